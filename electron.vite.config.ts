@@ -1,0 +1,46 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: {
+    build: {
+      // The command line runs on the user's own Node.
+      target: 'node20.19',
+      // One bundle starts much faster than hundreds of modules.
+      externalizeDeps: false,
+      rollupOptions: {
+        input: { desktop: 'main/hosts/desktop/main.ts', cli: 'main/hosts/cli/main.ts' },
+        external: [
+          // These find native code or programs beside their own files.
+          'node-pty',
+          '@parcel/watcher',
+          '@vscode/ripgrep',
+          // These are CommonJS, with `module` entries that are broken or differ from `main`.
+          '@xterm/headless',
+          '@xterm/addon-serialize',
+          'ws',
+          'electron-store',
+        ],
+        // Side by side, so that every chunk finds the package's root the same way.
+        output: { format: 'es', chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    build: {
+      // A sandboxed window can load only one CommonJS file.
+      externalizeDeps: false,
+      rollupOptions: { input: { bridge: 'preload/bridge.ts' }, output: { format: 'cjs' } },
+    },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [svelte({ configFile: false })],
+    build: {
+      minify: true,
+      // The content security policy allows fonts from files only.
+      assetsInlineLimit: 0,
+      rollupOptions: { input: 'renderer/index.html' },
+    },
+  },
+});

@@ -1,0 +1,54 @@
+import { createHash } from 'node:crypto';
+import { mkdir } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { CoppiceError, messageOf } from '../core/errors';
+
+export type Environment = Record<string, string | undefined>;
+
+/** Where things are in the home folder. */
+export class Home {
+  readonly root: string;
+
+  constructor(environment: Environment) {
+    this.root = resolve(environment.COPPICE_HOME?.trim() || join(homedir(), '.coppice'));
+  }
+
+  get settingsFile(): string {
+    return join(this.root, 'config.json');
+  }
+
+  get keysFile(): string {
+    return join(this.root, '.env');
+  }
+
+  get projectsFolder(): string {
+    return join(this.root, 'projects');
+  }
+
+  projectFolder(projectId: string): string {
+    return join(this.projectsFolder, projectId);
+  }
+
+  sessionsFolder(projectId: string): string {
+    return join(this.projectFolder(projectId), 'sessions');
+  }
+
+  async create(): Promise<void> {
+    try {
+      await mkdir(this.projectsFolder, { recursive: true, mode: 0o700 });
+    } catch (error) {
+      const remedy = 'Set COPPICE_HOME to a folder that you can write to.';
+      throw new CoppiceError('storage', `Cannot use ${this.root}: ${messageOf(error)}. ${remedy}`);
+    }
+  }
+}
+
+/** `NAME-HASH`: readable, and different for two projects of one name. */
+export function projectIdOf(root: string): string {
+  const name = basename(root)
+    .replace(/[^\w.-]+/g, '-')
+    .replace(/^[.-]+|-+$/g, '')
+    .slice(0, 40);
+  return `${name || 'project'}-${createHash('sha256').update(root).digest('hex').slice(0, 12)}`;
+}

@@ -1,0 +1,57 @@
+import * as z from 'zod';
+import { THINKING_LEVELS } from '../core/models';
+import { MODES } from '../core/permissions';
+
+export const APIS = ['anthropic', 'openai-chat', 'openai-responses', 'ollama'] as const;
+export type Api = (typeof APIS)[number];
+
+export const modelName = z.string().regex(/^[^/\s]+\/\S+$/, 'expected PROVIDER/MODEL');
+const count = z.int().min(0);
+const names = z.array(z.string());
+
+/** Every key is optional, so that one that is wrong can be left out. */
+const section = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
+
+const provider = section({
+  api: z.enum(APIS),
+  baseUrl: z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' }),
+  apiKeyEnv: z.string().regex(/^[A-Za-z_]\w*$/, 'expected the name of a variable, not a key'),
+  headers: z.record(z.string(), z.string()),
+});
+
+const price = z.number().min(0);
+const modelOverride = section({
+  contextWindow: z.int().min(1024),
+  maxOutputTokens: z.int().min(1),
+  images: z.boolean(),
+  price: section({ input: price, output: price, cacheRead: price, cacheWrite: price }),
+});
+
+export const settingsSchema = section({
+  $schema: z.string(),
+  model: modelName,
+  thinking: z.enum(THINKING_LEVELS),
+  maxTurns: count,
+  maxRetries: count,
+  providers: z.record(z.string().regex(/^[^/\s]+$/), provider),
+  modelOverrides: z.record(z.string(), modelOverride),
+  permissions: section({ mode: z.enum(MODES) }),
+  sandbox: section({ enabled: z.boolean() }),
+  network: section({ caFile: z.string() }),
+  plugins: section({ disabled: names }),
+  tools: section({ disabled: names }),
+  updateCheck: z.boolean(),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+export type ProviderSettings = z.infer<typeof provider>;
+
+export const DEFAULTS = {
+  thinking: 'medium',
+  mode: 'edits',
+  maxTurns: 200,
+  maxRetries: 5,
+} as const;
+
+/** A mistake under these keys could leave the user less protected than they believe. */
+export const STRICT_KEYS: readonly PropertyKey[] = ['permissions', 'sandbox'];

@@ -1,0 +1,52 @@
+import type { SessionHandle } from './session-handle';
+import type { View } from './views';
+
+export interface Completion {
+  value: string;
+  label?: string;
+  description?: string;
+}
+
+/** Something that only the client can do. */
+export type ClientAction =
+  | { type: 'new_session' }
+  | { type: 'open_session'; sessionId: string }
+  | { type: 'copy'; text: string }
+  /** Puts text in the composer, which then offers its completions. */
+  | { type: 'compose'; text: string }
+  | { type: 'exit' };
+
+export interface CommandResult {
+  view?: View;
+  action?: ClientAction;
+}
+
+export interface CommandContext {
+  session: SessionHandle;
+}
+
+export interface CommandSpec {
+  /** Without the slash. */
+  name: string;
+  description: string;
+  /** Shown after the name, such as `[level]`. */
+  argumentHint?: string;
+}
+
+export interface Command extends CommandSpec {
+  /** Candidates for the argument. The engine filters and ranks them by what has been typed. */
+  complete?(typed: string, context: CommandContext): Completion[] | Promise<Completion[]>;
+  /** What it throws is shown to the user. */
+  run(
+    argument: string,
+    context: CommandContext,
+  ): CommandResult | undefined | Promise<CommandResult | undefined>;
+}
+
+/** `/name argument`. A path such as `/usr/bin/env`, or a line with a space in front, is text. */
+export function parseCommandLine(text: string): { name: string; argument: string } | undefined {
+  const match = /^\/([\p{L}\p{N}_:-]+)(?:\s+([^]*))?$/u.exec(text);
+  return match?.[1]
+    ? { name: match[1].toLowerCase(), argument: match[2]?.trim() ?? '' }
+    : undefined;
+}

@@ -1,0 +1,40 @@
+export type ErrorCode =
+  /** A flag, argument or command parameter is wrong. */
+  | 'usage'
+  /** A settings file cannot be used. */
+  | 'settings'
+  | 'no_model'
+  | 'not_found'
+  /** Another process is writing to the session. */
+  | 'locked'
+  | 'forbidden'
+  /** Something could not be read from or written to the home folder. */
+  | 'storage'
+  | 'failed';
+
+/** A failure that was foreseen. Its message names the cause and the remedy, and is shown as is. */
+export class CoppiceError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | undefined)?.code;
+  return typeof code === 'string' ? code : undefined;
+}
+
+/** For `.catch`: turns "there is no such file" into `undefined` and lets other failures through. */
+export function ignoreMissing(error: unknown): undefined {
+  if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+  throw error;
+}

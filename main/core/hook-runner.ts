@@ -1,0 +1,117 @@
+import type { Dispose } from './emitter';
+import { messageOf } from './errors';
+import type { HookChange, HookContext, HookEvent, HookHandler, HookName } from './hooks';
+import { definedOnly, isObject } from './json';
+import { reviseVerdict, type Verdict } from './permissions';
+import { untilAborted } from './timing';
+
+interface Registration<Name extends HookName> {
+  plugin: string;
+  handler: HookHandler<Name>;
+}
+
+type Guard = 'user_prompt' | 'tool_call';
+type Outcome<Name extends HookName> = HookEvent<Name> & HookChange<Name>;
+
+/** Runs handlers in the order of registration. Each sees the changes of those before it. */
+export class HookRunner {
+  readonly #registrations = new Map<HookName, unknown[]>();
+
+  add<Name extends HookName>(plugin: string, name: Name, handler: HookHandler<Name>): Dispose {
+    const added = { plugin, handler };
+    this.#registrations.set(name, [...this.#of(name), added]);
+    return () => {
+      const others = this.#of(name).filter((registration) => registration !== added);
+      this.#registrations.set(name, others);
+    };
+  }
+
+  /** A handler that throws is reported and skipped. */
+  async run<Name extends Exclude<HookName, Guard | 'permission' | 'stream_delta'>>(
+    name: Name,
+    event: HookEvent<Name>,
+    context: HookContext,
+  ): Promise<Outcome<Name>> {
+    let outcome = event as Outcome<Name>;
+    for (const { plugin, handler } of this.#of(name)) {
+      try {
+        outcome = { ...outcome, ...(await changeFrom(handler, outcome, context)) };
+      } catch (error) {
+        report(plugin, name, error, context);
+      }
+    }
+    return outcome;
+  }
+
+  /** The first denial stands, and a handler that throws denies. */
+  async guard<Name extends Guard>(
+    name: Name,
+    event: HookEvent<Name>,
+    context: HookContext,
+  ): Promise<HookEvent<Name> & { deny?: string }> {
+    let outcome: HookEvent<Name> & { deny?: string } = event;
+    for (const { plugin, handler } of this.#of(name)) {
+      try {
+        outcome = { ...outcome, ...(await changeFrom(handler, outcome, context)) };
+      } catch (error) {
+        return { ...outcome, deny: failure(plugin, name, error) };
+      }
+      if (outcome.deny !== undefined) break;
+    }
+    return outcome;
+  }
+
+  async judge(event: HookEvent<'permission'>, context: HookContext): Promise<Verdict> {
+    let { verdict } = event;
+    for (const { plugin, handler } of this.#of('permission')) {
+      try {
+        const change = await changeFrom(handler, { ...event, verdict }, context);
+        if (change.verdict) verdict = reviseVerdict(verdict, change.verdict);
+      } catch (error) {
+        return { decision: 'deny', reason: failure(plugin, 'permission', error), source: 'hook' };
+      }
+    }
+    return verdict;
+  }
+
+  shouldStopStream(event: HookEvent<'stream_delta'>, context: HookContext): boolean {
+    return this.#of('stream_delta').some(({ plugin, handler }) => {
+      try {
+        const change = handler(event, context);
+        if (change instanceof Promise) {
+          change.catch((error: unknown) => report(plugin, 'stream_delta', error, context));
+          return false;
+        }
+        return change?.stop === true;
+      } catch (error) {
+        report(plugin, 'stream_delta', error, context);
+        return false;
+      }
+    });
+  }
+
+  #of<Name extends HookName>(name: Name): Registration<Name>[] {
+    return (this.#registrations.get(name) ?? []) as Registration<Name>[];
+  }
+}
+
+// Hooks that wind up a stopped run are called with the signal already aborted.
+const STOPPED_HOOK_GRACE_MS = 500;
+
+async function changeFrom<Name extends HookName>(
+  handler: HookHandler<Name>,
+  event: HookEvent<Name>,
+  context: HookContext,
+): Promise<Partial<HookChange<Name>>> {
+  const work = Promise.resolve(handler(event, context));
+  const change = await untilAborted(work, context.signal, STOPPED_HOOK_GRACE_MS);
+  return isObject(change) ? definedOnly<HookChange<Name>>(change) : {};
+}
+
+function failure(plugin: string, name: HookName, error: unknown): string {
+  return `The ${name} hook of the plugin "${plugin}" failed: ${messageOf(error)}`;
+}
+
+function report(plugin: string, name: HookName, error: unknown, context: HookContext): void {
+  if (!context.signal.aborted) context.session.notify(failure(plugin, name, error), 'warning');
+}

@@ -1,0 +1,80 @@
+import type { JsonObject } from './json';
+import type { AssistantMessage, Content, ToolResultMessage } from './messages';
+import type { ThinkingLevel } from './models';
+import type { Verdict } from './permissions';
+import type { SessionHandle } from './session-handle';
+import type { ToolResult } from './tools';
+
+export type EndCause =
+  | 'done'
+  | 'aborted'
+  | 'error'
+  | 'refusal'
+  | 'context_limit'
+  | 'max_turns'
+  /** By a guard. */
+  | 'stopped';
+
+interface Call {
+  callId: string;
+  name: string;
+}
+
+/** What each hook is given, and what a handler may return to change the course of things. */
+export interface HookMap {
+  session_start: { event: { resumed: boolean }; change: object };
+  session_end: { event: object; change: object };
+  user_prompt: { event: { content: Content[] }; change: { content?: Content[]; deny?: string } };
+  /** Runs when a prompt is fixed: at the start of a session and on a change of model. */
+  system_prompt: { event: { prompt: string }; change: { prompt?: string } };
+  before_request: {
+    event: { model: string; thinking: ThinkingLevel };
+    change: { thinking?: ThinkingLevel };
+  };
+  /** Handlers must be synchronous. `stop` cuts the reply short. */
+  stream_delta: {
+    event: { kind: 'text' | 'thinking'; delta: string; text: string };
+    change: { stop?: boolean };
+  };
+  assistant_message: {
+    event: { message: AssistantMessage };
+    change: { message?: AssistantMessage };
+  };
+  /** Before the arguments are parsed: the place for repairs. `note` is added to the result. */
+  tool_call_raw: {
+    event: Call & { arguments: string };
+    change: { name?: string; arguments?: string; note?: string };
+  };
+  tool_call: { event: Call & { args: JsonObject }; change: { args?: JsonObject; deny?: string } };
+  permission: {
+    event: Call & { args: JsonObject; verdict: Verdict };
+    change: { verdict?: Omit<Verdict, 'source'> };
+  };
+  tool_result: {
+    event: Call & { args: JsonObject | undefined; result: ToolResult; ran: boolean };
+    change: { result?: ToolResult };
+  };
+  /** After each reply and the results of its calls. `stop` ends the run, and gives the reason. */
+  turn_end: {
+    event: { message: AssistantMessage; results: ToolResultMessage[] };
+    change: { stop?: string };
+  };
+  agent_end: { event: { cause: EndCause }; change: object };
+  /** The request did not fit. `retry` sends it again, at most twice in a row. */
+  context_limit: { event: { error: string }; change: { retry?: boolean } };
+}
+
+export type HookName = keyof HookMap;
+export type HookEvent<Name extends HookName> = HookMap[Name]['event'];
+export type HookChange<Name extends HookName> = HookMap[Name]['change'];
+
+export interface HookContext {
+  session: SessionHandle;
+  /** Aborts when the user stops the run. */
+  signal: AbortSignal;
+}
+
+export type HookHandler<Name extends HookName> = (
+  event: HookEvent<Name>,
+  context: HookContext,
+) => HookChange<Name> | void | Promise<HookChange<Name> | void>;

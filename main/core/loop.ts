@@ -1,0 +1,96 @@
+import { messageOf } from './errors';
+import type { HookRunner } from './hook-runner';
+import type { EndCause, HookContext } from './hooks';
+import type { AssistantMessage, ToolResultMessage } from './messages';
+import { ModelError, type ModelFailure } from './models';
+
+export interface RunEnd {
+  cause: EndCause;
+  /** For the user: what went wrong, and what to do about it. */
+  error?: string;
+  failure?: ModelFailure;
+}
+
+/** What the loop needs from a session. */
+export interface LoopServices {
+  hooks: HookRunner;
+  context: HookContext;
+  /** Model requests; 0 for no limit. */
+  maxRequests: number;
+  /** Whether messages are waiting for the next request. */
+  hasPending(): boolean;
+  /** Adds the waiting messages to the conversation. Returns the reason if a guard refused all. */
+  deliverPending(): Promise<string | undefined>;
+  requestReply(): Promise<AssistantMessage>;
+  record(message: AssistantMessage): void;
+  runCalls(message: AssistantMessage): Promise<ToolResultMessage[]>;
+}
+
+const MOST_OVERFLOW_RETRIES = 2;
+
+/** Streams a reply, runs its calls and repeats, until there is nothing more to do. Never throws. */
+export async function runLoop(services: LoopServices): Promise<RunEnd> {
+  const { hooks, context, maxRequests } = services;
+  for (let requests = 1; ; requests++) {
+    let end = await step(services).catch(endFromError);
+    if (context.signal.aborted) end = { cause: 'aborted' };
+    const atLimit = requests === maxRequests;
+    const goesOn = !end || (end.cause === 'done' && services.hasPending());
+    if (goesOn && !atLimit) continue;
+    if (goesOn || !end) end = { cause: 'max_turns' };
+
+    await hooks.run('agent_end', { cause: end.cause }, context);
+    if (end.cause !== 'done' || !services.hasPending()) return end;
+    if (atLimit) return { cause: 'max_turns' };
+  }
+}
+
+/** One reply and its calls. Returns how the run ends, if it does. */
+async function step(services: LoopServices): Promise<RunEnd | undefined> {
+  const { hooks, context } = services;
+  context.signal.throwIfAborted();
+  const refusal = await services.deliverPending();
+  if (refusal !== undefined) return { cause: 'stopped', error: refusal };
+
+  const reply = await replyThatFits(services);
+  const { message } = await hooks.run('assistant_message', { message: reply }, context);
+  services.record(message);
+  const results = await services.runCalls(message);
+  const { stop } = await hooks.run('turn_end', { message, results }, context);
+
+  if (stop !== undefined) return { cause: 'stopped', error: stop };
+  if (message.stop === 'refusal') {
+    return { cause: 'refusal', error: 'The model declined. Reword the task, or change the model.' };
+  }
+  if (message.stop === 'context_limit') {
+    const error = 'The context window filled up during the reply. Start afresh with /clear.';
+    return { cause: 'context_limit', error };
+  }
+  if (results.length > 0 || message.stop === 'paused') return undefined;
+  if (message.stop === 'length') {
+    context.session.notify('The reply was cut off at the output limit.', 'warning');
+  } else if (message.stop === 'end' && message.content.length === 0) {
+    context.session.notify('The model sent an empty reply.', 'warning');
+  }
+  return { cause: 'done' };
+}
+
+async function replyThatFits(services: LoopServices): Promise<AssistantMessage> {
+  for (let retries = 0; ; retries++) {
+    try {
+      return await services.requestReply();
+    } catch (error) {
+      const overflowed = error instanceof ModelError && error.failure === 'context_limit';
+      if (!overflowed || retries === MOST_OVERFLOW_RETRIES) throw error;
+      const event = { error: error.message };
+      const { retry } = await services.hooks.run('context_limit', event, services.context);
+      if (!retry) throw error;
+    }
+  }
+}
+
+function endFromError(error: unknown): RunEnd {
+  const failure = error instanceof ModelError ? error.failure : undefined;
+  const cause = failure === 'context_limit' ? failure : 'error';
+  return { cause, error: messageOf(error), failure };
+}

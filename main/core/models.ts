@@ -1,0 +1,73 @@
+import type { JsonObject } from './json';
+import type { Message, StopReason, ToolCallBlock, Usage } from './messages';
+
+export const THINKING_LEVELS = ['off', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
+export type ThinkingLevel = (typeof THINKING_LEVELS)[number];
+
+/** A tool as the model sees it. */
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** A JSON Schema whose type is `object`. */
+  parameters: JsonObject;
+}
+
+export interface ModelRequest {
+  system: string[];
+  tools: ToolSpec[];
+  messages: Message[];
+  /** How many of the messages were made before the prompt or the tools last changed. */
+  messagesBeforeEpoch: number;
+  /** `undefined` leaves it to the provider. */
+  thinking: ThinkingLevel | undefined;
+  /** The same for all requests that share a prefix. */
+  cacheKey: string;
+}
+
+/** A stream that stops without an `end` event was cut. */
+export type StreamEvent =
+  /** Extends the open block of that type, or opens one. */
+  | { type: 'text' | 'thinking'; text: string }
+  | { type: 'block_end'; native?: JsonObject; sealed?: boolean }
+  /** The model has begun to write a call. */
+  | { type: 'call_start'; name: string }
+  | ToolCallBlock
+  | { type: 'notice'; text: string }
+  | { type: 'end'; stop: StopReason; usage?: Usage };
+
+export interface Model {
+  /** `provider/model`. */
+  name: string;
+  api: string;
+  contextWindow: number;
+  maxOutputTokens: number;
+  images: boolean;
+  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<StreamEvent>;
+}
+
+export type ModelFailure =
+  /** Worth another try: a rate limit, an overloaded server, a cut stream. */
+  | 'transient'
+  | 'key'
+  | 'unknown_model'
+  | 'unreachable'
+  | 'context_limit'
+  /** The model does not take the thinking level that was asked for. */
+  | 'thinking'
+  | 'rejected';
+
+export class ModelError extends Error {
+  constructor(
+    readonly failure: ModelFailure,
+    message: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** The window less a reserve for the reply, in tokens. */
+export function contextBudget({ contextWindow, maxOutputTokens }: Model): number {
+  const reserve = Math.min(maxOutputTokens, Math.max(2048, Math.floor(contextWindow / 8)));
+  return Math.max(contextWindow - reserve, Math.floor(contextWindow / 2));
+}

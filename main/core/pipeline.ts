@@ -1,0 +1,185 @@
+// Every call passes here: repair, validate, hooks, permission, checkpoint, run, bound, log.
+import { checkArguments, parseArguments } from './arguments';
+import { messageOf } from './errors';
+import type { HookRunner } from './hook-runner';
+import type { HookContext } from './hooks';
+import { isObject, type JsonObject } from './json';
+import {
+  callsOf,
+  imagesOf,
+  textBlock,
+  textOf,
+  type AssistantMessage,
+  type ToolCallBlock,
+  type ToolResultMessage,
+} from './messages';
+import type { Verdict } from './permissions';
+import { untilAborted } from './timing';
+import type { Tool, ToolContext, ToolResult } from './tools';
+
+export interface CheckedCall {
+  tool: Tool;
+  args: JsonObject;
+  context: ToolContext;
+}
+
+export type Answer = { allowed: true } | { allowed: false; message: string };
+
+/** What the pipeline needs from the engine. */
+export interface PipelineServices {
+  hooks: HookRunner;
+  context: HookContext;
+  tools: ReadonlyMap<string, Tool>;
+  toolContext(callId: string): ToolContext;
+  decide(call: CheckedCall): Promise<Verdict>;
+  ask(call: CheckedCall, verdict: Verdict): Promise<Answer>;
+  /** Wraps the running of a tool: the place for making the log durable and for checkpoints. */
+  around(call: CheckedCall, run: () => Promise<ToolResult>): Promise<ToolResult>;
+  record(result: ToolResultMessage): void;
+}
+
+interface RepairedCall extends ToolCallBlock {
+  note?: string;
+  /** Why it must not run. */
+  refusal?: string;
+}
+
+const MOST_CALLS_AT_ONCE = 10;
+// Long enough for a stopped command to hand over the output that it had produced.
+const STOP_GRACE_MS = 1500;
+const NOT_STARTED = 'Not run: the user stopped the turn.';
+const INTERRUPTED = 'The user stopped the turn while this was running. It may have partly run.';
+const CUT_OFF = 'Not run: your reply reached the output limit inside this call. Use smaller steps.';
+
+/** Runs the calls of a reply, and records exactly one result for each, in their order. */
+export async function runCalls(
+  message: AssistantMessage,
+  services: PipelineServices,
+): Promise<ToolResultMessage[]> {
+  const calls: RepairedCall[] = [];
+  for (const call of callsOf(message)) calls.push(await repair(call, message, services));
+  const results: ToolResultMessage[] = [];
+  for (const batch of batches(calls, services.tools)) {
+    for (const pending of batch.map((call) => runCall(call, services))) {
+      const result = await pending;
+      services.record(result);
+      results.push(result);
+    }
+  }
+  return results;
+}
+
+async function repair(
+  call: ToolCallBlock,
+  message: AssistantMessage,
+  { hooks, context }: PipelineServices,
+): Promise<RepairedCall> {
+  if (message.stop === 'refusal') return { ...call, refusal: 'Not run: the reply was refused.' };
+  const truncated = message.stop === 'length' || message.stop === 'context_limit';
+  if (truncated && call === message.content.at(-1)) return { ...call, refusal: CUT_OFF };
+  const event = { callId: call.id, name: call.name, arguments: call.arguments };
+  const { name, arguments: text, note } = await hooks.run('tool_call_raw', event, context);
+  return { ...call, name, arguments: text, note };
+}
+
+function batches(calls: RepairedCall[], tools: PipelineServices['tools']): RepairedCall[][] {
+  const onlyReads = (call: RepairedCall) => tools.get(call.name)?.kind === 'read';
+  const result: RepairedCall[][] = [];
+  for (const call of calls) {
+    const last = result.at(-1);
+    const joins = last && last.length < MOST_CALLS_AT_ONCE && [...last, call].every(onlyReads);
+    if (joins) last.push(call);
+    else result.push([call]);
+  }
+  return result;
+}
+
+async function runCall(call: RepairedCall, services: PipelineServices): Promise<ToolResultMessage> {
+  const { hooks, context } = services;
+  const toolContext = services.toolContext(call.id);
+  let args: JsonObject | undefined;
+  let startedAt: number | undefined;
+  let result: ToolResult;
+  try {
+    const checked = await admit(call, toolContext, services);
+    args = checked.args;
+    result = await services.around(checked, () => {
+      context.signal.throwIfAborted();
+      startedAt = Date.now();
+      return execute(checked);
+    });
+  } catch (error) {
+    const stopped = startedAt === undefined ? NOT_STARTED : INTERRUPTED;
+    result = failed(context.signal.aborted ? stopped : messageOf(error));
+  }
+  const durationMs = startedAt === undefined ? undefined : Date.now() - startedAt;
+  const event = { callId: call.id, name: call.name, args, result, ran: startedAt !== undefined };
+  const final = wellShaped((await hooks.run('tool_result', event, context)).result);
+  return {
+    role: 'tool',
+    callId: call.id,
+    name: call.name,
+    content: await bounded(final, call.note, toolContext),
+    isError: final.isError === true,
+    view: final.view,
+    durationMs,
+  };
+}
+
+/** Returns the call once it may run. Otherwise throws what the model should hear. */
+async function admit(
+  call: RepairedCall,
+  toolContext: ToolContext,
+  services: PipelineServices,
+): Promise<CheckedCall> {
+  const { hooks, context, tools } = services;
+  context.signal.throwIfAborted();
+  if (call.refusal) throw new Error(call.refusal);
+  const tool = tools.get(call.name);
+  if (!tool) {
+    const names = [...tools.values()].filter((each) => each.alwaysLoad).map((each) => each.name);
+    throw new Error(`There is no tool "${call.name}". Tools include: ${names.join(', ')}.`);
+  }
+  const event = { callId: call.id, name: tool.name, args: parseArguments(tool, call.arguments) };
+  const guarded = await hooks.guard('tool_call', event, context);
+  if (guarded.deny !== undefined) throw new Error(`Refused: ${guarded.deny}`);
+
+  const checked = { tool, args: checkArguments(tool, guarded.args), context: toolContext };
+  const proposal = { ...event, args: checked.args, verdict: await services.decide(checked) };
+  const verdict = await hooks.judge(proposal, context);
+  if (verdict.decision === 'deny') throw new Error(`Refused: ${verdict.reason}`);
+  if (verdict.decision === 'ask') {
+    const answer = await services.ask(checked, verdict);
+    if (!answer.allowed) throw new Error(answer.message);
+  }
+  return checked;
+}
+
+async function execute({ tool, args, context }: CheckedCall): Promise<ToolResult> {
+  const work = Promise.resolve(tool.execute(args, context));
+  return wellShaped(await untilAborted(work, context.signal, STOP_GRACE_MS));
+}
+
+/** Plugins are plain JavaScript, and a malformed result must not reach the log. */
+function wellShaped(result: ToolResult): ToolResult {
+  const isContent = (block: unknown) =>
+    isObject(block) &&
+    ((block.type === 'text' && typeof block.text === 'string') ||
+      (block.type === 'image' && typeof block.data === 'string'));
+  const valid =
+    isObject(result) && Array.isArray(result.content) && result.content.every(isContent);
+  return valid ? result : failed('The tool returned something other than { content: [...] }.');
+}
+
+async function bounded(result: ToolResult, note: string | undefined, context: ToolContext) {
+  const content = note ? [...result.content, textBlock(note)] : result.content;
+  const text = textOf(content);
+  if (text.length <= context.resultLimit) return content;
+  const output = context.collectOutput();
+  await output.write(text);
+  return [textBlock(await output.finish()), ...imagesOf(content)];
+}
+
+function failed(text: string): ToolResult {
+  return { content: [textBlock(text)], isError: true };
+}

@@ -1,0 +1,41 @@
+import type { Message, Usage } from './messages';
+import type { ThinkingLevel } from './models';
+import type { Mode } from './permissions';
+
+export type NoticeLevel = 'info' | 'warning' | 'error';
+
+export interface Choices {
+  /** `provider/model`. */
+  model?: string;
+  thinking?: ThinkingLevel;
+  mode?: Mode;
+}
+
+export interface SessionInfo extends Choices {
+  thinking: ThinkingLevel;
+  mode: Mode;
+  title: string;
+  /** The log file, or `null` for a session that is not saved. */
+  path: string | null;
+  usage: Usage;
+  /** The size of the last request and its reply. */
+  contextTokens: number;
+  contextWindow?: number;
+}
+
+/** A session, as plugins see it. */
+export interface SessionHandle {
+  readonly id: string;
+  readonly cwd: string;
+  info(): SessionInfo;
+  messages(): readonly Message[];
+  choose(choices: Choices): Promise<void>;
+  /** Tells the model something with the next request. A run that was about to end goes on. */
+  inject(text: string): void;
+  /** Tells the user something. */
+  notify(text: string, level?: NoticeLevel): void;
+  /** The newest value stored under the key. Start keys with the plugin's name. */
+  getState(key: string): unknown;
+  /** Keeps a JSON value in the session's log. */
+  setState(key: string, value: unknown): void;
+}

@@ -1,0 +1,95 @@
+import type { JsonObject } from './json';
+import type { Content } from './messages';
+import type { ToolSpec } from './models';
+import type { SessionHandle } from './session-handle';
+import type { View } from './views';
+
+/** Decides how the modes treat a tool. Consecutive `read` calls run together. */
+export type ToolKind = 'read' | 'edit' | 'exec' | 'other';
+
+export interface ToolResult {
+  content: Content[];
+  isError?: boolean;
+  /** Drawn in the window, and never sent to the model. */
+  view?: View;
+}
+
+export interface FileInfo {
+  kind: 'file' | 'folder' | 'other';
+  size: number;
+}
+
+/** Paths are absolute, start with `~/`, or are relative to the agent's folder. */
+export interface FileAccess {
+  resolve(path: string): string;
+  /** Follows links. `undefined` if nothing is there. */
+  stat(path: string): Promise<FileInfo | undefined>;
+  /** The names in a folder, sorted, those of folders ending in `/`. */
+  list(path: string): Promise<string[]>;
+  /** Refuses anything but a regular file, and one over 64 MB. */
+  read(path: string): Promise<Uint8Array>;
+  /** Replaces the file as a whole or not at all, creating its folders. */
+  write(path: string, content: Uint8Array): Promise<void>;
+}
+
+export interface ProcessOptions {
+  timeoutMs?: number;
+  /** Ends the process early. The call's own signal always applies too. */
+  signal?: AbortSignal;
+  /** The process is held back until a returned promise settles. */
+  onOutput: (text: string, stream: 'stdout' | 'stderr') => void | Promise<void>;
+}
+
+export interface ProcessOutcome {
+  /** `null` if a signal ended it. */
+  exitCode: number | null;
+  signal: string | null;
+  timedOut: boolean;
+}
+
+/** Processes start in the agent's folder, with stdin closed. */
+export interface ProcessAccess {
+  run(program: string, args: string[], options: ProcessOptions): Promise<ProcessOutcome>;
+  /** Runs a bash command line, inside the sandbox where there is one. */
+  shell(
+    command: string,
+    options: ProcessOptions & { unsandboxed?: boolean },
+  ): Promise<ProcessOutcome>;
+}
+
+/** Collects output of any length in bounded memory. */
+export interface OutputCollector {
+  write(text: string): Promise<void>;
+  /** All of it if it fits a result; else its start and end, and where the whole was saved. */
+  finish(): Promise<string>;
+}
+
+export interface ToolContext {
+  /** The agent's folder. */
+  cwd: string;
+  callId: string;
+  signal: AbortSignal;
+  session: SessionHandle;
+  files: FileAccess;
+  processes: ProcessAccess;
+  /** The characters that one result may hold. */
+  resultLimit: number;
+  /** Shows output in the window while the tool runs. */
+  progress(text: string): void;
+  collectOutput(): OutputCollector;
+}
+
+export interface Tool<Args = JsonObject> extends ToolSpec {
+  /** Default: `other`. */
+  kind?: ToolKind;
+  /** Offered in every request, where other tools may wait behind `tool_search`. */
+  alwaysLoad?: boolean;
+  /** The files and folders that a call would touch. */
+  paths?(args: Args): string[];
+  /** What the call is about, in one line. */
+  summary?(args: Args): string;
+  /** What an approval card shows. Must change nothing. If it throws, the call fails unasked. */
+  preview?(args: Args, context: ToolContext): View | Promise<View>;
+  /** What it throws reaches the model as a failed result. */
+  execute(args: Args, context: ToolContext): ToolResult | Promise<ToolResult>;
+}

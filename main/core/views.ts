@@ -1,0 +1,15 @@
+/** Lines start with a space, `+`, `-` or `\`, as in a unified diff. */
+export interface Hunk {
+  oldStart: number;
+  oldLines: number;
+  newStart: number;
+  newLines: number;
+  lines: string[];
+}
+
+/** Data that the window draws: an approval's preview, a tool's result, a command's answer. */
+export type View =
+  | { type: 'text'; text: string }
+  | { type: 'command'; command: string }
+  | { type: 'diff'; path: string; hunks: Hunk[]; added: number; removed: number }
+  | { type: 'table'; title?: string; rows: string[][] };

@@ -1,0 +1,63 @@
+import type { Dispose } from '../core/emitter';
+import { CoppiceError } from '../core/errors';
+import { COMMANDS, TOPICS } from './contract';
+import type * as Contract from './contract';
+import { ROLES, type Definition } from './contract/define';
+import { changeFeeds, changeHandlers } from './handlers/changes';
+import { projectFeeds, projectHandlers } from './handlers/projects';
+import { providerHandlers } from './handlers/providers';
+import { sessionFeeds, sessionHandlers } from './handlers/sessions';
+import { terminalFeeds, terminalHandlers } from './handlers/terminals';
+import type { CommandHandlers, Request, TopicHandlers } from './handlers/types';
+
+const HANDLERS: CommandHandlers<typeof COMMANDS> = {
+  ...projectHandlers,
+  ...sessionHandlers,
+  ...providerHandlers,
+  ...changeHandlers,
+  ...terminalHandlers,
+};
+
+const FEEDS: TopicHandlers<typeof TOPICS> = {
+  ...projectFeeds,
+  ...sessionFeeds,
+  ...changeFeeds,
+  ...terminalFeeds,
+};
+
+/** Someone's use of the engine. Role and parameters are checked here, whatever the host. */
+export class Client {
+  constructor(private readonly request: Request) {}
+
+  async call<Name extends Contract.CommandName>(
+    name: Name,
+    params: Contract.CommandParams<Name>,
+  ): Promise<Contract.CommandOutput<Name>> {
+    const checked = this.#check(COMMANDS, name, params);
+    return HANDLERS[name](checked, this.request);
+  }
+
+  async subscribe<Name extends Contract.TopicName>(
+    name: Name,
+    params: Contract.TopicParams<Name>,
+    listener: (event: Contract.TopicEvent<Name>) => void,
+  ): Promise<Dispose> {
+    const checked = this.#check(TOPICS, name, params);
+    return FEEDS[name](checked, listener, this.request);
+  }
+
+  #check<Params>(definitions: Record<string, Definition>, name: string, params: Params): Params {
+    const definition = Object.hasOwn(definitions, name) ? definitions[name] : undefined;
+    if (!definition) throw new CoppiceError('usage', `The engine does not know "${name}".`);
+    const { role } = this.request.caller;
+    if (ROLES.indexOf(role) < ROLES.indexOf(definition.role)) {
+      throw new CoppiceError('forbidden', `A ${role} may not use ${name}.`);
+    }
+    const parsed = definition.params.safeParse(params);
+    if (parsed.success) return parsed.data as Params;
+    const problems = parsed.error.issues.map(
+      ({ path, message }) => `${path.join('.') || name}: ${message}`,
+    );
+    throw new CoppiceError('usage', `Refused (${problems.slice(0, 3).join('; ')}).`);
+  }
+}

@@ -1,0 +1,26 @@
+import * as z from 'zod';
+
+/** From least to most trusted. */
+export const ROLES = ['viewer', 'reviewer', 'driver', 'owner'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** A command, whose `Output` is its result, or a topic, whose `Output` is its events. */
+export interface Definition<Params extends z.ZodType = z.ZodType, Output = unknown> {
+  /** The least role that may use it. */
+  role: Role;
+  params: Params;
+  /** Carries the type only. */
+  output?: [Output];
+}
+
+/** In two steps, so that the output's type is given while the parameters' is inferred. */
+export function define<Output = void>() {
+  return <Shape extends z.ZodRawShape>(role: Role, shape: Shape) => {
+    const params = z.strictObject(shape);
+    return { role, params } as Definition<typeof params, Output>;
+  };
+}
+
+/** Ids become parts of paths, so they hold no separator and do not start with a dot. */
+export const id = z.string().regex(/^\w[\w.-]{0,99}$/, 'not an id');
+export const path = z.string().min(1).max(4096);

@@ -1,0 +1,44 @@
+// All that the engine can be asked, and all that it tells. Hosts only carry these.
+import type * as z from 'zod';
+import { changeCommands, changeTopics } from './changes';
+import type { Definition } from './define';
+import { projectCommands, projectTopics } from './projects';
+import { providerCommands } from './providers';
+import { sessionCommands, sessionTopics } from './sessions';
+import { terminalCommands, terminalTopics } from './terminals';
+
+export const COMMANDS = {
+  ...projectCommands,
+  ...sessionCommands,
+  ...providerCommands,
+  ...changeCommands,
+  ...terminalCommands,
+};
+
+export const TOPICS = { ...projectTopics, ...sessionTopics, ...changeTopics, ...terminalTopics };
+
+type OutputOf<Of extends Definition> = NonNullable<Of['output']>[0];
+
+export type CommandName = keyof typeof COMMANDS;
+export type CommandParams<Name extends CommandName> = z.infer<(typeof COMMANDS)[Name]['params']>;
+export type CommandOutput<Name extends CommandName> = OutputOf<(typeof COMMANDS)[Name]>;
+
+export type TopicName = keyof typeof TOPICS;
+export type TopicParams<Name extends TopicName> = z.infer<(typeof TOPICS)[Name]['params']>;
+export type TopicEvent<Name extends TopicName> = OutputOf<(typeof TOPICS)[Name]>;
+
+export type { CommandResult, Completion } from '../../core/commands';
+export type { ImageBlock } from '../../core/messages';
+export type { ThinkingLevel } from '../../core/models';
+export type { Mode } from '../../core/permissions';
+export type { Choices } from '../../core/session-handle';
+export type { Hunk, View } from '../../core/views';
+export type { ChangedFile } from '../../git/changes';
+export type { ProviderStatus } from '../../providers/models';
+export type * from './changes';
+export type * from './desktop';
+export type * from './projects';
+export type * from './sessions';
+export type * from './terminals';
+export type * from './transcript';
+export type * from './wire';

@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import { define, id, path } from './define';
+import type { SessionStatus } from './sessions';
+
+export interface Project {
+  id: string;
+  name: string;
+  /** Where new agents start. */
+  folder: string;
+}
+
+export interface SessionSummary {
+  id: string;
+  projectId: string;
+  /** Empty until the first message. */
+  title: string;
+  status: SessionStatus;
+  /** The call that is running. */
+  activity: { tool: string; summary: string } | null;
+  createdAt: number;
+  updatedAt: number;
+}
+
+/** A session that a command line asked to have shown. Each request has a new `requestId`. */
+export interface Focus {
+  requestId: string;
+  sessionId: string;
+}
+
+export type OverviewEvent =
+  | { type: 'snapshot'; projects: Project[]; sessions: SessionSummary[]; focus: Focus | null }
+  | { type: 'projects'; projects: Project[] }
+  | { type: 'sessions'; sessions: SessionSummary[] }
+  | { type: 'session_gone'; sessionId: string }
+  | { type: 'focus'; focus: Focus };
+
+export interface FolderListing {
+  path: string;
+  parent: string | null;
+  folders: { name: string; path: string }[];
+}
+
+export const projectCommands = {
+  'project/add': define<Project>()('owner', { folder: path }),
+  /** Takes it off the list. Its files and sessions stay. */
+  'project/remove': define()('owner', { projectId: id }),
+  /** Without a path, the user's home. */
+  'folder/list': define<FolderListing>()('owner', { path: z.optional(path) }),
+};
+
+export const projectTopics = {
+  overview: define<OverviewEvent>()('viewer', {}),
+};

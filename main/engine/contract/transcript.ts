@@ -1,0 +1,52 @@
+import type { JsonObject } from '../../core/json';
+import type { RunEnd } from '../../core/loop';
+import type { NoticeLevel } from '../../core/session-handle';
+import type { ToolKind } from '../../core/tools';
+import type { View } from '../../core/views';
+
+/** Images are fetched apart, with `session/image`, so that a page stays small. */
+export interface ImageReference {
+  entryId: string;
+  index: number;
+}
+
+export interface CallOutcome {
+  text: string;
+  isError: boolean;
+  images: ImageReference[];
+  view?: View;
+  durationMs?: number;
+}
+
+export interface ToolRow {
+  kind: 'tool';
+  id: string;
+  callId: string;
+  tool: string;
+  toolKind: ToolKind;
+  summary: string;
+  args: JsonObject;
+  /** Absent while the call waits or runs, and after a crash. */
+  outcome?: CallOutcome;
+}
+
+/** One thing that the conversation shows. */
+export type Row =
+  | { kind: 'user'; id: string; text: string; images: ImageReference[] }
+  | { kind: 'text'; id: string; text: string }
+  | { kind: 'thinking'; id: string; text: string; durationMs?: number }
+  | ToolRow
+  | { kind: 'notice'; id: string; level: NoticeLevel; text: string }
+  | ({ kind: 'end'; id: string } & RunEnd);
+
+export interface Page {
+  rows: Row[];
+  /** Gives the page before this one to `session/page`. */
+  earlier: string | null;
+}
+
+/** A piece of the reply that is streaming. For a `call`, the text is the tool's name. */
+export interface LiveBlock {
+  kind: 'text' | 'thinking' | 'call';
+  text: string;
+}

@@ -1,0 +1,52 @@
+import { Home, type Environment } from '../config/home';
+import { createKeysFile } from '../config/keys';
+import type { Plugin } from '../core/plugin';
+import { BUNDLED_PLUGINS } from '../plugins';
+import { Models } from '../providers/models';
+import { Client } from './client';
+import type { Identity, Services } from './handlers/types';
+import { Overview } from './overview';
+import { Projects } from './projects';
+import { Sessions } from './sessions';
+import { Terminals } from './terminals';
+
+export interface EngineOptions {
+  /** Where keys and the home folder are looked up, and what commands and terminals inherit. */
+  environment: Environment;
+  /** By name. One with the name of a bundled plugin replaces it. */
+  plugins?: Record<string, Plugin>;
+}
+
+const OWNER: Identity = { role: 'owner', name: 'owner' };
+
+export class Engine {
+  private constructor(private readonly services: Services) {}
+
+  static async start({ environment, plugins }: EngineOptions): Promise<Engine> {
+    const home = new Home(environment);
+    await home.create();
+    await createKeysFile(home.keysFile);
+    const surroundings = {
+      home,
+      environment,
+      models: new Models(),
+      plugins: { ...BUNDLED_PLUGINS, ...plugins },
+    };
+    const projects = new Projects(home, environment);
+    const sessions = new Sessions(surroundings, projects);
+    const overview = new Overview(home, projects, sessions);
+    const terminals = new Terminals(environment);
+    return new Engine({ ...surroundings, projects, sessions, overview, terminals });
+  }
+
+  connect(caller = OWNER): Client {
+    return new Client({ ...this.services, caller });
+  }
+
+  /** Stops every agent and terminal, and leaves every log complete. */
+  async close(): Promise<void> {
+    const { sessions, overview, terminals, models } = this.services;
+    await Promise.all([sessions.close(), overview.close(), terminals.closeAll()]);
+    await models.close();
+  }
+}

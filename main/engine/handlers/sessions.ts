@@ -1,0 +1,127 @@
+import { DEFAULTS } from '../../config/schema';
+import { parseCommandLine } from '../../core/commands';
+import { CoppiceError } from '../../core/errors';
+import { imagesOf } from '../../core/messages';
+import { findSession, listSessions } from '../../sessions/listing';
+import { complete } from '../completion';
+import type { CommandParams } from '../contract';
+import type { Project } from '../contract/projects';
+import type { sessionCommands, sessionTopics } from '../contract/sessions';
+import type { AgentSession } from '../session/agent-session';
+import { pageOf } from '../session/rows';
+import type { CommandHandlers, Identity, Request, TopicHandlers } from './types';
+
+export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
+  async 'session/start'(params, request) {
+    const { choices, appendedPrompt, maxRequests, resetMode, focus } = params;
+    const project = await request.projects.identify(params.folder);
+    const session = await sessionToStart(params, project, request);
+    const configured = session.workspace.configuration.settings.permissions?.mode ?? DEFAULTS.mode;
+    const inherits = session.journal.reading.choices.mode !== undefined;
+    session.prefer({
+      ...choices,
+      mode: choices?.mode ?? (resetMode && inherits ? configured : undefined),
+    });
+    session.options = { appendedPrompt, maxRequests };
+    if (focus) {
+      await request.projects.add(project);
+      await request.overview.reloadProjects();
+      request.overview.focus(session.id);
+    }
+    return { sessionId: session.id, path: session.journal.log.path };
+  },
+
+  async 'session/list'({ folder }, { projects, home }) {
+    const saved = await listSessions(home.sessionsFolder((await projects.identify(folder)).id));
+    return saved.map(({ id, title, cwd, path, updatedAt }) => ({
+      id,
+      title,
+      cwd,
+      path,
+      updatedAt,
+    }));
+  },
+
+  async 'session/send'({ sessionId, text, images = [] }, { sessions, caller }) {
+    const session = await sessions.get(sessionId);
+    const line = parseCommandLine(text);
+    if (line) return { outcome: 'command', ...(await runCommand(session, line, caller)) };
+    if (!text.trim() && images.length === 0)
+      throw new CoppiceError('usage', 'The message is empty.');
+    return { outcome: await session.send({ text, images }, caller.name) };
+  },
+
+  'session/continue': async ({ sessionId }, { sessions }) =>
+    (await sessions.get(sessionId)).continue(),
+
+  'session/stop': async ({ sessionId }, { sessions }) => (await sessions.get(sessionId)).stop(),
+
+  'session/choose': async ({ sessionId, choices }, { sessions }) =>
+    (await sessions.get(sessionId)).choose(choices),
+
+  async 'session/page'({ sessionId, before }, { sessions }) {
+    const { journal, workspace } = await sessions.get(sessionId);
+    return pageOf(journal.log.branch, workspace.tools, before);
+  },
+
+  async 'session/image'({ sessionId, entryId, index }, { sessions }) {
+    const entry = (await sessions.get(sessionId)).journal.log.tree.get(entryId);
+    const message = entry?.type === 'message' ? entry.message : undefined;
+    const image = message && message.role !== 'assistant' && imagesOf(message.content)[index];
+    if (!image) throw new CoppiceError('not_found', 'There is no such image.');
+    return image;
+  },
+
+  'session/complete': async ({ sessionId, text }, { sessions }) =>
+    complete(await sessions.get(sessionId), text),
+
+  async 'queue/take'({ sessionId, messageId }, { sessions }) {
+    const session = await sessions.get(sessionId);
+    const draft = session.inbox.take(messageId);
+    if (!draft) throw new CoppiceError('not_found', 'That message has already been delivered.');
+    session.publish();
+    return draft;
+  },
+
+  async 'approval/answer'({ sessionId, ...reply }, { sessions, caller }) {
+    if (reply.decision === 'always' && caller.role !== 'owner') {
+      throw new CoppiceError('forbidden', 'Only the owner may answer "always".');
+    }
+    (await sessions.get(sessionId)).approvals.answer(reply, caller.name);
+  },
+};
+
+export const sessionFeeds: TopicHandlers<typeof sessionTopics> = {
+  async session({ sessionId }, emit, { sessions }) {
+    const session = await sessions.get(sessionId);
+    await session.catchUp();
+    void session.refreshModel();
+    return session.subscribe(emit);
+  },
+};
+
+async function sessionToStart(
+  { latest, resume, unsaved }: CommandParams<'session/start'>,
+  project: Project,
+  { sessions, home }: Request,
+): Promise<AgentSession> {
+  const folder = home.sessionsFolder(project.id);
+  if (resume) return sessions.get(await findSession(folder, resume));
+  if (!latest) return sessions.create(project, { saved: !unsaved });
+  const newest = (await listSessions(folder)).find(({ cwd }) => cwd === project.folder);
+  if (newest) return sessions.get(newest.id);
+  throw new CoppiceError('usage', `${project.folder} has no session to continue. Leave out -c.`);
+}
+
+function runCommand(
+  session: AgentSession,
+  line: { name: string; argument: string },
+  caller: Identity,
+) {
+  if (caller.role !== 'owner')
+    throw new CoppiceError('forbidden', 'Only the owner may run commands.');
+  const command = session.workspace.registry.commands.byName.get(line.name);
+  if (command) return command.run(line.argument, { session: session.handle });
+  const remedy = '/help lists them. To send it as text, put a space in front.';
+  throw new CoppiceError('usage', `There is no command /${line.name}. ${remedy}`);
+}

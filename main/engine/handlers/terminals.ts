@@ -1,0 +1,25 @@
+import type { terminalCommands, terminalTopics } from '../contract/terminals';
+import { existingFolder } from '../projects';
+import type { CommandHandlers, TopicHandlers } from './types';
+
+export const terminalHandlers: CommandHandlers<typeof terminalCommands> = {
+  async 'terminal/open'({ sessionId, unlessOpen, ...size }, { sessions, terminals }) {
+    const { cwd } = (await sessions.get(sessionId)).workspace;
+    await existingFolder(cwd);
+    return terminals.open(cwd, size, unlessOpen);
+  },
+  'terminal/write': ({ terminalId, data }, { terminals }) => terminals.get(terminalId).write(data),
+  'terminal/resize': ({ terminalId, ...size }, { terminals }) =>
+    terminals.get(terminalId).resize(size),
+  'terminal/close': ({ terminalId }, { terminals }) => terminals.close(terminalId),
+  'terminal/acknowledge': ({ viewerId, characters }, { terminals }) =>
+    terminals.acknowledge(viewerId, characters),
+};
+
+export const terminalFeeds: TopicHandlers<typeof terminalTopics> = {
+  async terminals({ sessionId }, emit, { sessions, terminals }) {
+    const { cwd } = (await sessions.get(sessionId)).workspace;
+    return terminals.watchTabs(cwd, (tabs) => emit({ type: 'snapshot', tabs }));
+  },
+  terminal: ({ terminalId }, emit, { terminals }) => terminals.view(terminalId, emit),
+};

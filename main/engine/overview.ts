@@ -1,0 +1,115 @@
+import { randomUUID } from 'node:crypto';
+import { watch, type FSWatcher } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { Home } from '../config/home';
+import { Emitter, type Dispose } from '../core/emitter';
+import { Coalescer } from '../core/timing';
+import { isLocked } from '../files/lock';
+import { describeSession, listSessions, logPath, sessionIdOf } from '../sessions/listing';
+import type { SavedSession } from '../sessions/listing';
+import type { Focus, OverviewEvent, Project, SessionSummary } from './contract/projects';
+import type { Projects } from './projects';
+import { statusAtRest } from './session/status';
+import type { Sessions } from './sessions';
+
+const MOST_LISTED_PER_PROJECT = 200;
+const SETTLE_MS = 150;
+
+/** The listed projects and a summary of each session, also of those that other processes run. */
+export class Overview {
+  readonly #events = new Emitter<OverviewEvent>();
+  readonly #summaries = new Map<string, SessionSummary>();
+  readonly #watchers = new Map<string, FSWatcher | undefined>();
+  /** Project ids by the id of a session whose log has been written to. */
+  readonly #touched = new Map<string, string>();
+  readonly #rereader = new Coalescer(SETTLE_MS, () => this.#rereadTouched());
+  #listed: Project[] = [];
+  #focus: Focus | null = null;
+  #work: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly home: Home,
+    private readonly projects: Projects,
+    private readonly sessions: Sessions,
+  ) {
+    sessions.changed.on((session) => this.#update([session.summary]));
+  }
+
+  async subscribe(listener: (event: OverviewEvent) => void): Promise<Dispose> {
+    await this.reloadProjects();
+    const sessions = [...this.#summaries.values()];
+    listener({ type: 'snapshot', projects: this.#listed, sessions, focus: this.#focus });
+    return this.#events.on(listener);
+  }
+
+  focus(sessionId: string): void {
+    this.#focus = { requestId: randomUUID(), sessionId };
+    this.#events.emit({ type: 'focus', focus: this.#focus });
+  }
+
+  reloadProjects(): Promise<void> {
+    const reloaded = this.#work.then(async () => {
+      const projects = await this.projects.list();
+      for (const { id } of projects) if (!this.#watchers.has(id)) await this.#follow(id);
+      if (isDeepStrictEqual(projects, this.#listed)) return;
+      this.#events.emit({ type: 'projects', projects: (this.#listed = projects) });
+    });
+    this.#work = reloaded.catch(() => undefined);
+    return reloaded;
+  }
+
+  async close(): Promise<void> {
+    await this.#work;
+    this.#rereader.cancel();
+    for (const watcher of this.#watchers.values()) watcher?.close();
+  }
+
+  async #follow(projectId: string): Promise<void> {
+    const folder = this.home.sessionsFolder(projectId);
+    this.#watchers.set(projectId, await this.#watch(folder, projectId).catch(() => undefined));
+    const saved = (await listSessions(folder)).slice(0, MOST_LISTED_PER_PROJECT);
+    const summaries = await Promise.all(saved.map((each) => summaryOf(each, projectId)));
+    this.#update(summaries.filter(({ id }) => !this.sessions.loaded.has(id)));
+  }
+
+  /** Without a watch, all that is lost is the live view of other processes. */
+  async #watch(folder: string, projectId: string): Promise<FSWatcher> {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    const watcher = watch(folder, (_event, name) => {
+      const id = name && sessionIdOf(name);
+      if (!id || this.sessions.loaded.get(id)?.isRunning) return;
+      this.#touched.set(id, projectId);
+      this.#rereader.request();
+    });
+    return watcher.on('error', () => watcher.close());
+  }
+
+  async #rereadTouched(): Promise<void> {
+    const touched = [...this.#touched];
+    this.#touched.clear();
+    await Promise.allSettled(touched.map(([id, projectId]) => this.#reread(id, projectId)));
+  }
+
+  async #reread(id: string, projectId: string): Promise<void> {
+    const loaded = this.sessions.loaded.get(id);
+    if (loaded) return loaded.catchUp();
+    const saved = await describeSession(logPath(this.home.sessionsFolder(projectId), id));
+    if (saved) this.#update([await summaryOf(saved, projectId)]);
+    else if (this.#summaries.delete(id)) this.#events.emit({ type: 'session_gone', sessionId: id });
+  }
+
+  #update(summaries: SessionSummary[]): void {
+    const sessions = summaries.filter(
+      (each) => !isDeepStrictEqual(each, this.#summaries.get(each.id)),
+    );
+    for (const summary of sessions) this.#summaries.set(summary.id, summary);
+    if (sessions.length > 0) this.#events.emit({ type: 'sessions', sessions });
+  }
+}
+
+async function summaryOf(saved: SavedSession, projectId: string): Promise<SessionSummary> {
+  const { id, title, createdAt, updatedAt, lastEnd } = saved;
+  const status = statusAtRest(lastEnd, lastEnd === undefined && (await isLocked(saved.path)));
+  return { id, projectId, title, status, activity: null, createdAt, updatedAt };
+}

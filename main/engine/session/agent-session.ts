@@ -1,0 +1,243 @@
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { DEFAULTS } from '../../config/schema';
+import { Emitter, type Dispose } from '../../core/emitter';
+import { CoppiceError } from '../../core/errors';
+import { definedOnly } from '../../core/json';
+import type { Retry } from '../../core/reply';
+import type { Choices, NoticeLevel, SessionHandle, SessionInfo } from '../../core/session-handle';
+import { isLocked } from '../../files/lock';
+import type { SessionLog } from '../../sessions/log';
+import type { SessionSummary } from '../contract/projects';
+import type { Draft, SessionEvent, SessionState, SessionStatus } from '../contract/sessions';
+import type { Workspace } from '../workspace';
+import { Approvals } from './approvals';
+import { Feed } from './feed';
+import { Inbox } from './inbox';
+import { Journal } from './journal';
+import { ModelChoice } from './model-choice';
+import { pageOf } from './rows';
+import { Runner } from './runner';
+import { statusAtRest } from './status';
+import type { RunOptions, TurnHost } from './turn';
+
+/** One conversation: what it can be asked to do, and the state that its watchers see. */
+export class AgentSession implements TurnHost {
+  readonly changed = new Emitter();
+  readonly feed = new Feed();
+  readonly inbox = new Inbox();
+  readonly journal: Journal;
+  readonly approvals: Approvals;
+  readonly modelChoice: ModelChoice;
+  readonly outputFolder: string;
+  readonly handle: SessionHandle;
+  options: RunOptions = {};
+  readonly #runner: Runner;
+  #retry: SessionState['retry'] = null;
+  #lockedByOther = false;
+  #published: SessionState;
+
+  constructor(
+    readonly id: string,
+    readonly workspace: Workspace,
+    log: SessionLog,
+  ) {
+    const folder = log.path ? join(workspace.sessionsFolder, id) : join(tmpdir(), `coppice-${id}`);
+    this.outputFolder = join(folder, 'output');
+    this.journal = new Journal(log);
+    this.approvals = new Approvals(this.journal, () => this.publish());
+    this.modelChoice = new ModelChoice(workspace);
+    this.handle = {
+      id,
+      cwd: workspace.cwd,
+      info: () => this.#info(),
+      messages: () => this.journal.reading.messages,
+      choose: (choices) => this.choose(choices),
+      inject: (text) => void this.inbox.notes.push(text),
+      notify: (text, level = 'info') => this.#notify(text, level),
+      getState: (key) => this.journal.reading.state.get(key),
+      setState: (key, value) => this.journal.set({ type: 'state', key, value }),
+    };
+    this.#runner = new Runner(this, this.handle);
+    this.#published = this.#state();
+    this.journal.appended.on((entry) => {
+      this.feed.addEntry(entry, workspace.tools);
+      this.publish();
+    });
+    this.journal.reloaded.on(() => this.feed.emit(this.#snapshot()));
+  }
+
+  get isRunning(): boolean {
+    return this.#runner.isRunning;
+  }
+
+  /** Whether dropping it from memory would lose nothing. */
+  get isUnused(): boolean {
+    const { log } = this.journal;
+    const saved = log.path !== null && log.branch.length > 0;
+    return saved && !this.isRunning && this.inbox.isEmpty && this.feed.events.size === 0;
+  }
+
+  get summary(): SessionSummary {
+    const { reading, log } = this.journal;
+    const call = this.feed.runningCall;
+    return {
+      id: this.id,
+      projectId: this.workspace.projectId,
+      title: reading.title,
+      status: this.#status(),
+      activity: call ? { tool: call.tool, summary: call.summary } : null,
+      createdAt: log.header.createdAt,
+      updatedAt: reading.updatedAt || log.header.createdAt,
+    };
+  }
+
+  subscribe(listener: (event: SessionEvent) => void): Dispose {
+    listener(this.#snapshot());
+    return this.feed.events.on(listener);
+  }
+
+  /** If no run can be started, rejects and keeps nothing: the sender still has the message. */
+  async send(draft: Draft, author: string): Promise<'sent' | 'queued'> {
+    const queued = this.isRunning;
+    const messageId = this.inbox.add({ ...draft, author, queued });
+    try {
+      if (!queued) await this.#runner.start();
+    } catch (error) {
+      this.inbox.take(messageId);
+      throw error;
+    } finally {
+      this.publish();
+    }
+    return queued ? 'queued' : 'sent';
+  }
+
+  async continue(): Promise<void> {
+    const last = this.journal.reading.messages.at(-1);
+    if (!last) throw new CoppiceError('usage', 'There is nothing to go on with. Send a message.');
+    // A request may not end with the model's own words.
+    const needsCue = last.role === 'assistant' && this.inbox.isEmpty && !this.isRunning;
+    if (needsCue) this.inbox.notes.push('Go on.');
+    await this.#runner.start();
+  }
+
+  /** Returns the messages that had not been delivered. */
+  async stop(): Promise<Draft[]> {
+    const undelivered = this.inbox.takeAll();
+    this.publish();
+    await this.#runner.stop();
+    return undelivered;
+  }
+
+  async choose(choices: Choices): Promise<void> {
+    if (choices.model !== undefined)
+      this.modelChoice.use(await this.modelChoice.lookUp(choices.model));
+    this.prefer(choices);
+  }
+
+  /** Like `choose`, but a model that cannot be used is reported only when it is needed. */
+  prefer(choices: Choices): void {
+    const given = definedOnly(choices);
+    const before = this.journal.reading.choices;
+    if (!isDeepStrictEqual({ ...before, ...given }, before))
+      this.journal.set({ type: 'choice', ...given });
+    this.publish();
+  }
+
+  /** Finds out which model would answer. A problem becomes part of the state. */
+  async refreshModel(): Promise<void> {
+    if (this.isRunning) return;
+    await this.modelChoice.resolve(this.journal.reading.choices.model).catch(() => undefined);
+    this.publish();
+  }
+
+  /** Reads what another process has added to the log, and sees whether it is still at it. */
+  async catchUp(): Promise<void> {
+    const { log } = this.journal;
+    await this.journal.catchUp();
+    const unfinished = log.branch.length > 0 && !this.journal.reading.lastEnd && !log.isHeld;
+    this.#lockedByOther = unfinished && log.path !== null && (await isLocked(log.path));
+    this.publish();
+  }
+
+  showRetry(retry: Retry | undefined): void {
+    this.#retry = retry ? { ...retry, startedAt: Date.now() } : null;
+    this.publish();
+  }
+
+  publish(): void {
+    const [before, state] = [this.#published, this.#state()];
+    this.#published = state;
+    const changes = Object.entries(state).filter(
+      ([key, value]) => !isDeepStrictEqual(value, before[key as keyof SessionState]),
+    );
+    if (changes.length > 0) this.feed.emit({ type: 'state', changes: Object.fromEntries(changes) });
+    this.changed.emit();
+  }
+
+  async close(): Promise<void> {
+    await this.#runner.close();
+    await this.journal.log.flush().catch(() => undefined);
+    if (this.journal.log.path) return;
+    await rm(join(this.outputFolder, '..'), { recursive: true, force: true });
+  }
+
+  #snapshot(): SessionEvent {
+    this.publish();
+    const page = pageOf(this.journal.log.branch, this.workspace.tools);
+    return { type: 'snapshot', state: this.#published, page, ...this.feed.live() };
+  }
+
+  /** Notices from outside a run are shown but not kept. */
+  #notify(text: string, level: NoticeLevel): void {
+    if (this.journal.isWritable) this.journal.append({ type: 'notice', level, text });
+    else
+      this.feed.emit({ type: 'rows', rows: [{ kind: 'notice', id: randomUUID(), level, text }] });
+  }
+
+  #status(): SessionStatus {
+    if (this.isRunning) return this.approvals.waiting.length > 0 ? 'approval' : 'working';
+    const { messages, lastEnd } = this.journal.reading;
+    return messages.length === 0 ? 'idle' : statusAtRest(lastEnd?.cause, this.#lockedByOther);
+  }
+
+  #info(): SessionInfo {
+    const { choices, title, usage, contextTokens } = this.journal.reading;
+    const { settings } = this.workspace.configuration;
+    const { model } = this.modelChoice;
+    return {
+      title,
+      path: this.journal.log.path,
+      model: choices.model ?? model?.name ?? settings.model,
+      thinking: choices.thinking ?? settings.thinking ?? DEFAULTS.thinking,
+      mode: choices.mode ?? settings.permissions?.mode ?? DEFAULTS.mode,
+      usage,
+      contextTokens,
+      contextWindow: model?.contextWindow,
+    };
+  }
+
+  #state(): SessionState {
+    const { projectId, cwd, configuration, registry } = this.workspace;
+    const { model = null, contextWindow = null, ...info } = this.#info();
+    const { damagedLines, path } = this.journal.log;
+    const damage = damagedLines.map((line) => `${path}:${line} is damaged, and was passed over.`);
+    return {
+      ...info,
+      id: this.id,
+      projectId,
+      cwd,
+      status: this.#status(),
+      model,
+      modelProblem: this.modelChoice.problem ?? null,
+      contextWindow,
+      queue: this.inbox.queue,
+      approvals: this.approvals.waiting,
+      retry: this.#retry,
+      warnings: [...configuration.warnings, ...registry.problems, ...damage.slice(0, 3)],
+    };
+  }
+}

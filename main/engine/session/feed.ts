@@ -1,0 +1,90 @@
+import { Emitter } from '../../core/emitter';
+import { Coalescer } from '../../core/timing';
+import type { Tool } from '../../core/tools';
+import type { Entry } from '../../sessions/entries';
+import type { SessionEvent } from '../contract/sessions';
+import type { LiveBlock, ToolRow } from '../contract/transcript';
+import { RowMaker } from './rows';
+
+const FRAME_MS = 16;
+const LIVE_OUTPUT_CHARACTERS = 16_000;
+
+/** What a session's watchers are told, and the passing state that a late one must be given. */
+export class Feed {
+  readonly events = new Emitter<SessionEvent>();
+  readonly #rows = new RowMaker();
+  readonly #flusher = new Coalescer(FRAME_MS, () => this.#flush());
+  readonly #outputs = new Map<string, string>();
+  readonly #unsentOutputs = new Map<string, string>();
+  #reply: LiveBlock[] = [];
+  #unsentReply: LiveBlock[] = [];
+
+  /** The first call that is running. */
+  get runningCall(): ToolRow | undefined {
+    return [...this.#rows.openCalls.values()].find((row) => this.#outputs.has(row.id));
+  }
+
+  /** For a snapshot. No later event repeats any of it. */
+  live(): { reply: LiveBlock[]; outputs: Record<string, string> } {
+    this.#flush();
+    return { reply: structuredClone(this.#reply), outputs: Object.fromEntries(this.#outputs) };
+  }
+
+  emit(event: SessionEvent): void {
+    this.#flush();
+    this.events.emit(event);
+  }
+
+  addEntry(entry: Entry, tools: ReadonlyMap<string, Tool>): void {
+    const rows = this.#rows.rowsFor(entry, tools);
+    if (entry.type === 'message' && entry.message.role === 'assistant') {
+      this.#reply = [];
+      this.emit({ type: 'reply_end', rows, usage: entry.message.usage });
+    } else if (rows.length > 0) {
+      for (const row of rows) this.#outputs.delete(row.id);
+      this.emit({ type: 'rows', rows });
+    }
+  }
+
+  addDelta(kind: LiveBlock['kind'], text: string): void {
+    if (text === '') return;
+    for (const blocks of [this.#reply, this.#unsentReply]) {
+      const last = blocks.at(-1);
+      if (last?.kind === kind && kind !== 'call') last.text += text;
+      else blocks.push({ kind, text });
+    }
+    this.#flusher.request();
+  }
+
+  discardReply(): void {
+    if (this.#reply.length === 0) return;
+    this.#reply = [];
+    this.emit({ type: 'reply_end', rows: [] });
+  }
+
+  startCall(callId: string): void {
+    const rowId = this.#rows.openCalls.get(callId)?.id;
+    if (!rowId) return;
+    this.#outputs.set(rowId, '');
+    this.emit({ type: 'output', rowId, text: '' });
+  }
+
+  /** Of a flood of output, watchers get only the end of each frame's share. */
+  addOutput(callId: string, text: string): void {
+    const rowId = this.#rows.openCalls.get(callId)?.id;
+    if (!rowId || text === '') return;
+    for (const outputs of [this.#outputs, this.#unsentOutputs]) {
+      outputs.set(rowId, ((outputs.get(rowId) ?? '') + text).slice(-LIVE_OUTPUT_CHARACTERS));
+    }
+    this.#flusher.request();
+  }
+
+  #flush(): void {
+    this.#flusher.cancel();
+    const outputs = [...this.#unsentOutputs];
+    this.#unsentOutputs.clear();
+    for (const block of this.#unsentReply.splice(0))
+      this.events.emit({ type: 'reply_delta', block });
+    for (const [rowId, text] of outputs) this.events.emit({ type: 'output', rowId, text });
+  }
+}

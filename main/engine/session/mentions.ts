@@ -1,0 +1,38 @@
+import { messageOf } from '../../core/errors';
+import { imagesOf, textOf, type Content } from '../../core/messages';
+import type { Tool, ToolContext } from '../../core/tools';
+import { placeOf } from '../../permissions/places';
+
+const MOST_MENTIONS = 10;
+
+/** `@path`, or `@"path with spaces"`. An e-mail address is not one. */
+function mentionedPaths(text: string): string[] {
+  const matches = text.matchAll(/(?<=^|[\s(])@(?:"([^"\n]{1,500})"|([^\s"]{1,500}))/g);
+  const paths = [...matches].map(
+    ([, quoted, bare = '']) => quoted ?? bare.replace(/[.,;:!?)]+$/, ''),
+  );
+  return [...new Set(paths)].filter(Boolean).slice(0, MOST_MENTIONS);
+}
+
+/**
+ * What the files that a message mentions hold. Those outside the workspace are left for the model
+ * to ask for, since the message may be text that was pasted or piped in.
+ */
+export async function attachMentions(text: string, read: Tool, context: ToolContext) {
+  const paths = mentionedPaths(text);
+  const shared = { ...context, resultLimit: Math.max(2000, context.resultLimit / paths.length) };
+  const attachments: Content[] = [];
+  for (const path of paths) {
+    const place = await placeOf(path, { workspace: context.cwd, readable: [] });
+    if (place === 'outside' || !(await context.files.stat(path))) continue;
+    let content: Content[];
+    try {
+      ({ content } = await read.execute({ path }, shared));
+    } catch (error) {
+      content = [{ type: 'text', text: messageOf(error) }];
+    }
+    const file = `<file path=${JSON.stringify(path)}>\n${textOf(content)}\n</file>`;
+    attachments.push({ type: 'text', text: file, hidden: true }, ...imagesOf(content));
+  }
+  return attachments;
+}

@@ -1,0 +1,44 @@
+import { CoppiceError, messageOf } from '../../core/errors';
+import type { Model } from '../../core/models';
+import type { Workspace } from '../workspace';
+
+/** The model that a session would send its next request to, or why there is none. */
+export class ModelChoice {
+  model: Model | undefined;
+  problem: string | undefined;
+  #latestLookup = 0;
+
+  constructor(private readonly workspace: Workspace) {}
+
+  /** Finds the named model, or the default one, under freshly read settings. */
+  async lookUp(name: string | undefined): Promise<Model> {
+    const { models, home } = this.workspace.surroundings;
+    const configuration = await this.workspace.reloadConfiguration();
+    const found = name ?? (await models.defaultName(configuration));
+    if (found) return models.resolve(found, configuration);
+    throw new CoppiceError(
+      'no_model',
+      `No model is set up. Put a key in ${home.keysFile}, or start Ollama with a model that ` +
+        'can call tools.',
+    );
+  }
+
+  /** Looks up and keeps the outcome, unless a later choice has overtaken it. */
+  async resolve(name: string | undefined): Promise<Model> {
+    const lookup = ++this.#latestLookup;
+    try {
+      const model = await this.lookUp(name);
+      if (lookup === this.#latestLookup) this.use(model);
+      return model;
+    } catch (error) {
+      if (lookup === this.#latestLookup) this.problem = messageOf(error);
+      throw error;
+    }
+  }
+
+  use(model: Model): void {
+    this.#latestLookup++;
+    this.model = model;
+    this.problem = undefined;
+  }
+}

@@ -1,0 +1,68 @@
+// Builds each request so that it extends the one before.
+import type { HookContext } from '../../core/hooks';
+import { noteMessage } from '../../core/messages';
+import type { Model, ModelRequest } from '../../core/models';
+import { describeState } from '../../git/repository';
+import type { Epoch } from '../../sessions/entries';
+import type { Workspace } from '../workspace';
+import type { Journal } from './journal';
+import { offeredTools } from './offered-tools';
+import { BASE_PROMPT, environmentBlock, today } from './prompt';
+
+export interface RequestSource {
+  workspace: Workspace;
+  journal: Journal;
+  model: Model;
+  context: HookContext;
+  /** `undefined` keeps what the session had. */
+  appendedPrompt: string | undefined;
+}
+
+const DATE_KEY = 'coppice.date';
+
+export async function buildRequest(source: RequestSource): Promise<ModelRequest> {
+  const { workspace, journal, model, context } = source;
+  const wanted = { model: model.name, thinking: context.session.info().thinking };
+  const { thinking } = await workspace.registry.hooks.run('before_request', wanted, context);
+  const { system, tools } = await currentEpoch(source);
+  if (journal.reading.state.get(DATE_KEY) !== today()) {
+    journal.append({ type: 'state', key: DATE_KEY, value: today() });
+    journal.append({ type: 'message', message: noteMessage(`The date is now ${today()}.`) });
+  }
+  const { messages, messagesBeforeEpoch } = journal.reading;
+  return { system, tools, messages, messagesBeforeEpoch, thinking, cacheKey: context.session.id };
+}
+
+/** The logged prompt and tools, unless they must change. Then a new epoch is logged. */
+async function currentEpoch(source: RequestSource): Promise<Epoch> {
+  const { workspace, journal, model, context } = source;
+  const last = journal.reading.epoch;
+  const appended = source.appendedPrompt ?? last?.appended;
+  const tools = offeredTools(workspace.tools, context.session);
+  const promptHolds = last?.model === model.name && last.appended === appended;
+  if (promptHolds && JSON.stringify(last.tools) === JSON.stringify(tools)) return last;
+
+  const system = promptHolds ? last.system : await writePrompt(source, appended);
+  const epoch: Epoch = { type: 'epoch', model: model.name, system, tools, appended };
+  journal.append(epoch);
+  return epoch;
+}
+
+async function writePrompt(source: RequestSource, appended: string | undefined): Promise<string[]> {
+  const { workspace, journal, model, context } = source;
+  const base = { prompt: [BASE_PROMPT, appended?.trim()].filter(Boolean).join('\n\n') };
+  const [{ prompt }, git] = await Promise.all([
+    workspace.registry.hooks.run('system_prompt', base, context),
+    describeState(workspace.git),
+  ]);
+  const date = today();
+  journal.append({ type: 'state', key: DATE_KEY, value: date });
+  const circumstances = {
+    cwd: workspace.cwd,
+    platform: process.platform,
+    date,
+    git,
+    model: model.name,
+  };
+  return [prompt, environmentBlock(circumstances)].filter((block) => block.trim());
+}

@@ -1,0 +1,111 @@
+// The log, as the conversation shows it.
+import { parseObject, type JsonObject } from '../../core/json';
+import { imagesOf, textOf, type Content, type ReplyBlock } from '../../core/messages';
+import type { Tool } from '../../core/tools';
+import type { Entry } from '../../sessions/entries';
+import type { ImageReference, Page, Row, ToolRow } from '../contract/transcript';
+
+type Tools = ReadonlyMap<string, Tool>;
+
+const PAGE_ENTRIES = 200;
+const LONGEST_SUMMARY = 200;
+
+/** Turns entries into rows, one after the other, pairing each result with its call. */
+export class RowMaker {
+  /** The calls of the latest reply that have no result yet, by call id. */
+  readonly openCalls = new Map<string, ToolRow>();
+
+  /** New rows, and new versions of earlier ones. */
+  rowsFor(entry: Entry, tools: Tools): Row[] {
+    const { id } = entry;
+    if (entry.type === 'notice')
+      return [{ kind: 'notice', id, level: entry.level, text: entry.text }];
+    if (entry.type === 'run_end') {
+      const { cause, error, failure } = entry;
+      return cause === 'done' ? [] : [{ kind: 'end', id, cause, error, failure }];
+    }
+    if (entry.type !== 'message') return [];
+
+    const { message } = entry;
+    if (message.role === 'assistant') {
+      this.openCalls.clear();
+      return message.content.flatMap((block, index) =>
+        this.#replyRows(block, `${id}:${index}`, message.thinkingMs, tools),
+      );
+    }
+    const text = textOf(message.content.filter((block) => block.type === 'image' || !block.hidden));
+    const images = referencesTo(message.content, id);
+    if (message.role === 'user')
+      return text || images.length > 0 ? [{ kind: 'user', id, text, images }] : [];
+
+    const call = this.openCalls.get(message.callId);
+    this.openCalls.delete(message.callId);
+    const { isError, view, durationMs } = message;
+    return call ? [{ ...call, outcome: { text, images, isError, view, durationMs } }] : [];
+  }
+
+  #replyRows(block: ReplyBlock, id: string, durationMs: number | undefined, tools: Tools): Row[] {
+    if (block.type !== 'tool_call') {
+      const { text } = block;
+      if (!text.trim()) return [];
+      return [
+        block.type === 'text'
+          ? { kind: 'text', id, text }
+          : { kind: 'thinking', id, text, durationMs },
+      ];
+    }
+    const tool = tools.get(block.name);
+    const args = parseObject(block.arguments) ?? {};
+    const row: ToolRow = {
+      kind: 'tool',
+      id,
+      callId: block.id,
+      tool: block.name,
+      toolKind: tool?.kind ?? 'other',
+      summary: summarise(tool, args),
+      args,
+    };
+    this.openCalls.set(block.id, row);
+    return [row];
+  }
+}
+
+/** The rows of the entries before the one with the id `before`, or of the last entries. */
+export function pageOf(branch: readonly Entry[], tools: Tools, before?: string): Page {
+  const end = before
+    ? Math.max(
+        0,
+        branch.findLastIndex(({ id }) => id === before),
+      )
+    : branch.length;
+  let start = Math.max(0, end - PAGE_ENTRIES);
+  // A page that began between a call and its result would lose the result.
+  const beginsExchange = (entry?: Entry) =>
+    entry?.type === 'message' && entry.message.role !== 'tool';
+  while (start > 0 && !beginsExchange(branch[start])) start--;
+
+  const maker = new RowMaker();
+  const versions = branch.slice(start, end).flatMap((entry) => maker.rowsFor(entry, tools));
+  const rows = [...new Map(versions.map((row) => [row.id, row])).values()];
+  return { rows, earlier: start > 0 ? (branch[start]?.id ?? null) : null };
+}
+
+/** Never fails: the arguments may be ones that did not pass validation. */
+export function summarise(tool: Tool | undefined, args: JsonObject): string {
+  let summary: unknown;
+  try {
+    summary = tool?.summary?.(args);
+  } catch {
+    summary = undefined;
+  }
+  const text = typeof summary === 'string' ? summary : JSON.stringify(args).replace(/^\{\}$/, '');
+  const line = text
+    .slice(0, 2 * LONGEST_SUMMARY)
+    .replace(/\s+/g, ' ')
+    .trim();
+  return line.length > LONGEST_SUMMARY ? `${line.slice(0, LONGEST_SUMMARY)}…` : line;
+}
+
+function referencesTo(content: Content[], entryId: string): ImageReference[] {
+  return imagesOf(content).map((_image, index) => ({ entryId, index }));
+}

@@ -1,0 +1,90 @@
+import { CoppiceError, messageOf } from '../../core/errors';
+import type { HookContext } from '../../core/hooks';
+import type { RunEnd } from '../../core/loop';
+import type { Model } from '../../core/models';
+import type { SessionHandle } from '../../core/session-handle';
+import { untilAborted } from '../../core/timing';
+import { existingFolder } from '../projects';
+import { Turn, type TurnHost } from './turn';
+
+/** Starts, stops and winds up a session's runs, one at a time. */
+export class Runner {
+  #stopper: AbortController | undefined;
+  #finished = Promise.resolve();
+  #hasStarted = false;
+
+  constructor(
+    private readonly host: TurnHost,
+    private readonly session: SessionHandle,
+  ) {}
+
+  get isRunning(): boolean {
+    return this.#stopper !== undefined;
+  }
+
+  /** Resolves once the run is under way. If it cannot be, rejects with nothing logged. */
+  async start(): Promise<void> {
+    if (this.#stopper) throw new CoppiceError('usage', 'The agent is already working.');
+    const { signal } = (this.#stopper = new AbortController());
+    this.host.publish();
+    const prepared = this.#prepare(signal);
+    this.#finished = prepared.then(
+      (model) => this.#drive(model, { session: this.session, signal }),
+      () => this.#finish(signal.aborted ? { cause: 'aborted' } : undefined),
+    );
+    await prepared.catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    });
+  }
+
+  /** Resolves when the run has wound up. */
+  stop(): Promise<void> {
+    this.#stopper?.abort();
+    return this.#finished;
+  }
+
+  async close(): Promise<void> {
+    await this.stop();
+    if (!this.#hasStarted) return;
+    const context = { session: this.session, signal: AbortSignal.timeout(5000) };
+    await this.host.workspace.registry.hooks.run('session_end', {}, context);
+  }
+
+  async #prepare(signal: AbortSignal): Promise<Model> {
+    const { workspace, journal, modelChoice } = this.host;
+    await existingFolder(workspace.cwd);
+    const model = await untilAborted(modelChoice.resolve(journal.reading.choices.model), signal);
+    await journal.hold();
+    return model;
+  }
+
+  async #drive(model: Model, context: HookContext): Promise<void> {
+    const { workspace, journal, inbox } = this.host;
+    if (!this.#hasStarted) {
+      this.#hasStarted = true;
+      const resumed = journal.reading.messages.length > 0;
+      await workspace.registry.hooks.run('session_start', { resumed }, context);
+    }
+    let end = await new Turn(this.host, model, context).run();
+    try {
+      await journal.letGo();
+    } catch (error) {
+      end = { cause: 'error', error: messageOf(error) };
+      if (journal.reading.lastEnd?.error !== end.error)
+        this.session.notify(messageOf(error), 'error');
+    }
+    if (end.cause !== 'done' || !inbox.first) return this.#finish(end);
+
+    // A message came while the log was being closed.
+    this.#stopper = undefined;
+    void this.start().catch((error: unknown) => {
+      this.host.feed.emit({ type: 'run_end', end: { cause: 'error', error: messageOf(error) } });
+    });
+  }
+
+  #finish(end: RunEnd | undefined): void {
+    this.#stopper = undefined;
+    this.host.publish();
+    if (end) this.host.feed.emit({ type: 'run_end', end });
+  }
+}

@@ -1,0 +1,136 @@
+// Connects the loop to a session.
+import { DEFAULTS } from '../../config/schema';
+import type { HookContext } from '../../core/hooks';
+import { runLoop, type RunEnd } from '../../core/loop';
+import { noteMessage, textBlock, type Content } from '../../core/messages';
+import type { Model } from '../../core/models';
+import { runCalls } from '../../core/pipeline';
+import { requestReply, type ReplyObserver, type Retry } from '../../core/reply';
+import type { Inbox, Letter } from './inbox';
+import { attachMentions } from './mentions';
+import type { ModelChoice } from './model-choice';
+import { buildRequest } from './requests';
+import { toolServices, type ToolHost } from './tool-services';
+
+export interface RunOptions {
+  appendedPrompt?: string;
+  maxRequests?: number;
+}
+
+export interface TurnHost extends ToolHost {
+  inbox: Inbox;
+  modelChoice: ModelChoice;
+  options: RunOptions;
+  showRetry(retry: Retry | undefined): void;
+}
+
+const LONGEST_TITLE = 80;
+const STOPPED_NOTE = 'The user stopped you here. Do not resume that work unless asked to.';
+
+/** One run of the loop, from a message to the end of all that follows from it. */
+export class Turn {
+  constructor(
+    private readonly host: TurnHost,
+    private readonly startingModel: Model,
+    private readonly context: HookContext,
+  ) {}
+
+  async run(): Promise<RunEnd> {
+    const { workspace, journal, inbox, feed, options } = this.host;
+    const messagesBefore = journal.reading.messages.length;
+    const end = await runLoop({
+      hooks: workspace.registry.hooks,
+      context: this.context,
+      maxRequests:
+        options.maxRequests ?? workspace.configuration.settings.maxTurns ?? DEFAULTS.maxTurns,
+      hasPending: () => !inbox.isEmpty,
+      deliverPending: () => this.#deliver(),
+      requestReply: () => this.#requestReply(),
+      record: (message) => {
+        const nothing = message.stop === 'aborted' && message.content.length === 0;
+        if (!nothing) journal.append({ type: 'message', message });
+      },
+      runCalls: (message) => runCalls(message, this.#toolServices()),
+    });
+    feed.discardReply();
+    this.host.showRetry(undefined);
+    if (end.cause === 'aborted' && journal.reading.messages.length > messagesBefore) {
+      journal.append({ type: 'message', message: noteMessage(STOPPED_NOTE) });
+    }
+    if (journal.reading.messages.length > 0) journal.append({ type: 'run_end', ...end });
+    return end;
+  }
+
+  /** The user may choose another model between two requests. */
+  get #model(): Model {
+    return this.host.modelChoice.model ?? this.startingModel;
+  }
+
+  #toolServices() {
+    return toolServices(this.host, this.#model, this.context);
+  }
+
+  async #deliver(): Promise<string | undefined> {
+    const { inbox, journal } = this.host;
+    let refusal: string | undefined;
+    for (let letter = inbox.first; letter; letter = inbox.first) {
+      if (refusal !== undefined) this.context.session.notify(refusal, 'warning');
+      refusal = await this.#deliverLetter(letter);
+    }
+    if (refusal !== undefined) {
+      // In the middle of its work, the agent goes on without the message.
+      if (journal.reading.messages.at(-1)?.role !== 'tool') return refusal;
+      this.context.session.notify(refusal, 'warning');
+    }
+    for (const note of inbox.notes.splice(0)) {
+      journal.append({ type: 'message', message: noteMessage(note) });
+    }
+    return undefined;
+  }
+
+  /** The letter stays in the inbox until it is in the log, so a stop in between returns it. */
+  async #deliverLetter({ id, text, images, author }: Letter): Promise<string | undefined> {
+    const { journal, inbox } = this.host;
+    const written: Content[] = [...(text ? [textBlock(text)] : []), ...images];
+    const { hooks, tools, toolContext } = this.#toolServices();
+    const { content, deny } = await hooks.guard('user_prompt', { content: written }, this.context);
+    const read = deny === undefined && tools.get('read');
+    const attached = read ? await attachMentions(text, read, toolContext('')) : [];
+    this.context.signal.throwIfAborted();
+    if (!inbox.take(id)) return undefined;
+    if (deny !== undefined) return `The message was not sent: ${deny}`;
+
+    if (!journal.reading.title) journal.append({ type: 'title', title: titleOf(text) });
+    const message = { role: 'user' as const, content: [...content, ...attached] };
+    journal.append({ type: 'message', message, author });
+    return undefined;
+  }
+
+  async #requestReply() {
+    const { host, context } = this;
+    const { workspace, journal, feed } = host;
+    const model = this.#model;
+    if (journal.reading.choices.model !== model.name)
+      journal.append({ type: 'choice', model: model.name });
+    const { appendedPrompt } = host.options;
+    const request = await buildRequest({ workspace, journal, model, context, appendedPrompt });
+    await journal.log.flush();
+    const observer: ReplyObserver = {
+      attempt: () => host.showRetry(undefined),
+      delta: (kind, text) => feed.addDelta(kind, text),
+      retry(retry) {
+        feed.discardReply();
+        host.showRetry(retry);
+      },
+    };
+    const maxRetries = workspace.configuration.settings.maxRetries ?? DEFAULTS.maxRetries;
+    const { hooks } = workspace.registry;
+    return requestReply(request, { model, maxRetries, hooks, context, observer });
+  }
+}
+
+function titleOf(text: string): string {
+  const line = /\S.*/.exec(text)?.[0].trim() ?? 'Image';
+  if (line.length <= LONGEST_TITLE) return line;
+  return `${line.slice(0, LONGEST_TITLE).replace(/\s\S{0,20}$|[\ud800-\udbff]$/, '')}…`;
+}

@@ -1,0 +1,90 @@
+import { randomUUID } from 'node:crypto';
+import type { Environment } from '../config/home';
+import { Emitter, type Dispose } from '../core/emitter';
+import { CoppiceError, messageOf } from '../core/errors';
+import { Terminal, type TerminalSize, type TerminalViewer } from '../processes/terminal';
+import type { TerminalEvent, TerminalTab } from './contract/terminals';
+
+const MOST_TABS = 20;
+
+/** The open terminals. They belong to a workspace, so its sessions share them. */
+export class Terminals {
+  readonly #open = new Map<string, { cwd: string; terminal: Terminal }>();
+  readonly #viewers = new Map<string, TerminalViewer>();
+  readonly #changed = new Emitter<string>();
+  #opening: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly environment: Environment) {}
+
+  /** One at a time, so that two windows that both want a first terminal get the same one. */
+  open(cwd: string, size: TerminalSize, unlessOpen = false): Promise<TerminalTab> {
+    const opened = this.#opening.then(
+      () => (unlessOpen ? this.#tabsIn(cwd)[0] : undefined) ?? this.#start(cwd, size),
+    );
+    this.#opening = opened.catch(() => undefined);
+    return opened;
+  }
+
+  get(id: string): Terminal {
+    const found = this.#open.get(id);
+    if (!found) throw new CoppiceError('not_found', 'That terminal has closed.');
+    return found.terminal;
+  }
+
+  close(id: string): void {
+    const found = this.#open.get(id);
+    if (!found) return;
+    this.#open.delete(id);
+    found.terminal.close();
+    this.#changed.emit(found.cwd);
+  }
+
+  async closeAll(): Promise<void> {
+    await this.#opening;
+    for (const id of [...this.#open.keys()]) this.close(id);
+  }
+
+  watchTabs(cwd: string, listener: (tabs: TerminalTab[]) => void): Dispose {
+    listener(this.#tabsIn(cwd));
+    return this.#changed.on((changed) => {
+      if (changed === cwd) listener(this.#tabsIn(cwd));
+    });
+  }
+
+  view(id: string, emit: (event: TerminalEvent) => void): Dispose {
+    const terminal = this.get(id);
+    const viewerId = randomUUID();
+    const viewer = terminal.attach((data) => emit({ type: 'output', data }));
+    this.#viewers.set(viewerId, viewer);
+    emit({ type: 'snapshot', viewerId, screen: viewer.screen, ...terminal.size });
+    return () => {
+      this.#viewers.delete(viewerId);
+      viewer.detach();
+    };
+  }
+
+  acknowledge(viewerId: string, characters: number): void {
+    this.#viewers.get(viewerId)?.acknowledge(characters);
+  }
+
+  #tabsIn(cwd: string): TerminalTab[] {
+    const here = [...this.#open.values()].filter((each) => each.cwd === cwd);
+    return here.map(({ terminal: { id, title } }) => ({ id, title }));
+  }
+
+  async #start(cwd: string, size: TerminalSize): Promise<TerminalTab> {
+    if (this.#tabsIn(cwd).length >= MOST_TABS) {
+      throw new CoppiceError(
+        'usage',
+        `A folder has at most ${MOST_TABS} terminals. Close one first.`,
+      );
+    }
+    const terminal = await Terminal.start(cwd, this.environment, size).catch((error: unknown) => {
+      throw new CoppiceError('failed', `Cannot start a shell in ${cwd}: ${messageOf(error)}`);
+    });
+    this.#open.set(terminal.id, { cwd, terminal });
+    terminal.exited.on(() => this.close(terminal.id));
+    this.#changed.emit(cwd);
+    return { id: terminal.id, title: terminal.title };
+  }
+}

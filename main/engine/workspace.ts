@@ -1,0 +1,96 @@
+import { loadConfiguration, type Configuration } from '../config/configuration';
+import type { Environment, Home } from '../config/home';
+import { THINKING_LEVELS } from '../core/models';
+import { MODES } from '../core/permissions';
+import type { ExperimentalApi, Plugin } from '../core/plugin';
+import type { Tool } from '../core/tools';
+import { Git } from '../git/git';
+import { NO_SANDBOX, type Sandbox } from '../processes/sandbox';
+import type { Models } from '../providers/models';
+import { listSessions } from '../sessions/listing';
+import { ChangeTracker } from './change-tracker';
+import { Registry } from './registry';
+import { isDeferred, loadTools } from './session/offered-tools';
+
+/** What all workspaces of an engine share. */
+export interface Surroundings {
+  home: Home;
+  environment: Environment;
+  models: Models;
+  plugins: Record<string, Plugin>;
+}
+
+/** The folder that agents work in, with its settings and its own instance of each plugin. */
+export class Workspace {
+  readonly registry = new Registry();
+  readonly sandbox: Sandbox = NO_SANDBOX;
+  readonly git: Git;
+  readonly changes: ChangeTracker;
+
+  private constructor(
+    readonly surroundings: Surroundings,
+    readonly projectId: string,
+    readonly cwd: string,
+    public configuration: Configuration,
+  ) {
+    this.git = new Git(cwd, surroundings.environment);
+    this.changes = new ChangeTracker(this.git);
+  }
+
+  static async open(
+    surroundings: Surroundings,
+    projectId: string,
+    cwd: string,
+  ): Promise<Workspace> {
+    const { home, environment, plugins } = surroundings;
+    const configuration = await loadConfiguration(home, environment, projectId);
+    const workspace = new Workspace(surroundings, projectId, cwd, configuration);
+    const disabled = configuration.settings.plugins?.disabled ?? [];
+    for (const [name, plugin] of Object.entries(plugins)) {
+      if (disabled.includes(name)) continue;
+      await workspace.registry.setUp(name, plugin, cwd, workspace.#experimentalApi());
+    }
+    return workspace;
+  }
+
+  get sessionsFolder(): string {
+    return this.surroundings.home.sessionsFolder(this.projectId);
+  }
+
+  get tools(): Map<string, Tool> {
+    const tools = this.registry.tools.byName;
+    for (const name of this.configuration.settings.tools?.disabled ?? []) tools.delete(name);
+    return tools;
+  }
+
+  /** Settings and keys are read again before each run, so an edit needs no restart. */
+  async reloadConfiguration(): Promise<Configuration> {
+    const { home, environment } = this.surroundings;
+    return (this.configuration = await loadConfiguration(home, environment, this.projectId));
+  }
+
+  #experimentalApi(): ExperimentalApi {
+    return {
+      modes: MODES,
+      thinkingLevels: THINKING_LEVELS,
+      listCommands: () =>
+        [...this.registry.commands.byName.values()].sort((a, b) => a.name.localeCompare(b.name)),
+      listModels: async () => {
+        const providers = await this.surroundings.models.statuses(this.configuration);
+        return providers.flatMap(({ name, models }) => models.map(({ id }) => `${name}/${id}`));
+      },
+      listSessions: () => listSessions(this.sessionsFolder),
+      listTools: (session) => {
+        const { tools } = this;
+        return [...tools.values()].map((tool) => ({
+          name: tool.name,
+          description: tool.description,
+          parameters: tool.parameters,
+          kind: tool.kind ?? 'other',
+          deferred: isDeferred(tool, tools, session),
+        }));
+      },
+      loadTools,
+    };
+  }
+}

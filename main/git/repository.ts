@@ -1,0 +1,32 @@
+import { realpath } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
+import type { Git } from './git';
+
+export interface Repository {
+  /** The same for a repository and all of its worktrees. */
+  mainRoot: string;
+  gitFolder: string;
+}
+
+export async function findRepository(git: Git): Promise<Repository | undefined> {
+  const answer = await git.ask(['rev-parse', '--show-toplevel', '--git-dir', '--git-common-dir']);
+  const paths = answer?.split(/\r?\n/).map((path) => realpath(resolve(git.cwd, path))) ?? [];
+  const [root, gitFolder, common] = await Promise.all(paths);
+  if (!root || !gitFolder || !common) return undefined;
+  if (gitFolder === common) return { mainRoot: root, gitFolder };
+  return { mainRoot: basename(common) === '.git' ? dirname(common) : common, gitFolder };
+}
+
+/** `undefined` on a detached HEAD. */
+export function currentBranch(git: Git): Promise<string | undefined> {
+  return git.ask(['symbolic-ref', '--quiet', '--short', 'HEAD']);
+}
+
+/** One line for the system prompt. */
+export async function describeState(git: Git): Promise<string> {
+  const status = await git.ask(['status', '--porcelain', '--branch', '--no-ahead-behind']);
+  if (status === undefined) return 'not a repository';
+  const [heading = '', ...changes] = status.split('\n');
+  const branch = heading.slice('## '.length).split('...')[0];
+  return `${branch}, ${changes.length === 0 ? 'clean' : `${changes.length} uncommitted paths`}`;
+}

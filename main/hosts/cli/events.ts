@@ -1,0 +1,74 @@
+// The events of `--output jsonl`. Scripts rely on them, so they stand apart from the engine's own.
+import type { EndCause } from '../../core/hooks';
+import type { JsonObject } from '../../core/json';
+import type { Usage } from '../../core/messages';
+import type { Retry } from '../../core/reply';
+import type { NoticeLevel } from '../../core/session-handle';
+import type { Row, SessionEvent, SessionState } from '../../engine/contract';
+
+export type HeadlessEvent =
+  | { type: 'session'; id: string; path: string | null }
+  | { type: 'text_delta' | 'thinking_delta'; text: string }
+  | { type: 'reply'; text: string; usage?: Usage }
+  | { type: 'tool_call'; callId: string; tool: string; args: JsonObject; summary: string }
+  | { type: 'tool_result'; callId: string; tool: string; isError: boolean; text: string }
+  | ({ type: 'retry' } & Retry)
+  | { type: 'notice'; level: NoticeLevel; text: string }
+  | {
+      type: 'approval_request';
+      id: string;
+      callId: string;
+      tool: string;
+      args: JsonObject;
+      reason: string;
+      cwd: string;
+    }
+  | { type: 'approval_cancelled'; id: string }
+  | { type: 'control_error'; error: string }
+  | { type: 'agent_end'; cause: EndCause; error?: string };
+
+/** Translates all but approvals and the end of the run. */
+export class EventTranslator {
+  readonly #warned = new Set<string>();
+
+  translate(event: SessionEvent): HeadlessEvent[] {
+    switch (event.type) {
+      case 'snapshot':
+        return this.#fromState(event.state);
+      case 'state':
+        return this.#fromState(event.changes);
+      case 'rows':
+        return event.rows.flatMap(fromRow);
+      case 'reply_delta': {
+        const { kind, text } = event.block;
+        return kind === 'call' ? [] : [{ type: `${kind}_delta`, text }];
+      }
+      case 'reply_end': {
+        const { rows, usage } = event;
+        if (rows.length === 0 && !usage) return [];
+        const text = rows.flatMap((row) => (row.kind === 'text' ? row.text : [])).join('\n\n');
+        return [{ type: 'reply', text, usage }, ...rows.flatMap(fromRow)];
+      }
+      case 'output':
+      case 'run_end':
+        return [];
+    }
+  }
+
+  #fromState({ warnings = [], retry }: Partial<SessionState>): HeadlessEvent[] {
+    const fresh = warnings.filter((text) => !this.#warned.has(text));
+    for (const text of fresh) this.#warned.add(text);
+    const events = fresh.map((text): HeadlessEvent => ({ type: 'notice', level: 'warning', text }));
+    if (!retry) return events;
+    const { attempt, of, delayMs, reason } = retry;
+    return [...events, { type: 'retry', attempt, of, delayMs, reason }];
+  }
+}
+
+function fromRow(row: Row): HeadlessEvent[] {
+  if (row.kind === 'notice') return [{ type: 'notice', level: row.level, text: row.text }];
+  if (row.kind !== 'tool') return [];
+  const { callId, tool, args, summary, outcome } = row;
+  if (!outcome) return [{ type: 'tool_call', callId, tool, args, summary }];
+  return [{ type: 'tool_result', callId, tool, isError: outcome.isError, text: outcome.text }];
+}

@@ -1,0 +1,87 @@
+import { resolve } from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { CoppiceError, messageOf } from '../../core/errors';
+import { THINKING_LEVELS, type ThinkingLevel } from '../../core/models';
+import { MODES, type Mode } from '../../core/permissions';
+import { readTextFile } from '../../files/text-file';
+import type { Launch } from '../launch';
+
+/** The flags that choose a session and how it runs, headless or in the window. */
+export interface SessionFlags {
+  model?: string;
+  permission?: Mode;
+  thinking?: ThinkingLevel;
+  maxTurns?: number;
+  continue?: boolean;
+  resume?: string;
+  session: boolean;
+  appendSystemPromptFile?: string;
+}
+
+export function wholeNumber(largest = Number.MAX_SAFE_INTEGER) {
+  return (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) <= largest) return Number(text);
+    const range = largest < Number.MAX_SAFE_INTEGER ? `from 0 to ${largest}` : 'from 0 up';
+    throw new InvalidArgumentError(`Give a whole number ${range}.`);
+  };
+}
+
+export function addSessionFlags(command: Command): Command {
+  return command
+    .option('-m, --model <provider/model>', 'the model')
+    .addOption(new Option('--permission <mode>', 'what runs without asking').choices(MODES))
+    .addOption(
+      new Option('--thinking <level>', 'how hard the model thinks').choices(THINKING_LEVELS),
+    )
+    .option(
+      '--max-turns <n>',
+      'model requests in one turn (default 200, 0 for no limit)',
+      wholeNumber(),
+    )
+    .addOption(
+      new Option('-c, --continue', "continue this folder's latest session").conflicts('resume'),
+    )
+    .option('-r, --resume <id>', 'resume a session; the start of its id will do')
+    .addOption(
+      new Option('--no-session', 'do not save the session').conflicts(['continue', 'resume']),
+    )
+    .option('--append-system-prompt-file <file>', "add the file's text to the system prompt");
+}
+
+export async function launchFor(folder: string, flags: SessionFlags): Promise<Launch> {
+  const promptFile = flags.appendSystemPromptFile;
+  return {
+    folder: resolve(folder),
+    latest: flags.continue,
+    resume: flags.resume,
+    choices: { model: flags.model, thinking: flags.thinking, mode: flags.permission },
+    appendedPrompt: promptFile === undefined ? undefined : await readPromptFile(promptFile),
+    maxRequests: flags.maxTurns,
+    unsaved: !flags.session,
+  };
+}
+
+/** With no folder and no flag, the window opens as it was left. */
+export async function windowLaunch(folder: string | undefined, flags: SessionFlags) {
+  const { model, permission, thinking, maxTurns, resume, appendSystemPromptFile } = flags;
+  const given = [
+    folder,
+    model,
+    permission,
+    thinking,
+    maxTurns,
+    flags.continue,
+    resume,
+    appendSystemPromptFile,
+  ];
+  if (flags.session && given.every((value) => value === undefined)) return undefined;
+  return { ...(await launchFor(folder ?? '.', flags)), focus: true };
+}
+
+async function readPromptFile(file: string): Promise<string> {
+  try {
+    return await readTextFile(file);
+  } catch (error) {
+    throw new CoppiceError('usage', `Cannot read --append-system-prompt-file: ${messageOf(error)}`);
+  }
+}

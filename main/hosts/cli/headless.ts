@@ -1,0 +1,83 @@
+import { CoppiceError, messageOf } from '../../core/errors';
+import type { RunEnd } from '../../core/loop';
+import type { Client } from '../../engine/client';
+import type { CommandResult } from '../../engine/contract';
+import type { Launch } from '../launch';
+import { Control } from './control';
+import { EventTranslator } from './events';
+import { exitStatusFor } from './exit-status';
+import { readPipedInput } from './piped-input';
+import { jsonReporter, textReporter, type Reporter } from './reporters';
+import { onInterrupt } from './terminal-output';
+import { withEngine } from './with-engine';
+
+export interface HeadlessFlags {
+  output?: 'text' | 'jsonl';
+  control?: 'stdio';
+  stdin?: boolean;
+}
+
+/** Returns the exit status. */
+export async function runHeadless(prompt: string, launch: Launch, flags: HeadlessFlags) {
+  if (flags.control && flags.output !== 'jsonl') {
+    throw new CoppiceError('usage', '--control stdio needs --output jsonl.');
+  }
+  const piped = flags.control ? '' : await readPipedInput(flags.stdin === true);
+  const text = [prompt, piped].filter((part) => part.trim()).join('\n\n');
+  if (!text) throw new CoppiceError('usage', 'Give -p a prompt, or pipe one in.');
+
+  const report = flags.output === 'jsonl' ? jsonReporter() : textReporter();
+  // The engine closes first, so that nothing can follow the last event.
+  const { cause, error, status } = await withEngine(async (engine) => {
+    const client = engine.connect();
+    const { sessionId, path } = await client.call('session/start', launch);
+    report({ type: 'session', id: sessionId, path });
+    return run(client, sessionId, text, flags, report).then(
+      (end) => ({ ...end, status: end.cause === 'done' ? 0 : 1 }),
+      (failure: unknown) => ({
+        cause: 'error' as const,
+        error: messageOf(failure),
+        status: exitStatusFor(failure),
+      }),
+    );
+  });
+  report({ type: 'agent_end', cause, error });
+  return status;
+}
+
+async function run(
+  client: Client,
+  sessionId: string,
+  text: string,
+  flags: HeadlessFlags,
+  report: Reporter,
+): Promise<RunEnd> {
+  const control = new Control(client, sessionId, report, flags.control !== undefined);
+  const translator = new EventTranslator();
+  let cwd = '';
+  let finish: (end: RunEnd) => void;
+  const ended = new Promise<RunEnd>((resolve) => (finish = resolve));
+  await client.subscribe('session', { sessionId }, (event) => {
+    for (const translated of translator.translate(event)) report(translated);
+    if (event.type === 'snapshot') cwd = event.state.cwd;
+    if (event.type === 'state' && event.changes.approvals)
+      control.update(event.changes.approvals, cwd);
+    if (event.type === 'run_end') finish(event.end);
+  });
+
+  onInterrupt(() => void client.call('session/stop', { sessionId }));
+  const sent = await client.call('session/send', { sessionId, text });
+  if (sent.outcome === 'command') {
+    report({ type: 'reply', text: commandText(sent) });
+    return { cause: 'done' };
+  }
+  if (flags.control) void control.listen();
+  return ended;
+}
+
+function commandText({ view, action }: CommandResult): string {
+  if (action?.type === 'copy') return action.text;
+  if (action) throw new CoppiceError('usage', 'That command needs the window, or an argument.');
+  if (view?.type === 'table') return view.rows.map((cells) => cells.join('\t')).join('\n');
+  return view?.type === 'text' ? view.text : '';
+}

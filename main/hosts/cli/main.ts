@@ -1,0 +1,24 @@
+import { CommanderError } from 'commander';
+import { messageOf } from '../../core/errors';
+import { exitStatusFor } from './exit-status';
+import { runProgram } from './program';
+import { printError } from './terminal-output';
+
+function statusFor(error: unknown): number {
+  // Commander has printed its own message, or the help that was asked for.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  printError(messageOf(error));
+  return exitStatusFor(error);
+}
+
+const streams = [process.stdout, process.stderr];
+// A reader such as `head` may go away early. That is no reason to fail, or to leave work half done.
+for (const stream of streams) stream.on('error', () => undefined);
+
+void runProgram(process.argv.slice(2))
+  .catch(statusFor)
+  .then(async (status) => {
+    await Promise.all(streams.map((stream) => new Promise((drained) => stream.write('', drained))));
+    // An open stdin, or a child that a command left in the background, would keep Node running.
+    process.exit(status);
+  });

@@ -1,0 +1,44 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { messageOf } from '../../core/errors';
+import { existingFolder } from '../../engine/projects';
+import { launchArgument, type Launch } from '../launch';
+import { packagePath } from '../paths';
+import { electronBinary, hasDisplay } from './electron-binary';
+import { serve } from './serve';
+import { printError } from './terminal-output';
+
+// A failure later than this is a crash of the app, not a machine that cannot run it.
+const STARTUP_MS = 10_000;
+
+/** Opens the desktop app, or else serves its window to a browser. Returns the exit status. */
+export async function openDesktop(launch: Launch | undefined): Promise<number> {
+  if (launch) await existingFolder(launch.folder);
+  try {
+    if (!hasDisplay(process.env, process.platform)) throw new Error('There is no display');
+    return await runElectron(await electronBinary(process.env), launch);
+  } catch (error) {
+    printError(`${messageOf(error)}, so the window is served to a browser instead.`);
+    return serve(launch, {});
+  }
+}
+
+async function runElectron(binary: string, launch: Launch | undefined): Promise<number> {
+  const startedAt = Date.now();
+  const args = [packagePath(''), ...(launch ? [launchArgument(launch)] : [])];
+  // Editors built on Electron leave this set in their terminals. It would start plain Node.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  const app = spawn(binary, args, { env, stdio: ['ignore', 'inherit', 'pipe'] });
+  let complaint = '';
+  app.stderr
+    .setEncoding('utf8')
+    .on('data', (text: string) => (complaint = (complaint + text).slice(-2000)));
+  const [code] = (await once(app, 'close')) as [number | null];
+  if (code === 0) return 0;
+
+  const reason = complaint.trim().split('\n').at(-1) || `exit status ${code}`;
+  if (Date.now() - startedAt < STARTUP_MS)
+    throw new Error(`Electron could not be started (${reason})`);
+  printError(`The app ended unexpectedly: ${reason}`);
+  return 1;
+}

@@ -1,0 +1,81 @@
+import { Command, Option } from 'commander';
+import { version } from '../../../package.json';
+import { CoppiceError } from '../../core/errors';
+import { addSessionFlags, launchFor, wholeNumber, windowLaunch, type SessionFlags } from './flags';
+import { runHeadless, type HeadlessFlags } from './headless';
+import type { ServeFlags } from './serve';
+
+type RootFlags = SessionFlags & HeadlessFlags & { print?: string | true };
+
+const HEADLESS_ONLY = ['output', 'control', 'stdin'] as const;
+
+/** Returns the exit status. What only one subcommand needs is loaded by that subcommand. */
+export async function runProgram(args: string[]): Promise<number> {
+  let status = 0;
+  const program = new Command('coppice')
+    .description('A coding agent. Opens the desktop app, or with -p runs one task headless.')
+    .version(version)
+    .exitOverride()
+    .enablePositionalOptions()
+    .showHelpAfterError('Run "coppice --help" for the flags.');
+
+  program
+    .argument('[folder]', 'the project to open')
+    .option('-p, --print [prompt]', 'run headless in this folder; piped input is appended');
+  addSessionFlags(program)
+    .addOption(
+      new Option('--output <format>', 'with -p: the answer, or events').choices(['text', 'jsonl']),
+    )
+    .addOption(
+      new Option('--control <channel>', 'with -p: take approvals and messages as JSON lines')
+        .choices(['stdio'])
+        .conflicts('stdin'),
+    )
+    .option('--stdin', 'with -p: wait for piped input, however long it takes')
+    .action(async (word: string | undefined, flags: RootFlags) => {
+      status = flags.print === undefined ? await openWindow(word, flags) : await print(word, flags);
+    });
+
+  addSessionFlags(program.command('serve'))
+    .description('serve the same window to a browser')
+    .argument('[folder]', 'the project to open')
+    .option('--port <n>', 'the port; 0 takes any free one', wholeNumber(65_535))
+    .option('--host <address>', 'the address to listen on (default 127.0.0.1)')
+    .action(async (folder: string | undefined, flags: SessionFlags & ServeFlags) => {
+      const { serve } = await import('./serve');
+      status = await serve(await windowLaunch(folder, flags), flags);
+    });
+
+  program
+    .command('sessions')
+    .description("this project's sessions")
+    .command('list')
+    .description('list them, newest first')
+    .option('--json', 'print JSON')
+    .action(async (flags: { json?: boolean }) => (await import('./sessions')).listSessions(flags));
+
+  await program.parseAsync(withPromptAttached(args), { from: 'user' });
+  return status;
+}
+
+async function print(word: string | undefined, flags: RootFlags): Promise<number> {
+  if (typeof flags.print === 'string' && word !== undefined) {
+    throw new CoppiceError('usage', `"${word}" is one word too many. Put the prompt in quotes.`);
+  }
+  const prompt = typeof flags.print === 'string' ? flags.print : (word ?? '');
+  return runHeadless(prompt, { ...(await launchFor('.', flags)), resetMode: true }, flags);
+}
+
+async function openWindow(folder: string | undefined, flags: RootFlags): Promise<number> {
+  const misplaced = HEADLESS_ONLY.find((name) => flags[name] !== undefined);
+  if (misplaced) throw new CoppiceError('usage', `--${misplaced} works only with -p.`);
+  const { openDesktop } = await import('./open-desktop');
+  return openDesktop(await windowLaunch(folder, flags));
+}
+
+/** A prompt such as "- fix this" would otherwise be taken for a flag. */
+function withPromptAttached(args: string[]): string[] {
+  const at = args.findIndex((argument) => argument === '-p' || argument === '--print');
+  const next = args[at + 1] ?? '';
+  return at >= 0 && /^-[^=]*\s/.test(next) ? args.toSpliced(at, 2, `--print=${next}`) : args;
+}

@@ -1,0 +1,45 @@
+import type { EndCause } from '../../core/hooks';
+import type { HeadlessEvent } from './events';
+import { printAnswer, printError, printProgress } from './terminal-output';
+
+export type Reporter = (event: HeadlessEvent) => void;
+
+const ENDINGS: Partial<Record<EndCause, string>> = {
+  aborted: 'Stopped. Go on with -c.',
+  max_turns: 'Reached the limit on model requests. Go on with -c, or raise --max-turns.',
+};
+
+export function jsonReporter(): Reporter {
+  return (event) => {
+    process.stdout.write(`${JSON.stringify(event)}\n`);
+    reportProblem(event);
+  };
+}
+
+/** The last reply goes to stdout, and all that led to it to stderr. */
+export function textReporter(): Reporter {
+  let answer = '';
+  return (event) => {
+    if (event.type === 'reply' || event.type === 'tool_call') {
+      if (answer) printProgress(answer);
+      answer = event.type === 'reply' ? event.text.trim() : '';
+    }
+    if (event.type === 'session' && event.path) printProgress(`Session ${event.id}`);
+    else if (event.type === 'tool_call') printProgress(`> ${event.tool} ${event.summary}`);
+    else if (event.type === 'tool_result' && event.isError) {
+      printProgress(`  ${event.tool}: ${event.text.trim().split('\n').at(-1)?.slice(0, 200)}`);
+    } else if (event.type === 'retry') {
+      const { reason, delayMs, attempt, of } = event;
+      printProgress(
+        `${reason} Trying again in ${Math.ceil(delayMs / 1000)} s (${attempt} of ${of}).`,
+      );
+    } else if (event.type === 'agent_end' && answer) printAnswer(answer);
+    reportProblem(event);
+  };
+}
+
+function reportProblem(event: HeadlessEvent): void {
+  if (event.type === 'notice') printError(event.text);
+  const problem = event.type === 'agent_end' && (event.error ?? ENDINGS[event.cause]);
+  if (problem) printError(problem);
+}

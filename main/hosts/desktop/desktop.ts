@@ -1,0 +1,83 @@
+import { app, dialog, type BrowserWindow } from 'electron';
+import { Home } from '../../config/home';
+import { messageOf } from '../../core/errors';
+import type { DesktopChannel, MenuAction } from '../../engine/contract';
+import { Engine } from '../../engine/engine';
+import type { Launch } from '../launch';
+import { carryMessages } from './ipc';
+import { loginEnvironment } from './login-environment';
+import { installMenu } from './menu';
+import { servePage } from './page';
+import { openStore, rememberProject, type DesktopStore } from './store';
+import { strings } from './strings';
+import { openWindow } from './window';
+
+/** The running app: one engine, and one window onto it. */
+export class Desktop {
+  #window: BrowserWindow | undefined;
+
+  private constructor(
+    private readonly engine: Engine,
+    private readonly store: DesktopStore,
+  ) {}
+
+  static async start(): Promise<Desktop> {
+    const [environment] = await Promise.all([
+      loginEnvironment(process.env, process.platform),
+      app.whenReady(),
+    ]);
+    // Anthropic's SDK looks for its own login in the environment of the process.
+    Object.assign(process.env, environment);
+    const engine = await Engine.start({ environment });
+    const desktop = new Desktop(engine, openStore(new Home(environment).root));
+    servePage();
+    carryMessages(engine, () => desktop.#window);
+    desktop.#installMenu();
+    await desktop.#followProjects();
+    return desktop;
+  }
+
+  /** Brings the window to the front, opening it if need be. */
+  async show(launch?: Launch): Promise<void> {
+    if (launch) {
+      const started = this.engine.connect().call('session/start', { ...launch, focus: true });
+      await started.catch((error: unknown) =>
+        dialog.showErrorBox(strings.cannotOpen, messageOf(error)),
+      );
+    }
+    this.#window ??= openWindow(this.store).on('closed', () => (this.#window = undefined));
+    if (this.#window.isMinimized()) this.#window.restore();
+    this.#window.focus();
+  }
+
+  close(): Promise<void> {
+    return this.engine.close();
+  }
+
+  #installMenu(): void {
+    installMenu({
+      recentProjects: this.store.get('recentProjects', []),
+      act: (action) => this.#act(action),
+      openProject: (folder) => void this.show({ folder }),
+    });
+  }
+
+  #act(action: MenuAction): void {
+    if (this.#window)
+      this.#window.webContents.send('coppice:menu' satisfies DesktopChannel, action);
+    else void this.show();
+  }
+
+  async #followProjects(): Promise<void> {
+    let known: string[] = [];
+    await this.engine.connect().subscribe('overview', {}, (event) => {
+      if (event.type !== 'snapshot' && event.type !== 'projects') return;
+      const folders = event.projects.map(({ folder }) => folder);
+      const added =
+        event.type === 'projects' ? folders.filter((each) => !known.includes(each)) : [];
+      known = folders;
+      for (const folder of added) rememberProject(this.store, folder);
+      if (added.length > 0) this.#installMenu();
+    });
+  }
+}

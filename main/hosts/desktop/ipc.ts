@@ -1,0 +1,61 @@
+import { app, clipboard, dialog, ipcMain } from 'electron';
+import type { BrowserWindow, IpcMainEvent, IpcMainInvokeEvent } from 'electron';
+import { Connection } from '../../engine/connection';
+import type { DesktopChannel } from '../../engine/contract';
+import type { Engine } from '../../engine/engine';
+import { isOwnPage } from './page';
+import { strings } from './strings';
+
+const channel = (name: DesktopChannel) => name;
+
+/** Carries messages between the engine and the page in our window, and hears nobody else. */
+export function carryMessages(
+  engine: Engine,
+  currentWindow: () => BrowserWindow | undefined,
+): void {
+  const trustedWindow = ({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent) => {
+    const window = currentWindow();
+    const isOurs = sender === window?.webContents && senderFrame === sender.mainFrame;
+    return isOurs && isOwnPage(senderFrame.url) ? window : undefined;
+  };
+
+  let connection: Connection | undefined;
+  ipcMain.on(channel('coppice:message'), (event, message: unknown) => {
+    const window = trustedWindow(event);
+    if (!window) return;
+    connection ??= connect(engine, window, () => (connection = undefined));
+    connection.receive(message);
+  });
+
+  ipcMain.handle(channel('coppice:pick-folder'), async (event) => {
+    const window = trustedWindow(event);
+    if (!window) return null;
+    const { filePaths } = await dialog.showOpenDialog(window, {
+      title: strings.pickFolder,
+      properties: ['openDirectory', 'createDirectory'],
+    });
+    return filePaths[0] ?? null;
+  });
+
+  ipcMain.handle(channel('coppice:copy'), async (event, text: unknown) => {
+    if (trustedWindow(event) && typeof text === 'string') await clipboard.writeText(text);
+  });
+
+  ipcMain.on(channel('coppice:quit'), (event) => {
+    if (trustedWindow(event)) app.quit();
+  });
+}
+
+/** A connection lasts as long as the page that made it: a reload starts a new one. */
+function connect(engine: Engine, { webContents }: BrowserWindow, onEnd: () => void): Connection {
+  const connection = new Connection(engine.connect(), (message) => {
+    if (!webContents.isDestroyed()) webContents.send(channel('coppice:message'), message);
+  });
+  const end = () => {
+    webContents.off('did-navigate', end).off('destroyed', end);
+    connection.close();
+    onEnd();
+  };
+  webContents.on('did-navigate', end).on('destroyed', end);
+  return connection;
+}

@@ -1,0 +1,60 @@
+import { Menu, type MenuItemConstructorOptions as Item } from 'electron';
+import type { MenuAction } from '../../engine/contract';
+import { strings } from './strings';
+
+export interface MenuOptions {
+  recentProjects: string[];
+  act(action: MenuAction): void;
+  openProject(folder: string): void;
+}
+
+export function installMenu(options: MenuOptions, platform = process.platform): void {
+  // The page handles these keys itself, since a focused terminal must be able to keep them.
+  const item = (label: string, action: MenuAction, accelerator?: string): Item => ({
+    label,
+    accelerator,
+    registerAccelerator: false,
+    click: () => options.act(action),
+  });
+  const recent = options.recentProjects.map((folder) => ({
+    label: folder.replaceAll('&', '&&'),
+    click: () => options.openProject(folder),
+  }));
+  const separator: Item = { type: 'separator' };
+  const onMac = platform === 'darwin';
+  const template: Item[] = [
+    ...(onMac ? [{ role: 'appMenu' } as const] : []),
+    {
+      label: strings.file,
+      submenu: [
+        item(strings.newAgent, 'new_agent', 'CmdOrCtrl+N'),
+        item(strings.addProject, 'add_project'),
+        { label: strings.openRecent, enabled: recent.length > 0, submenu: recent },
+        separator,
+        item(strings.settings, 'settings', 'CmdOrCtrl+,'),
+        separator,
+        { role: onMac ? 'close' : 'quit' },
+      ],
+    },
+    { role: 'editMenu' },
+    {
+      label: strings.view,
+      submenu: [
+        item(strings.sidebar, 'toggle_sidebar', 'CmdOrCtrl+B'),
+        item(strings.changes, 'toggle_changes', 'CmdOrCtrl+Shift+D'),
+        item(strings.terminal, 'toggle_terminal', 'Ctrl+`'),
+        separator,
+        { role: 'resetZoom' },
+        { role: 'zoomIn' },
+        { role: 'zoomOut' },
+        separator,
+        { role: 'togglefullscreen' },
+        { role: 'toggleDevTools' },
+      ],
+    },
+    // Elsewhere this menu would take Ctrl+W and Ctrl+M from the terminal.
+    ...(onMac ? [{ role: 'windowMenu' } as const] : []),
+    { label: strings.help, role: 'help', submenu: [item(strings.keys, 'keys', 'CmdOrCtrl+/')] },
+  ];
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template));
+}

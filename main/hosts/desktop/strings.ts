@@ -1,0 +1,16 @@
+export const strings = {
+  file: 'File',
+  view: 'View',
+  help: 'Help',
+  newAgent: 'New Agent',
+  addProject: 'Add Project…',
+  openRecent: 'Open Recent',
+  settings: 'Settings…',
+  sidebar: 'Sidebar',
+  changes: 'Changes',
+  terminal: 'Terminal',
+  keys: 'Keyboard Shortcuts',
+  pickFolder: 'Choose a project folder',
+  cannotStart: 'Coppice cannot start',
+  cannotOpen: 'Cannot open the project',
+};

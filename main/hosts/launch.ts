@@ -1,0 +1,22 @@
+import * as z from 'zod';
+import { parseObject } from '../core/json';
+import { COMMANDS, type CommandParams } from '../engine/contract';
+
+/** The session that a command line asks the window to open. */
+export type Launch = CommandParams<'session/start'>;
+
+const FLAG = '--coppice-launch=';
+
+/** The command line hands its already parsed flags to the desktop app in one argument. */
+export function launchArgument(launch: Launch): string {
+  return FLAG + encodeURIComponent(JSON.stringify(launch));
+}
+
+export function launchFromArguments(args: string[]): Launch | undefined {
+  const given = args.find((argument) => argument.startsWith(FLAG))?.slice(FLAG.length);
+  return given ? asLaunch(parseObject(decodeURIComponent(given))) : undefined;
+}
+
+export function asLaunch(value: unknown): Launch | undefined {
+  return z.safeParse(COMMANDS['session/start'].params, value).data;
+}

@@ -1,0 +1,7 @@
+import { fileURLToPath } from 'node:url';
+
+/** A path in the installed package. Every bundled file of `main` is built into `out/main`. */
+export function packagePath(relative: string): string {
+  const root = '../../';
+  return fileURLToPath(new URL(root + relative, import.meta.url));
+}

@@ -1,0 +1,55 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Plugin, Tool } from '../../core/plugin';
+
+const DEFAULT_TIMEOUT_SECONDS = 120;
+const LONGEST_TIMEOUT_SECONDS = 86_400;
+
+const tool: Tool<{ command: string; timeout?: number; unsandboxed?: boolean }> = {
+  name: 'bash',
+  description: 'Run a bash command in the working folder. Each call is a new shell with no stdin.',
+  parameters: {
+    type: 'object',
+    properties: {
+      command: { type: 'string' },
+      timeout: { type: 'number', description: `Seconds, default ${DEFAULT_TIMEOUT_SECONDS}` },
+      unsandboxed: { type: 'boolean', description: 'Only if the sandbox blocked it' },
+    },
+    required: ['command'],
+  },
+  kind: 'exec',
+  alwaysLoad: true,
+  summary: ({ command }) => command,
+  preview: ({ command }) => ({ type: 'command', command }),
+
+  async execute({ command, timeout = 0, unsandboxed }, context) {
+    const seconds = Math.min(
+      timeout > 0 ? timeout : DEFAULT_TIMEOUT_SECONDS,
+      LONGEST_TIMEOUT_SECONDS,
+    );
+    const output = context.collectOutput();
+    const { exitCode, signal, timedOut } = await context.processes.shell(command, {
+      timeoutMs: seconds * 1000,
+      unsandboxed,
+      onOutput(raw) {
+        const text = stripVTControlCharacters(raw);
+        context.progress(text);
+        return output.write(text);
+      },
+    });
+
+    let ending = '';
+    if (context.signal.aborted) ending = 'The user stopped it.';
+    else if (timedOut)
+      ending = `Stopped after ${seconds} s. Give a longer timeout if it needs one.`;
+    else if (exitCode !== 0) ending = signal ? `Ended by ${signal}.` : `Exit status ${exitCode}.`;
+    const text = [(await output.finish()).trimEnd(), ending && `[${ending}]`].filter(Boolean);
+    return {
+      content: [{ type: 'text', text: text.join('\n') || '(no output)' }],
+      isError: ending !== '',
+    };
+  },
+};
+
+const bash: Plugin = (api) => api.registerTool(tool);
+
+export default bash;

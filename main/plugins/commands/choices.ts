@@ -1,0 +1,56 @@
+import type { Command, CommandResult, PluginApi } from '../../core/plugin';
+import { strings } from './strings';
+
+/** Given no argument, a command has the composer offer its choices. */
+export function offerChoices(name: string): CommandResult {
+  return { action: { type: 'compose', text: `/${name} ` } };
+}
+
+export function choiceCommands({ experimental }: PluginApi): Command[] {
+  const marked = (values: readonly string[], current: string | undefined) =>
+    values.map((value) => ({
+      value,
+      description: value === current ? strings.current : undefined,
+    }));
+  return [
+    {
+      name: 'model',
+      description: strings.model,
+      argumentHint: '[provider/model]',
+      complete: async (_typed, { session }) =>
+        marked(await experimental.listModels(), session.info().model),
+      async run(model, { session }) {
+        if (!model) return offerChoices('model');
+        await session.choose({ model });
+      },
+    },
+    {
+      name: 'effort',
+      description: strings.effort,
+      argumentHint: '[level]',
+      complete: (_typed, { session }) =>
+        marked(experimental.thinkingLevels, session.info().thinking),
+      async run(level, { session }) {
+        if (!level) return offerChoices('effort');
+        await session.choose({ thinking: oneOf(experimental.thinkingLevels, level) });
+      },
+    },
+    {
+      name: 'permission',
+      description: strings.permission,
+      argumentHint: '[mode]',
+      complete: () =>
+        experimental.modes.map((value) => ({ value, description: strings.modes[value] })),
+      async run(mode, { session }) {
+        if (!mode) return offerChoices('permission');
+        await session.choose({ mode: oneOf(experimental.modes, mode) });
+      },
+    },
+  ];
+}
+
+function oneOf<Option extends string>(options: readonly Option[], given: string): Option {
+  const option = options.find((each) => each === given.toLowerCase());
+  if (!option) throw new Error(strings.notOneOf(given, options));
+  return option;
+}

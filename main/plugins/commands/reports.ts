@@ -1,0 +1,75 @@
+import type { Command, CommandResult, PluginApi } from '../../core/plugin';
+import { strings } from './strings';
+
+const { labels } = strings;
+const number = (value = 0) => value.toLocaleString();
+
+function table(title: string, rows: string[][]): CommandResult {
+  return { view: { type: 'table', title, rows } };
+}
+
+export function reportCommands({ experimental }: PluginApi): Command[] {
+  return [
+    {
+      name: 'help',
+      description: strings.help,
+      run() {
+        const rows = experimental
+          .listCommands()
+          .map((each) => [`/${each.name} ${each.argumentHint ?? ''}`.trim(), each.description]);
+        return table(strings.helpTitle, rows);
+      },
+    },
+    {
+      name: 'session',
+      description: strings.session,
+      run(_argument, { session }) {
+        const { title, path } = session.info();
+        return table(labels.session, [
+          [labels.id, session.id],
+          [labels.title, title || strings.none],
+          [labels.folder, session.cwd],
+          [labels.log, path ?? strings.notSaved],
+          [labels.messages, number(session.messages().length)],
+        ]);
+      },
+    },
+    {
+      name: 'status',
+      description: strings.status,
+      run(_argument, { session }) {
+        const { model, thinking, mode, usage, contextTokens, contextWindow } = session.info();
+        const { input, output, cacheRead, cacheWrite } = usage;
+        const tokens = [
+          number(input),
+          number(output),
+          number(cacheRead),
+          number(cacheWrite),
+        ] as const;
+        const context = strings.context(number(contextTokens), number(contextWindow));
+        return table(labels.status, [
+          [labels.model, model ?? strings.none],
+          [labels.effort, thinking],
+          [labels.mode, `${mode}: ${strings.modes[mode] ?? ''}`],
+          [labels.folder, session.cwd],
+          [labels.context, contextWindow ? context : strings.none],
+          [labels.tokens, strings.tokens(...tokens)],
+        ]);
+      },
+    },
+    {
+      name: 'tools',
+      description: strings.tools,
+      run(_argument, { session }) {
+        const rows = experimental
+          .listTools(session)
+          .map((tool) => [
+            tool.name,
+            tool.deferred ? strings.deferred : tool.kind,
+            tool.description,
+          ]);
+        return table(labels.tools, rows);
+      },
+    },
+  ];
+}

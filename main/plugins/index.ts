@@ -1,0 +1,15 @@
+import type { Plugin } from '../core/plugin';
+import bash from './bash';
+import commands from './commands';
+import files from './files';
+import search from './search';
+import toolSearch from './tool-search';
+
+/** By name, in the order of set-up, which is also the order in which the model sees the tools. */
+export const BUNDLED_PLUGINS: Record<string, Plugin> = {
+  files,
+  bash,
+  search,
+  'tool-search': toolSearch,
+  commands,
+};

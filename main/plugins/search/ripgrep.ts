@@ -1,0 +1,71 @@
+import { isAbsolute, relative, sep } from 'node:path';
+import picomatch from 'picomatch';
+import type { ToolContext } from '../../core/plugin';
+
+export interface Search {
+  args: string[];
+  path: string | undefined;
+  /** What ends each record in the output. */
+  separator: string;
+  /** Returns false when it has had enough. */
+  onRecord: (record: string) => boolean;
+}
+
+const TIMEOUT_MS = 60_000;
+// Ignore files count even where there is no repository.
+const COMMON = ['--no-config', '--hidden', '--no-require-git', '--glob', '!.git'];
+
+/** Returns a note if the search could not cover everything. */
+export async function ripgrep(search: Search, context: ToolContext): Promise<string | undefined> {
+  const path = search.path || '.';
+  const info = await context.files.stat(path);
+  if (!info) throw new Error(`${path} does not exist.`);
+  if (info.kind === 'other') throw new Error(`${path} is neither a file nor a folder.`);
+
+  const { rgPath } = await import('@vscode/ripgrep');
+  const enough = new AbortController();
+  let partial = '';
+  let complaints = '';
+  let records = 0;
+  const args = [...COMMON, ...search.args, '--', context.files.resolve(path)];
+  const { exitCode, timedOut } = await context.processes.run(rgPath, args, {
+    timeoutMs: TIMEOUT_MS,
+    signal: enough.signal,
+    onOutput(text, stream) {
+      if (stream === 'stderr') return void (complaints = (complaints + text).slice(0, 1000));
+      const pieces = text.split(search.separator);
+      pieces[0] = partial + (pieces[0] ?? '');
+      partial = pieces.pop() ?? '';
+      for (const record of pieces) {
+        records++;
+        if (!enough.signal.aborted && !search.onRecord(record)) enough.abort();
+      }
+    },
+  });
+  context.signal.throwIfAborted();
+  if (timedOut) return '[The search timed out. Narrow it with path.]';
+  if (exitCode !== 2) return undefined;
+  if (records === 0 && /regex|pattern/i.test(complaints)) throw new Error(complaints.trim());
+  return `[Some files could not be read: ${complaints.split('\n')[0]}]`;
+}
+
+/** A path as the model should see it: relative if it lies in the agent's folder. */
+export function shownPath(path: string, { cwd }: ToolContext): string {
+  const route = relative(cwd, path);
+  return route.split(sep)[0] === '..' || isAbsolute(route) ? path : route.replaceAll(sep, '/');
+}
+
+/**
+ * Tests absolute paths against a glob, which is relative to the searched folder or the agent's.
+ * ripgrep's own `--glob` would not do, since it overrides the ignore files.
+ */
+export function globMatcher(pattern: string, path: string | undefined, context: ToolContext) {
+  const negated = pattern.startsWith('!');
+  const positive = pattern.slice(negated ? 1 : 0).replace(/^\.\//, '');
+  const matches = picomatch(positive.includes('/') ? positive : `**/${positive}`, { dot: true });
+  const bases = [context.files.resolve(path || '.'), context.cwd];
+  return (file: string) => {
+    const routes = isAbsolute(positive) ? [file] : bases.map((base) => relative(base, file));
+    return negated !== routes.some((route) => matches(route.replaceAll(sep, '/')));
+  };
+}

@@ -1,0 +1,53 @@
+// How the three systems differ in shells and process trees.
+import { win32 } from 'node:path';
+import type { Environment } from '../config/home';
+
+export interface Invocation {
+  program: string;
+  args: string[];
+}
+
+/** Where to look for bash, best first. */
+export function bashCandidates(environment: Environment, platform: NodeJS.Platform): string[] {
+  const path = environment.PATH ?? environment.Path ?? '';
+  if (platform !== 'win32') {
+    // A relative entry would find a `bash` that came with the project.
+    const folders = [...path.split(':').filter((folder) => folder.startsWith('/')), '/bin'];
+    return folders.map((folder) => `${folder}/bash`);
+  }
+  // The bash.exe on PATH is usually WSL's launcher, which sees another file system.
+  const { ProgramFiles, LOCALAPPDATA } = environment;
+  const installs = [
+    ...path
+      .split(';')
+      .filter((folder) => /git\\cmd\\?$/i.test(folder))
+      .map(win32.dirname),
+    ProgramFiles && win32.join(ProgramFiles, 'Git'),
+    LOCALAPPDATA && win32.join(LOCALAPPDATA, 'Programs', 'Git'),
+  ];
+  return installs.flatMap((folder) => (folder ? [win32.join(folder, 'bin', 'bash.exe')] : []));
+}
+
+export function missingBashMessage(platform: NodeJS.Platform): string {
+  return platform === 'win32'
+    ? 'Commands need Git Bash. Install Git for Windows from https://git-scm.com.'
+    : 'Commands need bash, which is not on PATH. Install it with your package manager.';
+}
+
+/** The shell that a terminal tab starts. */
+export function interactiveShell(environment: Environment, platform: NodeJS.Platform): Invocation {
+  if (platform === 'win32') return { program: 'powershell.exe', args: ['-NoLogo'] };
+  // Terminals on macOS start login shells, and people's profiles count on it.
+  return { program: environment.SHELL || '/bin/sh', args: platform === 'darwin' ? ['-l'] : [] };
+}
+
+/** How to end a process and all that it started: signal its group, or run a program. */
+export function treeKiller(pid: number, platform: NodeJS.Platform): Invocation | { group: number } {
+  if (platform !== 'win32') return { group: -pid };
+  return { program: 'taskkill', args: ['/pid', String(pid), '/t', '/f'] };
+}
+
+/** A packaged app cannot start a program that lies inside its archive. */
+export function unpackedPath(path: string): string {
+  return path.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked');
+}

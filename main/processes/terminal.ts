@@ -1,0 +1,137 @@
+import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
+import type { SerializeAddon } from '@xterm/addon-serialize';
+import type { Terminal as Screen } from '@xterm/headless';
+import type { IPty } from 'node-pty';
+import type { Environment } from '../config/home';
+import { Emitter, type Dispose } from '../core/emitter';
+import { interactiveShell } from './platform';
+
+export interface TerminalSize {
+  columns: number;
+  rows: number;
+}
+
+export interface TerminalViewer {
+  /** Escape sequences that redraw the screen and its scrollback as they are now. */
+  screen: string;
+  /** Tells how many characters the viewer has drawn. */
+  acknowledge(characters: number): void;
+  detach: Dispose;
+}
+
+const SCROLLBACK_LINES = 5000;
+const PAUSE_ABOVE = 200_000;
+const RESUME_BELOW = 20_000;
+const BATCH_MS = 4;
+
+/**
+ * A shell on a pseudo-terminal. A screen without a display mirrors it, so that a viewer who comes
+ * later gets the same picture, full-screen programs included.
+ */
+export class Terminal {
+  readonly id = randomUUID();
+  readonly exited = new Emitter();
+  readonly #viewers = new Set<{ send: (data: string) => void; unread: number }>();
+  #batch = '';
+  #unparsed = 0;
+  #paused = false;
+  #alive = true;
+
+  private constructor(
+    readonly title: string,
+    private readonly shell: IPty,
+    private readonly screen: Screen,
+    private readonly serializer: SerializeAddon,
+  ) {
+    shell.onData((data) => this.#collect(data));
+    shell.onExit(() => {
+      this.#alive = false;
+      this.exited.emit();
+    });
+  }
+
+  static async start(cwd: string, environment: Environment, size: TerminalSize): Promise<Terminal> {
+    const [pty, headless, serialize] = await Promise.all([
+      import('node-pty'),
+      import('@xterm/headless'),
+      import('@xterm/addon-serialize'),
+    ]);
+    const dimensions = { cols: size.columns, rows: size.rows };
+    const options = { ...dimensions, scrollback: SCROLLBACK_LINES, allowProposedApi: true };
+    const screen = new headless.default.Terminal(options);
+    const serializer = new serialize.default.SerializeAddon();
+    screen.loadAddon(serializer);
+    const { program, args } = interactiveShell(environment, process.platform);
+    const env = { ...environment, COLORTERM: 'truecolor', TERM_PROGRAM: 'Coppice' };
+    const shell = pty.spawn(program, args, { ...dimensions, name: 'xterm-256color', cwd, env });
+    return new Terminal(basename(program, '.exe'), shell, screen, serializer);
+  }
+
+  get size(): TerminalSize {
+    return { columns: this.screen.cols, rows: this.screen.rows };
+  }
+
+  attach(send: (data: string) => void): TerminalViewer {
+    const viewer = { send, unread: 0 };
+    this.#viewers.add(viewer);
+    return {
+      screen: this.serializer.serialize(),
+      acknowledge: (characters) => {
+        viewer.unread = Math.max(0, viewer.unread - characters);
+        this.#regulate();
+      },
+      detach: () => {
+        this.#viewers.delete(viewer);
+        this.#regulate();
+      },
+    };
+  }
+
+  write(data: string): void {
+    if (this.#alive) this.shell.write(data);
+  }
+
+  resize({ columns, rows }: TerminalSize): void {
+    if (!this.#alive) return;
+    this.shell.resize(columns, rows);
+    this.screen.resize(columns, rows);
+  }
+
+  close(): void {
+    this.#viewers.clear();
+    this.#regulate();
+    if (this.#alive) this.shell.kill();
+  }
+
+  #collect(data: string): void {
+    if (this.#batch === '') setTimeout(() => this.#parseBatch(), BATCH_MS);
+    this.#batch += data;
+    this.#unparsed += data.length;
+    this.#regulate();
+  }
+
+  /** Viewers get output only once the mirror has it, so a snapshot and what follows never overlap. */
+  #parseBatch(): void {
+    const data = this.#batch;
+    this.#batch = '';
+    this.screen.write(data, () => {
+      this.#unparsed -= data.length;
+      for (const viewer of this.#viewers) {
+        viewer.unread += data.length;
+        viewer.send(data);
+      }
+      this.#regulate();
+    });
+  }
+
+  /** Holds the shell back while a screen is behind. */
+  #regulate(): void {
+    const behind = Math.max(this.#unparsed, ...[...this.#viewers].map(({ unread }) => unread));
+    const pause = behind > (this.#paused ? RESUME_BELOW : PAUSE_ABOVE);
+    if (pause === this.#paused || !this.#alive) return;
+    this.#paused = pause;
+    if (pause) this.shell.pause();
+    else this.shell.resume();
+  }
+}

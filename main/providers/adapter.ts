@@ -1,0 +1,56 @@
+import type { Variables } from '../config/keys';
+import type { Api } from '../config/schema';
+import type { ModelRequest, StreamEvent, ThinkingLevel } from '../core/models';
+import type { Fetch } from '../network/network';
+
+/** A provider, with all that is needed to call it. */
+export interface Endpoint {
+  name: string;
+  api: Api;
+  /** `undefined` leaves it to the SDK. */
+  baseUrl: string | undefined;
+  keyName: string | undefined;
+  key: string | undefined;
+  headers: Record<string, string>;
+  /** The SDK maker's own service, which alone gets the SDK's login and environment headers. */
+  official: boolean;
+  /** The model to take when none is set. */
+  preferredModel: string | undefined;
+  variables: Variables;
+  fetch: Fetch;
+}
+
+/** What a provider says about a model. `undefined` is "not known". */
+export interface ModelFacts {
+  id: string;
+  contextWindow?: number;
+  maxOutputTokens?: number;
+  images?: boolean;
+  tools?: boolean;
+  thinking?: 'none' | 'levels' | 'budget';
+  /** The levels that it takes. */
+  efforts?: ThinkingLevel[];
+  /** How its thinking is turned down as far as it goes. */
+  lowestThinking?: 'disabled' | 'between_tools';
+}
+
+export interface ModelCall {
+  endpoint: Endpoint;
+  model: ModelFacts & { contextWindow: number; maxOutputTokens: number };
+  /** Its messages have passed `acceptableHistory`. */
+  request: ModelRequest;
+  signal: AbortSignal;
+}
+
+export interface Adapter {
+  stream(call: ModelCall): AsyncIterable<StreamEvent>;
+  list(endpoint: Endpoint, signal: AbortSignal): Promise<ModelFacts[]>;
+  /** For providers whose list says little. */
+  describe?(endpoint: Endpoint, id: string, signal: AbortSignal): Promise<ModelFacts>;
+}
+
+/** Unsets the headers that an SDK would take from the environment and send to any address. */
+export function withoutEnvironmentHeaders(variable: string): Record<string, null> {
+  const lines = (process.env[variable] ?? '').split('\n').filter((line) => line.includes(':'));
+  return Object.fromEntries(lines.map((line) => [line.slice(0, line.indexOf(':')).trim(), null]));
+}

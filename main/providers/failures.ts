@@ -1,0 +1,126 @@
+// Turns whatever a provider or its SDK throws into a ModelError with a remedy.
+import { messageOf } from '../core/errors';
+import { isObject } from '../core/json';
+import { ModelError } from '../core/models';
+import { causesOf, NetworkError } from '../network/failures';
+import type { Endpoint } from './adapter';
+
+/** An answer other than 2xx, in the shape that both SDKs give theirs. */
+export class HttpError extends Error {
+  constructor(
+    readonly status: number | undefined,
+    message: string,
+    readonly headers?: Headers,
+  ) {
+    super(message);
+  }
+}
+
+const OVERFLOW = new RegExp(
+  [
+    'prompt is too long',
+    'context_length_exceeded',
+    'exceeds the (available )?context',
+    'maximum (context|prompt) length',
+    '(longer|greater) than the context length',
+    'reduce the length of the messages',
+    'input token count.*exceeds the maximum',
+  ].join('|'),
+  'i',
+);
+const THINKING_REFUSED =
+  /reasoning[_. ]effort|'reasoning|support thinking|thinking\.type|\beffort\b/i;
+const UNKNOWN_MODEL = /model_not_found|not a valid model|model.*(not found|does not exist)/i;
+const NO_CREDIT = /insufficient_quota|credit balance/i;
+const LONGEST_DETAIL = 400;
+
+export function explainFailure(error: unknown, endpoint: Endpoint, modelId = ''): ModelError {
+  if (error instanceof ModelError) return error;
+  const network = causesOf(error).find((cause) => cause instanceof NetworkError);
+  if (network) return fromNetwork(network, endpoint);
+
+  const { status, headers, code } = (isObject(error) ? error : {}) as Partial<HttpError> & {
+    code?: unknown;
+  };
+  const detail = detailOf(error, endpoint);
+  const evidence = `${typeof code === 'string' ? code : ''} ${detail}`;
+  const said = `${endpoint.name} said: ${detail}`;
+
+  if (status !== 429 && OVERFLOW.test(evidence)) {
+    const remedy = 'Start afresh with /clear, or choose a model with a larger window.';
+    return new ModelError('context_limit', `The conversation no longer fits. ${remedy} ${said}`);
+  }
+  if (status === 401 || status === 403 || isLoginFailure(error)) {
+    return new ModelError('key', `${keyRemedy(endpoint)} ${said}`);
+  }
+  if (status === 404 || (status === 400 && UNKNOWN_MODEL.test(evidence))) {
+    return new ModelError('unknown_model', `${modelRemedy(endpoint, modelId)} ${said}`);
+  }
+  if (status === 402 || NO_CREDIT.test(evidence)) {
+    return new ModelError('rejected', `The account is out of credit: top it up. ${said}`);
+  }
+  if (status === undefined || status >= 500 || [408, 409, 429].includes(status)) {
+    const what = status === 429 ? 'is limiting requests' : `failed${status ? ` (${status})` : ''}`;
+    return new ModelError('transient', `${endpoint.name} ${what}: ${detail}`, retryAfter(headers));
+  }
+  if (/does not support tools/.test(detail)) {
+    return new ModelError('rejected', `${modelId} cannot call tools. Choose a model that can.`);
+  }
+  if (/Function tools with reasoning_effort/.test(detail)) {
+    return new ModelError('rejected', `Use openai/${modelId}, which speaks Responses. ${said}`);
+  }
+  const failure = THINKING_REFUSED.test(detail) ? 'thinking' : 'rejected';
+  return new ModelError(failure, `${endpoint.name} refused the request (${status}): ${detail}`);
+}
+
+export function missingKeyMessage({ name, keyName, variables }: Endpoint): string {
+  return `${name} needs a key. Set ${keyName} in the environment or in ${variables.file}.`;
+}
+
+function fromNetwork(error: NetworkError, { api, name }: Endpoint): ModelError {
+  if (error.kind === 'passing') return new ModelError('transient', error.message);
+  if (error.kind === 'setup') return new ModelError('unreachable', error.message);
+  const remedy =
+    api === 'ollama'
+      ? 'Start Ollama with "ollama serve", or correct its address.'
+      : `Check that the server is running, your connection, and "providers.${name}.baseUrl".`;
+  return new ModelError('unreachable', `${error.message} ${remedy}`);
+}
+
+function isLoginFailure(error: unknown): boolean {
+  return error instanceof Error && /Credentials|WorkloadIdentity/.test(error.constructor.name);
+}
+
+function keyRemedy(endpoint: Endpoint): string {
+  const { name, key, keyName, variables } = endpoint;
+  if (!keyName) return `${name} wants a key. Name its variable in "providers.${name}.apiKeyEnv".`;
+  if (!key) return missingKeyMessage(endpoint);
+  const place = variables.isFromEnvironment(keyName) ? 'the environment' : variables.file;
+  return `The key was refused. Check ${keyName} in ${place}.`;
+}
+
+function modelRemedy({ name, api }: Endpoint, modelId: string): string {
+  const check = `check "providers.${name}.baseUrl"`;
+  if (!modelId) return `There is no list of models at that address: ${check}.`;
+  const remedy = api === 'ollama' ? `run "ollama pull ${modelId}"` : check;
+  return `${name} has no model "${modelId}". Choose another with /model or -m, or ${remedy}.`;
+}
+
+/** The provider's own words, without the JSON around them and without the key. */
+function detailOf(error: unknown, { key }: Endpoint): string {
+  let body: unknown = isObject(error) ? error.error : undefined;
+  if (isObject(body) && body.error) body = body.error;
+  const inner = isObject(body) ? body.message : body;
+  const text = typeof inner === 'string' ? inner : messageOf(error);
+  const line = (key ? text.replaceAll(key, '[key]') : text).replace(/\s+/g, ' ').trim();
+  return line.slice(0, LONGEST_DETAIL).replace(/(?<![.!?])$/, '.');
+}
+
+function retryAfter(headers: Headers | undefined): number | undefined {
+  const milliseconds = Number.parseFloat(headers?.get('retry-after-ms') ?? '');
+  if (milliseconds >= 0) return milliseconds;
+  const value = headers?.get('retry-after');
+  if (!value) return undefined;
+  const delay = /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return delay >= 0 ? delay : undefined;
+}

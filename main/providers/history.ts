@@ -1,0 +1,143 @@
+// Makes any history into one that a provider accepts. It is a pure function of the messages, and
+// looks only backwards, so a request's prefix does not change as the conversation grows.
+import { parseObject } from '../core/json';
+import {
+  textBlock,
+  type AssistantMessage,
+  type Content,
+  type Message,
+  type ReplyBlock,
+  type ToolCallBlock,
+  type ToolResultMessage,
+} from '../core/messages';
+import type { Model, ModelRequest } from '../core/models';
+
+type Target = Pick<Model, 'name' | 'api' | 'images'>;
+
+const NO_RESULT =
+  'Coppice stopped before this call had a result. It may or may not have run; check first.';
+// The strictest of the providers' rules.
+const CALL_ID = /^[\w-]{1,40}$/;
+
+export function acceptableHistory(
+  { messages, messagesBeforeEpoch }: Pick<ModelRequest, 'messages' | 'messagesBeforeEpoch'>,
+  target: Target,
+): Message[] {
+  const history: Message[] = [];
+  const usedIds = new Set<string>();
+  for (const [index, message] of messages.entries()) {
+    if (message.role === 'user') {
+      const content = acceptableContent(message.content, target);
+      if (content.length > 0) history.push({ role: 'user', content });
+    } else if (message.role === 'assistant') {
+      const blocks = replayable(message, target, index < messagesBeforeEpoch);
+      if (blocks.length === 0) continue;
+      if (history.length === 0) history.push({ role: 'user', content: [textBlock('Go on.')] });
+      const available = resultsAfter(messages, index);
+      const results: ToolResultMessage[] = [];
+      const content = blocks.map((block) => {
+        if (block.type !== 'tool_call') return block;
+        const call = acceptableCall(block, usedIds);
+        results.push(resultFor(call, take(available, block.id), target));
+        return call;
+      });
+      history.push({ ...message, content }, ...results);
+    }
+  }
+  return history;
+}
+
+/** The blocks of a reply that the target can read. */
+function replayable(message: AssistantMessage, target: Target, beforeEpoch: boolean): ReplyBlock[] {
+  const sealed = message.content.some((block) => block.type === 'thinking' && block.sealed);
+  const own = message.model === target.name && message.api === target.api;
+  const keepsNative = own && !(sealed && beforeEpoch);
+  const blocks = message.content.flatMap((block): ReplyBlock[] => {
+    if (block.type === 'thinking') {
+      // Sealed text cannot be mended, and no provider takes half a surrogate pair.
+      return keepsNative && block.text.isWellFormed() ? [block] : [];
+    }
+    const native = keepsNative ? block.native : undefined;
+    if (block.type === 'tool_call') return [{ ...block, native }];
+    return block.text.trim() ? [{ type: 'text', text: block.text.toWellFormed(), native }] : [];
+  });
+  // Thinking that led to nothing is refused.
+  return blocks.slice(0, blocks.findLastIndex((block) => block.type !== 'thinking') + 1);
+}
+
+function acceptableCall(call: ToolCallBlock, usedIds: Set<string>): ToolCallBlock {
+  let { id } = call;
+  for (let n = usedIds.size; !CALL_ID.test(id) || usedIds.has(id); n++) id = `call_${n}`;
+  usedIds.add(id);
+  const name = call.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unknown';
+  return { ...call, id, name, arguments: acceptableArguments(call.arguments) };
+}
+
+function acceptableArguments(text: string): string {
+  const args = parseObject(text);
+  if (!args) return '{}';
+  if (text.isWellFormed() && !/\\ud[89a-f]/i.test(text)) return text;
+  // `stringify` escapes a surrogate only when it is alone.
+  return JSON.stringify(args).replace(/\\(ud[89a-f][\da-f]{2}|.)/g, (escape) =>
+    escape.length > 2 ? '\ufffd' : escape,
+  );
+}
+
+function resultsAfter(messages: Message[], index: number): ToolResultMessage[] {
+  const results: ToolResultMessage[] = [];
+  for (let next = index + 1; next < messages.length; next++) {
+    const message = messages[next];
+    if (message?.role === 'assistant') break;
+    if (message?.role === 'tool') results.push(message);
+  }
+  return results;
+}
+
+function take(results: ToolResultMessage[], callId: string): ToolResultMessage | undefined {
+  const index = results.findIndex((result) => result.callId === callId);
+  return index < 0 ? undefined : results.splice(index, 1)[0];
+}
+
+function resultFor(
+  call: ToolCallBlock,
+  found: ToolResultMessage | undefined,
+  target: Target,
+): ToolResultMessage {
+  const content = found ? acceptableContent(found.content, target) : [textBlock(NO_RESULT)];
+  return {
+    role: 'tool',
+    callId: call.id,
+    name: call.name,
+    content: content.length > 0 ? content : [textBlock('(no output)')],
+    isError: found?.isError ?? true,
+  };
+}
+
+function acceptableContent(content: Content[], target: Target): Content[] {
+  return content.flatMap((block): Content[] => {
+    if (block.type === 'text')
+      return block.text.trim() ? [textBlock(block.text.toWellFormed())] : [];
+    return [target.images ? block : textBlock('[An image, which this model cannot see.]')];
+  });
+}
+
+/**
+ * For formats whose tool results hold text only: moves the results' images into a user message
+ * that follows the last result.
+ */
+export function withImagesAfterResults(messages: Message[]): Message[] {
+  let moved: Content[] = [];
+  return messages.flatMap((message, index): Message[] => {
+    if (message.role !== 'tool') return [message];
+    const content = message.content.map((block) => {
+      if (block.type === 'text') return block;
+      moved.push(block);
+      return textBlock('[The image follows.]');
+    });
+    const result = { ...message, content };
+    if (moved.length === 0 || messages[index + 1]?.role === 'tool') return [result];
+    const images = [textBlock('Images from the tool results:'), ...moved];
+    moved = [];
+    return [result, { role: 'user', content: images }];
+  });
+}

@@ -1,0 +1,40 @@
+import type { Settings } from '../config/schema';
+import type { Endpoint, ModelCall, ModelFacts } from './adapter';
+
+type Override = NonNullable<Settings['modelOverrides']>[string];
+
+const ASSUMED_WINDOW = 128_000;
+// A window costs memory on the user's own machine, so the model's maximum is not the default.
+const DEFAULT_OLLAMA_WINDOW = 16_384;
+const ASSUMED_OUTPUT = 32_000;
+const LARGEST_OUTPUT = 64_000;
+
+/** The user's word, then the provider's, then the price table's, then an assumption. */
+export async function withLimits(
+  facts: ModelFacts,
+  endpoint: Endpoint,
+  override: Override = {},
+): Promise<ModelCall['model']> {
+  const contextWindow =
+    endpoint.api === 'ollama'
+      ? ollamaWindow(facts, endpoint, override)
+      : (override.contextWindow ?? facts.contextWindow ?? (await tabulatedWindow(facts.id)));
+  const allowed = Math.min(facts.maxOutputTokens ?? ASSUMED_OUTPUT, LARGEST_OUTPUT);
+  return {
+    ...facts,
+    contextWindow,
+    maxOutputTokens: override.maxOutputTokens ?? Math.min(allowed, contextWindow >> 2),
+    images: override.images ?? facts.images,
+  };
+}
+
+function ollamaWindow(facts: ModelFacts, endpoint: Endpoint, override: Override): number {
+  const fromEnvironment = Number.parseInt(endpoint.variables.get('OLLAMA_NUM_CTX') ?? '', 10);
+  const wanted = fromEnvironment > 0 ? fromEnvironment : DEFAULT_OLLAMA_WINDOW;
+  return Math.min(override.contextWindow ?? wanted, facts.contextWindow ?? Infinity);
+}
+
+async function tabulatedWindow(id: string): Promise<number> {
+  const { calcPrice } = await import('@pydantic/genai-prices');
+  return calcPrice({}, id)?.model.context_window ?? ASSUMED_WINDOW;
+}

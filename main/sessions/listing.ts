@@ -1,0 +1,78 @@
+import { readdir, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { CoppiceError, ignoreMissing } from '../core/errors';
+import type { EndCause } from '../core/hooks';
+import { parseEntry, parseHeader } from './entries';
+import { readEdge } from './log';
+import { Reading } from './reading';
+
+/** What can be told about a session from the two ends of its log. */
+export interface SavedSession {
+  id: string;
+  path: string;
+  cwd: string;
+  title: string;
+  createdAt: number;
+  updatedAt: number;
+  /** `undefined` if a run is going on, or was cut short. */
+  lastEnd: EndCause | undefined;
+}
+
+const EXTENSION = '.jsonl';
+const EDGE_BYTES = 16_384;
+const FILES_AT_ONCE = 16;
+
+export function logPath(folder: string, id: string): string {
+  return join(folder, id + EXTENSION);
+}
+
+export function sessionIdOf(fileName: string): string | undefined {
+  return fileName.endsWith(EXTENSION) ? basename(fileName, EXTENSION) : undefined;
+}
+
+/** Newest first. */
+export async function listSessions(folder: string): Promise<SavedSession[]> {
+  const ids = await sessionIds(folder);
+  const sessions: SavedSession[] = [];
+  while (ids.length > 0) {
+    const batch = ids.splice(0, FILES_AT_ONCE).map((id) => describeSession(logPath(folder, id)));
+    sessions.push(...(await Promise.all(batch)).filter((session) => session !== undefined));
+  }
+  return sessions.sort((a, b) => b.updatedAt - a.updatedAt);
+}
+
+/** The id of the one session whose id starts with `prefix`. */
+export async function findSession(folder: string, prefix: string): Promise<string> {
+  const matches = (await sessionIds(folder)).filter((id) => id.startsWith(prefix));
+  const [only] = matches;
+  if (only && matches.length === 1) return only;
+  const problem = only
+    ? `${matches.length} sessions start with "${prefix}". Give more of the id.`
+    : `This project has no session "${prefix}". "coppice sessions list" shows them.`;
+  throw new CoppiceError('usage', problem);
+}
+
+/** `undefined` for a file that cannot be read as a log, which must not hide the others. */
+export async function describeSession(path: string): Promise<SavedSession | undefined> {
+  const read = [readEdge(path, 'start', EDGE_BYTES), readEdge(path, 'end', EDGE_BYTES)] as const;
+  const [start, end, info] = await Promise.all([...read, stat(path)]).catch(() => []);
+  const header = parseHeader(start?.[0] ?? '');
+  if (!header || !start || !end || !info) return undefined;
+  const readingOf = (lines: string[]) =>
+    new Reading(lines.flatMap((line) => parseEntry(line) ?? []));
+  const last = readingOf(end);
+  return {
+    id: basename(path, EXTENSION),
+    path,
+    cwd: header.cwd,
+    title: last.title || readingOf(start).title,
+    createdAt: header.createdAt,
+    updatedAt: last.updatedAt || Math.floor(info.mtimeMs),
+    lastEnd: last.lastEnd?.cause,
+  };
+}
+
+async function sessionIds(folder: string): Promise<string[]> {
+  const names = (await readdir(folder).catch(ignoreMissing)) ?? [];
+  return names.flatMap((name) => sessionIdOf(name) ?? []);
+}

@@ -1,0 +1,198 @@
+import { createReadStream } from 'node:fs';
+import { mkdir, open, type FileHandle } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { CoppiceError, messageOf } from '../core/errors';
+import { pause } from '../core/timing';
+import { tryLock, type Unlock } from '../files/lock';
+import { LOG_VERSION, parseEntry, parseHeader } from './entries';
+import type { Entry, EntryBody, Header } from './entries';
+import { EntryTree } from './tree';
+
+const NEWLINE = 0x0a;
+// Another process that only checks whether the session is in use holds the lock for a moment.
+const LOCK_RETRIES_MS = [20, 50, 100];
+
+/**
+ * One session's append-only file. Entries are appended in memory, and written by `flush` while
+ * the lock is held. The file is made when it first has something to hold.
+ */
+export class SessionLog {
+  readonly tree = new EntryTree();
+  /** The lines that could not be read, counted from 1. They stay in the file. */
+  readonly damagedLines: number[] = [];
+  #unwritten = '';
+  #bytesSeen = 0;
+  #linesSeen = 0;
+  #endsMidLine = false;
+  #unlock: Unlock | undefined;
+  #file: FileHandle | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  /** Without a path, nothing is saved. */
+  constructor(
+    readonly header: Header,
+    readonly path: string | null,
+  ) {}
+
+  static async open(path: string): Promise<SessionLog> {
+    const log = new SessionLog(await readHeader(path), path);
+    await log.#readOn(path);
+    return log;
+  }
+
+  get branch(): readonly Entry[] {
+    return this.tree.branch;
+  }
+
+  get isHeld(): boolean {
+    return this.#unlock !== undefined;
+  }
+
+  append(body: EntryBody): Entry {
+    const entry = this.tree.grow(body);
+    if (this.path) this.#unwritten += `${JSON.stringify(entry)}\n`;
+    return entry;
+  }
+
+  /** Reads what another process has added. Returns whether there was anything. */
+  catchUp(): Promise<boolean> {
+    return this.#inTurn(async () => !this.isHeld && (await this.#readNew()));
+  }
+
+  /** Becomes the one writer. Returns whether another process had added anything. */
+  acquire(): Promise<boolean> {
+    return this.#inTurn(async () => {
+      if (!this.path || this.#unlock) return false;
+      const unlock = await lockSession(this.path, this.header.id);
+      try {
+        const grew = await this.#readNew();
+        this.#unlock = unlock;
+        return grew;
+      } catch (error) {
+        await unlock();
+        throw error;
+      }
+    });
+  }
+
+  /** Writes what has been appended. `durable` also waits until the disk has it. */
+  flush({ durable = false } = {}): Promise<void> {
+    return this.#inTurn(() => this.#write(durable));
+  }
+
+  /** Makes everything durable, and lets other processes write. */
+  release(): Promise<void> {
+    return this.#inTurn(async () => {
+      try {
+        await this.#write(true);
+      } finally {
+        const [file, unlock] = [this.#file, this.#unlock];
+        this.#file = this.#unlock = undefined;
+        await Promise.allSettled([file?.close(), unlock?.()]);
+      }
+    });
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => undefined);
+    return result;
+  }
+
+  async #write(durable: boolean): Promise<void> {
+    if (!this.path || !this.#unlock) return;
+    const text = this.#unwritten;
+    try {
+      if (text) {
+        this.#file ??= await open(this.path, 'a', 0o600);
+        const isNew = this.#bytesSeen === 0 && (await this.#file.stat()).size === 0;
+        const start = isNew ? `${JSON.stringify(this.header)}\n` : this.#endsMidLine ? '\n' : '';
+        this.#endsMidLine = true;
+        await this.#file.appendFile(start + text);
+        this.#endsMidLine = false;
+        this.#unwritten = this.#unwritten.slice(text.length);
+        this.#linesSeen += (start + text).split('\n').length - 1;
+        this.#bytesSeen = (await this.#file.stat()).size;
+      }
+      if (durable) await this.#file?.datasync();
+    } catch (error) {
+      throw unwritable(this.path, error);
+    }
+  }
+
+  async #readNew(): Promise<boolean> {
+    if (!this.path || this.#bytesSeen === 0) return false;
+    const leaf = this.branch.at(-1);
+    await this.#readOn(this.path);
+    return this.branch.at(-1) !== leaf;
+  }
+
+  /** In chunks, so that a long session does not block the engine while it loads. */
+  async #readOn(path: string): Promise<void> {
+    let partial: Buffer[] = [];
+    for await (const chunk of createReadStream(path, { start: this.#bytesSeen })) {
+      let rest = chunk as Buffer;
+      for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
+        const line = Buffer.concat([...partial, rest.subarray(0, end)]);
+        this.#takeLine(line.toString());
+        this.#bytesSeen += line.length + 1;
+        rest = rest.subarray(end + 1);
+        partial = [];
+      }
+      if (rest.length > 0) partial.push(rest);
+    }
+    // A last line with no end is being written, or was torn. It is looked at again next time.
+    this.#endsMidLine = partial.length > 0;
+    const whole = parseEntry(Buffer.concat(partial).toString());
+    if (whole) this.tree.add(whole);
+  }
+
+  #takeLine(line: string): void {
+    if (++this.#linesSeen === 1 || line.trim() === '') return;
+    const entry = parseEntry(line);
+    if (entry) this.tree.add(entry);
+    else this.damagedLines.push(this.#linesSeen);
+  }
+}
+
+/** Up to `length` bytes of a file, from its start or from its end. */
+export async function readEdge(path: string, edge: 'start' | 'end', length: number) {
+  const file = await open(path);
+  try {
+    const position = edge === 'start' ? 0 : Math.max(0, (await file.stat()).size - length);
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, position);
+    return buffer.toString('utf8', 0, bytesRead).split('\n');
+  } finally {
+    await file.close();
+  }
+}
+
+async function readHeader(path: string): Promise<Header> {
+  const [first = ''] = await readEdge(path, 'start', 16_384);
+  const header = parseHeader(first);
+  if (!header) throw new CoppiceError('storage', `${path} does not start like a session log.`);
+  if (header.version > LOG_VERSION) {
+    const found = `${path} was written by a newer Coppice (format ${header.version}).`;
+    throw new CoppiceError('storage', `${found} Update Coppice to open it.`);
+  }
+  return header;
+}
+
+async function lockSession(path: string, id: string): Promise<Unlock> {
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 }).catch((error: unknown) => {
+    throw unwritable(path, error);
+  });
+  for (const delayMs of [...LOCK_RETRIES_MS, 0]) {
+    const unlock = await tryLock(path);
+    if (unlock) return unlock;
+    await pause(delayMs);
+  }
+  const problem = `Session ${id.slice(0, 8)} is running in another Coppice process.`;
+  throw new CoppiceError('locked', `${problem} Wait for it to finish, or start a new session.`);
+}
+
+function unwritable(path: string, error: unknown): CoppiceError {
+  const remedy = 'Free some disk space or correct the permissions, then go on.';
+  const problem = `Cannot write the session log ${path} (${messageOf(error)}).`;
+  return new CoppiceError('storage', `${problem} ${remedy}`, { cause: error });
+}

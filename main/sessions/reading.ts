@@ -1,0 +1,48 @@
+import { definedOnly } from '../core/json';
+import type { RunEnd } from '../core/loop';
+import { addUsage, NO_USAGE, type Message } from '../core/messages';
+import type { Choices } from '../core/session-handle';
+import type { Entry, Epoch } from './entries';
+
+/** What a branch of the log amounts to. It is kept up entry by entry. */
+export class Reading {
+  readonly messages: Message[] = [];
+  readonly state = new Map<string, unknown>();
+  title = '';
+  choices: Choices = {};
+  epoch: Epoch | undefined;
+  messagesBeforeEpoch = 0;
+  usage = NO_USAGE;
+  contextTokens = 0;
+  updatedAt = 0;
+  /** `undefined` during a run, and after one that a crash cut short. */
+  lastEnd: RunEnd | undefined;
+
+  constructor(branch: readonly Entry[] = []) {
+    for (const entry of branch) this.add(entry);
+  }
+
+  add(entry: Entry): void {
+    if (entry.type === 'message') {
+      this.#addMessage(entry.message);
+      this.updatedAt = entry.at;
+    } else if (entry.type === 'epoch') {
+      this.epoch = entry;
+      this.messagesBeforeEpoch = this.messages.length;
+    } else if (entry.type === 'choice') {
+      const { model, thinking, mode } = entry;
+      this.choices = { ...this.choices, ...definedOnly({ model, thinking, mode }) };
+    } else if (entry.type === 'title') this.title = entry.title;
+    else if (entry.type === 'state') this.state.set(entry.key, entry.value);
+    else if (entry.type === 'run_end') this.lastEnd = entry;
+  }
+
+  #addMessage(message: Message): void {
+    this.messages.push(message);
+    this.lastEnd = undefined;
+    if (message.role !== 'assistant' || !message.usage) return;
+    const { input, output, cacheRead, cacheWrite } = message.usage;
+    this.usage = addUsage(this.usage, message.usage);
+    this.contextTokens = input + cacheRead + cacheWrite + output;
+  }
+}

@@ -1,0 +1,70 @@
+import { randomBytes } from 'node:crypto';
+import { mkdir, open, type FileHandle } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf } from '../core/errors';
+import type { OutputCollector } from '../core/tools';
+
+const LARGEST_SAVED_MB = 100;
+/** Room for the note that says what was left out, and for a tool's own last line. */
+const NOTE_CHARACTERS = 600;
+
+/** Keeps the start and the end of an output in memory. Once it is too long, a file gets it all. */
+export class SavedOutput implements OutputCollector {
+  #start = '';
+  #end = '';
+  #length = 0;
+  #savedBytes = 0;
+  #saving: Promise<void> = Promise.resolve();
+  #file: FileHandle | undefined;
+  /** Why the file does not hold everything. */
+  #shortfall: string | undefined;
+  readonly #path: string;
+  readonly #room: number;
+
+  constructor(
+    private readonly folder: string,
+    limit: number,
+  ) {
+    this.#path = join(folder, `${randomBytes(6).toString('hex')}.txt`);
+    this.#room = Math.max(limit - NOTE_CHARACTERS, limit >> 1);
+  }
+
+  write(text: string): Promise<void> {
+    const fitted = this.#length <= this.#room;
+    this.#length += text.length;
+    if (this.#length <= this.#room) {
+      this.#start += text;
+      return this.#saving;
+    }
+    const unsaved = fitted ? this.#start + text : text;
+    if (fitted) this.#start = unsaved.slice(0, this.#room >> 1);
+    this.#end = (this.#end + unsaved).slice(-(this.#room >> 1));
+    return (this.#saving = this.#saving.then(() => this.#save(unsaved)));
+  }
+
+  async finish(): Promise<string> {
+    if (this.#length <= this.#room) return this.#start;
+    await this.#saving;
+    await this.#file?.close();
+    const omitted = this.#length - this.#start.length - this.#end.length;
+    const rest = this.#shortfall ?? `The whole output is in ${this.#path}: use grep or read on it.`;
+    return `${this.#start}\n[${omitted} characters left out. ${rest}]\n${this.#end}`.toWellFormed();
+  }
+
+  async #save(text: string): Promise<void> {
+    if (this.#shortfall) return;
+    try {
+      if (!this.#file) {
+        await mkdir(this.folder, { recursive: true, mode: 0o700 });
+        this.#file = await open(this.#path, 'wx', 0o600);
+      }
+      await this.#file.appendFile(text);
+      this.#savedBytes += Buffer.byteLength(text);
+      if (this.#savedBytes > LARGEST_SAVED_MB * 2 ** 20) {
+        this.#shortfall = `The first ${LARGEST_SAVED_MB} MB are in ${this.#path}.`;
+      }
+    } catch (error) {
+      this.#shortfall = `They could not be saved: ${messageOf(error)}.`;
+    }
+  }
+}

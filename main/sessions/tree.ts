@@ -1,0 +1,52 @@
+import { randomBytes } from 'node:crypto';
+import type { Entry, EntryBody } from './entries';
+
+/** A session's entries, and the branch from the root to the newest. */
+export class EntryTree {
+  readonly #byId = new Map<string, Entry>();
+  #branch: Entry[] = [];
+
+  get branch(): readonly Entry[] {
+    return this.#branch;
+  }
+
+  get(id: string): Entry | undefined {
+    return this.#byId.get(id);
+  }
+
+  /** Makes a new leaf. */
+  grow(body: EntryBody): Entry {
+    const id = randomBytes(8).toString('hex');
+    const entry = Object.assign(
+      { type: body.type, id, parentId: this.#leafId, at: Date.now() },
+      body,
+    );
+    this.add(entry);
+    return entry;
+  }
+
+  /** Adds an entry that was read from a file. */
+  add(read: Entry): void {
+    // A write that failed half way is made again, so a line can be there twice.
+    if (this.#byId.has(read.id)) return;
+    // The child of a lost line is attached to the last line that survived.
+    const orphan = read.parentId !== null && !this.#byId.has(read.parentId);
+    const entry = orphan ? { ...read, parentId: this.#leafId } : read;
+    this.#byId.set(entry.id, entry);
+    if (entry.parentId === this.#leafId) this.#branch.push(entry);
+    else this.#branch = this.#pathTo(entry);
+  }
+
+  get #leafId(): string | null {
+    return this.#branch.at(-1)?.id ?? null;
+  }
+
+  #pathTo(leaf: Entry): Entry[] {
+    const path: Entry[] = [];
+    for (let entry: Entry | undefined = leaf; entry;) {
+      path.push(entry);
+      entry = entry.parentId === null ? undefined : this.#byId.get(entry.parentId);
+    }
+    return path.reverse();
+  }
+}
