@@ -1,0 +1,126 @@
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+  import { onMount } from 'svelte';
+  import type { CommandResult, SessionState, View } from '../backend/contract';
+  import Composer from '../composer/Composer.svelte';
+  import Notice from '../conversation/Notice.svelte';
+  import Opening from '../conversation/Opening.svelte';
+  import type { Session } from '../conversation/session.svelte';
+  import Transcript from '../conversation/Transcript.svelte';
+  import ViewBlock from '../conversation/ViewBlock.svelte';
+  import { t } from '../locale';
+  import type { App } from './app.svelte';
+
+  const { app, session, current }: { app: App; session: Session; current: SessionState } = $props();
+  let transcript = $state<Transcript>();
+  let composer = $state<Composer>();
+  /** The answer to the latest slash command. */
+  let answer = $state.raw<View>();
+  let dismissed = $state.raw<string[]>([]);
+  const started = $derived(session.items.length > 0 || session.busy);
+
+  onMount(() => {
+    const controls = {
+      focus: () => composer?.focus(),
+      toggleFolds: () => transcript?.toggleFolds(),
+      toOwnMessage: (step: 1 | -1) => void transcript?.toOwnMessage(step),
+    };
+    app.conversation = controls;
+    controls.focus();
+    return () => {
+      if (app.conversation === controls) app.conversation = undefined;
+    };
+  });
+
+  function onsend() {
+    answer = undefined;
+    transcript?.toEnd();
+  }
+
+  function oncommand(result: CommandResult) {
+    answer = result.view;
+    app.perform(result).catch(app.toasts.report);
+  }
+
+  function closeAnswer(event: KeyboardEvent) {
+    if (event.key !== 'Escape' || event.defaultPrevented || !answer) return;
+    event.preventDefault();
+    answer = undefined;
+  }
+</script>
+
+{#if started}
+  <Transcript bind:this={transcript} {session} {current} onanswer={() => composer?.focus()} />
+{:else}
+  <Opening {current} projectName={app.navigator.project?.name ?? ''} />
+{/if}
+
+<div class="bottom" role="presentation" onkeydown={closeAnswer}>
+  {#each current.warnings
+    .filter((text) => !dismissed.includes(text))
+    .slice(0, 3) as text, index (index)}
+    <div class="warning">
+      <Notice level="warning" {text} />
+      <button
+        class="icon-button"
+        aria-label={t.common.dismiss}
+        onclick={() => (dismissed = [...dismissed, text])}
+      >
+        <X size={14} />
+      </button>
+    </div>
+  {/each}
+  {#if started && current.modelProblem}
+    <Notice level="warning" text={current.modelProblem}>
+      <button class="button" onclick={() => app.openSettings()}>{t.conversation.setUp}</button>
+    </Notice>
+  {/if}
+  {#if answer}
+    <aside>
+      <header class="row">
+        <h3 class="grow">{answer.type === 'table' ? answer.title : ''}</h3>
+        <button
+          class="icon-button"
+          aria-label={t.common.close}
+          onclick={() => (answer = undefined)}
+        >
+          <X size={14} />
+        </button>
+      </header>
+      <ViewBlock view={answer} />
+    </aside>
+  {/if}
+  <Composer
+    bind:this={composer}
+    draft={app.draftOf(session.id)}
+    onstop={() => app.act('stop')}
+    onapproval={() => transcript?.focusApproval()}
+    {current}
+    {onsend}
+    {oncommand}
+  />
+</div>
+
+<style>
+  .bottom {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 6px;
+    width: 100%;
+    max-width: 860px;
+    margin: 0 auto;
+    padding: 4px 16px 14px;
+  }
+  .warning {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+  }
+  aside {
+    max-height: 45vh;
+    padding: 4px 6px 10px 13px;
+    overflow: auto;
+    border: 1px solid var(--line);
+    border-radius: 10px;
+    background: var(--raised);
+  }
+</style>

@@ -1,0 +1,51 @@
+<script lang="ts">
+  import type { SessionState } from '../backend/contract';
+  import { t } from '../locale';
+  import { shortCount } from '../ui/format';
+  import { useServices } from '../ui/services';
+
+  const { current }: { current: SessionState | undefined } = $props();
+  const { shell, toasts } = useServices();
+  const NEARLY_FULL_PERCENT = 80;
+  const percent = (part: number, whole: number) => Math.round((100 * part) / whole);
+
+  function copy(id: string) {
+    shell.copy(id).then(() => toasts.note(t.common.copied), toasts.report);
+  }
+</script>
+
+<footer class="row dim">
+  {#if current}
+    {const { id, contextTokens, contextWindow, usage } = $derived(current)}
+    {const input = $derived(usage.input + usage.cacheRead + usage.cacheWrite)}
+    {#if contextWindow}
+      {const used = $derived(percent(contextTokens, contextWindow))}
+      <span class={{ full: used >= NEARLY_FULL_PERCENT }}>
+        {t.statusBar.context(shortCount(contextTokens), shortCount(contextWindow), used)}
+      </span>
+    {/if}
+    <span class="clip grow">
+      {t.statusBar.tokens(shortCount(input), shortCount(usage.output))}
+      {usage.cacheRead > 0 ? t.statusBar.cached(percent(usage.cacheRead, input)) : ''}
+    </span>
+    <button title={t.statusBar.copyId} onclick={() => copy(id)}>
+      {t.statusBar.session(id.slice(0, 8))}
+    </button>
+  {/if}
+</footer>
+
+<style>
+  footer {
+    flex: none;
+    gap: 18px;
+    height: 26px;
+    padding: 0 14px;
+    border-top: 1px solid var(--line);
+    background: var(--sidebar);
+    font-size: 12px;
+    white-space: nowrap;
+  }
+  .full {
+    color: var(--needs-you);
+  }
+</style>

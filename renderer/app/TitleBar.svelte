@@ -1,0 +1,87 @@
+<script lang="ts">
+  import FileDiff from '@lucide/svelte/icons/file-diff';
+  import GitBranch from '@lucide/svelte/icons/git-branch';
+  import PanelLeft from '@lucide/svelte/icons/panel-left';
+  import SquareTerminal from '@lucide/svelte/icons/square-terminal';
+  import { t } from '../locale';
+  import type { Layout, Pane } from './layout.svelte';
+
+  interface Props {
+    layout: Layout;
+    /** Absent while no session is open. */
+    title?: string;
+    branch?: string | null;
+  }
+
+  const { layout, title, branch }: Props = $props();
+  const PANES: Pane[] = ['conversation', 'changes', 'terminal'];
+  const TOGGLES = [
+    { pane: 'changes', Icon: FileDiff },
+    { pane: 'terminal', Icon: SquareTerminal },
+  ] as const;
+</script>
+
+<header class="row">
+  <button
+    class="icon-button"
+    aria-label={t.sidebar.show}
+    title={t.sidebar.show}
+    onclick={() => layout.toggle('sidebar')}
+  >
+    <PanelLeft size={15} />
+  </button>
+  {#if title}<h2 class="clip">{title}</h2>{/if}
+  {#if branch}<span class="pill">
+      <GitBranch size={12} /><span class="mono clip">{branch}</span>
+    </span>{/if}
+  <span class="grow"></span>
+  {#each title && !layout.tabbed ? TOGGLES : [] as { pane, Icon } (pane)}
+    {const label = $derived(t.panes.toggle(t.panes[pane]))}
+    <button
+      class="icon-button"
+      aria-label={label}
+      title={label}
+      aria-pressed={layout.shows(pane)}
+      onclick={() => layout.toggle(pane)}
+    >
+      <Icon size={15} />
+    </button>
+  {/each}
+</header>
+{#if title && layout.tabbed}
+  <div role="tablist">
+    {#each PANES as pane (pane)}
+      <button role="tab" aria-selected={layout.shows(pane)} onclick={() => layout.show(pane)}>
+        {t.panes[pane]}
+      </button>
+    {/each}
+  </div>
+{/if}
+
+<style>
+  header {
+    flex: none;
+    height: 44px;
+    padding: 0 8px;
+    border-bottom: 1px solid var(--line);
+  }
+  .pill {
+    flex: none;
+    max-width: 35%;
+  }
+  [role='tablist'] {
+    display: flex;
+    border-bottom: 1px solid var(--line);
+  }
+  [role='tab'] {
+    flex: 1;
+    padding: 7px;
+    border-radius: 0;
+    color: var(--dim);
+    text-align: center;
+  }
+  [aria-selected='true'] {
+    box-shadow: inset 0 -2px var(--accent);
+    color: var(--text);
+  }
+</style>

@@ -1,0 +1,143 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { t } from '../locale';
+  import FolderPicker from '../projects/FolderPicker.svelte';
+  import { needsYou } from '../projects/overview.svelte';
+  import Sidebar from '../projects/Sidebar.svelte';
+  import SettingsDialog from '../settings/SettingsDialog.svelte';
+  import { theme } from '../settings/theme.svelte';
+  import { isComposing } from '../ui/keyboard';
+  import Placeholder from '../ui/Placeholder.svelte';
+  import { provideServices } from '../ui/services';
+  import Splitter from '../ui/Splitter.svelte';
+  import ToastList from '../ui/ToastList.svelte';
+  import type { App } from './app.svelte';
+  import DropZone from './DropZone.svelte';
+  import KeysDialog from './KeysDialog.svelte';
+  import { shortcutFor } from './shortcuts';
+  import StatusBar from './StatusBar.svelte';
+  import TitleBar from './TitleBar.svelte';
+  import Workspace from './Workspace.svelte';
+
+  const props: { app: App } = $props();
+  const app = provideServices(untrack(() => props.app)) as App;
+  const { backend, layout, navigator } = app;
+  const { overview } = navigator;
+  const waiting = $derived(navigator.allListed.filter(needsYou).length);
+  const onclose = () => (app.dialog = undefined);
+
+  $effect.pre(() => {
+    document.documentElement.dataset.theme = theme.shown;
+  });
+
+  function onkeydown(event: KeyboardEvent) {
+    // A terminal, a list or a dialog that has a use for the key comes first.
+    if (event.defaultPrevented || isComposing(event) || app.dialog) return;
+    const shortcut = shortcutFor(event);
+    if (shortcut === undefined) return;
+    event.preventDefault();
+    if (typeof shortcut === 'string') return app.act(shortcut);
+    const session = navigator.allListed[shortcut - 1];
+    if (session) app.open(session.id);
+  }
+</script>
+
+<svelte:window {onkeydown} />
+<svelte:head>
+  <title>{waiting > 0 ? `(${waiting}) ` : ''}{navigator.active?.title || t.name}</title>
+</svelte:head>
+
+<div class="window">
+  {#if backend.status === 'lost' || backend.status === 'refused'}
+    <p class="banner" role="alert">{t.connection[backend.status]}</p>
+  {/if}
+  <div class="middle">
+    {#if layout.shows('sidebar')}
+      <div
+        class={['sidebar', { drawer: layout.tabbed }]}
+        style:width="{layout.sidebarWidth.value}px"
+      >
+        <Sidebar
+          {navigator}
+          onnew={(project) => app.newAgent(project)}
+          onopen={(id) => app.open(id)}
+          onadd={() => app.act('add_project')}
+        />
+      </div>
+      {#if layout.tabbed}
+        <button class="shade" aria-label={t.common.close} onclick={() => layout.toggle('sidebar')}
+        ></button>
+      {:else}
+        <Splitter label={t.sidebar.resize} onmove={(width) => layout.resizeSidebar(width)} />
+      {/if}
+    {/if}
+    <main>
+      {#if app.session}
+        {#key app.session}<Workspace {app} session={app.session} />{/key}
+      {:else}
+        <TitleBar {layout} />
+        {#if overview.problem}
+          <Placeholder kind="error" title={overview.problem} />
+        {:else if overview.projects}
+          <Placeholder title={t.welcome.title} text={t.welcome.text}>
+            <button class="button primary" onclick={() => app.act('add_project')}>
+              {t.welcome.choose}
+            </button>
+          </Placeholder>
+        {:else if backend.status !== 'refused'}
+          <Placeholder kind="loading" title={t.connection.connecting} />
+        {/if}
+      {/if}
+    </main>
+  </div>
+  <StatusBar current={app.session?.state} />
+</div>
+
+{#if app.dialog?.name === 'settings'}
+  <SettingsDialog session={app.session?.state} {onclose} />
+{:else if app.dialog?.name === 'keys'}
+  <KeysDialog {onclose} />
+{:else if app.dialog?.name === 'folder'}
+  <FolderPicker note={app.dialog.note} add={(folder) => navigator.addProject(folder)} {onclose} />
+{/if}
+<DropZone {app} />
+<ToastList />
+
+<style>
+  .window,
+  main {
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+  }
+  .middle {
+    position: relative;
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+  main {
+    flex: 1;
+    min-width: 0;
+  }
+  .sidebar {
+    flex: none;
+  }
+  .drawer,
+  .shade {
+    position: absolute;
+    z-index: 21;
+    inset: 0;
+  }
+  .shade {
+    z-index: 20;
+    border-radius: 0;
+    background: #0007;
+  }
+  .banner {
+    padding: 5px 12px;
+    background: var(--needs-you);
+    color: var(--background);
+    text-align: center;
+  }
+</style>

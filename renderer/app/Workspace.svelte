@@ -1,0 +1,101 @@
+<!-- One session: conversation, changes and terminal side by side. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { Changes } from '../changes/changes.svelte';
+  import ChangesPane from '../changes/ChangesPane.svelte';
+  import type { Session } from '../conversation/session.svelte';
+  import { t } from '../locale';
+  import TerminalPane from '../terminal/TerminalPane.svelte';
+  import Placeholder from '../ui/Placeholder.svelte';
+  import Splitter from '../ui/Splitter.svelte';
+  import type { App } from './app.svelte';
+  import ConversationPane from './ConversationPane.svelte';
+  import TitleBar from './TitleBar.svelte';
+
+  const props: { app: App; session: Session } = $props();
+  // Another session gets another instance of this component.
+  const { app, session } = untrack(() => ({ ...props }));
+  const { layout } = app;
+  const changes = new Changes(app.backend, session.id);
+  const title = $derived(
+    app.navigator.overview.session(session.id)?.title || t.conversation.untitled,
+  );
+  const both = $derived(layout.shows('changes') && layout.shows('terminal'));
+  const hasSide = $derived(layout.shows('changes') || layout.shows('terminal'));
+  const cwd = $derived(session.state?.cwd);
+
+  $effect(() => session.follow());
+  $effect(() => changes.follow());
+</script>
+
+<TitleBar
+  {layout}
+  {title}
+  branch={changes.state?.state === 'ready' ? changes.state.branch : null}
+/>
+{#if session.problem}
+  <Placeholder kind="error" title={t.conversation.cannotOpen} text={session.problem} />
+{:else}
+  <div class="panes">
+    {#if layout.shows('conversation')}
+      <section style:flex={hasSide ? `0 0 ${layout.conversationShare.value * 100}%` : 1}>
+        {#if session.state}
+          <ConversationPane {app} {session} current={session.state} />
+        {:else}
+          <Placeholder kind="loading" title={t.common.loading} />
+        {/if}
+      </section>
+      {#if hasSide}
+        <Splitter
+          label={t.panes.resize(t.panes.conversation)}
+          onmove={(_offset, share) => layout.resize('conversationShare', share)}
+        />
+      {/if}
+    {/if}
+    {#if hasSide}
+      <div class={['panes', { stacked: layout.stacked }]}>
+        {#if layout.shows('changes')}
+          <section
+            aria-label={t.panes.changes}
+            style:flex={both ? `0 0 ${layout.changesShare.value * 100}%` : 1}
+          >
+            <ChangesPane {changes} />
+          </section>
+        {/if}
+        {#if both}
+          <Splitter
+            label={t.panes.resize(t.panes.changes)}
+            stacked={layout.stacked}
+            onmove={(_offset, share) => layout.resize('changesShare', share)}
+          />
+        {/if}
+        {#if layout.shows('terminal')}
+          <section class="shell" aria-label={t.panes.terminal}>
+            {#if cwd}<TerminalPane
+                sessionId={session.id}
+                {cwd}
+                bind:wantsFocus={layout.terminalWantsFocus}
+              />{/if}
+          </section>
+        {/if}
+      </div>
+    {/if}
+  </div>
+{/if}
+
+<style>
+  .panes,
+  section {
+    display: flex;
+    flex: 1;
+    min-width: 0;
+    min-height: 0;
+  }
+  .stacked,
+  section {
+    flex-direction: column;
+  }
+  .shell {
+    background: var(--sidebar);
+  }
+</style>

@@ -1,0 +1,60 @@
+<script lang="ts">
+  import ChevronsDownUp from '@lucide/svelte/icons/chevrons-down-up';
+  import { VList } from 'virtua/svelte';
+  import { t } from '../locale';
+  import Counts from '../ui/Counts.svelte';
+  import Placeholder from '../ui/Placeholder.svelte';
+  import Segments from '../ui/Segments.svelte';
+  import ChangeItemView from './ChangeItemView.svelte';
+  import { diffLayout, type Changes } from './changes.svelte';
+
+  const { changes }: { changes: Changes } = $props();
+  const current = $derived(changes.state);
+  const layouts = { unified: t.changes.unified, split: t.changes.split };
+  const total = (side: 'added' | 'removed') =>
+    changes.files.reduce((sum, file) => sum + file[side], 0);
+</script>
+
+<header class="pane-bar row">
+  <h2>{t.panes.changes}</h2>
+  {#if changes.files.length > 0}
+    <span class="dim clip">{t.changes.files(changes.files.length)}</span>
+    <Counts added={total('added')} removed={total('removed')} />
+    <span class="grow"></span>
+    <Segments label={t.changes.layout} options={layouts} bind:value={diffLayout.value} />
+    <button
+      class="icon-button"
+      aria-label={t.changes.foldAll}
+      title={t.changes.foldAll}
+      onclick={() => changes.toggleAll()}
+    >
+      <ChevronsDownUp size={14} />
+    </button>
+  {/if}
+</header>
+
+{#if !current}
+  <Placeholder kind="loading" title={t.common.loading} />
+{:else if current.state === 'failed'}
+  <Placeholder kind="error" title={t.changes.failed} text={current.problem} />
+{:else if current.state === 'no_repository'}
+  <Placeholder title={t.changes.noRepository} text={t.changes.noRepositoryText} />
+{:else}
+  {#if current.files.length === 0}
+    <Placeholder title={t.changes.none} text={t.changes.noneText} />
+  {:else}
+    <VList data={changes.items} getKey={({ key }) => key} style="flex: 1; margin-top: -1px">
+      {#snippet children(item)}<ChangeItemView {item} {changes} />{/snippet}
+    </VList>
+  {/if}
+  {#if current.omitted > 0}<p class="dim">{t.changes.omitted(current.omitted)}</p>{/if}
+  {#if !current.live}<p class="dim">{t.changes.notLive}</p>{/if}
+{/if}
+
+<style>
+  p {
+    padding: 6px 12px;
+    border-top: 1px solid var(--line);
+    font-size: 12px;
+  }
+</style>

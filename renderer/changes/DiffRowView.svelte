@@ -1,0 +1,69 @@
+<script lang="ts">
+  import type { DiffRow, Line } from './diff-rows';
+
+  const { row }: { row: DiffRow } = $props();
+</script>
+
+{#snippet side(line: Line | undefined)}
+  <div
+    class={['line mono', { added: line?.sign === '+', removed: line?.sign === '-', none: !line }]}
+  >
+    {#if line}
+      <span class="margin">{line.number}</span>
+      <span class="margin sign">{line.sign}</span>
+      <!-- eslint-disable-next-line svelte/no-at-html-tags -- the highlighter escapes the text -->
+      <span class="text">{@html line.html()}</span>
+    {/if}
+  </div>
+{/snippet}
+
+{#if row.kind === 'note'}
+  <p class="note dim">{row.text}</p>
+{:else if row.kind === 'line'}
+  {@render side(row.line)}
+{:else}
+  <div class="pair">{@render side(row.left)}{@render side(row.right)}</div>
+{/if}
+
+<style>
+  .line {
+    display: grid;
+    grid-template-columns: 42px 18px minmax(0, 1fr);
+    line-height: 20px;
+  }
+  .pair {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+  }
+  .pair > :last-child {
+    border-left: 1px solid var(--line);
+  }
+  .added {
+    background: var(--added);
+  }
+  .removed {
+    background: var(--removed);
+  }
+  .none {
+    background: var(--sidebar);
+  }
+  .margin {
+    color: var(--dim);
+    text-align: end;
+    user-select: none;
+  }
+  .sign {
+    text-align: center;
+  }
+  .text {
+    padding-right: 8px;
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+    tab-size: 4;
+  }
+  .note {
+    padding: 2px 12px;
+    font-size: 12px;
+    text-align: center;
+  }
+</style>

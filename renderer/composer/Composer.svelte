@@ -1,0 +1,184 @@
+<script lang="ts">
+  import ArrowUp from '@lucide/svelte/icons/arrow-up';
+  import ImagePlus from '@lucide/svelte/icons/image-plus';
+  import type {
+    Choices,
+    CommandResult,
+    Draft as Message,
+    Mode,
+    SessionState,
+  } from '../backend/contract';
+  import { t } from '../locale';
+  import { isBusy } from '../projects/overview.svelte';
+  import { messageOf } from '../ui/format';
+  import { useServices } from '../ui/services';
+  import Attachments from './Attachments.svelte';
+  import ChoicePills from './ChoicePills.svelte';
+  import type { Draft } from './draft.svelte';
+  import { History } from './history';
+  import MessageField from './MessageField.svelte';
+  import Queue from './Queue.svelte';
+
+  interface Props {
+    current: SessionState;
+    draft: Draft;
+    onsend: () => void;
+    oncommand: (result: CommandResult) => void;
+    onstop: () => void;
+    /** Tab was pressed while an approval waits. */
+    onapproval: () => void;
+  }
+
+  const { current, draft, onsend, oncommand, onstop, onapproval }: Props = $props();
+  const { backend, toasts } = useServices();
+  // `auto` is left out, so that no slip of a key turns it on.
+  const NEXT_MODE: Record<Mode, Mode> = {
+    ask: 'review',
+    review: 'edits',
+    edits: 'ask',
+    auto: 'ask',
+  };
+  const history = new History();
+  let field: MessageField;
+  let chooser: HTMLInputElement;
+  let problem = $state('');
+  const busy = $derived(isBusy(current));
+  const asking = $derived(current.approvals.length > 0);
+  const sendLabel = $derived(busy ? t.composer.queue : t.composer.send);
+
+  export function focus() {
+    field.focus();
+  }
+
+  async function submit() {
+    if (draft.isEmpty) return;
+    // Held here, since the user may have switched to another session by the time of the answer.
+    const own = draft;
+    const message = own.take();
+    problem = '';
+    history.add(message.text);
+    onsend();
+    try {
+      const result = await backend.call('session/send', { sessionId: current.id, ...message });
+      if (result.outcome !== 'command') return;
+      own.restore([{ text: '', images: message.images }]);
+      if (result.action?.type === 'compose') await field.compose(result.action.text + own.text);
+      else oncommand(result);
+    } catch (error) {
+      own.restore([message]);
+      problem = messageOf(error);
+    }
+  }
+
+  function choose(choices: Choices) {
+    problem = '';
+    backend.call('session/choose', { sessionId: current.id, choices }).catch((error: unknown) => {
+      problem = messageOf(error);
+    });
+    focus();
+  }
+
+  function onkey(event: KeyboardEvent) {
+    if (event.key !== 'Tab' || event.ctrlKey || (!event.shiftKey && !asking)) return;
+    event.preventDefault();
+    if (event.shiftKey) choose({ mode: NEXT_MODE[current.mode] });
+    else onapproval();
+  }
+
+  function edit(message: Message) {
+    draft.restore([message]);
+    focus();
+  }
+
+  function attachChosen() {
+    for (const file of chooser.files ?? []) draft.attach(file).catch(toasts.report);
+    chooser.value = '';
+    focus();
+  }
+</script>
+
+<Queue {current} onedit={edit} />
+{#if problem}<p class="problem" role="alert">{problem}</p>{/if}
+<div class={['composer', { auto: current.mode === 'auto' }]} oninput={() => (problem = '')}>
+  <Attachments {draft} />
+  <MessageField
+    bind:this={field}
+    sessionId={current.id}
+    placeholder={asking
+      ? t.composer.approvalWaits
+      : busy
+        ? t.composer.steer
+        : t.composer.placeholder}
+    onsubmit={submit}
+    {draft}
+    {history}
+    {onkey}
+  />
+  <footer class="row">
+    <div class="pills row grow"><ChoicePills {current} {choose} /></div>
+    <input
+      bind:this={chooser}
+      type="file"
+      accept="image/*"
+      multiple
+      hidden
+      onchange={attachChosen}
+    />
+    <button
+      class="icon-button"
+      aria-label={t.composer.attach}
+      title={t.composer.attach}
+      onclick={() => chooser.click()}
+    >
+      <ImagePlus size={15} />
+    </button>
+    {#if busy}
+      <button class="button" onclick={onstop}>
+        {t.composer.stop}<kbd aria-hidden="true">Esc</kbd>
+      </button>
+    {/if}
+    {#if !busy || !draft.isEmpty}
+      <button
+        class="send button primary"
+        aria-label={sendLabel}
+        title={sendLabel}
+        disabled={draft.isEmpty}
+        onclick={submit}
+      >
+        <ArrowUp size={15} />
+      </button>
+    {/if}
+  </footer>
+</div>
+
+<style>
+  .composer {
+    position: relative;
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 6px;
+    padding: 10px 10px 8px 13px;
+    border: 1px solid var(--line);
+    border-radius: 10px;
+    background: var(--raised);
+  }
+  .composer:focus-within {
+    border-color: var(--strong-line);
+  }
+  .composer.auto {
+    border-color: color-mix(in srgb, var(--failed) 55%, transparent);
+  }
+  footer {
+    position: relative;
+    align-items: end;
+    gap: 6px;
+  }
+  .pills {
+    flex-wrap: wrap;
+    gap: 4px;
+    min-height: 29px;
+  }
+  .send {
+    padding: 6px;
+  }
+</style>

@@ -1,0 +1,83 @@
+import type { Draft as Message, ImageBlock } from '../backend/contract';
+import { t } from '../locale';
+import { countLines } from '../ui/format';
+import { Stored } from '../ui/stored.svelte';
+import { prepareImage } from './images';
+
+interface Paste {
+  /** What stands for it in the text. */
+  marker: string;
+  text: string;
+}
+
+const MOST_IMAGES = 10;
+const FOLD_ABOVE = { lines: 15, characters: 2000 };
+
+/** What has been typed for a session and not yet sent. Its text survives a restart. */
+export class Draft {
+  images = $state.raw<ImageBlock[]>([]);
+  readonly #text: Stored<string>;
+  readonly #pastes: Stored<Paste[]>;
+
+  constructor(sessionId: string) {
+    this.#text = new Stored(`draft:${sessionId}`, '');
+    this.#pastes = new Stored<Paste[]>(`pastes:${sessionId}`, []);
+  }
+
+  get text(): string {
+    return this.#text.value;
+  }
+
+  set text(text: string) {
+    this.#text.value = text;
+  }
+
+  get isEmpty(): boolean {
+    return this.text.trim() === '' && this.images.length === 0;
+  }
+
+  /** Those whose marker is still in the text. */
+  get pastes(): Paste[] {
+    return this.#pastes.value.filter(({ marker }) => this.text.includes(marker));
+  }
+
+  /** Returns the marker to insert in place of a long text, or `undefined` for a short one. */
+  fold(text: string): string | undefined {
+    const lines = countLines(text);
+    if (lines <= FOLD_ABOVE.lines && text.length <= FOLD_ABOVE.characters) return undefined;
+    const marker = t.composer.paste(this.#pastes.value.length + 1, lines);
+    this.#pastes.value = [...this.#pastes.value, { marker, text }];
+    return marker;
+  }
+
+  unfold(paste: Paste): void {
+    this.text = expanded(this.text, [paste]);
+  }
+
+  async attach(file: File): Promise<void> {
+    const image = await prepareImage(file);
+    if (this.images.length >= MOST_IMAGES) throw new Error(t.composer.tooManyImages(MOST_IMAGES));
+    this.images = [...this.images, image];
+  }
+
+  /** Empties the draft, and returns it as it is to be sent. */
+  take(): Message {
+    const message = { text: expanded(this.text, this.pastes), images: this.images };
+    [this.text, this.images, this.#pastes.value] = ['', [], []];
+    return message;
+  }
+
+  /** Puts messages that were not delivered in front of whatever has been typed since. */
+  restore(messages: Message[]): void {
+    const texts = [...messages.map(({ text }) => text), this.text];
+    this.text = texts.filter((text) => text.trim()).join('\n\n');
+    this.images = [...messages.flatMap(({ images }) => images), ...this.images];
+  }
+}
+
+/** Text that a paste brings in is not searched again, though it may hold a marker itself. */
+function expanded(text: string, [paste, ...rest]: Paste[]): string {
+  if (!paste) return text;
+  const pieces = text.split(paste.marker).map((piece) => expanded(piece, rest));
+  return pieces.join(paste.text);
+}

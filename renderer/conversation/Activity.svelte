@@ -1,0 +1,57 @@
+<!-- What stands below the last row: a question, a countdown, or a sign of life. -->
+<script lang="ts">
+  import LoaderCircle from '@lucide/svelte/icons/loader-circle';
+  import type { SessionState } from '../backend/contract';
+  import { t } from '../locale';
+  import { clock } from '../ui/clock';
+  import ApprovalCard from './ApprovalCard.svelte';
+  import GoOn from './GoOn.svelte';
+  import Notice from './Notice.svelte';
+  import type { Session } from './session.svelte';
+
+  interface Props {
+    session: Session;
+    current: SessionState;
+    onanswer: () => void;
+  }
+
+  const { session, current, onanswer }: Props = $props();
+  const { retry, approvals, status } = $derived(current);
+  const block = $derived(session.reply.at(-1));
+  const now = clock(250);
+</script>
+
+<div class="activity">
+  {#each approvals as approval (approval.id)}
+    <ApprovalCard sessionId={session.id} {approval} {onanswer} />
+  {/each}
+  {#if retry}
+    {const seconds = $derived(
+      Math.max(0, Math.ceil((retry.startedAt + retry.delayMs - now()) / 1000)),
+    )}
+    <Notice
+      level="warning"
+      text="{retry.reason} {t.conversation.retrying(seconds, retry.attempt, retry.of)}"
+    />
+  {:else if status === 'working' && session.outputs.size === 0}
+    <p class="row dim">
+      <LoaderCircle size={14} class="spin" />
+      {block?.kind === 'call' ? t.conversation.preparing(block.text) : t.conversation.working}
+    </p>
+  {:else if status === 'interrupted'}
+    <Notice level="warning" text={t.conversation.interrupted}>
+      <GoOn sessionId={session.id} label={t.conversation.goOn} />
+    </Notice>
+  {:else if status === 'elsewhere'}
+    <Notice level="info" text={t.conversation.elsewhere} />
+  {/if}
+</div>
+
+<style>
+  .activity {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 8px;
+    padding: 8px 0 16px;
+  }
+</style>

@@ -1,0 +1,13 @@
+<script lang="ts">
+  import { useServices } from '../ui/services';
+
+  const { sessionId, label }: { sessionId: string; label: string } = $props();
+  const { backend, toasts } = useServices();
+</script>
+
+<button
+  class="button primary"
+  onclick={() => backend.call('session/continue', { sessionId }).catch(toasts.report)}
+>
+  {label}
+</button>

@@ -1,0 +1,94 @@
+<script lang="ts">
+  import type { ToolRow } from '../backend/contract';
+  import { t } from '../locale';
+  import { duration } from '../ui/format';
+  import { useServices } from '../ui/services';
+  import Fold from './Fold.svelte';
+  import type { Folds } from './folds.svelte';
+  import GoOn from './GoOn.svelte';
+  import type { Item } from './items';
+  import Markdown from './Markdown.svelte';
+  import Notice from './Notice.svelte';
+  import type { Session } from './session.svelte';
+  import ToolCall from './ToolCall.svelte';
+  import UserMessage from './UserMessage.svelte';
+
+  const { item, session, folds }: { item: Item; session: Session; folds: Folds } = $props();
+  const services = useServices();
+  const MODEL_FAILURES = ['key', 'unknown_model', 'unreachable'];
+
+  function describe(rows: ToolRow[]): string {
+    const reads = rows.filter(({ tool }) => tool === 'read').length;
+    const failed = rows.filter(({ outcome }) => outcome?.isError).length;
+    const looked = t.tools.lookedAround(reads, rows.length - reads);
+    return failed > 0 ? `${looked} · ${t.tools.failures(failed)}` : looked;
+  }
+</script>
+
+<div class="item {item.kind}">
+  {#if item.kind === 'user'}
+    <UserMessage row={item} sessionId={session.id} />
+  {:else if item.kind === 'text'}
+    <Markdown text={item.text} />
+  {:else if item.kind === 'live_thinking'}
+    <Fold id={item.id} {folds} heading={t.conversation.thinking} openByDefault>
+      <p class="thought latest dim"><span>{item.text.trim()}</span></p>
+    </Fold>
+  {:else if item.kind === 'thinking'}
+    {const time = $derived(item.durationMs ? duration(item.durationMs) : '')}
+    <Fold
+      id={item.id}
+      {folds}
+      heading={time ? t.conversation.thoughtFor(time) : t.conversation.thought}
+    >
+      <div class="dim"><Markdown text={item.text} /></div>
+    </Fold>
+  {:else if item.kind === 'tool'}
+    <ToolCall row={item} {session} {folds} />
+  {:else if item.kind === 'lookups'}
+    <Fold id={item.id} {folds} heading={describe(item.rows)}>
+      {#each item.rows as row (row.id)}<div><ToolCall {row} {session} {folds} /></div>{/each}
+    </Fold>
+  {:else if item.kind === 'notice'}
+    <Notice level={item.level} text={item.text} />
+  {:else}
+    {const failed = $derived(item.cause !== 'aborted' && item.cause !== 'max_turns')}
+    {const level = $derived(failed ? 'error' : item.cause === 'aborted' ? 'info' : 'warning')}
+    <Notice {level} text={item.error ?? t.conversation.ends[item.cause]}>
+      {#if item.cause !== 'aborted' && !session.busy && item === session.rows.at(-1)}
+        <GoOn sessionId={session.id} label={failed ? t.common.tryAgain : t.conversation.goOn} />
+        {#if MODEL_FAILURES.includes(item.failure ?? '')}
+          <button class="button" onclick={() => services.openSettings()}>
+            {t.conversation.setUp}
+          </button>
+        {/if}
+      {/if}
+    </Notice>
+  {/if}
+</div>
+
+<style>
+  .item {
+    padding: 6px 0;
+  }
+  .user {
+    padding: 12px 0 8px;
+  }
+  .tool,
+  .lookups,
+  .thinking,
+  .live_thinking {
+    padding: 1px 0;
+  }
+  .thought {
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+  /* Reversed, a scroller stays at its end by itself. */
+  .latest {
+    display: flex;
+    flex-direction: column-reverse;
+    max-height: 6lh;
+    overflow-y: auto;
+  }
+</style>

@@ -1,0 +1,105 @@
+<script lang="ts">
+  import { t } from '../locale';
+  import { useServices } from '../ui/services';
+  import { MarkdownRenderer } from './markdown';
+
+  const { text }: { text: string } = $props();
+  const { shell, toasts } = useServices();
+  const COPIED_MS = 1500;
+  const renderer = new MarkdownRenderer();
+  const blocks = $derived(renderer.render(text));
+
+  async function copyCode({ target }: MouseEvent) {
+    const button = (target as Element).closest('button');
+    const code = button?.closest('figure')?.querySelector('code');
+    if (!button || !code) return;
+    await shell.copy(code.textContent);
+    button.textContent = t.common.copied;
+    setTimeout(() => (button.textContent = t.common.copy), COPIED_MS);
+  }
+</script>
+
+<!-- The clicks are those of real buttons, inside the rendered text. -->
+<div class="markdown" role="presentation" onclick={(event) => copyCode(event).catch(toasts.report)}>
+  <!-- eslint-disable-next-line svelte/no-at-html-tags -- sanitised by the renderer -->
+  {#each blocks as html, index (index)}{@html html}{/each}
+</div>
+
+<style>
+  .markdown {
+    line-height: 1.6;
+    overflow-wrap: anywhere;
+  }
+  .markdown :global {
+    :is(p, ul, ol, blockquote, figure, table, hr) {
+      margin: 0 0 8px;
+    }
+    > :last-child {
+      margin-bottom: 0;
+    }
+    :is(h1, h2, h3, h4, h5, h6) {
+      margin: 14px 0 6px;
+      font-size: 13px;
+    }
+    :is(h1, h2) {
+      font-size: 15px;
+    }
+    > :first-child {
+      margin-top: 0;
+    }
+    :is(ul, ol) {
+      padding-left: 22px;
+    }
+    blockquote {
+      padding-left: 12px;
+      border-left: 2px solid var(--strong-line);
+      color: var(--dim);
+    }
+    hr {
+      border: 0;
+      border-top: 1px solid var(--line);
+    }
+    :not(pre) > code {
+      color: var(--working);
+    }
+    .plain {
+      white-space: pre-wrap;
+    }
+    figure {
+      border: 1px solid var(--line);
+      border-radius: 8px;
+      background: var(--sidebar);
+    }
+    header {
+      display: flex;
+      padding: 4px 10px 0;
+      color: var(--dim);
+      font-size: 11px;
+      user-select: none;
+    }
+    button {
+      margin-left: auto;
+    }
+    button:hover {
+      color: var(--text);
+    }
+    pre {
+      padding: 2px 10px 8px;
+      overflow-x: auto;
+      white-space: pre;
+    }
+    table {
+      display: block;
+      overflow-x: auto;
+      border-collapse: collapse;
+      overflow-wrap: normal;
+    }
+    :is(th, td) {
+      padding: 3px 10px;
+      border: 1px solid var(--line);
+    }
+    th:not([align]) {
+      text-align: start;
+    }
+  }
+</style>

@@ -1,0 +1,86 @@
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import CircleDashed from '@lucide/svelte/icons/circle-dashed';
+  import CircleQuestionMark from '@lucide/svelte/icons/circle-question-mark';
+  import LoaderCircle from '@lucide/svelte/icons/loader-circle';
+  import X from '@lucide/svelte/icons/x';
+  import type { ToolRow } from '../backend/contract';
+  import { t } from '../locale';
+  import Counts from '../ui/Counts.svelte';
+  import { duration } from '../ui/format';
+  import Fold from './Fold.svelte';
+  import type { Folds } from './folds.svelte';
+  import Images from './Images.svelte';
+  import type { Session } from './session.svelte';
+  import ViewBlock from './ViewBlock.svelte';
+
+  const { row, session, folds }: { row: ToolRow; session: Session; folds: Folds } = $props();
+
+  const LOOKS = {
+    done: { Icon: Check, colour: 'accent' },
+    failed: { Icon: X, colour: 'failed' },
+    running: { Icon: LoaderCircle, colour: 'working' },
+    waiting: { Icon: CircleDashed, colour: 'dim' },
+    unknown: { Icon: CircleQuestionMark, colour: 'dim' },
+  };
+  const LIVE_LINES = 12;
+  const WORTH_TIMING_MS = 100;
+
+  const { outcome } = $derived(row);
+  const output = $derived(session.outputs.get(row.id));
+  const progress = $derived.by(() => {
+    if (outcome) return outcome.isError ? 'failed' : 'done';
+    return output !== undefined ? 'running' : session.busy ? 'waiting' : 'unknown';
+  });
+  const { Icon, colour } = $derived(LOOKS[progress]);
+  const command = $derived(typeof row.args.command === 'string' ? row.args.command : undefined);
+  const verb = $derived(t.tools.verbs[row.tool]);
+</script>
+
+{#snippet heading()}
+  <Icon
+    size={14}
+    color="var(--{colour})"
+    class={{ spin: progress === 'running' }}
+    role="img"
+    aria-label={t.tools.states[progress]}
+  />
+  <span>{verb ?? row.tool}</span>
+  <code class="clip grow">{row.summary}</code>
+  {#if outcome?.view?.type === 'diff'}
+    <Counts added={outcome.view.added} removed={outcome.view.removed} />
+  {:else if outcome?.durationMs && outcome.durationMs >= WORTH_TIMING_MS}
+    <span class="dim">{duration(outcome.durationMs)}</span>
+  {/if}
+{/snippet}
+
+<Fold id={row.id} {folds} {heading} openByDefault={Boolean(output)}>
+  {#if command}
+    {#if !output}<ViewBlock view={{ type: 'command', command }} />{/if}
+  {:else if !verb || !outcome || outcome.isError}
+    <ViewBlock view={{ type: 'text', text: JSON.stringify(row.args, null, 2) }} />
+  {/if}
+  {#if outcome}
+    {#if outcome.view || outcome.text}
+      <ViewBlock view={outcome.view ?? { type: 'text', text: outcome.text }} />
+    {/if}
+    <Images sessionId={session.id} images={outcome.images} />
+  {:else if output}
+    <ViewBlock
+      view={{ type: 'text', text: output.trimEnd().split('\n').slice(-LIVE_LINES).join('\n') }}
+    />
+  {/if}
+</Fold>
+{#if outcome?.isError && !folds.isOpen(row.id)}
+  <p class="dim clip">{outcome.text.trim().split('\n').at(-1)}</p>
+{/if}
+
+<style>
+  span {
+    flex: none;
+  }
+  p {
+    padding-left: 22px;
+    font-size: 12px;
+  }
+</style>

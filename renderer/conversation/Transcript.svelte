@@ -1,0 +1,132 @@
+<script lang="ts">
+  import ArrowDown from '@lucide/svelte/icons/arrow-down';
+  import { tick } from 'svelte';
+  import { Virtualizer, type VirtualizerHandle } from 'virtua/svelte';
+  import type { SessionState } from '../backend/contract';
+  import { t } from '../locale';
+  import { useServices } from '../ui/services';
+  import Activity from './Activity.svelte';
+  import { Folds } from './folds.svelte';
+  import { Follower } from './follower.svelte';
+  import ItemView from './ItemView.svelte';
+  import type { Session } from './session.svelte';
+
+  interface Props {
+    session: Session;
+    current: SessionState;
+    onanswer: () => void;
+  }
+
+  const { session, current, onanswer }: Props = $props();
+  const { toasts } = useServices();
+  const LOAD_EARLIER_WITHIN = 600;
+  const folds = new Folds();
+  const follower = new Follower();
+  let scroller = $state<HTMLElement>();
+  let list = $state<VirtualizerHandle>();
+  let prepending = $state(false);
+  let loading = false;
+
+  async function loadEarlier() {
+    if (loading) return;
+    loading = true;
+    await session.loadEarlier(() => (prepending = true)).catch(toasts.report);
+    await tick();
+    prepending = loading = false;
+  }
+
+  function onscroll(offset: number) {
+    if (offset < LOAD_EARLIER_WITHIN && !follower.following) void loadEarlier();
+  }
+
+  export function toEnd() {
+    follower.toEnd();
+  }
+
+  export function toggleFolds() {
+    folds.toggleAll();
+  }
+
+  export function focusApproval() {
+    scroller?.querySelector<HTMLElement>('[role=alertdialog]')?.focus();
+  }
+
+  export async function toOwnMessage(step: 1 | -1) {
+    if (!list) return;
+    const here = list.getScrollOffset();
+    const beyond = ({ kind }: { kind: string }, index: number) =>
+      kind === 'user' && list !== undefined && (list.getItemOffset(index) - here) * step > 2;
+    const index = step > 0 ? session.items.findIndex(beyond) : session.items.findLastIndex(beyond);
+    if (index >= 0) {
+      follower.following = false;
+      list.scrollToIndex(index, { align: 'start' });
+    } else if (step > 0) follower.toEnd();
+    else await loadEarlier();
+  }
+</script>
+
+<div class="transcript">
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (a scroller must be reachable by keyboard) -->
+  <div
+    bind:this={scroller}
+    class="scroller"
+    role="log"
+    aria-live="off"
+    aria-label={t.panes.conversation}
+    tabindex="0"
+    {@attach follower.attach}
+  >
+    <div class="column">
+      <Virtualizer
+        bind:this={list}
+        data={session.items}
+        getKey={({ id }) => id}
+        scrollRef={scroller}
+        shift={prepending}
+        bufferSize={600}
+        {onscroll}
+        onresize={() => tick().then(() => follower.keepUp())}
+      >
+        {#snippet children(item)}<ItemView {item} {session} {folds} />{/snippet}
+      </Virtualizer>
+      <Activity {session} {current} {onanswer} />
+    </div>
+  </div>
+  {#if !follower.following}
+    <button
+      class="to-end icon-button"
+      aria-label={t.conversation.toEnd}
+      title={t.conversation.toEnd}
+      onclick={toEnd}
+    >
+      <ArrowDown size={15} />
+    </button>
+  {/if}
+</div>
+
+<style>
+  .transcript {
+    position: relative;
+    flex: 1;
+    min-height: 0;
+  }
+  .scroller {
+    height: 100%;
+    overflow: hidden auto;
+    overflow-anchor: none;
+  }
+  .column {
+    max-width: 860px;
+    margin: 0 auto;
+    padding: 0 20px;
+  }
+  .to-end {
+    position: absolute;
+    bottom: 10px;
+    left: calc(50% - 13px);
+    border: 1px solid var(--strong-line);
+    border-radius: 50%;
+    background: var(--raised);
+    box-shadow: var(--shadow);
+  }
+</style>

@@ -1,0 +1,49 @@
+<script lang="ts">
+  import type { Row } from '../backend/contract';
+  import { t } from '../locale';
+  import CopyButton from '../ui/CopyButton.svelte';
+  import { countLines } from '../ui/format';
+  import Images from './Images.svelte';
+
+  const { row, sessionId }: { row: Extract<Row, { kind: 'user' }>; sessionId: string } = $props();
+  const SHOWN = { lines: 12, characters: 1500 };
+  let whole = $state(false);
+  const start = $derived(row.text.slice(0, SHOWN.characters).split('\n', SHOWN.lines).join('\n'));
+  const long = $derived(start.length < row.text.trimEnd().length);
+</script>
+
+<article>
+  <p>{whole || !long ? row.text.trim() : `${start}…`}</p>
+  {#if long}
+    <button class="dim" aria-expanded={whole} onclick={() => (whole = !whole)}>
+      {whole ? t.conversation.showLess : t.conversation.showAll(countLines(row.text))}
+    </button>
+  {/if}
+  <Images {sessionId} images={row.images} />
+  <span><CopyButton text={row.text} /></span>
+</article>
+
+<style>
+  article {
+    position: relative;
+    padding: 9px 36px 9px 13px;
+    border: 1px solid var(--line);
+    border-radius: 8px;
+    background: var(--raised);
+  }
+  p {
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+  button {
+    font-size: 12px;
+  }
+  span {
+    position: absolute;
+    top: 6px;
+    right: 6px;
+  }
+  article:not(:hover, :focus-within) span {
+    opacity: 0;
+  }
+</style>

@@ -1,0 +1,33 @@
+import type { LiveBlock, Row, ToolRow } from '../backend/contract';
+
+/** One entry of the list: a row, a run of calls that only look around, or thinking in progress. */
+export type Item =
+  | Row
+  | { kind: 'lookups'; id: string; rows: ToolRow[] }
+  | { kind: 'live_thinking'; id: string; text: string };
+
+export function itemsOf(rows: Row[]): Item[] {
+  const items: Item[] = [];
+  for (const row of rows) {
+    const last = items.at(-1);
+    if (!isLookup(row)) items.push(row);
+    else if (last?.kind === 'lookups') last.rows.push(row);
+    else if (last && isLookup(last)) {
+      items[items.length - 1] = { kind: 'lookups', id: `lookups:${last.id}`, rows: [last, row] };
+    } else items.push(row);
+  }
+  return items;
+}
+
+export function liveItems(reply: LiveBlock[]): Item[] {
+  return reply.flatMap(({ kind, text }, index): Item[] => {
+    const id = `live:${index}`;
+    if (kind === 'call' || !text.trim()) return [];
+    const stillThinking = kind === 'thinking' && index === reply.length - 1;
+    return [stillThinking ? { kind: 'live_thinking', id, text } : { kind, id, text }];
+  });
+}
+
+function isLookup(item: Item): item is ToolRow & { toolKind: 'read' } {
+  return item.kind === 'tool' && item.toolKind === 'read';
+}

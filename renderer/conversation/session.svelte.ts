@@ -1,0 +1,93 @@
+import { SvelteMap } from 'svelte/reactivity';
+import type { Backend } from '../backend/backend.svelte';
+import type { LiveBlock, Row, SessionEvent, SessionState } from '../backend/contract';
+import { isBusy } from '../projects/overview.svelte';
+import { itemsOf, liveItems } from './items';
+
+const LIVE_OUTPUT_CHARACTERS = 16_000;
+
+/** The session that the window shows. */
+export class Session {
+  state = $state.raw<SessionState>();
+  problem = $state<string>();
+  rows = $state.raw<Row[]>([]);
+  reply = $state.raw<LiveBlock[]>([]);
+  /** Names the page before the rows, if there is one. */
+  earlier = $state<string | null>(null);
+  /** The output of running calls, by the id of their row. */
+  readonly outputs = new SvelteMap<string, string>();
+  readonly busy = $derived(this.state !== undefined && isBusy(this.state));
+  readonly #settledItems = $derived(itemsOf(this.rows));
+  readonly items = $derived(this.#settledItems.concat(liveItems(this.reply)));
+
+  constructor(
+    private readonly backend: Backend,
+    readonly id: string,
+  ) {}
+
+  /** Returns the way to stop. */
+  follow(): () => void {
+    return this.backend.subscribe(
+      'session',
+      { sessionId: this.id },
+      (event) => this.#apply(event),
+      (problem) => (this.problem = problem),
+    );
+  }
+
+  /** `beforeAdding` is called just before the rows go in front. */
+  async loadEarlier(beforeAdding: () => void): Promise<void> {
+    const before = this.earlier;
+    if (before === null) return;
+    const page = await this.backend.call('session/page', { sessionId: this.id, before });
+    if (this.earlier !== before) return;
+    beforeAdding();
+    this.rows = page.rows.concat(this.rows);
+    this.earlier = page.earlier;
+  }
+
+  #apply(event: SessionEvent): void {
+    switch (event.type) {
+      case 'snapshot':
+        [this.state, this.reply, this.problem] = [event.state, event.reply, undefined];
+        [this.rows, this.earlier] = [event.page.rows, event.page.earlier];
+        this.outputs.clear();
+        for (const [id, text] of Object.entries(event.outputs)) this.outputs.set(id, text);
+        return;
+      case 'state':
+        if (this.state) this.state = { ...this.state, ...event.changes };
+        return;
+      case 'reply_delta':
+        this.reply = extended(this.reply, event.block);
+        return;
+      case 'reply_end':
+        this.reply = [];
+        return this.#merge(event.rows);
+      case 'rows':
+        return this.#merge(event.rows);
+      case 'output': {
+        const text = (this.outputs.get(event.rowId) ?? '') + event.text;
+        this.outputs.set(event.rowId, text.slice(-LIVE_OUTPUT_CHARACTERS));
+        return;
+      }
+      case 'run_end':
+        return this.outputs.clear();
+    }
+  }
+
+  #merge(changed: Row[]): void {
+    const rows = [...this.rows];
+    for (const row of changed) {
+      const index = rows.findLastIndex(({ id }) => id === row.id);
+      rows[index < 0 ? rows.length : index] = row;
+      this.outputs.delete(row.id);
+    }
+    this.rows = rows;
+  }
+}
+
+function extended(blocks: LiveBlock[], delta: LiveBlock): LiveBlock[] {
+  const last = blocks.at(-1);
+  if (last?.kind !== delta.kind || delta.kind === 'call') return [...blocks, delta];
+  return blocks.with(-1, { ...last, text: last.text + delta.text });
+}

@@ -1,0 +1,18 @@
+import '@fontsource-variable/inter';
+import '@fontsource-variable/jetbrains-mono';
+import { mount } from 'svelte';
+import { App } from './app/app.svelte';
+import Window from './app/Window.svelte';
+import { Backend } from './backend/backend.svelte';
+import { browserShell, desktopShell } from './backend/shell';
+import { ipcTransport, socketTransport } from './backend/transports';
+import './ui/tokens.css';
+import './ui/base.css';
+import './ui/syntax.css';
+
+const bridge = window.coppiceDesktop;
+const app = bridge
+  ? new App(new Backend(ipcTransport(bridge)), desktopShell(bridge))
+  : new App(new Backend(socketTransport()), browserShell);
+
+mount(Window, { target: document.body, props: { app } });

@@ -1,0 +1,85 @@
+<script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
+  import Settings from '@lucide/svelte/icons/settings';
+  import type { Project } from '../backend/contract';
+  import { t } from '../locale';
+  import { COMMAND_KEY } from '../ui/keyboard';
+  import { useServices } from '../ui/services';
+  import type { Navigator } from './navigator.svelte';
+  import { needsYou } from './overview.svelte';
+  import ProjectGroup from './ProjectGroup.svelte';
+
+  interface Props {
+    navigator: Navigator;
+    onnew: (project?: Project) => void;
+    onopen: (sessionId: string) => void;
+    onadd: () => void;
+  }
+
+  const { navigator, onnew, onopen, onadd }: Props = $props();
+  const services = useServices();
+  const waiting = $derived(navigator.allListed.filter(needsYou));
+  const next = $derived(waiting.find(({ id }) => id !== navigator.active?.id) ?? waiting[0]);
+  // A browser keeps Ctrl+N for itself.
+  const newAgentKeys = services.shell.onMenu ? `${COMMAND_KEY} N` : 'Alt N';
+</script>
+
+<nav aria-label={t.sidebar.label}>
+  <header class="row">
+    <h1 class="grow">{t.name}</h1>
+    {#if next}
+      <button class="pill" onclick={() => onopen(next.id)}>
+        {t.sidebar.needYou(waiting.length)}
+      </button>
+    {/if}
+  </header>
+  <button class="action row" onclick={() => onnew()}>
+    <Plus size={14} /><span class="grow">{t.sidebar.newAgent}</span><kbd>{newAgentKeys}</kbd>
+  </button>
+  <div class="projects">
+    {#each navigator.overview.projects ?? [] as project (project.id)}
+      <ProjectGroup {project} {navigator} {onopen} onnew={() => onnew(project)} />
+    {/each}
+  </div>
+  <button class="add dim" onclick={onadd}>{t.sidebar.addProject}</button>
+  <button class="action row dim" onclick={() => services.openSettings()}>
+    <Settings size={14} />{t.sidebar.settings}
+  </button>
+</nav>
+
+<style>
+  nav {
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+    padding: 0 8px 8px;
+    background: var(--sidebar);
+  }
+  header {
+    flex: none;
+    height: 44px;
+    padding-left: 8px;
+    font-size: 14px;
+  }
+  .pill {
+    border-color: var(--needs-you);
+    color: var(--needs-you);
+  }
+  .action {
+    padding: 6px 8px;
+  }
+  .action:hover,
+  .add:hover {
+    background: var(--hover);
+  }
+  .projects {
+    flex: 1;
+    overflow-y: auto;
+  }
+  .add {
+    margin: 8px 0 4px;
+    padding: 13px 8px;
+    border: 1px dashed var(--strong-line);
+    text-align: center;
+  }
+</style>

@@ -1,0 +1,49 @@
+import type { OverviewEvent, Project, SessionStatus, SessionSummary } from '../backend/contract';
+
+const NEEDS_YOU: SessionStatus[] = ['approval', 'limit'];
+
+export function needsYou({ status }: SessionSummary): boolean {
+  return NEEDS_YOU.includes(status);
+}
+
+export function isBusy({ status }: { status: SessionStatus }): boolean {
+  return status === 'working' || status === 'approval';
+}
+
+/** The listed projects and their sessions. */
+export class Overview {
+  /** `undefined` until the engine has answered. */
+  projects = $state.raw<Project[]>();
+  problem = $state<string>();
+  #sessions = $state.raw<SessionSummary[]>([]);
+
+  apply(event: OverviewEvent): void {
+    if (event.type === 'snapshot') [this.#sessions, this.problem] = [event.sessions, undefined];
+    if (event.type === 'snapshot' || event.type === 'projects') this.projects = event.projects;
+    else if (event.type === 'session_gone') this.#replace([event.sessionId], []);
+    else if (event.type === 'sessions') {
+      this.#replace(
+        event.sessions.map(({ id }) => id),
+        event.sessions,
+      );
+    }
+  }
+
+  project(id: string | undefined): Project | undefined {
+    return this.projects?.find((project) => project.id === id);
+  }
+
+  session(id: string): SessionSummary | undefined {
+    return this.#sessions.find((session) => session.id === id);
+  }
+
+  /** Newest first, by their start: an order by activity would shuffle under the pointer. */
+  sessionsOf(projectId: string): SessionSummary[] {
+    const sessions = this.#sessions.filter((session) => session.projectId === projectId);
+    return sessions.sort((a, b) => b.createdAt - a.createdAt);
+  }
+
+  #replace(ids: string[], sessions: SessionSummary[]): void {
+    this.#sessions = [...this.#sessions.filter(({ id }) => !ids.includes(id)), ...sessions];
+  }
+}

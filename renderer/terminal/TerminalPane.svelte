@@ -1,0 +1,112 @@
+<script lang="ts" module>
+  import { SvelteMap } from 'svelte/reactivity';
+
+  /** The tab that was last chosen in each folder. */
+  const chosen = new SvelteMap<string, string>();
+</script>
+
+<script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
+  import X from '@lucide/svelte/icons/x';
+  import type { TerminalTab } from '../backend/contract';
+  import { t } from '../locale';
+  import { messageOf } from '../ui/format';
+  import Placeholder from '../ui/Placeholder.svelte';
+  import { useServices } from '../ui/services';
+  import TerminalView from './TerminalView.svelte';
+
+  interface Props {
+    sessionId: string;
+    cwd: string;
+    wantsFocus: boolean;
+  }
+
+  let { sessionId, cwd, wantsFocus = $bindable() }: Props = $props();
+  const { backend, toasts } = useServices();
+  let tabs = $state.raw<TerminalTab[]>();
+  let problem = $state('');
+  const shownId = $derived((tabs?.find(({ id }) => id === chosen.get(cwd)) ?? tabs?.at(-1))?.id);
+
+  function choose(id: string) {
+    chosen.set(cwd, id);
+    wantsFocus = true;
+  }
+
+  function open({ unlessOpen = false } = {}) {
+    problem = '';
+    backend.call('terminal/open', { sessionId, unlessOpen, columns: 80, rows: 24 }).then(
+      ({ id }) => unlessOpen || choose(id),
+      (error: unknown) => (shownId ? toasts.report(error) : (problem = messageOf(error))),
+    );
+  }
+
+  $effect(() => {
+    let first = true;
+    const show = (event: { tabs: TerminalTab[] }) => {
+      if (first && event.tabs.length === 0) open({ unlessOpen: true });
+      else tabs = event.tabs;
+      first = false;
+    };
+    return backend.subscribe('terminals', { sessionId }, show, (text) => (problem = text));
+  });
+</script>
+
+<header class="pane-bar row">
+  <div class="tabs row">
+    {#each tabs ?? [] as { id, title }, index (id)}
+      {const name = $derived(index === 0 ? title : `${title} ${index + 1}`)}
+      <div class={['tab row', { shown: id === shownId }]}>
+        <button aria-current={id === shownId} onclick={() => choose(id)}>{name}</button>
+        <button
+          class="icon-button"
+          aria-label={t.terminal.close(name)}
+          onclick={() => backend.call('terminal/close', { terminalId: id }).catch(toasts.report)}
+        >
+          <X size={12} />
+        </button>
+      </div>
+    {/each}
+  </div>
+  <button
+    class="icon-button"
+    aria-label={t.terminal.open}
+    title={t.terminal.open}
+    onclick={() => open()}
+  >
+    <Plus size={14} />
+  </button>
+</header>
+
+{#if problem}
+  <Placeholder kind="error" title={t.terminal.failed} text={problem} />
+{:else if shownId}
+  {#key shownId}<TerminalView terminalId={shownId} bind:wantsFocus />{/key}
+{:else if tabs}
+  <Placeholder title={t.terminal.none}>
+    <button class="button" onclick={() => open()}>{t.terminal.open}</button>
+  </Placeholder>
+{:else}
+  <Placeholder kind="loading" title={t.common.loading} />
+{/if}
+
+<style>
+  header {
+    gap: 0;
+  }
+  .tabs {
+    overflow-x: auto;
+  }
+  .tab {
+    flex: none;
+    gap: 0;
+    color: var(--dim);
+  }
+  .shown {
+    color: var(--text);
+    font-weight: 600;
+  }
+  .tab .icon-button {
+    width: 22px;
+    height: 22px;
+  }
+</style>

@@ -1,0 +1,54 @@
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+  import type { Snippet } from 'svelte';
+  import { t } from '../locale';
+
+  interface Props {
+    title: string;
+    onclose: () => void;
+    children: Snippet;
+  }
+
+  const { title, onclose, children }: Props = $props();
+  let dialog: HTMLDialogElement;
+
+  $effect(() => dialog.showModal());
+</script>
+
+<dialog bind:this={dialog} aria-label={title} closedby="any" {onclose}>
+  <header class="row">
+    <h2 class="grow">{title}</h2>
+    <button class="icon-button" aria-label={t.common.close} onclick={() => dialog.close()}>
+      <X size={16} />
+    </button>
+  </header>
+  <div class="body">{@render children()}</div>
+</dialog>
+
+<style>
+  dialog[open] {
+    display: flex;
+    flex-direction: column;
+    width: 580px;
+    max-width: calc(100vw - 24px);
+    max-height: 86vh;
+    padding: 0;
+    border: 1px solid var(--strong-line);
+    border-radius: 10px;
+    background: var(--background);
+    box-shadow: var(--shadow);
+    color: inherit;
+  }
+  dialog::backdrop {
+    background: #0007;
+  }
+  header {
+    padding: 10px 10px 10px 18px;
+    border-bottom: 1px solid var(--line);
+    font-size: 14px;
+  }
+  .body {
+    padding: 16px 18px;
+    overflow: auto;
+  }
+</style>

@@ -1,0 +1,15 @@
+export const onMac = /Mac|iPhone|iPad/.test(navigator.userAgent);
+
+/** How the key that shortcuts start with is written here. */
+export const COMMAND_KEY = onMac ? '⌘' : 'Ctrl';
+
+/** Safari ends a composition before it sends the Enter that ended it, but marks that key 229. */
+export function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === 229;
+}
+
+/** The index that an arrow key moves to in a list that wraps, or `undefined` for another key. */
+export function movedIndex(event: KeyboardEvent, index: number, length: number) {
+  const step = event.key === 'ArrowDown' ? 1 : event.key === 'ArrowUp' ? -1 : 0;
+  return step !== 0 && length > 0 ? (index + step + length) % length : undefined;
+}
