@@ -1,0 +1,20 @@
+appId: dev.coppice.app
+productName: Coppice
+directories:
+  buildResources: build
+  output: dist
+files:
+  - bin/**
+  - out/**
+# The native modules are N-API, so one build serves Node and Electron.
+npmRebuild: false
+# Programs cannot be started from inside the archive.
+asarUnpack:
+  - node_modules/node-pty/**
+  - node_modules/@parcel/watcher*/**
+  - node_modules/@vscode/ripgrep*/**
+mac:
+  category: public.app-category.developer-tools
+linux:
+  category: Development
+  target: AppImage

@@ -1,0 +1,108 @@
+import { rmSync } from 'node:fs';
+import { expect, test } from './window';
+
+test('the diff follows the folder, unified or split, and says what it cannot show', async ({
+  open,
+}) => {
+  const window = await open({ files: { 'a.js': 'const a = 1;\n', 'gone.txt': 'bye\n' } });
+  const { world, changes } = window;
+  await expect(changes).toContainText('No changes');
+  world.write('a.js', 'const a = 2;\n');
+  world.write('new <b>.txt', '<i>fresh</i>\n');
+  world.write('blob.bin', Buffer.from([1, 0, 2]));
+  world.write('huge.txt', 'x\n'.repeat(1_500_000));
+  rmSync(world.path('gone.txt'));
+
+  for (const text of [
+    '5 files',
+    'const a = 2;',
+    'new <b>.txt',
+    '<i>fresh</i>',
+    'bye',
+    'A binary file.',
+    'too large',
+  ]) {
+    await expect(changes).toContainText(text);
+  }
+  await expect(changes.locator('.hljs-number')).toHaveText(['1', '2']);
+  await window.button('Split').click();
+  await expect(changes.locator('.pair').first()).toHaveText(/const a = 1;.*const a = 2;/);
+  world.write('a.js', 'const a = 3;\n');
+  await expect(changes).toContainText('const a = 3;');
+  world.commit();
+  await expect(changes).toContainText('No changes');
+});
+
+test('a long diff draws only what is on screen', async ({ open }) => {
+  const window = await open();
+  window.world.write(
+    'long.txt',
+    Array.from({ length: 20_000 }, (_, index) => `line ${index}\n`).join(''),
+  );
+  await expect(window.changes).toContainText('line 10');
+  expect(await window.changes.locator('.line').count()).toBeLessThan(200);
+});
+
+test('a terminal keeps its scrollback across a reload and a switch, and has tabs', async ({
+  open,
+  page,
+}) => {
+  const window = await open();
+  await window.send('First');
+  await window.type('echo kept-$((6 * 7))');
+  await expect(window.screen).toContainText('kept-42');
+  await page.reload();
+  await expect(window.screen).toContainText('kept-42');
+  await window.sidebar.getByRole('button', { name: /^New agent Alt/ }).click();
+  await expect(page.getByText('What should be done in shop?')).toBeVisible();
+  await expect(window.screen).toContainText('kept-42');
+
+  await window.button('New terminal').click();
+  await expect(window.button('bash 2')).toHaveAttribute('aria-current', 'true');
+  await expect(window.screen).not.toContainText('kept-42');
+  await window.type('exit');
+  await expect(window.screen).toContainText('kept-42');
+});
+
+test('a terminal gets through a flood, is resized with its pane, and keeps its Ctrl keys', async ({
+  open,
+  page,
+}) => {
+  const window = await open();
+  await window.type('seq 300000; echo end-$((1 + 1))');
+  await expect(window.screen).toContainText('end-2');
+
+  const columns = async (mark) => {
+    await window.type(`clear; echo ${mark}=$(stty size | cut -d' ' -f2).`);
+    const pattern = new RegExp(`${mark}=(\\d+)\\.`);
+    await expect(window.screen).toContainText(pattern);
+    return Number(pattern.exec(await window.screen.textContent())[1]);
+  };
+  const before = await columns('before');
+  await window.button('Show or hide: Changes').click();
+  expect(await columns('after')).toBeGreaterThan(before);
+  await page.keyboard.press('Control+b');
+  await expect(window.sidebar).toBeVisible();
+});
+
+test('panes and theme are remembered, and a narrow window has tabs', async ({ open, page }) => {
+  const window = await open();
+  await window.composer.press('ControlOrMeta+b');
+  await page.keyboard.press('ControlOrMeta+,');
+  await window.button('Light').click();
+  await page.reload();
+  await expect(window.changes).toBeVisible();
+  await expect(window.sidebar).toHaveCount(0);
+  await expect(page.locator('html')).toHaveAttribute('data-theme', 'light');
+
+  await page.setViewportSize({ width: 1100, height: 800 });
+  await expect
+    .poll(
+      async () => (await window.terminal.boundingBox()).x - (await window.changes.boundingBox()).x,
+    )
+    .toBe(0);
+  await page.setViewportSize({ width: 400, height: 800 });
+  await expect(window.changes).toHaveCount(0);
+  await page.getByRole('tab', { name: 'Changes' }).click();
+  await expect(window.changes).toContainText('No changes');
+});
