@@ -34,7 +34,7 @@ export async function loadConfiguration(
 }
 
 /** Later layers win, key by key. Lists add up. */
-export function mergeSettings(layers: Settings[]): Settings {
+function mergeSettings(layers: Settings[]): Settings {
   return layers.reduce<JsonObject>(merge, {});
 }
 

@@ -30,7 +30,7 @@ export interface PipelineServices {
   hooks: HookRunner;
   context: HookContext;
   tools: ReadonlyMap<string, Tool>;
-  toolContext(callId: string): ToolContext;
+  toolContext: (callId: string) => ToolContext;
   decide(call: CheckedCall): Promise<Verdict>;
   ask(call: CheckedCall, verdict: Verdict): Promise<Answer>;
   /** Wraps the running of a tool: the place for making the log durable and for checkpoints. */

@@ -74,7 +74,7 @@ export async function hunksOf(git: Git, file: ChangedFile): Promise<Hunk[]> {
   return parseHunks(await git.run([...DIFF, '--patch', await baseTree(git), '--', ...paths]));
 }
 
-export function parseHunks(patch: string): Hunk[] {
+function parseHunks(patch: string): Hunk[] {
   const hunks: Hunk[] = [];
   let open: Hunk | undefined;
   for (const line of patch.split('\n')) {

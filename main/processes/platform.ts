@@ -21,7 +21,7 @@ export function bashCandidates(environment: Environment, platform: NodeJS.Platfo
     ...path
       .split(';')
       .filter((folder) => /git\\cmd\\?$/i.test(folder))
-      .map(win32.dirname),
+      .map((folder) => win32.dirname(folder)),
     ProgramFiles && win32.join(ProgramFiles, 'Git'),
     LOCALAPPDATA && win32.join(LOCALAPPDATA, 'Programs', 'Git'),
   ];

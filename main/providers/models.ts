@@ -130,7 +130,8 @@ export class Models {
         for (const level of refused) this.#refusedLevels.add(`${name} ${level}`);
         const used = thinking ? `"${thinking}"` : 'its own default';
         const text = `${name} does not take the effort "${call.request.thinking}", and uses ${used}.`;
-        return yield { type: 'notice', text };
+        yield { type: 'notice', text };
+        return;
       } catch (error) {
         const failure = explainFailure(error, call.endpoint, call.model.id);
         if (failure.failure !== 'thinking' || !thinking) throw failure;

@@ -12,8 +12,6 @@ const clamp = (value: number, least: number, most: number) =>
 /** Which panes are shown, and how large. */
 export class Layout {
   readonly sidebarWidth = new Stored('layout.sidebarWidth', 248);
-  /** The conversation's share of the width beside the sidebar. */
-  readonly conversationShare = new Stored('layout.conversationShare', 0.4);
   /** The changes' share of what they divide with the terminal. */
   readonly changesShare = new Stored('layout.changesShare', 0.58);
   terminalWantsFocus = $state(false);
@@ -22,6 +20,8 @@ export class Layout {
     changes: new Stored('layout.changes', true),
     terminal: new Stored('layout.terminal', true),
   };
+  readonly #shareOfThree = new Stored('layout.shareOfThree', 0.4);
+  readonly #shareOfTwo = new Stored('layout.shareOfTwo', 0.52);
   #tab = $state<Pane>('conversation');
   #drawerOpen = $state(false);
 
@@ -33,6 +33,12 @@ export class Layout {
   /** The terminal lies under the changes. */
   get stacked(): boolean {
     return medium.current;
+  }
+
+  /** The conversation's share of the width, which depends on how many columns there are. */
+  get conversationShare(): Stored<number> {
+    const threeColumns = !this.stacked && this.shows('changes') && this.shows('terminal');
+    return threeColumns ? this.#shareOfThree : this.#shareOfTwo;
   }
 
   shows(part: Pane | 'sidebar'): boolean {

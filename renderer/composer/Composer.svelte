@@ -170,13 +170,13 @@
   }
   footer {
     position: relative;
-    align-items: end;
+    flex-wrap: wrap;
+    justify-content: end;
     gap: 6px;
   }
   .pills {
-    flex-wrap: wrap;
+    flex-basis: auto;
     gap: 4px;
-    min-height: 29px;
   }
   .send {
     padding: 6px;

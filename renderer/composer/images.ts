@@ -24,7 +24,7 @@ export async function prepareImage(file: File): Promise<ImageBlock> {
 function blockOf(blob: Blob, mediaType: ImageBlock['mediaType']): Promise<ImageBlock> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.onerror = () => reject(reader.error as Error);
+    reader.onerror = () => reject(new Error(reader.error?.message));
     reader.onload = () => {
       const address = reader.result as string;
       resolve({ type: 'image', mediaType, data: address.slice(address.indexOf(',') + 1) });

@@ -35,7 +35,9 @@
       <p class="thought latest dim"><span>{item.text.trim()}</span></p>
     </Fold>
   {:else if item.kind === 'thinking'}
-    {const time = $derived(item.durationMs ? duration(item.durationMs) : '')}
+    {const time = $derived(
+      item.durationMs && item.durationMs >= 1000 ? duration(item.durationMs) : '',
+    )}
     <Fold
       id={item.id}
       {folds}

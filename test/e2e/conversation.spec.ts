@@ -8,7 +8,6 @@ test('Markdown is drawn, code is coloured and copied, and HTML stays text', asyn
   open,
   page,
 }) => {
-  let picture;
   const text = () =>
     [
       '**Bold** [site](https://example.com) [trap](javascript:alert(1))',
@@ -18,7 +17,7 @@ test('Markdown is drawn, code is coloured and copied, and HTML stays text', asyn
       '```js\nconst answer = "<b>";\n```',
     ].join('\n\n');
   const window = await open({ script: () => says(text()) });
-  picture = `${window.world.model.url}/picture.png`;
+  const picture = `${window.world.model.url}/picture.png`;
   const requested = [];
   page.on('request', (request) => requested.push(request.url()));
   await window.send('Show me');

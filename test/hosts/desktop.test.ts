@@ -1,0 +1,138 @@
+import { expect, test } from 'vitest';
+import { createWorld } from '../support/agent';
+import { launchDesktop } from '../support/desktop';
+import { FAILING_PROJECT, FIX } from '../support/world';
+
+/** Speaks to the engine through the bridge, as the page does. */
+function pageOf({ bridge }) {
+  const heard = [];
+  let lastId = 0;
+  bridge.onMessage((message) => heard.push(message));
+  const send = (type, name, params = {}) => {
+    bridge.send({ type, id: ++lastId, name, params });
+    return lastId;
+  };
+  const find = async (pick) => {
+    await expect.poll(() => heard.map(pick).find(Boolean)).toBeDefined();
+    return heard.map(pick).find(Boolean);
+  };
+  const call = async (name, params) => {
+    const id = send('command', name, params);
+    return (await find((message) => message.id === id && message)).value;
+  };
+  return { heard, send, find, call };
+}
+
+const menuItem = ({ menu }, label) =>
+  menu.flatMap(({ submenu }) => submenu ?? []).find((item) => item.label === label);
+
+test('the built app fixes a failing test over IPC, in the folder that it was given', async () => {
+  const world = await createWorld({
+    files: FAILING_PROJECT,
+    script: FIX,
+    settings: { sandbox: { enabled: false } },
+  });
+  const page = pageOf(await launchDesktop(world, { args: [world.project] }));
+  page.send('subscribe', 'overview');
+  const { sessionId } = await page.find(({ event }) => event?.focus);
+  page.send('subscribe', 'session', { sessionId });
+  await page.find(({ event }) => event?.state);
+  await page.call('session/send', { sessionId, text: 'Fix it' });
+  const { id: approvalId } = await page.find(({ event }) => event?.changes?.approvals?.[0]);
+  await page.call('approval/answer', { sessionId, approvalId, decision: 'allow' });
+  expect(await page.find(({ event }) => event?.end)).toEqual({ cause: 'done' });
+  expect(world.results.at(-1)).toBe('1 passed');
+});
+
+test('the page is isolated, stays where it is, and is the only one heard', async () => {
+  const desktop = await launchDesktop(await createWorld());
+  const { window, seen, electron, bridge } = desktop;
+  expect(window.options.webPreferences).toMatchObject({
+    contextIsolation: true,
+    sandbox: true,
+    nodeIntegration: false,
+  });
+
+  const blocked = [];
+  for (const url of [
+    'https://other.test/',
+    'file:///a',
+    'app://coppice.other/',
+    window.mainFrame.url,
+  ]) {
+    window.webContents.emit('will-navigate', { url, preventDefault: () => blocked.push(url) });
+    expect(window.openHandler({ url })).toEqual({ action: 'deny' });
+  }
+  expect(blocked).toHaveLength(3);
+  expect(seen.opened).toEqual(['https://other.test/']);
+
+  electron.ipcMain.emit('coppice:quit', {
+    sender: window.webContents,
+    senderFrame: { ...window.mainFrame },
+  });
+  electron.ipcMain.emit('coppice:quit', { sender: {}, senderFrame: window.mainFrame });
+  const ownAddress = window.mainFrame.url;
+  window.mainFrame.url = 'https://other.test/';
+  bridge.quit();
+  expect(seen.quit).toBe(false);
+  window.mainFrame.url = ownAddress;
+  bridge.quit();
+  expect(seen.quit).toBe(true);
+});
+
+test('the page is served with its policy, and nothing beside it is', async () => {
+  const { seen, window } = await launchDesktop(await createWorld());
+  const response = await seen.serve({ url: window.mainFrame.url });
+  expect(response.headers.get('content-security-policy')).toContain("script-src 'self'");
+  const script = /src="([^"]+)"/.exec(await response.text())[1];
+  expect((await seen.serve({ url: new URL(script, window.mainFrame.url).href })).status).toBe(200);
+  expect((await seen.serve({ url: 'app://coppice/..%2fmain/cli.js' })).status).toBe(404);
+});
+
+test('dialog, clipboard and menu reach the page, and the window and its projects are remembered', async () => {
+  const world = await createWorld();
+  const first = await launchDesktop(world);
+  first.seen.folderToPick = world.project;
+  await pageOf(first).call('project/add', { folder: await first.bridge.pickFolder() });
+  await first.bridge.copy('copied');
+  const actions = [];
+  first.bridge.onMenu((action) => actions.push(action));
+  menuItem(first.seen, 'New Agent').click();
+  expect([first.seen.clipboard, actions]).toEqual(['copied', ['new_agent']]);
+  first.window.emit('close');
+  await first.quit();
+
+  const second = await launchDesktop(world);
+  expect(second.window.options).toMatchObject(first.window.getNormalBounds());
+  expect(menuItem(second.seen, 'Open Recent').submenu).toMatchObject([{ label: world.project }]);
+});
+
+test('a second instance hands its folder to the first and quits', async () => {
+  const world = await createWorld();
+  const first = await launchDesktop(world);
+  const page = pageOf(first);
+  page.send('subscribe', 'overview');
+  first.electron.app.emit('second-instance', {}, [], '', { launch: { folder: world.project } });
+  expect(await page.find(({ event }) => event?.projects?.[0])).toMatchObject({
+    folder: world.project,
+  });
+  expect(first.seen.windows).toHaveLength(1);
+  expect((await launchDesktop(world, { isFirstInstance: false })).seen).toMatchObject({
+    quit: true,
+    windows: [],
+  });
+});
+
+test.skipIf(process.platform === 'win32')(
+  "started from a launcher, the app has the login shell's keys",
+  async () => {
+    const world = await createWorld();
+    const loginShell = '#!/bin/sh\nexport TEST_KEY=from-profile\nexec /bin/sh -c "$2"\n';
+    const page = pageOf(await launchDesktop(world, { loginShell }));
+    const { sessionId } = await page.call('session/start', { folder: world.project });
+    await page.call('session/send', { sessionId, text: 'Hi' });
+    await expect
+      .poll(() => world.model.requests[0]?.headers.authorization)
+      .toBe('Bearer from-profile');
+  },
+);

@@ -1,0 +1,107 @@
+// Stands in for Electron. Its members are held to Electron's own types, and every message between
+// the two sides is structured-cloned, as it is over real IPC.
+import { EventEmitter } from 'node:events';
+import type * as Electron from 'electron';
+
+const emitter = <Type>(members: Partial<Type>) => Object.assign(new EventEmitter(), members);
+
+export function createElectron({ isFirstInstance = true } = {}) {
+  const seen = {
+    windows: [] as BrowserWindow[],
+    menu: [] as unknown[],
+    opened: [] as string[],
+    errors: [] as string[],
+    clipboard: '',
+    quit: false,
+    exitCode: undefined as number | undefined,
+    folderToPick: '',
+    exposed: {} as Record<string, unknown>,
+    serve: undefined as unknown,
+  };
+  const invokeHandlers = new Map<string, (...args: never[]) => unknown>();
+
+  class BrowserWindow extends EventEmitter {
+    readonly mainFrame = { url: '' };
+    openHandler: unknown;
+    readonly webContents = emitter<Electron.WebContents>({
+      mainFrame: this.mainFrame as Electron.WebFrameMain,
+      session: {
+        setPermissionRequestHandler: () => undefined,
+      } as Partial<Electron.Session> as Electron.Session,
+      setWindowOpenHandler: (handler) => void (this.openHandler = handler),
+      isDestroyed: () => false,
+      send: (channel, ...args) => void ipcRenderer.emit(channel, {}, ...structuredClone(args)),
+    });
+
+    constructor(readonly options: Electron.BrowserWindowConstructorOptions) {
+      super();
+      seen.windows.push(this);
+      Object.assign(this, {
+        loadURL: async (url) => void (this.mainFrame.url = url),
+        getNormalBounds: () => ({ x: 10, y: 20, width: 900, height: 700 }),
+        isMaximized: () => false,
+        isMinimized: () => false,
+        focus: () => undefined,
+      } satisfies Partial<Electron.BrowserWindow>);
+    }
+  }
+
+  const fromPage = () => {
+    const { webContents, mainFrame } = seen.windows[seen.windows.length - 1];
+    return { sender: webContents, senderFrame: mainFrame };
+  };
+  const ipcMain = emitter<Electron.IpcMain>({
+    handle: (channel, handler) => void invokeHandlers.set(channel, handler),
+  });
+  const ipcRenderer: EventEmitter = emitter<Electron.IpcRenderer>({
+    send: (channel, ...args) => void ipcMain.emit(channel, fromPage(), ...structuredClone(args)),
+    invoke: async (channel, ...args) =>
+      structuredClone(
+        await invokeHandlers.get(channel)?.(...([fromPage(), ...structuredClone(args)] as never[])),
+      ),
+  });
+
+  const electron = {
+    BrowserWindow,
+    ipcMain,
+    ipcRenderer,
+    app: emitter<Electron.App>({
+      isPackaged: false,
+      whenReady: async () => undefined,
+      requestSingleInstanceLock: () => isFirstInstance,
+      getPath: () => process.env.HOME ?? '',
+      getVersion: () => '0.0.0',
+      quit: () => void (seen.quit = true),
+      exit: (code) => void (seen.exitCode = code),
+    }),
+    Menu: {
+      buildFromTemplate: (template) => (seen.menu = template) as unknown as Electron.Menu,
+      setApplicationMenu: () => undefined,
+    } satisfies Partial<typeof Electron.Menu>,
+    protocol: {
+      registerSchemesAsPrivileged: () => undefined,
+      handle: (_scheme, handler) => void (seen.serve = handler),
+    } satisfies Partial<Electron.Protocol>,
+    dialog: {
+      showErrorBox: (_title, text) => void seen.errors.push(text),
+      showOpenDialog: async () => ({ canceled: false, filePaths: [seen.folderToPick] }),
+    } satisfies Partial<Electron.Dialog>,
+    clipboard: {
+      writeText: async (text) => void (seen.clipboard = text),
+    } satisfies Partial<Electron.Clipboard>,
+    shell: {
+      openExternal: async (url) => void seen.opened.push(url),
+    } satisfies Partial<Electron.Shell>,
+    nativeTheme: { shouldUseDarkColors: true } satisfies Partial<Electron.NativeTheme>,
+    screen: {
+      getAllDisplays: () => [
+        { workArea: { x: 0, y: 0, width: 1920, height: 1080 } } as Electron.Display,
+      ],
+    } satisfies Partial<Electron.Screen>,
+    contextBridge: {
+      exposeInMainWorld: (name, api) => void (seen.exposed[name] = api),
+    } satisfies Partial<Electron.ContextBridge>,
+    webUtils: { getPathForFile: () => seen.folderToPick } satisfies Partial<Electron.WebUtils>,
+  };
+  return { electron, seen };
+}
