@@ -15,6 +15,8 @@ export default defineConfig({
           'node-pty',
           '@parcel/watcher',
           '@vscode/ripgrep',
+          '@anthropic-ai/sandbox-runtime',
+          '@napi-rs/keyring',
           // These are CommonJS, with `module` entries that are broken or differ from `main`.
           '@xterm/headless',
           '@xterm/addon-serialize',

@@ -7,6 +7,8 @@ import { readSettingsFile } from './settings-file';
 
 export interface Configuration {
   settings: Settings;
+  /** What `settings` was merged from, weakest first. */
+  layers: { file: string; settings: Settings }[];
   variables: Variables;
   warnings: string[];
 }
@@ -28,6 +30,7 @@ export async function loadConfiguration(
   ]);
   return {
     settings: mergeSettings(layers.map((layer) => layer.settings)),
+    layers: layers.map(({ settings }, index) => ({ file: files[index] ?? '', settings })),
     variables,
     warnings: layers.flatMap((layer) => layer.warnings),
   };

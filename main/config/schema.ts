@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { THINKING_LEVELS } from '../core/models';
-import { MODES } from '../core/permissions';
+import { permissionSettings } from '../permissions/settings';
 
 export const APIS = ['anthropic', 'openai-chat', 'openai-responses', 'ollama'] as const;
 export type Api = (typeof APIS)[number];
@@ -35,7 +35,8 @@ export const settingsSchema = section({
   maxRetries: count,
   providers: z.record(z.string().regex(/^[^/\s]+$/), provider),
   modelOverrides: z.record(z.string(), modelOverride),
-  permissions: section({ mode: z.enum(MODES) }),
+  ...permissionSettings,
+  shell: section({ path: z.string() }),
   sandbox: section({ enabled: z.boolean() }),
   network: section({ caFile: z.string() }),
   plugins: section({ disabled: names }),

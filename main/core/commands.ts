@@ -19,6 +19,8 @@ export type ClientAction =
 export interface CommandResult {
   view?: View;
   action?: ClientAction;
+  /** Sent to the model as the user's message, in place of a view or an action. */
+  prompt?: string;
 }
 
 export interface CommandContext {

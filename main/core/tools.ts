@@ -24,6 +24,8 @@ export interface FileAccess {
   resolve(path: string): string;
   /** Follows links. `undefined` if nothing is there. */
   stat(path: string): Promise<FileInfo | undefined>;
+  /** Whether the read rules let the model see a file that the call did not name itself. */
+  mayRead(path: string): Promise<boolean>;
   /** The names in a folder, sorted, those of folders ending in `/`. */
   list(path: string): Promise<string[]>;
   /** Refuses anything but a regular file, and one over 64 MB. */
@@ -45,6 +47,8 @@ export interface ProcessOutcome {
   exitCode: number | null;
   signal: string | null;
   timedOut: boolean;
+  /** What the sandbox kept it from doing, and what to do about that. For the model. */
+  blocked?: string;
 }
 
 /** Processes start in the agent's folder, with stdin closed. */

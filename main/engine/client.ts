@@ -3,8 +3,10 @@ import { CoppiceError } from '../core/errors';
 import { COMMANDS, TOPICS } from './contract';
 import type * as Contract from './contract';
 import { ROLES, type Definition } from './contract/define';
+import { approvalHandlers } from './handlers/approvals';
 import { changeFeeds, changeHandlers } from './handlers/changes';
 import { projectFeeds, projectHandlers } from './handlers/projects';
+import { protectionFeeds, protectionHandlers } from './handlers/protection';
 import { providerHandlers } from './handlers/providers';
 import { sessionFeeds, sessionHandlers } from './handlers/sessions';
 import { terminalFeeds, terminalHandlers } from './handlers/terminals';
@@ -13,6 +15,8 @@ import type { CommandHandlers, Request, TopicHandlers } from './handlers/types';
 const HANDLERS: CommandHandlers<typeof COMMANDS> = {
   ...projectHandlers,
   ...sessionHandlers,
+  ...approvalHandlers,
+  ...protectionHandlers,
   ...providerHandlers,
   ...changeHandlers,
   ...terminalHandlers,
@@ -21,6 +25,7 @@ const HANDLERS: CommandHandlers<typeof COMMANDS> = {
 const FEEDS: TopicHandlers<typeof TOPICS> = {
   ...projectFeeds,
   ...sessionFeeds,
+  ...protectionFeeds,
   ...changeFeeds,
   ...terminalFeeds,
 };

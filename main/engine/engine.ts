@@ -30,6 +30,7 @@ export class Engine {
       home,
       environment,
       models: new Models(),
+      trustedForNow: new Set<string>(),
       plugins: { ...BUNDLED_PLUGINS, ...plugins },
     };
     const projects = new Projects(home, environment);

@@ -62,9 +62,7 @@ export class Sessions {
   async close(): Promise<void> {
     await Promise.allSettled([...this.#loaded.values()].map((session) => session.close()));
     const workspaces = [...this.#workspaces.values()];
-    await Promise.allSettled(
-      workspaces.map(async (workspace) => (await workspace).changes.close()),
-    );
+    await Promise.allSettled(workspaces.map(async (workspace) => (await workspace).close()));
   }
 
   async #load(id: string): Promise<AgentSession> {

@@ -10,6 +10,7 @@ import type { Models } from '../providers/models';
 import { listSessions } from '../sessions/listing';
 import { ChangeTracker } from './change-tracker';
 import { Registry } from './registry';
+import { servicePlugins } from './service-plugins';
 import { isDeferred, loadTools } from './session/offered-tools';
 
 /** What all workspaces of an engine share. */
@@ -18,6 +19,8 @@ export interface Surroundings {
   environment: Environment;
   models: Models;
   plugins: Record<string, Plugin>;
+  /** The ids of the projects that `--trust-project` has vouched for. */
+  trustedForNow: Set<string>;
 }
 
 /** The folder that agents work in, with its settings and its own instance of each plugin. */
@@ -46,11 +49,15 @@ export class Workspace {
     const configuration = await loadConfiguration(home, environment, projectId);
     const workspace = new Workspace(surroundings, projectId, cwd, configuration);
     const disabled = configuration.settings.plugins?.disabled ?? [];
-    for (const [name, plugin] of Object.entries(plugins)) {
+    for (const [name, plugin] of Object.entries({ ...plugins, ...servicePlugins(workspace) })) {
       if (disabled.includes(name)) continue;
       await workspace.registry.setUp(name, plugin, cwd, workspace.#experimentalApi());
     }
     return workspace;
+  }
+
+  async close(): Promise<void> {
+    await this.changes.close();
   }
 
   get sessionsFolder(): string {

@@ -6,8 +6,15 @@ import { resolvePath } from './real-path';
 
 const LARGEST_FILE_MB = 64;
 
+export interface FileScope {
+  cwd: string;
+  signal: AbortSignal;
+  /** Takes an absolute path. */
+  mayRead: (path: string) => Promise<boolean>;
+}
+
 /** The file access that tools get. */
-export function createFileAccess(cwd: string, signal: AbortSignal): FileAccess {
+export function createFileAccess({ cwd, signal, mayRead }: FileScope): FileAccess {
   const resolve = (path: string) => resolvePath(cwd, path);
 
   async function describe(path: string): Promise<FileInfo | undefined> {
@@ -20,6 +27,7 @@ export function createFileAccess(cwd: string, signal: AbortSignal): FileAccess {
   return {
     resolve,
     stat: describe,
+    mayRead: (path) => mayRead(resolve(path)),
 
     async list(path) {
       const entries = await readdir(resolve(path), { withFileTypes: true });

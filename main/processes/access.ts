@@ -3,7 +3,7 @@ import type { Environment } from '../config/home';
 import type { ProcessAccess, ProcessOptions } from '../core/tools';
 import { bashCandidates, missingBashMessage, unpackedPath, type Invocation } from './platform';
 import { runProcess } from './run';
-import type { Sandbox } from './sandbox';
+import type { Confine } from './sandbox';
 
 /** Nobody is there to page, edit or type a password. */
 const UNATTENDED = {
@@ -17,7 +17,9 @@ const UNATTENDED = {
 export interface ProcessScope {
   cwd: string;
   environment: Environment;
-  sandbox: Sandbox;
+  /** The setting `shell.path`. */
+  shellPath: string | undefined;
+  confine: Confine;
   signal: AbortSignal;
 }
 
@@ -38,7 +40,8 @@ export function createProcessAccess(scope: ProcessScope): ProcessAccess {
         program: await findBash(scope.environment),
         args: ['-c', `exec 2>&1; ${command}`],
       };
-      return run(options.unsandboxed ? bash : await scope.sandbox.wrap(bash), options);
+      const start = (invocation: Invocation) => run(invocation, options);
+      return options.unsandboxed ? start(bash) : scope.confine(bash, start);
     },
   };
 }

@@ -1,13 +1,23 @@
+import type { ProcessOutcome } from '../core/tools';
 import type { Invocation } from './platform';
+
+/** Has `run` start the invocation, or one that wraps it. */
+export type Confine = (
+  invocation: Invocation,
+  run: (confined: Invocation) => Promise<ProcessOutcome>,
+) => Promise<ProcessOutcome>;
 
 /** Confines the commands of one workspace. */
 export interface Sandbox {
-  /** Whether `wrap` confines anything. If it does not, the edits mode asks about commands. */
+  /** Whether it confines anything. If it does not, the edits mode asks about commands. */
   readonly active: boolean;
-  wrap(invocation: Invocation): Promise<Invocation>;
+  /** Files that the sandbox has put into the workspace for now, relative to it. */
+  readonly placeholders: readonly string[];
+  confine: Confine;
 }
 
 export const NO_SANDBOX: Sandbox = {
   active: false,
-  wrap: (invocation) => Promise.resolve(invocation),
+  placeholders: [],
+  confine: (invocation, run) => run(invocation),
 };

@@ -1,8 +1,10 @@
 // All that the engine can be asked, and all that it tells. Hosts only carry these.
 import type * as z from 'zod';
+import { approvalCommands } from './approvals';
 import { changeCommands, changeTopics } from './changes';
 import type { Definition } from './define';
 import { projectCommands, projectTopics } from './projects';
+import { protectionCommands, protectionTopics } from './protection';
 import { providerCommands } from './providers';
 import { sessionCommands, sessionTopics } from './sessions';
 import { terminalCommands, terminalTopics } from './terminals';
@@ -10,12 +12,20 @@ import { terminalCommands, terminalTopics } from './terminals';
 export const COMMANDS = {
   ...projectCommands,
   ...sessionCommands,
+  ...approvalCommands,
+  ...protectionCommands,
   ...providerCommands,
   ...changeCommands,
   ...terminalCommands,
 };
 
-export const TOPICS = { ...projectTopics, ...sessionTopics, ...changeTopics, ...terminalTopics };
+export const TOPICS = {
+  ...projectTopics,
+  ...sessionTopics,
+  ...protectionTopics,
+  ...changeTopics,
+  ...terminalTopics,
+};
 
 type OutputOf<Of extends Definition> = NonNullable<Of['output']>[0];
 
@@ -35,9 +45,11 @@ export type { Choices } from '../../core/session-handle';
 export type { Hunk, View } from '../../core/views';
 export type { ChangedFile } from '../../git/changes';
 export type { ProviderStatus } from '../../providers/models';
+export type * from './approvals';
 export type * from './changes';
 export type * from './desktop';
 export type * from './projects';
+export type * from './protection';
 export type * from './sessions';
 export type * from './terminals';
 export type * from './transcript';

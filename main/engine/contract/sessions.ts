@@ -1,14 +1,12 @@
 import * as z from 'zod';
 import type { CommandResult, Completion } from '../../core/commands';
-import type { JsonObject } from '../../core/json';
 import type { RunEnd } from '../../core/loop';
 import { IMAGE_TYPES, type ImageBlock, type Usage } from '../../core/messages';
 import { THINKING_LEVELS, type ThinkingLevel } from '../../core/models';
 import { MODES, type Mode } from '../../core/permissions';
 import type { Retry } from '../../core/reply';
-import type { ToolKind } from '../../core/tools';
-import type { View } from '../../core/views';
-import { define, id, path } from './define';
+import type { Approval } from './approvals';
+import { define, id, path, text } from './define';
 import type { LiveBlock, Page, Row } from './transcript';
 
 export type SessionStatus =
@@ -27,17 +25,6 @@ export type SessionStatus =
 export interface Draft {
   text: string;
   images: ImageBlock[];
-}
-
-export interface Approval {
-  id: string;
-  callId: string;
-  tool: string;
-  kind: ToolKind;
-  args: JsonObject;
-  summary: string;
-  reason: string;
-  preview: View | null;
 }
 
 export interface SessionState {
@@ -90,11 +77,9 @@ export interface Completions {
   items: Completion[];
 }
 
-export const LONGEST_MESSAGE = 4_000_000;
 const MOST_IMAGES = 10;
 const LARGEST_IMAGE_BASE64 = 5_000_000;
 
-const text = z.string().max(LONGEST_MESSAGE, 'a message holds at most 4 million characters');
 const image = z.strictObject({
   type: z.literal('image'),
   mediaType: z.enum(IMAGE_TYPES),
@@ -120,6 +105,8 @@ export const sessionCommands = {
     unsaved: z.optional(z.boolean()),
     /** Takes the mode from the settings, not from the earlier runs of a resumed session. */
     resetMode: z.optional(z.boolean()),
+    /** Trusts the project's own settings until this process ends. */
+    trustProject: z.optional(z.boolean()),
     /** Lists the project, and has every window show the session. */
     focus: z.optional(z.boolean()),
   }),
@@ -142,15 +129,6 @@ export const sessionCommands = {
   /** `text` is what stands before the cursor. */
   'session/complete': define<Completions | null>()('owner', { sessionId: id, text }),
   'queue/take': define<Draft>()('driver', { sessionId: id, messageId: id }),
-  'approval/answer': define()('driver', {
-    sessionId: id,
-    approvalId: id,
-    /** `unattended` is the denial of a client that has nobody to ask. */
-    decision: z.enum(['allow', 'always', 'deny', 'unattended']),
-    /** What `always` covers: this very call, or any of the tool's on the same files or command. */
-    scope: z.optional(z.enum(['call', 'target'])),
-    feedback: z.optional(text),
-  }),
 };
 
 export const sessionTopics = {

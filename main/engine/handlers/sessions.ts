@@ -15,6 +15,7 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
   async 'session/start'(params, request) {
     const { choices, appendedPrompt, maxRequests, resetMode, focus } = params;
     const project = await request.projects.identify(params.folder);
+    if (params.trustProject) request.trustedForNow.add(project.id);
     const session = await sessionToStart(params, project, request);
     const configured = session.workspace.configuration.settings.permissions?.mode ?? DEFAULTS.mode;
     const inherits = session.journal.reading.choices.mode !== undefined;
@@ -45,7 +46,11 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
   async 'session/send'({ sessionId, text, images = [] }, { sessions, caller }) {
     const session = await sessions.get(sessionId);
     const line = parseCommandLine(text);
-    if (line) return { outcome: 'command', ...(await runCommand(session, line, caller)) };
+    if (line) {
+      const { prompt, ...result } = (await runCommand(session, line, caller)) ?? {};
+      if (!prompt) return { outcome: 'command', ...result };
+      return { outcome: await session.send({ text: prompt, images }, caller.name) };
+    }
     if (!text.trim() && images.length === 0)
       throw new CoppiceError('usage', 'The message is empty.');
     return { outcome: await session.send({ text, images }, caller.name) };
@@ -81,13 +86,6 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
     if (!draft) throw new CoppiceError('not_found', 'That message has already been delivered.');
     session.publish();
     return draft;
-  },
-
-  async 'approval/answer'({ sessionId, ...reply }, { sessions, caller }) {
-    if (reply.decision === 'always' && caller.role !== 'owner') {
-      throw new CoppiceError('forbidden', 'Only the owner may answer "always".');
-    }
-    (await sessions.get(sessionId)).approvals.answer(reply, caller.name);
   },
 };
 

@@ -48,7 +48,7 @@ export class AgentSession implements TurnHost {
     const folder = log.path ? join(workspace.sessionsFolder, id) : join(tmpdir(), `coppice-${id}`);
     this.outputFolder = join(folder, 'output');
     this.journal = new Journal(log);
-    this.approvals = new Approvals(this.journal, () => this.publish());
+    this.approvals = new Approvals(this.journal, () => this.publish(), workspace);
     this.modelChoice = new ModelChoice(workspace);
     this.handle = {
       id,

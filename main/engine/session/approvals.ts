@@ -4,7 +4,8 @@ import type { Verdict } from '../../core/permissions';
 import type { Answer, CheckedCall } from '../../core/pipeline';
 import { untilAborted } from '../../core/timing';
 import type { CommandParams } from '../contract';
-import type { Approval } from '../contract/sessions';
+import type { Approval } from '../contract/approvals';
+import type { Workspace } from '../workspace';
 import type { Journal } from './journal';
 import { summarise } from './rows';
 
@@ -25,6 +26,7 @@ export class Approvals {
   constructor(
     private readonly journal: Journal,
     private readonly onChange: () => void,
+    readonly workspace: Workspace,
   ) {}
 
   get waiting(): Approval[] {

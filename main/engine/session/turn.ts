@@ -10,7 +10,8 @@ import type { Inbox, Letter } from './inbox';
 import { attachMentions } from './mentions';
 import type { ModelChoice } from './model-choice';
 import { buildRequest } from './requests';
-import { toolServices, type ToolHost } from './tool-services';
+import type { ToolHost } from './tool-host';
+import { toolServices } from './tool-services';
 
 export interface RunOptions {
   appendedPrompt?: string;

@@ -1,0 +1,3 @@
+export const protectionCommands = {};
+
+export const protectionTopics = {};

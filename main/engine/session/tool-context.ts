@@ -1,0 +1,42 @@
+import type { HookContext } from '../../core/hooks';
+import { contextBudget, type Model } from '../../core/models';
+import type { ToolContext } from '../../core/tools';
+import { createFileAccess } from '../../files/access';
+import { createProcessAccess } from '../../processes/access';
+import { SavedOutput } from '../../sessions/saved-output';
+import type { ToolHost } from './tool-host';
+import { readFilter } from './verdicts';
+
+const LONGEST_RESULT = 30_000;
+const CHARACTERS_PER_TOKEN = 4;
+
+/** All that one call may use. */
+export function toolContext(
+  host: ToolHost,
+  model: Model,
+  context: HookContext,
+  callId: string,
+): ToolContext {
+  const { workspace, feed, outputFolder } = host;
+  const { cwd, sandbox, configuration } = workspace;
+  const { session, signal } = context;
+  const quarterOfBudget = Math.floor((contextBudget(model) / 4) * CHARACTERS_PER_TOKEN);
+  const resultLimit = Math.min(LONGEST_RESULT, quarterOfBudget);
+  return {
+    cwd,
+    callId,
+    signal,
+    session,
+    resultLimit,
+    files: createFileAccess({ cwd, signal, mayRead: readFilter(host, context) }),
+    processes: createProcessAccess({
+      cwd,
+      signal,
+      environment: workspace.surroundings.environment,
+      shellPath: configuration.settings.shell?.path,
+      confine: (invocation, run) => sandbox.confine(invocation, run),
+    }),
+    progress: (text) => feed.addOutput(callId, text),
+    collectOutput: () => new SavedOutput(outputFolder, resultLimit),
+  };
+}

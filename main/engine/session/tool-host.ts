@@ -1,0 +1,16 @@
+import type { Workspace } from '../workspace';
+import type { Approvals } from './approvals';
+import type { Feed } from './feed';
+import type { Journal } from './journal';
+
+/** What the calls of a session need from it. */
+export interface ToolHost {
+  workspace: Workspace;
+  journal: Journal;
+  feed: Feed;
+  approvals: Approvals;
+  /** Where results that are too long for the model are saved whole. */
+  outputFolder: string;
+  /** Tells watchers what has changed in the session's state. */
+  publish(): void;
+}

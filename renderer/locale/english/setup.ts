@@ -1,0 +1,45 @@
+export const setup = {
+  statusBar: {
+    context: (used: string, window: string, percent: number) =>
+      `Context ${used} / ${window} (${percent}%)`,
+    tokens: (input: string, output: string) => `In ${input} · out ${output}`,
+    cached: (percent: number) => ` · cached ${percent}%`,
+    session: (id: string) => `Session ${id}`,
+    copyId: "Copy the session's id",
+  },
+  setup: {
+    title: 'Choose a model',
+    text: 'Use one that runs on this computer, or enter the key of a hosted one.',
+    providers: {
+      ollama: 'Ollama',
+      anthropic: 'Anthropic',
+      openai: 'OpenAI',
+      'openai-chat': 'OpenAI (Chat Completions)',
+      openrouter: 'OpenRouter',
+    } as Record<string, string | undefined>,
+    states: {
+      ready: 'Ready',
+      needs_key: 'Needs a key',
+      key_refused: 'Key refused',
+      failed: 'Not reachable',
+    },
+    keyOf: (provider: string) => `Key for ${provider}`,
+    keyPlaceholder: (variable: string) => `Paste the key, or set ${variable}`,
+    changeKey: 'Change the key',
+    keysAreKept: "Keys are kept in the .env file of Coppice's home folder, readable only by you.",
+    address: 'Address of Ollama',
+    connect: 'Connect',
+    noLocalModels: 'Ollama has no model yet. Get one, such as with "ollama pull qwen3-coder".',
+    modelOf: (provider: string) => `Model of ${provider}`,
+    noTools: (model: string) => `${model} (cannot call tools)`,
+    use: 'Use',
+    inUse: 'In use',
+    checkAgain: 'Check again',
+  },
+  settings: {
+    title: 'Settings',
+    models: 'Models',
+    theme: 'Theme',
+    themes: { system: 'As the system', light: 'Light', dark: 'Dark' },
+  },
+};
