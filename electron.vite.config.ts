@@ -17,6 +17,7 @@ export default defineConfig({
           '@vscode/ripgrep',
           '@anthropic-ai/sandbox-runtime',
           '@napi-rs/keyring',
+          'web-tree-sitter',
           // These are CommonJS, with `module` entries that are broken or differ from `main`.
           '@xterm/headless',
           '@xterm/addon-serialize',
