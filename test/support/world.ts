@@ -85,7 +85,8 @@ export class World {
       ),
     };
     const provider = api && { model: 'test/scripted', providers: { test: world.provider(api) } };
-    world.configure({ ...provider, ...settings });
+    // Whether a sandbox works depends on the machine, so only its own tests turn it on.
+    world.configure({ ...provider, sandbox: { enabled: false }, ...settings });
     world.write('../.gitconfig', '[user]\nname = Test\nemail = test@example.com\n');
     world.write('../.bashrc', "PS1='\\W $ '\n");
     mkdirSync(world.project);
