@@ -19,6 +19,13 @@ const provider = section({
   headers: z.record(z.string(), z.string()),
 });
 
+const domain = z
+  .string()
+  .regex(
+    /^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:.]+\])(:\d{1,5})?$/i,
+    'expected a host name such as example.com, *.example.com or example.com:8443',
+  );
+
 const price = z.number().min(0);
 const modelOverride = section({
   contextWindow: z.int().min(1024),
@@ -37,7 +44,13 @@ export const settingsSchema = section({
   modelOverrides: z.record(z.string(), modelOverride),
   ...permissionSettings,
   shell: section({ path: z.string() }),
-  sandbox: section({ enabled: z.boolean() }),
+  sandbox: section({
+    enabled: z.boolean(),
+    strict: z.boolean(),
+    allowWrite: z.array(z.string().min(1)),
+    allowedDomains: z.array(domain),
+  }),
+  trustedProjects: z.array(z.string().min(1)),
   network: section({ caFile: z.string() }),
   plugins: section({ disabled: names }),
   tools: section({ disabled: names }),
