@@ -1,7 +1,7 @@
 import type { JsonObject } from './json';
 import type { AssistantMessage, Content, ToolResultMessage } from './messages';
 import type { ThinkingLevel } from './models';
-import type { Verdict } from './permissions';
+import type { ProposedVerdict, Verdict } from './permissions';
 import type { SessionHandle } from './session-handle';
 import type { ToolResult } from './tools';
 
@@ -48,7 +48,7 @@ export interface HookMap {
   tool_call: { event: Call & { args: JsonObject }; change: { args?: JsonObject; deny?: string } };
   permission: {
     event: Call & { args: JsonObject; verdict: Verdict };
-    change: { verdict?: Omit<Verdict, 'source'> };
+    change: { verdict?: ProposedVerdict };
   };
   tool_result: {
     event: Call & { args: JsonObject | undefined; result: ToolResult; ran: boolean };

@@ -44,6 +44,8 @@ function modeAllows(mode: Mode, kind: ToolKind, sandboxed: boolean): boolean {
   switch (mode) {
     case 'ask':
       return false;
+    case 'plan':
+    case 'agent':
     case 'review':
       return kind === 'read';
     case 'edits':

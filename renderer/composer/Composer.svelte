@@ -33,6 +33,8 @@
   const { backend, toasts } = useServices();
   // `auto` is left out, so that no slip of a key turns it on.
   const NEXT_MODE: Record<Mode, Mode> = {
+    plan: 'ask',
+    agent: 'ask',
     ask: 'review',
     review: 'edits',
     edits: 'ask',

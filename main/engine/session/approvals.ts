@@ -13,8 +13,7 @@ type Reply = Omit<CommandParams<'approval/answer'>, 'sessionId'>;
 
 interface Pending {
   approval: Approval;
-  call: CheckedCall;
-  verdict: Verdict;
+  remember: (scope: 'call' | 'target') => void;
   settle: (answer: Answer) => void;
 }
 
@@ -22,6 +21,7 @@ interface Pending {
 export class Approvals {
   readonly #pending = new Map<string, Pending>();
   readonly #grants = new Set<string>();
+  readonly #domains = new Set<string>();
 
   constructor(
     private readonly journal: Journal,
@@ -44,11 +44,7 @@ export class Approvals {
       Promise.resolve(tool.preview?.(args, context)),
       context.signal,
     );
-    // The wait may be long, and the reply that led to it should not be lost meanwhile.
-    await this.journal.log.flush();
-    context.signal.throwIfAborted();
-    const approval: Approval = {
-      id: randomUUID(),
+    const question = {
       callId: context.callId,
       tool: tool.name,
       kind: tool.kind ?? 'other',
@@ -57,12 +53,39 @@ export class Approvals {
       reason: verdict.reason,
       preview: preview ?? null,
     };
+    return this.#wait(question, (scope) => this.#grants.add(grantKey(call, scope)), context.signal);
+  }
+
+  /** Whether a sandboxed command may reach a domain that the settings do not list. */
+  async askAboutDomain(
+    domain: string,
+    { callId, signal }: { callId: string; signal: AbortSignal },
+  ): Promise<boolean> {
+    if (this.#domains.has(domain)) return true;
+    const question = {
+      callId,
+      tool: 'network',
+      kind: 'other' as const,
+      args: { domain },
+      summary: domain,
+      reason: `The command wants to reach ${domain}, which is not an allowed domain.`,
+      preview: { type: 'text' as const, text: domain },
+    };
+    const answer = this.#wait(question, () => this.#domains.add(domain), signal);
+    return answer.then(({ allowed }) => allowed).catch(() => false);
+  }
+
+  async #wait(question: Omit<Approval, 'id'>, remember: Pending['remember'], signal: AbortSignal) {
+    // The wait may be long, and the reply that led to it should not be lost meanwhile.
+    await this.journal.log.flush();
+    signal.throwIfAborted();
+    const approval = { id: randomUUID(), ...question };
     const answered = new Promise<Answer>((settle) => {
-      this.#pending.set(approval.id, { approval, call, verdict, settle });
+      this.#pending.set(approval.id, { approval, remember, settle });
     });
     this.onChange();
     try {
-      return await untilAborted(answered, context.signal);
+      return await untilAborted(answered, signal);
     } finally {
       if (this.#pending.delete(approval.id)) this.onChange();
     }
@@ -73,14 +96,14 @@ export class Approvals {
     const pending = this.#pending.get(approvalId);
     if (!pending) throw new CoppiceError('not_found', 'That call no longer waits for an answer.');
     this.#pending.delete(approvalId);
-    const { call, verdict, approval, settle } = pending;
+    const { remember, approval, settle } = pending;
     if (decision === 'unattended') {
       const advice = 'Do without it, or say what the user should run or allow.';
-      const message = `Refused: it needs approval, and nobody is here to ask. ${verdict.reason}`;
+      const message = `Refused: it needs approval, and nobody is here to ask. ${approval.reason}`;
       settle({ allowed: false, message: `${message} ${advice}` });
     } else {
       this.journal.append({ type: 'approval', callId: approval.callId, decision, author });
-      if (decision === 'always') this.#grants.add(grantKey(call, scope));
+      if (decision === 'always') remember(scope);
       const why = feedback?.trim() ? `They said: ${feedback}` : 'Do not try it another way.';
       const denial = { allowed: false, message: `The user denied this call. ${why}` } as const;
       settle(decision === 'deny' ? denial : { allowed: true });

@@ -1,0 +1,68 @@
+// The syntax of rules: `tool` or `tool(pattern)`.
+
+/** From strictest to loosest, which is also the order in which they apply. */
+export const RULE_LISTS = ['deny', 'softDeny', 'ask', 'allow'] as const;
+export type RuleList = (typeof RULE_LISTS)[number];
+
+export interface Rule {
+  list: RuleList;
+  /** As the user wrote it. */
+  text: string;
+  /** In lower case. May hold `*`. */
+  tool: string;
+  pattern: string | undefined;
+  /** Where it comes from, for the user. */
+  source: string;
+}
+
+export const LONGEST_RULE = 4000;
+export const RULE_SYNTAX = 'expected tool or tool(pattern), such as bash(git status*)';
+
+export function splitRule(text: string): Pick<Rule, 'tool' | 'pattern'> | undefined {
+  if (text.length > LONGEST_RULE) return undefined;
+  const [, tool, pattern] = /^([\w*.-]+)\s*(?:\(([^]*)\))?$/.exec(text.trim()) ?? [];
+  if (tool === undefined || pattern?.trim() === '') return undefined;
+  return { tool: tool.toLowerCase(), pattern: pattern?.trim() };
+}
+
+/** The settings schema has already refused what is not a rule. */
+export function rulesOf(
+  lists: Partial<Record<RuleList, readonly string[]>> | undefined,
+  source: string,
+): Rule[] {
+  return RULE_LISTS.flatMap((list) =>
+    (lists?.[list] ?? []).flatMap((text) => {
+      const parts = splitRule(text);
+      return parts ? [{ list, text, source, ...parts }] : [];
+    }),
+  );
+}
+
+export function namesTool(rule: Rule, name: string): boolean {
+  const lower = name.toLowerCase();
+  // `mcp__github` is how other agents name all of a server's tools.
+  const wholeServer = /^mcp__(?!.*__)/.test(rule.tool) && lower.startsWith(`${rule.tool}__`);
+  return wholeServer || matchesWildcards(rule.tool, lower);
+}
+
+/** `*` is any text and `\*` is a star. Takes linear time, whatever the pattern. */
+export function matchesWildcards(pattern: string, text: string): boolean {
+  const [first = '', ...pieces] = pattern
+    .split(/(?<!\\)\*/)
+    .map((piece) => piece.replaceAll('\\*', '*'));
+  const last = pieces.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let position = first.length;
+  for (const piece of pieces) {
+    const found = text.indexOf(piece, position);
+    if (found < 0) return false;
+    position = found + piece.length;
+  }
+  return text.length - last.length >= position && text.endsWith(last);
+}
+
+/** The pattern that matches this text alone. */
+export function escapeWildcards(text: string): string {
+  return text.replaceAll('*', '\\*');
+}
