@@ -13,11 +13,14 @@ export interface Sandbox {
   readonly active: boolean;
   /** Files that the sandbox has put into the workspace for now, relative to it. */
   readonly placeholders: readonly string[];
+  /** Finds out whether it works on this machine. Until then it is not `active`. */
+  settle(): Promise<void>;
   confine: Confine;
 }
 
 export const NO_SANDBOX: Sandbox = {
   active: false,
   placeholders: [],
+  settle: () => Promise.resolve(),
   confine: (invocation, run) => run(invocation),
 };
