@@ -1,0 +1,118 @@
+// Guesses the encoding of text that is not UTF-8. A statistical detector alone fails on source
+// code, which may hold only a word or two that is not ASCII.
+import { isAscii } from 'node:buffer';
+import iconv from 'iconv-lite';
+import type { Codec } from './encoding';
+
+const SAMPLE_BYTES = 8192;
+const BLOCK_BYTES = 4096;
+const DECLARATION = /(?:coding[:=]|charset[= ])\s*["']?([\w-]+)/i;
+const NOT_ASCII = /[\u0080-\u{10ffff}]/gu;
+const LEAST_COMMON_SHARE = 0.6;
+const LEAST_CONFIDENCE = 25;
+
+/** The bytes of each encoding's everyday characters, in hexadecimal. The first wins a tie. */
+const EVERYDAY: [name: string, bytes: RegExp][] = [
+  ['Shift_JIS', /^(8[1-389a-f]|9[0-8])..$/],
+  ['GBK', /^(a[13]|[bc].|d[0-7])[a-f].$/],
+  ['EUC-JP', /^(a[1345]|[bc].)..$/],
+  ['EUC-KR', /^(a1|b.|c[0-8])[a-f].$/],
+  ['Big5', /^(a[14-9a-f]|b.|c[0-6])..$/],
+  ['GB18030', /^(a[13]|[bc].|d[0-7])[a-f].$/],
+];
+const LATIN = /^(ISO-8859-[129]|windows-125[0247])$/;
+const OTHER_ALPHABET = /^(ISO-8859-[5-8]|windows-(125[1356]|874)|KOI8-R)$/;
+
+export function codecNamed(name: string): Codec {
+  return {
+    name,
+    decode: (bytes) => iconv.decode(bytes, name, { stripBOM: false }),
+    encode: (text) => iconv.encode(text, name, { addBOM: false }),
+  };
+}
+
+/** `undefined` for UTF-8 with a few stray bytes. */
+export async function guessCodec(bytes: Buffer): Promise<Codec | undefined> {
+  const sample = sampleOf(bytes);
+  const wide = sample.toString().match(NOT_ASCII) ?? [];
+  const strays = wide.filter((character) => character === '\ufffd').length;
+  if (wide.length - strays >= Math.max(strays * 2, 1)) return undefined;
+
+  const declared = DECLARATION.exec(bytes.toString('latin1', 0, 1024))?.[1];
+  if (declared && /^(?!utf|ucs).*[\d_-]|^(gbk|sjis)$/i.test(declared) && fits(declared, sample)) {
+    return codecNamed(declared);
+  }
+  const { analyse } = await import('chardet');
+  const ranking = analyse(sample);
+  return codecNamed(eastAsian(sample, ranking) ?? singleByte(sample, ranking));
+}
+
+type Ranking = { name: string; confidence: number }[];
+
+/** The first lines that are not ASCII. No character of these encodings spans a line end. */
+function sampleOf(bytes: Buffer): Buffer {
+  const lines: Buffer[] = [];
+  for (let start = 0, size = 0; start < bytes.length && size < SAMPLE_BYTES;) {
+    if (isAscii(bytes.subarray(start, start + BLOCK_BYTES))) {
+      start += BLOCK_BYTES;
+      continue;
+    }
+    let end = bytes.indexOf('\n', start) + 1 || bytes.length;
+    if (end - start > SAMPLE_BYTES) {
+      // Nor does one span a space or a punctuation mark below `0`.
+      const rest = bytes.subarray(start + SAMPLE_BYTES, end);
+      const pause = rest.findIndex((byte) => byte < 0x30);
+      if (pause >= 0) end = start + SAMPLE_BYTES + pause;
+    }
+    const line = bytes.subarray(start, end);
+    start = end;
+    if (isAscii(line)) continue;
+    lines.push(line);
+    size += line.length;
+  }
+  return Buffer.concat(lines).subarray(0, SAMPLE_BYTES * 4);
+}
+
+function fits(name: string, sample: Buffer): boolean {
+  return iconv.encodingExists(name) && !iconv.decode(sample, name).includes('\ufffd');
+}
+
+function eastAsian(sample: Buffer, ranking: Ranking): string | undefined {
+  const scored = EVERYDAY.flatMap(([name, everyday]) => {
+    const text = iconv.decode(sample, name);
+    const wide = [...text.matchAll(NOT_ASCII)];
+    const good = wide.filter(({ 0: character, index }) => {
+      // An accented letter and its neighbour often look like one character.
+      const around = (text[index - 1] ?? '') + (text[index + 1] ?? '');
+      const hex = iconv.encode(character, name).toString('hex');
+      const looksLatin = /[a-z]/i.test(around) || /^[a-f].[4-7]/.test(hex);
+      return everyday.test(hex) && (!looksLatin || /[\u0080-\uffff]/.test(around));
+    });
+    const broken = wide.filter(([character]) => character === '\ufffd').length;
+    const share = (good.length - broken * 10) / wide.length;
+    if (!(share >= LEAST_COMMON_SHARE)) return [];
+    // The EUC family shares its ranges. Kana, spaces between words and frequencies set them apart.
+    const telling =
+      (name === 'EUC-JP' && /[ぁ-ヶ]{2}/.test(text)) ||
+      (name === 'EUC-KR' && share === 1 && /[가-힣]{2} [가-힣]|[가-힣]{8}/.test(text));
+    const detectorName = name === 'GBK' ? 'GB18030' : name;
+    const confidence = ranking.find((match) => match.name === detectorName)?.confidence ?? 0;
+    return [{ name, score: share + (telling ? 0.2 : 0) + (confidence > 50 ? 0.3 : 0) }];
+  });
+  return scored.sort((a, b) => b.score - a.score)[0]?.name;
+}
+
+function singleByte(sample: Buffer, ranking: Ranking): string {
+  const text = sample.toString('latin1');
+  const inWords = text.match(/[\xc0-\xff]{3,}/g)?.join('').length ?? 0;
+  const isLatin = inWords * 2 < text.replace(/[^\x80-\xff]/g, '').length;
+  const family = isLatin ? LATIN : OTHER_ALPHABET;
+  const best = ranking.find(({ name }) => family.test(name) && fits(name, sample));
+  if (best && best.confidence >= LEAST_CONFIDENCE && !/8859-1$|1252/.test(best.name)) {
+    // A few English words can look Turkish or Czech, so Western text needs to be clearly beaten.
+    const western = ranking.find(({ name }) => /8859-1$|1252/.test(name))?.confidence ?? 0;
+    if (!isLatin || (text.length > 100 && best.confidence > western * 1.3)) return best.name;
+  }
+  if (!isLatin && fits('windows-1251', sample)) return 'windows-1251';
+  return /[\x80-\x9f]/.test(text) ? 'windows-1252' : 'ISO-8859-1';
+}
