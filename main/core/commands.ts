@@ -14,6 +14,10 @@ export type ClientAction =
   | { type: 'copy'; text: string }
   /** Puts text in the composer, which then offers its completions. */
   | { type: 'compose'; text: string }
+  /** These two show a preview first. */
+  | { type: 'undo'; path?: string }
+  | { type: 'redo' }
+  | { type: 'fork' }
   | { type: 'exit' };
 
 export interface CommandResult {

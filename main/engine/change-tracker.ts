@@ -1,30 +1,23 @@
-import { isDeepStrictEqual } from 'node:util';
 import { Emitter, type Dispose } from '../core/emitter';
-import { CoppiceError, messageOf } from '../core/errors';
 import { Coalescer } from '../core/timing';
-import type { Hunk } from '../core/views';
-import { hunksOf, listChanges, type ChangedFile } from '../git/changes';
 import type { Git } from '../git/git';
-import { currentBranch, findRepository } from '../git/repository';
+import { findRepository } from '../git/repository';
 import { watchWorkspace } from '../git/watch';
-import type { ChangesState } from './contract/changes';
 
 const SETTLE_MS = 120;
 
-/** A workspace's uncommitted changes. It watches the folder only while someone is looking. */
+/** Tells when a workspace's files may have changed. It watches only while someone listens. */
 export class ChangeTracker {
-  readonly #changed = new Emitter<ChangesState>();
-  readonly #refresher = new Coalescer(SETTLE_MS, () => this.#refresh());
-  #latest: ChangesState | undefined;
+  readonly #changed = new Emitter();
+  readonly #announcer = new Coalescer(SETTLE_MS, () => this.#changed.emit());
   #unwatch: (() => Promise<void>) | undefined;
+  #isRepository = false;
   #work = Promise.resolve();
 
   constructor(private readonly git: Git) {}
 
-  subscribe(listener: (changes: ChangesState) => void): Dispose {
+  on(listener: () => void): Dispose {
     const stop = this.#changed.on(listener);
-    if (this.#latest) listener(this.#latest);
-    void this.#refresh();
     return () => {
       stop();
       if (this.#changed.size === 0) void this.close();
@@ -33,58 +26,28 @@ export class ChangeTracker {
 
   /** For moments when files are known to have changed, which covers folders that are not watched. */
   poke(): void {
-    if (this.#changed.size > 0) this.#refresher.request();
+    if (this.#changed.size > 0) this.#announcer.request();
   }
 
-  async hunks(path: string): Promise<Hunk[]> {
-    const files = this.#latest ? this.#files : (await listChanges(this.git)).files;
-    const file = files.find((each) => each.path === path);
-    if (!file) throw new CoppiceError('not_found', `${path} has no uncommitted changes.`);
-    return hunksOf(this.git, file);
+  /** Starts watching if it can. A folder without git is not watched: it may be a whole home. */
+  async watch(): Promise<{ isRepository: boolean; live: boolean }> {
+    const start = async () => {
+      if (this.#isRepository || this.#changed.size === 0) return;
+      const repository = await findRepository(this.git);
+      if (!repository) return;
+      this.#isRepository = true;
+      // The system may be out of watches. The pane then says that it is not live.
+      this.#unwatch = await watchWorkspace(this.git, repository, () => this.poke());
+    };
+    await (this.#work = this.#work.then(start).catch(() => undefined));
+    return { isRepository: this.#isRepository, live: this.#unwatch !== undefined };
   }
 
   close(): Promise<void> {
-    this.#refresher.cancel();
+    this.#announcer.cancel();
     return (this.#work = this.#work.then(async () => {
       await this.#unwatch?.().catch(() => undefined);
-      this.#unwatch = this.#latest = undefined;
+      [this.#unwatch, this.#isRepository] = [undefined, false];
     }));
-  }
-
-  get #files(): ChangedFile[] {
-    return this.#latest?.state === 'ready' ? this.#latest.files : [];
-  }
-
-  #refresh(): Promise<void> {
-    return (this.#work = this.#work.then(async () => {
-      if (this.#changed.size === 0) return;
-      const changes = await this.#read().catch((error: unknown): ChangesState => ({
-        state: 'failed',
-        problem: messageOf(error),
-      }));
-      if (!isDeepStrictEqual(changes, this.#latest)) this.#changed.emit((this.#latest = changes));
-    }));
-  }
-
-  async #read(): Promise<ChangesState> {
-    if (this.#latest?.state !== 'ready' && !this.#unwatch) {
-      const repository = await findRepository(this.git);
-      if (!repository) return this.#whyNoRepository();
-      // The system may be out of watches. The pane then says that it is not live.
-      const watching = watchWorkspace(this.git, repository, () => this.poke());
-      this.#unwatch = await watching.catch(() => undefined);
-    }
-    const [changes, branch = null] = await Promise.all([
-      listChanges(this.git, this.#files),
-      currentBranch(this.git),
-    ]);
-    return { state: 'ready', ...changes, branch, live: this.#unwatch !== undefined };
-  }
-
-  /** git may also be missing, or refuse a repository that another user owns. */
-  async #whyNoRepository(): Promise<ChangesState> {
-    const problem = await this.git.run(['rev-parse']).then(() => undefined, messageOf);
-    const plainFolder = problem === undefined || problem.includes('not a git repository');
-    return plainFolder ? { state: 'no_repository' } : { state: 'failed', problem };
   }
 }

@@ -8,6 +8,7 @@ import { changeFeeds, changeHandlers } from './handlers/changes';
 import { projectFeeds, projectHandlers } from './handlers/projects';
 import { protectionFeeds, protectionHandlers } from './handlers/protection';
 import { providerHandlers } from './handlers/providers';
+import { restoreHandlers } from './handlers/restore';
 import { sessionFeeds, sessionHandlers } from './handlers/sessions';
 import { terminalFeeds, terminalHandlers } from './handlers/terminals';
 import type { CommandHandlers, Request, TopicHandlers } from './handlers/types';
@@ -19,6 +20,7 @@ const HANDLERS: CommandHandlers<typeof COMMANDS> = {
   ...protectionHandlers,
   ...providerHandlers,
   ...changeHandlers,
+  ...restoreHandlers,
   ...terminalHandlers,
 };
 

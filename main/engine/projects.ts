@@ -30,6 +30,8 @@ export async function existingFolder(path: string): Promise<string> {
 
 /** The projects that the window lists. */
 export class Projects {
+  readonly #lastSeenAt = new Map<string, string>();
+
   constructor(
     private readonly home: Home,
     private readonly environment: Environment,
@@ -39,7 +41,16 @@ export class Projects {
   async identify(path: string): Promise<Project> {
     const folder = await existingFolder(path);
     const repository = await findRepository(new Git(folder, this.environment));
-    return projectAt(projectIdOf(repository?.mainRoot ?? folder), folder);
+    const id = projectIdOf(repository?.mainRoot ?? folder);
+    this.#lastSeenAt.set(id, folder);
+    return projectAt(id, folder);
+  }
+
+  /** For a session whose log no longer says where it ran. */
+  async folderOf(id: string): Promise<string> {
+    const folder = this.#lastSeenAt.get(id) ?? (await this.#read(id))?.folder;
+    if (folder) return folder;
+    throw new CoppiceError('not_found', 'That session has lost its folder. Resume it from there.');
   }
 
   async ids(): Promise<string[]> {

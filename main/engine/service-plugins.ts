@@ -1,8 +1,9 @@
 import type { Plugin } from '../core/plugin';
 import { permissionCommands } from './permissions/commands';
+import { restoreCommands } from './restore/commands';
 import type { Workspace } from './workspace';
 
 /** The slash commands of the engine's own services, which need more than the plugin API gives. */
 export function servicePlugins(workspace: Workspace): Record<string, Plugin> {
-  return { permissions: permissionCommands(workspace) };
+  return { permissions: permissionCommands(workspace), restore: restoreCommands };
 }

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { stat } from 'node:fs/promises';
+import { Checkpoints } from '../checkpoints/checkpoints';
 import { Emitter } from '../core/emitter';
 import { CoppiceError, ignoreMissing } from '../core/errors';
-import { LOG_VERSION } from '../sessions/entries';
+import { LOG_VERSION, type Entry } from '../sessions/entries';
 import { logPath } from '../sessions/listing';
 import { SessionLog } from '../sessions/log';
+import { Reading } from '../sessions/reading';
 import type { Project } from './contract/projects';
 import type { Projects } from './projects';
 import { AgentSession } from './session/agent-session';
@@ -19,6 +21,7 @@ export class Sessions {
   /** Least recently used first. */
   readonly #loaded = new Map<string, AgentSession>();
   readonly #loading = new Map<string, Promise<AgentSession>>();
+  readonly #checkpoints = new Map<Workspace, Checkpoints>();
   readonly #workspaces = new Map<string, Promise<Workspace>>();
 
   constructor(
@@ -35,16 +38,25 @@ export class Sessions {
     { saved = true } = {},
   ): Promise<AgentSession> {
     const workspace = await this.#workspace(projectId, cwd);
-    const id = randomUUID();
-    const header = {
-      type: 'session',
-      version: LOG_VERSION,
-      id,
-      createdAt: Date.now(),
-      cwd,
-    } as const;
-    const log = new SessionLog(header, saved ? logPath(workspace.sessionsFolder, id) : null);
-    return this.#adopt(new AgentSession(id, workspace, log));
+    return this.#adopt(this.#sessionOn(newLog(workspace, saved), workspace));
+  }
+
+  /** A new session in the same workspace, which starts with these entries of another. */
+  async fork(
+    { id, workspace, journal }: AgentSession,
+    entries: readonly Entry[],
+  ): Promise<AgentSession> {
+    const log = newLog(workspace, journal.log.path !== null, id);
+    for (const entry of entries) {
+      if (entry.type === 'title') log.adopt({ ...entry, title: `Fork: ${entry.title}` });
+      // The branches that a rewind speaks of, and the call that is running, stay behind.
+      else if (entry.type !== 'rewind' && entry.type !== 'checkpoint_start') log.adopt(entry);
+    }
+    log.append({ type: 'choice', ...journal.reading.choices });
+    if (!new Reading(log.branch).lastEnd) log.append({ type: 'run_end', cause: 'done' });
+    await log.acquire();
+    await log.release();
+    return this.#adopt(this.#sessionOn(log, workspace));
   }
 
   async get(id: string): Promise<AgentSession> {
@@ -61,6 +73,7 @@ export class Sessions {
 
   async close(): Promise<void> {
     await Promise.allSettled([...this.#loaded.values()].map((session) => session.close()));
+    await Promise.allSettled([...this.#checkpoints.values()].map((each) => each.close()));
     const workspaces = [...this.#workspaces.values()];
     await Promise.allSettled(workspaces.map(async (workspace) => (await workspace).close()));
   }
@@ -70,11 +83,20 @@ export class Sessions {
       const path = logPath(this.surroundings.home.sessionsFolder(projectId), id);
       if (!(await stat(path).catch(ignoreMissing))) continue;
       const log = await SessionLog.open(path);
-      const session = new AgentSession(id, await this.#workspace(projectId, log.header.cwd), log);
+      const cwd = log.header.cwd || (await this.projects.folderOf(projectId));
+      const session = this.#sessionOn(log, await this.#workspace(projectId, cwd), id);
       await session.catchUp();
       return this.#adopt(session);
     }
     throw new CoppiceError('not_found', `There is no session ${id}.`);
+  }
+
+  #sessionOn(log: SessionLog, workspace: Workspace, id = log.header.id): AgentSession {
+    const checkpoints =
+      this.#checkpoints.get(workspace) ??
+      new Checkpoints(workspace.git, workspace.projectId, this.surroundings);
+    this.#checkpoints.set(workspace, checkpoints);
+    return new AgentSession(id, workspace, checkpoints, log);
   }
 
   #adopt(session: AgentSession): AgentSession {
@@ -100,4 +122,21 @@ export class Sessions {
     }
     return workspace;
   }
+}
+
+function newLog(
+  { cwd, sessionsFolder }: Workspace,
+  saved: boolean,
+  forkedFrom?: string,
+): SessionLog {
+  const id = randomUUID();
+  const header = {
+    type: 'session' as const,
+    version: LOG_VERSION,
+    id,
+    createdAt: Date.now(),
+    cwd,
+    forkedFrom,
+  };
+  return new SessionLog(header, saved ? logPath(sessionsFolder, id) : null);
 }

@@ -1,9 +1,10 @@
-// What differs between a workspace and its last commit, untracked files included.
+// What differs between a workspace and a base, new files included.
 import { lstat, readFile, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ignoreMissing } from '../core/errors';
 import type { Hunk } from '../core/views';
-import type { Git } from './git';
+import { LARGEST_DIFFED_BYTES, type Comparison } from './comparison';
+import { hunksBetween, parseHunks } from './hunks';
 
 export interface ChangedFile {
   /** Relative to the workspace, with forward slashes. */
@@ -14,6 +15,8 @@ export interface ChangedFile {
   removed: number;
   /** Why its lines are not shown. */
   opaque?: 'binary' | 'huge' | 'repository' | 'unreadable';
+  /** The file in the base, as git names it. */
+  base?: { mode: string; blob: string };
   /** Differs whenever the diff may differ. */
   version: string;
 }
@@ -25,24 +28,18 @@ export interface Changes {
 }
 
 const MOST_FILES = 5000;
-const LARGEST_DIFFED_BYTES = 2 * 2 ** 20;
 const FILES_AT_ONCE = 32;
-// Plumbing, because `git diff` refreshes the user's index and obeys their display settings.
-const DIFF = [
-  '-c',
-  `core.bigFileThreshold=${LARGEST_DIFFED_BYTES}`,
-  'diff-index',
-  '-M',
-  '--relative',
-];
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
+const NOTHING = Buffer.alloc(0);
 
-/** `previous` spares reading untracked files that have not changed since. */
-export async function listChanges(git: Git, previous: ChangedFile[] = []): Promise<Changes> {
-  const base = await baseTree(git);
+/** `previous` spares reading files that have not changed since. */
+export async function listChanges(
+  comparison: Comparison,
+  previous: ChangedFile[] = [],
+): Promise<Changes> {
   const [tracked, untracked] = await Promise.all([
-    git.fields([...DIFF, '--raw', '--numstat', '-z', base]).then(parseTracked),
-    git.fields(['ls-files', '--others', '--exclude-standard', '-z']),
+    comparison.diff(['--raw', '--numstat', '-z']).then(parseTracked),
+    comparison.newFiles(),
   ]);
   // After `git rm --cached` a path is in both lists. It is shown once, as it is on disk.
   const onDisk = new Set(untracked);
@@ -53,46 +50,42 @@ export async function listChanges(git: Git, previous: ChangedFile[] = []): Promi
   const known = new Map(previous.map((file) => [file.path, file]));
   const files: ChangedFile[] = [];
   for (const waiting = all.slice(0, MOST_FILES); waiting.length > 0;) {
-    const batch = waiting.splice(0, FILES_AT_ONCE);
-    const measured = batch.map((file) => measure(git.cwd, file, base, known.get(file.path)));
-    files.push(...(await Promise.all(measured)));
+    const batch = waiting
+      .splice(0, FILES_AT_ONCE)
+      .map((file) => measure(comparison, file, known.get(file.path)));
+    files.push(...(await Promise.all(batch)).filter((file) => file !== undefined));
   }
   return {
     files: files.sort((a, b) => (a.path < b.path ? -1 : 1)),
-    omitted: all.length - files.length,
+    omitted: Math.max(0, all.length - MOST_FILES),
   };
 }
 
-export async function hunksOf(git: Git, file: ChangedFile): Promise<Hunk[]> {
+export async function hunksOf(comparison: Comparison, file: ChangedFile): Promise<Hunk[]> {
   if (file.opaque) return [];
-  if (file.status === 'untracked') {
-    const lines = linesOf(await contentOf(join(git.cwd, file.path))).map((line) => `+${line}`);
-    const hunk = { oldStart: 0, oldLines: 0, newStart: 1, newLines: lines.length, lines };
-    return lines.length > 0 ? [hunk] : [];
+  if (file.base) {
+    const paths = [file.path, file.renamedFrom].filter((path) => path !== undefined);
+    const patch = await comparison.diff(['--patch'], paths);
+    // git takes UTF-16 for binary, and prints other encodings as they are.
+    if (!/\ufffd|^Binary files /m.test(patch)) return parseHunks(patch);
   }
-  const paths = [file.path, file.renamedFrom].filter((path) => path !== undefined);
-  return parseHunks(await git.run([...DIFF, '--patch', await baseTree(git), '--', ...paths]));
+  return (await decodedHunks(comparison, file)) ?? [];
 }
 
-function parseHunks(patch: string): Hunk[] {
-  const hunks: Hunk[] = [];
-  let open: Hunk | undefined;
-  for (const line of patch.split('\n')) {
-    const range = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/.exec(line);
-    if (range) {
-      const number = (group: number) => Number(range[group] ?? 1);
-      const lengths = { oldLines: number(2), newLines: number(4) };
-      hunks.push((open = { oldStart: number(1), newStart: number(3), ...lengths, lines: [] }));
-    } else if (/^[ +\\-]/.test(line)) open?.lines.push(line);
-    else open = undefined;
-  }
-  return hunks;
+/** A link counts as the path that it holds, as it does for git. It is never followed. */
+export async function contentOf(path: string): Promise<Buffer> {
+  const info = await lstat(path).catch(ignoreMissing);
+  if (info?.isSymbolicLink()) return readlink(path, 'buffer');
+  return info?.isFile() && info.size <= LARGEST_DIFFED_BYTES ? readFile(path) : NOTHING;
 }
 
-/** The last commit's tree, or the empty tree where there is no commit yet. */
-async function baseTree(git: Git): Promise<string> {
-  const head = await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD^{tree}']);
-  return head ?? (await git.run(['hash-object', '-t', 'tree', '--stdin'])).trim();
+/** `undefined` if either side is not text, or is huge. */
+async function decodedHunks(comparison: Comparison, { path, base }: ChangedFile) {
+  const now = await contentOf(join(comparison.cwd, path));
+  // A binary file need not be fetched from the base to be known for one.
+  if (base && !(await hunksBetween(NOTHING, now))) return undefined;
+  const before = base ? await comparison.blob(base.blob) : NOTHING;
+  return before.length > LARGEST_DIFFED_BYTES ? undefined : hunksBetween(before, now);
 }
 
 function unmeasured(path: string, status: ChangedFile['status']): ChangedFile {
@@ -100,56 +93,55 @@ function unmeasured(path: string, status: ChangedFile['status']): ChangedFile {
 }
 
 /** The raw records give each file's status, and the counts follow for those that really differ. */
-function parseTracked(fields: string[]): ChangedFile[] {
-  const statuses = new Map<string, ChangedFile['status']>();
+function parseTracked(output: string): ChangedFile[] {
+  const fields = output.split('\0').slice(0, -1);
+  const described = new Map<string, Pick<ChangedFile, 'status' | 'base'>>();
   const files: ChangedFile[] = [];
   let index = 0;
   const next = () => fields[index++] ?? '';
   while (index < fields.length) {
     const record = next();
     if (record.startsWith(':')) {
-      const letter = record.charAt(record.lastIndexOf(' ') + 1);
-      if (letter === 'R') next();
-      statuses.set(next(), STATUSES[letter] ?? 'modified');
+      const [mode = '', , blob = '', , change = ''] = record.slice(1).split(' ');
+      const status = STATUSES[change.charAt(0)] ?? 'modified';
+      if (status === 'renamed') next();
+      described.set(next(), { status, base: Number(mode) === 0 ? undefined : { mode, blob } });
       continue;
     }
     const [, added, removed, name] = /^(\S+)\t(\S+)\t([^]*)$/.exec(record) ?? [];
     const renamedFrom = name ? undefined : next();
     const path = name || next();
     const counts = { added: Number(added), removed: Number(removed) };
-    const file = { ...unmeasured(path, statuses.get(path) ?? 'modified'), renamedFrom };
+    const file = { ...unmeasured(path, 'modified'), ...described.get(path), renamedFrom };
     files.push(added === '-' ? { ...file, opaque: 'binary' } : { ...file, ...counts });
   }
   return files;
 }
 
-async function measure(cwd: string, file: ChangedFile, base: string, known?: ChangedFile) {
-  const path = join(cwd, file.path);
+/** `undefined` for a new file that is gone again. */
+async function measure(comparison: Comparison, file: ChangedFile, known?: ChangedFile) {
   try {
-    const info = await lstat(path).catch(ignoreMissing);
-    const version = [base, file.status, info?.mtimeMs, info?.ctimeMs, info?.size].join();
+    const info = await lstat(join(comparison.cwd, file.path)).catch(ignoreMissing);
+    if (!info && file.status === 'untracked') return undefined;
+    const version = [file.base?.blob, file.status, info?.mtimeMs, info?.ctimeMs, info?.size].join();
+    if (known?.version === version) return known;
     const measured: ChangedFile = { ...file, version };
-    if (info?.isDirectory() && file.status !== 'deleted') measured.opaque = 'repository';
+    const isRepository =
+      file.base?.mode === '160000' || (info?.isDirectory() && file.status !== 'deleted');
+    if (isRepository) measured.opaque = 'repository';
     else if (info && info.size > LARGEST_DIFFED_BYTES) measured.opaque = 'huge';
-    else if (file.status === 'untracked') {
-      if (known?.version === version) return known;
-      const content = await contentOf(path);
-      if (content.subarray(0, 8000).includes(0)) measured.opaque = 'binary';
-      else measured.added = linesOf(content).length;
+    else if (file.status === 'untracked' || file.opaque === 'binary') {
+      const lines = (await decodedHunks(comparison, file))?.flatMap((hunk) => hunk.lines);
+      const count = (sign: string) => lines?.filter((line) => line.startsWith(sign)).length ?? 0;
+      return {
+        ...measured,
+        added: count('+'),
+        removed: count('-'),
+        opaque: lines ? undefined : ('binary' as const),
+      };
     }
     return measured;
   } catch {
     return { ...file, opaque: 'unreadable' as const };
   }
-}
-
-/** A link counts as the path that it holds, as it does for git. It is never followed. */
-async function contentOf(path: string): Promise<Buffer> {
-  const info = await lstat(path).catch(ignoreMissing);
-  if (info?.isSymbolicLink()) return readlink(path, 'buffer');
-  return info?.isFile() && info.size <= LARGEST_DIFFED_BYTES ? readFile(path) : Buffer.alloc(0);
-}
-
-function linesOf(content: Buffer): string[] {
-  return content.length === 0 ? [] : content.toString().replace(/\n$/, '').split('\n');
 }

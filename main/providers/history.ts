@@ -11,11 +11,13 @@ import {
   type ToolResultMessage,
 } from '../core/messages';
 import type { Model, ModelRequest } from '../core/models';
+import { acceptableImage } from './images';
 
 type Target = Pick<Model, 'name' | 'api' | 'images'>;
 
 const NO_RESULT =
   'Coppice stopped before this call had a result. It may or may not have run; check first.';
+const GO_ON: Message = { role: 'user', content: [textBlock('Go on.')] };
 // The strictest of the providers' rules.
 const CALL_ID = /^[\w-]{1,40}$/;
 
@@ -32,7 +34,7 @@ export function acceptableHistory(
     } else if (message.role === 'assistant') {
       const blocks = replayable(message, target, index < messagesBeforeEpoch);
       if (blocks.length === 0) continue;
-      if (history.length === 0) history.push({ role: 'user', content: [textBlock('Go on.')] });
+      if (history.length === 0) history.push(GO_ON);
       const available = resultsAfter(messages, index);
       const results: ToolResultMessage[] = [];
       const content = blocks.map((block) => {
@@ -44,6 +46,9 @@ export function acceptableHistory(
       history.push({ ...message, content }, ...results);
     }
   }
+  // Some providers refuse a request that is empty, or that ends with the model's own words.
+  const last = history.at(-1);
+  if (!last || (last.role === 'assistant' && last.stop !== 'paused')) history.push(GO_ON);
   return history;
 }
 
@@ -117,7 +122,8 @@ function acceptableContent(content: Content[], target: Target): Content[] {
   return content.flatMap((block): Content[] => {
     if (block.type === 'text')
       return block.text.trim() ? [textBlock(block.text.toWellFormed())] : [];
-    return [target.images ? block : textBlock('[An image, which this model cannot see.]')];
+    if (!target.images) return [textBlock('[An image, which this model cannot see.]')];
+    return [acceptableImage(block) ?? textBlock('[An image, which is damaged or too large.]')];
   });
 }
 

@@ -1,9 +1,11 @@
 // The log format, which docs/sessions.md describes. Every later release must read it.
-import { isObject, parseObject } from '../core/json';
+import type { Checkpoint, CheckpointStart, Restore } from '../checkpoints/records';
+import { parseObject } from '../core/json';
 import type { RunEnd } from '../core/loop';
 import type { Message } from '../core/messages';
 import type { ToolSpec } from '../core/models';
 import type { Choices, NoticeLevel } from '../core/session-handle';
+import { isWellShaped } from './validation';
 
 export const LOG_VERSION = 1;
 
@@ -13,7 +15,10 @@ export interface Header {
   id: string;
   /** Milliseconds since 1970, like every time in the log. */
   createdAt: number;
+  /** Empty if the header is damaged and the folder could not be made out. */
   cwd: string;
+  /** The session that this one began as a copy of. */
+  forkedFrom?: string;
 }
 
 /** Fixes the prompt and the tools of all requests up to the next epoch. */
@@ -26,7 +31,22 @@ export interface Epoch {
   appended?: string;
 }
 
+/** Starts a new branch: its parent is the entry that the conversation went back to. */
+export interface Rewind {
+  type: 'rewind';
+  /** The leaf that it left. */
+  from: string;
+  /** The entry that took the files back with it. */
+  restoreId?: string;
+  /** It takes back an earlier rewind. */
+  returned?: true;
+}
+
 export type EntryBody =
+  | CheckpointStart
+  | Checkpoint
+  | Restore
+  | Rewind
   | { type: 'message'; message: Message; author?: string }
   | Epoch
   | ({ type: 'choice' } & Choices)
@@ -39,19 +59,24 @@ export type EntryBody =
 /** The last entry in the file is the active leaf. Entries of other types are kept and passed over. */
 export type Entry = EntryBody & { id: string; parentId: string | null; at: number };
 
-export function parseHeader(line: string): Header | undefined {
-  const value = parseObject(line);
-  const valid = value?.type === 'session' && typeof value.version === 'number';
-  return valid && typeof value.cwd === 'string' ? (value as unknown as Header) : undefined;
+/** Of a damaged line, what can still be read. `intact` tells which it was. */
+export function parseHeader(line: string, id: string): { header: Header; intact: boolean } {
+  const value = parseObject(line.replace(/^\ufeff/, ''));
+  if (
+    value?.type === 'session' &&
+    typeof value.version === 'number' &&
+    typeof value.cwd === 'string'
+  ) {
+    return { header: value as unknown as Header, intact: true };
+  }
+  const version = Number(/"version": *(\d+)/.exec(line)?.[1] ?? LOG_VERSION);
+  return { header: { type: 'session', version, id, createdAt: 0, cwd: '' }, intact: false };
 }
 
 export function parseEntry(line: string): Entry | undefined {
   const value = parseObject(line);
   if (typeof value?.type !== 'string' || typeof value.id !== 'string') return undefined;
   if (value.parentId !== null && typeof value.parentId !== 'string') return undefined;
-  if (value.type === 'message') {
-    const content = isObject(value.message) ? value.message.content : undefined;
-    if (!Array.isArray(content) || !content.every(isObject)) return undefined;
-  }
-  return value as unknown as Entry;
+  const entry = value as unknown as Entry;
+  return isWellShaped(entry) ? entry : undefined;
 }

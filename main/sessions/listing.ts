@@ -56,17 +56,19 @@ export async function findSession(folder: string, prefix: string): Promise<strin
 export async function describeSession(path: string): Promise<SavedSession | undefined> {
   const read = [readEdge(path, 'start', EDGE_BYTES), readEdge(path, 'end', EDGE_BYTES)] as const;
   const [start, end, info] = await Promise.all([...read, stat(path)]).catch(() => []);
-  const header = parseHeader(start?.[0] ?? '');
-  if (!header || !start || !end || !info) return undefined;
+  if (!start || !end || !info) return undefined;
+  const id = basename(path, EXTENSION);
+  const { header, intact } = parseHeader(start[0] ?? '', id);
+  if (!intact && !start.some(parseEntry)) return undefined;
   const readingOf = (lines: string[]) =>
     new Reading(lines.flatMap((line) => parseEntry(line) ?? []));
   const last = readingOf(end);
   return {
-    id: basename(path, EXTENSION),
+    id,
     path,
     cwd: header.cwd,
     title: last.title || readingOf(start).title,
-    createdAt: header.createdAt,
+    createdAt: header.createdAt || Math.floor(info.birthtimeMs),
     updatedAt: last.updatedAt || Math.floor(info.mtimeMs),
     lastEnd: last.lastEnd?.cause,
   };

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { mkdir, open, type FileHandle } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { CoppiceError, messageOf } from '../core/errors';
 import { pause } from '../core/timing';
 import { tryLock, type Unlock } from '../files/lock';
@@ -19,11 +19,12 @@ const LOCK_RETRIES_MS = [20, 50, 100];
 export class SessionLog {
   readonly tree = new EntryTree();
   /** The lines that could not be read, counted from 1. They stay in the file. */
-  readonly damagedLines: number[] = [];
+  readonly damagedLines = new Set<number>();
   #unwritten = '';
   #bytesSeen = 0;
   #linesSeen = 0;
   #endsMidLine = false;
+  #endsInDebris = false;
   #unlock: Unlock | undefined;
   #file: FileHandle | undefined;
   #queue: Promise<unknown> = Promise.resolve();
@@ -54,6 +55,13 @@ export class SessionLog {
     return entry;
   }
 
+  /** Takes over an entry of another log, under its own id. */
+  adopt(entry: Entry): void {
+    const adopted = { ...entry, parentId: this.branch.at(-1)?.id ?? null };
+    this.tree.add(adopted);
+    if (this.path) this.#unwritten += `${JSON.stringify(adopted)}\n`;
+  }
+
   /** Reads what another process has added. Returns whether there was anything. */
   catchUp(): Promise<boolean> {
     return this.#inTurn(async () => !this.isHeld && (await this.#readNew()));
@@ -66,11 +74,13 @@ export class SessionLog {
       const unlock = await lockSession(this.path, this.header.id);
       try {
         const grew = await this.#readNew();
+        // With the lock ours, nobody is still writing that line.
+        if (this.#endsInDebris) this.damagedLines.add(this.#linesSeen + 1);
         this.#unlock = unlock;
         return grew;
       } catch (error) {
         await unlock();
-        throw error;
+        throw unwritable(this.path, error);
       }
     });
   }
@@ -145,13 +155,15 @@ export class SessionLog {
     this.#endsMidLine = partial.length > 0;
     const whole = parseEntry(Buffer.concat(partial).toString());
     if (whole) this.tree.add(whole);
+    this.#endsInDebris = this.#endsMidLine && !whole;
   }
 
   #takeLine(line: string): void {
-    if (++this.#linesSeen === 1 || line.trim() === '') return;
+    const isHeader = ++this.#linesSeen === 1 && parseHeader(line, '').intact;
+    if (isHeader || line.trim() === '') return;
     const entry = parseEntry(line);
     if (entry) this.tree.add(entry);
-    else this.damagedLines.push(this.#linesSeen);
+    else this.damagedLines.add(this.#linesSeen);
   }
 }
 
@@ -169,8 +181,7 @@ export async function readEdge(path: string, edge: 'start' | 'end', length: numb
 
 async function readHeader(path: string): Promise<Header> {
   const [first = ''] = await readEdge(path, 'start', 16_384);
-  const header = parseHeader(first);
-  if (!header) throw new CoppiceError('storage', `${path} does not start like a session log.`);
+  const { header } = parseHeader(first, basename(path, '.jsonl'));
   if (header.version > LOG_VERSION) {
     const found = `${path} was written by a newer Coppice (format ${header.version}).`;
     throw new CoppiceError('storage', `${found} Update Coppice to open it.`);

@@ -10,8 +10,18 @@ export class EntryTree {
     return this.#branch;
   }
 
+  /** Of every branch, in the order in which they were written. */
+  get all(): Iterable<Entry> {
+    return this.#byId.values();
+  }
+
   get(id: string): Entry | undefined {
     return this.#byId.get(id);
+  }
+
+  /** The next entry will be a child of this one. */
+  moveTo(id: string | null): void {
+    this.#branch = id === null ? [] : this.pathTo(id);
   }
 
   /** Makes a new leaf. */
@@ -34,16 +44,16 @@ export class EntryTree {
     const entry = orphan ? { ...read, parentId: this.#leafId } : read;
     this.#byId.set(entry.id, entry);
     if (entry.parentId === this.#leafId) this.#branch.push(entry);
-    else this.#branch = this.#pathTo(entry);
+    else this.#branch = this.pathTo(entry.id);
   }
 
   get #leafId(): string | null {
     return this.#branch.at(-1)?.id ?? null;
   }
 
-  #pathTo(leaf: Entry): Entry[] {
+  pathTo(id: string): Entry[] {
     const path: Entry[] = [];
-    for (let entry: Entry | undefined = leaf; entry;) {
+    for (let entry = this.#byId.get(id); entry;) {
       path.push(entry);
       entry = entry.parentId === null ? undefined : this.#byId.get(entry.parentId);
     }

@@ -1,10 +1,13 @@
 <!-- One session: conversation, changes and terminal side by side. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { tick, untrack } from 'svelte';
   import { Changes } from '../changes/changes.svelte';
   import ChangesPane from '../changes/ChangesPane.svelte';
+  import type { Draft } from '../backend/contract';
   import type { Session } from '../conversation/session.svelte';
   import { t } from '../locale';
+  import RestoreDialog from '../restore/RestoreDialog.svelte';
+  import { provideTimeTravel } from '../restore/time-travel';
   import TerminalPane from '../terminal/TerminalPane.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
   import Splitter from '../ui/Splitter.svelte';
@@ -24,6 +27,18 @@
   const hasSide = $derived(layout.shows('changes') || layout.shows('terminal'));
   const cwd = $derived(session.state?.cwd);
 
+  provideTimeTravel({
+    restore: (target) => (app.restoring = target),
+    fork: (entryId) => void app.fork(entryId).catch(app.toasts.report),
+  });
+
+  function restored(draft: Draft | null) {
+    if (draft) app.draftOf(session.id).restore([draft]);
+    app.restoring = undefined;
+    void tick().then(() => app.conversation?.focus());
+  }
+
+  $effect(() => () => (app.restoring = undefined));
   $effect(() => session.follow());
   $effect(() => changes.follow());
 </script>
@@ -81,6 +96,15 @@
       </div>
     {/if}
   </div>
+{/if}
+
+{#if app.restoring}
+  <RestoreDialog
+    sessionId={session.id}
+    target={app.restoring}
+    ondone={restored}
+    onclose={() => (app.restoring = undefined)}
+  />
 {/if}
 
 <style>

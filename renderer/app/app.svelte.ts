@@ -1,6 +1,6 @@
 import { untrack } from 'svelte';
 import type { Backend } from '../backend/backend.svelte';
-import type { CommandResult, Project } from '../backend/contract';
+import type { CommandResult, Project, RestoreTarget } from '../backend/contract';
 import type { Shell } from '../backend/shell';
 import { Draft } from '../composer/draft.svelte';
 import { Session } from '../conversation/session.svelte';
@@ -25,6 +25,8 @@ export class App implements Services {
   readonly navigator: Navigator;
   readonly session: Session | undefined;
   dialog = $state.raw<{ name: 'settings' | 'keys' | 'folder'; note?: string }>();
+  /** What the preview that is open is about. */
+  restoring = $state.raw<RestoreTarget>();
   conversation: ConversationControls | undefined;
   readonly #drafts = new Map<string, Draft>();
   readonly #sessionId: string | undefined;
@@ -90,6 +92,8 @@ export class App implements Services {
   async perform({ action }: CommandResult): Promise<void> {
     if (action?.type === 'new_session') this.newAgent();
     else if (action?.type === 'open_session') await this.navigator.resume(action.sessionId);
+    else if (action?.type === 'undo' || action?.type === 'redo') this.restoring = action;
+    else if (action?.type === 'fork') await this.fork();
     else if (action?.type === 'copy') {
       await this.shell.copy(action.text);
       this.toasts.note(t.common.copied);
@@ -97,6 +101,16 @@ export class App implements Services {
       if (this.shell.quit) this.shell.quit();
       else this.toasts.note(t.connection.cannotQuit);
     }
+  }
+
+  async fork(entryId?: string): Promise<void> {
+    if (!this.session) return;
+    const { sessionId, draft } = await this.backend.call('session/fork', {
+      sessionId: this.session.id,
+      entryId,
+    });
+    if (draft) this.draftOf(sessionId).restore([draft]);
+    this.open(sessionId);
   }
 
   async #stop(): Promise<void> {

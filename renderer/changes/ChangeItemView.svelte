@@ -1,53 +1,100 @@
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import Undo2 from '@lucide/svelte/icons/undo-2';
   import { t } from '../locale';
   import Counts from '../ui/Counts.svelte';
+  import { useServices } from '../ui/services';
   import type { ChangeItem, Changes } from './changes.svelte';
   import DiffRowView from './DiffRowView.svelte';
 
   const { item, changes }: { item: ChangeItem; changes: Changes } = $props();
+  const { toasts } = useServices();
   const file = $derived(changes.byPath.get(item.path));
-  const open = $derived(!changes.folded.has(item.path));
+  const row = $derived(item.row);
 
   $effect(() => {
-    if (file && item.row) void changes.load(file);
+    if (file && row) void changes.load(file);
   });
+
+  function revert(hunk?: number) {
+    if (file) changes.revert(file, hunk).catch(toasts.report);
+  }
 </script>
 
-{#if item.row}
-  <DiffRowView row={item.row} />
+{#if row?.kind === 'hunk' && file?.base && file.status !== 'deleted'}
+  <div class="hunk row dim">
+    <span class="grow">{row.text}</span>
+    <button onclick={() => revert(row.index)}>{t.changes.revertHunk}</button>
+  </div>
+{:else if row}
+  <DiffRowView {row} />
 {:else if file}
-  <button
-    class="row"
-    aria-expanded={open}
-    title={file.path}
-    onclick={() => changes.toggle(file.path)}
-  >
-    {#if open}<ChevronDown size={14} />{:else}<ChevronRight size={14} />{/if}
-    <span class="path mono clip"><bdi>{file.path}</bdi></span>
-    <Counts added={file.added} removed={file.removed} />
-    {#if file.status !== 'modified'}<span class="pill">{t.changes.statuses[file.status]}</span>{/if}
-    {#if file.renamedFrom}<span class="dim clip">
-        {t.changes.renamedFrom(file.renamedFrom)}
-      </span>{/if}
-  </button>
+  {const open = $derived(!changes.isFolded(file))}
+  {const revertLabel = $derived(t.changes.revertFile(file.path))}
+  <div class="heading row">
+    <button
+      class="row grow"
+      aria-expanded={open}
+      title={file.path}
+      onclick={() => changes.toggle(file)}
+    >
+      {#if open}<ChevronDown size={14} />{:else}<ChevronRight size={14} />{/if}
+      <span class="path mono clip"><bdi>{file.path}</bdi></span>
+      <Counts added={file.added} removed={file.removed} />
+      {#if file.status !== 'modified'}<span class="pill">
+          {t.changes.statuses[file.status]}
+        </span>{/if}
+      {#if file.renamedFrom}<span class="dim clip">
+          {t.changes.renamedFrom(file.renamedFrom)}
+        </span>{/if}
+    </button>
+    <button
+      class="icon-button"
+      aria-label={revertLabel}
+      title={revertLabel}
+      onclick={() => revert()}
+    >
+      <Undo2 size={14} />
+    </button>
+    <label class="row dim">
+      <input
+        type="checkbox"
+        bind:checked={() => changes.isViewed(file), (viewed) => changes.setViewed(file, viewed)}
+      />
+      {t.changes.viewed}
+    </label>
+  </div>
 {/if}
 
 <style>
-  button {
-    width: 100%;
+  .heading {
+    gap: 4px;
     height: 34px;
     padding: 0 10px;
     border-block: 1px solid var(--line);
-    border-radius: 0;
     background: var(--raised);
+  }
+  .heading > .grow {
+    height: 100%;
   }
   /* Where the path does not fit, its start gives way and the file's name stays. */
   .path {
     direction: rtl;
   }
-  .pill {
+  .pill,
+  label {
     flex: none;
+  }
+  label {
+    gap: 2px;
+    font-size: 12px;
+  }
+  .hunk {
+    padding: 2px 10px 2px 60px;
+    font-size: 12px;
+  }
+  .hunk button:hover {
+    color: var(--text);
   }
 </style>

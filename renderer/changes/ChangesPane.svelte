@@ -1,7 +1,9 @@
 <script lang="ts">
   import ChevronsDownUp from '@lucide/svelte/icons/chevrons-down-up';
+  import Undo2 from '@lucide/svelte/icons/undo-2';
   import { VList } from 'virtua/svelte';
   import { t } from '../locale';
+  import { useTimeTravel } from '../restore/time-travel';
   import Counts from '../ui/Counts.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
   import Segments from '../ui/Segments.svelte';
@@ -9,6 +11,7 @@
   import { diffLayout, type Changes } from './changes.svelte';
 
   const { changes }: { changes: Changes } = $props();
+  const travel = useTimeTravel();
   const current = $derived(changes.state);
   const layouts = { unified: t.changes.unified, split: t.changes.split };
   const total = (side: 'added' | 'removed') =>
@@ -17,10 +20,28 @@
 
 <header class="pane-bar row">
   <h2>{t.panes.changes}</h2>
+  <select class="pill" aria-label={t.changes.scope} bind:value={changes.scope}>
+    {#each Object.entries(t.changes.scopes) as [scope, name] (scope)}
+      <option value={scope}>{name}</option>
+    {/each}
+  </select>
+  <span class="summary row grow">
+    {#if changes.files.length > 0}
+      <span class="dim">{t.changes.files(changes.files.length)}</span>
+      <Counts added={total('added')} removed={total('removed')} />
+    {/if}
+  </span>
   {#if changes.files.length > 0}
-    <span class="dim clip">{t.changes.files(changes.files.length)}</span>
-    <Counts added={total('added')} removed={total('removed')} />
-    <span class="grow"></span>
+    {#if changes.scope === 'turn'}
+      <button
+        class="icon-button"
+        aria-label={t.changes.undoTurn}
+        title={t.changes.undoTurn}
+        onclick={() => travel.restore({ type: 'undo' })}
+      >
+        <Undo2 size={14} />
+      </button>
+    {/if}
     <Segments label={t.changes.layout} options={layouts} bind:value={diffLayout.value} />
     <button
       class="icon-button"
@@ -37,11 +58,9 @@
   <Placeholder kind="loading" title={t.common.loading} />
 {:else if current.state === 'failed'}
   <Placeholder kind="error" title={t.changes.failed} text={current.problem} />
-{:else if current.state === 'no_repository'}
-  <Placeholder title={t.changes.noRepository} text={t.changes.noRepositoryText} />
 {:else}
   {#if current.files.length === 0}
-    <Placeholder title={t.changes.none} text={t.changes.noneText} />
+    <Placeholder title={t.changes.none} text={t.changes.noneText[changes.scope]} />
   {:else}
     <VList data={changes.items} getKey={({ key }) => key} style="flex: 1; margin-top: -1px">
       {#snippet children(item)}<ChangeItemView {item} {changes} />{/snippet}
@@ -52,6 +71,17 @@
 {/if}
 
 <style>
+  select {
+    flex: none;
+    background: var(--background);
+  }
+  /* What does not fit wraps out of sight, rather than being cut. */
+  .summary {
+    flex-wrap: wrap;
+    height: 1lh;
+    overflow: hidden;
+    white-space: nowrap;
+  }
   p {
     padding: 6px 12px;
     border-top: 1px solid var(--line);

@@ -17,8 +17,8 @@
   </div>
 {/snippet}
 
-{#if row.kind === 'note'}
-  <p class="note dim">{row.text}</p>
+{#if row.kind === 'note' || row.kind === 'hunk'}
+  {#if row.text}<p class="note dim">{row.text}</p>{/if}
 {:else if row.kind === 'line'}
   {@render side(row.line)}
 {:else}

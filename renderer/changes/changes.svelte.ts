@@ -1,6 +1,7 @@
-import { SvelteMap, SvelteSet } from 'svelte/reactivity';
+import { untrack } from 'svelte';
+import { SvelteMap } from 'svelte/reactivity';
 import type { Backend } from '../backend/backend.svelte';
-import type { ChangedFile, ChangesState, Hunk } from '../backend/contract';
+import type { ChangedFile, ChangeScope, ChangesState, Hunk } from '../backend/contract';
 import { t } from '../locale';
 import { messageOf } from '../ui/format';
 import { Stored } from '../ui/stored.svelte';
@@ -14,6 +15,8 @@ export interface ChangeItem {
 }
 
 interface Diff {
+  /** The version of the file that the hunks were asked for. */
+  version: string;
   hunks: Hunk[];
   problem?: string;
   items: Partial<Record<DiffLayout, ChangeItem[]>>;
@@ -21,28 +24,51 @@ interface Diff {
 
 export const diffLayout = new Stored<DiffLayout>('diffLayout', 'unified');
 
+const MOST_VIEWED = 1000;
+const markOf = ({ path, version }: ChangedFile) => `${path} ${version}`;
+const chosenScope = new Stored<ChangeScope>('changeScope', 'uncommitted');
+
 /** A workspace's changes. A file's lines are fetched only once part of it is on screen. */
 export class Changes {
-  state = $state.raw<ChangesState>();
-  readonly folded = new SvelteSet<string>();
+  state = $state.raw<Exclude<ChangesState, { state: 'no_repository' }>>();
+  inRepository = $state(true);
   readonly files = $derived(this.state?.state === 'ready' ? this.state.files : []);
   readonly byPath = $derived(new Map(this.files.map((file) => [file.path, file])));
   readonly items = $derived(this.files.flatMap((file) => this.#itemsOf(file)));
   readonly #diffs = new SvelteMap<string, Diff>();
   readonly #requestedVersions = new Map<string, string>();
+  /** Where the user has folded or unfolded a file by hand. */
+  readonly #folds = new SvelteMap<string, boolean>();
+  /** The version of each file that was marked as viewed. A new version is not viewed. */
+  readonly #viewed: Stored<string[]>;
 
   constructor(
     private readonly backend: Backend,
     private readonly sessionId: string,
-  ) {}
+  ) {
+    this.#viewed = new Stored<string[]>(`viewed:${sessionId}`, []);
+  }
+
+  get scope(): ChangeScope {
+    const { value } = chosenScope;
+    return value === 'uncommitted' && !this.inRepository ? 'session' : value;
+  }
+
+  set scope(scope: ChangeScope) {
+    // Choosing it again looks again, as after a `git init`.
+    if (scope === 'uncommitted') this.inRepository = true;
+    chosenScope.value = scope;
+  }
 
   /** Returns the way to stop. */
   follow(): () => void {
+    untrack(() => this.#forget());
     return this.backend.subscribe(
       'changes',
-      { sessionId: this.sessionId },
+      this.#common,
       ({ changes }) => {
-        this.state = changes;
+        if (changes.state === 'no_repository') this.inRepository = false;
+        else this.state = changes;
         for (const path of this.#requestedVersions.keys()) {
           if (this.byPath.has(path)) continue;
           this.#requestedVersions.delete(path);
@@ -57,25 +83,57 @@ export class Changes {
   async load({ path, version, opaque }: ChangedFile): Promise<void> {
     if (opaque || this.#requestedVersions.get(path) === version) return;
     this.#requestedVersions.set(path, version);
-    const diff = await this.backend.call('changes/diff', { sessionId: this.sessionId, path }).then(
-      (hunks): Diff => ({ hunks, items: {} }),
-      (error: unknown): Diff => ({ hunks: [], problem: messageOf(error), items: {} }),
+    const diff = await this.backend.call('changes/diff', { ...this.#common, path }).then(
+      (hunks): Diff => ({ version, hunks, items: {} }),
+      (error: unknown): Diff => ({ version, hunks: [], problem: messageOf(error), items: {} }),
     );
     if (this.#requestedVersions.get(path) === version) this.#diffs.set(path, diff);
   }
 
-  toggle(path: string): void {
-    if (!this.folded.delete(path)) this.folded.add(path);
+  /** Takes back a hunk, or the file, as it is on screen. */
+  revert({ path, version }: ChangedFile, hunk?: number): Promise<void> {
+    const shown = hunk === undefined ? version : (this.#diffs.get(path)?.version ?? '');
+    return this.backend.call('changes/revert', { ...this.#common, path, version: shown, hunk });
+  }
+
+  isViewed(file: ChangedFile): boolean {
+    return this.#viewed.value.includes(markOf(file));
+  }
+
+  /** A viewed file folds. */
+  setViewed(file: ChangedFile, viewed: boolean): void {
+    const others = this.#viewed.value.filter((mark) => mark !== markOf(file));
+    this.#viewed.value = viewed ? [markOf(file), ...others].slice(0, MOST_VIEWED) : others;
+    this.#folds.delete(file.path);
+  }
+
+  isFolded(file: ChangedFile): boolean {
+    return this.#folds.get(file.path) ?? this.isViewed(file);
+  }
+
+  toggle(file: ChangedFile): void {
+    this.#folds.set(file.path, !this.isFolded(file));
   }
 
   toggleAll(): void {
-    if (this.files.every(({ path }) => this.folded.has(path))) this.folded.clear();
-    else for (const { path } of this.files) this.folded.add(path);
+    const fold = !this.files.every((file) => this.isFolded(file));
+    for (const { path } of this.files) this.#folds.set(path, fold);
   }
 
-  #itemsOf({ path, opaque }: ChangedFile): ChangeItem[] {
+  get #common() {
+    return { sessionId: this.sessionId, scope: this.scope };
+  }
+
+  #forget(): void {
+    this.state = undefined;
+    this.#diffs.clear();
+    this.#requestedVersions.clear();
+  }
+
+  #itemsOf(file: ChangedFile): ChangeItem[] {
+    const { path, opaque } = file;
     const heading = { key: path, path };
-    if (this.folded.has(path)) return [heading];
+    if (this.isFolded(file)) return [heading];
     const item = (row: DiffRow, index = 0) => ({ key: `${path}\0${index}`, path, row });
     const noted = (text: string) => [heading, item({ kind: 'note', text })];
     if (opaque) return noted(t.changes.opaque[opaque]);

@@ -15,6 +15,8 @@ export interface Line {
 
 export type DiffRow =
   | { kind: 'note'; text: string }
+  /** Stands before each hunk, and says how many lines were passed over. */
+  | { kind: 'hunk'; index: number; text: string }
   | { kind: 'line'; line: Line }
   | { kind: 'pair'; left: Line | undefined; right: Line | undefined };
 
@@ -30,13 +32,14 @@ export function diffRows(
   whole = false,
 ): DiffRow[] {
   let next = 1;
-  return hunks.flatMap((hunk) => {
+  return hunks.flatMap((hunk, index) => {
     // A hunk that only removes names the line before it.
     const start = hunk.newLines === 0 ? hunk.newStart + 1 : hunk.newStart;
     const skipped = start - next;
     next = start + hunk.newLines;
-    const gap: DiffRow[] =
-      skipped > 0 ? [{ kind: 'note', text: t.changes.unchanged(skipped) }] : [];
+    const gap: DiffRow[] = [
+      { kind: 'hunk', index, text: skipped > 0 ? t.changes.unchanged(skipped) : '' },
+    ];
     const sides = { language: languageOf(path), longest: whole ? Infinity : LONGEST_LINE };
     return gap.concat(hunkRows(hunk, layout, sides));
   });

@@ -1,6 +1,8 @@
 <script lang="ts">
   import type { ToolRow } from '../backend/contract';
   import { t } from '../locale';
+  import MessageActions from '../restore/MessageActions.svelte';
+  import { useTimeTravel } from '../restore/time-travel';
   import { duration } from '../ui/format';
   import { useServices } from '../ui/services';
   import Fold from './Fold.svelte';
@@ -15,6 +17,7 @@
 
   const { item, session, folds }: { item: Item; session: Session; folds: Folds } = $props();
   const services = useServices();
+  const travel = useTimeTravel();
   const MODEL_FAILURES = ['key', 'unknown_model', 'unreachable'];
 
   function describe(rows: ToolRow[]): string {
@@ -51,6 +54,25 @@
     <Fold id={item.id} {folds} heading={describe(item.rows)}>
       {#each item.rows as row (row.id)}<div><ToolCall {row} {session} {folds} /></div>{/each}
     </Fold>
+  {:else if item.kind === 'restore'}
+    <Notice
+      level="info"
+      text="{t.restore.done[item.action]} {t.restore.files(item.paths, item.count)}"
+    >
+      {#if item.action !== 'redo' && !session.busy && item === session.rows.at(-1)}
+        <button class="button" onclick={() => travel.restore({ type: 'redo' })}>
+          {t.restore.takeBack}
+        </button>
+      {/if}
+    </Notice>
+  {:else if item.kind === 'rewind'}
+    <Notice level="info" text={item.returned ? t.restore.returned : t.restore.rewound}>
+      {#if !session.busy}
+        <button class="button" onclick={() => travel.restore({ type: 'rewind', entryId: item.id })}>
+          {t.restore.takeBack}
+        </button>
+      {/if}
+    </Notice>
   {:else if item.kind === 'notice'}
     <Notice level={item.level} text={item.text} />
   {:else}
@@ -67,10 +89,14 @@
       {/if}
     </Notice>
   {/if}
+  {#if (item.kind === 'user' || item.kind === 'text') && !item.id.startsWith('live:')}
+    <MessageActions rowId={item.id} text={item.text} busy={session.busy} />
+  {/if}
 </div>
 
 <style>
   .item {
+    position: relative;
     padding: 6px 0;
   }
   .user {

@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { Row } from '../backend/contract';
   import { t } from '../locale';
-  import CopyButton from '../ui/CopyButton.svelte';
   import { countLines } from '../ui/format';
   import Images from './Images.svelte';
 
@@ -20,13 +19,11 @@
     </button>
   {/if}
   <Images {sessionId} images={row.images} />
-  <span><CopyButton text={row.text} /></span>
 </article>
 
 <style>
   article {
-    position: relative;
-    padding: 9px 36px 9px 13px;
+    padding: 9px 13px;
     border: 1px solid var(--line);
     border-radius: 8px;
     background: var(--raised);
@@ -37,13 +34,5 @@
   }
   button {
     font-size: 12px;
-  }
-  span {
-    position: absolute;
-    top: 6px;
-    right: 6px;
-  }
-  article:not(:hover, :focus-within) span {
-    opacity: 0;
   }
 </style>

@@ -15,7 +15,14 @@
   $effect(() => dialog.showModal());
 </script>
 
-<dialog bind:this={dialog} aria-label={title} closedby="any" {onclose}>
+<!-- The window's own keys, Esc above all, are not meant while a dialog is open. -->
+<dialog
+  bind:this={dialog}
+  aria-label={title}
+  closedby="any"
+  {onclose}
+  onkeydown={(event) => event.stopPropagation()}
+>
   <header class="row">
     <h2 class="grow">{title}</h2>
     <button class="icon-button" aria-label={t.common.close} onclick={() => dialog.close()}>

@@ -3,8 +3,12 @@ import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hunksOf, listChanges } from '../../main/git/changes';
+import { uncommitted } from '../../main/git/comparison';
 import { Git } from '../../main/git/git';
 import { createWorld } from '../support/agent';
+
+const uncommittedIn = ({ project, environment }) =>
+  uncommitted(new Git(project, environment), environment);
 
 test('odd names, renames and links are listed, and the index is left alone', async () => {
   const world = await createWorld({
@@ -15,7 +19,7 @@ test('odd names, renames and links are listed, and the index is left alone', asy
   world.write('same.txt', 'a\n');
   symlinkSync('../.gitconfig', world.path('link'));
   const index = readFileSync(world.path('.git/index'));
-  const git = new Git(world.project, world.environment);
+  const git = uncommittedIn(world);
   const { files } = await listChanges(git);
   expect(files).toMatchObject([
     { path: '[é] *.txt', status: 'modified', added: 2, removed: 1 },
@@ -30,7 +34,7 @@ test('a repository without a commit shows its files as new', async () => {
   const world = await createWorld({ git: false, files: { 'a.txt': 'a\n' } });
   world.git('init', '-q');
   world.git('add', '.');
-  expect((await listChanges(new Git(world.project, world.environment))).files).toMatchObject([
+  expect((await listChanges(uncommittedIn(world))).files).toMatchObject([
     { status: 'added', added: 1 },
   ]);
 });
@@ -39,10 +43,10 @@ test('the hunks turn the committed text into the present one', async () => {
   const line = fc.constantFrom('a', 'b', '', '-- x', '++ y', '@@ -1 +1 @@', '\\ z');
   const before = 'a\n-- x\nb\n\na\nb\na\nb\na\n++ y\n';
   const world = await createWorld({ files: { 'a.txt': before } });
-  const git = new Git(world.project, world.environment);
+  const git = uncommittedIn(world);
   const property = fc.asyncProperty(fc.array(line), async (lines) => {
     world.write('a.txt', lines.join('\n'));
-    const hunks = await hunksOf(git, { path: 'a.txt', status: 'modified' });
+    const hunks = await hunksOf(git, { path: 'a.txt', base: {} });
     expect(applyPatch(before, { hunks })).toBe(lines.join('\n'));
   });
   await fc.assert(property, { numRuns: 30 });

@@ -47,11 +47,14 @@ test('in any history, each call is followed by its one result, and no text is em
 });
 
 test('a further reply never changes what was sent before it', () => {
+  const question = { role: 'user', content: [{ type: 'text', text: 'And?' }] };
   const reply = { role: 'assistant', content: [{ type: 'text', text: 'Next' }] };
   fc.assert(
     fc.property(fc.array(message), fc.array(message), (earlier, later) => {
-      const before = accept(earlier);
-      expect(accept([...earlier, reply, ...later]).slice(0, before.length)).toEqual(before);
+      const before = accept([...earlier, question]);
+      expect(accept([...earlier, question, reply, ...later]).slice(0, before.length)).toEqual(
+        before,
+      );
     }),
   );
 });

@@ -46,7 +46,7 @@ test('the children of a damaged line are kept, and so are entries of an unknown 
     `${JSON.stringify({ type: 'later', id: 'x', parentId: last.id, title: 'new kind' })}\n`,
   );
   expect(await titlesIn(path)).toEqual(['one', 'three', 'new kind']);
-  expect((await SessionLog.open(path)).damagedLines).toEqual([3]);
+  expect((await SessionLog.open(path)).damagedLines).toEqual(new Set([3]));
 });
 
 test('a log of a newer format is refused, not misread', async () => {

@@ -131,6 +131,7 @@ export class World {
       cwd: this.project,
       env: this.environment,
       encoding: 'utf8',
+      stdio: 'pipe',
     });
   }
 
@@ -145,8 +146,10 @@ export class World {
   }
 
   /** Starts the built command line. */
-  start(args, { environment = {}, cwd = this.project } = {}) {
-    const child = spawn(process.execPath, [join(REPOSITORY, 'bin', 'coppice.js'), ...args], {
+  start(args, { environment = {}, cwd = this.project, shellSetup } = {}) {
+    const shell = shellSetup ? ['bash', '-c', `${shellSetup}; exec "$@"`, 'bash'] : [];
+    const [program, ...rest] = [...shell, process.execPath, join(REPOSITORY, 'bin', 'coppice.js')];
+    const child = spawn(program, [...rest, ...args], {
       cwd,
       env: { ...this.environment, ...environment },
     });

@@ -1,17 +1,32 @@
+import * as z from 'zod';
 import type { Hunk } from '../../core/views';
 import type { ChangedFile } from '../../git/changes';
 import { define, id, path } from './define';
+
+/** Since the latest turn that changed files began, since the session did, or since the last commit. */
+const scopes = z.enum(['turn', 'session', 'uncommitted']);
+
+export type ChangeScope = z.infer<typeof scopes>;
 
 export type ChangesState =
   | { state: 'ready'; branch: string | null; files: ChangedFile[]; omitted: number; live: boolean }
   | { state: 'no_repository' }
   | { state: 'failed'; problem: string };
 
+const common = { sessionId: id, scope: scopes };
+
 export const changeCommands = {
   /** Only for a file in the current list of changes. */
-  'changes/diff': define<Hunk[]>()('viewer', { sessionId: id, path }),
+  'changes/diff': define<Hunk[]>()('viewer', { ...common, path }),
+  /** Refused if the file is no longer at `version`. A redo takes it back. */
+  'changes/revert': define()('owner', {
+    ...common,
+    path,
+    version: z.string().max(500),
+    hunk: z.optional(z.int().min(0)),
+  }),
 };
 
 export const changeTopics = {
-  changes: define<{ type: 'snapshot'; changes: ChangesState }>()('viewer', { sessionId: id }),
+  changes: define<{ type: 'snapshot'; changes: ChangesState }>()('viewer', common),
 };

@@ -6,6 +6,7 @@ import type { Definition } from './define';
 import { projectCommands, projectTopics } from './projects';
 import { protectionCommands, protectionTopics } from './protection';
 import { providerCommands } from './providers';
+import { restoreCommands } from './restore';
 import { sessionCommands, sessionTopics } from './sessions';
 import { terminalCommands, terminalTopics } from './terminals';
 
@@ -16,6 +17,7 @@ export const COMMANDS = {
   ...protectionCommands,
   ...providerCommands,
   ...changeCommands,
+  ...restoreCommands,
   ...terminalCommands,
 };
 
@@ -50,6 +52,7 @@ export type * from './changes';
 export type * from './desktop';
 export type * from './projects';
 export type * from './protection';
+export type * from './restore';
 export type * from './sessions';
 export type * from './terminals';
 export type * from './transcript';

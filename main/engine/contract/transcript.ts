@@ -1,3 +1,4 @@
+import type { Restore } from '../../checkpoints/records';
 import type { JsonObject } from '../../core/json';
 import type { RunEnd } from '../../core/loop';
 import type { NoticeLevel } from '../../core/session-handle';
@@ -30,13 +31,15 @@ export interface ToolRow {
   outcome?: CallOutcome;
 }
 
-/** One thing that the conversation shows. */
+/** One thing that the conversation shows. Its id is that of its entry, up to any colon. */
 export type Row =
   | { kind: 'user'; id: string; text: string; images: ImageReference[] }
   | { kind: 'text'; id: string; text: string }
   | { kind: 'thinking'; id: string; text: string; durationMs?: number }
   | ToolRow
   | { kind: 'notice'; id: string; level: NoticeLevel; text: string }
+  | { kind: 'restore'; id: string; action: Restore['action']; paths: string[]; count: number }
+  | { kind: 'rewind'; id: string; returned: boolean }
   | ({ kind: 'end'; id: string } & RunEnd);
 
 export interface Page {

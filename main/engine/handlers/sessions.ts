@@ -106,9 +106,11 @@ async function sessionToStart(
   const folder = home.sessionsFolder(project.id);
   if (resume) return sessions.get(await findSession(folder, resume));
   if (!latest) return sessions.create(project, { saved: !unsaved });
-  const newest = (await listSessions(folder)).find(({ cwd }) => cwd === project.folder);
+  const newest = (await listSessions(folder)).find(
+    ({ cwd }) => cwd === project.folder || cwd === '',
+  );
   if (newest) return sessions.get(newest.id);
-  throw new CoppiceError('usage', `${project.folder} has no session to continue. Leave out -c.`);
+  throw new CoppiceError('usage', `${project.folder} has no session to continue.`);
 }
 
 function runCommand(

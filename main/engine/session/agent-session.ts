@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { Checkpoints } from '../../checkpoints/checkpoints';
 import { DEFAULTS } from '../../config/schema';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
@@ -11,8 +12,12 @@ import type { Retry } from '../../core/reply';
 import type { Choices, NoticeLevel, SessionHandle, SessionInfo } from '../../core/session-handle';
 import { isLocked } from '../../files/lock';
 import type { SessionLog } from '../../sessions/log';
+import type { ChangeScope } from '../contract/changes';
 import type { SessionSummary } from '../contract/projects';
 import type { Draft, SessionEvent, SessionState, SessionStatus } from '../contract/sessions';
+import { logsByHandle } from '../restore/commands';
+import { Restorer } from '../restore/restorer';
+import { Review } from '../restore/review';
 import type { Workspace } from '../workspace';
 import { Approvals } from './approvals';
 import { Feed } from './feed';
@@ -20,7 +25,7 @@ import { Inbox } from './inbox';
 import { Journal } from './journal';
 import { ModelChoice } from './model-choice';
 import { pageOf } from './rows';
-import { Runner } from './runner';
+import { DAMAGE_KEY, Runner } from './runner';
 import { statusAtRest } from './status';
 import type { RunOptions, TurnHost } from './turn';
 
@@ -34,15 +39,24 @@ export class AgentSession implements TurnHost {
   readonly modelChoice: ModelChoice;
   readonly outputFolder: string;
   readonly handle: SessionHandle;
+  readonly restorer: Restorer = new Restorer(this);
+  readonly reviews: Record<ChangeScope, Review> = {
+    turn: new Review(this, this.restorer, 'turn'),
+    session: new Review(this, this.restorer, 'session'),
+    uncommitted: new Review(this, this.restorer, 'uncommitted'),
+  };
   options: RunOptions = {};
   readonly #runner: Runner;
   #retry: SessionState['retry'] = null;
   #lockedByOther = false;
+  /** The damaged lines that an earlier process has warned of. */
+  readonly #reportedDamage: Set<number>;
   #published: SessionState;
 
   constructor(
     readonly id: string,
     readonly workspace: Workspace,
+    readonly checkpoints: Checkpoints,
     log: SessionLog,
   ) {
     const folder = log.path ? join(workspace.sessionsFolder, id) : join(tmpdir(), `coppice-${id}`);
@@ -61,6 +75,10 @@ export class AgentSession implements TurnHost {
       getState: (key) => this.journal.reading.state.get(key),
       setState: (key, value) => this.journal.set({ type: 'state', key, value }),
     };
+    logsByHandle.set(this.handle, log);
+    this.#reportedDamage = new Set(
+      this.journal.reading.state.get(DAMAGE_KEY) as number[] | undefined,
+    );
     this.#runner = new Runner(this, this.handle);
     this.#published = this.#state();
     this.journal.appended.on((entry) => {
@@ -130,6 +148,10 @@ export class AgentSession implements TurnHost {
     this.publish();
     await this.#runner.stop();
     return undelivered;
+  }
+
+  whileIdle<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.#runner.whileIdle(work).finally(() => this.publish());
   }
 
   async choose(choices: Choices): Promise<void> {
@@ -224,7 +246,9 @@ export class AgentSession implements TurnHost {
     const { projectId, cwd, configuration, registry } = this.workspace;
     const { model = null, contextWindow = null, ...info } = this.#info();
     const { damagedLines, path } = this.journal.log;
-    const damage = damagedLines.map((line) => `${path}:${line} is damaged, and was passed over.`);
+    const damage = [...damagedLines]
+      .filter((line) => !this.#reportedDamage.has(line))
+      .map((line) => `${path}:${line} is damaged, and was passed over.`);
     return {
       ...info,
       id: this.id,

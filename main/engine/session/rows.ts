@@ -8,6 +8,7 @@ import type { ImageReference, Page, Row, ToolRow } from '../contract/transcript'
 type Tools = ReadonlyMap<string, Tool>;
 
 const PAGE_ENTRIES = 200;
+const MOST_NAMED_FILES = 3;
 const LONGEST_SUMMARY = 200;
 
 /** Turns entries into rows, one after the other, pairing each result with its call. */
@@ -23,6 +24,12 @@ export class RowMaker {
     if (entry.type === 'run_end') {
       const { cause, error, failure } = entry;
       return cause === 'done' ? [] : [{ kind: 'end', id, cause, error, failure }];
+    }
+    if (entry.type === 'rewind') return [{ kind: 'rewind', id, returned: entry.returned === true }];
+    if (entry.type === 'restore') {
+      const paths = entry.changes.slice(0, MOST_NAMED_FILES).map(({ path }) => path);
+      const count = entry.changes.length;
+      return count > 0 ? [{ kind: 'restore', id, action: entry.action, paths, count }] : [];
     }
     if (entry.type !== 'message') return [];
 

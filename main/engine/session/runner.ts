@@ -5,13 +5,17 @@ import type { Model } from '../../core/models';
 import type { SessionHandle } from '../../core/session-handle';
 import { untilAborted } from '../../core/timing';
 import { existingFolder } from '../projects';
+import { recoverCheckpoint } from '../restore/recording';
 import { Turn, type TurnHost } from './turn';
+
+export const DAMAGE_KEY = 'coppice.damagedLines';
 
 /** Starts, stops and winds up a session's runs, one at a time. */
 export class Runner {
   #stopper: AbortController | undefined;
   #finished = Promise.resolve();
   #hasStarted = false;
+  #idleWork: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly host: TurnHost,
@@ -43,8 +47,20 @@ export class Runner {
     return this.#finished;
   }
 
+  /** Runs `work` with the log held. A run that is asked for meanwhile waits for it. */
+  async whileIdle<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#stopper) throw new CoppiceError('usage', 'The agent is working. Stop it first.');
+    const { journal } = this.host;
+    const done = this.#idleWork.then(async () => {
+      await journal.hold();
+      return work().finally(() => journal.letGo());
+    });
+    this.#idleWork = done.catch(() => undefined);
+    return done;
+  }
+
   async close(): Promise<void> {
-    await this.stop();
+    await Promise.all([this.stop(), this.#idleWork]);
     if (!this.#hasStarted) return;
     const context = { session: this.session, signal: AbortSignal.timeout(5000) };
     await this.host.workspace.registry.hooks.run('session_end', {}, context);
@@ -52,6 +68,7 @@ export class Runner {
 
   async #prepare(signal: AbortSignal): Promise<Model> {
     const { workspace, journal, modelChoice } = this.host;
+    await this.#idleWork;
     await existingFolder(workspace.cwd);
     const model = await untilAborted(modelChoice.resolve(journal.reading.choices.model), signal);
     await journal.hold();
@@ -60,8 +77,11 @@ export class Runner {
 
   async #drive(model: Model, context: HookContext): Promise<void> {
     const { workspace, journal, inbox } = this.host;
+    await recoverCheckpoint(this.host);
     if (!this.#hasStarted) {
       this.#hasStarted = true;
+      const damaged = [...journal.log.damagedLines];
+      if (damaged.length > 0) journal.append({ type: 'state', key: DAMAGE_KEY, value: damaged });
       const resumed = journal.reading.messages.length > 0;
       await workspace.registry.hooks.run('session_start', { resumed }, context);
     }

@@ -1,3 +1,4 @@
+import type { Checkpoints } from '../../checkpoints/checkpoints';
 import type { Workspace } from '../workspace';
 import type { Approvals } from './approvals';
 import type { Feed } from './feed';
@@ -6,6 +7,7 @@ import type { Journal } from './journal';
 /** What the calls of a session need from it. */
 export interface ToolHost {
   workspace: Workspace;
+  checkpoints: Checkpoints;
   journal: Journal;
   feed: Feed;
   approvals: Approvals;

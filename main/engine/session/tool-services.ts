@@ -2,6 +2,7 @@
 import type { HookContext } from '../../core/hooks';
 import type { Model } from '../../core/models';
 import type { PipelineServices } from '../../core/pipeline';
+import { withCheckpoint } from '../restore/recording';
 import { toolContext } from './tool-context';
 import type { ToolHost } from './tool-host';
 import { permissionServices } from './verdicts';
@@ -15,18 +16,13 @@ export function toolServices(host: ToolHost, model: Model, context: HookContext)
     toolContext: (callId) => toolContext(host, model, context, callId),
     ...permissionServices(host, model, context),
 
-    async around({ tool, context: { callId } }, run) {
-      const hasEffects = tool.kind !== 'read';
-      // After a crash, the log must show every call that may have run.
-      if (hasEffects) await journal.log.flush({ durable: true });
-      context.signal.throwIfAborted();
-      feed.startCall(callId);
-      host.publish();
-      try {
-        return await run();
-      } finally {
-        if (hasEffects) workspace.changes.poke();
-      }
+    around(call, run) {
+      const start = () => {
+        feed.startCall(call.context.callId);
+        host.publish();
+        return run();
+      };
+      return call.tool.kind === 'read' ? start() : withCheckpoint(host, call, start);
     },
 
     record: (message) => void journal.append({ type: 'message', message }),

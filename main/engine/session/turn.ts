@@ -2,10 +2,13 @@
 import { DEFAULTS } from '../../config/schema';
 import type { HookContext } from '../../core/hooks';
 import { runLoop, type RunEnd } from '../../core/loop';
-import { noteMessage, textBlock, type Content } from '../../core/messages';
+import { noteMessage, textBlock, type AssistantMessage, type Content } from '../../core/messages';
 import type { Model } from '../../core/models';
 import { runCalls } from '../../core/pipeline';
 import { requestReply, type ReplyObserver, type Retry } from '../../core/reply';
+import { TOLD_KEY } from '../../sessions/reading';
+import { noteAbout } from '../restore/notes';
+import { learnFromRefusal, withoutRefused } from './fallbacks';
 import type { Inbox, Letter } from './inbox';
 import { attachMentions } from './mentions';
 import type { ModelChoice } from './model-choice';
@@ -73,6 +76,7 @@ export class Turn {
 
   async #deliver(): Promise<string | undefined> {
     const { inbox, journal } = this.host;
+    this.#tellOfRestores();
     let refusal: string | undefined;
     for (let letter = inbox.first; letter; letter = inbox.first) {
       if (refusal !== undefined) this.context.session.notify(refusal, 'warning');
@@ -87,6 +91,16 @@ export class Turn {
       journal.append({ type: 'message', message: noteMessage(note) });
     }
     return undefined;
+  }
+
+  #tellOfRestores(): void {
+    const { journal } = this.host;
+    const { untold, messages } = journal.reading;
+    if (untold.length === 0) return;
+    for (const entry of messages.length > 0 ? untold : []) {
+      journal.append({ type: 'message', message: noteMessage(noteAbout(entry)) });
+    }
+    journal.append({ type: 'state', key: TOLD_KEY, value: true });
   }
 
   /** The letter stays in the inbox until it is in the log, so a stop in between returns it. */
@@ -107,7 +121,7 @@ export class Turn {
     return undefined;
   }
 
-  async #requestReply() {
+  async #requestReply(): Promise<AssistantMessage> {
     const { host, context } = this;
     const { workspace, journal, feed } = host;
     const model = this.#model;
@@ -126,7 +140,18 @@ export class Turn {
     };
     const maxRetries = workspace.configuration.settings.maxRetries ?? DEFAULTS.maxRetries;
     const { hooks } = workspace.registry;
-    return requestReply(request, { model, maxRetries, hooks, context, observer });
+    try {
+      return await requestReply(withoutRefused(request, journal), {
+        model,
+        maxRetries,
+        hooks,
+        context,
+        observer,
+      });
+    } catch (error) {
+      if (learnFromRefusal(error, journal)) return this.#requestReply();
+      throw error;
+    }
   }
 }
 

@@ -77,6 +77,9 @@ async function run(
 
 function commandText({ view, action }: CommandResult): string {
   if (action?.type === 'copy') return action.text;
+  if (action?.type === 'undo' || action?.type === 'redo') {
+    throw new CoppiceError('usage', `Without the window, use "coppice ${action.type}".`);
+  }
   if (action) throw new CoppiceError('usage', 'That command needs the window, or an argument.');
   if (view?.type === 'table') return view.rows.map((cells) => cells.join('\t')).join('\n');
   return view?.type === 'text' ? view.text : '';

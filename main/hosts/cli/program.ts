@@ -1,9 +1,11 @@
+import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import { CoppiceError } from '../../core/errors';
 import { addSessionFlags, launchFor, wholeNumber, windowLaunch, type SessionFlags } from './flags';
 import { runHeadless, type HeadlessFlags } from './headless';
 import type { ServeFlags } from './serve';
+import type { UndoFlags } from './undo';
 
 type RootFlags = SessionFlags & HeadlessFlags & { print?: string | true };
 
@@ -53,6 +55,25 @@ export async function runProgram(args: string[]): Promise<number> {
     .description('list them, newest first')
     .option('--json', 'print JSON')
     .action(async (flags: { json?: boolean }) => (await import('./sessions')).listSessions(flags));
+
+  const restoring = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .option('-r, --resume <id>', "in that session, not this folder's latest")
+      .option('--leave <file...>', 'go on without these files')
+      .option('--dry-run', 'only say what would be done')
+      .option('--json', 'print JSON');
+  restoring('undo', "take back the last turn's file changes")
+    .argument('[file]', 'only this file')
+    .option('--all', "also changes that may be someone else's")
+    .action(async (file: string | undefined, flags: UndoFlags) => {
+      const path = file && resolve(file);
+      status = await (await import('./undo')).restore({ type: 'undo', path }, flags);
+    });
+  restoring('redo', 'take back the last undo').action(async (flags: UndoFlags) => {
+    status = await (await import('./undo')).restore({ type: 'redo' }, flags);
+  });
 
   await program.parseAsync(withPromptAttached(args), { from: 'user' });
   return status;

@@ -1,10 +1,12 @@
 import { changes } from './changes';
 import { count } from './count';
+import { restore } from './restore';
 import { setup } from './setup';
 import { steering } from './steering';
 
 export const english = {
   ...changes,
+  ...restore,
   ...setup,
   ...steering,
   name: 'Coppice',

@@ -1,0 +1,59 @@
+// What checkpoints put into the session log. Every later release must read it.
+
+export interface FileVersion {
+  /** The id of its bytes in the project's checkpoint store. */
+  blob: string;
+  kind: 'file' | 'executable' | 'link';
+  /** Only its owner could read it. */
+  private?: true;
+}
+
+export interface FileChange {
+  /** Relative to the workspace, with forward slashes. Absolute for a file outside it. */
+  path: string;
+  /** `null` where there was no file. */
+  before: FileVersion | null;
+  after: FileVersion | null;
+  /** It happened during a command, but may be someone else's doing. */
+  doubtful?: true;
+}
+
+/** Logged before the call runs, so that one that a crash cuts short can still be undone. */
+export interface CheckpointStart {
+  type: 'checkpoint_start';
+  callId: string;
+  /** Of the whole workspace. */
+  snapshot?: string;
+  /** Or of just these files. */
+  files?: { path: string; version: FileVersion | null }[];
+  /** The commit that the user's repository was at. */
+  head?: string;
+}
+
+export interface Checkpoint {
+  type: 'checkpoint';
+  callId: string;
+  startedAt: number;
+  changes: FileChange[];
+  /** Files that changed, but could not be kept. */
+  skipped?: string[];
+  /** Why nothing is known about what the call changed. */
+  problem?: string;
+  /** The commit that the user's repository moved to. */
+  movedTo?: string;
+}
+
+/** Files that the user had changed back. It is logged before they are written. */
+export interface Restore {
+  type: 'restore';
+  action: 'undo' | 'redo' | 'rewind' | 'revert';
+  changes: FileChange[];
+  /** The changes of checkpoint entries that it took back. An empty path stands for what one lacked. */
+  undid?: { entryId: string; path: string }[];
+  /** The restore entry that it took back. */
+  redid?: string;
+}
+
+export function isSame(a: FileVersion | null, b: FileVersion | null): boolean {
+  return a?.blob === b?.blob && a?.kind === b?.kind;
+}

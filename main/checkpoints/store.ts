@@ -1,0 +1,146 @@
+// A git directory of our own over the user's files. Their index, HEAD, config and hooks play no part.
+import { createHash, randomUUID } from 'node:crypto';
+import { appendFile, mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Environment } from '../config/home';
+import { ignoreMissing } from '../core/errors';
+import { spawnGit, type GitOptions } from '../git/spawn';
+
+export const LARGEST_KEPT_MB = 32;
+export const LARGEST_KEPT_BYTES = LARGEST_KEPT_MB * 2 ** 20;
+export const NO_COMMIT = 'ref: refs/heads/none\n';
+
+// Outranks every .gitattributes, so that bytes are stored as they are and no filter runs.
+const ATTRIBUTES = '* -text !eol -filter -ident -working-tree-encoding !diff\n';
+
+const CONFIG = `[core]
+repositoryformatversion = 0
+autocrlf = false
+filemode = ${process.platform !== 'win32'}
+longpaths = true
+compression = 1
+splitIndex = true
+logAllRefUpdates = false
+[splitIndex]
+sharedIndexExpire = now
+[user]
+name = Coppice
+email = checkpoints@coppice.invalid
+[gc]
+auto = 0
+worktreePruneExpire = never
+`;
+
+export interface StoreOptions extends GitOptions {
+  variables?: Environment;
+}
+
+/** The workspaces of a project share its objects, and each has an index of its own. */
+export class Store {
+  /** This workspace's index and latest snapshot. */
+  readonly gitFolder: string;
+  readonly #environment: Environment;
+  readonly #kept = new Set<string>();
+
+  constructor(
+    readonly folder: string,
+    readonly cwd: string,
+    environment: Environment,
+  ) {
+    this.gitFolder = join(
+      folder,
+      'worktrees',
+      createHash('sha256').update(cwd).digest('hex').slice(0, 16),
+    );
+    this.#environment = {
+      ...Object.fromEntries(
+        Object.entries(environment).filter(([name]) => !name.startsWith('GIT_')),
+      ),
+      GIT_DIR: this.gitFolder,
+      GIT_WORK_TREE: cwd,
+      GIT_CONFIG_NOSYSTEM: '1',
+      GIT_CONFIG_GLOBAL: join(folder, 'config'),
+      GIT_LITERAL_PATHSPECS: '1',
+    };
+  }
+
+  async bytes(args: string[], options: StoreOptions = {}): Promise<Buffer> {
+    await this.prepare();
+    const environment = { ...this.#environment, ...options.variables };
+    return spawnGit(args, { cwd: this.cwd, environment }, options);
+  }
+
+  async line(args: string[], options?: StoreOptions): Promise<string> {
+    return (await this.bytes(args, options)).toString().trim();
+  }
+
+  /** The fields of output that was asked for with `-z`. */
+  async fields(args: string[], options?: StoreOptions): Promise<string[]> {
+    return (await this.bytes(args, options)).toString().split('\0').slice(0, -1);
+  }
+
+  /** Stores the bytes, safely on disk, and returns their id. */
+  async put(content: Uint8Array): Promise<string> {
+    const args = ['-c', 'core.fsync=loose-object', 'hash-object', '-w', '--no-filters', '--stdin'];
+    return this.keep(await this.line(args, { input: content }));
+  }
+
+  get(blob: string): Promise<Buffer> {
+    return this.bytes(['cat-file', 'blob', blob]);
+  }
+
+  /** Those of the ids whose objects have not been pruned. */
+  async present(ids: string[]): Promise<Set<string>> {
+    if (ids.length === 0) return new Set();
+    const input = ids.map((id) => `${id}\n`).join('');
+    const answers = await this.line(['cat-file', '--batch-check=%(objectname)'], { input });
+    return new Set(answers.split('\n').filter((answer) => /^\w+$/.test(answer)));
+  }
+
+  /** Lists an object under today's date, which is what pruning goes by. */
+  async keep(id: string): Promise<string> {
+    const day = new Date().toISOString().slice(0, 10);
+    if (!this.#kept.has(day + id)) await appendFile(join(this.folder, 'kept', day), `${id}\n`);
+    this.#kept.add(day + id);
+    return id;
+  }
+
+  /** Checked at each use, since the user may delete the store to free space. */
+  async prepare(): Promise<void> {
+    const { folder, gitFolder } = this;
+    if (await stat(join(gitFolder, 'HEAD')).catch(ignoreMissing)) return;
+    this.#kept.clear();
+    for (const path of [
+      gitFolder,
+      ...['objects', 'refs', 'info', 'kept'].map((name) => join(folder, name)),
+    ]) {
+      await mkdir(path, { recursive: true, mode: 0o700 });
+    }
+    // Other processes may be doing the same, and HEAD comes last because it marks the end.
+    await this.replace(join(folder, 'config'), CONFIG);
+    await this.replace(join(folder, 'info', 'attributes'), ATTRIBUTES);
+    await this.replace(join(folder, 'HEAD'), NO_COMMIT);
+    await this.replace(join(gitFolder, 'commondir'), '../..\n');
+    await this.replace(join(gitFolder, 'gitdir'), `${join(this.cwd, '.git')}\n`);
+    await this.replace(join(gitFolder, 'HEAD'), NO_COMMIT);
+  }
+
+  /** For the store's own bookkeeping, which can be made again and so is not synced. */
+  async replace(path: string, content: string): Promise<void> {
+    const temporary = `${path}.${randomUUID()}`;
+    await writeFile(temporary, content);
+    await rename(temporary, path);
+  }
+
+  /** Runs `work` with a folder that is gone afterwards. */
+  async withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+    await this.prepare();
+    const scratch = join(this.gitFolder, `scratch-${randomUUID()}`);
+    await mkdir(scratch);
+    try {
+      return await work(scratch);
+    } finally {
+      await rm(scratch, { recursive: true, force: true });
+    }
+  }
+}

@@ -1,0 +1,25 @@
+import type { restoreCommands } from '../contract/restore';
+import { cutAt } from '../restore/cut';
+import type { CommandHandlers } from './types';
+
+export const restoreHandlers: CommandHandlers<typeof restoreCommands> = {
+  async 'restore/preview'({ sessionId, ...request }, { sessions }) {
+    const session = await sessions.get(sessionId);
+    await session.catchUp();
+    return session.restorer.preview(request);
+  },
+
+  'restore/diff': async ({ sessionId, path, ...request }, { sessions }) =>
+    (await sessions.get(sessionId)).restorer.diff(request, path),
+
+  'restore/apply': async ({ sessionId, ...request }, { sessions }) =>
+    (await sessions.get(sessionId)).restorer.apply(request),
+
+  async 'session/fork'({ sessionId, entryId }, { sessions }) {
+    const session = await sessions.get(sessionId);
+    await session.catchUp();
+    const { branch } = session.journal.log;
+    const { kept, draft } = entryId ? cutAt(branch, entryId) : { kept: branch, draft: null };
+    return { sessionId: (await sessions.fork(session, kept)).id, draft };
+  },
+};

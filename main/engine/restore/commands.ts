@@ -1,0 +1,40 @@
+import type { Plugin } from '../../core/plugin';
+import type { SessionHandle } from '../../core/session-handle';
+import { FileHistory } from '../../sessions/file-history';
+import type { SessionLog } from '../../sessions/log';
+
+/** The log behind each handle, which the plugin API does not give away. */
+export const logsByHandle = new WeakMap<SessionHandle, SessionLog>();
+
+const strings = {
+  undo: "Take back the last turn's file changes, or one file's",
+  redo: 'Take back the last undo, revert or rewind',
+  fork: 'Go on in a copy of this conversation',
+  wholeTurn: 'The whole turn',
+};
+
+/** Each has the window show a preview first. */
+export const restoreCommands: Plugin = (api) => {
+  api.registerCommand({
+    name: 'undo',
+    description: strings.undo,
+    argumentHint: '[file]',
+    complete(_typed, { session }) {
+      const history = new FileHistory(logsByHandle.get(session)?.tree.all ?? []);
+      const steps = history.standing(history.turns.flatMap(({ checkpoints }) => checkpoints));
+      const paths = new Set(steps.map(({ path }) => path).reverse());
+      return [{ value: '', label: strings.wholeTurn }, ...[...paths].map((value) => ({ value }))];
+    },
+    run: (path) => ({ action: { type: 'undo', path: path || undefined } }),
+  });
+  api.registerCommand({
+    name: 'redo',
+    description: strings.redo,
+    run: () => ({ action: { type: 'redo' } }),
+  });
+  api.registerCommand({
+    name: 'fork',
+    description: strings.fork,
+    run: () => ({ action: { type: 'fork' } }),
+  });
+};

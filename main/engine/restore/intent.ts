@@ -1,0 +1,84 @@
+// What an undo, a redo or a rewind amounts to in one session's log.
+import type { Checkpoint, Restore } from '../../checkpoints/records';
+import { CoppiceError } from '../../core/errors';
+import type { Entry } from '../../sessions/entries';
+import { FileHistory, type Step } from '../../sessions/file-history';
+import type { EntryTree } from '../../sessions/tree';
+import type { RestoreTarget } from '../contract/restore';
+import type { Draft } from '../contract/sessions';
+import { cutAt } from './cut';
+
+export interface Intent {
+  action: Restore['action'];
+  subject: string;
+  /** The changes to take back. */
+  steps: Step[];
+  checkpoints: Checkpoint[];
+  /** What cannot be taken back, and should not hold up the next undo. */
+  gaps?: Restore['undid'];
+  /** The restore entry that the steps come from, for a redo. */
+  redid?: string;
+  /** The branch that the conversation is to become. */
+  branch?: readonly Entry[];
+  draft?: Draft | null;
+}
+
+type Rewind = Extract<Entry, { type: 'rewind' }>;
+
+export function intentOf(tree: EntryTree, target: RestoreTarget, withDoubtful: boolean): Intent {
+  const history = new FileHistory(tree.all);
+  if (target.type === 'undo') return undoIntent(history, target.path, withDoubtful);
+  if (target.type === 'redo') return redoIntent(tree, history);
+
+  const entry = tree.get(target.entryId);
+  if (entry?.type === 'rewind') return returnIntent(tree, history, entry);
+  const { kept, subject, draft } = cutAt(tree.branch, target.entryId);
+  const written = [...tree.all];
+  const later = written.slice(written.findIndex(({ id }) => id === target.entryId));
+  const checkpoints = later.filter((each) => each.type === 'checkpoint');
+  return {
+    action: 'rewind',
+    subject,
+    steps: history.standing(checkpoints),
+    checkpoints,
+    branch: kept,
+    draft,
+  };
+}
+
+function undoIntent(history: FileHistory, path: string | undefined, withDoubtful: boolean): Intent {
+  const turn = history.undoable({ path, withDoubtful });
+  if (!turn) {
+    const what =
+      path === undefined ? 'There is no change' : `This session has no change of ${path}`;
+    throw new CoppiceError('failed', `${what} to undo.`);
+  }
+  const steps = history
+    .standing(turn.checkpoints)
+    .filter((step) => path === undefined || step.path === path);
+  const gaps = path === undefined ? history.gaps(turn.checkpoints) : [];
+  return { action: 'undo', subject: turn.text, steps, gaps, checkpoints: turn.checkpoints };
+}
+
+function redoIntent(tree: EntryTree, history: FileHistory): Intent {
+  const latest = tree.branch.findLast(({ type }) => /^(message|rewind|restore)$/.test(type));
+  if (latest?.type === 'rewind' && !latest.returned) return returnIntent(tree, history, latest);
+  const restore = history.restores.at(-1);
+  if (!restore) throw new CoppiceError('failed', 'There is nothing to redo.');
+  return redoOf(restore);
+}
+
+/** Takes back a rewind: the conversation, and the files if they went with it. */
+function returnIntent(tree: EntryTree, history: FileHistory, rewind: Rewind): Intent {
+  const restore = history.restores.find(({ id }) => id === rewind.restoreId);
+  return { ...redoOf(restore), branch: tree.pathTo(rewind.from) };
+}
+
+function redoOf(restore: FileHistory['restores'][number] | undefined): Intent {
+  const steps = restore?.changes.map((change) => ({
+    ...change,
+    entryId: restore.id,
+    startedAt: restore.at,
+  }));
+  return { action: 'redo', subject: '', steps: steps ?? [], checkpoints: [], redid: restore?.id };
+}

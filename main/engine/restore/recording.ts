@@ -1,0 +1,85 @@
+// Puts a checkpoint around each call that can change files.
+import type { Checkpoint } from '../../checkpoints/records';
+import { LARGEST_KEPT_MB } from '../../checkpoints/store';
+import type { CheckedCall } from '../../core/pipeline';
+import type { ToolResult } from '../../core/tools';
+import type { ToolHost } from '../session/tool-host';
+
+const MOST_NAMED = 10;
+
+export async function withCheckpoint(
+  { workspace, journal, checkpoints }: ToolHost,
+  { tool, args, context }: CheckedCall,
+  run: () => Promise<ToolResult>,
+): Promise<ToolResult> {
+  const { callId, signal, files, session } = context;
+  const declared = tool.kind === 'edit' ? tool.paths?.(args) : undefined;
+  const paths = declared?.length ? declared.map((path) => files.resolve(path)) : undefined;
+  const command = Object.values(args)
+    .filter((value) => typeof value === 'string')
+    .join(' ');
+  const open = await checkpoints.open({ callId, paths, command, signal });
+  journal.append(open.start);
+  let ran = false;
+  try {
+    // After a crash, the log must show every call that may have run.
+    await journal.log.flush({ durable: true });
+    signal.throwIfAborted();
+    ran = true;
+    return await run();
+  } finally {
+    const { problem, skipped, ...found } = await open.finish();
+    const checkpoint = ran ? { ...found, problem, skipped } : { ...found, changes: [] };
+    journal.append(checkpoint);
+    for (const text of shortfallsOf([checkpoint])) {
+      if (!isRepeated(journal.log.branch, text)) session.notify(text, 'warning');
+    }
+    workspace.changes.poke();
+  }
+}
+
+/** Completes the checkpoint of a call that a crash cut short. The log must be held. */
+export async function recoverCheckpoint({ checkpoints, journal }: ToolHost): Promise<void> {
+  const start = unfinishedCheckpoint({ journal });
+  if (!start) return;
+  const checkpoint = await checkpoints.compare(start, start.at);
+  // Anyone may have changed anything since.
+  journal.append({
+    ...checkpoint,
+    changes: checkpoint.changes.map((change) => ({ ...change, doubtful: true })),
+  });
+}
+
+export function unfinishedCheckpoint({ journal }: Pick<ToolHost, 'journal'>) {
+  const last = journal.log.branch.findLast(({ type }) =>
+    /^(checkpoint(_start)?|rewind)$/.test(type),
+  );
+  return last?.type === 'checkpoint_start' ? last : undefined;
+}
+
+/** What these checkpoints could not keep, for the user. */
+export function shortfallsOf(checkpoints: Checkpoint[]): string[] {
+  const problems = new Set(checkpoints.flatMap(({ problem }) => problem ?? []));
+  const texts = [...problems].map(
+    (problem) => `A checkpoint failed, so what that call changed cannot be undone: ${problem}`,
+  );
+  const skipped = [...new Set(checkpoints.flatMap((checkpoint) => checkpoint.skipped ?? []))];
+  if (skipped.length === 0) return texts;
+  return [
+    ...texts,
+    `Cannot be undone, being over ${LARGEST_KEPT_MB} MB or unreadable: ${listed(skipped)}.`,
+  ];
+}
+
+export function listed(paths: string[]): string {
+  const more = paths.length - MOST_NAMED;
+  return paths.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+/** Whether this turn has already had that notice. */
+function isRepeated(branch: ToolHost['journal']['log']['branch'], text: string): boolean {
+  const found = branch.findLast(
+    (entry) => entry.type === 'run_end' || (entry.type === 'notice' && entry.text === text),
+  );
+  return found?.type === 'notice';
+}

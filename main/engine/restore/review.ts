@@ -1,0 +1,172 @@
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { sinceChanges } from '../../checkpoints/comparison';
+import { keepFile, liesBehindLink } from '../../checkpoints/disk';
+import type { FileChange, FileVersion } from '../../checkpoints/records';
+import { kindOf } from '../../checkpoints/snapshot-notes';
+import { LARGEST_KEPT_MB } from '../../checkpoints/store';
+import type { Dispose } from '../../core/emitter';
+import { CoppiceError, messageOf } from '../../core/errors';
+import { Coalescer } from '../../core/timing';
+import type { Hunk } from '../../core/views';
+import { contentOf, hunksOf, listChanges, type ChangedFile } from '../../git/changes';
+import { uncommitted, type Comparison } from '../../git/comparison';
+import { withoutHunk } from '../../git/hunks';
+import { currentBranch } from '../../git/repository';
+import { FileHistory } from '../../sessions/file-history';
+import type { ChangeScope, ChangesState } from '../contract/changes';
+import type { ToolHost } from '../session/tool-host';
+import type { Restorer } from './restorer';
+
+/** What the Changes pane shows of one session in one scope, and taking parts of it back. */
+export class Review {
+  #files: ChangedFile[] = [];
+
+  constructor(
+    private readonly host: ToolHost,
+    private readonly restorer: Restorer,
+    private readonly scope: ChangeScope,
+  ) {}
+
+  subscribe(listener: (changes: ChangesState) => void): Dispose {
+    let told: ChangesState | undefined;
+    let listening = true;
+    const refresher = new Coalescer(0, async () => {
+      const state = await this.#read().catch((error: unknown): ChangesState => ({
+        state: 'failed',
+        problem: messageOf(error),
+      }));
+      if (listening && !isDeepStrictEqual(state, told)) listener((told = state));
+    });
+    const refresh = () => refresher.request();
+    const stops = [this.host.workspace.changes.on(refresh), this.host.journal.reloaded.on(refresh)];
+    refresh();
+    return () => {
+      listening = false;
+      refresher.cancel();
+      for (const stop of stops) stop();
+    };
+  }
+
+  async hunks(path: string): Promise<Hunk[]> {
+    const comparison = this.#comparison();
+    const file =
+      this.#files.find((each) => each.path === path) ?? (await this.#find(comparison, path));
+    return hunksOf(comparison, file);
+  }
+
+  /** Takes back one hunk, or without one the whole file, if it is still the version that was shown. */
+  async revert(path: string, version: string, hunkIndex: number | undefined): Promise<void> {
+    const { journal } = this.host;
+    await journal.hold();
+    try {
+      await this.restorer.exclusively(async () => {
+        // Kept first: if the version still matches afterwards, this is what was shown.
+        const current = await this.#keep(path);
+        const comparison = this.#comparison();
+        const file = await this.#find(comparison, path);
+        if (file.version !== version)
+          throw new CoppiceError('failed', `${path} has changed since. Look at it again.`);
+        const whole = hunkIndex === undefined || !file.base || !current || current.kind === 'link';
+        const changes = whole
+          ? await this.#wholeFile(comparison, file, current)
+          : [
+              {
+                path,
+                before: current,
+                after: await this.#withoutHunk(comparison, file, current, hunkIndex),
+              },
+            ];
+        await this.restorer.write({ action: 'revert', changes }, Date.now());
+      });
+    } finally {
+      await journal.letGo();
+    }
+  }
+
+  async #wholeFile(
+    comparison: Comparison,
+    file: ChangedFile,
+    current: FileVersion | null,
+  ): Promise<FileChange[]> {
+    const { path, renamedFrom, base } = file;
+    if (file.opaque === 'repository')
+      throw new CoppiceError('failed', `${path} is a repository. Use git inside it.`);
+    const content = base && (await comparison.checkedOut(base.blob, renamedFrom ?? path));
+    const after = content
+      ? { blob: await this.host.checkpoints.store.put(content), kind: kindOf(base.mode) }
+      : null;
+    if (!renamedFrom) return [{ path, before: current, after }];
+    return [
+      { path, before: current, after: null },
+      { path: renamedFrom, before: await this.#keep(renamedFrom), after },
+    ];
+  }
+
+  async #withoutHunk(
+    comparison: Comparison,
+    file: ChangedFile,
+    current: FileVersion,
+    index: number,
+  ) {
+    const hunk = (await hunksOf(comparison, file))[index];
+    if (!hunk || !file.base) throw new CoppiceError('not_found', `${file.path} has no such hunk.`);
+    const now = await contentOf(join(comparison.cwd, file.path));
+    // The repository may hold line feeds where the file on disk has CRLF.
+    const base = await (now.includes('\r\n')
+      ? comparison.checkedOut(file.base.blob, file.path)
+      : comparison.blob(file.base.blob));
+    return {
+      ...current,
+      blob: await this.host.checkpoints.store.put(withoutHunk(base, now, hunk)),
+    };
+  }
+
+  async #keep(path: string): Promise<FileVersion | null> {
+    const { store } = this.host.checkpoints;
+    const version = (await liesBehindLink(store.cwd, path))
+      ? undefined
+      : await keepFile(store, path);
+    if (version !== undefined) return version;
+    const why = `it is a folder, lies behind a link or is over ${LARGEST_KEPT_MB} MB`;
+    throw new CoppiceError('failed', `Reverting ${path} could not be undone: ${why}.`);
+  }
+
+  async #find(comparison: Comparison, path: string): Promise<ChangedFile> {
+    const file = (await listChanges(comparison, this.#files)).files.find(
+      (each) => each.path === path,
+    );
+    if (!file) throw new CoppiceError('not_found', `${path} has no changes.`);
+    return file;
+  }
+
+  #comparison(): Comparison {
+    const { workspace, journal, checkpoints } = this.host;
+    if (this.scope === 'uncommitted')
+      return uncommitted(workspace.git, workspace.surroundings.environment);
+    const turns = new FileHistory(journal.log.tree.all).turns
+      .map((turn) => turn.checkpoints.flatMap(({ changes }) => changes))
+      .filter((changes) => changes.length > 0);
+    return sinceChanges(
+      checkpoints.store,
+      (this.scope === 'turn' ? turns.slice(-1) : turns).flat(),
+    );
+  }
+
+  async #read(): Promise<ChangesState> {
+    const { git, changes: tracker } = this.host.workspace;
+    const { isRepository, live } = await tracker.watch();
+    if (!isRepository && this.scope === 'uncommitted') {
+      // git may also be missing, or refuse a repository that another user owns.
+      const problem = await git.run(['rev-parse']).then(() => undefined, messageOf);
+      const plainFolder = problem === undefined || problem.includes('not a git repository');
+      return plainFolder ? { state: 'no_repository' } : { state: 'failed', problem };
+    }
+    const [changes, branch = null] = await Promise.all([
+      listChanges(this.#comparison(), this.#files),
+      currentBranch(git),
+    ]);
+    this.#files = changes.files;
+    return { state: 'ready', ...changes, branch, live };
+  }
+}

@@ -1,0 +1,57 @@
+// Only a provider can tell that an image or a sealed thought is damaged inside. Once it has refused
+// one, such things are left out for good, or every later request would be refused too.
+import { textBlock, type Message } from '../../core/messages';
+import { ModelError, type ModelRequest } from '../../core/models';
+import type { Journal } from './journal';
+
+const FALLBACKS = [
+  {
+    key: 'coppice.imagesRefusedBefore',
+    refusal: /image|multimodal|vision/i,
+    block: 'image',
+    notice: 'The provider refused an image, so those sent until now are left out.',
+  },
+  {
+    key: 'coppice.thinkingRefusedBefore',
+    refusal: /signature|encrypted.content|thinking.? block|reasoning.? item/i,
+    block: 'thinking',
+    notice: "The provider refused the model's earlier thinking, so that is left out.",
+  },
+] as const;
+
+export function withoutRefused(request: ModelRequest, { reading }: Journal): ModelRequest {
+  const [images = 0, thinking = 0] = FALLBACKS.map(({ key }) =>
+    Number(reading.state.get(key) ?? 0),
+  );
+  if (images + thinking === 0) return request;
+  const blind = (message: Message): Message => {
+    if (message.role === 'assistant') return message;
+    const note = textBlock('[An image, which the provider refused.]');
+    return {
+      ...message,
+      content: message.content.map((block) => (block.type === 'image' ? note : block)),
+    };
+  };
+  return {
+    ...request,
+    messages: request.messages.map((message, index) => (index < images ? blind(message) : message)),
+    messagesBeforeEpoch: Math.max(request.messagesBeforeEpoch, images, thinking),
+  };
+}
+
+/** Returns whether the request is worth sending again. */
+export function learnFromRefusal(error: unknown, journal: Journal): boolean {
+  if (!(error instanceof ModelError) || error.failure !== 'rejected') return false;
+  const { messages, state } = journal.reading;
+  const fallback = FALLBACKS.find(({ key, refusal, block }) => {
+    const unchecked = messages.slice(Number(state.get(key) ?? 0));
+    return (
+      refusal.test(error.message) &&
+      unchecked.some(({ content }) => content.some(({ type }) => type === block))
+    );
+  });
+  if (!fallback) return false;
+  journal.append({ type: 'state', key: fallback.key, value: messages.length });
+  journal.append({ type: 'notice', level: 'warning', text: `${fallback.notice} ${error.message}` });
+  return true;
+}

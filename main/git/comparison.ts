@@ -1,0 +1,44 @@
+import type { Environment } from '../config/home';
+import type { Git } from './git';
+import { spawnGit } from './spawn';
+
+/** A base that the files of a workspace are compared with. */
+export interface Comparison {
+  cwd: string;
+  /** What git's diff prints with these options, for these files or for all. */
+  diff(options: string[], paths?: string[]): Promise<string>;
+  /** The files that the base does not know. Some may be gone. */
+  newFiles(): Promise<string[]>;
+  blob(id: string): Promise<Buffer>;
+  /** The blob as it would be written to that path, with line ends converted. */
+  checkedOut(id: string, path: string): Promise<Buffer>;
+}
+
+export const LARGEST_DIFFED_BYTES = 2 * 2 ** 20;
+export const SKIP_HUGE_FILES = ['-c', `core.bigFileThreshold=${LARGEST_DIFFED_BYTES}`];
+
+/** Against the last commit, or against nothing where there is none yet. */
+export function uncommitted(git: Git, environment: Environment): Comparison {
+  const bytes = (args: string[]) => spawnGit(args, { cwd: git.cwd, environment });
+  const baseTree = async () =>
+    (await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD^{tree}'])) ??
+    (await git.run(['hash-object', '-t', 'tree', '--stdin'])).trim();
+  return {
+    cwd: git.cwd,
+    // Plumbing, because `git diff` refreshes the user's index and obeys their display settings.
+    diff: async (options, paths = []) =>
+      git.run([
+        ...SKIP_HUGE_FILES,
+        'diff-index',
+        '-M',
+        '--relative',
+        ...options,
+        await baseTree(),
+        '--',
+        ...paths,
+      ]),
+    newFiles: () => git.fields(['ls-files', '--others', '--exclude-standard', '-z']),
+    blob: (id) => bytes(['cat-file', 'blob', id]),
+    checkedOut: (id, path) => bytes(['cat-file', '--filters', `--path=${path}`, id]),
+  };
+}

@@ -1,0 +1,37 @@
+import type { ImageBlock } from '../core/messages';
+
+const LARGEST_BASE64 = 5 * 2 ** 20;
+const LONGEST_SIDE = 8000;
+
+/** For each type, how its bytes start and whether they are all there. */
+const FORMATS: [ImageBlock['mediaType'], RegExp, (bytes: Buffer) => boolean][] = [
+  [
+    'image/png',
+    /^89504e470d0a1a0a/,
+    (bytes) =>
+      bytes.lastIndexOf('IEND') > 24 &&
+      Math.max(bytes.readUInt32BE(16), bytes.readUInt32BE(20)) <= LONGEST_SIDE,
+  ],
+  ['image/jpeg', /^ffd8ff/, (bytes) => bytes.lastIndexOf('ffd9', undefined, 'hex') > 0],
+  ['image/gif', /^474946383[79]61/, (bytes) => bytes.includes(';', 13)],
+  ['image/webp', /^52494646.{8}57454250/, (bytes) => bytes.readUInt32LE(4) + 8 <= bytes.length],
+];
+
+// Every request holds every image, and decoding them each time would add up.
+const checked = new WeakMap<ImageBlock, ImageBlock | undefined>();
+
+/** The image under its real type, or `undefined` if a provider would refuse it. */
+export function acceptableImage(image: ImageBlock): ImageBlock | undefined {
+  if (!checked.has(image)) checked.set(image, check(image));
+  return checked.get(image);
+}
+
+function check({ data }: ImageBlock): ImageBlock | undefined {
+  if (data.length > LARGEST_BASE64) return undefined;
+  const bytes = Buffer.from(data, 'base64');
+  const start = bytes.toString('hex', 0, 12);
+  const [mediaType] =
+    FORMATS.find(([, signature, isWhole]) => signature.test(start) && isWhole(bytes)) ?? [];
+  const canonical = bytes.toString('base64');
+  return mediaType && { type: 'image', mediaType, data: canonical === data ? data : canonical };
+}

@@ -1,0 +1,81 @@
+import type { Checkpoint, FileChange, Restore } from '../checkpoints/records';
+import { textOf } from '../core/messages';
+import type { Entry } from './entries';
+
+type Logged<Body> = Body & { id: string; at: number };
+
+export interface Step extends FileChange {
+  entryId: string;
+  startedAt: number;
+}
+
+export interface FileTurn {
+  /** The user's message. */
+  text: string;
+  checkpoints: Logged<Checkpoint>[];
+}
+
+/**
+ * What a session did to files, and what has been taken back. It reads the entries in the order in
+ * which they were written, across all branches: rewinding the conversation moves no file.
+ */
+export class FileHistory {
+  readonly turns: FileTurn[] = [];
+  /** Those that can be redone, oldest first. */
+  readonly restores: Logged<Restore>[];
+  readonly #undone: Set<string>;
+
+  constructor(entries: Iterable<Entry>) {
+    const restores = new Map<string, Logged<Restore>>();
+    for (const entry of entries) {
+      if (entry.type === 'checkpoint') {
+        if (this.turns.length === 0) this.turns.push({ text: '', checkpoints: [] });
+        this.turns.at(-1)?.checkpoints.push(entry);
+      } else if (entry.type === 'restore') {
+        if (entry.redid) restores.delete(entry.redid);
+        else restores.set(entry.id, entry);
+      } else if (entry.type === 'message' && entry.author !== undefined) {
+        this.turns.push({ text: textOf(entry.message.content.slice(0, 1)), checkpoints: [] });
+      }
+    }
+    const inForce = [...restores.values()];
+    this.restores = inForce.filter(({ changes }) => changes.length > 0);
+    this.#undone = new Set(inForce.flatMap(({ undid = [] }) => undid.map(keyOf)));
+  }
+
+  /** Those of the checkpoints that failed or skipped files, and that no undo has passed yet. */
+  gaps(checkpoints: Logged<Checkpoint>[]): { entryId: string; path: '' }[] {
+    return checkpoints
+      .filter(({ problem, skipped }) => problem ?? skipped)
+      .map(({ id }) => ({ entryId: id, path: '' as const }))
+      .filter((gap) => !this.#undone.has(keyOf(gap)));
+  }
+
+  /** The changes of these checkpoints that have not been taken back, oldest first. */
+  standing(checkpoints: Logged<Checkpoint>[]): Step[] {
+    return checkpoints
+      .flatMap(({ id: entryId, startedAt, changes }) =>
+        changes.map((change) => ({ ...change, entryId, startedAt })),
+      )
+      .filter((step) => !this.#undone.has(keyOf(step)));
+  }
+
+  /**
+   * The latest turn that has something to take back. One whose checkpoint failed counts, so that
+   * undo says so instead of taking back an older turn in its place.
+   */
+  undoable({ path, withDoubtful }: { path?: string; withDoubtful: boolean }): FileTurn | undefined {
+    return this.turns.findLast(({ checkpoints }) => {
+      const all = checkpoints.flatMap(({ changes }) => changes);
+      const steps = this.standing(checkpoints);
+      if (path !== undefined) return steps.some((step) => step.path === path);
+      const untouched = steps.length === all.length;
+      if (this.gaps(checkpoints).length > 0) return true;
+      return steps.some((step) => !step.doubtful || withDoubtful || untouched);
+    });
+  }
+}
+
+function keyOf({ entryId, path }: { entryId: string; path: string }): string {
+  return `${entryId} ${path}`;
+}

@@ -1,0 +1,324 @@
+import {
+  chmodSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+} from 'node:fs';
+import { expect, test } from 'vitest';
+import { Agent, createWorld, startAgent } from '../support/agent';
+import { calls, says } from '../support/world';
+
+const bash = (command) => calls('bash', { command });
+const read = (path) => calls('read', { path });
+const edit = (path, from, to) => calls('edit', { path, old_string: from, new_string: to });
+const undo = (agent, more = {}) =>
+  agent.call('restore/apply', {
+    target: { type: 'undo', path: more.path },
+    withDoubtful: more.all,
+    leave: more.leave,
+  });
+const redo = (agent) => agent.call('restore/apply', { target: { type: 'redo' } });
+const outcomes = ({ files }) =>
+  Object.fromEntries(files.map(({ path, outcome }) => [path, outcome]));
+const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
+
+async function after(script, { prepare, ...options } = {}) {
+  const agent = await startAgent({ script, ...options });
+  await prepare?.(agent.world);
+  await agent.run('Change things');
+  return agent;
+}
+
+test.each([true, false])(
+  'undo and redo cover edits and commands, and nothing else (git: %s)',
+  async (git) => {
+    const script = [
+      read('a.txt'),
+      edit('a.txt', 'old', 'new'),
+      bash('rm gone.txt; mkdir -p made/deep; echo x > made/deep/x'),
+    ];
+    const world = await createWorld({
+      git,
+      script,
+      files: { 'a.txt': 'old\n', 'gone.txt': 'keep\n' },
+    });
+    await world.run(['-p', 'Go', '--permission', 'auto']);
+    world.write('later.txt', 'mine');
+    expect(await world.run(['undo'])).toMatchObject({
+      status: 0,
+      stdout: 'a.txt: restored\ngone.txt: recreated\nmade/deep/x: removed\n',
+    });
+    expect([
+      world.read('a.txt'),
+      world.read('gone.txt'),
+      world.has('made'),
+      world.has('later.txt'),
+    ]).toEqual(['old\n', 'keep\n', false, true]);
+    expect(await world.run(['undo'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('no change to undo'),
+    });
+    expect((await world.run(['redo'])).status).toBe(0);
+    expect([world.read('a.txt'), world.has('gone.txt'), world.read('made/deep/x')]).toEqual([
+      'new\n',
+      false,
+      'x\n',
+    ]);
+  },
+);
+
+test('undo walks back turn by turn, or takes one file, and the model is told', async () => {
+  const agent = await after([
+    bash('echo 1 > a; echo 1 > b'),
+    says('One'),
+    bash('echo 2 > a; echo 2 > b'),
+    says('Two'),
+  ]);
+  await agent.run('Again');
+  await undo(agent, { path: 'b' });
+  expect([agent.world.read('a'), agent.world.read('b')]).toEqual(['2\n', '1\n']);
+  await undo(agent);
+  await undo(agent);
+  expect([agent.world.has('a'), agent.world.has('b'), agent.state.status]).toEqual([
+    false,
+    false,
+    'done',
+  ]);
+  await agent.run('Now?');
+  expect(agent.requests.at(-1).userTexts.join()).toContain('The user took back changes in a, b');
+});
+
+test('a later edit of the user is merged, and one that overlaps stops everything', async () => {
+  const files = { 'a.txt': LINES, 'b.txt': LINES };
+  const agent = await after([bash('sed -i.bak s/two/TWO/ a.txt b.txt; rm a.txt.bak b.txt.bak')], {
+    files,
+  });
+  const { world } = agent;
+  world.write('a.txt', world.read('a.txt').replace('seven', 'mine'));
+  world.write('b.txt', world.read('b.txt').replace('TWO', 'mine'));
+  await expect(undo(agent)).rejects.toThrow('b.txt has later edits');
+  expect(await world.run(['undo'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('b.txt'),
+  });
+  expect(world.read('a.txt')).toContain('TWO');
+  expect(outcomes(await undo(agent, { leave: ['b.txt'] }))).toEqual({ 'a.txt': 'merged' });
+  expect([world.read('a.txt'), world.read('b.txt')]).toEqual([
+    LINES.replace('seven', 'mine'),
+    LINES.replace('two', 'mine'),
+  ]);
+});
+
+test('a new file that the user has edited since is not removed', async () => {
+  const agent = await after([calls('write', { path: 'new.txt', content: 'theirs\n' })]);
+  agent.world.write('new.txt', 'theirs\nmine\n');
+  await expect(undo(agent)).rejects.toThrow('new.txt');
+  expect(agent.world.read('new.txt')).toContain('mine');
+});
+
+test('what the user saves during a command is marked, and undone only on confirmation', async () => {
+  const agent = await startAgent({
+    files: { 'notes.md': 'old' },
+    script: [bash('touch started; until [ -e ../go ]; do sleep 0.02; done')],
+  });
+  await agent.send('Go');
+  await expect.poll(() => agent.world.has('started')).toBe(true);
+  agent.world.write('notes.md', 'mine');
+  agent.world.write('../go', '');
+  await agent.ended();
+  expect(outcomes(await undo(agent))).toEqual({ 'notes.md': 'left', started: 'removed' });
+  expect(agent.world.read('notes.md')).toBe('mine');
+  await undo(agent, { all: true });
+  expect(agent.world.read('notes.md')).toBe('old');
+});
+
+test("another agent's edit during a command is not taken for the command's", async () => {
+  const wait = bash('touch ../started; until [ -e ../go ]; do sleep 0.02; done; cat theirs.txt');
+  const first = await startAgent({
+    script: [wait, calls('write', { path: 'theirs.txt', content: 'x' })],
+  });
+  await first.send('Wait');
+  await expect.poll(() => first.world.has('../started')).toBe(true);
+  await (await Agent.open(first.world, first.engine, { choices: { mode: 'auto' } })).run('Write');
+  first.world.write('../go', '');
+  await first.ended();
+  expect(outcomes(await undo(first))).toEqual({ 'theirs.txt': 'left' });
+});
+
+test('bytes, modes and links come back exactly, whatever the attributes say', async () => {
+  const bytes = Buffer.from('a\r\nb\n$Id$\r\n\xff', 'latin1');
+  const agent = await after([bash('rm mixed.txt run.sh link secret')], {
+    files: {
+      '.gitattributes': '* text eol=crlf ident\n',
+      'mixed.txt': bytes,
+      'run.sh': 'x',
+      secret: 'x',
+    },
+    prepare(world) {
+      world.git('config', '--global', 'core.autocrlf', 'true');
+      chmodSync(world.path('run.sh'), 0o755);
+      chmodSync(world.path('secret'), 0o600);
+      symlinkSync('nowhere', world.path('link'));
+    },
+  });
+  await undo(agent);
+  const { world } = agent;
+  expect([readFileSync(world.path('mixed.txt')), readlinkSync(world.path('link'))]).toEqual([
+    bytes,
+    'nowhere',
+  ]);
+  expect([
+    statSync(world.path('run.sh')).mode & 0o100,
+    statSync(world.path('secret')).mode & 0o777,
+  ]).toEqual([0o100, 0o600]);
+});
+
+test('file tools cover ignored files, and commands cover tracked ones that a pattern ignores', async () => {
+  const agent = await after(
+    [read('local.env'), edit('local.env', '1', '2'), bash('rm forced.env')],
+    {
+      files: { '.gitignore': '*.env\n', 'local.env': '1', 'forced.env': '1' },
+      prepare: (world) => world.git('add', '-f', 'forced.env'),
+    },
+  );
+  expect(outcomes(await undo(agent))).toEqual({
+    'forced.env': 'recreated',
+    'local.env': 'restored',
+  });
+});
+
+test('a file that a command merely stopped ignoring is not taken for new', async () => {
+  const agent = await after([bash('rm .gitignore')], {
+    files: { '.gitignore': '.env\ndata/\n', '.env': 'x', 'data/a': 'x' },
+  });
+  expect(outcomes(await undo(agent, { all: true }))).toEqual({ '.gitignore': 'recreated' });
+});
+
+test('nested repositories, a submodule and a locked index break nothing', async () => {
+  const agent = await after([bash('echo 2 > nested/a; echo 2 > module/a; echo 2 > empty/new')], {
+    prepare(world) {
+      for (const folder of ['empty', 'nested', '../origin']) world.git('init', '-q', folder);
+      for (const path of ['nested/a', '../origin/a']) world.write(path, '1');
+      world.git('-C', '../origin', 'add', '.');
+      world.git('-C', '../origin', 'commit', '-qm', 'One');
+      world.git(
+        '-c',
+        'protocol.file.allow=always',
+        'submodule',
+        '-q',
+        'add',
+        '../origin',
+        'module',
+      );
+      world.write('.git/index.lock', '');
+    },
+  });
+  expect(outcomes(await undo(agent))).toEqual({
+    'empty/new': 'removed',
+    'module/a': 'restored',
+    'nested/a': 'restored',
+  });
+  expect(agent.world.has('empty/.git')).toBe(true);
+});
+
+test("in a subfolder, the repository's ignore rules hold", async () => {
+  const world = await createWorld({
+    files: { '.gitignore': '*.log\n', 'app/a': '1' },
+    script: [bash('echo 2 > a; echo x > out.log')],
+  });
+  const cwd = world.path('app');
+  await world.run(['-p', 'Go', '--permission', 'auto'], { cwd });
+  expect((await world.run(['undo'], { cwd })).stdout).toBe('a: restored\n');
+});
+
+test('undo moves no ref, leaves the index, and says that the turn made commits', async () => {
+  const agent = await after([bash('echo 2 > a; git commit -qam Change')], { files: { a: '1' } });
+  const before = [
+    agent.world.git('rev-parse', 'HEAD'),
+    readFileSync(agent.world.path('.git/index')),
+  ];
+  expect((await undo(agent)).caveats).toEqual([expect.stringContaining('made commits')]);
+  expect([
+    agent.world.git('rev-parse', 'HEAD'),
+    readFileSync(agent.world.path('.git/index')),
+  ]).toEqual(before);
+  expect(agent.world.read('a')).toBe('1');
+});
+
+test('a file and a folder that swapped places swap back', async () => {
+  const agent = await after([bash('rm -r a b; mkdir a; echo x > a/x; echo y > b')], {
+    files: { a: '1', 'b/y': '2' },
+  });
+  await undo(agent);
+  expect([agent.world.read('a'), agent.world.read('b/y')]).toEqual(['1', '2']);
+});
+
+test('undo does not write through a link that has since replaced a folder', async () => {
+  const agent = await after([bash('rm sub/a')], { files: { 'sub/a': '1' } });
+  rmSync(agent.world.path('sub'), { recursive: true });
+  symlinkSync(agent.world.root, agent.world.path('sub'));
+  await expect(undo(agent)).rejects.toThrow('sub/a has been replaced');
+  expect(agent.world.has('../a')).toBe(false);
+});
+
+test('a file that is too large is named, and left alone', async () => {
+  const agent = await after([bash('echo x >> big; echo x > small')], {
+    prepare: (world) => [world.write('big', ''), truncateSync(world.path('big'), 40 * 2 ** 20)],
+  });
+  expect(agent.rows).toContainEqual(
+    expect.objectContaining({ kind: 'notice', text: expect.stringMatching(/over 32 MB.*: big/) }),
+  );
+  expect(outcomes(await undo(agent))).toEqual({ small: 'removed' });
+});
+
+test('a turn that only changed a skipped file is passed by the next undo', async () => {
+  const agent = await after([bash('echo x > small'), says('One'), bash('truncate -s 40M big')]);
+  await agent.run('Again');
+  expect(await undo(agent)).toMatchObject({ files: [], caveats: [expect.stringContaining('big')] });
+  expect(outcomes(await undo(agent))).toEqual({ small: 'removed' });
+});
+
+test('a checkpoint that fails is reported, and no older one is undone in its place', async () => {
+  const agent = await after([bash('echo 1 > a'), says('One'), bash('echo 2 > a')]);
+  const objects = `${agent.state.path}/../../checkpoints/objects`;
+  rmSync(new URL(`file://${objects}`), { recursive: true });
+  await agent.run('Again');
+  expect(agent.rows).toContainEqual(
+    expect.objectContaining({ text: expect.stringContaining('checkpoint failed') }),
+  );
+  expect(await agent.world.run(['undo'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('checkpoint failed'),
+  });
+  expect(agent.world.read('a')).toBe('2\n');
+});
+
+test('what a command changed before a crash can be undone, on confirmation', async () => {
+  const world = await createWorld({ files: { a: '1' }, script: [bash('echo 2 > a; sleep 600')] });
+  const run = world.start(['-p', 'Go', '--permission', 'auto']);
+  run.child.stdin.end();
+  await expect.poll(() => world.read('a')).toBe('2\n');
+  await run.stop('SIGKILL');
+  expect((await world.run(['undo'])).stdout).toContain("someone else's");
+  expect((await world.run(['undo', '--all'])).status).toBe(0);
+  expect(world.read('a')).toBe('1');
+});
+
+test('undo waits for a stop, and a redo can be undone again', async () => {
+  const agent = await startAgent({ script: [bash('echo 1 > a'), { hang: true }] });
+  await agent.send('Go');
+  await expect.poll(() => agent.requests).toHaveLength(2);
+  await expect(undo(agent)).rejects.toThrow('Stop it first');
+  await agent.call('session/stop');
+  for (const [step, exists] of [
+    [undo, false],
+    [redo, true],
+    [undo, false],
+  ]) {
+    await step(agent);
+    expect(agent.world.has('a')).toBe(exists);
+  }
+});

@@ -1,0 +1,123 @@
+import { calls, says } from '../support/world';
+import { expect, test } from './window';
+
+const AUTO = { permissions: { mode: 'auto' } };
+const turn = (command, answer) => [calls('bash', { command }), says(answer)];
+const lines = (...changed) =>
+  Array.from(
+    { length: 30 },
+    (_, index) => `${changed.includes(index) ? 'changed' : 'line'} ${index}\n`,
+  ).join('');
+
+async function twoTurns(open) {
+  const window = await open({
+    settings: AUTO,
+    script: [
+      ...turn('echo one > a.txt', 'Wrote one.'),
+      ...turn('echo two > a.txt; echo x > b.txt', 'Wrote two.'),
+    ],
+  });
+  for (const [message, answer] of [
+    ['First', 'Wrote one.'],
+    ['Second', 'Wrote two.'],
+  ]) {
+    await window.send(message);
+    await expect(window.log).toContainText(answer);
+    await expect(window.button('Stop')).toHaveCount(0);
+  }
+  return window;
+}
+
+async function actOn(window, text, action) {
+  const message = window.log.locator('.item').filter({ hasText: text });
+  await message.hover();
+  await message.getByRole('button', { name: action }).click();
+}
+
+test('"Rewind here" previews, takes back files and conversation, and can itself be taken back', async ({
+  open,
+  page,
+}) => {
+  const window = await twoTurns(open);
+  const dialog = page.getByRole('dialog');
+  await actOn(window, 'Second', 'Rewind here');
+  await expect(dialog).toContainText('The conversation loses 3 messages.');
+  await expect(dialog.getByRole('listitem')).toHaveText([/a.txt\s+restore/, /b.txt\s+remove/]);
+  await dialog.getByRole('button', { name: 'a.txt' }).click();
+  await expect(dialog.locator('.added')).toContainText('one');
+  expect(window.world.read('a.txt')).toBe('two\n');
+
+  await window.button('Rewind').click();
+  await expect(window.composer).toHaveValue('Second');
+  await expect(window.log).not.toContainText('Wrote two.');
+  expect([window.world.read('a.txt'), window.world.has('b.txt')]).toEqual(['one\n', false]);
+
+  await window.button('Take that back').click();
+  await window.button('Redo').click();
+  await expect(window.log).toContainText('Wrote two.');
+  expect(window.world.read('a.txt')).toBe('two\n');
+});
+
+test('/undo names a file that the user has edited since, and leaves it', async ({ open, page }) => {
+  const window = await twoTurns(open);
+  window.world.write('b.txt', 'mine\n');
+  await window.send('/undo');
+  await expect(page.getByRole('dialog')).toContainText(/b.txt\s+later edits overlap/);
+  await window.button('Undo all but 1 file').click();
+  await expect(window.log).toContainText('Undid the changes to a.txt');
+  expect([window.world.read('a.txt'), window.world.read('b.txt')]).toEqual(['one\n', 'mine\n']);
+});
+
+test('a fork opens beside its original', async ({ open }) => {
+  const window = await twoTurns(open);
+  await actOn(window, 'Second', 'Fork');
+  await expect(window.sidebar.getByRole('button', { name: /Fork: First/ })).toHaveAttribute(
+    'aria-current',
+    'true',
+  );
+  await expect(window.composer).toHaveValue('Second');
+  await expect(window.log).not.toContainText('Wrote two.');
+});
+
+test('the pane has scopes, reverts a hunk or a file, and remembers what was viewed', async ({
+  open,
+  page,
+}) => {
+  const window = await open({
+    settings: AUTO,
+    files: { 'a.txt': lines(), '../next.txt': lines(2, 25) },
+    script: turn('cp ../next.txt a.txt', 'Copied.'),
+  });
+  const { world, changes } = window;
+  world.write('mine.txt', 'by hand\n');
+  await window.send('Go');
+  await expect(changes).toContainText('2 files');
+  await changes.getByLabel('Which changes').selectOption('Last turn');
+  await expect(changes).toContainText('1 file');
+  await expect(changes).toContainText('changed 25');
+
+  await window.button('Revert hunk').last().click();
+  await expect(changes).not.toContainText('changed 25');
+  expect(world.read('a.txt')).toBe(lines(2));
+
+  await changes.getByLabel('Viewed').check();
+  await page.reload();
+  await expect(changes.getByLabel('Viewed')).toBeChecked();
+  await expect(changes).not.toContainText('changed 2');
+  world.write('a.txt', lines(2, 3));
+  await expect(changes.getByLabel('Viewed')).not.toBeChecked();
+
+  await window.button('Revert a.txt').click();
+  await expect(changes).toContainText('No changes');
+  expect([world.read('a.txt'), world.read('mine.txt')]).toEqual([lines(), 'by hand\n']);
+});
+
+test('a folder without git shows what the session changed', async ({ open }) => {
+  const window = await open({
+    git: false,
+    settings: AUTO,
+    script: turn('echo fresh > a.txt', 'Done.'),
+  });
+  await window.send('Go');
+  await expect(window.changes).toContainText('fresh');
+});
