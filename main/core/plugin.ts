@@ -10,7 +10,14 @@ import type { Tool, ToolKind } from './tools';
 
 export type { Command, CommandResult, Completion } from './commands';
 export type { ImageBlock } from './messages';
-export type { Tool, ToolContext, ToolResult } from './tools';
+export type {
+  DecodedText,
+  OutputCollector,
+  Replacement,
+  Tool,
+  ToolContext,
+  ToolResult,
+} from './tools';
 export type { View } from './views';
 
 export const PLUGIN_API_VERSION = '1.0';

@@ -19,23 +19,57 @@ export interface FileInfo {
   size: number;
 }
 
+/** Puts `text` in the place of what `slice(start, end)` would give. */
+export interface Replacement {
+  start: number;
+  end: number;
+  text: string;
+}
+
+export interface DecodedText {
+  /** Without a byte order mark, and with its line ends as they are. */
+  text: string;
+  /** Such as `UTF-8`, `UTF-16LE` or `Shift_JIS`. */
+  encoding: string;
+  /**
+   * The bytes after the replacements, which must be in order and not overlap. All other bytes stay
+   * as they were. Throws if the encoding cannot hold the new text.
+   */
+  replace(replacements: readonly Replacement[]): Uint8Array;
+}
+
 /** Paths are absolute, start with `~/`, or are relative to the agent's folder. */
 export interface FileAccess {
   resolve(path: string): string;
+  /** Where the path leads through links, whether or not something is there. */
+  realPath(path: string): Promise<string>;
   /** Follows links. `undefined` if nothing is there. */
   stat(path: string): Promise<FileInfo | undefined>;
   /** Whether the read rules let the model see a file that the call did not name itself. */
   mayRead(path: string): Promise<boolean>;
   /** The names in a folder, sorted, those of folders ending in `/`. */
   list(path: string): Promise<string[]>;
-  /** Refuses anything but a regular file, and one over 64 MB. */
-  read(path: string): Promise<Uint8Array>;
-  /** Replaces the file as a whole or not at all, creating its folders. */
-  write(path: string, content: Uint8Array): Promise<void>;
+  /** Refuses anything but a regular file, and more than 64 MB. `limit` takes the first bytes. */
+  read(path: string, options?: { limit?: number }): Promise<Uint8Array>;
+  /** Detects the encoding. `undefined` if the bytes are not text. */
+  decode(bytes: Uint8Array): Promise<DecodedText | undefined>;
+  /** The text of a file of any size, in pieces. `undefined` if it is not text. */
+  streamText(path: string): Promise<AsyncIterable<string> | undefined>;
+  /**
+   * Replaces the file as a whole or not at all, creating its folders. With `replacing`, it refuses
+   * unless the file still holds those bytes or, for `null`, is still missing.
+   */
+  write(
+    path: string,
+    content: Uint8Array,
+    options?: { replacing?: Uint8Array | null },
+  ): Promise<void>;
 }
 
 export interface ProcessOptions {
   timeoutMs?: number;
+  /** What it reads on stdin. Default: nothing. */
+  input?: string;
   /** Ends the process early. The call's own signal always applies too. */
   signal?: AbortSignal;
   /** The process is held back until a returned promise settles. */
@@ -51,7 +85,7 @@ export interface ProcessOutcome {
   blocked?: string;
 }
 
-/** Processes start in the agent's folder, with stdin closed. */
+/** Processes start in the agent's folder, with no terminal, and end when Coppice does. */
 export interface ProcessAccess {
   run(program: string, args: string[], options: ProcessOptions): Promise<ProcessOutcome>;
   /** Runs a bash command line, inside the sandbox where there is one. */
@@ -64,6 +98,10 @@ export interface ProcessAccess {
 /** Collects output of any length in bounded memory. */
 export interface OutputCollector {
   write(text: string): Promise<void>;
+  /** No more will be saved, so of what is still to come only the end matters. */
+  readonly isFull: boolean;
+  /** Counts characters that were not written because it is full. */
+  skip(characters: number): void;
   /** All of it if it fits a result; else its start and end, and where the whole was saved. */
   finish(): Promise<string>;
 }

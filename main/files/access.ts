@@ -1,10 +1,26 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
-import { ignoreMissing } from '../core/errors';
+import { constants, open, readdir, stat } from 'node:fs/promises';
+import { relative } from 'node:path';
+import { codeOf, ignoreMissing } from '../core/errors';
 import type { FileAccess, FileInfo } from '../core/tools';
 import { writeAtomically } from './atomic-write';
-import { resolvePath } from './real-path';
+import { findLookAlike, spelledOut } from './look-alike';
+import { isInside, realDestination, resolvePath } from './real-path';
+import { decodeForEditing } from './splice';
+import { PIECE_BYTES, streamText } from './text-stream';
 
 const LARGEST_FILE_MB = 64;
+const WRITE_FAILURES: Record<string, string> = {
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'it would be larger than the system allows',
+  EROFS: 'the file system is read-only',
+  EACCES: 'it or its folder is read-only',
+  EPERM: 'it or its folder is protected',
+  EBUSY: 'another program has it locked',
+  ENOTDIR: 'a part of its path is a file',
+  EEXIST: 'a part of its path is a file',
+  ENAMETOOLONG: 'its name is too long',
+};
 
 export interface FileScope {
   cwd: string;
@@ -24,32 +40,71 @@ export function createFileAccess({ cwd, signal, mayRead }: FileScope): FileAcces
     return { kind, size: found.size };
   }
 
+  async function missing(path: string): Promise<Error> {
+    const meant = await findLookAlike(resolve(path));
+    if (meant === undefined || meant === resolve(path) || !(await mayRead(meant))) {
+      return new Error(`${path} does not exist. Use glob to find the file.`);
+    }
+    const shown = spelledOut(isInside(cwd, meant) ? relative(cwd, meant) : meant);
+    return new Error(`${path} does not exist, but ${shown} does. Spell it exactly so.`);
+  }
+
+  async function read(path: string, { limit }: { limit?: number } = {}): Promise<Uint8Array> {
+    const info = await describe(path);
+    if (!info) throw await missing(path);
+    if (info.kind === 'folder') throw new Error(`${path} is a folder.`);
+    if (info.kind === 'other') {
+      throw new Error(`${path} is not a regular file but a pipe, socket or device.`);
+    }
+    if ((limit ?? info.size) > LARGEST_FILE_MB * 2 ** 20) {
+      throw new Error(`${path} is over ${LARGEST_FILE_MB} MB. Work on it with bash.`);
+    }
+    // If a pipe has taken the file's place since, a plain open would wait for a writer.
+    const file = await open(resolve(path), constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      if (limit === undefined) return await file.readFile({ signal });
+      const { buffer, bytesRead } = await file.read(Buffer.alloc(limit), 0, limit, 0);
+      return buffer.subarray(0, bytesRead);
+    } finally {
+      await file.close();
+    }
+  }
+
+  async function holds(path: string, expected: Uint8Array | null): Promise<boolean> {
+    const info = await describe(path);
+    if (!info || !expected) return !info && !expected;
+    return info.size === expected.length && Buffer.compare(await read(path), expected) === 0;
+  }
+
   return {
     resolve,
+    realPath: (path) => realDestination(resolve(path)),
     stat: describe,
     mayRead: (path) => mayRead(resolve(path)),
+    read,
+    decode: decodeForEditing,
 
     async list(path) {
       const entries = await readdir(resolve(path), { withFileTypes: true });
       return entries.map((entry) => entry.name + (entry.isDirectory() ? '/' : '')).sort();
     },
 
-    async read(path) {
-      const info = await describe(path);
-      if (!info) throw new Error(`${path} does not exist. Use glob to find the file.`);
-      // Reading a pipe or a device might never end.
-      if (info.kind !== 'file') throw new Error(`${path} is not a regular file.`);
-      if (info.size > LARGEST_FILE_MB * 2 ** 20) {
-        throw new Error(
-          `${path} is over ${LARGEST_FILE_MB} MB. Use grep, or bash with head or sed.`,
-        );
-      }
-      return readFile(resolve(path), { signal });
+    async streamText(path) {
+      return streamText(resolve(path), await read(path, { limit: PIECE_BYTES }), signal);
     },
 
-    async write(path, content) {
+    async write(path, content, { replacing } = {}) {
       signal.throwIfAborted();
-      await writeAtomically(resolve(path), content);
+      try {
+        await writeAtomically(resolve(path), content, undefined, async () => {
+          if (replacing === undefined || (await holds(path, replacing))) return;
+          throw new Error(`${path} changed just now, and was left alone. Read it again.`);
+        });
+      } catch (error) {
+        const reason = WRITE_FAILURES[codeOf(error) ?? ''];
+        if (!reason) throw error;
+        throw new Error(`Cannot write ${path}: ${reason}. Nothing was changed.`, { cause: error });
+      }
     },
   };
 }

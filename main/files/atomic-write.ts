@@ -1,40 +1,82 @@
 import { randomBytes } from 'node:crypto';
+import type { Stats } from 'node:fs';
 import { access, constants, mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { ignoreMissing } from '../core/errors';
+import { codeOf, ignoreMissing } from '../core/errors';
 import { realDestination } from './real-path';
+import { writeInPlace } from './write-in-place';
+
+/** A closed folder, another owner, a file that is mounted, or one that is open on Windows. */
+const NOT_REPLACEABLE = /^(EACCES|EPERM|EBUSY|EXDEV|EROFS|EINVAL)$/;
+
+/** The last write that is under way or waiting, for each file. */
+const writes = new Map<string, Promise<unknown>>();
 
 /**
- * Replaces a file as a whole or not at all. A symbolic link stays a link, and the file keeps its
- * mode unless one is given.
+ * Replaces a file as a whole or not at all. It keeps its symbolic and hard links, its owner and,
+ * unless one is given, its mode. `confirm` runs at the last moment, and may throw to call it off.
  */
 export async function writeAtomically(
   path: string,
   content: string | Uint8Array,
   mode?: number,
+  confirm: () => Promise<void> = () => Promise.resolve(),
 ): Promise<void> {
   const target = await realDestination(path);
-  const existing = await stat(target).catch(ignoreMissing);
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+  const start = () => write(target, bytes, mode, confirm);
+  const writing = writes.get(target)?.then(start, start) ?? start();
+  writes.set(target, writing);
+  try {
+    await writing;
+  } finally {
+    if (writes.get(target) === writing) writes.delete(target);
+  }
+}
+
+async function write(
+  path: string,
+  content: Uint8Array,
+  mode: number | undefined,
+  confirm: () => Promise<void>,
+): Promise<void> {
+  const existing = await stat(path).catch(ignoreMissing);
   if (existing && !existing.isFile()) throw new Error(`${path} is not a regular file.`);
   // A rename would replace even a file that was made read-only on purpose.
-  if (existing) await access(target, constants.W_OK);
-  await mkdir(dirname(target), { recursive: true });
+  if (existing) await access(path, constants.W_OK);
+  else await mkdir(dirname(path), { recursive: true });
+  if (existing && existing.nlink > 1) return writeInPlace(path, content, mode, confirm);
 
-  const temporary = join(dirname(target), `.coppice-${randomBytes(6).toString('hex')}.tmp`);
-  const finalMode = mode ?? existing?.mode;
+  const temporary = join(dirname(path), `.coppice-${randomBytes(6).toString('hex')}.tmp`);
   try {
-    const file = await open(temporary, 'wx', finalMode);
-    try {
-      await file.writeFile(content);
-      // The mode given to `open` is narrowed by the umask.
-      if (finalMode !== undefined) await file.chmod(finalMode);
-      await file.sync();
-    } finally {
-      await file.close();
-    }
-    await rename(temporary, target);
+    await create(temporary, content, mode ?? existing?.mode, existing);
+    await confirm();
+    await rename(temporary, path);
   } catch (error) {
-    await rm(temporary, { force: true });
-    throw error;
+    await rm(temporary, { force: true }).catch(() => undefined);
+    if (!existing || !NOT_REPLACEABLE.test(codeOf(error) ?? '')) throw error;
+    return writeInPlace(path, content, mode, confirm);
   }
+  // Windows and some network file systems cannot do this, and the file is written all the same.
+  await syncFolder(dirname(path)).catch(() => undefined);
+}
+
+async function create(path: string, content: Uint8Array, mode?: number, owner?: Stats) {
+  const file = await open(path, 'wx', mode);
+  try {
+    await file.writeFile(content);
+    const { uid, gid } = await file.stat();
+    if (owner && (owner.uid !== uid || owner.gid !== gid)) await file.chown(owner.uid, owner.gid);
+    // The mode given to `open` is narrowed by the umask, and `chown` clears the set-id bits.
+    if (mode !== undefined) await file.chmod(mode);
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+/** Makes a rename last through a power cut. */
+async function syncFolder(path: string): Promise<void> {
+  const folder = await open(path, 'r');
+  await folder.sync().finally(() => folder.close());
 }

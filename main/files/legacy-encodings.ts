@@ -4,12 +4,14 @@ import { isAscii } from 'node:buffer';
 import iconv from 'iconv-lite';
 import type { Codec } from './encoding';
 
-const SAMPLE_BYTES = 8192;
+const SAMPLE_BYTES = 2048;
 const BLOCK_BYTES = 4096;
 const DECLARATION = /(?:coding[:=]|charset[= ])\s*["']?([\w-]+)/i;
 const NOT_ASCII = /[\u0080-\u{10ffff}]/gu;
 const LEAST_COMMON_SHARE = 0.6;
 const LEAST_CONFIDENCE = 25;
+const DETECTOR_WEIGHT = 0.3;
+const MOST_WEIGHED = 150;
 
 /** The bytes of each encoding's everyday characters, in hexadecimal. The first wins a tie. */
 const EVERYDAY: [name: string, bytes: RegExp][] = [
@@ -42,9 +44,14 @@ export async function guessCodec(bytes: Buffer): Promise<Codec | undefined> {
   if (declared && /^(?!utf|ucs).*[\d_-]|^(gbk|sjis)$/i.test(declared) && fits(declared, sample)) {
     return codecNamed(declared);
   }
-  const { analyse } = await import('chardet');
-  const ranking = analyse(sample);
-  return codecNamed(eastAsian(sample, ranking) ?? singleByte(sample, ranking));
+  const likely = eastAsian(sample);
+  const [best, second] = likely;
+  // The detector is slow, and a search may decode thousands of files.
+  if (best && best.score - (second?.score ?? 0) > DETECTOR_WEIGHT) return codecNamed(best.name);
+  const ranking = (await import('chardet')).analyse(sample);
+  const confident = ranking.find(({ confidence }) => confidence > 50)?.name;
+  const backed = likely.find(({ name }) => (name === 'GBK' ? 'GB18030' : name) === confident);
+  return codecNamed((backed ?? best)?.name ?? singleByte(sample, ranking));
 }
 
 type Ranking = { name: string; confidence: number }[];
@@ -70,17 +77,20 @@ function sampleOf(bytes: Buffer): Buffer {
     lines.push(line);
     size += line.length;
   }
-  return Buffer.concat(lines).subarray(0, SAMPLE_BYTES * 4);
+  return Buffer.concat(lines).subarray(0, SAMPLE_BYTES * 16);
 }
 
 function fits(name: string, sample: Buffer): boolean {
   return iconv.encodingExists(name) && !iconv.decode(sample, name).includes('\ufffd');
 }
 
-function eastAsian(sample: Buffer, ranking: Ranking): string | undefined {
+/** The encodings in which the sample is mostly everyday characters, the likeliest first. */
+function eastAsian(sample: Buffer): { name: string; score: number }[] {
   const scored = EVERYDAY.flatMap(([name, everyday]) => {
     const text = iconv.decode(sample, name);
-    const wide = [...text.matchAll(NOT_ASCII)];
+    const wide = [...text.matchAll(NOT_ASCII)].slice(0, MOST_WEIGHED);
+    const broken = (text.split('\ufffd').length - 1) * 10;
+    if (broken > wide.length * (1 - LEAST_COMMON_SHARE)) return [];
     const good = wide.filter(({ 0: character, index }) => {
       // An accented letter and its neighbour often look like one character.
       const around = (text[index - 1] ?? '') + (text[index + 1] ?? '');
@@ -88,18 +98,19 @@ function eastAsian(sample: Buffer, ranking: Ranking): string | undefined {
       const looksLatin = /[a-z]/i.test(around) || /^[a-f].[4-7]/.test(hex);
       return everyday.test(hex) && (!looksLatin || /[\u0080-\uffff]/.test(around));
     });
-    const broken = wide.filter(([character]) => character === '\ufffd').length;
-    const share = (good.length - broken * 10) / wide.length;
+    const share = (good.length - broken) / wide.length;
     if (!(share >= LEAST_COMMON_SHARE)) return [];
     // The EUC family shares its ranges. Kana, spaces between words and frequencies set them apart.
     const telling =
       (name === 'EUC-JP' && /[ぁ-ヶ]{2}/.test(text)) ||
       (name === 'EUC-KR' && share === 1 && /[가-힣]{2} [가-힣]|[가-힣]{8}/.test(text));
-    const detectorName = name === 'GBK' ? 'GB18030' : name;
-    const confidence = ranking.find((match) => match.name === detectorName)?.confidence ?? 0;
-    return [{ name, score: share + (telling ? 0.2 : 0) + (confidence > 50 ? 0.3 : 0) }];
+    return [{ name, score: share + (telling ? 0.2 : 0) }];
   });
-  return scored.sort((a, b) => b.score - a.score)[0]?.name;
+  // GB18030 extends GBK, and is named only where GBK will not do.
+  const hasGbk = scored.some(({ name }) => name === 'GBK');
+  return scored
+    .filter(({ name }) => !hasGbk || name !== 'GB18030')
+    .sort((a, b) => b.score - a.score);
 }
 
 function singleByte(sample: Buffer, ranking: Ranking): string {

@@ -1,18 +1,12 @@
-import { access, constants } from 'node:fs/promises';
+import { access, constants, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { isAbsolute } from 'node:path';
 import type { Environment } from '../config/home';
 import type { ProcessAccess, ProcessOptions } from '../core/tools';
 import { bashCandidates, missingBashMessage, unpackedPath, type Invocation } from './platform';
 import { runProcess } from './run';
 import type { Confine } from './sandbox';
-
-/** Nobody is there to page, edit or type a password. */
-const UNATTENDED = {
-  TERM: 'dumb',
-  PAGER: 'cat',
-  GIT_PAGER: 'cat',
-  GIT_EDITOR: 'true',
-  GIT_TERMINAL_PROMPT: '0',
-};
+import { UNATTENDED } from './unattended';
 
 export interface ProcessScope {
   cwd: string;
@@ -25,9 +19,10 @@ export interface ProcessScope {
 
 /** The process access that tools get. */
 export function createProcessAccess(scope: ProcessScope): ProcessAccess {
-  const run = (invocation: Invocation, options: ProcessOptions) =>
+  const run = (invocation: Invocation, options: ProcessOptions, bash?: string) =>
     runProcess(invocation, {
       ...options,
+      bash,
       cwd: scope.cwd,
       environment: { ...scope.environment, ...UNATTENDED },
       signal: options.signal ? AbortSignal.any([scope.signal, options.signal]) : scope.signal,
@@ -37,22 +32,33 @@ export function createProcessAccess(scope: ProcessScope): ProcessAccess {
     async shell(command, options) {
       // One pipe for both streams keeps their lines in the order in which they were written.
       const bash = {
-        program: await findBash(scope.environment),
+        program: await findBash(scope),
         args: ['-c', `exec 2>&1; ${command}`],
       };
-      const start = (invocation: Invocation) => run(invocation, options);
+      const start = (invocation: Invocation) => run(invocation, options, bash.program);
       return options.unsandboxed ? start(bash) : scope.confine(bash, start);
     },
   };
 }
 
-async function findBash(environment: Environment): Promise<string> {
+async function findBash({ environment, shellPath }: ProcessScope): Promise<string> {
+  if (shellPath) {
+    const path = shellPath.replace(/^~(?=[\\/])/, () => homedir());
+    // A relative path would find a program that came with the project.
+    if (isAbsolute(path) && (await isProgram(path))) return path;
+    throw new Error(`The setting shell.path must be the full path of bash, but is ${shellPath}.`);
+  }
   for (const path of bashCandidates(environment, process.platform)) {
-    const found = await access(path, constants.X_OK).then(
-      () => true,
-      () => false,
-    );
-    if (found) return path;
+    if (await isProgram(path)) return path;
   }
   throw new Error(missingBashMessage(process.platform));
+}
+
+async function isProgram(path: string): Promise<boolean> {
+  try {
+    await access(path, constants.X_OK);
+    return (await stat(path)).isFile();
+  } catch {
+    return false;
+  }
 }

@@ -7,6 +7,8 @@ export interface Invocation {
   args: string[];
 }
 
+const GIT_ON_PATH = /^"?([a-z]:.*git[^\\]*)\\(?:cmd|(?:usr\\|mingw64\\)?bin)\\?"?$/i;
+
 /** Where to look for bash, best first. */
 export function bashCandidates(environment: Environment, platform: NodeJS.Platform): string[] {
   const path = environment.PATH ?? environment.Path ?? '';
@@ -16,22 +18,27 @@ export function bashCandidates(environment: Environment, platform: NodeJS.Platfo
     return folders.map((folder) => `${folder}/bash`);
   }
   // The bash.exe on PATH is usually WSL's launcher, which sees another file system.
-  const { ProgramFiles, LOCALAPPDATA } = environment;
+  // A copy of the environment no longer ignores case, and Git Bash puts names in capitals.
+  const under = (variable: string, ...route: string[]) => {
+    const folder = environment[variable] ?? environment[variable.toUpperCase()];
+    return folder && win32.join(folder, ...route);
+  };
   const installs = [
-    ...path
-      .split(';')
-      .filter((folder) => /git\\cmd\\?$/i.test(folder))
-      .map((folder) => win32.dirname(folder)),
-    ProgramFiles && win32.join(ProgramFiles, 'Git'),
-    LOCALAPPDATA && win32.join(LOCALAPPDATA, 'Programs', 'Git'),
+    ...path.split(';').map((folder) => GIT_ON_PATH.exec(folder)?.[1]),
+    under('ProgramFiles', 'Git'),
+    under('ProgramFiles(x86)', 'Git'),
+    under('LOCALAPPDATA', 'Programs', 'Git'),
+    under('USERPROFILE', 'scoop', 'apps', 'git', 'current'),
   ];
   return installs.flatMap((folder) => (folder ? [win32.join(folder, 'bin', 'bash.exe')] : []));
 }
 
 export function missingBashMessage(platform: NodeJS.Platform): string {
-  return platform === 'win32'
-    ? 'Commands need Git Bash. Install Git for Windows from https://git-scm.com.'
-    : 'Commands need bash, which is not on PATH. Install it with your package manager.';
+  const remedy =
+    platform === 'win32'
+      ? 'Commands need Git Bash. Install Git for Windows from https://git-scm.com'
+      : 'Commands need bash, which is not on PATH. Install it with your package manager';
+  return `${remedy}, or give its full path in the setting shell.path.`;
 }
 
 /** The shell that a terminal tab starts. */

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, open, type FileHandle } from 'node:fs/promises';
+import { mkdir, open, readdir, rm, stat, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../core/errors';
+import { ignoreMissing, messageOf } from '../core/errors';
 import type { OutputCollector } from '../core/tools';
 
 const LARGEST_SAVED_MB = 100;
+const LARGEST_FOLDER_MB = 500;
 /** Room for the note that says what was left out, and for a tool's own last line. */
 const NOTE_CHARACTERS = 600;
 
@@ -29,6 +30,14 @@ export class SavedOutput implements OutputCollector {
     this.#room = Math.max(limit - NOTE_CHARACTERS, limit >> 1);
   }
 
+  get isFull(): boolean {
+    return this.#shortfall !== undefined;
+  }
+
+  skip(characters: number): void {
+    this.#length += characters;
+  }
+
   write(text: string): Promise<void> {
     const fitted = this.#length <= this.#room;
     this.#length += text.length;
@@ -38,7 +47,8 @@ export class SavedOutput implements OutputCollector {
     }
     const unsaved = fitted ? this.#start + text : text;
     if (fitted) this.#start = unsaved.slice(0, this.#room >> 1);
-    this.#end = (this.#end + unsaved).slice(-(this.#room >> 1));
+    const half = this.#room >> 1;
+    this.#end = (unsaved.length < half ? this.#end + unsaved : unsaved).slice(-half);
     return (this.#saving = this.#saving.then(() => this.#save(unsaved)));
   }
 
@@ -56,15 +66,37 @@ export class SavedOutput implements OutputCollector {
     try {
       if (!this.#file) {
         await mkdir(this.folder, { recursive: true, mode: 0o700 });
+        await makeRoom(this.folder);
         this.#file = await open(this.#path, 'wx', 0o600);
       }
-      await this.#file.appendFile(text);
-      this.#savedBytes += Buffer.byteLength(text);
-      if (this.#savedBytes > LARGEST_SAVED_MB * 2 ** 20) {
+      const bytes = Buffer.from(text);
+      const room = LARGEST_SAVED_MB * 2 ** 20 - this.#savedBytes;
+      await this.#file.appendFile(bytes.subarray(0, room));
+      this.#savedBytes += bytes.length;
+      if (bytes.length > room) {
         this.#shortfall = `The first ${LARGEST_SAVED_MB} MB are in ${this.#path}.`;
       }
     } catch (error) {
       this.#shortfall = `They could not be saved: ${messageOf(error)}.`;
+      // What was saved may be what filled the disk, and the session's log needs room too.
+      await rm(this.#path, { force: true }).catch(() => undefined);
     }
+  }
+}
+
+/** Removes a session's oldest outputs until one more of the largest size would fit. */
+async function makeRoom(folder: string): Promise<void> {
+  const names = (await readdir(folder)).filter((name) => /^[0-9a-f]{12}\.txt$/.test(name));
+  const files = await Promise.all(
+    names.map(async (name) => {
+      const path = join(folder, name);
+      const { size = 0, mtimeMs = 0 } = (await stat(path).catch(ignoreMissing)) ?? {};
+      return { path, size, mtimeMs };
+    }),
+  );
+  let room = (LARGEST_FOLDER_MB - LARGEST_SAVED_MB) * 2 ** 20;
+  for (const { path, size } of files.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
+    room -= size;
+    if (room < 0) await rm(path, { force: true });
   }
 }

@@ -4,6 +4,7 @@ import { hasDisplay } from '../../main/hosts/cli/electron-binary';
 import {
   bashCandidates,
   interactiveShell,
+  missingBashMessage,
   treeKiller,
   unpackedPath,
 } from '../../main/processes/platform';
@@ -14,6 +15,15 @@ test("Windows gets Git's bash, never WSL's", () => {
     'D:\\Git\\bin\\bash.exe',
     'C:\\Programs\\Git\\bin\\bash.exe',
   ]);
+});
+
+test('Git Bash is found however Git is on the path, and its absence is explained', () => {
+  const environment = { PATH: 'E:\\PortableGit\\usr\\bin;git\\cmd', PROGRAMFILES: 'C:\\Programs' };
+  expect(bashCandidates(environment, 'win32')).toEqual([
+    'E:\\PortableGit\\bin\\bash.exe',
+    'C:\\Programs\\Git\\bin\\bash.exe',
+  ]);
+  expect(missingBashMessage('win32')).toMatch(/Git for Windows.*shell\.path/);
 });
 
 test('a bash that came with the project is never taken', () => {

@@ -4,6 +4,7 @@ import type { Tool, ToolContext } from '../../core/tools';
 import { placeOf } from '../../permissions/places';
 
 const MOST_MENTIONS = 10;
+const LEFT_OUT = '[Left out: the read rules cover this file.]';
 
 /** `@path`, or `@"path with spaces"`. An e-mail address is not one. */
 function mentionedPaths(text: string): string[] {
@@ -27,6 +28,7 @@ export async function attachMentions(text: string, read: Tool, context: ToolCont
     if (place === 'outside' || !(await context.files.stat(path))) continue;
     let content: Content[];
     try {
+      if (!(await context.files.mayRead(path))) throw new Error(LEFT_OUT);
       ({ content } = await read.execute({ path }, shared));
     } catch (error) {
       content = [{ type: 'text', text: messageOf(error) }];

@@ -1,5 +1,5 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { Plugin, Tool } from '../../core/plugin';
+import { CommandOutput } from './output';
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
 const LONGEST_TIMEOUT_SECONDS = 86_400;
@@ -26,23 +26,23 @@ const tool: Tool<{ command: string; timeout?: number; unsandboxed?: boolean }> =
       timeout > 0 ? timeout : DEFAULT_TIMEOUT_SECONDS,
       LONGEST_TIMEOUT_SECONDS,
     );
-    const output = context.collectOutput();
-    const { exitCode, signal, timedOut } = await context.processes.shell(command, {
-      timeoutMs: seconds * 1000,
-      unsandboxed,
-      onOutput(raw) {
-        const text = stripVTControlCharacters(raw);
-        context.progress(text);
-        return output.write(text);
-      },
-    });
+    const output = new CommandOutput(context);
+    let outcome, collected;
+    try {
+      const onOutput = (raw: string) => output.add(raw);
+      const options = { timeoutMs: seconds * 1000, unsandboxed, onOutput };
+      outcome = await context.processes.shell(command, options);
+    } finally {
+      collected = await output.finish();
+    }
 
+    const { exitCode, signal, timedOut, blocked } = outcome;
     let ending = '';
     if (context.signal.aborted) ending = 'The user stopped it.';
     else if (timedOut)
       ending = `Stopped after ${seconds} s. Give a longer timeout if it needs one.`;
     else if (exitCode !== 0) ending = signal ? `Ended by ${signal}.` : `Exit status ${exitCode}.`;
-    const text = [(await output.finish()).trimEnd(), ending && `[${ending}]`].filter(Boolean);
+    const text = [collected.trimEnd(), ending && `[${ending}]`, blocked].filter(Boolean);
     return {
       content: [{ type: 'text', text: text.join('\n') || '(no output)' }],
       isError: ending !== '',

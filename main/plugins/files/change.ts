@@ -1,14 +1,19 @@
 // What write and edit share: a change is planned, can be previewed, and is then applied.
-import type { Tool, ToolContext, View } from '../../core/plugin';
+import type { Replacement, Tool, ToolContext } from '../../core/plugin';
+import { diffView } from './diff-view';
+import { Lines } from './lines';
+import { remember, requireSeen } from './seen';
 
 export interface Change {
+  /** `null` if there is no file yet. */
+  oldBytes: Uint8Array | null;
+  newBytes: Uint8Array;
+  /** The text, with line feeds. */
   before: string;
   after: string;
   /** What the model is told once it is done. */
   report: string;
 }
-
-const DIFF_TIMEOUT_MS = 1000;
 
 export function changeTool<Args extends { path: string }>(
   spec: Pick<Tool, 'name' | 'description' | 'parameters'>,
@@ -20,51 +25,37 @@ export function changeTool<Args extends { path: string }>(
     alwaysLoad: true,
     paths: ({ path }) => [path],
     summary: ({ path }) => path,
-    preview: async (args, context) => diffView(args.path, await plan(args, context)),
+    async preview(args, context) {
+      const { before, after } = await plan(args, context);
+      return diffView(args.path, before, after);
+    },
     async execute(args, context) {
-      const change = await plan(args, context);
-      const view = await diffView(args.path, change);
-      await context.files.write(args.path, Buffer.from(change.after));
-      return { content: [{ type: 'text', text: change.report }], view };
+      // Planned anew, since the file may have changed while an approval waited.
+      const { oldBytes, newBytes, before, after, report } = await plan(args, context);
+      const view = await diffView(args.path, before, after);
+      await context.files.write(args.path, newBytes, { replacing: oldBytes });
+      await remember(args.path, newBytes, context);
+      return { content: [{ type: 'text', text: report }], view };
     },
   };
 }
 
-/** The file's text, byte order mark included. Refuses what would not be written back as it was. */
-export async function readExactly(path: string, { files }: ToolContext): Promise<string> {
-  const bytes = await files.read(path);
-  const text = Buffer.from(bytes).toString();
-  if (bytes.includes(0) || !Buffer.from(text).equals(bytes)) {
-    throw new Error(`${path} is not UTF-8 text, so changing it here could damage it.`);
-  }
-  return text;
-}
+/** Refuses a file that is not text, or that the agent does not know as it is now. */
+export async function openForChange(path: string, context: ToolContext) {
+  const oldBytes = await context.files.read(path);
+  const decoded = await context.files.decode(oldBytes);
+  if (!decoded) throw new Error(`${path} is a binary file, so it was left alone. Use bash for it.`);
+  await requireSeen(path, oldBytes, context);
+  const file = new Lines(decoded.text);
 
-async function diffView(path: string, { before, after }: Change): Promise<View> {
-  const { structuredPatch } = await import('diff');
-  // The callback form yields to the event loop between steps.
-  const patch = await new Promise<{ hunks: ReturnType<typeof replacedWhole> } | undefined>(
-    (done) => {
-      const options = { context: 3, timeout: DIFF_TIMEOUT_MS, callback: done };
-      if (before === '') done(undefined);
-      else structuredPatch(path, path, before, after, '', '', options);
-    },
-  );
-  const hunks = patch?.hunks ?? replacedWhole(before, after);
-  const count = (sign: string) =>
-    hunks.flatMap(({ lines }) => lines).filter((line) => line.startsWith(sign)).length;
-  return { type: 'diff', path, hunks, added: count('+'), removed: count('-') };
-}
-
-function replacedWhole(before: string, after: string) {
-  const signed = (sign: string, text: string) =>
-    text === ''
-      ? []
-      : text
-          .replace(/\n$/, '')
-          .split('\n')
-          .map((line) => sign + line);
-  const [removed, added] = [signed('-', before), signed('+', after)];
-  const lengths = { oldLines: removed.length, newLines: added.length };
-  return [{ oldStart: 1, newStart: 1, ...lengths, lines: removed.concat(added) }];
+  const change = (replacements: Replacement[], report: string): Change => {
+    let [after, done] = ['', 0];
+    for (const { start, end, text } of replacements) {
+      after += file.raw.slice(done, start) + text;
+      done = end;
+    }
+    after = file.toPlain(after + file.raw.slice(done));
+    return { oldBytes, newBytes: decoded.replace(replacements), before: file.plain, after, report };
+  };
+  return { file, change };
 }

@@ -1,4 +1,15 @@
-import { changeTool, readExactly } from './change';
+import { changeTool, openForChange } from './change';
+import { closestLines } from './closest';
+import { lineNumberAt, type Lines } from './lines';
+import {
+  findMatches,
+  LONGEST_LOOSELY_SEARCHED,
+  MOST_MATCHES,
+  withoutLineNumbers,
+  type Wanted,
+} from './match';
+import { restyle } from './restyle';
+import { alignLines, rewrite, type Span } from './rewrite';
 
 interface EditArgs {
   path: string;
@@ -6,6 +17,8 @@ interface EditArgs {
   new_string: string;
   replace_all?: boolean;
 }
+
+const MOST_LISTED = 10;
 
 export const edit = changeTool<EditArgs>(
   {
@@ -27,21 +40,73 @@ export const edit = changeTool<EditArgs>(
   async ({ path, old_string, new_string, replace_all }, context) => {
     if (old_string === '') throw new Error('old_string is empty. To create a file, use write.');
     if (old_string === new_string) throw new Error('old_string and new_string are the same.');
-    const before = await readExactly(path, context);
-    // The model sees every line end as a line feed.
-    const usesCrlf = before.includes('\r\n') && !/(?<!\r)\n/.test(before);
-    const styled = (text: string) => (usesCrlf ? text.replace(/\r?\n/g, '\r\n') : text);
+    const { file, change } = await openForChange(path, context);
+    const [before = '', after = ''] = [old_string, new_string].map((text) =>
+      file.toPlain(/^\ufeff./s.test(old_string) ? text.replace(/^\ufeff/, '') : text),
+    );
+    if (before === after) {
+      throw new Error('Only the line ends differ, and edit keeps those. Convert them with bash.');
+    }
+    const found = findMatches(file.plain, { before, after });
+    const [first] = found?.spans ?? [];
+    if (!found || !first) throw await notFound(path, file, { before, after });
 
-    const pieces = before.split(styled(old_string));
-    const matches = pieces.length - 1;
-    if (matches === 0) {
-      throw new Error(`old_string is not in ${path}. Read the file again, and copy it exactly.`);
+    if (found.overlooked.length > 0) {
+      const slips = found.overlooked.join(' and ');
+      if (found.spans.length > 1) {
+        const places = `apart from ${slips} it is at ${listLines(file, found.spans)}`;
+        throw new Error(`old_string is not in ${path}, but ${places}. Copy one exactly.`);
+      }
+      const replacements = rewrite(file, first, await restyle(file.plain, first, found));
+      const place = `${path} at line ${lineNumberAt(file.plain, first.start)}`;
+      if (replacements.length === 0) throw new Error(`That would change nothing in ${place}.`);
+      const note = `old_string differed in ${slips}; the file's own style was kept.`;
+      return change(replacements, `Edited ${place}. ${note}`);
     }
-    if (matches > 1 && !replace_all) {
+
+    const spans = replace_all
+      ? withoutOverlaps(found.spans)
+      : narrowed(found.spans, file, old_string);
+    if (found.spans.length > MOST_MATCHES) {
+      const remedy = 'Quote more context, or replace them all with bash.';
+      throw new Error(`old_string is in ${path} over ${MOST_MATCHES} times. ${remedy}`);
+    }
+    if (spans.length > 1 && !replace_all) {
+      const places = `${spans.length} times, at ${listLines(file, spans)}`;
       const remedy = 'Quote more context to pick one, or set replace_all.';
-      throw new Error(`old_string is in ${path} ${matches} times. ${remedy}`);
+      throw new Error(`old_string is in ${path} ${places}. ${remedy}`);
     }
-    const report = `Edited ${path}${matches > 1 ? ` in ${matches} places` : ''}.`;
-    return { before, after: pieces.join(styled(new_string)), report };
+    const lines = await alignLines(before.split('\n'), after.split('\n'));
+    return change(
+      spans.flatMap((span) => rewrite(file, span, lines)),
+      `Edited ${path}${spans.length > 1 ? ` in ${spans.length} places` : ''}.`,
+    );
   },
 );
+
+function withoutOverlaps(spans: Span[]): Span[] {
+  const kept: Span[] = [];
+  for (const span of spans) if (span.start >= (kept.at(-1)?.end ?? 0)) kept.push(span);
+  return kept;
+}
+
+/** If old_string spells out its line ends, they may tell the matches apart. */
+function narrowed(spans: Span[], file: Lines, exact: string): Span[] {
+  if (!exact.includes('\r\n')) return spans;
+  const same = spans.filter(({ start }) => file.raw.startsWith(exact, file.rawIndex(start)));
+  return same.length > 0 ? same : spans;
+}
+
+function listLines(file: Lines, spans: Span[]): string {
+  const listed = spans.slice(0, MOST_LISTED).map(({ start }) => lineNumberAt(file.plain, start));
+  const lines = [...new Set(listed)];
+  const more = spans.length > MOST_LISTED ? ' and more' : '';
+  return `${lines.length > 1 ? 'lines' : 'line'} ${lines.join(', ')}${more}`;
+}
+
+async function notFound(path: string, { plain }: Lines, wanted: Wanted): Promise<Error> {
+  const { before } = withoutLineNumbers(wanted) ?? wanted;
+  const closest = plain.length <= LONGEST_LOOSELY_SEARCHED && (await closestLines(plain, before));
+  const advice = closest || 'Read the file again, and copy it exactly.';
+  return new Error(`old_string is not in ${path}. ${advice}`);
+}

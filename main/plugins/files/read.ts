@@ -1,19 +1,17 @@
-import type { Tool, ToolResult } from '../../core/plugin';
+import type { Tool, ToolContext, ToolResult } from '../../core/plugin';
 import { imageTypeOf } from './images';
+import { Lines } from './lines';
+import { page, type PageRequest } from './page';
+import { remember } from './seen';
 
-interface ReadArgs {
-  path: string;
-  offset?: number;
-  limit?: number;
-}
-
-const DEFAULT_LINES = 2000;
-const LONGEST_LINE = 2000;
+const MOST_LISTED = 1000;
+const LARGEST_HELD_BYTES = 64 * 2 ** 20;
+const SNIFFED_BYTES = 16;
 const FOOTER_CHARACTERS = 200;
 // 5 MB in base64, the most that Anthropic takes.
 const LARGEST_IMAGE_BYTES = 3_750_000;
 
-export const read: Tool<ReadArgs> = {
+export const read: Tool<PageRequest> = {
   name: 'read',
   description: 'Read a text file (with numbered lines) or an image, or list a folder.',
   parameters: {
@@ -30,51 +28,68 @@ export const read: Tool<ReadArgs> = {
   paths: ({ path }) => [path],
   summary: ({ path }) => path,
 
-  async execute(args, { files, resultLimit }) {
+  async execute(args, context) {
     const { path } = args;
-    if ((await files.stat(path))?.kind === 'folder') {
-      return said(`${path} is a folder:\n${(await files.list(path)).join('\n') || '(empty)'}`);
-    }
-    const bytes = await files.read(path);
-    const mediaType = imageTypeOf(bytes);
+    const { files } = context;
+    const room = context.resultLimit - FOOTER_CHARACTERS;
+    const { kind, size = 0 } = (await files.stat(path)) ?? {};
+    if (kind === 'folder') return said(await listing(args, room, context));
+
+    const start = await files.read(path, { limit: SNIFFED_BYTES });
+    const mediaType = imageTypeOf(start);
     if (mediaType) {
-      if (bytes.length > LARGEST_IMAGE_BYTES) {
+      if (size > LARGEST_IMAGE_BYTES) {
         throw new Error(`${path} is over 3.75 MB, too large to send. Scale it down first.`);
       }
-      return {
-        content: [{ type: 'image', mediaType, data: Buffer.from(bytes).toString('base64') }],
-      };
+      const data = Buffer.from(await files.read(path)).toString('base64');
+      return { content: [{ type: 'image', mediaType, data }] };
     }
-    if (bytes.subarray(0, 8000).includes(0)) {
-      throw new Error(`${path} is not UTF-8 text (${bytes.length} bytes). Inspect it with bash.`);
+
+    if (size > LARGEST_HELD_BYTES) {
+      const pieces = await files.streamText(path);
+      if (!pieces) throw binary(path, size, start);
+      return said(await page(pieces, args, room));
     }
-    return said(page(new TextDecoder().decode(bytes), args, resultLimit - FOOTER_CHARACTERS));
+    const bytes = await files.read(path);
+    const decoded = await files.decode(bytes);
+    if (!decoded) throw binary(path, size, start);
+    const text = await page(new Lines(decoded.text).plain, args, room);
+    await remember(path, bytes, context);
+    return said(decoded.encoding === 'UTF-8' ? text : `${text}\n[Encoding: ${decoded.encoding}]`);
   },
 };
 
-function page(text: string, { path, offset = 1, limit = 0 }: ReadArgs, room: number): string {
-  if (text === '') return `${path} is empty.`;
-  const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
+async function listing(
+  { path, offset = 1, limit = 0 }: PageRequest,
+  room: number,
+  { files }: ToolContext,
+) {
+  const names = await files.list(path);
   const first = Math.max(offset, 1);
-  if (first > lines.length) throw new Error(`${path} has only ${lines.length} lines.`);
-
-  const shown: string[] = [];
-  for (const line of lines.slice(first - 1, first - 1 + (limit > 0 ? limit : DEFAULT_LINES))) {
-    const numbered = `${first + shown.length}\t${shortened(line)}`;
-    room -= numbered.length + 1;
-    if (room < 0 && shown.length > 0) break;
-    shown.push(numbered);
+  const taken = names
+    .slice(first - 1, first - 1 + Math.min(limit > 0 ? limit : MOST_LISTED, MOST_LISTED))
+    .filter((name) => (room -= name.length + 1) >= 0);
+  const allowed = await Promise.all(
+    taken.map((name) => files.mayRead(`${files.resolve(path)}/${name}`)),
+  );
+  const lines = taken.filter((_name, index) => allowed[index]);
+  const hidden = taken.length - lines.length;
+  const last = first + taken.length - 1;
+  if (hidden > 0) lines.push(`[The read rules left out ${hidden}.]`);
+  if (last < names.length) {
+    lines.push(`[Entries ${first}-${last} of ${names.length}. Go on with offset ${last + 1}.]`);
   }
-  const last = first + shown.length - 1;
-  if (last < lines.length) {
-    shown.push(`[Lines ${first}-${last} of ${lines.length}. Go on with offset ${last + 1}.]`);
-  }
-  return shown.join('\n');
+  const none = names.length === 0 ? '(empty)' : `(only ${names.length} entries)`;
+  return `${path} is a folder:\n${lines.join('\n') || none}`;
 }
 
-function shortened(line: string): string {
-  const extra = line.length - LONGEST_LINE;
-  return extra > 0 ? `${line.slice(0, LONGEST_LINE)}… [${extra} more characters]` : line;
+function binary(path: string, size: number, start: Uint8Array): Error {
+  const hex = Buffer.from(start)
+    .toString('hex')
+    .replace(/..(?!$)/g, '$& ');
+  return new Error(
+    `${path} is a binary file of ${size} bytes, starting ${hex}. Inspect it with bash.`,
+  );
 }
 
 function said(text: string): ToolResult {

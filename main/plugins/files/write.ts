@@ -1,4 +1,5 @@
-import { changeTool, readExactly } from './change';
+import { changeTool, openForChange } from './change';
+import { alignLines, rewrite } from './rewrite';
 
 export const write = changeTool<{ path: string; content: string }>(
   {
@@ -11,8 +12,16 @@ export const write = changeTool<{ path: string; content: string }>(
     },
   },
   async ({ path, content }, context) => {
-    const exists = await context.files.stat(path);
-    const before = exists ? await readExactly(path, context) : '';
-    return { before, after: content, report: `${exists ? 'Replaced' : 'Created'} ${path}.` };
+    if (!(await context.files.stat(path))) {
+      if (/[\\/]$/.test(path)) throw new Error(`${path} names a folder. Give the path of a file.`);
+      const after = content.replaceAll('\r\n', '\n');
+      const report = `Created ${path}.`;
+      return { oldBytes: null, newBytes: Buffer.from(content), before: '', after, report };
+    }
+    const { file, change } = await openForChange(path, context);
+    const report = `Replaced ${path}.`;
+    if (!file.hasEnds) return change([{ start: 0, end: file.raw.length, text: content }], report);
+    const lines = await alignLines(file.plain.split('\n'), file.toPlain(content).split('\n'));
+    return change(rewrite(file, { start: 0, end: file.plain.length }, lines), report);
   },
 );

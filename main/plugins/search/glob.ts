@@ -1,5 +1,5 @@
 import type { Tool } from '../../core/plugin';
-import { globMatcher, ripgrep, shownPath } from './ripgrep';
+import { globMatcher, leftOutNote, ripgrep, shownPath } from './ripgrep';
 
 const MOST_SHOWN = 500;
 const MOST_COUNTED = 20_000;
@@ -23,9 +23,17 @@ export const glob: Tool<{ pattern: string; path?: string }> = {
   async execute({ pattern, path }, context) {
     const matches = globMatcher(pattern, path, context);
     const found: string[] = [];
-    const onRecord = (file: string) =>
-      !matches(file) || found.push(shownPath(file, context)) < MOST_COUNTED;
-    const search = { args: ['--files', '--null'], path, separator: '\0', onRecord };
+    let leftOut = 0;
+    const onRecords = async (records: string[]) => {
+      const files = records.filter(matches);
+      const allowed = await Promise.all(files.map((file) => context.files.mayRead(file)));
+      for (const [index, file] of files.entries()) {
+        if (allowed[index]) found.push(shownPath(file, context));
+        else leftOut++;
+      }
+      return found.length < MOST_COUNTED;
+    };
+    const search = { args: ['--files', '--null'], within: path, separator: '\0', onRecords };
     const note = await ripgrep(search, context);
 
     const lines = found.length > 0 ? found.sort().slice(0, MOST_SHOWN) : ['No files match.'];
@@ -33,6 +41,10 @@ export const glob: Tool<{ pattern: string; path?: string }> = {
       const total = found.length < MOST_COUNTED ? found.length : `over ${MOST_COUNTED}`;
       lines.push(`[${MOST_SHOWN} of ${total} files. Narrow the pattern to see the rest.]`);
     }
-    return { content: [{ type: 'text', text: [...lines, note].filter(Boolean).join('\n') }] };
+    return {
+      content: [
+        { type: 'text', text: [...lines, leftOutNote(leftOut), note].filter(Boolean).join('\n') },
+      ],
+    };
   },
 };

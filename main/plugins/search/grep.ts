@@ -1,18 +1,12 @@
-import type { Tool } from '../../core/plugin';
-import { globMatcher, ripgrep, shownPath } from './ripgrep';
+import type { Tool, ToolContext } from '../../core/plugin';
+import { findMatches, type Match } from './matches';
+import { findEncodedFiles, searchDecoded } from './other-encodings';
+import { globMatcher, leftOutNote, ripgrep, shownPath } from './ripgrep';
 
-/** ripgrep gives base64 for what is not UTF-8. */
-interface Text {
-  text?: string;
-  bytes?: string;
-}
-
-interface MatchRecord {
-  data: { path: Text; lines: Text; line_number: number; submatches: { start: number }[] };
-}
+type Filter = (file: string) => boolean;
 
 const MOST_MATCHES = 200;
-const LONGEST_LINE_BYTES = 400;
+const MOST_COUNTED = 2000;
 
 export const grep: Tool<{ pattern: string; path?: string; glob?: string }> = {
   name: 'grep',
@@ -33,40 +27,60 @@ export const grep: Tool<{ pattern: string; path?: string; glob?: string }> = {
 
   async execute({ pattern, path, glob }, context) {
     const wanted = glob ? globMatcher(glob, path, context) : () => true;
-    const found: { file: string; line: number; text: string }[] = [];
-    const onRecord = (record: string) => {
-      if (!record.startsWith('{"type":"match"')) return true;
-      const { data } = JSON.parse(record) as MatchRecord;
-      const file = bytesOf(data.path).toString();
-      if (!wanted(file)) return true;
-      const text = excerpt(bytesOf(data.lines), data.submatches[0]?.start ?? 0);
-      found.push({ file: shownPath(file, context), line: data.line_number, text });
-      return found.length <= MOST_MATCHES;
-    };
-    const args = ['--json', '--crlf', '--regexp', pattern];
-    const note = await ripgrep({ args, path, separator: '\n', onRecord }, context);
+    const mayRead = askedOnce(context);
+    const isOpen = async (file: string) => wanted(file) && (await mayRead(file));
 
-    found.sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
+    let found: Match[] = [];
+    const onMatch = async (match: Match) =>
+      !(await isOpen(match.file)) || found.push(match) <= MOST_MATCHES;
+    const [note, encoded, leftOut] = await Promise.all([
+      findMatches(pattern, path, onMatch, context),
+      findEncodedFiles(pattern, path, isOpen, context),
+      countLeftOut(path, wanted, mayRead, context),
+    ]);
+    const stopped = found.length > MOST_MATCHES;
+
+    const garbled = found.filter(({ isUtf8 }) => !isUtf8).map(({ file }) => file);
+    const files = [...new Set([...garbled, ...(stopped ? [] : encoded)])];
+    const decoded = await searchDecoded(pattern, files, MOST_MATCHES + 1, context);
+    found = found.filter(({ file }) => !decoded.searched.has(file)).concat(decoded.matches);
+
     const lines = found
+      .map((match) => ({ ...match, file: shownPath(match.file, context) }))
+      .sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1))
       .slice(0, MOST_MATCHES)
-      .map(({ file, line, text }) => `${file}:${line}:${text}`);
+      .map(({ file, line, text }) => `${file}:${line || '?'}:${text}`);
     if (found.length === 0) lines.push('No matches.');
-    if (found.length > MOST_MATCHES) {
+    if (stopped || found.length > MOST_MATCHES) {
       lines.push(`[Stopped at ${MOST_MATCHES} matches. Narrow the pattern, path or glob.]`);
     }
-    return { content: [{ type: 'text', text: [...lines, note].filter(Boolean).join('\n') }] };
+    const text = [...lines, leftOutNote(leftOut), decoded.note, note].filter(Boolean).join('\n');
+    return { content: [{ type: 'text', text }] };
   },
 };
 
-function bytesOf({ text, bytes = '' }: Text): Buffer {
-  return text === undefined ? Buffer.from(bytes, 'base64') : Buffer.from(text);
+function askedOnce({ files }: ToolContext): (file: string) => Promise<boolean> {
+  const answers = new Map<string, Promise<boolean>>();
+  return (file) => {
+    const answer = answers.get(file) ?? files.mayRead(file);
+    answers.set(file, answer);
+    return answer;
+  };
 }
 
-/** Of a long line, the part around the match. */
-function excerpt(line: Buffer, matchStart: number): string {
-  const long = line.length > LONGEST_LINE_BYTES;
-  const start = long ? Math.max(0, matchStart - LONGEST_LINE_BYTES / 4) : 0;
-  const end = start + LONGEST_LINE_BYTES;
-  const text = line.toString('utf8', start, end).trimEnd();
-  return `${start > 0 ? '…' : ''}${text}${end < line.length ? '…' : ''}`;
+/**
+ * Counts the refused files whether or not they match, since a count of those that do would give
+ * away what they hold. In a large tree that would cost too much, and none are counted.
+ */
+async function countLeftOut(
+  path: string | undefined,
+  wanted: Filter,
+  mayRead: (file: string) => Promise<boolean>,
+  context: ToolContext,
+): Promise<number> {
+  const files: string[] = [];
+  const onRecords = (records: string[]) => files.push(...records.filter(wanted)) <= MOST_COUNTED;
+  await ripgrep({ args: ['--files', '--null'], within: path, separator: '\0', onRecords }, context);
+  if (files.length > MOST_COUNTED) return 0;
+  return (await Promise.all(files.map(mayRead))).filter((allowed) => !allowed).length;
 }

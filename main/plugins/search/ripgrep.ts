@@ -4,42 +4,42 @@ import type { ToolContext } from '../../core/plugin';
 
 export interface Search {
   args: string[];
-  path: string | undefined;
+  /** A path, or the text itself. */
+  within: string | undefined | { text: string };
   /** What ends each record in the output. */
   separator: string;
-  /** Returns false when it has had enough. */
-  onRecord: (record: string) => boolean;
+  /** Returns false when it has had enough. A record of over 16 million characters comes cut. */
+  onRecords: (records: string[]) => boolean | Promise<boolean>;
 }
 
 const TIMEOUT_MS = 60_000;
+const LONGEST_RECORD = 16_000_000;
 // Ignore files count even where there is no repository.
 const COMMON = ['--no-config', '--hidden', '--no-require-git', '--glob', '!.git'];
 
 /** Returns a note if the search could not cover everything. */
 export async function ripgrep(search: Search, context: ToolContext): Promise<string | undefined> {
-  const path = search.path || '.';
-  const info = await context.files.stat(path);
-  if (!info) throw new Error(`${path} does not exist.`);
-  if (info.kind === 'other') throw new Error(`${path} is neither a file nor a folder.`);
+  const { within } = search;
+  const input = typeof within === 'object' ? within.text : undefined;
+  const target = typeof within === 'object' ? '-' : await searchable(within || '.', context);
 
   const { rgPath } = await import('@vscode/ripgrep');
   const enough = new AbortController();
   let partial = '';
   let complaints = '';
   let records = 0;
-  const args = [...COMMON, ...search.args, '--', context.files.resolve(path)];
+  const args = [...COMMON, ...search.args, '--', target];
   const { exitCode, timedOut } = await context.processes.run(rgPath, args, {
+    input,
     timeoutMs: TIMEOUT_MS,
     signal: enough.signal,
-    onOutput(text, stream) {
+    async onOutput(text, stream) {
       if (stream === 'stderr') return void (complaints = (complaints + text).slice(0, 1000));
       const pieces = text.split(search.separator);
-      pieces[0] = partial + (pieces[0] ?? '');
+      pieces[0] = partial + (partial.length < LONGEST_RECORD ? pieces[0] : '');
       partial = pieces.pop() ?? '';
-      for (const record of pieces) {
-        records++;
-        if (!enough.signal.aborted && !search.onRecord(record)) enough.abort();
-      }
+      records += pieces.length;
+      if (!enough.signal.aborted && !(await search.onRecords(pieces))) enough.abort();
     },
   });
   context.signal.throwIfAborted();
@@ -47,6 +47,19 @@ export async function ripgrep(search: Search, context: ToolContext): Promise<str
   if (exitCode !== 2) return undefined;
   if (records === 0 && /regex|pattern/i.test(complaints)) throw new Error(complaints.trim());
   return `[Some files could not be read: ${complaints.split('\n')[0]}]`;
+}
+
+async function searchable(path: string, { files }: ToolContext): Promise<string> {
+  const info = await files.stat(path);
+  if (!info) throw new Error(`${path} does not exist.`);
+  if (info.kind === 'other') throw new Error(`${path} is neither a file nor a folder.`);
+  return files.resolve(path);
+}
+
+export function leftOutNote(count: number): string | undefined {
+  return count > 0
+    ? `[The read rules left out ${count} ${count > 1 ? 'files' : 'file'}.]`
+    : undefined;
 }
 
 /** A path as the model should see it: relative if it lies in the agent's folder. */
@@ -61,11 +74,14 @@ export function shownPath(path: string, { cwd }: ToolContext): string {
  */
 export function globMatcher(pattern: string, path: string | undefined, context: ToolContext) {
   const negated = pattern.startsWith('!');
-  const positive = pattern.slice(negated ? 1 : 0).replace(/^\.\//, '');
+  const positive = pattern
+    .slice(negated ? 1 : 0)
+    .replace(/^\.\//, '')
+    .normalize();
   const matches = picomatch(positive.includes('/') ? positive : `**/${positive}`, { dot: true });
   const bases = [context.files.resolve(path || '.'), context.cwd];
   return (file: string) => {
     const routes = isAbsolute(positive) ? [file] : bases.map((base) => relative(base, file));
-    return negated !== routes.some((route) => matches(route.replaceAll(sep, '/')));
+    return negated !== routes.some((route) => matches(route.replaceAll(sep, '/').normalize()));
   };
 }

@@ -1,0 +1,73 @@
+import type { ToolContext } from '../../core/plugin';
+import { ripgrep, type Search } from './ripgrep';
+
+export interface Match {
+  file: string;
+  /** 0 if it is not known. */
+  line: number;
+  text: string;
+  isUtf8: boolean;
+}
+
+/** ripgrep gives base64 for what is not UTF-8. */
+interface Text {
+  text?: string;
+  bytes?: string;
+}
+
+interface MatchRecord {
+  data: { path: Text; lines?: Text; line_number?: number; submatches?: { start: number }[] };
+}
+
+const LONGEST_LINE_BYTES = 400;
+
+/** `onMatch` returns false when it has had enough. Gives a note if something was not searched. */
+export function findMatches(
+  pattern: string,
+  within: Search['within'],
+  onMatch: (match: Match) => boolean | Promise<boolean>,
+  context: ToolContext,
+): Promise<string | undefined> {
+  const onRecords = async (records: string[]) => {
+    for (const record of records) {
+      if (record.startsWith('{"type":"match"') && !(await onMatch(parse(record)))) return false;
+    }
+    return true;
+  };
+  const args = ['--json', '--crlf', '--regexp', pattern];
+  return ripgrep({ args, within, separator: '\n', onRecords }, context);
+}
+
+function parse(record: string): Match {
+  // Only the first match in a line is needed, and the record of a huge line has been cut.
+  const second = record.indexOf('},{"match":');
+  let json = second < 0 ? record : `${record.slice(0, second)}}]}}`;
+  if (!json.endsWith(']}}') || !json.includes('"submatches":[')) {
+    json = `${record.slice(0, record.indexOf(',"lines":{'))}}}`;
+  }
+  const { path, lines, line_number = 0, submatches } = (JSON.parse(json) as MatchRecord).data;
+  return {
+    file: bytesOf(path).toString(),
+    line: line_number,
+    text: lines ? excerpt(bytesOf(lines), submatches?.[0]?.start ?? 0) : '[too long to show]',
+    isUtf8: lines?.bytes === undefined && !lines?.text?.includes('\0'),
+  };
+}
+
+function bytesOf({ text, bytes = '' }: Text): Buffer {
+  return text === undefined ? Buffer.from(bytes, 'base64') : Buffer.from(text);
+}
+
+/** Of a long line, the part around the match, in whole characters. */
+function excerpt(line: Buffer, matchStart: number): string {
+  const boundary = (index: number) => {
+    const least = Math.max(0, index - 3);
+    while (index > least && ((line[index] ?? 0) & 0xc0) === 0x80) index--;
+    return index;
+  };
+  const long = line.length > LONGEST_LINE_BYTES;
+  const start = long ? boundary(Math.max(0, matchStart - LONGEST_LINE_BYTES / 4)) : 0;
+  const end = boundary(start + LONGEST_LINE_BYTES);
+  const text = line.toString('utf8', start, end).trimEnd().replaceAll('\0', '␀');
+  return `${start > 0 ? '…' : ''}${text}${end < line.length ? '…' : ''}`;
+}
