@@ -1,40 +1,52 @@
 import { execFile } from 'node:child_process';
 import type { Environment } from '../config/home';
 import { codeOf } from '../core/errors';
+import { findProgram } from '../processes/find-program';
+import {
+  INERT_OPTIONS,
+  INERT_VARIABLES,
+  LIST_DRIVERS,
+  readsContent,
+  withInertFlags,
+  withoutOwnDrivers,
+} from './inert';
 
 const LARGEST_OUTPUT_BYTES = 64 * 2 ** 20;
-// Looking at a repository must not run a program that its settings name, nor rewrite its index.
-const OPTIONS = ['--no-optional-locks', '--literal-pathspecs', '-c', 'core.fsmonitor=false'];
+// Looking at a repository must not rewrite its index.
+const OPTIONS = ['--no-optional-locks', '--literal-pathspecs', ...INERT_OPTIONS];
 // Set for git's hooks. Inherited, they would point every command at the hook's repository.
-const LOCATION_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_PREFIX'];
+const LOCATION_VARIABLES = [
+  'GIT_DIR',
+  'GIT_WORK_TREE',
+  'GIT_INDEX_FILE',
+  'GIT_PREFIX',
+  'GIT_CONFIG',
+];
 
 /** The real `git`, in one folder. */
 export class Git {
   readonly #environment: Environment;
+  #program: string | undefined;
 
   constructor(
     readonly cwd: string,
     environment: Environment,
   ) {
     const kept = Object.entries(environment).filter(([name]) => !LOCATION_VARIABLES.includes(name));
-    this.#environment = { ...Object.fromEntries(kept), GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+    this.#environment = {
+      ...Object.fromEntries(kept),
+      ...INERT_VARIABLES,
+      GIT_TERMINAL_PROMPT: '0',
+      LC_ALL: 'C',
+    };
   }
 
-  run(args: string[]): Promise<string> {
-    const options = {
-      cwd: this.cwd,
-      env: this.#environment,
-      maxBuffer: LARGEST_OUTPUT_BYTES,
-      windowsHide: true,
-    };
-    return new Promise((resolve, reject) => {
-      const child = execFile('git', [...OPTIONS, ...args], options, (error, stdout, stderr) => {
-        if (!error) return resolve(stdout);
-        const missing = `Cannot run git: it is not installed, or ${this.cwd} is gone.`;
-        reject(new Error(codeOf(error) === 'ENOENT' ? missing : stderr.trim() || error.message));
-      });
-      child.stdin?.on('error', () => undefined).end();
-    });
+  /** Runs none of the programs that the repository's own settings name. */
+  async run(args: string[]): Promise<string> {
+    // The status 1 says that there are none.
+    const drivers = readsContent(args) ? await this.#start(LIST_DRIVERS, {}, 1) : '';
+    const inherited = Number(this.#environment.GIT_CONFIG_COUNT) || 0;
+    return this.#start(withInertFlags(args), withoutOwnDrivers(drivers, inherited));
   }
 
   /** The answer to a question whose failure means "there is none". */
@@ -45,5 +57,24 @@ export class Git {
   /** The fields of output that was asked for with `-z`. */
   async fields(args: string[]): Promise<string[]> {
     return (await this.run(args)).split('\0').slice(0, -1);
+  }
+
+  async #start(args: string[], variables: Environment, alsoFine?: number): Promise<string> {
+    const missing = `Cannot run git: it is not installed, or ${this.cwd} is gone.`;
+    const program = (this.#program ??= await findProgram('git', this.#environment));
+    if (!program) throw new Error(missing);
+    const options = {
+      cwd: this.cwd,
+      env: { ...this.#environment, ...variables },
+      maxBuffer: LARGEST_OUTPUT_BYTES,
+      windowsHide: true,
+    };
+    return new Promise((resolve, reject) => {
+      const child = execFile(program, [...OPTIONS, ...args], options, (error, stdout, stderr) => {
+        if (!error || (alsoFine !== undefined && error.code === alsoFine)) return resolve(stdout);
+        reject(new Error(codeOf(error) === 'ENOENT' ? missing : stderr.trim() || error.message));
+      });
+      child.stdin?.on('error', () => undefined).end();
+    });
   }
 }
