@@ -1,9 +1,13 @@
+import { mkdir, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import * as jsonc from 'jsonc-parser';
 import type * as z from 'zod';
 import { CoppiceError, ignoreMissing, messageOf } from '../core/errors';
 import { isObject, type JsonObject } from '../core/json';
 import { writeAtomically } from '../files/atomic-write';
+import { inTurn } from '../files/in-turn';
 import { readTextFile } from '../files/text-file';
+import { withValue } from './jsonc-edit';
 import { settingsSchema, STRICT_KEYS, type Settings } from './schema';
 
 export interface SettingsLayer {
@@ -11,7 +15,7 @@ export interface SettingsLayer {
   warnings: string[];
 }
 
-const LARGEST_SETTINGS_CHARACTERS = 1_000_000;
+const LARGEST_SETTINGS_BYTES = 1_000_000;
 
 export async function readSettingsFile(file: string): Promise<SettingsLayer> {
   return parseSettings(await readSettingsText(file), file);
@@ -19,11 +23,12 @@ export async function readSettingsFile(file: string): Promise<SettingsLayer> {
 
 /** Sets one value, and leaves the rest of the file as it is, comments included. */
 export async function saveSetting(file: string, path: string[], value: unknown): Promise<void> {
-  const text = await readSettingsText(file);
-  parseTree(text, file);
-  const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  const edits = jsonc.modify(text, path, value, { formattingOptions });
-  await writeAtomically(file, jsonc.applyEdits(text, edits).trimEnd() + '\n');
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  await inTurn(file, async () => {
+    const text = await readSettingsText(file);
+    parseTree(text, file);
+    await writeAtomically(file, withValue(text, path, value));
+  });
 }
 
 /** Leaves out what is wrong, with a warning. Throws where that would not be safe. */
@@ -49,16 +54,18 @@ export function parseSettings(text: string, file: string): SettingsLayer {
 
 async function readSettingsText(file: string): Promise<string> {
   try {
-    return (await readTextFile(file).catch(ignoreMissing)) ?? '';
+    const found = await stat(file).catch(ignoreMissing);
+    if (!found) return '';
+    // A project's file may be a link to a pipe or a device, which would never end.
+    if (!found.isFile()) throw new Error('it is not a regular file.');
+    if (found.size > LARGEST_SETTINGS_BYTES) throw new Error('it is over 1 MB.');
+    return await readTextFile(file);
   } catch (error) {
     throw new CoppiceError('settings', `Cannot read ${file}: ${messageOf(error)}`);
   }
 }
 
 function parseTree(text: string, file: string): jsonc.Node | undefined {
-  if (text.length > LARGEST_SETTINGS_CHARACTERS) {
-    throw new CoppiceError('settings', `${file} is over 1 MB, too large for a settings file.`);
-  }
   const errors: jsonc.ParseError[] = [];
   let tree: jsonc.Node | undefined;
   try {
