@@ -9,7 +9,11 @@ export default defineConfig({
       // One bundle starts much faster than hundreds of modules.
       externalizeDeps: false,
       rollupOptions: {
-        input: { desktop: 'main/hosts/desktop/main.ts', cli: 'main/hosts/cli/main.ts' },
+        input: {
+          desktop: 'main/hosts/desktop/main.ts',
+          cli: 'main/hosts/cli/main.ts',
+          'sandbox-helper': 'main/sandbox/helper-main.ts',
+        },
         external: [
           // These find native code or programs beside their own files.
           'node-pty',

@@ -1,5 +1,7 @@
-import { join } from 'node:path';
 import { isObject, type JsonObject } from '../core/json';
+import { BUILT_IN_KEY_NAMES, learnKeys } from '../secrets/known-keys';
+import { loadProject, NO_PROJECT, type ProjectSource, type Trust } from '../trust/project';
+import type { Baseline } from '../trust/tightening';
 import type { Environment, Home } from './home';
 import { Variables } from './keys';
 import type { Settings } from './schema';
@@ -7,33 +9,69 @@ import { readSettingsFile } from './settings-file';
 
 export interface Configuration {
   settings: Settings;
-  /** What `settings` was merged from, weakest first. */
+  /** What `settings` was merged from, weakest first. Of a project's, only the part that counts. */
   layers: { file: string; settings: Settings }[];
   variables: Variables;
+  trust: Trust;
   warnings: string[];
 }
 
-/**
- * Reads the layers afresh, weakest first: the user's, then the user's for this project. A
- * project's own `.coppice/config.json` is not read, since anyone may have written it.
- */
+const MOST_NAMED_IN_WARNING = 8;
+
+/** Reads the layers afresh, weakest first: the user's, the project's, the user's for the project. */
 export async function loadConfiguration(
   home: Home,
   environment: Environment,
-  projectId?: string,
+  source?: ProjectSource,
 ): Promise<Configuration> {
-  const files = [home.settingsFile];
-  if (projectId) files.push(join(home.projectFolder(projectId), 'config.json'));
-  const [variables, ...layers] = await Promise.all([
-    Variables.load(environment, home.keysFile),
-    ...files.map(readSettingsFile),
+  const read = async (file: string) => ({ file, ...(await readSettingsFile(file)) });
+  const [variables, general, ...personal] = await Promise.all([
+    Variables.load(home, environment),
+    read(home.settingsFile),
+    ...(source ? [read(home.projectSettingsFile(source.id))] : []),
   ]);
+  const own = [general, ...personal];
+  const project = source && (await loadProject(home, source, baselineOf(own, variables)));
+  const trust = project?.trust ?? NO_PROJECT;
+  const layers = [general, ...(project?.layers ?? []), ...personal].map(({ file, settings }) => ({
+    file,
+    settings,
+  }));
+  learnKeys({ layers, variables });
   return {
     settings: mergeSettings(layers.map((layer) => layer.settings)),
-    layers: layers.map(({ settings }, index) => ({ file: files[index] ?? '', settings })),
+    layers,
     variables,
-    warnings: layers.flatMap((layer) => layer.warnings),
+    trust,
+    warnings: [
+      ...[...own, variables].flatMap(({ warnings }) => warnings),
+      ...(project?.warnings ?? []),
+      ...trustWarnings(trust),
+    ],
   };
+}
+
+function baselineOf(layers: { settings: Settings }[], variables: Variables): Baseline {
+  const settings = mergeSettings(layers.map((layer) => layer.settings));
+  const withKeys = Object.entries(BUILT_IN_KEY_NAMES).filter(([, key]) => variables.get(key));
+  const providers = [
+    ...Object.keys(settings.providers ?? {}),
+    ...withKeys.map(([name]) => name),
+    settings.model?.split('/')[0],
+    'ollama',
+  ];
+  return { settings, hasProvider: (name) => providers.includes(name) };
+}
+
+/** Once the user has said no, they need no reminder. */
+function trustWarnings({ state, items }: Trust): string[] {
+  if (state !== 'waiting') return [];
+  const names = items.map(({ name }) => name.replace(/\p{C}/gu, '?').slice(0, 80));
+  const more = names.splice(MOST_NAMED_IN_WARNING).length;
+  return [
+    `This project is not trusted, so Coppice leaves out its ${names.join(', ')}` +
+      `${more > 0 ? ` and ${more} more` : ''}. Trust it in the window, or pass --trust-project.`,
+  ];
 }
 
 /** Later layers win, key by key. Lists add up. */

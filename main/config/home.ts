@@ -9,9 +9,18 @@ export type Environment = Record<string, string | undefined>;
 /** Where things are in the home folder. */
 export class Home {
   readonly root: string;
+  /** The user's own home, which `~` stands for. */
+  readonly userFolder: string;
 
   constructor(environment: Environment) {
-    this.root = resolve(environment.COPPICE_HOME?.trim() || join(homedir(), '.coppice'));
+    const named = process.platform === 'win32' ? environment.USERPROFILE : environment.HOME;
+    this.userFolder = named || homedir();
+    this.root = resolve(environment.COPPICE_HOME?.trim() || join(this.userFolder, '.coppice'));
+  }
+
+  /** Spells out the `~` at the start of a path from the settings. */
+  expand(path: string): string {
+    return path.replace(/^~(?=$|[\\/])/, () => this.userFolder);
   }
 
   get settingsFile(): string {
@@ -22,12 +31,24 @@ export class Home {
     return join(this.root, '.env');
   }
 
+  get keychainFile(): string {
+    return join(this.root, 'keychain.json');
+  }
+
   get projectsFolder(): string {
     return join(this.root, 'projects');
   }
 
   projectFolder(projectId: string): string {
     return join(this.projectsFolder, projectId);
+  }
+
+  projectSettingsFile(projectId: string): string {
+    return join(this.projectFolder(projectId), 'config.json');
+  }
+
+  trustFile(projectId: string): string {
+    return join(this.projectFolder(projectId), 'trust.json');
   }
 
   sessionsFolder(projectId: string): string {

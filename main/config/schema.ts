@@ -50,7 +50,11 @@ export const settingsSchema = section({
     allowWrite: z.array(z.string().min(1)),
     allowedDomains: z.array(domain),
   }),
-  trustedProjects: z.array(z.string().min(1)),
+  trustedProjects: z.array(
+    z
+      .string()
+      .regex(/^(~$|~?[\\/]|[a-z]:[\\/])/i, 'expected a full path, or one that starts with ~'),
+  ),
   network: section({ caFile: z.string() }),
   plugins: section({ disabled: names }),
   tools: section({ disabled: names }),

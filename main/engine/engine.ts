@@ -3,8 +3,10 @@ import { createKeysFile } from '../config/keys';
 import type { Plugin } from '../core/plugin';
 import { BUNDLED_PLUGINS } from '../plugins';
 import { Models } from '../providers/models';
-import { Client } from './client';
+import { Availability } from '../sandbox/availability';
+import type { Client } from './client';
 import type { Identity, Services } from './handlers/types';
+import { MaskingClient } from './masking-client';
 import { Overview } from './overview';
 import { Projects } from './projects';
 import { Sessions } from './sessions';
@@ -31,6 +33,7 @@ export class Engine {
       environment,
       models: new Models(),
       trustedForNow: new Set<string>(),
+      sandboxAvailability: new Availability(),
       plugins: { ...BUNDLED_PLUGINS, ...plugins },
     };
     const projects = new Projects(home, environment);
@@ -41,7 +44,7 @@ export class Engine {
   }
 
   connect(caller = OWNER): Client {
-    return new Client({ ...this.services, caller });
+    return new MaskingClient({ ...this.services, caller });
   }
 
   /** Stops every agent and terminal, and leaves every log complete. */

@@ -1,12 +1,14 @@
 import { loadConfiguration, type Configuration } from '../config/configuration';
 import type { Environment, Home } from '../config/home';
+import { Emitter } from '../core/emitter';
 import { THINKING_LEVELS } from '../core/models';
 import { MODES } from '../core/permissions';
 import type { ExperimentalApi, Plugin } from '../core/plugin';
 import type { Tool } from '../core/tools';
 import { Git } from '../git/git';
-import { NO_SANDBOX, type Sandbox } from '../processes/sandbox';
 import type { Models } from '../providers/models';
+import type { Availability } from '../sandbox/availability';
+import { Sandbox } from '../sandbox/sandbox';
 import { listSessions } from '../sessions/listing';
 import { ChangeTracker } from './change-tracker';
 import { Registry } from './registry';
@@ -21,14 +23,19 @@ export interface Surroundings {
   plugins: Record<string, Plugin>;
   /** The ids of the projects that `--trust-project` has vouched for. */
   trustedForNow: Set<string>;
+  sandboxAvailability: Availability;
 }
 
 /** The folder that agents work in, with its settings and its own instance of each plugin. */
 export class Workspace {
   readonly registry = new Registry();
-  readonly sandbox: Sandbox = NO_SANDBOX;
+  /** The settings have been read again. */
+  readonly reloaded = new Emitter();
+  readonly sandbox: Sandbox;
   readonly git: Git;
   readonly changes: ChangeTracker;
+  #reloadsBegun = 0;
+  #reloadKept = 0;
 
   private constructor(
     readonly surroundings: Surroundings,
@@ -36,7 +43,12 @@ export class Workspace {
     readonly cwd: string,
     public configuration: Configuration,
   ) {
-    this.git = new Git(cwd, surroundings.environment);
+    const { home, environment, sandboxAvailability } = surroundings;
+    this.git = new Git(cwd, environment);
+    this.sandbox = new Sandbox(
+      () => ({ cwd, home, environment, git: this.git, configuration: this.configuration }),
+      sandboxAvailability,
+    );
     this.changes = new ChangeTracker(this.git);
   }
 
@@ -45,8 +57,8 @@ export class Workspace {
     projectId: string,
     cwd: string,
   ): Promise<Workspace> {
-    const { home, environment, plugins } = surroundings;
-    const configuration = await loadConfiguration(home, environment, projectId);
+    const { plugins } = surroundings;
+    const configuration = await configurationOf(surroundings, projectId, cwd);
     const workspace = new Workspace(surroundings, projectId, cwd, configuration);
     const disabled = configuration.settings.plugins?.disabled ?? [];
     for (const [name, plugin] of Object.entries({ ...plugins, ...servicePlugins(workspace) })) {
@@ -57,7 +69,7 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
-    await this.changes.close();
+    await Promise.all([this.changes.close(), this.sandbox.close()]);
   }
 
   get sessionsFolder(): string {
@@ -72,8 +84,14 @@ export class Workspace {
 
   /** Settings and keys are read again before each run, so an edit needs no restart. */
   async reloadConfiguration(): Promise<Configuration> {
-    const { home, environment } = this.surroundings;
-    return (this.configuration = await loadConfiguration(home, environment, this.projectId));
+    const reload = ++this.#reloadsBegun;
+    const configuration = await configurationOf(this.surroundings, this.projectId, this.cwd);
+    // A slow reading must not bring back trust that a later one saw taken away.
+    if (reload > this.#reloadKept) {
+      [this.configuration, this.#reloadKept] = [configuration, reload];
+      this.reloaded.emit();
+    }
+    return this.configuration;
   }
 
   #experimentalApi(): ExperimentalApi {
@@ -100,4 +118,12 @@ export class Workspace {
       loadTools,
     };
   }
+}
+
+function configurationOf(
+  { home, environment, trustedForNow }: Surroundings,
+  id: string,
+  cwd: string,
+) {
+  return loadConfiguration(home, environment, { id, cwd, trustedForNow: trustedForNow.has(id) });
 }

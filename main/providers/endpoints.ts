@@ -2,15 +2,17 @@ import type { Configuration } from '../config/configuration';
 import type { Variables } from '../config/keys';
 import type { ProviderSettings } from '../config/schema';
 import type { Network } from '../network/network';
+import { BUILT_IN_KEY_NAMES } from '../secrets/known-keys';
 import type { Endpoint } from './adapter';
 import { ollamaAddress } from './ollama-address';
+import { withinProvider } from './redirects';
 
 type Preset = ProviderSettings & { preferredModel?: string; official?: boolean };
 
 function presets(variables: Variables): Map<string, Preset> {
   const openai = {
     baseUrl: variables.get('OPENAI_BASE_URL') ?? 'https://api.openai.com/v1',
-    apiKeyEnv: 'OPENAI_API_KEY',
+    apiKeyEnv: BUILT_IN_KEY_NAMES.openai,
     official: true,
   };
   return new Map(
@@ -18,7 +20,7 @@ function presets(variables: Variables): Map<string, Preset> {
       anthropic: {
         api: 'anthropic',
         baseUrl: variables.get('ANTHROPIC_BASE_URL'),
-        apiKeyEnv: 'ANTHROPIC_API_KEY',
+        apiKeyEnv: BUILT_IN_KEY_NAMES.anthropic,
         preferredModel: 'claude-sonnet-5-6',
         official: true,
       },
@@ -27,7 +29,7 @@ function presets(variables: Variables): Map<string, Preset> {
       openrouter: {
         api: 'openai-chat',
         baseUrl: 'https://openrouter.ai/api/v1',
-        apiKeyEnv: 'OPENROUTER_API_KEY',
+        apiKeyEnv: BUILT_IN_KEY_NAMES.openrouter,
         preferredModel: 'openrouter/auto',
       },
       ollama: { api: 'ollama', baseUrl: ollamaAddress(variables.get('OLLAMA_HOST')) },
@@ -44,7 +46,8 @@ export function endpointsOf(configuration: Configuration, network: Network): End
 
   return [...own, ...builtIn.keys()].flatMap((name) => {
     const provider: Preset = { ...builtIn.get(name), ...configured.get(name) };
-    const { api = 'openai-chat', baseUrl, apiKeyEnv, official = false } = provider;
+    const { api = 'openai-chat', baseUrl, apiKeyEnv } = provider;
+    const official = isStillOfficial(builtIn.get(name), provider);
     // With no address an SDK would fall back on its maker's service, and send it the user's code.
     if (!baseUrl && !official) return [];
     return {
@@ -57,7 +60,14 @@ export function endpointsOf(configuration: Configuration, network: Network): End
       official,
       preferredModel: provider.preferredModel,
       variables,
-      fetch: network.fetchFor(configuration, { patient: api === 'ollama' }),
+      fetch: withinProvider(network.fetchFor(configuration, { patient: api === 'ollama' }), name),
     };
   });
+}
+
+/** Given another maker's API, or an address and a key of its own, only its name is built in. */
+function isStillOfficial(preset: Preset | undefined, provider: Preset): boolean {
+  const maker = ({ api }: Preset) => api?.split('-')[0];
+  if (!preset?.official || maker(preset) !== maker(provider)) return false;
+  return provider.baseUrl === preset.baseUrl || provider.apiKeyEnv === preset.apiKeyEnv;
 }

@@ -3,6 +3,7 @@ import { messageOf } from '../core/errors';
 import { isObject } from '../core/json';
 import { ModelError } from '../core/models';
 import { causesOf, NetworkError } from '../network/failures';
+import { knownKeys } from '../secrets/known-keys';
 import type { Endpoint } from './adapter';
 
 /** An answer other than 2xx, in the shape that both SDKs give theirs. */
@@ -95,7 +96,9 @@ function keyRemedy(endpoint: Endpoint): string {
   const { name, key, keyName, variables } = endpoint;
   if (!keyName) return `${name} wants a key. Name its variable in "providers.${name}.apiKeyEnv".`;
   if (!key) return missingKeyMessage(endpoint);
-  const place = variables.isFromEnvironment(keyName) ? 'the environment' : variables.file;
+  const source = variables.sourceOf(keyName);
+  if (source === 'keychain') return "The key was refused. Enter another in the window's settings.";
+  const place = source === 'environment' ? 'the environment' : variables.file;
   return `The key was refused. Check ${keyName} in ${place}.`;
 }
 
@@ -112,7 +115,10 @@ function detailOf(error: unknown, { key }: Endpoint): string {
   if (isObject(body) && body.error) body = body.error;
   const inner = isObject(body) ? body.message : body;
   const text = typeof inner === 'string' ? inner : messageOf(error);
-  const line = (key ? text.replaceAll(key, '[key]') : text).replace(/\s+/g, ' ').trim();
+  const line = knownKeys
+    .mask(key ? text.replaceAll(key, '[key]') : text)
+    .replace(/\s+/g, ' ')
+    .trim();
   return line.slice(0, LONGEST_DETAIL).replace(/(?<![.!?])$/, '.');
 }
 

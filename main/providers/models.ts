@@ -1,7 +1,9 @@
 import type { Configuration } from '../config/configuration';
+import type { KeySource } from '../config/keys';
 import { CoppiceError, messageOf } from '../core/errors';
 import { ModelError, type Model, type StreamEvent, type ThinkingLevel } from '../core/models';
 import { Network } from '../network/network';
+import { knownKeys } from '../secrets/known-keys';
 import type { Endpoint, ModelCall, ModelFacts } from './adapter';
 import { Discovery, hasCredentials, loadAdapter } from './discovery';
 import { endpointsOf } from './endpoints';
@@ -14,6 +16,8 @@ export interface ProviderStatus {
   api: string;
   baseUrl?: string;
   keyName?: string;
+  /** Where its key is kept. The key itself is never told. */
+  keySource?: KeySource;
   state: 'ready' | 'needs_key' | 'key_refused' | 'failed';
   problem?: string;
   /** The one to take by default comes first, and those that cannot call tools last. */
@@ -54,7 +58,12 @@ export class Models {
       ...target,
       contextWindow: model.contextWindow,
       maxOutputTokens: model.maxOutputTokens,
-      stream: (request, signal) => {
+      stream: (given, signal) => {
+        // A conversation was masked as it was logged. Side requests, which offer no tools, were not.
+        const request =
+          given.tools.length === 0
+            ? knownKeys.maskAll(given)
+            : { ...given, system: knownKeys.maskAll(given.system) };
         const messages = acceptableHistory(request, target);
         return this.#stream(name, { endpoint, model, request: { ...request, messages }, signal });
       },
@@ -92,8 +101,9 @@ export class Models {
   }
 
   async status(endpoint: Endpoint): Promise<ProviderStatus> {
-    const { name, api, baseUrl, keyName } = endpoint;
-    const common = { name, api, baseUrl, keyName, models: [] };
+    const { name, api, baseUrl, keyName, variables } = endpoint;
+    const keySource = keyName === undefined ? undefined : variables.sourceOf(keyName);
+    const common = { name, api, baseUrl, keyName, keySource, models: [] };
     if (!(await hasCredentials(endpoint))) return { ...common, state: 'needs_key' };
     try {
       const rank = ({ id, tools }: ModelFacts) =>

@@ -9,8 +9,12 @@ import { parseSettings, saveSetting } from '../../main/config/settings-file';
 import { createWorld, startAgent } from '../support/agent';
 import { calls } from '../support/world';
 
-const load = (world, projectId) =>
-  loadConfiguration(new Home(world.environment), world.environment, projectId);
+const load = (world, id) =>
+  loadConfiguration(
+    new Home(world.environment),
+    world.environment,
+    id && { id, cwd: world.project },
+  );
 
 test('a wrong value or an unknown key warns, with its line, and the rest is kept', () => {
   const { settings, warnings } = parseSettings(
@@ -61,7 +65,7 @@ test("the user's settings for a project win, and lists add up", async () => {
   });
 });
 
-test("a cloned project's settings and .env have no effect", async () => {
+test('a cloned project can neither loosen the mode nor supply a key', async () => {
   const files = {
     '.coppice/config.json': '{ "permissions": { "mode": "auto" } }',
     '.env': 'TEST_KEY=theirs',
@@ -100,7 +104,7 @@ test('saving keeps comments and other lines, and keys stay private', async () =>
   world.write('../.coppice/config.json', '{\n  // why\n  "thinking": "low"\n}\n');
   world.write('../.coppice/.env', '# mine\nA=\nB=2\n');
   await saveSetting(world.path('../.coppice/config.json'), ['model'], 'a/b');
-  await saveKey(world.path('../.coppice/.env'), 'A', 'k$&1');
+  await saveKey(new Home(world.environment), world.environment, 'A', 'k$&1');
   expect(world.read('../.coppice/config.json')).toMatch(/\/\/ why.*"low".*"a\/b"/s);
   expect(world.read('../.coppice/.env')).toBe('# mine\nA=k$&1\nB=2\n');
   expect(statSync(world.path('../.coppice/.env')).mode & 0o777).toBe(0o600);

@@ -12,7 +12,13 @@ export const providerCommands = {
     refresh: z.optional(z.boolean()),
   }),
   /** Tries the key first, and does not save one that is refused. */
-  'provider/saveKey': define<ProviderStatus>()('owner', { provider, key: z.string().max(4096) }),
+  'provider/saveKey': define<ProviderStatus>()('owner', {
+    provider,
+    key: z.string().max(4096),
+    sessionId: z.optional(id),
+  }),
+  /** Removes it from the keychain and from `.env`. */
+  'provider/removeKey': define()('owner', { provider, sessionId: z.optional(id) }),
   /** Tries the address first, and saves it only if Ollama answers there. */
   'provider/saveOllamaAddress': define<ProviderStatus>()('owner', {
     address: z.string().max(2048),

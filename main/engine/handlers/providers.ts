@@ -1,32 +1,28 @@
 import { loadConfiguration } from '../../config/configuration';
-import { checkKey, saveKey } from '../../config/keys';
+import { checkKey, removeKey, saveKey } from '../../config/keys';
 import { saveSetting } from '../../config/settings-file';
 import { CoppiceError } from '../../core/errors';
+import type { Endpoint } from '../../providers/adapter';
 import { ollamaAddress } from '../../providers/ollama-address';
+import { Keychain } from '../../secrets/keychain';
 import type { providerCommands } from '../contract/providers';
 import type { CommandHandlers, Request } from './types';
 
 export const providerHandlers: CommandHandlers<typeof providerCommands> = {
   async 'provider/list'({ sessionId, refresh }, request) {
-    const { home, environment, models, sessions } = request;
-    const projectId = sessionId && (await sessions.get(sessionId)).workspace.projectId;
-    const configuration = await loadConfiguration(home, environment, projectId);
-    const statuses = await models.statuses(configuration, { refresh });
+    if (refresh) Keychain.forgetAnswers();
+    const configuration = await configurationFor(sessionId, request);
+    const statuses = await request.models.statuses(configuration, { refresh });
     if (refresh) refreshWatchedSessions(request);
     return statuses;
   },
 
-  async 'provider/saveKey'({ provider, key: typed }, request) {
+  async 'provider/saveKey'({ provider, key: typed, sessionId }, request) {
     const { home, environment, models } = request;
     const key = typed.trim();
     checkKey(key);
-    const configuration = await loadConfiguration(home, environment);
-    const { keyName } = models.endpoint(provider, configuration);
-    if (!keyName) throw new CoppiceError('usage', `${provider} takes no key.`);
-    if (configuration.variables.isFromEnvironment(keyName)) {
-      const problem = `${keyName} is set in the environment, which wins over a saved key.`;
-      throw new CoppiceError('usage', `${problem} Change or unset it there, and restart Coppice.`);
-    }
+    const configuration = await configurationFor(sessionId, request);
+    const keyName = savedKeyName(models.endpoint(provider, configuration));
     const variables = configuration.variables.with(keyName, key);
     const status = await models.status(models.endpoint(provider, { ...configuration, variables }));
     if (status.state === 'key_refused') {
@@ -35,9 +31,17 @@ export const providerHandlers: CommandHandlers<typeof providerCommands> = {
         `${provider} refused that key. Check that it is whole and active.`,
       );
     }
-    await saveKey(home.keysFile, keyName, key);
+    await saveKey(home, environment, keyName, key);
+    const saved = await configurationFor(sessionId, request);
     refreshWatchedSessions(request);
-    return status;
+    return { ...status, keySource: saved.variables.sourceOf(keyName) };
+  },
+
+  async 'provider/removeKey'({ provider, sessionId }, request) {
+    const { home, environment, models } = request;
+    const endpoint = models.endpoint(provider, await configurationFor(sessionId, request));
+    await removeKey(home, environment, savedKeyName(endpoint));
+    refreshWatchedSessions(request);
   },
 
   async 'provider/saveOllamaAddress'({ address }, request) {
@@ -58,7 +62,20 @@ export const providerHandlers: CommandHandlers<typeof providerCommands> = {
   },
 };
 
-function refreshWatchedSessions({ sessions }: Request): void {
+async function configurationFor(sessionId: string | undefined, request: Request) {
+  if (!sessionId) return loadConfiguration(request.home, request.environment);
+  return (await request.sessions.get(sessionId)).workspace.reloadConfiguration();
+}
+
+/** The variable under which Coppice keeps the provider's key. */
+function savedKeyName({ name, keyName, variables }: Endpoint): string {
+  if (!keyName) throw new CoppiceError('usage', `${name} takes no key.`);
+  if (!variables.isFromEnvironment(keyName)) return keyName;
+  const problem = `${keyName} is set in the environment, which wins over a saved key.`;
+  throw new CoppiceError('usage', `${problem} Change or unset it there, and restart Coppice.`);
+}
+
+export function refreshWatchedSessions({ sessions }: Request): void {
   for (const session of sessions.loaded.values()) {
     if (session.feed.events.size > 0) void session.refreshModel();
   }

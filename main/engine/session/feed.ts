@@ -1,6 +1,8 @@
 import { Emitter } from '../../core/emitter';
 import { Coalescer } from '../../core/timing';
 import type { Tool } from '../../core/tools';
+import { knownKeys } from '../../secrets/known-keys';
+import type { StreamMask } from '../../secrets/masking';
 import type { Entry } from '../../sessions/entries';
 import type { SessionEvent } from '../contract/sessions';
 import type { LiveBlock, ToolRow } from '../contract/transcript';
@@ -16,6 +18,10 @@ export class Feed {
   readonly #flusher = new Coalescer(FRAME_MS, () => this.#flush());
   readonly #outputs = new Map<string, string>();
   readonly #unsentOutputs = new Map<string, string>();
+  /** A key may come in several pieces, none of which would be known for one. */
+  readonly #outputMasks = new Map<string, StreamMask>();
+  readonly #replyMask = knownKeys.stream();
+  #maskedKind: LiveBlock['kind'] = 'text';
   #reply: LiveBlock[] = [];
   #unsentReply: LiveBlock[] = [];
 
@@ -38,25 +44,27 @@ export class Feed {
   addEntry(entry: Entry, tools: ReadonlyMap<string, Tool>): void {
     const rows = this.#rows.rowsFor(entry, tools);
     if (entry.type === 'message' && entry.message.role === 'assistant') {
+      this.#addMasked(this.#maskedKind, this.#replyMask.end());
       this.#reply = [];
       this.emit({ type: 'reply_end', rows, usage: entry.message.usage });
     } else if (rows.length > 0) {
-      for (const row of rows) this.#outputs.delete(row.id);
+      for (const { id } of rows) {
+        this.#addMaskedOutput(id, this.#outputMasks.get(id)?.end() ?? '');
+        this.#outputMasks.delete(id);
+        this.#outputs.delete(id);
+      }
       this.emit({ type: 'rows', rows });
     }
   }
 
   addDelta(kind: LiveBlock['kind'], text: string): void {
-    if (text === '') return;
-    for (const blocks of [this.#reply, this.#unsentReply]) {
-      const last = blocks.at(-1);
-      if (last?.kind === kind && kind !== 'call') last.text += text;
-      else blocks.push({ kind, text });
-    }
-    this.#flusher.request();
+    if (kind !== this.#maskedKind) this.#addMasked(this.#maskedKind, this.#replyMask.end());
+    this.#maskedKind = kind;
+    this.#addMasked(kind, kind === 'call' ? text : this.#replyMask.write(text));
   }
 
   discardReply(): void {
+    this.#replyMask.end();
     if (this.#reply.length === 0) return;
     this.#reply = [];
     this.emit({ type: 'reply_end', rows: [] });
@@ -69,10 +77,27 @@ export class Feed {
     this.emit({ type: 'output', rowId, text: '' });
   }
 
-  /** Of a flood of output, watchers get only the end of each frame's share. */
   addOutput(callId: string, text: string): void {
     const rowId = this.#rows.openCalls.get(callId)?.id;
-    if (!rowId || text === '') return;
+    if (!rowId) return;
+    const mask = this.#outputMasks.get(rowId) ?? knownKeys.stream();
+    this.#outputMasks.set(rowId, mask);
+    this.#addMaskedOutput(rowId, mask.write(text));
+  }
+
+  #addMasked(kind: LiveBlock['kind'], text: string): void {
+    if (text === '') return;
+    for (const blocks of [this.#reply, this.#unsentReply]) {
+      const last = blocks.at(-1);
+      if (last?.kind === kind && kind !== 'call') last.text += text;
+      else blocks.push({ kind, text });
+    }
+    this.#flusher.request();
+  }
+
+  /** Of a flood of output, watchers get only the end of each frame's share. */
+  #addMaskedOutput(rowId: string, text: string): void {
+    if (text === '') return;
     for (const outputs of [this.#outputs, this.#unsentOutputs]) {
       outputs.set(rowId, ((outputs.get(rowId) ?? '') + text).slice(-LIVE_OUTPUT_CHARACTERS));
     }

@@ -1,4 +1,5 @@
 import { Emitter } from '../../core/emitter';
+import { maskedEntry } from '../../secrets/masked-entry';
 import type { Entry, EntryBody } from '../../sessions/entries';
 import type { SessionLog } from '../../sessions/log';
 import { Reading } from '../../sessions/reading';
@@ -47,7 +48,7 @@ export class Journal {
 
   /** Only between `hold` and `letGo`. */
   append(body: EntryBody): Entry {
-    const entry = this.log.append(body);
+    const entry = this.log.append(maskedEntry(body));
     this.reading.add(entry);
     this.appended.emit(entry);
     return entry;
@@ -76,6 +77,6 @@ export class Journal {
   }
 
   #apply(setting: Setting): void {
-    this.reading.add({ ...setting, id: '', parentId: null, at: Date.now() });
+    this.reading.add({ ...maskedEntry(setting), id: '', parentId: null, at: Date.now() });
   }
 }

@@ -2,9 +2,10 @@ import type { HookContext } from '../../core/hooks';
 import { contextBudget, type Model } from '../../core/models';
 import type { ToolContext } from '../../core/tools';
 import { createFileAccess } from '../../files/access';
-import { createProcessAccess } from '../../processes/access';
+import { guardedFiles, guardedProcesses, maskingCollector } from '../../secrets/tool-guards';
 import { SavedOutput } from '../../sessions/saved-output';
 import type { ToolHost } from './tool-host';
+import { toolProcesses } from './tool-processes';
 import { readFilter } from './verdicts';
 
 const LONGEST_RESULT = 30_000;
@@ -18,7 +19,7 @@ export function toolContext(
   callId: string,
 ): ToolContext {
   const { workspace, feed, outputFolder } = host;
-  const { cwd, sandbox, configuration } = workspace;
+  const { cwd } = workspace;
   const { session, signal } = context;
   const quarterOfBudget = Math.floor((contextBudget(model) / 4) * CHARACTERS_PER_TOKEN);
   const resultLimit = Math.min(LONGEST_RESULT, quarterOfBudget);
@@ -28,15 +29,9 @@ export function toolContext(
     signal,
     session,
     resultLimit,
-    files: createFileAccess({ cwd, signal, mayRead: readFilter(host, context) }),
-    processes: createProcessAccess({
-      cwd,
-      signal,
-      environment: workspace.surroundings.environment,
-      shellPath: configuration.settings.shell?.path,
-      confine: (invocation, run) => sandbox.confine(invocation, run),
-    }),
+    files: guardedFiles(createFileAccess({ cwd, signal, mayRead: readFilter(host, context) })),
+    processes: guardedProcesses(toolProcesses(host, callId, signal)),
     progress: (text) => feed.addOutput(callId, text),
-    collectOutput: () => new SavedOutput(outputFolder, resultLimit),
+    collectOutput: () => maskingCollector(new SavedOutput(outputFolder, resultLimit)),
   };
 }

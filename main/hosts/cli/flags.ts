@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { CoppiceError, messageOf } from '../../core/errors';
 import { THINKING_LEVELS, type ThinkingLevel } from '../../core/models';
-import { MODES, type Mode } from '../../core/permissions';
+import { modeNamed, MODES, type Mode } from '../../core/permissions';
 import { readTextFile } from '../../files/text-file';
 import type { Launch } from '../launch';
 
@@ -16,6 +16,7 @@ export interface SessionFlags {
   resume?: string;
   session: boolean;
   appendSystemPromptFile?: string;
+  trustProject?: boolean;
 }
 
 export function wholeNumber(largest = Number.MAX_SAFE_INTEGER) {
@@ -26,10 +27,19 @@ export function wholeNumber(largest = Number.MAX_SAFE_INTEGER) {
   };
 }
 
+/** Also takes the names that other agents have for the modes. */
+function mode(name: string): Mode {
+  const found = modeNamed(name);
+  if (found) return found;
+  throw new InvalidArgumentError(`Allowed choices are ${MODES.join(', ')}.`);
+}
+
 export function addSessionFlags(command: Command): Command {
   return command
     .option('-m, --model <provider/model>', 'the model')
-    .addOption(new Option('--permission <mode>', 'what runs without asking').choices(MODES))
+    .addOption(
+      new Option('--permission <mode>', 'what runs without asking').choices(MODES).argParser(mode),
+    )
     .addOption(
       new Option('--thinking <level>', 'how hard the model thinks').choices(THINKING_LEVELS),
     )
@@ -45,7 +55,8 @@ export function addSessionFlags(command: Command): Command {
     .addOption(
       new Option('--no-session', 'do not save the session').conflicts(['continue', 'resume']),
     )
-    .option('--append-system-prompt-file <file>', "add the file's text to the system prompt");
+    .option('--append-system-prompt-file <file>', "add the file's text to the system prompt")
+    .option('--trust-project', "use all of the project's own settings, for this run");
 }
 
 export async function launchFor(folder: string, flags: SessionFlags): Promise<Launch> {
@@ -58,6 +69,7 @@ export async function launchFor(folder: string, flags: SessionFlags): Promise<La
     appendedPrompt: promptFile === undefined ? undefined : await readPromptFile(promptFile),
     maxRequests: flags.maxTurns,
     unsaved: !flags.session,
+    trustProject: flags.trustProject,
   };
 }
 
@@ -73,6 +85,7 @@ export async function windowLaunch(folder: string | undefined, flags: SessionFla
     flags.continue,
     resume,
     appendSystemPromptFile,
+    flags.trustProject,
   ];
   if (flags.session && given.every((value) => value === undefined)) return undefined;
   return { ...(await launchFor(folder ?? '.', flags)), focus: true };

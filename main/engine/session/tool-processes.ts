@@ -1,0 +1,34 @@
+import type { ProcessAccess } from '../../core/tools';
+import { createProcessAccess } from '../../processes/access';
+import { Evidence } from '../../sandbox/blocked';
+import { withoutKeys } from '../../secrets/known-keys';
+import type { ToolHost } from './tool-host';
+
+/** The processes of one call: without keys, and its shell commands inside the sandbox. */
+export function toolProcesses(host: ToolHost, callId: string, signal: AbortSignal): ProcessAccess {
+  const { cwd, sandbox, configuration, surroundings } = host.workspace;
+  const askAboutDomain = (domain: string, whileRunning: AbortSignal) =>
+    host.approvals.askAboutDomain(domain, { callId, signal: whileRunning });
+  const accessFor = (evidence: Evidence) =>
+    createProcessAccess({
+      cwd,
+      signal,
+      environment: withoutKeys(surroundings.environment, configuration),
+      shellPath: configuration.settings.shell?.path,
+      confine: (invocation, run) =>
+        sandbox.confine(invocation, run, { evidence, signal, askAboutDomain }),
+    });
+  return {
+    ...accessFor(new Evidence('')),
+    shell(command, options) {
+      const evidence = new Evidence(command);
+      return accessFor(evidence).shell(command, {
+        ...options,
+        onOutput(text, stream) {
+          evidence.addOutput(text);
+          return options.onOutput(text, stream);
+        },
+      });
+    },
+  };
+}

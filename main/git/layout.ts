@@ -1,0 +1,55 @@
+// Where a repository keeps its parts, read from the files so that finding out starts no program.
+import { readFile, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+
+export interface Layout {
+  /** The top of this checkout. */
+  root: string;
+  /** The top of the main checkout: the same for a repository and all of its worktrees. */
+  mainRoot: string;
+  /** Holds this checkout's HEAD and index. */
+  gitFolder: string;
+  /** Holds the objects, branches, config and hooks. */
+  commonFolder: string;
+}
+
+const LARGEST_POINTER_BYTES = 1_000_000;
+
+/** `undefined` outside a repository, and where `.git` names one that does not name it back. */
+export async function findLayout(folder: string): Promise<Layout | undefined> {
+  const dotGit = join(folder, '.git');
+  const found = await stat(dotGit).catch(() => undefined);
+  if (!found) return dirname(folder) === folder ? undefined : findLayout(dirname(folder));
+  if (found.isDirectory()) {
+    return { root: folder, mainRoot: folder, gitFolder: dotGit, commonFolder: dotGit };
+  }
+
+  // Anyone can write a `.git` file. Only the repository's own word makes the folder part of it.
+  const gitFolder = await follow(dotGit, /^gitdir: (.+)/);
+  if (!gitFolder) return undefined;
+  if ((await follow(join(gitFolder, 'config'), /^\s*worktree = (.+)/m)) === folder) {
+    return { root: folder, mainRoot: folder, gitFolder, commonFolder: gitFolder };
+  }
+  const commonFolder = await follow(join(gitFolder, 'commondir'));
+  if (commonFolder !== dirname(dirname(gitFolder))) return undefined;
+  if ((await follow(join(gitFolder, 'gitdir'))) !== dotGit) return undefined;
+  const mainRoot = basename(commonFolder) === '.git' ? dirname(commonFolder) : commonFolder;
+  return { root: folder, mainRoot, gitFolder, commonFolder };
+}
+
+/** The full name of the branch that a git folder's HEAD is on. */
+export async function branchAt(gitFolder: string): Promise<string | undefined> {
+  return /^ref: (refs\/heads\/.+)/.exec(await readPointer(join(gitFolder, 'HEAD')))?.[1];
+}
+
+/** The real path that a file names, relative to the folder that it is in. */
+async function follow(file: string, pattern = /^(.+)/): Promise<string | undefined> {
+  const path = pattern.exec(await readPointer(file))?.[1];
+  return path && realpath(resolve(dirname(file), path)).catch(() => undefined);
+}
+
+async function readPointer(file: string): Promise<string> {
+  const found = await stat(file).catch(() => undefined);
+  if (!found?.isFile() || found.size > LARGEST_POINTER_BYTES) return '';
+  return readFile(file, 'utf8').catch(() => '');
+}

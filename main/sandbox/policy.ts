@@ -1,0 +1,129 @@
+// What a confined command may read, write and reach.
+import { readdir, realpath } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Configuration } from '../config/configuration';
+import type { Environment, Home } from '../config/home';
+import { isInside } from '../files/real-path';
+import type { Git } from '../git/git';
+import { deniedReadGlobs } from '../permissions/read-rules';
+import { anthropicConfigFolder } from '../providers/anthropic-login';
+import { gitAccess } from './git-access';
+import { REGISTRIES } from './packages';
+
+export interface Policy {
+  writable: string[];
+  /** Exceptions within the writable. */
+  readOnly: string[];
+  hidden: string[];
+  hiddenGlobs: string[];
+  domains: string[];
+  mustStayMissing: string[];
+}
+
+export interface PolicySource {
+  cwd: string;
+  home: Home;
+  environment: Environment;
+  git: Git;
+  configuration: Configuration;
+}
+
+/** Editors, shells and other agents run what these say, outside any sandbox. */
+const RUN_BY_OTHERS = [
+  ...['.vscode', '.idea', '.claude', '.mcp.json', '.envrc', '.gitconfig', '.ripgreprc'],
+  ...['.bashrc', '.bash_profile', '.profile', '.zshrc', '.zshenv', '.zprofile'],
+];
+const CREDENTIALS = ['.ssh', '.gnupg', '.aws', '.local/share/keyrings'];
+const NESTED_REPOSITORY_DEPTH = 2;
+const MOST_SEARCHED_FOLDERS = 300;
+
+export async function policyFor(source: PolicySource, opened: string[]): Promise<Policy> {
+  const { cwd, home, configuration } = source;
+  const { allowWrite = [], allowedDomains = [] } = configuration.settings.sandbox ?? {};
+  const [git, nested, temporary, secrets] = await Promise.all([
+    gitAccess(source.git),
+    nestedRepositories([cwd], NESTED_REPOSITORY_DEPTH),
+    sharedTemporaryFolders(source),
+    secretPlaces(source),
+  ]);
+  const denied = deniedReadGlobs(configuration.settings, cwd, home.userFolder)
+    .flatMap(expandBraces)
+    // The whole disk cannot be searched before each command.
+    .map((glob) => glob.replace(/^\/\*\*\//, () => `${cwd}/**/`).replace(/(?<=.)\/\*\*$/, ''));
+  const isPlain = (glob: string) => !/[*?[]/.test(glob.replace(cwd, ''));
+  const hidden = await existing([...secrets, ...denied.filter(isPlain)]);
+  const own = allowWrite.map((path) => resolve(cwd, home.expand(path)));
+  const writable = [...(await existing([cwd, ...opened, ...temporary, ...own])), ...git.writable];
+  const holdsWorkspace = isInside(await realpath(home.root), cwd);
+  return {
+    // What is writable can be read, even inside a hidden folder.
+    writable: writable.filter((path) => !hidden.some((folder) => isInside(folder, path))),
+    readOnly: [
+      ...git.readOnly,
+      ...nested.flatMap((folder) => [join(folder, 'config'), join(folder, 'hooks')]),
+      ...configuration.trust.folders,
+      ...RUN_BY_OTHERS.map((name) => join(cwd, name)),
+      ...(holdsWorkspace ? [home.projectsFolder, join(home.root, 'plugins')] : [home.root]),
+    ],
+    hidden,
+    hiddenGlobs: denied.filter((glob) => !isPlain(glob)),
+    domains: [...REGISTRIES, ...allowedDomains],
+    mustStayMissing: git.mustStayMissing,
+  };
+}
+
+/** Settings count among them, since a provider's headers may hold a key. */
+async function secretPlaces({ home, configuration: { variables } }: PolicySource) {
+  const projects = await readdir(home.projectsFolder).catch(() => []);
+  const login = anthropicConfigFolder((name) => variables.get(name), process.platform);
+  return [
+    home.keysFile,
+    home.settingsFile,
+    ...projects.map((id) => home.projectSettingsFile(id)),
+    ...CREDENTIALS.map((name) => join(home.userFolder, name)),
+    ...(login ? [login] : []),
+  ];
+}
+
+/** One that holds the workspace or a home would open their neighbours too, and stays closed. */
+async function sharedTemporaryFolders({ cwd, home, environment }: PolicySource) {
+  const precious = await existing([cwd, home.root, home.userFolder]);
+  const folders = await existing([environment.TMPDIR || tmpdir(), '/tmp', '/var/tmp']);
+  return folders.filter((folder) => !precious.some((path) => isInside(folder, path)));
+}
+
+/** The `.git` folders of the repositories beneath `folders`. */
+async function nestedRepositories(folders: string[], depth: number): Promise<string[]> {
+  const beneath = async (folder: string) =>
+    (await readdir(folder, { withFileTypes: true }).catch(() => []))
+      .filter((entry) => entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name))
+      .map(({ name }) => join(folder, name));
+  if (depth === 0) return [];
+  const inner = (await Promise.all(folders.map(beneath))).flat().slice(0, MOST_SEARCHED_FOLDERS);
+  const found = await existing(inner.map((folder) => join(folder, '.git')));
+  return [...found, ...(await nestedRepositories(inner, depth - 1))];
+}
+
+/** The real paths of those that are there. */
+async function existing(paths: string[]): Promise<string[]> {
+  const real = await Promise.all(paths.map((path) => realpath(path).catch(() => undefined)));
+  return [...new Set(real.filter((path) => path !== undefined))];
+}
+
+const MOST_ALTERNATIVES = 1000;
+
+/** Rules know `{a,b}`, and sandbox-runtime does not. */
+function expandBraces(glob: string): string[] {
+  const globs = [glob];
+  for (let index = 0; index < globs.length;) {
+    const [, start, choices, end] =
+      /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/s.exec(globs[index] ?? '') ?? [];
+    if (choices === undefined) index++;
+    else globs.splice(index, 1, ...choices.split(',').map((choice) => `${start}${choice}${end}`));
+    if (globs.length > MOST_ALTERNATIVES) {
+      throw new Error(`The read rule for ${glob} has over ${MOST_ALTERNATIVES} alternatives.`);
+    }
+  }
+  return globs;
+}

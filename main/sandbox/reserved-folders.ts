@@ -1,0 +1,47 @@
+import { mkdir, readFile, rmdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { writeAtomically } from '../files/atomic-write';
+import type { PolicySource } from './policy';
+
+/**
+ * In a project that is trusted whatever it holds, a command could free itself by making a
+ * `.coppice` folder. Linux can guard only what exists, so an empty one is there while commands
+ * run. git records no empty folder.
+ */
+export class ReservedFolders {
+  readonly #made = new Set<string>();
+  #holders = 0;
+  #work: Promise<unknown> = Promise.resolve();
+
+  /** Returns whether any folder is reserved. Must be paired with `letGo`. */
+  async hold({ configuration: { trust } }: PolicySource): Promise<boolean> {
+    this.#holders++;
+    const needed = trust.state === 'vouched' && process.platform === 'linux' ? trust.folders : [];
+    const make = (folder: string) => mkdir(folder).then(() => this.#made.add(folder));
+    await this.#next(() => Promise.allSettled(needed.map(make)));
+    return this.#made.size > 0;
+  }
+
+  async letGo(): Promise<void> {
+    this.#holders--;
+    await this.#next(async () => {
+      if (this.#holders > 0) return;
+      // One that the user has put something into meanwhile stays.
+      await Promise.allSettled([...this.#made].map((folder) => rmdir(folder)));
+      this.#made.clear();
+    });
+  }
+
+  #next(step: () => Promise<unknown>): Promise<unknown> {
+    return (this.#work = this.#work.then(step));
+  }
+}
+
+/** Has git ignore the reserved folders, which `git clean` and `git stash -u` could not remove. */
+export async function ignoringReserved({ git, home, environment }: PolicySource, folder: string) {
+  const usual = join(environment.XDG_CONFIG_HOME || join(home.userFolder, '.config'), 'git/ignore');
+  const users = (await git.ask(['config', '--global', '--path', 'core.excludesFile'])) ?? usual;
+  const file = join(folder, 'git-ignore');
+  await writeAtomically(file, `${await readFile(users, 'utf8').catch(() => '')}\n.coppice/\n`);
+  return `core.excludesFile=${file}`;
+}

@@ -1,0 +1,191 @@
+import { lstat, mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
+import { messageOf } from '../core/errors';
+import { untilAborted } from '../core/timing';
+import type { ProcessOutcome } from '../core/tools';
+import type { Invocation } from '../processes/platform';
+import { runProcess } from '../processes/run';
+import type { Availability } from './availability';
+import type { Evidence } from './blocked';
+import { judgeByAsking } from './domain-questions';
+import type { ConnectionJudge } from './helper';
+import { HelperPool } from './helper-pool';
+import { prepareCaches } from './packages';
+import { policyFor, type Policy, type PolicySource } from './policy';
+import { ignoringReserved, ReservedFolders } from './reserved-folders';
+import { findParts, launchOf, runtimeConfig, type Parts } from './runtime';
+
+export type SandboxStatus =
+  { state: 'checking' | 'on' | 'off' } | { state: 'unavailable'; problem: string };
+
+/** One command's link to the session that runs it. */
+export interface Supervision {
+  evidence: Evidence;
+  signal: AbortSignal;
+  askAboutDomain(domain: string, signal: AbortSignal): Promise<boolean>;
+}
+
+type Run = (invocation: Invocation) => Promise<ProcessOutcome>;
+
+const TRIAL_TIMEOUT_MS = 30_000;
+const NOTHING: Policy = {
+  writable: [],
+  readOnly: [],
+  hidden: [],
+  hiddenGlobs: [],
+  domains: [],
+  mustStayMissing: [],
+};
+// Housekeeping would go on in the background, and be killed halfway when the command ends.
+const GIT_SETTINGS = ['gc.auto=0', 'maintenance.auto=false'];
+
+/** Confines the commands of one workspace. It costs nothing until the first one. */
+export class Sandbox {
+  readonly #helpers: HelperPool;
+  readonly #reserved = new ReservedFolders();
+  #caches: Promise<string[]> | undefined;
+  #temporaryFolder: string | undefined;
+
+  constructor(
+    private readonly source: () => PolicySource,
+    private readonly availability: Availability,
+  ) {
+    this.#helpers = new HelperPool(this.#helpersFolder);
+  }
+
+  get status(): SandboxStatus {
+    const { parts, problem } = this.availability;
+    if (this.source().configuration.settings.sandbox?.enabled === false) return { state: 'off' };
+    if (parts) return { state: 'on' };
+    return problem ? { state: 'unavailable', problem } : { state: 'checking' };
+  }
+
+  /** Whether it confines anything. If it does not, the edits mode asks about commands. */
+  get active(): boolean {
+    return this.status.state === 'on';
+  }
+
+  /** Finds out whether it works on this machine. Until then it is not `active`. */
+  async settle(): Promise<void> {
+    if (this.status.state !== 'off') await this.availability.settle(() => this.#try());
+  }
+
+  /** Where the sandbox is active, a command that cannot be confined does not run. */
+  async confine(invocation: Invocation, run: Run, supervision: Supervision) {
+    const { evidence, signal } = supervision;
+    await untilAborted(this.settle(), signal);
+    const { parts } = this.availability;
+    if (!this.active || !parts) return run(invocation);
+
+    const source = this.source();
+    const over = new AbortController();
+    const judge = judgeByAsking(
+      (domain) => supervision.askAboutDomain(domain, AbortSignal.any([signal, over.signal])),
+      evidence,
+    );
+    let policy = NOTHING;
+    let outcome: ProcessOutcome;
+    try {
+      const hasReserved = await this.#reserved.hold(source);
+      const temporaryFolder = await this.#ownTemporaryFolder();
+      const caches = await (this.#caches ??= prepareCaches(
+        source.home.userFolder,
+        source.environment,
+      ));
+      policy = await policyFor(source, [temporaryFolder, ...caches]);
+      const ignoring = hasReserved ? [await ignoringReserved(source, this.#helpersFolder)] : [];
+      const launch = launchOf({
+        invocation,
+        temporaryFolder,
+        gitSettings: [...GIT_SETTINGS, ...ignoring],
+      });
+      const config = runtimeConfig(parts, policy, source.configuration.variables);
+      outcome = await this.#wrapped({ script: launch.script, config, judge, signal }, (line) =>
+        run(launch.start(line)),
+      );
+    } finally {
+      over.abort();
+      await this.#reserved.letGo();
+      evidence.undone.push(...(await removeAll(policy.mustStayMissing)));
+    }
+    return { ...outcome, blocked: signal.aborted ? undefined : evidence.explain(outcome, policy) };
+  }
+
+  async close(): Promise<void> {
+    await this.#helpers.close();
+    if (!this.#temporaryFolder) return;
+    await rm(this.#temporaryFolder, { recursive: true, force: true }).catch(() => undefined);
+  }
+
+  /**
+   * sandbox-runtime guards a list of names in its own working folder by putting files there.
+   * So it works in this one, and the policy guards the workspace.
+   */
+  get #helpersFolder(): string {
+    return join(this.source().home.root, 'sandbox');
+  }
+
+  /** Only running something shows whether the kernel and its security modules allow it. */
+  async #try(): Promise<Parts> {
+    const { environment, configuration } = this.source();
+    const parts = await findParts(environment, process.platform);
+    const config = runtimeConfig(parts, NOTHING, configuration.variables);
+    const signal = AbortSignal.timeout(TRIAL_TIMEOUT_MS);
+    const judge = () => Promise.resolve(false);
+    let said = '';
+    const onOutput = (text: string) => void (said += text);
+    const options = { cwd: this.#helpersFolder, environment, signal, onOutput };
+    const { exitCode } = await this.#wrapped({ script: 'true', config, judge, signal }, (line) =>
+      runProcess({ program: '/bin/sh', args: ['-c', line] }, options),
+    );
+    if (exitCode === 0) return parts;
+    const remedy = process.platform === 'linux' ? ' It needs unprivileged user namespaces.' : '';
+    throw new Error(`It could not start (${said.trim().slice(0, 300) || 'no answer'}).${remedy}`);
+  }
+
+  async #wrapped(
+    job: {
+      script: string;
+      config: SandboxRuntimeConfig;
+      judge: ConnectionJudge;
+      signal: AbortSignal;
+    },
+    run: (line: string) => Promise<ProcessOutcome>,
+  ): Promise<ProcessOutcome> {
+    const { PATH, HOME, TMPDIR, JAVA_TOOL_OPTIONS } = this.source().environment;
+    await mkdir(this.#helpersFolder, { recursive: true });
+    // A relative entry would find a program that came with the project.
+    const path = PATH?.split(':')
+      .filter((folder) => folder.startsWith('/'))
+      .join(':');
+    const { helper, isFresh } = this.#helpers.take({ PATH: path, HOME, TMPDIR, JAVA_TOOL_OPTIONS });
+    let line: string;
+    try {
+      line = await untilAborted(helper.wrap(job.script, job.config, job.judge), job.signal);
+    } catch (error) {
+      await this.#helpers.discard(helper);
+      // A cleaner of temporary folders may have taken the socket of one that had been waiting.
+      if (!isFresh && !job.signal.aborted) return this.#wrapped(job, run);
+      throw new Error(`The sandbox could not be set up. ${messageOf(error)}`, { cause: error });
+    }
+    return run(line).finally(() => this.#helpers.giveBack(helper));
+  }
+
+  /** A command may have removed it, or have put a link in its place. */
+  async #ownTemporaryFolder(): Promise<string> {
+    const known = this.#temporaryFolder;
+    if (known && (await lstat(known).catch(() => undefined))?.isDirectory()) return known;
+    const made = await mkdtemp(join(await realpath(tmpdir()), 'coppice-'));
+    if (this.#temporaryFolder === known) this.#temporaryFolder = made;
+    else await rm(made, { recursive: true });
+    return this.#temporaryFolder ?? made;
+  }
+}
+
+/** Returns those that were there. */
+async function removeAll(paths: string[]): Promise<string[]> {
+  const results = await Promise.allSettled(paths.map((path) => rm(path, { recursive: true })));
+  return paths.filter((_, index) => results[index]?.status === 'fulfilled');
+}

@@ -1,0 +1,126 @@
+// Reads what a project brings, and decides how much of it counts.
+import { realpath, stat } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import type { Home } from '../config/home';
+import type { Settings } from '../config/schema';
+import { readSettingsFile } from '../config/settings-file';
+import { isInside } from '../files/real-path';
+import { findLayout, type Layout } from '../git/layout';
+import { pluginsIn } from './plugin-files';
+import { digestOf, readRecord } from './record';
+import { splitByTrust, type Baseline } from './tightening';
+
+/** Something of the project's that counts only once it is trusted. */
+export interface TrustItem {
+  /** A setting, such as `permissions.allow`, or a plugin's file or folder. */
+  name: string;
+  /** The file or folder that it is in. */
+  source: string;
+  /** A setting's value. A plugin has none. */
+  value?: unknown;
+  /** It was added or changed since the user last trusted the project. */
+  isNew: boolean;
+}
+
+export interface Trust {
+  /** `vouched` is by `trustedProjects` or `--trust-project`, whatever the project comes to hold. */
+  state: 'nothing_waits' | 'waiting' | 'declined' | 'trusted' | 'vouched';
+  items: TrustItem[];
+  /** Changes whenever the items do. */
+  fingerprint: string;
+  digests: string[];
+  /** The `.coppice` folders that are read, whether or not they are there. */
+  folders: string[];
+}
+
+export interface ProjectSource {
+  id: string;
+  cwd: string;
+  /** By `--trust-project`. */
+  trustedForNow: boolean;
+}
+
+export const NO_PROJECT: Trust = {
+  state: 'nothing_waits',
+  items: [],
+  fingerprint: '',
+  digests: [],
+  folders: [],
+};
+
+export async function loadProject(home: Home, project: ProjectSource, user: Baseline) {
+  const layout = await findLayout(project.cwd);
+  const folders = await settingsFolders(home, project.cwd, layout);
+  const parts = await Promise.all(folders.map((folder) => readFolder(folder, user)));
+  const found = parts.flatMap(({ items }) => items);
+  const digests = found.map(({ digest }) => digest);
+  const fingerprint = digestOf(digests.toSorted());
+  const record = await readRecord(home.trustFile(project.id));
+
+  let state: Trust['state'] = 'waiting';
+  const places = [project.cwd, layout?.mainRoot ?? project.cwd];
+  if (project.trustedForNow || (await isListed(places, user.settings, home))) state = 'vouched';
+  else if (found.length === 0) state = 'nothing_waits';
+  else if (record.trusted.includes(fingerprint)) state = 'trusted';
+  else if (record.declined.includes(fingerprint)) state = 'declined';
+
+  const isTrusted = state === 'trusted' || state === 'vouched';
+  const items = found.map(({ digest, source, ...item }) => ({
+    ...item,
+    source: relative(project.cwd, source),
+    isNew: !isTrusted && record.items.length > 0 && !record.items.includes(digest),
+  }));
+  return {
+    trust: { state, items, fingerprint, digests, folders } satisfies Trust,
+    layers: parts.map(({ file, all, harmless }) => ({
+      file,
+      settings: isTrusted ? all : harmless,
+    })),
+    warnings: parts.flatMap(({ warnings }) => warnings),
+  };
+}
+
+/** That at the top of the repository, then that of the subfolder that was opened. */
+async function settingsFolders(home: Home, cwd: string, layout: Layout | undefined) {
+  const inside = (folder: string) => join(folder, '.coppice');
+  const folders = [inside(layout?.root ?? cwd), inside(cwd)];
+  // Settings that were never committed are missing from a worktree, and their rules should hold.
+  if (layout && !(await stat(inside(layout.root)).catch(() => undefined))) {
+    folders.unshift(inside(layout.mainRoot));
+  }
+  // Opened in the user's home, `.coppice` is Coppice's own.
+  const own = await Promise.all([home.root, inside(home.userFolder)].map(realOrSame));
+  const real = await Promise.all(folders.map(realOrSame));
+  return [...new Set(folders.filter((_, index) => !own.includes(real[index] ?? '')))];
+}
+
+async function readFolder(folder: string, user: Baseline) {
+  const [file, pluginFolder] = [join(folder, 'config.json'), join(folder, 'plugins')];
+  const [{ settings, warnings }, plugins] = await Promise.all([
+    readSettingsFile(file),
+    pluginsIn(pluginFolder),
+  ]);
+  const { trustedProjects, ...all } = settings;
+  if (trustedProjects) {
+    warnings.push(`${file}: "trustedProjects" counts only in your own settings. It is ignored.`);
+  }
+  const { harmless, waiting } = splitByTrust(all, user);
+  const items = [
+    ...waiting.map((setting) => ({ ...setting, source: file, digest: digestOf(setting) })),
+    ...plugins.map((plugin) => ({
+      name: plugin.name,
+      source: pluginFolder,
+      digest: digestOf(plugin),
+    })),
+  ];
+  return { file, all, harmless, items, warnings };
+}
+
+async function isListed(places: string[], { trustedProjects = [] }: Settings, home: Home) {
+  const listed = await Promise.all(trustedProjects.map((path) => realOrSame(home.expand(path))));
+  return listed.some((folder) => places.some((place) => isInside(folder, place)));
+}
+
+function realOrSame(path: string): Promise<string> {
+  return realpath(path).catch(() => path);
+}
