@@ -1,10 +1,17 @@
 <script lang="ts">
   import type { SessionState } from '../backend/contract';
   import { t } from '../locale';
+  import type { ProtectionView } from '../protection/protection.svelte';
+  import ProtectionStatus from '../protection/ProtectionStatus.svelte';
   import { shortCount } from '../ui/format';
   import { useServices } from '../ui/services';
 
-  const { current }: { current: SessionState | undefined } = $props();
+  interface Props {
+    current: SessionState | undefined;
+    protection: ProtectionView;
+  }
+
+  const { current, protection }: Props = $props();
   const { shell, toasts } = useServices();
   const NEARLY_FULL_PERCENT = 80;
   const percent = (part: number, whole: number) => Math.round((100 * part) / whole);
@@ -20,7 +27,7 @@
     {const input = $derived(usage.input + usage.cacheRead + usage.cacheWrite)}
     {#if contextWindow}
       {const used = $derived(percent(contextTokens, contextWindow))}
-      <span class={{ full: used >= NEARLY_FULL_PERCENT }}>
+      <span class={['clip', { full: used >= NEARLY_FULL_PERCENT }]}>
         {t.statusBar.context(shortCount(contextTokens), shortCount(contextWindow), used)}
       </span>
     {/if}
@@ -28,7 +35,8 @@
       {t.statusBar.tokens(shortCount(input), shortCount(usage.output))}
       {usage.cacheRead > 0 ? t.statusBar.cached(percent(usage.cacheRead, input)) : ''}
     </span>
-    <button title={t.statusBar.copyId} onclick={() => copy(id)}>
+    <ProtectionStatus {protection} />
+    <button class="clip" title={t.statusBar.copyId} onclick={() => copy(id)}>
       {t.statusBar.session(id.slice(0, 8))}
     </button>
   {/if}

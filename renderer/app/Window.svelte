@@ -4,6 +4,8 @@
   import FolderPicker from '../projects/FolderPicker.svelte';
   import { needsYou } from '../projects/overview.svelte';
   import Sidebar from '../projects/Sidebar.svelte';
+  import { ProtectionView } from '../protection/protection.svelte';
+  import ProtectionDialogs from '../protection/ProtectionDialogs.svelte';
   import SettingsDialog from '../settings/SettingsDialog.svelte';
   import { theme } from '../settings/theme.svelte';
   import { isComposing } from '../ui/keyboard';
@@ -25,6 +27,14 @@
   const { overview } = navigator;
   const waiting = $derived(navigator.allListed.filter(needsYou).length);
   const onclose = () => (app.dialog = undefined);
+  const protection = new ProtectionView(backend);
+  const isAtRest = $derived(app.session?.busy === false);
+
+  $effect(() => app.session && protection.follow(app.session.id));
+  // A turn may have changed the project's settings, and so may the user, in another window.
+  $effect(() => {
+    if (app.session && isAtRest) void protection.refresh();
+  });
 
   $effect.pre(() => {
     document.documentElement.dataset.theme = theme.shown;
@@ -32,7 +42,7 @@
 
   function onkeydown(event: KeyboardEvent) {
     // A terminal, a list or a dialog that has a use for the key comes first.
-    if (event.defaultPrevented || isComposing(event) || app.dialog) return;
+    if (event.defaultPrevented || isComposing(event) || app.dialog || protection.dialog) return;
     const shortcut = shortcutFor(event);
     if (shortcut === undefined) return;
     event.preventDefault();
@@ -42,7 +52,7 @@
   }
 </script>
 
-<svelte:window {onkeydown} />
+<svelte:window {onkeydown} onfocus={() => protection.refresh()} />
 <svelte:head>
   <title>{waiting > 0 ? `(${waiting}) ` : ''}{navigator.active?.title || t.name}</title>
 </svelte:head>
@@ -90,7 +100,7 @@
       {/if}
     </main>
   </div>
-  <StatusBar current={app.session?.state} />
+  <StatusBar current={app.session?.state} {protection} />
 </div>
 
 {#if app.dialog?.name === 'settings'}
@@ -99,6 +109,8 @@
   <KeysDialog {onclose} />
 {:else if app.dialog?.name === 'folder'}
   <FolderPicker note={app.dialog.note} add={(folder) => navigator.addProject(folder)} {onclose} />
+{:else if !app.dialog}
+  <ProtectionDialogs {protection} project={navigator.project?.name ?? ''} />
 {/if}
 <DropZone {app} />
 <ToastList />

@@ -43,7 +43,13 @@
 <div class="setup">
   {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
   {#each providers ?? [] as provider (provider.name)}
-    <ProviderCard {provider} inUse={inUse || ''} {use} onsaved={() => check(false)} />
+    <ProviderCard
+      {provider}
+      sessionId={session?.id}
+      inUse={inUse || ''}
+      {use}
+      onsaved={() => check(false)}
+    />
   {/each}
   <footer class="row">
     <p class="dim grow">{providers ? t.setup.keysAreKept : t.common.loading}</p>

@@ -6,12 +6,13 @@
 
   interface Props {
     provider: ProviderStatus;
+    sessionId: string | undefined;
     inUse: string;
     use: (model: string) => Promise<void>;
     onsaved: () => Promise<void>;
   }
 
-  const { provider, inUse, use, onsaved }: Props = $props();
+  const { provider, sessionId, inUse, use, onsaved }: Props = $props();
   const { backend } = useServices();
   const name = $derived(t.setup.providers[provider.name] ?? provider.name);
   const ready = $derived(provider.state === 'ready');
@@ -25,7 +26,7 @@
   let busy = $state(false);
   let problem = $state('');
 
-  const submitting = (work: () => Promise<unknown>) => async (event: SubmitEvent) => {
+  const submitting = (work: () => Promise<unknown>) => async (event: Event) => {
     event.preventDefault();
     [busy, problem] = [true, ''];
     await work().catch((error: unknown) => (problem = messageOf(error)));
@@ -33,8 +34,14 @@
   };
 
   async function saveKey() {
-    await backend.call('provider/saveKey', { provider: provider.name, key });
+    await backend.call('provider/saveKey', { provider: provider.name, key, sessionId });
     [key, changingKey] = ['', false];
+    await onsaved();
+  }
+
+  async function removeKey() {
+    await backend.call('provider/removeKey', { provider: provider.name, sessionId });
+    changingKey = false;
     await onsaved();
   }
 
@@ -47,9 +54,6 @@
 <section aria-label={name}>
   <header class="row">
     <h3 class="grow clip">{name}</h3>
-    {#if ready && provider.keyName && !changingKey}
-      <button class="dim" onclick={() => (changingKey = true)}>{t.setup.changeKey}</button>
-    {/if}
     <span class={['pill', { ready }]}>{t.setup.states[provider.state]}</span>
   </header>
 
@@ -92,6 +96,19 @@
     </form>
   {/if}
 
+  {#if provider.keyName && (ready || provider.keySource)}
+    {const { keySource } = $derived(provider)}
+    <footer class="row dim">
+      <p class="grow">{keySource ? t.setup.keySources[keySource] : ''}</p>
+      {#if ready && !changingKey && keySource !== 'environment'}
+        <button onclick={() => (changingKey = true)}>{t.setup.changeKey}</button>
+      {/if}
+      {#if keySource && keySource !== 'environment'}
+        <button disabled={busy} onclick={submitting(removeKey)}>{t.setup.removeKey}</button>
+      {/if}
+    </footer>
+  {/if}
+
   {#if problem}
     <p class="problem" role="alert">{problem}</p>
   {:else if provider.problem}
@@ -109,7 +126,10 @@
     border-radius: 8px;
     background: var(--raised);
   }
-  header button,
+  footer {
+    gap: 14px;
+  }
+  footer button,
   p {
     font-size: 12px;
     overflow-wrap: anywhere;

@@ -7,6 +7,48 @@ export const setup = {
     session: (id: string) => `Session ${id}`,
     copyId: "Copy the session's id",
   },
+  sandbox: {
+    states: {
+      checking: 'Sandbox',
+      on: 'Sandbox on',
+      off: 'Sandbox off',
+      unavailable: 'Sandbox unavailable',
+    },
+    on: 'In the edits mode, commands run without asking, within these limits.',
+    limits: [
+      [
+        'Write',
+        "This workspace, temporary folders and package caches. Not git's config, hooks or other branches.",
+      ],
+      ['Read', "All but Coppice's keys, ~/.ssh and the like, and what your read rules deny."],
+      ['Network', 'Package registries and the domains that you allow. A new domain asks.'],
+    ],
+    notCovered:
+      'A command that needs more, such as a server or a local database, can ask to run outside. ' +
+      'Your own terminal is never confined.',
+    without:
+      'Commands run with all of your rights. In the edits mode, each asks first unless a rule allows it.',
+    off: 'The setting "sandbox.enabled" has turned it off.',
+  },
+  trust: {
+    trusted: 'Project trusted',
+    notTrusted: 'Project not trusted',
+    title: (project: string) => `Trust ${project}?`,
+    titleTrusted: (project: string) => `${project} is trusted`,
+    waits: 'This project brings the following. None of it is used until you trust it.',
+    changed:
+      'This has changed since you trusted the project. None of it is used until you do again.',
+    inUse: 'The following is used because you trust this project.',
+    isNew: 'New or changed',
+    meaning:
+      'Such settings can run programs without asking, and send your code and keys elsewhere. ' +
+      'Either way you can work here, and the rules of the project that only restrict are in force.',
+    asksAgain: 'You are asked again whenever it changes.',
+    vouched: 'By "trustedProjects" or --trust-project, it is trusted whatever it comes to hold.',
+    accept: 'Trust',
+    decline: 'Do not trust',
+    revoke: 'Stop trusting',
+  },
   setup: {
     title: 'Choose a model',
     text: 'Use one that runs on this computer, or enter the key of a hosted one.',
@@ -26,7 +68,14 @@ export const setup = {
     keyOf: (provider: string) => `Key for ${provider}`,
     keyPlaceholder: (variable: string) => `Paste the key, or set ${variable}`,
     changeKey: 'Change the key',
-    keysAreKept: "Keys are kept in the .env file of Coppice's home folder, readable only by you.",
+    removeKey: 'Remove the key',
+    keySources: {
+      environment: 'Key from the environment',
+      file: 'Key in .env',
+      keychain: 'Key in the keychain',
+    },
+    keysAreKept:
+      "Keys go to the system's keychain, or without one to a .env file that only you can read.",
     address: 'Address of Ollama',
     connect: 'Connect',
     noLocalModels: 'Ollama has no model yet. Get one, such as with "ollama pull qwen3-coder".',
