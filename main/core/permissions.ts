@@ -46,6 +46,6 @@ export function reviseVerdict(current: Verdict, { decision, reason }: ProposedVe
   const change = STRICTNESS[decision] - STRICTNESS[current.decision];
   const mayLoosen = current.source === 'mode' && current.decision === 'ask';
   if (change > 0 || (change < 0 && mayLoosen)) return revised;
-  // A hook that insists on the mode's question keeps later hooks and the judge from answering it.
+  // A hook that insists on the mode's question keeps later hooks from answering it.
   return change === 0 && mayLoosen ? revised : current;
 }

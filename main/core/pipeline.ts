@@ -23,7 +23,8 @@ export interface CheckedCall {
   context: ToolContext;
 }
 
-export type Answer = { allowed: true } | { allowed: false; message: string };
+/** `context` takes the place of the call's own. */
+export type Answer = { allowed: true; context?: ToolContext } | { allowed: false; message: string };
 
 /** What the pipeline needs from the engine. */
 export interface PipelineServices {
@@ -151,6 +152,7 @@ async function admit(
   if (verdict.decision === 'ask') {
     const answer = await services.ask(checked, verdict);
     if (!answer.allowed) throw new Error(answer.message);
+    return { ...checked, context: answer.context ?? toolContext };
   }
   return checked;
 }

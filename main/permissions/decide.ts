@@ -1,56 +1,53 @@
-import type { Mode, Verdict } from '../core/permissions';
+// The decision. It is pure: what it needs from the disk and the parser comes in the question.
+import type { Verdict } from '../core/permissions';
 import type { ToolKind } from '../core/tools';
-
-/** Where a path really leads. */
-export type Place = 'workspace' | 'protected' | 'readable' | 'outside';
+import { fileFinding } from './file-findings';
+import type { Target } from './places';
+import { byMode, inOrder, strictest, type Finding, type Policy } from './policy';
+import { matchesWildcards, namesTool } from './rules';
+import { shellFindings, type ShellCall } from './shell-findings';
 
 export interface Question {
-  mode: Mode;
+  tool: string;
   kind: ToolKind;
-  places: Place[];
-  /** The call would run inside a working sandbox. */
-  sandboxed: boolean;
-  /** The user has answered "always" for such a call. */
-  granted: boolean;
+  /** What the call is about, which patterns are held against if it names no file or command. */
+  summary: string;
+  targets: Target[];
+  shell?: ShellCall;
 }
 
-const ASKS_ABOUT: Record<ToolKind, string> = {
-  read: 'reads',
-  edit: 'edits',
-  exec: 'commands',
-  other: 'this tool',
+const NOTHING: Finding = {
+  decision: 'allow',
+  reason: 'It runs nothing.',
+  source: 'command',
+  part: '',
 };
 
-export function decide({ mode, kind, places, sandboxed, granted }: Question): Verdict {
-  if (granted) return { decision: 'allow', reason: 'You chose "always".', source: 'user' };
-
-  const writes = kind !== 'read';
-  const outside = places.includes('outside') || (writes && places.includes('readable'));
-  if (outside && (writes || mode !== 'auto')) {
-    const reason = `It ${writes ? 'writes' : 'reads'} outside the workspace.`;
-    return { decision: 'ask', reason, source: 'path' };
-  }
-  if (writes && places.includes('protected') && mode !== 'auto') {
-    return { decision: 'ask', reason: 'It writes into .git or .coppice.', source: 'path' };
-  }
-  if (modeAllows(mode, kind, sandboxed)) {
-    return { decision: 'allow', reason: `The ${mode} mode allows it.`, source: 'mode' };
-  }
-  const reason = `The ${mode} mode asks about ${ASKS_ABOUT[kind]}.`;
-  return { decision: 'ask', reason, source: 'mode' };
+/** The strictest of the verdicts on the parts of the call. */
+export function decide(question: Question, policy: Policy): Verdict {
+  const [first = NOTHING, ...others] = findingsOn(question, policy);
+  const { decision, reason, source, soft } = strictest(first, ...others);
+  return { decision, reason, source, ...(soft && { soft }) };
 }
 
-function modeAllows(mode: Mode, kind: ToolKind, sandboxed: boolean): boolean {
-  switch (mode) {
-    case 'ask':
-      return false;
-    case 'plan':
-    case 'agent':
-    case 'review':
-      return kind === 'read';
-    case 'edits':
-      return kind === 'read' || kind === 'edit' || sandboxed;
-    case 'auto':
-      return true;
-  }
+export function findingsOn(question: Question, policy: Policy): Finding[] {
+  const { tool, targets, shell } = question;
+  const ofCommand = shell ? shellFindings(shell, policy) : [];
+  if (shell && tool === 'bash') return ofCommand;
+  const own =
+    targets.length > 0
+      ? targets.map((target) => fileFinding(question, target, policy))
+      : [toolFinding(question, policy)];
+  // A plugin's tool that runs commands is no way around the restrictions on them.
+  return [
+    ...own,
+    ...ofCommand.filter((each) => each.source === 'rule' && each.decision !== 'allow'),
+  ];
+}
+
+function toolFinding({ tool, kind, summary }: Question, { mode, rules }: Policy): Finding {
+  const matches = rules.filter(
+    (rule) => namesTool(rule, tool) && matchesWildcards(rule.pattern ?? '*', summary),
+  );
+  return { ...inOrder(matches, byMode(mode, kind, tool)), widerRule: tool };
 }

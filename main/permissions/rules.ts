@@ -13,9 +13,11 @@ export interface Rule {
   pattern: string | undefined;
   /** Where it comes from, for the user. */
   source: string;
+  /** Where the folder that a pattern of paths starts from really is. */
+  realBase?: string;
 }
 
-export const LONGEST_RULE = 4000;
+const LONGEST_RULE = 4000;
 export const RULE_SYNTAX = 'expected tool or tool(pattern), such as bash(git status*)';
 
 export function splitRule(text: string): Pick<Rule, 'tool' | 'pattern'> | undefined {
@@ -45,7 +47,7 @@ export function namesTool(rule: Rule, name: string): boolean {
   return wholeServer || matchesWildcards(rule.tool, lower);
 }
 
-/** `*` is any text and `\*` is a star. Takes linear time, whatever the pattern. */
+/** `*` is any text and `\*` is a star. Never backtracks, whatever the pattern. */
 export function matchesWildcards(pattern: string, text: string): boolean {
   const [first = '', ...pieces] = pattern
     .split(/(?<!\\)\*/)

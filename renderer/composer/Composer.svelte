@@ -31,14 +31,14 @@
 
   const { current, draft, onsend, oncommand, onstop, onapproval }: Props = $props();
   const { backend, toasts } = useServices();
-  // `auto` is left out, so that no slip of a key turns it on.
+  // `agent` and `auto` are left out, so that no slip of a key turns them on.
   const NEXT_MODE: Record<Mode, Mode> = {
     plan: 'ask',
-    agent: 'ask',
     ask: 'review',
     review: 'edits',
-    edits: 'ask',
-    auto: 'ask',
+    edits: 'plan',
+    agent: 'plan',
+    auto: 'plan',
   };
   const history = new History();
   let field: MessageField;
@@ -47,6 +47,11 @@
   const busy = $derived(isBusy(current));
   const asking = $derived(current.approvals.length > 0);
   const sendLabel = $derived(busy ? t.composer.queue : t.composer.send);
+  const placeholder = $derived.by(() => {
+    if (asking) return t.composer.approvalWaits;
+    if (busy) return t.composer.steer;
+    return current.mode === 'plan' ? t.composer.planning : t.composer.placeholder;
+  });
 
   export function focus() {
     field.focus();
@@ -106,11 +111,7 @@
   <MessageField
     bind:this={field}
     sessionId={current.id}
-    placeholder={asking
-      ? t.composer.approvalWaits
-      : busy
-        ? t.composer.steer
-        : t.composer.placeholder}
+    {placeholder}
     onsubmit={submit}
     {draft}
     {history}

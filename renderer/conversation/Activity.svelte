@@ -7,6 +7,7 @@
   import ApprovalCard from './ApprovalCard.svelte';
   import GoOn from './GoOn.svelte';
   import Notice from './Notice.svelte';
+  import PlanCard from './PlanCard.svelte';
   import type { Session } from './session.svelte';
 
   interface Props {
@@ -18,6 +19,7 @@
   const { session, current, onanswer }: Props = $props();
   const { retry, approvals, status } = $derived(current);
   const block = $derived(session.reply.at(-1));
+  const planKey = $derived(session.rows.findLast(({ kind }) => kind === 'text')?.id);
   const now = clock(250);
 </script>
 
@@ -44,6 +46,8 @@
     </Notice>
   {:else if status === 'elsewhere'}
     <Notice level="info" text={t.conversation.elsewhere} />
+  {:else if status === 'done' && current.mode === 'plan'}
+    {#key planKey}<PlanCard sessionId={session.id} {onanswer} />{/key}
   {/if}
 </div>
 

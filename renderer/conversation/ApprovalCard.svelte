@@ -2,9 +2,10 @@
   import type { Approval, View } from '../backend/contract';
   import { t } from '../locale';
   import Counts from '../ui/Counts.svelte';
-  import { revealHidden } from '../ui/format';
+  import { messageOf, revealHidden } from '../ui/format';
   import { isComposing } from '../ui/keyboard';
   import { useServices } from '../ui/services';
+  import AlwaysRule from './AlwaysRule.svelte';
   import ViewBlock from './ViewBlock.svelte';
 
   interface Props {
@@ -14,9 +15,12 @@
   }
 
   const { sessionId, approval, onanswer }: Props = $props();
-  const { backend, toasts } = useServices();
+  const { backend } = useServices();
   let explaining = $state(false);
   let feedback = $state('');
+  let editedRules = $state<string>();
+  let scope = $state<'session' | 'project'>('session');
+  let problem = $state('');
   const question = $derived(t.approval.questions[approval.kind]);
   const view: View = $derived(
     approval.preview ?? {
@@ -26,19 +30,21 @@
   );
 
   function answer(decision: 'allow' | 'always' | 'deny') {
-    const said = decision === 'deny' ? feedback : undefined;
-    const reply = { approvalId: approval.id, decision, scope: 'target' as const, feedback: said };
-    backend.call('approval/answer', { sessionId, ...reply }).catch(toasts.report);
+    const rules = editedRules
+      ?.split('\n')
+      .map((line) => line.trim())
+      .filter(Boolean);
+    const details = { allow: {}, always: { scope, rules }, deny: { feedback } }[decision];
+    problem = '';
+    backend
+      .call('approval/answer', { sessionId, approvalId: approval.id, decision, ...details })
+      .catch((error: unknown) => (problem = messageOf(error)));
     onanswer();
   }
 
   const choices = $derived([
     { label: t.approval.allow, act: () => answer('allow') },
-    {
-      label: t.approval.always,
-      hint: t.approval.alwaysCovers[approval.kind],
-      act: () => answer('always'),
-    },
+    { label: t.approval.always, act: () => answer('always') },
     { label: t.approval.deny, act: () => answer('deny') },
     { label: t.approval.instead, act: () => (explaining = true) },
   ]);
@@ -46,16 +52,13 @@
   function onkeydown(event: KeyboardEvent) {
     if (isComposing(event) || event.repeat || event.ctrlKey || event.metaKey || event.altKey)
       return;
+    const isTyping = event.target instanceof HTMLTextAreaElement;
+    if (isTyping && !explaining) return;
     const choice = choices[Number(event.key) - 1];
     if (!explaining && choice) choice.act();
     else if (explaining && event.key === 'Escape') [explaining, feedback] = [false, ''];
-    else if (
-      event.target instanceof HTMLTextAreaElement &&
-      event.key === 'Enter' &&
-      !event.shiftKey
-    ) {
-      answer('deny');
-    } else return;
+    else if (isTyping && event.key === 'Enter' && !event.shiftKey) answer('deny');
+    else return;
     event.preventDefault();
   }
 </script>
@@ -63,7 +66,7 @@
 <div class="card" role="alertdialog" tabindex="0" aria-label={question} {onkeydown}>
   <header class="row">
     <h3>{question}</h3>
-    <span class="dim grow">{approval.reason}</span>
+    <span class="dim grow">{revealHidden(approval.reason)}</span>
   </header>
   {#if view.type === 'diff'}
     <p class="row">
@@ -89,13 +92,15 @@
     </footer>
   {:else}
     <footer class="row">
-      {#each choices as { label, hint, act }, index (label)}
-        <button class={['button', { primary: index === 0 }]} title={hint} onclick={act}>
+      {#each choices as { label, act }, index (label)}
+        <button class={['button', { primary: index === 0 }]} onclick={act}>
           {label}<kbd aria-hidden="true">{index + 1}</kbd>
         </button>
       {/each}
     </footer>
+    <AlwaysRule {approval} bind:edited={editedRules} bind:scope />
   {/if}
+  {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
 </div>
 
 <style>
@@ -119,6 +124,7 @@
   header span {
     font-size: 12px;
     text-align: end;
+    overflow-wrap: anywhere;
   }
   code {
     overflow-wrap: anywhere;

@@ -49,7 +49,7 @@ test('the pills change model and mode, and Shift+Tab never reaches auto', async 
   await expect(page.getByRole('option')).toHaveText(['test/other']);
   await page.keyboard.press('Enter');
   await expect(window.button('Model: test/other')).toBeVisible();
-  for (const mode of ['ask', 'review', 'edits']) {
+  for (const mode of ['plan', 'ask', 'review', 'edits']) {
     await window.composer.press('Shift+Tab');
     await expect(window.button(`Mode: ${mode}`)).toBeVisible();
   }

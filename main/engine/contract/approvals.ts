@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { JsonObject } from '../../core/json';
+import type { Mode } from '../../core/permissions';
 import type { ToolKind } from '../../core/tools';
 import type { View } from '../../core/views';
 import { define, id, text } from './define';
@@ -8,11 +9,23 @@ export interface Approval {
   id: string;
   callId: string;
   tool: string;
-  kind: ToolKind;
+  /** `network` is a sandboxed command's wish to reach `args.domain`. */
+  kind: ToolKind | 'network';
   args: JsonObject;
   summary: string;
   reason: string;
   preview: View | null;
+  /** The allow rules that "always" adds. With none, it covers this very call, or the domain. */
+  rules: string[];
+  /** Rules that the user may choose in their place, which cover calls like this one. */
+  widerRules: string[];
+}
+
+/** A plan that waits for the user. */
+export interface Plan {
+  text: string;
+  /** The mode that it would be carried out in. */
+  mode: Mode;
 }
 
 export const approvalCommands = {
@@ -21,8 +34,13 @@ export const approvalCommands = {
     approvalId: id,
     /** `unattended` is the denial of a client that has nobody to ask. */
     decision: z.enum(['allow', 'always', 'deny', 'unattended']),
-    /** What `always` covers: this very call, or any of the tool's on the same files or command. */
-    scope: z.optional(z.enum(['call', 'target'])),
+    /** Where `always` holds. `call`, the default, adds no rule and ends with the process. */
+    scope: z.optional(z.enum(['call', 'session', 'project'])),
+    /** In place of the approval's own rules. They must allow the call. */
+    rules: z.optional(z.array(text).max(100)),
     feedback: z.optional(text),
   }),
+  'plan/get': define<Plan | null>()('viewer', { sessionId: id }),
+  /** Leaves plan mode and starts the work. `text` is the plan as the user has edited it. */
+  'plan/accept': define()('owner', { sessionId: id, text: z.optional(text) }),
 };

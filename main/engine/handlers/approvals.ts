@@ -1,5 +1,6 @@
 import { CoppiceError } from '../../core/errors';
 import type { approvalCommands } from '../contract/approvals';
+import { acceptPlan, waitingPlan } from '../permissions/plan';
 import type { CommandHandlers } from './types';
 
 export const approvalHandlers: CommandHandlers<typeof approvalCommands> = {
@@ -7,6 +8,19 @@ export const approvalHandlers: CommandHandlers<typeof approvalCommands> = {
     if (reply.decision === 'always' && caller.role !== 'owner') {
       throw new CoppiceError('forbidden', 'Only the owner may answer "always".');
     }
-    (await sessions.get(sessionId)).approvals.answer(reply, caller.name);
+    const { approvals } = await sessions.get(sessionId);
+    await approvals.answer(reply, caller.name);
+  },
+
+  async 'plan/get'({ sessionId }, { sessions }) {
+    const { workspace, handle } = await sessions.get(sessionId);
+    return waitingPlan(workspace, handle) ?? null;
+  },
+
+  async 'plan/accept'({ sessionId, text }, { sessions, caller }) {
+    const session = await sessions.get(sessionId);
+    if (session.isRunning) throw new CoppiceError('usage', 'The agent is already working.');
+    const order = await acceptPlan(session.workspace, session.handle, { edited: text });
+    await session.send({ text: order, images: [] }, caller.name);
   },
 };

@@ -3,8 +3,12 @@ import { CoppiceError } from '../../core/errors';
 import type { Verdict } from '../../core/permissions';
 import type { Answer, CheckedCall } from '../../core/pipeline';
 import { untilAborted } from '../../core/timing';
+import { offerFor, wouldAllow } from '../../permissions/always';
+import { RULE_SYNTAX, splitRule } from '../../permissions/rules';
 import type { CommandParams } from '../contract';
 import type { Approval } from '../contract/approvals';
+import type { Inquiry } from '../permissions/policy';
+import { addToProject, sessionRules, setSessionRules } from '../permissions/saved-rules';
 import type { Workspace } from '../workspace';
 import type { Journal } from './journal';
 import { summarise } from './rows';
@@ -13,37 +17,46 @@ type Reply = Omit<CommandParams<'approval/answer'>, 'sessionId'>;
 
 interface Pending {
   approval: Approval;
-  remember: (scope: 'call' | 'target') => void;
+  /** Keeps an "always". If it throws, the call goes on waiting. */
+  remember: (reply: Reply) => Promise<void>;
   settle: (answer: Answer) => void;
+  isBeingAnswered?: boolean;
 }
+
+const NO_OFFER = { exact: [], wider: [] };
 
 /** The calls that wait for a person, and what that person has allowed for good. */
 export class Approvals {
   readonly #pending = new Map<string, Pending>();
-  readonly #grants = new Set<string>();
-  readonly #domains = new Set<string>();
+  readonly #grantedCalls = new Set<string>();
+  readonly #grantedDomains = new Set<string>();
+  /** A command may open many connections to one domain at once. They share a question. */
+  readonly #domainQuestions = new Map<string, Promise<boolean>>();
 
   constructor(
     private readonly journal: Journal,
     private readonly onChange: () => void,
-    readonly workspace: Workspace,
+    private readonly workspace: Workspace,
   ) {}
 
   get waiting(): Approval[] {
     return [...this.#pending.values()].map(({ approval }) => approval);
   }
 
-  isGranted(call: CheckedCall): boolean {
-    if (this.#grants.size === 0) return false;
-    return this.#grants.has(grantKey(call, 'call')) || this.#grants.has(grantKey(call, 'target'));
+  /** Whether the user has answered "always" for this very call. */
+  isGranted(call: CheckedCall, inquiry: Inquiry): boolean {
+    return this.#grantedCalls.size > 0 && this.#grantedCalls.has(grantKey(call, inquiry));
   }
 
-  async ask(call: CheckedCall, verdict: Verdict): Promise<Answer> {
+  async ask(call: CheckedCall, verdict: Verdict, inquiry: Inquiry): Promise<Answer> {
+    if (this.isGranted(call, inquiry)) return { allowed: true };
     const { tool, args, context } = call;
     const preview = await untilAborted(
       Promise.resolve(tool.preview?.(args, context)),
       context.signal,
     );
+    // No rule would keep a hook from asking again.
+    const offer = verdict.source === 'hook' ? NO_OFFER : offerFor(inquiry.question, inquiry.policy);
     const question = {
       callId: context.callId,
       tool: tool.name,
@@ -52,27 +65,80 @@ export class Approvals {
       summary: summarise(tool, args),
       reason: verdict.reason,
       preview: preview ?? null,
+      rules: offer.exact,
+      widerRules: offer.wider,
     };
-    return this.#wait(question, (scope) => this.#grants.add(grantKey(call, scope)), context.signal);
+    const remember = async ({ scope = 'call', rules = offer.exact }: Reply) => {
+      if (scope === 'call' || (scope === 'session' && rules.length === 0)) {
+        return void this.#grantedCalls.add(grantKey(call, inquiry));
+      }
+      checkRules(rules, inquiry);
+      if (scope === 'project') await addToProject(this.workspace, 'rules', rules);
+      else setSessionRules(context.session, [...sessionRules(context.session), ...rules]);
+    };
+    return this.#wait(question, remember, context.signal);
   }
 
   /** Whether a sandboxed command may reach a domain that the settings do not list. */
-  async askAboutDomain(
+  askAboutDomain(
     domain: string,
     { callId, signal }: { callId: string; signal: AbortSignal },
   ): Promise<boolean> {
-    if (this.#domains.has(domain)) return true;
+    if (this.#grantedDomains.has(domain)) return Promise.resolve(true);
+    const key = `${callId} ${domain}`;
+    const asked = this.#domainQuestions.get(key);
+    if (asked) return asked;
+
     const question = {
       callId,
       tool: 'network',
-      kind: 'other' as const,
+      kind: 'network' as const,
       args: { domain },
       summary: domain,
-      reason: `The command wants to reach ${domain}, which is not an allowed domain.`,
-      preview: { type: 'text' as const, text: domain },
+      reason: `A sandboxed command wants to reach ${domain}, which is not an allowed domain.`,
+      preview: { type: 'command' as const, command: domain },
+      rules: [],
+      widerRules: [],
     };
-    const answer = this.#wait(question, () => this.#domains.add(domain), signal);
-    return answer.then(({ allowed }) => allowed).catch(() => false);
+    const remember = async ({ scope }: Reply) => {
+      if (scope === 'project') await addToProject(this.workspace, 'domains', [domain]);
+      this.#grantedDomains.add(domain);
+    };
+    const answer = this.#wait(question, remember, signal)
+      .then(
+        ({ allowed }) => allowed,
+        () => false,
+      )
+      .finally(() => this.#domainQuestions.delete(key));
+    this.#domainQuestions.set(key, answer);
+    return answer;
+  }
+
+  /** The first answer wins. */
+  async answer(reply: Reply, author: string): Promise<void> {
+    const { approvalId, decision, feedback } = reply;
+    const pending = this.#pending.get(approvalId);
+    if (!pending || pending.isBeingAnswered) {
+      throw new CoppiceError('not_found', 'That call no longer waits for an answer.');
+    }
+    if (decision === 'always') {
+      pending.isBeingAnswered = true;
+      await pending.remember(reply).finally(() => (pending.isBeingAnswered = false));
+    }
+    // The run may have been stopped while the rule was being saved.
+    if (!this.#pending.delete(approvalId)) return;
+    const { approval, settle } = pending;
+    if (decision === 'unattended') {
+      const advice = 'Do without it, or say what the user should run or allow.';
+      const message = `Refused: it needs approval, and nobody is here to ask. ${approval.reason}`;
+      settle({ allowed: false, message: `${message} ${advice}` });
+    } else {
+      this.journal.append({ type: 'approval', callId: approval.callId, decision, author });
+      const why = feedback?.trim() ? `They said: ${feedback}` : 'Do not try it another way.';
+      const denial = { allowed: false, message: `The user denied this call. ${why}` } as const;
+      settle(decision === 'deny' ? denial : { allowed: true });
+    }
+    this.onChange();
   }
 
   async #wait(question: Omit<Approval, 'id'>, remember: Pending['remember'], signal: AbortSignal) {
@@ -90,32 +156,23 @@ export class Approvals {
       if (this.#pending.delete(approval.id)) this.onChange();
     }
   }
+}
 
-  /** The first answer wins. */
-  answer({ approvalId, decision, scope = 'call', feedback }: Reply, author: string): void {
-    const pending = this.#pending.get(approvalId);
-    if (!pending) throw new CoppiceError('not_found', 'That call no longer waits for an answer.');
-    this.#pending.delete(approvalId);
-    const { remember, approval, settle } = pending;
-    if (decision === 'unattended') {
-      const advice = 'Do without it, or say what the user should run or allow.';
-      const message = `Refused: it needs approval, and nobody is here to ask. ${approval.reason}`;
-      settle({ allowed: false, message: `${message} ${advice}` });
-    } else {
-      this.journal.append({ type: 'approval', callId: approval.callId, decision, author });
-      if (decision === 'always') remember(scope);
-      const why = feedback?.trim() ? `They said: ${feedback}` : 'Do not try it another way.';
-      const denial = { allowed: false, message: `The user denied this call. ${why}` } as const;
-      settle(decision === 'deny' ? denial : { allowed: true });
-    }
-    this.onChange();
+function checkRules(rules: string[], { question, policy }: Inquiry): void {
+  const wrong = rules.find((rule) => !splitRule(rule));
+  if (wrong !== undefined) {
+    throw new CoppiceError('usage', `"${wrong.slice(0, 100)}" is not a rule: ${RULE_SYNTAX}.`);
+  }
+  if (rules.length === 0 || !wouldAllow(rules, question, policy)) {
+    throw new CoppiceError(
+      'usage',
+      'That would not allow this call. Change the rule, or choose Allow.',
+    );
   }
 }
 
-function grantKey({ tool, args, context }: CheckedCall, scope: 'call' | 'target'): string {
+/** Holds where the paths lead, so that a link which is changed later does not inherit the grant. */
+function grantKey({ tool, args }: CheckedCall, { question }: Inquiry): string {
   const inKeyOrder = Object.entries(args).sort(([a], [b]) => (a < b ? -1 : 1));
-  if (scope === 'call') return JSON.stringify([tool.name, 'call', inKeyOrder]);
-  const paths = tool.paths?.(args).map((path) => context.files.resolve(path));
-  const butTimeout = inKeyOrder.filter(([name]) => name !== 'timeout');
-  return JSON.stringify([tool.name, 'target', paths?.length ? paths : butTimeout]);
+  return JSON.stringify([tool.name, inKeyOrder, question.targets.map(({ real }) => real)]);
 }

@@ -4,6 +4,7 @@ import { noteMessage } from '../../core/messages';
 import type { Model, ModelRequest } from '../../core/models';
 import { describeState } from '../../git/repository';
 import type { Epoch } from '../../sessions/entries';
+import { planNote } from '../permissions/plan';
 import type { Workspace } from '../workspace';
 import type { Journal } from './journal';
 import { offeredTools } from './offered-tools';
@@ -29,6 +30,8 @@ export async function buildRequest(source: RequestSource): Promise<ModelRequest>
     journal.append({ type: 'state', key: DATE_KEY, value: today() });
     journal.append({ type: 'message', message: noteMessage(`The date is now ${today()}.`) });
   }
+  const reminder = planNote(context.session, journal.log.branch);
+  if (reminder) journal.append({ type: 'message', message: noteMessage(reminder) });
   const { messages, messagesBeforeEpoch } = journal.reading;
   return { system, tools, messages, messagesBeforeEpoch, thinking, cacheKey: context.session.id };
 }

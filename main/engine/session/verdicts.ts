@@ -1,44 +1,65 @@
 import type { HookContext } from '../../core/hooks';
 import type { Model } from '../../core/models';
-import type { Verdict } from '../../core/permissions';
 import type { CheckedCall, PipelineServices } from '../../core/pipeline';
+import type { ToolContext } from '../../core/tools';
+import { isInside, resolvePath } from '../../files/real-path';
 import { decide } from '../../permissions/decide';
-import { placeOf } from '../../permissions/places';
+import { READING, restrictionsOn, restrictsReading } from '../../permissions/file-findings';
+import { locate, type Target } from '../../permissions/places';
+import type { Policy } from '../../permissions/policy';
+import { judged } from '../permissions/judging';
+import { inquire, policyFor, type Inquiry } from '../permissions/policy';
 import type { ToolHost } from './tool-host';
 
 /** The pipeline's permission step. */
 export function permissionServices(
-  host: ToolHost,
-  _model: Model,
-  context: HookContext,
+  { workspace, approvals, outputFolder }: ToolHost,
+  model: Model,
+  { session }: HookContext,
 ): Pick<PipelineServices, 'decide' | 'ask'> {
+  const inquiryInto = ({ tool, args }: CheckedCall) =>
+    inquire(tool, args, { workspace, session, readable: [outputFolder] });
   return {
-    decide: (call) => verdictFor(call, host, context),
-    ask: (call, verdict) => host.approvals.ask(call, verdict),
+    async decide(call) {
+      const inquiry = await inquiryInto(call);
+      const verdict = decide(inquiry.question, inquiry.policy);
+      const isSettled = !verdict.soft && approvals.isGranted(call, inquiry);
+      return isSettled ? verdict : judged(verdict, call, workspace, model);
+    },
+    async ask(call, verdict) {
+      const inquiry = await inquiryInto(call);
+      const answer = await approvals.ask(call, verdict, inquiry);
+      return answer.allowed ? { ...answer, context: withApproval(call.context, inquiry) } : answer;
+    },
   };
 }
 
 /** Whether a file that a search or a mention came upon may be shown to the model. */
-export function readFilter({ workspace, outputFolder }: ToolHost, _context: HookContext) {
-  const boundary = { workspace: workspace.cwd, readable: [outputFolder] };
-  return async (path: string) => (await placeOf(path, boundary)) !== undefined;
+export function readFilter({ workspace }: ToolHost, { session }: HookContext) {
+  let policy: Promise<Policy> | undefined;
+  return async (path: string) =>
+    mayRead(path, workspace.cwd, await (policy ??= policyFor(workspace, session)));
 }
 
-async function verdictFor(
-  call: CheckedCall,
-  host: ToolHost,
-  { session }: HookContext,
-): Promise<Verdict> {
-  const { workspace, approvals, outputFolder } = host;
-  const { tool, args } = call;
-  const boundary = { workspace: workspace.cwd, readable: [outputFolder] };
-  const paths = tool.paths?.(args) ?? [];
-  const kind = tool.kind ?? 'other';
-  return decide({
-    mode: session.info().mode,
-    kind,
-    places: await Promise.all(paths.map((path) => placeOf(path, boundary))),
-    sandboxed: kind === 'exec' && workspace.sandbox.active && args.unsandboxed !== true,
-    granted: approvals.isGranted(call),
-  });
+/** Lets a call see what the user has just approved, which the same rules would otherwise hide. */
+function withApproval(context: ToolContext, { question, policy }: Inquiry): ToolContext {
+  const approved = question.targets;
+  const files = {
+    ...context.files,
+    mayRead: (path: string) => mayRead(path, context.cwd, policy, approved),
+  };
+  return { ...context, files };
+}
+
+async function mayRead(path: string, cwd: string, policy: Policy, approved: Target[] = []) {
+  if (!restrictsReading(policy)) return true;
+  const target = await locate(resolvePath(cwd, path), { workspace: cwd, readable: [] });
+  const { real } = target;
+  if (real === undefined) return false;
+  const answered = approved
+    .filter((named) => named.real !== undefined && isInside(named.real, real))
+    .flatMap((named) => restrictionsOn(READING, named, policy));
+  return restrictionsOn(READING, target, policy).every(
+    (rule) => rule.list !== 'deny' && answered.includes(rule),
+  );
 }

@@ -35,17 +35,6 @@ export function choiceCommands({ experimental }: PluginApi): Command[] {
         await session.choose({ thinking: oneOf(experimental.thinkingLevels, level) });
       },
     },
-    {
-      name: 'permission',
-      description: strings.permission,
-      argumentHint: '[mode]',
-      complete: () =>
-        experimental.modes.map((value) => ({ value, description: strings.modes[value] })),
-      async run(mode, { session }) {
-        if (!mode) return offerChoices('permission');
-        await session.choose({ mode: oneOf(experimental.modes, mode) });
-      },
-    },
   ];
 }
 

@@ -50,7 +50,7 @@ export function reportCommands({ experimental }: PluginApi): Command[] {
         return table(labels.status, [
           [labels.model, model ?? strings.none],
           [labels.effort, thinking],
-          [labels.mode, `${mode}: ${strings.modes[mode] ?? ''}`],
+          [labels.mode, mode],
           [labels.folder, session.cwd],
           [labels.context, contextWindow ? context : strings.none],
           [labels.tokens, strings.tokens(...tokens)],

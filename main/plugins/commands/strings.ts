@@ -3,7 +3,6 @@ export const strings = {
   helpTitle: 'Commands',
   model: 'Change the model',
   effort: 'Change how hard the model thinks',
-  permission: 'Change what runs without asking',
   clear: 'Start a new session. This one stays saved',
   resume: 'Open an earlier session of this project',
   session: "Show this session's id, log file and size",
@@ -11,12 +10,6 @@ export const strings = {
   tools: 'List the tools that the model can call',
   copy: 'Copy the last reply',
   exit: 'Close Coppice',
-  modes: {
-    ask: 'Asks before everything',
-    review: 'Reads freely, asks before edits and commands',
-    edits: 'Edits the workspace freely, asks before commands',
-    auto: 'Runs everything without asking',
-  } as Record<string, string | undefined>,
   labels: {
     session: 'Session',
     status: 'Status',

@@ -1,0 +1,75 @@
+// Puts a call before the judge, in a session.
+import { messageOf } from '../../core/errors';
+import { addUsage, NO_USAGE, textOf, type Message, type Usage } from '../../core/messages';
+import type { Model } from '../../core/models';
+import type { Verdict } from '../../core/permissions';
+import type { CheckedCall } from '../../core/pipeline';
+import type { SessionHandle } from '../../core/session-handle';
+import { untilAborted } from '../../core/timing';
+import { briefFor, rate, verdictAfter } from '../../permissions/judge';
+import type { Workspace } from '../workspace';
+
+export const SECOND_OPINION_KEY = 'coppice.secondOpinion';
+const USAGE_KEY = 'coppice.judgeUsage';
+// A local model may have to be loaded first.
+const JUDGE_TIMEOUT_SECONDS = 60;
+
+export function wantsSecondOpinion({ configuration }: Workspace, session: SessionHandle): boolean {
+  const chosen = session.getState(SECOND_OPINION_KEY);
+  return (chosen ?? configuration.settings.permissions?.secondOpinion) === true;
+}
+
+export function judgeUsage(session: SessionHandle): Usage {
+  return (session.getState(USAGE_KEY) as Usage | undefined) ?? NO_USAGE;
+}
+
+/** The verdict as it stands after the judge has had its say, if it has one. */
+export async function judged(
+  verdict: Verdict,
+  call: CheckedCall,
+  workspace: Workspace,
+  currentModel: Model,
+): Promise<Verdict> {
+  const { session, signal } = call.context;
+  const secondOpinion = wantsSecondOpinion(workspace, session);
+  const brief = briefFor(verdict, session.info().mode, call.tool.kind ?? 'other', secondOpinion);
+  if (!brief) return verdict;
+
+  const timeout = AbortSignal.timeout(JUDGE_TIMEOUT_SECONDS * 1000);
+  const either = AbortSignal.any([signal, timeout]);
+  const rating = await untilAborted(ratingOf(call, workspace, currentModel, either), either).catch(
+    (error: unknown) =>
+      timeout.aborted ? `it took over ${JUDGE_TIMEOUT_SECONDS} s.` : messageOf(error),
+  );
+  signal.throwIfAborted();
+  const { riskThresholds } = workspace.configuration.settings.permissions ?? {};
+  return verdictAfter(brief, verdict, rating, riskThresholds);
+}
+
+async function ratingOf(
+  { tool, args, context: { session } }: CheckedCall,
+  { configuration, surroundings, sandbox, cwd }: Workspace,
+  currentModel: Model,
+  signal: AbortSignal,
+) {
+  const { judgeModel } = configuration.settings;
+  const model = judgeModel
+    ? await surroundings.models.resolve(judgeModel, configuration)
+    : currentModel;
+  const record = {
+    request: session.messages().map(writtenByUser).findLast(Boolean) ?? '',
+    workspace: cwd,
+    tool: tool.name,
+    args,
+    sandboxed: tool.name === 'bash' && sandbox.active && args.unsandboxed !== true,
+  };
+  return rate(model, record, signal, (usage) => {
+    session.setState(USAGE_KEY, addUsage(judgeUsage(session), usage));
+  });
+}
+
+/** Leaves out the contents of mentioned files, which anyone may have written. */
+function writtenByUser(message: Message): string {
+  if (message.role !== 'user') return '';
+  return textOf(message.content.filter((block) => block.type === 'text' && !block.hidden));
+}

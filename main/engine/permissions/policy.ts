@@ -1,0 +1,95 @@
+// Gathers what the pure decision needs: the rules in force, the parsed command, the real paths.
+import { homedir } from 'node:os';
+import type { JsonObject } from '../../core/json';
+import type { SessionHandle } from '../../core/session-handle';
+import type { Tool } from '../../core/tools';
+import { isInside, resolvePath } from '../../files/real-path';
+import type { Question } from '../../permissions/decide';
+import { anchor, withSlashes, type Folders } from '../../permissions/globs';
+import { follow, locate, type Boundary, type Target } from '../../permissions/places';
+import type { Policy } from '../../permissions/policy';
+import { activePresets, presetRules } from '../../permissions/presets';
+import { rulesOf, type Rule } from '../../permissions/rules';
+import { pathsToLocate, type ShellCall } from '../../permissions/shell-findings';
+import { shellParser } from '../../permissions/shell/parser';
+import { readScript } from '../../permissions/shell/reader';
+import type { Workspace } from '../workspace';
+import { sessionRules } from './saved-rules';
+
+export interface Inquiry {
+  question: Question;
+  policy: Policy;
+}
+
+// Any beyond these count as paths that cannot be told.
+const MOST_PATHS_LOCATED = 5000;
+
+/** The rules that the user has written or added, with their sources. */
+export function ownRules({ configuration }: Workspace, session: SessionHandle): Rule[] {
+  return [
+    ...configuration.layers.flatMap(({ file, settings }) => rulesOf(settings.permissions, file)),
+    ...rulesOf({ allow: sessionRules(session) }, 'this session'),
+  ];
+}
+
+export async function policyFor(workspace: Workspace, session: SessionHandle): Promise<Policy> {
+  const { permissions, sandbox } = workspace.configuration.settings;
+  const home = workspace.surroundings.environment.HOME ?? homedir();
+  const folders = {
+    workspace: withSlashes(workspace.cwd),
+    home: withSlashes((await follow(home)) ?? home),
+  };
+  const presets = activePresets(permissions);
+  const rules = ownRules(workspace, session).map((rule) => withRealBase(rule, folders));
+  return {
+    rules: [...(await Promise.all(rules)), ...presetRules(presets)],
+    mode: session.info().mode,
+    presets,
+    folders,
+    sandbox: { active: workspace.sandbox.active, strict: sandbox?.strict === true },
+  };
+}
+
+async function withRealBase(rule: Rule, folders: Folders): Promise<Rule> {
+  if (rule.pattern === undefined || rule.tool === 'bash') return rule;
+  const { base, glob } = anchor(rule, folders);
+  // Anyone may have put a link into the workspace, so it must not carry an allow rule elsewhere.
+  if (rule.list === 'allow' && (glob === '' || isInside(folders.workspace, base))) return rule;
+  const real = await follow(base);
+  return { ...rule, realBase: real && withSlashes(real) };
+}
+
+export async function inquire(
+  tool: Pick<Tool, 'name' | 'kind' | 'paths' | 'summary'>,
+  args: JsonObject,
+  asker: { workspace: Workspace; session: SessionHandle; readable: string[] },
+): Promise<Inquiry> {
+  const { workspace, session, readable } = asker;
+  const kind = tool.kind ?? 'other';
+  if (tool.name === 'bash') await workspace.sandbox.settle();
+  const policy = await policyFor(workspace, session);
+  const boundary = { workspace: workspace.cwd, readable };
+  const paths = (tool.paths?.(args) ?? []).map((path) => resolvePath(workspace.cwd, path));
+  const question = {
+    tool: tool.name,
+    kind,
+    summary: tool.summary?.(args) ?? JSON.stringify(args),
+    targets: await Promise.all(paths.map((path) => locate(path, boundary))),
+    shell: kind === 'exec' ? await shellCall(args, policy, boundary) : undefined,
+  };
+  return { question, policy };
+}
+
+async function shellCall(
+  { command, unsandboxed }: JsonObject,
+  policy: Policy,
+  boundary: Boundary,
+): Promise<ShellCall | undefined> {
+  if (typeof command !== 'string') return undefined;
+  const script = readScript(await shellParser(), command, policy.folders.home);
+  const targets = new Map<string, Target>();
+  for (const path of pathsToLocate(script, policy).slice(0, MOST_PATHS_LOCATED)) {
+    targets.set(path, await locate(path, boundary));
+  }
+  return { script, targets, unsandboxed: unsandboxed === true };
+}

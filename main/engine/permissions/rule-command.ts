@@ -1,0 +1,90 @@
+// /permission
+import type { Command, CommandResult } from '../../core/commands';
+import { modeNamed, MODES, type Verdict } from '../../core/permissions';
+import type { SessionHandle } from '../../core/session-handle';
+import { decide, findingsOn } from '../../permissions/decide';
+import { briefFor } from '../../permissions/judge';
+import { activePresets, describePreset } from '../../permissions/presets';
+import { RULE_LISTS } from '../../permissions/rules';
+import type { Workspace } from '../workspace';
+import { wantsSecondOpinion } from './judging';
+import { inquire, ownRules } from './policy';
+import {
+  projectSettingsFile,
+  removeProjectRule,
+  sessionRules,
+  setSessionRules,
+} from './saved-rules';
+import { strings } from './strings';
+
+export function ruleCommand(workspace: Workspace): Command {
+  return {
+    name: 'permission',
+    description: strings.permission,
+    argumentHint: '[mode | test COMMAND | forget RULE]',
+    complete(typed, { session }) {
+      if (/^test\b/.test(typed)) return [];
+      if (/^forget\b/.test(typed)) {
+        const added = [...sessionRules(session), ...projectRules(workspace)];
+        return added.map((rule) => ({ value: `forget ${rule}` }));
+      }
+      const described = Object.entries({ ...strings.subcommands, ...strings.modes });
+      return described.map(([value, description]) => ({ value, description }));
+    },
+    async run(argument, { session }) {
+      const [, word = '', rest = ''] = /^(\S*)\s*([^]*)$/.exec(argument) ?? [];
+      await workspace.reloadConfiguration();
+      if (word === 'test') return test(rest, workspace, session);
+      if (word === 'forget') await forget(rest, workspace, session);
+      if (['', 'rules', 'forget'].includes(word)) return list(workspace, session);
+      const mode = modeNamed(argument);
+      if (!mode) throw new Error(strings.notAMode(argument, MODES));
+      await session.choose({ mode });
+    },
+  };
+}
+
+function list(workspace: Workspace, session: SessionHandle): CommandResult {
+  const presets = activePresets(workspace.configuration.settings.permissions);
+  const rules = [...ownRules(workspace, session), ...presets.flatMap(describePreset)];
+  const { mode } = session.info();
+  const rows = RULE_LISTS.flatMap((name) => rules.filter(({ list }) => list === name)).map(
+    ({ list, text, source }) => [list, text, source],
+  );
+  rows.push([strings.labels.mode, mode, strings.modes[mode]]);
+  return { view: { type: 'table', title: strings.titles.rules, rows } };
+}
+
+async function test(command: string, workspace: Workspace, session: SessionHandle) {
+  if (!command) return { action: { type: 'compose' as const, text: '/permission test ' } };
+  const asker = { workspace, session, readable: [] };
+  const { question, policy } = await inquire({ name: 'bash', kind: 'exec' }, { command }, asker);
+  const verdict = decide(question, policy);
+  const isJudged = briefFor(verdict, policy.mode, 'exec', wantsSecondOpinion(workspace, session));
+  const row = (part: string, { decision, soft, reason }: Verdict, more = '') => [
+    soft ? 'softDeny' : decision,
+    part,
+    `${reason} ${more}`.trim(),
+  ];
+  const parts = findingsOn(question, policy).map((finding) => row(finding.part, finding));
+  const whole = row(strings.wholeCommand, verdict, isJudged && strings.judgeDecides);
+  const rows = [whole, ...(parts.length > 1 ? parts : [])];
+  return { view: { type: 'table' as const, title: strings.titles.test, rows } };
+}
+
+async function forget(rule: string, workspace: Workspace, session: SessionHandle): Promise<void> {
+  const ofSession = sessionRules(session);
+  const inProject = projectRules(workspace).includes(rule);
+  if (!ofSession.includes(rule) && !inProject) throw new Error(strings.notAdded(rule));
+  setSessionRules(
+    session,
+    ofSession.filter((each) => each !== rule),
+  );
+  if (inProject) await removeProjectRule(workspace, rule);
+}
+
+function projectRules(workspace: Workspace): string[] {
+  const own = projectSettingsFile(workspace);
+  const layer = workspace.configuration.layers.find(({ file }) => file === own);
+  return layer?.settings.permissions?.allow ?? [];
+}

@@ -1,0 +1,66 @@
+// Where "always" is kept: in the session's log, or in the user's settings for the project.
+import { mkdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Settings } from '../../config/schema';
+import { readSettingsFile, saveSetting } from '../../config/settings-file';
+import type { SessionHandle } from '../../core/session-handle';
+import type { Workspace } from '../workspace';
+
+const RULES_KEY = 'coppice.allow';
+
+const LISTS = {
+  rules: { path: ['permissions', 'allow'], in: (all: Settings) => all.permissions?.allow },
+  domains: {
+    path: ['sandbox', 'allowedDomains'],
+    in: (all: Settings) => all.sandbox?.allowedDomains,
+  },
+};
+
+export function sessionRules(session: SessionHandle): string[] {
+  const rules = session.getState(RULES_KEY);
+  return Array.isArray(rules) ? rules.filter((rule) => typeof rule === 'string') : [];
+}
+
+export function setSessionRules(session: SessionHandle, rules: string[]): void {
+  session.setState(RULES_KEY, [...new Set(rules)]);
+}
+
+/** In the home folder, never in the repository. */
+export function projectSettingsFile({ surroundings, projectId }: Workspace): string {
+  return join(surroundings.home.projectFolder(projectId), 'config.json');
+}
+
+// Two sessions may answer at once, and each change reads the file before it writes.
+let lastChange: Promise<unknown> = Promise.resolve();
+
+function changeProjectSettings(
+  workspace: Workspace,
+  change: (file: string, settings: Settings) => Promise<void>,
+): Promise<unknown> {
+  const file = projectSettingsFile(workspace);
+  const done = lastChange.then(async () => {
+    await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+    await change(file, (await readSettingsFile(file)).settings);
+    await workspace.reloadConfiguration();
+  });
+  lastChange = done.catch(() => undefined);
+  return done;
+}
+
+export async function addToProject(
+  workspace: Workspace,
+  list: keyof typeof LISTS,
+  items: string[],
+) {
+  await changeProjectSettings(workspace, async (file, settings) => {
+    const present = LISTS[list].in(settings) ?? [];
+    await saveSetting(file, LISTS[list].path, [...new Set([...present, ...items])]);
+  });
+}
+
+export async function removeProjectRule(workspace: Workspace, rule: string): Promise<void> {
+  await changeProjectSettings(workspace, async (file, settings) => {
+    const others = LISTS.rules.in(settings)?.filter((each) => each !== rule);
+    await saveSetting(file, LISTS.rules.path, others);
+  });
+}

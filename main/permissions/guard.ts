@@ -1,0 +1,90 @@
+// The guard preset. It looks at options and paths, since `rm -rf` can be spelt in many ways.
+import { posix } from 'node:path';
+import { isAbsolute, type Folders } from './globs';
+import type { Match } from './policy';
+import { gitSubcommand, hasOption, operandsOf } from './shell/options';
+import { pathsOf, type ShellCommand } from './shell/script';
+import { programOf, type Word } from './shell/words';
+
+interface Seen {
+  command: ShellCommand;
+  program: string;
+  args: Word[];
+  folders: Folders;
+}
+
+const SYSTEM_FOLDER =
+  /^(?:[a-z]:)?\/(?:bin|boot|dev|etc|home|lib|lib64|opt|sbin|usr|var|Users|System|Library|Windows)?$/i;
+const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|md\d|dm-|loop\d)/;
+const DEVICE = /^\/dev\/(?!null$|zero$|std|fd\/|tty|shm\/)/;
+
+const rule = (list: Match['list'], text: string, matches: (seen: Seen) => boolean) => ({
+  list,
+  text: `"${text}"`,
+  source: 'guard preset',
+  matches,
+});
+
+const WIPING_A_DISK = rule('deny', 'wiping a disk', ({ program, args }) => {
+  if (/^(?:mkfs(?:\..+)?|mke2fs|newfs.*|wipefs|blkdiscard)$/.test(program)) return true;
+  if (program === 'diskutil') return /erase|zero|random|partitionDisk/i.test(args[0]?.text ?? '');
+  if (program === 'dd')
+    return args.some(({ text }) => /^of=/.test(text) && DEVICE.test(text.slice(3)));
+  if (program === 'cp') return DISK.test(args.at(-1)?.text ?? '');
+  return /^(?:shred|tee|sgdisk)$/.test(program) && args.some(({ text }) => DISK.test(text));
+});
+
+export const GUARD_RULES = [
+  rule('deny', 'sudo', ({ program }) => /^(?:sudo|sudoedit|doas|pkexec|su)$/.test(program)),
+  rule('deny', 'wiping the root', (seen) =>
+    removedTrees(seen).some((path) =>
+      SYSTEM_FOLDER.test(path.replace(/(?<=\w)\/\*+$|(?<=\/)\*+$/, '')),
+    ),
+  ),
+  WIPING_A_DISK,
+  rule('deny', 'piping into a shell', ({ command }) => command.runsPipe),
+  rule('softDeny', 'force pushes', ({ program, command }) => {
+    const [subcommand, ...args] = program === 'git' ? gitSubcommand(command.words) : [];
+    const forces = hasOption(args, 'f', 'force-with-lease', 'mirror');
+    return subcommand?.text === 'push' && (forces || args.some(({ text }) => text.startsWith('+')));
+  }),
+  rule('softDeny', 'rm -rf in the home folder', (seen) => {
+    const { home, workspace } = seen.folders;
+    // Most workspaces lie in the home folder, and clearing a build there is ordinary work.
+    const isOwn = (path: string) => path.startsWith(`${workspace}/`) && !isWithin(workspace, home);
+    return removedTrees(seen).some((path) => isWithin(home, path) && !isOwn(path));
+  }),
+  rule('ask', 'ssh, scp, sftp and remote rsync', ({ program, args }) => {
+    const isRemote = ({ text }: Word) => /^[^/]+:/.test(text);
+    return (
+      /^(?:ssh|scp|sftp)$/.test(program) || (program === 'rsync' && operandsOf(args).some(isRemote))
+    );
+  }),
+];
+
+export function guardMatches(command: ShellCommand, folders: Folders): Match[] {
+  const [name, ...args] = command.words;
+  const seen = { command, program: programOf(name) ?? '', args, folders };
+  return GUARD_RULES.filter(({ matches }) => matches(seen));
+}
+
+export function guardMatchesWrite(path: string): Match[] {
+  return DISK.test(path) ? [WIPING_A_DISK] : [];
+}
+
+/** What a command removes with all that it holds. */
+function removedTrees({ command, program, args, folders }: Seen): string[] {
+  const has = (pattern: RegExp) => args.some(({ text }) => pattern.test(text));
+  const empties = program === 'find' && has(/^-delete$/) && !has(/^-i?(?:name|path|regex)$/);
+  const removes = program === 'rm' && hasOption(args, 'rR', 'recursive');
+  if (!empties && !removes) return [];
+  return (empties ? args.slice(0, 1) : operandsOf(args))
+    .flatMap((word) => pathsOf(word, command.folders))
+    .flatMap((path) => path ?? [])
+    .map((path) => posix.join(isAbsolute(path) ? '' : folders.workspace, path, empties ? '*' : ''))
+    .map((path) => path.replace(/(?<=[^:])\/$/, ''));
+}
+
+function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(`${folder}/`);
+}

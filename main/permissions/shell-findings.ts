@@ -1,0 +1,209 @@
+// Judges each part of a command line.
+import {
+  allowingRule,
+  restrictingRules,
+  rulesFor,
+  spanningRules,
+  writtenForm,
+} from './command-rules';
+import { fileFinding, READING, restrictionsOn, restrictsReading } from './file-findings';
+import { guardMatches, guardMatchesWrite } from './guard';
+import type { Target } from './places';
+import { byMode, byRule, inOrder, quoted, type Finding, type Match, type Policy } from './policy';
+import { READ_ONLY_RULE } from './presets';
+import { namesTool } from './rules';
+import { lookOf } from './shell/read-only';
+import {
+  destinationsOf,
+  pathsOf,
+  type Redirect,
+  type Script,
+  type ShellCommand,
+} from './shell/script';
+
+export interface ShellCall {
+  script: Script;
+  /** Where the paths of `pathsToLocate` lead. */
+  targets: ReadonlyMap<string, Target>;
+  /** The model has asked to run it outside the sandbox. */
+  unsandboxed: boolean;
+}
+
+const TOO_COMPLEX =
+  'The command is too long or too deeply nested to be checked. Split it, and write files with ' +
+  'the write tool.';
+
+export function pathsToLocate(script: Script, policy: Policy): string[] {
+  const looksMatter =
+    policy.mode === 'plan' ||
+    policy.presets.includes('read-only-shell') ||
+    restrictsReading(policy);
+  const paths = [
+    ...script.redirects.flatMap((redirect) => redirect.paths),
+    ...script.commands.flatMap((command) => destinationsOf(command, policy.folders.home) ?? []),
+    ...(looksMatter ? script.commands.flatMap(pathsLookedAt) : []),
+  ];
+  return [...new Set(paths.filter((path) => path !== undefined))];
+}
+
+function pathsLookedAt({ words, folders }: ShellCommand): (string | undefined)[] {
+  const look = lookOf(words);
+  return look ? [...folders, ...look.paths.flatMap((word) => pathsOf(word, folders))] : [];
+}
+
+export function shellFindings(call: ShellCall, policy: Policy): Finding[] {
+  const { script, unsandboxed } = call;
+  const part = script.source;
+  if (script.tooComplex)
+    return [{ decision: 'deny', reason: TOO_COMPLEX, source: 'command', part }];
+  const line = new LineJudge(call, policy);
+  const findings = [
+    ...script.commands.flatMap((command) => line.command(command)),
+    ...script.redirects.flatMap((redirect) => line.redirect(redirect)),
+    ...line.whole(),
+  ];
+  for (const reason of script.doubts) {
+    findings.push({
+      decision: policy.mode === 'plan' ? 'deny' : 'ask',
+      reason,
+      source: 'command',
+      part,
+    });
+  }
+  if (unsandboxed && policy.sandbox.strict) {
+    const reason = 'It would run outside the sandbox, and sandbox.strict is on.';
+    findings.push({ decision: 'ask', reason, source: 'sandbox', part });
+  }
+  return findings;
+}
+
+class LineJudge {
+  readonly #rules;
+  readonly #sandboxed;
+
+  constructor(
+    private readonly call: ShellCall,
+    private readonly policy: Policy,
+  ) {
+    this.#rules = policy.rules.filter((rule) => namesTool(rule, 'bash'));
+    this.#sandboxed = policy.sandbox.active && !call.unsandboxed;
+  }
+
+  /** The restrictions that no single command shows. */
+  whole(): Finding[] {
+    const { script } = this.call;
+    const onAll = this.#rules.filter(
+      ({ list, pattern = '*' }) => list !== 'allow' && pattern === '*',
+    );
+    return [...onAll, ...spanningRules(script, this.#rules)].map((rule) =>
+      byRule(rule, script.source),
+    );
+  }
+
+  command(command: ShellCommand): Finding[] {
+    const { policy } = this;
+    const part = writtenForm(command);
+    const matches: Match[] = [
+      ...restrictingRules(command, this.#rules),
+      ...(policy.presets.includes('guard') ? guardMatches(command, policy.folders) : []),
+      ...this.#readRestrictions(command),
+    ];
+    if (!command.needsPermission) return matches.map((match) => byRule(match, part));
+
+    const allowing = allowingRule(command, this.call.script, this.#rules);
+    if (allowing) matches.push(allowing);
+    const reach = this.#reach(command);
+    if (reach === 'workspace' && policy.presets.includes('read-only-shell'))
+      matches.push(READ_ONLY_RULE);
+    return [
+      { ...inOrder(matches, this.#withoutRules(command, reach, part)), ...rulesFor(command) },
+    ];
+  }
+
+  redirect({ access, source, paths }: Redirect): Finding[] {
+    const { policy } = this;
+    const as = access === 'read' ? READING : ({ tool: 'write', kind: 'edit' } as const);
+    return paths.map((path): Finding => {
+      const target = this.#target(path);
+      if (!target) {
+        const general = policy.rules.filter(
+          (rule) => rule.list !== 'allow' && !rule.pattern && namesTool(rule, as.tool),
+        );
+        const verdict = byMode(policy.mode, 'exec', source, this.#sandboxed);
+        const reason = `Where ${quoted(source)} leads is known only once it runs.`;
+        const isOpen = verdict.decision === 'ask';
+        return inOrder(general, isOpen ? { ...verdict, reason, source: 'path' } : verdict);
+      }
+      const guarded = access === 'write' && policy.presets.includes('guard');
+      const [disk] = guarded ? guardMatchesWrite(target.real ?? target.written) : [];
+      if (disk) return byRule(disk, source);
+      const finding = fileFinding(as, target, policy);
+      // The sandbox itself decides what a command may touch outside the workspace.
+      const isContained = this.#sandboxed || (target.temporary === true && policy.mode === 'auto');
+      const isElsewhere = target.real !== undefined && target.place !== 'protected';
+      if (finding.source !== 'path' || !isElsewhere || !isContained) return finding;
+      const verdict = byMode(policy.mode, 'exec', finding.part, this.#sandboxed);
+      return verdict.decision === 'allow' ? verdict : finding;
+    });
+  }
+
+  #withoutRules(command: ShellCommand, reach: Reach, part: string): Finding {
+    const { mode } = this.policy;
+    const { script, unsandboxed } = this.call;
+    const isRead = reach === 'cd' || (mode === 'plan' && reach !== undefined);
+    const verdict = byMode(mode, isRead ? 'read' : 'exec', part, this.#sandboxed);
+    if (verdict.decision === 'deny') return verdict;
+    // Changing folder does nothing by itself, so it leaves the verdict to the other parts.
+    if (reach === 'cd' && mode !== 'ask') return { ...verdict, source: 'command' };
+    if (unsandboxed && mode !== 'auto') {
+      return {
+        decision: 'ask',
+        reason: 'It would run outside the sandbox.',
+        source: 'sandbox',
+        part,
+      };
+    }
+    if (isRead && reach === 'outside') {
+      return { decision: 'ask', reason: 'It reads outside the workspace.', source: 'path', part };
+    }
+    if (verdict.decision === 'allow') return verdict;
+    const variable = script.steeringVariable ?? command.prefix[0]?.split('=')[0];
+    const why = variable
+      ? `It sets ${variable}, which can change what runs.`
+      : `No rule allows ${quoted(part)}.`;
+    return { ...verdict, reason: `${verdict.reason} ${why}` };
+  }
+
+  #reach(command: ShellCommand): Reach {
+    if (this.call.script.steeringVariable || command.prefix.length > 0) return undefined;
+    const destinations = destinationsOf(command, this.policy.folders.home);
+    const look = lookOf(command.words);
+    if (!destinations) {
+      if (!look?.harmless) return undefined;
+      // It would show what the read rules hide, with no sandbox to stop it.
+      if (look.shows === 'anything' && !this.#sandboxed && restrictsReading(this.policy))
+        return undefined;
+    }
+    const places = (destinations ?? pathsLookedAt(command)).map(
+      (path) => this.#target(path)?.place,
+    );
+    if (places.includes(undefined)) return undefined;
+    return places.includes('outside') ? 'outside' : destinations ? 'cd' : 'workspace';
+  }
+
+  /** The read rules that the files of `cat` and its like fall under. */
+  #readRestrictions(command: ShellCommand): Match[] {
+    if ((lookOf(command.words)?.shows ?? 'names') === 'names') return [];
+    return pathsLookedAt(command)
+      .flatMap((path) => this.#target(path) ?? [])
+      .flatMap((target) => restrictionsOn(READING, target, this.policy))
+      .filter(({ list }) => !this.#sandboxed || list === 'ask');
+  }
+
+  #target(path: string | undefined): Target | undefined {
+    return path === undefined ? undefined : this.call.targets.get(path);
+  }
+}
+
+/** How far a command looks, if it does nothing else. `cd` is a move within the workspace. */
+type Reach = 'cd' | 'workspace' | 'outside' | undefined;

@@ -1,0 +1,196 @@
+// All that a command line would do, as a flat list of parts.
+import { posix } from 'node:path';
+import { isAbsolute } from '../globs';
+import { operandsOf } from './options';
+import { TooComplex } from './parser';
+import { changesWhatRuns } from './variables';
+import { literal, programOf, variantsOf, type Word } from './words';
+import { runsSubstitution, unwrap } from './wrappers';
+
+/** Where a part may run, from the workspace. `undefined` is a folder that cannot be told. */
+type Folders = readonly (string | undefined)[];
+
+export interface ShellCommand {
+  words: Word[];
+  /** The assignments before it that change what runs, as written. */
+  prefix: string[];
+  folders: Folders;
+  /** The commands that run it, such as `xargs`. */
+  wrappers: ShellCommand[];
+  /** If not, it is only another reading of a command, for the rules that restrict. */
+  needsPermission: boolean;
+  /** It is a shell that runs the output of another command. */
+  runsPipe: boolean;
+}
+
+export interface Redirect {
+  access: 'read' | 'write';
+  source: string;
+  /** Where it may lead. `undefined` is a path that cannot be told. */
+  paths: (string | undefined)[];
+}
+
+/** What a command inherits from the syntax and the commands around it. */
+export interface Surroundings {
+  piped?: boolean;
+  /** The text of a here-document or here-string. */
+  input?: string;
+  prefix?: string[];
+  wrappers?: ShellCommand[];
+  /** It comes from a guess, such as at the value of a variable. */
+  guessed?: boolean;
+}
+
+export interface Script {
+  source: string;
+  commands: ShellCommand[];
+  redirects: Redirect[];
+  /** Why some of it cannot be judged. */
+  doubts: Set<string>;
+  /** A variable that changes what runs, and is set for the rest of the line. */
+  steeringVariable?: string;
+  /** It is beyond the limits, and was not read to its end. */
+  tooComplex?: boolean;
+}
+
+const MOST_PARTS = 5000;
+const MOST_WRAPPERS = 20;
+const MOST_FOLDERS = 100;
+const STREAMS = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/[012])$/;
+const SETS_VARIABLES = /^(?:read|printf|mapfile|readarray|getopts|let|export|declare|unset)$/;
+
+/** The paths that a word may stand for. `..` is kept, since after a link it leads elsewhere. */
+export function pathsOf({ text, known }: Word, folders: Folders): (string | undefined)[] {
+  if (!known) return [undefined];
+  // Git Bash calls C:\ /c.
+  const path = process.platform === 'win32' ? text.replace(/^\/([a-z])(?=\/)/i, '$1:') : text;
+  return isAbsolute(path) ? [path] : folders.map((folder) => folder && `${folder}/${path}`);
+}
+
+/** Where `cd` or `pushd` may lead. `undefined` for other commands. */
+export function destinationsOf({ words, folders }: ShellCommand, home: string) {
+  const [name, ...args] = words;
+  if (name?.text !== 'cd' && name?.text !== 'pushd') return undefined;
+  const [target = literal(home)] = operandsOf(args);
+  return target.text === '-' || target.expands ? [undefined] : pathsOf(target, folders);
+}
+
+/**
+ * Collects the parts. What one part tells about variables and folders only adds to what later
+ * parts may mean, since it may fail or be skipped. So no part can make another look safer.
+ */
+export class ScriptBuilder {
+  readonly script: Script;
+  readonly #values = new Map<string, string[]>();
+  #folders: Folders = ['.'];
+
+  constructor(
+    source: string,
+    private readonly home: string,
+    private readonly readNested: (source: string, around: Surroundings) => void,
+  ) {
+    this.script = { source, commands: [], redirects: [], doubts: new Set() };
+  }
+
+  /** Returns whether the variable changes what runs. */
+  assign(name: string, value: Word | undefined): boolean {
+    if (value) {
+      const readings = [[value], ...variantsOf([value], this.#values)];
+      const texts = readings
+        .filter((words) => words.every(({ known }) => known))
+        .map((words) => words.map(({ text }) => text).join(' '));
+      const all = new Set([...texts, ...(this.#values.get(name) ?? [])]);
+      if (all.size > 0) this.#values.set(name, [...all].slice(0, MOST_FOLDERS));
+    }
+    return changesWhatRuns(name, value?.known ? value.text : undefined);
+  }
+
+  /** An assignment that holds for the rest of the line. */
+  set(name: string, value?: Word): void {
+    if (this.assign(name, value)) this.script.steeringVariable ??= name;
+  }
+
+  addRedirect(access: Redirect['access'], target: Word): void {
+    if (STREAMS.test(target.text)) return;
+    const readings = [target, ...variantsOf([target], this.#values).flat()];
+    const paths = readings
+      .filter(({ text }) => !STREAMS.test(text))
+      .flatMap((word) => pathsOf(word, this.#folders));
+    if (target.expands) paths.push(undefined);
+    this.script.redirects.push({ access, source: target.source, paths: [...new Set(paths)] });
+    this.#checkSize();
+  }
+
+  /** Syntax that can run code which is not in sight, such as arithmetic on a variable. */
+  addOpaque(source: string, around: Surroundings): void {
+    this.#push([{ ...literal(source), known: false }], around);
+  }
+
+  addCommand(words: Word[], around: Surroundings): void {
+    if (words.length === 0) return;
+    const variants = around.guessed ? [] : variantsOf(words, this.#values);
+    const command = this.#push(words, around);
+    const program = programOf(words[0]);
+    if (program === undefined && !around.guessed) {
+      this.script.doubts.add('Which program it runs is known only once it runs.');
+    }
+    if (SETS_VARIABLES.test(program ?? '')) this.#noteVariables(program, words.slice(1));
+    this.#addWrapped(command, around);
+    this.#enter(destinationsOf(command, this.home) ?? []);
+    for (const variant of variants) this.addCommand(variant, { ...around, guessed: true });
+  }
+
+  #addWrapped(command: ShellCommand, around: Surroundings): void {
+    const wrapped = unwrap(command.words);
+    if (wrapped.transparent) command.needsPermission = false;
+    command.runsPipe =
+      (wrapped.runsInput === true && around.piped === true) || runsSubstitution(command.words);
+    const steering = (wrapped.assignments ?? []).filter((word) => {
+      const [name = '', ...value] = word.text.split('=');
+      return this.assign(name, word.known ? literal(value.join('=')) : undefined);
+    });
+    const inner = {
+      ...around,
+      prefix: [...command.prefix, ...steering.map(({ source }) => source)],
+      wrappers: [...command.wrappers, command],
+    };
+    if (inner.wrappers.length > MOST_WRAPPERS) throw new TooComplex();
+    if (wrapped.folder) this.#enter(pathsOf(literal(wrapped.folder), this.#folders));
+    for (const words of wrapped.commands ?? []) this.addCommand(words, inner);
+    if (wrapped.script) this.readNested(wrapped.script, inner);
+    else if (wrapped.runsInput && around.input) {
+      this.readNested(around.input, { ...inner, input: undefined });
+    }
+  }
+
+  #noteVariables(program: string | undefined, args: Word[]): void {
+    if (program === 'printf' && !args[0]?.text.startsWith('-v')) return;
+    for (const { text } of args) this.set(/^(?:-v)?(\w*)/.exec(text)?.[1] ?? '');
+  }
+
+  #enter(destinations: Folders): void {
+    const added = destinations.map((folder) => folder && posix.normalize(folder));
+    const all = [...new Set([...this.#folders, ...added])];
+    this.#folders = all.length > MOST_FOLDERS ? [...all.slice(0, MOST_FOLDERS), undefined] : all;
+  }
+
+  #push(words: Word[], { prefix = [], wrappers = [], guessed }: Surroundings): ShellCommand {
+    const folders = this.#folders;
+    const command = {
+      words,
+      prefix,
+      wrappers,
+      folders,
+      needsPermission: !guessed,
+      runsPipe: false,
+    };
+    this.script.commands.push(command);
+    this.#checkSize();
+    return command;
+  }
+
+  #checkSize(): void {
+    const { commands, redirects } = this.script;
+    if (commands.length + redirects.length > MOST_PARTS) throw new TooComplex();
+  }
+}
