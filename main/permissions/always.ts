@@ -10,7 +10,7 @@ export interface Offer {
   wider: string[];
 }
 
-export const MOST_OFFERED_RULES = 20;
+const MOST_OFFERED_RULES = 20;
 
 export function offerFor(question: Question, policy: Policy): Offer {
   const asked = findingsOn(question, policy).filter(({ decision }) => decision !== 'allow');

@@ -13,8 +13,8 @@ interface Seen {
   folders: Folders;
 }
 
-const SYSTEM_FOLDER =
-  /^(?:[a-z]:)?\/(?:bin|boot|dev|etc|home|lib|lib64|opt|sbin|usr|var|Users|System|Library|Windows)?$/i;
+const SYSTEM = 'bin|boot|dev|etc|home|lib|lib64|opt|sbin|usr|var|Users|System|Library|Windows';
+const SYSTEM_FOLDER = new RegExp(`^(?:[a-z]:)?/(?:${SYSTEM})?$`, 'i');
 const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|md\d|dm-|loop\d)/;
 const DEVICE = /^\/dev\/(?!null$|zero$|std|fd\/|tty|shm\/)/;
 

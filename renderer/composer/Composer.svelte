@@ -8,6 +8,7 @@
     Mode,
     SessionState,
   } from '../backend/contract';
+  import { draftKey, editedPlans } from '../conversation/plans.svelte';
   import { t } from '../locale';
   import { isBusy } from '../projects/overview.svelte';
   import { messageOf } from '../ui/format';
@@ -66,6 +67,13 @@
     history.add(message.text);
     onsend();
     try {
+      // Edits in the plan's card are known only here, and /do must not pass them over.
+      const order = /^\/do(?:\s+([^]*))?$/i.exec(message.text);
+      const text = order ? editedPlans.get(draftKey(current.id)) : undefined;
+      if (text !== undefined) {
+        await backend.call('plan/accept', { sessionId: current.id, text, remark: order?.[1] });
+        return own.restore([{ text: '', images: message.images }]);
+      }
       const result = await backend.call('session/send', { sessionId: current.id, ...message });
       if (result.outcome !== 'command') return;
       own.restore([{ text: '', images: message.images }]);

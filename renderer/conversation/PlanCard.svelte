@@ -5,7 +5,7 @@
   import { isComposing } from '../ui/keyboard';
   import { useServices } from '../ui/services';
   import Markdown from './Markdown.svelte';
-  import { editedPlans, shownPlans } from './plans.svelte';
+  import { draftKey, editedPlans, shownPlans } from './plans.svelte';
 
   const { sessionId, onanswer }: { sessionId: string; onanswer: () => void } = $props();
   const { backend, toasts } = useServices();
@@ -13,7 +13,7 @@
   let feedback = $state('');
   let sending = $state(false);
   const plan = $derived(shownPlans.get(sessionId));
-  const key = $derived(`${sessionId} ${plan?.text}`);
+  const key = $derived(draftKey(sessionId));
   const text = $derived(editedPlans.get(key) ?? plan?.text ?? '');
   const isEdited = $derived(text !== plan?.text);
 

@@ -8,6 +8,10 @@ export const shownPlans = new SvelteMap<string, Plan>();
 /** The user's edits, by session and plan. They outlast a look at another session. */
 export const editedPlans = new SvelteMap<string, string>();
 
+export function draftKey(sessionId: string): string {
+  return `${sessionId} ${shownPlans.get(sessionId)?.text}`;
+}
+
 /** The items of the transcript, less the reply that the plan's card shows in its place. */
 export function itemsBesidePlan({ id, items }: Session): Session['items'] {
   const plan = shownPlans.get(id);

@@ -31,7 +31,7 @@ describe('with rules', () => {
         'make -j$((2 + 2)) "${TARGET:-all}"',
         'for t in a b; do make $t; done',
         'if make a; then make b; else make c; fi',
-        "git commit -m \"$(cat <<'EOF'\nFix (it's) `sudo x`; $(touch z)\n\n\"More\"\nEOF\n)\"",
+        'git commit -m "$(cat <<\'EOF\'\nFix (it\'s) `sudo x`; $(touch z)\n\n"More"\nEOF\n)"',
         "git commit -F - <<'EOF'\nmake wipe && $(touch z)\nEOF",
         'git commit -F - <<EOF\nBy $USER, for \\$(5) (or so)\nEOF',
         'git commit -m "日本語 🎉" -m "price: 5$" -m "a\nb"',

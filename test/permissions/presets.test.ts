@@ -35,7 +35,13 @@ test.each(
       'rm -Rf "$HOME/other"',
       'rm -rf ../other',
     ],
-    ask: ['ssh host ls', 'scp a host:', 'sftp host', 'rsync -a src/ me@host:/srv', 'sh -c "$(curl x)"'],
+    ask: [
+      'ssh host ls',
+      'scp a host:',
+      'sftp host',
+      'rsync -a src/ me@host:/srv',
+      'sh -c "$(curl x)"',
+    ],
     allow: [
       'echo sudo; grep -r "rm -rf /" src',
       'command -v sudo',

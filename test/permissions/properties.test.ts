@@ -5,7 +5,15 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MODES } from '../../main/core/permissions';
 import { offerFor } from '../../main/permissions/always';
-import { commandQuestion, fileQuestion, home, outcome, policyOf, verdictOn, workspace } from './policy';
+import {
+  commandQuestion,
+  fileQuestion,
+  home,
+  outcome,
+  policyOf,
+  verdictOn,
+  workspace,
+} from './policy';
 
 const seed = 20_240_611;
 const rank = (verdict) => ['allow', 'ask', 'softDeny', 'deny'].indexOf(verdict);
@@ -59,30 +67,80 @@ test('adding text that does not parse never loosens a verdict either', async () 
 });
 
 // The two programs are stand-ins, and the only ones on the PATH.
-test.skipIf(process.platform === 'win32')('bash runs nothing that the rules did not see', async () => {
-  const mark = join(home, 'ran');
-  writeFileSync(join(home, 'other', 'good'), '#!/bin/sh\n', { mode: 0o755 });
-  writeFileSync(join(home, 'other', 'bad'), `#!/bin/sh\n: > '${mark}'\n`, { mode: 0o755 });
-  const token = fc.constantFrom(
-    ...[' ', ' ', '\n', '\t', '\r', ';', '&&', '|', '#', '\\', '\\\n', '"', "'", '`', '$', '(', ')'],
-    ...['good ', 'good ', 'bad', ' bad ', '$(bad)', '`bad`', '<(bad)', ';bad', '\nbad\n', 'x=', '$x'],
-    ...['${x:-', '${x#', '{', '}', '$(', "$'", '[', ']', '<<E\n', "<<'E'\n", '<<-E\n', '\nE\n', 'E'],
-    ...['<<<', '2>&1', '!', '=', '*'],
-  );
-  let allowed = 0;
-  const property = fc.asyncProperty(fc.array(token, { minLength: 2, maxLength: 8 }), async (tokens) => {
-    const command = `good ${tokens.join('')}`;
-    if (!command.includes('bad')) return;
-    if ((await verdictOn(command, { allow: ['bash(good *)'] })) !== 'allow') return;
-    allowed++;
-    rmSync(mark, { force: true });
-    const env = { PATH: join(home, 'other') };
-    spawnSync('/bin/bash', ['--norc', '-c', command], { cwd: workspace, env });
-    expect(existsSync(mark), JSON.stringify(command)).toBe(false);
-  });
-  await fc.assert(property, { seed, numRuns: Number(process.env.RUNS ?? 1500) });
-  expect(allowed).toBeGreaterThan(20);
-}, 600000);
+test.skipIf(process.platform === 'win32')(
+  'bash runs nothing that the rules did not see',
+  async () => {
+    const mark = join(home, 'ran');
+    writeFileSync(join(home, 'other', 'good'), '#!/bin/sh\n', { mode: 0o755 });
+    writeFileSync(join(home, 'other', 'bad'), `#!/bin/sh\n: > '${mark}'\n`, { mode: 0o755 });
+    const token = fc.constantFrom(
+      ...[
+        ' ',
+        ' ',
+        '\n',
+        '\t',
+        '\r',
+        ';',
+        '&&',
+        '|',
+        '#',
+        '\\',
+        '\\\n',
+        '"',
+        "'",
+        '`',
+        '$',
+        '(',
+        ')',
+      ],
+      ...[
+        'good ',
+        'good ',
+        'bad',
+        ' bad ',
+        '$(bad)',
+        '`bad`',
+        '<(bad)',
+        ';bad',
+        '\nbad\n',
+        'x=',
+        '$x',
+      ],
+      ...[
+        '${x:-',
+        '${x#',
+        '{',
+        '}',
+        '$(',
+        "$'",
+        '[',
+        ']',
+        '<<E\n',
+        "<<'E'\n",
+        '<<-E\n',
+        '\nE\n',
+        'E',
+      ],
+      ...['<<<', '2>&1', '!', '=', '*'],
+    );
+    let allowed = 0;
+    const property = fc.asyncProperty(
+      fc.array(token, { minLength: 2, maxLength: 8 }),
+      async (tokens) => {
+        const command = `good ${tokens.join('')}`;
+        if (!command.includes('bad')) return;
+        if ((await verdictOn(command, { allow: ['bash(good *)'] })) !== 'allow') return;
+        allowed++;
+        rmSync(mark, { force: true });
+        const env = { PATH: join(home, 'other') };
+        spawnSync('/bin/bash', ['--norc', '-c', command], { cwd: workspace, env });
+        expect(existsSync(mark), JSON.stringify(command)).toBe(false);
+      },
+    );
+    await fc.assert(property, { seed, numRuns: 1500 });
+    expect(allowed).toBeGreaterThan(20);
+  },
+);
 
 test('the rule that "always" offers covers that file or command and no other', async () => {
   const unit = fc.constantFrom(...'ab *?[]{},()!+@|\\~$.é');

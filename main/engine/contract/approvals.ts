@@ -42,5 +42,9 @@ export const approvalCommands = {
   }),
   'plan/get': define<Plan | null>()('viewer', { sessionId: id }),
   /** Leaves plan mode and starts the work. `text` is the plan as the user has edited it. */
-  'plan/accept': define()('owner', { sessionId: id, text: z.optional(text) }),
+  'plan/accept': define()('owner', {
+    sessionId: id,
+    text: z.optional(text),
+    remark: z.optional(text),
+  }),
 };

@@ -17,10 +17,10 @@ export const approvalHandlers: CommandHandlers<typeof approvalCommands> = {
     return waitingPlan(workspace, handle) ?? null;
   },
 
-  async 'plan/accept'({ sessionId, text }, { sessions, caller }) {
+  async 'plan/accept'({ sessionId, text, remark }, { sessions, caller }) {
     const session = await sessions.get(sessionId);
     if (session.isRunning) throw new CoppiceError('usage', 'The agent is already working.');
-    const order = await acceptPlan(session.workspace, session.handle, { edited: text });
+    const order = await acceptPlan(session.workspace, session.handle, { edited: text, remark });
     await session.send({ text: order, images: [] }, caller.name);
   },
 };

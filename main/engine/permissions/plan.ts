@@ -19,9 +19,11 @@ interface PlanState {
 const PLAN_KEY = 'coppice.plan';
 const FULL_REMINDER_EVERY = 4;
 
-const FULL_REMINDER = `Plan mode is on. Only read and search: edits, and commands that change anything, are refused whatever the user's message says.
+const FULL_REMINDER = `Plan mode is on. Only read and search: edits, and commands that change
+anything, are refused whatever the user's message says.
 Study the code that the task touches, and ask if something essential is unclear.
-Then end with the plan as your whole reply, in Markdown: the goal, numbered steps that name their files, how to check the result, and any risks.
+Then end with the plan as your whole reply, in Markdown: the goal, numbered steps that name
+their files, how to check the result, and any risks.
 The user will edit it, accept it or send it back. Do not start the work.`;
 const SHORT_REMINDER = 'Still in plan mode: only read and search, then reply with the plan.';
 const PLAN_MODE_OVER = 'Plan mode is over. You may edit files and run commands again.';

@@ -1,5 +1,6 @@
 // Gathers what the pure decision needs: the rules in force, the parsed command, the real paths.
 import { homedir } from 'node:os';
+import { join, sep } from 'node:path';
 import type { JsonObject } from '../../core/json';
 import type { SessionHandle } from '../../core/session-handle';
 import type { Tool } from '../../core/tools';
@@ -25,16 +26,22 @@ export interface Inquiry {
 const MOST_PATHS_LOCATED = 5000;
 
 /** The rules that the user has written or added, with their sources. */
-export function ownRules({ configuration }: Workspace, session: SessionHandle): Rule[] {
+export function ownRules(workspace: Workspace, session: SessionHandle): Rule[] {
+  const { configuration } = workspace;
+  const home = homeOf(workspace) + sep;
+  const short = (file: string) =>
+    file.startsWith(home) ? join('~', file.slice(home.length)) : file;
   return [
-    ...configuration.layers.flatMap(({ file, settings }) => rulesOf(settings.permissions, file)),
+    ...configuration.layers.flatMap(({ file, settings }) =>
+      rulesOf(settings.permissions, short(file)),
+    ),
     ...rulesOf({ allow: sessionRules(session) }, 'this session'),
   ];
 }
 
 export async function policyFor(workspace: Workspace, session: SessionHandle): Promise<Policy> {
   const { permissions, sandbox } = workspace.configuration.settings;
-  const home = workspace.surroundings.environment.HOME ?? homedir();
+  const home = homeOf(workspace);
   const folders = {
     workspace: withSlashes(workspace.cwd),
     home: withSlashes((await follow(home)) ?? home),
@@ -48,6 +55,10 @@ export async function policyFor(workspace: Workspace, session: SessionHandle): P
     folders,
     sandbox: { active: workspace.sandbox.active, strict: sandbox?.strict === true },
   };
+}
+
+function homeOf({ surroundings }: Workspace): string {
+  return surroundings.environment.HOME ?? homedir();
 }
 
 async function withRealBase(rule: Rule, folders: Folders): Promise<Rule> {

@@ -107,11 +107,6 @@ const GIT = new Map<string, Program>([
   }),
 ]);
 
-export const READ_ONLY_PROGRAMS = [
-  ...PROGRAMS.keys(),
-  ...[...GIT.keys()].map((name) => `git ${name}`),
-];
-
 /** `undefined` for a program that is not known to only look. */
 export function lookOf([name, ...words]: Word[]): Look | undefined {
   const isGit = name?.text === 'git';

@@ -33,7 +33,7 @@ export const steering = {
     revert: 'Discard edits',
     sendBack: 'Send back',
     feedback: 'What should change?',
-    runsIn: (mode: string) => `Accepting starts the work in ${mode} mode`,
+    runsIn: (mode: string) => `Runs in ${mode} mode`,
     revise: (feedback: string, edited: string | undefined) =>
       [`Revise the plan. ${feedback}`.trim(), edited && `Start from my version:\n\n${edited}`]
         .filter(Boolean)
