@@ -23,7 +23,8 @@
     backend
       .call('plan/get', { sessionId: id })
       .then((found) => isCurrent && found && shownPlans.set(id, found))
-      .catch(toasts.report);
+      // A guest gets no card, and reads the plan in the transcript.
+      .catch(() => undefined);
     return () => {
       isCurrent = false;
       shownPlans.delete(id);

@@ -40,7 +40,7 @@ export const approvalCommands = {
     rules: z.optional(z.array(text).max(100)),
     feedback: z.optional(text),
   }),
-  'plan/get': define<Plan | null>()('viewer', { sessionId: id }),
+  'plan/get': define<Plan | null>()('owner', { sessionId: id }),
   /** Leaves plan mode and starts the work. `text` is the plan as the user has edited it. */
   'plan/accept': define()('owner', {
     sessionId: id,

@@ -7,7 +7,7 @@ import type { Tool } from '../../core/tools';
 import { isInside, resolvePath } from '../../files/real-path';
 import type { Question } from '../../permissions/decide';
 import { anchor, withSlashes, type Folders } from '../../permissions/globs';
-import { follow, locate, type Boundary, type Target } from '../../permissions/places';
+import { follow, locate, type Boundary } from '../../permissions/places';
 import type { Policy } from '../../permissions/policy';
 import { activePresets, presetRules } from '../../permissions/presets';
 import { rulesOf, type Rule } from '../../permissions/rules';
@@ -23,7 +23,7 @@ export interface Inquiry {
 }
 
 // Any beyond these count as paths that cannot be told.
-const MOST_PATHS_LOCATED = 5000;
+const MOST_PATHS_LOCATED = 2000;
 
 /** The rules that the user has written or added, with their sources. */
 export function ownRules(workspace: Workspace, session: SessionHandle): Rule[] {
@@ -98,9 +98,8 @@ async function shellCall(
 ): Promise<ShellCall | undefined> {
   if (typeof command !== 'string') return undefined;
   const script = readScript(await shellParser(), command, policy.folders.home);
-  const targets = new Map<string, Target>();
-  for (const path of pathsToLocate(script, policy).slice(0, MOST_PATHS_LOCATED)) {
-    targets.set(path, await locate(path, boundary));
-  }
+  const paths = pathsToLocate(script, policy).slice(0, MOST_PATHS_LOCATED);
+  const located = paths.map(async (path) => [path, await locate(path, boundary)] as const);
+  const targets = new Map(await Promise.all(located));
   return { script, targets, unsandboxed: unsandboxed === true };
 }

@@ -69,10 +69,27 @@ export function parse(parser: Parser, source: string, deadline: number) {
  * blank, and the backslash of `\rm` at the start of a line. The length stays the same.
  */
 function masked(source: string): string {
-  return source
+  return maskedDocuments(source)
     .replace(/\\[^]/g, (pair, at: number) => {
       const startsLine = source[at - 1] === '\n' && /\w/.test(pair);
       return startsLine || /[ \t]/.test(pair) ? '%%' : pair;
     })
     .replace(/[^\S \t\n]|\u0085/g, '%');
+}
+
+/**
+ * The grammar ends a here-document at any line that starts like its delimiter, as `EOFError` does,
+ * and fails on `<<EOF 2>&1 | tail`. With a `)` on such a line, bash may end it there too.
+ */
+function maskedDocuments(source: string): string {
+  const starts = source.matchAll(/<<-? ?['"\\]?([A-Z]\w{0,40})/g);
+  let text = source;
+  for (const delimiter of [...new Set([...starts].map(([, name]) => name))].slice(0, 10)) {
+    const lookalike = new RegExp(`^([ \\t]*)(?=${delimiter}[^)\\n]+$).`, 'gm');
+    text = text.replace(lookalike, '$1x');
+  }
+  const beforePipe = /(<<-? ?['"]?\w{1,40}['"]? )(2>(?:&1|\/dev\/null))(?= ?\|)/g;
+  return text.replace(beforePipe, (_all, start: string, redirect: string) =>
+    start.padEnd(start.length + redirect.length),
+  );
 }

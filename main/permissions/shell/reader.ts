@@ -195,9 +195,9 @@ class Reader {
     let { piped, input } = around;
     const words: Word[] = [];
     const later: Syntax[] = [];
-    const take = (child: Syntax) => {
-      this.#visit(child, around);
-      return this.#word([child]);
+    const take = (group: Syntax[]) => {
+      for (const child of group) this.#visit(child, around);
+      return this.#word(group);
     };
     const queue = [...nodes];
     for (const node of queue) {
@@ -206,14 +206,13 @@ class Reader {
       if (type === 'heredoc_redirect') {
         input = this.#document(node, around);
         for (const child of children) {
-          if (child.field === 'argument') words.push(take(child));
+          if (child.field === 'argument') words.push(take([child]));
           else if (child.field === 'redirect') queue.push(child);
           else if (!child.type.startsWith('heredoc_')) later.push(child);
         }
       } else if (type === 'file_redirect' || type === 'herestring_redirect') {
         const operands = children.filter((child) => !/^(?:[<>&]|file_descriptor)/.test(child.type));
-        const [target, ...more] = operands.map(take);
-        if (operands[0] && operands[0].end === operands[1]?.start) this.#doubt();
+        const [target, ...more] = touching(operands).map(take);
         if (/\S\\\n\S/.test(node.text)) this.#doubt();
         words.push(...more);
         if (!target) continue;
@@ -254,6 +253,7 @@ class Reader {
       const closer = CLOSERS[found[0]];
       if (!closer) continue;
       const rest = text.slice(found.index);
+      if (/^\$\{\w+\}/.test(rest)) continue;
       const length =
         closer === '`' ? this.#backticks(rest, around) : this.#enclosed(rest, closer, around);
       if (length === undefined) return this.#doubt();
@@ -314,4 +314,15 @@ class Reader {
   #word(nodes: Syntax[]): Word {
     return wordOf(nodes, this.home);
   }
+}
+
+/** Groups the nodes that have nothing between them, since the grammar splits some words. */
+function touching(nodes: Syntax[]): Syntax[][] {
+  const groups: Syntax[][] = [];
+  for (const node of nodes) {
+    const last = groups.at(-1);
+    if (last?.at(-1)?.end === node.start) last.push(node);
+    else groups.push([node]);
+  }
+  return groups;
 }

@@ -55,7 +55,8 @@ export interface Script {
 
 const MOST_PARTS = 5000;
 const MOST_WRAPPERS = 20;
-const MOST_FOLDERS = 100;
+const MOST_FOLDERS = 32;
+const MOST_VALUES = 100;
 const STREAMS = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/[012])$/;
 const SETS_VARIABLES = /^(?:read|printf|mapfile|readarray|getopts|let|export|declare|unset)$/;
 
@@ -100,7 +101,7 @@ export class ScriptBuilder {
         .filter((words) => words.every(({ known }) => known))
         .map((words) => words.map(({ text }) => text).join(' '));
       const all = new Set([...texts, ...(this.#values.get(name) ?? [])]);
-      if (all.size > 0) this.#values.set(name, [...all].slice(0, MOST_FOLDERS));
+      if (all.size > 0) this.#values.set(name, [...all].slice(0, MOST_VALUES));
     }
     return changesWhatRuns(name, value?.known ? value.text : undefined);
   }
