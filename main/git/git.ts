@@ -41,12 +41,16 @@ export class Git {
     };
   }
 
-  /** Runs none of the programs that the repository's own settings name. */
   async run(args: string[]): Promise<string> {
+    return (await this.bytes(args)).toString();
+  }
+
+  /** Runs none of the programs that the repository's own settings name. */
+  async bytes(args: string[]): Promise<Buffer> {
     // The status 1 says that there are none.
     const drivers = readsContent(args) ? await this.#start(LIST_DRIVERS, {}, 1) : '';
     const inherited = Number(this.#environment.GIT_CONFIG_COUNT) || 0;
-    return this.#start(withInertFlags(args), withoutOwnDrivers(drivers, inherited));
+    return this.#start(withInertFlags(args), withoutOwnDrivers(drivers.toString(), inherited));
   }
 
   /** The answer to a question whose failure means "there is none". */
@@ -59,20 +63,25 @@ export class Git {
     return (await this.run(args)).split('\0').slice(0, -1);
   }
 
-  async #start(args: string[], variables: Environment, alsoFine?: number): Promise<string> {
+  async #start(args: string[], variables: Environment, alsoFine?: number): Promise<Buffer> {
     const missing = `Cannot run git: it is not installed, or ${this.cwd} is gone.`;
     const program = (this.#program ??= await findProgram('git', this.#environment));
     if (!program) throw new Error(missing);
     const options = {
       cwd: this.cwd,
       env: { ...this.#environment, ...variables },
+      encoding: 'buffer' as const,
       maxBuffer: LARGEST_OUTPUT_BYTES,
       windowsHide: true,
     };
     return new Promise((resolve, reject) => {
       const child = execFile(program, [...OPTIONS, ...args], options, (error, stdout, stderr) => {
         if (!error || (alsoFine !== undefined && error.code === alsoFine)) return resolve(stdout);
-        reject(new Error(codeOf(error) === 'ENOENT' ? missing : stderr.trim() || error.message));
+        reject(
+          new Error(
+            codeOf(error) === 'ENOENT' ? missing : stderr.toString().trim() || error.message,
+          ),
+        );
       });
       child.stdin?.on('error', () => undefined).end();
     });
