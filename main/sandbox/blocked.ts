@@ -19,6 +19,7 @@ const NO_CONNECTION = new RegExp(
   ].join('|'),
   'i',
 );
+const CANNOT_STAGE = /can only add regular files|unsupported file type/;
 const IN_BACKGROUND = /(?<![&>|<])&(?![&>])\s*($|[\n)]|disown|sleep|echo)/;
 
 const REMEDY =
@@ -54,6 +55,8 @@ export class Evidence {
       this.undone.length > 0 &&
         `The sandbox removed ${this.undone.join(', ')}: it would redirect git.`,
       hidden.length > 0 && `The sandbox hides ${hidden.join(', ')}.`,
+      CANNOT_STAGE.test(output) &&
+        'git cannot read the files that the sandbox hides. Stage the others by name.',
       cannotWrite &&
         'The sandbox may have blocked this. Commands write only in the workspace, $TMPDIR and ' +
           "package caches; git's config, hooks and other branches are read-only, and files that " +

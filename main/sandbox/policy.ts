@@ -8,6 +8,7 @@ import { isInside } from '../files/real-path';
 import type { Git } from '../git/git';
 import { deniedReadGlobs } from '../permissions/read-rules';
 import { anthropicConfigFolder } from '../providers/anthropic-login';
+import { deniedReads } from './denied-reads';
 import { gitAccess } from './git-access';
 import { REGISTRIES } from './packages';
 
@@ -41,18 +42,14 @@ const MOST_SEARCHED_FOLDERS = 300;
 export async function policyFor(source: PolicySource, opened: string[]): Promise<Policy> {
   const { cwd, home, configuration } = source;
   const { allowWrite = [], allowedDomains = [] } = configuration.settings.sandbox ?? {};
-  const [git, nested, temporary, secrets] = await Promise.all([
+  const [git, nested, temporary, secrets, denied] = await Promise.all([
     gitAccess(source.git),
     nestedRepositories([cwd], NESTED_REPOSITORY_DEPTH),
     sharedTemporaryFolders(source),
     secretPlaces(source),
+    deniedReads(deniedReadGlobs(configuration.settings, cwd, home.userFolder), cwd),
   ]);
-  const denied = deniedReadGlobs(configuration.settings, cwd, home.userFolder)
-    .flatMap(expandBraces)
-    // The whole disk cannot be searched before each command.
-    .map((glob) => glob.replace(/^\/\*\*\//, () => `${cwd}/**/`).replace(/(?<=.)\/\*\*$/, ''));
-  const isPlain = (glob: string) => !/[*?[]/.test(glob.replace(cwd, ''));
-  const hidden = await existing([...secrets, ...denied.filter(isPlain)]);
+  const hidden = await existing([...secrets, ...denied.paths]);
   const own = allowWrite.map((path) => resolve(cwd, home.expand(path)));
   const writable = [...(await existing([cwd, ...opened, ...temporary, ...own])), ...git.writable];
   const holdsWorkspace = isInside(await realpath(home.root), cwd);
@@ -67,7 +64,7 @@ export async function policyFor(source: PolicySource, opened: string[]): Promise
       ...(holdsWorkspace ? [home.projectsFolder, join(home.root, 'plugins')] : [home.root]),
     ],
     hidden,
-    hiddenGlobs: denied.filter((glob) => !isPlain(glob)),
+    hiddenGlobs: denied.globs,
     domains: [...REGISTRIES, ...allowedDomains],
     mustStayMissing: git.mustStayMissing,
   };
@@ -109,21 +106,4 @@ async function nestedRepositories(folders: string[], depth: number): Promise<str
 async function existing(paths: string[]): Promise<string[]> {
   const real = await Promise.all(paths.map((path) => realpath(path).catch(() => undefined)));
   return [...new Set(real.filter((path) => path !== undefined))];
-}
-
-const MOST_ALTERNATIVES = 1000;
-
-/** Rules know `{a,b}`, and sandbox-runtime does not. */
-function expandBraces(glob: string): string[] {
-  const globs = [glob];
-  for (let index = 0; index < globs.length;) {
-    const [, start, choices, end] =
-      /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/s.exec(globs[index] ?? '') ?? [];
-    if (choices === undefined) index++;
-    else globs.splice(index, 1, ...choices.split(',').map((choice) => `${start}${choice}${end}`));
-    if (globs.length > MOST_ALTERNATIVES) {
-      throw new Error(`The read rule for ${glob} has over ${MOST_ALTERNATIVES} alternatives.`);
-    }
-  }
-  return globs;
 }

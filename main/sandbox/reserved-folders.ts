@@ -1,6 +1,4 @@
-import { mkdir, readFile, rmdir } from 'node:fs/promises';
-import { join } from 'node:path';
-import { writeAtomically } from '../files/atomic-write';
+import { mkdir, rmdir } from 'node:fs/promises';
 import type { PolicySource } from './policy';
 
 /**
@@ -13,13 +11,13 @@ export class ReservedFolders {
   #holders = 0;
   #work: Promise<unknown> = Promise.resolve();
 
-  /** Returns whether any folder is reserved. Must be paired with `letGo`. */
-  async hold({ configuration: { trust } }: PolicySource): Promise<boolean> {
+  /** Returns the folders that are reserved. Must be paired with `letGo`. */
+  async hold({ configuration: { trust } }: PolicySource): Promise<string[]> {
     this.#holders++;
     const needed = trust.state === 'vouched' && process.platform === 'linux' ? trust.folders : [];
     const make = (folder: string) => mkdir(folder).then(() => this.#made.add(folder));
     await this.#next(() => Promise.allSettled(needed.map(make)));
-    return this.#made.size > 0;
+    return [...this.#made];
   }
 
   async letGo(): Promise<void> {
@@ -35,13 +33,4 @@ export class ReservedFolders {
   #next(step: () => Promise<unknown>): Promise<unknown> {
     return (this.#work = this.#work.then(step));
   }
-}
-
-/** Has git ignore the reserved folders, which `git clean` and `git stash -u` could not remove. */
-export async function ignoringReserved({ git, home, environment }: PolicySource, folder: string) {
-  const usual = join(environment.XDG_CONFIG_HOME || join(home.userFolder, '.config'), 'git/ignore');
-  const users = (await git.ask(['config', '--global', '--path', 'core.excludesFile'])) ?? usual;
-  const file = join(folder, 'git-ignore');
-  await writeAtomically(file, `${await readFile(users, 'utf8').catch(() => '')}\n.coppice/\n`);
-  return `core.excludesFile=${file}`;
 }

@@ -10,11 +10,12 @@ import { runProcess } from '../processes/run';
 import type { Availability } from './availability';
 import type { Evidence } from './blocked';
 import { judgeByAsking } from './domain-questions';
+import { ignoring } from './git-ignore';
 import type { ConnectionJudge } from './helper';
 import { HelperPool } from './helper-pool';
 import { prepareCaches } from './packages';
 import { policyFor, type Policy, type PolicySource } from './policy';
-import { ignoringReserved, ReservedFolders } from './reserved-folders';
+import { ReservedFolders } from './reserved-folders';
 import { findParts, launchOf, runtimeConfig, type Parts } from './runtime';
 
 export type SandboxStatus =
@@ -88,18 +89,18 @@ export class Sandbox {
     let policy = NOTHING;
     let outcome: ProcessOutcome;
     try {
-      const hasReserved = await this.#reserved.hold(source);
+      const reserved = await this.#reserved.hold(source);
       const temporaryFolder = await this.#ownTemporaryFolder();
       const caches = await (this.#caches ??= prepareCaches(
         source.home.userFolder,
         source.environment,
       ));
       policy = await policyFor(source, [temporaryFolder, ...caches]);
-      const ignoring = hasReserved ? [await ignoringReserved(source, this.#helpersFolder)] : [];
+      const ignored = await ignoring([...reserved, ...policy.hidden], source, this.#helpersFolder);
       const launch = launchOf({
         invocation,
         temporaryFolder,
-        gitSettings: [...GIT_SETTINGS, ...ignoring],
+        gitSettings: [...GIT_SETTINGS, ...ignored],
       });
       const config = runtimeConfig(parts, policy, source.configuration.variables);
       outcome = await this.#wrapped({ script: launch.script, config, judge, signal }, (line) =>

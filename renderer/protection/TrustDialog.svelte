@@ -89,6 +89,9 @@
   li + li {
     border-top: 1px solid var(--line);
   }
+  strong {
+    color: var(--type);
+  }
   pre {
     margin: 4px 0 0;
     white-space: pre-wrap;
