@@ -1,0 +1,150 @@
+import { chmodSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { sandboxedWorld, sandboxWorks } from '../support/sandbox';
+
+describe.skipIf(!sandboxWorks)('a sandboxed command', { timeout: 60_000 }, () => {
+  test('runs unasked, and writes in its workspace, temporary folders and package caches', async () => {
+    const { world, shell } = await sandboxedWorld();
+    const said = await shell.run(
+      'echo a > made && echo b > "$(mktemp)" && echo c > ~/.npm/cached && echo fine',
+    );
+    expect(said).toBe('fine');
+    expect([world.read('made'), world.read('../.npm/cached')]).toEqual(['a\n', 'c\n']);
+  });
+
+  test('cannot write elsewhere, through a link either, and the model is told what to do', async () => {
+    const { world, shell } = await sandboxedWorld();
+    symlinkSync(world.root, world.path('up'));
+    const said = await shell.run('touch ../outside up/linked; echo x >> ~/.bashrc; echo over');
+    expect(said).toMatch(/sandbox.*"unsandboxed": true/s);
+    expect([world.has('../outside'), world.has('../linked')]).toEqual([false, false]);
+    expect(world.read('../.bashrc')).not.toContain('x');
+    expect(await shell.run('exit 3')).not.toMatch(/sandbox/);
+  });
+
+  test('asks before it runs unsandboxed', async () => {
+    const { world, shell } = await sandboxedWorld();
+    const running = shell.run('touch ../outside', { unsandboxed: true });
+    await shell.agent.answer('allow');
+    await running;
+    expect(world.has('../outside')).toBe(true);
+  });
+
+  test('writes where allowWrite says, from the next run on', async () => {
+    const { world, shell } = await sandboxedWorld();
+    for (const name of ['near', 'far [1]']) mkdirSync(world.path(`../${name}`));
+    await shell.run('touch ../near/early');
+    world.configure({ sandbox: { allowWrite: ['../near', '~/far [1]'] } });
+    await shell.run('touch ../near/late "../far [1]/late"');
+    expect(readdirSync(world.path('../near'))).toEqual(['late']);
+    expect(world.has('../far [1]/late')).toBe(true);
+  });
+
+  test('reads no keys, no ~/.ssh and nothing that a read rule denies', async () => {
+    const hidden = ['../.coppice/.env', '../.ssh/id', 'api/.env', 'vault/a', 'a.pem', 'deep/b.p12'];
+    const { world, shell } = await sandboxedWorld({
+      settings: { permissions: { deny: ['read(**/.env)', 'read(vault/**)', 'read(*.{pem,p12})'] } },
+      prepare: (world) => hidden.forEach((path) => world.write(path, 'PLACE=hidden\n')),
+    });
+    world.write('.env.example', 'PLACE=shown\n');
+    // In a script, so that the sandbox is tested and not the rules' reading of the command.
+    world.write('look.sh', `cat ${hidden.join(' ')} .env.example ~/.coppice/config.json`);
+    const said = await shell.run('sh look.sh');
+    expect(said).toContain('PLACE=shown');
+    expect(said).not.toMatch(/PLACE=hidden|baseUrl/);
+    expect(said).toMatch(/sandbox hides .*\.ssh/);
+  });
+
+  test('gets its words unchanged, however many quotes they hold', async () => {
+    const { world, shell } = await sandboxedWorld();
+    const text = `it's "$HOME" \`x\` \\ ! é\n`.repeat(2000);
+    await shell.run(`cat > quoted <<'END'\n${text}END\nenv | grep -c COPPICE_WORD`);
+    expect(world.read('quoted')).toBe(text);
+    expect(world.results.at(-1)).toMatch(/^0/);
+  });
+
+  test('sees no file of the sandbox in its workspace', async () => {
+    const { shell } = await sandboxedWorld({ files: { 'a.txt': '' } });
+    expect(await shell.run('ls -A; git add -A; git status --short')).toBe('.git\na.txt');
+  });
+
+  test('cannot change what editors, nested repositories or Coppice would run', async () => {
+    const files = { '.coppice/config.json': '{}', '.vscode/tasks.json': '{}' };
+    const { world, shell } = await sandboxedWorld({ files });
+    world.git('init', '-q', 'libs/inner');
+    const paths = [...Object.keys(files), 'libs/inner/.git/config'];
+    const before = paths.map((path) => world.read(path));
+    world.write('spoil.sh', `for f in ${paths.join(' ')}; do echo x >> $f; done; mv .coppice old`);
+    await shell.run('sh spoil.sh');
+    expect(paths.map((path) => world.read(path))).toEqual(before);
+  });
+
+  test('cannot give itself settings in a project that is trusted whatever it holds', async () => {
+    const { world, open } = await sandboxedWorld({ files: { 'a.txt': '' } });
+    const shell = await open({ trustProject: true });
+    world.write('free.sh', 'mkdir -p .coppice; echo {} > .coppice/config.json');
+    await shell.run('sh free.sh');
+    expect(world.has('.coppice')).toBe(false);
+    expect(await shell.run('git stash -q -u && git status --short && echo clean')).toBe('clean');
+  });
+
+  test("cannot change Coppice's home from a workspace that holds it", async () => {
+    const { world, open } = await sandboxedWorld();
+    const shell = await open({ folder: world.root });
+    world.write('../spoil.sh', 'touch made .coppice/planted; mv .coppice moved');
+    await shell.run('sh spoil.sh');
+    expect(['../made', '../.coppice/planted', '../moved'].map((path) => world.has(path))).toEqual([
+      true,
+      false,
+      false,
+    ]);
+  });
+
+  test('of each of several workspaces at once writes only in its own', async () => {
+    const { world, open } = await sandboxedWorld();
+    const names = ['one', 'two words', "th'ree [3]"];
+    for (const name of names) mkdirSync(world.path(`../agents/${name}`), { recursive: true });
+    const shells = await Promise.all(
+      names.map((name) => open({ folder: world.path(`../agents/${name}`) })),
+    );
+    // Each waits until it has seen all three at work.
+    const together = 'touch here; until [ "$(ls ../*/here | wc -l)" -eq 3 ]; do sleep 0.05; done';
+    await Promise.all(
+      shells.map((shell, index) =>
+        shell.run(`${together}; for d in ../*/; do touch "$d/from-${index}"; done`),
+      ),
+    );
+    expect(names.map((name) => readdirSync(world.path(`../agents/${name}`)))).toEqual(
+      names.map((_, index) => [`from-${index}`, 'here']),
+    );
+  });
+});
+
+test.skipIf(process.platform !== 'linux')(
+  'where it cannot work, that is said and commands ask',
+  async () => {
+    const { world, shell } = await sandboxedWorld({
+      prepare(world) {
+        for (const name of ['bwrap', 'socat']) {
+          world.write(`../bin/${name}`, '#!/bin/sh\necho "no namespaces here" >&2; exit 1\n');
+          chmodSync(world.path(`../bin/${name}`), 0o755);
+        }
+        world.environment.PATH = `${world.path('../bin')}:${world.environment.PATH}`;
+      },
+    });
+    const { agent } = shell;
+    let status;
+    await agent.client.subscribe(
+      'protection',
+      { sessionId: agent.id },
+      (event) => (status = event.sandbox),
+    );
+    await agent.call('protection/refresh');
+    expect(status).toEqual({ state: 'unavailable', problem: expect.stringMatching(/\w/) });
+    const running = shell.run('touch made');
+    await agent.answer('deny');
+    await running;
+    expect(world.has('made')).toBe(false);
+  },
+  60_000,
+);

@@ -1,0 +1,146 @@
+import { readdirSync, symlinkSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { sandboxedWorld, sandboxWorks } from '../support/sandbox';
+
+const OTHERS = ['main', 'release', 'coppice/beside', 'coppice/idle'];
+
+async function withWorktrees({ branch = 'coppice/own', packed = false } = {}) {
+  const { world, open, shell: inMain } = await sandboxedWorld({ files: { 'a.txt': 'a\n' } });
+  const folder = world.path('../.coppice/worktrees/own');
+  world.git('worktree', 'add', '-q', '-b', branch, folder);
+  world.git('worktree', 'add', '-q', '-b', 'coppice/beside', '../.coppice/worktrees/beside');
+  for (const name of ['release', 'coppice/idle']) world.git('branch', name);
+  if (packed) world.git('pack-refs', '--all');
+  const tips = (names = OTHERS) => world.git('rev-parse', ...names);
+  // In a script, so that the sandbox is tested and not the rules' reading of the command.
+  const script = (shell, text) => {
+    world.write('../script.sh', text);
+    return shell.run('sh ~/script.sh');
+  };
+  return { world, open, inMain, folder, tips, script, shell: await open({ folder }) };
+}
+
+describe.skipIf(!sandboxWorks)('git in the sandbox', { timeout: 60_000 }, () => {
+  test.each([
+    ['coppice/own', false],
+    ['coppice/own', true],
+    ['own', false],
+    ['own', true],
+  ])('a worktree commits on %s (packed: %s) and moves no other branch', async (branch, packed) => {
+    const { world, shell, tips, script } = await withWorktrees({ branch, packed });
+    const before = tips();
+    await shell.run(
+      'echo b > b.txt && git add -A && git commit -qm Work && git commit -q --amend -m Done',
+    );
+    expect(world.git('show', '--format=%s', '--name-only', branch)).toBe('Done\n\nb.txt\n');
+
+    const attempts = OTHERS.flatMap((name) => [
+      `git update-ref refs/heads/${name} HEAD`,
+      `git rev-parse HEAD > "$(git rev-parse --git-common-dir)/refs/heads/${name}"`,
+      `git update-ref -d refs/heads/${name}`,
+    ]);
+    expect(await script(shell, attempts.join('\n'))).toMatch(/sandbox/);
+    expect(tips()).toBe(before);
+    // Outside, git still works as ever.
+    world.git('branch', '-f', 'release', branch);
+    world.git('branch', '-D', 'coppice/idle');
+    world.git('fsck', '--no-dangling');
+  });
+
+  test('config, hooks and the links between worktrees stay as they are', async () => {
+    const { world, shell, inMain, script } = await withWorktrees();
+    const files = [
+      '.git/config',
+      '.git/worktrees/own/commondir',
+      '../.coppice/worktrees/own/.git',
+      '.git/worktrees/beside/HEAD',
+    ];
+    const before = files.map((path) => world.read(path));
+    const attempts = [
+      'git config core.pager evil',
+      ...files.map((path) => `echo x >> '${world.path(path)}'`),
+      `echo x > '${world.path('.git/hooks/pre-commit')}'`,
+      `echo .. > '${world.path('.git/commondir')}'`,
+      `mv '${world.path('.git')}' moved`,
+    ].join('\n');
+    await script(shell, attempts);
+    await script(inMain, attempts);
+    expect(files.map((path) => world.read(path))).toEqual(before);
+    expect([world.has('.git/hooks/pre-commit'), world.has('.git/commondir')]).toEqual([
+      false,
+      false,
+    ]);
+  });
+
+  test('hooks that the repository keeps in the work tree are read-only too', async () => {
+    const { world, inMain, script } = await withWorktrees();
+    world.write('tools/hooks/README', '');
+    world.git('config', 'core.hooksPath', 'tools/hooks');
+    await script(inMain, 'touch tools/hooks/pre-push tools/fine');
+    expect([world.has('tools/hooks/pre-push'), world.has('tools/fine')]).toEqual([false, true]);
+  });
+
+  test("the main checkout commits and makes a branch, and leaves the agents' branches", async () => {
+    const { world, inMain, tips, script } = await withWorktrees({ packed: true });
+    const before = tips(OTHERS.slice(1));
+    await script(
+      inMain,
+      'git commit -q --allow-empty -m One; git update-ref refs/heads/coppice/beside HEAD; git branch -f release',
+    );
+    await inMain.run('git switch -qc topic && git commit -q --allow-empty -m Two');
+    expect(world.git('log', '--format=%s', 'topic')).toBe('Two\nOne\nSave\n');
+    expect(tips(OTHERS.slice(1))).toBe(before);
+  });
+
+  test('what a read rule hides reaches no commit, as a change or as a loss', async () => {
+    const { world, shell } = await sandboxedWorld({
+      files: { 'a.txt': 'a' },
+      settings: { permissions: { deny: ['read(vault/**)', 'read(secrets)', 'read(.env)'] } },
+    });
+    const changed = () => world.git('show', '--format=', '--name-status');
+    for (const path of ['.env', 'vault/a', 'app/secrets/b']) world.write(path, 'hidden');
+    await shell.run('echo 1 > a.txt; git add -A && git commit -qm One');
+    expect(changed()).toBe('M\ta.txt\n');
+
+    world.git('add', 'vault', 'app');
+    world.git('commit', '-qm', 'Track');
+    expect(await shell.run('echo 2 > a.txt; git add -A && git commit -qm Two')).toMatch(/by name/);
+    await shell.run('git add a.txt && git commit -qm Two');
+    expect(changed()).toBe('M\ta.txt\n');
+  });
+
+  test('two worktrees commit at once', async () => {
+    const { world, shell, open } = await withWorktrees();
+    const beside = await open({ folder: world.path('../.coppice/worktrees/beside') });
+    const commits = (name) => `for i in 1 2 3 4 5; do git commit -q --allow-empty -m ${name}; done`;
+    await Promise.all([shell.run(commits('own')), beside.run(commits('beside'))]);
+    const count = (name) => world.git('rev-list', '--count', `main..coppice/${name}`);
+    expect([count('own'), count('beside')]).toEqual(['5\n', '5\n']);
+  });
+
+  test('what one command puts into HEAD opens nothing for the next', async () => {
+    const { world, shell, tips, script } = await withWorktrees();
+    const before = tips();
+    await script(shell, 'git symbolic-ref HEAD refs/heads/main');
+    await script(shell, 'git commit --allow-empty -m Stolen');
+    expect(tips()).toBe(before);
+
+    world.write('../private/a', '');
+    symlinkSync(world.path('../private'), world.path('.git/refs/heads/coppice/link'));
+    for (const ref of ['coppice/link/x', '../../../../private/x']) {
+      world.write('.git/worktrees/own/HEAD', `ref: refs/heads/${ref}\n`);
+      await script(shell, 'touch ~/private/b');
+    }
+    expect(readdirSync(world.path('../private'))).toEqual(['a']);
+  });
+
+  test('a .git file opens no repository that does not know the folder', async () => {
+    const { world, open, script } = await withWorktrees();
+    world.write('../download/.git', `gitdir: ${world.path('.git/worktrees/own')}\n`);
+    await script(
+      await open({ folder: world.path('../download') }),
+      `touch '${world.path('.git/objects/planted')}'`,
+    );
+    expect(world.has('.git/objects/planted')).toBe(false);
+  });
+});
