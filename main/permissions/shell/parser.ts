@@ -83,11 +83,11 @@ function masked(source: string): string {
  */
 function maskedDocuments(source: string): string {
   const starts = source.matchAll(/<<-? ?['"\\]?([A-Z]\w{0,40})/g);
-  let text = source;
-  for (const delimiter of [...new Set([...starts].map(([, name]) => name))].slice(0, 10)) {
-    const lookalike = new RegExp(`^([ \\t]*)(?=${delimiter}[^)\\n]+$).`, 'gm');
-    text = text.replace(lookalike, '$1x');
-  }
+  const delimiters = [...new Set([...starts].map(([, name = '']) => name))].slice(0, 100);
+  const text = source.replace(/^([ \t]*)([A-Z][^)\n]*)$/gm, (all, indent: string, line: string) => {
+    const looksAlike = !delimiters.includes(line) && delimiters.some((one) => line.startsWith(one));
+    return looksAlike ? `${indent}x${line.slice(1)}` : all;
+  });
   const beforePipe = /(<<-? ?['"]?\w{1,40}['"]? )(2>(?:&1|\/dev\/null))(?= ?\|)/g;
   return text.replace(beforePipe, (_all, start: string, redirect: string) =>
     start.padEnd(start.length + redirect.length),

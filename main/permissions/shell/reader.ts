@@ -183,6 +183,12 @@ class Reader {
       else groups.push([child]);
     }
     const words = [...groups.map((group) => this.#word(group)), ...late];
+    // Assignments with no command stay in force, and `{NAME}>file` is one too.
+    const lasting = words.length === 0 ? prefix : [];
+    for (const assignment of lasting) this.#builder.set(assignment.replace(/\W[^]*/, ''));
+    for (const { source } of words) {
+      if (/^\{\w+\}$/.test(source)) this.#builder.set(source.slice(1, -1));
+    }
     this.#builder.addCommand(words, { ...around, ...input, prefix });
     rest();
   }
