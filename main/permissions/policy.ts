@@ -69,7 +69,7 @@ export function byMode(mode: Mode, kind: ToolKind, part: string, sandboxed = fal
  * Of equal decisions, the one stands that is hardest to change: a question of a rule before one
  * that the judge may answer, and the mode's yes, which a second opinion may check, before a rule's.
  */
-export function strictness({ decision, source, soft }: Verdict): number {
+function strictness({ decision, source, soft }: Verdict): number {
   if (decision === 'deny') return soft ? 5 : 6;
   if (decision === 'ask') return source === 'mode' ? 2 : source === 'rule' ? 4 : 3;
   return source === 'mode' ? 1 : 0;

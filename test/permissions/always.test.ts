@@ -96,3 +96,19 @@ test('a headless run tells the model which rule refused its call', async () => {
   expect(result.text).toMatch(/The rule bash\(touch \*\) \(.*config\.json\) denies "touch a"/);
   expect(world.has('a')).toBe(false);
 });
+
+test('requests for a domain share a question, and "always" can be saved', async () => {
+  const agent = await startAgent({ script: [{ hang: true }] });
+  await agent.send('Go');
+  const { approvals } = await agent.engine.services.sessions.get(agent.id);
+  const ask = (domain) =>
+    approvals.askAboutDomain(domain, { callId: 'a', signal: new AbortController().signal });
+  const answers = Promise.all([ask('a.test'), ask('a.test')]);
+  expect(await agent.approval()).toMatchObject({ tool: 'network', args: { domain: 'a.test' } });
+  await agent.answer('always', { scope: 'project' });
+  expect([...(await answers), await ask('a.test')]).toEqual([true, true, true]);
+  expect(JSON.parse(projectSettings(agent))).toEqual({ sandbox: { allowedDomains: ['a.test'] } });
+  const other = ask('b.test');
+  await agent.answer('unattended');
+  expect(await other).toBe(false);
+});

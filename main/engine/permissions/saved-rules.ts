@@ -1,6 +1,5 @@
 // Where "always" is kept: in the session's log, or in the user's settings for the project.
-import { mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Settings } from '../../config/schema';
 import { readSettingsFile, saveSetting } from '../../config/settings-file';
 import type { SessionHandle } from '../../core/session-handle';
@@ -39,7 +38,6 @@ function changeProjectSettings(
 ): Promise<unknown> {
   const file = projectSettingsFile(workspace);
   const done = lastChange.then(async () => {
-    await mkdir(dirname(file), { recursive: true, mode: 0o700 });
     await change(file, (await readSettingsFile(file)).settings);
     await workspace.reloadConfiguration();
   });
