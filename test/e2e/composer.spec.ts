@@ -7,11 +7,11 @@ test('commands complete with their arguments, and an unknown one never reaches t
 }) => {
   const window = await open();
   await window.composer.pressSequentially('/eff');
-  await expect(page.getByRole('option')).toHaveText([/\/effort/]);
+  await expect(page.getByRole('listbox').getByRole('option')).toHaveText([/\/effort/]);
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('option')).toHaveCount(6);
+  await expect(page.getByRole('listbox').getByRole('option')).toHaveCount(6);
   await page.keyboard.type('xh');
-  await expect(page.getByRole('option')).toHaveText(['xhigh']);
+  await expect(page.getByRole('listbox').getByRole('option')).toHaveText(['xhigh']);
   await page.keyboard.press('Enter');
   await expect(window.button('Effort: xhigh')).toBeVisible();
 
@@ -35,7 +35,10 @@ test('/copy, /clear and /resume act on the window', async ({ open, page }) => {
   await window.send('/clear');
   await expect(page.getByText('What should be done in shop?')).toBeVisible();
   await window.send('/resume');
-  await page.getByRole('option', { name: /The first question/ }).click();
+  await page
+    .getByRole('listbox')
+    .getByRole('option', { name: /The first question/ })
+    .click();
   await expect(window.log).toContainText('The first answer.');
 });
 
@@ -46,7 +49,7 @@ test('the pills change model and mode, and Shift+Tab never reaches auto', async 
   const window = await open({ models: ['scripted', 'other'] });
   await window.button('Model: test/scripted').click();
   await page.keyboard.type('other');
-  await expect(page.getByRole('option')).toHaveText(['test/other']);
+  await expect(page.getByRole('listbox').getByRole('option')).toHaveText(['test/other']);
   await page.keyboard.press('Enter');
   await expect(window.button('Model: test/other')).toBeVisible();
   for (const mode of ['plan', 'ask', 'review', 'edits']) {
@@ -59,7 +62,7 @@ test('a mentioned file, a long paste and images all reach the model', async ({ o
   const window = await open({ files: { 'src/deep/prices.txt': 'tea 3\n' } });
   const pasted = Array.from({ length: 40 }, (_, index) => `log line ${index} $&`).join('\n');
   await window.composer.pressSequentially('See @price');
-  await page.getByRole('option', { name: 'src/deep/prices.txt' }).click();
+  await page.getByRole('listbox').getByRole('option', { name: 'src/deep/prices.txt' }).click();
   await window.transfer('paste', { text: pasted });
   await window.transfer('paste', { png: TINY_PNG });
   await window.transfer('drop', { png: TINY_PNG });
