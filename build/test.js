@@ -4,6 +4,11 @@ import { ensureBuild, ensureDependencies, say, tool } from './setup.js';
 
 ensureDependencies();
 ensureBuild();
+if (process.argv.includes('--kills')) {
+  const env = { ...process.env, COPPICE_TEST_KILLS: '500' };
+  process.exit(tool(['vitest', 'run', 'test/sessions/kills'], { stdio: 'inherit', env }) ? 0 : 1);
+}
+
 const browser = await ensureBrowser();
 say(`The window is tested in ${browser}.`);
 

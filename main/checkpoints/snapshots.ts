@@ -1,9 +1,10 @@
 import { access, constants, lstat, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { GitOptions } from '../git/spawn';
 import type { Coverage } from './coverage';
 import { exclusively } from './exclusive';
 import { isWithin, readNotes, type Notes } from './snapshot-notes';
-import { LARGEST_KEPT_BYTES, NO_COMMIT, type Store, type StoreOptions } from './store';
+import { LARGEST_KEPT_BYTES, NO_COMMIT, type Store } from './store';
 
 const MOST_NEW_FILES = 200_000;
 const MOST_NEW_GB = 2;
@@ -108,7 +109,7 @@ export class Snapshots {
   }
 
   /** What differs from the index. */
-  async #survey({ prefix, forced }: Coverage, options: StoreOptions) {
+  async #survey({ prefix, forced }: Coverage, options: GitOptions) {
     const survey: Survey = { changed: [], removed: [], ignored: [], interrupted: false };
     const excludes = ['-c', `core.excludesFile=${join(this.store.gitFolder, 'excludes')}`];
     const status = [

@@ -31,10 +31,6 @@ auto = 0
 worktreePruneExpire = never
 `;
 
-export interface StoreOptions extends GitOptions {
-  variables?: Environment;
-}
-
 /** The workspaces of a project share its objects, and each has an index of its own. */
 export class Store {
   /** This workspace's index and latest snapshot. */
@@ -64,18 +60,17 @@ export class Store {
     };
   }
 
-  async bytes(args: string[], options: StoreOptions = {}): Promise<Buffer> {
+  async bytes(args: string[], options: GitOptions = {}): Promise<Buffer> {
     await this.prepare();
-    const environment = { ...this.#environment, ...options.variables };
-    return spawnGit(args, { cwd: this.cwd, environment }, options);
+    return spawnGit(args, { cwd: this.cwd, environment: this.#environment }, options);
   }
 
-  async line(args: string[], options?: StoreOptions): Promise<string> {
+  async line(args: string[], options?: GitOptions): Promise<string> {
     return (await this.bytes(args, options)).toString().trim();
   }
 
   /** The fields of output that was asked for with `-z`. */
-  async fields(args: string[], options?: StoreOptions): Promise<string[]> {
+  async fields(args: string[], options?: GitOptions): Promise<string[]> {
     return (await this.bytes(args, options)).toString().split('\0').slice(0, -1);
   }
 

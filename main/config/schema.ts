@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { THINKING_LEVELS } from '../core/models';
 import { permissionSettings } from '../permissions/settings';
+import { worktreeSettings } from '../worktrees/settings';
 
 export const APIS = ['anthropic', 'openai-chat', 'openai-responses', 'ollama'] as const;
 export type Api = (typeof APIS)[number];
@@ -55,6 +56,7 @@ export const settingsSchema = section({
       .string()
       .regex(/^(~$|~?[\\/]|[a-z]:[\\/])/i, 'expected a full path, or one that starts with ~'),
   ),
+  worktree: worktreeSettings,
   network: section({ caFile: z.string() }),
   plugins: section({ disabled: names }),
   tools: section({ disabled: names }),

@@ -11,6 +11,10 @@ import { providerHandlers } from './handlers/providers';
 import { restoreHandlers } from './handlers/restore';
 import { sessionFeeds, sessionHandlers } from './handlers/sessions';
 import { terminalFeeds, terminalHandlers } from './handlers/terminals';
+import { worktreeFeeds, worktreeHandlers } from './handlers/worktrees';
+import { landingFeeds, landingHandlers } from './handlers/landing';
+import { reviewFeeds, reviewHandlers } from './handlers/review';
+import { boardFeeds, boardHandlers } from './handlers/board';
 import type { CommandHandlers, Request, TopicHandlers } from './handlers/types';
 
 const HANDLERS: CommandHandlers<typeof COMMANDS> = {
@@ -22,6 +26,10 @@ const HANDLERS: CommandHandlers<typeof COMMANDS> = {
   ...changeHandlers,
   ...restoreHandlers,
   ...terminalHandlers,
+  ...boardHandlers,
+  ...reviewHandlers,
+  ...landingHandlers,
+  ...worktreeHandlers,
 };
 
 const FEEDS: TopicHandlers<typeof TOPICS> = {
@@ -30,6 +38,10 @@ const FEEDS: TopicHandlers<typeof TOPICS> = {
   ...protectionFeeds,
   ...changeFeeds,
   ...terminalFeeds,
+  ...boardFeeds,
+  ...reviewFeeds,
+  ...landingFeeds,
+  ...worktreeFeeds,
 };
 
 /** Someone's use of the engine. Role and parameters are checked here, whatever the host. */

@@ -11,6 +11,8 @@ import { Overview } from './overview';
 import { Projects } from './projects';
 import { Sessions } from './sessions';
 import { Terminals } from './terminals';
+import type { Surroundings } from './workspace';
+import { Groves } from './worktrees/groves';
 
 export interface EngineOptions {
   /** Where keys and the home folder are looked up, and what commands and terminals inherit. */
@@ -28,7 +30,8 @@ export class Engine {
     const home = new Home(environment);
     await home.create();
     await createKeysFile(home.keysFile);
-    const surroundings = {
+    const surroundings: Surroundings = {
+      connect: () => engine.connect(),
       home,
       environment,
       models: new Models(),
@@ -39,8 +42,11 @@ export class Engine {
     const projects = new Projects(home, environment);
     const sessions = new Sessions(surroundings, projects);
     const overview = new Overview(home, projects, sessions);
-    const terminals = new Terminals(environment);
-    return new Engine({ ...surroundings, projects, sessions, overview, terminals });
+    const terminals = new Terminals();
+    const groves = new Groves(surroundings, projects, { sessions, terminals });
+    sessions.beforeRun = (workspace, signal) => groves.beforeRun(workspace, signal);
+    const engine = new Engine({ ...surroundings, projects, sessions, overview, terminals, groves });
+    return engine;
   }
 
   connect(caller = OWNER): Client {
@@ -49,7 +55,8 @@ export class Engine {
 
   /** Stops every agent and terminal, and leaves every log complete. */
   async close(): Promise<void> {
-    const { sessions, overview, terminals, models } = this.services;
+    const { sessions, overview, terminals, models, groves } = this.services;
+    await groves.close();
     await Promise.all([sessions.close(), overview.close(), terminals.closeAll()]);
     await models.close();
   }

@@ -109,7 +109,7 @@ export class Overview {
 }
 
 async function summaryOf(saved: SavedSession, projectId: string): Promise<SessionSummary> {
-  const { id, title, createdAt, updatedAt, lastEnd } = saved;
+  const { id, cwd, title, createdAt, updatedAt, lastEnd } = saved;
   const status = statusAtRest(lastEnd, lastEnd === undefined && (await isLocked(saved.path)));
-  return { id, projectId, title, status, activity: null, createdAt, updatedAt };
+  return { id, projectId, cwd, title, status, activity: null, createdAt, updatedAt };
 }

@@ -2,8 +2,13 @@ import type { Plugin } from '../core/plugin';
 import { permissionCommands } from './permissions/commands';
 import { restoreCommands } from './restore/commands';
 import type { Workspace } from './workspace';
+import { worktreeCommand } from './worktrees/commands';
 
 /** The slash commands of the engine's own services, which need more than the plugin API gives. */
 export function servicePlugins(workspace: Workspace): Record<string, Plugin> {
-  return { permissions: permissionCommands(workspace), restore: restoreCommands };
+  return {
+    permissions: permissionCommands(workspace),
+    restore: restoreCommands,
+    worktree: worktreeCommand(workspace),
+  };
 }

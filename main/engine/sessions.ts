@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises';
 import { Checkpoints } from '../checkpoints/checkpoints';
 import { Emitter } from '../core/emitter';
 import { CoppiceError, ignoreMissing } from '../core/errors';
+import { isInside } from '../files/real-path';
 import { LOG_VERSION, type Entry } from '../sessions/entries';
 import { logPath } from '../sessions/listing';
 import { SessionLog } from '../sessions/log';
@@ -18,6 +19,8 @@ const MOST_UNUSED_IN_MEMORY = 10;
 export class Sessions {
   /** A session's summary may have changed. */
   readonly changed = new Emitter<AgentSession>();
+  /** May hold a run back, or refuse it. */
+  beforeRun: (workspace: Workspace, signal: AbortSignal) => Promise<void> = () => Promise.resolve();
   /** Least recently used first. */
   readonly #loaded = new Map<string, AgentSession>();
   readonly #loading = new Map<string, Promise<AgentSession>>();
@@ -37,26 +40,59 @@ export class Sessions {
     { id: projectId, folder: cwd }: Project,
     { saved = true } = {},
   ): Promise<AgentSession> {
-    const workspace = await this.#workspace(projectId, cwd);
+    const workspace = await this.workspace(projectId, cwd);
     return this.#adopt(this.#sessionOn(newLog(workspace, saved), workspace));
   }
 
   /** A new session in the same workspace, which starts with these entries of another. */
-  async fork(
-    { id, workspace, journal }: AgentSession,
-    entries: readonly Entry[],
-  ): Promise<AgentSession> {
-    const log = newLog(workspace, journal.log.path !== null, id);
-    for (const entry of entries) {
-      if (entry.type === 'title') log.adopt({ ...entry, title: `Fork: ${entry.title}` });
-      // The branches that a rewind speaks of, and the call that is running, stay behind.
-      else if (entry.type !== 'rewind' && entry.type !== 'checkpoint_start') log.adopt(entry);
+  fork(source: AgentSession, entries: readonly Entry[]): Promise<AgentSession> {
+    const renamed = entries.map((entry) =>
+      entry.type === 'title' ? { ...entry, title: `Fork: ${entry.title}` } : entry,
+    );
+    return this.#copy(source, renamed, source.workspace);
+  }
+
+  /** A new session in another workspace, which starts with the conversation of `source`. */
+  async move(source: AgentSession, workspace: Workspace): Promise<AgentSession> {
+    // The prompt names the folder, and what is known about files holds only for the old one.
+    const stays = (entry: Entry) =>
+      /^(epoch|checkpoint|restore)$/.test(entry.type) ||
+      (entry.type === 'state' && entry.key.startsWith('files.'));
+    const session = await this.#copy(
+      source,
+      source.journal.log.branch.filter((entry) => !stays(entry)),
+      workspace,
+    );
+    const note = `You now work in ${workspace.cwd}. Changes made in ${source.workspace.cwd} have stayed there.`;
+    if (session.journal.reading.messages.length > 0) session.handle.inject(note);
+    return session;
+  }
+
+  /** Lets go of the workspaces in a folder that is about to be deleted. */
+  async releaseInside(folder: string): Promise<void> {
+    for (const [key, opening] of [...this.#workspaces]) {
+      const workspace = await opening.catch(() => undefined);
+      if (!workspace || !isInside(folder, workspace.cwd)) continue;
+      const inUse = [...this.#loaded.values()].some((session) => session.workspace === workspace);
+      if (!inUse) this.#workspaces.delete(key);
+      await (inUse ? workspace.changes.close() : workspace.close());
     }
-    log.append({ type: 'choice', ...journal.reading.choices });
-    if (!new Reading(log.branch).lastEnd) log.append({ type: 'run_end', cause: 'done' });
-    await log.acquire();
-    await log.release();
-    return this.#adopt(this.#sessionOn(log, workspace));
+  }
+
+  async #copy({ id, journal }: AgentSession, entries: readonly Entry[], workspace: Workspace) {
+    const log = newLog(workspace, journal.log.path !== null, id);
+    // The branches that a rewind speaks of, and the call that is running, stay behind.
+    for (const entry of entries)
+      if (!/^(rewind|checkpoint_start)$/.test(entry.type)) log.adopt(entry);
+    const { messages, lastEnd } = new Reading(log.branch);
+    if (messages.length > 0) {
+      if (!lastEnd) log.append({ type: 'run_end', cause: 'done' });
+      await log.acquire();
+      await log.release();
+    }
+    const session = this.#adopt(this.#sessionOn(log, workspace));
+    session.prefer(journal.reading.choices);
+    return session;
   }
 
   async get(id: string): Promise<AgentSession> {
@@ -84,7 +120,7 @@ export class Sessions {
       if (!(await stat(path).catch(ignoreMissing))) continue;
       const log = await SessionLog.open(path);
       const cwd = log.header.cwd || (await this.projects.folderOf(projectId));
-      const session = this.#sessionOn(log, await this.#workspace(projectId, cwd), id);
+      const session = this.#sessionOn(log, await this.workspace(projectId, cwd), id);
       await session.catchUp();
       return this.#adopt(session);
     }
@@ -96,7 +132,9 @@ export class Sessions {
       this.#checkpoints.get(workspace) ??
       new Checkpoints(workspace.git, workspace.projectId, this.surroundings);
     this.#checkpoints.set(workspace, checkpoints);
-    return new AgentSession(id, workspace, checkpoints, log);
+    return new AgentSession(id, workspace, checkpoints, log, (signal) =>
+      this.beforeRun(workspace, signal),
+    );
   }
 
   #adopt(session: AgentSession): AgentSession {
@@ -111,7 +149,7 @@ export class Sessions {
     return session;
   }
 
-  #workspace(projectId: string, cwd: string): Promise<Workspace> {
+  workspace(projectId: string, cwd: string): Promise<Workspace> {
     const key = `${projectId} ${cwd}`;
     let workspace = this.#workspaces.get(key);
     if (!workspace) {

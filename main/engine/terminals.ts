@@ -2,8 +2,16 @@ import { randomUUID } from 'node:crypto';
 import type { Environment } from '../config/home';
 import { Emitter, type Dispose } from '../core/emitter';
 import { CoppiceError, messageOf } from '../core/errors';
-import { Terminal, type TerminalSize, type TerminalViewer } from '../processes/terminal';
+import { isInside } from '../files/real-path';
+import { Terminal, type Job, type TerminalSize, type TerminalViewer } from '../processes/terminal';
 import type { TerminalEvent, TerminalTab } from './contract/terminals';
+
+interface Place {
+  cwd: string;
+  environment: Environment;
+}
+
+type OpenOptions = Job & { unlessOpen?: boolean };
 
 const MOST_TABS = 20;
 
@@ -14,12 +22,12 @@ export class Terminals {
   readonly #changed = new Emitter<string>();
   #opening: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly environment: Environment) {}
-
   /** One at a time, so that two windows that both want a first terminal get the same one. */
-  open(cwd: string, size: TerminalSize, unlessOpen = false): Promise<TerminalTab> {
+  open(place: Place, size: TerminalSize, options: OpenOptions = {}): Promise<TerminalTab> {
     const opened = this.#opening.then(
-      () => (unlessOpen ? this.#tabsIn(cwd)[0] : undefined) ?? this.#start(cwd, size),
+      () =>
+        (options.unlessOpen ? this.#tabsIn(place.cwd)[0] : undefined) ??
+        this.#start(place, size, options),
     );
     this.#opening = opened.catch(() => undefined);
     return opened;
@@ -37,6 +45,10 @@ export class Terminals {
     this.#open.delete(id);
     found.terminal.close();
     this.#changed.emit(found.cwd);
+  }
+
+  closeInside(folder: string): void {
+    for (const [id, { cwd }] of [...this.#open]) if (isInside(folder, cwd)) this.close(id);
   }
 
   async closeAll(): Promise<void> {
@@ -72,18 +84,19 @@ export class Terminals {
     return here.map(({ terminal: { id, title } }) => ({ id, title }));
   }
 
-  async #start(cwd: string, size: TerminalSize): Promise<TerminalTab> {
+  async #start({ cwd, environment }: Place, size: TerminalSize, job: Job): Promise<TerminalTab> {
     if (this.#tabsIn(cwd).length >= MOST_TABS) {
       throw new CoppiceError(
         'usage',
         `A folder has at most ${MOST_TABS} terminals. Close one first.`,
       );
     }
-    const terminal = await Terminal.start(cwd, this.environment, size).catch((error: unknown) => {
+    const terminal = await Terminal.start(cwd, environment, size, job).catch((error: unknown) => {
       throw new CoppiceError('failed', `Cannot start a shell in ${cwd}: ${messageOf(error)}`);
     });
     this.#open.set(terminal.id, { cwd, terminal });
-    terminal.exited.on(() => this.close(terminal.id));
+    // What a command printed last is worth reading, so its tab stays.
+    if (!job.command) terminal.exited.on(() => this.close(terminal.id));
     this.#changed.emit(cwd);
     return { id: terminal.id, title: terminal.title };
   }

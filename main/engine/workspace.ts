@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { loadConfiguration, type Configuration } from '../config/configuration';
 import type { Environment, Home } from '../config/home';
 import { Emitter } from '../core/emitter';
@@ -5,12 +6,16 @@ import { THINKING_LEVELS } from '../core/models';
 import { MODES } from '../core/permissions';
 import type { ExperimentalApi, Plugin } from '../core/plugin';
 import type { Tool } from '../core/tools';
+import { isInside } from '../files/real-path';
 import { Git } from '../git/git';
 import type { Models } from '../providers/models';
 import type { Availability } from '../sandbox/availability';
 import { Sandbox } from '../sandbox/sandbox';
 import { listSessions } from '../sessions/listing';
+import { variablesOf } from '../worktrees/processes';
+import { Records, workingFolder, type Checkout, type Worktree } from '../worktrees/records';
 import { ChangeTracker } from './change-tracker';
+import type { Client } from './client';
 import { Registry } from './registry';
 import { servicePlugins } from './service-plugins';
 import { isDeferred, loadTools } from './session/offered-tools';
@@ -24,6 +29,8 @@ export interface Surroundings {
   /** The ids of the projects that `--trust-project` has vouched for. */
   trustedForNow: Set<string>;
   sandboxAvailability: Availability;
+  /** The engine's own contract, as its owner may use it. */
+  connect(): Client;
 }
 
 /** The folder that agents work in, with its settings and its own instance of each plugin. */
@@ -34,6 +41,9 @@ export class Workspace {
   readonly sandbox: Sandbox;
   readonly git: Git;
   readonly changes: ChangeTracker;
+  /** The worktree or scratch checkout that the folder is in. */
+  checkout: Checkout | undefined;
+  #worktree: Worktree | undefined;
   #reloadsBegun = 0;
   #reloadKept = 0;
 
@@ -60,6 +70,7 @@ export class Workspace {
     const { plugins } = surroundings;
     const configuration = await configurationOf(surroundings, projectId, cwd);
     const workspace = new Workspace(surroundings, projectId, cwd, configuration);
+    await workspace.#findWorktree();
     const disabled = configuration.settings.plugins?.disabled ?? [];
     for (const [name, plugin] of Object.entries({ ...plugins, ...servicePlugins(workspace) })) {
       if (disabled.includes(name)) continue;
@@ -70,6 +81,33 @@ export class Workspace {
 
   async close(): Promise<void> {
     await Promise.all([this.changes.close(), this.sandbox.close()]);
+  }
+
+  get worktreeName(): string | undefined {
+    return this.#worktree?.name;
+  }
+
+  /** The same folder in the project's own checkout. */
+  get projectFolder(): string {
+    const worktree = this.#worktree;
+    return worktree ? workingFolder({ ...worktree, path: worktree.project }) : this.cwd;
+  }
+
+  /** What its commands and terminals inherit. */
+  get environment(): Environment {
+    return { ...this.surroundings.environment, ...(this.checkout && variablesOf(this.checkout)) };
+  }
+
+  get serverLog(): string {
+    const folder = this.surroundings.home.projectFolder(this.projectId);
+    return join(folder, 'logs', `${this.checkout?.port ?? 0}.log`);
+  }
+
+  /** Places outside it that its agents read without asking. */
+  get readable(): string[] {
+    const links = this.#worktree ? (this.configuration.settings.worktree?.link ?? []) : [];
+    const linked = links.map((link) => join(this.projectFolder, link));
+    return [this.serverLog, ...linked.filter((path) => isInside(this.projectFolder, path))];
   }
 
   get sessionsFolder(): string {
@@ -85,6 +123,7 @@ export class Workspace {
   /** Settings and keys are read again before each run, so an edit needs no restart. */
   async reloadConfiguration(): Promise<Configuration> {
     const reload = ++this.#reloadsBegun;
+    await this.#findWorktree();
     const configuration = await configurationOf(this.surroundings, this.projectId, this.cwd);
     // A slow reading must not bring back trust that a later one saw taken away.
     if (reload > this.#reloadKept) {
@@ -92,6 +131,13 @@ export class Workspace {
       this.reloaded.emit();
     }
     return this.configuration;
+  }
+
+  /** One that has been removed is remembered, so that its agent can still find the way out. */
+  async #findWorktree(): Promise<void> {
+    const records = await Records.of(this.surroundings.home, this.projectId).list();
+    const found = records.find(({ path }) => isInside(path, this.cwd));
+    if (found) this.checkout = this.#worktree = found;
   }
 
   #experimentalApi(): ExperimentalApi {

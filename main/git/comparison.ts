@@ -1,6 +1,4 @@
-import type { Environment } from '../config/home';
 import type { Git } from './git';
-import { spawnGit } from './spawn';
 
 /** A base that the files of a workspace are compared with. */
 export interface Comparison {
@@ -18,8 +16,7 @@ export const LARGEST_DIFFED_BYTES = 2 * 2 ** 20;
 export const SKIP_HUGE_FILES = ['-c', `core.bigFileThreshold=${LARGEST_DIFFED_BYTES}`];
 
 /** Against the last commit, or against nothing where there is none yet. */
-export function uncommitted(git: Git, environment: Environment): Comparison {
-  const bytes = (args: string[]) => spawnGit(args, { cwd: git.cwd, environment });
+export function uncommitted(git: Git): Comparison {
   const baseTree = async () =>
     (await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD^{tree}'])) ??
     (await git.run(['hash-object', '-t', 'tree', '--stdin'])).trim();
@@ -38,7 +35,8 @@ export function uncommitted(git: Git, environment: Environment): Comparison {
         ...paths,
       ]),
     newFiles: () => git.fields(['ls-files', '--others', '--exclude-standard', '-z']),
-    blob: (id) => bytes(['cat-file', 'blob', id]),
-    checkedOut: (id, path) => bytes(['cat-file', '--filters', `--path=${path}`, id]),
+    blob: (id) => git.bytes(['cat-file', 'blob', id]),
+    // For a revert, which the user has asked for. Without its filters, git would give an LFS pointer.
+    checkedOut: (id, path) => git.asUser.bytes(['cat-file', '--filters', `--path=${path}`, id]),
   };
 }

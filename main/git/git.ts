@@ -1,7 +1,4 @@
-import { execFile } from 'node:child_process';
 import type { Environment } from '../config/home';
-import { codeOf } from '../core/errors';
-import { findProgram } from '../processes/find-program';
 import {
   INERT_OPTIONS,
   INERT_VARIABLES,
@@ -10,8 +7,8 @@ import {
   withInertFlags,
   withoutOwnDrivers,
 } from './inert';
+import { spawnGit, type GitOptions } from './spawn';
 
-const LARGEST_OUTPUT_BYTES = 64 * 2 ** 20;
 // Looking at a repository must not rewrite its index.
 const OPTIONS = ['--no-optional-locks', '--literal-pathspecs', ...INERT_OPTIONS];
 // Set for git's hooks. Inherited, they would point every command at the hook's repository.
@@ -22,35 +19,52 @@ const LOCATION_VARIABLES = [
   'GIT_PREFIX',
   'GIT_CONFIG',
 ];
+const UNATTENDED = { GIT_EDITOR: 'true', GIT_MERGE_AUTOEDIT: 'no' };
 
-/** The real `git`, in one folder. */
+/** The real `git`, in one folder. It runs none of the programs that the repository's settings name. */
 export class Git {
   readonly #environment: Environment;
-  #program: string | undefined;
 
   constructor(
     readonly cwd: string,
     environment: Environment,
+    private readonly inert = true,
   ) {
     const kept = Object.entries(environment).filter(([name]) => !LOCATION_VARIABLES.includes(name));
-    this.#environment = {
-      ...Object.fromEntries(kept),
-      ...INERT_VARIABLES,
-      GIT_TERMINAL_PROMPT: '0',
-      LC_ALL: 'C',
+    this.#environment = Object.fromEntries(kept);
+  }
+
+  /** With hooks, filters, signing and the network: only for what the user has asked for. */
+  get asUser(): Git {
+    return new Git(this.cwd, this.#environment, false);
+  }
+
+  at(cwd: string): Git {
+    return new Git(cwd, this.#environment, this.inert);
+  }
+
+  async bytes(args: string[], options: GitOptions = {}): Promise<Buffer> {
+    const place = {
+      cwd: this.cwd,
+      environment: { ...this.#environment, ...(this.inert ? INERT_VARIABLES : UNATTENDED) },
     };
-  }
-
-  async run(args: string[]): Promise<string> {
-    return (await this.bytes(args)).toString();
-  }
-
-  /** Runs none of the programs that the repository's own settings name. */
-  async bytes(args: string[]): Promise<Buffer> {
+    if (!this.inert) return spawnGit(args, place, options);
     // The status 1 says that there are none.
-    const drivers = readsContent(args) ? await this.#start(LIST_DRIVERS, {}, 1) : '';
-    const inherited = Number(this.#environment.GIT_CONFIG_COUNT) || 0;
-    return this.#start(withInertFlags(args), withoutOwnDrivers(drivers.toString(), inherited));
+    const drivers = readsContent(args)
+      ? await spawnGit([...OPTIONS, ...LIST_DRIVERS], place, { alsoFine: 1 })
+      : '';
+    const undone = withoutOwnDrivers(
+      drivers.toString(),
+      Number(this.#environment.GIT_CONFIG_COUNT) || 0,
+    );
+    return spawnGit([...OPTIONS, ...withInertFlags(args)], place, {
+      ...options,
+      variables: { ...options.variables, ...undone },
+    });
+  }
+
+  async run(args: string[], options?: GitOptions): Promise<string> {
+    return (await this.bytes(args, options)).toString();
   }
 
   /** The answer to a question whose failure means "there is none". */
@@ -59,31 +73,7 @@ export class Git {
   }
 
   /** The fields of output that was asked for with `-z`. */
-  async fields(args: string[]): Promise<string[]> {
-    return (await this.run(args)).split('\0').slice(0, -1);
-  }
-
-  async #start(args: string[], variables: Environment, alsoFine?: number): Promise<Buffer> {
-    const missing = `Cannot run git: it is not installed, or ${this.cwd} is gone.`;
-    const program = (this.#program ??= await findProgram('git', this.#environment));
-    if (!program) throw new Error(missing);
-    const options = {
-      cwd: this.cwd,
-      env: { ...this.#environment, ...variables },
-      encoding: 'buffer' as const,
-      maxBuffer: LARGEST_OUTPUT_BYTES,
-      windowsHide: true,
-    };
-    return new Promise((resolve, reject) => {
-      const child = execFile(program, [...OPTIONS, ...args], options, (error, stdout, stderr) => {
-        if (!error || (alsoFine !== undefined && error.code === alsoFine)) return resolve(stdout);
-        reject(
-          new Error(
-            codeOf(error) === 'ENOENT' ? missing : stderr.toString().trim() || error.message,
-          ),
-        );
-      });
-      child.stdin?.on('error', () => undefined).end();
-    });
+  async fields(args: string[], options?: GitOptions): Promise<string[]> {
+    return (await this.run(args, options)).split('\0').slice(0, -1);
   }
 }

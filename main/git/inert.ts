@@ -16,7 +16,16 @@ export const LIST_DRIVERS = ['config', '--show-scope', '-z', '--get-regexp', '^(
 const NO_SUBMODULES = '--ignore-submodules=dirty';
 const NO_DIFF_DRIVERS = ['--no-ext-diff', '--no-textconv', NO_SUBMODULES];
 const TAKES_A_VALUE = ['-c', '-C', '--git-dir', '--work-tree'];
-const READS_NO_CONTENT = ['rev-parse', 'symbolic-ref', 'config'];
+const READS_NO_CONTENT = [
+  'rev-parse',
+  'symbolic-ref',
+  'config',
+  'for-each-ref',
+  'merge-base',
+  'rev-list',
+  'check-ref-format',
+  'commit-tree',
+];
 
 /** Whether the command could come to run a filter. */
 export function readsContent(args: string[]): boolean {

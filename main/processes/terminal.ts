@@ -12,6 +12,12 @@ export interface TerminalSize {
   rows: number;
 }
 
+/** What to run in place of an interactive shell. */
+export interface Job {
+  command?: string;
+  title?: string;
+}
+
 export interface TerminalViewer {
   /** Escape sequences that redraw the screen and its scrollback as they are now. */
   screen: string;
@@ -32,6 +38,7 @@ const BATCH_MS = 4;
 export class Terminal {
   readonly id = randomUUID();
   readonly exited = new Emitter();
+  readonly printed = new Emitter<string>();
   readonly #viewers = new Set<{ send: (data: string) => void; unread: number }>();
   #batch = '';
   #unparsed = 0;
@@ -51,7 +58,12 @@ export class Terminal {
     });
   }
 
-  static async start(cwd: string, environment: Environment, size: TerminalSize): Promise<Terminal> {
+  static async start(
+    cwd: string,
+    environment: Environment,
+    size: TerminalSize,
+    job: Job = {},
+  ): Promise<Terminal> {
     const [pty, headless, serialize] = await Promise.all([
       import('node-pty'),
       import('@xterm/headless'),
@@ -64,8 +76,13 @@ export class Terminal {
     screen.loadAddon(serializer);
     const { program, args } = interactiveShell(environment, process.platform);
     const env = { ...environment, COLORTERM: 'truecolor', TERM_PROGRAM: 'Coppice' };
-    const shell = pty.spawn(program, args, { ...dimensions, name: 'xterm-256color', cwd, env });
-    return new Terminal(basename(program, '.exe'), shell, screen, serializer);
+    const shell = pty.spawn(program, job.command ? [...args, '-c', job.command] : args, {
+      ...dimensions,
+      name: 'xterm-256color',
+      cwd,
+      env,
+    });
+    return new Terminal(job.title ?? basename(program, '.exe'), shell, screen, serializer);
   }
 
   get size(): TerminalSize {
@@ -115,6 +132,7 @@ export class Terminal {
   #parseBatch(): void {
     const data = this.#batch;
     this.#batch = '';
+    this.printed.emit(data);
     this.screen.write(data, () => {
       this.#unparsed -= data.length;
       for (const viewer of this.#viewers) {

@@ -2,7 +2,7 @@
 import type { Checkpoint, CheckpointStart, Restore } from '../checkpoints/records';
 import { parseObject } from '../core/json';
 import type { RunEnd } from '../core/loop';
-import type { Message } from '../core/messages';
+import type { Message, Usage } from '../core/messages';
 import type { ToolSpec } from '../core/models';
 import type { Choices, NoticeLevel } from '../core/session-handle';
 import { isWellShaped } from './validation';
@@ -50,6 +50,8 @@ export type EntryBody =
   | { type: 'message'; message: Message; author?: string }
   | Epoch
   | ({ type: 'choice' } & Choices)
+  /** What a side request, such as the judge's, has used. */
+  | { type: 'usage'; purpose: string; model: string; usage: Usage }
   | { type: 'title'; title: string }
   | { type: 'notice'; level: NoticeLevel; text: string }
   | { type: 'approval'; callId: string; decision: 'allow' | 'always' | 'deny'; author: string }

@@ -1,7 +1,13 @@
 import type { Restore } from '../checkpoints/records';
 import { definedOnly } from '../core/json';
 import type { RunEnd } from '../core/loop';
-import { addUsage, NO_USAGE, type Message } from '../core/messages';
+import {
+  addUsage,
+  NO_USAGE,
+  type AssistantMessage,
+  type Message,
+  type Usage,
+} from '../core/messages';
 import type { Choices } from '../core/session-handle';
 import type { Entry, Epoch, Rewind } from './entries';
 
@@ -15,7 +21,7 @@ export class Reading {
   choices: Choices = {};
   epoch: Epoch | undefined;
   messagesBeforeEpoch = 0;
-  usage = NO_USAGE;
+  readonly usageByModel = new Map<string, Usage>();
   contextTokens = 0;
   updatedAt = 0;
   /** `undefined` during a run, and after one that a crash cut short. */
@@ -24,11 +30,19 @@ export class Reading {
   /** What the user has taken back, and the model has not heard of. */
   untold: (Restore | Rewind)[] = [];
 
-  constructor(branch: readonly Entry[] = []) {
+  /** What was spent on branches that have been left was spent all the same, so `all` counts for that. */
+  constructor(branch: readonly Entry[] = [], all: Iterable<Entry> = branch) {
     for (const entry of branch) this.add(entry);
+    this.usageByModel.clear();
+    for (const entry of all) this.#count(entry);
+  }
+
+  get usage(): Usage {
+    return [...this.usageByModel.values()].reduce(addUsage, NO_USAGE);
   }
 
   add(entry: Entry): void {
+    this.#count(entry);
     if (entry.type === 'message') {
       this.#addMessage(entry.message);
       this.updatedAt = entry.at;
@@ -51,12 +65,19 @@ export class Reading {
     }
   }
 
+  #count(entry: Entry): void {
+    const isReply = entry.type === 'message' && entry.message.role === 'assistant';
+    const { model, usage } =
+      entry.type === 'usage' ? entry : isReply ? (entry.message as AssistantMessage) : {};
+    if (model && usage)
+      this.usageByModel.set(model, addUsage(this.usageByModel.get(model) ?? NO_USAGE, usage));
+  }
+
   #addMessage(message: Message): void {
     this.messages.push(message);
     this.lastEnd = undefined;
     if (message.role !== 'assistant' || !message.usage) return;
     const { input, output, cacheRead, cacheWrite } = message.usage;
-    this.usage = addUsage(this.usage, message.usage);
     this.contextTokens = input + cacheRead + cacheWrite + output;
   }
 }

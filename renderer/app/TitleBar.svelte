@@ -3,6 +3,7 @@
   import GitBranch from '@lucide/svelte/icons/git-branch';
   import PanelLeft from '@lucide/svelte/icons/panel-left';
   import SquareTerminal from '@lucide/svelte/icons/square-terminal';
+  import type { Snippet } from 'svelte';
   import { t } from '../locale';
   import type { Layout, Pane } from './layout.svelte';
 
@@ -11,9 +12,10 @@
     /** Absent while no session is open. */
     title?: string;
     branch?: string | null;
+    children?: Snippet;
   }
 
-  const { layout, title, branch }: Props = $props();
+  const { layout, title, branch, children }: Props = $props();
   const PANES: Pane[] = ['conversation', 'changes', 'terminal'];
   const TOGGLES = [
     { pane: 'changes', Icon: FileDiff },
@@ -34,7 +36,7 @@
   {#if branch}<span class="pill">
       <GitBranch size={12} /><span class="mono clip">{branch}</span>
     </span>{/if}
-  <span class="grow"></span>
+  <div class="extras row">{@render children?.()}</div>
   {#each title && !layout.tabbed ? TOGGLES : [] as { pane, Icon } (pane)}
     {const label = $derived(t.panes.toggle(t.panes[pane]))}
     <button
@@ -64,6 +66,9 @@
     height: 44px;
     padding: 0 8px;
     border-bottom: 1px solid var(--line);
+  }
+  .extras {
+    flex: 1 1 auto;
   }
   .pill {
     flex: none;

@@ -5,6 +5,10 @@
   import ChangesPane from '../changes/ChangesPane.svelte';
   import type { Draft } from '../backend/contract';
   import type { Session } from '../conversation/session.svelte';
+  import CheckControls from '../board/CheckControls.svelte';
+  import LandingControls from '../landing/LandingControls.svelte';
+  import ConflictNote from '../review/ConflictNote.svelte';
+  import { worktreeOf } from '../worktrees/worktrees.svelte';
   import { t } from '../locale';
   import RestoreDialog from '../restore/RestoreDialog.svelte';
   import { provideTimeTravel } from '../restore/time-travel';
@@ -22,6 +26,11 @@
   const changes = new Changes(app.backend, session.id);
   const title = $derived(
     app.navigator.overview.session(session.id)?.title || t.conversation.untitled,
+  );
+  const summary = $derived(app.navigator.overview.session(session.id));
+  const folder = $derived(app.navigator.overview.project(summary?.projectId)?.folder ?? '');
+  const worktree = $derived(
+    summary && folder ? worktreeOf(app.backend, folder, summary) : undefined,
   );
   const both = $derived(layout.shows('changes') && layout.shows('terminal'));
   const hasSide = $derived(layout.shows('changes') || layout.shows('terminal'));
@@ -43,11 +52,14 @@
   $effect(() => changes.follow());
 </script>
 
-<TitleBar
-  {layout}
-  {title}
-  branch={changes.state?.state === 'ready' ? changes.state.branch : null}
-/>
+<TitleBar {layout} {title} branch={changes.state?.state === 'ready' ? changes.state.branch : null}>
+  {#if worktree}
+    <ConflictNote {folder} {worktree} />
+    <span class="grow"></span>
+    <CheckControls {folder} {worktree} />
+    <LandingControls {folder} {worktree} />
+  {/if}
+</TitleBar>
 {#if session.problem}
   <Placeholder kind="error" title={t.conversation.cannotOpen} text={session.problem} />
 {:else}

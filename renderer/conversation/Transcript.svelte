@@ -9,6 +9,7 @@
   import { Folds } from './folds.svelte';
   import { Follower } from './follower.svelte';
   import ItemView from './ItemView.svelte';
+  import { itemsBesidePlan } from './plans.svelte';
   import type { Session } from './session.svelte';
 
   interface Props {
@@ -79,7 +80,7 @@
     <div class="column">
       <Virtualizer
         bind:this={list}
-        data={session.items}
+        data={itemsBesidePlan(session)}
         getKey={({ id }) => id}
         scrollRef={scroller}
         shift={prepending}

@@ -49,11 +49,12 @@
   td {
     padding: 2px 16px 2px 0;
     vertical-align: top;
+    overflow-wrap: anywhere;
+  }
+  td:first-child {
     white-space: nowrap;
   }
   td:last-child {
     padding-right: 0;
-    white-space: normal;
-    overflow-wrap: anywhere;
   }
 </style>

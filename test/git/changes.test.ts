@@ -7,8 +7,7 @@ import { uncommitted } from '../../main/git/comparison';
 import { Git } from '../../main/git/git';
 import { createWorld } from '../support/agent';
 
-const uncommittedIn = ({ project, environment }) =>
-  uncommitted(new Git(project, environment), environment);
+const uncommittedIn = ({ project, environment }) => uncommitted(new Git(project, environment));
 
 test('odd names, renames and links are listed, and the index is left alone', async () => {
   const world = await createWorld({

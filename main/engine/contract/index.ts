@@ -9,6 +9,10 @@ import { providerCommands } from './providers';
 import { restoreCommands } from './restore';
 import { sessionCommands, sessionTopics } from './sessions';
 import { terminalCommands, terminalTopics } from './terminals';
+import { worktreeCommands, worktreeTopics } from './worktrees';
+import { landingCommands, landingTopics } from './landing';
+import { reviewCommands, reviewTopics } from './review';
+import { boardCommands, boardTopics } from './board';
 
 export const COMMANDS = {
   ...projectCommands,
@@ -19,6 +23,10 @@ export const COMMANDS = {
   ...changeCommands,
   ...restoreCommands,
   ...terminalCommands,
+  ...boardCommands,
+  ...reviewCommands,
+  ...landingCommands,
+  ...worktreeCommands,
 };
 
 export const TOPICS = {
@@ -27,6 +35,10 @@ export const TOPICS = {
   ...protectionTopics,
   ...changeTopics,
   ...terminalTopics,
+  ...boardTopics,
+  ...reviewTopics,
+  ...landingTopics,
+  ...worktreeTopics,
 };
 
 type OutputOf<Of extends Definition> = NonNullable<Of['output']>[0];
@@ -57,3 +69,7 @@ export type * from './sessions';
 export type * from './terminals';
 export type * from './transcript';
 export type * from './wire';
+export type * from './board';
+export type * from './review';
+export type * from './landing';
+export type * from './worktrees';

@@ -12,6 +12,7 @@ export interface Project {
 export interface SessionSummary {
   id: string;
   projectId: string;
+  cwd: string;
   /** Empty until the first message. */
   title: string;
   status: SessionStatus;
@@ -42,6 +43,8 @@ export interface FolderListing {
 
 export const projectCommands = {
   'project/add': define<Project>()('owner', { folder: path }),
+  /** Trusts the project's own settings until this process ends. */
+  'project/vouch': define()('owner', { folder: path }),
   /** Takes it off the list. Its files and sessions stay. */
   'project/remove': define()('owner', { projectId: id }),
   /** Without a path, the user's home. */

@@ -15,6 +15,10 @@ export const projectHandlers: CommandHandlers<typeof projectCommands> = {
     return project;
   },
 
+  async 'project/vouch'({ folder }, { projects, trustedForNow }) {
+    trustedForNow.add((await projects.identify(folder)).id);
+  },
+
   async 'project/remove'({ projectId }, { projects, sessions, overview }) {
     const inProject = [...sessions.loaded.values()].filter(
       (each) => each.workspace.projectId === projectId,

@@ -25,7 +25,7 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
     });
     session.options = { appendedPrompt, maxRequests };
     if (focus) {
-      await request.projects.add(project);
+      await request.projects.add({ ...project, folder: session.workspace.projectFolder });
       await request.overview.reloadProjects();
       request.overview.focus(session.id);
     }

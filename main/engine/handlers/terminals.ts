@@ -4,9 +4,9 @@ import type { CommandHandlers, TopicHandlers } from './types';
 
 export const terminalHandlers: CommandHandlers<typeof terminalCommands> = {
   async 'terminal/open'({ sessionId, unlessOpen, ...size }, { sessions, terminals }) {
-    const { cwd } = (await sessions.get(sessionId)).workspace;
-    await existingFolder(cwd);
-    return terminals.open(cwd, size, unlessOpen);
+    const { workspace } = await sessions.get(sessionId);
+    await existingFolder(workspace.cwd);
+    return terminals.open(workspace, size, { unlessOpen });
   },
   'terminal/write': ({ terminalId, data }, { terminals }) => terminals.get(terminalId).write(data),
   'terminal/resize': ({ terminalId, ...size }, { terminals }) =>

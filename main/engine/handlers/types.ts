@@ -6,6 +6,7 @@ import type { Projects } from '../projects';
 import type { Sessions } from '../sessions';
 import type { Terminals } from '../terminals';
 import type { Surroundings } from '../workspace';
+import type { Groves } from '../worktrees/groves';
 
 /** Who is asking. The name is logged with their messages and answers. */
 export interface Identity {
@@ -18,6 +19,7 @@ export interface Services extends Surroundings {
   sessions: Sessions;
   overview: Overview;
   terminals: Terminals;
+  groves: Groves;
 }
 
 export interface Request extends Services {

@@ -7,6 +7,7 @@ import type { CheckedCall } from '../../core/pipeline';
 import type { SessionHandle } from '../../core/session-handle';
 import { untilAborted } from '../../core/timing';
 import { briefFor, rate, verdictAfter } from '../../permissions/judge';
+import type { ToolHost } from '../session/tool-host';
 import type { Workspace } from '../workspace';
 
 export const SECOND_OPINION_KEY = 'coppice.secondOpinion';
@@ -27,9 +28,10 @@ export function judgeUsage(session: SessionHandle): Usage {
 export async function judged(
   verdict: Verdict,
   call: CheckedCall,
-  workspace: Workspace,
+  host: ToolHost,
   currentModel: Model,
 ): Promise<Verdict> {
+  const { workspace } = host;
   const { session, signal } = call.context;
   const secondOpinion = wantsSecondOpinion(workspace, session);
   const brief = briefFor(verdict, session.info().mode, call.tool.kind ?? 'other', secondOpinion);
@@ -37,7 +39,7 @@ export async function judged(
 
   const timeout = AbortSignal.timeout(JUDGE_TIMEOUT_SECONDS * 1000);
   const either = AbortSignal.any([signal, timeout]);
-  const rating = await untilAborted(ratingOf(call, workspace, currentModel, either), either).catch(
+  const rating = await untilAborted(ratingOf(call, host, currentModel, either), either).catch(
     (error: unknown) =>
       timeout.aborted ? `it took over ${JUDGE_TIMEOUT_SECONDS} s.` : messageOf(error),
   );
@@ -48,7 +50,7 @@ export async function judged(
 
 async function ratingOf(
   { tool, args, context: { session } }: CheckedCall,
-  { configuration, surroundings, sandbox, cwd }: Workspace,
+  { journal, workspace: { configuration, surroundings, sandbox, cwd } }: ToolHost,
   currentModel: Model,
   signal: AbortSignal,
 ) {
@@ -64,6 +66,8 @@ async function ratingOf(
     sandboxed: tool.name === 'bash' && sandbox.active && args.unsandboxed !== true,
   };
   return rate(model, record, signal, (usage) => {
+    if (journal.isWritable)
+      journal.append({ type: 'usage', purpose: 'judge', model: model.name, usage });
     session.setState(USAGE_KEY, addUsage(judgeUsage(session), usage));
   });
 }

@@ -8,7 +8,6 @@ import { CoppiceError, messageOf } from '../../core/errors';
 import type { Hunk } from '../../core/views';
 import { hunksBetween } from '../../git/hunks';
 import type { Entry } from '../../sessions/entries';
-import { Reading } from '../../sessions/reading';
 import type {
   RestoredFile,
   RestorePreview,
@@ -126,12 +125,11 @@ export class Restorer {
     const { journal } = this.host;
     const { choices } = journal.reading;
     const from = journal.log.branch.at(-1)?.id ?? '';
-    journal.log.tree.moveTo(branch.at(-1)?.id ?? null);
-    journal.log.append({ type: 'rewind', from, ...details });
     // Going back must not bring back a looser mode, or another model.
-    journal.log.append({ type: 'choice', ...choices });
-    journal.reading = new Reading(journal.log.branch);
-    journal.reloaded.emit();
+    journal.branchOff(branch.at(-1)?.id ?? null, [
+      { type: 'rewind', from, ...details },
+      { type: 'choice', ...choices },
+    ]);
   }
 
   async #intent({ target, withDoubtful = false }: RestoreRequest): Promise<Intent> {

@@ -142,8 +142,7 @@ export class Review {
 
   #comparison(): Comparison {
     const { workspace, journal, checkpoints } = this.host;
-    if (this.scope === 'uncommitted')
-      return uncommitted(workspace.git, workspace.surroundings.environment);
+    if (this.scope === 'uncommitted') return uncommitted(workspace.git);
     const turns = new FileHistory(journal.log.tree.all).turns
       .map((turn) => turn.checkpoints.flatMap(({ changes }) => changes))
       .filter((changes) => changes.length > 0);

@@ -58,6 +58,7 @@ export class AgentSession implements TurnHost {
     readonly workspace: Workspace,
     readonly checkpoints: Checkpoints,
     log: SessionLog,
+    readonly beforeRun: (signal: AbortSignal) => Promise<void>,
   ) {
     const folder = log.path ? join(workspace.sessionsFolder, id) : join(tmpdir(), `coppice-${id}`);
     this.outputFolder = join(folder, 'output');
@@ -105,6 +106,7 @@ export class AgentSession implements TurnHost {
     return {
       id: this.id,
       projectId: this.workspace.projectId,
+      cwd: this.workspace.cwd,
       title: reading.title,
       status: this.#status(),
       activity: call ? { tool: call.tool, summary: call.summary } : null,

@@ -20,7 +20,7 @@ export class Journal {
   #waiting: Setting[] = [];
 
   constructor(readonly log: SessionLog) {
-    this.reading = new Reading(log.branch);
+    this.reading = new Reading(log.branch, log.tree.all);
   }
 
   get isWritable(): boolean {
@@ -66,12 +66,19 @@ export class Journal {
       .catch(() => undefined);
   }
 
+  /** Starts a new branch at an earlier entry. Only between `hold` and `letGo`. */
+  branchOff(parentId: string | null, bodies: EntryBody[]): void {
+    this.log.tree.moveTo(parentId);
+    for (const body of bodies) this.log.append(body);
+    this.#reload();
+  }
+
   async catchUp(): Promise<void> {
     if (await this.log.catchUp()) this.#reload();
   }
 
   #reload(): void {
-    this.reading = new Reading(this.log.branch);
+    this.reading = new Reading(this.log.branch, this.log.tree.all);
     for (const setting of this.#waiting) this.#apply(setting);
     this.reloaded.emit();
   }

@@ -3,6 +3,7 @@ import type { HookContext } from '../../core/hooks';
 import { noteMessage } from '../../core/messages';
 import type { Model, ModelRequest } from '../../core/models';
 import { describeState } from '../../git/repository';
+import { knownKeys } from '../../secrets/known-keys';
 import type { Epoch } from '../../sessions/entries';
 import { planNote } from '../permissions/plan';
 import type { Workspace } from '../workspace';
@@ -40,7 +41,7 @@ export async function buildRequest(source: RequestSource): Promise<ModelRequest>
 async function currentEpoch(source: RequestSource): Promise<Epoch> {
   const { workspace, journal, model, context } = source;
   const last = journal.reading.epoch;
-  const appended = source.appendedPrompt ?? last?.appended;
+  const appended = knownKeys.maskAll(source.appendedPrompt) ?? last?.appended;
   const tools = offeredTools(workspace.tools, context.session);
   const promptHolds = last?.model === model.name && last.appended === appended;
   if (promptHolds && JSON.stringify(last.tools) === JSON.stringify(tools)) return last;

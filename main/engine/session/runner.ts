@@ -69,6 +69,7 @@ export class Runner {
   async #prepare(signal: AbortSignal): Promise<Model> {
     const { workspace, journal, modelChoice } = this.host;
     await this.#idleWork;
+    await this.host.beforeRun(signal);
     await existingFolder(workspace.cwd);
     const model = await untilAborted(modelChoice.resolve(journal.reading.choices.model), signal);
     await journal.hold();

@@ -6,14 +6,14 @@ import type { ToolHost } from './tool-host';
 
 /** The processes of one call: without keys, and its shell commands inside the sandbox. */
 export function toolProcesses(host: ToolHost, callId: string, signal: AbortSignal): ProcessAccess {
-  const { cwd, sandbox, configuration, surroundings } = host.workspace;
+  const { cwd, sandbox, configuration, environment } = host.workspace;
   const askAboutDomain = (domain: string, whileRunning: AbortSignal) =>
     host.approvals.askAboutDomain(domain, { callId, signal: whileRunning });
   const accessFor = (evidence: Evidence) =>
     createProcessAccess({
       cwd,
       signal,
-      environment: withoutKeys(surroundings.environment, configuration),
+      environment: withoutKeys(environment, configuration),
       shellPath: configuration.settings.shell?.path,
       confine: (invocation, run) =>
         sandbox.confine(invocation, run, { evidence, signal, askAboutDomain }),

@@ -25,6 +25,7 @@ export interface TurnHost extends ToolHost {
   inbox: Inbox;
   modelChoice: ModelChoice;
   options: RunOptions;
+  beforeRun: (signal: AbortSignal) => Promise<void>;
   showRetry(retry: Retry | undefined): void;
 }
 

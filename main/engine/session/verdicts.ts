@@ -13,18 +13,19 @@ import type { ToolHost } from './tool-host';
 
 /** The pipeline's permission step. */
 export function permissionServices(
-  { workspace, approvals, outputFolder }: ToolHost,
+  host: ToolHost,
   model: Model,
   { session }: HookContext,
 ): Pick<PipelineServices, 'decide' | 'ask'> {
+  const { workspace, approvals, outputFolder } = host;
   const inquiryInto = ({ tool, args }: CheckedCall) =>
-    inquire(tool, args, { workspace, session, readable: [outputFolder] });
+    inquire(tool, args, { workspace, session, readable: [outputFolder, ...workspace.readable] });
   return {
     async decide(call) {
       const inquiry = await inquiryInto(call);
       const verdict = decide(inquiry.question, inquiry.policy);
       const isSettled = !verdict.soft && approvals.isGranted(call, inquiry);
-      return isSettled ? verdict : judged(verdict, call, workspace, model);
+      return isSettled ? verdict : judged(verdict, call, host, model);
     },
     async ask(call, verdict) {
       const inquiry = await inquiryInto(call);

@@ -15,6 +15,7 @@ export interface HeadlessFlags {
   output?: 'text' | 'jsonl';
   control?: 'stdio';
   stdin?: boolean;
+  worktree?: string;
 }
 
 /** Returns the exit status. */
@@ -30,7 +31,8 @@ export async function runHeadless(prompt: string, launch: Launch, flags: Headles
   // The engine closes first, so that nothing can follow the last event.
   const { cause, error, status } = await withEngine(async (engine) => {
     const client = engine.connect();
-    const { sessionId, path } = await client.call('session/start', launch);
+    const folder = await folderFor(client, launch, flags.worktree);
+    const { sessionId, path } = await client.call('session/start', { ...launch, folder });
     report({ type: 'session', id: sessionId, path });
     return run(client, sessionId, text, flags, report).then(
       (end) => ({ ...end, status: end.cause === 'done' ? 0 : 1 }),
@@ -43,6 +45,16 @@ export async function runHeadless(prompt: string, launch: Launch, flags: Headles
   });
   report({ type: 'agent_end', cause, error });
   return status;
+}
+
+async function folderFor(
+  client: Client,
+  { folder, trustProject }: Launch,
+  worktree: string | undefined,
+) {
+  if (worktree === undefined) return folder;
+  if (trustProject) await client.call('project/vouch', { folder });
+  return (await (await import('./worktree')).enter(client, folder, worktree)).folder;
 }
 
 async function run(

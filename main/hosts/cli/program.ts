@@ -6,10 +6,11 @@ import { addSessionFlags, launchFor, wholeNumber, windowLaunch, type SessionFlag
 import { runHeadless, type HeadlessFlags } from './headless';
 import type { ServeFlags } from './serve';
 import type { UndoFlags } from './undo';
+import { addWorktreeCommands } from './worktree-program';
 
 type RootFlags = SessionFlags & HeadlessFlags & { print?: string | true };
 
-const HEADLESS_ONLY = ['output', 'control', 'stdin'] as const;
+const HEADLESS_ONLY = ['output', 'control', 'stdin', 'worktree'] as const;
 
 /** Returns the exit status. What only one subcommand needs is loaded by that subcommand. */
 export async function runProgram(args: string[]): Promise<number> {
@@ -33,6 +34,7 @@ export async function runProgram(args: string[]): Promise<number> {
         .choices(['stdio'])
         .conflicts('stdin'),
     )
+    .option('--worktree <name>', 'with -p: work in that worktree, which is made if it is missing')
     .option('--stdin', 'with -p: wait for piped input, however long it takes')
     .action(async (word: string | undefined, flags: RootFlags) => {
       status = flags.print === undefined ? await openWindow(word, flags) : await print(word, flags);
@@ -74,6 +76,8 @@ export async function runProgram(args: string[]): Promise<number> {
   restoring('redo', 'take back the last undo').action(async (flags: UndoFlags) => {
     status = await (await import('./undo')).restore({ type: 'redo' }, flags);
   });
+
+  addWorktreeCommands(program);
 
   await program.parseAsync(withPromptAttached(args), { from: 'user' });
   return status;

@@ -1,5 +1,5 @@
 /** Text from models and tools must not be able to drive the user's terminal. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '');
 }
 

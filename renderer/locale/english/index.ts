@@ -1,11 +1,19 @@
+import { board } from './board';
 import { changes } from './changes';
 import { count } from './count';
+import { landing } from './landing';
 import { restore } from './restore';
+import { review } from './review';
 import { setup } from './setup';
 import { steering } from './steering';
+import { worktrees } from './worktrees';
 
 export const english = {
+  ...board,
   ...changes,
+  ...landing,
+  ...review,
+  ...worktrees,
   ...restore,
   ...setup,
   ...steering,

@@ -1,0 +1,3 @@
+export const boardCommands = {};
+
+export const boardTopics = {};

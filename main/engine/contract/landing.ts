@@ -1,0 +1,3 @@
+export const landingCommands = {};
+
+export const landingTopics = {};

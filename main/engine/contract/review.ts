@@ -1,0 +1,3 @@
+export const reviewCommands = {};
+
+export const reviewTopics = {};

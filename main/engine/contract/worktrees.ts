@@ -1,0 +1,101 @@
+import * as z from 'zod';
+import type { Holding } from '../../worktrees/holdings';
+import type { Suggestions } from '../../worktrees/suggestions';
+import { define, id, path } from './define';
+
+export type { Holding, Suggestions };
+
+/** How a worktree's files, committed or not, differ from where it left its base. */
+export interface Progress {
+  /** A commit of those files. It differs whenever they do. */
+  commit: string;
+  /** The tip of the base. */
+  baseCommit: string;
+  files: number;
+  added: number;
+  removed: number;
+}
+
+export interface WorktreeListing {
+  name: string;
+  path: string;
+  branch: string;
+  base: string;
+  /** Where its agents work: the path, or a subfolder of it. */
+  folder: string;
+  port: number;
+  createdAt: number;
+  /** `failed` is about its set-up, and `missing` means that its folder has been deleted. */
+  state: 'preparing' | 'ready' | 'failed' | 'archived' | 'missing';
+  problem: string | null;
+  warnings: string[];
+}
+
+export interface WorktreeView extends WorktreeListing {
+  progress: Progress | null;
+  /** `null` where `worktree.run` is not set. */
+  server: { running: boolean; address: string } | null;
+}
+
+export interface RepositoryFacts {
+  /** Why no worktree can be made. */
+  problem: string | null;
+  checkedOut: string | null;
+  branches: string[];
+  /** Those that only a remote has, without its name. */
+  remoteBranches: string[];
+  hasRemote: boolean;
+  hasChanges: boolean;
+  scripts: Suggestions;
+  /** From the project's manifest, for the scripts that are not set. */
+  suggested: Suggestions;
+}
+
+const name = z.string().max(200);
+const branch = z.optional(z.string().min(1).max(500));
+const script = z.optional(z.string().max(10_000));
+
+/** `folder` is any folder of the project. */
+export const oneWorktree = { folder: path, name };
+
+export const worktreeCommands = {
+  /** Returns once it is checked out. Without a name, one is made from `about`. */
+  'worktree/create': define<WorktreeListing>()('owner', {
+    folder: path,
+    name: z.optional(name),
+    about: z.optional(z.string().max(500)),
+    base: branch,
+    branch,
+    fetch: z.optional(z.boolean()),
+    withChanges: z.optional(z.boolean()),
+  }),
+  /** Waits until it is set up. One that failed is set up again, and one that is gone is brought back. */
+  'worktree/ready': define<WorktreeListing>()('owner', oneWorktree),
+  'worktree/list': define<WorktreeListing[]>()('owner', { folder: path }),
+  'worktree/facts': define<RepositoryFacts>()('owner', { folder: path }),
+  /** Into the user's own settings for the project. A blank one is unset. */
+  'worktree/saveScripts': define()('owner', {
+    folder: path,
+    setup: script,
+    run: script,
+    check: script,
+  }),
+  'worktree/diskUse': define<{ bytes: number }>()('owner', oneWorktree),
+  /** What a removal would lose. */
+  'worktree/holdings': define<Holding[]>()('owner', oneWorktree),
+  'worktree/remove': define()('owner', { ...oneWorktree, discard: z.optional(z.boolean()) }),
+  'worktree/archive': define()('owner', oneWorktree),
+  /** Starts or stops `worktree.run`. */
+  'worktree/serve': define()('owner', { ...oneWorktree, running: z.boolean() }),
+  /** Goes on with a copy of the conversation in a worktree, or without a name in the project's folder. */
+  'session/move': define<{ sessionId: string }>()('owner', {
+    sessionId: id,
+    name: z.optional(name),
+  }),
+};
+
+export const worktreeTopics = {
+  worktrees: define<{ type: 'snapshot'; worktrees: WorktreeView[] }>()('owner', { folder: path }),
+  /** What a set-up prints. The snapshot is the end of what it has printed so far. */
+  'worktree/output': define<{ type: 'snapshot' | 'more'; text: string }>()('owner', oneWorktree),
+};

@@ -1,0 +1,99 @@
+import { CoppiceError } from '../../core/errors';
+import { Git } from '../../git/git';
+import { findRepository } from '../../git/repository';
+import { Worktrees } from '../../worktrees/worktrees';
+import type { Projects } from '../projects';
+import type { Surroundings, Workspace } from '../workspace';
+import { DevServers } from './dev-servers';
+import { ProgressWatch } from './progress';
+import { ProjectWorktrees, type Neighbours } from './project-worktrees';
+
+interface Part {
+  close?(): Promise<void> | void;
+}
+
+/** All that this engine keeps about one repository's worktrees. */
+export class Grove {
+  readonly progress: ProgressWatch;
+  readonly servers: DevServers;
+  readonly #parts = new Map<unknown, Part>();
+
+  constructor(
+    readonly worktrees: ProjectWorktrees,
+    readonly surroundings: Surroundings,
+  ) {
+    this.progress = new ProgressWatch(worktrees);
+    this.servers = new DevServers(worktrees);
+  }
+
+  /** The project's one instance of a service, made on first use and closed with the engine. */
+  part<Service extends object>(Service: new (grove: Grove) => Service): Service {
+    const part = (this.#parts.get(Service) as Service | undefined) ?? new Service(this);
+    this.#parts.set(Service, part);
+    return part;
+  }
+
+  async close(): Promise<void> {
+    await this.worktrees.close();
+    for (const part of [...this.#parts.values(), this.progress]) await part.close?.();
+  }
+}
+
+export interface Located extends Pick<Grove, 'worktrees' | 'progress' | 'servers'> {
+  grove: Grove;
+  /** The way from the root to the folder that was named: empty, or ending in a slash. */
+  subfolder: string;
+}
+
+export class Groves {
+  readonly #byProject = new Map<string, Grove>();
+
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly projects: Projects,
+    private readonly neighbours: Neighbours,
+  ) {}
+
+  /** That of the project which the folder, or the worktree that it is in, belongs to. */
+  async at(path: string): Promise<Located> {
+    const { home, environment } = this.surroundings;
+    const { id, folder } = await this.projects.identify(path);
+    const git = new Git(folder, environment);
+    const [repository, subfolder = ''] = await Promise.all([
+      findRepository(git),
+      git.ask(['rev-parse', '--show-prefix']),
+    ]);
+    if (!repository)
+      throw new CoppiceError(
+        'failed',
+        `${folder} is not in a git repository, so it has no worktrees.`,
+      );
+    let grove = this.#byProject.get(id);
+    if (!grove) {
+      const worktrees = new ProjectWorktrees(
+        id,
+        new Worktrees(git.at(repository.mainRoot), home, id),
+        this.neighbours,
+      );
+      this.#byProject.set(id, (grove = new Grove(worktrees, this.surroundings)));
+    }
+    const { worktrees, progress, servers } = grove;
+    return { grove, worktrees, progress, servers, subfolder };
+  }
+
+  /** Also for a worktree whose folder is gone. */
+  of(workspace: Workspace): Promise<Located> {
+    return this.at(workspace.projectFolder);
+  }
+
+  /** Holds an agent back until its worktree, if it has one, is fit to work in. */
+  async beforeRun(workspace: Workspace, signal: AbortSignal): Promise<void> {
+    const { worktreeName } = workspace;
+    if (worktreeName !== undefined)
+      await (await this.of(workspace)).worktrees.beforeRun(worktreeName, signal);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#byProject.values()].map((grove) => grove.close()));
+  }
+}

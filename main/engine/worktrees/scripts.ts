@@ -1,0 +1,65 @@
+import { stripVTControlCharacters } from 'node:util';
+import { createProcessAccess } from '../../processes/access';
+import { Evidence } from '../../sandbox/blocked';
+import { knownKeys, withoutKeys } from '../../secrets/known-keys';
+import type { Workspace } from '../workspace';
+
+export interface ScriptOptions {
+  /** For an agent's code that runs without a click. Where there is no sandbox it runs all the same. */
+  sandboxed: boolean;
+  signal: AbortSignal;
+  onOutput?: (text: string) => void;
+}
+
+export interface ScriptResult {
+  passed: boolean;
+  /** The end of what it printed, and how it ended if it failed. */
+  output: string;
+  durationMs: number;
+}
+
+export const KEPT_OUTPUT_CHARACTERS = 16_000;
+const TIMEOUT_MINUTES = 60;
+
+/** Runs one of the project's `worktree` commands in a workspace. A stop rejects. */
+export async function runScript(
+  workspace: Workspace,
+  command: string,
+  options: ScriptOptions,
+): Promise<ScriptResult> {
+  const { cwd, sandbox, configuration, environment } = workspace;
+  const { sandboxed, signal, onOutput } = options;
+  const evidence = new Evidence(command);
+  const supervision = { evidence, signal, askAboutDomain: () => Promise.resolve(false) };
+  const processes = createProcessAccess({
+    cwd,
+    signal,
+    environment: withoutKeys(environment, configuration),
+    shellPath: configuration.settings.shell?.path,
+    confine: (invocation, run) => sandbox.confine(invocation, run, supervision),
+  });
+
+  let output = '';
+  const mask = knownKeys.stream();
+  const add = (text: string) => {
+    output = (output + text).slice(-KEPT_OUTPUT_CHARACTERS);
+    if (text) onOutput?.(text);
+  };
+  const startedAt = Date.now();
+  const outcome = await processes.shell(command, {
+    timeoutMs: TIMEOUT_MINUTES * 60_000,
+    unsandboxed: !sandboxed,
+    onOutput(text) {
+      evidence.addOutput(text);
+      add(mask.write(stripVTControlCharacters(text)));
+    },
+  });
+  add(mask.end());
+  signal.throwIfAborted();
+  const passed = outcome.exitCode === 0 && !outcome.timedOut;
+  if (outcome.timedOut) add(`\n[Stopped after ${TIMEOUT_MINUTES} minutes.]\n`);
+  else if (!passed) add(`\n[Exit status ${outcome.exitCode ?? outcome.signal}.]\n`);
+  if (!passed && outcome.blocked)
+    add('[The sandbox blocked something. "worktree.sandbox": false runs it outside.]\n');
+  return { passed, output: output.trim().toWellFormed(), durationMs: Date.now() - startedAt };
+}

@@ -1,0 +1,51 @@
+// Everything that Coppice starts in a worktree carries its path, so that it can be found later.
+import { execFile } from 'node:child_process';
+import { readdir, readFile } from 'node:fs/promises';
+import { promisify } from 'node:util';
+import { pause } from '../core/timing';
+import type { Worktree } from './records';
+
+const GRACE_MS = 500;
+
+export function variablesOf({
+  path,
+  port,
+}: Pick<Worktree, 'path' | 'port'>): Record<string, string> {
+  return { COPPICE_WORKTREE: path, COPPICE_PORT: String(port) };
+}
+
+/** Ends those processes, whichever Coppice started them. Windows does not show a process's variables. */
+export async function endProcessesOf(path: string): Promise<void> {
+  for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
+    const found = await marked(`COPPICE_WORKTREE=${path}`, process.platform);
+    // This may be running in one of that worktree's own terminals.
+    const others = found.filter((pid) => pid !== process.pid && pid !== process.ppid);
+    if (others.length === 0) return;
+    for (const pid of others) {
+      try {
+        process.kill(pid, signal);
+      } catch {
+        // It has ended by itself.
+      }
+    }
+    await pause(GRACE_MS);
+  }
+}
+
+async function marked(mark: string, platform: NodeJS.Platform): Promise<number[]> {
+  if (platform === 'win32') return [];
+  if (platform !== 'linux') {
+    const list = ['-axEww', '-o', 'pid=,command='];
+    const { stdout } = await promisify(execFile)('/bin/ps', list, { maxBuffer: 2 ** 28 });
+    return stdout
+      .split('\n')
+      .filter((line) => `${line} `.includes(` ${mark} `))
+      .map((line) => Number.parseInt(line, 10));
+  }
+  const found: number[] = [];
+  for (const name of (await readdir('/proc')).filter((each) => /^\d+$/.test(each))) {
+    const variables = await readFile(`/proc/${name}/environ`, 'utf8').catch(() => '');
+    if (variables.split('\0').includes(mark)) found.push(Number(name));
+  }
+  return found;
+}
