@@ -1,8 +1,8 @@
 // Tells the model what the sandbox kept a command from doing. Of files, the system says only that
 // an operation failed, so the command's own words are the evidence.
-import { basename } from 'node:path';
+import { relative } from 'node:path';
 import type { ProcessOutcome } from '../core/tools';
-import type { Policy } from './policy';
+import { isInside } from '../files/real-path';
 
 const KEPT_CHARACTERS = 8000;
 // Newer versions of git say this after a commit in a worktree that has gone well.
@@ -40,14 +40,20 @@ export class Evidence {
     this.#end = (this.#end + text.slice(room)).slice(-KEPT_CHARACTERS);
   }
 
-  explain({ exitCode, timedOut }: ProcessOutcome, policy: Policy): string | undefined {
-    const output = (this.#start + this.#end).replace(exitCode === 0 ? HARMLESS : /^$/, '');
+  /** `bases` are the folders from which a command would name a hidden path, nearest first. */
+  explain({ exitCode, timedOut }: ProcessOutcome, hiddenPaths: string[], bases: string[]) {
     const failed = exitCode !== 0;
-    // A pipe or a later command often hides the failure, so words that are this telling count alone.
+    const said = this.#start + this.#end;
+    // A pipe or a later command may hide a failure. Otherwise, what succeeded only quotes errors.
+    const mayHideFailure = /[|;\n]/.test(this.command);
+    const output = failed ? said : mayHideFailure ? said.replace(HARMLESS, '') : '';
     const cannotWrite = READ_ONLY.test(output) || (failed && REFUSED.test(output));
+    const isNamed = (path: string) => {
+      const base = bases.find((folder) => isInside(folder, path));
+      return `${this.command}\n${output}`.includes(base ? relative(base, path) : path);
+    };
     const complains = failed || /no such file|permission denied/i.test(output);
-    const named = (path: string) => `${this.command}\n${output}`.includes(basename(path));
-    const hidden = complains ? policy.hidden.filter(named).slice(0, 3) : [];
+    const hidden = complains ? hiddenPaths.filter(isNamed).slice(0, 3) : [];
     const hosts = [...this.refusedHosts].join(', ');
 
     const findings = [

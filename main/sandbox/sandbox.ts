@@ -111,7 +111,9 @@ export class Sandbox {
       await this.#reserved.letGo();
       evidence.undone.push(...(await removeAll(policy.mustStayMissing)));
     }
-    return { ...outcome, blocked: signal.aborted ? undefined : evidence.explain(outcome, policy) };
+    if (signal.aborted) return outcome;
+    const blocked = evidence.explain(outcome, policy.hidden, [source.cwd, source.home.userFolder]);
+    return { ...outcome, blocked };
   }
 
   async close(): Promise<void> {
