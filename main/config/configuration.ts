@@ -18,7 +18,7 @@ export interface Configuration {
 
 const MOST_NAMED_IN_WARNING = 8;
 
-/** Reads the layers afresh, weakest first: the user's, the project's, the user's for the project. */
+/** Reads the layers afresh, weakest first: the user's, the project's, the user's for it. */
 export async function loadConfiguration(
   home: Home,
   environment: Environment,

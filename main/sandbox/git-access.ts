@@ -8,7 +8,7 @@ import { branchAt, findLayout, type Layout } from '../git/layout';
 export interface GitAccess {
   writable: string[];
   readOnly: string[];
-  /** Missing now, and able to lead git to other settings. They cannot be guarded until they exist. */
+  /** Files that would lead git to other settings, and cannot be guarded while missing. */
   mustStayMissing: string[];
 }
 

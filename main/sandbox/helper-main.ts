@@ -1,5 +1,5 @@
 // A process of its own, since sandbox-runtime keeps its settings in globals and works
-// synchronously. It builds each command's wrapper and runs the proxy; the engine starts the command.
+// synchronously. It builds each command's wrapper and runs the proxy; the engine does the rest.
 // Tests run this file as it is, so it takes only types from the rest of the code.
 import { access } from 'node:fs/promises';
 import { SandboxManager, type SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { sandboxedWorld, sandboxWorks } from '../support/sandbox';
 
 describe.skipIf(!sandboxWorks)('a sandboxed command', { timeout: 60_000 }, () => {
-  test('runs unasked, and writes in its workspace, temporary folders and package caches', async () => {
+  test('runs unasked, and writes in its workspace, $TMPDIR and package caches', async () => {
     const { world, shell } = await sandboxedWorld();
     const said = await shell.run(
       'echo a > made && echo b > "$(mktemp)" && echo c > ~/.npm/cached && echo fine',
@@ -12,7 +12,7 @@ describe.skipIf(!sandboxWorks)('a sandboxed command', { timeout: 60_000 }, () =>
     expect([world.read('made'), world.read('../.npm/cached')]).toEqual(['a\n', 'c\n']);
   });
 
-  test('cannot write elsewhere, through a link either, and the model is told what to do', async () => {
+  test('cannot write elsewhere, through a link either, and the model is told', async () => {
     const { world, shell } = await sandboxedWorld();
     symlinkSync(world.root, world.path('up'));
     const said = await shell.run('touch ../outside up/linked; echo x >> ~/.bashrc; echo over');

@@ -9,7 +9,7 @@ const areAlive = (processes) =>
 const slowly = { timeout: 30_000 };
 
 describe.skipIf(!sandboxWorks)("the sandbox's processes", { timeout: 60_000 }, () => {
-  test('the built command line confines commands by default, and refuses a new domain', async () => {
+  test('a headless run confines commands by default, and refuses a new domain', async () => {
     const world = await createWorld({
       settings: { sandbox: {} },
       script: [

@@ -82,7 +82,7 @@ test('a setting that is added later waits', () => {
   );
 });
 
-test('an answer is remembered, survives harmless edits, and lapses when what waits changes', async () => {
+test('an answer is kept through harmless edits, and lapses when what waits changes', async () => {
   const { world, agent, watch } = await openProject(AUTO);
   expect(agent.trust).toMatchObject({
     state: 'waiting',
@@ -147,7 +147,7 @@ test("an untrusted project cannot send the user's key to an address of its own",
   expect(agent.requests[0].body.model).toBe('other');
 });
 
-test('trustedProjects counts in the settings of the user, for a folder and all beneath it', async () => {
+test('trustedProjects counts in your own settings, for a folder and all beneath it', async () => {
   const world = await createWorld();
   world.write(FILE, JSON.stringify({ ...AUTO, trustedProjects: [world.project] }));
   world.configure({ trustedProjects: ['~/sho', '~/shop/sub'] });
