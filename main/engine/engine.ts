@@ -4,6 +4,7 @@ import type { Plugin } from '../core/plugin';
 import { BUNDLED_PLUGINS } from '../plugins';
 import { Models } from '../providers/models';
 import { Availability } from '../sandbox/availability';
+import { checkWhenFinished } from './board/check-when-finished';
 import type { Client } from './client';
 import type { Identity, Services } from './handlers/types';
 import { MaskingClient } from './masking-client';
@@ -45,6 +46,7 @@ export class Engine {
     const terminals = new Terminals();
     const groves = new Groves(surroundings, projects, { sessions, terminals });
     sessions.beforeRun = (workspace, signal) => groves.beforeRun(workspace, signal);
+    checkWhenFinished({ sessions, groves, overview });
     const engine = new Engine({ ...surroundings, projects, sessions, overview, terminals, groves });
     return engine;
   }

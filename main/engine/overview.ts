@@ -18,6 +18,8 @@ const SETTLE_MS = 150;
 
 /** The listed projects and a summary of each session, also of those that other processes run. */
 export class Overview {
+  /** Whether a window has asked for it. One that is closed again will be back for the results. */
+  hasBeenShown = false;
   readonly #events = new Emitter<OverviewEvent>();
   readonly #summaries = new Map<string, SessionSummary>();
   readonly #watchers = new Map<string, FSWatcher | undefined>();
@@ -37,6 +39,7 @@ export class Overview {
   }
 
   async subscribe(listener: (event: OverviewEvent) => void): Promise<Dispose> {
+    this.hasBeenShown = true;
     await this.reloadProjects();
     const sessions = [...this.#summaries.values()];
     listener({ type: 'snapshot', projects: this.#listed, sessions, focus: this.#focus });

@@ -1,0 +1,171 @@
+import { join } from 'node:path';
+import { Emitter } from '../../core/emitter';
+import { CoppiceError } from '../../core/errors';
+import type { Worktree } from '../../worktrees/records';
+import { currentCommit } from '../../worktrees/work';
+import type { CheckResult, CheckView } from '../contract/board';
+import type { Surroundings } from '../workspace';
+import type { Grove } from '../worktrees/groves';
+import type { Measured } from '../worktrees/progress';
+import { KEPT_OUTPUT_CHARACTERS, runScript } from '../worktrees/scripts';
+import { CheckRecords } from './check-records';
+import { Slots } from './slots';
+
+const MOST_AT_ONCE = 3;
+/** All projects of an engine share them. */
+const slotsByEngine = new WeakMap<Surroundings, Slots>();
+
+export class CheckStopped extends CoppiceError {}
+
+interface Job {
+  stopper: AbortController;
+  /** The files that it is checking. Absent while it waits. */
+  tree?: string;
+  output: string;
+}
+
+/** Runs `worktree.check` in a project's worktrees, and keeps the latest result of each. */
+export class Checks {
+  /** A check has been asked for, has started or has ended, in the worktree of that name. */
+  readonly changed = new Emitter<string>();
+  /** A `snapshot` is empty, and begins the output of a new run. */
+  readonly printed = new Emitter<{ name: string; type: 'snapshot' | 'more'; text: string }>();
+  /** By worktree: the one that runs, then at most one that waits for it. */
+  readonly #jobs = new Map<string, { job: Job; done: Promise<CheckResult> }[]>();
+  readonly #trees = new Map<string, { commit: string; tree: string }>();
+  readonly #records: CheckRecords;
+  readonly #slots: Slots;
+
+  constructor(private readonly grove: Grove) {
+    const { surroundings, worktrees } = grove;
+    const folder = surroundings.home.projectFolder(worktrees.projectId);
+    this.#records = new CheckRecords(join(folder, 'checks'));
+    this.#slots = slotsByEngine.get(surroundings) ?? new Slots(MOST_AT_ONCE);
+    slotsByEngine.set(surroundings, this.#slots);
+  }
+
+  /**
+   * `null` where no check is set. Joins a run on the same files, and rejects if it is cancelled.
+   * With `reuse`, a result that still holds is returned as it is.
+   */
+  async run(name: string, { reuse = false } = {}): Promise<CheckResult | null> {
+    const { worktrees } = this.grove;
+    const worktree = await worktrees.store.get(name);
+    const { check: command, sandbox = true } = await worktrees.settings(worktree.subfolder);
+    if (!command) return null;
+    await worktrees.beforeRun(name, worktrees.signal);
+    const { tree } = await this.#filesOf(worktree);
+    const known = reuse ? await this.#records.find(worktree) : undefined;
+    if (known?.command === command && known.trees.includes(tree)) return known;
+
+    const jobs = this.#jobs.get(name) ?? [];
+    const last = jobs.at(-1);
+    const isAlive = last && !last.job.stopper.signal.aborted;
+    if (isAlive && (last.job.tree ?? tree) === tree) return last.done;
+
+    const job: Job = { stopper: new AbortController(), output: '' };
+    const signal = AbortSignal.any([job.stopper.signal, worktrees.signal]);
+    const check = () => this.#check(worktree, job, { command, sandboxed: sandbox, signal });
+    const done = Promise.allSettled([last?.done])
+      .then(() => this.#slots.use(check, signal))
+      .finally(() => {
+        const others = this.#jobs.get(name)?.filter((each) => each.job !== job) ?? [];
+        if (others.length > 0) this.#jobs.set(name, others);
+        else this.#jobs.delete(name);
+        this.changed.emit(name);
+      });
+    this.#jobs.set(name, [...jobs, { job, done }]);
+    this.changed.emit(name);
+    return done;
+  }
+
+  /** Resolves when its processes have ended. The earlier result stays. */
+  async cancel(name: string): Promise<void> {
+    const jobs = this.#jobs.get(name) ?? [];
+    const reason = new CheckStopped('failed', `The check of ${name} was stopped.`);
+    for (const { job } of jobs) job.stopper.abort(reason);
+    await Promise.allSettled(jobs.map(({ done }) => done));
+  }
+
+  /** The end of what the running check has printed, else the latest. */
+  async outputOf(worktree: Worktree): Promise<string> {
+    const saved = await this.#records.find(worktree);
+    return this.#jobs.get(worktree.name)?.[0]?.job.output ?? saved?.output ?? '';
+  }
+
+  async viewOf({ worktree, progress }: Measured, command: string | undefined): Promise<CheckView> {
+    const { name } = worktree;
+    const result = await this.#records.find(worktree);
+    const tree = result && progress && (await this.#treeOf(name, progress.commit));
+    const job = this.#jobs.get(name)?.[0]?.job;
+    return {
+      name,
+      command: command ?? null,
+      state: !job ? 'idle' : job.tree ? 'running' : 'waiting',
+      latest: result
+        ? {
+            passed: result.passed,
+            finishedAt: result.finishedAt,
+            durationMs: result.durationMs,
+            stale: result.command !== command || (!!tree && !result.trees.includes(tree)),
+          }
+        : null,
+    };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#jobs.keys()].map((name) => this.cancel(name)));
+  }
+
+  async #check(
+    worktree: Worktree,
+    job: Job,
+    { command, ...options }: { command: string; sandboxed: boolean; signal: AbortSignal },
+  ): Promise<CheckResult> {
+    const { name } = worktree;
+    const { worktrees } = this.grove;
+    const startedAt = Date.now();
+    const { commit, tree } = await this.#filesOf(worktree);
+    job.tree = tree;
+    this.printed.emit({ name, type: 'snapshot', text: '' });
+    this.changed.emit(name);
+    const onOutput = (text: string) => {
+      job.output = (job.output + text).slice(-KEPT_OUTPUT_CHARACTERS);
+      this.printed.emit({ name, type: 'more', text });
+    };
+    const workspace = await worktrees.workspaceOf(worktree);
+    const outcome = await runScript(workspace, command, { ...options, onOutput });
+    const trees = [tree, ...(await this.#withOwnReports(worktree, tree, startedAt))];
+    const result = { ...outcome, command, commit, trees, finishedAt: Date.now() };
+    await this.#records.save(worktree, result);
+    return result;
+  }
+
+  /** A check may leave reports or builds behind, which must not make its own result stale. */
+  async #withOwnReports(worktree: Worktree, before: string, startedAt: number): Promise<string[]> {
+    const { worktrees } = this.grove;
+    const { tree } = await this.#filesOf(worktree);
+    const hasWorked = worktrees
+      .sessionsIn(worktree)
+      .some((session) => session.isRunning || session.summary.updatedAt > startedAt);
+    if (tree === before || hasWorked) return [];
+    const others = ['diff-tree', '-r', '--name-only', '--diff-filter=a', before, tree];
+    return (await worktrees.store.git.run(others)) === '' ? [tree] : [];
+  }
+
+  async #filesOf({ name, path, prepared }: Worktree) {
+    const commit = await currentCommit(this.grove.worktrees.store.git.at(path), prepared);
+    return { commit, tree: await this.#treeOf(name, commit) };
+  }
+
+  /** Committing the files changes the commit, but not the tree. */
+  async #treeOf(name: string, commit: string): Promise<string> {
+    const known = this.#trees.get(name);
+    if (known?.commit === commit) return known.tree;
+    const tree = (
+      await this.grove.worktrees.store.git.run(['rev-parse', `${commit}^{tree}`])
+    ).trim();
+    this.#trees.set(name, { commit, tree });
+    return tree;
+  }
+}
