@@ -1,7 +1,65 @@
 <script lang="ts">
+  import { t } from '../locale';
+  import Dialog from '../ui/Dialog.svelte';
+  import { useServices } from '../ui/services';
   import type { WorktreeProps } from '../worktrees/slot';
+  import ConflictFiles from './ConflictFiles.svelte';
+  import { conflictsOf } from './conflicts';
 
-  const { worktree }: WorktreeProps = $props();
+  const { folder, worktree, onCard = false }: WorktreeProps & { onCard?: boolean } = $props();
+  const { backend } = useServices();
+  const conflicts = $derived(conflictsOf(backend, folder, worktree.name));
+  const note = $derived.by(() => {
+    const [first] = conflicts;
+    if (!first) return undefined;
+    const name = first.files[0]?.split('/').at(-1) ?? '';
+    return t.conflicts.note(first.other, name, first.files.length - 1, conflicts.length - 1);
+  });
+  let open = $state(false);
+
+  $effect(() => {
+    if (!note) open = false;
+  });
 </script>
 
-<span hidden>{worktree.name}</span>
+{#if note}
+  <button
+    class={onCard ? 'on-card' : 'pill'}
+    title={note}
+    aria-haspopup="dialog"
+    onclick={() => (open = true)}
+  >
+    <span class={{ clip: !onCard }}>{note}</span>
+  </button>
+  {#if open}
+    <div>
+      <Dialog title={t.conflicts.title} onclose={() => (open = false)}>
+        {#each conflicts as conflict (conflict.sides
+          .map((side) => side.type + side.name)
+          .join(' '))}
+          <ConflictFiles {folder} {conflict} />
+        {/each}
+      </Dialog>
+    </div>
+  {/if}
+{/if}
+
+<style>
+  button {
+    border: 1px solid color-mix(in srgb, var(--needs-you) 45%, transparent);
+    color: var(--needs-you);
+  }
+  .on-card {
+    position: relative;
+    padding: 4px 9px;
+    font-size: 12px;
+    overflow-wrap: anywhere;
+  }
+  div {
+    display: contents;
+    white-space: normal;
+  }
+  div > :global(dialog[open]) {
+    width: 960px;
+  }
+</style>

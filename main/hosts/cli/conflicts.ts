@@ -1,0 +1,25 @@
+import { CoppiceError } from '../../core/errors';
+import { printAnswer, printProgress } from './terminal-output';
+import { inProject } from './worktree';
+
+/** Finding conflicts is no failure. Being unable to look for some is. */
+export function conflicts(flags: { json?: boolean }): Promise<void> {
+  return inProject({}, async (client, folder) => {
+    const forecast = await client.call('conflicts/list', { folder });
+    const found = forecast.conflicts.map(({ sides: [first, second], files }) => ({
+      worktrees: [first.name, second.name],
+      files,
+      ...(second.type === 'base' && { base: second.name }),
+    }));
+    if (flags.json) printAnswer(JSON.stringify(found));
+    else {
+      for (const { worktrees, files, base } of found) {
+        const heading = worktrees.join(` will conflict with ${base ? 'its base ' : ''}`);
+        printAnswer([`${heading} in:`, ...files].join('\n  '));
+      }
+      if (found.length + forecast.problems.length === 0) printProgress('No conflict is in sight.');
+    }
+    if (forecast.problems.length > 0)
+      throw new CoppiceError('failed', forecast.problems.join('\n'));
+  });
+}
