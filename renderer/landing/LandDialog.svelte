@@ -1,0 +1,37 @@
+<script lang="ts">
+  import { t } from '../locale';
+  import { useServices } from '../ui/services';
+  import type { WorktreeProps } from '../worktrees/slot';
+  import { land } from './landings';
+  import MessageDialog from './MessageDialog.svelte';
+
+  interface Props extends WorktreeProps {
+    action: 'land' | 'pull_request' | 'push';
+    onclose: () => void;
+  }
+
+  const { folder, worktree, action, onclose }: Props = $props();
+  const services = useServices();
+  let method = $state<'' | 'merge' | 'squash'>('');
+
+  function submit(message: string) {
+    const names = [worktree.name];
+    void land(services, { folder, names, action, message, method: method || undefined });
+  }
+</script>
+
+<MessageDialog
+  title={t.landing.titles[action](worktree.base)}
+  verb={t.landing.submit[action]}
+  load={() => services.backend.call('landing/draft', { folder, name: worktree.name })}
+  {submit}
+  {onclose}
+>
+  {#if action !== 'push'}
+    <select class="field" aria-label={t.landing.method} bind:value={method}>
+      {#each Object.entries(t.landing.methods) as [value, label] (value)}
+        <option {value}>{label}</option>
+      {/each}
+    </select>
+  {/if}
+</MessageDialog>
