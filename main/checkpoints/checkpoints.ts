@@ -4,7 +4,7 @@ import { messageOf } from '../core/errors';
 import type { Git } from '../git/git';
 import { markDoubtful } from './attribution';
 import { coverageOf } from './coverage';
-import { keepFile, recordedPath } from './disk';
+import { isOlderThan, keepFile, recordedPath } from './disk';
 import { pruneIfDue } from './prune';
 import { isSame, type Checkpoint, type CheckpointStart, type FileChange } from './records';
 import { compareSnapshots } from './snapshot-notes';
@@ -15,15 +15,15 @@ import { Store } from './store';
 export interface Watched {
   callId: string;
   paths: string[] | undefined;
-  /** What the call was told to do, which may name the files that it changes. */
+  /** Its shell command, if it has one. */
   command: string;
   signal: AbortSignal;
 }
 
 export interface OpenCheckpoint {
   start: CheckpointStart;
-  /** Never fails: what went wrong is part of the checkpoint. */
-  finish(): Promise<Checkpoint>;
+  /** Never fails: what went wrong is part of the checkpoint. `undefined` if `giveUp` cut it short. */
+  finish(giveUp?: AbortSignal): Promise<Checkpoint | undefined>;
 }
 
 interface Overlap {
@@ -58,6 +58,7 @@ export class Checkpoints {
     const { cwd } = this.git;
     const start: CheckpointStart = { type: 'checkpoint_start', callId };
     const overlap: Overlap = { paths: undefined, shared: false, writtenByOthers: new Set() };
+    const openedAt = Date.now();
     let problem: string | undefined;
     const unkept: string[] = [];
     try {
@@ -74,18 +75,22 @@ export class Checkpoints {
     }
 
     const startedAt = Date.now();
-    const finish = async (): Promise<Checkpoint> => {
+    const finish = async (giveUp?: AbortSignal) => {
       const durationMs = Date.now() - startedAt;
-      const checkpoint = await this.compare(start, startedAt, unkept);
+      const checkpoint = await this.compare(start, startedAt, { unkept, giveUp });
       this.#running.delete(overlap);
+      if (checkpoint.problem !== undefined && giveUp?.aborted) return undefined;
       // A failure leaves the old checkpoints in place, and the next process tries again.
       this.#pruning ??= pruneIfDue(this.store, this.#closing.signal).catch(() => undefined);
       if (problem !== undefined) return { ...checkpoint, problem };
       if (overlap.paths) return checkpoint;
-      return {
-        ...checkpoint,
-        changes: markDoubtful(checkpoint.changes, { ...overlap, command, cwd, durationMs }),
-      };
+      const marked = await markDoubtful(checkpoint.changes, {
+        ...overlap,
+        command,
+        cwd,
+        durationMs,
+      });
+      return { ...checkpoint, changes: await markMovedIn(marked, cwd, openedAt) };
     };
     return { start, finish };
   }
@@ -94,7 +99,7 @@ export class Checkpoints {
   async compare(
     start: CheckpointStart,
     startedAt: number,
-    unkept: string[] = [],
+    { unkept = [], giveUp }: { unkept?: string[]; giveUp?: AbortSignal } = {},
   ): Promise<Checkpoint> {
     const checkpoint: Checkpoint = {
       type: 'checkpoint',
@@ -106,15 +111,15 @@ export class Checkpoints {
     try {
       if (start.snapshot) {
         const [now, head] = await Promise.all([
-          this.#snapshots.take(this.#closing.signal),
+          this.#snapshots.take(
+            AbortSignal.any([this.#closing.signal, ...(giveUp ? [giveUp] : [])]),
+          ),
           this.#head(),
         ]);
         if (head !== start.head) checkpoint.movedTo = head;
-        ({ changes: checkpoint.changes, skipped } = await compareSnapshots(
-          this.store,
-          start.snapshot,
-          now,
-        ));
+        const found = await compareSnapshots(this.store, start.snapshot, now);
+        [checkpoint.changes, skipped] = [found.changes, found.skipped];
+        if (found.uncovered.length > 0) checkpoint.uncovered = found.uncovered;
       }
       for (const { path, version: before } of start.files ?? []) {
         const [kept] = await this.#keepFiles([path], skipped);
@@ -157,4 +162,23 @@ export class Checkpoints {
   #head(): Promise<string | undefined> {
     return this.git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']);
   }
+}
+
+/** A file that came from where snapshots do not look may be the only copy, which undo would delete. */
+async function markMovedIn(
+  changes: FileChange[],
+  cwd: string,
+  time: number,
+): Promise<FileChange[]> {
+  const comingBack = new Set(changes.map(({ before }) => before?.blob));
+  const marked: FileChange[] = [];
+  for (const change of changes) {
+    const isUnknown = !change.before && !comingBack.has(change.after?.blob);
+    marked.push(
+      isUnknown && (await isOlderThan(cwd, change.path, time))
+        ? { ...change, doubtful: true }
+        : change,
+    );
+  }
+  return marked;
 }

@@ -3,6 +3,7 @@ import {
   chmod,
   lstat,
   mkdir,
+  readdir,
   readFile,
   readlink,
   rm,
@@ -15,8 +16,9 @@ import { ignoreMissing } from '../core/errors';
 import { writeAtomically } from '../files/atomic-write';
 import { isInside, realDestination } from '../files/real-path';
 import { slashed } from './coverage';
+import { unusualMode } from './modes';
 import type { FileChange, FileVersion } from './records';
-import { LARGEST_KEPT_BYTES, type Store } from './store';
+import { blobIdOf, LARGEST_KEPT_BYTES, type Store } from './store';
 
 // File times come from a coarser clock than ours.
 const CLOCK_SLACK_MS = 20;
@@ -27,10 +29,14 @@ export async function recordedPath(cwd: string, absolute: string): Promise<strin
   return isInside(cwd, real) ? slashed(relative(cwd, real)) : real;
 }
 
-/** Puts the file into the store. `undefined` if what is there cannot be kept, such as a folder. */
+/**
+ * Puts the file into the store, unless it is among the `present`. `undefined` if what is there
+ * cannot be kept, such as a folder.
+ */
 export async function keepFile(
   store: Store,
   path: string,
+  present?: ReadonlySet<string>,
 ): Promise<FileVersion | null | undefined> {
   const full = resolve(store.cwd, path);
   const info = await lstat(full).catch(ignoreMissing);
@@ -38,9 +44,16 @@ export async function keepFile(
   if (info.isSymbolicLink())
     return { blob: await store.put(await readlink(full, 'buffer')), kind: 'link' };
   if (!info.isFile() || info.size > LARGEST_KEPT_BYTES) return undefined;
-  const blob = await store.put(await readFile(full));
-  const kind = info.mode & 0o100 ? 'executable' : 'file';
-  return { blob, kind, ...((info.mode & 0o044) === 0 && { private: true }) };
+  const content = await readFile(full);
+  const id = present && blobIdOf(content);
+  const blob = id && present.has(id) ? await store.keep(id) : await store.put(content);
+  return { blob, kind: info.mode & 0o100 ? 'executable' : 'file', mode: unusualMode(info.mode) };
+}
+
+/** Whether the file was somewhere else before that time, as far as the file system tells. */
+export async function isOlderThan(cwd: string, path: string, time: number): Promise<boolean> {
+  const born = (await lstat(resolve(cwd, path)).catch(() => undefined))?.birthtimeMs ?? 0;
+  return born > 0 && born < time - CLOCK_SLACK_MS;
 }
 
 /** A folder on the way may have become a link since, and must not lead a write elsewhere. */
@@ -61,10 +74,23 @@ export async function writeChanges(
     await rm(full, { force: true });
     await removeEmptyFolders(dirname(full), store.cwd, since);
   }
-  for (const { path, before, after } of changes) {
-    if (after)
-      await writeVersion(resolve(store.cwd, path), await store.get(after.blob), before, after);
+  const writes = changes.flatMap(({ after, ...change }) => (after ? [{ ...change, after }] : []));
+  const madeFolders = new Map<string, number>();
+  let index = 0;
+  for await (const content of store.getAll(writes.map(({ after }) => after.blob))) {
+    const write = writes[index++];
+    if (!write) break;
+    if (await liesBehindLink(store.cwd, write.path))
+      throw new Error(`${write.path} lies behind a link.`);
+    for (const [folder, mode] of Object.entries(write.after.folderModes ?? {})) {
+      if (await mkdir(resolve(store.cwd, folder), { recursive: true }))
+        madeFolders.set(folder, mode);
+    }
+    await writeVersion(resolve(store.cwd, write.path), content, write.before, write.after);
   }
+  // Last, and innermost first, since a mode may forbid writing.
+  for (const [folder, mode] of [...madeFolders].reverse())
+    await chmod(resolve(store.cwd, folder), mode);
 }
 
 async function writeVersion(
@@ -73,13 +99,13 @@ async function writeVersion(
   before: FileVersion | null,
   after: FileVersion,
 ) {
-  if (!before) await rmdir(path).catch(ignoreMissing);
+  if (!before) await removeFolderTree(path);
   if (before && (before.kind === 'link' || after.kind === 'link')) await rm(path);
   await mkdir(dirname(path), { recursive: true });
   if (after.kind === 'link') return symlink(content, path);
 
   const isNew = !before || before.kind === 'link';
-  await writeAtomically(path, content, isNew && after.private ? 0o600 : undefined);
+  await writeAtomically(path, content, isNew ? after.mode : undefined);
   if ((before?.kind === 'executable') === (after.kind === 'executable')) return;
   const { mode } = await stat(path);
   await chmod(path, after.kind === 'executable' ? mode | ((mode & 0o444) >> 2) : mode & ~0o111);
@@ -97,4 +123,11 @@ async function removeEmptyFolders(start: string, cwd: string, since: number): Pr
     )
       return;
   }
+}
+
+/** Fails if it holds anything but folders. */
+async function removeFolderTree(path: string): Promise<void> {
+  const names = await readdir(path).catch(ignoreMissing);
+  for (const name of names ?? []) await removeFolderTree(resolve(path, name));
+  if (names) await rmdir(path);
 }

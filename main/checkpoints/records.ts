@@ -4,8 +4,9 @@ export interface FileVersion {
   /** The id of its bytes in the project's checkpoint store. */
   blob: string;
   kind: 'file' | 'executable' | 'link';
-  /** Only its owner could read it. */
-  private?: true;
+  /** Its permissions, and those of the folders above it, where they are tighter than usual. */
+  mode?: number;
+  folderModes?: Record<string, number>;
 }
 
 export interface FileChange {
@@ -37,6 +38,8 @@ export interface Checkpoint {
   changes: FileChange[];
   /** Files that changed, but could not be kept. */
   skipped?: string[];
+  /** Ignored files that changed, and ignored folders and nested repositories that went. */
+  uncovered?: string[];
   /** Why nothing is known about what the call changed. */
   problem?: string;
   /** The commit that the user's repository moved to. */
@@ -50,6 +53,8 @@ export interface Restore {
   changes: FileChange[];
   /** The changes of checkpoint entries that it took back. An empty path stands for what one lacked. */
   undid?: { entryId: string; path: string }[];
+  /** Those that the user chose to leave, which hold up no further undo. */
+  passed?: { entryId: string; path: string }[];
   /** The restore entry that it took back. */
   redid?: string;
 }

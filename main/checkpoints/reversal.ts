@@ -1,7 +1,10 @@
 // Works out what taking changes back would write, without touching the workspace.
-import { stat, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import type { Dirent } from 'node:fs';
+import { readdir, writeFile } from 'node:fs/promises';
+import { join, relative, resolve } from 'node:path';
+import { slashed } from './coverage';
 import { keepFile, liesBehindLink } from './disk';
+import { foldersAbove } from './modes';
 import { isSame, type FileChange, type FileVersion } from './records';
 import type { Store } from './store';
 
@@ -47,17 +50,27 @@ export async function planReversal(store: Store, changes: FileChange[]): Promise
     if (steps.length === 0) return { path };
     if (steps.some(({ before }) => before && !present.has(before.blob)))
       return { path, obstacle: 'pruned' };
-    const current = (await liesBehindLink(store.cwd, path))
-      ? undefined
-      : await keepFile(store, path);
-    // A folder that the same changes made is about to go.
-    const goes = current === undefined && paths.some((other) => other.startsWith(`${path}/`));
-    if (goes && (await stat(resolve(store.cwd, path)).catch(() => undefined))?.isDirectory()) {
-      return reverseFile(store, path, null, steps);
-    }
+    const current = await currentVersion(path);
     return current === undefined
       ? { path, obstacle: 'replaced' }
       : reverseFile(store, path, current, steps);
+  };
+  const isToGo = (path: string) => byPath.get(path)?.[0]?.before === null;
+  // A link on the way, or a folder in its place, is no obstacle if the same changes made it.
+  const currentVersion = async (path: string) => {
+    if (await liesBehindLink(store.cwd, path))
+      return foldersAbove(path).some(isToGo) ? null : undefined;
+    const version = await keepFile(store, path, present);
+    if (version !== undefined) return version;
+    const inside = await readdir(resolve(store.cwd, path), {
+      recursive: true,
+      withFileTypes: true,
+    }).catch(() => undefined);
+    const pathOf = (entry: Dirent) =>
+      slashed(relative(store.cwd, join(entry.parentPath, entry.name)));
+    return inside?.every((entry) => entry.isDirectory() || isToGo(pathOf(entry)))
+      ? null
+      : undefined;
   };
   for (let start = 0; start < paths.length; start += FILES_AT_ONCE) {
     reversals.push(...(await Promise.all(paths.slice(start, start + FILES_AT_ONCE).map(reverse))));

@@ -1,4 +1,5 @@
 // What a snapshot knows beside its files, and what differs between two snapshots.
+import { foldersAbove } from './modes';
 import type { FileChange, FileVersion } from './records';
 import type { Store } from './store';
 
@@ -9,8 +10,10 @@ export interface Notes {
   ignored: string[];
   /** Too large or unreadable. `version` differs when the file does. */
   skipped: { path: string; version: string }[];
-  /** Readable by their owner only, which a git tree cannot say. */
-  private: string[];
+  /** Of files and folders whose permissions are tighter than usual. */
+  modes: Record<string, number>;
+  /** Some of what is left out, with versions, to tell the user if it changes. */
+  uncovered: Record<string, string>;
 }
 
 export const GIT_MODES = { file: '100644', executable: '100755', link: '120000' } as const;
@@ -37,7 +40,7 @@ export function isWithin(listed: ReadonlySet<string>, path: string): boolean {
 }
 
 export async function compareSnapshots(store: Store, from: string, to: string) {
-  if (from === to) return { changes: [], skipped: [] };
+  if (from === to) return { changes: [], skipped: [], uncovered: [] };
   const [fields, before, after] = await Promise.all([
     store.fields(['diff-tree', '-r', '-z', '--no-renames', from, to]),
     readNotes(store, from),
@@ -55,14 +58,10 @@ export async function compareSnapshots(store: Store, from: string, to: string) {
     const [oldMode = '', newMode = '', oldBlob = '', newBlob = ''] =
       fields[index]?.slice(1).split(' ') ?? [];
     const path = fields[index + 1]?.slice(after.prefix.length) ?? '';
-    const version = (mode: string, blob: string, notes: Notes): FileVersion | null =>
-      Number(mode) === 0
-        ? null
-        : { blob, kind: kindOf(mode), ...(notes.private.includes(path) && { private: true }) };
     const change = {
       path,
-      before: version(oldMode, oldBlob, before),
-      after: version(newMode, newBlob, after),
+      before: versionIn(before, path, oldMode, oldBlob),
+      after: versionIn(after, path, newMode, newBlob),
     };
     // A file that is merely no longer ignored is not new, and undo must not delete it.
     const wasUnseen = change.before === null && isWithin(ignoredBefore, path);
@@ -70,6 +69,25 @@ export async function compareSnapshots(store: Store, from: string, to: string) {
   }
   return {
     changes,
+    uncovered: Object.keys(before.uncovered).filter(
+      (path) => before.uncovered[path] !== after.uncovered[path],
+    ),
     skipped: [...unkept].filter((path) => versions[0]?.get(path) !== versions[1]?.get(path)),
   };
+}
+
+function versionIn(
+  { modes }: Notes,
+  path: string,
+  gitMode: string,
+  blob: string,
+): FileVersion | null {
+  if (Number(gitMode) === 0) return null;
+  const modeOf = (each: string) => (Object.hasOwn(modes, each) ? modes[each] : undefined);
+  const folders = foldersAbove(path).filter((folder) => modeOf(folder) !== undefined);
+  const folderModes =
+    folders.length > 0
+      ? Object.fromEntries(folders.map((each) => [each, modeOf(each) ?? 0]))
+      : undefined;
+  return { blob, kind: kindOf(gitMode), mode: modeOf(path), folderModes };
 }

@@ -1,28 +1,17 @@
-import { access, constants, lstat, readFile, rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { GitOptions } from '../git/spawn';
 import type { Coverage } from './coverage';
+import { examine, TooLarge, type Survey } from './examination';
 import { exclusively } from './exclusive';
 import { isWithin, readNotes, type Notes } from './snapshot-notes';
-import { LARGEST_KEPT_BYTES, NO_COMMIT, type Store } from './store';
+import { NO_COMMIT, type Store } from './store';
 
-const MOST_NEW_FILES = 200_000;
-const MOST_NEW_GB = 2;
 const STEP_TIMEOUT_MS = 120_000;
 // A folder that was too large is not walked again for every command.
 const REMEMBER_TOO_LARGE_MS = 10 * 60_000;
-const MOST_PRIVATE_FILES = 1000;
-const FILES_AT_ONCE = 64;
 // Above this, one pack is much faster to write than a file for each object.
 const PACK_ABOVE = 200;
-
-interface Survey {
-  changed: string[];
-  removed: string[];
-  ignored: string[];
-  /** The index differs from the latest snapshot, as after a crash. */
-  interrupted: boolean;
-}
 
 /** Takes snapshots of one workspace. Each is a commit in the store, with its notes as the message. */
 export class Snapshots {
@@ -46,7 +35,8 @@ export class Snapshots {
       try {
         return await this.#take(signal);
       } catch (error) {
-        if (signal?.aborted || error === this.#tooLarge?.error) throw error;
+        if (error instanceof TooLarge) this.#tooLarge = { error, at: Date.now() };
+        if (signal?.aborted || error instanceof TooLarge) throw error;
         // A file changed while it was read, or the index was damaged. It is only a cache.
         await rm(join(gitFolder, 'index'), { force: true });
         await this.store.replace(join(gitFolder, 'HEAD'), NO_COMMIT);
@@ -68,7 +58,7 @@ export class Snapshots {
     ]);
     if (previous && previous.notes.prefix !== coverage.prefix)
       throw new Error('The index is for another root.');
-    const { kept, ...found } = await this.#examine(survey, previous?.notes);
+    const { kept, ...found } = await examine(store.cwd, survey, previous?.notes);
     const notes = { prefix: coverage.prefix, ignored: survey.ignored, ...found };
 
     const removed = [...survey.removed, ...notes.skipped.map(({ path }) => path)];
@@ -110,7 +100,13 @@ export class Snapshots {
 
   /** What differs from the index. */
   async #survey({ prefix, forced }: Coverage, options: GitOptions) {
-    const survey: Survey = { changed: [], removed: [], ignored: [], interrupted: false };
+    const survey: Survey = {
+      changed: [],
+      removed: [],
+      ignored: [],
+      repositories: [],
+      interrupted: false,
+    };
     const excludes = ['-c', `core.excludesFile=${join(this.store.gitFolder, 'excludes')}`];
     const status = [
       'status',
@@ -128,7 +124,10 @@ export class Snapshots {
         else if (code.endsWith('D')) survey.removed.push(path);
         else if (code.endsWith(' ')) continue;
         else if (!path.endsWith('/')) survey.changed.push(path);
-        else await sort(path, '', await inNestedRepository(path));
+        else {
+          survey.repositories.push(path);
+          await sort(path, '', await inNestedRepository(path));
+        }
       }
     };
     // git stops at a repository inside the work tree, until the index has one of its files.
@@ -158,49 +157,4 @@ export class Snapshots {
       changed: survey.changed.concat(forced.filter((path) => isWithin(ignored, path))),
     };
   }
-
-  /** Sorts the changed files into those that can be kept and those that cannot. */
-  async #examine({ changed, removed }: Survey, previous: Notes | undefined) {
-    if (changed.length > MOST_NEW_FILES)
-      this.#giveUp(`${MOST_NEW_FILES.toLocaleString('en')} files`);
-    const secret = new Set(previous?.private);
-    for (const path of removed) secret.delete(path);
-    const kept: string[] = [];
-    const skipped: Notes['skipped'] = [];
-    let bytes = 0;
-    const examine = async (path: string) => {
-      const full = join(this.store.cwd, path);
-      const info = await lstat(full).catch(() => undefined);
-      // A name that is not UTF-8 has been mangled on its way here.
-      if (!info) return void (path.includes('\ufffd') && skipped.push({ path, version: '' }));
-      const readable = info.isSymbolicLink() || (info.isFile() && (await canRead(full)));
-      if (!readable || info.size > LARGEST_KEPT_BYTES) {
-        return void skipped.push({ path, version: `${info.size} ${info.mtimeMs}` });
-      }
-      kept.push(path);
-      bytes += info.size;
-      if ((info.mode & 0o044) !== 0) secret.delete(path);
-      else if (secret.size < MOST_PRIVATE_FILES) secret.add(path);
-    };
-    for (let start = 0; start < changed.length; start += FILES_AT_ONCE) {
-      await Promise.all(changed.slice(start, start + FILES_AT_ONCE).map(examine));
-    }
-    if (bytes > MOST_NEW_GB * 2 ** 30) this.#giveUp(`${MOST_NEW_GB} GB`);
-    skipped.sort((a, b) => (a.path < b.path ? -1 : 1));
-    // In the index's own order, each entry is appended instead of inserted.
-    return { kept: kept.sort(), skipped, private: [...secret].sort() };
-  }
-
-  #giveUp(limit: string): never {
-    const error = new Error(`Over ${limit} are new. Name what needs no undo in a .gitignore.`);
-    this.#tooLarge = { error, at: Date.now() };
-    throw error;
-  }
-}
-
-function canRead(path: string): Promise<boolean> {
-  return access(path, constants.R_OK).then(
-    () => true,
-    () => false,
-  );
 }

@@ -1,9 +1,12 @@
 // A git directory of our own over the user's files. Their index, HEAD, config and hooks play no part.
 import { createHash, randomUUID } from 'node:crypto';
-import { appendFile, mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { deflate } from 'node:zlib';
 import type { Environment } from '../config/home';
 import { ignoreMissing } from '../core/errors';
+import { writeAtomically } from '../files/atomic-write';
 import { spawnGit, type GitOptions } from '../git/spawn';
 
 export const LARGEST_KEPT_MB = 32;
@@ -74,21 +77,55 @@ export class Store {
     return (await this.bytes(args, options)).toString().split('\0').slice(0, -1);
   }
 
-  /** Stores the bytes, safely on disk, and returns their id. */
+  /** Stores the bytes, safely on disk, and returns their id. Starting git for each would be slow. */
   async put(content: Uint8Array): Promise<string> {
-    const args = ['-c', 'core.fsync=loose-object', 'hash-object', '-w', '--no-filters', '--stdin'];
-    return this.keep(await this.line(args, { input: content }));
+    await this.prepare();
+    const id = blobIdOf(content);
+    const file = join(this.folder, 'objects', id.slice(0, 2), id.slice(2));
+    // A new time keeps it from a pruning that is under way.
+    const isThere = await utimes(file, new Date(), new Date()).then(
+      () => true,
+      () => false,
+    );
+    if (!isThere)
+      await writeAtomically(
+        file,
+        await promisify(deflate)(Buffer.concat([headerOf(content), content]), { level: 1 }),
+      );
+    return this.keep(id);
   }
 
   get(blob: string): Promise<Buffer> {
     return this.bytes(['cat-file', 'blob', blob]);
   }
 
+  /** The same for many, in their order, with bounded memory. */
+  async *getAll(blobs: string[]): AsyncGenerator<Buffer, void> {
+    const sizes =
+      blobs.length > 0
+        ? await this.line(['cat-file', '--batch-check=%(objectsize)'], linesOf(blobs))
+        : '';
+    const left = sizes.split('\n').map(Number);
+    for (let next = 0; next < blobs.length;) {
+      let [end, bytes] = [next, 0];
+      while (end < blobs.length && bytes < LARGEST_KEPT_BYTES) bytes += left[end++] ?? 0;
+      if (Number.isNaN(bytes)) throw new Error('A checkpoint is gone.');
+      let rest = await this.bytes(
+        ['cat-file', '--batch=%(objectname)'],
+        linesOf(blobs.slice(next, end)),
+      );
+      for (; next < end; next++) {
+        const start = rest.indexOf('\n') + 1;
+        yield rest.subarray(start, start + (left[next] ?? 0));
+        rest = rest.subarray(start + (left[next] ?? 0) + 1);
+      }
+    }
+  }
+
   /** Those of the ids whose objects have not been pruned. */
   async present(ids: string[]): Promise<Set<string>> {
     if (ids.length === 0) return new Set();
-    const input = ids.map((id) => `${id}\n`).join('');
-    const answers = await this.line(['cat-file', '--batch-check=%(objectname)'], { input });
+    const answers = await this.line(['cat-file', '--batch-check=%(objectname)'], linesOf(ids));
     return new Set(answers.split('\n').filter((answer) => /^\w+$/.test(answer)));
   }
 
@@ -138,4 +175,16 @@ export class Store {
       await rm(scratch, { recursive: true, force: true });
     }
   }
+}
+
+export function blobIdOf(content: Uint8Array): string {
+  return createHash('sha1').update(headerOf(content)).update(content).digest('hex');
+}
+
+function headerOf(content: Uint8Array): Buffer {
+  return Buffer.from(`blob ${content.length}\0`);
+}
+
+function linesOf(ids: string[]): GitOptions {
+  return { input: ids.map((id) => `${id}\n`).join('') };
 }

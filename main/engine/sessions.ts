@@ -11,6 +11,7 @@ import { Reading } from '../sessions/reading';
 import type { Project } from './contract/projects';
 import type { Projects } from './projects';
 import { AgentSession } from './session/agent-session';
+import { QUEUE_KEY } from './session/inbox';
 import { Workspace, type Surroundings } from './workspace';
 
 const MOST_UNUSED_IN_MEMORY = 10;
@@ -81,9 +82,11 @@ export class Sessions {
 
   async #copy({ id, journal }: AgentSession, entries: readonly Entry[], workspace: Workspace) {
     const log = newLog(workspace, journal.log.path !== null, id);
-    // The branches that a rewind speaks of, and the call that is running, stay behind.
-    for (const entry of entries)
-      if (!/^(rewind|checkpoint_start)$/.test(entry.type)) log.adopt(entry);
+    // The branches that a rewind speaks of, the queue and the running call stay behind.
+    for (const entry of entries) {
+      const isQueue = entry.type === 'state' && entry.key.startsWith(QUEUE_KEY);
+      if (!isQueue && !/^(rewind|checkpoint_start)$/.test(entry.type)) log.adopt(entry);
+    }
     const { messages, lastEnd } = new Reading(log.branch);
     if (messages.length > 0) {
       if (!lastEnd) log.append({ type: 'run_end', cause: 'done' });

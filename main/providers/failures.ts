@@ -64,6 +64,10 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
     const what = status === 429 ? 'is limiting requests' : `failed${status ? ` (${status})` : ''}`;
     return new ModelError('transient', `${endpoint.name} ${what}: ${detail}`, retryAfter(headers));
   }
+  if (status === 413) {
+    const remedy = 'Rewind to before a large message, or start afresh with /clear.';
+    return new ModelError('rejected', `The request is too large (413). ${remedy} ${said}`);
+  }
   if (/does not support tools/.test(detail)) {
     return new ModelError('rejected', `${modelId} cannot call tools. Choose a model that can.`);
   }

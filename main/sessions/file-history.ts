@@ -24,6 +24,7 @@ export class FileHistory {
   /** Those that can be redone, oldest first. */
   readonly restores: Logged<Restore>[];
   readonly #undone: Set<string>;
+  readonly #passed: Set<string>;
 
   constructor(entries: Iterable<Entry>) {
     const restores = new Map<string, Logged<Restore>>();
@@ -40,13 +41,16 @@ export class FileHistory {
     }
     const inForce = [...restores.values()];
     this.restores = inForce.filter(({ changes }) => changes.length > 0);
+    this.#passed = new Set(inForce.flatMap(({ passed = [] }) => passed.map(keyOf)));
     this.#undone = new Set(inForce.flatMap(({ undid = [] }) => undid.map(keyOf)));
   }
 
-  /** Those of the checkpoints that failed or skipped files, and that no undo has passed yet. */
+  /** Those of the checkpoints that did something which cannot be undone, and that no undo has passed yet. */
   gaps(checkpoints: Logged<Checkpoint>[]): { entryId: string; path: '' }[] {
     return checkpoints
-      .filter(({ problem, skipped }) => problem ?? skipped)
+      .filter(
+        ({ problem, skipped, uncovered, movedTo }) => problem ?? skipped ?? uncovered ?? movedTo,
+      )
       .map(({ id }) => ({ entryId: id, path: '' as const }))
       .filter((gap) => !this.#undone.has(keyOf(gap)));
   }
@@ -71,7 +75,8 @@ export class FileHistory {
       if (path !== undefined) return steps.some((step) => step.path === path);
       const untouched = steps.length === all.length;
       if (this.gaps(checkpoints).length > 0) return true;
-      return steps.some((step) => !step.doubtful || withDoubtful || untouched);
+      const open = steps.filter((step) => !this.#passed.has(keyOf(step)));
+      return open.some((step) => !step.doubtful || withDoubtful || untouched);
     });
   }
 }

@@ -1,4 +1,10 @@
+<script lang="ts" module>
+  /** What has been typed on each card, which should outlast a look at another session. */
+  const unsent = new Map<string, string>();
+</script>
+
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { Approval, View } from '../backend/contract';
   import { t } from '../locale';
   import Counts from '../ui/Counts.svelte';
@@ -16,8 +22,9 @@
 
   const { sessionId, approval, onanswer }: Props = $props();
   const { backend } = useServices();
-  let explaining = $state(false);
-  let feedback = $state('');
+  let feedback = $state(untrack(() => unsent.get(approval.id)) ?? '');
+  let explaining = $state(untrack(() => feedback !== ''));
+  $effect(() => void (feedback ? unsent.set(approval.id, feedback) : unsent.delete(approval.id)));
   let editedRules = $state<string>();
   let scope = $state<'session' | 'project'>('session');
   let problem = $state('');

@@ -53,9 +53,19 @@
     [busy, problem] = [true, ''];
     try {
       const only = part === 'both' ? undefined : part;
-      ondone((await backend.call('restore/apply', { ...request, leave, only })).draft);
+      ondone(
+        (
+          await backend.call('restore/apply', {
+            ...request,
+            leave,
+            only,
+            version: preview?.version,
+          })
+        ).draft,
+      );
     } catch (error) {
       problem = messageOf(error);
+      preview = await backend.call('restore/preview', request).catch(() => undefined);
     }
     busy = false;
   }

@@ -49,7 +49,9 @@ test('a rewind to a reply keeps it, and one to the first message empties all', a
     ['First', 'Wrote 1'],
     'idle',
   ]);
+  const { usage } = agent.state;
   await rewind(agent, 'First');
+  expect(agent.state.usage).toEqual(usage);
   expect([agent.world.has('a'), texts(agent)]).toEqual([false, []]);
 });
 

@@ -60,14 +60,21 @@ test('many files, with odd names, are all kept', async () => {
   expect(String(await store.get(changes.at(-1).before.blob))).toBe(changes.at(-1).path);
 });
 
+const BOTH = ['src/a b.ts', 'notes.md'];
+
 test.each([
   ['node build.js', 50, []],
-  ['node build.js', 5000, ['src/a b.ts', 'notes.md']],
+  ['echo x > other; sh generate.sh', 50, []],
+  ['node build.js', 5000, BOTH],
+  ['sleep 0.5; ls', 500, BOTH],
+  ['node notes.md', 5000, BOTH],
+  ['echo x > "a b.ts"; cp notes.md copy', 50, BOTH],
+  ['prettier --write .', 5000, BOTH],
   ['prettier --write "src/a b.ts"', 5000, ['notes.md']],
   ['sed -i s/a/b/ /shop/src/*.ts', 50, ['notes.md']],
+  ['cd src && rm a\\ b.ts', 5000, ['notes.md']],
   ['rm -r ./src/', 5000, ['notes.md']],
-  ['vitest run src', 5000, ['src/a b.ts', 'notes.md']],
-])('after `%s` of %i ms, %j may be someone else’s', (command, durationMs, doubtful) => {
+])('after `%s` of %i ms, %j may be someone else’s', async (command, durationMs, doubtful) => {
   const circumstances = {
     command,
     cwd: '/shop',
@@ -75,6 +82,9 @@ test.each([
     shared: false,
     writtenByOthers: new Set(),
   };
-  const marked = markDoubtful([{ path: 'src/a b.ts' }, { path: 'notes.md' }], circumstances);
+  const marked = await markDoubtful(
+    BOTH.map((path) => ({ path })),
+    circumstances,
+  );
   expect(marked.filter((change) => change.doubtful).map(({ path }) => path)).toEqual(doubtful);
 });

@@ -9,28 +9,13 @@ import {
 } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Agent, createWorld, startAgent } from '../support/agent';
+import { after, bash, outcomes, undo } from '../support/undo';
 import { calls, says } from '../support/world';
 
-const bash = (command) => calls('bash', { command });
 const read = (path) => calls('read', { path });
 const edit = (path, from, to) => calls('edit', { path, old_string: from, new_string: to });
-const undo = (agent, more = {}) =>
-  agent.call('restore/apply', {
-    target: { type: 'undo', path: more.path },
-    withDoubtful: more.all,
-    leave: more.leave,
-  });
 const redo = (agent) => agent.call('restore/apply', { target: { type: 'redo' } });
-const outcomes = ({ files }) =>
-  Object.fromEntries(files.map(({ path, outcome }) => [path, outcome]));
 const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
-
-async function after(script, { prepare, ...options } = {}) {
-  const agent = await startAgent({ script, ...options });
-  await prepare?.(agent.world);
-  await agent.run('Change things');
-  return agent;
-}
 
 test.each([true, false])(
   'undo and redo cover edits and commands, and nothing else (git: %s)',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { startAgent } from '../support/agent';
+import { Agent, startAgent, startEngine } from '../support/agent';
 import { call, calls, says, TINY_PNG } from '../support/world';
 
 const image = { type: 'image', mediaType: 'image/png', data: TINY_PNG };
@@ -84,6 +84,21 @@ test('a message sent during a run goes with the next request, unless it is taken
   await agent.answer('allow');
   await agent.ended();
   expect(agent.requests.map(({ userTexts }) => userTexts)).toEqual([['Go'], ['Go', 'Keep this']]);
+});
+
+test('a queued message outlasts a quit, and goes before the next one', async () => {
+  const first = await startAgent({ script: [{ hang: true }] });
+  await first.send('Go');
+  await expect.poll(() => first.requests).toHaveLength(1);
+  await first.send('Queued', [image]);
+  await first.engine.close();
+  const agent = await Agent.open(first.world, await startEngine(first.world), { latest: true });
+  expect(agent.state.queue).toMatchObject([{ text: 'Queued', imageCount: 1 }]);
+  await agent.run('Next');
+  expect([agent.requests[1].userTexts.slice(-2), agent.state.queue]).toEqual([
+    ['Queued', 'Next'],
+    [],
+  ]);
 });
 
 test('the limit on requests pauses the run, and it can go on', async () => {

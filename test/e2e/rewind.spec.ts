@@ -121,3 +121,17 @@ test('a folder without git shows what the session changed', async ({ open }) => 
   await window.send('Go');
   await expect(window.changes).toContainText('fresh');
 });
+
+test('what is typed on an approval card outlasts a look at another session', async ({
+  open,
+  page,
+}) => {
+  const window = await open({ script: [calls('bash', { command: 'touch a' })] });
+  await window.send('Ask me');
+  await window.button('Say what to do').click();
+  await page.keyboard.type('Half a thought');
+  await window.send('/clear');
+  await expect(window.card).toHaveCount(0);
+  await window.sidebar.getByRole('button', { name: /Ask me/ }).click();
+  await expect(window.card.getByRole('textbox')).toHaveValue('Half a thought');
+});

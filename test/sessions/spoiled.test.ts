@@ -102,13 +102,13 @@ test.each(APIS)(
   },
 );
 
-test('an image that only the provider finds broken is left out from then on', async () => {
+test.each([
+  { status: 400, error: 'Could not process image' },
+  { status: 413, error: 'Request exceeds the maximum size' },
+])('an image that the provider refuses with $status is left out from then on', async (refusal) => {
   const agent = await startAgent({
     api: 'anthropic',
-    script: ({ body }) =>
-      JSON.stringify(body).includes(TINY_PNG)
-        ? { status: 400, error: 'Could not process image' }
-        : says('Fine'),
+    script: ({ body }) => (JSON.stringify(body).includes(TINY_PNG) ? refusal : says('Fine')),
   });
   expect(
     await agent.run('Look', [{ type: 'image', mediaType: 'image/png', data: TINY_PNG }]),

@@ -25,6 +25,8 @@ export interface RestoredFile {
 export interface RestorePreview {
   /** The start of the message whose turn is undone, or that is rewound to. */
   subject: string;
+  /** Differs once the session has done more. */
+  version: string;
   files: RestoredFile[];
   /** What cannot be taken back: commits, skipped files, failed checkpoints. */
   caveats: string[];
@@ -46,6 +48,8 @@ export const restoreCommands = {
   /** Changes nothing if one of the files cannot be restored, unless `leave` names it. */
   'restore/apply': define<RestoreResult>()('owner', {
     ...common,
+    /** Of the preview that the user has seen. */
+    version: z.optional(z.string().max(100)),
     leave: z.optional(z.array(path)),
     only: z.optional(z.enum(['files', 'conversation'])),
   }),

@@ -106,9 +106,11 @@ async function sessionToStart(
   const folder = home.sessionsFolder(project.id);
   if (resume) return sessions.get(await findSession(folder, resume));
   if (!latest) return sessions.create(project, { saved: !unsaved });
-  const newest = (await listSessions(folder)).find(
+  const here = (await listSessions(folder)).filter(
     ({ cwd }) => cwd === project.folder || cwd === '',
   );
+  // One without a title has no message, and holds only reverts.
+  const newest = here.find(({ title }) => title) ?? here[0];
   if (newest) return sessions.get(newest.id);
   throw new CoppiceError('usage', `${project.folder} has no session to continue.`);
 }

@@ -27,7 +27,10 @@ export function cutAt(branch: readonly Entry[], entryId: string): Cut {
     const hidden = message.content.findIndex((block) => block.type === 'text' && block.hidden);
     const written = message.content.slice(0, hidden < 0 ? undefined : hidden);
     const draft = { text: textOf(written), images: imagesOf(written) };
-    return { kept: branch.slice(0, index), subject: draft.text, draft };
+    // Its mentions marked files as read just before it was logged.
+    const isOwn = (each: Entry) => each.type === 'state' && each.key.startsWith('files.');
+    const start = branch.findLastIndex((each, at) => at < index && !isOwn(each)) + 1;
+    return { kept: branch.slice(0, start), subject: draft.text, draft };
   }
   const end = callsOf(message).length > 0 ? index : index + 1;
   return { kept: branch.slice(0, end), subject: textOf(message.content), draft: null };

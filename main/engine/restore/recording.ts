@@ -1,11 +1,14 @@
 // Puts a checkpoint around each call that can change files.
+import type { OpenCheckpoint } from '../../checkpoints/checkpoints';
 import type { Checkpoint } from '../../checkpoints/records';
 import { LARGEST_KEPT_MB } from '../../checkpoints/store';
 import type { CheckedCall } from '../../core/pipeline';
+import { untilAborted } from '../../core/timing';
 import type { ToolResult } from '../../core/tools';
 import type { ToolHost } from '../session/tool-host';
 
 const MOST_NAMED = 10;
+const STOP_GRACE_MS = 1500;
 
 export async function withCheckpoint(
   { workspace, journal, checkpoints }: ToolHost,
@@ -15,9 +18,7 @@ export async function withCheckpoint(
   const { callId, signal, files, session } = context;
   const declared = tool.kind === 'edit' ? tool.paths?.(args) : undefined;
   const paths = declared?.length ? declared.map((path) => files.resolve(path)) : undefined;
-  const command = Object.values(args)
-    .filter((value) => typeof value === 'string')
-    .join(' ');
+  const command = typeof args.command === 'string' ? args.command : '';
   const open = await checkpoints.open({ callId, paths, command, signal });
   journal.append(open.start);
   let ran = false;
@@ -28,17 +29,27 @@ export async function withCheckpoint(
     ran = true;
     return await run();
   } finally {
-    const { problem, skipped, ...found } = await open.finish();
-    const checkpoint = ran ? { ...found, problem, skipped } : { ...found, changes: [] };
-    journal.append(checkpoint);
-    for (const text of shortfallsOf([checkpoint])) {
+    const found = await finishSoonAfterStop(open, signal);
+    const checkpoint =
+      found &&
+      (ran ? found : { type: found.type, callId, startedAt: found.startedAt, changes: [] });
+    if (checkpoint) journal.append(checkpoint);
+    for (const text of shortfallsOf(checkpoint ? [checkpoint] : [])) {
       if (!isRepeated(journal.log.branch, text)) session.notify(text, 'warning');
     }
     workspace.changes.poke();
   }
 }
 
-/** Completes the checkpoint of a call that a crash cut short. The log must be held. */
+/** A stop does not wait for a large snapshot. That is then taken before the next run or undo. */
+async function finishSoonAfterStop(open: OpenCheckpoint, stop: AbortSignal) {
+  const giveUp = new AbortController();
+  const finishing = open.finish(giveUp.signal);
+  await untilAborted(finishing, stop, STOP_GRACE_MS).catch(() => giveUp.abort());
+  return finishing;
+}
+
+/** Completes the checkpoint of a call that a crash or a stop cut short. The log must be held. */
 export async function recoverCheckpoint({ checkpoints, journal }: ToolHost): Promise<void> {
   const start = unfinishedCheckpoint({ journal });
   if (!start) return;

@@ -1,26 +1,25 @@
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
+import { slashed } from '../../checkpoints/coverage';
 import { recordedPath, writeChanges } from '../../checkpoints/disk';
 import { exclusively } from '../../checkpoints/exclusive';
 import { KEPT_DAYS } from '../../checkpoints/prune';
 import type { FileChange, Restore } from '../../checkpoints/records';
-import { planReversal, type Obstacle, type Reversal } from '../../checkpoints/reversal';
+import { planReversal, type Obstacle } from '../../checkpoints/reversal';
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { Hunk } from '../../core/views';
 import { hunksBetween } from '../../git/hunks';
 import type { Entry } from '../../sessions/entries';
-import type {
-  RestoredFile,
-  RestorePreview,
-  RestoreResult,
-  RestoreTarget,
-} from '../contract/restore';
+import type { RestorePreview, RestoreResult, RestoreTarget } from '../contract/restore';
+import { QUEUE_KEY } from '../session/inbox';
 import type { ToolHost } from '../session/tool-host';
 import { intentOf, type Intent } from './intent';
-import { listed, recoverCheckpoint, shortfallsOf, unfinishedCheckpoint } from './recording';
+import { caveatsOf, difference, filesOf } from './preview';
+import { listed, recoverCheckpoint, unfinishedCheckpoint } from './recording';
 
 export interface RestoreRequest {
   target: RestoreTarget;
   withDoubtful?: boolean;
+  version?: string;
   leave?: string[];
   only?: 'files' | 'conversation';
 }
@@ -81,10 +80,13 @@ export class Restorer {
     try {
       await writeChanges(checkpoints.store, restore.changes, since);
     } catch (error) {
-      const remedy = 'Nothing is lost: correct that, then redo and try again.';
+      const outcome = await this.#rollBack(id, restore.changes).then(
+        () => 'Nothing was changed.',
+        () => 'Nothing is lost: correct that, then redo and try again.',
+      );
       throw new CoppiceError(
         'failed',
-        `Not every file could be written (${messageOf(error)}). ${remedy}`,
+        `Not every file could be written (${messageOf(error)}). ${outcome}`,
       );
     } finally {
       workspace.changes.poke();
@@ -92,8 +94,25 @@ export class Restorer {
     return id;
   }
 
+  async #rollBack(restoreId: string, changes: FileChange[]): Promise<void> {
+    const { journal, checkpoints } = this.host;
+    const reversals = await planReversal(checkpoints.store, changes);
+    await writeChanges(
+      checkpoints.store,
+      reversals.flatMap(({ change }) => change ?? []),
+      Date.now(),
+    );
+    journal.append({ type: 'restore', action: 'redo', changes: [], redid: restoreId });
+  }
+
   async #apply(request: RestoreRequest): Promise<RestoreResult> {
-    const { intent, steps, reversals, preview } = await this.#plan(request);
+    const { intent, steps, left, reversals, preview } = await this.#plan(request);
+    if (request.version !== undefined && request.version !== preview.version) {
+      throw new CoppiceError(
+        'failed',
+        'The agent has done more since that preview. Look at it again.',
+      );
+    }
     const blocked = reversals.filter(({ obstacle }) => obstacle);
     if (blocked.length > 0) {
       const reasons = blocked.map(
@@ -103,13 +122,20 @@ export class Restorer {
     }
     const { action, redid, branch, gaps = [], draft = null } = intent;
     let restoreId: string | undefined;
-    if (steps.length + gaps.length > 0) {
+    if (steps.length + gaps.length + left.length > 0) {
       const changes = reversals.flatMap(({ change }): FileChange[] => (change ? [change] : []));
       const undid = redid
         ? undefined
         : [...steps, ...gaps].map(({ entryId, path }) => ({ entryId, path }));
       restoreId = await this.write(
-        { action, changes, undid, redid },
+        {
+          action,
+          changes,
+          undid,
+          redid,
+          passed:
+            left.length > 0 ? left.map(({ entryId, path }) => ({ entryId, path })) : undefined,
+        },
         steps[0]?.startedAt ?? Date.now(),
       );
     }
@@ -129,70 +155,58 @@ export class Restorer {
     journal.branchOff(branch.at(-1)?.id ?? null, [
       { type: 'rewind', from, ...details },
       { type: 'choice', ...choices },
+      { type: 'state', key: QUEUE_KEY, value: [] },
     ]);
   }
 
   async #intent({ target, withDoubtful = false }: RestoreRequest): Promise<Intent> {
-    const { journal, workspace } = this.host;
+    const { tree } = this.host.journal.log;
     if (target.type !== 'undo' || target.path === undefined)
-      return intentOf(journal.log.tree, target, withDoubtful);
-    const path = await recordedPath(workspace.cwd, resolve(workspace.cwd, target.path));
-    return intentOf(journal.log.tree, { type: 'undo', path }, withDoubtful);
+      return intentOf(tree, target, withDoubtful);
+    return intentOf(tree, { type: 'undo', path: await this.#recorded(target.path) }, withDoubtful);
+  }
+
+  /** A link stands for itself if the session changed it, and otherwise for what it leads to. */
+  async #recorded(given: string): Promise<string> {
+    const {
+      journal,
+      workspace: { cwd },
+    } = this.host;
+    const path = slashed(relative(cwd, resolve(cwd, given)));
+    const changesIt = (entry: Entry) =>
+      (entry.type === 'checkpoint' || entry.type === 'restore') &&
+      entry.changes.some((change) => change.path === path);
+    return [...journal.log.tree.all].some(changesIt)
+      ? path
+      : recordedPath(cwd, resolve(cwd, given));
   }
 
   async #plan(request: RestoreRequest) {
     const { journal, checkpoints } = this.host;
     const intent = await this.#intent(request);
-    const leave = new Set(request.leave);
+    const leave = new Set(
+      await Promise.all((request.leave ?? []).map((path) => this.#recorded(path))),
+    );
+    const unknown = [...leave].find((path) => !intent.steps.some((step) => step.path === path));
+    if (unknown !== undefined)
+      throw new CoppiceError('usage', `${unknown} is not among the files to take back.`);
     const offered =
       request.only === 'conversation' ? [] : intent.steps.filter(({ path }) => !leave.has(path));
     const steps = offered.filter(({ doubtful }) => request.withDoubtful || !doubtful);
     const reversals = await planReversal(checkpoints.store, steps);
     const preview: RestorePreview = {
       subject: intent.subject.trim().slice(0, LONGEST_SUBJECT),
+      version: journal.log.branch.at(-1)?.id ?? '',
       files: filesOf(reversals, offered),
-      caveats: [...shortfallsOf(intent.checkpoints), ...commitsOf(intent)],
+      caveats: caveatsOf(intent),
       conversation: intent.branch ? difference(journal.log.branch, intent.branch) : null,
     };
-    return { intent, steps, reversals, preview };
+    return {
+      intent,
+      steps,
+      left: intent.steps.filter(({ path }) => leave.has(path)),
+      reversals,
+      preview,
+    };
   }
-}
-
-function filesOf(reversals: Reversal[], offered: FileChange[]): RestoredFile[] {
-  const doubtful = new Set(offered.filter((step) => step.doubtful).map(({ path }) => path));
-  const outcomes = new Map<string, RestoredFile['outcome']>(
-    [...doubtful].map((path) => [path, 'left']),
-  );
-  for (const { path, change, merged, obstacle } of reversals) {
-    const written =
-      change &&
-      (!change.after ? 'removed' : !change.before ? 'recreated' : merged ? 'merged' : 'restored');
-    const outcome = obstacle ?? written;
-    if (outcome) outcomes.set(path, outcome);
-  }
-  const files = [...outcomes].map(([path, outcome]) => ({
-    path,
-    outcome,
-    doubtful: doubtful.has(path),
-  }));
-  return files.sort((a, b) => (a.path < b.path ? -1 : 1));
-}
-
-function commitsOf({ checkpoints }: Intent): string[] {
-  const commit = checkpoints.findLast(({ movedTo }) => movedTo)?.movedTo?.slice(0, 8);
-  if (!commit) return [];
-  return [
-    `The agent made commits or changed branch (HEAD went to ${commit}). Only files go back: commits and branches stay.`,
-  ];
-}
-
-function difference(from: readonly Entry[], to: readonly Entry[]) {
-  const missing = (these: readonly Entry[], those: readonly Entry[]) => {
-    const ids = new Set(those.map(({ id }) => id));
-    const counts = (entry: Entry) =>
-      entry.type === 'message' &&
-      (entry.author !== undefined || entry.message.role === 'assistant');
-    return these.filter((entry) => counts(entry) && !ids.has(entry.id)).length;
-  };
-  return { dropped: missing(from, to), regained: missing(to, from) };
 }

@@ -7,7 +7,7 @@ import type { Journal } from './journal';
 const FALLBACKS = [
   {
     key: 'coppice.imagesRefusedBefore',
-    refusal: /image|multimodal|vision/i,
+    refusal: /image|multimodal|vision|\(413\)/i,
     block: 'image',
     notice: 'The provider refused an image, so those sent until now are left out.',
   },

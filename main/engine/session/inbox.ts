@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { CoppiceError } from '../../core/errors';
 import type { Draft, SessionState } from '../contract/sessions';
+import type { Journal } from './journal';
 
 export interface Letter extends Draft {
   id: string;
@@ -9,15 +10,26 @@ export interface Letter extends Draft {
   queued: boolean;
 }
 
+/** Holds the ids of the queued messages. Each message is under this key and its id. */
+export const QUEUE_KEY = 'coppice.queue';
+
 const MOST_QUEUED = 50;
 
 /** What waits for the next request: people's messages, and notes from Coppice and its plugins. */
 export class Inbox {
   readonly notes: string[] = [];
-  #letters: Letter[] = [];
+  #starter: Letter | undefined;
+  /** The ids of those that were already waiting when the run was started. */
+  #leftOver: string[] = [];
+  #journal: Journal | undefined;
+
+  /** Queued messages live in the log, so that neither a quit nor a crash loses one. */
+  keepIn(journal: Journal): void {
+    this.#journal = journal;
+  }
 
   get isEmpty(): boolean {
-    return this.notes.length === 0 && this.#letters.length === 0;
+    return this.notes.length === 0 && this.first === undefined;
   }
 
   get first(): Letter | undefined {
@@ -25,29 +37,55 @@ export class Inbox {
   }
 
   get queue(): SessionState['queue'] {
-    const queued = this.#letters.filter((letter) => letter.queued);
-    return queued.map(({ id, text, images }) => ({ id, text, imageCount: images.length }));
+    return this.#queued.map(({ id, text, images }) => ({ id, text, imageCount: images.length }));
   }
 
-  add(letter: Omit<Letter, 'id'>): string {
-    if (this.#letters.length >= MOST_QUEUED) {
+  add(given: Omit<Letter, 'id'>): string {
+    const [letter, queued] = [{ ...given, id: randomUUID() }, this.#queued];
+    if (!letter.queued) {
+      this.#leftOver = queued.map(({ id }) => id);
+      return (this.#starter = letter).id;
+    }
+    if (queued.length >= MOST_QUEUED) {
       throw new CoppiceError(
         'usage',
         `${MOST_QUEUED} messages are waiting. Let the agent catch up.`,
       );
     }
-    const id = randomUUID();
-    this.#letters.push({ ...letter, id });
-    return id;
+    this.#journal?.set({ type: 'state', key: `${QUEUE_KEY}:${letter.id}`, value: letter });
+    this.#save([...queued, letter]);
+    return letter.id;
   }
 
   take(id: string): Draft | undefined {
     const letter = this.#letters.find((each) => each.id === id);
-    this.#letters = this.#letters.filter((each) => each !== letter);
+    if (letter === this.#starter) this.#starter = undefined;
+    else if (letter) this.#save(this.#queued.filter((each) => each !== letter));
     return letter && { text: letter.text, images: letter.images };
   }
 
   takeAll(): Draft[] {
-    return this.#letters.splice(0).map(({ text, images }) => ({ text, images }));
+    return this.#letters.flatMap(({ id }) => this.take(id) ?? []);
+  }
+
+  /** In the order in which they were written. */
+  get #letters(): Letter[] {
+    const queued = this.#queued;
+    const earlier = queued.filter(({ id }) => this.#leftOver.includes(id)).length;
+    return this.#starter ? queued.toSpliced(earlier, 0, this.#starter) : queued;
+  }
+
+  get #queued(): Letter[] {
+    const state = this.#journal?.reading.state;
+    const ids = state?.get(QUEUE_KEY);
+    return (Array.isArray(ids) ? ids : []).flatMap(
+      (id) => (state?.get(`${QUEUE_KEY}:${id}`) as Letter | undefined) ?? [],
+    );
+  }
+
+  #save(queued: Letter[]): void {
+    this.#journal?.set({ type: 'state', key: QUEUE_KEY, value: queued.map(({ id }) => id) });
+    // If this fails, so does the run's next write, which says why.
+    this.#journal?.log.flush().catch(() => undefined);
   }
 }

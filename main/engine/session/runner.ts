@@ -20,7 +20,9 @@ export class Runner {
   constructor(
     private readonly host: TurnHost,
     private readonly session: SessionHandle,
-  ) {}
+  ) {
+    host.inbox.keepIn(host.journal);
+  }
 
   get isRunning(): boolean {
     return this.#stopper !== undefined;

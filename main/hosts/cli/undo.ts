@@ -32,7 +32,8 @@ export function restore(target: RestoreTarget, flags: UndoFlags): Promise<number
     const request = { sessionId, target, withDoubtful: flags.all };
     const preview = await client.call('restore/preview', request);
     const isBlocked = ({ path, outcome }: RestoredFile) =>
-      ['conflict', 'replaced', 'pruned'].includes(outcome) && !flags.leave?.includes(path);
+      ['conflict', 'replaced', 'pruned'].includes(outcome) &&
+      !flags.leave?.some((each) => resolve(each) === resolve(path));
     const blocked = preview.files.filter(isBlocked);
     if (blocked.length > 0 && !flags.dryRun) {
       for (const { path, outcome } of blocked) printError(`${path} ${OUTCOMES[outcome]}.`);

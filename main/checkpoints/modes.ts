@@ -1,0 +1,10 @@
+/** The permissions, if they are tighter than those that a new file or folder usually gets. */
+export function unusualMode(mode: number): number | undefined {
+  // Written by its owner, and read by all.
+  return (mode & 0o244) === 0o244 || process.platform === 'win32' ? undefined : mode & 0o777;
+}
+
+/** The folders on the way to a file, outermost first. */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)).filter(Boolean);
+}
