@@ -1,6 +1,6 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { onMount } from 'svelte';
+  import { onMount, type Snippet } from 'svelte';
   import type { CommandResult, SessionState, View } from '../backend/contract';
   import Composer from '../composer/Composer.svelte';
   import Notice from '../conversation/Notice.svelte';
@@ -11,7 +11,17 @@
   import { t } from '../locale';
   import type { App } from './app.svelte';
 
-  const { app, session, current }: { app: App; session: Session; current: SessionState } = $props();
+  interface Props {
+    app: App;
+    session: Session;
+    current: SessionState;
+    /** Beside the session's own. */
+    warnings: string[];
+    /** Stands above the composer. */
+    children: Snippet;
+  }
+
+  const { app, session, current, warnings, children }: Props = $props();
   let transcript = $state<Transcript>();
   let composer = $state<Composer>();
   /** The answer to the latest slash command. */
@@ -56,7 +66,8 @@
 {/if}
 
 <div class="bottom" role="presentation" onkeydown={closeAnswer}>
-  {#each current.warnings
+  {@render children()}
+  {#each [...current.warnings, ...warnings]
     .filter((text) => !dismissed.includes(text))
     .slice(0, 3) as text, index (index)}
     <div class="warning">

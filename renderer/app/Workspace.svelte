@@ -8,6 +8,9 @@
   import CheckControls from '../board/CheckControls.svelte';
   import LandingControls from '../landing/LandingControls.svelte';
   import ConflictNote from '../review/ConflictNote.svelte';
+  import DevServer from '../worktrees/DevServer.svelte';
+  import WorktreeNotice from '../worktrees/WorktreeNotice.svelte';
+  import WorktreesDialog from '../worktrees/WorktreesDialog.svelte';
   import { worktreeOf } from '../worktrees/worktrees.svelte';
   import { t } from '../locale';
   import RestoreDialog from '../restore/RestoreDialog.svelte';
@@ -28,7 +31,9 @@
     app.navigator.overview.session(session.id)?.title || t.conversation.untitled,
   );
   const summary = $derived(app.navigator.overview.session(session.id));
-  const folder = $derived(app.navigator.overview.project(summary?.projectId)?.folder ?? '');
+  const project = $derived(app.navigator.overview.project(summary?.projectId));
+  const folder = $derived(project?.folder ?? '');
+  let managing = $state(false);
   const worktree = $derived(
     summary && folder ? worktreeOf(app.backend, folder, summary) : undefined,
   );
@@ -56,6 +61,7 @@
   {#if worktree}
     <ConflictNote {folder} {worktree} />
     <span class="grow"></span>
+    <DevServer {folder} {worktree} onstart={() => layout.show('terminal')} />
     <CheckControls {folder} {worktree} />
     <LandingControls {folder} {worktree} />
   {/if}
@@ -67,7 +73,18 @@
     {#if layout.shows('conversation')}
       <section style:flex={hasSide ? `0 0 ${layout.conversationShare.value * 100}%` : 1}>
         {#if session.state}
-          <ConversationPane {app} {session} current={session.state} />
+          <ConversationPane
+            {app}
+            {session}
+            current={session.state}
+            warnings={worktree?.warnings ?? []}
+          >
+            {#if worktree}<WorktreeNotice
+                {folder}
+                {worktree}
+                onmanage={() => (managing = true)}
+              />{/if}
+          </ConversationPane>
         {:else}
           <Placeholder kind="loading" title={t.common.loading} />
         {/if}
@@ -110,6 +127,7 @@
   </div>
 {/if}
 
+{#if managing && project}<WorktreesDialog {project} onclose={() => (managing = false)} />{/if}
 {#if app.restoring}
   <RestoreDialog
     sessionId={session.id}

@@ -44,7 +44,12 @@
     let first = true;
     const show = (event: { tabs: TerminalTab[] }) => {
       if (first && event.tabs.length === 0) open({ unlessOpen: true });
-      else tabs = event.tabs;
+      else {
+        // A tab that someone else opened, such as the dev server's, is what the user wants to see.
+        const added = event.tabs.find(({ id }) => !first && !tabs?.some((tab) => tab.id === id));
+        if (added) chosen.set(cwd, added.id);
+        tabs = event.tabs;
+      }
       first = false;
     };
     return backend.subscribe('terminals', { sessionId }, show, (text) => (problem = text));
@@ -54,7 +59,9 @@
 <header class="pane-bar row">
   <div class="tabs row">
     {#each tabs ?? [] as { id, title }, index (id)}
-      {const name = $derived(index === 0 ? title : `${title} ${index + 1}`)}
+      {const name = $derived(
+        tabs?.findIndex((tab) => tab.title === title) === index ? title : `${title} ${index + 1}`,
+      )}
       <div class={['tab row', { shown: id === shownId }]}>
         <button aria-current={id === shownId} onclick={() => choose(id)}>{name}</button>
         <button

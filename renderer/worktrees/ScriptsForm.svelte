@@ -1,0 +1,62 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { RepositoryFacts } from '../backend/contract';
+  import { t } from '../locale';
+  import { useServices } from '../ui/services';
+
+  const { folder, facts }: { folder: string; facts: RepositoryFacts } = $props();
+  const { backend, toasts } = useServices();
+  const KEYS = ['setup', 'run', 'check'] as const;
+  let saved = $state.raw(untrack(() => facts.scripts));
+  const typed = $state(
+    untrack(() => ({ setup: saved.setup ?? '', run: saved.run ?? '', check: saved.check ?? '' })),
+  );
+  // Only these are saved, so that the others go on following the project's own settings.
+  const changed = $derived(KEYS.filter((key) => typed[key].trim() !== (saved[key] ?? '')));
+
+  async function save(event: SubmitEvent) {
+    event.preventDefault();
+    const scripts = Object.fromEntries(changed.map((key) => [key, typed[key].trim()]));
+    await backend.call('worktree/saveScripts', { folder, ...scripts });
+    saved = { ...saved, ...scripts };
+    toasts.note(t.worktrees.saved);
+  }
+</script>
+
+<form onsubmit={(event) => save(event).catch(toasts.report)}>
+  {#each KEYS as key (key)}
+    {const suggested = $derived(facts.suggested[key])}
+    <label for="script-{key}">{t.worktrees.scriptNames[key]}</label>
+    <div class="row">
+      <input
+        id="script-{key}"
+        class="field mono grow"
+        spellcheck="false"
+        placeholder={t.worktrees.scriptHints[key]}
+        bind:value={typed[key]}
+      />
+      {#if suggested && !typed[key]}
+        <button type="button" class="pill" onclick={() => (typed[key] = suggested)}>
+          <span class="clip">{t.worktrees.useSuggested(suggested)}</span>
+        </button>
+      {/if}
+    </div>
+  {/each}
+  <button class="button" disabled={changed.length === 0}>{t.common.save}</button>
+</form>
+
+<style>
+  form {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr);
+    align-items: center;
+    gap: 6px 12px;
+  }
+  .pill {
+    max-width: 45%;
+  }
+  .button {
+    grid-column: 2;
+    justify-self: end;
+  }
+</style>

@@ -1,0 +1,51 @@
+<!-- Above the composer: how the set-up is going, or why nobody can work here. -->
+<script lang="ts">
+  import Notice from '../conversation/Notice.svelte';
+  import ViewBlock from '../conversation/ViewBlock.svelte';
+  import { t } from '../locale';
+  import { useServices } from '../ui/services';
+  import type { WorktreeProps } from './slot';
+
+  const { folder, worktree, onmanage }: WorktreeProps & { onmanage: () => void } = $props();
+  const { backend, toasts } = useServices();
+  const SHOWN_LINES = 10;
+  const KEPT_CHARACTERS = 4000;
+  const name = $derived(worktree.name);
+  const phase = $derived(worktree.state);
+  let output = $state('');
+  const shown = $derived(
+    (phase === 'failed' ? (worktree.problem ?? '') : output)
+      .trimEnd()
+      .split('\n')
+      .slice(-SHOWN_LINES)
+      .join('\n'),
+  );
+
+  $effect(() => {
+    if (phase !== 'preparing') return;
+    const add = ({ type, text }: { type: string; text: string }) =>
+      (output = ((type === 'snapshot' ? '' : output) + text).slice(-KEPT_CHARACTERS));
+    return backend.subscribe('worktree/output', { folder, name }, add, toasts.report);
+  });
+
+  const makeReady = () => backend.call('worktree/ready', { folder, name }).catch(toasts.report);
+</script>
+
+{#if phase !== 'ready'}
+  <Notice
+    level={phase === 'failed' ? 'error' : phase === 'preparing' ? 'info' : 'warning'}
+    text={t.worktrees[phase]}
+  >
+    {#if phase !== 'preparing'}
+      <button class="button" onclick={makeReady}>
+        {phase === 'failed' ? t.common.tryAgain : t.worktrees.restore}
+      </button>
+    {/if}
+    {#if phase === 'failed'}<button class="button" onclick={onmanage}>
+        {t.worktrees.scripts}
+      </button>{/if}
+  </Notice>
+  {#if shown && (phase === 'failed' || phase === 'preparing')}<ViewBlock
+      view={{ type: 'text', text: shown }}
+    />{/if}
+{/if}

@@ -1,0 +1,44 @@
+<script lang="ts">
+  import type { Project } from '../backend/contract';
+  import { t } from '../locale';
+  import Dialog from '../ui/Dialog.svelte';
+  import { messageOf } from '../ui/format';
+  import { useServices } from '../ui/services';
+  import ScriptsForm from './ScriptsForm.svelte';
+  import WorktreeRow from './WorktreeRow.svelte';
+  import { worktreesOf } from './worktrees.svelte';
+
+  const { project, onclose }: { project: Project; onclose: () => void } = $props();
+  const { backend } = useServices();
+  const folder = $derived(project.folder);
+  const worktrees = $derived(worktreesOf(backend, folder));
+</script>
+
+<Dialog title="{t.worktrees.title} · {project.name}" {onclose}>
+  {#await backend.call('worktree/facts', { folder })}
+    <p class="dim">{t.common.loading}</p>
+  {:then facts}
+    {#if facts.problem}
+      <p class="dim">{facts.problem}</p>
+    {:else}
+      <ScriptsForm {folder} {facts} />
+      <ul>
+        {#each worktrees?.toReversed() ?? [] as worktree (worktree.name)}
+          <WorktreeRow {folder} {worktree} />
+        {/each}
+      </ul>
+      {#if !worktrees?.length}<p class="dim">
+          {worktrees ? t.worktrees.none : t.common.loading}
+        </p>{/if}
+    {/if}
+  {:catch error}
+    <p class="problem" role="alert">{messageOf(error)}</p>
+  {/await}
+</Dialog>
+
+<style>
+  ul {
+    margin: 14px 0 0;
+    padding: 0;
+  }
+</style>

@@ -1,0 +1,58 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { calls } from '../support/world';
+import { expect, test } from './window';
+
+test('set-up shows its output, and the dev server has a tab, a link and a log for the agent', async ({
+  open,
+  page,
+}) => {
+  const window = await open({
+    settings: {
+      worktree: {
+        setup: 'echo installing things; until [ -e "$HOME/go" ]; do sleep 0.05; done',
+        run: 'echo "serving http://localhost:$COPPICE_PORT/app "; sleep 600',
+      },
+    },
+    script: ({ userTexts }, index) =>
+      index === 0
+        ? calls('read', { path: /goes to (.*\.log)/.exec(userTexts.join())[1] })
+        : undefined,
+  });
+  await window.send('/worktree create shop');
+  await expect(page.getByText('installing things')).toBeVisible();
+  window.world.write('../go', '');
+  await window.button('Start the dev server').click();
+  await expect(page.getByRole('link', { name: /localhost:200/ })).toHaveAttribute('href', /\/app$/);
+  await expect(window.screen).toContainText('serving');
+  await window.send('How is the server?');
+  await expect(window.log).toContainText('done');
+  expect(window.world.results[0]).toContain('serving http://localhost');
+  await window.button('Stop the dev server').click();
+  await expect(window.button('Start the dev server')).toBeVisible();
+});
+
+test('commands are suggested, and a removal lists what it would lose', async ({ open, page }) => {
+  let path;
+  const window = await open({
+    files: { 'package.json': '{ "scripts": { "test": "node --test" } }' },
+    async prepare(world) {
+      path = (await world.run(['worktree', 'create', 'busy'])).stdout.trim();
+      writeFileSync(join(path, 'notes.txt'), 'hours of work');
+    },
+  });
+  await window.sidebar.getByRole('button', { name: /^Board/ }).click();
+  await window.button('Worktrees').click();
+  await window.button('Use npm run test').click();
+  await window.button('Save').click();
+  await expect(page.getByText('Saved to your own settings')).toBeAttached();
+
+  const row = page.getByRole('listitem', { name: 'busy' });
+  await expect(row).toContainText('1 MB');
+  await window.button('Remove').click();
+  await expect(row).toContainText('notes.txt');
+  expect(existsSync(path)).toBe(true);
+  await window.button('Discard this work and remove').click();
+  await expect(row).toHaveCount(0);
+  expect(existsSync(path)).toBe(false);
+});

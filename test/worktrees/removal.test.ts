@@ -1,0 +1,114 @@
+import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { calls } from '../support/world';
+import { startProject } from '../support/worktrees';
+
+const PROJECT = {
+  files: { '.gitignore': 'build/\n*.db\n', 'a.txt': 'a\n' },
+  worktree: { setup: 'mkdir build; echo x > build/out; echo x > generated; echo x > seed.db' },
+};
+const commitIn = (made) => [
+  made.write('b.txt', 'b'),
+  made.git('add', 'b.txt'),
+  made.git('commit', '-qm', 'Work'),
+];
+
+test('what set-up made is no work, and the branch goes with the worktree', async () => {
+  const { world, call, make } = await startProject(PROJECT);
+  const made = await make('one');
+  await call('worktree/remove', { name: 'one' });
+  expect([
+    existsSync(made.path),
+    world.git('branch', '--list', 'coppice/*'),
+    world.git('worktree', 'list').trim().split('\n').length,
+  ]).toEqual([false, '', 1]);
+});
+
+test.each([
+  ['edited: a.txt', (made) => made.write('a.txt', 'b')],
+  ['untracked: notes', (made) => made.write('notes', '')],
+  ['untracked: generated', (made) => made.write('generated', 'changed')],
+  ['ignored: results.db', (made) => made.write('results.db', '')],
+  ['ignored: build/mine', (made) => made.write('build/mine', '')],
+  ['unlanded commit', commitIn],
+  ['unlanded commit', (made) => [made.git('checkout', '-q', '--detach'), commitIn(made)]],
+  ['unlanded commit', (made) => [commitIn(made), rmSync(made.path, { recursive: true })]],
+  ['cannot be read', (made) => rmSync(made.at('.git'))],
+])('"%s" holds a removal back until it is discarded (%#)', async (said, work) => {
+  const { call, make } = await startProject(PROJECT);
+  const made = await make('one');
+  // File times are coarse, and the work must be newer than the set-up by their measure.
+  await sleep(30);
+  work(made);
+  await expect(call('worktree/remove', { name: 'one' })).rejects.toThrow(said);
+  await call('worktree/remove', { name: 'one', discard: true });
+  expect([existsSync(made.path), await call('worktree/list')]).toEqual([false, []]);
+});
+
+test("squashed work is no loss, a branch of the user's stays, and no link is followed", async () => {
+  const { world, call, make } = await startProject();
+  world.git('branch', 'feature');
+  commitIn(await make('squashed'));
+  world.git('merge', '--squash', 'coppice/squashed');
+  world.commit();
+  await call('worktree/remove', { name: 'squashed' });
+  const theirs = await make('theirs', { branch: 'feature' });
+  symlinkSync(world.project, theirs.at('link'));
+  await call('worktree/remove', { name: 'theirs', discard: true });
+  expect([world.read('a.txt'), world.git('branch', '--list', 'feature')]).toEqual([
+    'a\n',
+    '  feature\n',
+  ]);
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a removal waits for the agent, and ends what it left running',
+  async () => {
+    const { world, call, make } = await startProject({
+      script: [calls('bash', { command: 'sleep 600 & echo $! > "$HOME/pid"' }), { hang: true }],
+    });
+    const agent = await (await make('one')).agent();
+    await agent.send('Go');
+    await expect.poll(() => agent.requests).toHaveLength(2);
+    await expect(call('worktree/remove', { name: 'one', discard: true })).rejects.toThrow(
+      'Stop it first',
+    );
+    await agent.call('session/stop');
+    const isAlive = () => {
+      try {
+        return (
+          process.kill(Number(world.read('../pid')), 0) &&
+          !/^State:\s+Z/m.test(readFileSync(`/proc/${Number(world.read('../pid'))}/status`, 'utf8'))
+        );
+      } catch {
+        return false;
+      }
+    };
+    await call('worktree/remove', { name: 'one' });
+    await expect.poll(isAlive).toBe(false);
+  },
+);
+
+test('an archive brings back commits, edits, and untracked and ignored files', async () => {
+  const { call, make } = await startProject(PROJECT);
+  const made = await make('one');
+  commitIn(made);
+  rmSync(made.at('a.txt'));
+  for (const path of ['notes', 'results.db']) made.write(path, 'mine');
+  const state = () => [
+    made.git('status', '--porcelain', '--ignored', '--branch'),
+    made.git('rev-parse', 'HEAD'),
+    readFileSync(made.at('results.db'), 'utf8'),
+  ];
+  const before = state();
+  await call('worktree/archive', { name: 'one' });
+  expect([existsSync(made.path), (await call('worktree/list'))[0].state]).toEqual([
+    false,
+    'archived',
+  ]);
+  await expect(call('worktree/remove', { name: 'one' })).rejects.toThrow('would be lost');
+  await call('worktree/ready', { name: 'one' });
+  expect(state()).toEqual(before);
+  await expect(call('worktree/remove', { name: 'one' })).rejects.toThrow('results.db');
+});
