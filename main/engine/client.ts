@@ -8,6 +8,7 @@ import { changeFeeds, changeHandlers } from './handlers/changes';
 import { projectFeeds, projectHandlers } from './handlers/projects';
 import { protectionFeeds, protectionHandlers } from './handlers/protection';
 import { providerHandlers } from './handlers/providers';
+import { raceFeeds, raceHandlers } from './handlers/race';
 import { restoreHandlers } from './handlers/restore';
 import { sessionFeeds, sessionHandlers } from './handlers/sessions';
 import { terminalFeeds, terminalHandlers } from './handlers/terminals';
@@ -25,6 +26,7 @@ const HANDLERS: CommandHandlers<typeof COMMANDS> = {
   ...providerHandlers,
   ...changeHandlers,
   ...restoreHandlers,
+  ...raceHandlers,
   ...terminalHandlers,
   ...boardHandlers,
   ...reviewHandlers,
@@ -42,6 +44,7 @@ const FEEDS: TopicHandlers<typeof TOPICS> = {
   ...reviewFeeds,
   ...landingFeeds,
   ...worktreeFeeds,
+  ...raceFeeds,
 };
 
 /** Someone's use of the engine. Role and parameters are checked here, whatever the host. */

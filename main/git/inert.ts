@@ -10,7 +10,13 @@ export const INERT_OPTIONS = [
 /** A partial clone fetches what it lacks, by a command that its settings may choose. */
 export const INERT_VARIABLES = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
 
-export const LIST_DRIVERS = ['config', '--show-scope', '-z', '--get-regexp', '^(filter|hook)\\.'];
+export const LIST_DRIVERS = [
+  'config',
+  '--show-scope',
+  '-z',
+  '--get-regexp',
+  '^(filter|hook)\\.|^merge\\..*\\.driver$',
+];
 
 // To see whether a submodule is dirty, git runs in it, under that repository's own settings.
 const NO_SUBMODULES = '--ignore-submodules=dirty';
@@ -52,6 +58,8 @@ export function withoutOwnDrivers(listing: string, firstIndex: number): Record<s
     /([^\0]*)\0([^\n\0]*)\n?([^\0]*)\0/g,
   )) {
     if (key.startsWith('hook.')) undone.set(key.replace(/[^.]+$/, 'enabled'), 'false');
+    // A driver that did nothing would pass for a clean merge, so it fails instead.
+    else if (key.startsWith('merge.')) undone.set(key, 'false');
     else if (scope === 'local' || scope === 'worktree') undone.set(key, users.get(key) ?? '');
     else users.set(key, value);
   }

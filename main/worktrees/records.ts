@@ -24,6 +24,8 @@ const worktree = z.looseObject({
   /** The first of its ten ports. */
   port: z.int(),
   createdAt: z.number(),
+  /** The race that it is an attempt in. */
+  race: z.optional(z.string()),
   state: z.enum(['preparing', 'ready', 'failed', 'archived']),
   /** Why its set-up failed. */
   problem: z.optional(z.string()),

@@ -16,6 +16,7 @@ export interface Creation extends Origin {
   /** If the name is taken, adds a number instead of refusing. */
   orSimilar?: boolean;
   subfolder: string;
+  race?: string;
 }
 
 /** A project's worktrees, as git and their records have them. Any number of processes may use it. */
@@ -72,6 +73,7 @@ export class Worktrees {
         ownsBranch,
         base,
         subfolder: creation.subfolder,
+        race: creation.race,
       };
       const worktree = await exclusively(join(this.home.root, 'ports'), async () => {
         const port = await freePortBlock(this.home);

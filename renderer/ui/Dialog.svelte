@@ -6,10 +6,11 @@
   interface Props {
     title: string;
     onclose: () => void;
+    wide?: boolean;
     children: Snippet;
   }
 
-  const { title, onclose, children }: Props = $props();
+  const { title, onclose, wide = false, children }: Props = $props();
   let dialog: HTMLDialogElement;
 
   $effect(() => dialog.showModal());
@@ -18,6 +19,7 @@
 <!-- The window's own keys, Esc above all, are not meant while a dialog is open. -->
 <dialog
   bind:this={dialog}
+  class={{ wide }}
   aria-label={title}
   closedby="any"
   {onclose}
@@ -45,6 +47,9 @@
     background: var(--background);
     box-shadow: var(--shadow);
     color: inherit;
+  }
+  dialog[open].wide {
+    width: 1400px;
   }
   dialog::backdrop {
     background: #0007;

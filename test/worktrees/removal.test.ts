@@ -66,7 +66,10 @@ test.skipIf(process.platform === 'win32')(
   'a removal waits for the agent, and ends what it left running',
   async () => {
     const { world, call, make } = await startProject({
-      script: [calls('bash', { command: 'sleep 600 & echo $! > "$HOME/pid"' }), { hang: true }],
+      script: [
+        calls('bash', { command: 'sleep 600 & echo $! | tee ../../../../pid' }),
+        { hang: true },
+      ],
     });
     const agent = await (await make('one')).agent();
     await agent.send('Go');

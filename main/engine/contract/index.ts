@@ -6,6 +6,7 @@ import type { Definition } from './define';
 import { projectCommands, projectTopics } from './projects';
 import { protectionCommands, protectionTopics } from './protection';
 import { providerCommands } from './providers';
+import { raceCommands, raceTopics } from './race';
 import { restoreCommands } from './restore';
 import { sessionCommands, sessionTopics } from './sessions';
 import { terminalCommands, terminalTopics } from './terminals';
@@ -22,6 +23,7 @@ export const COMMANDS = {
   ...providerCommands,
   ...changeCommands,
   ...restoreCommands,
+  ...raceCommands,
   ...terminalCommands,
   ...boardCommands,
   ...reviewCommands,
@@ -39,6 +41,7 @@ export const TOPICS = {
   ...reviewTopics,
   ...landingTopics,
   ...worktreeTopics,
+  ...raceTopics,
 };
 
 type OutputOf<Of extends Definition> = NonNullable<Of['output']>[0];
@@ -64,6 +67,7 @@ export type * from './changes';
 export type * from './desktop';
 export type * from './projects';
 export type * from './protection';
+export type * from './race';
 export type * from './restore';
 export type * from './sessions';
 export type * from './terminals';

@@ -68,6 +68,11 @@ export class ProgressWatch {
     project.changed.on(() => this.refresh());
   }
 
+  /** Whether `latest` is being kept up. */
+  get isWatching(): boolean {
+    return this.#hasMeasured;
+  }
+
   /** The listener is called soon, and then after every change. */
   on(listener: (measured: Measured[]) => void): Dispose {
     const stop = this.#measured.on(listener);

@@ -34,9 +34,9 @@ function mode(name: string): Mode {
   throw new InvalidArgumentError(`Allowed choices are ${MODES.join(', ')}.`);
 }
 
-export function addSessionFlags(command: Command): Command {
+/** How an agent runs, whichever way it was started. */
+export function addRunFlags(command: Command): Command {
   return command
-    .option('-m, --model <provider/model>', 'the model')
     .addOption(
       new Option('--permission <mode>', 'what runs without asking').choices(MODES).argParser(mode),
     )
@@ -48,6 +48,11 @@ export function addSessionFlags(command: Command): Command {
       'model requests in one turn (default 200, 0 for no limit)',
       wholeNumber(),
     )
+    .option('--trust-project', "use all of the project's own settings, for this run");
+}
+
+export function addSessionFlags(command: Command): Command {
+  return addRunFlags(command.option('-m, --model <provider/model>', 'the model'))
     .addOption(
       new Option('-c, --continue', "continue this folder's latest session").conflicts('resume'),
     )
@@ -55,8 +60,7 @@ export function addSessionFlags(command: Command): Command {
     .addOption(
       new Option('--no-session', 'do not save the session').conflicts(['continue', 'resume']),
     )
-    .option('--append-system-prompt-file <file>', "add the file's text to the system prompt")
-    .option('--trust-project', "use all of the project's own settings, for this run");
+    .option('--append-system-prompt-file <file>', "add the file's text to the system prompt");
 }
 
 export async function launchFor(folder: string, flags: SessionFlags): Promise<Launch> {

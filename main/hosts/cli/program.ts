@@ -2,8 +2,16 @@ import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import { CoppiceError } from '../../core/errors';
-import { addSessionFlags, launchFor, wholeNumber, windowLaunch, type SessionFlags } from './flags';
+import {
+  addRunFlags,
+  addSessionFlags,
+  launchFor,
+  wholeNumber,
+  windowLaunch,
+  type SessionFlags,
+} from './flags';
 import { runHeadless, type HeadlessFlags } from './headless';
+import type { RaceFlags } from './race';
 import type { ServeFlags } from './serve';
 import type { UndoFlags } from './undo';
 import { addWorktreeCommands } from './worktree-program';
@@ -78,6 +86,17 @@ export async function runProgram(args: string[]): Promise<number> {
   });
 
   addWorktreeCommands(program);
+
+  const collect = (model: string, earlier: string[] = []) => [...earlier, model];
+  addRunFlags(program.command('race'))
+    .description('try one task in a worktree for each model, and rank the attempts')
+    .requiredOption('-p, --print <prompt>', 'the task')
+    .requiredOption('-m, --model <provider/model>', 'a model; give it once for each', collect)
+    .option('--attempts <n>', 'attempts for each model', wholeNumber(12), 1)
+    .option('--base <branch>', 'start from, and land on, this branch')
+    .option('--land', 'land the best, unless it touched the tests, and archive the rest')
+    .option('--json', 'print JSON')
+    .action(async (flags: RaceFlags) => void (status = await (await import('./race')).race(flags)));
 
   await program.parseAsync(withPromptAttached(args), { from: 'user' });
   return status;

@@ -1,4 +1,7 @@
+import { race } from './race';
+
 export const worktrees = {
+  ...race,
   worktrees: {
     title: 'Worktrees',
     none: 'This project has no worktree yet. "New agent" makes one.',

@@ -1,0 +1,89 @@
+import { CoppiceError } from '../../core/errors';
+import type { Client } from '../../engine/client';
+import type { Attempt, Mode, ThinkingLevel } from '../../engine/contract';
+import { Control } from './control';
+import { onInterrupt, printAnswer, printError, printProgress } from './terminal-output';
+import { inProject, type WorktreeFlags } from './worktree';
+
+export interface RaceFlags extends WorktreeFlags {
+  print: string;
+  model: string[];
+  attempts: number;
+  permission?: Mode;
+  thinking?: ThinkingLevel;
+  maxTurns?: number;
+  base?: string;
+  land?: boolean;
+}
+
+const FLAGS = { changed_nothing: 'changed nothing', touched_tests: 'touched the tests' };
+
+/** Returns the exit status: 0 if the best attempt finished, changed something and failed no check. */
+export function race(flags: RaceFlags): Promise<number> {
+  const { print: prompt, permission: mode, thinking, base, maxTurns: maxRequests } = flags;
+  const models = flags.model.flatMap((model) => Array<string>(flags.attempts).fill(model));
+  if (models.length < 2)
+    throw new CoppiceError('usage', 'Give -m at least twice, or --attempts 2.');
+  return inProject(flags, async (client, folder) => {
+    const started = await client.call('race/start', {
+      folder,
+      prompt,
+      models,
+      mode,
+      thinking,
+      base,
+      maxRequests,
+    });
+    onInterrupt(() =>
+      started.attempts.forEach(({ sessionId }) => void client.call('session/stop', { sessionId })),
+    );
+    await Promise.all(started.attempts.map((attempt) => follow(client, attempt)));
+    const { id: raceId, attempts } = await client.call('race/result', {
+      folder,
+      raceId: started.id,
+    });
+
+    if (flags.json) printAnswer(JSON.stringify(attempts));
+    else attempts.forEach((attempt, index) => printAnswer(`${index + 1}. ${describe(attempt)}`));
+    for (const { name, problem } of attempts) if (problem) printError(`${name}: ${problem}`);
+    const [best] = attempts;
+    if (best?.status !== 'done' || best.passed === false || best.flags.includes('changed_nothing'))
+      return 1;
+    if (!flags.land) printProgress(`"coppice worktree land ${best.name}" lands the first.`);
+    else if (best.flags.length > 0)
+      throw new CoppiceError(
+        'failed',
+        `${best.name} touched the tests, so look before you land it.`,
+      );
+    else await client.call('race/decide', { folder, raceId, winner: best.name });
+    return 0;
+  });
+}
+
+/** Refuses what needs approval, and reports each call. */
+async function follow(client: Client, { name, sessionId }: Attempt): Promise<void> {
+  const control = new Control(client, sessionId, () => undefined, false);
+  await client.subscribe('session', { sessionId }, (event) => {
+    const { approvals } =
+      event.type === 'snapshot' ? event.state : event.type === 'state' ? event.changes : {};
+    if (approvals) control.update(approvals, '');
+    for (const row of event.type === 'reply_end' ? event.rows : []) {
+      if (row.kind === 'tool') printProgress(`${name}> ${row.tool} ${row.summary}`);
+    }
+  });
+}
+
+function describe({ name, model, status, passed, added, removed, cost, flags }: Attempt): string {
+  const check = passed === null ? 'unchecked' : passed ? 'check passes' : 'check fails';
+  const facts = [
+    name,
+    model,
+    status === 'done' ? check : `${status}, ${check}`,
+    `+${added} -${removed}`,
+  ];
+  return [
+    ...facts,
+    ...(cost === null ? [] : [`$${cost.toFixed(2)}`]),
+    ...flags.map((flag) => FLAGS[flag]),
+  ].join('  ');
+}

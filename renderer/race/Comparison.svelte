@@ -1,0 +1,112 @@
+<!-- The attempts of a race side by side, best first. -->
+<script lang="ts">
+  import type { Race } from '../backend/contract';
+  import { t } from '../locale';
+  import StatusIcon from '../projects/StatusIcon.svelte';
+  import Counts from '../ui/Counts.svelte';
+  import Dialog from '../ui/Dialog.svelte';
+  import { messageOf } from '../ui/format';
+  import { live } from '../ui/live.svelte';
+  import { useServices } from '../ui/services';
+  import AttemptDiff from './AttemptDiff.svelte';
+  import { looksOf, resultOf } from './races';
+
+  interface Props {
+    folder: string;
+    race: Race;
+    title: string;
+    onopen: (sessionId: string) => void;
+    onclose: () => void;
+  }
+
+  const { folder, race, title, onopen, onclose }: Props = $props();
+  const { backend } = useServices();
+  const UNFOLDED_FILES = 5;
+  const MOST_FILES = 200;
+  let busy = $state(false);
+  let problem = $state('');
+
+  function filesOf(sessionId: string) {
+    const changes = live(backend, 'changes', { sessionId, scope: 'base' })?.changes;
+    return changes?.state === 'ready' ? changes.files.slice(0, MOST_FILES) : [];
+  }
+
+  async function decide(winner?: string) {
+    [busy, problem] = [true, ''];
+    await backend
+      .call('race/decide', { folder, raceId: race.id, winner })
+      .then(onclose, (error: unknown) => (problem = messageOf(error)));
+    busy = false;
+  }
+</script>
+
+<Dialog {title} {onclose} wide>
+  <div class="columns">
+    {#each race.attempts as attempt, index (attempt.name)}
+      {const { name, model, sessionId, cost, flags } = $derived(attempt)}
+      {const isAtWork = $derived(looksOf(attempt) === 'working' || attempt.status === 'approval')}
+      <section aria-label={name}>
+        <header>
+          <h3 class="clip" title={name}>{index + 1}. {model}</h3>
+          <p class="row">
+            <StatusIcon status={looksOf(attempt)} /><span class="grow clip">
+              {resultOf(attempt)}
+            </span>
+            <Counts added={attempt.added} removed={attempt.removed} />
+            {#if cost !== null}<span class="dim">{t.race.cost(cost)}</span>{/if}
+          </p>
+          <p class="row flags">
+            {#each flags as flag (flag)}<span class="pill">{t.race.flags[flag]}</span>{/each}
+          </p>
+          {#if attempt.problem}<p class="problem">{attempt.problem}</p>{/if}
+          <p class="row">
+            <button
+              class={['button', { primary: index === 0 }]}
+              disabled={busy || isAtWork || attempt.files === 0}
+              onclick={() => decide(name)}
+            >
+              {t.race.choose}
+            </button>
+            <button class="button" onclick={() => onopen(sessionId)}>{t.race.open}</button>
+          </p>
+        </header>
+        {#each filesOf(sessionId) as file, position (file.path)}
+          <AttemptDiff {sessionId} {file} unfolded={position < UNFOLDED_FILES} />
+        {/each}
+      </section>
+    {/each}
+  </div>
+  <footer class="row">
+    <p class="problem grow" role="alert">{problem}</p>
+    <button class="button" disabled={busy} onclick={() => decide()}>{t.race.archiveAll}</button>
+  </footer>
+</Dialog>
+
+<style>
+  .columns {
+    display: grid;
+    grid-auto-columns: minmax(300px, 1fr);
+    grid-auto-flow: column;
+    gap: 12px;
+    height: 62vh;
+    margin-bottom: 12px;
+    overflow-x: auto;
+  }
+  section {
+    overflow-y: auto;
+    border: 1px solid var(--line);
+    border-radius: 8px;
+  }
+  header {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 6px;
+    padding: 10px;
+  }
+  .flags {
+    height: 22px;
+  }
+  .pill {
+    color: var(--needs-you);
+  }
+</style>

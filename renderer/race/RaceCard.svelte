@@ -1,0 +1,75 @@
+<script lang="ts">
+  import type { Race } from '../backend/contract';
+  import { t } from '../locale';
+  import StatusIcon from '../projects/StatusIcon.svelte';
+  import Counts from '../ui/Counts.svelte';
+  import Comparison from './Comparison.svelte';
+  import { looksOf, resultOf } from './races';
+
+  interface Props {
+    folder: string;
+    race: Race;
+    onopen: (sessionId: string) => void;
+  }
+
+  const { folder, race, onopen }: Props = $props();
+  const title = $derived(race.prompt.trim().split('\n')[0]?.slice(0, 200) ?? '');
+  let comparing = $state(false);
+</script>
+
+<article aria-label={title}>
+  <h3 class="clip">{title}</h3>
+  <p class="mono dim">{t.race.of(race.attempts.length)}</p>
+  <div>
+    {#each race.attempts as attempt (attempt.name)}
+      <button class="attempt" title={attempt.name} onclick={() => onopen(attempt.sessionId)}>
+        <StatusIcon status={looksOf(attempt)} />
+        <span class="clip">{attempt.model}</span>
+        <Counts added={attempt.added} removed={attempt.removed} />
+        <span class="detail dim clip">
+          {[resultOf(attempt), ...attempt.flags.map((flag) => t.race.flags[flag])].join(' · ')}
+        </span>
+      </button>
+    {/each}
+  </div>
+  <div>
+    <button class={['button', { primary: race.finished }]} onclick={() => (comparing = true)}>
+      {t.race.compare}
+    </button>
+  </div>
+</article>
+{#if comparing}<Comparison
+    {folder}
+    {race}
+    {title}
+    {onopen}
+    onclose={() => (comparing = false)}
+  />{/if}
+
+<style>
+  article {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 6px;
+    padding: 12px 14px;
+    border: 1px solid var(--line);
+    border-radius: 8px;
+    background: var(--raised);
+  }
+  .attempt {
+    display: grid;
+    grid-template-columns: 14px minmax(0, 1fr) auto;
+    align-items: center;
+    column-gap: 8px;
+    width: calc(100% + 12px);
+    margin: 0 -6px;
+    padding: 3px 6px;
+  }
+  .attempt:hover {
+    background: var(--hover);
+  }
+  .detail {
+    grid-column: 2 / 4;
+    font-size: 12px;
+  }
+</style>

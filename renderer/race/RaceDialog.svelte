@@ -1,0 +1,151 @@
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+  import { onMount, untrack } from 'svelte';
+  import type { Mode, Project, RepositoryFacts } from '../backend/contract';
+  import { t } from '../locale';
+  import Dialog from '../ui/Dialog.svelte';
+  import { messageOf } from '../ui/format';
+  import { useServices } from '../ui/services';
+  import { Stored } from '../ui/stored.svelte';
+
+  const { project, onclose }: { project: Project; onclose: () => void } = $props();
+  const { backend } = useServices();
+  const MOST_ATTEMPTS = 12;
+  const folder = untrack(() => project.folder);
+  const prompt = new Stored(`race:${folder}`, '');
+  let facts = $state.raw<RepositoryFacts>();
+  let available = $state.raw<string[]>([]);
+  let models = $state(['', '']);
+  let mode = $state<Mode | ''>('');
+  let base = $state('');
+  let busy = $state(false);
+  let problem = $state('');
+
+  async function load() {
+    const [found, providers] = await Promise.all([
+      backend.call('worktree/facts', { folder }),
+      backend.call('provider/list', {}),
+    ]);
+    const usable = providers.map(({ name, models }) =>
+      models.filter(({ tools }) => tools !== false).map(({ id }) => `${name}/${id}`),
+    );
+    available = usable.flat();
+    // Each provider's best comes first, which makes the likeliest rivals.
+    const [first = '', second = first] = [
+      ...new Set([...usable.flatMap((each) => each.slice(0, 1)), ...available]),
+    ];
+    [facts, models, base, problem] = [
+      found,
+      [first, second],
+      found.checkedOut ?? found.branches[0] ?? '',
+      found.problem ?? '',
+    ];
+  }
+
+  async function start(event: SubmitEvent) {
+    event.preventDefault();
+    [busy, problem] = [true, ''];
+    try {
+      await backend.call('race/start', {
+        folder,
+        prompt: prompt.value,
+        models,
+        mode: mode || undefined,
+        base,
+      });
+      prompt.value = '';
+      onclose();
+    } catch (error) {
+      problem = messageOf(error);
+    }
+    busy = false;
+  }
+
+  onMount(() => void load().catch((error: unknown) => (problem = messageOf(error))));
+</script>
+
+<Dialog title="{t.race.title} · {project.name}" {onclose}>
+  <form onsubmit={start}>
+    <p class="dim">{facts && !facts.scripts.check ? t.race.noCheck : t.race.explanation}</p>
+    <!-- svelte-ignore a11y_autofocus (it is what the dialog was opened for) -->
+    <textarea
+      class="field"
+      rows="4"
+      autofocus
+      required
+      aria-label={t.race.task}
+      placeholder={t.race.task}
+      bind:value={prompt.value}></textarea>
+    <datalist id="race-models">
+      {#each available as model (model)}<option value={model}></option>{/each}
+    </datalist>
+    {#each models.keys() as index (index)}
+      <div class="row">
+        <label class="row grow">
+          <span>{t.race.attempt(index + 1)}</span>
+          <input
+            class="field grow"
+            list="race-models"
+            required
+            spellcheck="false"
+            bind:value={models[index]}
+          />
+        </label>
+        <button
+          type="button"
+          class="icon-button"
+          aria-label={t.race.dropAttempt(index + 1)}
+          disabled={models.length <= 2}
+          onclick={() => models.splice(index, 1)}
+        >
+          <X size={14} />
+        </button>
+      </div>
+    {/each}
+    <label class="row">
+      <span>{t.race.mode}</span>
+      <select class="field grow" bind:value={mode}>
+        <option value="">{t.race.usualMode}</option>
+        {#each Object.entries(t.composer.modes).filter(([name]) => name !== 'plan') as [name, description] (name)}
+          <option value={name}>{name}: {description}</option>
+        {/each}
+      </select>
+    </label>
+    <label class="row">
+      <span>{t.race.base}</span>
+      <select class="field grow" bind:value={base}>
+        {#each facts?.branches ?? [] as branch (branch)}<option>{branch}</option>{/each}
+      </select>
+    </label>
+    {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
+    <footer class="row">
+      <button
+        type="button"
+        class="button"
+        disabled={models.length >= MOST_ATTEMPTS}
+        onclick={() => models.push(models.at(-1) ?? '')}
+      >
+        {t.race.addAttempt}
+      </button>
+      <button class="button primary" disabled={busy || !base}>{t.race.start}</button>
+    </footer>
+  </form>
+</Dialog>
+
+<style>
+  form {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 8px;
+  }
+  textarea {
+    resize: vertical;
+  }
+  label span {
+    flex: 0 0 90px;
+  }
+  footer {
+    justify-content: space-between;
+    margin-top: 6px;
+  }
+</style>

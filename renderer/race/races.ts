@@ -1,0 +1,21 @@
+import type { Backend } from '../backend/backend.svelte';
+import type { Attempt, Race } from '../backend/contract';
+import { t } from '../locale';
+import { live } from '../ui/live.svelte';
+
+/** Those of a project that are not decided yet. */
+export function racesOf(backend: Backend, folder: string): Race[] {
+  return live(backend, 'races', { folder })?.races ?? [];
+}
+
+export function resultOf({ status, passed }: Attempt): string {
+  if (status === 'preparing' || status === 'checking') return t.race[status];
+  if (status !== 'done') return t.status[status];
+  return passed === null ? t.race.unchecked : passed ? t.race.passes : t.race.fails;
+}
+
+/** The session status whose icon says the same. */
+export function looksOf({ status, passed }: Attempt) {
+  if (status === 'preparing' || status === 'checking') return 'working';
+  return status === 'done' && passed === false ? 'failed' : status;
+}
