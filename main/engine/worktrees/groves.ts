@@ -3,6 +3,7 @@ import { Git } from '../../git/git';
 import { findRepository } from '../../git/repository';
 import { Worktrees } from '../../worktrees/worktrees';
 import type { Projects } from '../projects';
+import { warnOfConflicts } from '../review/conflict-warnings';
 import type { Surroundings, Workspace } from '../workspace';
 import { DevServers } from './dev-servers';
 import { ProgressWatch } from './progress';
@@ -86,11 +87,12 @@ export class Groves {
     return this.at(workspace.projectFolder);
   }
 
-  /** Holds an agent back until its worktree, if it has one, is fit to work in. */
+  /** Holds an agent back until its worktree, if it has one, is fit to work in and its conflicts are known. */
   async beforeRun(workspace: Workspace, signal: AbortSignal): Promise<void> {
     const { worktreeName } = workspace;
-    if (worktreeName !== undefined)
-      await (await this.of(workspace)).worktrees.beforeRun(worktreeName, signal);
+    if (worktreeName === undefined) return;
+    await (await this.of(workspace)).worktrees.beforeRun(worktreeName, signal);
+    await warnOfConflicts(this, workspace, signal);
   }
 
   async close(): Promise<void> {
