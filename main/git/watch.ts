@@ -4,6 +4,8 @@ import type { Git } from './git';
 import type { Repository } from './repository';
 
 const BACKENDS = { linux: 'inotify', darwin: 'fs-events', win32: 'windows' } as const;
+/** Made for each look at the files. Taken for a change, it would set off the next look. */
+const SCRATCH_INDEX = 'index.coppice-';
 
 /** Calls back when a file that git does not ignore changes, or the index or HEAD does. */
 export async function watchWorkspace(
@@ -21,7 +23,9 @@ export async function watchWorkspace(
     // Left to choose, the watcher first looks for Watchman, which takes a second on Windows.
     backend: BACKENDS[process.platform as keyof typeof BACKENDS],
   });
-  const state = watch(repository.gitFolder, () => onChange()).on('error', () => onChange());
+  const state = watch(repository.gitFolder, (_event, name) => {
+    if (!name?.startsWith(SCRATCH_INDEX)) onChange();
+  }).on('error', () => onChange());
   return async () => {
     state.close();
     await files.unsubscribe();
