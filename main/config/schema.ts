@@ -45,6 +45,7 @@ export const settingsSchema = section({
   modelOverrides: z.record(z.string(), modelOverride),
   ...permissionSettings,
   shell: section({ path: z.string() }),
+  editor: section({ command: z.string() }),
   sandbox: section({
     enabled: z.boolean(),
     strict: z.boolean(),

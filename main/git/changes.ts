@@ -95,17 +95,18 @@ function unmeasured(path: string, status: ChangedFile['status']): ChangedFile {
 /** The raw records give each file's status, and the counts follow for those that really differ. */
 function parseTracked(output: string): ChangedFile[] {
   const fields = output.split('\0').slice(0, -1);
-  const described = new Map<string, Pick<ChangedFile, 'status' | 'base'>>();
+  const described = new Map<string, Pick<ChangedFile, 'status' | 'base' | 'version'>>();
   const files: ChangedFile[] = [];
   let index = 0;
   const next = () => fields[index++] ?? '';
   while (index < fields.length) {
     const record = next();
     if (record.startsWith(':')) {
-      const [mode = '', , blob = '', , change = ''] = record.slice(1).split(' ');
+      const [mode = '', , blob = '', now = '', change = ''] = record.slice(1).split(' ');
       const status = STATUSES[change.charAt(0)] ?? 'modified';
       if (status === 'renamed') next();
-      described.set(next(), { status, base: Number(mode) === 0 ? undefined : { mode, blob } });
+      const base = Number(mode) === 0 ? undefined : { mode, blob };
+      described.set(next(), { status, base, version: now });
       continue;
     }
     const [, added, removed, name] = /^(\S+)\t(\S+)\t([^]*)$/.exec(record) ?? [];
@@ -123,7 +124,8 @@ async function measure(comparison: Comparison, file: ChangedFile, known?: Change
   try {
     const info = await lstat(join(comparison.cwd, file.path)).catch(ignoreMissing);
     if (!info && file.status === 'untracked') return undefined;
-    const version = [file.base?.blob, file.status, info?.mtimeMs, info?.ctimeMs, info?.size].join();
+    const stamp = [file.base?.blob, file.status, info?.mtimeMs, info?.ctimeMs, info?.size].join();
+    const version = comparison.isSnapshot ? `${stamp},${file.version}` : stamp;
     if (known?.version === version) return known;
     const measured: ChangedFile = { ...file, version };
     const isRepository =

@@ -1,8 +1,11 @@
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import MessageSquare from '@lucide/svelte/icons/message-square';
+  import SquareArrowOutUpRight from '@lucide/svelte/icons/square-arrow-out-up-right';
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import { t } from '../locale';
+  import ThreadCard from '../review/ThreadCard.svelte';
   import Counts from '../ui/Counts.svelte';
   import { useServices } from '../ui/services';
   import type { ChangeItem, Changes } from './changes.svelte';
@@ -18,20 +21,37 @@
   });
 
   function revert(hunk?: number) {
-    if (file) changes.revert(file, hunk).catch(toasts.report);
+    if (!file) return;
+    const deletes = !file.base || file.renamedFrom !== undefined;
+    if (hunk === undefined && deletes) changes.aboutToDelete = file;
+    else changes.revert(file, hunk).catch(toasts.report);
+  }
+
+  function edit(line?: number) {
+    changes.openInEditor(item.path, line).catch(toasts.report);
   }
 </script>
 
-{#if row?.kind === 'hunk' && file?.base && file.status !== 'deleted'}
+{#if item.thread}
+  <div class="thread">
+    <ThreadCard thread={item.thread} isAdrift={item.isAdrift ?? false} {changes} />
+  </div>
+{:else if row?.kind === 'hunk' && file?.base && file.status !== 'deleted'}
   <div class="hunk row dim">
-    <span class="grow">{row.text}</span>
+    <span class="grow clip">{row.text}</span>
+    <button onclick={() => edit(row.firstChange)}>{t.editor.openHunk}</button>
+    <span aria-hidden="true">·</span>
     <button onclick={() => revert(row.index)}>{t.changes.revertHunk}</button>
   </div>
 {:else if row}
-  <DiffRowView {row} />
+  <DiffRowView
+    {row}
+    oncomment={(line) => changes.comments.begin(item.path, line).catch(toasts.report)}
+  />
 {:else if file}
   {const open = $derived(!changes.isFolded(file))}
   {const revertLabel = $derived(t.changes.revertFile(file.path))}
+  {const threads = $derived(changes.comments.byPath.get(file.path)?.length)}
   <div class="heading row">
     <button
       class="row grow"
@@ -48,7 +68,18 @@
       {#if file.renamedFrom}<span class="dim clip">
           {t.changes.renamedFrom(file.renamedFrom)}
         </span>{/if}
+      {#if threads && !open}
+        <span class="pill" title={t.comments.count(threads)}>
+          <MessageSquare size={12} />{threads}
+        </span>
+      {/if}
     </button>
+    {#if file.status !== 'deleted'}
+      {const label = $derived(t.editor.open(file.path))}
+      <button class="icon-button" aria-label={label} title={label} onclick={() => edit()}>
+        <SquareArrowOutUpRight size={14} />
+      </button>
+    {/if}
     <button
       class="icon-button"
       aria-label={revertLabel}
@@ -89,6 +120,9 @@
   label {
     gap: 2px;
     font-size: 12px;
+  }
+  .thread {
+    padding: 8px 12px 8px 42px;
   }
   .hunk {
     padding: 2px 10px 2px 60px;

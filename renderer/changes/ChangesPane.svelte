@@ -4,11 +4,13 @@
   import { VList } from 'virtua/svelte';
   import { t } from '../locale';
   import { useTimeTravel } from '../restore/time-travel';
+  import ReviewBar from '../review/ReviewBar.svelte';
   import Counts from '../ui/Counts.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
   import Segments from '../ui/Segments.svelte';
   import ChangeItemView from './ChangeItemView.svelte';
   import { diffLayout, type Changes } from './changes.svelte';
+  import RevertDialog from './RevertDialog.svelte';
 
   const { changes }: { changes: Changes } = $props();
   const travel = useTimeTravel();
@@ -21,7 +23,7 @@
 <header class="pane-bar row">
   <h2>{t.panes.changes}</h2>
   <select class="pill" aria-label={t.changes.scope} bind:value={changes.scope}>
-    {#each Object.entries(t.changes.scopes) as [scope, name] (scope)}
+    {#each Object.entries(changes.scopes) as [scope, name] (scope)}
       <option value={scope}>{name}</option>
     {/each}
   </select>
@@ -59,7 +61,7 @@
 {:else if current.state === 'failed'}
   <Placeholder kind="error" title={t.changes.failed} text={current.problem} />
 {:else}
-  {#if current.files.length === 0}
+  {#if changes.items.length === 0}
     <Placeholder title={t.changes.none} text={t.changes.noneText[changes.scope]} />
   {:else}
     <VList data={changes.items} getKey={({ key }) => key} style="flex: 1; margin-top: -1px">
@@ -67,12 +69,22 @@
     </VList>
   {/if}
   {#if current.omitted > 0}<p class="dim">{t.changes.omitted(current.omitted)}</p>{/if}
+  {#if current.outside.count > 0}
+    <p class="dim">{t.changes.outside(current.outside.count, current.outside.paths)}</p>
+  {/if}
   {#if !current.live}<p class="dim">{t.changes.notLive}</p>{/if}
+  {#if changes.comments.state?.problem}<p class="problem">{changes.comments.state.problem}</p>{/if}
+  <ReviewBar {changes} />
 {/if}
+
+{#if changes.aboutToDelete}<RevertDialog file={changes.aboutToDelete} {changes} />{/if}
 
 <style>
   select {
     flex: none;
+    max-width: 150px;
+    field-sizing: content;
+    text-overflow: ellipsis;
     background: var(--background);
   }
   /* What does not fit wraps out of sight, rather than being cut. */

@@ -1,15 +1,23 @@
 <script lang="ts">
+  import { t } from '../locale';
   import type { DiffRow, Line } from './diff-rows';
 
-  const { row }: { row: DiffRow } = $props();
+  const { row, oncomment }: { row: DiffRow; oncomment?: (line: Line) => void } = $props();
 </script>
 
-{#snippet side(line: Line | undefined)}
+{#snippet side(line: Line | undefined, takesComments = true)}
   <div
     class={['line mono', { added: line?.sign === '+', removed: line?.sign === '-', none: !line }]}
   >
     {#if line}
-      <span class="margin">{line.number}</span>
+      {#if oncomment && takesComments}
+        {const label = $derived(t.comments.on(line.number, line.sign === '-'))}
+        <button class="margin" aria-label={label} title={label} onclick={() => oncomment(line)}>
+          {line.number}
+        </button>
+      {:else}
+        <span class="margin">{line.number}</span>
+      {/if}
       <span class="margin sign">{line.sign}</span>
       <!-- eslint-disable-next-line svelte/no-at-html-tags -- the highlighter escapes the text -->
       <span class="text">{@html line.html()}</span>
@@ -22,7 +30,7 @@
 {:else if row.kind === 'line'}
   {@render side(row.line)}
 {:else}
-  <div class="pair">{@render side(row.left)}{@render side(row.right)}</div>
+  <div class="pair">{@render side(row.left, row.left?.sign === '-')}{@render side(row.right)}</div>
 {/if}
 
 <style>
@@ -51,6 +59,23 @@
     color: var(--dim);
     text-align: end;
     user-select: none;
+  }
+  button {
+    position: relative;
+    align-self: start;
+  }
+  .line:hover button::before,
+  button:focus-visible::before {
+    position: absolute;
+    top: 2px;
+    left: calc(100% + 1px);
+    width: 16px;
+    border-radius: 4px;
+    background: var(--accent);
+    color: var(--on-accent);
+    content: '+';
+    line-height: 16px;
+    text-align: center;
   }
   .sign {
     text-align: center;

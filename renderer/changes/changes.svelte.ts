@@ -1,17 +1,22 @@
 import { untrack } from 'svelte';
 import { SvelteMap } from 'svelte/reactivity';
 import type { Backend } from '../backend/backend.svelte';
-import type { ChangedFile, ChangeScope, ChangesState, Hunk } from '../backend/contract';
+import type { ChangedFile, ChangesState, DiffScope, Hunk, ThreadView } from '../backend/contract';
 import { t } from '../locale';
+import { Comments } from '../review/comments.svelte';
+import { threadItem, withThreads } from '../review/placement';
 import { messageOf } from '../ui/format';
 import { Stored } from '../ui/stored.svelte';
-import { diffRows, type DiffLayout, type DiffRow } from './diff-rows';
+import { diffRows, firstChangeOf, type DiffLayout, type DiffRow } from './diff-rows';
 
 export interface ChangeItem {
   key: string;
   path: string;
-  /** Absent for a file's heading. */
+  /** A file's heading has neither a row nor a thread. */
   row?: DiffRow;
+  thread?: ThreadView;
+  /** Whether the thread's line is not shown. */
+  isAdrift?: boolean;
 }
 
 interface Diff {
@@ -26,15 +31,45 @@ export const diffLayout = new Stored<DiffLayout>('diffLayout', 'unified');
 
 const MOST_VIEWED = 1000;
 const markOf = ({ path, version }: ChangedFile) => `${path} ${version}`;
-const chosenScope = new Stored<ChangeScope>('changeScope', 'uncommitted');
+const scopeOutsideWorktrees = new Stored<DiffScope>('changeScope', 'uncommitted');
 
 /** A workspace's changes. A file's lines are fetched only once part of it is on screen. */
 export class Changes {
   state = $state.raw<Exclude<ChangesState, { state: 'no_repository' }>>();
   inRepository = $state(true);
+  /** The file whose revert waits for a yes, as it was when that was asked for. */
+  aboutToDelete = $state.raw<ChangedFile>();
+  readonly comments: Comments;
   readonly files = $derived(this.state?.state === 'ready' ? this.state.files : []);
   readonly byPath = $derived(new Map(this.files.map((file) => [file.path, file])));
-  readonly items = $derived(this.files.flatMap((file) => this.#itemsOf(file)));
+  /** Threads on files that this scope does not list come last. */
+  readonly items = $derived.by(() => [
+    ...this.files.flatMap((file) => {
+      const [items, threads] = [this.#itemsOf(file), this.comments.byPath.get(file.path)];
+      return threads && !this.isFolded(file) ? withThreads(items, threads) : items;
+    }),
+    ...this.comments.threads
+      .filter(({ path }) => !this.byPath.has(path))
+      .map((thread) => threadItem(thread, true)),
+  ]);
+  /** The names of those that make sense here. */
+  readonly scopes = $derived.by((): Partial<Record<DiffScope, string>> => {
+    const { base, reviewedAt } = this.comments.state ?? {};
+    const { review, ...always } = t.changes.scopes;
+    return {
+      ...(base && { base: t.changes.since(base) }),
+      ...(reviewedAt && { review }),
+      ...always,
+    };
+  });
+  readonly #scope = $derived.by((): DiffScope => {
+    const { value } = this.#chosenScope;
+    const usual = this.comments.state?.inWorktree && this.scopes.base ? 'base' : 'uncommitted';
+    const scope = this.scopes[value] ? value : usual;
+    return scope === 'uncommitted' && !this.inRepository ? 'session' : scope;
+  });
+  readonly #knowsScopes = $derived.by(() => this.comments.state !== undefined);
+  readonly #scopeInWorktree: Stored<DiffScope>;
   readonly #diffs = new SvelteMap<string, Diff>();
   readonly #requestedVersions = new Map<string, string>();
   /** Where the user has folded or unfolded a file by hand. */
@@ -44,24 +79,37 @@ export class Changes {
 
   constructor(
     private readonly backend: Backend,
-    private readonly sessionId: string,
+    readonly sessionId: string,
   ) {
+    this.comments = new Comments(backend, sessionId);
+    this.#scopeInWorktree = new Stored<DiffScope>(`scope:${sessionId}`, 'base');
     this.#viewed = new Stored<string[]>(`viewed:${sessionId}`, []);
   }
 
-  get scope(): ChangeScope {
-    const { value } = chosenScope;
-    return value === 'uncommitted' && !this.inRepository ? 'session' : value;
+  get scope(): DiffScope {
+    return this.#scope;
   }
 
-  set scope(scope: ChangeScope) {
+  set scope(scope: DiffScope) {
     // Choosing it again looks again, as after a `git init`.
     if (scope === 'uncommitted') this.inRepository = true;
-    chosenScope.value = scope;
+    this.#chosenScope.value = scope;
   }
 
-  /** Returns the way to stop. */
+  /** For an effect. Returns the way to stop. */
   follow(): () => void {
+    $effect(() => (this.#knowsScopes ? this.#followScope() : undefined));
+    return this.comments.follow();
+  }
+
+  /** A file opens at its first change unless a line is given. Without a path, the folder opens. */
+  openInEditor(path?: string, line?: number): Promise<void> {
+    const hunk = this.#diffs.get(path ?? '')?.hunks[0];
+    line ??= hunk && firstChangeOf(hunk);
+    return this.backend.call('editor/open', { sessionId: this.sessionId, path, line });
+  }
+
+  #followScope(): () => void {
     untrack(() => this.#forget());
     return this.backend.subscribe(
       'changes',
@@ -118,6 +166,10 @@ export class Changes {
   toggleAll(): void {
     const fold = !this.files.every((file) => this.isFolded(file));
     for (const { path } of this.files) this.#folds.set(path, fold);
+  }
+
+  get #chosenScope(): Stored<DiffScope> {
+    return this.comments.state?.inWorktree ? this.#scopeInWorktree : scopeOutsideWorktrees;
   }
 
   get #common() {

@@ -9,6 +9,7 @@ export type DiffLayout = 'unified' | 'split';
 export interface Line {
   sign: ' ' | '+' | '-';
   number: number;
+  text: string;
   /** Colours the line when it is first drawn. */
   html: () => string;
 }
@@ -16,7 +17,7 @@ export interface Line {
 export type DiffRow =
   | { kind: 'note'; text: string }
   /** Stands before each hunk, and says how many lines were passed over. */
-  | { kind: 'hunk'; index: number; text: string }
+  | { kind: 'hunk'; index: number; text: string; firstChange: number }
   | { kind: 'line'; line: Line }
   | { kind: 'pair'; left: Line | undefined; right: Line | undefined };
 
@@ -38,11 +39,21 @@ export function diffRows(
     const skipped = start - next;
     next = start + hunk.newLines;
     const gap: DiffRow[] = [
-      { kind: 'hunk', index, text: skipped > 0 ? t.changes.unchanged(skipped) : '' },
+      {
+        kind: 'hunk',
+        index,
+        text: skipped > 0 ? t.changes.unchanged(skipped) : '',
+        firstChange: firstChangeOf(hunk),
+      },
     ];
     const sides = { language: languageOf(path), longest: whole ? Infinity : LONGEST_LINE };
     return gap.concat(hunkRows(hunk, layout, sides));
   });
+}
+
+/** As a line of the new file. */
+export function firstChangeOf({ newStart, lines }: Hunk): number {
+  return Math.max(1, newStart + lines.findIndex((line) => !line.startsWith(' ')));
 }
 
 interface SideOptions {
@@ -93,7 +104,7 @@ class Side {
 
   add(sign: Line['sign'], text: string): Line {
     const index = this.#texts.push(text.replace(/\r$/, '')) - 1;
-    return { sign, number: this.start + index, html: () => this.#html(index) };
+    return { sign, number: this.start + index, text, html: () => this.#html(index) };
   }
 
   #html(index: number): string {

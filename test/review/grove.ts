@@ -42,3 +42,12 @@ export async function startProject(files = { 'a.txt': lines() }, options = {}) {
     },
   };
 }
+
+/** Gives the way to read the latest event of a topic. */
+export async function follow(agent, topic, params = {}) {
+  let latest;
+  await agent.client.subscribe(topic, { sessionId: agent.id, ...params }, (event) => {
+    latest = event;
+  });
+  return () => latest;
+}

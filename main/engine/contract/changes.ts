@@ -3,13 +3,25 @@ import type { Hunk } from '../../core/views';
 import type { ChangedFile } from '../../git/changes';
 import { define, id, path } from './define';
 
-/** Since the latest turn that changed files began, since the session did, or since the last commit. */
-const scopes = z.enum(['turn', 'session', 'uncommitted']);
+/**
+ * Since the work left its base branch, since the last review, since the latest turn that changed
+ * files began, since the session did, or since the last commit.
+ */
+const scopes = z.enum(['base', 'review', 'turn', 'session', 'uncommitted']);
 
-export type ChangeScope = z.infer<typeof scopes>;
+export type DiffScope = z.infer<typeof scopes>;
+export type ChangeScope = Exclude<DiffScope, 'base' | 'review'>;
 
 export type ChangesState =
-  | { state: 'ready'; branch: string | null; files: ChangedFile[]; omitted: number; live: boolean }
+  | {
+      state: 'ready';
+      branch: string | null;
+      files: ChangedFile[];
+      omitted: number;
+      /** The changed files beyond the agent's subfolder, which would land too: some, and a count. */
+      outside: { paths: string[]; count: number };
+      live: boolean;
+    }
   | { state: 'no_repository' }
   | { state: 'failed'; problem: string };
 

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { ConflictHunk } from '../../review/conflict-markers';
+import type { Comment } from '../../review/record';
 import type { ConflictedFile } from '../../review/trial-merge';
-import { define, path } from './define';
+import { define, id, path } from './define';
 
 export type { ConflictedFile, ConflictHunk };
 
@@ -28,7 +29,44 @@ export interface ConflictForecast {
   problems: string[];
 }
 
+export interface ThreadView {
+  id: string;
+  /** Where its line is now. */
+  path: string;
+  line: number;
+  /** Whether it is about a removed line, numbered as in the old file. */
+  removed: boolean;
+  /** Whether the line has been changed since. */
+  outdated: boolean;
+  /** The line as it was, without the space around it. */
+  quote: string;
+  /** Empty while the first is being written. */
+  comments: Comment[];
+  resolvedBy: string | null;
+  /** How many of its comments wait to go to the agent. */
+  unsent: number;
+}
+
+export interface ReviewFacts {
+  inWorktree: boolean;
+  /** The branch that the scope `base` compares with. */
+  base: string | null;
+  /** False outside a repository, and before its first commit. */
+  canMark: boolean;
+  reviewedAt: number | null;
+}
+
+export interface ReviewState extends ReviewFacts {
+  threads: ThreadView[];
+  /** Why the comments cannot be read. */
+  problem: string | null;
+}
+
+export const LONGEST_COMMENT = 20_000;
+
 const name = z.string().max(500);
+const line = z.int().min(1);
+const thread = { sessionId: id, threadId: id };
 
 export const reviewCommands = {
   'conflicts/list': define<ConflictForecast>()('owner', { folder: path }),
@@ -38,8 +76,38 @@ export const reviewCommands = {
     first: name,
     second: z.optional(name),
   }),
+  /** Ties a thread to a line, given as it was shown. It is saved with its first comment. */
+  'comments/begin': define<{ threadId: string }>()('owner', {
+    sessionId: id,
+    path,
+    line,
+    removed: z.optional(z.boolean()),
+    quote: z.string().max(2 ** 21),
+  }),
+  'comments/add': define()('owner', {
+    ...thread,
+    text: z
+      .string()
+      .trim()
+      .min(1, 'the comment is empty')
+      .max(LONGEST_COMMENT, 'a comment holds at most 20,000 characters'),
+  }),
+  /** One comment, or without `commentId` the thread. */
+  'comments/delete': define()('owner', { ...thread, commentId: z.optional(id) }),
+  'comments/resolve': define()('owner', { ...thread, resolved: z.boolean() }),
+  /** All that wait, as one message. It also counts as a review. */
+  'comments/send': define<{ outcome: 'sent' | 'queued' }>()('owner', { sessionId: id }),
+  /** The scope `review` starts from the files as they are now. */
+  'review/mark': define()('owner', { sessionId: id }),
+  /** On the engine's machine. Without a path, the session's folder. */
+  'editor/open': define()('owner', {
+    sessionId: id,
+    path: z.optional(path),
+    line: z.optional(line),
+  }),
 };
 
 export const reviewTopics = {
+  review: define<{ type: 'snapshot' } & ReviewState>()('owner', { sessionId: id }),
   conflicts: define<{ type: 'snapshot' } & ConflictForecast>()('owner', { folder: path }),
 };

@@ -1,16 +1,48 @@
-import type { changeCommands, changeTopics } from '../contract/changes';
+import type { Dispose } from '../../core/emitter';
+import type { changeCommands, changeTopics, DiffScope } from '../contract/changes';
+import { Review } from '../restore/review';
+import type { AgentSession } from '../session/agent-session';
+import type { Workspace } from '../workspace';
+import type { Groves } from '../worktrees/groves';
 import type { CommandHandlers, TopicHandlers } from './types';
+
+const reviews = new WeakMap<AgentSession, Partial<Record<DiffScope, Review>>>();
+
+function reviewOf(session: AgentSession, scope: DiffScope): Review {
+  const known = reviews.get(session) ?? {};
+  reviews.set(session, known);
+  return (known[scope] ??= new Review(session, session.restorer, scope));
+}
+
+/** A base that takes the work in changes the diff, though no file of the worktree changes. */
+async function followBase(workspace: Workspace, groves: Groves): Promise<Dispose> {
+  let tip: string | undefined;
+  return (await groves.of(workspace)).progress.on((measured) => {
+    const own = measured.find(({ worktree }) => worktree.name === workspace.worktreeName);
+    if (own?.progress?.baseCommit !== tip) workspace.changes.poke();
+    tip = own?.progress?.baseCommit;
+  });
+}
 
 export const changeHandlers: CommandHandlers<typeof changeCommands> = {
   'changes/diff': async ({ sessionId, scope, path }, { sessions }) =>
-    (await sessions.get(sessionId)).reviews[scope].hunks(path),
+    reviewOf(await sessions.get(sessionId), scope).hunks(path),
   'changes/revert': async ({ sessionId, scope, path, version, hunk }, { sessions }) =>
-    (await sessions.get(sessionId)).reviews[scope].revert(path, version, hunk),
+    reviewOf(await sessions.get(sessionId), scope).revert(path, version, hunk),
 };
 
 export const changeFeeds: TopicHandlers<typeof changeTopics> = {
-  changes: async ({ sessionId, scope }, emit, { sessions }) =>
-    (await sessions.get(sessionId)).reviews[scope].subscribe((changes) =>
+  async changes({ sessionId, scope }, emit, { sessions, groves }) {
+    const session = await sessions.get(sessionId);
+    const { workspace } = session;
+    const hasBase = scope === 'base' && workspace.worktreeName !== undefined;
+    const unfollow = hasBase ? await followBase(workspace, groves) : undefined;
+    const stop = reviewOf(session, scope).subscribe((changes) =>
       emit({ type: 'snapshot', changes }),
-    ),
+    );
+    return () => {
+      stop();
+      unfollow?.();
+    };
+  },
 };

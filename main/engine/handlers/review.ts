@@ -1,6 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ConflictForecast, reviewCommands, reviewTopics } from '../contract/review';
+import { markReviewed } from '../review/baselines';
+import { Discussion } from '../review/discussion';
 import { Forecast, viewOf } from '../review/forecast';
+import { openInEditor } from '../review/open-in-editor';
 import type { CommandHandlers, TopicHandlers } from './types';
 
 export const reviewHandlers: CommandHandlers<typeof reviewCommands> = {
@@ -12,9 +15,40 @@ export const reviewHandlers: CommandHandlers<typeof reviewCommands> = {
     const { clashes } = forecast.latest ?? (await forecast.now());
     return clashes.find((it) => it.first.name === first && it.second?.name === second)?.files ?? [];
   },
+
+  'comments/begin': async ({ sessionId, removed = false, ...spot }, { sessions }) => ({
+    threadId: await Discussion.of(await sessions.get(sessionId)).begin({ ...spot, removed }),
+  }),
+
+  'comments/add': async ({ sessionId, threadId, text }, { sessions, caller }) =>
+    Discussion.of(await sessions.get(sessionId)).add(threadId, caller.name, text),
+
+  'comments/delete': async ({ sessionId, threadId, commentId }, { sessions }) =>
+    Discussion.of(await sessions.get(sessionId)).delete(threadId, commentId),
+
+  async 'comments/resolve'({ sessionId, threadId, resolved }, { sessions, caller }) {
+    const discussion = Discussion.of(await sessions.get(sessionId));
+    await discussion.resolve(threadId, resolved ? caller.name : undefined);
+  },
+
+  async 'comments/send'({ sessionId }, { sessions, caller }) {
+    const session = await sessions.get(sessionId);
+    return { outcome: await Discussion.of(session).send(session, caller.name) };
+  },
+
+  'review/mark': async ({ sessionId }, { sessions }) =>
+    markReviewed((await sessions.get(sessionId)).workspace),
+
+  'editor/open': async ({ sessionId, path, line }, { sessions }) =>
+    openInEditor((await sessions.get(sessionId)).workspace, path, line),
 };
 
 export const reviewFeeds: TopicHandlers<typeof reviewTopics> = {
+  review: async ({ sessionId }, emit, { sessions }) =>
+    Discussion.of(await sessions.get(sessionId)).subscribe((state) =>
+      emit({ type: 'snapshot', ...state }),
+    ),
+
   async conflicts({ folder }, emit, { groves }) {
     let told: ConflictForecast | undefined;
     return (await groves.at(folder)).grove.part(Forecast).on((outlook) => {

@@ -14,18 +14,23 @@ import { uncommitted, type Comparison } from '../../git/comparison';
 import { withoutHunk } from '../../git/hunks';
 import { currentBranch } from '../../git/repository';
 import { FileHistory } from '../../sessions/file-history';
-import type { ChangeScope, ChangesState } from '../contract/changes';
+import type { ChangesState, DiffScope } from '../contract/changes';
+import { sinceBase, sinceReview } from '../review/baselines';
 import type { ToolHost } from '../session/tool-host';
 import type { Restorer } from './restorer';
+
+const MOST_NAMED_OUTSIDE = 10;
 
 /** What the Changes pane shows of one session in one scope, and taking parts of it back. */
 export class Review {
   #files: ChangedFile[] = [];
+  /** What `#files` came from. */
+  #listed: Comparison | undefined;
 
   constructor(
     private readonly host: ToolHost,
     private readonly restorer: Restorer,
-    private readonly scope: ChangeScope,
+    private readonly scope: DiffScope,
   ) {}
 
   subscribe(listener: (changes: ChangesState) => void): Dispose {
@@ -42,6 +47,8 @@ export class Review {
     const stops = [this.host.workspace.changes.on(refresh), this.host.journal.reloaded.on(refresh)];
     refresh();
     return () => {
+      // Nothing keeps it current from here on.
+      this.#listed = undefined;
       listening = false;
       refresher.cancel();
       for (const stop of stops) stop();
@@ -49,10 +56,10 @@ export class Review {
   }
 
   async hunks(path: string): Promise<Hunk[]> {
-    const comparison = this.#comparison();
-    const file =
-      this.#files.find((each) => each.path === path) ?? (await this.#find(comparison, path));
-    return hunksOf(comparison, file);
+    const file = this.#files.find((each) => each.path === path);
+    if (file && this.#listed) return hunksOf(this.#listed, file);
+    const comparison = await this.#comparison();
+    return hunksOf(comparison, await this.#find(comparison, path));
   }
 
   /** Takes back one hunk, or without one the whole file, if it is still the version that was shown. */
@@ -63,7 +70,7 @@ export class Review {
       await this.restorer.exclusively(async () => {
         // Kept first: if the version still matches afterwards, this is what was shown.
         const current = await this.#keep(path);
-        const comparison = this.#comparison();
+        const comparison = await this.#comparison();
         const file = await this.#find(comparison, path);
         if (file.version !== version)
           throw new CoppiceError('failed', `${path} has changed since. Look at it again.`);
@@ -140,8 +147,10 @@ export class Review {
     return file;
   }
 
-  #comparison(): Comparison {
+  async #comparison(): Promise<Comparison> {
     const { workspace, journal, checkpoints } = this.host;
+    if (this.scope === 'base') return sinceBase(workspace);
+    if (this.scope === 'review') return sinceReview(workspace);
     if (this.scope === 'uncommitted') return uncommitted(workspace.git);
     const turns = new FileHistory(journal.log.tree.all).turns
       .map((turn) => turn.checkpoints.flatMap(({ changes }) => changes))
@@ -161,11 +170,14 @@ export class Review {
       const plainFolder = problem === undefined || problem.includes('not a git repository');
       return plainFolder ? { state: 'no_repository' } : { state: 'failed', problem };
     }
-    const [changes, branch = null] = await Promise.all([
-      listChanges(this.#comparison(), this.#files),
+    const comparison = await this.#comparison();
+    const [changes, branch = null, paths = []] = await Promise.all([
+      listChanges(comparison, this.#files),
       currentBranch(git),
+      comparison.outside?.(),
     ]);
-    this.#files = changes.files;
-    return { state: 'ready', ...changes, branch, live };
+    [this.#files, this.#listed] = [changes.files, comparison];
+    const outside = { paths: paths.slice(0, MOST_NAMED_OUTSIDE), count: paths.length };
+    return { state: 'ready', ...changes, branch, outside, live };
   }
 }

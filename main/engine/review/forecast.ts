@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { messageOf } from '../../core/errors';
 import { Coalescer } from '../../core/timing';
@@ -9,6 +8,7 @@ import { isThere } from '../../worktrees/worktrees';
 import type { Conflict, ConflictForecast, ConflictSide } from '../contract/review';
 import type { Grove } from '../worktrees/groves';
 import { measure, type Measured } from '../worktrees/progress';
+import { trialFolderOf } from './baselines';
 
 export interface Party extends Work {
   worktree: Worktree;
@@ -33,7 +33,7 @@ export class Forecast {
 
   constructor(private readonly grove: Grove) {
     const { store, projectId } = grove.worktrees;
-    const folder = join(grove.surroundings.home.projectFolder(projectId), 'trial-merges');
+    const folder = trialFolderOf({ surroundings: grove.surroundings, projectId });
     this.#forecaster = new Forecaster(store.git, new TrialMerger(store.git, folder));
   }
 

@@ -9,8 +9,16 @@ export const changes = {
     foldAll: 'Fold or unfold all files',
     none: 'No changes',
     scope: 'Which changes',
-    scopes: { turn: 'Last turn', session: 'This session', uncommitted: 'Uncommitted' },
+    since: (base: string) => `Since ${base}`,
+    scopes: {
+      review: 'Since last review',
+      turn: 'Last turn',
+      session: 'This session',
+      uncommitted: 'Uncommitted',
+    },
     noneText: {
+      base: 'What this branch would add to its base shows here as it happens.',
+      review: 'Nothing has changed since your last review.',
       turn: 'What the latest turn changes shows here as it happens.',
       session: 'What this agent changes shows here as it happens.',
       uncommitted: 'What differs from the last commit shows here as it happens.',
@@ -18,6 +26,17 @@ export const changes = {
     viewed: 'Viewed',
     revertFile: (path: string) => `Revert ${path}`,
     revertHunk: 'Revert hunk',
+    deleting: {
+      title: 'Delete this file?',
+      added: (path: string) => `${path} is new, so reverting it deletes it.`,
+      renamed: (path: string, from: string) =>
+        `Reverting deletes ${path}, with its edits, and brings back ${from}.`,
+      remedy: '/redo brings it back.',
+      confirm: 'Delete file',
+    },
+    outside: (amount: number, paths: string[]) =>
+      `${count(amount, 'file')} changed outside this folder: ${paths.join(', ')}` +
+      (amount > paths.length ? ', …' : ''),
     undoTurn: 'Undo the last turn',
     failed: 'The changes cannot be read',
     notLive: 'The folder is not watched, so this updates only when an agent acts.',

@@ -1,6 +1,40 @@
 import { count } from './count';
 
 export const review = {
+  comments: {
+    on: (line: number, removed: boolean) => `Comment on ${removed ? 'removed ' : ''}line ${line}`,
+    place: (line: number, removed: boolean) => `${removed ? 'removed ' : ''}line ${line}`,
+    thread: (path: string, place: string) => `Thread on ${path}, ${place}`,
+    count: (amount: number) => count(amount, 'thread'),
+    field: 'Comment',
+    placeholder: 'What should change, or what do you want to know?',
+    owner: 'You',
+    agent: 'Agent',
+    unsent: 'not sent',
+    outdated: 'line changed',
+    keep: 'Add to review',
+    keepHint: (key: string) => `Keeps it, to be sent with the others (${key}+Enter)`,
+    send: 'Send to agent',
+    sendHint: (key: string) => `Sends it and all others that wait (${key}+Shift+Enter)`,
+    sendAll: (amount: number) => `Send ${count(amount, 'comment')}`,
+    queued: 'The agent gets your comments after its current step.',
+    reply: 'Reply',
+    resolve: 'Resolve',
+    reopen: 'Reopen',
+    delete: 'Delete comment',
+    resolvedBy: (name: string) => `Resolved · ${name}`,
+    resolved: (amount: number) => `${amount} resolved`,
+    showResolved: 'Show or hide the resolved threads',
+    mark: 'Mark reviewed',
+    markHint: '“Since last review” will show what changes from now on',
+    marked: 'Marked as reviewed.',
+  },
+  editor: {
+    open: (path: string) => `Open ${path} in the editor`,
+    openAt: (line: number) => `Open line ${line} in the editor`,
+    openHunk: 'Open in editor',
+    openFolder: 'Open the folder in the editor',
+  },
   conflicts: {
     note: (other: string, file: string, moreFiles: number, moreOthers: number) =>
       `Will conflict with ${other} in ${file}` +

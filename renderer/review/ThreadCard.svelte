@@ -1,0 +1,116 @@
+<script lang="ts">
+  import SquareArrowOutUpRight from '@lucide/svelte/icons/square-arrow-out-up-right';
+  import Trash2 from '@lucide/svelte/icons/trash-2';
+  import type { ThreadView } from '../backend/contract';
+  import type { Changes } from '../changes/changes.svelte';
+  import { t } from '../locale';
+  import { revealHidden } from '../ui/format';
+  import { useServices } from '../ui/services';
+  import CommentField from './CommentField.svelte';
+
+  interface Props {
+    thread: ThreadView;
+    /** Whether its line is not above it. */
+    isAdrift: boolean;
+    changes: Changes;
+  }
+
+  const { thread, isAdrift, changes }: Props = $props();
+  const { toasts } = useServices();
+  const LONGEST_QUOTE = 300;
+  const comments = $derived(changes.comments);
+  const place = $derived(t.comments.place(thread.line, thread.removed));
+  const isResolved = $derived(thread.resolvedBy !== null);
+  const nameOf = (author: string) => (author === 'owner' ? t.comments.owner : author);
+</script>
+
+<article class={{ resolved: isResolved }} aria-label={t.comments.thread(thread.path, place)}>
+  {#if isAdrift || thread.outdated}
+    <p class="row dim small">
+      {#if !changes.byPath.has(thread.path)}<span class="mono clip">{thread.path}</span>{/if}
+      {#if thread.outdated}<span class="pill">{t.comments.outdated}</span>{/if}
+      <code class="clip grow">{revealHidden(thread.quote.slice(0, LONGEST_QUOTE))}</code>
+    </p>
+  {/if}
+  {#each thread.comments as { id, author, byAgent, text, sentTo }, index (id)}
+    <div>
+      <p class="row dim small">
+        <span class="clip">
+          {byAgent ? t.comments.agent : nameOf(author)}{index === 0 ? ` · ${place}` : ''}
+        </span>
+        {#if !byAgent && !sentTo && !isResolved}<span class="pill">{t.comments.unsent}</span>{/if}
+        <span class="grow"></span>
+        <button
+          class="icon-button"
+          aria-label={t.comments.delete}
+          title={t.comments.delete}
+          onclick={() => comments.delete(thread.id, id).catch(toasts.report)}
+        >
+          <Trash2 size={13} />
+        </button>
+      </p>
+      <p class="text">{text}</p>
+    </div>
+  {/each}
+  {#if comments.drafts.has(thread.id)}
+    <CommentField {thread} {comments} />
+  {:else}
+    <footer class="row">
+      <button class="button" onclick={() => comments.write(thread.id)}>{t.comments.reply}</button>
+      <button
+        class="button"
+        onclick={() => comments.resolve(thread.id, !isResolved).catch(toasts.report)}
+      >
+        {isResolved ? t.comments.reopen : t.comments.resolve}
+      </button>
+      <span class="dim small grow clip">
+        {thread.resolvedBy === null ? '' : t.comments.resolvedBy(nameOf(thread.resolvedBy))}
+      </span>
+      {#if !thread.removed}
+        {const label = $derived(t.editor.openAt(thread.line))}
+        <button
+          class="icon-button"
+          aria-label={label}
+          title={label}
+          onclick={() => changes.openInEditor(thread.path, thread.line).catch(toasts.report)}
+        >
+          <SquareArrowOutUpRight size={13} />
+        </button>
+      {/if}
+    </footer>
+  {/if}
+</article>
+
+<style>
+  article {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 8px;
+    padding: 8px 8px 10px 12px;
+    border: 1px solid var(--strong-line);
+    border-radius: 8px;
+    background: var(--raised);
+  }
+  .resolved .text {
+    color: var(--dim);
+  }
+  .small,
+  footer {
+    font-size: 12px;
+  }
+  .pill {
+    flex: none;
+    padding-block: 0;
+    font-size: 11px;
+  }
+  .icon-button {
+    height: 22px;
+  }
+  footer .button {
+    padding: 2px 10px;
+  }
+  .text {
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+</style>

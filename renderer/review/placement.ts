@@ -1,0 +1,36 @@
+import type { ThreadView } from '../backend/contract';
+import type { ChangeItem } from '../changes/changes.svelte';
+import type { DiffRow, Line } from '../changes/diff-rows';
+import { groupBy } from './group-by';
+
+/** Puts each thread under its line, or under the file's heading where that line is not shown. */
+export function withThreads(items: ChangeItem[], threads: ThreadView[]): ChangeItem[] {
+  const indexes = new Map<Line, number>();
+  for (const [index, { row }] of items.entries())
+    for (const line of linesOf(row)) indexes.set(line, index);
+  const lines = [...indexes.keys()];
+  const kept = new Map(lines.filter(({ sign }) => sign !== '-').map((it) => [it.number, it]));
+  // The old side differs from scope to scope, so a removed line is known by its text.
+  const removedLine = ({ quote, line }: ThreadView) =>
+    lines
+      .filter(({ sign, text }) => sign === '-' && text.trim() === quote)
+      .sort((a, b) => Math.abs(a.number - line) - Math.abs(b.number - line))[0];
+  const byIndex = groupBy(threads, (thread) => {
+    const line = thread.removed ? removedLine(thread) : kept.get(thread.line);
+    return (line && indexes.get(line)) ?? 0;
+  });
+  return items.flatMap((item, index) => {
+    const below = byIndex.get(index);
+    return below ? [item, ...below.map((thread) => threadItem(thread, index === 0))] : item;
+  });
+}
+
+export function threadItem(thread: ThreadView, isAdrift: boolean): ChangeItem {
+  return { key: `\0${thread.id}`, path: thread.path, thread, isAdrift };
+}
+
+function linesOf(row: DiffRow | undefined): Line[] {
+  if (row?.kind === 'line') return [row.line];
+  if (row?.kind !== 'pair') return [];
+  return [row.left?.sign === '-' ? row.left : undefined, row.right].filter((it) => !!it);
+}
