@@ -29,6 +29,7 @@ interface Standing {
 }
 
 const MOST_LANDINGS_TRIED = 20;
+const MERGES_AT_ONCE = 6;
 
 /** Finds the conflicts among pieces of work. Only what has changed since last time is merged. */
 export class Forecaster {
@@ -42,30 +43,32 @@ export class Forecaster {
 
   /** One call at a time. `areRivals` names pairs of which only one is meant to land. */
   async forecast<Side extends Work>(all: Side[], areRivals: (a: Side, b: Side) => boolean) {
-    const clashes: Clash<Side>[] = [];
     const problems: string[] = [];
     const failed = (one: string, other: string) => (error: unknown) =>
       void problems.push(`${one} could not be merged with ${other}: ${messageOf(error)}`);
-    const earlier: [Side, Standing][] = [];
-    for (const work of all) {
+    const unlanded = await inBatches(all, async (work) => {
       const standing = await this.#standings
         .recall(`${work.commit} ${work.baseCommit}`, () => this.#standingOf(work))
         .catch(failed(work.name, work.base));
-      if (!standing) continue;
-      const { conflicts, forkPoint, footprint } = standing;
-      if (conflicts.length > 0) clashes.push({ first: work, forkPoint, files: conflicts });
-      for (const [first, its] of earlier) {
-        if (first.base !== work.base || areRivals(first, work)) continue;
-        if (!mayCollide(its.footprint, footprint)) continue;
-        const merge = async () => (await this.merger.merge(first.commit, work.commit)).files;
-        const found = await this.#pairs
-          .recall(`${first.commit} ${work.commit}`, merge)
-          .catch(failed(first.name, work.name));
-        const files = (found ?? []).flatMap((file) => betweenThem(file, its, standing) ?? []);
-        if (files.length > 0) clashes.push({ first, second: work, files });
-      }
-      earlier.push([work, standing]);
-    }
+      return standing && { work, ...standing };
+    });
+    const withBase = unlanded
+      .filter(({ conflicts }) => conflicts.length > 0)
+      .map(({ work, forkPoint, conflicts }) => ({ first: work, forkPoint, files: conflicts }));
+    const pairs = unlanded
+      .flatMap((a, index) => unlanded.slice(index + 1).map((b) => [a, b] as const))
+      .filter(([a, b]) => a.work.base === b.work.base && !areRivals(a.work, b.work))
+      .filter(([a, b]) => mayCollide(a.footprint, b.footprint));
+    const withEachOther = await inBatches(pairs, async ([a, b]) => {
+      const [first, second] = [a.work, b.work];
+      const merge = async () => (await this.merger.merge(first.commit, second.commit)).files;
+      const found = await this.#pairs
+        .recall(`${first.commit} ${second.commit}`, merge)
+        .catch(failed(first.name, second.name));
+      const files = (found ?? []).flatMap((file) => betweenThem(file, a, b) ?? []);
+      return files.length > 0 ? { first, second, files } : undefined;
+    });
+    const clashes: Clash<Side>[] = [...withBase, ...withEachOther];
     this.#standings.forgetUnused();
     this.#pairs.forgetUnused();
     return { clashes, problems };
@@ -108,6 +111,17 @@ function betweenThem(file: ConflictedFile, a: Standing, b: Standing): Conflicted
   ];
   const hunks = file.hunks.filter(({ sides }) => !known.some((it) => isDeepStrictEqual(it, sides)));
   return hunks.length > 0 || file.hunks.length === 0 ? { ...file, hunks } : undefined;
+}
+
+/** The results in order, without those that are `undefined`. */
+async function inBatches<Item, Result>(
+  items: Item[],
+  work: (item: Item) => Promise<Result | undefined>,
+): Promise<Result[]> {
+  const results: (Result | undefined)[] = [];
+  for (let start = 0; start < items.length; start += MERGES_AT_ONCE)
+    results.push(...(await Promise.all(items.slice(start, start + MERGES_AT_ONCE).map(work))));
+  return results.filter((result) => result !== undefined);
 }
 
 /** Results, kept for as long as each round asks for them again. */
