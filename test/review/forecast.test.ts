@@ -85,6 +85,17 @@ test('work for different bases never meets', async () => {
   expect(await forecastOf(project)).toEqual([]);
 });
 
+test('the attempts of a race conflict with others, but not with each other', async () => {
+  const project = await startProject();
+  const { worktrees } = await project.engine.services.groves.at(project.world.project);
+  for (const name of ['first', 'second', 'other']) {
+    await project.worktree(name, { 'a.txt': lines({ 5: name }) });
+    const race = name === 'other' ? undefined : 'one';
+    await worktrees.store.records.save({ ...(await worktrees.store.get(name)), race });
+  }
+  expect(await forecastOf(project)).toEqual(['first+other: a.txt', 'second+other: a.txt']);
+});
+
 test('no merge driver runs, while git’s own union merge counts', async () => {
   const attributes = 'a.txt merge=mine\nlog.txt merge=union\n';
   const project = await startProject({

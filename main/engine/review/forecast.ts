@@ -115,8 +115,7 @@ const baseOf = ({ base }: Party): ConflictSide => ({ type: 'base', name: base, t
 
 /** The attempts of one race. */
 function areRivals(a: Party, b: Party): boolean {
-  const raceOf = ({ worktree }: Party) => ('race' in worktree ? worktree.race : undefined);
-  return raceOf(a) !== undefined && raceOf(a) === raceOf(b);
+  return a.worktree.race !== undefined && a.worktree.race === b.worktree.race;
 }
 
 /** Without the hunks, which are fetched when someone wants to see them. */
