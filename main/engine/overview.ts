@@ -8,6 +8,7 @@ import { Coalescer } from '../core/timing';
 import { isLocked } from '../files/lock';
 import { describeSession, listSessions, logPath, sessionIdOf } from '../sessions/listing';
 import type { SavedSession } from '../sessions/listing';
+import { standingOf } from './board/standing';
 import type { Focus, OverviewEvent, Project, SessionSummary } from './contract/projects';
 import type { Projects } from './projects';
 import { statusAtRest } from './session/status';
@@ -112,7 +113,24 @@ export class Overview {
 }
 
 async function summaryOf(saved: SavedSession, projectId: string): Promise<SessionSummary> {
-  const { id, cwd, title, createdAt, updatedAt, lastEnd } = saved;
-  const status = statusAtRest(lastEnd, lastEnd === undefined && (await isLocked(saved.path)));
-  return { id, projectId, cwd, title, status, activity: null, createdAt, updatedAt };
+  const { id, cwd, title, createdAt, updatedAt, lastEnd, holdsRestore } = saved;
+  const lockedByOther = title !== '' && lastEnd === undefined && (await isLocked(saved.path));
+  const cause = saved.endedByClosing ? undefined : lastEnd;
+  const status = title ? statusAtRest(cause, lockedByOther) : 'idle';
+  return {
+    id,
+    projectId,
+    cwd,
+    title,
+    hasStarted: title !== '',
+    holdsRestore,
+    status,
+    activity: null,
+    approval: null,
+    hasPlan: status === 'done' && saved.isPlanning,
+    ...standingOf(status, saved.end),
+    runningSince: null,
+    createdAt,
+    updatedAt,
+  };
 }

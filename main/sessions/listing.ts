@@ -2,7 +2,8 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { CoppiceError, ignoreMissing } from '../core/errors';
 import type { EndCause } from '../core/hooks';
-import { parseEntry, parseHeader } from './entries';
+import type { RunEnd } from '../core/loop';
+import { parseEntry, parseHeader, type Entry } from './entries';
 import { readEdge } from './log';
 import { Reading } from './reading';
 
@@ -16,7 +17,17 @@ export interface SavedSession {
   updatedAt: number;
   /** `undefined` if a run is going on, or was cut short. */
   lastEnd: EndCause | undefined;
+  /** The whole of that end. */
+  end: RunEnd | undefined;
+  endedByClosing: boolean;
+  isPlanning: boolean;
+  /** Only told of a session without a title. */
+  holdsRestore: boolean;
 }
+
+/** Its value is the id of the `run_end` that Coppice's closing brought about, not the user's stop. */
+export const CLOSED_KEY = 'coppice.closedAt';
+const PLAN_KEY = 'coppice.plan';
 
 const EXTENSION = '.jsonl';
 const EDGE_BYTES = 16_384;
@@ -60,18 +71,37 @@ export async function describeSession(path: string): Promise<SavedSession | unde
   const id = basename(path, EXTENSION);
   const { header, intact } = parseHeader(start[0] ?? '', id);
   if (!intact && !start.some(parseEntry)) return undefined;
-  const readingOf = (lines: string[]) =>
-    new Reading(lines.flatMap((line) => parseEntry(line) ?? []));
-  const last = readingOf(end);
+  const entriesOf = (lines: string[]) => lines.flatMap((line) => parseEntry(line) ?? []);
+  const lastEntries = entriesOf(end);
+  const last = new Reading(lastEntries);
+  const title = last.title || new Reading(entriesOf(start)).title;
   return {
     id,
     path,
     cwd: header.cwd,
-    title: last.title || readingOf(start).title,
+    title,
     createdAt: header.createdAt || Math.floor(info.birthtimeMs),
     updatedAt: last.updatedAt || Math.floor(info.mtimeMs),
     lastEnd: last.lastEnd?.cause,
+    end: last.lastEnd,
+    endedByClosing: endedByClosing(last),
+    isPlanning: isPlanning(last),
+    // Choices alone never fill an edge, so a longer log holds more.
+    holdsRestore: !title && (info.size > EDGE_BYTES || holdsRestore(lastEntries)),
   };
+}
+
+export function endedByClosing({ lastEnd, state }: Reading): boolean {
+  return lastEnd !== undefined && 'id' in lastEnd && state.get(CLOSED_KEY) === lastEnd.id;
+}
+
+/** Whether its last request was made in plan mode, which has not been left since. */
+export function isPlanning({ state, choices }: Reading): boolean {
+  return Boolean(state.get(PLAN_KEY)) && (choices.mode ?? 'plan') === 'plan';
+}
+
+export function holdsRestore(entries: Iterable<Entry>): boolean {
+  return [...entries].some(({ type }) => type === 'restore' || type === 'rewind');
 }
 
 async function sessionIds(folder: string): Promise<string[]> {

@@ -5,7 +5,7 @@ import { Agent, createWorld, startEngine } from '../support/agent';
 export async function startProject({ check, settings, ...options } = {}) {
   const world = await createWorld({
     files: { 'a.txt': 'one\n' },
-    settings: { worktree: { check, sandbox: false }, sandbox: { enabled: false }, ...settings },
+    settings: { worktree: { check }, ...settings },
     ...options,
   });
   return connect(world);

@@ -1,4 +1,5 @@
-import { define, path } from './define';
+import type { Mode } from '../../core/permissions';
+import { define, id, path } from './define';
 import { oneWorktree } from './worktrees';
 
 export interface CheckResult {
@@ -24,7 +25,17 @@ export interface CheckView {
   latest: (Pick<CheckResult, 'passed' | 'finishedAt' | 'durationMs'> & { stale: boolean }) | null;
 }
 
+export interface Figures {
+  /** In US dollars. `null` if a price is unknown. */
+  cost: number | null;
+  /** What it has changed. `null` in a worktree, whose progress tells that. */
+  lines: { files: number; added: number; removed: number } | null;
+}
+
 export const boardCommands = {
+  'session/figures': define<Figures>()('owner', { sessionId: id }),
+  /** What an agent in that folder starts with if nothing is chosen. */
+  'session/defaults': define<{ model: string | null; mode: Mode }>()('owner', { folder: path }),
   /** Returns when it has ended. `null` where no check is set, or if it was stopped. */
   'check/run': define<CheckResult | null>()('owner', oneWorktree),
   'check/cancel': define()('owner', oneWorktree),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Approval } from './approvals';
 import { define, id, path } from './define';
 import type { SessionStatus } from './sessions';
 
@@ -15,9 +16,22 @@ export interface SessionSummary {
   cwd: string;
   /** Empty until the first message. */
   title: string;
+  /** False until a message is in its log, also while the first waits for a worktree's set-up. */
+  hasStarted: boolean;
+  /** It has no message, but something was taken back in it that a redo can bring back. */
+  holdsRestore: boolean;
   status: SessionStatus;
   /** The call that is running. */
   activity: { tool: string; summary: string } | null;
+  /** The first call that waits for an answer. */
+  approval: Approval | null;
+  /** Its finished turn ended with a plan for the user to accept. */
+  hasPlan: boolean;
+  /** Why its turn failed. */
+  problem: string | null;
+  /** Its turn was cut short by something that passes: a restart, the network, a quota. */
+  canContinue: boolean;
+  runningSince: number | null;
   createdAt: number;
   updatedAt: number;
 }

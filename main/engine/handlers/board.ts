@@ -1,5 +1,7 @@
+import { DEFAULTS } from '../../config/schema';
 import { Coalescer } from '../../core/timing';
 import { Checks, CheckStopped } from '../board/checks';
+import { figuresOf } from '../board/figures';
 import type { boardCommands, boardTopics } from '../contract/board';
 import type { Measured } from '../worktrees/progress';
 import type { CommandHandlers, TopicHandlers } from './types';
@@ -7,6 +9,18 @@ import type { CommandHandlers, TopicHandlers } from './types';
 const SETTLE_MS = 20;
 
 export const boardHandlers: CommandHandlers<typeof boardCommands> = {
+  'session/figures': async ({ sessionId }, { sessions }) =>
+    figuresOf(await sessions.get(sessionId)),
+
+  async 'session/defaults'(params, { projects, sessions, models }) {
+    const { id, folder } = await projects.identify(params.folder);
+    const configuration = await (await sessions.workspace(id, folder)).reloadConfiguration();
+    return {
+      model: (await models.defaultName(configuration)) ?? null,
+      mode: configuration.settings.permissions?.mode ?? DEFAULTS.mode,
+    };
+  },
+
   async 'check/run'({ folder, name }, { groves }) {
     const checks = (await groves.at(folder)).grove.part(Checks);
     return checks.run(name).catch((error: unknown) => {

@@ -11,6 +11,7 @@ import { definedOnly } from '../../core/json';
 import type { Retry } from '../../core/reply';
 import type { Choices, NoticeLevel, SessionHandle, SessionInfo } from '../../core/session-handle';
 import { isLocked } from '../../files/lock';
+import { CLOSED_KEY, endedByClosing } from '../../sessions/listing';
 import type { SessionLog } from '../../sessions/log';
 import type { ChangeScope } from '../contract/changes';
 import type { SessionSummary } from '../contract/projects';
@@ -27,7 +28,11 @@ import { ModelChoice } from './model-choice';
 import { pageOf } from './rows';
 import { DAMAGE_KEY, Runner } from './runner';
 import { statusAtRest } from './status';
+import { summaryOf } from './summary';
 import type { RunOptions, TurnHost } from './turn';
+
+const CLOSED_NOTE =
+  'It was not the user who stopped you: Coppice was closed. Go on with that work.';
 
 /** One conversation: what it can be asked to do, and the state that its watchers see. */
 export class AgentSession implements TurnHost {
@@ -49,6 +54,7 @@ export class AgentSession implements TurnHost {
   readonly #runner: Runner;
   #retry: SessionState['retry'] = null;
   #lockedByOther = false;
+  #runningSince: number | null = null;
   /** The damaged lines that an earlier process has warned of. */
   readonly #reportedDamage: Set<number>;
   #published: SessionState;
@@ -101,18 +107,7 @@ export class AgentSession implements TurnHost {
   }
 
   get summary(): SessionSummary {
-    const { reading, log } = this.journal;
-    const call = this.feed.runningCall;
-    return {
-      id: this.id,
-      projectId: this.workspace.projectId,
-      cwd: this.workspace.cwd,
-      title: reading.title,
-      status: this.#status(),
-      activity: call ? { tool: call.tool, summary: call.summary } : null,
-      createdAt: log.header.createdAt,
-      updatedAt: reading.updatedAt || log.header.createdAt,
-    };
+    return summaryOf(this, this.#status(), this.#runningSince);
   }
 
   subscribe(listener: (event: SessionEvent) => void): Dispose {
@@ -141,6 +136,9 @@ export class AgentSession implements TurnHost {
     // A request may not end with the model's own words.
     const needsCue = last.role === 'assistant' && this.inbox.isEmpty && !this.isRunning;
     if (needsCue) this.inbox.notes.push('Go on.');
+    const { notes } = this.inbox;
+    const wasClosed = endedByClosing(this.journal.reading) && !this.isRunning;
+    if (wasClosed && !notes.includes(CLOSED_NOTE)) notes.push(CLOSED_NOTE);
     await this.#runner.start();
   }
 
@@ -195,6 +193,7 @@ export class AgentSession implements TurnHost {
   publish(): void {
     const [before, state] = [this.#published, this.#state()];
     this.#published = state;
+    this.#runningSince = this.isRunning ? (this.#runningSince ?? Date.now()) : null;
     const changes = Object.entries(state).filter(
       ([key, value]) => !isDeepStrictEqual(value, before[key as keyof SessionState]),
     );
@@ -203,10 +202,23 @@ export class AgentSession implements TurnHost {
   }
 
   async close(): Promise<void> {
+    const endBefore = this.journal.reading.lastEnd;
+    const wasRunning = this.isRunning;
     await this.#runner.close();
+    const isNewEnd = wasRunning && this.journal.reading.lastEnd !== endBefore;
+    if (isNewEnd) await this.#noteClosing().catch(() => undefined);
     await this.journal.log.flush().catch(() => undefined);
     if (this.journal.log.path) return;
     await rm(join(this.outputFolder, '..'), { recursive: true, force: true });
+  }
+
+  /** So that the next process takes the turn for interrupted, and not for stopped. */
+  async #noteClosing(): Promise<void> {
+    const end = this.journal.log.branch.findLast((entry) => entry.type === 'run_end');
+    if (end?.cause !== 'aborted') return;
+    await this.journal.hold();
+    this.journal.append({ type: 'state', key: CLOSED_KEY, value: end.id });
+    await this.journal.letGo();
   }
 
   #snapshot(): SessionEvent {
@@ -224,8 +236,9 @@ export class AgentSession implements TurnHost {
 
   #status(): SessionStatus {
     if (this.isRunning) return this.approvals.waiting.length > 0 ? 'approval' : 'working';
-    const { messages, lastEnd } = this.journal.reading;
-    return messages.length === 0 ? 'idle' : statusAtRest(lastEnd?.cause, this.#lockedByOther);
+    const { reading } = this.journal;
+    const cause = endedByClosing(reading) ? undefined : reading.lastEnd?.cause;
+    return reading.messages.length === 0 ? 'idle' : statusAtRest(cause, this.#lockedByOther);
   }
 
   #info(): SessionInfo {

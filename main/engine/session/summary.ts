@@ -1,0 +1,33 @@
+import { holdsRestore, isPlanning } from '../../sessions/listing';
+import { standingOf } from '../board/standing';
+import type { SessionSummary } from '../contract/projects';
+import type { SessionStatus } from '../contract/sessions';
+import type { TurnHost } from './turn';
+
+/** What the sidebar and the board show of a session that is in memory. */
+export function summaryOf(
+  { id, workspace, journal, feed, inbox, approvals }: TurnHost & { id: string },
+  status: SessionStatus,
+  runningSince: number | null,
+): SessionSummary {
+  const { reading, log } = journal;
+  const call = feed.runningCall;
+  const hasStarted = reading.title !== '';
+  return {
+    id,
+    projectId: workspace.projectId,
+    cwd: workspace.cwd,
+    // The first message may wait for minutes while its worktree is set up.
+    title: reading.title || (/\S.{0,79}/u.exec(inbox.first?.text ?? '')?.[0].trim() ?? ''),
+    hasStarted,
+    holdsRestore: !hasStarted && holdsRestore(log.tree.all),
+    status,
+    activity: call ? { tool: call.tool, summary: call.summary } : null,
+    approval: approvals.waiting[0] ?? null,
+    hasPlan: status === 'done' && isPlanning(reading),
+    ...standingOf(status, reading.lastEnd),
+    runningSince,
+    createdAt: log.header.createdAt,
+    updatedAt: reading.updatedAt || log.header.createdAt,
+  };
+}
