@@ -21,6 +21,11 @@ const bridge: DesktopBridge<File> = {
   pickFolder: () => ipcRenderer.invoke(channel('coppice:pick-folder')),
   pathOf: (file) => webUtils.getPathForFile(file),
   copy: (text) => ipcRenderer.invoke(channel('coppice:copy'), text),
+  notify: (notice) => ipcRenderer.send(channel('coppice:notify'), notice),
+  onOpen(listener) {
+    ipcRenderer.on(channel('coppice:open'), (_event, sessionId: string) => listener(sessionId));
+  },
+  setBadge: (count) => ipcRenderer.send(channel('coppice:badge'), count),
   quit: () => ipcRenderer.send(channel('coppice:quit')),
 };
 

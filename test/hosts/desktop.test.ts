@@ -136,3 +136,67 @@ test.skipIf(process.platform === 'win32')(
       .toBe('Bearer from-profile');
   },
 );
+
+test('closing the window or quitting asks first, but only while an agent works', async () => {
+  const world = await createWorld({ script: [{ hang: true }] });
+  const desktop = await launchDesktop(world);
+  const { seen, window, electron } = desktop;
+  const isHeldBack = (emitter, name) => {
+    let prevented = false;
+    emitter.emit(name, { preventDefault: () => (prevented = true) });
+    return prevented;
+  };
+  expect([isHeldBack(window, 'close'), isHeldBack(electron.app, 'before-quit')]).not.toContain(
+    true,
+  );
+
+  const page = pageOf(desktop);
+  const { sessionId } = await page.call('session/start', { folder: world.project });
+  await page.call('session/send', { sessionId, text: 'Take your time' });
+  seen.buttonToPress = 'Keep Working';
+  expect([isHeldBack(window, 'close'), isHeldBack(electron.app, 'before-quit')]).toEqual([
+    true,
+    true,
+  ]);
+  await expect.poll(() => world.model.requests).toHaveLength(1);
+  expect(seen).toMatchObject({ questions: ['An agent is still working.'], quit: false });
+
+  seen.buttonToPress = 'Quit';
+  await expect.poll(() => isHeldBack(electron.app, 'before-quit')).toBe(false);
+  expect([seen.quit, isHeldBack(window, 'close')]).toEqual([true, false]);
+});
+
+test('the right button offers spellings and the clipboard, where they apply', async () => {
+  const { seen, window } = await launchDesktop(await createWorld());
+  const click = (params) => window.webContents.emit('context-menu', {}, params);
+  click({ isEditable: false, selectionText: '' });
+  click({ isEditable: false, selectionText: 'words' });
+  click({
+    isEditable: true,
+    misspelledWord: 'teh',
+    dictionarySuggestions: ['the'],
+    editFlags: { canCut: true, canCopy: true, canPaste: false, canSelectAll: true },
+  });
+  const enabled = (items) =>
+    items.flatMap(({ label, role, enabled = true }) => (enabled && (label ?? role)) || []);
+  expect(seen.popups.map(enabled)).toEqual([
+    ['copy'],
+    ['the', 'Add to Dictionary', 'cut', 'copy', 'selectAll'],
+  ]);
+  seen.popups[1][0].click();
+  expect(seen.corrections).toEqual(['the']);
+});
+
+test("an agent's latest notification leads to it, and the badge is set", async () => {
+  const { seen, bridge } = await launchDesktop(await createWorld());
+  const opened = [];
+  bridge.onOpen((sessionId) => opened.push(sessionId));
+  bridge.notify({ sessionId: 'a', title: 'Fix it', body: 'Waiting for approval' });
+  bridge.notify({ sessionId: 'a', title: 'Fix it', body: 'Done' });
+  bridge.notify({ title: 7 });
+  bridge.setBadge(1);
+  bridge.setBadge('many');
+  expect(seen.notifications).toMatchObject([{ options: { title: 'Fix it', body: 'Done' } }]);
+  seen.notifications[0].emit('click');
+  expect([opened, seen.badge, seen.timesShown]).toEqual([['a'], 1, 2]);
+});

@@ -12,6 +12,13 @@ export function createElectron({ isFirstInstance = true } = {}) {
     opened: [] as string[],
     errors: [] as string[],
     clipboard: '',
+    badge: 0,
+    timesShown: 0,
+    notifications: [] as Notification[],
+    popups: [] as unknown[],
+    corrections: [] as string[],
+    questions: [] as string[],
+    buttonToPress: '',
     quit: false,
     exitCode: undefined as number | undefined,
     folderToPick: '',
@@ -30,6 +37,7 @@ export function createElectron({ isFirstInstance = true } = {}) {
       } as Partial<Electron.Session> as Electron.Session,
       setWindowOpenHandler: (handler) => void (this.openHandler = handler),
       isDestroyed: () => false,
+      replaceMisspelling: (word) => void seen.corrections.push(word),
       send: (channel, ...args) => void ipcRenderer.emit(channel, {}, ...structuredClone(args)),
     });
 
@@ -41,8 +49,23 @@ export function createElectron({ isFirstInstance = true } = {}) {
         getNormalBounds: () => ({ x: 10, y: 20, width: 900, height: 700 }),
         isMaximized: () => false,
         isMinimized: () => false,
-        focus: () => undefined,
+        isDestroyed: () => false,
+        show: () => void seen.timesShown++,
+        hide: () => undefined,
+        flashFrame: (flag) => void (seen.badge = Number(flag)),
       } satisfies Partial<Electron.BrowserWindow>);
+    }
+  }
+
+  class Notification extends EventEmitter {
+    static isSupported = () => true;
+
+    constructor(readonly options: Electron.NotificationConstructorOptions) {
+      super();
+      Object.assign(this, {
+        show: () => void seen.notifications.push(this),
+        close: () => void (seen.notifications = seen.notifications.filter((each) => each !== this)),
+      } satisfies Partial<Electron.Notification>);
     }
   }
 
@@ -63,6 +86,7 @@ export function createElectron({ isFirstInstance = true } = {}) {
 
   const electron = {
     BrowserWindow,
+    Notification,
     ipcMain,
     ipcRenderer,
     app: emitter<Electron.App>({
@@ -71,12 +95,14 @@ export function createElectron({ isFirstInstance = true } = {}) {
       requestSingleInstanceLock: () => isFirstInstance,
       getPath: () => process.env.HOME ?? '',
       getVersion: () => '0.0.0',
+      setBadgeCount: (count = 0) => (seen.badge = count) >= 0,
       quit: () => void (seen.quit = true),
       exit: (code) => void (seen.exitCode = code),
     }),
     Menu: {
-      buildFromTemplate: (template) => (seen.menu = template) as unknown as Electron.Menu,
-      setApplicationMenu: () => undefined,
+      buildFromTemplate: (items) =>
+        ({ items, popup: () => seen.popups.push(items) }) as unknown as Electron.Menu,
+      setApplicationMenu: (menu) => void (seen.menu = menu?.items ?? []),
     } satisfies Partial<typeof Electron.Menu>,
     protocol: {
       registerSchemesAsPrivileged: () => undefined,
@@ -84,6 +110,11 @@ export function createElectron({ isFirstInstance = true } = {}) {
     } satisfies Partial<Electron.Protocol>,
     dialog: {
       showErrorBox: (_title, text) => void seen.errors.push(text),
+      showMessageBox: async (given: unknown) => {
+        const { message, buttons = [] } = given as Electron.MessageBoxOptions;
+        seen.questions.push(message);
+        return { response: buttons.indexOf(seen.buttonToPress), checkboxChecked: false };
+      },
       showOpenDialog: async () => ({ canceled: false, filePaths: [seen.folderToPick] }),
     } satisfies Partial<Electron.Dialog>,
     clipboard: {

@@ -3,12 +3,20 @@ import type { ClientMessage, EngineMessage } from './wire';
 
 export type MenuAction =
   | 'new_agent'
+  | 'board'
   | 'add_project'
   | 'settings'
   | 'toggle_sidebar'
   | 'toggle_changes'
   | 'toggle_terminal'
   | 'keys';
+
+/** News of an agent, for the system to show. */
+export interface AgentNotice {
+  sessionId: string;
+  title: string;
+  body: string;
+}
 
 export interface DesktopBridge<DroppedFile = unknown> {
   send(message: ClientMessage): void;
@@ -18,8 +26,19 @@ export interface DesktopBridge<DroppedFile = unknown> {
   pickFolder(): Promise<string | null>;
   pathOf(file: DroppedFile): string;
   copy(text: string): Promise<void>;
+  notify(notice: AgentNotice): void;
+  /** A notification has been clicked. */
+  onOpen(listener: (sessionId: string) => void): void;
+  setBadge(count: number): void;
   quit(): void;
 }
 
 export type DesktopChannel =
-  'coppice:message' | 'coppice:menu' | 'coppice:pick-folder' | 'coppice:copy' | 'coppice:quit';
+  | 'coppice:message'
+  | 'coppice:menu'
+  | 'coppice:pick-folder'
+  | 'coppice:copy'
+  | 'coppice:notify'
+  | 'coppice:open'
+  | 'coppice:badge'
+  | 'coppice:quit';

@@ -7,13 +7,16 @@ import type { Launch } from '../launch';
 import { carryMessages } from './ipc';
 import { loginEnvironment } from './login-environment';
 import { installMenu } from './menu';
+import { bringToFront } from './notifications';
 import { servePage } from './page';
+import { QuitGuard } from './quit-guard';
 import { openStore, rememberProject, type DesktopStore } from './store';
 import { strings } from './strings';
 import { openWindow } from './window';
 
 /** The running app: one engine, and one window onto it. */
 export class Desktop {
+  readonly #quitGuard = new QuitGuard();
   #window: BrowserWindow | undefined;
 
   private constructor(
@@ -45,9 +48,10 @@ export class Desktop {
         dialog.showErrorBox(strings.cannotOpen, messageOf(error)),
       );
     }
-    this.#window ??= openWindow(this.store).on('closed', () => (this.#window = undefined));
-    if (this.#window.isMinimized()) this.#window.restore();
-    this.#window.focus();
+    this.#window ??= this.#quitGuard
+      .guard(openWindow(this.store))
+      .on('closed', () => (this.#window = undefined));
+    bringToFront(this.#window);
   }
 
   close(): Promise<void> {
@@ -63,14 +67,14 @@ export class Desktop {
   }
 
   #act(action: MenuAction): void {
-    if (this.#window)
-      this.#window.webContents.send('coppice:menu' satisfies DesktopChannel, action);
-    else void this.show();
+    this.#window?.webContents.send('coppice:menu' satisfies DesktopChannel, action);
+    void this.show();
   }
 
   async #followProjects(): Promise<void> {
     let known: string[] = [];
     await this.engine.connect().subscribe('overview', {}, (event) => {
+      this.#quitGuard.follow(event);
       if (event.type !== 'snapshot' && event.type !== 'projects') return;
       const folders = event.projects.map(({ folder }) => folder);
       const added =

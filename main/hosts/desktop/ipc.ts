@@ -3,6 +3,7 @@ import type { BrowserWindow, IpcMainEvent, IpcMainInvokeEvent } from 'electron';
 import { Connection } from '../../engine/connection';
 import type { DesktopChannel } from '../../engine/contract';
 import type { Engine } from '../../engine/engine';
+import { notify } from './notifications';
 import { isOwnPage } from './page';
 import { strings } from './strings';
 
@@ -39,6 +40,19 @@ export function carryMessages(
 
   ipcMain.handle(channel('coppice:copy'), async (event, text: unknown) => {
     if (trustedWindow(event) && typeof text === 'string') await clipboard.writeText(text);
+  });
+
+  ipcMain.on(channel('coppice:notify'), (event, notice: unknown) => {
+    const window = trustedWindow(event);
+    if (window) notify(window, notice);
+  });
+
+  ipcMain.on(channel('coppice:badge'), (event, count: unknown) => {
+    const window = trustedWindow(event);
+    if (!window || !Number.isSafeInteger(count)) return;
+    // Windows has no badge with a number.
+    if (process.platform === 'win32') window.flashFrame(count !== 0);
+    else app.setBadgeCount(count as number);
   });
 
   ipcMain.on(channel('coppice:quit'), (event) => {

@@ -40,6 +40,7 @@ export function installMenu(options: MenuOptions, platform = process.platform): 
     {
       label: strings.view,
       submenu: [
+        item(strings.board, 'board', 'CmdOrCtrl+Shift+B'),
         item(strings.sidebar, 'toggle_sidebar', 'CmdOrCtrl+B'),
         item(strings.changes, 'toggle_changes', 'CmdOrCtrl+Shift+D'),
         item(strings.terminal, 'toggle_terminal', 'Ctrl+`'),

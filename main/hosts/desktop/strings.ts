@@ -6,11 +6,18 @@ export const strings = {
   addProject: 'Add Project…',
   openRecent: 'Open Recent',
   settings: 'Settings…',
+  board: 'Board',
   sidebar: 'Sidebar',
   changes: 'Changes',
   terminal: 'Terminal',
   keys: 'Keyboard Shortcuts',
   pickFolder: 'Choose a project folder',
+  addToDictionary: 'Add to Dictionary',
+  agentsAtWork: (count: number) =>
+    count === 1 ? 'An agent is still working.' : `${count} agents are still working.`,
+  quitStopsThem: 'Quitting stops the work. "Continue all" on the board picks it up again.',
+  keepWorking: 'Keep Working',
+  quit: 'Quit',
   cannotStart: 'Coppice cannot start',
   cannotOpen: 'Cannot open the project',
 };

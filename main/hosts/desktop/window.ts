@@ -1,5 +1,6 @@
 import { BrowserWindow, nativeTheme, screen, shell, type Rectangle } from 'electron';
 import { packagePath } from '../paths';
+import { installContextMenu } from './context-menu';
 import { isOwnPage, pageAddress } from './page';
 import type { DesktopStore } from './store';
 
@@ -24,6 +25,7 @@ export function openWindow(store: DesktopStore): BrowserWindow {
     store.set('window', { bounds: window.getNormalBounds(), maximized: window.isMaximized() });
   });
 
+  installContextMenu(window);
   const { webContents } = window;
   webContents.on('will-navigate', (event) => {
     if (!isOwnPage(event.url)) event.preventDefault();

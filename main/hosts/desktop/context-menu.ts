@@ -1,0 +1,40 @@
+import { Menu, type BrowserWindow, type ContextMenuParams } from 'electron';
+import type { MenuItemConstructorOptions as Item, WebContents } from 'electron';
+import { strings } from './strings';
+
+const MOST_SUGGESTIONS = 5;
+
+/** Electron has no menu of its own for the right button. */
+export function installContextMenu(window: BrowserWindow): void {
+  const { webContents } = window;
+  webContents.on('context-menu', (_event, params) => {
+    const items = [...spellingItems(webContents, params), ...editItems(params)];
+    if (items.length > 0) Menu.buildFromTemplate(items).popup({ window });
+  });
+}
+
+function spellingItems(webContents: WebContents, params: ContextMenuParams): Item[] {
+  const { misspelledWord, dictionarySuggestions, isEditable } = params;
+  if (!isEditable || !misspelledWord) return [];
+  return [
+    ...dictionarySuggestions
+      .slice(0, MOST_SUGGESTIONS)
+      .map((word) => ({ label: word, click: () => webContents.replaceMisspelling(word) })),
+    {
+      label: strings.addToDictionary,
+      click: () => webContents.session.addWordToSpellCheckerDictionary(misspelledWord),
+    },
+    { type: 'separator' },
+  ];
+}
+
+function editItems({ isEditable, selectionText, editFlags }: ContextMenuParams): Item[] {
+  if (!isEditable) return selectionText ? [{ role: 'copy' }] : [];
+  return [
+    { role: 'cut', enabled: editFlags.canCut },
+    { role: 'copy', enabled: editFlags.canCopy },
+    { role: 'paste', enabled: editFlags.canPaste },
+    { type: 'separator' },
+    { role: 'selectAll', enabled: editFlags.canSelectAll },
+  ];
+}

@@ -1,0 +1,34 @@
+import { Notification, type BrowserWindow } from 'electron';
+import * as z from 'zod';
+import type { DesktopChannel } from '../../engine/contract';
+
+const notice = z.object({ sessionId: z.string(), title: z.string(), body: z.string() });
+
+/** The latest for each session. One that nothing refers to is collected, and its click with it. */
+const shown = new Map<string, Notification>();
+
+export function notify(window: BrowserWindow, message: unknown): void {
+  const { data } = notice.safeParse(message);
+  if (!data || !Notification.isSupported()) return;
+  const { sessionId, title, body } = data;
+  shown.get(sessionId)?.close();
+  const notification = new Notification({ title, body: asPlainText(body) });
+  shown.set(sessionId, notification);
+  notification.on('click', () => {
+    shown.delete(sessionId);
+    if (window.isDestroyed()) return;
+    bringToFront(window);
+    window.webContents.send('coppice:open' satisfies DesktopChannel, sessionId);
+  });
+  notification.show();
+}
+
+export function bringToFront(window: BrowserWindow): void {
+  if (window.isMinimized()) window.restore();
+  window.show();
+}
+
+/** Linux's notification servers read the body as markup. */
+function asPlainText(body: string): string {
+  return process.platform === 'linux' ? body.replaceAll('<', '‹').replaceAll('>', '›') : body;
+}
