@@ -1,5 +1,6 @@
 <script lang="ts">
-  import type { SessionState } from '../backend/contract';
+  import type { SessionState, SessionSummary } from '../backend/contract';
+  import { useAgents } from '../board/context';
   import { t } from '../locale';
   import type { ProtectionView } from '../protection/protection.svelte';
   import ProtectionStatus from '../protection/ProtectionStatus.svelte';
@@ -8,11 +9,15 @@
 
   interface Props {
     current: SessionState | undefined;
+    summary: SessionSummary | undefined;
     protection: ProtectionView;
   }
 
-  const { current, protection }: Props = $props();
+  const { current, summary, protection }: Props = $props();
   const { shell, toasts } = useServices();
+  const { board, figures } = useAgents();
+  const working = $derived(board.cards.filter(({ column }) => column === 'working').length);
+  const cost = $derived(summary?.hasStarted && figures.of(summary)?.cost);
   const NEARLY_FULL_PERCENT = 80;
   const percent = (part: number, whole: number) => Math.round((100 * part) / whole);
 
@@ -34,11 +39,14 @@
     <span class="clip grow">
       {t.statusBar.tokens(shortCount(input), shortCount(usage.output))}
       {usage.cacheRead > 0 ? t.statusBar.cached(percent(usage.cacheRead, input)) : ''}
+      {cost ? `· ${t.board.cost(cost)}` : ''}
     </span>
     <ProtectionStatus {protection} />
     <button class="clip" title={t.statusBar.copyId} onclick={() => copy(id)}>
       {t.statusBar.session(id.slice(0, 8))}
     </button>
+  {:else if board.cards.length > 0}
+    {t.board.total(board.cards.length, working)}
   {/if}
 </footer>
 

@@ -1,8 +1,10 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import BoardView from '../board/BoardView.svelte';
+  import { provideAgents } from '../board/context';
   import { t } from '../locale';
   import FolderPicker from '../projects/FolderPicker.svelte';
-  import { needsYou } from '../projects/overview.svelte';
+  import NewAgentDialog from '../projects/NewAgentDialog.svelte';
   import Sidebar from '../projects/Sidebar.svelte';
   import { ProtectionView } from '../protection/protection.svelte';
   import ProtectionDialogs from '../protection/ProtectionDialogs.svelte';
@@ -23,9 +25,14 @@
 
   const props: { app: App } = $props();
   const app = provideServices(untrack(() => props.app)) as App;
-  const { backend, layout, navigator } = app;
+  provideAgents(app);
+  const { attention, backend, board, layout, navigator } = app;
   const { overview } = navigator;
-  const waiting = $derived(navigator.allListed.filter(needsYou).length);
+  const waiting = $derived(board.waiting.length);
+  const unseen = $derived(
+    board.cards.filter(({ session }) => attention.isUnseen(session.id)).length,
+  );
+  const title = $derived(navigator.showsBoard ? t.board.title : navigator.active?.title);
   const onclose = () => (app.dialog = undefined);
   const protection = new ProtectionView(backend);
   const isAtRest = $derived(app.session?.busy === false);
@@ -36,13 +43,25 @@
     if (app.session && isAtRest) void protection.refresh();
   });
 
+  $effect(() => app.shell.setBadge(unseen));
+  $effect(() => {
+    if (app.inView) attention.see(app.inView);
+  });
+
   $effect.pre(() => {
     document.documentElement.dataset.theme = theme.shown;
   });
 
+  function onfocus() {
+    app.hasFocus = true;
+    void protection.refresh();
+  }
+
   function onkeydown(event: KeyboardEvent) {
     // A terminal, a list or a dialog that has a use for the key comes first.
-    if (event.defaultPrevented || isComposing(event) || app.dialog || protection.dialog) return;
+    if (event.defaultPrevented || isComposing(event)) return;
+    // Its keys come here when the control that had the focus has gone.
+    if (document.querySelector('dialog[open]')) return;
     const shortcut = shortcutFor(event);
     if (shortcut === undefined) return;
     event.preventDefault();
@@ -52,9 +71,9 @@
   }
 </script>
 
-<svelte:window {onkeydown} onfocus={() => protection.refresh()} />
+<svelte:window {onkeydown} {onfocus} onblur={() => (app.hasFocus = false)} />
 <svelte:head>
-  <title>{waiting > 0 ? `(${waiting}) ` : ''}{navigator.active?.title || t.name}</title>
+  <title>{waiting > 0 ? `(${waiting}) ` : ''}{title || t.name}</title>
 </svelte:head>
 
 <div class="window">
@@ -69,7 +88,8 @@
       >
         <Sidebar
           {navigator}
-          onnew={(project) => app.newAgent(project)}
+          onnew={(project) => app.askForAgent(project)}
+          onboard={() => app.act('board')}
           onopen={(id) => app.open(id)}
           onadd={() => app.act('add_project')}
         />
@@ -82,7 +102,9 @@
       {/if}
     {/if}
     <main>
-      {#if app.session}
+      {#if navigator.showsBoard}
+        <BoardView {app} />
+      {:else if app.session}
         {#key app.session}<Workspace {app} session={app.session} />{/key}
       {:else}
         <TitleBar {layout} />
@@ -100,7 +122,7 @@
       {/if}
     </main>
   </div>
-  <StatusBar current={app.session?.state} {protection} />
+  <StatusBar current={app.session?.state} summary={navigator.shown} {protection} />
 </div>
 
 {#if app.dialog?.name === 'settings'}
@@ -109,6 +131,16 @@
   <KeysDialog {onclose} />
 {:else if app.dialog?.name === 'folder'}
   <FolderPicker note={app.dialog.note} add={(folder) => navigator.addProject(folder)} {onclose} />
+{:else if app.dialog?.name === 'new_agent'}
+  {#key app.dialog}
+    <NewAgentDialog
+      {overview}
+      project={app.dialog.project}
+      inherited={app.inheritedChoices}
+      start={(...order) => app.startAgent(...order)}
+      {onclose}
+    />
+  {/key}
 {:else if !app.dialog}
   <ProtectionDialogs {protection} project={navigator.project?.name ?? ''} />
 {/if}

@@ -1,7 +1,11 @@
 import { untrack } from 'svelte';
 import type { Backend } from '../backend/backend.svelte';
-import type { CommandResult, Project, RestoreTarget } from '../backend/contract';
+import type { Choices, CommandResult, Project, RestoreTarget } from '../backend/contract';
 import type { Shell } from '../backend/shell';
+import { Attention } from '../board/attention.svelte';
+import { Board } from '../board/board.svelte';
+import type { Agents } from '../board/context';
+import { FigureBook } from '../board/figures.svelte';
 import { Draft } from '../composer/draft.svelte';
 import { Session } from '../conversation/session.svelte';
 import { t } from '../locale';
@@ -18,13 +22,20 @@ export interface ConversationControls {
   toOwnMessage(step: 1 | -1): void;
 }
 
+type OpenDialog =
+  { name: 'settings' | 'keys' | 'folder'; note?: string } | { name: 'new_agent'; project: Project };
+
 /** The window's state, and all that keys, menus and commands can have it do. */
-export class App implements Services {
+export class App implements Services, Agents {
   readonly toasts = new Toasts();
   readonly layout = new Layout();
   readonly navigator: Navigator;
+  readonly board: Board;
+  readonly figures: FigureBook;
+  readonly attention: Attention;
   readonly session: Session | undefined;
-  dialog = $state.raw<{ name: 'settings' | 'keys' | 'folder'; note?: string }>();
+  dialog = $state.raw<OpenDialog>();
+  hasFocus = $state(document.hasFocus());
   /** What the preview that is open is about. */
   restoring = $state.raw<RestoreTarget>();
   conversation: ConversationControls | undefined;
@@ -36,13 +47,24 @@ export class App implements Services {
     readonly shell: Shell,
   ) {
     this.navigator = new Navigator(backend, {
-      hasDraft: (id) => !this.draftOf(id).isEmpty,
-      replaced: (oldId, newId) => this.draftOf(newId).restore([this.draftOf(oldId).take()]),
+      draftOf: (id) => this.draftOf(id),
+      changed: (session) => this.attention.follow(session),
+      isWaiting: (id) => this.board.waiting.some(({ session }) => session.id === id),
       report: this.toasts.report,
     });
-    this.#sessionId = $derived(this.navigator.active?.id);
+    this.board = new Board(backend, this.navigator.overview);
+    this.figures = new FigureBook(backend);
+    this.attention = new Attention(shell, () => this.inView);
+    this.#sessionId = $derived(this.navigator.shown?.id);
     this.session = $derived(this.#sessionId ? new Session(backend, this.#sessionId) : undefined);
     shell.onMenu?.((action) => this.act(action));
+    shell.onOpen((sessionId) => this.open(sessionId));
+  }
+
+  /** The id of the session that the user is looking at, or `board`. */
+  get inView(): string | undefined {
+    if (!this.hasFocus) return undefined;
+    return this.navigator.showsBoard ? 'board' : this.#sessionId;
   }
 
   draftOf(sessionId: string): Draft {
@@ -60,20 +82,39 @@ export class App implements Services {
     this.#showConversation();
   }
 
-  /** It starts with the model and the effort of the one on screen, but never with its mode. */
-  newAgent(project: Project | undefined = this.navigator.project): void {
-    if (!project) return this.act('add_project');
+  review(sessionId: string): void {
+    this.open(sessionId);
+    this.layout.show('changes');
+  }
+
+  askForAgent(project: Project | undefined = this.navigator.project): void {
+    if (project) this.dialog = { name: 'new_agent', project };
+    else this.act('add_project');
+  }
+
+  /** Opens it at once. Its task waits in the engine for as long as a worktree is being set up. */
+  async startAgent(project: Project, cwd: string, choices: Choices, task: string): Promise<void> {
+    const sessionId = await this.navigator.newAgent(project, choices, cwd);
+    this.#showConversation();
+    if (!task.trim()) return;
+    this.navigator.unsent
+      .sendFirst(sessionId, { projectId: project.id, cwd, choices, sent: task })
+      .then((result) => (result.outcome === 'command' ? this.perform(result) : undefined))
+      .catch(this.toasts.report);
+  }
+
+  /** A new agent starts with the model and the effort of the one on screen, never with its mode. */
+  get inheritedChoices(): Choices {
     const state = this.session?.state;
-    const choices =
-      state?.model && !state.modelProblem ? { model: state.model, thinking: state.thinking } : {};
-    this.navigator
-      .newAgent(project, choices)
-      .then(() => this.#showConversation(), this.toasts.report);
+    return state?.model && !state.modelProblem
+      ? { model: state.model, thinking: state.thinking }
+      : {};
   }
 
   act(action: Action): void {
     const acts: Record<Action, () => unknown> = {
-      new_agent: () => this.newAgent(),
+      new_agent: () => this.askForAgent(),
+      board: () => this.#showBoard(),
       add_project: () => this.#pickProject().catch(this.toasts.report),
       settings: () => this.openSettings(),
       keys: () => (this.dialog = { name: 'keys' }),
@@ -90,7 +131,7 @@ export class App implements Services {
 
   /** Does what a slash command has asked of the window. */
   async perform({ action }: CommandResult): Promise<void> {
-    if (action?.type === 'new_session') this.newAgent();
+    if (action?.type === 'new_session') await this.#startAfresh();
     else if (action?.type === 'open_session') await this.navigator.resume(action.sessionId);
     else if (action?.type === 'undo' || action?.type === 'redo') this.restoring = action;
     else if (action?.type === 'fork') await this.fork();
@@ -113,9 +154,22 @@ export class App implements Services {
     this.open(sessionId);
   }
 
+  async #startAfresh(): Promise<void> {
+    const { project, active } = this.navigator;
+    if (project)
+      await this.startAgent(project, active?.cwd ?? project.folder, this.inheritedChoices, '');
+  }
+
+  #showBoard(): void {
+    this.navigator.openBoard();
+    // Closes the drawer.
+    this.layout.show('conversation');
+  }
+
   async #stop(): Promise<void> {
     if (!this.session?.busy) return;
     const sessionId = this.session.id;
+    this.navigator.unsent.forgetSent(sessionId);
     this.draftOf(sessionId).restore(await this.backend.call('session/stop', { sessionId }));
   }
 

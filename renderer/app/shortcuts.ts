@@ -15,6 +15,7 @@ interface Shortcut {
 
 export const SHORTCUTS: Shortcut[] = [
   { action: 'new_agent', key: 'N', code: 'KeyN' },
+  { action: 'board', key: 'B', code: 'KeyB', shift: true },
   { action: 'toggle_sidebar', key: 'B', code: 'KeyB' },
   { action: 'toggle_changes', key: 'D', code: 'KeyD', shift: true },
   { action: 'toggle_terminal', key: '`', code: 'Backquote', control: true },

@@ -1,4 +1,4 @@
-import type { DesktopBridge, MenuAction } from './contract';
+import type { AgentNotice, DesktopBridge, MenuAction } from './contract';
 
 declare global {
   interface Window {
@@ -9,6 +9,12 @@ declare global {
 /** What only a desktop can do. Where a part is missing, the page has a way of its own. */
 export interface Shell {
   copy(text: string): Promise<void>;
+  notify(notice: AgentNotice): void;
+  /** A notification has been clicked. */
+  onOpen(listener: (sessionId: string) => void): void;
+  setBadge(count: number): void;
+  /** Asks for leave to notify, where that has not been settled. It takes a click. */
+  askToNotify?: () => void;
   pickFolder?: () => Promise<string | null>;
   pathOf?: (file: File) => string;
   onMenu?: (listener: (action: MenuAction) => void) => void;
@@ -18,6 +24,9 @@ export interface Shell {
 export function desktopShell(bridge: DesktopBridge<File>): Shell {
   return {
     copy: (text) => bridge.copy(text),
+    notify: (notice) => bridge.notify(notice),
+    onOpen: (listener) => bridge.onOpen(listener),
+    setBadge: (count) => bridge.setBadge(count),
     pickFolder: () => bridge.pickFolder(),
     pathOf: (file) => bridge.pathOf(file),
     onMenu: (listener) => bridge.onMenu(listener),
@@ -25,7 +34,30 @@ export function desktopShell(bridge: DesktopBridge<File>): Shell {
   };
 }
 
+const permission = () => ('Notification' in window ? Notification.permission : 'denied');
+let openSession: ((sessionId: string) => void) | undefined;
+
 export const browserShell: Shell = {
+  notify({ sessionId, title, body }) {
+    if (permission() !== 'granted') return;
+    try {
+      const notification = new Notification(title, { body, tag: sessionId });
+      notification.onclick = () => {
+        window.focus();
+        openSession?.(sessionId);
+        notification.close();
+      };
+    } catch {
+      // On a phone, only a service worker may notify.
+    }
+  },
+  onOpen: (listener) => void (openSession = listener),
+  setBadge(count) {
+    if ('setAppBadge' in navigator) navigator.setAppBadge(count).catch(() => undefined);
+  },
+  askToNotify() {
+    if (permission() === 'default') void Notification.requestPermission();
+  },
   async copy(text) {
     if (isSecureContext) return navigator.clipboard.writeText(text);
     // Served over plain HTTP from another machine, the page has no clipboard API.

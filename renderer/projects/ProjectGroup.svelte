@@ -38,8 +38,8 @@
     </button>
   </header>
   {#each listed as session (session.id)}
-    {const active = $derived(session.id === navigator.active?.id)}
-    <SessionItem {session} {active} onclick={() => onopen(session.id)} />
+    {const active = $derived(session.id === navigator.shown?.id)}
+    <SessionItem {project} {session} {active} onclick={() => onopen(session.id)} />
   {/each}
   {#if hidden > 0}
     <button class="more dim" onclick={() => navigator.unfolded.add(project.id)}>

@@ -5,34 +5,56 @@
 </script>
 
 <script lang="ts">
-  import type { SessionSummary } from '../backend/contract';
+  import type { Project, SessionSummary } from '../backend/contract';
+  import { isInWorktree } from '../board/board.svelte';
+  import { checkOf, stateOf } from '../board/checks';
+  import { useAgents } from '../board/context';
+  import { looksOf, stepOf } from '../board/step';
   import { t } from '../locale';
+  import Counts from '../ui/Counts.svelte';
   import { ago } from '../ui/format';
+  import { useServices } from '../ui/services';
+  import { worktreeOf } from '../worktrees/worktrees.svelte';
   import { isBusy, needsYou } from './overview.svelte';
   import StatusIcon from './StatusIcon.svelte';
 
   interface Props {
+    project: Project;
     session: SessionSummary;
     active: boolean;
     onclick: () => void;
   }
 
-  const { session, active, onclick }: Props = $props();
+  /** Counting an agent's own lines takes reading its log, which is not worth it for old ones. */
+  const COUNTED_FOR_MS = 24 * 3_600_000;
+
+  const { project, session, active, onclick }: Props = $props();
+  const { backend } = useServices();
+  const { figures, attention } = useAgents();
   const title = $derived(session.title || t.conversation.untitled);
+  const worktree = $derived(
+    isInWorktree(session) ? worktreeOf(backend, project.folder, session) : undefined,
+  );
+  const lines = $derived.by(() => {
+    if (isInWorktree(session)) return worktree?.progress;
+    const isRecent = session.hasStarted && now() - session.updatedAt < COUNTED_FOR_MS;
+    return isRecent ? figures.of(session)?.lines : undefined;
+  });
   const detail = $derived.by(() => {
-    const { status, activity, updatedAt } = session;
-    if (status === 'working' && activity) {
-      return `${t.tools.verbs[activity.tool] ?? activity.tool} ${activity.summary}`;
-    }
-    const timeless = isBusy(session) || needsYou(session) || !session.title;
-    return timeless ? t.status[status] : `${t.status[status]} · ${ago(updatedAt, now())}`;
+    const step = stepOf(session, worktree);
+    if (isBusy(session) || needsYou(session) || !session.title) return step;
+    const check = worktree && stateOf(checkOf(backend, project.folder, worktree.name));
+    return `${step} · ${check ? t.checks.states[check] : ago(session.updatedAt, now())}`;
   });
 </script>
 
 <button aria-current={active} {title} {onclick}>
-  <StatusIcon status={session.status} />
-  <span class="clip">{title}</span>
-  <span class={['detail clip', { waiting: needsYou(session) }]}>{detail}</span>
+  <StatusIcon status={looksOf(session)} />
+  <span class={['clip', { unseen: attention.isUnseen(session.id) }]}>{title}</span>
+  <span class={['detail row', { waiting: needsYou(session) }]}>
+    <span class="clip grow">{detail}</span>
+    {#if lines}<Counts added={lines.added} removed={lines.removed} />{/if}
+  </span>
 </button>
 
 <style>
@@ -52,6 +74,9 @@
     grid-column: 2;
     color: var(--dim);
     font-size: 12px;
+  }
+  .unseen {
+    font-weight: 650;
   }
   .waiting {
     color: var(--needs-you);

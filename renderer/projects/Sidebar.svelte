@@ -1,12 +1,13 @@
 <script lang="ts">
+  import Columns3 from '@lucide/svelte/icons/columns-3';
   import Plus from '@lucide/svelte/icons/plus';
   import Settings from '@lucide/svelte/icons/settings';
   import type { Project } from '../backend/contract';
+  import { useAgents } from '../board/context';
   import { t } from '../locale';
   import { COMMAND_KEY } from '../ui/keyboard';
   import { useServices } from '../ui/services';
   import type { Navigator } from './navigator.svelte';
-  import { needsYou } from './overview.svelte';
   import ProjectGroup from './ProjectGroup.svelte';
 
   interface Props {
@@ -14,12 +15,14 @@
     onnew: (project?: Project) => void;
     onopen: (sessionId: string) => void;
     onadd: () => void;
+    onboard: () => void;
   }
 
-  const { navigator, onnew, onopen, onadd }: Props = $props();
+  const { navigator, onnew, onopen, onadd, onboard }: Props = $props();
   const services = useServices();
-  const waiting = $derived(navigator.allListed.filter(needsYou));
-  const next = $derived(waiting.find(({ id }) => id !== navigator.active?.id) ?? waiting[0]);
+  const { board } = useAgents();
+  const waiting = $derived(board.waiting.map(({ session }) => session));
+  const next = $derived(waiting.find(({ id }) => id !== navigator.shown?.id) ?? waiting[0]);
   // A browser keeps Ctrl+N for itself.
   const newAgentKeys = services.shell.onMenu ? `${COMMAND_KEY} N` : 'Alt N';
 </script>
@@ -27,15 +30,22 @@
 <nav aria-label={t.sidebar.label}>
   <header class="row">
     <h1 class="grow">{t.name}</h1>
-    {#if next}
-      <button class="pill" onclick={() => onopen(next.id)}>
-        {t.sidebar.needYou(waiting.length)}
-      </button>
-    {/if}
   </header>
   <button class="action row" onclick={() => onnew()}>
     <Plus size={14} /><span class="grow">{t.sidebar.newAgent}</span><kbd>{newAgentKeys}</kbd>
   </button>
+  {#if navigator.project}
+    <div class="board row">
+      <button class="action row grow" aria-current={navigator.showsBoard} onclick={onboard}>
+        <Columns3 size={14} />{t.board.title}
+      </button>
+      {#if next}
+        <button class="pill" onclick={() => onopen(next.id)}>
+          {t.sidebar.needYou(waiting.length)}
+        </button>
+      {/if}
+    </div>
+  {/if}
   <div class="projects">
     {#each navigator.overview.projects ?? [] as project (project.id)}
       <ProjectGroup {project} {navigator} {onopen} onnew={() => onnew(project)} />
@@ -61,13 +71,20 @@
     padding-left: 8px;
     font-size: 14px;
   }
+  .board {
+    position: relative;
+    margin-top: 2px;
+  }
   .pill {
+    position: absolute;
+    right: 6px;
     border-color: var(--needs-you);
     color: var(--needs-you);
   }
   .action {
     padding: 6px 8px;
   }
+  [aria-current='true'],
   .action:hover,
   .add:hover {
     background: var(--hover);

@@ -1,15 +1,18 @@
 import { SvelteSet } from 'svelte/reactivity';
 import type { Backend } from '../backend/backend.svelte';
 import type { Choices, Focus, Project, SessionSummary } from '../backend/contract';
+import type { Draft } from '../composer/draft.svelte';
 import { Stored } from '../ui/stored.svelte';
-import { isBusy, needsYou, Overview } from './overview.svelte';
+import { isBusy, Overview } from './overview.svelte';
+import { Unsent } from './unsent';
 
 const SHOWN_PER_PROJECT = 8;
 
 export interface NavigatorHooks {
-  /** The session that was open had no message yet and is gone. Another takes its place. */
-  replaced(oldId: string, newId: string): void;
-  hasDraft(sessionId: string): boolean;
+  draftOf: (sessionId: string) => Draft;
+  changed(session: SessionSummary): void;
+  /** Whether it stands under "Needs you". */
+  isWaiting(sessionId: string): boolean;
   report(error: unknown): void;
 }
 
@@ -18,6 +21,8 @@ export class Navigator {
   readonly overview = new Overview();
   /** The projects whose older sessions are listed too. */
   readonly unfolded = new SvelteSet<string>();
+  readonly unsent: Unsent;
+  readonly #onBoard = new Stored('onBoard', false);
   readonly #place = new Stored('place', { projectId: '', sessionId: '' });
   readonly #obeyedFocus = new Stored('focus', '');
 
@@ -25,16 +30,32 @@ export class Navigator {
     private readonly backend: Backend,
     private readonly hooks: NavigatorHooks,
   ) {
+    this.unsent = new Unsent(backend, this.overview, hooks.draftOf);
+    const report = (error: unknown) => hooks.report(error);
     backend.subscribe(
       'overview',
       {},
       (event) => {
         this.overview.apply(event);
         if ('focus' in event && event.focus) this.#obey(event.focus);
-        if (event.type === 'snapshot' || event.type === 'session_gone') this.#settle();
+        for (const session of 'sessions' in event ? event.sessions : []) {
+          this.unsent.follow(session);
+          hooks.changed(session);
+        }
+        if (event.type === 'snapshot') this.#recover().catch(report);
+        else if (event.type === 'session_gone') this.#settle().catch(report);
       },
       (problem) => (this.overview.problem = problem),
     );
+  }
+
+  get showsBoard(): boolean {
+    return this.#onBoard.value && this.project !== undefined;
+  }
+
+  /** The active session, unless the board covers it. */
+  get shown(): SessionSummary | undefined {
+    return this.showsBoard ? undefined : this.active;
   }
 
   get active(): SessionSummary | undefined {
@@ -46,10 +67,10 @@ export class Navigator {
     return this.overview.project(this.#place.value.projectId) ?? this.overview.projects?.[0];
   }
 
-  /** All that have something to show: a message, a draft, or the window. */
+  /** All that have something to show: a message, a revert, a draft, or the window. */
   sessionsOf({ id: projectId }: Project): SessionSummary[] {
-    const matters = ({ id, title }: SessionSummary) =>
-      title !== '' || id === this.active?.id || this.hooks.hasDraft(id);
+    const matters = ({ id, title, holdsRestore }: SessionSummary) =>
+      title !== '' || holdsRestore || id === this.active?.id || !this.hooks.draftOf(id).isEmpty;
     return this.overview.sessionsOf(projectId).filter(matters);
   }
 
@@ -57,7 +78,7 @@ export class Navigator {
     const all = this.sessionsOf(project);
     if (this.unfolded.has(project.id)) return all;
     const pressing = (each: SessionSummary) =>
-      each.id === this.active?.id || isBusy(each) || needsYou(each);
+      each.id === this.active?.id || isBusy(each) || this.hooks.isWaiting(each.id);
     return all.filter((each, index) => index < SHOWN_PER_PROJECT || pressing(each));
   }
 
@@ -67,6 +88,11 @@ export class Navigator {
 
   open(sessionId: string, projectId = this.overview.session(sessionId)?.projectId ?? ''): void {
     this.#place.value = { projectId, sessionId };
+    this.#onBoard.value = false;
+  }
+
+  openBoard(): void {
+    this.#onBoard.value = true;
   }
 
   /** For a session that may be too old to be listed. */
@@ -77,13 +103,13 @@ export class Navigator {
     this.open(sessionId, project.id);
   }
 
-  /** A session that has had no message yet is used again, so that they do not pile up. */
-  async newAgent(project: Project, choices: Choices = {}): Promise<string> {
-    const unused = this.overview
-      .sessionsOf(project.id)
-      .find(({ title, status }) => title === '' && status === 'idle');
-    const params = { folder: project.folder, choices };
-    const sessionId = unused?.id ?? (await this.backend.call('session/start', params)).sessionId;
+  /** Always a new one: another, even if unused, may have been given a mode that is not meant here. */
+  async newAgent(
+    project: Project,
+    choices: Choices = {},
+    folder = project.folder,
+  ): Promise<string> {
+    const { sessionId } = await this.backend.call('session/start', { folder, choices });
     this.open(sessionId, project.id);
     return sessionId;
   }
@@ -94,7 +120,7 @@ export class Navigator {
 
   async removeProject({ id }: Project): Promise<void> {
     await this.backend.call('project/remove', { projectId: id });
-    this.#settle();
+    await this.#settle();
   }
 
   #obey({ requestId, sessionId }: Focus): void {
@@ -104,17 +130,21 @@ export class Navigator {
     this.open(sessionId);
   }
 
-  /** Finds something to show if what was shown is gone. */
-  #settle(): void {
+  async #recover(): Promise<void> {
+    const replaced = await this.unsent.recover((error) => this.hooks.report(error));
+    const place = this.#place.value;
+    this.#place.value = { ...place, sessionId: replaced.get(place.sessionId) ?? place.sessionId };
+    await this.#settle();
+  }
+
+  /** Finds something to show if what was shown is gone. The board, if it is up, stays. */
+  async #settle(): Promise<void> {
     const { project } = this;
     if (this.active || !project) return;
-    const lost = this.#place.value.sessionId;
-    const [newest] = this.sessionsOf(project);
-    const unsent = !this.overview.session(lost) && this.hooks.hasDraft(lost);
-    if (newest && !unsent) return this.open(newest.id);
-    this.newAgent(project).then(
-      (sessionId) => unsent && this.hooks.replaced(lost, sessionId),
-      (error: unknown) => this.hooks.report(error),
-    );
+    const before = this.#place.value;
+    const sessionId =
+      this.sessionsOf(project)[0]?.id ??
+      (await this.backend.call('session/start', { folder: project.folder })).sessionId;
+    if (this.#place.value === before) this.#place.value = { projectId: project.id, sessionId };
   }
 }

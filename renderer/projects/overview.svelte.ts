@@ -1,9 +1,9 @@
 import type { OverviewEvent, Project, SessionStatus, SessionSummary } from '../backend/contract';
 
-const NEEDS_YOU: SessionStatus[] = ['approval', 'limit'];
+const NEEDS_YOU: SessionStatus[] = ['approval', 'limit', 'failed', 'interrupted'];
 
-export function needsYou({ status }: SessionSummary): boolean {
-  return NEEDS_YOU.includes(status);
+export function needsYou({ status, hasPlan }: SessionSummary): boolean {
+  return hasPlan || NEEDS_YOU.includes(status);
 }
 
 export function isBusy({ status }: { status: SessionStatus }): boolean {

@@ -185,6 +185,8 @@ test('two sessions run at once, each with its own status and draft', async ({ op
   await expect(window.sidebar.getByRole('button', { name: /Slow task/ })).toContainText('Working');
   await window.composer.fill('A note for the slow one');
   await page.keyboard.press('Alt+n');
+  await page.getByLabel('Works in').selectOption('The folder itself');
+  await window.button('Start').click();
   await expect(window.composer).toHaveValue('');
   await window.send('Quick task');
   await expect(window.sidebar.getByRole('button', { name: /Quick task/ })).toContainText('Done');

@@ -1,1 +1,95 @@
-export const board = {};
+import { count } from './count';
+
+const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
+
+export const board = {
+  board: {
+    title: 'Board',
+    project: 'Project',
+    allProjects: 'All projects',
+    race: 'Race…',
+    worktrees: 'Worktrees',
+    columns: {
+      needs_you: 'Needs you',
+      working: 'Working',
+      ready: 'Ready to review',
+      landed: 'Landed',
+    },
+    nobody: {
+      needs_you: 'Nothing waits for you',
+      working: 'No agent is working',
+      ready: 'Nothing to review',
+      landed: 'Nothing has landed yet',
+    },
+    emptyTitle: 'No agents yet',
+    emptyText: 'Start several at once. Each gets a worktree, and shows here until its work lands.',
+    continueAll: 'Continue all',
+    continue: 'Continue',
+    landAll: 'Land all',
+    review: 'Review',
+    readPlan: 'Read the plan',
+    moreAnswers: 'More…',
+    dismiss: 'Take off the board',
+    inFolder: (project: string) => `in ${project}`,
+    settingUp: 'Setting up its worktree',
+    setUpFailed: 'The set-up of its worktree failed',
+    missing: 'Its worktree has been deleted',
+    hasPlan: 'Has a plan for you',
+    stopped: 'Stopped',
+    unchanged: 'No changes',
+    files: (amount: number) => count(amount, 'file'),
+    waiting: (time: string) => `waiting ${time}`,
+    cost: (amount: number) => (amount > 0 && amount < 0.005 ? '<$0.01' : dollars.format(amount)),
+    elapsed(seconds: number) {
+      if (seconds < 60) return `${seconds} s`;
+      const minutes = Math.floor(seconds / 60);
+      return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+    },
+    total: (all: number, working: number) => `${count(all, 'agent')} · ${working} working`,
+    failedFor: (title: string, problem: string) => `${title}: ${problem}`,
+  },
+  checks: {
+    title: 'Checks',
+    run: 'Run checks',
+    stop: 'Stop',
+    states: {
+      waiting: 'Checks queued',
+      running: 'Checking…',
+      passed: 'Checks pass',
+      failed: 'Checks fail',
+      stale: 'Changed since the checks',
+    },
+    took: (duration: string, when: string) => `Took ${duration}, ${when}`,
+    output: 'Output of the checks',
+    silent: 'Nothing was printed.',
+    unset: 'No check is set',
+    unsetText: "A command that passes when the work is good, such as the project's tests.",
+    command: 'Check command',
+    saveAndRun: 'Save and run',
+  },
+  newAgent: {
+    title: 'New agent',
+    task: 'Task',
+    placeholder: 'What should be done?',
+    project: 'Project',
+    model: 'Model',
+    mode: 'Mode',
+    place: 'Works in',
+    places: { worktree: 'A new worktree', folder: 'The folder itself' },
+    origin: 'Starts from',
+    origins: {
+      base: 'The base branch',
+      fetched: 'The base, freshly fetched',
+      branch: 'An existing branch',
+      changes: 'My uncommitted changes',
+    },
+    base: 'Base branch',
+    branch: 'Branch',
+    choose: 'Choose…',
+    changesStay: 'Your uncommitted changes stay behind.',
+    changesCopied: 'They are copied. Your own files stay as they are.',
+    sharesFiles: 'It edits the files that you see.',
+    start: 'Start',
+    starting: 'Starting…',
+  },
+};

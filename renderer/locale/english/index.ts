@@ -152,6 +152,7 @@ export const english = {
   keys: {
     title: 'Keyboard shortcuts',
     new_agent: 'New agent',
+    board: 'Board',
     switch_agent: 'Switch agent',
     toggle_sidebar: 'Sidebar',
     toggle_changes: 'Changes',

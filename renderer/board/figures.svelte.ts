@@ -1,0 +1,38 @@
+import { SvelteMap } from 'svelte/reactivity';
+import type { Backend } from '../backend/backend.svelte';
+import type { Figures, SessionSummary } from '../backend/contract';
+
+const BREATH_MS = 50;
+
+/** Costs and lines. They may take reading a whole log, so they are asked for one at a time. */
+export class FigureBook {
+  readonly #known = new SvelteMap<string, Figures>();
+  readonly #askedAt = new Map<string, string>();
+  readonly #wanted = new Set<string>();
+  #isAsking = false;
+
+  constructor(private readonly backend: Backend) {}
+
+  /** What is known now. If the session has moved on since, newer figures follow. */
+  of({ id, updatedAt, status }: SessionSummary): Figures | undefined {
+    const moment = `${updatedAt} ${status}`;
+    if (this.#askedAt.get(id) !== moment) {
+      this.#askedAt.set(id, moment);
+      this.#wanted.add(id);
+      if (!this.#isAsking) void this.#askAll();
+    }
+    return this.#known.get(id);
+  }
+
+  async #askAll(): Promise<void> {
+    this.#isAsking = true;
+    for (const sessionId of this.#wanted) {
+      await new Promise((resolve) => setTimeout(resolve, BREATH_MS));
+      this.#wanted.delete(sessionId);
+      // A session that cannot be read says so when it is opened.
+      const figures = await this.backend.call('session/figures', { sessionId }).catch(() => null);
+      if (figures) this.#known.set(sessionId, figures);
+    }
+    this.#isAsking = false;
+  }
+}

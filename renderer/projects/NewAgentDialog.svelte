@@ -1,0 +1,204 @@
+<script lang="ts" module>
+  import { Stored } from '../ui/stored.svelte';
+
+  /** Outlasts a slip of the Esc key, and a restart. */
+  const task = new Stored('newAgent.task', '');
+</script>
+
+<script lang="ts">
+  import { onMount, untrack } from 'svelte';
+  import type { Choices, Project } from '../backend/contract';
+  import { t } from '../locale';
+  import Dialog from '../ui/Dialog.svelte';
+  import { messageOf } from '../ui/format';
+  import { isComposing } from '../ui/keyboard';
+  import { useServices } from '../ui/services';
+  import { AgentForm } from './agent-form.svelte';
+  import type { Overview } from './overview.svelte';
+
+  interface Props {
+    overview: Overview;
+    project: Project;
+    inherited: Choices;
+    start: (project: Project, folder: string, choices: Choices, task: string) => Promise<void>;
+    onclose: () => void;
+  }
+
+  const props: Props = $props();
+  const { overview, project, inherited, start, onclose } = untrack(() => ({ ...props }));
+  const { backend, shell, toasts } = useServices();
+  const words = t.newAgent;
+  const formFor = (chosen: Project) => {
+    const known = overview.sessionsOf(chosen.id).find(({ cwd }) => cwd === chosen.folder);
+    return new AgentForm(backend, chosen, inherited, known?.id);
+  };
+  let form = $state.raw(formFor(project));
+  let isStarting = $state(false);
+  let isOpen = true;
+  let field: HTMLTextAreaElement;
+  let element: HTMLFormElement;
+  const models = $derived(
+    form.model && !form.models.includes(form.model) ? [form.model, ...form.models] : form.models,
+  );
+  const note = $derived.by(() => {
+    if (form.place === 'folder') return form.facts?.problem ?? words.sharesFiles;
+    if (form.origin === 'changes') return words.changesCopied;
+    return form.facts?.hasChanges ? words.changesStay : '';
+  });
+
+  onMount(() => {
+    field.focus();
+    return () => (isOpen = false);
+  });
+
+  async function submit(event: SubmitEvent) {
+    event.preventDefault();
+    if (isStarting) return;
+    const text = task.value;
+    [isStarting, form.problem] = [true, ''];
+    shell.askToNotify?.();
+    try {
+      const folder = await form.prepareFolder(text);
+      // Closing the dialog meanwhile takes the order back. The worktree can be used or removed.
+      if (!isOpen) return;
+      await start(form.project, folder, form.choices, text);
+      task.value = '';
+      onclose();
+    } catch (error) {
+      if (isOpen) form.problem = messageOf(error);
+      else toasts.report(error);
+    } finally {
+      isStarting = false;
+    }
+  }
+
+  function onkeydown(event: KeyboardEvent) {
+    if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
+    event.preventDefault();
+    element.requestSubmit();
+  }
+</script>
+
+<Dialog title={words.title} {onclose}>
+  <form bind:this={element} onsubmit={submit}>
+    <textarea
+      bind:this={field}
+      class="field"
+      rows="5"
+      aria-label={words.task}
+      placeholder={words.placeholder}
+      readonly={isStarting}
+      bind:value={task.value}
+      {onkeydown}></textarea>
+    <fieldset disabled={isStarting}>
+      <label>
+        <span>{words.model}</span>
+        <select class="field" bind:value={form.model}>
+          {#if !form.model}<option value="">{t.composer.noModel}</option>{/if}
+          {#each models as model (model)}<option>{model}</option>{/each}
+        </select>
+      </label>
+      <label title={form.mode && t.composer.modes[form.mode]}>
+        <span>{words.mode}</span>
+        <select
+          class={['field', { problem: form.mode === 'auto' }]}
+          bind:value={() => form.mode ?? null, (mode) => (form.mode = mode ?? undefined)}
+        >
+          {#each Object.entries(t.composer.modes) as [mode, description] (mode)}
+            <option title={description}>{mode}</option>
+          {/each}
+        </select>
+      </label>
+      <label>
+        <span>{words.project}</span>
+        <select
+          class="field"
+          bind:value={
+            () => form.project.id, (id) => (form = formFor(overview.project(id) ?? project))
+          }
+        >
+          {#each overview.projects ?? [] as { id, name } (id)}<option value={id}>
+              {name}
+            </option>{/each}
+        </select>
+      </label>
+      <label>
+        <span>{words.place}</span>
+        <select class="field" bind:value={form.place}>
+          <option value="worktree" disabled={!!form.facts?.problem}>{words.places.worktree}</option>
+          <option value="folder">{words.places.folder}</option>
+        </select>
+      </label>
+      {#if form.place === 'worktree'}
+        <label>
+          <span>{words.origin}</span>
+          <select class="field" bind:value={form.origin}>
+            {#each form.origins as origin (origin)}
+              <option value={origin}>{words.origins[origin]}</option>
+            {/each}
+          </select>
+        </label>
+        <label>
+          <span>{words.base}</span>
+          {#if form.origin === 'changes'}
+            <select class="field" disabled><option>{form.facts?.checkedOut}</option></select>
+          {:else}
+            <select class="field" bind:value={form.base}>
+              {#if !form.facts}<option value="">{t.common.loading}</option>{/if}
+              {#each form.facts?.branches ?? [] as name (name)}<option>{name}</option>{/each}
+            </select>
+          {/if}
+        </label>
+        {#if form.origin === 'branch'}
+          <label>
+            <span>{words.branch}</span>
+            <select class="field" required bind:value={form.branch}>
+              <option value="" disabled>{words.choose}</option>
+              {#each form.otherBranches as name (name)}<option>{name}</option>{/each}
+            </select>
+          </label>
+        {/if}
+      {/if}
+    </fieldset>
+    {#if form.problem}<p class="problem" role="alert">{form.problem}</p>{/if}
+    <footer class="row">
+      <p class="dim grow">{note}</p>
+      <button class="button primary" disabled={isStarting}>
+        {isStarting ? words.starting : words.start}
+      </button>
+    </footer>
+  </form>
+</Dialog>
+
+<style>
+  form,
+  fieldset,
+  label {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 12px;
+  }
+  textarea {
+    padding: 8px 10px;
+    resize: vertical;
+  }
+  fieldset {
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    min-width: 0;
+    margin: 0;
+    padding: 0;
+    border: 0;
+  }
+  label {
+    gap: 3px;
+  }
+  label span,
+  footer p {
+    color: var(--dim);
+    font-size: 12px;
+    overflow-wrap: anywhere;
+  }
+  select.problem {
+    border-color: var(--failed);
+  }
+</style>

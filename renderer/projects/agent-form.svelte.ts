@@ -1,0 +1,101 @@
+import type { Backend } from '../backend/backend.svelte';
+import type { Choices, Mode, Project, RepositoryFacts } from '../backend/contract';
+import { messageOf } from '../ui/format';
+
+export type Origin = 'base' | 'fetched' | 'branch' | 'changes';
+
+/** What the "New agent" dialog has been told, for one project. */
+export class AgentForm {
+  /** `undefined` until the engine has answered. */
+  facts = $state.raw<RepositoryFacts>();
+  models = $state.raw<string[]>([]);
+  model = $state('');
+  mode = $state<Mode>();
+  place = $state<'worktree' | 'folder'>('worktree');
+  origin = $state<Origin>('base');
+  base = $state('');
+  branch = $state('');
+  problem = $state('');
+  readonly #loaded: Promise<void>;
+  /** A worktree whose agent could not be started serves the next try. */
+  #made: { from: string; folder: string } | undefined;
+
+  /** With `sessionId`, the providers that its project's settings add are listed too. */
+  constructor(
+    private readonly backend: Backend,
+    readonly project: Project,
+    private readonly inherited: Choices,
+    sessionId: string | undefined,
+  ) {
+    this.model = inherited.model ?? '';
+    const fail = (error: unknown) => void (this.problem = messageOf(error));
+    this.#loaded = this.#loadFacts().catch(fail);
+    // These may wait for a provider, and an agent can start without them.
+    this.#loadDefaults().catch(fail);
+    this.#loadModels(sessionId).catch(fail);
+  }
+
+  get origins(): Origin[] {
+    const { hasRemote, hasChanges, checkedOut } = this.facts ?? {};
+    const offered = {
+      base: true,
+      fetched: hasRemote,
+      branch: this.otherBranches.length > 0,
+      changes: hasChanges && checkedOut,
+    };
+    return (Object.keys(offered) as Origin[]).filter((origin) => offered[origin]);
+  }
+
+  get otherBranches(): string[] {
+    const { branches = [], remoteBranches = [], checkedOut } = this.facts ?? {};
+    return [...branches, ...remoteBranches].filter((name) => name !== checkedOut);
+  }
+
+  get choices(): Choices {
+    return { ...this.inherited, model: this.model || undefined, mode: this.mode };
+  }
+
+  /** The folder that the agent is to work in. Makes the worktree, if it is to have one. */
+  async prepareFolder(task: string): Promise<string> {
+    const { folder } = this.project;
+    const { place } = this;
+    await this.#loaded;
+    // Someone who was quicker than the answer has not seen that there will be no worktree.
+    if (place === 'worktree' && this.facts?.problem) throw new Error(this.facts.problem);
+    if (this.place === 'folder') return folder;
+    const base = this.base || undefined;
+    const origin = {
+      base: { base },
+      fetched: { base, fetch: true },
+      branch: { base, branch: this.branch },
+      changes: { withChanges: true },
+    }[this.origin];
+    const from = JSON.stringify(origin);
+    if (this.#made?.from !== from) {
+      const about = task.trim().slice(0, 500);
+      const worktree = await this.backend.call('worktree/create', { folder, about, ...origin });
+      this.#made = { from, folder: worktree.folder };
+    }
+    return this.#made.folder;
+  }
+
+  async #loadFacts(): Promise<void> {
+    const facts = await this.backend.call('worktree/facts', { folder: this.project.folder });
+    this.facts = facts;
+    this.base = facts.checkedOut ?? facts.branches[0] ?? '';
+    if (facts.problem) this.place = 'folder';
+  }
+
+  async #loadDefaults(): Promise<void> {
+    const defaults = await this.backend.call('session/defaults', { folder: this.project.folder });
+    this.model ||= defaults.model ?? '';
+    this.mode ??= defaults.mode;
+  }
+
+  async #loadModels(sessionId: string | undefined): Promise<void> {
+    const providers = await this.backend.call('provider/list', { sessionId });
+    this.models = providers.flatMap(({ name, models }) =>
+      models.filter(({ tools }) => tools !== false).map(({ id }) => `${name}/${id}`),
+    );
+  }
+}
