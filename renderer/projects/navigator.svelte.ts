@@ -99,7 +99,9 @@ export class Navigator {
   async resume(sessionId: string): Promise<void> {
     const { project } = this;
     if (!project) return;
-    await this.backend.call('session/start', { folder: project.folder, resume: sessionId });
+    // One with no message yet is known, but has no file to be found by.
+    if (!this.overview.session(sessionId))
+      await this.backend.call('session/start', { folder: project.folder, resume: sessionId });
     this.open(sessionId, project.id);
   }
 

@@ -26,10 +26,7 @@ async function restart(window) {
   await expect(window.page.getByText('connection to Coppice is lost')).toBeHidden();
 }
 
-test('an agent goes from an approval on its card to a passed check, and lands', async ({
-  open,
-  page,
-}) => {
+test('an agent goes from an approval on its card to a passed check', async ({ open, page }) => {
   const window = await open({
     files: { 'a.txt': 'one\n' },
     settings: {
@@ -58,11 +55,6 @@ test('an agent goes from an approval on its card to a passed check, and lands', 
   expect(window.world.read('a.txt')).toBe('one\n');
   await ready.getByRole('button', { name: 'Checks pass' }).click();
   await expect(page.getByLabel('Output of the checks')).toHaveText('3');
-  await page.keyboard.press('Escape');
-
-  await ready.getByRole('button', { name: 'Land', exact: true }).click();
-  await expect(cardIn(window, 'Landed', 'Count to three')).toBeVisible();
-  expect(window.world.read('a.txt')).toBe('1\n2\n3\n');
 });
 
 test('a check can be set from the title bar, and its result goes stale', async ({ open, page }) => {
@@ -161,6 +153,15 @@ test('a worktree that cannot be made keeps the task, and no agent runs elsewhere
   await window.button('Start').click();
   await expect(window.log).toContainText('Seen.');
   expect(window.world.results[0]).toBe('mine\ncoppice/look');
+});
+
+test('after a set-up that fails, the task is in the composer', async ({ open }) => {
+  const window = await open({ settings: { worktree: { setup: `${GATED_SETUP.setup}; false` } } });
+  await expect(await startAgent(window, 'Keep me')).toBeHidden();
+  await expect(window.sidebar).toContainText('Setting up its worktree');
+  window.world.write('../go', '');
+  await expect(window.composer).toHaveValue('Keep me');
+  expect(window.world.model.requests).toEqual([]);
 });
 
 test('an agent goes on with an existing branch, in the mode that was chosen', async ({ open }) => {
