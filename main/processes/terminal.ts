@@ -75,7 +75,12 @@ export class Terminal {
     const serializer = new serialize.default.SerializeAddon();
     screen.loadAddon(serializer);
     const { program, args } = interactiveShell(environment, process.platform);
-    const env = { ...environment, COLORTERM: 'truecolor', TERM_PROGRAM: 'Coppice' };
+    const env = {
+      ...environment,
+      COLORTERM: 'truecolor',
+      TERM_PROGRAM: 'Coppice',
+      COPPICE_INTERACTIVE: job.command ? '0' : '1',
+    };
     const shell = pty.spawn(program, job.command ? [...args, '-c', job.command] : args, {
       ...dimensions,
       name: 'xterm-256color',

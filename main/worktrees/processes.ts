@@ -6,6 +6,8 @@ import { pause } from '../core/timing';
 import type { Worktree } from './records';
 
 const GRACE_MS = 500;
+// What a person starts in a terminal, such as an editor, may hold work from elsewhere.
+const BY_HAND = 'COPPICE_INTERACTIVE=1';
 
 export function variablesOf({
   path,
@@ -39,13 +41,14 @@ async function marked(mark: string, platform: NodeJS.Platform): Promise<number[]
     const { stdout } = await promisify(execFile)('/bin/ps', list, { maxBuffer: 2 ** 28 });
     return stdout
       .split('\n')
-      .filter((line) => `${line} `.includes(` ${mark} `))
+      .filter((line) => `${line} `.includes(` ${mark} `) && !line.includes(BY_HAND))
       .map((line) => Number.parseInt(line, 10));
   }
   const found: number[] = [];
   for (const name of (await readdir('/proc')).filter((each) => /^\d+$/.test(each))) {
     const variables = await readFile(`/proc/${name}/environ`, 'utf8').catch(() => '');
-    if (variables.split('\0').includes(mark)) found.push(Number(name));
+    if (variables.split('\0').includes(mark) && !variables.includes(BY_HAND))
+      found.push(Number(name));
   }
   return found;
 }

@@ -115,3 +115,19 @@ test('an archive brings back commits, edits, and untracked and ignored files', a
   expect(state()).toEqual(before);
   await expect(call('worktree/remove', { name: 'one' })).rejects.toThrow('results.db');
 });
+
+test.skipIf(process.platform === 'win32')(
+  'a removal spares what was started by hand and outlives its terminal',
+  async () => {
+    const { world, client, call, make } = await startProject();
+    const agent = await (await make('one')).agent();
+    const { id: terminalId } = await agent.call('terminal/open', { columns: 80, rows: 24 });
+    const editor =
+      'trap "" HUP; touch ~/started; until [ -e ~/go ]; do sleep 0.05; done; touch ~/alive';
+    await client.call('terminal/write', { terminalId, data: `sh -c '${editor}' &\n` });
+    await expect.poll(() => world.has('../started')).toBe(true);
+    await call('worktree/remove', { name: 'one' });
+    world.write('../go', '');
+    await expect.poll(() => world.has('../alive')).toBe(true);
+  },
+);
