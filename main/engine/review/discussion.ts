@@ -66,7 +66,6 @@ export class Discussion {
     });
     const refresh = () => refresher.request();
     const stops = [this.workspace.changes.on(refresh), this.#changed.on(refresh)];
-    void this.workspace.changes.watch();
     refresh();
     return () => {
       listening = false;
@@ -169,6 +168,8 @@ export class Discussion {
   }
 
   async #state(): Promise<ReviewState> {
+    // First, so that no change falls between the reading and the watch.
+    await this.workspace.changes.watch();
     const unwritten = [...this.#unwritten.values()];
     const record = await readRecord(await recordFileOf(this.workspace));
     const isSaved = ({ id }: Thread) => record.threads.some((thread) => thread.id === id);
