@@ -59,7 +59,10 @@ export const settingsSchema = section({
   ),
   worktree: worktreeSettings,
   network: section({ caFile: z.string() }),
-  plugins: section({ disabled: names }),
+  plugins: section({
+    disabled: names,
+    settings: z.record(z.string(), z.record(z.string(), z.unknown())),
+  }),
   tools: section({ disabled: names }),
   updateCheck: z.boolean(),
 });

@@ -7,6 +7,8 @@ export interface Completion {
   description?: string;
 }
 
+export type Screen = 'setup' | 'usage';
+
 /** Something that only the client can do. */
 export type ClientAction =
   | { type: 'new_session' }
@@ -18,6 +20,7 @@ export type ClientAction =
   | { type: 'undo'; path?: string }
   | { type: 'redo' }
   | { type: 'fork' }
+  | { type: 'open'; screen: Screen }
   | { type: 'exit' };
 
 export interface CommandResult {

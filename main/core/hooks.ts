@@ -27,9 +27,10 @@ export interface HookMap {
   user_prompt: { event: { content: Content[] }; change: { content?: Content[]; deny?: string } };
   /** Runs when a prompt is fixed: at the start of a session and on a change of model. */
   system_prompt: { event: { prompt: string }; change: { prompt?: string } };
+  /** `stop` ends the run without the request, and gives the reason. */
   before_request: {
     event: { model: string; thinking: ThinkingLevel };
-    change: { thinking?: ThinkingLevel };
+    change: { thinking?: ThinkingLevel; stop?: string };
   };
   /** Handlers must be synchronous. `stop` cuts the reply short. */
   stream_delta: {

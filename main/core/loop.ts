@@ -26,6 +26,9 @@ export interface LoopServices {
   runCalls(message: AssistantMessage): Promise<ToolResultMessage[]>;
 }
 
+/** Ends the run as a guard would, with the message as its reason. */
+export class RunStopped extends Error {}
+
 const MOST_OVERFLOW_RETRIES = 2;
 
 /** Streams a reply, runs its calls and repeats, until there is nothing more to do. Never throws. */
@@ -90,6 +93,7 @@ async function replyThatFits(services: LoopServices): Promise<AssistantMessage> 
 }
 
 function endFromError(error: unknown): RunEnd {
+  if (error instanceof RunStopped) return { cause: 'stopped', error: error.message };
   const failure = error instanceof ModelError ? error.failure : undefined;
   const cause = failure === 'context_limit' ? failure : 'error';
   return { cause, error: messageOf(error), failure };

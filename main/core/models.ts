@@ -22,6 +22,15 @@ export interface ModelRequest {
   thinking: ThinkingLevel | undefined;
   /** The same for all requests that share a prefix. */
   cacheKey: string;
+  /** What a side request is for. */
+  purpose?: string;
+}
+
+/** What a reply is waiting for. */
+export interface Wait {
+  phase: 'queued' | 'loading' | 'reading' | 'compacting';
+  /** In the queue: the requests that come first. */
+  ahead?: number;
 }
 
 /** A stream that stops without an `end` event was cut. */
@@ -33,6 +42,8 @@ export type StreamEvent =
   | { type: 'call_start'; name: string }
   | ToolCallBlock
   | { type: 'notice'; text: string }
+  /** Holds until the next one, or until the reply goes on. */
+  | ({ type: 'waiting' } & Wait)
   | { type: 'end'; stop: StopReason; usage?: Usage };
 
 export interface Model {

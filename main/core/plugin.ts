@@ -49,6 +49,8 @@ export interface PluginApi {
   /** The workspace's folder. */
   readonly cwd: string;
   readonly experimental: ExperimentalApi;
+  /** What `plugins.settings` holds under the plugin's name, as of the latest run. Unchecked. */
+  settings(): JsonObject;
   /** Replaces an earlier tool of the same name. */
   registerTool<Args = JsonObject>(tool: Tool<Args>): Dispose;
   /** Replaces an earlier command of the same name. */

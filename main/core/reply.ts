@@ -9,7 +9,7 @@ import type {
   ThinkingBlock,
   Usage,
 } from './messages';
-import { ModelError, type Model, type ModelRequest, type StreamEvent } from './models';
+import { ModelError, type Model, type ModelRequest, type StreamEvent, type Wait } from './models';
 import { pause } from './timing';
 
 export interface Retry {
@@ -24,6 +24,7 @@ export interface ReplyObserver {
   attempt(): void;
   delta(kind: 'text' | 'thinking' | 'call', text: string): void;
   retry(retry: Retry): void;
+  wait(wait: Wait | undefined): void;
 }
 
 export interface ReplyOptions {
@@ -76,6 +77,8 @@ async function streamOnce(
   try {
     for await (const event of model.stream(request, context.signal)) {
       if (context.signal.aborted) break;
+      observer.wait(event.type === 'waiting' ? event : undefined);
+      if (event.type === 'waiting') continue;
       if (event.type === 'end') draft.end(event.stop, event.usage);
       else if (event.type === 'notice') context.session.notify(event.text);
       else if (event.type === 'call_start') observer.delta('call', event.name);

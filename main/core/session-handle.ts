@@ -1,6 +1,7 @@
 import type { Message, Usage } from './messages';
 import type { ThinkingLevel } from './models';
 import type { Mode } from './permissions';
+import type { SideAnswer, SideRequest } from './side-request';
 
 export type NoticeLevel = 'info' | 'warning' | 'error';
 
@@ -32,6 +33,8 @@ export interface SessionHandle {
   choose(choices: Choices): Promise<void>;
   /** Tells the model something with the next request. A run that was about to end goes on. */
   inject(text: string): void;
+  /** Asks the session's model something outside the conversation. Throws if the request fails. */
+  ask(request: SideRequest): Promise<SideAnswer>;
   /** Tells the user something. */
   notify(text: string, level?: NoticeLevel): void;
   /** The newest value stored under the key. Start keys with the plugin's name. */

@@ -16,6 +16,8 @@ import { worktreeFeeds, worktreeHandlers } from './handlers/worktrees';
 import { landingFeeds, landingHandlers } from './handlers/landing';
 import { reviewFeeds, reviewHandlers } from './handlers/review';
 import { boardFeeds, boardHandlers } from './handlers/board';
+import { localFeeds, localHandlers } from './handlers/local';
+import { usageFeeds, usageHandlers } from './handlers/usage';
 import type { CommandHandlers, Request, TopicHandlers } from './handlers/types';
 
 const HANDLERS: CommandHandlers<typeof COMMANDS> = {
@@ -32,6 +34,8 @@ const HANDLERS: CommandHandlers<typeof COMMANDS> = {
   ...reviewHandlers,
   ...landingHandlers,
   ...worktreeHandlers,
+  ...localHandlers,
+  ...usageHandlers,
 };
 
 const FEEDS: TopicHandlers<typeof TOPICS> = {
@@ -45,6 +49,8 @@ const FEEDS: TopicHandlers<typeof TOPICS> = {
   ...landingFeeds,
   ...worktreeFeeds,
   ...raceFeeds,
+  ...localFeeds,
+  ...usageFeeds,
 };
 
 /** Someone's use of the engine. Role and parameters are checked here, whatever the host. */

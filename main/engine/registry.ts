@@ -2,16 +2,14 @@ import type { Command } from '../core/commands';
 import type { Dispose } from '../core/emitter';
 import { messageOf } from '../core/errors';
 import { HookRunner } from '../core/hook-runner';
-import {
-  PLUGIN_API_VERSION,
-  type ExperimentalApi,
-  type Plugin,
-  type PluginApi,
-} from '../core/plugin';
+import { PLUGIN_API_VERSION, type Plugin, type PluginApi } from '../core/plugin';
 import type { Tool } from '../core/tools';
 
 // The strictest of the providers' rules.
 const TOOL_NAME = /^[\w-]{1,64}$/;
+
+/** The part of the API that is the workspace's to give. */
+type Given = Pick<PluginApi, 'cwd' | 'experimental' | 'settings'>;
 
 /** Things by name. A later one hides an earlier one of the same name until it is removed. */
 class Shelf<Item extends { name: string }> {
@@ -35,7 +33,7 @@ export class Registry {
   readonly problems: string[] = [];
 
   /** A plugin that fails is reported and leaves nothing behind. */
-  async setUp(name: string, plugin: Plugin, cwd: string, experimental: ExperimentalApi) {
+  async setUp(name: string, plugin: Plugin, given: Given) {
     const registered: Dispose[] = [];
     const own = (dispose: Dispose) => {
       registered.push(dispose);
@@ -43,8 +41,7 @@ export class Registry {
     };
     const api: PluginApi = {
       version: PLUGIN_API_VERSION,
-      cwd,
-      experimental,
+      ...given,
       registerTool: (tool) => own(this.tools.add(checked(tool as unknown as Tool))),
       registerCommand: (command) => own(this.commands.add(command)),
       on: (hook, handler) => own(this.hooks.add(name, hook, handler)),

@@ -1,6 +1,8 @@
 import type { Plugin } from '../core/plugin';
+import { setupCommand } from './local/command';
 import { permissionCommands } from './permissions/commands';
 import { restoreCommands } from './restore/commands';
+import { usagePlugin } from './usage/plugin';
 import type { Workspace } from './workspace';
 import { worktreeCommand } from './worktrees/commands';
 
@@ -10,5 +12,7 @@ export function servicePlugins(workspace: Workspace): Record<string, Plugin> {
     permissions: permissionCommands(workspace),
     restore: restoreCommands,
     worktree: worktreeCommand(workspace),
+    setup: setupCommand,
+    usage: usagePlugin(workspace),
   };
 }

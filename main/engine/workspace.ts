@@ -74,7 +74,11 @@ export class Workspace {
     const disabled = configuration.settings.plugins?.disabled ?? [];
     for (const [name, plugin] of Object.entries({ ...plugins, ...servicePlugins(workspace) })) {
       if (disabled.includes(name)) continue;
-      await workspace.registry.setUp(name, plugin, cwd, workspace.#experimentalApi());
+      await workspace.registry.setUp(name, plugin, {
+        cwd,
+        experimental: workspace.#experimentalApi(),
+        settings: () => workspace.configuration.settings.plugins?.settings?.[name] ?? {},
+      });
     }
     return workspace;
   }

@@ -2,6 +2,8 @@ import type { Plugin } from '../core/plugin';
 import bash from './bash';
 import commands from './commands';
 import files from './files';
+import guards from './guards';
+import repair from './repair';
 import search from './search';
 import toolSearch from './tool-search';
 
@@ -12,4 +14,6 @@ export const BUNDLED_PLUGINS: Record<string, Plugin> = {
   search,
   'tool-search': toolSearch,
   commands,
+  repair,
+  guards,
 };

@@ -18,6 +18,7 @@
   import type { App } from './app.svelte';
   import DropZone from './DropZone.svelte';
   import KeysDialog from './KeysDialog.svelte';
+  import Screens from './Screens.svelte';
   import { shortcutFor } from './shortcuts';
   import StatusBar from './StatusBar.svelte';
   import TitleBar from './TitleBar.svelte';
@@ -127,6 +128,8 @@
 
 {#if app.dialog?.name === 'settings'}
   <SettingsDialog session={app.session?.state} {onclose} />
+{:else if app.dialog?.name === 'screen'}
+  <Screens screen={app.dialog.screen} session={app.session?.state} {onclose} />
 {:else if app.dialog?.name === 'keys'}
   <KeysDialog {onclose} />
 {:else if app.dialog?.name === 'folder'}

@@ -1,6 +1,6 @@
 import { untrack } from 'svelte';
 import type { Backend } from '../backend/backend.svelte';
-import type { Choices, CommandResult, Project, RestoreTarget } from '../backend/contract';
+import type { Choices, CommandResult, Project, RestoreTarget, Screen } from '../backend/contract';
 import type { Shell } from '../backend/shell';
 import { Attention } from '../board/attention.svelte';
 import { Board } from '../board/board.svelte';
@@ -23,7 +23,9 @@ export interface ConversationControls {
 }
 
 type OpenDialog =
-  { name: 'settings' | 'keys' | 'folder'; note?: string } | { name: 'new_agent'; project: Project };
+  | { name: 'settings' | 'keys' | 'folder'; note?: string }
+  | { name: 'new_agent'; project: Project }
+  | { name: 'screen'; screen: Screen };
 
 /** The window's state, and all that keys, menus and commands can have it do. */
 export class App implements Services, Agents {
@@ -75,6 +77,10 @@ export class App implements Services, Agents {
 
   openSettings(): void {
     this.dialog = { name: 'settings' };
+  }
+
+  openScreen(screen: Screen): void {
+    this.dialog = { name: 'screen', screen };
   }
 
   open(sessionId: string): void {
@@ -134,6 +140,7 @@ export class App implements Services, Agents {
     if (action?.type === 'new_session') await this.#startAfresh();
     else if (action?.type === 'open_session') await this.navigator.resume(action.sessionId);
     else if (action?.type === 'undo' || action?.type === 'redo') this.restoring = action;
+    else if (action?.type === 'open') this.openScreen(action.screen);
     else if (action?.type === 'fork') await this.fork();
     else if (action?.type === 'copy') {
       await this.shell.copy(action.text);

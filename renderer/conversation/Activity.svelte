@@ -3,6 +3,7 @@
   import LoaderCircle from '@lucide/svelte/icons/loader-circle';
   import type { SessionState } from '../backend/contract';
   import { t } from '../locale';
+  import WaitNote from '../local/WaitNote.svelte';
   import { clock } from '../ui/clock';
   import ApprovalCard from './ApprovalCard.svelte';
   import GoOn from './GoOn.svelte';
@@ -17,7 +18,7 @@
   }
 
   const { session, current, onanswer }: Props = $props();
-  const { retry, approvals, status } = $derived(current);
+  const { retry, waiting, approvals, status } = $derived(current);
   const block = $derived(session.reply.at(-1));
   const planKey = $derived(session.rows.findLast(({ kind }) => kind === 'text')?.id);
   const now = clock(250);
@@ -35,6 +36,8 @@
       level="warning"
       text="{retry.reason} {t.conversation.retrying(seconds, retry.attempt, retry.of)}"
     />
+  {:else if waiting}
+    <WaitNote {waiting} />
   {:else if status === 'working' && session.outputs.size === 0}
     <p class="row dim">
       <LoaderCircle size={14} class="spin" />

@@ -1,5 +1,6 @@
 import { createContext } from 'svelte';
 import type { Backend } from '../backend/backend.svelte';
+import type { Screen } from '../backend/contract';
 import type { Shell } from '../backend/shell';
 import type { Toasts } from './toasts.svelte';
 
@@ -9,6 +10,7 @@ export interface Services {
   shell: Shell;
   toasts: Toasts;
   openSettings(): void;
+  openScreen(screen: Screen): void;
 }
 
 export const [useServices, provideServices] = createContext<Services>();

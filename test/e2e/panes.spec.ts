@@ -54,6 +54,8 @@ test('a terminal keeps its scrollback across a reload and a switch, and has tabs
   await page.reload();
   await expect(window.screen).toContainText('kept-42');
   await window.sidebar.getByRole('button', { name: /^New agent Alt/ }).click();
+  await page.getByLabel('Works in').selectOption('The folder itself');
+  await window.button('Start').click();
   await expect(page.getByText('What should be done in shop?')).toBeVisible();
   await expect(window.screen).toContainText('kept-42');
 

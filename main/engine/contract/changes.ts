@@ -10,7 +10,6 @@ import { define, id, path } from './define';
 const scopes = z.enum(['base', 'review', 'turn', 'session', 'uncommitted']);
 
 export type DiffScope = z.infer<typeof scopes>;
-export type ChangeScope = Exclude<DiffScope, 'base' | 'review'>;
 
 export type ChangesState =
   | {

@@ -14,6 +14,8 @@ import { worktreeCommands, worktreeTopics } from './worktrees';
 import { landingCommands, landingTopics } from './landing';
 import { reviewCommands, reviewTopics } from './review';
 import { boardCommands, boardTopics } from './board';
+import { localCommands, localTopics } from './local';
+import { usageCommands, usageTopics } from './usage';
 
 export const COMMANDS = {
   ...projectCommands,
@@ -29,6 +31,8 @@ export const COMMANDS = {
   ...reviewCommands,
   ...landingCommands,
   ...worktreeCommands,
+  ...localCommands,
+  ...usageCommands,
 };
 
 export const TOPICS = {
@@ -42,6 +46,8 @@ export const TOPICS = {
   ...landingTopics,
   ...worktreeTopics,
   ...raceTopics,
+  ...localTopics,
+  ...usageTopics,
 };
 
 type OutputOf<Of extends Definition> = NonNullable<Of['output']>[0];
@@ -54,7 +60,7 @@ export type TopicName = keyof typeof TOPICS;
 export type TopicParams<Name extends TopicName> = z.infer<(typeof TOPICS)[Name]['params']>;
 export type TopicEvent<Name extends TopicName> = OutputOf<(typeof TOPICS)[Name]>;
 
-export type { CommandResult, Completion } from '../../core/commands';
+export type { CommandResult, Completion, Screen } from '../../core/commands';
 export type { ImageBlock } from '../../core/messages';
 export type { ThinkingLevel } from '../../core/models';
 export type { Mode } from '../../core/permissions';
@@ -77,3 +83,6 @@ export type * from './board';
 export type * from './review';
 export type * from './landing';
 export type * from './worktrees';
+export type * from './local';
+export type * from './providers';
+export type * from './usage';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { CommandResult, Completion } from '../../core/commands';
 import type { RunEnd } from '../../core/loop';
 import { IMAGE_TYPES, type ImageBlock, type Usage } from '../../core/messages';
-import { THINKING_LEVELS, type ThinkingLevel } from '../../core/models';
+import { THINKING_LEVELS, type ThinkingLevel, type Wait } from '../../core/models';
 import { MODES, type Mode } from '../../core/permissions';
 import type { Retry } from '../../core/reply';
 import type { Approval } from './approvals';
@@ -45,6 +45,7 @@ export interface SessionState {
   queue: { id: string; text: string; imageCount: number }[];
   approvals: Approval[];
   retry: (Retry & { startedAt: number }) | null;
+  waiting: (Wait & { since: number }) | null;
   warnings: string[];
 }
 

@@ -8,17 +8,16 @@ import { DEFAULTS } from '../../config/schema';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
 import { definedOnly } from '../../core/json';
+import type { Wait } from '../../core/models';
 import type { Retry } from '../../core/reply';
 import type { Choices, NoticeLevel, SessionHandle, SessionInfo } from '../../core/session-handle';
 import { isLocked } from '../../files/lock';
 import { CLOSED_KEY, endedByClosing } from '../../sessions/listing';
 import type { SessionLog } from '../../sessions/log';
-import type { ChangeScope } from '../contract/changes';
 import type { SessionSummary } from '../contract/projects';
 import type { Draft, SessionEvent, SessionState, SessionStatus } from '../contract/sessions';
 import { logsByHandle } from '../restore/commands';
 import { Restorer } from '../restore/restorer';
-import { Review } from '../restore/review';
 import type { Workspace } from '../workspace';
 import { Approvals } from './approvals';
 import { Feed } from './feed';
@@ -27,6 +26,7 @@ import { Journal } from './journal';
 import { ModelChoice } from './model-choice';
 import { pageOf } from './rows';
 import { DAMAGE_KEY, Runner } from './runner';
+import { askInSession } from './side-requests';
 import { statusAtRest } from './status';
 import { summaryOf } from './summary';
 import type { RunOptions, TurnHost } from './turn';
@@ -45,14 +45,10 @@ export class AgentSession implements TurnHost {
   readonly outputFolder: string;
   readonly handle: SessionHandle;
   readonly restorer: Restorer = new Restorer(this);
-  readonly reviews: Record<ChangeScope, Review> = {
-    turn: new Review(this, this.restorer, 'turn'),
-    session: new Review(this, this.restorer, 'session'),
-    uncommitted: new Review(this, this.restorer, 'uncommitted'),
-  };
   options: RunOptions = {};
   readonly #runner: Runner;
   #retry: SessionState['retry'] = null;
+  #waiting: SessionState['waiting'] = null;
   #lockedByOther = false;
   #runningSince: number | null = null;
   /** The damaged lines that an earlier process has warned of. */
@@ -78,6 +74,7 @@ export class AgentSession implements TurnHost {
       messages: () => this.journal.reading.messages,
       choose: (choices) => this.choose(choices),
       inject: (text) => void this.inbox.notes.push(text),
+      ask: (request) => askInSession(this, request),
       notify: (text, level = 'info') => this.#notify(text, level),
       getState: (key) => this.journal.reading.state.get(key),
       setState: (key, value) => this.journal.set({ type: 'state', key, value }),
@@ -190,6 +187,14 @@ export class AgentSession implements TurnHost {
     this.publish();
   }
 
+  showWait(wait: Wait | undefined): void {
+    const before = this.#waiting;
+    if (!wait && !before) return;
+    const since = before && before.phase === wait?.phase ? before.since : Date.now();
+    this.#waiting = wait ? { phase: wait.phase, ahead: wait.ahead, since } : null;
+    this.publish();
+  }
+
   publish(): void {
     const [before, state] = [this.#published, this.#state()];
     this.#published = state;
@@ -276,6 +281,7 @@ export class AgentSession implements TurnHost {
       queue: this.inbox.queue,
       approvals: this.approvals.waiting,
       retry: this.#retry,
+      waiting: this.#waiting,
       warnings: [...configuration.warnings, ...registry.problems, ...damage.slice(0, 3)],
     };
   }

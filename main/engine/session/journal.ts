@@ -54,6 +54,19 @@ export class Journal {
     return entry;
   }
 
+  /** For what can be done without, if another process has the log or there is no log yet. */
+  async appendIfFree(body: EntryBody): Promise<void> {
+    if (this.#writable) return void this.append(body);
+    if (this.log.branch.length === 0) return;
+    try {
+      await this.hold();
+      this.append(body);
+      await this.letGo();
+    } catch {
+      // The next run reports what is wrong with the log.
+    }
+  }
+
   /** Takes effect at once, and is logged as soon as it can be. An empty session gets no file. */
   set(setting: Setting): void {
     if (this.#writable) return void this.append(setting);

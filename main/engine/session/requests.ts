@@ -1,5 +1,6 @@
 // Builds each request so that it extends the one before.
 import type { HookContext } from '../../core/hooks';
+import { RunStopped } from '../../core/loop';
 import { noteMessage } from '../../core/messages';
 import type { Model, ModelRequest } from '../../core/models';
 import { describeState } from '../../git/repository';
@@ -25,7 +26,8 @@ const DATE_KEY = 'coppice.date';
 export async function buildRequest(source: RequestSource): Promise<ModelRequest> {
   const { workspace, journal, model, context } = source;
   const wanted = { model: model.name, thinking: context.session.info().thinking };
-  const { thinking } = await workspace.registry.hooks.run('before_request', wanted, context);
+  const { thinking, stop } = await workspace.registry.hooks.run('before_request', wanted, context);
+  if (stop !== undefined) throw new RunStopped(stop);
   const { system, tools } = await currentEpoch(source);
   if (journal.reading.state.get(DATE_KEY) !== today()) {
     journal.append({ type: 'state', key: DATE_KEY, value: today() });

@@ -3,7 +3,7 @@ import { DEFAULTS } from '../../config/schema';
 import type { HookContext } from '../../core/hooks';
 import { runLoop, type RunEnd } from '../../core/loop';
 import { noteMessage, textBlock, type AssistantMessage, type Content } from '../../core/messages';
-import type { Model } from '../../core/models';
+import type { Model, Wait } from '../../core/models';
 import { runCalls } from '../../core/pipeline';
 import { requestReply, type ReplyObserver, type Retry } from '../../core/reply';
 import { TOLD_KEY } from '../../sessions/reading';
@@ -27,6 +27,7 @@ export interface TurnHost extends ToolHost {
   options: RunOptions;
   beforeRun: (signal: AbortSignal) => Promise<void>;
   showRetry(retry: Retry | undefined): void;
+  showWait(wait: Wait | undefined): void;
 }
 
 const LONGEST_TITLE = 80;
@@ -59,6 +60,7 @@ export class Turn {
     });
     feed.discardReply();
     this.host.showRetry(undefined);
+    this.host.showWait(undefined);
     if (end.cause === 'aborted' && journal.reading.messages.length > messagesBefore) {
       journal.append({ type: 'message', message: noteMessage(STOPPED_NOTE) });
     }
@@ -134,8 +136,10 @@ export class Turn {
     const observer: ReplyObserver = {
       attempt: () => host.showRetry(undefined),
       delta: (kind, text) => feed.addDelta(kind, text),
+      wait: (wait) => host.showWait(wait),
       retry(retry) {
         feed.discardReply();
+        host.showWait(undefined);
         host.showRetry(retry);
       },
     };

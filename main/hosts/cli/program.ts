@@ -11,6 +11,8 @@ import {
   type SessionFlags,
 } from './flags';
 import { runHeadless, type HeadlessFlags } from './headless';
+import { addModelCommands } from './models-program';
+import { addOllamaCommands } from './ollama-program';
 import type { RaceFlags } from './race';
 import type { ServeFlags } from './serve';
 import type { UndoFlags } from './undo';
@@ -86,6 +88,8 @@ export async function runProgram(args: string[]): Promise<number> {
   });
 
   addWorktreeCommands(program);
+  addModelCommands(program, (code) => (status = code));
+  addOllamaCommands(program, (code) => (status = code));
 
   const collect = (model: string, earlier: string[] = []) => [...earlier, model];
   addRunFlags(program.command('race'))

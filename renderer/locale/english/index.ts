@@ -2,10 +2,12 @@ import { board } from './board';
 import { changes } from './changes';
 import { count } from './count';
 import { landing } from './landing';
+import { local } from './local';
 import { restore } from './restore';
 import { review } from './review';
 import { setup } from './setup';
 import { steering } from './steering';
+import { usage } from './usage';
 import { worktrees } from './worktrees';
 
 export const english = {
@@ -17,6 +19,8 @@ export const english = {
   ...restore,
   ...setup,
   ...steering,
+  ...local,
+  ...usage,
   name: 'Coppice',
   common: {
     cancel: 'Cancel',

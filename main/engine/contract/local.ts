@@ -1,0 +1,3 @@
+export const localCommands = {};
+
+export const localTopics = {};

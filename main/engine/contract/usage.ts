@@ -1,0 +1,3 @@
+export const usageCommands = {};
+
+export const usageTopics = {};

@@ -1,0 +1,5 @@
+import type { Plugin } from '../../core/plugin';
+
+const guards: Plugin = () => undefined;
+
+export default guards;

@@ -1,0 +1,18 @@
+<!-- The dialogs that a command can open by name. -->
+<script lang="ts">
+  import type { Screen, SessionState } from '../backend/contract';
+  import WizardDialog from '../local/WizardDialog.svelte';
+  import UsageDialog from '../usage/UsageDialog.svelte';
+
+  interface Props {
+    screen: Screen;
+    session: SessionState | undefined;
+    onclose: () => void;
+  }
+
+  const { screen, session, onclose }: Props = $props();
+  const SCREENS = { setup: WizardDialog, usage: UsageDialog };
+  const Shown = $derived(SCREENS[screen]);
+</script>
+
+<Shown {session} {onclose} />
