@@ -12,6 +12,9 @@ const LEAST_COMMON_SHARE = 0.6;
 const LEAST_CONFIDENCE = 25;
 const DETECTOR_WEIGHT = 0.3;
 const MOST_WEIGHED = 150;
+// The bytes of half-width kana are those of everyday GBK and EUC too, which go first.
+const KANA_SCORE = 0.65;
+const LEAST_KANA_SHARE = 0.9;
 
 /** The bytes of each encoding's everyday characters, in hexadecimal. The first wins a tie. */
 const EVERYDAY: [name: string, bytes: RegExp][] = [
@@ -99,7 +102,12 @@ function eastAsian(sample: Buffer): { name: string; score: number }[] {
       return everyday.test(hex) && (!looksLatin || /[\u0080-\uffff]/.test(around));
     });
     const share = (good.length - broken) / wide.length;
-    if (!(share >= LEAST_COMMON_SHARE)) return [];
+    if (!(share >= LEAST_COMMON_SHARE)) {
+      const kana =
+        name === 'Shift_JIS' ? halfWidthKana(text.slice(0, (wide.at(-1)?.index ?? 0) + 1)) : 0;
+      const isKana = kana > 0 && share + kana / wide.length >= LEAST_KANA_SHARE;
+      return isKana ? [{ name, score: KANA_SCORE + share * (1 - KANA_SCORE) }] : [];
+    }
     // The EUC family shares its ranges. Kana, spaces between words and frequencies set them apart.
     const telling =
       (name === 'EUC-JP' && /[ぁ-ヶ]{2}/.test(text)) ||
@@ -113,10 +121,39 @@ function eastAsian(sample: Buffer): { name: string; score: number }[] {
     .sort((a, b) => b.score - a.score);
 }
 
+/** How many half-width kana stand in runs that could be words. */
+function halfWidthKana(text: string): number {
+  const misplacedMark = /(?<![ｳｶ-ﾄﾊ-ﾎ])ﾞ|(?<![ﾊ-ﾎ])ﾟ/;
+  const words = (text.match(/[｡-ﾟ]{2,}/g) ?? []).filter((run) => !misplacedMark.test(run)).join('');
+  // The first half alone is Latin-1's signs, and the second its capitals, or Cyrillic ones.
+  return words.length >= 4 && /[ｦ-ｿ]/.test(words) && /[ﾀ-ﾟ]/.test(words) ? words.length : 0;
+}
+
+/** Whether most of the runs of high bytes, given as Latin-1, could be words in windows-1251. */
+function readsAsCyrillic(runs: string[]): boolean {
+  const words = runs.filter((run) => {
+    const word = iconv.decode(Buffer.from(run, 'latin1'), 'windows-1251');
+    const vowels = word.match(/[аеиоуъыэюя]/gi)?.length ?? 0;
+    const isMisspelt = /^[ьы]|[^аеиоуыэюя]й|[аеиоуыэюя]ь/i.test(word);
+    return !isMisspelt && vowels * 5 >= word.length;
+  });
+  return words.join('').length * 2 > runs.join('').length;
+}
+
+/** Such as `áéíóú` or `æøå`, as a table of letters has them. */
+function listsVowels(run: string): boolean {
+  const letters = [...new Set(run.toLowerCase())];
+  const isInOrder = letters.join('') === letters.toSorted().join('');
+  return /^[à-æè-ïñ-öø-ü]+$/i.test(run) && (isInOrder || /^(?:æøå|åäö)+$/i.test(run));
+}
+
 function singleByte(sample: Buffer, ranking: Ranking): string {
   const text = sample.toString('latin1');
-  const inWords = text.match(/[\xc0-\xff]{3,}/g)?.join('').length ?? 0;
-  const isLatin = inWords * 2 < text.replace(/[^\x80-\xff]/g, '').length;
+  const runs = (text.match(/[\xc0-\xff]{3,}/g) ?? []).filter((run) => !listsVowels(run));
+  const inRuns = runs.join('').length;
+  // Other alphabets do not put a letter or two inside an ASCII word, as `Müller` does.
+  const accented = text.match(/[a-z][\xc0-\xff]{1,2}(?=[a-z])/gi)?.length ?? 0;
+  const isLatin = accented >= runs.length || inRuns * 2 < text.replace(/[^\x80-\xff]/g, '').length;
   const family = isLatin ? LATIN : OTHER_ALPHABET;
   const best = ranking.find(({ name }) => family.test(name) && fits(name, sample));
   if (best && best.confidence >= LEAST_CONFIDENCE && !/8859-1$|1252/.test(best.name)) {
@@ -124,6 +161,6 @@ function singleByte(sample: Buffer, ranking: Ranking): string {
     const western = ranking.find(({ name }) => /8859-1$|1252/.test(name))?.confidence ?? 0;
     if (!isLatin || (text.length > 100 && best.confidence > western * 1.3)) return best.name;
   }
-  if (!isLatin && fits('windows-1251', sample)) return 'windows-1251';
+  if (!isLatin && readsAsCyrillic(runs) && fits('windows-1251', sample)) return 'windows-1251';
   return /[\x80-\x9f]/.test(text) ? 'windows-1252' : 'ISO-8859-1';
 }

@@ -28,7 +28,11 @@ test.each([
   ['a copy that starts after the indentation', '  if (a) { \n    b;\n  }\n', 'if (a) {\n    b;\n  }', 'z;\n  if (a) {\n    b;\n  }', '  z;\n  if (a) { \n    b;\n  }\n'],
   ['trailing space', 'a  \r\nb \r\nc\r\n', 'a\nb\nc', 'a\nb\nd', 'a  \r\nb \r\nd\r\n'],
   ['a deletion with trailing space', 'a\n  b \n  c\n', '  b\n', '', 'a\n  c\n'],
-  ['single quotes', "f('a');\n", 'f("a");', 'f("b");\ng("c", "it\'s");', "f('b');\ng('c', \"it's\");\n"],
+  ['single quotes', "f('a');\n", 'f("a");', 'f("b");\ng("c", "it\'s");', "f('b');\ng(\"c\", \"it's\");\n"],
+  ['a string that comes to expand', "echo 'hi'\n", 'echo "hi"', 'echo "hi $USER"', 'echo "hi $USER"\n'],
+  ['a new string beside a character', "if (c == 'a') {\n", 'if (c == "a") {', 'if (c == "a") {\n  puts("hello");', "if (c == 'a') {\n  puts(\"hello\");\n"],
+  ['a new string on the same line', "if (c == 'a') f();\n", 'if (c == "a") f();', 'if (c == "a") f("b");', "if (c == 'a') f(\"b\");\n"],
+  ['another statement in its place', "c = 'a';\n", 'c = "a";', 'puts("b");', 'puts("b");\n'],
   ['curly quotes', 'He said “don’t”.\n', 'said "don\'t"', 'said "won\'t" and "can\'t"', 'He said “won’t” and “can’t”.\n'],
   ['curly quotes inside straight ones', 'x = "say “hi”"\n', 'x = "say "hi""', 'x = "say "ho""', 'x = "say “ho”"\n'],
   ['curly quotes from the model', 'x = "a"\n', 'x = “a”', 'x = “b” + “c”', 'x = "b" + "c"\n'],
@@ -62,6 +66,12 @@ test.each([
   const box = toolbox({ f: before });
   expect(await box.edit('f', from, to)).toContain(message);
   expect(hex(box.bytes('f'))).toBe(hex(before));
+});
+
+test('lines whose quotes were matched loosely are shown as written', async () => {
+  const box = toolbox({ f: "a\nf('one');\n" });
+  const said = await box.edit('f', 'f("one");', 'f("two");\ng("three");');
+  expect(said).toContain(`as written:\n2\tf('two');\n3\tg("three");`);
 });
 
 test('replace_all gives each place its own line end', async () => {

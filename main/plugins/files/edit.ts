@@ -8,8 +8,9 @@ import {
   withoutLineNumbers,
   type Wanted,
 } from './match';
+import { straightened } from './quotes';
 import { restyle } from './restyle';
-import { alignLines, rewrite, type Span } from './rewrite';
+import { alignLines, rewrite, type NewLine, type Span } from './rewrite';
 
 interface EditArgs {
   path: string;
@@ -19,6 +20,8 @@ interface EditArgs {
 }
 
 const MOST_LISTED = 10;
+const MOST_LINES_SHOWN = 20;
+const LONGEST_LINE_SHOWN = 200;
 
 export const edit = changeTool<EditArgs>(
   {
@@ -57,11 +60,13 @@ export const edit = changeTool<EditArgs>(
         const places = `apart from ${slips} it is at ${listLines(file, found.spans)}`;
         throw new Error(`old_string is not in ${path}, but ${places}. Copy one exactly.`);
       }
-      const replacements = rewrite(file, first, await restyle(file.plain, first, found));
+      const restyled = await restyle(file.plain, first, found);
+      const replacements = rewrite(file, first, restyled);
       const place = `${path} at line ${lineNumberAt(file.plain, first.start)}`;
       if (replacements.length === 0) throw new Error(`That would change nothing in ${place}.`);
       const note = `old_string differed in ${slips}; the file's own style was kept.`;
-      return change(replacements, `Edited ${place}. ${note}`);
+      const written = found.overlooked.includes('quotes') ? asWritten(restyled, file, first) : '';
+      return change(replacements, `Edited ${place}. ${note}${written}`);
     }
 
     const spans = replace_all
@@ -83,6 +88,22 @@ export const edit = changeTool<EditArgs>(
     );
   },
 );
+
+/** Quotes can change what code means, so the model gets to see the new lines that have any. */
+function asWritten(lines: NewLine[], file: Lines, { start, end }: Span): string {
+  const old = new Set(file.plain.slice(start, end).split('\n'));
+  const first = lineNumberAt(file.plain, start);
+  const changed = lines.flatMap(({ text }, index) => {
+    if (old.has(text) || !straightened(text).includes("'")) return [];
+    const shown = text.slice(0, LONGEST_LINE_SHOWN).toWellFormed();
+    return `${first + index}\t${shown}${text.length > LONGEST_LINE_SHOWN ? '…' : ''}`;
+  });
+  if (changed.length === 0) return '';
+  const more = changed.length > MOST_LINES_SHOWN ? ['…'] : [];
+  return [' Check the quotes as written:', ...changed.slice(0, MOST_LINES_SHOWN), ...more].join(
+    '\n',
+  );
+}
 
 function withoutOverlaps(spans: Span[]): Span[] {
   const kept: Span[] = [];

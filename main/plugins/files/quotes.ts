@@ -2,6 +2,7 @@ const QUOTES = /['"‘’‚“”„]/g;
 const APOSTROPHE = /(?<=\p{L})['’](?=\p{L})/gu;
 const QUOTED =
   /(?<![\p{L}\d\\])(?:(['"])(?:\\.|[^\\]){0,999}?\1|‘.{0,999}?’|“.{0,999}?”)(?![\p{L}\d])/gu;
+const CHARACTER = /^.\\?..$/u;
 
 /** With one kind of quote for all. */
 export function straightened(text: string): string {
@@ -31,24 +32,69 @@ export function quoteStyle(quoted: string[], actual: string[]) {
   };
   const [apostrophe, ...others] = seen.get('apostrophe') ?? [];
 
+  /** The file's spelling of each string that old_string holds. */
+  const spellings = new Map(
+    quoted.flatMap((line, index) =>
+      [...line.trim().matchAll(QUOTED)].map(({ 0: whole, index: start }) => [
+        whole,
+        actual[index]?.trim().slice(start, start + whole.length),
+      ]),
+    ),
+  );
+
+  /** For a line that has the same quotes as the one whose place it takes. */
+  const inPlace = (line: string, source: number): string => {
+    const theirs = quotesIn(actual[source] ?? '');
+    const requoted = line.replace(QUOTES, (quote) => theirs.shift() ?? quote);
+    const old = stringsIn(quoted[source]?.trim() ?? '');
+    return stringsIn(line).reduce((result, { whole, start, lead }, index) => {
+      const quote = requoted.charAt(start);
+      if (!swapsKind(whole, quote) || spellings.has(whole)) return result;
+      const before = old[index];
+      // In many languages, single quotes hold one character and no more.
+      const outgrows = CHARACTER.test(before?.whole ?? '') && !CHARACTER.test(whole);
+      const isSafe = before?.lead === lead && !outgrows && !isRisky(whole, quote);
+      return isSafe ? result : result.slice(0, start) + whole + result.slice(start + whole.length);
+    }, requoted);
+  };
+
   return (line: string, source: number | undefined): string => {
     if (
       source !== undefined &&
       quotesIn(line).join('') === quotesIn(quoted[source] ?? '').join('')
     ) {
-      const theirs = quotesIn(actual[source] ?? '');
-      return line.replace(QUOTES, (quote) => theirs.shift() ?? quote);
+      return inPlace(line, source);
     }
     const requoted = line.replace(QUOTED, (whole) => {
-      const inside = whole.slice(1, -1);
+      const spelling = spellings.get(whole);
+      if (spelling) return spelling;
       const [open, close] = pairFor(whole.charAt(0)) ?? '';
-      if (!open || !close) return whole;
-      // Other quotes could end the string early, or change what is expanded in it.
-      const isRisky = inside.includes(close) || (/['"]/.test(close) && /[\\$]/.test(inside));
-      return isRisky ? whole : open + inside + close;
+      if (!open || !close || swapsKind(whole, open) || isRisky(whole, close)) return whole;
+      return open + whole.slice(1, -1) + close;
     });
     return apostrophe === '’' && others.length === 0 ? requoted.replace(APOSTROPHE, '’') : requoted;
   };
+}
+
+/** `lead` is the code between a string and the one before it. */
+function stringsIn(line: string): { whole: string; start: number; lead: string }[] {
+  let end = 0;
+  return [...line.matchAll(QUOTED)].map(({ 0: whole, index: start }) => {
+    const lead = line.slice(end, start);
+    end = start + whole.length;
+    return { whole, start, lead };
+  });
+}
+
+/** `'` and `"` mean different things in a shell, C, SQL and many other languages. */
+function swapsKind(string: string, quote: string): boolean {
+  return /^(?:'"|"')$/.test(string.charAt(0) + quote);
+}
+
+/** Other quotes could end the string early, or change what is expanded in it. */
+function isRisky(string: string, close: string): boolean {
+  const inside = string.slice(1, -1);
+  return inside.includes(close) || (/['"]/.test(close) && /[\\$`]|#\{/.test(inside));
 }
 
 function quotesIn(line: string): string[] {
