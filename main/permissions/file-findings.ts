@@ -12,6 +12,7 @@ export interface Access {
 }
 
 export const READING: Access = { tool: 'read', kind: 'read' };
+export const WRITING: Access = { tool: 'write', kind: 'edit' };
 
 export function fileFinding(access: Access, target: Target, policy: Policy): Finding {
   const part = shown(target.real ?? target.written, policy.folders);
@@ -35,6 +36,10 @@ export function restrictionsOn(access: Access, target: Target, policy: Policy): 
 
 export function restrictsReading({ rules }: Policy): boolean {
   return rules.some((rule) => rule.list !== 'allow' && namesTool(rule, 'read'));
+}
+
+export function restrictsWriting({ rules }: Policy): boolean {
+  return rules.some((rule) => rule.list !== 'allow' && concerns(rule, WRITING));
 }
 
 function byPlace({ kind }: Access, target: Target, part: string, { mode }: Policy): Finding {

@@ -3,8 +3,9 @@ import { posix } from 'node:path';
 import { isAbsolute, type Folders } from './globs';
 import type { Match } from './policy';
 import { gitSubcommand, hasOption, operandsOf } from './shell/options';
-import { pathsOf, type ShellCommand } from './shell/script';
-import { programOf, type Word } from './shell/words';
+import { emptiedPathsOf, outlinesOf, pathsOf, withOwnFolder } from './shell/paths';
+import type { ShellCommand } from './shell/script';
+import { literal, programOf, type Word } from './shell/words';
 
 interface Seen {
   command: ShellCommand;
@@ -36,11 +37,7 @@ const WIPING_A_DISK = rule('deny', 'wiping a disk', ({ program, args }) => {
 
 export const GUARD_RULES = [
   rule('deny', 'sudo', ({ program }) => /^(?:sudo|sudoedit|doas|pkexec|su)$/.test(program)),
-  rule('deny', 'wiping the root', (seen) =>
-    removedTrees(seen).some((path) =>
-      SYSTEM_FOLDER.test(path.replace(/(?<=\w)\/\*+$|(?<=\/)\*+$/, '')),
-    ),
-  ),
+  rule('deny', 'wiping the root', (seen) => removedTrees(seen, surePaths).some(isSystemFolder)),
   WIPING_A_DISK,
   rule('deny', 'piping into a shell', ({ command }) => command.runsPipe),
   rule('softDeny', 'force pushes', ({ program, command }) => {
@@ -48,12 +45,17 @@ export const GUARD_RULES = [
     const forces = hasOption(args, 'f', 'force-with-lease', 'mirror');
     return subcommand?.text === 'push' && (forces || args.some(({ text }) => text.startsWith('+')));
   }),
-  rule('softDeny', 'rm -rf in the home folder', (seen) => {
-    const { home, workspace } = seen.folders;
-    // Most workspaces lie in the home folder, and clearing a build there is ordinary work.
-    const isOwn = (path: string) => path.startsWith(`${workspace}/`) && !isWithin(workspace, home);
-    return removedTrees(seen).some((path) => isWithin(home, path) && !isOwn(path));
-  }),
+  rule('softDeny', 'rm -rf in the home folder', (seen) =>
+    removedTrees(seen, surePaths).some((path) => isInHome(path, seen.folders)),
+  ),
+  rule('ask', 'rm -rf that a variable could turn on the root or the home folder', (seen) =>
+    removedTrees(seen, possiblePaths).some(
+      // An empty name in `./$NAME` gives the workspace, which is not what this rule is about.
+      (path) =>
+        isSystemFolder(path) ||
+        isInHome(path === seen.folders.workspace ? `${path}/*` : path, seen.folders),
+    ),
+  ),
   rule('ask', 'ssh, scp, sftp and remote rsync', ({ program, args }) => {
     const isRemote = ({ text }: Word) => /^[^/]+:/.test(text);
     return (
@@ -68,21 +70,46 @@ export function guardMatches(command: ShellCommand, folders: Folders): Match[] {
   return GUARD_RULES.filter(({ matches }) => matches(seen));
 }
 
+/** Whether its arguments would matter to the guard, should its program be `rm` or `git`. */
+export function mayConcernGuard(command: ShellCommand, folders: Folders): boolean {
+  return ['rm', 'git'].some((name) => {
+    const words = [literal(name), ...command.words.slice(1)];
+    return guardMatches({ ...command, words }, folders).length > 0;
+  });
+}
+
 export function guardMatchesWrite(path: string): Match[] {
   return DISK.test(path) ? [WIPING_A_DISK] : [];
 }
 
 /** What a command removes with all that it holds. */
-function removedTrees({ command, program, args, folders }: Seen): string[] {
+function removedTrees({ command, program, args, folders }: Seen, read: typeof surePaths): string[] {
   const has = (pattern: RegExp) => args.some(({ text }) => pattern.test(text));
   const empties = program === 'find' && has(/^-delete$/) && !has(/^-i?(?:name|path|regex)$/);
   const removes = program === 'rm' && hasOption(args, 'rR', 'recursive');
   if (!empties && !removes) return [];
   return (empties ? args.slice(0, 1) : operandsOf(args))
-    .flatMap((word) => pathsOf(word, command.folders))
-    .flatMap((path) => path ?? [])
+    .flatMap((word) => read(withOwnFolder(word), command))
     .map((path) => posix.join(isAbsolute(path) ? '' : folders.workspace, path, empties ? '*' : ''))
     .map((path) => path.replace(/(?<=[^:])\/$/, ''));
+}
+
+function surePaths(word: Word, { reachable }: ShellCommand): string[] {
+  return pathsOf(word, reachable).filter((path) => path !== undefined);
+}
+
+function possiblePaths(word: Word, { reachable }: ShellCommand): string[] {
+  return word.known ? [] : [...emptiedPathsOf(word, reachable), ...outlinesOf(word, reachable)];
+}
+
+function isSystemFolder(path: string): boolean {
+  return SYSTEM_FOLDER.test(path.replace(/(?<=\w)\/\*+$|(?<=\/)\*+$/, ''));
+}
+
+/** Most workspaces lie in the home folder, and clearing a build there is ordinary work. */
+function isInHome(path: string, { home, workspace }: Folders): boolean {
+  const isOwn = path.startsWith(`${workspace}/`) && !isWithin(workspace, home);
+  return isWithin(home, path) && !isOwn;
 }
 
 function isWithin(folder: string, path: string): boolean {

@@ -6,8 +6,15 @@ import {
   spanningRules,
   writtenForm,
 } from './command-rules';
-import { fileFinding, READING, restrictionsOn, restrictsReading } from './file-findings';
-import { guardMatches, guardMatchesWrite } from './guard';
+import {
+  fileFinding,
+  READING,
+  restrictionsOn,
+  restrictsReading,
+  restrictsWriting,
+  WRITING,
+} from './file-findings';
+import { guardMatches, guardMatchesWrite, mayConcernGuard } from './guard';
 import type { Target } from './places';
 import { byMode, byRule, inOrder, quoted, type Finding, type Match, type Policy } from './policy';
 import { READ_ONLY_RULE } from './presets';
@@ -16,10 +23,12 @@ import { lookOf } from './shell/read-only';
 import {
   destinationsOf,
   pathsOf,
+  UNKNOWN_PROGRAM,
   type Redirect,
   type Script,
   type ShellCommand,
 } from './shell/script';
+import { programOf } from './shell/words';
 
 export interface ShellCall {
   script: Script;
@@ -39,7 +48,7 @@ export function pathsToLocate(script: Script, policy: Policy): string[] {
     policy.presets.includes('read-only-shell') ||
     restrictsReading(policy);
   const paths = [
-    ...script.redirects.flatMap((redirect) => redirect.paths),
+    ...script.redirects.flatMap(({ paths, outlines }) => [...paths, ...outlines]),
     ...script.commands.flatMap((command) => destinationsOf(command, policy.folders.home) ?? []),
     ...(looksMatter ? script.commands.flatMap(pathsLookedAt) : []),
   ];
@@ -63,6 +72,7 @@ export function shellFindings(call: ShellCall, policy: Policy): Finding[] {
     ...line.whole(),
   ];
   for (const reason of script.doubts) {
+    if (reason === UNKNOWN_PROGRAM && line.mayRunAnyProgram()) continue;
     findings.push({
       decision: policy.mode === 'plan' ? 'deny' : 'ask',
       reason,
@@ -100,6 +110,18 @@ class LineJudge {
     );
   }
 
+  /** Whether the sandbox holds it and no rule could turn on which program it is. */
+  mayRunAnyProgram(): boolean {
+    const { presets, folders } = this.policy;
+    const isGuarded = (command: ShellCommand) =>
+      programOf(command.words[0]) === undefined && mayConcernGuard(command, folders);
+    return (
+      this.#sandboxed &&
+      this.#rules.every(({ list }) => list === 'allow') &&
+      !(presets.includes('guard') && this.call.script.commands.some(isGuarded))
+    );
+  }
+
   command(command: ShellCommand): Finding[] {
     const { policy } = this;
     const part = writtenForm(command);
@@ -120,10 +142,10 @@ class LineJudge {
     ];
   }
 
-  redirect({ access, source, paths }: Redirect): Finding[] {
+  redirect({ access, source, paths, outlines, isOpen }: Redirect): Finding[] {
     const { policy } = this;
-    const as = access === 'read' ? READING : ({ tool: 'write', kind: 'edit' } as const);
-    return paths.map((path): Finding => {
+    const as = access === 'read' ? READING : WRITING;
+    return [...paths, ...outlines].map((path): Finding => {
       const target = this.#target(path);
       if (!target) {
         const general = policy.rules.filter(
@@ -131,8 +153,11 @@ class LineJudge {
         );
         const verdict = byMode(policy.mode, 'exec', source, this.#sandboxed);
         const reason = `Where ${quoted(source)} leads is known only once it runs.`;
-        const isOpen = verdict.decision === 'ask';
-        return inOrder(general, isOpen ? { ...verdict, reason, source: 'path' } : verdict);
+        const mayBeRestricted = access === 'write' && isOpen && restrictsWriting(policy);
+        const asks =
+          verdict.decision === 'ask' || (verdict.decision === 'allow' && mayBeRestricted);
+        const question = { decision: 'ask', reason, source: 'path', part: source } as const;
+        return inOrder(general, asks ? question : verdict);
       }
       const guarded = access === 'write' && policy.presets.includes('guard');
       const [disk] = guarded ? guardMatchesWrite(target.real ?? target.written) : [];
@@ -152,7 +177,8 @@ class LineJudge {
     const { script, unsandboxed } = this.call;
     const isRead = reach === 'cd' || (mode === 'plan' && reach !== undefined);
     const verdict = byMode(mode, isRead ? 'read' : 'exec', part, this.#sandboxed);
-    if (verdict.decision === 'deny') return verdict;
+    if (verdict.decision === 'deny')
+      return { ...verdict, reason: this.#whyNotInPlan(command, part) };
     // Changing folder does nothing by itself, so it leaves the verdict to the other parts.
     if (reach === 'cd' && mode !== 'ask') return { ...verdict, source: 'command' };
     if (unsandboxed && mode !== 'auto') {
@@ -174,16 +200,25 @@ class LineJudge {
     return { ...verdict, reason: `${verdict.reason} ${why}` };
   }
 
+  #whyNotInPlan(command: ShellCommand, part: string): string {
+    const why = this.#passesReadRules(command)
+      ? `${quoted(part)} could show a file that a read rule covers`
+      : `${quoted(part)} is not a command that it knows to only read`;
+    return `Plan mode only reads and searches, and ${why}. Use the grep, glob and read tools.`;
+  }
+
+  /** It could show what the read rules hide, with no sandbox to stop it. */
+  #passesReadRules({ words }: ShellCommand): boolean {
+    const look = lookOf(words);
+    const isWide = look?.harmless === true && look.shows === 'anything';
+    return isWide && !this.#sandboxed && restrictsReading(this.policy);
+  }
+
   #reach(command: ShellCommand): Reach {
     if (this.call.script.steeringVariable || command.prefix.length > 0) return undefined;
     const destinations = destinationsOf(command, this.policy.folders.home);
-    const look = lookOf(command.words);
-    if (!destinations) {
-      if (!look?.harmless) return undefined;
-      // It would show what the read rules hide, with no sandbox to stop it.
-      if (look.shows === 'anything' && !this.#sandboxed && restrictsReading(this.policy))
-        return undefined;
-    }
+    const onlyLooks = lookOf(command.words)?.harmless && !this.#passesReadRules(command);
+    if (!destinations && !onlyLooks) return undefined;
     const places = (destinations ?? pathsLookedAt(command)).map(
       (path) => this.#target(path)?.place,
     );

@@ -73,6 +73,9 @@
 <div class="card" role="alertdialog" tabindex="0" aria-label={question} {onkeydown}>
   <header class="row">
     <h3>{question}</h3>
+    {#if approval.kind === 'exec' && approval.args.unsandboxed === true}
+      <strong>{t.approval.unsandboxed}</strong>
+    {/if}
     <span class="dim grow">{revealHidden(approval.reason)}</span>
   </header>
   {#if view.type === 'diff'}
@@ -127,6 +130,14 @@
   h3 {
     flex: none;
     color: var(--needs-you);
+  }
+  strong {
+    flex: none;
+    padding: 0 6px;
+    border: 1px solid currentColor;
+    border-radius: 4px;
+    color: var(--needs-you);
+    font-size: 12px;
   }
   header span {
     font-size: 12px;

@@ -31,6 +31,15 @@ test('the card gives its reason and its rule, which the user can widen for the p
   await expect(page.getByRole('row', { name: 'bash(touch *.txt)' })).toContainText('projects');
 });
 
+test('the card marks a command that leaves the sandbox', async ({ open }) => {
+  const window = await open({
+    settings: { permissions: { ask: ['bash(ls*)'] } },
+    script: [calls('bash', { command: 'ls', unsandboxed: true })],
+  });
+  await window.send('Go');
+  await expect(window.card.getByText('Outside the sandbox', { exact: true })).toBeVisible();
+});
+
 test('/permission test and /presets answer in the window', async ({ open, page }) => {
   const window = await open();
   await window.send('/permission test ls && git push --force');

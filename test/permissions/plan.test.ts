@@ -66,3 +66,16 @@ test('headless, one run plans and the next carries it out', async () => {
   await world.run(['-c', '-p', '/do']);
   expect(world.has('b.txt')).toBe(true);
 });
+
+test.each([
+  ['Which database do you use?', false],
+  ['I found two.\n\n**Which one is live?**\n1. Postgres\n2. SQLite', false],
+  ['Two things:\n1. Which database?\n2. Which port?', false],
+  ['1. Write b\n2. Test it\n\nShall I start?', true],
+  ['## What changes?\n- Write b', true],
+  ['Write b, then test it.', true],
+])('%j is shown as a plan: %s', async (reply, isPlan) => {
+  const agent = await startAgent({ mode: 'plan', script: [says(reply)] });
+  await agent.run('Add b');
+  expect((await agent.call('plan/get'))?.text).toBe(isPlan ? reply : undefined);
+});

@@ -18,6 +18,9 @@ interface PlanState {
 
 const PLAN_KEY = 'coppice.plan';
 const FULL_REMINDER_EVERY = 4;
+const QUESTION_MARK = /\?[*_")]*(?:\s|$)|[？؟]/;
+const LIST_ITEM = /^[\s#*]{0,20}(?:\d+[.)]|step \d)|^\s*[-*+]\s/i;
+const LONGEST_QUESTION = 500;
 
 const FULL_REMINDER = `Plan mode is on. Only read and search: edits, and commands that change
 anything, are refused whatever the user's message says.
@@ -46,8 +49,28 @@ export function planNote(session: SessionHandle, branch: readonly Entry[]): stri
   return requests % FULL_REMINDER_EVERY === 0 ? FULL_REMINDER : SHORT_REMINDER;
 }
 
-/** The finished reply that a turn in plan mode ended with. */
+/** The plan to show as a card. A question is answered in the composer. */
 export function waitingPlan(workspace: Workspace, session: SessionHandle): Plan | undefined {
+  const plan = lastReply(workspace, session);
+  return plan && !onlyAsks(plan.text) ? plan : undefined;
+}
+
+/** Whether a reply has a question, no steps, and little else. */
+function onlyAsks(text: string): boolean {
+  let [asks, listsAnswers, told] = [false, false, 0];
+  for (const line of text.split('\n').filter((each) => each.trim() !== '')) {
+    const hasQuestion = QUESTION_MARK.test(line);
+    const isItem = LIST_ITEM.test(line);
+    if (isItem && !hasQuestion && !listsAnswers) return false;
+    if (!isItem || hasQuestion) listsAnswers = hasQuestion && !line.startsWith('#');
+    if (!isItem) told += line.length;
+    asks ||= hasQuestion;
+  }
+  return asks && told <= LONGEST_QUESTION;
+}
+
+/** The finished reply that a turn in plan mode ended with. */
+function lastReply(workspace: Workspace, session: SessionHandle): Plan | undefined {
   const state = stateOf(session);
   const last = session.messages().at(-1);
   if (!state || last?.role !== 'assistant' || last.stop !== 'end') return undefined;
@@ -69,7 +92,7 @@ export async function acceptPlan(
   session: SessionHandle,
   { edited, remark }: { edited?: string; remark?: string },
 ): Promise<string> {
-  const plan = waitingPlan(workspace, session);
+  const plan = lastReply(workspace, session);
   if (!plan) throw new CoppiceError('usage', strings.noPlan);
   if (edited?.trim() === '') throw new CoppiceError('usage', strings.emptyPlan);
   await session.choose({ mode: plan.mode });

@@ -63,7 +63,7 @@ export class Approvals {
       kind: tool.kind ?? 'other',
       args,
       summary: summarise(tool, args),
-      reason: verdict.reason,
+      reason: reasonFor(verdict, inquiry),
       preview: preview ?? null,
       rules: offer.exact,
       widerRules: offer.wider,
@@ -156,6 +156,12 @@ export class Approvals {
       if (this.#pending.delete(approval.id)) this.onChange();
     }
   }
+}
+
+/** Whatever asked, the answer also lets the command out of the sandbox. */
+function reasonFor({ reason, source }: Verdict, { question, policy }: Inquiry): string {
+  const leaves = question.shell?.unsandboxed === true && policy.sandbox.active;
+  return leaves && source !== 'sandbox' ? `${reason} It would run outside the sandbox.` : reason;
 }
 
 function checkRules(rules: string[], { question, policy }: Inquiry): void {

@@ -1,6 +1,7 @@
 // The commands that only look, for plan mode and the read-only-shell preset.
+import { isAbsolute } from '../globs';
 import { hasOption, operandsOf } from './options';
-import type { Word } from './words';
+import { literal, type Word } from './words';
 
 export interface Look {
   /** The arguments that may be files or folders. */
@@ -33,6 +34,9 @@ const wideWith =
   (args: Word[]) =>
     hasOption(args, letters, ...long) ? 'anything' : 'files';
 const FIND_ACTS = /^-(?:delete|exec|execdir|ok|okdir|fls|fprint.*|files0-from|L|follow)$/;
+const SED_ADDRESS = String.raw`(?:\d+|\$|/(?:[^/\\\n]|\\.)*/)`;
+const SED_PRINT = String.raw`${SED_ADDRESS}(?:,(?:${SED_ADDRESS}|\+\d+))? ?p`;
+const SED_PRINTS = new RegExp(`^${SED_PRINT}(?:; ?${SED_PRINT})*$`);
 
 const PROGRAMS = new Map<string, Program>([
   ...each('pwd true false : whoami id uname which type basename dirname echo tr seq sleep', {
@@ -69,9 +73,7 @@ const PROGRAMS = new Map<string, Program>([
       shows: 'files',
       paths: (args) => args.slice(2),
       acts: ([quiet, script, ...files]) =>
-        quiet?.text !== '-n' ||
-        !/^\d+(?:,(?:\d+|\$))?p$/.test(script?.text ?? '') ||
-        any(/^-/)(files),
+        quiet?.text !== '-n' || !SED_PRINTS.test(script?.text ?? '') || any(/^-/)(files),
     },
     rg: {
       shows: 'anything',
@@ -84,19 +86,38 @@ const PROGRAMS = new Map<string, Program>([
 const gitActs = options('O', 'output', 'ext-diff', 'textconv', 'open-files-in-pager', 'help');
 const LISTING = /^(?:-[arvl]+|--(?:all|remotes|verbose|list|show-current|no-color|sort=.*))$/;
 const onlyLists = (args: Word[]) => args.every(({ text }) => LISTING.test(text));
+// With one of these, an operand is a commit or a pattern and not a name to create.
+const FILTER = /^(?:-l|--list|--(?:(?:no-)?(?:contains|merged)|points-at)(?:=.*)?)$/;
+const onlyFilters = (args: Word[]) =>
+  any(FILTER)(args) && onlyLists(args.filter(({ text }) => /^-/.test(text) && !FILTER.test(text)));
+
+const LOG_WITHOUT_CONTENT = `oneline graph all branches tags remotes decorate no-decorate stat
+  shortstat numstat name-only name-status summary format pretty abbrev abbrev-commit date
+  relative-date since until after before author committer grep max-count skip reverse merges
+  no-merges first-parent follow topo-order date-order left-right diff-filter color no-color no-patch`;
+const LOG_OPTION = new RegExp(
+  String.raw`^(?:-n?\d*|-[is]|--|--(?:${LOG_WITHOUT_CONTENT.split(/\s+/).join('|')})(?:=[^]*)?)$`,
+);
 
 const GIT = new Map<string, Program>([
-  ...each('status ls-files ls-tree rev-parse rev-list merge-base describe shortlog', {
+  ...each('ls-files ls-tree rev-parse rev-list merge-base describe shortlog', {
     shows: 'names',
     acts: gitActs,
   }),
   ...each('diff show grep', { shows: 'anything', acts: gitActs }),
-  ...each('branch tag remote', { shows: 'names', acts: (args) => !onlyLists(args) }),
+  ...each('branch tag', { shows: 'names', acts: (args) => !onlyLists(args) && !onlyFilters(args) }),
   ...Object.entries<Program>({
+    remote: { shows: 'names', acts: (args) => !onlyLists(args) },
+    status: {
+      shows: (args) => (hasOption(args, 'v', 'verbose') ? 'anything' : 'names'),
+      acts: gitActs,
+    },
     blame: { shows: 'files', acts: gitActs },
     log: {
       shows: (args) =>
-        any(/^-[puULc]|^--(?:patch|unified|cc|word-diff)/)(args) ? 'anything' : 'names',
+        args.every(({ text }) => !text.startsWith('-') || LOG_OPTION.test(text))
+          ? 'names'
+          : 'anything',
       acts: gitActs,
     },
     stash: {
@@ -110,17 +131,32 @@ const GIT = new Map<string, Program>([
 /** `undefined` for a program that is not known to only look. */
 export function lookOf([name, ...words]: Word[]): Look | undefined {
   const isGit = name?.text === 'git';
-  const args = isGit ? words.slice(words[0]?.text === '--no-pager' ? 1 : 0) : words;
+  const { args, folder } = isGit ? afterGitOptions(words) : { args: words };
   const program = isGit ? GIT.get(args.shift()?.text ?? '') : PROGRAMS.get(name?.text ?? '');
   if (!program) return undefined;
 
-  const paths = (program.paths ?? operandsOf)(args);
+  const named = (program.paths ?? operandsOf)(args);
+  const paths = folder ? [folder, ...named.map((word) => beneath(folder, word))] : named;
   const onlyPrints = program.paths === noPaths && !program.acts;
   const harmless =
     onlyPrints || (!args.some((word) => mayHide(word, program)) && !program.acts?.(args));
   const shows = typeof program.shows === 'string' ? program.shows : program.shows(args);
   const isWide = shows === 'files' && paths.some(({ expands }) => expands);
   return { paths, shows: isWide ? 'anything' : shows, harmless };
+}
+
+/** Passes over `--no-pager`, and one `-C` with a folder that can be told. */
+function afterGitOptions(words: Word[]): { args: Word[]; folder?: Word } {
+  const unpaged = (some: Word[]) => some.slice(some[0]?.text === '--no-pager' ? 1 : 0);
+  const args = unpaged(words);
+  const [option, folder, ...rest] = args;
+  const moves = option?.text === '-C' && folder?.known && folder.text !== '' && !folder.expands;
+  return moves ? { args: unpaged(rest), folder } : { args };
+}
+
+function beneath(folder: Word, word: Word): Word {
+  if (!word.known || isAbsolute(word.text)) return word;
+  return { ...literal(`${folder.text}/${word.text}`), expands: word.expands };
 }
 
 /** Whether an argument may be an option or a path that the checks cannot see. */

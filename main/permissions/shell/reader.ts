@@ -1,5 +1,6 @@
 // Walks the syntax of a command line. Where the grammar and bash may disagree, it records a doubt.
 import { parse, TooComplex, type Parser, type Syntax } from './parser';
+import type { Folders } from './paths';
 import { ScriptBuilder, type Script, type Surroundings } from './script';
 import { documentIn, literal, wordOf, type Word } from './words';
 
@@ -73,9 +74,13 @@ class Reader {
     this.#builder.script.doubts.add(UNREADABLE);
   }
 
-  /** `redirects` follow the node, and belong to the last command in it. */
-  #visit(node: Syntax, around: Surroundings, redirects: Syntax[] = []): void {
+  /**
+   * `redirects` follow the node, and belong to the last command in it. Returns where the shell is
+   * if the node succeeds, where a `cd` tells that.
+   */
+  #visit(node: Syntax, around: Surroundings, redirects: Syntax[] = []): Folders | undefined {
     const { type, children } = node;
+    if (type === '&' && node.field !== 'operator') this.#builder.script.hasBackgroundJob = true;
     if (type === 'command') return this.#command(node, around, redirects);
     if (type === 'redirected_statement') {
       const body = children.find(({ field }) => field === 'body');
@@ -83,17 +88,23 @@ class Reader {
       if (body) return this.#visit(body, around, own);
       return this.#command({ ...node, children: [] }, around, own);
     }
+    const [left, operator, right] = children;
+    if (type === 'list' && left && operator?.type === '&&' && right && children.length === 3) {
+      const reached = this.#visit(left, around);
+      return this.#builder.afterSuccess(reached, () => this.#visit(right, around, redirects));
+    }
     if (type === 'list' || type === 'pipeline' || type === 'negated_command') {
       for (const [index, child] of children.entries()) {
         const piped = around.piped === true || (type === 'pipeline' && index > 0);
         this.#visit(child, { ...around, piped }, child === children.at(-1) ? redirects : []);
       }
-      return;
+      return undefined;
     }
     const { words, rest, ...input } = this.#redirects(redirects, around);
     if (words.length > 0) this.#doubt();
     this.#construct(node, { ...around, ...input });
     rest();
+    return undefined;
   }
 
   #construct(node: Syntax, around: Surroundings): void {
@@ -108,7 +119,8 @@ class Reader {
       case 'file_redirect':
       case 'heredoc_redirect':
       case 'herestring_redirect':
-        return this.#command({ ...node, children: [] }, around, [node]);
+        this.#command({ ...node, children: [] }, around, [node]);
+        return;
       case 'variable_assignment':
         builder.set(...this.#assignment(node, around));
         return;
@@ -159,7 +171,7 @@ class Reader {
     }
   }
 
-  #command(node: Syntax, around: Surroundings, following: Syntax[]): void {
+  #command(node: Syntax, around: Surroundings, following: Syntax[]): Folders | undefined {
     const isRedirect = ({ type }: Syntax) => type.endsWith('_redirect');
     const redirects = [...node.children.filter(isRedirect), ...following];
     const { words: late, rest, ...input } = this.#redirects(redirects, around);
@@ -189,8 +201,9 @@ class Reader {
     for (const { source } of words) {
       if (/^\{\w+\}$/.test(source)) this.#builder.set(source.slice(1, -1));
     }
-    this.#builder.addCommand(words, { ...around, ...input, prefix });
+    const reached = this.#builder.addCommand(words, { ...around, ...input, prefix });
     rest();
+    return reached;
   }
 
   /**

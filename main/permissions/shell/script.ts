@@ -1,20 +1,21 @@
 // All that a command line would do, as a flat list of parts.
 import { posix } from 'node:path';
-import { isAbsolute } from '../globs';
 import { operandsOf } from './options';
 import { TooComplex } from './parser';
+import { isTemporary, outlinesOf, pathsOf, withOwnFolder, type Folders } from './paths';
 import { changesWhatRuns } from './variables';
 import { literal, programOf, variantsOf, type Word } from './words';
 import { runsSubstitution, unwrap } from './wrappers';
 
-/** Where a part may run, from the workspace. `undefined` is a folder that cannot be told. */
-type Folders = readonly (string | undefined)[];
+export { pathsOf };
 
 export interface ShellCommand {
   words: Word[];
   /** The assignments before it that change what runs, as written. */
   prefix: string[];
   folders: Folders;
+  /** Those of `folders` that are left, given that what follows `cd X &&` runs only in X. */
+  reachable: Folders;
   /** The commands that run it, such as `xargs`. */
   wrappers: ShellCommand[];
   /** If not, it is only another reading of a command, for the rules that restrict. */
@@ -28,6 +29,10 @@ export interface Redirect {
   source: string;
   /** Where it may lead. `undefined` is a path that cannot be told. */
   paths: (string | undefined)[];
+  /** What can be told of such a path: `$PWD` resolved, and `*` for the rest. */
+  outlines: string[];
+  /** The outlines leave open which file it is. */
+  isOpen: boolean;
 }
 
 /** What a command inherits from the syntax and the commands around it. */
@@ -49,24 +54,23 @@ export interface Script {
   doubts: Set<string>;
   /** A variable that changes what runs, and is set for the rest of the line. */
   steeringVariable?: string;
+  /** It starts something with `&`. */
+  hasBackgroundJob?: boolean;
   /** It is beyond the limits, and was not read to its end. */
   tooComplex?: boolean;
 }
 
+export const UNKNOWN_PROGRAM = 'Which program it runs is known only once it runs.';
+const UNKNOWN_CODE = 'What it hands to a shell or an unknown program is known only once it runs.';
+// `$(which make)`, `$(command -v make)` and `${MAKE:-make}`.
+const NAMED_PROGRAM =
+  /^(?:(?:\$\(|`)(?:which|command -v|type -[pP]) +|\$\{\w+:?[-=])([\w./+-]+)[)`}]$/;
 const MOST_PARTS = 5000;
 const MOST_WRAPPERS = 20;
 const MOST_FOLDERS = 32;
 const MOST_VALUES = 100;
 const STREAMS = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/[012])$/;
 const SETS_VARIABLES = /^(?:read|printf|mapfile|readarray|getopts|let|export|declare|unset)$/;
-
-/** The paths that a word may stand for. `..` is kept, since after a link it leads elsewhere. */
-export function pathsOf({ text, known }: Word, folders: Folders): (string | undefined)[] {
-  if (!known) return [undefined];
-  // Git Bash calls C:\ /c.
-  const path = process.platform === 'win32' ? text.replace(/^\/([a-z])(?=\/)/i, '$1:') : text;
-  return isAbsolute(path) ? [path] : folders.map((folder) => folder && `${folder}/${path}`);
-}
 
 /** Where `cd` or `pushd` may lead. `undefined` for other commands. */
 export function destinationsOf({ words, folders }: ShellCommand, home: string) {
@@ -79,11 +83,13 @@ export function destinationsOf({ words, folders }: ShellCommand, home: string) {
 /**
  * Collects the parts. What one part tells about variables and folders only adds to what later
  * parts may mean, since it may fail or be skipped. So no part can make another look safer.
+ * Only `reachable` narrows, and only the guard reads it.
  */
 export class ScriptBuilder {
   readonly script: Script;
   readonly #values = new Map<string, string[]>();
   #folders: Folders = ['.'];
+  #reachable: Folders = ['.'];
 
   constructor(
     source: string,
@@ -118,7 +124,14 @@ export class ScriptBuilder {
       .filter(({ text }) => !STREAMS.test(text))
       .flatMap((word) => pathsOf(word, this.#folders));
     if (target.expands) paths.push(undefined);
-    this.script.redirects.push({ access, source: target.source, paths: [...new Set(paths)] });
+    const outlines = readings
+      .filter(({ known, text }) => !known && !text.startsWith('/dev/fd/'))
+      .flatMap((word) => outlinesOf(word, this.#folders));
+    const isOpen =
+      target.expands ||
+      (!isTemporary(target) && pathsOf(withOwnFolder(target), this.#folders).includes(undefined));
+    const { source } = target;
+    this.script.redirects.push({ access, source, paths: [...new Set(paths)], outlines, isOpen });
     this.#checkSize();
   }
 
@@ -127,18 +140,47 @@ export class ScriptBuilder {
     this.#push([{ ...literal(source), known: false }], around);
   }
 
-  addCommand(words: Word[], around: Surroundings): void {
-    if (words.length === 0) return;
+  /** Reads what follows `&&`, given where the left side has led. Returns the same of the right. */
+  afterSuccess(folders: Folders | undefined, read: () => Folders | undefined): Folders {
+    const before = this.#reachable;
+    this.#reachable = folders ?? before;
+    const after = read() ?? this.#reachable;
+    this.#reachable = union(before, this.#reachable);
+    return after;
+  }
+
+  /** Returns where it leads if it is a plain `cd` and succeeds. */
+  addCommand(words: Word[], around: Surroundings): Folders | undefined {
+    if (words.length === 0) return undefined;
     const variants = around.guessed ? [] : variantsOf(words, this.#values);
+    const named = words[0]?.known ? undefined : NAMED_PROGRAM.exec(words[0]?.text ?? '')?.[1];
+    if (named) variants.push([literal(named), ...words.slice(1)]);
     const command = this.#push(words, around);
     const program = programOf(words[0]);
     if (program === undefined && !around.guessed) {
-      this.script.doubts.add('Which program it runs is known only once it runs.');
+      // As in `curl … | $SHELL` and `sh -c "$(curl …)"`.
+      const isCode =
+        around.piped === true || command.wrappers.some((by) => unwrap(by.words).script);
+      this.script.doubts.add(isCode ? UNKNOWN_CODE : UNKNOWN_PROGRAM);
     }
     if (SETS_VARIABLES.test(program ?? '')) this.#noteVariables(program, words.slice(1));
     this.#addWrapped(command, around);
-    this.#enter(destinationsOf(command, this.home) ?? []);
+    const destination = this.#move(command);
     for (const variant of variants) this.addCommand(variant, { ...around, guessed: true });
+    return around.piped ? undefined : destination;
+  }
+
+  #move(command: ShellCommand): Folders | undefined {
+    const [name, target, ...more] = command.words;
+    const all = destinationsOf(command, this.home);
+    if (!all && name?.text !== 'popd') return undefined;
+    this.#folders = union(this.#folders, all ?? []);
+    const near = destinationsOf({ ...command, folders: command.reachable }, this.home) ?? [];
+    const isPlain = all && target && more.length === 0 && !/^[-+]/.test(target.text);
+    const isSure = isPlain && !near.includes(undefined);
+    // `cd -` and `popd` may lead back to any folder.
+    this.#reachable = isSure ? union(this.#reachable, near) : this.#folders;
+    return isSure ? union([], near) : undefined;
   }
 
   #addWrapped(command: ShellCommand, around: Surroundings): void {
@@ -156,7 +198,10 @@ export class ScriptBuilder {
       wrappers: [...command.wrappers, command],
     };
     if (inner.wrappers.length > MOST_WRAPPERS) throw new TooComplex();
-    if (wrapped.folder) this.#enter(pathsOf(literal(wrapped.folder), this.#folders));
+    if (wrapped.folder) {
+      this.#folders = union(this.#folders, pathsOf(literal(wrapped.folder), this.#folders));
+      this.#reachable = this.#folders;
+    }
     for (const words of wrapped.commands ?? []) this.addCommand(words, inner);
     if (wrapped.script) this.readNested(wrapped.script, inner);
     else if (wrapped.runsInput && around.input) {
@@ -169,12 +214,6 @@ export class ScriptBuilder {
     for (const { text } of args) this.set(/^(?:-v)?(\w*)/.exec(text)?.[1] ?? '');
   }
 
-  #enter(destinations: Folders): void {
-    const added = destinations.map((folder) => folder && posix.normalize(folder));
-    const all = [...new Set([...this.#folders, ...added])];
-    this.#folders = all.length > MOST_FOLDERS ? [...all.slice(0, MOST_FOLDERS), undefined] : all;
-  }
-
   #push(words: Word[], { prefix = [], wrappers = [], guessed }: Surroundings): ShellCommand {
     const folders = this.#folders;
     const command = {
@@ -182,6 +221,7 @@ export class ScriptBuilder {
       prefix,
       wrappers,
       folders,
+      reachable: this.#reachable,
       needsPermission: !guessed,
       runsPipe: false,
     };
@@ -194,4 +234,10 @@ export class ScriptBuilder {
     const { commands, redirects } = this.script;
     if (commands.length + redirects.length > MOST_PARTS) throw new TooComplex();
   }
+}
+
+function union(folders: Folders, destinations: Folders): Folders {
+  const added = destinations.map((folder) => folder && posix.normalize(folder));
+  const all = [...new Set([...folders, ...added])];
+  return all.length > MOST_FOLDERS ? [...all.slice(0, MOST_FOLDERS), undefined] : all;
 }

@@ -113,10 +113,12 @@ function unwrapShell(args: Word[]): Wrapped {
   return { runsInput: options.has('-s') || STANDARD_INPUT.test(rest[0]?.text ?? '-') };
 }
 
-/** Whether it is a shell whose script is the output of `<(…)`. */
+/** Whether it is a shell, or `source`, whose script is the output of `<(…)`. */
 export function runsSubstitution([name, ...args]: Word[]): boolean {
   const script = splitOptions(args).rest[0];
-  return SHELLS.test(programOf(name) ?? '') && script?.source.startsWith('<(') === true;
+  const program = programOf(name) ?? '';
+  const runs = SHELLS.test(program) || program === 'source' || program === '.';
+  return runs && script?.source.startsWith('<(') === true;
 }
 
 function findActions(args: Word[]): Word[][] {

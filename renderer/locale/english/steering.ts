@@ -2,6 +2,7 @@ import { count } from './count';
 
 export const steering = {
   approval: {
+    unsandboxed: 'Outside the sandbox',
     questions: {
       read: 'Read this?',
       edit: 'Make this change?',
