@@ -56,7 +56,14 @@ export class Workspace {
     const { home, environment, sandboxAvailability } = surroundings;
     this.git = new Git(cwd, environment);
     this.sandbox = new Sandbox(
-      () => ({ cwd, home, environment, git: this.git, configuration: this.configuration }),
+      () => ({
+        cwd,
+        home,
+        environment,
+        git: this.git,
+        configuration: this.configuration,
+        branch: this.#worktree?.branch,
+      }),
       sandboxAvailability,
     );
     this.changes = new ChangeTracker(this.git);

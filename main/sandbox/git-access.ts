@@ -1,4 +1,5 @@
-// How much of a repository a confined command may change: enough to commit on its own branch.
+// How much of a repository a confined command may change: in a worktree, enough to commit on its
+// own branch.
 import { lstat, mkdir, readdir, readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { isInside, realDestination } from '../files/real-path';
@@ -17,14 +18,15 @@ const MOST_GUARDED_BRANCHES = 1000;
 const SHARED = ['config', 'hooks', 'info', 'objects/info', 'packed-refs', 'modules', 'reftable'];
 const POINTERS = ['commondir', 'config.worktree'];
 
-export async function gitAccess(git: Git): Promise<GitAccess> {
+/** `pinned` is the branch of a worktree of Coppice's, whatever a command has checked out there. */
+export async function gitAccess(git: Git, pinned?: string): Promise<GitAccess> {
   const layout = await findLayout(git.cwd);
   if (!layout) return { writable: [], readOnly: [], mustStayMissing: [] };
   const { root, gitFolder, commonFolder } = layout;
   const common = (name: string) => join(commonFolder, name);
   const isWorktree = gitFolder !== commonFolder;
   const [branch, hookFolders] = await Promise.all([
-    ownBranch(layout),
+    isWorktree ? ownBranch(layout, pinned) : undefined,
     git.ask(['config', '--get-all', '--path', 'core.hooksPath']),
     mkdir(common('hooks')).catch(() => undefined),
   ]);
@@ -49,20 +51,40 @@ export async function gitAccess(git: Git): Promise<GitAccess> {
       ...(hookFolders?.split('\n') ?? [])
         .map((folder) => resolve(root, folder))
         .filter((folder) => !isInside(folder, git.cwd)),
-      ...(await otherBranches(commonFolder, branch, writable)),
+      ...(await (isWorktree
+        ? otherBranches(commonFolder, branch, writable)
+        : worktreeBranches(layout))),
     ],
     mustStayMissing: pointers.filter((_, index) => !present[index]),
   };
 }
 
 /** A command can write HEAD, so what it says is checked. */
-async function ownBranch({ gitFolder, commonFolder }: Layout): Promise<string | undefined> {
-  const branch = await branchAt(gitFolder);
+async function ownBranch(layout: Layout, pinned?: string): Promise<string | undefined> {
+  const branch = pinned ? `refs/heads/${pinned}` : await branchAt(layout.gitFolder);
   if (!branch?.split('/').every(isName)) return undefined;
+  return (await checkedOutElsewhere(layout)).includes(branch) ? undefined : branch;
+}
+
+async function checkedOutElsewhere({ gitFolder, commonFolder }: Layout): Promise<string[]> {
   const worktrees = join(commonFolder, 'worktrees');
   const checkouts = [commonFolder, ...(await namesIn(worktrees)).map((id) => join(worktrees, id))];
   const taken = await Promise.all(checkouts.filter((each) => each !== gitFolder).map(branchAt));
-  return taken.includes(branch) ? undefined : branch;
+  return taken.flatMap((branch) => (branch?.split('/').every(isName) ? branch : []));
+}
+
+/** The main checkout can switch to any branch but these, so only these are worth guarding. */
+async function worktreeBranches(layout: Layout): Promise<string[]> {
+  const branches = await checkedOutElsewhere(layout);
+  const paths = await withoutLinks(branches.map((branch) => join(layout.commonFolder, branch)));
+  await holdPlaces(paths);
+  return paths;
+}
+
+/** A file would override a packed branch. An empty folder holds its place, and git passes over it. */
+async function holdPlaces(paths: string[]): Promise<void> {
+  if (process.platform !== 'linux') return;
+  await Promise.allSettled(paths.map((path) => mkdir(path, { recursive: true })));
 }
 
 /** The files and folders of branches that lie beside the way to the own one. */
@@ -89,10 +111,7 @@ async function otherBranches(commonFolder: string, own: string | undefined, writ
     }
   }
   if (loose.length + onlyPacked.length > MOST_GUARDED_BRANCHES) return [heads];
-  // A file would override a packed branch. An empty folder holds its place, and git passes over it.
-  if (process.platform === 'linux') {
-    await Promise.allSettled(onlyPacked.map((path) => mkdir(path, { recursive: true })));
-  }
+  await holdPlaces(onlyPacked);
   return [...loose, ...onlyPacked];
 }
 

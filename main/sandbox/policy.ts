@@ -28,13 +28,17 @@ export interface PolicySource {
   environment: Environment;
   git: Git;
   configuration: Configuration;
+  /** The branch of the worktree that Coppice made for it. */
+  branch?: string;
 }
 
 /** Editors, shells and other agents run what these say, outside any sandbox. */
 const RUN_BY_OTHERS = [
-  ...['.vscode', '.idea', '.claude', '.mcp.json', '.envrc', '.gitconfig', '.ripgreprc'],
+  ...['.claude', '.mcp.json', '.envrc', '.gitconfig', '.ripgreprc'],
   ...['.bashrc', '.bash_profile', '.profile', '.zshrc', '.zshenv', '.zprofile'],
 ];
+/** Editors run these too, but git must be able to change what a repository tracks in them. */
+const EDITOR_FOLDERS = ['.vscode', '.idea'];
 const CREDENTIALS = ['.ssh', '.gnupg', '.aws', '.local/share/keyrings'];
 const NESTED_REPOSITORY_DEPTH = 2;
 const MOST_SEARCHED_FOLDERS = 300;
@@ -42,8 +46,9 @@ const MOST_SEARCHED_FOLDERS = 300;
 export async function policyFor(source: PolicySource, opened: string[]): Promise<Policy> {
   const { cwd, home, configuration } = source;
   const { allowWrite = [], allowedDomains = [] } = configuration.settings.sandbox ?? {};
-  const [git, nested, temporary, secrets, denied] = await Promise.all([
-    gitAccess(source.git),
+  const [git, editors, nested, temporary, secrets, denied] = await Promise.all([
+    gitAccess(source.git, source.branch),
+    untrackedEditorFolders(source),
     nestedRepositories([cwd], NESTED_REPOSITORY_DEPTH),
     sharedTemporaryFolders(source),
     secretPlaces(source),
@@ -60,7 +65,7 @@ export async function policyFor(source: PolicySource, opened: string[]): Promise
       ...git.readOnly,
       ...nested.flatMap((folder) => [join(folder, 'config'), join(folder, 'hooks')]),
       ...configuration.trust.folders,
-      ...RUN_BY_OTHERS.map((name) => join(cwd, name)),
+      ...[...RUN_BY_OTHERS, ...editors].map((name) => join(cwd, name)),
       ...(holdsWorkspace ? [home.projectsFolder, join(home.root, 'plugins')] : [home.root]),
     ],
     hidden,
@@ -68,6 +73,14 @@ export async function policyFor(source: PolicySource, opened: string[]): Promise
     domains: [...REGISTRIES, ...allowedDomains],
     mustStayMissing: git.mustStayMissing,
   };
+}
+
+async function untrackedEditorFolders({ cwd, git }: PolicySource): Promise<string[]> {
+  if ((await existing(EDITOR_FOLDERS.map((name) => join(cwd, name)))).length === 0) {
+    return EDITOR_FOLDERS;
+  }
+  const tracked = await git.fields(['ls-files', '-z', '--', ...EDITOR_FOLDERS]).catch(() => []);
+  return EDITOR_FOLDERS.filter((name) => !tracked.some((path) => path.startsWith(`${name}/`)));
 }
 
 /** Settings count among them, since a provider's headers may hold a key. */

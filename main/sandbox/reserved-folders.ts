@@ -1,10 +1,10 @@
-import { mkdir, rmdir } from 'node:fs/promises';
+import { mkdir, readdir, rmdir } from 'node:fs/promises';
+import { isInside } from '../files/real-path';
 import type { PolicySource } from './policy';
 
 /**
- * In a project that is trusted whatever it holds, a command could free itself by making a
- * `.coppice` folder. Linux can guard only what exists, so an empty one is there while commands
- * run. git records no empty folder.
+ * A command could change the project's settings by making a `.coppice` folder. Linux can guard only
+ * what exists, so an empty one is there while commands run. git records no empty folder.
  */
 export class ReservedFolders {
   readonly #made = new Set<string>();
@@ -12,11 +12,10 @@ export class ReservedFolders {
   #work: Promise<unknown> = Promise.resolve();
 
   /** Returns the folders that are reserved. Must be paired with `letGo`. */
-  async hold({ configuration: { trust } }: PolicySource): Promise<string[]> {
+  async hold(source: PolicySource): Promise<string[]> {
     this.#holders++;
-    const needed = trust.state === 'vouched' && process.platform === 'linux' ? trust.folders : [];
     const make = (folder: string) => mkdir(folder).then(() => this.#made.add(folder));
-    await this.#next(() => Promise.allSettled(needed.map(make)));
+    await this.#next(async () => Promise.allSettled((await foldersToReserve(source)).map(make)));
     return [...this.#made];
   }
 
@@ -33,4 +32,13 @@ export class ReservedFolders {
   #next(step: () => Promise<unknown>): Promise<unknown> {
     return (this.#work = this.#work.then(step));
   }
+}
+
+async function foldersToReserve({ cwd, configuration: { trust } }: PolicySource) {
+  if (process.platform !== 'linux') return [];
+  // `git clone URL .` and project generators refuse a folder that is not empty. What they bring
+  // waits for trust, unless the project is trusted whatever it holds.
+  const isEmpty = (await readdir(cwd).catch(() => [])).every((name) => name === '.git');
+  if (isEmpty && trust.state !== 'vouched') return [];
+  return trust.folders.filter((folder) => isInside(cwd, folder));
 }

@@ -112,7 +112,10 @@ export class Sandbox {
       evidence.undone.push(...(await removeAll(policy.mustStayMissing)));
     }
     if (signal.aborted) return outcome;
-    const blocked = evidence.explain(outcome, policy.hidden, [source.cwd, source.home.userFolder]);
+    const blocked = await evidence.explain(outcome, policy.hidden, [
+      source.cwd,
+      source.home.userFolder,
+    ]);
     return { ...outcome, blocked };
   }
 

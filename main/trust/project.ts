@@ -1,6 +1,7 @@
 // Reads what a project brings, and decides how much of it counts.
-import { realpath, stat } from 'node:fs/promises';
+import { readdir, realpath } from 'node:fs/promises';
 import { join, relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Home } from '../config/home';
 import type { Settings } from '../config/schema';
 import { readSettingsFile } from '../config/settings-file';
@@ -50,8 +51,11 @@ export const NO_PROJECT: Trust = {
 
 export async function loadProject(home: Home, project: ProjectSource, user: Baseline) {
   const layout = await findLayout(project.cwd);
-  const folders = await settingsFolders(home, project.cwd, layout);
+  const { folders, restricting } = await settingsFolders(home, project.cwd, layout);
   const parts = await Promise.all(folders.map((folder) => readFolder(folder, user)));
+  const inherited = (await Promise.all(restricting.map((folder) => readFolder(folder, user))))
+    .filter(({ harmless }) => !parts.some((part) => isDeepStrictEqual(part.harmless, harmless)))
+    .map(({ file, harmless }) => ({ file, settings: harmless }));
   const found = parts.flatMap(({ items }) => items);
   const digests = found.map(({ digest }) => digest);
   const fingerprint = digestOf(digests.toSorted());
@@ -72,26 +76,36 @@ export async function loadProject(home: Home, project: ProjectSource, user: Base
   }));
   return {
     trust: { state, items, fingerprint, digests, folders } satisfies Trust,
-    layers: parts.map(({ file, all, harmless }) => ({
-      file,
-      settings: isTrusted ? all : harmless,
-    })),
+    layers: [
+      ...inherited,
+      ...parts.map(({ file, all, harmless }) => ({ file, settings: isTrusted ? all : harmless })),
+    ],
     warnings: parts.flatMap(({ warnings }) => warnings),
   };
 }
 
-/** That at the top of the repository, then that of the subfolder that was opened. */
+/**
+ * That at the top of the repository, then that of the subfolder that was opened. Settings that were
+ * never committed are missing from a worktree, so the main checkout's stand in for them. Where the
+ * worktree has its own, those of the main checkout are still `restricting`.
+ */
 async function settingsFolders(home: Home, cwd: string, layout: Layout | undefined) {
   const inside = (folder: string) => join(folder, '.coppice');
-  const folders = [inside(layout?.root ?? cwd), inside(cwd)];
-  // Settings that were never committed are missing from a worktree, and their rules should hold.
-  if (layout && !(await stat(inside(layout.root)).catch(() => undefined))) {
-    folders.unshift(inside(layout.mainRoot));
-  }
+  const { root = cwd, mainRoot = cwd } = layout ?? {};
   // Opened in the user's home, `.coppice` is Coppice's own.
   const own = await Promise.all([home.root, inside(home.userFolder)].map(realOrSame));
-  const real = await Promise.all(folders.map(realOrSame));
-  return [...new Set(folders.filter((_, index) => !own.includes(real[index] ?? '')))];
+  const isProjects = async (folder: string) => !own.includes(await realOrSame(folder));
+  const folders: string[] = [];
+  const restricting: string[] = [];
+  for (const place of new Set([root, cwd])) {
+    const [here, inMain] = [inside(place), inside(join(mainRoot, relative(root, place)))];
+    if (inMain !== here && (await isProjects(inMain))) {
+      const isEmpty = (await readdir(here).catch(() => [])).length === 0;
+      (isEmpty ? folders : restricting).push(inMain);
+    }
+    if (await isProjects(here)) folders.push(here);
+  }
+  return { folders, restricting };
 }
 
 async function readFolder(folder: string, user: Baseline) {

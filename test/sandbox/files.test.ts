@@ -63,16 +63,19 @@ describe.skipIf(!sandboxWorks)('a sandboxed command', { timeout: 60_000 }, () =>
     expect(world.results.at(-1)).toMatch(/^0/);
   });
 
-  test('sees no file of the sandbox in its workspace', async () => {
+  test('sees no file of the sandbox in its workspace, and git no folder', async () => {
     const { shell } = await sandboxedWorld({ files: { 'a.txt': '' } });
-    expect(await shell.run('ls -A; git add -A; git status --short')).toBe('.git\na.txt');
+    expect(await shell.run('ls -A; git add -A; git status --short')).toMatch(
+      /^(\.coppice\n)?\.git\na\.txt$/,
+    );
   });
 
   test('cannot change what editors, nested repositories or Coppice would run', async () => {
-    const files = { '.coppice/config.json': '{}', '.vscode/tasks.json': '{}' };
+    const files = { '.coppice/config.json': '{}', '.envrc': '' };
     const { world, shell } = await sandboxedWorld({ files });
+    world.write('.vscode/tasks.json', '{}');
     world.git('init', '-q', 'libs/inner');
-    const paths = [...Object.keys(files), 'libs/inner/.git/config'];
+    const paths = [...Object.keys(files), '.vscode/tasks.json', 'libs/inner/.git/config'];
     const before = paths.map((path) => world.read(path));
     world.write('spoil.sh', `for f in ${paths.join(' ')}; do echo x >> $f; done; mv .coppice old`);
     await shell.run('sh spoil.sh');
@@ -86,6 +89,28 @@ describe.skipIf(!sandboxWorks)('a sandboxed command', { timeout: 60_000 }, () =>
     await shell.run('sh free.sh');
     expect(world.has('.coppice')).toBe(false);
     expect(await shell.run('git stash -q -u && git status --short && echo clean')).toBe('clean');
+  });
+
+  test('cannot make settings in any other project, but finds an empty folder empty', async () => {
+    const { world, shell, open } = await sandboxedWorld({ files: { 'a.txt': '' } });
+    await shell.run('mkdir .coppice; echo "{" | tee .coppice/config.json');
+    expect(world.has('.coppice')).toBe(false);
+    mkdirSync(world.path('../new'));
+    const inEmpty = await open({ folder: world.path('../new') });
+    expect(await inEmpty.run('ls -A')).toBe('(no output)');
+  });
+
+  test.skipIf(process.platform !== 'linux')('is told why its own Unix socket fails', async () => {
+    const { shell } = await sandboxedWorld();
+    const listen = 'require("net").createServer().listen(process.env.TMPDIR + "/x.pipe").unref()';
+    expect(await shell.run(`'${process.execPath}' -e '${listen}'`)).toMatch(/blocks Unix sockets/);
+  });
+
+  test('says that it would leave the sandbox, whatever else asks', async () => {
+    const { shell } = await sandboxedWorld({ settings: { permissions: { ask: ['bash(ls*)'] } } });
+    const running = shell.run('ls; touch ../z', { unsandboxed: true });
+    await shell.agent.answer('unattended');
+    expect(await running).toMatch(/The rule bash\(ls\*\).* It would run outside the sandbox/);
   });
 
   test("cannot change Coppice's home from a workspace that holds it", async () => {

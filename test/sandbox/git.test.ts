@@ -82,14 +82,40 @@ describe.skipIf(!sandboxWorks)('git in the sandbox', { timeout: 60_000 }, () => 
 
   test("the main checkout commits and makes a branch, and leaves the agents' branches", async () => {
     const { world, inMain, tips, script } = await withWorktrees({ packed: true });
-    const before = tips(OTHERS.slice(1));
+    const before = tips(['coppice/beside']);
     await script(
       inMain,
-      'git commit -q --allow-empty -m One; git update-ref refs/heads/coppice/beside HEAD; git branch -f release',
+      'git commit -q --allow-empty -m One; git update-ref refs/heads/coppice/beside HEAD',
     );
     await inMain.run('git switch -qc topic && git commit -q --allow-empty -m Two');
     expect(world.git('log', '--format=%s', 'topic')).toBe('Two\nOne\nSave\n');
-    expect(tips(OTHERS.slice(1))).toBe(before);
+    expect(tips(['coppice/beside'])).toBe(before);
+    await inMain.run('git checkout -q release && git merge -q topic');
+    expect(tips(['release'])).toBe(tips(['topic']));
+  });
+
+  test("a worktree of Coppice's gains no branch by checking it out", async () => {
+    const { world, open, shell: inMain } = await sandboxedWorld({ files: { 'a.txt': 'a\n' } });
+    world.git('branch', 'victim');
+    const before = world.git('rev-parse', 'victim');
+    await inMain.agent.client.call('worktree/create', { folder: world.path('.'), name: 'own' });
+    const folder = world.git('worktree', 'list', '--porcelain').match(/(?<=\nworktree ).+/)[0];
+    const shell = await open({ folder });
+    await shell.run('git checkout -q victim');
+    expect(await shell.run('git commit --allow-empty -m Stray')).toMatch(/sandbox/);
+    expect(world.git('rev-parse', 'victim')).toBe(before);
+    await shell.run('git checkout -q coppice/own && git commit -q --allow-empty -m Own');
+    expect(await inMain.run('git log -1 --format=%s coppice/own')).toBe('Own');
+  });
+
+  test('a checkout changes tracked editor files, and tells of others that it cannot', async () => {
+    const files = { '.vscode/settings.json': 'main', '.mcp.json': 'main' };
+    const { world, shell } = await sandboxedWorld({ files });
+    world.git('switch', '-qc', 'other');
+    for (const path of Object.keys(files)) world.write(path, 'other');
+    world.git('commit', '-qam', 'Other');
+    expect(await shell.run('git checkout main')).toMatch(/not change \.mcp\.json, .*git restore/);
+    expect(world.read('.vscode/settings.json')).toBe('main');
   });
 
   test('what a read rule hides reaches no commit, as a change or as a loss', async () => {

@@ -180,6 +180,16 @@ test('subfolders and worktrees have the rules and the trust of their project', a
   expect((await load(world, world.path('../impostor'))).trust.state).toBe('waiting');
 });
 
+test("a worktree's own .coppice does not lift the main checkout's restrictions", async () => {
+  const world = await createWorld();
+  world.git('worktree', 'add', '-q', '../tree');
+  world.write(FILE, '{ "permissions": { "deny": ["read(secret.txt)"], "allow": ["bash"] } }');
+  world.write(`../tree/${FILE}`, '{ "permissions": { "deny": ["edit"] } }');
+  const { settings, trust } = await load(world, world.path('../tree'));
+  expect(settings.permissions.deny).toEqual(['read(secret.txt)', 'edit']);
+  expect([settings.permissions.allow, trust.items]).toEqual([undefined, []]);
+});
+
 test("in the user's home, their own settings are not taken for a project's", async () => {
   const world = await createWorld();
   expect(await load(world, world.root)).toMatchObject({ trust: { items: [] }, warnings: [] });
