@@ -10,6 +10,11 @@ export const worktreeSettings = z
     link: z.array(z.string().min(1)),
     /** False lets what runs an agent's code without a click, such as the check, leave the sandbox. */
     sandbox: z.boolean(),
+    method: z.enum(['merge', 'squash']),
+    /** Base branches that are landed on by pull request. */
+    protected: z.array(z.string().min(1)),
+    /** How often a landing that fails goes back to the agent, and is tried again, without a click. */
+    handBackRounds: z.int().min(0).max(10),
   })
   .partial();
 

@@ -7,7 +7,8 @@
   const { folder, worktree, primary = true }: WorktreeProps & { primary?: boolean } = $props();
   const services = useServices();
   const landing = $derived(landingOf(services.backend, folder, worktree));
-  const isUsable = $derived(/ready|failed/.test(worktree.state) && worktree.progress?.files !== 0);
+  const hasWork = $derived(worktree.progress?.files !== 0 || landing?.state === 'reverted');
+  const isUsable = $derived(/ready|failed/.test(worktree.state) && hasWork);
 </script>
 
 <button

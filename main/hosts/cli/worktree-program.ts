@@ -1,4 +1,5 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import type { LandFlags } from './land';
 import type { CreateFlags, WorktreeFlags } from './worktree';
 
 const TRUST = ['--trust-project', "trust the project's own settings for this run"] as const;
@@ -40,5 +41,49 @@ export function addWorktreeCommands(program: Command): Command {
     .description('bring back one that was archived or deleted, or set it up again')
     .option(...TRUST)
     .action(async (name: string, flags: WorktreeFlags) => (await load()).restore(name, flags));
+  worktree
+    .command('conflicts')
+    .description('trial-merge their current files with each other and with the base')
+    .option('--json', 'print JSON')
+    .action(async (flags: WorktreeFlags) => (await import('./conflicts')).conflicts(flags));
+  addLandingCommands(worktree);
   return worktree;
+}
+
+function addLandingCommands(worktree: Command): void {
+  const load = () => import('./land');
+  const message = ['-m, --message <text>', 'the commit message'] as const;
+  worktree
+    .command('land <names...>')
+    .description('merge each onto its base, check the result, and then advance the base')
+    .addOption(new Option('--squash', 'as one commit').conflicts('merge'))
+    .option('--merge', 'with a merge commit (the default)')
+    .option('--pr', 'push the checked result and open a pull request instead')
+    .option(...message)
+    .option('--json', 'print JSON')
+    .option(...TRUST)
+    .action(async (names: string[], flags: LandFlags) => (await load()).land(names, flags));
+  worktree
+    .command('push <name>')
+    .description('commit and push its branch, unchecked, and open a pull request')
+    .option(...message)
+    .option('--json', 'print JSON')
+    .option(...TRUST)
+    .action(async (name: string, flags: LandFlags) => (await load()).land([name], flags, true));
+  worktree
+    .command('revert <name>')
+    .description('take its latest landing back, with a new commit')
+    .option('--json', 'print JSON')
+    .option(...TRUST)
+    .action(async (name: string, flags: WorktreeFlags) => (await load()).revert(name, flags));
+  worktree
+    .command('update <name>')
+    .description('commit its work and merge its base into it')
+    .option(...TRUST)
+    .action(async (name: string, flags: WorktreeFlags) => (await load()).update(name, flags));
+  worktree
+    .command('landings')
+    .description("show each one's latest landing, with the CI state of pull requests")
+    .option('--json', 'print JSON')
+    .action(async (flags: WorktreeFlags) => (await load()).landings(flags));
 }

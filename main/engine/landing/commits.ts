@@ -1,0 +1,57 @@
+// The Commit dialog, for a worktree and for the project's own folder alike.
+import { CoppiceError } from '../../core/errors';
+import { commitAll } from '../../landing/commit';
+import { idOf } from '../../landing/history';
+import { plainMessage } from '../../landing/messages';
+import { currentCommit, statusOf } from '../../worktrees/work';
+import type { CommandParams } from '../contract';
+import type { CommitDraft } from '../contract/landing';
+import type { Services } from '../handlers/types';
+import { committerIn, whileIdle } from './checkouts';
+import { draftMessage } from './drafting';
+
+type Target = CommandParams<'commit/draft'>['target'];
+
+export async function draftCommit(target: Target, services: Services): Promise<CommitDraft> {
+  const { git, worktree, session, worktrees } = await find(target, services);
+  if (!(await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']))) {
+    const files = (await statusOf(git)).map(({ path }) => path);
+    return { message: plainMessage('First commit', files), files, problem: null };
+  }
+  const to = await currentCommit(git, worktree?.prepared);
+  return draftMessage({ git, from: 'HEAD', to }, session, worktrees.signal);
+}
+
+export async function createCommit(target: Target, message: string, services: Services) {
+  const { git, worktree, session, worktrees, subfolder, progress } = await find(target, services);
+  const { signal } = worktrees;
+  let isMade = false;
+  if (worktree) {
+    isMade = await whileIdle(worktrees, worktree, signal, (committer) =>
+      commitAll(committer, () => message, worktree.prepared),
+    );
+    progress.refresh(worktree.name);
+  } else if (session) {
+    if (session.isRunning) throw new CoppiceError('failed', 'The agent is working. Stop it first.');
+    const settings = await worktrees.settings(subfolder);
+    const committer = committerIn(session.workspace, git.cwd, settings, signal);
+    isMade = await commitAll(committer, () => message);
+  }
+  if (!isMade) throw new CoppiceError('failed', 'There is nothing to commit.');
+  return { commit: await idOf(git, 'HEAD') };
+}
+
+async function find(target: Target, { groves, sessions }: Services) {
+  if ('name' in target) {
+    const located = await groves.at(target.folder);
+    const worktree = await located.worktrees.store.get(target.name);
+    const session = await located.worktrees.agentOf(worktree);
+    return { ...located, worktree, session, git: located.worktrees.store.git.at(worktree.path) };
+  }
+  const session = await sessions.get(target.sessionId);
+  const { git, worktreeName } = session.workspace;
+  const located = await groves.of(session.workspace);
+  const worktree = worktreeName ? await located.worktrees.store.get(worktreeName) : undefined;
+  const root = worktree?.path ?? (await git.ask(['rev-parse', '--show-toplevel'])) ?? git.cwd;
+  return { ...located, worktree, session, git: git.at(root) };
+}

@@ -1,0 +1,96 @@
+// Commits as the user would, but for where the hooks run: they may run an agent's code.
+import { readdir, rm, writeFile } from 'node:fs/promises';
+import { CoppiceError } from '../core/errors';
+import type { Git } from '../git/git';
+import type { Worktree } from '../worktrees/records';
+import { currentCommit } from '../worktrees/work';
+import { isThere } from '../worktrees/worktrees';
+import { gitPath, idOf, NO_HOOKS } from './history';
+import { filesWithMarkers, untouchedConflicts } from './markers';
+import { Setback } from './setback';
+
+export interface Committer {
+  /** At the root of the checkout. */
+  git: Git;
+  /** Runs a shell command there. Without it, no hook runs. */
+  shell?: (command: string) => Promise<{ passed: boolean; output: string }>;
+  signal: AbortSignal;
+}
+
+const MESSAGE_FILE = 'COMMIT_EDITMSG';
+// No path is put into the command, so that none needs quoting.
+const MESSAGE_ARGUMENT = `"$(git rev-parse --path-format=absolute --git-path ${MESSAGE_FILE})"`;
+const OPERATIONS = {
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  BISECT_LOG: 'bisection',
+};
+
+/** Commits all of a checkout's work, but not what set-up made. Returns whether there was any. */
+export async function commitAll(
+  committer: Committer,
+  message: () => Promise<string> | string,
+  prepared?: Worktree['prepared'],
+): Promise<boolean> {
+  const { git } = committer;
+  for (const [file, operation] of Object.entries(OPERATIONS)) {
+    if (await isThere(await gitPath(git, file)))
+      throw new CoppiceError('failed', `A ${operation} is under way in ${git.cwd}. End it first.`);
+  }
+  const head = await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']);
+  const staged = await git.ask(['write-tree']);
+  if (head) {
+    const snapshot = await currentCommit(git.asUser, prepared);
+    const parents = (await git.run(['rev-parse', `${snapshot}^@`])).trim().split('\n');
+    const isSame = (await idOf(git, `${snapshot}^{tree}`)) === (await idOf(git, 'HEAD^{tree}'));
+    if (snapshot === head || (isSame && parents.length === 1)) return false;
+    const marked = await filesWithMarkers(git, snapshot, parents);
+    refuseConflicts([...new Set([...marked, ...(await untouchedConflicts(git))])]);
+    await git.run(['read-tree', '--reset', snapshot]);
+  } else await git.asUser.run([...NO_HOOKS, 'add', '--all']);
+  try {
+    await commitStaged(committer, await message());
+  } catch (error) {
+    if (staged) await git.ask(['read-tree', '--reset', staged]);
+    throw error;
+  }
+  return true;
+}
+
+export function refuseConflicts(files: string[]): void {
+  if (files.length === 0) return;
+  const problem = 'These files have conflicts that are not resolved. Edit or stage them:';
+  throw new Setback({ state: 'conflict', problem, files });
+}
+
+export async function commitStaged(
+  committer: Committer,
+  message: string,
+  firstHook: 'pre-commit' | 'pre-merge-commit' = 'pre-commit',
+): Promise<string> {
+  const { git, signal } = committer;
+  const file = await gitPath(git, MESSAGE_FILE);
+  // An agent can write there, and may have left a link.
+  await rm(file, { force: true });
+  await writeFile(file, `${message.trim()}\n`, { flag: 'wx' });
+  await runHook(committer, firstHook);
+  await runHook(committer, 'prepare-commit-msg', `${MESSAGE_ARGUMENT} message`);
+  await runHook(committer, 'commit-msg', MESSAGE_ARGUMENT);
+  signal.throwIfAborted();
+  await git.asUser.run([...NO_HOOKS, 'commit', '--quiet', '--file', file], { signal });
+  const commit = await idOf(git, 'HEAD');
+  // As with git, what this one says changes nothing.
+  await runHook(committer, 'post-commit').catch(() => undefined);
+  return commit;
+}
+
+export async function runHook({ git, shell }: Committer, name: string, args = ''): Promise<void> {
+  if (!shell) return;
+  const files: string[] = await readdir(await gitPath(git.asUser, 'hooks')).catch(() => []);
+  const isSet = files.includes(name) || (await git.ask(['config', '--get-regexp', '^hook\\.']));
+  if (!isSet) return;
+  const { passed, output } = await shell(`git hook run --ignore-missing ${name} -- ${args}`);
+  if (!passed) throw new Setback({ state: 'hook_failed', problem: `${name} failed.`, output });
+}
