@@ -25,12 +25,15 @@ test('a conflict is handed back with markers, and lands once the agent has resol
     ],
   });
   await project.land('one');
-  await project.call('landing/handBack', { name: 'one' });
+  const { sessionId } = await project.call('landing/handBack', { name: 'one' });
+  const ended = Promise.withResolvers();
+  await project.client.subscribe('session', { sessionId }, ({ type, end }) => {
+    if (type === 'run_end') ended.resolve(end);
+  });
   expect((await project.latest('one')).state).toBe('handed_back');
   await expect(project.call('landing/handBack', { name: 'one' })).rejects.toThrow('no failed');
-  await expect
-    .poll(async () => (await project.land('one')).state, { timeout: 20_000 })
-    .toBe('landed');
+  expect(await ended.promise).toMatchObject({ cause: 'done' });
+  expect(await project.land('one')).toMatchObject({ state: 'landed' });
   expect(asked(project.world)).toMatch(/conflicts in:\\n- a\.txt/);
   expect(project.world.read('a.txt')).toBe('both\n');
 });

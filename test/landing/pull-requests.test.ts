@@ -32,7 +32,7 @@ test("a protected base gets a pull request of the result, checked on the remote'
     failing: ['unit'],
   });
   const { sessionId } = await project.call('landing/handBack', { name: 'one' });
-  await expect.poll(() => JSON.stringify(world.model.requests[0]?.body)).toMatch(/CI fails.*unit/);
+  await expect.poll(() => JSON.stringify(world.model.requests[0]?.body ?? '')).toMatch(/CI fails.*unit/);
   await project.client.call('session/stop', { sessionId });
 
   one.write('two', '2');
