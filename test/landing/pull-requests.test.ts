@@ -32,7 +32,9 @@ test("a protected base gets a pull request of the result, checked on the remote'
     failing: ['unit'],
   });
   const { sessionId } = await project.call('landing/handBack', { name: 'one' });
-  await expect.poll(() => JSON.stringify(world.model.requests[0]?.body ?? '')).toMatch(/CI fails.*unit/);
+  await expect
+    .poll(() => JSON.stringify(world.model.requests[0]?.body ?? ''))
+    .toMatch(/CI fails.*unit/);
   await project.client.call('session/stop', { sessionId });
 
   one.write('two', '2');
@@ -45,6 +47,7 @@ test("a protected base gets a pull request of the result, checked on the remote'
   expect(pushed()).toBe('a.txt\none\ntheirs\ntwo');
 
   one.git('rm', 'bad');
+  theirs.git('commit', '--allow-empty', '-m', 'A reviewer was here');
   theirs.git('push', '--force', 'origin', 'HEAD:coppice/one');
   expect((await project.land('one')).problem).toMatch(/Cannot push/);
   expect(pushed()).toBe('a.txt\ntheirs');
