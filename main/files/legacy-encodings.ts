@@ -124,7 +124,8 @@ function eastAsian(sample: Buffer): { name: string; score: number }[] {
 /** How many half-width kana stand in runs that could be words. */
 function halfWidthKana(text: string): number {
   const misplacedMark = /(?<![ｳｶ-ﾄﾊ-ﾎ])ﾞ|(?<![ﾊ-ﾎ])ﾟ/;
-  const words = (text.match(/[｡-ﾟ]{2,}/g) ?? []).filter((run) => !misplacedMark.test(run)).join('');
+  const runs = text.match(/[｡-ﾟ]{2,}/g) ?? [];
+  const words = runs.filter((run) => !misplacedMark.test(run)).join('');
   // The first half alone is Latin-1's signs, and the second its capitals, or Cyrillic ones.
   return words.length >= 4 && /[ｦ-ｿ]/.test(words) && /[ﾀ-ﾟ]/.test(words) ? words.length : 0;
 }

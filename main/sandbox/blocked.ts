@@ -25,8 +25,11 @@ const NO_CONNECTION = new RegExp(
 const CANNOT_STAGE = /can only add regular files|unsupported file type/;
 const CANNOT_MOVE_BRANCH = /couldn't set 'refs\/|update_ref failed/;
 // git says this and may still report success.
-const FILE_LEFT_BEHIND =
-  /^(?:error|warning): unable to (?:unlink(?: old)?|create file) '?(.+?)'?: (?:Read-only file system|(?:Device or r|R)esource busy|Operation not permitted)/gm;
+const FILE_LEFT_BEHIND = new RegExp(
+  "^(?:error|warning): unable to (?:unlink(?: old)?|create file) '?(.+?)'?: " +
+    '(?:Read-only file system|(?:Device or r|R)esource busy|Operation not permitted)',
+  'gm',
+);
 const NOT_PERMITTED = /operation not permitted|\bEPERM\b/i;
 const ABOUT_SOCKET = /(?:listen|connect) EPERM|\bsocket\b|\.sock\b|AF_UNIX/i;
 
@@ -76,9 +79,9 @@ export class Evidence {
       CANNOT_STAGE.test(output) &&
         'git cannot read the files that the sandbox hides. Stage the others by name.',
       leftBehind.length > 0 &&
-        `git could not change ${leftBehind.join(', ')}, which the sandbox keeps read-only, so the ` +
-          'files no longer match what is checked out. Before you commit, put them right outside ' +
-          'the sandbox: `git restore -- PATH`, or remove one that this commit does not have.',
+        `git could not change ${leftBehind.join(', ')}, which the sandbox keeps read-only, so ` +
+          'the files no longer match what is checked out. Before you commit, put them right ' +
+          'outside the sandbox: `git restore -- PATH`, or remove one that this commit does not have.',
       CANNOT_MOVE_BRANCH.test(output) &&
         "The sandbox keeps that branch read-only: a command may move only its workspace's own. " +
           'git may have stopped halfway, so look at `git status`.',
@@ -87,8 +90,8 @@ export class Evidence {
           'within one command.',
       cannotWrite &&
         'The sandbox may have blocked this. Commands write only in the workspace, $TMPDIR and ' +
-          "package caches; git's config, hooks and other worktrees' branches are read-only, and files that " +
-          'read rules deny cannot be read.',
+          "package caches; git's config, hooks and other worktrees' branches are read-only, " +
+          'and files that read rules deny cannot be read.',
       !hosts &&
         NO_CONNECTION.test(output) &&
         'The sandbox may have blocked this. It has no way to local servers or databases, and ' +

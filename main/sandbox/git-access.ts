@@ -81,7 +81,7 @@ async function worktreeBranches(layout: Layout): Promise<string[]> {
   return paths;
 }
 
-/** A file would override a packed branch. An empty folder holds its place, and git passes over it. */
+/** A file would override a packed branch. An empty folder holds its place, unseen by git. */
 async function holdPlaces(paths: string[]): Promise<void> {
   if (process.platform !== 'linux') return;
   await Promise.allSettled(paths.map((path) => mkdir(path, { recursive: true })));

@@ -94,7 +94,8 @@ const onlyFilters = (args: Word[]) =>
 const LOG_WITHOUT_CONTENT = `oneline graph all branches tags remotes decorate no-decorate stat
   shortstat numstat name-only name-status summary format pretty abbrev abbrev-commit date
   relative-date since until after before author committer grep max-count skip reverse merges
-  no-merges first-parent follow topo-order date-order left-right diff-filter color no-color no-patch`;
+  no-merges first-parent follow topo-order date-order left-right diff-filter color no-color
+  no-patch`;
 const LOG_OPTION = new RegExp(
   String.raw`^(?:-n?\d*|-[is]|--|--(?:${LOG_WITHOUT_CONTENT.split(/\s+/).join('|')})(?:=[^]*)?)$`,
 );
