@@ -47,6 +47,8 @@ export interface Usage {
   output: number;
   cacheRead: number;
   cacheWrite: number;
+  /** US dollars, if the provider gave its own figure. */
+  cost?: number;
 }
 
 export type StopReason =
@@ -91,12 +93,14 @@ export type Message = UserMessage | AssistantMessage | ToolResultMessage;
 
 export const NO_USAGE: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
+/** The sum has a cost only if both have one. */
 export function addUsage(total: Usage, more: Usage): Usage {
   return {
     input: total.input + more.input,
     output: total.output + more.output,
     cacheRead: total.cacheRead + more.cacheRead,
     cacheWrite: total.cacheWrite + more.cacheWrite,
+    ...(total.cost !== undefined && more.cost !== undefined && { cost: total.cost + more.cost }),
   };
 }
 
