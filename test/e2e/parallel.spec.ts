@@ -1,0 +1,109 @@
+import { calls, says } from '../support/world';
+import { expect, test } from './window';
+
+const AUTO = { permissions: { mode: 'auto' } };
+const bash = (command) => calls('bash', { command });
+const board = (window) => window.sidebar.getByRole('button', { name: /^Board/ }).click();
+const column = (page, name) => page.getByRole('region', { name });
+
+test('three agents work at once, a conflict is forecast, and all three land', async ({
+  open,
+  page,
+}) => {
+  const FIRST = {
+    'Raise the price': 'echo "price = 2" > price.txt',
+    'Write the notes': 'echo "a draft" > notes.txt',
+    'Lower the price': 'echo "price = 0" > price.txt',
+  };
+  const mayFinish = Promise.withResolvers();
+  function play({ userTexts, toolResults }) {
+    const [task, ...later] = userTexts.filter((text) => !text.startsWith('<note>'));
+    if (toolResults.length === 0) return bash(FIRST[task]);
+    if (later.length === 0) return mayFinish.promise;
+    if (toolResults.length > 1) return says('Done as asked.');
+    return bash(
+      task === 'Write the notes'
+        ? 'echo "the notes" > notes.txt'
+        : 'echo "price = 2 or 0" > price.txt',
+    );
+  }
+  const window = await open({
+    files: { 'price.txt': 'price = 1\n' },
+    settings: { ...AUTO, worktree: { check: 'grep -q price price.txt' } },
+    script: play,
+  });
+  const { world } = window;
+  const card = (title) => page.getByRole('article', { name: title });
+
+  for (const task of Object.keys(FIRST)) {
+    await window.sidebar.getByRole('button', { name: /^New agent Alt/ }).click();
+    await page.getByRole('textbox', { name: 'Task' }).fill(task);
+    await window.button('Start').click();
+    await expect(window.log).toContainText(task);
+  }
+  await board(window);
+  await expect(column(page, 'Working').getByRole('article')).toHaveCount(3);
+  await expect(card('Raise the price')).toContainText(
+    /Will conflict with .Lower the price. in price.txt/,
+  );
+  await expect(card('Lower the price')).toContainText(/Will conflict with .Raise the price./);
+  await expect(card('Write the notes')).not.toContainText('conflict');
+  expect(world.git('status', '--porcelain')).toBe('');
+  mayFinish.resolve(says('Done.'));
+  await expect(column(page, 'Ready to review').getByRole('article')).toHaveCount(3);
+
+  await window.sidebar.getByRole('button', { name: /Write the notes/ }).click();
+  await window.changes.getByText('a draft').hover();
+  await window.button('Comment on line 1').click();
+  await page.getByRole('textbox', { name: 'Comment' }).fill('Not a draft, please');
+  await window.button('Send to agent').click();
+  await expect(window.log).toContainText('Done as asked.');
+  expect(world.model.requests.flatMap(({ userTexts }) => userTexts).join()).toMatch(
+    /notes\.txt.*Not a draft, please/s,
+  );
+
+  await board(window);
+  const land = (title) => card(title).getByRole('button', { name: 'Land', exact: true }).click();
+  for (const title of ['Raise the price', 'Write the notes']) {
+    await land(title);
+    await expect(column(page, 'Landed').getByRole('article', { name: title })).toBeVisible();
+  }
+  await land('Lower the price');
+  await card('Lower the price').getByRole('button', { name: 'Hand back to the agent' }).click();
+  expect(world.read('price.txt')).toBe('price = 2\n');
+  await expect(
+    column(page, 'Ready to review').getByRole('article', { name: 'Lower the price' }),
+  ).toBeVisible();
+  await land('Lower the price');
+  await expect(column(page, 'Landed').getByRole('article')).toHaveCount(3);
+  expect([
+    world.read('price.txt'),
+    world.read('notes.txt'),
+    world.git('status', '--porcelain'),
+  ]).toEqual(['price = 2 or 0\n', 'the notes\n', '']);
+});
+
+test('a race is started, compared side by side, and decided', async ({ open, page }) => {
+  const window = await open({
+    files: { answer: 'none\n' },
+    models: ['wrong', 'right'],
+    settings: { ...AUTO, worktree: { check: 'grep -q right answer' } },
+    script: ({ body, toolResults }) =>
+      toolResults.length > 0 ? says('Done.') : bash(`echo ${body.model} > answer`),
+  });
+  await board(window);
+  await window.button('Race…').click();
+  await expect(page.getByLabel('Attempt 2', { exact: true })).toHaveValue('test/right');
+  await page.getByRole('textbox', { name: 'Task' }).fill('Find the answer');
+  await window.button('Start the race').click();
+  await expect(page.getByRole('article', { name: 'Find the answer' })).toContainText(
+    /test\/right.*Check passes.*test\/wrong.*Check fails/s,
+  );
+
+  await window.button('Compare').click();
+  await expect(page.getByRole('dialog').locator('.line.added')).toHaveText([/right/, /wrong/]);
+  await window.button('Land this, archive the rest').first().click();
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await expect.poll(() => window.world.read('answer')).toBe('right\n');
+  await expect(column(page, 'Landed').getByRole('article')).toHaveCount(1);
+});
