@@ -276,3 +276,22 @@ test("a race has one card, and an attempt's approval one of its own", async ({ o
   await expect(cardIn(window, 'Ready to review', 'Count')).toContainText('Compare');
   await expect(page.getByRole('article')).toHaveCount(1);
 });
+
+test('"Land all" moves what is ready to Landed, with its lines', async ({ open }) => {
+  const window = await open({
+    files: { 'a.txt': 'one\n' },
+    settings: { permissions: { mode: 'auto' } },
+    script: ({ toolResults, toolNames, userTexts }) =>
+      toolResults.length > 0 || toolNames.length === 0
+        ? says('Count')
+        : calls('bash', { command: `seq 3 > ${userTexts[0]}.txt` }),
+  });
+  const tasks = ['first', 'second'];
+  for (const task of tasks) await expect(await startAgent(window, task)).toBeHidden();
+  await window.button('Board').click();
+  await window.button('Land all').click();
+  for (const task of tasks) {
+    await expect(cardIn(window, 'Landed', task)).toContainText(/on main.*\+3\s*1 file/s);
+    expect(window.world.read(`${task}.txt`)).toBe('1\n2\n3\n');
+  }
+});
