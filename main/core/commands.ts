@@ -7,7 +7,7 @@ export interface Completion {
   description?: string;
 }
 
-export type Screen = 'setup' | 'usage';
+export type Screen = 'setup' | 'usage' | 'memory' | 'search';
 
 /** Something that only the client can do. */
 export type ClientAction =
@@ -28,6 +28,8 @@ export interface CommandResult {
   action?: ClientAction;
   /** Sent to the model as the user's message, in place of a view or an action. */
   prompt?: string;
+  /** The command has set the agent to work itself. */
+  isWorking?: boolean;
 }
 
 export interface CommandContext {

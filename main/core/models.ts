@@ -77,6 +77,13 @@ export class ModelError extends Error {
   }
 }
 
+/** Nothing answers at the provider's address, which may change without the user's doing. */
+export class Outage extends ModelError {
+  constructor(message: string) {
+    super('unreachable', message);
+  }
+}
+
 /** The window less a reserve for the reply, in tokens. */
 export function contextBudget({ contextWindow, maxOutputTokens }: Model): number {
   const reserve = Math.min(maxOutputTokens, Math.max(2048, Math.floor(contextWindow / 8)));

@@ -29,6 +29,7 @@ export interface SessionHandle {
   readonly id: string;
   readonly cwd: string;
   info(): SessionInfo;
+  /** What the model sees. After a compaction, the first stands for all that came before. */
   messages(): readonly Message[];
   choose(choices: Choices): Promise<void>;
   /** Tells the model something with the next request. A run that was about to end goes on. */
@@ -37,6 +38,8 @@ export interface SessionHandle {
   ask(request: SideRequest): Promise<SideAnswer>;
   /** Tells the user something. */
   notify(text: string, level?: NoticeLevel): void;
+  /** Has the text repeated to the model after each compaction, until it is replaced or `null`. */
+  pin(key: string, text: string | null): void;
   /** The newest value stored under the key. Start keys with the plugin's name. */
   getState(key: string): unknown;
   /** Keeps a JSON value in the session's log. */

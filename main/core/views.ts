@@ -12,4 +12,12 @@ export type View =
   | { type: 'text'; text: string }
   | { type: 'command'; command: string }
   | { type: 'diff'; path: string; hunks: Hunk[]; added: number; removed: number }
-  | { type: 'table'; title?: string; rows: string[][] };
+  | { type: 'table'; title?: string; rows: string[][] }
+  /** Parts of a whole. */
+  | {
+      type: 'shares';
+      title?: string;
+      total: number;
+      parts: { label: string; value: number }[];
+      note?: string;
+    };

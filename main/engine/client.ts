@@ -16,6 +16,9 @@ import { worktreeFeeds, worktreeHandlers } from './handlers/worktrees';
 import { landingFeeds, landingHandlers } from './handlers/landing';
 import { reviewFeeds, reviewHandlers } from './handlers/review';
 import { boardFeeds, boardHandlers } from './handlers/board';
+import { historyFeeds, historyHandlers } from './handlers/history';
+import { jobsFeeds, jobsHandlers } from './handlers/jobs';
+import { memoryFeeds, memoryHandlers } from './handlers/memory';
 import { localFeeds, localHandlers } from './handlers/local';
 import { usageFeeds, usageHandlers } from './handlers/usage';
 import type { CommandHandlers, Request, TopicHandlers } from './handlers/types';
@@ -36,6 +39,9 @@ const HANDLERS: CommandHandlers<typeof COMMANDS> = {
   ...worktreeHandlers,
   ...localHandlers,
   ...usageHandlers,
+  ...historyHandlers,
+  ...jobsHandlers,
+  ...memoryHandlers,
 };
 
 const FEEDS: TopicHandlers<typeof TOPICS> = {
@@ -51,6 +57,9 @@ const FEEDS: TopicHandlers<typeof TOPICS> = {
   ...raceFeeds,
   ...localFeeds,
   ...usageFeeds,
+  ...historyFeeds,
+  ...jobsFeeds,
+  ...memoryFeeds,
 };
 
 /** Someone's use of the engine. Role and parameters are checked here, whatever the host. */

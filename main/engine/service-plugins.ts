@@ -1,4 +1,9 @@
 import type { Plugin } from '../core/plugin';
+import { contextCommands } from './context/commands';
+import { historyPlugin } from './history/plugin';
+import { jobsPlugin } from './jobs/plugin';
+import { memoryPlugin } from './memory/plugin';
+import { instructionsPlugin } from './instructions/plugin';
 import { setupCommand } from './local/command';
 import { permissionCommands } from './permissions/commands';
 import { restoreCommands } from './restore/commands';
@@ -12,6 +17,11 @@ export function servicePlugins(workspace: Workspace): Record<string, Plugin> {
     permissions: permissionCommands(workspace),
     restore: restoreCommands,
     worktree: worktreeCommand(workspace),
+    context: contextCommands,
+    instructions: instructionsPlugin(workspace),
+    memory: memoryPlugin(workspace),
+    jobs: jobsPlugin(workspace),
+    history: historyPlugin(workspace),
     setup: setupCommand,
     usage: usagePlugin(workspace),
   };

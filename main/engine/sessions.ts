@@ -83,7 +83,7 @@ export class Sessions {
   async #copy({ id, journal }: AgentSession, entries: readonly Entry[], workspace: Workspace) {
     const log = newLog(workspace, journal.log.path !== null, id);
     // The branches that a rewind speaks of, the queue and the running call stay behind.
-    for (const entry of entries) {
+    for (const entry of await journal.log.whole(entries)) {
       const isQueue = entry.type === 'state' && entry.key.startsWith(QUEUE_KEY);
       if (!isQueue && !/^(rewind|checkpoint_start)$/.test(entry.type)) log.adopt(entry);
     }
@@ -92,6 +92,7 @@ export class Sessions {
       if (!lastEnd) log.append({ type: 'run_end', cause: 'done' });
       await log.acquire();
       await log.release();
+      await log.settle();
     }
     const session = this.#adopt(this.#sessionOn(log, workspace));
     session.prefer(journal.reading.choices);

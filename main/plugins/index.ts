@@ -5,6 +5,7 @@ import files from './files';
 import guards from './guards';
 import repair from './repair';
 import search from './search';
+import tasks from './tasks';
 import toolSearch from './tool-search';
 
 /** By name, in the order of set-up, which is also the order in which the model sees the tools. */
@@ -12,6 +13,7 @@ export const BUNDLED_PLUGINS: Record<string, Plugin> = {
   files,
   bash,
   search,
+  tasks,
   'tool-search': toolSearch,
   commands,
   repair,

@@ -1,7 +1,7 @@
 // Turns whatever a provider or its SDK throws into a ModelError with a remedy.
 import { messageOf } from '../core/errors';
 import { isObject } from '../core/json';
-import { ModelError } from '../core/models';
+import { ModelError, Outage } from '../core/models';
 import { causesOf, NetworkError } from '../network/failures';
 import { knownKeys } from '../secrets/known-keys';
 import type { Endpoint } from './adapter';
@@ -48,8 +48,11 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
   const said = `${endpoint.name} said: ${detail}`;
 
   if (status !== 429 && OVERFLOW.test(evidence)) {
-    const remedy = 'Start afresh with /clear, or choose a model with a larger window.';
-    return new ModelError('context_limit', `The conversation no longer fits. ${remedy} ${said}`);
+    const remedy = 'Send a shorter message, or choose a model with a larger window.';
+    return new ModelError(
+      'context_limit',
+      `The request does not fit the window. ${remedy} ${said}`,
+    );
   }
   if (status === 401 || status === 403 || isLoginFailure(error)) {
     return new ModelError('key', `${keyRemedy(endpoint)} ${said}`);
@@ -89,7 +92,7 @@ function fromNetwork(error: NetworkError, { api, name }: Endpoint): ModelError {
     api === 'ollama'
       ? 'Start Ollama with "ollama serve", or correct its address.'
       : `Check that the server is running, your connection, and "providers.${name}.baseUrl".`;
-  return new ModelError('unreachable', `${error.message} ${remedy}`);
+  return new Outage(`${error.message} ${remedy}`);
 }
 
 function isLoginFailure(error: unknown): boolean {

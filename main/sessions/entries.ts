@@ -1,5 +1,6 @@
 // The log format, which docs/sessions.md describes. Every later release must read it.
 import type { Checkpoint, CheckpointStart, Restore } from '../checkpoints/records';
+import type { Clearing, Compaction } from '../context/records';
 import { parseObject } from '../core/json';
 import type { RunEnd } from '../core/loop';
 import type { Message, Usage } from '../core/messages';
@@ -49,6 +50,8 @@ export type EntryBody =
   | Rewind
   | { type: 'message'; message: Message; author?: string }
   | Epoch
+  | Clearing
+  | Compaction
   | ({ type: 'choice' } & Choices)
   /** What a side request, such as the judge's, has used. */
   | { type: 'usage'; purpose: string; model: string; usage: Usage }

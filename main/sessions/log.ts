@@ -1,4 +1,3 @@
-import { createReadStream } from 'node:fs';
 import { mkdir, open, type FileHandle } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { CoppiceError, messageOf } from '../core/errors';
@@ -6,9 +5,10 @@ import { pause } from '../core/timing';
 import { tryLock, type Unlock } from '../files/lock';
 import { LOG_VERSION, parseEntry, parseHeader } from './entries';
 import type { Entry, EntryBody, Header } from './entries';
+import { linesFrom, type Line } from './lines';
+import { Residency } from './residency';
 import { EntryTree } from './tree';
 
-const NEWLINE = 0x0a;
 // Another process that only checks whether the session is in use holds the lock for a moment.
 const LOCK_RETRIES_MS = [20, 50, 100];
 
@@ -20,7 +20,8 @@ export class SessionLog {
   readonly tree = new EntryTree();
   /** The lines that could not be read, counted from 1. They stay in the file. */
   readonly damagedLines = new Set<number>();
-  #unwritten = '';
+  readonly #residency: Residency | undefined;
+  #unwritten: { entry: Entry; line: string }[] = [];
   #bytesSeen = 0;
   #linesSeen = 0;
   #endsMidLine = false;
@@ -33,7 +34,9 @@ export class SessionLog {
   constructor(
     readonly header: Header,
     readonly path: string | null,
-  ) {}
+  ) {
+    this.#residency = path === null ? undefined : new Residency(path);
+  }
 
   static async open(path: string): Promise<SessionLog> {
     const log = new SessionLog(await readHeader(path), path);
@@ -51,7 +54,7 @@ export class SessionLog {
 
   append(body: EntryBody): Entry {
     const entry = this.tree.grow(body);
-    if (this.path) this.#unwritten += `${JSON.stringify(entry)}\n`;
+    this.#toWrite(entry);
     return entry;
   }
 
@@ -59,7 +62,24 @@ export class SessionLog {
   adopt(entry: Entry): void {
     const adopted = { ...entry, parentId: this.branch.at(-1)?.id ?? null };
     this.tree.add(adopted);
-    if (this.path) this.#unwritten += `${JSON.stringify(adopted)}\n`;
+    this.#toWrite(adopted);
+  }
+
+  /** Whole copies of entries that may be outlines. */
+  async whole(entries: readonly Entry[]): Promise<readonly Entry[]> {
+    return (await this.#residency?.copies(entries)) ?? entries;
+  }
+
+  /** Makes the entry whole for the moment. */
+  async recall(id: string): Promise<Entry | undefined> {
+    const entry = this.tree.get(id);
+    if (entry) await this.#residency?.restore([entry]);
+    return entry;
+  }
+
+  /** After the branch has moved or been compacted: keeps whole what it needs, and no more. */
+  settle(): Promise<void> {
+    return this.#inTurn(() => this.#settle());
   }
 
   /** Reads what another process has added. Returns whether there was anything. */
@@ -103,6 +123,14 @@ export class SessionLog {
     });
   }
 
+  #toWrite(entry: Entry): void {
+    if (this.path) this.#unwritten.push({ entry, line: `${JSON.stringify(entry)}\n` });
+  }
+
+  async #settle(): Promise<void> {
+    await this.#residency?.restore(this.#residency.shed(this.branch));
+  }
+
   #inTurn<T>(work: () => Promise<T>): Promise<T> {
     const result = this.#queue.then(work);
     this.#queue = result.catch(() => undefined);
@@ -111,7 +139,8 @@ export class SessionLog {
 
   async #write(durable: boolean): Promise<void> {
     if (!this.path || !this.#unlock) return;
-    const text = this.#unwritten;
+    const batch = [...this.#unwritten];
+    const text = batch.map(({ line }) => line).join('');
     try {
       if (text) {
         this.#file ??= await open(this.path, 'a', 0o600);
@@ -120,9 +149,11 @@ export class SessionLog {
         this.#endsMidLine = true;
         await this.#file.appendFile(start + text);
         this.#endsMidLine = false;
-        this.#unwritten = this.#unwritten.slice(text.length);
+        this.#unwritten = this.#unwritten.slice(batch.length);
         this.#linesSeen += (start + text).split('\n').length - 1;
-        this.#bytesSeen = (await this.#file.stat()).size;
+        let position = (this.#bytesSeen = (await this.#file.stat()).size);
+        for (const { entry, line } of batch.reverse())
+          this.#residency?.written(entry, (position -= Buffer.byteLength(line)));
       }
       if (durable) await this.#file?.datasync();
     } catch (error) {
@@ -137,33 +168,28 @@ export class SessionLog {
     return this.branch.at(-1) !== leaf;
   }
 
-  /** In chunks, so that a long session does not block the engine while it loads. */
   async #readOn(path: string): Promise<void> {
-    let partial: Buffer[] = [];
-    for await (const chunk of createReadStream(path, { start: this.#bytesSeen })) {
-      let rest = chunk as Buffer;
-      for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
-        const line = Buffer.concat([...partial, rest.subarray(0, end)]);
-        this.#takeLine(line.toString());
-        this.#bytesSeen += line.length + 1;
-        rest = rest.subarray(end + 1);
-        partial = [];
-      }
-      if (rest.length > 0) partial.push(rest);
+    this.#endsMidLine = this.#endsInDebris = false;
+    for await (const lines of linesFrom(path, this.#bytesSeen)) {
+      for (const line of lines) this.#takeLine(line);
     }
-    // A last line with no end is being written, or was torn. It is looked at again next time.
-    this.#endsMidLine = partial.length > 0;
-    const whole = parseEntry(Buffer.concat(partial).toString());
-    if (whole) this.tree.add(whole);
-    this.#endsInDebris = this.#endsMidLine && !whole;
+    await this.#settle();
   }
 
-  #takeLine(line: string): void {
-    const isHeader = ++this.#linesSeen === 1 && parseHeader(line, '').intact;
-    if (isHeader || line.trim() === '') return;
-    const entry = parseEntry(line);
-    if (entry) this.tree.add(entry);
-    else this.damagedLines.add(this.#linesSeen);
+  #takeLine({ text, start, end, isWhole }: Line): void {
+    // A line that is not whole is looked at again next time.
+    if (isWhole) [this.#bytesSeen, this.#linesSeen] = [end, this.#linesSeen + 1];
+    else this.#endsMidLine = true;
+    const isHeader = isWhole && this.#linesSeen === 1 && parseHeader(text, '').intact;
+    if (isHeader || (isWhole && text.trim() === '')) return;
+    const entry = parseEntry(text);
+    if (!entry && isWhole) this.damagedLines.add(this.#linesSeen);
+    else if (!entry) this.#endsInDebris = true;
+    const added = entry && this.tree.add(entry);
+    if (!added) return;
+    this.#residency?.written(added, start);
+    if (added.type === 'compaction' || added.type === 'clearing')
+      this.#residency?.shed(this.branch);
   }
 }
 

@@ -58,7 +58,7 @@ export class SavedOutput implements OutputCollector {
     await this.#file?.close();
     const omitted = this.#length - this.#start.length - this.#end.length;
     const rest = this.#shortfall ?? `The whole output is in ${this.#path}: use grep or read on it.`;
-    return `${this.#start}\n[${omitted} characters left out. ${rest}]\n${this.#end}`.toWellFormed();
+    return `${this.#start}\n[${omitted} of ${this.#length} characters left out. ${rest}]\n${this.#end}`.toWellFormed();
   }
 
   async #save(text: string): Promise<void> {

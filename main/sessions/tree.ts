@@ -35,16 +35,17 @@ export class EntryTree {
     return entry;
   }
 
-  /** Adds an entry that was read from a file. */
-  add(read: Entry): void {
+  /** Adds an entry that was read from a file, and returns it if it is new. */
+  add(entry: Entry): Entry | undefined {
     // A write that failed half way is made again, so a line can be there twice.
-    if (this.#byId.has(read.id)) return;
+    if (this.#byId.has(entry.id)) return undefined;
     // The child of a lost line is attached to the last line that survived.
-    const orphan = read.parentId !== null && !this.#byId.has(read.parentId);
-    const entry = orphan ? { ...read, parentId: this.#leafId } : read;
+    if (entry.parentId !== null)
+      entry.parentId = this.#byId.get(entry.parentId)?.id ?? this.#leafId;
     this.#byId.set(entry.id, entry);
     if (entry.parentId === this.#leafId) this.#branch.push(entry);
     else this.#branch = this.pathTo(entry.id);
+    return entry;
   }
 
   get #leafId(): string | null {

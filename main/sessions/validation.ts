@@ -4,6 +4,7 @@ import { THINKING_LEVELS } from '../core/models';
 import { MODES } from '../core/permissions';
 
 const text = z.string();
+const count = z.int().min(0);
 const native = z.optional(z.record(text, z.unknown()));
 const textBlock = z.object({ type: z.literal('text'), text, native });
 const content = z.array(
@@ -36,6 +37,11 @@ const SHAPES = new Map<string, z.ZodType>(
     choice: z
       .object({ model: text, thinking: z.enum(THINKING_LEVELS), mode: z.enum(MODES) })
       .partial(),
+    clearing: z.object({
+      kept: count,
+      shortened: z.optional(z.array(z.object({ back: count, content }))),
+    }),
+    compaction: z.object({ kept: count, content, summary: text }),
     title: z.object({ title: text }),
     notice: z.object({ level: z.enum(['info', 'warning', 'error']), text }),
     checkpoint_start: z

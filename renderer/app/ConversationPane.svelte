@@ -89,7 +89,7 @@
   {#if answer}
     <aside>
       <header class="row">
-        <h3 class="grow">{answer.type === 'table' ? answer.title : ''}</h3>
+        <h3 class="grow">{'title' in answer ? answer.title : ''}</h3>
         <button
           class="icon-button"
           aria-label={t.common.close}

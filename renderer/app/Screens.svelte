@@ -1,7 +1,9 @@
 <!-- The dialogs that a command can open by name. -->
 <script lang="ts">
   import type { Screen, SessionState } from '../backend/contract';
+  import SearchDialog from '../history/SearchDialog.svelte';
   import WizardDialog from '../local/WizardDialog.svelte';
+  import MemoryDialog from '../memory/MemoryDialog.svelte';
   import UsageDialog from '../usage/UsageDialog.svelte';
 
   interface Props {
@@ -11,7 +13,12 @@
   }
 
   const { screen, session, onclose }: Props = $props();
-  const SCREENS = { setup: WizardDialog, usage: UsageDialog };
+  const SCREENS = {
+    setup: WizardDialog,
+    usage: UsageDialog,
+    memory: MemoryDialog,
+    search: SearchDialog,
+  };
   const Shown = $derived(SCREENS[screen]);
 </script>
 

@@ -5,6 +5,7 @@
   import { t } from '../locale';
   import WaitNote from '../local/WaitNote.svelte';
   import { clock } from '../ui/clock';
+  import { useServices } from '../ui/services';
   import ApprovalCard from './ApprovalCard.svelte';
   import GoOn from './GoOn.svelte';
   import Notice from './Notice.svelte';
@@ -22,6 +23,12 @@
   const block = $derived(session.reply.at(-1));
   const planKey = $derived(session.rows.findLast(({ kind }) => kind === 'text')?.id);
   const now = clock(250);
+  const services = useServices();
+
+  function reconnect() {
+    const command = { sessionId: session.id, text: '/reconnect' };
+    services.backend.call('session/send', command).catch(services.toasts.report);
+  }
 </script>
 
 <div class="activity">
@@ -35,7 +42,14 @@
     <Notice
       level="warning"
       text="{retry.reason} {t.conversation.retrying(seconds, retry.attempt, retry.of)}"
-    />
+    >
+      {#if retry.of === 0}
+        <button class="button" onclick={reconnect}>{t.conversation.tryNow}</button>
+        <button class="button" onclick={() => services.openSettings()}>
+          {t.conversation.setUp}
+        </button>
+      {/if}
+    </Notice>
   {:else if waiting}
     <WaitNote {waiting} />
   {:else if status === 'working' && session.outputs.size === 0}

@@ -5,6 +5,7 @@
   import { useTimeTravel } from '../restore/time-travel';
   import { duration } from '../ui/format';
   import { useServices } from '../ui/services';
+  import CompactionMark from './CompactionMark.svelte';
   import Fold from './Fold.svelte';
   import type { Folds } from './folds.svelte';
   import GoOn from './GoOn.svelte';
@@ -73,6 +74,8 @@
         </button>
       {/if}
     </Notice>
+  {:else if item.kind === 'compaction'}
+    <CompactionMark row={item} {folds} />
   {:else if item.kind === 'notice'}
     <Notice level={item.level} text={item.text} />
   {:else}

@@ -3,11 +3,14 @@
   import type { View } from '../backend/contract';
   import InlineDiff from '../changes/InlineDiff.svelte';
   import { revealHidden } from '../ui/format';
+  import Shares from './Shares.svelte';
 
   const { view }: { view: View } = $props();
 </script>
 
-{#if view.type === 'table'}
+{#if view.type === 'shares'}
+  <Shares {view} />
+{:else if view.type === 'table'}
   <table>
     <tbody>
       {#each view.rows as cells, row (row)}

@@ -14,6 +14,9 @@ import { worktreeCommands, worktreeTopics } from './worktrees';
 import { landingCommands, landingTopics } from './landing';
 import { reviewCommands, reviewTopics } from './review';
 import { boardCommands, boardTopics } from './board';
+import { historyCommands, historyTopics } from './history';
+import { jobsCommands, jobsTopics } from './jobs';
+import { memoryCommands, memoryTopics } from './memory';
 import { localCommands, localTopics } from './local';
 import { usageCommands, usageTopics } from './usage';
 
@@ -33,6 +36,9 @@ export const COMMANDS = {
   ...worktreeCommands,
   ...localCommands,
   ...usageCommands,
+  ...historyCommands,
+  ...jobsCommands,
+  ...memoryCommands,
 };
 
 export const TOPICS = {
@@ -48,6 +54,9 @@ export const TOPICS = {
   ...raceTopics,
   ...localTopics,
   ...usageTopics,
+  ...historyTopics,
+  ...jobsTopics,
+  ...memoryTopics,
 };
 
 type OutputOf<Of extends Definition> = NonNullable<Of['output']>[0];
@@ -83,6 +92,9 @@ export type * from './board';
 export type * from './review';
 export type * from './landing';
 export type * from './worktrees';
+export type * from './history';
+export type * from './jobs';
+export type * from './memory';
 export type * from './local';
 export type * from './providers';
 export type * from './usage';

@@ -104,6 +104,8 @@ export const sessionCommands = {
     appendedPrompt: z.optional(text),
     maxRequests: z.optional(z.int().min(0)),
     unsaved: z.optional(z.boolean()),
+    /** Nobody is there to stop it, so it gives up on a provider that stays out of reach. */
+    unattended: z.optional(z.boolean()),
     /** Takes the mode from the settings, not from the earlier runs of a resumed session. */
     resetMode: z.optional(z.boolean()),
     /** Trusts the project's own settings until this process ends. */

@@ -31,12 +31,23 @@ export interface ToolRow {
   outcome?: CallOutcome;
 }
 
+export interface CompactionRow {
+  kind: 'compaction';
+  id: string;
+  tokensBefore: number;
+  tokensAfter: number;
+  /** Absent if only tool results were cleared. */
+  summary?: string;
+  problem?: string;
+}
+
 /** One thing that the conversation shows. Its id is that of its entry, up to any colon. */
 export type Row =
   | { kind: 'user'; id: string; text: string; images: ImageReference[] }
   | { kind: 'text'; id: string; text: string }
   | { kind: 'thinking'; id: string; text: string; durationMs?: number }
   | ToolRow
+  | CompactionRow
   | { kind: 'notice'; id: string; level: NoticeLevel; text: string }
   | { kind: 'restore'; id: string; action: Restore['action']; paths: string[]; count: number }
   | { kind: 'rewind'; id: string; returned: boolean }

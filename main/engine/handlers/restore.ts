@@ -18,6 +18,7 @@ export const restoreHandlers: CommandHandlers<typeof restoreCommands> = {
   async 'session/fork'({ sessionId, entryId }, { sessions }) {
     const session = await sessions.get(sessionId);
     await session.catchUp();
+    if (entryId) await session.journal.log.recall(entryId);
     const { branch } = session.journal.log;
     const { kept, draft } = entryId ? cutAt(branch, entryId) : { kept: branch, draft: null };
     return { sessionId: (await sessions.fork(session, kept)).id, draft };

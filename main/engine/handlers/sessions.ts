@@ -8,12 +8,12 @@ import type { CommandParams } from '../contract';
 import type { Project } from '../contract/projects';
 import type { sessionCommands, sessionTopics } from '../contract/sessions';
 import type { AgentSession } from '../session/agent-session';
-import { pageOf } from '../session/rows';
+import { pageBefore, rowsOf } from '../session/pages';
 import type { CommandHandlers, Identity, Request, TopicHandlers } from './types';
 
 export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
   async 'session/start'(params, request) {
-    const { choices, appendedPrompt, maxRequests, resetMode, focus } = params;
+    const { choices, appendedPrompt, maxRequests, unattended, resetMode, focus } = params;
     const project = await request.projects.identify(params.folder);
     if (params.trustProject) request.trustedForNow.add(project.id);
     const session = await sessionToStart(params, project, request);
@@ -23,7 +23,7 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
       ...choices,
       mode: choices?.mode ?? (resetMode && inherits ? configured : undefined),
     });
-    session.options = { appendedPrompt, maxRequests };
+    session.options = { appendedPrompt, maxRequests, unattended };
     if (focus) {
       await request.projects.add({ ...project, folder: session.workspace.projectFolder });
       await request.overview.reloadProjects();
@@ -47,7 +47,8 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
     const session = await sessions.get(sessionId);
     const line = parseCommandLine(text);
     if (line) {
-      const { prompt, ...result } = (await runCommand(session, line, caller)) ?? {};
+      const { prompt, isWorking, ...result } = (await runCommand(session, line, caller)) ?? {};
+      if (isWorking) return { outcome: 'sent' };
       if (!prompt) return { outcome: 'command', ...result };
       return { outcome: await session.send({ text: prompt, images }, caller.name) };
     }
@@ -66,11 +67,12 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
 
   async 'session/page'({ sessionId, before }, { sessions }) {
     const { journal, workspace } = await sessions.get(sessionId);
-    return pageOf(journal.log.branch, workspace.tools, before);
+    const { entries, earlier } = pageBefore(journal.log.branch, before);
+    return { rows: rowsOf(await journal.log.whole(entries), workspace.tools), earlier };
   },
 
   async 'session/image'({ sessionId, entryId, index }, { sessions }) {
-    const entry = (await sessions.get(sessionId)).journal.log.tree.get(entryId);
+    const entry = await (await sessions.get(sessionId)).journal.log.recall(entryId);
     const message = entry?.type === 'message' ? entry.message : undefined;
     const image = message && message.role !== 'assistant' && imagesOf(message.content)[index];
     if (!image) throw new CoppiceError('not_found', 'There is no such image.');

@@ -96,6 +96,7 @@ export async function acceptPlan(
   if (!plan) throw new CoppiceError('usage', strings.noPlan);
   if (edited?.trim() === '') throw new CoppiceError('usage', strings.emptyPlan);
   await session.choose({ mode: plan.mode });
+  session.pin('plan', `The plan that the user accepted:\n${edited?.trim() ?? plan.text}`);
   const isEdited = edited !== undefined && edited.trim() !== plan.text;
   const order = isEdited ? strings.carryOutEdited(edited.trim()) : strings.carryOut;
   return [order, remark].filter(Boolean).join('\n\n');

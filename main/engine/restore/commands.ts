@@ -1,10 +1,6 @@
 import type { Plugin } from '../../core/plugin';
-import type { SessionHandle } from '../../core/session-handle';
 import { FileHistory } from '../../sessions/file-history';
-import type { SessionLog } from '../../sessions/log';
-
-/** The log behind each handle, which the plugin API does not give away. */
-export const logsByHandle = new WeakMap<SessionHandle, SessionLog>();
+import { sessionBehind } from '../session/handles';
 
 const strings = {
   undo: "Take back the last turn's file changes, or one file's",
@@ -20,7 +16,7 @@ export const restoreCommands: Plugin = (api) => {
     description: strings.undo,
     argumentHint: '[file]',
     complete(_typed, { session }) {
-      const history = new FileHistory(logsByHandle.get(session)?.tree.all ?? []);
+      const history = new FileHistory(sessionBehind(session).journal.log.tree.all);
       const steps = history.standing(history.turns.flatMap(({ checkpoints }) => checkpoints));
       const paths = new Set(steps.map(({ path }) => path).reverse());
       return [{ value: '', label: strings.wholeTurn }, ...[...paths].map((value) => ({ value }))];

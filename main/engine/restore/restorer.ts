@@ -140,19 +140,19 @@ export class Restorer {
       );
     }
     if (!branch || request.only === 'files') return { ...preview, draft: null };
-    this.#moveConversation(branch, { restoreId, returned: action === 'redo' || undefined });
+    await this.#moveConversation(branch, { restoreId, returned: action === 'redo' || undefined });
     return { ...preview, draft };
   }
 
   #moveConversation(
     branch: readonly Entry[],
     details: { restoreId?: string; returned?: true },
-  ): void {
+  ): Promise<void> {
     const { journal } = this.host;
     const { choices } = journal.reading;
     const from = journal.log.branch.at(-1)?.id ?? '';
     // Going back must not bring back a looser mode, or another model.
-    journal.branchOff(branch.at(-1)?.id ?? null, [
+    return journal.branchOff(branch.at(-1)?.id ?? null, [
       { type: 'rewind', from, ...details },
       { type: 'choice', ...choices },
       { type: 'state', key: QUEUE_KEY, value: [] },
@@ -160,7 +160,9 @@ export class Restorer {
   }
 
   async #intent({ target, withDoubtful = false }: RestoreRequest): Promise<Intent> {
-    const { tree } = this.host.journal.log;
+    const { log } = this.host.journal;
+    const { tree } = log;
+    if (target.type === 'rewind') await log.recall(target.entryId);
     if (target.type !== 'undo' || target.path === undefined)
       return intentOf(tree, target, withDoubtful);
     return intentOf(tree, { type: 'undo', path: await this.#recorded(target.path) }, withDoubtful);

@@ -16,15 +16,18 @@ import { CLOSED_KEY, endedByClosing } from '../../sessions/listing';
 import type { SessionLog } from '../../sessions/log';
 import type { SessionSummary } from '../contract/projects';
 import type { Draft, SessionEvent, SessionState, SessionStatus } from '../contract/sessions';
-import { logsByHandle } from '../restore/commands';
+import { PIN_KEY } from '../context/pins';
+import { windowOf } from '../context/real-window';
 import { Restorer } from '../restore/restorer';
 import type { Workspace } from '../workspace';
 import { Approvals } from './approvals';
 import { Feed } from './feed';
+import { standBehind } from './handles';
 import { Inbox } from './inbox';
 import { Journal } from './journal';
 import { ModelChoice } from './model-choice';
-import { pageOf } from './rows';
+import { pageBefore, rowsOf } from './pages';
+import { Reconnector } from './reconnector';
 import { DAMAGE_KEY, Runner } from './runner';
 import { askInSession } from './side-requests';
 import { statusAtRest } from './status';
@@ -39,6 +42,7 @@ export class AgentSession implements TurnHost {
   readonly changed = new Emitter();
   readonly feed = new Feed();
   readonly inbox = new Inbox();
+  readonly reconnector = new Reconnector();
   readonly journal: Journal;
   readonly approvals: Approvals;
   readonly modelChoice: ModelChoice;
@@ -76,10 +80,11 @@ export class AgentSession implements TurnHost {
       inject: (text) => void this.inbox.notes.push(text),
       ask: (request) => askInSession(this, request),
       notify: (text, level = 'info') => this.#notify(text, level),
+      pin: (key, text) => this.handle.setState(PIN_KEY + key, text),
       getState: (key) => this.journal.reading.state.get(key),
       setState: (key, value) => this.journal.set({ type: 'state', key, value }),
     };
-    logsByHandle.set(this.handle, log);
+    standBehind(this.handle, this);
     this.#reportedDamage = new Set(
       this.journal.reading.state.get(DAMAGE_KEY) as number[] | undefined,
     );
@@ -139,6 +144,17 @@ export class AgentSession implements TurnHost {
     await this.#runner.start();
   }
 
+  /** Returns whether it has begun. A run that is under way does it before its next request. */
+  async compact(focus: string): Promise<boolean> {
+    this.inbox.compactionFocus = focus;
+    if (this.isRunning) return false;
+    await this.#runner.start({ onlyCompacts: true }).catch((error: unknown) => {
+      this.inbox.compactionFocus = undefined;
+      throw error;
+    });
+    return true;
+  }
+
   /** Returns the messages that had not been delivered. */
   async stop(): Promise<Draft[]> {
     const undelivered = this.inbox.takeAll();
@@ -155,6 +171,7 @@ export class AgentSession implements TurnHost {
     if (choices.model !== undefined)
       this.modelChoice.use(await this.modelChoice.lookUp(choices.model));
     this.prefer(choices);
+    this.reconnector.now();
   }
 
   /** Like `choose`, but a model that cannot be used is reported only when it is needed. */
@@ -228,7 +245,8 @@ export class AgentSession implements TurnHost {
 
   #snapshot(): SessionEvent {
     this.publish();
-    const page = pageOf(this.journal.log.branch, this.workspace.tools);
+    const { entries, earlier } = pageBefore(this.journal.log.branch);
+    const page = { rows: rowsOf(entries, this.workspace.tools), earlier };
     return { type: 'snapshot', state: this.#published, page, ...this.feed.live() };
   }
 
@@ -258,7 +276,7 @@ export class AgentSession implements TurnHost {
       mode: choices.mode ?? settings.permissions?.mode ?? DEFAULTS.mode,
       usage,
       contextTokens,
-      contextWindow: model?.contextWindow,
+      contextWindow: model && windowOf(model, this.journal.reading),
     };
   }
 

@@ -2,6 +2,7 @@
 // one, such things are left out for good, or every later request would be refused too.
 import { textBlock, type Message } from '../../core/messages';
 import { ModelError, type ModelRequest } from '../../core/models';
+import type { Reading } from '../../sessions/reading';
 import type { Journal } from './journal';
 
 const FALLBACKS = [
@@ -19,10 +20,13 @@ const FALLBACKS = [
   },
 ] as const;
 
+/** The log counts all messages, and a request only those since the last compaction. */
+function refusedBefore(key: string, { state, messages, messageCount }: Reading): number {
+  return Math.max(0, Number(state.get(key) ?? 0) - (messageCount - messages.length));
+}
+
 export function withoutRefused(request: ModelRequest, { reading }: Journal): ModelRequest {
-  const [images = 0, thinking = 0] = FALLBACKS.map(({ key }) =>
-    Number(reading.state.get(key) ?? 0),
-  );
+  const [images = 0, thinking = 0] = FALLBACKS.map(({ key }) => refusedBefore(key, reading));
   if (images + thinking === 0) return request;
   const blind = (message: Message): Message => {
     if (message.role === 'assistant') return message;
@@ -42,16 +46,16 @@ export function withoutRefused(request: ModelRequest, { reading }: Journal): Mod
 /** Returns whether the request is worth sending again. */
 export function learnFromRefusal(error: unknown, journal: Journal): boolean {
   if (!(error instanceof ModelError) || error.failure !== 'rejected') return false;
-  const { messages, state } = journal.reading;
+  const { messages, messageCount } = journal.reading;
   const fallback = FALLBACKS.find(({ key, refusal, block }) => {
-    const unchecked = messages.slice(Number(state.get(key) ?? 0));
+    const unchecked = messages.slice(refusedBefore(key, journal.reading));
     return (
       refusal.test(error.message) &&
       unchecked.some(({ content }) => content.some(({ type }) => type === block))
     );
   });
   if (!fallback) return false;
-  journal.append({ type: 'state', key: fallback.key, value: messages.length });
+  journal.append({ type: 'state', key: fallback.key, value: messageCount });
   journal.append({ type: 'notice', level: 'warning', text: `${fallback.notice} ${error.message}` });
   return true;
 }

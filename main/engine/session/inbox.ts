@@ -18,6 +18,8 @@ const MOST_QUEUED = 50;
 /** What waits for the next request: people's messages, and notes from Coppice and its plugins. */
 export class Inbox {
   readonly notes: string[] = [];
+  /** Set while a compaction that the user has asked for is still to come. */
+  compactionFocus: string | undefined;
   #starter: Letter | undefined;
   /** The ids of those that were already waiting when the run was started. */
   #leftOver: string[] = [];

@@ -80,9 +80,10 @@ export class Journal {
   }
 
   /** Starts a new branch at an earlier entry. Only between `hold` and `letGo`. */
-  branchOff(parentId: string | null, bodies: EntryBody[]): void {
+  async branchOff(parentId: string | null, bodies: EntryBody[]): Promise<void> {
     this.log.tree.moveTo(parentId);
     for (const body of bodies) this.log.append(body);
+    await this.log.settle();
     this.#reload();
   }
 

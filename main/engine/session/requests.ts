@@ -2,7 +2,7 @@
 import type { HookContext } from '../../core/hooks';
 import { RunStopped } from '../../core/loop';
 import { noteMessage } from '../../core/messages';
-import type { Model, ModelRequest } from '../../core/models';
+import type { Model, ModelRequest, ThinkingLevel } from '../../core/models';
 import { describeState } from '../../git/repository';
 import { knownKeys } from '../../secrets/known-keys';
 import type { Epoch } from '../../sessions/entries';
@@ -28,24 +28,35 @@ export async function buildRequest(source: RequestSource): Promise<ModelRequest>
   const wanted = { model: model.name, thinking: context.session.info().thinking };
   const { thinking, stop } = await workspace.registry.hooks.run('before_request', wanted, context);
   if (stop !== undefined) throw new RunStopped(stop);
-  const { system, tools } = await currentEpoch(source);
+  await currentEpoch(source);
   if (journal.reading.state.get(DATE_KEY) !== today()) {
     journal.append({ type: 'state', key: DATE_KEY, value: today() });
     journal.append({ type: 'message', message: noteMessage(`The date is now ${today()}.`) });
   }
   const reminder = planNote(context.session, journal.log.branch);
   if (reminder) journal.append({ type: 'message', message: noteMessage(reminder) });
+  return requestFrom(source, thinking);
+}
+
+/** The conversation as it stands. */
+export async function requestFrom(
+  source: RequestSource,
+  thinking: ThinkingLevel | undefined,
+): Promise<ModelRequest> {
+  const { journal, context } = source;
+  const { system, tools } = await currentEpoch(source);
   const { messages, messagesBeforeEpoch } = journal.reading;
   return { system, tools, messages, messagesBeforeEpoch, thinking, cacheKey: context.session.id };
 }
 
 /** The logged prompt and tools, unless they must change. Then a new epoch is logged. */
-async function currentEpoch(source: RequestSource): Promise<Epoch> {
+export async function currentEpoch(source: RequestSource): Promise<Epoch> {
   const { workspace, journal, model, context } = source;
   const last = journal.reading.epoch;
   const appended = knownKeys.maskAll(source.appendedPrompt) ?? last?.appended;
   const tools = offeredTools(workspace.tools, context.session);
-  const promptHolds = last?.model === model.name && last.appended === appended;
+  const promptHolds =
+    last?.model === model.name && last.appended === appended && !journal.reading.isPromptStale;
   if (promptHolds && JSON.stringify(last.tools) === JSON.stringify(tools)) return last;
 
   const system = promptHolds ? last.system : await writePrompt(source, appended);

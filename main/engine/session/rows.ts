@@ -3,11 +3,10 @@ import { parseObject, type JsonObject } from '../../core/json';
 import { imagesOf, textOf, type Content, type ReplyBlock } from '../../core/messages';
 import type { Tool } from '../../core/tools';
 import type { Entry } from '../../sessions/entries';
-import type { ImageReference, Page, Row, ToolRow } from '../contract/transcript';
+import type { ImageReference, Row, ToolRow } from '../contract/transcript';
 
 type Tools = ReadonlyMap<string, Tool>;
 
-const PAGE_ENTRIES = 200;
 const MOST_NAMED_FILES = 3;
 const LONGEST_SUMMARY = 200;
 
@@ -26,6 +25,11 @@ export class RowMaker {
       return cause === 'done' ? [] : [{ kind: 'end', id, cause, error, failure }];
     }
     if (entry.type === 'rewind') return [{ kind: 'rewind', id, returned: entry.returned === true }];
+    if (entry.type === 'clearing' || entry.type === 'compaction') {
+      const { tokensBefore, tokensAfter } = entry;
+      const { summary, problem } = entry.type === 'compaction' ? entry : {};
+      return [{ kind: 'compaction', id, tokensBefore, tokensAfter, summary, problem }];
+    }
     if (entry.type === 'restore') {
       const paths = entry.changes.slice(0, MOST_NAMED_FILES).map(({ path }) => path);
       const count = entry.changes.length;
@@ -75,26 +79,6 @@ export class RowMaker {
     this.openCalls.set(block.id, row);
     return [row];
   }
-}
-
-/** The rows of the entries before the one with the id `before`, or of the last entries. */
-export function pageOf(branch: readonly Entry[], tools: Tools, before?: string): Page {
-  const end = before
-    ? Math.max(
-        0,
-        branch.findLastIndex(({ id }) => id === before),
-      )
-    : branch.length;
-  let start = Math.max(0, end - PAGE_ENTRIES);
-  // A page that began between a call and its result would lose the result.
-  const beginsExchange = (entry?: Entry) =>
-    entry?.type === 'message' && entry.message.role !== 'tool';
-  while (start > 0 && !beginsExchange(branch[start])) start--;
-
-  const maker = new RowMaker();
-  const versions = branch.slice(start, end).flatMap((entry) => maker.rowsFor(entry, tools));
-  const rows = [...new Map(versions.map((row) => [row.id, row])).values()];
-  return { rows, earlier: start > 0 ? (branch[start]?.id ?? null) : null };
 }
 
 /** Never fails: the arguments may be ones that did not pass validation. */

@@ -6,6 +6,7 @@ import type { SessionHandle } from '../../core/session-handle';
 import { untilAborted } from '../../core/timing';
 import { existingFolder } from '../projects';
 import { recoverCheckpoint } from '../restore/recording';
+import { tellOfChanges } from './resumption';
 import { Turn, type TurnHost } from './turn';
 
 export const DAMAGE_KEY = 'coppice.damagedLines';
@@ -29,13 +30,13 @@ export class Runner {
   }
 
   /** Resolves once the run is under way. If it cannot be, rejects with nothing logged. */
-  async start(): Promise<void> {
+  async start({ onlyCompacts = false } = {}): Promise<void> {
     if (this.#stopper) throw new CoppiceError('usage', 'The agent is already working.');
     const { signal } = (this.#stopper = new AbortController());
     this.host.publish();
     const prepared = this.#prepare(signal);
     this.#finished = prepared.then(
-      (model) => this.#drive(model, { session: this.session, signal }),
+      (model) => this.#drive(model, { session: this.session, signal }, onlyCompacts),
       () => this.#finish(signal.aborted ? { cause: 'aborted' } : undefined),
     );
     await prepared.catch((error: unknown) => {
@@ -78,9 +79,10 @@ export class Runner {
     return model;
   }
 
-  async #drive(model: Model, context: HookContext): Promise<void> {
+  async #drive(model: Model, context: HookContext, onlyCompacts: boolean): Promise<void> {
     const { workspace, journal, inbox } = this.host;
     await recoverCheckpoint(this.host);
+    if (!onlyCompacts) tellOfChanges(journal.reading, model, this.session, !this.#hasStarted);
     if (!this.#hasStarted) {
       this.#hasStarted = true;
       const damaged = [...journal.log.damagedLines];
@@ -88,7 +90,8 @@ export class Runner {
       const resumed = journal.reading.messages.length > 0;
       await workspace.registry.hooks.run('session_start', { resumed }, context);
     }
-    let end = await new Turn(this.host, model, context).run();
+    const turn = new Turn(this.host, model, context);
+    let end = await (onlyCompacts ? turn.compact() : turn.run());
     try {
       await journal.letGo();
     } catch (error) {

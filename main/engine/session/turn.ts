@@ -1,29 +1,33 @@
 // Connects the loop to a session.
 import { DEFAULTS } from '../../config/schema';
+import { messageOf } from '../../core/errors';
 import type { HookContext } from '../../core/hooks';
 import { runLoop, type RunEnd } from '../../core/loop';
 import { noteMessage, textBlock, type AssistantMessage, type Content } from '../../core/messages';
 import type { Model, Wait } from '../../core/models';
 import { runCalls } from '../../core/pipeline';
-import { requestReply, type ReplyObserver, type Retry } from '../../core/reply';
+import type { Retry } from '../../core/reply';
 import { TOLD_KEY } from '../../sessions/reading';
+import { strings } from '../context/strings';
 import { noteAbout } from '../restore/notes';
-import { learnFromRefusal, withoutRefused } from './fallbacks';
 import type { Inbox, Letter } from './inbox';
 import { attachMentions } from './mentions';
 import type { ModelChoice } from './model-choice';
-import { buildRequest } from './requests';
+import type { Reconnector } from './reconnector';
+import { Replies } from './replies';
 import type { ToolHost } from './tool-host';
 import { toolServices } from './tool-services';
 
 export interface RunOptions {
   appendedPrompt?: string;
   maxRequests?: number;
+  unattended?: boolean;
 }
 
 export interface TurnHost extends ToolHost {
   inbox: Inbox;
   modelChoice: ModelChoice;
+  reconnector: Reconnector;
   options: RunOptions;
   beforeRun: (signal: AbortSignal) => Promise<void>;
   showRetry(retry: Retry | undefined): void;
@@ -35,15 +39,19 @@ const STOPPED_NOTE = 'The user stopped you here. Do not resume that work unless 
 
 /** One run of the loop, from a message to the end of all that follows from it. */
 export class Turn {
+  readonly #replies: Replies;
+
   constructor(
     private readonly host: TurnHost,
-    private readonly startingModel: Model,
+    startingModel: Model,
     private readonly context: HookContext,
-  ) {}
+  ) {
+    this.#replies = new Replies(host, startingModel, context);
+  }
 
   async run(): Promise<RunEnd> {
     const { workspace, journal, inbox, feed, options } = this.host;
-    const messagesBefore = journal.reading.messages.length;
+    const messagesBefore = journal.reading.messageCount;
     const end = await runLoop({
       hooks: workspace.registry.hooks,
       context: this.context,
@@ -61,20 +69,35 @@ export class Turn {
     feed.discardReply();
     this.host.showRetry(undefined);
     this.host.showWait(undefined);
-    if (end.cause === 'aborted' && journal.reading.messages.length > messagesBefore) {
+    if (end.cause === 'aborted' && journal.reading.messageCount > messagesBefore) {
       journal.append({ type: 'message', message: noteMessage(STOPPED_NOTE) });
     }
     if (journal.reading.messages.length > 0) journal.append({ type: 'run_end', ...end });
     return end;
   }
 
-  /** The user may choose another model between two requests. */
-  get #model(): Model {
-    return this.host.modelChoice.model ?? this.startingModel;
+  /** In place of `run`. It is no turn, and leaves the last one's end as it was. */
+  async compact(): Promise<RunEnd> {
+    try {
+      await this.#compactIfAsked();
+      return { cause: 'done' };
+    } catch (error) {
+      if (this.context.signal.aborted) return { cause: 'aborted' };
+      this.context.session.notify(messageOf(error), 'error');
+      return { cause: 'error' };
+    }
+  }
+
+  async #compactIfAsked(): Promise<void> {
+    const { inbox } = this.host;
+    const focus = inbox.compactionFocus;
+    inbox.compactionFocus = undefined;
+    if (focus !== undefined && !(await this.#replies.compact(focus)))
+      this.context.session.notify(strings.nothingToCompact);
   }
 
   #toolServices() {
-    return toolServices(this.host, this.#model, this.context);
+    return toolServices(this.host, this.#replies.model, this.context);
   }
 
   async #deliver(): Promise<string | undefined> {
@@ -125,38 +148,8 @@ export class Turn {
   }
 
   async #requestReply(): Promise<AssistantMessage> {
-    const { host, context } = this;
-    const { workspace, journal, feed } = host;
-    const model = this.#model;
-    if (journal.reading.choices.model !== model.name)
-      journal.append({ type: 'choice', model: model.name });
-    const { appendedPrompt } = host.options;
-    const request = await buildRequest({ workspace, journal, model, context, appendedPrompt });
-    await journal.log.flush();
-    const observer: ReplyObserver = {
-      attempt: () => host.showRetry(undefined),
-      delta: (kind, text) => feed.addDelta(kind, text),
-      wait: (wait) => host.showWait(wait),
-      retry(retry) {
-        feed.discardReply();
-        host.showWait(undefined);
-        host.showRetry(retry);
-      },
-    };
-    const maxRetries = workspace.configuration.settings.maxRetries ?? DEFAULTS.maxRetries;
-    const { hooks } = workspace.registry;
-    try {
-      return await requestReply(withoutRefused(request, journal), {
-        model,
-        maxRetries,
-        hooks,
-        context,
-        observer,
-      });
-    } catch (error) {
-      if (learnFromRefusal(error, journal)) return this.#requestReply();
-      throw error;
-    }
+    await this.#compactIfAsked();
+    return this.#replies.next();
   }
 }
 

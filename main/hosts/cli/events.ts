@@ -13,6 +13,7 @@ export type HeadlessEvent =
   | { type: 'tool_call'; callId: string; tool: string; args: JsonObject; summary: string }
   | { type: 'tool_result'; callId: string; tool: string; isError: boolean; text: string }
   | ({ type: 'retry' } & Retry)
+  | { type: 'compaction'; summarised: boolean; tokensBefore: number; tokensAfter: number }
   | { type: 'notice'; level: NoticeLevel; text: string }
   | {
       type: 'approval_request';
@@ -67,6 +68,12 @@ export class EventTranslator {
 
 function fromRow(row: Row): HeadlessEvent[] {
   if (row.kind === 'notice') return [{ type: 'notice', level: row.level, text: row.text }];
+  if (row.kind === 'compaction') {
+    const { summary, problem, tokensBefore, tokensAfter } = row;
+    const event = { type: row.kind, summarised: summary !== undefined, tokensBefore, tokensAfter };
+    const text = `The conversation was trimmed, since it could not be summarised: ${problem}`;
+    return problem ? [event, { type: 'notice', level: 'warning', text }] : [event];
+  }
   if (row.kind !== 'tool') return [];
   const { callId, tool, args, summary, outcome } = row;
   if (!outcome) return [{ type: 'tool_call', callId, tool, args, summary }];

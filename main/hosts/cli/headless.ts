@@ -32,7 +32,11 @@ export async function runHeadless(prompt: string, launch: Launch, flags: Headles
   const { cause, error, status } = await withEngine(async (engine) => {
     const client = engine.connect();
     const folder = await folderFor(client, launch, flags.worktree);
-    const { sessionId, path } = await client.call('session/start', { ...launch, folder });
+    const { sessionId, path } = await client.call('session/start', {
+      ...launch,
+      folder,
+      unattended: true,
+    });
     report({ type: 'session', id: sessionId, path });
     return run(client, sessionId, text, flags, report).then(
       (end) => ({ ...end, status: end.cause === 'done' ? 0 : 1 }),
@@ -94,5 +98,9 @@ function commandText({ view, action }: CommandResult): string {
   }
   if (action) throw new CoppiceError('usage', 'That command needs the window, or an argument.');
   if (view?.type === 'table') return view.rows.map((cells) => cells.join('\t')).join('\n');
+  if (view?.type === 'shares') {
+    const parts = view.parts.map(({ label, value }) => `${label}\t${value}`);
+    return [view.title, ...parts, view.note].filter(Boolean).join('\n');
+  }
   return view?.type === 'text' ? view.text : '';
 }

@@ -28,6 +28,9 @@ export function textReporter(): Reporter {
     else if (event.type === 'tool_call') printProgress(`> ${event.tool} ${event.summary}`);
     else if (event.type === 'tool_result' && event.isError) {
       printProgress(`  ${event.tool}: ${event.text.trim().split('\n').at(-1)?.slice(0, 200)}`);
+    } else if (event.type === 'compaction') {
+      const what = event.summarised ? 'Summarised the conversation' : 'Cleared old results';
+      printProgress(`${what}: ${event.tokensBefore} tokens to ${event.tokensAfter}.`);
     } else if (event.type === 'retry') {
       const { reason, delayMs, attempt, of } = event;
       printProgress(

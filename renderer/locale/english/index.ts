@@ -1,6 +1,10 @@
 import { board } from './board';
 import { changes } from './changes';
 import { count } from './count';
+import { history } from './history';
+import { jobs } from './jobs';
+import { memory } from './memory';
+import { tasks } from './tasks';
 import { landing } from './landing';
 import { local } from './local';
 import { restore } from './restore';
@@ -21,7 +25,18 @@ export const english = {
   ...steering,
   ...local,
   ...usage,
+  ...history,
+  ...jobs,
+  ...memory,
+  ...tasks,
   name: 'Coppice',
+  compaction: {
+    cleared: 'Older tool results were cleared for the model',
+    summarised: 'The conversation above was summarised for the model',
+    trimmed: 'The conversation above was trimmed for the model',
+    failed: (problem: string) => `It could not be summarised. ${problem}`,
+    sizes: (before: string, after: string) => `${before} to ${after} tokens`,
+  },
   common: {
     cancel: 'Cancel',
     close: 'Close',
@@ -102,7 +117,8 @@ export const english = {
     working: 'Working…',
     preparing: (tool: string) => `Preparing ${tool}…`,
     retrying: (seconds: number, attempt: number, of: number) =>
-      `Trying again in ${seconds} s (${attempt} of ${of})`,
+      `Trying again in ${seconds} s${of > 0 ? ` (${attempt} of ${of})` : ''}`,
+    tryNow: 'Try now',
     image: 'Attached image',
     showAll: (lines: number) => `Show all ${count(lines, 'line')}`,
     showLess: 'Show less',

@@ -1,0 +1,162 @@
+// Shortens a session's conversation, and logs how.
+import {
+  allowance,
+  clearingThatSuffices,
+  freeRoom,
+  recentCount,
+  target,
+  THRESHOLD,
+  unansweredCount,
+} from '../../context/plan';
+import {
+  pinnedThatFit,
+  recapContent,
+  recentReads,
+  wordsIn,
+  wordsToKeep,
+} from '../../context/recap';
+import { afterClearing, afterCompaction, type Clearing } from '../../context/records';
+import { summarise } from '../../context/summary';
+import { historyTokens, sum, textTokens } from '../../context/tokens';
+import type { HookContext } from '../../core/hooks';
+import type { Message } from '../../core/messages';
+import type { Model, Wait } from '../../core/models';
+import { askAside } from '../../core/side-request';
+import { toolContext } from '../session/tool-context';
+import type { ToolHost } from '../session/tool-host';
+import type { Gauge } from './gauge';
+import { pinnedIn } from './pins';
+import { filesAgain } from './recent-files';
+import { shortenResults } from './shortening';
+
+export interface CompactionHost extends ToolHost {
+  showWait(wait: Wait | undefined): void;
+}
+
+interface Wishes {
+  focus?: string;
+  /** In tokens. Short of it, nothing is done while the request still fits. */
+  leastGain?: number;
+  /** Whether to go on without the summary if it fails. */
+  mayTrim?: boolean;
+}
+
+/** Of the room that the prompt and the tools leave: the most for new results, and for the task. */
+const FRESH_SHARE = 0.45;
+const TASK_SHARE = 0.6;
+/** A summary that frees less is not worth its request. */
+const LEAST_GAIN = 0.1;
+
+export class Compactor {
+  constructor(
+    private readonly host: CompactionHost,
+    private readonly model: Model,
+    private readonly gauge: Gauge,
+    private readonly context: HookContext,
+  ) {}
+
+  /** Takes the mildest steps that make room. Returns whether there was any to take. */
+  async makeRoom(): Promise<boolean> {
+    const { room } = this.gauge;
+    const before = historyTokens(this.#messages);
+    const shortened = await this.#shortenFreshResults();
+    const messages = afterClearing(this.#messages, { kept: Infinity, shortened });
+    const kept = clearingThatSuffices(messages, room);
+    if (kept !== undefined) await this.#clear({ kept, shortened });
+    else {
+      if (shortened) await this.#clear({ kept: messages.length, shortened });
+      await this.summarise({ leastGain: LEAST_GAIN * freeRoom(room) });
+    }
+    return historyTokens(this.#messages) < before;
+  }
+
+  /** Returns whether there was enough to summarise. */
+  async summarise({ focus, leastGain = 0, mayTrim = true }: Wishes) {
+    const { room } = this.gauge;
+    const { journal } = this.host;
+    const { compaction, turnMessages } = journal.reading;
+    const messages = this.#messages;
+    const recent = Math.min(allowance('recent', room), historyTokens(messages) / 4);
+    const kept = Math.min(recentCount(messages, recent), messages.length - (compaction ? 1 : 0));
+    const dropped = messages.slice(0, messages.length - kept);
+    const tail = messages.slice(dropped.length);
+    const fresh = dropped.slice(compaction ? 1 : 0);
+    if (fresh.length === 0) return false;
+
+    const longest = allowance('summary', room);
+    const ofTask = Math.max(0, turnMessages - wordsIn(tail).length);
+    const words = wordsToKeep(wordsIn(dropped), ofTask, {
+      task: TASK_SHARE * freeRoom(room),
+      earlier: allowance('earlierWords', room),
+    });
+    const pinned = pinnedThatFit(pinnedIn(journal.reading), allowance('pinned', room));
+    const verbatim = sum([...words, ...pinned].map(textTokens));
+    const fits = room.fixed + historyTokens(messages) < room.budget;
+    if (leastGain > 0 && fits && historyTokens(dropped) - verbatim - longest < leastGain)
+      return false;
+
+    const { summary, problem } = await this.#summaryOf(fresh, compaction?.summary ?? '', focus);
+    if (problem && !mayTrim) throw new Error(`The conversation was left as it is. ${problem}`);
+    const taken = verbatim + textTokens(summary) + historyTokens(tail);
+    const goal = Math.min(target(room), THRESHOLD * historyTokens(messages));
+    const forFiles = Math.min(allowance('files', room), goal - taken);
+    const read = this.host.workspace.tools.get('read');
+    const files =
+      read && (await filesAgain(recentReads(dropped, tail), forFiles, read, this.#tools));
+    this.context.signal.throwIfAborted();
+
+    const content = recapContent({ summary, words, pinned, files: files ?? [] });
+    const sizes = this.#sizes(afterCompaction(messages, { kept, content }));
+    journal.append({ type: 'compaction', kept, content, summary, problem, ...sizes });
+    await journal.log.settle();
+    return true;
+  }
+
+  get #messages(): Message[] {
+    return this.host.journal.reading.messages;
+  }
+
+  get #tools() {
+    return toolContext(this.host, this.model, this.context, '');
+  }
+
+  /** Several results of one reply may each be within the limit, and together fill the window. */
+  #shortenFreshResults(): Promise<Clearing['shortened']> {
+    const fresh = this.#messages.slice(this.#messages.length - unansweredCount(this.#messages));
+    return shortenResults(fresh, FRESH_SHARE * freeRoom(this.gauge.room), this.host.outputFolder);
+  }
+
+  async #clear(clearing: Pick<Clearing, 'kept' | 'shortened'>): Promise<void> {
+    const { journal } = this.host;
+    const after = afterClearing(this.#messages, clearing);
+    if (historyTokens(after) >= historyTokens(this.#messages)) return;
+    journal.append({ type: 'clearing', ...clearing, ...this.#sizes(after) });
+    await journal.log.settle();
+  }
+
+  async #summaryOf(messages: Message[], earlier: string, focus: string | undefined) {
+    const { host, model, gauge } = this;
+    const { signal } = this.context;
+    const purpose = 'summary';
+    host.showWait({ phase: 'compacting' });
+    return summarise({
+      messages,
+      earlier,
+      focus,
+      signal,
+      budget: gauge.room.budget,
+      longest: Math.max(100, allowance('summary', gauge.room)),
+      ask: (system, text, longestAnswer) =>
+        askAside(model, { purpose, system, text, longestAnswer, signal }, (usage) =>
+          host.journal.append({ type: 'usage', purpose, model: model.name, usage }),
+        ),
+    }).finally(() => host.showWait(undefined));
+  }
+
+  #sizes(after: Message[]) {
+    const { room, scale } = this.gauge;
+    const size = (messages: Message[]) =>
+      Math.round((room.fixed + historyTokens(messages)) * scale);
+    return { tokensBefore: size(this.#messages), tokensAfter: size(after) };
+  }
+}

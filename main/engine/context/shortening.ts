@@ -1,0 +1,36 @@
+import type { Clearing } from '../../context/records';
+import { historyTokens, messageTokens, textTokens } from '../../context/tokens';
+import { imagesOf, textBlock, textOf, type Message } from '../../core/messages';
+import { SavedOutput } from '../../sessions/saved-output';
+
+/** Enough for the note that says where the whole is. */
+const SHORTEST_TOKENS = 100;
+const IMAGE_LEFT_OUT = '\n[An image is left out, for lack of room. Read it on its own.]';
+
+/** Saves the longest results whole and cuts them, until the messages come to about `tokens`. */
+export async function shortenResults(
+  messages: readonly Message[],
+  tokens: number,
+  outputFolder: string,
+): Promise<Clearing['shortened']> {
+  if (historyTokens(messages) <= tokens) return undefined;
+  const results = messages.filter(({ role }) => role === 'tool');
+  // One result alone was bounded when it was made.
+  if (results.length < 2 && historyTokens(results) <= tokens) return undefined;
+  let left = tokens - historyTokens(messages.filter(({ role }) => role !== 'tool'));
+  const shortened: NonNullable<Clearing['shortened']> = [];
+  const shortestFirst = results.toSorted((a, b) => messageTokens(a) - messageTokens(b));
+  for (const [index, result] of shortestFirst.entries()) {
+    const share = Math.max(SHORTEST_TOKENS, left / (results.length - index));
+    left -= Math.min(share, messageTokens(result));
+    if (result.role !== 'tool' || messageTokens(result) <= share) continue;
+    const text = textOf(result.content);
+    const characters = Math.floor((text.length * share) / Math.max(1, textTokens(text)));
+    const output = new SavedOutput(outputFolder, characters);
+    await output.write(text);
+    const loss = imagesOf(result.content).length > 0 ? IMAGE_LEFT_OUT : '';
+    const back = messages.length - messages.indexOf(result);
+    shortened.push({ back, content: [textBlock((await output.finish()) + loss)] });
+  }
+  return shortened.length > 0 ? shortened : undefined;
+}

@@ -1,0 +1,3 @@
+export const historyCommands = {};
+
+export const historyTopics = {};

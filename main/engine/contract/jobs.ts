@@ -1,0 +1,3 @@
+export const jobsCommands = {};
+
+export const jobsTopics = {};

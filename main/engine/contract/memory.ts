@@ -1,0 +1,3 @@
+export const memoryCommands = {};
+
+export const memoryTopics = {};

@@ -1,0 +1,31 @@
+import type { Tool } from '../../core/tools';
+import type { Entry } from '../../sessions/entries';
+import type { Row } from '../contract/transcript';
+import { RowMaker } from './rows';
+
+const PAGE_ENTRIES = 200;
+
+/** The entries before the one with the id `before`, or the last ones, and the name of the page before. */
+export function pageBefore(branch: readonly Entry[], before?: string) {
+  const end = before
+    ? Math.max(
+        0,
+        branch.findLastIndex(({ id }) => id === before),
+      )
+    : branch.length;
+  let start = Math.max(0, end - PAGE_ENTRIES);
+  // A page that began between a call and its result would lose the result.
+  const beginsExchange = (entry?: Entry) =>
+    entry?.type === 'message' && entry.message.role !== 'tool';
+  while (start > 0 && !beginsExchange(branch[start])) start--;
+  return {
+    entries: branch.slice(start, end),
+    earlier: start > 0 ? (branch[start]?.id ?? null) : null,
+  };
+}
+
+export function rowsOf(entries: readonly Entry[], tools: ReadonlyMap<string, Tool>): Row[] {
+  const maker = new RowMaker();
+  const versions = entries.flatMap((entry) => maker.rowsFor(entry, tools));
+  return [...new Map(versions.map((row) => [row.id, row])).values()];
+}
