@@ -128,6 +128,7 @@ async function summaryOf(saved: SavedSession, projectId: string): Promise<Sessio
     activity: null,
     approval: null,
     hasPlan: status === 'done' && saved.isPlanning,
+    checklist: null,
     ...standingOf(status, saved.end),
     runningSince: null,
     createdAt,

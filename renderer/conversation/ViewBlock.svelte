@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { View } from '../backend/contract';
   import InlineDiff from '../changes/InlineDiff.svelte';
+  import Checklist from '../tasks/Checklist.svelte';
   import { revealHidden } from '../ui/format';
   import Shares from './Shares.svelte';
 
@@ -10,6 +11,8 @@
 
 {#if view.type === 'shares'}
   <Shares {view} />
+{:else if view.type === 'checklist'}
+  <Checklist items={view.items} />
 {:else if view.type === 'table'}
   <table>
     <tbody>

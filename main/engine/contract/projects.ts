@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Approval } from './approvals';
 import { define, id, path } from './define';
+import type { ChecklistProgress } from './memory';
 import type { SessionStatus } from './sessions';
 
 export interface Project {
@@ -27,6 +28,7 @@ export interface SessionSummary {
   approval: Approval | null;
   /** Its finished turn ended with a plan for the user to accept. */
   hasPlan: boolean;
+  checklist: ChecklistProgress | null;
   /** Why its turn failed. */
   problem: string | null;
   /** Its turn was cut short by something that passes: a restart, the network, a quota. */

@@ -5,8 +5,10 @@ import { IMAGE_TYPES, type ImageBlock, type Usage } from '../../core/messages';
 import { THINKING_LEVELS, type ThinkingLevel, type Wait } from '../../core/models';
 import { MODES, type Mode } from '../../core/permissions';
 import type { Retry } from '../../core/reply';
+import type { ChecklistItem } from '../../core/views';
 import type { Approval } from './approvals';
 import { define, id, path, text } from './define';
+import type { Goal } from './memory';
 import type { LiveBlock, Page, Row } from './transcript';
 
 export type SessionStatus =
@@ -47,6 +49,8 @@ export interface SessionState {
   retry: (Retry & { startedAt: number }) | null;
   waiting: (Wait & { since: number }) | null;
   warnings: string[];
+  checklist: ChecklistItem[];
+  goal: Goal | null;
 }
 
 export type SessionEvent =

@@ -32,6 +32,7 @@ import { DAMAGE_KEY, Runner } from './runner';
 import { askInSession } from './side-requests';
 import { statusAtRest } from './status';
 import { summaryOf } from './summary';
+import { checklistIn, goalIn } from './tasks';
 import type { RunOptions, TurnHost } from './turn';
 
 const CLOSED_NOTE =
@@ -301,6 +302,8 @@ export class AgentSession implements TurnHost {
       retry: this.#retry,
       waiting: this.#waiting,
       warnings: [...configuration.warnings, ...registry.problems, ...damage.slice(0, 3)],
+      checklist: checklistIn(this.journal.reading),
+      goal: goalIn(this.journal.reading),
     };
   }
 }

@@ -2,6 +2,7 @@ import { holdsRestore, isPlanning } from '../../sessions/listing';
 import { standingOf } from '../board/standing';
 import type { SessionSummary } from '../contract/projects';
 import type { SessionStatus } from '../contract/sessions';
+import { progressIn } from './tasks';
 import type { TurnHost } from './turn';
 
 /** What the sidebar and the board show of a session that is in memory. */
@@ -25,6 +26,7 @@ export function summaryOf(
     activity: call ? { tool: call.tool, summary: call.summary } : null,
     approval: approvals.waiting[0] ?? null,
     hasPlan: status === 'done' && isPlanning(reading),
+    checklist: progressIn(reading),
     ...standingOf(status, reading.lastEnd),
     runningSince,
     createdAt: log.header.createdAt,

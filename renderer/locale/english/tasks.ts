@@ -1,1 +1,3 @@
-export const tasks = {};
+export const tasks = {
+  statuses: { pending: 'To do', in_progress: 'In progress', completed: 'Done' },
+};
