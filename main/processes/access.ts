@@ -15,6 +15,8 @@ export interface ProcessScope {
   shellPath: string | undefined;
   confine: Confine;
   signal: AbortSignal;
+  /** What a process has started ends when it exits. */
+  leavesNothing?: boolean;
 }
 
 /** The process access that tools get. */
@@ -23,6 +25,7 @@ export function createProcessAccess(scope: ProcessScope): ProcessAccess {
     runProcess(invocation, {
       ...options,
       bash,
+      leavesNothing: scope.leavesNothing,
       cwd: scope.cwd,
       environment: { ...scope.environment, ...UNATTENDED },
       signal: options.signal ? AbortSignal.any([scope.signal, options.signal]) : scope.signal,

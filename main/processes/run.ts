@@ -13,6 +13,8 @@ export interface RunOptions extends ProcessOptions {
   environment: Environment;
   /** The bash that it runs in, if it is a shell command. */
   bash?: string;
+  /** What it has started ends when it exits. */
+  leavesNothing?: boolean;
 }
 
 /**
@@ -21,7 +23,7 @@ export interface RunOptions extends ProcessOptions {
  */
 export async function runProcess(
   { program, args }: Invocation,
-  { cwd, environment, bash, input, timeoutMs, signal, onOutput }: RunOptions,
+  { cwd, environment, bash, leavesNothing, input, timeoutMs, signal, onOutput }: RunOptions,
 ): Promise<ProcessOutcome> {
   const isWindows = process.platform === 'win32';
   const tree = newTree({ shell: isWindows ? bash : '/bin/sh', environment });
@@ -77,6 +79,8 @@ export async function runProcess(
   try {
     const exit = await exited;
     clearTimeout(timer);
+    // On Windows a tree is known by the id of its first process, which is now free for another.
+    if (leavesNothing && !isWindows) end();
     await ending;
     await reader.drain();
     return { ...exit, timedOut };

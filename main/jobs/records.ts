@@ -1,0 +1,34 @@
+import * as z from 'zod';
+
+/** Who or what may stop a job. `closed` is the end of the Coppice that ran it. */
+export const stopCause = z.enum(['user', 'agent', 'worktree', 'system', 'closed']);
+export type StopCause = z.infer<typeof stopCause>;
+
+const jobEnd = z.object({
+  at: z.number(),
+  /** `failed` could not be run. With `lost`, what ran it was gone before it could say more. */
+  cause: z.enum(['exited', 'failed', 'lost', ...stopCause.options]),
+  exitCode: z.optional(z.int()),
+  signal: z.optional(z.string()),
+  /** Why it failed, or what the sandbox kept it from doing. */
+  remark: z.optional(z.string()),
+});
+export type JobEnd = z.infer<typeof jobEnd>;
+
+/** It holds no process id, so none can be mistaken for a stranger's that was given out again. */
+export const jobRecord = z.object({
+  version: z.literal(1),
+  /** Counts up within a project. */
+  id: z.int().min(1),
+  command: z.string(),
+  cwd: z.string(),
+  /** It runs on when Coppice closes. */
+  keep: z.boolean(),
+  /** `none` where the workspace has no sandbox. */
+  sandbox: z.enum(['inside', 'outside', 'none']),
+  startedAt: z.number(),
+  end: z.optional(jobEnd),
+  /** It has ended, and the user has closed its tab. */
+  dismissed: z.optional(z.boolean()),
+});
+export type Job = z.infer<typeof jobRecord>;

@@ -1,0 +1,82 @@
+// Runs one job, in the engine or in a keeper.
+import { messageOf } from '../core/errors';
+import type { ProcessAccess } from '../core/tools';
+import { CodeStripper } from '../plugins/bash/plain-text';
+import { knownKeys } from '../secrets/known-keys';
+import { guardedProcesses } from '../secrets/tool-guards';
+import { OutputWriter } from './output';
+import type { Job, JobEnd, StopCause } from './records';
+import type { JobStore } from './store';
+
+export interface Running {
+  /** Resolves once its end is on record. Never rejects. */
+  ended: Promise<JobEnd>;
+  stop(cause: StopCause): void;
+}
+
+// The record is for lists, and the log of the session has the whole command.
+const LONGEST_RECORDED_COMMAND = 4000;
+
+/** Resolves once the job is on record. `processes` must end what it starts if the signal aborts. */
+export async function runJob(
+  store: JobStore,
+  job: Job,
+  processes: (signal: AbortSignal) => ProcessAccess,
+): Promise<Running> {
+  const command = knownKeys.mask(job.command).slice(0, LONGEST_RECORDED_COMMAND).toWellFormed();
+  const record = { ...job, command };
+  const unlock = await store.lock(job.id);
+  if (!unlock) throw new Error(`Job ${job.id} is running already.`);
+  await store.save(record).catch(async (error: unknown) => {
+    await unlock();
+    throw error;
+  });
+
+  const stopper = new AbortController();
+  const stop = (cause: StopCause) => stopper.abort(cause);
+  const unwatch = store.onStopRequest(job.id, stop);
+  const { signal } = stopper;
+  const finish = async (end: JobEnd) => {
+    unwatch();
+    // Where this fails, the job is taken for lost.
+    await store
+      .has(job.id)
+      .then((isThere) => (isThere ? store.save({ ...record, end }) : undefined))
+      .catch(() => undefined);
+    await unlock().catch(() => undefined);
+    return end;
+  };
+  const output = new OutputWriter(store.outputFolder(job.id));
+  return { stop, ended: execute(job, () => processes(signal), output, signal).then(finish) };
+}
+
+async function execute(
+  { command, sandbox }: Job,
+  processes: () => ProcessAccess,
+  output: OutputWriter,
+  signal: AbortSignal,
+): Promise<JobEnd> {
+  const [stripper, mask] = [new CodeStripper(), knownKeys.stream()];
+  let end: Omit<JobEnd, 'at'>;
+  try {
+    // What it puts in the background with `&` is part of the job.
+    const outcome = await guardedProcesses(processes()).shell(`trap wait EXIT; ${command}`, {
+      unsandboxed: sandbox === 'outside',
+      onOutput: (raw) => output.write(mask.write(stripper.push(raw))),
+    });
+    end = {
+      cause: 'exited',
+      exitCode: outcome.exitCode ?? undefined,
+      signal: outcome.signal ?? undefined,
+      remark: outcome.blocked,
+    };
+  } catch (error) {
+    end = { cause: 'failed', remark: messageOf(error) };
+  }
+  if (signal.aborted) end = { cause: signal.reason as StopCause };
+  await output.write(mask.end());
+  await output.close();
+  const loss = output.problem && `Some of its output could not be saved: ${output.problem}`;
+  const remark = [end.remark, loss].filter(Boolean).join(' ') || undefined;
+  return { ...end, remark, at: Date.now() };
+}
