@@ -45,8 +45,11 @@ export const GUARD_RULES = [
     const forces = hasOption(args, 'f', 'force-with-lease', 'mirror');
     return subcommand?.text === 'push' && (forces || args.some(({ text }) => text.startsWith('+')));
   }),
-  rule('softDeny', 'rm -rf in the home folder', (seen) =>
-    removedTrees(seen, surePaths).some((path) => isInHome(path, seen.folders)),
+  rule('softDeny', 'rm -rf in the home folder', (seen) => !followsCd(seen) && removesInHome(seen)),
+  rule(
+    'softDeny',
+    'rm -rf in the home folder, should a cd before it fail: give the path without the cd',
+    (seen) => followsCd(seen) && removesInHome(seen),
   ),
   rule('ask', 'rm -rf that a variable could turn on the root or the home folder', (seen) =>
     removedTrees(seen, possiblePaths).some(
@@ -94,12 +97,20 @@ function removedTrees({ command, program, args, folders }: Seen, read: typeof su
     .map((path) => path.replace(/(?<=[^:])\/$/, ''));
 }
 
-function surePaths(word: Word, { reachable }: ShellCommand): string[] {
-  return pathsOf(word, reachable).filter((path) => path !== undefined);
+function followsCd({ command }: Seen): boolean {
+  return command.folders.length > 1;
 }
 
-function possiblePaths(word: Word, { reachable }: ShellCommand): string[] {
-  return word.known ? [] : [...emptiedPathsOf(word, reachable), ...outlinesOf(word, reachable)];
+function removesInHome(seen: Seen): boolean {
+  return removedTrees(seen, surePaths).some((path) => isInHome(path, seen.folders));
+}
+
+function surePaths(word: Word, { folders }: ShellCommand): string[] {
+  return pathsOf(word, folders).filter((path) => path !== undefined);
+}
+
+function possiblePaths(word: Word, { folders }: ShellCommand): string[] {
+  return word.known ? [] : [...emptiedPathsOf(word, folders), ...outlinesOf(word, folders)];
 }
 
 function isSystemFolder(path: string): boolean {

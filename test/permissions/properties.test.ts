@@ -52,8 +52,6 @@ test('adding a part to a command never loosens its verdict', async () => {
   const property = fc.asyncProperty(line, line, join2, settings, async (a, b, joined, given) => {
     const whole = rank(await verdictOn(joined(a, b), given));
     expect(whole).toBeGreaterThanOrEqual(rank(await verdictOn(a, given)));
-    // After `cd src &&`, the path that `rm -rf` is given names another folder.
-    if (/cd (src|locked)/.test(a) && /cd \.\.[^]*rm -rf/.test(b)) return;
     expect(whole).toBeGreaterThanOrEqual(rank(await verdictOn(b, given)));
   });
   await fc.assert(property, { seed, numRuns: 500 });

@@ -1,6 +1,5 @@
 // Walks the syntax of a command line. Where the grammar and bash may disagree, it records a doubt.
 import { parse, TooComplex, type Parser, type Syntax } from './parser';
-import type { Folders } from './paths';
 import { ScriptBuilder, type Script, type Surroundings } from './script';
 import { documentIn, literal, wordOf, type Word } from './words';
 
@@ -74,11 +73,8 @@ class Reader {
     this.#builder.script.doubts.add(UNREADABLE);
   }
 
-  /**
-   * `redirects` follow the node, and belong to the last command in it. Returns where the shell is
-   * if the node succeeds, where a `cd` tells that.
-   */
-  #visit(node: Syntax, around: Surroundings, redirects: Syntax[] = []): Folders | undefined {
+  /** `redirects` follow the node, and belong to the last command in it. */
+  #visit(node: Syntax, around: Surroundings, redirects: Syntax[] = []): void {
     const { type, children } = node;
     if (type === '&' && node.field !== 'operator') this.#builder.script.hasBackgroundJob = true;
     if (type === 'command') return this.#command(node, around, redirects);
@@ -88,23 +84,17 @@ class Reader {
       if (body) return this.#visit(body, around, own);
       return this.#command({ ...node, children: [] }, around, own);
     }
-    const [left, operator, right] = children;
-    if (type === 'list' && left && operator?.type === '&&' && right && children.length === 3) {
-      const reached = this.#visit(left, around);
-      return this.#builder.afterSuccess(reached, () => this.#visit(right, around, redirects));
-    }
     if (type === 'list' || type === 'pipeline' || type === 'negated_command') {
       for (const [index, child] of children.entries()) {
         const piped = around.piped === true || (type === 'pipeline' && index > 0);
         this.#visit(child, { ...around, piped }, child === children.at(-1) ? redirects : []);
       }
-      return undefined;
+      return;
     }
     const { words, rest, ...input } = this.#redirects(redirects, around);
     if (words.length > 0) this.#doubt();
     this.#construct(node, { ...around, ...input });
     rest();
-    return undefined;
   }
 
   #construct(node: Syntax, around: Surroundings): void {
@@ -171,7 +161,7 @@ class Reader {
     }
   }
 
-  #command(node: Syntax, around: Surroundings, following: Syntax[]): Folders | undefined {
+  #command(node: Syntax, around: Surroundings, following: Syntax[]): void {
     const isRedirect = ({ type }: Syntax) => type.endsWith('_redirect');
     const redirects = [...node.children.filter(isRedirect), ...following];
     const { words: late, rest, ...input } = this.#redirects(redirects, around);
@@ -201,9 +191,8 @@ class Reader {
     for (const { source } of words) {
       if (/^\{\w+\}$/.test(source)) this.#builder.set(source.slice(1, -1));
     }
-    const reached = this.#builder.addCommand(words, { ...around, ...input, prefix });
+    this.#builder.addCommand(words, { ...around, ...input, prefix });
     rest();
-    return reached;
   }
 
   /**

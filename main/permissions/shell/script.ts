@@ -14,8 +14,6 @@ export interface ShellCommand {
   /** The assignments before it that change what runs, as written. */
   prefix: string[];
   folders: Folders;
-  /** Those of `folders` that are left, given that what follows `cd X &&` runs only in X. */
-  reachable: Folders;
   /** The commands that run it, such as `xargs`. */
   wrappers: ShellCommand[];
   /** If not, it is only another reading of a command, for the rules that restrict. */
@@ -83,13 +81,11 @@ export function destinationsOf({ words, folders }: ShellCommand, home: string) {
 /**
  * Collects the parts. What one part tells about variables and folders only adds to what later
  * parts may mean, since it may fail or be skipped. So no part can make another look safer.
- * Only `reachable` narrows, and only the guard reads it.
  */
 export class ScriptBuilder {
   readonly script: Script;
   readonly #values = new Map<string, string[]>();
   #folders: Folders = ['.'];
-  #reachable: Folders = ['.'];
 
   constructor(
     source: string,
@@ -140,18 +136,8 @@ export class ScriptBuilder {
     this.#push([{ ...literal(source), known: false }], around);
   }
 
-  /** Reads what follows `&&`, given where the left side has led. Returns the same of the right. */
-  afterSuccess(folders: Folders | undefined, read: () => Folders | undefined): Folders {
-    const before = this.#reachable;
-    this.#reachable = folders ?? before;
-    const after = read() ?? this.#reachable;
-    this.#reachable = union(before, this.#reachable);
-    return after;
-  }
-
-  /** Returns where it leads if it is a plain `cd` and succeeds. */
-  addCommand(words: Word[], around: Surroundings): Folders | undefined {
-    if (words.length === 0) return undefined;
+  addCommand(words: Word[], around: Surroundings): void {
+    if (words.length === 0) return;
     const variants = around.guessed ? [] : variantsOf(words, this.#values);
     const named = words[0]?.known ? undefined : NAMED_PROGRAM.exec(words[0]?.text ?? '')?.[1];
     if (named) variants.push([literal(named), ...words.slice(1)]);
@@ -165,22 +151,8 @@ export class ScriptBuilder {
     }
     if (SETS_VARIABLES.test(program ?? '')) this.#noteVariables(program, words.slice(1));
     this.#addWrapped(command, around);
-    const destination = this.#move(command);
+    this.#folders = union(this.#folders, destinationsOf(command, this.home) ?? []);
     for (const variant of variants) this.addCommand(variant, { ...around, guessed: true });
-    return around.piped ? undefined : destination;
-  }
-
-  #move(command: ShellCommand): Folders | undefined {
-    const [name, target, ...more] = command.words;
-    const all = destinationsOf(command, this.home);
-    if (!all && name?.text !== 'popd') return undefined;
-    this.#folders = union(this.#folders, all ?? []);
-    const near = destinationsOf({ ...command, folders: command.reachable }, this.home) ?? [];
-    const isPlain = all && target && more.length === 0 && !/^[-+]/.test(target.text);
-    const isSure = isPlain && !near.includes(undefined);
-    // `cd -` and `popd` may lead back to any folder.
-    this.#reachable = isSure ? union(this.#reachable, near) : this.#folders;
-    return isSure ? union([], near) : undefined;
   }
 
   #addWrapped(command: ShellCommand, around: Surroundings): void {
@@ -200,7 +172,6 @@ export class ScriptBuilder {
     if (inner.wrappers.length > MOST_WRAPPERS) throw new TooComplex();
     if (wrapped.folder) {
       this.#folders = union(this.#folders, pathsOf(literal(wrapped.folder), this.#folders));
-      this.#reachable = this.#folders;
     }
     for (const words of wrapped.commands ?? []) this.addCommand(words, inner);
     if (wrapped.script) this.readNested(wrapped.script, inner);
@@ -221,7 +192,6 @@ export class ScriptBuilder {
       prefix,
       wrappers,
       folders,
-      reachable: this.#reachable,
       needsPermission: !guessed,
       runsPipe: false,
     };
