@@ -4,9 +4,14 @@ import { ensureBuild, ensureDependencies, say, tool } from './setup.js';
 
 ensureDependencies();
 ensureBuild();
-if (process.argv.includes('--kills')) {
-  const env = { ...process.env, COPPICE_TEST_KILLS: '500' };
-  process.exit(tool(['vitest', 'run', 'test/sessions/kills'], { stdio: 'inherit', env }) ? 0 : 1);
+const LONG_RUNS = {
+  '--kills': ['test/sessions/kills', { COPPICE_TEST_KILLS: '500' }],
+  '--soak': ['test/context/soak', { COPPICE_TEST_TURNS: '10000' }],
+};
+if (process.argv[2] in LONG_RUNS) {
+  const [test, variables] = LONG_RUNS[process.argv[2]];
+  const env = { ...process.env, ...variables };
+  process.exit(tool(['vitest', 'run', test], { stdio: 'inherit', env }) ? 0 : 1);
 }
 
 const browser = await ensureBrowser();

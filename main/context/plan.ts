@@ -1,5 +1,6 @@
 // Decides how to shorten a conversation. All sizes are estimated tokens.
 import type { Message } from '../core/messages';
+import { wordsIn } from './recap';
 import { afterClearing } from './records';
 import { historyTokens, messageTokens } from './tokens';
 
@@ -55,6 +56,17 @@ export function recentCount(messages: readonly Message[], tokens: number): numbe
     if (index >= unanswered && !awaitsCall) kept = index + 1;
   }
   return kept;
+}
+
+/** How many of the latest messages a summary leaves alone. */
+export function countToKeep(messages: readonly Message[], room: Room): number {
+  const recent = Math.min(allowance('recent', room), historyTokens(messages) / 4);
+  const kept = recentCount(messages, recent);
+  const tail = messages.slice(messages.length - kept);
+  if (!isCrowded(tail, room)) return kept;
+  // Something in it can never be sent, and only the user's newest message may not be given up.
+  const typed = tail.findLastIndex((message) => wordsIn([message]).length > 0);
+  return typed < 0 || tail.slice(typed).some(({ role }) => role !== 'user') ? 0 : kept - typed;
 }
 
 /** What follows the last reply, and that reply too if it is results that follow. */

@@ -38,7 +38,8 @@ export function wordsToKeep(
     for (const index of firstThenLatest(candidates)) {
       const word = words[index] ?? '';
       // The message that set the task is cut rather than left out.
-      const text = index === start ? clipped(word, left - 10) : word;
+      const isCut = index === start && textTokens(word) + 5 > left;
+      const text = isCut ? clipped(word, left / 3) : word;
       if (textTokens(text) + 5 > left) continue;
       left -= textTokens(text) + 5;
       kept.set(index, text);

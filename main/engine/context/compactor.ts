@@ -2,8 +2,8 @@
 import {
   allowance,
   clearingThatSuffices,
+  countToKeep,
   freeRoom,
-  recentCount,
   target,
   THRESHOLD,
   unansweredCount,
@@ -76,8 +76,7 @@ export class Compactor {
     const { journal } = this.host;
     const { compaction, turnMessages } = journal.reading;
     const messages = this.#messages;
-    const recent = Math.min(allowance('recent', room), historyTokens(messages) / 4);
-    const kept = Math.min(recentCount(messages, recent), messages.length - (compaction ? 1 : 0));
+    const kept = Math.min(countToKeep(messages, room), messages.length - (compaction ? 1 : 0));
     const dropped = messages.slice(0, messages.length - kept);
     const tail = messages.slice(dropped.length);
     const fresh = dropped.slice(compaction ? 1 : 0);
