@@ -21,6 +21,8 @@ export type ClientAction =
   | { type: 'redo' }
   | { type: 'fork' }
   | { type: 'open'; screen: Screen }
+  /** About the session on screen, except for `search`. `text` is what to look for. */
+  | { type: 'history'; task: 'rename' | 'export' | 'delete' | 'search' | 'find'; text?: string }
   | { type: 'exit' };
 
 export interface CommandResult {

@@ -30,6 +30,11 @@ export class Masker {
     this.#starts = new RegExp(starts.join('|'), 'g');
   }
 
+  /** Each key with its name, for a process of our own that must mask them too. */
+  get entries(): [key: string, name: string][] {
+    return [...this.#names];
+  }
+
   get markers(): string[] {
     return [...new Set(this.#names.values())].map(markerFor);
   }
