@@ -12,6 +12,7 @@ export default defineConfig({
         input: {
           desktop: 'main/hosts/desktop/main.ts',
           cli: 'main/hosts/cli/main.ts',
+          'job-keeper': 'main/jobs/keeper-main.ts',
           'sandbox-helper': 'main/sandbox/helper-main.ts',
         },
         external: [

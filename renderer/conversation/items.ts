@@ -29,5 +29,5 @@ export function liveItems(reply: LiveBlock[]): Item[] {
 }
 
 function isLookup(item: Item): item is ToolRow & { toolKind: 'read' } {
-  return item.kind === 'tool' && item.toolKind === 'read';
+  return item.kind === 'tool' && item.toolKind === 'read' && item.tool !== 'job_output';
 }

@@ -139,6 +139,9 @@ export const english = {
   },
   tools: {
     verbs: {
+      job_start: 'Start job',
+      job_output: 'Read job',
+      job_kill: 'Stop job',
       read: 'Read',
       write: 'Write',
       edit: 'Edit',
