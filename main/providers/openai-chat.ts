@@ -7,11 +7,11 @@ import {
   type AssistantMessage,
   type Message,
   type StopReason,
-  type ToolCallBlock,
   type Usage,
 } from '../core/messages';
 import type { StreamEvent } from '../core/models';
 import type { Adapter, ModelCall } from './adapter';
+import { CallCollector } from './call-collector';
 import { withImagesAfterResults } from './history';
 import { connect, dataUrl, effortOf, listModels, usageOf } from './openai-client';
 
@@ -115,14 +115,15 @@ async function* translate(chunks: AsyncIterable<Chunk>): AsyncGenerator<StreamEv
     const text = delta.content || delta.refusal;
     if (text) yield { type: 'text', text };
     for (const piece of delta.tool_calls ?? []) {
-      calls.add(piece);
-      if (piece.function?.name) yield { type: 'call_start', name: piece.function.name };
+      const name = calls.add(piece);
+      if (name) yield { type: 'call_start', name };
     }
-    finish = finish_reason ?? finish;
+    // Some servers follow the true reason with a routine "stop".
+    if (finish_reason && stopReasonOf(finish) === 'end') finish = finish_reason;
     if (delta.refusal) finish = 'content_filter';
   }
 
-  if (finish === undefined && usage === undefined) return;
+  if (finish === 'error' || (finish === undefined && !usage && !calls.areWhole)) return;
   if (field || details.length > 0) {
     // The details may arrive after the text, so all that replay needs goes in a block at the end.
     const sealed = details.length > 0;
@@ -147,22 +148,6 @@ function addDetail(details: JsonObject[], piece: JsonObject): void {
 }
 
 function stopReasonOf(finish: string | undefined): StopReason {
-  return finish === 'length' ? 'length' : finish === 'content_filter' ? 'refusal' : 'end';
-}
-
-class CallCollector {
-  readonly all: ToolCallBlock[] = [];
-  readonly #byIndex = new Map<number | undefined, ToolCallBlock>();
-
-  add(piece: OpenAI.ChatCompletionChunk.Choice.Delta.ToolCall): void {
-    let call = this.#byIndex.get(piece.index);
-    // Some servers give every call the same index, or none.
-    if (!call || (piece.id && piece.function?.name && piece.id !== call.id)) {
-      call = { type: 'tool_call', id: piece.id ?? '', name: '', arguments: '' };
-      this.#byIndex.set(piece.index, call);
-      this.all.push(call);
-    }
-    call.name ||= piece.function?.name ?? '';
-    call.arguments += piece.function?.arguments ?? '';
-  }
+  if (/^(length|model_length|max_tokens)$/i.test(finish ?? '')) return 'length';
+  return finish === 'content_filter' ? 'refusal' : 'end';
 }
