@@ -1,6 +1,14 @@
 import type { Dispose } from './emitter';
 import { messageOf } from './errors';
-import type { HookChange, HookContext, HookEvent, HookHandler, HookName } from './hooks';
+import type {
+  HookChange,
+  HookContext,
+  HookEvent,
+  HookHandler,
+  HookName,
+  ReplyPiece,
+  StreamFilter,
+} from './hooks';
 import { definedOnly, isObject } from './json';
 import { reviseVerdict, type Verdict } from './permissions';
 import { untilAborted } from './timing';
@@ -27,7 +35,7 @@ export class HookRunner {
   }
 
   /** A handler that throws is reported and skipped. */
-  async run<Name extends Exclude<HookName, Guard | 'permission' | 'stream_delta'>>(
+  async run<Name extends Exclude<HookName, Guard | 'permission' | `stream_${string}`>>(
     name: Name,
     event: HookEvent<Name>,
     context: HookContext,
@@ -74,6 +82,20 @@ export class HookRunner {
     return verdict;
   }
 
+  async streamFilter(context: HookContext): Promise<StreamFilter> {
+    let filter: StreamFilter = { write: (piece) => [piece], end: () => [] };
+    for (const { plugin, handler } of this.#of('stream_start')) {
+      const onError = (error: unknown) => report(plugin, 'stream_start', error, context);
+      try {
+        const change = await changeFrom(handler, { filter }, context);
+        if (change.filter) filter = withFallback(change.filter, filter, onError);
+      } catch (error) {
+        onError(error);
+      }
+    }
+    return filter;
+  }
+
   shouldStopStream(event: HookEvent<'stream_delta'>, context: HookContext): boolean {
     return this.#of('stream_delta').some(({ plugin, handler }) => {
       try {
@@ -93,6 +115,27 @@ export class HookRunner {
   #of<Name extends HookName>(name: Name): Registration<Name>[] {
     return (this.#registrations.get(name) ?? []) as Registration<Name>[];
   }
+}
+
+/** A filter that throws is passed over for the rest of the reply. */
+function withFallback(
+  filter: StreamFilter,
+  fallback: StreamFilter,
+  onError: (error: unknown) => void,
+): StreamFilter {
+  let current = filter;
+  const attempt = (use: (filter: StreamFilter) => ReplyPiece[]) => {
+    try {
+      return [...use(current)];
+    } catch (error) {
+      onError(error);
+      return use((current = fallback));
+    }
+  };
+  return {
+    write: (piece) => attempt((each) => each.write(piece)),
+    end: () => attempt((each) => each.end()),
+  };
 }
 
 // Hooks that wind up a stopped run are called with the signal already aborted.

@@ -3,7 +3,8 @@ import type { AssistantMessage, Content, ToolResultMessage } from './messages';
 import type { ThinkingLevel } from './models';
 import type { ProposedVerdict, Verdict } from './permissions';
 import type { SessionHandle } from './session-handle';
-import type { ToolResult } from './tools';
+import type { FileAccess, ToolResult } from './tools';
+import type { View } from './views';
 
 export type EndCause =
   | 'done'
@@ -20,6 +21,19 @@ interface Call {
   name: string;
 }
 
+/** A piece of a reply as it is shown. The text of a `call` is the name of its tool. */
+export interface ReplyPiece {
+  kind: 'text' | 'thinking' | 'call';
+  text: string;
+}
+
+/** Changes what is shown of a reply while it streams, and nothing of the reply itself. */
+export interface StreamFilter {
+  write(piece: ReplyPiece): ReplyPiece[];
+  /** What was still held back. */
+  end(): ReplyPiece[];
+}
+
 /** What each hook is given, and what a handler may return to change the course of things. */
 export interface HookMap {
   session_start: { event: { resumed: boolean }; change: object };
@@ -32,6 +46,8 @@ export interface HookMap {
     event: { model: string; thinking: ThinkingLevel };
     change: { thinking?: ThinkingLevel; stop?: string };
   };
+  /** Before each attempt at a reply. A new `filter` should pass its pieces through the given one. */
+  stream_start: { event: { filter: StreamFilter }; change: { filter?: StreamFilter } };
   /** Handlers must be synchronous. `stop` cuts the reply short. */
   stream_delta: {
     event: { kind: 'text' | 'thinking'; delta: string; text: string };
@@ -41,14 +57,20 @@ export interface HookMap {
     event: { message: AssistantMessage };
     change: { message?: AssistantMessage };
   };
-  /** Before the arguments are parsed: the place for repairs. `note` is added to the result. */
+  /** Before the reply is logged: the place for repairs. `note` is added to the result. */
   tool_call_raw: {
     event: Call & { arguments: string };
     change: { name?: string; arguments?: string; note?: string };
   };
   tool_call: { event: Call & { args: JsonObject }; change: { args?: JsonObject; deny?: string } };
   permission: {
-    event: Call & { args: JsonObject; verdict: Verdict };
+    event: Call & {
+      args: JsonObject;
+      verdict: Verdict;
+      files: FileAccess;
+      /** What an approval card would show. Rejects if the tool already knows that the call fails. */
+      preview: () => Promise<View | undefined>;
+    };
     change: { verdict?: ProposedVerdict };
   };
   tool_result: {

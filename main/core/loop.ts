@@ -3,6 +3,7 @@ import type { HookRunner } from './hook-runner';
 import type { EndCause, HookContext } from './hooks';
 import type { AssistantMessage, ToolResultMessage } from './messages';
 import { ModelError, type ModelFailure } from './models';
+import { repairCalls } from './pipeline';
 
 export interface RunEnd {
   cause: EndCause;
@@ -56,7 +57,8 @@ async function step(services: LoopServices): Promise<RunEnd | undefined> {
   if (refusal !== undefined) return { cause: 'stopped', error: refusal };
 
   const reply = await replyThatFits(services);
-  const { message } = await hooks.run('assistant_message', { message: reply }, context);
+  const revised = await hooks.run('assistant_message', { message: reply }, context);
+  const message = await repairCalls(revised.message, services);
   services.record(message);
   const results = await services.runCalls(message);
   const { stop } = await hooks.run('turn_end', { message, results }, context);

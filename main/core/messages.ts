@@ -33,8 +33,14 @@ export interface ToolCallBlock {
   type: 'tool_call';
   id: string;
   name: string;
-  /** Exactly as the model wrote them, so possibly not JSON. */
+  /** Possibly not JSON. */
   arguments: string;
+  /** What the model wrote, if a hook changed the name or the arguments. */
+  original?: { name: string; arguments: string };
+  /** The text that a printed call was taken from. Of a printed list, the first call has it. */
+  printed?: string;
+  /** Added to the result, to tell the model what was mended. */
+  note?: string;
   native?: JsonObject;
 }
 

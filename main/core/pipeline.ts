@@ -3,7 +3,7 @@ import { checkArguments, parseArguments } from './arguments';
 import { messageOf } from './errors';
 import type { HookRunner } from './hook-runner';
 import type { HookContext } from './hooks';
-import { isObject, type JsonObject } from './json';
+import { isObject, parseObject, type JsonObject } from './json';
 import {
   callsOf,
   imagesOf,
@@ -40,7 +40,6 @@ export interface PipelineServices {
 }
 
 interface RepairedCall extends ToolCallBlock {
-  note?: string;
   /** Why it must not run. */
   refusal?: string;
 }
@@ -52,13 +51,36 @@ const NOT_STARTED = 'Not run: the user stopped the turn.';
 const INTERRUPTED = 'The user stopped the turn while this was running. It may have partly run.';
 const CUT_OFF = 'Not run: your reply reached the output limit inside this call. Use smaller steps.';
 
+/** Comes before the reply is logged, so that rules, rows and later requests see the same call. */
+export async function repairCalls(
+  message: AssistantMessage,
+  { hooks, context }: Pick<PipelineServices, 'hooks' | 'context'>,
+): Promise<AssistantMessage> {
+  const content = [...message.content];
+  for (const [index, call] of message.content.entries()) {
+    if (call.type !== 'tool_call' || refusalOf(call, message)) continue;
+    const original = { name: call.name, arguments: call.arguments };
+    const mended = await hooks.run('tool_call_raw', { callId: call.id, ...original }, context);
+    const { name, arguments: text } = mended;
+    // Plugins are plain JavaScript, and a malformed call must not reach the log.
+    if (typeof name !== 'string' || typeof text !== 'string') continue;
+    const note = [call.note, mended.note].filter(Boolean).join(' ');
+    const changed = name !== original.name || text !== original.arguments;
+    content[index] = {
+      ...call,
+      ...(changed && { name, arguments: text, original }),
+      ...(note && { note }),
+    };
+  }
+  return { ...message, content };
+}
+
 /** Runs the calls of a reply, and records exactly one result for each, in their order. */
 export async function runCalls(
   message: AssistantMessage,
   services: PipelineServices,
 ): Promise<ToolResultMessage[]> {
-  const calls: RepairedCall[] = [];
-  for (const call of callsOf(message)) calls.push(await repair(call, message, services));
+  const calls = callsOf(message).map((call) => ({ ...call, refusal: refusalOf(call, message) }));
   const results: ToolResultMessage[] = [];
   for (const batch of batches(calls, services.tools)) {
     for (const pending of batch.map((call) => runCall(call, services))) {
@@ -70,17 +92,13 @@ export async function runCalls(
   return results;
 }
 
-async function repair(
-  call: ToolCallBlock,
-  message: AssistantMessage,
-  { hooks, context }: PipelineServices,
-): Promise<RepairedCall> {
-  if (message.stop === 'refusal') return { ...call, refusal: 'Not run: the reply was refused.' };
-  const truncated = message.stop === 'length' || message.stop === 'context_limit';
-  if (truncated && call === message.content.at(-1)) return { ...call, refusal: CUT_OFF };
-  const event = { callId: call.id, name: call.name, arguments: call.arguments };
-  const { name, arguments: text, note } = await hooks.run('tool_call_raw', event, context);
-  return { ...call, name, arguments: text, note };
+/** Why a call must not run, whatever it says. */
+function refusalOf(call: ToolCallBlock, { stop, content }: AssistantMessage): string | undefined {
+  if (stop === 'refusal') return 'Not run: the reply was refused.';
+  if (stop !== 'length' && stop !== 'context_limit') return undefined;
+  // Calls may stream side by side, so the limit can cut more than the last.
+  const last = content.findLast(({ type }) => type !== 'thinking');
+  return call === last || !parseObject(call.arguments) ? CUT_OFF : undefined;
 }
 
 function batches(calls: RepairedCall[], tools: PipelineServices['tools']): RepairedCall[][] {
@@ -147,7 +165,8 @@ async function admit(
 
   const checked = { tool, args: checkArguments(tool, guarded.args), context: toolContext };
   const proposal = { ...event, args: checked.args, verdict: await services.decide(checked) };
-  const verdict = await hooks.judge(proposal, context);
+  const preview = async () => tool.preview?.(checked.args, toolContext);
+  const verdict = await hooks.judge({ ...proposal, files: toolContext.files, preview }, context);
   if (verdict.decision === 'deny') throw new Error(`Refused: ${verdict.reason}`);
   if (verdict.decision === 'ask') {
     const answer = await services.ask(checked, verdict);

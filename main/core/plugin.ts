@@ -9,9 +9,13 @@ import type { SessionHandle } from './session-handle';
 import type { Tool, ToolKind } from './tools';
 
 export type { Command, CommandResult, Completion } from './commands';
-export type { ImageBlock } from './messages';
+export type { HookContext, ReplyPiece, StreamFilter } from './hooks';
+export type { JsonObject } from './json';
+export type { AssistantMessage, ImageBlock, ReplyBlock, ToolCallBlock } from './messages';
+export type { SessionHandle } from './session-handle';
 export type {
   DecodedText,
+  FileAccess,
   OutputCollector,
   Replacement,
   Tool,
@@ -19,6 +23,8 @@ export type {
   ToolResult,
 } from './tools';
 export type { View } from './views';
+
+export { isObject } from './json';
 
 export const PLUGIN_API_VERSION = '1.0';
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { HookRunner } from './hook-runner';
-import type { HookContext } from './hooks';
+import type { HookContext, ReplyPiece } from './hooks';
 import type {
   AssistantMessage,
   ReplyBlock,
@@ -22,7 +22,7 @@ export interface Retry {
 export interface ReplyObserver {
   /** A request is being sent. Whatever an earlier attempt streamed is void. */
   attempt(): void;
-  delta(kind: 'text' | 'thinking' | 'call', text: string): void;
+  delta(kind: ReplyPiece['kind'], text: string): void;
   retry(retry: Retry): void;
   wait(wait: Wait | undefined): void;
 }
@@ -74,6 +74,13 @@ async function streamOnce(
   { model, hooks, context, observer }: ReplyOptions,
 ): Promise<AssistantMessage> {
   const draft = new ReplyDraft(model);
+  const filter = await hooks.streamFilter(context);
+  const show = (pieces: ReplyPiece[]) => {
+    for (const { kind, text } of pieces) {
+      if (kind === 'thinking') draft.markThinking();
+      observer.delta(kind, text);
+    }
+  };
   try {
     for await (const event of model.stream(request, context.signal)) {
       if (context.signal.aborted) break;
@@ -81,12 +88,12 @@ async function streamOnce(
       if (event.type === 'waiting') continue;
       if (event.type === 'end') draft.end(event.stop, event.usage);
       else if (event.type === 'notice') context.session.notify(event.text);
-      else if (event.type === 'call_start') observer.delta('call', event.name);
+      else if (event.type === 'call_start') show(filter.write({ kind: 'call', text: event.name }));
       else if (event.type === 'tool_call') draft.addCall(event);
       else if (event.type === 'block_end') draft.closeBlock(event);
       else {
         const text = draft.extend(event.type, event.text);
-        observer.delta(event.type, event.text);
+        show(filter.write({ kind: event.type, text: event.text }));
         const delta = { kind: event.type, delta: event.text, text };
         if (hooks.shouldStopStream(delta, context)) return draft.cutShort('stopped');
       }
@@ -94,6 +101,7 @@ async function streamOnce(
   } catch (error) {
     if (!context.signal.aborted) throw error;
   }
+  if (draft.message || context.signal.aborted) show(filter.end());
   if (draft.message) return draft.message;
   if (context.signal.aborted) return draft.cutShort('aborted');
   throw new ModelError('transient', `The reply from ${model.name} was cut off.`);
@@ -112,8 +120,11 @@ class ReplyDraft {
   extend(type: 'text' | 'thinking', text: string): string {
     const block = this.#open?.type === type ? this.#open : { type, text: '' };
     if (block !== this.#open) this.#blocks.push((this.#open = block));
-    if (type === 'thinking') this.#thinkingMs = Date.now() - this.#startedAt;
     return (block.text += text);
+  }
+
+  markThinking(): void {
+    this.#thinkingMs = Date.now() - this.#startedAt;
   }
 
   closeBlock({ native, sealed }: Extract<StreamEvent, { type: 'block_end' }>): void {

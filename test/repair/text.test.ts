@@ -1,0 +1,139 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { liveFilter } from '../../main/plugins/repair/live';
+import { mendReply } from '../../main/plugins/repair/reply';
+
+const TOOLS = ['read', 'write'];
+const CALL = '{"name": "read", "arguments": {"path": "a"}}';
+const TAGGED = `<tool_call>\n${CALL}\n</tool_call>`;
+const FENCED = `\`\`\`json\n${CALL}\n\`\`\``;
+const XML = '<function=read>\n<parameter=path>\na\n</parameter>\n</function>';
+const READ = ['read', '{"path":"a"}'];
+
+function blocksOf(text, stop = 'end') {
+  const { content } = mendReply({ content: [{ type: 'text', text }], stop }, TOOLS);
+  return content.map((block) =>
+    block.type === 'tool_call' ? [block.name, block.arguments] : { [block.type]: block.text },
+  );
+}
+
+function shown(text, size) {
+  const filter = liveFilter({ write: (piece) => [piece], end: () => [] }, TOOLS);
+  const chunks = text.match(new RegExp(`[^]{1,${size}}`, 'g')) ?? [];
+  const early = chunks.flatMap((chunk) => filter.write({ kind: 'text', text: chunk }));
+  const pieces = [...early, ...filter.end()];
+  const joined = (list, kind) =>
+    list.flatMap((each) => (each.kind === kind ? each.text : [])).join('');
+  const [all, thinking] = [joined(pieces, 'text'), joined(pieces, 'thinking')];
+  return { text: all, thinking, early: joined(early, 'text') };
+}
+
+test.each([
+  CALL,
+  TAGGED,
+  FENCED,
+  XML,
+  `[${CALL}]`,
+  `[TOOL_CALLS][${CALL}]`,
+  `<tool_call>${CALL}`,
+  '<tool_call>{"name": "read", "path": "a"}</tool_call>',
+  `<tool_call>\n${FENCED}\n</tool_call>`,
+  `<tool_call>${CALL.slice(0, -1)}</tool_call>`,
+  `<tool_call>\n${XML}\n</tool_call>`,
+  `\`\`\`xml\n${TAGGED}\n\`\`\``,
+  '<function=read>{"path": "a"}</function>',
+  "{'tool': 'read', 'parameters': {'path': 'a',}}",
+  `{"type": "function", "function": ${CALL}}`,
+])('%j is a call, and is never shown as text', (form) => {
+  expect(blocksOf(form)).toEqual([READ]);
+  const text = `I'll read it.\n\n${form}\n`;
+  expect(blocksOf(text)).toEqual([{ text: "I'll read it." }, READ]);
+  for (const size of [1, 7, 500]) expect(shown(text, size).text.trim()).toBe("I'll read it.");
+});
+
+test.each([
+  'Sure!',
+  'I would like to read the file.',
+  'Let me see what example.txt contains:',
+  "I don't know yet, so I'll find the syntax error.",
+])('%j announces a call', (text) => {
+  for (const form of [TAGGED, FENCED])
+    expect(blocksOf(`${text}\n${form}`)).toEqual([{ text }, READ]);
+});
+
+test('several calls keep their order and the words around them', () => {
+  expect(blocksOf(`Ich lese.${TAGGED}\n${TAGGED}`)).toEqual([{ text: 'Ich lese.' }, READ, READ]);
+  expect(blocksOf(`${TAGGED}\nWaiting.`)).toEqual([READ, { text: 'Waiting.' }]);
+});
+
+test.each([
+  `Write \`${TAGGED.replaceAll('\n', '')}\` to read.`,
+  `A model sends <tool_call>${CALL}</tool_call> and waits.`,
+  `To read a file, send:\n${TAGGED}`,
+  `The page says:\n${TAGGED}`,
+  `For example:\n${TAGGED}`,
+  `Here is how it is done:\n${TAGGED}\nThat reads a file.`,
+  `A call looks like this:\n${FENCED}`,
+  `Let me show you one:\n${FENCED}`,
+  `The request is:\n${CALL}`,
+  `${FENCED}\nis what gets sent.`,
+  `> ${TAGGED}`,
+  `\`\`\`python\nprompt = """\n${TAGGED}\n"""\n\`\`\``,
+  '{"name": "shop", "arguments": {}}',
+  '{"name": "read", "description": "Reads", "parameters": {"type": "object"}}',
+  'Use `<think>` and `</think>` tags.',
+  '```\n<think>\nx\n</think>\n```',
+  'a < b\n<thin',
+])('%j stays text', (text) => {
+  expect(blocksOf(text)).toEqual([{ text }]);
+  for (const size of [1, 7]) expect(shown(text, size).text).toBe(text);
+});
+
+test('code and data are shown as they stream', () => {
+  const text = 'See:\n```json\n{"name": "shop", "version": 1}\n```\n```js\nlet a;\n[1, 2]';
+  expect(shown(text, 3).early).toBe(text);
+});
+
+test("a value in Qwen's XML keeps its spaces and its last line break", () => {
+  const content = '  <b>"x"</b> </parameter> y\n';
+  const text = `<function=write>\n<parameter=content>\n${content}\n</parameter>\n</function>`;
+  expect(blocksOf(text)).toEqual([['write', JSON.stringify({ content })]]);
+});
+
+test('a reply that was stopped makes no calls', () => {
+  expect(blocksOf(TAGGED, 'aborted')).toEqual([{ text: TAGGED }]);
+});
+
+test('think tags become thinking however they are split, and hold no calls', () => {
+  const text = `<think>\na < b ${TAGGED}</think>\n\nDone.`;
+  const thinking = `a < b ${TAGGED}`;
+  expect(blocksOf(text)).toEqual([{ thinking }, { text: 'Done.' }]);
+  for (let size = 1; size < 12; size++) {
+    expect(shown(text, size)).toMatchObject({ thinking, early: 'Done.' });
+  }
+  expect(blocksOf('<think>Hm')).toEqual([{ thinking: 'Hm' }]);
+  expect(blocksOf('Hm\n</think>\nYes')).toEqual([{ thinking: 'Hm\n' }, { text: 'Yes' }]);
+});
+
+test('text without calls or thinking is shown whole, in pieces of any size', () => {
+  const bits = [
+    '<',
+    '<tool_call>',
+    '{',
+    '[',
+    '"name"',
+    ':',
+    '"read"',
+    '```',
+    '\n',
+    ' ',
+    '<thi',
+    'x',
+  ];
+  const texts = fc.array(fc.constantFrom(...bits), { maxLength: 20 }).map((list) => list.join(''));
+  const holds = (text, size) => {
+    fc.pre(!blocksOf(text).some(Array.isArray));
+    expect(shown(text, size).text).toBe(text);
+  };
+  fc.assert(fc.property(texts, fc.integer({ min: 1, max: 9 }), holds), { seed: 1, numRuns: 500 });
+});
