@@ -182,7 +182,9 @@ test.skipIf(process.platform === 'win32')(
   'when the log cannot be written, the run stops before the call and says so',
   async () => {
     const world = await createWorld({
-      script: [{ text: 'word '.repeat(20_000), ...calls('bash', { command: 'touch ran' }) }],
+      script: [
+        { text: [...Array(20_000).keys()].join(' '), ...calls('bash', { command: 'touch ran' }) },
+      ],
     });
     const { status, stderr } = await world.run(['-p', 'Go', '--permission', 'auto'], {
       shellSetup: "trap '' XFSZ; ulimit -f 40",

@@ -1,5 +1,17 @@
 import type { Plugin } from '../../core/plugin';
+import { guardCalls } from './calls';
+import { guardIdling, guardRepetition } from './replies';
+import { Watches } from './state';
+import { guardWrites } from './writes';
 
-const guards: Plugin = () => undefined;
+/** Keeps a model from going round in circles, and from losing most of a file. */
+const guards: Plugin = (api) => {
+  const watches = new Watches();
+  api.on('user_prompt', (_event, context) => watches.forget(context));
+  guardRepetition(api);
+  guardIdling(api, watches);
+  guardCalls(api, watches);
+  guardWrites(api, watches);
+};
 
 export default guards;

@@ -1,0 +1,83 @@
+// Duplicates within a reply, and calls that come round again and again.
+import type { PluginApi, SessionHandle, ToolResult } from '../../core/plugin';
+import { NOTED_ROUND, type Step } from './cycles';
+import { digestOf, signatureOf, type Watch, type Watches } from './state';
+
+interface Reply {
+  /** By signature, whether the call only reads. */
+  seen: Map<string, boolean>;
+  /** By call id. A `recheck` is refused afterwards, unless its result is new. */
+  open: Map<string, { step: Step; recheck?: boolean }>;
+}
+
+const DUPLICATE = 'this reply has the same call twice. Only the first was taken.';
+const EXHAUSTED =
+  'you have repeated this call and got the same result each time. Use that result, ' +
+  'do something different, or tell the user what is in your way.';
+// Only looking again shows whether someone else has changed a file, and it does no harm.
+const RECHECKED = ['read', 'grep', 'glob'];
+// Long output is saved under a new name each time.
+const SAVED_OUTPUT = /[\da-f]{12}\.txt/g;
+
+export function guardCalls(api: PluginApi, watches: Watches): void {
+  const replies = new WeakMap<Watch, Reply>();
+  const replyOf = (watch: Watch) => {
+    const reply: Reply = replies.get(watch) ?? { seen: new Map(), open: new Map() };
+    replies.set(watch, reply);
+    return reply;
+  };
+  const onlyReads = (name: string, session: SessionHandle) =>
+    api.experimental.listTools(session).some((tool) => tool.name === name && tool.kind === 'read');
+
+  api.on('turn_end', (_event, context) => void replies.delete(watches.of(context)));
+
+  api.on('tool_call', ({ callId, name, args }, context) => {
+    const watch = watches.of(context);
+    const { seen, open } = replyOf(watch);
+    const signature = signatureOf(name, args);
+    if (seen.has(signature)) return { deny: DUPLICATE };
+    seen.set(signature, onlyReads(name, context.session));
+    const earlier = watch.cycles.exhausted(signature);
+    if (earlier && !RECHECKED.includes(name)) return { deny: EXHAUSTED };
+    open.set(callId, { step: earlier ?? watch.cycles.begin(signature), recheck: !!earlier });
+    return undefined;
+  });
+
+  api.on('tool_result', ({ callId, name, result, ran }, context) => {
+    const watch = watches.of(context);
+    const { seen, open } = replyOf(watch);
+    const { step, recheck } = open.get(callId) ?? {};
+    if (!step) return undefined;
+    const digest = digestOf(JSON.stringify(result.content).replace(SAVED_OUTPUT, ''));
+    if (recheck && digest === step.result) {
+      return { result: { content: [said(`Refused: ${EXHAUSTED}`)], isError: true } };
+    }
+    watch.progressed ||= ran || wasDeniedByUser(result);
+    const changed = ran && changedFile(result);
+    if (ran && !onlyReads(name, context.session)) {
+      watch.cycles.pardon();
+      for (const [signature, reads] of seen) {
+        if (reads || (changed && signature !== step.signature)) seen.delete(signature);
+      }
+    }
+    if (changed || recheck) return void watch.cycles.reset();
+
+    const round = watch.cycles.finish(step, digest);
+    if (round < NOTED_ROUND) return undefined;
+    const note = `[You have made this call ${round} times with the same result. Try something else.]`;
+    return { result: { ...result, content: [...result.content, said(note)] } };
+  });
+}
+
+/** Someone who is answering has no need of a guard to stop the run. */
+function wasDeniedByUser({ content: [first] }: ToolResult): boolean {
+  return first?.type === 'text' && first.text.startsWith('The user denied');
+}
+
+function changedFile({ isError, view }: ToolResult): boolean {
+  return !isError && view?.type === 'diff' && view.added + view.removed > 0;
+}
+
+function said(text: string) {
+  return { type: 'text' as const, text };
+}

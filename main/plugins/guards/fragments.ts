@@ -1,0 +1,56 @@
+// Whether the new text of a file looks like only a part of it.
+
+export interface Doubt {
+  kind: 'placeholder' | 'fragment';
+  reason: string;
+}
+
+const FEWEST_LINES = 20;
+const SMALLEST_SHARE = 0.4;
+const LONGEST_PLACEHOLDER = 160;
+const ASIDE = /^(\/\/|#|\/\*|\{\/\*|<!--|--|;|%|\*|\(|\[|\.\.\.|…)|(\/\/|#|\/\*) *(\.\.\.|…)/;
+const SPREAD = /^[[(]?\.\.\.\w+($|[,.;()[\]}:])/;
+const THINGS =
+  '(code|file|content|function|method|class|import|line|implementation|logic|test|section|text)';
+const PLACEHOLDERS = [
+  /\b(rest|remainder|remaining|everything else|others?|existing)\b.*\b(unchanged|the same|as before|as is|omitted)\b/,
+  new RegExp(
+    `^\\W*(the )?(rest|remainder) of (the |your |this )?(\\w+ )?${THINGS}\\w*( here)?\\W*$`,
+  ),
+  new RegExp(
+    `^\\W*(keep |your )?(the )?(existing|previous|original) ${THINGS}\\w*( (goes )?here)\\W*$`,
+  ),
+  /(\.\.\.|…).*\b(rest|remaining|existing|previous|unchanged|omitted|truncated|same as)\b/,
+  /\b(rest of|remaining|existing|previous|unchanged|omitted|same as)\b.*(\.\.\.|…)/,
+  /\bfor brevity\b|^\W*(unchanged|no changes?( here)?|same as (before|above))\W*$/,
+];
+
+export function doubtAbout(before: string, after: string): Doubt | undefined {
+  const [old, fresh] = [linesOf(before), linesOf(after)];
+  const [oldSet, freshSet] = [new Set(old), new Set(fresh)];
+  const lost = old.filter((line) => !freshSet.has(line)).length;
+  const loss = `${lost} of its ${old.length} lines would be lost`;
+  // In a file that grows, "other fields stay the same" is more likely an ordinary comment.
+  const isSuspect = (line: string) => fresh.length < old.length || /\.\.\.|…|\brest\b/i.test(line);
+  // So is a comment that takes the place of a single line.
+  const placeholder =
+    lost > 1 && fresh.find((line) => !oldSet.has(line) && isPlaceholder(line) && isSuspect(line));
+  if (placeholder) {
+    const reason = `"${placeholder}" would be written as it stands, and ${loss}.`;
+    return { kind: 'placeholder', reason };
+  }
+  // Size, and not likeness: a file that is rewritten in full keeps few of its lines either.
+  const isSmall = fresh.join('').length < old.join('').length * SMALLEST_SHARE;
+  if (old.length < FEWEST_LINES || !isSmall || lost <= old.length / 2) return undefined;
+  return { kind: 'fragment', reason: `the new text is much shorter, and ${loss}.` };
+}
+
+function linesOf(text: string): string[] {
+  return text.split(/[\r\n]/).flatMap((line) => line.trim() || []);
+}
+
+function isPlaceholder(line: string): boolean {
+  if (line.length > LONGEST_PLACEHOLDER || SPREAD.test(line)) return false;
+  const isAside = ASIDE.test(line) || /^(the )?rest\b/i.test(line);
+  return isAside && PLACEHOLDERS.some((pattern) => pattern.test(line.toLowerCase()));
+}

@@ -1,0 +1,65 @@
+// Replies that repeat themselves, and replies that get nothing done.
+import type { PluginApi, SessionHandle } from '../../core/plugin';
+import { keptOnce, RepetitionDetector } from './repetition';
+import type { Watches } from './state';
+
+const DEFAULT_MAX_IDLE_REPLIES = 5;
+const SETTING = 'plugins.settings.guards.maxIdleReplies';
+const NUDGE =
+  'Your reply began to repeat itself and was cut. Do not say it again. ' +
+  'Take the next step with a tool call, or give your final answer.';
+
+export function guardRepetition(api: PluginApi): void {
+  const streams = new WeakMap<SessionHandle, { detector: RepetitionDetector; wasCut?: boolean }>();
+
+  api.on('stream_start', (_event, { session }) => {
+    streams.set(session, { detector: new RepetitionDetector() });
+  });
+
+  api.on('stream_delta', ({ delta }, { session }) => {
+    const stream = streams.get(session);
+    return stream && { stop: (stream.wasCut = stream.detector.add(delta)) };
+  });
+
+  api.on('assistant_message', ({ message }, { session }) => {
+    const stream = streams.get(session);
+    streams.delete(session);
+    if (!stream?.wasCut) return undefined;
+    session.notify('The reply kept repeating itself, and was cut.', 'warning');
+    session.inject(NUDGE);
+    const last = message.content.at(-1);
+    if (!last || last.type === 'tool_call') return undefined;
+    const text = keptOnce(last.text, stream.detector.period);
+    return { message: { ...message, content: message.content.with(-1, { ...last, text }) } };
+  });
+}
+
+export function guardIdling(api: PluginApi, watches: Watches): void {
+  const setting = () => {
+    const given = api.settings().maxIdleReplies ?? DEFAULT_MAX_IDLE_REPLIES;
+    return typeof given === 'number' && Number.isInteger(given) && given >= 0 ? given : undefined;
+  };
+
+  api.on('session_start', (_event, { session }) => {
+    if (setting() !== undefined) return;
+    const used = `${DEFAULT_MAX_IDLE_REPLIES} is used`;
+    session.notify(`${SETTING} must be a whole number, 0 or more. ${used}.`, 'warning');
+  });
+
+  api.on('turn_end', ({ message }, context) => {
+    const watch = watches.of(context);
+    if (watch.progressed) watch.idleReplies = 0;
+    else if (message.stop !== 'paused') watch.idleReplies++;
+    watch.progressed = false;
+  });
+
+  // Not at the end of the reply: that one may be the final answer, or the user may speak first.
+  api.on('before_request', (_event, context) => {
+    const { idleReplies } = watches.of(context);
+    const limit = setting() ?? DEFAULT_MAX_IDLE_REPLIES;
+    if (limit === 0 || idleReplies < limit) return undefined;
+    const replies = idleReplies === 1 ? 'the last reply' : `${idleReplies} replies in a row`;
+    const advice = `Give the model a hint, or choose another. The limit is ${SETTING}.`;
+    return { stop: `Nothing ran in ${replies}. ${advice}` };
+  });
+}

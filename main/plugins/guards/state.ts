@@ -1,0 +1,43 @@
+import { createHash } from 'node:crypto';
+import { isObject, type HookContext, type JsonObject, type SessionHandle } from '../../core/plugin';
+import { Cycles } from './cycles';
+
+/** What the guards know of a session since its user last spoke. */
+export class Watch {
+  readonly cycles = new Cycles();
+  /** The signatures of the writes that the model has been asked about. */
+  readonly questioned = new Set<string>();
+  idleReplies = 0;
+  progressed = false;
+
+  constructor(readonly signal: AbortSignal) {}
+}
+
+/** Held weakly, so a session that is dropped takes its state along. */
+export class Watches {
+  readonly #bySession = new WeakMap<SessionHandle, Watch>();
+
+  of({ session, signal }: HookContext): Watch {
+    let watch = this.#bySession.get(session);
+    // Each run has a signal of its own, and Continue is the user speaking too.
+    if (watch?.signal !== signal) this.#bySession.set(session, (watch = new Watch(signal)));
+    return watch;
+  }
+
+  forget({ session }: HookContext): void {
+    this.#bySession.delete(session);
+  }
+}
+
+/** The same for calls that differ only in the order of their keys. */
+export function signatureOf(name: string, args: JsonObject): string {
+  const inKeyOrder = (_key: string, value: unknown) =>
+    isObject(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  return digestOf(JSON.stringify([name, args], inKeyOrder));
+}
+
+export function digestOf(text: string): string {
+  return createHash('sha256').update(text).digest('base64');
+}

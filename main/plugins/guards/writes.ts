@@ -1,0 +1,41 @@
+// Questions a write that would put a part of a file in the place of the whole.
+import type { FileAccess, PluginApi } from '../../core/plugin';
+import { doubtAbout } from './fragments';
+import { signatureOf, type Watches } from './state';
+
+// The start of a larger file is enough to show that it would be lost.
+const COMPARED_BYTES = 1_000_000;
+const ADVICE = 'To change a part, use edit. Otherwise send all of its content';
+
+export function guardWrites(api: PluginApi, watches: Watches): void {
+  api.on('permission', async ({ name, args, verdict, files, preview }, context) => {
+    const { path, content } = args;
+    if (name !== 'write' || typeof path !== 'string' || typeof content !== 'string') return;
+    if (verdict.decision === 'deny') return;
+    const before = await textOf(path, files);
+    const doubt = before && doubtAbout(before, content.slice(0, COMPARED_BYTES));
+    // The tool has a better answer where the file was not read, or has changed since.
+    if (!doubt || !(await preview().catch(() => undefined))) return;
+
+    const reason = `This replaces all of ${path}: ${doubt.reason}`;
+    const question = { verdict: { decision: 'ask' as const, reason } };
+    if (verdict.decision === 'ask') return question;
+    // Where nobody would be asked, the model is, since it can usually mend this itself.
+    const { questioned } = watches.of(context);
+    const signature = signatureOf(name, args);
+    if (questioned.has(signature)) return doubt.kind === 'placeholder' ? question : undefined;
+    questioned.add(signature);
+    const insisting = doubt.kind === 'fragment' ? ', or the same call again if this is all' : '';
+    return { verdict: { decision: 'deny', reason: `${reason} ${ADVICE}${insisting}.` } };
+  });
+}
+
+/** A file that cannot be read is left to the tool, which says why. */
+async function textOf(path: string, files: FileAccess): Promise<string | undefined> {
+  try {
+    if ((await files.stat(path))?.kind !== 'file' || !(await files.mayRead(path))) return undefined;
+    return (await files.decode(await files.read(path, { limit: COMPARED_BYTES })))?.text;
+  } catch {
+    return undefined;
+  }
+}
