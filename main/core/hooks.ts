@@ -46,7 +46,7 @@ export interface HookMap {
     event: { model: string; thinking: ThinkingLevel };
     change: { thinking?: ThinkingLevel; stop?: string };
   };
-  /** Before each attempt at a reply. A new `filter` should pass its pieces through the given one. */
+  /** Before each attempt at a reply. A new `filter` should write to the given one. */
   stream_start: { event: { filter: StreamFilter }; change: { filter?: StreamFilter } };
   /** Handlers must be synchronous. `stop` cuts the reply short. */
   stream_delta: {
@@ -68,7 +68,7 @@ export interface HookMap {
       args: JsonObject;
       verdict: Verdict;
       files: FileAccess;
-      /** What an approval card would show. Rejects if the tool already knows that the call fails. */
+      /** What an approval card would show. Rejects if the call is bound to fail. */
       preview: () => Promise<View | undefined>;
     };
     change: { verdict?: ProposedVerdict };

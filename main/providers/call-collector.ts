@@ -1,4 +1,4 @@
-// Joins the pieces of streamed calls. Compatible servers leave out or repeat indexes, ids and names.
+// Joins the pieces of streamed calls. Servers leave out or repeat indexes, ids and names.
 import { parseObject } from '../core/json';
 import type { ToolCallBlock } from '../core/messages';
 

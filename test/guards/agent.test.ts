@@ -22,7 +22,7 @@ const tool = (execute) => ({
 });
 const CHECK = calls('check');
 
-test('the same call is noted, refused, and at last stops the run, until the user speaks', async () => {
+test('the same call is noted, refused, and stops the run, until the user speaks', async () => {
   let runs = 0;
   const plugins = tool(() => (runs++, 'failed'));
   const agent = await startAgent({ plugins, script: times(10, CHECK) });

@@ -64,7 +64,7 @@ export function guardCalls(api: PluginApi, watches: Watches): void {
 
     const round = watch.cycles.finish(step, digest);
     if (round < NOTED_ROUND) return undefined;
-    const note = `[You have made this call ${round} times with the same result. Try something else.]`;
+    const note = `[This call has had the same result ${round} times. Try something else.]`;
     return { result: { ...result, content: [...result.content, said(note)] } };
   });
 }

@@ -10,10 +10,11 @@ const SMALLEST_SHARE = 0.4;
 const LONGEST_PLACEHOLDER = 160;
 const ASIDE = /^(\/\/|#|\/\*|\{\/\*|<!--|--|;|%|\*|\(|\[|\.\.\.|…)|(\/\/|#|\/\*) *(\.\.\.|…)/;
 const SPREAD = /^[[(]?\.\.\.\w+($|[,.;()[\]}:])/;
+const REST = '(rest|remainder|remaining|everything else|others?|existing)';
 const THINGS =
   '(code|file|content|function|method|class|import|line|implementation|logic|test|section|text)';
 const PLACEHOLDERS = [
-  /\b(rest|remainder|remaining|everything else|others?|existing)\b.*\b(unchanged|the same|as before|as is|omitted)\b/,
+  new RegExp(`\\b${REST}\\b.*\\b(unchanged|the same|as before|as is|omitted)\\b`),
   new RegExp(
     `^\\W*(the )?(rest|remainder) of (the |your |this )?(\\w+ )?${THINGS}\\w*( here)?\\W*$`,
   ),

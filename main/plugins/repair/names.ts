@@ -43,7 +43,7 @@ export function keyMeant(written: string, names: string[]): string | undefined {
   return meant(written, names, KEY_ALIASES);
 }
 
-export function plain(name: string): string {
+function plain(name: string): string {
   return name.toLowerCase().replace(/[\s_-]/g, '');
 }
 

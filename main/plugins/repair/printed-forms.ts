@@ -10,15 +10,18 @@ export interface Form {
   isMarked: boolean;
 }
 
-const OPENER = /(?:<tool_calls?>|<function_call>|\[TOOL_CALLS\]|<\|python_tag\|>)\s*/y;
+export const OPENER = /(?:<tool_calls?>|<function_call>|\[TOOL_CALLS\]|<\|python_tag\|>)\s*/y;
 const CLOSER = /\s*<\/(?:tool_calls?|function_call)>/y;
 const FENCE = /```(?:json|tool_call|tool_code|xml)?\s*/iy;
 const FENCE_END = /\s*```/y;
 const FUNCTION = /<function=["']?([\w.:-]{1,80})["']?>\s*/y;
 const FUNCTION_END = /\s*(?:<\/function>|(?=<\/tool_call>))/y;
 // One line break on each side belongs to the tags. A value may itself hold the closing tag.
-const PARAMETER =
-  /<parameter=["']?([\w.-]{1,80})["']?>(?:\r?\n)?([^]*?)(?:\r?\n)?<\/parameter>\s*(?=<parameter=|<\/function>|<\/tool_call>)/y;
+const PARAMETER = new RegExp(
+  /<parameter=["']?([\w.-]{1,80})["']?>(?:\r?\n)?([^]*?)(?:\r?\n)?/.source +
+    /<\/parameter>\s*(?=<parameter=|<\/function>|<\/tool_call>)/.source,
+  'y',
+);
 const AFTER_JSON = /^(<\/|```)/;
 const NAME_AHEAD = /^(?:<function=["']?|\[?\s*\{\s*["']?name["']?\s*:\s*["'])([\w.:-]{1,80})/;
 

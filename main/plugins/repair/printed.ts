@@ -1,6 +1,6 @@
 // Finds the calls in a reply's text, and tells them from examples.
 import { toolMeant } from './names';
-import { readForm, type Form } from './printed-forms';
+import { OPENER, readForm, type Form } from './printed-forms';
 
 export type Part = string | { name: string; arguments: string; printed?: string };
 
@@ -9,8 +9,7 @@ type Found = Form & { start: number };
 export const LEAD_CHARACTERS = 300;
 // Each attempt may read to the end of the text.
 const MOST_ATTEMPTS = 500;
-const STARTS =
-  /^[ \t]*(?:`{3,}|~{3,}|[[{](?=\s*["'{a-z]))|<tool_calls?>|<function_call>|<function=|\[TOOL_CALLS\]|<\|python_tag\|>/gm;
+const STARTS = `${/^[ \t]*(?:`{3,}|~{3,}|[[{](?=\s*["'{a-z]))/.source}|<function=|${OPENER.source}`;
 const INTENT = anyOf(
   "I['’]ll|I will|I(['’]m| am) going to|I need to|I would like to|let me|let['’]s",
   "we['’]ll|we will|we need to|^(sure|okay|ok)[.!]$",
@@ -19,7 +18,8 @@ const INTENT = anyOf(
 const EXAMPLE = anyOf(
   '(?<![./])examples?(?![./]\\w)|for instance|e\\.g|such as|like (this|so)|looks? like',
   '(the|this|following|call) (format|syntax)(?! errors?)|show you|illustrat\\w+|demonstrat\\w+',
-  "you (can|could|would|may|might|should)|if you|(won['’]t|will not|do not|don['’]t|never) (run|call)",
+  'you (can|could|would|may|might|should)|if you',
+  "(won['’]t|will not|do not|don['’]t|never) (run|call)",
 );
 // Beside an announcement, these are mere turns of phrase: "Let me see what it contains."
 const REPORT = anyOf("would|could|says|contains|explain|do not|don['’]t|never|^to \\w+ .*:(?=$)");
@@ -80,7 +80,7 @@ function isMeant(group: Found[], lead: string, after: string, isLast: boolean): 
 /** Passes over code blocks that hold anything else. */
 function formsIn(text: string, tools: string[]): Found[] {
   const forms: Found[] = [];
-  const starts = new RegExp(STARTS);
+  const starts = new RegExp(STARTS, 'gm');
   let fence: string | undefined;
   for (let attempts = 0, found; (found = starts.exec(text));) {
     const mark = found[0].trimStart();

@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from '../../core/plugin';
 import { readWhole } from './loose-json';
 import { keyMeant } from './names';
 
-export function propertiesOf(schema: unknown): JsonObject {
+function propertiesOf(schema: unknown): JsonObject {
   return isObject(schema) && isObject(schema.properties) ? schema.properties : {};
 }
 
