@@ -8,6 +8,7 @@ import type { Settings } from './schema';
 import { readSettingsFile } from './settings-file';
 
 export interface Configuration {
+  home: Home;
   settings: Settings;
   /** What `settings` was merged from, weakest first. Of a project's, only the part that counts. */
   layers: { file: string; settings: Settings }[];
@@ -39,6 +40,7 @@ export async function loadConfiguration(
   }));
   learnKeys({ layers, variables });
   return {
+    home,
     settings: mergeSettings(layers.map((layer) => layer.settings)),
     layers,
     variables,

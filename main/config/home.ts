@@ -35,6 +35,19 @@ export class Home {
     return join(this.root, 'keychain.json');
   }
 
+  /** What can be deleted at any time. */
+  get cacheFolder(): string {
+    return join(this.root, 'cache');
+  }
+
+  get usageFolder(): string {
+    return join(this.root, 'usage');
+  }
+
+  get debugFolder(): string {
+    return join(this.root, 'debug');
+  }
+
   get projectsFolder(): string {
     return join(this.root, 'projects');
   }

@@ -11,6 +11,7 @@ const TEMPLATE = `# Keys for Coppice. A variable in the environment wins over a 
 ANTHROPIC_API_KEY=
 OPENAI_API_KEY=
 OPENROUTER_API_KEY=
+CMD_API_KEY=
 `;
 
 /** From strongest to weakest. */
@@ -37,6 +38,10 @@ export class Variables {
     ]);
     const values = { environment, file: parseLines(text), keychain: keys };
     return new Variables(values, home.keysFile, warnings);
+  }
+
+  get environment(): Environment {
+    return this.#values.environment;
   }
 
   get savedNames(): string[] {

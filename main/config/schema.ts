@@ -7,6 +7,9 @@ export const APIS = ['anthropic', 'openai-chat', 'openai-responses', 'ollama'] a
 export type Api = (typeof APIS)[number];
 
 export const modelName = z.string().regex(/^[^/\s]+\/\S+$/, 'expected PROVIDER/MODEL');
+export const variableName = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, 'expected the name of a variable, not a key');
 const count = z.int().min(0);
 const names = z.array(z.string());
 
@@ -16,7 +19,7 @@ const section = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(sh
 const provider = section({
   api: z.enum(APIS),
   baseUrl: z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' }),
-  apiKeyEnv: z.string().regex(/^[A-Za-z_]\w*$/, 'expected the name of a variable, not a key'),
+  apiKeyEnv: variableName,
   headers: z.record(z.string(), z.string()),
 });
 
@@ -38,11 +41,13 @@ const modelOverride = section({
 export const settingsSchema = section({
   $schema: z.string(),
   model: modelName,
+  models: z.array(modelName),
   thinking: z.enum(THINKING_LEVELS),
   maxTurns: count,
   maxRetries: count,
   providers: z.record(z.string().regex(/^[^/\s]+$/), provider),
   modelOverrides: z.record(z.string(), modelOverride),
+  budget: section({ perRun: price, perDay: price }),
   ...permissionSettings,
   shell: section({ path: z.string() }),
   editor: section({ command: z.string() }),

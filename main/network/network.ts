@@ -2,6 +2,7 @@
 import type { Dispatcher, RequestInit as UndiciRequestInit } from 'undici';
 import type { Configuration } from '../config/configuration';
 import { trustedContext } from './certificates';
+import { DebugLog } from './debug-log';
 import { explainNetworkFailure } from './failures';
 
 export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
@@ -15,10 +16,11 @@ export function isLoopback({ hostname }: URL): boolean {
 
 export class Network {
   readonly #dispatchers = new Map<string, Promise<Dispatcher>>();
+  readonly #debugLog = new DebugLog();
 
   /** A `patient` fetch never times out: a local model is silent for as long as it loads. */
   fetchFor(configuration: Configuration, { patient = false } = {}): Fetch {
-    return async (input, init) => {
+    const direct: Fetch = async (input, init) => {
       const url = new URL(input instanceof Request ? input.url : input);
       const route = routeTo(url, configuration, patient);
       const [{ fetch }, dispatcher] = await Promise.all([
@@ -33,12 +35,15 @@ export class Network {
         throw explainNetworkFailure(error, url, route.proxy);
       }
     };
+    const isDebugging = /^(1|true)$/i.test(configuration.variables.get('COPPICE_DEBUG') ?? '');
+    return isDebugging ? this.#debugLog.watch(direct, configuration.home) : direct;
   }
 
   async close(): Promise<void> {
     const dispatchers = [...this.#dispatchers.values()];
     this.#dispatchers.clear();
     await Promise.allSettled(dispatchers.map(async (dispatcher) => (await dispatcher).destroy()));
+    await this.#debugLog.flush();
   }
 
   #dispatcher(route: Route): Promise<Dispatcher> {

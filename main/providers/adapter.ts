@@ -1,3 +1,4 @@
+import type { Home } from '../config/home';
 import type { Variables } from '../config/keys';
 import type { Api } from '../config/schema';
 import type { ModelRequest, StreamEvent, ThinkingLevel } from '../core/models';
@@ -16,14 +17,32 @@ export interface Endpoint {
   official: boolean;
   /** The model to take when none is set. */
   preferredModel: string | undefined;
+  /** `own` is one that the settings add. `plan` takes a sign-in in place of a key. */
+  kind: 'own' | 'preset' | 'plan';
+  /** The settings give only its address, so `api` is a guess. */
+  needsDetection: boolean;
+  home: Home;
   variables: Variables;
   fetch: Fetch;
+  /** The same provider, through another API. */
+  speaking(dialect: Dialect): Endpoint;
+}
+
+export interface Dialect {
+  api: Api;
+  baseUrl: string;
 }
 
 /** What a provider says about a model. `undefined` is "not known". */
 export interface ModelFacts {
   id: string;
+  /** The APIs that it is served through, where a provider has several. */
+  apis?: Api[];
+  /** Usable, but not offered. */
+  hidden?: boolean;
   contextWindow?: number;
+  /** The window is what the server was started with, so it may be another tomorrow. */
+  windowVaries?: boolean;
   maxOutputTokens?: number;
   images?: boolean;
   tools?: boolean;

@@ -1,11 +1,30 @@
-import type { Api } from '../config/schema';
-import { ModelError } from '../core/models';
-import type { Adapter, Endpoint, ModelFacts } from './adapter';
+import * as z from 'zod';
+import { APIS, type Api } from '../config/schema';
+import { THINKING_LEVELS } from '../core/models';
+import type { Adapter, Dialect, Endpoint, ModelFacts } from './adapter';
+import { Answers, type Freshness, type Question } from './answers';
 import { hasAnthropicLogin } from './anthropic-login';
-import { explainFailure } from './failures';
+import { detectDialect } from './detection';
+import { listPlanModels } from './plan';
+import { withServerWindows } from './server-windows';
 
-const LOOKUP_TIMEOUT_MS = 5000;
-const FRESH_FOR_MS = 10 * 60_000;
+const dialect = z.object({ api: z.enum(APIS), baseUrl: z.string() }) satisfies z.ZodType<Dialect>;
+const facts = z
+  .object({
+    apis: z.array(z.enum(APIS)),
+    hidden: z.boolean(),
+    contextWindow: z.number().positive(),
+    windowVaries: z.boolean(),
+    maxOutputTokens: z.number().positive(),
+    images: z.boolean(),
+    tools: z.boolean(),
+    thinking: z.enum(['none', 'levels', 'budget']),
+    efforts: z.array(z.enum(THINKING_LEVELS)),
+    lowestThinking: z.enum(['disabled', 'between_tools']),
+  } satisfies Record<Exclude<keyof ModelFacts, 'id'>, z.ZodType>)
+  .partial()
+  .extend({ id: z.string() });
+const factsList = z.array(facts);
 
 /** The SDKs are slow to load, so each is loaded when it is first needed. */
 export async function loadAdapter(api: Api): Promise<Adapter> {
@@ -25,48 +44,63 @@ export async function hasCredentials(endpoint: Endpoint): Promise<boolean> {
   return !endpoint.keyName || Boolean(endpoint.key) || hasAnthropicLogin(endpoint);
 }
 
-/** Asks providers about their models, and remembers the answers for a while. */
+/** Asks providers which API they speak and which models they have. All throw ModelErrors. */
 export class Discovery {
-  readonly #answers = new Map<string, { at: number; value: Promise<unknown> }>();
+  readonly #answers = new Answers();
 
-  forget(): void {
-    this.#answers.clear();
+  /** The endpoint with the API that it really speaks. */
+  async detect(endpoint: Endpoint, freshness: Freshness): Promise<Endpoint> {
+    if (!endpoint.needsDetection) return endpoint;
+    const ask = (signal: AbortSignal) => detectDialect(endpoint, signal);
+    const question = { endpoint, topic: 'dialect', schema: dialect, ask };
+    return endpoint.speaking(await this.#answers.get(question, freshness));
   }
 
-  /** Throws a ModelError. */
-  list(endpoint: Endpoint): Promise<ModelFacts[]> {
-    return this.#ask(endpoint, '', (adapter, signal) => adapter.list(endpoint, signal));
+  list(endpoint: Endpoint, freshness: Freshness): Promise<ModelFacts[]> {
+    return this.#answers.get(listing(endpoint), freshness);
   }
 
-  /** `undefined` if the provider cannot say. The request that follows will report why. */
-  async describe(endpoint: Endpoint, id: string): Promise<ModelFacts | undefined> {
-    const lookUp = async (adapter: Adapter, signal: AbortSignal) =>
-      adapter.describe
-        ? adapter.describe(endpoint, id, signal)
-        : (await this.list(endpoint)).find((model) => model.id === id);
-    return this.#ask(endpoint, id, lookUp).catch(() => undefined);
+  knownList(endpoint: Endpoint): Promise<ModelFacts[] | undefined> {
+    return this.#answers.peek(listing(endpoint));
   }
 
-  #ask<T>(
-    endpoint: Endpoint,
-    modelId: string,
-    question: (adapter: Adapter, signal: AbortSignal) => Promise<T>,
-  ): Promise<T> {
-    const key = JSON.stringify([endpoint.api, endpoint.baseUrl, endpoint.key, modelId]);
-    const known = this.#answers.get(key);
-    if (known && Date.now() - known.at < FRESH_FOR_MS) return known.value as Promise<T>;
-
-    const value = loadAdapter(endpoint.api).then(async (adapter) => {
-      const signal = AbortSignal.timeout(LOOKUP_TIMEOUT_MS);
-      try {
-        return await question(adapter, signal);
-      } catch (error) {
-        this.#answers.delete(key);
-        if (signal.aborted) throw new ModelError('unreachable', `${endpoint.name} did not answer.`);
-        throw explainFailure(error, endpoint, modelId);
-      }
-    });
-    this.#answers.set(key, { at: Date.now(), value });
-    return value;
+  forgetList(endpoint: Endpoint): Promise<void> {
+    return this.#answers.forget(listing(endpoint));
   }
+
+  /** Ollama's list holds only names. `undefined` if there is nothing more to learn. */
+  async describe(endpoint: Endpoint, id: string, freshness: Freshness) {
+    const adapter = endpoint.api === 'ollama' ? await loadAdapter(endpoint.api) : undefined;
+    const describe = adapter?.describe?.bind(adapter);
+    if (!describe) return undefined;
+    const question: Question<ModelFacts> = {
+      endpoint,
+      topic: `model ${id}`,
+      schema: facts,
+      ask: (signal) => describe(endpoint, id, signal),
+    };
+    return this.#answers
+      .get(question, freshness === 'any' ? 'recent' : freshness)
+      .catch(() => undefined);
+  }
+
+  close(): Promise<void> {
+    return this.#answers.close();
+  }
+}
+
+function listing(endpoint: Endpoint): Question<ModelFacts[]> {
+  return {
+    endpoint,
+    topic: 'models',
+    schema: factsList,
+    prepare: () => loadAdapter(endpoint.api),
+    async ask(signal) {
+      if (endpoint.kind === 'plan') return listPlanModels(endpoint, signal);
+      const adapter = await loadAdapter(endpoint.api);
+      return withServerWindows(await adapter.list(endpoint, signal), endpoint, signal);
+    },
+    isPassing: (models) =>
+      endpoint.api === 'ollama' || models.length === 0 || models.some((each) => each.windowVaries),
+  };
 }

@@ -1,13 +1,21 @@
 import type { Configuration } from '../config/configuration';
 import type { Variables } from '../config/keys';
 import type { ProviderSettings } from '../config/schema';
+import type { Login } from '../login/login';
 import type { Network } from '../network/network';
 import { BUILT_IN_KEY_NAMES } from '../secrets/known-keys';
 import type { Endpoint } from './adapter';
 import { ollamaAddress } from './ollama-address';
+import { PLAN_PROVIDER, signedIn } from './plan';
 import { withinProvider } from './redirects';
 
 type Preset = ProviderSettings & { preferredModel?: string; official?: boolean };
+
+/** What reaching a provider takes. */
+export interface Connections {
+  network: Network;
+  login: Login;
+}
 
 function presets(variables: Variables): Map<string, Preset> {
   const openai = {
@@ -32,37 +40,66 @@ function presets(variables: Variables): Map<string, Preset> {
         apiKeyEnv: BUILT_IN_KEY_NAMES.openrouter,
         preferredModel: 'openrouter/auto',
       },
+      commandcode: {
+        api: 'openai-chat',
+        baseUrl: 'https://api.commandcode.ai/provider/v1',
+        apiKeyEnv: BUILT_IN_KEY_NAMES.commandcode,
+        preferredModel: 'claude-sonnet-5-5',
+      },
+      [PLAN_PROVIDER]: {
+        api: 'openai-responses',
+        baseUrl: 'https://chatgpt.com/backend-api/codex',
+        apiKeyEnv: BUILT_IN_KEY_NAMES[PLAN_PROVIDER],
+        preferredModel: 'gpt-6.1-sol',
+      },
       ollama: { api: 'ollama', baseUrl: ollamaAddress(variables.get('OLLAMA_HOST')) },
     }),
   );
 }
 
 /** The user's own providers, then the built-in ones, which settings may adjust. */
-export function endpointsOf(configuration: Configuration, network: Network): Endpoint[] {
-  const { settings, variables } = configuration;
-  const builtIn = presets(variables);
-  const configured = new Map(Object.entries(settings.providers ?? {}));
+export function endpointsOf(configuration: Configuration, connections: Connections): Endpoint[] {
+  const builtIn = presets(configuration.variables);
+  const configured = new Map(Object.entries(configuration.settings.providers ?? {}));
   const own = [...configured.keys()].filter((name) => !builtIn.has(name));
 
   return [...own, ...builtIn.keys()].flatMap((name) => {
-    const provider: Preset = { ...builtIn.get(name), ...configured.get(name) };
-    const { api = 'openai-chat', baseUrl, apiKeyEnv } = provider;
-    const official = isStillOfficial(builtIn.get(name), provider);
+    const preset = builtIn.get(name);
+    const provider: Preset = { ...preset, ...configured.get(name) };
+    const official = isStillOfficial(preset, provider);
     // With no address an SDK would fall back on its maker's service, and send it the user's code.
-    if (!baseUrl && !official) return [];
-    return {
-      name,
-      api,
-      baseUrl: baseUrl?.replace(/\/+$/, ''),
-      keyName: apiKeyEnv,
-      key: apiKeyEnv && variables.get(apiKeyEnv),
-      headers: provider.headers ?? {},
-      official,
-      preferredModel: provider.preferredModel,
-      variables,
-      fetch: withinProvider(network.fetchFor(configuration, { patient: api === 'ollama' }), name),
-    };
+    if (!provider.baseUrl && !official) return [];
+    const isPlan = name === PLAN_PROVIDER && provider.apiKeyEnv === preset?.apiKeyEnv;
+    const kind = isPlan ? 'plan' : preset ? 'preset' : 'own';
+    return endpointFrom({ ...provider, name, official, kind }, configuration, connections);
   });
+}
+
+function endpointFrom(
+  provider: Preset & Pick<Endpoint, 'name' | 'official' | 'kind'>,
+  configuration: Configuration,
+  connections: Connections,
+): Endpoint {
+  const { name, kind, official, api = 'openai-chat', baseUrl, apiKeyEnv } = provider;
+  const { home, variables } = configuration;
+  const patient = api === 'ollama';
+  const fetch = withinProvider(connections.network.fetchFor(configuration, { patient }), name);
+  return {
+    name,
+    api,
+    baseUrl: baseUrl?.replace(/\/+$/, ''),
+    keyName: apiKeyEnv,
+    key: apiKeyEnv && variables.get(apiKeyEnv),
+    headers: provider.headers ?? {},
+    official,
+    preferredModel: provider.preferredModel,
+    kind,
+    needsDetection: provider.api === undefined,
+    home,
+    variables,
+    fetch: kind === 'plan' ? signedIn(fetch, connections.login, configuration) : fetch,
+    speaking: (dialect) => endpointFrom({ ...provider, ...dialect }, configuration, connections),
+  };
 }
 
 /** Given another maker's API, or an address and a key of its own, only its name is built in. */

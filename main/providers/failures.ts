@@ -2,6 +2,7 @@
 import { messageOf } from '../core/errors';
 import { isObject } from '../core/json';
 import { ModelError, Outage } from '../core/models';
+import { SIGN_IN_REMEDY } from '../login/oauth';
 import { causesOf, NetworkError } from '../network/failures';
 import { knownKeys } from '../secrets/known-keys';
 import type { Endpoint } from './adapter';
@@ -36,7 +37,8 @@ const NO_CREDIT = /insufficient_quota|credit balance/i;
 const LONGEST_DETAIL = 400;
 
 export function explainFailure(error: unknown, endpoint: Endpoint, modelId = ''): ModelError {
-  if (error instanceof ModelError) return error;
+  const explained = causesOf(error).find((cause) => cause instanceof ModelError);
+  if (explained) return explained;
   const network = causesOf(error).find((cause) => cause instanceof NetworkError);
   if (network) return fromNetwork(network, endpoint);
 
@@ -81,7 +83,8 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
   return new ModelError(failure, `${endpoint.name} refused the request (${status}): ${detail}`);
 }
 
-export function missingKeyMessage({ name, keyName, variables }: Endpoint): string {
+export function missingKeyMessage({ name, kind, keyName, variables }: Endpoint): string {
+  if (kind === 'plan') return `${name} needs a ChatGPT plan. ${SIGN_IN_REMEDY}`;
   return `${name} needs a key. Set ${keyName} in the environment or in ${variables.file}.`;
 }
 
@@ -101,6 +104,7 @@ function isLoginFailure(error: unknown): boolean {
 
 function keyRemedy(endpoint: Endpoint): string {
   const { name, key, keyName, variables } = endpoint;
+  if (endpoint.kind === 'plan') return `The sign-in was refused. ${SIGN_IN_REMEDY}`;
   if (!keyName) return `${name} wants a key. Name its variable in "providers.${name}.apiKeyEnv".`;
   if (!key) return missingKeyMessage(endpoint);
   const source = variables.sourceOf(keyName);

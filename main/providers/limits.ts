@@ -15,10 +15,7 @@ export async function withLimits(
   endpoint: Endpoint,
   override: Override = {},
 ): Promise<ModelCall['model']> {
-  const contextWindow =
-    endpoint.api === 'ollama'
-      ? ollamaWindow(facts, endpoint, override)
-      : (override.contextWindow ?? facts.contextWindow ?? (await tabulatedWindow(facts.id)));
+  const contextWindow = windowInUse(facts, endpoint, override) ?? (await tabulatedWindow(facts.id));
   const allowed = Math.min(facts.maxOutputTokens ?? ASSUMED_OUTPUT, LARGEST_OUTPUT);
   return {
     ...facts,
@@ -28,7 +25,13 @@ export async function withLimits(
   };
 }
 
-function ollamaWindow(facts: ModelFacts, endpoint: Endpoint, override: Override): number {
+/** `undefined` if neither the user nor the provider says. */
+export function windowInUse(
+  facts: ModelFacts,
+  endpoint: Pick<Endpoint, 'api' | 'variables'>,
+  override: Override = {},
+): number | undefined {
+  if (endpoint.api !== 'ollama') return override.contextWindow ?? facts.contextWindow;
   const fromEnvironment = Number.parseInt(endpoint.variables.get('OLLAMA_NUM_CTX') ?? '', 10);
   const wanted = fromEnvironment > 0 ? fromEnvironment : DEFAULT_OLLAMA_WINDOW;
   return Math.min(override.contextWindow ?? wanted, facts.contextWindow ?? Infinity);

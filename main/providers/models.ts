@@ -1,42 +1,29 @@
 import type { Configuration } from '../config/configuration';
-import type { KeySource } from '../config/keys';
-import { CoppiceError, messageOf } from '../core/errors';
-import { ModelError, type Model, type StreamEvent, type ThinkingLevel } from '../core/models';
+import { CoppiceError } from '../core/errors';
+import { ModelError, type Model, type StreamEvent } from '../core/models';
+import { Login } from '../login/login';
 import { Network } from '../network/network';
 import { knownKeys } from '../secrets/known-keys';
-import type { Endpoint, ModelCall, ModelFacts } from './adapter';
+import { metered } from '../usage/meter';
+import type { Endpoint, ModelCall } from './adapter';
+import type { Freshness } from './answers';
 import { Discovery, hasCredentials, loadAdapter } from './discovery';
+import { streamWithEffort } from './efforts';
 import { endpointsOf } from './endpoints';
-import { explainFailure, missingKeyMessage } from './failures';
+import { missingKeyMessage } from './failures';
 import { acceptableHistory } from './history';
-import { withLimits } from './limits';
+import { windowInUse, withLimits } from './limits';
+import { lookUpModel, routed } from './lookup';
+import { nearNames } from './names';
+import { statusOf, type ProviderStatus } from './status';
 
-export interface ProviderStatus {
-  name: string;
-  api: string;
-  baseUrl?: string;
-  keyName?: string;
-  /** Where its key is kept. The key itself is never told. */
-  keySource?: KeySource;
-  state: 'ready' | 'needs_key' | 'key_refused' | 'failed';
-  problem?: string;
-  /** The one to take by default comes first, and those that cannot call tools last. */
-  models: { id: string; tools?: boolean }[];
-}
-
-/** What to try when a level is refused. After these, the choice is left to the provider. */
-const NEXT_LEVEL: Partial<Record<ThinkingLevel, ThinkingLevel>> = {
-  max: 'xhigh',
-  xhigh: 'high',
-  off: 'low',
-};
+export type { ProviderStatus };
 
 /** Finds models by name, and tells which providers can be used. */
 export class Models {
   readonly #network = new Network();
   readonly #discovery = new Discovery();
-  /** `provider/model level` for each level that a model has refused. */
-  readonly #refusedLevels = new Set<string>();
+  readonly login = new Login(this.#network);
 
   async resolve(name: string, configuration: Configuration): Promise<Model> {
     const slash = name.indexOf('/');
@@ -45,48 +32,60 @@ export class Models {
       const example = 'such as ollama/qwen3-coder';
       throw new CoppiceError('usage', `"${name}" is no model. Write PROVIDER/MODEL, ${example}.`);
     }
-    const endpoint = this.endpoint(name.slice(0, slash), configuration);
-    if (!(await hasCredentials(endpoint))) {
-      throw new CoppiceError('no_model', missingKeyMessage(endpoint));
-    }
+    const given = this.endpoint(name.slice(0, slash), configuration);
+    if (!(await hasCredentials(given)))
+      throw new CoppiceError('no_model', missingKeyMessage(given));
+    // A server that cannot be told is tried with the commonest API, and the request reports on it.
+    const provider = await this.#discovery.detect(given, 'any').catch(() => given);
     const override = configuration.settings.modelOverrides?.[name];
-    const knownEnough = endpoint.api.startsWith('openai') && override?.contextWindow;
-    const facts = knownEnough ? undefined : await this.#discovery.describe(endpoint, id);
-    const model = await withLimits(facts ?? { id }, endpoint, override);
+    const facts = await lookUpModel(this.#discovery, provider, id, override);
+    const endpoint = routed(provider, facts);
+    const model = await withLimits(facts, endpoint, override);
     const target = { name, api: endpoint.api, images: model.images ?? true };
-    return {
+    const unmetered: Model = {
       ...target,
       contextWindow: model.contextWindow,
       maxOutputTokens: model.maxOutputTokens,
-      stream: (given, signal) => {
+      stream: (asked, signal) => {
         // A conversation was masked as it was logged. Side requests, which offer no tools, were not.
-        const request =
-          given.tools.length === 0
-            ? knownKeys.maskAll(given)
-            : { ...given, system: knownKeys.maskAll(given.system) };
-        const messages = acceptableHistory(request, target);
-        return this.#stream(name, { endpoint, model, request: { ...request, messages }, signal });
+        const masked =
+          asked.tools.length === 0
+            ? knownKeys.maskAll(asked)
+            : { ...asked, system: knownKeys.maskAll(asked.system) };
+        const request = { ...masked, messages: acceptableHistory(masked, target) };
+        return this.#stream(provider, { endpoint, model, request, signal });
       },
     };
+    return metered(unmetered, configuration);
+  }
+
+  endpoints(configuration: Configuration): Endpoint[] {
+    return endpointsOf(configuration, { network: this.#network, login: this.login });
   }
 
   endpoint(name: string, configuration: Configuration): Endpoint {
-    const endpoints = endpointsOf(configuration, this.#network);
+    const endpoints = this.endpoints(configuration);
     const found = endpoints.find((endpoint) => endpoint.name === name);
     if (found) return found;
-    const known = endpoints.map((endpoint) => endpoint.name).join(', ');
+    const known = endpoints.map((endpoint) => endpoint.name);
+    const [near] = nearNames(name, known);
     throw new CoppiceError(
       'usage',
-      `There is no provider "${name}". Use one of ${known}, or give "providers.${name}" ` +
-        'an api and a baseUrl in the settings.',
+      `There is no provider "${name}". ${near ? `Did you mean ${near}? ` : ''}Use one of ` +
+        `${known.join(', ')}, or add it with "coppice endpoint add".`,
     );
+  }
+
+  /** The endpoint with the API that it answers to now. Throws a ModelError. */
+  detect(endpoint: Endpoint): Promise<Endpoint> {
+    return this.#discovery.detect(endpoint, 'new');
   }
 
   /** The model in the settings, else that of the first provider that can be used. */
   async defaultName(configuration: Configuration): Promise<string | undefined> {
     if (configuration.settings.model) return configuration.settings.model;
-    for (const endpoint of endpointsOf(configuration, this.#network)) {
-      const { state, models } = await this.status(endpoint);
+    for (const endpoint of this.endpoints(configuration)) {
+      const { state, models } = await statusOf(endpoint, this.#discovery, 'any');
       // With a key at hand, a failure is better reported by the request than passed over.
       const fallback = state === 'needs_key' ? undefined : endpoint.preferredModel;
       const id = models.find((model) => model.tools !== false)?.id ?? fallback;
@@ -95,58 +94,41 @@ export class Models {
     return undefined;
   }
 
-  statuses(configuration: Configuration, { refresh = false } = {}): Promise<ProviderStatus[]> {
-    if (refresh) this.#discovery.forget();
-    return Promise.all(endpointsOf(configuration, this.#network).map((each) => this.status(each)));
+  /** With the windows that a run would have, and the favourites marked. */
+  statuses(configuration: Configuration, freshness: Freshness = 'any'): Promise<ProviderStatus[]> {
+    const { modelOverrides, models: favourites = [] } = configuration.settings;
+    return Promise.all(
+      this.endpoints(configuration).map(async (endpoint) => {
+        const status = await statusOf(endpoint, this.#discovery, freshness);
+        const models = status.models.map((model) => {
+          const name = `${endpoint.name}/${model.id}`;
+          const server = { api: status.api, variables: endpoint.variables };
+          const contextWindow = windowInUse(model, server, modelOverrides?.[name]);
+          return { ...model, contextWindow, favourite: favourites.includes(name) };
+        });
+        return { ...status, models };
+      }),
+    );
   }
 
-  async status(endpoint: Endpoint): Promise<ProviderStatus> {
-    const { name, api, baseUrl, keyName, variables } = endpoint;
-    const keySource = keyName === undefined ? undefined : variables.sourceOf(keyName);
-    const common = { name, api, baseUrl, keyName, keySource, models: [] };
-    if (!(await hasCredentials(endpoint))) return { ...common, state: 'needs_key' };
+  /** Asks the provider now. */
+  status(endpoint: Endpoint): Promise<ProviderStatus> {
+    return statusOf(endpoint, this.#discovery, 'new');
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#discovery.close(), this.login.close()]);
+    await this.#network.close();
+  }
+
+  async *#stream(provider: Endpoint, call: ModelCall): AsyncGenerator<StreamEvent> {
     try {
-      const rank = ({ id, tools }: ModelFacts) =>
-        id === endpoint.preferredModel ? 0 : tools === false ? 2 : 1;
-      const models = (await this.#modelsOf(endpoint)).toSorted((a, b) => rank(a) - rank(b));
-      return { ...common, state: 'ready', models: models.map(({ id, tools }) => ({ id, tools })) };
+      yield* streamWithEffort(await loadAdapter(call.endpoint.api), call);
     } catch (error) {
-      const refused = error instanceof ModelError && error.failure === 'key';
-      return { ...common, state: refused ? 'key_refused' : 'failed', problem: messageOf(error) };
-    }
-  }
-
-  close(): Promise<void> {
-    return this.#network.close();
-  }
-
-  async #modelsOf(endpoint: Endpoint): Promise<ModelFacts[]> {
-    const listed = await this.#discovery.list(endpoint);
-    if (endpoint.api !== 'ollama') return listed;
-    const describe = async (model: ModelFacts) =>
-      (await this.#discovery.describe(endpoint, model.id)) ?? model;
-    return Promise.all(listed.map(describe));
-  }
-
-  async *#stream(name: string, call: ModelCall): AsyncGenerator<StreamEvent> {
-    const adapter = await loadAdapter(call.endpoint.api);
-    const refused = new Set<string>();
-    for (let thinking = call.request.thinking; ; thinking = NEXT_LEVEL[thinking]) {
-      if (thinking && this.#refusedLevels.has(`${name} ${thinking}`)) continue;
-      try {
-        yield* adapter.stream({ ...call, request: { ...call.request, thinking } });
-        if (refused.size === 0) return;
-        // Only now is it certain that the level was what the provider objected to.
-        for (const level of refused) this.#refusedLevels.add(`${name} ${level}`);
-        const used = thinking ? `"${thinking}"` : 'its own default';
-        const text = `${name} does not take the effort "${call.request.thinking}", and uses ${used}.`;
-        yield { type: 'notice', text };
-        return;
-      } catch (error) {
-        const failure = explainFailure(error, call.endpoint, call.model.id);
-        if (failure.failure !== 'thinking' || !thinking) throw failure;
-        refused.add(thinking);
-      }
+      const disprovesList =
+        error instanceof ModelError && /^(key|unknown_model)$/.test(error.failure);
+      if (disprovesList) await this.#discovery.forgetList(provider);
+      throw error;
     }
   }
 }

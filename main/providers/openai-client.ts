@@ -1,14 +1,23 @@
 // What the two OpenAI formats share.
 import OpenAI from 'openai';
+import type { Api } from '../config/schema';
 import type { ImageBlock, Usage } from '../core/messages';
 import type { ThinkingLevel } from '../core/models';
 import { withoutEnvironmentHeaders, type Endpoint, type ModelFacts } from './adapter';
 
-/** Fields that OpenRouter and vLLM add to the list. */
+const API_OF_PATH: Record<string, Api> = {
+  '/chat/completions': 'openai-chat',
+  '/responses': 'openai-responses',
+  '/messages': 'anthropic',
+};
+
+/** Fields that OpenRouter, vLLM, Groq and Command Code add to the list. */
 interface ListedModel {
   id: string;
   context_length?: number | null;
+  context_window?: number | null;
   max_model_len?: number | null;
+  supported_endpoints?: string[] | null;
   architecture?: { input_modalities?: string[] };
   supported_parameters?: string[];
 }
@@ -33,12 +42,21 @@ export function connect({ baseUrl, key, headers, official, fetch }: Endpoint): O
 
 export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<ModelFacts[]> {
   const models: ListedModel[] = (await connect(endpoint).models.list({ signal })).data;
-  return models.map((model) => ({
+  const named = models.filter((model) => typeof model.id === 'string');
+  return named.map((model) => ({
     id: model.id,
-    contextWindow: model.context_length ?? model.max_model_len ?? undefined,
+    ...apisAmong(model.supported_endpoints ?? []),
+    contextWindow: model.max_model_len || model.context_length || model.context_window || undefined,
+    windowVaries: Boolean(model.max_model_len),
     images: model.architecture?.input_modalities?.includes('image'),
     tools: model.supported_parameters?.includes('tools'),
   }));
+}
+
+/** A model that is served only through other APIs is not offered. */
+function apisAmong(paths: string[]): Partial<ModelFacts> {
+  const apis = paths.flatMap((path) => API_OF_PATH[path.replace(/^\/v1/, '')] ?? []);
+  return paths.length > 0 ? { apis, hidden: apis.length === 0 } : {};
 }
 
 export function effortOf(level: ThinkingLevel): OpenAI.ReasoningEffort {

@@ -14,11 +14,14 @@ export const BUILT_IN_KEY_NAMES = {
   openai: 'OPENAI_API_KEY',
   'openai-chat': 'OPENAI_API_KEY',
   openrouter: 'OPENROUTER_API_KEY',
+  commandcode: 'CMD_API_KEY',
+  'openai-codex': 'COPPICE_CHATGPT_ACCESS_TOKEN',
 };
+export const REFRESH_TOKEN_NAME = 'COPPICE_CHATGPT_REFRESH_TOKEN';
 
 const SDK_KEY_NAMES = ['ANTHROPIC_AUTH_TOKEN', 'OPENAI_ADMIN_KEY'];
 const SDK_HEADER_NAMES = ['ANTHROPIC_CUSTOM_HEADERS', 'OPENAI_CUSTOM_HEADERS'];
-const SOUNDS_SECRET = /(key|token|secret|password|auth|authorization|cookie|credentials?)$/i;
+export const SOUNDS_SECRET = /(key|token|secret|password|auth|authorization|cookie|credentials?)$/i;
 
 interface KeySources {
   layers: { settings: Settings }[];
@@ -52,7 +55,7 @@ export function withoutKeys(environment: Environment, sources: KeySources): Envi
 
 function keyNames(sources: KeySources): string[] {
   const own = providersIn(sources).flatMap(({ apiKeyEnv }) => apiKeyEnv ?? []);
-  return [...own, ...Object.values(BUILT_IN_KEY_NAMES), ...SDK_KEY_NAMES];
+  return [...own, ...Object.values(BUILT_IN_KEY_NAMES), REFRESH_TOKEN_NAME, ...SDK_KEY_NAMES];
 }
 
 /** Layer by layer, since a key that a stronger layer has replaced is still a key. */

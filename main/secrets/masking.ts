@@ -25,7 +25,7 @@ export class Masker {
     if (key.length < SHORTEST_KEY || STAND_IN.test(key) || this.#names.has(key)) return;
     this.#names.set(key, name);
     const starts = [...this.#names.keys()].map((each) =>
-      each.slice(0, TELLING_START).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'),
+      each.slice(0, tellingLength(each)).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'),
     );
     this.#starts = new RegExp(starts.join('|'), 'g');
   }
@@ -110,11 +110,16 @@ export class Masker {
     for (const [key, name] of this.#names) {
       let length = 0;
       while (length < key.length && text[at + length] === key[length]) length++;
-      const tells = length >= Math.min(key.length, TELLING_START);
+      const tells = length >= Math.min(key.length, tellingLength(key));
       if (tells && length > longest.length) longest = { name, length };
     }
     return longest;
   }
+}
+
+/** Unrelated JSON web tokens share their header, so it tells nothing. */
+function tellingLength(key: string): number {
+  return (/^eyJ[\w-]+\./.exec(key)?.[0].length ?? 0) + TELLING_START;
 }
 
 /** Free of quotes and backslashes, so that masking JSON leaves it JSON. */

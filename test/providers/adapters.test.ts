@@ -187,5 +187,6 @@ test("Anthropic's own login is used for its service, and sent to no other", asyn
 test('a server that is gone is named, with the remedy', async () => {
   const agent = await startAgent({ api: 'ollama' });
   await agent.world.model.close();
-  expect((await agent.run('Hi')).error).toMatch(/Cannot reach http:\/\/127.*ollama serve/);
+  await agent.send('Hi');
+  await expect.poll(() => agent.state.retry?.reason).toMatch(/reach http:\/\/127.*ollama serve/);
 });

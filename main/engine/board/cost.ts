@@ -1,62 +1,40 @@
-import type { Configuration } from '../../config/configuration';
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { Settings } from '../../config/schema';
 import type { Usage } from '../../core/messages';
+import type { Entry } from '../../sessions/entries';
+import { priceOf, type UsedModel } from '../../usage/prices';
 import type { AgentSession } from '../session/agent-session';
 
-const TOKENS_PER_PRICE = 1_000_000;
-/** The providers that the price table knows under another name, or the same. */
-const TABULATED: Record<string, string | undefined> = {
-  anthropic: 'anthropic',
-  openai: 'openai',
-  'openai-chat': 'openai',
-  openrouter: 'openrouter',
-};
+export interface Spent {
+  /** US dollars, for the requests whose price is known. */
+  known: number;
+  /** The models whose price is not. */
+  unpriced: Set<string>;
+}
+
+const PRICED_IN_ONE_GO = 200;
 
 /** In US dollars. `null` if the price of a model that it has used is unknown. */
-export function costOf({ journal, workspace }: AgentSession): Promise<number | null> {
-  return costOfUsage(journal.reading.usageByModel, workspace.configuration.settings);
+export async function costOf({ journal, workspace }: AgentSession): Promise<number | null> {
+  const { known, unpriced } = await spentIn(journal.log.tree.all, workspace.configuration.settings);
+  return unpriced.size > 0 ? null : known;
 }
 
-export async function costOfUsage(
-  usageByModel: ReadonlyMap<string, Usage>,
-  settings: Configuration['settings'],
-): Promise<number | null> {
-  let total = 0;
-  for (const [model, usage] of [...usageByModel]) {
-    const cost = await costOfModel(model, usage, settings);
-    if (cost === undefined) return null;
-    total += cost;
+/** Request by request, since some prices rise with a request's length. */
+export async function spentIn(entries: Iterable<Entry>, settings: Settings): Promise<Spent> {
+  const requests = [...entries].flatMap((entry): (UsedModel & { usage?: Usage })[] => {
+    if (entry.type === 'usage') return [entry];
+    return entry.type === 'message' && entry.message.role === 'assistant' ? [entry.message] : [];
+  });
+  // A side request's entry does not name its API.
+  const apis = new Map(requests.flatMap(({ model, api }) => (api ? [[model, api] as const] : [])));
+  const spent: Spent = { known: 0, unpriced: new Set() };
+  for (const [index, { model, usage }] of requests.entries()) {
+    if (index % PRICED_IN_ONE_GO === PRICED_IN_ONE_GO - 1) await breathe();
+    if (!usage) continue;
+    const priced = await priceOf({ model, api: apis.get(model) }, usage, settings);
+    if (priced) spent.known += priced.cost;
+    else spent.unpriced.add(model);
   }
-  return total;
-}
-
-async function costOfModel(name: string, usage: Usage, settings: Configuration['settings']) {
-  const price = settings.modelOverrides?.[name]?.price;
-  if (price) {
-    const { input = 0, output = 0, cacheRead = input, cacheWrite = input } = price;
-    const cached = usage.cacheRead * cacheRead + usage.cacheWrite * cacheWrite;
-    return (usage.input * input + usage.output * output + cached) / TOKENS_PER_PRICE;
-  }
-  const [provider = '', ...rest] = name.split('/');
-  if ((settings.providers?.[provider]?.api ?? provider) === 'ollama') return 0;
-  return tabulatedCost(rest.join('/'), TABULATED[provider], usage);
-}
-
-async function tabulatedCost(id: string, providerId: string | undefined, usage: Usage) {
-  const { calcPrice } = await import('@pydantic/genai-prices');
-  const input = usage.input + usage.cacheRead + usage.cacheWrite;
-  // Some prices rise for a very long request, which the sum of many requests must not pass for.
-  const requests = Math.max(1, Math.ceil(input / 100_000));
-  const share = {
-    input_tokens: input / requests,
-    cache_read_tokens: usage.cacheRead / requests,
-    cache_write_tokens: usage.cacheWrite / requests,
-    output_tokens: usage.output / requests,
-  };
-  try {
-    const priced = calcPrice(share, id, { providerId });
-    return priced ? priced.total_price * requests : undefined;
-  } catch {
-    // It refuses counts that do not add up, which a gateway may report.
-    return undefined;
-  }
+  return spent;
 }

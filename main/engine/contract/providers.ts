@@ -1,7 +1,22 @@
 import * as z from 'zod';
-import { modelName } from '../../config/schema';
-import type { ProviderStatus } from '../../providers/models';
-import { define, id } from './define';
+import { APIS, modelName, variableName } from '../../config/schema';
+import type { QuotaWindow } from '../../providers/plan';
+import type { ModelListing, ProviderStatus } from '../../providers/status';
+import { define, id, path } from './define';
+
+export type { ModelListing, QuotaWindow };
+
+export interface LoginStatus {
+  signedIn: boolean;
+  email: string | null;
+  plan: string | null;
+  quota: QuotaWindow[];
+  /** Why the quota could not be read. */
+  problem: string | null;
+}
+
+/** Whose settings count besides the user's: a session's project, or the one in a folder. */
+export const scope = { sessionId: z.optional(id), folder: z.optional(path) };
 
 const provider = z.string().min(1).max(200);
 
@@ -24,4 +39,33 @@ export const providerCommands = {
     address: z.string().max(2048),
   }),
   'provider/saveDefaultModel': define()('owner', { model: modelName }),
+
+  /** Stale lists do, unless it is `patient`. With `refresh`, every provider is asked. */
+  'model/list': define<ModelListing>()('owner', {
+    ...scope,
+    refresh: z.optional(z.boolean()),
+    patient: z.optional(z.boolean()),
+  }),
+  'model/favourite': define()('owner', { model: modelName, favourite: z.boolean() }),
+
+  /** Without `api`, saves it only if the server tells which it speaks. */
+  'endpoint/add': define<ProviderStatus>()('owner', {
+    name: provider,
+    address: z.string().max(2048),
+    api: z.optional(z.enum(APIS)),
+    keyName: z.optional(variableName),
+    key: z.optional(z.string().max(4096)),
+  }),
+  'endpoint/remove': define()('owner', { name: provider }),
+  /** Those that the settings add, as they answer now. */
+  'endpoint/list': define<ProviderStatus[]>()('owner', scope),
+
+  /** Unless it `isListening`, the address that the browser ends on must be pasted. */
+  'login/start': define<{ url: string; isListening: boolean }>()('owner', {}),
+  /** Answers when the sign-in that was started is over. */
+  'login/wait': define()('owner', {}),
+  'login/paste': define()('owner', { address: z.string().max(16_384) }),
+  'login/cancel': define()('owner', {}),
+  'login/status': define<LoginStatus>()('owner', {}),
+  'login/logout': define()('owner', {}),
 };

@@ -14,17 +14,6 @@ export function choiceCommands({ experimental }: PluginApi): Command[] {
     }));
   return [
     {
-      name: 'model',
-      description: strings.model,
-      argumentHint: '[provider/model]',
-      complete: async (_typed, { session }) =>
-        marked(await experimental.listModels(), session.info().model),
-      async run(model, { session }) {
-        if (!model) return offerChoices('model');
-        await session.choose({ model });
-      },
-    },
-    {
       name: 'effort',
       description: strings.effort,
       argumentHint: '[level]',

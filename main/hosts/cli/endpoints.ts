@@ -1,0 +1,61 @@
+import { variableName, type Api } from '../../config/schema';
+import { CoppiceError } from '../../core/errors';
+import type { ProviderStatus } from '../../engine/contract';
+import { inThisProject, printTable, type ListingFlags } from './listing';
+import { printAnswer, printError, printProgress } from './terminal-output';
+import { withEngine } from './with-engine';
+
+export interface AddFlags {
+  keyEnv?: string;
+  api?: Api;
+  json?: boolean;
+}
+
+const MOST_MODELS_SHOWN = 10;
+
+export async function add(name: string, address: string, { keyEnv, api, json }: AddFlags) {
+  if (keyEnv !== undefined && !variableName.safeParse(keyEnv).success) {
+    throw new CoppiceError('usage', '--key-env takes the name of a variable, not the key itself.');
+  }
+  const added = await withEngine((engine) =>
+    engine.connect().call('endpoint/add', { name, address, api, keyName: keyEnv }),
+  );
+  if (added.state !== 'ready') printError(problemOf(added));
+  if (json) return printAnswer(JSON.stringify(added));
+  printAnswer(`Added ${name}: ${added.api} at ${added.baseUrl}`);
+  const rows = added.models.slice(0, MOST_MODELS_SHOWN).map(({ id, contextWindow }) => [
+    `  ${name}/${id}`,
+    // What Ollama tells is the most that a model takes, not what it will be given.
+    contextWindow
+      ? `${added.api === 'ollama' ? 'up to ' : ''}${contextWindow.toLocaleString()} tokens`
+      : '',
+  ]);
+  printTable(rows, [1]);
+  const more = added.models.length - rows.length;
+  if (more > 0) printAnswer(`  and ${more} more: coppice models ${name}/`);
+}
+
+export async function remove(name: string): Promise<void> {
+  await withEngine((engine) => engine.connect().call('endpoint/remove', { name }));
+  printProgress(`Removed ${name}.`);
+}
+
+export async function list(flags: ListingFlags): Promise<void> {
+  const endpoints = await inThisProject(flags, (client, folder) =>
+    client.call('endpoint/list', { folder }),
+  );
+  if (flags.json) return printAnswer(JSON.stringify(endpoints));
+  if (endpoints.length === 0)
+    return printProgress('None yet. Add one with "coppice endpoint add".');
+  printTable(
+    endpoints.map((endpoint) => {
+      const { name, api, baseUrl = '', state, models } = endpoint;
+      const count = `${models.length} model${models.length === 1 ? '' : 's'}`;
+      return [name, api, baseUrl, state === 'ready' ? count : problemOf(endpoint)];
+    }),
+  );
+}
+
+function problemOf({ problem, keyName }: ProviderStatus): string {
+  return problem ?? `${keyName} is not set.`;
+}

@@ -1,0 +1,77 @@
+import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { messageOf } from '../../core/errors';
+import type { LoginStatus, QuotaWindow } from '../../engine/contract';
+import { printAnswer, printError, printProgress } from './terminal-output';
+import { withEngine } from './with-engine';
+
+export function logIn({ browser }: { browser: boolean }): Promise<void> {
+  return withEngine(async (engine) => {
+    const client = engine.connect();
+    const { url, isListening } = await client.call('login/start', {});
+    printProgress('This sign-in is unofficial, and OpenAI may end it. Open this in a browser:\n');
+    printAnswer(url);
+    const when = isListening ? 'If the browser is on another computer' : 'Its port is taken, so';
+    printProgress(`\n${when} it will end on an error page. Paste that page's address here.`);
+    if (browser && process.stdin.isTTY) openInBrowser(url);
+    createInterface({ input: process.stdin }).on('line', (address) => {
+      if (!address.trim()) return;
+      client.call('login/paste', { address }).catch((error: unknown) => {
+        // Any other failure ends the sign-in, and is reported with that.
+        if ((error as { code?: string }).code === 'usage') printError(messageOf(error));
+      });
+    });
+    await client.call('login/wait', {});
+    printStatus(await client.call('login/status', {}));
+    printProgress('"coppice models openai-codex" lists the models of the plan.');
+  });
+}
+
+/** Returns the exit status. */
+export async function showStatus({ json }: { json?: boolean }): Promise<number> {
+  const status = await withEngine((engine) => engine.connect().call('login/status', {}));
+  if (json) printAnswer(JSON.stringify(status));
+  else printStatus(status);
+  return status.signedIn ? 0 : 1;
+}
+
+export async function logOut(): Promise<void> {
+  await withEngine((engine) => engine.connect().call('login/logout', {}));
+  printProgress('Signed out.');
+}
+
+/** The program and arguments that open an address, or none where there is no desktop. */
+export function browserCommand(
+  url: string,
+  platform: NodeJS.Platform,
+  environment: NodeJS.ProcessEnv,
+): [string, ...string[]] | undefined {
+  if (environment.SSH_CONNECTION) return undefined;
+  if (platform === 'darwin') return ['open', url];
+  // Not `start`, whose shell would cut the address at its first `&`.
+  if (platform === 'win32') return ['rundll32', 'url.dll,FileProtocolHandler', url];
+  return environment.DISPLAY || environment.WAYLAND_DISPLAY ? ['xdg-open', url] : undefined;
+}
+
+function openInBrowser(url: string): void {
+  const [program, ...args] = browserCommand(url, process.platform, process.env) ?? [];
+  if (!program) return;
+  // If it fails, the address has been printed.
+  spawn(program, args, { stdio: 'ignore', detached: true })
+    .on('error', () => undefined)
+    .unref();
+}
+
+function printStatus({ signedIn, email, plan, quota, problem }: LoginStatus): void {
+  if (!signedIn) return printAnswer('Not signed in. Use "coppice login".');
+  printAnswer(`Signed in${email ? ` as ${email}` : ''}${plan ? ` (${plan})` : ''}.`);
+  for (const window of quota) printAnswer(quotaLine(window));
+  if (problem) printError(problem);
+}
+
+function quotaLine({ minutes, usedPercent, resetsAt }: QuotaWindow): string {
+  const hours = Math.round(minutes / 60);
+  const length = hours >= 48 ? `${Math.round(hours / 24)}-day` : `${hours}-hour`;
+  const reset = resetsAt ? `, resets ${new Date(resetsAt).toLocaleString()}` : '';
+  return `${length} quota: ${Math.round(usedPercent)}% used${reset}`;
+}

@@ -1,0 +1,85 @@
+// Finds out which API a server speaks, from an address as people write it.
+import type { Api } from '../config/schema';
+import { CoppiceError } from '../core/errors';
+import { ModelError } from '../core/models';
+import type { Dialect, Endpoint } from './adapter';
+import { HttpError } from './failures';
+import { objectsIn, probe, rootOf, type Probed } from './probe';
+
+const PATH_OF_A_REQUEST = /\/(chat\/completions|responses|messages|models|api\/(chat|tags))$/;
+const REFUSALS = [401, 403];
+
+/** Takes a bare `host:port`, and the address of a request as well as that of the server. */
+export function baseUrlFrom(typed: string): string {
+  const text = typed.trim();
+  const [host = ''] = text.split('/');
+  const isNearby = /^[^.]*$|^[\d.]+$|\.(local|lan|internal)$|:(?!443$)\d+$/.test(host);
+  const whole = text.includes('://') ? text : `${isNearby ? 'http' : 'https'}://${text}`;
+  const url = URL.canParse(whole) ? new URL(whole) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new CoppiceError('usage', 'That is no address. Write one such as http://localhost:8080.');
+  }
+  if (url.username || url.password || url.search) {
+    const remedy = 'Give a key apart from it, and anything else in "headers" in the settings.';
+    throw new CoppiceError('usage', `The address may hold no password and no query. ${remedy}`);
+  }
+  // The addresses that mean "listen everywhere" cannot be connected to on every system.
+  url.hostname = { '0.0.0.0': '127.0.0.1', '[::]': '[::1]' }[url.hostname] ?? url.hostname;
+  return url.origin + url.pathname.replace(/\/+$/, '').replace(PATH_OF_A_REQUEST, '');
+}
+
+/** The address in the form that the API's own SDK takes. */
+export function dialectAt(api: Api, baseUrl: string): Dialect {
+  if (!api.startsWith('openai')) return { api, baseUrl: rootOf(baseUrl) };
+  return { api, baseUrl: new URL(baseUrl).pathname === '/' ? `${baseUrl}/v1` : baseUrl };
+}
+
+export async function detectDialect(endpoint: Endpoint, signal: AbortSignal): Promise<Dialect> {
+  const given = baseUrlFrom(endpoint.baseUrl ?? '');
+  const root = rootOf(given);
+  const bases = root === given ? [`${root}/v1`, root] : [given];
+  const [ollama, ...lists] = await Promise.allSettled([
+    isOllama(endpoint, given, signal),
+    ...bases.map((base) => listAt(endpoint, base, signal)),
+  ]);
+  if (ollama.status === 'fulfilled' && ollama.value) return { api: 'ollama', baseUrl: root };
+
+  const answers = lists.flatMap((list) => (list.status === 'fulfilled' ? [list.value] : []));
+  const found = answers.find(({ body }) => Array.isArray(body.data));
+  if (found) return dialectOfList(found);
+  const refused = answers.find(({ status }) => REFUSALS.includes(status));
+  if (refused) throw new HttpError(refused.status, `status ${refused.status}`);
+  if (lists[0]?.status === 'rejected') throw lists[0].reason;
+  const problem = `${bases[0]}/models gave no list of models (status ${answers[0]?.status}).`;
+  throw new ModelError('rejected', `${problem} Check the address, or name the API.`);
+}
+
+/** Its compatible endpoints cannot set the window, so its own API is taken even for `/v1`. */
+async function isOllama(endpoint: Endpoint, given: string, signal: AbortSignal): Promise<boolean> {
+  const root = rootOf(given);
+  // Gateways imitate its API, so it takes its greeting to overrule an address that ends in /v1.
+  if (root !== given) return (await probe(endpoint, root, signal)).text === 'Ollama is running';
+  const [version, tags] = await Promise.all([
+    probe(endpoint, `${root}/api/version`, signal),
+    probe(endpoint, `${root}/api/tags`, signal),
+  ]);
+  return typeof version.body.version === 'string' && 'models' in tags.body;
+}
+
+async function listAt(endpoint: Endpoint, baseUrl: string, signal: AbortSignal) {
+  const url = `${baseUrl}/models`;
+  const plain = await probe(endpoint, url, signal);
+  if (![400, ...REFUSALS].includes(plain.status)) return { ...plain, baseUrl };
+  // Not sent at first, because gateways that speak both answer in Anthropic's form on seeing them.
+  const { key } = endpoint;
+  const headers = { 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) };
+  return { ...(await probe(endpoint, url, signal, headers)), baseUrl };
+}
+
+function dialectOfList({ body, baseUrl }: Probed & { baseUrl: string }): Dialect {
+  const [first] = objectsIn(body.data);
+  if (first?.type === 'model' && !first.object) return dialectAt('anthropic', baseUrl);
+  // OpenAI's newer models take tools together with reasoning only there.
+  const isOpenAi = new URL(baseUrl).hostname === 'api.openai.com';
+  return { api: isOpenAi ? 'openai-responses' : 'openai-chat', baseUrl };
+}

@@ -1,0 +1,69 @@
+// Finds a model in a provider's list, or the names that may have been meant.
+import type { Api } from '../config/schema';
+import type { ModelFacts } from './adapter';
+
+const MOST_SUGGESTIONS = 5;
+const LONGEST_COMPARED = 100;
+
+/** Providers also take names that they do not list: aliases, and names with an option attached. */
+export function findListed(models: ModelFacts[], id: string, api: Api): ModelFacts | undefined {
+  const plain = api === 'ollama' ? ollamaName : withoutSnapshot;
+  const withoutOption = api === 'ollama' ? id : id.replace(/:[\w-]+$/, '');
+  return (
+    models.find((model) => model.id === id) ??
+    models.find((model) => [id, withoutOption].includes(plain(model.id))) ??
+    models.find((model) => model.id === withoutOption) ??
+    models.find((model) => api === 'ollama' && ollamaName(model.id) === ollamaName(id))
+  );
+}
+
+/** OpenRouter's presets and Ollama's cloud models are in no list. */
+export function isNeverListed(id: string): boolean {
+  return /@preset\/|[:-]cloud$/.test(id);
+}
+
+function ollamaName(id: string): string {
+  return id.toLowerCase().replace(/^(registry\.ollama\.ai\/)?library\/|:latest$/g, '');
+}
+
+function withoutSnapshot(id: string): string {
+  return id.replace(/^models\/|-(\d{8}|\d{4}-\d\d-\d\d)$/g, '');
+}
+
+/** The nearest first. Those that are far from it are left out. */
+export function nearNames(typed: string, names: string[]): string[] {
+  const wanted = typed.toLowerCase().slice(0, LONGEST_COMPARED);
+  const scored = names.map((name) => {
+    const whole = name.toLowerCase().slice(0, LONGEST_COMPARED);
+    const forms = [whole, whole.replace(/^.*\/|:.*$/g, '')];
+    const edits = Math.min(...forms.map((form) => editDistance(wanted, form)));
+    return { name, edits: whole.includes(wanted) ? Math.min(edits, 1.5) : edits };
+  });
+  return scored
+    .filter(({ edits }) => edits <= Math.max(2, wanted.length / 3))
+    .sort((a, b) => a.edits - b.edits)
+    .slice(0, MOST_SUGGESTIONS)
+    .map(({ name }) => name);
+}
+
+/** "Did you mean …?", or failing that a few of the names. */
+export function suggestion(typed: string, names: string[], prefix = ''): string {
+  const spell = (some: string[]) => some.map((name) => prefix + name).join(', ');
+  const near = nearNames(typed, names);
+  if (near.length > 0) return `Did you mean ${spell(near)}?`;
+  const more = names.length - MOST_SUGGESTIONS;
+  return `It has ${spell(names.slice(0, MOST_SUGGESTIONS))}${more > 0 ? ` and ${more} more` : ''}.`;
+}
+
+function editDistance(from: string, to: string): number {
+  let row = Array.from({ length: to.length + 1 }, (_, index) => index);
+  for (let at = 0; at < from.length; at++) {
+    const next = [at + 1];
+    for (let column = 0; column < to.length; column++) {
+      const replaced = (row[column] ?? 0) + Number(from[at] !== to[column]);
+      next.push(Math.min(replaced, (row[column + 1] ?? 0) + 1, (next[column] ?? 0) + 1));
+    }
+    row = next;
+  }
+  return row.at(-1) ?? 0;
+}

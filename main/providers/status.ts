@@ -1,0 +1,96 @@
+// What the window and the command line are told about providers and their models.
+import type { KeySource } from '../config/keys';
+import type { Api, Settings } from '../config/schema';
+import { messageOf } from '../core/errors';
+import { ModelError } from '../core/models';
+import type { Endpoint, ModelFacts } from './adapter';
+import type { Freshness } from './answers';
+import { hasCredentials, type Discovery } from './discovery';
+
+export interface ProviderStatus {
+  name: string;
+  api: Api;
+  /** `own` is one that the settings add. `plan` takes a sign-in in place of a key. */
+  kind: Endpoint['kind'];
+  baseUrl?: string;
+  keyName?: string;
+  /** Where its key is kept. The key itself is never told. */
+  keySource?: KeySource;
+  state: 'ready' | 'needs_key' | 'key_refused' | 'failed';
+  problem?: string;
+  /** The one to take by default comes first, and those that cannot call tools last. */
+  models: { id: string; tools?: boolean; contextWindow?: number; favourite?: boolean }[];
+}
+
+interface OfferedModel {
+  /** `provider/model`. */
+  name: string;
+  favourite: boolean;
+  /** `null` if the provider does not say. */
+  tools: boolean | null;
+  contextWindow: number | null;
+}
+
+export interface ModelListing {
+  /** Favourites first. */
+  models: OfferedModel[];
+  /** Of the providers that are set up, and gave no list. */
+  problems: { provider: string; problem: string }[];
+}
+
+export async function statusOf(
+  given: Endpoint,
+  discovery: Discovery,
+  freshness: Freshness,
+): Promise<ProviderStatus> {
+  const { name, kind, keyName, variables } = given;
+  const keySource = keyName === undefined ? undefined : variables.sourceOf(keyName);
+  const key = kind === 'plan' ? {} : { keyName, keySource };
+  const about = ({ api, baseUrl }: Endpoint) => ({ name, api, kind, baseUrl, ...key, models: [] });
+  if (!(await hasCredentials(given))) return { ...about(given), state: 'needs_key' };
+  try {
+    const endpoint = await discovery.detect(given, freshness);
+    const rank = ({ id, tools }: ModelFacts) =>
+      id === endpoint.preferredModel ? 0 : tools === false ? 2 : 1;
+    const listed = await discovery.list(endpoint, freshness);
+    const described = await Promise.all(
+      listed
+        .filter(({ hidden }) => !hidden)
+        .map(async (model) => (await discovery.describe(endpoint, model.id, freshness)) ?? model),
+    );
+    const models = described
+      .toSorted((a, b) => rank(a) - rank(b))
+      .map(({ id, tools, contextWindow }) => ({ id, tools, contextWindow }));
+    return { ...about(endpoint), state: 'ready', models };
+  } catch (error) {
+    const refused = error instanceof ModelError && error.failure === 'key';
+    const state = refused ? 'key_refused' : 'failed';
+    return { ...about(given), state, problem: messageOf(error) };
+  }
+}
+
+export function listingOf(providers: ProviderStatus[], settings: Settings): ModelListing {
+  // Ollama is always looked for, and most who lack it do not miss it.
+  const isMissed = (name: string) =>
+    name !== 'ollama' || settings.providers?.ollama || settings.model?.startsWith('ollama/');
+  return {
+    models: offeredModels(providers, settings.models ?? []),
+    problems: providers.flatMap(({ name, problem }) =>
+      problem && isMissed(name) ? [{ provider: name, problem }] : [],
+    ),
+  };
+}
+
+/** The favourites in their order, even those that no list has, then the rest. */
+function offeredModels(providers: ProviderStatus[], favourites: string[]): OfferedModel[] {
+  const offered = new Map<string, OfferedModel>(
+    favourites.map((name) => [name, { name, favourite: true, tools: null, contextWindow: null }]),
+  );
+  for (const provider of providers) {
+    for (const { id, tools = null, contextWindow = null } of provider.models) {
+      const name = `${provider.name}/${id}`;
+      offered.set(name, { name, favourite: favourites.includes(name), tools, contextWindow });
+    }
+  }
+  return [...offered.values()];
+}

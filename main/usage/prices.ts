@@ -1,0 +1,100 @@
+// What a request costs, in US dollars.
+import type { Settings } from '../config/schema';
+import type { Usage } from '../core/messages';
+import { PLAN_PROVIDER } from '../providers/plan';
+
+export interface Priced {
+  cost: number;
+  source: 'override' | 'provider' | 'table' | 'local' | 'plan';
+}
+
+export interface UsedModel {
+  /** `provider/model`. */
+  model: string;
+  /** The API that it was reached through, where that is known. */
+  api?: string;
+}
+
+const TOKENS_PER_PRICE = 1_000_000;
+/** The providers that the price table knows under another name, or the same. */
+const TABULATED = new Map([
+  ['anthropic', 'anthropic'],
+  ['openai', 'openai'],
+  ['openai-chat', 'openai'],
+  ['openrouter', 'openrouter'],
+]);
+/** Only its maker runs such a model, so its price holds behind a gateway. An open one's does not. */
+const CLOSED_MODEL = /^(claude|gpt-\d|o\d|gemini|grok)/;
+
+/** Looking through the table is slow, and a session's requests are priced again and again. */
+const tabulated = new WeakMap<Usage, number | undefined>();
+
+/** The user's price, else the provider's figure, else the table's. `undefined` is not known. */
+export async function priceOf(
+  used: UsedModel,
+  usage: Usage,
+  settings: Settings,
+): Promise<Priced | undefined> {
+  const own = overriddenCost(used.model, usage, settings);
+  if (own !== undefined) return { cost: own, source: 'override' };
+  if (usage.cost !== undefined) return { cost: usage.cost, source: 'provider' };
+  const free = whyFree(used, settings);
+  if (free) return { cost: 0, source: free };
+  if (!tabulated.has(usage)) tabulated.set(usage, await tabulatedCost(used.model, usage, settings));
+  const cost = tabulated.get(usage);
+  return cost === undefined ? undefined : { cost, source: 'table' };
+}
+
+export function isFree(used: UsedModel, settings: Settings): boolean {
+  const each = { input: 1, output: 1, cacheRead: 1, cacheWrite: 1 };
+  const own = overriddenCost(used.model, each, settings);
+  return own === undefined ? whyFree(used, settings) !== undefined : own === 0;
+}
+
+/** Half a price is no price: what it leaves out would count as free. */
+export function overriddenCost(model: string, usage: Usage, settings: Settings) {
+  const { input, output, cacheRead, cacheWrite } = settings.modelOverrides?.[model]?.price ?? {};
+  if (input === undefined || output === undefined) return undefined;
+  const cached = usage.cacheRead * (cacheRead ?? input) + usage.cacheWrite * (cacheWrite ?? input);
+  return (usage.input * input + usage.output * output + cached) / TOKENS_PER_PRICE;
+}
+
+function whyFree({ model, api }: UsedModel, settings: Settings): 'local' | 'plan' | undefined {
+  const [name = ''] = model.split('/');
+  if (name === PLAN_PROVIDER) return 'plan';
+  const provider = settings.providers?.[name];
+  const isHosted = /[:-]cloud$/.test(model) || /\/\/ollama\.com\b/.test(provider?.baseUrl ?? '');
+  return (api ?? provider?.api ?? name) === 'ollama' && !isHosted ? 'local' : undefined;
+}
+
+async function tabulatedCost(model: string, usage: Usage, settings: Settings) {
+  const [name = '', ...path] = model.split('/');
+  const providerId = TABULATED.get(name);
+  const providerApiUrl = settings.providers?.[name]?.baseUrl;
+  const lastName = path.at(-1) ?? '';
+  const lookUps = [
+    providerId && { id: path.join('/'), providerId },
+    providerApiUrl?.startsWith('https:') && { id: path.join('/'), providerApiUrl },
+    !providerId && CLOSED_MODEL.test(lastName) && { id: lastName },
+  ];
+  const counts = {
+    input_tokens: usage.input + usage.cacheRead + usage.cacheWrite,
+    cache_read_tokens: usage.cacheRead,
+    cache_write_tokens: usage.cacheWrite,
+    output_tokens: usage.output,
+  };
+  for (const lookUp of lookUps) {
+    if (!lookUp) continue;
+    const { calcPrice } = await import('@pydantic/genai-prices');
+    const { id, ...options } = lookUp;
+    try {
+      const priced = calcPrice(counts, id, options);
+      // The table also lists models for which it has no price.
+      if (priced && Object.keys(priced.model_price).length > 0) return priced.total_price;
+    } catch {
+      // It refuses counts that do not add up, which a gateway may report.
+      return undefined;
+    }
+  }
+  return undefined;
+}
