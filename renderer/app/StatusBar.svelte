@@ -14,7 +14,8 @@
   }
 
   const { current, summary, protection }: Props = $props();
-  const { shell, toasts } = useServices();
+  const services = useServices();
+  const { shell, toasts } = services;
   const { board, figures } = useAgents();
   const working = $derived(board.cards.filter(({ column }) => column === 'working').length);
   const cost = $derived(summary?.hasStarted && figures.of(summary)?.cost);
@@ -36,11 +37,12 @@
         {t.statusBar.context(shortCount(contextTokens), shortCount(contextWindow), used)}
       </span>
     {/if}
-    <span class="clip grow">
+    <button class="clip" title={t.usage.show} onclick={() => services.openScreen('usage')}>
       {t.statusBar.tokens(shortCount(input), shortCount(usage.output))}
       {usage.cacheRead > 0 ? t.statusBar.cached(percent(usage.cacheRead, input)) : ''}
-      {cost ? `· ${t.board.cost(cost)}` : ''}
-    </span>
+      {cost === null ? `· ${t.usage.costUnknown}` : cost ? `· ${t.board.cost(cost)}` : ''}
+    </button>
+    <span class="grow"></span>
     <ProtectionStatus {protection} />
     <button class="clip" title={t.statusBar.copyId} onclick={() => copy(id)}>
       {t.statusBar.session(id.slice(0, 8))}

@@ -1,5 +1,7 @@
 <script lang="ts">
+  import { onMount } from 'svelte';
   import type { Choices, Mode, SessionState, ThinkingLevel } from '../backend/contract';
+  import { modelOptions, prefetchModels } from '../endpoints/model-options';
   import { t } from '../locale';
   import Picker from '../ui/Picker.svelte';
   import { useServices } from '../ui/services';
@@ -7,18 +9,32 @@
   const { current, choose }: { current: SessionState; choose: (choices: Choices) => void } =
     $props();
   const services = useServices();
+  const { backend, toasts } = services;
   const LEVELS: ThinkingLevel[] = ['off', 'low', 'medium', 'high', 'xhigh', 'max'];
+  // Neither is the name of a model, which has a slash.
+  const [REFRESH, MANAGE] = ['refresh', 'manage'];
 
   async function listModels() {
-    const providers = await services.backend.call('provider/list', { sessionId: current.id });
-    const models = providers.flatMap(({ name, models }) =>
-      models.map(({ id, tools }) => {
-        const value = `${name}/${id}`;
-        return { value, label: tools === false ? t.setup.noTools(value) : value };
-      }),
-    );
-    return [...models, { value: '', label: t.composer.manageModels }];
+    return [
+      ...modelOptions(await backend.call('model/list', { sessionId: current.id })),
+      { value: REFRESH, label: t.endpoints.refresh },
+      { value: MANAGE, label: t.composer.manageModels },
+    ];
   }
+
+  async function refresh() {
+    const listing = await backend.call('model/list', { sessionId: current.id, refresh: true });
+    for (const { problem } of listing.problems) toasts.report(problem);
+    toasts.note(t.endpoints.refreshed(listing.models.length));
+  }
+
+  function pickModel(model: string) {
+    if (model === REFRESH) refresh().catch(toasts.report);
+    else if (model === MANAGE) services.openSettings();
+    else choose({ model });
+  }
+
+  onMount(() => prefetchModels(backend, current.id));
 </script>
 
 <Picker
@@ -26,7 +42,7 @@
   shown={current.model ?? t.composer.noModel}
   value={current.model}
   load={listModels}
-  onpick={(model) => (model ? choose({ model }) : services.openSettings())}
+  onpick={pickModel}
 />
 <Picker
   label={t.composer.effort}

@@ -1,7 +1,10 @@
 <script lang="ts">
+  import Star from '@lucide/svelte/icons/star';
   import type { ProviderStatus } from '../backend/contract';
+  import SignIn from '../endpoints/SignIn.svelte';
+  import { Submission } from '../endpoints/submission.svelte';
   import { t } from '../locale';
-  import { messageOf } from '../ui/format';
+  import { shortCount } from '../ui/format';
   import { useServices } from '../ui/services';
 
   interface Props {
@@ -23,15 +26,22 @@
   let address = $derived(provider.baseUrl ?? '');
   let key = $state('');
   let changingKey = $state(false);
-  let busy = $state(false);
-  let problem = $state('');
+  let removing = $state(false);
+  const form = new Submission();
+  const isPlan = $derived(provider.kind === 'plan');
+  const model = $derived(provider.models.find(({ id }) => id === picked));
 
-  const submitting = (work: () => Promise<unknown>) => async (event: Event) => {
-    event.preventDefault();
-    [busy, problem] = [true, ''];
-    await work().catch((error: unknown) => (problem = messageOf(error)));
-    busy = false;
-  };
+  async function toggleFavourite() {
+    const chosen = picked;
+    await backend.call('model/favourite', { model: full(chosen), favourite: !model?.favourite });
+    await onsaved();
+    picked = chosen;
+  }
+
+  async function removeEndpoint() {
+    await backend.call('endpoint/remove', { name: provider.name });
+    await onsaved();
+  }
 
   async function saveKey() {
     await backend.call('provider/saveKey', { provider: provider.name, key, sessionId });
@@ -54,17 +64,32 @@
 <section aria-label={name}>
   <header class="row">
     <h3 class="grow clip">{name}</h3>
-    <span class={['pill', { ready }]}>{t.setup.states[provider.state]}</span>
+    <span class={['pill', { ready }]}>
+      {(isPlan && t.chatGpt.states[provider.state]) || t.setup.states[provider.state]}
+    </span>
   </header>
 
   {#if provider.models.length > 0}
-    <form class="row" onsubmit={submitting(() => use(full(picked)))}>
+    <form class="row" onsubmit={form.of(() => use(full(picked)))}>
       <select class="field grow" aria-label={t.setup.modelOf(name)} bind:value={picked}>
         {#each provider.models as { id, tools }, index (index)}
           <option value={id}>{tools === false ? t.setup.noTools(id) : id}</option>
         {/each}
       </select>
-      <button class="button" disabled={busy || full(picked) === inUse}>
+      {#if model?.contextWindow}
+        <p class="dim">{t.endpoints.window(shortCount(model.contextWindow))}</p>
+      {/if}
+      <button
+        class="icon-button"
+        type="button"
+        aria-label={t.endpoints.favourite}
+        title={t.endpoints.favourite}
+        aria-pressed={model?.favourite === true}
+        onclick={form.of(toggleFavourite)}
+      >
+        <Star size={14} fill={model?.favourite ? 'currentColor' : 'none'} />
+      </button>
+      <button class="button" disabled={form.busy || full(picked) === inUse}>
         {full(picked) === inUse ? t.setup.inUse : t.setup.use}
       </button>
     </form>
@@ -72,8 +97,10 @@
     <p class="dim">{t.setup.noLocalModels}</p>
   {/if}
 
-  {#if provider.keyName && (!ready || changingKey)}
-    <form class="row" onsubmit={submitting(saveKey)}>
+  {#if isPlan}
+    <SignIn {provider} onchange={onsaved} />
+  {:else if provider.keyName && (!ready || changingKey)}
+    <form class="row" onsubmit={form.of(saveKey)}>
       <input
         class="field grow"
         type="password"
@@ -82,17 +109,17 @@
         placeholder={t.setup.keyPlaceholder(provider.keyName)}
         bind:value={key}
       />
-      <button class="button" disabled={busy || !key.trim()}>{t.common.save}</button>
+      <button class="button" disabled={form.busy || !key.trim()}>{t.common.save}</button>
     </form>
   {:else if provider.name === 'ollama'}
-    <form class="row" onsubmit={submitting(saveAddress)}>
+    <form class="row" onsubmit={form.of(saveAddress)}>
       <input
         class="field grow"
         aria-label={t.setup.address}
         spellcheck="false"
         bind:value={address}
       />
-      <button class="button" disabled={busy}>{t.setup.connect}</button>
+      <button class="button" disabled={form.busy}>{t.setup.connect}</button>
     </form>
   {/if}
 
@@ -104,13 +131,31 @@
         <button onclick={() => (changingKey = true)}>{t.setup.changeKey}</button>
       {/if}
       {#if keySource && keySource !== 'environment'}
-        <button disabled={busy} onclick={submitting(removeKey)}>{t.setup.removeKey}</button>
+        <button disabled={form.busy} onclick={form.of(removeKey)}>{t.setup.removeKey}</button>
       {/if}
     </footer>
   {/if}
 
-  {#if problem}
-    <p class="problem" role="alert">{problem}</p>
+  {#if provider.kind === 'own'}
+    <footer class="row dim">
+      <p class="grow">{t.endpoints.apis[provider.api]} · {provider.baseUrl}</p>
+      {#if removing}
+        <button
+          class="problem"
+          onclick={form.of(removeEndpoint)}
+          onblur={() => (removing = false)}
+          {@attach (button) => button.focus()}
+        >
+          {t.endpoints.confirmRemoval}
+        </button>
+      {:else}
+        <button onclick={() => (removing = true)}>{t.endpoints.remove}</button>
+      {/if}
+    </footer>
+  {/if}
+
+  {#if form.problem}
+    <p class="problem" role="alert">{form.problem}</p>
   {:else if provider.problem}
     <p class="dim">{provider.problem}</p>
   {/if}

@@ -58,6 +58,8 @@ export const setup = {
       openai: 'OpenAI',
       'openai-chat': 'OpenAI (Chat Completions)',
       openrouter: 'OpenRouter',
+      commandcode: 'Command Code',
+      'openai-codex': 'ChatGPT plan',
     } as Record<string, string | undefined>,
     states: {
       ready: 'Ready',
