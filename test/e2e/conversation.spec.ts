@@ -136,7 +136,10 @@ test('a long conversation is virtualised and paged, and followed only from its e
   page,
 }) => {
   const reply = Promise.withResolvers();
-  const step = (index) => ({ text: `Step ${index}.`, ...calls('read', { path: 'a.txt' }) });
+  const step = (index) => ({
+    text: `Step ${index}.`,
+    ...calls('read', { path: 'a.txt', limit: index + 1 }),
+  });
   const window = await open({
     files: { 'a.txt': 'a' },
     script: (_request, index) =>
@@ -169,7 +172,7 @@ test('a long conversation is virtualised and paged, and followed only from its e
 });
 
 test('a streaming reply keeps its end in view', async ({ open }) => {
-  const text = `${'A paragraph.\n\n'.repeat(120)}Last words.`;
+  const text = `${'A paragraph.\n\n'.repeat(100)}Last words.`;
   const window = await open({ script: [{ text, chunkChars: 25, chunkDelayMs: 8 }] });
   await window.send('Talk');
   await expect(window.sidebar).toContainText('Done');
