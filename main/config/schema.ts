@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { THINKING_LEVELS } from '../core/models';
+import { memorySettings } from '../memory/settings';
 import { permissionSettings } from '../permissions/settings';
 import { worktreeSettings } from '../worktrees/settings';
 
@@ -49,6 +50,7 @@ export const settingsSchema = section({
   modelOverrides: z.record(z.string(), modelOverride),
   budget: section({ perRun: price, perDay: price }),
   ...permissionSettings,
+  ...memorySettings,
   shell: section({ path: z.string() }),
   editor: section({ command: z.string() }),
   sandbox: section({

@@ -1,6 +1,90 @@
-import type { Plugin } from '../../core/plugin';
+import { join, relative } from 'node:path';
+import { recentReads } from '../../context/recap';
+import type { JsonObject } from '../../core/json';
+import type { Plugin, PluginApi } from '../../core/plugin';
+import type { SessionHandle } from '../../core/session-handle';
+import { pathsInCommand } from '../../instructions/folders';
+import { exists } from '../../instructions/reader';
+import { sessionBehind } from '../session/handles';
 import type { Workspace } from '../workspace';
+import { Briefing } from './briefing';
+import { rootOf } from './sources';
+import { strings } from './strings';
 
-export function instructionsPlugin(_workspace: Workspace): Plugin {
-  return () => undefined;
+/** What has happened since a session's last request. */
+interface News {
+  hasMessage: boolean;
+  touched: string[];
+}
+
+export function instructionsPlugin(workspace: Workspace): Plugin {
+  return (api) => {
+    api.on('system_prompt', async ({ prompt }, context) => {
+      const text = await (await Briefing.of(workspace, context)).forPrompt();
+      return text ? { prompt: `${prompt}\n\n${text}` } : undefined;
+    });
+    followWork(api, workspace);
+    refitAfterOverflow(api);
+    api.registerCommand({
+      name: 'init',
+      description: strings.init,
+      argumentHint: '[wishes]',
+      async run(wishes) {
+        const path = join(await rootOf(workspace), 'AGENTS.md');
+        const order = (await exists(path)) ? strings.improve : strings.draft;
+        const task = `${order(relative(workspace.cwd, path))} ${strings.advice}`;
+        return { prompt: `${task}\n\n${wishes}`.trim() };
+      },
+    });
+  };
+}
+
+function followWork(api: PluginApi, workspace: Workspace): void {
+  const news = new WeakMap<SessionHandle, News>();
+  const newsOf = (session: SessionHandle) => {
+    const known = news.get(session) ?? { hasMessage: false, touched: [] };
+    news.set(session, known);
+    return known;
+  };
+  const pathsOf = (name: string, args: JsonObject) => {
+    const tool = workspace.tools.get(name);
+    const command = tool?.kind === 'exec' && typeof args.command === 'string' ? args.command : '';
+    return [...(tool?.paths?.(args) ?? []), ...pathsInCommand(command)];
+  };
+
+  api.on('user_prompt', (_event, { session }) => {
+    newsOf(session).hasMessage = true;
+  });
+  api.on('tool_result', ({ name, args, ran }, { session }) => {
+    if (ran && args) newsOf(session).touched.push(...pathsOf(name, args));
+  });
+  api.on('before_request', async ({ model }, context) => {
+    const { session } = context;
+    const { hasMessage, touched } = newsOf(session);
+    news.delete(session);
+    if (!hasMessage && touched.length === 0) return;
+    const mentioned = hasMessage ? mentionedPaths(session) : [];
+    const briefing = await Briefing.of(workspace, context);
+    const { epoch, isPromptStale } = sessionBehind(session).journal.reading;
+    if (hasMessage && epoch?.model === model && !isPromptStale) await briefing.tellOfEdits();
+    await briefing.tellOfFoldersAbove([...touched, ...mentioned]);
+  });
+}
+
+function mentionedPaths(session: SessionHandle): string[] {
+  const messages = session.messages();
+  const unanswered = messages.slice(messages.findLastIndex(({ role }) => role !== 'user') + 1);
+  return recentReads(unanswered, []).map(({ path }) => String(path));
+}
+
+/** A prompt that was written for a larger window than the model has may fill the real one alone. */
+function refitAfterOverflow(api: PluginApi): void {
+  const writtenFor = new WeakMap<SessionHandle, number>();
+  const windowOf = (session: SessionHandle) => session.info().contextWindow ?? Infinity;
+  api.on('system_prompt', (_event, { session }) => void writtenFor.set(session, windowOf(session)));
+  api.on('context_limit', (_event, { session }) => {
+    if (windowOf(session) >= (writtenFor.get(session) ?? 0)) return undefined;
+    sessionBehind(session).journal.reading.isPromptStale = true;
+    return { retry: true };
+  });
 }

@@ -1,0 +1,137 @@
+// Where a workspace's instructions come from.
+import { realpath } from 'node:fs/promises';
+import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import type { HookContext } from '../../core/hooks';
+import { isInside, realDestination, resolvePath } from '../../files/real-path';
+import { findLayout } from '../../git/layout';
+import type { Instructions } from '../../instructions/fitting';
+import { foldersDown, isForeign } from '../../instructions/folders';
+import { exists, instructionFileIn, InstructionReader } from '../../instructions/reader';
+import type { Bounds } from '../../instructions/reader';
+import { withSlashes } from '../../permissions/globs';
+import { sessionBehind } from '../session/handles';
+import { readFilter } from '../session/verdicts';
+import type { Workspace } from '../workspace';
+
+const SETTING = 'the instructions setting';
+const LONGEST_PATH = 1000;
+
+/** One reading of the files. Folders are named by their route from the top of the checkout. */
+export class Sources {
+  readonly #reader: InstructionReader;
+  #standing: Promise<Instructions[]> | undefined;
+
+  private constructor(
+    private readonly workspace: Workspace,
+    private readonly root: string,
+    private readonly project: Bounds,
+    mayRead: (path: string) => Promise<boolean>,
+  ) {
+    const { home } = workspace.surroundings;
+    this.#reader = new InstructionReader({
+      mayRead: async (path) => path !== home.keysFile && (await mayRead(path)),
+      show: (path) => this.#show(path),
+      expand: (path) => home.expand(path),
+    });
+  }
+
+  static async of(workspace: Workspace, context: HookContext): Promise<Sources> {
+    const root = await rootOf(workspace);
+    const linked = workspace.readable.map((path) => realpath(path).catch(() => root));
+    const project = { folders: [root, ...(await Promise.all(linked))], name: 'the project' };
+    const mayRead = readFilter(sessionBehind(context.session), context);
+    return new Sources(workspace, root, project, mayRead);
+  }
+
+  get problems(): string[] {
+    return this.#reader.problems;
+  }
+
+  /** Those that hold from the start, weakest first. */
+  standing(): Promise<Instructions[]> {
+    return (this.#standing ??= this.#readStanding());
+  }
+
+  /** Without what the standing ones already include. */
+  async inDeeperFolder(route: string): Promise<Instructions | undefined> {
+    const path = await instructionFileIn(resolve(this.root, route));
+    if (!path) return undefined;
+    await this.standing();
+    const found = await this.#file(path, this.project, this.#reader.fork());
+    return found.text.trim() ? found : undefined;
+  }
+
+  /** The folders above these paths that `standing` does not cover, each before those beneath it. */
+  async foldersAbove(paths: Iterable<string>): Promise<string[]> {
+    const { cwd } = this.workspace;
+    const folders = new Set<string>();
+    for (const path of paths) {
+      if (path.length > LONGEST_PATH || /^[\\/]{2}/.test(path)) continue;
+      const written = resolvePath(cwd, path);
+      const real = await realDestination(written).catch(() => written);
+      for (const folder of [written, real].flatMap((each) => foldersDown(this.root, each))) {
+        if (isInside(folder, cwd) || isForeign(this.root, folder)) continue;
+        folders.add(withSlashes(relative(this.root, folder)));
+      }
+    }
+    return [...folders];
+  }
+
+  async #readStanding(): Promise<Instructions[]> {
+    const own = await instructionFileIn(this.workspace.surroundings.home.root);
+    const all = own ? [await this.#file(own, await boundsAround(own))] : [];
+    for (const folder of foldersDown(this.root, this.workspace.cwd)) {
+      const path = await instructionFileIn(folder);
+      if (path) all.push(await this.#file(path, this.project));
+    }
+    return [...all, ...(await this.#configured())].filter(({ text }) => text.trim());
+  }
+
+  async #configured(): Promise<Instructions[]> {
+    const { configuration, surroundings, projectId } = this.workspace;
+    const { home } = surroundings;
+    const [files, texts] = [[] as Instructions[], [] as string[]];
+    for (const { file, settings } of configuration.layers) {
+      const isUsers = [home.settingsFile, home.projectSettingsFile(projectId)].includes(file);
+      for (const entry of [settings.instructions ?? []].flat()) {
+        const path = resolve(this.root, home.expand(entry));
+        if (!(await namesFile(entry, path))) {
+          texts.push(await this.#reader.text(entry, [this.root], this.project));
+          continue;
+        }
+        // What lies in the project may be anyone's link, whoever has named it.
+        const isOwn = isUsers && isAbsolute(home.expand(entry)) && !isInside(this.root, path);
+        files.push(await this.#file(path, isOwn ? await boundsAround(path) : this.project));
+      }
+    }
+    return [...files, { source: SETTING, text: texts.join('\n') }];
+  }
+
+  async #file(path: string, bounds: Bounds, reader = this.#reader): Promise<Instructions> {
+    return { source: this.#show(path), text: await reader.file(path, bounds) };
+  }
+
+  #show(path: string): string {
+    const { cwd, surroundings } = this.workspace;
+    const { userFolder } = surroundings.home;
+    if (isInside(this.root, path)) return withSlashes(relative(cwd, path)) || '.';
+    return withSlashes(isInside(userFolder, path) ? `~/${relative(userFolder, path)}` : path);
+  }
+}
+
+export async function rootOf({ cwd }: Workspace): Promise<string> {
+  return (await findLayout(cwd))?.root ?? cwd;
+}
+
+/** A file of the user's own may be a link into their dotfiles. */
+async function boundsAround(path: string): Promise<Bounds> {
+  const real = (each: string) => realpath(each).catch(() => each);
+  const folders = [await real(dirname(path)), dirname(await real(path))];
+  return { folders, name: 'the folder of the file that includes it' };
+}
+
+/** A missing file is still told from a sentence, so that it can be reported. */
+async function namesFile(entry: string, path: string): Promise<boolean> {
+  if (entry.length > LONGEST_PATH || !/^.+\.(md|mdc|markdown|txt)$/i.test(entry)) return false;
+  return !/\s/.test(entry) || exists(path);
+}
