@@ -9,6 +9,7 @@
   import Transcript from '../conversation/Transcript.svelte';
   import ViewBlock from '../conversation/ViewBlock.svelte';
   import { t } from '../locale';
+  import TaskPanel from '../tasks/TaskPanel.svelte';
   import type { App } from './app.svelte';
 
   interface Props {
@@ -66,6 +67,7 @@
 {/if}
 
 <div class="bottom" role="presentation" onkeydown={closeAnswer}>
+  <TaskPanel {current} />
   {@render children()}
   {#each [...current.warnings, ...warnings]
     .filter((text) => !dismissed.includes(text))

@@ -13,6 +13,7 @@
   import { isBusy, needsYou } from '../projects/overview.svelte';
   import StatusIcon from '../projects/StatusIcon.svelte';
   import ConflictNote from '../review/ConflictNote.svelte';
+  import Progress from '../tasks/Progress.svelte';
   import Counts from '../ui/Counts.svelte';
   import { ago } from '../ui/format';
   import { useServices } from '../ui/services';
@@ -84,6 +85,8 @@
   {:else if status === 'idle' && column !== 'landed'}
     <p class="dim">{t.board.stopped}</p>
   {/if}
+
+  {#if session.checklist && column !== 'landed'}<Progress {...session.checklist} />{/if}
 
   {#if worktree}
     {#if worktree.state === 'failed'}<p class="problem">{t.board.setUpFailed}</p>{/if}

@@ -1,0 +1,91 @@
+import type { PluginApi, ToolContext, View } from '../../core/plugin';
+import { strings } from './strings';
+
+type Item = Extract<View, { type: 'checklist' }>['items'][number];
+type Session = ToolContext['session'];
+
+const KEY = 'tasks.checklist';
+const TOOL = 'todo_write';
+const MOST_ITEMS = 100;
+const LONGEST_ITEM = 500;
+const MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
+
+export function registerChecklist(api: PluginApi): void {
+  api.registerTool<{ todos: Item[] }>({
+    name: TOOL,
+    description:
+      'Keep a checklist (todo list) for work of 3+ steps. Send the whole list as each step ends.',
+    parameters: {
+      type: 'object',
+      properties: {
+        todos: {
+          type: 'array',
+          items: {
+            type: 'object',
+            properties: {
+              content: { type: 'string' },
+              status: { type: 'string', enum: Object.keys(MARKS) },
+            },
+            required: ['content', 'status'],
+          },
+        },
+      },
+      required: ['todos'],
+    },
+    kind: 'read',
+    summary: ({ todos }) => progressOf(todos),
+    execute({ todos }, { session }) {
+      const items = checked(todos);
+      keep(session, items);
+      const text = items.length > 0 ? `Checklist saved: ${progressOf(items)}.` : strings.cleared;
+      return { content: [{ type: 'text', text }], view: { type: 'checklist', items } };
+    },
+  });
+
+  // It touches nothing but the session, so even the mode that asks about reads need not.
+  api.on('permission', ({ name, verdict }) =>
+    name === TOOL && verdict.decision === 'ask' && verdict.source === 'mode'
+      ? { verdict: { decision: 'allow', reason: 'It only keeps a checklist.' } }
+      : undefined,
+  );
+
+  api.registerCommand({
+    name: 'todos',
+    description: strings.todos,
+    argumentHint: '[clear]',
+    complete: () => [{ value: 'clear' }],
+    run(argument, { session }) {
+      if (argument && argument.toLowerCase() !== 'clear') throw new Error(strings.todosUsage);
+      if (argument) keep(session, []);
+      const items = (session.getState(KEY) ?? []) as Item[];
+      const text = argument ? strings.cleared : listed(items) || strings.noChecklist;
+      return { view: { type: 'text', text } };
+    },
+  });
+}
+
+function checked(todos: Item[]): Item[] {
+  if (todos.length > MOST_ITEMS) {
+    throw new Error(`A checklist holds at most ${MOST_ITEMS} steps. Join some, and send it again.`);
+  }
+  return todos.map(({ content, status }, index) => {
+    const line = content.replace(/\s+/g, ' ').trim();
+    if (line && line.length <= LONGEST_ITEM) return { content: line, status };
+    throw new Error(`Step ${index + 1} must have 1 to ${LONGEST_ITEM} characters.`);
+  });
+}
+
+function keep(session: Session, items: Item[]): void {
+  session.setState(KEY, items);
+  const isOpen = items.some(({ status }) => status !== 'completed');
+  session.pin(KEY, isOpen ? `Your checklist, which ${TOOL} updates:\n${listed(items)}` : null);
+}
+
+function listed(items: Item[]): string {
+  return items.map(({ content, status }) => `${MARKS[status]} ${content}`).join('\n');
+}
+
+function progressOf(items: Item[]): string {
+  const done = items.filter(({ status }) => status === 'completed');
+  return strings.progress(done.length, items.length);
+}

@@ -1,0 +1,93 @@
+import type { CommandResult, PluginApi, ToolContext } from '../../core/plugin';
+import { strings } from './strings';
+
+type Session = ToolContext['session'];
+
+interface Goal {
+  text: string;
+  status: 'active' | 'paused' | 'done';
+}
+
+const KEY = 'tasks.goal';
+const LONGEST_GOAL = 4000;
+const LEAD = "The session's goal";
+const STANDINGS = {
+  active: 'is this. Work toward it, and say when it is reached',
+  paused: 'is paused. Do not work on it until the user resumes it',
+  done: 'is reached. Work on it no more',
+};
+
+export function registerGoal(api: PluginApi): void {
+  api.registerCommand({
+    name: 'goal',
+    description: strings.goal,
+    argumentHint: '[text|pause|resume|done|clear]',
+    complete: (_typed, { session }) =>
+      Object.entries(goalOf(session) ? strings.verbs : {}).map(([value, description]) => ({
+        value,
+        description,
+      })),
+    run: (argument, { session }) => runCommand(argument, session),
+  });
+
+  api.on('user_prompt', ({ content }, { session }) => {
+    const news = untold(session);
+    if (!news) return undefined;
+    return { content: [...content, { type: 'text', text: `<note>${news}</note>`, hidden: true }] };
+  });
+  // Without results the run is about to end, and a note would make it go on.
+  api.on('turn_end', ({ results }, { session }) => {
+    const news = results.length > 0 && untold(session);
+    if (news) session.inject(news);
+  });
+}
+
+function runCommand(argument: string, session: Session): CommandResult {
+  const verb = argument.toLowerCase();
+  if (verb && !Object.hasOwn(strings.verbs, verb)) {
+    if (argument.length > LONGEST_GOAL) throw new Error(strings.goalTooLong(LONGEST_GOAL));
+    keep(session, { text: argument, status: 'active' });
+    return { prompt: argument };
+  }
+  const goal = goalOf(session);
+  if (!goal && verb) throw new Error(strings.noGoal);
+  if (!goal) return saying(strings.noGoal);
+  if (verb === 'clear') {
+    keep(session, null);
+    return saying(strings.goalCleared);
+  }
+  const status = verb === 'pause' ? 'paused' : verb === 'done' ? 'done' : 'active';
+  if (verb) keep(session, { ...goal, status });
+  if (verb === 'resume') return { prompt: strings.goOn };
+  return saying(`${strings.statuses[verb ? status : goal.status]}: ${goal.text}`);
+}
+
+function saying(text: string): CommandResult {
+  return { view: { type: 'text', text } };
+}
+
+function goalOf(session: Session): Goal | null {
+  return (session.getState(KEY) ?? null) as Goal | null;
+}
+
+function keep(session: Session, goal: Goal | null): void {
+  session.setState(KEY, goal);
+  session.pin(KEY, goal && goal.status !== 'done' ? noteOn(goal) : null);
+}
+
+function noteOn(goal: Goal | null): string {
+  return goal ? `${LEAD} ${STANDINGS[goal.status]}:\n${goal.text}` : `${LEAD} is withdrawn.`;
+}
+
+/** Read off the conversation itself, so that it holds after a resume, a rewind or a compaction. */
+function untold(session: Session): string | undefined {
+  if (session.getState(KEY) === undefined) return undefined;
+  const goal = goalOf(session);
+  const last = session
+    .messages()
+    .flatMap((message) => (message.role === 'user' ? message.content : []))
+    .flatMap((block) => (block.type === 'text' && block.hidden ? block.text : []))
+    .findLast((text) => text.startsWith(`<note>${LEAD}`));
+  if (last === undefined && goal?.status !== 'active') return undefined;
+  return last === `<note>${noteOn(goal)}</note>` ? undefined : noteOn(goal);
+}
