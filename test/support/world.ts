@@ -87,7 +87,13 @@ export class World {
     };
     const provider = api && { model: 'test/scripted', providers: { test: world.provider(api) } };
     // Whether a sandbox works depends on the machine, so only its own tests turn it on.
-    world.configure({ ...provider, sandbox: { enabled: false }, ...settings });
+    // Tidying would take a reply out of every script of five turns.
+    world.configure({
+      ...provider,
+      sandbox: { enabled: false },
+      memory: { tidy: false },
+      ...settings,
+    });
     world.write('../.gitconfig', '[user]\nname = Test\nemail = test@example.com\n');
     world.write('../.bashrc', "PS1='\\W $ '\n");
     mkdirSync(world.project);
