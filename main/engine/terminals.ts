@@ -33,6 +33,10 @@ export class Terminals {
     return opened;
   }
 
+  has(id: string): boolean {
+    return this.#open.has(id);
+  }
+
   get(id: string): Terminal {
     const found = this.#open.get(id);
     if (!found) throw new CoppiceError('not_found', 'That terminal has closed.');

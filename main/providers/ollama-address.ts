@@ -2,7 +2,7 @@ const DEFAULT_PORT = '11434';
 
 /** The address to connect to, from `OLLAMA_HOST` in any of the spellings that Ollama takes. */
 export function ollamaAddress(setting = ''): string {
-  const text = setting.trim().replace(/^["']|["']$/g, '');
+  const text = setting.replace(/^[\s"']+|[\s"']+$/g, '');
   const [, scheme, authority = '', path = ''] =
     /^(?:(https?):\/\/)?([^/]*)([^]*)$/i.exec(text) ?? [];
   const bareIpv6 = !authority.startsWith('[') && authority.split(':').length > 2;

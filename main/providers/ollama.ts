@@ -2,12 +2,13 @@
 import { parseObject, type JsonObject } from '../core/json';
 import { callsOf, imagesOf, NO_USAGE, textOf, type Message } from '../core/messages';
 import type { StreamEvent } from '../core/models';
-import type { Adapter, Endpoint, ModelCall } from './adapter';
-import { HttpError } from './failures';
+import { pause } from '../core/timing';
+import type { Adapter, ModelCall } from './adapter';
 import { withImagesAfterResults } from './history';
+import { canonicalName, linesOf, preload, replySpeeds, send, steadyFields } from './ollama-api';
+import { queued } from './ollama-queue';
 
 interface ChatLine {
-  error?: string;
   message?: {
     content?: string;
     thinking?: string;
@@ -17,6 +18,8 @@ interface ChatLine {
   done_reason?: string;
   prompt_eval_count?: number;
   eval_count?: number;
+  /** In nanoseconds. */
+  eval_duration?: number;
 }
 
 interface Shown {
@@ -24,12 +27,17 @@ interface Shown {
   model_info?: JsonObject;
 }
 
-const DEFAULT_KEEP_ALIVE = '10m';
+// A shorter silence needs no explaining.
+const NOTICEABLE_MS = 250;
 
 export const ollama: Adapter = {
-  async *stream(call) {
-    const response = await send(call.endpoint, '/api/chat', call.signal, requestOf(call));
-    for await (const line of linesOf(response)) yield* eventsOf(line);
+  stream(call) {
+    const { endpoint, model, signal } = call;
+    // The server only passes these on to Ollama's own service.
+    if (/[:-]cloud$/.test(model.id)) return reply(call);
+    const width = Math.max(1, Number(endpoint.variables.get('OLLAMA_NUM_PARALLEL')) || 1);
+    const key = `${endpoint.baseUrl} ${canonicalName(model.id)}`;
+    return queued(key, width, signal, () => reply(call));
   },
 
   async list(endpoint, signal) {
@@ -52,41 +60,59 @@ export const ollama: Adapter = {
   },
 };
 
-async function send(endpoint: Endpoint, path: string, signal: AbortSignal, body?: object) {
-  const response = await endpoint.fetch(`${endpoint.baseUrl}${path}`, {
-    method: body ? 'POST' : 'GET',
-    headers: {
-      'content-type': 'application/json',
-      ...(endpoint.key && { authorization: `Bearer ${endpoint.key}` }),
-      ...endpoint.headers,
-    },
-    body: body && JSON.stringify(body),
-    signal,
-  });
-  if (response.ok) return response;
-  const text = await response.text();
-  const error = parseObject(text)?.error;
-  throw new HttpError(response.status, typeof error === 'string' ? error : text, response.headers);
+async function* reply(call: ModelCall): AsyncGenerator<StreamEvent> {
+  const { endpoint, model } = call;
+  const over = new AbortController();
+  const signal = AbortSignal.any([call.signal, over.signal]);
+  try {
+    const response = send(endpoint, '/api/chat', signal, requestOf(call));
+    yield* explainSilence({ ...call, signal }, response);
+    for await (const line of linesOf<ChatLine>(await response)) {
+      const { eval_count: tokens, eval_duration: duration } = line;
+      if (tokens && duration) {
+        const seconds = duration / 1e9;
+        replySpeeds.emit({ baseUrl: endpoint.baseUrl, model: model.id, tokens, seconds });
+      }
+      yield* eventsOf(line);
+    }
+  } finally {
+    over.abort();
+  }
+}
+
+/**
+ * The server sends not even headers until the first output. A preload tells the two waits apart,
+ * where `/api/ps` would list a model that is still loading.
+ */
+async function* explainSilence(
+  { endpoint, model, signal }: ModelCall,
+  response: Promise<Response>,
+): AsyncGenerator<StreamEvent> {
+  const settled = <Name extends string>(work: Promise<unknown>, name: Name) =>
+    work.catch(() => undefined).then(() => name);
+  const moment = () => settled(pause(NOTICEABLE_MS, signal), 'silent');
+  const answered = settled(response, 'answered');
+  if ((await Promise.race([answered, moment()])) === 'answered') return;
+
+  const loaded = settled(preload(endpoint, model.id, model.contextWindow, signal), 'loaded');
+  let outcome = await Promise.race([answered, loaded, moment()]);
+  if (outcome === 'silent') {
+    yield { type: 'waiting', phase: 'loading' };
+    outcome = await Promise.race([answered, loaded]);
+  }
+  if (outcome === 'loaded') yield { type: 'waiting', phase: 'reading' };
 }
 
 function requestOf({ endpoint, model, request }: ModelCall) {
-  const keepAlive = endpoint.variables.get('OLLAMA_KEEP_ALIVE') ?? DEFAULT_KEEP_ALIVE;
   const level = request.thinking === 'xhigh' ? 'high' : request.thinking;
   return {
-    model: model.id,
+    ...steadyFields(endpoint, model.id, model.contextWindow),
     messages: [
       { role: 'system', content: request.system.join('\n\n') },
       ...withImagesAfterResults(request.messages).map(messageOf),
     ],
     tools: request.tools.map((tool) => ({ type: 'function', function: tool })),
     think: model.thinking === 'none' ? undefined : level === 'off' ? false : level,
-    // Any change to these reloads the model.
-    options: { num_ctx: model.contextWindow },
-    // Seconds must be a number: as a string they lack a unit, and are refused.
-    keep_alive: /^-?\d+$/.test(keepAlive) ? Number(keepAlive) : keepAlive,
-    // By default the server drops the oldest messages, the task included, and does not say so.
-    truncate: false,
-    shift: false,
   };
 }
 
@@ -112,20 +138,7 @@ function messageOf(message: Message) {
   };
 }
 
-async function* linesOf(response: Response): AsyncGenerator<ChatLine> {
-  const decoder = new TextDecoder();
-  let rest = '';
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-    const lines = (rest + decoder.decode(chunk, { stream: true })).split('\n');
-    rest = lines.pop() ?? '';
-    for (const line of lines) if (line.trim()) yield JSON.parse(line) as ChatLine;
-  }
-  if (rest.trim()) yield JSON.parse(rest) as ChatLine;
-}
-
 function* eventsOf(line: ChatLine): Generator<StreamEvent> {
-  // A runner that crashes says so inside a stream that began with 200.
-  if (line.error) throw new HttpError(undefined, line.error);
   const { thinking, content, tool_calls: calls } = line.message ?? {};
   if (thinking) yield { type: 'thinking', text: thinking };
   if (content) yield { type: 'text', text: content };

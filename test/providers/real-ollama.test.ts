@@ -31,6 +31,17 @@ describe.skipIf(!OLLAMA)('a real Ollama server (set COPPICE_TEST_OLLAMA to its p
     },
   );
 
+  test('requests, and the preloads that go with them, load a model once', async () => {
+    const loads = () => ollama.log().split('Operation:commit').length;
+    const before = loads();
+    const modelOverrides = { 'ollama/tiny': { contextWindow: 20_480 } };
+    const agent = await agentOn('tiny', { modelOverrides });
+    expect(await agent.run('Read the file')).toEqual({ cause: 'done' });
+    const proof = await agent.call('local/prove', { model: 'tiny', window: 20_480 });
+    expect(proof).toMatchObject({ wasLoaded: true, window: 20_480 });
+    expect(loads() - before).toBe(1);
+  });
+
   test('a reply without end can be stopped', async () => {
     const agent = await agentOn('tiny');
     await agent.send('loop');

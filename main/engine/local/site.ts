@@ -1,0 +1,39 @@
+import { loadConfiguration } from '../../config/configuration';
+import { CoppiceError } from '../../core/errors';
+import { findInstallation } from '../../local/installation';
+import { thisMachine } from '../../local/machine';
+import { parseServerLog, readServerLog } from '../../local/server-log';
+import type { Site } from '../../local/survey';
+import type { Services } from '../handlers/types';
+import { Activity } from './activity';
+
+const BUILT_IN = 'ollama';
+
+/** The server of the model in use if that is an Ollama, else the built-in provider's. */
+export async function siteOf(services: Services, sessionId: string | undefined): Promise<Site> {
+  const { home, environment, models, sessions } = services;
+  const session = sessionId === undefined ? undefined : await sessions.get(sessionId);
+  const configuration = await (session?.workspace.reloadConfiguration() ??
+    loadConfiguration(home, environment));
+  const { settings } = configuration;
+  const named = session?.journal.reading.choices.model ?? settings.model ?? '';
+  const [provider = '', ...rest] = named.split('/');
+  const isOllama = provider === BUILT_IN || settings.providers?.[provider]?.api === 'ollama';
+  const endpoint = models.endpoint(isOllama ? provider : BUILT_IN, configuration);
+  if (endpoint.api !== 'ollama') {
+    throw new CoppiceError('settings', `Set "providers.${endpoint.name}.api" to "ollama" first.`);
+  }
+  const address = endpoint.baseUrl ?? '';
+  const machine = thisMachine(environment, home.userFolder);
+  const installation = await findInstallation(machine, address);
+  return {
+    endpoint,
+    settings,
+    model: (isOllama && rest.join('/')) || undefined,
+    machine,
+    installation,
+    readLog: async () =>
+      parseServerLog(Activity.of(services).serverOutput, 'its terminal', address) ??
+      readServerLog(machine, installation, address),
+  };
+}

@@ -1,0 +1,56 @@
+import { resolve } from 'node:path';
+import type { Client } from '../../engine/client';
+import type { Proof, ProviderStatus } from '../../engine/contract';
+import { reportLines, type Report } from './ollama-report';
+import { onInterrupt, printAnswer, printProgress } from './terminal-output';
+import { withEngine } from './with-engine';
+
+export interface DoctorFlags {
+  model?: string;
+  prove?: boolean;
+  json?: boolean;
+}
+
+/** Returns the exit status: 1 if an agent could not work with this set-up. */
+export async function doctor(flags: DoctorFlags): Promise<number> {
+  const report = await withEngine((engine) => examine(engine.connect(), flags));
+  printAnswer(flags.json ? JSON.stringify(report) : reportLines(report).join('\n'));
+  return report.ok ? 0 : 1;
+}
+
+async function examine(client: Client, flags: DoctorFlags): Promise<Report> {
+  const start = (model?: string) =>
+    client.call('session/start', { folder: resolve('.'), unsaved: true, choices: { model } });
+  // A session brings the project's own settings along.
+  let site = { sessionId: (await start()).sessionId };
+  let survey = await client.call('local/survey', site);
+  if (flags.model) {
+    const providers = await client.call('provider/list', site);
+    site = {
+      sessionId: (await start(fullName(flags.model, providers, survey.provider))).sessionId,
+    };
+    survey = await client.call('local/survey', site);
+  }
+
+  const { current, findings } = survey;
+  const isSound = findings.every(({ level }) => level !== 'error');
+  let proof: Proof | undefined;
+  if (flags.prove && isSound && current) {
+    printProgress(`Trying ${current.name} on a small task…`);
+    onInterrupt(() => void client.call('local/stopProof', {}));
+    proof = await client.call('local/prove', {
+      ...site,
+      model: current.name,
+      window: current.window,
+    });
+  }
+  return { ok: isSound && (!proof || proof.state === 'passed'), ...survey, proof };
+}
+
+/** The provider may be left out, and a model's own name may hold slashes. */
+function fullName(model: string, providers: ProviderStatus[], usual: string): string {
+  const isFull = providers.some(
+    ({ name, api }) => api === 'ollama' && model.startsWith(`${name}/`),
+  );
+  return isFull ? model : `${usual}/${model}`;
+}
