@@ -1,11 +1,19 @@
 <!-- What a session shows before its first message. -->
 <script lang="ts">
+  import KeyRound from '@lucide/svelte/icons/key-round';
+  import Laptop from '@lucide/svelte/icons/laptop';
   import type { SessionState } from '../backend/contract';
   import { t } from '../locale';
   import ModelSetup from '../setup/ModelSetup.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
+  import { useServices } from '../ui/services';
 
   const { current, projectName }: { current: SessionState; projectName: string } = $props();
+  const services = useServices();
+  const openWizard = () => services.openScreen('setup');
+  // A model that is named but cannot be used mostly lacks its key.
+  const isNamed = $derived(current.model !== null);
+  let showsKeys = $derived(isNamed);
 </script>
 
 {#if current.modelProblem}
@@ -13,11 +21,27 @@
     <div class="setup">
       <h2>{t.setup.title}</h2>
       <p class="dim">{current.model ? current.modelProblem : t.setup.text}</p>
-      <ModelSetup session={current} />
+      <div class="ways">
+        <button onclick={openWizard}>
+          <Laptop size={20} />
+          <strong>{t.firstRun.local}</strong>
+          <span class="dim">{t.firstRun.localText}</span>
+        </button>
+        <button aria-expanded={showsKeys} onclick={() => (showsKeys = !showsKeys)}>
+          <KeyRound size={20} />
+          <strong>{t.firstRun.key}</strong>
+          <span class="dim">{t.firstRun.keyText}</span>
+        </button>
+      </div>
+      {#if showsKeys}<ModelSetup session={current} keysOnly />{/if}
     </div>
   </div>
 {:else}
-  <Placeholder title={t.conversation.emptyTitle(projectName)} text={t.conversation.emptyText} />
+  <Placeholder title={t.conversation.emptyTitle(projectName)} text={t.conversation.emptyText}>
+    {#if current.model?.startsWith('ollama/')}
+      <button class="pill" onclick={openWizard}>{t.firstRun.check}</button>
+    {/if}
+  </Placeholder>
 {/if}
 
 <style>
@@ -27,15 +51,42 @@
     overflow-y: auto;
   }
   .setup {
-    width: min(520px, 100%);
+    width: min(560px, 100%);
     margin: auto;
     padding: 20px;
   }
   h2 {
-    font-size: 15px;
+    font-size: 17px;
   }
   p {
-    margin: 2px 0 12px;
+    margin: 2px 0 16px;
     overflow-wrap: anywhere;
+  }
+  .ways {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(200px, 1fr));
+    gap: 10px;
+    margin-bottom: 12px;
+  }
+  .ways button {
+    display: grid;
+    align-content: start;
+    gap: 3px;
+    padding: 16px;
+    border: 1px solid var(--line);
+    border-radius: 10px;
+    background: var(--raised);
+  }
+  .ways button:hover,
+  .ways [aria-expanded='true'] {
+    border-color: var(--accent);
+  }
+  .ways :global(svg) {
+    margin-bottom: 8px;
+    color: var(--accent);
+  }
+  strong {
+    font-size: 14px;
+    font-weight: 600;
   }
 </style>

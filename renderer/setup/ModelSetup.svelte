@@ -6,8 +6,15 @@
   import { useServices } from '../ui/services';
   import ProviderCard from './ProviderCard.svelte';
 
-  const { session }: { session: SessionState | undefined } = $props();
-  const { backend } = useServices();
+  interface Props {
+    session: SessionState | undefined;
+    /** Leaves out the built-in Ollama and the way to its wizard. */
+    keysOnly?: boolean;
+  }
+
+  const { session, keysOnly = false }: Props = $props();
+  const services = useServices();
+  const { backend } = services;
   let providers = $state.raw<ProviderStatus[]>();
   let checking = $state(false);
   let problem = $state('');
@@ -18,7 +25,9 @@
     checking = true;
     try {
       const all = await backend.call('provider/list', { sessionId: session?.id, refresh });
-      const local = all.filter(({ api }) => api === 'ollama');
+      const local = all.filter(
+        ({ api, name }) => api === 'ollama' && !(keysOnly && name === 'ollama'),
+      );
       // It shares OpenAI's key, so it has nothing to ask for.
       const hosted = all.filter(
         ({ api, name, state }) => api !== 'ollama' && (name !== 'openai-chat' || state === 'ready'),
@@ -41,6 +50,17 @@
 </script>
 
 <div class="setup">
+  {#if !keysOnly}
+    <div class="local row">
+      <div class="grow">
+        <h3>{t.firstRun.local}</h3>
+        <p class="dim">{t.firstRun.localText}</p>
+      </div>
+      <button class="button" onclick={() => services.openScreen('setup')}>
+        {t.firstRun.setUp}
+      </button>
+    </div>
+  {/if}
   {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
   {#each providers ?? [] as provider (provider.name)}
     <ProviderCard
@@ -65,6 +85,13 @@
     grid-template-columns: minmax(0, 1fr);
     gap: 8px;
   }
+  .local {
+    padding: 10px 12px;
+    border: 1px solid var(--line);
+    border-radius: 8px;
+    background: var(--raised);
+  }
+  .local p,
   footer p {
     font-size: 12px;
   }

@@ -20,6 +20,7 @@ test('a new user adds a project, enters a key, has a test fixed, and finds it al
   await expect(page.getByLabel('Folder', { exact: true })).toHaveValue(world.project);
   await window.button('Add this folder').click();
 
+  await page.getByRole('button', { name: /^A key/ }).click();
   await page.getByLabel('Key for Anthropic').fill('dummy-anthropic-key');
   await page.getByLabel('Key for Anthropic').press('Enter');
   await expect(window.button('Model: anthropic/claude-sonnet-5-6')).toBeVisible();
@@ -53,8 +54,11 @@ test('a running Ollama can be found by its address and used', async ({ open, pag
     models: ['coder:7b'],
     script: [{ text: 'Hello from here.' }],
   });
+  await page.getByRole('button', { name: /^A model on this computer/ }).click();
   await page.getByLabel('Address of Ollama').fill(window.world.model.url);
   await window.button('Connect').click();
+  await expect(page.getByRole('heading', { name: 'Ollama is ready' })).toBeVisible();
+  await page.keyboard.press('Escape');
   await expect(window.button('Model: ollama/coder:7b')).toBeVisible();
   await window.send('Hello');
   await expect(window.log).toContainText('Hello from here.');
