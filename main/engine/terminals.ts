@@ -11,13 +11,13 @@ interface Place {
   environment: Environment;
 }
 
-type OpenOptions = Job & { unlessOpen?: boolean };
+type OpenOptions = Job & { unlessOpen?: boolean; inBackground?: boolean };
 
 const MOST_TABS = 20;
 
 /** The open terminals. They belong to a workspace, so its sessions share them. */
 export class Terminals {
-  readonly #open = new Map<string, { cwd: string; terminal: Terminal }>();
+  readonly #open = new Map<string, { cwd: string; terminal: Terminal; tab: TerminalTab }>();
   readonly #viewers = new Map<string, TerminalViewer>();
   readonly #changed = new Emitter<string>();
   #opening: Promise<unknown> = Promise.resolve();
@@ -85,10 +85,14 @@ export class Terminals {
 
   #tabsIn(cwd: string): TerminalTab[] {
     const here = [...this.#open.values()].filter((each) => each.cwd === cwd);
-    return here.map(({ terminal: { id, title } }) => ({ id, title }));
+    return here.map(({ tab }) => tab);
   }
 
-  async #start({ cwd, environment }: Place, size: TerminalSize, job: Job): Promise<TerminalTab> {
+  async #start(
+    { cwd, environment }: Place,
+    size: TerminalSize,
+    job: OpenOptions,
+  ): Promise<TerminalTab> {
     if (this.#tabsIn(cwd).length >= MOST_TABS) {
       throw new CoppiceError(
         'usage',
@@ -98,10 +102,11 @@ export class Terminals {
     const terminal = await Terminal.start(cwd, environment, size, job).catch((error: unknown) => {
       throw new CoppiceError('failed', `Cannot start a shell in ${cwd}: ${messageOf(error)}`);
     });
-    this.#open.set(terminal.id, { cwd, terminal });
+    const tab = { id: terminal.id, title: terminal.title, inBackground: job.inBackground };
+    this.#open.set(terminal.id, { cwd, terminal, tab });
     // What a command printed last is worth reading, so its tab stays.
     if (!job.command) terminal.exited.on(() => this.close(terminal.id));
     this.#changed.emit(cwd);
-    return { id: terminal.id, title: terminal.title };
+    return tab;
   }
 }

@@ -54,7 +54,7 @@ export async function findServer(endpoint: Endpoint, installation: Installation)
     if (!isTooOld(version)) return { ...common, state: 'ready', version };
     const problem =
       `Ollama ${version} cuts long conversations without saying so. ` +
-      `Update it to ${OLDEST_VERSION} or later.`;
+      `Update it to ${OLDEST_VERSION} or later, and restart it.`;
     return { ...common, state: 'too_old', version, problem, command: install };
   } catch (error) {
     const isDown = isLocal && error instanceof NetworkError && error.kind === 'down';

@@ -56,7 +56,14 @@
   {:else if isReady && wizard.survey}
     <Computer survey={wizard.survey} />
   {/if}
-  {#if terminal && (ranIn || !isReady)}<SetupTerminal {terminal} />{/if}
+  {#if terminal && !isReady}
+    <SetupTerminal {terminal} />
+  {:else if terminal?.isRunning && terminal.isServer}
+    <p class="dim">{t.wizard.terminal.serves}</p>
+  {:else if terminal?.isRunning}
+    <!-- An installer goes on to the drivers after it has started the server. -->
+    <SetupTerminal {terminal} />
+  {/if}
   {#if server}
     <details open={server.state === 'unreachable'}>
       <summary class="dim">{words.elsewhere}</summary>

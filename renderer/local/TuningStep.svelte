@@ -57,7 +57,9 @@
   {:else if tuning}
     <button class="more dim" onclick={() => (asked = true)}>{words.anyway}</button>
   {/if}
-  {#if hasRun && terminal?.action === 'tune'}<SetupTerminal {terminal} />{/if}
+  {#if hasRun && situation !== 'tuned' && terminal?.action === 'tune'}<SetupTerminal
+      {terminal}
+    />{/if}
 
   {#snippet actions()}
     {const isNeeded = $derived(situation === 'tight' && !hasRun)}
@@ -109,6 +111,9 @@
   .unset,
   .ignored {
     color: var(--needs-you);
+  }
+  .primary {
+    order: 1;
   }
   .more {
     width: fit-content;

@@ -25,7 +25,8 @@
   const { backend, toasts } = useServices();
   let tabs = $state.raw<TerminalTab[]>();
   let problem = $state('');
-  const shownId = $derived((tabs?.find(({ id }) => id === chosen.get(cwd)) ?? tabs?.at(-1))?.id);
+  const latest = $derived(tabs?.findLast(({ inBackground }) => !inBackground) ?? tabs?.at(-1));
+  const shownId = $derived((tabs?.find(({ id }) => id === chosen.get(cwd)) ?? latest)?.id);
 
   function choose(id: string) {
     chosen.set(cwd, id);
@@ -47,7 +48,7 @@
       else {
         // A tab that someone else opened, such as the dev server's, is what the user wants to see.
         const added = event.tabs.find(({ id }) => !first && !tabs?.some((tab) => tab.id === id));
-        if (added) chosen.set(cwd, added.id);
+        if (added && !added.inBackground) chosen.set(cwd, added.id);
         tabs = event.tabs;
       }
       first = false;

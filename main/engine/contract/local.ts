@@ -12,13 +12,20 @@ export type { LocalModel } from '../../local/recommendations';
 export type { Tuning } from '../../local/tuning';
 export type { Finding, Proof, Pull, Server as LocalServer, Survey as LocalSurvey };
 
+export interface LocalJob {
+  action: LocalAction;
+  command: string;
+  /** The command is the server itself, and what it prints is its log. */
+  isServer: boolean;
+}
+
 /** What the wizard has under way. It outlasts the dialog. */
 export interface LocalActivity {
   type: 'snapshot';
   pull: Pull | null;
   proof: Proof | null;
   /** Where the latest command was run. */
-  terminal: { id: string; action: LocalAction; isRunning: boolean } | null;
+  terminal: (LocalJob & { id: string; isRunning: boolean }) | null;
 }
 
 const ACTIONS = ['mend', 'tune'] as const;

@@ -4,6 +4,8 @@ import { define, id } from './define';
 export interface TerminalTab {
   id: string;
   title: string;
+  /** It is shown elsewhere, so the pane does not turn to it unasked. */
+  inBackground?: boolean;
 }
 
 export type TerminalEvent =

@@ -76,7 +76,13 @@ export const localHandlers: CommandHandlers<typeof localCommands> = {
     const disk = checksDisk
       ? await modelsDisk(machine, installation, await site.readLog())
       : undefined;
-    Activity.of(request).startPull(first, (signal) => pullModel(endpoint, first, disk, signal));
+    Activity.of(request).startPull(first, async function* (signal) {
+      for await (const pull of pullModel(endpoint, first, disk, signal)) {
+        // Settings that cannot be read are reported by whatever needs them next.
+        if (pull.state === 'done') await refreshModelLists(request).catch(() => undefined);
+        yield pull;
+      }
+    });
   },
 
   'local/cancelPull': (_params, request) => Activity.of(request).cancelPull(),

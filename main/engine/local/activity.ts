@@ -5,15 +5,8 @@ import { CoppiceError } from '../../core/errors';
 import { Coalescer } from '../../core/timing';
 import type { Proof } from '../../local/proof';
 import type { Pull } from '../../local/pull';
-import type { LocalAction, LocalActivity } from '../contract/local';
+import type { LocalActivity, LocalJob } from '../contract/local';
 import type { Terminals } from '../terminals';
-
-interface Job {
-  action: LocalAction;
-  command: string;
-  /** The command is the server itself, and what it prints is its log. */
-  isServer: boolean;
-}
 
 interface Running<Result> {
   stopper: AbortController;
@@ -97,7 +90,7 @@ export class Activity {
     await this.#proof?.finished.catch(() => undefined);
   }
 
-  async run(place: { cwd: string; environment: Environment }, job: Job): Promise<void> {
+  async run(place: { cwd: string; environment: Environment }, job: LocalJob): Promise<void> {
     const { terminals } = this;
     const [before, server] = [this.#state.terminal, this.#server];
     if (before && !before.isRunning) terminals.close(before.id);
@@ -105,15 +98,15 @@ export class Activity {
       terminals.close(server.terminalId);
       await server.exited;
     }
-    const { command, action } = job;
-    const { id } = await terminals.open(place, TERMINAL_SIZE, { command, title: 'Ollama' });
+    const options = { command: job.command, title: 'Ollama', inBackground: true };
+    const { id } = await terminals.open(place, TERMINAL_SIZE, options);
     const terminal = terminals.get(id);
     const exited = new Promise<void>((resolve) => terminal.exited.on(resolve));
-    this.#update({ terminal: { id, action, isRunning: true } });
+    this.#update({ terminal: { ...job, id, isRunning: true } });
     terminal.exited.on(() => {
       if (this.#server?.terminalId === id) this.#server = undefined;
       if (this.#state.terminal?.id !== id) return;
-      this.#update({ terminal: terminals.has(id) ? { id, action, isRunning: false } : null });
+      this.#update({ terminal: terminals.has(id) ? { ...job, id, isRunning: false } : null });
     });
     if (!job.isServer) return;
     const kept = (this.#server = { terminalId: id, start: '', end: '', exited });

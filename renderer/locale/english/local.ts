@@ -43,6 +43,7 @@ export const local = {
       label: 'Terminal of the set-up',
       asks: 'It runs in a terminal here, once you click. If it needs your password, it asks there.',
       ended: 'The command has ended.',
+      serves: 'It runs in the terminal tab "Ollama", and stops when Coppice does.',
     },
     server: {
       looking: 'Looking for Ollama…',
@@ -114,7 +115,7 @@ export const local = {
       budget: 'Usable',
       memory: 'Estimated memory',
       limit: (size: string, isGpu: boolean) =>
-        `The mark is what ${isGpu ? 'the GPU' : 'this computer'} has free for a model: about ${size}.`,
+        `The mark is what ${isGpu ? 'the GPU' : 'this computer'} can give a model: about ${size}.`,
       longest: (amount: string) => `This model takes at most ${amount} tokens.`,
       small: 'Below 8,192 tokens, reading one file can fill the window.',
       split: 'Part of the model will run on the processor, which is slower.',
