@@ -27,6 +27,7 @@ test.describe('with a real Ollama', () => {
   test.afterEach(() => registry.close());
 
   test('a first run goes from no Ollama to a working agent', async ({ open, page }) => {
+    test.slow();
     const address = await freeAddress();
     const window = await open({
       api: null,

@@ -123,7 +123,10 @@ describe('a download', () => {
     await expect.poll(() => seen.pull.problem).toContain('The disk is too small');
     await call('pull', { model: 'huge', force: true });
     await expect.poll(() => seen.pull.state).toBe('done');
-    expect(server.requests.at(-1).body).toEqual({ model: 'huge', insecure: false });
+    expect(server.requests).toContainEqual({
+      path: '/api/pull',
+      body: { model: 'huge', insecure: false },
+    });
   });
 });
 

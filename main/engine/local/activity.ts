@@ -48,6 +48,9 @@ export class Activity {
   }
 
   watch(listener: (activity: LocalActivity) => void): Dispose {
+    // Its tab may have been closed in the terminal pane.
+    const { terminal } = this.#state;
+    if (terminal && !this.terminals.has(terminal.id)) this.#update({ terminal: null });
     listener(this.#state);
     return this.#changed.on(listener);
   }
