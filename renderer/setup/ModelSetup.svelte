@@ -1,6 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import type { ProviderStatus, SessionState } from '../backend/contract';
+  import AddEndpoint from '../endpoints/AddEndpoint.svelte';
   import { t } from '../locale';
   import { messageOf } from '../ui/format';
   import { useServices } from '../ui/services';
@@ -71,6 +72,7 @@
       onsaved={() => check(false)}
     />
   {/each}
+  {#if providers}<AddEndpoint {session} onadded={() => check(false)} />{/if}
   <footer class="row">
     <p class="dim grow">{providers ? t.setup.keysAreKept : t.common.loading}</p>
     <button class="button" disabled={checking} onclick={() => check(true)}>

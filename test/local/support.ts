@@ -36,7 +36,8 @@ export async function serveOllama(routes = {}) {
   const server = createServer(async (request, response) => {
     const body = JSON.parse((await text(request)) || '{}');
     requests.push({ path: request.url, body });
-    const lines = await { ...usual, ...routes }[request.url](body);
+    const lines = await { ...usual, ...routes }[request.url]?.(body);
+    if (!lines) return void response.writeHead(404).end();
     response.end(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

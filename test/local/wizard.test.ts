@@ -69,6 +69,15 @@ describe('the server', () => {
     },
   );
 
+  test('a provider that is given only its address is recognised', async () => {
+    const { url } = await serveOllama();
+    const settings = { model: 'box/coder', providers: { box: { baseUrl: `${url}/v1` } } };
+    expect(await (await wizardOn({ settings })).call('survey')).toMatchObject({
+      provider: 'box',
+      server: { address: url, state: 'ready' },
+    });
+  });
+
   test('one that was started by hand is not restarted', async () => {
     const { call } = await wizardOn(await serveOllama(), { ollama: 'exit 1' });
     await expect(call('run', { action: 'tune' })).rejects.toThrow('started outside Coppice');

@@ -1,4 +1,3 @@
-import { loadConfiguration } from '../../config/configuration';
 import { saveSetting } from '../../config/settings-file';
 import { CoppiceError } from '../../core/errors';
 import { modelsDisk } from '../../local/disk';
@@ -13,7 +12,7 @@ import { Activity } from '../local/activity';
 import { prove } from '../local/prove';
 import { siteOf } from '../local/site';
 import { refreshWatchedSessions } from './providers';
-import type { CommandHandlers, Request, TopicHandlers } from './types';
+import type { CommandHandlers, TopicHandlers } from './types';
 
 export const localHandlers: CommandHandlers<typeof localCommands> = {
   async 'local/find'({ sessionId }, request) {
@@ -78,8 +77,8 @@ export const localHandlers: CommandHandlers<typeof localCommands> = {
       : undefined;
     Activity.of(request).startPull(first, async function* (signal) {
       for await (const pull of pullModel(endpoint, first, disk, signal)) {
-        // Settings that cannot be read are reported by whatever needs them next.
-        if (pull.state === 'done') await refreshModelLists(request).catch(() => undefined);
+        // The list of models that was fetched before lacks this one.
+        if (pull.state === 'done') await request.models.status(endpoint);
         yield pull;
       }
     });
@@ -106,7 +105,6 @@ export const localHandlers: CommandHandlers<typeof localCommands> = {
     const allowed = Math.min(window, installed.longestWindow ?? Infinity);
     await saveSetting(settingsFile, ['modelOverrides', name, 'contextWindow'], allowed);
     await saveSetting(settingsFile, ['model'], name);
-    await refreshModelLists(request);
     if (sessionId) await (await request.sessions.get(sessionId)).choose({ model: name });
     refreshWatchedSessions(request);
   },
@@ -121,8 +119,3 @@ export const localHandlers: CommandHandlers<typeof localCommands> = {
 export const localFeeds: TopicHandlers<typeof localTopics> = {
   'local/activity': (_params, emit, request) => Activity.of(request).watch(emit),
 };
-
-/** A list that was fetched before the download lacks the model. */
-async function refreshModelLists({ home, environment, models }: Request): Promise<void> {
-  await models.statuses(await loadConfiguration(home, environment), { refresh: true });
-}

@@ -1,9 +1,11 @@
-import { loadConfiguration } from '../../config/configuration';
+import { loadConfiguration, type Configuration } from '../../config/configuration';
 import { CoppiceError } from '../../core/errors';
 import { findInstallation } from '../../local/installation';
 import { thisMachine } from '../../local/machine';
 import { parseServerLog, readServerLog } from '../../local/server-log';
 import type { Site } from '../../local/survey';
+import { dialectAt } from '../../providers/detection';
+import type { Models } from '../../providers/models';
 import type { Services } from '../handlers/types';
 import { Activity } from './activity';
 
@@ -17,9 +19,8 @@ export async function siteOf(services: Services, sessionId: string | undefined):
     loadConfiguration(home, environment));
   const { settings } = configuration;
   const named = session?.journal.reading.choices.model ?? settings.model ?? '';
-  const [provider = '', ...rest] = named.split('/');
-  const isOllama = provider === BUILT_IN || settings.providers?.[provider]?.api === 'ollama';
-  const endpoint = models.endpoint(isOllama ? provider : BUILT_IN, configuration);
+  const inUse = await ollamaBehind(named, configuration, models);
+  const endpoint = inUse ?? models.endpoint(BUILT_IN, configuration);
   if (endpoint.api !== 'ollama') {
     throw new CoppiceError('settings', `Set "providers.${endpoint.name}.api" to "ollama" first.`);
   }
@@ -29,11 +30,20 @@ export async function siteOf(services: Services, sessionId: string | undefined):
   return {
     endpoint,
     settings,
-    model: (isOllama && rest.join('/')) || undefined,
+    model: inUse && named.slice(inUse.name.length + 1),
     machine,
     installation,
     readLog: async () =>
       parseServerLog(Activity.of(services).serverOutput, 'its terminal', address) ??
       readServerLog(machine, installation, address),
   };
+}
+
+async function ollamaBehind(model: string, configuration: Configuration, models: Models) {
+  const endpoint = models.endpoints(configuration).find(({ name }) => model.startsWith(`${name}/`));
+  if (endpoint?.api === 'ollama') return endpoint;
+  if (!endpoint?.needsDetection || !endpoint.baseUrl) return undefined;
+  const resolved = await models.resolve(model, configuration).catch(() => undefined);
+  if (resolved?.api !== 'ollama') return undefined;
+  return endpoint.speaking(dialectAt('ollama', endpoint.baseUrl));
 }
