@@ -71,7 +71,7 @@ describe('the server', () => {
 
   test('a provider that is given only its address is recognised', async () => {
     const { url } = await serveOllama();
-    const settings = { model: 'box/coder', providers: { box: { baseUrl: `${url}/v1` } } };
+    const settings = { model: 'box/coder', providers: { box: { baseUrl: url } } };
     expect(await (await wizardOn({ settings })).call('survey')).toMatchObject({
       provider: 'box',
       server: { address: url, state: 'ready' },

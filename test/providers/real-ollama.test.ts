@@ -55,10 +55,11 @@ describe.skipIf(!OLLAMA)('a real Ollama server (set COPPICE_TEST_OLLAMA to its p
     expect((await agent.run('word '.repeat(5000))).cause).toBe('context_limit');
   });
 
-  test.each([
-    ['tiny-plain', 'cannot call tools'],
-    ['absent', 'ollama pull absent'],
-  ])('%s is explained', async (model, remedy) => {
-    expect((await (await agentOn(model)).run('Hi')).error).toContain(remedy);
+  test('a model without tools is explained', async () => {
+    expect((await (await agentOn('tiny-plain')).run('Hi')).error).toContain('cannot call tools');
+  });
+
+  test('a model that is not there is explained', async () => {
+    await expect((await agentOn('absent')).run('Hi')).rejects.toThrow('ollama pull absent');
   });
 });

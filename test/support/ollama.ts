@@ -75,6 +75,7 @@ export async function startRegistry() {
     layers: [
       layer('application/vnd.ollama.image.model', weights),
       layer('application/vnd.ollama.image.template', template),
+      layer('application/vnd.ollama.image.params', '{"num_thread":1}'),
     ],
   });
   const editing = [...READ, '--then-tool', 'edit', '--then-args', JSON.stringify(EDIT)];
