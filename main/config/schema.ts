@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { THINKING_LEVELS } from '../core/models';
 import { memorySettings } from '../memory/settings';
+import { historySettings } from '../history/settings';
 import { permissionSettings } from '../permissions/settings';
 import { worktreeSettings } from '../worktrees/settings';
 
@@ -65,6 +66,7 @@ export const settingsSchema = section({
       .regex(/^(~$|~?[\\/]|[a-z]:[\\/])/i, 'expected a full path, or one that starts with ~'),
   ),
   worktree: worktreeSettings,
+  ...historySettings,
   network: section({ caFile: z.string() }),
   plugins: section({
     disabled: names,

@@ -1,16 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { watch, type FSWatcher } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { mkdir, stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Home } from '../config/home';
 import { Emitter, type Dispose } from '../core/emitter';
+import { ignoreMissing } from '../core/errors';
 import { Coalescer } from '../core/timing';
 import { isLocked } from '../files/lock';
+import { labelledIdOf } from '../history/labels';
 import { describeSession, listSessions, logPath, sessionIdOf } from '../sessions/listing';
 import type { SavedSession } from '../sessions/listing';
 import { standingOf } from './board/standing';
 import type { Focus, OverviewEvent, Project, SessionSummary } from './contract/projects';
+import { rereadLabel } from './history/labels';
 import type { Projects } from './projects';
+import type { AgentSession } from './session/agent-session';
 import { statusAtRest } from './session/status';
 import type { Sessions } from './sessions';
 
@@ -24,7 +28,7 @@ export class Overview {
   readonly #events = new Emitter<OverviewEvent>();
   readonly #summaries = new Map<string, SessionSummary>();
   readonly #watchers = new Map<string, FSWatcher | undefined>();
-  /** Project ids by the id of a session whose log has been written to. */
+  /** Project ids by the id of a session whose log or label has been written to. */
   readonly #touched = new Map<string, string>();
   readonly #rereader = new Coalescer(SETTLE_MS, () => this.#rereadTouched());
   #listed: Project[] = [];
@@ -37,6 +41,7 @@ export class Overview {
     private readonly sessions: Sessions,
   ) {
     sessions.changed.on((session) => this.#update([session.summary]));
+    sessions.gone.on((id) => this.#drop(id));
   }
 
   async subscribe(listener: (event: OverviewEvent) => void): Promise<Dispose> {
@@ -72,7 +77,10 @@ export class Overview {
   async #follow(projectId: string): Promise<void> {
     const folder = this.home.sessionsFolder(projectId);
     this.#watchers.set(projectId, await this.#watch(folder, projectId).catch(() => undefined));
-    const saved = (await listSessions(folder)).slice(0, MOST_LISTED_PER_PROJECT);
+    const all = await listSessions(folder);
+    const saved = [false, true].flatMap((archived) =>
+      all.filter((each) => each.archived === archived).slice(0, MOST_LISTED_PER_PROJECT),
+    );
     const summaries = await Promise.all(saved.map((each) => summaryOf(each, projectId)));
     this.#update(summaries.filter(({ id }) => !this.sessions.loaded.has(id)));
   }
@@ -81,8 +89,9 @@ export class Overview {
   async #watch(folder: string, projectId: string): Promise<FSWatcher> {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     const watcher = watch(folder, (_event, name) => {
-      const id = name && sessionIdOf(name);
-      if (!id || this.sessions.loaded.get(id)?.isRunning) return;
+      const [logged, labelled] = [sessionIdOf(name ?? ''), labelledIdOf(name ?? '')];
+      const id = logged ?? labelled;
+      if (!id || (logged && this.sessions.loaded.get(id)?.isRunning)) return;
       this.#touched.set(id, projectId);
       this.#rereader.request();
     });
@@ -97,10 +106,24 @@ export class Overview {
 
   async #reread(id: string, projectId: string): Promise<void> {
     const loaded = this.sessions.loaded.get(id);
-    if (loaded) return loaded.catchUp();
-    const saved = await describeSession(logPath(this.home.sessionsFolder(projectId), id));
+    const path = logPath(this.home.sessionsFolder(projectId), id);
+    if (loaded) return this.#refresh(loaded, path);
+    const saved = await describeSession(path);
     if (saved) this.#update([await summaryOf(saved, projectId)]);
-    else if (this.#summaries.delete(id)) this.#events.emit({ type: 'session_gone', sessionId: id });
+    else this.#drop(id);
+  }
+
+  async #refresh(session: AgentSession, path: string): Promise<void> {
+    const { log } = session.journal;
+    const isGone = !(await stat(path).catch(ignoreMissing));
+    if (isGone && !session.isRunning && !log.isHeld) return this.sessions.forget(session.id);
+    await rereadLabel(log);
+    if (session.isRunning) session.publish();
+    else await session.catchUp();
+  }
+
+  #drop(sessionId: string): void {
+    if (this.#summaries.delete(sessionId)) this.#events.emit({ type: 'session_gone', sessionId });
   }
 
   #update(summaries: SessionSummary[]): void {
@@ -113,7 +136,7 @@ export class Overview {
 }
 
 async function summaryOf(saved: SavedSession, projectId: string): Promise<SessionSummary> {
-  const { id, cwd, title, createdAt, updatedAt, lastEnd, holdsRestore } = saved;
+  const { id, cwd, title, archived, createdAt, updatedAt, lastEnd, holdsRestore } = saved;
   const lockedByOther = title !== '' && lastEnd === undefined && (await isLocked(saved.path));
   const cause = saved.endedByClosing ? undefined : lastEnd;
   const status = title ? statusAtRest(cause, lockedByOther) : 'idle';
@@ -122,6 +145,7 @@ async function summaryOf(saved: SavedSession, projectId: string): Promise<Sessio
     projectId,
     cwd,
     title,
+    archived,
     hasStarted: title !== '',
     holdsRestore,
     status,

@@ -4,11 +4,13 @@ import { Checkpoints } from '../checkpoints/checkpoints';
 import { Emitter } from '../core/emitter';
 import { CoppiceError, ignoreMissing } from '../core/errors';
 import { isInside } from '../files/real-path';
+import { removeSession } from '../history/removal';
 import { LOG_VERSION, type Entry } from '../sessions/entries';
 import { logPath } from '../sessions/listing';
 import { SessionLog } from '../sessions/log';
 import { Reading } from '../sessions/reading';
 import type { Project } from './contract/projects';
+import { labelOf, rereadLabel } from './history/labels';
 import type { Projects } from './projects';
 import { AgentSession } from './session/agent-session';
 import { QUEUE_KEY } from './session/inbox';
@@ -20,6 +22,8 @@ const MOST_UNUSED_IN_MEMORY = 10;
 export class Sessions {
   /** A session's summary may have changed. */
   readonly changed = new Emitter<AgentSession>();
+  /** The id of a session that has been deleted. */
+  readonly gone = new Emitter<string>();
   /** May hold a run back, or refuse it. */
   beforeRun: (workspace: Workspace, signal: AbortSignal) => Promise<void> = () => Promise.resolve();
   /** Least recently used first. */
@@ -47,10 +51,7 @@ export class Sessions {
 
   /** A new session in the same workspace, which starts with these entries of another. */
   fork(source: AgentSession, entries: readonly Entry[]): Promise<AgentSession> {
-    const renamed = entries.map((entry) =>
-      entry.type === 'title' ? { ...entry, title: `Fork: ${entry.title}` } : entry,
-    );
-    return this.#copy(source, renamed, source.workspace);
+    return this.#copy(source, entries, source.workspace, 'Fork: ');
   }
 
   /** A new session in another workspace, which starts with the conversation of `source`. */
@@ -80,12 +81,19 @@ export class Sessions {
     }
   }
 
-  async #copy({ id, journal }: AgentSession, entries: readonly Entry[], workspace: Workspace) {
+  async #copy(
+    { id, journal }: AgentSession,
+    entries: readonly Entry[],
+    workspace: Workspace,
+    titlePrefix = '',
+  ) {
     const log = newLog(workspace, journal.log.path !== null, id);
     // The branches that a rewind speaks of, the queue and the running call stay behind.
     for (const entry of await journal.log.whole(entries)) {
       const isQueue = entry.type === 'state' && entry.key.startsWith(QUEUE_KEY);
-      if (!isQueue && !/^(rewind|checkpoint_start)$/.test(entry.type)) log.adopt(entry);
+      if (entry.type === 'title')
+        log.adopt({ ...entry, title: titlePrefix + (labelOf(journal.log).title ?? entry.title) });
+      else if (!isQueue && !/^(rewind|checkpoint_start)$/.test(entry.type)) log.adopt(entry);
     }
     const { messages, lastEnd } = new Reading(log.branch);
     if (messages.length > 0) {
@@ -111,6 +119,37 @@ export class Sessions {
     return loading;
   }
 
+  /** Where its log is, if it has one. */
+  async locate(id: string): Promise<{ projectId: string; path: string } | undefined> {
+    for (const projectId of await this.projects.ids()) {
+      const path = logPath(this.surroundings.home.sessionsFolder(projectId), id);
+      if (await stat(path).catch(ignoreMissing)) return { projectId, path };
+    }
+    return undefined;
+  }
+
+  /** With its saved output. Refuses one that is running, here or in another process. */
+  async delete(id: string): Promise<void> {
+    const refuseIfRunning = () => {
+      if (this.#loaded.get(id)?.isRunning)
+        throw new CoppiceError('failed', 'The agent is working. Stop it first.');
+    };
+    refuseIfRunning();
+    const place = await this.locate(id);
+    if (!place) throw noSession(id);
+    await removeSession(place.path, refuseIfRunning);
+    await this.forget(id);
+  }
+
+  /** For one whose log is gone. */
+  async forget(id: string): Promise<void> {
+    await this.#loading.get(id)?.catch(() => undefined);
+    const session = this.#loaded.get(id);
+    this.#loaded.delete(id);
+    this.gone.emit(id);
+    await session?.close();
+  }
+
   async close(): Promise<void> {
     await Promise.allSettled([...this.#loaded.values()].map((session) => session.close()));
     await Promise.allSettled([...this.#checkpoints.values()].map((each) => each.close()));
@@ -119,16 +158,13 @@ export class Sessions {
   }
 
   async #load(id: string): Promise<AgentSession> {
-    for (const projectId of await this.projects.ids()) {
-      const path = logPath(this.surroundings.home.sessionsFolder(projectId), id);
-      if (!(await stat(path).catch(ignoreMissing))) continue;
-      const log = await SessionLog.open(path);
-      const cwd = log.header.cwd || (await this.projects.folderOf(projectId));
-      const session = this.#sessionOn(log, await this.workspace(projectId, cwd), id);
-      await session.catchUp();
-      return this.#adopt(session);
-    }
-    throw new CoppiceError('not_found', `There is no session ${id}.`);
+    const place = await this.locate(id);
+    if (!place) throw noSession(id);
+    const log = await SessionLog.open(place.path);
+    const cwd = log.header.cwd || (await this.projects.folderOf(place.projectId));
+    const session = this.#sessionOn(log, await this.workspace(place.projectId, cwd), id);
+    await Promise.all([session.catchUp(), rereadLabel(log)]);
+    return this.#adopt(session);
   }
 
   #sessionOn(log: SessionLog, workspace: Workspace, id = log.header.id): AgentSession {
@@ -148,7 +184,10 @@ export class Sessions {
       void old.close();
     }
     this.#loaded.set(session.id, session);
-    session.changed.on(() => this.changed.emit(session));
+    // One that has been deleted must not come back to the list as it closes.
+    session.changed.on(() => {
+      if (this.#loaded.get(session.id) === session) this.changed.emit(session);
+    });
     this.changed.emit(session);
     return session;
   }
@@ -164,6 +203,10 @@ export class Sessions {
     }
     return workspace;
   }
+}
+
+function noSession(id: string): CoppiceError {
+  return new CoppiceError('not_found', `There is no session ${id}.`);
 }
 
 function newLog(

@@ -3,16 +3,19 @@ import { basename, join } from 'node:path';
 import { CoppiceError, ignoreMissing } from '../core/errors';
 import type { EndCause } from '../core/hooks';
 import type { RunEnd } from '../core/loop';
+import { readLabel } from '../history/labels';
 import { parseEntry, parseHeader, type Entry } from './entries';
+import { linesFrom } from './lines';
 import { readEdge } from './log';
 import { Reading } from './reading';
 
-/** What can be told about a session from the two ends of its log. */
+/** What can be told about a session from the two ends of its log, and from its label. */
 export interface SavedSession {
   id: string;
   path: string;
   cwd: string;
   title: string;
+  archived: boolean;
   createdAt: number;
   updatedAt: number;
   /** `undefined` if a run is going on, or was cut short. */
@@ -31,6 +34,7 @@ const PLAN_KEY = 'coppice.plan';
 
 const EXTENSION = '.jsonl';
 const EDGE_BYTES = 16_384;
+const TITLE_WITHIN_BYTES = 1 << 20;
 const FILES_AT_ONCE = 16;
 
 export function logPath(folder: string, id: string): string {
@@ -74,12 +78,18 @@ export async function describeSession(path: string): Promise<SavedSession | unde
   const entriesOf = (lines: string[]) => lines.flatMap((line) => parseEntry(line) ?? []);
   const lastEntries = entriesOf(end);
   const last = new Reading(lastEntries);
-  const title = last.title || new Reading(entriesOf(start)).title;
+  const label = await readLabel(path);
+  const title =
+    label.title ??
+    (last.title ||
+      new Reading(entriesOf(start)).title ||
+      (info.size > EDGE_BYTES ? await firstTitle(path).catch(() => '') : ''));
   return {
     id,
     path,
     cwd: header.cwd,
     title,
+    archived: label.archived ?? false,
     createdAt: header.createdAt || Math.floor(info.birthtimeMs),
     updatedAt: last.updatedAt || Math.floor(info.mtimeMs),
     lastEnd: last.lastEnd?.cause,
@@ -104,7 +114,19 @@ export function holdsRestore(entries: Iterable<Entry>): boolean {
   return [...entries].some(({ type }) => type === 'restore' || type === 'rewind');
 }
 
-async function sessionIds(folder: string): Promise<string[]> {
+/** What plugins log before the first message may fill the whole edge. */
+async function firstTitle(path: string): Promise<string> {
+  for await (const lines of linesFrom(path, 0)) {
+    for (const { text, start } of lines) {
+      if (start > TITLE_WITHIN_BYTES) return '';
+      const entry = parseEntry(text);
+      if (entry?.type === 'title') return entry.title;
+    }
+  }
+  return '';
+}
+
+export async function sessionIds(folder: string): Promise<string[]> {
   const names = (await readdir(folder).catch(ignoreMissing)) ?? [];
   return names.flatMap((name) => sessionIdOf(name) ?? []);
 }

@@ -17,6 +17,7 @@ export interface SessionSummary {
   cwd: string;
   /** Empty until the first message. */
   title: string;
+  archived: boolean;
   /** False until a message is in its log, also while the first waits for a worktree's set-up. */
   hasStarted: boolean;
   /** It has no message, but something was taken back in it that a redo can bring back. */

@@ -34,12 +34,13 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
 
   async 'session/list'({ folder }, { projects, home }) {
     const saved = await listSessions(home.sessionsFolder((await projects.identify(folder)).id));
-    return saved.map(({ id, title, cwd, path, updatedAt }) => ({
+    return saved.map(({ id, title, cwd, path, updatedAt, archived }) => ({
       id,
       title,
       cwd,
       path,
       updatedAt,
+      archived,
     }));
   },
 

@@ -2,6 +2,7 @@ import { holdsRestore, isPlanning } from '../../sessions/listing';
 import { standingOf } from '../board/standing';
 import type { SessionSummary } from '../contract/projects';
 import type { SessionStatus } from '../contract/sessions';
+import { labelOf } from '../history/labels';
 import { progressIn } from './tasks';
 import type { TurnHost } from './turn';
 
@@ -13,13 +14,15 @@ export function summaryOf(
 ): SessionSummary {
   const { reading, log } = journal;
   const call = feed.runningCall;
+  const { title = reading.title, archived = false } = labelOf(log);
   const hasStarted = reading.title !== '';
   return {
     id,
     projectId: workspace.projectId,
     cwd: workspace.cwd,
     // The first message may wait for minutes while its worktree is set up.
-    title: reading.title || (/\S.{0,79}/u.exec(inbox.first?.text ?? '')?.[0].trim() ?? ''),
+    title: title || (/\S.{0,79}/u.exec(inbox.first?.text ?? '')?.[0].trim() ?? ''),
+    archived,
     hasStarted,
     holdsRestore: !hasStarted && holdsRestore(log.tree.all),
     status,

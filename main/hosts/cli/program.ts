@@ -15,6 +15,7 @@ import { addModelCommands } from './models-program';
 import { addOllamaCommands } from './ollama-program';
 import type { RaceFlags } from './race';
 import type { ServeFlags } from './serve';
+import { addSessionCommands } from './sessions-program';
 import type { UndoFlags } from './undo';
 import { addWorktreeCommands } from './worktree-program';
 
@@ -60,13 +61,7 @@ export async function runProgram(args: string[]): Promise<number> {
       status = await serve(await windowLaunch(folder, flags), flags);
     });
 
-  program
-    .command('sessions')
-    .description("this project's sessions")
-    .command('list')
-    .description('list them, newest first')
-    .option('--json', 'print JSON')
-    .action(async (flags: { json?: boolean }) => (await import('./sessions')).listSessions(flags));
+  addSessionCommands(program);
 
   const restoring = (name: string, description: string) =>
     program

@@ -1,13 +1,111 @@
 import { resolve } from 'node:path';
-import { printAnswer, printProgress } from './terminal-output';
+import { createInterface } from 'node:readline';
+import { CoppiceError, codeOf, messageOf } from '../../core/errors';
+import type { Client } from '../../engine/client';
+import type { Deletion } from '../../engine/contract';
+import { printable, printAnswer, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
 
-export async function listSessions({ json }: { json?: boolean }): Promise<void> {
+export async function list(flags: { json?: boolean; archived?: boolean }): Promise<void> {
   const folder = resolve('.');
-  const sessions = await withEngine((engine) => engine.connect().call('session/list', { folder }));
-  if (json) return printAnswer(JSON.stringify(sessions));
-  if (sessions.length === 0) return printProgress('This project has no sessions yet.');
+  const all = await withEngine((engine) => engine.connect().call('session/list', { folder }));
+  const sessions = all.filter(
+    ({ archived }: { id: string; archived?: boolean }) => archived === (flags.archived ?? false),
+  );
+  if (flags.json) return printAnswer(JSON.stringify(sessions));
   for (const { id, updatedAt, title } of sessions) {
     printAnswer(`${id.slice(0, 8)}  ${new Date(updatedAt).toLocaleString()}  ${title}`);
   }
+  const others = all.length - sessions.length;
+  if (all.length === 0) printProgress('This project has no sessions yet.');
+  else if (flags.archived && sessions.length === 0) printProgress('No session is archived.');
+  else if (!flags.archived && others > 0) printProgress(`--archived lists ${others} more.`);
+}
+
+export function printMarkdown(prefix: string): Promise<void> {
+  return withSession(prefix, async (client, sessionId) => {
+    const { head, parts } = await client.call('history/export', { sessionId });
+    if (!(await write(head))) return;
+    for (const part of parts)
+      if (!(await write(await client.call('history/exportPart', { sessionId, ...part })))) return;
+  });
+}
+
+export function rename(prefix: string, words: string[], { byModel = false }): Promise<void> {
+  if (byModel === words.length > 0)
+    throw new CoppiceError('usage', 'Give either a title or --by-model.');
+  return withSession(prefix, async (client, sessionId) => {
+    const title = byModel
+      ? await client.call('history/suggestTitle', { sessionId })
+      : words.join(' ');
+    printAnswer(await client.call('history/rename', { sessionId, title }));
+  });
+}
+
+export function archive(prefix: string, archived: boolean): Promise<void> {
+  return withSession(prefix, async (client, sessionId) => {
+    await client.call('history/archive', { sessionId, archived });
+    printProgress(`${sessionId.slice(0, 8)} is ${archived ? '' : 'no longer '}archived.`);
+  });
+}
+
+export function remove(prefix: string, { yes = false }): Promise<void> {
+  return withSession(prefix, async (client, sessionId) => {
+    const { title, obstacle, worktree } = await client.call('history/deletion', { sessionId });
+    const name = `${sessionId.slice(0, 8)} "${title}"`;
+    if (obstacle) throw new CoppiceError('failed', `${name} cannot be deleted. ${obstacle}`);
+    if (worktree) printProgress(fateOf(worktree));
+    if (!yes) await confirm(`Delete ${name} and its saved output for good?`);
+    await client.call('history/delete', { sessionId });
+    printProgress(`Deleted ${name}.`);
+  });
+}
+
+export async function prune({ dryRun = false, json = false }): Promise<void> {
+  const params = { folder: resolve('.'), dryRun };
+  const { hasLimit, deleted, kept } = await withEngine((engine) =>
+    engine.connect().call('history/prune', params),
+  );
+  if (!hasLimit) printProgress('Neither history.keepDays nor history.keepSessions is set.');
+  if (json) return printAnswer(JSON.stringify({ deleted, kept }));
+  for (const { id, title } of deleted)
+    printAnswer(`${dryRun ? 'Would delete' : 'Deleted'} ${id.slice(0, 8)}  ${title}`);
+  for (const { id, title, reason } of kept)
+    printAnswer(`Kept ${id.slice(0, 8)}  ${title}  (${reason})`);
+  if (deleted.length === 0) printProgress('There is nothing to delete.');
+}
+
+function withSession(prefix: string, work: (client: Client, sessionId: string) => Promise<void>) {
+  return withEngine(async (engine) => {
+    const client = engine.connect();
+    const { sessionId } = await client.call('history/identify', { folder: resolve('.'), prefix });
+    await work(client, sessionId);
+  });
+}
+
+function fateOf({ name, holdsWork }: NonNullable<Deletion['worktree']>): string {
+  return holdsWork
+    ? `Its worktree ${name} stays, with work that has not landed.`
+    : `Its worktree ${name} stays. "coppice worktree remove ${name}" removes it.`;
+}
+
+async function confirm(question: string): Promise<void> {
+  if (!process.stdin.isTTY)
+    throw new CoppiceError('usage', `${question} There is no terminal to ask in, so pass --yes.`);
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await new Promise<string>((answered) => {
+    terminal.once('close', () => answered('')).question(`${printable(question)} [y/N] `, answered);
+  });
+  terminal.close();
+  if (!/^y(es)?$/i.test(answer.trim())) throw new CoppiceError('failed', 'Nothing was deleted.');
+}
+
+/** Waits for a slow reader. Returns whether there still is one. */
+async function write(text: string): Promise<boolean> {
+  const { stdout } = process;
+  const error = await new Promise((written) =>
+    stdout.write(stdout.isTTY ? printable(text) : text, written),
+  );
+  if (!error || codeOf(error) === 'EPIPE') return !error;
+  throw new CoppiceError('failed', `The export is incomplete (${messageOf(error)}).`);
 }
