@@ -5,8 +5,9 @@
   import { SHORTCUTS, spelling } from './shortcuts';
 
   const { onclose }: { onclose: () => void } = $props();
+  const names = { ...t.keys, ...t.history.keys };
   const rows = [
-    ...SHORTCUTS.map((shortcut) => [t.keys[shortcut.action], spelling(shortcut)]),
+    ...SHORTCUTS.map((shortcut) => [names[shortcut.action], spelling(shortcut)]),
     [t.keys.switch_agent, `${COMMAND_KEY} 1…9`],
     [t.keys.stop, 'Esc'],
     [t.keys.mode, 'Shift Tab'],

@@ -4,6 +4,8 @@
   import PanelLeft from '@lucide/svelte/icons/panel-left';
   import SquareTerminal from '@lucide/svelte/icons/square-terminal';
   import type { Snippet } from 'svelte';
+  import { useHistory } from '../history/history.svelte';
+  import MenuButton from '../history/MenuButton.svelte';
   import { t } from '../locale';
   import type { Layout, Pane } from './layout.svelte';
 
@@ -16,6 +18,7 @@
   }
 
   const { layout, title, branch, children }: Props = $props();
+  const history = useHistory();
   const PANES: Pane[] = ['conversation', 'changes', 'terminal'];
   const TOGGLES = [
     { pane: 'changes', Icon: FileDiff },
@@ -33,6 +36,8 @@
     <PanelLeft size={15} />
   </button>
   {#if title}<h2 class="clip">{title}</h2>{/if}
+  {#if history.shown?.archived}<span class="pill">{t.history.archived}</span>{/if}
+  {#if history.shown?.hasStarted}<MenuButton sessionId={history.shown.id} />{/if}
   {#if branch}<span class="pill">
       <GitBranch size={12} /><span class="mono clip">{branch}</span>
     </span>{/if}
@@ -73,6 +78,14 @@
   .pill {
     flex: none;
     max-width: 35%;
+  }
+  @media (width < 640px) {
+    header {
+      gap: 4px;
+    }
+    .pill {
+      display: none;
+    }
   }
   [role='tablist'] {
     display: flex;

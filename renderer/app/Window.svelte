@@ -2,6 +2,8 @@
   import { untrack } from 'svelte';
   import BoardView from '../board/BoardView.svelte';
   import { provideAgents } from '../board/context';
+  import { provideHistory } from '../history/history.svelte';
+  import HistoryDialogs from '../history/HistoryDialogs.svelte';
   import { t } from '../locale';
   import FolderPicker from '../projects/FolderPicker.svelte';
   import NewAgentDialog from '../projects/NewAgentDialog.svelte';
@@ -27,6 +29,7 @@
   const props: { app: App } = $props();
   const app = provideServices(untrack(() => props.app)) as App;
   provideAgents(app);
+  provideHistory(app.history);
   const { attention, backend, board, layout, navigator } = app;
   const { overview } = navigator;
   const waiting = $derived(board.waiting.length);
@@ -147,6 +150,7 @@
 {:else if !app.dialog}
   <ProtectionDialogs {protection} project={navigator.project?.name ?? ''} />
 {/if}
+<HistoryDialogs />
 <DropZone {app} />
 <ToastList />
 

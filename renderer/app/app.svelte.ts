@@ -7,7 +7,8 @@ import { Board } from '../board/board.svelte';
 import type { Agents } from '../board/context';
 import { FigureBook } from '../board/figures.svelte';
 import { Draft } from '../composer/draft.svelte';
-import { Session } from '../conversation/session.svelte';
+import { Session, type Finding } from '../conversation/session.svelte';
+import { History, type Task } from '../history/history.svelte';
 import { t } from '../locale';
 import { Navigator } from '../projects/navigator.svelte';
 import type { Services } from '../ui/services';
@@ -35,6 +36,7 @@ export class App implements Services, Agents {
   readonly board: Board;
   readonly figures: FigureBook;
   readonly attention: Attention;
+  readonly history: History;
   readonly session: Session | undefined;
   dialog = $state.raw<OpenDialog>();
   hasFocus = $state(document.hasFocus());
@@ -59,6 +61,14 @@ export class App implements Services, Agents {
     this.attention = new Attention(shell, () => this.inView);
     this.#sessionId = $derived(this.navigator.shown?.id);
     this.session = $derived(this.#sessionId ? new Session(backend, this.#sessionId) : undefined);
+    this.history = new History(this, {
+      overview: this.navigator.overview,
+      shownId: () => this.#sessionId,
+      open: (sessionId, finding) => {
+        this.open(sessionId);
+        if (finding) this.#find(finding);
+      },
+    });
     shell.onMenu?.((action) => this.act(action));
     shell.onOpen((sessionId) => this.open(sessionId));
   }
@@ -128,6 +138,8 @@ export class App implements Services, Agents {
       toggle_changes: () => this.layout.toggle('changes'),
       toggle_terminal: () => this.#toggleTerminal(),
       toggle_folds: () => this.conversation?.toggleFolds(),
+      find: () => this.#find({}),
+      search: () => this.history.search(),
       previous_message: () => this.conversation?.toOwnMessage(-1),
       next_message: () => this.conversation?.toOwnMessage(1),
       stop: () => this.#stop().catch(this.toasts.report),
@@ -141,6 +153,7 @@ export class App implements Services, Agents {
     else if (action?.type === 'open_session') await this.navigator.resume(action.sessionId);
     else if (action?.type === 'undo' || action?.type === 'redo') this.restoring = action;
     else if (action?.type === 'open') this.openScreen(action.screen);
+    else if (action?.type === 'history') await this.#performInHistory(action.task, action.text);
     else if (action?.type === 'fork') await this.fork();
     else if (action?.type === 'copy') {
       await this.shell.copy(action.text);
@@ -159,6 +172,19 @@ export class App implements Services, Agents {
     });
     if (draft) this.draftOf(sessionId).restore([draft]);
     this.open(sessionId);
+  }
+
+  async #performInHistory(task: Task | 'search' | 'find', text?: string): Promise<void> {
+    if (task === 'search') this.history.search(text);
+    else if (task === 'find') this.#find({ text: text || undefined });
+    else if (this.#sessionId) await this.history.perform(task, this.#sessionId);
+  }
+
+  /** Where there is no conversation to look in, all of them are searched. */
+  #find(finding: Finding): void {
+    if (!this.session || !this.navigator.shown?.title) return this.history.search(finding.text);
+    this.layout.show('conversation');
+    this.session.finding = finding;
   }
 
   async #startAfresh(): Promise<void> {

@@ -1,7 +1,8 @@
 import type { MenuAction } from '../backend/contract';
 import { COMMAND_KEY, onMac } from '../ui/keyboard';
 
-export type Action = MenuAction | 'toggle_folds' | 'previous_message' | 'next_message' | 'stop';
+export type Action =
+  MenuAction | 'find' | 'search' | 'toggle_folds' | 'previous_message' | 'next_message' | 'stop';
 
 interface Shortcut {
   action: Exclude<Action, 'add_project' | 'stop'>;
@@ -20,6 +21,8 @@ export const SHORTCUTS: Shortcut[] = [
   { action: 'toggle_changes', key: 'D', code: 'KeyD', shift: true },
   { action: 'toggle_terminal', key: '`', code: 'Backquote', control: true },
   { action: 'toggle_folds', key: 'O', code: 'KeyO' },
+  { action: 'find', key: 'F', code: 'KeyF' },
+  { action: 'search', key: 'F', code: 'KeyF', shift: true },
   { action: 'previous_message', key: '↑', code: 'ArrowUp' },
   { action: 'next_message', key: '↓', code: 'ArrowDown' },
   { action: 'settings', key: ',', code: 'Comma' },

@@ -9,6 +9,8 @@ declare global {
 /** What only a desktop can do. Where a part is missing, the page has a way of its own. */
 export interface Shell {
   copy(text: string): Promise<void>;
+  /** Hands the user a file. Electron asks where to put it. */
+  save(name: string, content: Blob): void;
   notify(notice: AgentNotice): void;
   /** A notification has been clicked. */
   onOpen(listener: (sessionId: string) => void): void;
@@ -21,9 +23,19 @@ export interface Shell {
   quit?: () => void;
 }
 
+/** Long enough for the download to have begun. */
+const DOWNLOAD_KEPT_MS = 60_000;
+
+function download(name: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MS);
+}
+
 export function desktopShell(bridge: DesktopBridge<File>): Shell {
   return {
     copy: (text) => bridge.copy(text),
+    save: download,
     notify: (notice) => bridge.notify(notice),
     onOpen: (listener) => bridge.onOpen(listener),
     setBadge: (count) => bridge.setBadge(count),
@@ -38,6 +50,7 @@ const permission = () => ('Notification' in window ? Notification.permission : '
 let openSession: ((sessionId: string) => void) | undefined;
 
 export const browserShell: Shell = {
+  save: download,
   notify({ sessionId, title, body }) {
     if (permission() !== 'granted') return;
     try {

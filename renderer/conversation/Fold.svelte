@@ -17,7 +17,7 @@
   const open = $derived(folds.isOpen(id, openByDefault));
 </script>
 
-<button class="row" aria-expanded={open} onclick={() => folds.set(id, !open)}>
+<button class="row" data-fold={id} aria-expanded={open} onclick={() => folds.set(id, !open)}>
   {#if typeof heading === 'string'}
     {const Chevron = $derived(open ? ChevronDown : ChevronRight)}
     <Chevron size={14} color="var(--dim)" /><span class="dim clip">{heading}</span>

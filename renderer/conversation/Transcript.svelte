@@ -1,13 +1,16 @@
 <script lang="ts">
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
-  import { tick } from 'svelte';
+  import { tick, untrack } from 'svelte';
   import { Virtualizer, type VirtualizerHandle } from 'virtua/svelte';
-  import type { SessionState } from '../backend/contract';
+  import type { Row, SessionState } from '../backend/contract';
+  import FindBar from '../history/FindBar.svelte';
+  import { Finder } from '../history/finder.svelte';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
   import Activity from './Activity.svelte';
   import { Folds } from './folds.svelte';
   import { Follower } from './follower.svelte';
+  import type { Item } from './items';
   import ItemView from './ItemView.svelte';
   import { itemsBesidePlan } from './plans.svelte';
   import type { Session } from './session.svelte';
@@ -19,21 +22,42 @@
   }
 
   const { session, current, onanswer }: Props = $props();
-  const { toasts } = useServices();
+  const { backend, toasts } = useServices();
   const LOAD_EARLIER_WITHIN = 600;
   const folds = new Folds();
   const follower = new Follower();
   let scroller = $state<HTMLElement>();
   let list = $state<VirtualizerHandle>();
   let prepending = $state(false);
-  let loading = false;
+  let loading: Promise<void> | undefined;
+  const finder = new Finder(
+    backend,
+    untrack(() => session),
+    {
+      folds,
+      follower,
+      scroller: () => scroller,
+      list: () => list,
+      async loadUntil(isEnough) {
+        while (loading) await loading;
+        await loadEarlier(isEnough);
+      },
+    },
+  );
 
-  async function loadEarlier() {
-    if (loading) return;
-    loading = true;
-    await session.loadEarlier(() => (prepending = true)).catch(toasts.report);
-    await tick();
-    prepending = loading = false;
+  function loadEarlier(isEnough?: (page: Row[]) => boolean): Promise<void> {
+    return (loading ??= session
+      .loadEarlier(() => (prepending = true), isEnough)
+      .catch(toasts.report)
+      .then(tick)
+      .then(() => {
+        [prepending, loading] = [false, undefined];
+      }));
+  }
+
+  function closeFind() {
+    session.finding = undefined;
+    onanswer();
   }
 
   function onscroll(offset: number) {
@@ -66,6 +90,7 @@
   }
 </script>
 
+{#if session.finding}<FindBar {finder} request={session.finding} onclose={closeFind} />{/if}
 <div class="transcript">
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a scroller must be reachable by keyboard) -->
   <div
@@ -88,7 +113,9 @@
         {onscroll}
         onresize={() => tick().then(() => follower.keepUp())}
       >
-        {#snippet children(item)}<ItemView {item} {session} {folds} />{/snippet}
+        {#snippet children(item: Item)}
+          <div data-item={item.id}><ItemView item={finder.drawable(item)} {session} {folds} /></div>
+        {/snippet}
       </Virtualizer>
       <Activity {session} {current} {onanswer} />
     </div>

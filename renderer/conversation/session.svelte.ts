@@ -6,6 +6,12 @@ import { itemsOf, liveItems } from './items';
 
 const LIVE_OUTPUT_CHARACTERS = 16_000;
 
+/** A request to show the find bar, with this text, at this row. */
+export interface Finding {
+  text?: string;
+  rowId?: string;
+}
+
 /** The session that the window shows. */
 export class Session {
   state = $state.raw<SessionState>();
@@ -14,6 +20,7 @@ export class Session {
   reply = $state.raw<LiveBlock[]>([]);
   /** Names the page before the rows, if there is one. */
   earlier = $state<string | null>(null);
+  finding = $state.raw<Finding>();
   /** The output of running calls, by the id of their row. */
   readonly outputs = new SvelteMap<string, string>();
   readonly busy = $derived(this.state !== undefined && isBusy(this.state));
@@ -35,15 +42,25 @@ export class Session {
     );
   }
 
-  /** `beforeAdding` is called just before the rows go in front. */
-  async loadEarlier(beforeAdding: () => void): Promise<void> {
-    const before = this.earlier;
-    if (before === null) return;
-    const page = await this.backend.call('session/page', { sessionId: this.id, before });
-    if (this.earlier !== before) return;
+  /**
+   * One page, and more until `isEnough` says so of the earliest. `beforeAdding` is called just
+   * before the rows go in front.
+   */
+  async loadEarlier(beforeAdding: () => void, isEnough = (_page: Row[]) => true): Promise<void> {
+    const start = this.earlier;
+    const pages: Row[][] = [];
+    let before = start;
+    while (before !== null) {
+      const page = await this.backend.call('session/page', { sessionId: this.id, before });
+      if (this.earlier !== start) return;
+      pages.unshift(page.rows);
+      before = page.earlier;
+      if (isEnough(page.rows)) break;
+    }
+    if (pages.length === 0) return;
     beforeAdding();
-    this.rows = page.rows.concat(this.rows);
-    this.earlier = page.earlier;
+    this.rows = pages.flat().concat(this.rows);
+    this.earlier = before;
   }
 
   #apply(event: SessionEvent): void {

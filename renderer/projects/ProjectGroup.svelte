@@ -1,7 +1,7 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
-  import type { Project } from '../backend/contract';
+  import type { Project, SessionSummary } from '../backend/contract';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
   import type { Navigator } from './navigator.svelte';
@@ -18,6 +18,8 @@
   const { toasts } = useServices();
   const listed = $derived(navigator.listed(project));
   const hidden = $derived(navigator.sessionsOf(project).length - listed.length);
+  const archive = $derived(navigator.overview.archiveOf(project.id));
+  let showsArchive = $state(false);
   const addLabel = $derived(t.sidebar.newAgentIn(project.name));
   const removeLabel = $derived(t.sidebar.removeProject(project.name));
 
@@ -26,6 +28,13 @@
     navigator.removeProject(project).then(() => toasts.note(note), toasts.report);
   }
 </script>
+
+{#snippet items(sessions: SessionSummary[])}
+  {#each sessions as session (session.id)}
+    {const active = $derived(session.id === navigator.shown?.id)}
+    <SessionItem {project} {session} {active} onclick={() => onopen(session.id)} />
+  {/each}
+{/snippet}
 
 <section aria-label={project.name}>
   <header class="row">
@@ -37,10 +46,7 @@
       <Plus size={14} />
     </button>
   </header>
-  {#each listed as session (session.id)}
-    {const active = $derived(session.id === navigator.shown?.id)}
-    <SessionItem {project} {session} {active} onclick={() => onopen(session.id)} />
-  {/each}
+  {@render items(listed)}
   {#if hidden > 0}
     <button class="more dim" onclick={() => navigator.unfolded.add(project.id)}>
       {t.sidebar.more(hidden)}
@@ -49,6 +55,16 @@
     <button class="more dim" onclick={() => navigator.unfolded.delete(project.id)}>
       {t.sidebar.fewer}
     </button>
+  {/if}
+  {#if archive.length > 0}
+    <button
+      class="more dim"
+      aria-expanded={showsArchive}
+      onclick={() => (showsArchive = !showsArchive)}
+    >
+      {t.history.archiveOf(archive.length)}
+    </button>
+    {@render items(archive.filter(({ id }) => showsArchive || id === navigator.shown?.id))}
   {/if}
 </section>
 

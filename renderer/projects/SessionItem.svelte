@@ -10,6 +10,8 @@
   import { checkOf, stateOf } from '../board/checks';
   import { useAgents } from '../board/context';
   import { looksOf, stepOf } from '../board/step';
+  import { useHistory } from '../history/history.svelte';
+  import MenuButton from '../history/MenuButton.svelte';
   import { t } from '../locale';
   import Counts from '../ui/Counts.svelte';
   import { ago } from '../ui/format';
@@ -31,6 +33,7 @@
   const { project, session, active, onclick }: Props = $props();
   const { backend } = useServices();
   const { figures, attention } = useAgents();
+  const history = useHistory();
   const title = $derived(session.title || t.conversation.untitled);
   const worktree = $derived(
     isInWorktree(session) ? worktreeOf(backend, project.folder, session) : undefined,
@@ -46,18 +49,42 @@
     const check = worktree && stateOf(checkOf(backend, project.folder, worktree.name));
     return `${step} · ${check ? t.checks.states[check] : ago(session.updatedAt, now())}`;
   });
+
+  function oncontextmenu(event: MouseEvent) {
+    if (!session.hasStarted) return;
+    event.preventDefault();
+    history.menu = { sessionId: session.id, x: event.clientX, y: event.clientY };
+  }
 </script>
 
-<button aria-current={active} {title} {onclick}>
-  <StatusIcon status={looksOf(session)} />
-  <span class={['clip', { unseen: attention.isUnseen(session.id) }]}>{title}</span>
-  <span class={['detail row', { waiting: needsYou(session) }]}>
-    <span class="clip grow">{detail}</span>
-    {#if lines}<Counts added={lines.added} removed={lines.removed} />{/if}
-  </span>
-</button>
+<div>
+  <button aria-current={active} {title} {onclick} {oncontextmenu}>
+    <StatusIcon status={looksOf(session)} />
+    <span class={['clip', { unseen: attention.isUnseen(session.id) }]}>{title}</span>
+    <span class={['detail row', { waiting: needsYou(session) }]}>
+      <span class="clip grow">{detail}</span>
+      {#if lines}<Counts added={lines.added} removed={lines.removed} />{/if}
+    </span>
+  </button>
+  {#if session.hasStarted}<span class="menu"><MenuButton sessionId={session.id} /></span>{/if}
+</div>
 
 <style>
+  div {
+    position: relative;
+  }
+  .menu {
+    position: absolute;
+    top: 2px;
+    right: 2px;
+    display: flex;
+    border-radius: 6px;
+    background: var(--hover);
+  }
+  div:not(:hover, :has(:focus-visible)) .menu {
+    opacity: 0;
+    pointer-events: none;
+  }
   button {
     display: grid;
     grid-template-columns: 14px minmax(0, 1fr);
@@ -66,7 +93,7 @@
     width: 100%;
     padding: 5px 8px;
   }
-  button:hover,
+  div:hover > button,
   [aria-current='true'] {
     background: var(--hover);
   }

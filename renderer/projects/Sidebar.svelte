@@ -1,9 +1,11 @@
 <script lang="ts">
   import Columns3 from '@lucide/svelte/icons/columns-3';
   import Plus from '@lucide/svelte/icons/plus';
+  import Search from '@lucide/svelte/icons/search';
   import Settings from '@lucide/svelte/icons/settings';
   import type { Project } from '../backend/contract';
   import { useAgents } from '../board/context';
+  import { useHistory } from '../history/history.svelte';
   import { t } from '../locale';
   import { COMMAND_KEY } from '../ui/keyboard';
   import { useServices } from '../ui/services';
@@ -21,6 +23,7 @@
   const { navigator, onnew, onopen, onadd, onboard }: Props = $props();
   const services = useServices();
   const { board } = useAgents();
+  const history = useHistory();
   const waiting = $derived(board.waiting.map(({ session }) => session));
   const next = $derived(waiting.find(({ id }) => id !== navigator.shown?.id) ?? waiting[0]);
   // A browser keeps Ctrl+N for itself.
@@ -30,6 +33,14 @@
 <nav aria-label={t.sidebar.label}>
   <header class="row">
     <h1 class="grow">{t.name}</h1>
+    <button
+      class="icon-button"
+      aria-label={t.history.keys.search}
+      title="{t.history.keys.search} ({COMMAND_KEY} Shift F)"
+      onclick={() => history.search()}
+    >
+      <Search size={15} />
+    </button>
   </header>
   <button class="action row" onclick={() => onnew()}>
     <Plus size={14} /><span class="grow">{t.sidebar.newAgent}</span><kbd>{newAgentKeys}</kbd>

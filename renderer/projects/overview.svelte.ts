@@ -10,6 +10,10 @@ export function isBusy({ status }: { status: SessionStatus }): boolean {
   return status === 'working' || status === 'approval';
 }
 
+function isPutAway(session: SessionSummary): boolean {
+  return session.archived && !isBusy(session);
+}
+
 /** The listed projects and their sessions. */
 export class Overview {
   /** `undefined` until the engine has answered. */
@@ -37,8 +41,17 @@ export class Overview {
     return this.#sessions.find((session) => session.id === id);
   }
 
-  /** Newest first, by their start: an order by activity would shuffle under the pointer. */
+  /** Not those that are archived, unless they are at work. */
   sessionsOf(projectId: string): SessionSummary[] {
+    return this.#allOf(projectId).filter((session) => !isPutAway(session));
+  }
+
+  archiveOf(projectId: string): SessionSummary[] {
+    return this.#allOf(projectId).filter(isPutAway);
+  }
+
+  /** Newest first, by their start: an order by activity would shuffle under the pointer. */
+  #allOf(projectId: string): SessionSummary[] {
     const sessions = this.#sessions.filter((session) => session.projectId === projectId);
     return sessions.sort((a, b) => b.createdAt - a.createdAt);
   }

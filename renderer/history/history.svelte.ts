@@ -1,0 +1,70 @@
+import { createContext } from 'svelte';
+import type { SessionSummary } from '../backend/contract';
+import type { Finding } from '../conversation/session.svelte';
+import { t } from '../locale';
+import type { Overview } from '../projects/overview.svelte';
+import type { Services } from '../ui/services';
+
+export type Task = 'rename' | 'archive' | 'unarchive' | 'export' | 'delete';
+
+interface Surroundings {
+  overview: Overview;
+  shownId(): string | undefined;
+  open(sessionId: string, finding?: Finding): void;
+}
+
+/** What can be done with a session as a whole, from wherever it is asked for. */
+export class History {
+  /** The session whose menu is open, and the point that the menu hangs from. */
+  menu = $state.raw<{ sessionId: string; x: number; y: number }>();
+  dialog = $state.raw<{ task: 'rename' | 'delete'; session: SessionSummary }>();
+  /** Outlasts the dialog, so that another of its results can be tried. */
+  words = $state('');
+
+  constructor(
+    private readonly services: Services,
+    private readonly surroundings: Surroundings,
+  ) {}
+
+  get overview(): Overview {
+    return this.surroundings.overview;
+  }
+
+  get shown(): SessionSummary | undefined {
+    return this.overview.session(this.surroundings.shownId() ?? '');
+  }
+
+  search(words?: string): void {
+    if (words) this.words = words;
+    this.services.openScreen('search');
+  }
+
+  /** Also one that is too old to be listed, or whose project is not. */
+  async open(sessionId: string, finding?: Finding): Promise<void> {
+    await this.services.backend.call('history/bringUp', { sessionId });
+    this.surroundings.open(sessionId, finding);
+  }
+
+  async perform(task: Task, sessionId: string): Promise<void> {
+    const session = this.overview.session(sessionId);
+    if (!session?.hasStarted && !session?.holdsRestore) throw new Error(t.history.notStarted);
+    if (task === 'rename' || task === 'delete') this.dialog = { task, session };
+    else if (task === 'export') await this.#export(sessionId);
+    else {
+      const archived = task === 'archive';
+      await this.services.backend.call('history/archive', { sessionId, archived });
+    }
+  }
+
+  async #export(sessionId: string): Promise<void> {
+    const { backend, shell } = this.services;
+    const { fileName, head, parts } = await backend.call('history/export', { sessionId });
+    // A browser may keep these on disk, where one long string would have to fit its memory.
+    const pieces = [new Blob([head])];
+    for (const part of parts)
+      pieces.push(new Blob([await backend.call('history/exportPart', { sessionId, ...part })]));
+    shell.save(fileName, new Blob(pieces, { type: 'text/markdown' }));
+  }
+}
+
+export const [useHistory, provideHistory] = createContext<History>();
