@@ -166,6 +166,28 @@ test('closing the window or quitting asks first, but only while an agent works',
   expect([seen.quit, isHeldBack(window, 'close')]).toEqual([true, false]);
 });
 
+test('the machine stays awake while any agent works, but not for one that waits', async () => {
+  const asks = { toolCalls: [{ name: 'bash', args: { command: 'touch a' } }] };
+  const world = await createWorld({ script: [asks, { hang: true }, { hang: true }] });
+  const desktop = await launchDesktop(world);
+  const page = pageOf(desktop);
+  const blockers = () => [...desktop.seen.powerBlockers.values()];
+  const startAgent = async (requests) => {
+    const { sessionId } = await page.call('session/start', { folder: world.project });
+    await page.call('session/send', { sessionId, text: 'Go' });
+    await expect.poll(() => world.model.requests).toHaveLength(requests);
+    return sessionId;
+  };
+  await startAgent(1);
+  await expect.poll(blockers).toEqual([]);
+
+  const [first, second] = [await startAgent(2), await startAgent(3)];
+  await page.call('session/stop', { sessionId: first });
+  expect(blockers()).toEqual(['prevent-app-suspension']);
+  await page.call('session/stop', { sessionId: second });
+  expect(blockers()).toEqual([]);
+});
+
 test('the right button offers spellings and the clipboard, where they apply', async () => {
   const { seen, window } = await launchDesktop(await createWorld());
   const click = (params) => window.webContents.emit('context-menu', {}, params);

@@ -19,12 +19,14 @@ export function createElectron({ isFirstInstance = true } = {}) {
     corrections: [] as string[],
     questions: [] as string[],
     buttonToPress: '',
+    powerBlockers: new Map<number, string>(),
     quit: false,
     exitCode: undefined as number | undefined,
     folderToPick: '',
     exposed: {} as Record<string, unknown>,
     serve: undefined as unknown,
   };
+  let blockersStarted = 0;
   const invokeHandlers = new Map<string, (...args: never[]) => unknown>();
 
   class BrowserWindow extends EventEmitter {
@@ -123,6 +125,13 @@ export function createElectron({ isFirstInstance = true } = {}) {
     shell: {
       openExternal: async (url) => void seen.opened.push(url),
     } satisfies Partial<Electron.Shell>,
+    powerSaveBlocker: {
+      start(type) {
+        seen.powerBlockers.set(blockersStarted, type);
+        return blockersStarted++;
+      },
+      stop: (id) => seen.powerBlockers.delete(id),
+    } satisfies Partial<Electron.PowerSaveBlocker>,
     nativeTheme: { shouldUseDarkColors: true } satisfies Partial<Electron.NativeTheme>,
     screen: {
       getAllDisplays: () => [

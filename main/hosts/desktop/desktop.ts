@@ -10,6 +10,7 @@ import { installMenu } from './menu';
 import { bringToFront } from './notifications';
 import { servePage } from './page';
 import { QuitGuard } from './quit-guard';
+import { StayAwake } from './stay-awake';
 import { openStore, rememberProject, type DesktopStore } from './store';
 import { strings } from './strings';
 import { openWindow } from './window';
@@ -17,6 +18,7 @@ import { openWindow } from './window';
 /** The running app: one engine, and one window onto it. */
 export class Desktop {
   readonly #quitGuard = new QuitGuard();
+  readonly #stayAwake = new StayAwake();
   #window: BrowserWindow | undefined;
 
   private constructor(
@@ -75,6 +77,7 @@ export class Desktop {
     let known: string[] = [];
     await this.engine.connect().subscribe('overview', {}, (event) => {
       this.#quitGuard.follow(event);
+      this.#stayAwake.follow(event);
       if (event.type !== 'snapshot' && event.type !== 'projects') return;
       const folders = event.projects.map(({ folder }) => folder);
       const added =
