@@ -7,6 +7,7 @@ import { Availability } from '../sandbox/availability';
 import { checkWhenFinished } from './board/check-when-finished';
 import type { Client } from './client';
 import type { Identity, Services } from './handlers/types';
+import { Jobs } from './jobs/jobs';
 import { MaskingClient } from './masking-client';
 import { Overview } from './overview';
 import { Projects } from './projects';
@@ -44,7 +45,7 @@ export class Engine {
     const sessions = new Sessions(surroundings, projects);
     const overview = new Overview(home, projects, sessions);
     const terminals = new Terminals();
-    const groves = new Groves(surroundings, projects, { sessions, terminals });
+    const groves = new Groves(surroundings, projects, { sessions, terminals, jobs: Jobs.of(home) });
     sessions.beforeRun = (workspace, signal) => groves.beforeRun(workspace, signal);
     checkWhenFinished({ sessions, groves, overview });
     const engine = new Engine({ ...surroundings, projects, sessions, overview, terminals, groves });
@@ -55,11 +56,16 @@ export class Engine {
     return new MaskingClient({ ...this.services, caller });
   }
 
-  /** Stops every agent and terminal, and leaves every log complete. */
+  /** Stops every agent, terminal and job that is not kept, and leaves every log complete. */
   async close(): Promise<void> {
-    const { sessions, overview, terminals, models, groves } = this.services;
+    const { sessions, overview, terminals, models, groves, home } = this.services;
     await groves.close();
-    await Promise.all([sessions.close(), overview.close(), terminals.closeAll()]);
+    await Promise.all([
+      sessions.close(),
+      overview.close(),
+      terminals.closeAll(),
+      Jobs.of(home).close(),
+    ]);
     await models.close();
   }
 }

@@ -3,8 +3,8 @@ import type { Verdict } from '../core/permissions';
 import type { ToolKind } from '../core/tools';
 import { fileFinding } from './file-findings';
 import type { Target } from './places';
-import { byMode, inOrder, strictest, type Finding, type Policy } from './policy';
-import { matchesWildcards, namesTool } from './rules';
+import { byMode, byRule, inOrder, strictest, type Finding, type Policy } from './policy';
+import { matchesWildcards, namesTool, type Rule } from './rules';
 import { shellFindings, type ShellCall } from './shell-findings';
 
 export interface Question {
@@ -23,6 +23,11 @@ const NOTHING: Finding = {
   part: '',
 };
 
+/** Whether it is one of Coppice's own tools that run a command line, and do nothing else. */
+export function isShellTool(name: string): boolean {
+  return name === 'bash' || name === 'job_start';
+}
+
 /** The strictest of the verdicts on the parts of the call. */
 export function decide(question: Question, policy: Policy): Verdict {
   const [first = NOTHING, ...others] = findingsOn(question, policy);
@@ -34,6 +39,11 @@ export function findingsOn(question: Question, policy: Policy): Finding[] {
   const { tool, targets, shell } = question;
   const ofCommand = shell ? shellFindings(shell, policy) : [];
   if (shell && tool === 'bash') return ofCommand;
+  if (shell && isShellTool(tool)) {
+    // A rule that names the tool can hold it back, but allows nothing that bash may not do.
+    const restricting = rulesOn(question, policy).filter(({ list }) => list !== 'allow');
+    return [...ofCommand, ...restricting.map((rule) => byRule(rule, question.summary))];
+  }
   const own =
     targets.length > 0
       ? targets.map((target) => fileFinding(question, target, policy))
@@ -45,9 +55,16 @@ export function findingsOn(question: Question, policy: Policy): Finding[] {
   ];
 }
 
-function toolFinding({ tool, kind, summary }: Question, { mode, rules }: Policy): Finding {
-  const matches = rules.filter(
+function toolFinding(question: Question, policy: Policy): Finding {
+  const { tool, kind } = question;
+  return {
+    ...inOrder(rulesOn(question, policy), byMode(policy.mode, kind, tool)),
+    widerRule: tool,
+  };
+}
+
+function rulesOn({ tool, summary }: Question, { rules }: Policy): Rule[] {
+  return rules.filter(
     (rule) => namesTool(rule, tool) && matchesWildcards(rule.pattern ?? '*', summary),
   );
-  return { ...inOrder(matches, byMode(mode, kind, tool)), widerRule: tool };
 }

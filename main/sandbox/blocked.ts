@@ -33,8 +33,8 @@ const FILE_LEFT_BEHIND = new RegExp(
 const NOT_PERMITTED = /operation not permitted|\bEPERM\b/i;
 const ABOUT_SOCKET = /(?:listen|connect) EPERM|\bsocket\b|\.sock\b|AF_UNIX/i;
 
-const REMEDY =
-  'If the task needs it, call bash again with "unsandboxed": true, which may ask the user.';
+const remedyWith = (tool: string) =>
+  `If the task needs it, call ${tool} again with "unsandboxed": true, which may ask the user.`;
 
 /** What is known about one confined command. */
 export class Evidence {
@@ -43,7 +43,10 @@ export class Evidence {
   #start = '';
   #end = '';
 
-  constructor(private readonly command: string) {}
+  constructor(
+    private readonly command: string,
+    private readonly tool: 'bash' | 'job_start' = 'bash',
+  ) {}
 
   addOutput(text: string): void {
     const room = KEPT_CHARACTERS - this.#start.length;
@@ -96,12 +99,16 @@ export class Evidence {
         NO_CONNECTION.test(output) &&
         'The sandbox may have blocked this. It has no way to local servers or databases, and ' +
           'reaches other hosts only through its HTTP proxy.',
-      (await leavesJob(this.command)) &&
+      this.tool === 'bash' &&
+        (await leavesJob(this.command)) &&
         'What the command left in the background ended with it, and a server started in the ' +
-          'sandbox cannot be reached from outside the command. Use `wait` to let a job finish.',
+          'sandbox cannot be reached from outside the command. Use `wait` to let it finish, or ' +
+          'job_start for what should run on.',
     ].filter(Boolean);
     if (findings.length === 0) return undefined;
-    return [...findings, hosts ? 'Do not try to get around that.' : REMEDY].join(' ');
+    return [...findings, hosts ? 'Do not try to get around that.' : remedyWith(this.tool)].join(
+      ' ',
+    );
   }
 }
 

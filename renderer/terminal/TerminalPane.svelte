@@ -1,16 +1,19 @@
 <script lang="ts" module>
   import { SvelteMap } from 'svelte/reactivity';
 
-  /** The tab that was last chosen in each folder. */
-  const chosen = new SvelteMap<string, string>();
+  /** The tab that was last chosen in each folder: the id of a terminal, or the number of a job. */
+  const chosen = new SvelteMap<string, string | number>();
 </script>
 
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
   import type { TerminalTab } from '../backend/contract';
+  import JobTabs from '../jobs/JobTabs.svelte';
+  import JobView from '../jobs/JobView.svelte';
   import { t } from '../locale';
   import { messageOf } from '../ui/format';
+  import { live } from '../ui/live.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
   import { useServices } from '../ui/services';
   import TerminalView from './TerminalView.svelte';
@@ -25,10 +28,14 @@
   const { backend, toasts } = useServices();
   let tabs = $state.raw<TerminalTab[]>();
   let problem = $state('');
+  const jobs = $derived(live(backend, 'jobs', { sessionId })?.jobs ?? []);
+  const shownJob = $derived(jobs.find(({ id }) => id === chosen.get(cwd)));
   const latest = $derived(tabs?.findLast(({ inBackground }) => !inBackground) ?? tabs?.at(-1));
-  const shownId = $derived((tabs?.find(({ id }) => id === chosen.get(cwd)) ?? latest)?.id);
+  const shownId = $derived(
+    shownJob ? undefined : (tabs?.find(({ id }) => id === chosen.get(cwd)) ?? latest)?.id,
+  );
 
-  function choose(id: string) {
+  function choose(id: string | number) {
     chosen.set(cwd, id);
     wantsFocus = true;
   }
@@ -37,7 +44,8 @@
     problem = '';
     backend.call('terminal/open', { sessionId, unlessOpen, columns: 80, rows: 24 }).then(
       ({ id }) => unlessOpen || choose(id),
-      (error: unknown) => (shownId ? toasts.report(error) : (problem = messageOf(error))),
+      (error: unknown) =>
+        shownId || shownJob ? toasts.report(error) : (problem = messageOf(error)),
     );
   }
 
@@ -85,7 +93,13 @@
   </button>
 </header>
 
-{#if problem}
+{#if jobs.length > 0}
+  <JobTabs {sessionId} {jobs} shownId={shownJob?.id} onchoose={choose} />
+{/if}
+
+{#if shownJob}
+  {#key shownJob.id}<JobView {sessionId} job={shownJob} bind:wantsFocus />{/key}
+{:else if problem}
   <Placeholder kind="error" title={t.terminal.failed} text={problem} />
 {:else if shownId}
   {#key shownId}<TerminalView terminalId={shownId} bind:wantsFocus />{/key}

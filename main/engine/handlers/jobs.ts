@@ -1,6 +1,23 @@
 import type { jobsCommands, jobsTopics } from '../contract/jobs';
-import type { CommandHandlers, TopicHandlers } from './types';
+import { followJobs, followOutput } from '../jobs/feeds';
+import { WorkspaceJobs } from '../jobs/workspace-jobs';
+import type { CommandHandlers, Request, TopicHandlers } from './types';
 
-export const jobsHandlers: CommandHandlers<typeof jobsCommands> = {};
+async function jobsOf(sessionId: string, { sessions }: Request): Promise<WorkspaceJobs> {
+  return new WorkspaceJobs((await sessions.get(sessionId)).workspace);
+}
 
-export const jobsFeeds: TopicHandlers<typeof jobsTopics> = {};
+export const jobsHandlers: CommandHandlers<typeof jobsCommands> = {
+  async 'job/stop'({ sessionId, jobId }, request) {
+    await (await jobsOf(sessionId, request)).stop(jobId, 'user');
+  },
+  'job/dismiss': async ({ sessionId, jobId }, request) =>
+    (await jobsOf(sessionId, request)).dismiss(jobId),
+};
+
+export const jobsFeeds: TopicHandlers<typeof jobsTopics> = {
+  jobs: async ({ sessionId }, emit, request) =>
+    followJobs(await jobsOf(sessionId, request), (jobs) => emit({ type: 'snapshot', jobs })),
+  job: async ({ sessionId, jobId }, emit, request) =>
+    followOutput(await jobsOf(sessionId, request), jobId, emit),
+};

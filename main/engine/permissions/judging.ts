@@ -6,6 +6,7 @@ import type { Verdict } from '../../core/permissions';
 import type { CheckedCall } from '../../core/pipeline';
 import type { SessionHandle } from '../../core/session-handle';
 import { untilAborted } from '../../core/timing';
+import { isShellTool } from '../../permissions/decide';
 import { briefFor, rate, verdictAfter } from '../../permissions/judge';
 import type { ToolHost } from '../session/tool-host';
 import type { Workspace } from '../workspace';
@@ -63,7 +64,7 @@ async function ratingOf(
     workspace: cwd,
     tool: tool.name,
     args,
-    sandboxed: tool.name === 'bash' && sandbox.active && args.unsandboxed !== true,
+    sandboxed: isShellTool(tool.name) && sandbox.active && args.unsandboxed !== true,
   };
   return rate(model, record, signal, (usage) => {
     if (journal.isWritable)

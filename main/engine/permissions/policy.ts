@@ -5,7 +5,7 @@ import type { JsonObject } from '../../core/json';
 import type { SessionHandle } from '../../core/session-handle';
 import type { Tool } from '../../core/tools';
 import { isInside, resolvePath } from '../../files/real-path';
-import type { Question } from '../../permissions/decide';
+import { isShellTool, type Question } from '../../permissions/decide';
 import { anchor, withSlashes, type Folders } from '../../permissions/globs';
 import { follow, locate, type Boundary } from '../../permissions/places';
 import type { Policy } from '../../permissions/policy';
@@ -62,7 +62,7 @@ function homeOf({ surroundings }: Workspace): string {
 }
 
 async function withRealBase(rule: Rule, folders: Folders): Promise<Rule> {
-  if (rule.pattern === undefined || rule.tool === 'bash') return rule;
+  if (rule.pattern === undefined || isShellTool(rule.tool)) return rule;
   const { base, glob } = anchor(rule, folders);
   // Anyone may have put a link into the workspace, so it must not carry an allow rule elsewhere.
   if (rule.list === 'allow' && (glob === '' || isInside(folders.workspace, base))) return rule;
@@ -77,7 +77,7 @@ export async function inquire(
 ): Promise<Inquiry> {
   const { workspace, session, readable } = asker;
   const kind = tool.kind ?? 'other';
-  if (tool.name === 'bash') await workspace.sandbox.settle();
+  if (isShellTool(tool.name)) await workspace.sandbox.settle();
   const policy = await policyFor(workspace, session);
   const boundary = { workspace: workspace.cwd, readable };
   const paths = (tool.paths?.(args) ?? []).map((path) => resolvePath(workspace.cwd, path));

@@ -63,7 +63,7 @@ export class Approvals {
       kind: tool.kind ?? 'other',
       args,
       summary: summarise(tool, args),
-      reason: reasonFor(verdict, inquiry),
+      reason: reasonFor(verdict, inquiry) + (tool.name === 'job_start' ? aboutJob(args) : ''),
       preview: preview ?? null,
       rules: offer.exact,
       widerRules: offer.wider,
@@ -82,20 +82,21 @@ export class Approvals {
   /** Whether a sandboxed command may reach a domain that the settings do not list. */
   askAboutDomain(
     domain: string,
-    { callId, signal }: { callId: string; signal: AbortSignal },
+    { callId, jobId, signal }: { callId: string; jobId?: number; signal: AbortSignal },
   ): Promise<boolean> {
     if (this.#grantedDomains.has(domain)) return Promise.resolve(true);
-    const key = `${callId} ${domain}`;
+    const key = `${jobId ?? callId} ${domain}`;
     const asked = this.#domainQuestions.get(key);
     if (asked) return asked;
 
+    const asker = jobId === undefined ? 'A sandboxed command' : `The background job ${jobId}`;
     const question = {
       callId,
       tool: 'network',
       kind: 'network' as const,
       args: { domain },
       summary: domain,
-      reason: `A sandboxed command wants to reach ${domain}, which is not an allowed domain.`,
+      reason: `${asker} wants to reach ${domain}, which is not an allowed domain.`,
       preview: { type: 'command' as const, command: domain },
       rules: [],
       widerRules: [],
@@ -133,7 +134,13 @@ export class Approvals {
       const message = `Refused: it needs approval, and nobody is here to ask. ${approval.reason}`;
       settle({ allowed: false, message: `${message} ${advice}` });
     } else {
-      this.journal.append({ type: 'approval', callId: approval.callId, decision, author });
+      // A job may ask while the agent is at rest, and its log is not held.
+      void this.journal.appendIfFree({
+        type: 'approval',
+        callId: approval.callId,
+        decision,
+        author,
+      });
       const why = feedback?.trim() ? `They said: ${feedback}` : 'Do not try it another way.';
       const denial = { allowed: false, message: `The user denied this call. ${why}` } as const;
       settle(decision === 'deny' ? denial : { allowed: true });
@@ -162,6 +169,11 @@ export class Approvals {
 function reasonFor({ reason, source }: Verdict, { question, policy }: Inquiry): string {
   const leaves = question.shell?.unsandboxed === true && policy.sandbox.active;
   return leaves && source !== 'sandbox' ? `${reason} It would run outside the sandbox.` : reason;
+}
+
+function aboutJob({ keep }: CheckedCall['args']): string {
+  const stays = keep === true ? ', and go on after Coppice closes' : '';
+  return ` It would run in the background${stays}.`;
 }
 
 function checkRules(rules: string[], { question, policy }: Inquiry): void {

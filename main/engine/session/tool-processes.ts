@@ -4,15 +4,21 @@ import { Evidence } from '../../sandbox/blocked';
 import { withoutKeys } from '../../secrets/known-keys';
 import type { ToolHost } from './tool-host';
 
-/** The processes of one call: without keys, and its shell commands inside the sandbox. */
-export function toolProcesses(host: ToolHost, callId: string, signal: AbortSignal): ProcessAccess {
+/** The processes of one call or job: without keys, and its shell commands inside the sandbox. */
+export function toolProcesses(
+  host: ToolHost,
+  callId: string,
+  signal: AbortSignal,
+  jobId?: number,
+): ProcessAccess {
   const { cwd, sandbox, configuration, environment } = host.workspace;
   const askAboutDomain = (domain: string, whileRunning: AbortSignal) =>
-    host.approvals.askAboutDomain(domain, { callId, signal: whileRunning });
+    host.approvals.askAboutDomain(domain, { callId, jobId, signal: whileRunning });
   const accessFor = (evidence: Evidence) =>
     createProcessAccess({
       cwd,
       signal,
+      leavesNothing: jobId !== undefined,
       environment: withoutKeys(environment, configuration),
       shellPath: configuration.settings.shell?.path,
       confine: (invocation, run) =>
@@ -21,7 +27,7 @@ export function toolProcesses(host: ToolHost, callId: string, signal: AbortSigna
   return {
     ...accessFor(new Evidence('')),
     shell(command, options) {
-      const evidence = new Evidence(command);
+      const evidence = new Evidence(command, jobId === undefined ? 'bash' : 'job_start');
       return accessFor(evidence).shell(command, {
         ...options,
         onOutput(text, stream) {

@@ -13,6 +13,7 @@ import type { WorktreeSettings } from '../../worktrees/settings';
 import { statusOf } from '../../worktrees/work';
 import { isThere, type Creation, type Worktrees } from '../../worktrees/worktrees';
 import type { WorktreeListing } from '../contract/worktrees';
+import type { Jobs } from '../jobs/jobs';
 import type { AgentSession } from '../session/agent-session';
 import type { Sessions } from '../sessions';
 import type { Terminals } from '../terminals';
@@ -22,6 +23,7 @@ import { KEPT_OUTPUT_CHARACTERS, runScript, type ScriptOptions } from './scripts
 export interface Neighbours {
   sessions: Sessions;
   terminals: Terminals;
+  jobs: Jobs;
 }
 
 /** One project's worktrees in this engine: setting them up, and the agents and terminals in them. */
@@ -183,6 +185,7 @@ export class ProjectWorktrees {
   /** Closes all that this engine has open in a checkout that is about to go. */
   async release({ path }: Checkout): Promise<void> {
     this.neighbours.terminals.closeInside(path);
+    await this.neighbours.jobs.endInside(this.projectId, path);
     await this.neighbours.sessions.releaseInside(path);
   }
 

@@ -1,10 +1,18 @@
-import type { Plugin, Tool } from '../../core/plugin';
+import type { Plugin, Tool, ToolContext } from '../../core/plugin';
 import { CommandOutput } from './output';
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
 const LONGEST_TIMEOUT_SECONDS = 86_400;
 
-const tool: Tool<{ command: string; timeout?: number; unsandboxed?: boolean }> = {
+// `&` at the end of a line or a group. Elsewhere it is more often part of an address or a script.
+const IN_BACKGROUND = /[^&|>\\]&[ \t]*(?:$|\)|(?:echo|disown|sleep)\b)/m;
+const SEES_TO_IT = /\b(?:wait|kill)\b/;
+const JOB_ADVICE =
+  '[For a server or whatever else should run on, use job_start, which keeps its output.]';
+
+type Args = { command: string; timeout?: number; unsandboxed?: boolean };
+
+const bashTool = (hasJobs: (session: ToolContext['session']) => boolean): Tool<Args> => ({
   name: 'bash',
   description: 'Run a bash command in the working folder. Each call is a new shell with no stdin.',
   parameters: {
@@ -42,14 +50,22 @@ const tool: Tool<{ command: string; timeout?: number; unsandboxed?: boolean }> =
     else if (timedOut)
       ending = `Stopped after ${seconds} s. Give a longer timeout if it needs one.`;
     else if (exitCode !== 0) ending = signal ? `Ended by ${signal}.` : `Exit status ${exitCode}.`;
-    const text = [collected.trimEnd(), ending && `[${ending}]`, blocked].filter(Boolean);
+    const wantsJob =
+      timedOut || (!blocked && IN_BACKGROUND.test(command) && !SEES_TO_IT.test(command));
+    const advice = wantsJob && hasJobs(context.session) && JOB_ADVICE;
+    const text = [collected.trimEnd(), ending && `[${ending}]`, advice, blocked].filter(Boolean);
     return {
       content: [{ type: 'text', text: text.join('\n') || '(no output)' }],
       isError: ending !== '',
     };
   },
-};
+});
 
-const bash: Plugin = (api) => api.registerTool(tool);
+const bash: Plugin = (api) =>
+  api.registerTool(
+    bashTool((session) =>
+      api.experimental.listTools(session).some(({ name }) => name === 'job_start'),
+    ),
+  );
 
 export default bash;

@@ -1,1 +1,30 @@
-export const jobs = {};
+export const jobs = {
+  jobs: {
+    title: 'Background jobs',
+    tab: (id: number, command: string) => `Job ${id}: ${command}`,
+    close: (id: number) => `Close job ${id}`,
+    closeEnded: 'Close the jobs that have ended',
+    stop: 'Stop',
+    stopping: 'Stopping…',
+    stopJob: (id: number) => `Stop job ${id}`,
+    output: (id: number) => `Output of job ${id}`,
+    running: 'Running',
+    exited: (status: number | undefined) => (status === 0 ? 'Done' : `Exit status ${status}`),
+    signalled: (signal: string) => `Ended by ${signal}`,
+    ends: {
+      failed: 'Could not be run',
+      lost: 'Cut off by a crash or a restart',
+      closed: 'Stopped when Coppice closed',
+      user: 'Stopped by you',
+      agent: 'Stopped by the agent',
+      worktree: 'Stopped with its worktree',
+      system: 'Stopped from outside Coppice',
+    },
+    hours: (hours: number, minutes: number) => `${hours} h ${minutes} min`,
+    kept: 'Outlives Coppice',
+    sandbox: { inside: 'In the sandbox', outside: 'Outside the sandbox' },
+    silent: 'No output',
+    cut: 'Earlier output is not shown.',
+    failed: 'The output cannot be shown',
+  },
+};

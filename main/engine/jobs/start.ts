@@ -1,0 +1,94 @@
+// Starts a job that has been allowed.
+import { CoppiceError } from '../../core/errors';
+import { pause } from '../../core/timing';
+import { startKeeper } from '../../jobs/keeper';
+import type { Job } from '../../jobs/records';
+import { runJob } from '../../jobs/run';
+import { knownKeys, withoutKeys } from '../../secrets/known-keys';
+import { existingFolder } from '../projects';
+import type { AgentSession } from '../session/agent-session';
+import { toolProcesses } from '../session/tool-processes';
+import { AwaitedJobs } from './awaited';
+import { strings } from './strings';
+import { WorkspaceJobs } from './workspace-jobs';
+
+export interface Order {
+  command: string;
+  unsandboxed?: boolean;
+  keep?: boolean;
+}
+
+// A mistyped command or a port that is taken shows in this time, which saves the model a request.
+const FIRST_LOOK_MS = 500;
+
+/** The sandbox ends with Coppice, so a job that stays must have been let out in so many words. */
+export function wouldEscape({ keep, unsandboxed }: Order, { workspace }: AgentSession): boolean {
+  return keep === true && unsandboxed !== true && workspace.sandbox.active;
+}
+
+/** Returns the job as it is a moment later. */
+export async function startJob(session: AgentSession, order: Order, callId: string): Promise<Job> {
+  const { workspace } = session;
+  const { command, keep = false, unsandboxed } = order;
+  if (!command.trim()) throw new CoppiceError('usage', strings.emptyCommand);
+  await Promise.all([existingFolder(workspace.cwd), workspace.sandbox.settle()]);
+  if (wouldEscape(order, session)) throw new CoppiceError('usage', strings.keepNeedsFlag);
+  const sandbox = workspace.sandbox.active ? (unsandboxed ? 'outside' : 'inside') : 'none';
+
+  const jobs = new WorkspaceJobs(workspace);
+  const { job, over } = await jobs.store.add(workspace.cwd, async (id) => {
+    const { cwd } = workspace;
+    const job: Job = { version: 1, id, command, cwd, keep, sandbox, startedAt: Date.now() };
+    return { job, ...(await (keep ? inKeeper(job, jobs) : inEngine(job, jobs, session, callId))) };
+  });
+  new AwaitedJobs(session.handle).add(job);
+  const gone = new AbortController();
+  void over.then(() => {
+    gone.abort();
+    jobs.all.runnerGone.emit();
+  });
+
+  await pause(FIRST_LOOK_MS, gone.signal);
+  const seen = await jobs.get(job.id);
+  if (!seen.end) attend(session, over, () => jobs.store.find(job.id));
+  return seen;
+}
+
+async function inEngine(job: Job, jobs: WorkspaceJobs, session: AgentSession, callId: string) {
+  const { ended } = await jobs.all.own(() =>
+    runJob(jobs.store, job, (signal) => toolProcesses(session, callId, signal, job.id)),
+  );
+  return { over: ended as Promise<unknown> };
+}
+
+async function inKeeper(job: Job, { store, workspace }: WorkspaceJobs) {
+  const { environment, configuration } = workspace;
+  const { exited } = await startKeeper({
+    folder: store.folder,
+    job,
+    environment: withoutKeys(environment, configuration),
+    shellPath: configuration.settings.shell?.path,
+    keys: knownKeys.entries,
+  });
+  return { over: exited };
+}
+
+/** Tells the user if it ends by itself. */
+function attend(
+  session: AgentSession,
+  over: Promise<unknown>,
+  find: () => Promise<Job | undefined>,
+): void {
+  // A session that is watched stays in memory, where the job's questions can be answered.
+  const release = session.feed.events.on(() => undefined);
+  const tell = (job: Job | undefined) => {
+    if (!job?.end || !/^(exited|failed|lost)$/.test(job.end.cause)) return;
+    session.handle.notify(strings.headline(job), job.end.exitCode === 0 ? 'info' : 'warning');
+  };
+  // The pane shows the same, so nothing is lost if this fails.
+  over
+    .then(find)
+    .then(tell)
+    .catch(() => undefined)
+    .finally(release);
+}
