@@ -93,7 +93,7 @@ function fromNetwork(error: NetworkError, { api, name }: Endpoint): ModelError {
   if (error.kind === 'setup') return new ModelError('unreachable', error.message);
   const remedy =
     api === 'ollama'
-      ? 'Start Ollama with "ollama serve", or correct its address.'
+      ? 'Start Ollama with /setup or "ollama serve", or correct its address.'
       : `Check that the server is running, your connection, and "providers.${name}.baseUrl".`;
   return new Outage(`${error.message} ${remedy}`);
 }

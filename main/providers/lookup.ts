@@ -8,6 +8,9 @@ import { findListed, isNeverListed, suggestion } from './names';
 
 type Override = NonNullable<Settings['modelOverrides']>[string];
 
+/** Its list says which API each model takes. */
+const COMMAND_CODE = 'commandcode';
+
 /** Throws if the provider has just listed its models, and that is not among them. */
 export async function lookUpModel(
   discovery: Discovery,
@@ -16,7 +19,8 @@ export async function lookUpModel(
   override: Override | undefined,
 ): Promise<ModelFacts> {
   // With a window of the user's, these APIs need nothing that is worth waiting for.
-  const isKnownEnough = endpoint.api.startsWith('openai') && override?.contextWindow;
+  const isKnownEnough =
+    endpoint.api.startsWith('openai') && endpoint.name !== COMMAND_CODE && override?.contextWindow;
   const [known, described] = await Promise.all([
     // If there is no list, the request that follows will report why.
     isKnownEnough ? discovery.knownList(endpoint) : discovery.list(endpoint, 'any').catch(() => {}),
@@ -33,7 +37,7 @@ export async function lookUpModel(
 
 /** The endpoint through the API that this model is served by. */
 export function routed(endpoint: Endpoint, { id, apis = [] }: ModelFacts): Endpoint {
-  const isClaudeAtCommandCode = endpoint.name === 'commandcode' && id.startsWith('claude');
+  const isClaudeAtCommandCode = endpoint.name === COMMAND_CODE && id.startsWith('claude');
   const offered: Api[] = apis.length === 0 && isClaudeAtCommandCode ? ['anthropic'] : apis;
   // Chat Completions refuses tools together with reasoning for OpenAI's newer models.
   const preferred = /(^|\/)gpt-\d/.test(id) ? 'openai-responses' : endpoint.api;

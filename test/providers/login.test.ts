@@ -50,8 +50,9 @@ test('the browser comes back, and the plan becomes the default provider', async 
 test('with its port taken it goes on by pasting, and a wrong paste leaves it open', async () => {
   const { world, chatGpt } = await setUp({ signIn: false });
   const environment = { COPPICE_CHATGPT_PORT: new URL(chatGpt.url).port };
+  expect((await world.run(['login'], { environment })).stderr).toContain('was cancelled');
   const login = world.start(['login'], { environment });
-  login.child.stdin.write(`hello\n${await chatGpt.agree(await login.nextLine())}\n`);
+  login.child.stdin.end(`hello\n${await chatGpt.agree(await login.nextLine())}\n`);
   const { status, stdout, stderr } = await login.ended;
   expect(stderr).toMatch(/port is taken[^]*holds no code/);
   expect(stdout).toMatch(/Signed in as ada@example.com \(plus\)\.\n5-hour quota: 12% used/);

@@ -18,8 +18,7 @@ export class ModelChoice {
     if (found) return models.resolve(found, configuration);
     throw new CoppiceError(
       'no_model',
-      `No model is set up. Put a key in ${home.keysFile}, or start Ollama with a model that ` +
-        'can call tools.',
+      `No model is set up. Put a key in ${home.keysFile}, or set up a local model with /setup.`,
     );
   }
 

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { messageOf } from '../../core/errors';
+import { codeOf, messageOf } from '../../core/errors';
+import type { Client } from '../../engine/client';
 import type { LoginStatus, QuotaWindow } from '../../engine/contract';
 import { printAnswer, printError, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
@@ -11,20 +12,26 @@ export function logIn({ browser }: { browser: boolean }): Promise<void> {
     const { url, isListening } = await client.call('login/start', {});
     printProgress('This sign-in is unofficial, and OpenAI may end it. Open this in a browser:\n');
     printAnswer(url);
-    const when = isListening ? 'If the browser is on another computer' : 'Its port is taken, so';
-    printProgress(`\n${when} it will end on an error page. Paste that page's address here.`);
+    const when = isListening ? 'If the browser is on another computer,' : 'The port is taken, so';
+    printProgress(`\n${when} the sign-in ends on an error page. Paste that page's address here.`);
     if (browser && process.stdin.isTTY) openInBrowser(url);
-    createInterface({ input: process.stdin }).on('line', (address) => {
-      if (!address.trim()) return;
-      client.call('login/paste', { address }).catch((error: unknown) => {
-        // Any other failure ends the sign-in, and is reported with that.
-        if ((error as { code?: string }).code === 'usage') printError(messageOf(error));
-      });
-    });
+    void takePastes(client, isListening);
     await client.call('login/wait', {});
     printStatus(await client.call('login/status', {}));
     printProgress('"coppice models openai-codex" lists the models of the plan.');
   });
+}
+
+async function takePastes(client: Client, isListening: boolean): Promise<void> {
+  for await (const address of createInterface({ input: process.stdin })) {
+    if (!address.trim()) continue;
+    await client.call('login/paste', { address }).catch((error: unknown) => {
+      // Any other failure ends the sign-in, and is reported with that.
+      if (codeOf(error) === 'usage') printError(messageOf(error));
+    });
+  }
+  // No way is left for the answer to come.
+  if (!isListening) await client.call('login/cancel', {});
 }
 
 /** Returns the exit status. */
