@@ -16,10 +16,13 @@ export class Background {
   add(job: (ask: Ask, stopped: AbortSignal) => Promise<unknown>): void {
     const stopped = this.#stopper.signal;
     const ask: Ask = (system, text) => {
-      const signal = AbortSignal.any([stopped, AbortSignal.timeout(LONGEST_REQUEST_MS)]);
-      signal.throwIfAborted();
+      stopped.throwIfAborted();
+      // Node may collect an `AbortSignal.timeout` that only `AbortSignal.any` holds.
+      const overdue = new AbortController();
+      const timer = setTimeout(() => overdue.abort(), LONGEST_REQUEST_MS);
+      const signal = AbortSignal.any([stopped, overdue.signal]);
       const request = { purpose: 'memory', system, text, longestAnswer: LONGEST_ANSWER, signal };
-      return this.session.handle.ask(request);
+      return this.session.handle.ask(request).finally(() => clearTimeout(timer));
     };
     this.#work = this.#work.then(() => job(ask, stopped)).catch(() => undefined);
   }
