@@ -12,6 +12,9 @@
   const tuning = $derived(wizard.survey?.tuning);
   const terminal = $derived(wizard.activity?.terminal);
   const isReady = $derived(wizard.survey?.server.state === 'ready');
+  const isApplying = $derived(
+    terminal?.action === 'tune' && terminal.isRunning && !terminal.isServer,
+  );
   const situation = $derived.by(() => {
     if (!tuning) return 'remote';
     if (tuning.settings.every(({ state }) => state === 'set' || state === 'ignored'))
@@ -57,7 +60,7 @@
   {:else if tuning}
     <button class="more dim" onclick={() => (asked = true)}>{words.anyway}</button>
   {/if}
-  {#if hasRun && situation !== 'tuned' && terminal?.action === 'tune'}<SetupTerminal
+  {#if terminal?.action === 'tune' && (isApplying || (hasRun && situation !== 'tuned'))}<SetupTerminal
       {terminal}
     />{/if}
 
@@ -65,13 +68,17 @@
     {const isNeeded = $derived(situation === 'tight' && !hasRun)}
     <button
       class={['button', { primary: !isNeeded }]}
-      disabled={!isReady || !wizard.model?.installed}
+      disabled={!isReady || isApplying || !wizard.model?.installed}
       onclick={() => wizard.go('proof')}
     >
       {isNeeded ? words.skip : t.wizard.next}
     </button>
     {#if advises}
-      <button class={['button', { primary: isNeeded }]} disabled={wizard.busy} onclick={apply}>
+      <button
+        class={['button', { primary: isNeeded }]}
+        disabled={wizard.busy || isApplying}
+        onclick={apply}
+      >
         {words.apply}
       </button>
     {/if}

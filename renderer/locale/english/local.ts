@@ -128,8 +128,7 @@ export const local = {
         tuned: 'Ollama is set to save memory',
         remote: 'Saving memory',
       },
-      tight:
-        'These settings of the server halve what the context takes, and keep it from stalling.',
+      tight: 'These settings of the server about halve the memory that the context takes.',
       roomy: 'This model and context need no tuning.',
       remote:
         'If memory is tight on the server, start Ollama there with OLLAMA_FLASH_ATTENTION=1 and ' +
