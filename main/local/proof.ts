@@ -3,9 +3,11 @@ import type { RunEnd } from '../core/loop';
 import { failure, warning, type Finding } from './findings';
 
 export const PROOF_FILE = 'limits.js';
-export const PROOF_TASK = `Read ${PROOF_FILE}, then edit it so that MAX_RETRIES is 5. Change nothing else.`;
+export const PROOF_TASK =
+  `Read ${PROOF_FILE}, then edit it so that MAX_RETRIES is 5. ` + 'Change nothing else.';
 export const PROOF_BEFORE =
-  'export const TIMEOUT_SECONDS = 30;\nexport const MAX_RETRIES = 2;\nexport const PAGE_SIZE = 50;\n';
+  'export const TIMEOUT_SECONDS = 30;\nexport const MAX_RETRIES = 2;\n' +
+  'export const PAGE_SIZE = 50;\n';
 const PROOF_AFTER = PROOF_BEFORE.replace('= 2;', '= 5;');
 const SLOW_TOKENS_PER_SECOND = 5;
 

@@ -90,7 +90,8 @@ export async function* pullModel(
       if (disk && missing > disk.freeBytes) {
         const problem =
           `The disk is too small: ${pull.model} needs ${gigabytes(missing)} more, and ` +
-          `${disk.folder} has ${gigabytes(disk.freeBytes)} free. Make room, or take a smaller model.`;
+          `${disk.folder} has ${gigabytes(disk.freeBytes)} free. ` +
+          'Make room, or take a smaller model.';
         return yield end('no_room', problem);
       }
       yield pull;

@@ -21,6 +21,7 @@
       return 'tuned';
     return wizard.choice?.isTight ? 'tight' : 'roomy';
   });
+  const showsTerminal = $derived(isApplying || (hasRun && situation !== 'tuned'));
   const advises = $derived(situation === 'tight' || (situation === 'roomy' && asked));
 
   // The user may as well run the steps in a terminal of their own.
@@ -60,9 +61,7 @@
   {:else if tuning}
     <button class="more dim" onclick={() => (asked = true)}>{words.anyway}</button>
   {/if}
-  {#if terminal?.action === 'tune' && (isApplying || (hasRun && situation !== 'tuned'))}<SetupTerminal
-      {terminal}
-    />{/if}
+  {#if terminal?.action === 'tune' && showsTerminal}<SetupTerminal {terminal} />{/if}
 
   {#snippet actions()}
     {const isNeeded = $derived(situation === 'tight' && !hasRun)}

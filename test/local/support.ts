@@ -23,7 +23,7 @@ export function machineWith({ programs = {}, files = {}, ...facts } = {}) {
   };
 }
 
-/** An Ollama for what the real one cannot be made to do. A route gives lines, or a promise of them. */
+/** An Ollama for what the real one cannot be made to do. A route gives its lines. */
 export async function serveOllama(routes = {}) {
   const requests = [];
   const usual = {

@@ -51,7 +51,7 @@ describe('the server', () => {
         {
           'nvidia-smi': 'echo "RTX 4070, 8188"',
           systemctl: `echo LoadState=loaded; echo Environment=OLLAMA_HOST=${url}`,
-          journalctl: `echo 'msg="server config" env="map[OLLAMA_HOST:${url} OLLAMA_KV_CACHE_TYPE:]"'`,
+          journalctl: `echo 'msg="server config" env="map[OLLAMA_HOST:${url}]"'`,
           sudo: 'echo "$*" >> "$HOME/sudo"; if [ "$1" = tee ]; then cat > "$HOME/drop-in"; fi',
         },
       );

@@ -1,3 +1,5 @@
+import { count } from './count';
+
 export const local = {
   firstRun: {
     local: 'A model on this computer',
@@ -8,8 +10,7 @@ export const local = {
     check: 'Check this model and its window',
   },
   waits: {
-    queued: (ahead: number) =>
-      `Waiting for the model, behind ${ahead === 1 ? 'another request' : `${ahead} other requests`}…`,
+    queued: (ahead: number) => `Queued for the model, behind ${count(ahead, 'request')}…`,
     loading: 'Loading the model…',
     reading: 'The model is reading the prompt…',
     compacting: 'Summarising the conversation…',
