@@ -148,7 +148,7 @@ describe('the proof', () => {
     [[READ, edit('= 30;', '= 5;')], 'changed the file wrongly'],
     [[calls('write', { path: '../out.txt', content: '' })], 'could not write an edit'],
     [[{ error: 'model requires more system memory' }], 'smaller model or window'],
-    [[{ error: 'the input length exceeds the context length' }], 'a larger one'],
+    [Array(8).fill({ error: 'the input length exceeds the context length' }), 'a larger one'],
   ])('failure %# has its advice', async (steps, advice) => {
     const { state, findings } = await (await wizardOn(await playing(steps))).call('prove', CHOICE);
     expect([state, findings[0].text]).toEqual(['failed', expect.stringContaining(advice)]);
