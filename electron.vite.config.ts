@@ -23,6 +23,7 @@ export default defineConfig({
           '@anthropic-ai/sandbox-runtime',
           '@napi-rs/keyring',
           'web-tree-sitter',
+          'jiti',
           // These are CommonJS, with `module` entries that are broken or differ from `main`.
           '@xterm/headless',
           '@xterm/addon-serialize',

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../core/json';
+import type { PluginProvider } from '../core/plugin';
 import { BUILT_IN_KEY_NAMES, learnKeys } from '../secrets/known-keys';
 import { loadProject, NO_PROJECT, type ProjectSource, type Trust } from '../trust/project';
 import type { Baseline } from '../trust/tightening';
@@ -15,6 +16,8 @@ export interface Configuration {
   variables: Variables;
   trust: Trust;
   warnings: string[];
+  /** Those of a workspace's plugins, by name. */
+  pluginProviders?: () => ReadonlyMap<string, PluginProvider>;
 }
 
 const MOST_NAMED_IN_WARNING = 8;

@@ -73,6 +73,10 @@ export const settingsSchema = section({
     settings: z.record(z.string(), z.record(z.string(), z.unknown())),
   }),
   tools: section({ disabled: names }),
+  toolSearch: section({ tools: count, windowShare: z.number().min(0).max(1) }),
+  // The plugins that these are for check them, one by one.
+  mcpServers: z.record(z.string(), z.looseObject({})),
+  hooks: z.array(z.looseObject({})),
   updateCheck: z.boolean(),
 });
 

@@ -73,6 +73,8 @@ export interface HookMap {
     };
     change: { verdict?: ProposedVerdict };
   };
+  /** A call has begun to wait for the user. It does not wait for the handlers. */
+  approval_request: { event: Call & { args: JsonObject; reason: string }; change: object };
   tool_result: {
     event: Call & { args: JsonObject | undefined; result: ToolResult; ran: boolean };
     change: { result?: ToolResult };
@@ -85,9 +87,34 @@ export interface HookMap {
   agent_end: { event: { cause: EndCause }; change: object };
   /** The request did not fit. `retry` sends it again, at most twice in a row. */
   context_limit: { event: { error: string }; change: { retry?: boolean } };
+  /** Before a summary is written. `manual` is by `/compact`. */
+  before_compaction: { event: { manual: boolean; focus?: string }; change: { focus?: string } };
+  after_compaction: { event: { manual: boolean; summary: string }; change: object };
 }
 
 export type HookName = keyof HookMap;
+
+export const HOOK_NAMES = Object.keys({
+  session_start: true,
+  session_end: true,
+  user_prompt: true,
+  system_prompt: true,
+  before_request: true,
+  stream_start: true,
+  stream_delta: true,
+  assistant_message: true,
+  tool_call_raw: true,
+  tool_call: true,
+  permission: true,
+  approval_request: true,
+  tool_result: true,
+  turn_end: true,
+  agent_end: true,
+  context_limit: true,
+  before_compaction: true,
+  after_compaction: true,
+} satisfies Record<HookName, true>);
+
 export type HookEvent<Name extends HookName> = HookMap[Name]['event'];
 export type HookChange<Name extends HookName> = HookMap[Name]['change'];
 

@@ -169,6 +169,11 @@ async function admit(
   const verdict = await hooks.judge({ ...proposal, files: toolContext.files, preview }, context);
   if (verdict.decision === 'deny') throw new Error(`Refused: ${verdict.reason}`);
   if (verdict.decision === 'ask') {
+    void hooks.run(
+      'approval_request',
+      { ...event, args: checked.args, reason: verdict.reason },
+      context,
+    );
     const answer = await services.ask(checked, verdict);
     if (!answer.allowed) throw new Error(answer.message);
     return { ...checked, context: answer.context ?? toolContext };

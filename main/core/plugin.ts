@@ -3,8 +3,9 @@ import type { Command, CommandSpec } from './commands';
 import type { Dispose } from './emitter';
 import type { HookHandler, HookName } from './hooks';
 import type { JsonObject } from './json';
-import type { ThinkingLevel, ToolSpec } from './models';
+import type { ModelRequest, StreamEvent, ThinkingLevel, ToolSpec } from './models';
 import type { Mode } from './permissions';
+import type { PluginHost } from './plugin-host';
 import type { SessionHandle } from './session-handle';
 import type { Tool, ToolKind } from './tools';
 
@@ -22,6 +23,13 @@ export type {
   ToolContext,
   ToolResult,
 } from './tools';
+export type { Dispose } from './emitter';
+export type { EndCause, HookChange, HookEvent, HookName } from './hooks';
+export type { Content, Message, TextBlock, Usage } from './messages';
+export type { ModelRequest, StreamEvent } from './models';
+export type { Mode, Verdict } from './permissions';
+export type { PluginHost, SettingsLayer } from './plugin-host';
+export type { SubagentOrder, SubagentReport } from './subagents';
 export type { View } from './views';
 
 export { isObject } from './json';
@@ -46,22 +54,66 @@ export interface ExperimentalApi {
   listTools(session: SessionHandle): ToolListing[];
   /** Offers deferred tools from the next request on. */
   loadTools(session: SessionHandle, names: string[]): void;
+  /** The files and folders of the running plugins that are not bundled. */
+  pluginFolders(): string[];
 }
 
-/** One instance for each plugin and workspace. */
+export type RuleLists = Partial<Record<'allow' | 'ask' | 'softDeny' | 'deny', string[]>>;
+
+/** A JSON Schema for one value. */
+export interface SettingSpec extends JsonObject {
+  description?: string;
+  default?: unknown;
+}
+
+export interface ProvidedModel {
+  id: string;
+  contextWindow: number;
+  maxOutputTokens?: number;
+  /** Default: false. */
+  images?: boolean;
+}
+
+export interface PluginProvider {
+  /** Its models are `name/id`. */
+  name: string;
+  models(): ProvidedModel[] | Promise<ProvidedModel[]>;
+  /** Must end with an `end` event. An error with `transient: true` is tried again. */
+  stream(modelId: string, request: ModelRequest, signal: AbortSignal): AsyncIterable<StreamEvent>;
+}
+
+/** One instance for each plugin and workspace. What it registers goes when the plugin does. */
 export interface PluginApi {
   /** `major.minor`. Within a major version the API only grows. */
   readonly version: string;
+  /** The plugin's own. */
+  readonly name: string;
   /** The workspace's folder. */
   readonly cwd: string;
+  readonly host: PluginHost;
   readonly experimental: ExperimentalApi;
-  /** What `plugins.settings` holds under the plugin's name, as of the latest run. Unchecked. */
+  /** What `plugins.settings` holds under the plugin's name, as of the latest run. */
   settings(): JsonObject;
-  /** Replaces an earlier tool of the same name. */
+  /** From now on `settings()` has defaults, and holds nothing that does not fit. */
+  registerSettings(specs: Record<string, SettingSpec>): void;
+  /** Hides an earlier tool of the same name. */
   registerTool<Args = JsonObject>(tool: Tool<Args>): Dispose;
-  /** Replaces an earlier command of the same name. */
+  /** Hides an earlier command of the same name. */
   registerCommand(command: Command): Dispose;
+  registerProvider(provider: PluginProvider): Dispose;
+  /** They count beside the user's own, and the strictest wins. */
+  registerRules(rules: RuleLists): Dispose;
+  /** Agents read this folder as they do their workspace. */
+  allowReading(folder: string): Dispose;
   on<Name extends HookName>(name: Name, handler: HookHandler<Name>): Dispose;
+  /** A headless run waits for this for up to a minute, and one in the window for two seconds. */
+  waitFor(work: Promise<unknown>): void;
+  /** A warning in every session of the workspace, until it is replaced or `null`. */
+  warn(key: string, text: string | null): void;
+  /** The same for a few words in the status bar. */
+  setStatus(key: string, text: string | null): void;
+  /** For ending processes and timers, within five seconds. */
+  onClose(closer: () => unknown): void;
 }
 
 export type Plugin = (api: PluginApi) => unknown;

@@ -1,7 +1,9 @@
 import type { Message, Usage } from './messages';
 import type { ThinkingLevel } from './models';
 import type { Mode } from './permissions';
+import type { UserInterface } from './questions';
 import type { SideAnswer, SideRequest } from './side-request';
+import type { SubagentOrder, SubagentReport } from './subagents';
 
 export type NoticeLevel = 'info' | 'warning' | 'error';
 
@@ -24,10 +26,20 @@ export interface SessionInfo extends Choices {
   contextWindow?: number;
 }
 
+export interface HistoryReplacement {
+  /** What the model sees in place of the conversation. */
+  text: string;
+  /** How many of the latest messages stay. A result's call stays with it. Default: 0. */
+  keep?: number;
+}
+
 /** A session, as plugins see it. */
 export interface SessionHandle {
   readonly id: string;
   readonly cwd: string;
+  /** Only a subagent has one. */
+  readonly parent: SessionHandle | undefined;
+  readonly ui: UserInterface;
   info(): SessionInfo;
   /** What the model sees. After a compaction, the first stands for all that came before. */
   messages(): readonly Message[];
@@ -36,6 +48,10 @@ export interface SessionHandle {
   inject(text: string): void;
   /** Asks the session's model something outside the conversation. Throws if the request fails. */
   ask(request: SideRequest): Promise<SideAnswer>;
+  /** From the next request on. The log and the window keep the whole conversation. */
+  replaceHistory(replacement: HistoryReplacement): void;
+  /** Has another agent work in the same folder, with no more permission than this one. */
+  runSubagent(order: SubagentOrder): Promise<SubagentReport>;
   /** Tells the user something. */
   notify(text: string, level?: NoticeLevel): void;
   /** Has the text repeated to the model after each compaction, until it is replaced or `null`. */

@@ -126,6 +126,13 @@ export interface Tool<Args = JsonObject> extends ToolSpec {
   kind?: ToolKind;
   /** Offered in every request, where other tools may wait behind `tool_search`. */
   alwaysLoad?: boolean;
+  /**
+   * The name of a tool whose rules bind this one too. For `bash`, the command line is the argument
+   * `command`, and the tool must run it, and nothing else, with `processes.shell`.
+   */
+  permissionsAs?: string;
+  /** What the pattern of a rule is held against, and "always" allows. Default: the summary, and no rule. */
+  subject?(args: Args): string;
   /** The files and folders that a call would touch. */
   paths?(args: Args): string[];
   /** What the call is about, in one line. */

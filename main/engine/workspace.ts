@@ -2,23 +2,20 @@ import { join } from 'node:path';
 import { loadConfiguration, type Configuration } from '../config/configuration';
 import type { Environment, Home } from '../config/home';
 import { Emitter } from '../core/emitter';
-import { THINKING_LEVELS } from '../core/models';
-import { MODES } from '../core/permissions';
-import type { ExperimentalApi, Plugin } from '../core/plugin';
+import type { Plugin } from '../core/plugin';
 import type { Tool } from '../core/tools';
 import { isInside } from '../files/real-path';
 import { Git } from '../git/git';
 import type { Models } from '../providers/models';
 import type { Availability } from '../sandbox/availability';
 import { Sandbox } from '../sandbox/sandbox';
-import { listSessions } from '../sessions/listing';
 import { variablesOf } from '../worktrees/processes';
 import { Records, workingFolder, type Checkout, type Worktree } from '../worktrees/records';
 import { ChangeTracker } from './change-tracker';
 import type { Client } from './client';
-import { Registry } from './registry';
+import { PluginSet } from './plugins/plugin-set';
+import { Registry } from './plugins/registry';
 import { servicePlugins } from './service-plugins';
-import { isDeferred, loadTools } from './session/offered-tools';
 
 /** What all workspaces of an engine share. */
 export interface Surroundings {
@@ -36,6 +33,10 @@ export interface Surroundings {
 /** The folder that agents work in, with its settings and its own instance of each plugin. */
 export class Workspace {
   readonly registry = new Registry();
+  readonly plugins: PluginSet = new PluginSet(this, () => ({
+    ...servicePlugins(this),
+    ...this.surroundings.plugins,
+  }));
   /** The settings have been read again. */
   readonly reloaded = new Emitter();
   readonly sandbox: Sandbox;
@@ -74,23 +75,16 @@ export class Workspace {
     projectId: string,
     cwd: string,
   ): Promise<Workspace> {
-    const { plugins } = surroundings;
     const configuration = await configurationOf(surroundings, projectId, cwd);
     const workspace = new Workspace(surroundings, projectId, cwd, configuration);
     await workspace.#findWorktree();
-    const disabled = configuration.settings.plugins?.disabled ?? [];
-    for (const [name, plugin] of Object.entries({ ...plugins, ...servicePlugins(workspace) })) {
-      if (disabled.includes(name)) continue;
-      await workspace.registry.setUp(name, plugin, {
-        cwd,
-        experimental: workspace.#experimentalApi(),
-        settings: () => workspace.configuration.settings.plugins?.settings?.[name] ?? {},
-      });
-    }
+    workspace.#offerProviders();
+    await workspace.plugins.update();
     return workspace;
   }
 
   async close(): Promise<void> {
+    await this.plugins.close();
     await Promise.all([this.changes.close(), this.sandbox.close()]);
   }
 
@@ -118,17 +112,24 @@ export class Workspace {
   get readable(): string[] {
     const links = this.#worktree ? (this.configuration.settings.worktree?.link ?? []) : [];
     const linked = links.map((link) => join(this.projectFolder, link));
-    return [this.serverLog, ...linked.filter((path) => isInside(this.projectFolder, path))];
+    const ofPlugins = [...this.registry.readable].map(({ folder }) => folder);
+    return [
+      this.serverLog,
+      ...ofPlugins,
+      ...linked.filter((path) => isInside(this.projectFolder, path)),
+    ];
   }
 
   get sessionsFolder(): string {
     return this.surroundings.home.sessionsFolder(this.projectId);
   }
 
-  get tools(): Map<string, Tool> {
-    const tools = this.registry.tools.byName;
-    for (const name of this.configuration.settings.tools?.disabled ?? []) tools.delete(name);
-    return tools;
+  get tools(): ReadonlyMap<string, Tool> {
+    const all = this.registry.tools.byName;
+    const disabled = this.configuration.settings.tools?.disabled ?? [];
+    return disabled.length > 0
+      ? new Map([...all].filter(([name]) => !disabled.includes(name)))
+      : all;
   }
 
   /** Settings and keys are read again before each run, so an edit needs no restart. */
@@ -139,9 +140,15 @@ export class Workspace {
     // A slow reading must not bring back trust that a later one saw taken away.
     if (reload > this.#reloadKept) {
       [this.configuration, this.#reloadKept] = [configuration, reload];
+      this.#offerProviders();
       this.reloaded.emit();
     }
+    await this.plugins.update();
     return this.configuration;
+  }
+
+  #offerProviders(): void {
+    this.configuration.pluginProviders = () => this.registry.providers.byName;
   }
 
   /** One that has been removed is remembered, so that its agent can still find the way out. */
@@ -149,31 +156,6 @@ export class Workspace {
     const records = await Records.of(this.surroundings.home, this.projectId).list();
     const found = records.find(({ path }) => isInside(path, this.cwd));
     if (found) this.checkout = this.#worktree = found;
-  }
-
-  #experimentalApi(): ExperimentalApi {
-    return {
-      modes: MODES,
-      thinkingLevels: THINKING_LEVELS,
-      listCommands: () =>
-        [...this.registry.commands.byName.values()].sort((a, b) => a.name.localeCompare(b.name)),
-      listModels: async () => {
-        const providers = await this.surroundings.models.statuses(this.configuration);
-        return providers.flatMap(({ name, models }) => models.map(({ id }) => `${name}/${id}`));
-      },
-      listSessions: () => listSessions(this.sessionsFolder),
-      listTools: (session) => {
-        const { tools } = this;
-        return [...tools.values()].map((tool) => ({
-          name: tool.name,
-          description: tool.description,
-          parameters: tool.parameters,
-          kind: tool.kind ?? 'other',
-          deferred: isDeferred(tool, tools, session),
-        }));
-      },
-      loadTools,
-    };
   }
 }
 

@@ -103,6 +103,7 @@ export async function rate(
     messagesBeforeEpoch: 0,
     thinking: 'off' as const,
     cacheKey: 'coppice-judge',
+    purpose: 'judge',
   };
   let answer = '';
   let isComplete = false;

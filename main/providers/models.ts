@@ -1,4 +1,5 @@
 import type { Configuration } from '../config/configuration';
+import type { Api } from '../config/schema';
 import { CoppiceError } from '../core/errors';
 import { ModelError, type Model, type StreamEvent } from '../core/models';
 import { Login } from '../login/login';
@@ -15,15 +16,16 @@ import { acceptableHistory } from './history';
 import { windowInUse, withLimits } from './limits';
 import { lookUpModel, routed } from './lookup';
 import { nearNames } from './names';
+import { pluginModel, pluginStatus } from './plugin-models';
 import { statusOf, type ProviderStatus } from './status';
 
 export type { ProviderStatus };
 
 /** Finds models by name, and tells which providers can be used. */
 export class Models {
-  readonly #network = new Network();
+  readonly network = new Network();
   readonly #discovery = new Discovery();
-  readonly login = new Login(this.#network);
+  readonly login = new Login(this.network);
 
   async resolve(name: string, configuration: Configuration): Promise<Model> {
     const slash = name.indexOf('/');
@@ -32,6 +34,9 @@ export class Models {
       const example = 'such as ollama/qwen3-coder';
       throw new CoppiceError('usage', `"${name}" is no model. Write PROVIDER/MODEL, ${example}.`);
     }
+    const ofPlugin = configuration.pluginProviders?.().get(name.slice(0, slash));
+    if (ofPlugin)
+      return metered(await pluginModel(ofPlugin, id, configuration.settings), configuration);
     const given = this.endpoint(name.slice(0, slash), configuration);
     if (!(await hasCredentials(given)))
       throw new CoppiceError('no_model', missingKeyMessage(given));
@@ -60,7 +65,7 @@ export class Models {
   }
 
   endpoints(configuration: Configuration): Endpoint[] {
-    return endpointsOf(configuration, { network: this.#network, login: this.login });
+    return endpointsOf(configuration, { network: this.network, login: this.login });
   }
 
   endpoint(name: string, configuration: Configuration): Endpoint {
@@ -97,18 +102,18 @@ export class Models {
   /** With the windows that a run would have, and the favourites marked. */
   statuses(configuration: Configuration, freshness: Freshness = 'any'): Promise<ProviderStatus[]> {
     const { modelOverrides, models: favourites = [] } = configuration.settings;
-    return Promise.all(
-      this.endpoints(configuration).map(async (endpoint) => {
-        const status = await statusOf(endpoint, this.#discovery, freshness);
-        const models = status.models.map((model) => {
-          const name = `${endpoint.name}/${model.id}`;
-          const server = { api: status.api, variables: endpoint.variables };
-          const contextWindow = windowInUse(model, server, modelOverrides?.[name]);
-          return { ...model, contextWindow, favourite: favourites.includes(name) };
-        });
-        return { ...status, models };
-      }),
-    );
+    const ofPlugins = [...(configuration.pluginProviders?.().values() ?? [])].map(pluginStatus);
+    const ofEndpoints = this.endpoints(configuration).map(async (endpoint) => {
+      const status = await statusOf(endpoint, this.#discovery, freshness);
+      const models = status.models.map((model) => {
+        const name = `${endpoint.name}/${model.id}`;
+        const server = { api: status.api as Api, variables: endpoint.variables };
+        const contextWindow = windowInUse(model, server, modelOverrides?.[name]);
+        return { ...model, contextWindow, favourite: favourites.includes(name) };
+      });
+      return { ...status, models };
+    });
+    return Promise.all([...ofEndpoints, ...ofPlugins]);
   }
 
   /** Asks the provider now. */
@@ -118,7 +123,7 @@ export class Models {
 
   async close(): Promise<void> {
     await Promise.all([this.#discovery.close(), this.login.close()]);
-    await this.#network.close();
+    await this.network.close();
   }
 
   async *#stream(provider: Endpoint, call: ModelCall): AsyncGenerator<StreamEvent> {

@@ -9,9 +9,9 @@ import { hasCredentials, type Discovery } from './discovery';
 
 export interface ProviderStatus {
   name: string;
-  api: Api;
+  api: Api | 'plugin';
   /** `own` is one that the settings add. `plan` takes a sign-in in place of a key. */
-  kind: Endpoint['kind'];
+  kind: Endpoint['kind'] | 'plugin';
   baseUrl?: string;
   keyName?: string;
   /** Where its key is kept. The key itself is never told. */

@@ -20,6 +20,8 @@ export interface Header {
   cwd: string;
   /** The session that this one began as a copy of. */
   forkedFrom?: string;
+  /** The session that started this one as a subagent. */
+  parent?: string;
 }
 
 /** Fixes the prompt and the tools of all requests up to the next epoch. */

@@ -5,6 +5,7 @@
   import Composer from '../composer/Composer.svelte';
   import Notice from '../conversation/Notice.svelte';
   import Opening from '../conversation/Opening.svelte';
+  import QuestionCard from '../conversation/QuestionCard.svelte';
   import type { Session } from '../conversation/session.svelte';
   import Transcript from '../conversation/Transcript.svelte';
   import ViewBlock from '../conversation/ViewBlock.svelte';
@@ -103,6 +104,9 @@
       <ViewBlock view={answer} />
     </aside>
   {/if}
+  {#each current.questions.slice(0, 1) as question (question.id)}
+    <QuestionCard sessionId={session.id} {question} onanswer={() => composer?.focus()} />
+  {/each}
   <Composer
     bind:this={composer}
     draft={app.draftOf(session.id)}

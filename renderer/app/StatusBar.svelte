@@ -43,6 +43,7 @@
       {cost === null ? `· ${t.usage.costUnknown}` : cost ? `· ${t.board.cost(cost)}` : ''}
     </button>
     <span class="grow"></span>
+    {#each current.statusItems as item, index (index)}<span class="clip">{item}</span>{/each}
     <ProtectionStatus {protection} />
     <button class="clip" title={t.statusBar.copyId} onclick={() => copy(id)}>
       {t.statusBar.session(id.slice(0, 8))}

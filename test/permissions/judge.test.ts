@@ -15,7 +15,8 @@ async function fate(agent) {
 
 test('the judge gets the call as data, with no tools, and its usage is counted', async () => {
   const script = [TOUCH, { ...rates(0.1), usage: { input: 70, output: 7 } }];
-  const agent = await startAgent({ mode: 'agent', script, settings: { judgeModel: 'test/small' } });
+  const [models, settings] = [['scripted', 'small'], { judgeModel: 'test/small' }];
+  const agent = await startAgent({ mode: 'agent', script, models, settings });
   expect(await fate(agent)).toBe('ran');
   const { body, toolNames, userTexts } = agent.requests[1];
   expect([body.model, toolNames]).toEqual(['small', []]);

@@ -11,6 +11,7 @@ const WORK = {
   terse: 'echo good > answer',
 };
 const RACE = {
+  models: ['scripted', ...Object.keys(WORK)],
   files: { answer: 'none\n' },
   script: ({ body, toolResults }) =>
     toolResults.length > 0 ? says('Done') : calls('bash', { command: WORK[body.model] }),
@@ -57,9 +58,9 @@ test('the rest are archived only once the winner has landed', async () => {
 
 test('a model that cannot be used costs no worktree', async () => {
   const { call } = await startProject();
-  await expect(call('race/start', { prompt: 'Go', models: ['test/a', 'none/b'] })).rejects.toThrow(
-    'no provider "none"',
-  );
+  await expect(
+    call('race/start', { prompt: 'Go', models: models('scripted').concat('none/b') }),
+  ).rejects.toThrow('no provider "none"');
   expect(await call('worktree/list')).toEqual([]);
 });
 

@@ -94,7 +94,14 @@ export class Compactor {
     if (leastGain > 0 && fits && historyTokens(dropped) - verbatim - longest < leastGain)
       return false;
 
-    const { summary, problem } = await this.#summaryOf(fresh, compaction?.summary ?? '', focus);
+    const { hooks } = this.host.workspace.registry;
+    const manual = !mayTrim;
+    const wish = await hooks.run('before_compaction', { manual, focus }, this.context);
+    const { summary, problem } = await this.#summaryOf(
+      fresh,
+      compaction?.summary ?? '',
+      wish.focus,
+    );
     if (problem && !mayTrim) throw new Error(`The conversation was left as it is. ${problem}`);
     const taken = verbatim + textTokens(summary) + historyTokens(tail);
     const goal = Math.min(target(room), THRESHOLD * historyTokens(messages));
@@ -108,6 +115,7 @@ export class Compactor {
     const sizes = this.#sizes(afterCompaction(messages, { kept, content }));
     journal.append({ type: 'compaction', kept, content, summary, problem, ...sizes });
     await journal.log.settle();
+    await hooks.run('after_compaction', { manual, summary }, this.context);
     return true;
   }
 

@@ -4,6 +4,7 @@ import type { RunEnd } from '../../core/loop';
 import { IMAGE_TYPES, type ImageBlock, type Usage } from '../../core/messages';
 import { THINKING_LEVELS, type ThinkingLevel, type Wait } from '../../core/models';
 import { MODES, type Mode } from '../../core/permissions';
+import type { Question } from '../../core/questions';
 import type { Retry } from '../../core/reply';
 import type { ChecklistItem } from '../../core/views';
 import type { Approval } from './approvals';
@@ -46,6 +47,8 @@ export interface SessionState {
   usage: Usage;
   queue: { id: string; text: string; imageCount: number }[];
   approvals: Approval[];
+  questions: (Question & { id: string })[];
+  statusItems: string[];
   retry: (Retry & { startedAt: number }) | null;
   waiting: (Wait & { since: number }) | null;
   warnings: string[];
@@ -135,6 +138,8 @@ export const sessionCommands = {
   'session/image': define<ImageBlock>()('viewer', { sessionId: id, entryId: id, index: z.int() }),
   /** `text` is what stands before the cursor. */
   'session/complete': define<Completions | null>()('owner', { sessionId: id, text }),
+  /** No `answer` dismisses it. */
+  'question/answer': define()('owner', { sessionId: id, questionId: id, answer: z.optional(text) }),
   'queue/take': define<Draft>()('driver', { sessionId: id, messageId: id }),
 };
 

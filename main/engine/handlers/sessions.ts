@@ -9,6 +9,7 @@ import type { Project } from '../contract/projects';
 import type { sessionCommands, sessionTopics } from '../contract/sessions';
 import type { AgentSession } from '../session/agent-session';
 import { pageBefore, rowsOf } from '../session/pages';
+import { pluginsReady } from '../session/runner';
 import type { CommandHandlers, Identity, Request, TopicHandlers } from './types';
 
 export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
@@ -83,6 +84,9 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
   'session/complete': async ({ sessionId, text }, { sessions }) =>
     complete(await sessions.get(sessionId), text),
 
+  'question/answer': async ({ sessionId, questionId, answer }, { sessions }) =>
+    (await sessions.get(sessionId)).questions.answer(questionId, answer),
+
   async 'queue/take'({ sessionId, messageId }, { sessions }) {
     const session = await sessions.get(sessionId);
     const draft = session.inbox.take(messageId);
@@ -118,14 +122,17 @@ async function sessionToStart(
   throw new CoppiceError('usage', `${project.folder} has no session to continue.`);
 }
 
-function runCommand(
+async function runCommand(
   session: AgentSession,
   line: { name: string; argument: string },
   caller: Identity,
 ) {
   if (caller.role !== 'owner')
     throw new CoppiceError('forbidden', 'Only the owner may run commands.');
-  const command = session.workspace.registry.commands.byName.get(line.name);
+  const { workspace } = session;
+  if (!workspace.registry.commands.byName.has(line.name)) await workspace.reloadConfiguration();
+  if (session.options.unattended) await pluginsReady(session);
+  const command = workspace.registry.commands.byName.get(line.name);
   if (command) return command.run(line.argument, { session: session.handle });
   const remedy = '/help lists them. To send it as text, put a space in front.';
   throw new CoppiceError('usage', `There is no command /${line.name}. ${remedy}`);

@@ -35,6 +35,9 @@ export function ownRules(workspace: Workspace, session: SessionHandle): Rule[] {
     ...configuration.layers.flatMap(({ file, settings }) =>
       rulesOf(settings.permissions, short(file)),
     ),
+    ...[...workspace.registry.rules].flatMap(({ plugin, lists }) =>
+      rulesOf(lists, `the plugin ${plugin}`),
+    ),
     ...rulesOf({ allow: sessionRules(session) }, 'this session'),
   ];
 }
@@ -71,7 +74,7 @@ async function withRealBase(rule: Rule, folders: Folders): Promise<Rule> {
 }
 
 export async function inquire(
-  tool: Pick<Tool, 'name' | 'kind' | 'paths' | 'summary'>,
+  tool: Pick<Tool, 'name' | 'kind' | 'paths' | 'summary' | 'subject' | 'permissionsAs'>,
   args: JsonObject,
   asker: { workspace: Workspace; session: SessionHandle; readable: string[] },
 ): Promise<Inquiry> {
@@ -84,6 +87,8 @@ export async function inquire(
   const question = {
     tool: tool.name,
     kind,
+    permissionsAs: tool.permissionsAs?.toLowerCase(),
+    subject: tool.subject?.(args),
     summary: tool.summary?.(args) ?? JSON.stringify(args),
     targets: await Promise.all(paths.map((path) => locate(path, boundary))),
     shell: kind === 'exec' ? await shellCall(args, policy, boundary) : undefined,

@@ -5,7 +5,7 @@ import { readSettingsFile, saveSetting } from '../../config/settings-file';
 import type { SessionHandle } from '../../core/session-handle';
 import type { Workspace } from '../workspace';
 
-const RULES_KEY = 'coppice.allow';
+export const RULES_KEY = 'coppice.allow';
 
 const LISTS = {
   rules: { path: ['permissions', 'allow'], in: (all: Settings) => all.permissions?.allow },

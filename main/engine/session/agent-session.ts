@@ -11,25 +11,25 @@ import { definedOnly } from '../../core/json';
 import type { Wait } from '../../core/models';
 import type { Retry } from '../../core/reply';
 import type { Choices, NoticeLevel, SessionHandle, SessionInfo } from '../../core/session-handle';
+import type { SubagentOrder } from '../../core/subagents';
 import { isLocked } from '../../files/lock';
 import { CLOSED_KEY, endedByClosing } from '../../sessions/listing';
 import type { SessionLog } from '../../sessions/log';
 import type { SessionSummary } from '../contract/projects';
 import type { Draft, SessionEvent, SessionState, SessionStatus } from '../contract/sessions';
-import { PIN_KEY } from '../context/pins';
 import { windowOf } from '../context/real-window';
 import { Restorer } from '../restore/restorer';
 import type { Workspace } from '../workspace';
 import { Approvals } from './approvals';
 import { Feed } from './feed';
-import { standBehind } from './handles';
+import { handleOf } from './handle';
 import { Inbox } from './inbox';
 import { Journal } from './journal';
 import { ModelChoice } from './model-choice';
 import { pageBefore, rowsOf } from './pages';
+import { Questions } from './questions';
 import { Reconnector } from './reconnector';
 import { DAMAGE_KEY, Runner } from './runner';
-import { askInSession } from './side-requests';
 import { statusAtRest } from './status';
 import { summaryOf } from './summary';
 import { checklistIn, goalIn } from './tasks';
@@ -37,6 +37,11 @@ import type { RunOptions, TurnHost } from './turn';
 
 const CLOSED_NOTE =
   'It was not the user who stopped you: Coppice was closed. Go on with that work.';
+
+/** Of a subagent. */
+export interface Origin extends Pick<SubagentOrder, 'name' | 'tools'> {
+  parent: AgentSession;
+}
 
 /** One conversation: what it can be asked to do, and the state that its watchers see. */
 export class AgentSession implements TurnHost {
@@ -46,12 +51,15 @@ export class AgentSession implements TurnHost {
   readonly reconnector = new Reconnector();
   readonly journal: Journal;
   readonly approvals: Approvals;
+  readonly questions: Questions;
+  readonly children = new Set<AgentSession>();
   readonly modelChoice: ModelChoice;
   readonly outputFolder: string;
   readonly handle: SessionHandle;
   readonly restorer: Restorer = new Restorer(this);
   options: RunOptions = {};
   readonly #runner: Runner;
+  readonly #unfollowPlugins: Dispose;
   #retry: SessionState['retry'] = null;
   #waiting: SessionState['waiting'] = null;
   #lockedByOther = false;
@@ -66,26 +74,17 @@ export class AgentSession implements TurnHost {
     readonly checkpoints: Checkpoints,
     log: SessionLog,
     readonly beforeRun: (signal: AbortSignal) => Promise<void>,
+    readonly origin?: Origin,
   ) {
     const folder = log.path ? join(workspace.sessionsFolder, id) : join(tmpdir(), `coppice-${id}`);
-    this.outputFolder = join(folder, 'output');
+    this.outputFolder = origin?.parent.outputFolder ?? join(folder, 'output');
     this.journal = new Journal(log);
-    this.approvals = new Approvals(this.journal, () => this.publish(), workspace);
+    const publish = () => this.publish();
+    this.approvals = origin?.parent.approvals ?? new Approvals(this.journal, publish, workspace);
+    this.questions =
+      origin?.parent.questions ?? new Questions(() => this.options.unattended === true, publish);
     this.modelChoice = new ModelChoice(workspace);
-    this.handle = {
-      id,
-      cwd: workspace.cwd,
-      info: () => this.#info(),
-      messages: () => this.journal.reading.messages,
-      choose: (choices) => this.choose(choices),
-      inject: (text) => void this.inbox.notes.push(text),
-      ask: (request) => askInSession(this, request),
-      notify: (text, level = 'info') => this.#notify(text, level),
-      pin: (key, text) => this.handle.setState(PIN_KEY + key, text),
-      getState: (key) => this.journal.reading.state.get(key),
-      setState: (key, value) => this.journal.set({ type: 'state', key, value }),
-    };
-    standBehind(this.handle, this);
+    this.handle = handleOf(this);
     this.#reportedDamage = new Set(
       this.journal.reading.state.get(DAMAGE_KEY) as number[] | undefined,
     );
@@ -96,6 +95,22 @@ export class AgentSession implements TurnHost {
       this.publish();
     });
     this.journal.reloaded.on(() => this.feed.emit(this.#snapshot()));
+    this.#unfollowPlugins = workspace.registry.changed.on(publish);
+  }
+
+  spawn(log: SessionLog, { name, tools }: SubagentOrder): AgentSession {
+    const { workspace, checkpoints } = this;
+    const origin = { parent: this, name, tools };
+    const child = new AgentSession(
+      log.header.id,
+      workspace,
+      checkpoints,
+      log,
+      async () => {},
+      origin,
+    );
+    this.children.add(child);
+    return child;
   }
 
   get isRunning(): boolean {
@@ -106,7 +121,13 @@ export class AgentSession implements TurnHost {
   get isUnused(): boolean {
     const { log } = this.journal;
     const saved = log.path !== null && log.branch.length > 0;
-    return saved && !this.isRunning && this.inbox.isEmpty && this.feed.events.size === 0;
+    return (
+      saved &&
+      !this.isRunning &&
+      this.children.size === 0 &&
+      this.inbox.isEmpty &&
+      this.feed.events.size === 0
+    );
   }
 
   get summary(): SessionSummary {
@@ -160,7 +181,8 @@ export class AgentSession implements TurnHost {
   async stop(): Promise<Draft[]> {
     const undelivered = this.inbox.takeAll();
     this.publish();
-    await this.#runner.stop();
+    if (!this.origin) this.questions.dismissAll();
+    await Promise.all([this.#runner.stop(), ...[...this.children].map((child) => child.stop())]);
     return undelivered;
   }
 
@@ -227,11 +249,13 @@ export class AgentSession implements TurnHost {
   async close(): Promise<void> {
     const endBefore = this.journal.reading.lastEnd;
     const wasRunning = this.isRunning;
-    await this.#runner.close();
+    this.#unfollowPlugins();
+    if (!this.origin) this.questions.dismissAll();
+    await Promise.all([this.#runner.close(), ...[...this.children].map((child) => child.stop())]);
     const isNewEnd = wasRunning && this.journal.reading.lastEnd !== endBefore;
     if (isNewEnd) await this.#noteClosing().catch(() => undefined);
     await this.journal.log.flush().catch(() => undefined);
-    if (this.journal.log.path) return;
+    if (this.journal.log.path || this.origin) return;
     await rm(join(this.outputFolder, '..'), { recursive: true, force: true });
   }
 
@@ -252,20 +276,21 @@ export class AgentSession implements TurnHost {
   }
 
   /** Notices from outside a run are shown but not kept. */
-  #notify(text: string, level: NoticeLevel): void {
+  notify(text: string, level: NoticeLevel): void {
     if (this.journal.isWritable) this.journal.append({ type: 'notice', level, text });
     else
       this.feed.emit({ type: 'rows', rows: [{ kind: 'notice', id: randomUUID(), level, text }] });
   }
 
   #status(): SessionStatus {
-    if (this.isRunning) return this.approvals.waiting.length > 0 ? 'approval' : 'working';
+    const waitsForUser = this.approvals.waiting.length + this.questions.waiting.length > 0;
+    if (this.isRunning) return waitsForUser ? 'approval' : 'working';
     const { reading } = this.journal;
     const cause = endedByClosing(reading) ? undefined : reading.lastEnd?.cause;
     return reading.messages.length === 0 ? 'idle' : statusAtRest(cause, this.#lockedByOther);
   }
 
-  #info(): SessionInfo {
+  info(): SessionInfo {
     const { choices, title, usage, contextTokens } = this.journal.reading;
     const { settings } = this.workspace.configuration;
     const { model } = this.modelChoice;
@@ -274,7 +299,11 @@ export class AgentSession implements TurnHost {
       path: this.journal.log.path,
       model: choices.model ?? model?.name ?? settings.model,
       thinking: choices.thinking ?? settings.thinking ?? DEFAULTS.thinking,
-      mode: choices.mode ?? settings.permissions?.mode ?? DEFAULTS.mode,
+      mode:
+        this.origin?.parent.info().mode ??
+        choices.mode ??
+        settings.permissions?.mode ??
+        DEFAULTS.mode,
       usage,
       contextTokens,
       contextWindow: model && windowOf(model, this.journal.reading),
@@ -283,7 +312,7 @@ export class AgentSession implements TurnHost {
 
   #state(): SessionState {
     const { projectId, cwd, configuration, registry } = this.workspace;
-    const { model = null, contextWindow = null, ...info } = this.#info();
+    const { model = null, contextWindow = null, ...info } = this.info();
     const { damagedLines, path } = this.journal.log;
     const damage = [...damagedLines]
       .filter((line) => !this.#reportedDamage.has(line))
@@ -299,9 +328,11 @@ export class AgentSession implements TurnHost {
       contextWindow,
       queue: this.inbox.queue,
       approvals: this.approvals.waiting,
+      questions: this.questions.waiting,
+      statusItems: [...registry.statuses.texts, ...this.questions.statuses],
       retry: this.#retry,
       waiting: this.#waiting,
-      warnings: [...configuration.warnings, ...registry.problems, ...damage.slice(0, 3)],
+      warnings: [...configuration.warnings, ...registry.warnings.texts, ...damage.slice(0, 3)],
       checklist: checklistIn(this.journal.reading),
       goal: goalIn(this.journal.reading),
     };

@@ -54,7 +54,7 @@ export async function currentEpoch(source: RequestSource): Promise<Epoch> {
   const { workspace, journal, model, context } = source;
   const last = journal.reading.epoch;
   const appended = knownKeys.maskAll(source.appendedPrompt) ?? last?.appended;
-  const tools = offeredTools(workspace.tools, context.session);
+  const tools = offeredTools(workspace, context.session);
   const promptHolds =
     last?.model === model.name && last.appended === appended && !journal.reading.isPromptStale;
   if (promptHolds && JSON.stringify(last.tools) === JSON.stringify(tools)) return last;

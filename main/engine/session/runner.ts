@@ -11,6 +11,12 @@ import { Turn, type TurnHost } from './turn';
 
 export const DAMAGE_KEY = 'coppice.damagedLines';
 
+const PATIENCE_MS = { headless: 60_000, window: 2000 };
+
+export function pluginsReady({ workspace, options }: TurnHost, signal?: AbortSignal) {
+  return workspace.registry.ready(PATIENCE_MS[options.unattended ? 'headless' : 'window'], signal);
+}
+
 /** Starts, stops and winds up a session's runs, one at a time. */
 export class Runner {
   #stopper: AbortController | undefined;
@@ -75,6 +81,8 @@ export class Runner {
     await this.host.beforeRun(signal);
     await existingFolder(workspace.cwd);
     const model = await untilAborted(modelChoice.resolve(journal.reading.choices.model), signal);
+    await pluginsReady(this.host, signal);
+    signal.throwIfAborted();
     await journal.hold();
     return model;
   }
@@ -82,8 +90,10 @@ export class Runner {
   async #drive(model: Model, context: HookContext, onlyCompacts: boolean): Promise<void> {
     const { workspace, journal, inbox } = this.host;
     await recoverCheckpoint(this.host);
-    if (!onlyCompacts) tellOfChanges(journal.reading, model, this.session, !this.#hasStarted);
-    if (!this.#hasStarted) {
+    const isSubagent = this.session.parent !== undefined;
+    if (!onlyCompacts && !isSubagent)
+      tellOfChanges(journal.reading, model, this.session, !this.#hasStarted);
+    if (!this.#hasStarted && !isSubagent) {
       this.#hasStarted = true;
       const damaged = [...journal.log.damagedLines];
       if (damaged.length > 0) journal.append({ type: 'state', key: DAMAGE_KEY, value: damaged });

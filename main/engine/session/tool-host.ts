@@ -11,6 +11,7 @@ export interface ToolHost {
   journal: Journal;
   feed: Feed;
   approvals: Approvals;
+  origin?: { parent: ToolHost };
   /** Where results that are too long for the model are saved whole. */
   outputFolder: string;
   /** Tells watchers what has changed in the session's state. */

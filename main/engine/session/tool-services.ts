@@ -3,6 +3,7 @@ import type { HookContext } from '../../core/hooks';
 import type { Model } from '../../core/models';
 import type { PipelineServices } from '../../core/pipeline';
 import { withCheckpoint } from '../restore/recording';
+import { usableTools } from './offered-tools';
 import { toolContext } from './tool-context';
 import type { ToolHost } from './tool-host';
 import { permissionServices } from './verdicts';
@@ -12,7 +13,7 @@ export function toolServices(host: ToolHost, model: Model, context: HookContext)
   return {
     hooks: workspace.registry.hooks,
     context,
-    tools: workspace.tools,
+    tools: usableTools(workspace, context.session),
     toolContext: (callId) => toolContext(host, model, context, callId),
     ...permissionServices(host, model, context),
 
@@ -22,7 +23,10 @@ export function toolServices(host: ToolHost, model: Model, context: HookContext)
         host.publish();
         return run();
       };
-      return call.tool.kind === 'read' ? start() : withCheckpoint(host, call, start);
+      // A subagent's changes are undone with its parent's turn.
+      return call.tool.kind === 'read'
+        ? start()
+        : withCheckpoint(host.origin?.parent ?? host, call, start);
     },
 
     record: (message) => void journal.append({ type: 'message', message }),

@@ -8,6 +8,7 @@ import type { Model, Wait } from '../../core/models';
 import { runCalls } from '../../core/pipeline';
 import type { Retry } from '../../core/reply';
 import { TOLD_KEY } from '../../sessions/reading';
+import { replaceIfAsked } from '../context/replacement';
 import { strings } from '../context/strings';
 import { noteAbout } from '../restore/notes';
 import type { Inbox, Letter } from './inbox';
@@ -134,7 +135,10 @@ export class Turn {
     const { journal, inbox } = this.host;
     const written: Content[] = [...(text ? [textBlock(text)] : []), ...images];
     const { hooks, tools, toolContext } = this.#toolServices();
-    const { content, deny } = await hooks.guard('user_prompt', { content: written }, this.context);
+    // What a subagent is told are not the user's words.
+    const { content, deny } = this.context.session.parent
+      ? { content: written, deny: undefined }
+      : await hooks.guard('user_prompt', { content: written }, this.context);
     const read = deny === undefined && tools.get('read');
     const attached = read ? await attachMentions(text, read, toolContext('')) : [];
     this.context.signal.throwIfAborted();
@@ -148,6 +152,7 @@ export class Turn {
   }
 
   async #requestReply(): Promise<AssistantMessage> {
+    await replaceIfAsked(this.host.journal);
     await this.#compactIfAsked();
     return this.#replies.next();
   }

@@ -2,6 +2,7 @@
 import type { EndCause } from '../../core/hooks';
 import type { JsonObject } from '../../core/json';
 import type { Usage } from '../../core/messages';
+import type { Wait } from '../../core/models';
 import type { Retry } from '../../core/reply';
 import type { NoticeLevel } from '../../core/session-handle';
 import type { Row, SessionEvent, SessionState } from '../../engine/contract';
@@ -14,6 +15,7 @@ export type HeadlessEvent =
   | { type: 'tool_result'; callId: string; tool: string; isError: boolean; text: string }
   | ({ type: 'retry' } & Retry)
   | { type: 'compaction'; summarised: boolean; tokensBefore: number; tokensAfter: number }
+  | ({ type: 'waiting' } & Wait)
   | { type: 'notice'; level: NoticeLevel; text: string }
   | {
       type: 'approval_request';
@@ -56,10 +58,11 @@ export class EventTranslator {
     }
   }
 
-  #fromState({ warnings = [], retry }: Partial<SessionState>): HeadlessEvent[] {
+  #fromState({ warnings = [], retry, waiting }: Partial<SessionState>): HeadlessEvent[] {
     const fresh = warnings.filter((text) => !this.#warned.has(text));
     for (const text of fresh) this.#warned.add(text);
     const events = fresh.map((text): HeadlessEvent => ({ type: 'notice', level: 'warning', text }));
+    if (waiting) events.push({ type: 'waiting', phase: waiting.phase, ahead: waiting.ahead });
     if (!retry) return events;
     const { attempt, of, delayMs, reason } = retry;
     return [...events, { type: 'retry', attempt, of, delayMs, reason }];

@@ -1,3 +1,4 @@
+import { Console } from 'node:console';
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { RunEnd } from '../../core/loop';
 import type { Client } from '../../engine/client';
@@ -27,6 +28,8 @@ export async function runHeadless(prompt: string, launch: Launch, flags: Headles
   const text = [prompt, piped].filter((part) => part.trim()).join('\n\n');
   if (!text) throw new CoppiceError('usage', 'Give -p a prompt, or pipe one in.');
 
+  // What a plugin prints must not get among the answer or the events.
+  globalThis.console = new Console(process.stderr);
   const report = flags.output === 'jsonl' ? jsonReporter() : textReporter();
   // The engine closes first, so that nothing can follow the last event.
   const { cause, error, status } = await withEngine(async (engine) => {

@@ -9,6 +9,12 @@ const ENDINGS: Partial<Record<EndCause, string>> = {
   max_turns: 'Reached the limit on model requests. Go on with -c, or raise --max-turns.',
 };
 
+const WAITS = {
+  queued: 'Waiting for the model, which is busy with another request…',
+  loading: 'Loading the model…',
+  compacting: 'Summarising the conversation…',
+};
+
 export function jsonReporter(): Reporter {
   return (event) => {
     process.stdout.write(`${JSON.stringify(event)}\n`);
@@ -28,6 +34,8 @@ export function textReporter(): Reporter {
     else if (event.type === 'tool_call') printProgress(`> ${event.tool} ${event.summary}`);
     else if (event.type === 'tool_result' && event.isError) {
       printProgress(`  ${event.tool}: ${event.text.trim().split('\n').at(-1)?.slice(0, 200)}`);
+    } else if (event.type === 'waiting' && event.phase !== 'reading') {
+      printProgress(WAITS[event.phase]);
     } else if (event.type === 'compaction') {
       const what = event.summarised ? 'Summarised the conversation' : 'Cleared old results';
       printProgress(`${what}: ${event.tokensBefore} tokens to ${event.tokensAfter}.`);

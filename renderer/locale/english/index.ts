@@ -30,6 +30,7 @@ export const english = {
   ...memory,
   ...tasks,
   name: 'Coppice',
+  question: { yes: 'Yes', no: 'No', done: 'Done' },
   compaction: {
     cleared: 'Older tool results were cleared for the model',
     summarised: 'The conversation above was summarised for the model',

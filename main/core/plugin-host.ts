@@ -1,0 +1,47 @@
+// What a plugin may know about its surroundings, and do there outside a tool call.
+import type { Dispose } from './emitter';
+import type { JsonObject } from './json';
+import type { ProcessOptions, ProcessOutcome } from './tools';
+
+export interface SettingsLayer {
+  file: string;
+  settings: JsonObject;
+}
+
+export interface Folders {
+  /** Coppice's home folder, and the user's own. */
+  home: string;
+  user: string;
+  /** Of the project's own checkout: the same as `cwd` outside a worktree. */
+  project: string;
+  /** The project's `.coppice` folders, outermost first, whether or not they are there. */
+  settings: string[];
+  /** The plugin's own, the same for all projects. It is not made until the plugin makes it. */
+  data: string;
+}
+
+export interface PluginHost {
+  readonly folders: Folders;
+  /** Whether the user has trusted the project. One that was never asked about is not trusted. */
+  isProjectTrusted(): boolean;
+  /** Weakest first. An untrusted project's holds only what counts without trust. */
+  settingsLayers(): SettingsLayer[];
+  /** The settings are read again before each run, and when trust changes. */
+  onSettingsRead(listener: () => void): Dispose;
+  /** What commands inherit, which holds no key. */
+  environment(): Record<string, string | undefined>;
+  /** From the environment, the home folder's `.env` or the keychain. */
+  variable(name: string): string | undefined;
+  /** From now on the value is masked in all that is logged, shown or sent to a model. */
+  keepSecret(name: string, value: string): void;
+  /** Honours the user's proxy and certificate settings. */
+  fetch(input: string | URL | Request, init?: RequestInit): Promise<Response>;
+  /**
+   * Runs a bash command line in `cwd`, unasked. It is sandboxed where a sandbox works, unless the
+   * setting `worktree.sandbox` is false or `unsandboxed` is given.
+   */
+  shell(
+    command: string,
+    options: ProcessOptions & { unsandboxed?: boolean; variables?: Record<string, string> },
+  ): Promise<ProcessOutcome>;
+}

@@ -1,0 +1,27 @@
+// What a plugin can ask the user. The window draws it.
+
+export interface Option {
+  value: string;
+  label?: string;
+  description?: string;
+}
+
+export type Question = { title: string; text?: string } & (
+  | { type: 'confirm' }
+  | { type: 'select'; options: Option[] }
+  | { type: 'input'; initial?: string; placeholder?: string; secret?: boolean }
+  | { type: 'editor'; initial?: string }
+);
+
+type Asked<Type> = Omit<Extract<Question, { type: Type }>, 'type'> & { signal?: AbortSignal };
+
+/** Each gives no, or `undefined`, when it is dismissed or stopped, and at once in a headless run. */
+export interface UserInterface {
+  confirm(question: Asked<'confirm'>): Promise<boolean>;
+  select(question: Asked<'select'>): Promise<string | undefined>;
+  input(question: Asked<'input'>): Promise<string | undefined>;
+  /** A long text to read or change. */
+  editor(question: Asked<'editor'>): Promise<string | undefined>;
+  /** A few words in the status bar, until they are replaced or `null`. They are not saved. */
+  setStatus(key: string, text: string | null): void;
+}

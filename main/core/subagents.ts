@@ -1,0 +1,25 @@
+import type { EndCause } from './hooks';
+
+export interface SubagentOrder {
+  /** Shown with its approvals. */
+  name: string;
+  prompt: string;
+  /** Added to the system prompt. */
+  system?: string;
+  /** How much of the parent's conversation it starts with. Default: `none`. */
+  history?: 'none' | 'recent' | 'full';
+  /** The only tools that it may use. Default: all. */
+  tools?: string[];
+  /** `provider/model`. Default: the parent's. */
+  model?: string;
+  /** Model requests. Default: 50. */
+  maxRequests?: number;
+  signal: AbortSignal;
+}
+
+export interface SubagentReport {
+  /** Its last words, also after a failure. */
+  text: string;
+  cause: EndCause;
+  error?: string;
+}

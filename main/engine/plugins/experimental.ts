@@ -1,0 +1,32 @@
+import { THINKING_LEVELS } from '../../core/models';
+import { MODES } from '../../core/permissions';
+import type { ExperimentalApi } from '../../core/plugin';
+import { listSessions } from '../../sessions/listing';
+import { deferredTools, loadTools } from '../session/offered-tools';
+import type { Workspace } from '../workspace';
+
+export function experimentalApi(workspace: Workspace): ExperimentalApi {
+  return {
+    modes: MODES,
+    thinkingLevels: THINKING_LEVELS,
+    listCommands: () =>
+      [...workspace.registry.commands.byName.values()].sort((a, b) => a.name.localeCompare(b.name)),
+    async listModels() {
+      const providers = await workspace.surroundings.models.statuses(workspace.configuration);
+      return providers.flatMap(({ name, models }) => models.map(({ id }) => `${name}/${id}`));
+    },
+    listSessions: () => listSessions(workspace.sessionsFolder),
+    listTools(session) {
+      const deferred = deferredTools(workspace, session);
+      return [...workspace.tools.values()].map((tool) => ({
+        name: tool.name,
+        description: tool.description,
+        parameters: tool.parameters,
+        kind: tool.kind ?? 'other',
+        deferred: deferred.has(tool),
+      }));
+    },
+    loadTools,
+    pluginFolders: () => workspace.plugins.folders,
+  };
+}

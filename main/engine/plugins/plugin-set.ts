@@ -1,0 +1,126 @@
+import { join } from 'node:path';
+import { messageOf } from '../../core/errors';
+import type { Plugin, SettingSpec } from '../../core/plugin';
+import { untilAborted } from '../../core/timing';
+import { findPlugins } from '../../extensions/discovery';
+import { loadPlugin } from '../../extensions/loading';
+import { watchForStrays } from '../../extensions/strays';
+import type { Workspace } from '../workspace';
+import { PluginInstance } from './instance';
+
+interface Candidate {
+  origin: 'bundled' | 'user' | 'project';
+  /** Its file or folder. */
+  path?: string;
+  version: string;
+  load(): Plugin | Promise<Plugin>;
+}
+
+export interface PluginStatus extends Pick<Candidate, 'origin' | 'path'> {
+  name: string;
+  state: 'running' | 'disabled' | 'failed';
+  problem?: string;
+  settings?: Record<string, SettingSpec>;
+}
+
+const START_SECONDS = 20;
+
+/** The plugins of a workspace. It follows the settings, the folders and the project's trust. */
+export class PluginSet {
+  readonly #started = new Map<
+    string,
+    { version: string; instance: PluginInstance; problem?: string }
+  >();
+  #candidates = new Map<string, Candidate>();
+  #queue: Promise<unknown> = Promise.resolve();
+  #isClosed = false;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly bundled: () => Record<string, Plugin>,
+  ) {}
+
+  get statuses(): PluginStatus[] {
+    return [...this.#candidates].map(([name, { origin, path }]) => {
+      const { instance, problem } = this.#started.get(name) ?? {};
+      const state = !instance ? 'disabled' : problem ? 'failed' : 'running';
+      return { name, origin, path, state, problem, settings: instance?.settingSpecs };
+    });
+  }
+
+  get folders(): string[] {
+    return this.statuses.flatMap(({ path, state }) => (state === 'running' && path) || []);
+  }
+
+  /** Starts what is new or has changed, and takes down what is gone. `afresh` restarts all files. */
+  update({ afresh = false } = {}): Promise<void> {
+    const done = this.#queue.then(() => this.#update(afresh));
+    this.#queue = done.catch(() => undefined);
+    return done;
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#queue;
+    await Promise.all([...this.#started.keys()].map((name) => this.#stop(name)));
+  }
+
+  async #update(afresh: boolean): Promise<void> {
+    if (this.#isClosed) return;
+    const candidates = (this.#candidates = await this.#find());
+    const disabled = this.workspace.configuration.settings.plugins?.disabled ?? [];
+    for (const [name, { version }] of this.#started) {
+      const wanted = disabled.includes(name) ? undefined : candidates.get(name);
+      if (wanted?.version !== version || (afresh && wanted.path)) await this.#stop(name);
+    }
+    for (const [name, candidate] of candidates) {
+      if (!disabled.includes(name) && !this.#started.has(name)) await this.#start(name, candidate);
+    }
+  }
+
+  /** A later one takes the place of an earlier one of its name. */
+  async #find(): Promise<Map<string, Candidate>> {
+    const { surroundings, configuration } = this.workspace;
+    const { state, folders, fingerprint } = configuration.trust;
+    const candidates = new Map<string, Candidate>();
+    for (const [name, plugin] of Object.entries(this.bundled()))
+      candidates.set(name, { origin: 'bundled', version: '', load: () => plugin });
+    const trusted = state === 'trusted' || state === 'vouched' ? folders : [];
+    const cache = join(surroundings.home.root, 'cache', 'plugins');
+    for (const folder of [surroundings.home.root, ...trusted]) {
+      const origin = trusted.includes(folder) ? 'project' : 'user';
+      for (const file of await findPlugins(join(folder, 'plugins'))) {
+        const version = origin === 'project' ? file.version + fingerprint : file.version;
+        const load = () => loadPlugin(file, cache);
+        candidates.set(file.name, { origin, path: file.path, version, load });
+      }
+    }
+    return candidates;
+  }
+
+  /** One that fails is reported, and leaves nothing behind. */
+  async #start(name: string, candidate: Candidate): Promise<void> {
+    const { version, path } = candidate;
+    const instance = new PluginInstance(name, this.workspace);
+    this.#started.set(name, { version, instance });
+    if (path) instance.api.onClose(await watchForStrays(path, (error) => instance.report(error)));
+    const limit = AbortSignal.timeout(START_SECONDS * 1000);
+    try {
+      const starting = (async () => (await candidate.load())(instance.api))();
+      await untilAborted(starting, limit);
+    } catch (error) {
+      await instance.close();
+      const problem = limit.aborted ? `It took over ${START_SECONDS} s.` : messageOf(error);
+      this.#started.set(name, { version, instance, problem });
+      const text = `The plugin "${name}"${path ? ` (${path})` : ''} failed to start: ${problem}`;
+      this.workspace.registry.warnings.set(name, text);
+    }
+  }
+
+  async #stop(name: string): Promise<void> {
+    const started = this.#started.get(name);
+    this.#started.delete(name);
+    this.workspace.registry.warnings.set(name, null);
+    await started?.instance.close();
+  }
+}

@@ -1,0 +1,74 @@
+import type { Command } from '../../core/commands';
+import { Emitter, type Dispose } from '../../core/emitter';
+import { HookRunner } from '../../core/hook-runner';
+import type { PluginProvider, RuleLists } from '../../core/plugin';
+import { untilAborted } from '../../core/timing';
+import type { Tool } from '../../core/tools';
+
+/** Things by name. A later one hides an earlier one of the same name until it is removed. */
+class Shelf<Item extends { name: string }> {
+  readonly #items = new Set<{ item: Item }>();
+  #byName: Map<string, Item> | undefined;
+
+  get byName(): ReadonlyMap<string, Item> {
+    return (this.#byName ??= new Map([...this.#items].map(({ item }) => [item.name, item])));
+  }
+
+  add(item: Item): Dispose {
+    const placed = { item };
+    this.#items.add(placed);
+    this.#byName = undefined;
+    return () => {
+      this.#items.delete(placed);
+      this.#byName = undefined;
+    };
+  }
+}
+
+/** Texts by key, which the workspace's sessions show. */
+class Board {
+  readonly #texts = new Map<string, string>();
+
+  constructor(private readonly changed: Emitter) {}
+
+  get texts(): string[] {
+    return [...this.#texts.values()];
+  }
+
+  set(key: string, text: string | null): void {
+    if ((this.#texts.get(key) ?? null) === text) return;
+    if (text === null) this.#texts.delete(key);
+    else this.#texts.set(key, text);
+    this.changed.emit();
+  }
+}
+
+/** What the plugins of one workspace have registered. */
+export class Registry {
+  /** A warning or a status has changed. */
+  readonly changed = new Emitter();
+  readonly tools = new Shelf<Tool>();
+  readonly commands = new Shelf<Command>();
+  readonly providers = new Shelf<PluginProvider>();
+  readonly hooks = new HookRunner();
+  readonly rules = new Set<{ plugin: string; lists: RuleLists }>();
+  readonly readable = new Set<{ folder: string }>();
+  readonly warnings = new Board(this.changed);
+  readonly statuses = new Board(this.changed);
+  readonly #starting = new Set<Promise<unknown>>();
+
+  waitFor(work: Promise<unknown>): void {
+    const settled = Promise.resolve(work)
+      .catch(() => undefined)
+      .finally(() => this.#starting.delete(settled));
+    this.#starting.add(settled);
+  }
+
+  /** Resolves when the plugins have started what they asked to be waited for, or time is up. */
+  async ready(limitMs: number, signal?: AbortSignal): Promise<void> {
+    if (this.#starting.size === 0) return;
+    const limit = AbortSignal.any([AbortSignal.timeout(limitMs), ...(signal ? [signal] : [])]);
+    while (this.#starting.size > 0 && !limit.aborted)
+      await untilAborted(Promise.all(this.#starting), limit).catch(() => undefined);
+  }
+}

@@ -1,0 +1,75 @@
+import { randomUUID } from 'node:crypto';
+import { CoppiceError } from '../../core/errors';
+import type { Question, UserInterface } from '../../core/questions';
+import { untilAborted } from '../../core/timing';
+import type { SessionState } from '../contract/sessions';
+
+type Answer = string | undefined;
+
+const MOST_WAITING = 20;
+const LONGEST_STATUS = 80;
+
+/** What plugins have asked the user, and put in the status bar. */
+export class Questions {
+  readonly #pending = new Map<string, { question: Question; settle: (answer: Answer) => void }>();
+  readonly #statuses = new Map<string, string>();
+  readonly ui: UserInterface = {
+    confirm: async ({ signal, ...asked }) =>
+      (await this.#ask({ ...asked, type: 'confirm' }, signal)) !== undefined,
+    select: ({ signal, ...asked }) => this.#ask({ ...asked, type: 'select' }, signal),
+    input: ({ signal, ...asked }) => this.#ask({ ...asked, type: 'input' }, signal),
+    editor: ({ signal, ...asked }) => this.#ask({ ...asked, type: 'editor' }, signal),
+    setStatus: (key, text) => {
+      if (text === null) this.#statuses.delete(key);
+      else this.#statuses.set(key, String(text).slice(0, LONGEST_STATUS));
+      this.onChange();
+    },
+  };
+
+  constructor(
+    private readonly isUnattended: () => boolean,
+    private readonly onChange: () => void,
+  ) {}
+
+  get waiting(): SessionState['questions'] {
+    return [...this.#pending].map(([id, { question }]) => ({ ...question, id }));
+  }
+
+  get statuses(): string[] {
+    return [...this.#statuses.values()];
+  }
+
+  /** Any text is a yes to a `confirm`. */
+  answer(id: string, answer: Answer): void {
+    const { question, settle } = this.#pending.get(id) ?? {};
+    if (!question) throw new CoppiceError('not_found', 'That question no longer waits.');
+    const isOffered =
+      question.type !== 'select' || question.options.some(({ value }) => value === answer);
+    if (answer !== undefined && !isOffered)
+      throw new CoppiceError('usage', 'That is not an option.');
+    settle?.(answer);
+  }
+
+  dismissAll(): void {
+    for (const { settle } of this.#pending.values()) settle(undefined);
+  }
+
+  async #ask(question: Question, signal = new AbortController().signal): Promise<Answer> {
+    const hasOptions = question.type !== 'select' || Array.isArray(question.options);
+    if (typeof question.title !== 'string' || !hasOptions)
+      throw new Error('A question needs a title, and a select needs a list of options.');
+    if (this.#pending.size >= MOST_WAITING)
+      throw new Error(`${MOST_WAITING} questions are waiting.`);
+    if (this.isUnattended()) return undefined;
+    const id = randomUUID();
+    const copy = structuredClone(question);
+    const answered = new Promise<Answer>((settle) =>
+      this.#pending.set(id, { question: copy, settle }),
+    );
+    this.onChange();
+    const answer = await untilAborted(answered, signal).catch(() => undefined);
+    this.#pending.delete(id);
+    this.onChange();
+    return answer;
+  }
+}

@@ -1,0 +1,52 @@
+// Finds the plugins in a folder. None of them is loaded.
+import { readdir, stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { isObject, parseObject } from '../core/json';
+import { isInside } from '../files/real-path';
+import { readTextFile } from '../files/text-file';
+
+export interface PluginFile {
+  name: string;
+  /** The file or folder in `plugins/`. */
+  path: string;
+  /** The module. `undefined` for a folder that names none. */
+  entry: string | undefined;
+  /** Changes when the module is saved or installed again. */
+  version: string;
+}
+
+const MODULE = /(?<!\.d|\.test|\.spec)\.[mc]?[jt]s$/;
+const INDEXES = ['index.ts', 'index.js', 'index.mts', 'index.mjs'];
+const MOST_PLUGINS = 200;
+
+export async function findPlugins(folder: string): Promise<PluginFile[]> {
+  const names = (await readdir(folder).catch(() => []))
+    .filter((name) => !/^[._]|^node_modules$/.test(name))
+    .sort()
+    .slice(0, MOST_PLUGINS);
+  const found = await Promise.all(names.map((name) => pluginAt(join(folder, name), name)));
+  return found.filter((plugin) => plugin !== undefined);
+}
+
+export async function pluginAt(path: string, name: string): Promise<PluginFile | undefined> {
+  const info = await stat(path).catch(() => undefined);
+  const isFolder = info?.isDirectory();
+  if (!isFolder && !(info?.isFile() && MODULE.test(name))) return undefined;
+  const entry = isFolder ? await entryOf(path) : path;
+  const saved = entry === undefined ? undefined : await stat(entry).catch(() => undefined);
+  const version = `${entry} ${saved?.ctimeMs} ${saved?.size}`;
+  return { name: isFolder ? name : name.replace(MODULE, ''), path, entry, version };
+}
+
+/** `coppice.plugin` in its package.json, else `main`, else an index file. */
+async function entryOf(folder: string): Promise<string | undefined> {
+  const text = await readTextFile(join(folder, 'package.json')).catch(() => '');
+  const { coppice, main } = parseObject(text) ?? {};
+  const named = [isObject(coppice) ? coppice.plugin : undefined, main];
+  for (const candidate of [...named.filter((each) => typeof each === 'string'), ...INDEXES]) {
+    const path = resolve(folder, candidate);
+    const isFile = (await stat(path).catch(() => undefined))?.isFile();
+    if (isFile && isInside(folder, path)) return path;
+  }
+  return undefined;
+}

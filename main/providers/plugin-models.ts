@@ -1,0 +1,66 @@
+// The models of a provider that a plugin has registered.
+import type { Settings } from '../config/schema';
+import { CoppiceError, messageOf } from '../core/errors';
+import { isObject } from '../core/json';
+import { ModelError, type Model } from '../core/models';
+import type { PluginProvider } from '../core/plugin';
+import { knownKeys } from '../secrets/known-keys';
+import { acceptableHistory } from './history';
+import type { ProviderStatus } from './status';
+
+const API = 'plugin';
+
+export async function pluginModel(
+  provider: PluginProvider,
+  id: string,
+  { modelOverrides }: Settings,
+): Promise<Model> {
+  const name = `${provider.name}/${id}`;
+  const offered = await provider.models();
+  const found = offered.find((model) => model.id === id);
+  if (!found) {
+    const ids = offered.slice(0, 10).map((model) => model.id);
+    throw new CoppiceError(
+      'usage',
+      `${provider.name} has no model "${id}". It has: ${ids.join(', ')}.`,
+    );
+  }
+  const {
+    contextWindow,
+    maxOutputTokens = contextWindow >> 2,
+    images = false,
+  } = { ...found, ...modelOverrides?.[name] };
+  if (!(contextWindow > 0)) throw new CoppiceError('usage', `${name} states no contextWindow.`);
+  const target = { name, api: API, images };
+  return {
+    ...target,
+    contextWindow,
+    maxOutputTokens,
+    async *stream(asked, signal) {
+      const masked = knownKeys.maskAll(asked);
+      try {
+        yield* provider.stream(
+          id,
+          { ...masked, messages: acceptableHistory(masked, target) },
+          signal,
+        );
+      } catch (error) {
+        const failure = isObject(error) && error.transient === true ? 'transient' : 'rejected';
+        throw new ModelError(failure, `${provider.name} failed: ${messageOf(error)}`);
+      }
+    },
+  };
+}
+
+export async function pluginStatus(provider: PluginProvider): Promise<ProviderStatus> {
+  const common = { name: provider.name, api: API, kind: 'plugin' } as const;
+  try {
+    const models = (await provider.models()).map(({ id, contextWindow }) => ({
+      id,
+      contextWindow,
+    }));
+    return { ...common, state: 'ready', models };
+  } catch (error) {
+    return { ...common, state: 'failed', problem: messageOf(error), models: [] };
+  }
+}
