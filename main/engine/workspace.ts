@@ -34,8 +34,8 @@ export interface Surroundings {
 export class Workspace {
   readonly registry = new Registry();
   readonly plugins: PluginSet = new PluginSet(this, () => ({
-    ...servicePlugins(this),
     ...this.surroundings.plugins,
+    ...servicePlugins(this),
   }));
   /** The settings have been read again. */
   readonly reloaded = new Emitter();

@@ -1,7 +1,7 @@
 // A long session must not fill the memory. An entry that neither the model nor the window's first
 // page needs is reduced to an outline, and read from the file again when it is wanted.
 import { cleared, isClearable } from '../context/records';
-import { textBlock, textOf, type Message } from '../core/messages';
+import { textBlock, textOf, type Content, type Message } from '../core/messages';
 import type { Entry } from './entries';
 
 /** More than a page of the conversation. */
@@ -46,8 +46,15 @@ export function reduceToOutline(entry: Entry): void {
 }
 
 function outlineOf(message: Message): Message {
-  if (message.role === 'assistant') return { ...message, content: NOTHING };
-  if (message.role === 'tool') return { ...cleared(message), view: undefined } as Message;
+  // Objects that are spelled out take half the memory of those that are spread.
+  if (message.role === 'assistant') {
+    const { role, model, api, stop, usage } = message;
+    return { role, content: NOTHING, model, api, stop, usage };
+  }
+  if (message.role === 'tool') {
+    const { role, callId, name, isError } = message;
+    return { role, callId, name, isError, content: cleared(message).content as Content[] };
+  }
   const typed = message.content.filter((block) => block.type === 'text' && !block.hidden);
   // A slice is a view of the whole text, which it would keep in memory.
   const start = structuredClone(textOf(typed).slice(0, LONGEST_WORDS));

@@ -51,7 +51,7 @@
       {/if}
     </Notice>
   {:else if waiting}
-    <WaitNote {waiting} />
+    <WaitNote {waiting} sessionId={session.id} />
   {:else if status === 'working' && session.outputs.size === 0}
     <p class="row dim">
       <LoaderCircle size={14} class="spin" />

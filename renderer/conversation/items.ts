@@ -6,6 +6,9 @@ export type Item =
   | { kind: 'lookups'; id: string; rows: ToolRow[] }
   | { kind: 'live_thinking'; id: string; text: string };
 
+/** They only read, but are more than a look around. */
+const SHOWN_APART = ['job_output', 'todo_write', 'load_skill'];
+
 export function itemsOf(rows: Row[]): Item[] {
   const items: Item[] = [];
   for (const row of rows) {
@@ -29,5 +32,5 @@ export function liveItems(reply: LiveBlock[]): Item[] {
 }
 
 function isLookup(item: Item): item is ToolRow & { toolKind: 'read' } {
-  return item.kind === 'tool' && item.toolKind === 'read' && item.tool !== 'job_output';
+  return item.kind === 'tool' && item.toolKind === 'read' && !SHOWN_APART.includes(item.tool);
 }

@@ -144,5 +144,5 @@ test('in a small window further tools wait behind tool_search', async () => {
     ...withTool(fails),
   });
   const extras = model.requests.map(({ toolNames }) => toolNames.slice(6));
-  expect(extras).toEqual([['tool_search'], ['mine']]);
+  expect(extras).toEqual([['tool_search'], ['tool_search', 'mine']]);
 });

@@ -24,7 +24,6 @@ export function instructionsPlugin(workspace: Workspace): Plugin {
       return text ? { prompt: `${prompt}\n\n${text}` } : undefined;
     });
     followWork(api, workspace);
-    refitAfterOverflow(api);
     api.registerCommand({
       name: 'init',
       description: strings.init,
@@ -75,16 +74,4 @@ function mentionedPaths(session: SessionHandle): string[] {
   const messages = session.messages();
   const unanswered = messages.slice(messages.findLastIndex(({ role }) => role !== 'user') + 1);
   return recentReads(unanswered, []).map(({ path }) => String(path));
-}
-
-/** A prompt that was written for a larger window than the model has may fill the real one alone. */
-function refitAfterOverflow(api: PluginApi): void {
-  const writtenFor = new WeakMap<SessionHandle, number>();
-  const windowOf = (session: SessionHandle) => session.info().contextWindow ?? Infinity;
-  api.on('system_prompt', (_event, { session }) => void writtenFor.set(session, windowOf(session)));
-  api.on('context_limit', (_event, { session }) => {
-    if (windowOf(session) >= (writtenFor.get(session) ?? 0)) return undefined;
-    sessionBehind(session).journal.reading.isPromptStale = true;
-    return { retry: true };
-  });
 }

@@ -100,16 +100,19 @@ export class Replies {
     const real = stated ?? guessedWindow(journal.reading.measured?.tokens ?? 0, used);
     // One message that is far too long says nothing about the window.
     const isNews = real < this.model.contextWindow && (stated || used < this.model.contextWindow);
+    let sent: Pick<ModelRequest, 'system' | 'tools'> = request;
     if (isNews) {
       learnWindow(this.#chosen, real, journal);
       this.#known = undefined;
-      await this.#source();
+      // The instructions and the notes in the prompt were measured for the larger window.
+      journal.reading.isPromptStale = true;
+      sent = await currentEpoch(await this.#source());
       const size = `${stated ? '' : 'about '}${real.toLocaleString('en')} tokens`;
       this.context.session.notify(`${this.model.name} turns out to have a window of ${size}.`);
     }
     // The refusal may have been of the room that was asked for the reply, which has shrunk now.
     const wasReplyRoom = Boolean(isNews && stated) && this.model.api !== 'ollama';
-    const gauge = gaugeOf(request, journal.reading, this.model, wasReplyRoom ? 0 : real);
+    const gauge = gaugeOf(sent, journal.reading, this.model, wasReplyRoom ? 0 : real);
     if (!isCrowded(journal.reading.messages, gauge.room)) return Boolean(isNews);
     return new Compactor(this.host, this.model, gauge, this.context).makeRoom();
   }

@@ -1,6 +1,9 @@
+import { setFlagsFromString } from 'node:v8';
 import { Engine } from '../../engine/engine';
 
 export async function withEngine<T>(work: (engine: Engine) => Promise<T>): Promise<T> {
+  // On a large machine V8 lets the heap grow to four times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=30');
   const engine = await Engine.start({ environment: { ...process.env } });
   try {
     return await work(engine);
