@@ -13,7 +13,12 @@ const secondLook: Plugin = (api) =>
     kind: 'read',
     async execute({ question }, { session, signal }) {
       const tools = ['read', 'grep', 'glob'];
-      const report = await session.runSubagent({ name: 'Second look', prompt: question, tools, signal });
+      const report = await session.runSubagent({
+        name: 'Second look',
+        prompt: question,
+        tools,
+        signal,
+      });
       const text = [report.text, report.error].filter(Boolean).join('\n\n');
       return { content: [{ type: 'text', text }], isError: report.cause !== 'done' };
     },

@@ -26,11 +26,17 @@ test('settings get their defaults, and a wrong one warns', async () => {
 });
 
 test('a command asks the user, shows a status, and its rules and guard hold', async () => {
-  const script = [calls('write', { path: 'a', content: 'a' }), calls('bash', { command: 'git push' })];
+  const script = [
+    calls('write', { path: 'a', content: 'a' }),
+    calls('bash', { command: 'git push' }),
+  ];
   const agent = await startWithPlugins({ 'freeze.ts': example('freeze.ts') }, { script });
   const command = agent.send('/freeze');
   await expect.poll(() => agent.state.questions).toMatchObject([{ type: 'input', title: 'Why?' }]);
-  await agent.call('question/answer', { questionId: agent.state.questions[0].id, answer: 'release' });
+  await agent.call('question/answer', {
+    questionId: agent.state.questions[0].id,
+    answer: 'release',
+  });
   expect((await command).view.text).toBe('Frozen.');
   expect([agent.state.questions, agent.state.statusItems]).toEqual([[], ['Frozen']]);
   await agent.send('Go');
@@ -48,7 +54,11 @@ test('a question is answered with no when nobody is there, and by a stop', async
   await agent.send('Go');
   await expect.poll(() => agent.state.status).toBe('approval');
   await agent.call('session/stop');
-  await agent.client.call('session/start', { folder: agent.world.project, resume: agent.id, unattended: true });
+  await agent.client.call('session/start', {
+    folder: agent.world.project,
+    resume: agent.id,
+    unattended: true,
+  });
   expect([(await agent.run('Go')).cause, answers]).toEqual(['done', [false, false]]);
 });
 
@@ -63,7 +73,9 @@ test('a provider of a plugin is listed and used', async () => {
       },
     });
   const agent = await startAgent({ plugins: { echo } });
-  expect(await agent.call('provider/list')).toContainEqual(expect.objectContaining({ name: 'echo' }));
+  expect(await agent.call('provider/list')).toContainEqual(
+    expect.objectContaining({ name: 'echo' }),
+  );
   await agent.call('session/choose', { choices: { model: 'echo/back' } });
   await agent.run('Hello');
   expect([agent.rows.at(-1).text, agent.state.contextWindow]).toEqual(['back: Hello', 50_000]);
@@ -128,13 +140,22 @@ test('a subagent has only its tools and its prompt, and only its report returns'
 
 test("a subagent's calls are approved, stopped and undone through its parent", async () => {
   const execute = async (_args, { session, signal }) => {
-    const { text } = await session.runSubagent({ name: 'Scribe', prompt: 'Write', history: 'full', signal });
+    const { text } = await session.runSubagent({
+      name: 'Scribe',
+      prompt: 'Write',
+      history: 'full',
+      signal,
+    });
     return { content: [{ type: 'text', text }] };
   };
   const agent = await startAgent({
     mode: 'review',
     plugins: { hand: (api) => api.registerTool(tool({ name: 'hand', kind: 'read', execute })) },
-    script: [calls('hand'), calls('write', { path: 'a', content: 'a' }), calls('write', { path: 'b', content: 'b' })],
+    script: [
+      calls('hand'),
+      calls('write', { path: 'a', content: 'a' }),
+      calls('write', { path: 'b', content: 'b' }),
+    ],
   });
   await agent.send('The heron');
   expect((await agent.approval()).reason).toMatch(/^Scribe/);

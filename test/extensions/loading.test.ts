@@ -22,7 +22,13 @@ test('files and folders load beside broken ones, which are named', async () => {
     { script: ['typed', 'plain', 'old', 'boxed', 'half'].map((name) => calls(name)) },
   );
   await agent.run('Go');
-  expect(agent.world.results).toEqual(['7', '1.0', 'old', 'boxed', expect.stringMatching(/no tool/)]);
+  expect(agent.world.results).toEqual([
+    '7',
+    '1.0',
+    'old',
+    'boxed',
+    expect.stringMatching(/no tool/),
+  ]);
   expect(agent.state.warnings).toEqual([
     expect.stringMatching(/"broken".*broken\.ts:1/),
     expect.stringMatching(/"nothing".*default export/),
@@ -49,10 +55,14 @@ test('a change, a removal and plugins.disabled count from the next run', async (
 
 test("a project's plugin is not even read before trust, and goes with it", async () => {
   const marking = `require('node:fs').writeFileSync(__dirname + '/../../loaded', '');`;
-  const agent = await startWithPlugins({}, {
-    files: { '.coppice/plugins/own.js': marking + toolSource('own', '"own"') },
-  });
-  const offersIt = async () => (await agent.run('Go')) && agent.requests.at(-1).toolNames.includes('own');
+  const agent = await startWithPlugins(
+    {},
+    {
+      files: { '.coppice/plugins/own.js': marking + toolSource('own', '"own"') },
+    },
+  );
+  const offersIt = async () =>
+    (await agent.run('Go')) && agent.requests.at(-1).toolNames.includes('own');
   expect([await offersIt(), agent.world.has('loaded')]).toEqual([false, false]);
   agent.world.configure({ trustedProjects: [agent.world.project] });
   expect([await offersIt(), agent.world.has('loaded')]).toEqual([true, true]);
@@ -61,7 +71,10 @@ test("a project's plugin is not even read before trust, and goes with it", async
 });
 
 test('what a plugin prints or throws from a timer spoils no headless run', async () => {
-  const world = await createWorld({ files: { 'a.txt': 'one two three' }, script: [calls('word_count', { path: 'a.txt' })] });
+  const world = await createWorld({
+    files: { 'a.txt': 'one two three' },
+    script: [calls('word_count', { path: 'a.txt' })],
+  });
   world.write('../.coppice/plugins/count.ts', example('word-count.ts'));
   world.write(
     '../.coppice/plugins/noisy.js',

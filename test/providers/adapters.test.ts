@@ -25,7 +25,14 @@ describe.each(APIS)('%s', (api) => {
       settings: { modelOverrides: { 'test/scripted': { contextWindow } } },
     });
     await agent.run('Fix the failing test');
-    expect(agent.requests[0].toolNames.slice(0, 6)).toEqual(['read', 'write', 'edit', 'bash', 'glob', 'grep']);
+    expect(agent.requests[0].toolNames.slice(0, 6)).toEqual([
+      'read',
+      'write',
+      'edit',
+      'bash',
+      'glob',
+      'grep',
+    ]);
     expect(agent.requests[0].bytes).toBeLessThanOrEqual(bytes);
   });
 

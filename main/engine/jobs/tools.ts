@@ -41,6 +41,7 @@ export function startTool(jobs: WorkspaceJobs): Tool<Order> {
       required: ['command'],
     },
     kind: 'exec',
+    permissionsAs: 'bash',
     summary: ({ command }) => command,
     preview(order, context) {
       check(order, context);

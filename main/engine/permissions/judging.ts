@@ -64,7 +64,7 @@ async function ratingOf(
     workspace: cwd,
     tool: tool.name,
     args,
-    sandboxed: isShellTool(tool.name) && sandbox.active && args.unsandboxed !== true,
+    sandboxed: isShellTool(tool) && sandbox.active && args.unsandboxed !== true,
   };
   return rate(model, record, signal, (usage) => {
     if (journal.isWritable)

@@ -65,7 +65,7 @@ function homeOf({ surroundings }: Workspace): string {
 }
 
 async function withRealBase(rule: Rule, folders: Folders): Promise<Rule> {
-  if (rule.pattern === undefined || isShellTool(rule.tool)) return rule;
+  if (rule.pattern === undefined || /^(bash|job_start)$/.test(rule.tool)) return rule;
   const { base, glob } = anchor(rule, folders);
   // Anyone may have put a link into the workspace, so it must not carry an allow rule elsewhere.
   if (rule.list === 'allow' && (glob === '' || isInside(folders.workspace, base))) return rule;
@@ -80,7 +80,7 @@ export async function inquire(
 ): Promise<Inquiry> {
   const { workspace, session, readable } = asker;
   const kind = tool.kind ?? 'other';
-  if (isShellTool(tool.name)) await workspace.sandbox.settle();
+  if (isShellTool(tool)) await workspace.sandbox.settle();
   const policy = await policyFor(workspace, session);
   const boundary = { workspace: workspace.cwd, readable };
   const paths = (tool.paths?.(args) ?? []).map((path) => resolvePath(workspace.cwd, path));

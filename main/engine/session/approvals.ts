@@ -10,6 +10,7 @@ import type { Approval } from '../contract/approvals';
 import type { Inquiry } from '../permissions/policy';
 import { addToProject, sessionRules, setSessionRules } from '../permissions/saved-rules';
 import type { Workspace } from '../workspace';
+import { sessionBehind } from './handles';
 import type { Journal } from './journal';
 import { summarise } from './rows';
 
@@ -63,7 +64,10 @@ export class Approvals {
       kind: tool.kind ?? 'other',
       args,
       summary: summarise(tool, args),
-      reason: reasonFor(verdict, inquiry) + (tool.name === 'job_start' ? aboutJob(args) : ''),
+      reason:
+        askerOf(call) +
+        reasonFor(verdict, inquiry) +
+        (tool.name === 'job_start' ? aboutJob(args) : ''),
       preview: preview ?? null,
       rules: offer.exact,
       widerRules: offer.wider,
@@ -163,6 +167,11 @@ export class Approvals {
       if (this.#pending.delete(approval.id)) this.onChange();
     }
   }
+}
+
+function askerOf({ context: { session } }: CheckedCall): string {
+  const name = sessionBehind(session).origin?.name;
+  return name ? `${name}, a subagent, asks. ` : '';
 }
 
 /** Whatever asked, the answer also lets the command out of the sandbox. */

@@ -140,7 +140,8 @@ export const english = {
   },
   tools: {
     verbs: {
-todo_write: 'Checklist', recall: 'Recall',
+      todo_write: 'Checklist',
+      recall: 'Recall',
       job_start: 'Start job',
       job_output: 'Read job',
       job_kill: 'Stop job',
