@@ -7,6 +7,7 @@ import { instructionsPlugin } from './instructions/plugin';
 import { setupCommand } from './local/command';
 import { permissionCommands } from './permissions/commands';
 import { restoreCommands } from './restore/commands';
+import { modelCommand } from './usage/model-command';
 import { usagePlugin } from './usage/plugin';
 import type { Workspace } from './workspace';
 import { worktreeCommand } from './worktrees/commands';
@@ -23,6 +24,7 @@ export function servicePlugins(workspace: Workspace): Record<string, Plugin> {
     jobs: jobsPlugin(workspace),
     history: historyPlugin(workspace),
     setup: setupCommand,
+    models: (api) => api.registerCommand(modelCommand(workspace)),
     usage: usagePlugin(workspace),
   };
 }

@@ -3,10 +3,14 @@ import bash from './bash';
 import commands from './commands';
 import files from './files';
 import guards from './guards';
+import hooks from './hooks';
+import mcp from './mcp';
 import repair from './repair';
 import search from './search';
+import skills from './skills';
 import tasks from './tasks';
 import toolSearch from './tool-search';
+import web from './web';
 
 /** By name, in the order of set-up, which is also the order in which the model sees the tools. */
 export const BUNDLED_PLUGINS: Record<string, Plugin> = {
@@ -18,4 +22,8 @@ export const BUNDLED_PLUGINS: Record<string, Plugin> = {
   commands,
   repair,
   guards,
+  web,
+  skills,
+  mcp,
+  hooks,
 };

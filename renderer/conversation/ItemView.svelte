@@ -79,7 +79,7 @@
   {:else if item.kind === 'notice'}
     <Notice level={item.level} text={item.text} />
   {:else}
-    {const failed = $derived(item.cause !== 'aborted' && item.cause !== 'max_turns')}
+    {const failed = $derived(!['aborted', 'max_turns', 'stopped'].includes(item.cause))}
     {const level = $derived(failed ? 'error' : item.cause === 'aborted' ? 'info' : 'warning')}
     <Notice {level} text={item.error ?? t.conversation.ends[item.cause]}>
       {#if item.cause !== 'aborted' && !session.busy && item === session.rows.at(-1)}

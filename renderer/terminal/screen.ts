@@ -112,7 +112,7 @@ export class Screen {
       event.preventDefault();
       this.services.shell.copy(this.#terminal.getSelection()).catch(this.services.toasts.report);
     }
-    const forPage = event.shiftKey && ['KeyC', 'KeyD', 'KeyV'].includes(event.code);
+    const forPage = event.shiftKey && ['KeyC', 'KeyD', 'KeyF', 'KeyV'].includes(event.code);
     return !forPage && event.code !== 'Backquote';
   }
 }

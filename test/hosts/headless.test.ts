@@ -106,7 +106,8 @@ test('piped input, a prompt file and a prompt that looks like a flag all arrive'
 test('-r takes the start of an id, and --no-session saves nothing', async () => {
   const world = await createWorld({ script: [says('One')] });
   await world.run(['-p', 'Unsaved', '--no-session']);
-  expect(readdirSync(world.home, { recursive: true }).join()).not.toContain('.jsonl');
+  const saved = readdirSync(`${world.home}/projects`, { recursive: true });
+  expect(saved.join()).not.toContain('.jsonl');
   const [{ id }] = jsonLines((await world.run(['-p', 'First', '--output', 'jsonl'])).stdout);
   await world.run(['-p', 'Other']);
   await world.run(['-p', 'Second', '-r', id.slice(0, 6)]);

@@ -14,7 +14,14 @@ const parser = await shellParser();
 function verdictOn(tool, { command, unsandboxed = false, lists, mode, presets = [], sandbox }) {
   const shell = { script: readScript(parser, command, '/home'), targets: new Map(), unsandboxed };
   return decide(
-    { tool, kind: 'exec', summary: command, targets: [], shell },
+    {
+      tool,
+      permissionsAs: tool === 'bash' ? undefined : 'bash',
+      kind: 'exec',
+      summary: command,
+      targets: [],
+      shell,
+    },
     {
       mode,
       presets,

@@ -121,7 +121,7 @@ export const sessionCommands = {
     focus: z.optional(z.boolean()),
   }),
   'session/list': define<
-    { id: string; title: string; cwd: string; path: string; updatedAt: number }[]
+    { id: string; title: string; cwd: string; path: string; updatedAt: number; archived: boolean }[]
   >()('owner', { folder: path }),
   /** A text that is a `/command` is run, and never reaches the model. Only the owner may. */
   'session/send': define<SendResult>()('driver', {

@@ -18,6 +18,7 @@ import type { SessionLog } from '../../sessions/log';
 import type { SessionSummary } from '../contract/projects';
 import type { Draft, SessionEvent, SessionState, SessionStatus } from '../contract/sessions';
 import { windowOf } from '../context/real-window';
+import { labelOf } from '../history/labels';
 import { Restorer } from '../restore/restorer';
 import type { Workspace } from '../workspace';
 import { Approvals } from './approvals';
@@ -295,7 +296,7 @@ export class AgentSession implements TurnHost {
     const { settings } = this.workspace.configuration;
     const { model } = this.modelChoice;
     return {
-      title,
+      title: labelOf(this.journal.log).title ?? title,
       path: this.journal.log.path,
       model: choices.model ?? model?.name ?? settings.model,
       thinking: choices.thinking ?? settings.thinking ?? DEFAULTS.thinking,

@@ -1,7 +1,6 @@
 import type { Plugin } from '../../core/plugin';
 import type { Workspace } from '../workspace';
 import { watchBudget } from './budget';
-import { modelCommand } from './model-command';
 
 export function usagePlugin(workspace: Workspace): Plugin {
   return (api) => {
@@ -10,7 +9,6 @@ export function usagePlugin(workspace: Workspace): Plugin {
       description: 'Show tokens and cost, and set a budget',
       run: () => ({ action: { type: 'open', screen: 'usage' } }),
     });
-    api.registerCommand(modelCommand(workspace));
     watchBudget(api, workspace);
   };
 }

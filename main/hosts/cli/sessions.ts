@@ -9,9 +9,7 @@ import { withEngine } from './with-engine';
 export async function list(flags: { json?: boolean; archived?: boolean }): Promise<void> {
   const folder = resolve('.');
   const all = await withEngine((engine) => engine.connect().call('session/list', { folder }));
-  const sessions = all.filter(
-    ({ archived }: { id: string; archived?: boolean }) => archived === (flags.archived ?? false),
-  );
+  const sessions = all.filter(({ archived }) => archived === (flags.archived ?? false));
   if (flags.json) return printAnswer(JSON.stringify(sessions));
   for (const { id, updatedAt, title } of sessions) {
     printAnswer(`${id.slice(0, 8)}  ${new Date(updatedAt).toLocaleString()}  ${title}`);

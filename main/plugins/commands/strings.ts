@@ -1,7 +1,6 @@
 export const strings = {
   help: 'List the commands',
   helpTitle: 'Commands',
-  model: 'Change the model',
   effort: 'Change how hard the model thinks',
   clear: 'Start a new session. This one stays saved',
   resume: 'Open an earlier session of this project',

@@ -1,0 +1,5 @@
+import type { Plugin } from '../../core/plugin';
+
+const hooks: Plugin = () => undefined;
+
+export default hooks;

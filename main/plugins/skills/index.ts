@@ -1,0 +1,5 @@
+import type { Plugin } from '../../core/plugin';
+
+const skills: Plugin = () => undefined;
+
+export default skills;

@@ -1,0 +1,5 @@
+import type { Plugin } from '../../core/plugin';
+
+const web: Plugin = () => undefined;
+
+export default web;
