@@ -63,8 +63,9 @@ describe.skipIf(process.platform === 'win32')('background jobs', () => {
   test('stopping a turn ends its wait, but not the job', async () => {
     const { agent } = await jobWorld();
     await agent.bg('start sleep 60');
+    expect(await agent.use('job_output', { id: 1, wait: 0.01 })).toMatch(/has run for \d+ s/);
     const waiting = agent.use('job_output', { id: 1, wait: 600 });
-    await expect.poll(() => agent.rows.some(({ tool }) => tool === 'job_output')).toBe(true);
+    await expect.poll(() => agent.rows.filter(({ tool }) => tool === 'job_output').length).toBe(2);
     await agent.call('session/stop');
     await waiting;
     expect((await agent.bg()).rows).toEqual([['1', 'sleep 60', 'is running']]);

@@ -87,7 +87,11 @@ export function outputTool(
         const either = AbortSignal.any([context.signal, patience.signal]);
         job = (await jobs.store.ended(id, either).finally(() => clearTimeout(timer))) ?? job;
       }
-      return result(await read(job, jobs, context, from));
+      const text = await read(job, jobs, context, from);
+      if (job.end || wait <= 0) return result(text);
+      // It also keeps one patient wait after another from looking like a loop.
+      const seconds = Math.round((Date.now() - job.startedAt) / 1000);
+      return result(`${text}\n[It has run for ${seconds} s.]`);
     },
   };
 }

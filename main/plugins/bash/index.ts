@@ -1,4 +1,4 @@
-import type { Plugin, Tool, ToolContext } from '../../core/plugin';
+import type { Plugin, Tool } from '../../core/plugin';
 import { CommandOutput } from './output';
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
@@ -12,7 +12,7 @@ const JOB_ADVICE =
 
 type Args = { command: string; timeout?: number; unsandboxed?: boolean };
 
-const bashTool = (hasJobs: (session: ToolContext['session']) => boolean): Tool<Args> => ({
+const tool: Tool<Args> = {
   name: 'bash',
   description: 'Run a bash command in the working folder. Each call is a new shell with no stdin.',
   parameters: {
@@ -52,20 +52,15 @@ const bashTool = (hasJobs: (session: ToolContext['session']) => boolean): Tool<A
     else if (exitCode !== 0) ending = signal ? `Ended by ${signal}.` : `Exit status ${exitCode}.`;
     const wantsJob =
       timedOut || (!blocked && IN_BACKGROUND.test(command) && !SEES_TO_IT.test(command));
-    const advice = wantsJob && hasJobs(context.session) && JOB_ADVICE;
+    const advice = wantsJob && JOB_ADVICE;
     const text = [collected.trimEnd(), ending && `[${ending}]`, advice, blocked].filter(Boolean);
     return {
       content: [{ type: 'text', text: text.join('\n') || '(no output)' }],
       isError: ending !== '',
     };
   },
-});
+};
 
-const bash: Plugin = (api) =>
-  api.registerTool(
-    bashTool((session) =>
-      api.experimental.listTools(session).some(({ name }) => name === 'job_start'),
-    ),
-  );
+const bash: Plugin = (api) => api.registerTool(tool);
 
 export default bash;
