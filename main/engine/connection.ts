@@ -4,7 +4,8 @@ import type { Client } from './client';
 import type { CommandName, TopicName } from './contract';
 import { clientMessage, type ClientMessage, type EngineMessage } from './contract/wire';
 
-const MOST_SUBSCRIPTIONS = 100;
+// The board takes about five for each project that has worktrees.
+const MOST_SUBSCRIPTIONS = 2000;
 const MOST_COMMANDS_AT_ONCE = 1000;
 
 /** A client at the far end of IPC or a socket. Its subscriptions end with it. */

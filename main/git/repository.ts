@@ -3,6 +3,8 @@ import { basename, dirname, resolve } from 'node:path';
 import type { Git } from './git';
 
 export interface Repository {
+  /** The top of this checkout. */
+  root: string;
   /** The same for a repository and all of its worktrees. */
   mainRoot: string;
   gitFolder: string;
@@ -13,13 +15,14 @@ export async function findRepository(git: Git): Promise<Repository | undefined> 
   const paths = answer?.split(/\r?\n/).map((path) => realpath(resolve(git.cwd, path))) ?? [];
   const [root, gitFolder, common] = await Promise.all(paths);
   if (!root || !gitFolder || !common) return undefined;
-  if (gitFolder === common) return { mainRoot: root, gitFolder };
-  return { mainRoot: basename(common) === '.git' ? dirname(common) : common, gitFolder };
+  if (gitFolder === common) return { root, mainRoot: root, gitFolder };
+  return { root, mainRoot: basename(common) === '.git' ? dirname(common) : common, gitFolder };
 }
 
 /** `undefined` on a detached HEAD. */
-export function currentBranch(git: Git): Promise<string | undefined> {
-  return git.ask(['symbolic-ref', '--quiet', '--short', 'HEAD']);
+export async function currentBranch(git: Git): Promise<string | undefined> {
+  // `--short` gives `heads/NAME` where a tag has the same name.
+  return (await git.ask(['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '');
 }
 
 /** One line for the system prompt. */

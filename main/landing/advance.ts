@@ -3,10 +3,11 @@ import { lstat, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ignoreMissing, messageOf } from '../core/errors';
 import type { Git } from '../git/git';
+import { currentBranch } from '../git/repository';
 import { tipOf } from '../worktrees/start-point';
-import { statusOf } from '../worktrees/work';
+import { foldersAbove, statusOf } from '../worktrees/work';
 import { isThere } from '../worktrees/worktrees';
-import { gitPath, isAncestor, NO_HOOKS } from './history';
+import { changesBetween, gitPath, isAncestor, NO_HOOKS } from './history';
 import { Setback } from './setback';
 
 export interface Move {
@@ -40,9 +41,15 @@ export async function refuseIfInTheWay(checkout: Git, from: string, to: string):
   const folders = new Set([...changes.keys()].flatMap(foldersAbove));
   const dirty = new Map((await statusOf(checkout.asUser)).map(({ path, code }) => [path, code]));
   // git would overwrite an ignored file without a word.
-  for (const path of [...changes].flatMap(([path, { isNew }]) => (isNew ? [path] : []))) {
+  const added = [...changes].flatMap(([path, { isNew }]) => (isNew ? [path] : []));
+  const addedFolders = added.flatMap(foldersAbove).filter((path) => !changes.has(path));
+  for (const path of new Set([...added, ...addedFolders])) {
     const found = await lstat(join(checkout.cwd, path)).catch(ignoreMissing);
     if (found && !found.isDirectory() && !dirty.has(path)) dirty.set(path, '!!');
+    if (!found?.isDirectory() || !changes.get(path)?.blob || changes.get(path)?.isSubmodule)
+      continue;
+    const inside = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', path];
+    for (const file of await checkout.fields(inside)) dirty.set(file, '!!');
   }
 
   const [files, same]: [string[], string[]] = [[], []];
@@ -61,7 +68,7 @@ export async function refuseIfInTheWay(checkout: Git, from: string, to: string):
   throw blocked(`Uncommitted files in ${checkout.cwd} would be overwritten. ${remedy}`, files);
 }
 
-/** Returns false, having changed nothing, if the base is no longer at `before`. */
+/** Returns false if the base is no longer at `before`, or its checkout has just left it. */
 export async function advance(git: Git, { base, before, commit }: Move): Promise<boolean> {
   const checkout = await checkoutOf(git, base);
   try {
@@ -74,6 +81,8 @@ export async function advance(git: Git, { base, before, commit }: Move): Promise
     const input = same.map((path) => `${path}\0`).join('');
     const stage = ['update-index', '--add', '--remove', '-z', '--stdin'];
     if (input) await checkout.asUser.run([...NO_HOOKS, ...stage], { input });
+    // `merge` moves whichever branch is checked out, and looking for files in the way takes time.
+    if ((await currentBranch(checkout)) !== base) return false;
     // Files first, then the branch. Cut short, it leaves files that are as they will be.
     const flags = ['--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore'];
     const merge = ['merge', '--quiet', '--no-verify-signatures', ...flags, commit];
@@ -99,24 +108,9 @@ async function isRebasing(checkout: Git, base: string): Promise<boolean> {
   return (await Promise.any(rebased).catch(() => '')).trim() === `refs/heads/${base}`;
 }
 
-async function changesBetween(git: Git, from: string, to: string) {
-  const listing = await git.run(['diff-tree', '-r', '-z', from, to]);
-  const records = listing.matchAll(/:\d+ (\d+) \w+ (\w+) (\w)\0([^\0]*)\0/g);
-  return new Map(
-    [...records].map(([, mode, blob, kind, path = '']) => [
-      path,
-      { blob: kind === 'D' ? null : blob, isNew: kind === 'A', isSubmodule: mode === '160000' },
-    ]),
-  );
-}
-
 /** `null` if nothing is there. */
 async function blobOf(checkout: Git, path: string): Promise<string | null | undefined> {
   const found = await lstat(join(checkout.cwd, path)).catch(ignoreMissing);
   if (!found) return null;
   return found.isFile() ? checkout.asUser.ask(['hash-object', '--', path]) : undefined;
-}
-
-function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

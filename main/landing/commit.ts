@@ -5,7 +5,7 @@ import type { Git } from '../git/git';
 import type { Worktree } from '../worktrees/records';
 import { currentCommit } from '../worktrees/work';
 import { isThere } from '../worktrees/worktrees';
-import { gitPath, idOf, NO_HOOKS } from './history';
+import { askForPath, gitPath, idOf, NO_HOOKS } from './history';
 import { filesWithMarkers, untouchedConflicts } from './markers';
 import { Setback } from './setback';
 
@@ -75,22 +75,26 @@ export async function commitStaged(
   // An agent can write there, and may have left a link.
   await rm(file, { force: true });
   await writeFile(file, `${message.trim()}\n`, { flag: 'wx' });
-  await runHook(committer, firstHook);
-  await runHook(committer, 'prepare-commit-msg', `${MESSAGE_ARGUMENT} message`);
-  await runHook(committer, 'commit-msg', MESSAGE_ARGUMENT);
+  const runHook = await hooksOf(committer);
+  await runHook(firstHook);
+  await runHook('prepare-commit-msg', `${MESSAGE_ARGUMENT} message`);
+  await runHook('commit-msg', MESSAGE_ARGUMENT);
   signal.throwIfAborted();
   await git.asUser.run([...NO_HOOKS, 'commit', '--quiet', '--file', file], { signal });
   const commit = await idOf(git, 'HEAD');
   // As with git, what this one says changes nothing.
-  await runHook(committer, 'post-commit').catch(() => undefined);
+  await runHook('post-commit').catch(() => undefined);
   return commit;
 }
 
-export async function runHook({ git, shell }: Committer, name: string, args = ''): Promise<void> {
-  if (!shell) return;
-  const files: string[] = await readdir(await gitPath(git.asUser, 'hooks')).catch(() => []);
-  const isSet = files.includes(name) || (await git.ask(['config', '--get-regexp', '^hook\\.']));
-  if (!isSet) return;
-  const { passed, output } = await shell(`git hook run --ignore-missing ${name} -- ${args}`);
-  if (!passed) throw new Setback({ state: 'hook_failed', problem: `${name} failed.`, output });
+/** Returns the way to run one of the checkout's hooks, which does nothing if it is not set. */
+export async function hooksOf({ git, shell }: Committer) {
+  const folder = shell && (await askForPath(git.asUser, 'hooks'));
+  const files: string[] = folder ? await readdir(folder).catch(() => []) : [];
+  const areConfigured = shell && (await git.ask(['config', '--get-regexp', '^hook\\.']));
+  return async (name: string, args = ''): Promise<void> => {
+    if (!shell || !(areConfigured || files.includes(name))) return;
+    const { passed, output } = await shell(`git hook run --ignore-missing ${name} -- ${args}`);
+    if (!passed) throw new Setback({ state: 'hook_failed', problem: `${name} failed.`, output });
+  };
 }

@@ -48,6 +48,8 @@ const landing = z.object({
   work: commit,
   before: commit,
   commit,
+  /** A commit of the base's remote that the work stood on, and that the base lacked. */
+  upstream: commit,
   /** The command that the result is checked with. Absent if it is unchecked. */
   check: z.optional(z.string()),
   lines: z.optional(z.object({ files: z.int(), added: z.int(), removed: z.int() })),

@@ -56,8 +56,15 @@ export async function baseSide(
 
 /** The base without what a landing brought. */
 export async function withoutLanding(git: Git, base: string, landing: Landing): Promise<Merged> {
-  const { commit = '', before = '' } = landing;
-  return mergeCommits(git, base, await standIn(git, before, [commit]));
+  const ground = await groundOf(git, landing);
+  if (ground.conflicts.length > 0) return ground;
+  return mergeCommits(git, base, await standIn(git, ground.tree, [landing.commit ?? '']));
+}
+
+/** The files that a landing adds its work to. What came from the remote is not that work. */
+export async function groundOf(git: Git, { before = '', upstream }: Landing): Promise<Merged> {
+  if (upstream) return mergeCommits(git, before, upstream);
+  return { tree: await idOf(git, `${before}^{tree}`), conflicts: [] };
 }
 
 /** Merges into a worktree whose work is committed. Conflicts stay in its files, and are returned. */

@@ -7,6 +7,7 @@ import { CoppiceError, messageOf } from '../core/errors';
 import { resolvePath } from '../files/real-path';
 import type { Invocation } from '../processes/platform';
 import { findProgram } from '../processes/find-program';
+import { UNMARKED } from '../worktrees/processes';
 
 export interface Target {
   /** Absolute, so that it cannot be taken for an option. */
@@ -58,7 +59,7 @@ export async function editorFor(
 /** The editor outlives Coppice. Rejects if it cannot start, or fails at once. */
 export async function startEditor({ program, args }: Invocation, environment: Environment) {
   // Where it is set, an editor that is built on Electron starts as a bare Node.
-  const env = { ...environment, ELECTRON_RUN_AS_NODE: undefined };
+  const env = { ...environment, ...UNMARKED, ELECTRON_RUN_AS_NODE: undefined };
   const failure = (why: string) => new CoppiceError('failed', `The editor ${program} ${why}`);
   const signal = AbortSignal.timeout(FAILS_WITHIN_MS);
   try {

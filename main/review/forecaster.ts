@@ -21,6 +21,12 @@ export interface Clash<Side extends Work> {
   files: ConflictedFile[];
 }
 
+/** What could not be tried, and why. */
+export interface Problem {
+  worktrees: string[];
+  message: string;
+}
+
 interface Standing {
   /** What landing it would change. */
   footprint: Footprint;
@@ -43,13 +49,16 @@ export class Forecaster {
 
   /** One call at a time. `areRivals` names pairs of which only one is meant to land. */
   async forecast<Side extends Work>(all: Side[], areRivals: (a: Side, b: Side) => boolean) {
-    const problems: string[] = [];
-    const failed = (one: string, other: string) => (error: unknown) =>
-      void problems.push(`${one} could not be merged with ${other}: ${messageOf(error)}`);
+    const problems: Problem[] = [];
+    const failed = (one: Work, other?: Work) => (error: unknown) =>
+      void problems.push({
+        worktrees: other ? [one.name, other.name] : [one.name],
+        message: `${one.name} could not be merged with ${other?.name ?? one.base}: ${messageOf(error)}`,
+      });
     const unlanded = await inBatches(all, async (work) => {
       const standing = await this.#standings
         .recall(`${work.commit} ${work.baseCommit}`, () => this.#standingOf(work))
-        .catch(failed(work.name, work.base));
+        .catch(failed(work));
       return standing && { work, ...standing };
     });
     const withBase = unlanded
@@ -64,7 +73,7 @@ export class Forecaster {
       const merge = async () => (await this.merger.merge(first.commit, second.commit)).files;
       const found = await this.#pairs
         .recall(`${first.commit} ${second.commit}`, merge)
-        .catch(failed(first.name, second.name));
+        .catch(failed(first, second));
       const files = (found ?? []).flatMap((file) => betweenThem(file, a, b) ?? []);
       return files.length > 0 ? { first, second, files } : undefined;
     });

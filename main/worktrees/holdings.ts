@@ -3,8 +3,10 @@ import { lstat, readdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ignoreMissing, messageOf } from '../core/errors';
 import type { Git } from '../git/git';
+import { opaqueEntries } from '../git/index-entries';
+import { keptCommits, lastHead, leftBehind } from './detached';
 import type { Worktree } from './records';
-import { isContainedIn, statusOf, withoutPrepared } from './work';
+import { isContainedIn, statusOf, withoutPrepared, type StatusEntry } from './work';
 
 export interface Holding {
   kind: 'edit' | 'untracked' | 'ignored' | 'commit' | 'submodule' | 'unknown';
@@ -23,7 +25,11 @@ export async function holdingsOf(main: Git, worktree: Worktree): Promise<Holding
     const git = main.at(worktree.path);
     const files = exists ? await fileHoldings(git, worktree) : [];
     const tips = [
-      exists ? (await git.run(['rev-parse', 'HEAD'])).trim() : undefined,
+      exists
+        ? (await git.run(['rev-parse', 'HEAD'])).trim()
+        : (await lastHead(main, worktree.path))?.commit,
+      ...(exists ? await leftBehind(git) : []),
+      ...(await keptCommits(main, worktree)),
       await main.ask(['rev-parse', '--verify', '--quiet', `refs/heads/${worktree.branch}`]),
     ];
     const { archive } = worktree;
@@ -49,7 +55,7 @@ async function fileHoldings(git: Git, { path, prepared }: Worktree): Promise<Hol
     await statusOf(git, { ignored: true }),
     prepared,
   )) {
-    const kind = entry.code === '!!' ? 'ignored' : entry.code === '??' ? 'untracked' : 'edit';
+    const kind = kindOf(entry);
     const madeAt = entry.path.endsWith('/') ? prepared?.[entry.path] : undefined;
     if (madeAt === undefined) holdings.push({ kind, what: entry.path });
     else if (!DEPENDENCIES.test(entry.path)) {
@@ -58,6 +64,12 @@ async function fileHoldings(git: Git, { path, prepared }: Worktree): Promise<Hol
     }
   }
   return holdings.concat(await submoduleHoldings(git, ''));
+}
+
+function kindOf({ code, isNested }: StatusEntry): Holding['kind'] {
+  if (code === '!!') return 'ignored';
+  if (isNested) return 'submodule';
+  return code === '??' ? 'untracked' : 'edit';
 }
 
 async function changedSince(root: string, folder: string, time: number): Promise<string[]> {
@@ -74,12 +86,11 @@ async function changedSince(root: string, folder: string, time: number): Promise
 /** A submodule's own repository goes with the worktree, commits and all. */
 async function submoduleHoldings(git: Git, prefix: string): Promise<Holding[]> {
   const holdings: Holding[] = [];
-  for (const { path } of await submodulesOf(git)) {
+  for (const { path } of (await opaqueEntries(git)).filter((each) => each.isRepository)) {
     if (!(await lstat(join(git.cwd, path, '.git')).catch(ignoreMissing))) continue;
     const inner = git.at(join(git.cwd, path));
     const own = await inner.run(['rev-list', '-1', '--all', '--not', '--remotes', '--tags']);
-    if (own || (await statusOf(inner)).length > 0)
-      holdings.push({ kind: 'submodule', what: prefix + path });
+    if (own) holdings.push({ kind: 'submodule', what: prefix + path });
     holdings.push(...(await submoduleHoldings(inner, `${prefix}${path}/`)));
   }
   return holdings;

@@ -6,6 +6,7 @@ import { pause } from '../core/timing';
 import type { Worktree } from './records';
 
 const GRACE_MS = 500;
+const READ_AT_ONCE = 64;
 // What a person starts in a terminal, such as an editor, may hold work from elsewhere.
 const BY_HAND = 'COPPICE_INTERACTIVE=1';
 
@@ -13,8 +14,12 @@ export function variablesOf({
   path,
   port,
 }: Pick<Worktree, 'path' | 'port'>): Record<string, string> {
-  return { COPPICE_WORKTREE: path, COPPICE_PORT: String(port) };
+  // Coppice itself may have been started by hand in one of its own terminals.
+  return { COPPICE_WORKTREE: path, COPPICE_PORT: String(port), COPPICE_INTERACTIVE: '0' };
 }
+
+/** For a program that must outlive any worktree, also the one that Coppice was started in. */
+export const UNMARKED = { COPPICE_WORKTREE: undefined, COPPICE_PORT: undefined };
 
 /** Ends those processes, whichever Coppice started them. Windows does not show a process's variables. */
 export async function endProcessesOf(path: string): Promise<void> {
@@ -45,10 +50,14 @@ async function marked(mark: string, platform: NodeJS.Platform): Promise<number[]
       .map((line) => Number.parseInt(line, 10));
   }
   const found: number[] = [];
-  for (const name of (await readdir('/proc')).filter((each) => /^\d+$/.test(each))) {
-    const variables = await readFile(`/proc/${name}/environ`, 'utf8').catch(() => '');
-    if (variables.split('\0').includes(mark) && !variables.includes(BY_HAND))
-      found.push(Number(name));
+  const all = (await readdir('/proc')).filter((each) => /^\d+$/.test(each));
+  while (all.length > 0) {
+    const look = async (name: string) => {
+      const variables = await readFile(`/proc/${name}/environ`, 'utf8').catch(() => '');
+      if (variables.split('\0').includes(mark) && !variables.includes(BY_HAND))
+        found.push(Number(name));
+    };
+    await Promise.all(all.splice(0, READ_AT_ONCE).map(look));
   }
   return found;
 }

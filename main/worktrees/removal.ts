@@ -1,7 +1,9 @@
 // Removing, archiving and restoring.
-import { cp, mkdir, rm } from 'node:fs/promises';
+import { cp, lstat, mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { CoppiceError } from '../core/errors';
+import type { Git } from '../git/git';
+import { dropKeptCommits, keepLeftBehind, lastHead } from './detached';
 import { holdingsOf, type Holding } from './holdings';
 import { folderNameOf } from './names';
 import { endProcessesOf } from './processes';
@@ -50,15 +52,22 @@ export function remove(worktrees: Worktrees, worktree: Worktree, discard: boolea
     if (!discard) await refuseToLoseWork(worktrees, worktree);
     await worktrees.deleteCheckout(path);
     // git refuses if the user has since checked the branch out elsewhere, and then it stays.
-    if (ownsBranch) await worktrees.git.ask(['branch', '--delete', '--force', branch]);
+    if (ownsBranch && (await worktrees.git.ask(['branch', '--delete', '--force', branch])))
+      await passOnBase(worktrees, worktree);
+    await dropKeptCommits(worktrees.git, worktree);
     await dropArchive(worktrees, name);
     await worktrees.records.delete(name);
   });
 }
 
+/** Those that were to land on a branch that is gone land where it was to. */
+async function passOnBase({ records }: Worktrees, { branch, base }: Worktree): Promise<void> {
+  for (const other of await records.list())
+    if (other.base === branch) await records.save({ ...other, base });
+}
+
 export function archive(worktrees: Worktrees, worktree: Worktree): Promise<Worktree> {
-  const { name, path, prepared } = worktree;
-  const git = worktrees.git.at(path);
+  const { name, path } = worktree;
   return worktrees.exclusively(async () => {
     await endProcessesOf(path);
     const holdings = await holdingsOf(worktrees.git, worktree);
@@ -66,16 +75,14 @@ export function archive(worktrees: Worktrees, worktree: Worktree): Promise<Workt
     if (unkeepable.length > 0)
       throw new CoppiceError('failed', `${name} cannot be archived whole:\n${listed(unkeepable)}`);
 
-    const tree = `${await currentCommit(git, prepared)}^{tree}`;
-    const save = ['commit-tree', '--no-gpg-sign', '-p', 'HEAD', '-m', 'Archived work', tree];
-    const commit = (await git.run(save, { variables: SNAPSHOT_IDENTITY })).trim();
-    await git.run(['update-ref', archiveRef(name), commit]);
+    const commit = await snapshot(worktrees.git, worktree);
+    await worktrees.git.run(['update-ref', archiveRef(name), commit]);
     for (const { what } of holdings.filter(
       ({ kind, what }) => kind === 'ignored' || (kind === 'untracked' && what.endsWith('/')),
     )) {
       const target = join(archiveFolder(worktrees, name), what);
       await mkdir(dirname(target), { recursive: true });
-      await cp(join(path, what), target, COPY);
+      await cp(join(path, what), target, { ...COPY, filter: holdsData });
     }
     const archived = await worktrees.records.save({
       ...worktree,
@@ -85,6 +92,24 @@ export function archive(worktrees: Worktrees, worktree: Worktree): Promise<Workt
     await worktrees.deleteCheckout(path);
     return archived;
   });
+}
+
+/** Also of one that was deleted by hand, whose commits are all that is left. */
+async function snapshot(main: Git, worktree: Worktree): Promise<string> {
+  const { path, branch, prepared } = worktree;
+  const exists = await isThere(path);
+  const git = exists ? main.at(path) : main;
+  if (exists) await keepLeftBehind(git, worktree);
+  const head = exists ? 'HEAD' : ((await lastHead(main, path))?.commit ?? `refs/heads/${branch}`);
+  const tree = `${exists ? await currentCommit(git, prepared) : head}^{tree}`;
+  const save = ['commit-tree', '--no-gpg-sign', '-p', head, '-m', 'Archived work', tree];
+  return (await git.run(save, { variables: SNAPSHOT_IDENTITY })).trim();
+}
+
+/** Dev servers leave sockets and pipes, which cannot be copied. */
+async function holdsData(path: string): Promise<boolean> {
+  const found = await lstat(path);
+  return !found.isSocket() && !found.isFIFO();
 }
 
 /** Checks an archived worktree out again. `prepare` runs before its work is put back. */

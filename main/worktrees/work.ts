@@ -1,9 +1,10 @@
 // The work that a worktree holds, committed or not.
 import { randomUUID } from 'node:crypto';
-import { copyFile, lstat, rm, stat, utimes } from 'node:fs/promises';
+import { copyFile, lstat, readdir, rm, stat, utimes } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { ignoreMissing } from '../core/errors';
 import type { Git } from '../git/git';
+import { opaqueEntries, type IndexEntry } from '../git/index-entries';
 import type { Worktree } from './records';
 
 export interface StatusEntry {
@@ -11,6 +12,8 @@ export interface StatusEntry {
   code: string;
   /** From the root. A folder that is ignored, or is a repository, ends in a slash. */
   path: string;
+  /** In a submodule. */
+  isNested?: boolean;
 }
 
 /** Fixed, so that the same files on the same parent always make the same commit. */
@@ -22,6 +25,7 @@ export const SNAPSHOT_IDENTITY = Object.fromEntries(
   ]),
 ) as Record<string, string>;
 
+/** With `ignored`, also all else that git keeps quiet about: see `unreported`. */
 export async function statusOf(git: Git, { ignored = false } = {}): Promise<StatusEntry[]> {
   const flags = [
     '--porcelain',
@@ -30,10 +34,41 @@ export async function statusOf(git: Git, { ignored = false } = {}): Promise<Stat
     '--untracked-files=all',
     ...(ignored ? ['--ignored=matching'] : []),
   ];
-  return (await git.fields(['status', ...flags])).map((record) => ({
+  const entries = (await git.fields(['status', ...flags])).map((record) => ({
     code: record.slice(0, 2),
     path: record.slice(3),
   }));
+  return ignored ? [...entries, ...(await unreported(git))] : entries;
+}
+
+/** The files in submodules, and as ignored files the edits that git has been told to overlook. */
+async function unreported(git: Git): Promise<StatusEntry[]> {
+  const opaque = await opaqueEntries(git);
+  const hidden = opaque.filter(({ isHidden, isRepository }) => isHidden && !isRepository);
+  const found: StatusEntry[][] = [await hiddenEdits(git, hidden)];
+  for (const { path } of opaque.filter(({ isRepository }) => isRepository)) {
+    const folder = join(git.cwd, path);
+    if (!(await lstat(folder).catch(ignoreMissing))?.isDirectory()) continue;
+    const names = await readdir(folder);
+    if (names.includes('.git')) {
+      const inner = await statusOf(git.at(folder), { ignored: true });
+      found.push(inner.map((each) => ({ ...each, path: `${path}/${each.path}`, isNested: true })));
+    } else if (names.length > 0) found.push([{ code: '??', path: `${path}/` }]);
+  }
+  return found.flat();
+}
+
+async function hiddenEdits(git: Git, hidden: IndexEntry[]): Promise<StatusEntry[]> {
+  const present: IndexEntry[] = [];
+  // A sparse checkout hides the files that it leaves out, and may leave out very many.
+  const tops = new Set(hidden.length > 0 ? await readdir(git.cwd) : []);
+  for (const entry of hidden.filter(({ path }) => tops.has(path.split('/')[0] ?? '')))
+    if ((await lstat(join(git.cwd, entry.path)).catch(ignoreMissing))?.isFile())
+      present.push(entry);
+  if (present.length === 0) return [];
+  const input = present.map(({ path }) => `${JSON.stringify(path)}\n`).join('');
+  const ids = (await git.run(['hash-object', '--stdin-paths'], { input })).split('\n');
+  return present.flatMap(({ id, path }, index) => (id === ids[index] ? [] : { code: '!!', path }));
 }
 
 /** Leaves out the files that set-up made or changed, and that nobody has touched since. */
@@ -43,9 +78,12 @@ export async function withoutPrepared(
   prepared: Worktree['prepared'],
 ) {
   const madeAt = new Map(Object.entries(prepared ?? {}));
-  const isUntouched = async ({ path }: StatusEntry) => {
-    const info = madeAt.has(path) && (await lstat(join(git.cwd, path)).catch(ignoreMissing));
-    return info && !info.isDirectory() && info.ctimeMs <= (madeAt.get(path) ?? 0);
+  const isUntouched = async ({ code, path }: StatusEntry) => {
+    // A folder that set-up made shows file by file once an edit of .gitignore lets it through.
+    const places = [path, ...(code === '??' ? foldersAbove(path).map((each) => `${each}/`) : [])];
+    const time = places.map((each) => madeAt.get(each)).find(Boolean);
+    const info = time && (await lstat(join(git.cwd, path)).catch(ignoreMissing));
+    return info && !info.isDirectory() && info.ctimeMs <= time;
   };
   const untouched = await Promise.all(entries.map(isUntouched));
   return entries.filter((_entry, index) => !untouched[index]);
@@ -119,4 +157,8 @@ export async function isContainedIn(git: Git, commit: string, base: string): Pro
 export async function checkOutAsChanges(git: Pick<Git, 'run'>, commit: string): Promise<void> {
   await git.run(['read-tree', '--reset', '-u', commit]);
   await git.run(['reset', '--quiet']);
+}
+
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

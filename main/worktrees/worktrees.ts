@@ -1,14 +1,16 @@
-import { lstat, mkdir, realpath, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { lstat, mkdir, realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { exclusively } from '../checkpoints/exclusive';
 import type { Home } from '../config/home';
 import { CoppiceError, ignoreMissing, messageOf } from '../core/errors';
 import type { Git } from '../git/git';
+import { lastHead } from './detached';
 import { branchOf, checkName, folderNameOf } from './names';
-import { freePortBlock } from './ports';
+import { borrowPortBlock, freePortBlock } from './ports';
 import { endProcessesOf } from './processes';
 import { Records, type Worktree } from './records';
 import { isBranchName, startPoint, tipOf, type Origin } from './start-point';
+import { emptyTrash, moveToTrash } from './trash';
 import { checkOutAsChanges, currentCommit } from './work';
 
 export interface Creation extends Origin {
@@ -16,6 +18,8 @@ export interface Creation extends Origin {
   /** If the name is taken, adds a number instead of refusing. */
   orSimilar?: boolean;
   subfolder: string;
+  /** Whose branch is the default base, and whose changes are brought. Default: the main checkout. */
+  checkout?: Git;
   race?: string;
 }
 
@@ -49,6 +53,11 @@ export class Worktrees {
     return join(await realpath(folder), folderNameOf(name));
   }
 
+  /** For a checkout that has no record. */
+  borrowPorts() {
+    return borrowPortBlock(this.home);
+  }
+
   /** git does not take it well when two of its commands change the list of worktrees at once. */
   exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
     return exclusively(this.records.folder, work);
@@ -57,8 +66,9 @@ export class Worktrees {
   /** Checks it out. It is then still to be prepared. */
   async create(creation: Creation): Promise<Worktree> {
     checkName(creation.name);
-    const { base, commit } = await startPoint(this.git, creation);
-    const changes = creation.withChanges ? await currentCommit(this.git) : undefined;
+    const { checkout = this.git } = creation;
+    const { base, commit } = await startPoint(checkout, creation);
+    const changes = creation.withChanges ? await currentCommit(checkout) : undefined;
     return this.exclusively(async () => {
       const name = await this.#freeName(creation);
       const branch = creation.branch ?? branchOf(name);
@@ -104,9 +114,11 @@ export class Worktrees {
     });
   }
 
-  /** Checks out again one whose folder is gone: at its branch, or detached at `commit`. */
-  async reattach(worktree: Worktree, commit?: string): Promise<void> {
+  /** Checks out again one whose folder is gone: detached at `wanted` or where it was, or at its branch. */
+  async reattach(worktree: Worktree, wanted?: string): Promise<void> {
     const { name, path, branch } = worktree;
+    const last = await lastHead(this.git, path);
+    const commit = wanted ?? (last?.isDetached ? last.commit : undefined);
     if (!commit && !(await tipOf(this.git, branch))) {
       const remedy = `"coppice worktree remove ${name}" frees the name.`;
       throw new CoppiceError(
@@ -124,9 +136,10 @@ export class Worktrees {
   /** Asks nothing: the caller has seen to it that no work is in there. Links are not followed. */
   async deleteCheckout(path: string): Promise<void> {
     await endProcessesOf(path);
-    await rm(path, { recursive: true, force: true, maxRetries: 3 });
+    await moveToTrash(path);
     // Not `prune`, which would also forget the user's worktrees on disks that are not mounted.
     await this.git.ask(['worktree', 'remove', '--force', '--force', path]);
+    await emptyTrash(dirname(path));
   }
 
   #add(args: string[]): Promise<string> {
@@ -136,15 +149,22 @@ export class Worktrees {
   async #freeName({ name: wanted, orSimilar, branch }: Creation): Promise<string> {
     // Some file systems do not tell the two cases of a letter apart.
     const taken = new Set((await this.records.list()).map(({ name }) => name.toLowerCase()));
+    const list = ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads/coppice'];
+    const branches = (await this.git.run(list)).split('\n').filter(Boolean);
     for (let number = 1; ; number++) {
       const name = number === 1 ? wanted : `${wanted}-${number}`;
       const exists =
         taken.has(name.toLowerCase()) ||
         (await isThere(this.records.fileOf(name))) ||
         (await isThere(await this.pathFor(name)));
-      const branchExists = !branch && (await tipOf(this.git, branchOf(name)));
-      if (!exists && !branchExists) return name;
-      if (orSimilar) continue;
+      const rival = branch ? undefined : branches.find((each) => clash(each, branchOf(name)));
+      if (!exists && !rival) return name;
+      // No number helps against a branch that is named like one of the folders above.
+      if (orSimilar && !branchOf(name).startsWith(`${rival}/`)) continue;
+      if (!exists && rival !== branchOf(name)) {
+        const problem = `git cannot have a branch ${branchOf(name)} beside the branch ${rival}.`;
+        throw new CoppiceError('failed', `${problem} Choose another name, or rename that branch.`);
+      }
       const remedy = `Choose another name, or go on with it: --branch ${branchOf(name)}.`;
       throw new CoppiceError(
         'failed',
@@ -154,6 +174,11 @@ export class Worktrees {
       );
     }
   }
+}
+
+/** git keeps branches as files, so none can be named like a folder of another. */
+function clash(one: string, other: string): boolean {
+  return `${one}/`.startsWith(`${other}/`) || other.startsWith(`${one}/`);
 }
 
 export async function isThere(path: string): Promise<boolean> {

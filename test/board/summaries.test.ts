@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { Agent } from '../support/agent';
+import { Connection } from '../../main/engine/connection';
+import { Agent, createWorld, startEngine } from '../support/agent';
 import { calls, says } from '../support/world';
 import { connect, startProject } from './support';
 
@@ -75,4 +76,15 @@ test("an agent's figures count its own lines, and not the user's", async () => {
   expect(cost).toBeCloseTo((input * 2 + output * 10) / 1e6, 9);
   expect(cost).toBeGreaterThan(0);
   expect(lines).toEqual({ files: 1, added: 3, removed: 1 });
+});
+
+test('a client has subscriptions enough for the worktrees of fifty projects', async () => {
+  const engine = await startEngine(await createWorld({ git: false }));
+  const answers = new Map();
+  const connection = new Connection(engine.connect(), ({ id, type }) => answers.set(id, type));
+  for (let id = 0; id < 250; id++)
+    connection.receive({ type: 'subscribe', id, name: 'overview', params: {} });
+  await expect.poll(() => answers.size).toBe(250);
+  connection.close();
+  expect(new Set(answers.values())).toEqual(new Set(['event']));
 });

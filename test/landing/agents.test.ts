@@ -38,32 +38,28 @@ test('a conflict is handed back with markers, and lands once the agent has resol
   expect(project.world.read('a.txt')).toBe('both\n');
 });
 
-test(
-  'the setting hands failures back until they are mended, or the rounds are used up',
-  { timeout: 180_000 },
-  async () => {
-    const project = await withConflict({
-      settings: AUTO,
-      worktree: {
-        handBackRounds: 2,
-        check: 'test -f fixed -a ! -f bad || { echo it is $((6*7)); false; }',
-      },
-      script: [
-        bash('echo both > a.txt'),
-        says('1'),
-        bash('touch fixed'),
-        says('2'),
-        says('3'),
-        says('4'),
-      ],
-    });
-    expect(await project.land('one')).toMatchObject({ state: 'landed', round: 2 });
-    expect(asked(project.world, -1)).toContain('it is 42');
-    project.one.write('bad', '');
-    expect(await project.land('one')).toMatchObject({ state: 'check_failed', round: 2 });
-    expect(project.world.model.requests).toHaveLength(6);
-  },
-);
+test('the setting hands failures back until they are mended, or the rounds are used up', async () => {
+  const project = await withConflict({
+    settings: AUTO,
+    worktree: {
+      handBackRounds: 2,
+      check: 'test -f fixed -a ! -f bad || { echo it is $((6*7)); false; }',
+    },
+    script: [
+      bash('echo both > a.txt'),
+      says('1'),
+      bash('touch fixed'),
+      says('2'),
+      says('3'),
+      says('4'),
+    ],
+  });
+  expect(await project.land('one')).toMatchObject({ state: 'landed', round: 2 });
+  expect(asked(project.world, -1)).toContain('it is 42');
+  project.one.write('bad', '');
+  expect(await project.land('one')).toMatchObject({ state: 'check_failed', round: 2 });
+  expect(project.world.model.requests).toHaveLength(6);
+});
 
 test('with nobody to ask, what a handed-back agent asks for is refused', async () => {
   const project = await withConflict({

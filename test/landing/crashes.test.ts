@@ -48,7 +48,7 @@ test('a crash during the check, with a torn journal, is cleared up by the next l
   const { world } = project;
   await project.worktree('one', { one: '1' });
   const landing = world.start(['worktree', 'land', 'one']);
-  await expect.poll(() => world.has('../checking'), { timeout: 20_000 }).toBe(true);
+  await project.reaches('checking');
   await expect(project.call('landing/cancel', { name: 'one' })).rejects.toThrow('Another');
   await landing.stop('SIGKILL');
   const [id] = readdirSync(join(world.home, 'projects'));

@@ -1,6 +1,11 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { delimiter, join, relative } from 'node:path';
+import { expect, vi } from 'vitest';
 import { createWorld, startEngine } from '../support/agent';
+
+// A landing starts git about ninety times, which takes long on a machine that is busy.
+const PATIENCE_MS = 240_000;
+vi.setConfig({ testTimeout: PATIENCE_MS });
 
 export const lines = (changes = {}) =>
   `${Array.from({ length: 30 }, (_, index) => changes[index] ?? `line ${index}`).join('\n')}\n`;
@@ -29,6 +34,9 @@ export async function openProject({ worktree, files, settings, prepare, ...optio
     call,
     git,
     program,
+    /** Waits for a script to make this file in the home folder. */
+    reaches: (name) =>
+      expect.poll(() => world.has(`../${name}`), { timeout: PATIENCE_MS }).toBe(true),
     tip: () => git('rev-parse', 'main'),
     checkouts: () => git('worktree', 'list').split('\n').length,
     land: async (name, more) => (await call('landing/land', { names: [name], ...more }))[0],

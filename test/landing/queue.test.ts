@@ -1,6 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { borrowPortBlock } from '../../main/worktrees/ports';
 import { startEngine } from '../support/agent';
 import { sandboxWorks } from '../support/sandbox';
+import { addForge } from './forge';
 import { lines, openProject } from './project';
 
 test('each lands on the result of the one before, and a failure holds up no other', async () => {
@@ -76,12 +79,21 @@ test('edits made during a squash or a revert land afterwards, with no false conf
 });
 
 test("the user's files are named if they are in the way, and kept if they are not", async () => {
-  const project = await openProject({ files: { '.gitignore': 'secret\n', mine: 'old' } });
+  const project = await openProject({
+    files: { '.gitignore': 'secret\nout\n*.log\n', mine: 'old' },
+  });
   const { world } = project;
-  const files = { 'a.txt': 'new', 'né w': 'new', secret: 'new', 'folder/file': 'new' };
-  (await project.worktree('one', files)).git('add', '-f', 'secret');
+  const files = {
+    'a.txt': 'new',
+    'né w': 'new',
+    secret: 'new',
+    'folder/file': 'new',
+    'out/x': 'new',
+    logs: 'new',
+  };
+  (await project.worktree('one', files)).git('add', '-f', 'secret', 'out');
   const before = project.tip();
-  const own = ['a.txt', 'folder', 'né w', 'secret'];
+  const own = ['a.txt', 'folder', 'logs/my.log', 'né w', 'out', 'secret'];
   for (const path of [...own, 'mine']) world.write(path, 'typed');
   const blocked = await project.land('one');
   expect([blocked.state, blocked.files.sort(), project.tip()]).toEqual(['blocked', own, before]);
@@ -145,7 +157,7 @@ test('a landing can be cancelled while it waits and while it is checked', async 
   await project.worktree('two', { two: '2' });
   const before = project.tip();
   const done = project.call('landing/land', { names: ['one', 'two'] });
-  await expect.poll(() => project.world.has('../checking')).toBe(true);
+  await project.reaches('checking');
   for (const name of ['two', 'one']) await project.call('landing/cancel', { name });
   expect(await done).toMatchObject([{ state: 'cancelled' }, { state: 'cancelled' }]);
   expect([project.tip(), project.checkouts()]).toEqual([before, 3]);
@@ -212,4 +224,89 @@ test.runIf(sandboxWorks)('set-up, hooks and the check run in the sandbox', async
   world.configure({ worktree: { ...worktree, sandbox: false } });
   await project.call('landing/revert', { name: 'one' });
   expect(project.git('status', '--porcelain')).toBe('?? check\n?? hook\n?? setup');
+});
+
+test('work that is discarded during its check does not land', async () => {
+  const check = 'touch ~/checking; until test -f ~/go; do sleep .05; done';
+  const project = await openProject({ worktree: { check } });
+  await project.worktree('one', { one: '1' });
+  const before = project.tip();
+  const done = project.land('one');
+  await project.reaches('checking');
+  await project.call('worktree/remove', { name: 'one', discard: true });
+  project.world.write('../go', '');
+  expect([(await done).problem, project.tip()]).toEqual(['one has been removed.', before]);
+});
+
+test('a branch that the user switches to at the last moment does not move', async () => {
+  const git = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
+  const project = await openProject({
+    worktree: { check: 'touch ~/checked' },
+    prepare: (_world, program) =>
+      program(
+        '../bin/git',
+        `test "$1" = status -a -f ~/checked && ${git} switch -qc other 2>/dev/null; exec ${git} "$@"`,
+      ),
+  });
+  await project.worktree('one', { one: '1' });
+  const before = project.tip();
+  expect(await project.land('one')).toMatchObject({ state: 'landed', commit: project.tip() });
+  expect(project.git('rev-parse', 'other')).toBe(before);
+});
+
+test.for([
+  ['squash', 'behind'],
+  ['squash', 'diverged'],
+  ['merge', 'diverged'],
+])("a %s and its revert keep the remote's commits, on a base that is %s", async ([method, how]) => {
+  const project = await openProject({ prepare: addForge, worktree: { method } });
+  const { world, git } = project;
+  world.write('theirs', '');
+  world.commit();
+  const theirs = project.tip();
+  git('push', '-q', 'origin', 'main');
+  git('reset', '--hard', 'HEAD^');
+  if (how === 'diverged') git('commit', '--allow-empty', '-m', 'Mine');
+  await project.worktree('one', { one: '1' }, { fetch: true });
+  expect(await project.land('one')).toMatchObject({ state: 'landed', lines: { files: 1 } });
+  expect(git('merge-base', 'main', theirs)).toBe(theirs);
+  expect(git('log', '--merges', '--format=%h') === '').toBe(how === 'behind');
+  await project.call('landing/revert', { name: 'one' });
+  expect(git('ls-files')).toBe('a.txt\ntheirs');
+});
+
+test('landings of two projects get ports of their own', async () => {
+  const { world } = await openProject();
+  const home = { root: world.home };
+  const [first, second] = [await borrowPortBlock(home), await borrowPortBlock(home)];
+  await first.release();
+  const third = await borrowPortBlock(home);
+  await Promise.all([second.release(), third.release()]);
+  expect([second.port, third.port]).toEqual([first.port + 10, first.port]);
+});
+
+test('what set-up copied stays out when the agent rewrites .gitignore', async () => {
+  const project = await openProject({
+    files: { '.gitignore': 'private/\n', '.worktreeinclude': 'private/\n' },
+    prepare: (world) => world.write('private/key', 'mine'),
+  });
+  await project.worktree('one', { '.gitignore': 'dist/\n', one: '1' });
+  await project.land('one');
+  expect(project.git('ls-files')).toBe('.gitignore\n.worktreeinclude\na.txt\none');
+});
+
+test("work that was started in a worktree of the user's own lands on that one's branch", async () => {
+  const project = await openProject();
+  const { world, call } = project;
+  project.git('worktree', 'add', '-b', 'feature', '../theirs');
+  world.write('../theirs/draft', 'mine');
+  const [folder, before] = [world.path('../theirs'), project.tip()];
+  const one = await project.worktree('one', { one: '1' }, { folder, withChanges: true });
+  expect([one.read('draft'), (await call('worktree/facts', { folder })).checkedOut]).toEqual([
+    'mine',
+    'feature',
+  ]);
+  await project.land('one');
+  expect([world.read('../theirs/one'), project.tip()]).toEqual(['1', before]);
+  expect((await call('worktree/create', { name: 'two', folder: one.path })).base).toBe('main');
 });

@@ -29,21 +29,30 @@ unixTest.each([
   expect([program, ...args].join(' ')).toBe(`${PATH}/${expected}`);
 });
 
-unixTest('the editor gets the path as it is, and no key; failures name their cause', async () => {
-  const name = '-a $(touch x) "b" $& {line}.txt';
-  const world = await createWorld({ files: { [name]: 'a\n' } });
-  const code = install(world, 'code', `printf '%s\\n' "$@" "$TEST_KEY" > "$HOME/opened"`);
-  world.configure({ editor: { command: `"${code}"` } });
-  const agent = await Agent.open(world, await startEngine(world));
-  await agent.call('editor/open', { path: name, line: 3 });
-  await expect.poll(() => world.read('../opened')).toBe(`--goto\n${world.path(name)}:3\n\n`);
-  await agent.call('editor/open');
-  await expect.poll(() => world.read('../opened')).toBe(`${world.project}\n\n`);
+unixTest(
+  'the editor gets the path as it is, and no key or mark; failures name their cause',
+  async () => {
+    const name = '-a $(touch x) "b" $& {line}.txt';
+    const world = await createWorld({ files: { [name]: 'a\n' } });
+    const code = install(
+      world,
+      'code',
+      `printf '%s\\n' "$@" "$TEST_KEY$COPPICE_WORKTREE" > "$HOME/opened"`,
+    );
+    world.configure({ editor: { command: `"${code}"` } });
+    // With this mark, it would be ended when that worktree is removed.
+    world.environment.COPPICE_WORKTREE = world.project;
+    const agent = await Agent.open(world, await startEngine(world));
+    await agent.call('editor/open', { path: name, line: 3 });
+    await expect.poll(() => world.read('../opened')).toBe(`--goto\n${world.path(name)}:3\n\n`);
+    await agent.call('editor/open');
+    await expect.poll(() => world.read('../opened')).toBe(`${world.project}\n\n`);
 
-  await expect(agent.call('editor/open', { path: '../opened' })).rejects.toThrow('outside');
-  await expect(agent.call('editor/open', { path: 'gone' })).rejects.toThrow('does not exist');
-  world.configure({ editor: { command: 'no-such-editor' } });
-  await expect(agent.call('editor/open')).rejects.toThrow('not on PATH');
-  world.configure({ editor: { command: world.path('no-such-editor') } });
-  await expect(agent.call('editor/open')).rejects.toThrow('could not be started');
-});
+    await expect(agent.call('editor/open', { path: '../opened' })).rejects.toThrow('outside');
+    await expect(agent.call('editor/open', { path: 'gone' })).rejects.toThrow('does not exist');
+    world.configure({ editor: { command: 'no-such-editor' } });
+    await expect(agent.call('editor/open')).rejects.toThrow('not on PATH');
+    world.configure({ editor: { command: world.path('no-such-editor') } });
+    await expect(agent.call('editor/open')).rejects.toThrow('could not be started');
+  },
+);

@@ -80,7 +80,9 @@ test('a name or a branch that is taken is refused, and no tip moves', async () =
   world.commit();
   await expect(call('worktree/create', { name: 'ONE' })).rejects.toThrow('already a worktree');
   await expect(call('worktree/create', { name: 'old' })).rejects.toThrow('coppice/old exists');
-  await expect(call('worktree/create', { name: 'one/deeper' })).rejects.toThrow('Cannot make');
+  await expect(call('worktree/create', { name: 'one/deeper' })).rejects.toThrow(
+    'beside the branch',
+  );
   await expect(call('worktree/create', { name: 'x', base: 'main~1' })).rejects.toThrow('no branch');
   await expect(call('worktree/create', { name: 'x', branch: 'main' })).rejects.toThrow(
     'Cannot make',
@@ -163,7 +165,7 @@ test('generated git hooks and submodules work in it', async () => {
   expect(await call('worktree/holdings', { name: 'one' })).toEqual([]);
   made.write('library/code', 'edited');
   expect(await call('worktree/holdings', { name: 'one' })).toEqual([
-    { kind: 'submodule', what: 'library' },
+    { kind: 'submodule', what: 'library/code' },
   ]);
 });
 
@@ -225,4 +227,30 @@ test.each([
 ])('the manifest suggests commands (%#)', async (files, expected) => {
   const { project } = await createWorld({ git: false, files });
   expect(await suggestScripts(project, project)).toEqual(expected);
+});
+
+test('a name that git cannot keep beside another is explained, or numbered', async () => {
+  const { world, call, make } = await startProject();
+  // A tag of the same name must not hide the base.
+  world.git('tag', 'main');
+  await make('fix/login');
+  for (const name of ['fix', 'fix/login/more'])
+    await expect(make(name)).rejects.toThrow('beside the branch coppice/fix/login');
+  expect(await call('worktree/create', { about: 'Fix' })).toMatchObject({
+    name: 'fix-2',
+    base: 'main',
+  });
+});
+
+test('a set-up is not tried again under the hands of an agent', async () => {
+  const { world, engine, call } = await startProject({
+    worktree: { setup: 'false' },
+    script: [{ hang: true }],
+  });
+  const { folder } = await call('worktree/create', { name: 'one' });
+  await expect(call('worktree/ready', { name: 'one' })).rejects.toThrow('could not be set up');
+  const agent = await Agent.open(world, engine, { folder });
+  await agent.send('Go');
+  await expect.poll(() => agent.requests).toHaveLength(1);
+  await expect(call('worktree/ready', { name: 'one' })).rejects.toThrow('Stop it first');
 });

@@ -1,7 +1,13 @@
-import { expect, test } from 'vitest';
+import { chmodSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { addForge } from '../landing/forge';
 import { createWorld } from '../support/agent';
 import { calls, says } from '../support/world';
 import { startProject } from '../support/worktrees';
+
+// Each attempt makes a worktree, runs an agent and is checked.
+vi.setConfig({ testTimeout: 240_000 });
 
 const WORK = {
   idle: 'true',
@@ -50,8 +56,12 @@ test('the rest are archived only once the winner has landed', async () => {
   });
   await call('race/result', { raceId });
   const states = async () => (await call('worktree/list')).map(({ state }) => state);
-  await expect(call('race/decide', { raceId, winner: 'answer-a' })).rejects.toThrow('did not land');
+  await expect(call('race/decide', { raceId, winner: 'answer-a' })).rejects.toThrow(
+    /did not land.*worktree.check/,
+  );
   expect(await states()).toEqual(['ready', 'ready']);
+  // Landed by itself first, as from its title bar.
+  await call('landing/land', { names: ['answer-b'] });
   await call('race/decide', { raceId, winner: 'answer-b' });
   expect([world.read('answer'), await states()]).toEqual(['good\n', ['archived', 'ready']]);
 });
@@ -78,4 +88,17 @@ test('with nobody to ask, a race refuses approvals and ends', async () => {
     'review',
   ]);
   expect([status, stdout.match(/changed nothing/g).length]).toEqual([1, 2]);
+});
+
+test('on a protected base the winner is pushed, and that decides the race', async () => {
+  const world = await createWorld({ ...RACE, settings: { worktree: { protected: ['main'] } } });
+  world.environment.PATH = world.path('../bin') + delimiter + world.environment.PATH;
+  addForge(world, (path, script) => {
+    world.write(path, `#!/bin/sh\n${script}\n`);
+    chmodSync(world.path(path), 0o755);
+  });
+  const attempts = ['-m', 'test/terse', '-m', 'test/idle', '--permission', 'auto'];
+  const { status, stderr } = await world.run(['race', '-p', 'Go', ...attempts, '--land']);
+  expect([status, world.read('answer')]).toEqual([0, 'none\n']);
+  expect(stderr).toContain('go-a: pushed to origin/coppice/go-a, unchecked');
 });

@@ -1,4 +1,14 @@
-import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { calls } from '../support/world';
@@ -12,6 +22,11 @@ const commitIn = (made) => [
   made.write('b.txt', 'b'),
   made.git('add', 'b.txt'),
   made.git('commit', '-qm', 'Work'),
+];
+const commitDetached = (made) => [made.git('checkout', '-q', '--detach'), commitIn(made)];
+const editUnseen = (made, flag) => [
+  made.git('update-index', flag, 'a.txt'),
+  made.write('a.txt', 'b'),
 ];
 
 test('what set-up made is no work, and the branch goes with the worktree', async () => {
@@ -34,6 +49,10 @@ test.each([
   ['unlanded commit', commitIn],
   ['unlanded commit', (made) => [made.git('checkout', '-q', '--detach'), commitIn(made)]],
   ['unlanded commit', (made) => [commitIn(made), rmSync(made.path, { recursive: true })]],
+  ['unlanded commit', (made) => [commitDetached(made), made.git('checkout', '-q', '-')]],
+  ['unlanded commit', (made) => [commitDetached(made), rmSync(made.path, { recursive: true })]],
+  ['ignored: a.txt', (made) => editUnseen(made, '--skip-worktree')],
+  ['ignored: a.txt', (made) => editUnseen(made, '--assume-unchanged')],
   ['cannot be read', (made) => rmSync(made.at('.git'))],
 ])('"%s" holds a removal back until it is discarded (%#)', async (said, work) => {
   const { call, make } = await startProject(PROJECT);
@@ -131,3 +150,41 @@ test.skipIf(process.platform === 'win32')(
     await expect.poll(() => world.has('../alive')).toBe(true);
   },
 );
+
+test('detached commits outlive an archive, and a deletion by hand', async () => {
+  const { world, call, make } = await startProject(PROJECT);
+  const made = await make('one');
+  commitDetached(made);
+  const commit = made.git('rev-parse', 'HEAD');
+  rmSync(made.path, { recursive: true });
+  await call('worktree/ready', { name: 'one' });
+  expect(made.git('rev-parse', 'HEAD')).toBe(commit);
+
+  made.git('checkout', '-q', 'coppice/one');
+  if (process.platform !== 'win32') execFileSync('mkfifo', [made.at('build/pipe')]);
+  await call('worktree/archive', { name: 'one' });
+  await call('worktree/ready', { name: 'one' });
+  rmSync(made.path, { recursive: true });
+  await call('worktree/archive', { name: 'one' });
+  await expect(call('worktree/remove', { name: 'one' })).rejects.toThrow(commit.slice(0, 7));
+  await call('worktree/remove', { name: 'one', discard: true });
+  expect(world.git('for-each-ref', 'refs/coppice')).toBe('');
+});
+
+test('a removal clears up read-only folders, and what an earlier one left', async () => {
+  const { call, make } = await startProject();
+  const made = await make('one');
+  made.write('cache/file', '');
+  chmodSync(made.at('cache'), 0o555);
+  mkdirSync(join(dirname(made.path), '.trash-1/half'), { recursive: true });
+  await call('worktree/remove', { name: 'one', discard: true });
+  expect(readdirSync(dirname(made.path))).toEqual([]);
+});
+
+test("a worktree whose base goes with another worktree takes that one's base", async () => {
+  const { call, make } = await startProject();
+  await make('first');
+  await make('second', { base: 'coppice/first' });
+  await call('worktree/remove', { name: 'first' });
+  expect(await call('worktree/list')).toMatchObject([{ name: 'second', base: 'main' }]);
+});

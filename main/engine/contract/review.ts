@@ -26,7 +26,7 @@ export interface Conflict {
 export interface ConflictForecast {
   conflicts: Conflict[];
   /** What could not be tried, and why. */
-  problems: string[];
+  problems: { worktrees: string[]; message: string }[];
 }
 
 export interface ThreadView {

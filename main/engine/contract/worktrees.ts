@@ -32,6 +32,8 @@ export interface WorktreeListing {
 }
 
 export interface WorktreeView extends WorktreeListing {
+  /** The id of the race that it was made for. */
+  race: string | null;
   progress: Progress | null;
   /** `null` where `worktree.run` is not set. */
   server: { running: boolean; address: string } | null;

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Coalescer } from '../../core/timing';
+import { startPoint } from '../../worktrees/start-point';
 import { Checks } from '../board/checks';
 import type { Race, raceCommands, raceTopics } from '../contract/race';
 import { Races } from '../race/races';
@@ -9,9 +10,10 @@ const SETTLE_MS = 150;
 
 export const raceHandlers: CommandHandlers<typeof raceCommands> = {
   async 'race/start'(params, { groves }) {
-    const { grove, subfolder } = await groves.at(params.folder);
+    const { grove, subfolder, checkout } = await groves.at(params.folder);
     const races = grove.part(Races);
-    return races.viewOf(await races.start(params, subfolder));
+    const base = params.base ?? (await startPoint(checkout, {})).base;
+    return races.viewOf(await races.start({ ...params, base }, subfolder));
   },
   'race/result': async ({ folder, raceId }, { groves }) =>
     (await groves.at(folder)).grove.part(Races).result(raceId),

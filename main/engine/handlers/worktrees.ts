@@ -11,14 +11,20 @@ import type { CommandHandlers, TopicHandlers } from './types';
 
 export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
   async 'worktree/create'({ folder, name, about = '', ...origin }, { groves }) {
-    const { worktrees, subfolder } = await groves.at(folder);
+    const { worktrees, subfolder, checkout } = await groves.at(folder);
     const naming =
       name === undefined ? { name: nameFrom(origin.branch ?? about), orSimilar: true } : { name };
-    return listingOf(await worktrees.create({ ...origin, ...naming, subfolder }));
+    return listingOf(await worktrees.create({ ...origin, ...naming, subfolder, checkout }));
   },
 
-  'worktree/ready': async ({ folder, name }, { groves }) =>
-    listingOf(await (await groves.at(folder)).worktrees.ready(name)),
+  async 'worktree/ready'({ folder, name }, { groves }) {
+    const { worktrees } = await groves.at(folder);
+    const worktree = await worktrees.store.get(name);
+    // What an agent wrote meanwhile would be taken for set-up's, and neither land nor be kept.
+    if (worktree.state === 'failed' && (await worktrees.isBusy(worktree)))
+      throw new CoppiceError('failed', `An agent is working in ${name}. Stop it first.`);
+    return listingOf(await worktrees.ready(name));
+  },
 
   async 'worktree/list'({ folder }, { groves }) {
     const { store } = (await groves.at(folder)).worktrees;
@@ -91,6 +97,7 @@ export const worktreeFeeds: TopicHandlers<typeof worktreeTopics> = {
     const { progress, servers } = grove;
     const viewOf = async ({ worktree, progress }: Measured): Promise<WorktreeView> => ({
       ...(await listingOf(worktree)),
+      race: worktree.race ?? null,
       progress: progress ?? null,
       server: await servers.viewOf(worktree).catch(() => null),
     });

@@ -1,14 +1,25 @@
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { Git } from '../../git/git';
 import { advance, checkoutOf, refuseIfInTheWay } from '../../landing/advance';
-import { refuseConflicts, runHook } from '../../landing/commit';
-import { changedPaths, idOf, isAncestor, linesBetween } from '../../landing/history';
+import { hooksOf, refuseConflicts } from '../../landing/commit';
+import { changedPaths, isAncestor, linesBetween } from '../../landing/history';
 import type { Landing } from '../../landing/journal';
 import { filesWithMarkers } from '../../landing/markers';
-import { baseSide, mergeCommits, withoutLanding, type Merged } from '../../landing/merging';
+import {
+  baseSide,
+  groundOf,
+  mergeCommits,
+  withoutLanding,
+  type Merged,
+} from '../../landing/merging';
 import { combinedMessage, plainMessage } from '../../landing/messages';
 import { openPullRequest, push, pushRemote } from '../../landing/pull-requests';
 import { Setback } from '../../landing/setback';
+import {
+  bringSubmoduleCommits,
+  followSubmodules,
+  refuseNestedWork,
+} from '../../landing/submodules';
 import { branchOf } from '../../worktrees/names';
 import type { Worktree } from '../../worktrees/records';
 import { startPoint } from '../../worktrees/start-point';
@@ -28,6 +39,8 @@ export class Attempt {
   readonly #project: ProjectWorktrees;
   readonly #git: Git;
   #history: Landing[] = [];
+  /** Where the work left the base, or the base's remote. */
+  #start: string | undefined;
 
   constructor(
     private readonly grove: Grove,
@@ -45,22 +58,31 @@ export class Attempt {
 
   /** Rejects with the reason if it does not land. */
   async run(): Promise<void> {
-    const { action, name, createdAt } = this.landing;
+    const { action } = this.landing;
     this.#history = await this.grove.part(Ledger).historyOf(this.landing);
     if (action === 'revert') return this.#revert();
-    const worktree = await this.#project.store.get(name);
-    if (worktree.createdAt !== createdAt)
-      throw new CoppiceError('failed', `${name} has been removed.`);
+    const worktree = await this.#worktree();
     await this.report({ state: 'running', step: 'committing' });
-    const work = await whileIdle(this.#project, worktree, this.signal, (committer) =>
-      commitWork(this.#project, worktree, committer, this.message),
-    );
-    const start = await forkPoint(this.#git, worktree, work);
-    refuseConflicts(await filesWithMarkers(this.#git, work, [start]));
+    const work = await whileIdle(this.#project, worktree, this.signal, async (committer) => {
+      await refuseNestedWork(committer.git, worktree.prepared);
+      return commitWork(this.#project, worktree, committer, this.message);
+    });
+    const start = (this.#start = await forkPoint(this.#git, worktree, work));
+    const own = this.#git.at(worktree.path);
+    await bringSubmoduleCommits(this.#git, own, start, work);
+    // The worktree's own attributes say which files may quote markers.
+    refuseConflicts(await filesWithMarkers(own, work, [start]));
     this.landing = { ...this.landing, work };
     const summary = this.message ?? (await this.#summary(worktree, start, work));
     const plan = (base: string) => this.#plan(worktree, base, work, summary);
     return action === 'land' ? this.#land(plan) : this.#propose(worktree, work, summary, plan);
+  }
+
+  async #worktree(): Promise<Worktree> {
+    const { name, createdAt } = this.landing;
+    const worktree = await this.#project.store.records.find(name);
+    if (worktree?.createdAt === createdAt) return worktree;
+    throw new CoppiceError('failed', `${name} has been removed.`);
   }
 
   async #revert(): Promise<void> {
@@ -86,12 +108,14 @@ export class Attempt {
       const commit = await this.#build(before, plan);
       if (!commit) return;
       this.signal.throwIfAborted();
+      // Work that was discarded during its check is no longer wanted.
+      if (action === 'land') await this.#worktree();
       // From here on, recovery can tell whether it landed, and finish it.
       await this.report({ step: 'advancing', commit });
       if (!(await advance(this.#git, { base, before, commit }))) continue;
       await this.report({ state: action === 'revert' ? 'reverted' : 'landed' });
       // It has landed, whatever comes of these.
-      await Promise.allSettled([this.#afterMerge(), this.#catchUp()]);
+      await Promise.allSettled([this.#afterMerge(before, commit), this.#catchUp()]);
       return;
     }
     throw new CoppiceError('failed', `${base} moved during each of ${MOST_TRIES} checks.`);
@@ -100,19 +124,24 @@ export class Attempt {
   /** The checked commit, or `undefined` if it would change nothing. */
   async #build(before: string, plan: (base: string) => Promise<Plan>) {
     const { base, subfolder, action } = this.landing;
-    await this.report({ state: 'running', step: 'merging', before, commit: undefined });
-    const { conflicts, ...merged } = await plan(before);
+    const start = action === 'land' ? this.#start : undefined;
+    const upstream = start && !(await isAncestor(this.#git, start, before)) ? start : undefined;
+    await this.report({ state: 'running', step: 'merging', before, upstream, commit: undefined });
+    // The remote's commits stay what they are: a squash must not swallow them.
+    const onto = upstream && (await isAncestor(this.#git, before, upstream)) ? upstream : before;
+    const { conflicts, ...merged } = await plan(onto);
+    if (onto === before) merged.merged ??= upstream;
     if (conflicts.length > 0)
       throw new Setback({ state: 'conflict', problem: `${base} is as it was.`, files: conflicts });
-    if (merged.tree === (await idOf(this.#git, `${before}^{tree}`)))
-      return void (await this.report({ state: 'empty' }));
-    this.landing = { ...this.landing, lines: await linesBetween(this.#git, before, merged.tree) };
+    const { tree: ground } = await groundOf(this.#git, this.landing);
+    if (merged.tree === ground) return void (await this.report({ state: 'empty' }));
+    this.landing = { ...this.landing, lines: await linesBetween(this.#git, ground, merged.tree) };
     // Asked before the check too, which may take long.
     const checkout = action === 'pull_request' ? undefined : await checkoutOf(this.#git, base);
     if (checkout) await refuseIfInTheWay(checkout, before, merged.tree);
     const settings = await this.#project.settings(subfolder);
     await this.#refuseToSkipCheck();
-    const candidate = { ...merged, before, subfolder, settings };
+    const candidate = { ...merged, onto, subfolder, settings };
     return buildAndCheck(this.#project, candidate, this.signal, (changes) => this.report(changes));
   }
 
@@ -181,18 +210,20 @@ export class Attempt {
     await this.report({ state: 'pushed', ...outcome });
   }
 
-  async #afterMerge(): Promise<void> {
+  async #afterMerge(before: string, commit: string): Promise<void> {
     const { base, subfolder } = this.landing;
-    if ((await checkoutOf(this.#git, base))?.cwd !== this.#git.cwd) return;
+    const checkout = await checkoutOf(this.#git, base);
+    if (checkout) await followSubmodules(checkout, before, commit);
+    if (checkout?.cwd !== this.#git.cwd) return;
     const workspace = await this.#project.mainWorkspace('');
     const settings = await this.#project.settings(subfolder);
-    await runHook(committerIn(workspace, this.#git.cwd, settings, this.signal), 'post-merge', '0');
+    const runHook = await hooksOf(committerIn(workspace, this.#git.cwd, settings, this.signal));
+    await runHook('post-merge', '0');
   }
 
   async #catchUp(): Promise<void> {
-    const { name, createdAt, state, method } = this.landing;
+    const { state, method } = this.landing;
     if (state === 'landed' && method === 'merge') return;
-    const worktree = await this.#project.store.get(name);
-    if (worktree.createdAt === createdAt) await catchUp(this.#project, worktree, this.landing);
+    await catchUp(this.#project, await this.#worktree(), this.landing);
   }
 }

@@ -26,7 +26,10 @@ export interface Update {
 export async function baseTip(git: Git, base: string): Promise<string> {
   const tip = await tipOf(git, base);
   if (tip) return tip;
-  throw new CoppiceError('failed', `The base branch ${base} is gone.`);
+  throw new CoppiceError(
+    'failed',
+    `The base branch ${base} is gone. "git branch ${base} COMMIT" brings it back.`,
+  );
 }
 
 /** Hooks run where the check does. `settings` are those of the project's own checkout. */

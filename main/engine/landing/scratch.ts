@@ -4,15 +4,15 @@ import { NO_HOOKS } from '../../landing/history';
 import type { Landing } from '../../landing/journal';
 import { recordMerge } from '../../landing/merging';
 import { Setback } from '../../landing/setback';
-import { SCRATCH_PORT } from '../../worktrees/ports';
-import type { Checkout } from '../../worktrees/records';
 import type { WorktreeSettings } from '../../worktrees/settings';
+import { isThere } from '../../worktrees/worktrees';
 import type { ProjectWorktrees } from '../worktrees/project-worktrees';
 import { runScript } from '../worktrees/scripts';
 import { committerIn } from './checkouts';
 
 export interface Candidate {
-  before: string;
+  /** The first parent. */
+  onto: string;
   tree: string;
   /** The second parent, for a merge. */
   merged?: string;
@@ -21,21 +21,26 @@ export interface Candidate {
   settings: WorktreeSettings;
 }
 
+const SCRATCH_NAME = '.landing';
+
 /** Returns the commit, once it has passed the check. */
 export async function buildAndCheck(
   project: ProjectWorktrees,
-  { before, tree, merged, message, subfolder, settings }: Candidate,
+  { onto, tree, merged, message, subfolder, settings }: Candidate,
   signal: AbortSignal,
   report: (changes: Partial<Landing>) => Promise<void>,
 ): Promise<string> {
   const { store } = project;
-  const checkout = await scratchOf(project, subfolder);
-  const git = store.git.at(checkout.path);
+  const path = await store.pathFor(SCRATCH_NAME);
+  const git = store.git.at(path);
   const options = { sandboxed: settings.sandbox !== false, signal };
   await report({ step: 'preparing' });
-  await removeScratch(project);
+  if (await isThere(path)) await removeScratch(project);
+  const { port, release } = await store.borrowPorts();
+  const checkout = { path, subfolder, port };
   try {
-    const add = ['worktree', 'add', '--quiet', '--detach', checkout.path, before];
+    // Forced, since git may still have one on record whose folder is gone.
+    const add = ['worktree', 'add', '--quiet', '--force', '--force', '--detach', path, onto];
     await store.exclusively(() => store.git.asUser.run(add));
     await git.asUser.run([...NO_HOOKS, 'read-tree', '--reset', '-u', tree]);
     // Set-up comes first, since hooks need what it installs.
@@ -46,7 +51,7 @@ export async function buildAndCheck(
     const workspace = await project.workspaceOf(checkout);
     await git.run(['read-tree', '--reset', tree]);
     if (merged) await recordMerge(git, merged);
-    const committer = committerIn(workspace, checkout.path, settings, signal);
+    const committer = committerIn(workspace, path, settings, signal);
     const commit = await commitStaged(committer, message, merged ? 'pre-merge-commit' : undefined);
 
     const { check } = settings;
@@ -59,16 +64,13 @@ export async function buildAndCheck(
   } finally {
     // The next landing tries again, and says why it cannot.
     await removeScratch(project).catch(() => undefined);
+    await release();
   }
 }
 
 /** Also ends what a crash left running there. */
 export async function removeScratch(project: ProjectWorktrees): Promise<void> {
-  const checkout = await scratchOf(project, '');
-  await project.release(checkout);
-  await project.store.exclusively(() => project.store.deleteCheckout(checkout.path));
-}
-
-async function scratchOf({ store }: ProjectWorktrees, subfolder: string): Promise<Checkout> {
-  return { path: await store.pathFor('.landing'), subfolder, port: SCRATCH_PORT };
+  const path = await project.store.pathFor(SCRATCH_NAME);
+  await project.release({ path, subfolder: '', port: 0 });
+  await project.store.exclusively(() => project.store.deleteCheckout(path));
 }

@@ -7,9 +7,10 @@ import { nameFrom } from '../../worktrees/names';
 import { workingFolder, type Worktree } from '../../worktrees/records';
 import { Checks } from '../board/checks';
 import { costOf } from '../board/cost';
-import type { CommandParams } from '../contract';
+import type { CommandParams, Landing } from '../contract';
 import type { Attempt, Race } from '../contract/race';
 import type { Progress } from '../contract/worktrees';
+import { lastMove, Ledger } from '../landing/ledger';
 import type { AgentSession } from '../session/agent-session';
 import type { Grove } from '../worktrees/groves';
 import { forkPoint, measure } from '../worktrees/progress';
@@ -101,12 +102,14 @@ export class Races {
       const [landing] = await surroundings
         .connect()
         .call('landing/land', { folder: worktrees.store.git.cwd, names: [winner] });
-      if (landing?.state !== 'landed') {
+      const history = landing ? await this.grove.part(Ledger).historyOf(landing) : [];
+      // It may have been landed from its own title bar, or go to a protected base.
+      const hadLanded = landing?.state === 'empty' && lastMove(history)?.state === 'landed';
+      if (!hadLanded && landing?.state !== 'landed' && landing?.state !== 'pushed')
         throw new CoppiceError(
           'failed',
-          `${winner} did not land, so all attempts stay. Open it to see why.`,
+          `${winner} did not land, so all attempts stay. ${whyNot(landing)}`,
         );
-      }
     }
     for (const { name } of attempts.filter((attempt) => attempt.name !== winner)) {
       for (const session of worktrees.sessionsIn(await worktrees.store.get(name)))
@@ -192,4 +195,11 @@ export class Races {
     this.#flags.set(worktree.name, { commit, flags });
     return flags;
   }
+}
+
+function whyNot(landing: Landing | undefined): string {
+  const { state, base, problem = '', files = [] } = landing ?? {};
+  if (state === 'empty') return `It adds nothing to ${base}.`;
+  const reason = state === 'conflict' ? `It conflicts with ${base} in:` : problem;
+  return [reason, ...files].join('\n  ');
 }

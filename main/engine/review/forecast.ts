@@ -1,13 +1,11 @@
 import { Emitter, type Dispose } from '../../core/emitter';
-import { messageOf } from '../../core/errors';
 import { Coalescer } from '../../core/timing';
-import { Forecaster, type Clash, type Work } from '../../review/forecaster';
+import { Forecaster, type Clash, type Problem, type Work } from '../../review/forecaster';
 import { TrialMerger } from '../../review/trial-merge';
 import type { Worktree } from '../../worktrees/records';
-import { isThere } from '../../worktrees/worktrees';
 import type { Conflict, ConflictForecast, ConflictSide } from '../contract/review';
 import type { Grove } from '../worktrees/groves';
-import { measure, type Measured } from '../worktrees/progress';
+import { isMeasurable, tryToMeasure, type Measured } from '../worktrees/progress';
 import { trialFolderOf } from './baselines';
 
 export interface Party extends Work {
@@ -16,7 +14,7 @@ export interface Party extends Work {
 
 export interface Outlook {
   clashes: (Clash<Party> & { sides: Conflict['sides'] })[];
-  problems: string[];
+  problems: Problem[];
 }
 
 /** A project's coming conflicts, kept up to date while someone listens. */
@@ -52,17 +50,9 @@ export class Forecast {
   async now(): Promise<Outlook> {
     const { store } = this.grove.worktrees;
     const measured: Measured[] = [];
-    const unread: string[] = [];
-    for (const worktree of await store.records.list()) {
-      if (!/ready|failed/.test(worktree.state) || !(await isThere(worktree.path))) continue;
-      const progress = await measure(store.git, worktree).catch(
-        (error: unknown) =>
-          void unread.push(`${worktree.name} cannot be read: ${messageOf(error)}`),
-      );
-      measured.push({ worktree, progress });
-    }
-    const { clashes, problems } = await this.#outlookOf(measured);
-    return { clashes, problems: [...unread, ...problems] };
+    for (const worktree of await store.records.list())
+      if (await isMeasurable(worktree)) measured.push(await tryToMeasure(store.git, worktree));
+    return this.#outlookOf(measured);
   }
 
   async close(): Promise<void> {
@@ -82,6 +72,9 @@ export class Forecast {
     const parties = measured.flatMap(({ worktree, progress }): Party[] =>
       progress ? [{ ...progress, name: worktree.name, base: worktree.base, worktree }] : [],
     );
+    const unread = measured.flatMap(({ worktree: { name }, problem }) =>
+      problem ? { worktrees: [name], message: `${name} cannot be read: ${problem}` } : [],
+    );
     const forecast = async (): Promise<Outlook> => {
       const found = await this.#forecaster.forecast(parties, areRivals);
       const clashes: Outlook['clashes'] = [];
@@ -90,7 +83,7 @@ export class Forecast {
         const other = second ? await this.#sideOf(second) : baseOf(first);
         clashes.push({ ...clash, sides: [await this.#sideOf(first), other] });
       }
-      return { clashes, problems: found.problems };
+      return { clashes, problems: [...unread, ...found.problems] };
     };
     const outlook = this.#work.then(forecast);
     this.#work = outlook;

@@ -18,7 +18,11 @@ export const NO_FACTS: RepositoryFacts = {
 };
 
 /** What someone who is about to make a worktree chooses from. */
-export async function factsOf({ worktrees, subfolder }: Located): Promise<RepositoryFacts> {
+export async function factsOf({
+  worktrees,
+  subfolder,
+  checkout,
+}: Located): Promise<RepositoryFacts> {
   const { git } = worktrees.store;
   const list = async (prefix: string) => {
     const format = `--format=%(refname:lstrip=${prefix === 'heads' ? 2 : 3})`;
@@ -33,11 +37,11 @@ export async function factsOf({ worktrees, subfolder }: Located): Promise<Reposi
   };
   const [checkedOut = null, branches, remote, remotes, status, { setup, run, check }, suggested] =
     await Promise.all([
-      currentBranch(git),
+      currentBranch(checkout),
       list('heads'),
       list('remotes'),
       git.run(['remote']),
-      statusOf(git),
+      statusOf(checkout),
       worktrees.settings(subfolder),
       worktrees.mainWorkspace(subfolder).then(({ cwd }) => suggestScripts(cwd, git.cwd)),
     ]);

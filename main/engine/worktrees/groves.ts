@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { CoppiceError } from '../../core/errors';
 import { Git } from '../../git/git';
 import { findRepository } from '../../git/repository';
@@ -44,6 +45,8 @@ export interface Located extends Pick<Grove, 'worktrees' | 'progress' | 'servers
   grove: Grove;
   /** The way from the root to the folder that was named: empty, or ending in a slash. */
   subfolder: string;
+  /** At the root of the user's checkout: the main one, unless the folder is in another of theirs. */
+  checkout: Git;
 }
 
 export class Groves {
@@ -79,7 +82,10 @@ export class Groves {
       this.#byProject.set(id, (grove = new Grove(worktrees, this.surroundings)));
     }
     const { worktrees, progress, servers } = grove;
-    return { grove, worktrees, progress, servers, subfolder };
+    const { root, mainRoot } = repository;
+    const isOurs = root !== mainRoot && root === (await worktrees.store.pathFor(basename(root)));
+    const checkout = git.at(isOurs ? mainRoot : root);
+    return { grove, worktrees, progress, servers, subfolder, checkout };
   }
 
   /** Also for a worktree whose folder is gone. */

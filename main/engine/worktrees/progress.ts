@@ -2,6 +2,7 @@ import { watch, type FSWatcher } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Emitter, type Dispose } from '../../core/emitter';
+import { messageOf } from '../../core/errors';
 import { Coalescer } from '../../core/timing';
 import type { Git } from '../../git/git';
 import type { Worktree } from '../../worktrees/records';
@@ -17,6 +18,19 @@ export interface Measured {
   worktree: Worktree;
   /** `undefined` if it is not checked out, or cannot be read. */
   progress: Progress | undefined;
+  /** Why it cannot be read. */
+  problem?: string;
+}
+
+export async function isMeasurable({ state, path }: Worktree): Promise<boolean> {
+  return /ready|failed/.test(state) && (await isThere(path));
+}
+
+export function tryToMeasure(main: Git, worktree: Worktree, known?: Progress): Promise<Measured> {
+  return measure(main, worktree, known).then(
+    (progress) => ({ worktree, progress }),
+    (error: unknown) => ({ worktree, progress: undefined, problem: messageOf(error) }),
+  );
 }
 
 export async function measure(main: Git, worktree: Worktree, known?: Progress): Promise<Progress> {
@@ -42,7 +56,10 @@ export async function forkPoint(
   { base }: Pick<Worktree, 'base'>,
   commit: string,
 ): Promise<string> {
-  const upstream = await git.ask(['rev-parse', '--verify', '--quiet', `${base}@{upstream}`]);
+  const find = (name: string) => git.ask(['rev-parse', '--verify', '--quiet', name]);
+  // A base that tracks nothing is fetched from `origin`.
+  const upstream =
+    (await find(`${base}@{upstream}`)) ?? (await find(`refs/remotes/origin/${base}`));
   return (
     await git.run(['merge-base', commit, `refs/heads/${base}`, ...(upstream ? [upstream] : [])])
   ).trim();
@@ -108,15 +125,11 @@ export class ProgressWatch {
     const measured: Measured[] = [];
     for (const worktree of await store.records.list()) {
       const known = this.latest.find((each) => each.worktree.name === worktree.name)?.progress;
-      const usable = /ready|failed/.test(worktree.state) && (await isThere(worktree.path));
+      const usable = await isMeasurable(worktree);
       if (usable) await this.#watchWorktree(worktree, wanted).catch(() => undefined);
       const isFresh = known && stale !== 'all' && !stale.has(worktree.name);
-      const progress = !usable
-        ? undefined
-        : isFresh
-          ? known
-          : await measure(store.git, worktree, known).catch(() => undefined);
-      measured.push({ worktree, progress });
+      if (usable && !isFresh) measured.push(await tryToMeasure(store.git, worktree, known));
+      else measured.push({ worktree, progress: usable ? known : undefined });
     }
     this.#keepOnly(wanted);
     this.#hasMeasured = this.#measured.size > 0;

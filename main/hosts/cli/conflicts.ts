@@ -20,6 +20,6 @@ export function conflicts(flags: { json?: boolean }): Promise<void> {
       if (found.length + forecast.problems.length === 0) printProgress('No conflict is in sight.');
     }
     if (forecast.problems.length > 0)
-      throw new CoppiceError('failed', forecast.problems.join('\n'));
+      throw new CoppiceError('failed', forecast.problems.map(({ message }) => message).join('\n'));
   });
 }

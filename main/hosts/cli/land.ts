@@ -92,7 +92,7 @@ function report(landing: Landing, { json }: WorktreeFlags): void {
   printError(lines.filter(Boolean).join('\n'));
 }
 
-function headline(landing: Landing): string {
+export function headline(landing: Landing): string {
   const { state, step, base, commit = '', check, action, pushedTo, pullRequest } = landing;
   const unchecked = action === 'push' ? 'unchecked' : 'unchecked: worktree.check is not set';
   const checked = check ? `checked with ${check}` : unchecked;

@@ -2,6 +2,7 @@ import { CoppiceError } from '../../core/errors';
 import type { Client } from '../../engine/client';
 import type { Attempt, Mode, ThinkingLevel } from '../../engine/contract';
 import { Control } from './control';
+import { headline } from './land';
 import { onInterrupt, printAnswer, printError, printProgress } from './terminal-output';
 import { inProject, type WorktreeFlags } from './worktree';
 
@@ -55,7 +56,12 @@ export function race(flags: RaceFlags): Promise<number> {
         'failed',
         `${best.name} touched the tests, so look before you land it.`,
       );
-    else await client.call('race/decide', { folder, raceId, winner: best.name });
+    else {
+      await client.call('race/decide', { folder, raceId, winner: best.name });
+      const landings = await client.call('landing/refresh', { folder });
+      for (const landing of landings.filter(({ name }) => name === best.name))
+        printProgress(`${best.name}: ${headline(landing)}`);
+    }
     return 0;
   });
 }
