@@ -77,7 +77,7 @@ export class Board {
   #cardsOf(project: Project): Card[] {
     const racing = this.races
       .filter((each) => each.project.id === project.id)
-      .flatMap(({ race }) => race.attempts.map(({ name }) => name));
+      .map(({ race }) => race.id);
     const sessions = this.overview.sessionsOf(project.id).filter(({ title }) => title !== '');
     const spokenFor: Record<string, true> = {};
     return sessions
@@ -85,13 +85,15 @@ export class Board {
       .flatMap((session) => {
         const inWorktree = isInWorktree(session);
         const worktree = inWorktree ? worktreeOf(this.backend, project.folder, session) : undefined;
+        // Until its new worktree is heard of, it would seem to work in the project's own folder.
+        if (inWorktree && !worktree && session.status === 'working') return [];
         // A worktree has one card, its latest agent's, unless several are at work in it.
         const isSuperseded = worktree !== undefined && worktree.path in spokenFor;
         if (worktree) spokenFor[worktree.path] = true;
         // An attempt keeps a card of its own for as long as there is something to answer on it.
         const asks =
           session.canContinue || session.status === 'approval' || session.status === 'limit';
-        const isInRace = worktree !== undefined && racing.includes(worktree.name) && !asks;
+        const isInRace = racing.includes(worktree?.race ?? '') && !asks;
         const card = { session, project, worktree, isInRace };
         const column = columnOf(this.backend, card);
         if (isBusy(session) || session.status === 'elsewhere') return { ...card, column };

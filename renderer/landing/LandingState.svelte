@@ -11,12 +11,14 @@
   interface Props extends WorktreeProps {
     /** Shows the output without a click. */
     expanded?: boolean;
+    /** Leaves out why it stopped, which is said nearby. */
+    onlyActions?: boolean;
     /** More buttons. */
     children?: Snippet;
   }
 
   const MOST_FILES = 8;
-  const { folder, worktree, expanded = false, children }: Props = $props();
+  const { folder, worktree, expanded = false, onlyActions = false, children }: Props = $props();
   const services = useServices();
   const { backend, toasts } = services;
   const landing = $derived(landingOf(backend, folder, worktree));
@@ -48,7 +50,7 @@
 </script>
 
 <div class="state">
-  {#if landing}
+  {#if landing && !onlyActions}
     {const { state, files = [], problem, output, check, round, pullRequest } = $derived(landing)}
     <p class={['row', { stuck: isStuck, good: state === 'landed' }]} role="status">
       {#if isUnderWay(landing)}<LoaderCircle size={13} class="spin" />{/if}

@@ -4,16 +4,18 @@
   import { useServices } from '../ui/services';
   import type { WorktreeProps } from '../worktrees/slot';
   import ConflictFiles from './ConflictFiles.svelte';
-  import { conflictsOf } from './conflicts';
+  import { conflictsOf, hasMetConflict } from './conflicts';
+  import ForecastProblem from './ForecastProblem.svelte';
 
   const { folder, worktree, onCard = false }: WorktreeProps & { onCard?: boolean } = $props();
   const { backend } = useServices();
   const conflicts = $derived(conflictsOf(backend, folder, worktree.name));
+  const isMet = $derived(hasMetConflict(backend, folder, worktree));
   const note = $derived.by(() => {
     const [first] = conflicts;
     if (!first) return undefined;
     const name = first.files[0]?.split('/').at(-1) ?? '';
-    return t.conflicts.note(first.other, name, first.files.length - 1, conflicts.length - 1);
+    return t.conflicts.note(first.other, name, first.files.length - 1, conflicts.length - 1, isMet);
   });
   let open = $state(false);
 
@@ -29,7 +31,8 @@
     aria-haspopup="dialog"
     onclick={() => (open = true)}
   >
-    <span class={{ clip: !onCard }}>{note}</span>
+    <!-- In the title bar, the landing's own note stands beside this one. -->
+    <span class={{ clip: !onCard }}>{isMet && !onCard ? t.conflicts.show : note}</span>
   </button>
   {#if open}
     <div>
@@ -43,6 +46,7 @@
     </div>
   {/if}
 {/if}
+<ForecastProblem {folder} {worktree} />
 
 <style>
   button {

@@ -1,5 +1,6 @@
 import type { Backend } from '../backend/backend.svelte';
-import type { Conflict, ConflictSide } from '../backend/contract';
+import type { Conflict, ConflictSide, WorktreeView } from '../backend/contract';
+import { landingOf } from '../landing/landings';
 import { t } from '../locale';
 import { live } from '../ui/live.svelte';
 
@@ -22,4 +23,12 @@ export function conflictsOf(backend: Backend, folder: string, name: string): Own
       const { type, title } = conflict.sides[own === 0 ? 1 : 0];
       return { ...conflict, own, other: type === 'base' ? title : t.conflicts.quoted(title) };
     });
+}
+
+/** Whether a landing has run into the conflict with the base that the forecast shows. */
+export function hasMetConflict(backend: Backend, folder: string, worktree: WorktreeView): boolean {
+  const { state, action, files = [] } = landingOf(backend, folder, worktree) ?? {};
+  const [first] = conflictsOf(backend, folder, worktree.name);
+  if (state !== 'conflict' || action === 'revert' || first?.sides[1].type !== 'base') return false;
+  return files.every((file) => first.files.includes(file));
 }

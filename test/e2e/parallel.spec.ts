@@ -69,6 +69,8 @@ test('three agents work at once, a conflict is forecast, and all three land', as
     await expect(column(page, 'Landed').getByRole('article', { name: title })).toBeVisible();
   }
   await land('Lower the price');
+  await expect(card('Lower the price')).toContainText('Conflicts with main in price.txt');
+  await expect(card('Lower the price').getByText(/conflict|price\.txt/i)).toHaveCount(1);
   await card('Lower the price').getByRole('button', { name: 'Hand back to the agent' }).click();
   expect(world.read('price.txt')).toBe('price = 2\n');
   await expect(
@@ -81,6 +83,10 @@ test('three agents work at once, a conflict is forecast, and all three land', as
     world.read('notes.txt'),
     world.git('status', '--porcelain'),
   ]).toEqual(['price = 2 or 0\n', 'the notes\n', '']);
+
+  world.git('branch', '--move', 'trunk');
+  await card('Write the notes').getByRole('button', { name: 'Conflicts unknown' }).click();
+  await expect(page.getByRole('dialog')).toContainText('The base main is gone.');
 });
 
 test('a race is started, compared side by side, and decided', async ({ open, page }) => {

@@ -36,8 +36,10 @@ export const review = {
     openFolder: 'Open the folder in the editor',
   },
   conflicts: {
-    note: (other: string, file: string, moreFiles: number, moreOthers: number) =>
-      `Will conflict with ${other} in ${file}` +
+    show: 'Show the conflict',
+    untried: 'Conflicts unknown',
+    note: (other: string, file: string, moreFiles: number, moreOthers: number, isMet: boolean) =>
+      `${isMet ? 'Conflicts' : 'Will conflict'} with ${other} in ${file}` +
       (moreFiles > 0 ? ` and ${count(moreFiles, 'more file')}` : '') +
       (moreOthers > 0 ? `, and with ${count(moreOthers, 'other')}` : ''),
     quoted: (title: string) => `“${title}”`,

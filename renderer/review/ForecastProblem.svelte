@@ -1,0 +1,40 @@
+<!-- Without this, a forecast that could not be tried would look like one that found nothing. -->
+<script lang="ts">
+  import { t } from '../locale';
+  import Dialog from '../ui/Dialog.svelte';
+  import { live } from '../ui/live.svelte';
+  import { useServices } from '../ui/services';
+  import type { WorktreeProps } from '../worktrees/slot';
+
+  const { folder, worktree }: WorktreeProps = $props();
+  const { backend } = useServices();
+  const reasons = $derived(
+    (live(backend, 'conflicts', { folder })?.problems ?? [])
+      .filter(({ worktrees }) => worktrees.includes(worktree.name))
+      .map(({ message }) => message)
+      .join('\n\n'),
+  );
+  let open = $state(false);
+</script>
+
+{#if reasons}
+  <button class="pill" title={reasons} aria-haspopup="dialog" onclick={() => (open = true)}>
+    <span class="clip">{t.conflicts.untried}</span>
+  </button>
+  {#if open}
+    <Dialog title={t.conflicts.untried} onclose={() => (open = false)}>
+      <p>{reasons}</p>
+    </Dialog>
+  {/if}
+{/if}
+
+<style>
+  button {
+    position: relative;
+    justify-self: start;
+  }
+  p {
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+</style>
