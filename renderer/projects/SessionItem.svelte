@@ -13,6 +13,7 @@
   import { useHistory } from '../history/history.svelte';
   import MenuButton from '../history/MenuButton.svelte';
   import { t } from '../locale';
+  import { racesOf } from '../race/races';
   import Counts from '../ui/Counts.svelte';
   import { ago } from '../ui/format';
   import { useServices } from '../ui/services';
@@ -43,10 +44,24 @@
     const isRecent = session.hasStarted && now() - session.updatedAt < COUNTED_FOR_MS;
     return isRecent ? figures.of(session)?.lines : undefined;
   });
+  /** The attempts of a race share their title, and may share their model. */
+  const attempt = $derived(
+    (worktree ? racesOf(backend, project.folder) : [])
+      .flatMap(({ attempts }) => attempts)
+      .find(({ sessionId }) => sessionId === session.id),
+  );
+  const letter = $derived(/-([a-z])(-\d+)?$/.exec(attempt?.name ?? '')?.[1]?.toUpperCase());
+  const label = $derived(
+    attempt ? `${letter} · ${attempt.model.split('/').at(-1)} · ${title}` : title,
+  );
+  const isAtRest = $derived(!isBusy(session) && !needsYou(session) && session.title !== '');
+  const check = $derived(
+    isAtRest && worktree ? stateOf(checkOf(backend, project.folder, worktree.name)) : undefined,
+  );
   const detail = $derived.by(() => {
     const step = stepOf(session, worktree);
-    if (isBusy(session) || needsYou(session) || !session.title) return step;
-    const check = worktree && stateOf(checkOf(backend, project.folder, worktree.name));
+    if (!isAtRest) return step;
+    if (check === 'failed') return t.checks.states.failed;
     return `${step} · ${check ? t.checks.states[check] : ago(session.updatedAt, now())}`;
   });
 
@@ -58,9 +73,9 @@
 </script>
 
 <div>
-  <button aria-current={active} {title} {onclick} {oncontextmenu}>
-    <StatusIcon status={looksOf(session)} />
-    <span class={['clip', { unseen: attention.isUnseen(session.id) }]}>{title}</span>
+  <button aria-current={active} title={label} {onclick} {oncontextmenu}>
+    <StatusIcon status={check === 'failed' ? 'failed' : looksOf(session)} />
+    <span class={['clip', { unseen: attention.isUnseen(session.id) }]}>{label}</span>
     <span class={['detail row', { waiting: needsYou(session) }]}>
       <span class="clip grow">{detail}</span>
       {#if lines}<Counts added={lines.added} removed={lines.removed} />{/if}

@@ -106,6 +106,10 @@ test('a race is started, compared side by side, and decided', async ({ open, pag
     /test\/right.*Check passes.*test\/wrong.*Check fails/s,
   );
 
+  const inSidebar = (name) => window.sidebar.getByRole('button', { name });
+  await expect(inSidebar(/A · wrong · Find the answer/)).toContainText('Checks fail');
+  await expect(inSidebar(/B · right · Find the answer/)).toContainText('Checks pass');
+
   await window.button('Compare').click();
   await expect(page.getByRole('dialog').locator('.line.added')).toHaveText([/right/, /wrong/]);
   await window.button('Land this, archive the rest').first().click();
