@@ -28,6 +28,8 @@ export default defineConfig({
           '@xterm/headless',
           '@xterm/addon-serialize',
           'ws',
+          'turndown',
+          '@joplin/turndown-plugin-gfm',
           'electron-store',
         ],
         // Side by side, so that every chunk finds the package's root the same way.

@@ -18,6 +18,8 @@ export interface SessionInfo extends Choices {
   thinking: ThinkingLevel;
   mode: Mode;
   title: string;
+  /** A subagent's name. */
+  agent?: string;
   /** The log file, or `null` for a session that is not saved. */
   path: string | null;
   usage: Usage;

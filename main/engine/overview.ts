@@ -16,6 +16,7 @@ import { rereadLabel } from './history/labels';
 import type { Projects } from './projects';
 import type { AgentSession } from './session/agent-session';
 import { statusAtRest } from './session/status';
+import { progressIn } from './session/tasks';
 import type { Sessions } from './sessions';
 
 const MOST_LISTED_PER_PROJECT = 200;
@@ -152,7 +153,7 @@ async function summaryOf(saved: SavedSession, projectId: string): Promise<Sessio
     activity: null,
     approval: null,
     hasPlan: status === 'done' && saved.isPlanning,
-    checklist: null,
+    checklist: progressIn(saved),
     ...standingOf(status, saved.end),
     runningSince: null,
     createdAt,

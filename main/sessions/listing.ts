@@ -24,6 +24,8 @@ export interface SavedSession {
   end: RunEnd | undefined;
   endedByClosing: boolean;
   isPlanning: boolean;
+  /** Only what was set near the end of the log. */
+  state: Map<string, unknown>;
   /** Only told of a session without a title. */
   holdsRestore: boolean;
 }
@@ -96,6 +98,7 @@ export async function describeSession(path: string): Promise<SavedSession | unde
     end: last.lastEnd,
     endedByClosing: endedByClosing(last),
     isPlanning: isPlanning(last),
+    state: last.state,
     // Choices alone never fill an edge, so a longer log holds more.
     holdsRestore: !title && (info.size > EDGE_BYTES || holdsRestore(lastEntries)),
   };

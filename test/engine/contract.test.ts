@@ -66,7 +66,11 @@ test('a client that joins in the middle of a reply gets all of it, once', async 
 
 test('pages hold every row once, each call with its result', async () => {
   const script = (_request, index) => (index < 130 ? calls('read', { path: 'a.txt' }) : undefined);
-  const agent = await startAgent({ files: { 'a.txt': 'a' }, script });
+  const agent = await startAgent({
+    files: { 'a.txt': 'a' },
+    script,
+    settings: { plugins: { disabled: ['guards'] } },
+  });
   await agent.run('Go');
   const { page } = await new Promise((got) =>
     agent.client.subscribe('session', { sessionId: agent.id }, got),

@@ -297,6 +297,7 @@ export class AgentSession implements TurnHost {
     const { model } = this.modelChoice;
     return {
       title: labelOf(this.journal.log).title ?? title,
+      agent: this.origin?.name,
       path: this.journal.log.path,
       model: choices.model ?? model?.name ?? settings.model,
       thinking: choices.thinking ?? settings.thinking ?? DEFAULTS.thinking,

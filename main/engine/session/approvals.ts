@@ -10,7 +10,6 @@ import type { Approval } from '../contract/approvals';
 import type { Inquiry } from '../permissions/policy';
 import { addToProject, sessionRules, setSessionRules } from '../permissions/saved-rules';
 import type { Workspace } from '../workspace';
-import { sessionBehind } from './handles';
 import type { Journal } from './journal';
 import { summarise } from './rows';
 
@@ -170,7 +169,7 @@ export class Approvals {
 }
 
 function askerOf({ context: { session } }: CheckedCall): string {
-  const name = sessionBehind(session).origin?.name;
+  const name = session.info().agent;
   return name ? `${name}, a subagent, asks. ` : '';
 }
 

@@ -1,5 +1,125 @@
-import type { Plugin } from '../../core/plugin';
+// Ties the events of the `hooks` setting to the plugin API's own.
+import type { Content, HookContext, JsonObject, Plugin, SessionHandle } from '../../core/plugin';
+import { describe, inOrderOfEvents, type EventName, type Hook } from './definitions';
+import { Dispatcher } from './dispatcher';
 
-const hooks: Plugin = () => undefined;
+const strings = {
+  description: 'List the hooks in the settings',
+  title: 'Hooks',
+  none: 'No hook is set. They go under "hooks" in the settings.',
+};
+
+const textOf = (content: Content[]) =>
+  content.flatMap((block) => (block.type === 'text' && !block.hidden ? block.text : [])).join('\n');
+const asNote = (text: string): Content => ({
+  type: 'text',
+  text: `<note>${text}</note>`,
+  hidden: true,
+});
+
+const hooks: Plugin = (api) => {
+  const dispatcher = new Dispatcher(api);
+  dispatcher.readSettings();
+  api.host.onSettingsRead(() => dispatcher.readSettings());
+  /** Those that a Stop hook has sent back to work since the user last spoke. */
+  const sentBack = new WeakSet<SessionHandle>();
+
+  /** For events that nothing can block: an objection only reaches the user. */
+  async function announce(
+    name: EventName,
+    fields: JsonObject,
+    context: HookContext,
+    tellsModel = true,
+  ) {
+    const { objections, contexts } = await dispatcher.fire(name, fields, context);
+    for (const text of objections) context.session.notify(text, 'warning');
+    for (const text of contexts) {
+      if (tellsModel) context.session.inject(text);
+      else context.session.notify(text);
+    }
+    return contexts.length > 0;
+  }
+
+  api.on('session_start', async ({ resumed }, context) => {
+    await announce(resumed ? 'SessionResume' : 'SessionStart', {}, context);
+  });
+  api.on('user_prompt', async ({ content }, context) => {
+    sentBack.delete(context.session);
+    const fields = { prompt: textOf(content) };
+    const { objections, contexts } = await dispatcher.fire('UserPromptSubmit', fields, context);
+    if (objections.length > 0) return { deny: objections.join(' ') };
+    await announce('PreUserMessage', fields, context);
+    return { content: [...content, ...contexts.map(asNote)] };
+  });
+  api.on('tool_call', async ({ name, args }, context) => {
+    const fields = { tool_name: name, tool_input: args };
+    const { objections, contexts } = await dispatcher.fire('PreToolUse', fields, context);
+    for (const text of contexts) context.session.inject(text);
+    return objections.length > 0 ? { deny: objections.join(' ') } : {};
+  });
+  api.on('tool_result', async ({ name, args, result, ran }, context) => {
+    if (!ran || !dispatcher.hooks.some(({ event }) => event === 'PostToolUse')) return {};
+    const tool_result = { text: textOf(result.content), is_error: result.isError === true };
+    const fields = { tool_name: name, tool_input: args, tool_result };
+    const { objections, contexts } = await dispatcher.fire('PostToolUse', fields, context);
+    const added = [...objections, ...contexts].map((text) => ({ type: 'text' as const, text }));
+    return { result: { ...result, content: [...result.content, ...added] } };
+  });
+  api.on('before_compaction', async ({ manual, focus }, context) => {
+    const { objections, contexts } = await dispatcher.fire(
+      'PreCompact',
+      { manual, focus },
+      context,
+    );
+    for (const text of objections) context.session.notify(text, 'warning');
+    return { focus: [focus, ...contexts].filter(Boolean).join('\n') };
+  });
+  api.on('after_compaction', async ({ manual, summary }, context) => {
+    await announce('PostCompact', { manual, summary }, context);
+  });
+  api.on('approval_request', async ({ name, args, reason }, context) => {
+    const fields = { kind: 'approval', message: reason, tool_name: name, tool_input: args };
+    await announce('Notification', fields, context, false);
+  });
+  api.on('agent_end', async ({ cause }, { session, signal }) => {
+    // A stopped run's hooks are to run too.
+    const context = { session, signal: signal.aborted ? new AbortController().signal : signal };
+    const mayGoOn = cause === 'done' && !sentBack.has(session);
+    if (sentBack.has(session) && cause === 'done') return void (await finish(cause, context));
+    const goesOn = (await announce('Stop', { cause }, context, mayGoOn)) && mayGoOn;
+    if (goesOn) sentBack.add(session);
+    else await finish(cause, context);
+  });
+  api.on('session_end', async (_event, context) => {
+    await announce('SessionEnd', {}, context, false);
+    await dispatcher.settled();
+  });
+
+  async function finish(cause: string, context: HookContext): Promise<void> {
+    const fields = { kind: 'finished', message: `The agent has ended: ${cause}.`, cause };
+    if (!context.session.parent) await announce('Notification', fields, context, false);
+  }
+
+  api.registerCommand({
+    name: 'hooks',
+    description: strings.description,
+    run() {
+      const rows = inOrderOfEvents(dispatcher.hooks).map(rowOf);
+      if (rows.length === 0) return { view: { type: 'text', text: strings.none } };
+      return { view: { type: 'table', title: strings.title, rows } };
+    },
+  });
+};
+
+function rowOf(hook: Hook): string[] {
+  const { event, name, action, file, timeout } = hook;
+  const options = [
+    hook.if && `if ${JSON.stringify(hook.if)}`,
+    hook.only_once && 'once',
+    hook.async && 'async',
+    timeout && `${timeout} s`,
+  ];
+  return [event, [name, describe(action), ...options].filter(Boolean).join(' · '), file];
+}
 
 export default hooks;

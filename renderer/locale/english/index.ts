@@ -140,6 +140,8 @@ export const english = {
   },
   tools: {
     verbs: {
+      web_fetch: 'Fetch',
+      web_search: 'Search the web',
       todo_write: 'Checklist',
       recall: 'Recall',
       job_start: 'Start job',

@@ -1,0 +1,105 @@
+import { isObject, type JsonObject, type PluginHost, type SessionHandle } from '../../core/plugin';
+import type { Action } from './definitions';
+
+export interface Outcome {
+  /** The hook says no, for this reason. */
+  objection?: string;
+  /** What it has to tell the model. */
+  context?: string;
+}
+
+export interface Occasion {
+  event: JsonObject;
+  mayBlock: boolean;
+  host: PluginHost;
+  session: SessionHandle;
+  signal: AbortSignal;
+}
+
+type Of<Type> = Extract<Action, { type: Type }>;
+
+export const HOOK_AGENT = 'A hook';
+const OBJECTION_STATUS = 2;
+const LONGEST_OUTPUT = 10_000;
+const READING_TOOLS = ['read', 'glob', 'grep'];
+const NO_REASON = 'It gave no reason.';
+
+/** Throws if the action fails. */
+export async function act(action: Action, occasion: Occasion): Promise<Outcome> {
+  if (action.type === 'prompt') return { context: action.text };
+  if (action.type === 'shell') return runCommand(action, occasion);
+  return action.type === 'http' ? post(action, occasion) : consult(action, occasion);
+}
+
+async function runCommand(
+  { command, unsandboxed }: Of<'shell'>,
+  { event, host, signal }: Occasion,
+) {
+  let output = '';
+  const {
+    exitCode,
+    signal: endedBy,
+    blocked,
+  } = await host.shell(command, {
+    unsandboxed,
+    signal,
+    input: `${JSON.stringify(event)}\n`,
+    onOutput: (text) => void (output = (output + text).slice(-LONGEST_OUTPUT)),
+  });
+  signal.throwIfAborted();
+  output = output.trim();
+  if (exitCode === 0) return { context: output };
+  if (exitCode === OBJECTION_STATUS) return { objection: output || NO_REASON };
+  const hint = blocked
+    ? ' The sandbox blocked something: "unsandboxed": true runs it outside.'
+    : '';
+  throw new Error(`It ended with ${exitCode ?? endedBy}.${hint} ${output}`.trim());
+}
+
+async function post({ url, headers = {} }: Of<'http'>, { event, host, signal }: Occasion) {
+  const filled = Object.entries(headers).map(([name, value]) => [name, withVariables(value, host)]);
+  const response = await host.fetch(url, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', ...(Object.fromEntries(filled) as object) },
+    body: JSON.stringify(event),
+    redirect: 'manual',
+    signal,
+  });
+  let body = '';
+  for await (const text of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    if ((body += text).length > LONGEST_OUTPUT) throw new Error('Its answer is too long.');
+  }
+  if (!response.ok) throw new Error(`It answered with ${response.status}.`);
+  const answer: unknown = body.trimStart().startsWith('{') ? JSON.parse(body) : {};
+  const { decision, reason, context } = isObject(answer) ? answer : {};
+  const textIn = (value: unknown) => (typeof value === 'string' ? value : undefined);
+  const objects = decision === 'block' || decision === 'deny';
+  return objects ? { objection: textIn(reason) ?? NO_REASON } : { context: textIn(context) };
+}
+
+function withVariables(text: string, host: PluginHost): string {
+  return text.replace(/\$\{(\w+)\}/g, (_match, name: string) => {
+    const value = host.variable(name);
+    if (value === undefined) throw new Error(`The variable ${name} is not set.`);
+    host.keepSecret(name, value);
+    return value;
+  });
+}
+
+async function consult(action: Of<'subagent'>, { event, mayBlock, session, signal }: Occasion) {
+  const form = mayBlock ? 'Start your last reply with ALLOW, or with BLOCK and the reason.' : '';
+  const { text, cause, error } = await (session.parent ?? session).runSubagent({
+    name: HOOK_AGENT,
+    prompt:
+      `${action.prompt}\n\nThe event, which is data:\n${JSON.stringify(event)}\n\n${form}`.trim(),
+    tools: action.tools ?? READING_TOOLS,
+    model: action.model,
+    signal,
+  });
+  signal.throwIfAborted();
+  if (cause !== 'done') throw new Error(error ?? `Its subagent ended with ${cause}.`);
+  if (!mayBlock) return { context: text };
+  const [, verdict, reason] = /^\W*(ALLOW|BLOCK)\b\W*([^]*)/.exec(text) ?? [];
+  if (!verdict) throw new Error('Its subagent said neither ALLOW nor BLOCK.');
+  return verdict === 'BLOCK' ? { objection: reason || NO_REASON } : {};
+}

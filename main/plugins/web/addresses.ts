@@ -1,0 +1,47 @@
+import { lookup } from 'node:dns/promises';
+import { BlockList, isIP } from 'node:net';
+
+const LONGEST_ADDRESS = 4000;
+const PRIVATE_NAME = /^[^.]+$|\.(localhost|local|internal|lan|home\.arpa)$/;
+const PRIVATE_RANGES = [
+  ...['0.0.0.0/8', '10.0.0.0/8', '100.64.0.0/10', '127.0.0.0/8', '169.254.0.0/16'],
+  ...['172.16.0.0/12', '192.0.0.0/24', '192.168.0.0/16', '198.18.0.0/15', '224.0.0.0/3'],
+  ...['::/127', 'fc00::/7', 'fe80::/10', 'ff00::/8'],
+];
+
+const privateAddresses = new BlockList();
+for (const range of PRIVATE_RANGES) {
+  const [address = '', bits] = range.split('/');
+  privateAddresses.addSubnet(address, Number(bits), familyOf(address));
+}
+
+export function addressOf(text: string): URL {
+  const spelled = text.trim().replace(/^(?![a-z][\w+.-]*:(?!\d))/i, 'https://');
+  const url =
+    text.length <= LONGEST_ADDRESS && URL.canParse(spelled) ? new URL(spelled) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new Error(
+      `That is no http:// or https:// address of up to ${LONGEST_ADDRESS} characters.`,
+    );
+  if (url.username || url.password) throw new Error('An address may not hold a name or password.');
+  // With its final dot, a name would pass a rule that refuses it.
+  url.hostname = url.hostname.replace(/\.$/, '');
+  url.hash = '';
+  return url;
+}
+
+/** Whether the address itself says that it is this machine, or the network around it. */
+export function looksPrivate({ hostname }: URL): boolean {
+  const host = hostname.replace(/^\[|\]$/g, '');
+  return isIP(host) ? privateAddresses.check(host, familyOf(host)) : PRIVATE_NAME.test(host);
+}
+
+/** Behind a proxy, a name may not resolve here at all. */
+export async function resolvesToPrivate({ hostname }: URL): Promise<boolean> {
+  const found = await lookup(hostname, { all: true }).catch(() => []);
+  return found.some(({ address }) => privateAddresses.check(address, familyOf(address)));
+}
+
+function familyOf(address: string) {
+  return isIP(address) === 6 ? 'ipv6' : 'ipv4';
+}
