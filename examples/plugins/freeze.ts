@@ -8,8 +8,8 @@ const freeze: Plugin = (api) => {
   api.registerCommand({
     name: 'freeze',
     description: 'Keep the agent from editing, or let it again',
-    argumentHint: '[off]',
-    complete: () => [{ value: 'off' }],
+    argumentHint: '[on|off]',
+    complete: () => [{ value: 'on' }, { value: 'off' }],
     async run(argument, { session }) {
       const reason = argument === 'off' ? null : await session.ui.input({ title: 'Why?' });
       if (reason === undefined) return undefined;

@@ -70,6 +70,7 @@ export const settingsSchema = section({
   network: section({ caFile: z.string() }),
   plugins: section({
     disabled: names,
+    registry: z.url({ protocol: /^https?$/ }),
     settings: z.record(z.string(), z.record(z.string(), z.unknown())),
   }),
   tools: section({ disabled: names }),

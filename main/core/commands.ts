@@ -7,7 +7,7 @@ export interface Completion {
   description?: string;
 }
 
-export type Screen = 'setup' | 'usage' | 'memory' | 'search';
+export type Screen = 'setup' | 'usage' | 'memory' | 'search' | 'plugins';
 
 /** Something that only the client can do. */
 export type ClientAction =

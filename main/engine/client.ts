@@ -5,6 +5,7 @@ import type * as Contract from './contract';
 import { ROLES, type Definition } from './contract/define';
 import { approvalHandlers } from './handlers/approvals';
 import { changeFeeds, changeHandlers } from './handlers/changes';
+import { pluginHandlers } from './handlers/plugins';
 import { projectFeeds, projectHandlers } from './handlers/projects';
 import { protectionFeeds, protectionHandlers } from './handlers/protection';
 import { providerHandlers } from './handlers/providers';
@@ -39,6 +40,7 @@ const HANDLERS: CommandHandlers<typeof COMMANDS> = {
   ...worktreeHandlers,
   ...localHandlers,
   ...usageHandlers,
+  ...pluginHandlers,
   ...historyHandlers,
   ...jobsHandlers,
   ...memoryHandlers,

@@ -23,6 +23,12 @@ export function servicePlugins(workspace: Workspace): Record<string, Plugin> {
     memory: memoryPlugin(workspace),
     jobs: jobsPlugin(workspace),
     history: historyPlugin(workspace),
+    plugins: (api) =>
+      api.registerCommand({
+        name: 'plugins',
+        description: 'Find, install and set up plugins',
+        run: () => ({ action: { type: 'open', screen: 'plugins' } }),
+      }),
     setup: setupCommand,
     models: (api) => api.registerCommand(modelCommand(workspace)),
     usage: usagePlugin(workspace),

@@ -33,10 +33,7 @@ export interface Surroundings {
 /** The folder that agents work in, with its settings and its own instance of each plugin. */
 export class Workspace {
   readonly registry = new Registry();
-  readonly plugins: PluginSet = new PluginSet(this, () => ({
-    ...this.surroundings.plugins,
-    ...servicePlugins(this),
-  }));
+  readonly plugins: PluginSet = new PluginSet(this, () => servicePlugins(this));
   /** The settings have been read again. */
   readonly reloaded = new Emitter();
   readonly sandbox: Sandbox;

@@ -1,9 +1,8 @@
 // Finds the plugins in a folder. None of them is loaded.
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { isObject, parseObject } from '../core/json';
 import { isInside } from '../files/real-path';
-import { readTextFile } from '../files/text-file';
+import { manifestOf } from './manifest';
 
 export interface PluginFile {
   name: string;
@@ -40,10 +39,8 @@ export async function pluginAt(path: string, name: string): Promise<PluginFile |
 
 /** `coppice.plugin` in its package.json, else `main`, else an index file. */
 async function entryOf(folder: string): Promise<string | undefined> {
-  const text = await readTextFile(join(folder, 'package.json')).catch(() => '');
-  const { coppice, main } = parseObject(text) ?? {};
-  const named = [isObject(coppice) ? coppice.plugin : undefined, main];
-  for (const candidate of [...named.filter((each) => typeof each === 'string'), ...INDEXES]) {
+  const { coppice, main } = (await manifestOf(folder).catch(() => undefined)) ?? {};
+  for (const candidate of [coppice?.plugin ?? '', main ?? '', ...INDEXES]) {
     const path = resolve(folder, candidate);
     const isFile = (await stat(path).catch(() => undefined))?.isFile();
     if (isFile && isInside(folder, path)) return path;

@@ -3,13 +3,15 @@ import { isObject } from '../core/json';
 import * as pluginApi from '../core/plugin';
 import { readTextFile } from '../files/text-file';
 import type { PluginFile } from './discovery';
+import { checkApiVersion, manifestOf } from './manifest';
 
 /** Each call gives the module afresh, so that workspaces share no state by accident. */
 export async function loadPlugin(
-  { entry }: PluginFile,
+  { path, entry }: PluginFile,
   cacheFolder: string,
 ): Promise<pluginApi.Plugin> {
   if (!entry) throw new Error('Its folder has no index.ts or index.js, and no "main" that exists.');
+  if (entry !== path) checkApiVersion(await manifestOf(path));
   const { createJiti } = await import('jiti');
   const jiti = createJiti(entry, {
     fsCache: cacheFolder,

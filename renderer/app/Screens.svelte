@@ -4,6 +4,7 @@
   import SearchDialog from '../history/SearchDialog.svelte';
   import WizardDialog from '../local/WizardDialog.svelte';
   import MemoryDialog from '../memory/MemoryDialog.svelte';
+  import PluginsDialog from '../plugins/PluginsDialog.svelte';
   import UsageDialog from '../usage/UsageDialog.svelte';
 
   interface Props {
@@ -16,6 +17,7 @@
   const SCREENS = {
     setup: WizardDialog,
     usage: UsageDialog,
+    plugins: PluginsDialog,
     memory: MemoryDialog,
     search: SearchDialog,
   };

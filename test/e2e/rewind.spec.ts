@@ -65,7 +65,8 @@ test('/undo names a file that the user has edited since, and leaves it', async (
   await expect(page.getByRole('dialog')).toContainText(/b.txt\s+later edits overlap/);
   await window.button('Undo all but 1 file').click();
   await expect(window.log).toContainText('Undid the changes to a.txt');
-  expect([window.world.read('a.txt'), window.world.read('b.txt')]).toEqual(['one\n', 'mine\n']);
+  await expect.poll(() => window.world.read('a.txt')).toBe('one\n');
+  expect(window.world.read('b.txt')).toBe('mine\n');
 });
 
 test('a fork opens beside its original', async ({ open }) => {

@@ -17,6 +17,7 @@ test('files and folders load beside broken ones, which are named', async () => {
       'broken.ts': 'export default (',
       'nothing.js': 'export const other = 1;',
       'typo.js': `${toolSource('half', '""').slice(0, -1)} && api.on('toolcall', () => {});`,
+      'context.js': 'export default () => {};',
       'notes.md': 'Not a plugin',
     },
     { script: ['typed', 'plain', 'old', 'boxed', 'half'].map((name) => calls(name)) },
@@ -34,6 +35,7 @@ test('files and folders load beside broken ones, which are named', async () => {
     expect.stringMatching(/"nothing".*default export/),
     expect.stringMatching(/"typo".*no hook "toolcall"/),
   ]);
+  expect((await agent.send('/context')).view.type).toBe('shares');
   expect(readdirSync(join(agent.world.home, 'cache/plugins'))).not.toEqual([]);
 });
 

@@ -31,7 +31,7 @@ test('plan mode reads and searches, and refuses the rest without asking', async 
     WRITE,
     calls('bash', { command: 'touch c' }),
   ];
-  const settings = { permissions: { allow: ['*'] }, plugins: { disabled: ['permissions'] } };
+  const settings = { permissions: { allow: ['*'] } };
   const agent = await startAgent({ mode: 'plan', files, script, settings });
   await agent.run('Go');
   const refusal = expect.stringContaining('Plan mode only reads');

@@ -3,6 +3,7 @@ import type * as z from 'zod';
 import { approvalCommands } from './approvals';
 import { changeCommands, changeTopics } from './changes';
 import type { Definition } from './define';
+import { pluginCommands } from './plugins';
 import { projectCommands, projectTopics } from './projects';
 import { protectionCommands, protectionTopics } from './protection';
 import { providerCommands } from './providers';
@@ -36,6 +37,7 @@ export const COMMANDS = {
   ...worktreeCommands,
   ...localCommands,
   ...usageCommands,
+  ...pluginCommands,
   ...historyCommands,
   ...jobsCommands,
   ...memoryCommands,
@@ -80,6 +82,7 @@ export type { ProviderStatus } from '../../providers/models';
 export type * from './approvals';
 export type * from './changes';
 export type * from './desktop';
+export type * from './plugins';
 export type * from './projects';
 export type * from './protection';
 export type * from './race';

@@ -24,6 +24,8 @@ export interface PluginStatus extends Pick<Candidate, 'origin' | 'path'> {
 }
 
 const START_SECONDS = 20;
+/** No file can be named so. */
+const SERVICE = 'coppice/';
 
 /** The plugins of a workspace. It follows the settings, the folders and the project's trust. */
 export class PluginSet {
@@ -37,15 +39,18 @@ export class PluginSet {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly bundled: () => Record<string, Plugin>,
+    /** The engine's own. They are wired up as plugins, and cannot be replaced or turned off. */
+    private readonly services: () => Record<string, Plugin>,
   ) {}
 
   get statuses(): PluginStatus[] {
-    return [...this.#candidates].map(([name, { origin, path }]) => {
-      const { instance, problem } = this.#started.get(name) ?? {};
-      const state = !instance ? 'disabled' : problem ? 'failed' : 'running';
-      return { name, origin, path, state, problem, settings: instance?.settingSpecs };
-    });
+    return [...this.#candidates]
+      .filter(([name]) => !name.startsWith(SERVICE))
+      .map(([name, { origin, path }]) => {
+        const { instance, problem } = this.#started.get(name) ?? {};
+        const state = !instance ? 'disabled' : problem ? 'failed' : 'running';
+        return { name, origin, path, state, problem, settings: instance?.settingSpecs };
+      });
   }
 
   get folders(): string[] {
@@ -68,7 +73,8 @@ export class PluginSet {
   async #update(afresh: boolean): Promise<void> {
     if (this.#isClosed) return;
     const candidates = (this.#candidates = await this.#find());
-    const disabled = this.workspace.configuration.settings.plugins?.disabled ?? [];
+    const { disabled: named = [] } = this.workspace.configuration.settings.plugins ?? {};
+    const disabled = named.filter((name) => !name.startsWith(SERVICE));
     for (const [name, { version }] of this.#started) {
       const wanted = disabled.includes(name) ? undefined : candidates.get(name);
       if (wanted?.version !== version || (afresh && wanted.path)) await this.#stop(name);
@@ -83,7 +89,10 @@ export class PluginSet {
     const { surroundings, configuration } = this.workspace;
     const { state, folders, fingerprint } = configuration.trust;
     const candidates = new Map<string, Candidate>();
-    for (const [name, plugin] of Object.entries(this.bundled()))
+    const services = Object.entries(this.services()).map(
+      ([name, plugin]) => [SERVICE + name, plugin] as const,
+    );
+    for (const [name, plugin] of [...Object.entries(surroundings.plugins), ...services])
       candidates.set(name, { origin: 'bundled', version: '', load: () => plugin });
     const trusted = state === 'trusted' || state === 'vouched' ? folders : [];
     const cache = join(surroundings.home.root, 'cache', 'plugins');

@@ -13,6 +13,7 @@ import {
 import { runHeadless, type HeadlessFlags } from './headless';
 import { addModelCommands } from './models-program';
 import { addOllamaCommands } from './ollama-program';
+import { addPluginCommands } from './plugin-program';
 import type { RaceFlags } from './race';
 import type { ServeFlags } from './serve';
 import { addSessionCommands } from './sessions-program';
@@ -84,6 +85,7 @@ export async function runProgram(args: string[]): Promise<number> {
 
   addWorktreeCommands(program);
   addModelCommands(program, (code) => (status = code));
+  addPluginCommands(program, (code) => (status = code));
   addOllamaCommands(program, (code) => (status = code));
 
   const collect = (model: string, earlier: string[] = []) => [...earlier, model];

@@ -7,6 +7,7 @@ import { memory } from './memory';
 import { tasks } from './tasks';
 import { landing } from './landing';
 import { local } from './local';
+import { plugins } from './plugins';
 import { restore } from './restore';
 import { review } from './review';
 import { setup } from './setup';
@@ -25,6 +26,7 @@ export const english = {
   ...steering,
   ...local,
   ...usage,
+  ...plugins,
   ...history,
   ...jobs,
   ...memory,

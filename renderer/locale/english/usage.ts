@@ -64,6 +64,7 @@ export const usage = {
       'openai-responses': 'OpenAI Responses',
       anthropic: 'Anthropic Messages',
       ollama: 'Ollama',
+      plugin: 'Plugin',
     },
     confirm: 'Add',
     adding: 'Asking the server…',

@@ -1,0 +1,46 @@
+import type { Command } from 'commander';
+import type { ListingFlags } from './listing';
+
+const JSON_FLAG = ['--json', 'print JSON'] as const;
+const YES = ['-y, --yes', 'do not ask'] as const;
+
+export function addPluginCommands(program: Command, exitWith: (status: number) => void): void {
+  const load = () => import('./plugins');
+  const plugin = program.command('plugin').description('find, install and publish plugins');
+  plugin
+    .command('list')
+    .description('list those that are bundled, yours and those of this project')
+    .option(...JSON_FLAG)
+    .option('--trust-project', "trust the project's own plugins for this run")
+    .action(async (flags: ListingFlags) => (await load()).list(flags));
+  plugin
+    .command('search [words...]')
+    .description('search npm')
+    .option(...JSON_FLAG)
+    .action(async (words: string[], flags: ListingFlags) => (await load()).search(words, flags));
+  plugin
+    .command('install <source>')
+    .description('from npm (NAME or NAME@VERSION), a git URL (URL#BRANCH) or a path (./FOLDER)')
+    .option(...YES)
+    .action(async (source: string, { yes }: { yes?: boolean }) =>
+      exitWith(await (await load()).install(source, yes)),
+    );
+  plugin
+    .command('update [names...]')
+    .description('fetch them, or all, again from where they came')
+    .option(...YES)
+    .action(async (names: string[], { yes }: { yes?: boolean }) =>
+      exitWith(await (await load()).update(names, yes)),
+    );
+  plugin
+    .command('remove <name>')
+    .description('remove one that was installed')
+    .action(async (name: string) => (await load()).remove(name));
+  plugin
+    .command('publish [folder]')
+    .description('check a plugin, show what it holds and publish it with npm')
+    .option(...YES)
+    .action(async (folder: string | undefined, { yes }: { yes?: boolean }) => {
+      exitWith(await (await import('./publish')).publish(folder ?? '.', yes));
+    });
+}

@@ -1,0 +1,103 @@
+import { messageOf } from '../../core/errors';
+import type { Client } from '../../engine/client';
+import type { PluginOffer } from '../../engine/contract';
+import { consents } from './consent';
+import { inThisProject, printTable, type ListingFlags } from './listing';
+import { printAnswer, printError, printProgress } from './terminal-output';
+
+export async function list(flags: ListingFlags): Promise<void> {
+  const plugins = await inThisProject(flags, (client, folder) =>
+    client.call('plugin/list', { folder }),
+  );
+  if (flags.json) return printAnswer(JSON.stringify(plugins));
+  printTable(
+    plugins.map(({ name, version, state, origin, source, path, problem }) => [
+      name,
+      version,
+      state,
+      origin,
+      problem ?? source ?? path ?? '',
+    ]),
+  );
+}
+
+export async function search(words: string[], flags: ListingFlags): Promise<void> {
+  const found = await inThisProject({}, (client) =>
+    client.call('plugin/search', { words: words.join(' ') }),
+  );
+  if (flags.json) return printAnswer(JSON.stringify(found));
+  if (found.length === 0) return printProgress('No plugin was found.');
+  printTable(found.map(({ name, version, description }) => [name, version, description]));
+}
+
+export function install(source: string, yes?: boolean): Promise<number> {
+  return inThisProject({}, async (client, folder) =>
+    decide(client, await client.call('plugin/offer', { source, folder }), yes),
+  );
+}
+
+/** One that fails does not hold up the others. */
+export function update(names: string[], yes?: boolean): Promise<number> {
+  return inThisProject({}, async (client) => {
+    const installed = async () =>
+      (await client.call('plugin/list', {})).flatMap(({ name, source }) => (source ? name : []));
+    let status = 0;
+    for (const name of names.length > 0 ? names : await installed()) {
+      try {
+        status |= await decide(client, await client.call('plugin/offerUpdate', { name }), yes);
+      } catch (error) {
+        printError(`${name}: ${messageOf(error)}`);
+        status = 1;
+      }
+    }
+    return status;
+  });
+}
+
+export async function remove(name: string): Promise<void> {
+  await inThisProject({}, (client) => client.call('plugin/remove', { name }));
+  printProgress(`Removed ${name}.`);
+}
+
+async function decide(client: Client, offer: PluginOffer, yes?: boolean): Promise<number> {
+  const { id: offerId, name, replaces } = offer;
+  try {
+    if (replaces?.isSame && replaces.source === offer.source) {
+      printProgress(`${name} is up to date.`);
+      return 0;
+    }
+    show(offer);
+    if (!(await consents('Install it?', yes))) return 1;
+    await client.call('plugin/install', { offerId });
+    printProgress(`Installed ${name}.`);
+    return 0;
+  } finally {
+    await client.call('plugin/decline', { offerId });
+  }
+}
+
+function show({
+  name,
+  version,
+  description,
+  source,
+  files,
+  dependencies,
+  installScripts,
+  replaces,
+}: PluginOffer) {
+  printAnswer(`${name} ${version}`.trim() + ` from ${source}`);
+  if (description) printTable([[description]]);
+  printTable(
+    files.map(({ path, size }) => ['', `${size} B`, path]),
+    [1],
+  );
+  if (dependencies.length > 0) printAnswer(`Depends on ${dependencies.join(', ')}.`);
+  if (installScripts.length > 0)
+    printAnswer(`These scripts will not run: ${installScripts.join(', ')}.`);
+  if (replaces)
+    printAnswer(`It replaces ${`${name} ${replaces.version}`.trim()} from ${replaces.source}.`);
+  printAnswer(
+    'A plugin runs with your rights, outside the sandbox. One with the name of a bundled plugin replaces it.',
+  );
+}

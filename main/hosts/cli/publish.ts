@@ -1,0 +1,59 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { relative, resolve } from 'node:path';
+import * as z from 'zod';
+import { loadConfiguration } from '../../config/configuration';
+import { Home } from '../../config/home';
+import { CoppiceError } from '../../core/errors';
+import { pluginAt } from '../../extensions/discovery';
+import { checkApiVersion, manifestOf } from '../../extensions/manifest';
+import { npmInvocation, runNpm } from '../../extensions/npm-program';
+import { KEYWORD } from '../../extensions/npm-registry';
+import { consents } from './consent';
+import { printTable } from './listing';
+import { printAnswer } from './terminal-output';
+
+const packed = z.tuple([
+  z.object({ files: z.array(z.object({ path: z.string(), size: z.number() })) }),
+]);
+const SECRET_FILE = /(^|\/)\.env($|\.(?!example|sample))|\.(pem|key)$/;
+
+export async function publish(given: string, yes?: boolean): Promise<number> {
+  const folder = resolve(given);
+  const refuse = (problem: string) =>
+    new CoppiceError('failed', `Nothing was published. ${problem}`);
+  const manifest = await manifestOf(folder);
+  const { name, version, keywords } = manifest;
+  if (!name || !version || !keywords.includes(KEYWORD))
+    throw refuse(`Its package.json needs a name, a version and the keyword "${KEYWORD}".`);
+  checkApiVersion(manifest);
+
+  const [{ files }] = packed.parse(
+    JSON.parse(await runNpm(['pack', '--dry-run', '--json'], folder, process.env)),
+  );
+  const { entry = folder } = (await pluginAt(folder, name)) ?? {};
+  if (!files.some(({ path }) => path === relative(folder, entry).replaceAll('\\', '/')))
+    throw refuse('The package would hold no index.ts or index.js, and no "main".');
+  const secret = files.find(({ path }) => SECRET_FILE.test(path));
+  if (secret)
+    throw refuse(`${secret.path} may hold a secret. Leave it out with "files" in package.json.`);
+
+  printTable(
+    files.map(({ path, size }) => [`${size} B`, path]),
+    [0],
+  );
+  printAnswer(`${name} ${version}`);
+  if (!(await consents('Publish it?', yes))) return 1;
+  const { settings } = await loadConfiguration(new Home(process.env), process.env);
+  const registry = settings.plugins?.registry ? [`--registry=${settings.plugins.registry}`] : [];
+  const { program, args } = await npmInvocation(
+    ['publish', '--ignore-scripts', ...registry],
+    process.env,
+  );
+  // npm may ask for a sign-in or a one-time password.
+  const [status] = (await once(
+    spawn(program, args, { cwd: folder, stdio: 'inherit' }),
+    'exit',
+  )) as unknown[];
+  return status === 0 ? 0 : 1;
+}

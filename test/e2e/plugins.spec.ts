@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { startRegistry } from '../extensions/registry';
+import { expect, test } from './window';
+
+const FREEZE = readFileSync('examples/plugins/freeze.ts', 'utf8');
+
+test('a plugin is found, read and installed, asks a question, and is turned off', async ({
+  open,
+  page,
+}) => {
+  const window = await open({
+    async prepare(world) {
+      const manifest = { name: 'coppice-plugin-freeze', description: 'Keeps <b>edits</b> out' };
+      await (await startRegistry(world)).add(manifest, { 'index.ts': FREEZE });
+    },
+  });
+  const dialog = page.getByRole('dialog');
+  await window.button('Settings').click();
+  await window.button('Manage…').click();
+  await dialog.getByRole('textbox').fill('freeze');
+  await window.button('Search').click();
+  await window.button('Look at coppice-plugin-freeze').click();
+  await dialog.getByRole('button', { name: /index\.ts/ }).click();
+  await expect(dialog).toContainText(/Keeps <b>edits<\/b> out.*Edits are frozen/s);
+  await window.button('Install').click();
+  await expect(dialog.getByRole('checkbox', { name: /^freeze 1\.0\.0/ })).toBeChecked();
+
+  await dialog.getByRole('listitem', { name: 'web' }).getByRole('button').click();
+  await dialog.getByLabel(/^searxng/).fill('http://127.0.0.1:1');
+  await page.keyboard.press('Enter');
+  await expect.poll(() => window.world.read('../.coppice/config.json')).toContain('127.0.0.1:1"');
+  await window.button('Close').click();
+
+  await window.send('/freeze on');
+  await page.getByRole('textbox', { name: 'Why?' }).fill('A release');
+  await window.button('Done').click();
+  await expect(page.locator('footer').last()).toContainText('Frozen');
+
+  await window.send('/plugins ');
+  await dialog.getByRole('checkbox', { name: /^freeze/ }).click();
+  await expect
+    .poll(() => window.world.read('../.coppice/config.json'))
+    .toMatch(/"disabled": \[\s*"freeze"/);
+});
