@@ -85,7 +85,8 @@ export class Outage extends ModelError {
 }
 
 /** The window less a reserve for the reply, in tokens. */
-export function contextBudget({ contextWindow, maxOutputTokens }: Model): number {
+export function contextBudget(model: Pick<Model, 'contextWindow' | 'maxOutputTokens'>): number {
+  const { contextWindow, maxOutputTokens } = model;
   const reserve = Math.min(maxOutputTokens, Math.max(2048, Math.floor(contextWindow / 8)));
   return Math.max(contextWindow - reserve, Math.floor(contextWindow / 2));
 }

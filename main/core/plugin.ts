@@ -54,6 +54,8 @@ export interface ExperimentalApi {
   listTools(session: SessionHandle): ToolListing[];
   /** Offers deferred tools from the next request on. */
   loadTools(session: SessionHandle, names: string[]): void;
+  /** What a call of the current reply changed, by its checkpoint. Ignored files may be missing. */
+  changedFiles(session: SessionHandle, callId: string): string[];
   /** The files and folders of the running plugins that are not bundled. */
   pluginFolders(): string[];
 }

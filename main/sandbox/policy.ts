@@ -90,6 +90,8 @@ async function secretPlaces({ home, configuration: { variables } }: PolicySource
   return [
     home.keysFile,
     home.settingsFile,
+    // Sign-ins to MCP servers.
+    join(home.root, 'plugin-data', 'mcp'),
     ...projects.map((id) => home.projectSettingsFile(id)),
     ...CREDENTIALS.map((name) => join(home.userFolder, name)),
     ...(login ? [login] : []),

@@ -130,8 +130,10 @@ async function runCommand(
   if (caller.role !== 'owner')
     throw new CoppiceError('forbidden', 'Only the owner may run commands.');
   const { workspace } = session;
-  if (!workspace.registry.commands.byName.has(line.name)) await workspace.reloadConfiguration();
-  if (session.options.unattended) await pluginsReady(session);
+  if (session.options.unattended || !workspace.registry.commands.byName.has(line.name)) {
+    await workspace.reloadConfiguration();
+    await pluginsReady(session);
+  }
   const command = workspace.registry.commands.byName.get(line.name);
   if (command) return command.run(line.argument, { session: session.handle });
   const remedy = '/help lists them. To send it as text, put a space in front.';

@@ -2,6 +2,7 @@ import { THINKING_LEVELS } from '../../core/models';
 import { MODES } from '../../core/permissions';
 import type { ExperimentalApi } from '../../core/plugin';
 import { listSessions } from '../../sessions/listing';
+import { sessionBehind } from '../session/handles';
 import { deferredTools, loadTools } from '../session/offered-tools';
 import type { Workspace } from '../workspace';
 
@@ -27,6 +28,13 @@ export function experimentalApi(workspace: Workspace): ExperimentalApi {
       }));
     },
     loadTools,
+    changedFiles(session, callId) {
+      const own = sessionBehind(session);
+      // A subagent's checkpoints are in its parent's log.
+      const { branch } = (own.origin?.parent ?? own).journal.log;
+      const found = branch.findLast((each) => each.type === 'checkpoint' && each.callId === callId);
+      return found?.type === 'checkpoint' ? found.changes.map(({ path }) => path) : [];
+    },
     pluginFolders: () => workspace.plugins.folders,
   };
 }

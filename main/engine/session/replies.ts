@@ -3,7 +3,7 @@ import { DEFAULTS } from '../../config/schema';
 import { guessedWindow, statedWindow } from '../../context/overflow';
 import { isCrowded } from '../../context/plan';
 import type { HookContext } from '../../core/hooks';
-import type { AssistantMessage } from '../../core/messages';
+import { noteMessage, type AssistantMessage } from '../../core/messages';
 import { ModelError, type Model, type ModelRequest, type ThinkingLevel } from '../../core/models';
 import { requestReply, type ReplyObserver, type Retry } from '../../core/reply';
 import { Compactor } from '../context/compactor';
@@ -32,6 +32,9 @@ export class Replies {
   async next(): Promise<AssistantMessage> {
     const { host, context } = this;
     const { thinking } = await buildRequest(await this.#source());
+    // What a `before_request` handler has injected is meant for this request.
+    for (const note of host.inbox.notes.splice(0))
+      host.journal.append({ type: 'message', message: noteMessage(note) });
     let tries = 0;
     const attempt = async () => {
       // While it waited, the user may have corrected the address.
