@@ -1,0 +1,80 @@
+// The skills that a session has loaded. They are kept in its log.
+import type { JsonObject, Message, SessionHandle } from '../../core/plugin';
+import type { Skill } from './skill';
+import { strings } from './strings';
+import { allowsCall } from './tool-list';
+import { openingTag, quoted } from './wording';
+
+type Active = Pick<Skill, 'name' | 'tools'>;
+
+const ACTIVE_KEY = 'skills.active';
+const textKey = (name: string) => `skills.text:${name}`;
+
+export function activeIn(session: SessionHandle | undefined): Active[] {
+  const active = session?.getState(ACTIVE_KEY);
+  return Array.isArray(active) ? (active as Active[]) : [];
+}
+
+export function activate(session: SessionHandle, { name, tools }: Skill, text: string): void {
+  session.setState(ACTIVE_KEY, [...otherThan(name, session), { name, tools }]);
+  keepText(session, name, text);
+  showNarrowing(session);
+}
+
+export function deactivate(session: SessionHandle, name: string): void {
+  session.setState(ACTIVE_KEY, otherThan(name, session));
+  keepText(session, name, null);
+  showNarrowing(session);
+  session.inject(`The user has turned the skill ${name} off. It and its limits hold no more.`);
+}
+
+/** Why the call must not run. A subagent is bound by its parent's skills too. */
+export function refusalOf(session: SessionHandle, tool: string, args: JsonObject) {
+  const limiting = [...activeIn(session), ...activeIn(session.parent)].find(
+    ({ tools }) => tools.length > 0 && !allowsCall(tools, tool, args),
+  );
+  if (!limiting) return undefined;
+  const { name, tools } = limiting;
+  const plainly = allowsPatterns(tools) ? ' Commands must be plain: no $(…), < or >.' : '';
+  const remedy = `The user can lift that with /skill off ${name}.`;
+  return `The skill ${name} allows only ${tools.join(', ')}.${plainly} ${remedy}`;
+}
+
+export function showNarrowing(session: SessionHandle): void {
+  if (session.parent || session.getState(ACTIVE_KEY) === undefined) return;
+  const names = activeIn(session).flatMap(({ name, tools }) => (tools.length > 0 ? name : []));
+  session.ui.setStatus(ACTIVE_KEY, names.length > 0 ? strings.narrowedBy(names) : null);
+}
+
+/** Pins come back only with a summary, but old tool results are also cleared without one. */
+export function forgottenTexts(session: SessionHandle): string[] {
+  // About a quarter of the window. More would be cleared again at once.
+  const mostCharacters = session.info().contextWindow ?? 0;
+  return activeIn(session)
+    .filter(({ name }) => !mentions(session.messages(), openingTag(name)))
+    .map(({ name }) => session.getState(textKey(name)))
+    .filter((text) => typeof text === 'string')
+    .filter((text) => text.length < mostCharacters)
+    .map((text) => `This skill still holds:\n${quoted(text)}`);
+}
+
+export function mentions(messages: readonly Message[], text: string): boolean {
+  return messages.some(
+    (message) =>
+      message.role !== 'assistant' &&
+      message.content.some((block) => block.type === 'text' && block.text.includes(text)),
+  );
+}
+
+function allowsPatterns(tools: string[]): boolean {
+  return tools.some((entry) => entry.endsWith(')'));
+}
+
+function otherThan(name: string, session: SessionHandle): Active[] {
+  return activeIn(session).filter((each) => each.name !== name);
+}
+
+function keepText(session: SessionHandle, name: string, text: string | null): void {
+  session.setState(textKey(name), text);
+  session.pin(textKey(name), text);
+}

@@ -1,0 +1,60 @@
+// Skills that a subagent carries out.
+import type { HookContext, PluginApi, SessionHandle } from '../../core/plugin';
+import { activate, activeIn, mentions } from './active';
+import { messageOf } from './problems';
+import type { Skill } from './skill';
+import { strings } from './strings';
+import { namesTool } from './tool-list';
+import { openingTag } from './wording';
+
+export interface Use {
+  skill: Skill;
+  /** The instructions, with the arguments filled in. */
+  text: string;
+}
+
+const ROLE =
+  'You are a subagent. Carry out the skill in the last message. ' +
+  'Only your final reply is passed on, so make it a complete report.';
+
+export class Forks {
+  readonly #running = new Set<Use & { parent: SessionHandle }>();
+
+  constructor(private readonly api: PluginApi) {
+    // The skill is loaded in the subagent's own session, and binds only that.
+    api.on('before_request', (_event, { session }) => {
+      if (!session.parent || activeIn(session).length > 0) return;
+      for (const { parent, skill, text } of this.#running) {
+        const isOwn = mentions(session.messages().slice(-1), openingTag(skill.name));
+        if (parent === session.parent && isOwn) activate(session, skill, text);
+      }
+    });
+  }
+
+  /** Never throws. What a failed or stopped subagent had found is kept. */
+  async run({ skill, text }: Use, { session, signal }: HookContext) {
+    const { name, tools, fork } = skill;
+    const running = { skill, text, parent: session };
+    const all = this.api.experimental.listTools(session).map((tool) => tool.name);
+    this.#running.add(running);
+    session.ui.setStatus(`skills.fork:${name}`, strings.working(name));
+    try {
+      const report = await session.runSubagent({
+        name: strings.subagent(name),
+        prompt: text,
+        system: ROLE,
+        history: fork,
+        tools: tools.length > 0 ? all.filter((tool) => namesTool(tools, tool)) : undefined,
+        signal,
+      });
+      const isDone = report.cause === 'done';
+      const setback = isDone ? '' : strings.unfinished(report.error ?? report.cause);
+      return { isDone, text: [report.text, setback].join('\n\n').trim() || strings.noReport };
+    } catch (error) {
+      return { isDone: false, text: strings.unfinished(messageOf(error)) };
+    } finally {
+      this.#running.delete(running);
+      session.ui.setStatus(`skills.fork:${name}`, null);
+    }
+  }
+}

@@ -1,0 +1,37 @@
+// Where skills are looked for.
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import type { PluginApi } from '../../core/plugin';
+import type { Skill } from './skill';
+
+export interface Place {
+  folder: string;
+  origin: Skill['origin'];
+  /** Of an untrusted project: the folders that its links may not leave. */
+  bounds?: string[];
+}
+
+const SHARED_FOLDERS = ['.agents', '.claude'];
+
+/** Strongest first. */
+export function placesOf({ cwd, host, experimental }: PluginApi): Place[] {
+  const { home, user, settings } = host.folders;
+  const nearestFirst = settings.map((folder) => dirname(folder)).reverse();
+  // In a project that is the user's home, the skills are the user's.
+  const roots = [...new Set([cwd, ...nearestFirst])].filter((root) => root !== user);
+  const bounds = host.isProjectTrusted() ? undefined : roots;
+  const within = (folders: string[], origin: Skill['origin']): Place[] =>
+    folders.map((folder) => ({ folder: join(folder, 'skills'), origin }));
+  const ofProject = roots
+    .flatMap((root) => ['.coppice', ...SHARED_FOLDERS].map((name) => join(root, name)))
+    .filter((folder) => folder !== home);
+  return [
+    ...within(ofProject, 'project').map((place) => ({ ...place, bounds })),
+    ...within([home, ...SHARED_FOLDERS.map((name) => join(user, name))], 'user'),
+    ...within(experimental.pluginFolders(), 'plugin'),
+  ];
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}

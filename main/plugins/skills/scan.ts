@@ -1,0 +1,112 @@
+// One search of the folders of skills.
+import { lstat, readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { basename, join, relative } from 'node:path';
+import { isInside, type Place } from './places';
+import { codeOf, messageOf } from './problems';
+import {
+  decodeSkill,
+  LARGEST_SKILL_BYTES,
+  parseSkill,
+  SKILL_FILE,
+  type Skill,
+  type SkillText,
+} from './skill';
+import { strings } from './strings';
+
+/** By path, so that a search opens only the files that have changed. */
+export type Readings = Map<string, { version: string; text: SkillText }>;
+
+const MARKDOWN = /\.(md|markdown)$/i;
+const NO_SKILL = /^[._]|^node_modules$|^(readme|license|changelog|contributing|agents|claude)\./i;
+const DEEPEST_GROUP = 3;
+const MOST_ENTRIES = 2000;
+
+export class Scan {
+  /** Strongest first. A name may come more than once. */
+  readonly skills: Skill[] = [];
+  readonly problems: string[] = [];
+  readonly readings: Readings = new Map();
+  /** Real paths: `.claude/skills` is often a link to `.agents/skills`. */
+  readonly #seen = new Set<string>();
+  #entriesLeft = 0;
+
+  constructor(private readonly earlier: Readings) {}
+
+  async search(place: Place): Promise<void> {
+    if (!(await lstat(place.folder).catch(() => undefined))) return;
+    const real = (folder: string) => realpath(folder).catch(() => folder);
+    const bounds = place.bounds && (await Promise.all(place.bounds.map(real)));
+    this.#entriesLeft = MOST_ENTRIES;
+    await this.#visit(place.folder, { ...place, bounds }, 0);
+    if (this.#entriesLeft < 0) this.problems.push(strings.tooMany(place.folder, MOST_ENTRIES));
+  }
+
+  async #visit(path: string, place: Place, depth: number): Promise<void> {
+    await this.#reporting(path, async () => {
+      const real = await this.#follow(path, place);
+      if (this.#seen.has(real)) return;
+      if (!(await stat(real)).isDirectory()) {
+        if (depth === 1 && MARKDOWN.test(path)) await this.#read(path, place);
+        return;
+      }
+      this.#seen.add(real);
+      const names = (await readdir(real)).sort();
+      const main = depth > 0 && names.find((name) => SKILL_FILE.test(name));
+      if (main) {
+        const file = join(path, main);
+        return this.#reporting(file, () => this.#read(file, place, { path, real }));
+      }
+      const misnamed = depth > 0 && names.find((name) => isMisnamed(name, basename(path)));
+      if (misnamed) this.problems.push(strings.misnamed(join(path, misnamed)));
+      for (const name of depth < DEEPEST_GROUP ? names : []) {
+        if (NO_SKILL.test(name)) continue;
+        if (--this.#entriesLeft < 0) return;
+        await this.#visit(join(path, name), place, depth + 1);
+      }
+    });
+  }
+
+  async #read(path: string, place: Place, folder?: { path: string; real: string }): Promise<void> {
+    const real = await this.#follow(path, place);
+    if (place.bounds && !MARKDOWN.test(real)) throw new Error('it leads to no Markdown file');
+    const info = await stat(real);
+    // Opening a pipe would wait for ever.
+    if (!info.isFile()) throw new Error('it is not a file');
+    if (info.size > LARGEST_SKILL_BYTES) throw new Error('it is over 256 KB');
+    const version = `${real} ${info.ctimeMs} ${info.size}`;
+    const known = this.earlier.get(path);
+    const fileName = basename(folder?.path ?? path.replace(MARKDOWN, ''));
+    const text =
+      known?.version === version
+        ? known.text
+        : await parseSkill(await decodeSkill(await readFile(real)), fileName);
+    this.readings.set(path, { version, text });
+    if (!text.description) this.problems.push(strings.noDescription(path));
+    const { origin, bounds } = place;
+    this.skills.push({ ...text, origin, isTrusted: !bounds, path, folder: folder?.real });
+  }
+
+  async #follow(path: string, { bounds }: Place): Promise<string> {
+    const real = await realpath(path);
+    const holds = (root: string) =>
+      isInside(root, real) && !/(^|[\\/])\.git([\\/]|$)/i.test(relative(root, real));
+    if (bounds && !bounds.some(holds))
+      throw new Error("it leads out of the project's files, and the project is not trusted");
+    return real;
+  }
+
+  async #reporting(path: string, work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      const reason = codeOf(error) === 'ENOENT' ? 'it leads nowhere' : messageOf(error);
+      this.problems.push(strings.leftOut(path, reason));
+    }
+  }
+}
+
+/** Meant as the folder's SKILL.md, such as `skills.md`, or `SKILL.md.txt` from Notepad. */
+function isMisnamed(file: string, folder: string): boolean {
+  const stem = /^(.+?)(\.md|\.markdown|\.txt)+$/i.exec(file)?.[1]?.toLowerCase();
+  return stem === 'skill' || stem === 'skills' || stem === folder.toLowerCase();
+}

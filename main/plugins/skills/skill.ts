@@ -1,0 +1,94 @@
+// What a skill's file says.
+import { isUtf8 } from 'node:buffer';
+import type { SubagentOrder } from '../../core/plugin';
+import { FrontMatter } from './front-matter';
+import { entriesIn } from './tool-list';
+
+export interface SkillText {
+  name: string;
+  /** Empty if it has none. */
+  description: string;
+  argumentHint: string;
+  /** How much of the conversation its subagent gets. `undefined` for a skill that runs inline. */
+  fork: SubagentOrder['history'];
+  /** As written. Empty if it narrows nothing. */
+  tools: string[];
+  isForModel: boolean;
+  isCommand: boolean;
+  body: string;
+}
+
+export interface Skill extends SkillText {
+  origin: 'project' | 'user' | 'plugin' | 'built-in';
+  isTrusted: boolean;
+  /** As it was found. A built-in skill has none. */
+  path?: string;
+  /** Holds its other files, with links resolved. A single file has none. */
+  folder?: string;
+}
+
+export const LARGEST_SKILL_BYTES = 256 * 1024;
+export const SKILL_FILE = /^skill\.md$/i;
+const LONGEST_NAME = 64;
+const LONGEST_DESCRIPTION = 1024;
+const LONGEST_HINT = 80;
+const MOST_TOOLS = 200;
+
+/** Throws the reason why the text is no skill, as a clause. */
+export async function parseSkill(text: string, fileName: string): Promise<SkillText> {
+  const matter = new FrontMatter(text);
+  const written = (await matter.word('name')) || fileName;
+  const name = skillName(written);
+  if (!name || name.length > LONGEST_NAME || /^[[{]/.test(written))
+    throw new Error(`its name must be 1 to ${LONGEST_NAME} letters, digits, - and _`);
+  if (!matter.body) throw new Error('it has no instructions');
+  const description = clipped(await matter.text('description'), LONGEST_DESCRIPTION);
+  const lists = [...(await matter.list('tools')), ...(await matter.list('allowed-tools'))];
+  const tools = lists.flatMap(entriesIn);
+  if (tools.length > MOST_TOOLS) throw new Error(`it names more than ${MOST_TOOLS} tools`);
+  return {
+    name,
+    description,
+    argumentHint: clipped(await matter.text('argument-hint'), LONGEST_HINT),
+    fork: forkOf(await matter.word('mode'), await matter.word('context')),
+    tools,
+    isForModel:
+      !!description && !/^(true|yes)$/.test(await matter.word('disable-model-invocation')),
+    isCommand: !/^(false|no)$/.test(await matter.word('user-invocable')),
+    body: matter.body,
+  };
+}
+
+/** `Release Notes` is `release-notes`. */
+export function skillName(written: string): string {
+  const words = written.normalize().toLowerCase();
+  return words.match(/[\p{L}\p{N}_]+/gu)?.join('-') ?? '';
+}
+
+export function clipped(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+function forkOf(mode: string, context: string): SkillText['fork'] {
+  // Other agents give `mode` other meanings, such as `true`.
+  if (mode === 'inline' || context === 'inline') return undefined;
+  if (context === 'full' || context === 'recent' || context === 'none') return context;
+  if (context && context !== 'fork') throw new Error('"context" must be full, recent or none');
+  return mode === 'fork' || context ? 'none' : undefined;
+}
+
+export async function decodeSkill(bytes: Buffer): Promise<string> {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder('utf-16le').decode(bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder('utf-16be').decode(bytes);
+  if (bytes.includes(0)) throw new Error('it is not text');
+  if (isUtf8(bytes)) return bytes.toString();
+  const [{ detect }, { default: iconv }] = await Promise.all([
+    import('chardet'),
+    import('iconv-lite'),
+  ]);
+  const encoding = detect(bytes) ?? '';
+  // Among the ASCII of the front matter, a few accents are too little to tell Latin sets apart.
+  const isLatin = /^(ISO-8859-[129]|windows-125[024])$/.test(encoding);
+  return iconv.decode(bytes, !isLatin && iconv.encodingExists(encoding) ? encoding : 'cp1252');
+}
