@@ -1,7 +1,10 @@
 import * as z from 'zod';
 
-/** Who or what may stop a job. `closed` is the end of the Coppice that ran it. */
-export const stopCause = z.enum(['user', 'agent', 'worktree', 'system', 'closed']);
+/**
+ * Who or what may stop a job. `closed` is the end of the Coppice that ran it, and `unguarded` the
+ * loss of one of its sandbox's guards.
+ */
+export const stopCause = z.enum(['user', 'agent', 'worktree', 'system', 'closed', 'unguarded']);
 export type StopCause = z.infer<typeof stopCause>;
 
 const jobEnd = z.object({
@@ -10,7 +13,7 @@ const jobEnd = z.object({
   cause: z.enum(['exited', 'failed', 'lost', ...stopCause.options]),
   exitCode: z.optional(z.int()),
   signal: z.optional(z.string()),
-  /** Why it failed, or what the sandbox kept it from doing. */
+  /** Why it failed or was stopped, or what the sandbox kept it from doing. */
   remark: z.optional(z.string()),
 });
 export type JobEnd = z.infer<typeof jobEnd>;

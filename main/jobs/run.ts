@@ -11,7 +11,7 @@ import type { JobStore } from './store';
 export interface Running {
   /** Resolves once its end is on record. Never rejects. */
   ended: Promise<JobEnd>;
-  stop(cause: StopCause): void;
+  stop(cause: StopCause, remark?: string): void;
 }
 
 // The record is for lists, and the log of the session has the whole command.
@@ -21,7 +21,7 @@ const LONGEST_RECORDED_COMMAND = 4000;
 export async function runJob(
   store: JobStore,
   job: Job,
-  processes: (signal: AbortSignal) => ProcessAccess,
+  processes: (signal: AbortSignal, stop: Running['stop']) => ProcessAccess,
 ): Promise<Running> {
   const command = knownKeys.mask(job.command).slice(0, LONGEST_RECORDED_COMMAND).toWellFormed();
   const record = { ...job, command };
@@ -33,7 +33,7 @@ export async function runJob(
   });
 
   const stopper = new AbortController();
-  const stop = (cause: StopCause) => stopper.abort(cause);
+  const stop: Running['stop'] = (cause, remark) => stopper.abort({ cause, remark });
   const unwatch = store.onStopRequest(job.id, stop);
   const { signal } = stopper;
   const finish = async (end: JobEnd) => {
@@ -47,7 +47,7 @@ export async function runJob(
     return end;
   };
   const output = new OutputWriter(store.outputFolder(job.id));
-  return { stop, ended: execute(job, () => processes(signal), output, signal).then(finish) };
+  return { stop, ended: execute(job, () => processes(signal, stop), output, signal).then(finish) };
 }
 
 async function execute(
@@ -73,7 +73,7 @@ async function execute(
   } catch (error) {
     end = { cause: 'failed', remark: messageOf(error) };
   }
-  if (signal.aborted) end = { cause: signal.reason as StopCause };
+  if (signal.aborted) end = signal.reason as typeof end;
   await output.write(mask.end());
   await output.close();
   const loss = output.problem && `Some of its output could not be saved: ${output.problem}`;

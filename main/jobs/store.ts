@@ -8,9 +8,9 @@ import { pause } from '../core/timing';
 import { writeAtomically } from '../files/atomic-write';
 import { inTurn } from '../files/in-turn';
 import { tryLock, type Unlock } from '../files/lock';
+import { watchFolder } from '../files/watch-folder';
 import { knownKeys } from '../secrets/known-keys';
 import { jobRecord, stopCause, type Job, type StopCause } from './records';
-import { watchFolder } from './watch';
 
 export const MOST_RUNNING_IN_FOLDER = 16;
 const MOST_RUNNING_IN_PROJECT = 64;

@@ -75,6 +75,20 @@ export async function policyFor(source: PolicySource, opened: string[]): Promise
   };
 }
 
+/**
+ * The guarded paths that a long command must not outlast. Branches and Coppice's settings are not
+ * among them: every commit and every answer of "always" replaces one.
+ */
+export async function vitalGuards({ writable, readOnly, hidden }: Policy, { home }: PolicySource) {
+  const isBranch = (path: string) => /\/refs\/heads(\/|$)|\/packed-refs$/.test(path);
+  const settings = await existing([home.settingsFile, home.projectsFolder]);
+  // Elsewhere, what takes the place of a read-only file is read-only too.
+  const exposed = (await existing(readOnly.filter((path) => !isBranch(path)))).filter((path) =>
+    writable.some((folder) => isInside(folder, path)),
+  );
+  return [...exposed, ...hidden.filter((path) => !settings.some((each) => isInside(each, path)))];
+}
+
 async function untrackedEditorFolders({ cwd, git }: PolicySource): Promise<string[]> {
   if ((await existing(EDITOR_FOLDERS.map((name) => join(cwd, name)))).length === 0) {
     return EDITOR_FOLDERS;

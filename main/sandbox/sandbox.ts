@@ -2,6 +2,7 @@ import { lstat, mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
+import type { Dispose } from '../core/emitter';
 import { messageOf } from '../core/errors';
 import { untilAborted } from '../core/timing';
 import type { ProcessOutcome } from '../core/tools';
@@ -11,10 +12,11 @@ import type { Availability } from './availability';
 import type { Evidence } from './blocked';
 import { judgeByAsking } from './domain-questions';
 import { ignoring } from './git-ignore';
+import { watchGuards } from './guard-watch';
 import type { ConnectionJudge } from './helper';
 import { HelperPool } from './helper-pool';
 import { prepareCaches } from './packages';
-import { policyFor, type Policy, type PolicySource } from './policy';
+import { policyFor, vitalGuards, type Policy, type PolicySource } from './policy';
 import { ReservedFolders } from './reserved-folders';
 import { findParts, launchOf, runtimeConfig, type Parts } from './runtime';
 
@@ -26,6 +28,8 @@ export interface Supervision {
   evidence: Evidence;
   signal: AbortSignal;
   askAboutDomain(domain: string, signal: AbortSignal): Promise<boolean>;
+  /** Must end the command: the sandbox no longer keeps it from that path. */
+  onUnguarded?: (path: string) => void;
 }
 
 type Run = (invocation: Invocation) => Promise<ProcessOutcome>;
@@ -75,7 +79,7 @@ export class Sandbox {
 
   /** Where the sandbox is active, a command that cannot be confined does not run. */
   async confine(invocation: Invocation, run: Run, supervision: Supervision) {
-    const { evidence, signal } = supervision;
+    const { evidence, signal, onUnguarded } = supervision;
     await untilAborted(this.settle(), signal);
     const { parts } = this.availability;
     if (!this.active || !parts) return run(invocation);
@@ -88,6 +92,7 @@ export class Sandbox {
     );
     let policy = NOTHING;
     let outcome: ProcessOutcome;
+    let unwatch: Dispose | undefined;
     try {
       const reserved = await this.#reserved.hold(source);
       const temporaryFolder = await this.#ownTemporaryFolder();
@@ -96,6 +101,8 @@ export class Sandbox {
         source.environment,
       ));
       policy = await policyFor(source, [temporaryFolder, ...caches]);
+      if (onUnguarded && process.platform === 'linux')
+        unwatch = await watchGuards(await vitalGuards(policy, source), onUnguarded);
       const ignored = await ignoring([...reserved, ...policy.hidden], source, this.#helpersFolder);
       const launch = launchOf({
         invocation,
@@ -108,6 +115,7 @@ export class Sandbox {
       );
     } finally {
       over.abort();
+      unwatch?.();
       await this.#reserved.letGo();
       evidence.undone.push(...(await removeAll(policy.mustStayMissing)));
     }

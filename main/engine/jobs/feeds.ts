@@ -2,9 +2,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Dispose } from '../../core/emitter';
 import { Coalescer } from '../../core/timing';
+import { watchFolder } from '../../files/watch-folder';
 import { PART_NAME, readOutput } from '../../jobs/output';
 import type { Job } from '../../jobs/records';
-import { watchFolder } from '../../jobs/watch';
 import { LineSettler } from '../../plugins/bash/plain-text';
 import type { JobOutputEvent } from '../contract/jobs';
 import type { WorkspaceJobs } from './workspace-jobs';

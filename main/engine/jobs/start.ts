@@ -56,7 +56,10 @@ export async function startJob(session: AgentSession, order: Order, callId: stri
 
 async function inEngine(job: Job, jobs: WorkspaceJobs, session: AgentSession, callId: string) {
   const { ended } = await jobs.all.own(() =>
-    runJob(jobs.store, job, (signal) => toolProcesses(session, callId, signal, job.id)),
+    runJob(jobs.store, job, (signal, stop) => {
+      const onUnguarded = (path: string) => stop('unguarded', strings.unguarded(path));
+      return toolProcesses(session, callId, signal, { id: job.id, onUnguarded });
+    }),
   );
   return { over: ended as Promise<unknown> };
 }
@@ -73,7 +76,7 @@ async function inKeeper(job: Job, { store, workspace }: WorkspaceJobs) {
   return { over: exited };
 }
 
-/** Tells the user if it ends by itself. */
+/** Tells the user if it ends without anyone's wish. */
 function attend(
   session: AgentSession,
   over: Promise<unknown>,
@@ -82,8 +85,9 @@ function attend(
   // A session that is watched stays in memory, where the job's questions can be answered.
   const release = session.feed.events.on(() => undefined);
   const tell = (job: Job | undefined) => {
-    if (!job?.end || !/^(exited|failed|lost)$/.test(job.end.cause)) return;
-    session.handle.notify(strings.headline(job), job.end.exitCode === 0 ? 'info' : 'warning');
+    if (!job?.end || !/^(exited|failed|lost|unguarded)$/.test(job.end.cause)) return;
+    const why = job.end.cause === 'unguarded' ? ` ${job.end.remark}` : '';
+    session.handle.notify(strings.headline(job) + why, job.end.exitCode === 0 ? 'info' : 'warning');
   };
   // The pane shows the same, so nothing is lost if this fails.
   over

@@ -10,6 +10,7 @@ const ENDINGS: Record<Exclude<JobEnd['cause'], 'exited'>, string> = {
   agent: 'was stopped by an agent',
   worktree: 'was stopped with its worktree',
   system: 'was stopped from outside Coppice',
+  unguarded: 'was stopped, since its sandbox no longer held',
 };
 
 export function shortCommand(command: string): string {
@@ -42,6 +43,9 @@ export const strings = {
   keepNeedsFlag:
     'The sandbox ends with Coppice, so a job that outlives it must run outside. ' +
     'Add --unsandboxed, or leave out --keep.',
+  unguarded: (path: string) =>
+    `${path} was replaced or removed from outside, which lifts its guard. ` +
+    'The job is not at fault, and can be started again.',
   refused: (reason: string) => `Not started: ${reason}`,
   endsWithRun: (job: Job) => `Job ${job.id} (${shortCommand(job.command)}) ends with this run.`,
   staysAfterRun: (job: Job) =>

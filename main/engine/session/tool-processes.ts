@@ -9,8 +9,9 @@ export function toolProcesses(
   host: ToolHost,
   callId: string,
   signal: AbortSignal,
-  jobId?: number,
+  job?: { id: number; onUnguarded: (path: string) => void },
 ): ProcessAccess {
+  const { id: jobId, onUnguarded } = job ?? {};
   const { cwd, sandbox, configuration, environment } = host.workspace;
   const askAboutDomain = (domain: string, whileRunning: AbortSignal) =>
     host.approvals.askAboutDomain(domain, { callId, jobId, signal: whileRunning });
@@ -22,7 +23,7 @@ export function toolProcesses(
       environment: withoutKeys(environment, configuration),
       shellPath: configuration.settings.shell?.path,
       confine: (invocation, run) =>
-        sandbox.confine(invocation, run, { evidence, signal, askAboutDomain }),
+        sandbox.confine(invocation, run, { evidence, signal, askAboutDomain, onUnguarded }),
     });
   return {
     ...accessFor(new Evidence('')),

@@ -19,6 +19,7 @@ export const jobs = {
       agent: 'Stopped by the agent',
       worktree: 'Stopped with its worktree',
       system: 'Stopped from outside Coppice',
+      unguarded: 'Stopped: a guarded file was replaced',
     },
     hours: (hours: number, minutes: number) => `${hours} h ${minutes} min`,
     kept: 'Outlives Coppice',
