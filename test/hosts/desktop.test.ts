@@ -166,6 +166,24 @@ test('closing the window or quitting asks first, but only while an agent works',
   expect([seen.quit, isHeldBack(window, 'close')]).toEqual([true, false]);
 });
 
+test('quitting asks first while a job would end with it', async () => {
+  const world = await createWorld();
+  const desktop = await launchDesktop(world);
+  const page = pageOf(desktop);
+  const isHeldBack = () => {
+    let prevented = false;
+    desktop.electron.app.emit('before-quit', { preventDefault: () => (prevented = true) });
+    return prevented;
+  };
+  const { sessionId } = await page.call('session/start', { folder: world.project });
+  await page.call('session/send', { sessionId, text: '/bg start sleep 60' });
+  desktop.seen.buttonToPress = 'Keep Working';
+  expect(isHeldBack()).toBe(true);
+  expect(desktop.seen.questions).toEqual(['A background job is running.']);
+  await page.call('job/stop', { sessionId, jobId: 1 });
+  await expect.poll(isHeldBack).toBe(false);
+});
+
 test('the machine stays awake while any agent works, but not for one that waits', async () => {
   const asks = { toolCalls: [{ name: 'bash', args: { command: 'touch a' } }] };
   const world = await createWorld({ script: [asks, { hang: true }, { hang: true }] });

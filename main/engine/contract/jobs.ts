@@ -22,5 +22,7 @@ export const jobsCommands = {
 export const jobsTopics = {
   /** Those of a session's workspace, oldest first. */
   jobs: define<{ type: 'snapshot'; jobs: Job[] }>()('owner', { sessionId: id }),
+  /** How many jobs, in all projects, would end with this engine. */
+  'jobs/own': define<{ type: 'snapshot'; count: number }>()('owner', {}),
   job: define<JobOutputEvent>()('owner', job),
 };

@@ -1,5 +1,6 @@
 import type { jobsCommands, jobsTopics } from '../contract/jobs';
 import { followJobs, followOutput } from '../jobs/feeds';
+import { Jobs } from '../jobs/jobs';
 import { WorkspaceJobs } from '../jobs/workspace-jobs';
 import type { CommandHandlers, Request, TopicHandlers } from './types';
 
@@ -18,6 +19,12 @@ export const jobsHandlers: CommandHandlers<typeof jobsCommands> = {
 export const jobsFeeds: TopicHandlers<typeof jobsTopics> = {
   jobs: async ({ sessionId }, emit, request) =>
     followJobs(await jobsOf(sessionId, request), (jobs) => emit({ type: 'snapshot', jobs })),
+  'jobs/own'(_params, emit, { home }) {
+    const jobs = Jobs.of(home);
+    const tell = () => emit({ type: 'snapshot', count: jobs.ownCount });
+    tell();
+    return jobs.ownChanged.on(tell);
+  },
   job: async ({ sessionId, jobId }, emit, request) =>
     followOutput(await jobsOf(sessionId, request), jobId, emit),
 };

@@ -12,6 +12,7 @@ const byHome = new WeakMap<Home, Jobs>();
 export class Jobs {
   /** A process that ran a job is gone. If it was killed, nothing on disk says so yet. */
   readonly runnerGone = new Emitter();
+  readonly ownChanged = new Emitter();
   readonly #own = new Set<Promise<Running>>();
   #isClosed = false;
 
@@ -24,6 +25,10 @@ export class Jobs {
     return jobs;
   }
 
+  get ownCount(): number {
+    return this.#own.size;
+  }
+
   storeOf(projectId: string): JobStore {
     return new JobStore(join(this.home.projectFolder(projectId), 'jobs'));
   }
@@ -32,8 +37,12 @@ export class Jobs {
   own(start: () => Promise<Running>): Promise<Running> {
     if (this.#isClosed) throw new CoppiceError('failed', 'Coppice is closing.');
     const starting = start();
-    const forget = () => this.#own.delete(starting);
+    const forget = () => {
+      this.#own.delete(starting);
+      this.ownChanged.emit();
+    };
     this.#own.add(starting);
+    this.ownChanged.emit();
     starting.then(({ ended }) => ended).then(forget, forget);
     return starting;
   }

@@ -39,6 +39,9 @@ export class Desktop {
     carryMessages(engine, () => desktop.#window);
     desktop.#installMenu();
     await desktop.#followProjects();
+    await engine
+      .connect()
+      .subscribe('jobs/own', {}, ({ count }) => desktop.#quitGuard.countJobs(count));
     return desktop;
   }
 

@@ -2,9 +2,10 @@ import { app, dialog, type BrowserWindow } from 'electron';
 import type { OverviewEvent } from '../../engine/contract';
 import { strings } from './strings';
 
-/** Asks before a quit, or a closing window, stops agents in the middle of their work. */
+/** Asks before a quit, or a closing window, stops agents or jobs in the middle of their work. */
 export class QuitGuard {
   readonly #working = new Set<string>();
+  #jobs = 0;
   #isAsking = false;
   #isConfirmed = false;
 
@@ -17,10 +18,15 @@ export class QuitGuard {
   }
 
   follow(event: OverviewEvent): void {
-    for (const { id, status } of 'sessions' in event ? event.sessions : []) {
-      if (status === 'working' || status === 'approval') this.#working.add(id);
+    if (event.type === 'session_gone') this.#working.delete(event.sessionId);
+    for (const { id, runningSince } of 'sessions' in event ? event.sessions : []) {
+      if (runningSince !== null) this.#working.add(id);
       else this.#working.delete(id);
     }
+  }
+
+  countJobs(count: number): void {
+    this.#jobs = count;
   }
 
   guard(window: BrowserWindow, platform = process.platform): BrowserWindow {
@@ -34,17 +40,19 @@ export class QuitGuard {
   }
 
   get #mayEnd(): boolean {
-    return this.#isConfirmed || this.#working.size === 0;
+    return this.#isConfirmed || this.#working.size + this.#jobs === 0;
   }
 
   async #ask(): Promise<void> {
     if (this.#isAsking) return;
     this.#isAsking = true;
+    const [agents, jobs] = [this.#working.size, this.#jobs];
+    const said = (...parts: (string | 0)[]) => parts.filter(Boolean).join(' ');
     const { response } = await dialog
       .showMessageBox({
         type: 'warning',
-        message: strings.agentsAtWork(this.#working.size),
-        detail: strings.quitStopsThem,
+        message: said(agents && strings.agentsAtWork(agents), jobs && strings.jobsRunning(jobs)),
+        detail: said(agents && strings.quitStopsThem, jobs && strings.quitEndsJobs),
         buttons: [strings.keepWorking, strings.quit],
         defaultId: 0,
         cancelId: 0,

@@ -16,6 +16,9 @@ export const strings = {
   agentsAtWork: (count: number) =>
     count === 1 ? 'An agent is still working.' : `${count} agents are still working.`,
   quitStopsThem: 'Quitting stops the work. "Continue all" on the board picks it up again.',
+  jobsRunning: (count: number) =>
+    count === 1 ? 'A background job is running.' : `${count} background jobs are running.`,
+  quitEndsJobs: 'Quitting ends jobs, except those that were started with --keep.',
   keepWorking: 'Keep Working',
   quit: 'Quit',
   cannotStart: 'Coppice cannot start',
