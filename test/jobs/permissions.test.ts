@@ -6,6 +6,7 @@ import { presetRules } from '../../main/permissions/presets';
 import { rulesOf } from '../../main/permissions/rules';
 import { shellParser } from '../../main/permissions/shell/parser';
 import { readScript } from '../../main/permissions/shell/reader';
+import { watchOverview } from '../history/support';
 import { loopbackServer, sandboxWorks } from '../support/sandbox';
 import { jobWorld, notesIn, UNTIL_GO } from './support';
 
@@ -134,9 +135,12 @@ describe.skipIf(!sandboxWorks)('in the sandbox', () => {
     const { host, requests } = await loopbackServer();
     const { agent, world } = await sandboxed();
     await agent.use('job_start', { command: `${UNTIL_GO}; curl -sS --noproxy '' http://${host}/` });
+    const list = await watchOverview(agent.engine, world);
     world.write('go', '');
     expect((await agent.approval()).reason).toMatch(/^The background job 1 wants to reach/);
+    await expect.poll(() => list.get(agent.id)?.status).toBe('approval');
     await agent.answer('allow');
+    await expect.poll(() => list.get(agent.id).status).toBe('done');
     expect(await agent.endOf(1)).toMatchObject({ exitCode: 0 });
     expect([requests, agent.requests.length]).toEqual([['/'], 2]);
   });

@@ -132,7 +132,9 @@ export class AgentSession implements TurnHost {
   }
 
   get summary(): SessionSummary {
-    return summaryOf(this, this.#status(), this.#runningSince);
+    // A job may ask while its agent is at rest. The list must say so, though the composer is free.
+    const status = this.approvals.waiting.length > 0 ? 'approval' : this.#status();
+    return summaryOf(this, status, this.#runningSince);
   }
 
   subscribe(listener: (event: SessionEvent) => void): Dispose {
