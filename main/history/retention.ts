@@ -5,20 +5,22 @@ const DAY_MS = 86_400_000;
 interface Dated {
   createdAt: number;
   updatedAt: number;
+  archived?: boolean;
 }
 
 export function hasLimit({ keepDays, keepSessions }: Retention = {}): boolean {
   return Boolean(keepDays) || Boolean(keepSessions);
 }
 
-/** Those that are beyond either limit. */
+/** Those that are beyond either limit. What the user has archived is kept, and not counted. */
 export function expired<Session extends Dated>(
   sessions: readonly Session[],
   { keepDays, keepSessions }: Retention,
   now: number,
 ): Session[] {
   return sessions
-    .toSorted((a, b) => usedAt(b) - usedAt(a))
+    .filter(({ archived }) => !archived)
+    .sort((a, b) => usedAt(b) - usedAt(a))
     .filter(
       (session, index) =>
         index >= (keepSessions || Infinity) ||

@@ -62,6 +62,8 @@ test('either limit expires a session, and a new fork of an old one is new', () =
   expect(beyond({ keepDays: 0, keepSessions: 0 })).toEqual([]);
   expect(beyond({ keepDays: 30 })).toEqual([4]);
   expect(beyond({ keepDays: 30, keepSessions: 3 })).toEqual([1, 4]);
+  sessions[3].archived = sessions[4].archived = true;
+  expect(beyond({ keepDays: 30, keepSessions: 3 })).toEqual([]);
 });
 
 test('retention spares what runs, what is open and what has work in a worktree', async () => {

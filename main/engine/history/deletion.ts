@@ -53,6 +53,7 @@ async function reasonToKeep(services: Services, saved: Located): Promise<string 
   const obstacle = await obstacleTo(services, saved);
   if (obstacle) return obstacle;
   const now = await describeSession(saved.path);
+  if (now?.archived) return 'It has just been archived.';
   if (now && now.updatedAt !== saved.updatedAt) return 'It has just been used.';
   return services.sessions.loaded.get(saved.id)?.isUnused === false ? 'It is open.' : undefined;
 }
