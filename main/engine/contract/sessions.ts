@@ -113,6 +113,8 @@ export const sessionCommands = {
     unsaved: z.optional(z.boolean()),
     /** Nobody is there to stop it, so it gives up on a provider that stays out of reach. */
     unattended: z.optional(z.boolean()),
+    /** Whether text was piped into the message. If not told, an unattended one may hold some. */
+    piped: z.optional(z.boolean()),
     /** Takes the mode from the settings, not from the earlier runs of a resumed session. */
     resetMode: z.optional(z.boolean()),
     /** Trusts the project's own settings until this process ends. */

@@ -14,7 +14,7 @@ import type { CommandHandlers, Identity, Request, TopicHandlers } from './types'
 
 export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
   async 'session/start'(params, request) {
-    const { choices, appendedPrompt, maxRequests, unattended, resetMode, focus } = params;
+    const { choices, appendedPrompt, maxRequests, unattended, piped, resetMode, focus } = params;
     const project = await request.projects.identify(params.folder);
     if (params.trustProject) request.trustedForNow.add(project.id);
     const session = await sessionToStart(params, project, request);
@@ -24,7 +24,7 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
       ...choices,
       mode: choices?.mode ?? (resetMode && inherits ? configured : undefined),
     });
-    session.options = { appendedPrompt, maxRequests, unattended };
+    session.options = { appendedPrompt, maxRequests, unattended, piped };
     if (focus) {
       await request.projects.add({ ...project, folder: session.workspace.projectFolder });
       await request.overview.reloadProjects();

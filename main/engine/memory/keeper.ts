@@ -69,7 +69,8 @@ export class Keeper {
     const { options, modelChoice } = this.session;
     // A local server answers one request at a time, and the user's comes first.
     if (modelChoice.model?.api === 'ollama' && !options.unattended) void this.#background.stop();
-    const { orders } = readOrders(typedText(entry), { mayBePiped: options.unattended });
+    const mayBePiped = options.piped ?? options.unattended;
+    const { orders } = readOrders(typedText(entry), { mayBePiped });
     for (const order of orders) this.#saves.push(this.#save(order));
   }
 

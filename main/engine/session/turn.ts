@@ -23,6 +23,7 @@ export interface RunOptions {
   appendedPrompt?: string;
   maxRequests?: number;
   unattended?: boolean;
+  piped?: boolean;
 }
 
 export interface TurnHost extends ToolHost {

@@ -39,6 +39,7 @@ export async function runHeadless(prompt: string, launch: Launch, flags: Headles
       ...launch,
       folder,
       unattended: true,
+      piped: piped.trim() !== '',
     });
     report({ type: 'session', id: sessionId, path });
     return run(client, sessionId, text, flags, report).then(
