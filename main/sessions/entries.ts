@@ -32,6 +32,8 @@ export interface Epoch {
   tools: ToolSpec[];
   /** The part of the prompt that the user added. */
   appended?: string;
+  /** The size of the window that the prompt was written for. */
+  window?: number;
 }
 
 /** Starts a new branch: its parent is the entry that the conversation went back to. */

@@ -107,8 +107,6 @@ export class Replies {
     if (isNews) {
       learnWindow(this.#chosen, real, journal);
       this.#known = undefined;
-      // The instructions and the notes in the prompt were measured for the larger window.
-      journal.reading.isPromptStale = true;
       sent = await currentEpoch(await this.#source());
       const size = `${stated ? '' : 'about '}${real.toLocaleString('en')} tokens`;
       this.context.session.notify(`${this.model.name} turns out to have a window of ${size}.`);

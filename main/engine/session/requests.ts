@@ -55,12 +55,15 @@ export async function currentEpoch(source: RequestSource): Promise<Epoch> {
   const last = journal.reading.epoch;
   const appended = knownKeys.maskAll(source.appendedPrompt) ?? last?.appended;
   const tools = offeredTools(workspace, context.session);
-  const promptHolds =
-    last?.model === model.name && last.appended === appended && !journal.reading.isPromptStale;
+  // The instructions and the notes in a prompt are measured for its window.
+  const hasShrunk = model.contextWindow < (last?.window ?? 0);
+  const isStale = journal.reading.isPromptStale || hasShrunk;
+  const promptHolds = last?.model === model.name && last.appended === appended && !isStale;
   if (promptHolds && JSON.stringify(last.tools) === JSON.stringify(tools)) return last;
 
   const system = promptHolds ? last.system : await writePrompt(source, appended);
-  const epoch: Epoch = { type: 'epoch', model: model.name, system, tools, appended };
+  const window = promptHolds ? last.window : model.contextWindow;
+  const epoch: Epoch = { type: 'epoch', model: model.name, system, tools, appended, window };
   journal.append(epoch);
   return epoch;
 }
