@@ -80,22 +80,24 @@ export class Turn {
 
   /** In place of `run`. It is no turn, and leaves the last one's end as it was. */
   async compact(): Promise<RunEnd> {
-    try {
-      await this.#compactIfAsked();
-      return { cause: 'done' };
-    } catch (error) {
-      if (this.context.signal.aborted) return { cause: 'aborted' };
-      this.context.session.notify(messageOf(error), 'error');
-      return { cause: 'error' };
-    }
+    return { cause: await this.#compactIfAsked() };
   }
 
-  async #compactIfAsked(): Promise<void> {
+  /** A failure is shown, and ends no run. */
+  async #compactIfAsked(): Promise<RunEnd['cause']> {
     const { inbox } = this.host;
+    const { session, signal } = this.context;
     const focus = inbox.compactionFocus;
     inbox.compactionFocus = undefined;
-    if (focus !== undefined && !(await this.#replies.compact(focus)))
-      this.context.session.notify(strings.nothingToCompact);
+    try {
+      if (focus !== undefined && !(await this.#replies.compact(focus)))
+        session.notify(strings.nothingToCompact);
+      return 'done';
+    } catch (error) {
+      if (signal.aborted) return 'aborted';
+      session.notify(messageOf(error), 'error');
+      return 'error';
+    }
   }
 
   #toolServices() {
@@ -155,6 +157,7 @@ export class Turn {
   async #requestReply(): Promise<AssistantMessage> {
     await replaceIfAsked(this.host.journal);
     await this.#compactIfAsked();
+    this.context.signal.throwIfAborted();
     return this.#replies.next();
   }
 }
