@@ -1,8 +1,9 @@
 // Decides how to shorten a conversation. All sizes are estimated tokens.
-import type { Message } from '../core/messages';
+import { callsOf, type Message } from '../core/messages';
 import { wordsIn } from './recap';
 import { afterClearing } from './records';
-import { historyTokens, messageTokens } from './tokens';
+import { historyTokens, messageTokens, sum } from './tokens';
+import { wordTokens } from './words';
 
 export interface Room {
   /** The window less the reserve for the reply. */
@@ -14,17 +15,25 @@ export interface Room {
 export const THRESHOLD = 0.8;
 // Each step spoils the prompt cache, so it must free enough for many requests to follow.
 const TARGET = 0.5;
+/** A call with its result cut short. Without it the model would only take the same step again. */
+const SMALLEST_EXCHANGE = 250;
 /** Shares of what the prompt and the tools leave, and the most that each gets in any window. */
 const ALLOWANCES = {
+  task: [0.6, Infinity],
+  freshResults: [0.45, Infinity],
+  lastReply: [0.45, 30_000],
   recent: [0.2, 30_000],
   summary: [0.12, 4000],
   earlierWords: [0.08, 10_000],
+  longWord: [0.25, 20_000],
+  images: [0.15, 8000],
   pinned: [0.25, 20_000],
   files: [0.25, 25_000],
 } as const;
 
+/** Beside a prompt that fills the budget, the conversation draws on the reserve for the reply. */
 export function freeRoom({ budget, fixed }: Room): number {
-  return Math.max(0, budget - fixed);
+  return Math.max(budget / 4, budget - fixed);
 }
 
 export function allowance(part: keyof typeof ALLOWANCES, room: Room): number {
@@ -58,15 +67,26 @@ export function recentCount(messages: readonly Message[], tokens: number): numbe
   return kept;
 }
 
-/** How many of the latest messages a summary leaves alone. */
-export function countToKeep(messages: readonly Message[], room: Room): number {
-  const recent = Math.min(allowance('recent', room), historyTokens(messages) / 4);
+/** How many of the latest messages a summary leaves alone, if the task's words take `forTask`. */
+export function countToKeep(messages: readonly Message[], room: Room, forTask: number): number {
+  const last = messages.at(-1);
+  // It may be a plan or a question that the user has yet to answer.
+  const reply = last?.role === 'assistant' && callsOf(last).length === 0 ? messageTokens(last) : 0;
+  const recent = Math.max(
+    Math.min(allowance('recent', room), historyTokens(messages) / 4),
+    reply <= allowance('lastReply', room) ? reply : 0,
+  );
   const kept = recentCount(messages, recent);
   const tail = messages.slice(messages.length - kept);
-  if (!isCrowded(tail, room)) return kept;
+  const inRecap = Math.max(0, forTask - sum(wordsIn(tail).map(wordTokens)));
+  if (historyTokens(tail) <= Math.max(SMALLEST_EXCHANGE, freeRoom(room) - inRecap)) return kept;
   // Something in it can never be sent, and only the user's newest message may not be given up.
-  const typed = tail.findLastIndex((message) => wordsIn([message]).length > 0);
+  const typed = tail.findLastIndex(isFromUser);
   return typed < 0 || tail.slice(typed).some(({ role }) => role !== 'user') ? 0 : kept - typed;
+}
+
+function isFromUser({ role, content }: Message): boolean {
+  return role === 'user' && content.some((block) => block.type !== 'text' || !block.hidden);
 }
 
 /** What follows the last reply, and that reply too if it is results that follow. */

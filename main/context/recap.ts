@@ -10,6 +10,11 @@ export function hiddenBlock(text: string): TextBlock {
   return { type: 'text', text, hidden: true };
 }
 
+/** For text from a model or a program, which must not pass for the user's by closing its note. */
+export function withoutNoteTags(text: string): string {
+  return text.replace(/<(?=\s*\/?\s*note\b)/gi, '&lt;');
+}
+
 /** What the user typed, without what Coppice has added to it. */
 export function wordsIn(messages: readonly Message[]): string[] {
   return messages.flatMap(({ role, content }) =>
@@ -17,37 +22,6 @@ export function wordsIn(messages: readonly Message[]): string[] {
       role === 'user' && block.type === 'text' && !block.hidden ? block.text : [],
     ),
   );
-}
-
-/**
- * The words that come back, in their order. Those of the current task, which are the last
- * `ofTask`, come first in line. Then the session's first, and then the latest of the others.
- */
-export function wordsToKeep(
-  words: readonly string[],
-  ofTask: number,
-  room: { task: number; earlier: number },
-): string[] {
-  const indexes = words.map((_word, index) => index);
-  const start = Math.max(0, words.length - ofTask);
-  const firstThenLatest = ([first, ...rest]: number[]) =>
-    first === undefined ? [] : [first, ...rest.reverse()];
-  const kept = new Map<number, string>();
-  const take = (candidates: number[], tokens: number) => {
-    let left = tokens;
-    for (const index of firstThenLatest(candidates)) {
-      const word = words[index] ?? '';
-      // The message that set the task is cut rather than left out.
-      const isCut = index === start && textTokens(word) + 5 > left;
-      const text = isCut ? clipped(word, left / 3) : word;
-      if (textTokens(text) + 5 > left) continue;
-      left -= textTokens(text) + 5;
-      kept.set(index, text);
-    }
-  };
-  take(indexes.slice(start), room.task);
-  take(indexes.slice(0, start), room.earlier);
-  return indexes.flatMap((index) => kept.get(index) ?? []);
 }
 
 /** The arguments of the latest reads in `dropped`, newest first, one for each file. */
@@ -90,19 +64,21 @@ export function pinnedThatFit(pinned: readonly string[], room: number): string[]
 export interface Recap {
   summary: string;
   words: string[];
+  images: Content[];
   pinned: string[];
   /** Oldest first. */
   files: Content[];
 }
 
-export function recapContent({ summary, words, pinned, files }: Recap): Content[] {
+export function recapContent({ summary, words, images, pinned, files }: Recap): Content[] {
   const note = (text: string) => hiddenBlock(`<note>${text}</note>`);
   const opening = 'The conversation grew too long, and this summary replaces its start:';
   return [
-    note(`${opening}\n${summary}\n`),
+    note(`${opening}\n${withoutNoteTags(summary)}\n`),
     ...pinned.map(note),
     ...(files.length > 0 ? [note('Files that you read, as they are now:'), ...files] : []),
     ...(words.length > 0 ? [note("The user's own messages from that part, oldest first:")] : []),
     ...words.map(textBlock),
+    ...images,
   ];
 }

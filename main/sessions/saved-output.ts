@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, open, readdir, rm, stat, type FileHandle } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ignoreMissing, messageOf } from '../core/errors';
 import type { OutputCollector } from '../core/tools';
 
@@ -8,6 +8,8 @@ const LARGEST_SAVED_MB = 100;
 const LARGEST_FOLDER_MB = 500;
 /** Room for the note that says what was left out, and for a tool's own last line. */
 const NOTE_CHARACTERS = 600;
+const SAVED_NOTE =
+  /\n\[(\d+) of (\d+) characters left out\. The whole output is in (.{1,1000}?): use grep or read on it\.\]\n/;
 
 /** Keeps the start and the end of an output in memory. Once it is too long, a file gets it all. */
 export class SavedOutput implements OutputCollector {
@@ -27,7 +29,7 @@ export class SavedOutput implements OutputCollector {
     limit: number,
   ) {
     this.#path = join(folder, `${randomBytes(6).toString('hex')}.txt`);
-    this.#room = Math.max(limit - NOTE_CHARACTERS, limit >> 1);
+    this.#room = roomWithin(limit);
   }
 
   get isFull(): boolean {
@@ -56,9 +58,7 @@ export class SavedOutput implements OutputCollector {
     if (this.#length <= this.#room) return this.#start;
     await this.#saving;
     await this.#file?.close();
-    const omitted = this.#length - this.#start.length - this.#end.length;
-    const rest = this.#shortfall ?? `The whole output is in ${this.#path}: use grep or read on it.`;
-    return `${this.#start}\n[${omitted} of ${this.#length} characters left out. ${rest}]\n${this.#end}`.toWellFormed();
+    return preview(this.#start, this.#end, this.#length, this.#shortfall ?? savedIn(this.#path));
   }
 
   async #save(text: string): Promise<void> {
@@ -82,6 +82,36 @@ export class SavedOutput implements OutputCollector {
       await rm(this.#path, { force: true }).catch(() => undefined);
     }
   }
+}
+
+/** Cuts a text to `limit` characters and saves it whole, unless it is the preview of a saved one. */
+export async function cutAndSaved(text: string, folder: string, limit: number): Promise<string> {
+  const found = SAVED_NOTE.exec(text);
+  const [note = '', omitted, length, path] = found ?? [];
+  const index = found?.index ?? 0;
+  const [start, end] = [text.slice(0, index), text.slice(index + note.length)];
+  // A text that only quotes such a note does not add up.
+  const added = start.length + end.length + Number(omitted) - Number(length);
+  if (path && dirname(path) === folder && Math.abs(added) <= NOTE_CHARACTERS) {
+    const half = Math.max(1, roomWithin(limit) >> 1);
+    return preview(start.slice(0, half), end.slice(-half), Number(length), savedIn(path));
+  }
+  const output = new SavedOutput(folder, limit);
+  await output.write(text);
+  return output.finish();
+}
+
+function roomWithin(limit: number): number {
+  return Math.max(limit - NOTE_CHARACTERS, limit >> 1);
+}
+
+function savedIn(path: string): string {
+  return `The whole output is in ${path}: use grep or read on it.`;
+}
+
+function preview(start: string, end: string, length: number, rest: string): string {
+  const omitted = length - start.length - end.length;
+  return `${start}\n[${omitted} of ${length} characters left out. ${rest}]\n${end}`.toWellFormed();
 }
 
 /** Removes a session's oldest outputs until one more of the largest size would fit. */

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { statedWindow } from '../../main/context/overflow';
 import { recentCount } from '../../main/context/plan';
-import { wordsToKeep } from '../../main/context/recap';
 import { textTokens } from '../../main/context/tokens';
 import { transcriptParts } from '../../main/context/transcript';
+import { wordsToKeep } from '../../main/context/words';
 
 const options = { seed: 7, numRuns: 200 };
 const text = fc
@@ -44,7 +44,14 @@ test('every part of a transcript fits, and is well-formed text', () => {
 
 test("the task's words come before all others, and then the session's first", () => {
   const words = ['first', 'second', 'third', 'the task '.repeat(50), 'also this'];
-  expect(wordsToKeep(words, 2, { task: 200, earlier: 15 })).toEqual(words.toSpliced(1, 1));
+  const kept = wordsToKeep(words, 2, { task: 200, long: 0, earlier: 15 });
+  expect(kept.map(({ text }) => text)).toEqual(words.toSpliced(1, 1));
+});
+
+test('neither end of a task is left out, however long the other is', () => {
+  const words = ['a'.repeat(3200), 'between', 'b'.repeat(3000)];
+  const kept = wordsToKeep(words, 3, { task: 1000, long: 0, earlier: 0 });
+  expect(kept.map(({ tokens }) => tokens)).toEqual([120, 7, 755]);
 });
 
 test.for([

@@ -8,13 +8,7 @@ import {
   THRESHOLD,
   unansweredCount,
 } from '../../context/plan';
-import {
-  pinnedThatFit,
-  recapContent,
-  recentReads,
-  wordsIn,
-  wordsToKeep,
-} from '../../context/recap';
+import { recapContent, recentReads } from '../../context/recap';
 import { afterClearing, afterCompaction, type Clearing } from '../../context/records';
 import { summarise } from '../../context/summary';
 import { historyTokens, sum, textTokens } from '../../context/tokens';
@@ -25,9 +19,9 @@ import { askAside } from '../../core/side-request';
 import { toolContext } from '../session/tool-context';
 import type { ToolHost } from '../session/tool-host';
 import type { Gauge } from './gauge';
-import { pinnedIn } from './pins';
+import { pinnedToKeep, taskTokens, verbatimParts } from './recap-parts';
 import { filesAgain } from './recent-files';
-import { shortenResults } from './shortening';
+import { shortenedText, shortenResults } from './shortening';
 
 export interface CompactionHost extends ToolHost {
   showWait(wait: Wait | undefined): void;
@@ -41,9 +35,8 @@ interface Wishes {
   mayTrim?: boolean;
 }
 
-/** Of the room that the prompt and the tools leave: the most for new results, and for the task. */
-const FRESH_SHARE = 0.45;
-const TASK_SHARE = 0.6;
+/** Of the room that the prompt and the tools leave, new results get at least this. */
+const LEAST_FRESH_SHARE = 0.15;
 /** A summary that frees less is not worth its request. */
 const LEAST_GAIN = 0.1;
 
@@ -74,25 +67,21 @@ export class Compactor {
   async summarise({ focus, leastGain = 0, mayTrim = true }: Wishes) {
     const { room } = this.gauge;
     const { journal } = this.host;
-    const { compaction, turnMessages } = journal.reading;
+    const { compaction } = journal.reading;
     const messages = this.#messages;
-    const kept = Math.min(countToKeep(messages, room), messages.length - (compaction ? 1 : 0));
+    const kept = Math.min(
+      countToKeep(messages, room, taskTokens(journal.reading, this.gauge)),
+      messages.length - (compaction ? 1 : 0),
+    );
     const dropped = messages.slice(0, messages.length - kept);
     const tail = messages.slice(dropped.length);
     const fresh = dropped.slice(compaction ? 1 : 0);
-    if (fresh.length === 0) return false;
-
-    const longest = allowance('summary', room);
-    const ofTask = Math.max(0, turnMessages - wordsIn(tail).length);
-    const words = wordsToKeep(wordsIn(dropped), ofTask, {
-      task: TASK_SHARE * freeRoom(room),
-      earlier: allowance('earlierWords', room),
-    });
-    const pinned = pinnedThatFit(pinnedIn(journal.reading), allowance('pinned', room));
-    const verbatim = sum([...words, ...pinned].map(textTokens));
-    const fits = room.fixed + historyTokens(messages) < room.budget;
-    if (leastGain > 0 && fits && historyTokens(dropped) - verbatim - longest < leastGain)
-      return false;
+    const verbatim = verbatimParts(dropped, tail, journal.reading, this.gauge);
+    const gain = historyTokens(dropped) - verbatim.tokens - allowance('summary', room);
+    const isWorthIt = leastGain > 0 && gain >= leastGain;
+    // With nothing new to summarise, a recap that was made for a larger window is made again.
+    if (fresh.length === 0 && !isWorthIt) return false;
+    if (leastGain > 0 && !isWorthIt && historyTokens(messages) < freeRoom(room)) return false;
 
     const { hooks } = this.host.workspace.registry;
     const manual = !mayTrim;
@@ -103,15 +92,18 @@ export class Compactor {
       wish.focus,
     );
     if (problem && !mayTrim) throw new Error(`The conversation was left as it is. ${problem}`);
-    const taken = verbatim + textTokens(summary) + historyTokens(tail);
+    const taken = verbatim.tokens + textTokens(summary) + historyTokens(tail);
     const goal = Math.min(target(room), THRESHOLD * historyTokens(messages));
     const forFiles = Math.min(allowance('files', room), goal - taken);
     const read = this.host.workspace.tools.get('read');
     const files =
       read && (await filesAgain(recentReads(dropped, tail), forFiles, read, this.#tools));
+    const words = await Promise.all(
+      verbatim.words.map(({ text, tokens }) => shortenedText(text, tokens, this.host.outputFolder)),
+    );
     this.context.signal.throwIfAborted();
 
-    const content = recapContent({ summary, words, pinned, files: files ?? [] });
+    const content = recapContent({ ...verbatim, summary, words, files: files ?? [] });
     const sizes = this.#sizes(afterCompaction(messages, { kept, content }));
     journal.append({ type: 'compaction', kept, content, summary, problem, ...sizes });
     await journal.log.settle();
@@ -130,7 +122,16 @@ export class Compactor {
   /** Several results of one reply may each be within the limit, and together fill the window. */
   #shortenFreshResults(): Promise<Clearing['shortened']> {
     const fresh = this.#messages.slice(this.#messages.length - unansweredCount(this.#messages));
-    return shortenResults(fresh, FRESH_SHARE * freeRoom(this.gauge.room), this.host.outputFolder);
+    const { gauge, host } = this;
+    const { reading } = host.journal;
+    const free = freeRoom(gauge.room);
+    const forRecap =
+      taskTokens(reading, gauge) +
+      sum(pinnedToKeep(reading, gauge).map(textTokens)) +
+      allowance('summary', gauge.room);
+    const spare = Math.max(LEAST_FRESH_SHARE * free, free - forRecap);
+    const tokens = Math.min(allowance('freshResults', gauge.room), spare);
+    return shortenResults(fresh, tokens, host.outputFolder);
   }
 
   async #clear(clearing: Pick<Clearing, 'kept' | 'shortened'>): Promise<void> {
@@ -145,6 +146,8 @@ export class Compactor {
     const { host, model, gauge } = this;
     const { signal } = this.context;
     const purpose = 'summary';
+    // It may take minutes, and a crash meanwhile must not lose the message that brought it about.
+    await host.journal.log.flush();
     host.showWait({ phase: 'compacting' });
     return summarise({
       messages,

@@ -1,7 +1,7 @@
 import type { Clearing } from '../../context/records';
 import { historyTokens, messageTokens, textTokens } from '../../context/tokens';
 import { imagesOf, textBlock, textOf, type Message } from '../../core/messages';
-import { SavedOutput } from '../../sessions/saved-output';
+import { cutAndSaved } from '../../sessions/saved-output';
 
 /** Enough for the note that says where the whole is. */
 const SHORTEST_TOKENS = 100;
@@ -24,13 +24,17 @@ export async function shortenResults(
     const share = Math.max(SHORTEST_TOKENS, left / (results.length - index));
     left -= Math.min(share, messageTokens(result));
     if (result.role !== 'tool' || messageTokens(result) <= share) continue;
-    const text = textOf(result.content);
-    const characters = Math.floor((text.length * share) / Math.max(1, textTokens(text)));
-    const output = new SavedOutput(outputFolder, characters);
-    await output.write(text);
+    const text = await shortenedText(textOf(result.content), share, outputFolder);
     const loss = imagesOf(result.content).length > 0 ? IMAGE_LEFT_OUT : '';
     const back = messages.length - messages.indexOf(result);
-    shortened.push({ back, content: [textBlock((await output.finish()) + loss)] });
+    shortened.push({ back, content: [textBlock(text + loss)] });
   }
   return shortened.length > 0 ? shortened : undefined;
+}
+
+/** Within about that many tokens. A longer text is saved whole, and says where. */
+export async function shortenedText(text: string, tokens: number, outputFolder: string) {
+  const size = textTokens(text);
+  if (size <= tokens) return text;
+  return cutAndSaved(text, outputFolder, Math.floor((text.length * tokens) / size));
 }

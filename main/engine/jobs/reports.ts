@@ -1,4 +1,5 @@
 // What the model reads about jobs.
+import { withoutNoteTags } from '../../context/recap';
 import { noteMessage } from '../../core/messages';
 import { readOutput } from '../../jobs/output';
 import type { Job } from '../../jobs/records';
@@ -57,8 +58,7 @@ export async function tellOfEndedJobs(session: AgentSession, store: JobStore): P
         : `Job ${id} (${command}) has ended, and its record is gone.`,
     ),
   );
-  // What a job prints must not pass for the user's words by closing the note.
-  const text = reports.join('\n\n').replace(/<(?=\s*\/?\s*note\b)/gi, '&lt;');
+  const text = withoutNoteTags(reports.join('\n\n'));
   // The run may have been stopped, and wound up, while the output was being read.
   if (!session.journal.isWritable) return;
   session.journal.append({ type: 'message', message: noteMessage(`${PREAMBLE}\n${text}`) });

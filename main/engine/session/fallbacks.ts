@@ -25,6 +25,10 @@ function refusedBefore(key: string, { state, messages, messageCount }: Reading):
   return Math.max(0, Number(state.get(key) ?? 0) - (messageCount - messages.length));
 }
 
+export function hasRefusedImages({ state }: Reading): boolean {
+  return state.has(FALLBACKS[0].key);
+}
+
 export function withoutRefused(request: ModelRequest, { reading }: Journal): ModelRequest {
   const [images = 0, thinking = 0] = FALLBACKS.map(({ key }) => refusedBefore(key, reading));
   if (images + thinking === 0) return request;
