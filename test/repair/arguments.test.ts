@@ -64,6 +64,13 @@ test.each([
     'bash',
     { command: 'ls', timeout: 0.5 },
   ],
+  ['view', { path: 'a', view_range: [3, -1] }, 'read', { path: 'a', offset: 3 }],
+  [
+    'Bash',
+    { command: 'ls', run_in_background: false, cwd: '.' },
+    'bash',
+    { command: 'ls', run_in_background: false, cwd: '.' },
+  ],
   ['grep', { query: 'x', include: '*.ts' }, 'grep', { pattern: 'x', glob: '*.ts' }],
   [
     'str_replace_editor',
@@ -89,6 +96,7 @@ test.each([
   ['a key comes twice', 'read', '{path: "a", path: "b"}'],
   ['two keys could be the path', 'read', { file: 'a', filename: 'b' }],
   ['it would not append', 'write_file', { path: 'a', content: 'x', append: true }],
+  ['it would not go on behind', 'Bash', { command: 'serve', run_in_background: true }],
   ['it would run elsewhere', 'run_command', { command: 'rm x', cwd: 'sub' }],
   ['the name is another word', 'db_get_user', { id: 1 }],
   ['the arguments are for another tool', 'exit', {}],

@@ -56,9 +56,25 @@ test.each([
   'I would like to read the file.',
   'Let me see what example.txt contains:',
   "I don't know yet, so I'll find the syntax error.",
+  "I'll read the example file.",
+  'Let me open it to show you what is wrong.',
+  "Now I'll update the docs, so that you can follow them.",
+  'Let me fix the format of the dates, such as the first.',
+  "I'll read the file. Here is the call:",
+  'I should check the file first.',
 ])('%j announces a call', (text) => {
   for (const form of [TAGGED, FENCED])
     expect(blocksOf(`${text}\n${form}`)).toEqual([{ text }, READ]);
+});
+
+test.each([
+  'The file contains a bug.',
+  "I don't see the function yet.",
+  'That would fail on an empty list.',
+  'Now the tests:',
+  'Here is the fix:',
+])('after %j, tags are a call', (text) => {
+  expect(blocksOf(`${text}\n${TAGGED}`)).toEqual([{ text }, READ]);
 });
 
 test('several calls keep their order and the words around them', () => {
@@ -78,6 +94,22 @@ test.each([
   `The request is:\n${CALL}`,
   `${FENCED}\nis what gets sent.`,
   `> ${TAGGED}`,
+  `Here is how a call is written:\n${TAGGED}`,
+  `This is what the model sent:\n${TAGGED}`,
+  `Qwen prints its calls as:\n${TAGGED}`,
+  `The log has this line:\n${TAGGED}`,
+  `Sample:\n${TAGGED}`,
+  `Let me explain the tags:\n${TAGGED}`,
+  `I'll quote the README.\n${TAGGED}`,
+  `I would send this.\n${TAGGED}`,
+  `The page says the following.\n${TAGGED}`,
+  `I'll run it if you agree.\n${TAGGED}`,
+  `I'll write an example.\n${TAGGED}`,
+  `I will not do this:\n${TAGGED}`,
+  `Shall I run this?\n${FENCED}`,
+  `I'll need your approval. Shall I run this?\n${FENCED}`,
+  `Sure!\n\nA request to read a file is:\n${FENCED}`,
+  `Let me answer that. A tool call is plain JSON:\n${FENCED}`,
   `\`\`\`python\nprompt = """\n${TAGGED}\n"""\n\`\`\``,
   '{"name": "shop", "arguments": {}}',
   '{"name": "read", "description": "Reads", "parameters": {"type": "object"}}',

@@ -15,6 +15,13 @@ const MOST_NAMED_SLIPS = 6;
 const MOST_KEYS = 200;
 /** Other agents ask for these, and they change nothing of what a call does. */
 const REMARKS = /^(description|explanation|justification|reason|thought|instructions?)$/;
+/** Options of other agents, with the value that asks for what we do anyway. */
+const AS_USUAL: [key: RegExp, value: unknown][] = [
+  [/^(append|(run_in_|is_?)?background|requires?_(user_)?approval|dry_?run)$/i, false],
+  [/^(cwd|workdir|working_dir(ectory)?|directory)$/, '.'],
+  [/^encoding$/, 'utf-8'],
+  [/^expected_replacements$/, 1],
+];
 
 export function mendCall(
   call: RawCall,
@@ -54,5 +61,10 @@ function unwrap(args: JsonObject, tool: ToolListing, slips: string[]): JsonObjec
 function fits(args: JsonObject, { kind, parameters }: ToolListing): boolean {
   if (!requiredOf(parameters).every((key) => Object.hasOwn(args, key))) return false;
   if (kind === 'read' || parameters.additionalProperties || !parameters.properties) return true;
-  return unknownKeys(args, parameters).every((key) => REMARKS.test(key) || args[key] === null);
+  return unknownKeys(args, parameters).every((key) => changesNothing(key, args[key]));
+}
+
+function changesNothing(key: string, value: unknown): boolean {
+  const isUsual = AS_USUAL.some(([name, usual]) => name.test(key) && value === usual);
+  return isUsual || value === null || REMARKS.test(key);
 }

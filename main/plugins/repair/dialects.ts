@@ -38,6 +38,10 @@ function withLimit(args: JsonObject, slips: string[]): JsonObject {
   const { end_line: end, view_range: range, ...rest } = args;
   const bounds: unknown[] = Array.isArray(range) ? range : [args.offset ?? 1, end];
   const [offset = NaN, last = NaN] = bounds.map(Number);
+  if (Array.isArray(range) && offset >= 1 && last === -1) {
+    slips.push('the first line is given by "offset"');
+    return { ...rest, offset };
+  }
   if ('limit' in args || !(offset >= 1 && last >= offset)) return args;
   slips.push('lines are given by "offset" and "limit"');
   return { ...rest, offset, limit: last - offset + 1 };

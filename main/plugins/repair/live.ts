@@ -1,8 +1,9 @@
 // What is shown while a reply streams: thinking as thinking, and nothing of a printed call.
 import type { ReplyPiece, StreamFilter } from '../../core/plugin';
 import { NAME_KEYS } from './envelope';
+import { LEAD_CHARACTERS, mayIntroduce } from './introduction';
 import { toolMeant } from './names';
-import { findCalls, LEAD_CHARACTERS, mayIntroduce } from './printed';
+import { findCalls } from './printed';
 import { ThinkingSplitter } from './thinking';
 
 const LONGEST_OPENING = 200;

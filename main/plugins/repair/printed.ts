@@ -1,4 +1,5 @@
 // Finds the calls in a reply's text, and tells them from examples.
+import { announces, mayIntroduce } from './introduction';
 import { toolMeant } from './names';
 import { OPENER, readForm, type Form } from './printed-forms';
 
@@ -6,23 +7,9 @@ export type Part = string | { name: string; arguments: string; printed?: string 
 
 type Found = Form & { start: number };
 
-export const LEAD_CHARACTERS = 300;
 // Each attempt may read to the end of the text.
 const MOST_ATTEMPTS = 500;
 const STARTS = `${/^[ \t]*(?:`{3,}|~{3,}|[[{](?=\s*["'{a-z]))/.source}|<function=|${OPENER.source}`;
-const INTENT = anyOf(
-  "I['’]ll|I will|I(['’]m| am) going to|I need to|I would like to|let me|let['’]s",
-  "we['’]ll|we will|we need to|^(sure|okay|ok)[.!]$",
-  '^(now |first,? )?(reading|writing|editing|running|calling|checking|searching|creating)',
-);
-const EXAMPLE = anyOf(
-  '(?<![./])examples?(?![./]\\w)|for instance|e\\.g|such as|like (this|so)|looks? like',
-  '(the|this|following|call) (format|syntax)(?! errors?)|show you|illustrat\\w+|demonstrat\\w+',
-  'you (can|could|would|may|might|should)|if you',
-  "(won['’]t|will not|do not|don['’]t|never) (run|call)",
-);
-// Beside an announcement, these are mere turns of phrase: "Let me see what it contains."
-const REPORT = anyOf("would|could|says|contains|explain|do not|don['’]t|never|^to \\w+ .*:(?=$)");
 
 /** The text in order, with its calls taken out. `undefined` if it has none. */
 export function findCalls(text: string, tools: string[]): Part[] | undefined {
@@ -50,24 +37,12 @@ export function findCalls(text: string, tools: string[]): Part[] | undefined {
   );
 }
 
-/** Whether the words before a form leave room for it to be a call. */
-export function mayIntroduce(lead: string, isMarked: boolean): boolean {
-  const words = lead.trim().slice(-LEAD_CHARACTERS);
-  const sentence = words.split(/(?<=[.!?])\s+(?=[A-Z])|\n\s*\n/).at(-1) ?? '';
-  if (EXAMPLE.test(sentence) || (REPORT.test(sentence) && !INTENT.test(sentence))) return false;
-  return isMarked || words === '' || (INTENT.test(words) && !EXAMPLE.test(words));
-}
-
-function anyOf(...phrases: string[]): RegExp {
-  return new RegExp(`\\b(${phrases.join('|')})(?!\\w)`, 'im');
-}
-
 function isMeant(group: Found[], lead: string, after: string, isLast: boolean): boolean {
   const isMarked = group.every((form) => form.isMarked);
   const line = lead.slice(lead.lastIndexOf('\n') + 1);
   // Within a line, a call follows a finished sentence or an announcement.
   const isQuoted = /^\s*>|^ {4}/.test(line) || line.split('`').length % 2 === 0;
-  const breaksIn = line.trim() && !/[.!:。：]$/.test(line.trimEnd()) && !INTENT.test(line);
+  const breaksIn = line.trim() && !/[.!:。：]$/.test(line.trimEnd()) && !announces(line);
   if (isQuoted || breaksIn) return false;
   if (!mayIntroduce(lead, isMarked)) return false;
   if (!after.trim()) return true;
