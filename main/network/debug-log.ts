@@ -7,6 +7,9 @@ import { parseObject } from '../core/json';
 import { knownKeys, SOUNDS_SECRET } from '../secrets/known-keys';
 
 const HIDDEN = '[hidden]';
+/** Of a request's headers. One of the user's own may hold a secret under any name. */
+const PLAIN_HEADER =
+  /^(accept|content-type|user-agent|originator|anthropic-(version|beta)|x-stainless-.*)$/;
 /** Each request holds the whole conversation. Past this, a process logs no more bodies. */
 const MOST_BODY_CHARACTERS = 200_000_000;
 
@@ -22,7 +25,7 @@ export class DebugLog {
     return async (input, init) => {
       const [id, startedAt, method] = [++this.#requests, Date.now(), init?.method ?? 'GET'];
       const url = maskedAddress(new URL(input instanceof Request ? input.url : input));
-      const headers = maskedHeaders(new Headers(init?.headers));
+      const headers = masked(new Headers(init?.headers), (name) => !PLAIN_HEADER.test(name));
       this.#write(home, { id, type: 'request', method, url, headers, body: this.#bodyOf(init) });
       const note = (outcome: string, details: object) => {
         const durationMs = Date.now() - startedAt;
@@ -32,7 +35,7 @@ export class DebugLog {
       try {
         const response = await fetch(input, init);
         const { status } = response;
-        note(String(status), { status, headers: maskedHeaders(response.headers) });
+        note(String(status), { status, headers: masked(response.headers, soundsSecret) });
         return response;
       } catch (error) {
         note(messageOf(error), { error: messageOf(error) });
@@ -59,7 +62,7 @@ export class DebugLog {
       this.#file = join(home.debugFolder, `${at.replaceAll(':', '')}-${process.pid}.jsonl`);
       print(`requests are logged in ${this.#file}`);
     }
-    const [file, line] = [this.#file, knownKeys.mask(JSON.stringify({ at, ...record }))];
+    const [file, line] = [this.#file, JSON.stringify(knownKeys.maskAll({ at, ...record }))];
     this.#written = this.#written
       .then(() => mkdir(home.debugFolder, { recursive: true, mode: 0o700 }))
       .then(() => appendFile(file, `${line}\n`, { mode: 0o600 }))
@@ -72,15 +75,19 @@ function print(line: string): void {
 }
 
 /** By name too, since a key may be too short to be recognised by its value. */
-function maskedHeaders(headers: Headers): Record<string, string> {
+function masked(headers: Headers, isSecret: (name: string) => boolean): Record<string, string> {
   return Object.fromEntries(
-    [...headers].map(([name, value]) => [name, SOUNDS_SECRET.test(name) ? HIDDEN : value]),
+    [...headers].map(([name, value]) => [name, isSecret(name) ? HIDDEN : value]),
   );
+}
+
+function soundsSecret(name: string): boolean {
+  return SOUNDS_SECRET.test(name);
 }
 
 function maskedAddress({ origin, pathname, searchParams }: URL): string {
   const query = [...searchParams].map(
-    ([name, value]) => `${name}=${SOUNDS_SECRET.test(name) ? HIDDEN : value}`,
+    ([name, value]) => `${name}=${soundsSecret(name) ? HIDDEN : value}`,
   );
   return [origin + pathname, query.join('&')].filter(Boolean).join('?');
 }

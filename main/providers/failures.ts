@@ -31,10 +31,11 @@ const OVERFLOW = new RegExp(
   'i',
 );
 const THINKING_REFUSED =
-  /reasoning[_. ]effort|'reasoning|support thinking|thinking\.type|\beffort\b/i;
+  /reasoning[_. ]effort|'reasoning|support thinking|think value|thinking\.type|\beffort\b/i;
 const UNKNOWN_MODEL = /model_not_found|not a valid model|model.*(not found|does not exist)/i;
 const NO_CREDIT = /insufficient_quota|credit balance/i;
 const LONGEST_DETAIL = 400;
+const SHORTEST_REAL_KEY = 8;
 
 export function explainFailure(error: unknown, endpoint: Endpoint, modelId = ''): ModelError {
   const explained = causesOf(error).find((cause) => cause instanceof ModelError);
@@ -42,8 +43,9 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
   const network = causesOf(error).find((cause) => cause instanceof NetworkError);
   if (network) return fromNetwork(network, endpoint);
 
-  const { status, headers, code } = (isObject(error) ? error : {}) as Partial<HttpError> & {
+  const { status, headers, code, param } = (isObject(error) ? error : {}) as Partial<HttpError> & {
     code?: unknown;
+    param?: unknown;
   };
   const detail = detailOf(error, endpoint);
   const evidence = `${typeof code === 'string' ? code : ''} ${detail}`;
@@ -79,7 +81,9 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
   if (/Function tools with reasoning_effort/.test(detail)) {
     return new ModelError('rejected', `Use openai/${modelId}, which speaks Responses. ${said}`);
   }
-  const failure = THINKING_REFUSED.test(detail) ? 'thinking' : 'rejected';
+  // OpenAI's message names only the value, and the parameter comes beside it.
+  const subject = `${typeof param === 'string' ? param : ''} ${detail}`;
+  const failure = THINKING_REFUSED.test(subject) ? 'thinking' : 'rejected';
   return new ModelError(failure, `${endpoint.name} refused the request (${status}): ${detail}`);
 }
 
@@ -127,10 +131,18 @@ function detailOf(error: unknown, { key }: Endpoint): string {
   const inner = isObject(body) ? body.message : body;
   const text = typeof inner === 'string' ? inner : messageOf(error);
   const line = knownKeys
-    .mask(key ? text.replaceAll(key, '[key]') : text)
+    .mask(key ? withoutKey(text, key) : text)
     .replace(/\s+/g, ' ')
     .trim();
   return line.slice(0, LONGEST_DETAIL).replace(/(?<![.!?])$/, '.');
+}
+
+/** A local server is often given a stand-in such as "x", which is also a part of many words. */
+function withoutKey(text: string, key: string): string {
+  return text.replaceAll(key, (found, at: number) => {
+    const isInWord = /\w/.test(text.charAt(at - 1) + text.charAt(at + key.length));
+    return isInWord && key.length < SHORTEST_REAL_KEY ? found : '[key]';
+  });
 }
 
 function retryAfter(headers: Headers | undefined): number | undefined {

@@ -16,13 +16,16 @@ export async function withLimits(
   override: Override = {},
 ): Promise<ModelCall['model']> {
   const contextWindow = windowInUse(facts, endpoint, override) ?? (await tabulatedWindow(facts.id));
-  const allowed = Math.min(facts.maxOutputTokens ?? ASSUMED_OUTPUT, LARGEST_OUTPUT);
   return {
     ...facts,
     contextWindow,
-    maxOutputTokens: override.maxOutputTokens ?? Math.min(allowed, contextWindow >> 2),
+    maxOutputTokens: override.maxOutputTokens ?? outputLimit(contextWindow, facts.maxOutputTokens),
     images: override.images ?? facts.images,
   };
+}
+
+export function outputLimit(contextWindow: number, allowed = ASSUMED_OUTPUT): number {
+  return Math.min(allowed, LARGEST_OUTPUT, contextWindow >> 2);
 }
 
 /** `undefined` if neither the user nor the provider says. */

@@ -7,13 +7,16 @@ const LONGEST_COMPARED = 100;
 
 /** Providers also take names that they do not list: aliases, and names with an option attached. */
 export function findListed(models: ModelFacts[], id: string, api: Api): ModelFacts | undefined {
-  const plain = api === 'ollama' ? ollamaName : withoutSnapshot;
-  const withoutOption = api === 'ollama' ? id : id.replace(/:[\w-]+$/, '');
+  const exact = models.find((model) => model.id === id);
+  if (exact) return exact;
+  if (api === 'ollama') return models.find((model) => ollamaName(model.id) === ollamaName(id));
+  const withoutOption = id.replace(/:[\w-]+$/, '');
+  const forms = [id, withoutOption, id.replace(/-latest$|(?<=^claude-[a-z]+-\d)-0$/, '')];
   return (
-    models.find((model) => model.id === id) ??
-    models.find((model) => [id, withoutOption].includes(plain(model.id))) ??
+    models.find((model) => forms.includes(withoutSnapshot(model.id))) ??
     models.find((model) => model.id === withoutOption) ??
-    models.find((model) => api === 'ollama' && ollamaName(model.id) === ollamaName(id))
+    // A gateway may list a whole family as `openai/*`.
+    models.find((model) => model.id.endsWith('*') && id.startsWith(model.id.slice(0, -1)))
   );
 }
 
@@ -27,7 +30,7 @@ function ollamaName(id: string): string {
 }
 
 function withoutSnapshot(id: string): string {
-  return id.replace(/^models\/|-(\d{8}|\d{4}-\d\d-\d\d)$/g, '');
+  return id.replace(/^models\/|-(\d{8}|\d{4}-\d\d-\d\d)$|:latest$/g, '');
 }
 
 /** The nearest first. Those that are far from it are left out. */

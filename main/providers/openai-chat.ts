@@ -25,7 +25,7 @@ type Delta = OpenAI.ChatCompletionChunk.Choice.Delta & {
 /** Compatible servers leave out much that OpenAI always sends. */
 interface Chunk {
   choices?: { delta?: Delta; finish_reason?: string | null }[] | null;
-  usage?: (OpenAI.CompletionUsage & { cost?: unknown }) | null;
+  usage?: Partial<OpenAI.CompletionUsage> | null;
 }
 
 export const openaiChat: Adapter = {
@@ -101,9 +101,9 @@ async function* translate(chunks: AsyncIterable<Chunk>): AsyncGenerator<StreamEv
 
   for await (const chunk of chunks) {
     if (chunk.usage) {
-      const { prompt_tokens, completion_tokens, prompt_tokens_details, cost } = chunk.usage;
-      usage = usageOf(prompt_tokens, completion_tokens, prompt_tokens_details);
-      if (typeof cost === 'number' && cost >= 0) usage.cost = cost;
+      const { prompt_tokens, completion_tokens, prompt_tokens_details } = chunk.usage;
+      usage =
+        usageOf(prompt_tokens, completion_tokens, prompt_tokens_details, chunk.usage) ?? usage;
     }
     const { delta = {}, finish_reason } = chunk.choices?.[0] ?? {};
     const thought = delta.reasoning_content || delta.reasoning;

@@ -67,13 +67,30 @@ export function dataUrl({ mediaType, data }: ImageBlock): string {
   return `data:${mediaType};base64,${data}`;
 }
 
-/** OpenAI's input total includes the cached tokens; ours does not. */
+/** What else a server may report with its counts. */
+interface Bill {
+  total_tokens?: number;
+  cost?: unknown;
+  is_byok?: boolean;
+  cost_details?: { upstream_inference_cost?: number | null } | null;
+}
+
+/** OpenAI's input total includes the cached tokens; ours does not. `undefined` without counts. */
 export function usageOf(
-  totalInput: number,
-  output: number,
-  details?: { cached_tokens?: number; cache_write_tokens?: number } | null,
-): Usage {
+  totalInput: number | undefined,
+  written: number | undefined,
+  details: { cached_tokens?: number; cache_write_tokens?: number } | null | undefined,
+  bill: Bill,
+): Usage | undefined {
+  if (typeof totalInput !== 'number') return undefined;
   const cacheRead = details?.cached_tokens ?? 0;
   const cacheWrite = details?.cache_write_tokens ?? 0;
-  return { input: Math.max(0, totalInput - cacheRead - cacheWrite), output, cacheRead, cacheWrite };
+  const input = Math.max(0, totalInput - cacheRead - cacheWrite);
+  // Some servers count thinking in the total alone, and it is paid for as output.
+  const output = Math.max(written ?? 0, (bill.total_tokens ?? 0) - totalInput);
+  const usage = { input, output, cacheRead, cacheWrite };
+  if (typeof bill.cost !== 'number' || bill.cost < 0) return usage;
+  // With the user's own key behind it, OpenRouter's figure is only its fee.
+  const upstream = (bill.is_byok && bill.cost_details?.upstream_inference_cost) || 0;
+  return { ...usage, cost: bill.cost + upstream };
 }

@@ -86,6 +86,7 @@ async function* translate(
   events: AsyncIterable<OpenAI.Responses.ResponseStreamEvent>,
 ): AsyncGenerator<StreamEvent> {
   let refused = false;
+  let isCut = false;
   for await (const event of events) {
     if (event.type === 'response.output_text.delta' || event.type === 'response.refusal.delta') {
       refused ||= event.type === 'response.refusal.delta';
@@ -100,9 +101,11 @@ async function* translate(
     } else if (event.type === 'response.output_item.added' && event.item.type === 'function_call') {
       yield { type: 'call_start', name: event.item.name };
     } else if (event.type === 'response.output_item.done') {
+      // Compatible servers may say so here alone, and end the response as completed.
+      isCut ||= event.item.type === 'function_call' && event.item.status === 'incomplete';
       yield* finished(event.item);
     } else if (event.type === 'response.completed' || event.type === 'response.incomplete') {
-      yield ending(event.response, refused);
+      yield ending(event.response, refused, isCut || event.type === 'response.incomplete');
     } else if (event.type === 'response.failed' || event.type === 'error') {
       const { code, message } = (event.type === 'error' ? event : event.response.error) ?? {};
       const status = code?.startsWith('invalid') ? 400 : undefined;
@@ -124,11 +127,16 @@ function* finished(item: OpenAI.Responses.ResponseOutputItem): Generator<StreamE
   }
 }
 
-function ending(response: OpenAI.Responses.Response, refused: boolean): StreamEvent {
+function ending(response: OpenAI.Responses.Response, refused: boolean, cut: boolean): StreamEvent {
   const { usage, incomplete_details: incomplete } = response;
   const declined = refused || incomplete?.reason === 'content_filter';
-  const stop: StopReason = declined ? 'refusal' : incomplete ? 'length' : 'end';
+  const stop: StopReason = declined ? 'refusal' : cut || incomplete?.reason ? 'length' : 'end';
   if (!usage) return { type: 'end', stop };
-  const { input_tokens, output_tokens, input_tokens_details } = usage;
-  return { type: 'end', stop, usage: usageOf(input_tokens, output_tokens, input_tokens_details) };
+  const counts = usageOf(
+    usage.input_tokens,
+    usage.output_tokens,
+    usage.input_tokens_details,
+    usage,
+  );
+  return { type: 'end', stop, usage: counts };
 }

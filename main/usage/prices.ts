@@ -25,6 +25,8 @@ const TABULATED = new Map([
 ]);
 /** Only its maker runs such a model, so its price holds behind a gateway. An open one's does not. */
 const CLOSED_MODEL = /^(claude|gpt-\d|o\d|gemini|grok)/;
+/** Open models are often named after the one that they imitate. */
+const OPEN_MODEL = /\b\d+b\b|distill|gguf|gemma|llama|qwen/i;
 
 /** Looking through the table is slow, and a session's requests are priced again and again. */
 const tabulated = new WeakMap<Usage, number | undefined>();
@@ -75,7 +77,7 @@ async function tabulatedCost(model: string, usage: Usage, settings: Settings) {
   const lookUps = [
     providerId && { id: path.join('/'), providerId },
     providerApiUrl?.startsWith('https:') && { id: path.join('/'), providerApiUrl },
-    !providerId && CLOSED_MODEL.test(lastName) && { id: lastName },
+    !providerId && CLOSED_MODEL.test(lastName) && !OPEN_MODEL.test(lastName) && { id: lastName },
   ];
   const counts = {
     input_tokens: usage.input + usage.cacheRead + usage.cacheWrite,

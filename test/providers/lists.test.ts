@@ -101,6 +101,11 @@ test.each([
   ['claude-haiku-4-5', 'claude-haiku-4-5-20251001', 'anthropic', true],
   ['vendor/model:nitro', 'vendor/model', 'openai-chat', true],
   ['gemini-pro', 'models/gemini-pro', 'openai-chat', true],
+  ['claude-3-5-haiku-latest', 'claude-3-5-haiku-20241022', 'anthropic', true],
+  ['claude-sonnet-4-0', 'claude-sonnet-4-20250514', 'anthropic', true],
+  ['qwen3', 'qwen3:latest', 'openai-chat', true],
+  ['openai/gpt-5.5', 'openai/*', 'openai-chat', true],
+  ['other/gpt-5.5', 'openai/*', 'openai-chat', false],
   ['Qwen3', 'qwen3:latest', 'ollama', true],
   ['qwen3:8b', 'qwen3:latest', 'ollama', false],
   ['claude-haiku-4', 'claude-haiku-4-5-20251001', 'anthropic', false],
@@ -117,12 +122,17 @@ test('a name with one slip is suggested, and nothing that is far from it', () =>
   );
 });
 
-test('a refused effort falls to the nearest that is named, also for the next process', async () => {
+test.each([
+  { message: "Unsupported reasoning_effort 'max'. Supported values are 'low' and 'medium'." },
+  {
+    message: "Unsupported value: 'max'. Supported values are: 'low' and 'medium'.",
+    param: 'reasoning.effort',
+  },
+])('a refused effort falls to the nearest named, also for the next process: %j', async (error) => {
   const { server, next } = await setUp();
   const passOn = server.routes[CHAT];
-  const message = "Unsupported reasoning_effort 'max'. Supported values are 'low' and 'medium'.";
   server.routes[CHAT] = ({ body }) =>
-    /"(low|medium)"/.test(body) ? passOn : { status: 400, body: { error: { message } } };
+    /"(low|medium)"/.test(body) ? passOn : { status: 400, body: { error } };
   await (await next({ thinking: 'max' })).run('Hello');
   await (await next({ thinking: 'max' })).run('Hello');
   const asked = server.requests.filter(({ route }) => route === CHAT);
