@@ -10,18 +10,24 @@ export class FigureBook {
   readonly #askedAt = new Map<string, string>();
   readonly #wanted = new Set<string>();
   #isAsking = false;
+  #repricings = $state(0);
 
   constructor(private readonly backend: Backend) {}
 
   /** What is known now. If the session has moved on since, newer figures follow. */
   of({ id, updatedAt, status }: SessionSummary): Figures | undefined {
-    const moment = `${updatedAt} ${status}`;
+    const moment = `${updatedAt} ${status} ${this.#repricings}`;
     if (this.#askedAt.get(id) !== moment) {
       this.#askedAt.set(id, moment);
       this.#wanted.add(id);
       if (!this.#isAsking) void this.#askAll();
     }
     return this.#known.get(id);
+  }
+
+  /** A price has changed, so the figures on show are asked for again. */
+  reprice(): void {
+    this.#repricings++;
   }
 
   async #askAll(): Promise<void> {

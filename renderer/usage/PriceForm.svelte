@@ -1,5 +1,6 @@
 <!-- Asks for the price of a model that has none. -->
 <script lang="ts">
+  import { useAgents } from '../board/context';
   import { Submission } from '../endpoints/submission.svelte';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
@@ -7,6 +8,7 @@
 
   const { model, onsaved }: { model: string; onsaved: () => Promise<void> } = $props();
   const { backend } = useServices();
+  const { figures } = useAgents();
   const form = new Submission();
   let open = $state(false);
   let input = $state<number | null>(null);
@@ -17,6 +19,7 @@
     if (input === null || output === null) return;
     const price = { input, output, cacheRead: cacheRead ?? undefined };
     await backend.call('usage/savePrice', { model, price });
+    figures.reprice();
     await onsaved();
   }
 </script>

@@ -30,6 +30,8 @@ test('an unknown price is given, and a budget pauses the agent until it may go o
   await page.keyboard.press('Enter');
   await expect.poll(() => window.world.read('../.coppice/config.json')).toContain('"perRun": 0.5');
   await page.keyboard.press('Escape');
+  await expect(page.locator('footer').filter({ hasText: '$1.00' }).last()).toBeVisible();
+  await expect(page.getByRole('button', { name: /cost unknown/ })).toBeHidden();
   await window.send('Work');
   await expect(window.log).toContainText('Paused: this run has cost $1.00');
   await window.log.getByRole('button', { name: /Go on|Try again/ }).click();
