@@ -59,6 +59,23 @@ test('a check may run again after each edit', async () => {
   expect(marks(world)).toBe('..nnR..........');
 });
 
+test('a command may be repeated for as long as it changes a file', async () => {
+  const append = calls('bash', { command: 'echo x >> a' });
+  const rewrite = calls('bash', { command: 'echo y > b' });
+  const world = await runCalls([...times(5, append), ...times(6, rewrite)], { files });
+  expect(marks(world)).toBe('........nnR');
+});
+
+test('waiting for a silent job is no loop, but asking after it is', async () => {
+  const script = [
+    calls('job_start', { command: 'sleep 60' }),
+    ...times(6, calls('job_output', { id: 1, wait: 0.01 })),
+    ...times(5, calls('job_output', { id: 1 })),
+    calls('job_kill', { id: 1 }),
+  ];
+  expect(marks(await runCalls(script, { git: false }))).toBe('.........nnR.');
+});
+
 test('a file that someone else has changed may be read again', async () => {
   const agent = await startAgent({
     files,

@@ -17,6 +17,7 @@ function cut(text, size = 7) {
 
 test.each([
   ['a sentence', 'I will look at the file now. ', 100],
+  ['a sentence with brackets', 'Let me check it (again); then go on. ', 100],
   ['a word', 'the ', 500],
   ['Japanese', 'ファイルを確認します。', 200],
   ['a long passage', lines(60, (at) => `Step ${at} is to think about it again.`), 6],
@@ -61,6 +62,9 @@ test.each([
   '[rest unchanged]',
   'run(); // ... existing code',
   '// existing code here',
+  '// ...',
+  '// existing imports...',
+  '// the other handlers are the same as before',
 ])('%s is a placeholder, unless the file had it', (line) => {
   expect(doubtAbout(FILE, `${FILE.slice(0, 900)}\n${line}\n`).kind).toBe('placeholder');
   expect(doubtAbout(`${FILE}${line}\n`, `${FILE.slice(0, 900)}\n${line}\n`)).toBeUndefined();
@@ -69,8 +73,27 @@ test.each([
 test('a fragment is doubted, but not a rewrite, an addition or a small file', () => {
   expect(doubtAbout(FILE, 'export const value3 = 4;\n').kind).toBe('fragment');
   expect(doubtAbout(FILE, '').kind).toBe('fragment');
+  expect(doubtAbout(FILE, FILE.split('\n').slice(0, 18).join('\n')).kind).toBe('fragment');
+  expect(
+    doubtAbout(
+      lines(5, (at) => `${at} ${'word '.repeat(200)}`),
+      'x',
+    ).kind,
+  ).toBe('fragment');
   const rewritten = `${FILE.replaceAll('const', 'let')}f(\n...rest,\n...existing);\n`;
   expect(doubtAbout(FILE, rewritten)).toBeUndefined();
   expect(doubtAbout(FILE, `${FILE}// the rest is unchanged\n`)).toBeUndefined();
   expect(doubtAbout('a\nb\nc\n', 'x')).toBeUndefined();
+});
+
+test.each([
+  '# Wait for the remaining workers...',
+  '// Other errors are handled the same way.',
+  '// Load existing sessions…',
+])('%s is an ordinary comment', (line) => {
+  expect(doubtAbout(FILE, `${FILE.slice(0, 900)}\n${line}\n`)).toBeUndefined();
+});
+
+test('a sample with a bare ellipsis may be added to a file that grows', () => {
+  expect(doubtAbout(FILE, `${FILE.replaceAll('const', 'let')}// ...\n`)).toBeUndefined();
 });

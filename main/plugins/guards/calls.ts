@@ -1,5 +1,5 @@
 // Duplicates within a reply, and calls that come round again and again.
-import type { PluginApi, SessionHandle, ToolResult } from '../../core/plugin';
+import type { JsonObject, PluginApi, SessionHandle, ToolResult } from '../../core/plugin';
 import { NOTED_ROUND, type Step } from './cycles';
 import { digestOf, signatureOf, type Watch, type Watches } from './state';
 
@@ -14,8 +14,8 @@ const DUPLICATE = 'this reply has the same call twice. Only the first was taken.
 const EXHAUSTED =
   'you have repeated this call and got the same result each time. Use that result, ' +
   'do something different, or tell the user what is in your way.';
-// Only looking again shows whether someone else has changed a file, and it does no harm.
-const RECHECKED = ['read', 'grep', 'glob'];
+// Only looking again shows whether someone else has changed something, and it does no harm.
+const RECHECKED = ['read', 'grep', 'glob', 'job_output'];
 // Long output is saved under a new name each time.
 const SAVED_OUTPUT = /[\da-f]{12}\.txt/g;
 
@@ -43,24 +43,28 @@ export function guardCalls(api: PluginApi, watches: Watches): void {
     return undefined;
   });
 
-  api.on('tool_result', ({ callId, name, result, ran }, context) => {
+  api.on('tool_result', ({ callId, name, args, result, ran }, context) => {
     const watch = watches.of(context);
     const { seen, open } = replyOf(watch);
     const { step, recheck } = open.get(callId) ?? {};
     if (!step) return undefined;
     const digest = digestOf(JSON.stringify(result.content).replace(SAVED_OUTPUT, ''));
-    if (recheck && digest === step.result) {
+    const waited = waitedForJob(name, args, result);
+    if (recheck && !waited && digest === step.result) {
       return { result: { content: [said(`Refused: ${EXHAUSTED}`)], isError: true } };
     }
     watch.progressed ||= ran || wasDeniedByUser(result);
     const changed = ran && changedFile(result);
-    if (ran && !onlyReads(name, context.session)) {
+    const acted = ran && !onlyReads(name, context.session);
+    if (acted) {
       watch.cycles.pardon();
       for (const [signature, reads] of seen) {
         if (reads || (changed && signature !== step.signature)) seen.delete(signature);
       }
     }
-    if (changed || recheck) return void watch.cycles.reset();
+    const movedOn =
+      changed || (acted && api.experimental.changedFiles(context.session, callId).length > 0);
+    if (movedOn || recheck || waited) return void watch.cycles.reset();
 
     const round = watch.cycles.finish(step, digest);
     if (round < NOTED_ROUND) return undefined;
@@ -72,6 +76,13 @@ export function guardCalls(api: PluginApi, watches: Watches): void {
 /** Someone who is answering has no need of a guard to stop the run. */
 function wasDeniedByUser({ content: [first] }: ToolResult): boolean {
   return first?.type === 'text' && first.text.startsWith('The user denied');
+}
+
+/** A long build may be silent through many waits. */
+function waitedForJob(name: string, args: JsonObject | undefined, result: ToolResult): boolean {
+  const [first] = result.content;
+  const isRunning = first?.type === 'text' && /^Job .*\) is running\b/m.test(first.text);
+  return name === 'job_output' && Number(args?.wait) > 0 && isRunning;
 }
 
 function changedFile({ isError, view }: ToolResult): boolean {

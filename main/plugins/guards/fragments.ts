@@ -6,15 +6,19 @@ export interface Doubt {
 }
 
 const FEWEST_LINES = 20;
+const FEWEST_CHARACTERS = 2000;
 const SMALLEST_SHARE = 0.4;
+const SMALLEST_EXCERPT = 0.5;
 const LONGEST_PLACEHOLDER = 160;
 const ASIDE = /^(\/\/|#|\/\*|\{\/\*|<!--|--|;|%|\*|\(|\[|\.\.\.|…)|(\/\/|#|\/\*) *(\.\.\.|…)/;
 const SPREAD = /^[[(]?\.\.\.\w+($|[,.;()[\]}:])/;
 const REST = '(rest|remainder|remaining|everything else|others?|existing)';
 const THINGS =
   '(code|file|content|function|method|class|import|line|implementation|logic|test|section|text)';
+const LEFT_OUT = '(rest of|remaining|existing|previous|(\\w+ )?(unchanged|omitted)|same as)';
+const ELLIPSIS = /^(\/\/|#|\/\*|<!--|--) *(\.\.\.|…)\W*$/;
 const PLACEHOLDERS = [
-  new RegExp(`\\b${REST}\\b.*\\b(unchanged|the same|as before|as is|omitted)\\b`),
+  new RegExp(`\\b${REST}\\b.*\\b(unchanged|the same(?! \\w)|as (before|above|is)|omitted)\\b`),
   new RegExp(
     `^\\W*(the )?(rest|remainder) of (the |your |this )?(\\w+ )?${THINGS}\\w*( here)?\\W*$`,
   ),
@@ -22,7 +26,9 @@ const PLACEHOLDERS = [
     `^\\W*(keep |your )?(the )?(existing|previous|original) ${THINGS}\\w*( (goes )?here)\\W*$`,
   ),
   /(\.\.\.|…).*\b(rest|remaining|existing|previous|unchanged|omitted|truncated|same as)\b/,
-  /\b(rest of|remaining|existing|previous|unchanged|omitted|same as)\b.*(\.\.\.|…)/,
+  // Only at the start: "Wait for the remaining workers..." is an ordinary comment.
+  new RegExp(`^\\W*((keep|all|the|your) )*${LEFT_OUT}\\b.*(\\.\\.\\.|…)`),
+  ELLIPSIS,
   /\bfor brevity\b|^\W*(unchanged|no changes?( here)?|same as (before|above))\W*$/,
 ];
 
@@ -32,7 +38,8 @@ export function doubtAbout(before: string, after: string): Doubt | undefined {
   const lost = old.filter((line) => !freshSet.has(line)).length;
   const loss = `${lost} of its ${old.length} lines would be lost`;
   // In a file that grows, "other fields stay the same" is more likely an ordinary comment.
-  const isSuspect = (line: string) => fresh.length < old.length || /\.\.\.|…|\brest\b/i.test(line);
+  const isSuspect = (line: string) =>
+    fresh.length < old.length || (/\.\.\.|…|\brest\b/i.test(line) && !ELLIPSIS.test(line));
   // So is a comment that takes the place of a single line.
   const placeholder =
     lost > 1 && fresh.find((line) => !oldSet.has(line) && isPlaceholder(line) && isSuspect(line));
@@ -41,8 +48,11 @@ export function doubtAbout(before: string, after: string): Doubt | undefined {
     return { kind: 'placeholder', reason };
   }
   // Size, and not likeness: a file that is rewritten in full keeps few of its lines either.
-  const isSmall = fresh.join('').length < old.join('').length * SMALLEST_SHARE;
-  if (old.length < FEWEST_LINES || !isSmall || lost <= old.length / 2) return undefined;
+  const size = old.join('').length;
+  const isExcerpt = fresh.filter((line) => oldSet.has(line)).length > fresh.length / 2;
+  const isSmall = fresh.join('').length < size * (isExcerpt ? SMALLEST_EXCERPT : SMALLEST_SHARE);
+  const isSlight = old.length < FEWEST_LINES && size < FEWEST_CHARACTERS;
+  if (isSlight || !isSmall || lost <= old.length / 2) return undefined;
   return { kind: 'fragment', reason: `the new text is much shorter, and ${loss}.` };
 }
 

@@ -67,7 +67,10 @@ export class RepetitionDetector {
     const passage = String.fromCharCode(...codes);
     const count = (pattern: RegExp) => passage.match(pattern)?.length ?? 0;
     const isWords = count(/\p{L}/gu) > passage.length / 2;
-    return !this.#inFence && isWords && count(/[|;{}()=<>\\\t]/g) <= passage.length / 50;
+    // Sentences have brackets and semicolons too. The passage may begin anywhere in one.
+    const hasSentence = /[\p{L})`'"][.!?]\s/u.test(passage.repeat(2));
+    const signs = count(hasSentence ? /[|{}=<>\\\t]/g : /[|;{}()=<>\\\t]/g);
+    return !this.#inFence && isWords && signs <= passage.length / 50;
   }
 }
 
