@@ -1,5 +1,7 @@
 // Estimates what a model takes with a window, and whether the computer has that.
 import type { JsonObject } from '../core/json';
+import { contextBudget } from '../core/models';
+import { outputLimit } from '../providers/limits';
 import type { Hardware } from './hardware';
 
 export interface ModelShape {
@@ -35,7 +37,6 @@ export interface WindowChoice {
 const GB = 1e9;
 export const USUAL_WINDOW = 16_384;
 export const SMALLEST_GOOD_WINDOW = 8192;
-const REPLY_RESERVE = 2048;
 const WINDOWS = [4096, 8192, 16_384, 32_768, 65_536, 131_072];
 const TIGHT_SHARE = 0.8;
 const ASSUMED_CACHE_BYTES = 128 * 1024;
@@ -85,7 +86,7 @@ export function windowChoice(
   const bytes = Math.round(model.bytes + workingBytes + cacheBytes);
   return {
     tokens,
-    budget: Math.max(0, tokens - REPLY_RESERVE),
+    budget: contextBudget({ contextWindow: tokens, maxOutputTokens: outputLimit(tokens) }),
     bytes,
     fit: fitOf(bytes, room),
     isTight: room !== undefined && bytes > room.fastBytes * TIGHT_SHARE,

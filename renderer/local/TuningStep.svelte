@@ -25,7 +25,9 @@
   const advises = $derived(situation === 'tight' || (situation === 'roomy' && asked));
 
   // The user may as well run the steps in a terminal of their own.
-  $effect(() => (advises || !isReady ? poll(() => wizard.refresh(), 2000) : undefined));
+  $effect(() => {
+    if (advises || !isReady) return poll(() => wizard.refresh(), hasRun ? 500 : 2000);
+  });
 
   function apply() {
     asked = hasRun = true;

@@ -34,6 +34,7 @@ test.describe('with a real Ollama', () => {
       files: { 'limits.js': 'export const MAX_RETRIES = 2;\n' },
       prepare(world) {
         Object.assign(world.environment, { OLLAMA_HOST: address, OLLAMA_NO_CLOUD: '1' });
+        registry.stock(world.environment.HOME);
         const installer = `ln -s '${OLLAMA}' '${standIn(world)}/ollama' && echo Install complete`;
         standIn(world, { curl: `echo "${installer}"` });
       },
@@ -69,7 +70,7 @@ test.describe('with a real Ollama', () => {
     await expect(wizard.radio(/^16,384 tokens.*14,336/)).toBeVisible();
     await wizard.radio(/^4,096/).check();
     await expect(dialog).toContainText('Below 8,192 tokens');
-    await wizard.radio(/^32,768/).check();
+    await wizard.radio(/^32,768 tokens.*28,672/).check();
     await button('Continue').click();
 
     await button('Show the settings that save memory').click();
@@ -104,6 +105,7 @@ test.describe('with a real Ollama', () => {
   }) => {
     const ollama = await startOllama({ withModels: false });
     try {
+      registry.stock(ollama.folder);
       const window = await open({ prepare: (world) => standIn(world) });
       const wizard = wizardIn(page);
       const { dialog, button } = wizard;

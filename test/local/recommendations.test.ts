@@ -84,3 +84,8 @@ test("no window is above the model's maximum, and the default is always offered"
     ),
   );
 });
+
+test('each window shows the budget that a session with it would have', () => {
+  const [model] = recommend([installed('m', 4, { longestWindow: 65_536 })], computer(16, 8));
+  expect(model.windows.map(({ budget }) => budget)).toEqual([3072, 6144, 14_336, 28_672, 57_344]);
+});

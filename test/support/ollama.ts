@@ -34,7 +34,7 @@ export async function startOllama({ withModels = true } = {}) {
     rmSync(folder, { recursive: true, force: true });
   };
   try {
-    await run(process.execPath, MAKER, folder);
+    if (withModels) await run(process.execPath, MAKER, folder);
     for (let attempt = 1; !(await fetch(url).catch(() => undefined)); attempt++) {
       if (attempt === START_ATTEMPTS) throw new Error(`Ollama did not start. ${log}`);
       await sleep(200);
@@ -46,7 +46,7 @@ export async function startOllama({ withModels = true } = {}) {
     await close();
     throw error;
   }
-  return { url, close, log: () => log };
+  return { url, folder, close, log: () => log };
 }
 
 /** A loopback address at which nothing listens. */
@@ -79,11 +79,12 @@ export async function startRegistry() {
     ],
   });
   const editing = [...READ, '--then-tool', 'edit', '--then-args', JSON.stringify(EDIT)];
-  const manifests = {
-    editor: manifestOf(await makeModel(editing, 'Modelfile')),
-    reader: manifestOf(await makeModel(READ, 'Modelfile')),
-    plain: manifestOf(await makeModel([], 'Modelfile.plain')),
-  };
+  const [editor, reader, plain] = await Promise.all([
+    makeModel(editing, 'Modelfile').then(manifestOf),
+    makeModel(READ, 'Modelfile').then(manifestOf),
+    makeModel([], 'Modelfile.plain').then(manifestOf),
+  ]);
+  const manifests = { editor, reader, plain };
 
   const offsets = [];
   let isHeld = false;
@@ -109,6 +110,15 @@ export async function startRegistry() {
     /** What to ask for, and how Ollama then lists it. */
     source: (name) => `${url}/library/${name}`,
     listed: (name) => `${new URL(url).host}/library/${name}:latest`,
+    /** Ollama takes a second for each blob, so it is given all but the weights of `editor`. */
+    stock(userFolder) {
+      const folder = join(userFolder, '.ollama/models/blobs');
+      mkdirSync(folder, { recursive: true });
+      for (const [digest, content] of blobs) {
+        if (digest === editor.layers[0].digest) continue;
+        writeFileSync(join(folder, digest.replace(':', '-')), content);
+      }
+    },
     hold: () => (isHeld = true),
     release: () => (isHeld = false),
     close() {

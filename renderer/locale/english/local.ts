@@ -111,7 +111,7 @@ export const local = {
     },
     window: {
       title: 'Choose the context size',
-      text: 'How much the model keeps in view. 2,048 tokens of it are left for the reply.',
+      text: 'How much the model keeps in view. A part of it is left for the reply.',
       tokens: (amount: string) => `${amount} tokens`,
       budget: 'Usable',
       memory: 'Estimated memory',
