@@ -62,7 +62,9 @@ export const localHandlers: CommandHandlers<typeof localCommands> = {
     const cwd = session?.workspace.cwd ?? request.home.userFolder;
     const environment = {
       ...request.environment,
-      ...(isServer && { OLLAMA_HOST: server.address }),
+      // Without `CI`, Ollama asks the terminal for its colours, and waits five seconds for an answer
+      // that comes only if the terminal is already on show.
+      ...(isServer && { OLLAMA_HOST: server.address, CI: '1' }),
     };
     await activity.run({ cwd, environment }, { action, command, isServer });
   },
