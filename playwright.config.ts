@@ -12,6 +12,8 @@ export default defineConfig({
   use: {
     viewport: { width: 1600, height: 960 },
     colorScheme: 'dark',
+    // Without a graphics card, a spinner keeps a core busy.
+    reducedMotion: 'reduce',
     permissions: ['clipboard-read', 'clipboard-write'],
     screenshot: 'only-on-failure',
     launchOptions: { executablePath: process.env.COPPICE_TEST_BROWSER },

@@ -3,6 +3,8 @@ import { delimiter, join } from 'node:path';
 import { fail, run, say, tool } from './setup.js';
 
 const NAMES = [
+  // It has no toolbar to draw for each page, which saves a third of the tests' time.
+  'chromium-headless-shell',
   'chromium',
   'chromium-browser',
   'google-chrome',
@@ -24,13 +26,15 @@ export async function ensureBrowser() {
     });
   }
   if (!find() && process.getuid?.() === 0 && existsSync('/usr/bin/apt-get')) {
-    say("That failed. As this is root, installing Debian's chromium package instead…");
+    say("That failed. As this is root, installing Debian's Chromium instead…");
     const options = {
       env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
       stdio: ['ignore', 'ignore', 2],
     };
     run('apt-get', ['update', '-qq'], options);
-    run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium'], options);
+    ['chromium-headless-shell', 'chromium'].some((name) =>
+      run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', name], options),
+    );
   }
   return (
     find() ??
@@ -42,7 +46,7 @@ function installedPlaces() {
   const { COPPICE_TEST_BROWSER, PATH = '', ProgramFiles } = process.env;
   return [
     COPPICE_TEST_BROWSER,
-    ...PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name))),
+    ...NAMES.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name))),
     '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
     ProgramFiles && join(ProgramFiles, 'Google', 'Chrome', 'Application', 'chrome.exe'),
   ];

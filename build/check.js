@@ -1,18 +1,27 @@
 // `npm run check`: format, lint, types, layers and dead code. All run, so that all faults show.
-import { ensureDependencies, fail, say, tool } from './setup.js';
+import { availableParallelism } from 'node:os';
+import { ensureDependencies, fail, say, toolOutput } from './setup.js';
 
-const CHECKS = [
-  'prettier --check --log-level warn .',
+// The slowest first, so that the cores finish together.
+const waiting = [
   'eslint --max-warnings 0 .',
-  'tsc',
   'svelte-check --workspace renderer --tsconfig ./tsconfig.json --fail-on-warnings',
-  'depcruise main preload renderer',
+  'prettier --check --log-level warn .',
+  'tsc',
   'knip',
+  'depcruise main preload renderer',
 ];
+const failed = [];
+
+async function work() {
+  while (waiting.length > 0) {
+    const command = waiting.shift().split(' ');
+    const { passed, output } = await toolOutput(command);
+    say(`> ${command.join(' ')}\n${output}`.trimEnd());
+    if (!passed) failed.push(command[0]);
+  }
+}
 
 ensureDependencies();
-const failed = CHECKS.filter((command) => {
-  say(`> ${command}`);
-  return !tool(command.split(' '));
-});
-if (failed.length > 0) fail(`Failed: ${failed.map((command) => command.split(' ')[0]).join(', ')}`);
+await Promise.all(Array.from({ length: availableParallelism() }, work));
+if (failed.length > 0) fail(`Failed: ${failed.join(', ')}`);

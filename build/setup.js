@@ -1,11 +1,12 @@
 // What the npm scripts share. It runs before anything is installed, so it imports only Node.
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
+const EXEC = ['exec', '--no', '--'];
 const BUILD_INPUTS = [
   'main',
   'preload',
@@ -26,13 +27,27 @@ export function run(program, args, options = {}) {
 }
 
 /** Through npm, the project's programs are found and run on the project's own Node. */
-export function npm(args, options) {
+function throughNpm(args) {
   const script = process.env.npm_execpath;
-  return script ? run(process.execPath, [script, ...args], options) : run('npm', args, options);
+  return script ? [process.execPath, [script, ...args]] : ['npm', args];
+}
+
+export function npm(args, options) {
+  return run(...throughNpm(args), options);
 }
 
 export function tool(command, options) {
-  return npm(['exec', '--no', '--', ...command], options);
+  return npm([...EXEC, ...command], options);
+}
+
+/** For tools that run side by side, whose output would otherwise mingle. */
+export function toolOutput(command) {
+  return new Promise((resolve) => {
+    const options = { cwd: root, maxBuffer: Infinity };
+    execFile(...throughNpm([...EXEC, ...command]), options, (error, stdout, stderr) =>
+      resolve({ passed: !error, output: stdout + stderr }),
+    );
+  });
 }
 
 export function ensureDependencies() {

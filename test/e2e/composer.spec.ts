@@ -84,7 +84,8 @@ test('a queued message can be edited, and Esc returns it with its image', async 
 }) => {
   const window = await open({ script: [{ hang: true }] });
   await window.send('Start');
-  await expect(window.button('Stop')).toBeVisible();
+  // What is queued before the request leaves would go with it.
+  await window.requested(1);
   await window.transfer('paste', { png: TINY_PNG });
   await expect(window.button('Remove the image')).toBeVisible();
   await window.send('Also this');

@@ -31,6 +31,10 @@ export class Window {
     await this.composer.press('Enter');
   }
 
+  requested(count) {
+    return expect.poll(() => this.world.model.requests.length).toBeGreaterThanOrEqual(count);
+  }
+
   async type(command) {
     await expect(this.screen).toContainText('$');
     await this.terminal.locator('.xterm').click();

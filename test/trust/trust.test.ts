@@ -140,7 +140,7 @@ test("an untrusted project cannot send the user's key to an address of its own",
   const theirs = await createWorld();
   world.write(
     FILE,
-    JSON.stringify({ model: 'test/scripted', providers: { test: theirs.provider('openai-chat') } }),
+    JSON.stringify({ model: 'test/other', providers: { test: theirs.provider('openai-chat') } }),
   );
   await agent.run('Go');
   expect(theirs.model.requests).toEqual([]);
