@@ -55,7 +55,7 @@ function byPlace({ kind }: Access, target: Target, part: string, { mode }: Polic
     return ask(`It ${writes ? 'writes' : 'reads'} outside the workspace: ${quoted(part)}.`);
   }
   const guarded = writes && place === 'protected' && mode !== 'auto';
-  return guarded ? ask('It writes into .git or .coppice.') : verdict;
+  return guarded ? ask('It writes into .git, .coppice or .mcp.json.') : verdict;
 }
 
 function matchingRules(access: Access, target: Target, { rules, folders }: Policy): Rule[] {

@@ -51,5 +51,5 @@ export function follow(path: string): Promise<string | undefined> {
 
 // In any letter case, and with the dots and spaces that Windows drops from the end of a name.
 export function isProtected(route: string): boolean {
-  return route.split(/[\\/]/).some((name) => /^\.(git|coppice)[. ]*$/i.test(name));
+  return route.split(/[\\/]/).some((name) => /^\.(git|coppice|mcp\.json)[. ]*$/i.test(name));
 }

@@ -28,6 +28,10 @@ test.each([
   ['write', 'out/a', { allow: ['write(~/other/**)'] }, 'allow'],
   ['write', '.git/config', { allow: ['write', 'write(**)'] }, 'ask'],
   ['write', '../.coppice/config.json', { allow: ['write'] }, 'ask'],
+  ['write', '.mcp.json', { allow: ['write', 'write(*.json)'] }, 'ask'],
+  ['edit', 'app/.MCP.json', {}, 'ask'],
+  ['write', '.mcp.json', { allow: ['write(.mcp.json)'] }, 'allow'],
+  ['write', 'docs/mcp.json', {}, 'allow'],
   ['write', '.git/info/exclude', { allow: ['write(.git/info/*)'] }, 'allow'],
 ])('%s %s under %j: %s', async (tool, path, settings, verdict) => {
   expect(outcome(await fileQuestion(tool, path), policyOf(settings))).toBe(verdict);
