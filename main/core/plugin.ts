@@ -3,6 +3,7 @@ import type { Command, CommandSpec } from './commands';
 import type { Dispose } from './emitter';
 import type { HookHandler, HookName } from './hooks';
 import type { JsonObject } from './json';
+import type { LongProcesses } from './long-process';
 import type { ModelRequest, StreamEvent, ThinkingLevel, ToolSpec } from './models';
 import type { Mode } from './permissions';
 import type { PluginHost } from './plugin-host';
@@ -25,6 +26,7 @@ export type {
 } from './tools';
 export type { Dispose } from './emitter';
 export type { EndCause, HookChange, HookEvent, HookName } from './hooks';
+export type { LongProcess, LongProcesses } from './long-process';
 export type { Content, Message, TextBlock, Usage } from './messages';
 export type { ModelRequest, StreamEvent } from './models';
 export type { Mode, Verdict } from './permissions';
@@ -43,7 +45,7 @@ export interface ToolListing extends ToolSpec {
 }
 
 /** May change in any release. */
-export interface ExperimentalApi {
+export interface ExperimentalApi extends LongProcesses {
   readonly modes: readonly Mode[];
   readonly thinkingLevels: readonly ThinkingLevel[];
   listCommands(): CommandSpec[];

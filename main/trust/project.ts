@@ -7,6 +7,7 @@ import type { Settings } from '../config/schema';
 import { readSettingsFile } from '../config/settings-file';
 import { isInside } from '../files/real-path';
 import { findLayout, type Layout } from '../git/layout';
+import { readMcpFiles } from './mcp-file';
 import { pluginsIn } from './plugin-files';
 import { digestOf, readRecord } from './record';
 import { splitByTrust, type Baseline } from './tightening';
@@ -52,9 +53,15 @@ export const NO_PROJECT: Trust = {
 export async function loadProject(home: Home, project: ProjectSource, user: Baseline) {
   const layout = await findLayout(project.cwd);
   const { folders, restricting } = await settingsFolders(home, project.cwd, layout);
-  const parts = await Promise.all(folders.map((folder) => readFolder(folder, user)));
+  const [mcpFiles, ownFolders] = await Promise.all([
+    readMcpFiles(project.cwd, layout),
+    Promise.all(folders.map((folder) => readFolder(folder, user))),
+  ]);
+  const parts = [...mcpFiles, ...ownFolders];
   const inherited = (await Promise.all(restricting.map((folder) => readFolder(folder, user))))
-    .filter(({ harmless }) => !parts.some((part) => isDeepStrictEqual(part.harmless, harmless)))
+    .filter(
+      ({ harmless }) => !ownFolders.some((part) => isDeepStrictEqual(part.harmless, harmless)),
+    )
     .map(({ file, harmless }) => ({ file, settings: harmless }));
   const found = parts.flatMap(({ items }) => items);
   const digests = found.map(({ digest }) => digest);

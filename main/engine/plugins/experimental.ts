@@ -1,9 +1,12 @@
 import { THINKING_LEVELS } from '../../core/models';
 import { MODES } from '../../core/permissions';
 import type { ExperimentalApi } from '../../core/plugin';
+import { isInside } from '../../files/real-path';
+import { startLongProcess } from '../../processes/long-process';
+import { withoutKeys } from '../../secrets/known-keys';
 import { listSessions } from '../../sessions/listing';
 import { sessionBehind } from '../session/handles';
-import { deferredTools, loadTools } from '../session/offered-tools';
+import { deferredTools, loadTools, usableTools } from '../session/offered-tools';
 import type { Workspace } from '../workspace';
 
 export function experimentalApi(workspace: Workspace): ExperimentalApi {
@@ -19,7 +22,7 @@ export function experimentalApi(workspace: Workspace): ExperimentalApi {
     listSessions: () => listSessions(workspace.sessionsFolder),
     listTools(session) {
       const deferred = deferredTools(workspace, session);
-      return [...workspace.tools.values()].map((tool) => ({
+      return [...usableTools(workspace, session).values()].map((tool) => ({
         name: tool.name,
         description: tool.description,
         parameters: tool.parameters,
@@ -27,7 +30,7 @@ export function experimentalApi(workspace: Workspace): ExperimentalApi {
         deferred: deferred.has(tool),
       }));
     },
-    loadTools,
+    loadTools: (session, names) => loadTools(workspace, session, names),
     changedFiles(session, callId) {
       const own = sessionBehind(session);
       // A subagent's checkpoints are in its parent's log.
@@ -36,5 +39,12 @@ export function experimentalApi(workspace: Workspace): ExperimentalApi {
       return found?.type === 'checkpoint' ? found.changes.map(({ path }) => path) : [];
     },
     pluginFolders: () => workspace.plugins.folders,
+    startProcess(program, args, options) {
+      // One that runs elsewhere may serve others too, and must not end with this worktree.
+      const isHere = isInside(workspace.checkout?.path ?? workspace.cwd, options.cwd);
+      const { environment } = isHere ? workspace : workspace.surroundings;
+      const inherited = withoutKeys(environment, workspace.configuration);
+      return startLongProcess(program, args, options, inherited);
+    },
   };
 }

@@ -1,5 +1,5 @@
 // Which tools a request offers, and which wait behind `tool_search`.
-import { toolTokens } from '../../context/tokens';
+import { sum, toolTokens } from '../../context/tokens';
 import type { ToolSpec } from '../../core/models';
 import type { SessionHandle } from '../../core/session-handle';
 import type { Tool } from '../../core/tools';
@@ -10,6 +10,12 @@ const SEARCH_TOOL = 'tool_search';
 const LOADED_KEY = 'coppice.loadedTools';
 const SMALL_WINDOW = 16_384;
 const DEFAULT_LIMITS = { tools: 30, windowShare: 0.1 };
+/** What the loaded tools may take. Some providers refuse more than 128 tools in all. */
+const LOADED_LIMITS = { tools: 64, windowShare: 0.2, windowShareOfOne: 0.4 };
+const SERVER_OF_TOOL = /^mcp__(.+?)__/;
+const LONGEST_SERVER_LIST = 400;
+
+const sizes = new WeakMap<Tool, number>();
 
 /** All that the session may call. */
 export function usableTools(
@@ -25,27 +31,69 @@ export function deferredTools(workspace: Workspace, session: SessionHandle): Set
   const tools = usableTools(workspace, session);
   const limits = { ...DEFAULT_LIMITS, ...workspace.configuration.settings.toolSearch };
   const window = session.info().contextWindow ?? 0;
-  const optional = [...tools.values()].filter(({ alwaysLoad }) => !alwaysLoad);
   const isCrowded =
     window <= SMALL_WINDOW ||
     tools.size >= limits.tools ||
-    toolTokens([...tools.values()].map(specOf)) >= limits.windowShare * window;
+    sum([...tools.values()].map(sizeOf)) >= limits.windowShare * window;
   if (!isCrowded || !tools.has(SEARCH_TOOL)) return new Set();
-  const loaded = loadedNames(session);
-  return new Set(optional.filter(({ name }) => !loaded.includes(name)));
+  const deferred = new Set([...tools.values()].filter(({ alwaysLoad }) => !alwaysLoad));
+  const loaded = loadedNames(session).flatMap((name) => tools.get(name) ?? []);
+  for (const tool of newestThatFit(loaded, window || SMALL_WINDOW)) deferred.delete(tool);
+  return deferred;
 }
 
-export function loadTools(session: SessionHandle, names: string[]): void {
-  const loaded = loadedNames(session);
-  const added = names.filter((name) => !loaded.includes(name));
-  if (added.length > 0) session.setState(LOADED_KEY, [...loaded, ...added]);
+/** Where not all fit, the first of `names` stay longest, and those of earlier calls give way. */
+export function loadTools(workspace: Workspace, session: SessionHandle, names: string[]): void {
+  const { tools } = workspace;
+  const added = [...new Set(names)].filter((name) => !tools.get(name)?.alwaysLoad).reverse();
+  const before = loadedNames(session);
+  const after = [...before.filter((name) => !added.includes(name)), ...added];
+  if (after.join() !== before.join())
+    session.setState(LOADED_KEY, after.slice(-LOADED_LIMITS.tools));
 }
 
 export function offeredTools(workspace: Workspace, session: SessionHandle): ToolSpec[] {
   const deferred = deferredTools(workspace, session);
-  return [...usableTools(workspace, session).values()]
+  const tools = [...usableTools(workspace, session).values()];
+  // Servers connect in any order, and another order of tools would cost the provider's cache.
+  const rank = ({ name }: Tool) => (SERVER_OF_TOOL.test(name) ? name : '');
+  return tools
     .filter((tool) => !deferred.has(tool) && (tool.name !== SEARCH_TOOL || deferred.size > 0))
-    .map(specOf);
+    .sort((a, b) => Number(rank(a) > rank(b)) - Number(rank(a) < rank(b)))
+    .map(specOf)
+    .map((spec) =>
+      spec.name === SEARCH_TOOL
+        ? { ...spec, description: spec.description + serverList(tools) }
+        : spec,
+    );
+}
+
+function newestThatFit(loaded: Tool[], window: number): Tool[] {
+  const kept: Tool[] = [];
+  let tokens = 0;
+  for (const tool of loaded.toReversed()) {
+    const share = kept.length === 0 ? LOADED_LIMITS.windowShareOfOne : LOADED_LIMITS.windowShare;
+    if (tokens + sizeOf(tool) > share * window) continue;
+    tokens += sizeOf(tool);
+    kept.push(tool);
+  }
+  return kept;
+}
+
+/** A model does not search for what it cannot know to be there. */
+function serverList(tools: Tool[]): string {
+  const servers = [...new Set(tools.flatMap(({ name }) => SERVER_OF_TOOL.exec(name)?.[1] ?? []))];
+  if (servers.length === 0) return '';
+  let length = 0;
+  const named = servers.sort().filter((name) => (length += name.length + 2) <= LONGEST_SERVER_LIST);
+  const more = named.length < servers.length ? ' and more' : '';
+  return ` It also finds those of the MCP servers ${named.join(', ')}${more}.`;
+}
+
+function sizeOf(tool: Tool): number {
+  const size = sizes.get(tool) ?? toolTokens([specOf(tool)]);
+  sizes.set(tool, size);
+  return size;
 }
 
 function specOf({ name, description, parameters }: Tool): ToolSpec {

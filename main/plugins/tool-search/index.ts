@@ -1,10 +1,15 @@
-import type { Plugin } from '../../core/plugin';
+import { isObject, type Plugin, type ToolListing } from '../../core/plugin';
+import { rank } from './ranking';
 
-const MOST_LOADED = 5;
-const NAME_WEIGHT = 3;
+const MOST_FOUND = 5;
+const MOST_NAMED = 20;
+/** What scores less than this share of the best match would only take up room. */
+const LEAST_SHARE = 0.4;
+const LONGEST_DESCRIPTION = 160;
 
 /** The engine offers this tool only while others are deferred. */
-const toolSearch: Plugin = (api) =>
+const toolSearch: Plugin = (api) => {
+  const { experimental } = api;
   api.registerTool<{ query: string }>({
     name: 'tool_search',
     description: 'Find and load more tools by keywords.',
@@ -14,25 +19,67 @@ const toolSearch: Plugin = (api) =>
     summary: ({ query }) => query,
 
     execute({ query }, { session }) {
-      const words = query.toLowerCase().match(/[\p{L}\p{N}]{2,}/gu) ?? [];
-      const hits = (text: string) =>
-        words.filter((word) => text.toLowerCase().includes(word)).length;
-      const found = api.experimental
-        .listTools(session)
-        .filter((tool) => tool.deferred)
-        .map((tool) => ({ ...tool, score: NAME_WEIGHT * hits(tool.name) + hits(tool.description) }))
-        .filter(({ score }) => score > 0)
-        .sort((a, b) => b.score - a.score)
-        .slice(0, MOST_LOADED);
-      api.experimental.loadTools(
+      const tools = experimental.listTools(session).filter(({ name }) => name !== 'tool_search');
+      const found = named(query, tools) ?? bestMatches(query, tools);
+      experimental.loadTools(
         session,
         found.map(({ name }) => name),
       );
-      const text = found
-        .map(({ name, description }) => `Loaded ${name}: ${description}`)
-        .join('\n');
-      return { content: [{ type: 'text', text: text || 'No tool matches. Try other words.' }] };
+      const waiting = experimental.listTools(session).filter(({ deferred }) => deferred);
+      const lines = found.map((tool) =>
+        lineOn(
+          tool,
+          waiting.some(({ name }) => name === tool.name),
+        ),
+      );
+      const text = lines.join('\n') || noMatch(waiting);
+      return { content: [{ type: 'text', text }] };
     },
   });
+
+  // A model that has guessed the arguments wrongly needs to see the schema.
+  api.on('tool_result', ({ name, result: { content }, ran }, { session }) => {
+    const [first] = content;
+    if (ran || first?.type !== 'text' || !first.text.startsWith('Wrong arguments')) return;
+    if (experimental.listTools(session).some((tool) => tool.name === name && tool.deferred))
+      experimental.loadTools(session, [name]);
+  });
+};
+
+/** The tools that the query names, if it consists of nothing but their names. */
+function named(query: string, tools: ToolListing[]): ToolListing[] | undefined {
+  const names = query.replace(/^\s*select:/, '').match(/[^\s,]+/g) ?? [];
+  if (names.length === 0 || names.length > MOST_NAMED) return undefined;
+  const found = names.flatMap((name) => tools.find((tool) => tool.name === name) ?? []);
+  // A plain word, such as "read", is a keyword even if a tool has that name.
+  const areNames = found.length === names.length && names.every((name) => /[_-]/.test(name));
+  return areNames ? found : undefined;
+}
+
+/** The best of the deferred, after any that are offered already and match still better. */
+function bestMatches(query: string, tools: ToolListing[]): ToolListing[] {
+  const ranked = rank(query, tools);
+  const deferred = ranked.filter(({ tool }) => tool.deferred);
+  const best = deferred[0]?.score ?? 0;
+  return [
+    ranked.filter(({ score }) => score > best),
+    deferred.filter(({ score }) => score >= best * LEAST_SHARE),
+  ].flatMap((matches) => matches.slice(0, MOST_FOUND).map(({ tool }) => tool));
+}
+
+function lineOn({ name, description, parameters, deferred }: ToolListing, stillWaits: boolean) {
+  const brief = description.replace(/\s+/g, ' ').slice(0, LONGEST_DESCRIPTION).toWellFormed();
+  if (!stillWaits) return deferred ? `Loaded ${name}: ${brief}` : `You have ${name} already.`;
+  const names = Object.keys(isObject(parameters.properties) ? parameters.properties : {});
+  const takes = names.slice(0, MOST_NAMED).join(', ');
+  return `No room to load ${name}(${takes}), but you can call it: ${brief}`;
+}
+
+function noMatch(waiting: ToolListing[]): string {
+  const step = Math.ceil(waiting.length / MOST_NAMED);
+  const samples = waiting.filter((_tool, at) => at % step === 0).map(({ name }) => name);
+  const among = samples.length > 0 ? ` Among the ${waiting.length}: ${samples.join(', ')}.` : '';
+  return `No tool matches. Try other words.${among}`;
+}
 
 export default toolSearch;

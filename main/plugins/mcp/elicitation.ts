@@ -1,0 +1,71 @@
+// A server's form, put to the user one field at a time.
+import type { ElicitResult } from '@modelcontextprotocol/sdk/types.js';
+import { isObject, type JsonObject, type SessionHandle } from '../../core/plugin';
+import { clip, listOf } from './text';
+
+type Value = NonNullable<ElicitResult['content']>[string];
+
+const MOST_FIELDS = 30;
+
+export async function fillForm(
+  server: string,
+  { message, requestedSchema }: JsonObject,
+  { ui }: SessionHandle,
+  signal: AbortSignal,
+): Promise<ElicitResult> {
+  const { properties, required } = isObject(requestedSchema) ? requestedSchema : {};
+  const fields = Object.entries(isObject(properties) ? properties : {});
+  const asking = { title: `The MCP server ${server} asks`, text: clip(message, 2000), signal };
+  if (fields.length > MOST_FIELDS || !(await ui.confirm(asking))) return { action: 'decline' };
+
+  const content = new Map<string, Value>();
+  for (const [name, field] of fields) {
+    if (!isObject(field)) continue;
+    const isRequired = listOf(required).includes(name);
+    const title = `${server}: ${clip(field.title ?? name, 100)}`;
+    const options = optionsOf(field);
+    const initial = [field.default ?? []].flat().map(String).join(', ');
+    const among = field.type === 'array' ? optionsOf(field.items).map(({ value }) => value) : [];
+    const hint = among.length > 0 ? `Any of these, with commas between: ${among.join(', ')}` : '';
+    for (let problem = ''; ;) {
+      const text = [clip(field.description, 500), hint, problem].filter(Boolean).join('\n');
+      const skipping = isRequired
+        ? []
+        : [{ value: '', label: initial ? `Default: ${initial}` : 'Skip' }];
+      const typed = await (options.length > 0
+        ? ui.select({ title, text, signal, options: [...skipping, ...options] })
+        : ui.input({ title, text, signal, initial }));
+      if (typed === undefined) return { action: 'cancel' };
+      const answer = typed.trim() || initial;
+      const value = answer ? valueOf(answer, field) : undefined;
+      if (value !== undefined) content.set(name, value);
+      if (value !== undefined || (!answer && !isRequired)) break;
+      problem = answer ? 'It must be a number that fits.' : 'It needs an answer.';
+    }
+  }
+  return { action: 'accept', content: Object.fromEntries(content) };
+}
+
+function optionsOf(field: unknown): { value: string; label?: string }[] {
+  if (!isObject(field)) return [];
+  if (field.type === 'boolean')
+    return [
+      { value: 'true', label: 'Yes' },
+      { value: 'false', label: 'No' },
+    ];
+  const titled = listOf(field.oneOf ?? field.anyOf).filter(isObject);
+  return [
+    ...listOf(field.enum).map((value) => ({ value: String(value) })),
+    ...titled.map((each) => ({ value: String(each.const), label: clip(each.title, 100) })),
+  ];
+}
+
+function valueOf(answer: string, { type, minimum, maximum }: JsonObject): Value | undefined {
+  if (type === 'boolean') return answer === 'true';
+  if (type === 'array') return answer.split(',').map((each) => each.trim());
+  if (type !== 'number' && type !== 'integer') return answer;
+  const number = Number(answer);
+  const isOutside = number < Number(minimum) || number > Number(maximum);
+  const isNumber = type === 'integer' ? Number.isInteger(number) : Number.isFinite(number);
+  return isNumber && !isOutside ? number : undefined;
+}

@@ -1,0 +1,37 @@
+// The running servers of this process. One lives for as long as a workspace holds it.
+import { Server, type Surroundings } from './server';
+import type { Launch } from './settings';
+
+export interface Lease {
+  server: Server;
+  /** Once the first attempt to connect is over. */
+  started: Promise<void>;
+  release(): Promise<void>;
+}
+
+const running = new Map<string, { server: Server; started: Promise<void> }>();
+/** By name. One that takes another's place may need its port or its lock. */
+const stopping = new Map<string, Promise<void>>();
+
+export function lease(launch: Launch, surroundings: Surroundings, onChange: () => void): Lease {
+  const key = JSON.stringify([surroundings.host.folders.home, launch]);
+  let shared = running.get(key);
+  if (!shared) {
+    const server = new Server(launch, surroundings);
+    const started = Promise.resolve(stopping.get(launch.name)).then(() => server.settle());
+    running.set(key, (shared = { server, started }));
+  }
+  const { server } = shared;
+  server.listeners.add(onChange);
+  return {
+    ...shared,
+    async release() {
+      server.listeners.delete(onChange);
+      if (server.listeners.size > 0) return;
+      running.delete(key);
+      const stopped = server.close();
+      stopping.set(launch.name, stopped);
+      await stopped;
+    },
+  };
+}

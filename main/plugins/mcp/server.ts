@@ -1,0 +1,247 @@
+// A server across its connections: its state, what it offers, its log, and when to try again.
+import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+import type { LongProcesses, PluginHost, SessionHandle } from '../../core/plugin';
+import { NOTHING, type Catalogue } from './catalogue';
+import type { Caller, Connection } from './connection';
+import { SessionExpired, SignInNeeded } from './errors';
+import type { Authorizer } from './oauth';
+import type { Launch } from './settings';
+import { clip, messageOf } from './text';
+
+export type ServerState = 'connecting' | 'connected' | 'retrying' | 'failed' | 'needs_sign_in';
+
+export interface Surroundings {
+  host: PluginHost;
+  processes: LongProcesses;
+}
+
+const RETRY_SECONDS = [1, 2, 4, 8, 16, 32, 60, 60];
+/** One that is lost sooner than this counts as a failure, or a crash would restart it for ever. */
+const STEADY_MS = 60_000;
+const BETWEEN_LISTINGS_MS = 250;
+const MOST_LOG_LINES = 300;
+const LONGEST_LOG_LINE = 1000;
+
+export class Server {
+  state: ServerState = 'connecting';
+  /** Why it is not connected. */
+  problem: string | undefined;
+  /** Outlasts a connection, so that a restart changes nothing of a request. */
+  catalogue: Catalogue = NOTHING;
+  readonly logLines: { at: number; text: string }[] = [];
+  readonly listeners = new Set<() => void>();
+  readonly #lifetime = new AbortController();
+  #connection: Connection | undefined;
+  #attempt: { done: Promise<Connection>; abandon: AbortController } | undefined;
+  #authorizer: Authorizer | undefined;
+  #closing: Promise<unknown> = Promise.resolve();
+  #listing: Promise<void> | undefined;
+  #isListStale = false;
+  #listedAt = 0;
+  #connectedAt = 0;
+  #failures = 0;
+  #retry: NodeJS.Timeout | undefined;
+
+  constructor(
+    readonly launch: Launch,
+    private readonly surroundings: Surroundings,
+  ) {}
+
+  /** Once it is connected, or this attempt has failed. */
+  async settle(): Promise<void> {
+    await this.#connected().catch(() => undefined);
+  }
+
+  /** Once the list that it is being asked for has come. */
+  get listed(): Promise<void> | undefined {
+    return this.#listing;
+  }
+
+  async restart(): Promise<void> {
+    await this.#disconnect();
+    this.#failures = 0;
+    await this.settle();
+  }
+
+  /** Connects first if need be. Repeats `work` only where the server has refused it unseen. */
+  async use<Result>(caller: Caller, work: (connection: Connection) => Promise<Result>) {
+    const { name } = this.launch;
+    const mended = new Set<unknown>();
+    for (;;) {
+      try {
+        return await work(await this.#connected());
+      } catch (error) {
+        const kind = [SessionExpired, SignInNeeded].find((each) => error instanceof each);
+        const goesOn =
+          kind &&
+          !mended.has(kind) &&
+          (kind === SessionExpired || (await this.#offerSignIn(caller)));
+        if (!goesOn) throw new Error(`MCP server "${name}": ${messageOf(error)}`, { cause: error });
+        mended.add(kind);
+      }
+    }
+  }
+
+  /** Whether the user went through with it. */
+  async signIn(session: SessionHandle, signal = this.#lifetime.signal): Promise<boolean> {
+    const authorizer = await this.#authorizerOrThrow();
+    const isDone = await authorizer.signIn(
+      session,
+      AbortSignal.any([signal, this.#lifetime.signal]),
+    );
+    if (isDone && !this.#connection) await this.restart();
+    return isDone;
+  }
+
+  async signOut(): Promise<void> {
+    await (await this.#authorizerOrThrow()).signOut();
+    this.catalogue = NOTHING;
+    await this.restart();
+  }
+
+  async close(): Promise<void> {
+    this.#lifetime.abort(new Error('It has been shut down.'));
+    await this.#disconnect();
+  }
+
+  readonly #log = (line: string): void => {
+    const text = stripVTControlCharacters(clip(line, LONGEST_LOG_LINE)).trimEnd();
+    if (this.logLines.push({ at: Date.now(), text }) > MOST_LOG_LINES) this.logLines.shift();
+  };
+
+  async #offerSignIn({ session, signal }: Caller): Promise<boolean> {
+    const title = `Sign in to ${this.launch.name}?`;
+    const text = 'The MCP server wants a sign-in for this call. It opens in your browser.';
+    return (await session.ui.confirm({ title, text, signal })) && this.signIn(session, signal);
+  }
+
+  async #authorizerOrThrow(): Promise<Authorizer> {
+    const { name, target } = this.launch;
+    if (target.type === 'stdio') throw new Error(`"${name}" is a program, and has no sign-in.`);
+    const { Authorizer } = await import('./oauth');
+    return (this.#authorizer ??= new Authorizer(name, target, this.surroundings.host, this.#log));
+  }
+
+  async #connected(): Promise<Connection> {
+    this.#lifetime.signal.throwIfAborted();
+    if (!this.#attempt) {
+      if (this.#connection) return this.#connection;
+      const abandon = new AbortController();
+      const done = this.#connect(abandon.signal).finally(() => (this.#attempt = undefined));
+      this.#attempt = { done, abandon };
+    }
+    return this.#attempt.done;
+  }
+
+  async #connect(abandoned: AbortSignal): Promise<Connection> {
+    const { launch } = this;
+    clearTimeout(this.#retry);
+    this.#become('connecting', this.problem);
+    let connection: Connection | undefined;
+    try {
+      // The one before may still hold a port or a lock.
+      const [{ Connection }] = await Promise.all([import('./connection'), this.#closing]);
+      const authorizer =
+        launch.target.type === 'stdio' ? undefined : await this.#authorizerOrThrow();
+      if (authorizer) authorizer.isSignInNeeded = false;
+      abandoned.throwIfAborted();
+      const opened = (connection = new Connection(launch, {
+        processes: this.surroundings.processes,
+        fetch: authorizer?.fetch ?? ((url, init) => this.surroundings.host.fetch(url, init)),
+        log: this.#log,
+        onListChanged: () => this.#onListChanged(),
+        onLost: (reason) => this.#connection === opened && this.#onLost(opened, reason),
+      }));
+      const listing = opened.open().then(() => opened.catalogue());
+      this.catalogue = await within(listing, launch.connectMs, abandoned);
+      opened.throwIfLost();
+      [this.#connection, this.#connectedAt] = [opened, Date.now()];
+      this.#log('Connected.');
+      this.#become('connected', undefined);
+      if (this.#isListStale) this.#onListChanged();
+      return opened;
+    } catch (error) {
+      this.#discard(connection);
+      if (abandoned.aborted) throw error;
+      if (!this.#authorizer?.isSignInNeeded) {
+        this.#fail(messageOf(error));
+        throw error;
+      }
+      const needed = new SignInNeeded(launch.name);
+      this.#become('needs_sign_in', needed.message);
+      throw needed;
+    }
+  }
+
+  #onLost(connection: Connection, reason: string): void {
+    this.#connection = undefined;
+    this.#discard(connection);
+    if (Date.now() - this.#connectedAt > STEADY_MS) this.#failures = 0;
+    this.#fail(reason);
+  }
+
+  #fail(problem: string): void {
+    const seconds = RETRY_SECONDS[this.#failures++];
+    this.#log(seconds ? `${problem} Trying again in ${seconds} s.` : problem);
+    if (seconds) this.#retry = setTimeout(() => void this.settle(), seconds * 1000).unref();
+    this.#become(seconds ? 'retrying' : 'failed', problem);
+  }
+
+  /** Notices that come while a list is fetched are answered with one more. */
+  #onListChanged(): void {
+    this.#isListStale = true;
+    const connection = this.#connection;
+    if (!connection || this.#listing) return;
+    const pause = Math.max(0, this.#listedAt + BETWEEN_LISTINGS_MS - Date.now());
+    this.#listing = delay(pause)
+      .then(async () => {
+        this.#isListStale = false;
+        const catalogue = await connection.catalogue();
+        if (this.#connection !== connection) return;
+        this.catalogue = catalogue;
+        this.#become(this.state, this.problem);
+      })
+      .catch((error: unknown) => this.#log(`Its new list was not read: ${messageOf(error)}`))
+      .finally(() => {
+        [this.#listing, this.#listedAt] = [undefined, Date.now()];
+        if (this.#isListStale) this.#onListChanged();
+      });
+  }
+
+  async #disconnect(): Promise<void> {
+    this.#attempt?.abandon.abort();
+    await this.#attempt?.done.catch(() => undefined);
+    clearTimeout(this.#retry);
+    this.#discard(this.#connection);
+    this.#connection = undefined;
+    await this.#closing;
+  }
+
+  #discard(connection: Connection | undefined): void {
+    this.#closing = Promise.allSettled([this.#closing, connection?.close()]).then(() => undefined);
+  }
+
+  #become(state: ServerState, problem: string | undefined): void {
+    [this.state, this.problem] = [state, problem];
+    for (const listener of this.listeners) listener();
+  }
+}
+
+async function within<Result>(work: Promise<Result>, limitMs: number, abandoned: AbortSignal) {
+  const done = new AbortController();
+  const { signal } = done;
+  const fail = (problem: string) => () => Promise.reject(new Error(problem));
+  try {
+    return await Promise.race([
+      work,
+      delay(limitMs, undefined, { signal }).then(
+        fail(`It did not answer within ${limitMs / 1000} s.`),
+      ),
+      once(abandoned, 'abort', { signal }).then(fail('It was stopped while it started.')),
+    ]);
+  } finally {
+    done.abort();
+  }
+}

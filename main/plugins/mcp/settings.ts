@@ -1,0 +1,170 @@
+// Checks the entries of `mcpServers`, and works out how each server is reached.
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import * as z from 'zod';
+import type { JsonObject, PluginApi } from '../../core/plugin';
+import { messageOf } from './text';
+import { expander, type Expand } from './variables';
+
+const MOST_SERVERS = 100;
+/** Other agents write these, and nothing is lost without them. */
+const FOREIGN_KEYS = /^(description|name|note|autoApprove|alwaysAllow|timeout|transport|[_$].*)$/;
+
+const text = z.string().min(1);
+const scalar = z.union([z.string(), z.number(), z.boolean()], 'expected a text').transform(String);
+const seconds = z.number().positive().max(86_400);
+const oauthSchema = z.object({
+  clientId: text.optional(),
+  clientSecret: text.optional(),
+  clientMetadataUrl: text.optional(),
+  scope: text.optional(),
+  issuer: text.optional(),
+  callbackPort: z.int().min(1).max(65_535).optional(),
+  grant: z.enum(['authorization_code', 'client_credentials']).optional(),
+  privateKey: text.optional(),
+  algorithm: text.optional(),
+});
+const entrySchema = z.object({
+  type: z.enum(['stdio', 'http', 'streamable-http', 'streamableHttp', 'sse']).optional(),
+  command: text.optional(),
+  args: z.array(scalar).default([]),
+  env: z.record(z.string(), scalar).default({}),
+  cwd: text.optional(),
+  url: text.optional(),
+  headers: z.record(z.string(), scalar).default({}),
+  oauth: oauthSchema.default({}),
+  roots: z.boolean().default(false),
+  alwaysLoad: z.union([z.boolean(), z.array(text)], 'expected true or a list').default(false),
+  connectTimeoutSeconds: seconds.default(30),
+  callTimeoutSeconds: seconds.default(300),
+  disabled: z.boolean().optional(),
+  enabled: z.boolean().optional(),
+});
+type Entry = z.infer<typeof entrySchema>;
+
+export type OAuthSettings = z.infer<typeof oauthSchema>;
+
+export interface Program {
+  type: 'stdio';
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+  cwd: string;
+}
+
+export interface Endpoint {
+  type: 'http' | 'sse';
+  url: string;
+  headers: Record<string, string>;
+  oauth: OAuthSettings;
+}
+
+/** All that a running server depends on. Workspaces whose launches are equal share it. */
+export interface Launch {
+  name: string;
+  target: Program | Endpoint;
+  /** The folder that it is told about. */
+  root: string | undefined;
+  connectMs: number;
+  callMs: number;
+}
+
+export interface Configured {
+  name: string;
+  file: string;
+  /** One that is turned off, or wrongly set up, has none. */
+  launch?: Launch;
+  alwaysLoad?: boolean | string[];
+  problem?: string;
+}
+
+/** A later layer's entry takes the place of an earlier one whole. */
+export function configuredServers(api: PluginApi): Configured[] {
+  const entries = new Map<string, { file: string; entry: JsonObject }>();
+  for (const { file, settings } of api.host.settingsLayers()) {
+    const servers = (settings.mcpServers ?? {}) as Record<string, JsonObject>;
+    for (const [name, entry] of Object.entries(servers)) entries.set(name, { file, entry });
+  }
+  return [...entries].map(([name, { file, entry }], position) => {
+    try {
+      if (entry.disabled === true || entry.enabled === false) return { name, file };
+      if (position >= MOST_SERVERS) throw new Error(`there are over ${MOST_SERVERS} servers`);
+      return configure(api, name, file, entry);
+    } catch (error) {
+      const problem = `${file}: the MCP server "${name}" is left out: ${messageOf(error)}.`;
+      return { name, file, problem };
+    }
+  });
+}
+
+function configure(api: PluginApi, name: string, file: string, given: JsonObject): Configured {
+  const { data: entry, error } = entrySchema.safeParse(given);
+  if (!entry)
+    throw new Error(
+      error.issues.map((each) => `"${each.path.join('.')}": ${each.message}`).join('; '),
+    );
+  if (!entry.command === !entry.url) throw new Error('it needs either "command" or "url"');
+  if (entry.type && (entry.type === 'stdio') === !entry.command)
+    throw new Error(`the type "${entry.type}" needs "${entry.command ? 'url' : 'command'}"`);
+  const expand = expander(api.host, api.cwd);
+  const launch = {
+    name,
+    target: entry.url ? endpointOf(entry, expand) : programOf(entry, expand, api, file),
+    root: entry.roots ? api.cwd : undefined,
+    connectMs: entry.connectTimeoutSeconds * 1000,
+    callMs: entry.callTimeoutSeconds * 1000,
+  };
+  const unknown = Object.keys(given).filter(
+    (key) => !Object.hasOwn(entrySchema.shape, key) && !FOREIGN_KEYS.test(key),
+  );
+  const problem =
+    unknown.length > 0
+      ? `${file}: "${unknown.join('", "')}" of the MCP server "${name}" is unknown, and ignored.`
+      : undefined;
+  return { name, file, launch, alwaysLoad: entry.alwaysLoad, problem };
+}
+
+function programOf(entry: Entry, expand: Expand, api: PluginApi, file: string): Program {
+  const path = (given: string) =>
+    expand(given).replace(/^~(?=[\\/]|$)/, () => api.host.folders.user);
+  return {
+    type: 'stdio',
+    command: path(entry.command ?? ''),
+    args: entry.args.map(path),
+    env: expandAll(entry.env, expand),
+    cwd: resolve(startingFolder(api, file), path(entry.cwd ?? '.')),
+  };
+}
+
+/** Paths in `.mcp.json` start where the file is, or at the same place in this worktree. */
+function startingFolder({ cwd, host }: PluginApi, file: string): string {
+  if (basename(file) !== '.mcp.json') return cwd;
+  const folder = dirname(file);
+  const isAbove = (cwd + sep).startsWith(join(folder, sep));
+  return isAbove ? folder : resolve(cwd, relative(host.folders.project, folder));
+}
+
+function endpointOf(entry: Entry, expand: Expand): Endpoint {
+  const url = expand(entry.url ?? '');
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw new Error('"url" must be an address that starts with https:// or http://');
+  const headers = expandAll(entry.headers, expand);
+  for (const [name, value] of Object.entries(headers)) {
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t\x20-\xff]/.test(value.trim()))
+      throw new Error(`the header "${name}" has characters that a header cannot hold`);
+  }
+  const oauth = expandAll(entry.oauth, expand);
+  const canProve = oauth.clientId && (oauth.clientSecret ?? oauth.privateKey);
+  if (oauth.grant === 'client_credentials' && !canProve)
+    throw new Error('"oauth" needs "clientId", and "clientSecret" or "privateKey"');
+  // Other agents' files often leave the type out, and servers of the older kind end so.
+  const isOlder = entry.type ? entry.type === 'sse' : /\/sse\/?$/.test(new URL(url).pathname);
+  return { type: isOlder ? 'sse' : 'http', url, headers, oauth };
+}
+
+function expandAll<Values extends object>(values: Values, expand: Expand): Values {
+  const entries = Object.entries(values).map(([key, value]: [string, unknown]) => [
+    key,
+    typeof value === 'string' ? expand(value, key) : value,
+  ]);
+  return Object.fromEntries(entries) as Values;
+}
