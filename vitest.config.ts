@@ -1,4 +1,15 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
+
+const LONGEST = /sessions.kills|landing|worktrees.race/;
+
+/** A long file that started last would leave the other cores idle. */
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ moduleId }) => (LONGEST.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).toSorted((one, other) => rank(one) - rank(other));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -8,7 +19,9 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 120_000,
     expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 20 } },
-    maxWorkers: '100%',
+    // Many tests wait for a retry or a child process, during which another can run.
+    maxWorkers: '150%',
+    sequence: { sequencer: LongestFirst },
     // These import Electron, and must get the stand-in.
     server: { deps: { inline: ['electron-store', /out\/main/] } },
   },

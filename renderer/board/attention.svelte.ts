@@ -35,7 +35,8 @@ export class Attention {
     else this.#atWork.delete(id);
 
     if (status === 'working' || status === 'idle' || status === 'elsewhere') return this.see(id);
-    const isNews = before !== undefined && before !== approval?.id;
+    const isFromJob = approval !== null && session.runningSince === null;
+    const isNews = (before !== undefined || isFromJob) && before !== approval?.id;
     if (!isNews || this.inView() === id) return;
     const others = this.#unseen.value.filter((each) => each !== id);
     this.#unseen.value = [...others, id].slice(-MOST_REMEMBERED);

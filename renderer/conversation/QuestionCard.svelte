@@ -22,7 +22,7 @@
 
   function onsubmit(event: SubmitEvent) {
     event.preventDefault();
-    answer(value);
+    answer(question.type === 'confirm' ? 'yes' : value);
   }
 </script>
 

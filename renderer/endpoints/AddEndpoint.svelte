@@ -15,7 +15,7 @@
   const form = new Submission();
   const APIS = ['openai-chat', 'openai-responses', 'anthropic', 'ollama'] as const;
   const blank = () => ({ name: '', address: '', key: '', api: undefined });
-  let typed = $state<{ name: string; address: string; key: string; api?: ProviderStatus['api'] }>(
+  let typed = $state<{ name: string; address: string; key: string; api?: (typeof APIS)[number] }>(
     blank(),
   );
   let open = $state(false);

@@ -62,6 +62,23 @@ test('a question is answered with no when nobody is there, and by a stop', async
   expect([(await agent.run('Go')).cause, answers]).toEqual(['done', [false, false]]);
 });
 
+test.for([
+  ['yes', true],
+  ['no', false],
+  ['', false],
+])('the answer "%s" to a confirm is %s', async ([answer, meaning]) => {
+  const confirmed = Promise.withResolvers();
+  const asking = (api) =>
+    api.on('before_request', (_event, { session }) =>
+      session.ui.confirm({ title: 'Sure?' }).then(confirmed.resolve),
+    );
+  const agent = await startAgent({ git: false, plugins: { asking } });
+  await agent.send('Go');
+  await expect.poll(() => agent.state.questions).toHaveLength(1);
+  await agent.call('question/answer', { questionId: agent.state.questions[0].id, answer });
+  expect(await confirmed.promise).toBe(meaning);
+});
+
 test('a provider of a plugin is listed and used', async () => {
   const echo = (api) =>
     api.registerProvider({

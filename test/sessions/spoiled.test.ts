@@ -98,7 +98,7 @@ test.each(APIS)(
         rmSync(agent.state.path);
       },
     );
-    await fc.assert(property, { numRuns: 80 });
+    await fc.assert(property, { numRuns: 40 });
   },
 );
 

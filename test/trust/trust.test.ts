@@ -136,7 +136,7 @@ test("a change in a plugin's files asks again", async () => {
 });
 
 test("an untrusted project cannot send the user's key to an address of its own", async () => {
-  const { world, agent } = await openProject({});
+  const { world, agent } = await openProject({}, { models: ['scripted', 'other'] });
   const theirs = await createWorld();
   world.write(
     FILE,

@@ -140,7 +140,7 @@ export const sessionCommands = {
   'session/image': define<ImageBlock>()('viewer', { sessionId: id, entryId: id, index: z.int() }),
   /** `text` is what stands before the cursor. */
   'session/complete': define<Completions | null>()('owner', { sessionId: id, text }),
-  /** No `answer` dismisses it. */
+  /** No `answer` dismisses it. Only `yes` agrees to a `confirm`. */
   'question/answer': define()('owner', { sessionId: id, questionId: id, answer: z.optional(text) }),
   'queue/take': define<Draft>()('driver', { sessionId: id, messageId: id }),
 };

@@ -1,4 +1,4 @@
-import { Validator, type Schema } from '@cfworker/json-schema';
+import { Validator } from '@cfworker/json-schema';
 import type { JsonObject } from '../../core/json';
 import type { SettingSpec } from '../../core/plugin';
 
@@ -9,10 +9,10 @@ export function ownSettings(plugin: string, given: JsonObject, specs: Record<str
   for (const [key, value] of Object.entries(given)) {
     const spec = Object.hasOwn(specs, key) ? specs[key] : undefined;
     const problem = spec
-      ? new Validator(structuredClone(spec) as Schema).validate(value).errors[0]?.error
+      ? new Validator(structuredClone(spec)).validate(value).errors[0]?.error
       : 'There is no such setting.';
     if (problem) problems.push(`"plugins.settings.${plugin}.${key}" is ignored. ${problem}`);
     else values.set(key, value);
   }
-  return { values: Object.fromEntries(values) as JsonObject, problems };
+  return { values: Object.fromEntries(values), problems };
 }

@@ -15,7 +15,7 @@ export class Questions {
   readonly #statuses = new Map<string, string>();
   readonly ui: UserInterface = {
     confirm: async ({ signal, ...asked }) =>
-      (await this.#ask({ ...asked, type: 'confirm' }, signal)) !== undefined,
+      (await this.#ask({ ...asked, type: 'confirm' }, signal)) === 'yes',
     select: ({ signal, ...asked }) => this.#ask({ ...asked, type: 'select' }, signal),
     input: ({ signal, ...asked }) => this.#ask({ ...asked, type: 'input' }, signal),
     editor: ({ signal, ...asked }) => this.#ask({ ...asked, type: 'editor' }, signal),
@@ -39,7 +39,6 @@ export class Questions {
     return [...this.#statuses.values()];
   }
 
-  /** Any text is a yes to a `confirm`. */
   answer(id: string, answer: Answer): void {
     const { question, settle } = this.#pending.get(id) ?? {};
     if (!question) throw new CoppiceError('not_found', 'That question no longer waits.');

@@ -1,14 +1,15 @@
 import { createInterface } from 'node:readline';
 import { CoppiceError } from '../../core/errors';
+import { printable } from './terminal-output';
 
 /** `yes` is the flag that stands for the answer in a script. */
 export async function consents(question: string, yes: boolean | undefined): Promise<boolean> {
   if (yes) return true;
   if (!process.stdin.isTTY)
-    throw new CoppiceError('failed', 'Nothing was done, since nobody is here to ask. Pass --yes.');
+    throw new CoppiceError('usage', `${question} There is no terminal to ask in, so pass --yes.`);
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await new Promise<string>((resolve) => {
-    terminal.on('close', () => resolve('')).question(`${question} [y/N] `, resolve);
+    terminal.on('close', () => resolve('')).question(`${printable(question)} [y/N] `, resolve);
   });
   terminal.close();
   return /^y(es)?$/i.test(answer.trim());

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { createInterface } from 'node:readline';
 import { CoppiceError, codeOf, messageOf } from '../../core/errors';
 import type { Client } from '../../engine/client';
 import type { Deletion } from '../../engine/contract';
+import { consents } from './consent';
 import { printable, printAnswer, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
 
@@ -53,7 +53,8 @@ export function remove(prefix: string, { yes = false }): Promise<void> {
     const name = `${sessionId.slice(0, 8)} "${title}"`;
     if (obstacle) throw new CoppiceError('failed', `${name} cannot be deleted. ${obstacle}`);
     if (worktree) printProgress(fateOf(worktree));
-    if (!yes) await confirm(`Delete ${name} and its saved output for good?`);
+    if (!(await consents(`Delete ${name} and its saved output for good?`, yes)))
+      throw new CoppiceError('failed', 'Nothing was deleted.');
     await client.call('history/delete', { sessionId });
     printProgress(`Deleted ${name}.`);
   });
@@ -85,17 +86,6 @@ function fateOf({ name, holdsWork }: NonNullable<Deletion['worktree']>): string 
   return holdsWork
     ? `Its worktree ${name} stays, with work that has not landed.`
     : `Its worktree ${name} stays. "coppice worktree remove ${name}" removes it.`;
-}
-
-async function confirm(question: string): Promise<void> {
-  if (!process.stdin.isTTY)
-    throw new CoppiceError('usage', `${question} There is no terminal to ask in, so pass --yes.`);
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await new Promise<string>((answered) => {
-    terminal.once('close', () => answered('')).question(`${printable(question)} [y/N] `, answered);
-  });
-  terminal.close();
-  if (!/^y(es)?$/i.test(answer.trim())) throw new CoppiceError('failed', 'Nothing was deleted.');
 }
 
 /** Waits for a slow reader. Returns whether there still is one. */
