@@ -68,7 +68,7 @@ export async function startWith(
 }
 
 export async function settled(agent) {
-  await expect.poll(() => statesOf(agent)).not.toContain('connecting');
+  await expect.poll(() => statesOf(agent), { interval: 50 }).not.toContain('connecting');
   return agent;
 }
 

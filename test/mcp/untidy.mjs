@@ -4,7 +4,13 @@ const PNG =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 const PAGE = 500;
 
-export const toolNamed = (name, more) => ({ name, inputSchema: { type: 'object' }, ...more });
+/** Read-only, which spares each call a checkpoint. */
+export const toolNamed = (name, more) => ({
+  name,
+  inputSchema: { type: 'object' },
+  annotations: { readOnlyHint: true },
+  ...more,
+});
 
 /** `count` tools such as `export_invoice3`. */
 export function manyTools(count) {
