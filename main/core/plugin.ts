@@ -60,6 +60,11 @@ export interface ExperimentalApi extends LongProcesses {
   changedFiles(session: SessionHandle, callId: string): string[];
   /** The files and folders of the running plugins that are not bundled. */
   pluginFolders(): string[];
+  /**
+   * Says now, and on each change, whether agents work here: from the first session until the folder
+   * is about to be deleted. Many workspaces are opened only for the board, or to run a check.
+   */
+  onOccupancy(listener: (isOccupied: boolean) => void): Dispose;
 }
 
 export type RuleLists = Partial<Record<'allow' | 'ask' | 'softDeny' | 'deny', string[]>>;

@@ -76,7 +76,8 @@ export class Sessions {
       const workspace = await opening.catch(() => undefined);
       if (!workspace || !isInside(folder, workspace.cwd)) continue;
       const inUse = [...this.#loaded.values()].some((session) => session.workspace === workspace);
-      if (!inUse) this.#workspaces.delete(key);
+      if (inUse) workspace.registry.setOccupied(false);
+      else this.#workspaces.delete(key);
       await (inUse ? workspace.changes.close() : workspace.close());
     }
   }
@@ -172,9 +173,12 @@ export class Sessions {
       this.#checkpoints.get(workspace) ??
       new Checkpoints(workspace.git, workspace.projectId, this.surroundings);
     this.#checkpoints.set(workspace, checkpoints);
-    return new AgentSession(id, workspace, checkpoints, log, (signal) =>
-      this.beforeRun(workspace, signal),
-    );
+    workspace.registry.setOccupied(true);
+    return new AgentSession(id, workspace, checkpoints, log, async (signal) => {
+      await this.beforeRun(workspace, signal);
+      // Its worktree may have been archived and brought back.
+      workspace.registry.setOccupied(true);
+    });
   }
 
   #adopt(session: AgentSession): AgentSession {

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { Agent, createWorld } from '../support/agent';
 import { serveOnLoopback } from '../support/loopback';
 import { call, calls, says } from '../support/world';
+import { startProject } from '../support/worktrees';
 import {
   endpoint,
   pidsIn,
@@ -231,6 +232,21 @@ test('agents share a server unless it depends on a folder that they do not share
   expect(seen[1]).toEqual(seen[0]);
   expect(seen[2]).toEqual([expect.stringContaining(world.path('../other')), seen[0][1]]);
   expect([pidsIn(world).length, web.count('initialize')]).toEqual([3, 1]);
+});
+
+test("a worktree's server waits for a session, and stays down once that is removed", async () => {
+  const web = await endpoint({ tools: [] });
+  const settings = {
+    mcpServers: { web: { url: web.url, headers: { folder: '${workspaceFolder}' } } },
+  };
+  const { call: command, make } = await startProject({ settings });
+  await command('plugin/list');
+  const tree = await make('tree');
+  const agent = await settled(await tree.agent());
+  expect([...new Set(web.requests.map(({ headers }) => headers.folder))]).toEqual([tree.folder]);
+  await command('worktree/remove', { name: 'tree' });
+  await expect.poll(() => web.requests.at(-1).method).toBe('DELETE');
+  expect(await statesOf(agent)).toEqual([]);
 });
 
 test('a server ends with its children, on leaving the settings or with the engine', async () => {

@@ -39,6 +39,7 @@ export function experimentalApi(workspace: Workspace): ExperimentalApi {
       return found?.type === 'checkpoint' ? found.changes.map(({ path }) => path) : [];
     },
     pluginFolders: () => workspace.plugins.folders,
+    onOccupancy: (listener) => workspace.registry.onOccupancy(listener),
     startProcess(program, args, options) {
       // One that runs elsewhere may serve others too, and must not end with this worktree.
       const isHere = isInside(workspace.checkout?.path ?? workspace.cwd, options.cwd);

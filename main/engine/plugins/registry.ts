@@ -56,6 +56,19 @@ export class Registry {
   readonly warnings = new Board(this.changed);
   readonly statuses = new Board(this.changed);
   readonly #starting = new Set<Promise<unknown>>();
+  readonly #occupancyChanged = new Emitter<boolean>();
+  #isOccupied = false;
+
+  /** From a workspace's first session until its folder is about to be deleted. */
+  setOccupied(isOccupied: boolean): void {
+    if (isOccupied !== this.#isOccupied)
+      this.#occupancyChanged.emit((this.#isOccupied = isOccupied));
+  }
+
+  onOccupancy(listener: (isOccupied: boolean) => void): Dispose {
+    listener(this.#isOccupied);
+    return this.#occupancyChanged.on(listener);
+  }
 
   waitFor(work: Promise<unknown>): void {
     const settled = Promise.resolve(work)

@@ -11,6 +11,7 @@ import { configuredServers } from './settings';
 const mcp: Plugin = (api) => {
   const images = new PromptImages(api);
   const attached = new Map<string, Attachment>();
+  let isOccupied = false;
   let detaching: Promise<unknown> = Promise.resolve();
 
   function detach(name: string): void {
@@ -19,7 +20,7 @@ const mcp: Plugin = (api) => {
   }
 
   function followSettings(): void {
-    const servers = configuredServers(api);
+    const servers = isOccupied ? configuredServers(api) : [];
     const prefixes = serverPrefixes(servers.map(({ name }) => name));
     for (const [name, { configured, prefix }] of attached) {
       const stays = servers.some((each) => isDeepStrictEqual(each, configured));
@@ -31,7 +32,10 @@ const mcp: Plugin = (api) => {
     }
   }
 
-  followSettings();
+  const stopFollowing = api.experimental.onOccupancy((now) => {
+    isOccupied = now;
+    followSettings();
+  });
   api.host.onSettingsRead(followSettings);
   api.registerCommand(mcpCommand(api, attached));
   passOnInstructions(api, attached);
@@ -41,6 +45,7 @@ const mcp: Plugin = (api) => {
       if (server?.state === 'failed' || server?.state === 'needs_sign_in') void server.settle();
   });
   api.onClose(() => {
+    stopFollowing();
     for (const name of attached.keys()) detach(name);
     return detaching;
   });
