@@ -74,6 +74,11 @@ export const settingsSchema = section({
     settings: z.record(z.string(), z.record(z.string(), z.unknown())),
   }),
   tools: section({ disabled: names }),
+  subagents: section({
+    maxParallel: z.int().min(1).max(50),
+    background: z.boolean(),
+    backgroundAfter: z.number().min(0).max(86_400),
+  }),
   toolSearch: section({ tools: count, windowShare: z.number().min(0).max(1) }),
   // The plugins that these are for check them, one by one.
   mcpServers: z.record(z.string(), z.looseObject({})),
@@ -89,6 +94,7 @@ export const DEFAULTS = {
   mode: 'edits',
   maxTurns: 200,
   maxRetries: 5,
+  subagents: { maxParallel: 8, background: true, backgroundAfter: 120 },
 } as const;
 
 /** A mistake under these keys could leave the user less protected than they believe. */

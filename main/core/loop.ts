@@ -20,6 +20,8 @@ export interface LoopServices {
   maxRequests: number;
   /** Whether messages are waiting for the next request. */
   hasPending(): boolean;
+  /** Before a run ends: may wait for more to become pending. */
+  linger(): Promise<void>;
   /** Adds the waiting messages to the conversation. Returns the reason if a guard refused all. */
   deliverPending(): Promise<string | undefined>;
   requestReply(): Promise<AssistantMessage>;
@@ -37,6 +39,7 @@ export async function runLoop(services: LoopServices): Promise<RunEnd> {
   const { hooks, context, maxRequests } = services;
   for (let requests = 1; ; requests++) {
     let end = await step(services).catch(endFromError);
+    if (end?.cause === 'done') await services.linger();
     if (context.signal.aborted) end = { cause: 'aborted' };
     const atLimit = requests === maxRequests;
     const goesOn = !end || (end.cause === 'done' && services.hasPending());

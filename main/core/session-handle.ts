@@ -39,7 +39,7 @@ export interface HistoryReplacement {
 export interface SessionHandle {
   readonly id: string;
   readonly cwd: string;
-  /** Only a subagent has one. */
+  /** Only a subagent, or a member of a team, has one. */
   readonly parent: SessionHandle | undefined;
   readonly ui: UserInterface;
   info(): SessionInfo;

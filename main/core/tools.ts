@@ -126,6 +126,10 @@ export interface Tool<Args = JsonObject> extends ToolSpec {
   kind?: ToolKind;
   /** Offered in every request, where other tools may wait behind `tool_search`. */
   alwaysLoad?: boolean;
+  /** It asks the user something of its own, so a subagent in the background does not get it. */
+  interactive?: boolean;
+  /** Whether this session is offered it, and may call it. Default: every session. */
+  availableTo?(session: SessionHandle): boolean;
   /**
    * The name of a tool whose rules bind this one too. For `bash`, the command line is the argument
    * `command`, and the tool must run it, and nothing else, with `processes.shell`.

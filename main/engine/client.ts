@@ -12,6 +12,7 @@ import { providerHandlers } from './handlers/providers';
 import { raceFeeds, raceHandlers } from './handlers/race';
 import { restoreHandlers } from './handlers/restore';
 import { sessionFeeds, sessionHandlers } from './handlers/sessions';
+import { taskHandlers } from './handlers/tasks';
 import { terminalFeeds, terminalHandlers } from './handlers/terminals';
 import { worktreeFeeds, worktreeHandlers } from './handlers/worktrees';
 import { landingFeeds, landingHandlers } from './handlers/landing';
@@ -43,6 +44,7 @@ const HANDLERS: CommandHandlers<typeof COMMANDS> = {
   ...pluginHandlers,
   ...historyHandlers,
   ...jobsHandlers,
+  ...taskHandlers,
   ...memoryHandlers,
 };
 

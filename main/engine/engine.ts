@@ -34,6 +34,7 @@ export class Engine {
     await createKeysFile(home.keysFile);
     const surroundings: Surroundings = {
       connect: () => engine.connect(),
+      services: () => engine.services,
       home,
       environment,
       models: new Models(),
@@ -48,7 +49,14 @@ export class Engine {
     const groves = new Groves(surroundings, projects, { sessions, terminals, jobs: Jobs.of(home) });
     sessions.beforeRun = (workspace, signal) => groves.beforeRun(workspace, signal);
     checkWhenFinished({ sessions, groves, overview });
-    const engine = new Engine({ ...surroundings, projects, sessions, overview, terminals, groves });
+    const engine: Engine = new Engine({
+      ...surroundings,
+      projects,
+      sessions,
+      overview,
+      terminals,
+      groves,
+    });
     return engine;
   }
 

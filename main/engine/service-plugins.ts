@@ -1,4 +1,5 @@
 import type { Plugin } from '../core/plugin';
+import { subagentsPlugin } from './children/plugin';
 import { contextCommands } from './context/commands';
 import { historyPlugin } from './history/plugin';
 import { jobsPlugin } from './jobs/plugin';
@@ -22,6 +23,7 @@ export function servicePlugins(workspace: Workspace): Record<string, Plugin> {
     instructions: instructionsPlugin(workspace),
     memory: memoryPlugin(workspace),
     jobs: jobsPlugin(workspace),
+    subagents: subagentsPlugin(workspace),
     history: historyPlugin(workspace),
     plugins: (api) =>
       api.registerCommand({

@@ -5,10 +5,13 @@ import { Emitter } from '../core/emitter';
 import { CoppiceError, ignoreMissing } from '../core/errors';
 import { isInside } from '../files/real-path';
 import { removeSession } from '../history/removal';
-import { LOG_VERSION, type Entry } from '../sessions/entries';
+import { LOG_VERSION, type Entry, type Header } from '../sessions/entries';
 import { logPath } from '../sessions/listing';
 import { SessionLog } from '../sessions/log';
 import { Reading } from '../sessions/reading';
+import { parentIdOf } from './children/logs';
+import { PROFILE_KEY, profileIn, type Origin, type Profile } from './children/profile';
+import { TASK_KEY } from './children/records';
 import type { Project } from './contract/projects';
 import { labelOf, rereadLabel } from './history/labels';
 import type { Projects } from './projects';
@@ -17,6 +20,7 @@ import { QUEUE_KEY } from './session/inbox';
 import { Workspace, type Surroundings } from './workspace';
 
 const MOST_UNUSED_IN_MEMORY = 10;
+const NOT_COPIED = [QUEUE_KEY, TASK_KEY, PROFILE_KEY];
 
 /** The sessions that are in memory, and their workspaces. */
 export class Sessions {
@@ -49,6 +53,38 @@ export class Sessions {
     return this.#adopt(this.#sessionOn(newLog(workspace, saved), workspace));
   }
 
+  get withSubagents(): AgentSession[] {
+    const all = [...this.#loaded.values()].flatMap((each) => [each, ...each.children.all]);
+    return [...new Set(all)];
+  }
+
+  /** A child on a log that holds its profile. It is not listed. */
+  spawn(parent: AgentSession, workspace: Workspace, log: SessionLog): AgentSession {
+    const profile = profileIn(log);
+    if (!profile) throw new CoppiceError('failed', `${log.path} is too damaged to go on with.`);
+    return this.#sessionOn(log, workspace, log.header.id, { parent, profile });
+  }
+
+  /** A child that is listed, and lasts, like any other session. */
+  createMember(lead: AgentSession, workspace: Workspace, profile: Profile): AgentSession {
+    const log = newLog(workspace, lead.journal.log.path !== null, { parent: lead.id });
+    log.append({ type: 'state', key: PROFILE_KEY, value: profile });
+    return this.#adopt(this.spawn(lead, workspace, log));
+  }
+
+  /** To be read and not changed, so it may be a subagent's. `done` must be called afterwards. */
+  async toRead(id: string): Promise<{ session: AgentSession; done: () => void }> {
+    const parentId = parentIdOf(id);
+    const parent = parentId && !(await this.locate(id)) && (await this.get(parentId));
+    if (!parent) return { session: await this.get(id), done() {} };
+    const running = parent.children.all.find((child) => child.id === id && child.isRunning);
+    if (running) return { session: running, done() {} };
+    const log = await parent.tasks.logOf(Number(id.slice(parent.id.length + 1)));
+    if (!log) throw noSession(id);
+    const session = this.spawn(parent, parent.workspace, log);
+    return { session, done: () => void session.close() };
+  }
+
   /** A new session in the same workspace, which starts with these entries of another. */
   fork(source: AgentSession, entries: readonly Entry[]): Promise<AgentSession> {
     return this.#copy(source, entries, source.workspace, 'Fork: ');
@@ -75,7 +111,7 @@ export class Sessions {
     for (const [key, opening] of [...this.#workspaces]) {
       const workspace = await opening.catch(() => undefined);
       if (!workspace || !isInside(folder, workspace.cwd)) continue;
-      const inUse = [...this.#loaded.values()].some((session) => session.workspace === workspace);
+      const inUse = this.withSubagents.some((session) => session.workspace === workspace);
       if (inUse) workspace.registry.setOccupied(false);
       else this.#workspaces.delete(key);
       await (inUse ? workspace.changes.close() : workspace.close());
@@ -88,13 +124,13 @@ export class Sessions {
     workspace: Workspace,
     titlePrefix = '',
   ) {
-    const log = newLog(workspace, journal.log.path !== null, id);
-    // The branches that a rewind speaks of, the queue and the running call stay behind.
+    const log = newLog(workspace, journal.log.path !== null, { forkedFrom: id });
+    // The branches that a rewind speaks of, the queue, the running call and the family stay behind.
     for (const entry of await journal.log.whole(entries)) {
-      const isQueue = entry.type === 'state' && entry.key.startsWith(QUEUE_KEY);
+      const stays = entry.type === 'state' && NOT_COPIED.some((key) => entry.key.startsWith(key));
       if (entry.type === 'title')
         log.adopt({ ...entry, title: titlePrefix + (labelOf(journal.log).title ?? entry.title) });
-      else if (!isQueue && !/^(rewind|checkpoint_start)$/.test(entry.type)) log.adopt(entry);
+      else if (!stays && !/^(rewind|checkpoint_start)$/.test(entry.type)) log.adopt(entry);
     }
     const { messages, lastEnd } = new Reading(log.branch);
     if (messages.length > 0) {
@@ -132,7 +168,7 @@ export class Sessions {
   /** With its saved output. Refuses one that is running, here or in another process. */
   async delete(id: string): Promise<void> {
     const refuseIfRunning = () => {
-      if (this.#loaded.get(id)?.isRunning)
+      if (this.#loaded.get(id)?.isAtWork)
         throw new CoppiceError('failed', 'The agent is working. Stop it first.');
     };
     refuseIfRunning();
@@ -163,22 +199,32 @@ export class Sessions {
     if (!place) throw noSession(id);
     const log = await SessionLog.open(place.path);
     const cwd = log.header.cwd || (await this.projects.folderOf(place.projectId));
-    const session = this.#sessionOn(log, await this.workspace(place.projectId, cwd), id);
+    const workspace = await this.workspace(place.projectId, cwd);
+    const session = this.#sessionOn(log, workspace, id, await this.#originOf(log, id));
     await Promise.all([session.catchUp(), rereadLabel(log)]);
     return this.#adopt(session);
   }
 
-  #sessionOn(log: SessionLog, workspace: Workspace, id = log.header.id): AgentSession {
+  /** A member whose lead has been deleted is an ordinary session. */
+  async #originOf(log: SessionLog, id: string): Promise<Origin | undefined> {
+    const [profile, leadId] = [profileIn(log), log.header.parent];
+    if (!profile || !leadId || leadId === id) return undefined;
+    const isThere = this.#loaded.has(leadId) || (await this.locate(leadId));
+    return isThere ? { parent: await this.get(leadId), profile } : undefined;
+  }
+
+  #sessionOn(log: SessionLog, workspace: Workspace, id = log.header.id, origin?: Origin) {
     const checkpoints =
       this.#checkpoints.get(workspace) ??
       new Checkpoints(workspace.git, workspace.projectId, this.surroundings);
     this.#checkpoints.set(workspace, checkpoints);
     workspace.registry.setOccupied(true);
-    return new AgentSession(id, workspace, checkpoints, log, async (signal) => {
-      await this.beforeRun(workspace, signal);
+    const beforeRun = async (signal: AbortSignal) => {
+      if (origin?.parent.workspace !== workspace) await this.beforeRun(workspace, signal);
       // Its worktree may have been archived and brought back.
       workspace.registry.setOccupied(true);
-    });
+    };
+    return new AgentSession(id, workspace, checkpoints, log, beforeRun, origin);
   }
 
   #adopt(session: AgentSession): AgentSession {
@@ -216,7 +262,7 @@ function noSession(id: string): CoppiceError {
 function newLog(
   { cwd, sessionsFolder }: Workspace,
   saved: boolean,
-  forkedFrom?: string,
+  lineage?: Pick<Header, 'forkedFrom' | 'parent'>,
 ): SessionLog {
   const id = randomUUID();
   const header = {
@@ -225,7 +271,7 @@ function newLog(
     id,
     createdAt: Date.now(),
     cwd,
-    forkedFrom,
+    ...lineage,
   };
   return new SessionLog(header, saved ? logPath(sessionsFolder, id) : null);
 }

@@ -13,6 +13,7 @@ import { variablesOf } from '../worktrees/processes';
 import { Records, workingFolder, type Checkout, type Worktree } from '../worktrees/records';
 import { ChangeTracker } from './change-tracker';
 import type { Client } from './client';
+import type { Services } from './handlers/types';
 import { PluginSet } from './plugins/plugin-set';
 import { Registry } from './plugins/registry';
 import { servicePlugins } from './service-plugins';
@@ -28,6 +29,7 @@ export interface Surroundings {
   sandboxAvailability: Availability;
   /** The engine's own contract, as its owner may use it. */
   connect(): Client;
+  services(): Services;
 }
 
 /** The folder that agents work in, with its settings and its own instance of each plugin. */

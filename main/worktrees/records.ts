@@ -26,6 +26,8 @@ const worktree = z.looseObject({
   createdAt: z.number(),
   /** The race that it is an attempt in. */
   race: z.optional(z.string()),
+  /** An agent asked for it, so its set-up runs in the sandbox. */
+  byAgent: z.optional(z.boolean()),
   state: z.enum(['preparing', 'ready', 'failed', 'archived']),
   /** Why its set-up failed. */
   problem: z.optional(z.string()),

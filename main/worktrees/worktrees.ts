@@ -21,6 +21,7 @@ export interface Creation extends Origin {
   /** Whose branch is the default base, and whose changes are brought. Default: the main checkout. */
   checkout?: Git;
   race?: string;
+  byAgent?: boolean;
 }
 
 /** A project's worktrees, as git and their records have them. Any number of processes may use it. */
@@ -84,6 +85,7 @@ export class Worktrees {
         base,
         subfolder: creation.subfolder,
         race: creation.race,
+        byAgent: creation.byAgent,
       };
       const worktree = await exclusively(join(this.home.root, 'ports'), async () => {
         const port = await freePortBlock(this.home);

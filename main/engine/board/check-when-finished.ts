@@ -19,7 +19,7 @@ export function checkWhenFinished(services: Pick<Services, 'sessions' | 'groves'
   }
 
   sessions.changed.on((session) => {
-    if (session.isRunning) return void running.add(session);
+    if (session.isAtWork) return void running.add(session);
     const { worktreeName } = session.workspace;
     if (!running.delete(session) || worktreeName === undefined || !overview.hasBeenShown) return;
     // Where the project itself is gone, there is nothing to check.

@@ -147,7 +147,7 @@ export class Checks {
     const { tree } = await this.#filesOf(worktree);
     const hasWorked = worktrees
       .sessionsIn(worktree)
-      .some((session) => session.isRunning || session.summary.updatedAt > startedAt);
+      .some((session) => session.isAtWork || session.summary.updatedAt > startedAt);
     if (tree === before || hasWorked) return [];
     const others = ['diff-tree', '-r', '--name-only', '--diff-filter=a', before, tree];
     return (await worktrees.store.git.run(others)) === '' ? [tree] : [];

@@ -8,6 +8,8 @@ import { define, id, text } from './define';
 export interface Approval {
   id: string;
   callId: string;
+  /** The child session that asks, if it is not the session itself. */
+  asker?: { sessionId: string; name: string; isMember: boolean };
   tool: string;
   /** `network` is a sandboxed command's wish to reach `args.domain`. */
   kind: ToolKind | 'network';

@@ -10,6 +10,7 @@ import { providerCommands } from './providers';
 import { raceCommands, raceTopics } from './race';
 import { restoreCommands } from './restore';
 import { sessionCommands, sessionTopics } from './sessions';
+import { taskCommands } from './tasks';
 import { terminalCommands, terminalTopics } from './terminals';
 import { worktreeCommands, worktreeTopics } from './worktrees';
 import { landingCommands, landingTopics } from './landing';
@@ -40,6 +41,7 @@ export const COMMANDS = {
   ...pluginCommands,
   ...historyCommands,
   ...jobsCommands,
+  ...taskCommands,
   ...memoryCommands,
 };
 
@@ -97,6 +99,7 @@ export type * from './landing';
 export type * from './worktrees';
 export type * from './history';
 export type * from './jobs';
+export type * from './tasks';
 export type * from './memory';
 export type * from './local';
 export type * from './providers';

@@ -10,6 +10,7 @@ import type { ChecklistItem } from '../../core/views';
 import type { Approval } from './approvals';
 import { define, id, path, text } from './define';
 import type { Goal } from './memory';
+import type { TaskView } from './tasks';
 import type { LiveBlock, Page, Row } from './transcript';
 
 export type SessionStatus =
@@ -54,6 +55,7 @@ export interface SessionState {
   warnings: string[];
   checklist: ChecklistItem[];
   goal: Goal | null;
+  tasks: TaskView[];
 }
 
 export type SessionEvent =

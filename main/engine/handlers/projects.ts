@@ -23,7 +23,7 @@ export const projectHandlers: CommandHandlers<typeof projectCommands> = {
     const inProject = [...sessions.loaded.values()].filter(
       (each) => each.workspace.projectId === projectId,
     );
-    if (inProject.some((session) => session.isRunning)) {
+    if (inProject.some((session) => session.isAtWork)) {
       throw new CoppiceError('usage', 'An agent is working in that project. Stop it first.');
     }
     await projects.remove(projectId);

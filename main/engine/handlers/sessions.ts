@@ -68,13 +68,19 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
     (await sessions.get(sessionId)).choose(choices),
 
   async 'session/page'({ sessionId, before }, { sessions }) {
-    const { journal, workspace } = await sessions.get(sessionId);
-    const { entries, earlier } = pageBefore(journal.log.branch, before);
-    return { rows: rowsOf(await journal.log.whole(entries), workspace.tools), earlier };
+    const { session, done } = await sessions.toRead(sessionId);
+    const { journal, workspace } = session;
+    try {
+      const { entries, earlier } = pageBefore(journal.log.branch, before);
+      return { rows: rowsOf(await journal.log.whole(entries), workspace.tools), earlier };
+    } finally {
+      done();
+    }
   },
 
   async 'session/image'({ sessionId, entryId, index }, { sessions }) {
-    const entry = await (await sessions.get(sessionId)).journal.log.recall(entryId);
+    const { session, done } = await sessions.toRead(sessionId);
+    const entry = await session.journal.log.recall(entryId).finally(done);
     const message = entry?.type === 'message' ? entry.message : undefined;
     const image = message && message.role !== 'assistant' && imagesOf(message.content)[index];
     if (!image) throw new CoppiceError('not_found', 'There is no such image.');
@@ -98,10 +104,14 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
 
 export const sessionFeeds: TopicHandlers<typeof sessionTopics> = {
   async session({ sessionId }, emit, { sessions }) {
-    const session = await sessions.get(sessionId);
+    const { session, done } = await sessions.toRead(sessionId);
     await session.catchUp();
     void session.refreshModel();
-    return session.subscribe(emit);
+    const unsubscribe = session.subscribe(emit);
+    return () => {
+      unsubscribe();
+      done();
+    };
   },
 };
 

@@ -73,7 +73,7 @@ export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
 
   async 'session/move'({ sessionId, name }, { groves, sessions }) {
     const session = await sessions.get(sessionId);
-    if (session.isRunning) throw new CoppiceError('usage', 'The agent is working. Stop it first.');
+    if (session.isAtWork) throw new CoppiceError('usage', 'The agent is working. Stop it first.');
     const { worktrees, subfolder } = await groves.of(session.workspace);
     const worktree = name === undefined ? undefined : await worktrees.store.get(name);
     if (worktree && worktree.state !== 'preparing' && worktree.state !== 'failed')

@@ -60,7 +60,7 @@ async function reasonToKeep(services: Services, saved: Located): Promise<string 
 
 async function obstacleTo({ sessions }: Services, { id, path }: Located): Promise<string | null> {
   const loaded = sessions.loaded.get(id);
-  if (loaded?.isRunning) return 'Its agent is working. Stop it first.';
+  if (loaded?.isAtWork) return 'Its agent is working. Stop it first.';
   const isElsewhere = !loaded?.journal.log.isHeld && (await isLocked(path));
   return isElsewhere ? 'It is running in another Coppice process. Stop it there first.' : null;
 }

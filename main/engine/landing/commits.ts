@@ -32,7 +32,7 @@ export async function createCommit(target: Target, message: string, services: Se
     );
     progress.refresh(worktree.name);
   } else if (session) {
-    if (session.isRunning) throw new CoppiceError('failed', 'The agent is working. Stop it first.');
+    if (session.isAtWork) throw new CoppiceError('failed', 'The agent is working. Stop it first.');
     const settings = await worktrees.settings(subfolder);
     const committer = committerIn(session.workspace, git.cwd, settings, signal);
     isMade = await commitAll(committer, () => message);

@@ -5,6 +5,7 @@ import { isInside } from '../../files/real-path';
 import { startLongProcess } from '../../processes/long-process';
 import { withoutKeys } from '../../secrets/known-keys';
 import { listSessions } from '../../sessions/listing';
+import { undoerFor } from '../children/profile';
 import { sessionBehind } from '../session/handles';
 import { deferredTools, loadTools, usableTools } from '../session/offered-tools';
 import type { Workspace } from '../workspace';
@@ -32,9 +33,7 @@ export function experimentalApi(workspace: Workspace): ExperimentalApi {
     },
     loadTools: (session, names) => loadTools(workspace, session, names),
     changedFiles(session, callId) {
-      const own = sessionBehind(session);
-      // A subagent's checkpoints are in its parent's log.
-      const { branch } = (own.origin?.parent ?? own).journal.log;
+      const { branch } = undoerFor(sessionBehind(session)).journal.log;
       const found = branch.findLast((each) => each.type === 'checkpoint' && each.callId === callId);
       return found?.type === 'checkpoint' ? found.changes.map(({ path }) => path) : [];
     },

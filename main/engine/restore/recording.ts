@@ -5,6 +5,7 @@ import { LARGEST_KEPT_MB } from '../../checkpoints/store';
 import type { CheckedCall } from '../../core/pipeline';
 import { untilAborted } from '../../core/timing';
 import type { ToolResult } from '../../core/tools';
+import type { Entry } from '../../sessions/entries';
 import type { ToolHost } from '../session/tool-host';
 
 const MOST_NAMED = 10;
@@ -50,22 +51,30 @@ async function finishSoonAfterStop(open: OpenCheckpoint, stop: AbortSignal) {
 }
 
 /** Completes the checkpoint of a call that a crash or a stop cut short. The log must be held. */
-export async function recoverCheckpoint({ checkpoints, journal }: ToolHost): Promise<void> {
-  const start = unfinishedCheckpoint({ journal });
-  if (!start) return;
-  const checkpoint = await checkpoints.compare(start, start.at);
-  // Anyone may have changed anything since.
-  journal.append({
-    ...checkpoint,
-    changes: checkpoint.changes.map((change) => ({ ...change, doubtful: true })),
-  });
+export async function recoverCheckpoint({ checkpoints, journal, tasks }: ToolHost): Promise<void> {
+  // A subagent's is unfinished because its call still runs.
+  for (const start of tasks.isAtWork ? [] : unfinishedCheckpoints({ journal })) {
+    const checkpoint = await checkpoints.compare(start, start.at);
+    // Anyone may have changed anything since.
+    journal.append({
+      ...checkpoint,
+      changes: checkpoint.changes.map((change) => ({ ...change, doubtful: true })),
+    });
+  }
 }
 
-export function unfinishedCheckpoint({ journal }: Pick<ToolHost, 'journal'>) {
-  const last = journal.log.branch.findLast(({ type }) =>
-    /^(checkpoint(_start)?|rewind)$/.test(type),
-  );
-  return last?.type === 'checkpoint_start' ? last : undefined;
+/** Subagents' calls run side by side, so there may be several, and not only at the end. */
+export function unfinishedCheckpoints({ journal }: Pick<ToolHost, 'journal'>) {
+  let open: (Entry & { type: 'checkpoint_start' })[] = [];
+  for (const entry of journal.log.branch) {
+    if (entry.type === 'checkpoint_start') open.push(entry);
+    else if (entry.type === 'rewind') open = [];
+    else if (entry.type === 'checkpoint') {
+      const index = open.findLastIndex(({ callId }) => callId === entry.callId);
+      if (index >= 0) open.splice(index, 1);
+    }
+  }
+  return open;
 }
 
 /** What these checkpoints could not keep, for the user. */

@@ -14,7 +14,7 @@ import { QUEUE_KEY } from '../session/inbox';
 import type { ToolHost } from '../session/tool-host';
 import { intentOf, type Intent } from './intent';
 import { caveatsOf, difference, filesOf } from './preview';
-import { listed, recoverCheckpoint, unfinishedCheckpoint } from './recording';
+import { listed, recoverCheckpoint, unfinishedCheckpoints } from './recording';
 
 export interface RestoreRequest {
   target: RestoreTarget;
@@ -41,7 +41,7 @@ export class Restorer {
   constructor(private readonly host: RestorerHost) {}
 
   async preview(request: RestoreRequest): Promise<RestorePreview> {
-    if (unfinishedCheckpoint(this.host))
+    if (unfinishedCheckpoints(this.host).length > 0)
       await this.host.whileIdle(() => recoverCheckpoint(this.host));
     return (await this.#plan(request)).preview;
   }

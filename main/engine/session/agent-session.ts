@@ -11,10 +11,12 @@ import { definedOnly } from '../../core/json';
 import type { Wait } from '../../core/models';
 import type { Retry } from '../../core/reply';
 import type { Choices, NoticeLevel, SessionHandle, SessionInfo } from '../../core/session-handle';
-import type { SubagentOrder } from '../../core/subagents';
 import { isLocked } from '../../files/lock';
 import { CLOSED_KEY, endedByClosing } from '../../sessions/listing';
 import type { SessionLog } from '../../sessions/log';
+import { Children, untilNewsOrRest } from '../children/children';
+import { modeOf, type Origin } from '../children/profile';
+import { Tasks } from '../children/tasks';
 import type { SessionSummary } from '../contract/projects';
 import type { Draft, SessionEvent, SessionState, SessionStatus } from '../contract/sessions';
 import { windowOf } from '../context/real-window';
@@ -39,11 +41,6 @@ import type { RunOptions, TurnHost } from './turn';
 const CLOSED_NOTE =
   'It was not the user who stopped you: Coppice was closed. Go on with that work.';
 
-/** Of a subagent. */
-export interface Origin extends Pick<SubagentOrder, 'name' | 'tools'> {
-  parent: AgentSession;
-}
-
 /** One conversation: what it can be asked to do, and the state that its watchers see. */
 export class AgentSession implements TurnHost {
   readonly changed = new Emitter();
@@ -53,13 +50,14 @@ export class AgentSession implements TurnHost {
   readonly journal: Journal;
   readonly approvals: Approvals;
   readonly questions: Questions;
-  readonly children = new Set<AgentSession>();
+  readonly children = new Children();
+  readonly tasks: Tasks;
   readonly modelChoice: ModelChoice;
   readonly outputFolder: string;
   readonly handle: SessionHandle;
   readonly restorer: Restorer = new Restorer(this);
-  options: RunOptions = {};
   readonly #runner: Runner;
+  #options: RunOptions = {};
   readonly #unfollowPlugins: Dispose;
   #retry: SessionState['retry'] = null;
   #waiting: SessionState['waiting'] = null;
@@ -78,12 +76,15 @@ export class AgentSession implements TurnHost {
     readonly origin?: Origin,
   ) {
     const folder = log.path ? join(workspace.sessionsFolder, id) : join(tmpdir(), `coppice-${id}`);
-    this.outputFolder = origin?.parent.outputFolder ?? join(folder, 'output');
+    const isSubagent = origin !== undefined && origin.profile.kind !== 'member';
+    this.outputFolder = isSubagent ? origin.parent.outputFolder : join(folder, 'output');
     this.journal = new Journal(log);
     const publish = () => this.publish();
-    this.approvals = origin?.parent.approvals ?? new Approvals(this.journal, publish, workspace);
-    this.questions =
-      origin?.parent.questions ?? new Questions(() => this.options.unattended === true, publish);
+    const publishAll = () => [this, ...this.children.all].forEach((each) => each.publish());
+    const isUnattended = () => [this, ...this.children.all].some((each) => each.options.unattended);
+    this.approvals = origin?.parent.approvals ?? new Approvals(this.journal, publishAll, workspace);
+    this.questions = origin?.parent.questions ?? new Questions(isUnattended, publish);
+    this.tasks = new Tasks(this);
     this.modelChoice = new ModelChoice(workspace);
     this.handle = handleOf(this);
     this.#reportedDamage = new Set(
@@ -97,25 +98,28 @@ export class AgentSession implements TurnHost {
     });
     this.journal.reloaded.on(() => this.feed.emit(this.#snapshot()));
     this.#unfollowPlugins = workspace.registry.changed.on(publish);
+    origin?.parent.children.add(this);
   }
 
-  spawn(log: SessionLog, { name, tools }: SubagentOrder): AgentSession {
-    const { workspace, checkpoints } = this;
-    const origin = { parent: this, name, tools };
-    const child = new AgentSession(
-      log.header.id,
-      workspace,
-      checkpoints,
-      log,
-      async () => {},
-      origin,
-    );
-    this.children.add(child);
-    return child;
+  /** A child has its own limit and prompt, and is unattended if its parent is. */
+  get options(): RunOptions {
+    if (!this.origin) return this.#options;
+    const { parent, profile } = this.origin;
+    const unattended = this.#options.unattended || parent.options.unattended;
+    return { unattended, maxRequests: profile.maxRequests, appendedPrompt: profile.system };
+  }
+
+  set options(options: RunOptions) {
+    this.#options = options;
   }
 
   get isRunning(): boolean {
     return this.#runner.isRunning;
+  }
+
+  /** Its subagents count, which may go on between its runs. */
+  get isAtWork(): boolean {
+    return this.isRunning || this.tasks.isAtWork;
   }
 
   /** Whether dropping it from memory would lose nothing. */
@@ -124,17 +128,20 @@ export class AgentSession implements TurnHost {
     const saved = log.path !== null && log.branch.length > 0;
     return (
       saved &&
-      !this.isRunning &&
-      this.children.size === 0 &&
+      !this.isAtWork &&
+      !this.children.isAtWork &&
+      this.children.all.length === 0 &&
       this.inbox.isEmpty &&
       this.feed.events.size === 0
     );
   }
 
   get summary(): SessionSummary {
-    // A job may ask while its agent is at rest. The list must say so, though the composer is free.
-    const status = this.approvals.waiting.length > 0 ? 'approval' : this.#status();
-    return summaryOf(this, status, this.#runningSince);
+    // A job may ask, and a task work, while the agent is at rest. The list must say so, though
+    // the composer is free.
+    const [approval = null] = this.#ownApprovals();
+    const own = this.tasks.isAtWork && !this.isRunning ? 'working' : this.#status();
+    return summaryOf(this, approval ? 'approval' : own, approval, this.#runningSince);
   }
 
   subscribe(listener: (event: SessionEvent) => void): Dispose {
@@ -169,6 +176,17 @@ export class AgentSession implements TurnHost {
     await this.#runner.start();
   }
 
+  /** Starts a run if a courier has news, or lets the run that waits for some go on. */
+  wake(): void {
+    this.#runner.wake();
+    this.publish();
+  }
+
+  linger(signal: AbortSignal): Promise<void> {
+    // Nobody would be there to hear of them later.
+    return this.options.unattended ? untilNewsOrRest(this, signal) : Promise.resolve();
+  }
+
   /** Returns whether it has begun. A run that is under way does it before its next request. */
   async compact(focus: string): Promise<boolean> {
     this.inbox.compactionFocus = focus;
@@ -185,7 +203,7 @@ export class AgentSession implements TurnHost {
     const undelivered = this.inbox.takeAll();
     this.publish();
     if (!this.origin) this.questions.dismissAll();
-    await Promise.all([this.#runner.stop(), ...[...this.children].map((child) => child.stop())]);
+    await Promise.all([this.#runner.stop(), this.tasks.stopAll()]);
     return undelivered;
   }
 
@@ -241,7 +259,7 @@ export class AgentSession implements TurnHost {
   publish(): void {
     const [before, state] = [this.#published, this.#state()];
     this.#published = state;
-    this.#runningSince = this.isRunning ? (this.#runningSince ?? Date.now()) : null;
+    this.#runningSince = this.isAtWork ? (this.#runningSince ?? Date.now()) : null;
     const changes = Object.entries(state).filter(
       ([key, value]) => !isDeepStrictEqual(value, before[key as keyof SessionState]),
     );
@@ -254,7 +272,8 @@ export class AgentSession implements TurnHost {
     const wasRunning = this.isRunning;
     this.#unfollowPlugins();
     if (!this.origin) this.questions.dismissAll();
-    await Promise.all([this.#runner.close(), ...[...this.children].map((child) => child.stop())]);
+    await Promise.all([this.tasks.stopAll({ isInterrupted: true }), this.#runner.close()]);
+    this.origin?.parent.children.delete(this);
     const isNewEnd = wasRunning && this.journal.reading.lastEnd !== endBefore;
     if (isNewEnd) await this.#noteClosing().catch(() => undefined);
     await this.journal.log.flush().catch(() => undefined);
@@ -285,8 +304,16 @@ export class AgentSession implements TurnHost {
       this.feed.emit({ type: 'rows', rows: [{ kind: 'notice', id: randomUUID(), level, text }] });
   }
 
+  /** A member of its team has a place in the list of its own. */
+  #ownApprovals(): SessionState['approvals'] {
+    return this.approvals.waiting.filter(({ asker }) =>
+      this.origin ? asker?.sessionId === this.id : !asker?.isMember,
+    );
+  }
+
   #status(): SessionStatus {
-    const waitsForUser = this.approvals.waiting.length + this.questions.waiting.length > 0;
+    const questions = this.origin ? [] : this.questions.waiting;
+    const waitsForUser = this.#ownApprovals().length + questions.length > 0;
     if (this.isRunning) return waitsForUser ? 'approval' : 'working';
     const { reading } = this.journal;
     const cause = endedByClosing(reading) ? undefined : reading.lastEnd?.cause;
@@ -299,15 +326,13 @@ export class AgentSession implements TurnHost {
     const { model } = this.modelChoice;
     return {
       title: labelOf(this.journal.log).title ?? title,
-      agent: this.origin?.name,
+      agent: this.origin?.profile.name,
       path: this.journal.log.path,
       model: choices.model ?? model?.name ?? settings.model,
       thinking: choices.thinking ?? settings.thinking ?? DEFAULTS.thinking,
-      mode:
-        this.origin?.parent.info().mode ??
-        choices.mode ??
-        settings.permissions?.mode ??
-        DEFAULTS.mode,
+      mode: this.origin
+        ? modeOf(this.origin, choices.mode)
+        : (choices.mode ?? settings.permissions?.mode ?? DEFAULTS.mode),
       usage,
       contextTokens,
       contextWindow: model && windowOf(model, this.journal.reading),
@@ -331,14 +356,15 @@ export class AgentSession implements TurnHost {
       modelProblem: this.modelChoice.problem ?? null,
       contextWindow,
       queue: this.inbox.queue,
-      approvals: this.approvals.waiting,
-      questions: this.questions.waiting,
+      approvals: this.origin ? this.#ownApprovals() : this.approvals.waiting,
+      questions: this.origin ? [] : this.questions.waiting,
       statusItems: [...registry.statuses.texts, ...this.questions.statuses],
       retry: this.#retry,
       waiting: this.#waiting,
       warnings: [...configuration.warnings, ...registry.warnings.texts, ...damage.slice(0, 3)],
       checklist: checklistIn(this.journal.reading),
       goal: goalIn(this.journal.reading),
+      tasks: this.tasks.views,
     };
   }
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { CoppiceError } from '../../core/errors';
 import type { Verdict } from '../../core/permissions';
 import type { Answer, CheckedCall } from '../../core/pipeline';
+import type { SessionHandle } from '../../core/session-handle';
 import { untilAborted } from '../../core/timing';
 import { offerFor, wouldAllow } from '../../permissions/always';
 import { RULE_SYNTAX, splitRule } from '../../permissions/rules';
@@ -10,6 +11,7 @@ import type { Approval } from '../contract/approvals';
 import type { Inquiry } from '../permissions/policy';
 import { addToProject, sessionRules, setSessionRules } from '../permissions/saved-rules';
 import type { Workspace } from '../workspace';
+import { sessionBehind } from './handles';
 import type { Journal } from './journal';
 import { summarise } from './rows';
 
@@ -21,6 +23,13 @@ interface Pending {
   remember: (reply: Reply) => Promise<void>;
   settle: (answer: Answer) => void;
   isBeingAnswered?: boolean;
+}
+
+interface DomainAsker {
+  session: SessionHandle;
+  callId: string;
+  jobId?: number;
+  signal: AbortSignal;
 }
 
 const NO_OFFER = { exact: [], wider: [] };
@@ -59,14 +68,12 @@ export class Approvals {
     const offer = verdict.source === 'hook' ? NO_OFFER : offerFor(inquiry.question, inquiry.policy);
     const question = {
       callId: context.callId,
+      asker: askerOf(context.session),
       tool: tool.name,
       kind: tool.kind ?? 'other',
       args,
       summary: summarise(tool, args),
-      reason:
-        askerOf(call) +
-        reasonFor(verdict, inquiry) +
-        (tool.name === 'job_start' ? aboutJob(args) : ''),
+      reason: reasonFor(verdict, inquiry) + (tool.name === 'job_start' ? aboutJob(args) : ''),
       preview: preview ?? null,
       rules: offer.exact,
       widerRules: offer.wider,
@@ -85,16 +92,17 @@ export class Approvals {
   /** Whether a sandboxed command may reach a domain that the settings do not list. */
   askAboutDomain(
     domain: string,
-    { callId, jobId, signal }: { callId: string; jobId?: number; signal: AbortSignal },
+    { callId, jobId, signal, session }: DomainAsker,
   ): Promise<boolean> {
     if (this.#grantedDomains.has(domain)) return Promise.resolve(true);
-    const key = `${jobId ?? callId} ${domain}`;
+    const key = `${session.id} ${jobId ?? callId} ${domain}`;
     const asked = this.#domainQuestions.get(key);
     if (asked) return asked;
 
     const asker = jobId === undefined ? 'A sandboxed command' : `The background job ${jobId}`;
     const question = {
       callId,
+      asker: askerOf(session),
       tool: 'network',
       kind: 'network' as const,
       args: { domain },
@@ -155,7 +163,11 @@ export class Approvals {
     // The wait may be long, and the reply that led to it should not be lost meanwhile.
     await this.journal.log.flush();
     signal.throwIfAborted();
-    const approval = { id: randomUUID(), ...question };
+    const { asker, reason } = question;
+    const who = asker
+      ? `${asker.name}, ${asker.isMember ? 'of the team' : 'a subagent'}, asks. `
+      : '';
+    const approval = { ...question, id: randomUUID(), reason: who + reason };
     const answered = new Promise<Answer>((settle) => {
       this.#pending.set(approval.id, { approval, remember, settle });
     });
@@ -168,9 +180,9 @@ export class Approvals {
   }
 }
 
-function askerOf({ context: { session } }: CheckedCall): string {
-  const name = session.info().agent;
-  return name ? `${name}, a subagent, asks. ` : '';
+function askerOf(session: SessionHandle): Approval['asker'] {
+  const { name, kind } = sessionBehind(session).origin?.profile ?? {};
+  return name ? { sessionId: session.id, name, isMember: kind === 'member' } : undefined;
 }
 
 /** Whatever asked, the answer also lets the command out of the sandbox. */

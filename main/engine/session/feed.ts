@@ -30,6 +30,10 @@ export class Feed {
     return [...this.#rows.openCalls.values()].find((row) => this.#outputs.has(row.id));
   }
 
+  rowIdOf(callId: string): string | undefined {
+    return this.#rows.openCalls.get(callId)?.id;
+  }
+
   /** For a snapshot. No later event repeats any of it. */
   live(): { reply: LiveBlock[]; outputs: Record<string, string> } {
     this.#flush();

@@ -5,7 +5,6 @@ import { RULES_KEY } from '../permissions/saved-rules';
 import type { AgentSession } from './agent-session';
 import { standBehind } from './handles';
 import { askInSession } from './side-requests';
-import { runSubagent } from './subagents';
 
 /** The session as plugins see it. */
 export function handleOf(session: AgentSession): SessionHandle {
@@ -29,7 +28,7 @@ export function handleOf(session: AgentSession): SessionHandle {
     inject: (text) => void inbox.notes.push(String(text)),
     replaceHistory: (replacement) => askForReplacement(replacement, journal),
     ask: (request) => askInSession(session, request),
-    runSubagent: (order) => runSubagent(session, order),
+    runSubagent: (order) => session.tasks.ofPlugins.run(order),
     notify: (text, level = 'info') => session.notify(String(text), level),
     pin: (key, text) => setState(PIN_KEY + key, text),
     getState: (key) => journalFor(key).reading.state.get(key),

@@ -10,6 +10,14 @@ export interface Letter extends Draft {
   queued: boolean;
 }
 
+/** Brings news that is kept elsewhere, such as a subagent's report. */
+export interface Courier {
+  /** While there is some, a run goes on. */
+  hasNews(): boolean;
+  /** Before each request, with the log held. Logs the news together with its having been told. */
+  deliver(): Promise<void>;
+}
+
 /** Holds the ids of the queued messages. Each message is under this key and its id. */
 export const QUEUE_KEY = 'coppice.queue';
 
@@ -18,6 +26,7 @@ const MOST_QUEUED = 50;
 /** What waits for the next request: people's messages, and notes from Coppice and its plugins. */
 export class Inbox {
   readonly notes: string[] = [];
+  readonly couriers = new Set<Courier>();
   /** Set while a compaction that the user has asked for is still to come. */
   compactionFocus: string | undefined;
   #starter: Letter | undefined;
@@ -32,6 +41,10 @@ export class Inbox {
 
   get isEmpty(): boolean {
     return this.notes.length === 0 && this.first === undefined;
+  }
+
+  get hasNews(): boolean {
+    return [...this.couriers].some((courier) => courier.hasNews());
   }
 
   get first(): Letter | undefined {

@@ -3,6 +3,7 @@ import { sum, toolTokens } from '../../context/tokens';
 import type { ToolSpec } from '../../core/models';
 import type { SessionHandle } from '../../core/session-handle';
 import type { Tool } from '../../core/tools';
+import { mayUse } from '../children/profile';
 import type { Workspace } from '../workspace';
 import { sessionBehind } from './handles';
 
@@ -22,13 +23,28 @@ export function usableTools(
   workspace: Workspace,
   session: SessionHandle,
 ): ReadonlyMap<string, Tool> {
-  const allowed = sessionBehind(session).origin?.tools;
-  if (!allowed) return workspace.tools;
-  return new Map([...workspace.tools].filter(([name]) => allowed.includes(name)));
+  const { origin } = sessionBehind(session);
+  const isUsable = (tool: Tool) => isAvailable(tool, session) && (!origin || mayUse(origin, tool));
+  return new Map([...workspace.tools].filter(([, tool]) => isUsable(tool)));
+}
+
+/** A fork is shown its parent's tools, also those that it may not call, to keep the cached prefix. */
+function shownTools(workspace: Workspace, session: SessionHandle): ReadonlyMap<string, Tool> {
+  const { origin } = sessionBehind(session);
+  return usableTools(workspace, origin?.profile.isFork ? origin.parent.handle : session);
+}
+
+function isAvailable(tool: Tool, session: SessionHandle): boolean {
+  try {
+    return tool.availableTo?.(session) ?? true;
+  } catch {
+    // A guard that fails denies.
+    return false;
+  }
 }
 
 export function deferredTools(workspace: Workspace, session: SessionHandle): Set<Tool> {
-  const tools = usableTools(workspace, session);
+  const tools = shownTools(workspace, session);
   const limits = { ...DEFAULT_LIMITS, ...workspace.configuration.settings.toolSearch };
   const window = session.info().contextWindow ?? 0;
   const isCrowded =
@@ -54,7 +70,7 @@ export function loadTools(workspace: Workspace, session: SessionHandle, names: s
 
 export function offeredTools(workspace: Workspace, session: SessionHandle): ToolSpec[] {
   const deferred = deferredTools(workspace, session);
-  const tools = [...usableTools(workspace, session).values()];
+  const tools = [...shownTools(workspace, session).values()];
   // Servers connect in any order, and another order of tools would cost the provider's cache.
   const rank = ({ name }: Tool) => (SERVER_OF_TOOL.test(name) ? name : '');
   return tools

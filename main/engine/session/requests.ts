@@ -6,8 +6,10 @@ import type { Model, ModelRequest, ThinkingLevel } from '../../core/models';
 import { describeState } from '../../git/repository';
 import { knownKeys } from '../../secrets/known-keys';
 import type { Epoch } from '../../sessions/entries';
+import { payerFor } from '../children/profile';
 import { planNote } from '../permissions/plan';
 import type { Workspace } from '../workspace';
+import { sessionBehind } from './handles';
 import type { Journal } from './journal';
 import { offeredTools } from './offered-tools';
 import { BASE_PROMPT, environmentBlock, today } from './prompt';
@@ -33,7 +35,9 @@ export async function buildRequest(source: RequestSource): Promise<ModelRequest>
     journal.append({ type: 'state', key: DATE_KEY, value: today() });
     journal.append({ type: 'message', message: noteMessage(`The date is now ${today()}.`) });
   }
-  const reminder = planNote(context.session, journal.log.branch);
+  // A subagent reports, and writes no plan for the user.
+  const isSubagent = payerFor(sessionBehind(context.session)).id !== context.session.id;
+  const reminder = !isSubagent && planNote(context.session, journal.log.branch);
   if (reminder) journal.append({ type: 'message', message: noteMessage(reminder) });
   return requestFrom(source, thinking);
 }
@@ -46,7 +50,9 @@ export async function requestFrom(
   const { journal, context } = source;
   const { system, tools } = await currentEpoch(source);
   const { messages, messagesBeforeEpoch } = journal.reading;
-  return { system, tools, messages, messagesBeforeEpoch, thinking, cacheKey: context.session.id };
+  const { id, origin } = sessionBehind(context.session);
+  const cacheKey = origin?.profile.isFork ? origin.parent.id : id;
+  return { system, tools, messages, messagesBeforeEpoch, thinking, cacheKey };
 }
 
 /** The logged prompt and tools, unless they must change. Then a new epoch is logged. */

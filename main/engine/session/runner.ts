@@ -22,6 +22,7 @@ export class Runner {
   #stopper: AbortController | undefined;
   #finished = Promise.resolve();
   #hasStarted = false;
+  #isClosed = false;
   #idleWork: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -50,6 +51,12 @@ export class Runner {
     });
   }
 
+  /** Starts a run for the news that has come, unless one is under way. */
+  wake(): void {
+    if (this.#stopper || this.#isClosed || !this.host.inbox.hasNews) return;
+    this.start().catch((error: unknown) => this.session.notify(messageOf(error), 'error'));
+  }
+
   /** Resolves when the run has wound up. */
   stop(): Promise<void> {
     this.#stopper?.abort();
@@ -59,7 +66,8 @@ export class Runner {
   /** Runs `work` with the log held. A run that is asked for meanwhile waits for it. */
   async whileIdle<Result>(work: () => Promise<Result>): Promise<Result> {
     if (this.#stopper) throw new CoppiceError('usage', 'The agent is working. Stop it first.');
-    const { journal } = this.host;
+    const { journal, tasks } = this.host;
+    if (tasks.isAtWork) throw new CoppiceError('usage', 'A subagent is working. Stop it first.');
     const done = this.#idleWork.then(async () => {
       await journal.hold();
       return work().finally(() => journal.letGo());
@@ -69,6 +77,7 @@ export class Runner {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
     await Promise.all([this.stop(), this.#idleWork]);
     if (!this.#hasStarted) return;
     const context = { session: this.session, signal: AbortSignal.timeout(5000) };
@@ -109,9 +118,9 @@ export class Runner {
       if (journal.reading.lastEnd?.error !== end.error)
         this.session.notify(messageOf(error), 'error');
     }
-    if (end.cause !== 'done' || !inbox.first) return this.#finish(end);
+    if (end.cause !== 'done' || !(inbox.first || inbox.hasNews)) return this.#finish(end);
 
-    // A message came while the log was being closed.
+    // A message or a report came while the log was being closed.
     this.#stopper = undefined;
     void this.start().catch((error: unknown) => {
       this.host.feed.emit({ type: 'run_end', end: { cause: 'error', error: messageOf(error) } });

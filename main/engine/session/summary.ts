@@ -1,5 +1,6 @@
 import { holdsRestore, isPlanning } from '../../sessions/listing';
 import { standingOf } from '../board/standing';
+import type { Approval } from '../contract/approvals';
 import type { SessionSummary } from '../contract/projects';
 import type { SessionStatus } from '../contract/sessions';
 import { labelOf } from '../history/labels';
@@ -8,8 +9,9 @@ import type { TurnHost } from './turn';
 
 /** What the sidebar and the board show of a session that is in memory. */
 export function summaryOf(
-  { id, workspace, journal, feed, inbox, approvals }: TurnHost & { id: string },
+  { id, workspace, journal, feed, inbox }: TurnHost & { id: string },
   status: SessionStatus,
+  approval: Approval | null,
   runningSince: number | null,
 ): SessionSummary {
   const { reading, log } = journal;
@@ -27,7 +29,7 @@ export function summaryOf(
     holdsRestore: !hasStarted && holdsRestore(log.tree.all),
     status,
     activity: call ? { tool: call.tool, summary: call.summary } : null,
-    approval: approvals.waiting[0] ?? null,
+    approval,
     hasPlan: status === 'done' && isPlanning(reading),
     checklist: progressIn(reading),
     ...standingOf(status, reading.lastEnd),

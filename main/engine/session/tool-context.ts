@@ -11,6 +11,11 @@ import { readFilter } from './verdicts';
 const LONGEST_RESULT = 30_000;
 const CHARACTERS_PER_TOKEN = 4;
 
+/** In characters. */
+export function resultLimitFor(model: Model): number {
+  return Math.min(LONGEST_RESULT, Math.floor((contextBudget(model) / 4) * CHARACTERS_PER_TOKEN));
+}
+
 /** All that one call may use. */
 export function toolContext(
   host: ToolHost,
@@ -21,8 +26,7 @@ export function toolContext(
   const { workspace, feed, outputFolder } = host;
   const { cwd } = workspace;
   const { session, signal } = context;
-  const quarterOfBudget = Math.floor((contextBudget(model) / 4) * CHARACTERS_PER_TOKEN);
-  const resultLimit = Math.min(LONGEST_RESULT, quarterOfBudget);
+  const resultLimit = resultLimitFor(model);
   return {
     cwd,
     callId,

@@ -1,4 +1,5 @@
 import type { Checkpoints } from '../../checkpoints/checkpoints';
+import type { SessionHandle } from '../../core/session-handle';
 import type { Workspace } from '../workspace';
 import type { Approvals } from './approvals';
 import type { Feed } from './feed';
@@ -6,12 +7,14 @@ import type { Journal } from './journal';
 
 /** What the calls of a session need from it. */
 export interface ToolHost {
+  handle: SessionHandle;
   workspace: Workspace;
   checkpoints: Checkpoints;
   journal: Journal;
   feed: Feed;
   approvals: Approvals;
   origin?: { parent: ToolHost };
+  tasks: { readonly isAtWork: boolean };
   /** Where results that are too long for the model are saved whole. */
   outputFolder: string;
   /** Tells watchers what has changed in the session's state. */

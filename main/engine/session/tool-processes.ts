@@ -14,7 +14,12 @@ export function toolProcesses(
   const { id: jobId, onUnguarded } = job ?? {};
   const { cwd, sandbox, configuration, environment } = host.workspace;
   const askAboutDomain = (domain: string, whileRunning: AbortSignal) =>
-    host.approvals.askAboutDomain(domain, { callId, jobId, signal: whileRunning });
+    host.approvals.askAboutDomain(domain, {
+      session: host.handle,
+      callId,
+      jobId,
+      signal: whileRunning,
+    });
   const accessFor = (evidence: Evidence) =>
     createProcessAccess({
       cwd,

@@ -2,6 +2,7 @@
 import type { HookContext } from '../../core/hooks';
 import type { Model } from '../../core/models';
 import type { PipelineServices } from '../../core/pipeline';
+import { undoerFor } from '../children/profile';
 import { withCheckpoint } from '../restore/recording';
 import { usableTools } from './offered-tools';
 import { toolContext } from './tool-context';
@@ -24,9 +25,7 @@ export function toolServices(host: ToolHost, model: Model, context: HookContext)
         return run();
       };
       // A subagent's changes are undone with its parent's turn.
-      return call.tool.kind === 'read'
-        ? start()
-        : withCheckpoint(host.origin?.parent ?? host, call, start);
+      return call.tool.kind === 'read' ? start() : withCheckpoint(undoerFor(host), call, start);
     },
 
     record: (message) => void journal.append({ type: 'message', message }),

@@ -8,6 +8,7 @@ import type { Model, Wait } from '../../core/models';
 import { runCalls } from '../../core/pipeline';
 import type { Retry } from '../../core/reply';
 import { TOLD_KEY } from '../../sessions/reading';
+import { PARENT } from '../children/child-run';
 import { replaceIfAsked } from '../context/replacement';
 import { strings } from '../context/strings';
 import { noteAbout } from '../restore/notes';
@@ -32,6 +33,7 @@ export interface TurnHost extends ToolHost {
   reconnector: Reconnector;
   options: RunOptions;
   beforeRun: (signal: AbortSignal) => Promise<void>;
+  linger(signal: AbortSignal): Promise<void>;
   showRetry(retry: Retry | undefined): void;
   showWait(wait: Wait | undefined): void;
 }
@@ -59,7 +61,8 @@ export class Turn {
       context: this.context,
       maxRequests:
         options.maxRequests ?? workspace.configuration.settings.maxTurns ?? DEFAULTS.maxTurns,
-      hasPending: () => !inbox.isEmpty,
+      hasPending: () => !inbox.isEmpty || inbox.hasNews,
+      linger: () => this.host.linger(this.context.signal),
       deliverPending: () => this.#deliver(),
       requestReply: () => this.#requestReply(),
       record: (message) => {
@@ -117,6 +120,7 @@ export class Turn {
       if (journal.reading.messages.at(-1)?.role !== 'tool') return refusal;
       this.context.session.notify(refusal, 'warning');
     }
+    for (const courier of inbox.couriers) await courier.deliver();
     for (const note of inbox.notes.splice(0)) {
       journal.append({ type: 'message', message: noteMessage(note) });
     }
@@ -138,8 +142,8 @@ export class Turn {
     const { journal, inbox } = this.host;
     const written: Content[] = [...(text ? [textBlock(text)] : []), ...images];
     const { hooks, tools, toolContext } = this.#toolServices();
-    // What a subagent is told are not the user's words.
-    const { content, deny } = this.context.session.parent
+    const isFromAgent = this.context.session.parent !== undefined && author === PARENT;
+    const { content, deny } = isFromAgent
       ? { content: written, deny: undefined }
       : await hooks.guard('user_prompt', { content: written }, this.context);
     const read = deny === undefined && tools.get('read');

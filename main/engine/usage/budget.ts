@@ -7,6 +7,7 @@ import { dayOf, Ledger } from '../../usage/ledger';
 import { isFree } from '../../usage/prices';
 import { totalsOf } from '../../usage/report';
 import { spentIn } from '../board/cost';
+import { payerFor } from '../children/profile';
 import { sessionBehind } from '../session/handles';
 import type { Workspace } from '../workspace';
 
@@ -39,7 +40,8 @@ async function reasonToPause(model: string, session: SessionHandle, workspace: W
   if (isFree({ model, api: sessionBehind(session).modelChoice.model?.api }, settings))
     return undefined;
 
-  const { number, entries } = currentRun(session);
+  const payer = payerFor(sessionBehind(session)).handle;
+  const { number, entries } = currentRun(payer);
   const { known } = await spentIn(entries, settings);
   if (perRun && known >= perRun) {
     const spent = `this run has cost ${dollars(known)}, and its budget is ${dollars(perRun)}`;
@@ -47,9 +49,9 @@ async function reasonToPause(model: string, session: SessionHandle, workspace: W
   }
   if (!perDay) return undefined;
   const today = totalsOf(await Ledger.of(home).tallies(dayOf(Date.now())), settings).knownCost;
-  const isGoingOn = session.getState(PAUSED_RUN_KEY) === number - 1;
+  const isGoingOn = payer.getState(PAUSED_RUN_KEY) === number - 1;
   if (today < perDay || (isGoingOn && known < perDay)) return undefined;
-  session.setState(PAUSED_RUN_KEY, number);
+  payer.setState(PAUSED_RUN_KEY, number);
   const spent = `today has cost ${dollars(today)}, and the daily budget is ${dollars(perDay)}`;
   return `Paused: ${spent}. Go on to allow this agent one more run, or raise "budget.perDay".`;
 }

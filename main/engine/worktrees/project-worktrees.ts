@@ -89,7 +89,9 @@ export class ProjectWorktrees {
 
   /** Whether an agent is working there, in any process. */
   async isBusy(checkout: Worktree): Promise<boolean> {
-    if (this.sessionsIn(checkout).some((session) => session.isRunning)) return true;
+    const { withSubagents } = this.neighbours.sessions;
+    if (withSubagents.some((each) => each.isAtWork && isInside(checkout.path, each.workspace.cwd)))
+      return true;
     const unfinished = (await this.#savedSessionsIn(checkout)).filter(({ lastEnd }) => !lastEnd);
     return (await Promise.all(unfinished.map(({ path }) => isLocked(path)))).includes(true);
   }
@@ -205,8 +207,10 @@ export class ProjectWorktrees {
         this.#outputs.set(name, (this.outputOf(name) + text).slice(-KEPT_OUTPUT_CHARACTERS));
         this.printed.emit({ name, text });
       };
-      // What is checked out again holds an agent's code, but someone has asked for it.
-      const outcome = await this.prepare(worktree, { sandboxed: false, signal, onOutput });
+      // What is checked out may hold an agent's code, which runs freely only if a person asked.
+      const sandboxed =
+        worktree.byAgent === true && (await this.settings(worktree.subfolder)).sandbox !== false;
+      const outcome = await this.prepare(worktree, { sandboxed, signal, onOutput });
       const prepared = { ...(exists && worktree.prepared), ...outcome.prepared };
       return { ...worktree, ...outcome, prepared, state: outcome.problem ? 'failed' : 'ready' };
     };

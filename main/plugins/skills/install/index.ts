@@ -48,6 +48,7 @@ export class Installer {
   #tool(): Tool<{ url: string }> {
     return {
       name: TOOL,
+      interactive: true,
       description: 'Install a skill from a GitHub or skills.sh link.',
       parameters: { type: 'object', properties: { url: { type: 'string' } }, required: ['url'] },
       summary: ({ url }) => url,

@@ -1,0 +1,26 @@
+import type { TaskView } from '../contract/tasks';
+import { headline } from './wording';
+
+export const strings = {
+  description: 'List, inspect, message or stop subagents',
+  usage:
+    'Use /task, /task roles, /task info N, /task message N TEXT, /task background N or /task stop N.',
+  title: 'Tasks',
+  roles: 'Roles',
+  none: 'This session has no task. Ask the agent to delegate, or see /task roles.',
+  inBackground: (status: string) => `${status}, in the background`,
+  reported: (view: TaskView) => `${headline(view)} The agent has its report.`,
+  notWoken: (number: number, count: number) =>
+    `Task ${number} has ended. Tasks have woken the agent ${count} times in a row, so its ` +
+    'report waits for your next message.',
+  sent: (number: number) => `Task ${number} gets the message with its next request.`,
+  resumed: (number: number) => `Task ${number} goes on.`,
+  leftOut: (path: string, reason: string) => `The role ${path} is left out: ${reason}.`,
+  actions: {
+    info: 'Show how far it is, or its report',
+    message: 'Tell it something, or make it go on',
+    background: 'Let the agent go on without waiting for it',
+    stop: 'Stop it',
+  },
+  listRoles: 'List the roles that a task can have',
+};
