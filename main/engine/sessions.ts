@@ -87,7 +87,7 @@ export class Sessions {
 
   /** A new session in the same workspace, which starts with these entries of another. */
   fork(source: AgentSession, entries: readonly Entry[]): Promise<AgentSession> {
-    return this.#copy(source, entries, source.workspace, 'Fork: ');
+    return this.copy(source, entries, source.workspace, 'Fork: ');
   }
 
   /** A new session in another workspace, which starts with the conversation of `source`. */
@@ -96,7 +96,7 @@ export class Sessions {
     const stays = (entry: Entry) =>
       /^(epoch|checkpoint|restore)$/.test(entry.type) ||
       (entry.type === 'state' && entry.key.startsWith('files.'));
-    const session = await this.#copy(
+    const session = await this.copy(
       source,
       source.journal.log.branch.filter((entry) => !stays(entry)),
       workspace,
@@ -118,7 +118,8 @@ export class Sessions {
     }
   }
 
-  async #copy(
+  /** A new, listed session that starts with these entries of another. */
+  async copy(
     { id, journal }: AgentSession,
     entries: readonly Entry[],
     workspace: Workspace,

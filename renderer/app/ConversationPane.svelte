@@ -10,6 +10,8 @@
   import Transcript from '../conversation/Transcript.svelte';
   import ViewBlock from '../conversation/ViewBlock.svelte';
   import { t } from '../locale';
+  import RunningTasks from '../subagents/RunningTasks.svelte';
+  import TaskDialog from '../subagents/TaskDialog.svelte';
   import TaskPanel from '../tasks/TaskPanel.svelte';
   import type { App } from './app.svelte';
 
@@ -30,6 +32,7 @@
   let answer = $state.raw<View>();
   let dismissed = $state.raw<string[]>([]);
   const started = $derived(session.items.length > 0 || session.busy);
+  const openTask = $derived(current.tasks.find(({ sessionId }) => sessionId === session.openTask));
 
   onMount(() => {
     const controls = {
@@ -67,7 +70,10 @@
   <Opening {current} projectName={app.navigator.project?.name ?? ''} />
 {/if}
 
+{#if openTask}<TaskDialog task={openTask} {session} />{/if}
+
 <div class="bottom" role="presentation" onkeydown={closeAnswer}>
+  <RunningTasks {session} tasks={current.tasks} />
   <TaskPanel {current} />
   {@render children()}
   {#each [...current.warnings, ...warnings]

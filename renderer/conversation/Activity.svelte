@@ -33,7 +33,7 @@
 
 <div class="activity">
   {#each approvals as approval (approval.id)}
-    <ApprovalCard sessionId={session.id} {approval} {onanswer} />
+    <ApprovalCard sessionId={session.parentId ?? session.id} {approval} {onanswer} />
   {/each}
   {#if retry}
     {const seconds = $derived(
@@ -44,19 +44,23 @@
       text="{retry.reason} {t.conversation.retrying(seconds, retry.attempt, retry.of)}"
     >
       {#if retry.of === 0}
-        <button class="button" onclick={reconnect}>{t.conversation.tryNow}</button>
+        {#if !session.parentId}
+          <button class="button" onclick={reconnect}>{t.conversation.tryNow}</button>
+        {/if}
         <button class="button" onclick={() => services.openSettings()}>
           {t.conversation.setUp}
         </button>
       {/if}
     </Notice>
   {:else if waiting}
-    <WaitNote {waiting} sessionId={session.id} />
+    <WaitNote {waiting} sessionId={session.parentId ?? session.id} />
   {:else if status === 'working' && session.outputs.size === 0}
     <p class="row dim">
       <LoaderCircle size={14} class="spin" />
       {block?.kind === 'call' ? t.conversation.preparing(block.text) : t.conversation.working}
     </p>
+  {:else if session.parentId}
+    <!-- Its dialog says how it ended. -->
   {:else if status === 'interrupted'}
     <Notice level="warning" text={t.conversation.interrupted}>
       <GoOn sessionId={session.id} label={t.conversation.goOn} />

@@ -3,6 +3,7 @@
   import { t } from '../locale';
   import MessageActions from '../restore/MessageActions.svelte';
   import { useTimeTravel } from '../restore/time-travel';
+  import TaskCard from '../subagents/TaskCard.svelte';
   import { duration } from '../ui/format';
   import { useServices } from '../ui/services';
   import CompactionMark from './CompactionMark.svelte';
@@ -50,7 +51,12 @@
       <div class="dim"><Markdown text={item.text} /></div>
     </Fold>
   {:else if item.kind === 'tool'}
-    <ToolCall row={item} {session} {folds} />
+    {const task = $derived(session.state?.tasks.find(({ rowId }) => rowId === item.id))}
+    {#if task}
+      <TaskCard {task} row={item} {session} {folds} />
+    {:else}
+      <ToolCall row={item} {session} {folds} />
+    {/if}
   {:else if item.kind === 'lookups'}
     <Fold id={item.id} {folds} heading={describe(item.rows)}>
       {#each item.rows as row (row.id)}<div><ToolCall {row} {session} {folds} /></div>{/each}
@@ -82,7 +88,7 @@
     {const failed = $derived(!['aborted', 'max_turns', 'stopped'].includes(item.cause))}
     {const level = $derived(failed ? 'error' : item.cause === 'aborted' ? 'info' : 'warning')}
     <Notice {level} text={item.error ?? t.conversation.ends[item.cause]}>
-      {#if item.cause !== 'aborted' && !session.busy && item === session.rows.at(-1)}
+      {#if item.cause !== 'aborted' && !session.busy && !session.parentId && item === session.rows.at(-1)}
         <GoOn sessionId={session.id} label={failed ? t.common.tryAgain : t.conversation.goOn} />
         {#if MODEL_FAILURES.includes(item.failure ?? '')}
           <button class="button" onclick={() => services.openSettings()}>
@@ -92,7 +98,7 @@
       {/if}
     </Notice>
   {/if}
-  {#if (item.kind === 'user' || item.kind === 'text') && !item.id.startsWith('live:')}
+  {#if (item.kind === 'user' || item.kind === 'text') && !item.id.startsWith('live:') && !session.parentId}
     <MessageActions rowId={item.id} text={item.text} busy={session.busy} />
   {/if}
 </div>

@@ -7,7 +7,7 @@ export type Item =
   | { kind: 'live_thinking'; id: string; text: string };
 
 /** They only read, but are more than a look around. */
-const SHOWN_APART = ['job_output', 'todo_write', 'load_skill'];
+const SHOWN_APART = ['job_output', 'todo_write', 'load_skill', 'task', 'task_control'];
 
 export function itemsOf(rows: Row[]): Item[] {
   const items: Item[] = [];
@@ -32,5 +32,6 @@ export function liveItems(reply: LiveBlock[]): Item[] {
 }
 
 function isLookup(item: Item): item is ToolRow & { toolKind: 'read' } {
-  return item.kind === 'tool' && item.toolKind === 'read' && !SHOWN_APART.includes(item.tool);
+  if (item.kind !== 'tool' || item.toolKind !== 'read') return false;
+  return !SHOWN_APART.includes(item.tool) && !item.tool.startsWith('mcp__');
 }

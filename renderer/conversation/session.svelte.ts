@@ -21,6 +21,8 @@ export class Session {
   /** Names the page before the rows, if there is one. */
   earlier = $state<string | null>(null);
   finding = $state.raw<Finding>();
+  /** The id of the subagent whose transcript is open. */
+  openTask = $state<string>();
   /** The output of running calls, by the id of their row. */
   readonly outputs = new SvelteMap<string, string>();
   readonly busy = $derived(this.state !== undefined && isBusy(this.state));
@@ -30,6 +32,8 @@ export class Session {
   constructor(
     private readonly backend: Backend,
     readonly id: string,
+    /** Of a subagent's transcript, which can only be read: the id of its parent. */
+    readonly parentId?: string,
   ) {}
 
   /** Returns the way to stop. */

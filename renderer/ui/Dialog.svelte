@@ -7,10 +7,12 @@
     title: string;
     onclose: () => void;
     wide?: boolean;
+    /** In pixels, where neither of the usual two fits. */
+    width?: number;
     children: Snippet;
   }
 
-  const { title, onclose, wide = false, children }: Props = $props();
+  const { title, onclose, wide = false, width, children }: Props = $props();
   let dialog: HTMLDialogElement;
 
   $effect(() => dialog.showModal());
@@ -20,6 +22,7 @@
 <dialog
   bind:this={dialog}
   class={{ wide }}
+  style:width={width && `${width}px`}
   aria-label={title}
   closedby="any"
   {onclose}

@@ -23,7 +23,9 @@ test('an unchanged worktree goes, and one with work stays and lands', async () =
   expect(second).toContain(`${kept.folder}, on the branch ${kept.branch}`);
   expect(sent(played.Child[1])).toContain(`under ${world.project} that you are given`);
   expect(readFileSync(join(kept.path, 'new.txt'), 'utf8')).toBe('x');
-  expect(agent.state.tasks[0].worktree.name).toBe(kept.name);
+  expect(await client.call('session/list', { folder: world.project })).toContainEqual(
+    expect.objectContaining({ id: agent.state.tasks[0].copyId, cwd: kept.folder, title: 'Child' }),
+  );
 
   await client.call('landing/land', { folder: world.project, names: [kept.name] });
   await expect.poll(() => existsSync(world.path('new.txt'))).toBe(true);

@@ -220,8 +220,8 @@ test('approvals come under its name, hooks apply, and its edits are undone with 
   );
   await agent.send('Lead');
   expect(await agent.approval()).toMatchObject({
-    asker: { name: 'general-purpose' },
-    reason: expect.stringContaining('general-purpose, a subagent, asks.'),
+    asker: { name: 'general-purpose (task 1)' },
+    reason: expect.stringContaining('general-purpose (task 1), a subagent, asks.'),
   });
   await agent.answer('allow');
   await agent.ended();
@@ -237,6 +237,25 @@ test("a child's checklist is its own", async () => {
   expect([agent.played.Child[1].toolResults[0].isError, agent.state.checklist]).toEqual([
     false,
     [],
+  ]);
+});
+
+test('a report that the parent has yet to hear outlasts a resumption', async () => {
+  const first = gate(says('first-report'));
+  const agent = await startCast({
+    Lead: [task('Child', { background: true }), { status: 400 }],
+    Child: [first, says('second-report')],
+  });
+  await agent.run('Lead');
+  first.release();
+  await agent.reaches('done');
+  await agent.call('task/message', { number: 1, text: 'More, Child' });
+  await agent.asked('Child', 2);
+  await agent.reaches('done');
+  await agent.run('Lead');
+  expect(sent(agent.played.Lead[2]).match(/(first|second)-report/g)).toEqual([
+    'first-report',
+    'second-report',
   ]);
 });
 

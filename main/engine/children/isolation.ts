@@ -40,6 +40,21 @@ export async function removeIfUnchanged(parent: AgentSession, name: string): Pro
   }
 }
 
+/** Lists a copy of the conversation, in place of the last run's unless someone has gone on in that. */
+export async function listForReview(child: AgentSession, copyId: string | undefined) {
+  const { sessions } = child.workspace.surroundings.services();
+  // Without the subagent's prompt, and with no more permission than it had.
+  const entries = child.journal.log.branch.filter(({ type }) => type !== 'epoch');
+  const copy = await sessions.copy(child, entries, child.workspace);
+  copy.prefer({ mode: child.info().mode });
+  const earlier = copyId ? await sessions.get(copyId).catch(() => undefined) : undefined;
+  const isUntouched = earlier?.journal.log.branch.every(
+    (entry) => entry.type !== 'message' || child.journal.log.tree.get(entry.id),
+  );
+  if (earlier && isUntouched) await sessions.delete(earlier.id).catch(() => undefined);
+  return copy.id;
+}
+
 export function pathsNote(parent: AgentSession, { cwd }: Workspace): string {
   const theirs = parent.workspace.cwd;
   return (

@@ -33,6 +33,7 @@ export class PluginRuns {
       endedAt: null,
       stepCount: run.stepCount,
       latestSteps: run.latestSteps,
+      copyId: null,
       worktree: null,
     }));
   }

@@ -22,7 +22,11 @@ const record = z.looseObject({
   steps: z.int(),
   /** Whether the parent's model has heard how that run ended. */
   isTold: z.boolean(),
+  /** The reports of earlier runs that it has not heard either. */
+  earlierReports: z.optional(z.string()),
   isIsolated: z.boolean(),
+  /** The listed copy of its conversation, which gives a kept worktree its card on the board. */
+  copyId: z.optional(z.string()),
   /** Absent once it has been removed. */
   worktree: z.optional(
     z.object({ name: z.string(), folder: z.string(), branch: z.string(), createdAt: z.number() }),

@@ -36,7 +36,15 @@ export class Reports implements Courier {
 
   async text(number: number): Promise<string> {
     const log = await this.tasks.logOf(number);
-    return reportOn(this.tasks.viewOf(this.tasks.get(number)), log);
+    const record = this.tasks.get(number);
+    const latest = await reportOn(this.tasks.viewOf(record), log);
+    return [record.earlierReports, latest].filter(Boolean).join('\n\n');
+  }
+
+  /** What a task that goes on has said, and the parent has not heard. */
+  async unheard(number: number): Promise<string | undefined> {
+    const text = await this.text(number);
+    return this.#untold.some((record) => record.number === number) ? text : undefined;
   }
 
   /** For the result of a call. */
@@ -90,6 +98,7 @@ export class Reports implements Courier {
   #markTold(record: TaskRecord): void {
     const { records } = this.tasks;
     // A message may have set it going again meanwhile.
-    if (records.find(record.number) === record) records.save({ ...record, isTold: true });
+    if (records.find(record.number) === record)
+      records.save({ ...record, isTold: true, earlierReports: undefined });
   }
 }

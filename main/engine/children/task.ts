@@ -9,7 +9,13 @@ import { workingFolder } from '../../worktrees/records';
 import type { AgentSession } from '../session/agent-session';
 import type { Workspace } from '../workspace';
 import { ChildRun } from './child-run';
-import { createWorktreeFor, pathsNote, removeIfUnchanged, reopenWorktree } from './isolation';
+import {
+  createWorktreeFor,
+  listForReview,
+  pathsNote,
+  removeIfUnchanged,
+  reopenWorktree,
+} from './isolation';
 import { newLog } from './logs';
 import type { TaskRecord } from './records';
 import type { Slots } from './slots';
@@ -88,12 +94,15 @@ export class Task {
     }
     const { worktree, steps } = this.record;
     const isGone = worktree && (await removeIfUnchanged(this.parent, worktree.name));
+    const child = worktree && !isGone ? this.run?.child : undefined;
+    const copyId = child && (await listForReview(child, this.record.copyId).catch(() => undefined));
     const stopped = this.#isInterrupted ? 'interrupted' : 'stopped';
     this.#save({
       status: end.cause === 'done' ? 'done' : end.cause === 'aborted' ? stopped : 'failed',
       problem: problemOf(end),
       endedAt: Date.now(),
       steps: steps + (this.run?.stepCount ?? 0),
+      copyId: copyId ?? this.record.copyId,
       worktree: isGone ? undefined : worktree,
     });
     if (isHeld) await journal.letGo().catch(() => undefined);

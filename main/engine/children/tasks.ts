@@ -70,10 +70,12 @@ export class Tasks {
     if (!text.trim()) throw new CoppiceError('usage', 'The message is empty.');
     if (await this.#live.get(number)?.tell(text, author)) return undefined;
     const log = await this.logOf(this.get(number).number);
+    const earlierReports = await this.reports.unheard(number);
     if (this.#live.has(number)) return this.message(number, text, author);
     if (!log) throw new CoppiceError('failed', `Task ${number} never began. Start a new one.`);
     const isBackground = this.settings.background;
-    return this.#launch({ ...this.get(number), isBackground }, { text, author, log });
+    const record = { ...this.get(number), isBackground, earlierReports };
+    return this.#launch(record, { text, author, log });
   }
 
   toBackground(number: number): void {
@@ -117,6 +119,7 @@ export class Tasks {
       endedAt: record.endedAt ?? null,
       stepCount: record.steps + (run?.stepCount ?? 0),
       latestSteps: run?.latestSteps ?? [],
+      copyId: record.copyId ?? null,
       worktree: worktree ?? null,
     };
     if (!task) this.#viewsAtRest.set(record, view);

@@ -112,6 +112,7 @@ async function delegate(args: TaskArgs, context: ToolContext): Promise<ToolResul
     choices: { model: role?.model ?? model, thinking },
     log: [
       { type: 'state', key: PROFILE_KEY, value: profileFor(role, parent) },
+      { type: 'title', title: brief.description },
       ...(role ? [] : forkOf(parent, !isIsolated)),
     ],
   });

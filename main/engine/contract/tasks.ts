@@ -28,6 +28,8 @@ export interface TaskView {
   stepCount: number;
   /** Empty once it has ended. */
   latestSteps: TaskStep[];
+  /** The session in which the work in its worktree is reviewed. */
+  copyId: string | null;
   worktree: { name: string; folder: string; branch: string } | null;
 }
 

@@ -182,7 +182,9 @@ export class Approvals {
 
 function askerOf(session: SessionHandle): Approval['asker'] {
   const { name, kind } = sessionBehind(session).origin?.profile ?? {};
-  return name ? { sessionId: session.id, name, isMember: kind === 'member' } : undefined;
+  if (!name) return undefined;
+  const number = kind === 'task' ? ` (task ${session.id.split('.').at(-1)})` : '';
+  return { sessionId: session.id, name: name + number, isMember: kind === 'member' };
 }
 
 /** Whatever asked, the answer also lets the command out of the sandbox. */

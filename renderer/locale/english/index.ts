@@ -4,6 +4,7 @@ import { count } from './count';
 import { history } from './history';
 import { jobs } from './jobs';
 import { memory } from './memory';
+import { subagents } from './subagents';
 import { tasks } from './tasks';
 import { landing } from './landing';
 import { local } from './local';
@@ -29,6 +30,7 @@ export const english = {
   ...plugins,
   ...history,
   ...jobs,
+  ...subagents,
   ...memory,
   ...tasks,
   name: 'Coppice',
@@ -146,6 +148,8 @@ export const english = {
       web_search: 'Search the web',
       todo_write: 'Checklist',
       recall: 'Recall',
+      task: 'Delegate',
+      task_control: 'Subagents',
       job_start: 'Start job',
       job_output: 'Read job',
       job_kill: 'Stop job',

@@ -1,0 +1,30 @@
+<!-- The subagents whose calls may have scrolled out of view. -->
+<script lang="ts">
+  import type { TaskView } from '../backend/contract';
+  import type { Session } from '../conversation/session.svelte';
+  import { t } from '../locale';
+  import TaskLine from './TaskLine.svelte';
+  import { isLive } from './tasks';
+
+  const { tasks, session }: { tasks: TaskView[]; session: Session } = $props();
+  const shown = $derived(
+    tasks.filter((task) => isLive(task) && (task.isBackground || task.rowId === null)),
+  );
+</script>
+
+{#if shown.length > 0}
+  <section aria-label={t.subagents.running}>
+    {#each shown as task (task.sessionId)}<TaskLine {task} {session} />{/each}
+  </section>
+{/if}
+
+<style>
+  section {
+    max-height: min(22vh, 160px);
+    padding: 3px 6px 3px 12px;
+    overflow-y: auto;
+    border: 1px solid var(--line);
+    border-radius: 10px;
+    background: var(--raised);
+  }
+</style>

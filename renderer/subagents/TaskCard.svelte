@@ -1,0 +1,81 @@
+<!-- The call that started a subagent, with the subagent's steps beneath it. -->
+<script lang="ts">
+  import type { TaskView, ToolRow } from '../backend/contract';
+  import { useAgents } from '../board/context';
+  import Fold from '../conversation/Fold.svelte';
+  import type { Folds } from '../conversation/folds.svelte';
+  import Markdown from '../conversation/Markdown.svelte';
+  import type { Session } from '../conversation/session.svelte';
+  import { t } from '../locale';
+  import { useServices } from '../ui/services';
+  import StepIcon from './StepIcon.svelte';
+  import TaskLine from './TaskLine.svelte';
+  import { isLive } from './tasks';
+
+  interface Props {
+    task: TaskView;
+    row: ToolRow;
+    session: Session;
+    folds: Folds;
+  }
+
+  const { task, row, session, folds }: Props = $props();
+  const { backend, toasts } = useServices();
+  const agents = useAgents();
+
+  async function review(folder: string) {
+    // After a crash, no session has been listed for it.
+    agents.review(task.copyId ?? (await backend.call('session/start', { folder })).sessionId);
+  }
+</script>
+
+<section aria-label={t.subagents.name(task.agent, task.number)}>
+  <TaskLine {task} {session} />
+  <div class="nested">
+    {#if task.latestSteps.length > 0}
+      <ol aria-label={t.subagents.latestSteps}>
+        {#each task.latestSteps as { id, tool, summary, state } (id)}
+          <li class="row">
+            <StepIcon {state} label={t.tools.states[state]} />
+            <span class="dim">{t.tools.verbs[tool] ?? tool}</span>
+            <code class="clip grow dim">{summary}</code>
+          </li>
+        {/each}
+      </ol>
+    {/if}
+    {#if task.isBackground && isLive(task)}<p class="dim">{t.subagents.inBackground}</p>{/if}
+    {#if task.problem}<p class="problem">{task.problem}</p>{/if}
+    {#if row.outcome && !task.isBackground}
+      <Fold id={row.id} {folds} heading={t.subagents.report}>
+        <Markdown text={row.outcome.text} />
+      </Fold>
+    {/if}
+    {#if task.worktree && !isLive(task)}
+      {const { branch, folder } = $derived(task.worktree)}
+      <p class="row">
+        <span class="dim grow">{t.subagents.kept(branch)}</span>
+        <button class="button" onclick={() => review(folder).catch(toasts.report)}>
+          {t.subagents.review}
+        </button>
+      </p>
+    {/if}
+  </div>
+</section>
+
+<style>
+  .nested {
+    margin-left: 6px;
+    padding-left: 15px;
+    border-left: 1px solid var(--strong-line);
+  }
+  ol {
+    margin: 0;
+    padding: 0;
+  }
+  li span {
+    flex: none;
+  }
+  p {
+    overflow-wrap: anywhere;
+  }
+</style>

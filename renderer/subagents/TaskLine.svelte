@@ -1,0 +1,67 @@
+<!-- A subagent in one line, which opens its transcript, and what can be done about it. -->
+<script lang="ts">
+  import ArrowDownToLine from '@lucide/svelte/icons/arrow-down-to-line';
+  import CircleStop from '@lucide/svelte/icons/circle-stop';
+  import type { TaskView } from '../backend/contract';
+  import type { Session } from '../conversation/session.svelte';
+  import { t } from '../locale';
+  import { useServices } from '../ui/services';
+  import StepIcon from './StepIcon.svelte';
+  import TaskStanding from './TaskStanding.svelte';
+  import { isLive } from './tasks';
+
+  const { task, session }: { task: TaskView; session: Session } = $props();
+  const { backend, toasts } = useServices();
+</script>
+
+{#snippet action(Icon: typeof CircleStop, label: string, command: 'task/stop' | 'task/background')}
+  {const number = $derived(task.number)}
+  {#if number !== null}
+    <button
+      class="icon-button"
+      aria-label={label}
+      title={label}
+      onclick={() => backend.call(command, { sessionId: session.id, number }).catch(toasts.report)}
+    >
+      <Icon size={14} />
+    </button>
+  {/if}
+{/snippet}
+
+<div class="row">
+  <button
+    class="row grow open"
+    title={t.subagents.open}
+    onclick={() => (session.openTask = task.sessionId)}
+  >
+    <StepIcon state={task.status} label={t.subagents.statuses[task.status]} />
+    <strong class="clip">{t.subagents.name(task.agent, task.number)}</strong>
+    <span class="clip grow">{task.description}</span>
+    <TaskStanding {task} {session} />
+  </button>
+  {#if task.mayGoToBackground}
+    {@render action(ArrowDownToLine, t.subagents.toBackground, 'task/background')}
+  {/if}
+  {#if isLive(task)}{@render action(CircleStop, t.subagents.stop, 'task/stop')}{/if}
+</div>
+
+<style>
+  div {
+    gap: 0;
+    min-height: 28px;
+  }
+  .open {
+    min-width: 0;
+    margin-left: -6px;
+    padding: 3px 6px;
+    text-align: start;
+  }
+  .open:hover {
+    background: var(--hover);
+  }
+  strong {
+    flex: none;
+    max-width: 45%;
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,5 @@
+import type { TaskView } from '../backend/contract';
+
+export function isLive({ status }: TaskView): boolean {
+  return status === 'running' || status === 'waiting';
+}
