@@ -7,6 +7,8 @@ import type { ProcessOptions } from '../core/tools';
 const QUIET_MS = 100;
 const MOST_WAITS = 10;
 const DISCARD_PAUSE_MS = 20;
+/** Far more than a pipe and a stream hold, so the rest can only be a background child's. */
+const MOST_CHARACTERS_AFTER_EXIT = 4_000_000;
 
 /** Hands a process's output to a handler, one piece at a time, decoded across chunks. */
 export class OutputReader {
@@ -15,6 +17,8 @@ export class OutputReader {
   #failure: { error: unknown } | undefined;
   #pieces = 0;
   #listening = true;
+  /** What may still be read without waiting for the handler. */
+  #readAhead = 0;
 
   /** `onFailure` is called if the handler throws. */
   constructor(
@@ -27,7 +31,8 @@ export class OutputReader {
       stream.once('close', () => --open === 0 && this.#closed.abort());
       stream.on('error', () => stream.destroy());
       stream.setEncoding('utf8').on('data', (text: string) => {
-        stream.pause();
+        this.#readAhead -= text.length;
+        if (this.#readAhead <= 0 || !this.#listening) stream.pause();
         // Slowly, so that a flood in the background costs us next to nothing.
         if (!this.#listening)
           return void setTimeout(() => stream.resume(), DISCARD_PAUSE_MS).unref();
@@ -46,8 +51,10 @@ export class OutputReader {
 
   /** Waits for what a process wrote before it exited. Throws what the handler threw. */
   async drain(): Promise<void> {
+    // The waits are few, so they must not depend on how fast the handler is.
+    this.#readAhead = MOST_CHARACTERS_AFTER_EXIT;
+    for (const [, stream] of this.streams) stream.resume();
     for (let waits = 0; waits < MOST_WAITS && !this.#closed.signal.aborted; waits++) {
-      await this.#handling;
       const seen = this.#pieces;
       await pause(QUIET_MS, this.#closed.signal);
       // After a stall, timers run before what is waiting in a pipe is read.

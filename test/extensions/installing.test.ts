@@ -21,7 +21,7 @@ test('from npm: shown first, installed with its dependency, and no script runs',
   expect((await world.run(['plugin', 'search', 'heron'])).stdout).toContain(NAME);
 
   const unasked = await world.run(['plugin', 'install', NAME]);
-  expect([unasked.status, world.has('../.coppice/plugins/heron')]).toEqual([1, false]);
+  expect([unasked.status, world.has('../.coppice/plugins/heron')]).toEqual([2, false]);
   expect(unasked.stdout).toMatch(/index\.ts.*legs@1\.0\.0.*will not run: postinstall/s);
   expect((await world.run(['plugin', 'install', NAME, '--yes'])).stderr).toContain(
     'Installed heron',

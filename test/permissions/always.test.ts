@@ -100,9 +100,13 @@ test('a headless run tells the model which rule refused its call', async () => {
 test('requests for a domain share a question, and "always" can be saved', async () => {
   const agent = await startAgent({ script: [{ hang: true }] });
   await agent.send('Go');
-  const { approvals } = await agent.engine.services.sessions.get(agent.id);
+  const { approvals, handle: session } = await agent.engine.services.sessions.get(agent.id);
   const ask = (domain) =>
-    approvals.askAboutDomain(domain, { callId: 'a', signal: new AbortController().signal });
+    approvals.askAboutDomain(domain, {
+      session,
+      callId: 'a',
+      signal: new AbortController().signal,
+    });
   const answers = Promise.all([ask('a.test'), ask('a.test')]);
   expect(await agent.approval()).toMatchObject({ tool: 'network', args: { domain: 'a.test' } });
   await agent.answer('always', { scope: 'project' });

@@ -1,6 +1,8 @@
 import { chmodSync, existsSync, readdirSync, statSync, truncateSync, utimesSync } from 'node:fs';
+import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { OutputReader } from '../../main/processes/output-reader';
 import { CodeStripper, LineSettler } from '../../main/plugins/bash/plain-text';
 import { toolbox } from './tools';
 
@@ -65,6 +67,17 @@ test('a flood keeps its start and end, and is bounded on disk', async () => {
     (name) => statSync(box.path(`outputs/${name}`)).size,
   );
   expect([sizes, existsSync(box.path(old[0]))]).toEqual([Array(5).fill(100 * 2 ** 20), false]);
+});
+
+test('many small pieces that wait for a slow reader when the command exits all arrive', async () => {
+  const stream = new PassThrough();
+  let text = '';
+  const onOutput = (piece) => new Promise((done) => setTimeout(() => done((text += piece)), 110));
+  const reader = new OutputReader([['stdout', Object.assign(stream, { unref() {} })]], onOutput);
+  for (const piece of 'abcdefghijklmn') stream.push(piece);
+  stream.end();
+  await reader.drain();
+  expect(text).toBe('abcdefghijklmn');
 });
 
 test('a slow reader gets all the output', async () => {
