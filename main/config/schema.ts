@@ -79,6 +79,7 @@ export const settingsSchema = section({
     background: z.boolean(),
     backgroundAfter: z.number().min(0).max(86_400),
   }),
+  teams: section({ coordinator: z.boolean(), maxMessages: z.int().min(1).max(100_000) }),
   toolSearch: section({ tools: count, windowShare: z.number().min(0).max(1) }),
   // The plugins that these are for check them, one by one.
   mcpServers: z.record(z.string(), z.looseObject({})),
@@ -95,6 +96,7 @@ export const DEFAULTS = {
   maxTurns: 200,
   maxRetries: 5,
   subagents: { maxParallel: 8, background: true, backgroundAfter: 120 },
+  teams: { maxMessages: 200 },
 } as const;
 
 /** A mistake under these keys could leave the user less protected than they believe. */

@@ -19,6 +19,7 @@ import { landingFeeds, landingHandlers } from './handlers/landing';
 import { reviewFeeds, reviewHandlers } from './handlers/review';
 import { boardFeeds, boardHandlers } from './handlers/board';
 import { historyFeeds, historyHandlers } from './handlers/history';
+import { teamFeeds, teamHandlers } from './handlers/teams';
 import { jobsFeeds, jobsHandlers } from './handlers/jobs';
 import { memoryFeeds, memoryHandlers } from './handlers/memory';
 import { localFeeds, localHandlers } from './handlers/local';
@@ -44,6 +45,7 @@ const HANDLERS: CommandHandlers<typeof COMMANDS> = {
   ...pluginHandlers,
   ...historyHandlers,
   ...jobsHandlers,
+  ...teamHandlers,
   ...taskHandlers,
   ...memoryHandlers,
 };
@@ -63,6 +65,7 @@ const FEEDS: TopicHandlers<typeof TOPICS> = {
   ...usageFeeds,
   ...historyFeeds,
   ...jobsFeeds,
+  ...teamFeeds,
   ...memoryFeeds,
 };
 

@@ -12,6 +12,7 @@ import { MaskingClient } from './masking-client';
 import { Overview } from './overview';
 import { Projects } from './projects';
 import { Sessions } from './sessions';
+import { Teams } from './teams/teams';
 import { Terminals } from './terminals';
 import type { Surroundings } from './workspace';
 import { Groves } from './worktrees/groves';
@@ -56,6 +57,7 @@ export class Engine {
       overview,
       terminals,
       groves,
+      teams: new Teams(home, sessions),
     });
     return engine;
   }
@@ -67,6 +69,7 @@ export class Engine {
   /** Stops every agent, terminal and job that is not kept, and leaves every log complete. */
   async close(): Promise<void> {
     const { sessions, overview, terminals, models, groves, home } = this.services;
+    await this.services.teams.close();
     await groves.close();
     await Promise.all([
       sessions.close(),

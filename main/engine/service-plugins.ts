@@ -8,6 +8,7 @@ import { instructionsPlugin } from './instructions/plugin';
 import { setupCommand } from './local/command';
 import { permissionCommands } from './permissions/commands';
 import { restoreCommands } from './restore/commands';
+import { teamsPlugin } from './teams/plugin';
 import { modelCommand } from './usage/model-command';
 import { usagePlugin } from './usage/plugin';
 import type { Workspace } from './workspace';
@@ -24,6 +25,7 @@ export function servicePlugins(workspace: Workspace): Record<string, Plugin> {
     memory: memoryPlugin(workspace),
     jobs: jobsPlugin(workspace),
     subagents: subagentsPlugin(workspace),
+    teams: teamsPlugin(workspace),
     history: historyPlugin(workspace),
     plugins: (api) =>
       api.registerCommand({

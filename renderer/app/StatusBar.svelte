@@ -43,6 +43,9 @@
       {cost === null ? `· ${t.usage.costUnknown}` : cost ? `· ${t.board.cost(cost)}` : ''}
     </button>
     <span class="grow"></span>
+    {#if current.isCoordinator}
+      <span class="coordinator" title={t.teams.coordinatorHint}>{t.teams.coordinator}</span>
+    {/if}
     {#each current.statusItems as item, index (index)}<span class="clip">{item}</span>{/each}
     <ProtectionStatus {protection} />
     <button class="clip" title={t.statusBar.copyId} onclick={() => copy(id)}>
@@ -63,6 +66,9 @@
     background: var(--sidebar);
     font-size: 12px;
     white-space: nowrap;
+  }
+  .coordinator {
+    color: var(--accent);
   }
   .full {
     color: var(--needs-you);

@@ -5,6 +5,8 @@
   import { isUnderWay, land, landingOf } from '../landing/landings';
   import { t } from '../locale';
   import RaceDialog from '../race/RaceDialog.svelte';
+  import TeamPanel from '../teams/TeamPanel.svelte';
+  import { teamsOf } from '../teams/teams';
   import { messageOf } from '../ui/format';
   import Placeholder from '../ui/Placeholder.svelte';
   import WorktreesDialog from '../worktrees/WorktreesDialog.svelte';
@@ -19,6 +21,11 @@
   const isShown = (each: { project: { id: string } }) => !only || each.project.id === only.id;
   const cards = $derived(board.cards.filter((card) => isShown(card) && !card.isInRace));
   const races = $derived(board.races.filter(isShown));
+  const teams = $derived(
+    (only ? [only] : projects).flatMap(({ folder }) =>
+      teamsOf(backend, folder).map((team) => ({ team, folder })),
+    ),
+  );
   let dialog = $state<'race' | 'worktrees'>();
   const onclose = () => (dialog = undefined);
   const interrupted = $derived(
@@ -82,10 +89,13 @@
   </button>
 </TitleBar>
 
-{#if cards.length + races.length === 0}
+{#if cards.length + races.length + teams.length === 0}
   <Placeholder title={t.board.emptyTitle} text={t.board.emptyText} />
 {:else}
   <div class="board">
+    {#each teams as { team, folder } (team.id)}
+      <TeamPanel {team} {folder} overview={navigator.overview} />
+    {/each}
     <div class="columns">
       {#each COLUMNS as column (column)}
         <BoardColumn

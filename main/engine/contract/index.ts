@@ -11,6 +11,7 @@ import { raceCommands, raceTopics } from './race';
 import { restoreCommands } from './restore';
 import { sessionCommands, sessionTopics } from './sessions';
 import { taskCommands } from './tasks';
+import { teamCommands, teamTopics } from './teams';
 import { terminalCommands, terminalTopics } from './terminals';
 import { worktreeCommands, worktreeTopics } from './worktrees';
 import { landingCommands, landingTopics } from './landing';
@@ -42,6 +43,7 @@ export const COMMANDS = {
   ...historyCommands,
   ...jobsCommands,
   ...taskCommands,
+  ...teamCommands,
   ...memoryCommands,
 };
 
@@ -60,6 +62,7 @@ export const TOPICS = {
   ...usageTopics,
   ...historyTopics,
   ...jobsTopics,
+  ...teamTopics,
   ...memoryTopics,
 };
 
@@ -100,6 +103,7 @@ export type * from './worktrees';
 export type * from './history';
 export type * from './jobs';
 export type * from './tasks';
+export type * from './teams';
 export type * from './memory';
 export type * from './local';
 export type * from './providers';

@@ -56,6 +56,8 @@ export interface SessionState {
   checklist: ChecklistItem[];
   goal: Goal | null;
   tasks: TaskView[];
+  /** It may only delegate, read, check and land. */
+  isCoordinator: boolean;
 }
 
 export type SessionEvent =

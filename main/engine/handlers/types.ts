@@ -4,6 +4,7 @@ import type { Role } from '../contract/define';
 import type { Overview } from '../overview';
 import type { Projects } from '../projects';
 import type { Sessions } from '../sessions';
+import type { Teams } from '../teams/teams';
 import type { Terminals } from '../terminals';
 import type { Surroundings } from '../workspace';
 import type { Groves } from '../worktrees/groves';
@@ -20,6 +21,7 @@ export interface Services extends Surroundings {
   overview: Overview;
   terminals: Terminals;
   groves: Groves;
+  teams: Teams;
 }
 
 export interface Request extends Services {

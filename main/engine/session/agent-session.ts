@@ -22,6 +22,7 @@ import type { Draft, SessionEvent, SessionState, SessionStatus } from '../contra
 import { windowOf } from '../context/real-window';
 import { labelOf } from '../history/labels';
 import { Restorer } from '../restore/restorer';
+import { isCoordinator } from '../teams/coordinator-state';
 import type { Workspace } from '../workspace';
 import { Approvals } from './approvals';
 import { Feed } from './feed';
@@ -180,6 +181,11 @@ export class AgentSession implements TurnHost {
   wake(): void {
     this.#runner.wake();
     this.publish();
+  }
+
+  /** Like `wake`, for a caller that knows of news. Rejects if no run can be started. */
+  startForNews(): Promise<void> {
+    return this.#runner.start();
   }
 
   linger(signal: AbortSignal): Promise<void> {
@@ -365,6 +371,7 @@ export class AgentSession implements TurnHost {
       checklist: checklistIn(this.journal.reading),
       goal: goalIn(this.journal.reading),
       tasks: this.tasks.views,
+      isCoordinator: isCoordinator(this),
     };
   }
 }

@@ -6,6 +6,7 @@ import { jobs } from './jobs';
 import { memory } from './memory';
 import { subagents } from './subagents';
 import { tasks } from './tasks';
+import { teams } from './teams';
 import { landing } from './landing';
 import { local } from './local';
 import { plugins } from './plugins';
@@ -33,6 +34,7 @@ export const english = {
   ...subagents,
   ...memory,
   ...tasks,
+  ...teams,
   name: 'Coppice',
   question: { yes: 'Yes', no: 'No', done: 'Done' },
   compaction: {
@@ -150,6 +152,14 @@ export const english = {
       recall: 'Recall',
       task: 'Delegate',
       task_control: 'Subagents',
+      team_create: 'Start team',
+      team_add: 'Add member',
+      team_task: 'Team task',
+      team_send: 'Mail',
+      team_status: 'Look at team',
+      team_check: 'Check',
+      team_land: 'Land',
+      team_remove: 'Remove',
       job_start: 'Start job',
       job_output: 'Read job',
       job_kill: 'Stop job',
