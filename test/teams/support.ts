@@ -7,7 +7,7 @@ export const task = (args) => ['team_task', args];
 export const mail = (to, text, kind) => ['team_send', { to, text, kind }];
 export const CREATE = does(['team_create', { name: 'shop', goal: 'Open the shop' }]);
 
-export const whose = ({ system }) => /You are (\S+), a member/.exec(system)?.[1] ?? 'lead';
+const whose = ({ system }) => /You are (\S+), a member/.exec(system)?.[1] ?? 'lead';
 export const mailIn = ({ userTexts }) =>
   userTexts.filter((text) => text.includes('Team mail.')).join('\n');
 
