@@ -56,6 +56,12 @@ test('every event fires in its turn, with its fields on stdin', async () => {
 
 test.for([
   ['objects', { action: shell('echo frozen >&2; exit 2') }, /says: frozen/],
+  ['prints a no', { action: shell(`echo '{"decision":"block","reason":""}'`) }, /no reason/],
+  [
+    "prints another agent's no",
+    { action: shell(`echo '{"hookSpecificOutput":{"permissionDecision":"deny"}}'`) },
+    /no reason/,
+  ],
   ['fails', { action: shell('no-such-program') }, /failed\. It ended with 127/],
   ['hangs', { action: shell('sleep 100'), timeout: 0.2 }, /took over 0.2 s/],
 ])('a guard that %s keeps the call from running', async ([, hook, reason]) => {
@@ -65,6 +71,18 @@ test.for([
     expect.stringMatching(reason),
     false,
   ]);
+});
+
+test('a hook on a path holds however the path is spelt', async () => {
+  const spelt = ({ project }) => ['./db/a', `${project}/db/b`, 'src/../db/c', 'src/db'];
+  const script = (_request, index) =>
+    index < 4 ? calls('write', { path: spelt(agent.world)[index], content: 'a' }) : undefined;
+  const on = { field: 'tool_input.path', glob: 'db/*' };
+  const agent = await withHooks([{ event: 'PreToolUse', if: on, action: shell('exit 2') }], {
+    script,
+  });
+  await agent.run('Go');
+  expect([agent.world.has('db'), agent.world.has('src/db')]).toEqual([false, true]);
 });
 
 test('a hook on bash binds background jobs, and other failures only warn', async () => {

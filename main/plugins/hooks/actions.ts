@@ -48,7 +48,7 @@ async function runCommand(
   });
   signal.throwIfAborted();
   output = output.trim();
-  if (exitCode === 0) return { context: output };
+  if (exitCode === 0) return printed(output);
   if (exitCode === OBJECTION_STATUS) return { objection: output || NO_REASON };
   const hint = blocked
     ? ' The sandbox blocked something: "unsandboxed": true runs it outside.'
@@ -70,11 +70,26 @@ async function post({ url, headers = {} }: Of<'http'>, { event, host, signal }: 
     if ((body += text).length > LONGEST_OUTPUT) throw new Error('Its answer is too long.');
   }
   if (!response.ok) throw new Error(`It answered with ${response.status}.`);
-  const answer: unknown = body.trimStart().startsWith('{') ? JSON.parse(body) : {};
-  const { decision, reason, context } = isObject(answer) ? answer : {};
+  return outcomeOf(body.trimStart().startsWith('{') ? JSON.parse(body) : {});
+}
+
+/** Scripts written for other agents object by printing JSON, and end with status 0. */
+function printed(output: string): Outcome {
+  try {
+    const { objection } = outcomeOf(JSON.parse(output));
+    return objection ? { objection } : { context: output };
+  } catch {
+    return { context: output };
+  }
+}
+
+function outcomeOf(answer: unknown): Outcome {
+  const { hookSpecificOutput: more, ...own } = isObject(answer) ? answer : {};
+  const { permissionDecision, permissionDecisionReason } = isObject(more) ? more : {};
+  const { decision = permissionDecision, reason = permissionDecisionReason, context } = own;
   const textIn = (value: unknown) => (typeof value === 'string' ? value : undefined);
   const objects = decision === 'block' || decision === 'deny';
-  return objects ? { objection: textIn(reason) ?? NO_REASON } : { context: textIn(context) };
+  return objects ? { objection: textIn(reason) || NO_REASON } : { context: textIn(context) };
 }
 
 function withVariables(text: string, host: PluginHost): string {

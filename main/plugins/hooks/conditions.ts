@@ -1,3 +1,4 @@
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import picomatch from 'picomatch';
 import * as z from 'zod';
@@ -28,6 +29,18 @@ export const condition: z.ZodType<Condition> = z.lazy(() =>
     FORMS,
   ),
 );
+
+/** The event, and what else it amounts to. Another spelling must be no way around a hook. */
+export function readingsOf(event: JsonObject, cwd: string): JsonObject[] {
+  if (event.tool_name === 'job_start') return [event, { ...event, tool_name: 'bash' }];
+  const { tool_input: input } = event;
+  if (!isObject(input) || typeof input.path !== 'string') return [event];
+  const absolute = resolve(cwd, input.path);
+  const route = relative(cwd, absolute);
+  const isOutside = route.split(sep)[0] === '..' || isAbsolute(route);
+  const path = (isOutside ? absolute : route || '.').replaceAll(sep, '/');
+  return path === input.path ? [event] : [event, { ...event, tool_input: { ...input, path } }];
+}
 
 /** A field that is missing matches nothing. Throws if a pattern takes too long. */
 export function holds(given: Condition, event: JsonObject): boolean {

@@ -1,6 +1,6 @@
 import type { HookContext, JsonObject, PluginApi, SessionHandle } from '../../core/plugin';
 import { act, HOOK_AGENT, type Outcome } from './actions';
-import { holds } from './conditions';
+import { holds, readingsOf } from './conditions';
 import { hooksIn, type EventName, type Hook } from './definitions';
 
 const DEFAULT_SECONDS = { shell: 60, http: 60, prompt: 60, subagent: 300 };
@@ -119,9 +119,7 @@ function eventOf(event: EventName, fields: JsonObject, session: SessionHandle): 
 function isDue(hook: Hook, event: JsonObject, session: SessionHandle): boolean {
   // Its own calls would start it again, without end.
   if (hook.action.type === 'subagent' && event.agent === HOOK_AGENT) return false;
-  // A background job is a command too, and must be no way around a hook on commands.
-  const readings =
-    event.tool_name === 'job_start' ? [event, { ...event, tool_name: 'bash' }] : [event];
+  const readings = readingsOf(event, session.cwd);
   const { if: condition } = hook;
   if (condition && !readings.some((reading) => holds(condition, reading))) return false;
   if (!hook.only_once) return true;
