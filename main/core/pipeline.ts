@@ -1,5 +1,6 @@
 // Every call passes here: repair, validate, hooks, permission, checkpoint, run, bound, log.
 import { checkArguments, parseArguments } from './arguments';
+import { drawable } from './check-view';
 import { messageOf } from './errors';
 import type { HookRunner } from './hook-runner';
 import type { HookContext } from './hooks';
@@ -140,7 +141,7 @@ async function runCall(call: RepairedCall, services: PipelineServices): Promise<
     name: call.name,
     content: await bounded(final, call.note, toolContext),
     isError: final.isError === true,
-    view: final.view,
+    view: drawable(final.view),
     durationMs,
   };
 }

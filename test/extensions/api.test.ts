@@ -184,3 +184,24 @@ test("a subagent's calls are approved, stopped and undone through its parent", a
   await agent.call('restore/apply', { target: { type: 'undo' } });
   expect(agent.world.has('a')).toBe(false);
 });
+
+test('a malformed view or question is named, and spoils neither the run nor the log', async () => {
+  const circle = { type: 'table' };
+  circle.rows = circle;
+  const showing = (view) => () => ({ content: [], view });
+  const plugin = (api) => {
+    api.registerTool(tool({ name: 'circle', execute: showing(circle) }));
+    api.registerCommand({ name: 'half', run: showing({ type: 'diff' }) });
+    api.registerCommand({ name: 'mixed', run: showing({ type: 'table', rows: [[1, null]] }) });
+    api.registerCommand({
+      name: 'pick',
+      run: (_text, { session }) => session.ui.select({ title: 'Which?', options: ['a'] }),
+    });
+  };
+  const agent = await startAgent({ git: false, plugins: { plugin }, script: [calls('circle')] });
+  expect((await agent.run('Go')).cause).toBe('done');
+  expect(agent.rows[1].outcome.view.text).toContain('"view.rows" cannot be drawn');
+  expect((await agent.send('/half')).view.text).toContain('"view.path" cannot be drawn');
+  expect((await agent.send('/mixed')).view.rows).toEqual([['1', '']]);
+  await expect(agent.send('/pick')).rejects.toThrow('{ value, label }');
+});

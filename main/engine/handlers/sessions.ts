@@ -1,4 +1,5 @@
 import { DEFAULTS } from '../../config/schema';
+import { drawable } from '../../core/check-view';
 import { parseCommandLine } from '../../core/commands';
 import { CoppiceError } from '../../core/errors';
 import { imagesOf } from '../../core/messages';
@@ -145,7 +146,10 @@ async function runCommand(
     await pluginsReady(session);
   }
   const command = workspace.registry.commands.byName.get(line.name);
-  if (command) return command.run(line.argument, { session: session.handle });
+  if (command) {
+    const result = await command.run(line.argument, { session: session.handle });
+    return result?.view ? { ...result, view: drawable(result.view) } : result;
+  }
   const remedy = '/help lists them. To send it as text, put a space in front.';
   throw new CoppiceError('usage', `There is no command /${line.name}. ${remedy}`);
 }

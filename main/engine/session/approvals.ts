@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { drawable } from '../../core/check-view';
 import { CoppiceError } from '../../core/errors';
 import type { Verdict } from '../../core/permissions';
 import type { Answer, CheckedCall } from '../../core/pipeline';
@@ -74,7 +75,7 @@ export class Approvals {
       args,
       summary: summarise(tool, args),
       reason: reasonFor(verdict, inquiry) + (tool.name === 'job_start' ? aboutJob(args) : ''),
-      preview: preview ?? null,
+      preview: drawable(preview) ?? null,
       rules: offer.exact,
       widerRules: offer.wider,
     };

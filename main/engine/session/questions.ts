@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { CoppiceError } from '../../core/errors';
+import { isObject } from '../../core/json';
 import type { Question, UserInterface } from '../../core/questions';
 import { untilAborted } from '../../core/timing';
 import type { SessionState } from '../contract/sessions';
@@ -54,9 +55,13 @@ export class Questions {
   }
 
   async #ask(question: Question, signal = new AbortController().signal): Promise<Answer> {
-    const hasOptions = question.type !== 'select' || Array.isArray(question.options);
+    const hasOptions =
+      question.type !== 'select' ||
+      (Array.isArray(question.options) && question.options.every(isOption));
     if (typeof question.title !== 'string' || !hasOptions)
-      throw new Error('A question needs a title, and a select needs a list of options.');
+      throw new Error(
+        'A question needs a title, and a select needs options such as { value, label }.',
+      );
     if (this.#pending.size >= MOST_WAITING)
       throw new Error(`${MOST_WAITING} questions are waiting.`);
     if (this.isUnattended()) return undefined;
@@ -71,4 +76,8 @@ export class Questions {
     this.onChange();
     return answer;
   }
+}
+
+function isOption(option: unknown): boolean {
+  return isObject(option) && typeof option.value === 'string';
 }
