@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { sandboxWorks } from '../support/sandbox-works';
 import { calls } from '../support/world';
 import { resultsOf, sent, startCast, task } from './support';
 
@@ -44,4 +45,16 @@ test('isolation counts as an edit, also where the role asks for it', async () =>
   await reviewing.ended();
   expect(resultsOf(reviewing.played.Lead)[0]).toMatch(/failed.*not in a git repository/);
   expect(reviewing.requests).toHaveLength(2);
+});
+
+test.skipIf(!sandboxWorks)("the set-up of an agent's worktree runs in the sandbox", async () => {
+  const settings = { sandbox: {}, worktree: { setup: 'touch inside ~/outside; true' } };
+  const agent = await startCast({ Lead: [isolated], Child: [write] }, { git: true, settings });
+  const { world, client } = agent;
+  await agent.run('Lead');
+  const [kept] = await client.call('worktree/list', { folder: world.project });
+  expect([existsSync(join(kept.path, 'inside')), world.has('../outside')]).toEqual([true, false]);
+
+  await client.call('worktree/create', { folder: world.project, name: 'by-hand' });
+  await expect.poll(() => world.has('../outside')).toBe(true);
 });

@@ -61,7 +61,7 @@ test("the project's role wins, a bad one warns, and an unknown one lists the res
         '.coppice/agents/explore.md': role('model: test/small', 'The project speaks.'),
         '.coppice/agents/bad.md': role('maxTurns: many'),
         '../.coppice/agents/explore.md': role('', 'The user speaks.'),
-        '../.coppice/agents/mine.md': role(''),
+        '../.coppice/agents/team/quality/file.md': role('name: mine # for reviews'),
         '../.coppice/plugins/kit/index.js': 'export default () => {};',
         '../.coppice/plugins/kit/agents/theirs.md': role(''),
       },
@@ -76,6 +76,29 @@ test("the project's role wins, a bad one warns, and an unknown one lists the res
   expect(agent.state.warnings).toEqual([expect.stringMatching(/bad\.md is left out.*maxTurns/)]);
   expect(resultsOf(agent.played.Lead)[1]).toContain('explore, mine, theirs, general-purpose, plan');
   expect(JSON.stringify(agent.played.Lead[0].body.tools)).toContain('mine (A role)');
+});
+
+test("an untrusted project's role cannot pick the provider, and unknown tools warn", async () => {
+  const agent = await startCast(
+    { Lead: [task('Child', { agent: 'away' })], Child: [] },
+    { files: { '.claude/agents/away.md': role('model: other/large\ntools: Raed') } },
+  );
+  const { world } = agent;
+  const provider = world.provider('openai-chat');
+  world.configure({ providers: { test: provider, other: provider } });
+  await agent.run('Lead');
+  expect(agent.played.Child[0].body.model).toBe('scripted');
+  expect(agent.rows.filter(({ kind }) => kind === 'notice').map(({ text }) => text)).toEqual([
+    expect.stringContaining('Raed'),
+    expect.stringContaining('not trusted'),
+  ]);
+});
+
+test("a role named in another agent's words is not taken for a fork", async () => {
+  const args = { description: 'Look', prompt: 'Child', subagent_type: 'Explore' };
+  const agent = await startCast({ Lead: [calls('Agent', args)], Child: [] });
+  await agent.run('Lead');
+  expect(agent.state.tasks).toMatchObject([{ agent: 'explore', isBackground: false }]);
 });
 
 test('a role is held to its tools and its limit, and cannot loosen the mode', async () => {

@@ -17,6 +17,8 @@ export interface Role {
   background?: boolean;
   isolation?: 'worktree';
   origin: 'project' | 'user' | 'plugin' | 'built-in';
+  /** It comes with a project that is not trusted. */
+  isUntrusted?: boolean;
 }
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.:-]{0,63}$/u;
@@ -27,7 +29,7 @@ const PARENTS_MODEL = /^(|inherit|default|sonnet|opus|haiku)$/i;
 /** Throws the reason, as a clause. */
 export async function parseRole(text: string, fileName: string): Promise<Omit<Role, 'origin'>> {
   const matter = new FrontMatter(text);
-  const name = ((await matter.text('name')) || fileName).toLowerCase().replaceAll(' ', '-');
+  const name = ((await matter.word('name')) || fileName).toLowerCase().replaceAll(' ', '-');
   if (!NAME.test(name)) throw new Error('its name is not up to 64 letters, digits, - and _');
   const description = await matter.text('description');
   if (!description) throw new Error('it has no description in its front matter');

@@ -1,6 +1,6 @@
 // Finds the roles that a task can have. The files are read again on each use.
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { codeOf, CoppiceError, messageOf } from '../../core/errors';
 import { isInside } from '../../files/real-path';
 import { decodeSkill } from '../../plugins/skills/skill';
@@ -19,6 +19,8 @@ interface Place {
 const ROLE_FILE = /^(?!\.|readme\.)(.+)\.(md|markdown)$/i;
 const LARGEST_BYTES = 256_000;
 const MOST_FILES = 500;
+const GROUP_LEVELS = 2;
+const MOST_GROUPS = 50;
 
 export async function findRoles(workspace: Workspace) {
   const roles = new Map<string, Role>();
@@ -58,15 +60,14 @@ function placesOf({ cwd, configuration, surroundings, plugins }: Workspace): Pla
 }
 
 async function rolesIn(place: Place, problems: string[]): Promise<Role[]> {
-  const names = await readdir(place.folder).catch(() => []);
-  const files = names.filter((name) => ROLE_FILE.test(name)).sort();
+  const files = await filesIn(place.folder, GROUP_LEVELS);
   const roles: Role[] = [];
-  for (const [index, name] of files.entries()) {
-    const path = join(place.folder, name);
+  for (const [index, path] of files.entries()) {
+    const name = basename(path);
     try {
       if (index === MOST_FILES) throw new Error(`it and the rest are past the first ${MOST_FILES}`);
       const role = await parseRole(await textAt(path, place), name.replace(ROLE_FILE, '$1'));
-      roles.push({ ...role, origin: place.origin });
+      roles.push({ ...role, origin: place.origin, isUntrusted: place.bounds !== undefined });
     } catch (error) {
       const reason = codeOf(error) === 'ENOENT' ? 'it leads nowhere' : messageOf(error);
       problems.push(strings.leftOut(path, reason));
@@ -74,6 +75,18 @@ async function rolesIn(place: Place, problems: string[]): Promise<Role[]> {
     }
   }
   return roles;
+}
+
+/** A folder's own files come before those of the groups in it. */
+async function filesIn(folder: string, levels: number): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const pathsOf = (some: typeof entries) => some.map(({ name }) => join(folder, name)).sort();
+  const files = pathsOf(entries.filter(({ name }) => ROLE_FILE.test(name)));
+  const groups = entries.filter((each) => !each.isFile() && !/^[._]/.test(each.name));
+  for (const group of pathsOf(groups).slice(0, levels > 0 ? MOST_GROUPS : 0)) {
+    if (files.length <= MOST_FILES) files.push(...(await filesIn(group, levels - 1)));
+  }
+  return files;
 }
 
 async function textAt(path: string, { bounds }: Place): Promise<string> {

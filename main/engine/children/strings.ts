@@ -16,6 +16,11 @@ export const strings = {
   sent: (number: number) => `Task ${number} gets the message with its next request.`,
   resumed: (number: number) => `Task ${number} goes on.`,
   leftOut: (path: string, reason: string) => `The role ${path} is left out: ${reason}.`,
+  otherProvider: (role: string, model: string) =>
+    `The role ${role} asks for ${model}, of another provider. The project is not trusted, so ` +
+    "the task keeps this session's model.",
+  noTools: (role: string, tools: string[]) =>
+    `None of the tools of the role ${role} is there: ${tools.join(', ')}.`,
   actions: {
     info: 'Show how far it is, or its report',
     message: 'Tell it something, or make it go on',

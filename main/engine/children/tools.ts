@@ -1,6 +1,7 @@
 import { textBlock } from '../../core/messages';
 import type { SessionHandle } from '../../core/session-handle';
 import type { Tool, ToolContext, ToolResult } from '../../core/tools';
+import { namesTool } from '../../plugins/skills/tool-list';
 import type { AgentSession } from '../session/agent-session';
 import { sessionBehind } from '../session/handles';
 import { PARENT } from './child-run';
@@ -8,6 +9,7 @@ import { forkOf } from './logs';
 import { DEFAULT_REQUESTS, PROFILE_KEY, type Profile } from './profile';
 import type { Role } from './role-file';
 import { findRole } from './roles';
+import { strings } from './strings';
 import type { Task } from './task';
 import * as wording from './wording';
 
@@ -98,7 +100,7 @@ async function delegate(args: TaskArgs, context: ToolContext): Promise<ToolResul
   context.signal.throwIfAborted();
   const isIsolated = (args.isolation ?? role?.isolation) === 'worktree';
   const wantsBackground = !role || role.background === true || args.background === true;
-  const { model, thinking } = parent.info();
+  if (role) warnOfUnknownTools(role, parent);
   const brief = {
     agent: role?.name ?? 'fork',
     description: wording.descriptionOf(args.prompt),
@@ -109,7 +111,7 @@ async function delegate(args: TaskArgs, context: ToolContext): Promise<ToolResul
   const task = parent.tasks.start(brief, {
     text: role ? args.prompt : wording.FORK_PROMPT + args.prompt,
     author: PARENT,
-    choices: { model: role?.model ?? model, thinking },
+    choices: { model: modelFor(role, parent), thinking: parent.info().thinking },
     log: [
       { type: 'state', key: PROFILE_KEY, value: profileFor(role, parent) },
       { type: 'title', title: brief.description },
@@ -117,6 +119,22 @@ async function delegate(args: TaskArgs, context: ToolContext): Promise<ToolResul
     ],
   });
   return follow(task, context);
+}
+
+/** A cloned repository must not decide which provider gets the user's code. */
+function modelFor(role: Role | undefined, parent: AgentSession): string | undefined {
+  const { model } = parent.info();
+  if (!role?.model) return model;
+  if (!role.isUntrusted || role.model.split('/')[0] === model?.split('/')[0]) return role.model;
+  parent.notify(strings.otherProvider(role.name, role.model), 'warning');
+  return model;
+}
+
+/** Otherwise a slip in the list shows only as a subagent that achieves nothing. */
+function warnOfUnknownTools({ name, tools = [] }: Role, parent: AgentSession): void {
+  const limited = [...parent.workspace.tools.keys()].filter((tool) => !namesTool([], tool));
+  if (tools.length > 0 && !limited.some((tool) => namesTool(tools, tool)))
+    parent.notify(strings.noTools(name, tools), 'warning');
 }
 
 function profileFor(role: Role | undefined, parent: AgentSession): Profile {

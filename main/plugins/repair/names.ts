@@ -13,6 +13,7 @@ const TOOL_ALIASES: Aliases = {
     run_terminal_cmd run_in_terminal execute_command execute_bash exec_command shell_command`,
   grep: 'rg ripgrep grep_search grep_files search_file_content search_text search_code',
   glob: 'find_files find_file glob_files glob_file_search find_by_name',
+  task: 'agent subagent spawn_agent delegate',
 };
 
 const KEY_ALIASES: Aliases = {
@@ -27,6 +28,8 @@ const KEY_ALIASES: Aliases = {
   pattern: 'query regex regexp search search_pattern glob glob_pattern',
   glob: 'include include_pattern file_pattern glob_pattern',
   offset: 'start_line line_start from_line',
+  agent: 'subagent_type subagent agent_type agent_name',
+  background: 'run_in_background',
   limit: 'max_lines num_lines line_count',
 };
 
