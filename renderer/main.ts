@@ -1,7 +1,7 @@
 import '@fontsource-variable/inter';
 import '@fontsource-variable/jetbrains-mono';
 import { mount } from 'svelte';
-import { App } from './app/app.svelte';
+import { Desk } from './app/desk.svelte';
 import Window from './app/Window.svelte';
 import { Backend } from './backend/backend.svelte';
 import { browserShell, desktopShell } from './backend/shell';
@@ -11,8 +11,8 @@ import './ui/base.css';
 import './ui/syntax.css';
 
 const bridge = window.coppiceDesktop;
-const app = bridge
-  ? new App(new Backend(ipcTransport(bridge)), desktopShell(bridge))
-  : new App(new Backend(socketTransport()), browserShell);
+const desk = bridge
+  ? new Desk(new Backend(ipcTransport(bridge)), desktopShell(bridge))
+  : new Desk(new Backend(socketTransport()), browserShell);
 
-mount(Window, { target: document.body, props: { app } });
+mount(Window, { target: document.body, props: { desk } });

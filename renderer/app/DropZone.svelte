@@ -10,10 +10,11 @@
   const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes('Files') ?? false;
 
   async function take(file: File, isFolder: boolean) {
-    const path = app.shell.pathOf?.(file);
+    const { local } = app.desk;
+    const path = (isFolder ? local : app).shell.pathOf?.(file);
     if (isFolder) {
-      if (path) await app.navigator.addProject(path);
-      else app.dialog = { name: 'folder', note: t.drop.noPath };
+      if (path) await local.navigator.addProject(path);
+      else local.dialog = { name: 'folder', note: t.drop.noPath };
       return;
     }
     const draft = app.session && app.draftOf(app.session.id);

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { SessionState, SessionSummary } from '../backend/contract';
+  import type { Card } from '../board/board.svelte';
   import { useAgents } from '../board/context';
   import { t } from '../locale';
   import type { ProtectionView } from '../protection/protection.svelte';
@@ -11,13 +12,15 @@
     current: SessionState | undefined;
     summary: SessionSummary | undefined;
     protection: ProtectionView;
+    /** Of all machines. */
+    cards: Card[];
   }
 
-  const { current, summary, protection }: Props = $props();
+  const { current, summary, protection, cards }: Props = $props();
   const services = useServices();
   const { shell, toasts } = services;
-  const { board, figures } = useAgents();
-  const working = $derived(board.cards.filter(({ column }) => column === 'working').length);
+  const { figures } = useAgents();
+  const working = $derived(cards.filter(({ column }) => column === 'working').length);
   const cost = $derived(summary?.hasStarted && figures.of(summary)?.cost);
   const NEARLY_FULL_PERCENT = 80;
   const percent = (part: number, whole: number) => Math.round((100 * part) / whole);
@@ -51,8 +54,8 @@
     <button class="clip" title={t.statusBar.copyId} onclick={() => copy(id)}>
       {t.statusBar.session(id.slice(0, 8))}
     </button>
-  {:else if board.cards.length > 0}
-    {t.board.total(board.cards.length, working)}
+  {:else if cards.length > 0}
+    {t.board.total(cards.length, working)}
   {/if}
 </footer>
 

@@ -7,6 +7,7 @@
   import { useHistory } from '../history/history.svelte';
   import MenuButton from '../history/MenuButton.svelte';
   import { t } from '../locale';
+  import MachineLabel from '../ui/MachineLabel.svelte';
   import type { Layout, Pane } from './layout.svelte';
 
   interface Props {
@@ -35,7 +36,8 @@
   >
     <PanelLeft size={15} />
   </button>
-  {#if title}<h2 class="clip">{title}</h2>{/if}
+  {#if title}<h2 class="clip">{title}</h2>
+    <MachineLabel />{/if}
   {#if history.shown?.archived}<span class="pill">{t.history.archived}</span>{/if}
   {#if history.shown?.hasStarted}<MenuButton sessionId={history.shown.id} />{/if}
   {#if branch}<span class="pill">

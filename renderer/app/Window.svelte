@@ -1,44 +1,34 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import BoardView from '../board/BoardView.svelte';
-  import { provideAgents } from '../board/context';
-  import { provideHistory } from '../history/history.svelte';
-  import HistoryDialogs from '../history/HistoryDialogs.svelte';
   import { t } from '../locale';
-  import FolderPicker from '../projects/FolderPicker.svelte';
-  import NewAgentDialog from '../projects/NewAgentDialog.svelte';
   import Sidebar from '../projects/Sidebar.svelte';
-  import { ProtectionView } from '../protection/protection.svelte';
-  import ProtectionDialogs from '../protection/ProtectionDialogs.svelte';
-  import SettingsDialog from '../settings/SettingsDialog.svelte';
   import { theme } from '../settings/theme.svelte';
   import { isComposing } from '../ui/keyboard';
   import Placeholder from '../ui/Placeholder.svelte';
   import { provideServices } from '../ui/services';
   import Splitter from '../ui/Splitter.svelte';
   import ToastList from '../ui/ToastList.svelte';
-  import type { App } from './app.svelte';
+  import type { Desk } from './desk.svelte';
+  import Dialogs from './Dialogs.svelte';
   import DropZone from './DropZone.svelte';
-  import KeysDialog from './KeysDialog.svelte';
-  import Screens from './Screens.svelte';
+  import Machine from './Machine.svelte';
   import { shortcutFor } from './shortcuts';
   import StatusBar from './StatusBar.svelte';
   import TitleBar from './TitleBar.svelte';
   import Workspace from './Workspace.svelte';
 
-  const props: { app: App } = $props();
-  const app = provideServices(untrack(() => props.app)) as App;
-  provideAgents(app);
-  provideHistory(app.history);
-  const { attention, backend, board, layout, navigator } = app;
-  const { overview } = navigator;
-  const waiting = $derived(board.waiting.length);
-  const unseen = $derived(
-    board.cards.filter(({ session }) => attention.isUnseen(session.id)).length,
-  );
+  const props: { desk: Desk } = $props();
+  const desk = untrack(() => props.desk);
+  const { attention, layout } = desk;
+  const { backend } = provideServices(desk.local);
+  const app = $derived(desk.current);
+  const { navigator, protection } = $derived(app);
+  const { overview } = $derived(navigator);
+  const cards = $derived(desk.apps.flatMap(({ board }) => board.cards));
+  const waiting = $derived(desk.waiting.length);
+  const unseen = $derived(cards.filter(({ session }) => attention.isUnseen(session.id)).length);
   const title = $derived(navigator.showsBoard ? t.board.title : navigator.active?.title);
-  const onclose = () => (app.dialog = undefined);
-  const protection = new ProtectionView(backend);
   const isAtRest = $derived(app.session?.busy === false);
 
   $effect(() => app.session && protection.follow(app.session.id));
@@ -47,9 +37,9 @@
     if (app.session && isAtRest) void protection.refresh();
   });
 
-  $effect(() => app.shell.setBadge(unseen));
+  $effect(() => desk.shell.setBadge(unseen));
   $effect(() => {
-    if (app.inView) attention.see(app.inView);
+    if (desk.inView) attention.see(desk.inView);
   });
 
   $effect.pre(() => {
@@ -57,7 +47,7 @@
   });
 
   function onfocus() {
-    app.hasFocus = true;
+    desk.hasFocus = true;
     void protection.refresh();
   }
 
@@ -69,13 +59,13 @@
     const shortcut = shortcutFor(event);
     if (shortcut === undefined) return;
     event.preventDefault();
-    if (typeof shortcut === 'string') return app.act(shortcut);
-    const session = navigator.allListed[shortcut - 1];
-    if (session) app.open(session.id);
+    if (typeof shortcut === 'string') return desk.act(shortcut);
+    const listed = desk.listed[shortcut - 1];
+    listed?.app.open(listed.sessionId);
   }
 </script>
 
-<svelte:window {onkeydown} {onfocus} onblur={() => (app.hasFocus = false)} />
+<svelte:window {onkeydown} {onfocus} onblur={() => (desk.hasFocus = false)} />
 <svelte:head>
   <title>{waiting > 0 ? `(${waiting}) ` : ''}{title || t.name}</title>
 </svelte:head>
@@ -90,13 +80,7 @@
         class={['sidebar', { drawer: layout.tabbed }]}
         style:width="{layout.sidebarWidth.value}px"
       >
-        <Sidebar
-          {navigator}
-          onnew={(project) => app.askForAgent(project)}
-          onboard={() => app.act('board')}
-          onopen={(id) => app.open(id)}
-          onadd={() => app.act('add_project')}
-        />
+        <Sidebar {desk} />
       </div>
       {#if layout.tabbed}
         <button class="shade" aria-label={t.common.close} onclick={() => layout.toggle('sidebar')}
@@ -106,51 +90,36 @@
       {/if}
     {/if}
     <main>
-      {#if navigator.showsBoard}
-        <BoardView {app} />
-      {:else if app.session}
-        {#key app.session}<Workspace {app} session={app.session} />{/key}
-      {:else}
-        <TitleBar {layout} />
-        {#if overview.problem}
-          <Placeholder kind="error" title={overview.problem} />
-        {:else if overview.projects}
-          <Placeholder title={t.welcome.title} text={t.welcome.text}>
-            <button class="button primary" onclick={() => app.act('add_project')}>
-              {t.welcome.choose}
-            </button>
-          </Placeholder>
-        {:else if backend.status !== 'refused'}
-          <Placeholder kind="loading" title={t.connection.connecting} />
-        {/if}
-      {/if}
+      {#key app}<Machine {app}>
+          {#if navigator.showsBoard}
+            <BoardView {app} />
+          {:else if app.session}
+            {#key app.session}<Workspace {app} session={app.session} />{/key}
+          {:else}
+            <TitleBar {layout} />
+            {#if overview.problem}
+              <Placeholder kind="error" title={overview.problem} />
+            {:else if overview.projects}
+              <Placeholder title={t.welcome.title} text={t.welcome.text}>
+                <button class="button primary" onclick={() => app.act('add_project')}>
+                  {t.welcome.choose}
+                </button>
+              </Placeholder>
+            {:else if backend.status !== 'refused'}
+              <Placeholder kind="loading" title={t.connection.connecting} />
+            {/if}
+          {/if}
+        </Machine>{/key}
     </main>
   </div>
-  <StatusBar current={app.session?.state} summary={navigator.shown} {protection} />
+  {#key app}<Machine {app}>
+      <StatusBar current={app.session?.state} summary={navigator.shown} {protection} {cards} />
+    </Machine>{/key}
 </div>
 
-{#if app.dialog?.name === 'settings'}
-  <SettingsDialog session={app.session?.state} {onclose} />
-{:else if app.dialog?.name === 'screen'}
-  <Screens screen={app.dialog.screen} session={app.session?.state} {onclose} />
-{:else if app.dialog?.name === 'keys'}
-  <KeysDialog {onclose} />
-{:else if app.dialog?.name === 'folder'}
-  <FolderPicker note={app.dialog.note} add={(folder) => navigator.addProject(folder)} {onclose} />
-{:else if app.dialog?.name === 'new_agent'}
-  {#key app.dialog}
-    <NewAgentDialog
-      {overview}
-      project={app.dialog.project}
-      inherited={app.inheritedChoices}
-      start={(...order) => app.startAgent(...order)}
-      {onclose}
-    />
-  {/key}
-{:else if !app.dialog}
-  <ProtectionDialogs {protection} project={navigator.project?.name ?? ''} />
-{/if}
-<HistoryDialogs />
+{#each desk.apps as each (each)}
+  <Machine app={each}><Dialogs app={each} /></Machine>
+{/each}
 <DropZone {app} />
 <ToastList />
 

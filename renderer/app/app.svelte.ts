@@ -2,7 +2,7 @@ import { untrack } from 'svelte';
 import type { Backend } from '../backend/backend.svelte';
 import type { Choices, CommandResult, Project, RestoreTarget, Screen } from '../backend/contract';
 import type { Shell } from '../backend/shell';
-import { Attention } from '../board/attention.svelte';
+import type { Attention } from '../board/attention.svelte';
 import { Board } from '../board/board.svelte';
 import type { Agents } from '../board/context';
 import { FigureBook } from '../board/figures.svelte';
@@ -11,9 +11,11 @@ import { Session, type Finding } from '../conversation/session.svelte';
 import { History, type Task } from '../history/history.svelte';
 import { t } from '../locale';
 import { Navigator } from '../projects/navigator.svelte';
-import type { Services } from '../ui/services';
-import { Toasts } from '../ui/toasts.svelte';
-import { Layout } from './layout.svelte';
+import { ProtectionView } from '../protection/protection.svelte';
+import type { OtherMachine, Services } from '../ui/services';
+import type { Toasts } from '../ui/toasts.svelte';
+import type { Desk } from './desk.svelte';
+import type { Layout } from './layout.svelte';
 import type { Action } from './shortcuts';
 
 /** What the conversation on screen can be asked to do. */
@@ -28,10 +30,14 @@ type OpenDialog =
   | { name: 'new_agent'; project: Project }
   | { name: 'screen'; screen: Screen };
 
-/** The window's state, and all that keys, menus and commands can have it do. */
+/** The window's state for one machine, and all that keys, menus and commands can have it do. */
 export class App implements Services, Agents {
-  readonly toasts = new Toasts();
-  readonly layout = new Layout();
+  /** The machine's, which is empty for this one. */
+  readonly id: string;
+  readonly shell: Shell;
+  readonly toasts: Toasts;
+  readonly layout: Layout;
+  readonly protection: ProtectionView;
   readonly navigator: Navigator;
   readonly board: Board;
   readonly figures: FigureBook;
@@ -39,7 +45,6 @@ export class App implements Services, Agents {
   readonly history: History;
   readonly session: Session | undefined;
   dialog = $state.raw<OpenDialog>();
-  hasFocus = $state(document.hasFocus());
   /** What the preview that is open is about. */
   restoring = $state.raw<RestoreTarget>();
   conversation: ConversationControls | undefined;
@@ -47,18 +52,28 @@ export class App implements Services, Agents {
   readonly #sessionId: string | undefined;
 
   constructor(
+    readonly desk: Desk,
     readonly backend: Backend,
-    readonly shell: Shell,
+    readonly machine?: OtherMachine,
   ) {
+    this.id = machine?.id ?? '';
+    // The desktop's dialogs and dropped files give paths that mean nothing on another machine.
+    this.shell = machine ? { ...desk.shell, pickFolder: undefined, pathOf: undefined } : desk.shell;
+    [this.toasts, this.layout, this.attention] = [desk.toasts, desk.layout, desk.attention];
+    this.protection = new ProtectionView(backend);
+    const storageSuffix = machine ? `@${machine.id}` : '';
     this.navigator = new Navigator(backend, {
+      storageSuffix,
+      onBoard: desk.onBoard,
+      isCurrent: () => desk.current === this,
+      makeCurrent: () => (desk.chosen.value = this.id),
       draftOf: (id) => this.draftOf(id),
-      changed: (session) => this.attention.follow(session),
+      changed: (session) => this.attention.follow(session, machine?.name),
       isWaiting: (id) => this.board.waiting.some(({ session }) => session.id === id),
       report: this.toasts.report,
     });
-    this.board = new Board(backend, this.navigator.overview);
+    this.board = new Board(backend, this.navigator.overview, storageSuffix);
     this.figures = new FigureBook(backend);
-    this.attention = new Attention(shell, () => this.inView);
     this.#sessionId = $derived(this.navigator.shown?.id);
     this.session = $derived(this.#sessionId ? new Session(backend, this.#sessionId) : undefined);
     this.history = new History(this, {
@@ -69,14 +84,6 @@ export class App implements Services, Agents {
         if (finding) this.#find(finding);
       },
     });
-    shell.onMenu?.((action) => this.act(action));
-    shell.onOpen((sessionId) => this.open(sessionId));
-  }
-
-  /** The id of the session that the user is looking at, or `board`. */
-  get inView(): string | undefined {
-    if (!this.hasFocus) return undefined;
-    return this.navigator.showsBoard ? 'board' : this.#sessionId;
   }
 
   draftOf(sessionId: string): Draft {

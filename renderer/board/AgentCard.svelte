@@ -16,6 +16,7 @@
   import Progress from '../tasks/Progress.svelte';
   import Counts from '../ui/Counts.svelte';
   import { ago } from '../ui/format';
+  import MachineLabel from '../ui/MachineLabel.svelte';
   import { useServices } from '../ui/services';
   import type { Card } from './board.svelte';
   import CardApproval from './CardApproval.svelte';
@@ -73,7 +74,7 @@
       </button>
     {/if}
   </header>
-  <p class="mono dim clip">{place}</p>
+  <p class="row"><span class="mono dim clip grow">{place}</span><MachineLabel /></p>
 
   {#if approval}
     {#key approval.id}<CardApproval sessionId={id} {approval} onopen={open} />{/key}

@@ -4,16 +4,17 @@
   import Hand from '@lucide/svelte/icons/hand';
   import LoaderCircle from '@lucide/svelte/icons/loader-circle';
   import type { Snippet } from 'svelte';
+  import type { App } from '../app/app.svelte';
+  import Machine from '../app/Machine.svelte';
   import { t } from '../locale';
   import RaceCard from '../race/RaceCard.svelte';
   import AgentCard from './AgentCard.svelte';
   import type { Card, Column, RaceOnBoard } from './board.svelte';
-  import { useAgents } from './context';
 
   interface Props {
     column: Column;
-    cards: Card[];
-    races: RaceOnBoard[];
+    cards: (Card & { app: App })[];
+    races: (RaceOnBoard & { app: App })[];
     showsProject: boolean;
     action: Snippet;
   }
@@ -26,7 +27,6 @@
     landed: { Icon: GitMerge, colour: 'dim' },
   };
   const { column, cards, races, showsProject, action }: Props = $props();
-  const agents = useAgents();
   const { Icon, colour } = $derived(LOOKS[column]);
   let most = $state(AT_A_TIME);
   // An agent that waits for an answer is never behind "Show more".
@@ -40,10 +40,14 @@
     <span class="dim grow">{cards.length + races.length}</span>
     {@render action()}
   </header>
-  {#each races as { race, project } (race.id)}
-    <RaceCard folder={project.folder} {race} onopen={(id) => agents.open(id)} />
+  {#each races as { app, race, project } (`${app.id} ${race.id}`)}
+    <Machine {app}>
+      <RaceCard folder={project.folder} {race} onopen={(id) => app.open(id)} />
+    </Machine>
   {/each}
-  {#each shown as card (card.session.id)}<AgentCard {card} {showsProject} />{/each}
+  {#each shown as card (`${card.app.id} ${card.session.id}`)}
+    <Machine app={card.app}><AgentCard {card} {showsProject} /></Machine>
+  {/each}
   {#if cards.length + races.length === 0}<p class="dim">{t.board.nobody[column]}</p>{/if}
   {#if cards.length > shown.length}
     <button class="dim" onclick={() => (most += AT_A_TIME)}>

@@ -1,7 +1,16 @@
+<script lang="ts" module>
+  import { Stored } from '../ui/stored.svelte';
+
+  /** The key of the one project that is shown, or empty for all. */
+  const filter = new Stored('board.project', '');
+</script>
+
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import type { App } from '../app/app.svelte';
+  import Machine from '../app/Machine.svelte';
   import TitleBar from '../app/TitleBar.svelte';
+  import type { Project } from '../backend/contract';
   import { isUnderWay, land, landingOf } from '../landing/landings';
   import { t } from '../locale';
   import RaceDialog from '../race/RaceDialog.svelte';
@@ -10,20 +19,38 @@
   import { messageOf } from '../ui/format';
   import Placeholder from '../ui/Placeholder.svelte';
   import WorktreesDialog from '../worktrees/WorktreesDialog.svelte';
-  import { COLUMNS } from './board.svelte';
+  import { COLUMNS, type Board } from './board.svelte';
   import BoardColumn from './BoardColumn.svelte';
 
   const { app }: { app: App } = $props();
-  const { backend, board, navigator, toasts } = $derived(app);
-  const projects = $derived(navigator.overview.projects ?? []);
-  const only = $derived(navigator.overview.project(board.filter.value));
-  const project = $derived(only ?? navigator.project);
-  const isShown = (each: { project: { id: string } }) => !only || each.project.id === only.id;
-  const cards = $derived(board.cards.filter((card) => isShown(card) && !card.isInRace));
-  const races = $derived(board.races.filter(isShown));
+  const { desk, toasts } = $derived(app);
+  // The same path on two machines makes the same id.
+  const keyOf = (owner: App, { id }: Project) => (owner.machine ? `${id}@${owner.id}` : id);
+  const places = $derived(
+    desk.apps.flatMap((app) =>
+      (app.navigator.overview.projects ?? []).map((project) => ({
+        app,
+        project,
+        key: keyOf(app, project),
+      })),
+    ),
+  );
+  const only = $derived(places.find(({ key }) => key === filter.value));
+  const owner = $derived(only?.app ?? app);
+  const project = $derived(only?.project ?? app.navigator.project);
+  const gather = <Item extends { project: Project }>(itemsOf: (board: Board) => Item[]) =>
+    desk.apps
+      .flatMap((app) => itemsOf(app.board).map((item) => ({ ...item, app })))
+      .filter((each) => !only || keyOf(each.app, each.project) === only.key);
+  const cards = $derived(
+    gather((board) => board.cards)
+      .filter(({ isInRace }) => !isInRace)
+      .sort((a, b) => b.session.createdAt - a.session.createdAt),
+  );
+  const races = $derived(gather((board) => board.races));
   const teams = $derived(
-    (only ? [only] : projects).flatMap(({ folder }) =>
-      teamsOf(backend, folder).map((team) => ({ team, folder })),
+    (only ? [only] : places).flatMap(({ app, project: { folder } }) =>
+      teamsOf(app.backend, folder).map((team) => ({ app, team, folder })),
     ),
   );
   let dialog = $state<'race' | 'worktrees'>();
@@ -34,25 +61,25 @@
 
   const landable = $derived(
     cards.filter(
-      ({ column, project: { folder }, worktree }) =>
+      ({ app, column, project: { folder }, worktree }) =>
         column === 'ready' &&
         worktree?.progress?.files &&
-        !isUnderWay(landingOf(backend, folder, worktree)),
+        !isUnderWay(landingOf(app.backend, folder, worktree)),
     ),
   );
 
   /** Oldest first, and each project in a queue of its own. */
   function landAll() {
-    for (const { id, folder } of projects) {
-      const own = landable.filter((card) => card.project.id === id);
+    for (const { app, project, key } of places) {
+      const own = landable.filter((card) => keyOf(card.app, card.project) === key);
       const names = own.flatMap(({ worktree }) => worktree?.name ?? []).reverse();
-      if (names.length > 0) void land(app, { folder, names });
+      if (names.length > 0) void land(app, { folder: project.folder, names });
     }
   }
 
   function continueAll() {
-    for (const { session } of interrupted) {
-      backend
+    for (const { app, session } of interrupted) {
+      app.backend
         .call('session/continue', { sessionId: session.id })
         .catch((error: unknown) =>
           toasts.report(t.board.failedFor(session.title, messageOf(error))),
@@ -62,15 +89,17 @@
 </script>
 
 <TitleBar layout={app.layout}>
-  {#if !app.layout.tabbed || projects.length === 1}<h2>{t.board.title}</h2>{/if}
-  {#if projects.length > 1}
+  {#if !app.layout.tabbed || places.length === 1}<h2>{t.board.title}</h2>{/if}
+  {#if places.length > 1}
     <select
       class="pill"
       aria-label={t.board.project}
-      bind:value={() => only?.id ?? '', (id) => (board.filter.value = id)}
+      bind:value={() => only?.key ?? '', (key) => (filter.value = key)}
     >
       <option value="">{t.board.allProjects}</option>
-      {#each projects as { id, name } (id)}<option value={id}>{name}</option>{/each}
+      {#each places as { app: { machine }, project: { name }, key } (key)}
+        <option value={key}>{machine ? t.board.onMachine(name, machine.name) : name}</option>
+      {/each}
     </select>
   {/if}
   <span class="grow"></span>
@@ -83,7 +112,7 @@
   <button
     class="button primary"
     aria-label={t.sidebar.newAgent}
-    onclick={() => app.askForAgent(project)}
+    onclick={() => owner.askForAgent(project)}
   >
     {#if app.layout.tabbed}<Plus size={19} />{:else}{t.sidebar.newAgent}{/if}
   </button>
@@ -93,15 +122,15 @@
   <Placeholder title={t.board.emptyTitle} text={t.board.emptyText} />
 {:else}
   <div class="board">
-    {#each teams as { team, folder } (team.id)}
-      <TeamPanel {team} {folder} overview={navigator.overview} />
+    {#each teams as { app, team, folder } (`${app.id} ${team.id}`)}
+      <Machine {app}><TeamPanel {team} {folder} overview={app.navigator.overview} /></Machine>
     {/each}
     <div class="columns">
       {#each COLUMNS as column (column)}
         <BoardColumn
           {column}
           cards={cards.filter((card) => card.column === column)}
-          showsProject={!only && projects.length > 1}
+          showsProject={!only && places.length > 1}
           races={races.filter((race) => race.column === column)}
         >
           {#snippet action()}
@@ -117,11 +146,13 @@
   </div>
 {/if}
 
-{#if project && dialog === 'race'}
-  <RaceDialog {project} {onclose} />
-{:else if project && dialog === 'worktrees'}
-  <WorktreesDialog {project} {onclose} />
-{/if}
+{#key owner}<Machine app={owner}>
+    {#if project && dialog === 'race'}
+      <RaceDialog {project} {onclose} />
+    {:else if project && dialog === 'worktrees'}
+      <WorktreesDialog {project} {onclose} />
+    {/if}
+  </Machine>{/key}
 
 <style>
   .board {

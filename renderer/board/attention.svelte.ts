@@ -28,7 +28,7 @@ export class Attention {
       this.#unseen.value = this.#unseen.value.filter((id) => id !== sessionId);
   }
 
-  follow(session: SessionSummary): void {
+  follow(session: SessionSummary, machineName?: string): void {
     const { id, status, approval } = session;
     const before = this.#atWork.get(id);
     if (isBusy(session)) this.#atWork.set(id, approval?.id ?? null);
@@ -44,6 +44,7 @@ export class Attention {
     const detail = approval?.summary ?? session.problem;
     const what = session.hasPlan ? t.board.hasPlan : t.status[status];
     const body = (detail ? `${what}: ${detail}` : what).slice(0, LONGEST_BODY);
-    this.shell.notify({ sessionId: id, title: session.title, body });
+    const title = machineName ? t.board.onMachine(session.title, machineName) : session.title;
+    this.shell.notify({ sessionId: id, title, body });
   }
 }

@@ -35,21 +35,21 @@ export function isInWorktree({ cwd, projectId }: SessionSummary): boolean {
   return cwd.replaceAll('\\', '/').includes(`/worktrees/${projectId}/`);
 }
 
-/** Which agents stand on the board, and where. */
+/** Which of a machine's agents stand on the board, and where. */
 export class Board {
-  /** The id of the one project that is shown, or empty for all. */
-  readonly filter = new Stored('board.project', '');
   /** Newest first. */
   readonly cards: Card[];
   readonly races: RaceOnBoard[];
   readonly waiting: Card[];
   /** An agent that goes on working has another mark, and so comes back. */
-  readonly #dismissed = new Stored<string[]>('board.dismissed', []);
+  readonly #dismissed: Stored<string[]>;
 
   constructor(
     private readonly backend: Backend,
     private readonly overview: Overview,
+    storageSuffix: string,
   ) {
+    this.#dismissed = new Stored<string[]>(`board.dismissed${storageSuffix}`, []);
     this.races = $derived((overview.projects ?? []).flatMap((project) => this.#racesOf(project)));
     this.cards = $derived(
       (overview.projects ?? [])

@@ -3,31 +3,20 @@
   import Plus from '@lucide/svelte/icons/plus';
   import Search from '@lucide/svelte/icons/search';
   import Settings from '@lucide/svelte/icons/settings';
-  import type { Project } from '../backend/contract';
-  import { useAgents } from '../board/context';
-  import { useHistory } from '../history/history.svelte';
+  import type { Desk } from '../app/desk.svelte';
+  import Machine from '../app/Machine.svelte';
   import { t } from '../locale';
   import { COMMAND_KEY } from '../ui/keyboard';
-  import { useServices } from '../ui/services';
-  import type { Navigator } from './navigator.svelte';
   import ProjectGroup from './ProjectGroup.svelte';
 
-  interface Props {
-    navigator: Navigator;
-    onnew: (project?: Project) => void;
-    onopen: (sessionId: string) => void;
-    onadd: () => void;
-    onboard: () => void;
-  }
-
-  const { navigator, onnew, onopen, onadd, onboard }: Props = $props();
-  const services = useServices();
-  const { board } = useAgents();
-  const history = useHistory();
-  const waiting = $derived(board.waiting.map(({ session }) => session));
-  const next = $derived(waiting.find(({ id }) => id !== navigator.shown?.id) ?? waiting[0]);
+  const { desk }: { desk: Desk } = $props();
+  const { current, waiting } = $derived(desk);
+  const { navigator } = $derived(current);
+  const next = $derived(
+    waiting.find(({ app, sessionId }) => sessionId !== app.session?.id) ?? waiting[0],
+  );
   // A browser keeps Ctrl+N for itself.
-  const newAgentKeys = services.shell.onMenu ? `${COMMAND_KEY} N` : 'Alt N';
+  const newAgentKeys = $derived(desk.shell.onMenu ? `${COMMAND_KEY} N` : 'Alt N');
 </script>
 
 <nav aria-label={t.sidebar.label}>
@@ -37,33 +26,46 @@
       class="icon-button"
       aria-label={t.history.keys.search}
       title="{t.history.keys.search} ({COMMAND_KEY} Shift F)"
-      onclick={() => history.search()}
+      onclick={() => desk.act('search')}
     >
       <Search size={15} />
     </button>
   </header>
-  <button class="action row" onclick={() => onnew()}>
+  <button class="action row" onclick={() => desk.act('new_agent')}>
     <Plus size={14} /><span class="grow">{t.sidebar.newAgent}</span><kbd>{newAgentKeys}</kbd>
   </button>
   {#if navigator.project}
     <div class="board row">
-      <button class="action row grow" aria-current={navigator.showsBoard} onclick={onboard}>
+      <button
+        class="action row grow"
+        aria-current={navigator.showsBoard}
+        onclick={() => desk.act('board')}
+      >
         <Columns3 size={14} />{t.board.title}
       </button>
       {#if next}
-        <button class="pill" onclick={() => onopen(next.id)}>
+        <button class="pill" onclick={() => next.app.open(next.sessionId)}>
           {t.sidebar.needYou(waiting.length)}
         </button>
       {/if}
     </div>
   {/if}
   <div class="projects">
-    {#each navigator.overview.projects ?? [] as project (project.id)}
-      <ProjectGroup {project} {navigator} {onopen} onnew={() => onnew(project)} />
+    {#each desk.apps as app (app)}
+      <Machine {app}>
+        {#each app.navigator.overview.projects ?? [] as project (project.id)}
+          <ProjectGroup
+            {project}
+            navigator={app.navigator}
+            onopen={(id) => app.open(id)}
+            onnew={() => app.askForAgent(project)}
+          />
+        {/each}
+      </Machine>
     {/each}
   </div>
-  <button class="add dim" onclick={onadd}>{t.sidebar.addProject}</button>
-  <button class="action row dim" onclick={() => services.openSettings()}>
+  <button class="add dim" onclick={() => desk.act('add_project')}>{t.sidebar.addProject}</button>
+  <button class="action row dim" onclick={() => desk.act('settings')}>
     <Settings size={14} />{t.sidebar.settings}
   </button>
 </nav>

@@ -9,6 +9,12 @@ import { Unsent } from './unsent';
 const SHOWN_PER_PROJECT = 8;
 
 export interface NavigatorHooks {
+  /** Keeps what is remembered of one machine apart from the others'. */
+  storageSuffix: string;
+  onBoard: Stored<boolean>;
+  /** Whether the window shows this machine, and not another. */
+  isCurrent(): boolean;
+  makeCurrent(): void;
   draftOf: (sessionId: string) => Draft;
   changed(session: SessionSummary): void;
   /** Whether it stands under "Needs you". */
@@ -16,21 +22,23 @@ export interface NavigatorHooks {
   report(error: unknown): void;
 }
 
-/** Which session the window shows, and which ones the sidebar lists. */
+/** Which of a machine's sessions the window shows, and which ones the sidebar lists. */
 export class Navigator {
   readonly overview = new Overview();
   /** The projects whose older sessions are listed too. */
   readonly unfolded = new SvelteSet<string>();
   readonly unsent: Unsent;
-  readonly #onBoard = new Stored('onBoard', false);
-  readonly #place = new Stored('place', { projectId: '', sessionId: '' });
-  readonly #obeyedFocus = new Stored('focus', '');
+  readonly #place: Stored<{ projectId: string; sessionId: string }>;
+  readonly #obeyedFocus: Stored<string>;
 
   constructor(
     private readonly backend: Backend,
     private readonly hooks: NavigatorHooks,
   ) {
-    this.unsent = new Unsent(backend, this.overview, hooks.draftOf);
+    const { storageSuffix } = hooks;
+    this.#place = new Stored(`place${storageSuffix}`, { projectId: '', sessionId: '' });
+    this.#obeyedFocus = new Stored(`focus${storageSuffix}`, '');
+    this.unsent = new Unsent(backend, this.overview, hooks.draftOf, storageSuffix);
     const report = (error: unknown) => hooks.report(error);
     backend.subscribe(
       'overview',
@@ -50,12 +58,12 @@ export class Navigator {
   }
 
   get showsBoard(): boolean {
-    return this.#onBoard.value && this.project !== undefined;
+    return this.hooks.onBoard.value && this.project !== undefined;
   }
 
-  /** The active session, unless the board covers it. */
+  /** The active session, unless the board or another machine's covers it. */
   get shown(): SessionSummary | undefined {
-    return this.showsBoard ? undefined : this.active;
+    return this.showsBoard || !this.hooks.isCurrent() ? undefined : this.active;
   }
 
   get active(): SessionSummary | undefined {
@@ -88,11 +96,12 @@ export class Navigator {
 
   open(sessionId: string, projectId = this.overview.session(sessionId)?.projectId ?? ''): void {
     this.#place.value = { projectId, sessionId };
-    this.#onBoard.value = false;
+    this.hooks.onBoard.value = false;
+    this.hooks.makeCurrent();
   }
 
   openBoard(): void {
-    this.#onBoard.value = true;
+    this.hooks.onBoard.value = true;
   }
 
   /** For a session that may be too old to be listed. */

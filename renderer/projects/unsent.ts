@@ -17,14 +17,17 @@ interface Unstarted {
  * of each to make another in its place, for the text that was meant for it.
  */
 export class Unsent {
-  readonly #sessions = new Stored<Record<string, Unstarted>>('unstarted', {});
+  readonly #sessions: Stored<Record<string, Unstarted>>;
   readonly #inFlight = new Set<string>();
 
   constructor(
     private readonly backend: Backend,
     private readonly overview: Overview,
     private readonly draftOf: (sessionId: string) => Draft,
-  ) {}
+    storageSuffix: string,
+  ) {
+    this.#sessions = new Stored(`unstarted${storageSuffix}`, {});
+  }
 
   /** Keeps the text safe while it waits for a worktree's set-up. After a failure it is a draft. */
   async sendFirst(sessionId: string, session: Unstarted & { sent: string }): Promise<SendResult> {

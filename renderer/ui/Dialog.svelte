@@ -2,6 +2,7 @@
   import X from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
   import { t } from '../locale';
+  import MachineLabel from './MachineLabel.svelte';
 
   interface Props {
     title: string;
@@ -30,6 +31,7 @@
 >
   <header class="row">
     <h2 class="grow">{title}</h2>
+    <MachineLabel />
     <button class="icon-button" aria-label={t.common.close} onclick={() => dialog.close()}>
       <X size={16} />
     </button>

@@ -4,9 +4,17 @@ import type { Screen } from '../backend/contract';
 import type { Shell } from '../backend/shell';
 import type { Toasts } from './toasts.svelte';
 
+/** Another machine than the one that the window's own engine runs on. */
+export interface OtherMachine {
+  id: string;
+  name: string;
+}
+
 /** What any component may use, without knowing the app around it. */
 export interface Services {
   backend: Backend;
+  /** Where `backend` leads, if not to this machine. */
+  machine?: OtherMachine;
   shell: Shell;
   toasts: Toasts;
   openSettings(): void;

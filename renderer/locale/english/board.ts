@@ -30,6 +30,7 @@ export const board = {
     readPlan: 'Read the plan',
     moreAnswers: 'More…',
     dismiss: 'Take off the board',
+    onMachine: (what: string, machine: string) => `${what} · ${machine}`,
     inFolder: (project: string) => `in ${project}`,
     settingUp: 'Setting up its worktree',
     setUpFailed: 'The set-up of its worktree failed',

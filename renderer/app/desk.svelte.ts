@@ -1,0 +1,65 @@
+import type { Backend } from '../backend/backend.svelte';
+import type { Shell } from '../backend/shell';
+import { Attention } from '../board/attention.svelte';
+import { Stored } from '../ui/stored.svelte';
+import { Toasts } from '../ui/toasts.svelte';
+import { App } from './app.svelte';
+import { Layout } from './layout.svelte';
+import type { Action } from './shortcuts';
+
+/** What the window has once, however many machines it shows. Each machine has an `App`. */
+export class Desk {
+  readonly toasts = new Toasts();
+  readonly layout = new Layout();
+  readonly onBoard = new Stored('onBoard', false);
+  /** The id of the machine that was last turned to. This one's is empty. */
+  readonly chosen = new Stored('machine', '');
+  readonly attention: Attention;
+  readonly local: App;
+  readonly apps: App[];
+  /** The one whose session, or whose lack of one, fills the window. */
+  readonly current: App;
+  hasFocus = $state(document.hasFocus());
+
+  constructor(
+    backend: Backend,
+    readonly shell: Shell,
+  ) {
+    this.attention = new Attention(shell, () => this.inView);
+    this.local = new App(this, backend);
+    this.apps = $derived([this.local]);
+    this.current = $derived(this.#pick());
+    shell.onMenu?.((action) => this.act(action));
+    shell.onOpen((id) => this.apps.find((app) => app.navigator.overview.session(id))?.open(id));
+  }
+
+  /** The id of the session that the user is looking at, or `board`. */
+  get inView(): string | undefined {
+    if (!this.hasFocus) return undefined;
+    return this.current.navigator.showsBoard ? 'board' : this.current.session?.id;
+  }
+
+  /** In the sidebar's order. */
+  get listed(): { app: App; sessionId: string }[] {
+    return this.apps.flatMap((app) =>
+      app.navigator.allListed.map(({ id }) => ({ app, sessionId: id })),
+    );
+  }
+
+  get waiting(): { app: App; sessionId: string }[] {
+    return this.apps.flatMap((app) =>
+      app.board.waiting.map(({ session }) => ({ app, sessionId: session.id })),
+    );
+  }
+
+  act(action: Action): void {
+    (action === 'add_project' ? this.local : this.current).act(action);
+  }
+
+  #pick(): App {
+    const chosen = this.apps.find(({ id }) => id === this.chosen.value) ?? this.local;
+    const isAwaited = !chosen.navigator.overview.projects && !this.onBoard.value;
+    if (chosen.navigator.project || isAwaited) return chosen;
+    return this.apps.find(({ navigator }) => navigator.project) ?? chosen;
+  }
+}
