@@ -48,6 +48,17 @@ test('pages come as Markdown in any encoding, and what is not text is named', as
   );
 });
 
+test("a manual's page keeps its warnings, its lines of code and its links", async () => {
+  const page = `<title>Q &amp; A</title><base href="/docs/"><aside>Menu</aside><article>
+    <aside>Back up first.</aside><pre><span>one<br></span><div>two</div><div>three</div></pre>
+    <a href="next">Next</a></article>`;
+  const { url, host } = await site({ '/': ['text/html', page] });
+  const { results } = await runCalls([fetches(url)], { git: false, ...allowing(host) });
+  expect(results).toEqual([
+    `Title: Q & A\n\nBack up first.\n\n\`\`\`\none\ntwo\nthree\n\`\`\`\n\n[Next](${url}/docs/next)`,
+  ]);
+});
+
 test('a long page comes in parts that join up, from one download of bounded size', async () => {
   const text = 'A line of the page.\n'.repeat(300_000);
   const { url, host, requests } = await site({ '/': ['text/plain; charset=utf-8', text] });

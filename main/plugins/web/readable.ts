@@ -3,17 +3,21 @@ import { runInNewContext } from 'node:vm';
 import type { FileAccess } from '../../core/plugin';
 import type { Download } from './download';
 
-interface Element {
+interface Node {
   nodeName: string;
-  textContent: string;
+  textContent: string | null;
+  parentNode: Node | null;
+  childNodes: ArrayLike<Node>;
+}
+
+interface Element extends Node {
   getAttribute(name: string): string | null;
   hasAttribute(name: string): boolean;
 }
 
 // A page can be made so that converting it never ends, and the engine waits meanwhile.
 const CONVERTING_MS = 3000;
-const CLUTTER =
-  /^(script|style|noscript|template|svg|canvas|iframe|nav|footer|aside|button|select|title)$/i;
+const CLUTTER = /^(script|style|noscript|template|svg|canvas|iframe|nav|button|select|title)$/i;
 
 /** `undefined` if it is not text. */
 export async function readable({ url, type, bytes }: Download, files: FileAccess) {
@@ -45,13 +49,15 @@ async function markdownOf(html: string, url: URL): Promise<string> {
   // A model reads past stray stars, and must copy names such as a_b_c as they are.
   converter.escape = (text) => text;
   converter.use(tables);
+  const given = /<base\s[^<>]{0,200}?href=["']?([^"'\s<>]+)/i.exec(html)?.[1] ?? '';
+  const base = URL.canParse(given, url.href) ? new URL(given, url).href : url.href;
   converter.addRule('link', {
     filter: 'a',
     replacement(content, node) {
       const target = (node as Element).getAttribute('href') ?? '#';
-      const isUseful = !/^(#|javascript:|data:)/i.test(target) && URL.canParse(target, url.href);
+      const isUseful = !/^(#|javascript:|data:)/i.test(target) && URL.canParse(target, base);
       return isUseful && content.trim()
-        ? `[${content.trim()}](${new URL(target, url).href})`
+        ? `[${content.trim()}](${new URL(target, base).href})`
         : content;
     },
   });
@@ -62,20 +68,20 @@ async function markdownOf(html: string, url: URL): Promise<string> {
   converter.addRule('code', {
     filter: 'pre',
     replacement(_content, node) {
-      const code = (node as Element).textContent.trimEnd();
+      const code = linesIn(node).trimEnd();
       const fence = code.includes('```') ? '````' : '```';
       return `\n\n${fence}\n${code}\n${fence}\n\n`;
     },
   });
   converter.addRule('clutter', {
-    filter: (node: Element) => CLUTTER.test(node.nodeName) || node.hasAttribute('hidden'),
+    filter: isClutter,
     replacement: () => '',
   });
   const convert = () => converter.turndown(mainPartOf(html));
   try {
     const title = /<title[^<>]{0,200}>([^<]{1,300})</i.exec(html)?.[1]?.trim();
     const body = runInNewContext('convert()', { convert }, { timeout: CONVERTING_MS }) as string;
-    return title ? `Title: ${title}\n\n${body}` : body;
+    return title ? `Title: ${converter.turndown(title)}\n\n${body}` : body;
   } catch {
     return html
       .replace(/<[^<>]*>/g, ' ')
@@ -87,4 +93,21 @@ async function markdownOf(html: string, url: URL): Promise<string> {
 function mainPartOf(html: string): string {
   const [start, end] = [html.search(/<main[\s>]/i), html.lastIndexOf('</main>')];
   return start >= 0 && end > start ? html.slice(start, end) : html;
+}
+
+/** Within the text itself, an aside or a footer is a warning or a footnote. */
+function isClutter(node: Element): boolean {
+  if (CLUTTER.test(node.nodeName) || node.hasAttribute('hidden')) return true;
+  if (!/^(aside|footer)$/i.test(node.nodeName)) return false;
+  for (let outer = node.parentNode; outer; outer = outer.parentNode)
+    if (/^(main|article|section)$/i.test(outer.nodeName)) return false;
+  return true;
+}
+
+/** Highlighters end a line with `<br>`, or put each in a `<div>`. */
+function linesIn(node: Node): string {
+  if (node.nodeName === '#text') return node.textContent ?? '';
+  if (node.nodeName === 'BR') return '\n';
+  const text = Array.from(node.childNodes, linesIn).join('');
+  return node.nodeName === 'DIV' && !text.endsWith('\n') ? `${text}\n` : text;
 }
