@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Environment } from '../config/home';
+import { codeOf } from '../core/errors';
 import type { LongProcess, LongProcessOptions } from '../core/long-process';
 import { findProgram } from './find-program';
 import { newTree } from './trees';
@@ -21,7 +22,8 @@ export async function startLongProcess(
     throw new Error(`The folder ${cwd} does not exist.`);
   const path =
     isWindows || program.includes('/') ? program : await findProgram(program, environment);
-  if (!path) throw new Error(`The program "${program}" is not on the PATH.`);
+  const hint = /\s/.test(program) ? ' Its arguments must be given apart from it.' : '';
+  if (!path) throw new Error(`The program "${program}" is not on the PATH.${hint}`);
 
   // On Windows, `npx` and its like are scripts that Node does not start by itself.
   const { default: spawn } = await import('cross-spawn');
@@ -34,7 +36,10 @@ export async function startLongProcess(
   child.stdin?.on('error', () => undefined);
   const closed = new Promise((resolve) => child.once('close', resolve));
   const exited = new Promise((resolve) => child.once('exit', resolve).on('error', resolve));
-  await once(child, 'spawn');
+  await once(child, 'spawn').catch((error: unknown) => {
+    if (codeOf(error) !== 'ENOENT') throw error;
+    throw new Error(`The program "${program}" was not found.${hint}`, { cause: error });
+  });
 
   const withinGrace = (work: Promise<unknown>) =>
     Promise.race([work, delay(GRACE_MS, undefined, { ref: false })]);

@@ -101,6 +101,7 @@ test('each server that cannot start says why, and stops nothing else', async () 
   const agent = await startWith(
     {
       missing: { command: 'no-such-program' },
+      line: { command: './server --port 1' },
       dying: { command: 'sh', args: ['-c', 'echo No licence >&2; exit 2'] },
       silent: { url: silent.url, connectTimeoutSeconds: 0.05 },
       broken: { url: broken.url },
@@ -116,6 +117,7 @@ test('each server that cannot start says why, and stops nothing else', async () 
   expect((await viewOf(agent, '/mcp')).rows.map((row) => row.join(' '))).toEqual(
     [
       /^missing .*"no-such-program" is not on the PATH/,
+      /^line .*was not found. Its arguments must be given apart/,
       /^dying .*exited with status 2. No licence/,
       /^silent .*did not answer within 0.05 s/,
       /^broken .*HTTP 500. "Oops"/,
@@ -125,7 +127,7 @@ test('each server that cannot start says why, and stops nothing else', async () 
       /^good connected: 1 tool, 1 prompt/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );
-  expect(agent.state.warnings).toHaveLength(6);
+  expect(agent.state.warnings).toHaveLength(7);
   await expect(agent.send('/mcp logs nobody')).rejects.toThrow('Name one of the servers: missing');
 });
 
