@@ -6,6 +6,7 @@ import type { Plugin } from '../core/plugin';
 import type { Tool } from '../core/tools';
 import { isInside } from '../files/real-path';
 import { Git } from '../git/git';
+import { matchesWildcards } from '../permissions/rules';
 import type { Models } from '../providers/models';
 import type { Availability } from '../sandbox/availability';
 import { Sandbox } from '../sandbox/sandbox';
@@ -126,9 +127,10 @@ export class Workspace {
   get tools(): ReadonlyMap<string, Tool> {
     const all = this.registry.tools.byName;
     const disabled = this.configuration.settings.tools?.disabled ?? [];
-    return disabled.length > 0
-      ? new Map([...all].filter(([name]) => !disabled.includes(name)))
-      : all;
+    if (disabled.length === 0) return all;
+    return new Map(
+      [...all].filter(([name]) => !disabled.some((each) => matchesWildcards(each, name))),
+    );
   }
 
   /** Settings and keys are read again before each run, so an edit needs no restart. */

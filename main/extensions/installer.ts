@@ -133,7 +133,8 @@ export class Installer {
     const spelled = describeSource(from);
     if (from.type === 'npm' && !manifest.keywords.includes(KEYWORD))
       throw new CoppiceError('failed', `${spelled} is no plugin: it lacks the keyword ${KEYWORD}.`);
-    if (!(await pluginAt(folder, ''))?.entry)
+    const { entry, isTextOnly } = (await pluginAt(folder, '')) ?? {};
+    if (!entry && !isTextOnly)
       throw new CoppiceError(
         'failed',
         `${spelled} has no index.ts or index.js, and no "main" that exists.`,

@@ -7,11 +7,12 @@ import { checkApiVersion, manifestOf } from './manifest';
 
 /** Each call gives the module afresh, so that workspaces share no state by accident. */
 export async function loadPlugin(
-  { path, entry }: PluginFile,
+  { path, entry, isTextOnly }: PluginFile,
   cacheFolder: string,
 ): Promise<pluginApi.Plugin> {
-  if (!entry) throw new Error('Its folder has no index.ts or index.js, and no "main" that exists.');
   if (entry !== path) checkApiVersion(await manifestOf(path));
+  if (isTextOnly) return () => undefined;
+  if (!entry) throw new Error('Its folder has no index.ts or index.js, and no "main" that exists.');
   const { createJiti } = await import('jiti');
   const jiti = createJiti(entry, {
     fsCache: cacheFolder,

@@ -12,6 +12,7 @@ const manifest = z.object({
   version: text,
   description: text,
   main: text,
+  exports: z.optional(z.unknown()),
   keywords: z.array(z.string()).catch([]),
   dependencies: table,
   scripts: table,

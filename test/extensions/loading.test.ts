@@ -14,13 +14,23 @@ test('files and folders load beside broken ones, which are named', async () => {
       'boxed/package.json': '{ "coppice": { "plugin": "src/start.ts" } }',
       'boxed/src/start.ts': `import { word } from './word.js';\n${toolSource('boxed', 'word')}`,
       'boxed/src/word.ts': 'export const word: string = "boxed";',
+      'bare/package.json': '{ "main": "lib/start" }',
+      'bare/lib/start.js': toolSource('bare', '"bare"'),
+      'modern/package.json': '{ "exports": { ".": { "import": "./start.js" } } }',
+      'modern/start.js': toolSource('modern', '"modern"'),
+      'words/skills/greet.md': '---\ndescription: Greets\n---\nSay hello.',
+      'comma/package.json': '{ "main": "start.js" ',
       'broken.ts': 'export default (',
       'nothing.js': 'export const other = 1;',
       'typo.js': `${toolSource('half', '""').slice(0, -1)} && api.on('toolcall', () => {});`,
       'context.js': 'export default () => {};',
       'notes.md': 'Not a plugin',
     },
-    { script: ['typed', 'plain', 'old', 'boxed', 'half'].map((name) => calls(name)) },
+    {
+      script: ['typed', 'plain', 'old', 'boxed', 'bare', 'modern', 'half'].map((name) =>
+        calls(name),
+      ),
+    },
   );
   await agent.run('Go');
   expect(agent.world.results).toEqual([
@@ -28,13 +38,17 @@ test('files and folders load beside broken ones, which are named', async () => {
     '1.0',
     'old',
     'boxed',
+    'bare',
+    'modern',
     expect.stringMatching(/no tool/),
   ]);
   expect(agent.state.warnings).toEqual([
     expect.stringMatching(/"broken".*broken\.ts:1/),
+    expect.stringMatching(/"comma".*not valid JSON/),
     expect.stringMatching(/"nothing".*default export/),
     expect.stringMatching(/"typo".*no hook "toolcall"/),
   ]);
+  expect(agent.requests[0].system).toContain('Greets');
   expect((await agent.send('/context')).view.type).toBe('shares');
   expect(readdirSync(join(agent.world.home, 'cache/plugins'))).not.toEqual([]);
 });
@@ -50,8 +64,9 @@ test('a change, a removal and plugins.disabled count from the next run', async (
   rmSync(join(world.home, 'plugins/files.js'));
   world.write('3.txt', 'bundled');
   await agent.run('Go');
-  world.configure({ plugins: { disabled: ['files'] } });
+  world.configure({ plugins: { disabled: ['files'] }, tools: { disabled: ['job_*'] } });
   await agent.run('Go');
+  expect(agent.requests.at(-1).toolNames.join()).not.toContain('job_');
   expect(world.results.join()).toMatch(/^first,second,.*bundled.*,There is no tool "read"/s);
 });
 

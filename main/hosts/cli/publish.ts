@@ -31,8 +31,9 @@ export async function publish(given: string, yes?: boolean): Promise<number> {
   const [{ files }] = packed.parse(
     JSON.parse(await runNpm(['pack', '--dry-run', '--json'], folder, process.env)),
   );
-  const { entry = folder } = (await pluginAt(folder, name)) ?? {};
-  if (!files.some(({ path }) => path === relative(folder, entry).replaceAll('\\', '/')))
+  const { entry = folder, isTextOnly } = (await pluginAt(folder, name)) ?? {};
+  const main = relative(folder, entry).replaceAll('\\', '/');
+  if (!isTextOnly && !files.some(({ path }) => path === main))
     throw refuse('The package would hold no index.ts or index.js, and no "main".');
   const secret = files.find(({ path }) => SECRET_FILE.test(path));
   if (secret)
