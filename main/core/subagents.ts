@@ -4,6 +4,10 @@ export interface SubagentOrder {
   /** Shown with its approvals. */
   name: string;
   prompt: string;
+  /** Shown beside its name. Default: the prompt's first line. */
+  description?: string;
+  /** Puts its report in the conversation, for the user to read. The model does not see that. */
+  showReport?: boolean;
   /** Added to the system prompt. */
   system?: string;
   /** How much of the parent's conversation it starts with. Default: `none`. */

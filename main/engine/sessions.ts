@@ -79,7 +79,9 @@ export class Sessions {
     if (!parent) return { session: await this.get(id), done() {} };
     const running = parent.children.all.find((child) => child.id === id && child.isRunning);
     if (running) return { session: running, done() {} };
-    const log = await parent.tasks.logOf(Number(id.slice(parent.id.length + 1)));
+    const number = Number(id.slice(parent.id.length + 1));
+    const { tasks } = parent;
+    const log = await (Number.isNaN(number) ? tasks.ofPlugins.logOf(id) : tasks.logOf(number));
     if (!log) throw noSession(id);
     const session = this.spawn(parent, parent.workspace, log);
     return { session, done: () => void session.close() };

@@ -47,6 +47,19 @@ export interface Rewind {
   returned?: true;
 }
 
+/** One that a plugin ran. */
+export interface EndedSubagent {
+  sessionId: string;
+  agent: string;
+  description: string;
+  status: 'done' | 'failed' | 'stopped';
+  problem?: string;
+  startedAt: number;
+  steps: number;
+  /** Only if it is to be shown. */
+  report?: string;
+}
+
 export type EntryBody =
   | CheckpointStart
   | Checkpoint
@@ -60,7 +73,7 @@ export type EntryBody =
   /** What a side request, such as the judge's, has used. */
   | { type: 'usage'; purpose: string; model: string; usage: Usage }
   | { type: 'title'; title: string }
-  | { type: 'notice'; level: NoticeLevel; text: string }
+  | { type: 'notice'; level: NoticeLevel; text: string; subagent?: EndedSubagent }
   | { type: 'approval'; callId: string; decision: 'allow' | 'always' | 'deny'; author: string }
   | { type: 'state'; key: string; value: unknown }
   | ({ type: 'run_end' } & RunEnd);

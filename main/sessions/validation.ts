@@ -20,6 +20,16 @@ const blob = text.regex(/^[\da-f]{40}$/);
 const version = z.nullable(z.object({ blob, kind: z.enum(['file', 'executable', 'link']) }));
 const changes = z.array(z.object({ path: text.min(1), before: version, after: version }));
 
+const subagent = z.object({
+  sessionId: text,
+  agent: text,
+  description: text,
+  status: z.enum(['done', 'failed', 'stopped']),
+  startedAt: z.number(),
+  steps: count,
+  report: z.optional(text),
+});
+
 const SHAPES = new Map<string, z.ZodType>(
   Object.entries({
     message: z.object({
@@ -43,7 +53,11 @@ const SHAPES = new Map<string, z.ZodType>(
     }),
     compaction: z.object({ kept: count, content, summary: text }),
     title: z.object({ title: text }),
-    notice: z.object({ level: z.enum(['info', 'warning', 'error']), text }),
+    notice: z.object({
+      level: z.enum(['info', 'warning', 'error']),
+      text,
+      subagent: z.optional(subagent),
+    }),
     checkpoint_start: z
       .object({ snapshot: blob, files: z.array(z.object({ path: text, version })) })
       .partial(),

@@ -27,12 +27,17 @@
 
   const { app, session, current, warnings, children }: Props = $props();
   let transcript = $state<Transcript>();
+  let questionCard = $state<QuestionCard>();
   let composer = $state<Composer>();
   /** The answer to the latest slash command. */
   let answer = $state.raw<View>();
   let dismissed = $state.raw<string[]>([]);
   const started = $derived(session.items.length > 0 || session.busy);
-  const openTask = $derived(current.tasks.find(({ sessionId }) => sessionId === session.openTask));
+  const openTask = $derived.by(() => {
+    if (!session.openTask) return undefined;
+    const ended = session.rows.flatMap((row) => (row.kind === 'notice' && row.task) || []);
+    return [...ended, ...current.tasks].find(({ sessionId }) => sessionId === session.openTask);
+  });
 
   onMount(() => {
     const controls = {
@@ -111,13 +116,18 @@
     </aside>
   {/if}
   {#each current.questions.slice(0, 1) as question (question.id)}
-    <QuestionCard sessionId={session.id} {question} onanswer={() => composer?.focus()} />
+    <QuestionCard
+      bind:this={questionCard}
+      sessionId={session.id}
+      {question}
+      onanswer={() => composer?.focus()}
+    />
   {/each}
   <Composer
     bind:this={composer}
     draft={app.draftOf(session.id)}
     onstop={() => app.act('stop')}
-    onapproval={() => transcript?.focusApproval()}
+    onapproval={() => (questionCard ? questionCard.focus() : transcript?.focusApproval())}
     {current}
     {onsend}
     {oncommand}

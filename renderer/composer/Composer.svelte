@@ -26,7 +26,7 @@
     onsend: () => void;
     oncommand: (result: CommandResult) => void;
     onstop: () => void;
-    /** Tab was pressed while an approval waits. */
+    /** Tab was pressed while an approval or a question waits. */
     onapproval: () => void;
   }
 
@@ -46,7 +46,7 @@
   let chooser: HTMLInputElement;
   let problem = $state('');
   const busy = $derived(isBusy(current));
-  const asking = $derived(current.approvals.length > 0);
+  const asking = $derived(current.approvals.length + current.questions.length > 0);
   const sendLabel = $derived(busy ? t.composer.queue : t.composer.send);
   const placeholder = $derived.by(() => {
     if (asking) return t.composer.approvalWaits;

@@ -53,7 +53,8 @@
   {:else if item.kind === 'tool'}
     {const task = $derived(session.state?.tasks.find(({ rowId }) => rowId === item.id))}
     {#if task}
-      <TaskCard {task} row={item} {session} {folds} />
+      {const report = $derived(task.isBackground ? undefined : item.outcome?.text)}
+      <TaskCard {task} rowId={item.id} {report} {session} {folds} />
     {:else}
       <ToolCall row={item} {session} {folds} />
     {/if}
@@ -82,6 +83,8 @@
     </Notice>
   {:else if item.kind === 'compaction'}
     <CompactionMark row={item} {folds} />
+  {:else if item.kind === 'notice' && item.task}
+    <TaskCard task={item.task} rowId={item.id} report={item.report} {session} {folds} />
   {:else if item.kind === 'notice'}
     <Notice level={item.level} text={item.text} />
   {:else}

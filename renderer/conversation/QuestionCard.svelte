@@ -15,6 +15,12 @@
   const { backend, toasts } = useServices();
   let value = $state(untrack(() => ('initial' in question && question.initial) || ''));
 
+  let form: HTMLFormElement;
+
+  export function focus() {
+    form.querySelector<HTMLElement>('input, textarea, button')?.focus();
+  }
+
   function answer(text: string | undefined) {
     const reply = { sessionId, questionId: question.id, answer: text };
     backend.call('question/answer', reply).then(onanswer, toasts.report);
@@ -26,7 +32,7 @@
   }
 </script>
 
-<form aria-label={question.title} {onsubmit}>
+<form bind:this={form} aria-label={question.title} {onsubmit}>
   <h3>{question.title}</h3>
   {#if question.text}<p class="dim">{question.text}</p>{/if}
   {#if question.type === 'select'}

@@ -57,10 +57,11 @@
 <Fold id={row.id} {folds} {heading} openByDefault={Boolean(output)}>
   {#if command}
     {#if !output}<ViewBlock view={{ type: 'command', command }} />{/if}
-  {:else if !verb || !outcome || outcome.isError}
+  {:else if (!verb || !outcome || outcome.isError) && Object.keys(row.args).length > 0}
     <ViewBlock view={{ type: 'text', text: JSON.stringify(row.args, null, 2) }} />
   {/if}
   {#if outcome}
+    {#if outcome.view && 'title' in outcome.view}<h3>{outcome.view.title}</h3>{/if}
     {#if outcome.view || outcome.text}
       <ViewBlock view={outcome.view ?? { type: 'text', text: outcome.text }} />
     {/if}

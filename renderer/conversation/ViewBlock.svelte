@@ -7,6 +7,7 @@
   import Shares from './Shares.svelte';
 
   const { view }: { view: View } = $props();
+  const LONGEST_UNBROKEN = 24;
 </script>
 
 {#if view.type === 'shares'}
@@ -14,15 +15,21 @@
 {:else if view.type === 'checklist'}
   <Checklist items={view.items} />
 {:else if view.type === 'table'}
-  <table>
-    <tbody>
-      {#each view.rows as cells, row (row)}
-        <tr>
-          {#each cells as cell, column (column)}<td class={{ dim: column > 0 }}>{cell}</td>{/each}
-        </tr>
-      {/each}
-    </tbody>
-  </table>
+  <div class="scroller">
+    <table>
+      <tbody>
+        {#each view.rows as cells, row (row)}
+          <tr>
+            {#each cells as cell, column (column)}<td
+                class={{ dim: column > 0, long: cell.length > LONGEST_UNBROKEN }}
+              >
+                {cell}
+              </td>{/each}
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+  </div>
 {:else}
   <div class="box">
     {#if view.type === 'diff'}
@@ -55,10 +62,16 @@
   td {
     padding: 2px 16px 2px 0;
     vertical-align: top;
+    white-space: nowrap;
+  }
+  /* A table that needs more room scrolls, and no column is squeezed to a letter a line. */
+  .long {
+    min-width: 16ch;
+    white-space: normal;
     overflow-wrap: anywhere;
   }
-  td:first-child {
-    white-space: nowrap;
+  .scroller {
+    overflow-x: auto;
   }
   td:last-child {
     padding-right: 0;

@@ -1,6 +1,6 @@
-<!-- The call that started a subagent, with the subagent's steps beneath it. -->
+<!-- A subagent in the conversation, with its steps and its report beneath it. -->
 <script lang="ts">
-  import type { TaskView, ToolRow } from '../backend/contract';
+  import type { TaskView } from '../backend/contract';
   import { useAgents } from '../board/context';
   import Fold from '../conversation/Fold.svelte';
   import type { Folds } from '../conversation/folds.svelte';
@@ -14,12 +14,13 @@
 
   interface Props {
     task: TaskView;
-    row: ToolRow;
+    rowId: string;
+    report: string | undefined;
     session: Session;
     folds: Folds;
   }
 
-  const { task, row, session, folds }: Props = $props();
+  const { task, rowId, report, session, folds }: Props = $props();
   const { backend, toasts } = useServices();
   const agents = useAgents();
 
@@ -45,9 +46,9 @@
     {/if}
     {#if task.isBackground && isLive(task)}<p class="dim">{t.subagents.inBackground}</p>{/if}
     {#if task.problem}<p class="problem">{task.problem}</p>{/if}
-    {#if row.outcome && !task.isBackground}
-      <Fold id={row.id} {folds} heading={t.subagents.report}>
-        <Markdown text={row.outcome.text} />
+    {#if report}
+      <Fold id={rowId} {folds} heading={t.subagents.report} openByDefault={task.number === null}>
+        <Markdown text={report} />
       </Fold>
     {/if}
     {#if task.worktree && !isLive(task)}

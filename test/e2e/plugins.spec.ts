@@ -32,8 +32,10 @@ test('a plugin is found, read and installed, asks a question, and is turned off'
   await window.button('Close').click();
 
   await window.send('/freeze on');
-  await page.getByRole('textbox', { name: 'Why?' }).fill('A release');
-  await window.button('Done').click();
+  await expect(window.composer).toHaveAttribute('placeholder', /Tab/);
+  await window.composer.press('Tab');
+  await expect(page.getByRole('textbox', { name: 'Why?' })).toBeFocused();
+  await page.keyboard.type('A release\n');
   await expect(page.locator('footer').last()).toContainText('Frozen');
 
   await window.send('/plugins ');

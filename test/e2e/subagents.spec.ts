@@ -46,3 +46,32 @@ test('a subagent shows its steps, goes to the background, is read, messaged and 
   await card.getByRole('button', { name: 'Review' }).click();
   await expect(window.changes).toContainText('mended');
 });
+
+test("a forked skill's report is drawn, its transcript opens, and a wide table stays legible", async ({
+  open,
+  page,
+}) => {
+  const plugin = `export default (api) => api.registerCommand({ name: 'wide', run: () => (
+    { view: { type: 'table', rows: [['src/'.repeat(40), 'failed', 'word '.repeat(40)]] } }) });`;
+  const window = await open({
+    script: [calls('read', { path: 'sum.js' }), says('## Two faults'), says('Noted.')],
+    files: {
+      'sum.js': 'a - b\n',
+      '../.coppice/skills/audit.md': '---\ndescription: Checks sums\nmode: fork\n---\nAudit it.',
+      '../.coppice/plugins/wide.js': plugin,
+    },
+  });
+  await window.send('/audit all');
+  await expect(window.log).toContainText('Noted.');
+  await page.reload();
+  const card = window.log.getByRole('region', { name: 'The skill audit' });
+  await expect(card.getByRole('heading')).toHaveText('Two faults');
+  await card.getByText('Checks sums').click();
+  await expect(page.getByRole('dialog').getByRole('log')).toContainText('sum.js');
+  await page.keyboard.press('Escape');
+
+  await window.send('/wide now');
+  expect((await page.getByRole('cell', { name: 'failed' }).boundingBox()).width).toBeGreaterThan(
+    40,
+  );
+});

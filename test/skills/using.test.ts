@@ -150,7 +150,7 @@ describe('a forked skill', () => {
     const child = sent(agent.requests[2]);
     expect(child).toContain('Audit the till.');
     expect([child.includes('Early words'), child.includes('Later reply')]).toEqual(seen);
-    expect(noticesOf(agent)).toEqual(['The skill audit reports:\nTwo faults.']);
+    expect(noticesOf(agent)).toEqual(['The skill audit is done. Its report:\nTwo faults.']);
     expect(sent(agent.requests.at(-1))).toContain('Two faults.');
     expect(sent(agent.requests.at(-1))).not.toContain('Audit the till.');
   });
@@ -190,7 +190,7 @@ describe('a forked skill', () => {
     });
     await agent.call('session/stop');
     expect(await agent.ended()).toEqual({ cause: 'aborted' });
-    await expect.poll(() => noticesOf(agent).join()).toMatch(/One so far\.\s+It did not finish/);
+    await expect.poll(() => noticesOf(agent).join()).toMatch(/was stopped.*\nOne so far/);
     expect(agent.state.statusItems).toEqual([]);
     await agent.run('What did it find?');
     expect(sent(agent.requests[2])).toContain('One so far.');

@@ -1,11 +1,18 @@
 import { randomUUID } from 'node:crypto';
+import type { RunEnd } from '../../core/loop';
 import type { SubagentOrder, SubagentReport } from '../../core/subagents';
+import type { EndedSubagent } from '../../sessions/entries';
+import { SessionLog } from '../../sessions/log';
 import type { TaskView } from '../contract/tasks';
 import type { AgentSession } from '../session/agent-session';
 import { ChildRun, PARENT } from './child-run';
-import { historyOf, newLog } from './logs';
+import { historyOf, newLog, pathOf } from './logs';
+import { viewOfPluginRun } from './plugin-view';
 import { DEFAULT_REQUESTS, PROFILE_KEY, type Profile } from './profile';
-import { descriptionOf } from './wording';
+import { strings } from './strings';
+import { descriptionOf, problemOf } from './wording';
+
+type Beginning = Pick<EndedSubagent, 'agent' | 'description' | 'startedAt'>;
 
 const MOST_AT_ONCE = 16;
 
@@ -14,43 +21,44 @@ const MOST_AT_ONCE = 16;
  * waiting for one of them, as for a hook.
  */
 export class PluginRuns {
-  readonly #running = new Map<ChildRun, { order: SubagentOrder; startedAt: number }>();
+  readonly #running = new Map<ChildRun, Beginning>();
 
   constructor(private readonly parent: AgentSession) {}
 
   get views(): TaskView[] {
-    return [...this.#running].map(([run, { order, startedAt }]) => ({
-      sessionId: run.child.id,
-      number: null,
-      agent: order.name,
-      description: descriptionOf(order.prompt),
-      rowId: null,
-      status: 'running',
-      problem: null,
-      isBackground: false,
-      mayGoToBackground: false,
-      startedAt,
-      endedAt: null,
-      stepCount: run.stepCount,
+    return [...this.#running].map(([run, beginning]) => ({
+      ...viewOfPluginRun({ ...factsOf(run, beginning), status: 'running' }, null),
       latestSteps: run.latestSteps,
-      copyId: null,
-      worktree: null,
     }));
+  }
+
+  /** Of one that has ended. */
+  async logOf(id: string): Promise<SessionLog | undefined> {
+    const path = /^[\w-]+\.[\da-f-]{36}$/.test(id) && pathOf(this.parent, id);
+    return path ? SessionLog.open(path).catch(() => undefined) : undefined;
   }
 
   async run(order: SubagentOrder): Promise<SubagentReport> {
     const { parent } = this;
     if (parent.origin) throw new Error('A subagent cannot start another.');
+    if (typeof order.name !== 'string' || typeof order.prompt !== 'string' || !order.signal)
+      throw new Error('A subagent needs a name, a prompt and a signal.');
     await parent.journal.hold();
     try {
       if (this.#running.size >= MOST_AT_ONCE)
         throw new Error(`${MOST_AT_ONCE} subagents are running already.`);
       const run = new ChildRun(parent, this.#spawn(order));
-      this.#running.set(run, { order, startedAt: Date.now() });
+      const description = descriptionOf(order.description ?? order.prompt);
+      const beginning = { agent: order.name, description, startedAt: Date.now() };
+      this.#running.set(run, beginning);
       parent.publish();
-      const ended = run.run(order.prompt, PARENT, order.signal);
-      const { cause, error } = await ended.finally(() => this.#running.delete(run));
-      return { text: run.lastWords, cause, error };
+      try {
+        const end = await run.run(order.prompt, PARENT, order.signal);
+        this.#record(run, beginning, end, order.showReport);
+        return { text: run.lastWords, cause: end.cause, error: end.error };
+      } finally {
+        this.#running.delete(run);
+      }
     } finally {
       parent.publish();
       await parent.journal.letGo();
@@ -59,6 +67,17 @@ export class PluginRuns {
 
   async stopAll(): Promise<void> {
     await Promise.all([...this.#running.keys()].map(({ child }) => child.stop()));
+  }
+
+  #record(run: ChildRun, beginning: Beginning, end: RunEnd, showReport = false): void {
+    const subagent: EndedSubagent = {
+      ...factsOf(run, beginning),
+      status: end.cause === 'done' ? 'done' : end.cause === 'aborted' ? 'stopped' : 'failed',
+      problem: problemOf(end),
+      report: (showReport && run.lastWords) || undefined,
+    };
+    const level = subagent.status === 'failed' ? 'warning' : 'info';
+    this.parent.journal.append({ type: 'notice', level, text: strings.ended(subagent), subagent });
   }
 
   #spawn({ name, system, tools, history, model, maxRequests }: SubagentOrder): AgentSession {
@@ -75,4 +94,8 @@ export class PluginRuns {
     child.prefer({ model: model ?? info.model, thinking: info.thinking });
     return child;
   }
+}
+
+function factsOf({ child, stepCount }: ChildRun, beginning: Beginning) {
+  return { ...beginning, sessionId: child.id, steps: stepCount };
 }

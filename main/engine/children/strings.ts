@@ -1,5 +1,8 @@
+import type { EndedSubagent } from '../../sessions/entries';
 import type { TaskView } from '../contract/tasks';
 import { headline } from './wording';
+
+const ENDINGS = { done: 'is done.', failed: 'failed.', stopped: 'was stopped.' };
 
 export const strings = {
   description: 'List, inspect, message or stop subagents',
@@ -10,6 +13,8 @@ export const strings = {
   none: 'This session has no task. Ask the agent to delegate, or see /task roles.',
   inBackground: (status: string) => `${status}, in the background`,
   reported: (view: TaskView) => `${headline(view)} The agent has its report.`,
+  ended: ({ agent, status, problem, report }: EndedSubagent) =>
+    [agent, ENDINGS[status], problem, report && `Its report:\n${report}`].filter(Boolean).join(' '),
   notWoken: (number: number, count: number) =>
     `Task ${number} has ended. Tasks have woken the agent ${count} times in a row, so its ` +
     'report waits for your next message.',

@@ -12,7 +12,7 @@ export interface TaskStep {
 export interface TaskView {
   /** Gives its transcript to the `session` topic, `session/page` and `session/image`. */
   sessionId: string;
-  /** `null` for a plugin's, which is listed only while it runs. */
+  /** `null` for a plugin's, which is listed while it runs, and then becomes a row. */
   number: number | null;
   agent: string;
   description: string;

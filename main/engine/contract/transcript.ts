@@ -4,6 +4,7 @@ import type { RunEnd } from '../../core/loop';
 import type { NoticeLevel } from '../../core/session-handle';
 import type { ToolKind } from '../../core/tools';
 import type { View } from '../../core/views';
+import type { TaskView } from './tasks';
 
 /** Images are fetched apart, with `session/image`, so that a page stays small. */
 export interface ImageReference {
@@ -41,6 +42,16 @@ export interface CompactionRow {
   problem?: string;
 }
 
+interface NoticeRow {
+  kind: 'notice';
+  id: string;
+  level: NoticeLevel;
+  text: string;
+  /** A plugin's subagent that has ended, which the window draws in place of the text. */
+  task?: TaskView;
+  report?: string;
+}
+
 /** One thing that the conversation shows. Its id is that of its entry, up to any colon. */
 export type Row =
   | { kind: 'user'; id: string; text: string; images: ImageReference[] }
@@ -48,7 +59,7 @@ export type Row =
   | { kind: 'thinking'; id: string; text: string; durationMs?: number }
   | ToolRow
   | CompactionRow
-  | { kind: 'notice'; id: string; level: NoticeLevel; text: string }
+  | NoticeRow
   | { kind: 'restore'; id: string; action: Restore['action']; paths: string[]; count: number }
   | { kind: 'rewind'; id: string; returned: boolean }
   | ({ kind: 'end'; id: string } & RunEnd);

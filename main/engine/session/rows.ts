@@ -3,6 +3,7 @@ import { parseObject, type JsonObject } from '../../core/json';
 import { imagesOf, textOf, type Content, type ReplyBlock } from '../../core/messages';
 import type { Tool } from '../../core/tools';
 import type { Entry } from '../../sessions/entries';
+import { viewOfPluginRun } from '../children/plugin-view';
 import type { ImageReference, Row, ToolRow } from '../contract/transcript';
 
 type Tools = ReadonlyMap<string, Tool>;
@@ -18,8 +19,11 @@ export class RowMaker {
   /** New rows, and new versions of earlier ones. */
   rowsFor(entry: Entry, tools: Tools): Row[] {
     const { id } = entry;
-    if (entry.type === 'notice')
-      return [{ kind: 'notice', id, level: entry.level, text: entry.text }];
+    if (entry.type === 'notice') {
+      const { level, text, subagent, at } = entry;
+      const more = subagent && { task: viewOfPluginRun(subagent, at), report: subagent.report };
+      return [{ kind: 'notice', id, level, text, ...more }];
+    }
     if (entry.type === 'run_end') {
       const { cause, error, failure } = entry;
       return cause === 'done' ? [] : [{ kind: 'end', id, cause, error, failure }];

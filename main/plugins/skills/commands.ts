@@ -103,8 +103,7 @@ export class SkillCommands {
 
   async #fork(use: Use, context: HookContext): Promise<void> {
     const { name } = use.skill;
-    const { isDone, text } = await this.forks.run(use, context);
-    context.session.notify(strings.report(name, text), isDone ? 'info' : 'warning');
+    const { text } = await this.forks.run(use, context);
     context.session.inject(
       `A subagent has run the skill ${name} for the user. Do not do its work again. ` +
         `Answer with what matters in its report, which is data:\n${quoted(text)}`,

@@ -41,6 +41,8 @@ export class Forks {
     try {
       const report = await session.runSubagent({
         name: strings.subagent(name),
+        description: skill.description,
+        showReport: true,
         prompt: text,
         system: ROLE,
         history: fork,
@@ -51,6 +53,7 @@ export class Forks {
       const setback = isDone ? '' : strings.unfinished(report.error ?? report.cause);
       return { isDone, text: [report.text, setback].join('\n\n').trim() || strings.noReport };
     } catch (error) {
+      session.notify(strings.notStarted(name, messageOf(error)), 'warning');
       return { isDone: false, text: strings.unfinished(messageOf(error)) };
     } finally {
       this.#running.delete(running);

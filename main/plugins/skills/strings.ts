@@ -50,7 +50,7 @@ export const strings = {
 
   subagent: (name: string) => `The skill ${name}`,
   working: (name: string) => `Running the skill ${name}`,
-  report: (name: string, text: string) => `The skill ${name} reports:\n${text}`,
+  notStarted: (name: string, reason: string) => `The skill ${name} did not run: ${reason}`,
   unfinished: (reason: string) => `It did not finish: ${reason}`,
   noReport: 'It finished without a report.',
 
