@@ -28,6 +28,7 @@ export default defineConfig({
           '@xterm/headless',
           '@xterm/addon-serialize',
           'ws',
+          'selfsigned',
           'turndown',
           '@joplin/turndown-plugin-gfm',
           'electron-store',

@@ -44,6 +44,10 @@ export class Home {
     return join(this.root, 'usage');
   }
 
+  get sharingFolder(): string {
+    return join(this.root, 'sharing');
+  }
+
   get debugFolder(): string {
     return join(this.root, 'debug');
   }

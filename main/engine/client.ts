@@ -2,7 +2,7 @@ import type { Dispose } from '../core/emitter';
 import { CoppiceError } from '../core/errors';
 import { COMMANDS, TOPICS } from './contract';
 import type * as Contract from './contract';
-import { ROLES, type Definition } from './contract/define';
+import { isAtLeast, type Definition } from './contract/define';
 import { approvalHandlers } from './handlers/approvals';
 import { changeFeeds, changeHandlers } from './handlers/changes';
 import { pluginHandlers } from './handlers/plugins';
@@ -12,6 +12,7 @@ import { providerHandlers } from './handlers/providers';
 import { raceFeeds, raceHandlers } from './handlers/race';
 import { restoreHandlers } from './handlers/restore';
 import { sessionFeeds, sessionHandlers } from './handlers/sessions';
+import { sharingFeeds, sharingHandlers } from './handlers/sharing';
 import { taskHandlers } from './handlers/tasks';
 import { terminalFeeds, terminalHandlers } from './handlers/terminals';
 import { worktreeFeeds, worktreeHandlers } from './handlers/worktrees';
@@ -29,6 +30,7 @@ import type { CommandHandlers, Request, TopicHandlers } from './handlers/types';
 const HANDLERS: CommandHandlers<typeof COMMANDS> = {
   ...projectHandlers,
   ...sessionHandlers,
+  ...sharingHandlers,
   ...approvalHandlers,
   ...protectionHandlers,
   ...providerHandlers,
@@ -53,6 +55,7 @@ const HANDLERS: CommandHandlers<typeof COMMANDS> = {
 const FEEDS: TopicHandlers<typeof TOPICS> = {
   ...projectFeeds,
   ...sessionFeeds,
+  ...sharingFeeds,
   ...protectionFeeds,
   ...changeFeeds,
   ...terminalFeeds,
@@ -71,13 +74,13 @@ const FEEDS: TopicHandlers<typeof TOPICS> = {
 
 /** Someone's use of the engine. Role and parameters are checked here, whatever the host. */
 export class Client {
-  constructor(private readonly request: Request) {}
+  constructor(protected readonly request: Request) {}
 
   async call<Name extends Contract.CommandName>(
     name: Name,
     params: Contract.CommandParams<Name>,
   ): Promise<Contract.CommandOutput<Name>> {
-    const checked = this.#check(COMMANDS, name, params);
+    const checked = this.check(COMMANDS, name, params);
     return HANDLERS[name](checked, this.request);
   }
 
@@ -86,16 +89,23 @@ export class Client {
     params: Contract.TopicParams<Name>,
     listener: (event: Contract.TopicEvent<Name>) => void,
   ): Promise<Dispose> {
-    const checked = this.#check(TOPICS, name, params);
+    const checked = this.check(TOPICS, name, params);
     return FEEDS[name](checked, listener, this.request);
   }
 
-  #check<Params>(definitions: Record<string, Definition>, name: string, params: Params): Params {
+  protected check<Params>(
+    definitions: Record<string, Definition>,
+    name: string,
+    params: Params,
+  ): Params {
     const definition = Object.hasOwn(definitions, name) ? definitions[name] : undefined;
     if (!definition) throw new CoppiceError('usage', `The engine does not know "${name}".`);
-    const { role } = this.request.caller;
-    if (ROLES.indexOf(role) < ROLES.indexOf(definition.role)) {
-      throw new CoppiceError('forbidden', `A ${role} may not use ${name}.`);
+    const { caller, allowed, sharing } = this.request;
+    const ending = caller.invitation && sharing.endingOf(caller.invitation.id);
+    if (ending) throw new CoppiceError('forbidden', `Your invitation is ${ending}.`);
+    const isOpen = caller.role === 'owner' || allowed?.includes(name);
+    if (!isOpen || !isAtLeast(caller.role, definition.role)) {
+      throw new CoppiceError('forbidden', `A ${caller.role} may not use ${name}.`);
     }
     const parsed = definition.params.safeParse(params);
     if (parsed.success) return parsed.data as Params;

@@ -4,8 +4,10 @@ import type { Plugin } from '../core/plugin';
 import { BUNDLED_PLUGINS } from '../plugins';
 import { Models } from '../providers/models';
 import { Availability } from '../sandbox/availability';
+import { guestAuthor } from '../sessions/authors';
 import { checkWhenFinished } from './board/check-when-finished';
 import type { Client } from './client';
+import type { InvitationView } from './contract';
 import type { Identity, Services } from './handlers/types';
 import { Jobs } from './jobs/jobs';
 import { MaskingClient } from './masking-client';
@@ -13,6 +15,8 @@ import { Overview } from './overview';
 import { Projects } from './projects';
 import { Sessions } from './sessions';
 import { Teams } from './teams/teams';
+import { GuestClient } from './sharing/guest-client';
+import { Sharing } from './sharing/sharing';
 import { Terminals } from './terminals';
 import type { Surroundings } from './workspace';
 import { Groves } from './worktrees/groves';
@@ -57,6 +61,7 @@ export class Engine {
       overview,
       terminals,
       groves,
+      sharing: new Sharing(home.sharingFolder),
       teams: new Teams(home, sessions),
     });
     return engine;
@@ -66,10 +71,21 @@ export class Engine {
     return new MaskingClient({ ...this.services, caller });
   }
 
+  /** For the hosts that let guests in. */
+  get sharing(): Sharing {
+    return this.services.sharing;
+  }
+
+  connectGuest(invitation: InvitationView): GuestClient {
+    const caller = { role: invitation.role, name: guestAuthor(invitation.name), invitation };
+    return new GuestClient({ ...this.services, caller }, invitation);
+  }
+
   /** Stops every agent, terminal and job that is not kept, and leaves every log complete. */
   async close(): Promise<void> {
     const { sessions, overview, terminals, models, groves, home } = this.services;
     await this.services.teams.close();
+    await this.sharing.close();
     await groves.close();
     await Promise.all([
       sessions.close(),

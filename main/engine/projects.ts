@@ -65,6 +65,11 @@ export class Projects {
       .flatMap(({ id, folder, listed }) => (listed && folder ? [projectAt(id, folder)] : []));
   }
 
+  async listed(id: string): Promise<Project | undefined> {
+    const listing = await this.#read(id);
+    return listing?.listed ? projectAt(id, listing.folder) : undefined;
+  }
+
   async add({ id, folder }: Project): Promise<void> {
     const before = await this.#read(id);
     await this.#write(id, { version: 1, addedAt: Date.now(), ...before, folder, listed: true });

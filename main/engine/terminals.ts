@@ -38,9 +38,7 @@ export class Terminals {
   }
 
   get(id: string): Terminal {
-    const found = this.#open.get(id);
-    if (!found) throw new CoppiceError('not_found', 'That terminal has closed.');
-    return found.terminal;
+    return this.#find(id).terminal;
   }
 
   close(id: string): void {
@@ -49,6 +47,16 @@ export class Terminals {
     this.#open.delete(id);
     found.terminal.close();
     this.#changed.emit(found.cwd);
+  }
+
+  share(id: string, isShared: boolean): void {
+    const found = this.#find(id);
+    found.tab = { ...found.tab, isShared };
+    this.#changed.emit(found.cwd);
+  }
+
+  sharedIn(cwd: string): Terminal[] {
+    return this.#tabsIn(cwd).flatMap(({ id, isShared }) => (isShared ? this.get(id) : []));
   }
 
   closeInside(folder: string): void {
@@ -81,6 +89,12 @@ export class Terminals {
 
   acknowledge(viewerId: string, characters: number): void {
     this.#viewers.get(viewerId)?.acknowledge(characters);
+  }
+
+  #find(id: string) {
+    const found = this.#open.get(id);
+    if (!found) throw new CoppiceError('not_found', 'That terminal has closed.');
+    return found;
   }
 
   #tabsIn(cwd: string): TerminalTab[] {

@@ -14,7 +14,7 @@ export interface ChangedFile {
   added: number;
   removed: number;
   /** Why its lines are not shown. */
-  opaque?: 'binary' | 'huge' | 'repository' | 'unreadable';
+  opaque?: 'binary' | 'huge' | 'repository' | 'unreadable' | 'withheld';
   /** The file in the base, as git names it. */
   base?: { mode: string; blob: string };
   /** Differs whenever the diff may differ. */

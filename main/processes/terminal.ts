@@ -27,6 +27,7 @@ export interface TerminalViewer {
 }
 
 const SCROLLBACK_LINES = 5000;
+const LAST_ROWS = 300;
 const PAUSE_ABOVE = 200_000;
 const RESUME_BELOW = 20_000;
 const BATCH_MS = 4;
@@ -39,6 +40,8 @@ export class Terminal {
   readonly id = randomUUID();
   readonly exited = new Emitter();
   readonly printed = new Emitter<string>();
+  /** The mirror has changed. */
+  readonly drawn = new Emitter();
   readonly #viewers = new Set<{ send: (data: string) => void; unread: number }>();
   #batch = '';
   #unparsed = 0;
@@ -94,6 +97,19 @@ export class Terminal {
     return { columns: this.screen.cols, rows: this.screen.rows };
   }
 
+  /** As plain text. What the terminal has wrapped is one line again, and none is cut at the top. */
+  lastLines(): string {
+    const buffer = this.screen.buffer.active;
+    const lines: string[] = [];
+    for (let row = Math.max(0, buffer.length - LAST_ROWS); row < buffer.length; row++) {
+      const line = buffer.getLine(row);
+      const text = line?.translateToString(!buffer.getLine(row + 1)?.isWrapped) ?? '';
+      if (!line?.isWrapped) lines.push(text);
+      else if (lines.length > 0) lines.push(`${lines.pop()}${text}`);
+    }
+    return lines.join('\n').trimEnd();
+  }
+
   attach(send: (data: string) => void): TerminalViewer {
     const viewer = { send, unread: 0 };
     this.#viewers.add(viewer);
@@ -144,6 +160,7 @@ export class Terminal {
         viewer.unread += data.length;
         viewer.send(data);
       }
+      this.drawn.emit();
       this.#regulate();
     });
   }

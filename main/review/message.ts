@@ -1,4 +1,5 @@
 // Comments as the agent reads them, and its answers to them.
+import { isGuest, nameOf } from '../sessions/authors';
 import type { Place } from './anchors';
 import { unsentOf, type Thread } from './record';
 
@@ -10,6 +11,11 @@ const LONGEST_QUOTE = 300;
 /** Also as a heading, a list item or in bold, as models write. */
 const ANSWER = /^[ \t#>*_-]*Comment #?(\d{1,9})(?: \([^\n]*?\))?[*_]*(?:[:.]| [-–—])[*_]*/gim;
 
+/** The owner sends these, and a guest's `@path` must not attach a file in the owner's name. */
+function said(author: string, text: string): string {
+  return isGuest(author) ? text.replace(/(?<=^|[\s(])@/g, '\\@') : text;
+}
+
 /** `sessionId` is the reader, who is also given what another agent was told of a thread. */
 export function messageFor(sessionId: string, threads: [Thread, Located][]): string {
   const authors = threads.flatMap(([{ comments }]) => comments.filter(({ byAgent }) => !byAgent));
@@ -18,8 +24,12 @@ export function messageFor(sessionId: string, threads: [Thread, Located][]): str
     const { number, anchor, comments } = thread;
     const where = anchor.removed ? `${path}, removed line ${line}` : `${path}:${line}`;
     const knowsIt = comments.some(({ sentTo }) => sentTo === sessionId);
-    const said = (knowsIt ? unsentOf(thread) : comments).map(({ author, byAgent, text }) =>
-      byAgent ? `Another agent: ${text}` : isSigned ? `${author}: ${text}` : text,
+    const lines = (knowsIt ? unsentOf(thread) : comments).map(({ author, byAgent, text }) =>
+      byAgent
+        ? `Another agent: ${text}`
+        : isSigned || isGuest(author)
+          ? `${nameOf(author)}: ${said(author, text)}`
+          : text,
     );
     // In a message, a word that starts with @ attaches a file. The code's own must not.
     const quote = JSON.stringify(anchor.quote.slice(0, LONGEST_QUOTE)).replace(
@@ -27,7 +37,7 @@ export function messageFor(sessionId: string, threads: [Thread, Located][]): str
       '\\u0040',
     );
     const heading = `Comment ${number}${knowsIt ? ', continued,' : ''} on ${where}`;
-    return [`${heading}, ${outdated ? 'which was' : 'at'} ${quote}:`, ...said].join('\n');
+    return [`${heading}, ${outdated ? 'which was' : 'at'} ${quote}:`, ...lines].join('\n');
   });
   return [
     `Address ${threads.length === 1 ? 'this review comment' : 'these review comments'}.`,

@@ -103,6 +103,7 @@ async function secretPlaces({ home, configuration: { variables } }: PolicySource
   const login = anthropicConfigFolder((name) => variables.get(name), process.platform);
   return [
     home.keysFile,
+    home.sharingFolder,
     home.settingsFile,
     // Sign-ins to MCP servers.
     join(home.root, 'plugin-data', 'mcp'),

@@ -74,7 +74,14 @@ export type EntryBody =
   | { type: 'usage'; purpose: string; model: string; usage: Usage }
   | { type: 'title'; title: string }
   | { type: 'notice'; level: NoticeLevel; text: string; subagent?: EndedSubagent }
-  | { type: 'approval'; callId: string; decision: 'allow' | 'always' | 'deny'; author: string }
+  | {
+      type: 'approval';
+      callId: string;
+      decision: 'allow' | 'always' | 'deny';
+      author: string;
+      /** Guests were there, so the conversation shows who answered. */
+      witnessed?: true;
+    }
   | { type: 'state'; key: string; value: unknown }
   | ({ type: 'run_end' } & RunEnd);
 

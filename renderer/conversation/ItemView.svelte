@@ -6,6 +6,7 @@
   import TaskCard from '../subagents/TaskCard.svelte';
   import { duration } from '../ui/format';
   import { useServices } from '../ui/services';
+  import AnswerNote from './AnswerNote.svelte';
   import CompactionMark from './CompactionMark.svelte';
   import Fold from './Fold.svelte';
   import type { Folds } from './folds.svelte';
@@ -81,6 +82,8 @@
         </button>
       {/if}
     </Notice>
+  {:else if item.kind === 'answer'}
+    <AnswerNote row={item} {session} />
   {:else if item.kind === 'compaction'}
     <CompactionMark row={item} {folds} />
   {:else if item.kind === 'notice' && item.task}

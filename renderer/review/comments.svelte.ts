@@ -4,7 +4,14 @@ import type { ReviewState, ThreadView } from '../backend/contract';
 import type { Line } from '../changes/diff-rows';
 import { groupBy } from './group-by';
 
-const NO_REVIEW = { inWorktree: false, base: null, canMark: false, reviewedAt: null, threads: [] };
+const NO_REVIEW = {
+  inWorktree: false,
+  base: null,
+  canMark: false,
+  reviewedAt: null,
+  threads: [],
+  signOffs: [],
+};
 
 /** By session, so that what is being typed outlasts scrolling away and switching agents. */
 const allDrafts = new Map<string, SvelteMap<string, string>>();

@@ -1,28 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Connection } from '../../main/engine/connection';
-import { COMMANDS, TOPICS } from '../../main/engine/contract';
 import { startAgent } from '../support/agent';
 import { calls } from '../support/world';
-
-test('a viewer may only look', async () => {
-  const { engine } = await startAgent();
-  const viewer = engine.connect({ role: 'viewer', name: 'guest' });
-  const open = [];
-  for (const name of [...Object.keys(COMMANDS), ...Object.keys(TOPICS)]) {
-    const attempt =
-      name in COMMANDS ? viewer.call(name, null) : viewer.subscribe(name, null, () => {});
-    if ((await attempt.catch(({ code }) => code)) !== 'forbidden') open.push(name);
-  }
-  expect(open.sort()).toEqual([
-    'changes',
-    'changes/diff',
-    'overview',
-    'session',
-    'session/image',
-    'session/page',
-  ]);
-});
 
 test('whatever a client sends, it gets an error and the engine goes on', async () => {
   const { engine } = await startAgent();

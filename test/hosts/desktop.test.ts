@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { createWorld } from '../support/agent';
 import { launchDesktop } from '../support/desktop';
+import { Socket } from '../support/guests';
 import { FAILING_PROJECT, FIX } from '../support/world';
 
 /** Speaks to the engine through the bridge, as the page does. */
@@ -42,6 +43,23 @@ test('the built app fixes a failing test over IPC, in the folder that it was giv
   await page.call('approval/answer', { sessionId, approvalId, decision: 'allow' });
   expect(await page.find(({ event }) => event?.end)).toEqual({ cause: 'done' });
   expect(world.results.at(-1)).toBe('1 passed');
+});
+
+test('the app serves guests once one is invited, and again after a restart', async () => {
+  const world = await createWorld({ git: false });
+  const desktop = await launchDesktop(world);
+  const page = pageOf(desktop);
+  const { id: projectId } = await page.call('project/add', { folder: world.project });
+  const terms = { name: 'Kim', role: 'viewer', scope: { projectId }, hours: 1 };
+  const address = { host: '127.0.0.1', port: 0 };
+  const { link } = await page.call('sharing/invite', { ...terms, address });
+  expect(await (await fetch(link)).text()).toContain('<title>');
+  await desktop.quit();
+  await launchDesktop(world);
+  const guest = await Socket.open(link);
+  expect((await guest.ask('subscribe', 'overview')).event.projects).toMatchObject([
+    { name: 'shop' },
+  ]);
 });
 
 test('the page is isolated, stays where it is, and is the only one heard', async () => {

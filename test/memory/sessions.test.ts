@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Agent, createWorld, startAgent, startEngine } from '../support/agent';
+import { guestOf } from '../support/guests';
 import { calls, says } from '../support/world';
 
 const isSide = (request) => request.toolNames.length === 0;
@@ -45,7 +46,7 @@ describe('"Remember"', () => {
     const agent = await startAgent({ plugins: { guard } });
     await agent.run('Do you remember the kestrel script?');
     await agent.run('Remember: osprey.');
-    const guest = agent.engine.connect({ role: 'driver', name: 'Kim' });
+    const guest = await guestOf(agent, 'driver');
     await guest.call('session/send', { sessionId: agent.id, text: 'Remember: heron.' });
     await agent.ended();
     expect([await notesOf(agent), agent.requests.filter(isSide)]).toEqual([[], []]);

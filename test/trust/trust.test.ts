@@ -6,6 +6,7 @@ import { loadConfiguration } from '../../main/config/configuration';
 import { Home } from '../../main/config/home';
 import { splitByTrust } from '../../main/trust/tightening';
 import { Agent, createWorld, startEngine } from '../support/agent';
+import { guestOf } from '../support/guests';
 import { calls, says } from '../support/world';
 
 const FILE = '.coppice/config.json';
@@ -116,7 +117,7 @@ test('an answer to a list that has changed since is refused', async () => {
 test('trust can be taken back, and only the owner gives it', async () => {
   const { agent } = await openProject(AUTO);
   const params = { sessionId: agent.id, fingerprint: agent.trust.fingerprint, trust: true };
-  const driver = agent.engine.connect({ role: 'driver', name: 'guest' });
+  const driver = await guestOf(agent, 'driver');
   await expect(driver.call('trust/answer', params)).rejects.toThrow(/may not/);
   await agent.answerTrust(true);
   await agent.answerTrust(false);

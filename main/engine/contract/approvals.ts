@@ -21,6 +21,8 @@ export interface Approval {
   rules: string[];
   /** Rules that the user may choose in their place, which cover calls like this one. */
   widerRules: string[];
+  /** It reaches beyond the sandbox or the workspace, so a guest may only deny it. */
+  isForOwner?: true;
 }
 
 /** A plan that waits for the user. */

@@ -33,7 +33,7 @@ export interface Figures {
 }
 
 export const boardCommands = {
-  'session/figures': define<Figures>()('owner', { sessionId: id }),
+  'session/figures': define<Figures>()('viewer', { sessionId: id }),
   /** What an agent in that folder starts with if nothing is chosen. */
   'session/defaults': define<{ model: string | null; mode: Mode }>()('owner', { folder: path }),
   /** Returns when it has ended. `null` where no check is set, or if it was stopped. */
@@ -42,7 +42,7 @@ export const boardCommands = {
 };
 
 export const boardTopics = {
-  checks: define<{ type: 'snapshot'; checks: CheckView[] }>()('owner', { folder: path }),
+  checks: define<{ type: 'snapshot'; checks: CheckView[] }>()('viewer', { folder: path }),
   /** What the running check prints, else what the latest did. */
-  'check/output': define<{ type: 'snapshot' | 'more'; text: string }>()('owner', oneWorktree),
+  'check/output': define<{ type: 'snapshot' | 'more'; text: string }>()('viewer', oneWorktree),
 };

@@ -7,9 +7,9 @@ import { define, id, path } from './define';
  * Since the work left its base branch, since the last review, since the latest turn that changed
  * files began, since the session did, or since the last commit.
  */
-const scopes = z.enum(['base', 'review', 'turn', 'session', 'uncommitted']);
+export const DIFF_SCOPES = ['base', 'review', 'turn', 'session', 'uncommitted'] as const;
 
-export type DiffScope = z.infer<typeof scopes>;
+export type DiffScope = (typeof DIFF_SCOPES)[number];
 
 export type ChangesState =
   | {
@@ -24,7 +24,7 @@ export type ChangesState =
   | { state: 'no_repository' }
   | { state: 'failed'; problem: string };
 
-const common = { sessionId: id, scope: scopes };
+const common = { sessionId: id, scope: z.enum(DIFF_SCOPES) };
 
 export const changeCommands = {
   /** Only for a file in the current list of changes. */

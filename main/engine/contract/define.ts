@@ -4,9 +4,13 @@ import * as z from 'zod';
 export const ROLES = ['viewer', 'reviewer', 'driver', 'owner'] as const;
 export type Role = (typeof ROLES)[number];
 
+export function isAtLeast(role: Role, least: Role): boolean {
+  return ROLES.indexOf(role) >= ROLES.indexOf(least);
+}
+
 /** A command, whose `Output` is its result, or a topic, whose `Output` is its events. */
 export interface Definition<Params extends z.ZodType = z.ZodType, Output = unknown> {
-  /** The least role that may use it. */
+  /** The least role that may use it. Below `owner`, it also needs a rule in `engine/sharing`. */
   role: Role;
   params: Params;
   /** Carries the type only. */

@@ -10,6 +10,7 @@ import { providerCommands } from './providers';
 import { raceCommands, raceTopics } from './race';
 import { restoreCommands } from './restore';
 import { sessionCommands, sessionTopics } from './sessions';
+import { sharingCommands, sharingTopics } from './sharing';
 import { taskCommands } from './tasks';
 import { teamCommands, teamTopics } from './teams';
 import { terminalCommands, terminalTopics } from './terminals';
@@ -26,6 +27,7 @@ import { usageCommands, usageTopics } from './usage';
 export const COMMANDS = {
   ...projectCommands,
   ...sessionCommands,
+  ...sharingCommands,
   ...approvalCommands,
   ...protectionCommands,
   ...providerCommands,
@@ -50,6 +52,7 @@ export const COMMANDS = {
 export const TOPICS = {
   ...projectTopics,
   ...sessionTopics,
+  ...sharingTopics,
   ...protectionTopics,
   ...changeTopics,
   ...terminalTopics,
@@ -93,6 +96,7 @@ export type * from './protection';
 export type * from './race';
 export type * from './restore';
 export type * from './sessions';
+export type * from './sharing';
 export type * from './terminals';
 export type * from './transcript';
 export type * from './wire';

@@ -60,5 +60,5 @@ export const landingCommands = {
 
 export const landingTopics = {
   /** Each worktree's latest landing. `createdAt` is the worktree's. */
-  landings: define<{ type: 'snapshot'; landings: LandingView[] }>()('owner', { folder: path }),
+  landings: define<{ type: 'snapshot'; landings: LandingView[] }>()('viewer', { folder: path }),
 };

@@ -34,6 +34,8 @@ export interface ThreadView {
   /** Where its line is now. */
   path: string;
   line: number;
+  /** The file's earlier name, if it has been renamed since. */
+  begunOn?: string;
   /** Whether it is about a removed line, numbered as in the old file. */
   removed: boolean;
   /** Whether the line has been changed since. */
@@ -56,7 +58,15 @@ export interface ReviewFacts {
   reviewedAt: number | null;
 }
 
+export interface SignOff {
+  author: string;
+  at: number;
+  /** The files have changed since. */
+  isStale: boolean;
+}
+
 export interface ReviewState extends ReviewFacts {
+  signOffs: SignOff[];
   threads: ThreadView[];
   /** Why the comments cannot be read. */
   problem: string | null;
@@ -77,14 +87,14 @@ export const reviewCommands = {
     second: z.optional(name),
   }),
   /** Ties a thread to a line, given as it was shown. It is saved with its first comment. */
-  'comments/begin': define<{ threadId: string }>()('owner', {
+  'comments/begin': define<{ threadId: string }>()('reviewer', {
     sessionId: id,
     path,
     line,
     removed: z.optional(z.boolean()),
     quote: z.string().max(2 ** 21),
   }),
-  'comments/add': define()('owner', {
+  'comments/add': define()('reviewer', {
     ...thread,
     text: z
       .string()
@@ -92,13 +102,15 @@ export const reviewCommands = {
       .min(1, 'the comment is empty')
       .max(LONGEST_COMMENT, 'a comment holds at most 20,000 characters'),
   }),
-  /** One comment, or without `commentId` the thread. */
-  'comments/delete': define()('owner', { ...thread, commentId: z.optional(id) }),
-  'comments/resolve': define()('owner', { ...thread, resolved: z.boolean() }),
+  /** One comment, or without `commentId` the thread. A guest may delete only their own. */
+  'comments/delete': define()('reviewer', { ...thread, commentId: z.optional(id) }),
+  'comments/resolve': define()('reviewer', { ...thread, resolved: z.boolean() }),
   /** All that wait, as one message. It also counts as a review. */
-  'comments/send': define<{ outcome: 'sent' | 'queued' }>()('owner', { sessionId: id }),
+  'comments/send': define<{ outcome: 'sent' | 'queued' }>()('driver', { sessionId: id }),
   /** The scope `review` starts from the files as they are now. */
   'review/mark': define()('owner', { sessionId: id }),
+  /** Agrees to the files as they are now, or takes that back. */
+  'review/signOff': define()('reviewer', { sessionId: id, signed: z.boolean() }),
   /** On the engine's machine. Without a path, the session's folder. */
   'editor/open': define()('owner', {
     sessionId: id,
@@ -108,6 +120,6 @@ export const reviewCommands = {
 };
 
 export const reviewTopics = {
-  review: define<{ type: 'snapshot' } & ReviewState>()('owner', { sessionId: id }),
-  conflicts: define<{ type: 'snapshot' } & ConflictForecast>()('owner', { folder: path }),
+  review: define<{ type: 'snapshot' } & ReviewState>()('viewer', { sessionId: id }),
+  conflicts: define<{ type: 'snapshot' } & ConflictForecast>()('viewer', { folder: path }),
 };

@@ -46,7 +46,7 @@ export interface SessionState {
   contextWindow: number | null;
   contextTokens: number;
   usage: Usage;
-  queue: { id: string; text: string; imageCount: number }[];
+  queue: { id: string; text: string; imageCount: number; author?: string }[];
   approvals: Approval[];
   questions: (Question & { id: string })[];
   statusItems: string[];
@@ -137,7 +137,7 @@ export const sessionCommands = {
   }),
   /** Goes on without a new message, after a failure, a crash or the limit on requests. */
   'session/continue': define()('driver', { sessionId: id }),
-  /** Returns the messages that were queued. */
+  /** Returns the messages that were queued. A guest gets their own, and the others stay. */
   'session/stop': define<Draft[]>()('driver', { sessionId: id }),
   'session/choose': define()('owner', { sessionId: id, choices }),
   'session/page': define<Page>()('viewer', { sessionId: id, before: id }),

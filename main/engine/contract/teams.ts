@@ -53,5 +53,5 @@ export const teamCommands = {
 };
 
 export const teamTopics = {
-  teams: define<{ type: 'snapshot'; teams: TeamView[] }>()('owner', { folder: path }),
+  teams: define<{ type: 'snapshot'; teams: TeamView[] }>()('viewer', { folder: path }),
 };

@@ -6,6 +6,8 @@ export interface TerminalTab {
   title: string;
   /** It is shown elsewhere, so the pane does not turn to it unasked. */
   inBackground?: boolean;
+  /** Guests may read it. */
+  isShared?: boolean;
 }
 
 export type TerminalEvent =

@@ -54,7 +54,10 @@ interface NoticeRow {
 
 /** One thing that the conversation shows. Its id is that of its entry, up to any colon. */
 export type Row =
-  | { kind: 'user'; id: string; text: string; images: ImageReference[] }
+  /** `author` is absent for the owner, and `guest:NAME` for a guest. */
+  | { kind: 'user'; id: string; text: string; images: ImageReference[]; author?: string }
+  /** To an approval, while guests were there. */
+  | { kind: 'answer'; id: string; callId: string; allowed: boolean; author: string }
   | { kind: 'text'; id: string; text: string }
   | { kind: 'thinking'; id: string; text: string; durationMs?: number }
   | ToolRow

@@ -97,7 +97,7 @@ export const worktreeCommands = {
 };
 
 export const worktreeTopics = {
-  worktrees: define<{ type: 'snapshot'; worktrees: WorktreeView[] }>()('owner', { folder: path }),
+  worktrees: define<{ type: 'snapshot'; worktrees: WorktreeView[] }>()('viewer', { folder: path }),
   /** What a set-up prints. The snapshot is the end of what it has printed so far. */
   'worktree/output': define<{ type: 'snapshot' | 'more'; text: string }>()('owner', oneWorktree),
 };

@@ -4,12 +4,12 @@ import { acceptPlan, waitingPlan } from '../permissions/plan';
 import type { CommandHandlers } from './types';
 
 export const approvalHandlers: CommandHandlers<typeof approvalCommands> = {
-  async 'approval/answer'({ sessionId, ...reply }, { sessions, caller }) {
-    if (reply.decision === 'always' && caller.role !== 'owner') {
-      throw new CoppiceError('forbidden', 'Only the owner may answer "always".');
-    }
-    const { approvals } = await sessions.get(sessionId);
-    await approvals.answer(reply, caller.name);
+  async 'approval/answer'({ sessionId, ...reply }, { sessions, sharing, caller }) {
+    const { approvals, workspace } = await sessions.get(sessionId);
+    const isWitnessed = [caller, ...sharing.presence.callers].some(
+      ({ invitation }) => invitation?.scope.projectId === workspace.projectId,
+    );
+    await approvals.answer(reply, caller.name, isWitnessed);
   },
 
   async 'plan/get'({ sessionId }, { sessions }) {

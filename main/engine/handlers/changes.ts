@@ -1,18 +1,9 @@
 import type { Dispose } from '../../core/emitter';
-import type { changeCommands, changeTopics, DiffScope } from '../contract/changes';
-import { Review } from '../restore/review';
-import type { AgentSession } from '../session/agent-session';
+import type { changeCommands, changeTopics } from '../contract/changes';
+import { reviewOf } from '../restore/review';
 import type { Workspace } from '../workspace';
 import type { Groves } from '../worktrees/groves';
 import type { CommandHandlers, TopicHandlers } from './types';
-
-const reviews = new WeakMap<AgentSession, Partial<Record<DiffScope, Review>>>();
-
-function reviewOf(session: AgentSession, scope: DiffScope): Review {
-  const known = reviews.get(session) ?? {};
-  reviews.set(session, known);
-  return (known[scope] ??= new Review(session, session.restorer, scope));
-}
 
 /** A base that takes the work in changes the diff, though no file of the worktree changes. */
 async function followBase(workspace: Workspace, groves: Groves): Promise<Dispose> {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ConflictForecast, reviewCommands, reviewTopics } from '../contract/review';
-import { markReviewed } from '../review/baselines';
+import { markReviewed, signOff } from '../review/baselines';
 import { Discussion } from '../review/discussion';
 import { Forecast, viewOf } from '../review/forecast';
 import { openInEditor } from '../review/open-in-editor';
@@ -23,8 +23,12 @@ export const reviewHandlers: CommandHandlers<typeof reviewCommands> = {
   'comments/add': async ({ sessionId, threadId, text }, { sessions, caller }) =>
     Discussion.of(await sessions.get(sessionId)).add(threadId, caller.name, text),
 
-  'comments/delete': async ({ sessionId, threadId, commentId }, { sessions }) =>
-    Discussion.of(await sessions.get(sessionId)).delete(threadId, commentId),
+  'comments/delete': async ({ sessionId, threadId, commentId }, { sessions, caller }) =>
+    Discussion.of(await sessions.get(sessionId)).delete(
+      threadId,
+      commentId,
+      caller.invitation && caller.name,
+    ),
 
   async 'comments/resolve'({ sessionId, threadId, resolved }, { sessions, caller }) {
     const discussion = Discussion.of(await sessions.get(sessionId));
@@ -38,6 +42,9 @@ export const reviewHandlers: CommandHandlers<typeof reviewCommands> = {
 
   'review/mark': async ({ sessionId }, { sessions }) =>
     markReviewed((await sessions.get(sessionId)).workspace),
+
+  'review/signOff': async ({ sessionId, signed }, { sessions, caller }) =>
+    signOff((await sessions.get(sessionId)).workspace, caller.name, signed),
 
   'editor/open': async ({ sessionId, path, line }, { sessions }) =>
     openInEditor((await sessions.get(sessionId)).workspace, path, line),

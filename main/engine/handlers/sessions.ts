@@ -63,7 +63,8 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
   'session/continue': async ({ sessionId }, { sessions }) =>
     (await sessions.get(sessionId)).continue(),
 
-  'session/stop': async ({ sessionId }, { sessions }) => (await sessions.get(sessionId)).stop(),
+  'session/stop': async ({ sessionId }, { sessions, caller }) =>
+    (await sessions.get(sessionId)).stop(caller.invitation && caller.name),
 
   'session/choose': async ({ sessionId, choices }, { sessions }) =>
     (await sessions.get(sessionId)).choose(choices),
@@ -94,9 +95,9 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
   'question/answer': async ({ sessionId, questionId, answer }, { sessions }) =>
     (await sessions.get(sessionId)).questions.answer(questionId, answer),
 
-  async 'queue/take'({ sessionId, messageId }, { sessions }) {
+  async 'queue/take'({ sessionId, messageId }, { sessions, caller }) {
     const session = await sessions.get(sessionId);
-    const draft = session.inbox.take(messageId);
+    const draft = session.inbox.take(messageId, caller.invitation && caller.name);
     if (!draft) throw new CoppiceError('not_found', 'That message has already been delivered.');
     session.publish();
     return draft;
@@ -104,12 +105,14 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
 };
 
 export const sessionFeeds: TopicHandlers<typeof sessionTopics> = {
-  async session({ sessionId }, emit, { sessions }) {
+  async session({ sessionId }, emit, { sessions, sharing, caller }) {
     const { session, done } = await sessions.toRead(sessionId);
     await session.catchUp();
     void session.refreshModel();
     const unsubscribe = session.subscribe(emit);
+    const leave = sharing.presence.enter(caller, sessionId);
     return () => {
+      leave();
       unsubscribe();
       done();
     };

@@ -5,6 +5,7 @@ import type { Overview } from '../overview';
 import type { Projects } from '../projects';
 import type { Sessions } from '../sessions';
 import type { Teams } from '../teams/teams';
+import type { Sharing } from '../sharing/sharing';
 import type { Terminals } from '../terminals';
 import type { Surroundings } from '../workspace';
 import type { Groves } from '../worktrees/groves';
@@ -13,6 +14,8 @@ import type { Groves } from '../worktrees/groves';
 export interface Identity {
   role: Role;
   name: string;
+  /** A guest's. */
+  invitation?: Contract.InvitationView;
 }
 
 export interface Services extends Surroundings {
@@ -21,11 +24,14 @@ export interface Services extends Surroundings {
   overview: Overview;
   terminals: Terminals;
   groves: Groves;
+  sharing: Sharing;
   teams: Teams;
 }
 
 export interface Request extends Services {
   caller: Identity;
+  /** The commands and topics that are open to a guest. */
+  allowed?: string[];
 }
 
 /** The handlers of the commands that `Definitions` names. */

@@ -4,6 +4,7 @@ import type { View } from '../../core/views';
 import { embedded, fenced, inline, plain } from '../../history/markdown';
 import { entriesOf, linesIn, spansOf, type Span } from '../../history/spans';
 import type { SavedSession } from '../../sessions/listing';
+import { isGuest, nameOf } from '../../sessions/authors';
 import type { ImageReference, Row, ToolRow } from '../contract/transcript';
 import { rowsOf } from '../session/pages';
 
@@ -41,7 +42,11 @@ function speakerOf({ kind }: Row): (typeof SPEAKERS)[number] | undefined {
 function blocksOf(row: Row): string[] {
   switch (row.kind) {
     case 'user':
-      return [...(row.text ? [plain(row.text)] : []), ...imageNote(row.images)];
+      return [
+        ...(row.author && isGuest(row.author) ? [plain(`From ${nameOf(row.author)}:`)] : []),
+        ...(row.text ? [plain(row.text)] : []),
+        ...imageNote(row.images),
+      ];
     case 'text':
       return [embedded(row.text, SPEAKERS)];
     case 'thinking':
@@ -54,6 +59,8 @@ function blocksOf(row: Row): string[] {
         note('The conversation above was shortened for the model.'),
         ...(row.summary ? [fenced(row.summary, 'markdown')] : []),
       ];
+    case 'answer':
+      return [plain(`${row.allowed ? 'Allowed' : 'Denied'} by ${nameOf(row.author)}.`)];
     case 'notice':
       return ['**Notice**', plain(row.text)];
     case 'restore':

@@ -42,11 +42,15 @@ export function ownRules(workspace: Workspace, session: SessionHandle): Rule[] {
   ];
 }
 
-export async function policyFor(workspace: Workspace, session: SessionHandle): Promise<Policy> {
+export async function policyFor(
+  workspace: Workspace,
+  session: SessionHandle,
+  cwd = workspace.cwd,
+): Promise<Policy> {
   const { permissions, sandbox } = workspace.configuration.settings;
   const home = homeOf(workspace);
   const folders = {
-    workspace: withSlashes(workspace.cwd),
+    workspace: withSlashes(cwd),
     home: withSlashes((await follow(home)) ?? home),
   };
   const presets = activePresets(permissions);

@@ -16,13 +16,22 @@ import { currentBranch } from '../../git/repository';
 import { FileHistory } from '../../sessions/file-history';
 import type { ChangesState, DiffScope } from '../contract/changes';
 import { sinceBase, sinceReview } from '../review/baselines';
+import type { AgentSession } from '../session/agent-session';
 import type { ToolHost } from '../session/tool-host';
 import type { Restorer } from './restorer';
 
 const MOST_NAMED_OUTSIDE = 10;
 
+const reviews = new WeakMap<AgentSession, Partial<Record<DiffScope, Review>>>();
+
+export function reviewOf(session: AgentSession, scope: DiffScope): Review {
+  const known = reviews.get(session) ?? {};
+  reviews.set(session, known);
+  return (known[scope] ??= new Review(session, session.restorer, scope));
+}
+
 /** What the Changes pane shows of one session in one scope, and taking parts of it back. */
-export class Review {
+class Review {
   #files: ChangedFile[] = [];
   /** What `#files` came from. */
   #listed: Comparison | undefined;
@@ -53,6 +62,11 @@ export class Review {
       refresher.cancel();
       for (const stop of stops) stop();
     };
+  }
+
+  async file(path: string): Promise<ChangedFile> {
+    const file = this.#listed && this.#files.find((each) => each.path === path);
+    return file ?? this.#find(await this.#comparison(), path);
   }
 
   async hunks(path: string): Promise<Hunk[]> {

@@ -6,7 +6,7 @@ import { changeRecord, readRecord, type ReviewRecord } from '../../review/record
 import { TrialMerger } from '../../review/trial-merge';
 import { Records } from '../../worktrees/records';
 import { currentCommit } from '../../worktrees/work';
-import type { ReviewFacts } from '../contract/review';
+import type { ReviewFacts, SignOff } from '../contract/review';
 import type { Workspace } from '../workspace';
 import { forkPoint } from '../worktrees/progress';
 
@@ -52,6 +52,23 @@ export async function markReviewed(workspace: Workspace): Promise<void> {
   workspace.changes.poke();
 }
 
+export async function signOff(workspace: Workspace, author: string, signed: boolean) {
+  const tree = signed ? await presentTree(workspace) : undefined;
+  await changeRecord(await recordFileOf(workspace), (record) => {
+    const others = (record.signOffs ?? []).filter((each) => each.author !== author);
+    record.signOffs = tree ? [...others, { author, at: Date.now(), tree }] : others;
+  });
+  workspace.changes.poke();
+}
+
+export async function signOffsOf(
+  workspace: Workspace,
+  { signOffs = [] }: ReviewRecord,
+): Promise<SignOff[]> {
+  const now = signOffs.length > 0 && (await presentTree(workspace).catch(() => undefined));
+  return signOffs.map(({ author, at, tree }) => ({ author, at, isStale: tree !== now }));
+}
+
 /** What landing would bring, committed or not. */
 export async function sinceBase(workspace: Workspace): Promise<Comparison> {
   const [base, { commit }] = await Promise.all([baseOf(workspace), presentOf(workspace)]);
@@ -76,6 +93,12 @@ export async function sinceReview(workspace: Workspace): Promise<Comparison> {
       : undefined;
   const start = updated?.files.length === 0 ? updated.tree : reviewed.commit;
   return between(workspace.git, start, commit);
+}
+
+/** A commit of the same files leaves it as it is. */
+async function presentTree(workspace: Workspace): Promise<string> {
+  const { root, commit } = await presentOf(workspace);
+  return (await root.run(['rev-parse', `${commit}^{tree}`])).trim();
 }
 
 async function presentOf(workspace: Workspace) {

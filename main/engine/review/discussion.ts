@@ -18,7 +18,7 @@ import type { Entry } from '../../sessions/entries';
 import { LONGEST_COMMENT, type ReviewState } from '../contract/review';
 import type { AgentSession } from '../session/agent-session';
 import type { Workspace } from '../workspace';
-import { factsOf, markReviewed, recordFileOf } from './baselines';
+import { factsOf, markReviewed, recordFileOf, signOffsOf } from './baselines';
 import { Locator, type Spot } from './locator';
 
 const MOST_THREADS = 1000;
@@ -60,6 +60,7 @@ export class Discussion {
       const state = await this.#state().catch(async (error: unknown) => ({
         ...(await factsOf(this.workspace, {}).catch(() => NO_FACTS)),
         threads: [],
+        signOffs: [],
         problem: messageOf(error),
       }));
       if (listening && !isDeepStrictEqual(state, told)) listener((told = state));
@@ -108,12 +109,15 @@ export class Discussion {
     this.#unwritten.delete(threadId);
   }
 
-  /** Without `commentId`, or with its last comment, the whole thread goes. */
-  async delete(threadId: string, commentId: string | undefined): Promise<void> {
+  /** Without `commentId`, or with its last comment, the whole thread goes. `by` may delete only theirs. */
+  async delete(threadId: string, commentId: string | undefined, by?: string): Promise<void> {
     if (this.#unwritten.delete(threadId)) return this.#changed.emit();
     await this.#change((record) => {
       const thread = threadIn(record, threadId);
-      thread.comments = thread.comments.filter(({ id }) => commentId && id !== commentId);
+      const meant = thread.comments.filter(({ id }) => id === (commentId ?? id));
+      if (by !== undefined && meant.some(({ author }) => author !== by))
+        throw new CoppiceError('forbidden', 'You may delete only your own comments.');
+      thread.comments = thread.comments.filter((comment) => !meant.includes(comment));
       record.threads = record.threads.filter(({ comments }) => comments.length > 0);
     });
   }
@@ -173,20 +177,22 @@ export class Discussion {
     const unwritten = [...this.#unwritten.values()];
     const record = await readRecord(await recordFileOf(this.workspace));
     const isSaved = ({ id }: Thread) => record.threads.some((thread) => thread.id === id);
-    const [facts, located] = await Promise.all([
+    const [facts, signOffs, located] = await Promise.all([
       factsOf(this.workspace, record),
+      signOffsOf(this.workspace, record),
       this.locator.locate([...record.threads, ...unwritten.filter((it) => !isSaved(it))]),
     ]);
     const threads = located.map(([thread, place]) => ({
       id: thread.id,
       ...place,
+      ...(place.path !== thread.anchor.path && { begunOn: thread.anchor.path }),
       removed: thread.anchor.removed,
       quote: thread.anchor.quote,
       comments: thread.comments,
       resolvedBy: thread.resolved?.by ?? null,
       unsent: unsentOf(thread).length,
     }));
-    return { ...facts, threads, problem: null };
+    return { ...facts, threads, signOffs, problem: null };
   }
 }
 

@@ -204,9 +204,9 @@ export class AgentSession implements TurnHost {
     return true;
   }
 
-  /** Returns the messages that had not been delivered. */
-  async stop(): Promise<Draft[]> {
-    const undelivered = this.inbox.takeAll();
+  /** Returns the messages that had not been delivered. With `author`, those of others stay. */
+  async stop(author?: string): Promise<Draft[]> {
+    const undelivered = this.inbox.takeAll(author);
     this.publish();
     if (!this.origin) this.questions.dismissAll();
     await Promise.all([this.#runner.stop(), this.tasks.stopAll()]);

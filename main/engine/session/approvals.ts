@@ -7,6 +7,7 @@ import type { SessionHandle } from '../../core/session-handle';
 import { untilAborted } from '../../core/timing';
 import { offerFor, wouldAllow } from '../../permissions/always';
 import { RULE_SYNTAX, splitRule } from '../../permissions/rules';
+import { nameOf } from '../../sessions/authors';
 import type { CommandParams } from '../contract';
 import type { Approval } from '../contract/approvals';
 import type { Inquiry } from '../permissions/policy';
@@ -23,6 +24,8 @@ interface Pending {
   /** Keeps an "always". If it throws, the call goes on waiting. */
   remember: (reply: Reply) => Promise<void>;
   settle: (answer: Answer) => void;
+  /** Where the answer is logged. */
+  journal: Journal;
   isBeingAnswered?: boolean;
 }
 
@@ -33,11 +36,14 @@ interface DomainAsker {
   signal: AbortSignal;
 }
 
+const MOST_ANSWERS_REMEMBERED = 100;
 const NO_OFFER = { exact: [], wider: [] };
 
 /** The calls that wait for a person, and what that person has allowed for good. */
 export class Approvals {
   readonly #pending = new Map<string, Pending>();
+  /** What whoever comes second is told, by the id of the approval. */
+  readonly #answered = new Map<string, string>();
   readonly #grantedCalls = new Set<string>();
   readonly #grantedDomains = new Set<string>();
   /** A command may open many connections to one domain at once. They share a question. */
@@ -78,6 +84,7 @@ export class Approvals {
       preview: drawable(preview) ?? null,
       rules: offer.exact,
       widerRules: offer.wider,
+      ...(reachesBeyond(inquiry, verdict) && { isForOwner: true as const }),
     };
     const remember = async ({ scope = 'call', rules = offer.exact }: Reply) => {
       if (scope === 'call' || (scope === 'session' && rules.length === 0)) {
@@ -87,7 +94,7 @@ export class Approvals {
       if (scope === 'project') await addToProject(this.workspace, 'rules', rules);
       else setSessionRules(context.session, [...sessionRules(context.session), ...rules]);
     };
-    return this.#wait(question, remember, context.signal);
+    return this.#wait(question, remember, context);
   }
 
   /** Whether a sandboxed command may reach a domain that the settings do not list. */
@@ -112,12 +119,13 @@ export class Approvals {
       preview: { type: 'command' as const, command: domain },
       rules: [],
       widerRules: [],
+      isForOwner: true as const,
     };
     const remember = async ({ scope }: Reply) => {
       if (scope === 'project') await addToProject(this.workspace, 'domains', [domain]);
       this.#grantedDomains.add(domain);
     };
-    const answer = this.#wait(question, remember, signal)
+    const answer = this.#wait(question, remember, { session, signal })
       .then(
         ({ allowed }) => allowed,
         () => false,
@@ -128,11 +136,12 @@ export class Approvals {
   }
 
   /** The first answer wins. */
-  async answer(reply: Reply, author: string): Promise<void> {
+  async answer(reply: Reply, author: string, isWitnessed = false): Promise<void> {
     const { approvalId, decision, feedback } = reply;
     const pending = this.#pending.get(approvalId);
     if (!pending || pending.isBeingAnswered) {
-      throw new CoppiceError('not_found', 'That call no longer waits for an answer.');
+      const first = this.#answered.get(approvalId) ?? '';
+      throw new CoppiceError('not_found', `That call no longer waits for an answer.${first}`);
     }
     if (decision === 'always') {
       pending.isBeingAnswered = true;
@@ -140,19 +149,21 @@ export class Approvals {
     }
     // The run may have been stopped while the rule was being saved.
     if (!this.#pending.delete(approvalId)) return;
-    const { approval, settle } = pending;
+    const { approval, settle, journal } = pending;
     if (decision === 'unattended') {
       const advice = 'Do without it, or say what the user should run or allow.';
       const message = `Refused: it needs approval, and nobody is here to ask. ${approval.reason}`;
       settle({ allowed: false, message: `${message} ${advice}` });
     } else {
       // A job may ask while the agent is at rest, and its log is not held.
-      void this.journal.appendIfFree({
+      void journal.appendIfFree({
         type: 'approval',
         callId: approval.callId,
         decision,
         author,
+        ...(isWitnessed && { witnessed: true }),
       });
+      this.#noteAnswer(approvalId, decision === 'deny' ? 'denied' : 'allowed', author);
       const why = feedback?.trim() ? `They said: ${feedback}` : 'Do not try it another way.';
       const denial = { allowed: false, message: `The user denied this call. ${why}` } as const;
       settle(decision === 'deny' ? denial : { allowed: true });
@@ -160,7 +171,18 @@ export class Approvals {
     this.onChange();
   }
 
-  async #wait(question: Omit<Approval, 'id'>, remember: Pending['remember'], signal: AbortSignal) {
+  #noteAnswer(approvalId: string, outcome: string, author: string): void {
+    const who = author === 'owner' ? 'the owner' : nameOf(author);
+    this.#answered.set(approvalId, ` It was ${outcome} by ${who}.`);
+    for (const id of [...this.#answered.keys()].slice(0, -MOST_ANSWERS_REMEMBERED))
+      this.#answered.delete(id);
+  }
+
+  async #wait(
+    question: Omit<Approval, 'id'>,
+    remember: Pending['remember'],
+    { session, signal }: Pick<DomainAsker, 'session' | 'signal'>,
+  ) {
     // The wait may be long, and the reply that led to it should not be lost meanwhile.
     await this.journal.log.flush();
     signal.throwIfAborted();
@@ -169,8 +191,9 @@ export class Approvals {
       ? `${asker.name}, ${asker.isMember ? 'of the team' : 'a subagent'}, asks. `
       : '';
     const approval = { ...question, id: randomUUID(), reason: who + reason };
+    const journal = asker?.isMember ? sessionBehind(session).journal : this.journal;
     const answered = new Promise<Answer>((settle) => {
-      this.#pending.set(approval.id, { approval, remember, settle });
+      this.#pending.set(approval.id, { approval, remember, settle, journal });
     });
     this.onChange();
     try {
@@ -192,6 +215,19 @@ function askerOf(session: SessionHandle): Approval['asker'] {
 function reasonFor({ reason, source }: Verdict, { question, policy }: Inquiry): string {
   const leaves = question.shell?.unsandboxed === true && policy.sandbox.active;
   return leaves && source !== 'sandbox' ? `${reason} It would run outside the sandbox.` : reason;
+}
+
+/** Whether it leaves the sandbox or the workspace, changes settings or git, or lifts a refusal. */
+function reachesBeyond({ question }: Inquiry, { soft, source }: Verdict): boolean {
+  const { shell, targets, kind } = question;
+  if (soft || shell?.unsandboxed || source === 'sandbox') return true;
+  if (shell)
+    return (
+      source === 'path' || [...shell.targets.values()].some(({ place }) => place === 'protected')
+    );
+  return targets.some(({ place }) =>
+    kind === 'read' ? place === 'outside' : place !== 'workspace',
+  );
 }
 
 function aboutJob({ keep }: CheckedCall['args']): string {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { CoppiceError } from '../../core/errors';
+import { isGuest } from '../../sessions/authors';
 import type { Draft, SessionState } from '../contract/sessions';
 import type { Journal } from './journal';
 
@@ -52,7 +53,12 @@ export class Inbox {
   }
 
   get queue(): SessionState['queue'] {
-    return this.#queued.map(({ id, text, images }) => ({ id, text, imageCount: images.length }));
+    return this.#queued.map(({ id, text, images, author }) => ({
+      id,
+      text,
+      imageCount: images.length,
+      ...(isGuest(author) && { author }),
+    }));
   }
 
   add(given: Omit<Letter, 'id'>): string {
@@ -72,15 +78,17 @@ export class Inbox {
     return letter.id;
   }
 
-  take(id: string): Draft | undefined {
+  /** With `author`, only if it is theirs. */
+  take(id: string, author?: string): Draft | undefined {
     const letter = this.#letters.find((each) => each.id === id);
+    if (author !== undefined && letter?.author !== author) return undefined;
     if (letter === this.#starter) this.#starter = undefined;
     else if (letter) this.#save(this.#queued.filter((each) => each !== letter));
     return letter && { text: letter.text, images: letter.images };
   }
 
-  takeAll(): Draft[] {
-    return this.#letters.flatMap(({ id }) => this.take(id) ?? []);
+  takeAll(author?: string): Draft[] {
+    return this.#letters.flatMap(({ id }) => this.take(id, author) ?? []);
   }
 
   /** In the order in which they were written. */

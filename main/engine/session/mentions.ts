@@ -7,7 +7,7 @@ const MOST_MENTIONS = 10;
 const LEFT_OUT = '[Left out: the read rules cover this file.]';
 
 /** `@path`, or `@"path with spaces"`. An e-mail address is not one. */
-function mentionedPaths(text: string): string[] {
+export function mentionedPaths(text: string): string[] {
   const matches = text.matchAll(/(?<=^|[\s(])@(?:"([^"\n]{1,500})"|([^\s"]{1,500}))/g);
   const paths = [...matches].map(
     ([, quoted, bare = '']) => quoted ?? bare.replace(/[.,;:!?)]+$/, ''),

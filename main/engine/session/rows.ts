@@ -39,6 +39,10 @@ export class RowMaker {
       const count = entry.changes.length;
       return count > 0 ? [{ kind: 'restore', id, action: entry.action, paths, count }] : [];
     }
+    if (entry.type === 'approval' && entry.witnessed) {
+      const { callId, decision, author } = entry;
+      return [{ kind: 'answer', id, callId, allowed: decision !== 'deny', author }];
+    }
     if (entry.type !== 'message') return [];
 
     const { message } = entry;
@@ -50,8 +54,10 @@ export class RowMaker {
     }
     const text = textOf(message.content.filter((block) => block.type === 'image' || !block.hidden));
     const images = referencesTo(message.content, id);
-    if (message.role === 'user')
-      return text || images.length > 0 ? [{ kind: 'user', id, text, images }] : [];
+    if (message.role === 'user') {
+      const signed = entry.author && entry.author !== 'owner' && { author: entry.author };
+      return text || images.length > 0 ? [{ kind: 'user', id, text, images, ...signed }] : [];
+    }
 
     const call = this.openCalls.get(message.callId);
     this.openCalls.delete(message.callId);

@@ -7,6 +7,7 @@ import { noteMessage, textBlock, type AssistantMessage, type Content } from '../
 import type { Model, Wait } from '../../core/models';
 import { runCalls } from '../../core/pipeline';
 import type { Retry } from '../../core/reply';
+import { isGuest } from '../../sessions/authors';
 import { TOLD_KEY } from '../../sessions/reading';
 import { PARENT } from '../children/child-run';
 import { replaceIfAsked } from '../context/replacement';
@@ -140,13 +141,15 @@ export class Turn {
   /** The letter stays in the inbox until it is in the log, so a stop in between returns it. */
   async #deliverLetter({ id, text, images, author }: Letter): Promise<string | undefined> {
     const { journal, inbox } = this.host;
-    const written: Content[] = [...(text ? [textBlock(text)] : []), ...images];
+    // Hooks take a message that starts with a slash for a command, which is not a guest's to run.
+    const words = isGuest(author) ? text.replace(/^\//, ' /') : text;
+    const written: Content[] = [...(words ? [textBlock(words)] : []), ...images];
     const { hooks, tools, toolContext } = this.#toolServices();
     const isFromAgent = this.context.session.parent !== undefined && author === PARENT;
     const { content, deny } = isFromAgent
       ? { content: written, deny: undefined }
       : await hooks.guard('user_prompt', { content: written }, this.context);
-    const read = deny === undefined && tools.get('read');
+    const read = deny === undefined && !isGuest(author) && tools.get('read');
     const attached = read ? await attachMentions(text, read, toolContext('')) : [];
     this.context.signal.throwIfAborted();
     if (!inbox.take(id)) return undefined;

@@ -15,7 +15,7 @@ import { addModelCommands } from './models-program';
 import { addOllamaCommands } from './ollama-program';
 import { addPluginCommands } from './plugin-program';
 import type { RaceFlags } from './race';
-import type { ServeFlags } from './serve';
+import { addServeFlags, type ServeFlags } from './serve-flags';
 import { addSessionCommands } from './sessions-program';
 import type { UndoFlags } from './undo';
 import { addWorktreeCommands } from './worktree-program';
@@ -52,11 +52,9 @@ export async function runProgram(args: string[]): Promise<number> {
       status = flags.print === undefined ? await openWindow(word, flags) : await print(word, flags);
     });
 
-  addSessionFlags(program.command('serve'))
+  addServeFlags(addSessionFlags(program.command('serve')))
     .description('serve the same window to a browser')
     .argument('[folder]', 'the project to open')
-    .option('--port <n>', 'the port; 0 takes any free one', wholeNumber(65_535))
-    .option('--host <address>', 'the address to listen on (default 127.0.0.1)')
     .action(async (folder: string | undefined, flags: SessionFlags & ServeFlags) => {
       const { serve } = await import('./serve');
       status = await serve(await windowLaunch(folder, flags), flags);

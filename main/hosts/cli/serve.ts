@@ -1,35 +1,84 @@
-import { isLoopback } from '../../network/network';
+import { randomBytes } from 'node:crypto';
+import { resolve } from 'node:path';
+import type { Address, Invited } from '../../engine/contract';
+import type { Engine } from '../../engine/engine';
+import { keepDoor } from '../doorkeeper';
 import type { Launch } from '../launch';
 import { packagePath } from '../paths';
 import { startServer } from '../server/server';
+import type { ServeFlags } from './serve-flags';
 import { onInterrupt, printAnswer, printError, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
 
-export interface ServeFlags {
-  port?: number;
-  host?: string;
-}
-
 /** Serves until the process is asked to end. Returns the exit status. */
-export function serve(launch: Launch | undefined, { port, host = '127.0.0.1' }: ServeFlags) {
+export function serve(launch: Launch | undefined, flags: ServeFlags) {
   // `npm run dev` keeps one token across restarts. Agents' commands must not inherit it.
-  const token = process.env.COPPICE_DEV_TOKEN || undefined;
+  const token = process.env.COPPICE_DEV_TOKEN || randomBytes(32).toString('base64url');
   delete process.env.COPPICE_DEV_TOKEN;
 
   return withEngine(async (engine) => {
-    if (launch) await engine.connect().call('session/start', launch);
+    const started = launch && (await engine.connect().call('session/start', launch));
     const pageFolder = packagePath('out/renderer');
-    const server = await startServer(engine, { host, port, token, pageFolder });
-    const interrupted = new Promise<void>((resolve) => onInterrupt(resolve));
-    printAnswer(server.link);
-    printProgress(
-      'Open that link in a browser. Whoever has it can run commands here. Ctrl+C stops.',
-    );
-    if (!isLoopback(new URL(`http://${host.includes(':') ? `[${host}]` : host}`))) {
-      printError(`${host} is open to the network, without encryption. Prefer an SSH tunnel.`);
+    const server = await startServer(engine, { ...addressOf(flags), token, pageFolder });
+    try {
+      await keepDoor(engine, 'serve', server.entrance);
+      const agentId = launch?.latest || launch?.resume ? started?.sessionId : undefined;
+      const invited = await invite(engine, flags, launch?.folder ?? resolve('.'), agentId);
+      const interrupted = new Promise<void>((resolve) => onInterrupt(resolve));
+      printAnswer(`${server.origin}/#token=${token}`);
+      printProgress(
+        'Open that link in a browser. Whoever has it can run commands here. Ctrl+C stops.',
+      );
+      for (const each of invited) await printInvitation(each);
+      printSharing(engine, server.entrance.fingerprint);
+      await interrupted;
+    } finally {
+      await server.close();
     }
-    await interrupted;
-    await server.close();
     return 0;
   });
+}
+
+function addressOf({ host = '127.0.0.1', port, tls, ...flags }: ServeFlags): Address {
+  const certificateFile = flags.tlsCert && resolve(flags.tlsCert);
+  const keyFile = flags.tlsKey && resolve(flags.tlsKey);
+  return { host, port, tls, certificateFile, keyFile, proxyUrl: flags.behindProxy };
+}
+
+async function invite(engine: Engine, flags: ServeFlags, folder: string, sessionId?: string) {
+  const { invite: wanted = [], inviteHours: hours = 24 } = flags;
+  if (wanted.length === 0) return [];
+  const client = engine.connect();
+  const scope = sessionId
+    ? { sessionId }
+    : { projectId: (await client.call('project/add', { folder })).id };
+  const invited: Invited[] = [];
+  for (const guest of wanted)
+    invited.push(await client.call('sharing/invite', { ...guest, scope, hours }));
+  return invited;
+}
+
+async function printInvitation({ link, invitation }: Invited): Promise<void> {
+  const { name, role, scope, expiresAt } = invitation;
+  const what = scope.sessionId ? 'this agent' : 'this project';
+  const warning = role === 'driver' ? ' A driver can have the agent run commands here.' : '';
+  printAnswer(link);
+  printProgress(
+    `That link makes "${name}" a ${role} of ${what} until ${new Date(expiresAt).toLocaleString()}.${warning}`,
+  );
+  if (process.stderr.isTTY) printProgress((await import('uqr')).renderUnicodeCompact(link));
+}
+
+function printSharing({ sharing }: Engine, ownFingerprint: string | null): void {
+  const { invitations, entrance, problem } = sharing.state;
+  const fingerprint = ownFingerprint ?? entrance?.fingerprint;
+  if (fingerprint)
+    printProgress(`The certificate is self-signed. Its SHA-256 fingerprint is ${fingerprint}`);
+  if (problem) printError(problem);
+  if (invitations.length === 0) return;
+  const names = invitations.map(({ name }) => name).join(', ');
+  printProgress(`Sharing is on at ${entrance?.origin}, for: ${names}. "Share" revokes a link.`);
+  printProgress(
+    'Known keys and read-denied files are withheld from guests. Other secrets are not.',
+  );
 }

@@ -3,6 +3,7 @@ import { Home } from '../../config/home';
 import { messageOf } from '../../core/errors';
 import type { DesktopChannel, MenuAction } from '../../engine/contract';
 import { Engine } from '../../engine/engine';
+import { keepDoor } from '../doorkeeper';
 import type { Launch } from '../launch';
 import { carryMessages } from './ipc';
 import { loginEnvironment } from './login-environment';
@@ -35,6 +36,7 @@ export class Desktop {
     Object.assign(process.env, environment);
     const engine = await Engine.start({ environment });
     const desktop = new Desktop(engine, openStore(new Home(environment).root));
+    await keepDoor(engine, 'desktop');
     servePage();
     carryMessages(engine, () => desktop.#window);
     desktop.#installMenu();

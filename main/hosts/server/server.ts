@@ -1,96 +1,143 @@
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, STATUS_CODES, type IncomingMessage, type Server } from 'node:http';
+import { createServer, STATUS_CODES } from 'node:http';
+import type { IncomingMessage, RequestListener, Server } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
 import sirv from 'sirv';
-import { WebSocketServer, type WebSocket } from 'ws';
+import { WebSocketServer } from 'ws';
 import { codeOf, CoppiceError, messageOf } from '../../core/errors';
-import { parseObject } from '../../core/json';
-import { Connection } from '../../engine/connection';
+import type { Address, Refusal } from '../../engine/contract';
 import type { Engine } from '../../engine/engine';
+import type { Door } from '../../engine/sharing/sharing';
+import { hashOf, isSameHash } from '../../sharing/tokens';
 import { PAGE_HEADERS } from '../page-policy';
-import { isOwnHost, isOwnOrigin, protocolWithToken } from './guard';
+import { isEveryAddress, isLocal, originOf, proxyOriginOf, publicHostOf, usesTls } from './address';
+import { carry } from './carrier';
+import { credentialsFor } from './certificate';
+import { isOwnHost, isOwnOrigin, protocolWithToken, tokenIn, type Site } from './guard';
+import { Guests } from './guests';
 
-export interface ServerOptions {
-  host: string;
-  /** Without one, the usual port if it is free, so that the browser finds its saved layout. */
-  port?: number;
+/** Without a port, the usual one if it is free, so that the browser finds its saved layout. */
+export interface ServerOptions extends Address {
+  /** The owner's. Without one, the server is for guests alone. */
   token?: string;
   /** The built renderer. */
   pageFolder: string;
 }
 
-export interface RunningServer {
-  link: string;
-  close(): Promise<void>;
+export interface RunningServer extends Door {
+  /** Where the owner finds it. */
+  origin: string;
 }
 
-const USUAL_PORT = 41_870;
+const USUAL_PORTS = { owner: 41_870, guests: 41_871 };
 const LARGEST_MESSAGE_BYTES = 64 * 2 ** 20;
-// A client this far behind is cut off. It reconnects, and starts again from snapshots.
-const LARGEST_BACKLOG_BYTES = 64 * 2 ** 20;
 const MOST_CONNECTIONS = 100;
+/** Of all kinds, also those that have not shown a token. */
+const MOST_STREAMS = 2000;
+/** The system then notices a peer that has vanished, such as a phone that went to sleep. */
+const KEEP_ALIVE = { keepAlive: true, keepAliveInitialDelay: 30_000 };
+const STATUSES: Record<Refusal, number> = { unknown: 401, revoked: 401, expired: 401, full: 503 };
 
 export async function startServer(engine: Engine, options: ServerOptions): Promise<RunningServer> {
-  const { host, token = randomBytes(32).toString('base64url') } = options;
-  const servePage = sirv(options.pageFolder, { etag: true, maxAge: 0 });
-  const server = createServer((request, response) => {
-    for (const [name, value] of Object.entries(PAGE_HEADERS)) response.setHeader(name, value);
-    if (isOwnHost(request.headers.host, host)) servePage(request, response);
-    else response.writeHead(403).end('Open the link that "coppice serve" printed.\n');
-  });
+  const { token, pageFolder, ...address } = options;
+  const { host } = address;
+  const proxyOrigin = proxyOriginOf(address);
+  const tls = usesTls(address) ? await credentialsFor(address, engine.sharing.folder) : undefined;
+  const names = [host.toLowerCase(), proxyOrigin && new URL(proxyOrigin).hostname];
+  const site: Site = {
+    scheme: tls ? 'https' : 'http',
+    isNamed: (name) => names.includes(name) || tls?.certificate.checkHost(name) !== undefined,
+    proxyOrigin,
+  };
+  await engine.sharing.store.open();
 
-  const sockets = new WebSocketServer({
+  const guests = new Guests(engine);
+  const owners = new WebSocketServer({
     noServer: true,
     maxPayload: LARGEST_MESSAGE_BYTES,
-    handleProtocols: (offered) => protocolWithToken(offered, token) ?? false,
+    handleProtocols: (offered) => protocolWithToken(offered) ?? false,
   });
-  const refusal = ({ url, headers }: IncomingMessage): number | undefined => {
-    if (url !== '/ws') return 404;
-    if (!isOwnHost(headers.host, host) || !isOwnOrigin(headers)) return 403;
-    if (!protocolWithToken(headers['sec-websocket-protocol']?.split(',') ?? [], token)) return 401;
-    return sockets.clients.size >= MOST_CONNECTIONS ? 503 : undefined;
+  const admit = ({ headers }: IncomingMessage) => {
+    const given = tokenIn(headers);
+    if (token === undefined || !isSameHash(hashOf(given), hashOf(token)))
+      return guests.admit(given);
+    return owners.clients.size >= MOST_CONNECTIONS ? 'full' : 'owner';
   };
-  server.on('upgrade', (request, socket, head) => {
-    socket.on('error', () => socket.destroy());
-    const status = refusal(request);
-    if (status)
-      socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`);
-    else sockets.handleUpgrade(request, socket, head, (accepted) => carry(accepted, engine));
+
+  const servePage = sirv(pageFolder, { etag: true, maxAge: 0 });
+  const respond: RequestListener = (request, response) => {
+    for (const [name, value] of Object.entries(PAGE_HEADERS)) response.setHeader(name, value);
+    if (!isOwnHost(request.headers.host, site))
+      return void response.writeHead(403).end('Open the link that Coppice gave you.\n');
+    if (request.url !== '/ws') return servePage(request, response);
+    // A browser does not tell a page why its socket was refused, so the page asks here.
+    const caller = admit(request);
+    const refusal = typeof caller === 'string' && caller !== 'owner' ? caller : undefined;
+    response.writeHead(refusal ? STATUSES[refusal] : 204, { 'cache-control': 'no-store' });
+    response.end(refusal);
+  };
+  const server = tls
+    ? createSecureServer({ ...KEEP_ALIVE, key: tls.key, cert: tls.cert }, respond)
+    : createServer(KEEP_ALIVE, respond);
+  server.maxConnections = MOST_STREAMS;
+  const streams = new Set<Duplex>();
+  server.on('connection', (stream: Duplex) => {
+    streams.add(stream.on('close', () => streams.delete(stream)));
   });
 
-  const port = await listen(server, host, options.port);
-  const reachable = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
+  server.on('upgrade', (request: IncomingMessage, stream: Duplex, head: Buffer) => {
+    stream.on('error', () => stream.destroy());
+    const { url, headers } = request;
+    if (url !== '/ws') return refuse(stream, 404);
+    if (!isOwnHost(headers.host, site) || !isOwnOrigin(headers, site)) return refuse(stream, 403);
+    const caller = admit(request);
+    if (typeof caller === 'object') return guests.upgrade(request, stream, head, caller);
+    if (caller !== 'owner') return refuse(stream, STATUSES[caller], caller);
+    owners.handleUpgrade(request, stream, head, (it) => carry(it, stream, engine.connect()));
+  });
+
+  const usualPort = USUAL_PORTS[token === undefined ? 'guests' : 'owner'];
+  const port = await listen(server, address, usualPort).catch(async (error: unknown) => {
+    await guests.close();
+    throw error;
+  });
+  const publicHost = publicHostOf(host, tls);
+  const ownHost = isEveryAddress(host) && tls?.isGenerated !== false ? '127.0.0.1' : publicHost;
   return {
-    link: `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}/#token=${token}`,
+    origin: originOf(site.scheme, ownHost, port),
+    address: { ...address, port },
+    entrance: {
+      origin: proxyOrigin ?? originOf(site.scheme, publicHost, port),
+      fingerprint: tls?.isGenerated ? tls.certificate.fingerprint256 : null,
+      isLocal: isLocal(host) && !proxyOrigin,
+    },
     async close() {
-      for (const socket of sockets.clients) socket.terminate();
-      server.close();
-      server.closeAllConnections();
-      await once(server, 'close');
+      const closed = once(server.close(), 'close');
+      for (const socket of owners.clients) socket.terminate();
+      await guests.close();
+      // Also those that are still shaking hands, which the server itself would wait for.
+      for (const stream of streams) stream.destroy();
+      await closed;
     },
   };
 }
 
-function carry(socket: WebSocket, engine: Engine): void {
-  const connection = new Connection(engine.connect(), (message) => {
-    if (socket.bufferedAmount > LARGEST_BACKLOG_BYTES) socket.terminate();
-    else socket.send(JSON.stringify(message));
-  });
-  socket.on('message', (data: Buffer) => connection.receive(parseObject(data.toString())));
-  socket.on('close', () => connection.close());
-  // `ws` closes the socket itself after an error, with the code that says why.
-  socket.on('error', () => connection.close());
+function refuse(stream: Duplex, status: number, reason = ''): void {
+  const head = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`;
+  stream.end(head + reason, () => stream.destroy());
 }
 
-async function listen(server: Server, host: string, port: number | undefined): Promise<number> {
+async function listen(server: Server, address: Address, usualPort: number): Promise<number> {
+  const { host, port } = address;
   try {
-    await once(server.listen(port ?? USUAL_PORT, host), 'listening');
+    await once(server.listen(port ?? usualPort, host), 'listening');
     return (server.address() as AddressInfo).port;
   } catch (error) {
     const taken = codeOf(error) === 'EADDRINUSE';
-    if (taken && port === undefined) return listen(server, host, 0);
+    if (taken && port === undefined) return listen(server, { host, port: 0 }, usualPort);
     const problem = taken ? `Port ${port} is in use.` : `Cannot listen: ${messageOf(error)}.`;
-    throw new CoppiceError('failed', `${problem} Choose another --port or --host.`);
+    throw new CoppiceError('failed', `${problem} Choose another port or host.`);
   }
 }

@@ -51,6 +51,7 @@ export const changes = {
       binary: 'A binary file.',
       huge: 'Over 2 MB, too large to show.',
       repository: 'A repository of its own.',
+      withheld: 'Withheld from guests: a read rule covers this file.',
       unreadable: 'The file cannot be read.',
     },
   },

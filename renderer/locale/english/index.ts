@@ -13,6 +13,7 @@ import { plugins } from './plugins';
 import { restore } from './restore';
 import { review } from './review';
 import { setup } from './setup';
+import { sharing } from './sharing';
 import { steering } from './steering';
 import { usage } from './usage';
 import { worktrees } from './worktrees';
@@ -25,6 +26,7 @@ export const english = {
   ...worktrees,
   ...restore,
   ...setup,
+  ...sharing,
   ...steering,
   ...local,
   ...usage,

@@ -1,0 +1,141 @@
+// A conversation as a guest gets it.
+import { parseObject } from '../../core/json';
+import { callsOf, textOf } from '../../core/messages';
+import type { SessionLog } from '../../sessions/log';
+import type { Approval } from '../contract/approvals';
+import type { SessionSummary } from '../contract/projects';
+import type { SessionEvent, SessionState } from '../contract/sessions';
+import type { TaskView } from '../contract/tasks';
+import type { Row, ToolRow } from '../contract/transcript';
+import { mentionedPaths } from '../session/mentions';
+import type { Guest } from './guest';
+import type { DeniedFiles, ReadRules } from './read-rules';
+
+export const WITHHELD = 'Withheld from guests: a read rule covers this file.';
+
+/** These tell of the owner's settings and files, or are a plugin's words to the owner. */
+const OWNERS_STATE = { path: null, warnings: [], questions: [], statusItems: [] };
+const MATCH_LINE = /^(.+?):(?:\d+|\?):/;
+
+/** Follows one subscription, since a running call's output names only its row. */
+export class ConversationFilter {
+  readonly #withheldRows = new Set<string>();
+
+  constructor(
+    private readonly guest: Guest,
+    private readonly rules: ReadRules,
+  ) {}
+
+  /** The frequent events need no look at the disk, and are not kept waiting. */
+  pass(event: SessionEvent): SessionEvent | Promise<SessionEvent> {
+    if (event.type === 'reply_delta' || event.type === 'run_end') return event;
+    if (event.type === 'output')
+      return this.#withheldRows.has(event.rowId) ? { ...event, text: '' } : event;
+    return this.rules.current().then(async (denied) => {
+      if (event.type === 'state')
+        return { ...event, changes: await this.#state(event.changes, denied) };
+      if (event.type !== 'snapshot')
+        return { ...event, rows: await this.#rows(event.rows, denied) };
+      const page = { ...event.page, rows: await this.#rows(event.page.rows, denied) };
+      const outputs = Object.entries(event.outputs).map(
+        ([id, text]) => [id, this.#withheldRows.has(id) ? '' : text] as const,
+      );
+      const state = await this.#state(event.state, denied);
+      return { ...event, state, page, outputs: Object.fromEntries(outputs) };
+    });
+  }
+
+  async rows(rows: Row[]): Promise<Row[]> {
+    return this.#rows(rows, await this.rules.current());
+  }
+
+  async #rows(rows: Row[], denied: DeniedFiles | undefined): Promise<Row[]> {
+    if (!denied) return rows;
+    return Promise.all(
+      rows.map(async (row) => (row.kind === 'tool' ? this.#call(row, denied) : row)),
+    );
+  }
+
+  async #call(row: ToolRow, denied: DeniedFiles): Promise<ToolRow> {
+    const { tool, args, outcome } = row;
+    const shown = outcome?.view?.type === 'diff' ? [outcome.view.path] : [];
+    if ((await denied.coversCall(tool, args)) || (await denied.coversAny(shown))) {
+      if (outcome) this.#withheldRows.delete(row.id);
+      else this.#withheldRows.add(row.id);
+      const result = outcome && { text: WITHHELD, isError: outcome.isError, images: [] };
+      return { ...row, args: {}, summary: placeOf(row), outcome: result };
+    }
+    if (tool !== 'grep' || !outcome) return row;
+    // The search itself leaves such files out, unless the rule came later or was waived.
+    const lines = outcome.text.split('\n').map(async (line) => {
+      const path = MATCH_LINE.exec(line)?.[1];
+      return path && (await denied.covers(path)) ? `${path}: ${WITHHELD}` : line;
+    });
+    return { ...row, outcome: { ...outcome, text: (await Promise.all(lines)).join('\n') } };
+  }
+
+  async #state<State extends Partial<SessionState>>(state: State, denied?: DeniedFiles) {
+    const blanks = Object.entries(OWNERS_STATE).filter(([key]) => key in state);
+    const shown: State = { ...state, ...Object.fromEntries(blanks) };
+    if (state.approvals) {
+      const own = state.approvals.filter((it) => this.guest.seesApproval(it, this.rules.session));
+      shown.approvals = await Promise.all(own.map((each) => approvalFor(each, denied)));
+    }
+    if (state.tasks && denied)
+      shown.tasks = await Promise.all(state.tasks.map((task) => taskFor(task, denied)));
+    return shown;
+  }
+}
+
+export async function approvalFor(approval: Approval, denied?: DeniedFiles): Promise<Approval> {
+  const { tool, args, preview } = approval;
+  const shown = { ...approval, rules: [], widerRules: [] };
+  const previewed = preview?.type === 'diff' ? [preview.path] : [];
+  if (!denied || !((await denied.coversCall(tool, args)) || (await denied.coversAny(previewed))))
+    return shown;
+  const text = { type: 'text', text: WITHHELD } as const;
+  const summary = placeOf(approval);
+  return { ...shown, args: {}, summary, reason: '', preview: text, isForOwner: true };
+}
+
+export async function summaryFor(summary: SessionSummary, guest: Guest): Promise<SessionSummary> {
+  const { id, activity, approval } = summary;
+  if (!activity && !approval) return summary;
+  const denied = await (await guest.rulesOf(id)).current();
+  return {
+    ...summary,
+    activity: activity && denied ? await stepFor(activity, denied) : activity,
+    approval: approval && (await approvalFor(approval, denied)),
+  };
+}
+
+/** Whether the images of an entry came from a call, or a mention, that names a denied file. */
+export async function hidesImages(log: SessionLog, entryId: string, denied: DeniedFiles) {
+  let entry = await log.recall(entryId);
+  const message = entry?.type === 'message' ? entry.message : undefined;
+  if (message?.role === 'user') return denied.coversAny(mentionedPaths(textOf(message.content)));
+  if (message?.role !== 'tool') return true;
+  while (entry?.parentId && (entry = await log.recall(entry.parentId))) {
+    if (entry.type !== 'message' || entry.message.role !== 'assistant') continue;
+    const call = callsOf(entry.message).find(({ id }) => id === message.callId);
+    return !call || denied.coversCall(call.name, parseObject(call.arguments) ?? {});
+  }
+  return true;
+}
+
+async function taskFor(task: TaskView, denied: DeniedFiles): Promise<TaskView> {
+  const steps = task.latestSteps.map((step) => stepFor(step, denied));
+  return { ...task, latestSteps: await Promise.all(steps) };
+}
+
+async function stepFor<Step extends { tool: string; summary: string }>(
+  step: Step,
+  denied: DeniedFiles,
+): Promise<Step> {
+  return (await denied.coversSummary(step.tool, step.summary)) ? { ...step, summary: '' } : step;
+}
+
+/** A file's name may be shown. A command, or a pattern, may hold what is in it. */
+function placeOf({ args }: Pick<ToolRow, 'args'>): string {
+  return typeof args.path === 'string' ? args.path : '';
+}

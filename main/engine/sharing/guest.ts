@@ -1,0 +1,71 @@
+import { CoppiceError } from '../../core/errors';
+import type { Scope } from '../../sharing/record';
+import { parentIdOf } from '../children/logs';
+import type { Approval } from '../contract/approvals';
+import type { Request } from '../handlers/types';
+import type { AgentSession } from '../session/agent-session';
+import { ReadRules } from './read-rules';
+
+/** A guest's request, and what lies within their invitation. */
+export class Guest {
+  constructor(
+    readonly request: Request,
+    readonly scope: Scope,
+  ) {}
+
+  sees(projectId: string | undefined, sessionId: string): boolean {
+    const { projectId: project, sessionId: only = sessionId } = this.scope;
+    return projectId === project && sessionId === only;
+  }
+
+  /** Told without loading the session, which would start another project's plugins. */
+  async reaches(sessionId: string): Promise<boolean> {
+    const { sessions } = this.request;
+    const loaded = sessions.loaded.get(sessionId)?.workspace.projectId;
+    return this.sees(loaded ?? (await sessions.locate(sessionId))?.projectId, sessionId);
+  }
+
+  /** The id of a subagent counts as its parent's, unless a session of its own has it. */
+  async reachesTranscript(id: string): Promise<boolean> {
+    return this.reaches(await this.#listedIdOf(id));
+  }
+
+  /** Only as the overview gives it, so that no other path is even looked at. */
+  async reachesFolder(folder: string): Promise<boolean> {
+    return folder === (await this.request.projects.listed(this.scope.projectId))?.folder;
+  }
+
+  /** Which worktrees they see, by name. */
+  async worktrees(): Promise<(name: string) => boolean> {
+    const { sessionId } = this.scope;
+    if (sessionId === undefined) return () => true;
+    const { worktreeName } = (await this.request.sessions.get(sessionId)).workspace;
+    return (name) => name === worktreeName;
+  }
+
+  /** A team's members share their lead's approvals, so each names who asks. */
+  seesApproval({ asker }: Approval, session: AgentSession): boolean {
+    if (this.scope.sessionId === undefined) return true;
+    const askerId = asker?.sessionId ?? (session.origin?.parent ?? session).id;
+    return (parentIdOf(askerId) ?? askerId) === this.scope.sessionId;
+  }
+
+  /** For a session, or a subagent of one, which may work in a folder of its own. */
+  async rulesOf(id: string): Promise<ReadRules> {
+    const { sessions } = this.request;
+    const listed = await sessions.get(await this.#listedIdOf(id));
+    if (listed.id === id) return new ReadRules(listed);
+    const { session, done } = await sessions.toRead(id);
+    done();
+    return new ReadRules(listed, session.journal.log.header.cwd || undefined);
+  }
+
+  async #listedIdOf(id: string): Promise<string> {
+    const parentId = parentIdOf(id);
+    return parentId && !(await this.request.sessions.locate(id)) ? parentId : id;
+  }
+}
+
+export function forbidden(reason: string): CoppiceError {
+  return new CoppiceError('forbidden', reason);
+}

@@ -1,0 +1,84 @@
+import type { JsonObject } from '../../core/json';
+import { resolvePath } from '../../files/real-path';
+import { READING, restrictionsOn } from '../../permissions/file-findings';
+import { locate } from '../../permissions/places';
+import type { Policy } from '../../permissions/policy';
+import { namesTool, type Rule } from '../../permissions/rules';
+import { pathsToLocate } from '../../permissions/shell-findings';
+import { shellParser } from '../../permissions/shell/parser';
+import { readScript } from '../../permissions/shell/reader';
+import { ownRules, policyFor } from '../permissions/policy';
+import type { AgentSession } from '../session/agent-session';
+
+const MOST_PATHS_OF_A_CALL = 2000;
+
+const refuses = ({ list }: Rule) => list === 'deny' || list === 'softDeny';
+
+/** The rules that keep a session's files from being read. */
+export class ReadRules {
+  constructor(
+    readonly session: AgentSession,
+    private readonly cwd = session.workspace.cwd,
+  ) {}
+
+  /** As they stand now, so a new one also covers what was logged before it. */
+  async current(): Promise<DeniedFiles | undefined> {
+    const { workspace, handle } = this.session;
+    if (!ownRules(workspace, handle).some((rule) => refuses(rule) && namesTool(rule, 'read')))
+      return undefined;
+    return new DeniedFiles(this.session, this.cwd, await policyFor(workspace, handle, this.cwd));
+  }
+}
+
+export class DeniedFiles {
+  readonly #verdicts = new Map<string, Promise<boolean>>();
+
+  constructor(
+    private readonly session: AgentSession,
+    private readonly cwd: string,
+    private readonly policy: Policy,
+  ) {}
+
+  /** By its own name, or by where its links lead. */
+  covers(path: string): Promise<boolean> {
+    const { cwd, policy } = this;
+    const verdict =
+      this.#verdicts.get(path) ??
+      locate(resolvePath(cwd, path), { workspace: cwd, readable: [] }).then((target) =>
+        restrictionsOn(READING, target, policy).some(refuses),
+      );
+    this.#verdicts.set(path, verdict);
+    return verdict;
+  }
+
+  async coversAny(paths: unknown[]): Promise<boolean> {
+    const named = paths.filter((path) => typeof path === 'string').filter(Boolean);
+    return (await Promise.all(named.map((path) => this.covers(path)))).includes(true);
+  }
+
+  /** Whether a call names such a file: as its path, or in a command that prints or writes it. */
+  async coversCall(toolName: string, args: JsonObject): Promise<boolean> {
+    const paths = [args.path, ...this.#declaredPaths(toolName, args)];
+    if (typeof args.command === 'string') {
+      const script = readScript(await shellParser(), args.command, this.policy.folders.home);
+      paths.push(...pathsToLocate(script, this.policy).slice(0, MOST_PATHS_OF_A_CALL + 1));
+    }
+    return paths.length > MOST_PATHS_OF_A_CALL || this.coversAny(paths);
+  }
+
+  /** Of a call that is known only by its summary, which for a command is its start. */
+  async coversSummary(toolName: string, summary: string): Promise<boolean> {
+    if (this.session.workspace.tools.get(toolName)?.kind !== 'exec') return false;
+    const words = summary.split(/[\s<>|&;()'"]+/);
+    return this.coversAny(words);
+  }
+
+  #declaredPaths(toolName: string, args: JsonObject): unknown[] {
+    try {
+      return [...(this.session.workspace.tools.get(toolName)?.paths?.(args) ?? [])];
+    } catch {
+      // Such arguments did not pass validation, so the call never ran.
+      return [];
+    }
+  }
+}

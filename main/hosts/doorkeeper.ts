@@ -1,0 +1,16 @@
+import type { Entrance } from '../engine/contract';
+import type { Engine } from '../engine/engine';
+import type { Doorkeeper } from '../engine/sharing/sharing';
+import { packagePath } from './paths';
+
+/** Lets the engine open a server for guests. Nothing listens, or is loaded, until it does. */
+export function keepDoor(engine: Engine, kind: Doorkeeper['kind'], standing?: Entrance) {
+  return engine.sharing.keepDoorWith({
+    kind,
+    standing,
+    async open(address) {
+      const { startServer } = await import('./server/server');
+      return startServer(engine, { ...address, pageFolder: packagePath('out/renderer') });
+    },
+  });
+}

@@ -1,0 +1,117 @@
+import { expect, test } from 'vitest';
+import { Agent, createWorld, startAgent, startEngine } from '../support/agent';
+import { eventsOf, guestOf } from '../support/guests';
+import { calls, TINY_PNG } from '../support/world';
+
+const KEY = 'sk-dummy-0123456789abcdefghijklmnopqrstuvwxyz';
+const DENY = { permissions: { deny: ['read(secrets/**)'] } };
+
+test('a read rule withholds a file wherever it shows, also in what came before the rule', async () => {
+  const agent = await startAgent({
+    files: {
+      'secrets/old.txt': 'HIDDEN-1\n',
+      'secrets/moved.txt': `${'HIDDEN-2\n'.repeat(9)}`,
+      'secrets/logo.png': Buffer.from(TINY_PNG, 'base64'),
+      'open.txt': 'plain\n',
+    },
+    script: [
+      calls('bash', { command: 'ln -s secrets/old.txt link; git mv secrets/moved.txt moved.txt' }),
+      calls('read', { path: 'link' }),
+      calls('read', { path: 'secrets/logo.png' }),
+      calls('read', { path: 'secrets/old.txt' }),
+      calls('edit', { path: 'secrets/old.txt', old_string: 'HIDDEN-1', new_string: 'HIDDEN-3' }),
+      calls('bash', { command: 'cat secrets/old.txt' }),
+      calls('bash', { command: 'echo HIDDEN-4 > secrets/new.txt' }),
+      calls('grep', { pattern: 'N-[34]|plain' }),
+      calls('bash', { command: 'echo visible >> open.txt' }),
+    ],
+  });
+  const { world, id: sessionId } = agent;
+  await agent.run('Go');
+  world.write('moved.txt', `${'HIDDEN-2\n'.repeat(9)}HIDDEN-5\n`);
+  const spot = { path: 'secrets/old.txt', line: 1, quote: 'HIDDEN-3' };
+  await agent.call('comments/add', { ...(await agent.call('comments/begin', spot)), text: 'Why?' });
+  world.configure(DENY);
+  await agent.call('protection/refresh');
+
+  const guest = await guestOf(agent, 'reviewer');
+  const scope = 'uncommitted';
+  const [[conversation], [{ changes }], [review]] = await Promise.all([
+    eventsOf(guest, 'session', { sessionId }),
+    eventsOf(guest, 'changes', { sessionId, scope }),
+    eventsOf(guest, 'review', { sessionId }),
+  ]);
+  const earlier = await guest.call('session/page', {
+    sessionId,
+    before: agent.rows.at(-1).id.split(':')[0],
+  });
+  for (const seen of [conversation, earlier])
+    expect(JSON.stringify(seen)).toContain('open.txt:1:plain');
+  expect(JSON.stringify([conversation, earlier, changes, review])).not.toContain('HIDDEN');
+  expect(JSON.stringify(agent.rows)).toContain('HIDDEN-4');
+  expect(changes.files.filter(({ opaque }) => !opaque)).toMatchObject([{ path: 'open.txt' }]);
+
+  const diff = (path) => guest.call('changes/diff', { sessionId, scope, path });
+  expect((await diff('open.txt'))[0].lines).toContain('+visible');
+  for (const path of ['secrets/old.txt', 'secrets/new.txt', 'moved.txt'])
+    await expect(diff(path)).rejects.toThrow('Withheld');
+  await expect(guest.call('comments/begin', { sessionId, ...spot })).rejects.toThrow('Withheld');
+  const [image] = agent.rows.flatMap(({ outcome }) => outcome?.images ?? []);
+  expect((await agent.call('session/image', image)).data).toBe(TINY_PNG);
+  await expect(guest.call('session/image', { sessionId, ...image })).rejects.toThrow('Withheld');
+});
+
+test('so does it while a call waits and runs', async () => {
+  const command = 'echo HIDDEN > secrets/a.txt; echo HIDDEN';
+  const agent = await startAgent({
+    git: false,
+    mode: 'review',
+    files: { 'secrets/a.txt': '' },
+    settings: DENY,
+    script: [calls('bash', { command }), calls('write', { path: 'secrets/b', content: 'HIDDEN' })],
+  });
+  const guest = await guestOf(agent, 'viewer');
+  const heard = [
+    await eventsOf(guest, 'overview'),
+    await eventsOf(guest, 'session', { sessionId: agent.id }),
+  ];
+  await agent.send('Go');
+  await agent.answer('allow');
+  await agent.answer('allow');
+  await expect.poll(() => heard[1].map(({ type }) => type)).toContain('run_end');
+  await expect.poll(() => heard[0].at(-1).sessions[0].status).toBe('done');
+  for (const events of heard) {
+    expect(JSON.stringify(events)).toContain('Withheld');
+    expect(JSON.stringify(events)).not.toContain('HIDDEN');
+  }
+  expect(agent.events).toContainEqual(
+    expect.objectContaining({ type: 'output', text: 'HIDDEN\n' }),
+  );
+});
+
+test('a terminal shows only while it is shared, and neither it nor a diff shows a key', async () => {
+  const world = await createWorld({ files: { 'a.txt': 'a\n' } });
+  world.environment.TEST_KEY = KEY;
+  const agent = await Agent.open(world, await startEngine(world));
+  const sessionId = agent.id;
+  const guest = await guestOf(agent, 'viewer');
+  world.write('a.txt', `${KEY}\n`);
+  const [hunk] = await guest.call('changes/diff', {
+    sessionId,
+    scope: 'uncommitted',
+    path: 'a.txt',
+  });
+  expect(hunk.lines).toContain('+[hidden key: TEST_KEY]');
+
+  const { id: terminalId } = await agent.call('terminal/open', { columns: 16, rows: 5 });
+  const events = await eventsOf(guest, 'terminals/shared', { sessionId });
+  expect(events).toMatchObject([{ terminals: [] }]);
+  await agent.client.call('terminal/share', { terminalId, shared: true });
+  // The key is wrapped and partly coloured, after more output than an unread terminal may hold.
+  const data = 'seq 60000; grep --color=always 0123 a.txt\n';
+  await agent.client.call('terminal/write', { terminalId, data });
+  await expect.poll(() => events.at(-1).terminals[0].text).toContain('[hidden key: TEST_KEY]');
+  expect(JSON.stringify(events)).not.toContain('klmnop');
+  await agent.client.call('terminal/share', { terminalId, shared: false });
+  expect(events.at(-1).terminals).toEqual([]);
+});
