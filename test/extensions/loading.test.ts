@@ -104,3 +104,10 @@ test('what a plugin prints or throws from a timer spoils no headless run', async
   expect([status, jsonLines(stdout).at(-1).cause, world.results]).toEqual([0, 'done', ['3 words']]);
   expect(stderr).toMatch(/hello.*"noisy" failed: stray/s);
 });
+
+test('a headless run does not leave while it waits for a time limit', async () => {
+  const plugin = `export default () => new Promise((go) => setTimeout(go, 700).unref());`;
+  const files = { '../.coppice/plugins/slow.js': plugin };
+  const world = await createWorld({ git: false, files, script: [says('Hello')] });
+  expect(await world.run(['-p', 'Go'])).toMatchObject({ status: 0, stdout: 'Hello\n' });
+});

@@ -15,6 +15,10 @@ const streams = [process.stdout, process.stderr];
 // A reader such as `head` may go away early. That is no reason to fail, or to leave work half done.
 for (const stream of streams) stream.on('error', () => undefined);
 
+// Time limits do not keep Node running. Waiting for one alone, it would leave with status 0.
+const LONGEST_DELAY_MS = 2 ** 31 - 1;
+setInterval(() => undefined, LONGEST_DELAY_MS);
+
 void runProgram(process.argv.slice(2))
   .catch(statusFor)
   .then(async (status) => {
