@@ -22,7 +22,7 @@ export interface SubagentOrder {
 }
 
 export interface SubagentReport {
-  /** Its last words, also after a failure. */
+  /** Its answer, or after a failure its last words. */
   text: string;
   cause: EndCause;
   error?: string;

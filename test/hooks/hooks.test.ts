@@ -187,3 +187,15 @@ test('conditions obey the laws of logic, whatever the event holds', () => {
   });
   fc.assert(property, { seed: 7, numRuns: 100 });
 });
+
+test("a Stop hook costs no subagent its report, and leaves a hook's own subagent alone", async () => {
+  const hooks = [
+    { event: 'Stop', action: { type: 'prompt', text: 'Run the tests.' } },
+    { event: 'PreToolUse', action: { type: 'subagent', prompt: 'Is it wise?' } },
+  ];
+  const task = calls('task', { prompt: 'Look', agent: 'explore' });
+  const script = [task, says('ALLOW'), says('Two faults.'), says('They pass.')];
+  const agent = await withHooks(hooks, { git: false, script });
+  await agent.run('Go');
+  expect(agent.world.results).toEqual(['Task 1 (explore) is done.\n\nTwo faults.\n\nThey pass.']);
+});

@@ -1,5 +1,5 @@
 import type { RunEnd } from '../../core/loop';
-import { textOf } from '../../core/messages';
+import { callsOf, textOf } from '../../core/messages';
 import type { TaskStep } from '../contract/tasks';
 import type { Row } from '../contract/transcript';
 import type { AgentSession } from '../session/agent-session';
@@ -13,14 +13,21 @@ const SHOWN_STEPS = 5;
 export class ChildRun {
   latestSteps: TaskStep[] = [];
   stepCount = 0;
-  lastWords = '';
   /** Resolves once the first message has been taken, so that later ones queue behind it. */
   sending: Promise<unknown> = Promise.resolve();
+
+  #lastWords = '';
+  readonly #answers: string[] = [];
 
   constructor(
     private readonly parent: AgentSession,
     readonly child: AgentSession,
   ) {}
+
+  /** A hook may have made it go on after it had reported, so every answer counts. */
+  reportAfter({ cause }: RunEnd): string {
+    return (cause === 'done' && this.#answers.join('\n\n')) || this.#lastWords;
+  }
 
   /** Closes the child afterwards. */
   async run(text: string, author: string, signal: AbortSignal): Promise<RunEnd> {
@@ -48,7 +55,9 @@ export class ChildRun {
     const { parent, child } = this;
     child.journal.appended.on((entry) => {
       const reply = entry.type === 'message' && entry.message.role === 'assistant' && entry.message;
-      if (reply) this.lastWords = textOf(reply.content).trim() || this.lastWords;
+      const words = reply && textOf(reply.content).trim();
+      if (words) this.#lastWords = words;
+      if (words && callsOf(reply).length === 0) this.#answers.push(words);
       const { model, usage } = reply || (entry.type === 'usage' ? entry : {});
       if (model && usage)
         parent.journal.append({ type: 'usage', purpose: 'subagent', model, usage });

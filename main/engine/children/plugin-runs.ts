@@ -55,7 +55,7 @@ export class PluginRuns {
       try {
         const end = await run.run(order.prompt, PARENT, order.signal);
         this.#record(run, beginning, end, order.showReport);
-        return { text: run.lastWords, cause: end.cause, error: end.error };
+        return { text: run.reportAfter(end), cause: end.cause, error: end.error };
       } finally {
         this.#running.delete(run);
       }
@@ -74,7 +74,7 @@ export class PluginRuns {
       ...factsOf(run, beginning),
       status: end.cause === 'done' ? 'done' : end.cause === 'aborted' ? 'stopped' : 'failed',
       problem: problemOf(end),
-      report: (showReport && run.lastWords) || undefined,
+      report: (showReport && run.reportAfter(end)) || undefined,
     };
     const level = subagent.status === 'failed' ? 'warning' : 'info';
     this.parent.journal.append({ type: 'notice', level, text: strings.ended(subagent), subagent });

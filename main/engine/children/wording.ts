@@ -51,12 +51,16 @@ export function backgroundNote(view: TaskView): string {
   );
 }
 
-/** Its last words if it is done. Otherwise all that it said, and did, in its latest run. */
+/** Its answers if it is done. Otherwise all that it said, and did, in its latest run. */
 export async function reportOn(view: TaskView, log: SessionLog | undefined): Promise<string> {
   const { status, problem, worktree } = view;
   const replies = log ? await repliesSince(view.startedAt, log) : [];
   const texts = replies.map(({ content }) => textOf(content).trim());
   const said = texts.filter(Boolean).join('\n\n');
+  // A hook or a message may have made it go on after it had reported.
+  const answers = replies.flatMap(
+    (reply, index) => (callsOf(reply).length === 0 && texts[index]) || [],
+  );
   const calls = replies
     .flatMap(callsOf)
     .slice(-MOST_NAMED_CALLS)
@@ -68,7 +72,7 @@ export async function reportOn(view: TaskView, log: SessionLog | undefined): Pro
   const isOver = status !== 'running' && status !== 'waiting';
   const lines = [
     [headline(view), problem].filter(Boolean).join(' '),
-    ...(status === 'done' && texts.at(-1) ? texts.slice(-1) : soFar),
+    ...(status === 'done' && answers.length > 0 ? answers : soFar),
     isOver && status !== 'done' && log && 'A message with task_control makes it go on.',
     isOver &&
       worktree &&

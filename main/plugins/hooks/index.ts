@@ -1,5 +1,6 @@
 // Ties the events of the `hooks` setting to the plugin API's own.
 import type { Content, HookContext, JsonObject, Plugin, SessionHandle } from '../../core/plugin';
+import { HOOK_AGENT } from './actions';
 import { describe, inOrderOfEvents, type EventName, type Hook } from './definitions';
 import { Dispatcher } from './dispatcher';
 
@@ -82,6 +83,8 @@ const hooks: Plugin = (api) => {
     await announce('Notification', fields, context, false);
   });
   api.on('agent_end', async ({ cause }, { session, signal }) => {
+    // Sent back to work, it would answer something other than its verdict.
+    if (session.info().agent === HOOK_AGENT) return;
     // A stopped run's hooks are to run too.
     const context = { session, signal: signal.aborted ? new AbortController().signal : signal };
     const mayGoOn = cause === 'done' && !sentBack.has(session);
