@@ -1,3 +1,4 @@
+import { checkedChange } from './check-change';
 import type { Dispose } from './emitter';
 import { messageOf } from './errors';
 import type {
@@ -9,7 +10,7 @@ import type {
   ReplyPiece,
   StreamFilter,
 } from './hooks';
-import { definedOnly, isObject } from './json';
+import { isObject } from './json';
 import { reviseVerdict, type Verdict } from './permissions';
 import { untilAborted } from './timing';
 
@@ -43,7 +44,7 @@ export class HookRunner {
     let outcome = event as Outcome<Name>;
     for (const { plugin, handler } of this.#of(name)) {
       try {
-        outcome = { ...outcome, ...(await changeFrom(handler, outcome, context)) };
+        outcome = { ...outcome, ...(await changeFrom(name, handler, outcome, context)) };
       } catch (error) {
         report(plugin, name, error, context);
       }
@@ -60,7 +61,7 @@ export class HookRunner {
     let outcome: HookEvent<Name> & { deny?: string } = event;
     for (const { plugin, handler } of this.#of(name)) {
       try {
-        outcome = { ...outcome, ...(await changeFrom(handler, outcome, context)) };
+        outcome = { ...outcome, ...(await changeFrom(name, handler, outcome, context)) };
       } catch (error) {
         return { ...outcome, deny: failure(plugin, name, error) };
       }
@@ -73,7 +74,7 @@ export class HookRunner {
     let { verdict } = event;
     for (const { plugin, handler } of this.#of('permission')) {
       try {
-        const change = await changeFrom(handler, { ...event, verdict }, context);
+        const change = await changeFrom('permission', handler, { ...event, verdict }, context);
         if (change.verdict) verdict = reviseVerdict(verdict, change.verdict);
       } catch (error) {
         return { decision: 'deny', reason: failure(plugin, 'permission', error), source: 'hook' };
@@ -87,7 +88,7 @@ export class HookRunner {
     for (const { plugin, handler } of this.#of('stream_start')) {
       const onError = (error: unknown) => report(plugin, 'stream_start', error, context);
       try {
-        const change = await changeFrom(handler, { filter }, context);
+        const change = await changeFrom('stream_start', handler, { filter }, context);
         if (change.filter) filter = withFallback(change.filter, filter, onError);
       } catch (error) {
         onError(error);
@@ -142,13 +143,14 @@ function withFallback(
 const STOPPED_HOOK_GRACE_MS = 500;
 
 async function changeFrom<Name extends HookName>(
+  name: Name,
   handler: HookHandler<Name>,
   event: HookEvent<Name>,
   context: HookContext,
 ): Promise<Partial<HookChange<Name>>> {
   const work = Promise.resolve(handler(event, context));
   const change = await untilAborted(work, context.signal, STOPPED_HOOK_GRACE_MS);
-  return isObject(change) ? definedOnly<HookChange<Name>>(change) : {};
+  return isObject(change) ? checkedChange(name, change) : {};
 }
 
 function failure(plugin: string, name: HookName, error: unknown): string {

@@ -205,3 +205,20 @@ test('a malformed view or question is named, and spoils neither the run nor the 
   expect((await agent.send('/mixed')).view.rows).toEqual([['1', '']]);
   await expect(agent.send('/pick')).rejects.toThrow('{ value, label }');
 });
+
+test("a hook's malformed change is reported under its plugin's name, and is not made", async () => {
+  const sloppy = (api) => {
+    api.on('system_prompt', () => ({ prompt: 5 }));
+    api.on('assistant_message', ({ message }) => ({ message: { ...message, content: 'Hi' } }));
+    api.on('user_prompt', () => ({ deny: false }));
+    api.on('turn_end', () => ({ stop: null }));
+  };
+  const agent = await startAgent({ git: false, plugins: { sloppy }, script: [says('Hello')] });
+  expect((await agent.run('Go')).cause).toBe('done');
+  expect(agent.rows.map(({ text }) => text)).toEqual([
+    'Go',
+    expect.stringMatching(/"sloppy" failed.*wrong "prompt"/),
+    expect.stringMatching(/"sloppy" failed.*wrong "message.content"/),
+    'Hello',
+  ]);
+});
