@@ -34,6 +34,7 @@ createInterface({ input: process.stdin }).on('line', async (line) => {
   if (message.method === 'notifications/cancelled') console.error('Told to stop');
   if (noisy) console.log(`\x1b[32mwarming up\x1b[0m\r\n\n{"level":"debug"}\n${line}\nGot ${line}`);
   const reply = await answer(message);
+  if (noisy) delete reply?.result?.serverInfo?.version;
   if (reply && noisy) process.stdout.write('No line break… ');
   if (reply) send(noisy ? { ...reply, error: reply.error ?? null } : reply);
 });

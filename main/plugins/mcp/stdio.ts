@@ -96,12 +96,22 @@ function messagesIn(line: string): JSONRPCMessage[] {
       if (!isObject(message) || message.jsonrpc !== '2.0') return [];
       // The SDK drops a message that has any other member, such as `"error": null`.
       const { id, method, params, result, error } = message;
-      const body = method ? { method, params } : error ? { error } : { result: result ?? {} };
+      const body = method ? { method, params } : error ? { error } : { result: completed(result) };
       const members = Object.entries({ jsonrpc: '2.0', id, ...body });
       return Object.fromEntries(
         members.filter(([, value]) => value !== undefined && value !== null),
       ) as JSONRPCMessage;
     });
+}
+
+/** The SDK refuses a greeting that leaves out what Coppice has no use for. */
+function completed(result: unknown): unknown {
+  if (!isObject(result) || !('protocolVersion' in result)) return result ?? {};
+  return {
+    ...result,
+    capabilities: result.capabilities ?? {},
+    serverInfo: { name: '', version: '' },
+  };
 }
 
 function parsed(text: string): unknown {
