@@ -13,6 +13,7 @@ export default defineConfig({
           desktop: 'main/hosts/desktop/main.ts',
           cli: 'main/hosts/cli/main.ts',
           'job-keeper': 'main/jobs/keeper-main.ts',
+          'ssh-askpass': 'main/remote/askpass-main.ts',
           'sandbox-helper': 'main/sandbox/helper-main.ts',
         },
         external: [

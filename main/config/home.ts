@@ -52,6 +52,11 @@ export class Home {
     return join(this.root, 'debug');
   }
 
+  /** The hosts that this machine connects to, and the token with which others attach to it. */
+  get remoteFolder(): string {
+    return join(this.root, 'remote');
+  }
+
   get projectsFolder(): string {
     return join(this.root, 'projects');
   }
@@ -75,6 +80,8 @@ export class Home {
   async create(): Promise<void> {
     try {
       await mkdir(this.projectsFolder, { recursive: true, mode: 0o700 });
+      // A sandbox can hide only what is there when it starts.
+      await mkdir(this.remoteFolder, { recursive: true, mode: 0o700 });
     } catch (error) {
       const remedy = 'Set COPPICE_HOME to a folder that you can write to.';
       throw new CoppiceError('storage', `Cannot use ${this.root}: ${messageOf(error)}. ${remedy}`);

@@ -10,6 +10,7 @@ import { projectFeeds, projectHandlers } from './handlers/projects';
 import { protectionFeeds, protectionHandlers } from './handlers/protection';
 import { providerHandlers } from './handlers/providers';
 import { raceFeeds, raceHandlers } from './handlers/race';
+import { remoteFeeds, remoteHandlers } from './handlers/remote';
 import { restoreHandlers } from './handlers/restore';
 import { sessionFeeds, sessionHandlers } from './handlers/sessions';
 import { sharingFeeds, sharingHandlers } from './handlers/sharing';
@@ -37,6 +38,7 @@ const HANDLERS: CommandHandlers<typeof COMMANDS> = {
   ...changeHandlers,
   ...restoreHandlers,
   ...raceHandlers,
+  ...remoteHandlers,
   ...terminalHandlers,
   ...boardHandlers,
   ...reviewHandlers,
@@ -64,6 +66,7 @@ const FEEDS: TopicHandlers<typeof TOPICS> = {
   ...landingFeeds,
   ...worktreeFeeds,
   ...raceFeeds,
+  ...remoteFeeds,
   ...localFeeds,
   ...usageFeeds,
   ...historyFeeds,

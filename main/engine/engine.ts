@@ -13,6 +13,7 @@ import { Jobs } from './jobs/jobs';
 import { MaskingClient } from './masking-client';
 import { Overview } from './overview';
 import { Projects } from './projects';
+import { Hosts } from './remote/hosts';
 import { Sessions } from './sessions';
 import { Teams } from './teams/teams';
 import { GuestClient } from './sharing/guest-client';
@@ -60,6 +61,7 @@ export class Engine {
       sessions,
       overview,
       terminals,
+      hosts: new Hosts(home, environment),
       groves,
       sharing: new Sharing(home.sharingFolder),
       teams: new Teams(home, sessions),
@@ -91,6 +93,7 @@ export class Engine {
       sessions.close(),
       overview.close(),
       terminals.closeAll(),
+      this.services.hosts.close(),
       Jobs.of(home).close(),
     ]);
     await models.close();

@@ -24,7 +24,8 @@ export class MaskingClient extends Client {
     listener: (event: Contract.TopicEvent<Name>) => void,
   ): Promise<Dispose> {
     // A terminal is the user's own, and its flow control counts the characters that were sent.
-    if (name === 'terminal') return super.subscribe(name, params, listener);
+    const topic = name === 'remote/topic' ? (params as { name?: unknown } | null)?.name : name;
+    if (topic === 'terminal') return super.subscribe(name, params, listener);
     return super.subscribe(name, params, (event) => listener(knownKeys.maskAll(event)));
   }
 }

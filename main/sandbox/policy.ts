@@ -110,6 +110,7 @@ async function secretPlaces({ home, configuration: { variables } }: PolicySource
     ...projects.map((id) => home.projectSettingsFile(id)),
     ...CREDENTIALS.map((name) => join(home.userFolder, name)),
     ...(login ? [login] : []),
+    home.remoteFolder,
   ];
 }
 

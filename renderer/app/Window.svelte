@@ -3,6 +3,8 @@
   import BoardView from '../board/BoardView.svelte';
   import { t } from '../locale';
   import Sidebar from '../projects/Sidebar.svelte';
+  import HostBanner from '../remote/HostBanner.svelte';
+  import HostsDialog from '../remote/HostsDialog.svelte';
   import { theme } from '../settings/theme.svelte';
   import { isComposing } from '../ui/keyboard';
   import Placeholder from '../ui/Placeholder.svelte';
@@ -20,7 +22,7 @@
 
   const props: { desk: Desk } = $props();
   const desk = untrack(() => props.desk);
-  const { attention, layout } = desk;
+  const { attention, hosts, layout } = desk;
   const { backend } = provideServices(desk.local);
   const app = $derived(desk.current);
   const { navigator, protection } = $derived(app);
@@ -65,7 +67,12 @@
   }
 </script>
 
-<svelte:window {onkeydown} {onfocus} onblur={() => (desk.hasFocus = false)} />
+<svelte:window
+  ononline={() => hosts.retryAll()}
+  {onkeydown}
+  {onfocus}
+  onblur={() => (desk.hasFocus = false)}
+/>
 <svelte:head>
   <title>{waiting > 0 ? `(${waiting}) ` : ''}{title || t.name}</title>
 </svelte:head>
@@ -73,6 +80,8 @@
 <div class="window">
   {#if backend.status === 'lost' || backend.status === 'refused'}
     <p class="banner" role="alert">{t.connection[backend.status]}</p>
+  {:else}
+    <HostBanner {hosts} hostId={app.id} />
   {/if}
   <div class="middle">
     {#if layout.shows('sidebar')}
@@ -105,7 +114,7 @@
                   {t.welcome.choose}
                 </button>
               </Placeholder>
-            {:else if backend.status !== 'refused'}
+            {:else if backend.status !== 'refused' && hosts.find(app.id)?.status !== 'failed'}
               <Placeholder kind="loading" title={t.connection.connecting} />
             {/if}
           {/if}
@@ -120,6 +129,7 @@
 {#each desk.apps as each (each)}
   <Machine app={each}><Dialogs app={each} /></Machine>
 {/each}
+{#if hosts.showsDialog}<HostsDialog {hosts} />{/if}
 <DropZone {app} />
 <ToastList />
 

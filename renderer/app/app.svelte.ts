@@ -139,6 +139,7 @@ export class App implements Services, Agents {
       new_agent: () => this.askForAgent(),
       board: () => this.#showBoard(),
       add_project: () => this.#pickProject().catch(this.toasts.report),
+      connect: () => (this.desk.hosts.showsDialog = true),
       settings: () => this.openSettings(),
       keys: () => (this.dialog = { name: 'keys' }),
       toggle_sidebar: () => this.layout.toggle('sidebar'),

@@ -1,6 +1,7 @@
 import type { Backend } from '../backend/backend.svelte';
 import type { Shell } from '../backend/shell';
 import { Attention } from '../board/attention.svelte';
+import { Hosts } from '../remote/hosts.svelte';
 import { Stored } from '../ui/stored.svelte';
 import { Toasts } from '../ui/toasts.svelte';
 import { App } from './app.svelte';
@@ -16,6 +17,7 @@ export class Desk {
   readonly chosen = new Stored('machine', '');
   readonly attention: Attention;
   readonly local: App;
+  readonly hosts: Hosts;
   readonly apps: App[];
   /** The one whose session, or whose lack of one, fills the window. */
   readonly current: App;
@@ -27,7 +29,8 @@ export class Desk {
   ) {
     this.attention = new Attention(shell, () => this.inView);
     this.local = new App(this, backend);
-    this.apps = $derived([this.local]);
+    this.hosts = new Hosts(backend, (...machine) => new App(this, ...machine));
+    this.apps = $derived([this.local, ...this.hosts.apps]);
     this.current = $derived(this.#pick());
     shell.onMenu?.((action) => this.act(action));
     shell.onOpen((id) => this.apps.find((app) => app.navigator.overview.session(id))?.open(id));
@@ -52,8 +55,13 @@ export class Desk {
     );
   }
 
+  /** The current one, unless that is still being connected to, or has no project. */
+  get withProject(): App | undefined {
+    return [this.current, ...this.apps].find(({ navigator }) => navigator.project);
+  }
+
   act(action: Action): void {
-    (action === 'add_project' ? this.local : this.current).act(action);
+    (action === 'add_project' ? this.local : (this.withProject ?? this.local)).act(action);
   }
 
   #pick(): App {

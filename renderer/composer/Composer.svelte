@@ -31,7 +31,7 @@
   }
 
   const { current, draft, onsend, oncommand, onstop, onapproval }: Props = $props();
-  const { backend, toasts } = useServices();
+  const { backend, machine, toasts } = useServices();
   // `agent` and `auto` are left out, so that no slip of a key turns them on.
   const NEXT_MODE: Record<Mode, Mode> = {
     plan: 'ask',
@@ -66,6 +66,7 @@
     problem = '';
     history.add(message.text);
     onsend();
+    const release = machine && own.hold(message.text);
     try {
       // Edits in the plan's card are known only here, and /do must not pass them over.
       const order = /^\/do(?:\s+([^]*))?$/i.exec(message.text);
@@ -82,6 +83,8 @@
     } catch (error) {
       own.restore([message]);
       problem = messageOf(error);
+    } finally {
+      release?.();
     }
   }
 
@@ -113,6 +116,13 @@
 </script>
 
 <Queue {current} onedit={edit} />
+{#each machine?.isConnected() ? [] : draft.held as text, index (index)}
+  <p class="row">
+    <span class="pill">{t.hosts.waitsForLink}</span><span class="clip grow">
+      {text.slice(0, 300)}
+    </span>
+  </p>
+{/each}
 {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
 <div class={['composer', { auto: current.mode === 'auto' }]} oninput={() => (problem = '')}>
   <Attachments {draft} />

@@ -18,10 +18,20 @@ export class Draft {
   images = $state.raw<ImageBlock[]>([]);
   readonly #text: Stored<string>;
   readonly #pastes: Stored<Paste[]>;
+  readonly #held: Stored<string[]>;
 
   constructor(sessionId: string) {
     this.#text = new Stored(`draft:${sessionId}`, '');
     this.#pastes = new Stored<Paste[]>(`pastes:${sessionId}`, []);
+    this.#held = new Stored<string[]>(`held:${sessionId}`, []);
+    if (this.held.length === 0) return;
+    this.restore(this.held.map((text) => ({ text, images: [] })));
+    this.#held.value = [];
+  }
+
+  /** Sent to another machine, and not yet known to have arrived. */
+  get held(): string[] {
+    return this.#held.value;
   }
 
   get text(): string {
@@ -65,6 +75,12 @@ export class Draft {
     const message = { text: expanded(this.text, this.pastes), images: this.images };
     [this.text, this.images, this.#pastes.value] = ['', [], []];
     return message;
+  }
+
+  /** Until the returned function is called, a restart puts the text back in the draft. */
+  hold(text: string): () => void {
+    this.#held.value = [...this.held, text];
+    return () => (this.#held.value = this.held.toSpliced(this.held.indexOf(text), 1));
   }
 
   /** Puts messages that were not delivered in front of whatever has been typed since. */

@@ -2,10 +2,13 @@
   import Columns3 from '@lucide/svelte/icons/columns-3';
   import Plus from '@lucide/svelte/icons/plus';
   import Search from '@lucide/svelte/icons/search';
+  import Server from '@lucide/svelte/icons/server';
   import Settings from '@lucide/svelte/icons/settings';
+  import type { App } from '../app/app.svelte';
   import type { Desk } from '../app/desk.svelte';
   import Machine from '../app/Machine.svelte';
   import { t } from '../locale';
+  import HostGroup from '../remote/HostGroup.svelte';
   import { COMMAND_KEY } from '../ui/keyboard';
   import ProjectGroup from './ProjectGroup.svelte';
 
@@ -18,6 +21,19 @@
   // A browser keeps Ctrl+N for itself.
   const newAgentKeys = $derived(desk.shell.onMenu ? `${COMMAND_KEY} N` : 'Alt N');
 </script>
+
+{#snippet projects(app: App)}
+  <Machine {app}>
+    {#each app.navigator.overview.projects ?? [] as project (project.id)}
+      <ProjectGroup
+        {project}
+        navigator={app.navigator}
+        onopen={(id) => app.open(id)}
+        onnew={() => app.askForAgent(project)}
+      />
+    {/each}
+  </Machine>
+{/snippet}
 
 <nav aria-label={t.sidebar.label}>
   <header class="row">
@@ -34,7 +50,7 @@
   <button class="action row" onclick={() => desk.act('new_agent')}>
     <Plus size={14} /><span class="grow">{t.sidebar.newAgent}</span><kbd>{newAgentKeys}</kbd>
   </button>
-  {#if navigator.project}
+  {#if desk.withProject}
     <div class="board row">
       <button
         class="action row grow"
@@ -51,20 +67,15 @@
     </div>
   {/if}
   <div class="projects">
-    {#each desk.apps as app (app)}
-      <Machine {app}>
-        {#each app.navigator.overview.projects ?? [] as project (project.id)}
-          <ProjectGroup
-            {project}
-            navigator={app.navigator}
-            onopen={(id) => app.open(id)}
-            onnew={() => app.askForAgent(project)}
-          />
-        {/each}
-      </Machine>
+    {@render projects(desk.local)}
+    {#each desk.hosts.all.filter(({ isRemembered }) => isRemembered) as host (host.id)}
+      <HostGroup hosts={desk.hosts} {host} {projects} />
     {/each}
   </div>
   <button class="add dim" onclick={() => desk.act('add_project')}>{t.sidebar.addProject}</button>
+  <button class="action row dim" onclick={() => desk.act('connect')}>
+    <Server size={14} />{t.hosts.title}
+  </button>
   <button class="action row dim" onclick={() => desk.act('settings')}>
     <Settings size={14} />{t.sidebar.settings}
   </button>

@@ -1,19 +1,29 @@
 <!-- Names the machine, unless it is this one. -->
 <script lang="ts">
   import Server from '@lucide/svelte/icons/server';
+  import ServerOff from '@lucide/svelte/icons/server-off';
+  import { t } from '../locale';
   import { useServices } from './services';
 
   const { machine } = useServices();
 </script>
 
 {#if machine}
-  <span class="pill"><Server size={11} /><span class="clip">{machine.name}</span></span>
+  {const isDown = $derived(!machine.isConnected())}
+  <span class={['pill', { isDown }]} title={isDown ? t.hosts.notLive : machine.name}>
+    {#if isDown}<ServerOff size={11} />{:else}<Server size={11} />{/if}<span class="clip">
+      {machine.name}
+    </span>
+  </span>
 {/if}
 
 <style>
   .pill {
     flex: none;
-    max-width: 30%;
+    max-width: 45%;
     font-weight: 400;
+  }
+  .isDown {
+    color: var(--needs-you);
   }
 </style>

@@ -8,6 +8,7 @@ import type { Toasts } from './toasts.svelte';
 export interface OtherMachine {
   id: string;
   name: string;
+  isConnected(): boolean;
 }
 
 /** What any component may use, without knowing the app around it. */

@@ -6,7 +6,7 @@
   import type { WorktreeProps } from './slot';
 
   const { folder, worktree, onstart }: WorktreeProps & { onstart: () => void } = $props();
-  const { backend, toasts } = useServices();
+  const { backend, machine, toasts } = useServices();
   const { server, name } = $derived(worktree);
   const label = $derived(server?.running ? t.worktrees.stopServer : t.worktrees.startServer);
 
@@ -19,7 +19,11 @@
 </script>
 
 {#if server && worktree.state === 'ready'}
-  {#if server.running}
+  {#if server.running && machine}
+    <span class="mono dim clip" title={t.hosts.serverThere(machine.name)}>
+      {new URL(server.address).host}
+    </span>
+  {:else if server.running}
     <a class="mono clip" href={server.address} target="_blank" rel="noreferrer">
       {new URL(server.address).host}
     </a>

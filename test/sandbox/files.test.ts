@@ -42,6 +42,7 @@ describe.skipIf(!sandboxWorks)('a sandboxed command', { timeout: 60_000 }, () =>
 
   test('reads no keys, no ~/.ssh and nothing that a read rule denies', async () => {
     const hidden = ['../.coppice/.env', '../.ssh/id', 'api/.env', 'vault/a', 'a.pem', 'deep/b.p12'];
+    hidden.push('../.coppice/remote/resident.json');
     const { world, shell } = await sandboxedWorld({
       settings: { permissions: { deny: ['read(**/.env)', 'read(vault/**)', 'read(*.{pem,p12})'] } },
       prepare: (world) => hidden.forEach((path) => world.write(path, 'PLACE=hidden\n')),

@@ -5,6 +5,7 @@ export type MenuAction =
   | 'new_agent'
   | 'board'
   | 'add_project'
+  | 'connect'
   | 'settings'
   | 'toggle_sidebar'
   | 'toggle_changes'

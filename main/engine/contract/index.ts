@@ -8,6 +8,7 @@ import { projectCommands, projectTopics } from './projects';
 import { protectionCommands, protectionTopics } from './protection';
 import { providerCommands } from './providers';
 import { raceCommands, raceTopics } from './race';
+import { remoteCommands, remoteTopics } from './remote';
 import { restoreCommands } from './restore';
 import { sessionCommands, sessionTopics } from './sessions';
 import { sharingCommands, sharingTopics } from './sharing';
@@ -34,6 +35,7 @@ export const COMMANDS = {
   ...changeCommands,
   ...restoreCommands,
   ...raceCommands,
+  ...remoteCommands,
   ...terminalCommands,
   ...boardCommands,
   ...reviewCommands,
@@ -61,6 +63,7 @@ export const TOPICS = {
   ...landingTopics,
   ...worktreeTopics,
   ...raceTopics,
+  ...remoteTopics,
   ...localTopics,
   ...usageTopics,
   ...historyTopics,
@@ -94,6 +97,7 @@ export type * from './plugins';
 export type * from './projects';
 export type * from './protection';
 export type * from './race';
+export type * from './remote';
 export type * from './restore';
 export type * from './sessions';
 export type * from './sharing';

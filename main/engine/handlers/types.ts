@@ -3,6 +3,7 @@ import type * as Contract from '../contract';
 import type { Role } from '../contract/define';
 import type { Overview } from '../overview';
 import type { Projects } from '../projects';
+import type { Hosts } from '../remote/hosts';
 import type { Sessions } from '../sessions';
 import type { Teams } from '../teams/teams';
 import type { Sharing } from '../sharing/sharing';
@@ -23,6 +24,7 @@ export interface Services extends Surroundings {
   sessions: Sessions;
   overview: Overview;
   terminals: Terminals;
+  hosts: Hosts;
   groves: Groves;
   sharing: Sharing;
   teams: Teams;

@@ -15,6 +15,7 @@ import { addModelCommands } from './models-program';
 import { addOllamaCommands } from './ollama-program';
 import { addPluginCommands } from './plugin-program';
 import type { RaceFlags } from './race';
+import { addRemoteCommands } from './remote-program';
 import { addServeFlags, type ServeFlags } from './serve-flags';
 import { addSessionCommands } from './sessions-program';
 import type { UndoFlags } from './undo';
@@ -82,6 +83,7 @@ export async function runProgram(args: string[]): Promise<number> {
   });
 
   addWorktreeCommands(program);
+  addRemoteCommands(program, (code) => (status = code));
   addModelCommands(program, (code) => (status = code));
   addPluginCommands(program, (code) => (status = code));
   addOllamaCommands(program, (code) => (status = code));

@@ -1,10 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { resolve } from 'node:path';
+import { Home } from '../../config/home';
+import { messageOf } from '../../core/errors';
 import type { Address, Invited } from '../../engine/contract';
 import type { Engine } from '../../engine/engine';
 import { keepDoor } from '../doorkeeper';
 import type { Launch } from '../launch';
 import { packagePath } from '../paths';
+import { Resident } from '../remote/resident';
 import { startServer } from '../server/server';
 import type { ServeFlags } from './serve-flags';
 import { onInterrupt, printAnswer, printError, printProgress } from './terminal-output';
@@ -25,13 +28,16 @@ export function serve(launch: Launch | undefined, flags: ServeFlags) {
       const agentId = launch?.latest || launch?.resume ? started?.sessionId : undefined;
       const invited = await invite(engine, flags, launch?.folder ?? resolve('.'), agentId);
       const interrupted = new Promise<void>((resolve) => onInterrupt(resolve));
+      const resident = await Resident.start(engine, new Home(process.env)).catch((error: unknown) =>
+        printError(`Other machines cannot connect: ${messageOf(error)}`),
+      );
       printAnswer(`${server.origin}/#token=${token}`);
       printProgress(
         'Open that link in a browser. Whoever has it can run commands here. Ctrl+C stops.',
       );
       for (const each of invited) await printInvitation(each);
       printSharing(engine, server.entrance.fingerprint);
-      await interrupted;
+      await (resident ? resident.stayUntil(interrupted) : interrupted);
     } finally {
       await server.close();
     }

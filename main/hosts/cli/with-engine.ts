@@ -1,10 +1,13 @@
 import { setFlagsFromString } from 'node:v8';
 import { Engine } from '../../engine/engine';
 
-export async function withEngine<T>(work: (engine: Engine) => Promise<T>): Promise<T> {
+export async function withEngine<T>(
+  work: (engine: Engine) => Promise<T>,
+  environment = { ...process.env },
+): Promise<T> {
   // On a large machine V8 lets the heap grow to four times what is in use before it collects.
   setFlagsFromString('--heap-growing-percent=30');
-  const engine = await Engine.start({ environment: { ...process.env } });
+  const engine = await Engine.start({ environment });
   try {
     return await work(engine);
   } finally {

@@ -6,7 +6,7 @@ import { Engine } from '../../engine/engine';
 import { keepDoor } from '../doorkeeper';
 import type { Launch } from '../launch';
 import { carryMessages } from './ipc';
-import { loginEnvironment } from './login-environment';
+import { loginEnvironment } from '../login-environment';
 import { installMenu } from './menu';
 import { bringToFront } from './notifications';
 import { servePage } from './page';

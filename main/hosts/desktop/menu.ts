@@ -30,6 +30,7 @@ export function installMenu(options: MenuOptions, platform = process.platform): 
         item(strings.newAgent, 'new_agent', 'CmdOrCtrl+N'),
         item(strings.addProject, 'add_project'),
         { label: strings.openRecent, enabled: recent.length > 0, submenu: recent },
+        item(strings.connect, 'connect'),
         separator,
         item(strings.settings, 'settings', 'CmdOrCtrl+,'),
         separator,

@@ -5,6 +5,7 @@ export const strings = {
   newAgent: 'New Agent',
   addProject: 'Add Project…',
   openRecent: 'Open Recent',
+  connect: 'Connect to Host…',
   settings: 'Settings…',
   board: 'Board',
   sidebar: 'Sidebar',

@@ -2,6 +2,7 @@ import { board } from './board';
 import { changes } from './changes';
 import { count } from './count';
 import { history } from './history';
+import { hosts } from './hosts';
 import { jobs } from './jobs';
 import { memory } from './memory';
 import { subagents } from './subagents';
@@ -32,6 +33,7 @@ export const english = {
   ...usage,
   ...plugins,
   ...history,
+  ...hosts,
   ...jobs,
   ...subagents,
   ...memory,

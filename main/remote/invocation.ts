@@ -1,0 +1,46 @@
+import { requireAddress } from './address';
+
+export interface Target {
+  /** `[user@]host[:port]`. */
+  address: string;
+  /** How Coppice is started there, as the user would type it. Empty for `coppice`. */
+  command: string;
+}
+
+const CONNECT_TIMEOUT_SECONDS = 20;
+
+/**
+ * Runs its arguments. A shell that sshd starts skips the files in which nvm and its kin set PATH,
+ * so an interactive one is asked for it. One line without a single quote, a backslash or a `!`
+ * reads the same in every login shell, fish and csh included.
+ */
+const LAUNCHER = [
+  'for flags in -lic -ic',
+  'do if command -v "$1" >/dev/null && command -v node >/dev/null',
+  'then break',
+  'fi',
+  'found=$("${SHELL:-sh}" $flags "echo; env" </dev/null 2>/dev/null | sed -n "s/^PATH=//p" | tail -n 1)',
+  'PATH="${found:+$found:}$PATH"',
+  'done',
+  'exec "$@"',
+].join('; ');
+
+/** Host keys, identities and jump hosts are left entirely to the user's config. */
+export function sshArguments({ address, command }: Target, configFile?: string): string[] {
+  const { destination, port } = requireAddress(address);
+  const options = [
+    `ConnectTimeout=${CONNECT_TIMEOUT_SECONDS}`,
+    'RemoteCommand=none',
+    // It may use the user's shared connection. If it were that connection, its end would cut theirs.
+    'ControlMaster=no',
+  ];
+  return [
+    ...(configFile ? ['-F', configFile] : []),
+    ...options.flatMap((option) => ['-o', option]),
+    ...(port ? ['-p', String(port)] : []),
+    '-T',
+    '--',
+    destination,
+    `sh -c '${LAUNCHER}' sh ${command || 'coppice'} remote attach`,
+  ];
+}
