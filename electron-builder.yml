@@ -1,12 +1,19 @@
 appId: dev.coppice.app
 productName: Coppice
+artifactName: Coppice-${version}-${os}-${arch}.${ext}
 directories:
   buildResources: build
   output: dist
 files:
   - bin/**
   - out/**
+  - resources/**
+  - LICENSE
   - '!node_modules/@anthropic-ai/sandbox-runtime/vendor/srt-win/**'
+  - '!node_modules/node-pty/{src,deps,third_party,scripts}/**'
+  - '!node_modules/node-pty/prebuilds/!(${platform}-*)/**'
+  # Only its grammar, as WebAssembly, is used.
+  - '!node_modules/tree-sitter-bash/{bindings,node_modules,prebuilds,src}/**'
 # The native modules are N-API, so one build serves Node and Electron.
 npmRebuild: false
 # Programs cannot be started from inside the archive.
@@ -16,8 +23,51 @@ asarUnpack:
   - node_modules/@vscode/ripgrep*/**
   - node_modules/@napi-rs/keyring*/**
   - node_modules/@anthropic-ai/sandbox-runtime/vendor/**
+afterPack: build/after-pack.js
+electronFuses:
+  # The `coppice` command, the sandbox's helper and the keeper of jobs run on the app's own Node.
+  runAsNode: true
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
+  grantFileProtocolExtraPrivileges: false
+  resetAdHocDarwinSignature: true
+# This has electron-updater's files written. The app gives it the real address when it updates.
+publish:
+  provider: generic
+  url: https://updates.invalid
 mac:
   category: public.app-category.developer-tools
+  target:
+    - { target: dmg, arch: [arm64, x64] }
+    - { target: zip, arch: [arm64, x64] }
+  hardenedRuntime: true
+  entitlements: build/entitlements.plist
+  entitlementsInherit: build/entitlements.plist
+  extendInfo:
+    # Lets a folder be dropped on the icon in the Dock.
+    CFBundleDocumentTypes:
+      - CFBundleTypeName: Folder
+        CFBundleTypeRole: Editor
+        LSHandlerRank: Alternate
+        LSItemContentTypes: [public.folder]
+win:
+  target:
+    - { target: nsis, arch: [x64, arm64] }
+nsis:
+  oneClick: false
+  allowToChangeInstallationDirectory: true
 linux:
   category: Development
-  target: AppImage
+  # `coppice` is the name of the command line.
+  executableName: coppice-desktop
+  maintainer: The Coppice contributors
+  target:
+    - { target: AppImage, arch: [x64, arm64] }
+    - { target: deb, arch: [x64, arm64] }
+appImage:
+  # The default turns Chromium's sandbox off.
+  executableArgs: []
+deb:
+  recommends: [git, bubblewrap, socat, libappindicator3-1]

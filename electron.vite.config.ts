@@ -6,8 +6,11 @@ export default defineConfig({
     build: {
       // The command line runs on the user's own Node.
       target: 'node20.19',
-      // One bundle starts much faster than hundreds of modules.
-      externalizeDeps: false,
+      // One bundle starts much faster than hundreds of modules, so libraries are devDependencies.
+      // Only `dependencies` stay outside it: those that find native code or programs beside their
+      // own files, and CommonJS whose `module` entry is broken or differs from `main`.
+      externalizeDeps: true,
+      license: { fileName: 'third-party-licences.md' },
       rollupOptions: {
         input: {
           desktop: 'main/hosts/desktop/main.ts',
@@ -16,24 +19,6 @@ export default defineConfig({
           'ssh-askpass': 'main/remote/askpass-main.ts',
           'sandbox-helper': 'main/sandbox/helper-main.ts',
         },
-        external: [
-          // These find native code or programs beside their own files.
-          'node-pty',
-          '@parcel/watcher',
-          '@vscode/ripgrep',
-          '@anthropic-ai/sandbox-runtime',
-          '@napi-rs/keyring',
-          'web-tree-sitter',
-          'jiti',
-          // These are CommonJS, with `module` entries that are broken or differ from `main`.
-          '@xterm/headless',
-          '@xterm/addon-serialize',
-          'ws',
-          'selfsigned',
-          'turndown',
-          '@joplin/turndown-plugin-gfm',
-          'electron-store',
-        ],
         // Side by side, so that every chunk finds the package's root the same way.
         output: { format: 'es', chunkFileNames: '[name]-[hash].js' },
       },
@@ -51,6 +36,8 @@ export default defineConfig({
     plugins: [svelte({ configFile: false })],
     build: {
       minify: true,
+      license: { fileName: 'third-party-licences.md' },
+      chunkSizeWarningLimit: 1000,
       // The content security policy allows fonts from files only.
       assetsInlineLimit: 0,
       rollupOptions: { input: 'renderer/index.html' },

@@ -8,8 +8,10 @@ const { DISPLAY, WAYLAND_DISPLAY, XAUTHORITY, XDG_RUNTIME_DIR } = process.env;
 
 test('the real desktop app fixes a failing test', async () => {
   const downloaded = existsSync(join(REPOSITORY, 'node_modules/electron/path.txt'));
-  test.skip(!downloaded, "Electron's binary has not been downloaded");
-  test.skip(process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY, 'There is no display');
+  if (process.env.COPPICE_TEST_ELECTRON !== 'required') {
+    test.skip(!downloaded, "Electron's binary has not been downloaded");
+    test.skip(process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY, 'There is no display');
+  }
 
   const world = await World.create({ files: FAILING_PROJECT, script: FIX });
   // With TERM set, the app does not ask a login shell for this machine's variables.

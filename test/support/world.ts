@@ -55,6 +55,8 @@ export class World {
   environment;
   model;
   settings;
+  /** How `coppice` is started. */
+  command = [process.execPath, join(REPOSITORY, 'bin', 'coppice.js')];
   #children = [];
 
   /** With `api: null`, no provider is set up. */
@@ -154,7 +156,7 @@ export class World {
   /** Starts the built command line. */
   start(args, { environment = {}, cwd = this.project, shellSetup } = {}) {
     const shell = shellSetup ? ['bash', '-c', `${shellSetup}; exec "$@"`, 'bash'] : [];
-    const [program, ...rest] = [...shell, process.execPath, join(REPOSITORY, 'bin', 'coppice.js')];
+    const [program, ...rest] = [...shell, ...this.command];
     const child = spawn(program, [...rest, ...args], {
       cwd,
       env: { ...this.environment, ...environment },
