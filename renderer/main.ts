@@ -6,6 +6,7 @@ import Window from './app/Window.svelte';
 import { Backend } from './backend/backend.svelte';
 import { browserShell, desktopShell } from './backend/shell';
 import { ipcTransport, socketTransport } from './backend/transports';
+import { logPageErrors } from './settings/diagnostics';
 import './ui/tokens.css';
 import './ui/base.css';
 import './ui/syntax.css';
@@ -15,4 +16,5 @@ const desk = bridge
   ? new Desk(new Backend(ipcTransport(bridge)), desktopShell(bridge))
   : new Desk(new Backend(socketTransport()), browserShell);
 
+logPageErrors(desk.local.backend);
 mount(Window, { target: document.body, props: { desk } });

@@ -80,7 +80,7 @@ function trustWarnings({ state, items }: Trust): string[] {
 }
 
 /** Later layers win, key by key. Lists add up. */
-function mergeSettings(layers: Settings[]): Settings {
+export function mergeSettings(layers: Settings[]): Settings {
   return layers.reduce<JsonObject>(merge, {});
 }
 

@@ -48,6 +48,10 @@ export class Home {
     return join(this.root, 'sharing');
   }
 
+  get logsFolder(): string {
+    return join(this.root, 'logs');
+  }
+
   get debugFolder(): string {
     return join(this.root, 'debug');
   }

@@ -85,6 +85,12 @@ export const settingsSchema = section({
   mcpServers: z.record(z.string(), z.looseObject({})),
   hooks: z.array(z.looseObject({})),
   updateCheck: z.boolean(),
+  updateUrl: z
+    .string()
+    .regex(
+      /^(https:\/\/[\w.-]+|http:\/\/(localhost|127\.0\.0\.1))(:\d{1,5})?(\/[^\s?#]*)?$/,
+      'expected an https:// address',
+    ),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;
@@ -98,6 +104,21 @@ export const DEFAULTS = {
   subagents: { maxParallel: 8, background: true, backgroundAfter: 120 },
   teams: { maxMessages: 200 },
 } as const;
+
+/** What holds where nothing is set, as far as a value can say it. */
+export const DEFAULT_SETTINGS: Settings = {
+  thinking: DEFAULTS.thinking,
+  maxTurns: DEFAULTS.maxTurns,
+  maxRetries: DEFAULTS.maxRetries,
+  permissions: { mode: DEFAULTS.mode, secondOpinion: false },
+  sandbox: { enabled: true, strict: false },
+  worktree: { sandbox: true, method: 'merge', handBackRounds: 0 },
+  memory: { enabled: true, tidy: true },
+  history: { keepDays: 0, keepSessions: 0 },
+  subagents: DEFAULTS.subagents,
+  teams: { ...DEFAULTS.teams, coordinator: false },
+  updateCheck: true,
+};
 
 /** A mistake under these keys could leave the user less protected than they believe. */
 export const STRICT_KEYS: readonly PropertyKey[] = ['permissions', 'sandbox'];

@@ -3,6 +3,7 @@ import { CoppiceError } from '../core/errors';
 import { COMMANDS, TOPICS } from './contract';
 import type * as Contract from './contract';
 import { isAtLeast, type Definition } from './contract/define';
+import { appFeeds, appHandlers } from './handlers/app';
 import { approvalHandlers } from './handlers/approvals';
 import { changeFeeds, changeHandlers } from './handlers/changes';
 import { pluginHandlers } from './handlers/plugins';
@@ -14,6 +15,7 @@ import { remoteFeeds, remoteHandlers } from './handlers/remote';
 import { restoreHandlers } from './handlers/restore';
 import { sessionFeeds, sessionHandlers } from './handlers/sessions';
 import { sharingFeeds, sharingHandlers } from './handlers/sharing';
+import { settingsHandlers } from './handlers/settings';
 import { taskHandlers } from './handlers/tasks';
 import { terminalFeeds, terminalHandlers } from './handlers/terminals';
 import { worktreeFeeds, worktreeHandlers } from './handlers/worktrees';
@@ -29,6 +31,8 @@ import { usageFeeds, usageHandlers } from './handlers/usage';
 import type { CommandHandlers, Request, TopicHandlers } from './handlers/types';
 
 const HANDLERS: CommandHandlers<typeof COMMANDS> = {
+  ...appHandlers,
+  ...settingsHandlers,
   ...projectHandlers,
   ...sessionHandlers,
   ...sharingHandlers,
@@ -55,6 +59,7 @@ const HANDLERS: CommandHandlers<typeof COMMANDS> = {
 };
 
 const FEEDS: TopicHandlers<typeof TOPICS> = {
+  ...appFeeds,
   ...projectFeeds,
   ...sessionFeeds,
   ...sharingFeeds,

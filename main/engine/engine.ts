@@ -1,6 +1,7 @@
 import { Home, type Environment } from '../config/home';
 import { createKeysFile } from '../config/keys';
 import type { Plugin } from '../core/plugin';
+import { LogFile } from '../diagnostics/log-file';
 import { BUNDLED_PLUGINS } from '../plugins';
 import { Models } from '../providers/models';
 import { Availability } from '../sandbox/availability';
@@ -10,6 +11,7 @@ import type { Client } from './client';
 import type { InvitationView } from './contract';
 import type { Identity, Services } from './handlers/types';
 import { Jobs } from './jobs/jobs';
+import { logFailedTurns } from './log-failures';
 import { MaskingClient } from './masking-client';
 import { Overview } from './overview';
 import { Projects } from './projects';
@@ -19,7 +21,8 @@ import { Teams } from './teams/teams';
 import { GuestClient } from './sharing/guest-client';
 import { Sharing } from './sharing/sharing';
 import { Terminals } from './terminals';
-import type { Surroundings } from './workspace';
+import { Updates } from './updates';
+import type { Host, Surroundings } from './workspace';
 import { Groves } from './worktrees/groves';
 
 export interface EngineOptions {
@@ -27,6 +30,7 @@ export interface EngineOptions {
   environment: Environment;
   /** By name. One with the name of a bundled plugin replaces it. */
   plugins?: Record<string, Plugin>;
+  host?: Host;
 }
 
 const OWNER: Identity = { role: 'owner', name: 'owner' };
@@ -34,7 +38,7 @@ const OWNER: Identity = { role: 'owner', name: 'owner' };
 export class Engine {
   private constructor(private readonly services: Services) {}
 
-  static async start({ environment, plugins }: EngineOptions): Promise<Engine> {
+  static async start({ environment, plugins, host = {} }: EngineOptions): Promise<Engine> {
     const home = new Home(environment);
     await home.create();
     await createKeysFile(home.keysFile);
@@ -42,6 +46,8 @@ export class Engine {
       connect: () => engine.connect(),
       services: () => engine.services,
       home,
+      host,
+      log: new LogFile(home.logsFolder),
       environment,
       models: new Models(),
       trustedForNow: new Set<string>(),
@@ -55,6 +61,7 @@ export class Engine {
     const groves = new Groves(surroundings, projects, { sessions, terminals, jobs: Jobs.of(home) });
     sessions.beforeRun = (workspace, signal) => groves.beforeRun(workspace, signal);
     checkWhenFinished({ sessions, groves, overview });
+    logFailedTurns(sessions, surroundings.log);
     const engine: Engine = new Engine({
       ...surroundings,
       projects,
@@ -65,8 +72,13 @@ export class Engine {
       groves,
       sharing: new Sharing(home.sharingFolder),
       teams: new Teams(home, sessions),
+      updates: new Updates(surroundings),
     });
     return engine;
+  }
+
+  get log(): LogFile {
+    return this.services.log;
   }
 
   connect(caller = OWNER): Client {
@@ -97,5 +109,6 @@ export class Engine {
       Jobs.of(home).close(),
     ]);
     await models.close();
+    await this.log.flush();
   }
 }

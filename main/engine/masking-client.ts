@@ -1,4 +1,6 @@
 import type { Dispose } from '../core/emitter';
+import { CoppiceError } from '../core/errors';
+import { detailsOf } from '../diagnostics/log-file';
 import { knownKeys } from '../secrets/known-keys';
 import { Client } from './client';
 import type * as Contract from './contract';
@@ -12,6 +14,8 @@ export class MaskingClient extends Client {
     try {
       return knownKeys.maskAll(await super.call(name, params));
     } catch (error) {
+      if (!(error instanceof CoppiceError))
+        this.request.log.write('error', `${name}: ${detailsOf(error)}`);
       // Some errors, such as an abort's, have a message that cannot be set.
       if (error instanceof Error) Reflect.set(error, 'message', knownKeys.mask(error.message));
       throw error;

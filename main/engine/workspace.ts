@@ -4,6 +4,7 @@ import type { Environment, Home } from '../config/home';
 import { Emitter } from '../core/emitter';
 import type { Plugin } from '../core/plugin';
 import type { Tool } from '../core/tools';
+import type { LogFile } from '../diagnostics/log-file';
 import { isInside } from '../files/real-path';
 import { Git } from '../git/git';
 import { matchesWildcards } from '../permissions/rules';
@@ -14,14 +15,23 @@ import { variablesOf } from '../worktrees/processes';
 import { Records, workingFolder, type Checkout, type Worktree } from '../worktrees/records';
 import { ChangeTracker } from './change-tracker';
 import type { Client } from './client';
+import type { InstalledCommand } from './contract';
 import type { Services } from './handlers/types';
 import { PluginSet } from './plugins/plugin-set';
 import { Registry } from './plugins/registry';
 import { servicePlugins } from './service-plugins';
 
+/** What only the program around the engine can do. */
+export interface Host {
+  installCommand?: () => Promise<InstalledCommand>;
+  installUpdate?: (releaseAddress: string) => Promise<void>;
+}
+
 /** What all workspaces of an engine share. */
 export interface Surroundings {
   home: Home;
+  host: Host;
+  log: LogFile;
   environment: Environment;
   models: Models;
   plugins: Record<string, Plugin>;

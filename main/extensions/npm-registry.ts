@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { CoppiceError } from '../core/errors';
 import { parseObject } from '../core/json';
+import { download, integrityOf } from '../network/download';
 import type { Fetch } from '../network/network';
 
 export const KEYWORD = 'coppice-plugin';
@@ -41,8 +41,7 @@ export class NpmRegistry {
     const { data } = release.safeParse(versions[tags[wanted] ?? wanted]);
     if (!data) throw new CoppiceError('not_found', `${name} has no version "${wanted}".`);
     const bytes = await this.#get(data.dist.tarball);
-    const digest = `sha512-${createHash('sha512').update(bytes).digest('base64')}`;
-    if (data.dist.integrity.split(' ').includes(digest)) return bytes;
+    if (data.dist.integrity.split(' ').includes(integrityOf(bytes))) return bytes;
     throw new CoppiceError('failed', `What was downloaded of ${name} does not match its digest.`);
   }
 
@@ -56,20 +55,7 @@ export class NpmRegistry {
     );
   }
 
-  async #get(address: string): Promise<Buffer> {
-    const response = await this.fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS) });
-    const { host, pathname } = new URL(address);
-    if (!response.ok) {
-      await response.body?.cancel();
-      throw new CoppiceError('failed', `${host} answered ${response.status} for ${pathname}.`);
-    }
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-      chunks.push(chunk);
-      if ((size += chunk.length) > LARGEST_DOWNLOAD_MB * 2 ** 20)
-        throw new CoppiceError('failed', `${pathname} is over ${LARGEST_DOWNLOAD_MB} MB.`);
-    }
-    return Buffer.concat(chunks);
+  #get(address: string): Promise<Buffer> {
+    return download(this.fetch, address, { megabytes: LARGEST_DOWNLOAD_MB, timeoutMs: TIMEOUT_MS });
   }
 }

@@ -6,6 +6,8 @@ import { COMMANDS, type CommandParams } from '../engine/contract';
 export type Launch = CommandParams<'session/start'>;
 
 const FLAG = '--coppice-launch=';
+/** Has the app install an update. */
+export const UPDATE_ARGUMENT = '--coppice-update';
 
 /** The command line hands its already parsed flags to the desktop app in one argument. */
 export function launchArgument(launch: Launch): string {

@@ -67,16 +67,19 @@ export class Terminal {
     size: TerminalSize,
     job: Job = {},
   ): Promise<Terminal> {
-    const [pty, headless, serialize] = await Promise.all([
+    const [pty, headless, serialize, unicode] = await Promise.all([
       import('node-pty'),
       import('@xterm/headless'),
       import('@xterm/addon-serialize'),
+      import('@xterm/addon-unicode11'),
     ]);
     const dimensions = { cols: size.columns, rows: size.rows };
     const options = { ...dimensions, scrollback: SCROLLBACK_LINES, allowProposedApi: true };
     const screen = new headless.default.Terminal(options);
     const serializer = new serialize.default.SerializeAddon();
     screen.loadAddon(serializer);
+    screen.loadAddon(new unicode.default.Unicode11Addon());
+    screen.unicode.activeVersion = '11';
     const { program, args } = interactiveShell(environment, process.platform);
     const env = {
       ...environment,

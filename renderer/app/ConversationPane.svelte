@@ -44,6 +44,8 @@
       focus: () => composer?.focus(),
       toggleFolds: () => transcript?.toggleFolds(),
       toOwnMessage: (step: 1 | -1) => void transcript?.toOwnMessage(step),
+      command: (name: string, options: { needsArgument: boolean }) =>
+        void composer?.command(name, options).catch(app.toasts.report),
     };
     app.conversation = controls;
     controls.focus();

@@ -5,6 +5,7 @@
   import { t } from '../locale';
   import type { ProtectionView } from '../protection/protection.svelte';
   import ProtectionStatus from '../protection/ProtectionStatus.svelte';
+  import UpdateNotice from '../settings/UpdateNotice.svelte';
   import { shortCount } from '../ui/format';
   import { useServices } from '../ui/services';
 
@@ -30,7 +31,7 @@
   }
 </script>
 
-<footer class="row dim">
+<footer class="row dim" data-actions>
   {#if current}
     {const { id, contextTokens, contextWindow, usage } = $derived(current)}
     {const input = $derived(usage.input + usage.cacheRead + usage.cacheWrite)}
@@ -57,6 +58,8 @@
   {:else if cards.length > 0}
     {t.board.total(cards.length, working)}
   {/if}
+  {#if !current}<span class="grow"></span>{/if}
+  <UpdateNotice />
 </footer>
 
 <style>

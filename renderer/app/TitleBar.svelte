@@ -27,7 +27,7 @@
   ] as const;
 </script>
 
-<header class="row">
+<header class="row" data-actions>
   <button
     class="icon-button"
     aria-label={t.sidebar.show}

@@ -46,6 +46,7 @@
 
   $effect.pre(() => {
     document.documentElement.dataset.theme = theme.shown;
+    document.documentElement.dataset.motion = theme.motion.value;
   });
 
   function onfocus() {

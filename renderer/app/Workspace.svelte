@@ -16,6 +16,7 @@
   import RestoreDialog from '../restore/RestoreDialog.svelte';
   import { provideTimeTravel } from '../restore/time-travel';
   import TerminalPane from '../terminal/TerminalPane.svelte';
+  import { provideFileLinks } from '../ui/file-links';
   import Placeholder from '../ui/Placeholder.svelte';
   import Splitter from '../ui/Splitter.svelte';
   import type { App } from './app.svelte';
@@ -45,6 +46,20 @@
     restore: (target) => (app.restoring = target),
     fork: (entryId) => void app.fork(entryId).catch(app.toasts.report),
   });
+
+  provideFileLinks({
+    // Without an answer, a path is only text.
+    existing: (paths) =>
+      app.backend.call('editor/existing', { sessionId: session.id, paths }).catch(() => []),
+    open: ({ path, line }) => void changes.openInEditor(path, line).catch(app.toasts.report),
+  });
+
+  async function quote(text: string) {
+    app.draftOf(session.id).quote(t.terminal.quoted, text);
+    layout.show('conversation');
+    await tick();
+    app.conversation?.focus();
+  }
 
   function restored(draft: Draft | null) {
     if (draft) app.draftOf(session.id).restore([draft]);
@@ -118,6 +133,7 @@
             {#if cwd}<TerminalPane
                 sessionId={session.id}
                 {cwd}
+                onquote={quote}
                 bind:wantsFocus={layout.terminalWantsFocus}
               />{/if}
           </section>

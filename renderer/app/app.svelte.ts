@@ -12,6 +12,8 @@ import { History, type Task } from '../history/history.svelte';
 import { t } from '../locale';
 import { Navigator } from '../projects/navigator.svelte';
 import { ProtectionView } from '../protection/protection.svelte';
+import { copyDiagnostics } from '../settings/diagnostics';
+import type { Page } from '../settings/pages';
 import type { OtherMachine, Services } from '../ui/services';
 import type { Toasts } from '../ui/toasts.svelte';
 import type { Desk } from './desk.svelte';
@@ -23,11 +25,14 @@ export interface ConversationControls {
   focus(): void;
   toggleFolds(): void;
   toOwnMessage(step: 1 | -1): void;
+  /** Runs a slash command, and leaves what has been typed. */
+  command(name: string, options: { needsArgument: boolean }): void;
 }
 
 type OpenDialog =
-  | { name: 'settings' | 'keys' | 'folder'; note?: string }
-  | { name: 'new_agent'; project: Project }
+  | { name: 'keys' | 'folder' | 'palette'; note?: string }
+  | { name: 'settings'; page?: Page }
+  | { name: 'new_agent' | 'race' | 'worktrees'; project: Project }
   | { name: 'screen'; screen: Screen };
 
 /** The window's state for one machine, and all that keys, menus and commands can have it do. */
@@ -142,6 +147,8 @@ export class App implements Services, Agents {
       connect: () => (this.desk.hosts.showsDialog = true),
       settings: () => this.openSettings(),
       keys: () => (this.dialog = { name: 'keys' }),
+      palette: () => (this.dialog = { name: 'palette' }),
+      copy_diagnostics: () => copyDiagnostics(this),
       toggle_sidebar: () => this.layout.toggle('sidebar'),
       toggle_changes: () => this.layout.toggle('changes'),
       toggle_terminal: () => this.#toggleTerminal(),

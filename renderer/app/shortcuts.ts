@@ -5,7 +5,7 @@ export type Action =
   MenuAction | 'find' | 'search' | 'toggle_folds' | 'previous_message' | 'next_message' | 'stop';
 
 interface Shortcut {
-  action: Exclude<Action, 'add_project' | 'connect' | 'stop'>;
+  action: Exclude<Action, 'add_project' | 'connect' | 'copy_diagnostics' | 'stop'>;
   key: string;
   /** The key's place on the keyboard, for layouts that have no such character. */
   code: string;
@@ -16,6 +16,7 @@ interface Shortcut {
 
 export const SHORTCUTS: Shortcut[] = [
   { action: 'new_agent', key: 'N', code: 'KeyN' },
+  { action: 'palette', key: 'K', code: 'KeyK' },
   { action: 'board', key: 'B', code: 'KeyB', shift: true },
   { action: 'toggle_sidebar', key: 'B', code: 'KeyB' },
   { action: 'toggle_changes', key: 'D', code: 'KeyD', shift: true },
@@ -41,6 +42,8 @@ export function shortcutFor(event: KeyboardEvent): Action | number | undefined {
   if (altKey) return !ctrlKey && code === 'KeyN' ? 'new_agent' : undefined;
   const command = onMac ? metaKey : ctrlKey;
   if (command && !shiftKey && /^Digit[1-9]$/.test(code)) return Number(code.at(-1));
+  // With Shift too, for a terminal, which keeps Ctrl+K for itself.
+  if (command && shiftKey && code === 'KeyK') return 'palette';
   const printable = /^[ -~]$/.test(key);
   return SHORTCUTS.find((each) => {
     const held = each.control ? ctrlKey : command;

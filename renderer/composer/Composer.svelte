@@ -6,6 +6,7 @@
     CommandResult,
     Draft as Message,
     Mode,
+    SendResult,
     SessionState,
   } from '../backend/contract';
   import { draftKey, editedPlans } from '../conversation/plans.svelte';
@@ -58,6 +59,20 @@
     field.focus();
   }
 
+  export async function command(text: string, { needsArgument }: { needsArgument: boolean }) {
+    if (needsArgument) return field.compose(`${text} ${draft.text}`);
+    const own = draft;
+    focus();
+    onsend();
+    await follow(await backend.call('session/send', { sessionId: current.id, text }), own);
+  }
+
+  async function follow(result: SendResult, own: Draft) {
+    if (result.outcome !== 'command') return;
+    if (result.action?.type === 'compose') await field.compose(result.action.text + own.text);
+    else oncommand(result);
+  }
+
   async function submit() {
     if (draft.isEmpty) return;
     // Held here, since the user may have switched to another session by the time of the answer.
@@ -76,10 +91,8 @@
         return own.restore([{ text: '', images: message.images }]);
       }
       const result = await backend.call('session/send', { sessionId: current.id, ...message });
-      if (result.outcome !== 'command') return;
-      own.restore([{ text: '', images: message.images }]);
-      if (result.action?.type === 'compose') await field.compose(result.action.text + own.text);
-      else oncommand(result);
+      if (result.outcome === 'command') own.restore([{ text: '', images: message.images }]);
+      await follow(result, own);
     } catch (error) {
       own.restore([message]);
       problem = messageOf(error);

@@ -60,6 +60,14 @@ export class Draft {
     return marker;
   }
 
+  /** Adds a text from elsewhere, in a fence that nothing in it can close. */
+  quote(heading: string, text: string): void {
+    const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+    const fence = '`'.repeat(longest + 1);
+    const block = [heading, fence, text, fence].join('\n');
+    this.text = `${[this.text.trimEnd(), this.fold(block) ?? block].filter(Boolean).join('\n\n')}\n`;
+  }
+
   unfold(paste: Paste): void {
     this.text = expanded(this.text, [paste]);
   }

@@ -1,13 +1,25 @@
 <script lang="ts">
   import { t } from '../locale';
+  import { useFileLinks } from '../ui/file-links';
   import { useServices } from '../ui/services';
   import { MarkdownRenderer } from './markdown';
+  import { PathLinker } from './path-linker';
 
   const { text }: { text: string } = $props();
   const { shell, toasts } = useServices();
+  const links = useFileLinks();
   const COPIED_MS = 1500;
   const renderer = new MarkdownRenderer();
   const blocks = $derived(renderer.render(text));
+
+  function linkPaths(root: HTMLElement) {
+    const linker = links && new PathLinker(root, links);
+    $effect(() => {
+      void blocks;
+      linker?.update();
+    });
+    return () => linker?.stop();
+  }
 
   async function copyCode({ target }: MouseEvent) {
     const button = (target as Element).closest('button');
@@ -20,7 +32,12 @@
 </script>
 
 <!-- The clicks are those of real buttons, inside the rendered text. -->
-<div class="markdown" role="presentation" onclick={(event) => copyCode(event).catch(toasts.report)}>
+<div
+  class="markdown"
+  role="presentation"
+  onclick={(event) => copyCode(event).catch(toasts.report)}
+  {@attach linkPaths}
+>
   <!-- eslint-disable-next-line svelte/no-at-html-tags -- sanitised by the renderer -->
   {#each blocks as html, index (index)}{@html html}{/each}
 </div>

@@ -6,6 +6,7 @@ import { escapeHtml, highlight } from '../ui/highlight';
 
 const LONGEST_PARSED = 200_000;
 const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
+const HAS_SCHEME = /^\s*[a-z][a-z\d+-]+:(?!\d)/i;
 
 const marked = new Marked({
   renderer: {
@@ -64,7 +65,9 @@ function plain(text: string): string {
 
 /** The address is in the tooltip, since the words of a link can claim anything. */
 function link(href: string, html: string): string {
-  if (!SAFE_LINK.test(href)) return html;
   const address = escapeHtml(href);
+  // It becomes a link if it turns out to name a file of the workspace.
+  if (!HAS_SCHEME.test(href)) return `<span title="${address}">${html}</span>`;
+  if (!SAFE_LINK.test(href)) return html;
   return `<a href="${address}" title="${address}" target="_blank" rel="noreferrer">${html}</a>`;
 }

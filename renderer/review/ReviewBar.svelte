@@ -23,7 +23,7 @@
   }
 </script>
 
-<footer class="row">
+<footer class="row" data-actions>
   <button
     class="icon-button"
     aria-label={t.editor.openFolder}

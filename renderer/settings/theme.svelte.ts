@@ -6,6 +6,7 @@ const choice = new Stored<'system' | 'light' | 'dark'>('theme', 'system');
 
 export const theme = {
   choice,
+  motion: new Stored<'system' | 'reduced'>('motion', 'system'),
   get shown() {
     if (choice.value !== 'system') return choice.value;
     return systemIsLight.current ? 'light' : 'dark';

@@ -4,7 +4,7 @@
   import SignIn from '../endpoints/SignIn.svelte';
   import { Submission } from '../endpoints/submission.svelte';
   import { t } from '../locale';
-  import { shortCount } from '../ui/format';
+  import { duration, shortCount } from '../ui/format';
   import { useServices } from '../ui/services';
 
   interface Props {
@@ -27,6 +27,7 @@
   let key = $state('');
   let changingKey = $state(false);
   let removing = $state(false);
+  let tested = $state('');
   const form = new Submission();
   const isPlan = $derived(provider.kind === 'plan');
   const model = $derived(provider.models.find(({ id }) => id === picked));
@@ -36,6 +37,18 @@
     await backend.call('model/favourite', { model: full(chosen), favourite: !model?.favourite });
     await onsaved();
     picked = chosen;
+  }
+
+  async function test() {
+    const model = full(picked);
+    tested = t.setup.testing(model);
+    try {
+      const { milliseconds } = await backend.call('model/test', { model, sessionId });
+      tested = t.setup.answered(model, duration(milliseconds));
+    } catch (error) {
+      tested = '';
+      throw error;
+    }
   }
 
   async function removeEndpoint() {
@@ -88,6 +101,15 @@
         onclick={form.of(toggleFavourite)}
       >
         <Star size={14} fill={model?.favourite ? 'currentColor' : 'none'} />
+      </button>
+      <button
+        class="button"
+        type="button"
+        title={t.setup.testHint}
+        disabled={form.busy}
+        onclick={form.of(test)}
+      >
+        {t.setup.test}
       </button>
       <button class="button" disabled={form.busy || full(picked) === inUse}>
         {full(picked) === inUse ? t.setup.inUse : t.setup.use}
@@ -156,6 +178,8 @@
 
   {#if form.problem}
     <p class="problem" role="alert">{form.problem}</p>
+  {:else if tested}
+    <p class="dim" role="status">{tested}</p>
   {:else if provider.problem}
     <p class="dim">{provider.problem}</p>
   {/if}
@@ -170,6 +194,12 @@
     border: 1px solid var(--line);
     border-radius: 8px;
     background: var(--raised);
+  }
+  form {
+    flex-wrap: wrap;
+  }
+  select {
+    min-width: 150px;
   }
   footer {
     gap: 14px;

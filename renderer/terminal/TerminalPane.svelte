@@ -6,6 +6,7 @@
 </script>
 
 <script lang="ts">
+  import MessageSquareQuote from '@lucide/svelte/icons/message-square-quote';
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
   import type { TerminalTab } from '../backend/contract';
@@ -22,11 +23,13 @@
     sessionId: string;
     cwd: string;
     wantsFocus: boolean;
+    onquote: (text: string) => void;
   }
 
-  let { sessionId, cwd, wantsFocus = $bindable() }: Props = $props();
+  let { sessionId, cwd, wantsFocus = $bindable(), onquote }: Props = $props();
   const { backend, toasts } = useServices();
   let tabs = $state.raw<TerminalTab[]>();
+  let view = $state<{ text: () => string | undefined }>();
   let problem = $state('');
   const jobs = $derived(live(backend, 'jobs', { sessionId })?.jobs ?? []);
   const shownJob = $derived(jobs.find(({ id }) => id === chosen.get(cwd)));
@@ -38,6 +41,11 @@
   function choose(id: string | number) {
     chosen.set(cwd, id);
     wantsFocus = true;
+  }
+
+  function quote() {
+    const text = view?.text();
+    if (text) onquote(text);
   }
 
   function open({ unlessOpen = false } = {}) {
@@ -91,6 +99,17 @@
   >
     <Plus size={14} />
   </button>
+  <span class="grow"></span>
+  {#if shownId}
+    <button
+      class="icon-button"
+      aria-label={t.terminal.quote}
+      title={t.terminal.quote}
+      onclick={quote}
+    >
+      <MessageSquareQuote size={14} />
+    </button>
+  {/if}
 </header>
 
 {#if jobs.length > 0}
@@ -102,7 +121,7 @@
 {:else if problem}
   <Placeholder kind="error" title={t.terminal.failed} text={problem} />
 {:else if shownId}
-  {#key shownId}<TerminalView terminalId={shownId} bind:wantsFocus />{/key}
+  {#key shownId}<TerminalView bind:this={view} terminalId={shownId} bind:wantsFocus />{/key}
 {:else if tabs}
   <Placeholder title={t.terminal.none}>
     <button class="button" onclick={() => open()}>{t.terminal.open}</button>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { t } from '../locale';
   import { theme } from '../settings/theme.svelte';
+  import { useFileLinks } from '../ui/file-links';
   import { messageOf } from '../ui/format';
   import Placeholder from '../ui/Placeholder.svelte';
   import { useServices } from '../ui/services';
@@ -14,15 +15,19 @@
 
   let { terminalId, wantsFocus = $bindable() }: Props = $props();
   const services = useServices();
+  const files = useFileLinks();
   let screen = $state.raw<Screen>();
   let problem = $state('');
+
+  export const text = () => screen?.text;
 
   function attach(element: HTMLElement) {
     let gone = false;
     const open = async () => {
       const { Screen } = await import('./screen');
       await Screen.ready();
-      if (!gone) screen = new Screen(element, terminalId, services, (text) => (problem = text));
+      if (!gone)
+        screen = new Screen(element, terminalId, services, files, (text) => (problem = text));
     };
     open().catch((error: unknown) => (problem = messageOf(error)));
     return () => {

@@ -1,9 +1,12 @@
 // Joins an xterm to one of the engine's terminals.
 import { FitAddon } from '@xterm/addon-fit';
+import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { Terminal, type ITheme } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
 import type { TerminalEvent } from '../backend/contract';
+import type { FileLinks } from '../ui/file-links';
 import type { Services } from '../ui/services';
+import { addLinks } from './links';
 
 const FONT = '12px "JetBrains Mono Variable"';
 const SCROLLBACK_LINES = 5000;
@@ -18,6 +21,7 @@ export class Screen {
     lineHeight: 1.2,
     scrollback: SCROLLBACK_LINES,
     minimumContrastRatio: 4.5,
+    allowProposedApi: true,
   });
   readonly #fitter = new FitAddon();
   readonly #observer = new ResizeObserver(() => this.#fit());
@@ -35,10 +39,15 @@ export class Screen {
     element: HTMLElement,
     private readonly terminalId: string,
     private readonly services: Services,
+    files: FileLinks | undefined,
     onError: (problem: string) => void,
   ) {
     const terminal = this.#terminal;
     terminal.loadAddon(this.#fitter);
+    // The widths that today's programs count with, emoji among them. The engine's copy agrees.
+    terminal.loadAddon(new Unicode11Addon());
+    terminal.unicode.activeVersion = '11';
+    addLinks(terminal, files);
     this.recolour();
     terminal.open(element);
     terminal.onData((data) => this.#type(data));
@@ -50,6 +59,18 @@ export class Screen {
 
   focus(): void {
     this.#terminal.focus();
+  }
+
+  /** The selection, or without one what is on the screen. */
+  get text(): string {
+    const terminal = this.#terminal;
+    if (terminal.hasSelection()) return terminal.getSelection();
+    const { active } = terminal.buffer;
+    const rows = Array.from({ length: terminal.rows }, (_, row) => {
+      const line = active.getLine(active.viewportY + row);
+      return (line?.isWrapped ? '' : '\n') + (line?.translateToString(true) ?? '');
+    });
+    return rows.join('').replace(/^\n+/, '').trimEnd();
   }
 
   recolour(): void {
@@ -112,7 +133,7 @@ export class Screen {
       event.preventDefault();
       this.services.shell.copy(this.#terminal.getSelection()).catch(this.services.toasts.report);
     }
-    const forPage = event.shiftKey && ['KeyC', 'KeyD', 'KeyF', 'KeyV'].includes(event.code);
+    const forPage = event.shiftKey && ['KeyC', 'KeyD', 'KeyF', 'KeyK', 'KeyV'].includes(event.code);
     return !forPage && event.code !== 'Backquote';
   }
 }

@@ -4,9 +4,16 @@
   import { useServices } from './services';
 
   const { toasts } = useServices();
+
+  /** What was shown last lies on top, also of a dialog. */
+  function keepOnTop(list: HTMLElement) {
+    void toasts.shown.length;
+    list.togglePopover(false);
+    list.togglePopover(true);
+  }
 </script>
 
-<div class="toasts" aria-live="polite">
+<div class="toasts" popover="manual" aria-live="polite" {@attach keepOnTop}>
   {#each toasts.shown as toast (toast)}
     <div class={['toast row', { error: toast.isError }]} role={toast.isError ? 'alert' : 'status'}>
       <p class="grow">{toast.text}</p>
@@ -24,9 +31,13 @@
 <style>
   .toasts {
     position: fixed;
-    z-index: 30;
-    top: 52px;
-    right: 12px;
+    inset: 52px 12px auto auto;
+    margin: 0;
+    padding: 0;
+    overflow: visible;
+    border: 0;
+    background: none;
+    color: inherit;
     display: grid;
     gap: 8px;
     max-width: min(420px, 100vw - 24px);

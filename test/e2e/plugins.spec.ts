@@ -16,6 +16,7 @@ test('a plugin is found, read and installed, asks a question, and is turned off'
   });
   const dialog = page.getByRole('dialog');
   await window.button('Settings').click();
+  await window.button('Extensions').click();
   await window.button('Manage…').click();
   await dialog.getByRole('textbox').fill('freeze');
   await window.button('Search').click();

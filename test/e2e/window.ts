@@ -1,4 +1,5 @@
 // The built window, served by the real engine, in a real browser.
+import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 import { World } from '../support/world';
 
@@ -39,6 +40,14 @@ export class Window {
     await expect(this.screen).toContainText('$');
     await this.terminal.locator('.xterm').click();
     await this.page.keyboard.type(`${command}\n`);
+  }
+
+  /** What axe finds serious on the screen as it is. */
+  async barriers() {
+    const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
+    return violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`));
   }
 
   clipboard() {

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { existsSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
 import { createWorld } from '../support/agent';
 import { launchDesktop } from '../support/desktop';
 import { Socket } from '../support/guests';
@@ -155,7 +156,7 @@ test.skipIf(process.platform === 'win32')(
   },
 );
 
-test('closing the window or quitting asks first, but only while an agent works', async () => {
+test('while an agent works, closing the window leaves a tray icon, and quitting asks first', async () => {
   const world = await createWorld({ script: [{ hang: true }] });
   const desktop = await launchDesktop(world);
   const { seen, window, electron } = desktop;
@@ -172,16 +173,52 @@ test('closing the window or quitting asks first, but only while an agent works',
   const { sessionId } = await page.call('session/start', { folder: world.project });
   await page.call('session/send', { sessionId, text: 'Take your time' });
   seen.buttonToPress = 'Keep Working';
-  expect([isHeldBack(window, 'close'), isHeldBack(electron.app, 'before-quit')]).toEqual([
-    true,
-    true,
-  ]);
+  expect([isHeldBack(window, 'close'), seen.questions]).toEqual([true, []]);
+  expect([seen.tray.toolTip, existsSync(seen.tray.image)]).toEqual(['Coppice: 1 working', true]);
+  seen.tray.menu.find(({ label }) => label === 'Show Coppice').click();
+  expect([seen.tray, isHeldBack(electron.app, 'before-quit')]).toEqual([undefined, true]);
   await expect.poll(() => world.model.requests).toHaveLength(1);
   expect(seen).toMatchObject({ questions: ['An agent is still working.'], quit: false });
 
   seen.buttonToPress = 'Quit';
   await expect.poll(() => isHeldBack(electron.app, 'before-quit')).toBe(false);
   expect([seen.quit, isHeldBack(window, 'close')]).toEqual([true, false]);
+});
+
+test('a folder that is dropped on the Dock opens', async () => {
+  const world = await createWorld();
+  const desktop = await launchDesktop(world);
+  const page = pageOf(desktop);
+  page.send('subscribe', 'overview');
+  desktop.electron.app.emit('open-file', { preventDefault() {} }, world.project);
+  expect(await page.find(({ event }) => event?.projects?.[0])).toMatchObject({
+    folder: world.project,
+  });
+});
+
+test('an update is downloaded when asked for, and restarts the app only with leave', async () => {
+  const steps = [];
+  const autoUpdater = {
+    setFeedURL: ({ url }) => steps.push(url),
+    checkForUpdates: async () => ({ isUpdateAvailable: true }),
+    downloadUpdate: async () => steps.push('download'),
+    quitAndInstall: () => steps.push('restart'),
+  };
+  // It needs the real Electron.
+  vi.doMock('electron-updater', () => ({ default: { autoUpdater } }));
+  const updateUrl = 'http://127.0.0.1:1/releases';
+  const world = await createWorld({ script: [{ hang: true }], settings: { updateUrl } });
+  const desktop = await launchDesktop(world, { isPackaged: true });
+  const page = pageOf(desktop);
+  const { sessionId } = await page.call('session/start', { folder: world.project });
+  await page.call('session/send', { sessionId, text: 'Take your time' });
+  desktop.seen.buttonToPress = 'Keep Working';
+  await page.call('update/install');
+  expect(steps.splice(0)).toEqual([updateUrl, 'download']);
+
+  desktop.seen.buttonToPress = 'Quit';
+  desktop.electron.app.emit('second-instance', {}, ['--coppice-update'], '', {});
+  await expect.poll(() => steps).toEqual([updateUrl, 'download', 'restart']);
 });
 
 test('quitting asks first while a job would end with it', async () => {

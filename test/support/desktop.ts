@@ -6,10 +6,11 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { createElectron } from './electron';
 import { REPOSITORY } from './world';
 
-export async function launchDesktop(world, { args = [], isFirstInstance = true, loginShell } = {}) {
-  const { electron, seen } = createElectron({ isFirstInstance });
+export async function launchDesktop(world, options = {}) {
+  const { args = [], isFirstInstance = true, isPackaged = false, loginShell } = options;
+  const { electron, seen } = createElectron({ isFirstInstance, isPackaged });
   const before = { argv: process.argv, env: process.env };
-  process.argv = ['electron', REPOSITORY, ...args];
+  process.argv = ['electron', ...(isPackaged ? [] : [REPOSITORY]), ...args];
   process.env = { ...world.environment, TERM: 'xterm' };
   if (loginShell) {
     world.write('../login-shell', loginShell);

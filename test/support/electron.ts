@@ -5,7 +5,7 @@ import type * as Electron from 'electron';
 
 const emitter = <Type>(members: Partial<Type>) => Object.assign(new EventEmitter(), members);
 
-export function createElectron({ isFirstInstance = true } = {}) {
+export function createElectron({ isFirstInstance = true, isPackaged = false } = {}) {
   const seen = {
     windows: [] as BrowserWindow[],
     menu: [] as unknown[],
@@ -20,6 +20,7 @@ export function createElectron({ isFirstInstance = true } = {}) {
     questions: [] as string[],
     buttonToPress: '',
     powerBlockers: new Map<number, string>(),
+    tray: undefined as unknown,
     quit: false,
     exitCode: undefined as number | undefined,
     folderToPick: '',
@@ -52,7 +53,7 @@ export function createElectron({ isFirstInstance = true } = {}) {
         isMaximized: () => false,
         isMinimized: () => false,
         isDestroyed: () => false,
-        show: () => void seen.timesShown++,
+        show: () => void (seen.timesShown++, this.emit('show')),
         hide: () => undefined,
         flashFrame: (flag) => void (seen.badge = Number(flag)),
       } satisfies Partial<Electron.BrowserWindow>);
@@ -68,6 +69,19 @@ export function createElectron({ isFirstInstance = true } = {}) {
         show: () => void seen.notifications.push(this),
         close: () => void (seen.notifications = seen.notifications.filter((each) => each !== this)),
       } satisfies Partial<Electron.Notification>);
+    }
+  }
+
+  class Tray extends EventEmitter {
+    constructor(image: string) {
+      super();
+      const shown = { image, toolTip: '', menu: [] as unknown[] };
+      seen.tray = shown;
+      Object.assign(this, {
+        setToolTip: (text) => void (shown.toolTip = text),
+        setContextMenu: (menu) => void (shown.menu = menu?.items ?? []),
+        destroy: () => void (seen.tray = undefined),
+      } satisfies Partial<Electron.Tray>);
     }
   }
 
@@ -89,10 +103,11 @@ export function createElectron({ isFirstInstance = true } = {}) {
   const electron = {
     BrowserWindow,
     Notification,
+    Tray,
     ipcMain,
     ipcRenderer,
     app: emitter<Electron.App>({
-      isPackaged: false,
+      isPackaged,
       whenReady: async () => undefined,
       requestSingleInstanceLock: () => isFirstInstance,
       getPath: () => process.env.HOME ?? '',

@@ -10,6 +10,8 @@ export type MenuAction =
   | 'toggle_sidebar'
   | 'toggle_changes'
   | 'toggle_terminal'
+  | 'palette'
+  | 'copy_diagnostics'
   | 'keys';
 
 /** News of an agent, for the system to show. */

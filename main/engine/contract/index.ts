@@ -1,5 +1,6 @@
 // All that the engine can be asked, and all that it tells. Hosts only carry these.
 import type * as z from 'zod';
+import { appCommands, appTopics } from './app';
 import { approvalCommands } from './approvals';
 import { changeCommands, changeTopics } from './changes';
 import type { Definition } from './define';
@@ -12,6 +13,7 @@ import { remoteCommands, remoteTopics } from './remote';
 import { restoreCommands } from './restore';
 import { sessionCommands, sessionTopics } from './sessions';
 import { sharingCommands, sharingTopics } from './sharing';
+import { settingsCommands } from './settings';
 import { taskCommands } from './tasks';
 import { teamCommands, teamTopics } from './teams';
 import { terminalCommands, terminalTopics } from './terminals';
@@ -26,6 +28,8 @@ import { localCommands, localTopics } from './local';
 import { usageCommands, usageTopics } from './usage';
 
 export const COMMANDS = {
+  ...appCommands,
+  ...settingsCommands,
   ...projectCommands,
   ...sessionCommands,
   ...sharingCommands,
@@ -52,6 +56,7 @@ export const COMMANDS = {
 };
 
 export const TOPICS = {
+  ...appTopics,
   ...projectTopics,
   ...sessionTopics,
   ...sharingTopics,
@@ -90,6 +95,7 @@ export type { Choices } from '../../core/session-handle';
 export type { Hunk, View } from '../../core/views';
 export type { ChangedFile } from '../../git/changes';
 export type { ProviderStatus } from '../../providers/models';
+export type * from './app';
 export type * from './approvals';
 export type * from './changes';
 export type * from './desktop';
@@ -101,6 +107,7 @@ export type * from './remote';
 export type * from './restore';
 export type * from './sessions';
 export type * from './sharing';
+export type * from './settings';
 export type * from './terminals';
 export type * from './transcript';
 export type * from './wire';

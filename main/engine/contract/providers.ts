@@ -46,6 +46,8 @@ export const providerCommands = {
     refresh: z.optional(z.boolean()),
     patient: z.optional(z.boolean()),
   }),
+  /** Asks the model for one word, and tells how long that took. */
+  'model/test': define<{ milliseconds: number }>()('owner', { ...scope, model: modelName }),
   'model/favourite': define()('owner', { model: modelName, favourite: z.boolean() }),
 
   /** Without `api`, saves it only if the server tells which it speaks. */

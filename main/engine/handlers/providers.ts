@@ -2,6 +2,7 @@ import { loadConfiguration } from '../../config/configuration';
 import { checkKey, removeKey, saveKey } from '../../config/keys';
 import { readSettingsFile, saveSetting } from '../../config/settings-file';
 import { CoppiceError } from '../../core/errors';
+import { askAside } from '../../core/side-request';
 import type { Endpoint } from '../../providers/adapter';
 import { ollamaAddress } from '../../providers/ollama-address';
 import { listingOf } from '../../providers/status';
@@ -13,6 +14,9 @@ import { loginHandlers } from './login';
 import type { CommandHandlers } from './types';
 
 export { refreshWatchedSessions };
+
+/** A local model may have to be loaded first. */
+const TEST_MINUTES = 3;
 
 export const providerHandlers: CommandHandlers<typeof providerCommands> = {
   ...endpointHandlers,
@@ -75,6 +79,19 @@ export const providerHandlers: CommandHandlers<typeof providerCommands> = {
     const freshness = refresh ? 'new' : patient ? 'recent' : 'any';
     const providers = await request.models.statuses(configuration, freshness);
     return listingOf(providers, configuration.settings);
+  },
+
+  async 'model/test'({ model: name, ...scope }, request) {
+    const model = await request.models.resolve(name, await configurationFor(scope, request));
+    const [startedAt, signal] = [Date.now(), AbortSignal.timeout(TEST_MINUTES * 60_000)];
+    const question = { system: 'Answer in one word.', text: 'Say OK.', longestAnswer: 200 };
+    await askAside(model, { ...question, purpose: 'test', signal }, () => undefined).catch(
+      (error: unknown) => {
+        if (!signal.aborted) throw error;
+        throw new CoppiceError('failed', `${name} gave no answer in ${TEST_MINUTES} minutes.`);
+      },
+    );
+    return { milliseconds: Date.now() - startedAt };
   },
 
   async 'model/favourite'({ model, favourite }, { home }) {

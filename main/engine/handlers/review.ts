@@ -3,6 +3,7 @@ import type { ConflictForecast, reviewCommands, reviewTopics } from '../contract
 import { markReviewed, signOff } from '../review/baselines';
 import { Discussion } from '../review/discussion';
 import { Forecast, viewOf } from '../review/forecast';
+import { existingFiles } from '../review/existing-files';
 import { openInEditor } from '../review/open-in-editor';
 import type { CommandHandlers, TopicHandlers } from './types';
 
@@ -48,6 +49,9 @@ export const reviewHandlers: CommandHandlers<typeof reviewCommands> = {
 
   'editor/open': async ({ sessionId, path, line }, { sessions }) =>
     openInEditor((await sessions.get(sessionId)).workspace, path, line),
+
+  'editor/existing': async ({ sessionId, paths }, { sessions }) =>
+    existingFiles((await sessions.get(sessionId)).workspace.cwd, paths),
 };
 
 export const reviewFeeds: TopicHandlers<typeof reviewTopics> = {

@@ -8,6 +8,7 @@ import type { Sessions } from '../sessions';
 import type { Teams } from '../teams/teams';
 import type { Sharing } from '../sharing/sharing';
 import type { Terminals } from '../terminals';
+import type { Updates } from '../updates';
 import type { Surroundings } from '../workspace';
 import type { Groves } from '../worktrees/groves';
 
@@ -28,6 +29,7 @@ export interface Services extends Surroundings {
   groves: Groves;
   sharing: Sharing;
   teams: Teams;
+  updates: Updates;
 }
 
 export interface Request extends Services {

@@ -11,6 +11,9 @@ function statusFor(error: unknown): number {
   return exitStatusFor(error);
 }
 
+// The app's own command is started with it. Commands of agents must not inherit it.
+delete process.env.ELECTRON_RUN_AS_NODE;
+
 const streams = [process.stdout, process.stderr];
 // A reader such as `head` may go away early. That is no reason to fail, or to leave work half done.
 for (const stream of streams) stream.on('error', () => undefined);

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { messageOf } from '../../core/errors';
 import { existingFolder } from '../../engine/projects';
+import { installation, ownAppImage } from '../host';
 import { launchArgument, type Launch } from '../launch';
 import { packagePath } from '../paths';
 import { electronBinary, hasDisplay } from './electron-binary';
@@ -16,6 +17,10 @@ export async function openDesktop(launch: Launch | undefined): Promise<number> {
   if (launch) await existingFolder(launch.folder);
   try {
     if (!hasDisplay(process.env, process.platform)) throw new Error('There is no display');
+    if (installation().kind === 'app') {
+      await startPackagedApp(launch ? [launchArgument(launch)] : []);
+      return 0;
+    }
     return await runElectron(await electronBinary(process.env), launch);
   } catch (error) {
     printError(`${messageOf(error)}, so the window is served to a browser instead.`);
@@ -23,12 +28,18 @@ export async function openDesktop(launch: Launch | undefined): Promise<number> {
   }
 }
 
+/** The app that this command is part of. It outlives the terminal. */
+export async function startPackagedApp(args: string[]): Promise<void> {
+  const program = ownAppImage(process.env) ?? process.execPath;
+  const app = spawn(program, args, { detached: true, stdio: 'ignore' });
+  await once(app, 'spawn');
+  app.unref();
+}
+
 async function runElectron(binary: string, launch: Launch | undefined): Promise<number> {
   const startedAt = Date.now();
   const args = [packagePath(''), ...(launch ? [launchArgument(launch)] : [])];
-  // Editors built on Electron leave this set in their terminals. It would start plain Node.
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
-  const app = spawn(binary, args, { env, stdio: ['ignore', 'inherit', 'pipe'] });
+  const app = spawn(binary, args, { stdio: ['ignore', 'inherit', 'pipe'] });
   let complaint = '';
   app.stderr
     .setEncoding('utf8')

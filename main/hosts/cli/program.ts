@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import { CoppiceError } from '../../core/errors';
+import { addAppCommands } from './app-program';
 import {
   addRunFlags,
   addSessionFlags,
@@ -98,6 +99,8 @@ export async function runProgram(args: string[]): Promise<number> {
     .option('--land', 'land the best, unless it touched the tests, and archive the rest')
     .option('--json', 'print JSON')
     .action(async (flags: RaceFlags) => void (status = await (await import('./race')).race(flags)));
+
+  addAppCommands(program);
 
   await program.parseAsync(withPromptAttached(args), { from: 'user' });
   return status;

@@ -5,6 +5,7 @@ import { messageOf } from '../../core/errors';
 import type { Address, Invited } from '../../engine/contract';
 import type { Engine } from '../../engine/engine';
 import { keepDoor } from '../doorkeeper';
+import { logStartAndCrash } from '../host';
 import type { Launch } from '../launch';
 import { packagePath } from '../paths';
 import { Resident } from '../remote/resident';
@@ -21,6 +22,7 @@ export function serve(launch: Launch | undefined, flags: ServeFlags) {
 
   return withEngine(async (engine) => {
     const started = launch && (await engine.connect().call('session/start', launch));
+    logStartAndCrash(engine.log, 'a server');
     const pageFolder = packagePath('out/renderer');
     const server = await startServer(engine, { ...addressOf(flags), token, pageFolder });
     try {

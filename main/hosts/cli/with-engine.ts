@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { Engine } from '../../engine/engine';
+import { commonHost } from '../host';
 
 export async function withEngine<T>(
   work: (engine: Engine) => Promise<T>,
@@ -7,7 +8,7 @@ export async function withEngine<T>(
 ): Promise<T> {
   // On a large machine V8 lets the heap grow to four times what is in use before it collects.
   setFlagsFromString('--heap-growing-percent=30');
-  const engine = await Engine.start({ environment });
+  const engine = await Engine.start({ environment, host: commonHost(environment) });
   try {
     return await work(engine);
   } finally {

@@ -4,6 +4,7 @@ import { messageOf } from '../../core/errors';
 import type { DesktopChannel, MenuAction } from '../../engine/contract';
 import { Engine } from '../../engine/engine';
 import { keepDoor } from '../doorkeeper';
+import { commonHost, logStartAndCrash } from '../host';
 import type { Launch } from '../launch';
 import { carryMessages } from './ipc';
 import { loginEnvironment } from '../login-environment';
@@ -14,18 +15,24 @@ import { QuitGuard } from './quit-guard';
 import { StayAwake } from './stay-awake';
 import { openStore, rememberProject, type DesktopStore } from './store';
 import { strings } from './strings';
+import { TrayIcon } from './tray';
+import { updaterFor } from './updater';
 import { openWindow } from './window';
 
 /** The running app: one engine, and one window onto it. */
 export class Desktop {
-  readonly #quitGuard = new QuitGuard();
   readonly #stayAwake = new StayAwake();
+  readonly #tray = new TrayIcon(() => void this.show());
+  readonly #stopLogging: () => void;
   #window: BrowserWindow | undefined;
 
   private constructor(
     private readonly engine: Engine,
     private readonly store: DesktopStore,
-  ) {}
+    private readonly quitGuard: QuitGuard,
+  ) {
+    this.#stopLogging = logStartAndCrash(engine.log, 'the desktop app');
+  }
 
   static async start(): Promise<Desktop> {
     const [environment] = await Promise.all([
@@ -34,16 +41,17 @@ export class Desktop {
     ]);
     // Anthropic's SDK looks for its own login in the environment of the process.
     Object.assign(process.env, environment);
-    const engine = await Engine.start({ environment });
-    const desktop = new Desktop(engine, openStore(new Home(environment).root));
+    const quitGuard = new QuitGuard();
+    const installUpdate = updaterFor(() => quitGuard.confirm());
+    const host = { ...commonHost(environment), installUpdate };
+    const engine = await Engine.start({ environment, host });
+    const desktop = new Desktop(engine, openStore(new Home(environment).root), quitGuard);
     await keepDoor(engine, 'desktop');
     servePage();
     carryMessages(engine, () => desktop.#window);
     desktop.#installMenu();
     await desktop.#followProjects();
-    await engine
-      .connect()
-      .subscribe('jobs/own', {}, ({ count }) => desktop.#quitGuard.countJobs(count));
+    await engine.connect().subscribe('jobs/own', {}, ({ count }) => quitGuard.countJobs(count));
     return desktop;
   }
 
@@ -55,14 +63,34 @@ export class Desktop {
         dialog.showErrorBox(strings.cannotOpen, messageOf(error)),
       );
     }
-    this.#window ??= this.#quitGuard
-      .guard(openWindow(this.store))
-      .on('closed', () => (this.#window = undefined));
+    this.#window ??= this.#openWindow();
     bringToFront(this.#window);
   }
 
+  async update(): Promise<void> {
+    const installing = this.engine.connect().call('update/install', {});
+    await installing.catch((error: unknown) =>
+      dialog.showErrorBox(strings.cannotUpdate, messageOf(error)),
+    );
+  }
+
   close(): Promise<void> {
+    this.#stopLogging();
     return this.engine.close();
+  }
+
+  #openWindow(): BrowserWindow {
+    const window = openWindow(this.store);
+    return window
+      .on('close', (event) => {
+        if (this.quitGuard.mayEnd) return;
+        // Hidden rather than closed, since it is the page that sends notifications.
+        event.preventDefault();
+        window.hide();
+        this.#tray.show();
+      })
+      .on('show', () => this.#tray.hide())
+      .on('closed', () => (this.#window = undefined));
   }
 
   #installMenu(): void {
@@ -81,7 +109,8 @@ export class Desktop {
   async #followProjects(): Promise<void> {
     let known: string[] = [];
     await this.engine.connect().subscribe('overview', {}, (event) => {
-      this.#quitGuard.follow(event);
+      this.quitGuard.follow(event);
+      this.#tray.follow(event);
       this.#stayAwake.follow(event);
       if (event.type !== 'snapshot' && event.type !== 'projects') return;
       const folders = event.projects.map(({ folder }) => folder);

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { app, dialog } from 'electron';
 import { messageOf } from '../../core/errors';
 import { isObject } from '../../core/json';
-import { asLaunch, launchFromArguments, type Launch } from '../launch';
+import { asLaunch, launchFromArguments, UPDATE_ARGUMENT, type Launch } from '../launch';
 import { Desktop } from './desktop';
 import { declarePageScheme } from './page';
 import { strings } from './strings';
@@ -23,11 +23,21 @@ function run(launch: Launch | undefined): void {
     app.exit(1);
   });
   const show = (wanted?: Launch) => void starting.then((desktop) => desktop?.show(wanted));
+  const updateIfAsked = (args: string[]) => {
+    if (args.includes(UPDATE_ARGUMENT)) void starting.then((desktop) => desktop?.update());
+  };
   show(launch);
+  updateIfAsked(process.argv);
 
-  app.on('second-instance', (_event, _args, _cwd, data) =>
-    show(asLaunch(isObject(data) && data.launch)),
-  );
+  app.on('second-instance', (_event, args, _cwd, data) => {
+    show(asLaunch(isObject(data) && data.launch));
+    updateIfAsked(args);
+  });
+  // A folder has been dropped on the icon in the Dock. This can come before the app is ready.
+  app.on('open-file', (event, folder) => {
+    event.preventDefault();
+    show({ folder });
+  });
   app.on('activate', () => show());
   app.on('window-all-closed', () => {
     if (process.platform !== 'darwin') app.quit();

@@ -41,6 +41,7 @@ export function installMenu(options: MenuOptions, platform = process.platform): 
     {
       label: strings.view,
       submenu: [
+        item(strings.palette, 'palette', 'CmdOrCtrl+K'),
         item(strings.board, 'board', 'CmdOrCtrl+Shift+B'),
         item(strings.sidebar, 'toggle_sidebar', 'CmdOrCtrl+B'),
         item(strings.changes, 'toggle_changes', 'CmdOrCtrl+Shift+D'),
@@ -56,7 +57,14 @@ export function installMenu(options: MenuOptions, platform = process.platform): 
     },
     // Elsewhere this menu would take Ctrl+W and Ctrl+M from the terminal.
     ...(onMac ? [{ role: 'windowMenu' } as const] : []),
-    { label: strings.help, role: 'help', submenu: [item(strings.keys, 'keys', 'CmdOrCtrl+/')] },
+    {
+      label: strings.help,
+      role: 'help',
+      submenu: [
+        item(strings.keys, 'keys', 'CmdOrCtrl+/'),
+        item(strings.copyDiagnostics, 'copy_diagnostics'),
+      ],
+    },
   ];
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
 }

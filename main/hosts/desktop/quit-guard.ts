@@ -1,20 +1,24 @@
-import { app, dialog, type BrowserWindow } from 'electron';
+import { app, dialog } from 'electron';
 import type { OverviewEvent } from '../../engine/contract';
 import { strings } from './strings';
 
-/** Asks before a quit, or a closing window, stops agents or jobs in the middle of their work. */
+/** Asks before a quit stops agents or jobs in the middle of their work. */
 export class QuitGuard {
   readonly #working = new Set<string>();
   #jobs = 0;
-  #isAsking = false;
+  #asking: Promise<boolean> | undefined;
   #isConfirmed = false;
 
   constructor() {
     app.on('before-quit', (event) => {
-      if (this.#mayEnd) return;
+      if (this.mayEnd) return;
       event.preventDefault();
-      void this.#ask();
+      if (!this.#asking) void this.confirm().then((isWanted) => isWanted && app.quit());
     });
+  }
+
+  get mayEnd(): boolean {
+    return this.#isConfirmed || this.#working.size + this.#jobs === 0;
   }
 
   follow(event: OverviewEvent): void {
@@ -29,36 +33,23 @@ export class QuitGuard {
     this.#jobs = count;
   }
 
-  guard(window: BrowserWindow, platform = process.platform): BrowserWindow {
-    return window.on('close', (event) => {
-      if (this.#mayEnd) return;
-      event.preventDefault();
-      // There the app outlives its window, whose page is still needed for notifications.
-      if (platform === 'darwin') window.hide();
-      else void this.#ask();
-    });
+  /** Whether the app may end. After a yes, nothing holds it back. */
+  confirm(): Promise<boolean> {
+    if (this.mayEnd) return Promise.resolve(true);
+    return (this.#asking ??= this.#ask().finally(() => (this.#asking = undefined)));
   }
 
-  get #mayEnd(): boolean {
-    return this.#isConfirmed || this.#working.size + this.#jobs === 0;
-  }
-
-  async #ask(): Promise<void> {
-    if (this.#isAsking) return;
-    this.#isAsking = true;
+  async #ask(): Promise<boolean> {
     const [agents, jobs] = [this.#working.size, this.#jobs];
     const said = (...parts: (string | 0)[]) => parts.filter(Boolean).join(' ');
-    const { response } = await dialog
-      .showMessageBox({
-        type: 'warning',
-        message: said(agents && strings.agentsAtWork(agents), jobs && strings.jobsRunning(jobs)),
-        detail: said(agents && strings.quitStopsThem, jobs && strings.quitEndsJobs),
-        buttons: [strings.keepWorking, strings.quit],
-        defaultId: 0,
-        cancelId: 0,
-      })
-      .finally(() => (this.#isAsking = false));
-    this.#isConfirmed = response === 1;
-    if (this.#isConfirmed) app.quit();
+    const { response } = await dialog.showMessageBox({
+      type: 'warning',
+      message: said(agents && strings.agentsAtWork(agents), jobs && strings.jobsRunning(jobs)),
+      detail: said(agents && strings.quitStopsThem, jobs && strings.quitEndsJobs),
+      buttons: [strings.keepWorking, strings.quit],
+      defaultId: 0,
+      cancelId: 0,
+    });
+    return (this.#isConfirmed = response === 1);
   }
 }

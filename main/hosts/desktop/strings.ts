@@ -20,6 +20,14 @@ export const strings = {
   jobsRunning: (count: number) =>
     count === 1 ? 'A background job is running.' : `${count} background jobs are running.`,
   quitEndsJobs: 'Quitting ends jobs, except those that were started with --keep.',
+  traySummary: (working: number, waiting: number) =>
+    [working && `${working} working`, waiting && `${waiting} waiting for you`]
+      .filter(Boolean)
+      .join(', ') || 'No agent is working',
+  showWindow: 'Show Coppice',
+  palette: 'Command Palette…',
+  copyDiagnostics: 'Copy Diagnostics',
+  cannotUpdate: 'Cannot update',
   keepWorking: 'Keep Working',
   quit: 'Quit',
   cannotStart: 'Coppice cannot start',

@@ -8,6 +8,7 @@ export function openWindow(store: DesktopStore): BrowserWindow {
   const saved = store.get('window');
   const window = new BrowserWindow({
     ...(saved && isOnScreen(saved.bounds) ? saved.bounds : { width: 1440, height: 900 }),
+    icon: packagePath('resources/icon.png'),
     minWidth: 400,
     minHeight: 400,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#141614' : '#fbfcfa',

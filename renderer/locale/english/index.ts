@@ -13,6 +13,7 @@ import { local } from './local';
 import { plugins } from './plugins';
 import { restore } from './restore';
 import { review } from './review';
+import { settings } from './settings';
 import { setup } from './setup';
 import { sharing } from './sharing';
 import { steering } from './steering';
@@ -26,6 +27,7 @@ export const english = {
   ...review,
   ...worktrees,
   ...restore,
+  ...settings,
   ...setup,
   ...sharing,
   ...steering,
@@ -195,6 +197,9 @@ export const english = {
     open: 'New terminal',
     close: (title: string) => `Close ${title}`,
     none: 'No terminal is open',
+    quote: 'Send the selection, or the screen, to the agent',
+    quoted: 'From my terminal:',
+    followLink: (key: string) => `${key}+click to open`,
     failed: 'The terminal cannot be shown',
   },
   keys: {
@@ -209,7 +214,8 @@ export const english = {
     previous_message: 'Your previous message',
     next_message: 'Your next message',
     settings: 'Settings',
-    keys: 'This list',
+    palette: 'Command palette',
+    keys: 'Keyboard shortcuts',
     stop: 'Stop the agent',
     mode: 'Next mode, in the composer',
     newLine: 'New line',

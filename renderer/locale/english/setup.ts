@@ -85,12 +85,10 @@ export const setup = {
     noTools: (model: string) => `${model} (cannot call tools)`,
     use: 'Use',
     inUse: 'In use',
+    test: 'Test',
+    testHint: 'Asks the model for one word',
+    testing: (model: string) => `Waiting for ${model}…`,
+    answered: (model: string, duration: string) => `${model} answered in ${duration}.`,
     checkAgain: 'Check again',
-  },
-  settings: {
-    title: 'Settings',
-    models: 'Models',
-    theme: 'Theme',
-    themes: { system: 'As the system', light: 'Light', dark: 'Dark' },
   },
 };

@@ -1,0 +1,24 @@
+import { CoppiceError } from '../../core/errors';
+import { diagnostics } from '../../diagnostics/report';
+import type { appCommands, appTopics } from '../contract/app';
+import type { CommandHandlers, TopicHandlers } from './types';
+
+export const appHandlers: CommandHandlers<typeof appCommands> = {
+  'update/check': (_params, { updates }) => updates.check(),
+  'update/install': (_params, { updates }) => updates.install(),
+  'update/dismiss': ({ version }, { updates }) => updates.dismiss(version),
+
+  'app/installCommand'(_params, { host }) {
+    if (!host.installCommand) throw new CoppiceError('usage', 'This copy has no command.');
+    return host.installCommand();
+  },
+
+  'app/diagnostics': (_params, { home, environment, log, sandboxAvailability }) =>
+    diagnostics({ home, environment, log, sandbox: sandboxAvailability }),
+
+  'app/log': ({ text }, { log }) => log.write('error', `In the window: ${text}`),
+};
+
+export const appFeeds: TopicHandlers<typeof appTopics> = {
+  update: (_params, emit, { updates }) => updates.follow(emit),
+};

@@ -1,0 +1,55 @@
+import { version } from '../../../package.json';
+import { loadConfiguration } from '../../config/configuration';
+import { Home } from '../../config/home';
+import { CoppiceError } from '../../core/errors';
+import { Network, type Fetch } from '../../network/network';
+import { installWithNpm } from '../../updates/npm-install';
+import { isNewer, latestRelease, releaseAddress, type Release } from '../../updates/release';
+import { installation } from '../host';
+import { UPDATE_ARGUMENT } from '../launch';
+import { packagePath } from '../paths';
+import { hasDisplay } from './electron-binary';
+import { startPackagedApp } from './open-desktop';
+import { printAnswer, printProgress } from './terminal-output';
+
+export interface UpdateFlags {
+  check?: boolean;
+  json?: boolean;
+}
+
+export async function update({ check, json }: UpdateFlags): Promise<void> {
+  const configuration = await loadConfiguration(new Home(process.env), process.env);
+  configuration.warnings.forEach(printProgress);
+  const address = releaseAddress(configuration.settings);
+  const network = new Network();
+  try {
+    const fetch = network.fetchFor(configuration);
+    const release = address ? await latestRelease(address, fetch) : undefined;
+    const newer = release && (await isNewer(release.version)) ? release : undefined;
+    const latest = release?.version ?? null;
+    if (json) printAnswer(JSON.stringify({ current: version, latest, isNewer: Boolean(newer) }));
+    else if (!release)
+      printAnswer(`This is Coppice ${version}. No release address is set ("updateUrl").`);
+    else if (!newer) printAnswer(`Coppice ${version} is the latest.`);
+    else if (check) printAnswer(`Coppice ${latest} is out. "coppice update" installs it.`);
+    else await install(newer, address, fetch);
+  } finally {
+    await network.close();
+  }
+}
+
+async function install(release: Release, address: string, fetch: Fetch): Promise<void> {
+  const own = installation();
+  const news = `Coppice ${release.version} is out`;
+  if (own.kind === 'npm') {
+    printProgress(`Installing Coppice ${release.version}…`);
+    await installWithNpm(release, { address, fetch, prefix: own.prefix, environment: process.env });
+    printAnswer(`Coppice ${release.version} is installed. Restart any Coppice that is running.`);
+  } else if (own.kind === 'other') {
+    const remedy = `In a checkout, run "git pull" and "npm start" in ${packagePath('')}`;
+    throw new CoppiceError('failed', `${news}, but this copy cannot replace itself. ${remedy}`);
+  } else if (hasDisplay(process.env, process.platform)) {
+    await startPackagedApp([UPDATE_ARGUMENT]);
+    printAnswer(`${news}. The app downloads it, and restarts.`);
+  } else throw new CoppiceError('failed', `${news}. With no display, install it from ${address}.`);
+}

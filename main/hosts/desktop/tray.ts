@@ -1,0 +1,54 @@
+import { app, Menu, Tray } from 'electron';
+import type { OverviewEvent, SessionSummary } from '../../engine/contract';
+import { packagePath } from '../paths';
+import { strings } from './strings';
+
+/** Shows that agents go on while the window is closed, and is the way back to them. */
+export class TrayIcon {
+  readonly #running = new Map<string, SessionSummary['status']>();
+  #tray: Tray | undefined;
+  #shownSummary: string | undefined;
+
+  constructor(private readonly open: () => void) {}
+
+  follow(event: OverviewEvent): void {
+    if (event.type === 'session_gone') this.#running.delete(event.sessionId);
+    for (const { id, status, runningSince } of 'sessions' in event ? event.sessions : []) {
+      if (runningSince !== null) this.#running.set(id, status);
+      else this.#running.delete(id);
+    }
+    this.#describe();
+  }
+
+  show(platform = process.platform): void {
+    // macOS colours an image whose name ends in Template to suit the menu bar.
+    const image = platform === 'darwin' ? 'trayTemplate.png' : 'tray.png';
+    this.#tray ??= new Tray(packagePath(`resources/${image}`)).on('click', () => {
+      // There a click opens the menu.
+      if (platform !== 'darwin') this.open();
+    });
+    this.#describe();
+  }
+
+  hide(): void {
+    this.#tray?.destroy();
+    this.#tray = this.#shownSummary = undefined;
+  }
+
+  #describe(): void {
+    if (!this.#tray) return;
+    const working = [...this.#running.values()].filter((status) => status === 'working').length;
+    const summary = strings.traySummary(working, this.#running.size - working);
+    if (summary === this.#shownSummary) return;
+    this.#shownSummary = summary;
+    this.#tray.setToolTip(`Coppice: ${summary}`);
+    this.#tray.setContextMenu(
+      Menu.buildFromTemplate([
+        { label: summary, enabled: false },
+        { label: strings.showWindow, click: () => this.open() },
+        { type: 'separator' },
+        { label: strings.quit, click: () => app.quit() },
+      ]),
+    );
+  }
+}

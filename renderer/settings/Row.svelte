@@ -1,0 +1,59 @@
+<!-- A line of a settings page: what it is about on the left, and its controls on the right. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  interface Props {
+    label: string;
+    hint?: string;
+    /** Of the field that the label is for. */
+    id?: string;
+    problem?: string;
+    /** Puts the controls under the words, at full width. */
+    stacked?: boolean;
+    children: Snippet;
+  }
+
+  const { label, hint, id, problem, stacked = false, children }: Props = $props();
+</script>
+
+<div class={['setting', { stacked }]}>
+  <div class="words">
+    {#if id}<label for={id}>{label}</label>{:else}<h3>{label}</h3>{/if}
+    {#if hint}<p class="dim" id={id && `${id}-hint`}>{hint}</p>{/if}
+  </div>
+  <div class="controls row">{@render children()}</div>
+  {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
+</div>
+
+<style>
+  .setting {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 6px 16px;
+    padding: 10px 0;
+    border-bottom: 1px solid var(--line);
+  }
+  .setting:last-child {
+    border: 0;
+  }
+  .words {
+    flex: 1 1 200px;
+    min-width: 0;
+  }
+  label,
+  h3 {
+    font-weight: 500;
+  }
+  p {
+    font-size: 12px;
+    overflow-wrap: anywhere;
+  }
+  .controls {
+    max-width: 100%;
+  }
+  .stacked .controls,
+  .problem {
+    flex-basis: 100%;
+  }
+</style>

@@ -1,0 +1,109 @@
+import { chmodSync } from 'node:fs';
+import { FAILING_PROJECT, says } from '../support/world';
+import { expect, test } from './window';
+
+test('settings are tested, saved, refused and found from the palette', async ({ open, page }) => {
+  const window = await open({ script: [says('OK')] });
+  const { world } = window;
+  const saved = () => JSON.parse(world.read('../.coppice/config.json'));
+  const dialog = page.getByRole('dialog');
+  const choose = async (words) => {
+    await page.keyboard.press('Control+k');
+    await dialog.getByRole('combobox').fill(words);
+    await expect(dialog.getByRole('option').first()).toContainText(words, { ignoreCase: true });
+    await page.keyboard.press('Enter');
+  };
+
+  await window.composer.fill('Half a thought');
+  await choose('/status');
+  await expect(page.getByRole('complementary')).toContainText('test/scripted');
+  await expect(window.composer).toHaveValue('Half a thought');
+  await choose('New terminal');
+  await expect(window.button('bash 2')).toBeVisible();
+  await window.composer.focus();
+
+  await choose('always ask');
+  await dialog.getByLabel('Deny').fill('read(.env)\nbash(');
+  await page.keyboard.press('Tab');
+  await expect(dialog.getByRole('alert')).toContainText('"bash("');
+  await dialog.getByLabel('Deny').fill('read(.env)\n\n bash(rm *) ');
+  await dialog.getByLabel('Strict sandbox').check();
+  await expect.poll(saved).toMatchObject({
+    permissions: { deny: ['read(.env)', 'bash(rm *)'] },
+    sandbox: { strict: true },
+  });
+
+  expect(await window.barriers()).toEqual([]);
+
+  await window.button('Providers and keys').click();
+  await dialog.getByRole('region', { name: 'test' }).getByRole('button', { name: 'Test' }).click();
+  await expect(dialog).toContainText('test/scripted answered in');
+
+  await window.button('Extensions').click();
+  await dialog.getByLabel('Name').fill('docs');
+  await dialog.getByLabel('A command').fill('node "my docs/server.js"');
+  await page.keyboard.press('Enter');
+  await dialog.getByRole('checkbox', { name: /^docs/ }).uncheck();
+  await expect
+    .poll(() => saved().mcpServers)
+    .toEqual({ docs: { command: 'node', args: ['my docs/server.js'], disabled: true } });
+
+  await window.button('General').click();
+  await window.button('Copy diagnostics').click();
+  await expect.poll(() => window.clipboard()).toContain('starts as a server');
+  await dialog.getByLabel('Days to keep sessions').fill('90');
+  await page.keyboard.press('Escape');
+  await expect.poll(() => saved().history).toEqual({ keepDays: 90 });
+});
+
+test('paths open in the editor, and the terminal lines up and reaches the agent', async ({
+  open,
+  page,
+}) => {
+  const window = await open({
+    files: { ...FAILING_PROJECT, 'wide.txt': 'abcd|\n日本|\n😀✅|\n①●→±|\n界 sum.js:3\n' },
+    script: [says('See `sum.js:2`, [the check](check.js#L3) and gone.js.')],
+    prepare(world) {
+      world.write('../editor', '#!/bin/sh\necho "$(basename "$1") $2" >> ~/opened\n');
+      world.write('../opened', '');
+      chmodSync(world.path('../editor'), 0o755);
+      world.configure({ editor: { command: `${world.path('../editor')} {file} {line}` } });
+    },
+  });
+  const opened = () => window.world.read('../opened');
+  await window.send('Where is it?');
+  await expect(window.log.getByRole('link')).toHaveText(['sum.js:2', 'the check']);
+  await window.log.getByRole('link', { name: 'the check' }).click();
+  await expect.poll(opened).toBe('check.js 3\n');
+
+  await window.type('clear; cat wide.txt');
+  await expect(window.screen).toContainText('sum.js:3');
+  const placesOf = (words) =>
+    window.screen.evaluate((screen, words) => {
+      const walker = document.createTreeWalker(screen, NodeFilter.SHOW_TEXT);
+      const places = [];
+      while (walker.nextNode()) {
+        const at = walker.currentNode.data.indexOf(words);
+        if (at < 0) continue;
+        const range = new Range();
+        range.setStart(walker.currentNode, at);
+        range.setEnd(walker.currentNode, at + 1);
+        places.push(range.getBoundingClientRect().toJSON());
+      }
+      return places;
+    }, words);
+  const bars = (await placesOf('|')).map(({ x }) => x);
+  expect([bars.length, Math.max(...bars) - Math.min(...bars) < 1]).toEqual([4, true]);
+
+  const [{ x, y }] = await placesOf('sum.js');
+  await page.mouse.move(x + 3, y + 6);
+  await expect(window.terminal.locator('.xterm')).toHaveAttribute('title', /click to open/);
+  await page.keyboard.down('ControlOrMeta');
+  await page.mouse.click(x + 3, y + 6);
+  await page.keyboard.up('ControlOrMeta');
+  await expect.poll(opened).toBe('check.js 3\nsum.js 3\n');
+
+  await window.terminal.getByRole('button', { name: /to the agent/ }).click();
+  await expect(window.composer).toHaveValue(/^From my terminal:\n```\nabcd\|\n日本\|/);
+  await expect(window.composer).toBeFocused();
+});
