@@ -17,6 +17,7 @@
   import Attachments from './Attachments.svelte';
   import ChoicePills from './ChoicePills.svelte';
   import type { Draft } from './draft.svelte';
+  import Held from './Held.svelte';
   import { History } from './history';
   import MessageField from './MessageField.svelte';
   import Queue from './Queue.svelte';
@@ -129,13 +130,7 @@
 </script>
 
 <Queue {current} onedit={edit} />
-{#each machine?.isConnected() ? [] : draft.held as text, index (index)}
-  <p class="row">
-    <span class="pill">{t.hosts.waitsForLink}</span><span class="clip grow">
-      {text.slice(0, 300)}
-    </span>
-  </p>
-{/each}
+{#if machine}<Held texts={draft.held} {machine} />{/if}
 {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
 <div class={['composer', { auto: current.mode === 'auto' }]} oninput={() => (problem = '')}>
   <Attachments {draft} />

@@ -3,6 +3,7 @@
   import { t } from '../locale';
   import StatusIcon from '../projects/StatusIcon.svelte';
   import Counts from '../ui/Counts.svelte';
+  import MachineLabel from '../ui/MachineLabel.svelte';
   import Comparison from './Comparison.svelte';
   import { looksOf, resultOf } from './races';
 
@@ -19,7 +20,9 @@
 
 <article aria-label={title}>
   <h3 class="clip">{title}</h3>
-  <p class="mono dim">{t.race.of(race.attempts.length)}</p>
+  <p class="row">
+    <span class="mono dim grow">{t.race.of(race.attempts.length)}</span><MachineLabel />
+  </p>
   <div>
     {#each race.attempts as attempt (attempt.name)}
       <button class="attempt" title={attempt.name} onclick={() => onopen(attempt.sessionId)}>

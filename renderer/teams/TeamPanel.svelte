@@ -5,6 +5,7 @@
   import type { TeamView } from '../backend/contract';
   import { t } from '../locale';
   import type { Overview } from '../projects/overview.svelte';
+  import MachineLabel from '../ui/MachineLabel.svelte';
   import { useServices } from '../ui/services';
   import DeleteTeamDialog from './DeleteTeamDialog.svelte';
   import MailList from './MailList.svelte';
@@ -41,6 +42,7 @@
         <Chevron size={14} />{t.teams.title(team.name)}
       </button>
     </h3>
+    <MachineLabel />
     <span class="grow clip dim" title={team.goal}>{team.goal}</span>
     {#if isStalled && !isHalted}
       <button class="pill" title={t.teams.stalled} onclick={resume}>{t.teams.resume}</button>

@@ -137,7 +137,7 @@ describe.runIf(HAS_SSHD)('over SSH', () => {
     expect(here.has('../.coppice/remote/hosts.json')).toBe(false);
   });
 
-  test('a Coppice that does not fit says which side to update', async () => {
+  test('a Coppice that is missing or does not fit says what to install or update', async () => {
     const { here, ssh } = await twoMachines({ git: false });
     const window = await openWindow(here);
     const problemWith = (release) => {
@@ -153,5 +153,7 @@ describe.runIf(HAS_SSHD)('over SSH', () => {
     );
     ssh.install('other', 'exec coppice unknown words');
     expect(await window.problem('other')).toContain('too old to be connected to');
+    ssh.install('coppice', 'exec no-such-node');
+    expect(await window.problem('')).toContain('Coppice was not found on big');
   });
 });

@@ -117,7 +117,7 @@ export class SshServer {
       StrictModes no
       PermitUserRC no
       DisableForwarding yes
-      SetEnv ${variables.join(' ')}\n`,
+      SetEnv PATH=/usr/bin:/bin ${variables.join(' ')}\n`,
     );
   }
 

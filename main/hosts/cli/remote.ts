@@ -26,13 +26,14 @@ export async function attach(): Promise<void> {
 
 export async function run(): Promise<void> {
   const home = new Home(process.env);
+  if (!(await Resident.claim(home)))
+    throw new CoppiceError('locked', 'Another Coppice takes connections here.');
   // The PATH and the keys that the user's own commands have, which sshd does not pass on.
   const login = await loginEnvironment(process.env, process.platform);
   await withEngine(
     async (engine) => {
       const interrupted = new Promise<void>((resolve) => onInterrupt(resolve));
       const resident = await Resident.start(engine, home);
-      if (!resident) throw new CoppiceError('locked', 'Another Coppice takes connections here.');
       await keepDoor(engine, 'serve');
       await resident.stayUntil(interrupted);
     },

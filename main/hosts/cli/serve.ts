@@ -30,9 +30,7 @@ export function serve(launch: Launch | undefined, flags: ServeFlags) {
       const agentId = launch?.latest || launch?.resume ? started?.sessionId : undefined;
       const invited = await invite(engine, flags, launch?.folder ?? resolve('.'), agentId);
       const interrupted = new Promise<void>((resolve) => onInterrupt(resolve));
-      const resident = await Resident.start(engine, new Home(process.env)).catch((error: unknown) =>
-        printError(`Other machines cannot connect: ${messageOf(error)}`),
-      );
+      const resident = await takeConnections(engine);
       printAnswer(`${server.origin}/#token=${token}`);
       printProgress(
         'Open that link in a browser. Whoever has it can run commands here. Ctrl+C stops.',
@@ -89,4 +87,15 @@ function printSharing({ sharing }: Engine, ownFingerprint: string | null): void 
   printProgress(
     'Known keys and read-denied files are withheld from guests. Other secrets are not.',
   );
+}
+
+/** From other machines, unless another process does. Serving goes on if it cannot be done. */
+async function takeConnections(engine: Engine): Promise<Resident | undefined> {
+  const home = new Home(process.env);
+  try {
+    return (await Resident.claim(home)) ? await Resident.start(engine, home) : undefined;
+  } catch (error) {
+    printError(`Other machines cannot connect: ${messageOf(error)}`);
+    return undefined;
+  }
 }

@@ -38,12 +38,17 @@ export class Resident {
     knownKeys.learn('COPPICE_REMOTE_TOKEN', this.#secrets.token);
   }
 
-  /** `undefined` if another process is the resident. */
-  static async start(engine: Engine, home: Home): Promise<Resident | undefined> {
+  /** False if another process is the resident. */
+  static async claim(home: Home): Promise<boolean> {
+    await home.create();
+    const unlock = await tryLock(recordFile(home));
+    if (unlock) heldLocks.push(unlock);
+    return unlock !== undefined;
+  }
+
+  /** After `claim`. */
+  static async start(engine: Engine, home: Home): Promise<Resident> {
     const file = recordFile(home);
-    const unlock = await tryLock(file);
-    if (!unlock) return undefined;
-    heldLocks.push(unlock);
     const resident = new Resident(engine, file);
     await once(resident.#server.listen(0, '127.0.0.1'), 'listening');
     const { port } = resident.#server.address() as AddressInfo;

@@ -37,6 +37,7 @@ export const hosts = {
       asks: (host: string) => `ssh has a question before it connects to ${host}.`,
     },
     notLive: 'Not connected: this is how it last stood',
+    sending: 'Sending',
     waitsForLink: 'Waits for the link',
     noEditor: 'That file is on another machine. Open it with your editor’s own remote feature.',
     serverThere: (host: string) => `On ${host}. To open it here, forward the port with ssh -L.`,
