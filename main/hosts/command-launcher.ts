@@ -18,8 +18,15 @@ const MARK = 'Written by Coppice, which may replace it.';
 const LARGEST_LAUNCHER_BYTES = 20_000;
 const FIND_ENTRY = 'import(path.join(process.execPath, "../resources/app.asar/bin/coppice.js"))';
 
+/** What runs the command line, given `ELECTRON_RUN_AS_NODE`. */
+export function commandWords({ program, entry, appImage }: Target): [string, ...string[]] {
+  // An AppImage puts --no-sandbox first, which Node refuses, unless it is given anywhere. Here it
+  // takes the place of the script's name, and Chromium is not started.
+  return appImage ? [appImage, '-e', FIND_ENTRY, '--', '--no-sandbox'] : [program, entry];
+}
+
 export function launcherFor(target: Target, platform: NodeJS.Platform): string {
-  const { program, entry, appImage } = target;
+  const { program, entry } = target;
   if (platform === 'win32') {
     const quoted = (path: string) => `"${path.replaceAll('%', '%%')}"`;
     // Otherwise cmd reads a path that is not ASCII in the console's own code page.
@@ -28,9 +35,7 @@ export function launcherFor(target: Target, platform: NodeJS.Platform): string {
     const lines = ['@echo off', `rem ${MARK}`, ...start, `${quoted(program)} ${quoted(entry)} %*`];
     return `${lines.join('\r\n')}\r\n`;
   }
-  // An AppImage puts --no-sandbox first, which Node refuses, unless it is given anywhere. Here it
-  // takes the place of the script's name, and Chromium is not started.
-  const words = appImage ? [appImage, '-e', FIND_ENTRY, '--', '--no-sandbox'] : [program, entry];
+  const words = commandWords(target);
   const line = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
   return `#!/bin/sh\n# ${MARK}\nELECTRON_RUN_AS_NODE=1 exec ${line} "$@"\n`;
 }

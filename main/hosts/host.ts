@@ -3,6 +3,7 @@ import type { Environment } from '../config/home';
 import { detailsOf, type LogFile } from '../diagnostics/log-file';
 import type { Host } from '../engine/workspace';
 import { installationAt } from '../updates/installation';
+import type { Target } from './command-launcher';
 import { packagePath } from './paths';
 
 export const installation = () => installationAt(packagePath(''), process.platform);
@@ -12,14 +13,17 @@ export function ownAppImage({ APPIMAGE }: Environment): string | undefined {
   return installation().kind === 'app' ? APPIMAGE : undefined;
 }
 
+export function ownCommand(environment: Environment): Target {
+  const entry = packagePath('bin/coppice.js');
+  return { program: process.execPath, entry, appImage: ownAppImage(environment) };
+}
+
 /** What every host can do for the engine. */
 export function commonHost(environment: Environment): Host {
   return {
     async installCommand() {
       const { installCommand } = await import('./command-launcher');
-      const entry = packagePath('bin/coppice.js');
-      const target = { program: process.execPath, entry, appImage: ownAppImage(environment) };
-      return installCommand(target, environment);
+      return installCommand(ownCommand(environment), environment);
     },
   };
 }

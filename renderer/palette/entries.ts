@@ -76,7 +76,9 @@ function agents({ desk }: App): Entry[] {
     (app.navigator.overview.projects ?? []).flatMap((project) =>
       app.navigator.sessionsOf(project).map(({ id, title }) => ({
         label: title || t.conversation.untitled,
-        description: t.palette.agentIn(project.name),
+        description: t.palette.agentIn(
+          app.machine ? t.board.onMachine(project.name, app.machine.name) : project.name,
+        ),
         run: () => app.open(id),
       })),
     ),

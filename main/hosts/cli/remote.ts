@@ -4,6 +4,7 @@ import { pause } from '../../core/timing';
 import { isLocked } from '../../files/lock';
 import { greetingLine, OWN_RELEASE } from '../../remote/protocol';
 import { keepDoor } from '../doorkeeper';
+import { logStartAndCrash } from '../host';
 import { loginEnvironment } from '../login-environment';
 import { findOrStart, unresponsive } from '../remote/find-or-start';
 import { callOn, readRecord, recordFile } from '../remote/record';
@@ -32,6 +33,7 @@ export async function run(): Promise<void> {
   const login = await loginEnvironment(process.env, process.platform);
   await withEngine(
     async (engine) => {
+      logStartAndCrash(engine.log, 'a remote host');
       const interrupted = new Promise<void>((resolve) => onInterrupt(resolve));
       const resident = await Resident.start(engine, home);
       await keepDoor(engine, 'serve');

@@ -4,7 +4,8 @@ import type { Home } from '../../config/home';
 import { CoppiceError } from '../../core/errors';
 import { pause } from '../../core/timing';
 import { isLocked } from '../../files/lock';
-import { packagePath } from '../paths';
+import { commandWords } from '../command-launcher';
+import { ownCommand } from '../host';
 import { callOn, readRecord, recordFile } from './record';
 
 const PATIENCE_MS = 45_000;
@@ -42,10 +43,11 @@ export async function unresponsive(home: Home): Promise<CoppiceError> {
 async function startResident(home: Home, log: string): Promise<ChildProcess> {
   await home.create();
   const output = await open(log, 'a', 0o600);
-  const child = spawn(process.execPath, [packagePath('bin/coppice.js'), 'remote', 'run'], {
+  const [program, ...args] = commandWords(ownCommand(process.env));
+  const child = spawn(program, [...args, 'remote', 'run'], {
     cwd: home.root,
     // Without TERM, it reads the environment of the user's login shell.
-    env: { ...process.env, COPPICE_HOME: home.root, TERM: undefined },
+    env: { ...process.env, COPPICE_HOME: home.root, TERM: undefined, ELECTRON_RUN_AS_NODE: '1' },
     stdio: ['ignore', 'ignore', output.fd],
     detached: true,
     windowsHide: true,
