@@ -7,7 +7,7 @@ export interface Completion {
   description?: string;
 }
 
-export type Screen = 'setup' | 'usage' | 'memory' | 'search' | 'plugins';
+export type Screen = 'setup' | 'usage' | 'memory' | 'search' | 'plugins' | 'share';
 
 /** Something that only the client can do. */
 export type ClientAction =

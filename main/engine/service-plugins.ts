@@ -33,6 +33,12 @@ export function servicePlugins(workspace: Workspace): Record<string, Plugin> {
         description: 'Find, install and set up plugins',
         run: () => ({ action: { type: 'open', screen: 'plugins' } }),
       }),
+    sharing: (api) =>
+      api.registerCommand({
+        name: 'share',
+        description: 'Invite teammates to watch, review or drive',
+        run: () => ({ action: { type: 'open', screen: 'share' } }),
+      }),
     setup: setupCommand,
     models: (api) => api.registerCommand(modelCommand(workspace)),
     usage: usagePlugin(workspace),

@@ -8,8 +8,16 @@ export interface Located extends Place {
 }
 
 const LONGEST_QUOTE = 300;
+const QUOTING =
+  /^(Comment \d+(?:, continued,)? on (.{1,4096}?)(?::|, removed line )\d+), (?:at|which was) "/;
 /** Also as a heading, a list item or in bold, as models write. */
 const ANSWER = /^[ \t#>*_-]*Comment #?(\d{1,9})(?: \([^\n]*?\))?[*_]*(?:[:.]| [-–—])[*_]*/gim;
+
+/** Of a line that `messageFor` has written, the file that it quotes, and the line without the quote. */
+export function quotedIn(line: string): { path: string; heading: string } | undefined {
+  const [, heading, path] = QUOTING.exec(line) ?? [];
+  return heading && path ? { path, heading } : undefined;
+}
 
 /** The owner sends these, and a guest's `@path` must not attach a file in the owner's name. */
 function said(author: string, text: string): string {

@@ -7,6 +7,7 @@
   import ProtectionDialogs from '../protection/ProtectionDialogs.svelte';
   import RaceDialog from '../race/RaceDialog.svelte';
   import SettingsDialog from '../settings/SettingsDialog.svelte';
+  import ShareDialog from '../sharing/ShareDialog.svelte';
   import WorktreesDialog from '../worktrees/WorktreesDialog.svelte';
   import type { App } from './app.svelte';
   import KeysDialog from './KeysDialog.svelte';
@@ -33,6 +34,8 @@
   <WorktreesDialog project={app.dialog.project} {onclose} />
 {:else if app.dialog?.name === 'screen'}
   <Screens screen={app.dialog.screen} session={app.session?.state} {onclose} />
+{:else if app.dialog?.name === 'share'}
+  <ShareDialog {navigator} {onclose} />
 {:else if app.dialog?.name === 'keys'}
   <KeysDialog {onclose} />
 {:else if app.dialog?.name === 'folder'}

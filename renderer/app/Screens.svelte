@@ -8,7 +8,7 @@
   import UsageDialog from '../usage/UsageDialog.svelte';
 
   interface Props {
-    screen: Screen;
+    screen: Exclude<Screen, 'share'>;
     session: SessionState | undefined;
     onclose: () => void;
   }

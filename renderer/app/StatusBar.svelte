@@ -6,6 +6,7 @@
   import type { ProtectionView } from '../protection/protection.svelte';
   import ProtectionStatus from '../protection/ProtectionStatus.svelte';
   import UpdateNotice from '../settings/UpdateNotice.svelte';
+  import SharingStatus from '../sharing/SharingStatus.svelte';
   import { shortCount } from '../ui/format';
   import { useServices } from '../ui/services';
 
@@ -32,6 +33,7 @@
 </script>
 
 <footer class="row dim" data-actions>
+  <SharingStatus />
   {#if current}
     {const { id, contextTokens, contextWindow, usage } = $derived(current)}
     {const input = $derived(usage.input + usage.cacheRead + usage.cacheWrite)}

@@ -15,6 +15,8 @@
   import { t } from '../locale';
   import RestoreDialog from '../restore/RestoreDialog.svelte';
   import { provideTimeTravel } from '../restore/time-travel';
+  import Proposals from '../sharing/Proposals.svelte';
+  import Watchers from '../sharing/Watchers.svelte';
   import TerminalPane from '../terminal/TerminalPane.svelte';
   import { provideFileLinks } from '../ui/file-links';
   import Placeholder from '../ui/Placeholder.svelte';
@@ -73,6 +75,7 @@
 </script>
 
 <TitleBar {layout} {title} branch={changes.state?.state === 'ready' ? changes.state.branch : null}>
+  <Watchers sessionId={session.id} />
   {#if worktree}
     <ConflictNote {folder} {worktree} />
     <span class="grow"></span>
@@ -99,6 +102,7 @@
                 {worktree}
                 onmanage={() => (managing = true)}
               />{/if}
+            <Proposals sessionId={session.id} />
           </ConversationPane>
         {:else}
           <Placeholder kind="loading" title={t.common.loading} />

@@ -30,10 +30,10 @@ export interface ConversationControls {
 }
 
 type OpenDialog =
-  | { name: 'keys' | 'folder' | 'palette'; note?: string }
+  | { name: 'keys' | 'folder' | 'palette' | 'share'; note?: string }
   | { name: 'settings'; page?: Page }
   | { name: 'new_agent' | 'race' | 'worktrees'; project: Project }
-  | { name: 'screen'; screen: Screen };
+  | { name: 'screen'; screen: Exclude<Screen, 'share'> };
 
 /** The window's state for one machine, and all that keys, menus and commands can have it do. */
 export class App implements Services, Agents {
@@ -102,7 +102,7 @@ export class App implements Services, Agents {
   }
 
   openScreen(screen: Screen): void {
-    this.dialog = { name: 'screen', screen };
+    this.dialog = screen === 'share' ? { name: screen } : { name: 'screen', screen };
   }
 
   open(sessionId: string): void {
@@ -146,6 +146,7 @@ export class App implements Services, Agents {
       add_project: () => this.#pickProject().catch(this.toasts.report),
       connect: () => (this.desk.hosts.showsDialog = true),
       settings: () => this.openSettings(),
+      share: () => this.openScreen('share'),
       keys: () => (this.dialog = { name: 'keys' }),
       palette: () => (this.dialog = { name: 'palette' }),
       copy_diagnostics: () => copyDiagnostics(this),

@@ -5,7 +5,7 @@ export type Action =
   MenuAction | 'find' | 'search' | 'toggle_folds' | 'previous_message' | 'next_message' | 'stop';
 
 interface Shortcut {
-  action: Exclude<Action, 'add_project' | 'connect' | 'copy_diagnostics' | 'stop'>;
+  action: Exclude<Action, 'add_project' | 'connect' | 'share' | 'copy_diagnostics' | 'stop'>;
   key: string;
   /** The key's place on the keyboard, for layouts that have no such character. */
   code: string;

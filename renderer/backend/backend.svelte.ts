@@ -18,6 +18,8 @@ interface Call {
 /** One engine, over whichever transport leads to it. Subscriptions outlive a lost connection. */
 export class Backend {
   status = $state<'connecting' | 'open' | 'lost' | 'refused'>('connecting');
+  /** Set on a guest's page. */
+  guest = $state.raw<Contract.Welcome>();
   readonly #calls = new Map<number, Call>();
   readonly #subscriptions = new Map<number, Subscription>();
   readonly #send: (message: Contract.ClientMessage) => void;
@@ -40,6 +42,16 @@ export class Backend {
         this.#calls.clear();
       },
     });
+  }
+
+  /** What the log calls the user of this page. */
+  get author(): string {
+    return this.guest?.author ?? 'owner';
+  }
+
+  /** For leaving out what would be refused. It is the engine that refuses. */
+  may(name: Contract.CommandName | Contract.TopicName): boolean {
+    return this.guest?.allowed.includes(name) ?? true;
   }
 
   call<Name extends Contract.CommandName>(

@@ -23,9 +23,9 @@ export function ipcTransport(bridge: DesktopBridge<File>): Transport {
   };
 }
 
-export function socketTransport(): Transport {
+export function socketTransport(token: string): Transport {
   return (events) => {
-    const protocol = `coppice.${takeToken()}`;
+    const protocol = `coppice.${token}`;
     let socket: WebSocket;
     let failures = 0;
     let refusals = 0;
@@ -57,7 +57,7 @@ function isServed(): Promise<boolean> {
 }
 
 /** Moves the token out of the address bar, where a shared screen would show it. */
-function takeToken(): string {
+export function takeToken(): string {
   const given = /^#token=([\w-]+)$/.exec(location.hash)?.[1];
   if (given) {
     sessionStorage.setItem('token', given);

@@ -13,6 +13,8 @@
   import { isBusy, needsYou } from '../projects/overview.svelte';
   import StatusIcon from '../projects/StatusIcon.svelte';
   import ConflictNote from '../review/ConflictNote.svelte';
+  import { proposalsOf } from '../sharing/people';
+  import Watchers from '../sharing/Watchers.svelte';
   import Progress from '../tasks/Progress.svelte';
   import Counts from '../ui/Counts.svelte';
   import { ago } from '../ui/format';
@@ -39,7 +41,9 @@
   const isWaiting = $derived(column === 'needs_you' && needsYou(session));
   const showsStep = $derived(column === 'working' || isWaiting || worktree?.state === 'missing');
   // Work that can still land leaves the board by landing, or with its worktree.
-  const canDismiss = $derived(isAtRest && (column === 'landed' || !worktree?.progress?.files));
+  const canDismiss = $derived(
+    !backend.guest && isAtRest && (column === 'landed' || !worktree?.progress?.files),
+  );
   const place = $derived(
     worktree
       ? `${showsProject ? `${project.name} · ` : ''}${worktree.branch}`
@@ -51,6 +55,7 @@
     if (approval) return t.board.waiting(since(updatedAt));
     return runningSince ? since(runningSince) : ago(landed?.at ?? updatedAt, minute());
   });
+  const proposed = $derived(backend.guest ? 0 : proposalsOf(backend, id).length);
   const open = () => agents.open(id);
 
   function dismiss() {
@@ -63,6 +68,7 @@
   <header class="row">
     <h3 class="grow"><button class="open" onclick={open}>{title}</button></h3>
     {#if agents.attention.isUnseen(id)}<span class="unseen"></span>{/if}
+    <Watchers sessionId={id} />
     {#if canDismiss}
       <button
         class="icon-button"
@@ -105,6 +111,9 @@
     {:else if column === 'ready' && lines?.files}
       <button class="button" onclick={() => agents.review(id)}>{t.board.review}</button>
     {/if}
+    {#if proposed > 0}<button class="button" onclick={open}>
+        {t.proposals.count(proposed)}
+      </button>{/if}
     {#if worktree && isAtRest && !isWaiting}<LandingNote {folder} {worktree} />{/if}
   </div>
 

@@ -4,8 +4,7 @@
   import Hand from '@lucide/svelte/icons/hand';
   import LoaderCircle from '@lucide/svelte/icons/loader-circle';
   import type { Snippet } from 'svelte';
-  import type { App } from '../app/app.svelte';
-  import Machine from '../app/Machine.svelte';
+  import Machine, { type Surroundings } from '../app/Machine.svelte';
   import { t } from '../locale';
   import RaceCard from '../race/RaceCard.svelte';
   import AgentCard from './AgentCard.svelte';
@@ -13,10 +12,10 @@
 
   interface Props {
     column: Column;
-    cards: (Card & { app: App })[];
-    races: (RaceOnBoard & { app: App })[];
+    cards: (Card & { app: Surroundings })[];
+    races: (RaceOnBoard & { app: Surroundings })[];
     showsProject: boolean;
-    action: Snippet;
+    action?: Snippet;
   }
 
   const AT_A_TIME = 12;
@@ -38,7 +37,7 @@
     <Icon size={14} color="var(--{colour})" />
     <h2 class="clip">{t.board.columns[column]}</h2>
     <span class="dim grow">{cards.length + races.length}</span>
-    {@render action()}
+    {@render action?.()}
   </header>
   {#each races as { app, race, project } (`${app.id} ${race.id}`)}
     <Machine {app}>

@@ -21,6 +21,7 @@
   import WorktreesDialog from '../worktrees/WorktreesDialog.svelte';
   import { COLUMNS, type Board } from './board.svelte';
   import BoardColumn from './BoardColumn.svelte';
+  import BoardGrid from './BoardGrid.svelte';
 
   const { app }: { app: App } = $props();
   const { desk, toasts } = $derived(app);
@@ -121,29 +122,29 @@
 {#if cards.length + races.length + teams.length === 0}
   <Placeholder title={t.board.emptyTitle} text={t.board.emptyText} />
 {:else}
-  <div class="board">
-    {#each teams as { app, team, folder } (`${app.id} ${team.id}`)}
-      <Machine {app}><TeamPanel {team} {folder} overview={app.navigator.overview} /></Machine>
-    {/each}
-    <div class="columns">
-      {#each COLUMNS as column (column)}
-        <BoardColumn
-          {column}
-          cards={cards.filter((card) => card.column === column)}
-          showsProject={!only && places.length > 1}
-          races={races.filter((race) => race.column === column)}
-        >
-          {#snippet action()}
-            {#if column === 'needs_you' && interrupted.length > 0}
-              <button class="pill action" onclick={continueAll}>{t.board.continueAll}</button>
-            {:else if column === 'ready' && landable.length > 1}
-              <button class="pill action" onclick={landAll}>{t.board.landAll}</button>
-            {/if}
-          {/snippet}
-        </BoardColumn>
+  <BoardGrid>
+    {#snippet above()}
+      {#each teams as { app, team, folder } (`${app.id} ${team.id}`)}
+        <Machine {app}><TeamPanel {team} {folder} overview={app.navigator.overview} /></Machine>
       {/each}
-    </div>
-  </div>
+    {/snippet}
+    {#each COLUMNS as column (column)}
+      <BoardColumn
+        {column}
+        cards={cards.filter((card) => card.column === column)}
+        showsProject={!only && places.length > 1}
+        races={races.filter((race) => race.column === column)}
+      >
+        {#snippet action()}
+          {#if column === 'needs_you' && interrupted.length > 0}
+            <button class="pill action" onclick={continueAll}>{t.board.continueAll}</button>
+          {:else if column === 'ready' && landable.length > 1}
+            <button class="pill action" onclick={landAll}>{t.board.landAll}</button>
+          {/if}
+        {/snippet}
+      </BoardColumn>
+    {/each}
+  </BoardGrid>
 {/if}
 
 {#key owner}<Machine app={owner}>
@@ -155,27 +156,6 @@
   </Machine>{/key}
 
 <style>
-  .board {
-    container-type: inline-size;
-    flex: 1;
-    overflow-y: auto;
-  }
-  .columns {
-    display: grid;
-    grid-template-columns: repeat(var(--columns, 4), minmax(0, 1fr));
-    gap: 22px 12px;
-    padding: 14px 16px;
-  }
-  @container (width < 820px) {
-    .columns {
-      --columns: 2;
-    }
-  }
-  @container (width < 480px) {
-    .columns {
-      --columns: 1;
-    }
-  }
   select {
     max-width: 180px;
     background: var(--background);

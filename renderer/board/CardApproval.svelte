@@ -13,6 +13,7 @@
 
   const { sessionId, approval, onopen }: Props = $props();
   const { backend, toasts } = useServices();
+  const mayAnswer = backend.may('approval/answer');
   const view: View = $derived(
     approval.preview ?? {
       type: 'command',
@@ -36,11 +37,20 @@
 {#if view.type === 'diff'}<code>{revealHidden(view.path)}</code>{/if}
 <div class="preview"><ViewBlock {view} /></div>
 <div class="row">
-  <button class="button primary" onclick={(event) => answer(event, 'allow')}>
-    {t.approval.allow}
-  </button>
-  <button class="button" onclick={(event) => answer(event, 'deny')}>{t.approval.deny}</button>
-  <button class="dim" onclick={onopen}>{t.board.moreAnswers}</button>
+  {#if mayAnswer && !(backend.guest && approval.isForOwner)}<button
+      class="button primary"
+      onclick={(event) => answer(event, 'allow')}
+    >
+      {t.approval.allow}
+    </button>{/if}
+  {#if mayAnswer}<button class="button" onclick={(event) => answer(event, 'deny')}>
+      {t.approval.deny}
+    </button>{/if}
+  {#if mayAnswer}<button class="dim" onclick={onopen}>{t.board.moreAnswers}</button>{:else}<span
+      class="dim"
+    >
+      {approval.isForOwner ? t.guest.asksOwner : t.guest.awaitsAnswer}
+    </span>{/if}
 </div>
 
 <style>

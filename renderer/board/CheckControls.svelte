@@ -12,7 +12,8 @@
   const shown = $derived(stateOf(check));
   // A card keeps its button for when there is something to find out.
   const offersRun = $derived(
-    check?.state === 'idle' &&
+    backend.may('check/run') &&
+      check?.state === 'idle' &&
       worktree.progress !== null &&
       (!onCard || (check.command !== null && shown !== 'passed')),
   );

@@ -26,7 +26,7 @@
   const fail = (error: unknown) => (problem = messageOf(error));
 
   onMount(() => {
-    if (!check.command) {
+    if (!check.command && !backend.guest) {
       backend
         .call('worktree/facts', { folder })
         .then(({ suggested }) => (typed ||= suggested.check ?? ''), fail);
@@ -59,9 +59,9 @@
     {#if check.command}
       <div class="row">
         <code class="grow">{check.command}</code>
-        {#if check.state === 'idle'}
+        {#if check.state === 'idle' && backend.may('check/run')}
           <button class="button" onclick={onrun}>{t.checks.run}</button>
-        {:else}
+        {:else if backend.may('check/cancel')}
           <button class="button" onclick={stop}>{t.checks.stop}</button>
         {/if}
       </div>
@@ -80,7 +80,7 @@
         onscroll={({ currentTarget: box }) =>
           (followsEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 20)}
         {@attach keepAtEnd}>{output || (check.state === 'idle' ? t.checks.silent : '')}</pre>
-    {:else}
+    {:else if !backend.guest}
       <p class="dim">{t.checks.unsetText}</p>
       <form class="row" onsubmit={save}>
         <input class="field mono grow" aria-label={t.checks.command} bind:value={typed} />

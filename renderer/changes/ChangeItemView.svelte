@@ -12,7 +12,7 @@
   import DiffRowView from './DiffRowView.svelte';
 
   const { item, changes }: { item: ChangeItem; changes: Changes } = $props();
-  const { toasts } = useServices();
+  const { backend, toasts } = useServices();
   const file = $derived(changes.byPath.get(item.path));
   const row = $derived(item.row);
 
@@ -36,7 +36,7 @@
   <div class="thread">
     <ThreadCard thread={item.thread} isAdrift={item.isAdrift ?? false} {changes} />
   </div>
-{:else if row?.kind === 'hunk' && file?.base && file.status !== 'deleted'}
+{:else if row?.kind === 'hunk' && backend.may('changes/revert') && file?.base && file.status !== 'deleted'}
   <div class="hunk row dim">
     <span class="grow clip">{row.text}</span>
     <button onclick={() => edit(row.firstChange)}>{t.editor.openHunk}</button>
@@ -46,7 +46,9 @@
 {:else if row}
   <DiffRowView
     {row}
-    oncomment={(line) => changes.comments.begin(item.path, line).catch(toasts.report)}
+    oncomment={backend.may('comments/begin')
+      ? (line) => changes.comments.begin(item.path, line).catch(toasts.report)
+      : undefined}
   />
 {:else if file}
   {const open = $derived(!changes.isFolded(file))}
@@ -74,20 +76,20 @@
         </span>
       {/if}
     </button>
-    {#if file.status !== 'deleted'}
+    {#if file.status !== 'deleted' && backend.may('editor/open')}
       {const label = $derived(t.editor.open(file.path))}
       <button class="icon-button" aria-label={label} title={label} onclick={() => edit()}>
         <SquareArrowOutUpRight size={14} />
       </button>
     {/if}
-    <button
-      class="icon-button"
-      aria-label={revertLabel}
-      title={revertLabel}
-      onclick={() => revert()}
-    >
-      <Undo2 size={14} />
-    </button>
+    {#if backend.may('changes/revert')}<button
+        class="icon-button"
+        aria-label={revertLabel}
+        title={revertLabel}
+        onclick={() => revert()}
+      >
+        <Undo2 size={14} />
+      </button>{/if}
     <label class="row dim">
       <input
         type="checkbox"

@@ -8,11 +8,13 @@
   import Counts from '../ui/Counts.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
   import Segments from '../ui/Segments.svelte';
+  import { useServices } from '../ui/services';
   import ChangeItemView from './ChangeItemView.svelte';
   import { diffLayout, type Changes } from './changes.svelte';
   import RevertDialog from './RevertDialog.svelte';
 
   const { changes }: { changes: Changes } = $props();
+  const { backend } = useServices();
   const travel = useTimeTravel();
   const current = $derived(changes.state);
   const layouts = { unified: t.changes.unified, split: t.changes.split };
@@ -34,7 +36,7 @@
     {/if}
   </span>
   {#if changes.files.length > 0}
-    {#if changes.scope === 'turn'}
+    {#if changes.scope === 'turn' && backend.may('restore/apply')}
       <button
         class="icon-button"
         aria-label={t.changes.undoTurn}

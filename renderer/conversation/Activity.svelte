@@ -43,7 +43,7 @@
       level="warning"
       text="{retry.reason} {t.conversation.retrying(seconds, retry.attempt, retry.of)}"
     >
-      {#if retry.of === 0}
+      {#if retry.of === 0 && !services.backend.guest}
         {#if !session.parentId}
           <button class="button" onclick={reconnect}>{t.conversation.tryNow}</button>
         {/if}
@@ -67,7 +67,7 @@
     </Notice>
   {:else if status === 'elsewhere'}
     <Notice level="info" text={t.conversation.elsewhere} />
-  {:else if status === 'done' && current.mode === 'plan'}
+  {:else if status === 'done' && current.mode === 'plan' && services.backend.may('plan/get')}
     {#key planKey}<PlanCard sessionId={session.id} {onanswer} />{/key}
   {/if}
 </div>

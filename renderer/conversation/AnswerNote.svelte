@@ -4,10 +4,12 @@
   import UserX from '@lucide/svelte/icons/user-x';
   import type { Row, ToolRow } from '../backend/contract';
   import { t } from '../locale';
-  import { nameOf } from '../sharing/names';
+  import { nameOf } from '../sharing/people';
+  import { useServices } from '../ui/services';
   import type { Session } from './session.svelte';
 
   const { row, session }: { row: Extract<Row, { kind: 'answer' }>; session: Session } = $props();
+  const { backend } = useServices();
   const isCall = (each: Row): each is ToolRow => each.kind === 'tool' && each.callId === row.callId;
   // Some providers use one id for calls of different replies.
   const call = $derived(session.rows.slice(0, session.rows.indexOf(row)).findLast(isCall));
@@ -16,7 +18,7 @@
 
 <p class="row dim">
   <Icon size={14} />
-  <span>{t.people.answered(nameOf(row.author), row.allowed)}</span>
+  <span>{t.people.answered(nameOf(row.author, backend), row.allowed)}</span>
   {#if call?.summary}<code class="clip">{call.summary}</code>{:else}{t.people.aCall}{/if}
 </p>
 

@@ -4,7 +4,7 @@
 </script>
 
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { onDestroy, untrack } from 'svelte';
   import type { Approval, View } from '../backend/contract';
   import { t } from '../locale';
   import Counts from '../ui/Counts.svelte';
@@ -21,7 +21,9 @@
   }
 
   const { sessionId, approval, onanswer }: Props = $props();
-  const { backend } = useServices();
+  const { backend, toasts } = useServices();
+  let isShown = true;
+  onDestroy(() => (isShown = false));
   let feedback = $state(untrack(() => unsent.get(approval.id)) ?? '');
   let explaining = $state(untrack(() => feedback !== ''));
   $effect(() => void (feedback ? unsent.set(approval.id, feedback) : unsent.delete(approval.id)));
@@ -45,16 +47,22 @@
     problem = '';
     backend
       .call('approval/answer', { sessionId, approvalId: approval.id, decision, ...details })
-      .catch((error: unknown) => (problem = messageOf(error)));
+      // If someone else was first, the card has gone by now.
+      .catch((error: unknown) => (isShown ? (problem = messageOf(error)) : toasts.report(error)));
     onanswer();
   }
 
-  const choices = $derived([
-    { label: t.approval.allow, act: () => answer('allow') },
-    { label: t.approval.always, act: () => answer('always') },
-    { label: t.approval.deny, act: () => answer('deny') },
-    { label: t.approval.instead, act: () => (explaining = true) },
-  ]);
+  const mayAnswer = backend.may('approval/answer');
+  const mayAllow = $derived(!backend.guest || !approval.isForOwner);
+  /** A digit means the same on every card, whatever a guest is not offered. */
+  const choices = $derived(
+    [
+      { label: t.approval.allow, act: () => answer('allow'), isOffered: mayAllow },
+      { label: t.approval.always, act: () => answer('always'), isOffered: !backend.guest },
+      { label: t.approval.deny, act: () => answer('deny'), isOffered: true },
+      { label: t.approval.instead, act: () => (explaining = true), isOffered: true },
+    ].map((choice) => (mayAnswer && choice.isOffered ? choice : undefined)),
+  );
 
   function onkeydown(event: KeyboardEvent) {
     if (isComposing(event) || event.repeat || event.ctrlKey || event.metaKey || event.altKey)
@@ -100,15 +108,18 @@
         {t.common.cancel}
       </button>
     </footer>
+  {:else if !mayAnswer}
+    <p class="dim">{approval.isForOwner ? t.guest.asksOwner : t.guest.awaitsAnswer}</p>
   {:else}
     <footer class="row">
-      {#each choices as { label, act }, index (label)}
-        <button class={['button', { primary: index === 0 }]} onclick={act}>
-          {label}<kbd aria-hidden="true">{index + 1}</kbd>
-        </button>
+      {#each choices as choice, index (index)}{#if choice}
+          <button class={['button', { primary: index === 0 }]} onclick={choice.act}>
+            {choice.label}<kbd aria-hidden="true">{index + 1}</kbd>
+          </button>{/if}
       {/each}
     </footer>
-    <AlwaysRule {approval} bind:edited={editedRules} bind:scope />
+    {#if !backend.guest}<AlwaysRule {approval} bind:edited={editedRules} bind:scope />{/if}
+    {#if !mayAllow}<p class="dim">{t.guest.ownerOnly}</p>{/if}
   {/if}
   {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
 </div>
@@ -125,6 +136,8 @@
     outline-color: var(--needs-you);
   }
   header {
+    flex-wrap: wrap;
+    row-gap: 2px;
     align-items: baseline;
   }
   h3 {
@@ -140,6 +153,7 @@
     font-size: 12px;
   }
   header span {
+    min-width: 160px;
     font-size: 12px;
     text-align: end;
     overflow-wrap: anywhere;

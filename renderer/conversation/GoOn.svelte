@@ -5,9 +5,9 @@
   const { backend, toasts } = useServices();
 </script>
 
-<button
-  class="button primary"
-  onclick={() => backend.call('session/continue', { sessionId }).catch(toasts.report)}
->
-  {label}
-</button>
+{#if backend.may('session/continue')}<button
+    class="button primary"
+    onclick={() => backend.call('session/continue', { sessionId }).catch(toasts.report)}
+  >
+    {label}
+  </button>{/if}

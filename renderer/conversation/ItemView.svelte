@@ -20,6 +20,7 @@
 
   const { item, session, folds }: { item: Item; session: Session; folds: Folds } = $props();
   const services = useServices();
+  const mayRestore = services.backend.may('restore/apply');
   const travel = useTimeTravel();
   const MODEL_FAILURES = ['key', 'unknown_model', 'unreachable'];
 
@@ -68,7 +69,7 @@
       level="info"
       text="{t.restore.done[item.action]} {t.restore.files(item.paths, item.count)}"
     >
-      {#if item.action !== 'redo' && !session.busy && item === session.rows.at(-1)}
+      {#if mayRestore && item.action !== 'redo' && !session.busy && item === session.rows.at(-1)}
         <button class="button" onclick={() => travel.restore({ type: 'redo' })}>
           {t.restore.takeBack}
         </button>
@@ -76,7 +77,7 @@
     </Notice>
   {:else if item.kind === 'rewind'}
     <Notice level="info" text={item.returned ? t.restore.returned : t.restore.rewound}>
-      {#if !session.busy}
+      {#if mayRestore && !session.busy}
         <button class="button" onclick={() => travel.restore({ type: 'rewind', entryId: item.id })}>
           {t.restore.takeBack}
         </button>
@@ -96,7 +97,7 @@
     <Notice {level} text={item.error ?? t.conversation.ends[item.cause]}>
       {#if item.cause !== 'aborted' && !session.busy && !session.parentId && item === session.rows.at(-1)}
         <GoOn sessionId={session.id} label={failed ? t.common.tryAgain : t.conversation.goOn} />
-        {#if MODEL_FAILURES.includes(item.failure ?? '')}
+        {#if !services.backend.guest && MODEL_FAILURES.includes(item.failure ?? '')}
           <button class="button" onclick={() => services.openSettings()}>
             {t.conversation.setUp}
           </button>
@@ -104,7 +105,7 @@
       {/if}
     </Notice>
   {/if}
-  {#if (item.kind === 'user' || item.kind === 'text') && !item.id.startsWith('live:') && !session.parentId}
+  {#if mayRestore && (item.kind === 'user' || item.kind === 'text') && !item.id.startsWith('live:') && !session.parentId}
     <MessageActions rowId={item.id} text={item.text} busy={session.busy} />
   {/if}
 </div>

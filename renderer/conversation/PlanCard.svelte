@@ -23,7 +23,7 @@
     backend
       .call('plan/get', { sessionId: id })
       .then((found) => isCurrent && found && shownPlans.set(id, found))
-      // A guest gets no card, and reads the plan in the transcript.
+      // Without the card, the plan is still in the transcript.
       .catch(() => undefined);
     return () => {
       isCurrent = false;

@@ -1,10 +1,15 @@
 <script lang="ts">
   import type { Row } from '../backend/contract';
   import { t } from '../locale';
+  import { isGuest, nameOf } from '../sharing/people';
   import { countLines } from '../ui/format';
+  import { useServices } from '../ui/services';
   import Images from './Images.svelte';
 
   const { row, sessionId }: { row: Extract<Row, { kind: 'user' }>; sessionId: string } = $props();
+  const { backend } = useServices();
+  const author = $derived(row.author ?? 'owner');
+  const isSigned = $derived(isGuest(author) || (author === 'owner' && backend.guest !== undefined));
   const SHOWN = { lines: 12, characters: 1500 };
   let whole = $state(false);
   const start = $derived(row.text.slice(0, SHOWN.characters).split('\n', SHOWN.lines).join('\n'));
@@ -12,6 +17,7 @@
 </script>
 
 <article>
+  {#if isSigned}<h3 class="dim clip">{nameOf(author, backend)}</h3>{/if}
   <p>{whole || !long ? row.text.trim() : `${start}…`}</p>
   {#if long}
     <button class="dim" aria-expanded={whole} onclick={() => (whole = !whole)}>
@@ -32,6 +38,7 @@
     white-space: pre-wrap;
     overflow-wrap: anywhere;
   }
+  h3,
   button {
     font-size: 12px;
   }

@@ -41,7 +41,7 @@
   <LoaderCircle size={14} class="spin" />
   <span role="status">{phase === 'queued' ? t.waits.queued(ahead) : t.waits[phase]}</span>
   <span class="time">{elapsed(now() - since)}</span>
-  {#if now() - since >= SEEMS_STUCK_MS[phase]}
+  {#if now() - since >= SEEMS_STUCK_MS[phase] && backend.may('local/diagnose')}
     <button class="pill" disabled={checking} onclick={diagnose}>
       {findings ? t.waits.diagnoseAgain : t.waits.diagnose}
     </button>

@@ -4,6 +4,7 @@
   import Search from '@lucide/svelte/icons/search';
   import Server from '@lucide/svelte/icons/server';
   import Settings from '@lucide/svelte/icons/settings';
+  import Share from '@lucide/svelte/icons/share-2';
   import type { App } from '../app/app.svelte';
   import type { Desk } from '../app/desk.svelte';
   import Machine from '../app/Machine.svelte';
@@ -75,6 +76,9 @@
   <button class="add dim" onclick={() => desk.act('add_project')}>{t.sidebar.addProject}</button>
   <button class="action row dim" onclick={() => desk.act('connect')}>
     <Server size={14} />{t.hosts.title}
+  </button>
+  <button class="action row dim" onclick={() => desk.act('share')}>
+    <Share size={14} />{t.share.title}
   </button>
   <button class="action row dim" onclick={() => desk.act('settings')}>
     <Settings size={14} />{t.sidebar.settings}

@@ -6,7 +6,8 @@
   import type { Comments } from './comments.svelte';
 
   const { thread, comments }: { thread: ThreadView; comments: Comments } = $props();
-  const { toasts } = useServices();
+  const { backend, toasts } = useServices();
+  const maySend = backend.may('comments/send');
   const text = $derived(comments.drafts.get(thread.id) ?? '');
   let isBusy = $state(false);
   const isBlocked = $derived(isBusy || text.trim() === '');
@@ -27,7 +28,8 @@
 
   function onkeydown(event: KeyboardEvent) {
     if (isComposing(event)) return;
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) void submit(event.shiftKey);
+    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey))
+      void submit(event.shiftKey && maySend);
     else if (event.key !== 'Escape') return;
     else if (text === '') comments.cancel(thread).catch(toasts.report);
     // Left to the window, Esc would stop the agent.
@@ -64,21 +66,21 @@
     {t.common.cancel}
   </button>
   <button
-    class="button"
+    class={['button', { primary: !maySend }]}
     title={t.comments.keepHint(COMMAND_KEY)}
     disabled={isBlocked}
     onclick={() => submit(false)}
   >
     {t.comments.keep}
   </button>
-  <button
-    class="button primary"
-    title={t.comments.sendHint(COMMAND_KEY)}
-    disabled={isBlocked}
-    onclick={() => submit(true)}
-  >
-    {t.comments.send}
-  </button>
+  {#if maySend}<button
+      class="button primary"
+      title={t.comments.sendHint(COMMAND_KEY)}
+      disabled={isBlocked}
+      onclick={() => submit(true)}
+    >
+      {t.comments.send}
+    </button>{/if}
 </div>
 
 <style>

@@ -24,7 +24,9 @@
   });
 </script>
 
-{#if note}
+{#if note && !backend.may('conflicts/hunks')}
+  <p class="on-card">{note}</p>
+{:else if note}
   <button
     class={onCard ? 'on-card' : 'pill'}
     title={note}

@@ -5,10 +5,11 @@
   import type { Changes } from '../changes/changes.svelte';
   import CommitButton from '../landing/CommitButton.svelte';
   import { t } from '../locale';
+  import SignOffs from '../sharing/SignOffs.svelte';
   import { useServices } from '../ui/services';
 
   const { changes }: { changes: Changes } = $props();
-  const { toasts } = useServices();
+  const { backend, toasts } = useServices();
   const comments = $derived(changes.comments);
   let isSending = $state(false);
 
@@ -24,22 +25,26 @@
 </script>
 
 <footer class="row" data-actions>
-  <button
-    class="icon-button"
-    aria-label={t.editor.openFolder}
-    title={t.editor.openFolder}
-    onclick={() => changes.openInEditor().catch(toasts.report)}
-  >
-    <SquareArrowOutUpRight size={14} />
-  </button>
-  {#if changes.state?.state === 'ready' && changes.state.branch !== null}
+  {#if backend.may('editor/open')}<button
+      class="icon-button"
+      aria-label={t.editor.openFolder}
+      title={t.editor.openFolder}
+      onclick={() => changes.openInEditor().catch(toasts.report)}
+    >
+      <SquareArrowOutUpRight size={14} />
+    </button>{/if}
+  {#if changes.state?.state === 'ready' && changes.state.branch !== null && backend.may('commit/create')}
     <CommitButton sessionId={changes.sessionId} />
   {/if}
-  {#if comments.state?.canMark && changes.files.length > 0}
+  {#if comments.state?.canMark && changes.files.length > 0 && backend.may('review/mark')}
     <button class="quiet row" title={t.comments.markHint} onclick={mark}>
       <CheckCheck size={14} />{t.comments.mark}
     </button>
   {/if}
+  {#if comments.state && changes.files.length > 0}<SignOffs
+      sessionId={changes.sessionId}
+      review={comments.state}
+    />{/if}
   {#if comments.resolved > 0}
     <button
       class="quiet"
@@ -51,7 +56,7 @@
     </button>
   {/if}
   <span class="grow"></span>
-  {#if comments.unsent > 0}
+  {#if comments.unsent > 0 && backend.may('comments/send')}
     <button class="button primary" disabled={isSending} onclick={send}>
       {t.comments.sendAll(comments.unsent)}
     </button>
@@ -66,6 +71,10 @@
     padding: 5px 8px;
     border-top: 1px solid var(--line);
     font-size: 12px;
+  }
+  /* As for a viewer, who has nothing to do here. */
+  footer:not(:has(:global(:is(button, .pill)))) {
+    display: none;
   }
   .quiet {
     gap: 5px;

@@ -4,6 +4,7 @@
   import type { ThreadView } from '../backend/contract';
   import type { Changes } from '../changes/changes.svelte';
   import { t } from '../locale';
+  import { nameOf } from '../sharing/people';
   import { revealHidden } from '../ui/format';
   import { useServices } from '../ui/services';
   import CommentField from './CommentField.svelte';
@@ -16,12 +17,11 @@
   }
 
   const { thread, isAdrift, changes }: Props = $props();
-  const { toasts } = useServices();
+  const { backend, toasts } = useServices();
   const LONGEST_QUOTE = 300;
   const comments = $derived(changes.comments);
   const place = $derived(t.comments.place(thread.line, thread.removed));
   const isResolved = $derived(thread.resolvedBy !== null);
-  const nameOf = (author: string) => (author === 'owner' ? t.comments.owner : author);
 </script>
 
 <article class={{ resolved: isResolved }} aria-label={t.comments.thread(thread.path, place)}>
@@ -36,25 +36,25 @@
     <div>
       <p class="row dim small">
         <span class="clip">
-          {byAgent ? t.comments.agent : nameOf(author)}{index === 0 ? ` · ${place}` : ''}
+          {byAgent ? t.comments.agent : nameOf(author, backend)}{index === 0 ? ` · ${place}` : ''}
         </span>
         {#if !byAgent && !sentTo && !isResolved}<span class="pill">{t.comments.unsent}</span>{/if}
         <span class="grow"></span>
-        <button
-          class="icon-button"
-          aria-label={t.comments.delete}
-          title={t.comments.delete}
-          onclick={() => comments.delete(thread.id, id).catch(toasts.report)}
-        >
-          <Trash2 size={13} />
-        </button>
+        {#if !backend.guest || (author === backend.author && backend.may('comments/delete'))}<button
+            class="icon-button"
+            aria-label={t.comments.delete}
+            title={t.comments.delete}
+            onclick={() => comments.delete(thread.id, id).catch(toasts.report)}
+          >
+            <Trash2 size={13} />
+          </button>{/if}
       </p>
       <p class="text">{text}</p>
     </div>
   {/each}
   {#if comments.drafts.has(thread.id)}
     <CommentField {thread} {comments} />
-  {:else}
+  {:else if backend.may('comments/add')}
     <footer class="row">
       <button class="button" onclick={() => comments.write(thread.id)}>{t.comments.reply}</button>
       <button
@@ -64,9 +64,11 @@
         {isResolved ? t.comments.reopen : t.comments.resolve}
       </button>
       <span class="dim small grow clip">
-        {thread.resolvedBy === null ? '' : t.comments.resolvedBy(nameOf(thread.resolvedBy))}
+        {thread.resolvedBy === null
+          ? ''
+          : t.comments.resolvedBy(nameOf(thread.resolvedBy, backend))}
       </span>
-      {#if !thread.removed}
+      {#if !thread.removed && backend.may('editor/open')}
         {const label = $derived(t.editor.openAt(thread.line))}
         <button
           class="icon-button"

@@ -55,9 +55,12 @@
       {const { branch, folder } = $derived(task.worktree)}
       <p class="row">
         <span class="dim grow">{t.subagents.kept(branch)}</span>
-        <button class="button" onclick={() => review(folder).catch(toasts.report)}>
-          {t.subagents.review}
-        </button>
+        {#if backend.may('session/start')}<button
+            class="button"
+            onclick={() => review(folder).catch(toasts.report)}
+          >
+            {t.subagents.review}
+          </button>{/if}
       </p>
     {/if}
   </div>

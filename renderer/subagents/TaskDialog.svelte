@@ -63,7 +63,7 @@
     </div>
     {#each child?.state?.queue ?? [] as { id, text } (id)}<p class="dim clip">{text}</p>{/each}
     {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
-    {#if task.number !== null}
+    {#if task.number !== null && backend.may('task/message')}
       <div class="row">
         <textarea
           bind:this={field}

@@ -16,7 +16,7 @@
 
 {#snippet action(Icon: typeof CircleStop, label: string, command: 'task/stop' | 'task/background')}
   {const number = $derived(task.number)}
-  {#if number !== null}
+  {#if number !== null && backend.may(command)}
     <button
       class="icon-button"
       aria-label={label}

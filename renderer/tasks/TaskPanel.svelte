@@ -45,9 +45,14 @@
 </script>
 
 {#snippet action(Icon: typeof X, label: string, command: string)}
-  <button class="icon-button" aria-label={label} title={label} onclick={() => run(command)}>
-    <Icon size={14} />
-  </button>
+  {#if !backend.guest}<button
+      class="icon-button"
+      aria-label={label}
+      title={label}
+      onclick={() => run(command)}
+    >
+      <Icon size={14} />
+    </button>{/if}
 {/snippet}
 
 {#if goal || checklist.length > 0}

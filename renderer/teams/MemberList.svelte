@@ -46,7 +46,7 @@
         {member.name}
       </button>
       <span class="grow clip dim">{stateOf(member, session)}</span>
-      {#if member.sessionId !== team.leadId && !member.left}
+      {#if member.sessionId !== team.leadId && !member.left && backend.may('team/kill')}
         <button
           class="icon-button"
           aria-label={t.teams.kill(member.name)}

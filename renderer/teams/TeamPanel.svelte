@@ -44,23 +44,25 @@
     </h3>
     <MachineLabel />
     <span class="grow clip dim" title={team.goal}>{team.goal}</span>
-    {#if isStalled && !isHalted}
+    {#if isStalled && !isHalted && backend.may('team/resume')}
       <button class="pill" title={t.teams.stalled} onclick={resume}>{t.teams.resume}</button>
     {/if}
     <span class="dim clip">{t.teams.summary(active.length, done, team.tasks.length)}</span>
-    <button
-      class="icon-button"
-      aria-label={t.teams.delete(team.name)}
-      title={t.teams.delete(team.name)}
-      onclick={() => (isDeleting = true)}
-    >
-      <Trash size={14} />
-    </button>
+    {#if backend.may('team/delete')}<button
+        class="icon-button"
+        aria-label={t.teams.delete(team.name)}
+        title={t.teams.delete(team.name)}
+        onclick={() => (isDeleting = true)}
+      >
+        <Trash size={14} />
+      </button>{/if}
   </header>
   {#if isHalted}
     <p class="row halted">
       <span class="grow">{team.isPaused ? t.teams.paused : t.teams.interrupted}</span>
-      <button class="button primary" onclick={resume}>{t.teams.resume}</button>
+      {#if backend.may('team/resume')}<button class="button primary" onclick={resume}>
+          {t.teams.resume}
+        </button>{/if}
     </p>
   {/if}
   {#if isOpen}

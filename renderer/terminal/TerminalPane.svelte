@@ -8,6 +8,7 @@
 <script lang="ts">
   import MessageSquareQuote from '@lucide/svelte/icons/message-square-quote';
   import Plus from '@lucide/svelte/icons/plus';
+  import Radio from '@lucide/svelte/icons/radio';
   import X from '@lucide/svelte/icons/x';
   import type { TerminalTab } from '../backend/contract';
   import JobTabs from '../jobs/JobTabs.svelte';
@@ -37,6 +38,12 @@
   const shownId = $derived(
     shownJob ? undefined : (tabs?.find(({ id }) => id === chosen.get(cwd)) ?? latest)?.id,
   );
+  const shownTab = $derived(tabs?.find(({ id }) => id === shownId));
+  const hasGuests = $derived(Boolean(live(backend, 'sharing', {})?.invitations.length));
+
+  function share({ id: terminalId, isShared }: TerminalTab) {
+    backend.call('terminal/share', { terminalId, shared: !isShared }).catch(toasts.report);
+  }
 
   function choose(id: string | number) {
     chosen.set(cwd, id);
@@ -75,11 +82,17 @@
 
 <header class="pane-bar row">
   <div class="tabs row">
-    {#each tabs ?? [] as { id, title }, index (id)}
+    {#each tabs ?? [] as { id, title, isShared }, index (id)}
       {const name = $derived(
         tabs?.findIndex((tab) => tab.title === title) === index ? title : `${title} ${index + 1}`,
       )}
       <div class={['tab row', { shown: id === shownId }]}>
+        {#if isShared}<Radio
+            size={13}
+            class="shared"
+            role="img"
+            aria-label={t.share.terminalShared}
+          />{/if}
         <button aria-current={id === shownId} onclick={() => choose(id)}>{name}</button>
         <button
           class="icon-button"
@@ -100,6 +113,17 @@
     <Plus size={14} />
   </button>
   <span class="grow"></span>
+  {#if shownTab && (hasGuests || shownTab.isShared)}
+    <button
+      class="pill"
+      aria-label={t.share.terminal}
+      title={t.share.terminalHint}
+      aria-pressed={shownTab.isShared === true}
+      onclick={() => share(shownTab)}
+    >
+      {shownTab.isShared ? t.share.terminalShared : t.share.title}
+    </button>
+  {/if}
   {#if shownId}
     <button
       class="icon-button"
@@ -141,6 +165,17 @@
     flex: none;
     gap: 0;
     color: var(--dim);
+  }
+  .pill {
+    flex: none;
+    margin-right: 4px;
+  }
+  .pill[aria-pressed='true'] {
+    color: var(--accent);
+  }
+  .tab :global(.shared) {
+    margin-right: 5px;
+    color: var(--accent);
   }
   .shown {
     color: var(--text);

@@ -13,6 +13,7 @@ export function live<Name extends TopicName>(
   name: Name,
   params: TopicParams<Name>,
 ): TopicEvent<Name> | undefined {
+  if (!backend.may(name)) return undefined;
   const known = readers.get(backend) ?? new Map<string, () => unknown>();
   readers.set(backend, known);
   const key = JSON.stringify([name, params]);

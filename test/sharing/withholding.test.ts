@@ -31,6 +31,8 @@ test('a read rule withholds a file wherever it shows, also in what came before t
   world.write('moved.txt', `${'HIDDEN-2\n'.repeat(9)}HIDDEN-5\n`);
   const spot = { path: 'secrets/old.txt', line: 1, quote: 'HIDDEN-3' };
   await agent.call('comments/add', { ...(await agent.call('comments/begin', spot)), text: 'Why?' });
+  await agent.call('comments/send');
+  await agent.ended();
   world.configure(DENY);
   await agent.call('protection/refresh');
 

@@ -6,6 +6,7 @@ export type MenuAction =
   | 'board'
   | 'add_project'
   | 'connect'
+  | 'share'
   | 'settings'
   | 'toggle_sidebar'
   | 'toggle_changes'

@@ -1,6 +1,7 @@
 // A conversation as a guest gets it.
 import { parseObject } from '../../core/json';
 import { callsOf, textOf } from '../../core/messages';
+import { quotedIn } from '../../review/message';
 import type { SessionLog } from '../../sessions/log';
 import type { Approval } from '../contract/approvals';
 import type { SessionSummary } from '../contract/projects';
@@ -9,12 +10,18 @@ import type { TaskView } from '../contract/tasks';
 import type { Row, ToolRow } from '../contract/transcript';
 import { mentionedPaths } from '../session/mentions';
 import type { Guest } from './guest';
-import type { DeniedFiles, ReadRules } from './read-rules';
+import { ReadRules, type DeniedFiles } from './read-rules';
 
 export const WITHHELD = 'Withheld from guests: a read rule covers this file.';
 
 /** These tell of the owner's settings and files, or are a plugin's words to the owner. */
-const OWNERS_STATE = { path: null, warnings: [], questions: [], statusItems: [] };
+const OWNERS_STATE = {
+  path: null,
+  modelProblem: null,
+  warnings: [],
+  questions: [],
+  statusItems: [],
+};
 const MATCH_LINE = /^(.+?):(?:\d+|\?):/;
 
 /** Follows one subscription, since a running call's output names only its row. */
@@ -52,7 +59,10 @@ export class ConversationFilter {
   async #rows(rows: Row[], denied: DeniedFiles | undefined): Promise<Row[]> {
     if (!denied) return rows;
     return Promise.all(
-      rows.map(async (row) => (row.kind === 'tool' ? this.#call(row, denied) : row)),
+      rows.map(async (row) => {
+        if (row.kind === 'tool') return this.#call(row, denied);
+        return row.kind === 'user' ? messageFor(row, denied) : row;
+      }),
     );
   }
 
@@ -83,6 +93,8 @@ export class ConversationFilter {
     }
     if (state.tasks && denied)
       shown.tasks = await Promise.all(state.tasks.map((task) => taskFor(task, denied)));
+    if (state.queue && denied)
+      shown.queue = await Promise.all(state.queue.map((each) => messageFor(each, denied)));
     return shown;
   }
 }
@@ -101,7 +113,9 @@ export async function approvalFor(approval: Approval, denied?: DeniedFiles): Pro
 export async function summaryFor(summary: SessionSummary, guest: Guest): Promise<SessionSummary> {
   const { id, activity, approval } = summary;
   if (!activity && !approval) return summary;
-  const denied = await (await guest.rulesOf(id)).current();
+  const session = guest.request.sessions.loaded.get(id);
+  if (!session) return { ...summary, activity: null, approval: null };
+  const denied = await new ReadRules(session).current();
   return {
     ...summary,
     activity: activity && denied ? await stepFor(activity, denied) : activity,
@@ -121,6 +135,16 @@ export async function hidesImages(log: SessionLog, entryId: string, denied: Deni
     return !call || denied.coversCall(call.name, parseObject(call.arguments) ?? {});
   }
   return true;
+}
+
+/** Review comments go to the agent with the lines that they are about. */
+async function messageFor<Message extends { text: string }>(message: Message, denied: DeniedFiles) {
+  if (!message.text.includes('\nComment ')) return message;
+  const lines = message.text.split('\n').map(async (line) => {
+    const quoted = quotedIn(line);
+    return quoted && (await denied.covers(quoted.path)) ? `${quoted.heading}:` : line;
+  });
+  return { ...message, text: (await Promise.all(lines)).join('\n') };
 }
 
 async function taskFor(task: TaskView, denied: DeniedFiles): Promise<TaskView> {

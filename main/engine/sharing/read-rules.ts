@@ -61,6 +61,7 @@ export class DeniedFiles {
     const paths = [args.path, ...this.#declaredPaths(toolName, args)];
     if (typeof args.command === 'string') {
       const script = readScript(await shellParser(), args.command, this.policy.folders.home);
+      if (script.tooComplex) return true;
       paths.push(...pathsToLocate(script, this.policy).slice(0, MOST_PATHS_OF_A_CALL + 1));
     }
     return paths.length > MOST_PATHS_OF_A_CALL || this.coversAny(paths);

@@ -28,6 +28,7 @@ export function installMenu(options: MenuOptions, platform = process.platform): 
       label: strings.file,
       submenu: [
         item(strings.newAgent, 'new_agent', 'CmdOrCtrl+N'),
+        item(strings.share, 'share'),
         item(strings.addProject, 'add_project'),
         { label: strings.openRecent, enabled: recent.length > 0, submenu: recent },
         item(strings.connect, 'connect'),

@@ -6,6 +6,7 @@ export const strings = {
   addProject: 'Add Project…',
   openRecent: 'Open Recent',
   connect: 'Connect to Host…',
+  share: 'Share…',
   settings: 'Settings…',
   board: 'Board',
   sidebar: 'Sidebar',

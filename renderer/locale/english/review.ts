@@ -8,7 +8,6 @@ export const review = {
     count: (amount: number) => count(amount, 'thread'),
     field: 'Comment',
     placeholder: 'What should change, or what do you want to know?',
-    owner: 'You',
     agent: 'Agent',
     unsent: 'not sent',
     outdated: 'line changed',

@@ -1,0 +1,127 @@
+<!-- One agent, for a guest. Another agent gets another instance. -->
+<script lang="ts">
+  import Columns3 from '@lucide/svelte/icons/columns-3';
+  import { untrack } from 'svelte';
+  import { MediaQuery } from 'svelte/reactivity';
+  import type { Project, SessionSummary } from '../backend/contract';
+  import CheckControls from '../board/CheckControls.svelte';
+  import { looksOf } from '../board/step';
+  import { Changes } from '../changes/changes.svelte';
+  import ChangesPane from '../changes/ChangesPane.svelte';
+  import { Session } from '../conversation/session.svelte';
+  import { t } from '../locale';
+  import StatusIcon from '../projects/StatusIcon.svelte';
+  import { live } from '../ui/live.svelte';
+  import { worktreeOf } from '../worktrees/worktrees.svelte';
+  import GuestBar from './GuestBar.svelte';
+  import GuestConversation from './GuestConversation.svelte';
+  import SharedTerminals from './SharedTerminals.svelte';
+  import type { Tab, Visit } from './visit.svelte';
+
+  const props: { visit: Visit; project: Project; summary: SessionSummary } = $props();
+  const { project, summary } = $derived(props);
+  const [visit, sessionId] = untrack(() => [props.visit, props.summary.id] as const);
+  const { backend } = visit;
+  const session = new Session(backend, sessionId);
+  const changes = new Changes(backend, sessionId);
+  const narrow = new MediaQuery('width < 800px');
+  const worktree = $derived(worktreeOf(backend, project.folder, summary));
+  const terminals = $derived(live(backend, 'terminals/shared', { sessionId })?.terminals ?? []);
+  const tabs: Tab[] = $derived([
+    'conversation',
+    'changes',
+    ...(terminals.length > 0 ? (['terminal'] as const) : []),
+  ]);
+  const tab = $derived(tabs.includes(visit.tab) ? visit.tab : 'conversation');
+  const shows = (pane: Tab) => (narrow.current ? pane === tab : tabs.includes(pane));
+
+  $effect(() => session.follow());
+  $effect(() => changes.follow());
+</script>
+
+{#snippet check()}
+  {#if worktree}<CheckControls folder={project.folder} {worktree} />{/if}
+{/snippet}
+
+<GuestBar {sessionId}>
+  {#if visit.hasBoard}
+    <button class="button" aria-label={t.board.title} onclick={() => visit.open('')}>
+      <Columns3 size={14} />{narrow.current ? '' : t.board.title}
+    </button>
+  {/if}
+  <StatusIcon status={looksOf(summary)} />
+  <h1 class="clip">{summary.title || t.conversation.untitled}</h1>
+  {#if !narrow.current}
+    {#if worktree}<span class="pill mono">{worktree.branch}</span>{/if}
+    {@render check()}
+  {/if}
+</GuestBar>
+{#if narrow.current}
+  <div class="tabs row">
+    <div role="tablist" class="grow">
+      {#each tabs as pane (pane)}
+        <button role="tab" aria-selected={pane === tab} onclick={() => (visit.tab = pane)}>
+          {t.panes[pane]}
+        </button>
+      {/each}
+    </div>
+    {@render check()}
+  </div>
+{/if}
+<div class="panes">
+  {#if shows('conversation')}<section><GuestConversation {session} /></section>{/if}
+  {#if shows('changes') || shows('terminal')}
+    <div class="side">
+      {#if shows('changes')}
+        <section class="changes" aria-label={t.panes.changes}><ChangesPane {changes} /></section>
+      {/if}
+      {#if shows('terminal')}
+        <section aria-label={t.panes.terminal}><SharedTerminals {terminals} /></section>
+      {/if}
+    </div>
+  {/if}
+</div>
+
+<style>
+  .panes,
+  .side,
+  section {
+    display: flex;
+    flex: 1;
+    min-width: 0;
+    min-height: 0;
+  }
+  .side,
+  section {
+    flex-direction: column;
+  }
+  .changes {
+    flex: 2;
+  }
+  section + .side {
+    border-left: 1px solid var(--line);
+  }
+  section + section {
+    border-top: 1px solid var(--line);
+  }
+  .tabs {
+    flex: none;
+    padding-inline: 6px;
+    border-bottom: 1px solid var(--line);
+  }
+  [role='tablist'] {
+    display: flex;
+    min-width: fit-content;
+  }
+  [role='tab'] {
+    flex: auto;
+    padding: 9px 6px;
+    border-radius: 0;
+    color: var(--dim);
+    text-align: center;
+  }
+  [aria-selected='true'] {
+    box-shadow: inset 0 -2px var(--accent);
+    color: var(--text);
+  }
+</style>

@@ -1,0 +1,166 @@
+<script lang="ts">
+  import { onMount, untrack } from 'svelte';
+  import type { Invited, Project, SessionSummary, SharingState } from '../backend/contract';
+  import { t } from '../locale';
+  import { messageOf } from '../ui/format';
+  import { useServices } from '../ui/services';
+  import { InvitationForm } from './invitation-form.svelte';
+
+  interface Props {
+    sharing: SharingState;
+    projects: Project[];
+    /** Those on screen. */
+    project: Project;
+    session: SessionSummary | undefined;
+    oninvited: (invited: Invited) => void;
+  }
+
+  const { sharing, projects, project, session, oninvited }: Props = $props();
+  const { backend } = useServices();
+  const words = t.share;
+  const form = new InvitationForm();
+  const GUEST_ROLES = ['viewer', 'reviewer', 'driver'] as const;
+  /** The id of a project, or empty for the agent. */
+  let projectId = $state(untrack(() => (session ? '' : project.id)));
+  let hosts = $state.raw<string[]>([]);
+  let problem = $state('');
+  let isBusy = $state(false);
+  /** Where `coppice serve` listens, if others can reach that. */
+  const standing = $derived(sharing.entrance?.isLocal === false && sharing.entrance.origin);
+
+  onMount(async () => {
+    hosts = await backend.call('sharing/hosts', {}).catch(() => []);
+    form.fields.host ||= hosts[0] ?? '';
+  });
+
+  async function submit(event: SubmitEvent) {
+    event.preventDefault();
+    const { name, role } = form;
+    const scope = session && !projectId ? { sessionId: session.id } : { projectId };
+    const address = sharing.isAddressFixed ? undefined : form.address;
+    [isBusy, problem] = [true, ''];
+    try {
+      const hours = Number(form.hours);
+      const invited = await backend.call('sharing/invite', { name, role, scope, hours, address });
+      form.remember();
+      oninvited(invited);
+    } catch (error) {
+      problem = messageOf(error);
+    }
+    isBusy = false;
+  }
+</script>
+
+{#snippet field(key: keyof typeof form.fields, label: string, more: object = {})}
+  <label>
+    <span>{label}</span>
+    <input class="field" spellcheck="false" bind:value={form.fields[key]} {...more} />
+  </label>
+{/snippet}
+
+<form onsubmit={submit}>
+  <label>
+    <span>{words.name}</span>
+    <input
+      class="field"
+      required
+      maxlength="60"
+      placeholder={words.namePlaceholder}
+      bind:value={form.name}
+      {@attach (input) => void requestAnimationFrame(() => input.focus())}
+    />
+  </label>
+  <label>
+    <span>{words.role}</span>
+    <select class="field" bind:value={form.role}>
+      {#each GUEST_ROLES as role (role)}<option value={role}>{t.people.roles[role]}</option>{/each}
+    </select>
+  </label>
+  <p class={['whole', form.role === 'driver' ? 'warning' : 'dim']} aria-live="polite">
+    {words.roles[form.role]}
+  </p>
+  <label>
+    <span>{words.scope}</span>
+    <select class="field" bind:value={projectId}>
+      {#if session}
+        <option value="">{words.agent(session.title || t.conversation.untitled)}</option>
+      {/if}
+      {#each projects as { id, name } (id)}<option value={id}>{words.project(name)}</option>{/each}
+    </select>
+  </label>
+  <label>
+    <span>{words.lasts}</span>
+    <select class="field" bind:value={form.hours}>
+      {#each Object.entries(words.hours) as [hours, name] (hours)}
+        <option value={hours}>{name}</option>
+      {/each}
+    </select>
+  </label>
+  {#if !sharing.isAddressFixed}
+    <label>
+      <span>{words.reach}</span>
+      <select class="field" bind:value={form.reach}>
+        {#each Object.entries(words.reaches) as [reach, name] (reach)}
+          <option value={reach}>
+            {reach === 'local' && standing ? words.standing(standing) : name}
+          </option>
+        {/each}
+      </select>
+    </label>
+    <p class="dim beside">
+      {form.reach === 'local' && standing ? '' : words.reachHints[form.reach]}
+    </p>
+    {#if form.reach === 'network'}
+      {@render field('host', words.host, { required: true, list: 'own-addresses' })}
+      {@render field('port', words.port, { placeholder: words.anyPort, pattern: '\\d{1,5}' })}
+      {@render field('certificateFile', words.certificate)}
+      {#if form.fields.certificateFile}{@render field('keyFile', words.key, {
+          required: true,
+        })}{/if}
+      <datalist id="own-addresses">
+        {#each hosts as host (host)}<option>{host}</option>{/each}
+      </datalist>
+    {:else if form.reach === 'proxy'}
+      {@render field('proxyUrl', words.proxyUrl, { required: true, type: 'url' })}
+      {@render field('port', words.port, { required: true, pattern: '\\d{1,5}' })}
+    {/if}
+  {/if}
+  {#if problem}<p class="whole problem" role="alert">{problem}</p>{/if}
+  <footer class="whole row">
+    <p class="dim grow">{words.secrets}</p>
+    <button class="button primary" disabled={isBusy}>{words.invite}</button>
+  </footer>
+</form>
+
+<style>
+  form {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(220px, 1fr));
+    gap: 10px 12px;
+  }
+  label {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 3px;
+  }
+  label span {
+    color: var(--dim);
+  }
+  label span,
+  p {
+    font-size: 12px;
+  }
+  .whole {
+    grid-column: 1 / -1;
+  }
+  .beside {
+    align-self: end;
+  }
+  .warning {
+    color: var(--needs-you);
+  }
+  footer {
+    gap: 16px;
+    margin-top: 4px;
+  }
+</style>
