@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import type { SessionState, SessionSummary } from '../backend/contract';
   import type { Card } from '../board/board.svelte';
   import { useAgents } from '../board/context';
@@ -6,7 +7,6 @@
   import type { ProtectionView } from '../protection/protection.svelte';
   import ProtectionStatus from '../protection/ProtectionStatus.svelte';
   import UpdateNotice from '../settings/UpdateNotice.svelte';
-  import SharingStatus from '../sharing/SharingStatus.svelte';
   import { shortCount } from '../ui/format';
   import { useServices } from '../ui/services';
 
@@ -16,9 +16,11 @@
     protection: ProtectionView;
     /** Of all machines. */
     cards: Card[];
+    /** Comes first. */
+    children: Snippet;
   }
 
-  const { current, summary, protection, cards }: Props = $props();
+  const { current, summary, protection, cards, children }: Props = $props();
   const services = useServices();
   const { shell, toasts } = services;
   const { figures } = useAgents();
@@ -33,7 +35,7 @@
 </script>
 
 <footer class="row dim" data-actions>
-  <SharingStatus />
+  {@render children()}
   {#if current}
     {const { id, contextTokens, contextWindow, usage } = $derived(current)}
     {const input = $derived(usage.input + usage.cacheRead + usage.cacheWrite)}

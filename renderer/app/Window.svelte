@@ -6,6 +6,7 @@
   import HostBanner from '../remote/HostBanner.svelte';
   import HostsDialog from '../remote/HostsDialog.svelte';
   import { theme } from '../settings/theme.svelte';
+  import SharingStatus from '../sharing/SharingStatus.svelte';
   import { isComposing } from '../ui/keyboard';
   import Placeholder from '../ui/Placeholder.svelte';
   import { provideServices } from '../ui/services';
@@ -123,7 +124,9 @@
     </main>
   </div>
   {#key app}<Machine {app}>
-      <StatusBar current={app.session?.state} summary={navigator.shown} {protection} {cards} />
+      <StatusBar current={app.session?.state} summary={navigator.shown} {protection} {cards}>
+        {#each desk.apps as each (each)}<Machine app={each}><SharingStatus /></Machine>{/each}
+      </StatusBar>
     </Machine>{/key}
 </div>
 

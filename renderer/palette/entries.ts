@@ -55,6 +55,7 @@ function actions(app: App): Entry[] {
     ...withKeys,
     { label: t.palette.addProject, run: () => desk.act('add_project') },
     { label: t.hosts.title, run: () => desk.act('connect') },
+    { label: t.share.title, run: () => desk.act('share') },
     inProject('race'),
     inProject('worktrees'),
     { label: t.plugins.title, run: () => app.openScreen('plugins') },

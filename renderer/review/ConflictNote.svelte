@@ -51,7 +51,8 @@
 <ForecastProblem {folder} {worktree} />
 
 <style>
-  button {
+  button,
+  p {
     border: 1px solid color-mix(in srgb, var(--needs-you) 45%, transparent);
     color: var(--needs-you);
   }

@@ -4,6 +4,7 @@
   import { useAgents } from '../board/context';
   import { t } from '../locale';
   import { live } from '../ui/live.svelte';
+  import MachineLabel from '../ui/MachineLabel.svelte';
   import { useServices } from '../ui/services';
   import { othersOf, proposalsOf } from './people';
 
@@ -20,6 +21,7 @@
     onclick={() => services.openScreen('share')}
   >
     <Radio size={13} />{sharing.problem ? t.share.broken : t.share.status(othersOf(backend).length)}
+    <MachineLabel />
   </button>
 {/if}
 {#if proposals[0]}

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { cast, task } from '../subagents/cast';
 import { Agent, createWorld, startAgent, startEngine } from '../support/agent';
 import { eventsOf, guestOf } from '../support/guests';
 import { calls, TINY_PNG } from '../support/world';
@@ -89,6 +90,25 @@ test('so does it while a call waits and runs', async () => {
   expect(agent.events).toContainEqual(
     expect.objectContaining({ type: 'output', text: 'HIDDEN\n' }),
   );
+});
+
+test("a subagent's calls are judged in the worktree that it works in", async () => {
+  const write = ({ system }) => {
+    const folder = /^Folder: (.*)/m.exec(system)[1];
+    return calls('write', { path: `${folder}/secrets/b`, content: 'HIDDEN' });
+  };
+  const { script } = cast({ Go: [task('Dig', { isolation: 'worktree' })], Dig: [write] });
+  const permissions = { ...DENY.permissions, ask: ['write'] };
+  const agent = await startAgent({ script, settings: { permissions } });
+  await agent.send('Go');
+  const { asker, args } = await agent.approval();
+  expect(args.path).toContain('worktrees');
+  const guest = await guestOf(agent, 'viewer');
+  for (const sessionId of [agent.id, asker.sessionId]) {
+    const [snapshot] = await eventsOf(guest, 'session', { sessionId });
+    expect(snapshot.state.approvals).toMatchObject([{ isForOwner: true }]);
+    expect(JSON.stringify(snapshot)).not.toContain('HIDDEN');
+  }
 });
 
 test('a terminal shows only while it is shared, and neither it nor a diff shows a key', async () => {

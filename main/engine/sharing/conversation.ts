@@ -22,6 +22,7 @@ const OWNERS_STATE = {
   questions: [],
   statusItems: [],
 };
+const NO_SUMMARY = '(withheld)';
 const MATCH_LINE = /^(.+?):(?:\d+|\?):/;
 
 /** Follows one subscription, since a running call's output names only its row. */
@@ -89,7 +90,7 @@ export class ConversationFilter {
     const shown: State = { ...state, ...Object.fromEntries(blanks) };
     if (state.approvals) {
       const own = state.approvals.filter((it) => this.guest.seesApproval(it, this.rules.session));
-      shown.approvals = await Promise.all(own.map((each) => approvalFor(each, denied)));
+      shown.approvals = await Promise.all(own.map((each) => approvalFor(each, this.guest, denied)));
     }
     if (state.tasks && denied)
       shown.tasks = await Promise.all(state.tasks.map((task) => taskFor(task, denied)));
@@ -99,8 +100,15 @@ export class ConversationFilter {
   }
 }
 
-export async function approvalFor(approval: Approval, denied?: DeniedFiles): Promise<Approval> {
-  const { tool, args, preview } = approval;
+/** `ofSession` is for the session that shows it. A child that asks may work in another folder. */
+export async function approvalFor(
+  approval: Approval,
+  guest: Guest,
+  ofSession?: DeniedFiles,
+): Promise<Approval> {
+  const { tool, args, preview, asker } = approval;
+  const ofAsker = asker && (await guest.rulesOf(asker.sessionId).catch(() => undefined));
+  const denied = ofAsker ? await ofAsker.current() : ofSession;
   const shown = { ...approval, rules: [], widerRules: [] };
   const previewed = preview?.type === 'diff' ? [preview.path] : [];
   if (!denied || !((await denied.coversCall(tool, args)) || (await denied.coversAny(previewed))))
@@ -119,7 +127,7 @@ export async function summaryFor(summary: SessionSummary, guest: Guest): Promise
   return {
     ...summary,
     activity: activity && denied ? await stepFor(activity, denied) : activity,
-    approval: approval && (await approvalFor(approval, denied)),
+    approval: approval && (await approvalFor(approval, guest, denied)),
   };
 }
 
@@ -156,10 +164,12 @@ async function stepFor<Step extends { tool: string; summary: string }>(
   step: Step,
   denied: DeniedFiles,
 ): Promise<Step> {
-  return (await denied.coversSummary(step.tool, step.summary)) ? { ...step, summary: '' } : step;
+  return (await denied.coversSummary(step.tool, step.summary))
+    ? { ...step, summary: NO_SUMMARY }
+    : step;
 }
 
 /** A file's name may be shown. A command, or a pattern, may hold what is in it. */
 function placeOf({ args }: Pick<ToolRow, 'args'>): string {
-  return typeof args.path === 'string' ? args.path : '';
+  return typeof args.path === 'string' ? args.path : NO_SUMMARY;
 }

@@ -62,7 +62,7 @@ export const GUEST_COMMANDS: { [Name in CommandName]?: CommandReach<Name> } = {
       if (!approval) return;
       if (!guest.seesApproval(approval, session)) throw forbidden('Another agent asks that.');
       const denied = await (await guest.rulesOf(sessionId)).current();
-      if (decision === 'allow' && (await approvalFor(approval, denied)).isForOwner) {
+      if (decision === 'allow' && (await approvalFor(approval, guest, denied)).isForOwner) {
         const reach = 'It leaves the sandbox or the workspace, or concerns a protected file.';
         throw forbidden(`Only the owner may allow this. ${reach}`);
       }
