@@ -1,8 +1,10 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'electron-vite';
+import { quickStart } from './build/quick-start';
 
 export default defineConfig({
   main: {
+    plugins: [quickStart()],
     build: {
       // The command line runs on the user's own Node.
       target: 'node20.19',
@@ -20,7 +22,13 @@ export default defineConfig({
           'sandbox-helper': 'main/sandbox/helper-main.ts',
         },
         // Side by side, so that every chunk finds the package's root the same way.
-        output: { format: 'es', chunkFileNames: '[name]-[hash].js' },
+        output: {
+          format: 'es',
+          chunkFileNames: '[name]-[hash].js',
+          comments: false,
+          // Names stay, for the stacks in the log.
+          minify: { compress: false, mangle: false },
+        },
       },
     },
   },

@@ -12,6 +12,7 @@ const BUILD_INPUTS = [
   'preload',
   'renderer',
   'electron.vite.config.ts',
+  'build/quick-start.ts',
   'package.json',
   'package-lock.json',
 ];
@@ -86,6 +87,16 @@ export function userEnvironment() {
       ];
     }),
   );
+}
+
+/** For tests that install something. They get none of this machine's other variables. */
+export function wayToRegistry() {
+  const ofNpm = /^npm_config_(cache|registry|userconfig|globalconfig)$/i;
+  const ofNetwork = /^((https?|no)_proxy|NODE_EXTRA_CA_CERTS)$/i;
+  const kept = Object.entries(process.env).filter(
+    ([name]) => ofNpm.test(name) || ofNetwork.test(name),
+  );
+  return JSON.stringify(Object.fromEntries(kept));
 }
 
 export function fail(text) {

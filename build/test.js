@@ -1,14 +1,9 @@
 // `npm test`: sets up whatever is missing, then runs every test.
 import { ensureBrowser } from './browser.js';
-import { ensureBuild, ensureDependencies, say, tool } from './setup.js';
+import { ensureBuild, ensureDependencies, say, tool, wayToRegistry } from './setup.js';
 
 ensureDependencies();
 ensureBuild();
-const wayToRegistry = Object.entries(process.env).filter(([name]) =>
-  /^(npm_config_(cache|registry|userconfig|globalconfig)|(https?|no)_proxy|NODE_EXTRA_CA_CERTS)$/i.test(
-    name,
-  ),
-);
 const LONG_RUNS = {
   '--kills': ['test/sessions/kills', { COPPICE_TEST_KILLS: '500' }],
   '--soak': ['test/context/soak', { COPPICE_TEST_TURNS: '10000' }],
@@ -19,7 +14,7 @@ const LONG_RUNS = {
       COPPICE_TEST_SHIPPING: '1',
       // Inside npm's scripts, `node` is the project's own. This is the one that started npm.
       COPPICE_TEST_NODE: process.env.npm_node_execpath,
-      COPPICE_TEST_NPM: JSON.stringify(Object.fromEntries(wayToRegistry)),
+      COPPICE_TEST_NPM: wayToRegistry(),
     },
   ],
 };

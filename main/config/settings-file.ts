@@ -38,7 +38,8 @@ export function parseSettings(text: string, file: string): SettingsLayer {
   const value = jsonc.getNodeValue(tree) as JsonObject;
   const warnings: string[] = [];
   for (;;) {
-    const parsed = settingsSchema.safeParse(value);
+    // Compiling a faster check would take longer than this one does.
+    const parsed = settingsSchema.safeParse(value, { jitless: true });
     if (parsed.success) return { settings: parsed.data, warnings };
     for (const { path, problem } of parsed.error.issues.flatMap(problemsIn)) {
       const offset = jsonc.findNodeAtLocation(tree, path)?.offset ?? 0;

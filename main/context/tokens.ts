@@ -2,13 +2,12 @@
 // the provider has counted.
 import type { Content, Message, ReplyBlock } from '../core/messages';
 import type { ToolSpec } from '../core/models';
+import { remembered } from '../core/remembered';
 
 export const CHARACTERS_PER_TOKEN = 4;
 const IMAGE_TOKENS = 1600;
 /** Roles, ids and the like. */
 const FRAME_TOKENS = 20;
-
-const sizes = new WeakMap<object, number>();
 
 /** Japanese and Chinese take about a token for each character, which is three bytes long. */
 export function textTokens(text: string): number {
@@ -23,17 +22,17 @@ export function blockTokens(block: Content | ReplyBlock): number {
     : textTokens(block.text);
 }
 
-export function messageTokens(message: Message): number {
-  return remembered(message, () => sum(message.content.map(blockTokens)) + FRAME_TOKENS);
-}
+export const messageTokens = remembered(
+  (message: Message) => sum(message.content.map(blockTokens)) + FRAME_TOKENS,
+);
 
 export function historyTokens(messages: readonly Message[]): number {
-  return sum(messages.map(messageTokens));
+  return messages.reduce((total, message) => total + messageTokens(message), 0);
 }
 
-export function toolTokens(tools: readonly ToolSpec[]): number {
-  return remembered(tools, () => textTokens(JSON.stringify(tools)));
-}
+export const toolTokens = remembered((tools: readonly ToolSpec[]) =>
+  textTokens(JSON.stringify(tools)),
+);
 
 export function sum(numbers: readonly number[]): number {
   return numbers.reduce((total, each) => total + each, 0);
@@ -45,10 +44,4 @@ export function clipped(text: string, tokens: number): string {
   if (size <= tokens) return text;
   const half = Math.max(1, Math.floor((text.length * tokens) / size / 2));
   return `${text.slice(0, half)} […] ${text.slice(-half)}`.toWellFormed();
-}
-
-function remembered(thing: object, measure: () => number): number {
-  const size = sizes.get(thing) ?? measure();
-  sizes.set(thing, size);
-  return size;
 }

@@ -148,8 +148,10 @@ async function changeFrom<Name extends HookName>(
   event: HookEvent<Name>,
   context: HookContext,
 ): Promise<Partial<HookChange<Name>>> {
-  const work = Promise.resolve(handler(event, context));
-  const change = await untilAborted(work, context.signal, STOPPED_HOOK_GRACE_MS);
+  const given: unknown = handler(event, context);
+  // Most handlers return nothing, at once, and need no watching.
+  if (given === undefined) return {};
+  const change = await untilAborted(Promise.resolve(given), context.signal, STOPPED_HOOK_GRACE_MS);
   return isObject(change) ? checkedChange(name, change) : {};
 }
 

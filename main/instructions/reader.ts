@@ -30,8 +30,8 @@ const MOST_CHARACTERS = 2_000_000;
 
 /** A link that leads nowhere is found too, so that it is reported. */
 export async function instructionFileIn(folder: string): Promise<string | undefined> {
-  for (const name of FILE_NAMES) if (await exists(join(folder, name))) return join(folder, name);
-  return undefined;
+  const paths = FILE_NAMES.map((name) => join(folder, name));
+  return paths[(await Promise.all(paths.map(exists))).indexOf(true)];
 }
 
 export async function exists(path: string): Promise<boolean> {

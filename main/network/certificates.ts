@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import tls from 'node:tls';
+import type { SecureContext } from 'node:tls';
 import { messageOf } from '../core/errors';
 import { resolvePath } from '../files/real-path';
 import { NetworkError } from './failures';
@@ -12,13 +12,15 @@ const SYSTEM_BUNDLES = [
 ];
 
 /** Trusts Node's own authorities, the system's, and those in the given files. */
-export async function trustedContext(caFiles: string[]): Promise<tls.SecureContext> {
+export async function trustedContext(caFiles: string[]): Promise<SecureContext> {
+  const tls = await import('node:tls');
   const extra = await Promise.all(caFiles.map(readAuthority));
   const ca = [...tls.rootCertificates, ...(await systemCertificates()), ...extra];
   return tls.createSecureContext({ ca });
 }
 
 async function systemCertificates(): Promise<string[]> {
+  const tls = await import('node:tls');
   // Node 20 cannot ask the system's store, which leaves the files that Unix systems keep it in.
   if (typeof tls.getCACertificates === 'function') return tls.getCACertificates('system');
   const bundles = SYSTEM_BUNDLES.map((file) => readFile(file, 'utf8').catch(() => ''));

@@ -11,7 +11,7 @@ export class NetworkError extends Error {
 }
 
 const DOWN =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|(UND_ERR_)?CONNECT_TIMEOUT)$/;
 const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/;
 
 /** The error itself, then what caused it, and so on. */
@@ -23,6 +23,10 @@ export function causesOf(error: unknown): unknown[] {
   return causes;
 }
 
+export function isUntrusted(error: unknown): boolean {
+  return causesOf(error).some((cause) => UNTRUSTED.test(codeOf(cause) ?? ''));
+}
+
 /** Turns what `fetch` throws into a message with its remedy. */
 export function explainNetworkFailure(error: unknown, url: URL, proxy?: string): NetworkError {
   const causes = causesOf(error);
@@ -31,13 +35,13 @@ export function explainNetworkFailure(error: unknown, url: URL, proxy?: string):
   // Only the host, since a proxy's address may hold a password.
   const proxyHost = proxy && new URL(proxy).host;
 
-  if (UNTRUSTED.test(code)) {
+  if (isUntrusted(error)) {
     return new NetworkError(
       `The certificate of ${url.host} is not trusted (${detail}). If your company inspects ` +
         'traffic, put the path of its CA certificate in the setting "network.caFile".',
     );
   }
-  if (code.startsWith('ERR_SSL')) {
+  if (/^(ERR_SSL|EPROTO$)/.test(code)) {
     return new NetworkError(
       `TLS with ${url.host} failed (${code}). Should the address be http://?`,
     );

@@ -1,9 +1,10 @@
 // The one way out to the network.
-import type { Dispatcher, RequestInit as UndiciRequestInit } from 'undici';
+import type { RequestInit as UndiciRequestInit } from 'undici';
 import type { Configuration } from '../config/configuration';
 import { trustedContext } from './certificates';
 import { DebugLog } from './debug-log';
-import { explainNetworkFailure } from './failures';
+import { explainNetworkFailure, isUntrusted, NetworkError } from './failures';
+import { PlainHttp } from './plain-http';
 
 export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
@@ -15,23 +16,23 @@ export function isLoopback({ hostname }: URL): boolean {
 }
 
 export class Network {
-  readonly #dispatchers = new Map<string, Promise<Dispatcher>>();
+  readonly #transports = new Map<string, Promise<Transport>>();
+  /** Those whose certificates Node's own authorities do not vouch for. */
+  readonly #uncommonHosts = new Set<string>();
   readonly #debugLog = new DebugLog();
 
-  /** A `patient` fetch never times out: a local model is silent for as long as it loads. */
-  fetchFor(configuration: Configuration, { patient = false } = {}): Fetch {
+  /**
+   * A `patient` fetch never times out: a local model is silent for as long as it loads. A `plain` one
+   * is for callers that follow redirects themselves, send only text and need no compression.
+   */
+  fetchFor(configuration: Configuration, { patient = false, plain = false } = {}): Fetch {
     const direct: Fetch = async (input, init) => {
       const url = new URL(input instanceof Request ? input.url : input);
-      const route = routeTo(url, configuration, patient);
-      const [{ fetch }, dispatcher] = await Promise.all([
-        import('undici'),
-        this.#dispatcher(route),
-      ]);
+      const route = { ...routeTo(url, configuration), patient, plain };
       try {
-        const response = await fetch(url, { ...(init as UndiciRequestInit), dispatcher });
-        return response as unknown as Response;
+        return await this.#send(url, init, route);
       } catch (error) {
-        if (init?.signal?.aborted) throw error;
+        if (init?.signal?.aborted || error instanceof NetworkError) throw error;
         throw explainNetworkFailure(error, url, route.proxy);
       }
     };
@@ -40,33 +41,52 @@ export class Network {
   }
 
   async close(): Promise<void> {
-    const dispatchers = [...this.#dispatchers.values()];
-    this.#dispatchers.clear();
-    await Promise.allSettled(dispatchers.map(async (dispatcher) => (await dispatcher).destroy()));
+    const transports = [...this.#transports.values()];
+    this.#transports.clear();
+    await Promise.allSettled(transports.map(async (transport) => (await transport).destroy()));
     await this.#debugLog.flush();
   }
 
-  #dispatcher(route: Route): Promise<Dispatcher> {
+  /** Reading the system's certificates takes a tenth of a second, and few servers need them. */
+  async #send(url: URL, init: RequestInit | undefined, route: Route): Promise<Response> {
+    const through = async (taken: Route) => (await this.#transport(taken)).fetch(url, init);
+    const mayBeCommon = route.plain && !route.proxy && route.caFiles?.length === 0;
+    if (!mayBeCommon || this.#uncommonHosts.has(url.host)) return through(route);
+    return through({ ...route, caFiles: undefined }).catch((error: unknown) => {
+      if (!isUntrusted(error)) throw error;
+      this.#uncommonHosts.add(url.host);
+      return through(route);
+    });
+  }
+
+  #transport(route: Route): Promise<Transport> {
     const key = JSON.stringify(route);
-    let dispatcher = this.#dispatchers.get(key);
-    if (!dispatcher) {
-      dispatcher = createDispatcher(route);
-      dispatcher.catch(() => this.#dispatchers.delete(key));
-      this.#dispatchers.set(key, dispatcher);
+    let transport = this.#transports.get(key);
+    if (!transport) {
+      transport = createTransport(route);
+      transport.catch(() => this.#transports.delete(key));
+      this.#transports.set(key, transport);
     }
-    return dispatcher;
+    return transport;
   }
 }
 
+interface Transport {
+  fetch(url: URL, init?: RequestInit): Promise<Response>;
+  destroy(): unknown;
+}
+
 interface Route {
+  secure: boolean;
   proxy: string | undefined;
   noProxy: string;
   /** `undefined` where no TLS is involved, which spares reading the system's certificates. */
   caFiles: string[] | undefined;
   patient: boolean;
+  plain: boolean;
 }
 
-function routeTo(url: URL, { settings, variables }: Configuration, patient: boolean): Route {
+function routeTo(url: URL, { settings, variables }: Configuration) {
   const variable = (name: string) => variables.get(name.toLowerCase()) ?? variables.get(name);
   const secure = url.protocol === 'https:';
   const named = (secure ? variable('HTTPS_PROXY') : undefined) ?? variable('HTTP_PROXY');
@@ -74,29 +94,38 @@ function routeTo(url: URL, { settings, variables }: Configuration, patient: bool
   const caFiles = [settings.network?.caFile, variables.get('NODE_EXTRA_CA_CERTS')];
   const usesTls = secure || proxy?.startsWith('https:');
   return {
+    secure,
     proxy,
     noProxy: variable('NO_PROXY') ?? '',
     caFiles: usesTls ? caFiles.filter((file) => file !== undefined) : undefined,
-    patient,
   };
 }
 
-async function createDispatcher({ proxy, noProxy, caFiles, patient }: Route): Promise<Dispatcher> {
-  const { Agent, EnvHttpProxyAgent } = await import('undici');
+async function createTransport(route: Route): Promise<Transport> {
+  const { secure, proxy, noProxy, caFiles, patient, plain } = route;
   const tls = caFiles ? { secureContext: await trustedContext(caFiles) } : {};
-  const options = {
+  const limits = {
     headersTimeout: patient ? 0 : HEADERS_TIMEOUT_MS,
     bodyTimeout: patient ? 0 : SILENCE_TIMEOUT_MS,
-    connect: tls,
   };
-  if (!proxy) return new Agent(options);
-  return new EnvHttpProxyAgent({
-    ...options,
+  if (plain && !proxy) return PlainHttp.create(secure, tls.secureContext, limits);
+
+  const { Agent, EnvHttpProxyAgent, fetch } = await import('undici');
+  const options = { ...limits, connect: tls };
+  const proxying = {
     httpProxy: proxy,
     httpsProxy: proxy,
     noProxy,
     proxyTls: tls,
     // Many company proxies allow tunnels to port 443 only, so plain HTTP is sent to them as is.
     proxyTunnel: false,
-  });
+  };
+  const dispatcher = proxy
+    ? new EnvHttpProxyAgent({ ...options, ...proxying })
+    : new Agent(options);
+  return {
+    fetch: async (url, init) =>
+      (await fetch(url, { ...(init as UndiciRequestInit), dispatcher })) as unknown as Response,
+    destroy: () => dispatcher.destroy(),
+  };
 }

@@ -1,6 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Content, Message, ReplyBlock } from '../core/messages';
 import { THINKING_LEVELS, type ThinkingLevel } from '../core/models';
+import { remembered } from '../core/remembered';
 import type { ModelCall } from './adapter';
 
 type Turn = { role: 'user' | 'assistant'; content: Anthropic.ContentBlockParam[] };
@@ -60,13 +61,15 @@ function supportedEffort(wanted: Effort, efforts: ThinkingLevel[] | undefined): 
   return efforts ? upToWanted.findLast((level) => efforts.includes(level)) : wanted;
 }
 
+const knownBlocks = remembered(blocksOf);
+
 function turnsOf(messages: Message[]): Turn[] {
   const turns: Turn[] = [];
   for (const message of messages) {
     const role = message.role === 'assistant' ? 'assistant' : 'user';
     const last = turns.at(-1);
-    if (last?.role === role) last.content.push(...blocksOf(message));
-    else turns.push({ role, content: blocksOf(message) });
+    if (last?.role === role) last.content.push(...knownBlocks(message));
+    else turns.push({ role, content: [...knownBlocks(message)] });
   }
   return turns;
 }
@@ -77,7 +80,9 @@ function turnsOf(messages: Message[]): Turn[] {
  */
 function withCacheMarks(turns: Turn[]): Turn[] {
   for (const turn of turns.filter(({ role }) => role === 'user').slice(-2)) {
-    Object.assign(turn.content.at(-1) ?? {}, { cache_control: CACHE_MARK });
+    // On a copy, since the block is sent again later, without the mark.
+    const last = turn.content.pop();
+    if (last) turn.content.push({ ...last, cache_control: CACHE_MARK } as typeof last);
   }
   return turns;
 }

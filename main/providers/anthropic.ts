@@ -1,6 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { NO_USAGE, type StopReason, type Usage } from '../core/messages';
 import { ModelError, type StreamEvent } from '../core/models';
+import { remembered } from '../core/remembered';
 import { withoutEnvironmentHeaders, type Adapter, type Endpoint, type ModelFacts } from './adapter';
 import { anthropicRequest } from './anthropic-request';
 
@@ -23,7 +24,9 @@ export const anthropic: Adapter = {
   },
 };
 
-function connect({ baseUrl, key, headers, official, fetch }: Endpoint): Anthropic {
+const connect = remembered(createClient);
+
+function createClient({ baseUrl, key, headers, official, fetch }: Endpoint): Anthropic {
   const common = { baseURL: baseUrl, fetch, maxRetries: 0, logLevel: 'off' } as const;
   // Given no key, the SDK looks for its own login.
   if (official) return new Anthropic({ ...common, apiKey: key, defaultHeaders: headers });

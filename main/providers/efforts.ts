@@ -1,8 +1,9 @@
 // Falls from an effort that a model refuses to the nearest that it takes, and remembers that.
 import * as z from 'zod';
 import { THINKING_LEVELS, type StreamEvent, type ThinkingLevel } from '../core/models';
-import type { Adapter, ModelCall } from './adapter';
-import { ageOf, CacheFile } from './cache';
+import { remembered } from '../core/remembered';
+import type { Adapter, Endpoint, ModelCall } from './adapter';
+import { ageOf, CacheFile, type Dated } from './cache';
 import { explainFailure } from './failures';
 
 /** What to try if a refusal names no levels. After these, the choice is left to the provider. */
@@ -14,6 +15,10 @@ const NEXT_LEVEL: Partial<Record<ThinkingLevel, ThinkingLevel>> = {
 /** A provider may learn a level. */
 const REMEMBERED_MS = 30 * 24 * 60 * 60_000;
 const standIn = z.enum(THINKING_LEVELS).nullable();
+/** So that the file is read once for a run, rather than for each of its requests. */
+const standIns = remembered<Endpoint, Map<string, Dated<ThinkingLevel | null> | undefined>>(
+  () => new Map(),
+);
 
 export async function* streamWithEffort(
   adapter: Adapter,
@@ -21,16 +26,15 @@ export async function* streamWithEffort(
 ): AsyncGenerator<StreamEvent> {
   const { endpoint, model, request } = call;
   const wanted = request.thinking;
-  const file = new CacheFile(
-    endpoint.home,
-    ['effort', endpoint.baseUrl, model.id, wanted],
-    standIn,
-  );
-  const remembered = await file.read();
+  const subject = ['effort', endpoint.baseUrl, model.id, wanted];
+  const file = () => new CacheFile(endpoint.home, subject, standIn);
+  const known = standIns(endpoint);
+  if (!known.has(subject.join())) known.set(subject.join(), await file().read());
+  const learned = known.get(subject.join());
   // Anthropic's adapter fits the level to the model by itself.
   const listed = endpoint.api === 'anthropic' ? undefined : model.efforts;
   let thinking = wanted && (nearestLevel(wanted, listed ?? []) ?? wanted);
-  if (remembered && ageOf(remembered) < REMEMBERED_MS) thinking = remembered.value ?? undefined;
+  if (learned && ageOf(learned) < REMEMBERED_MS) thinking = learned.value ?? undefined;
 
   const refused: ThinkingLevel[] = [];
   for (;;) {
@@ -48,7 +52,9 @@ export async function* streamWithEffort(
   }
   if (refused.length === 0 || call.signal.aborted) return;
   // Only now is it certain that the level was what the provider objected to.
-  await file.write({ at: Date.now(), value: thinking ?? null });
+  const lesson = { at: Date.now(), value: thinking ?? null };
+  known.set(subject.join(), lesson);
+  await file().write(lesson);
   const used = thinking ? `"${thinking}"` : 'its own default';
   const text = `${endpoint.name}/${model.id} does not take the effort "${wanted}", and uses ${used}.`;
   yield { type: 'notice', text };

@@ -82,8 +82,8 @@ function endpointFrom(
 ): Endpoint {
   const { name, kind, official, api = 'openai-chat', baseUrl, apiKeyEnv } = provider;
   const { home, variables } = configuration;
-  const patient = api === 'ollama';
-  const fetch = withinProvider(connections.network.fetchFor(configuration, { patient }), name);
+  const manner = { patient: api === 'ollama', plain: true };
+  const fetch = withinProvider(connections.network.fetchFor(configuration, manner), name);
   return {
     name,
     api,

@@ -14,6 +14,7 @@ import type { Model, ModelRequest } from '../core/models';
 import { acceptableImage } from './images';
 
 type Target = Pick<Model, 'name' | 'api' | 'images'>;
+type Conversation = Pick<ModelRequest, 'messages' | 'messagesBeforeEpoch'>;
 
 const NO_RESULT =
   'Coppice stopped before this call had a result. It may or may not have run; check first.';
@@ -21,35 +22,68 @@ const GO_ON: Message = { role: 'user', content: [textBlock('Go on.')] };
 // The strictest of the providers' rules.
 const CALL_ID = /^[\w-]{1,40}$/;
 
-export function acceptableHistory(
-  { messages, messagesBeforeEpoch }: Pick<ModelRequest, 'messages' | 'messagesBeforeEpoch'>,
-  target: Target,
-): Message[] {
-  const history: Message[] = [];
-  const usedIds = new Set<string>();
-  for (const [index, message] of messages.entries()) {
-    if (message.role === 'user') {
-      const content = acceptableContent(message.content, target);
-      if (content.length > 0) history.push({ role: 'user', content });
-    } else if (message.role === 'assistant') {
-      const blocks = replayable(message, target, index < messagesBeforeEpoch);
-      if (blocks.length === 0) continue;
-      if (history.length === 0) history.push(GO_ON);
-      const available = resultsAfter(messages, index);
-      const results: ToolResultMessage[] = [];
-      const content = blocks.map((block) => {
-        if (block.type !== 'tool_call') return block;
-        const call = acceptableCall(block, usedIds);
-        results.push(resultFor(call, take(available, block.id), target));
-        return call;
-      });
-      history.push({ ...message, content }, ...results);
-    }
+/** The part of a conversation that is converted for good: all before its latest reply. */
+interface Settled {
+  terms: string;
+  source: Message[];
+  history: Message[];
+  usedIds: Set<string>;
+}
+
+const settledParts = new WeakMap<Message[], Settled>();
+
+/** What was settled comes back as the same objects, so that adapters can keep their work too. */
+export function acceptableHistory(request: Conversation, target: Target): Message[] {
+  const { messages, messagesBeforeEpoch } = request;
+  const terms = JSON.stringify([messagesBeforeEpoch, target.name, target.api, target.images]);
+  let settled = settledParts.get(messages);
+  if (settled?.terms !== terms || !settled.source.every((each, index) => each === messages[index]))
+    settled = { terms, source: [], history: [], usedIds: new Set() };
+  settledParts.set(messages, settled);
+
+  const latestReply = messages.findLastIndex(({ role }) => role === 'assistant');
+  for (let index = settled.source.length; index < latestReply; index++) {
+    convert(request, index, target, settled);
+    settled.source.push(messages[index] as Message);
   }
+  const { usedIds } = settled;
+  const history = [...settled.history];
+  for (let index = settled.source.length; index < messages.length; index++)
+    convert(request, index, target, { history, usedIds });
+  for (const added of history.slice(settled.history.length))
+    if (added.role === 'tool') usedIds.delete(added.callId);
+
   // Some providers refuse a request that is empty, or that ends with the model's own words.
   const last = history.at(-1);
   if (!last || (last.role === 'assistant' && last.stop !== 'paused')) history.push(GO_ON);
   return history;
+}
+
+/** A reply brings its results along. */
+function convert(
+  { messages, messagesBeforeEpoch }: Conversation,
+  index: number,
+  target: Target,
+  { history, usedIds }: Pick<Settled, 'history' | 'usedIds'>,
+): void {
+  const message = messages[index];
+  if (message?.role === 'user') {
+    const content = acceptableContent(message.content, target);
+    if (content.length > 0) history.push({ role: 'user', content });
+  } else if (message?.role === 'assistant') {
+    const blocks = replayable(message, target, index < messagesBeforeEpoch);
+    if (blocks.length === 0) return;
+    if (history.length === 0) history.push(GO_ON);
+    const available = resultsAfter(messages, index);
+    const results: ToolResultMessage[] = [];
+    const content = blocks.map((block) => {
+      if (block.type !== 'tool_call') return block;
+      const call = acceptableCall(block, usedIds);
+      results.push(resultFor(call, take(available, block.id), target));
+      return call;
+    });
+    history.push({ ...message, content }, ...results);
+  }
 }
 
 /** The blocks of a reply that the target can read. */
@@ -132,18 +166,20 @@ function acceptableContent(content: Content[], target: Target): Content[] {
  * that follows the last result.
  */
 export function withImagesAfterResults(messages: Message[]): Message[] {
-  let moved: Content[] = [];
-  return messages.flatMap((message, index): Message[] => {
-    if (message.role !== 'tool') return [message];
-    const content = message.content.map((block) => {
-      if (block.type === 'text') return block;
-      moved.push(block);
-      return textBlock('[The image follows.]');
-    });
-    const result = { ...message, content };
-    if (moved.length === 0 || messages[index + 1]?.role === 'tool') return [result];
-    const images = [textBlock('Images from the tool results:'), ...moved];
-    moved = [];
-    return [result, { role: 'user', content: images }];
+  const result: Message[] = [];
+  const moved: Content[] = [];
+  const leaveNote = (block: Content) => {
+    if (block.type === 'text') return block;
+    moved.push(block);
+    return textBlock('[The image follows.]');
+  };
+  messages.forEach((message, index) => {
+    const hasImage =
+      message.role === 'tool' && message.content.some(({ type }) => type === 'image');
+    result.push(hasImage ? { ...message, content: message.content.map(leaveNote) } : message);
+    if (moved.length === 0 || messages[index + 1]?.role === 'tool') return;
+    const content = [textBlock('Images from the tool results:'), ...moved.splice(0)];
+    result.push({ role: 'user', content });
   });
+  return result;
 }

@@ -2,6 +2,7 @@
 import { parseObject, type JsonObject } from '../core/json';
 import { callsOf, imagesOf, NO_USAGE, textOf, type Message } from '../core/messages';
 import type { StreamEvent } from '../core/models';
+import { remembered } from '../core/remembered';
 import { pause } from '../core/timing';
 import type { Adapter, ModelCall } from './adapter';
 import { withImagesAfterResults } from './history';
@@ -103,13 +104,15 @@ async function* explainSilence(
   if (outcome === 'loaded') yield { type: 'waiting', phase: 'reading' };
 }
 
+const knownMessage = remembered(messageOf);
+
 function requestOf({ endpoint, model, request }: ModelCall) {
   const level = request.thinking === 'xhigh' ? 'high' : request.thinking;
   return {
     ...steadyFields(endpoint, model.id, model.contextWindow),
     messages: [
       { role: 'system', content: request.system.join('\n\n') },
-      ...withImagesAfterResults(request.messages).map(messageOf),
+      ...withImagesAfterResults(request.messages).map(knownMessage),
     ],
     tools: request.tools.map((tool) => ({ type: 'function', function: tool })),
     think: model.thinking === 'none' ? undefined : level === 'off' ? false : level,

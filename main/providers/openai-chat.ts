@@ -10,6 +10,7 @@ import {
   type Usage,
 } from '../core/messages';
 import type { StreamEvent } from '../core/models';
+import { remembered } from '../core/remembered';
 import type { Adapter, ModelCall } from './adapter';
 import { CallCollector } from './call-collector';
 import { withImagesAfterResults } from './history';
@@ -36,6 +37,9 @@ export const openaiChat: Adapter = {
   list: listModels,
 };
 
+const asItIs = remembered((message: Message) => messageOf(message, false));
+const withReasoning = remembered((message: Message) => messageOf(message, true));
+
 function requestOf(call: ModelCall): OpenAI.ChatCompletionCreateParamsStreaming {
   const { endpoint, model, request } = call;
   // DeepSeek refuses a turn with calls that lacks the field, even one that another model wrote.
@@ -47,7 +51,7 @@ function requestOf(call: ModelCall): OpenAI.ChatCompletionCreateParamsStreaming 
     stream_options: { include_usage: true },
     messages: [
       { role: 'system', content: request.system.join('\n\n') },
-      ...withImagesAfterResults(request.messages).map((each) => messageOf(each, needsReasoning)),
+      ...withImagesAfterResults(request.messages).map(needsReasoning ? withReasoning : asItIs),
     ],
     ...(tools.length > 0 && { tools }),
     ...(request.thinking && { reasoning_effort: effortOf(request.thinking) }),

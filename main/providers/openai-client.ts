@@ -3,6 +3,7 @@ import OpenAI from 'openai';
 import type { Api } from '../config/schema';
 import type { ImageBlock, Usage } from '../core/messages';
 import type { ThinkingLevel } from '../core/models';
+import { remembered } from '../core/remembered';
 import { withoutEnvironmentHeaders, type Endpoint, type ModelFacts } from './adapter';
 
 const API_OF_PATH: Record<string, Api> = {
@@ -22,7 +23,9 @@ interface ListedModel {
   supported_parameters?: string[];
 }
 
-export function connect({ baseUrl, key, headers, official, fetch }: Endpoint): OpenAI {
+export const connect = remembered(createClient);
+
+function createClient({ baseUrl, key, headers, official, fetch }: Endpoint): OpenAI {
   return new OpenAI({
     baseURL: baseUrl,
     // The SDK insists on a key. Without one, its header is removed below.

@@ -8,6 +8,7 @@ import {
   type StopReason,
 } from '../core/messages';
 import type { StreamEvent } from '../core/models';
+import { remembered } from '../core/remembered';
 import type { Adapter, ModelCall } from './adapter';
 import { HttpError } from './failures';
 import { connect, dataUrl, effortOf, listModels, usageOf } from './openai-client';
@@ -23,6 +24,8 @@ export const openaiResponses: Adapter = {
   list: listModels,
 };
 
+const knownItems = remembered(itemsOf);
+
 function requestOf({ model, request }: ModelCall): OpenAI.Responses.ResponseCreateParamsStreaming {
   const { thinking } = request;
   // Unless told otherwise, the service may make optional parameters required.
@@ -36,7 +39,7 @@ function requestOf({ model, request }: ModelCall): OpenAI.Responses.ResponseCrea
     stream: true,
     store: false,
     instructions: request.system.join('\n\n'),
-    input: request.messages.flatMap(itemsOf),
+    input: request.messages.flatMap(knownItems),
     prompt_cache_key: request.cacheKey,
     ...(tools.length > 0 && { tools }),
     ...(thinking && {

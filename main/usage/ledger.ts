@@ -52,6 +52,8 @@ export function dayOf(time: number | Date): string {
 
 export class Ledger {
   readonly #readings = new Map<string, Reading>();
+  /** The size and the file with which this process's latest line ended. */
+  #ownEnd = '';
 
   private constructor(readonly folder: string) {}
 
@@ -63,14 +65,22 @@ export class Ledger {
 
   /** One write in append mode, so the lines of several processes do not mix. */
   async record(entry: Spending): Promise<void> {
-    await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    const file = await open(this.#fileOf(dayOf(entry.at)), 'a+', 0o600);
+    const path = this.#fileOf(dayOf(entry.at));
+    const file = await open(path, 'a+', 0o600).catch(async () => {
+      await mkdir(this.folder, { recursive: true, mode: 0o700 });
+      return open(path, 'a+', 0o600);
+    });
     try {
       const { size } = await file.stat();
-      const { buffer } = await file.read(Buffer.from('\n'), 0, 1, Math.max(0, size - 1));
+      const lastByte = async () =>
+        (await file.read(Buffer.from('\n'), 0, 1, Math.max(0, size - 1))).buffer[0];
       // A crash may have left half a line, which must not spoil this one.
-      const start = buffer[0] === NEWLINE ? '' : '\n';
-      await file.appendFile(`${start}${JSON.stringify({ version: 1, ...entry })}\n`);
+      const isWhole = this.#ownEnd === `${size} ${path}` || (await lastByte()) === NEWLINE;
+      const line = Buffer.from(
+        `${isWhole ? '' : '\n'}${JSON.stringify({ version: 1, ...entry })}\n`,
+      );
+      await file.appendFile(line);
+      this.#ownEnd = `${size + line.length} ${path}`;
     } finally {
       await file.close();
     }

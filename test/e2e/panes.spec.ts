@@ -91,6 +91,7 @@ test('panes and theme are remembered, and a narrow window has tabs', async ({ op
   const window = await open();
   await window.composer.press('ControlOrMeta+b');
   await page.keyboard.press('ControlOrMeta+,');
+  await window.button('Appearance').click();
   await window.button('Light').click();
   await page.reload();
   await expect(window.changes).toBeVisible();

@@ -19,19 +19,24 @@ function splice(socket, port) {
   socket.pipe(onward).pipe(socket);
 }
 
-/** A model at a name that only the company's proxy knows, under the company's own certificate. */
-async function behindProxy(api) {
-  const world = await createWorld({ api });
+/** The port of the world's model under the company's own certificate. */
+async function underCertificate(world, subject) {
   const request =
     'req -x509 -newkey rsa:2048 -nodes -days 2 -keyout key.pem -out ca.pem -subj /CN=models.test';
-  execFileSync('openssl', [...request.split(' '), '-addext', 'subjectAltName=DNS:models.test'], {
+  execFileSync('openssl', [...request.split(' '), '-addext', `subjectAltName=${subject}`], {
     cwd: world.project,
     stdio: 'ignore',
   });
   const credentials = { key: world.read('key.pem'), cert: world.read('ca.pem') };
-  const tlsPort = await listening(
+  return listening(
     createTlsServer(credentials, (socket) => splice(socket, new URL(world.model.url).port)),
   );
+}
+
+/** A model at a name that only the company's proxy knows. */
+async function behindProxy(api) {
+  const world = await createWorld({ api });
+  const tlsPort = await underCertificate(world, 'DNS:models.test');
   const tunnels = [];
   const proxy = createServer().on('connect', ({ url, headers }, socket) => {
     tunnels.push(url);
@@ -65,6 +70,18 @@ test('an unknown certificate and a wrong proxy password each get their remedy', 
   expect(stderr).toMatch(/407.*HTTPS_PROXY/);
   expect(stderr).not.toContain('mistaken');
 });
+
+test.runIf(process.platform === 'linux')(
+  "without a proxy, the system's store counts too",
+  async () => {
+    const world = await createWorld();
+    const baseUrl = `https://127.0.0.1:${await underCertificate(world, 'IP:127.0.0.1')}/v1`;
+    world.configure({ providers: { test: { ...world.provider('openai-chat'), baseUrl } } });
+    expect((await world.run(['-p', 'Hi'])).stderr).toContain('not trusted');
+    const environment = { SSL_CERT_FILE: world.path('ca.pem') };
+    expect(await world.run(['-p', 'Hi'], { environment })).toMatchObject({ stdout: 'done\n' });
+  },
+);
 
 test('loopback goes direct', async () => {
   const { tunnels, run } = await behindProxy('ollama');

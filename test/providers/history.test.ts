@@ -59,6 +59,21 @@ test('a further reply never changes what was sent before it', () => {
   );
 });
 
+test('a history that grows is converted as if afresh, and its past only once', () => {
+  fc.assert(
+    fc.property(fc.array(message, { maxLength: 14 }), (messages) => {
+      const growing = [];
+      for (const each of messages) {
+        growing.push(each);
+        expect(accept(growing)).toEqual(accept([...growing]));
+      }
+      growing.push({ role: 'assistant', content: [] });
+      const [first, second] = [accept(growing), accept(growing)];
+      expect(first.filter((each, index) => each !== second[index])).toEqual([]);
+    }),
+  );
+});
+
 test.each([
   ['', 'http://127.0.0.1:11434'],
   ['0.0.0.0', 'http://127.0.0.1:11434'],

@@ -20,7 +20,7 @@ export const settingsCommands = {
   'settings/save': define<SettingsView>()('owner', {
     ...layer,
     key: z.array(z.string().min(1).max(200)).min(1).max(4),
-    value: z.optional(z.json()),
+    value: z.optional(z.unknown()),
   }),
   /** Opens the file in the user's editor, with the schema beside it. */
   'settings/edit': define()('owner', layer),

@@ -36,9 +36,10 @@ export class Sources {
   }
 
   static async of(workspace: Workspace, context: HookContext): Promise<Sources> {
-    const root = await rootOf(workspace);
-    const linked = workspace.readable.map((path) => realpath(path).catch(() => root));
-    const project = { folders: [root, ...(await Promise.all(linked))], name: 'the project' };
+    const finding = rootOf(workspace);
+    const linked = workspace.readable.map((path) => realpath(path).catch(() => finding));
+    const folders = await Promise.all([finding, ...linked]);
+    const [root, project] = [folders[0], { folders, name: 'the project' }];
     const mayRead = readFilter(sessionBehind(context.session), context);
     return new Sources(workspace, root, project, mayRead);
   }

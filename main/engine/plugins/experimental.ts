@@ -15,7 +15,7 @@ export function experimentalApi(workspace: Workspace): ExperimentalApi {
     modes: MODES,
     thinkingLevels: THINKING_LEVELS,
     listCommands: () =>
-      [...workspace.registry.commands.byName.values()].sort((a, b) => a.name.localeCompare(b.name)),
+      [...workspace.registry.commands.byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1)),
     async listModels() {
       const providers = await workspace.surroundings.models.statuses(workspace.configuration);
       return providers.flatMap(({ name, models }) => models.map(({ id }) => `${name}/${id}`));

@@ -1,6 +1,7 @@
 // Which tools a request offers, and which wait behind `tool_search`.
 import { sum, toolTokens } from '../../context/tokens';
 import type { ToolSpec } from '../../core/models';
+import { remembered } from '../../core/remembered';
 import type { SessionHandle } from '../../core/session-handle';
 import type { Tool } from '../../core/tools';
 import { mayUse } from '../children/profile';
@@ -16,7 +17,7 @@ const LOADED_LIMITS = { tools: 64, windowShare: 0.2, windowShareOfOne: 0.4 };
 const SERVER_OF_TOOL = /^mcp__(.+?)__/;
 const LONGEST_SERVER_LIST = 400;
 
-const sizes = new WeakMap<Tool, number>();
+const sizeOf = remembered((tool: Tool) => toolTokens([specOf(tool)]));
 
 /** All that the session may call. */
 export function usableTools(
@@ -43,8 +44,11 @@ function isAvailable(tool: Tool, session: SessionHandle): boolean {
   }
 }
 
-export function deferredTools(workspace: Workspace, session: SessionHandle): Set<Tool> {
-  const tools = shownTools(workspace, session);
+export function deferredTools(
+  workspace: Workspace,
+  session: SessionHandle,
+  tools = shownTools(workspace, session),
+): Set<Tool> {
   const limits = { ...DEFAULT_LIMITS, ...workspace.configuration.settings.toolSearch };
   const window = session.info().contextWindow ?? 0;
   const isCrowded =
@@ -69,8 +73,9 @@ export function loadTools(workspace: Workspace, session: SessionHandle, names: s
 }
 
 export function offeredTools(workspace: Workspace, session: SessionHandle): ToolSpec[] {
-  const deferred = deferredTools(workspace, session);
-  const tools = [...shownTools(workspace, session).values()];
+  const shown = shownTools(workspace, session);
+  const deferred = deferredTools(workspace, session, shown);
+  const tools = [...shown.values()];
   // Servers connect in any order, and another order of tools would cost the provider's cache.
   const rank = ({ name }: Tool) => (SERVER_OF_TOOL.test(name) ? name : '');
   return tools
@@ -104,12 +109,6 @@ function serverList(tools: Tool[]): string {
   const named = servers.sort().filter((name) => (length += name.length + 2) <= LONGEST_SERVER_LIST);
   const more = named.length < servers.length ? ' and more' : '';
   return ` It also finds those of the MCP servers ${named.join(', ')}${more}.`;
-}
-
-function sizeOf(tool: Tool): number {
-  const size = sizes.get(tool) ?? toolTokens([specOf(tool)]);
-  sizes.set(tool, size);
-  return size;
 }
 
 function specOf({ name, description, parameters }: Tool): ToolSpec {

@@ -2,7 +2,8 @@
 import type { HookContext } from '../../core/hooks';
 import { RunStopped } from '../../core/loop';
 import { noteMessage } from '../../core/messages';
-import type { Model, ModelRequest, ThinkingLevel } from '../../core/models';
+import type { Model, ModelRequest, ThinkingLevel, ToolSpec } from '../../core/models';
+import { remembered } from '../../core/remembered';
 import { describeState } from '../../git/repository';
 import { knownKeys } from '../../secrets/known-keys';
 import type { Epoch } from '../../sessions/entries';
@@ -65,13 +66,23 @@ export async function currentEpoch(source: RequestSource): Promise<Epoch> {
   const hasShrunk = model.contextWindow < (last?.window ?? 0);
   const isStale = journal.reading.isPromptStale || hasShrunk;
   const promptHolds = last?.model === model.name && last.appended === appended && !isStale;
-  if (promptHolds && JSON.stringify(last.tools) === JSON.stringify(tools)) return last;
+  if (promptHolds && areSame(last.tools, tools)) return last;
 
   const system = promptHolds ? last.system : await writePrompt(source, appended);
   const window = promptHolds ? last.window : model.contextWindow;
   const epoch: Epoch = { type: 'epoch', model: model.name, system, tools, appended, window };
   journal.append(epoch);
   return epoch;
+}
+
+const jsonOf = remembered((schema: object) => JSON.stringify(schema));
+
+function areSame(logged: ToolSpec[], offered: ToolSpec[]): boolean {
+  const isSame = ({ name, description, parameters }: ToolSpec, other: ToolSpec | undefined) =>
+    name === other?.name &&
+    description === other.description &&
+    jsonOf(parameters) === jsonOf(other.parameters);
+  return logged.length === offered.length && logged.every((tool, at) => isSame(tool, offered[at]));
 }
 
 async function writePrompt(source: RequestSource, appended: string | undefined): Promise<string[]> {

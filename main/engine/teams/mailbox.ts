@@ -55,7 +55,8 @@ export class Mailbox implements Courier {
 
   async deliver(): Promise<void> {
     const store = this.teams.storeOf(this.session.workspace.projectId);
-    await store.refresh();
+    // Nobody joins a team in the middle of a run, but by founding it.
+    if (this.#isFirstRequest || this.teams.seatOf(this.session)) await store.refresh();
     const [isFirstRequest, userHasWritten] = [this.#isFirstRequest, this.#userHasWritten];
     this.#isFirstRequest = this.#userHasWritten = false;
     const seat = this.teams.seatOf(this.session);

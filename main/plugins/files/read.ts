@@ -35,13 +35,15 @@ export const read: Tool<PageRequest> = {
     const { kind, size = 0 } = (await files.stat(path)) ?? {};
     if (kind === 'folder') return said(await listing(args, room, context));
 
-    const start = await files.read(path, { limit: SNIFFED_BYTES });
+    const small = size <= LARGEST_IMAGE_BYTES ? await files.read(path) : undefined;
+    const start =
+      small?.subarray(0, SNIFFED_BYTES) ?? (await files.read(path, { limit: SNIFFED_BYTES }));
     const mediaType = imageTypeOf(start);
     if (mediaType) {
-      if (size > LARGEST_IMAGE_BYTES) {
+      if (!small) {
         throw new Error(`${path} is over 3.75 MB, too large to send. Scale it down first.`);
       }
-      const data = Buffer.from(await files.read(path)).toString('base64');
+      const data = Buffer.from(small).toString('base64');
       return { content: [{ type: 'image', mediaType, data }] };
     }
 
@@ -50,7 +52,7 @@ export const read: Tool<PageRequest> = {
       if (!pieces) throw binary(path, size, start);
       return said(await page(pieces, args, room));
     }
-    const bytes = await files.read(path);
+    const bytes = small ?? (await files.read(path));
     const decoded = await files.decode(bytes);
     if (!decoded) throw binary(path, size, start);
     const text = await page(new Lines(decoded.text).plain, args, room);

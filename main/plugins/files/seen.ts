@@ -1,7 +1,10 @@
 // Which version of each file the agent knows. It is kept in the session's state, one small entry
 // for each, so that it lasts through a resume and goes back with a rewind.
-import { subtle } from 'node:crypto';
+import { createHash, subtle } from 'node:crypto';
 import type { ToolContext } from '../../core/plugin';
+
+/** A larger file is hashed on another thread. */
+const HASHED_AT_ONCE_BYTES = 500_000;
 
 export async function remember(path: string, bytes: Uint8Array, context: ToolContext) {
   const [key, version] = await Promise.all([keyOf(path, context), versionOf(bytes)]);
@@ -28,6 +31,9 @@ async function keyOf(path: string, { files }: ToolContext): Promise<string> {
 
 /** By content: a time stamp misses a quick save, and moves when nothing has changed. */
 async function versionOf(bytes: Uint8Array): Promise<string> {
-  const digest = await subtle.digest('SHA-256', bytes);
-  return Buffer.from(digest).toString('base64url', 0, 12);
+  const digest =
+    bytes.length < HASHED_AT_ONCE_BYTES
+      ? createHash('sha256').update(bytes).digest()
+      : Buffer.from(await subtle.digest('SHA-256', bytes));
+  return digest.toString('base64url', 0, 12);
 }

@@ -9,11 +9,7 @@ const PRIVATE_RANGES = [
   ...['::/127', 'fc00::/7', 'fe80::/10', 'ff00::/8'],
 ];
 
-const privateAddresses = new BlockList();
-for (const range of PRIVATE_RANGES) {
-  const [address = '', bits] = range.split('/');
-  privateAddresses.addSubnet(address, Number(bits), familyOf(address));
-}
+let privateAddresses: BlockList | undefined;
 
 export function addressOf(text: string): URL {
   const spelled = text.trim().replace(/^(?![a-z][\w+.-]*:(?!\d))/i, 'https://');
@@ -33,13 +29,22 @@ export function addressOf(text: string): URL {
 /** Whether the address itself says that it is this machine, or the network around it. */
 export function looksPrivate({ hostname }: URL): boolean {
   const host = hostname.replace(/^\[|\]$/g, '');
-  return isIP(host) ? privateAddresses.check(host, familyOf(host)) : PRIVATE_NAME.test(host);
+  return isIP(host) ? isPrivate(host) : PRIVATE_NAME.test(host);
 }
 
 /** Behind a proxy, a name may not resolve here at all. */
 export async function resolvesToPrivate({ hostname }: URL): Promise<boolean> {
   const found = await lookup(hostname, { all: true }).catch(() => []);
-  return found.some(({ address }) => privateAddresses.check(address, familyOf(address)));
+  return found.some(({ address }) => isPrivate(address));
+}
+
+function isPrivate(address: string): boolean {
+  if (!privateAddresses) {
+    privateAddresses = new BlockList();
+    for (const [first = '', bits] of PRIVATE_RANGES.map((range) => range.split('/')))
+      privateAddresses.addSubnet(first, Number(bits), familyOf(first));
+  }
+  return privateAddresses.check(address, familyOf(address));
 }
 
 function familyOf(address: string) {
