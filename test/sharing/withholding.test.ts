@@ -13,6 +13,7 @@ test('a read rule withholds a file wherever it shows, also in what came before t
       'secrets/old.txt': 'HIDDEN-1\n',
       'secrets/moved.txt': `${'HIDDEN-2\n'.repeat(9)}`,
       'secrets/logo.png': Buffer.from(TINY_PNG, 'base64'),
+      'secrets/two.txt': 'HIDDEN-7: before\nHIDDEN-6\n',
       'open.txt': 'plain\n',
     },
     script: [
@@ -24,6 +25,12 @@ test('a read rule withholds a file wherever it shows, also in what came before t
       calls('bash', { command: 'cat secrets/old.txt' }),
       calls('bash', { command: 'echo HIDDEN-4 > secrets/new.txt' }),
       calls('grep', { pattern: 'N-[34]|plain' }),
+      calls('bash', { command: 'git show HEAD:secrets/old.txt' }),
+      calls('bash', { command: 'cp secrets/old.txt /dev/stdout | cat' }),
+      calls('bash', { command: 'git diff' }),
+      calls('bash', { command: 'grep -r -B1 N-[36] .' }),
+      calls('job_start', { command: 'cat secrets/old.txt' }),
+      calls('job_output', { id: 1, from: 0, wait: 10 }),
       calls('bash', { command: 'echo visible >> open.txt' }),
     ],
   });
@@ -35,7 +42,6 @@ test('a read rule withholds a file wherever it shows, also in what came before t
   await agent.call('comments/send');
   await agent.ended();
   world.configure(DENY);
-  await agent.call('protection/refresh');
 
   const guest = await guestOf(agent, 'reviewer');
   const scope = 'uncommitted';
@@ -90,6 +96,39 @@ test('so does it while a call waits and runs', async () => {
   expect(agent.events).toContainEqual(
     expect.objectContaining({ type: 'output', text: 'HIDDEN\n' }),
   );
+});
+
+test('a rule that is saved during a turn holds for a driver who is there already', async () => {
+  const agent = await startAgent({
+    files: { 'secrets/é.txt': '', 'z.txt': '' },
+    script: [calls('bash', { command: 'git diff' }), { hang: true }],
+    settings: { permissions: { ask: ['bash'] } },
+  });
+  const sessionId = agent.id;
+  agent.world.write('secrets/é.txt', 'HIDDEN\n');
+  agent.world.write('z.txt', 'visible\n');
+  const guest = await guestOf(agent, 'driver');
+  const events = await eventsOf(guest, 'session', { sessionId });
+  await agent.send('Go');
+  await agent.approval();
+  const value = ['read(secrets/é.txt)'];
+  await agent.client.call('settings/save', { key: ['permissions', 'deny'], value });
+  await agent.answer('allow');
+  await expect.poll(() => JSON.stringify(events)).toContain('+visible');
+
+  const sendComment = async () => {
+    const spot = { path: 'secrets/é.txt', line: 1, quote: 'HIDDEN' };
+    const thread = await agent.call('comments/begin', spot);
+    await agent.call('comments/add', { ...thread, text: 'Why?' });
+    await guest.call('comments/send', { sessionId });
+  };
+  await expect.poll(() => agent.requests).toHaveLength(2);
+  await sendComment();
+  const taken = await guest.call('queue/take', { sessionId, messageId: agent.state.queue[0].id });
+  await sendComment();
+  const [returned] = await guest.call('session/stop', { sessionId });
+  for (const { text } of [taken, returned]) expect(text).toContain('Why?');
+  expect(JSON.stringify([events, taken, returned])).not.toContain('HIDDEN');
 });
 
 test("a subagent's calls are judged in the worktree that it works in", async () => {

@@ -18,6 +18,7 @@ export const settingsHandlers: CommandHandlers<typeof settingsCommands> = {
     const file = await fileFor(folder, request);
     if (value !== undefined) await refuseIfWrong(file, key, value);
     await saveSetting(file, key, value);
+    request.sharing.savedRules.forget();
     refreshWatchedSessions(request);
     await request.updates.publish();
     return viewOf(folder, request);

@@ -46,6 +46,7 @@ export async function policyFor(
   workspace: Workspace,
   session: SessionHandle,
   cwd = workspace.cwd,
+  own = ownRules(workspace, session),
 ): Promise<Policy> {
   const { permissions, sandbox } = workspace.configuration.settings;
   const home = homeOf(workspace);
@@ -54,7 +55,7 @@ export async function policyFor(
     home: withSlashes((await follow(home)) ?? home),
   };
   const presets = activePresets(permissions);
-  const rules = ownRules(workspace, session).map((rule) => withRealBase(rule, folders));
+  const rules = own.map((rule) => withRealBase(rule, folders));
   return {
     rules: [...(await Promise.all(rules)), ...presetRules(presets)],
     mode: session.info().mode,

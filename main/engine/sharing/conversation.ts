@@ -10,9 +10,8 @@ import type { TaskView } from '../contract/tasks';
 import type { Row, ToolRow } from '../contract/transcript';
 import { mentionedPaths } from '../session/mentions';
 import type { Guest } from './guest';
+import { mayPrintFiles, sifted, WITHHELD } from './printed';
 import { ReadRules, type DeniedFiles } from './read-rules';
-
-export const WITHHELD = 'Withheld from guests: a read rule covers this file.';
 
 /** These tell of the owner's settings and files, or are a plugin's words to the owner. */
 const OWNERS_STATE = {
@@ -23,11 +22,12 @@ const OWNERS_STATE = {
   statusItems: [],
 };
 const NO_SUMMARY = '(withheld)';
-const MATCH_LINE = /^(.+?):(?:\d+|\?):/;
 
 /** Follows one subscription, since a running call's output names only its row. */
 export class ConversationFilter {
   readonly #withheldRows = new Set<string>();
+  /** They are judged again when they start, since a rule may have come while they waited. */
+  readonly #unstarted = new Map<string, ToolRow>();
 
   constructor(
     private readonly guest: Guest,
@@ -37,8 +37,14 @@ export class ConversationFilter {
   /** The frequent events need no look at the disk, and are not kept waiting. */
   pass(event: SessionEvent): SessionEvent | Promise<SessionEvent> {
     if (event.type === 'reply_delta' || event.type === 'run_end') return event;
-    if (event.type === 'output')
-      return this.#withheldRows.has(event.rowId) ? { ...event, text: '' } : event;
+    if (event.type === 'output') {
+      const shown = () => (this.#withheldRows.has(event.rowId) ? { ...event, text: '' } : event);
+      const row = this.#unstarted.get(event.rowId);
+      if (!row) return shown();
+      return this.rows([row])
+        .then(shown)
+        .finally(() => this.#unstarted.delete(row.id));
+    }
     return this.rules.current().then(async (denied) => {
       if (event.type === 'state')
         return { ...event, changes: await this.#state(event.changes, denied) };
@@ -58,6 +64,10 @@ export class ConversationFilter {
   }
 
   async #rows(rows: Row[], denied: DeniedFiles | undefined): Promise<Row[]> {
+    for (const row of rows) {
+      if (row.kind === 'tool' && !row.outcome) this.#unstarted.set(row.id, row);
+      else this.#unstarted.delete(row.id);
+    }
     if (!denied) return rows;
     return Promise.all(
       rows.map(async (row) => {
@@ -76,13 +86,12 @@ export class ConversationFilter {
       const result = outcome && { text: WITHHELD, isError: outcome.isError, images: [] };
       return { ...row, args: {}, summary: placeOf(row), outcome: result };
     }
-    if (tool !== 'grep' || !outcome) return row;
-    // The search itself leaves such files out, unless the rule came later or was waived.
-    const lines = outcome.text.split('\n').map(async (line) => {
-      const path = MATCH_LINE.exec(line)?.[1];
-      return path && (await denied.covers(path)) ? `${path}: ${WITHHELD}` : line;
-    });
-    return { ...row, outcome: { ...outcome, text: (await Promise.all(lines)).join('\n') } };
+    if (!outcome) {
+      if (mayPrintFiles(row)) this.#withheldRows.add(row.id);
+      return row;
+    }
+    this.#withheldRows.delete(row.id);
+    return { ...row, outcome: { ...outcome, text: await sifted(row, outcome.text, denied) } };
   }
 
   async #state<State extends Partial<SessionState>>(state: State, denied?: DeniedFiles) {
@@ -123,7 +132,7 @@ export async function summaryFor(summary: SessionSummary, guest: Guest): Promise
   if (!activity && !approval) return summary;
   const session = guest.request.sessions.loaded.get(id);
   if (!session) return { ...summary, activity: null, approval: null };
-  const denied = await new ReadRules(session).current();
+  const denied = await new ReadRules(session, guest.request.sharing.savedRules).current();
   return {
     ...summary,
     activity: activity && denied ? await stepFor(activity, denied) : activity,
@@ -146,8 +155,11 @@ export async function hidesImages(log: SessionLog, entryId: string, denied: Deni
 }
 
 /** Review comments go to the agent with the lines that they are about. */
-async function messageFor<Message extends { text: string }>(message: Message, denied: DeniedFiles) {
-  if (!message.text.includes('\nComment ')) return message;
+export async function messageFor<Message extends { text: string }>(
+  message: Message,
+  denied: DeniedFiles | undefined,
+) {
+  if (!denied || !message.text.includes('\nComment ')) return message;
   const lines = message.text.split('\n').map(async (line) => {
     const quoted = quotedIn(line);
     return quoted && (await denied.covers(quoted.path)) ? `${quoted.heading}:` : line;

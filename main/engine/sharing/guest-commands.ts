@@ -2,8 +2,9 @@ import { parseCommandLine } from '../../core/commands';
 import type { CommandName } from '../contract';
 import { DIFF_SCOPES, type DiffScope } from '../contract/changes';
 import { reviewOf } from '../restore/review';
-import { approvalFor, ConversationFilter, hidesImages, WITHHELD } from './conversation';
+import { approvalFor, ConversationFilter, hidesImages, messageFor } from './conversation';
 import { forbidden, type Guest } from './guest';
+import { WITHHELD } from './printed';
 import type { CommandReach } from './reach';
 
 /** A command that is not here is refused to every guest, whatever its role in the contract. */
@@ -46,8 +47,19 @@ export const GUEST_COMMANDS: { [Name in CommandName]?: CommandReach<Name> } = {
 
   'session/send': { within: 'session', check: refuseCommands },
   'session/continue': { within: 'session' },
-  'session/stop': { within: 'session' },
-  'queue/take': { within: 'session' },
+  // Comments that a driver has sent are their message, but may quote a file that they cannot see.
+  'session/stop': {
+    within: 'session',
+    async filter(drafts, { sessionId }, guest) {
+      const denied = await (await guest.rulesOf(sessionId)).current();
+      return Promise.all(drafts.map((draft) => messageFor(draft, denied)));
+    },
+  },
+  'queue/take': {
+    within: 'session',
+    filter: async (draft, { sessionId }, guest) =>
+      messageFor(draft, await (await guest.rulesOf(sessionId)).current()),
+  },
   'comments/send': { within: 'session' },
   'task/message': { within: 'session', check: refuseCommands },
   'task/background': { within: 'session' },

@@ -52,12 +52,13 @@ export class Guest {
 
   /** For a session, or a subagent of one, which may work in a folder of its own. */
   async rulesOf(id: string): Promise<ReadRules> {
-    const { sessions } = this.request;
+    const { sessions, sharing } = this.request;
     const listed = await sessions.get(await this.#listedIdOf(id));
-    if (listed.id === id) return new ReadRules(listed);
+    await sharing.savedRules.reread(listed.workspace);
+    if (listed.id === id) return new ReadRules(listed, sharing.savedRules);
     const { session, done } = await sessions.toRead(id);
     done();
-    return new ReadRules(listed, session.journal.log.header.cwd || undefined);
+    return new ReadRules(listed, sharing.savedRules, session.journal.log.header.cwd || undefined);
   }
 
   async #listedIdOf(id: string): Promise<string> {

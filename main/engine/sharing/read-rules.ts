@@ -7,10 +7,15 @@ import { namesTool, type Rule } from '../../permissions/rules';
 import { pathsToLocate } from '../../permissions/shell-findings';
 import { shellParser } from '../../permissions/shell/parser';
 import { readScript } from '../../permissions/shell/reader';
+import type { ShellCommand } from '../../permissions/shell/script';
+import { pathsOf } from '../../permissions/shell/paths';
+import { literal } from '../../permissions/shell/words';
 import { ownRules, policyFor } from '../permissions/policy';
 import type { AgentSession } from '../session/agent-session';
+import type { SavedRules } from './saved-rules';
 
 const MOST_PATHS_OF_A_CALL = 2000;
+const LONGEST_PATH = 1000;
 
 const refuses = ({ list }: Rule) => list === 'deny' || list === 'softDeny';
 
@@ -18,15 +23,17 @@ const refuses = ({ list }: Rule) => list === 'deny' || list === 'softDeny';
 export class ReadRules {
   constructor(
     readonly session: AgentSession,
+    private readonly saved: SavedRules,
     private readonly cwd = session.workspace.cwd,
   ) {}
 
   /** As they stand now, so a new one also covers what was logged before it. */
   async current(): Promise<DeniedFiles | undefined> {
     const { workspace, handle } = this.session;
-    if (!ownRules(workspace, handle).some((rule) => refuses(rule) && namesTool(rule, 'read')))
-      return undefined;
-    return new DeniedFiles(this.session, this.cwd, await policyFor(workspace, handle, this.cwd));
+    const rules = [...ownRules(workspace, handle), ...(await this.saved.of(workspace))];
+    if (!rules.some((rule) => refuses(rule) && namesTool(rule, 'read'))) return undefined;
+    const policy = await policyFor(workspace, handle, this.cwd, rules);
+    return new DeniedFiles(this.session, this.cwd, policy);
   }
 }
 
@@ -56,13 +63,14 @@ export class DeniedFiles {
     return (await Promise.all(named.map((path) => this.covers(path)))).includes(true);
   }
 
-  /** Whether a call names such a file: as its path, or in a command that prints or writes it. */
+  /** Whether a call names such a file: as its path, or anywhere in a command. */
   async coversCall(toolName: string, args: JsonObject): Promise<boolean> {
     const paths = [args.path, ...this.#declaredPaths(toolName, args)];
     if (typeof args.command === 'string') {
       const script = readScript(await shellParser(), args.command, this.policy.folders.home);
       if (script.tooComplex) return true;
-      paths.push(...pathsToLocate(script, this.policy).slice(0, MOST_PATHS_OF_A_CALL + 1));
+      const named = [...pathsToLocate(script, this.policy), ...script.commands.flatMap(operandsOf)];
+      paths.push(...[...new Set(named)].slice(0, MOST_PATHS_OF_A_CALL + 1));
     }
     return paths.length > MOST_PATHS_OF_A_CALL || this.coversAny(paths);
   }
@@ -70,8 +78,11 @@ export class DeniedFiles {
   /** Of a call that is known only by its summary, which for a command is its start. */
   async coversSummary(toolName: string, summary: string): Promise<boolean> {
     if (this.session.workspace.tools.get(toolName)?.kind !== 'exec') return false;
-    const words = summary.split(/[\s<>|&;()'"]+/);
-    return this.coversAny(words);
+    return this.coversWords(summary);
+  }
+
+  coversWords(line: string): Promise<boolean> {
+    return this.coversAny(line.split(/[\s<>|&;()'":=]+/, MOST_PATHS_OF_A_CALL));
   }
 
   #declaredPaths(toolName: string, args: JsonObject): unknown[] {
@@ -82,4 +93,12 @@ export class DeniedFiles {
       return [];
     }
   }
+}
+
+/** Whatever the program, and also as in `HEAD:path` and `--file=path`. */
+function operandsOf({ words, folders }: ShellCommand): (string | undefined)[] {
+  return words
+    .filter(({ text }) => text.length <= LONGEST_PATH && !text.includes('\n'))
+    .flatMap((word) => [word, literal(word.text.replace(/^[^:=]*[:=]/, ''))])
+    .flatMap((word) => pathsOf(word, folders));
 }

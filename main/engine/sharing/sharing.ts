@@ -6,6 +6,7 @@ import { SharingStore } from '../../sharing/store';
 import { hashOf, newGuestToken } from '../../sharing/tokens';
 import type { Ending, Entrance, InvitationView, Invited, SharingState } from '../contract/sharing';
 import { Presence } from './presence';
+import { SavedRules } from './saved-rules';
 import { SharedFeeds } from './shared-feeds';
 
 /** A server that is listening for guests. */
@@ -36,6 +37,7 @@ export class Sharing {
   readonly store: SharingStore;
   readonly presence = new Presence();
   readonly feeds = new SharedFeeds();
+  readonly savedRules = new SavedRules();
   #keeper: Doorkeeper | undefined;
   #door: Door | undefined;
   #doorProblem: string | null = null;
