@@ -175,6 +175,10 @@ test('while an agent works, closing the window leaves a tray icon, and quitting 
   seen.buttonToPress = 'Keep Working';
   expect([isHeldBack(window, 'close'), seen.questions]).toEqual([true, []]);
   expect([seen.tray.toolTip, existsSync(seen.tray.image)]).toEqual(['Coppice: 1 working', true]);
+  const { id: projectId } = await page.call('project/add', { folder: world.project });
+  const terms = { name: 'Kim', role: 'viewer', scope: { projectId }, hours: 1 };
+  await page.call('sharing/invite', { ...terms, address: { host: '127.0.0.1', port: 0 } });
+  expect(seen.tray.toolTip).toBe('Coppice: 1 working · Sharing is on');
   seen.tray.menu.find(({ label }) => label === 'Show Coppice').click();
   expect([seen.tray, isHeldBack(electron.app, 'before-quit')]).toEqual([undefined, true]);
   await expect.poll(() => world.model.requests).toHaveLength(1);

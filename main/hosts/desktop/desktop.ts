@@ -52,6 +52,11 @@ export class Desktop {
     desktop.#installMenu();
     await desktop.#followProjects();
     await engine.connect().subscribe('jobs/own', {}, ({ count }) => quitGuard.countJobs(count));
+    await engine
+      .connect()
+      .subscribe('sharing', {}, ({ invitations }) =>
+        desktop.#tray.followSharing(invitations.length > 0),
+      );
     return desktop;
   }
 

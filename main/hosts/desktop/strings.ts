@@ -25,6 +25,7 @@ export const strings = {
     [working && `${working} working`, waiting && `${waiting} waiting for you`]
       .filter(Boolean)
       .join(', ') || 'No agent is working',
+  sharingIsOn: 'Sharing is on',
   showWindow: 'Show Coppice',
   palette: 'Command Palette…',
   copyDiagnostics: 'Copy Diagnostics',

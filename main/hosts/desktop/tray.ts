@@ -6,6 +6,7 @@ import { strings } from './strings';
 /** Shows that agents go on while the window is closed, and is the way back to them. */
 export class TrayIcon {
   readonly #running = new Map<string, SessionSummary['status']>();
+  #isSharing = false;
   #tray: Tray | undefined;
   #shownSummary: string | undefined;
 
@@ -17,6 +18,11 @@ export class TrayIcon {
       if (runningSince !== null) this.#running.set(id, status);
       else this.#running.delete(id);
     }
+    this.#describe();
+  }
+
+  followSharing(isOn: boolean): void {
+    this.#isSharing = isOn;
     this.#describe();
   }
 
@@ -38,7 +44,8 @@ export class TrayIcon {
   #describe(): void {
     if (!this.#tray) return;
     const working = [...this.#running.values()].filter((status) => status === 'working').length;
-    const summary = strings.traySummary(working, this.#running.size - working);
+    const agents = strings.traySummary(working, this.#running.size - working);
+    const summary = this.#isSharing ? `${agents} · ${strings.sharingIsOn}` : agents;
     if (summary === this.#shownSummary) return;
     this.#shownSummary = summary;
     this.#tray.setToolTip(`Coppice: ${summary}`);
