@@ -6,7 +6,6 @@
   import { t } from '../locale';
   import type { ProtectionView } from '../protection/protection.svelte';
   import ProtectionStatus from '../protection/ProtectionStatus.svelte';
-  import UpdateNotice from '../settings/UpdateNotice.svelte';
   import { shortCount } from '../ui/format';
   import { useServices } from '../ui/services';
 
@@ -18,9 +17,10 @@
     cards: Card[];
     /** Comes first. */
     children: Snippet;
+    last: Snippet;
   }
 
-  const { current, summary, protection, cards, children }: Props = $props();
+  const { current, summary, protection, cards, children, last }: Props = $props();
   const services = useServices();
   const { shell, toasts } = services;
   const { figures } = useAgents();
@@ -63,7 +63,7 @@
     {t.board.total(cards.length, working)}
   {/if}
   {#if !current}<span class="grow"></span>{/if}
-  <UpdateNotice />
+  {@render last()}
 </footer>
 
 <style>

@@ -6,6 +6,7 @@
   import HostBanner from '../remote/HostBanner.svelte';
   import HostsDialog from '../remote/HostsDialog.svelte';
   import { theme } from '../settings/theme.svelte';
+  import UpdateNotice from '../settings/UpdateNotice.svelte';
   import SharingStatus from '../sharing/SharingStatus.svelte';
   import { isComposing } from '../ui/keyboard';
   import Placeholder from '../ui/Placeholder.svelte';
@@ -126,6 +127,7 @@
   {#key app}<Machine {app}>
       <StatusBar current={app.session?.state} summary={navigator.shown} {protection} {cards}>
         {#each desk.apps as each (each)}<Machine app={each}><SharingStatus /></Machine>{/each}
+        {#snippet last()}<Machine app={desk.local}><UpdateNotice /></Machine>{/snippet}
       </StatusBar>
     </Machine>{/key}
 </div>

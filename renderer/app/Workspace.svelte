@@ -49,12 +49,13 @@
     fork: (entryId) => void app.fork(entryId).catch(app.toasts.report),
   });
 
-  provideFileLinks({
-    // Without an answer, a path is only text.
-    existing: (paths) =>
-      app.backend.call('editor/existing', { sessionId: session.id, paths }).catch(() => []),
-    open: ({ path, line }) => void changes.openInEditor(path, line).catch(app.toasts.report),
-  });
+  if (app.backend.may('editor/open'))
+    provideFileLinks({
+      // Without an answer, a path is only text.
+      existing: (paths) =>
+        app.backend.call('editor/existing', { sessionId: session.id, paths }).catch(() => []),
+      open: ({ path, line }) => void changes.openInEditor(path, line).catch(app.toasts.report),
+    });
 
   async function quote(text: string) {
     app.draftOf(session.id).quote(t.terminal.quoted, text);

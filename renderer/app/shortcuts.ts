@@ -30,7 +30,8 @@ export const SHORTCUTS: Shortcut[] = [
   { action: 'keys', key: '/', code: 'Slash' },
 ];
 
-export function spelling({ key, shift, control }: Shortcut): string {
+export function spelling({ action, key, shift, control }: Shortcut): string {
+  if (action === 'new_agent' && !window.coppiceDesktop) return 'Alt N';
   return [control ? 'Ctrl' : COMMAND_KEY, shift && 'Shift', key].filter(Boolean).join(' ');
 }
 

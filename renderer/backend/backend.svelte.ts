@@ -27,7 +27,11 @@ export class Backend {
   #isOpen = false;
   #nextId = 0;
 
-  constructor(transport: Transport) {
+  /** `pointless` are commands that are not to be offered, though the engine would run them. */
+  constructor(
+    transport: Transport,
+    private readonly pointless: readonly string[] = [],
+  ) {
     this.#send = transport({
       opened: () => {
         this.#isOpen = true;
@@ -51,7 +55,7 @@ export class Backend {
 
   /** For leaving out what would be refused. It is the engine that refuses. */
   may(name: Contract.CommandName | Contract.TopicName): boolean {
-    return this.guest?.allowed.includes(name) ?? true;
+    return this.guest?.allowed.includes(name) ?? !this.pointless.includes(name);
   }
 
   call<Name extends Contract.CommandName>(

@@ -39,8 +39,10 @@
 {:else if row?.kind === 'hunk' && backend.may('changes/revert') && file?.base && file.status !== 'deleted'}
   <div class="hunk row dim">
     <span class="grow clip">{row.text}</span>
-    <button onclick={() => edit(row.firstChange)}>{t.editor.openHunk}</button>
-    <span aria-hidden="true">·</span>
+    {#if backend.may('editor/open')}
+      <button onclick={() => edit(row.firstChange)}>{t.editor.openHunk}</button>
+      <span aria-hidden="true">·</span>
+    {/if}
     <button onclick={() => revert(row.index)}>{t.changes.revertHunk}</button>
   </div>
 {:else if row}

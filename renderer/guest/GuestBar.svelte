@@ -15,7 +15,7 @@
   {#if backend.guest}
     {const { name, role, expiresAt } = $derived(backend.guest)}
     <span class="pill" title={t.guest.until(timeOf(expiresAt))}>
-      <span class="clip">{t.guest.as(name, role)}</span>
+      <span class="clip">{name === role ? name : t.guest.as(name, role)}</span>
     </span>
   {/if}
 </header>

@@ -3,7 +3,7 @@ import type { App } from '../app/app.svelte';
 import { Backend } from '../backend/backend.svelte';
 import type { HostView } from '../backend/contract';
 import type { OtherMachine } from '../ui/services';
-import { relayTransport } from './relay-transport';
+import { ONLY_HERE, relayTransport } from './relay-transport';
 
 interface Attached {
   app: App;
@@ -62,7 +62,7 @@ export class Hosts {
 
   #attach({ id, address }: HostView): Attached {
     const wanted = new AbortController();
-    const backend = new Backend(relayTransport(this.local, id, wanted.signal));
+    const backend = new Backend(relayTransport(this.local, id, wanted.signal), ONLY_HERE);
     const isConnected = () => this.find(id)?.status === 'connected';
     const app = this.makeApp(backend, { id, name: address, isConnected });
     return { app, detach: () => wanted.abort() };

@@ -4,6 +4,9 @@ import type { Transport } from '../backend/transports';
 import { t } from '../locale';
 import { messageOf } from '../ui/format';
 
+/** They would open an editor on the other machine's screen. */
+export const ONLY_HERE: readonly string[] = ['editor/open', 'settings/edit'];
+
 /**
  * Leads through this machine's engine to another's. That engine sees to a dropped link, and keeps
  * the commands that wait, so this counts as open until `signal` ends it.
@@ -34,8 +37,7 @@ export function relayTransport(local: Backend, hostId: string, signal: AbortSign
             : events.received({ type: 'event', id, sequence: sequence++, event: said.event });
         return void subscriptions.set(id, local.subscribe('remote/topic', relayed, pass, fail));
       }
-      // It would open on the other machine's screen.
-      if (message.name === 'editor/open') return fail(t.hosts.noEditor);
+      if (ONLY_HERE.includes(message.name)) return fail(t.hosts.noEditor);
       const answer = (value: unknown) => events.received({ type: 'result', id, value });
       local.call('remote/call', relayed).then(answer, fail);
     };

@@ -68,13 +68,15 @@
             />
           {/if}
           <span class="grow"></span>
-          <button
-            class="dim"
-            title={layer.view?.file}
-            onclick={() => layer.edit().catch(toasts.report)}
-          >
-            {t.settings.editFile}
-          </button>
+          {#if backend.may('settings/edit')}<button
+              class="dim"
+              title={layer.view?.file}
+              onclick={() => layer.edit().catch(toasts.report)}
+            >
+              {t.settings.editFile}
+            </button>{:else}<span class="dim mono clip" title={layer.view?.file}>
+              {layer.view?.file}
+            </span>{/if}
         </header>
         {#if layer.problem}
           <Placeholder kind="error" title={t.settings.unreadable} text={layer.problem} />

@@ -43,7 +43,7 @@
       </button>
     </h3>
     <MachineLabel />
-    <span class="grow clip dim" title={team.goal}>{team.goal}</span>
+    <span class="goal grow clip dim" title={team.goal}>{team.goal}</span>
     {#if isStalled && !isHalted && backend.may('team/resume')}
       <button class="pill" title={t.teams.stalled} onclick={resume}>{t.teams.resume}</button>
     {/if}
@@ -110,6 +110,11 @@
   @container (width < 720px) {
     .parts {
       grid-template-columns: minmax(0, 1fr);
+    }
+  }
+  @container (width < 480px) {
+    .goal {
+      visibility: hidden;
     }
   }
   h4 {

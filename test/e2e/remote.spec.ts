@@ -20,7 +20,7 @@ test('an agent on another machine is followed through a dropped link and a resta
     script: [
       ...FIX,
       calls('write', { path: 'notes.md', content: 'Written while nobody watched\n' }),
-      says('Noted.'),
+      says('Noted. See notes.md'),
     ],
   });
   const window = await open({
@@ -46,6 +46,7 @@ test('an agent on another machine is followed through a dropped link and a resta
 
   await window.send('Fix the sum');
   await expect(window.changes).toContainText('a + b');
+  await expect(window.changes.getByRole('button', { name: /editor/ })).toHaveCount(0);
   await window.type('echo $((6 * 7)); until [ -e notes.md ]; do sleep 0.1; done; echo $((7 * 7))');
   await expect(window.screen).toContainText('42');
   await window.button('Board').click();
@@ -78,6 +79,13 @@ test('an agent on another machine is followed through a dropped link and a resta
   await window.serve([]);
   await expect(window.log).toContainText('Noted.');
   await expect(window.composer).toHaveValue('Typed meanwhile');
+
+  await window.button('Settings').click();
+  await window.button('General').click();
+  await expect(dialog).toContainText(there.home);
+  await expect(window.button('Edit config.json')).toHaveCount(0);
+  await page.keyboard.press('Escape');
+  await expect(window.log.getByRole('link')).toHaveCount(0);
 
   await machine.getByRole('button', { name: 'Connected' }).click();
   await window.button('Forget').click();
