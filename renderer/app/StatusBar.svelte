@@ -45,7 +45,7 @@
         {t.statusBar.context(shortCount(contextTokens), shortCount(contextWindow), used)}
       </span>
     {/if}
-    <button class="clip" title={t.usage.show} onclick={() => services.openScreen('usage')}>
+    <button class="clip minor" title={t.usage.show} onclick={() => services.openScreen('usage')}>
       {t.statusBar.tokens(shortCount(input), shortCount(usage.output))}
       {usage.cacheRead > 0 ? t.statusBar.cached(percent(usage.cacheRead, input)) : ''}
       {cost === null ? `· ${t.usage.costUnknown}` : cost ? `· ${t.board.cost(cost)}` : ''}
@@ -56,7 +56,7 @@
     {/if}
     {#each current.statusItems as item, index (index)}<span class="clip">{item}</span>{/each}
     <ProtectionStatus {protection} />
-    <button class="clip" title={t.statusBar.copyId} onclick={() => copy(id)}>
+    <button class="clip minor" title={t.statusBar.copyId} onclick={() => copy(id)}>
       {t.statusBar.session(id.slice(0, 8))}
     </button>
   {:else if cards.length > 0}
@@ -76,6 +76,12 @@
     background: var(--sidebar);
     font-size: 12px;
     white-space: nowrap;
+  }
+  /* /status and /usage have them. */
+  @media (width < 560px) {
+    .minor {
+      display: none;
+    }
   }
   .coordinator {
     color: var(--accent);

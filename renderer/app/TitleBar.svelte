@@ -88,6 +88,10 @@
     .pill {
       display: none;
     }
+    h2 {
+      flex-shrink: 1000;
+      min-width: 48px;
+    }
   }
   [role='tablist'] {
     display: flex;

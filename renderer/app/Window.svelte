@@ -20,6 +20,7 @@
   import { shortcutFor } from './shortcuts';
   import StatusBar from './StatusBar.svelte';
   import TitleBar from './TitleBar.svelte';
+  import Welcome from './Welcome.svelte';
   import Workspace from './Workspace.svelte';
 
   const props: { desk: Desk } = $props();
@@ -112,11 +113,7 @@
             {#if overview.problem}
               <Placeholder kind="error" title={overview.problem} />
             {:else if overview.projects}
-              <Placeholder title={t.welcome.title} text={t.welcome.text}>
-                <button class="button primary" onclick={() => app.act('add_project')}>
-                  {t.welcome.choose}
-                </button>
-              </Placeholder>
+              <Welcome onchoose={() => app.act('add_project')} />
             {:else if backend.status !== 'refused' && hosts.find(app.id)?.status !== 'failed'}
               <Placeholder kind="loading" title={t.connection.connecting} />
             {/if}

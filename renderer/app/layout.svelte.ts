@@ -1,10 +1,9 @@
-import { MediaQuery } from 'svelte/reactivity';
+import { Media, narrow } from '../ui/media.svelte';
 import { Stored } from '../ui/stored.svelte';
 
 export type Pane = 'conversation' | 'changes' | 'terminal';
 
-const narrow = new MediaQuery('width < 800px');
-const medium = new MediaQuery('width < 1300px');
+const medium = new Media('width < 1300px');
 
 const clamp = (value: number, least: number, most: number) =>
   Math.min(most, Math.max(least, value));
@@ -27,12 +26,12 @@ export class Layout {
 
   /** The panes are tabs, and the sidebar is a drawer. */
   get tabbed(): boolean {
-    return narrow.current;
+    return narrow.matches;
   }
 
   /** The terminal lies under the changes. */
   get stacked(): boolean {
-    return medium.current;
+    return medium.matches;
   }
 
   /** The conversation's share of the width, which depends on how many columns there are. */

@@ -46,9 +46,9 @@
   {#if mayAnswer}<button class="button" onclick={(event) => answer(event, 'deny')}>
       {t.approval.deny}
     </button>{/if}
-  {#if mayAnswer}<button class="dim" onclick={onopen}>{t.board.moreAnswers}</button>{:else}<span
-      class="dim"
-    >
+  {#if mayAnswer}<button class="dim clip" onclick={onopen}>
+      {t.board.moreAnswers}
+    </button>{:else}<span class="dim">
       {approval.isForOwner ? t.guest.asksOwner : t.guest.awaitsAnswer}
     </span>{/if}
 </div>

@@ -199,12 +199,20 @@
   }
   footer {
     position: relative;
-    flex-wrap: wrap;
-    justify-content: end;
     gap: 6px;
+    container-type: inline-size;
+  }
+  @container (width < 440px) {
+    kbd,
+    .pills :global(.pill svg) {
+      display: none;
+    }
+  }
+  /* The mode is never cut short. */
+  .pills > :global(.pill:last-of-type) {
+    flex: none;
   }
   .pills {
-    flex-basis: auto;
     gap: 4px;
   }
   .send {

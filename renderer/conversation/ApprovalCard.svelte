@@ -84,7 +84,7 @@
     {#if approval.kind === 'exec' && approval.args.unsandboxed === true}
       <strong>{t.approval.unsandboxed}</strong>
     {/if}
-    <span class="dim grow">{revealHidden(approval.reason)}</span>
+    <span class="dim">{revealHidden(approval.reason)}</span>
   </header>
   {#if view.type === 'diff'}
     <p class="row">
@@ -141,7 +141,7 @@
     align-items: baseline;
   }
   h3 {
-    flex: none;
+    flex: 1 0 auto;
     color: var(--needs-you);
   }
   strong {
@@ -153,9 +153,8 @@
     font-size: 12px;
   }
   header span {
-    min-width: 160px;
+    min-width: 0;
     font-size: 12px;
-    text-align: end;
     overflow-wrap: anywhere;
   }
   code {

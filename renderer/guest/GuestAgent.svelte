@@ -2,7 +2,7 @@
 <script lang="ts">
   import Columns3 from '@lucide/svelte/icons/columns-3';
   import { untrack } from 'svelte';
-  import { MediaQuery } from 'svelte/reactivity';
+  import { narrow } from '../ui/media.svelte';
   import type { Project, SessionSummary } from '../backend/contract';
   import CheckControls from '../board/CheckControls.svelte';
   import { looksOf } from '../board/step';
@@ -24,7 +24,6 @@
   const { backend } = visit;
   const session = new Session(backend, sessionId);
   const changes = new Changes(backend, sessionId);
-  const narrow = new MediaQuery('width < 800px');
   const worktree = $derived(worktreeOf(backend, project.folder, summary));
   const terminals = $derived(live(backend, 'terminals/shared', { sessionId })?.terminals ?? []);
   const tabs: Tab[] = $derived([
@@ -33,7 +32,7 @@
     ...(terminals.length > 0 ? (['terminal'] as const) : []),
   ]);
   const tab = $derived(tabs.includes(visit.tab) ? visit.tab : 'conversation');
-  const shows = (pane: Tab) => (narrow.current ? pane === tab : tabs.includes(pane));
+  const shows = (pane: Tab) => (narrow.matches ? pane === tab : tabs.includes(pane));
 
   $effect(() => session.follow());
   $effect(() => changes.follow());
@@ -46,17 +45,17 @@
 <GuestBar {sessionId}>
   {#if visit.hasBoard}
     <button class="button" aria-label={t.board.title} onclick={() => visit.open('')}>
-      <Columns3 size={14} />{narrow.current ? '' : t.board.title}
+      <Columns3 size={14} />{narrow.matches ? '' : t.board.title}
     </button>
   {/if}
   <StatusIcon status={looksOf(summary)} />
   <h1 class="clip">{summary.title || t.conversation.untitled}</h1>
-  {#if !narrow.current}
+  {#if !narrow.matches}
     {#if worktree}<span class="pill mono">{worktree.branch}</span>{/if}
     {@render check()}
   {/if}
 </GuestBar>
-{#if narrow.current}
+{#if narrow.matches}
   <div class="tabs row">
     <div role="tablist" class="grow">
       {#each tabs as pane (pane)}

@@ -67,7 +67,7 @@
 <Dialog title={t.memory.title} {onclose}>
   {#if listing}
     <div class="memory">
-      <div class="row">
+      <div class="row bar">
         {#if sessionId}
           <Segments
             label={t.memory.scope}
@@ -163,6 +163,12 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 12px;
+  }
+  .bar {
+    flex-wrap: wrap;
+  }
+  .bar input {
+    min-width: 120px;
   }
   ul {
     max-height: 48vh;

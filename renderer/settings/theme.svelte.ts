@@ -1,7 +1,7 @@
-import { MediaQuery } from 'svelte/reactivity';
+import { Media } from '../ui/media.svelte';
 import { Stored } from '../ui/stored.svelte';
 
-const systemIsLight = new MediaQuery('prefers-color-scheme: light');
+const systemIsLight = new Media('prefers-color-scheme: light');
 const choice = new Stored<'system' | 'light' | 'dark'>('theme', 'system');
 
 export const theme = {
@@ -9,6 +9,6 @@ export const theme = {
   motion: new Stored<'system' | 'reduced'>('motion', 'system'),
   get shown() {
     if (choice.value !== 'system') return choice.value;
-    return systemIsLight.current ? 'light' : 'dark';
+    return systemIsLight.matches ? 'light' : 'dark';
   },
 };

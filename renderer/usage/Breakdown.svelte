@@ -70,6 +70,13 @@
     font-size: 13px;
     font-weight: 600;
   }
+  @media (width < 560px) {
+    thead th,
+    thead th:last-child {
+      width: 15%;
+      font-size: 11px;
+    }
+  }
   i {
     display: block;
     height: 3px;

@@ -1,0 +1,58 @@
+<script lang="ts">
+  import { t } from '../locale';
+  import { SHORTCUTS, spelling } from './shortcuts';
+
+  const { onchoose }: { onchoose: () => void } = $props();
+  const HINTS = ['palette', 'settings', 'keys'] as const;
+</script>
+
+<div class="welcome">
+  <img src="/icon.svg" alt="" width="64" height="64" />
+  <h2>{t.welcome.title}</h2>
+  <p class="dim">{t.welcome.text}</p>
+  <button class="button primary" onclick={onchoose}>{t.welcome.choose}</button>
+  <div class="hints dim">
+    {#each HINTS as name (name)}
+      {const shortcut = SHORTCUTS.find(({ action }) => action === name)}
+      <span>{t.keys[name]}</span><span class="pill">{shortcut && spelling(shortcut)}</span>
+    {/each}
+  </div>
+</div>
+
+<style>
+  .welcome {
+    display: grid;
+    flex: 1;
+    place-content: center;
+    justify-items: center;
+    gap: 10px;
+    padding: 24px;
+  }
+  h2 {
+    margin-top: 6px;
+    font-size: 20px;
+  }
+  p {
+    max-width: 46ch;
+    text-align: center;
+  }
+  button {
+    margin-top: 6px;
+    padding: 6px 16px;
+  }
+  .hints {
+    display: grid;
+    grid-template-columns: auto auto;
+    gap: 6px 28px;
+    margin-top: 36px;
+    font-size: 12px;
+  }
+  .pill {
+    justify-self: end;
+  }
+  @media (hover: none) {
+    .hints {
+      display: none;
+    }
+  }
+</style>
