@@ -5,6 +5,7 @@
   import Dialog from '../ui/Dialog.svelte';
   import { ago, duration, messageOf } from '../ui/format';
   import { useServices } from '../ui/services';
+  import { reachable } from '../ui/reachable';
   import CheckLabel from './CheckLabel.svelte';
   import { stateOf } from './checks';
 
@@ -75,6 +76,7 @@
         {/if}
       </div>
       <pre
+        {@attach reachable}
         role="group"
         aria-label={t.checks.output}
         onscroll={({ currentTarget: box }) =>

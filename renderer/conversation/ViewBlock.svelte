@@ -4,6 +4,7 @@
   import InlineDiff from '../changes/InlineDiff.svelte';
   import Checklist from '../tasks/Checklist.svelte';
   import { revealHidden } from '../ui/format';
+  import { reachable } from '../ui/reachable';
   import Shares from './Shares.svelte';
 
   const { view }: { view: View } = $props();
@@ -15,7 +16,7 @@
 {:else if view.type === 'checklist'}
   <Checklist items={view.items} />
 {:else if view.type === 'table'}
-  <div class="scroller">
+  <div class="scroller" {@attach reachable}>
     <table>
       <tbody>
         {#each view.rows as cells, row (row)}
@@ -37,7 +38,7 @@
     {:else if view.type === 'command'}
       <pre>{revealHidden(view.command)}</pre>
     {:else}
-      <pre class="bounded">{view.text}</pre>
+      <pre class="bounded" {@attach reachable}>{view.text}</pre>
     {/if}
   </div>
 {/if}
