@@ -2,6 +2,7 @@
 <script lang="ts">
   import { VList } from 'virtua/svelte';
   import type { Hunk } from '../backend/contract';
+  import { reachable } from '../ui/reachable';
   import { diffRows } from './diff-rows';
   import DiffRowView from './DiffRowView.svelte';
 
@@ -15,7 +16,7 @@
     {#snippet children(row)}<DiffRowView {row} />{/snippet}
   </VList>
 {:else}
-  <div>
+  <div {@attach reachable}>
     {#each rows as row, index (index)}<DiffRowView {row} />{/each}
   </div>
 {/if}

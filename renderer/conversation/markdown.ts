@@ -19,7 +19,7 @@ const marked = new Marked({
     code({ text, lang = '' }) {
       const language = /^[\w+#-]*/.exec(lang)?.[0].toLowerCase() ?? '';
       const bar = `<header>${language}<button>${escapeHtml(t.common.copy)}</button></header>`;
-      return `<figure>${bar}<pre><code>${highlight(text, language)}</code></pre></figure>`;
+      return `<figure>${bar}<pre tabindex="0"><code>${highlight(text, language)}</code></pre></figure>`;
     },
   },
   // Left to itself, marked stops escaping after an inline tag such as <code> or <script>.
@@ -31,7 +31,7 @@ const ALLOWED = {
     'a blockquote br button code del em figure h1 h2 h3 h4 h5 h6 header hr li ol p pre span ' +
     'strong table tbody td th thead tr ul'
   ).split(' '),
-  ALLOWED_ATTR: ['align', 'class', 'href', 'rel', 'start', 'target', 'title'],
+  ALLOWED_ATTR: ['align', 'class', 'href', 'rel', 'start', 'tabindex', 'target', 'title'],
   ALLOW_DATA_ATTR: false,
 };
 

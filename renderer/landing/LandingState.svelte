@@ -5,6 +5,7 @@
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
   import { useServices } from '../ui/services';
+  import { reachable } from '../ui/reachable';
   import type { WorktreeProps } from '../worktrees/slot';
   import { hasFailed, headlineOf, isUnderWay, land, landingOf, needsYou } from './landings';
 
@@ -76,7 +77,9 @@
       {#if output}
         <details open={expanded}>
           <summary class="dim">{t.landing.output}</summary>
-          <pre {@attach (box) => box.scrollTo(0, box.scrollHeight)}>{output}</pre>
+          <pre
+            {@attach reachable}
+            {@attach (box) => box.scrollTo(0, box.scrollHeight)}>{output}</pre>
         </details>
       {/if}
     {/if}

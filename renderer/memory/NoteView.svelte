@@ -4,6 +4,7 @@
   import type { Note } from '../backend/contract';
   import { t } from '../locale';
   import { ago, revealHidden } from '../ui/format';
+  import { reachable } from '../ui/reachable';
 
   interface Props {
     note: Note;
@@ -19,7 +20,7 @@
 <div class="note">
   <div>
     {#if note.title}<h3>{note.title}</h3>{/if}
-    <p class="text">{revealHidden(note.text)}</p>
+    <p class="text" {@attach reachable}>{revealHidden(note.text)}</p>
     <p class="dim clip" title={note.said ?? note.name}>
       {[when, note.isLearned && t.memory.learned, note.said && t.memory.said(note.said)]
         .filter(Boolean)

@@ -6,6 +6,7 @@
   import { t } from '../locale';
   import { messageOf, revealHidden } from '../ui/format';
   import { useServices } from '../ui/services';
+  import { reachable } from '../ui/reachable';
 
   interface Props {
     offer: PluginOffer;
@@ -24,7 +25,7 @@
 <h3>{offer.name} <span class="dim">{offer.version}</span></h3>
 <p class="dim">{t.plugins.from(offer.source)}</p>
 {#if offer.description}<p>{offer.description}</p>{/if}
-<ul>
+<ul {@attach reachable}>
   {#each offer.files as { path, size } (path)}
     <li>
       <button

@@ -3,6 +3,7 @@
   import type { HostView } from '../backend/contract';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
+  import { reachable } from '../ui/reachable';
   import HostStatus from './HostStatus.svelte';
   import SshQuestion from './SshQuestion.svelte';
 
@@ -45,7 +46,7 @@
     {#if host.problem}
       <p class={status === 'disconnected' ? 'dim' : 'problem'} role="alert">{host.problem}</p>
     {/if}
-    {#if host.detail}<pre class="dim">{host.detail}</pre>{/if}
+    {#if host.detail}<pre class="dim" {@attach reachable}>{host.detail}</pre>{/if}
     {#if isAboutToStop && status === 'connected'}
       <p>{words.stopEnds(address)}</p>
       <div class="row">

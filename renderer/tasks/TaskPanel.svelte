@@ -16,6 +16,7 @@
   import type { SessionState } from '../backend/contract';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
+  import { reachable } from '../ui/reachable';
   import Checklist from './Checklist.svelte';
   import Progress from './Progress.svelte';
 
@@ -86,7 +87,9 @@
           {@render action(X, t.tasks.clearChecklist, '/todos clear')}
         </div>
         {#if isOpen}
-          <div class="list" {@attach keepStepInView}><Checklist items={checklist} /></div>
+          <div class="list" {@attach reachable} {@attach keepStepInView}>
+            <Checklist items={checklist} />
+          </div>
         {/if}
       </section>
     {/if}

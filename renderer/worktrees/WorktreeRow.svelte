@@ -4,6 +4,7 @@
   import Counts from '../ui/Counts.svelte';
   import { messageOf } from '../ui/format';
   import { useServices } from '../ui/services';
+  import { reachable } from '../ui/reachable';
   import type { WorktreeProps } from './slot';
 
   const { folder, worktree }: WorktreeProps = $props();
@@ -68,7 +69,7 @@
   </div>
   {#if holdings}
     <p>{t.worktrees.wouldLose(name)}</p>
-    <div class="holdings">
+    <div class="holdings" {@attach reachable}>
       {#each holdings.slice(0, MOST_LISTED) as { kind, what }, index (index)}
         <p class="row">
           <code class="clip grow" title={what}>{what}</code><span class="dim">
