@@ -1,3 +1,4 @@
+import { del, get, set } from 'idb-keyval';
 import type { Draft as Message, ImageBlock } from '../backend/contract';
 import { t } from '../locale';
 import { countLines } from '../ui/format';
@@ -13,9 +14,12 @@ interface Paste {
 const MOST_IMAGES = 10;
 const FOLD_ABOVE = { lines: 15, characters: 2000 };
 
-/** What has been typed for a session and not yet sent. Its text survives a restart. */
+/** What has been typed for a session and not yet sent. It survives a restart. */
 export class Draft {
-  images = $state.raw<ImageBlock[]>([]);
+  #images = $state.raw<ImageBlock[]>([]);
+  readonly #imagesKey: string;
+  /** Images are too large for local storage. This spares asking the database for every session. */
+  readonly #hasImages: Stored<boolean>;
   readonly #text: Stored<string>;
   readonly #pastes: Stored<Paste[]>;
   readonly #held: Stored<string[]>;
@@ -24,6 +28,9 @@ export class Draft {
     this.#text = new Stored(`draft:${sessionId}`, '');
     this.#pastes = new Stored<Paste[]>(`pastes:${sessionId}`, []);
     this.#held = new Stored<string[]>(`held:${sessionId}`, []);
+    this.#imagesKey = `images:${sessionId}`;
+    this.#hasImages = new Stored(this.#imagesKey, false);
+    if (this.#hasImages.value) this.#loadImages().catch(leaveInMemory);
     if (this.held.length === 0) return;
     this.restore(this.held.map((text) => ({ text, images: [] })));
     this.#held.value = [];
@@ -40,6 +47,18 @@ export class Draft {
 
   set text(text: string) {
     this.#text.value = text;
+  }
+
+  get images(): ImageBlock[] {
+    return this.#images;
+  }
+
+  set images(images: ImageBlock[]) {
+    if (images.length + this.#images.length === 0) return;
+    [this.#images, this.#hasImages.value] = [images, images.length > 0];
+    const save = async () =>
+      images.length > 0 ? set(this.#imagesKey, images) : del(this.#imagesKey);
+    save().catch(leaveInMemory);
   }
 
   get isEmpty(): boolean {
@@ -97,7 +116,15 @@ export class Draft {
     this.text = texts.filter((text) => text.trim()).join('\n\n');
     this.images = [...messages.flatMap(({ images }) => images), ...this.images];
   }
+
+  async #loadImages(): Promise<void> {
+    const saved = (await get<ImageBlock[]>(this.#imagesKey)) ?? [];
+    this.images = [...saved, ...this.#images];
+  }
 }
+
+/** Where the browser gives no database, images last as long as the page. */
+function leaveInMemory(): void {}
 
 /** Text that a paste brings in is not searched again, though it may hold a marker itself. */
 function expanded(text: string, [paste, ...rest]: Paste[]): string {

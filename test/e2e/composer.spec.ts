@@ -68,6 +68,15 @@ test('a mentioned file, a long paste and images all reach the model', async ({ o
   await window.transfer('drop', { png: TINY_PNG });
   await expect(window.composer).toHaveValue('See @src/deep/prices.txt [Pasted text 1: 40 lines]');
   await expect(window.button('Remove the image')).toHaveCount(2);
+  // A reading waits for the writing before it.
+  await page.evaluate(async () => {
+    const done = (request) =>
+      new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await done(indexedDB.open('keyval-store'));
+    await done(database.transaction('keyval').objectStore('keyval').count());
+  });
+  await page.reload();
+  await expect(window.button('Remove the image')).toHaveCount(2);
   await window.composer.press('Enter');
 
   await expect(window.sidebar).toContainText('Done');

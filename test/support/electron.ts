@@ -37,6 +37,7 @@ export function createElectron({ isFirstInstance = true, isPackaged = false } = 
       mainFrame: this.mainFrame as Electron.WebFrameMain,
       session: {
         setPermissionRequestHandler: () => undefined,
+        flushStorageData: () => undefined,
       } as Partial<Electron.Session> as Electron.Session,
       setWindowOpenHandler: (handler) => void (this.openHandler = handler),
       isDestroyed: () => false,

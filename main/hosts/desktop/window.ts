@@ -24,6 +24,8 @@ export function openWindow(store: DesktopStore): BrowserWindow {
   if (saved?.maximized) window.maximize();
   window.on('close', () => {
     store.set('window', { bounds: window.getNormalBounds(), maximized: window.isMaximized() });
+    // Drafts live there, and Chromium takes its time to write it.
+    window.webContents.session.flushStorageData();
   });
 
   installContextMenu(window);
