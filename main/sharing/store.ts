@@ -78,17 +78,18 @@ export class SharingStore {
       } catch (error) {
         [this.record, this.problem] = [emptyRecord(), messageOf(error)];
       }
-      this.#announce();
+      this.announce();
     }));
   }
 
-  #announce(): void {
+  /** Tells how things stand, and waits for the next expiry. */
+  announce(): void {
     if (this.#isClosed) return;
     clearTimeout(this.#expiry);
     const next = Math.min(...this.live.map(({ expiresAt }) => expiresAt));
     if (next < Infinity) {
       const delay = Math.min(next - Date.now(), LONGEST_TIMER_MS);
-      this.#expiry = setTimeout(() => this.#announce(), delay).unref();
+      this.#expiry = setTimeout(() => this.announce(), delay).unref();
     }
     this.changed.emit();
   }

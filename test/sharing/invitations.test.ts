@@ -2,7 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { usesTls } from '../../main/hosts/server/address';
 import { createWorld, startAgent, startEngine } from '../support/agent';
 import { eventsOf, invite, keepDoor, Socket } from '../support/guests';
@@ -63,6 +63,18 @@ test('an invitation expires, and a damaged record lets nobody in', async () => {
   expect(states.at(-1).problem).toContain('is damaged');
   await expect(invite(agent, 'viewer')).rejects.toThrow('is damaged');
   expect(agent.world.read('../.coppice/sharing/invitations.json')).toBe('{"version": 2}');
+});
+
+test('one that has expired while the computer slept gets nothing more', async () => {
+  const agent = await startAgent({ git: false });
+  const { link, invitation } = await invite(agent, 'viewer');
+  const guest = await Socket.open(link);
+  await guest.ask('subscribe', 'session', { sessionId: agent.id });
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(invitation.expiresAt);
+  onTestFinished(() => clock.mockRestore());
+  await agent.send('Too late');
+  expect(await guest.closed).toEqual([4001, 'expired']);
+  expect(JSON.stringify(guest.messages)).not.toContain('Too late');
 });
 
 test('a guest past a limit is refused, and harms nobody else', async () => {

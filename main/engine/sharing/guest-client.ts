@@ -12,6 +12,7 @@ import { liesWithin, type EventFilter, type Within } from './reach';
 /** A guest's use of the engine. All that they ask for, and all that they get, passes here. */
 export class GuestClient extends MaskingClient {
   readonly #guest: Guest;
+  readonly #expiresAt: number;
 
   constructor(request: Omit<Request, 'allowed'>, invitation: Contract.InvitationView) {
     const allowed = Object.entries({ ...COMMANDS, ...TOPICS })
@@ -20,6 +21,7 @@ export class GuestClient extends MaskingClient {
       .map(([name]) => name);
     super({ ...request, allowed });
     this.#guest = new Guest(this.request, invitation.scope);
+    this.#expiresAt = invitation.expiresAt;
   }
 
   /** Shows them as present. Returns the way to leave. */
@@ -49,7 +51,8 @@ export class GuestClient extends MaskingClient {
     await this.#checkScope(reach?.within, params);
     const filter = await reach?.open?.(params, this.#guest);
     let isOpen = true;
-    const deliver = (event: Contract.TopicEvent<Name>) => void (isOpen && listener(event));
+    const deliver = (event: Contract.TopicEvent<Name>) =>
+      void (isOpen && !this.#hasExpired() && listener(event));
     const emit = filter ? inOrder(filter, deliver) : deliver;
     const start = (each: typeof listener) => super.subscribe(name, params, each);
     const stop = await (reach?.isCommon
@@ -59,6 +62,13 @@ export class GuestClient extends MaskingClient {
       isOpen = false;
       stop();
     };
+  }
+
+  /** The timer that ends an invitation stands still while the computer sleeps. */
+  #hasExpired(): boolean {
+    if (Date.now() < this.#expiresAt) return false;
+    queueMicrotask(() => this.request.sharing.store.announce());
+    return true;
   }
 
   /** What does not exist gets the same answer as what belongs to someone else. */
