@@ -10,6 +10,8 @@ export interface Snippet {
 
 const BEFORE = 40;
 const AFTER = 120;
+/** A model may have written any character of its arguments so. A control is never in a piece. */
+const ESCAPE = String.raw`\\u(?:[^0]|0[^0]|00[^01])`;
 const WIDTH_FORMS = /[\uff01-\uff9f]/g;
 /** The full-width or half-width form of each character that has one. */
 const OTHER_WIDTH = new Map(
@@ -25,6 +27,8 @@ export class Query {
   readonly phrase: RegExp;
   /** For each word, whether a line of JSON could hold it. Far cheaper than parsing the line. */
   readonly sieves: ((line: string) => boolean)[];
+  /** The same as patterns, which ripgrep reads too. Case is to be ignored. */
+  readonly sievePatterns: string[];
   readonly #anyWord: RegExp;
 
   constructor(text: string) {
@@ -36,7 +40,11 @@ export class Query {
     const distinct = [...new Set(typed)].sort((a, b) => b.length - a.length);
     this.words = distinct.map((word) => new RegExp(sourceOf(word), 'iu'));
     this.phrase = new RegExp(typed.map(sourceOf).join('\\s+') || '(?!)', 'iu');
-    this.sieves = distinct.map(sieveFor);
+    this.sievePatterns = distinct.map(sievePatternFor);
+    this.sieves = this.sievePatterns.map((source) => {
+      const pattern = new RegExp(source, 'iu');
+      return (line) => pattern.test(line);
+    });
     this.#anyWord = new RegExp(distinct.map(sourceOf).join('|') || '(?!)', 'giu');
   }
 
@@ -92,9 +100,7 @@ function inEitherWidth(character: string): string {
 }
 
 /** Looks for the longest piece of the word that JSON writes as it is. */
-function sieveFor(word: string): (line: string) => boolean {
+function sievePatternFor(word: string): string {
   const [piece = ''] = word.split(/["\\/\p{Cc}]/u).sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(sourceOf(piece), 'iu');
-  // A model may have written any character of its arguments as an escape.
-  return (line) => pattern.test(line) || line.includes('\\u');
+  return `${sourceOf(piece)}|${ESCAPE}`;
 }

@@ -1,7 +1,7 @@
 import type { Backend } from '../backend/backend.svelte';
 import type { FoundSession, SearchEvent, TopicParams } from '../backend/contract';
 
-const TYPING_MS = 150;
+const TYPING_MS = 80;
 
 /** The results of the latest search, as they come in. */
 export class Search {

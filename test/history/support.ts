@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { projectIdOf } from '../../main/config/home';
 
@@ -49,6 +49,7 @@ export function saveSession(world, title, bodies, options = {}) {
   const path = join(folder, `${id}.jsonl`);
   mkdirSync(folder, { recursive: true });
   writeFileSync(path, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  utimesSync(path, at / 1000, at / 1000);
   return { id, path };
 }
 

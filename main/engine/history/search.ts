@@ -1,23 +1,26 @@
 // Searches the logs themselves, so there is no index to fall behind, or to keep what was deleted.
 import { dirname, join } from 'node:path';
 import { ignoreMissing, messageOf } from '../../core/errors';
+import { candidatesIn } from '../../history/candidates';
 import { Query } from '../../history/query';
 import { searchOutputs, type OutputMatch } from '../../history/saved-outputs';
 import { entriesOf, linesIn, spansOf } from '../../history/spans';
 import { knownKeys } from '../../secrets/known-keys';
 import { linesFrom } from '../../sessions/lines';
-import { listSessions } from '../../sessions/listing';
 import type { TopicParams } from '../contract';
 import type { FoundSession, SearchEvent, SearchHit } from '../contract/history';
 import type { Row } from '../contract/transcript';
 import type { Services } from '../handlers/types';
 import { rowsOf } from '../session/pages';
+import { logsIn, newestFirst, type Log } from './newest-first';
 import { wholeText } from './row-text';
 import type { Located } from './saved';
 
 type Findings = Pick<FoundSession, 'matchingRows' | 'hits'>;
 
 const MOST_HITS = 3;
+/** Fewer logs are read sooner than another program starts. */
+const FEWEST_SIFTED = 20;
 const SOURCES: Partial<Record<Row['kind'], SearchHit['source']>> = {
   user: 'user',
   text: 'assistant',
@@ -39,16 +42,29 @@ export async function search(
     void problems.push(`${what} could not be read (${messageOf(error)}).`);
   await Promise.allSettled([...sessions.loaded.values()].map(({ journal }) => journal.log.flush()));
   const listed = (await projects.list().catch(note(home.projectsFolder))) ?? [];
-  const all: Located[] = [];
+  const logs: Log[] = [];
   for (const projectId of projectIds) {
     const folder = home.sessionsFolder(projectId);
-    for (const saved of (await listSessions(folder).catch(note(folder))) ?? [])
-      if (saved.title && (saved.archived || !onlyArchived)) all.push({ ...saved, projectId });
-    if (signal.aborted) return;
+    logs.push(...((await logsIn(folder, projectId).catch(note(folder))) ?? []));
+  }
+
+  // The newest are searched without waiting for it.
+  let candidates: Set<string> | undefined;
+  const over = new AbortController();
+  if (logs.length >= FEWEST_SIFTED) {
+    const folders = [...new Set(logs.map(({ path }) => dirname(path)))];
+    void candidatesIn(folders, query, AbortSignal.any([signal, over.signal])).then(
+      (ids) => (candidates = ids),
+      () => undefined,
+    );
   }
 
   let count = 0;
-  for (const saved of all.sort((a, b) => b.updatedAt - a.updatedAt)) {
+  for await (const saved of newestFirst(
+    logs,
+    (id) => !signal.aborted && candidates?.has(id) !== false,
+  )) {
+    if (!saved.title || (onlyArchived && !saved.archived)) continue;
     const { id, projectId, title, cwd, path, updatedAt, archived } = saved;
     const found = await searchIn(saved, query, signal).catch(ignoreMissing).catch(note(path));
     if (signal.aborted) return;
@@ -60,7 +76,8 @@ export async function search(
     const marked = query.marked(knownKeys.mask(title));
     emit({ type: 'found', session: { ...facts, title: marked, ...found } });
   }
-  emit({ type: 'end', hasMore: count > limit, problems });
+  over.abort();
+  if (!signal.aborted) emit({ type: 'end', hasMore: count > limit, problems });
 }
 
 interface Scope {
