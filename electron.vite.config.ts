@@ -17,6 +17,7 @@ export default defineConfig({
         input: {
           desktop: 'main/hosts/desktop/main.ts',
           cli: 'main/hosts/cli/main.ts',
+          'git-launcher': 'main/git/launcher-main.ts',
           'job-keeper': 'main/jobs/keeper-main.ts',
           'ssh-askpass': 'main/remote/askpass-main.ts',
           'sandbox-helper': 'main/sandbox/helper-main.ts',

@@ -1,7 +1,6 @@
-import { execFile } from 'node:child_process';
 import type { Environment } from '../config/home';
-import { codeOf } from '../core/errors';
 import { findProgram } from '../processes/find-program';
+import { Launcher } from './launcher';
 
 export interface GitOptions {
   input?: string | Uint8Array;
@@ -12,7 +11,7 @@ export interface GitOptions {
   alsoFine?: number;
 }
 
-const LARGEST_OUTPUT_BYTES = 128 * 2 ** 20;
+const launcher = new Launcher();
 
 /** Where git was found, for each search path. */
 const programs = new Map<string | undefined, string>();
@@ -28,24 +27,13 @@ export async function spawnGit(
   const program = programs.get(searchPath) ?? (await findProgram('git', environment));
   if (!program) throw new Error(missing);
   programs.set(searchPath, program);
-  const options = {
-    cwd,
-    signal,
-    env: { ...environment, ...variables, GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' },
-    encoding: 'buffer' as const,
-    timeout: timeoutMs,
-    maxBuffer: LARGEST_OUTPUT_BYTES,
-    windowsHide: true,
-  };
-  return new Promise((resolve, reject) => {
-    const child = execFile(program, args, options, (error, stdout, stderr) => {
-      if (!error || (alsoFine !== undefined && error.code === alsoFine)) return resolve(stdout);
-      let problem =
-        stderr.toString().trim() || stdout.toString().trim().slice(-2000) || error.message;
-      if (codeOf(error) === 'ENOENT') problem = missing;
-      else if (error.killed && timeoutMs) problem = `git took over ${timeoutMs / 1000} s.`;
-      reject(new Error(problem, { cause: error }));
-    });
-    child.stdin?.on('error', () => undefined).end(input);
-  });
+  const env = { ...environment, ...variables, GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+  const execution = { program, args, cwd, env, input, timeout: timeoutMs };
+  const { stdout, stderr, failure } = await launcher.execute(execution, signal);
+  if (!failure || (alsoFine !== undefined && failure.code === alsoFine)) return stdout;
+  let problem =
+    stderr.toString().trim() || stdout.toString().trim().slice(-2000) || failure.message;
+  if (failure.code === 'ENOENT') problem = missing;
+  else if (failure.killed && timeoutMs) problem = `git took over ${timeoutMs / 1000} s.`;
+  throw new Error(problem, { cause: failure });
 }
