@@ -76,6 +76,7 @@ export class Workspace {
         branch: this.#worktree?.branch,
       }),
       sandboxAvailability,
+      projectId,
     );
     this.changes = new ChangeTracker(this.git);
   }

@@ -1,6 +1,7 @@
 import { Emitter } from '../core/emitter';
 import { messageOf } from '../core/errors';
 import type { Parts } from './runtime';
+import { SpareHelpers } from './spare-helpers';
 
 /** Whether the sandbox works on this machine. It is tried once for all workspaces. */
 export class Availability {
@@ -9,6 +10,7 @@ export class Availability {
   parts: Parts | undefined;
   /** Set once it is known not to: why, and the remedy. */
   problem: string | undefined;
+  readonly spareHelpers = new SpareHelpers();
   #trial: Promise<void> | undefined;
 
   settle(attempt: () => Promise<Parts>): Promise<void> {

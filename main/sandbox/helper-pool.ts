@@ -1,51 +1,44 @@
 import type { Environment } from '../config/home';
 import { Helper } from './helper';
-
-const IDLE_MS = 2 * 60_000;
+import type { SpareHelpers } from './spare-helpers';
 
 /**
- * The helpers of one workspace. The proxy cannot say which command wants a host, so each running
- * command has a helper to itself. One is kept for a while for the next command.
+ * The helpers that one workspace is using. The proxy cannot say which command wants a host, so each
+ * running command has a helper to itself.
  */
 export class HelperPool {
-  readonly #all = new Set<Helper>();
-  #idle: { helper: Helper; timer: ReturnType<typeof setTimeout> } | undefined;
+  /** With the kind of each. */
+  readonly #inUse = new Map<Helper, string>();
 
-  constructor(private readonly cwd: string) {}
+  constructor(
+    private readonly cwd: string,
+    private readonly spares: SpareHelpers,
+  ) {}
 
-  take(environment: Environment): { helper: Helper; isFresh: boolean } {
-    const idle = this.#takeIdle();
-    if (idle?.isAlive) return { helper: idle, isFresh: false };
-    if (idle) void this.discard(idle);
-    const helper = new Helper(this.cwd, environment);
-    this.#all.add(helper);
-    return { helper, isFresh: true };
+  /** A helper goes on only to commands with the same environment and `terms`. */
+  take(environment: Environment, terms: unknown): { helper: Helper; isFresh: boolean } {
+    const kind = JSON.stringify([environment, terms]);
+    const spare = this.spares.take(kind);
+    const helper = spare ?? new Helper(this.cwd, environment);
+    this.#inUse.set(helper, kind);
+    return { helper, isFresh: !spare };
   }
 
   giveBack(helper: Helper): void {
     helper.finish();
-    if (this.#idle || !this.#all.has(helper)) return void this.discard(helper);
-    const timer = setTimeout(() => {
-      this.#takeIdle();
-      void this.discard(helper);
-    }, IDLE_MS);
-    this.#idle = { helper, timer: timer.unref() };
+    const kind = this.#inUse.get(helper);
+    if (kind === undefined) return void helper.close();
+    this.#inUse.delete(helper);
+    this.spares.keep(helper, kind, this);
   }
 
   async discard(helper: Helper): Promise<void> {
+    this.#inUse.delete(helper);
     await helper.close();
-    this.#all.delete(helper);
   }
 
   async close(): Promise<void> {
-    this.#takeIdle();
-    await Promise.all([...this.#all].map((helper) => this.discard(helper)));
-  }
-
-  #takeIdle(): Helper | undefined {
-    const idle = this.#idle;
-    this.#idle = undefined;
-    clearTimeout(idle?.timer);
-    return idle?.helper;
+    const inUse = [...this.#inUse.keys()].map((helper) => this.discard(helper));
+    await Promise.all([this.spares.closeThoseOf(this), ...inUse]);
   }
 }

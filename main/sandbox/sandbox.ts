@@ -56,8 +56,9 @@ export class Sandbox {
   constructor(
     private readonly source: () => PolicySource,
     private readonly availability: Availability,
+    private readonly projectId: string,
   ) {
-    this.#helpers = new HelperPool(this.#helpersFolder);
+    this.#helpers = new HelperPool(this.#helpersFolder, availability.spareHelpers);
   }
 
   get status(): SandboxStatus {
@@ -174,7 +175,12 @@ export class Sandbox {
     const path = PATH?.split(':')
       .filter((folder) => folder.startsWith('/'))
       .join(':');
-    const { helper, isFresh } = this.#helpers.take({ PATH: path, HOME, TMPDIR, JAVA_TOOL_OPTIONS });
+    // What a command has left running may still know the way to its proxy.
+    const terms = [this.projectId, job.config.network.parentProxy];
+    const { helper, isFresh } = this.#helpers.take(
+      { PATH: path, HOME, TMPDIR, JAVA_TOOL_OPTIONS },
+      terms,
+    );
     let line: string;
     try {
       line = await untilAborted(helper.wrap(job.script, job.config, job.judge), job.signal);

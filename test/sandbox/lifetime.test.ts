@@ -62,6 +62,18 @@ describe.skipIf(!sandboxWorks)("the sandbox's processes", { timeout: 60_000 }, (
       .toEqual([]);
   });
 
+  test('the workspaces of a project take turns with one helper, and other projects do not', async () => {
+    const files = { 'inner/a.txt': '', '../other/a.txt': '' };
+    const { world, shell, open } = await sandboxedWorld({ files });
+    const helpers = () => childrenOf(process.pid, 'helper-main');
+    await shell.run('true');
+    await (await open({ folder: world.path('inner') })).run('touch made ../outside');
+    expect([world.has('inner/made'), world.has('outside')]).toEqual([true, false]);
+    expect(helpers()).toHaveLength(1);
+    await (await open({ folder: world.path('../other') })).run('true');
+    expect(helpers()).toHaveLength(2);
+  });
+
   test('a timeout ends all that the command started', async () => {
     const { world, shell } = await sandboxedWorld();
     world.write('../wait.sh', 'while :; do sleep 0.1; done');
