@@ -35,6 +35,8 @@ export class Sessions {
   readonly #loading = new Map<string, Promise<AgentSession>>();
   readonly #checkpoints = new Map<Workspace, Checkpoints>();
   readonly #workspaces = new Map<string, Promise<Workspace>>();
+  /** Those whose folder is gone. Each is closed when its last session leaves the memory. */
+  readonly #deserted = new Map<string, Workspace>();
 
   constructor(
     private readonly surroundings: Surroundings,
@@ -113,10 +115,21 @@ export class Sessions {
     for (const [key, opening] of [...this.#workspaces]) {
       const workspace = await opening.catch(() => undefined);
       if (!workspace || !isInside(folder, workspace.cwd)) continue;
-      const inUse = this.withSubagents.some((session) => session.workspace === workspace);
-      if (inUse) workspace.registry.setOccupied(false);
-      else this.#workspaces.delete(key);
-      await (inUse ? workspace.changes.close() : workspace.close());
+      this.#deserted.set(key, workspace);
+      workspace.registry.setOccupied(false);
+      await workspace.changes.close();
+    }
+    await this.#closeDeserted();
+  }
+
+  async #closeDeserted(): Promise<void> {
+    for (const [key, workspace] of this.#deserted) {
+      if (this.withSubagents.some((session) => session.workspace === workspace)) continue;
+      const checkpoints = this.#checkpoints.get(workspace);
+      this.#deserted.delete(key);
+      this.#workspaces.delete(key);
+      this.#checkpoints.delete(workspace);
+      await Promise.allSettled([checkpoints?.close(), workspace.close()]);
     }
   }
 
@@ -188,6 +201,7 @@ export class Sessions {
     this.#loaded.delete(id);
     this.gone.emit(id);
     await session?.close();
+    await this.#closeDeserted();
   }
 
   async close(): Promise<void> {
@@ -225,6 +239,7 @@ export class Sessions {
     const beforeRun = async (signal: AbortSignal) => {
       if (origin?.parent.workspace !== workspace) await this.beforeRun(workspace, signal);
       // Its worktree may have been archived and brought back.
+      this.#deserted.delete(keyOf(workspace.projectId, workspace.cwd));
       workspace.registry.setOccupied(true);
     };
     return new AgentSession(id, workspace, checkpoints, log, beforeRun, origin);
@@ -234,7 +249,7 @@ export class Sessions {
     const unused = [...this.#loaded.values()].filter((each) => each.isUnused);
     for (const old of unused.slice(0, -MOST_UNUSED_IN_MEMORY)) {
       this.#loaded.delete(old.id);
-      void old.close();
+      void old.close().then(() => this.#closeDeserted());
     }
     this.#loaded.set(session.id, session);
     // One that has been deleted must not come back to the list as it closes.
@@ -246,7 +261,8 @@ export class Sessions {
   }
 
   workspace(projectId: string, cwd: string): Promise<Workspace> {
-    const key = `${projectId} ${cwd}`;
+    const key = keyOf(projectId, cwd);
+    this.#deserted.delete(key);
     let workspace = this.#workspaces.get(key);
     if (!workspace) {
       workspace = Workspace.open(this.surroundings, projectId, cwd);
@@ -256,6 +272,10 @@ export class Sessions {
     }
     return workspace;
   }
+}
+
+function keyOf(projectId: string, cwd: string): string {
+  return `${projectId} ${cwd}`;
 }
 
 function noSession(id: string): CoppiceError {
