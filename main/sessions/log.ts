@@ -205,7 +205,7 @@ export async function readEdge(path: string, edge: 'start' | 'end', length: numb
   }
 }
 
-async function readHeader(path: string): Promise<Header> {
+export async function readHeader(path: string): Promise<Header> {
   const [first = ''] = await readEdge(path, 'start', 16_384);
   const { header } = parseHeader(first, basename(path, '.jsonl'));
   if (header.version > LOG_VERSION) {

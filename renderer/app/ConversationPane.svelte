@@ -1,6 +1,6 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { onMount, type Snippet } from 'svelte';
+  import { onMount, untrack, type Snippet } from 'svelte';
   import type { CommandResult, SessionState, View } from '../backend/contract';
   import Composer from '../composer/Composer.svelte';
   import Notice from '../conversation/Notice.svelte';
@@ -18,7 +18,8 @@
   interface Props {
     app: App;
     session: Session;
-    current: SessionState;
+    /** `undefined` while only the end of the log has been read. */
+    current: SessionState | undefined;
     /** Beside the session's own. */
     warnings: string[];
     /** Stands above the composer. */
@@ -36,7 +37,9 @@
   const openTask = $derived.by(() => {
     if (!session.openTask) return undefined;
     const ended = session.rows.flatMap((row) => (row.kind === 'notice' && row.task) || []);
-    return [...ended, ...current.tasks].find(({ sessionId }) => sessionId === session.openTask);
+    return [...ended, ...(current?.tasks ?? [])].find(
+      ({ sessionId }) => sessionId === session.openTask,
+    );
   });
 
   onMount(() => {
@@ -48,10 +51,13 @@
         void composer?.command(name, options).catch(app.toasts.report),
     };
     app.conversation = controls;
-    controls.focus();
     return () => {
       if (app.conversation === controls) app.conversation = undefined;
     };
+  });
+
+  $effect(() => {
+    if (composer) untrack(() => composer?.focus());
   });
 
   function onsend() {
@@ -73,70 +79,82 @@
 
 {#if started}
   <Transcript bind:this={transcript} {session} {current} onanswer={() => composer?.focus()} />
-{:else}
+{:else if current}
   <Opening {current} projectName={app.navigator.project?.name ?? ''} />
 {/if}
 
 {#if openTask}<TaskDialog task={openTask} {session} />{/if}
 
 <div class="bottom" role="presentation" onkeydown={closeAnswer}>
-  <RunningTasks {session} tasks={current.tasks} />
-  <TaskPanel {current} />
-  {@render children()}
-  {#each [...current.warnings, ...warnings]
-    .filter((text) => !dismissed.includes(text))
-    .slice(0, 3) as text, index (index)}
-    <div class="warning">
-      <Notice level="warning" {text} />
-      <button
-        class="icon-button"
-        aria-label={t.common.dismiss}
-        onclick={() => (dismissed = [...dismissed, text])}
-      >
-        <X size={14} />
-      </button>
-    </div>
-  {/each}
-  {#if started && current.modelProblem}
-    <Notice level="warning" text={current.modelProblem}>
-      <button class="button" onclick={() => app.openSettings()}>{t.conversation.setUp}</button>
-    </Notice>
-  {/if}
-  {#if answer}
-    <aside>
-      <header class="row">
-        <h3 class="grow">{'title' in answer ? answer.title : ''}</h3>
+  {#if current}
+    <RunningTasks {session} tasks={current.tasks} />
+    <TaskPanel {current} />
+    {@render children()}
+    {#each [...current.warnings, ...warnings]
+      .filter((text) => !dismissed.includes(text))
+      .slice(0, 3) as text, index (index)}
+      <div class="warning">
+        <Notice level="warning" {text} />
         <button
           class="icon-button"
-          aria-label={t.common.close}
-          onclick={() => (answer = undefined)}
+          aria-label={t.common.dismiss}
+          onclick={() => (dismissed = [...dismissed, text])}
         >
           <X size={14} />
         </button>
-      </header>
-      <ViewBlock view={answer} />
-    </aside>
-  {/if}
-  {#each current.questions.slice(0, 1) as question (question.id)}
-    <QuestionCard
-      bind:this={questionCard}
-      sessionId={session.id}
-      {question}
-      onanswer={() => composer?.focus()}
+      </div>
+    {/each}
+    {#if started && current.modelProblem}
+      <Notice level="warning" text={current.modelProblem}>
+        <button class="button" onclick={() => app.openSettings()}>{t.conversation.setUp}</button>
+      </Notice>
+    {/if}
+    {#if answer}
+      <aside>
+        <header class="row">
+          <h3 class="grow">{'title' in answer ? answer.title : ''}</h3>
+          <button
+            class="icon-button"
+            aria-label={t.common.close}
+            onclick={() => (answer = undefined)}
+          >
+            <X size={14} />
+          </button>
+        </header>
+        <ViewBlock view={answer} />
+      </aside>
+    {/if}
+    {#each current.questions.slice(0, 1) as question (question.id)}
+      <QuestionCard
+        bind:this={questionCard}
+        sessionId={session.id}
+        {question}
+        onanswer={() => composer?.focus()}
+      />
+    {/each}
+    <Composer
+      bind:this={composer}
+      draft={app.draftOf(session.id)}
+      onstop={() => app.act('stop')}
+      onapproval={() => (questionCard ? questionCard.focus() : transcript?.focusApproval())}
+      {current}
+      {onsend}
+      {oncommand}
     />
-  {/each}
-  <Composer
-    bind:this={composer}
-    draft={app.draftOf(session.id)}
-    onstop={() => app.act('stop')}
-    onapproval={() => (questionCard ? questionCard.focus() : transcript?.focusApproval())}
-    {current}
-    {onsend}
-    {oncommand}
-  />
+  {:else}
+    <p class="reading dim" role="status">{t.common.loading}</p>
+  {/if}
 </div>
 
 <style>
+  /* As high as the composer, so that the conversation stays where it is when that comes. */
+  .reading {
+    display: grid;
+    place-items: center;
+    height: 88px;
+    margin: 0;
+  }
+
   .bottom {
     display: grid;
     grid-template-columns: minmax(0, 1fr);

@@ -71,6 +71,7 @@
   }
 
   $effect(() => () => (app.restoring = undefined));
+  void session.glimpse();
   $effect(() => session.follow());
   $effect(() => changes.follow());
 </script>
@@ -91,7 +92,7 @@
   <div class="panes">
     {#if layout.shows('conversation')}
       <section style:flex={hasSide ? `0 0 ${layout.conversationShare.value * 100}%` : 1}>
-        {#if session.state}
+        {#if session.state || session.rows.length > 0}
           <ConversationPane
             {app}
             {session}

@@ -2,20 +2,21 @@
   import { t } from '../locale';
   import { useFileLinks } from '../ui/file-links';
   import { useServices } from '../ui/services';
-  import { MarkdownRenderer } from './markdown';
+  import { MarkdownView } from './markdown-view';
   import { PathLinker } from './path-linker';
 
   const { text }: { text: string } = $props();
   const { shell, toasts } = useServices();
   const links = useFileLinks();
   const COPIED_MS = 1500;
-  const renderer = new MarkdownRenderer();
-  const blocks = $derived(renderer.render(text));
+  // Its item is a new object whenever the list changes.
+  const shown = $derived(text);
 
-  function linkPaths(root: HTMLElement) {
+  function draw(root: HTMLElement) {
+    const view = new MarkdownView(root);
     const linker = links && new PathLinker(root, links);
     $effect(() => {
-      void blocks;
+      view.show(shown);
       linker?.update();
     });
     return () => linker?.stop();
@@ -36,11 +37,8 @@
   class="markdown"
   role="presentation"
   onclick={(event) => copyCode(event).catch(toasts.report)}
-  {@attach linkPaths}
->
-  <!-- eslint-disable-next-line svelte/no-at-html-tags -- sanitised by the renderer -->
-  {#each blocks as html, index (index)}{@html html}{/each}
-</div>
+  {@attach draw}
+></div>
 
 <style>
   .markdown {
@@ -104,6 +102,10 @@
       padding: 2px 10px 8px;
       overflow-x: auto;
       white-space: pre;
+    }
+    /* Each is laid out by itself. */
+    .lines {
+      display: block;
     }
     table {
       display: block;

@@ -17,7 +17,7 @@
 
   interface Props {
     session: Session;
-    current: SessionState;
+    current: SessionState | undefined;
     onanswer: () => void;
   }
 
@@ -106,7 +106,7 @@
       <Virtualizer
         bind:this={list}
         data={itemsBesidePlan(session)}
-        getKey={({ id }) => id}
+        getKey={(item) => session.keyOf(item)}
         scrollRef={scroller}
         shift={prepending}
         bufferSize={600}
@@ -117,7 +117,7 @@
           <div data-item={item.id}><ItemView item={finder.drawable(item)} {session} {folds} /></div>
         {/snippet}
       </Virtualizer>
-      <Activity {session} {current} {onanswer} />
+      {#if current}<Activity {session} {current} {onanswer} />{/if}
     </div>
   </div>
   {#if !follower.following}

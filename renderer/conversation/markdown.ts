@@ -1,10 +1,12 @@
 // Markdown from a model is data: its HTML shows as text, and nothing in it is fetched.
-import DOMPurify from 'dompurify';
-import { Marked, type Token } from 'marked';
+import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
 import { t } from '../locale';
-import { escapeHtml, highlight } from '../ui/highlight';
+import { escapeHtml, highlight, highlightLines } from '../ui/highlight';
 
 const LONGEST_PARSED = 200_000;
+const PIECE_LINES = 10;
+const OPEN_FENCE = /^ {0,3}(```|~~~)/;
+const CLOSED_FENCE = /\n {0,3}(`{3,}|~{3,})\s*$/;
 const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
 const HAS_SCHEME = /^\s*[a-z][a-z\d+-]+:(?!\d)/i;
 
@@ -16,47 +18,105 @@ const marked = new Marked({
     link({ href, tokens }) {
       return link(href, this.parser.parseInline(tokens));
     },
-    code({ text, lang = '' }) {
-      const language = /^[\w+#-]*/.exec(lang)?.[0].toLowerCase() ?? '';
-      const bar = `<header>${language}<button>${escapeHtml(t.common.copy)}</button></header>`;
-      return `<figure>${bar}<pre tabindex="0"><code>${highlight(text, language)}</code></pre></figure>`;
-    },
+    code: ({ text, lang }) => figure(languageIn(lang), highlight(text, languageIn(lang))),
   },
   // Left to itself, marked stops escaping after an inline tag such as <code> or <script>.
   tokenizer: { tag: () => undefined },
 });
 
-const ALLOWED = {
-  ALLOWED_TAGS: (
-    'a blockquote br button code del em figure h1 h2 h3 h4 h5 h6 header hr li ol p pre span ' +
-    'strong table tbody td th thead tr ul'
-  ).split(' '),
-  ALLOWED_ATTR: ['align', 'class', 'href', 'rel', 'start', 'tabindex', 'target', 'title'],
-  ALLOW_DATA_ATTR: false,
-};
+/**
+ * HTML, still to be sanitised. A long listing, list or table comes in pieces, each like the whole
+ * with only some of its lines, so that the earlier ones need not be drawn again as it grows.
+ */
+export type Block = string[];
 
-/** Renders a text that may be growing. Only the blocks that changed are rendered again. */
+/** Renders a text that may be growing. Only its last blocks are read again. */
 export class MarkdownRenderer {
-  #known = new Map<string, string>();
+  #settled: { text: string; blocks: Block[] } = { text: '', blocks: [] };
+  /** By the source of each listing, or of the full pieces of one that is being written. */
+  #listings = new Map<string, Block>();
+  #earlierListings = new Map<string, Block>();
+  #isGrowing = false;
 
-  /** The HTML of each block. */
-  render(text: string): string[] {
-    if (text.length > LONGEST_PARSED) return [plain(text)];
+  render(text: string): Block[] {
+    if (text.length > LONGEST_PARSED) return [[plain(text)]];
     try {
-      const tokens = marked.lexer(text);
-      // A definition further down may turn earlier text into a link.
-      const keyOf = ({ raw }: Token) => `${Object.keys(tokens.links).length} ${raw}`;
-      const blocks = tokens.map((token): [string, string] => {
-        const key = keyOf(token);
-        return [key, this.#known.get(key) ?? DOMPurify.sanitize(marked.parser([token]), ALLOWED)];
-      });
-      this.#known = new Map(blocks);
-      return blocks.map(([, html]) => html);
+      return this.#render(text);
     } catch {
       // Nested too deeply for the parser.
-      return [plain(text)];
+      return [[plain(text)]];
+    } finally {
+      this.#isGrowing = true;
+      [this.#earlierListings, this.#listings] = [this.#listings, new Map<string, Block>()];
     }
   }
+
+  #render(text: string): Block[] {
+    if (!text.startsWith(this.#settled.text)) this.#settled = { text: '', blocks: [] };
+    const settled = this.#settled;
+    const rest = text.slice(settled.text.length);
+    const tokens = marked.lexer(rest);
+    // A definition may turn text anywhere into a link.
+    const defines = Object.keys(tokens.links).length > 0;
+    if (defines && settled.text) {
+      this.#settled = { text: '', blocks: [] };
+      return this.#render(text);
+    }
+    const blocks = tokens.map((token) => this.#blockOf(token));
+    // What is still to come can change the last block, and join it to the one before.
+    const count = tokens.slice(0, -3).findLastIndex(({ type }) => type === 'space') + 1;
+    const source = tokens.slice(0, count).reduce((all, { raw }) => all + raw, '');
+    if (!defines && rest.startsWith(source)) {
+      const all = settled.blocks.concat(blocks.slice(0, count));
+      this.#settled = { text: settled.text + source, blocks: all };
+    }
+    return settled.blocks.concat(blocks).filter(([first]) => first !== '');
+  }
+
+  #blockOf(any: Token): Block {
+    const token = any as MarkedToken;
+    if (token.type === 'code') return this.#listingOf(token);
+    let pieces: Token[] = [token];
+    if (token.type === 'list') pieces = piecesOf(token.items).map((items) => ({ ...token, items }));
+    if (token.type === 'table') pieces = piecesOf(token.rows).map((rows) => ({ ...token, rows }));
+    return pieces.map((piece) => marked.parser([piece]));
+  }
+
+  #listingOf({ raw, text, lang }: Tokens.Code): Block {
+    const language = languageIn(lang);
+    const lines = text.split('\n');
+    const inPieces = (some: string[], end: string) => {
+      const key = `${language} ${end} ${some.join('\n')}`;
+      const block =
+        this.#earlierListings.get(key) ??
+        piecesOf(highlightLines(some, language)).map((piece, index, { length }) => {
+          const html = piece.join('\n') + (index < length - 1 ? '\n' : end);
+          return figure(language, `<span class="lines">${html}</span>`);
+        });
+      this.#listings.set(key, block);
+      return block;
+    };
+    const isOpen = this.#isGrowing && OPEN_FENCE.test(raw) && !CLOSED_FENCE.test(raw.slice(-200));
+    const full = lines.length - 1 - ((lines.length - 1) % PIECE_LINES);
+    if (!isOpen || full === 0) return inPieces(lines, '');
+    // Until their piece is full, the last lines are coloured without regard to those before.
+    return [...inPieces(lines.slice(0, full), '\n'), ...inPieces(lines.slice(full), '')];
+  }
+}
+
+/** At least one. */
+function piecesOf<Line>(lines: Line[]): Line[][] {
+  const length = Math.max(1, Math.ceil(lines.length / PIECE_LINES));
+  return Array.from({ length }, (_, at) => lines.slice(at * PIECE_LINES, (at + 1) * PIECE_LINES));
+}
+
+function languageIn(info = ''): string {
+  return /^[\w+#-]*/.exec(info)?.[0].toLowerCase() ?? '';
+}
+
+function figure(language: string, html: string): string {
+  const bar = `<header>${language}<button>${escapeHtml(t.common.copy)}</button></header>`;
+  return `<figure>${bar}<pre tabindex="0"><code>${html}</code></pre></figure>`;
 }
 
 function plain(text: string): string {

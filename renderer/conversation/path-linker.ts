@@ -3,6 +3,8 @@ import { linksAmong, mentionsIn, MOST_MENTIONS, type FileLinks } from '../ui/fil
 
 /** While a reply streams, a path is asked about once it is whole rather than at each letter. */
 const ASK_AFTER_MS = 200;
+/** These are replaced when they change, while a list or a table grows in place. */
+const WHOLES = ':scope > :not(ul, ol, table, figure), :scope > * > li, :scope > table tr';
 
 /** Turns the paths of files in a rendered reply into links. */
 export class PathLinker {
@@ -17,7 +19,7 @@ export class PathLinker {
 
   update(): void {
     const unknown = new Set<string>();
-    for (const block of this.root.children) {
+    for (const block of this.root.querySelectorAll(WHOLES)) {
       if (this.#finished.has(block)) continue;
       const waiting = this.#link(block);
       for (const path of waiting) unknown.add(path);

@@ -2,7 +2,7 @@ import { SvelteMap } from 'svelte/reactivity';
 import type { Backend } from '../backend/backend.svelte';
 import type { LiveBlock, Row, SessionEvent, SessionState } from '../backend/contract';
 import { isBusy } from '../projects/overview.svelte';
-import { itemsOf, liveItems } from './items';
+import { itemsOf, liveItems, type Item } from './items';
 
 const LIVE_OUTPUT_CHARACTERS = 16_000;
 
@@ -28,6 +28,11 @@ export class Session {
   readonly busy = $derived(this.state !== undefined && isBusy(this.state));
   readonly #settledItems = $derived(itemsOf(this.rows));
   readonly items = $derived(this.#settledItems.concat(liveItems(this.reply)));
+  /** The deltas that wait for the next frame, so that a slow window skips steps and keeps up. */
+  #undrawn: LiveBlock[] = [];
+  /** A finished text keeps the key that it had while it grew, and is not drawn anew. */
+  readonly #inheritedKeys = new Map<string, string>();
+  #replies = 0;
 
   constructor(
     private readonly backend: Backend,
@@ -44,6 +49,17 @@ export class Session {
       (event) => this.#apply(event),
       (problem) => (this.problem = problem),
     );
+  }
+
+  keyOf({ id }: Item): string {
+    return id.startsWith('live:') ? `${id}:${this.#replies}` : (this.#inheritedKeys.get(id) ?? id);
+  }
+
+  /** A long log takes a while to read. Its end is shown meanwhile. */
+  async glimpse(): Promise<void> {
+    // Whatever is wrong with the session, following it will tell.
+    const rows = await this.backend.call('session/glimpse', { sessionId: this.id }).catch(() => []);
+    if (!this.state) this.rows = rows;
   }
 
   /**
@@ -68,6 +84,7 @@ export class Session {
   }
 
   #apply(event: SessionEvent): void {
+    if (event.type !== 'reply_delta') this.#drawDeltas();
     switch (event.type) {
       case 'snapshot':
         [this.state, this.reply, this.problem] = [event.state, event.reply, undefined];
@@ -79,9 +96,10 @@ export class Session {
         if (this.state) this.state = { ...this.state, ...event.changes };
         return;
       case 'reply_delta':
-        this.reply = extended(this.reply, event.block);
+        if (this.#undrawn.push(event.block) === 1) requestAnimationFrame(() => this.#drawDeltas());
         return;
       case 'reply_end':
+        this.#handOnKeys(event.rows);
         this.reply = [];
         return this.#merge(event.rows);
       case 'rows':
@@ -94,6 +112,19 @@ export class Session {
       case 'run_end':
         return this.outputs.clear();
     }
+  }
+
+  #drawDeltas(): void {
+    this.reply = this.#undrawn.splice(0).reduce(extended, this.reply);
+  }
+
+  #handOnKeys(rows: Row[]): void {
+    const grown = liveItems(this.reply).filter(({ kind }) => kind === 'text');
+    for (const { id } of rows.filter(({ kind }) => kind === 'text')) {
+      const item = grown.shift();
+      if (item) this.#inheritedKeys.set(id, this.keyOf(item));
+    }
+    this.#replies++;
   }
 
   #merge(changed: Row[]): void {

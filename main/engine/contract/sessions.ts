@@ -140,6 +140,8 @@ export const sessionCommands = {
   /** Returns the messages that were queued. A guest gets their own, and the others stay. */
   'session/stop': define<Draft[]>()('driver', { sessionId: id }),
   'session/choose': define()('owner', { sessionId: id, choices }),
+  /** The last rows of a long session that is not in memory, to show while it is read. Else none. */
+  'session/glimpse': define<Row[]>()('owner', { sessionId: id }),
   'session/page': define<Page>()('viewer', { sessionId: id, before: id }),
   'session/image': define<ImageBlock>()('viewer', { sessionId: id, entryId: id, index: z.int() }),
   /** `text` is what stands before the cursor. */

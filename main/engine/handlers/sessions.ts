@@ -4,12 +4,13 @@ import { parseCommandLine } from '../../core/commands';
 import { CoppiceError } from '../../core/errors';
 import { imagesOf } from '../../core/messages';
 import { findSession, listSessions } from '../../sessions/listing';
+import { readHeader } from '../../sessions/log';
 import { complete } from '../completion';
 import type { CommandParams } from '../contract';
 import type { Project } from '../contract/projects';
 import type { sessionCommands, sessionTopics } from '../contract/sessions';
 import type { AgentSession } from '../session/agent-session';
-import { pageBefore, rowsOf } from '../session/pages';
+import { lastPageIn, pageBefore, rowsOf } from '../session/pages';
 import { pluginsReady } from '../session/runner';
 import type { CommandHandlers, Identity, Request, TopicHandlers } from './types';
 
@@ -68,6 +69,14 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
 
   'session/choose': async ({ sessionId, choices }, { sessions }) =>
     (await sessions.get(sessionId)).choose(choices),
+
+  async 'session/glimpse'({ sessionId }, { sessions }) {
+    const place = sessions.loaded.has(sessionId) ? undefined : await sessions.locate(sessionId);
+    if (!place) return [];
+    const [{ cwd }, entries] = await Promise.all([readHeader(place.path), lastPageIn(place.path)]);
+    if (!cwd || entries.length === 0) return [];
+    return rowsOf(entries, (await sessions.workspace(place.projectId, cwd)).tools);
+  },
 
   async 'session/page'({ sessionId, before }, { sessions }) {
     const { session, done } = await sessions.toRead(sessionId);

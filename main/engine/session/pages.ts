@@ -1,9 +1,12 @@
 import type { Tool } from '../../core/tools';
 import type { Entry } from '../../sessions/entries';
+import { latestEntries } from '../../sessions/tail';
 import type { Row } from '../contract/transcript';
 import { RowMaker } from './rows';
 
 const PAGE_ENTRIES = 200;
+/** Room for a page to reach back to the start of its first exchange. */
+const LEAD_IN_ENTRIES = 30;
 
 /** The entries before the one with the id `before`, or the last ones, and the name of the page before. */
 export function pageBefore(branch: readonly Entry[], before?: string) {
@@ -22,6 +25,11 @@ export function pageBefore(branch: readonly Entry[], before?: string) {
     entries: branch.slice(start, end),
     earlier: start > 0 ? (branch[start]?.id ?? null) : null,
   };
+}
+
+/** Without reading the whole log. */
+export async function lastPageIn(path: string): Promise<Entry[]> {
+  return pageBefore(await latestEntries(path, PAGE_ENTRIES + LEAD_IN_ENTRIES)).entries;
 }
 
 export function rowsOf(entries: readonly Entry[], tools: ReadonlyMap<string, Tool>): Row[] {

@@ -1,0 +1,38 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { MarkdownRenderer } from '../../renderer/conversation/markdown';
+
+const PARTS = [
+  ...['\n', '\n\n', '\n\n', '\r\n', 'word', '  ', '    ', '- ', '1. ', '> ', '# ', '===', '---'],
+  ...['```', '`', '*', '| a | b |', '|-|-|', '<div>', '</div>', '<!--', '-->', '[a]', '[a]: x.ts'],
+];
+
+test('a text that has grown is rendered as if it had come at once', () => {
+  const parts = fc.array(fc.constantFrom(...PARTS), { maxLength: 40, size: 'max' });
+  fc.assert(
+    fc.property(parts, (all) => {
+      const text = all.join('');
+      const renderer = new MarkdownRenderer();
+      for (let end = 0; end < text.length; end++) renderer.render(text.slice(0, end));
+      expect(renderer.render(text)).toEqual(new MarkdownRenderer().render(text));
+    }),
+  );
+});
+
+test.each([
+  ['listing', '```js\n/*\n', 'a comment\n', '*/\n```'],
+  ['list', '', '1. an item\n', ''],
+  ['table', '| a |\n| - |\n', '| a row |\n', ''],
+])('a growing %s changes only in its last pieces', (_kind, start, line, end) => {
+  const renderer = new MarkdownRenderer();
+  const upTo = (lines) => start + line.repeat(lines);
+  let before = renderer.render(upTo(99)).flat();
+  for (let lines = 100; lines < 125; lines++) {
+    const pieces = renderer.render(upTo(lines)).flat();
+    const changed = pieces.filter((html, index) => html !== before[index]);
+    expect(changed.join('').length).toBeLessThan(1000);
+    before = pieces;
+  }
+  const whole = upTo(125) + end;
+  expect(renderer.render(whole)).toEqual(new MarkdownRenderer().render(whole));
+});
