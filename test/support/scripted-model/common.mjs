@@ -9,6 +9,7 @@ import { createHash } from 'node:crypto';
  * @property {{ name: string, args?: object | string, id?: string }[]} [toolCalls] A string `args` is sent as is.
  * @property {number} [chunkChars] Characters in each streamed delta. Default: one delta for each block.
  * @property {number} [chunkDelayMs] Pause between wire chunks.
+ * @property {(index: number) => Promise<void>} [beforeChunk] Each wire chunk waits for it.
  * @property {'length'} [stop] End as if the output limit had been reached.
  * @property {Partial<Usage>} [usage] Default: estimated at 4 bytes a token.
  * @property {number} [status] HTTP status; 400 or more sends an error body.

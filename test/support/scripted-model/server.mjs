@@ -163,6 +163,7 @@ async function play(step, request, format, res) {
     res.setHeader(name, value);
   for (const [i, chunk] of chunks.slice(0, step.dropAfterChunks).entries()) {
     if (i > 0 && step.chunkDelayMs) await sleep(step.chunkDelayMs);
+    if (step.beforeChunk) await step.beforeChunk(i);
     if (res.destroyed) return;
     res.write(chunk);
   }
