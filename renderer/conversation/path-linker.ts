@@ -1,7 +1,7 @@
 import { t } from '../locale';
 import { linksAmong, mentionsIn, MOST_MENTIONS, type FileLinks } from '../ui/file-links';
 
-/** While a reply streams, a path is asked about once it is whole rather than at each letter. */
+/** While a reply streams, its paths are asked about now and then rather than at each letter. */
 const ASK_AFTER_MS = 200;
 /** These are replaced when they change, while a list or a table grows in place. */
 const WHOLES = ':scope > :not(ul, ol, table, figure), :scope > * > li, :scope > table tr';
@@ -9,7 +9,9 @@ const WHOLES = ':scope > :not(ul, ol, table, figure), :scope > * > li, :scope > 
 /** Turns the paths of files in a rendered reply into links. */
 export class PathLinker {
   readonly #isFile = new Map<string, boolean>();
-  readonly #finished = new WeakSet<Element>();
+  readonly #seen = new WeakSet<Element>();
+  /** With the paths in each that have not been asked about. */
+  readonly #waiting = new Map<Element, string[]>();
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -18,26 +20,37 @@ export class PathLinker {
   ) {}
 
   update(): void {
-    const unknown = new Set<string>();
     for (const block of this.root.querySelectorAll(WHOLES)) {
-      if (this.#finished.has(block)) continue;
-      const waiting = this.#link(block);
-      for (const path of waiting) unknown.add(path);
-      if (waiting.length === 0) this.#finished.add(block);
+      if (this.#seen.has(block)) continue;
+      this.#seen.add(block);
+      this.#linkOrWait(block);
     }
-    this.stop();
-    const paths = [...unknown].slice(0, MOST_MENTIONS);
-    if (paths.length > 0) this.#timer = setTimeout(() => void this.#ask(paths), ASK_AFTER_MS);
+    this.#askSoon();
   }
 
   stop(): void {
     clearTimeout(this.#timer);
   }
 
-  async #ask(paths: string[]): Promise<void> {
-    const found = await this.links.existing(paths);
+  #linkOrWait(block: Element): void {
+    const paths = this.root.contains(block) ? this.#link(block) : [];
+    if (paths.length > 0) this.#waiting.set(block, paths);
+    else this.#waiting.delete(block);
+  }
+
+  #askSoon(): void {
+    if (this.#waiting.size > 0) this.#timer ??= setTimeout(() => void this.#ask(), ASK_AFTER_MS);
+  }
+
+  async #ask(): Promise<void> {
+    const unknown = [...this.#waiting].flatMap(([block, all]) => (block.isConnected ? all : []));
+    const paths = [...new Set(unknown)].slice(0, MOST_MENTIONS);
+    const found = paths.length > 0 ? await this.links.existing(paths) : [];
     for (const path of paths) this.#isFile.set(path, found.includes(path));
-    if (this.root.isConnected) this.update();
+    this.#timer = undefined;
+    if (!this.root.isConnected) return;
+    for (const block of [...this.#waiting.keys()]) this.#linkOrWait(block);
+    this.#askSoon();
   }
 
   /** Returns the paths of which it is not yet known whether they are files. */

@@ -8,7 +8,8 @@ import type { SessionEvent } from '../contract/sessions';
 import type { LiveBlock, ToolRow } from '../contract/transcript';
 import { RowMaker } from './rows';
 
-const FRAME_MS = 16;
+/** Of a fast screen. The window waits for a frame of its own on top of this. */
+const FRAME_MS = 8;
 const LIVE_OUTPUT_CHARACTERS = 16_000;
 
 /** What a session's watchers are told, and the passing state that a late one must be given. */
