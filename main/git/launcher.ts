@@ -8,7 +8,7 @@ import type { FromLauncher, ToLauncher } from './launcher-main';
 
 const ENTRY = import.meta.url.endsWith('.ts') ? 'launcher-main.ts' : 'git-launcher.js';
 /** A short run never gets so far, and is spared the process. */
-const STARTS_BEFORE_HANDING_OVER = 100;
+const STARTS_BEFORE_HANDING_OVER = 300;
 
 export class Launcher {
   readonly #waiting = new Map<number, (answer: Executed | Error) => void>();

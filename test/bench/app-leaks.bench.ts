@@ -19,6 +19,13 @@ test('open and close 100 sessions and terminals', LONG, async () => {
   const app = await App.open(world);
   const folder = world.project;
 
+  const until = (...sight) =>
+    app.page.waitForFunction(
+      ([selector, text]) =>
+        [...document.querySelectorAll(selector)].some((each) => each.textContent.includes(text)),
+      sight,
+    );
+
   /** One in five has a worktree, which is removed afterwards. */
   async function round(number) {
     const name = number % 5 === 0 ? `work-${number}` : undefined;
@@ -27,18 +34,17 @@ test('open and close 100 sessions and terminals', LONG, async () => {
       ? await agentInWorktree(app, name)
       : (await app.call('session/start', params)).sessionId;
     await app.call('session/send', { sessionId, text: `Note ${number}` });
+    await until('nav [title]', `Note ${number}`);
     await app.sidebar.getByTitle(`Note ${number}`, { exact: true }).dispatchEvent('click');
-    await app.log.getByText(`Note ${number}`, { exact: true }).waitFor();
-    await app.log.getByText('Noted').waitFor();
+    await until('[role=log]', `Note ${number}`);
+    await until('[role=log]', 'Noted');
     const { id: terminalId } = await app.call('terminal/open', {
       sessionId,
       columns: 80,
       rows: 24,
     });
     await app.call('terminal/write', { terminalId, data: 'seq 1000; echo shown-$((1 + 1))\n' });
-    await app.page.waitForFunction(() =>
-      document.querySelector('.xterm-rows')?.textContent.includes('shown-2'),
-    );
+    await until('.xterm-rows', 'shown-2');
     await app.call('terminal/close', { terminalId });
     await expect
       .poll(() => app.call('history/archive', { sessionId, archived: true }).then(() => true))
