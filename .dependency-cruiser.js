@@ -36,6 +36,7 @@ export default {
       { path: '^(renderer|preload)/' },
       { path: '^main/', dependencyTypesNot: ['type-only'] },
     ),
+    forbid('language-stands-alone', { path: '^language/' }, { pathNot: '^language/' }),
     forbid('no-node-in-the-page', { path: '^renderer/' }, { dependencyTypes: ['core'] }),
     forbid('the-engine-knows-no-page', { path: '^main/' }, { path: '^(renderer|preload)/' }),
   ],

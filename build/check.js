@@ -9,7 +9,7 @@ const waiting = [
   'prettier --check --log-level warn .',
   'tsc',
   'knip',
-  'depcruise main preload renderer',
+  'depcruise main language preload renderer',
 ];
 const failed = [];
 

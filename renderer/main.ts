@@ -1,12 +1,9 @@
 import '@fontsource-variable/inter';
 import '@fontsource-variable/jetbrains-mono';
-import { mount } from 'svelte';
-import { Desk } from './app/desk.svelte';
-import Window from './app/Window.svelte';
 import { Backend } from './backend/backend.svelte';
-import { browserShell, desktopShell } from './backend/shell';
 import { ipcTransport, socketTransport, takeToken } from './backend/transports';
-import { logPageErrors } from './settings/diagnostics';
+import { loadLanguage, ownLanguage } from './locale';
+import { followLanguage } from './settings/language.svelte';
 import './ui/tokens.css';
 import './ui/base.css';
 import './ui/syntax.css';
@@ -14,12 +11,15 @@ import './ui/syntax.css';
 const bridge = window.coppiceDesktop;
 const token = bridge ? '' : takeToken();
 
-if (token.startsWith('guest-')) {
-  void import('./guest/page').then(({ showVisit }) => showVisit(token));
-} else {
-  const desk = bridge
-    ? new Desk(new Backend(ipcTransport(bridge)), desktopShell(bridge))
-    : new Desk(new Backend(socketTransport(token)), browserShell);
-  logPageErrors(desk.local.backend);
-  mount(Window, { target: document.body, props: { desk } });
+// Modules read their words as they load, so the language comes before them.
+async function start(): Promise<void> {
+  if (token.startsWith('guest-')) {
+    await loadLanguage(ownLanguage());
+    return (await import('./guest/page')).showVisit(token);
+  }
+  const backend = new Backend(bridge ? ipcTransport(bridge) : socketTransport(token));
+  await followLanguage(backend);
+  (await import('./app/page')).showDesk(backend, bridge);
 }
+
+void start();

@@ -59,6 +59,7 @@ export const DESCRIPTIONS: Record<string, string | undefined> = {
   toolSearch: 'From how many tools, or what share of the window, they wait behind tool_search.',
   mcpServers: 'MCP servers by name, each with a command or a url.',
   hooks: "Commands and checks at points in an agent's work.",
+  lang: "The language of the window, menus and command line: en, ja or zh-CN. By default the system's.",
   updateCheck: 'Looks for a new release once a day while a window is open.',
   updateUrl: "The address of releases, in place of this build's own.",
 };

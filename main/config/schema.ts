@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseLanguage } from '../../language/languages';
 import { THINKING_LEVELS } from '../core/models';
 import { memorySettings } from '../memory/settings';
 import { historySettings } from '../history/settings';
@@ -84,6 +85,7 @@ export const settingsSchema = section({
   // The plugins that these are for check them, one by one.
   mcpServers: z.record(z.string(), z.looseObject({})),
   hooks: z.array(z.looseObject({})),
+  lang: z.string().refine(parseLanguage, 'expected en, ja or zh-CN'),
   updateCheck: z.boolean(),
   updateUrl: z
     .string()

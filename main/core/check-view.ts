@@ -5,6 +5,7 @@ import type { View } from './views';
 const text = z.string();
 const number = z.number();
 const title = z.optional(text);
+const verbatim = z.optional(z.array(text));
 const cell = z.pipe(
   z.union([text, number, z.boolean(), z.null(), z.undefined()]),
   z.transform((value) => String(value ?? '')),
@@ -19,7 +20,7 @@ const hunk = z.object({
 const item = z.object({ content: text, status: z.enum(['pending', 'in_progress', 'completed']) });
 
 const view: z.ZodType<View> = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('text'), text }),
+  z.object({ type: z.literal('text'), text, verbatim }),
   z.object({ type: z.literal('command'), command: text }),
   z.object({
     type: z.literal('diff'),
@@ -28,7 +29,7 @@ const view: z.ZodType<View> = z.discriminatedUnion('type', [
     added: number,
     removed: number,
   }),
-  z.object({ type: z.literal('table'), title, rows: z.array(z.array(cell)) }),
+  z.object({ type: z.literal('table'), title, rows: z.array(z.array(cell)), verbatim }),
   z.object({ type: z.literal('checklist'), items: z.array(item) }),
   z.object({
     type: z.literal('shares'),

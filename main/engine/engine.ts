@@ -11,6 +11,7 @@ import type { Client } from './client';
 import type { InvitationView } from './contract';
 import type { Identity, Services } from './handlers/types';
 import { Jobs } from './jobs/jobs';
+import { LanguageSetting } from './language';
 import { logFailedTurns } from './log-failures';
 import { MaskingClient } from './masking-client';
 import { Overview } from './overview';
@@ -73,6 +74,7 @@ export class Engine {
       sharing: new Sharing(home.sharingFolder),
       teams: new Teams(home, sessions),
       updates: new Updates(surroundings),
+      language: new LanguageSetting(home, environment),
     });
     return engine;
   }

@@ -5,6 +5,7 @@ import { historyPlugin } from './history/plugin';
 import { jobsPlugin } from './jobs/plugin';
 import { memoryPlugin } from './memory/plugin';
 import { instructionsPlugin } from './instructions/plugin';
+import { languagePlugin } from './language';
 import { setupCommand } from './local/command';
 import { permissionCommands } from './permissions/commands';
 import { restoreCommands } from './restore/commands';
@@ -39,6 +40,7 @@ export function servicePlugins(workspace: Workspace): Record<string, Plugin> {
         description: 'Invite teammates to watch, review or drive',
         run: () => ({ action: { type: 'open', screen: 'share' } }),
       }),
+    language: languagePlugin(workspace),
     setup: setupCommand,
     models: (api) => api.registerCommand(modelCommand(workspace)),
     usage: usagePlugin(workspace),

@@ -1,6 +1,7 @@
 <!-- Parts of a whole, as one bar and its legend. -->
 <script lang="ts">
   import type { View } from '../backend/contract';
+  import { language } from '../locale';
 
   const { view }: { view: Extract<View, { type: 'shares' }> } = $props();
   const colour = (index: number) => `oklch(0.68 0.13 ${(250 + index * 137) % 360})`;
@@ -17,7 +18,7 @@
     {#each view.parts as { label, value }, index (index)}
       <tr>
         <th scope="row"><i style:background={colour(index)}></i>{label}</th>
-        <td>{value.toLocaleString()}</td>
+        <td>{value.toLocaleString(language)}</td>
         <td class="dim">{percent(value).toFixed(1)}%</td>
       </tr>
     {/each}

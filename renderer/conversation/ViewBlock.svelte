@@ -9,6 +9,8 @@
 
   const { view }: { view: View } = $props();
   const LONGEST_UNBROKEN = 24;
+  /** A character of Japanese or Chinese is as wide as two letters. */
+  const isLong = (cell: string) => cell.replace(/[\u3000-\u9fff]/g, 'xx').length > LONGEST_UNBROKEN;
 </script>
 
 {#if view.type === 'shares'}
@@ -22,7 +24,7 @@
         {#each view.rows as cells, row (row)}
           <tr>
             {#each cells as cell, column (column)}<td
-                class={{ dim: column > 0, long: cell.length > LONGEST_UNBROKEN }}
+                class={{ dim: column > 0, long: isLong(cell) }}
               >
                 {cell}
               </td>{/each}

@@ -1,6 +1,6 @@
-import { t } from '../locale';
+import { language, t } from '../locale';
 
-export const whole = (amount: number) => Math.round(amount).toLocaleString('en');
+export const whole = (amount: number) => Math.round(amount).toLocaleString(language);
 
 /** In powers of ten, as Ollama counts. */
 export function size(bytes: number): string {

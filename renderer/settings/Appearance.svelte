@@ -1,10 +1,34 @@
 <script lang="ts">
+  import { LANGUAGE_NAMES, parseLanguage } from '../../language/languages';
   import { t } from '../locale';
   import Segments from '../ui/Segments.svelte';
+  import { useServices } from '../ui/services';
+  import { languageSetting } from './language.svelte';
   import Row from './Row.svelte';
   import { theme } from './theme.svelte';
+
+  const { backend, toasts } = useServices();
+
+  function choose(written: string) {
+    backend
+      .call('language/choose', { language: parseLanguage(written) ?? null })
+      .catch(toasts.report);
+  }
 </script>
 
+<Row label={t.settings.language} hint={t.settings.languageHint}>
+  <select
+    class="field"
+    aria-label={t.settings.language}
+    data-language-control
+    bind:value={() => languageSetting.chosen ?? '', choose}
+  >
+    <option value="">{t.settings.systemLanguage}</option>
+    {#each Object.entries(LANGUAGE_NAMES) as [tag, name] (tag)}
+      <option value={tag} lang={tag}>{name}</option>
+    {/each}
+  </select>
+</Row>
 <Row label={t.settings.theme}>
   <Segments label={t.settings.theme} options={t.settings.themes} bind:value={theme.choice.value} />
 </Row>

@@ -1,10 +1,10 @@
 import type { Backend } from '../backend/backend.svelte';
 import type { Person, Proposal } from '../backend/contract';
-import { t } from '../locale';
+import { language, t } from '../locale';
 import { live } from '../ui/live.svelte';
 
 const GUEST_PREFIX = 'guest:';
-const dateAndTime = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short' });
+const dateAndTime = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle: 'short' });
 
 export function isGuest(author: string): boolean {
   return author.startsWith(GUEST_PREFIX);

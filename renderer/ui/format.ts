@@ -1,7 +1,7 @@
-import { t } from '../locale';
+import { language, t } from '../locale';
 
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
-const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
+const compact = new Intl.NumberFormat(language, { notation: 'compact', maximumFractionDigits: 1 });
+const relative = new Intl.RelativeTimeFormat(language, { numeric: 'auto' });
 const MINUTES_IN = { year: 525_600, month: 43_200, day: 1440, hour: 60, minute: 1 };
 
 export function shortCount(amount: number): string {

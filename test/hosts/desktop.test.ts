@@ -277,7 +277,7 @@ test('the right button offers spellings and the clipboard, where they apply', as
     editFlags: { canCut: true, canCopy: true, canPaste: false, canSelectAll: true },
   });
   const enabled = (items) =>
-    items.flatMap(({ label, role, enabled = true }) => (enabled && (label ?? role)) || []);
+    items.flatMap(({ label, role, enabled = true }) => (enabled && (role ?? label)) || []);
   expect(seen.popups.map(enabled)).toEqual([
     ['copy'],
     ['the', 'Add to Dictionary', 'cut', 'copy', 'selectAll'],

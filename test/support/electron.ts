@@ -113,6 +113,8 @@ export function createElectron({ isFirstInstance = true, isPackaged = false } = 
       requestSingleInstanceLock: () => isFirstInstance,
       getPath: () => process.env.HOME ?? '',
       getVersion: () => '0.0.0',
+      getLocale: () => 'en-US',
+      getPreferredSystemLanguages: () => ['en-US'],
       setBadgeCount: (count = 0) => (seen.badge = count) >= 0,
       quit: () => void (seen.quit = true),
       exit: (code) => void (seen.exitCode = code),

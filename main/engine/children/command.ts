@@ -40,7 +40,8 @@ async function run(argument: string, { tasks, workspace }: AgentSession): Promis
   }
   if (action === 'background') tasks.toBackground(number);
   if (action === 'stop') await tasks.stop(number);
-  return saying(await tasks.reports.text(number));
+  const report = await tasks.reports.text(number);
+  return { view: { type: 'text', text: report, verbatim: [report] } };
 }
 
 function completions({ tasks }: AgentSession): Completion[] {

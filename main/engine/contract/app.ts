@@ -1,5 +1,7 @@
-// The app itself: updates, the command, the log.
+// The app itself: updates, the language, the command, the log.
 import * as z from 'zod';
+import { LANGUAGES } from '../../../language/languages';
+import type { LanguageChoice } from '../../config/language';
 import { define } from './define';
 
 export interface UpdateStatus {
@@ -29,6 +31,8 @@ export const appCommands = {
   /** Downloads the update and restarts the app, which asks first if agents are working. */
   'update/install': define()('owner', {}),
   'update/dismiss': define()('owner', { version: z.string().max(100) }),
+  /** Saves it. `null` leaves it to the system. */
+  'language/choose': define()('owner', { language: z.nullable(z.enum(LANGUAGES)) }),
   /** Puts `coppice` on PATH. */
   'app/installCommand': define<InstalledCommand>()('owner', {}),
   /** A text for a bug report, with no key and no conversation in it. */
@@ -39,4 +43,6 @@ export const appCommands = {
 
 export const appTopics = {
   update: define<UpdateNotice>()('owner', {}),
+  /** Each event is the whole of it. */
+  language: define<LanguageChoice>()('owner', {}),
 };

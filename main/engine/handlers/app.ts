@@ -8,6 +8,8 @@ export const appHandlers: CommandHandlers<typeof appCommands> = {
   'update/install': (_params, { updates }) => updates.install(),
   'update/dismiss': ({ version }, { updates }) => updates.dismiss(version),
 
+  'language/choose': ({ language }, request) => request.language.choose(language),
+
   'app/installCommand'(_params, { host }) {
     if (!host.installCommand) throw new CoppiceError('usage', 'This copy has no command.');
     return host.installCommand();
@@ -21,4 +23,5 @@ export const appHandlers: CommandHandlers<typeof appCommands> = {
 
 export const appFeeds: TopicHandlers<typeof appTopics> = {
   update: (_params, emit, { updates }) => updates.follow(emit),
+  language: (_params, emit, { language }) => language.follow(emit),
 };

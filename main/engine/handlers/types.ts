@@ -1,6 +1,7 @@
 import type { Dispose } from '../../core/emitter';
 import type * as Contract from '../contract';
 import type { Role } from '../contract/define';
+import type { LanguageSetting } from '../language';
 import type { Overview } from '../overview';
 import type { Projects } from '../projects';
 import type { Hosts } from '../remote/hosts';
@@ -30,6 +31,7 @@ export interface Services extends Surroundings {
   sharing: Sharing;
   teams: Teams;
   updates: Updates;
+  language: LanguageSetting;
 }
 
 export interface Request extends Services {

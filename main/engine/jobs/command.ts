@@ -34,7 +34,7 @@ export function backgroundCommand(jobs: WorkspaceJobs): Command {
     const settler = new LineSettler();
     const output = (start > 0 ? '…' : '') + (settler.push(text) + settler.end()).trimEnd();
     const parts = [strings.headline(job), output, job.end?.remark, warning];
-    return { view: { type: 'text', text: parts.filter(Boolean).join('\n') } };
+    return { view: { type: 'text', text: parts.filter(Boolean).join('\n'), verbatim: [output] } };
   }
 
   async function list(): Promise<CommandResult> {

@@ -41,7 +41,7 @@ export function memoryCommand(memory: Memory): Command {
 async function list(memory: Memory): Promise<CommandResult> {
   const rows = (await memory.read()).notes.map((note) => [labelOf(note), strings.shown(note)]);
   return rows.length > 0
-    ? { view: { type: 'table', title: strings.title, rows } }
+    ? { view: { type: 'table', title: strings.title, rows, verbatim: rows.flat() } }
     : saying(strings.empty);
 }
 

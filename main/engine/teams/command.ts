@@ -45,7 +45,8 @@ export function teamCommand({ surroundings, projectId }: Workspace): Command {
       return line.length > LONGEST_MAIL ? `${line.slice(0, LONGEST_MAIL).toWellFormed()}…` : line;
     });
     const overview = await describe(team, surroundings.services().sessions);
-    return showing([overview, mail.join('\n')].join('\n\n').trim());
+    const text = [overview, mail.join('\n')].join('\n\n').trim();
+    return { view: { type: 'text', text, verbatim: [text] } };
   }
 
   function start(goal: string, session: SessionHandle): CommandResult {

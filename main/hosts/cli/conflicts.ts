@@ -1,4 +1,5 @@
 import { CoppiceError } from '../../core/errors';
+import { say } from './speech';
 import { printAnswer, printProgress } from './terminal-output';
 import { inProject } from './worktree';
 
@@ -14,8 +15,9 @@ export function conflicts(flags: { json?: boolean }): Promise<void> {
     if (flags.json) printAnswer(JSON.stringify(found));
     else {
       for (const { worktrees, files, base } of found) {
-        const heading = worktrees.join(` will conflict with ${base ? 'its base ' : ''}`);
-        printAnswer([`${heading} in:`, ...files].join('\n  '));
+        const [one, other] = worktrees;
+        const heading = `${one} will conflict with ${base ? 'its base ' : ''}${other} in:`;
+        printAnswer([say(heading), ...files].join('\n  '));
       }
       if (found.length + forecast.problems.length === 0) printProgress('No conflict is in sight.');
     }

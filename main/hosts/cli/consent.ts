@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import { CoppiceError } from '../../core/errors';
+import { say } from './speech';
 import { printable } from './terminal-output';
 
 /** `yes` is the flag that stands for the answer in a script. */
@@ -9,7 +10,7 @@ export async function consents(question: string, yes: boolean | undefined): Prom
     throw new CoppiceError('usage', `${question} There is no terminal to ask in, so pass --yes.`);
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await new Promise<string>((resolve) => {
-    terminal.on('close', () => resolve('')).question(`${printable(question)} [y/N] `, resolve);
+    terminal.on('close', () => resolve('')).question(`${printable(say(question))} [y/N] `, resolve);
   });
   terminal.close();
   return /^y(es)?$/i.test(answer.trim());

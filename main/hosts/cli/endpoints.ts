@@ -2,7 +2,8 @@ import { variableName, type Api } from '../../config/schema';
 import { CoppiceError } from '../../core/errors';
 import type { ProviderStatus } from '../../engine/contract';
 import { inThisProject, printTable, type ListingFlags } from './listing';
-import { printAnswer, printError, printProgress } from './terminal-output';
+import { say } from './speech';
+import { printAnswer, printError, printOutcome, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
 
 export interface AddFlags {
@@ -22,17 +23,17 @@ export async function add(name: string, address: string, { keyEnv, api, json }: 
   );
   if (added.state !== 'ready') printError(problemOf(added));
   if (json) return printAnswer(JSON.stringify(added));
-  printAnswer(`Added ${name}: ${added.api} at ${added.baseUrl}`);
+  printOutcome(`Added ${name}: ${added.api} at ${added.baseUrl}`);
   const rows = added.models.slice(0, MOST_MODELS_SHOWN).map(({ id, contextWindow }) => [
     `  ${name}/${id}`,
     // What Ollama tells is the most that a model takes, not what it will be given.
     contextWindow
-      ? `${added.api === 'ollama' ? 'up to ' : ''}${contextWindow.toLocaleString()} tokens`
+      ? say(`${added.api === 'ollama' ? 'up to ' : ''}${contextWindow.toLocaleString()} tokens`)
       : '',
   ]);
   printTable(rows, [1]);
   const more = added.models.length - rows.length;
-  if (more > 0) printAnswer(`  and ${more} more: coppice models ${name}/`);
+  if (more > 0) printOutcome(`  and ${more} more: coppice models ${name}/`);
 }
 
 export async function remove(name: string): Promise<void> {
@@ -51,7 +52,7 @@ export async function list(flags: ListingFlags): Promise<void> {
     endpoints.map((endpoint) => {
       const { name, api, baseUrl = '', state, models } = endpoint;
       const count = `${models.length} model${models.length === 1 ? '' : 's'}`;
-      return [name, api, baseUrl, state === 'ready' ? count : problemOf(endpoint)];
+      return [name, api, baseUrl, say(state === 'ready' ? count : problemOf(endpoint))];
     }),
   );
 }

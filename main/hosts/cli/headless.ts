@@ -1,4 +1,6 @@
 import { Console } from 'node:console';
+import { untranslated, type Translate } from '../../../language/translator';
+import { translateView } from '../../../language/views';
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { RunEnd } from '../../core/loop';
 import type { Client } from '../../engine/client';
@@ -9,6 +11,7 @@ import { EventTranslator } from './events';
 import { exitStatusFor } from './exit-status';
 import { readPipedInput } from './piped-input';
 import { jsonReporter, textReporter, type Reporter } from './reporters';
+import { say } from './speech';
 import { onInterrupt } from './terminal-output';
 import { withEngine } from './with-engine';
 
@@ -88,19 +91,23 @@ async function run(
   onInterrupt(() => void client.call('session/stop', { sessionId }));
   const sent = await client.call('session/send', { sessionId, text });
   if (sent.outcome === 'command') {
-    report({ type: 'reply', text: commandText(sent) });
+    report({
+      type: 'reply',
+      text: commandText(sent, flags.output === 'jsonl' ? untranslated : say),
+    });
     return { cause: 'done' };
   }
   if (flags.control) void control.listen();
   return ended;
 }
 
-function commandText({ view, action }: CommandResult): string {
+function commandText({ view: written, action }: CommandResult, translate: Translate): string {
   if (action?.type === 'copy') return action.text;
   if (action?.type === 'undo' || action?.type === 'redo') {
     throw new CoppiceError('usage', `Without the window, use "coppice ${action.type}".`);
   }
   if (action) throw new CoppiceError('usage', 'That command needs the window, or an argument.');
+  const view = written && translateView(written, translate);
   if (view?.type === 'table') return view.rows.map((cells) => cells.join('\t')).join('\n');
   if (view?.type === 'shares') {
     const parts = view.parts.map(({ label, value }) => `${label}\t${value}`);

@@ -1,7 +1,13 @@
 import { CoppiceError } from '../../core/errors';
 import type { Client } from '../../engine/client';
 import type { Landing } from '../../engine/contract';
-import { onInterrupt, printAnswer, printError, printProgress } from './terminal-output';
+import {
+  onInterrupt,
+  printAnswer,
+  printError,
+  printOutcome,
+  printProgress,
+} from './terminal-output';
 import { inProject, type WorktreeFlags } from './worktree';
 
 export interface LandFlags extends WorktreeFlags {
@@ -33,7 +39,7 @@ export function update(name: string, flags: WorktreeFlags): Promise<void> {
     const params = { folder, name, withMarkers: true };
     const { changed, conflicts } = await client.call('landing/update', params);
     if (conflicts.length === 0)
-      return printAnswer(`${name} ${changed ? 'is now' : 'was already'} up to date.`);
+      return printOutcome(`${name} ${changed ? 'is now' : 'was already'} up to date.`);
     const problem = `Resolve the conflicts in ${name}, and land it:`;
     throw new CoppiceError('failed', [problem, ...indented(conflicts)].join('\n'));
   });
@@ -44,7 +50,7 @@ export function landings(flags: WorktreeFlags): Promise<void> {
     const all = await client.call('landing/refresh', { folder });
     if (flags.json) return printAnswer(JSON.stringify(all));
     if (all.length === 0) printProgress('No worktree has a landing.');
-    for (const landing of all) printAnswer(`${landing.name}: ${headline(landing)}`);
+    for (const landing of all) printOutcome(`${landing.name}: ${headline(landing)}`);
   });
 }
 
@@ -82,7 +88,7 @@ function report(landing: Landing, { json }: WorktreeFlags): void {
   const { name, state, action, problem, files = [], output } = landing;
   const line = `${name}: ${headline(landing)}`;
   if (SUCCESS.test(state)) {
-    if (!json) printAnswer(line);
+    if (!json) printOutcome(line);
     if (problem) printError(problem);
     return;
   }

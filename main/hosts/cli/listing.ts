@@ -1,6 +1,7 @@
 // What the subcommands about models and spending share.
 import { resolve } from 'node:path';
 import type { Client } from '../../engine/client';
+import { padded, widthOf } from './columns';
 import { printable, printAnswer } from './terminal-output';
 import { withEngine } from './with-engine';
 
@@ -24,12 +25,12 @@ export function inThisProject<Result>(
 export function printTable(given: string[][], figures: number[] = []): void {
   const rows = given.map((cells) => cells.map((cell) => printable(cell).replace(/\s/g, ' ')));
   const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((widest, cells) => Math.max(widest, cells[column]?.length ?? 0), 0),
+    rows.reduce((widest, cells) => Math.max(widest, widthOf(cells[column] ?? '')), 0),
   );
   for (const cells of rows) {
-    const padded = cells.map((cell, column) =>
-      cell[figures.includes(column) ? 'padStart' : 'padEnd'](widths[column] ?? 0),
+    const aligned = cells.map((cell, column) =>
+      padded(cell, widths[column] ?? 0, figures.includes(column) ? 'start' : 'end'),
     );
-    printAnswer(padded.join('  ').trimEnd());
+    printAnswer(aligned.join('  ').trimEnd());
   }
 }

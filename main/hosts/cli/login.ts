@@ -3,7 +3,8 @@ import { createInterface } from 'node:readline';
 import { codeOf, messageOf } from '../../core/errors';
 import type { Client } from '../../engine/client';
 import type { LoginStatus, QuotaWindow } from '../../engine/contract';
-import { printAnswer, printError, printProgress } from './terminal-output';
+import { dateAndTime } from './speech';
+import { printAnswer, printError, printOutcome, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
 
 export function logIn({ browser }: { browser: boolean }): Promise<void> {
@@ -70,15 +71,15 @@ function openInBrowser(url: string): void {
 }
 
 function printStatus({ signedIn, email, plan, quota, problem }: LoginStatus): void {
-  if (!signedIn) return printAnswer('Not signed in. Use "coppice login".');
-  printAnswer(`Signed in${email ? ` as ${email}` : ''}${plan ? ` (${plan})` : ''}.`);
-  for (const window of quota) printAnswer(quotaLine(window));
+  if (!signedIn) return printOutcome('Not signed in. Use "coppice login".');
+  printOutcome(`Signed in${email ? ` as ${email}` : ''}${plan ? ` (${plan})` : ''}.`);
+  for (const window of quota) printOutcome(quotaLine(window));
   if (problem) printError(problem);
 }
 
 function quotaLine({ minutes, usedPercent, resetsAt }: QuotaWindow): string {
   const hours = Math.round(minutes / 60);
   const length = hours >= 48 ? `${Math.round(hours / 24)}-day` : `${hours}-hour`;
-  const reset = resetsAt ? `, resets ${new Date(resetsAt).toLocaleString()}` : '';
+  const reset = resetsAt ? `, resets ${dateAndTime(resetsAt)}` : '';
   return `${length} quota: ${Math.round(usedPercent)}% used${reset}`;
 }

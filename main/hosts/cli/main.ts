@@ -2,6 +2,7 @@ import { CommanderError } from 'commander';
 import { messageOf } from '../../core/errors';
 import { exitStatusFor } from './exit-status';
 import { runProgram } from './program';
+import { startSpeaking } from './speech';
 import { printError } from './terminal-output';
 
 function statusFor(error: unknown): number {
@@ -22,7 +23,9 @@ for (const stream of streams) stream.on('error', () => undefined);
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
 setInterval(() => undefined, LONGEST_DELAY_MS);
 
-void runProgram(process.argv.slice(2))
+void startSpeaking(process.env)
+  .then((warnings) => warnings.forEach(printError))
+  .then(() => runProgram(process.argv.slice(2)))
   .catch(statusFor)
   .then(async (status) => {
     await Promise.all(streams.map((stream) => new Promise((drained) => stream.write('', drained))));

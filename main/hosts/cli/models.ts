@@ -1,4 +1,5 @@
 import { inThisProject, printTable, type ListingFlags } from './listing';
+import { say } from './speech';
 import { printAnswer, printError, printProgress } from './terminal-output';
 
 /** Returns the exit status: a failure if there were only failures. */
@@ -15,8 +16,10 @@ export async function listModels(words: string[], flags: ListingFlags & { refres
   else if (models.length > 0) {
     const rows = models.map(({ name, favourite, contextWindow, tools }) => [
       name,
-      contextWindow ? `${contextWindow.toLocaleString()} tokens` : '',
-      [favourite && 'favourite', tools === false && 'cannot call tools'].filter(Boolean).join(', '),
+      contextWindow ? say(`${contextWindow.toLocaleString()} tokens`) : '',
+      [favourite && say('favourite'), tools === false && say('cannot call tools')]
+        .filter(Boolean)
+        .join(', '),
     ]);
     printTable(rows, [1]);
   } else if (all.length > 0) printProgress(`None of the ${all.length} models matches.`);

@@ -2,6 +2,8 @@
 import type { CommandOutput, Finding, Fit, Proof } from '../../engine/contract';
 import { gigabytes } from '../../local/disk';
 import { named } from '../../local/findings';
+import { padded, widthOf } from './columns';
+import { say } from './speech';
 
 export type Report = CommandOutput<'local/survey'> & { ok: boolean; proof?: Proof };
 
@@ -16,7 +18,8 @@ const MARKS = { info: 'Note', warning: 'Warning', error: 'Problem' };
 const HEADING_WIDTH = 10;
 
 const count = (amount: number) => amount.toLocaleString('en');
-const listed = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(', ');
+const listed = (...parts: (string | false | undefined)[]) =>
+  parts.flatMap((part) => (part ? say(part) : [])).join(', ');
 /** Memory is sold in powers of two. */
 const memory = (bytes: number) => `${Math.round(bytes / 2 ** 30)} GB`;
 
@@ -28,24 +31,29 @@ export function reportLines(report: Report): string[] {
     Computer: computerLines(report),
     Models: modelLines(report),
     Window: windowLines(report),
-    Tuning: tuning?.settings.map(({ name, value, state }) => `${name}=${value}: ${state}`) ?? [],
+    Tuning:
+      tuning?.settings.map(({ name, value, state }) => `${name}=${value}: ${say(state)}`) ?? [],
     Proof: proof ? [proofLine(proof)] : [],
   };
   const findings = [...report.findings, ...(proof?.findings ?? [])].filter(
     ({ text }, index, all) => all.findIndex((other) => other.text === text) === index,
   );
+  const width = Math.max(
+    HEADING_WIDTH,
+    ...Object.keys(sections).map((name) => widthOf(say(name)) + 2),
+  );
   const next = proof ? '' : ' Try the model on a small task with --prove.';
   return [
     ...Object.entries(sections).flatMap(([heading, lines]) =>
-      lines.map((line, index) => (index === 0 ? heading : '').padEnd(HEADING_WIDTH) + line),
+      lines.map((line, index) => padded(index === 0 ? say(heading) : '', width) + line),
     ),
     ...findings.flatMap(findingLines),
-    ...(ok ? ['', `Ready.${next}`] : []),
+    ...(ok ? ['', say(`Ready.${next}`)] : []),
   ];
 }
 
 function computerLines({ hardware, disk }: Report): string[] {
-  if (!hardware) return ['The server is on another computer, whose hardware cannot be read.'];
+  if (!hardware) return [say('The server is on another computer, whose hardware cannot be read.')];
   const gpus = hardware.gpus.map(({ name, bytes }) => `${name} (${memory(bytes)})`);
   return [
     listed(
@@ -53,7 +61,7 @@ function computerLines({ hardware, disk }: Report): string[] {
       listed(...gpus) || 'no GPU',
       hardware.wsl && 'WSL2',
     ),
-    ...(disk ? [`${gigabytes(disk.freeBytes)} free for ${disk.folder}`] : []),
+    ...(disk ? [say(`${gigabytes(disk.freeBytes)} free for ${disk.folder}`)] : []),
   ];
 }
 
@@ -83,7 +91,7 @@ function windowLines({ models, current }: Report): string[] {
     );
     return `${count(tokens).padStart(7)}: ${notes}`;
   });
-  return [`of ${model.name}, in tokens`, ...rows];
+  return [say(`of ${model.name}, in tokens`), ...rows];
 }
 
 function proofLine({ state, loadMs, wasLoaded, tokensPerSecond, window, gpuShare }: Proof): string {
@@ -99,5 +107,5 @@ function proofLine({ state, loadMs, wasLoaded, tokensPerSecond, window, gpuShare
 }
 
 function findingLines({ level, text, steps = [] }: Finding): string[] {
-  return ['', `${MARKS[level]}: ${text}`, ...steps.map((step) => `  ${step}`)];
+  return ['', `${say(MARKS[level])}: ${say(text)}`, ...steps.map((step) => `  ${step}`)];
 }

@@ -3,7 +3,8 @@ import type { Client } from '../../engine/client';
 import type { PluginOffer } from '../../engine/contract';
 import { consents } from './consent';
 import { inThisProject, printTable, type ListingFlags } from './listing';
-import { printAnswer, printError, printProgress } from './terminal-output';
+import { say } from './speech';
+import { printAnswer, printError, printOutcome, printProgress } from './terminal-output';
 
 export async function list(flags: ListingFlags): Promise<void> {
   const plugins = await inThisProject(flags, (client, folder) =>
@@ -16,7 +17,7 @@ export async function list(flags: ListingFlags): Promise<void> {
       version,
       state,
       origin,
-      problem ?? source ?? path ?? '',
+      problem ? say(problem) : (source ?? path ?? ''),
     ]),
   );
 }
@@ -86,18 +87,18 @@ function show({
   installScripts,
   replaces,
 }: PluginOffer) {
-  printAnswer(`${name} ${version}`.trim() + ` from ${source}`);
+  printOutcome(`${name} ${version}`.trim() + ` from ${source}`);
   if (description) printTable([[description]]);
   printTable(
     files.map(({ path, size }) => ['', `${size} B`, path]),
     [1],
   );
-  if (dependencies.length > 0) printAnswer(`Depends on ${dependencies.join(', ')}.`);
+  if (dependencies.length > 0) printOutcome(`Depends on ${dependencies.join(', ')}.`);
   if (installScripts.length > 0)
-    printAnswer(`These scripts will not run: ${installScripts.join(', ')}.`);
+    printOutcome(`These scripts will not run: ${installScripts.join(', ')}.`);
   if (replaces)
-    printAnswer(`It replaces ${`${name} ${replaces.version}`.trim()} from ${replaces.source}.`);
-  printAnswer(
+    printOutcome(`It replaces ${`${name} ${replaces.version}`.trim()} from ${replaces.source}.`);
+  printOutcome(
     'A plugin runs with your rights, outside the sandbox. One with the name of a bundled plugin replaces it.',
   );
 }

@@ -19,6 +19,7 @@ import type { RaceFlags } from './race';
 import { addRemoteCommands } from './remote-program';
 import { addServeFlags, type ServeFlags } from './serve-flags';
 import { addSessionCommands } from './sessions-program';
+import { translateHelp } from './translated-help';
 import type { UndoFlags } from './undo';
 import { addWorktreeCommands } from './worktree-program';
 
@@ -35,6 +36,7 @@ export async function runProgram(args: string[]): Promise<number> {
     .exitOverride()
     .enablePositionalOptions()
     .showHelpAfterError('Run "coppice --help" for the flags.');
+  translateHelp(program);
 
   program
     .argument('[folder]', 'the project to open')

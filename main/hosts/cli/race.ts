@@ -3,7 +3,14 @@ import type { Client } from '../../engine/client';
 import type { Attempt, Mode, ThinkingLevel } from '../../engine/contract';
 import { Control } from './control';
 import { headline } from './land';
-import { onInterrupt, printAnswer, printError, printProgress } from './terminal-output';
+import { say } from './speech';
+import {
+  onInterrupt,
+  printAnswer,
+  printError,
+  printProgress,
+  printVerbatim,
+} from './terminal-output';
 import { inProject, type WorktreeFlags } from './worktree';
 
 export interface RaceFlags extends WorktreeFlags {
@@ -74,7 +81,7 @@ async function follow(client: Client, { name, sessionId }: Attempt): Promise<voi
       event.type === 'snapshot' ? event.state : event.type === 'state' ? event.changes : {};
     if (approvals) control.update(approvals, '');
     for (const row of event.type === 'reply_end' ? event.rows : []) {
-      if (row.kind === 'tool') printProgress(`${name}> ${row.tool} ${row.summary}`);
+      if (row.kind === 'tool') printVerbatim(`${name}> ${row.tool} ${row.summary}`);
     }
   });
 }
@@ -84,12 +91,12 @@ function describe({ name, model, status, passed, added, removed, cost, flags }: 
   const facts = [
     name,
     model,
-    status === 'done' ? check : `${status}, ${check}`,
+    status === 'done' ? say(check) : `${say(status)}, ${say(check)}`,
     `+${added} -${removed}`,
   ];
   return [
     ...facts,
     ...(cost === null ? [] : [`$${cost.toFixed(2)}`]),
-    ...flags.map((flag) => FLAGS[flag]),
+    ...flags.map((flag) => say(FLAGS[flag])),
   ].join('  ');
 }

@@ -9,7 +9,7 @@ import { loginEnvironment } from '../login-environment';
 import { findOrStart, unresponsive } from '../remote/find-or-start';
 import { callOn, readRecord, recordFile } from '../remote/record';
 import { Resident } from '../remote/resident';
-import { onInterrupt, printAnswer } from './terminal-output';
+import { onInterrupt, printAnswer, printOutcome } from './terminal-output';
 import { withEngine } from './with-engine';
 
 const STOP_PATIENCE_MS = 60_000;
@@ -48,18 +48,18 @@ export async function status({ json }: { json?: boolean }): Promise<number> {
   found?.socket.destroy();
   const facts = found && { pid: found.pid, ...found.release };
   if (json) printAnswer(JSON.stringify({ running: found !== undefined, ...facts }));
-  else printAnswer(facts ? `Coppice ${facts.version} runs as process ${facts.pid}.` : NOT_RUNNING);
+  else printOutcome(facts ? `Coppice ${facts.version} runs as process ${facts.pid}.` : NOT_RUNNING);
   return found ? 0 : 1;
 }
 
 export async function stop(): Promise<void> {
   const home = new Home(process.env);
   const found = await reach(home, 'stop');
-  if (!found) return printAnswer(NOT_RUNNING);
+  if (!found) return printOutcome(NOT_RUNNING);
   for (const end = Date.now() + STOP_PATIENCE_MS; Date.now() < end; await pause(RETRY_MS)) {
     const successor = (await readRecord(home))?.pid ?? found.pid;
     if (successor !== found.pid || !(await isLocked(recordFile(home))))
-      return printAnswer('Stopped.');
+      return printOutcome('Stopped.');
   }
   throw new CoppiceError('failed', `Process ${found.pid} was told to stop, and has not yet.`);
 }

@@ -1,6 +1,7 @@
 import type { EndCause } from '../../core/hooks';
 import type { HeadlessEvent } from './events';
-import { printAnswer, printError, printProgress } from './terminal-output';
+import { say } from './speech';
+import { printAnswer, printError, printProgress, printVerbatim } from './terminal-output';
 
 export type Reporter = (event: HeadlessEvent) => void;
 
@@ -27,13 +28,13 @@ export function textReporter(): Reporter {
   let answer = '';
   return (event) => {
     if (event.type === 'reply' || event.type === 'tool_call') {
-      if (answer) printProgress(answer);
+      if (answer) printVerbatim(answer);
       answer = event.type === 'reply' ? event.text.trim() : '';
     }
     if (event.type === 'session' && event.path) printProgress(`Session ${event.id}`);
-    else if (event.type === 'tool_call') printProgress(`> ${event.tool} ${event.summary}`);
+    else if (event.type === 'tool_call') printVerbatim(`> ${event.tool} ${event.summary}`);
     else if (event.type === 'tool_result' && event.isError) {
-      printProgress(`  ${event.tool}: ${event.text.trim().split('\n').at(-1)?.slice(0, 200)}`);
+      printVerbatim(`  ${event.tool}: ${event.text.trim().split('\n').at(-1)?.slice(0, 200)}`);
     } else if (event.type === 'waiting' && event.phase !== 'reading') {
       printProgress(WAITS[event.phase]);
     } else if (event.type === 'compaction') {
@@ -41,9 +42,8 @@ export function textReporter(): Reporter {
       printProgress(`${what}: ${event.tokensBefore} tokens to ${event.tokensAfter}.`);
     } else if (event.type === 'retry') {
       const { reason, delayMs, attempt, of } = event;
-      printProgress(
-        `${reason} Trying again in ${Math.ceil(delayMs / 1000)} s (${attempt} of ${of}).`,
-      );
+      const next = `Trying again in ${Math.ceil(delayMs / 1000)} s (${attempt} of ${of}).`;
+      printVerbatim(`${say(reason)} ${say(next)}`);
     } else if (event.type === 'agent_end' && answer) printAnswer(answer);
     reportProblem(event);
   };

@@ -11,7 +11,14 @@ import { packagePath } from '../paths';
 import { Resident } from '../remote/resident';
 import { startServer } from '../server/server';
 import type { ServeFlags } from './serve-flags';
-import { onInterrupt, printAnswer, printError, printProgress } from './terminal-output';
+import { dateAndTime } from './speech';
+import {
+  onInterrupt,
+  printAnswer,
+  printError,
+  printProgress,
+  printVerbatim,
+} from './terminal-output';
 import { withEngine } from './with-engine';
 
 /** Serves until the process is asked to end. Returns the exit status. */
@@ -70,9 +77,9 @@ async function printInvitation({ link, invitation }: Invited): Promise<void> {
   const warning = role === 'driver' ? ' A driver can have the agent run commands here.' : '';
   printAnswer(link);
   printProgress(
-    `That link makes "${name}" a ${role} of ${what} until ${new Date(expiresAt).toLocaleString()}.${warning}`,
+    `That link makes "${name}" a ${role} of ${what} until ${dateAndTime(expiresAt)}.${warning}`,
   );
-  if (process.stderr.isTTY) printProgress((await import('uqr')).renderUnicodeCompact(link));
+  if (process.stderr.isTTY) printVerbatim((await import('uqr')).renderUnicodeCompact(link));
 }
 
 function printSharing({ sharing }: Engine, ownFingerprint: string | null): void {

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { CoppiceError } from '../../core/errors';
 import type { FoundSession, SearchEvent, Snippet } from '../../engine/contract';
+import { dateAndTime, say } from './speech';
 import { printable, printAnswer, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
 
@@ -47,10 +48,10 @@ function describe(session: FoundSession, withProject: boolean | undefined): stri
   const { id, updatedAt, projectName, title, archived, hits } = session;
   const heading = [
     id.slice(0, 8),
-    new Date(updatedAt).toLocaleString(),
+    dateAndTime(updatedAt),
     withProject && printable(projectName),
     emphasised(title),
-    archived && '(archived)',
+    archived && say('(archived)'),
   ];
   const snippets = hits.map(({ source, snippet }) => `    ${source}: ${emphasised(snippet)}\n`);
   return `${heading.filter(Boolean).join('  ')}\n${snippets.join('')}`;

@@ -3,7 +3,8 @@ import { CoppiceError, codeOf, messageOf } from '../../core/errors';
 import type { Client } from '../../engine/client';
 import type { Deletion } from '../../engine/contract';
 import { consents } from './consent';
-import { printable, printAnswer, printProgress } from './terminal-output';
+import { dateAndTime } from './speech';
+import { printable, printAnswer, printOutcome, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
 
 export async function list(flags: { json?: boolean; archived?: boolean }): Promise<void> {
@@ -12,7 +13,7 @@ export async function list(flags: { json?: boolean; archived?: boolean }): Promi
   const sessions = all.filter(({ archived }) => archived === (flags.archived ?? false));
   if (flags.json) return printAnswer(JSON.stringify(sessions));
   for (const { id, updatedAt, title } of sessions) {
-    printAnswer(`${id.slice(0, 8)}  ${new Date(updatedAt).toLocaleString()}  ${title}`);
+    printAnswer(`${id.slice(0, 8)}  ${dateAndTime(updatedAt)}  ${title}`);
   }
   const others = all.length - sessions.length;
   if (all.length === 0) printProgress('This project has no sessions yet.');
@@ -68,9 +69,9 @@ export async function prune({ dryRun = false, json = false }): Promise<void> {
   if (!hasLimit) printProgress('Neither history.keepDays nor history.keepSessions is set.');
   if (json) return printAnswer(JSON.stringify({ deleted, kept }));
   for (const { id, title } of deleted)
-    printAnswer(`${dryRun ? 'Would delete' : 'Deleted'} ${id.slice(0, 8)}  ${title}`);
+    printOutcome(`${dryRun ? 'Would delete' : 'Deleted'} ${id.slice(0, 8)}  ${title}`);
   for (const { id, title, reason } of kept)
-    printAnswer(`Kept ${id.slice(0, 8)}  ${title}  (${reason})`);
+    printOutcome(`Kept ${id.slice(0, 8)}  ${title}  (${reason})`);
   if (deleted.length === 0) printProgress('There is nothing to delete.');
 }
 

@@ -1,16 +1,29 @@
+import { say } from './speech';
+
 /** Text from models and tools must not be able to drive the user's terminal. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '');
 }
 
-export function printProgress(line: string): void {
+/** For the words of a model, a tool or the user, which no language changes. */
+export function printVerbatim(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
 }
 
-export function printError(message: string): void {
-  printProgress(`coppice: ${message}`);
+export function printProgress(line: string): void {
+  printVerbatim(say(line));
 }
 
+export function printError(message: string): void {
+  printVerbatim(`coppice: ${say(message)}`);
+}
+
+/** Coppice's own words, on stdout. */
+export function printOutcome(text: string): void {
+  printAnswer(say(text));
+}
+
+/** Data, or a model's answer, on stdout. */
 export function printAnswer(text: string): void {
   process.stdout.write(`${process.stdout.isTTY ? printable(text) : text}\n`);
 }

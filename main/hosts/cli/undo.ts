@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { CoppiceError } from '../../core/errors';
 import type { RestoredFile, RestoreTarget } from '../../engine/contract';
+import { say } from './speech';
 import { printAnswer, printError, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
 
@@ -51,7 +52,7 @@ export function restore(target: RestoreTarget, flags: UndoFlags): Promise<number
     const { subject, files, caveats } = result;
     if (subject) printProgress(`Turn: ${subject.split('\n')[0]}`);
     if (flags.json) printAnswer(JSON.stringify({ files, caveats }));
-    else for (const { path, outcome } of files) printAnswer(`${path}: ${OUTCOMES[outcome]}`);
+    else for (const { path, outcome } of files) printAnswer(`${path}: ${say(OUTCOMES[outcome])}`);
     for (const caveat of caveats) printError(caveat);
     if (files.some(({ outcome }) => outcome === 'left'))
       printProgress('"coppice undo --all" takes those back too.');

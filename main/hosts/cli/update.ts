@@ -10,7 +10,7 @@ import { UPDATE_ARGUMENT } from '../launch';
 import { packagePath } from '../paths';
 import { hasDisplay } from './electron-binary';
 import { startPackagedApp } from './open-desktop';
-import { printAnswer, printProgress } from './terminal-output';
+import { printAnswer, printOutcome, printProgress } from './terminal-output';
 
 export interface UpdateFlags {
   check?: boolean;
@@ -29,9 +29,9 @@ export async function update({ check, json }: UpdateFlags): Promise<void> {
     const latest = release?.version ?? null;
     if (json) printAnswer(JSON.stringify({ current: version, latest, isNewer: Boolean(newer) }));
     else if (!release)
-      printAnswer(`This is Coppice ${version}. No release address is set ("updateUrl").`);
-    else if (!newer) printAnswer(`Coppice ${version} is the latest.`);
-    else if (check) printAnswer(`Coppice ${latest} is out. "coppice update" installs it.`);
+      printOutcome(`This is Coppice ${version}. No release address is set ("updateUrl").`);
+    else if (!newer) printOutcome(`Coppice ${version} is the latest.`);
+    else if (check) printOutcome(`Coppice ${latest} is out. "coppice update" installs it.`);
     else await install(newer, address, fetch);
   } finally {
     await network.close();
@@ -44,12 +44,12 @@ async function install(release: Release, address: string, fetch: Fetch): Promise
   if (own.kind === 'npm') {
     printProgress(`Installing Coppice ${release.version}…`);
     await installWithNpm(release, { address, fetch, prefix: own.prefix, environment: process.env });
-    printAnswer(`Coppice ${release.version} is installed. Restart any Coppice that is running.`);
+    printOutcome(`Coppice ${release.version} is installed. Restart any Coppice that is running.`);
   } else if (own.kind === 'other') {
     const remedy = `In a checkout, run "git pull" and "npm start" in ${packagePath('')}`;
     throw new CoppiceError('failed', `${news}, but this copy cannot replace itself. ${remedy}`);
   } else if (hasDisplay(process.env, process.platform)) {
     await startPackagedApp([UPDATE_ARGUMENT]);
-    printAnswer(`${news}. The app downloads it, and restarts.`);
+    printOutcome(`${news}. The app downloads it, and restarts.`);
   } else throw new CoppiceError('failed', `${news}. With no display, install it from ${address}.`);
 }

@@ -2,7 +2,8 @@ import { CoppiceError } from '../../core/errors';
 import type { Totals, UsageReport } from '../../engine/contract';
 import { dollars } from '../../usage/format';
 import { inThisProject, printTable, type ListingFlags } from './listing';
-import { printAnswer } from './terminal-output';
+import { say } from './speech';
+import { printAnswer, printOutcome } from './terminal-output';
 
 const HEADINGS = ['Requests', 'In', 'Cached', 'Out', 'Cost', ''];
 const LONGEST_BAR = 20;
@@ -15,9 +16,9 @@ export async function showUsage(flags: ListingFlags & { days: number }): Promise
   );
   if (flags.json) return printAnswer(JSON.stringify(report));
   if (report.total.requests > 0) printTable(tableOf(report), [1, 2, 3, 4, 5]);
-  else printAnswer(`No requests ${days === 1 ? 'today' : `in the last ${days} days`}.`);
+  else printOutcome(`No requests ${days === 1 ? 'today' : `in the last ${days} days`}.`);
   const notes = notesOn(report);
-  if (notes.length > 0) printAnswer(`\n${notes.join('\n')}`);
+  if (notes.length > 0) printOutcome(`\n${notes.join('\n')}`);
 }
 
 function tableOf({ days, models, purposes, total }: UsageReport): string[][] {
@@ -25,15 +26,16 @@ function tableOf({ days, models, purposes, total }: UsageReport): string[][] {
     total.cost ? totals.knownCost : inputOf(totals) + totals.output;
   const largest = Math.max(...days.map(size)) || 1;
   const bar = (totals: Totals) => '█'.repeat(Math.ceil((LONGEST_BAR * size(totals)) / largest));
+  const headings = (first: string) => [first, ...HEADINGS].map((heading) => say(heading));
   return [
-    ['Day', ...HEADINGS],
+    headings('Day'),
     ...days.filter((day) => day.requests > 0).map((day) => [day.day, ...cellsOf(day), bar(day)]),
-    ['Total', ...cellsOf(total)],
+    [say('Total'), ...cellsOf(total)],
     [],
-    ['Model', ...HEADINGS],
+    headings('Model'),
     ...models.map((each) => [each.model, ...cellsOf(each)]),
     [],
-    ['Purpose', ...HEADINGS],
+    headings('Purpose'),
     ...purposes.map((each) => [each.purpose, ...cellsOf(each)]),
   ];
 }
@@ -42,7 +44,7 @@ function cellsOf(totals: Totals): string[] {
   const input = inputOf(totals);
   const cached = `${Math.round((100 * totals.cacheRead) / (input || 1))}%`;
   const count = (amount: number) => amount.toLocaleString();
-  return [count(totals.requests), count(input), cached, count(totals.output), costOf(totals)];
+  return [count(totals.requests), count(input), cached, count(totals.output), say(costOf(totals))];
 }
 
 function notesOn({ total, days, budget }: UsageReport): string[] {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { CoppiceError } from '../../core/errors';
 import type { Client } from '../../engine/client';
 import type { WorktreeListing } from '../../engine/contract';
-import { printAnswer, printError, printProgress, printable } from './terminal-output';
+import { printable, printAnswer, printError, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
 
 export interface WorktreeFlags {

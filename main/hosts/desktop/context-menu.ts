@@ -1,6 +1,6 @@
 import { Menu, type BrowserWindow, type ContextMenuParams } from 'electron';
 import type { MenuItemConstructorOptions as Item, WebContents } from 'electron';
-import { strings } from './strings';
+import { role, strings } from './strings';
 
 const MOST_SUGGESTIONS = 5;
 
@@ -29,12 +29,12 @@ function spellingItems(webContents: WebContents, params: ContextMenuParams): Ite
 }
 
 function editItems({ isEditable, selectionText, editFlags }: ContextMenuParams): Item[] {
-  if (!isEditable) return selectionText ? [{ role: 'copy' }] : [];
+  if (!isEditable) return selectionText ? [role('copy')] : [];
   return [
-    { role: 'cut', enabled: editFlags.canCut },
-    { role: 'copy', enabled: editFlags.canCopy },
-    { role: 'paste', enabled: editFlags.canPaste },
+    { ...role('cut'), enabled: editFlags.canCut },
+    { ...role('copy'), enabled: editFlags.canCopy },
+    { ...role('paste'), enabled: editFlags.canPaste },
     { type: 'separator' },
-    { role: 'selectAll', enabled: editFlags.canSelectAll },
+    { ...role('selectAll'), enabled: editFlags.canSelectAll },
   ];
 }

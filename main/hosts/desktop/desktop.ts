@@ -1,5 +1,7 @@
 import { app, dialog, type BrowserWindow } from 'electron';
+import { firstSpoken } from '../../../language/languages';
 import { Home } from '../../config/home';
+import { chosenLanguage } from '../../config/language';
 import { messageOf } from '../../core/errors';
 import type { DesktopChannel, MenuAction } from '../../engine/contract';
 import { Engine } from '../../engine/engine';
@@ -14,10 +16,13 @@ import { servePage } from './page';
 import { QuitGuard } from './quit-guard';
 import { StayAwake } from './stay-awake';
 import { openStore, rememberProject, type DesktopStore } from './store';
-import { strings } from './strings';
+import { say, speak, strings } from './strings';
 import { TrayIcon } from './tray';
 import { updaterFor } from './updater';
 import { openWindow } from './window';
+
+/** The page falls back on the same list, as `navigator.languages`. */
+const ownLanguage = () => firstSpoken([app.getLocale(), ...app.getPreferredSystemLanguages()]);
 
 /** The running app: one engine, and one window onto it. */
 export class Desktop {
@@ -41,6 +46,10 @@ export class Desktop {
     ]);
     // Anthropic's SDK looks for its own login in the environment of the process.
     Object.assign(process.env, environment);
+    // Already now, since the engine may fail to start.
+    await speak(
+      (await chosenLanguage(new Home(environment), environment)).language ?? ownLanguage(),
+    );
     const quitGuard = new QuitGuard();
     const installUpdate = updaterFor(() => quitGuard.confirm());
     const host = { ...commonHost(environment), installUpdate };
@@ -49,7 +58,7 @@ export class Desktop {
     await keepDoor(engine, 'desktop');
     servePage();
     carryMessages(engine, () => desktop.#window);
-    desktop.#installMenu();
+    await desktop.#followLanguage();
     await desktop.#followProjects();
     await engine.connect().subscribe('jobs/own', {}, ({ count }) => quitGuard.countJobs(count));
     await engine
@@ -65,7 +74,7 @@ export class Desktop {
     if (launch) {
       const started = this.engine.connect().call('session/start', { ...launch, focus: true });
       await started.catch((error: unknown) =>
-        dialog.showErrorBox(strings.cannotOpen, messageOf(error)),
+        dialog.showErrorBox(strings.cannotOpen, say(messageOf(error))),
       );
     }
     this.#window ??= this.#openWindow();
@@ -75,7 +84,7 @@ export class Desktop {
   async update(): Promise<void> {
     const installing = this.engine.connect().call('update/install', {});
     await installing.catch((error: unknown) =>
-      dialog.showErrorBox(strings.cannotUpdate, messageOf(error)),
+      dialog.showErrorBox(strings.cannotUpdate, say(messageOf(error))),
     );
   }
 
@@ -109,6 +118,14 @@ export class Desktop {
   #act(action: MenuAction): void {
     this.#window?.webContents.send('coppice:menu' satisfies DesktopChannel, action);
     void this.show();
+  }
+
+  async #followLanguage(): Promise<void> {
+    await this.engine.connect().subscribe('language', {}, ({ language }) => {
+      void speak(language ?? ownLanguage());
+      this.#installMenu();
+      this.#tray.describe();
+    });
   }
 
   async #followProjects(): Promise<void> {

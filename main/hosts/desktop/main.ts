@@ -5,7 +5,7 @@ import { isObject } from '../../core/json';
 import { asLaunch, launchFromArguments, UPDATE_ARGUMENT, type Launch } from '../launch';
 import { Desktop } from './desktop';
 import { declarePageScheme } from './page';
-import { strings } from './strings';
+import { say, strings } from './strings';
 
 /** What `coppice` passed on, or a folder that was given to the app itself. */
 function ownLaunch(): Launch | undefined {
@@ -19,7 +19,7 @@ function run(launch: Launch | undefined): void {
   declarePageScheme();
   // Not awaited: in an ES module, Electron becomes ready only after the module has finished.
   const starting = Desktop.start().catch((error: unknown) => {
-    dialog.showErrorBox(strings.cannotStart, messageOf(error));
+    dialog.showErrorBox(strings.cannotStart, say(messageOf(error)));
     app.exit(1);
   });
   const show = (wanted?: Launch) => void starting.then((desktop) => desktop?.show(wanted));

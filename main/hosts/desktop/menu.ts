@@ -1,12 +1,14 @@
 import { Menu, type MenuItemConstructorOptions as Item } from 'electron';
 import type { MenuAction } from '../../engine/contract';
-import { strings } from './strings';
+import { role, strings } from './strings';
 
 export interface MenuOptions {
   recentProjects: string[];
   act(action: MenuAction): void;
   openProject(folder: string): void;
 }
+
+const separator: Item = { type: 'separator' };
 
 export function installMenu(options: MenuOptions, platform = process.platform): void {
   // The page handles these keys itself, since a focused terminal must be able to keep them.
@@ -20,10 +22,9 @@ export function installMenu(options: MenuOptions, platform = process.platform): 
     label: folder.replaceAll('&', '&&'),
     click: () => options.openProject(folder),
   }));
-  const separator: Item = { type: 'separator' };
   const onMac = platform === 'darwin';
   const template: Item[] = [
-    ...(onMac ? [{ role: 'appMenu' } as const] : []),
+    ...(onMac ? [{ role: 'appMenu', submenu: appItems() } as const] : []),
     {
       label: strings.file,
       submenu: [
@@ -35,10 +36,10 @@ export function installMenu(options: MenuOptions, platform = process.platform): 
         separator,
         item(strings.settings, 'settings', 'CmdOrCtrl+,'),
         separator,
-        { role: onMac ? 'close' : 'quit' },
+        role(onMac ? 'close' : 'quit'),
       ],
     },
-    { role: 'editMenu' },
+    { ...role('editMenu'), submenu: editItems(onMac) },
     {
       label: strings.view,
       submenu: [
@@ -48,16 +49,16 @@ export function installMenu(options: MenuOptions, platform = process.platform): 
         item(strings.changes, 'toggle_changes', 'CmdOrCtrl+Shift+D'),
         item(strings.terminal, 'toggle_terminal', 'Ctrl+`'),
         separator,
-        { role: 'resetZoom' },
-        { role: 'zoomIn' },
-        { role: 'zoomOut' },
+        role('resetZoom'),
+        role('zoomIn'),
+        role('zoomOut'),
         separator,
-        { role: 'togglefullscreen' },
-        { role: 'toggleDevTools' },
+        role('togglefullscreen'),
+        role('toggleDevTools'),
       ],
     },
     // Elsewhere this menu would take Ctrl+W and Ctrl+M from the terminal.
-    ...(onMac ? [{ role: 'windowMenu' } as const] : []),
+    ...(onMac ? [{ ...role('windowMenu'), submenu: windowItems() }] : []),
     {
       label: strings.help,
       role: 'help',
@@ -68,4 +69,36 @@ export function installMenu(options: MenuOptions, platform = process.platform): 
     },
   ];
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
+}
+
+// Electron would fill these three menus by itself, but only in English.
+function appItems(): Item[] {
+  const hiding = [role('hide'), role('hideOthers'), role('unhide')];
+  return [
+    role('about'),
+    separator,
+    role('services'),
+    separator,
+    ...hiding,
+    separator,
+    role('quit'),
+  ];
+}
+
+function editItems(onMac: boolean): Item[] {
+  const clipboard = [role('cut'), role('copy'), role('paste')];
+  const plainPaste = onMac ? [role('pasteAndMatchStyle')] : [];
+  return [
+    role('undo'),
+    role('redo'),
+    separator,
+    ...clipboard,
+    ...plainPaste,
+    role('delete'),
+    role('selectAll'),
+  ];
+}
+
+function windowItems(): Item[] {
+  return [role('minimize'), role('zoom'), separator, role('front')];
 }

@@ -18,12 +18,12 @@ export class TrayIcon {
       if (runningSince !== null) this.#running.set(id, status);
       else this.#running.delete(id);
     }
-    this.#describe();
+    this.describe();
   }
 
   followSharing(isOn: boolean): void {
     this.#isSharing = isOn;
-    this.#describe();
+    this.describe();
   }
 
   show(platform = process.platform): void {
@@ -33,7 +33,7 @@ export class TrayIcon {
       // There a click opens the menu.
       if (platform !== 'darwin') this.open();
     });
-    this.#describe();
+    this.describe();
   }
 
   hide(): void {
@@ -41,7 +41,7 @@ export class TrayIcon {
     this.#tray = this.#shownSummary = undefined;
   }
 
-  #describe(): void {
+  describe(): void {
     if (!this.#tray) return;
     const working = [...this.#running.values()].filter((status) => status === 'working').length;
     const agents = strings.traySummary(working, this.#running.size - working);

@@ -4,8 +4,8 @@ import { strings } from './strings';
 const { labels } = strings;
 const number = (value = 0) => value.toLocaleString();
 
-function table(title: string, rows: string[][]): CommandResult {
-  return { view: { type: 'table', title, rows } };
+function table(title: string, rows: string[][], verbatim?: string[]): CommandResult {
+  return { view: { type: 'table', title, rows, verbatim } };
 }
 
 export function reportCommands({ experimental }: PluginApi): Command[] {
@@ -25,13 +25,14 @@ export function reportCommands({ experimental }: PluginApi): Command[] {
       description: strings.session,
       run(_argument, { session }) {
         const { title, path } = session.info();
-        return table(labels.session, [
+        const rows = [
           [labels.id, session.id],
           [labels.title, title || strings.none],
           [labels.folder, session.cwd],
           [labels.log, path ?? strings.notSaved],
           [labels.messages, number(session.messages().length)],
-        ]);
+        ];
+        return table(labels.session, rows, [title]);
       },
     },
     {
@@ -47,14 +48,15 @@ export function reportCommands({ experimental }: PluginApi): Command[] {
           number(cacheWrite),
         ] as const;
         const context = strings.context(number(contextTokens), number(contextWindow));
-        return table(labels.status, [
+        const rows = [
           [labels.model, model ?? strings.none],
           [labels.effort, thinking],
           [labels.mode, mode],
           [labels.folder, session.cwd],
           [labels.context, contextWindow ? context : strings.none],
           [labels.tokens, strings.tokens(...tokens)],
-        ]);
+        ];
+        return table(labels.status, rows, [thinking]);
       },
     },
     {

@@ -88,6 +88,7 @@ export class Installer {
       '',
       ...files.map(({ path, bytes, isProgram }) => plan.file(path, bytes.length, isProgram)),
       '',
+      'SKILL.md:',
       text,
     ].join('\n');
   }

@@ -1,4 +1,6 @@
-export const strings = {
+export type Strings = typeof english;
+
+export const english = {
   file: 'File',
   view: 'View',
   help: 'Help',
@@ -34,4 +36,32 @@ export const strings = {
   quit: 'Quit',
   cannotStart: 'Coppice cannot start',
   cannotOpen: 'Cannot open the project',
+  /** Electron's own labels for its roles are English in every language. */
+  roles: {
+    about: 'About Coppice',
+    services: 'Services',
+    hide: 'Hide Coppice',
+    hideOthers: 'Hide Others',
+    unhide: 'Show All',
+    quit: 'Quit Coppice',
+    close: 'Close Window',
+    editMenu: 'Edit',
+    undo: 'Undo',
+    redo: 'Redo',
+    cut: 'Cut',
+    copy: 'Copy',
+    paste: 'Paste',
+    pasteAndMatchStyle: 'Paste and Match Style',
+    delete: 'Delete',
+    selectAll: 'Select All',
+    resetZoom: 'Actual Size',
+    zoomIn: 'Zoom In',
+    zoomOut: 'Zoom Out',
+    togglefullscreen: 'Toggle Full Screen',
+    toggleDevTools: 'Toggle Developer Tools',
+    windowMenu: 'Window',
+    minimize: 'Minimize',
+    zoom: 'Zoom',
+    front: 'Bring All to Front',
+  },
 };

@@ -1,0 +1,50 @@
+import type { Language } from '../../language/languages';
+import type { Backend } from '../backend/backend.svelte';
+import type { TopicEvent } from '../backend/contract';
+import { loadLanguage, ownLanguage } from '../locale';
+
+/** A server that does not answer must not keep the page blank. */
+const PATIENCE_MS = 1500;
+const RETURNS_KEY = 'returnsToAppearance';
+
+let choice = $state.raw<TopicEvent<'language'>>({ language: null, warnings: [] });
+
+export const languageSetting = {
+  get chosen() {
+    return choice.language;
+  },
+  get warnings() {
+    return choice.warnings;
+  },
+};
+
+/**
+ * Loads the owner's language. Modules read their words as they load, so a change reloads the page,
+ * which keeps its drafts and its place.
+ */
+export async function followLanguage(backend: Backend): Promise<void> {
+  const wanted = () => choice.language ?? ownLanguage();
+  const page: { language?: Language } = {};
+  await new Promise<unknown>((settle) => {
+    setTimeout(settle, PATIENCE_MS);
+    const hear = (event: typeof choice) => {
+      settle((choice = event));
+      if (page.language && page.language !== wanted()) reload();
+    };
+    backend.subscribe('language', {}, hear, settle);
+  });
+  page.language = wanted();
+  await loadLanguage(page.language);
+}
+
+function reload(): void {
+  if (document.querySelector('[data-language-control]')) sessionStorage.setItem(RETURNS_KEY, '');
+  location.reload();
+}
+
+/** Whether the page has just been reloaded from under the control. True only once. */
+export function returnsToAppearance(): boolean {
+  const returns = sessionStorage.getItem(RETURNS_KEY) !== null;
+  sessionStorage.removeItem(RETURNS_KEY);
+  return returns;
+}
