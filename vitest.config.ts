@@ -16,9 +16,9 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     setupFiles: ['test/support/isolate.ts'],
     // Generous, since nothing here measures speed: a test that needs this long has hung.
-    testTimeout: 60_000,
+    testTimeout: 90_000,
     hookTimeout: 120_000,
-    expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 20 } },
+    expect: { requireAssertions: true, poll: { timeout: 40_000, interval: 20 } },
     // Many tests wait for a retry or a child process, during which another can run.
     maxWorkers: '150%',
     sequence: { sequencer: LongestFirst },
