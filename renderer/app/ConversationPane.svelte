@@ -151,7 +151,7 @@
   .reading {
     display: grid;
     place-items: center;
-    height: 88px;
+    height: 94px;
     margin: 0;
   }
 
