@@ -34,7 +34,7 @@ function script({ toolResults, toolNames, userTexts }) {
 /** The most that the engine and all it has started take during the work, in MB. */
 async function peakMemory(app, work) {
   let peak = 0;
-  const timer = setInterval(() => (peak = Math.max(peak, memoryOf(app.enginePids))), 1000);
+  const timer = setInterval(() => (peak = Math.max(peak, memoryOf(app.enginePids))), 500);
   await work().finally(() => clearInterval(timer));
   return peak;
 }
@@ -46,7 +46,10 @@ test('20 agents streaming and editing in worktrees, and then idle', LONG, async 
   const app = await App.open(world);
   await app.sidebar.getByRole('button', { name: /^Board/ }).click();
   const first = await agentInWorktree(app, 'first');
-  const withOne = await peakMemory(app, () => runAgents(app, [first]));
+  await runAgents(app, [first]);
+  await app.settled();
+  // At rest, so that no passing peak of the first agent's is taken off the others'.
+  const withOne = memoryOf(app.enginePids);
   const agents = [];
   while (agents.length < AGENTS) agents.push(await agentInWorktree(app, `agent-${agents.length}`));
   await app.settled();
@@ -63,6 +66,7 @@ test('20 agents streaming and editing in worktrees, and then idle', LONG, async 
   report('20 agents streaming and editing in worktrees', {
     'event-loop delay at p99, ms': delay.p99,
     'longest event-loop delay, ms': delay.longest,
+    'memory after one agent, MB': withOne,
     'memory per added agent, MB': (withAll - withOne) / AGENTS,
     "engine's CPU, % of a core":
       (100 * (cpuMsOf([app.pid]) - cpuBefore)) / (performance.now() - start),
