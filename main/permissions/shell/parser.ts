@@ -15,6 +15,9 @@ export function shellParser(): Promise<Parser> {
 
 async function load(): Promise<Parser> {
   const { Language, Parser } = await import('web-tree-sitter');
+  // Optimising the grammar's lexer takes V8 half a gigabyte, and longer than all parsing does.
+  const { setFlagsFromString } = await import('node:v8');
+  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
   await Parser.init();
   const grammar = createRequire(import.meta.url).resolve('tree-sitter-bash/tree-sitter-bash.wasm');
   return new Parser().setLanguage(await Language.load(grammar));

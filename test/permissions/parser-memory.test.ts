@@ -1,0 +1,12 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+
+test('reading commands takes little memory, also once the parser has run hot', () => {
+  const source = new URL('../../main/permissions/shell/parser.ts', import.meta.url);
+  const script = `
+    const parser = await (await import(${JSON.stringify(source)})).shellParser();
+    for (let count = 0; count < 5000; count++) parser.parse('echo "a" | tee -a b && ls $c').delete();
+    console.log(process.resourceUsage().maxRSS / 1024);`;
+  const megabytes = execFileSync(process.execPath, ['--input-type=module', '-e', script]);
+  expect(Number(megabytes)).toBeLessThan(250);
+});
