@@ -10,7 +10,7 @@ import { cpuMsOf, memoryOf } from './app/processes';
 
 const AGENTS = 20;
 const STEPS = 9;
-const IDLE_MS = 20_000;
+const IDLE_MS = 45_000;
 
 /**
  * Each step streams for two seconds, at 50 tokens a second, and then reads or edits. One is a
@@ -74,7 +74,6 @@ test('20 agents streaming and editing in worktrees, and then idle', LONG, async 
   expect.soft(delay.p99).toBeLessThan(20);
   expect.soft((withAll - withOne) / AGENTS).toBeLessThan(15);
 
-  await sleep(5000);
   await app.settled();
   await app.probe('started');
   const gitRuns = () => readFileSync(trace, 'utf8').split('\n').filter(Boolean);
