@@ -103,9 +103,13 @@
       overflow-x: auto;
       white-space: pre;
     }
-    /* Each is laid out by itself. */
     .lines {
       display: block;
+    }
+    /* The browser keeps the picture of each layer that has not changed. */
+    .lines,
+    > * {
+      isolation: isolate;
     }
     table {
       display: block;
