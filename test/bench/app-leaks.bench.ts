@@ -11,7 +11,9 @@ const WARM_UP = 15;
 
 function script({ toolResults, toolNames }) {
   if (toolNames.length === 0) return undefined;
-  return toolResults.length === 0 ? calls('bash', { command: 'date +%N > notes.txt' }) : says('Noted');
+  return toolResults.length === 0
+    ? calls('bash', { command: 'date +%N > notes.txt' })
+    : says('Noted');
 }
 
 test('open and close 100 sessions and terminals', LONG, async () => {
