@@ -9,6 +9,7 @@ export const root = fileURLToPath(new URL('..', import.meta.url));
 const EXEC = ['exec', '--no', '--'];
 const BUILD_INPUTS = [
   'main',
+  'language',
   'preload',
   'renderer',
   'electron.vite.config.ts',
