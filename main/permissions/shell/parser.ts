@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Parser } from 'web-tree-sitter';
+import { setV8Flags } from '../../processes/v8-flags.ts';
 
 export type { Parser };
 
@@ -16,8 +17,7 @@ export function shellParser(): Promise<Parser> {
 async function load(): Promise<Parser> {
   const { Language, Parser } = await import('web-tree-sitter');
   // Optimising the grammar's lexer takes V8 half a gigabyte, and longer than all parsing does.
-  const { setFlagsFromString } = await import('node:v8');
-  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
+  setV8Flags('--no-wasm-tier-up --no-wasm-dynamic-tiering');
   await Parser.init();
   const grammar = createRequire(import.meta.url).resolve('tree-sitter-bash/tree-sitter-bash.wasm');
   return new Parser().setLanguage(await Language.load(grammar));
