@@ -67,6 +67,8 @@ linux:
     - { target: AppImage, arch: [x64, arm64] }
     - { target: deb, arch: [x64, arm64] }
 appImage:
+  # With a version in its name, an update would move it from where the `coppice` command finds it.
+  artifactName: Coppice-${os}-${arch}.${ext}
   # The default turns Chromium's sandbox off.
   executableArgs: []
 deb:

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { outsideAppImage } from '../../main/hosts/app-image';
 import { installCommand, launcherFor } from '../../main/hosts/command-launcher';
 import { createWorld } from '../support/agent';
 
@@ -39,6 +40,18 @@ onPosix("an AppImage's command finds its entry wherever the image is mounted", a
   };
   const { file } = await installCommand(target, world.environment, 'linux');
   expect(JSON.parse(execFileSync(file, ['--version']))).toEqual(['1', ['--version']]);
+});
+
+test("an agent's commands do not get the AppImage's libraries", () => {
+  const image = { APPIMAGE: '/apps/Coppice.AppImage', APPDIR: '/tmp/.mount_a' };
+  const paths = {
+    PATH: '/tmp/.mount_a:/tmp/.mount_ab:/bin',
+    LD_LIBRARY_PATH: '/tmp/.mount_a/usr/lib',
+  };
+  expect(outsideAppImage({ ...image, ...paths })).toStrictEqual({
+    ...image,
+    PATH: '/tmp/.mount_ab:/bin',
+  });
 });
 
 test("on Windows, a path's percent signs and letters survive", () => {

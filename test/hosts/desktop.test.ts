@@ -1,8 +1,10 @@
+import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { createWorld } from '../support/agent';
 import { launchDesktop } from '../support/desktop';
 import { Socket } from '../support/guests';
+import { serveOnLoopback } from '../support/loopback';
 import { FAILING_PROJECT, FIX } from '../support/world';
 
 /** Speaks to the engine through the bridge, as the page does. */
@@ -189,6 +191,24 @@ test('while an agent works, closing the window leaves a tray icon, and quitting 
   expect([seen.quit, isHeldBack(window, 'close')]).toEqual([true, false]);
 });
 
+test('while sharing is on, closing the window keeps the app, and quitting does not', async () => {
+  const world = await createWorld();
+  const desktop = await launchDesktop(world);
+  const page = pageOf(desktop);
+  const { id: projectId } = await page.call('project/add', { folder: world.project });
+  const address = { host: '127.0.0.1', port: 0 };
+  const terms = { name: 'Kim', role: 'viewer', scope: { projectId }, hours: 1, address };
+  await page.call('sharing/invite', terms);
+  const isKept = () => {
+    let prevented = false;
+    desktop.window.emit('close', { preventDefault: () => (prevented = true) });
+    return prevented;
+  };
+  await expect.poll(isKept).toBe(true);
+  desktop.electron.app.emit('before-quit', {});
+  expect(isKept()).toBe(false);
+});
+
 test('a folder that is dropped on the Dock opens', async () => {
   const world = await createWorld();
   const desktop = await launchDesktop(world);
@@ -202,15 +222,19 @@ test('a folder that is dropped on the Dock opens', async () => {
 
 test('an update is downloaded when asked for, and restarts the app only with leave', async () => {
   const steps = [];
-  const autoUpdater = {
+  let failure;
+  const autoUpdater = Object.assign(new EventEmitter(), {
     setFeedURL: ({ url }) => steps.push(url),
     checkForUpdates: async () => ({ isUpdateAvailable: true }),
     downloadUpdate: async () => steps.push('download'),
-    quitAndInstall: () => steps.push('restart'),
-  };
+    quitAndInstall: () => (failure ? autoUpdater.emit('error', failure) : steps.push('restart')),
+  });
   // It needs the real Electron.
   vi.doMock('electron-updater', () => ({ default: { autoUpdater } }));
-  const updateUrl = 'http://127.0.0.1:1/releases';
+  const release = { version: '99.0.0', tarball: { file: 'coppice.tgz', integrity: '' } };
+  const { url: updateUrl } = await serveOnLoopback((_request, response) =>
+    response.end(JSON.stringify(release)),
+  );
   const world = await createWorld({ script: [{ hang: true }], settings: { updateUrl } });
   const desktop = await launchDesktop(world, { isPackaged: true });
   const page = pageOf(desktop);
@@ -221,6 +245,13 @@ test('an update is downloaded when asked for, and restarts the app only with lea
   expect(steps.splice(0)).toEqual([updateUrl, 'download']);
 
   desktop.seen.buttonToPress = 'Quit';
+  failure = new Error('The password was not given');
+  await page.call('update/install');
+  expect(page.heard.at(-1).message).toContain('The password was not given');
+  desktop.window.emit('close', { preventDefault: () => steps.push('kept') });
+  expect(steps.splice(0)).toEqual([updateUrl, 'download', 'kept']);
+
+  failure = undefined;
   desktop.electron.app.emit('second-instance', {}, ['--coppice-update'], '', {});
   await expect.poll(() => steps).toEqual([updateUrl, 'download', 'restart']);
 });

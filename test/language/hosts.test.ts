@@ -53,3 +53,8 @@ test('every item of the menus follows a change at once, in spite of COPPICE_LANG
   const items = seen.menu.flatMap(({ submenu }) => submenu).filter(({ type }) => !type);
   expect(items.filter(({ label = '' }) => /^[ -~]*$/.test(label))).toEqual([]);
 });
+
+test('/language answers in the language that it has chosen', async () => {
+  const world = await createWorld({ git: false });
+  expect((await world.run(['-p', '/language ja'])).stdout).toMatch(/\p{Script=Hiragana}/u);
+});

@@ -11,7 +11,7 @@ import { EventTranslator } from './events';
 import { exitStatusFor } from './exit-status';
 import { readPipedInput } from './piped-input';
 import { jsonReporter, textReporter, type Reporter } from './reporters';
-import { say } from './speech';
+import { say, startSpeaking } from './speech';
 import { onInterrupt } from './terminal-output';
 import { withEngine } from './with-engine';
 
@@ -91,6 +91,8 @@ async function run(
   onInterrupt(() => void client.call('session/stop', { sessionId }));
   const sent = await client.call('session/send', { sessionId, text });
   if (sent.outcome === 'command') {
+    // It may have been /language.
+    await startSpeaking(process.env);
     report({
       type: 'reply',
       text: commandText(sent, flags.output === 'jsonl' ? untranslated : say),

@@ -5,6 +5,7 @@ import { chosenLanguage } from '../../config/language';
 import { messageOf } from '../../core/errors';
 import type { DesktopChannel, MenuAction } from '../../engine/contract';
 import { Engine } from '../../engine/engine';
+import { outsideAppImage } from '../app-image';
 import { keepDoor } from '../doorkeeper';
 import { commonHost, logStartAndCrash } from '../host';
 import type { Launch } from '../launch';
@@ -30,6 +31,7 @@ export class Desktop {
   readonly #tray = new TrayIcon(() => void this.show());
   readonly #stopLogging: () => void;
   #window: BrowserWindow | undefined;
+  #isSharing = false;
 
   private constructor(
     private readonly engine: Engine,
@@ -51,9 +53,9 @@ export class Desktop {
       (await chosenLanguage(new Home(environment), environment)).language ?? ownLanguage(),
     );
     const quitGuard = new QuitGuard();
-    const installUpdate = updaterFor(() => quitGuard.confirm());
+    const installUpdate = updaterFor(quitGuard);
     const host = { ...commonHost(environment), installUpdate };
-    const engine = await Engine.start({ environment, host });
+    const engine = await Engine.start({ environment: outsideAppImage(environment), host });
     const desktop = new Desktop(engine, openStore(new Home(environment).root), quitGuard);
     await keepDoor(engine, 'desktop');
     servePage();
@@ -61,11 +63,10 @@ export class Desktop {
     await desktop.#followLanguage();
     await desktop.#followProjects();
     await engine.connect().subscribe('jobs/own', {}, ({ count }) => quitGuard.countJobs(count));
-    await engine
-      .connect()
-      .subscribe('sharing', {}, ({ invitations }) =>
-        desktop.#tray.followSharing(invitations.length > 0),
-      );
+    await engine.connect().subscribe('sharing', {}, ({ invitations }) => {
+      desktop.#isSharing = invitations.length > 0;
+      desktop.#tray.followSharing(desktop.#isSharing);
+    });
     return desktop;
   }
 
@@ -82,7 +83,11 @@ export class Desktop {
   }
 
   async update(): Promise<void> {
-    const installing = this.engine.connect().call('update/install', {});
+    const client = this.engine.connect();
+    // The restart after an update may repeat the arguments that asked for it.
+    const installing = client
+      .call('update/check', {})
+      .then(({ isNewer }) => (isNewer ? client.call('update/install', {}) : undefined));
     await installing.catch((error: unknown) =>
       dialog.showErrorBox(strings.cannotUpdate, say(messageOf(error))),
     );
@@ -97,7 +102,8 @@ export class Desktop {
     const window = openWindow(this.store);
     return window
       .on('close', (event) => {
-        if (this.quitGuard.mayEnd) return;
+        const { mayEnd, isQuitting } = this.quitGuard;
+        if (mayEnd && (isQuitting || !this.#isSharing)) return;
         // Hidden rather than closed, since it is the page that sends notifications.
         event.preventDefault();
         window.hide();

@@ -4,14 +4,16 @@ import { strings } from './strings';
 
 /** Asks before a quit stops agents or jobs in the middle of their work. */
 export class QuitGuard {
+  isQuitting = false;
   readonly #working = new Set<string>();
   #jobs = 0;
-  #asking: Promise<boolean> | undefined;
+  #asking: Promise<void> | undefined;
   #isConfirmed = false;
 
   constructor() {
     app.on('before-quit', (event) => {
-      if (this.mayEnd) return;
+      this.isQuitting = this.mayEnd;
+      if (this.isQuitting) return;
       event.preventDefault();
       if (!this.#asking) void this.confirm().then((isWanted) => isWanted && app.quit());
     });
@@ -34,12 +36,18 @@ export class QuitGuard {
   }
 
   /** Whether the app may end. After a yes, nothing holds it back. */
-  confirm(): Promise<boolean> {
-    if (this.mayEnd) return Promise.resolve(true);
-    return (this.#asking ??= this.#ask().finally(() => (this.#asking = undefined)));
+  async confirm(): Promise<boolean> {
+    if (this.mayEnd) return (this.isQuitting = true);
+    await (this.#asking ??= this.#ask().finally(() => (this.#asking = undefined)));
+    return (this.isQuitting = this.#isConfirmed);
   }
 
-  async #ask(): Promise<boolean> {
+  /** The quit that was confirmed has not come about. */
+  withdraw(): void {
+    this.#isConfirmed = this.isQuitting = false;
+  }
+
+  async #ask(): Promise<void> {
     const [agents, jobs] = [this.#working.size, this.#jobs];
     const said = (...parts: (string | 0)[]) => parts.filter(Boolean).join(' ');
     const { response } = await dialog.showMessageBox({
@@ -50,6 +58,6 @@ export class QuitGuard {
       defaultId: 0,
       cancelId: 0,
     });
-    return (this.#isConfirmed = response === 1);
+    this.#isConfirmed = response === 1;
   }
 }

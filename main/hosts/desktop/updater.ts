@@ -1,9 +1,11 @@
 import { app } from 'electron';
+import type { AppUpdater } from 'electron-updater';
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { Host } from '../../engine/workspace';
+import type { QuitGuard } from './quit-guard';
 
-/** `mayQuit` asks the user if agents work. After a no, the update is installed at the next quit. */
-export function updaterFor(mayQuit: () => Promise<boolean>): Host['installUpdate'] {
+/** If the user would rather not quit now, the update is installed at the next quit. */
+export function updaterFor(guard: QuitGuard): Host['installUpdate'] {
   if (!app.isPackaged) return undefined;
   return async (address) => {
     const { autoUpdater } = (await import('electron-updater')).default;
@@ -18,13 +20,27 @@ export function updaterFor(mayQuit: () => Promise<boolean>): Host['installUpdate
       const found = await autoUpdater.checkForUpdates();
       if (!found?.isUpdateAvailable) throw new Error('there is none for this kind of installation');
       await autoUpdater.downloadUpdate();
+      if (await guard.confirm()) restart(autoUpdater);
     } catch (error) {
+      guard.withdraw();
       const [reason] = messageOf(error).split('\n');
       throw new CoppiceError(
         'failed',
         `The update failed: ${reason}. Download it from ${address}.`,
       );
     }
-    if (await mayQuit()) autoUpdater.quitAndInstall(true, true);
   };
+}
+
+/** The updater throws nothing, and tells of a failure by an event. */
+function restart(updater: AppUpdater): void {
+  const failures: Error[] = [];
+  const note = (failure: Error) => void failures.push(failure);
+  // The updater would start the new AppImage at once, which would meet this one and quit.
+  const { APPIMAGE } = process.env;
+  updater.on('error', note);
+  updater.quitAndInstall(true, !APPIMAGE);
+  updater.off('error', note);
+  if (failures[0]) throw failures[0];
+  if (APPIMAGE) app.relaunch({ execPath: APPIMAGE, args: [] });
 }
