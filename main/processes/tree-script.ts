@@ -4,7 +4,8 @@
 /**
  * `end_trees MARK GROUPS`. A process belongs if its environment has the mark, if it is in one of
  * the groups or their sessions, or if its parent belongs. Each way finds some that the others miss:
- * a daemon has left its group and its parent, and `env -i` drops the mark.
+ * a daemon has left its group and its parent, and `env -i` drops the mark. Parents are signalled
+ * first, or a shell would see its child end and go on to its next command.
  */
 const END_TREES = String.raw`
 processes() {
@@ -29,8 +30,9 @@ members() {
         found = 0
         for (at = pid; at in parent && at != self && steps[pid]++ < 1000; at = parent[at])
           if (at in member) found = 1
-        if (found && at != self) printf "%s ", pid
+        if (found && at != self) level[steps[pid]] = level[steps[pid]] pid " "
       }
+      for (depth = 1; depth <= 1001; depth++) printf "%s", level[depth]
     }'
 }
 send() {

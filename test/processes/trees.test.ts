@@ -40,6 +40,17 @@ test('a timeout ends a command, which gets to clean up', async () => {
   expect(await toolbox().run('bash', { command, timeout: 2 })).toMatch(/cleaned\n.*after 2 s/);
 });
 
+test('a stopped shell does not go on because its children ended first', async () => {
+  const box = toolbox();
+  const sleeper = `sh -c 'echo >> begun; sleep 100; : > went-on' &`;
+  const running = box.run('bash', { command: `${sleeper.repeat(100)} wait` });
+  const begun = () => existsSync(box.path('begun')) && readFileSync(box.path('begun')).length;
+  await expect.poll(begun).toBe(100);
+  box.stop();
+  await running;
+  expect(existsSync(box.path('went-on'))).toBe(false);
+});
+
 test('a child in the background holds nothing up, and can go on writing', async () => {
   const box = toolbox();
   const command =
