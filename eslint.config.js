@@ -28,6 +28,7 @@ export default defineConfig(
     // It cannot tell a map that the page draws from one that only keeps the books.
     rules: { 'svelte/prefer-svelte-reactivity': 'off' },
   },
+  { files: ['bin/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['main/**/*.ts'],
     rules: {

@@ -1,6 +1,3 @@
 #!/usr/bin/env node
-import module from 'node:module';
-
-// Spares compiling the bundle at every start. Node 20 does not have it.
-module.enableCompileCache?.();
-await import('../out/main/cli.js');
+// CommonJS, as the package.json beside it says, since that spares starting Node's loader of modules.
+require('../out/cli/boot.cjs');

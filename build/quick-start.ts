@@ -3,14 +3,15 @@ import type { Plugin } from 'vite';
 
 const NAMED = /^import (?:([\w$]+),? ?)?(?:\{([^}]*)\})? ?from "(node:[\w/]+)";$/gm;
 const LATER = /\bimport\("(node:[\w/]+)"\)/g;
+const PACKAGE = /\bimport\(("[\w@][^":]*")\)/g;
 
 export function quickStart(): Plugin {
   return {
     name: 'quick-start',
     // An `import` of a built-in module runs every getter that it has, and so loads much of Node:
     // importing `node:http` loads all of undici.
-    renderChunk: (code) =>
-      code
+    renderChunk: (code, _chunk, { format }) =>
+      (format === 'cjs' ? code.replace(PACKAGE, 'importPackage($1)') : code)
         .replace(
           NAMED,
           (_line, whole: string | undefined, names: string | undefined, id: string) => {

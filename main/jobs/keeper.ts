@@ -20,7 +20,7 @@ export interface Receipt {
 }
 
 // Node cannot run the sources as they are, so they too use the built one.
-const ENTRY = import.meta.url.endsWith('.ts') ? '../../out/main/job-keeper.js' : 'job-keeper.js';
+const ENTRY = '../../out/main/job-keeper.js';
 const START_PATIENCE_MS = 30_000;
 // Not the rest: NODE_OPTIONS would change it, and the mark of a worktree would have it killed.
 const NEEDED = /^(PATH|HOME|USERPROFILE|TMPDIR|TEMP|TMP|SYSTEMROOT|LD_LIBRARY_PATH)$/i;

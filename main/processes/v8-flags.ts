@@ -1,11 +1,12 @@
-import module from 'node:module';
+const beforeChange = new Set<() => void>();
 
-/**
- * After any change of a flag, V8 rejects code that was compiled without it. So what has been compiled
- * is saved for the next start first, and this is best called once the start is over.
- */
+/** For saving compiled code: what is saved under other flags is of no use to the next start. */
+export function beforeV8FlagsChange(listener: () => void): void {
+  beforeChange.add(listener);
+}
+
+/** Best called once the start is over, since V8 then rejects all code that was saved before. */
 export function setV8Flags(flags: string): void {
-  // Node 20 does not have it.
-  (module as Partial<typeof module>).flushCompileCache?.();
+  for (const listener of beforeChange) listener();
   process.getBuiltinModule('node:v8').setFlagsFromString(flags);
 }

@@ -22,7 +22,7 @@ export interface SshQuestion {
 export type Ask = (question: SshQuestion, answer: (text: string) => void) => () => void;
 
 // Node cannot run the sources as they are, so they too use the built one.
-const ENTRY = import.meta.url.endsWith('.ts') ? '../../out/main/ssh-askpass.js' : 'ssh-askpass.js';
+const ENTRY = '../../out/main/ssh-askpass.js';
 
 /** `SSH_ASKPASS` takes no arguments, so a script stands between. */
 const SCRIPT = `#!/bin/sh

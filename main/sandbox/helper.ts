@@ -4,7 +4,7 @@ import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import type { Environment } from '../config/home';
 import type { FromHelper, ToHelper } from './messages';
 
-const ENTRY = import.meta.url.endsWith('.ts') ? 'helper-main.ts' : 'sandbox-helper.js';
+const ENTRY = import.meta.url.endsWith('.ts') ? 'helper-main.ts' : '../main/sandbox-helper.js';
 const EXIT_PATIENCE_MS = 1000;
 const KEPT_ERROR_CHARACTERS = 2000;
 

@@ -107,7 +107,7 @@ test('the page is served with its policy, and nothing beside it is', async () =>
   expect(response.headers.get('content-security-policy')).toContain("script-src 'self'");
   const script = /src="([^"]+)"/.exec(await response.text())[1];
   expect((await seen.serve({ url: new URL(script, window.mainFrame.url).href })).status).toBe(200);
-  expect((await seen.serve({ url: 'app://coppice/..%2fmain/cli.js' })).status).toBe(404);
+  expect((await seen.serve({ url: 'app://coppice/..%2fmain/desktop.js' })).status).toBe(404);
 });
 
 test('dialog, clipboard and menu reach the page, and the window and its projects are remembered', async () => {

@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { messageOf } from '../../core/errors';
+import { beforeV8FlagsChange } from '../../processes/v8-flags';
 import { exitStatusFor } from './exit-status';
 import { runProgram } from './program';
 import { startSpeaking } from './speech';
@@ -12,23 +13,29 @@ function statusFor(error: unknown): number {
   return exitStatusFor(error);
 }
 
-// The app's own command is started with it. Commands of agents must not inherit it.
-delete process.env.ELECTRON_RUN_AS_NODE;
-
-const streams = [process.stdout, process.stderr];
-// A reader such as `head` may go away early. That is no reason to fail, or to leave work half done.
-for (const stream of streams) stream.on('error', () => undefined);
-
 // Time limits do not keep Node running. Waiting for one alone, it would leave with status 0.
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
-setInterval(() => undefined, LONGEST_DELAY_MS);
 
-void startSpeaking(process.env)
-  .then((warnings) => warnings.forEach(printError))
-  .then(() => runProgram(process.argv.slice(2)))
-  .catch(statusFor)
-  .then(async (status) => {
-    await Promise.all(streams.map((stream) => new Promise((drained) => stream.write('', drained))));
-    // An open stdin, or a child that a command left in the background, would keep Node running.
-    process.exit(status);
-  });
+export function main(saveCompiledCode: () => void): void {
+  // The app's own command is started with it. Commands of agents must not inherit it.
+  delete process.env.ELECTRON_RUN_AS_NODE;
+  beforeV8FlagsChange(saveCompiledCode);
+
+  const streams = [process.stdout, process.stderr];
+  // A reader such as `head` may go away early. That is no reason to fail, or to leave work half done.
+  for (const stream of streams) stream.on('error', () => undefined);
+  setInterval(() => undefined, LONGEST_DELAY_MS);
+
+  void startSpeaking(process.env)
+    .then((warnings) => warnings.forEach(printError))
+    .then(() => runProgram(process.argv.slice(2)))
+    .catch(statusFor)
+    .then(async (status) => {
+      await Promise.all(
+        streams.map((stream) => new Promise((drained) => stream.write('', drained))),
+      );
+      saveCompiledCode();
+      // An open stdin, or a child that a command left in the background, would keep Node running.
+      process.exit(status);
+    });
+}
