@@ -6,39 +6,47 @@ const text = z.string();
 const number = z.number();
 const title = z.optional(text);
 const verbatim = z.optional(z.array(text));
-const cell = z.pipe(
-  z.union([text, number, z.boolean(), z.null(), z.undefined()]),
-  z.transform((value) => String(value ?? '')),
+const cell = z.lazy(() =>
+  z.pipe(
+    z.union([text, number, z.boolean(), z.null(), z.undefined()]),
+    z.transform((value) => String(value ?? '')),
+  ),
 );
-const hunk = z.object({
-  oldStart: number,
-  oldLines: number,
-  newStart: number,
-  newLines: number,
-  lines: z.array(text),
-});
-const item = z.object({ content: text, status: z.enum(['pending', 'in_progress', 'completed']) });
+const hunk = z.lazy(() =>
+  z.object({
+    oldStart: number,
+    oldLines: number,
+    newStart: number,
+    newLines: number,
+    lines: z.array(text),
+  }),
+);
+const item = z.lazy(() =>
+  z.object({ content: text, status: z.enum(['pending', 'in_progress', 'completed']) }),
+);
 
-const view: z.ZodType<View> = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('text'), text, verbatim }),
-  z.object({ type: z.literal('command'), command: text }),
-  z.object({
-    type: z.literal('diff'),
-    path: text,
-    hunks: z.array(hunk),
-    added: number,
-    removed: number,
-  }),
-  z.object({ type: z.literal('table'), title, rows: z.array(z.array(cell)), verbatim }),
-  z.object({ type: z.literal('checklist'), items: z.array(item) }),
-  z.object({
-    type: z.literal('shares'),
-    title,
-    total: number,
-    parts: z.array(z.object({ label: text, value: number })),
-    note: z.optional(text),
-  }),
-]);
+const view: z.ZodType<View> = z.lazy(() =>
+  z.discriminatedUnion('type', [
+    z.object({ type: z.literal('text'), text, verbatim }),
+    z.object({ type: z.literal('command'), command: text }),
+    z.object({
+      type: z.literal('diff'),
+      path: text,
+      hunks: z.array(hunk),
+      added: number,
+      removed: number,
+    }),
+    z.object({ type: z.literal('table'), title, rows: z.array(z.array(cell)), verbatim }),
+    z.object({ type: z.literal('checklist'), items: z.array(item) }),
+    z.object({
+      type: z.literal('shares'),
+      title,
+      total: number,
+      parts: z.array(z.object({ label: text, value: number })),
+      note: z.optional(text),
+    }),
+  ]),
+);
 
 /** In place of a malformed one, a text that says what is wrong with it. */
 export function drawable(given: View | undefined): View | undefined {

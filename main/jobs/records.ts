@@ -7,15 +7,17 @@ import * as z from 'zod';
 export const stopCause = z.enum(['user', 'agent', 'worktree', 'system', 'closed', 'unguarded']);
 export type StopCause = z.infer<typeof stopCause>;
 
-const jobEnd = z.object({
-  at: z.number(),
-  /** `failed` could not be run. With `lost`, what ran it was gone before it could say more. */
-  cause: z.enum(['exited', 'failed', 'lost', ...stopCause.options]),
-  exitCode: z.optional(z.int()),
-  signal: z.optional(z.string()),
-  /** Why it failed or was stopped, or what the sandbox kept it from doing. */
-  remark: z.optional(z.string()),
-});
+const jobEnd = z.lazy(() =>
+  z.object({
+    at: z.number(),
+    /** `failed` could not be run. With `lost`, what ran it was gone before it could say more. */
+    cause: z.enum(['exited', 'failed', 'lost', ...stopCause.options]),
+    exitCode: z.optional(z.int()),
+    signal: z.optional(z.string()),
+    /** Why it failed or was stopped, or what the sandbox kept it from doing. */
+    remark: z.optional(z.string()),
+  }),
+);
 export type JobEnd = z.infer<typeof jobEnd>;
 
 /** It holds no process id, so none can be mistaken for a stranger's that was given out again. */

@@ -9,64 +9,66 @@ import { writeAtomically } from '../files/atomic-write';
 
 const commit = z.optional(z.string().regex(/^[0-9a-f]{40,64}$/));
 
-const landing = z.object({
-  version: z.literal(1),
-  id: z.uuid(),
-  /** With `createdAt`, the worktree: names get reused. */
-  name: z.string(),
-  createdAt: z.number(),
-  base: z.string(),
-  subfolder: z.string(),
-  action: z.enum(['land', 'pull_request', 'push', 'revert', 'update']),
-  method: z.enum(['merge', 'squash']),
-  /** When it came to this state. */
-  at: z.number(),
-  state: z.enum([
-    'queued',
-    'running',
-    'landed',
-    'reverted',
-    'pushed',
-    /** The base already has all of the work. */
-    'empty',
-    'conflict',
-    'check_failed',
-    'hook_failed',
-    /** The user's own checkout is in the way. */
-    'blocked',
-    'failed',
-    'interrupted',
-    'cancelled',
-    'handed_back',
-  ]),
-  step: z.optional(
-    z.enum(['committing', 'merging', 'preparing', 'checking', 'advancing', 'pushing']),
-  ),
-  /** How often it has been handed back without a click. */
-  round: z.optional(z.int()),
-  /** The worktree's commit, the base's before, and the result. */
-  work: commit,
-  before: commit,
-  commit,
-  /** A commit of the base's remote that the work stood on, and that the base lacked. */
-  upstream: commit,
-  /** The command that the result is checked with. Absent if it is unchecked. */
-  check: z.optional(z.string()),
-  lines: z.optional(z.object({ files: z.int(), added: z.int(), removed: z.int() })),
-  /** Those that conflict, or are in the way. */
-  files: z.optional(z.array(z.string())),
-  problem: z.optional(z.string()),
-  output: z.optional(z.string()),
-  pushedTo: z.optional(z.object({ remote: z.string(), branch: z.string() })),
-  pullRequest: z.optional(
-    z.object({
-      url: z.string(),
-      state: z.enum(['open', 'merged', 'closed']),
-      ci: z.enum(['none', 'pending', 'passing', 'failing']),
-      failing: z.array(z.string()),
-    }),
-  ),
-});
+const landing = z.lazy(() =>
+  z.object({
+    version: z.literal(1),
+    id: z.uuid(),
+    /** With `createdAt`, the worktree: names get reused. */
+    name: z.string(),
+    createdAt: z.number(),
+    base: z.string(),
+    subfolder: z.string(),
+    action: z.enum(['land', 'pull_request', 'push', 'revert', 'update']),
+    method: z.enum(['merge', 'squash']),
+    /** When it came to this state. */
+    at: z.number(),
+    state: z.enum([
+      'queued',
+      'running',
+      'landed',
+      'reverted',
+      'pushed',
+      /** The base already has all of the work. */
+      'empty',
+      'conflict',
+      'check_failed',
+      'hook_failed',
+      /** The user's own checkout is in the way. */
+      'blocked',
+      'failed',
+      'interrupted',
+      'cancelled',
+      'handed_back',
+    ]),
+    step: z.optional(
+      z.enum(['committing', 'merging', 'preparing', 'checking', 'advancing', 'pushing']),
+    ),
+    /** How often it has been handed back without a click. */
+    round: z.optional(z.int()),
+    /** The worktree's commit, the base's before, and the result. */
+    work: commit,
+    before: commit,
+    commit,
+    /** A commit of the base's remote that the work stood on, and that the base lacked. */
+    upstream: commit,
+    /** The command that the result is checked with. Absent if it is unchecked. */
+    check: z.optional(z.string()),
+    lines: z.optional(z.object({ files: z.int(), added: z.int(), removed: z.int() })),
+    /** Those that conflict, or are in the way. */
+    files: z.optional(z.array(z.string())),
+    problem: z.optional(z.string()),
+    output: z.optional(z.string()),
+    pushedTo: z.optional(z.object({ remote: z.string(), branch: z.string() })),
+    pullRequest: z.optional(
+      z.object({
+        url: z.string(),
+        state: z.enum(['open', 'merged', 'closed']),
+        ci: z.enum(['none', 'pending', 'passing', 'failing']),
+        failing: z.array(z.string()),
+      }),
+    ),
+  }),
+);
 
 export type Landing = z.infer<typeof landing>;
 

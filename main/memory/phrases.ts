@@ -56,8 +56,12 @@ const EVERYWHERE = pattern(
   '(?:全|全ての|すべての|どの)プロジェクト|(?:所有|每[个個])的?(?:项目|項目|專案)',
 );
 
+/** Every order has one of these. Most messages thus compile none of the long patterns. */
+const HINT = /remember|memori[sz]e|[覚憶记記]|おぼえ/i;
+
 /** Where in the sentence an order starts, or -1. */
 export function orderStart(sentence: string, opensMessage: boolean): number {
+  if (!HINT.test(sentence)) return -1;
   const plain = sentence.trim().replace(/^(?:[-*] |\d+[.)] )?[*_]{0,2}(\w+)[*_]{0,2}/, '$1');
   if (POLITE.test(plain) || (JAPANESE.test(plain) && JAPANESE_REQUEST.test(plain))) return 0;
   if (QUESTION.test(plain)) return -1;

@@ -1,5 +1,11 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { Entry, EntryBody } from './entries';
+
+/** Of a UUID, only digits that are random. Unlike `randomBytes`, it draws from a pool. */
+function newId(): string {
+  const uuid = randomUUID();
+  return uuid.slice(0, 8) + uuid.slice(-8);
+}
 
 /** A session's entries, and the branch from the root to the newest. */
 export class EntryTree {
@@ -26,7 +32,7 @@ export class EntryTree {
 
   /** Makes a new leaf. */
   grow(body: EntryBody): Entry {
-    const id = randomBytes(8).toString('hex');
+    const id = newId();
     const entry = Object.assign(
       { type: body.type, id, parentId: this.#leafId, at: Date.now() },
       body,

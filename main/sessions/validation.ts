@@ -30,44 +30,47 @@ const subagent = z.object({
   report: z.optional(text),
 });
 
-const SHAPES = new Map<string, z.ZodType>(
-  Object.entries({
-    message: z.object({
-      message: z.discriminatedUnion('role', [
-        z.object({ role: z.literal('user'), content }),
-        z.object({ role: z.literal('assistant'), content: z.array(replyBlock) }),
-        z.object({ role: z.literal('tool'), callId: text, content }),
-      ]),
+const buildShapes = () =>
+  new Map<string, z.ZodType>(
+    Object.entries({
+      message: z.object({
+        message: z.discriminatedUnion('role', [
+          z.object({ role: z.literal('user'), content }),
+          z.object({ role: z.literal('assistant'), content: z.array(replyBlock) }),
+          z.object({ role: z.literal('tool'), callId: text, content }),
+        ]),
+      }),
+      epoch: z.object({
+        model: text,
+        system: z.array(text.regex(/\S/)),
+        tools: z.array(z.object({ name: text })),
+      }),
+      choice: z
+        .object({ model: text, thinking: z.enum(THINKING_LEVELS), mode: z.enum(MODES) })
+        .partial(),
+      clearing: z.object({
+        kept: count,
+        shortened: z.optional(z.array(z.object({ back: count, content }))),
+      }),
+      compaction: z.object({ kept: count, content, summary: text }),
+      title: z.object({ title: text }),
+      notice: z.object({
+        level: z.enum(['info', 'warning', 'error']),
+        text,
+        subagent: z.optional(subagent),
+      }),
+      checkpoint_start: z
+        .object({ snapshot: blob, files: z.array(z.object({ path: text, version })) })
+        .partial(),
+      checkpoint: z.object({ changes }),
+      restore: z.object({ changes, undid: z.optional(z.array(z.object({}))) }),
+      rewind: z.object({ from: text }),
     }),
-    epoch: z.object({
-      model: text,
-      system: z.array(text.regex(/\S/)),
-      tools: z.array(z.object({ name: text })),
-    }),
-    choice: z
-      .object({ model: text, thinking: z.enum(THINKING_LEVELS), mode: z.enum(MODES) })
-      .partial(),
-    clearing: z.object({
-      kept: count,
-      shortened: z.optional(z.array(z.object({ back: count, content }))),
-    }),
-    compaction: z.object({ kept: count, content, summary: text }),
-    title: z.object({ title: text }),
-    notice: z.object({
-      level: z.enum(['info', 'warning', 'error']),
-      text,
-      subagent: z.optional(subagent),
-    }),
-    checkpoint_start: z
-      .object({ snapshot: blob, files: z.array(z.object({ path: text, version })) })
-      .partial(),
-    checkpoint: z.object({ changes }),
-    restore: z.object({ changes, undid: z.optional(z.array(z.object({}))) }),
-    rewind: z.object({ from: text }),
-  }),
-);
+  );
+
+let shapes: Map<string, z.ZodType> | undefined;
 
 /** Further fields, and entries of other types, are no fault: a later release may have written them. */
 export function isWellShaped(entry: { type: string }): boolean {
-  return SHAPES.get(entry.type)?.safeParse(entry).success ?? true;
+  return (shapes ??= buildShapes()).get(entry.type)?.safeParse(entry).success ?? true;
 }

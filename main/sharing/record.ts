@@ -25,17 +25,19 @@ export const address = z.object({
 /** A project, or one agent in it. */
 const scope = z.object({ projectId: z.string(), sessionId: z.optional(z.string()) });
 
-const invitation = z.looseObject({
-  id: z.string(),
-  name: z.string(),
-  role: z.enum(GUEST_ROLES),
-  scope,
-  /** The SHA-256 of its token. */
-  hash: z.string().regex(/^[\da-f]{64}$/),
-  createdAt: z.number(),
-  expiresAt: z.number(),
-  revokedAt: z.optional(z.number()),
-});
+const invitation = z.lazy(() =>
+  z.looseObject({
+    id: z.string(),
+    name: z.string(),
+    role: z.enum(GUEST_ROLES),
+    scope,
+    /** The SHA-256 of its token. */
+    hash: z.string().regex(/^[\da-f]{64}$/),
+    createdAt: z.number(),
+    expiresAt: z.number(),
+    revokedAt: z.optional(z.number()),
+  }),
+);
 
 const proposal = z.looseObject({
   id: z.string(),
@@ -49,13 +51,15 @@ const proposal = z.looseObject({
   isDropped: z.optional(z.boolean()),
 });
 
-const record = z.looseObject({
-  version: z.literal(1),
-  invitations: z.array(invitation),
-  proposals: z.array(proposal),
-  /** Where each kind of host listens for guests, so that links outlast a restart. */
-  addresses: z.record(z.string(), address),
-});
+const record = z.lazy(() =>
+  z.looseObject({
+    version: z.literal(1),
+    invitations: z.array(invitation),
+    proposals: z.array(proposal),
+    /** Where each kind of host listens for guests, so that links outlast a restart. */
+    addresses: z.record(z.string(), address),
+  }),
+);
 
 export type Address = z.infer<typeof address>;
 export type Scope = z.infer<typeof scope>;

@@ -30,15 +30,15 @@ export const appCommands = {
   'update/check': define<UpdateStatus>()('owner', {}),
   /** Downloads the update and restarts the app, which asks first if agents are working. */
   'update/install': define()('owner', {}),
-  'update/dismiss': define()('owner', { version: z.string().max(100) }),
+  'update/dismiss': define()('owner', () => ({ version: z.string().max(100) })),
   /** Saves it. `null` leaves it to the system. */
-  'language/choose': define()('owner', { language: z.nullable(z.enum(LANGUAGES)) }),
+  'language/choose': define()('owner', () => ({ language: z.nullable(z.enum(LANGUAGES)) })),
   /** Puts `coppice` on PATH. */
   'app/installCommand': define<InstalledCommand>()('owner', {}),
   /** A text for a bug report, with no key and no conversation in it. */
   'app/diagnostics': define<string>()('owner', {}),
   /** Logs an error of the page. */
-  'app/log': define()('owner', { text: z.string().max(10_000) }),
+  'app/log': define()('owner', () => ({ text: z.string().max(10_000) })),
 };
 
 export const appTopics = {

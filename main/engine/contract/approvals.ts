@@ -33,7 +33,7 @@ export interface Plan {
 }
 
 export const approvalCommands = {
-  'approval/answer': define()('driver', {
+  'approval/answer': define()('driver', () => ({
     sessionId: id,
     approvalId: id,
     /** `unattended` is the denial of a client that has nobody to ask. */
@@ -43,12 +43,12 @@ export const approvalCommands = {
     /** In place of the approval's own rules. They must allow the call. */
     rules: z.optional(z.array(text).max(100)),
     feedback: z.optional(text),
-  }),
+  })),
   'plan/get': define<Plan | null>()('owner', { sessionId: id }),
   /** Leaves plan mode and starts the work. `text` is the plan as the user has edited it. */
-  'plan/accept': define()('owner', {
+  'plan/accept': define()('owner', () => ({
     sessionId: id,
     text: z.optional(text),
     remark: z.optional(text),
-  }),
+  })),
 };

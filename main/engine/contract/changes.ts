@@ -30,12 +30,12 @@ export const changeCommands = {
   /** Only for a file in the current list of changes. */
   'changes/diff': define<Hunk[]>()('viewer', { ...common, path }),
   /** Refused if the file is no longer at `version`. A redo takes it back. */
-  'changes/revert': define()('owner', {
+  'changes/revert': define()('owner', () => ({
     ...common,
     path,
     version: z.string().max(500),
     hunk: z.optional(z.int().min(0)),
-  }),
+  })),
 };
 
 export const changeTopics = {

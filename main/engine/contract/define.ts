@@ -17,11 +17,19 @@ export interface Definition<Params extends z.ZodType = z.ZodType, Output = unkno
   output?: [Output];
 }
 
-/** In two steps, so that the output's type is given while the parameters' is inferred. */
+/**
+ * In two steps, so that the output's type is given while the parameters' is inferred. A shape that
+ * builds schemas is given as a function: a run uses few of them, and each would slow every start.
+ */
 export function define<Output = void>() {
-  return <Shape extends z.ZodRawShape>(role: Role, shape: Shape) => {
-    const params = z.strictObject(shape);
-    return { role, params } as Definition<typeof params, Output>;
+  return <Shape extends z.ZodRawShape>(role: Role, shape: Shape | (() => Shape)) => {
+    let params: z.ZodObject<Shape, z.core.$strict> | undefined;
+    return {
+      role,
+      get params() {
+        return (params ??= z.strictObject(typeof shape === 'function' ? shape() : shape));
+      },
+    } as Definition<NonNullable<typeof params>, Output>;
   };
 }
 

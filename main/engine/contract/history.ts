@@ -75,17 +75,20 @@ export const historyCommands = {
   /** Has the overview list the session and its project, however old or far away they are. */
   'history/bringUp': define<{ projectId: string }>()('owner', session),
   /** A blank title brings back the one that the first message gave. Returns the title. */
-  'history/rename': define<string>()('owner', {
+  'history/rename': define<string>()('owner', () => ({
     ...session,
     title: z.string().max(200, 'a title holds at most 200 characters'),
-  }),
+  })),
   /** Asks the session's model. It renames nothing. */
   'history/suggestTitle': define<string>()('owner', session),
-  'history/archive': define()('owner', { ...session, archived: z.boolean() }),
+  'history/archive': define()('owner', () => ({ ...session, archived: z.boolean() })),
   'history/deletion': define<Deletion>()('owner', session),
   'history/delete': define()('owner', session),
   /** Deletes the project's sessions that are beyond the limits in its settings. */
-  'history/prune': define<Pruning>()('owner', { folder: path, dryRun: z.optional(z.boolean()) }),
+  'history/prune': define<Pruning>()('owner', () => ({
+    folder: path,
+    dryRun: z.optional(z.boolean()),
+  })),
   /** The document is the head, followed by what `history/exportPart` gives for each part. */
   'history/export': define<{ fileName: string; head: string; parts: Span[] }>()('owner', session),
   'history/exportPart': define<string>()('owner', { ...session, start: byte, end: byte }),
@@ -93,12 +96,12 @@ export const historyCommands = {
 
 export const historyTopics = {
   /** The sessions that hold all the words, in the folder's project or in all. It ends by itself. */
-  'history/search': define<SearchEvent>()('owner', {
+  'history/search': define<SearchEvent>()('owner', () => ({
     words,
     folder: z.optional(path),
     onlyArchived: z.optional(z.boolean()),
     limit: z.int().min(1).max(10_000),
-  }),
+  })),
   /** The rows of a conversation that show the text, also as it grows. */
   'history/find': define<FindEvent>()('owner', { ...session, text: words }),
 };

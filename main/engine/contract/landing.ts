@@ -28,7 +28,7 @@ const target = z.union([z.strictObject({ sessionId: id }), z.strictObject(oneWor
 
 export const landingCommands = {
   /** Lands them in turn, and returns how each ended. One that fails does not hold up the rest. */
-  'landing/land': define<Landing[]>()('owner', {
+  'landing/land': define<Landing[]>()('owner', () => ({
     folder: path,
     names: z.array(oneWorktree.name).min(1).max(1000),
     method: z.optional(z.enum(['merge', 'squash'])),
@@ -37,18 +37,18 @@ export const landingCommands = {
     message: z.optional(message),
     /** Nobody is there to approve what an agent asks for when a landing is handed back. */
     unattended: z.optional(z.boolean()),
-  }),
+  })),
   'landing/revert': define<Landing>()('owner', oneWorktree),
   /** Stops a landing that is under way, or puts away one that failed. */
   'landing/cancel': define()('owner', oneWorktree),
   /** Merges the base into the worktree, and tells its agent why the landing failed. */
   'landing/handBack': define<{ sessionId: string }>()('owner', oneWorktree),
   /** Merges the base into the worktree. Returns the files that conflict. */
-  'landing/update': define<{ changed: boolean; conflicts: string[] }>()('owner', {
+  'landing/update': define<{ changed: boolean; conflicts: string[] }>()('owner', () => ({
     ...oneWorktree,
     /** Leaves conflicts in the files, instead of changing nothing. */
     withMarkers: z.optional(z.boolean()),
-  }),
+  })),
   /** Asks `gh` again about the open pull requests, and returns each worktree's latest landing. */
   'landing/refresh': define<LandingView[]>()('owner', { folder: path }),
   /** A message for all of a worktree's work, committed or not. */

@@ -41,11 +41,11 @@ export const localCommands = {
   'local/find': define<Server>()('owner', site),
   'local/survey': define<Survey & { findings: Finding[] }>()('owner', site),
   /** Saves the address only if Ollama answers there. */
-  'local/connect': define()('owner', { ...site, address: z.string().max(2048) }),
+  'local/connect': define()('owner', () => ({ ...site, address: z.string().max(2048) })),
   /** Runs one of the commands that the survey shows, in a terminal. */
-  'local/run': define()('owner', { ...site, action: z.enum(ACTIONS) }),
+  'local/run': define()('owner', () => ({ ...site, action: z.enum(ACTIONS) })),
   /** Starts or resumes a download. With `force`, whatever room the disk seems to have. */
-  'local/pull': define()('owner', { ...site, model, force: z.optional(z.boolean()) }),
+  'local/pull': define()('owner', () => ({ ...site, model, force: z.optional(z.boolean()) })),
   'local/cancelPull': define()('owner', {}),
   /** Has the model do a small task in a temporary folder. Saves nothing. */
   'local/prove': define<Proof>()('owner', choice),

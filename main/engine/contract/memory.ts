@@ -35,7 +35,7 @@ const seen = z.strictObject({ name: z.string().max(255), version: z.string().max
 export const memoryCommands = {
   'memory/list': define<MemoryListing>()('owner', { sessionId }),
   /** With `replacing`, refuses if that note has changed since it was listed. */
-  'memory/save': define<Note>()('owner', {
+  'memory/save': define<Note>()('owner', () => ({
     sessionId,
     scope,
     text: z
@@ -44,14 +44,14 @@ export const memoryCommands = {
       .min(1, 'a note cannot be empty')
       .max(LONGEST_NOTE, 'a note holds at most 50,000 characters'),
     replacing: z.optional(seen),
-  }),
+  })),
   'memory/delete': define()('owner', { sessionId, scope, note: seen }),
   /** Saves one of the user's own settings. */
-  'memory/configure': define()('owner', {
+  'memory/configure': define()('owner', () => ({
     sessionId,
     setting: z.enum(['enabled', 'tidy']),
     value: z.boolean(),
-  }),
+  })),
 };
 
 export const memoryTopics = {};

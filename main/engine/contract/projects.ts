@@ -65,7 +65,7 @@ export const projectCommands = {
   /** Takes it off the list. Its files and sessions stay. */
   'project/remove': define()('owner', { projectId: id }),
   /** Without a path, the user's home. */
-  'folder/list': define<FolderListing>()('owner', { path: z.optional(path) }),
+  'folder/list': define<FolderListing>()('owner', () => ({ path: z.optional(path) })),
 };
 
 export const projectTopics = {

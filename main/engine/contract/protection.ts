@@ -13,13 +13,16 @@ export interface Protection {
 
 export const protectionCommands = {
   /** Reads the settings again, and if asked tries a sandbox again that had failed. */
-  'protection/refresh': define()('owner', { sessionId: id, retrySandbox: z.optional(z.boolean()) }),
+  'protection/refresh': define()('owner', () => ({
+    sessionId: id,
+    retrySandbox: z.optional(z.boolean()),
+  })),
   /** Refused if the project has changed since `fingerprint` was shown. */
-  'trust/answer': define()('owner', {
+  'trust/answer': define()('owner', () => ({
     sessionId: id,
     fingerprint: z.string().max(100),
     trust: z.boolean(),
-  }),
+  })),
 };
 
 export const protectionTopics = {

@@ -22,42 +22,42 @@ const provider = z.string().min(1).max(200);
 
 export const providerCommands = {
   /** With a session, its project's settings count too. */
-  'provider/list': define<ProviderStatus[]>()('owner', {
+  'provider/list': define<ProviderStatus[]>()('owner', () => ({
     sessionId: z.optional(id),
     refresh: z.optional(z.boolean()),
-  }),
+  })),
   /** Tries the key first, and does not save one that is refused. */
-  'provider/saveKey': define<ProviderStatus>()('owner', {
+  'provider/saveKey': define<ProviderStatus>()('owner', () => ({
     provider,
     key: z.string().max(4096),
     sessionId: z.optional(id),
-  }),
+  })),
   /** Removes it from the keychain and from `.env`. */
-  'provider/removeKey': define()('owner', { provider, sessionId: z.optional(id) }),
+  'provider/removeKey': define()('owner', () => ({ provider, sessionId: z.optional(id) })),
   /** Tries the address first, and saves it only if Ollama answers there. */
-  'provider/saveOllamaAddress': define<ProviderStatus>()('owner', {
+  'provider/saveOllamaAddress': define<ProviderStatus>()('owner', () => ({
     address: z.string().max(2048),
-  }),
+  })),
   'provider/saveDefaultModel': define()('owner', { model: modelName }),
 
   /** Stale lists do, unless it is `patient`. With `refresh`, every provider is asked. */
-  'model/list': define<ModelListing>()('owner', {
+  'model/list': define<ModelListing>()('owner', () => ({
     ...scope,
     refresh: z.optional(z.boolean()),
     patient: z.optional(z.boolean()),
-  }),
+  })),
   /** Asks the model for one word, and tells how long that took. */
   'model/test': define<{ milliseconds: number }>()('owner', { ...scope, model: modelName }),
-  'model/favourite': define()('owner', { model: modelName, favourite: z.boolean() }),
+  'model/favourite': define()('owner', () => ({ model: modelName, favourite: z.boolean() })),
 
   /** Without `api`, saves it only if the server tells which it speaks. */
-  'endpoint/add': define<ProviderStatus>()('owner', {
+  'endpoint/add': define<ProviderStatus>()('owner', () => ({
     name: provider,
     address: z.string().max(2048),
     api: z.optional(z.enum(APIS)),
     keyName: z.optional(variableName),
     key: z.optional(z.string().max(4096)),
-  }),
+  })),
   'endpoint/remove': define()('owner', { name: provider }),
   /** Those that the settings add, as they answer now. */
   'endpoint/list': define<ProviderStatus[]>()('owner', scope),
@@ -66,7 +66,7 @@ export const providerCommands = {
   'login/start': define<{ url: string; isListening: boolean }>()('owner', {}),
   /** Answers when the sign-in that was started is over. */
   'login/wait': define()('owner', {}),
-  'login/paste': define()('owner', { address: z.string().max(16_384) }),
+  'login/paste': define()('owner', () => ({ address: z.string().max(16_384) })),
   'login/cancel': define()('owner', {}),
   'login/status': define<LoginStatus>()('owner', {}),
   'login/logout': define()('owner', {}),

@@ -39,7 +39,7 @@ const oneRace = { folder: path, raceId: id };
 
 export const raceCommands = {
   /** Returns once each attempt has a worktree. A model may be named more than once. */
-  'race/start': define<Race>()('owner', {
+  'race/start': define<Race>()('owner', () => ({
     folder: path,
     prompt: text.regex(/\S/, 'expected a task'),
     models: z
@@ -50,11 +50,11 @@ export const raceCommands = {
     thinking: z.optional(z.enum(THINKING_LEVELS)),
     base: z.optional(z.string().min(1).max(500)),
     maxRequests: z.optional(z.int().min(0)),
-  }),
+  })),
   /** Returns when every attempt has ended and been checked. */
   'race/result': define<Race>()('owner', oneRace),
   /** Lands that attempt and archives the others. Without one, archives all. */
-  'race/decide': define()('owner', { ...oneRace, winner: z.optional(z.string().max(200)) }),
+  'race/decide': define()('owner', () => ({ ...oneRace, winner: z.optional(z.string().max(200)) })),
 };
 
 export const raceTopics = {

@@ -40,21 +40,21 @@ const relayed = { hostId: id, name: z.string().max(100), params: z.unknown() };
 
 export const remoteCommands = {
   /** Returns at once, and `hosts` tells how it goes. For a known host it means "try now". */
-  'remote/connect': define<{ hostId: string }>()('owner', {
+  'remote/connect': define<{ hostId: string }>()('owner', () => ({
     address: oneLine(300),
     command: z.optional(oneLine(1000)),
-  }),
+  })),
   /** Its agents go on. */
   'remote/disconnect': define()('owner', { hostId: id }),
   'remote/forget': define()('owner', { hostId: id }),
   /** Ends the Coppice that runs there, with its agents and terminals. */
   'remote/stop': define()('owner', { hostId: id }),
   /** No `answer` gives up the login. */
-  'remote/answer': define()('owner', {
+  'remote/answer': define()('owner', () => ({
     hostId: id,
     questionId: id,
     answer: z.optional(z.string().max(1000)),
-  }),
+  })),
   /** The names in the user's SSH config. */
   'remote/suggest': define<string[]>()('owner', {}),
   /** A command of the other engine. It runs once, and is answered, even if the link drops meanwhile. */

@@ -46,16 +46,16 @@ export const restoreCommands = {
   /** What would be written to one file of the preview. */
   'restore/diff': define<Hunk[]>()('owner', { ...common, path }),
   /** Changes nothing if one of the files cannot be restored, unless `leave` names it. */
-  'restore/apply': define<RestoreResult>()('owner', {
+  'restore/apply': define<RestoreResult>()('owner', () => ({
     ...common,
     /** Of the preview that the user has seen. */
     version: z.optional(z.string().max(100)),
     leave: z.optional(z.array(path)),
     only: z.optional(z.enum(['files', 'conversation'])),
-  }),
+  })),
   /** Copies the conversation up to a message, or all of it, into a new session. */
-  'session/fork': define<{ sessionId: string; draft: Draft | null }>()('owner', {
+  'session/fork': define<{ sessionId: string; draft: Draft | null }>()('owner', () => ({
     sessionId: id,
     entryId: z.optional(id),
-  }),
+  })),
 };

@@ -81,44 +81,47 @@ const thread = { sessionId: id, threadId: id };
 export const reviewCommands = {
   'conflicts/list': define<ConflictForecast>()('owner', { folder: path }),
   /** Without `second`, those with the base. Empty once the conflict has passed. */
-  'conflicts/hunks': define<ConflictedFile[]>()('owner', {
+  'conflicts/hunks': define<ConflictedFile[]>()('owner', () => ({
     folder: path,
     first: name,
     second: z.optional(name),
-  }),
+  })),
   /** Ties a thread to a line, given as it was shown. It is saved with its first comment. */
-  'comments/begin': define<{ threadId: string }>()('reviewer', {
+  'comments/begin': define<{ threadId: string }>()('reviewer', () => ({
     sessionId: id,
     path,
     line,
     removed: z.optional(z.boolean()),
     quote: z.string().max(2 ** 21),
-  }),
-  'comments/add': define()('reviewer', {
+  })),
+  'comments/add': define()('reviewer', () => ({
     ...thread,
     text: z
       .string()
       .trim()
       .min(1, 'the comment is empty')
       .max(LONGEST_COMMENT, 'a comment holds at most 20,000 characters'),
-  }),
+  })),
   /** One comment, or without `commentId` the thread. A guest may delete only their own. */
-  'comments/delete': define()('reviewer', { ...thread, commentId: z.optional(id) }),
-  'comments/resolve': define()('reviewer', { ...thread, resolved: z.boolean() }),
+  'comments/delete': define()('reviewer', () => ({ ...thread, commentId: z.optional(id) })),
+  'comments/resolve': define()('reviewer', () => ({ ...thread, resolved: z.boolean() })),
   /** All that wait, as one message. It also counts as a review. */
   'comments/send': define<{ outcome: 'sent' | 'queued' }>()('driver', { sessionId: id }),
   /** The scope `review` starts from the files as they are now. */
   'review/mark': define()('owner', { sessionId: id }),
   /** Agrees to the files as they are now, or takes that back. */
-  'review/signOff': define()('reviewer', { sessionId: id, signed: z.boolean() }),
+  'review/signOff': define()('reviewer', () => ({ sessionId: id, signed: z.boolean() })),
   /** On the engine's machine. Without a path, the session's folder. */
-  'editor/open': define()('owner', {
+  'editor/open': define()('owner', () => ({
     sessionId: id,
     path: z.optional(path),
     line: z.optional(line),
-  }),
+  })),
   /** Those of the paths that name a file in the session's folder. */
-  'editor/existing': define<string[]>()('owner', { sessionId: id, paths: z.array(path).max(200) }),
+  'editor/existing': define<string[]>()('owner', () => ({
+    sessionId: id,
+    paths: z.array(path).max(200),
+  })),
 };
 
 export const reviewTopics = {

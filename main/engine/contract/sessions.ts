@@ -107,7 +107,7 @@ const choices = z
 
 export const sessionCommands = {
   /** Makes a session, or opens the folder's latest, or the one whose id starts with `resume`. */
-  'session/start': define<{ sessionId: string; path: string | null }>()('owner', {
+  'session/start': define<{ sessionId: string; path: string | null }>()('owner', () => ({
     folder: path,
     latest: z.optional(z.boolean()),
     resume: z.optional(id),
@@ -125,16 +125,16 @@ export const sessionCommands = {
     trustProject: z.optional(z.boolean()),
     /** Lists the project, and has every window show the session. */
     focus: z.optional(z.boolean()),
-  }),
+  })),
   'session/list': define<
     { id: string; title: string; cwd: string; path: string; updatedAt: number; archived: boolean }[]
   >()('owner', { folder: path }),
   /** A text that is a `/command` is run, and never reaches the model. Only the owner may. */
-  'session/send': define<SendResult>()('driver', {
+  'session/send': define<SendResult>()('driver', () => ({
     sessionId: id,
     text,
     images: z.optional(z.array(image).max(MOST_IMAGES, 'a message holds at most 10 images')),
-  }),
+  })),
   /** Goes on without a new message, after a failure, a crash or the limit on requests. */
   'session/continue': define()('driver', { sessionId: id }),
   /** Returns the messages that were queued. A guest gets their own, and the others stay. */
@@ -143,11 +143,19 @@ export const sessionCommands = {
   /** The last rows of a long session that is not in memory, to show while it is read. Else none. */
   'session/glimpse': define<Row[]>()('owner', { sessionId: id }),
   'session/page': define<Page>()('viewer', { sessionId: id, before: id }),
-  'session/image': define<ImageBlock>()('viewer', { sessionId: id, entryId: id, index: z.int() }),
+  'session/image': define<ImageBlock>()('viewer', () => ({
+    sessionId: id,
+    entryId: id,
+    index: z.int(),
+  })),
   /** `text` is what stands before the cursor. */
   'session/complete': define<Completions | null>()('owner', { sessionId: id, text }),
   /** No `answer` dismisses it. Only `yes` agrees to a `confirm`. */
-  'question/answer': define()('owner', { sessionId: id, questionId: id, answer: z.optional(text) }),
+  'question/answer': define()('owner', () => ({
+    sessionId: id,
+    questionId: id,
+    answer: z.optional(text),
+  })),
   'queue/take': define<Draft>()('driver', { sessionId: id, messageId: id }),
 };
 

@@ -17,11 +17,11 @@ const layer = { folder: z.optional(path) };
 export const settingsCommands = {
   'settings/read': define<SettingsView>()('owner', layer),
   /** Refuses a value that would not be read back. Without a value, removes the setting. */
-  'settings/save': define<SettingsView>()('owner', {
+  'settings/save': define<SettingsView>()('owner', () => ({
     ...layer,
     key: z.array(z.string().min(1).max(200)).min(1).max(4),
     value: z.optional(z.unknown()),
-  }),
+  })),
   /** Opens the file in the user's editor, with the schema beside it. */
   'settings/edit': define()('owner', layer),
 };

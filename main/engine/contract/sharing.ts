@@ -76,7 +76,7 @@ const LONGEST_HOURS = 90 * 24;
 
 export const sharingCommands = {
   /** With `sessionId`, for that agent alone. Without `address`, where guests come in already. */
-  'sharing/invite': define<Invited>()('owner', {
+  'sharing/invite': define<Invited>()('owner', () => ({
     name: z
       .string()
       .trim()
@@ -87,26 +87,26 @@ export const sharingCommands = {
     scope: z.union([z.strictObject({ projectId: id }), z.strictObject({ sessionId: id })]),
     hours: z.number().positive().max(LONGEST_HOURS, 'an invitation lasts at most 90 days'),
     address: z.optional(address),
-  }),
+  })),
   /** Without `invitationId`, all of them. */
-  'sharing/revoke': define()('owner', { invitationId: z.optional(id) }),
+  'sharing/revoke': define()('owner', () => ({ invitationId: z.optional(id) })),
   /** This computer's addresses on its networks. */
   'sharing/hosts': define<string[]>()('owner', {}),
   /** `null` for the owner. */
   'sharing/welcome': define<Welcome | null>()('viewer', {}),
-  'proposal/add': define()('reviewer', {
+  'proposal/add': define()('reviewer', () => ({
     sessionId: id,
     text: z
       .string()
       .trim()
       .min(1, 'the message is empty')
       .max(20_000, 'a proposal holds at most 20,000 characters'),
-  }),
+  })),
   /** Sends it to the agent, in its author's name. */
   'proposal/pass': define<{ outcome: 'sent' | 'queued' }>()('owner', { proposalId: id }),
   /** The owner turns it down. A guest takes back one of their own. */
   'proposal/drop': define()('reviewer', { proposalId: id }),
-  'terminal/share': define()('owner', { terminalId: id, shared: z.boolean() }),
+  'terminal/share': define()('owner', () => ({ terminalId: id, shared: z.boolean() })),
 };
 
 export const sharingTopics = {

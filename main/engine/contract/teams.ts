@@ -49,7 +49,7 @@ export const teamCommands = {
   'team/kill': define()('owner', { ...oneTeam, member: name }),
   /** What deleting it would lose, in words. */
   'team/losses': define<string[]>()('owner', oneTeam),
-  'team/delete': define()('owner', { ...oneTeam, force: z.optional(z.boolean()) }),
+  'team/delete': define()('owner', () => ({ ...oneTeam, force: z.optional(z.boolean()) })),
 };
 
 export const teamTopics = {

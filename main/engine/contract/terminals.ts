@@ -19,15 +19,15 @@ const size = { columns: z.int().min(2).max(1000), rows: z.int().min(1).max(500) 
 
 export const terminalCommands = {
   /** With `unlessOpen`, returns the workspace's first terminal if it has one. */
-  'terminal/open': define<TerminalTab>()('owner', {
+  'terminal/open': define<TerminalTab>()('owner', () => ({
     sessionId: id,
     unlessOpen: z.optional(z.boolean()),
     ...size,
-  }),
-  'terminal/write': define()('owner', { terminalId: id, data: z.string().max(1_000_000) }),
+  })),
+  'terminal/write': define()('owner', () => ({ terminalId: id, data: z.string().max(1_000_000) })),
   'terminal/resize': define()('owner', { terminalId: id, ...size }),
   'terminal/close': define()('owner', { terminalId: id }),
-  'terminal/acknowledge': define()('owner', { viewerId: id, characters: z.int().min(0) }),
+  'terminal/acknowledge': define()('owner', () => ({ viewerId: id, characters: z.int().min(0) })),
 };
 
 export const terminalTopics = {

@@ -10,14 +10,17 @@ const amount = z.number().min(0);
 
 export const usageCommands = {
   /** Of all projects, for that many days up to today. */
-  'usage/report': define<UsageReport>()('owner', { ...scope, days: z.int().min(1).max(3660) }),
+  'usage/report': define<UsageReport>()('owner', () => ({
+    ...scope,
+    days: z.int().min(1).max(3660),
+  })),
   /** US dollars, into the user's settings. 0 is no limit. */
   'usage/saveBudget': define()('owner', { perRun: amount, perDay: amount }),
   /** US dollars for a million tokens, into the user's settings. */
-  'usage/savePrice': define()('owner', {
+  'usage/savePrice': define()('owner', () => ({
     model: modelName,
     price: z.strictObject({ input: amount, output: amount, cacheRead: z.optional(amount) }),
-  }),
+  })),
 };
 
 export const usageTopics = {};

@@ -62,7 +62,7 @@ export const oneWorktree = { folder: path, name };
 
 export const worktreeCommands = {
   /** Returns once it is checked out. Without a name, one is made from `about`. */
-  'worktree/create': define<WorktreeListing>()('owner', {
+  'worktree/create': define<WorktreeListing>()('owner', () => ({
     folder: path,
     name: z.optional(name),
     about: z.optional(z.string().max(500)),
@@ -70,7 +70,7 @@ export const worktreeCommands = {
     branch,
     fetch: z.optional(z.boolean()),
     withChanges: z.optional(z.boolean()),
-  }),
+  })),
   /** Waits until it is set up. One that failed is set up again, and one that is gone is brought back. */
   'worktree/ready': define<WorktreeListing>()('owner', oneWorktree),
   'worktree/list': define<WorktreeListing[]>()('owner', { folder: path }),
@@ -85,15 +85,18 @@ export const worktreeCommands = {
   'worktree/diskUse': define<{ bytes: number }>()('owner', oneWorktree),
   /** What a removal would lose. */
   'worktree/holdings': define<Holding[]>()('owner', oneWorktree),
-  'worktree/remove': define()('owner', { ...oneWorktree, discard: z.optional(z.boolean()) }),
+  'worktree/remove': define()('owner', () => ({
+    ...oneWorktree,
+    discard: z.optional(z.boolean()),
+  })),
   'worktree/archive': define()('owner', oneWorktree),
   /** Starts or stops `worktree.run`. */
-  'worktree/serve': define()('owner', { ...oneWorktree, running: z.boolean() }),
+  'worktree/serve': define()('owner', () => ({ ...oneWorktree, running: z.boolean() })),
   /** Goes on with a copy of the conversation in a worktree, or without a name in the project's folder. */
-  'session/move': define<{ sessionId: string }>()('owner', {
+  'session/move': define<{ sessionId: string }>()('owner', () => ({
     sessionId: id,
     name: z.optional(name),
-  }),
+  })),
 };
 
 export const worktreeTopics = {

@@ -12,33 +12,37 @@ const FOREIGN_KEYS = /^(description|name|note|autoApprove|alwaysAllow|timeout|tr
 const text = z.string().min(1);
 const scalar = z.union([z.string(), z.number(), z.boolean()], 'expected a text').transform(String);
 const seconds = z.number().positive().max(86_400);
-const oauthSchema = z.object({
-  clientId: text.optional(),
-  clientSecret: text.optional(),
-  clientMetadataUrl: text.optional(),
-  scope: text.optional(),
-  issuer: text.optional(),
-  callbackPort: z.int().min(1).max(65_535).optional(),
-  grant: z.enum(['authorization_code', 'client_credentials']).optional(),
-  privateKey: text.optional(),
-  algorithm: text.optional(),
-});
-const entrySchema = z.object({
-  type: z.enum(['stdio', 'http', 'streamable-http', 'streamableHttp', 'sse']).optional(),
-  command: text.optional(),
-  args: z.array(scalar).default([]),
-  env: z.record(z.string(), scalar).default({}),
-  cwd: text.optional(),
-  url: text.optional(),
-  headers: z.record(z.string(), scalar).default({}),
-  oauth: oauthSchema.default({}),
-  roots: z.boolean().default(false),
-  alwaysLoad: z.union([z.boolean(), z.array(text)], 'expected true or a list').default(false),
-  connectTimeoutSeconds: seconds.default(30),
-  callTimeoutSeconds: seconds.default(300),
-  disabled: z.boolean().optional(),
-  enabled: z.boolean().optional(),
-});
+const oauthSchema = z.lazy(() =>
+  z.object({
+    clientId: text.optional(),
+    clientSecret: text.optional(),
+    clientMetadataUrl: text.optional(),
+    scope: text.optional(),
+    issuer: text.optional(),
+    callbackPort: z.int().min(1).max(65_535).optional(),
+    grant: z.enum(['authorization_code', 'client_credentials']).optional(),
+    privateKey: text.optional(),
+    algorithm: text.optional(),
+  }),
+);
+const entrySchema = z.lazy(() =>
+  z.object({
+    type: z.enum(['stdio', 'http', 'streamable-http', 'streamableHttp', 'sse']).optional(),
+    command: text.optional(),
+    args: z.array(scalar).default([]),
+    env: z.record(z.string(), scalar).default({}),
+    cwd: text.optional(),
+    url: text.optional(),
+    headers: z.record(z.string(), scalar).default({}),
+    oauth: oauthSchema.default({}),
+    roots: z.boolean().default(false),
+    alwaysLoad: z.union([z.boolean(), z.array(text)], 'expected true or a list').default(false),
+    connectTimeoutSeconds: seconds.default(30),
+    callTimeoutSeconds: seconds.default(300),
+    disabled: z.boolean().optional(),
+    enabled: z.boolean().optional(),
+  }),
+);
 type Entry = z.infer<typeof entrySchema>;
 
 export type OAuthSettings = z.infer<typeof oauthSchema>;
@@ -114,7 +118,7 @@ function configure(api: PluginApi, name: string, file: string, given: JsonObject
     callMs: entry.callTimeoutSeconds * 1000,
   };
   const unknown = Object.keys(given).filter(
-    (key) => !Object.hasOwn(entrySchema.shape, key) && !FOREIGN_KEYS.test(key),
+    (key) => !Object.hasOwn(entrySchema.unwrap().shape, key) && !FOREIGN_KEYS.test(key),
   );
   const problem =
     unknown.length > 0
