@@ -19,3 +19,24 @@ export function definedOnly<T extends object>(value: T): Partial<T> {
   const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
   return Object.fromEntries(entries) as Partial<T>;
 }
+
+/** The fields of `after` that differ, or `undefined` if none does. */
+export function changedFields<Fields extends object>(before: Fields, after: Fields) {
+  const changes: Partial<Fields> = {};
+  for (const key in after) if (!areAlike(before[key], after[key])) changes[key] = after[key];
+  return Object.keys(changes).length > 0 ? changes : undefined;
+}
+
+/** Quicker than `isDeepStrictEqual`, for what has only the kinds of value that JSON has. */
+export function areAlike(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) {
+    return (
+      Array.isArray(b) && a.length === b.length && a.every((each, at) => areAlike(each, b[at]))
+    );
+  }
+  if (!isObject(a) || !isObject(b)) return false;
+  for (const key in a) if (!areAlike(a[key], b[key])) return false;
+  for (const key in b) if (a[key] === undefined && b[key] !== undefined) return false;
+  return true;
+}

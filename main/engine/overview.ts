@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { watch, type FSWatcher } from 'node:fs';
 import { mkdir, stat } from 'node:fs/promises';
-import { isDeepStrictEqual } from 'node:util';
 import type { Home } from '../config/home';
 import { Emitter, type Dispose } from '../core/emitter';
 import { ignoreMissing } from '../core/errors';
+import { areAlike } from '../core/json';
 import { Coalescer } from '../core/timing';
 import { isLocked } from '../files/lock';
 import { labelledIdOf } from '../history/labels';
@@ -62,7 +62,7 @@ export class Overview {
     const reloaded = this.#work.then(async () => {
       const projects = await this.projects.list();
       for (const { id } of projects) if (!this.#watchers.has(id)) await this.#follow(id);
-      if (isDeepStrictEqual(projects, this.#listed)) return;
+      if (areAlike(projects, this.#listed)) return;
       this.#events.emit({ type: 'projects', projects: (this.#listed = projects) });
     });
     this.#work = reloaded.catch(() => undefined);
@@ -128,9 +128,7 @@ export class Overview {
   }
 
   #update(summaries: SessionSummary[]): void {
-    const sessions = summaries.filter(
-      (each) => !isDeepStrictEqual(each, this.#summaries.get(each.id)),
-    );
+    const sessions = summaries.filter((each) => !areAlike(each, this.#summaries.get(each.id)));
     for (const summary of sessions) this.#summaries.set(summary.id, summary);
     if (sessions.length > 0) this.#events.emit({ type: 'sessions', sessions });
   }

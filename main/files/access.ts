@@ -62,9 +62,12 @@ export function createFileAccess({ cwd, signal, mayRead }: FileScope): FileAcces
     // If a pipe has taken the file's place since, a plain open would wait for a writer.
     const file = await open(resolve(path), constants.O_RDONLY | constants.O_NONBLOCK);
     try {
-      if (limit === undefined) return await file.readFile({ signal });
-      const { buffer, bytesRead } = await file.read(Buffer.alloc(limit), 0, limit, 0);
-      return buffer.subarray(0, bytesRead);
+      signal.throwIfAborted();
+      // The byte to spare shows a file that is not of the size that it was said to be.
+      const length = limit ?? info.size + 1;
+      const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, 0);
+      const isAll = limit !== undefined || bytesRead === info.size;
+      return isAll ? buffer.subarray(0, bytesRead) : await file.readFile({ signal });
     } finally {
       await file.close();
     }

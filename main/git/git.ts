@@ -68,8 +68,8 @@ export class Git {
   }
 
   /** The answer to a question whose failure means "there is none". */
-  async ask(args: string[]): Promise<string | undefined> {
-    return (await this.run(args).catch(() => undefined))?.replace(/\r?\n$/, '');
+  async ask(args: string[], options?: GitOptions): Promise<string | undefined> {
+    return (await this.run(args, options).catch(() => undefined))?.replace(/\r?\n$/, '');
   }
 
   /** The fields of output that was asked for with `-z`. */

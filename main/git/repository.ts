@@ -26,8 +26,9 @@ export async function currentBranch(git: Git): Promise<string | undefined> {
 }
 
 /** One line for the system prompt. */
-export async function describeState(git: Git): Promise<string> {
-  const status = await git.ask(['status', '--porcelain', '--branch', '--no-ahead-behind']);
+export async function describeState(git: Git, meanwhile?: () => void): Promise<string> {
+  const command = ['status', '--porcelain', '--branch', '--no-ahead-behind'];
+  const status = await git.ask(command, { meanwhile });
   if (status === undefined) return 'not a repository';
   const [heading = '', ...changes] = status.split('\n');
   const branch = heading.slice('## '.length).split('...')[0];

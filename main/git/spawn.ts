@@ -9,6 +9,8 @@ export interface GitOptions {
   timeoutMs?: number;
   /** An exit status that is an answer, not a failure. */
   alsoFine?: number;
+  /** Called once git is on its way, for work that would otherwise hold up its start. */
+  meanwhile?: () => void;
 }
 
 const launcher = new Launcher();
@@ -20,7 +22,7 @@ const programs = new Map<string | undefined, string>();
 export async function spawnGit(
   args: string[],
   { cwd, environment }: { cwd: string; environment: Environment },
-  { input, variables, signal, timeoutMs, alsoFine }: GitOptions = {},
+  { input, variables, signal, timeoutMs, alsoFine, meanwhile }: GitOptions = {},
 ): Promise<Buffer> {
   const missing = `Cannot run git: it is not installed, or ${cwd} is gone.`;
   const searchPath = environment.PATH ?? environment.Path;
@@ -29,7 +31,9 @@ export async function spawnGit(
   programs.set(searchPath, program);
   const env = { ...environment, ...variables, GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
   const execution = { program, args, cwd, env, input, timeout: timeoutMs };
-  const { stdout, stderr, failure } = await launcher.execute(execution, signal);
+  const running = launcher.execute(execution, signal);
+  meanwhile?.();
+  const { stdout, stderr, failure } = await running;
   if (!failure || (alsoFine !== undefined && failure.code === alsoFine)) return stdout;
   let problem =
     stderr.toString().trim() || stdout.toString().trim().slice(-2000) || failure.message;

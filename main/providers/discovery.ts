@@ -40,6 +40,11 @@ export async function loadAdapter(api: Api): Promise<Adapter> {
   }
 }
 
+/** For a moment in which there is nothing else to do. A failure is left for the request to report. */
+export function preloadAdapter(api: string): void {
+  loadAdapter(api as Api).catch(() => undefined);
+}
+
 export async function hasCredentials(endpoint: Endpoint): Promise<boolean> {
   return !endpoint.keyName || Boolean(endpoint.key) || hasAnthropicLogin(endpoint);
 }

@@ -14,7 +14,7 @@ import { remembered } from '../core/remembered';
 import type { Adapter, ModelCall } from './adapter';
 import { CallCollector } from './call-collector';
 import { withImagesAfterResults } from './history';
-import { connect, dataUrl, effortOf, listModels, usageOf } from './openai-client';
+import { dataUrl, effortOf, listModels, streamFrom, usageOf } from './openai-client';
 
 /** Compatible servers each have their own field for thinking. */
 type Delta = OpenAI.ChatCompletionChunk.Choice.Delta & {
@@ -31,28 +31,32 @@ interface Chunk {
 
 export const openaiChat: Adapter = {
   async *stream(call) {
-    const { endpoint, signal } = call;
-    yield* translate(await connect(endpoint).chat.completions.create(requestOf(call), { signal }));
+    yield* translate(await streamFrom<Chunk>(call, '/chat/completions', bodyOf(call)));
   },
   list: listModels,
 };
 
-const asItIs = remembered((message: Message) => messageOf(message, false));
-const withReasoning = remembered((message: Message) => messageOf(message, true));
+const asItIs = remembered((message: Message) => JSON.stringify(messageOf(message, false)));
+const withReasoning = remembered((message: Message) => JSON.stringify(messageOf(message, true)));
 
-function requestOf(call: ModelCall): OpenAI.ChatCompletionCreateParamsStreaming {
+function bodyOf(call: ModelCall): string {
   const { endpoint, model, request } = call;
   // DeepSeek refuses a turn with calls that lacks the field, even one that another model wrote.
   const needsReasoning = /deepseek/i.test(`${endpoint.baseUrl} ${model.id}`);
+  const messages = [
+    JSON.stringify({ role: 'system', content: request.system.join('\n\n') }),
+    ...withImagesAfterResults(request.messages).map(needsReasoning ? withReasoning : asItIs),
+  ];
+  return `${JSON.stringify(optionsOf(call)).slice(0, -1)},"messages":[${messages.join()}]}`;
+}
+
+function optionsOf(call: ModelCall): Omit<OpenAI.ChatCompletionCreateParamsStreaming, 'messages'> {
+  const { endpoint, model, request } = call;
   const tools = request.tools.map((tool) => ({ type: 'function' as const, function: tool }));
   return {
     model: model.id,
     stream: true,
     stream_options: { include_usage: true },
-    messages: [
-      { role: 'system', content: request.system.join('\n\n') },
-      ...withImagesAfterResults(request.messages).map(needsReasoning ? withReasoning : asItIs),
-    ],
     ...(tools.length > 0 && { tools }),
     ...(request.thinking && { reasoning_effort: effortOf(request.thinking) }),
     ...(endpoint.official && { prompt_cache_key: request.cacheKey }),

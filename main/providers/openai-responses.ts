@@ -11,15 +11,17 @@ import type { StreamEvent } from '../core/models';
 import { remembered } from '../core/remembered';
 import type { Adapter, ModelCall } from './adapter';
 import { HttpError } from './failures';
-import { connect, dataUrl, effortOf, listModels, usageOf } from './openai-client';
+import { dataUrl, effortOf, listModels, streamFrom, usageOf } from './openai-client';
 
 type InputItem = OpenAI.Responses.ResponseInputItem;
+type ResponseEvent = OpenAI.Responses.ResponseStreamEvent;
 
 export const openaiResponses: Adapter = {
   async *stream(call) {
-    const { endpoint, signal } = call;
     // Raw events, because the SDK's stream helper throws on what compatible servers send.
-    yield* translate(await connect(endpoint).responses.create(requestOf(call), { signal }));
+    yield* translate(
+      await streamFrom<ResponseEvent>(call, '/responses', JSON.stringify(requestOf(call))),
+    );
   },
   list: listModels,
 };
@@ -85,9 +87,7 @@ function replyItems(blocks: ReplyBlock[]): InputItem[] {
   });
 }
 
-async function* translate(
-  events: AsyncIterable<OpenAI.Responses.ResponseStreamEvent>,
-): AsyncGenerator<StreamEvent> {
+async function* translate(events: AsyncIterable<ResponseEvent>): AsyncGenerator<StreamEvent> {
   let refused = false;
   let isCut = false;
   for await (const event of events) {

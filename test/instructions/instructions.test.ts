@@ -194,6 +194,15 @@ describe('later', () => {
     expect(agent.requests.map(rulesSent)).toEqual([STANDING, STANDING, ALL, ALL, ALL]);
   });
 
+  test('one that is written after its folder was first touched still arrives', async () => {
+    const write = calls('write', { path: 'lib/AGENTS.md', content: 'lib-rule' });
+    const script = [read('lib/a.js'), write, read('lib/a.js')];
+    const agent = await startAgent({ files: { 'lib/a.js': 'a' }, script });
+    await agent.run('Go');
+    // Once in the call that wrote it, and once as instructions.
+    expect(rulesSent(agent.requests.at(-1))).toEqual(['lib', 'lib']);
+  });
+
   test('a mention brings it too', async () => {
     const agent = await startAgent({ files });
     await agent.run('Explain @web/ui/a.js');

@@ -33,8 +33,8 @@ export class Briefing {
     private readonly session: SessionHandle,
   ) {}
 
-  static async of(workspace: Workspace, context: HookContext): Promise<Briefing> {
-    return new Briefing(await Sources.of(workspace, context), context.session);
+  static of(workspace: Workspace, root: string, context: HookContext): Briefing {
+    return new Briefing(new Sources(workspace, root, context), context.session);
   }
 
   async forPrompt(): Promise<string> {
@@ -63,9 +63,13 @@ export class Briefing {
     for (const { folder, tokens } of this.#deeper) if (tokens > 0) await this.#tellOf(folder);
   }
 
-  async tellOfFoldersAbove(paths: Iterable<string>): Promise<void> {
+  /** `bare` holds the folders that are known to have no instructions, and is added to. */
+  async tellOfFoldersAbove(paths: Iterable<string>, bare: Set<string>): Promise<void> {
     for (const folder of await this.sources.foldersAbove(paths)) {
-      if (!this.#deeper.some((each) => each.folder === folder)) await this.#tellOf(folder);
+      if (bare.has(folder)) continue;
+      const isTold = () => this.#deeper.some((each) => each.folder === folder);
+      if (!isTold()) await this.#tellOf(folder);
+      if (!isTold()) bare.add(folder);
     }
   }
 

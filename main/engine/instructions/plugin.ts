@@ -17,10 +17,16 @@ interface News {
   touched: string[];
 }
 
+/** What was found on disk. It holds until a message comes, or a tool runs that may write. */
+interface Survey {
+  root: string;
+  bare: Set<string>;
+}
+
 export function instructionsPlugin(workspace: Workspace): Plugin {
   return (api) => {
     api.on('system_prompt', async ({ prompt }, context) => {
-      const text = await (await Briefing.of(workspace, context)).forPrompt();
+      const text = await Briefing.of(workspace, await rootOf(workspace), context).forPrompt();
       return text ? { prompt: `${prompt}\n\n${text}` } : undefined;
     });
     followWork(api, workspace);
@@ -40,6 +46,7 @@ export function instructionsPlugin(workspace: Workspace): Plugin {
 
 function followWork(api: PluginApi, workspace: Workspace): void {
   const news = new WeakMap<SessionHandle, News>();
+  const surveys = new WeakMap<SessionHandle, Survey>();
   const newsOf = (session: SessionHandle) => {
     const known = news.get(session) ?? { hasMessage: false, touched: [] };
     news.set(session, known);
@@ -53,8 +60,10 @@ function followWork(api: PluginApi, workspace: Workspace): void {
 
   api.on('user_prompt', (_event, { session }) => {
     newsOf(session).hasMessage = true;
+    surveys.delete(session);
   });
   api.on('tool_result', ({ name, args, ran }, { session }) => {
+    if (workspace.tools.get(name)?.kind !== 'read') surveys.delete(session);
     if (ran && args) newsOf(session).touched.push(...pathsOf(name, args));
   });
   api.on('before_request', async ({ model }, context) => {
@@ -63,10 +72,12 @@ function followWork(api: PluginApi, workspace: Workspace): void {
     news.delete(session);
     if (!hasMessage && touched.length === 0) return;
     const mentioned = hasMessage ? mentionedPaths(session) : [];
-    const briefing = await Briefing.of(workspace, context);
+    const survey = surveys.get(session) ?? { root: await rootOf(workspace), bare: new Set() };
+    surveys.set(session, survey);
+    const briefing = Briefing.of(workspace, survey.root, context);
     const { epoch, isPromptStale } = sessionBehind(session).journal.reading;
     if (hasMessage && epoch?.model === model && !isPromptStale) await briefing.tellOfEdits();
-    await briefing.tellOfFoldersAbove([...touched, ...mentioned]);
+    await briefing.tellOfFoldersAbove([...touched, ...mentioned], survey.bare);
   });
 }
 

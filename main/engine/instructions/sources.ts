@@ -1,5 +1,5 @@
 // Where a workspace's instructions come from.
-import { realpath } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import type { HookContext } from '../../core/hooks';
 import { isInside, realDestination, resolvePath } from '../../files/real-path';
@@ -20,28 +20,20 @@ const LONGEST_PATH = 1000;
 export class Sources {
   readonly #reader: InstructionReader;
   #standing: Promise<Instructions[]> | undefined;
+  #bounds: Promise<Bounds> | undefined;
 
-  private constructor(
+  constructor(
     private readonly workspace: Workspace,
     private readonly root: string,
-    private readonly project: Bounds,
-    mayRead: (path: string) => Promise<boolean>,
+    context: HookContext,
   ) {
+    const mayRead = readFilter(sessionBehind(context.session), context);
     const { home } = workspace.surroundings;
     this.#reader = new InstructionReader({
       mayRead: async (path) => path !== home.keysFile && (await mayRead(path)),
       show: (path) => this.#show(path),
       expand: (path) => home.expand(path),
     });
-  }
-
-  static async of(workspace: Workspace, context: HookContext): Promise<Sources> {
-    const finding = rootOf(workspace);
-    const linked = workspace.readable.map((path) => realpath(path).catch(() => finding));
-    const folders = await Promise.all([finding, ...linked]);
-    const [root, project] = [folders[0], { folders, name: 'the project' }];
-    const mayRead = readFilter(sessionBehind(context.session), context);
-    return new Sources(workspace, root, project, mayRead);
   }
 
   get problems(): string[] {
@@ -58,7 +50,7 @@ export class Sources {
     const path = await instructionFileIn(resolve(this.root, route));
     if (!path) return undefined;
     await this.standing();
-    const found = await this.#file(path, this.project, this.#reader.fork());
+    const found = await this.#file(path, await this.#project(), this.#reader.fork());
     return found.text.trim() ? found : undefined;
   }
 
@@ -69,8 +61,14 @@ export class Sources {
     for (const path of paths) {
       if (path.length > LONGEST_PATH || /^[\\/]{2}/.test(path)) continue;
       const written = resolvePath(cwd, path);
-      const real = await realDestination(written).catch(() => written);
-      for (const folder of [written, real].flatMap((each) => foldersDown(this.root, each))) {
+      const [real, found] = await Promise.all([
+        realDestination(written).catch(() => written),
+        stat(written).catch(() => undefined),
+      ]);
+      const deepest = [...new Set([written, real])].map((each) =>
+        found?.isFile() ? dirname(each) : each,
+      );
+      for (const folder of deepest.flatMap((each) => foldersDown(this.root, each))) {
         if (isInside(folder, cwd) || isForeign(this.root, folder)) continue;
         folders.add(withSlashes(relative(this.root, folder)));
       }
@@ -78,12 +76,21 @@ export class Sources {
     return [...folders];
   }
 
+  #project(): Promise<Bounds> {
+    const { root, workspace } = this;
+    const real = (path: string) => realpath(path).catch(() => root);
+    return (this.#bounds ??= Promise.all(workspace.readable.map(real)).then((linked) => ({
+      folders: [root, ...linked],
+      name: 'the project',
+    })));
+  }
+
   async #readStanding(): Promise<Instructions[]> {
     const own = await instructionFileIn(this.workspace.surroundings.home.root);
     const all = own ? [await this.#file(own, await boundsAround(own))] : [];
     for (const folder of foldersDown(this.root, this.workspace.cwd)) {
       const path = await instructionFileIn(folder);
-      if (path) all.push(await this.#file(path, this.project));
+      if (path) all.push(await this.#file(path, await this.#project()));
     }
     return [...all, ...(await this.#configured())].filter(({ text }) => text.trim());
   }
@@ -97,12 +104,14 @@ export class Sources {
       for (const entry of [settings.instructions ?? []].flat()) {
         const path = resolve(this.root, home.expand(entry));
         if (!(await namesFile(entry, path))) {
-          texts.push(await this.#reader.text(entry, [this.root], this.project));
+          texts.push(await this.#reader.text(entry, [this.root], await this.#project()));
           continue;
         }
         // What lies in the project may be anyone's link, whoever has named it.
         const isOwn = isUsers && isAbsolute(home.expand(entry)) && !isInside(this.root, path);
-        files.push(await this.#file(path, isOwn ? await boundsAround(path) : this.project));
+        files.push(
+          await this.#file(path, isOwn ? await boundsAround(path) : await this.#project()),
+        );
       }
     }
     return [...files, { source: SETTING, text: texts.join('\n') }];

@@ -25,6 +25,9 @@ export interface Inquiry {
 // Any beyond these count as paths that cannot be told.
 const MOST_PATHS_LOCATED = 2000;
 
+/** Followed again whenever the settings are read. */
+const realHomes = new WeakMap<object, string>();
+
 /** The rules that the user has written or added, with their sources. */
 export function ownRules(workspace: Workspace, session: SessionHandle): Rule[] {
   const { configuration } = workspace;
@@ -48,12 +51,12 @@ export async function policyFor(
   cwd = workspace.cwd,
   own = ownRules(workspace, session),
 ): Promise<Policy> {
-  const { permissions, sandbox } = workspace.configuration.settings;
+  const { configuration } = workspace;
+  const { permissions, sandbox } = configuration.settings;
   const home = homeOf(workspace);
-  const folders = {
-    workspace: withSlashes(cwd),
-    home: withSlashes((await follow(home)) ?? home),
-  };
+  const realHome = realHomes.get(configuration) ?? (await follow(home)) ?? home;
+  realHomes.set(configuration, realHome);
+  const folders = { workspace: withSlashes(cwd), home: withSlashes(realHome) };
   const presets = activePresets(permissions);
   const rules = own.map((rule) => withRealBase(rule, folders));
   return {

@@ -7,7 +7,7 @@ import { withoutKeys } from '../../secrets/known-keys';
 import { listSessions } from '../../sessions/listing';
 import { undoerFor } from '../children/profile';
 import { sessionBehind } from '../session/handles';
-import { deferredTools, loadTools, usableTools } from '../session/offered-tools';
+import { loadTools, toolListings } from '../session/offered-tools';
 import type { Workspace } from '../workspace';
 
 export function experimentalApi(workspace: Workspace): ExperimentalApi {
@@ -21,16 +21,7 @@ export function experimentalApi(workspace: Workspace): ExperimentalApi {
       return providers.flatMap(({ name, models }) => models.map(({ id }) => `${name}/${id}`));
     },
     listSessions: () => listSessions(workspace.sessionsFolder),
-    listTools(session) {
-      const deferred = deferredTools(workspace, session);
-      return [...usableTools(workspace, session).values()].map((tool) => ({
-        name: tool.name,
-        description: tool.description,
-        parameters: tool.parameters,
-        kind: tool.kind ?? 'other',
-        deferred: deferred.has(tool),
-      }));
-    },
+    listTools: (session) => toolListings(workspace, session),
     loadTools: (session, names) => loadTools(workspace, session, names),
     changedFiles(session, callId) {
       const { branch } = undoerFor(sessionBehind(session)).journal.log;

@@ -7,7 +7,7 @@ import type { Checkpoints } from '../../checkpoints/checkpoints';
 import { DEFAULTS } from '../../config/schema';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
-import { definedOnly } from '../../core/json';
+import { changedFields, definedOnly } from '../../core/json';
 import type { Wait } from '../../core/models';
 import type { Retry } from '../../core/reply';
 import type { Choices, NoticeLevel, SessionHandle, SessionInfo } from '../../core/session-handle';
@@ -250,6 +250,7 @@ export class AgentSession implements TurnHost {
   }
 
   showRetry(retry: Retry | undefined): void {
+    if (!retry && !this.#retry) return;
     this.#retry = retry ? { ...retry, startedAt: Date.now() } : null;
     this.publish();
   }
@@ -266,10 +267,8 @@ export class AgentSession implements TurnHost {
     const [before, state] = [this.#published, this.#state()];
     this.#published = state;
     this.#runningSince = this.isAtWork ? (this.#runningSince ?? Date.now()) : null;
-    const changes = Object.entries(state).filter(
-      ([key, value]) => !isDeepStrictEqual(value, before[key as keyof SessionState]),
-    );
-    if (changes.length > 0) this.feed.emit({ type: 'state', changes: Object.fromEntries(changes) });
+    const changes = changedFields(before, state);
+    if (changes) this.feed.emit({ type: 'state', changes });
     this.changed.emit();
   }
 

@@ -1,6 +1,7 @@
 // Which tools a request offers, and which wait behind `tool_search`.
 import { sum, toolTokens } from '../../context/tokens';
 import type { ToolSpec } from '../../core/models';
+import type { ToolListing } from '../../core/plugin';
 import { remembered } from '../../core/remembered';
 import type { SessionHandle } from '../../core/session-handle';
 import type { Tool } from '../../core/tools';
@@ -25,8 +26,11 @@ export function usableTools(
   session: SessionHandle,
 ): ReadonlyMap<string, Tool> {
   const { origin } = sessionBehind(session);
-  const isUsable = (tool: Tool) => isAvailable(tool, session) && (!origin || mayUse(origin, tool));
-  return new Map([...workspace.tools].filter(([, tool]) => isUsable(tool)));
+  const usable = new Map<string, Tool>();
+  workspace.tools.forEach((tool, name) => {
+    if (isAvailable(tool, session) && (!origin || mayUse(origin, tool))) usable.set(name, tool);
+  });
+  return usable;
 }
 
 /** A fork is shown its parent's tools, also those that it may not call, to keep the cached prefix. */
@@ -44,7 +48,7 @@ function isAvailable(tool: Tool, session: SessionHandle): boolean {
   }
 }
 
-export function deferredTools(
+function deferredTools(
   workspace: Workspace,
   session: SessionHandle,
   tools = shownTools(workspace, session),
@@ -60,6 +64,19 @@ export function deferredTools(
   const loaded = loadedNames(session).flatMap((name) => tools.get(name) ?? []);
   for (const tool of newestThatFit(loaded, window || SMALL_WINDOW)) deferred.delete(tool);
   return deferred;
+}
+
+export function toolListings(workspace: Workspace, session: SessionHandle): ToolListing[] {
+  const usable = usableTools(workspace, session);
+  const shown = sessionBehind(session).origin ? shownTools(workspace, session) : usable;
+  const deferred = deferredTools(workspace, session, shown);
+  return Array.from(usable.values(), (tool) => ({
+    name: tool.name,
+    description: tool.description,
+    parameters: tool.parameters,
+    kind: tool.kind ?? 'other',
+    deferred: deferred.has(tool),
+  }));
 }
 
 /** Where not all fit, the first of `names` stay longest, and those of earlier calls give way. */

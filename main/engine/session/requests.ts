@@ -5,6 +5,7 @@ import { noteMessage } from '../../core/messages';
 import type { Model, ModelRequest, ThinkingLevel, ToolSpec } from '../../core/models';
 import { remembered } from '../../core/remembered';
 import { describeState } from '../../git/repository';
+import { preloadAdapter } from '../../providers/discovery';
 import { knownKeys } from '../../secrets/known-keys';
 import type { Epoch } from '../../sessions/entries';
 import { payerFor } from '../children/profile';
@@ -90,7 +91,7 @@ async function writePrompt(source: RequestSource, appended: string | undefined):
   const base = { prompt: [BASE_PROMPT, appended?.trim()].filter(Boolean).join('\n\n') };
   const [{ prompt }, git] = await Promise.all([
     workspace.registry.hooks.run('system_prompt', base, context),
-    describeState(workspace.git),
+    describeState(workspace.git, () => preloadAdapter(model.api)),
   ]);
   const date = today();
   journal.append({ type: 'state', key: DATE_KEY, value: date });

@@ -31,7 +31,7 @@ export function toolProcesses(
         sandbox.confine(invocation, run, { evidence, signal, askAboutDomain, onUnguarded }),
     });
   return {
-    ...accessFor(new Evidence('')),
+    run: (...invocation) => accessFor(new Evidence('')).run(...invocation),
     shell(command, options) {
       const evidence = new Evidence(command, jobId === undefined ? 'bash' : 'job_start');
       return accessFor(evidence).shell(command, {
