@@ -66,7 +66,9 @@ export async function policyFor(source: PolicySource, opened: string[]): Promise
       ...nested.flatMap((folder) => [join(folder, 'config'), join(folder, 'hooks')]),
       ...configuration.trust.folders,
       ...[...RUN_BY_OTHERS, ...editors].map((name) => join(cwd, name)),
-      ...(holdsWorkspace ? [home.projectsFolder, join(home.root, 'plugins')] : [home.root]),
+      ...(holdsWorkspace
+        ? [home.projectsFolder, join(home.root, 'plugins'), home.cacheFolder]
+        : [home.root]),
     ],
     hidden,
     hiddenGlobs: denied.globs,

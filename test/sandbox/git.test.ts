@@ -72,6 +72,15 @@ describe.skipIf(!sandboxWorks)('git in the sandbox', { timeout: 60_000 }, () => 
     ]);
   });
 
+  test("Coppice's compiled code is read-only, even where its home is writable", async () => {
+    const { world, shell, script } = await withWorktrees();
+    world.write('../.coppice/cache/code/saved', 'a');
+    world.configure({ sandbox: { allowWrite: ['~/.coppice'] } });
+    await script(shell, 'touch ~/.coppice/beside; echo b > ~/.coppice/cache/code/saved');
+    const saved = world.read('../.coppice/cache/code/saved');
+    expect([world.has('../.coppice/beside'), saved]).toEqual([true, 'a']);
+  });
+
   test('hooks that the repository keeps in the work tree are read-only too', async () => {
     const { world, inMain, script } = await withWorktrees();
     world.write('tools/hooks/README', '');
