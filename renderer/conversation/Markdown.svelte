@@ -16,8 +16,8 @@
     const view = new MarkdownView(root);
     const linker = links && new PathLinker(root, links);
     $effect(() => {
-      view.show(shown);
-      linker?.update();
+      const changed = view.show(shown);
+      linker?.update(changed);
     });
     return () => linker?.stop();
   }

@@ -1,15 +1,15 @@
 import DOMPurify from 'dompurify';
 import { MarkdownRenderer, type Block } from './markdown';
 
-const ALLOWED = {
+DOMPurify.setConfig({
   ALLOWED_TAGS: (
     'a blockquote br button code del em figure h1 h2 h3 h4 h5 h6 header hr li ol p pre span ' +
     'strong table tbody td th thead tr ul'
   ).split(' '),
   ALLOWED_ATTR: ['align', 'class', 'href', 'rel', 'start', 'tabindex', 'target', 'title'],
   ALLOW_DATA_ATTR: false,
-  RETURN_DOM_FRAGMENT: true as const,
-};
+  RETURN_DOM_FRAGMENT: true,
+});
 /** Where a block has its lines, items or rows. */
 const HOLDER = 'ul, ol, tbody, pre > code';
 
@@ -28,11 +28,16 @@ export class MarkdownView {
 
   constructor(private readonly root: HTMLElement) {}
 
-  show(text: string): void {
+  /** Returns the blocks that are new or have grown. */
+  show(text: string): Element[] {
     const blocks = this.#renderer.render(text);
     const kept = countSame(blocks, this.#drawn, (block, drawn) => block[0] === drawn.block[0]);
     for (const { nodes } of this.#drawn.splice(kept)) remove(nodes);
-    blocks.forEach((block, index) => extend((this.#drawn[index] ??= this.#begin(block)), block));
+    const changed = blocks.flatMap((block, index) => {
+      const drawn = (this.#drawn[index] ??= this.#begin(block));
+      return extend(drawn, block) || index >= kept ? drawn.nodes : [];
+    });
+    return changed.filter((node) => node instanceof Element);
   }
 
   #begin([first = '']: Block): Drawn {
@@ -44,10 +49,12 @@ export class MarkdownView {
 }
 
 function sanitised(html: string): DocumentFragment {
-  return DOMPurify.sanitize(html, ALLOWED) ?? new DocumentFragment();
+  // The option only picks the type: the settings above hold for every call.
+  return DOMPurify.sanitize(html, { RETURN_DOM_FRAGMENT: true }) ?? new DocumentFragment();
 }
 
-function extend(drawn: Drawn, block: Block): void {
+/** Returns whether anything was added. */
+function extend(drawn: Drawn, block: Block): boolean {
   const kept = countSame(block, drawn.block, (one, other) => one === other);
   remove(drawn.added.splice(kept - 1).flat());
   for (const html of block.slice(kept)) {
@@ -56,6 +63,7 @@ function extend(drawn: Drawn, block: Block): void {
     drawn.added.push(nodes);
   }
   drawn.block = block;
+  return block.length > kept;
 }
 
 function countSame<A, B>(some: A[], others: B[], areSame: (one: A, other: B) => boolean): number {

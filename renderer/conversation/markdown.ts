@@ -33,7 +33,9 @@ export type Block = string[];
 /** Renders a text that may be growing. Only its last blocks are read again. */
 export class MarkdownRenderer {
   #settled: { text: string; blocks: Block[] } = { text: '', blocks: [] };
-  /** By the source of each listing, or of the full pieces of one that is being written. */
+  /** The full pieces of the listing that is being written. */
+  #open: { source: string; block: Block } = { source: '', block: [] };
+  /** The other listings, by their source. */
   #listings = new Map<string, Block>();
   #earlierListings = new Map<string, Block>();
   #isGrowing = false;
@@ -85,23 +87,38 @@ export class MarkdownRenderer {
   #listingOf({ raw, text, lang }: Tokens.Code): Block {
     const language = languageIn(lang);
     const lines = text.split('\n');
-    const inPieces = (some: string[], end: string) => {
-      const key = `${language} ${end} ${some.join('\n')}`;
-      const block =
-        this.#earlierListings.get(key) ??
-        piecesOf(highlightLines(some, language)).map((piece, index, { length }) => {
-          const html = piece.join('\n') + (index < length - 1 ? '\n' : end);
-          return figure(language, `<span class="lines">${html}</span>`);
-        });
-      this.#listings.set(key, block);
-      return block;
-    };
     const isOpen = this.#isGrowing && OPEN_FENCE.test(raw) && !CLOSED_FENCE.test(raw.slice(-200));
     const full = lines.length - 1 - ((lines.length - 1) % PIECE_LINES);
-    if (!isOpen || full === 0) return inPieces(lines, '');
-    // Until their piece is full, the last lines are coloured without regard to those before.
-    return [...inPieces(lines.slice(0, full), '\n'), ...inPieces(lines.slice(full), '')];
+    if (isOpen && full > 0) {
+      // Until their piece is full, the last lines are coloured without regard to those before.
+      const last = coloured(lines.slice(full), language, '');
+      return [...this.#fullPieces(lines.slice(0, full), language), ...last];
+    }
+    const key = `${language} ${text}`;
+    const block = this.#earlierListings.get(key) ?? coloured(lines, language, '');
+    this.#listings.set(key, block);
+    return block;
   }
+
+  /** Colouring goes on from the last piece, provided that it comes out the same by itself. */
+  #fullPieces(lines: string[], language: string): Block {
+    const source = `${language} ${lines.join('\n')}\n`;
+    if (source === this.#open.source) return this.#open.block;
+    const known = source.startsWith(this.#open.source) ? this.#open.block : [];
+    const from = Math.max(0, known.length - 1);
+    const rest = coloured(lines.slice(from * PIECE_LINES), language, '\n');
+    const fits = from === 0 || rest[0] === known[from];
+    const block = fits ? [...known.slice(0, from), ...rest] : coloured(lines, language, '\n');
+    this.#open = { source, block };
+    return block;
+  }
+}
+
+function coloured(lines: string[], language: string, end: string): Block {
+  return piecesOf(highlightLines(lines, language)).map((piece, index, { length }) => {
+    const html = piece.join('\n') + (index < length - 1 ? '\n' : end);
+    return figure(language, `<span class="lines">${html}</span>`);
+  });
 }
 
 /** At least one. */

@@ -3,8 +3,6 @@ import { linksAmong, mentionsIn, MOST_MENTIONS, type FileLinks } from '../ui/fil
 
 /** While a reply streams, its paths are asked about now and then rather than at each letter. */
 const ASK_AFTER_MS = 200;
-/** These are replaced when they change, while a list or a table grows in place. */
-const WHOLES = ':scope > :not(ul, ol, table, figure), :scope > * > li, :scope > table tr';
 
 /** Turns the paths of files in a rendered reply into links. */
 export class PathLinker {
@@ -19,8 +17,8 @@ export class PathLinker {
     private readonly links: FileLinks,
   ) {}
 
-  update(): void {
-    for (const block of this.root.querySelectorAll(WHOLES)) {
+  update(changed: Element[]): void {
+    for (const block of changed.flatMap(wholesOf)) {
       if (this.#seen.has(block)) continue;
       this.#seen.add(block);
       this.#linkOrWait(block);
@@ -89,6 +87,13 @@ export class PathLinker {
     }
     return [];
   }
+}
+
+/** These are replaced when they change, while a list or a table grows in place. */
+function wholesOf(block: Element): Element[] {
+  if (block.matches('ul, ol')) return [...block.children];
+  if (block instanceof HTMLTableElement) return [...block.rows];
+  return block.matches('figure') ? [] : [block];
 }
 
 function textsIn(block: Element): Text[] {

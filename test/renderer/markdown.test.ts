@@ -36,3 +36,12 @@ test.each([
   const whole = upTo(125) + end;
   expect(renderer.render(whole)).toEqual(new MarkdownRenderer().render(whole));
 });
+
+test('a comment keeps its colour from piece to piece while a listing grows', () => {
+  const code = 'let a = 1;\n'.repeat(25);
+  const text = `\`\`\`js\n${code}/*\n${code}*/\n${code}`;
+  const renderer = new MarkdownRenderer();
+  for (let end = 0; end < text.length; end += 7) renderer.render(text.slice(0, end));
+  const [grown, closed] = [renderer.render(text), new MarkdownRenderer().render(`${text}\`\`\``)];
+  expect(grown).toEqual(closed);
+});
