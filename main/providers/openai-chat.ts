@@ -14,7 +14,7 @@ import { remembered } from '../core/remembered';
 import type { Adapter, ModelCall } from './adapter';
 import { CallCollector } from './call-collector';
 import { withImagesAfterResults } from './history';
-import { dataUrl, effortOf, listModels, streamFrom, usageOf } from './openai-client';
+import { connect, dataUrl, effortOf, listModels, usageOf } from './openai-client';
 
 /** Compatible servers each have their own field for thinking. */
 type Delta = OpenAI.ChatCompletionChunk.Choice.Delta & {
@@ -31,7 +31,14 @@ interface Chunk {
 
 export const openaiChat: Adapter = {
   async *stream(call) {
-    yield* translate(await streamFrom<Chunk>(call, '/chat/completions', bodyOf(call)));
+    // The SDK's `create` would write the whole conversation out anew each time.
+    const chunks = await connect(call.endpoint).post<AsyncIterable<Chunk>>('/chat/completions', {
+      body: bodyOf(call),
+      headers: { 'content-type': 'application/json' },
+      stream: true,
+      signal: call.signal,
+    });
+    yield* translate(chunks);
   },
   list: listModels,
 };

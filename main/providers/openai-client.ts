@@ -4,12 +4,7 @@ import type { Api } from '../config/schema';
 import type { ImageBlock, Usage } from '../core/messages';
 import type { ThinkingLevel } from '../core/models';
 import { remembered } from '../core/remembered';
-import {
-  withoutEnvironmentHeaders,
-  type Endpoint,
-  type ModelCall,
-  type ModelFacts,
-} from './adapter';
+import { withoutEnvironmentHeaders, type Endpoint, type ModelFacts } from './adapter';
 
 const API_OF_PATH: Record<string, Api> = {
   '/chat/completions': 'openai-chat',
@@ -28,7 +23,7 @@ interface ListedModel {
   supported_parameters?: string[];
 }
 
-const connect = remembered(createClient);
+export const connect = remembered(createClient);
 
 function createClient({ baseUrl, key, headers, official, fetch }: Endpoint): OpenAI {
   return new OpenAI({
@@ -45,17 +40,6 @@ function createClient({ baseUrl, key, headers, official, fetch }: Endpoint): Ope
     fetch,
     maxRetries: 0,
     logLevel: 'off',
-  });
-}
-
-/** `body` is JSON. The SDK's `create` would write the whole conversation out anew each time. */
-export function streamFrom<Event>({ endpoint, signal }: ModelCall, path: string, body: string) {
-  const headers = { 'content-type': 'application/json' };
-  return connect(endpoint).post<AsyncIterable<Event>>(path, {
-    body,
-    headers,
-    stream: true,
-    signal,
   });
 }
 

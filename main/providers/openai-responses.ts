@@ -11,17 +11,15 @@ import type { StreamEvent } from '../core/models';
 import { remembered } from '../core/remembered';
 import type { Adapter, ModelCall } from './adapter';
 import { HttpError } from './failures';
-import { dataUrl, effortOf, listModels, streamFrom, usageOf } from './openai-client';
+import { connect, dataUrl, effortOf, listModels, usageOf } from './openai-client';
 
 type InputItem = OpenAI.Responses.ResponseInputItem;
-type ResponseEvent = OpenAI.Responses.ResponseStreamEvent;
 
 export const openaiResponses: Adapter = {
   async *stream(call) {
+    const { endpoint, signal } = call;
     // Raw events, because the SDK's stream helper throws on what compatible servers send.
-    yield* translate(
-      await streamFrom<ResponseEvent>(call, '/responses', JSON.stringify(requestOf(call))),
-    );
+    yield* translate(await connect(endpoint).responses.create(requestOf(call), { signal }));
   },
   list: listModels,
 };
@@ -87,7 +85,9 @@ function replyItems(blocks: ReplyBlock[]): InputItem[] {
   });
 }
 
-async function* translate(events: AsyncIterable<ResponseEvent>): AsyncGenerator<StreamEvent> {
+async function* translate(
+  events: AsyncIterable<OpenAI.Responses.ResponseStreamEvent>,
+): AsyncGenerator<StreamEvent> {
   let refused = false;
   let isCut = false;
   for await (const event of events) {
