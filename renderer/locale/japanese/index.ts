@@ -10,6 +10,7 @@ import { agents } from './agents';
 import { changes } from './changes';
 import { conversation } from './conversation';
 import { models } from './models';
+import { restore } from './restore';
 import { settings } from './settings';
 import { sharing } from './sharing';
 
@@ -18,6 +19,7 @@ export const japanese: Translation = {
   ...changes,
   ...conversation,
   ...models,
+  ...restore,
   ...settings,
   ...sharing,
 };

@@ -1,0 +1,95 @@
+import type { Translation } from '../translation';
+import { files, number } from './formats';
+
+export const restore: Translation = {
+  changes: {
+    files,
+    layout: '差异布局',
+    unified: '合并',
+    split: '并排',
+    foldAll: '折叠或展开所有文件',
+    none: '没有更改',
+    scope: '更改范围',
+    since: (base) => `自 ${base} 以来`,
+    scopes: { review: '自上次审阅以来', turn: '上一轮', session: '此会话', uncommitted: '未提交' },
+    noneText: {
+      base: '此分支将给基础分支带来的更改会实时显示在这里。',
+      review: '自你上次审阅以来没有变化。',
+      turn: '最近一轮的更改会实时显示在这里。',
+      session: '此智能体的更改会实时显示在这里。',
+      uncommitted: '与上次提交的差异会实时显示在这里。',
+    },
+    viewed: '已查看',
+    revertFile: (path) => `还原 ${path}`,
+    revertHunk: '还原区块',
+    deleting: {
+      title: '要删除此文件吗？',
+      added: (path) => `${path} 是新文件，还原会将其删除。`,
+      renamed: (path, from) => `还原会删除 ${path} 及其编辑，并恢复 ${from}。`,
+      remedy: '/redo 可将其恢复。',
+      confirm: '删除文件',
+    },
+    outside: (amount, paths) =>
+      `此文件夹之外有 ${files(amount)}被更改：${paths.join('、')}` +
+      (amount > paths.length ? '、…' : ''),
+    undoTurn: '撤销上一轮',
+    failed: '无法读取更改',
+    notLive: '未监视此文件夹，因此只在智能体操作时更新。',
+    omitted: (amount) => `另有 ${files(amount)}未显示。`,
+    unchanged: (amount) => `${number(amount)} 行未更改`,
+    noNewline: '文件末尾没有换行符',
+    cut: (amount) => `… 还有 ${number(amount)} 个字符`,
+    sameLines: '没有行被更改。',
+    renamedFrom: (path) => `原为 ${path}`,
+    statuses: { added: '新增', untracked: '新增', deleted: '已删除', renamed: '已重命名' },
+    opaque: {
+      binary: '二进制文件。',
+      huge: '超过 2 MB，过大而无法显示。',
+      repository: '这是一个独立的仓库。',
+      withheld: '不向访客显示：此文件受读取规则限制。',
+      unreadable: '无法读取该文件。',
+    },
+  },
+  restore: {
+    verbs: { undo: '撤销', redo: '重做', rewind: '回退' },
+    rewindHere: '回退到这里',
+    fork: '分叉',
+    stopFirst: '请先停止智能体',
+    part: '回退范围',
+    parts: { both: '文件和对话', files: '仅文件', conversation: '仅对话' },
+    conversation: (dropped, regained) =>
+      [
+        dropped > 0 && `对话将减少 ${number(dropped)} 条消息。`,
+        regained > 0 && `对话将恢复 ${number(regained)} 条消息。`,
+      ]
+        .filter(Boolean)
+        .join('') || '对话保持不变。',
+    noFiles: '没有文件更改。',
+    noLines: '没有可显示的行。',
+    doubtful: '可能属于他人',
+    withDoubtful: '同时撤销可能属于他人的更改',
+    outcomes: {
+      restored: '恢复',
+      merged: '恢复，保留之后的编辑',
+      removed: '移除',
+      recreated: '重建',
+      left: '保留',
+      conflict: '与之后的编辑重叠',
+      replaced: '已被其他内容取代',
+      pruned: '其检查点已丢失',
+    },
+    reversible: '此操作本身也可撤回。',
+    allBut: (verb, amount) => `${verb}（${files(amount)}除外）`,
+    done: {
+      undo: '已撤销更改：',
+      redo: '已重做更改：',
+      rewind: '已回退：',
+      revert: '已还原更改：',
+    },
+    files: (named, all) =>
+      named.join('、') + (all > named.length ? ` 及另外 ${all - named.length} 个` : ''),
+    takeBack: '撤回此操作',
+    rewound: '对话已回退到这里。',
+    returned: '回退已撤回。',
+  },
+};
