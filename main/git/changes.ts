@@ -5,6 +5,7 @@ import { ignoreMissing } from '../core/errors';
 import type { Hunk } from '../core/views';
 import { LARGEST_DIFFED_BYTES, type Comparison } from './comparison';
 import { hunksBetween, parseHunks } from './hunks';
+import { onDisk } from './paths';
 
 export interface ChangedFile {
   /** Relative to the workspace, with forward slashes. */
@@ -42,9 +43,9 @@ export async function listChanges(
     comparison.newFiles(),
   ]);
   // After `git rm --cached` a path is in both lists. It is shown once, as it is on disk.
-  const onDisk = new Set(untracked);
+  const isNew = new Set(untracked);
   const all = [
-    ...tracked.filter(({ path }) => !onDisk.has(path)),
+    ...tracked.filter(({ path }) => !isNew.has(path)),
     ...untracked.map((path) => unmeasured(path, 'untracked')),
   ];
   const known = new Map(previous.map((file) => [file.path, file]));
@@ -63,7 +64,7 @@ export async function listChanges(
 
 export async function hunksOf(comparison: Comparison, file: ChangedFile): Promise<Hunk[]> {
   if (file.opaque) return [];
-  if (file.base) {
+  if (file.base && file.path.isWellFormed()) {
     const paths = [file.path, file.renamedFrom].filter((path) => path !== undefined);
     const patch = await comparison.diff(['--patch'], paths);
     // git takes UTF-16 for binary, and prints other encodings as they are.
@@ -73,7 +74,8 @@ export async function hunksOf(comparison: Comparison, file: ChangedFile): Promis
 }
 
 /** A link counts as the path that it holds, as it does for git. It is never followed. */
-export async function contentOf(path: string): Promise<Buffer> {
+export async function contentOf(file: string): Promise<Buffer> {
+  const path = onDisk(file);
   const info = await lstat(path).catch(ignoreMissing);
   if (info?.isSymbolicLink()) return readlink(path, 'buffer');
   return info?.isFile() && info.size <= LARGEST_DIFFED_BYTES ? readFile(path) : NOTHING;
@@ -122,7 +124,7 @@ function parseTracked(output: string): ChangedFile[] {
 /** `undefined` for a new file that is gone again. */
 async function measure(comparison: Comparison, file: ChangedFile, known?: ChangedFile) {
   try {
-    const info = await lstat(join(comparison.cwd, file.path)).catch(ignoreMissing);
+    const info = await lstat(onDisk(comparison.cwd, file.path)).catch(ignoreMissing);
     if (!info && file.status === 'untracked') return undefined;
     const stamp = [file.base?.blob, file.status, info?.mtimeMs, info?.ctimeMs, info?.size].join();
     const version = comparison.isSnapshot ? `${stamp},${file.version}` : stamp;

@@ -7,6 +7,7 @@ import {
   withInertFlags,
   withoutOwnDrivers,
 } from './inert';
+import { decodePath } from './paths';
 import { spawnGit, type GitOptions } from './spawn';
 
 // Looking at a repository must not rewrite its index.
@@ -63,8 +64,10 @@ export class Git {
     });
   }
 
+  /** Output that was asked for with `-z` keeps every byte of a name: see paths.ts. */
   async run(args: string[], options?: GitOptions): Promise<string> {
-    return (await this.bytes(args, options)).toString();
+    const output = await this.bytes(args, options);
+    return args.includes('-z') ? decodePath(output) : output.toString();
   }
 
   /** The answer to a question whose failure means "there is none". */

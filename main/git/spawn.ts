@@ -1,6 +1,7 @@
 import type { Environment } from '../config/home';
 import { findProgram } from '../processes/find-program';
 import { Launcher } from './launcher';
+import { encodePath } from './paths';
 
 export interface GitOptions {
   input?: string | Uint8Array;
@@ -30,7 +31,8 @@ export async function spawnGit(
   if (!program) throw new Error(missing);
   programs.set(searchPath, program);
   const env = { ...environment, ...variables, GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
-  const execution = { program, args, cwd, env, input, timeout: timeoutMs };
+  const bytes = typeof input === 'string' ? encodePath(input) : input;
+  const execution = { program, args, cwd, env, input: bytes, timeout: timeoutMs };
   const running = launcher.execute(execution, signal);
   meanwhile?.();
   const { stdout, stderr, failure } = await running;

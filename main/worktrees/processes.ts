@@ -21,10 +21,15 @@ export function variablesOf({
 /** For a program that must outlive any worktree, also the one that Coppice was started in. */
 export const UNMARKED = { COPPICE_WORKTREE: undefined, COPPICE_PORT: undefined };
 
-/** Ends those processes, whichever Coppice started them. Windows does not show a process's variables. */
-export async function endProcessesOf(path: string): Promise<void> {
+/** Ends those processes, whichever Coppice started them. */
+export function endProcessesOf(path: string): Promise<void> {
+  return endMarked(`COPPICE_WORKTREE=${path}`);
+}
+
+/** `mark` is `NAME=value`. Windows does not show a process's variables. */
+export async function endMarked(mark: string): Promise<void> {
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
-    const found = await marked(`COPPICE_WORKTREE=${path}`, process.platform);
+    const found = await marked(mark, process.platform);
     // This may be running in one of that worktree's own terminals.
     const others = found.filter((pid) => pid !== process.pid && pid !== process.ppid);
     if (others.length === 0) return;

@@ -4,6 +4,7 @@ import { Git } from '../../git/git';
 import { findRepository } from '../../git/repository';
 import { Worktrees } from '../../worktrees/worktrees';
 import type { Projects } from '../projects';
+import { settleSteps } from '../recovery';
 import { warnOfConflicts } from '../review/conflict-warnings';
 import type { Surroundings, Workspace } from '../workspace';
 import { DevServers } from './dev-servers';
@@ -60,6 +61,13 @@ export class Groves {
 
   /** That of the project which the folder, or the worktree that it is in, belongs to. */
   async at(path: string): Promise<Located> {
+    const located = await this.locate(path);
+    await settleSteps(this.surroundings.services(), located.worktrees.projectId, path);
+    return located;
+  }
+
+  /** The same, with whatever a crash has left. */
+  async locate(path: string): Promise<Located> {
     const { home, environment } = this.surroundings;
     const { id, folder } = await this.projects.identify(path);
     const git = new Git(folder, environment);
@@ -95,8 +103,9 @@ export class Groves {
 
   /** Holds an agent back until its worktree, if it has one, is fit to work in and its conflicts are known. */
   async beforeRun(workspace: Workspace, signal: AbortSignal): Promise<void> {
-    const { worktreeName } = workspace;
-    if (worktreeName === undefined) return;
+    const { worktreeName, projectId, projectFolder } = workspace;
+    if (worktreeName === undefined)
+      return settleSteps(this.surroundings.services(), projectId, projectFolder);
     await (await this.of(workspace)).worktrees.beforeRun(worktreeName, signal);
     await warnOfConflicts(this, workspace, signal);
   }

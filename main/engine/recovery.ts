@@ -1,0 +1,19 @@
+// Whoever comes next to a project, in any process, settles the steps that a crash has left.
+import { messageOf } from '../core/errors';
+import { hasOpenSteps, stepsFolder } from '../steps/steps';
+import type { Services } from './handlers/types';
+
+/** `folder` is any folder of the project. None may wait for a step that is in good hands. */
+type Settler = (services: Services, projectId: string, folder: string) => Promise<unknown>;
+
+const SETTLERS: Settler[] = [];
+
+/** What cannot be settled holds up only the next step of its own kind, which then says why. */
+export async function settleSteps(services: Services, projectId: string, folder: string) {
+  if (!(await hasOpenSteps(stepsFolder(services.home, projectId)))) return;
+  for (const settle of SETTLERS) {
+    await settle(services, projectId, folder).catch((error: unknown) =>
+      services.log.write('error', messageOf(error)),
+    );
+  }
+}
