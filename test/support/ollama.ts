@@ -12,14 +12,19 @@ import { promisify } from 'node:util';
 import { harmlessVariables, REPOSITORY } from './world';
 
 export const OLLAMA = process.env.COPPICE_TEST_OLLAMA;
+/** The folder that `npm run test:model -- --prepare` prints. */
+export const TRAINED_MODEL = process.env.COPPICE_TEST_MODEL;
 
 const MAKER = join(REPOSITORY, 'test/support/make-tiny-gguf.mjs');
 const READ = ['--args', JSON.stringify({ path: 'limits.js' })];
 const EDIT = { path: 'limits.js', old_string: 'RETRIES = 2', new_string: 'RETRIES = 5' };
 const START_ATTEMPTS = 450;
 
-/** The models are `tiny`, which calls tools, `tiny-think` and `tiny-plain`. */
-export async function startOllama({ withModels = true } = {}) {
+/**
+ * The models are `tiny`, which calls tools, `tiny-think` and `tiny-plain`. The one with trained
+ * weights is `trained`.
+ */
+export async function startOllama({ withModels = true, withTrained = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'coppice-ollama-'));
   const url = await freeAddress();
   const env = { ...harmlessVariables(), HOME: folder, OLLAMA_NO_CLOUD: '1', OLLAMA_HOST: url };
@@ -42,6 +47,7 @@ export async function startOllama({ withModels = true } = {}) {
     for (const variant of withModels ? ['', '.think', '.plain'] : []) {
       await run(OLLAMA, 'create', `tiny${variant.replace('.', '-')}`, '-f', `Modelfile${variant}`);
     }
+    if (withTrained) await run(OLLAMA, 'create', 'trained', '-f', join(TRAINED_MODEL, 'Modelfile'));
   } catch (error) {
     await close();
     throw error;
