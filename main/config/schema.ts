@@ -4,6 +4,7 @@ import { THINKING_LEVELS } from '../core/models';
 import { memorySettings } from '../memory/settings';
 import { historySettings } from '../history/settings';
 import { permissionSettings } from '../permissions/settings';
+import { dialectSettings, SERVICE_NAMES } from '../providers/settings';
 import { worktreeSettings } from '../worktrees/settings';
 
 export const APIS = ['anthropic', 'openai-chat', 'openai-responses', 'ollama'] as const;
@@ -24,6 +25,8 @@ const provider = section({
   baseUrl: z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' }),
   apiKeyEnv: variableName,
   headers: z.record(z.string(), z.string()),
+  service: z.enum(SERVICE_NAMES),
+  dialect: dialectSettings,
 });
 
 const domain = z
@@ -39,6 +42,7 @@ const modelOverride = section({
   maxOutputTokens: z.int().min(1),
   images: z.boolean(),
   price: section({ input: price, output: price, cacheRead: price, cacheWrite: price }),
+  dialect: dialectSettings,
 });
 
 export const settingsSchema = section({

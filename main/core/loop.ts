@@ -1,7 +1,7 @@
 import { messageOf } from './errors';
 import type { HookRunner } from './hook-runner';
 import type { EndCause, HookContext } from './hooks';
-import type { AssistantMessage, ToolResultMessage } from './messages';
+import { hasAnswer, type AssistantMessage, type ToolResultMessage } from './messages';
 import { ModelError, type ModelFailure } from './models';
 import { repairCalls } from './pipeline';
 
@@ -77,7 +77,7 @@ async function step(services: LoopServices): Promise<RunEnd | undefined> {
   if (results.length > 0 || message.stop === 'paused') return undefined;
   if (message.stop === 'length') {
     context.session.notify('The reply was cut off at the output limit.', 'warning');
-  } else if (message.stop === 'end' && message.content.length === 0) {
+  } else if (message.stop === 'end' && !hasAnswer(message) && !services.hasPending()) {
     context.session.notify('The model sent an empty reply.', 'warning');
   }
   return { cause: 'done' };

@@ -110,6 +110,20 @@ export function addUsage(total: Usage, more: Usage): Usage {
   };
 }
 
+/** For a call that came without an id of its own. */
+export function madeUpId(): string {
+  return `call_${crypto.randomUUID().replaceAll('-', '')}`;
+}
+
+export function isMadeUpId(id: string): boolean {
+  return /^call_[\da-f]{32}$/.test(id);
+}
+
+/** Whether a reply says or does anything, beyond thinking. */
+export function hasAnswer({ content }: AssistantMessage): boolean {
+  return textOf(content).trim() !== '' || content.some(({ type }) => type === 'tool_call');
+}
+
 export function textBlock(text: string): TextBlock {
   return { type: 'text', text };
 }

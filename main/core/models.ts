@@ -65,6 +65,10 @@ export type ModelFailure =
   | 'context_limit'
   /** The model does not take the thinking level that was asked for. */
   | 'thinking'
+  /** The server could not read a call that the model wrote. */
+  | 'unparsed_call'
+  /** The service's rules forbid it. Never sent again unasked, in any form. */
+  | 'policy'
   | 'rejected';
 
 export class ModelError extends Error {

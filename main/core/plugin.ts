@@ -35,6 +35,7 @@ export type { SubagentOrder, SubagentReport } from './subagents';
 export type { View } from './views';
 
 export { isObject } from './json';
+export { hasAnswer, madeUpId } from './messages';
 
 export const PLUGIN_API_VERSION = '1.0';
 

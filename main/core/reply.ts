@@ -1,13 +1,13 @@
-import { randomUUID } from 'node:crypto';
 import type { HookRunner } from './hook-runner';
 import type { HookContext, ReplyPiece } from './hooks';
-import type {
-  AssistantMessage,
-  ReplyBlock,
-  StopReason,
-  TextBlock,
-  ThinkingBlock,
-  Usage,
+import {
+  madeUpId,
+  type AssistantMessage,
+  type ReplyBlock,
+  type StopReason,
+  type TextBlock,
+  type ThinkingBlock,
+  type Usage,
 } from './messages';
 import { ModelError, type Model, type ModelRequest, type StreamEvent, type Wait } from './models';
 import { pause } from './timing';
@@ -136,7 +136,7 @@ class ReplyDraft {
   addCall(call: Extract<StreamEvent, { type: 'tool_call' }>): void {
     // Some servers send no ids, or the same for every call.
     const taken = this.#blocks.some((block) => block.type === 'tool_call' && block.id === call.id);
-    const id = call.id && !taken ? call.id : `call_${randomUUID().replaceAll('-', '')}`;
+    const id = call.id && !taken ? call.id : madeUpId();
     this.#blocks.push({ ...call, id });
     this.#open = undefined;
   }

@@ -3,11 +3,15 @@ import type { Variables } from '../config/keys';
 import type { Api } from '../config/schema';
 import type { ModelRequest, StreamEvent, ThinkingLevel } from '../core/models';
 import type { Fetch } from '../network/network';
+import type { Dialect } from './dialects';
+import type { ServiceName } from './settings';
 
 /** A provider, with all that is needed to call it. */
 export interface Endpoint {
   name: string;
   api: Api;
+  /** The known service behind the address. */
+  service: ServiceName | undefined;
   /** `undefined` leaves it to the SDK. */
   baseUrl: string | undefined;
   keyName: string | undefined;
@@ -25,10 +29,10 @@ export interface Endpoint {
   variables: Variables;
   fetch: Fetch;
   /** The same provider, through another API. */
-  speaking(dialect: Dialect): Endpoint;
+  speaking(address: ApiAddress): Endpoint;
 }
 
-export interface Dialect {
+export interface ApiAddress {
   api: Api;
   baseUrl: string;
 }
@@ -36,6 +40,8 @@ export interface Dialect {
 /** What a provider says about a model. `undefined` is "not known". */
 export interface ModelFacts {
   id: string;
+  /** What a deployment of that name runs. */
+  baseModel?: string;
   /** The APIs that it is served through, where a provider has several. */
   apis?: Api[];
   /** Usable, but not offered. */
@@ -43,6 +49,10 @@ export interface ModelFacts {
   contextWindow?: number;
   /** The window is what the server was started with, so it may be another tomorrow. */
   windowVaries?: boolean;
+  /** The `num_ctx` of its Modelfile. */
+  presetWindow?: number;
+  /** Ollama passes its requests on to Ollama's own service. */
+  isCloud?: boolean;
   maxOutputTokens?: number;
   images?: boolean;
   tools?: boolean;
@@ -56,6 +66,7 @@ export interface ModelFacts {
 export interface ModelCall {
   endpoint: Endpoint;
   model: ModelFacts & { contextWindow: number; maxOutputTokens: number };
+  dialect: Dialect;
   /** Its messages have passed `acceptableHistory`. */
   request: ModelRequest;
   signal: AbortSignal;

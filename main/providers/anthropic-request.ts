@@ -12,13 +12,12 @@ const SMALLEST_BUDGET = 1024;
 const BUDGETS = { low: 2048, medium: 8192, high: 16_384, xhigh: 24_576, max: 32_768 };
 
 export function anthropicRequest(call: ModelCall): Anthropic.MessageCreateParamsStreaming {
-  const { model, request, endpoint } = call;
+  const { model, request, dialect } = call;
   const tools = request.tools.map(({ name, description, parameters }) => ({
     name,
     description,
     input_schema: parameters as Anthropic.Tool.InputSchema,
-    // Otherwise a large file is buffered, and the stream is silent while it is written.
-    ...(endpoint.official && { eager_input_streaming: true }),
+    ...(dialect.send.eager_input_streaming && { eager_input_streaming: true }),
   }));
   return {
     model: model.id,

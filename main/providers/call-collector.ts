@@ -1,11 +1,13 @@
 // Joins the pieces of streamed calls. Servers leave out or repeat indexes, ids and names.
-import { parseObject } from '../core/json';
+import { parseObject, type JsonObject } from '../core/json';
 import type { ToolCallBlock } from '../core/messages';
 
 interface Piece {
   index?: number | null;
   id?: string | null;
   function?: { name?: string | null; arguments?: unknown } | null;
+  /** Holds Gemini's signature. */
+  extra_content?: JsonObject | null;
 }
 
 export class CallCollector {
@@ -37,6 +39,7 @@ export class CallCollector {
     this.#latest = call;
     if (typeof piece.index === 'number') this.#byIndex.set(piece.index, call);
     call.id ||= id;
+    if (piece.extra_content) call.native = { extraContent: piece.extra_content };
     call.arguments += typeof given === 'string' ? given : JSON.stringify(given);
     return call.name ? undefined : (call.name = name);
   }

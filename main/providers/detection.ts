@@ -2,9 +2,12 @@
 import type { Api } from '../config/schema';
 import { CoppiceError } from '../core/errors';
 import { ModelError } from '../core/models';
-import type { Dialect, Endpoint } from './adapter';
+import type { ApiAddress, Endpoint } from './adapter';
+import { listDeployments } from './azure';
 import { HttpError } from './failures';
 import { objectsIn, probe, rootOf, type Probed } from './probe';
+import { WRONG_KEY } from './refusals';
+import { azureAddress, serviceAt, SERVICES } from './services';
 
 const PATH_OF_A_REQUEST = /\/(chat\/completions|responses|messages|models|api\/(chat|tags))$/;
 const REFUSALS = [401, 403];
@@ -19,6 +22,8 @@ export function baseUrlFrom(typed: string): string {
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new CoppiceError('usage', 'That is no address. Write one such as http://localhost:8080.');
   }
+  // Azure's portal shows the address of a request in an older API.
+  if (serviceAt(whole) === 'azure') url.searchParams.delete('api-version');
   if (url.username || url.password || url.search) {
     const remedy = 'Give a key apart from it, and anything else in "headers" in the settings.';
     throw new CoppiceError('usage', `The address may hold no password and no query. ${remedy}`);
@@ -29,13 +34,18 @@ export function baseUrlFrom(typed: string): string {
 }
 
 /** The address in the form that the API's own SDK takes. */
-export function dialectAt(api: Api, baseUrl: string): Dialect {
+export function addressFor(api: Api, baseUrl: string): ApiAddress {
   if (!api.startsWith('openai')) return { api, baseUrl: rootOf(baseUrl) };
   return { api, baseUrl: new URL(baseUrl).pathname === '/' ? `${baseUrl}/v1` : baseUrl };
 }
 
-export async function detectDialect(endpoint: Endpoint, signal: AbortSignal): Promise<Dialect> {
+export async function detectApi(endpoint: Endpoint, signal: AbortSignal): Promise<ApiAddress> {
   const given = baseUrlFrom(endpoint.baseUrl ?? '');
+  if (endpoint.service === 'azure' && !/\/anthropic\b/.test(given)) {
+    const address = { api: SERVICES.azure.api, baseUrl: azureAddress(given) ?? given };
+    await listDeployments(endpoint.speaking(address), signal);
+    return address;
+  }
   const root = rootOf(given);
   const bases = root === given ? [`${root}/v1`, root] : [given];
   const [ollama, ...lists] = await Promise.allSettled([
@@ -46,9 +56,11 @@ export async function detectDialect(endpoint: Endpoint, signal: AbortSignal): Pr
 
   const answers = lists.flatMap((list) => (list.status === 'fulfilled' ? [list.value] : []));
   const found = answers.find(({ body }) => Array.isArray(body.data));
-  if (found) return dialectOfList(found);
-  const refused = answers.find(({ status }) => REFUSALS.includes(status));
-  if (refused) throw new HttpError(refused.status, `status ${refused.status}`);
+  if (found) return apiOfList(found);
+  const refused = answers.find(
+    ({ status, text }) => REFUSALS.includes(status) || WRONG_KEY.test(text),
+  );
+  if (refused) throw new HttpError(401, `status ${refused.status}`);
   if (lists[0]?.status === 'rejected') throw lists[0].reason;
   const problem = `${bases[0]}/models gave no list of models (status ${answers[0]?.status}).`;
   throw new ModelError('rejected', `${problem} Check the address, or name the API.`);
@@ -76,10 +88,10 @@ async function listAt(endpoint: Endpoint, baseUrl: string, signal: AbortSignal) 
   return { ...(await probe(endpoint, url, signal, headers)), baseUrl };
 }
 
-function dialectOfList({ body, baseUrl }: Probed & { baseUrl: string }): Dialect {
+function apiOfList({ body, baseUrl }: Probed & { baseUrl: string }): ApiAddress {
   const [first] = objectsIn(body.data);
-  if (first?.type === 'model' && !first.object) return dialectAt('anthropic', baseUrl);
+  if (first?.type === 'model' && !first.object) return addressFor('anthropic', baseUrl);
   // OpenAI's newer models take tools together with reasoning only there.
-  const isOpenAi = new URL(baseUrl).hostname === 'api.openai.com';
+  const isOpenAi = serviceAt(baseUrl) === 'openai';
   return { api: isOpenAi ? 'openai-responses' : 'openai-chat', baseUrl };
 }

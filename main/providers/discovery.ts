@@ -1,20 +1,26 @@
 import * as z from 'zod';
 import { APIS, type Api } from '../config/schema';
 import { THINKING_LEVELS } from '../core/models';
-import type { Adapter, Dialect, Endpoint, ModelFacts } from './adapter';
+import type { Adapter, ApiAddress, Endpoint, ModelFacts } from './adapter';
 import { Answers, type Freshness, type Question } from './answers';
 import { hasAnthropicLogin } from './anthropic-login';
-import { detectDialect } from './detection';
+import { detectApi } from './detection';
 import { listPlanModels } from './plan';
 import { withServerWindows } from './server-windows';
 
-const dialect = z.object({ api: z.enum(APIS), baseUrl: z.string() }) satisfies z.ZodType<Dialect>;
+const apiAddress = z.object({
+  api: z.enum(APIS),
+  baseUrl: z.string(),
+}) satisfies z.ZodType<ApiAddress>;
 const facts = z
   .object({
+    baseModel: z.string(),
     apis: z.array(z.enum(APIS)),
     hidden: z.boolean(),
     contextWindow: z.number().positive(),
     windowVaries: z.boolean(),
+    presetWindow: z.number().positive(),
+    isCloud: z.boolean(),
     maxOutputTokens: z.number().positive(),
     images: z.boolean(),
     tools: z.boolean(),
@@ -56,8 +62,8 @@ export class Discovery {
   /** The endpoint with the API that it really speaks. */
   async detect(endpoint: Endpoint, freshness: Freshness): Promise<Endpoint> {
     if (!endpoint.needsDetection) return endpoint;
-    const ask = (signal: AbortSignal) => detectDialect(endpoint, signal);
-    const question = { endpoint, topic: 'dialect', schema: dialect, ask };
+    const ask = (signal: AbortSignal) => detectApi(endpoint, signal);
+    const question = { endpoint, topic: 'api', schema: apiAddress, ask };
     return endpoint.speaking(await this.#answers.get(question, freshness));
   }
 

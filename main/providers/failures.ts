@@ -1,11 +1,12 @@
 // Turns whatever a provider or its SDK throws into a ModelError with a remedy.
 import { messageOf } from '../core/errors';
-import { isObject } from '../core/json';
+import { isObject, parseObject, type JsonObject } from '../core/json';
 import { ModelError, Outage } from '../core/models';
 import { SIGN_IN_REMEDY } from '../login/oauth';
 import { causesOf, NetworkError } from '../network/failures';
 import { knownKeys } from '../secrets/known-keys';
 import type { Endpoint } from './adapter';
+import * as says from './refusals';
 
 /** An answer other than 2xx, in the shape that both SDKs give theirs. */
 export class HttpError extends Error {
@@ -18,24 +19,11 @@ export class HttpError extends Error {
   }
 }
 
-const OVERFLOW = new RegExp(
-  [
-    'prompt is too long',
-    'context_length_exceeded',
-    'exceeds the (available )?context',
-    'maximum (context|prompt) length',
-    '(longer|greater) than the context length',
-    'reduce the length of the messages',
-    'input token count.*exceeds the maximum',
-  ].join('|'),
-  'i',
-);
-const THINKING_REFUSED =
-  /reasoning[_. ]effort|'reasoning|support thinking|think value|thinking\.type|\beffort\b/i;
-const UNKNOWN_MODEL = /model_not_found|not a valid model|model.*(not found|does not exist)/i;
-const NO_CREDIT = /insufficient_quota|credit balance/i;
 const LONGEST_DETAIL = 400;
+const LONGEST_EXAMINED = 4000;
+const DEEPEST_WRAPPING = 6;
 const SHORTEST_REAL_KEY = 8;
+const SHORTEST_NAME = 3;
 
 export function explainFailure(error: unknown, endpoint: Endpoint, modelId = ''): ModelError {
   const explained = causesOf(error).find((cause) => cause instanceof ModelError);
@@ -43,28 +31,37 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
   const network = causesOf(error).find((cause) => cause instanceof NetworkError);
   if (network) return fromNetwork(network, endpoint);
 
-  const { status, headers, code, param } = (isObject(error) ? error : {}) as Partial<HttpError> & {
-    code?: unknown;
-    param?: unknown;
-  };
-  const detail = detailOf(error, endpoint);
-  const evidence = `${typeof code === 'string' ? code : ''} ${detail}`;
+  const { status, headers, codes, param, words } = partsOf(error);
+  const whole = cleaned(words, endpoint);
+  const detail = whole.slice(0, LONGEST_DETAIL).replace(/(?<![.!?])$/, '.');
+  // A model's name may hold a word such as "thinking".
+  const evidence = `${codes.join(' ')} ${param} ${modelId.length > SHORTEST_NAME ? whole.replaceAll(modelId, '') : whole}`;
   const said = `${endpoint.name} said: ${detail}`;
 
-  if (status !== 429 && OVERFLOW.test(evidence)) {
+  // First, since these quote the model's own words, which may be anything.
+  const isParsers = endpoint.api === 'ollama' && error instanceof HttpError && status !== 400;
+  if (says.UNPARSED_CALL.test(evidence) || (isParsers && says.OLLAMA_PARSER.test(evidence))) {
+    return new ModelError('unparsed_call', detail);
+  }
+  if (says.POLICY.test(evidence) || codes.some((code) => says.POLICY_CODE.test(code))) {
+    const remedy = 'Reword the task, or change the model.';
+    return new ModelError('policy', `The service's rules stopped this request. ${remedy} ${said}`);
+  }
+  if (status !== 429 && says.OVERFLOW.test(evidence)) {
     const remedy = 'Send a shorter message, or choose a model with a larger window.';
     return new ModelError(
       'context_limit',
       `The request does not fit the window. ${remedy} ${said}`,
     );
   }
-  if (status === 401 || status === 403 || isLoginFailure(error)) {
+  const isWrongKey = status === 400 && says.WRONG_KEY.test(evidence);
+  if (status === 401 || status === 403 || isWrongKey || isLoginFailure(error)) {
     return new ModelError('key', `${keyRemedy(endpoint)} ${said}`);
   }
-  if (status === 404 || (status === 400 && UNKNOWN_MODEL.test(evidence))) {
+  if (status === 404 || (status === 400 && says.UNKNOWN_MODEL.test(evidence))) {
     return new ModelError('unknown_model', `${modelRemedy(endpoint, modelId)} ${said}`);
   }
-  if (status === 402 || NO_CREDIT.test(evidence)) {
+  if (status === 402 || says.NO_CREDIT.test(evidence)) {
     return new ModelError('rejected', `The account is out of credit: top it up. ${said}`);
   }
   if (status === undefined || status >= 500 || [408, 409, 429].includes(status)) {
@@ -79,12 +76,18 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
     return new ModelError('rejected', `${modelId} cannot call tools. Choose a model that can.`);
   }
   if (/Function tools with reasoning_effort/.test(detail)) {
-    return new ModelError('rejected', `Use openai/${modelId}, which speaks Responses. ${said}`);
+    const remedy = endpoint.official
+      ? `Use openai/${modelId}, which speaks Responses.`
+      : `Set "providers.${endpoint.name}.api" to "openai-responses".`;
+    return new ModelError('rejected', `${remedy} ${said}`);
   }
-  // OpenAI's message names only the value, and the parameter comes beside it.
-  const subject = `${typeof param === 'string' ? param : ''} ${detail}`;
-  const failure = THINKING_REFUSED.test(subject) ? 'thinking' : 'rejected';
-  return new ModelError(failure, `${endpoint.name} refused the request (${status}): ${detail}`);
+  const isOfEffort = says.THINKING.test(evidence) && !says.EARLIER_THINKING.test(evidence);
+  // OpenAI's message may name only the value, and the parameter comes beside it.
+  const reason = param && !detail.includes(param) ? `${detail} (${param})` : detail;
+  return new ModelError(
+    isOfEffort ? 'thinking' : 'rejected',
+    `${endpoint.name} refused the request (${status}): ${reason}`,
+  );
 }
 
 export function missingKeyMessage({ name, kind, keyName, variables }: Endpoint): string {
@@ -124,17 +127,40 @@ function modelRemedy({ name, api }: Endpoint, modelId: string): string {
   return `${name} has no model "${modelId}". Choose another with /model or -m, or ${remedy}.`;
 }
 
-/** The provider's own words, without the JSON around them and without the key. */
-function detailOf(error: unknown, { key }: Endpoint): string {
-  let body: unknown = isObject(error) ? error.error : undefined;
-  if (isObject(body) && body.error) body = body.error;
-  const inner = isObject(body) ? body.message : body;
-  const text = typeof inner === 'string' ? inner : messageOf(error);
-  const line = knownKeys
-    .mask(key ? withoutKey(text, key) : text)
-    .replace(/\s+/g, ' ')
-    .trim();
-  return line.slice(0, LONGEST_DETAIL).replace(/(?<![.!?])$/, '.');
+/** Services wrap an error in a list, in another error, or as text in a gateway's own. */
+function layersOf(error: unknown, depth = 0): JsonObject[] {
+  const layer: unknown = Array.isArray(error) ? error[0] : error;
+  if (!isObject(layer) || depth > DEEPEST_WRAPPING) return [];
+  const inner = (isObject(layer.metadata) && layer.metadata.raw) || layer.error;
+  const opened =
+    typeof inner === 'string'
+      ? (parseObject(inner.trim().replace(/^\[|\]$/g, '')) ?? { message: inner })
+      : inner;
+  return [layer, ...layersOf(opened, depth + 1)];
+}
+
+function partsOf(error: unknown) {
+  const layers = layersOf(error);
+  const all = (...keys: string[]) => layers.flatMap((layer) => keys.map((key) => layer[key]));
+  const texts = (...keys: string[]) => all(...keys).filter((each) => typeof each === 'string');
+  const codes = texts('code', 'type');
+  // An error inside a stream has no status but the one that it names, or that its code implies.
+  const named = all('status', 'code').find(
+    (each): each is number => typeof each === 'number' && each >= 400 && each < 600,
+  );
+  return {
+    status: named ?? (codes.some((code) => says.FAULTY_REQUEST_CODE.test(code)) ? 400 : undefined),
+    headers: (layers[0] as Partial<HttpError> | undefined)?.headers,
+    codes,
+    param: texts('param').at(-1) ?? '',
+    words: texts('message', 'detail').findLast((text) => text.trim()) ?? messageOf(error),
+  };
+}
+
+/** On one line, and without any key. */
+function cleaned(text: string, { key }: Endpoint): string {
+  const masked = knownKeys.mask(key ? withoutKey(text, key) : text);
+  return masked.replace(/\s+/g, ' ').trim().slice(0, LONGEST_EXAMINED);
 }
 
 /** A local server is often given a stand-in such as "x", which is also a part of many words. */

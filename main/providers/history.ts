@@ -2,6 +2,7 @@
 // looks only backwards, so a request's prefix does not change as the conversation grows.
 import { parseObject } from '../core/json';
 import {
+  isMadeUpId,
   textBlock,
   type AssistantMessage,
   type Content,
@@ -11,16 +12,25 @@ import {
   type ToolResultMessage,
 } from '../core/messages';
 import type { Model, ModelRequest } from '../core/models';
+import type { Dialect } from './dialects';
 import { acceptableImage } from './images';
 
-type Target = Pick<Model, 'name' | 'api' | 'images'>;
+type Target = Pick<Model, 'name' | 'api' | 'images'> & Partial<Pick<Dialect, 'callIds'>>;
 type Conversation = Pick<ModelRequest, 'messages' | 'messagesBeforeEpoch'>;
 
 const NO_RESULT =
   'Coppice stopped before this call had a result. It may or may not have run; check first.';
 const GO_ON: Message = { role: 'user', content: [textBlock('Go on.')] };
-// The strictest of the providers' rules.
-const CALL_ID = /^[\w-]{1,40}$/;
+/** The forms that a call's id may have to take, and how the nth call gets one. */
+const CALL_IDS = {
+  // The strictest of the providers' usual rules.
+  any: { form: /^[\w-]{1,40}$/, make: (n: number) => `call_${n}` },
+  nine: { form: /^[a-z\d]{9}$/i, make: (n: number) => `call${n.toString(36).padStart(5, '0')}` },
+  numbered: {
+    form: /^functions\.[\w-]+:\d+$/,
+    make: (n: number, name: string) => `functions.${name}:${n}`,
+  },
+};
 
 /** The part of a conversation that is converted for good: all before its latest reply. */
 interface Settled {
@@ -35,7 +45,7 @@ const settledParts = new WeakMap<Message[], Settled>();
 /** What was settled comes back as the same objects, so that adapters can keep their work too. */
 export function acceptableHistory(request: Conversation, target: Target): Message[] {
   const { messages, messagesBeforeEpoch } = request;
-  const terms = JSON.stringify([messagesBeforeEpoch, target.name, target.api, target.images]);
+  const terms = JSON.stringify([messagesBeforeEpoch, target]);
   let settled = settledParts.get(messages);
   if (settled?.terms !== terms || !settled.source.every((each, index) => each === messages[index]))
     settled = { terms, source: [], history: [], usedIds: new Set() };
@@ -78,7 +88,7 @@ function convert(
     const results: ToolResultMessage[] = [];
     const content = blocks.map((block) => {
       if (block.type !== 'tool_call') return block;
-      const call = acceptableCall(block, usedIds);
+      const call = acceptableCall(block, isOwn(message, target), target, usedIds);
       results.push(resultFor(call, take(available, block.id), target));
       return call;
     });
@@ -89,8 +99,7 @@ function convert(
 /** The blocks of a reply that the target can read. */
 function replayable(message: AssistantMessage, target: Target, beforeEpoch: boolean): ReplyBlock[] {
   const sealed = message.content.some((block) => block.type === 'thinking' && block.sealed);
-  const own = message.model === target.name && message.api === target.api;
-  const keepsNative = own && !(sealed && beforeEpoch);
+  const keepsNative = isOwn(message, target) && !(sealed && beforeEpoch);
   const blocks = message.content.flatMap((block): ReplyBlock[] => {
     if (block.type === 'thinking') {
       // Sealed text cannot be mended, and no provider takes half a surrogate pair.
@@ -100,15 +109,28 @@ function replayable(message: AssistantMessage, target: Target, beforeEpoch: bool
     if (block.type === 'tool_call') return [{ ...block, native }];
     return block.text.trim() ? [{ type: 'text', text: block.text.toWellFormed(), native }] : [];
   });
-  // Thinking that led to nothing is refused.
-  return blocks.slice(0, blocks.findLastIndex((block) => block.type !== 'thinking') + 1);
+  // Thinking that led to nothing is refused. In Chat Completions it has no place in the order.
+  const end = blocks.findLastIndex((block) => block.type !== 'thinking') + 1;
+  return end > 0 && target.api === 'openai-chat' ? blocks : blocks.slice(0, end);
 }
 
-function acceptableCall(call: ToolCallBlock, usedIds: Set<string>): ToolCallBlock {
-  let { id } = call;
-  for (let n = usedIds.size; !CALL_ID.test(id) || usedIds.has(id); n++) id = `call_${n}`;
-  usedIds.add(id);
+function isOwn({ model, api }: AssistantMessage, target: Target): boolean {
+  return model === target.name && api === target.api;
+}
+
+function acceptableCall(
+  call: ToolCallBlock,
+  isOwn: boolean,
+  { api, callIds = 'any' }: Target,
+  usedIds: Set<string>,
+): ToolCallBlock {
+  const { form, make } = CALL_IDS[callIds];
   const name = call.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unknown';
+  // A compatible server may keep state in its ids. Mistral's template takes one form, whoever asks.
+  const isServers = isOwn && api === 'openai-chat' && callIds !== 'nine' && !isMadeUpId(call.id);
+  let id = isServers || form.test(call.id) ? call.id : make(usedIds.size, name);
+  for (let n = usedIds.size; usedIds.has(id); n++) id = make(n, name);
+  usedIds.add(id);
   return { ...call, id, name, arguments: acceptableArguments(call.arguments) };
 }
 

@@ -1,5 +1,8 @@
+import type { Variables } from '../config/keys';
 import type { Settings } from '../config/schema';
+import { tabulatedModel } from '../usage/price-table';
 import type { Endpoint, ModelCall, ModelFacts } from './adapter';
+import { SERVICES } from './services';
 
 type Override = NonNullable<Settings['modelOverrides']>[string];
 
@@ -15,7 +18,8 @@ export async function withLimits(
   endpoint: Endpoint,
   override: Override = {},
 ): Promise<ModelCall['model']> {
-  const contextWindow = windowInUse(facts, endpoint, override) ?? (await tabulatedWindow(facts.id));
+  const contextWindow =
+    windowInUse(facts, endpoint, override) ?? (await tabulatedWindow(facts, endpoint));
   return {
     ...facts,
     contextWindow,
@@ -35,12 +39,26 @@ export function windowInUse(
   override: Override = {},
 ): number | undefined {
   if (endpoint.api !== 'ollama') return override.contextWindow ?? facts.contextWindow;
-  const fromEnvironment = Number.parseInt(endpoint.variables.get('OLLAMA_NUM_CTX') ?? '', 10);
-  const wanted = fromEnvironment > 0 ? fromEnvironment : DEFAULT_OLLAMA_WINDOW;
-  return Math.min(override.contextWindow ?? wanted, facts.contextWindow ?? Infinity);
+  const usual = facts.isCloud
+    ? facts.contextWindow
+    : (askedWindow(facts, endpoint.variables) ?? DEFAULT_OLLAMA_WINDOW);
+  const wanted = override.contextWindow ?? usual;
+  return wanted && Math.min(wanted, facts.contextWindow ?? Infinity);
 }
 
-async function tabulatedWindow(id: string): Promise<number> {
-  const { calcPrice } = await import('@pydantic/genai-prices');
-  return calcPrice({}, id)?.model.context_window ?? ASSUMED_WINDOW;
+/** What the user has told Ollama, in the order in which Ollama itself weighs it. */
+export function askedWindow(
+  { presetWindow }: Pick<ModelFacts, 'presetWindow'>,
+  variables: Variables,
+): number | undefined {
+  const named = (name: string) => Number.parseInt(variables.get(name) ?? '', 10);
+  return [named('OLLAMA_NUM_CTX'), presetWindow ?? 0, named('OLLAMA_CONTEXT_LENGTH')].find(
+    (tokens) => tokens > 0,
+  );
+}
+
+async function tabulatedWindow({ id, baseModel = id }: ModelFacts, { service }: Endpoint) {
+  const providerId = service && SERVICES[service].prices;
+  const own = providerId ? await tabulatedModel({ id: baseModel, providerId }) : undefined;
+  return own?.window ?? (await tabulatedModel({ id: baseModel }))?.window ?? ASSUMED_WINDOW;
 }

@@ -2,14 +2,13 @@
 import type { Api, Settings } from '../config/schema';
 import { CoppiceError } from '../core/errors';
 import type { Endpoint, ModelFacts } from './adapter';
-import { dialectAt } from './detection';
+import { addressFor } from './detection';
 import type { Discovery } from './discovery';
 import { findListed, isNeverListed, suggestion } from './names';
+import { isCloudModel } from './ollama-address';
+import { SERVICES, usualApi } from './services';
 
 type Override = NonNullable<Settings['modelOverrides']>[string];
-
-/** Its list says which API each model takes. */
-const COMMAND_CODE = 'commandcode';
 
 /** Throws if the provider has just listed its models, and that is not among them. */
 export async function lookUpModel(
@@ -19,8 +18,9 @@ export async function lookUpModel(
   override: Override | undefined,
 ): Promise<ModelFacts> {
   // With a window of the user's, these APIs need nothing that is worth waiting for.
+  const listTellsApi = endpoint.service && SERVICES[endpoint.service].severalApis;
   const isKnownEnough =
-    endpoint.api.startsWith('openai') && endpoint.name !== COMMAND_CODE && override?.contextWindow;
+    endpoint.api.startsWith('openai') && !listTellsApi && override?.contextWindow;
   const [known, described] = await Promise.all([
     // If there is no list, the request that follows will report why.
     isKnownEnough ? discovery.knownList(endpoint) : discovery.list(endpoint, 'any').catch(() => {}),
@@ -32,18 +32,18 @@ export async function lookUpModel(
     listed = findListed(fresh, id, endpoint.api);
     if (!listed && fresh.length > 0) throw unknownModel(endpoint, id, fresh);
   }
-  return { ...listed, ...described, id };
+  return { isCloud: isCloudModel(endpoint.baseUrl, id), ...listed, ...described, id };
 }
 
 /** The endpoint through the API that this model is served by. */
 export function routed(endpoint: Endpoint, { id, apis = [] }: ModelFacts): Endpoint {
-  const isClaudeAtCommandCode = endpoint.name === COMMAND_CODE && id.startsWith('claude');
-  const offered: Api[] = apis.length === 0 && isClaudeAtCommandCode ? ['anthropic'] : apis;
+  const usual = usualApi(endpoint.service, id);
+  const offered: Api[] = apis.length === 0 && usual ? [usual] : apis;
   // Chat Completions refuses tools together with reasoning for OpenAI's newer models.
   const preferred = /(^|\/)gpt-\d/.test(id) ? 'openai-responses' : endpoint.api;
   const api = [preferred, endpoint.api, ...offered].find((each) => offered.includes(each));
   if (!api || api === endpoint.api || !endpoint.baseUrl) return endpoint;
-  return endpoint.speaking(dialectAt(api, endpoint.baseUrl));
+  return endpoint.speaking(addressFor(api, endpoint.baseUrl));
 }
 
 function unknownModel({ name, api }: Endpoint, id: string, models: ModelFacts[]): CoppiceError {

@@ -1,23 +1,24 @@
 import type { Configuration } from '../config/configuration';
 import type { Api } from '../config/schema';
 import { CoppiceError } from '../core/errors';
-import { ModelError, type Model, type StreamEvent } from '../core/models';
+import { ModelError, type Model, type ModelRequest, type StreamEvent } from '../core/models';
 import { Login } from '../login/login';
 import { Network } from '../network/network';
 import { knownKeys } from '../secrets/known-keys';
 import { metered } from '../usage/meter';
-import type { Endpoint, ModelCall } from './adapter';
+import type { Endpoint } from './adapter';
 import type { Freshness } from './answers';
-import { Discovery, hasCredentials, loadAdapter } from './discovery';
-import { streamWithEffort } from './efforts';
+import { Discovery, hasCredentials } from './discovery';
+import { overlay } from './dialects';
 import { endpointsOf } from './endpoints';
 import { missingKeyMessage } from './failures';
-import { acceptableHistory } from './history';
 import { windowInUse, withLimits } from './limits';
 import { lookUpModel, routed } from './lookup';
 import { nearNames } from './names';
+import { Negotiation } from './negotiation';
 import { pluginModel, pluginStatus } from './plugin-models';
-import { statusOf, type ProviderStatus } from './status';
+import { PRESETS } from './services';
+import { statusOf, unconnected, type ProviderStatus } from './status';
 
 export type { ProviderStatus };
 
@@ -46,20 +47,15 @@ export class Models {
     const facts = await lookUpModel(this.#discovery, provider, id, override);
     const endpoint = routed(provider, facts);
     const model = await withLimits(facts, endpoint, override);
-    const target = { name, api: endpoint.api, images: model.images ?? true };
+    const own = configuration.settings.providers?.[given.name]?.dialect ?? {};
+    const negotiation = new Negotiation({ endpoint, model }, overlay(own, override?.dialect));
     const unmetered: Model = {
-      ...target,
+      name,
+      api: endpoint.api,
+      images: model.images ?? true,
       contextWindow: model.contextWindow,
       maxOutputTokens: model.maxOutputTokens,
-      stream: (asked, signal) => {
-        // A conversation was masked as it was logged. Side requests, which offer no tools, were not.
-        const masked =
-          asked.tools.length === 0
-            ? knownKeys.maskAll(asked)
-            : { ...asked, system: knownKeys.maskAll(asked.system) };
-        const request = { ...masked, messages: acceptableHistory(masked, target) };
-        return this.#stream(provider, { endpoint, model, request, signal });
-      },
+      stream: (asked, signal) => this.#stream(provider, negotiation, masked(asked), signal),
     };
     return metered(unmetered, configuration);
   }
@@ -72,6 +68,10 @@ export class Models {
     const endpoints = this.endpoints(configuration);
     const found = endpoints.find((endpoint) => endpoint.name === name);
     if (found) return found;
+    if (PRESETS.has(name)) {
+      const remedy = `Press Connect in the window's settings, or run "coppice endpoint add ${name} ADDRESS".`;
+      throw new CoppiceError('usage', `${name} is not connected. ${remedy}`);
+    }
     const known = endpoints.map((endpoint) => endpoint.name);
     const [near] = nearNames(name, known);
     throw new CoppiceError(
@@ -103,17 +103,18 @@ export class Models {
   statuses(configuration: Configuration, freshness: Freshness = 'any'): Promise<ProviderStatus[]> {
     const { modelOverrides, models: favourites = [] } = configuration.settings;
     const ofPlugins = [...(configuration.pluginProviders?.().values() ?? [])].map(pluginStatus);
-    const ofEndpoints = this.endpoints(configuration).map(async (endpoint) => {
+    const endpoints = this.endpoints(configuration);
+    const ofEndpoints = endpoints.map(async (endpoint) => {
       const status = await statusOf(endpoint, this.#discovery, freshness);
       const models = status.models.map((model) => {
         const name = `${endpoint.name}/${model.id}`;
-        const server = { api: status.api as Api, variables: endpoint.variables };
+        const server = { ...endpoint, api: status.api as Api };
         const contextWindow = windowInUse(model, server, modelOverrides?.[name]);
         return { ...model, contextWindow, favourite: favourites.includes(name) };
       });
       return { ...status, models };
     });
-    return Promise.all([...ofEndpoints, ...ofPlugins]);
+    return Promise.all([...ofEndpoints, ...unconnected(endpoints), ...ofPlugins]);
   }
 
   /** Asks the provider now. */
@@ -126,9 +127,14 @@ export class Models {
     await this.network.close();
   }
 
-  async *#stream(provider: Endpoint, call: ModelCall): AsyncGenerator<StreamEvent> {
+  async *#stream(
+    provider: Endpoint,
+    negotiation: Negotiation,
+    request: ModelRequest,
+    signal: AbortSignal,
+  ): AsyncGenerator<StreamEvent> {
     try {
-      yield* streamWithEffort(await loadAdapter(call.endpoint.api), call);
+      yield* negotiation.stream(request, signal);
     } catch (error) {
       const disprovesList =
         error instanceof ModelError && /^(key|unknown_model)$/.test(error.failure);
@@ -136,4 +142,10 @@ export class Models {
       throw error;
     }
   }
+}
+
+/** A conversation was masked as it was logged. Side requests, which offer no tools, were not. */
+function masked(request: ModelRequest): ModelRequest {
+  if (request.tools.length === 0) return knownKeys.maskAll(request);
+  return { ...request, system: knownKeys.maskAll(request.system) };
 }

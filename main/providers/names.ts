@@ -10,7 +10,7 @@ export function findListed(models: ModelFacts[], id: string, api: Api): ModelFac
   const exact = models.find((model) => model.id === id);
   if (exact) return exact;
   if (api === 'ollama') return models.find((model) => ollamaName(model.id) === ollamaName(id));
-  const withoutOption = id.replace(/:[\w-]+$/, '');
+  const withoutOption = id.replace(/^models\/|:[\w-]+$/g, '');
   const forms = [id, withoutOption, id.replace(/-latest$|(?<=^claude-[a-z]+-\d)-0$/, '')];
   return (
     models.find((model) => forms.includes(withoutSnapshot(model.id))) ??

@@ -16,3 +16,8 @@ export function ollamaAddress(setting = ''): string {
   const suffix = validPort ? `:${port}` : scheme ? '' : `:${DEFAULT_PORT}`;
   return `${scheme?.toLowerCase() ?? 'http'}://${reachable}${suffix}${path.replace(/\/+$/, '')}`;
 }
+
+/** Whether the model runs on Ollama's own service, as far as its name and the address tell. */
+export function isCloudModel(baseUrl: string | undefined, model: string): boolean {
+  return /[:-]cloud$/.test(model) || /\/\/ollama\.com(\/|$)/.test(baseUrl ?? '');
+}

@@ -79,3 +79,8 @@ export async function preload(
 export function canonicalName(model: string): string {
   return (/:[^/]*$/.test(model) ? model : `${model}:latest`).toLowerCase();
 }
+
+/** The `num_ctx` among the parameters that `/api/show` gives. */
+export function presetWindowIn(parameters = ''): number | undefined {
+  return Number(/^num_ctx\s+(\S+)/m.exec(parameters)?.[1]) || undefined;
+}

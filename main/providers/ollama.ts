@@ -6,7 +6,16 @@ import { remembered } from '../core/remembered';
 import { pause } from '../core/timing';
 import type { Adapter, ModelCall } from './adapter';
 import { withImagesAfterResults } from './history';
-import { canonicalName, linesOf, preload, replySpeeds, send, steadyFields } from './ollama-api';
+import { isCloudModel } from './ollama-address';
+import {
+  canonicalName,
+  linesOf,
+  preload,
+  presetWindowIn,
+  replySpeeds,
+  send,
+  steadyFields,
+} from './ollama-api';
 import { queued } from './ollama-queue';
 
 interface ChatLine {
@@ -26,6 +35,9 @@ interface ChatLine {
 interface Shown {
   capabilities?: string[];
   model_info?: JsonObject;
+  /** The Modelfile's, one to a line. */
+  parameters?: string;
+  remote_host?: string;
 }
 
 // A shorter silence needs no explaining.
@@ -34,8 +46,7 @@ const NOTICEABLE_MS = 250;
 export const ollama: Adapter = {
   stream(call) {
     const { endpoint, model, signal } = call;
-    // The server only passes these on to Ollama's own service.
-    if (/[:-]cloud$/.test(model.id)) return reply(call);
+    if (model.isCloud) return reply(call);
     const width = Math.max(1, Number(endpoint.variables.get('OLLAMA_NUM_PARALLEL')) || 1);
     const key = `${endpoint.baseUrl} ${canonicalName(model.id)}`;
     return queued(key, width, signal, () => reply(call));
@@ -49,11 +60,14 @@ export const ollama: Adapter = {
 
   async describe(endpoint, id, signal) {
     const response = await send(endpoint, '/api/show', signal, { model: id });
-    const { capabilities, model_info: info = {} } = (await response.json()) as Shown;
+    const shown = (await response.json()) as Shown;
+    const { capabilities, model_info: info = {} } = shown;
     const longest = info[`${String(info['general.architecture'])}.context_length`];
     return {
       id,
       contextWindow: typeof longest === 'number' ? longest : undefined,
+      presetWindow: presetWindowIn(shown.parameters),
+      isCloud: Boolean(shown.remote_host) || isCloudModel(endpoint.baseUrl, id),
       images: capabilities?.includes('vision'),
       tools: capabilities?.includes('tools'),
       thinking: capabilities && (capabilities.includes('thinking') ? 'levels' : 'none'),
@@ -115,7 +129,7 @@ function requestOf({ endpoint, model, request }: ModelCall) {
       ...withImagesAfterResults(request.messages).map(knownMessage),
     ],
     tools: request.tools.map((tool) => ({ type: 'function', function: tool })),
-    think: model.thinking === 'none' ? undefined : level === 'off' ? false : level,
+    think: level === 'off' ? false : level,
   };
 }
 

@@ -1,27 +1,9 @@
 // What the two OpenAI formats share.
 import OpenAI from 'openai';
-import type { Api } from '../config/schema';
 import type { ImageBlock, Usage } from '../core/messages';
 import type { ThinkingLevel } from '../core/models';
 import { remembered } from '../core/remembered';
-import { withoutEnvironmentHeaders, type Endpoint, type ModelFacts } from './adapter';
-
-const API_OF_PATH: Record<string, Api> = {
-  '/chat/completions': 'openai-chat',
-  '/responses': 'openai-responses',
-  '/messages': 'anthropic',
-};
-
-/** Fields that OpenRouter, vLLM, Groq and Command Code add to the list. */
-interface ListedModel {
-  id: string;
-  context_length?: number | null;
-  context_window?: number | null;
-  max_model_len?: number | null;
-  supported_endpoints?: string[] | null;
-  architecture?: { input_modalities?: string[] };
-  supported_parameters?: string[];
-}
+import { withoutEnvironmentHeaders, type Endpoint, type ModelCall } from './adapter';
 
 export const connect = remembered(createClient);
 
@@ -43,23 +25,9 @@ function createClient({ baseUrl, key, headers, official, fetch }: Endpoint): Ope
   });
 }
 
-export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<ModelFacts[]> {
-  const models: ListedModel[] = (await connect(endpoint).models.list({ signal })).data;
-  const named = models.filter((model) => typeof model.id === 'string');
-  return named.map((model) => ({
-    id: model.id,
-    ...apisAmong(model.supported_endpoints ?? []),
-    contextWindow: model.max_model_len || model.context_length || model.context_window || undefined,
-    windowVaries: Boolean(model.max_model_len),
-    images: model.architecture?.input_modalities?.includes('image'),
-    tools: model.supported_parameters?.includes('tools'),
-  }));
-}
-
-/** A model that is served only through other APIs is not offered. */
-function apisAmong(paths: string[]): Partial<ModelFacts> {
-  const apis = paths.flatMap((path) => API_OF_PATH[path.replace(/^\/v1/, '')] ?? []);
-  return paths.length > 0 ? { apis, hidden: apis.length === 0 } : {};
+/** Where a service tells by a header which requests share a cached prefix. */
+export function cacheHeaders({ dialect, request }: ModelCall): Record<string, string> {
+  return dialect.cacheHeader ? { [dialect.cacheHeader]: request.cacheKey } : {};
 }
 
 export function effortOf(level: ThinkingLevel): OpenAI.ReasoningEffort {

@@ -11,22 +11,26 @@ import type { StreamEvent } from '../core/models';
 import { remembered } from '../core/remembered';
 import type { Adapter, ModelCall } from './adapter';
 import { HttpError } from './failures';
-import { connect, dataUrl, effortOf, listModels, usageOf } from './openai-client';
+import { cacheHeaders, connect, dataUrl, effortOf, usageOf } from './openai-client';
+import { listModels } from './openai-list';
 
 type InputItem = OpenAI.Responses.ResponseInputItem;
 
 export const openaiResponses: Adapter = {
   async *stream(call) {
     const { endpoint, signal } = call;
+    const options = { signal, headers: cacheHeaders(call) };
     // Raw events, because the SDK's stream helper throws on what compatible servers send.
-    yield* translate(await connect(endpoint).responses.create(requestOf(call), { signal }));
+    yield* translate(await connect(endpoint).responses.create(requestOf(call), options));
   },
   list: listModels,
 };
 
 const knownItems = remembered(itemsOf);
 
-function requestOf({ model, request }: ModelCall): OpenAI.Responses.ResponseCreateParamsStreaming {
+function requestOf(call: ModelCall): OpenAI.Responses.ResponseCreateParamsStreaming {
+  const { model, request } = call;
+  const { send } = call.dialect;
   const { thinking } = request;
   // Unless told otherwise, the service may make optional parameters required.
   const tools = request.tools.map((tool) => ({
@@ -40,11 +44,11 @@ function requestOf({ model, request }: ModelCall): OpenAI.Responses.ResponseCrea
     store: false,
     instructions: request.system.join('\n\n'),
     input: request.messages.flatMap(knownItems),
-    prompt_cache_key: request.cacheKey,
+    ...(send.prompt_cache_key && { prompt_cache_key: request.cacheKey }),
     ...(tools.length > 0 && { tools }),
     ...(thinking && {
-      reasoning: { effort: effortOf(thinking), summary: 'auto' },
-      include: ['reasoning.encrypted_content'],
+      reasoning: { effort: effortOf(thinking), ...(send.reasoning_summary && { summary: 'auto' }) },
+      ...(send.include && { include: ['reasoning.encrypted_content'] }),
     }),
   };
 }
@@ -111,8 +115,7 @@ async function* translate(
       yield ending(event.response, refused, isCut || event.type === 'response.incomplete');
     } else if (event.type === 'response.failed' || event.type === 'error') {
       const { code, message } = (event.type === 'error' ? event : event.response.error) ?? {};
-      const status = code?.startsWith('invalid') ? 400 : undefined;
-      throw new HttpError(status, `${message ?? 'The response failed'} (${code ?? 'no code'})`);
+      throw Object.assign(new HttpError(undefined, message ?? 'The response failed'), { code });
     }
   }
 }

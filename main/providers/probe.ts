@@ -5,7 +5,7 @@ import type { Endpoint } from './adapter';
 export interface Probed {
   status: number;
   text: string;
-  /** Empty unless the answer was a success, and an object. */
+  /** Empty unless the answer was a success, and JSON. A bare list comes under `data`. */
   body: JsonObject;
 }
 
@@ -19,7 +19,13 @@ export async function probe(
   moreHeaders: Record<string, string> = {},
 ): Promise<Probed> {
   const response = await fetch(url, {
-    headers: { ...(key && { authorization: `Bearer ${key}` }), ...moreHeaders, ...headers },
+    headers: {
+      // Some firewalls refuse a request that names no program.
+      'user-agent': 'Coppice',
+      ...(key && { authorization: `Bearer ${key}` }),
+      ...moreHeaders,
+      ...headers,
+    },
     signal,
   });
   const decoder = new TextDecoder();
@@ -28,7 +34,8 @@ export async function probe(
     text += decoder.decode(chunk, { stream: true });
     if (text.length > LONGEST_ANSWER) break;
   }
-  return { status: response.status, text, body: (response.ok && parseObject(text)) || {} };
+  const json = text.trimStart().startsWith('[') ? `{"data":${text}}` : text;
+  return { status: response.status, text, body: (response.ok && parseObject(json)) || {} };
 }
 
 export function objectsIn(list: unknown): JsonObject[] {

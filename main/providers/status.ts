@@ -6,20 +6,27 @@ import { ModelError } from '../core/models';
 import type { Endpoint, ModelFacts } from './adapter';
 import type { Freshness } from './answers';
 import { hasCredentials, type Discovery } from './discovery';
+import { KEY_NAMES, PRESETS } from './services';
+import type { ServiceName } from './settings';
 
 export interface ProviderStatus {
   name: string;
   api: Api | 'plugin';
   /** `own` is one that the settings add. `plan` takes a sign-in in place of a key. */
   kind: Endpoint['kind'] | 'plugin';
+  service?: ServiceName;
+  /** One of the many that are offered in a list until they are set up. */
+  isListed?: boolean;
   baseUrl?: string;
   keyName?: string;
   /** Where its key is kept. The key itself is never told. */
   keySource?: KeySource;
-  state: 'ready' | 'needs_key' | 'key_refused' | 'failed';
+  state: 'ready' | 'needs_key' | 'needs_address' | 'key_refused' | 'failed';
   problem?: string;
   /** The one to take by default comes first, and those that cannot call tools last. */
-  models: { id: string; tools?: boolean; contextWindow?: number; favourite?: boolean }[];
+  models: (Pick<ModelFacts, 'id' | 'tools' | 'contextWindow' | 'presetWindow' | 'isCloud'> & {
+    favourite?: boolean;
+  })[];
 }
 
 interface OfferedModel {
@@ -43,11 +50,22 @@ export async function statusOf(
   discovery: Discovery,
   freshness: Freshness,
 ): Promise<ProviderStatus> {
-  const { name, kind, keyName, variables } = given;
+  const { name, kind, service, keyName, variables } = given;
   const keySource = keyName === undefined ? undefined : variables.sourceOf(keyName);
   const key = kind === 'plan' ? {} : { keyName, keySource };
-  const about = ({ api, baseUrl }: Endpoint) => ({ name, api, kind, baseUrl, ...key, models: [] });
-  if (!(await hasCredentials(given))) return { ...about(given), state: 'needs_key' };
+  const about = ({ api, baseUrl }: Endpoint) => ({
+    name,
+    api,
+    kind,
+    service,
+    baseUrl,
+    ...key,
+    models: [],
+  });
+  if (!(await hasCredentials(given))) {
+    const isListed = kind === 'preset' && PRESETS.get(name)?.yieldsName;
+    return { ...about(given), isListed, state: 'needs_key' };
+  }
   try {
     const endpoint = await discovery.detect(given, freshness);
     const rank = ({ id, tools }: ModelFacts) =>
@@ -60,13 +78,36 @@ export async function statusOf(
     );
     const models = described
       .toSorted((a, b) => rank(a) - rank(b))
-      .map(({ id, tools, contextWindow }) => ({ id, tools, contextWindow }));
+      .map(({ id, tools, contextWindow, presetWindow, isCloud }) => ({
+        id,
+        tools,
+        contextWindow,
+        presetWindow,
+        isCloud,
+      }));
     return { ...about(endpoint), state: 'ready', models };
   } catch (error) {
     const refused = error instanceof ModelError && error.failure === 'key';
     const state = refused ? 'key_refused' : 'failed';
     return { ...about(given), state, problem: messageOf(error) };
   }
+}
+
+/** The built-in providers that have no address until the user gives one. */
+export function unconnected(endpoints: Endpoint[]): ProviderStatus[] {
+  return [...PRESETS]
+    .filter(([name]) => !endpoints.some((endpoint) => endpoint.name === name))
+    .map(([name, { api, service, usualAddress: baseUrl }]) => ({
+      name,
+      api,
+      kind: 'preset',
+      service,
+      isListed: true,
+      baseUrl,
+      keyName: KEY_NAMES.get(name),
+      state: 'needs_address',
+      models: [],
+    }));
 }
 
 export function listingOf(providers: ProviderStatus[], settings: Settings): ModelListing {

@@ -16,6 +16,13 @@ export const BUILT_IN_KEY_NAMES = {
   openrouter: 'OPENROUTER_API_KEY',
   commandcode: 'CMD_API_KEY',
   'openai-codex': 'COPPICE_CHATGPT_ACCESS_TOKEN',
+  gemini: 'GEMINI_API_KEY',
+  deepseek: 'DEEPSEEK_API_KEY',
+  mistral: 'MISTRAL_API_KEY',
+  xai: 'XAI_API_KEY',
+  groq: 'GROQ_API_KEY',
+  moonshot: 'MOONSHOT_API_KEY',
+  azure: 'AZURE_OPENAI_API_KEY',
 };
 export const REFRESH_TOKEN_NAME = 'COPPICE_CHATGPT_REFRESH_TOKEN';
 

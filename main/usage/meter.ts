@@ -55,7 +55,10 @@ export function metered(model: Model, { home, settings }: Configuration): Model 
 }
 
 /** Builds on the last counts that the provider gave, where there are any. */
-export function estimate({ system, tools, messages }: ModelRequest, written: number): Usage {
+export function estimate(
+  { system, tools, messages }: Pick<ModelRequest, 'system' | 'tools' | 'messages'>,
+  written: number,
+): Usage {
   const tokensIn = (characters: number) => Math.ceil(characters / CHARACTERS_PER_TOKEN);
   const at = messages.findLastIndex((message) => message.role === 'assistant' && message.usage);
   const last = messages[at];
@@ -72,7 +75,8 @@ export function estimate({ system, tools, messages }: ModelRequest, written: num
   return { input, output, cacheRead, cacheWrite: 0 };
 }
 
-function sizeOf({ content }: Message): number {
+/** In characters. */
+export function sizeOf({ content }: Message): number {
   const calls = content.map((block) => (block.type === 'tool_call' ? block.arguments : ''));
   return textOf(content).length + calls.join('').length;
 }

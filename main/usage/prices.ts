@@ -1,7 +1,10 @@
 // What a request costs, in US dollars.
 import type { Settings } from '../config/schema';
 import type { Usage } from '../core/messages';
+import { isCloudModel } from '../providers/ollama-address';
 import { PLAN_PROVIDER } from '../providers/plan';
+import { serviceOf, SERVICES } from '../providers/services';
+import { tabulatedModel } from './price-table';
 
 export interface Priced {
   cost: number;
@@ -16,13 +19,6 @@ export interface UsedModel {
 }
 
 const TOKENS_PER_PRICE = 1_000_000;
-/** The providers that the price table knows under another name, or the same. */
-const TABULATED = new Map([
-  ['anthropic', 'anthropic'],
-  ['openai', 'openai'],
-  ['openai-chat', 'openai'],
-  ['openrouter', 'openrouter'],
-]);
 /** Only its maker runs such a model, so its price holds behind a gateway. An open one's does not. */
 const CLOSED_MODEL = /^(claude|gpt-\d|o\d|gemini|grok)/;
 /** Open models are often named after the one that they imitate. */
@@ -65,38 +61,28 @@ function whyFree({ model, api }: UsedModel, settings: Settings): 'local' | 'plan
   const [name = ''] = model.split('/');
   if (name === PLAN_PROVIDER) return 'plan';
   const provider = settings.providers?.[name];
-  const isHosted = /[:-]cloud$/.test(model) || /\/\/ollama\.com\b/.test(provider?.baseUrl ?? '');
-  return (api ?? provider?.api ?? name) === 'ollama' && !isHosted ? 'local' : undefined;
+  const isOllama = (api ?? provider?.api ?? name) === 'ollama';
+  const isLocal = isOllama
+    ? !isCloudModel(provider?.baseUrl, model)
+    : provider?.service === 'lmstudio';
+  return isLocal ? 'local' : undefined;
 }
 
 async function tabulatedCost(model: string, usage: Usage, settings: Settings) {
   const [name = '', ...path] = model.split('/');
-  const providerId = TABULATED.get(name);
-  const providerApiUrl = settings.providers?.[name]?.baseUrl;
+  const provider = settings.providers?.[name];
+  const service = serviceOf(name, provider);
+  const providerId = service && SERVICES[service].prices;
+  const providerApiUrl = provider?.baseUrl;
   const lastName = path.at(-1) ?? '';
   const lookUps = [
     providerId && { id: path.join('/'), providerId },
     providerApiUrl?.startsWith('https:') && { id: path.join('/'), providerApiUrl },
     !providerId && CLOSED_MODEL.test(lastName) && !OPEN_MODEL.test(lastName) && { id: lastName },
   ];
-  const counts = {
-    input_tokens: usage.input + usage.cacheRead + usage.cacheWrite,
-    cache_read_tokens: usage.cacheRead,
-    cache_write_tokens: usage.cacheWrite,
-    output_tokens: usage.output,
-  };
   for (const lookUp of lookUps) {
-    if (!lookUp) continue;
-    const { calcPrice } = await import('@pydantic/genai-prices');
-    const { id, ...options } = lookUp;
-    try {
-      const priced = calcPrice(counts, id, options);
-      // The table also lists models for which it has no price.
-      if (priced && Object.keys(priced.model_price).length > 0) return priced.total_price;
-    } catch {
-      // It refuses counts that do not add up, which a gateway may report.
-      return undefined;
-    }
+    const cost = lookUp ? (await tabulatedModel(lookUp, usage))?.cost : undefined;
+    if (cost !== undefined) return cost;
   }
   return undefined;
 }

@@ -131,7 +131,7 @@ export class App implements Services, Agents {
       .catch(this.toasts.report);
   }
 
-  /** A new agent starts with the model and the effort of the one on screen, never with its mode. */
+  /** The model and the effort of the agent on screen, and never its mode. */
   get inheritedChoices(): Choices {
     const state = this.session?.state;
     return state?.model && !state.modelProblem

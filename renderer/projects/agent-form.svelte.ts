@@ -16,22 +16,25 @@ export class AgentForm {
   base = $state('');
   branch = $state('');
   problem = $state('');
-  readonly #loaded: Promise<void>;
+  readonly #loaded: Promise<unknown>;
+  #thinking: Choices['thinking'];
   /** A worktree whose agent could not be started serves the next try. */
   #made: { from: string; folder: string } | undefined;
 
-  /** With `sessionId`, the providers that its project's settings add are listed too. */
+  /**
+   * `inherited` counts where the settings say nothing. With `sessionId`, the providers that its
+   * project's settings add are listed too.
+   */
   constructor(
     private readonly backend: Backend,
     readonly project: Project,
     private readonly inherited: Choices,
     sessionId: string | undefined,
   ) {
-    this.model = inherited.model ?? '';
     const fail = (error: unknown) => void (this.problem = messageOf(error));
-    this.#loaded = this.#loadFacts().catch(fail);
+    this.#loaded = Promise.all([this.#loadFacts(), this.#loadSettings()]).catch(fail);
     // These may wait for a provider, and an agent can start without them.
-    this.#loadDefaults().catch(fail);
+    this.#loaded.then(() => this.#findModel()).catch(fail);
     this.#loadModels(sessionId).catch(fail);
   }
 
@@ -52,7 +55,7 @@ export class AgentForm {
   }
 
   get choices(): Choices {
-    return { ...this.inherited, model: this.model || undefined, mode: this.mode };
+    return { model: this.model || undefined, thinking: this.#thinking, mode: this.mode };
   }
 
   /** The folder that the agent is to work in. Makes the worktree, if it is to have one. */
@@ -86,10 +89,17 @@ export class AgentForm {
     if (facts.problem) this.place = 'folder';
   }
 
-  async #loadDefaults(): Promise<void> {
-    const defaults = await this.backend.call('session/defaults', { folder: this.project.folder });
-    this.model ||= defaults.model ?? '';
-    this.mode ??= defaults.mode;
+  async #loadSettings(): Promise<void> {
+    const set = await this.backend.call('session/defaults', { folder: this.project.folder });
+    this.model ||= set.model ?? this.inherited.model ?? '';
+    this.#thinking = set.thinking ?? this.inherited.thinking;
+    this.mode ??= set.mode;
+  }
+
+  async #findModel(): Promise<void> {
+    if (this.model) return;
+    const found = await this.backend.call('model/default', { folder: this.project.folder });
+    this.model ||= found ?? '';
   }
 
   async #loadModels(sessionId: string | undefined): Promise<void> {

@@ -20,6 +20,9 @@
   let checking = $state(false);
   let problem = $state('');
   let savedModel = $state<string>();
+  /** The one of the listed providers whose card is open. */
+  let opened = $state<string>();
+  const listed = $derived(providers?.filter(({ isListed }) => isListed) ?? []);
   const inUse = $derived(session ? !session.modelProblem && session.model : savedModel);
 
   async function check(refresh: boolean) {
@@ -50,6 +53,16 @@
   onMount(() => void check(true));
 </script>
 
+{#snippet card(provider: ProviderStatus)}
+  <ProviderCard
+    {provider}
+    sessionId={session?.id}
+    inUse={inUse || ''}
+    {use}
+    onsaved={() => check(false)}
+  />
+{/snippet}
+
 <div class="setup">
   {#if !keysOnly}
     <div class="local row">
@@ -63,15 +76,28 @@
     </div>
   {/if}
   {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
-  {#each providers ?? [] as provider (provider.name)}
-    <ProviderCard
-      {provider}
-      sessionId={session?.id}
-      inUse={inUse || ''}
-      {use}
-      onsaved={() => check(false)}
-    />
+  {#each providers?.filter(({ isListed }) => !isListed) ?? [] as provider (provider.name)}
+    {@render card(provider)}
   {/each}
+  {#if listed.length > 0}
+    <div class="more row" role="group" aria-label={t.setup.more}>
+      <p class="dim">{t.setup.more}</p>
+      {#each listed as { name } (name)}
+        <button
+          class="button"
+          aria-expanded={opened === name}
+          onclick={() => (opened = opened === name ? undefined : name)}
+        >
+          {t.setup.providers[name]}
+        </button>
+      {/each}
+    </div>
+    {#each listed.filter(({ name }) => name === opened) as provider (provider.name)}
+      <div {@attach (element) => element.querySelector('input')?.focus()}>
+        {@render card(provider)}
+      </div>
+    {/each}
+  {/if}
   {#if providers}<AddEndpoint {session} onadded={() => check(false)} />{/if}
   <footer class="row">
     <p class="dim grow">{providers ? t.setup.keysAreKept : t.common.loading}</p>
@@ -93,6 +119,14 @@
     border-radius: 8px;
     background: var(--raised);
   }
+  .more {
+    flex-wrap: wrap;
+    gap: 6px;
+  }
+  .more [aria-expanded='true'] {
+    border-color: var(--accent);
+  }
+  .more p,
   .local p,
   footer p {
     font-size: 12px;

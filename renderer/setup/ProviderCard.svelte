@@ -6,6 +6,7 @@
   import { t } from '../locale';
   import { duration, shortCount } from '../ui/format';
   import { useServices } from '../ui/services';
+  import ConnectForm from './ConnectForm.svelte';
 
   interface Props {
     provider: ProviderStatus;
@@ -21,7 +22,8 @@
   const ready = $derived(provider.state === 'ready');
   const full = (id: string) => `${provider.name}/${id}`;
   let picked = $derived(
-    (provider.models.find(({ id }) => full(id) === inUse) ?? provider.models[0])?.id ?? '',
+    (provider.models.find(({ id }) => full(id) === inUse) ?? provider.models[0])?.id ??
+      (inUse.startsWith(full('')) ? inUse.slice(full('').length) : ''),
   );
   let address = $derived(provider.baseUrl ?? '');
   let key = $state('');
@@ -117,10 +119,26 @@
     </form>
   {:else if ready && provider.api === 'ollama'}
     <p class="dim">{t.setup.noLocalModels}</p>
+  {:else if ready}
+    <form class="row" onsubmit={form.of(() => use(full(picked.trim())))}>
+      <input
+        class="field grow"
+        required
+        spellcheck="false"
+        aria-label={t.setup.modelOf(name)}
+        placeholder={t.setup.unlisted}
+        bind:value={picked}
+      />
+      <button class="button" disabled={form.busy || full(picked) === inUse}>
+        {full(picked) === inUse ? t.setup.inUse : t.setup.use}
+      </button>
+    </form>
   {/if}
 
   {#if isPlan}
     <SignIn {provider} onchange={onsaved} />
+  {:else if provider.state === 'needs_address'}
+    <ConnectForm {provider} title={name} onconnected={onsaved} />
   {:else if provider.keyName && (!ready || changingKey)}
     <form class="row" onsubmit={form.of(saveKey)}>
       <input
@@ -137,7 +155,7 @@
     <form class="row" onsubmit={form.of(saveAddress)}>
       <input
         class="field grow"
-        aria-label={t.setup.address}
+        aria-label={t.setup.addressOf(name)}
         spellcheck="false"
         bind:value={address}
       />

@@ -8,6 +8,11 @@ const CALL = '{"name": "read", "arguments": {"path": "a"}}';
 const TAGGED = `<tool_call>\n${CALL}\n</tool_call>`;
 const FENCED = `\`\`\`json\n${CALL}\n\`\`\``;
 const XML = '<function=read>\n<parameter=path>\na\n</parameter>\n</function>';
+const KIMI =
+  '<|tool_call_begin|>functions.read:0<|tool_call_argument_begin|>{"path": "a"}<|tool_call_end|>';
+const INVOKE = '<invoke name="read">\n<parameter name="path">a</parameter>\n</invoke>';
+const GLM = '<tool_call>read\n<arg_key>path</arg_key>\n<arg_value>a</arg_value>\n</tool_call>';
+const DEVSTRAL = '[TOOL_CALLS]read[ARGS]{"path": "a"}';
 const READ = ['read', '{"path":"a"}'];
 
 function blocksOf(text, stop = 'end') {
@@ -33,6 +38,13 @@ test.each([
   TAGGED,
   FENCED,
   XML,
+  GLM,
+  GLM.replaceAll('\n', ''),
+  KIMI,
+  `<|tool_calls_section_begin|>${KIMI}<|tool_calls_section_end|>`,
+  DEVSTRAL,
+  DEVSTRAL.replace('[ARGS]', '[CALL_ID]aB3dE5gH7[ARGS]'),
+  `<minimax:tool_call>\n${INVOKE}\n</minimax:tool_call>`,
   `[${CALL}]`,
   `[TOOL_CALLS][${CALL}]`,
   `<tool_call>${CALL}`,
@@ -49,6 +61,37 @@ test.each([
   const text = `I'll read it.\n\n${form}\n`;
   expect(blocksOf(text)).toEqual([{ text: "I'll read it." }, READ]);
   for (const size of [1, 7, 500]) expect(shown(text, size).text.trim()).toBe("I'll read it.");
+});
+
+test.each([
+  `${GLM}\n${GLM}`,
+  `<|tool_calls_section_begin|>${KIMI}${KIMI}<|tool_calls_section_end|>`,
+  DEVSTRAL + DEVSTRAL,
+  `<minimax:tool_call>\n${INVOKE}\n${INVOKE}\n</minimax:tool_call>`,
+])('%j is two calls, also straight after a sentence', (form) => {
+  expect(blocksOf(`I'll read both.${form}`)).toEqual([{ text: "I'll read both." }, READ, READ]);
+  for (const size of [1, 7])
+    expect(shown(`I'll read both.${form}`, size).text).toBe("I'll read both.");
+  expect(blocksOf(`For example, it looks like this:\n${form}`)).toHaveLength(1);
+});
+
+test('a value comes out of any notation as it went in, and a cut call has no arguments to run', () => {
+  const notations = [
+    (value) =>
+      `<tool_call>write<arg_key>content</arg_key><arg_value>${value}</arg_value></tool_call>`,
+    (value) =>
+      `<minimax:tool_call><invoke name="write"><parameter name="content">${value}</parameter></invoke></minimax:tool_call>`,
+    (content) => KIMI.replace('read', 'write').replace(/\{.*\}/, () => JSON.stringify({ content })),
+    (content) => `[TOOL_CALLS]write[ARGS]${JSON.stringify({ content })}`,
+  ];
+  const pieces = fc.constantFrom('a', ' ', '\n', '"', '}', '<b>', '</div>', '\\', '```', '[', 'é');
+  const holds = (print, parts) => {
+    const content = parts.join('');
+    expect(blocksOf(print(content))).toEqual([['write', JSON.stringify({ content })]]);
+    const cut = print(`${content}END`).split('END')[0];
+    expect(blocksOf(cut)).toEqual([['write', cut]]);
+  };
+  fc.assert(fc.property(fc.constantFrom(...notations), fc.array(pieces), holds));
 });
 
 test.each([

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { Home } from '../../main/config/home';
 import { dayOf, Ledger } from '../../main/usage/ledger';
 import { estimate } from '../../main/usage/meter';
+import { startService, streams, wireCall } from '../providers/service';
 import { Agent, createWorld, startAgent, startEngine } from '../support/agent';
 import { calls, says } from '../support/world';
 
@@ -13,7 +14,6 @@ const usage = { input: 500, output: 100, cacheRead: 0, cacheWrite: 0 };
 const PRICED = { modelOverrides: { 'test/scripted': { price: { input: 1000, output: 5000 } } } };
 const endless = (_request, index) => ({ ...calls('glob', { pattern: `*${index}` }), usage });
 const report = (agent) => agent.call('usage/report', { days: 7 });
-const warnings = (agent) => agent.rows.filter(({ level }) => level === 'warning');
 const asking = (api) =>
   api.on('before_request', async (_event, { session, signal }) => {
     await session.ask({ purpose: 'title', system: 'Name it.', text: 'x', signal });
@@ -37,16 +37,35 @@ test('every request is counted by day, model and purpose, also from another proc
   expect(stdout).toMatch(/test\/scripted +3 +6,000 +75% +300 +\$7\.50/);
 });
 
-test('an unknown price is unknown until one is given, and a budget says so once', async () => {
-  const script = [endless({}, 0), { ...says('Done.'), usage }];
-  const agent = await startAgent({ script, settings: { budget: { perDay: 0.01 } } });
+test.each(['perRun', 'perDay'])(
+  'an unknown price pauses a budget %s until it is given',
+  async (kind) => {
+    const agent = await startAgent({ script: endless, settings: { budget: { [kind]: 2.5 } } });
+    expect((await agent.run('Go')).error).toContain('the price of test/scripted is unknown');
+    expect((await report(agent)).total).toMatchObject({ cost: null, unpriced: 1 });
+    const price = { input: 1000, output: 5000 };
+    await agent.client.call('usage/savePrice', { model: 'test/scripted', price });
+    expect((await report(agent)).total).toMatchObject({ cost: 1, unpriced: 0 });
+    expect((await agent.run('More')).error).toContain('has cost $3.00');
+  },
+);
+
+test('runs of one request each do not slip past the daily budget for want of a price', async () => {
+  const agent = await startAgent({ settings: { budget: { perDay: 1 } } });
   expect(await agent.run('Go')).toEqual({ cause: 'done' });
-  expect(warnings(agent)).toMatchObject([{ text: expect.stringContaining('cannot be enforced') }]);
-  expect((await report(agent)).total).toMatchObject({ cost: null, unpriced: 2 });
-  const price = { input: 1000, output: 5000 };
-  await agent.client.call('usage/savePrice', { model: 'test/scripted', price });
-  expect((await report(agent)).total).toMatchObject({ cost: 2, unpriced: 0 });
-  expect((await agent.run('More')).cause).toBe('stopped');
+  expect((await agent.run('More')).error).toContain('is unknown');
+  expect(agent.requests).toHaveLength(1);
+});
+
+test('a server that counts no tokens is held to the budget by estimate', async () => {
+  const replies = Array.from({ length: 20 }, (_, n) =>
+    streams({ tool_calls: [wireCall(`c${n}`)] }),
+  );
+  const modelOverrides = { 'vendor/large': { price: { input: 1000, output: 0 } } };
+  const settings = { modelOverrides, budget: { perRun: 3 } };
+  const { agent, bodies } = await startService({ replies, settings });
+  expect((await agent.run('Go')).error).toContain('its budget is $3.00');
+  expect(bodies.length).toBeLessThan(5);
 });
 
 test('a reply that was cut is counted by estimate', async () => {

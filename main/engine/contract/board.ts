@@ -1,3 +1,4 @@
+import type { ThinkingLevel } from '../../core/models';
 import type { Mode } from '../../core/permissions';
 import { define, id, path } from './define';
 import { oneWorktree } from './worktrees';
@@ -34,8 +35,10 @@ export interface Figures {
 
 export const boardCommands = {
   'session/figures': define<Figures>()('viewer', { sessionId: id }),
-  /** What an agent in that folder starts with if nothing is chosen. */
-  'session/defaults': define<{ model: string | null; mode: Mode }>()('owner', { folder: path }),
+  /** What the settings give a new agent in that folder. */
+  'session/defaults': define<{ model?: string; thinking?: ThinkingLevel; mode: Mode }>()('owner', {
+    folder: path,
+  }),
   /** Returns when it has ended. `null` where no check is set, or if it was stopped. */
   'check/run': define<CheckResult | null>()('owner', oneWorktree),
   'check/cancel': define()('owner', oneWorktree),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { APIS, modelName, variableName } from '../../config/schema';
 import type { QuotaWindow } from '../../providers/plan';
+import { SERVICE_NAMES } from '../../providers/settings';
 import type { ModelListing, ProviderStatus } from '../../providers/status';
 import { define, id, path } from './define';
 
@@ -46,6 +47,8 @@ export const providerCommands = {
     refresh: z.optional(z.boolean()),
     patient: z.optional(z.boolean()),
   })),
+  /** The one in the settings, else that of the first provider that can be used. */
+  'model/default': define<string | null>()('owner', scope),
   /** Asks the model for one word, and tells how long that took. */
   'model/test': define<{ milliseconds: number }>()('owner', { ...scope, model: modelName }),
   'model/favourite': define()('owner', () => ({ model: modelName, favourite: z.boolean() })),
@@ -55,6 +58,7 @@ export const providerCommands = {
     name: provider,
     address: z.string().max(2048),
     api: z.optional(z.enum(APIS)),
+    service: z.optional(z.enum(SERVICE_NAMES)),
     keyName: z.optional(variableName),
     key: z.optional(z.string().max(4096)),
   })),

@@ -12,13 +12,11 @@ export const boardHandlers: CommandHandlers<typeof boardCommands> = {
   'session/figures': async ({ sessionId }, { sessions }) =>
     figuresOf(await sessions.get(sessionId)),
 
-  async 'session/defaults'(params, { projects, sessions, models }) {
+  async 'session/defaults'(params, { projects, sessions }) {
     const { id, folder } = await projects.identify(params.folder);
-    const configuration = await (await sessions.workspace(id, folder)).reloadConfiguration();
-    return {
-      model: (await models.defaultName(configuration)) ?? null,
-      mode: configuration.settings.permissions?.mode ?? DEFAULTS.mode,
-    };
+    const { settings } = await (await sessions.workspace(id, folder)).reloadConfiguration();
+    const { model, thinking, permissions } = settings;
+    return { model, thinking, mode: permissions?.mode ?? DEFAULTS.mode };
   },
 
   async 'check/run'({ folder, name }, { groves }) {

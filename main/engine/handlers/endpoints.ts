@@ -4,8 +4,9 @@ import { saveSetting } from '../../config/settings-file';
 import { CoppiceError, messageOf } from '../../core/errors';
 import { ModelError } from '../../core/models';
 import type { Endpoint } from '../../providers/adapter';
-import { baseUrlFrom, dialectAt } from '../../providers/detection';
+import { addressFor, baseUrlFrom } from '../../providers/detection';
 import { nearNames } from '../../providers/names';
+import { PRESETS } from '../../providers/services';
 import { knownKeys } from '../../secrets/known-keys';
 import type { providerCommands } from '../contract/providers';
 import { configurationFor, refreshWatchedSessions } from './configuration';
@@ -18,7 +19,7 @@ const NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u;
 const OWN_KEY_SUFFIX = '_ENDPOINT_KEY';
 
 export const endpointHandlers: CommandHandlers<Commands> = {
-  async 'endpoint/add'({ name, address, api, keyName, key: typed }, request) {
+  async 'endpoint/add'({ name, address, api, service, keyName, key: typed }, request) {
     const { home, environment, models } = request;
     const configuration = await configurationFor({}, request);
     checkName(name, models.endpoints(configuration));
@@ -31,7 +32,7 @@ export const endpointHandlers: CommandHandlers<Commands> = {
       variables = variables.with(apiKeyEnv, key);
     }
     const baseUrl = baseUrlFrom(address);
-    const provider = { ...(api ? dialectAt(api, baseUrl) : { baseUrl }), apiKeyEnv };
+    const provider = { ...(api ? addressFor(api, baseUrl) : { baseUrl }), apiKeyEnv, service };
     const settings = { ...configuration.settings, providers: { [name]: provider } };
     const given = models.endpoint(name, { ...configuration, settings, variables });
     if (given.key && apiKeyEnv) knownKeys.learn(apiKeyEnv, given.key);
@@ -40,7 +41,7 @@ export const endpointHandlers: CommandHandlers<Commands> = {
       throw new CoppiceError('failed', `${name} was not added. ${whyNot(error, given)}`);
     });
     if (key && apiKeyEnv) await saveKey(home, environment, apiKeyEnv, key);
-    const saved = { api: endpoint.api, baseUrl: endpoint.baseUrl, apiKeyEnv };
+    const saved = { api: endpoint.api, baseUrl: endpoint.baseUrl, apiKeyEnv, service };
     await saveSetting(home.settingsFile, ['providers', name], saved);
     refreshWatchedSessions(request);
     return models.status(models.endpoint(name, await configurationFor({}, request)));
@@ -82,7 +83,7 @@ function checkName(name: string, endpoints: Endpoint[]): void {
     throw new CoppiceError('usage', `That is no name for an endpoint. ${rule}.`);
   }
   const taken = endpoints.find((endpoint) => endpoint.name === name);
-  if (!taken) return;
+  if (!taken || (taken.kind === 'preset' && PRESETS.get(name)?.yieldsName)) return;
   const why = taken.kind === 'own' ? 'exists. Remove it first, or choose' : 'is built in. Choose';
   throw new CoppiceError('usage', `"${name}" ${why} another name.`);
 }

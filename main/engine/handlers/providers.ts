@@ -81,6 +81,10 @@ export const providerHandlers: CommandHandlers<typeof providerCommands> = {
     return listingOf(providers, configuration.settings);
   },
 
+  async 'model/default'(scope, request) {
+    return (await request.models.defaultName(await configurationFor(scope, request))) ?? null;
+  },
+
   async 'model/test'({ model: name, ...scope }, request) {
     const model = await request.models.resolve(name, await configurationFor(scope, request));
     const [startedAt, signal] = [Date.now(), AbortSignal.timeout(TEST_MINUTES * 60_000)];

@@ -4,7 +4,7 @@ import { findInstallation } from '../../local/installation';
 import { thisMachine } from '../../local/machine';
 import { parseServerLog, readServerLog } from '../../local/server-log';
 import type { Site } from '../../local/survey';
-import { dialectAt } from '../../providers/detection';
+import { addressFor } from '../../providers/detection';
 import type { Models } from '../../providers/models';
 import type { Services } from '../handlers/types';
 import { Activity } from './activity';
@@ -45,5 +45,5 @@ async function ollamaBehind(model: string, configuration: Configuration, models:
   if (!endpoint?.needsDetection || !endpoint.baseUrl) return undefined;
   const resolved = await models.resolve(model, configuration).catch(() => undefined);
   if (resolved?.api !== 'ollama') return undefined;
-  return endpoint.speaking(dialectAt('ollama', endpoint.baseUrl));
+  return endpoint.speaking(addressFor('ollama', endpoint.baseUrl));
 }

@@ -5,17 +5,22 @@ import { ModelError, type ModelRequest } from '../../core/models';
 import type { Reading } from '../../sessions/reading';
 import type { Journal } from './journal';
 
+type Block = Message['content'][number];
+
+const isSignedCall = (block: Block) =>
+  block.type === 'tool_call' && Boolean(block.native?.extraContent);
+
 const FALLBACKS = [
   {
     key: 'coppice.imagesRefusedBefore',
     refusal: /image|multimodal|vision|\(413\)/i,
-    block: 'image',
+    isSuspect: (block: Block) => block.type === 'image',
     notice: 'The provider refused an image, so those sent until now are left out.',
   },
   {
     key: 'coppice.thinkingRefusedBefore',
     refusal: /signature|encrypted.content|thinking.? block|reasoning.? item/i,
-    block: 'thinking',
+    isSuspect: (block: Block) => block.type === 'thinking' || isSignedCall(block),
     notice: "The provider refused the model's earlier thinking, so that is left out.",
   },
 ] as const;
@@ -40,9 +45,19 @@ export function withoutRefused(request: ModelRequest, { reading }: Journal): Mod
       content: message.content.map((block) => (block.type === 'image' ? note : block)),
     };
   };
+  const unsigned = (message: Message): Message => {
+    if (message.role !== 'assistant' || !message.content.some(({ native }) => native?.extraContent))
+      return message;
+    return {
+      ...message,
+      content: message.content.map((block) => ({ ...block, native: undefined })),
+    };
+  };
   return {
     ...request,
-    messages: request.messages.map((message, index) => (index < images ? blind(message) : message)),
+    messages: request.messages
+      .map((message, index) => (index < images ? blind(message) : message))
+      .map((message, index) => (index < thinking ? unsigned(message) : message)),
     messagesBeforeEpoch: Math.max(request.messagesBeforeEpoch, images, thinking),
   };
 }
@@ -51,12 +66,9 @@ export function withoutRefused(request: ModelRequest, { reading }: Journal): Mod
 export function learnFromRefusal(error: unknown, journal: Journal): boolean {
   if (!(error instanceof ModelError) || error.failure !== 'rejected') return false;
   const { messages, messageCount } = journal.reading;
-  const fallback = FALLBACKS.find(({ key, refusal, block }) => {
+  const fallback = FALLBACKS.find(({ key, refusal, isSuspect }) => {
     const unchecked = messages.slice(refusedBefore(key, journal.reading));
-    return (
-      refusal.test(error.message) &&
-      unchecked.some(({ content }) => content.some(({ type }) => type === block))
-    );
+    return refusal.test(error.message) && unchecked.some(({ content }) => content.some(isSuspect));
   });
   if (!fallback) return false;
   journal.append({ type: 'state', key: fallback.key, value: messageCount });

@@ -14,6 +14,10 @@ import { buildRequest, currentEpoch, requestFrom, type RequestSource } from './r
 import type { TurnHost } from './turn';
 
 const MOST_OVERFLOWS = 4;
+const MOST_UNPARSED_CALLS = 3;
+const UNPARSED_CALL_PROMPT =
+  'The server could not read your last tool call, so nothing ran. Write the call again, well ' +
+  'formed. If it was long, take smaller steps. The server said:';
 
 export class Replies {
   #known: { chosen: Model; real: Model } | undefined;
@@ -53,7 +57,7 @@ export class Replies {
     if (isCrowded(journal.reading.messages, gauge.room)) {
       await new Compactor(this.host, this.model, gauge, this.context).makeRoom();
     }
-    for (let overflows = 0; ;) {
+    for (let overflows = 0, unparsedCalls = 0; ;) {
       const request = await requestFrom(await this.#source(), thinking);
       try {
         const reply = await this.#send(request);
@@ -62,6 +66,10 @@ export class Replies {
         this.#discard(reply);
       } catch (error) {
         if (learnFromRefusal(error, journal)) continue;
+        if (error instanceof ModelError && error.failure === 'unparsed_call') {
+          this.#afterUnparsedCall(error, ++unparsedCalls);
+          continue;
+        }
         const overflowed = error instanceof ModelError && error.failure === 'context_limit';
         const mayFit = overflowed && ++overflows <= MOST_OVERFLOWS;
         if (!mayFit || !(await this.#afterOverflow(request, error.message))) throw error;
@@ -116,6 +124,17 @@ export class Replies {
     const gauge = gaugeOf(sent, journal.reading, this.model, wasReplyRoom ? 0 : real);
     if (!isCrowded(journal.reading.messages, gauge.room)) return Boolean(isNews);
     return new Compactor(this.host, this.model, gauge, this.context).makeRoom();
+  }
+
+  /** The same conversation would bring the same call again, so the model is told. */
+  #afterUnparsedCall({ failure, message }: ModelError, count: number): void {
+    const problem = `The server could not read a tool call of ${this.model.name}: ${message}`;
+    if (count > MOST_UNPARSED_CALLS)
+      throw new ModelError(failure, `${problem} Give the model a hint, or choose another.`);
+    this.host.feed.discardReply();
+    this.context.session.notify(problem, 'warning');
+    const note = noteMessage(`${UNPARSED_CALL_PROMPT} ${message}`);
+    this.host.journal.append({ type: 'message', message: note });
   }
 
   #discard({ model, usage }: AssistantMessage): void {

@@ -4,6 +4,7 @@ import type { PluginApi } from '../../core/plugin';
 import type { SessionHandle } from '../../core/session-handle';
 import { dollars } from '../../usage/format';
 import { dayOf, Ledger } from '../../usage/ledger';
+import { estimate, sizeOf } from '../../usage/meter';
 import { isFree } from '../../usage/prices';
 import { totalsOf } from '../../usage/report';
 import { spentIn } from '../board/cost';
@@ -15,21 +16,14 @@ import type { Workspace } from '../workspace';
 const PAUSED_RUN_KEY = 'usage.pausedRun';
 
 export function watchBudget(api: PluginApi, workspace: Workspace): void {
-  const warnings = new WeakMap<SessionHandle, Set<string>>();
-
   api.on('before_request', async ({ model }, { session }) => {
     const stop = await reasonToPause(model, session, workspace);
     return stop === undefined ? undefined : { stop };
   });
 
-  // Only a reply shows whether its provider gives a figure of its own.
-  api.on('turn_end', async ({ message }, { session }) => {
-    const given = warnings.get(session) ?? new Set<string>();
-    warnings.set(session, given);
-    for (const gap of await gapsInBudget(message, session, workspace)) {
-      if (!given.has(gap)) session.notify(`The budget cannot be enforced: ${gap}`, 'warning');
-      given.add(gap);
-    }
+  api.on('turn_end', ({ message }, { session }) => {
+    const { perRun, perDay } = workspace.configuration.settings.budget ?? {};
+    if ((perRun || perDay) && !message.usage) countByEstimate(message, session);
   });
 }
 
@@ -42,13 +36,26 @@ async function reasonToPause(model: string, session: SessionHandle, workspace: W
 
   const payer = payerFor(sessionBehind(session)).handle;
   const { number, entries } = currentRun(payer);
-  const { known } = await spentIn(entries, settings);
+  const { known, unpriced } = await spentIn(entries, settings);
+  const tallies = perDay ? await Ledger.of(home).tallies(dayOf(Date.now())) : [];
+  // Only a whole reply shows whether its provider gives a figure of its own.
+  const wasUnpricedToday = tallies.some(
+    (tally) =>
+      tally.model === model &&
+      tally.requests > tally.estimated &&
+      totalsOf([tally], settings).unpriced > 0,
+  );
+  const [unknown] = wasUnpricedToday ? [model] : unpriced;
+  if (unknown) {
+    const remedy = 'Set its price in /usage, or in "modelOverrides", and go on.';
+    return `Paused: the price of ${unknown} is unknown, so the budget cannot count it. ${remedy}`;
+  }
   if (perRun && known >= perRun) {
     const spent = `this run has cost ${dollars(known)}, and its budget is ${dollars(perRun)}`;
     return `Paused: ${spent}. Go on to allow as much again, or raise "budget.perRun".`;
   }
   if (!perDay) return undefined;
-  const today = totalsOf(await Ledger.of(home).tallies(dayOf(Date.now())), settings).knownCost;
+  const today = totalsOf(tallies, settings).knownCost;
   const isGoingOn = payer.getState(PAUSED_RUN_KEY) === number - 1;
   if (today < perDay || (isGoingOn && known < perDay)) return undefined;
   payer.setState(PAUSED_RUN_KEY, number);
@@ -56,19 +63,17 @@ async function reasonToPause(model: string, session: SessionHandle, workspace: W
   return `Paused: ${spent}. Go on to allow this agent one more run, or raise "budget.perDay".`;
 }
 
-async function gapsInBudget(reply: AssistantMessage, session: SessionHandle, workspace: Workspace) {
-  const { settings } = workspace.configuration;
-  const { perRun, perDay } = settings.budget ?? {};
-  if (!perRun && !perDay) return [];
-  const { unpriced } = await spentIn(currentRun(session).entries, settings);
-  const gaps = [...unpriced].map(
-    (model) => `the price of ${model} is unknown. Give it one in /usage, or in "modelOverrides".`,
+/** A server that counts no tokens, or a reply that is cut each time, must not run for free. */
+function countByEstimate(reply: AssistantMessage, session: SessionHandle): void {
+  const { journal } = sessionBehind(session);
+  const { epoch, messages } = journal.reading;
+  const asked = messages.slice(
+    0,
+    messages.findLastIndex(({ role }) => role === 'assistant'),
   );
-  const wasCut = reply.stop === 'aborted' || reply.stop === 'stopped';
-  if (!reply.usage && !wasCut && !isFree(reply, settings)) {
-    gaps.push(`${reply.model} does not count its tokens.`);
-  }
-  return gaps;
+  if (!epoch || reply.stop === 'aborted') return;
+  const usage = estimate({ ...epoch, messages: asked }, sizeOf(reply));
+  journal.append({ type: 'usage', purpose: 'estimate', model: reply.model, usage });
 }
 
 function currentRun(session: SessionHandle) {

@@ -1,6 +1,6 @@
 import type { Plugin } from '../../core/plugin';
 import { guardCalls } from './calls';
-import { guardIdling, guardRepetition } from './replies';
+import { guardIdling, guardRepetition, guardSilence } from './replies';
 import { Watches } from './state';
 import { guardWrites } from './writes';
 
@@ -9,6 +9,7 @@ const guards: Plugin = (api) => {
   const watches = new Watches();
   api.on('user_prompt', (_event, context) => watches.forget(context));
   guardRepetition(api);
+  guardSilence(api, watches);
   guardIdling(api, watches);
   guardCalls(api, watches);
   guardWrites(api, watches);

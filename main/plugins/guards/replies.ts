@@ -1,5 +1,5 @@
 // Replies that repeat themselves, and replies that get nothing done.
-import type { PluginApi, SessionHandle } from '../../core/plugin';
+import { hasAnswer, type PluginApi, type SessionHandle } from '../../core/plugin';
 import { keptOnce, RepetitionDetector } from './repetition';
 import type { Watches } from './state';
 
@@ -8,6 +8,10 @@ const SETTING = 'plugins.settings.guards.maxIdleReplies';
 const NUDGE =
   'Your reply began to repeat itself and was cut. Do not say it again. ' +
   'Take the next step with a tool call, or give your final answer.';
+const MOST_SILENT_REPLIES = 2;
+const SILENCE_PROMPT =
+  'Your last reply held no answer and no tool call. A call written inside your thinking, or to a ' +
+  'tool that does not exist, is lost. Make the next call now, or give your final answer.';
 
 export function guardRepetition(api: PluginApi): void {
   const streams = new WeakMap<SessionHandle, { detector: RepetitionDetector; wasCut?: boolean }>();
@@ -31,6 +35,21 @@ export function guardRepetition(api: PluginApi): void {
     if (!last || last.type === 'tool_call') return undefined;
     const text = keptOnce(last.text, stream.detector.period);
     return { message: { ...message, content: message.content.with(-1, { ...last, text }) } };
+  });
+}
+
+/** A model that only thought, or whose call the server swallowed, has not finished. */
+export function guardSilence(api: PluginApi, watches: Watches): void {
+  api.on('turn_end', ({ message }, context) => {
+    const watch = watches.of(context);
+    watch.silentReplies =
+      message.stop === 'end' && !hasAnswer(message) ? watch.silentReplies + 1 : 0;
+    if (watch.silentReplies > MOST_SILENT_REPLIES) {
+      const problem = `The model gave no answer and made no call in ${watch.silentReplies} replies in a row.`;
+      return { stop: `${problem} Give the model a hint, or choose another.` };
+    }
+    if (watch.silentReplies > 0) context.session.inject(SILENCE_PROMPT);
+    return undefined;
   });
 }
 

@@ -8,6 +8,7 @@ export class Watch {
   /** The signatures of the writes that the model has been asked about. */
   readonly questioned = new Set<string>();
   idleReplies = 0;
+  silentReplies = 0;
   progressed = false;
 
   constructor(readonly signal: AbortSignal) {}

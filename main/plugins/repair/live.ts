@@ -4,19 +4,25 @@ import { NAME_KEYS } from './envelope';
 import { LEAD_CHARACTERS, mayIntroduce } from './introduction';
 import { toolMeant } from './names';
 import { findCalls } from './printed';
+import { OPENERS, SELF_MARKED } from './printed-forms';
 import { ThinkingSplitter } from './thinking';
 
 const LONGEST_OPENING = 200;
 const FENCES = ['```json', '```tool_call', '```tool_code', '```xml', '```', ''];
-const TAGS = ['<tool_call>', '<tool_calls>', '<function_call>', '[TOOL_CALLS]', '<|python_tag|>'];
 const KEYS = [...NAME_KEYS, 'type:function,name', 'type:function,function:{name', 'function:{name'];
-const BEFORE_NAME = ['<function=', ...KEYS.flatMap((key) => [`{${key}:`, `[{${key}:`])];
+const BEFORE_NAME = [
+  ...SELF_MARKED,
+  '<invokename=',
+  ...KEYS.flatMap((key) => [`{${key}:`, `[{${key}:`]),
+];
 /** All that can come before the name of the tool, without spaces and quotes. */
-const OPENINGS = FENCES.flatMap((fence) =>
-  [...TAGS, '<tool_call>```json', ''].flatMap((tag) =>
+const OPENINGS = FENCES.flatMap((fence) => [
+  ...[...OPENERS, '<tool_call>```json', ''].flatMap((tag) =>
     BEFORE_NAME.map((start) => fence + tag + start),
   ),
-);
+  // GLM and Devstral give the name at once.
+  ...['<tool_call>', '[TOOL_CALLS]'].map((tag) => fence + tag),
+]).sort((one, other) => one.length - other.length);
 
 export function liveFilter(next: StreamFilter, tools: string[]): StreamFilter {
   const [splitter, holder] = [new ThinkingSplitter(), new CallHolder(tools)];
@@ -49,7 +55,7 @@ class CallHolder {
     let shown = '';
     let tool: string | undefined;
     for (const character of text) {
-      const begins = character === '<' || (this.#atLineStart && '`{['.includes(character));
+      const begins = '<['.includes(character) || (this.#atLineStart && '`{'.includes(character));
       this.#atLineStart = character === '\n' || (this.#atLineStart && character === ' ');
       if (!this.#held && !begins) shown += character;
       else this.#held += character;

@@ -1,7 +1,7 @@
 // Finds the calls in a reply's text, and tells them from examples.
 import { announces, mayIntroduce } from './introduction';
 import { toolMeant } from './names';
-import { OPENER, readForm, type Form } from './printed-forms';
+import { anyOf, OPENERS, readForm, SELF_MARKED, type Form } from './printed-forms';
 
 export type Part = string | { name: string; arguments: string; printed?: string };
 
@@ -9,7 +9,7 @@ type Found = Form & { start: number };
 
 // Each attempt may read to the end of the text.
 const MOST_ATTEMPTS = 500;
-const STARTS = `${/^[ \t]*(?:`{3,}|~{3,}|[[{](?=\s*["'{a-z]))/.source}|<function=|${OPENER.source}`;
+const STARTS = `${/^[ \t]*(?:`{3,}|~{3,}|[[{](?=\s*["'{a-z]))/.source}|${anyOf([...OPENERS, ...SELF_MARKED])}`;
 
 /** The text in order, with its calls taken out. `undefined` if it has none. */
 export function findCalls(text: string, tools: string[]): Part[] | undefined {

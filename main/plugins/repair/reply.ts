@@ -1,6 +1,5 @@
 // Takes out of a finished reply's text what belongs in blocks of its own.
-import { randomUUID } from 'node:crypto';
-import type { AssistantMessage, ReplyBlock } from '../../core/plugin';
+import { madeUpId, type AssistantMessage, type ReplyBlock } from '../../core/plugin';
 import { findCalls } from './printed';
 import { splitThinking } from './thinking';
 
@@ -28,7 +27,6 @@ function withCalls(block: ReplyBlock, tools: string[]): ReplyBlock[] {
   if (!parts) return [block];
   return parts.map((part) => {
     if (typeof part === 'string') return { type: 'text', text: part };
-    const id = `call_${randomUUID().replaceAll('-', '')}`;
-    return { type: 'tool_call', id, ...part, note: PRINTED_NOTE };
+    return { type: 'tool_call', id: madeUpId(), ...part, note: PRINTED_NOTE };
   });
 }

@@ -9,6 +9,7 @@ export const models: Translation = {
     states: {
       ready: '準備完了',
       needs_key: 'キーが必要',
+      needs_address: '未接続',
       key_refused: 'キーが拒否されました',
       failed: '接続できません',
     },
@@ -23,7 +24,10 @@ export const models: Translation = {
     },
     keysAreKept:
       'キーはシステムのキーチェーンに、それがなければ本人だけが読める .env ファイルに保存されます。',
-    address: 'Ollama のアドレス',
+    more: 'その他のプロバイダー',
+    pasteKey: 'キーを貼り付け',
+    addressOf: (provider) => `${provider} のアドレス`,
+    unlisted: 'モデルの一覧がありません。モデル名かデプロイ名を入力',
     connect: '接続',
     noLocalModels:
       'Ollama にまだモデルがありません。"ollama pull qwen3-coder" などで入手してください。',

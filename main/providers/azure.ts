@@ -1,0 +1,29 @@
+// Azure is asked for a deployment by the name that its owner gave it. Its `/models` lists only what
+// could be deployed.
+import type { Endpoint, ModelFacts } from './adapter';
+import { HttpError } from './failures';
+import { objectsIn, probe } from './probe';
+import { usualApi } from './services';
+
+/** The last version in which a resource's key may list its deployments. */
+const LISTING_VERSION = '2023-03-15-preview';
+
+/** Empty where Azure does not tell. Any name is tried then. */
+export async function listDeployments(
+  endpoint: Endpoint,
+  signal: AbortSignal,
+): Promise<ModelFacts[]> {
+  const { baseUrl = '', key } = endpoint;
+  const url = `${baseUrl.replace(/\/v1$/, '')}/deployments?api-version=${LISTING_VERSION}`;
+  const [access, deployments] = await Promise.all([
+    probe(endpoint, `${baseUrl}/models`, signal),
+    probe({ ...endpoint, key: undefined }, url, signal, key ? { 'api-key': key } : {}),
+  ]);
+  if (access.status >= 400 && deployments.status >= 400)
+    throw new HttpError(access.status, `status ${access.status}`);
+  return objectsIn(deployments.body.data).flatMap(({ id, model }): ModelFacts[] => {
+    if (typeof id !== 'string' || typeof model !== 'string') return [];
+    const api = usualApi('azure', model) ?? 'openai-chat';
+    return [{ id, baseModel: model, apis: [api] }];
+  });
+}
