@@ -1,12 +1,13 @@
 // Installs in two steps: a plugin is fetched and shown, and only then moved to where it runs.
 import { createHash } from 'node:crypto';
-import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { exclusively } from '../checkpoints/exclusive';
 import type { Environment } from '../config/home';
 import { CoppiceError, ignoreMissing } from '../core/errors';
 import { parseObject } from '../core/json';
+import { renamePatiently } from '../files/rename';
 import { readTextFile } from '../files/text-file';
 import { Git } from '../git/git';
 import { fetchContents, filesIn, type PackedFile } from './contents';
@@ -108,9 +109,9 @@ export class Installer {
     await exclusively(this.#plugins, async () => {
       await this.#refuseHandMade(name);
       const [place, aside] = [join(this.#plugins, name), join(this.#offers, offerId, 'old')];
-      await rename(place, aside).catch(ignoreMissing);
-      await rename(folder, place).catch(async (error: unknown) => {
-        await rename(aside, place).catch(ignoreMissing);
+      await renamePatiently(place, aside).catch(ignoreMissing);
+      await renamePatiently(folder, place).catch(async (error: unknown) => {
+        await renamePatiently(aside, place).catch(ignoreMissing);
         throw error;
       });
     });

@@ -1,13 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import { access, constants, mkdir, open, rename, rm, stat } from 'node:fs/promises';
+import { access, constants, mkdir, open, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf, ignoreMissing } from '../core/errors';
 import { realDestination } from './real-path';
+import { renamePatiently } from './rename';
 import { writeInPlace } from './write-in-place';
 
 /** A closed folder, another owner, a file that is mounted, or one that is open on Windows. */
 const NOT_REPLACEABLE = /^(EACCES|EPERM|EBUSY|EXDEV|EROFS|EINVAL)$/;
+/** A program may keep a file open for hours, and every write to it waits this long. */
+const BEFORE_WRITING_IN_PLACE = { patienceMs: 1000 };
 
 /** The last write that is under way or waiting, for each file. */
 const writes = new Map<string, Promise<unknown>>();
@@ -50,8 +53,7 @@ async function write(
   const temporary = join(dirname(path), `.coppice-${randomBytes(6).toString('hex')}.tmp`);
   try {
     await create(temporary, content, mode ?? existing?.mode, existing);
-    await confirm();
-    await rename(temporary, path);
+    await renamePatiently(temporary, path, { confirm, ...(existing && BEFORE_WRITING_IN_PLACE) });
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => undefined);
     if (!existing || !NOT_REPLACEABLE.test(codeOf(error) ?? '')) throw error;

@@ -1,5 +1,5 @@
 import { readlink, realpath } from 'node:fs/promises';
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import nodePath, { basename, dirname, join, resolve } from 'node:path';
 import { ignoreMissing } from '../core/errors';
 
@@ -7,10 +7,18 @@ const MOST_LINKS = 40;
 
 /** Resolves a path as a person or a model would write it. */
 export function resolvePath(cwd: string, path: string): string {
+  const native = process.platform === 'win32' ? fromGitBash(path) : path;
   return resolve(
     cwd,
-    path.replace(/^~(?=$|[\\/])/, () => homedir()),
+    native.replace(/^~(?=$|[\\/])/, () => homedir()),
   );
+}
+
+/** A model takes its paths from what commands print, and Git Bash has its own names for places. */
+export function fromGitBash(path: string): string {
+  return path
+    .replace(/^\/([a-z])(?:\/|$)/i, (_, drive: string) => `${drive.toUpperCase()}:/`)
+    .replace(/^\/tmp(?=\/|$)/, () => tmpdir());
 }
 
 /** Where an absolute path really leads, also if its end is missing or is a dangling link. */

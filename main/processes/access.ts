@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import type { Environment } from '../config/home';
 import type { ProcessAccess, ProcessOptions } from '../core/tools';
+import { withCommandLine } from './command-line';
 import { bashCandidates, missingBashMessage, unpackedPath, type Invocation } from './platform';
 import { runProcess } from './run';
 import type { Confine } from './sandbox';
@@ -21,25 +22,29 @@ export interface ProcessScope {
 
 /** The process access that tools get. */
 export function createProcessAccess(scope: ProcessScope): ProcessAccess {
-  const run = (invocation: Invocation, options: ProcessOptions, bash?: string) =>
+  const run = (
+    invocation: Invocation,
+    options: ProcessOptions,
+    bash?: string,
+    variables?: Environment,
+  ) =>
     runProcess(invocation, {
       ...options,
       bash,
       leavesNothing: scope.leavesNothing,
       cwd: scope.cwd,
-      environment: { ...scope.environment, ...UNATTENDED },
+      environment: { ...scope.environment, ...UNATTENDED, ...variables },
       signal: options.signal ? AbortSignal.any([scope.signal, options.signal]) : scope.signal,
     });
   return {
     run: (program, args, options) => run({ program: unpackedPath(program), args }, options),
     async shell(command, options) {
-      // One pipe for both streams keeps their lines in the order in which they were written.
-      const bash = {
-        program: await findBash(scope),
-        args: ['-c', `exec 2>&1; ${command}`],
-      };
-      const start = (invocation: Invocation) => run(invocation, options, bash.program);
-      return options.unsandboxed ? start(bash) : scope.confine(bash, start);
+      const program = await findBash(scope);
+      return withCommandLine(command, process.platform, (args, variables) => {
+        const bash = { program, args };
+        const start = (invocation: Invocation) => run(invocation, options, program, variables);
+        return options.unsandboxed ? start(bash) : scope.confine(bash, start);
+      });
     },
   };
 }

@@ -3,6 +3,7 @@ import type { Socket } from 'node:net';
 import type { Environment } from '../config/home';
 import { codeOf } from '../core/errors';
 import type { ProcessOptions, ProcessOutcome } from '../core/tools';
+import { NO_NUL } from './command-line';
 import { openOutputPipe } from './output-pipe';
 import { OutputReader } from './output-reader';
 import type { Invocation } from './platform';
@@ -101,7 +102,7 @@ function cannotStart(error: Error, program: string, cwd: string): Error {
     case 'ENAMETOOLONG':
       return new Error('The command is too long for the system. Write it to a file, and run that.');
     case 'ERR_INVALID_ARG_VALUE':
-      return new Error('A command cannot hold a NUL character. Use an escape for it.');
+      return new Error(NO_NUL);
     default:
       return error;
   }

@@ -1,5 +1,6 @@
 // Shell code that ends process trees. It is not JavaScript because it must also run once Coppice is
-// dead, and a packaged app has no Node to run it with.
+// dead, and a packaged app has no Node to run it with. It is an argument of Git Bash too, so it
+// must stay under 8,000 characters and hold no two backslashes in a row.
 
 /**
  * `end_trees MARK GROUPS`. A process belongs if its environment has the mark, if it is in one of
