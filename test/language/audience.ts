@@ -40,7 +40,7 @@ const ENGLISH_FILES = picomatch([
   'plugins/skills/{active,offer}.ts',
   'plugins/tasks/{checklist,goal}.ts',
   'processes/tree-script.ts',
-  'providers/history.ts',
+  'providers/{history,refusals}.ts',
   'remote/invocation.ts',
   'review/message.ts',
   'sandbox/blocked.ts',

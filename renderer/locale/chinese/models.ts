@@ -26,6 +26,7 @@ export const models: Translation = {
     more: '更多提供商',
     pasteKey: '粘贴密钥',
     addressOf: (provider) => `${provider} 的地址`,
+    addressHints: { azure: 'https://资源名称.openai.azure.com' },
     unlisted: '没有模型列表。请输入模型或部署的名称',
     connect: '连接',
     noLocalModels: 'Ollama 还没有模型。可用 "ollama pull qwen3-coder" 等命令获取。',

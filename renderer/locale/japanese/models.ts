@@ -27,6 +27,7 @@ export const models: Translation = {
     more: 'その他のプロバイダー',
     pasteKey: 'キーを貼り付け',
     addressOf: (provider) => `${provider} のアドレス`,
+    addressHints: { azure: 'https://リソース名.openai.azure.com' },
     unlisted: 'モデルの一覧がありません。モデル名かデプロイ名を入力',
     connect: '接続',
     noLocalModels:
