@@ -7,6 +7,7 @@ import type { Tool } from '../core/tools';
 import type { LogFile } from '../diagnostics/log-file';
 import { isInside } from '../files/real-path';
 import { Git } from '../git/git';
+import { gitProblem } from '../git/version';
 import { matchesWildcards } from '../permissions/rules';
 import type { Models } from '../providers/models';
 import type { Availability } from '../sandbox/availability';
@@ -91,6 +92,10 @@ export class Workspace {
     await workspace.#findWorktree();
     workspace.#offerProviders();
     await workspace.plugins.update();
+    // Nothing waits for it.
+    void gitProblem(surroundings.environment).then((problem) =>
+      workspace.registry.warnings.set('coppice.git', problem ?? null),
+    );
     return workspace;
   }
 

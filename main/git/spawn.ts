@@ -2,6 +2,7 @@ import type { Environment } from '../config/home';
 import { findProgram } from '../processes/find-program';
 import { Launcher } from './launcher';
 import { encodePath } from './paths';
+import { gitProblem } from './version';
 
 export interface GitOptions {
   input?: string | Uint8Array;
@@ -13,6 +14,9 @@ export interface GitOptions {
   /** Called once git is on its way, for work that would otherwise hold up its start. */
   meanwhile?: () => void;
 }
+
+/** git's status for an option that it does not know. */
+const WRONG_USAGE = 129;
 
 const launcher = new Launcher();
 
@@ -40,6 +44,7 @@ export async function spawnGit(
   let problem =
     stderr.toString().trim() || stdout.toString().trim().slice(-2000) || failure.message;
   if (failure.code === 'ENOENT') problem = missing;
+  else if (failure.code === WRONG_USAGE) problem = (await gitProblem(environment)) ?? problem;
   else if (failure.killed && timeoutMs) problem = `git took over ${timeoutMs / 1000} s.`;
   throw new Error(problem, { cause: failure });
 }
