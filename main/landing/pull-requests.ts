@@ -17,12 +17,22 @@ export interface Forge {
   signal: AbortSignal;
 }
 
+interface Proposal {
+  base: string;
+  branch: string;
+  address: string | undefined;
+  message: string;
+}
+
 const GH_TIMEOUT_MS = 60_000;
 const PUSH_TIMEOUT_MS = 30 * 60_000;
 const LONGEST_TITLE = 250;
 const LONGEST_BODY = 20_000;
 const WEB_ADDRESS = /^https?:\/\/\S+$/m;
 
+const REPOSITORY_IN_ADDRESS = /:(?:.*\/)?([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/;
+
+const repository = z.object({ url: z.url(), owner: z.object({ login: z.string() }) });
 const word = z.string().nullish();
 const view = z.object({
   url: z.string().regex(/^https?:\/\/\S+$/),
@@ -37,6 +47,7 @@ const view = z.object({
 export async function pushRemote(git: Git, base: string): Promise<string> {
   const remotes = (await git.run(['remote'])).split('\n').filter(Boolean);
   const wanted = [
+    await git.ask(['config', `branch.${base}.pushRemote`]),
     await git.ask(['config', 'remote.pushDefault']),
     await git.ask(['config', `branch.${base}.remote`]),
     'origin',
@@ -45,6 +56,11 @@ export async function pushRemote(git: Git, base: string): Promise<string> {
   const remote = wanted.find((each) => each && remotes.includes(each));
   if (remote) return remote;
   throw new CoppiceError('failed', 'The repository has no remote. Add one with "git remote add".');
+}
+
+export async function pushAddress(git: Git, remote: string): Promise<string | undefined> {
+  const setting = (name: string) => git.ask(['config', `remote.${remote}.${name}`]);
+  return (await setting('pushurl')) ?? setting('url');
 }
 
 /** Replaces what the remote's branch has only if that is one of Coppice's `earlier` results. */
@@ -65,21 +81,39 @@ export async function push(
   }
 }
 
-/** Opens one, unless the branch has an open one. */
+/** Opens one, unless the branch, which was pushed to `address`, has an open one. */
 export async function openPullRequest(
   forge: Forge,
-  { base, branch, message }: { base: string; branch: string; message: string },
+  { base, branch, address, message }: Proposal,
 ): Promise<PullRequest> {
-  const known = await viewPullRequest(forge, branch).catch(() => undefined);
+  const owner = await forkOwner(forge, address);
+  const head = owner ? `${owner}:${branch}` : branch;
+  const known = await viewPullRequest(forge, head).catch(() => undefined);
   if (known?.state === 'open') return known;
   const [title = '', ...rest] = message.trim().split('\n');
   const body = rest.join('\n').trim().slice(0, LONGEST_BODY);
   const text = ['--title', title.slice(0, LONGEST_TITLE), '--body', body];
-  const answer = await gh(forge, ['pr', 'create', '--base', base, '--head', branch, ...text]);
+  const answer = await gh(forge, ['pr', 'create', '--base', base, '--head', head, ...text]);
   const url = WEB_ADDRESS.exec(answer)?.[0];
   if (!url) throw new Error(`gh named no pull request: ${answer.trim()}`);
   const opened: PullRequest = { url, state: 'open', ci: 'pending', failing: [] };
   return viewPullRequest(forge, url).catch(() => opened);
+}
+
+/** `gh` looks for a bare branch in the repository that gets the request, and never in a fork. */
+async function forkOwner(forge: Forge, address = ''): Promise<string | undefined> {
+  const [, owner, name] = REPOSITORY_IN_ADDRESS.exec(address) ?? [];
+  if (!owner) return undefined;
+  const viewRepository = async (...which: string[]) => {
+    const answer = await gh(forge, ['repo', 'view', ...which, '--json', 'url,owner']);
+    const { data } = repository.safeParse(parseObject(answer));
+    if (!data) throw new Error('The answer of "gh repo view" cannot be read.');
+    return { host: new URL(data.url).host, owner: data.owner.login };
+  };
+  const target = await viewRepository();
+  // An address goes on working when its repository gets another owner, and its host may be an alias.
+  const source = await viewRepository(`${target.host}/${owner}/${name}`);
+  return source.owner === target.owner ? undefined : source.owner;
 }
 
 export async function viewPullRequest(forge: Forge, branchOrUrl: string): Promise<PullRequest> {

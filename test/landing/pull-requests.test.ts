@@ -53,6 +53,25 @@ test("a protected base gets a pull request of the result, checked on the remote'
   expect(pushed()).toBe('a.txt\ntheirs');
 });
 
+test.each([
+  ['git@work-alias:someone/shop.git', 'someone:coppice/one'],
+  ['https://token@forge.invalid/someone/shop/', 'someone:coppice/one'],
+  ['ssh://git@forge.invalid:2222/acme/shop.git', 'coppice/one'],
+  ['https://forge.invalid/former/shop', 'coppice/one'],
+])('a branch that is pushed to %s is proposed as %s', async (address, head) => {
+  const project = await openProject({ prepare: addForge });
+  const { world, git } = project;
+  git('clone', '--quiet', '--bare', '.', '../mine.git');
+  git('remote', 'add', 'mine', address);
+  git('config', `url.${world.path('../mine.git')}.insteadOf`, address);
+  git('config', 'branch.main.pushRemote', 'mine');
+  await project.worktree('one', { one: '1' });
+  expect((await world.run(['worktree', 'push', 'one'])).status).toBe(0);
+  expect(git('-C', '../mine.git', 'ls-tree', '--name-only', 'coppice/one')).toBe('a.txt\none');
+  expect(world.read('../viewed').split('\n')[0]).toBe(head);
+  expect(world.read('../created')).toContain(`|--head|${head}|`);
+});
+
 test('the command line lands, reverts, pushes, and says what went wrong', async () => {
   const project = await openProject();
   const { world } = project;

@@ -13,7 +13,7 @@ import {
   type Merged,
 } from '../../landing/merging';
 import { combinedMessage, plainMessage } from '../../landing/messages';
-import { openPullRequest, push, pushRemote } from '../../landing/pull-requests';
+import { openPullRequest, push, pushAddress, pushRemote } from '../../landing/pull-requests';
 import { Setback } from '../../landing/setback';
 import {
   bringSubmoduleCommits,
@@ -203,7 +203,8 @@ export class Attempt {
     await push(this.#git, { remote, branch, commit, earlier }, this.signal);
     const { environment } = this.grove.surroundings;
     const forge = { cwd: this.#git.cwd, environment, signal: this.signal };
-    const outcome = await openPullRequest(forge, { base, branch, message }).then(
+    const address = await pushAddress(this.#git, remote);
+    const outcome = await openPullRequest(forge, { base, branch, address, message }).then(
       (pullRequest) => ({ pullRequest }),
       (error: unknown) => ({ problem: `No pull request was opened: ${messageOf(error)}` }),
     );
