@@ -15,6 +15,11 @@ export type ServerVariables = Record<string, string>;
 const DROP_IN_FOLDER = '/etc/systemd/system/ollama.service.d';
 // A file of its own, read last, so that the user's override.conf stays as it is.
 const DROP_IN = `${DROP_IN_FOLDER}/zz-coppice.conf`;
+// The app only hides when it is asked to quit, and the server that it started may outlive it. The
+// brackets keep the pattern from matching the shell that holds it.
+const STOP_MAC_APP =
+  `sh -c 'pkill -x Ollama; sleep 2; ` +
+  `pkill -f "[O]llama.app/Contents/Resources/ollama serve"; sleep 1'`;
 
 export const portOf = (address: string) => (URL.canParse(address) ? new URL(address).port : '');
 
@@ -76,7 +81,7 @@ export function restartSteps(installation: Installation): string[] {
     case 'systemd':
       return ['sudo systemctl restart ollama'];
     case 'macos':
-      return [`osascript -e 'quit app "Ollama"'`, 'sleep 3', start];
+      return [STOP_MAC_APP, start];
     case 'windows':
       return ["Stop-Process -Name 'ollama app', 'ollama' -ErrorAction SilentlyContinue", start];
     case 'terminal':

@@ -9,6 +9,8 @@ export interface ModelShape {
   /** Of its weights, which is also the size of the download. */
   bytes: number;
   longestWindow: number | undefined;
+  /** The `num_ctx` of its Modelfile. */
+  presetWindow?: number;
   /** With a cache of 16-bit numbers. */
   cacheBytesPerToken: number;
 }

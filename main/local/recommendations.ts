@@ -16,14 +16,14 @@ export interface LocalModel {
   longestWindow: number | undefined;
   windows: WindowChoice[];
   defaultWindow: number;
-  /** The one that the settings or `OLLAMA_NUM_CTX` ask for. */
+  /** The one that the settings, the variables or its Modelfile ask for. */
   savedWindow: number | undefined;
 }
 
 interface Circumstances {
   room: Room | undefined;
   cacheType?: string;
-  savedWindowOf(name: string): number | undefined;
+  savedWindowOf(model: ModelShape): number | undefined;
 }
 
 const FIT_RANKS: Record<Fit, number> = { gpu: 0, cpu: 0, unknown: 0, split: 2, too_large: 3 };
@@ -54,7 +54,7 @@ export function recommend(installed: InstalledModel[], given: Circumstances): Lo
 function assess(model: ModelShape, given: Circumstances): LocalModel {
   const { name, bytes, longestWindow } = model;
   const { room, cacheType } = given;
-  const saved = given.savedWindowOf(name);
+  const saved = given.savedWindowOf(model);
   const usual = defaultWindow(model, room, cacheType);
   return {
     name,

@@ -5,7 +5,7 @@ import { NetworkError } from '../network/failures';
 import { isLoopback } from '../network/network';
 import type { Endpoint } from '../providers/adapter';
 import { HttpError } from '../providers/failures';
-import { send } from '../providers/ollama-api';
+import { presetWindowIn, send } from '../providers/ollama-api';
 import { cacheBytesPerToken, type ModelShape } from './memory';
 import { installCommand, startCommand, type Installation } from './installation';
 
@@ -89,7 +89,7 @@ function whyNot(error: unknown, address: string): string {
 /** Models that the server only passes on to another host are left out. */
 export async function installedModels(endpoint: Endpoint): Promise<InstalledModel[]> {
   type Listed = { name: string; size?: number; remote_host?: string };
-  type Shown = { capabilities?: string[]; model_info?: JsonObject };
+  type Shown = { capabilities?: string[]; model_info?: JsonObject; parameters?: string };
   const describe = async ({ name, size = 0 }: Listed): Promise<InstalledModel> => {
     // One damaged model should not hide the others.
     const shown = await ask<Shown>(endpoint, '/api/show', { model: name }).catch((): Shown => ({}));
@@ -100,6 +100,7 @@ export async function installedModels(endpoint: Endpoint): Promise<InstalledMode
       bytes: size,
       tools: shown.capabilities?.includes('tools'),
       longestWindow: typeof longest === 'number' ? longest : undefined,
+      presetWindow: presetWindowIn(shown.parameters),
       cacheBytesPerToken: cacheBytesPerToken(info),
     };
   };

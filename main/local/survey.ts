@@ -2,12 +2,13 @@
 import type { Settings } from '../config/schema';
 import type { Endpoint } from '../providers/adapter';
 import { explainFailure } from '../providers/failures';
+import { askedWindow } from '../providers/limits';
 import { canonicalName } from '../providers/ollama-api';
 import { modelsDisk, type Disk } from './disk';
 import { readHardware, type Hardware } from './hardware';
 import type { Installation } from './installation';
 import type { Machine } from './machine';
-import { roomOn, USUAL_WINDOW } from './memory';
+import { roomOn, USUAL_WINDOW, type ModelShape } from './memory';
 import { recommend, type LocalModel } from './recommendations';
 import { findServer, installedModels, loadedModels, type LoadedModel, type Server } from './server';
 import type { ServerLog } from './server-log';
@@ -63,7 +64,7 @@ export async function survey(site: Site): Promise<Survey> {
   const models = recommend(installed, {
     room,
     cacheType: cacheTypeIn(log),
-    savedWindowOf: (name) => savedWindow(site, name),
+    savedWindowOf: (model) => savedWindow(site, model),
   });
   return {
     provider: endpoint.name,
@@ -84,16 +85,18 @@ function currentModel(site: Site, models: LocalModel[]): Survey['current'] {
   if (name === undefined) return undefined;
   const known = models.find((model) => canonicalName(model.name) === canonicalName(name));
   const window = Math.min(
-    savedWindow(site, name) ?? USUAL_WINDOW,
+    known?.savedWindow ?? savedWindow(site, { name }) ?? USUAL_WINDOW,
     known?.longestWindow ?? Infinity,
   );
   return { name, window };
 }
 
-function savedWindow({ endpoint, settings, model }: Site, name: string): number | undefined {
+function savedWindow(
+  { endpoint, settings, model }: Site,
+  { name, presetWindow }: Pick<ModelShape, 'name' | 'presetWindow'>,
+): number | undefined {
   // The settings go by the name as the user spells it, which may lack the tag.
   const spelling = model && canonicalName(model) === canonicalName(name) ? model : name;
   const override = settings.modelOverrides?.[`${endpoint.name}/${spelling}`]?.contextWindow;
-  const fromEnvironment = Number.parseInt(endpoint.variables.get('OLLAMA_NUM_CTX') ?? '', 10);
-  return override ?? (fromEnvironment > 0 ? fromEnvironment : undefined);
+  return override ?? askedWindow({ presetWindow }, endpoint.variables);
 }

@@ -1,10 +1,18 @@
+import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readHardware } from '../../main/local/hardware';
-import { findInstallation, startCommand } from '../../main/local/installation';
+import {
+  findInstallation,
+  oneLine,
+  restartSteps,
+  startCommand,
+} from '../../main/local/installation';
 import { parseServerLog } from '../../main/local/server-log';
 import { tuningFor } from '../../main/local/tuning';
 import { ollamaAddress } from '../../main/providers/ollama-address';
+import { createWorld } from '../support/agent';
+import { standIn } from '../support/ollama';
 import { GIB, machineWith } from './support';
 
 const USUAL = 'http://127.0.0.1:11434';
@@ -79,6 +87,18 @@ describe('starting and tuning the server', () => {
     const installation = await findInstallation(machineWith(facts), USUAL);
     expect(startCommand(installation)).toContain(start);
     expect(tuningFor(installation, false, undefined).steps.join('\n')).toContain(step);
+  });
+
+  test('the Mac app, which refuses to quit, is ended with its server and opened again', async () => {
+    const world = await createWorld({ git: false });
+    const noting = (name, status) => `echo "${name} $*"; exit ${status}`;
+    // `pkill` fails when it finds nothing to end.
+    standIn(world, { pkill: noting('pkill', 1), open: noting('open', 0), sleep: '' });
+    const line = oneLine(restartSteps({ platform: 'darwin', manager: 'macos' }), 'darwin');
+    const printed = execFileSync('sh', ['-c', line], { env: world.environment, encoding: 'utf8' });
+    const [, pattern] = /^pkill -x Ollama\npkill -f (.*)\nopen -a Ollama\n$/.exec(printed);
+    expect('/Applications/Ollama.app/Contents/Resources/ollama serve').toMatch(RegExp(pattern));
+    expect(line).not.toMatch(RegExp(pattern));
   });
 
   test("a program's path stays one word", () => {

@@ -78,6 +78,13 @@ describe('the server', () => {
     });
   });
 
+  test("a Modelfile's window is the one that is shown, as it is the one that a run gets", async () => {
+    const shown = { capabilities: ['tools'], parameters: 'num_ctx                        24576' };
+    const { call } = await wizardOn(await serveOllama({ '/api/show': () => [shown] }));
+    const { current, models } = await call('survey');
+    expect([current.window, models[0].savedWindow]).toEqual([24_576, 24_576]);
+  });
+
   test('one that was started by hand is not restarted', async () => {
     const { call } = await wizardOn(await serveOllama(), { ollama: 'exit 1' });
     await expect(call('run', { action: 'tune' })).rejects.toThrow('started outside Coppice');
