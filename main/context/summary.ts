@@ -25,6 +25,8 @@ const RETRY_DELAY_MS = 1000;
 const OUT_OF_USE = ['key', 'unknown_model', 'unreachable'];
 const LONGEST_FOCUS = 250;
 const WORDS_PER_TOKEN = 0.6;
+const NOT_SUMMARISED = 'What followed could not be summarised. Its last steps:';
+const CUT_SHORT = 'The summary was cut short. The last steps:';
 
 function promptFor({ longest, focus }: Order): string {
   return `You summarise a coding agent's conversation so that it can go on without it.
@@ -55,7 +57,10 @@ export async function summarise(order: Order): Promise<{ summary: string; proble
       if (failure === 'context_limit') room /= 2;
       const mayPass = failure === 'context_limit' || failure === 'transient';
       if (!mayPass || tries === MOST_TRIES)
-        return { summary: trimmed(order), problem: messageOf(error) };
+        return {
+          summary: withLatestSteps(order.earlier, NOT_SUMMARISED, order),
+          problem: messageOf(error),
+        };
       if (failure === 'transient') await pause(tries * RETRY_DELAY_MS, order.signal);
     }
   }
@@ -69,6 +74,7 @@ async function summariseInParts(order: Order, room: number): Promise<string> {
     parts[0] += `\n[${omitted} parts of this size are left out here.]`;
   }
   let summary = clipped(order.earlier, order.longest);
+  let isComplete = true;
   for (const part of parts) {
     const earlier = summary && `<earlier_summary>\n${summary}\n</earlier_summary>\n`;
     const text = `${earlier}<transcript>\n${part}\n</transcript>\nNow write the summary.`;
@@ -80,12 +86,14 @@ async function summariseInParts(order: Order, room: number): Promise<string> {
     const written = answer.text.replace(/^\s*<think>[^]*?(<\/think>|$)/, '').trim();
     if (!written) throw new Error('The model wrote no summary.');
     summary = clipped(written, order.longest);
+    isComplete = answer.isComplete;
   }
-  return summary;
+  // What is lost of an answer that was cut is its end: the state of the work, and the next steps.
+  return isComplete ? summary : withLatestSteps(summary, CUT_SHORT, order);
 }
 
-function trimmed({ earlier, messages, longest }: Order): string {
-  const kept = clipped(earlier, longest * 0.6);
+function withLatestSteps(summary: string, why: string, { messages, longest }: Order): string {
+  const kept = clipped(summary, longest * 0.6);
   const steps = latestSteps(messages, longest - textTokens(kept));
-  return `${kept}\n\nWhat followed could not be summarised. Its last steps:\n${steps}`.trim();
+  return `${kept}\n\n${why}\n${steps}`.trim();
 }

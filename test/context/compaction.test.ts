@@ -94,6 +94,16 @@ test('when the summary fails the conversation is trimmed, but never on request',
   expect(agent.marks()).toHaveLength(marks);
 });
 
+test('a summary that is cut short says so, and is followed by the last steps', async () => {
+  const summary = () => says(`## Task\n${'and the file name '.repeat(2000)}`);
+  const agent = await startLongAgent({ files: filesOf(40), steps: readsOf(40), summary });
+  expect((await agent.run(TASK)).cause).toBe('done');
+  expect(agent.rejected()).toEqual([]);
+  expect(agent.marks().find(({ summary }) => summary).summary).toMatch(
+    /^## Task[^]*cut short[^]*\[Call: read\].*f\d+\.txt/,
+  );
+});
+
 test('results that together exceed the window are saved whole, and cut', async () => {
   const together = { toolCalls: readsOf(8).map(({ toolCalls }) => toolCalls[0]) };
   const agent = await startLongAgent({ files: filesOf(8, 200), steps: [together] });

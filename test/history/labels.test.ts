@@ -47,7 +47,11 @@ test('another process can rename a session while it runs', async () => {
 });
 
 test('the model writes a title only when asked, and renames nothing', async () => {
-  const answers = ['<think>Hm</think>\nHere it is:\n**Title:** "Mend the login."', ' '];
+  const answers = [
+    '<think>Hm</think>\nHere it is:\n**Title:** "Mend the login."',
+    '<title>Mend it</title>',
+    ' ',
+  ];
   const agent = await startAgent({ script: [says('OK'), ...answers.map(says)] });
   await expect(agent.send('/rename Early')).rejects.toThrow('until it has a message');
   await agent.run('The login is broken');
@@ -55,6 +59,7 @@ test('the model writes a title only when asked, and renames nothing', async () =
   expect(await agent.call('history/suggestTitle')).toBe('Mend the login');
   expect(JSON.stringify(agent.requests[1].body).match(/The login is broken/g)).toHaveLength(1);
   expect((await describeSession(agent.state.path)).title).toBe('The login is broken');
+  expect(await agent.call('history/suggestTitle')).toBe('Mend it');
   await expect(agent.call('history/suggestTitle')).rejects.toThrow('no title');
 });
 

@@ -30,10 +30,12 @@ export async function suggestTitle(session: AgentSession): Promise<string> {
     .slice(-LATER.messages);
   const quote = (message: Message, length: number) =>
     `${message.role}: ${said(message).slice(0, length).toWellFormed()}`;
-  const text = [
+  const quotes = [
     quote(first.message, FIRST_CHARACTERS),
     ...later.map((message) => quote(message, LATER.characters)),
   ].join('\n\n');
+  // Given the bare conversation, a small model copies it or carries it on.
+  const text = `<conversation>\n${quotes}\n</conversation>\nNow write the title.`;
 
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const answer = await session.handle.ask({ purpose: 'title', system: SYSTEM, text, signal });
@@ -47,6 +49,7 @@ function titleIn(answer: string): string {
   const lines = answer.replace(/<think>[^]*?(<\/think>|$)/g, '').split('\n');
   const bare = lines.map((line) =>
     oneLine(line.slice(0, 500))
+      .replace(/^<title>|<\/title>$/gi, '')
       .replace(/^[#*\s]*title\**\s*[:：]/i, '')
       .replace(/^[\s#*"'“‘「『`]+|[\s*"'”’」』`.。]+$/g, ''),
   );
