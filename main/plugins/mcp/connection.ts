@@ -34,6 +34,8 @@ export interface Owner {
 }
 
 const { ConnectionClosed, MethodNotFound, RequestTimeout } = protocol.ErrorCode;
+/** The error's code. Over HTTP the SDK leaves it in the text of the answer. */
+const UNSUPPORTED_VERSION = /^MCP error -32022:|"code": ?-32022\b/;
 const FAREWELL_MS = 1000;
 const LONGEST_INSTRUCTIONS = 1500;
 
@@ -198,6 +200,11 @@ export class Connection {
   #explained(error: unknown, limitMs: number): Error {
     if (error instanceof SignInNeeded) return error;
     const because = (text: string) => new Error(text, { cause: error });
+    if (UNSUPPORTED_VERSION.test(messageOf(error))) {
+      return because(
+        `It takes only a newer version of the protocol. Coppice speaks those up to ${protocol.LATEST_PROTOCOL_VERSION}, so set the server to serve them too.`,
+      );
+    }
     if (hasCode(error, ConnectionClosed) && this.#ending) return because(this.#ending);
     if (hasCode(error, RequestTimeout) && messageOf(error).endsWith('Request timed out'))
       return because(`It did not answer within ${limitMs / 1000} s.`);
