@@ -29,7 +29,8 @@ export function transcriptParts(messages: readonly Message[], room: number): str
 /** The latest steps that fit, without their results: what stands in for a summary that failed. */
 export function latestSteps(messages: readonly Message[], room: number): string {
   const lines = messages.flatMap((message) =>
-    message.role === 'tool' ? [] : linesOf(message, 40),
+    // One long message must not crowd out all that came before it.
+    message.role === 'tool' ? [] : linesOf(message, 40).map((line) => clipped(line, room / 3)),
   );
   let left = room;
   const firstOmitted = lines.findLastIndex((line) => (left -= lineTokens(line)) < 0);

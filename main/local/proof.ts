@@ -48,11 +48,18 @@ export function proofFailure({ end, calls, text }: Outcome): Finding | undefined
   if (end.cause === 'context_limit') {
     return failure('The window is too small even for this task. Choose a larger one.');
   }
+  // Ollama drops a call that it cannot parse, or answers it with an error.
+  if (end.failure === 'unparsed_call' || (end.cause === 'stopped' && calls.length === 0)) {
+    return failure(`The model could not write a call that Ollama can read. ${ANOTHER}`);
+  }
   if (end.cause === 'error') return serverFailure(end.error ?? '');
   if (text?.trim() !== PROOF_AFTER.trim()) {
     if (calls.length === 0) return failure(`The model answered without calling a tool. ${ANOTHER}`);
     if (text !== PROOF_BEFORE) return failure(`The model changed the file wrongly. ${ANOTHER}`);
     const tried = calls.some(({ tool }) => tool === 'edit' || tool === 'write');
+    if (!tried && calls.every(({ failed }) => failed)) {
+      return failure(`None of the model's calls worked. ${ANOTHER}`);
+    }
     const what = tried ? 'could not write an edit that applies' : 'never edited the file';
     return failure(`The model ${what}. ${ANOTHER}`);
   }

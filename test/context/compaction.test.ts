@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { latestSteps } from '../../main/context/transcript';
 import { Agent, startEngine } from '../support/agent';
 import { APIS, call, calls, says } from '../support/world';
 import { filesOf, readsOf, sent, startLongAgent } from './support';
@@ -102,6 +103,12 @@ test('a summary that is cut short says so, and is followed by the last steps', a
   expect(agent.marks().find(({ summary }) => summary).summary).toMatch(
     /^## Task[^]*cut short[^]*\[Call: read\].*f\d+\.txt/,
   );
+});
+
+test('a long message does not crowd out the last steps', () => {
+  const said = (role, text) => ({ role, content: [{ type: 'text', text }] });
+  const messages = [said('assistant', 'The heron is in f2.'), said('user', 'word '.repeat(500))];
+  expect(latestSteps(messages, 100)).toMatch(/^\[Agent\] The heron is in f2.\n\[User\] word/);
 });
 
 test('results that together exceed the window are saved whole, and cut', async () => {

@@ -151,6 +151,10 @@ describe('the proof', () => {
 
   test.each([
     [[], 'without calling a tool'],
+    [Array(3).fill({ message: { content: '' } }), 'a call that Ollama can read'],
+    [Array(4).fill({ error: 'error parsing tool call: unexpected EOF' }), 'a call that Ollama'],
+    [[calls('read', { old_string: 'MAX_RETRIES' })], "None of the model's calls worked"],
+    [[READ], 'never edited'],
     [[READ, edit('= 9;', '= 5;')], 'could not write an edit'],
     [[READ, edit('= 30;', '= 5;')], 'changed the file wrongly'],
     [[calls('write', { path: '../out.txt', content: '' })], 'could not write an edit'],
