@@ -22,6 +22,7 @@ asarUnpack:
   - node_modules/@parcel/watcher*/**
   - node_modules/@vscode/ripgrep*/**
   - node_modules/@napi-rs/keyring*/**
+  - node_modules/@napi-rs/xattr*/**
   - node_modules/@anthropic-ai/sandbox-runtime/vendor/**
 afterPack: build/after-pack.js
 electronFuses:

@@ -34,6 +34,7 @@ export const DESCRIPTIONS: Record<string, string | undefined> = {
   'memory.enabled': 'Keeps notes across sessions.',
   'memory.tidy': 'Learns notes from your messages every fifth turn.',
   'shell.path': 'The full path of bash.',
+  encodings: 'The encoding of files that are not UTF-8, by pattern: {"*.csv": "Shift_JIS"}.',
   'editor.command': 'Your editor. {file} and {line} are filled in.',
   'sandbox.enabled': 'Confines the commands of agents.',
   'sandbox.strict': 'Always asks before a command leaves the sandbox.',

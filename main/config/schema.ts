@@ -58,6 +58,7 @@ export const settingsSchema = section({
   ...permissionSettings,
   ...memorySettings,
   shell: section({ path: z.string() }),
+  encodings: z.record(z.string().min(1), z.string().regex(/^[\w.:-]+$/, 'expected an encoding')),
   editor: section({ command: z.string() }),
   sandbox: section({
     enabled: z.boolean(),

@@ -4,11 +4,24 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** The object that `text` spells, or `undefined` if it spells anything else. */
+/** Whatever copies, compares or sends a value does so by recursion, and fails at a few thousand. */
+export const DEEPEST_NESTING = 100;
+
+export function isNestedTooDeep(value: unknown, room = DEEPEST_NESTING): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return room === 0 || Object.values(value).some((inner) => isNestedTooDeep(inner, room - 1));
+}
+
+/** The object that `text` spells, or `undefined` if it spells anything else or nests too deep. */
 export function parseObject(text: string): JsonObject | undefined {
+  const value = parseValue(text);
+  return isObject(value) && !isNestedTooDeep(value) ? value : undefined;
+}
+
+/** `undefined` if `text` is not JSON. */
+export function parseValue(text: string): unknown {
   try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
+    return JSON.parse(text);
   } catch {
     return undefined;
   }

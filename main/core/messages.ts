@@ -39,6 +39,8 @@ export interface ToolCallBlock {
   original?: { name: string; arguments: string };
   /** The text that a printed call was taken from. Of a printed list, the first call has it. */
   printed?: string;
+  /** Why it does not run. Its arguments were not kept. */
+  refusal?: string;
   /** Added to the result, to tell the model what was mended. */
   note?: string;
   native?: JsonObject;

@@ -4,13 +4,21 @@ import { drawable } from './check-view';
 import { messageOf } from './errors';
 import type { HookRunner } from './hook-runner';
 import type { HookContext } from './hooks';
-import { isObject, parseObject, type JsonObject } from './json';
+import {
+  DEEPEST_NESTING,
+  isNestedTooDeep,
+  isObject,
+  parseObject,
+  parseValue,
+  type JsonObject,
+} from './json';
 import {
   callsOf,
   imagesOf,
   textBlock,
   textOf,
   type AssistantMessage,
+  type ReplyBlock,
   type ToolCallBlock,
   type ToolResultMessage,
 } from './messages';
@@ -40,26 +48,22 @@ export interface PipelineServices {
   record(result: ToolResultMessage): void;
 }
 
-interface RepairedCall extends ToolCallBlock {
-  /** Why it must not run. */
-  refusal?: string;
-}
-
 const MOST_CALLS_AT_ONCE = 10;
 // Long enough for a stopped command to hand over the output that it had produced.
 const STOP_GRACE_MS = 1500;
 const NOT_STARTED = 'Not run: the user stopped the turn.';
 const INTERRUPTED = 'The user stopped the turn while this was running. It may have partly run.';
 const CUT_OFF = 'Not run: your reply reached the output limit inside this call. Use smaller steps.';
+const TOO_DEEP = `Not run: the arguments are nested more than ${DEEPEST_NESTING} deep.`;
 
 /** Comes before the reply is logged, so that rules, rows and later requests see the same call. */
 export async function repairCalls(
   message: AssistantMessage,
   { hooks, context }: Pick<PipelineServices, 'hooks' | 'context'>,
 ): Promise<AssistantMessage> {
-  const content = [...message.content];
-  for (const [index, call] of message.content.entries()) {
-    if (call.type !== 'tool_call' || refusalOf(call, message)) continue;
+  const content = message.content.map(withinLimits);
+  for (const [index, call] of content.entries()) {
+    if (call.type !== 'tool_call' || refusalOf(call, { ...message, content })) continue;
     const original = { name: call.name, arguments: call.arguments };
     const mended = await hooks.run('tool_call_raw', { callId: call.id, ...original }, context);
     const { name, arguments: text } = mended;
@@ -67,13 +71,19 @@ export async function repairCalls(
     if (typeof name !== 'string' || typeof text !== 'string') continue;
     const note = [call.note, mended.note].filter(Boolean).join(' ');
     const changed = name !== original.name || text !== original.arguments;
-    content[index] = {
+    content[index] = withinLimits({
       ...call,
       ...(changed && { name, arguments: text, original }),
       ...(note && { note }),
-    };
+    });
   }
   return { ...message, content };
+}
+
+function withinLimits(block: ReplyBlock): ReplyBlock {
+  if (block.type !== 'tool_call' || !isNestedTooDeep(parseValue(block.arguments))) return block;
+  const { type, id, name, native } = block;
+  return { type, id, name, native, arguments: '{}', refusal: TOO_DEEP };
 }
 
 /** Runs the calls of a reply, and records exactly one result for each, in their order. */
@@ -95,6 +105,7 @@ export async function runCalls(
 
 /** Why a call must not run, whatever it says. */
 function refusalOf(call: ToolCallBlock, { stop, content }: AssistantMessage): string | undefined {
+  if (call.refusal) return call.refusal;
   if (stop === 'refusal') return 'Not run: the reply was refused.';
   if (stop !== 'length' && stop !== 'context_limit') return undefined;
   // Calls may stream side by side, so the limit can cut more than the last.
@@ -102,9 +113,9 @@ function refusalOf(call: ToolCallBlock, { stop, content }: AssistantMessage): st
   return call === last || !parseObject(call.arguments) ? CUT_OFF : undefined;
 }
 
-function batches(calls: RepairedCall[], tools: PipelineServices['tools']): RepairedCall[][] {
-  const onlyReads = (call: RepairedCall) => tools.get(call.name)?.kind === 'read';
-  const result: RepairedCall[][] = [];
+function batches(calls: ToolCallBlock[], tools: PipelineServices['tools']): ToolCallBlock[][] {
+  const onlyReads = (call: ToolCallBlock) => tools.get(call.name)?.kind === 'read';
+  const result: ToolCallBlock[][] = [];
   for (const call of calls) {
     const last = result.at(-1);
     const joins = last && last.length < MOST_CALLS_AT_ONCE && [...last, call].every(onlyReads);
@@ -114,7 +125,10 @@ function batches(calls: RepairedCall[], tools: PipelineServices['tools']): Repai
   return result;
 }
 
-async function runCall(call: RepairedCall, services: PipelineServices): Promise<ToolResultMessage> {
+async function runCall(
+  call: ToolCallBlock,
+  services: PipelineServices,
+): Promise<ToolResultMessage> {
   const { hooks, context } = services;
   const toolContext = services.toolContext(call.id);
   let args: JsonObject | undefined;
@@ -148,7 +162,7 @@ async function runCall(call: RepairedCall, services: PipelineServices): Promise<
 
 /** Returns the call once it may run. Otherwise throws what the model should hear. */
 async function admit(
-  call: RepairedCall,
+  call: ToolCallBlock,
   toolContext: ToolContext,
   services: PipelineServices,
 ): Promise<CheckedCall> {

@@ -20,6 +20,7 @@ export type {
   FileAccess,
   OutputCollector,
   Replacement,
+  TextSource,
   Tool,
   ToolContext,
   ToolResult,

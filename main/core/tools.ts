@@ -31,11 +31,23 @@ export interface DecodedText {
   text: string;
   /** Such as `UTF-8`, `UTF-16LE` or `Shift_JIS`. */
   encoding: string;
+  /** The encoding is a guess that may be wrong, so `replace` takes only ASCII. */
+  isUnsure: boolean;
   /**
    * The bytes after the replacements, which must be in order and not overlap. All other bytes stay
    * as they were. Throws if the encoding cannot hold the new text.
    */
   replace(replacements: readonly Replacement[]): Uint8Array;
+}
+
+/** What helps to tell the encoding of some bytes. */
+export interface TextSource {
+  /** The file that they are from, so that what its project declares counts. */
+  path?: string;
+  /** The encoding, where the caller knows it. */
+  encoding?: string;
+  /** Text that is going to be put in. A file that is empty or ASCII has no encoding of its own. */
+  adding?: string;
 }
 
 /** Paths are absolute, start with `~/`, or are relative to the agent's folder. */
@@ -52,9 +64,12 @@ export interface FileAccess {
   /** Refuses anything but a regular file, and more than 64 MB. `limit` takes the first bytes. */
   read(path: string, options?: { limit?: number }): Promise<Uint8Array>;
   /** Detects the encoding. `undefined` if the bytes are not text. */
-  decode(bytes: Uint8Array): Promise<DecodedText | undefined>;
+  decode(bytes: Uint8Array, source?: TextSource): Promise<DecodedText | undefined>;
   /** The text of a file of any size, in pieces. `undefined` if it is not text. */
-  streamText(path: string): Promise<AsyncIterable<string> | undefined>;
+  streamText(
+    path: string,
+    source?: Pick<TextSource, 'encoding'>,
+  ): Promise<AsyncIterable<string> | undefined>;
   /**
    * Replaces the file as a whole or not at all, creating its folders. With `replacing`, it refuses
    * unless the file still holds those bytes or, for `null`, is still missing.

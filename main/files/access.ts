@@ -1,8 +1,11 @@
+import { isAscii } from 'node:buffer';
 import { constants, open, readdir, stat } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { codeOf, ignoreMissing } from '../core/errors';
-import type { FileAccess, FileInfo } from '../core/tools';
+import type { FileAccess, FileInfo, TextSource } from '../core/tools';
 import { writeAtomically } from './atomic-write';
+import type { DeclaredEncodings } from './declared-encodings';
+import { isPlainUtf8, type Declarations } from './encoding';
 import { findLookAlike, spelledOut } from './look-alike';
 import { isInside, realDestination, resolvePath } from './real-path';
 import { decodeForEditing } from './splice';
@@ -27,10 +30,11 @@ export interface FileScope {
   signal: AbortSignal;
   /** Takes an absolute path. */
   mayRead: (path: string) => Promise<boolean>;
+  encodingsOf: DeclaredEncodings;
 }
 
 /** The file access that tools get. */
-export function createFileAccess({ cwd, signal, mayRead }: FileScope): FileAccess {
+export function createFileAccess({ cwd, signal, mayRead, encodingsOf }: FileScope): FileAccess {
   const resolve = (path: string) => resolvePath(cwd, path);
 
   async function describe(path: string): Promise<FileInfo | undefined> {
@@ -79,21 +83,36 @@ export function createFileAccess({ cwd, signal, mayRead }: FileScope): FileAcces
     return info.size === expected.length && Buffer.compare(await read(path), expected) === 0;
   }
 
+  /** Valid UTF-8 reads the same whatever is declared, which spares most reads the looking. */
+  async function declarationsOf(bytes: Uint8Array, source: TextSource = {}): Promise<Declarations> {
+    const { path, encoding: named, adding = '' } = source;
+    const isNew = bytes.length === 0 && adding !== '';
+    const mayMatter = isNew || !isPlainUtf8(bytes) || (/\P{ASCII}/u.test(adding) && isAscii(bytes));
+    if (named || path === undefined || !mayMatter) return { named };
+    return { declared: await encodingsOf(resolve(path)) };
+  }
+
   return {
     resolve,
     realPath: (path) => realDestination(resolve(path)),
     stat: describe,
     mayRead: (path) => mayRead(resolve(path)),
     read,
-    decode: decodeForEditing,
+    decode: async (bytes, source) => decodeForEditing(bytes, await declarationsOf(bytes, source)),
 
     async list(path) {
       const entries = await readdir(resolve(path), { withFileTypes: true });
       return entries.map((entry) => entry.name + (entry.isDirectory() ? '/' : '')).sort();
     },
 
-    async streamText(path) {
-      return streamText(resolve(path), await read(path, { limit: PIECE_BYTES }), signal);
+    async streamText(path, { encoding } = {}) {
+      const start = await read(path, { limit: PIECE_BYTES });
+      return streamText(
+        resolve(path),
+        start,
+        (bytes) => declarationsOf(bytes, { path, encoding }),
+        signal,
+      );
     },
 
     async write(path, content, { replacing } = {}) {

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import type { Stats } from 'node:fs';
-import { access, constants, mkdir, open, rm, stat } from 'node:fs/promises';
+import { access, constants, copyFile, mkdir, open, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { codeOf, ignoreMissing } from '../core/errors';
+import { codeOf, ignoreMissing, messageOf } from '../core/errors';
+import { copyAttributes } from './attributes';
 import { realDestination } from './real-path';
 import { renamePatiently } from './rename';
 import { writeInPlace } from './write-in-place';
@@ -12,12 +12,19 @@ const NOT_REPLACEABLE = /^(EACCES|EPERM|EBUSY|EXDEV|EROFS|EINVAL)$/;
 /** A program may keep a file open for hours, and every write to it waits this long. */
 const BEFORE_WRITING_IN_PLACE = { patienceMs: 1000 };
 
+interface Replaced {
+  path: string;
+  uid: number;
+  gid: number;
+}
+
 /** The last write that is under way or waiting, for each file. */
 const writes = new Map<string, Promise<unknown>>();
 
 /**
- * Replaces a file as a whole or not at all. It keeps its symbolic and hard links, its owner and,
- * unless one is given, its mode. `confirm` runs at the last moment, and may throw to call it off.
+ * Replaces a file as a whole or not at all. It keeps its symbolic and hard links, its owner, its
+ * extended attributes and, unless one is given, its mode. `confirm` runs at the last moment, and
+ * may throw to call it off.
  */
 export async function writeAtomically(
   path: string,
@@ -52,7 +59,7 @@ async function write(
 
   const temporary = join(dirname(path), `.coppice-${randomBytes(6).toString('hex')}.tmp`);
   try {
-    await create(temporary, content, mode ?? existing?.mode, existing);
+    await create(temporary, content, mode ?? existing?.mode, existing && { ...existing, path });
     await renamePatiently(temporary, path, { confirm, ...(existing && BEFORE_WRITING_IN_PLACE) });
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => undefined);
@@ -63,18 +70,28 @@ async function write(
   await syncFolder(dirname(path)).catch(() => undefined);
 }
 
-async function create(path: string, content: Uint8Array, mode?: number, owner?: Stats) {
-  const file = await open(path, 'wx', mode);
+async function create(path: string, content: Uint8Array, mode?: number, old?: Replaced) {
+  // Only a copy gets the named streams of a file on Windows.
+  const isCopy = old && process.platform === 'win32';
+  if (isCopy) await copyFile(old.path, path, constants.COPYFILE_EXCL);
+  const file = await open(path, isCopy ? 'r+' : 'wx', mode);
   try {
+    if (isCopy) await file.truncate();
     await file.writeFile(content);
     const { uid, gid } = await file.stat();
-    if (owner && (owner.uid !== uid || owner.gid !== gid)) await file.chown(owner.uid, owner.gid);
+    if (old && (old.uid !== uid || old.gid !== gid)) await file.chown(old.uid, old.gid);
+    if (old) await copyAttributes(old.path, path).catch(asNotReplaceable);
     // The mode given to `open` is narrowed by the umask, and `chown` clears the set-id bits.
     if (mode !== undefined) await file.chmod(mode);
     await file.sync();
   } finally {
     await file.close();
   }
+}
+
+/** Written in place, a file keeps what a new one could not be given. */
+function asNotReplaceable(cause: unknown): never {
+  throw Object.assign(new Error(messageOf(cause), { cause }), { code: 'EPERM' });
 }
 
 /** Makes a rename last through a power cut. */

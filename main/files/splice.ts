@@ -2,16 +2,20 @@
 // would be lost, and some characters have two spellings.
 import { isUtf8 } from 'node:buffer';
 import type { DecodedText, Replacement } from '../core/tools';
-import { asBuffer, detectEncoding, type Codec } from './encoding';
+import type { Codec } from './codecs';
+import { asBuffer, detectEncoding, type Declarations } from './encoding';
 
 const STRIDE = 4096;
 const LONGEST_CHARACTER_BYTES = 4;
 const MISPLACED = 'The change would run into malformed bytes next to it. Make it with bash.';
 
-export async function decodeForEditing(content: Uint8Array): Promise<DecodedText | undefined> {
-  const detected = await detectEncoding(content);
+export async function decodeForEditing(
+  content: Uint8Array,
+  declarations?: Declarations,
+): Promise<DecodedText | undefined> {
+  const detected = await detectEncoding(content, declarations);
   if (!detected) return undefined;
-  const { codec, markLength } = detected;
+  const { codec, markLength, isUnsure } = detected;
   const bytes = asBuffer(content);
   const text = codec.decode(bytes.subarray(markLength));
   const isPlainUtf8 = codec.name === 'UTF-8' && isUtf8(bytes);
@@ -35,25 +39,43 @@ export async function decodeForEditing(content: Uint8Array): Promise<DecodedText
   }
 
   function replace(replacements: readonly Replacement[]): Uint8Array {
-    const pieces: Buffer[] = [];
+    if (isUnsure && replacements.some((each) => /\P{ASCII}/u.test(each.text))) throw unsure(codec);
+    const pieces: Buffer[] = bytes.length === 0 && codec.isMarked ? [codec.encode('\ufeff')] : [];
     const expected: string[] = [];
     let [index, position, kept] = [0, markLength, 0];
     for (const { start, end, text: given } of replacements) {
-      const added = start === 0 && markLength > 0 ? given.replace(/^\ufeff/, '') : given;
+      const added =
+        start === 0 && (markLength > 0 || codec.isMarked) ? given.replace(/^\ufeff/, '') : given;
       position = skip(index, start, position);
+      const first = position;
       pieces.push(bytes.subarray(kept, position), encodeExactly(added, codec));
       expected.push(text.slice(index, start), added);
       kept = position = skip(start, end, position);
+      if (isUnsure && [first, position].some((at) => mayBeInCharacter(bytes, at)))
+        throw unsure(codec);
       index = end;
     }
     const result = Buffer.concat([...pieces, bytes.subarray(kept)]);
-    if (isPlainUtf8) return result;
+    if (isPlainUtf8 || bytes.length === 0) return result;
     const reread = codec.decode(result.subarray(markLength));
     if (reread !== expected.join('') + text.slice(index)) throw new Error(MISPLACED);
     return result;
   }
 
-  return { text, encoding: codec.name, replace };
+  return { text, encoding: codec.name, isUnsure, replace };
+}
+
+/** In East Asian encodings, the second byte of a character may look like a letter or a backslash. */
+function mayBeInCharacter(bytes: Buffer, at: number): boolean {
+  return (bytes[at - 1] ?? 0) >= 0x80 && (bytes[at] ?? 0) >= 0x30;
+}
+
+function unsure({ name }: Codec): Error {
+  return new Error(
+    `The file's encoding is not declared, and ${name} is only a guess, so this change might ` +
+      'garble it. Nothing was changed. Read it with "encoding" set to the one in which its text ' +
+      'makes sense, and try again. The user can declare it as "charset" in .editorconfig.',
+  );
 }
 
 function lengthOf(character: string, bytes: Buffer, codec: Codec): number {

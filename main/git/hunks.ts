@@ -23,8 +23,11 @@ export function parseHunks(patch: string): Hunk[] {
 export async function hunksBetween(
   before: Uint8Array,
   after: Uint8Array,
+  declared: string[] = [],
 ): Promise<Hunk[] | undefined> {
-  const [old, now] = await Promise.all([decodeText(before), decodeText(after)]);
+  const now = await decodeText(after, { declared });
+  // Two guesses might differ, and show lines as changed that are not.
+  const old = now && (await decodeText(before, { declared: [now.encoding, ...declared] }));
   if (!old || !now) return undefined;
   if (old.text !== '' && now.text !== '') {
     const { structuredPatch } = await import('diff');

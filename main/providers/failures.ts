@@ -31,6 +31,10 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
   const network = causesOf(error).find((cause) => cause instanceof NetworkError);
   if (network) return fromNetwork(network, endpoint);
 
+  // An adapter ran out of stack while it wrote out arguments that came as an object.
+  if (error instanceof RangeError && error.message.includes('call stack'))
+    return new ModelError('unparsed_call', 'The arguments are nested too deep.');
+
   const { status, headers, codes, param, words } = partsOf(error);
   const whole = cleaned(words, endpoint);
   const detail = whole.slice(0, LONGEST_DETAIL).replace(/(?<![.!?])$/, '.');

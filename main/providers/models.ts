@@ -114,7 +114,7 @@ export class Models {
       });
       return { ...status, models };
     });
-    return Promise.all([...ofEndpoints, ...unconnected(endpoints), ...ofPlugins]);
+    return [...(await Promise.all([...ofEndpoints, ...ofPlugins])), ...unconnected(endpoints)];
   }
 
   /** Asks the provider now. */

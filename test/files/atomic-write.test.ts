@@ -84,3 +84,12 @@ test.each([false, true])(
     expect([world.read('in/file'), readdirSync(world.path('in'))]).toEqual([before, ['file']]);
   },
 );
+
+test.skipIf(process.platform === 'win32')('a file keeps its extended attributes', async () => {
+  const { getAttribute, setAttribute } = await import('@napi-rs/xattr');
+  const box = toolbox({ f: 'a' });
+  const tag = Buffer.from([0, 255, 1]);
+  await setAttribute(box.path('f'), 'user.tag', tag);
+  await box.edit('f', 'a', 'b');
+  expect([box.text('f'), await getAttribute(box.path('f'), 'user.tag')]).toEqual(['b', tag]);
+});

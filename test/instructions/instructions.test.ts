@@ -51,7 +51,10 @@ describe('at the start', () => {
         'docs/main.md':
           '\ufeff@include wide.md  \r\n@include "my notes\\old.md"\r\n@include wide.md\r\n',
         'docs/wide.md': Buffer.from('\ufeffwide-rule 日本語\r\n', 'utf16le'),
-        'docs/my notes/old.md': Buffer.from('old-rule: café crème, déjà vu', 'latin1'),
+        'docs/my notes/old.md': Buffer.from(
+          'old-rule: café doit être écrit en français, même à côté',
+          'latin1',
+        ),
       },
     });
     expect([rules, warnings]).toEqual([['home', 'wide', 'old'], []]);

@@ -17,9 +17,9 @@ test.each([
   ['a final newline that is only quoted', 'a\nb', 'b\n', 'c\n', 'a\nc'],
   ['a quoted byte order mark', '\ufeffa=1\n', '\ufeffa=1', '\ufeffa=2', '\ufeffa=2\n'],
   ['half of a pair of surrogates in common', '😀\n', '😀', '😁', '😁\n'],
-  ['a stray byte', raw('\xc3\xa9\xc3\xa9 \xff a\n'), 'a', 'é', raw('\xc3\xa9\xc3\xa9 \xff \xc3\xa9\n')],
+  ['a stray byte', raw('\xc3\xa9\xc3\xa9 \xff a\n'), 'a', 'é', raw('\xc3\xa9\xc3\xa9 \xff \xc3\xa9\n'), 'UTF-8'],
   ['a rare spelling in Shift_JIS', raw('\x93\xfa\x96\x7b\x8c\xea\x87\x90 a\n'), '≒ a', '≒ b', raw('\x93\xfa\x96\x7b\x8c\xea\x87\x90 b\n')],
-  ['a backslash byte inside 表', raw('\x95\x5c\x8e\xa6 \\\n'), '\\', '/', raw('\x95\x5c\x8e\xa6 /\n')],
+  ['a backslash byte inside 表', raw('\x95\x5c\x8e\xa6 \\\n'), '\\', '/', raw('\x95\x5c\x8e\xa6 /\n'), 'Shift_JIS'],
   ['an exact match among loose ones', '  a = 1\n\ta = 1\n', '\ta = 1', '\ta = 2', '  a = 1\n\ta = 2\n'],
   ['spaces for tabs', 'f {\n\tif (a) {\n\t\tb;\n\t}\n}\n', '  if (a) {\n    b;\n  }', '  if (a) {\n    if (c) {\n      b;\n    }\n  }', 'f {\n\tif (a) {\n\t\tif (c) {\n\t\t\tb;\n\t\t}\n\t}\n}\n'],
   ['tabs for spaces', 'f:\n  a\n', '\ta', '\tif b:\n\t\ta', 'f:\n  if b:\n    a\n'],
@@ -39,9 +39,9 @@ test.each([
   ['line numbers', 'a\n\n\tb\n', '1\ta\n2\t\n3\t\tb', '1\ta\n2\t\n3\t\tc\n4\t\td', 'a\n\n\tc\n\td\n'],
   ['line numbers in old_string only', 'a\n  b\n', '     2\t  b', '  c', 'a\n  c\n'],
   ['line numbers after the first line', 'a\nb\n', 'a\n2\tb', 'a\n2\tc', 'a\nc\n'],
-])('an edit copes with %s', async (_name, before, from, to, after) => {
+])('an edit copes with %s', async (_name, before, from, to, after, encoding = undefined) => {
   const box = toolbox({ f: before });
-  expect(await box.edit('f', from, to)).toMatch(/^Edited f/);
+  expect(await box.edit('f', from, to, { encoding })).toMatch(/^Edited f/);
   expect(box.bytes('f').toString('latin1')).toBe(Buffer.from(after).toString('latin1'));
 });
 
@@ -59,14 +59,31 @@ test.each([
     'x',
     '2-3 come closest:\n2\tlet total',
   ],
-  ['Japanese in Latin-1', raw('caf\xe9\n'), 'café', '日本', 'ISO-8859-1, which cannot hold "日"'],
-  ['an emoji in Shift_JIS', iconv.encode('日本語 a', 'sjis'), 'a', '😀', 'Shift_JIS'],
+  [
+    'Japanese in Latin-1',
+    raw('caf\xe9\n'),
+    'café',
+    '日本',
+    'ISO-8859-1, which cannot hold "日"',
+    'ISO-8859-1',
+  ],
+  [
+    'an emoji in Shift_JIS',
+    iconv.encode('日本語 a', 'sjis'),
+    'a',
+    '😀',
+    'Shift_JIS, which cannot',
+    'Shift_JIS',
+  ],
   ['a binary file', raw('a\0\x01\x02'), 'a', 'b', 'binary'],
-])('%s changes nothing, and is explained', async (_name, before, from, to, message) => {
-  const box = toolbox({ f: before });
-  expect(await box.edit('f', from, to)).toContain(message);
-  expect(hex(box.bytes('f'))).toBe(hex(before));
-});
+])(
+  '%s changes nothing, and is explained',
+  async (_name, before, from, to, message, encoding = undefined) => {
+    const box = toolbox({ f: before });
+    expect(await box.edit('f', from, to, { encoding })).toContain(message);
+    expect(hex(box.bytes('f'))).toBe(hex(before));
+  },
+);
 
 test('lines whose quotes were matched loosely are shown as written', async () => {
   const box = toolbox({ f: "a\nf('one');\n" });
@@ -102,7 +119,7 @@ test('in any encoding, with any line ends, only the matched bytes change', async
     const saved = (middle) =>
       iconv.encode(join(above) + middle + join(below), encoding, { addBOM: /UTF/.test(encoding) });
     box.put('f', saved(`OLD ${word}`));
-    await box.edit('f', `OLD ${word}`, `${word} NEW`);
+    await box.edit('f', `OLD ${word}`, `${word} NEW`, { encoding });
     expect(hex(box.bytes('f'))).toBe(hex(saved(`${word} NEW`)));
   });
   await fc.assert(property, { seed: 1, numRuns: 100 });
@@ -150,7 +167,10 @@ test('write keeps the encoding, the mark and the ends of lines that stay', async
 test('the diff shows decoded text at the right lines, and the changed part of a long line', async () => {
   const filler = 'x'.repeat(100_000);
   const text = `${'日本語\r\n'.repeat(10)}表示\r\n${'end\r\n'.repeat(10)}`;
-  const box = toolbox({ f: iconv.encode(text, 'sjis'), min: `${filler}OLD${filler}` });
+  const box = toolbox(
+    { f: iconv.encode(text, 'sjis'), min: `${filler}OLD${filler}` },
+    { encodings: { f: 'sjis' } },
+  );
   const view = async (path, old_string, new_string) => {
     await box.run('read', { path });
     return (await box.execute('edit', { path, old_string, new_string })).view;

@@ -6,7 +6,9 @@ import { toolbox } from './tools';
 
 test('other encodings and line ends are read as text', async () => {
   const box = toolbox({ f: iconv.encode('日本語\r\n表示', 'sjis') });
-  expect(await box.run('read', { path: 'f' })).toBe('1\t日本語\n2\t表示\n[Encoding: Shift_JIS]');
+  expect(await box.run('read', { path: 'f', encoding: 'Shift_JIS' })).toBe(
+    '1\t日本語\n2\t表示\n[Encoding: Shift_JIS]',
+  );
 });
 
 test('a page says where to go on, and a long line what is missing', async () => {

@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createFileAccess } from '../../main/files/access';
+import { declaredEncodings } from '../../main/files/declared-encodings';
+import { Git } from '../../main/git/git';
 import bash from '../../main/plugins/bash';
 import files from '../../main/plugins/files';
 import search from '../../main/plugins/search';
@@ -16,18 +18,23 @@ for (const plugin of [bash, files, search]) {
   plugin({ registerTool: (tool) => tools.set(tool.name, tool) });
 }
 
-export function toolbox(contents = {}, { mayRead = () => true, environment, ...scope } = {}) {
+export function toolbox(
+  contents = {},
+  { mayRead = () => true, environment, encodings, ...scope } = {},
+) {
   const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'coppice-')));
   onTestFinished(() => rmSync(cwd, { recursive: true, force: true }));
   const stop = new AbortController();
   const { signal } = stop;
   const state = new Map();
+  const git = new Git(cwd, { ...harmlessVariables(), HOME: cwd });
+  const encodingsOf = declaredEncodings(git, encodings);
   const context = {
     cwd,
     signal,
     resultLimit: 30_000,
     session: { getState: (key) => state.get(key), setState: (key, value) => state.set(key, value) },
-    files: createFileAccess({ cwd, signal, mayRead: async (path) => mayRead(path) }),
+    files: createFileAccess({ cwd, signal, mayRead: async (path) => mayRead(path), encodingsOf }),
     processes: createProcessAccess({
       cwd,
       signal,
@@ -40,6 +47,7 @@ export function toolbox(contents = {}, { mayRead = () => true, environment, ...s
   };
   const box = {
     context,
+    git,
     tools,
     stop: () => stop.abort(),
     path: (path) => join(cwd, path),

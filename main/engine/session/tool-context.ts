@@ -2,6 +2,7 @@ import type { HookContext } from '../../core/hooks';
 import { contextBudget, type Model } from '../../core/models';
 import type { ToolContext } from '../../core/tools';
 import { createFileAccess } from '../../files/access';
+import { declaredEncodings } from '../../files/declared-encodings';
 import { guardedFiles, guardedProcesses, maskingCollector } from '../../secrets/tool-guards';
 import { SavedOutput } from '../../sessions/saved-output';
 import type { ToolHost } from './tool-host';
@@ -27,13 +28,16 @@ export function toolContext(
   const { cwd } = workspace;
   const { session, signal } = context;
   const resultLimit = resultLimitFor(model);
+  const encodingsOf = declaredEncodings(workspace.git, workspace.configuration.settings.encodings);
   return {
     cwd,
     callId,
     signal,
     session,
     resultLimit,
-    files: guardedFiles(createFileAccess({ cwd, signal, mayRead: readFilter(host, context) })),
+    files: guardedFiles(
+      createFileAccess({ cwd, signal, mayRead: readFilter(host, context), encodingsOf }),
+    ),
     processes: guardedProcesses(toolProcesses(host, callId, signal)),
     progress: (text) => feed.addOutput(callId, text),
     collectOutput: () => maskingCollector(new SavedOutput(outputFolder, resultLimit)),

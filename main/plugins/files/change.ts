@@ -1,8 +1,8 @@
 // What write and edit share: a change is planned, can be previewed, and is then applied.
-import type { Replacement, Tool, ToolContext } from '../../core/plugin';
+import type { Replacement, TextSource, Tool, ToolContext } from '../../core/plugin';
 import { diffView } from './diff-view';
 import { Lines } from './lines';
-import { remember, requireSeen } from './seen';
+import { namedEncoding, remember, requireSeen } from './seen';
 
 export interface Change {
   /** `null` if there is no file yet. */
@@ -11,6 +11,8 @@ export interface Change {
   /** The text, with line feeds. */
   before: string;
   after: string;
+  /** The one that the agent has named. */
+  encoding: string | undefined;
   /** What the model is told once it is done. */
   report: string;
 }
@@ -31,19 +33,21 @@ export function changeTool<Args extends { path: string }>(
     },
     async execute(args, context) {
       // Planned anew, since the file may have changed while an approval waited.
-      const { oldBytes, newBytes, before, after, report } = await plan(args, context);
+      const { oldBytes, newBytes, before, after, report, encoding } = await plan(args, context);
       const view = await diffView(args.path, before, after);
       await context.files.write(args.path, newBytes, { replacing: oldBytes });
-      await remember(args.path, newBytes, context);
+      await remember(args.path, newBytes, context, encoding);
       return { content: [{ type: 'text', text: report }], view };
     },
   };
 }
 
 /** Refuses a file that is not text, or that the agent does not know as it is now. */
-export async function openForChange(path: string, context: ToolContext) {
+export async function openForChange(source: TextSource & { path: string }, context: ToolContext) {
+  const { path } = source;
   const oldBytes = await context.files.read(path);
-  const decoded = await context.files.decode(oldBytes);
+  const encoding = source.encoding || (await namedEncoding(path, oldBytes, context));
+  const decoded = await context.files.decode(oldBytes, { ...source, encoding });
   if (!decoded) throw new Error(`${path} is a binary file, so it was left alone. Use bash for it.`);
   await requireSeen(path, oldBytes, context);
   const file = new Lines(decoded.text);
@@ -55,7 +59,14 @@ export async function openForChange(path: string, context: ToolContext) {
       done = end;
     }
     after = file.toPlain(after + file.raw.slice(done));
-    return { oldBytes, newBytes: decoded.replace(replacements), before: file.plain, after, report };
+    return {
+      oldBytes,
+      newBytes: decoded.replace(replacements),
+      before: file.plain,
+      after,
+      report,
+      encoding,
+    };
   };
   return { file, change };
 }

@@ -17,6 +17,7 @@ interface EditArgs {
   old_string: string;
   new_string: string;
   replace_all?: boolean;
+  encoding?: string;
 }
 
 const MOST_LISTED = 10;
@@ -36,14 +37,15 @@ export const edit = changeTool<EditArgs>(
         old_string: { type: 'string' },
         new_string: { type: 'string' },
         replace_all: { type: 'boolean' },
+        encoding: { type: 'string' },
       },
       required: ['path', 'old_string', 'new_string'],
     },
   },
-  async ({ path, old_string, new_string, replace_all }, context) => {
+  async ({ path, old_string, new_string, replace_all, encoding }, context) => {
     if (old_string === '') throw new Error('old_string is empty. To create a file, use write.');
     if (old_string === new_string) throw new Error('old_string and new_string are the same.');
-    const { file, change } = await openForChange(path, context);
+    const { file, change } = await openForChange({ path, encoding, adding: new_string }, context);
     const [before = '', after = ''] = [old_string, new_string].map((text) =>
       file.toPlain(/^\ufeff./s.test(old_string) ? text.replace(/^\ufeff/, '') : text),
     );

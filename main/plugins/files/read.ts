@@ -1,8 +1,8 @@
-import type { Tool, ToolContext, ToolResult } from '../../core/plugin';
+import type { DecodedText, Tool, ToolContext, ToolResult } from '../../core/plugin';
 import { imageTypeOf } from './images';
 import { Lines } from './lines';
 import { page, type PageRequest } from './page';
-import { remember } from './seen';
+import { namedEncoding, remember } from './seen';
 
 const MOST_LISTED = 1000;
 const LARGEST_HELD_BYTES = 64 * 2 ** 20;
@@ -11,7 +11,7 @@ const FOOTER_CHARACTERS = 200;
 // 5 MB in base64, the most that Anthropic takes.
 const LARGEST_IMAGE_BYTES = 3_750_000;
 
-export const read: Tool<PageRequest> = {
+export const read: Tool<PageRequest & { encoding?: string }> = {
   name: 'read',
   description: 'Read a text file (with numbered lines) or an image, or list a folder.',
   parameters: {
@@ -20,6 +20,7 @@ export const read: Tool<PageRequest> = {
       path: { type: 'string' },
       offset: { type: 'integer', description: 'First line, from 1' },
       limit: { type: 'integer', description: 'Number of lines' },
+      encoding: { type: 'string' },
     },
     required: ['path'],
   },
@@ -48,18 +49,24 @@ export const read: Tool<PageRequest> = {
     }
 
     if (size > LARGEST_HELD_BYTES) {
-      const pieces = await files.streamText(path);
+      const pieces = await files.streamText(path, args);
       if (!pieces) throw binary(path, size, start);
       return said(await page(pieces, args, room));
     }
     const bytes = small ?? (await files.read(path));
-    const decoded = await files.decode(bytes);
+    const encoding = args.encoding || (await namedEncoding(path, bytes, context));
+    const decoded = await files.decode(bytes, { path, encoding });
     if (!decoded) throw binary(path, size, start);
     const text = await page(new Lines(decoded.text).plain, args, room);
-    await remember(path, bytes, context);
-    return said(decoded.encoding === 'UTF-8' ? text : `${text}\n[Encoding: ${decoded.encoding}]`);
+    await remember(path, bytes, context, encoding);
+    return said(text + noteOn(decoded));
   },
 };
+
+function noteOn({ encoding, isUnsure }: DecodedText): string {
+  if (!isUnsure) return encoding === 'UTF-8' ? '' : `\n[Encoding: ${encoding}]`;
+  return `\n[Encoding: ${encoding}, a guess. If the text is garbled, read it with another "encoding".]`;
+}
 
 async function listing(
   { path, offset = 1, limit = 0 }: PageRequest,

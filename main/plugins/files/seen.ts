@@ -6,14 +6,27 @@ import type { ToolContext } from '../../core/plugin';
 /** A larger file is hashed on another thread. */
 const HASHED_AT_ONCE_BYTES = 500_000;
 
-export async function remember(path: string, bytes: Uint8Array, context: ToolContext) {
-  const [key, version] = await Promise.all([keyOf(path, context), versionOf(bytes)]);
+/** `encoding` is the one that the agent has named. It holds for as long as the agent knows the file. */
+export async function remember(
+  path: string,
+  bytes: Uint8Array,
+  context: ToolContext,
+  encoding?: string,
+) {
+  const [key, digest] = await Promise.all([keyOf(path, context), versionOf(bytes)]);
+  const version = encoding ? `${digest} ${encoding}` : digest;
   if (context.session.getState(key) !== version) context.session.setState(key, version);
+}
+
+/** The encoding that the agent has named for these very bytes, if it has. */
+export async function namedEncoding(path: string, bytes: Uint8Array, context: ToolContext) {
+  const [digest, encoding] = await knownOf(path, context);
+  return encoding && digest === (await versionOf(bytes)) ? encoding : undefined;
 }
 
 /** Throws unless these are the bytes that the agent last read or wrote. */
 export async function requireSeen(path: string, bytes: Uint8Array, context: ToolContext) {
-  const known = context.session.getState(await keyOf(path, context));
+  const [known] = await knownOf(path, context);
   if (known === undefined) {
     if (bytes.length === 0) return;
     throw new Error(
@@ -23,6 +36,11 @@ export async function requireSeen(path: string, bytes: Uint8Array, context: Tool
   if (known !== (await versionOf(bytes))) {
     throw new Error(`${path} has changed since you read it, so it was left alone. Read it again.`);
   }
+}
+
+async function knownOf(path: string, context: ToolContext): Promise<string[]> {
+  const known = context.session.getState(await keyOf(path, context));
+  return typeof known === 'string' ? known.split(/ (.*)/) : [];
 }
 
 async function keyOf(path: string, { files }: ToolContext): Promise<string> {

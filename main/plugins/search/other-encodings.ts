@@ -83,7 +83,7 @@ async function textOf(file: string, { files, signal }: ToolContext): Promise<str
     const start = await files.read(file, { limit: SNIFFED_BYTES });
     if (start.includes(0) && !(await files.decode(start))) return undefined;
     const bytes = start.length < SNIFFED_BYTES ? start : await files.read(file);
-    return (await files.decode(bytes))?.text.replaceAll('\0', '␀');
+    return (await files.decode(bytes, { path: file }))?.text.replaceAll('\0', '␀');
   } catch {
     // It is too large or has gone, and what ripgrep found in it stands.
     signal.throwIfAborted();

@@ -79,16 +79,12 @@ function forkOf(mode: string, context: string): SkillText['fork'] {
 }
 
 export async function decodeSkill(bytes: Buffer): Promise<string> {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder('utf-16le').decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder('utf-16be').decode(bytes);
-  if (bytes.includes(0)) throw new Error('it is not text');
-  if (isUtf8(bytes)) return bytes.toString();
+  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
   const [{ detect }, { default: iconv }] = await Promise.all([
-    import('chardet'),
+    import('jschardet'),
     import('iconv-lite'),
   ]);
-  const encoding = detect(bytes) ?? '';
-  // Among the ASCII of the front matter, a few accents are too little to tell Latin sets apart.
-  const isLatin = /^(ISO-8859-[129]|windows-125[024])$/.test(encoding);
-  return iconv.decode(bytes, !isLatin && iconv.encodingExists(encoding) ? encoding : 'cp1252');
+  const encoding = detect(bytes).encoding ?? '';
+  if (!iconv.encodingExists(encoding)) throw new Error('it is not text');
+  return iconv.decode(bytes, encoding);
 }

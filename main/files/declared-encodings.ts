@@ -1,0 +1,39 @@
+// What a project says of the encoding of a file.
+import { relative } from 'node:path';
+import picomatch from 'picomatch';
+import type { Git } from '../git/git';
+
+/** Takes an absolute path, and gives names of encodings, the most binding first. */
+export type DeclaredEncodings = (path: string) => Promise<string[]>;
+
+/** `byPattern` is the setting `encodings`. A declaration that cannot be read is none. */
+export function declaredEncodings(
+  git: Git,
+  byPattern: Record<string, string> = {},
+): DeclaredEncodings {
+  return async (path) => {
+    const inProject = relative(git.cwd, path).replaceAll('\\', '/');
+    const inFiles = [inGit(path, git), inEditorConfig(path)].map((names) => names.catch(() => []));
+    return [inSettings(inProject, byPattern), ...(await Promise.all(inFiles))].flat();
+  };
+}
+
+/** As in .gitignore, a pattern without a slash holds in any folder, and a later one wins. */
+function inSettings(path: string, byPattern: Record<string, string>): string[] {
+  return Object.entries(byPattern)
+    .filter(([glob]) => picomatch.isMatch(path, glob, { dot: true, basename: !glob.includes('/') }))
+    .map(([, name]) => name)
+    .reverse();
+}
+
+async function inGit(path: string, git: Git): Promise<string[]> {
+  const attributes = ['working-tree-encoding', 'encoding'];
+  const fields = await git.fields(['check-attr', '-z', ...attributes, '--', path]);
+  return fields.filter((value, at) => at % 3 === 2 && !/^(unspecified|unset|set)$/.test(value));
+}
+
+async function inEditorConfig(path: string): Promise<string[]> {
+  const { charset } = await (await import('editorconfig')).parse(path, { unset: true });
+  // Editors begin a file in UTF-16 with a byte order mark.
+  return typeof charset === 'string' ? [charset.replace(/^utf-16[lb]e$/, '$&-bom')] : [];
+}
