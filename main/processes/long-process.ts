@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Environment } from '../config/home';
 import { codeOf } from '../core/errors';
 import type { LongProcess, LongProcessOptions } from '../core/long-process';
 import { findProgram } from './find-program';
+import { withoutInheritedFiles } from './inherited-files';
 import { newTree } from './trees';
 
 const GRACE_MS = 500;
@@ -25,11 +27,21 @@ export async function startLongProcess(
   const hint = /\s/.test(program) ? ' Its arguments must be given apart from it.' : '';
   if (!path) throw new Error(`The program "${program}" is not on the PATH.${hint}`);
 
+  // Bash would hide that a program is missing.
+  const isThere = await stat(resolve(cwd, path)).catch(() => undefined);
+  const bash = isThere && (await findProgram('bash', inherited));
+
   // On Windows, `npx` and its like are scripts that Node does not start by itself.
   const { default: spawn } = await import('cross-spawn');
   const tree = newTree({ shell: isWindows ? undefined : '/bin/sh', environment });
   const env = { ...environment, ...tree.mark };
-  const child = spawn(path, args, { cwd, env, detached: !isWindows, windowsHide: true });
+  const start = withoutInheritedFiles({ program: path, args }, bash, process.platform);
+  const child = spawn(start.program, start.args, {
+    cwd,
+    env,
+    detached: !isWindows,
+    windowsHide: true,
+  });
   if (child.pid !== undefined) tree.started(child.pid);
   for (const name of ['stdout', 'stderr'] as const)
     child[name]?.setEncoding('utf8').on('data', (text: string) => onOutput(text, name));

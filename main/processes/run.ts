@@ -4,6 +4,7 @@ import type { Environment } from '../config/home';
 import { codeOf } from '../core/errors';
 import type { ProcessOptions, ProcessOutcome } from '../core/tools';
 import { NO_NUL } from './command-line';
+import { withoutInheritedFiles } from './inherited-files';
 import { openOutputPipe } from './output-pipe';
 import { OutputReader } from './output-reader';
 import type { Invocation } from './platform';
@@ -33,7 +34,8 @@ export async function runProcess(
   let child;
   try {
     signal?.throwIfAborted();
-    child = spawn(program, args, {
+    const start = withoutInheritedFiles({ program, args }, bash, process.platform);
+    child = spawn(start.program, start.args, {
       cwd,
       env: { ...environment, ...tree.mark },
       stdio: [input === undefined ? 'ignore' : 'pipe', output, output],
