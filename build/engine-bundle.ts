@@ -1,5 +1,6 @@
 // What the two builds of the engine share: the desktop app's, and the command line's.
 import type { MainViteConfig } from 'electron-vite';
+import { plainFiles } from './plain-files';
 import { quickStart } from './quick-start';
 
 export function engineBundle(
@@ -9,7 +10,7 @@ export function engineBundle(
 ): MainViteConfig {
   const extension = format === 'es' ? 'js' : 'cjs';
   return {
-    plugins: [quickStart()],
+    plugins: [quickStart(), plainFiles()],
     build: {
       outDir,
       // The command line runs on the user's own Node.

@@ -15,6 +15,7 @@ const BUILD_INPUTS = [
   'electron.vite.config.ts',
   'build/cli.vite.config.ts',
   'build/engine-bundle.ts',
+  'build/plain-files.ts',
   'build/quick-start.ts',
   'package.json',
   'package-lock.json',
@@ -108,7 +109,7 @@ export function fail(text) {
 }
 
 /** Of a folder, the time of the latest change to anything in it. 0 if nothing is there. */
-function changedAt(path) {
+export function changedAt(path) {
   const info = statSync(path, { throwIfNoEntry: false });
   const inside = info?.isDirectory()
     ? readdirSync(path).map((name) => changedAt(join(path, name)))

@@ -1,11 +1,13 @@
 // Runs the bundle's chunks from the code that V8 had compiled by the end of an earlier start. Node's
 // own cache is taken before a file runs, so it holds hardly any function, and it lies in the temporary
 // folder, where sandboxed commands may write. Files are read at once, as `require` reads them.
-import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
+
+// Unlike an imported one, this `fs` can read the app's archive.
+const fs = process.getBuiltinModule('node:fs');
 
 type Wrapper = (...parameters: unknown[]) => void;
 
