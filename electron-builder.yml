@@ -63,14 +63,34 @@ linux:
   category: Development
   # `coppice` is the name of the command line.
   executableName: coppice-desktop
+  syncDesktopName: true
+  # Icon themes have no folder for one as large as build/icon.png.
+  icon: resources/icon.png
   maintainer: The Coppice contributors
   target:
     - { target: AppImage, arch: [x64, arm64] }
     - { target: deb, arch: [x64, arm64] }
+toolsets:
+  # The default's runtime needs libfuse2, which Ubuntu has not installed since 22.04.
+  appimage: 1.0.3
 appImage:
   # With a version in its name, an update would move it from where the `coppice` command finds it.
   artifactName: Coppice-${os}-${arch}.${ext}
-  # The default turns Chromium's sandbox off.
-  executableArgs: []
 deb:
-  recommends: [git, bubblewrap, socat, libappindicator3-1]
+  depends:
+    # An update is installed with `dpkg`, which would pass over what is only recommended.
+    - git
+    - bubblewrap
+    - socat
+    # Electron's. The default list lacks the first two.
+    - libasound2t64 | libasound2
+    - libgbm1
+    - libgtk-3-0
+    - libnotify4
+    - libnss3
+    - libsecret-1-0
+    - libxss1
+    - libxtst6
+    - xdg-utils
+  # Electron needs no library for the tray.
+  recommends: []

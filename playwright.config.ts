@@ -1,7 +1,6 @@
 import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
-  testDir: 'test/e2e',
   testMatch: '*.spec.ts',
   timeout: 90_000,
   expect: { timeout: 20_000 },
@@ -9,13 +8,21 @@ export default defineConfig({
   fullyParallel: true,
   workers: 2,
   reporter: 'list',
-  use: {
-    viewport: { width: 1600, height: 960 },
-    colorScheme: 'dark',
-    // Without a graphics card, a spinner keeps a core busy.
-    reducedMotion: 'reduce',
-    permissions: ['clipboard-read', 'clipboard-write'],
-    screenshot: 'only-on-failure',
-    launchOptions: { executablePath: process.env.COPPICE_TEST_BROWSER },
-  },
+  projects: [
+    {
+      name: 'window',
+      testDir: 'test/e2e',
+      use: {
+        viewport: { width: 1600, height: 960 },
+        colorScheme: 'dark',
+        // Without a graphics card, a spinner keeps a core busy.
+        reducedMotion: 'reduce',
+        permissions: ['clipboard-read', 'clipboard-write'],
+        screenshot: 'only-on-failure',
+        launchOptions: { executablePath: process.env.COPPICE_TEST_BROWSER },
+      },
+    },
+    { name: 'desktop', testDir: 'test/desktop', timeout: 180_000, expect: { timeout: 40_000 } },
+    { name: 'shipping', testDir: 'test/shipping', timeout: 600_000, expect: { timeout: 90_000 } },
+  ],
 });

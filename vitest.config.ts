@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
-const LONGEST = /sessions.kills|landing|worktrees.race/;
+const LONGEST = /kills|landing|worktrees.(race|layouts)/;
 
 /** A long file that started last would leave the other cores idle. */
 class LongestFirst extends BaseSequencer {
@@ -22,7 +22,5 @@ export default defineConfig({
     // Many tests wait for a retry or a child process, during which another can run.
     maxWorkers: '150%',
     sequence: { sequencer: LongestFirst },
-    // These import Electron, and must get the stand-in.
-    server: { deps: { inline: ['electron-store', /out\/main/] } },
   },
 });

@@ -1,4 +1,5 @@
 // `npm run package`: the installers for this system, for both processors. Flags go to electron-builder.
+import { debOptions } from './electron.js';
 import { nativePackages } from './natives.js';
 import { ensureBuild, ensureDependencies, fail, npm, tool } from './setup.js';
 
@@ -7,5 +8,6 @@ ensureBuild();
 const natives = nativePackages(process.platform).map(({ name, version }) => `${name}@${version}`);
 const flags = ['--no-save', '--force', '--ignore-scripts', '--no-audit', '--loglevel=error'];
 if (!npm(['install', ...flags, ...natives])) fail('The native packages could not be installed.');
-if (!tool(['electron-builder', '--publish', 'never', ...process.argv.slice(2)]))
-  fail('The installers could not be built.');
+const deb = debOptions();
+const words = ['electron-builder', '--publish', 'never', ...deb.flags, ...process.argv.slice(2)];
+if (!tool(words, { env: deb.env })) fail('The installers could not be built.');

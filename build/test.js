@@ -1,32 +1,55 @@
-// `npm test`: sets up whatever is missing, then runs every test.
+// `npm test`: sets up whatever is missing, then runs every test. A flag names a run of another kind.
 import { ensureBrowser } from './browser.js';
-import { ensureBuild, ensureDependencies, say, tool, wayToRegistry } from './setup.js';
+import { electronFolder, ensurePackedApp } from './electron.js';
+import { ensureBuild, ensureDependencies, fail, say, tool, wayToRegistry } from './setup.js';
 
-ensureDependencies();
-ensureBuild();
-const LONG_RUNS = {
-  '--kills': ['test/sessions/kills', { COPPICE_TEST_KILLS: '500' }],
-  '--soak': ['test/context/soak', { COPPICE_TEST_TURNS: '10000' }],
-  '--package': ['test/shipping/package', { COPPICE_TEST_SHIPPING: '1' }],
-  '--install': [
-    'test/shipping/install',
-    {
+const [kind = '--all', ...rest] = process.argv.slice(2);
+
+const runner =
+  (...command) =>
+  (args, variables) =>
+    tool([...command, ...args, ...rest], {
+      stdio: 'inherit',
+      env: { ...process.env, ...variables },
+    });
+const vitest = runner('vitest', 'run');
+const playwright = runner('playwright', 'test');
+const packedApp = () => ({ COPPICE_TEST_APP: ensurePackedApp() });
+
+/** Each gives a list of whether its parts passed. */
+const RUNS = {
+  async '--all'() {
+    const browser = { COPPICE_TEST_BROWSER: await ensureBrowser() };
+    say(`The window is tested in ${browser.COPPICE_TEST_BROWSER}.`);
+    const isWanted = electronFolder() || process.env.COPPICE_TEST_ELECTRON === 'required';
+    const app = isWanted ? packedApp() : {};
+    return [
+      vitest([], browser),
+      playwright(['--project=window', '--project=desktop'], { ...browser, ...app }),
+    ];
+  },
+  '--desktop': () => [playwright(['--project=desktop'], packedApp())],
+  '--kills': () => [vitest(['kills'], { COPPICE_TEST_KILLS: '500' })],
+  '--soak': () => [vitest(['test/context/soak'], { COPPICE_TEST_TURNS: '10000' })],
+  '--package': () => [
+    vitest(['test/shipping/package'], { ...packedApp(), COPPICE_TEST_SHIPPING: '1' }),
+    playwright(['--project=shipping', 'test/shipping/installers'], packedApp()),
+  ],
+  // For `npm run test:model`, which names the model and Ollama in the environment.
+  '--real-model': () => [
+    playwright(['--project=shipping', 'test/shipping/real-model'], packedApp()),
+  ],
+  '--install': () => [
+    vitest(['test/shipping/install.test'], {
       COPPICE_TEST_SHIPPING: '1',
       // Inside npm's scripts, `node` is the project's own. This is the one that started npm.
       COPPICE_TEST_NODE: process.env.npm_node_execpath,
       COPPICE_TEST_NPM: wayToRegistry(),
-    },
+    }),
   ],
 };
-if (process.argv[2] in LONG_RUNS) {
-  const [test, variables] = LONG_RUNS[process.argv[2]];
-  const env = { ...process.env, ...variables };
-  process.exit(tool(['vitest', 'run', test], { stdio: 'inherit', env }) ? 0 : 1);
-}
 
-const browser = await ensureBrowser();
-say(`The window is tested in ${browser}.`);
-
-const options = { stdio: 'inherit', env: { ...process.env, COPPICE_TEST_BROWSER: browser } };
-const passed = [tool(['vitest', 'run'], options), tool(['playwright', 'test'], options)];
-process.exit(passed.every(Boolean) ? 0 : 1);
+if (!Object.hasOwn(RUNS, kind)) fail(`${kind} is none of ${Object.keys(RUNS).join(', ')}.`);
+ensureDependencies();
+ensureBuild();
+process.exit((await RUNS[kind]()).every(Boolean) ? 0 : 1);

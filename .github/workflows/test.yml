@@ -28,11 +28,11 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 20
-      - name: Install the sandbox and an SSH server
+      - name: Install what the tests need
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y bubblewrap socat openssh-server
+          grep -v '^#' .ci/debian-packages | xargs sudo apt-get install -y
           # Ubuntu withholds the namespaces that bubblewrap and Chromium's sandbox need.
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm ci
@@ -41,7 +41,12 @@ jobs:
       - name: Test, with the real Electron
         env:
           COPPICE_TEST_ELECTRON: required
-        run: if [ "$RUNNER_OS" = Linux ]; then xvfb-run --auto-servernum npm test; else npm test; fi
+        run: npm test
+      - name: Install and update the .deb
+        if: runner.os == 'Linux'
+        env:
+          COPPICE_TEST_ELECTRON: required
+        run: sudo -E env "PATH=$PATH" npm run test:package
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
@@ -61,5 +66,4 @@ jobs:
         with:
           node-version: 20
       - run: npm run check
-      - run: npm run test:package
       - run: npm run test:install

@@ -3,19 +3,15 @@ import type { Environment } from '../config/home';
 import { detailsOf, type LogFile } from '../diagnostics/log-file';
 import type { Host } from '../engine/workspace';
 import { installationAt } from '../updates/installation';
+import { ownAppImage } from './app-image';
 import type { Target } from './command-launcher';
 import { packagePath } from './paths';
 
 export const installation = () => installationAt(packagePath(''), process.platform);
 
-/** Editors and terminals that are AppImages leave the variable set for what they start. */
-export function ownAppImage({ APPIMAGE }: Environment): string | undefined {
-  return installation().kind === 'app' ? APPIMAGE : undefined;
-}
-
-export function ownCommand(environment: Environment): Target {
+export function ownCommand(): Target {
   const entry = packagePath('bin/coppice.js');
-  return { program: process.execPath, entry, appImage: ownAppImage(environment) };
+  return { program: process.execPath, entry, appImage: ownAppImage };
 }
 
 /** What every host can do for the engine. */
@@ -23,7 +19,7 @@ export function commonHost(environment: Environment): Host {
   return {
     async installCommand() {
       const { installCommand } = await import('./command-launcher');
-      return installCommand(ownCommand(environment), environment);
+      return installCommand(ownCommand(), environment);
     },
   };
 }

@@ -19,6 +19,11 @@ export function launchFromArguments(args: string[]): Launch | undefined {
   return given ? asLaunch(parseObject(decodeURIComponent(given))) : undefined;
 }
 
+/** Those that say how the app runs, such as `--ozone-platform=x11`, and not what it should do once. */
+export function standingArguments(args: string[]): string[] {
+  return args.filter((each) => each.startsWith('--') && !each.startsWith('--coppice-'));
+}
+
 export function asLaunch(value: unknown): Launch | undefined {
   return z.safeParse(COMMANDS['session/start'].params, value).data;
 }

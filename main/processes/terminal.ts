@@ -32,6 +32,14 @@ const PAUSE_ABOVE = 200_000;
 const RESUME_BELOW = 20_000;
 const BATCH_MS = 4;
 
+/** An app that is started from the Dock has no locale, and a shell then garbles all but ASCII. */
+export function missingLocale(environment: Environment, platform: NodeJS.Platform): Environment {
+  const { LC_ALL, LC_CTYPE, LANG } = environment;
+  if (platform === 'win32' || LC_ALL || LC_CTYPE || LANG) return {};
+  // These are the ones that every installation has.
+  return { LANG: platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' };
+}
+
 /**
  * A shell on a pseudo-terminal. A screen without a display mirrors it, so that a viewer who comes
  * later gets the same picture, full-screen programs included.
@@ -83,6 +91,7 @@ export class Terminal {
     const { program, args } = interactiveShell(environment, process.platform);
     const env = {
       ...environment,
+      ...missingLocale(environment, process.platform),
       COLORTERM: 'truecolor',
       TERM_PROGRAM: 'Coppice',
       COPPICE_INTERACTIVE: job.command ? '0' : '1',

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { widthOf } from '../../main/hosts/cli/columns';
 import { createWorld } from '../support/agent';
-import { launchDesktop } from '../support/desktop';
 import { call, jsonLines, says } from '../support/world';
 
 const speaking = (COPPICE_LANG) => ({ environment: { COPPICE_LANG } });
@@ -41,17 +40,6 @@ test("COPPICE_LANG comes before the setting, and that before the system's", asyn
   const { stdout } = await world.run(['--help'], speaking('ja'));
   expect(stdout).toMatch(/^使い方: coppice[^]*--thinking <level> +モデルの思考の深さ/);
   expect(stdout.split('\n').filter((line) => widthOf(line) > 80)).toEqual([]);
-});
-
-test('every item of the menus follows a change at once, in spite of COPPICE_LANG', async () => {
-  const world = await createWorld({ git: false });
-  world.environment.COPPICE_LANG = 'zh';
-  const { seen, bridge } = await launchDesktop(world);
-  expect(seen.menu.map(({ label }) => label)).toContain('编辑');
-  bridge.send({ type: 'command', id: 1, name: 'language/choose', params: { language: 'ja' } });
-  await expect.poll(() => seen.menu.map(({ label }) => label)).toContain('編集');
-  const items = seen.menu.flatMap(({ submenu }) => submenu).filter(({ type }) => !type);
-  expect(items.filter(({ label = '' }) => /^[ -~]*$/.test(label))).toEqual([]);
 });
 
 test('/language answers in the language that it has chosen', async () => {

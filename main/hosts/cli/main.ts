@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
 import { messageOf } from '../../core/errors';
 import { beforeV8FlagsChange } from '../../processes/v8-flags';
+import { restoreUserEnvironment } from '../user-environment';
 import { exitStatusFor } from './exit-status';
 import { runProgram } from './program';
 import { startSpeaking } from './speech';
@@ -17,8 +18,6 @@ function statusFor(error: unknown): number {
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
 export function main(saveCompiledCode: () => void): void {
-  // The app's own command is started with it. Commands of agents must not inherit it.
-  delete process.env.ELECTRON_RUN_AS_NODE;
   beforeV8FlagsChange(saveCompiledCode);
 
   const streams = [process.stdout, process.stderr];
@@ -26,7 +25,8 @@ export function main(saveCompiledCode: () => void): void {
   for (const stream of streams) stream.on('error', () => undefined);
   setInterval(() => undefined, LONGEST_DELAY_MS);
 
-  void startSpeaking(process.env)
+  void restoreUserEnvironment()
+    .then(() => startSpeaking(process.env))
     .then((warnings) => warnings.forEach(printError))
     .then(() => runProgram(process.argv.slice(2)))
     .catch(statusFor)

@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { messageOf } from '../../core/errors';
 import { existingFolder } from '../../engine/projects';
-import { installation, ownAppImage } from '../host';
+import { ownAppImage } from '../app-image';
+import { installation } from '../host';
 import { launchArgument, type Launch } from '../launch';
 import { packagePath } from '../paths';
 import { electronBinary, hasDisplay } from './electron-binary';
@@ -30,7 +31,7 @@ export async function openDesktop(launch: Launch | undefined): Promise<number> {
 
 /** The app that this command is part of. It outlives the terminal. */
 export async function startPackagedApp(args: string[]): Promise<void> {
-  const program = ownAppImage(process.env) ?? process.execPath;
+  const program = ownAppImage ?? process.execPath;
   const app = spawn(program, args, { detached: true, stdio: 'ignore' });
   await once(app, 'spawn');
   app.unref();

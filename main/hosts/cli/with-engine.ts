@@ -1,6 +1,5 @@
 import { Engine } from '../../engine/engine';
 import { setV8Flags } from '../../processes/v8-flags';
-import { outsideAppImage } from '../app-image';
 import { commonHost } from '../host';
 
 const START_IS_OVER_MS = 2000;
@@ -11,10 +10,7 @@ export async function withEngine<T>(
 ): Promise<T> {
   // On a large machine V8 lets the heap grow to four times what is in use before it collects.
   setTimeout(() => setV8Flags('--heap-growing-percent=30'), START_IS_OVER_MS).unref();
-  const engine = await Engine.start({
-    environment: outsideAppImage(environment),
-    host: commonHost(environment),
-  });
+  const engine = await Engine.start({ environment, host: commonHost(environment) });
   try {
     return await work(engine);
   } finally {

@@ -5,12 +5,12 @@ import { chosenLanguage } from '../../config/language';
 import { messageOf } from '../../core/errors';
 import type { DesktopChannel, MenuAction } from '../../engine/contract';
 import { Engine } from '../../engine/engine';
-import { outsideAppImage } from '../app-image';
 import { keepDoor } from '../doorkeeper';
 import { commonHost, logStartAndCrash } from '../host';
 import type { Launch } from '../launch';
-import { carryMessages } from './ipc';
 import { loginEnvironment } from '../login-environment';
+import { userEnvironment } from '../user-environment';
+import { carryMessages } from './ipc';
 import { installMenu } from './menu';
 import { bringToFront } from './notifications';
 import { servePage } from './page';
@@ -24,6 +24,16 @@ import { openWindow } from './window';
 
 /** The page falls back on the same list, as `navigator.languages`. */
 const ownLanguage = () => firstSpoken([app.getLocale(), ...app.getPreferredSystemLanguages()]);
+
+/** `showErrorBox` would stop the engine, and so every agent, until it is answered. */
+function complain(title: string, error: unknown): void {
+  void dialog.showMessageBox({
+    type: 'error',
+    title,
+    message: title,
+    detail: say(messageOf(error)),
+  });
+}
 
 /** The running app: one engine, and one window onto it. */
 export class Desktop {
@@ -42,24 +52,30 @@ export class Desktop {
   }
 
   static async start(): Promise<Desktop> {
+    const given = await userEnvironment();
     const [environment] = await Promise.all([
-      loginEnvironment(process.env, process.platform),
+      loginEnvironment(given, process.platform),
       app.whenReady(),
     ]);
     // Anthropic's SDK looks for its own login in the environment of the process.
-    Object.assign(process.env, environment);
+    for (const [name, value] of Object.entries(environment)) {
+      if (value !== given[name]) process.env[name] = value;
+    }
     // Already now, since the engine may fail to start.
     await speak(
       (await chosenLanguage(new Home(environment), environment)).language ?? ownLanguage(),
     );
     const quitGuard = new QuitGuard();
-    const installUpdate = updaterFor(quitGuard);
+    // Electron has taken these signals, and Node takes one back only for its first listener.
+    for (const signal of ['SIGTERM', 'SIGHUP'])
+      process.removeAllListeners(signal).once(signal, () => quitGuard.quitUnasked());
+    const installUpdate = updaterFor(quitGuard, given);
     const host = { ...commonHost(environment), installUpdate };
-    const engine = await Engine.start({ environment: outsideAppImage(environment), host });
+    const engine = await Engine.start({ environment, host });
     const desktop = new Desktop(engine, openStore(new Home(environment).root), quitGuard);
     await keepDoor(engine, 'desktop');
     servePage();
-    carryMessages(engine, () => desktop.#window);
+    carryMessages(engine, desktop.store, () => desktop.#window);
     await desktop.#followLanguage();
     await desktop.#followProjects();
     await engine.connect().subscribe('jobs/own', {}, ({ count }) => quitGuard.countJobs(count));
@@ -74,9 +90,7 @@ export class Desktop {
   async show(launch?: Launch): Promise<void> {
     if (launch) {
       const started = this.engine.connect().call('session/start', { ...launch, focus: true });
-      await started.catch((error: unknown) =>
-        dialog.showErrorBox(strings.cannotOpen, say(messageOf(error))),
-      );
+      await started.catch((error: unknown) => complain(strings.cannotOpen, error));
     }
     this.#window ??= this.#openWindow();
     bringToFront(this.#window);
@@ -88,9 +102,7 @@ export class Desktop {
     const installing = client
       .call('update/check', {})
       .then(({ isNewer }) => (isNewer ? client.call('update/install', {}) : undefined));
-    await installing.catch((error: unknown) =>
-      dialog.showErrorBox(strings.cannotUpdate, say(messageOf(error))),
-    );
+    await installing.catch((error: unknown) => complain(strings.cannotUpdate, error));
   }
 
   close(): Promise<void> {

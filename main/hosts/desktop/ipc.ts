@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { app, clipboard, dialog, ipcMain } from 'electron';
 import type { BrowserWindow, IpcMainEvent, IpcMainInvokeEvent } from 'electron';
 import { Connection } from '../../engine/connection';
@@ -5,6 +6,7 @@ import type { DesktopChannel } from '../../engine/contract';
 import type { Engine } from '../../engine/engine';
 import { notify } from './notifications';
 import { isOwnPage } from './page';
+import type { DesktopStore } from './store';
 import { strings } from './strings';
 
 const channel = (name: DesktopChannel) => name;
@@ -12,6 +14,7 @@ const channel = (name: DesktopChannel) => name;
 /** Carries messages between the engine and the page in our window, and hears nobody else. */
 export function carryMessages(
   engine: Engine,
+  store: DesktopStore,
   currentWindow: () => BrowserWindow | undefined,
 ): void {
   const trustedWindow = ({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent) => {
@@ -31,8 +34,11 @@ export function carryMessages(
   ipcMain.handle(channel('coppice:pick-folder'), async (event) => {
     const window = trustedWindow(event);
     if (!window) return null;
+    const [latest] = store.get('recentProjects', []);
     const { filePaths } = await dialog.showOpenDialog(window, {
       title: strings.pickFolder,
+      // Projects tend to lie side by side. Electron by itself would show the downloads.
+      defaultPath: latest ? dirname(latest) : app.getPath('home'),
       properties: ['openDirectory', 'createDirectory'],
     });
     return filePaths[0] ?? null;
@@ -44,7 +50,7 @@ export function carryMessages(
 
   ipcMain.on(channel('coppice:notify'), (event, notice: unknown) => {
     const window = trustedWindow(event);
-    if (window) notify(window, notice);
+    if (window) notify(window, notice, engine.log);
   });
 
   ipcMain.on(channel('coppice:badge'), (event, count: unknown) => {

@@ -1,5 +1,6 @@
 import { Notification, type BrowserWindow } from 'electron';
 import * as z from 'zod';
+import type { LogFile } from '../../diagnostics/log-file';
 import type { DesktopChannel } from '../../engine/contract';
 
 const notice = z.object({ sessionId: z.string(), title: z.string(), body: z.string() });
@@ -7,9 +8,11 @@ const notice = z.object({ sessionId: z.string(), title: z.string(), body: z.stri
 /** The latest for each session. One that nothing refers to is collected, and its click with it. */
 const shown = new Map<string, Notification>();
 
-export function notify(window: BrowserWindow, message: unknown): void {
+export function notify(window: BrowserWindow, message: unknown, log: LogFile): void {
   const { data } = notice.safeParse(message);
-  if (!data || !Notification.isSupported()) return;
+  if (!data) return;
+  const callAttention = () => window.isDestroyed() || window.flashFrame(true);
+  if (!Notification.isSupported()) return void callAttention();
   const { sessionId, title, body } = data;
   shown.get(sessionId)?.close();
   const notification = new Notification({ title, body: asPlainText(body) });
@@ -19,6 +22,11 @@ export function notify(window: BrowserWindow, message: unknown): void {
     if (window.isDestroyed()) return;
     bringToFront(window);
     window.webContents.send('coppice:open' satisfies DesktopChannel, sessionId);
+  });
+  // macOS shows none for an app that is not signed.
+  notification.on('failed', (_event, reason) => {
+    log.write('info', `A notification could not be shown: ${reason}`);
+    callAttention();
   });
   notification.show();
 }

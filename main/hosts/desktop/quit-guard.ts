@@ -42,6 +42,12 @@ export class QuitGuard {
     return (this.isQuitting = this.#isConfirmed);
   }
 
+  /** For when the system ends the app, and nobody may be there to answer. */
+  quitUnasked(): void {
+    this.#isConfirmed = true;
+    app.quit();
+  }
+
   /** The quit that was confirmed has not come about. */
   withdraw(): void {
     this.#isConfirmed = this.isQuitting = false;
@@ -52,6 +58,7 @@ export class QuitGuard {
     const said = (...parts: (string | 0)[]) => parts.filter(Boolean).join(' ');
     const { response } = await dialog.showMessageBox({
       type: 'warning',
+      title: strings.roles.quit,
       message: said(agents && strings.agentsAtWork(agents), jobs && strings.jobsRunning(jobs)),
       detail: said(agents && strings.quitStopsThem, jobs && strings.quitEndsJobs),
       buttons: [strings.keepWorking, strings.quit],

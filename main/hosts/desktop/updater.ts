@@ -1,11 +1,13 @@
 import { app } from 'electron';
 import type { AppUpdater } from 'electron-updater';
+import type { Environment } from '../../config/home';
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { Host } from '../../engine/workspace';
 import type { QuitGuard } from './quit-guard';
+import { startAgainAfterExit } from './restart';
 
 /** If the user would rather not quit now, the update is installed at the next quit. */
-export function updaterFor(guard: QuitGuard): Host['installUpdate'] {
+export function updaterFor(guard: QuitGuard, environment: Environment): Host['installUpdate'] {
   if (!app.isPackaged) return undefined;
   return async (address) => {
     const { autoUpdater } = (await import('electron-updater')).default;
@@ -20,7 +22,7 @@ export function updaterFor(guard: QuitGuard): Host['installUpdate'] {
       const found = await autoUpdater.checkForUpdates();
       if (!found?.isUpdateAvailable) throw new Error('there is none for this kind of installation');
       await autoUpdater.downloadUpdate();
-      if (await guard.confirm()) restart(autoUpdater);
+      if (await guard.confirm()) restart(autoUpdater, environment);
     } catch (error) {
       guard.withdraw();
       const [reason] = messageOf(error).split('\n');
@@ -33,14 +35,13 @@ export function updaterFor(guard: QuitGuard): Host['installUpdate'] {
 }
 
 /** The updater throws nothing, and tells of a failure by an event. */
-function restart(updater: AppUpdater): void {
+function restart(updater: AppUpdater, environment: Environment): void {
   const failures: Error[] = [];
   const note = (failure: Error) => void failures.push(failure);
-  // The updater would start the new AppImage at once, which would meet this one and quit.
-  const { APPIMAGE } = process.env;
+  const onLinux = process.platform === 'linux';
   updater.on('error', note);
-  updater.quitAndInstall(true, !APPIMAGE);
+  updater.quitAndInstall(true, !onLinux);
   updater.off('error', note);
   if (failures[0]) throw failures[0];
-  if (APPIMAGE) app.relaunch({ execPath: APPIMAGE, args: [] });
+  if (onLinux) startAgainAfterExit(environment);
 }

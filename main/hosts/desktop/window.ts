@@ -1,13 +1,16 @@
-import { BrowserWindow, nativeTheme, screen, shell, type Rectangle } from 'electron';
+import { BrowserWindow, nativeTheme, shell } from 'electron';
 import { packagePath } from '../paths';
 import { installContextMenu } from './context-menu';
 import { isOwnPage, pageAddress } from './page';
+import { keepPlacement, savedBounds } from './placement';
 import type { DesktopStore } from './store';
 
+/** A page that crashes as it loads must not keep the machine busy. */
+const BETWEEN_RELOADS_MS = 3000;
+
 export function openWindow(store: DesktopStore): BrowserWindow {
-  const saved = store.get('window');
   const window = new BrowserWindow({
-    ...(saved && isOnScreen(saved.bounds) ? saved.bounds : { width: 1440, height: 900 }),
+    ...savedBounds(store),
     icon: packagePath('resources/icon.png'),
     minWidth: 400,
     minHeight: 400,
@@ -21,12 +24,9 @@ export function openWindow(store: DesktopStore): BrowserWindow {
       backgroundThrottling: false,
     },
   });
-  if (saved?.maximized) window.maximize();
-  window.on('close', () => {
-    store.set('window', { bounds: window.getNormalBounds(), maximized: window.isMaximized() });
-    // Drafts live there, and Chromium takes its time to write it.
-    window.webContents.session.flushStorageData();
-  });
+  keepPlacement(window, store);
+  // Drafts live there, and Chromium takes its time to write it.
+  window.on('close', () => window.webContents.session.flushStorageData());
 
   installContextMenu(window);
   const { webContents } = window;
@@ -41,23 +41,20 @@ export function openWindow(store: DesktopStore): BrowserWindow {
   webContents.session.setPermissionRequestHandler((_contents, _permission, answer) =>
     answer(false),
   );
-  // The engine holds all state, so a page that crashed loses nothing by loading again.
-  webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason === 'crashed' || reason === 'oom') webContents.reload();
-  });
+  reloadAfterCrash(window);
   void window.loadURL(pageAddress());
   return window;
 }
 
-/** The display that a window was left on may have been unplugged. */
-function isOnScreen({ x, y, width, height }: Rectangle): boolean {
-  return screen
-    .getAllDisplays()
-    .some(
-      ({ workArea: area }) =>
-        x < area.x + area.width &&
-        x + width > area.x &&
-        y < area.y + area.height &&
-        y + height > area.y,
-    );
+/** The engine holds all state, so a page that crashed, or was killed for its memory, loses nothing. */
+function reloadAfterCrash(window: BrowserWindow): void {
+  let lastReloadAt = -Infinity;
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason === 'clean-exit') return;
+    const reload = () => {
+      lastReloadAt = performance.now();
+      if (!window.isDestroyed()) window.webContents.reload();
+    };
+    setTimeout(reload, Math.max(0, lastReloadAt + BETWEEN_RELOADS_MS - performance.now()));
+  });
 }

@@ -43,7 +43,7 @@ export async function unresponsive(home: Home): Promise<CoppiceError> {
 async function startResident(home: Home, log: string): Promise<ChildProcess> {
   await home.create();
   const output = await open(log, 'a', 0o600);
-  const [program, ...args] = commandWords(ownCommand(process.env));
+  const [program, ...args] = commandWords(ownCommand());
   const child = spawn(program, [...args, 'remote', 'run'], {
     cwd: home.root,
     // Without TERM, it reads the environment of the user's login shell.
