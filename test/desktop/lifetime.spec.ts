@@ -42,7 +42,6 @@ test('closed while an agent works, the app goes on in the tray and calls when it
   await expect.poll(() => bus.inhibitions.size).toBe(0);
   bus.clickNotification(bus.notifications[0]);
   await expect.poll(() => screen.windows()).toHaveLength(1);
-  await expect.poll(() => trayLabels(screen)).toEqual([]);
   await window.button('Allow').click();
   await window.requested(2);
 

@@ -36,7 +36,9 @@ export class TrayIcon {
     this.describe();
   }
 
-  hide(): void {
+  hide(platform = process.platform): void {
+    // There a destroyed icon stays in the panel, and no later one answers (electron/electron#49517).
+    if (platform === 'linux') return;
     this.#tray?.destroy();
     this.#tray = this.#shownSummary = undefined;
   }

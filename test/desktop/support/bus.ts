@@ -64,6 +64,7 @@ export class Bus {
 
   clickNotification({ id }) {
     this.client.sendSignal(...NOTIFICATIONS, 'ActionInvoked', 'us', [id, 'default']);
+    this.#dismiss(id);
   }
 
   /** The items of the tray icon's menu, or none if there is no icon. */
