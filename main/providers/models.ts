@@ -100,7 +100,10 @@ export class Models {
   }
 
   /** With the windows that a run would have, and the favourites marked. */
-  statuses(configuration: Configuration, freshness: Freshness = 'any'): Promise<ProviderStatus[]> {
+  async statuses(
+    configuration: Configuration,
+    freshness: Freshness = 'any',
+  ): Promise<ProviderStatus[]> {
     const { modelOverrides, models: favourites = [] } = configuration.settings;
     const ofPlugins = [...(configuration.pluginProviders?.().values() ?? [])].map(pluginStatus);
     const endpoints = this.endpoints(configuration);
