@@ -1,96 +1,66 @@
-// No system tells who wrote a file, so what changed during a command is judged by circumstance.
-import { homedir } from 'node:os';
-import { relative, resolve } from 'node:path';
-import picomatch from 'picomatch';
-import { operandsOf } from '../permissions/shell/options';
-import { shellParser } from '../permissions/shell/parser';
-import { lookOf } from '../permissions/shell/read-only';
-import { readScript } from '../permissions/shell/reader';
-import { pathsOf, type ShellCommand } from '../permissions/shell/script';
-import { programOf } from '../permissions/shell/words';
-import { slashed } from './coverage';
+// No system tells who wrote a file, so what changed during a command is judged by where it ran,
+// by what it names, and by who else is known to have been there.
+import { lstat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { isInside } from '../files/real-path';
+import { inBatches } from './batches';
+import type { CommandWrites } from './command-writes';
+import { fileAt } from './names';
 import type { FileChange } from './records';
 
 export interface Circumstances {
-  /** Empty for a tool that is not a shell. */
-  command: string;
   cwd: string;
-  durationMs: number;
-  /** Another agent ran a command in this folder at the same time. */
-  shared: boolean;
-  /** Files that other agents wrote meanwhile. */
-  writtenByOthers: ReadonlySet<string>;
+  command: CommandWrites;
+  /** It ran in the agent's own worktree. */
+  isOwnFolder: boolean;
+  /** The files that others wrote meanwhile, and the folders that they were at work in. Absolute. */
+  others: string[];
+  startedAt: number;
 }
 
-const BRIEF_MS = 1000;
-const MOST_GLOBS = 100;
-const MOST_STARS = 6;
-/** They change what they name, and nothing else. */
-const WRITERS = /^(rm|rmdir|mv|cp|tee|touch|mkdir|ln|chmod|truncate|unlink|install)$/;
-const IDLERS = /^(sleep|wait|cd|pushd|popd|echo|printf|test|\[|true|false|:|exit|set|read|kill)$/;
-const REWRITES_OPERANDS = /^(-i.*|-p?i|-w|--(in-place|write|fix)\b.*)$/;
+// File times come from a coarser clock than ours.
+export const CLOCK_SLACK_MS = 20;
 
 /**
- * A file that the command writes by name is its doing. So is any other, if the command runs a
- * program that could have written it, was brief, and ran alone.
+ * A file that the command names is its doing, unless someone else is known to have written that
+ * very file. In the agent's own worktree so is any other, unless someone else was at work there.
  */
 export async function markDoubtful(
   changes: FileChange[],
-  circumstances: Circumstances,
+  { cwd, command, isOwnFolder, others, startedAt }: Circumstances,
 ): Promise<FileChange[]> {
-  if (changes.length === 0) return changes;
-  const { durationMs, shared, writtenByOthers } = circumstances;
-  const { isNamed, couldWriteAny } = await writesOf(circumstances);
-  const trustsUnnamed = couldWriteAny && durationMs < BRIEF_MS && !shared;
-  return changes.map((change) => {
-    const certain = !writtenByOthers.has(change.path) && (trustsUnnamed || isNamed(change.path));
-    return certain ? change : { ...change, doubtful: true };
-  });
-}
+  const describe = (path: string) => lstat(fileAt(cwd, path)).catch(() => undefined);
+  const changed = new Set(changes.map(({ path }) => path));
+  const comingBack = new Set(changes.map(({ before }) => before?.blob));
+  const goes = changes.some(({ before, after }) => before?.large && !after);
+  const theirs = new Set(others);
 
-async function writesOf({ command, cwd }: Circumstances) {
-  const script = command ? readScript(await shellParser(), command, homedir()) : undefined;
-  const effects = script?.commands.map(effectOf) ?? [];
-  const redirected =
-    script?.redirects.flatMap(({ access, paths }) => (access === 'write' ? paths : [])) ?? [];
-  const written = [...redirected, ...effects.flatMap(({ paths }) => paths)];
-  // The workspace itself, as in `prettier --write .`, names no file in particular.
-  const names = written.flatMap(
-    (path) => (path && slashed(relative(cwd, resolve(cwd, path)))) || [],
+  const isNamed = async ({ path, after }: FileChange) => {
+    if (command.writes(path) || command.removes(path) || command.namesRef(path)) return true;
+    if (!after) return false;
+    for (const source of command.sourcesOf(path))
+      if (changed.has(source) || (await describe(source))) return true;
+    return false;
+  };
+  // It came from where snapshots do not look, so undo would delete what was there before the turn.
+  const wasMovedIn = async ({ path, before, after }: FileChange) => {
+    if (before || (after?.large ? goes : comingBack.has(after?.blob))) return false;
+    const born = (await describe(path))?.birthtimeMs ?? 0;
+    return born > 0 && born < startedAt - CLOCK_SLACK_MS;
+  };
+  const isCertain = async (change: FileChange) => {
+    const path = resolve(cwd, change.path);
+    if (theirs.has(path) || (await wasMovedIn(change))) return false;
+    const isAlone =
+      isOwnFolder && isInside(cwd, path) && !others.some((folder) => isInside(folder, path));
+    return (isAlone && command.couldWriteAny) || isNamed(change);
+  };
+  const verdicts = await inBatches(changes, isCertain);
+  // Half a repository is of no use.
+  const certain = new Set(changes.flatMap((each, at) => (verdicts[at] && each.repository) || []));
+  return changes.map((change, index) =>
+    verdicts[index] || certain.has(change.repository ?? '')
+      ? change
+      : { ...change, doubtful: true },
   );
-  const plain = new Set(names);
-  const globs = names
-    .filter((name) => /[*?[{]/.test(name) && name.split('*').length <= MOST_STARS)
-    .slice(0, MOST_GLOBS)
-    .map((glob) => picomatch(glob, { noextglob: true }));
-  const isNamed = (path: string) =>
-    [...`${path}/`.matchAll(/\//g)]
-      .map(({ index }) => path.slice(0, index))
-      .some((start) => plain.has(start) || globs.some((matches) => matches(start)));
-  const isTransparent =
-    script?.doubts.size === 0 &&
-    names.length === written.length &&
-    effects.every(({ known }) => known);
-  return { isNamed, couldWriteAny: !isTransparent };
-}
-
-/** The paths that one part changes by name, and whether that is all that it can change. */
-function effectOf({ words, folders }: ShellCommand): {
-  paths: (string | undefined)[];
-  known: boolean;
-} {
-  const [name, ...args] = words;
-  const program = programOf(name) ?? '';
-  const operands = operandsOf(args);
-  const rewrites =
-    args.some(({ text }) => REWRITES_OPERANDS.test(text)) && !lookOf(words)?.harmless;
-  const movesInGit = program === 'git' && /^(rm|mv|restore)$/.test(operands[0]?.text ?? '');
-  if (WRITERS.test(program) || rewrites || movesInGit) {
-    const targets = /^(cp|ln|install)$/.test(program) ? operands.slice(-1) : operands;
-    return {
-      paths: targets.flatMap((word) => pathsOf(word, folders)),
-      known: WRITERS.test(program) || program === 'sed',
-    };
-  }
-  return { paths: [], known: IDLERS.test(program) || lookOf(words)?.harmless === true };
 }

@@ -1,135 +1,167 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Environment, Home } from '../config/home';
 import { messageOf } from '../core/errors';
 import type { Git } from '../git/git';
+import { findLayout } from '../git/layout';
 import { markDoubtful } from './attribution';
+import { writesOf } from './command-writes';
 import { coverageOf } from './coverage';
-import { isOlderThan, keepFile, recordedPath } from './disk';
+import { recordedPath } from './disk';
+import { TooLarge } from './examination';
+import { Keeper } from './keeper';
 import { pruneIfDue } from './prune';
 import { isSame, type Checkpoint, type CheckpointStart, type FileChange } from './records';
-import { compareSnapshots } from './snapshot-notes';
+import { Repositories } from './repositories';
+import type { IsDenied } from './secrecy';
+import { compareSnapshots, type Snapshot, type Unkept } from './snapshot-notes';
 import { Snapshots } from './snapshots';
 import { Store } from './store';
+import { Writers, type Presence } from './writers';
 
 /** A call that may change files: these, given as absolute paths, or else any. */
 export interface Watched {
   callId: string;
+  /** The session in whose turn it runs. */
+  sessionId: string;
   paths: string[] | undefined;
   /** Its shell command, if it has one. */
   command: string;
   signal: AbortSignal;
+  /** Only for an agent's own worktree: the places there that others may write at any time. */
+  sharedPlaces?: () => Promise<string[]>;
 }
 
 export interface OpenCheckpoint {
   start: CheckpointStart;
-  /** Never fails: what went wrong is part of the checkpoint. `undefined` if `giveUp` cut it short. */
+  /** Why nothing was kept. */
+  problem?: string;
+  /** What is within the call's reach, and has no copy. */
+  unkept: Pick<Unkept, 'path' | 'reason'>[];
+  /** Never fails. `undefined` if it cannot be told now what has changed, but may be later. */
   finish(giveUp?: AbortSignal): Promise<Checkpoint | undefined>;
+  /** In place of `finish`, for a call that has not run. */
+  abandon(): Promise<void>;
 }
 
-interface Overlap {
-  /** `undefined` for a command. */
-  paths: string[] | undefined;
-  shared: boolean;
-  writtenByOthers: Set<string>;
+interface Surroundings {
+  home: Home;
+  environment: Environment;
+  readRules: () => Promise<IsDenied>;
+}
+
+export function storeOf(home: Home, projectId: string, cwd: string, environment: Environment) {
+  return new Store(join(home.projectFolder(projectId), 'checkpoints'), cwd, environment);
 }
 
 /** Finds out what the calls in one workspace change. */
 export class Checkpoints {
   readonly store: Store;
+  readonly keeper: Keeper;
+  readonly writers: Writers;
   readonly #snapshots: Snapshots;
-  readonly #running = new Set<Overlap>();
+  readonly #repositories: Repositories;
   readonly #closing = new AbortController();
+  #gitFolder: string | undefined;
   #pruning: Promise<void> | undefined;
 
   constructor(
     private readonly git: Git,
     projectId: string,
-    { home, environment }: { home: Home; environment: Environment },
+    { home, environment, readRules }: Surroundings,
   ) {
-    this.store = new Store(
-      join(home.projectFolder(projectId), 'checkpoints'),
-      git.cwd,
-      environment,
-    );
-    this.#snapshots = new Snapshots(this.store, () => coverageOf(git, home.root, environment));
+    this.store = storeOf(home, projectId, git.cwd, environment);
+    this.keeper = new Keeper(this.store, git, readRules);
+    this.writers = new Writers(join(home.projectFolder(projectId), 'writers'));
+    this.#repositories = new Repositories(this.store);
+    this.#snapshots = new Snapshots(this.keeper, () => coverageOf(git, home.root, environment));
   }
 
-  async open({ callId, paths: given, command, signal }: Watched): Promise<OpenCheckpoint> {
+  /** The files and folders that the latest snapshot has no copy of. Absolute. */
+  get unkept(): string[] {
+    const { skipped = [] } = this.#snapshots.latest?.notes ?? {};
+    return [
+      ...skipped.map(({ path }) => resolve(this.git.cwd, path)),
+      ...this.#repositories.unkept,
+    ];
+  }
+
+  /** The user may have done anything since the last turn. */
+  beginTurn(): void {
+    this.#snapshots.lookCloser();
+  }
+
+  async open(watched: Watched): Promise<OpenCheckpoint> {
+    const { callId, sessionId, paths: given, signal } = watched;
     const { cwd } = this.git;
-    const start: CheckpointStart = { type: 'checkpoint_start', callId };
-    const overlap: Overlap = { paths: undefined, shared: false, writtenByOthers: new Set() };
     const openedAt = Date.now();
+    const start: CheckpointStart = { type: 'checkpoint_start', callId };
+    let presence: Presence | undefined;
+    let before: Snapshot | undefined;
     let problem: string | undefined;
-    const unkept: string[] = [];
+    let unkept: OpenCheckpoint['unkept'] = [];
     try {
-      overlap.paths = given && (await Promise.all(given.map((path) => recordedPath(cwd, path))));
-      this.#enter(overlap);
-      if (overlap.paths) start.files = await this.#keepFiles(overlap.paths, unkept);
-      else
-        [start.snapshot, start.head] = await Promise.all([
+      const paths = given && (await Promise.all(given.map((path) => recordedPath(cwd, path))));
+      const reach = paths?.map((path) => resolve(cwd, path)) ?? [cwd];
+      presence = await this.writers.enter({ sessionId, paths: reach });
+      if (paths) ({ files: start.files, unkept } = await this.#keepFiles(paths));
+      else {
+        [before, start.head] = await Promise.all([
           this.#snapshots.take(signal),
           this.#head(),
+          this.#mirrorOwn(signal),
         ]);
+        await this.#mirrorNested([before], signal);
+        [start.snapshot, unkept] = [before.id, before.notes.skipped];
+      }
     } catch (error) {
       problem = messageOf(error);
     }
 
     const startedAt = Date.now();
-    const finish = async (giveUp?: AbortSignal) => {
-      const durationMs = Date.now() - startedAt;
-      const checkpoint = await this.compare(start, startedAt, { unkept, giveUp });
-      this.#running.delete(overlap);
-      if (checkpoint.problem !== undefined && giveUp?.aborted) return undefined;
+    const finish = async (giveUp?: AbortSignal): Promise<Checkpoint | undefined> => {
+      const found = await this.#compare(start, startedAt, { before, giveUp }).catch(
+        () => undefined,
+      );
+      const met = await presence?.leave();
       // A failure leaves the old checkpoints in place, and the next process tries again.
       this.#pruning ??= pruneIfDue(this.store, this.#closing.signal).catch(() => undefined);
-      if (problem !== undefined) return { ...checkpoint, problem };
-      if (overlap.paths) return checkpoint;
-      const marked = await markDoubtful(checkpoint.changes, {
-        ...overlap,
-        command,
+      if (!found) return undefined;
+      if (problem !== undefined) return { ...found, problem };
+      if (given) return withSkipped(found, unkept);
+      if (found.changes.length === 0) return found;
+      const shared = await watched.sharedPlaces?.().catch(() => undefined);
+      const others = met?.filter((each) => each.sessionId !== sessionId) ?? [{ paths: [cwd] }];
+      const changes = await markDoubtful(found.changes, {
         cwd,
-        durationMs,
+        command: await writesOf(watched.command, cwd),
+        isOwnFolder: shared !== undefined,
+        others: [...others.flatMap(({ paths }) => paths), ...(shared ?? [])],
+        startedAt: openedAt,
       });
-      return { ...checkpoint, changes: await markMovedIn(marked, cwd, openedAt) };
+      return { ...found, changes };
     };
-    return { start, finish };
+    return { start, problem, unkept, finish, abandon: async () => void (await presence?.leave()) };
   }
 
-  /** What has changed since `start`. */
-  async compare(
-    start: CheckpointStart,
-    startedAt: number,
-    { unkept = [], giveUp }: { unkept?: string[]; giveUp?: AbortSignal } = {},
-  ): Promise<Checkpoint> {
-    const checkpoint: Checkpoint = {
-      type: 'checkpoint',
-      callId: start.callId,
-      startedAt,
-      changes: [],
-    };
-    let skipped = [...unkept];
+  /** A start for what may change while no call runs: from that snapshot, or from now. */
+  async begin(callId: string, from?: string): Promise<CheckpointStart> {
+    const snapshot = from ?? (await this.#snapshots.take(this.#closing.signal)).id;
+    return { type: 'checkpoint_start', callId, snapshot, head: await this.#head() };
+  }
+
+  /**
+   * What has changed since a start that was never finished, up to that snapshot or up to now.
+   * Throws if a later try may tell.
+   */
+  async since(start: CheckpointStart, startedAt: number, upTo?: string): Promise<Checkpoint> {
+    const { callId, snapshot } = start;
     try {
-      if (start.snapshot) {
-        const [now, head] = await Promise.all([
-          this.#snapshots.take(
-            AbortSignal.any([this.#closing.signal, ...(giveUp ? [giveUp] : [])]),
-          ),
-          this.#head(),
-        ]);
-        if (head !== start.head) checkpoint.movedTo = head;
-        const found = await compareSnapshots(this.store, start.snapshot, now);
-        [checkpoint.changes, skipped] = [found.changes, found.skipped];
-        if (found.uncovered.length > 0) checkpoint.uncovered = found.uncovered;
-      }
-      for (const { path, version: before } of start.files ?? []) {
-        const [kept] = await this.#keepFiles([path], skipped);
-        const change: FileChange | undefined = kept && { path, before, after: kept.version };
-        if (change && !isSame(before, change.after)) checkpoint.changes.push(change);
-      }
+      return await this.#compare(start, startedAt, { upTo });
     } catch (error) {
-      checkpoint.problem = messageOf(error);
+      const isKept = snapshot && (await this.#snapshots.read(snapshot).then(Boolean, () => false));
+      if (isKept || start.files) throw error;
+      return { type: 'checkpoint', callId, startedAt, changes: [], problem: messageOf(error) };
     }
-    return skipped.length > 0 ? { ...checkpoint, skipped } : checkpoint;
   }
 
   async close(): Promise<void> {
@@ -137,26 +169,88 @@ export class Checkpoints {
     await this.#pruning;
   }
 
-  #enter(overlap: Overlap): void {
-    const tell = (told: Overlap, about: Overlap) => {
-      told.shared ||= !about.paths;
-      for (const path of about.paths ?? []) told.writtenByOthers.add(path);
-    };
-    for (const other of this.#running) {
-      tell(other, overlap);
-      tell(overlap, other);
+  async #compare(
+    start: CheckpointStart,
+    startedAt: number,
+    { before, upTo, giveUp }: { before?: Snapshot; upTo?: string; giveUp?: AbortSignal },
+  ): Promise<Checkpoint> {
+    const { callId, snapshot, files = [] } = start;
+    const checkpoint: Checkpoint = { type: 'checkpoint', callId, startedAt, changes: [] };
+    if (snapshot === undefined) {
+      const { files: now, unkept } = await this.#keepFiles(files.map(({ path }) => path));
+      for (const { path, version } of files) {
+        // Where the file has become one that is not kept, what it was can still come back.
+        const after = now.find((each) => each.path === path)?.version ?? null;
+        if (!isSame(version, after)) checkpoint.changes.push({ path, before: version, after });
+      }
+      return withSkipped(checkpoint, unkept);
     }
-    this.#running.add(overlap);
+
+    const signal = AbortSignal.any([this.#closing.signal, ...(giveUp ? [giveUp] : [])]);
+    const takeNow = () =>
+      this.#snapshots.take(signal).catch((error: unknown) => {
+        if (!(error instanceof TooLarge)) throw error;
+        checkpoint.problem = `Undo leaves the files that it made. ${error.message}`;
+        return this.#snapshots.take(signal, true);
+      });
+    const from = before ?? (await this.#snapshots.read(snapshot));
+    const [to, head] = await Promise.all([
+      upTo ? this.#snapshots.read(upTo) : takeNow(),
+      this.#head(),
+      this.#mirrorOwn(signal),
+    ]);
+    await this.#mirrorNested([from, to], signal);
+    const losses = await this.#repositories.lossesSince(startedAt);
+    const comesBack = new Set(losses.map(({ repository }) => repository));
+    checkpoint.endsAt = to.id;
+    if (head !== start.head && !comesBack.has('.git')) checkpoint.movedTo = head;
+    if (from.notes.prefix !== to.notes.prefix)
+      return { ...checkpoint, changes: losses, problem: "The repository's root has moved." };
+
+    const { changes, skipped, uncovered } = await compareSnapshots(this.store, from, to);
+    const paths = changes.map(({ path }) => path);
+    // git refuses a path that now lies behind a link. To show too little is the lesser harm.
+    const ignored = await this.#snapshots.ignoredAmong(paths).catch(() => new Set(paths));
+    for (const version of changes.flatMap(({ before, after }) => [before, after]))
+      if (version?.large) await this.store.keep(version.blob);
+    return {
+      ...checkpoint,
+      changes: [
+        ...changes.map((each): FileChange =>
+          ignored.has(each.path) ? { ...each, ignored: true } : each,
+        ),
+        ...losses,
+      ],
+      ...(skipped.length > 0 && { skipped }),
+      ...(uncovered.length > 0 && { uncovered }),
+    };
   }
 
-  async #keepFiles(paths: string[], unkept: string[]) {
+  async #keepFiles(paths: string[]) {
     const files: NonNullable<CheckpointStart['files']> = [];
+    const unkept: OpenCheckpoint['unkept'] = [];
     for (const path of paths) {
-      const version = await keepFile(this.store, path);
-      if (version === undefined) unkept.push(path);
-      else files.push({ path, version });
+      const kept = await this.keeper.keep(path);
+      if (typeof kept !== 'string') files.push({ path, version: kept });
+      // A file tool cannot write there.
+      else if (kept !== 'other') unkept.push({ path, reason: kept });
     }
-    return files;
+    return { files, unkept };
+  }
+
+  /** Also from a worktree or a subfolder, a command can write there. */
+  async #mirrorOwn(signal: AbortSignal): Promise<void> {
+    const { cwd } = this.git;
+    this.#gitFolder ??= (await findLayout(cwd))?.commonFolder;
+    await this.#repositories.mirror([this.#gitFolder ?? join(cwd, '.git')], signal);
+  }
+
+  #mirrorNested(snapshots: Snapshot[], signal: AbortSignal): Promise<void> {
+    const paths = snapshots.flatMap(({ notes }) => notes.repositories ?? []);
+    return this.#repositories.mirror(
+      paths.map((path) => join(this.git.cwd, path)),
+      signal,
+    );
   }
 
   #head(): Promise<string | undefined> {
@@ -164,21 +258,7 @@ export class Checkpoints {
   }
 }
 
-/** A file that came from where snapshots do not look may be the only copy, which undo would delete. */
-async function markMovedIn(
-  changes: FileChange[],
-  cwd: string,
-  time: number,
-): Promise<FileChange[]> {
-  const comingBack = new Set(changes.map(({ before }) => before?.blob));
-  const marked: FileChange[] = [];
-  for (const change of changes) {
-    const isUnknown = !change.before && !comingBack.has(change.after?.blob);
-    marked.push(
-      isUnknown && (await isOlderThan(cwd, change.path, time))
-        ? { ...change, doubtful: true }
-        : change,
-    );
-  }
-  return marked;
+function withSkipped(checkpoint: Checkpoint, unkept: OpenCheckpoint['unkept']): Checkpoint {
+  const skipped = [...(checkpoint.skipped ?? []), ...unkept.map(({ path }) => path)];
+  return skipped.length > 0 ? { ...checkpoint, skipped } : checkpoint;
 }

@@ -1,14 +1,20 @@
+import { lstat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
+import type { ChangedFile } from '../git/changes';
 import { SKIP_HUGE_FILES, type Comparison } from '../git/comparison';
+import { decodePath } from '../git/paths';
+import { inBatches } from './batches';
+import { fileAt } from './names';
 import type { FileChange, FileVersion } from './records';
 import { GIT_MODES } from './snapshot-notes';
 import type { Store } from './store';
 
+const MOST_OPAQUE = 1000;
+
 /** Compares each file that the changes touched with what it was before the first of them. */
 export function sinceChanges(store: Store, changes: FileChange[]): Comparison {
-  const base = new Map<string, FileVersion | null>();
-  for (const { path, before } of changes)
-    if (!base.has(path) && !isAbsolute(path)) base.set(path, before);
+  const base = firstVersions(changes);
+  for (const path of opaqueAmong(changes).keys()) base.delete(path);
   const diff = (options: string[], paths = [...base.keys()]) =>
     store.withScratch(async (scratch) => {
       const variables = { GIT_INDEX_FILE: join(scratch, 'index') };
@@ -18,9 +24,9 @@ export function sinceChanges(store: Store, changes: FileChange[]): Comparison {
       });
       const fill = ['-c', 'core.splitIndex=false', 'update-index', '-z', '--index-info'];
       await store.bytes(fill, { variables, input: entries.join('') });
-      return (
-        await store.bytes([...SKIP_HUGE_FILES, 'diff-files', ...options], { variables })
-      ).toString();
+      const args = [...SKIP_HUGE_FILES, 'diff-files', ...options];
+      const output = await store.bytes(args, { variables });
+      return options.includes('-z') ? decodePath(output) : output.toString();
     });
   return {
     cwd: store.cwd,
@@ -29,4 +35,39 @@ export function sinceChanges(store: Store, changes: FileChange[]): Comparison {
     blob: (id) => store.get(id),
     checkedOut: (id) => store.get(id),
   };
+}
+
+/** The changed files that `sinceChanges` leaves out, which are listed without their lines. */
+export async function opaqueChanges(store: Store, changes: FileChange[]): Promise<ChangedFile[]> {
+  const base = firstVersions(changes);
+  const describe = async ([path, opaque]: [string, ChangedFile['opaque']]) => {
+    const before = base.get(path) ?? null;
+    const info = await lstat(fileAt(store.cwd, path)).catch(() => undefined);
+    if (info ? before && (await store.holds(path, before)) : !before) return [];
+    const status = !info ? 'deleted' : before ? 'modified' : 'untracked';
+    const version = [status, info?.mtimeMs, info?.ctimeMs, info?.size].join();
+    return [{ path, status, added: 0, removed: 0, opaque, version } satisfies ChangedFile];
+  };
+  return (await inBatches([...opaqueAmong(changes)].slice(0, MOST_OPAQUE), describe)).flat();
+}
+
+export function firstVersions(changes: FileChange[]): Map<string, FileVersion | null> {
+  const base = new Map<string, FileVersion | null>();
+  for (const { path, before } of changes.filter(isListed))
+    if (!base.has(path)) base.set(path, before);
+  return base;
+}
+
+/** Guests see the list too, and an ignored file may be private. */
+function opaqueAmong(changes: FileChange[]): Map<string, 'ignored' | 'huge'> {
+  const opaque = new Map<string, 'ignored' | 'huge'>();
+  for (const { path, ignored, before, after } of changes.filter(isListed)) {
+    if (ignored) opaque.set(path, 'ignored');
+    else if (before?.large ?? after?.large) opaque.set(path, 'huge');
+  }
+  return opaque;
+}
+
+function isListed({ path }: FileChange): boolean {
+  return !isAbsolute(path) && !/(?:^|\/)\.git(?:\/|$)/.test(path);
 }

@@ -1,10 +1,11 @@
-// Which files a snapshot of a workspace covers: those that the user's git would not ignore.
+// What the user's git would ignore in a workspace. Only among that is a folder left out as rebuilt.
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
 import type { Environment } from '../config/home';
 import { isInside } from '../files/real-path';
 import type { Git } from '../git/git';
+import { ALWAYS_REBUILT } from './rebuilt';
 
 export interface Coverage {
   /** The folder from which ignore files count: the repository's root, or the workspace. */
@@ -15,12 +16,14 @@ export interface Coverage {
   excludes: string;
   /** Files that the repository tracks although a pattern ignores them. */
   forced: string[];
+  /** Coppice's home, if it lies inside the workspace. It ends in a slash. */
+  ownFolders: string[];
   /** Whether the repository has changed in a way that may alter all this. */
   isStale(): Promise<boolean>;
 }
 
-// Huge, made again by one command, and often not ignored yet in a new project.
-const ALWAYS_IGNORED = 'node_modules/\n.venv/\n__pycache__/\n';
+const ALWAYS_IGNORED = ALWAYS_REBUILT.map((name) => `${name}/`);
+const LIST_IGNORED = ['ls-files', '--cached', '--ignored', '--exclude-standard', '-z'];
 
 export async function coverageOf(
   git: Git,
@@ -44,7 +47,7 @@ export async function coverageOf(
     git.ask(['config', '--path', 'core.excludesFile']),
     top
       ? git
-          .fields(['ls-files', '--cached', '--ignored', '--exclude-standard', '-z'])
+          .fields([...LIST_IGNORED, ...ALWAYS_IGNORED.map((pattern) => `--exclude=${pattern}`)])
           .catch(() => [])
       : [],
     // As in a home folder whose repository ignores all that it does not name.
@@ -68,8 +71,9 @@ export async function coverageOf(
   return {
     root,
     prefix: root === cwd ? '' : `${slashed(relative(root, cwd))}/`,
-    excludes: [ALWAYS_IGNORED, ...texts, ownFiles].join('\n'),
+    excludes: [...texts, ...ALWAYS_IGNORED, ownFiles].join('\n'),
     forced,
+    ownFolders: ownFiles ? [`${slashed(relative(cwd, home))}/`] : [],
     isStale: async () => (await stamp()) !== stampThen,
   };
 }

@@ -1,65 +1,37 @@
-// Single files on disk, as versions.
-import {
-  chmod,
-  lstat,
-  mkdir,
-  readdir,
-  readFile,
-  readlink,
-  rm,
-  rmdir,
-  stat,
-  symlink,
-} from 'node:fs/promises';
-import { dirname, relative, resolve } from 'node:path';
+// Writes versions of files into the workspace. Each file changes in one step, so a crash leaves it
+// either as it was or as it was to be.
+import { randomBytes } from 'node:crypto';
+import { chmod, lstat, mkdir, open, readdir, rm, rmdir, symlink } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, relative, resolve } from 'node:path';
 import { ignoreMissing } from '../core/errors';
 import { writeAtomically } from '../files/atomic-write';
 import { isInside, realDestination } from '../files/real-path';
+import { renamePatiently } from '../files/rename';
+import { decodePath } from '../git/paths';
+import { attributesOf, giveAttributes } from './attributes';
+import { CLOCK_SLACK_MS } from './attribution';
 import { slashed } from './coverage';
-import { unusualMode } from './modes';
+import { foldersAbove } from './modes';
+import { fileAt } from './names';
 import type { FileChange, FileVersion } from './records';
-import { blobIdOf, LARGEST_KEPT_BYTES, type Store } from './store';
+import { Spelling } from './spelling';
+import type { Store } from './store';
 
-// File times come from a coarser clock than ours.
-const CLOCK_SLACK_MS = 20;
+type Write = FileChange & { after: FileVersion };
+
+const HEAD_OF_REPOSITORY = /(?:^|\/)\.git\/(?:modules\/(?!.*\/(?:logs|refs)\/).*\/)?HEAD$/;
 
 /** How a checkpoint names the file that a path really leads to. */
 export async function recordedPath(cwd: string, absolute: string): Promise<string> {
   const real = await realDestination(absolute);
-  return isInside(cwd, real) ? slashed(relative(cwd, real)) : real;
-}
-
-/**
- * Puts the file into the store, unless it is among the `present`. `undefined` if what is there
- * cannot be kept, such as a folder.
- */
-export async function keepFile(
-  store: Store,
-  path: string,
-  present?: ReadonlySet<string>,
-): Promise<FileVersion | null | undefined> {
-  const full = resolve(store.cwd, path);
-  const info = await lstat(full).catch(ignoreMissing);
-  if (!info) return null;
-  if (info.isSymbolicLink())
-    return { blob: await store.put(await readlink(full, 'buffer')), kind: 'link' };
-  if (!info.isFile() || info.size > LARGEST_KEPT_BYTES) return undefined;
-  const content = await readFile(full);
-  const id = present && blobIdOf(content);
-  const blob = id && present.has(id) ? await store.keep(id) : await store.put(content);
-  return { blob, kind: info.mode & 0o100 ? 'executable' : 'file', mode: unusualMode(info.mode) };
-}
-
-/** Whether the file was somewhere else before that time, as far as the file system tells. */
-export async function isOlderThan(cwd: string, path: string, time: number): Promise<boolean> {
-  const born = (await lstat(resolve(cwd, path)).catch(() => undefined))?.birthtimeMs ?? 0;
-  return born > 0 && born < time - CLOCK_SLACK_MS;
+  return isInside(cwd, real) ? new Spelling(cwd).of(slashed(relative(cwd, real))) : real;
 }
 
 /** A folder on the way may have become a link since, and must not lead a write elsewhere. */
 export async function liesBehindLink(cwd: string, path: string): Promise<boolean> {
-  const folder = dirname(resolve(cwd, path));
-  return (await realDestination(folder).catch(() => undefined)) !== folder;
+  const isLink = async (folder: string) =>
+    (await lstat(fileAt(cwd, folder)).catch(() => undefined))?.isSymbolicLink();
+  return (await Promise.all(foldersAbove(slashed(path)).map(isLink))).includes(true);
 }
 
 /** Folders that were made after `since` and end up empty are removed too. */
@@ -68,66 +40,133 @@ export async function writeChanges(
   changes: FileChange[],
   since: number,
 ): Promise<void> {
+  const { cwd } = store;
   // Removals come first, since a file may be to take the place of a folder.
   for (const { path } of changes.filter(({ after }) => !after)) {
-    const full = resolve(store.cwd, path);
-    await rm(full, { force: true });
-    await removeEmptyFolders(dirname(full), store.cwd, since);
+    await rm(fileAt(cwd, path), { force: true });
+    await removeEmptyFolders(cwd, path, since);
   }
-  const writes = changes.flatMap(({ after, ...change }) => (after ? [{ ...change, after }] : []));
+  const writes = changes.filter((change): change is Write => change.after !== null);
+  await respellFolders(cwd, writes);
+  const contents = store.getAll(writes.flatMap(({ after }) => (after.large ? [] : after.blob)));
   const madeFolders = new Map<string, number>();
-  let index = 0;
-  for await (const content of store.getAll(writes.map(({ after }) => after.blob))) {
-    const write = writes[index++];
-    if (!write) break;
-    if (await liesBehindLink(store.cwd, write.path))
-      throw new Error(`${write.path} lies behind a link.`);
+  for (const write of writes) {
+    if (await liesBehindLink(cwd, write.path)) throw new Error(`${write.path} lies behind a link.`);
     for (const [folder, mode] of Object.entries(write.after.folderModes ?? {})) {
-      if (await mkdir(resolve(store.cwd, folder), { recursive: true }))
-        madeFolders.set(folder, mode);
+      if (await mkdir(fileAt(cwd, folder), { recursive: true })) madeFolders.set(folder, mode);
     }
-    await writeVersion(resolve(store.cwd, write.path), content, write.before, write.after);
+    const content = write.after.large ? undefined : (await contents.next()).value;
+    await writeVersion(store, write, content ?? undefined);
+  }
+  // git knows a repository by these two folders, which may have held no file.
+  for (const { path } of writes.filter((each) => HEAD_OF_REPOSITORY.test(each.path))) {
+    for (const name of ['objects', 'refs'])
+      await mkdir(fileAt(cwd, dirname(path), name), { recursive: true });
   }
   // Last, and innermost first, since a mode may forbid writing.
-  for (const [folder, mode] of [...madeFolders].reverse())
-    await chmod(resolve(store.cwd, folder), mode);
+  for (const [folder, mode] of [...madeFolders].reverse()) await chmod(fileAt(cwd, folder), mode);
 }
 
-async function writeVersion(
-  path: string,
-  content: Buffer,
-  before: FileVersion | null,
-  after: FileVersion,
-) {
-  if (!before) await removeFolderTree(path);
-  if (before && (before.kind === 'link' || after.kind === 'link')) await rm(path);
-  await mkdir(dirname(path), { recursive: true });
-  if (after.kind === 'link') return symlink(content, path);
-
-  const isNew = !before || before.kind === 'link';
-  await writeAtomically(path, content, isNew ? after.mode : undefined);
-  if ((before?.kind === 'executable') === (after.kind === 'executable')) return;
-  const { mode } = await stat(path);
-  await chmod(path, after.kind === 'executable' ? mode | ((mode & 0o444) >> 2) : mode & ~0o111);
+/**
+ * Removes what writes of these files have left beside them, having been cut short since that time:
+ * temporary files, or the backups of those that were written in place.
+ */
+export async function removeLeftovers(
+  cwd: string,
+  paths: string[],
+  since: number,
+  kind: 'temporary' | 'backup',
+): Promise<void> {
+  const names = new Set(paths.map((path) => [...basename(path)].slice(0, 50).join('')));
+  const isLeftover = (name: string) =>
+    kind === 'temporary'
+      ? /^\.coppice-[\da-f]{12}\.tmp$/.test(name)
+      : names.has(/^(.*)\.[\da-f]{8}\.coppice-backup$/s.exec(name)?.[1] ?? '');
+  for (const folder of new Set(paths.map((path) => dirname(path)))) {
+    const listing = await readdir(fileAt(cwd, folder), 'buffer').catch(() => []);
+    for (const name of listing.map(decodePath).filter(isLeftover)) {
+      const file = fileAt(cwd, folder, name);
+      if ((await lstat(file)).ctimeMs >= since - CLOCK_SLACK_MS) await rm(file, { force: true });
+    }
+    await removeEmptyFolders(cwd, `${folder}/`, since);
+  }
 }
 
-async function removeEmptyFolders(start: string, cwd: string, since: number): Promise<void> {
-  for (let folder = start; folder !== cwd && isInside(cwd, folder); folder = dirname(folder)) {
-    const isNew = (await stat(folder)).birthtimeMs >= since - CLOCK_SLACK_MS;
-    if (
-      !isNew ||
-      !(await rmdir(folder).then(
-        () => true,
-        () => false,
-      ))
-    )
-      return;
+/** `content` is absent for a large file. */
+async function writeVersion(store: Store, write: Write, content: Buffer | undefined) {
+  const { cwd } = store;
+  const { path, before, after } = write;
+  const target = fileAt(cwd, path);
+  if (!before) await removeFolderTree(resolve(cwd, path));
+  await mkdir(fileAt(cwd, dirname(path)), { recursive: true });
+  const old = before && before.kind !== 'link' ? await lstat(target) : undefined;
+  const mode = old ? old.mode & 0o7777 : after.mode;
+  const isExecutable = after.kind === 'executable';
+  const withKind = (bits: number) =>
+    isExecutable === Boolean(bits & 0o100)
+      ? bits
+      : isExecutable
+        ? bits | ((bits & 0o444) >> 2)
+        : bits & ~0o111;
+
+  // It keeps the file's owner, hard links and extended attributes.
+  const isPlain = old && after.kind !== 'link' && !before?.large && typeof target === 'string';
+  if (isPlain && content && old.mode & 0o200) {
+    const wanted = withKind(old.mode);
+    await writeAtomically(target, content, wanted === old.mode ? undefined : wanted & 0o7777);
+    return giveAttributes(target, after.attributes);
+  }
+
+  const temporary = fileAt(cwd, dirname(path), `.coppice-${randomBytes(6).toString('hex')}.tmp`);
+  try {
+    if (content && after.kind === 'link') await symlink(content, temporary);
+    else {
+      const file = await open(temporary, 'wx', mode === undefined ? 0o666 : 0o600);
+      try {
+        const usual = (await file.stat()).mode & 0o777;
+        await (content ? file.writeFile(content) : store.large.copyTo(after.blob, temporary));
+        await giveAttributes(temporary, {
+          ...after.attributes,
+          ...(old && (await attributesOf(target))),
+        });
+        await chmod(temporary, withKind(mode ?? usual));
+        if (content) await file.sync();
+      } finally {
+        await file.close();
+      }
+    }
+    await renamePatiently(temporary, target);
+  } catch (error) {
+    await rm(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** Where letter case is folded, a file would otherwise come back into a folder's new spelling. */
+async function respellFolders(cwd: string, writes: Write[]): Promise<void> {
+  const created = writes.filter(({ path, before }) => !before && !isAbsolute(path));
+  let spelling = new Spelling(cwd);
+  for (const folder of new Set(created.flatMap(({ path }) => foldersAbove(path)))) {
+    const spelt = await spelling.of(folder);
+    if (spelt === folder) continue;
+    await renamePatiently(fileAt(cwd, spelt), fileAt(cwd, folder));
+    spelling = new Spelling(cwd);
+  }
+}
+
+async function removeEmptyFolders(cwd: string, path: string, since: number): Promise<void> {
+  for (const folder of isAbsolute(path) ? [] : foldersAbove(path).reverse()) {
+    if (folder === '.') return;
+    const info = await lstat(fileAt(cwd, folder)).catch(ignoreMissing);
+    if (info && info.birthtimeMs < since - CLOCK_SLACK_MS) return;
+    if (info && (await rmdir(fileAt(cwd, folder)).catch(() => false)) === false) return;
   }
 }
 
 /** Fails if it holds anything but folders. */
-async function removeFolderTree(path: string): Promise<void> {
-  const names = await readdir(path).catch(ignoreMissing);
-  for (const name of names ?? []) await removeFolderTree(resolve(path, name));
-  if (names) await rmdir(path);
+async function removeFolderTree(folder: string): Promise<void> {
+  if (!(await lstat(fileAt(folder)).catch(ignoreMissing))?.isDirectory()) return;
+  for (const name of await readdir(fileAt(folder), 'buffer'))
+    await removeFolderTree(resolve(folder, decodePath(name)));
+  await rmdir(fileAt(folder));
 }

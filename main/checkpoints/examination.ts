@@ -1,103 +1,204 @@
 // Looks at what a snapshot is about to take in, and notes what a git tree cannot say.
-import { access, constants, lstat } from 'node:fs/promises';
-import { join } from 'node:path';
-import { foldersAbove, unusualMode } from './modes';
-import type { Notes } from './snapshot-notes';
-import { LARGEST_KEPT_BYTES } from './store';
-
-export interface Survey {
-  changed: string[];
-  removed: string[];
-  ignored: string[];
-  /** Repositories inside the workspace that the index knew nothing of. */
-  repositories: string[];
-  /** The index differs from the latest snapshot, as after a crash. */
-  interrupted: boolean;
-}
+import type { BigIntStats } from 'node:fs';
+import { access, constants, lstat, readFile } from 'node:fs/promises';
+import { attributesOf } from './attributes';
+import { inBatches } from './batches';
+import type { Keeper } from './keeper';
+import { largeIdOf, MOST_COPIED_BYTES } from './large-files';
+import { foldersAbove, kindFor, unusualMode } from './modes';
+import { fileAt } from './names';
+import type { Notes, Unkept } from './snapshot-notes';
+import { LARGEST_BLOB_BYTES } from './store';
+import type { Survey } from './survey';
 
 export class TooLarge extends Error {
   constructor(limit: string) {
-    super(`Over ${limit} are new. Name what needs no undo in a .gitignore.`);
+    super(`Over ${limit} are new. Name the folders that hold them in a .gitignore.`);
   }
+}
+
+interface Seen {
+  path: string;
+  info: BigIntStats;
 }
 
 const MOST_NEW_FILES = 200_000;
 const MOST_NEW_GB = 2;
-const MOST_UNUSUAL_MODES = 2000;
-const MOST_WATCHED_IGNORED = 200;
-const FILES_AT_ONCE = 64;
+const LARGEST_POINTER_BYTES = 10_000;
+const MOST_WITH_ATTRIBUTES = 5000;
+const MOST_UNUSUAL_MODES = 20_000;
 
-/** Sorts the changed files into those that can be kept and those that cannot. */
-export async function examine(cwd: string, survey: Survey, previous: Notes | undefined) {
-  const { changed, removed, ignored } = survey;
+/** Sorts the changed files into those for the index, large ones, and those that cannot be kept. */
+export async function examine(keeper: Keeper, survey: Survey, previous: Notes | undefined) {
+  const { cwd } = keeper.store;
+  const { seen, crowded } = await withinLimits(cwd, survey);
+  const secrets = await keeper.secretsAmong(
+    seen
+      .filter(({ info }) => info.isFile())
+      .map(({ path, info }) => ({ path, size: Number(info.size) })),
+  );
+  const skipped = new Map<string, Unkept>();
+  const skip = ({ path, info }: Seen, reason: Unkept['reason'], under = path) => {
+    // A folder's version is a sum, which the order of its files does not alter.
+    const sum = BigInt(skipped.get(under)?.version ?? 0) + info.size + info.mtimeNs;
+    skipped.set(under, { path: under, version: String(sum), reason });
+  };
+  for (const path of crowded) {
+    const info = await describe(cwd, path);
+    if (info) skip({ path, info }, 'size');
+  }
+
+  const [small, large]: [Seen[], Seen[]] = [[], []];
+  await inBatches(seen, async (file) => {
+    const secret = secrets.get(file.path);
+    if (secret) skip(file, secret.reason, secret.path);
+    else if (!(await canRead(cwd, file))) skip(file, 'unreadable');
+    else (isLarge(file) ? large : small).push(file);
+  });
+
+  const whole: Seen[] = [];
+  let bytes = 0;
+  for (const file of large.sort((a, b) => Number(a.info.size - b.info.size) || byPath(a, b))) {
+    bytes += Number(file.info.size);
+    const path = fileAt(cwd, file.path);
+    if (await keeper.store.large.keep(path, file.info, bytes <= MOST_COPIED_BYTES))
+      whole.push(file);
+    else skip(file, 'size');
+  }
+
+  const kept = new Set(small.map(({ path }) => path));
+  const touched = await see(
+    cwd,
+    survey.touched.filter((path) => !kept.has(path)),
+  );
+  const described = [...small, ...whole, ...touched];
+  return {
+    // In the index's own order, each entry is appended instead of inserted.
+    kept: [...kept].sort(),
+    dropped: [...survey.removed, ...survey.modified.filter((path) => !kept.has(path))],
+    crowded,
+    notes: {
+      ignored: survey.rebuilt,
+      skipped: [...skipped.values()].sort(byPath),
+      large: whole
+        .sort(byPath)
+        .map(({ path, info }) => ({ path, blob: largeIdOf(info), kind: kindFor(info) })),
+      modes: await modesAfter(cwd, previous, described, survey.removed),
+      attributes: await attributesAfter(cwd, previous, described, survey.removed),
+      ...(await repositoriesAmong(keeper, [
+        '.git',
+        ...survey.repositories,
+        ...repositoriesIn(previous),
+      ])),
+    },
+  };
+}
+
+/** Ignored folders are taken in, those with the fewest files first, as far as the limits allow. */
+async function withinLimits(cwd: string, survey: Survey) {
+  const removed = new Set(survey.removed);
+  const bytesOf = (files: Seen[]) =>
+    files.reduce((sum, file) => sum + (isLarge(file) ? 0 : Number(file.info.size)), 0);
+
+  const changed = [...survey.modified.filter((path) => !removed.has(path)), ...survey.added];
   if (changed.length > MOST_NEW_FILES)
     throw new TooLarge(`${MOST_NEW_FILES.toLocaleString('en')} files`);
-  const describe = (path: string) => lstat(join(cwd, path)).catch(() => undefined);
+  const seen = await see(cwd, changed);
+  let room = MOST_NEW_GB * 2 ** 30 - bytesOf(seen);
+  if (room < 0) throw new TooLarge(`${MOST_NEW_GB} GB`);
+
+  const crowded = [...survey.crowded];
+  const folders = [...survey.ignoredFolders].sort(([, a], [, b]) => a.length - b.length);
+  for (const [folder, paths] of folders) {
+    const files = seen.length + paths.length > MOST_NEW_FILES ? undefined : await see(cwd, paths);
+    if (!files || bytesOf(files) > room) crowded.push(folder);
+    else {
+      room -= bytesOf(files);
+      for (const file of files) seen.push(file);
+    }
+  }
+  return { seen, crowded };
+}
+
+async function see(cwd: string, paths: string[]): Promise<Seen[]> {
+  const infos = await inBatches(paths, (path) => describe(cwd, path));
+  return paths.flatMap((path, index) => {
+    const info = infos[index];
+    return info && (info.isFile() || info.isSymbolicLink()) ? [{ path, info }] : [];
+  });
+}
+
+async function attributesAfter(
+  cwd: string,
+  previous: Notes | undefined,
+  files: Seen[],
+  removed: string[],
+) {
+  const all = new Map(Object.entries(previous?.attributes ?? {}));
+  for (const path of removed) all.delete(path);
+  await inBatches(files, async ({ path, info }) => {
+    const attributes = info.isFile() && (await attributesOf(fileAt(cwd, path)));
+    if (!attributes) all.delete(path);
+    else if (all.size < MOST_WITH_ATTRIBUTES) all.set(path, attributes);
+  });
+  return inKeyOrder(all);
+}
+
+async function modesAfter(
+  cwd: string,
+  previous: Notes | undefined,
+  files: Seen[],
+  removed: string[],
+): Promise<Notes['modes']> {
   const modes = new Map(Object.entries(previous?.modes ?? {}));
-  const noteMode = (path: string, mode = 0o777) => {
-    const unusual = unusualMode(mode);
+  const note = (path: string, info: BigIntStats | undefined) => {
+    const unusual = unusualMode(Number(info?.mode ?? 0o777));
     if (unusual === undefined) modes.delete(path);
     else if (modes.size < MOST_UNUSUAL_MODES) modes.set(path, unusual);
   };
   for (const path of removed) modes.delete(path);
-
-  const kept: string[] = [];
-  const skipped: Notes['skipped'] = [];
-  let bytes = 0;
-  await inBatches(changed, async (path) => {
-    const info = await describe(path);
-    // A name that is not UTF-8 has been mangled on its way here.
-    if (!info) return void (path.includes('\ufffd') && skipped.push({ path, version: '' }));
-    const readable = info.isSymbolicLink() || (info.isFile() && (await canRead(join(cwd, path))));
-    if (!readable || info.size > LARGEST_KEPT_BYTES)
-      return void skipped.push({ path, version: versionOf(info) });
-    kept.push(path);
-    bytes += info.size;
-    noteMode(path, info.mode);
-  });
-  if (bytes > MOST_NEW_GB * 2 ** 30) throw new TooLarge(`${MOST_NEW_GB} GB`);
-  const folders = new Set([...kept, ...removed].flatMap(foldersAbove));
-  await inBatches([...folders], async (path) => noteMode(path, (await describe(path))?.mode));
-
-  const repositories = [
-    ...survey.repositories.map((path) => `${path}.git`),
-    ...Object.keys(previous?.uncovered ?? {}).filter(isGitFolder),
-  ];
-  const uncovered = new Map<string, string>();
-  await inBatches([...repositories, ...ignored.slice(0, MOST_WATCHED_IGNORED)], async (path) => {
-    const info = await describe(path);
-    if (info) uncovered.set(path, info.isFile() ? versionOf(info) : '');
-  });
-  return {
-    // In the index's own order, each entry is appended instead of inserted.
-    kept: kept.sort(),
-    skipped: skipped.sort((a, b) => (a.path < b.path ? -1 : 1)),
-    modes: inKeyOrder(modes),
-    uncovered: inKeyOrder(uncovered),
-  };
-}
-
-function isGitFolder(path: string): boolean {
-  return path.endsWith('/.git');
-}
-
-function versionOf({ size, mtimeMs }: { size: number; mtimeMs: number }): string {
-  return `${size} ${mtimeMs}`;
+  const folders = new Set([...files.map(({ path }) => path), ...removed].flatMap(foldersAbove));
+  await inBatches([...folders], async (path) => note(path, await describe(cwd, path)));
+  for (const { path, info } of files) note(path, info);
+  return inKeyOrder(modes);
 }
 
 function inKeyOrder<Value>(map: Map<string, Value>): Record<string, Value> {
   return Object.fromEntries([...map].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-async function inBatches(paths: string[], work: (path: string) => Promise<void>): Promise<void> {
-  for (let start = 0; start < paths.length; start += FILES_AT_ONCE) {
-    await Promise.all(paths.slice(start, start + FILES_AT_ONCE).map(work));
+/** In a submodule or a worktree, `.git` is a file that points to the repository. */
+async function repositoriesAmong({ store }: Keeper, paths: string[]) {
+  const [repositories, pointers]: [string[], Record<string, string>] = [[], {}];
+  const sorted = [...new Set(paths)].sort();
+  const infos = await inBatches(sorted, (path) => describe(store.cwd, path));
+  for (const [index, path] of sorted.entries()) {
+    const info = infos[index];
+    if (info?.isDirectory() && path !== '.git') repositories.push(path);
+    else if (info?.isFile() && info.size < LARGEST_POINTER_BYTES)
+      pointers[path] = await store.put(await readFile(fileAt(store.cwd, path)));
   }
+  return { repositories, pointers };
 }
 
-function canRead(path: string): Promise<boolean> {
-  return access(path, constants.R_OK).then(
-    () => true,
-    () => false,
-  );
+function repositoriesIn(notes: Notes | undefined): string[] {
+  const older = Object.keys(notes?.uncovered ?? {}).filter((path) => path.endsWith('/.git'));
+  return [...(notes?.repositories ?? older), ...Object.keys(notes?.pointers ?? {})];
+}
+
+function isLarge({ info }: Seen): boolean {
+  return info.size > LARGEST_BLOB_BYTES;
+}
+
+function byPath(a: { path: string }, b: { path: string }): number {
+  return a.path < b.path ? -1 : 1;
+}
+
+function describe(cwd: string, path: string): Promise<BigIntStats | undefined> {
+  return lstat(fileAt(cwd, path), { bigint: true }).catch(() => undefined);
+}
+
+async function canRead(cwd: string, { path, info }: Seen): Promise<boolean> {
+  if (info.isSymbolicLink()) return true;
+  return (await access(fileAt(cwd, path), constants.R_OK).catch(() => false)) !== false;
 }

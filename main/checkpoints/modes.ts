@@ -8,3 +8,7 @@ export function unusualMode(mode: number): number | undefined {
 export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)).filter(Boolean);
 }
+
+export function kindFor({ mode }: { mode: number | bigint }): 'file' | 'executable' {
+  return Number(mode) & 0o100 ? 'executable' : 'file';
+}

@@ -1,7 +1,8 @@
-import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ignoreMissing } from '../core/errors';
 import { tryLock } from '../files/lock';
+import { pruneRepositories } from './repositories';
 import type { Store } from './store';
 
 export const KEPT_DAYS = 30;
@@ -22,10 +23,7 @@ export async function pruneIfDue(store: Store, signal: AbortSignal): Promise<voi
   try {
     await dropIdleIndexes(store);
     const recent = days.filter((day) => !expired.includes(day));
-    const lists = await Promise.all(
-      recent.map((day) => readFile(join(folder, 'kept', day), 'utf8')),
-    );
-    const ids = await store.present(lists.join('').match(/^[\da-f]{40}$/gm) ?? []);
+    const ids = await store.present(await store.keptIds(recent));
     const refs = [...ids].sort().map((id) => `${id} refs/kept/${id}\n`);
     await store.replace(join(folder, 'packed-refs'), refs.join(''));
     // The grace covers what other processes store while this runs.
@@ -34,6 +32,8 @@ export async function pruneIfDue(store: Store, signal: AbortSignal): Promise<voi
       { signal },
     );
     for (const day of expired) await rm(join(folder, 'kept', day), { force: true });
+    await store.large.dropIdle();
+    await pruneRepositories(store, Date.now() - KEPT_DAYS * DAY_MS);
     await writeFile(stamp, '');
   } finally {
     await unlock();

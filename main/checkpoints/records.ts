@@ -4,9 +4,13 @@ export interface FileVersion {
   /** The id of its bytes in the project's checkpoint store. */
   blob: string;
   kind: 'file' | 'executable' | 'link';
+  /** It is among the store's large files, and `blob` is its id there. */
+  large?: boolean;
   /** Its permissions, and those of the folders above it, where they are tighter than usual. */
   mode?: number;
   folderModes?: Record<string, number>;
+  /** Its extended attributes, in base64. */
+  attributes?: Record<string, string>;
 }
 
 export interface FileChange {
@@ -17,6 +21,10 @@ export interface FileChange {
   after: FileVersion | null;
   /** It happened during a command, but may be someone else's doing. */
   doubtful?: true;
+  /** It happened during a command, to a file that git ignores. */
+  ignored?: true;
+  /** The `.git` folder that it is part of, which lost history and comes back as a whole. */
+  repository?: string;
 }
 
 /** Logged before the call runs, so that one that a crash cuts short can still be undone. */
@@ -36,17 +44,19 @@ export interface Checkpoint {
   callId: string;
   startedAt: number;
   changes: FileChange[];
+  /** The snapshot after the call. */
+  endsAt?: string;
   /** Files that changed, but could not be kept. */
   skipped?: string[];
-  /** Ignored files that changed, and ignored folders and nested repositories that went. */
+  /** What went, and was not kept because a tool rebuilds it. */
   uncovered?: string[];
-  /** Why nothing is known about what the call changed. */
+  /** Why what the call changed is not known, or only in part. */
   problem?: string;
   /** The commit that the user's repository moved to. */
   movedTo?: string;
 }
 
-/** Files that the user had changed back. It is logged before they are written. */
+/** Files that the user had changed back. It is logged once they all are. */
 export interface Restore {
   type: 'restore';
   action: 'undo' | 'redo' | 'rewind' | 'revert';
@@ -57,6 +67,9 @@ export interface Restore {
   passed?: { entryId: string; path: string }[];
   /** The restore entry that it took back. */
   redid?: string;
+  /** The step of the journal whose end it marks. */
+  step?: string;
+  startedAt?: number;
 }
 
 export function isSame(a: FileVersion | null, b: FileVersion | null): boolean {

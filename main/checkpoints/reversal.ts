@@ -1,17 +1,20 @@
 // Works out what taking changes back would write, without touching the workspace.
-import type { Dirent } from 'node:fs';
 import { readdir, writeFile } from 'node:fs/promises';
-import { join, relative, resolve } from 'node:path';
-import { slashed } from './coverage';
-import { keepFile, liesBehindLink } from './disk';
+import { isAbsolute, join } from 'node:path';
+import { decodePath } from '../git/paths';
+import { inBatches } from './batches';
+import { liesBehindLink } from './disk';
+import type { Keeper } from './keeper';
 import { foldersAbove } from './modes';
+import { fileAt } from './names';
 import { isSame, type FileChange, type FileVersion } from './records';
+import { Spelling } from './spelling';
 import type { Store } from './store';
 
 export type Obstacle =
   /** Later edits overlap the change. */
   | 'conflict'
-  /** A folder, a link or a very large file has taken its place. */
+  /** A folder, a link or a file that cannot be kept has taken its place. */
   | 'replaced'
   | 'pruned';
 
@@ -27,7 +30,8 @@ export interface Reversal {
 const FILES_AT_ONCE = 8;
 
 /** `changes` are in the order in which they were made. */
-export async function planReversal(store: Store, changes: FileChange[]): Promise<Reversal[]> {
+export async function planReversal(keeper: Keeper, changes: FileChange[]): Promise<Reversal[]> {
+  const { store } = keeper;
   const byPath = new Map<string, FileChange[]>();
   for (const change of changes) {
     const earlier = byPath.get(change.path) ?? [];
@@ -41,41 +45,44 @@ export async function planReversal(store: Store, changes: FileChange[]): Promise
   const blobs = changes.flatMap(({ before, after }) =>
     [before?.blob ?? [], after?.blob ?? []].flat(),
   );
-  const present = await store.present(blobs);
+  const present = new Set([...(await store.present(blobs)), ...(await store.large.ids())]);
+  const spelling = new Spelling(store.cwd);
 
-  const reversals: Reversal[] = [];
-  const paths = [...byPath.keys()].sort();
+  const isToGo = (path: string) => byPath.get(path)?.[0]?.before === null;
+  const holdsOnlyWhatGoes = async (folder: string): Promise<boolean> => {
+    const listing = { withFileTypes: true, encoding: 'buffer' } as const;
+    const entries = await readdir(fileAt(store.cwd, folder), listing).catch(() => undefined);
+    for (const entry of entries ?? []) {
+      const path = `${folder}/${decodePath(entry.name)}`;
+      if (!(entry.isDirectory() ? await holdsOnlyWhatGoes(path) : isToGo(path))) return false;
+    }
+    return entries !== undefined;
+  };
+  // A link on the way, a folder in its place, or a file that differs only in letter case is no
+  // obstacle if the same changes made it.
+  const currentVersion = async (path: string, steps: FileChange[]) => {
+    if (await liesBehindLink(store.cwd, path))
+      return foldersAbove(path).some(isToGo) ? null : undefined;
+    const spelt = isAbsolute(path) ? path : await spelling.of(path);
+    if (spelt !== path && (isToGo(spelt) || (isToGo(path) && byPath.has(spelt)))) return null;
+    const stored = steps
+      .flatMap(({ before, after }) => [after ?? [], before ?? []].flat())
+      .filter(({ blob }) => present.has(blob));
+    const kept = await keeper.keep(path, stored);
+    if (typeof kept !== 'string') return spelt !== path && kept ? undefined : kept;
+    return kept === 'other' && (await holdsOnlyWhatGoes(path)) ? null : undefined;
+  };
   const reverse = async (path: string): Promise<Reversal> => {
     const steps = (byPath.get(path) ?? []).filter(({ before, after }) => !isSame(before, after));
     if (steps.length === 0) return { path };
     if (steps.some(({ before }) => before && !present.has(before.blob)))
       return { path, obstacle: 'pruned' };
-    const current = await currentVersion(path);
+    const current = await currentVersion(path, steps);
     return current === undefined
       ? { path, obstacle: 'replaced' }
       : reverseFile(store, path, current, steps);
   };
-  const isToGo = (path: string) => byPath.get(path)?.[0]?.before === null;
-  // A link on the way, or a folder in its place, is no obstacle if the same changes made it.
-  const currentVersion = async (path: string) => {
-    if (await liesBehindLink(store.cwd, path))
-      return foldersAbove(path).some(isToGo) ? null : undefined;
-    const version = await keepFile(store, path, present);
-    if (version !== undefined) return version;
-    const inside = await readdir(resolve(store.cwd, path), {
-      recursive: true,
-      withFileTypes: true,
-    }).catch(() => undefined);
-    const pathOf = (entry: Dirent) =>
-      slashed(relative(store.cwd, join(entry.parentPath, entry.name)));
-    return inside?.every((entry) => entry.isDirectory() || isToGo(pathOf(entry)))
-      ? null
-      : undefined;
-  };
-  for (let start = 0; start < paths.length; start += FILES_AT_ONCE) {
-    reversals.push(...(await Promise.all(paths.slice(start, start + FILES_AT_ONCE).map(reverse))));
-  }
-  return reversals;
+  return inBatches([...byPath.keys()].sort(), reverse, FILES_AT_ONCE);
 }
 
 async function reverseFile(
@@ -86,23 +93,37 @@ async function reverseFile(
 ): Promise<Reversal> {
   let version = current;
   let merged = false;
-  for (const { before, after } of steps.toReversed()) {
-    if (isSame(version, after) || isSame(version, before)) version = before;
+  for (const { before, after, repository } of steps.toReversed()) {
+    // A repository comes back as a whole, and git rewrites its index whenever it looks.
+    const givesWay = repository !== undefined || /(?:^|\/)\.git\/index$/.test(path);
+    if (
+      givesWay ||
+      (await isAlike(store, version, after)) ||
+      (await isAlike(store, version, before))
+    )
+      version = before;
     else {
       const result = version && before && after && (await merge(store, version, after, before));
       if (!result) return { path, obstacle: 'conflict' };
       [version, merged] = [result, true];
     }
   }
-  return isSame(version, current)
+  return (await isAlike(store, version, current))
     ? { path }
     : { path, merged, change: { path, before: current, after: version } };
+}
+
+/** A large file gets a new id whenever it is written, also with the bytes that it had. */
+async function isAlike(store: Store, a: FileVersion | null, b: FileVersion | null) {
+  if (isSame(a, b)) return true;
+  if (!a?.large || !b?.large || a.kind !== b.kind) return false;
+  return store.large.isSameAs(a.blob, store.large.pathOf(b.blob));
 }
 
 /** Applies to `ours` what differs between `base` and `theirs`. `undefined` if the two overlap. */
 async function merge(store: Store, ours: FileVersion, base: FileVersion, theirs: FileVersion) {
   const versions = [ours, base, theirs];
-  if (versions.some(({ kind }) => kind === 'link')) return undefined;
+  if (versions.some(({ kind, large }) => kind === 'link' || large)) return undefined;
   const kind = ours.kind === base.kind ? theirs.kind : ours.kind;
   if (ours.blob === base.blob) return { ...ours, kind, blob: theirs.blob };
   if (theirs.blob === base.blob || theirs.blob === ours.blob) return { ...ours, kind };

@@ -1,19 +1,37 @@
 // What a snapshot knows beside its files, and what differs between two snapshots.
+import { lstat } from 'node:fs/promises';
+import type { Attributes } from './attributes';
+import { inBatches } from './batches';
 import { foldersAbove } from './modes';
-import type { FileChange, FileVersion } from './records';
+import { fileAt } from './names';
+import { isSame, type FileChange, type FileVersion } from './records';
 import type { Store } from './store';
 
+export interface Unkept {
+  /** A folder's ends in a slash. */
+  path: string;
+  /** Differs when the file does. */
+  version: string;
+  reason: 'denied' | 'credential' | 'size' | 'unreadable';
+}
+
+/** Snapshots of 0.1.0 lack what is optional here, and have `uncovered` instead. */
 export interface Notes {
   /** What stands before each path in the snapshot's tree. */
   prefix: string;
-  /** Files, and folders with a slash at the end. */
+  /** What was passed over, since a tool rebuilds it. Folders end in a slash. */
   ignored: string[];
-  /** Too large or unreadable. `version` differs when the file does. */
-  skipped: { path: string; version: string }[];
+  skipped: Unkept[];
+  /** The files that are kept outside the tree. */
+  large?: { path: string; blob: string; kind: FileVersion['kind'] }[];
   /** Of files and folders whose permissions are tighter than usual. */
   modes: Record<string, number>;
-  /** Some of what is left out, with versions, to tell the user if it changes. */
-  uncovered: Record<string, string>;
+  attributes?: Record<string, Attributes>;
+  /** The `.git` of each repository inside the workspace. */
+  repositories?: string[];
+  /** The blob of each `.git` that is a file, which no tree may hold. */
+  pointers?: Record<string, string>;
+  uncovered?: Record<string, string>;
 }
 
 export const GIT_MODES = { file: '100644', executable: '100755', link: '120000' } as const;
@@ -39,55 +57,84 @@ export function isWithin(listed: ReadonlySet<string>, path: string): boolean {
   );
 }
 
-export async function compareSnapshots(store: Store, from: string, to: string) {
-  if (from === to) return { changes: [], skipped: [], uncovered: [] };
-  const [fields, before, after] = await Promise.all([
-    store.fields(['diff-tree', '-r', '-z', '--no-renames', from, to]),
-    readNotes(store, from),
-    readNotes(store, to),
-  ]);
-  if (before.prefix !== after.prefix) throw new Error("The repository's root has moved.");
-  const versions = [before, after].map(
+export interface Snapshot {
+  id: string;
+  notes: Notes;
+}
+
+export async function compareSnapshots(store: Store, from: Snapshot, to: Snapshot) {
+  if (from.id === to.id) return { changes: [], skipped: [], uncovered: [] };
+  const [before, after] = [from.notes, to.notes];
+
+  const sides = [before, after].map(
+    ({ large = [] }) =>
+      new Map<string, FileVersion>(
+        large.map(({ path, ...rest }) => [path, { ...rest, large: true }]),
+      ),
+  );
+  const fields = await store.fields(['diff-tree', '-r', '-z', '--no-renames', from.id, to.id]);
+  for (let index = 0; index < fields.length; index += 2) {
+    const record = fields[index]?.slice(1).split(' ') ?? [];
+    const path = fields[index + 1]?.slice(after.prefix.length) ?? '';
+    sides.forEach((side, at) => {
+      const [gitMode = '', blob = ''] = [record[at], record[at + 2]];
+      if (Number(gitMode) !== 0) side.set(path, { blob, kind: kindOf(gitMode) });
+    });
+  }
+
+  // One that is new may only have been found late.
+  for (const path of Object.keys(before.pointers ?? {})) {
+    [before, after].forEach(({ pointers }, at) => {
+      if (pointers?.[path]) sides[at]?.set(path, { blob: pointers[path], kind: 'file' });
+    });
+  }
+
+  const unseen = new Set([...before.ignored, ...before.skipped.map(({ path }) => path)]);
+  const changes = [...new Set(sides.flatMap((side) => [...side.keys()]))]
+    .sort()
+    .map((path): FileChange => ({
+      path,
+      before: withMetadata(before, path, sides[0]?.get(path)),
+      after: withMetadata(after, path, sides[1]?.get(path)),
+    }))
+    .filter((change) => !isSame(change.before, change.after))
+    // A file that was there without being kept is not new, and undo must not delete it.
+    .filter((change) => change.before !== null || !isWithin(unseen, change.path));
+
+  const [then, now] = [before, after].map(
     ({ skipped }) => new Map(skipped.map(({ path, version }) => [path, version])),
   );
   const unkept = new Set([...before.skipped, ...after.skipped].map(({ path }) => path));
-  const ignoredBefore = new Set(before.ignored);
-
-  const changes: FileChange[] = [];
-  for (let index = 0; index < fields.length; index += 2) {
-    const [oldMode = '', newMode = '', oldBlob = '', newBlob = ''] =
-      fields[index]?.slice(1).split(' ') ?? [];
-    const path = fields[index + 1]?.slice(after.prefix.length) ?? '';
-    const change = {
-      path,
-      before: versionIn(before, path, oldMode, oldBlob),
-      after: versionIn(after, path, newMode, newBlob),
-    };
-    // A file that is merely no longer ignored is not new, and undo must not delete it.
-    const wasUnseen = change.before === null && isWithin(ignoredBefore, path);
-    if (!wasUnseen && !unkept.has(path)) changes.push(change);
-  }
+  const still = new Set(after.ignored);
+  const missed = before.ignored.filter((path) => !still.has(path));
+  const ifGone = (path: string) =>
+    lstat(fileAt(store.cwd, path)).then(
+      () => [],
+      () => [path],
+    );
   return {
     changes,
-    uncovered: Object.keys(before.uncovered).filter(
-      (path) => before.uncovered[path] !== after.uncovered[path],
-    ),
-    skipped: [...unkept].filter((path) => versions[0]?.get(path) !== versions[1]?.get(path)),
+    uncovered: (await inBatches(missed, ifGone)).flat(),
+    skipped: [...unkept].filter((path) => then?.get(path) !== now?.get(path)),
   };
 }
 
-function versionIn(
-  { modes }: Notes,
+function withMetadata(
+  { modes, attributes = {} }: Notes,
   path: string,
-  gitMode: string,
-  blob: string,
+  version?: FileVersion,
 ): FileVersion | null {
-  if (Number(gitMode) === 0) return null;
+  if (!version) return null;
   const modeOf = (each: string) => (Object.hasOwn(modes, each) ? modes[each] : undefined);
   const folders = foldersAbove(path).filter((folder) => modeOf(folder) !== undefined);
   const folderModes =
     folders.length > 0
       ? Object.fromEntries(folders.map((each) => [each, modeOf(each) ?? 0]))
       : undefined;
-  return { blob, kind: kindOf(gitMode), mode: modeOf(path), folderModes };
+  return {
+    ...version,
+    mode: modeOf(path),
+    folderModes,
+    attributes: Object.hasOwn(attributes, path) ? attributes[path] : undefined,
+  };
 }

@@ -1,160 +1,159 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { GitOptions } from '../git/spawn';
+import { listOf } from '../git/paths';
 import type { Coverage } from './coverage';
-import { examine, TooLarge, type Survey } from './examination';
+import { examine, TooLarge } from './examination';
 import { exclusively } from './exclusive';
-import { isWithin, readNotes, type Notes } from './snapshot-notes';
+import type { Keeper } from './keeper';
+import { readNotes, type Notes, type Snapshot } from './snapshot-notes';
 import { NO_COMMIT, type Store } from './store';
+import { surveyOf, type Survey } from './survey';
 
 const STEP_TIMEOUT_MS = 120_000;
 // A folder that was too large is not walked again for every command.
 const REMEMBER_TOO_LARGE_MS = 10 * 60_000;
 // Above this, one pack is much faster to write than a file for each object.
 const PACK_ABOVE = 200;
+const PLAIN_RETRIES = 2;
 
 /** Takes snapshots of one workspace. Each is a commit in the store, with its notes as the message. */
 export class Snapshots {
+  readonly #store: Store;
   #coverage: Coverage | undefined;
-  #latest: { id: string; notes: Notes } | undefined;
+  #latest: Snapshot | undefined;
   #tooLarge: { error: Error; at: number } | undefined;
+  #looksCloser = true;
+  #crowded = { folders: new Set<string>(), at: 0 };
 
   constructor(
-    private readonly store: Store,
+    private readonly keeper: Keeper,
     private readonly findCoverage: () => Promise<Coverage>,
-  ) {}
+  ) {
+    this.#store = keeper.store;
+  }
 
-  async take(signal?: AbortSignal): Promise<string> {
-    if (this.#tooLarge && Date.now() - this.#tooLarge.at < REMEMBER_TOO_LARGE_MS)
-      throw this.#tooLarge.error;
-    const { gitFolder } = this.store;
-    await this.store.prepare();
-    const attempt = async () => {
+  /** Of those that this process has taken. */
+  get latest(): Snapshot | undefined {
+    return this.#latest;
+  }
+
+  async read(id: string): Promise<Snapshot> {
+    return this.#latest?.id === id ? this.#latest : { id, notes: await readNotes(this.#store, id) };
+  }
+
+  /**
+   * Has the next snapshot look for what `git status` passes over: new permissions and attributes,
+   * and a repository that was made among known files.
+   */
+  lookCloser(): void {
+    this.#looksCloser = true;
+  }
+
+  /** `onlyKnown` passes over new files, for when there are too many of them. */
+  async take(signal?: AbortSignal, onlyKnown = false): Promise<Snapshot> {
+    const tooLarge = onlyKnown ? undefined : this.#tooLarge;
+    if (tooLarge && Date.now() - tooLarge.at < REMEMBER_TOO_LARGE_MS) throw tooLarge.error;
+    const { gitFolder } = this.#store;
+    const startedAt = Date.now();
+    await this.#store.prepare();
+    const attempt = async (failures = 0): Promise<Snapshot> => {
       // Under our own lock, git's can only be one that a crash left.
       await rm(join(gitFolder, 'index.lock'), { force: true });
       try {
-        return await this.#take(signal);
+        return await this.#take(signal, onlyKnown);
       } catch (error) {
         if (error instanceof TooLarge) this.#tooLarge = { error, at: Date.now() };
-        if (signal?.aborted || error instanceof TooLarge) throw error;
-        // A file changed while it was read, or the index was damaged. It is only a cache.
-        await rm(join(gitFolder, 'index'), { force: true });
-        await this.store.replace(join(gitFolder, 'HEAD'), NO_COMMIT);
-        this.#coverage = undefined;
-        return this.#take(signal);
+        const isSlow = Date.now() - startedAt > STEP_TIMEOUT_MS;
+        const isFinal = signal?.aborted || error instanceof TooLarge || onlyKnown || isSlow;
+        if (isFinal || failures > PLAIN_RETRIES) throw error;
+        // A file may have changed while it was read. Or else the index, a mere cache, is damaged.
+        if (failures === PLAIN_RETRIES) {
+          await rm(join(gitFolder, 'index'), { force: true });
+          await this.#store.replace(join(gitFolder, 'HEAD'), NO_COMMIT);
+          this.#coverage = undefined;
+        }
+        return attempt(failures + 1);
       }
     };
-    return this.store.keep(await exclusively(gitFolder, attempt, signal));
+    const snapshot = (this.#latest = await exclusively(gitFolder, attempt, signal));
+    await this.#store.keep(snapshot.id);
+    return snapshot;
   }
 
-  async #take(signal: AbortSignal | undefined): Promise<string> {
-    const { store } = this;
+  /** Those of the paths that the user's git ignores. */
+  async ignoredAmong(paths: string[]): Promise<Set<string>> {
+    if (paths.length === 0) return new Set();
+    const { root, forced } = await this.#currentCoverage();
+    const tracked = new Set(forced);
+    const check = [...this.#store.ignoring, 'check-ignore', '--no-index', '-z', '--stdin'];
+    const found = await this.#store.fields(check, {
+      input: listOf(paths.filter((path) => !tracked.has(path)).map((path) => `./${path}`)),
+      variables: { GIT_WORK_TREE: root, GIT_LITERAL_PATHSPECS: '0' },
+      alsoFine: 1,
+    });
+    return new Set(found.map((path) => path.slice('./'.length)));
+  }
+
+  async #take(signal: AbortSignal | undefined, onlyKnown: boolean): Promise<Snapshot> {
+    const store = this.#store;
     const coverage = await this.#currentCoverage();
     const variables = { GIT_WORK_TREE: coverage.root };
     const options = { signal, timeoutMs: STEP_TIMEOUT_MS, variables };
-    const [survey, previous] = await Promise.all([
-      this.#survey(coverage, options),
-      this.#previous(),
+    if (Date.now() - this.#crowded.at > REMEMBER_TOO_LARGE_MS)
+      this.#crowded = { folders: new Set(), at: Date.now() };
+    const previous = await this.#previous();
+    const ask = async (...args: string[]) =>
+      previous && this.#looksCloser ? store.fields([...args, '-z', '--name-only'], options) : [];
+    // It comes first, since `git status` forgets that a file was touched.
+    const touched = await ask('diff-files', '--relative');
+    const [surveyed, folders] = await Promise.all([
+      surveyOf(store, coverage, this.#crowded.folders, options),
+      ask('ls-tree', '-r', '-d', previous?.id ?? ''),
     ]);
+    const repositories = surveyed.repositories.concat(folders.map((folder) => `${folder}/.git`));
+    const found = { ...surveyed, touched, repositories };
     if (previous && previous.notes.prefix !== coverage.prefix)
       throw new Error('The index is for another root.');
-    const { kept, ...found } = await examine(store.cwd, survey, previous?.notes);
-    const notes = { prefix: coverage.prefix, ignored: survey.ignored, ...found };
+    const survey = onlyKnown ? withoutNewFiles(found, previous?.notes) : found;
+    const { kept, dropped, crowded, ...seen } = await examine(this.keeper, survey, previous?.notes);
+    this.#crowded.folders = new Set(crowded);
+    this.#looksCloser = false;
 
-    const removed = [...survey.removed, ...notes.skipped.map(({ path }) => path)];
-    const listOf = (paths: string[]) => ({
-      ...options,
-      input: paths.map((path) => `${path}\0`).join(''),
-    });
+    const notes = { prefix: coverage.prefix, ...seen.notes };
     const message = JSON.stringify(notes);
-    const unchanged = kept.length + survey.removed.length === 0 && !survey.interrupted;
-    if (previous && unchanged && message === JSON.stringify(previous.notes)) return previous.id;
+    const unchanged = kept.length + dropped.length === 0 && !survey.interrupted;
+    if (previous && unchanged && message === JSON.stringify(previous.notes)) return previous;
 
-    if (removed.length > 0)
-      await store.bytes(['update-index', '--force-remove', '-z', '--stdin'], listOf(removed));
+    const update = (args: string[], paths: string[]) =>
+      store.bytes([...args, '-z', '--stdin'], { ...options, input: listOf(paths) });
+    if (dropped.length > 0) await update(['update-index', '--force-remove'], dropped);
     if (kept.length > 0) {
       const how = kept.length > PACK_ABOVE ? 'core.bigFileThreshold=1' : 'core.fsync=loose-object';
-      const add = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
-      await store.bytes(['-c', how, '-c', 'core.fsyncMethod=batch', ...add], listOf(kept));
+      const add = ['update-index', '--add', '--remove', '--replace'];
+      await update(['-c', how, '-c', 'core.fsyncMethod=batch', ...add], kept);
     }
     const tree = await store.line(['write-tree', '--missing-ok'], options);
     const id = await store.line(['commit-tree', tree], { ...options, input: message });
     await store.replace(join(store.gitFolder, 'HEAD'), `${id}\n`);
-    this.#latest = { id, notes };
-    return id;
+    return { id, notes };
   }
 
   async #currentCoverage(): Promise<Coverage> {
     if (this.#coverage && !(await this.#coverage.isStale())) return this.#coverage;
     const coverage = await this.findCoverage();
-    await this.store.replace(join(this.store.gitFolder, 'excludes'), coverage.excludes);
+    await this.#store.replace(this.#store.excludesFile, coverage.excludes);
     return (this.#coverage = coverage);
   }
 
   /** The latest snapshot, which another process may have taken. */
-  async #previous() {
-    const id = (await readFile(join(this.store.gitFolder, 'HEAD'), 'utf8')).trim();
-    if (id === NO_COMMIT.trim()) return undefined;
-    return this.#latest?.id === id ? this.#latest : { id, notes: await readNotes(this.store, id) };
+  async #previous(): Promise<Snapshot | undefined> {
+    const id = (await readFile(join(this.#store.gitFolder, 'HEAD'), 'utf8')).trim();
+    return id === NO_COMMIT.trim() ? undefined : this.read(id);
   }
+}
 
-  /** What differs from the index. */
-  async #survey({ prefix, forced }: Coverage, options: GitOptions) {
-    const survey: Survey = {
-      changed: [],
-      removed: [],
-      ignored: [],
-      repositories: [],
-      interrupted: false,
-    };
-    const excludes = ['-c', `core.excludesFile=${join(this.store.gitFolder, 'excludes')}`];
-    const status = [
-      'status',
-      '--porcelain',
-      '-z',
-      '--no-renames',
-      '--untracked-files=all',
-      '--ignored=matching',
-    ];
-    const sort = async (folder: string, start: string, records: string[]): Promise<void> => {
-      for (const record of records) {
-        const [code, path] = [record.slice(0, 2), folder + record.slice(3 + start.length)];
-        if (/^[AMDT]/.test(code)) survey.interrupted = true;
-        if (code === '!!') survey.ignored.push(path);
-        else if (code.endsWith('D')) survey.removed.push(path);
-        else if (code.endsWith(' ')) continue;
-        else if (!path.endsWith('/')) survey.changed.push(path);
-        else {
-          survey.repositories.push(path);
-          await sort(path, '', await inNestedRepository(path));
-        }
-      }
-    };
-    // git stops at a repository inside the work tree, until the index has one of its files.
-    const inNestedRepository = (path: string) =>
-      this.store.withScratch(async (scratch) => {
-        const root = join(this.store.cwd, path);
-        const variables = {
-          GIT_WORK_TREE: root,
-          GIT_INDEX_FILE: join(scratch, 'index'),
-          GIT_OPTIONAL_LOCKS: '0',
-        };
-        const records = await this.store.fields(['-C', root, ...excludes, ...status], {
-          ...options,
-          variables,
-        });
-        return records.filter((record) => /^(\?\?|!!)/.test(record));
-      });
-    await sort(
-      '',
-      prefix,
-      await this.store.fields([...excludes, ...status, ...(prefix ? ['.'] : [])], options),
-    );
-
-    const ignored = new Set(survey.ignored);
-    return {
-      ...survey,
-      changed: survey.changed.concat(forced.filter((path) => isWithin(ignored, path))),
-    };
-  }
+/** Large and unkept files are in no index, so they look new each time. */
+function withoutNewFiles(survey: Survey, previous: Notes | undefined): Survey {
+  const known = [...(previous?.large ?? []), ...(previous?.skipped ?? [])].map(({ path }) => path);
+  return { ...survey, added: known, ignoredFolders: new Map() };
 }

@@ -1,16 +1,32 @@
 // A git directory of our own over the user's files. Their index, HEAD, config and hooks play no part.
 import { createHash, randomUUID } from 'node:crypto';
-import { appendFile, mkdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import {
+  appendFile,
+  lstat,
+  mkdir,
+  readdir,
+  readFile,
+  readlink,
+  rm,
+  stat,
+  utimes,
+  writeFile,
+} from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { deflate } from 'node:zlib';
 import type { Environment } from '../config/home';
 import { ignoreMissing } from '../core/errors';
 import { writeAtomically } from '../files/atomic-write';
+import { renamePatiently } from '../files/rename';
+import { decodePath } from '../git/paths';
 import { spawnGit, type GitOptions } from '../git/spawn';
+import { LargeFiles, largeIdOf } from './large-files';
+import { fileAt } from './names';
+import type { FileVersion } from './records';
 
-export const LARGEST_KEPT_MB = 32;
-export const LARGEST_KEPT_BYTES = LARGEST_KEPT_MB * 2 ** 20;
+/** A larger file is kept among the `LargeFiles`. */
+export const LARGEST_BLOB_BYTES = 32 * 2 ** 20;
 export const NO_COMMIT = 'ref: refs/heads/none\n';
 
 // Outranks every .gitattributes, so that bytes are stored as they are and no filter runs.
@@ -38,6 +54,7 @@ worktreePruneExpire = never
 export class Store {
   /** This workspace's index and latest snapshot. */
   readonly gitFolder: string;
+  readonly large: LargeFiles;
   readonly #environment: Environment;
   readonly #kept = new Set<string>();
 
@@ -51,6 +68,7 @@ export class Store {
       'worktrees',
       createHash('sha256').update(cwd).digest('hex').slice(0, 16),
     );
+    this.large = new LargeFiles(join(folder, 'large'), async () => new Set(await this.keptIds()));
     this.#environment = {
       ...Object.fromEntries(
         Object.entries(environment).filter(([name]) => !name.startsWith('GIT_')),
@@ -61,6 +79,16 @@ export class Store {
       GIT_CONFIG_GLOBAL: join(folder, 'config'),
       GIT_LITERAL_PATHSPECS: '1',
     };
+  }
+
+  /** Holds the patterns that are in no `.gitignore`. */
+  get excludesFile(): string {
+    return join(this.gitFolder, 'excludes');
+  }
+
+  /** The options with which git ignores what the user's git would. */
+  get ignoring(): string[] {
+    return ['-c', `core.excludesFile=${this.excludesFile}`];
   }
 
   async bytes(args: string[], options: GitOptions = {}): Promise<Buffer> {
@@ -74,7 +102,9 @@ export class Store {
 
   /** The fields of output that was asked for with `-z`. */
   async fields(args: string[], options?: GitOptions): Promise<string[]> {
-    return (await this.bytes(args, options)).toString().split('\0').slice(0, -1);
+    return decodePath(await this.bytes(args, options))
+      .split('\0')
+      .slice(0, -1);
   }
 
   /** Stores the bytes, safely on disk, and returns their id. Starting git for each would be slow. */
@@ -108,7 +138,7 @@ export class Store {
     const left = sizes.split('\n').map(Number);
     for (let next = 0; next < blobs.length;) {
       let [end, bytes] = [next, 0];
-      while (end < blobs.length && bytes < LARGEST_KEPT_BYTES) bytes += left[end++] ?? 0;
+      while (end < blobs.length && bytes < LARGEST_BLOB_BYTES) bytes += left[end++] ?? 0;
       if (Number.isNaN(bytes)) throw new Error('A checkpoint is gone.');
       let rest = await this.bytes(
         ['cat-file', '--batch=%(objectname)'],
@@ -129,12 +159,30 @@ export class Store {
     return new Set(answers.split('\n').filter((answer) => /^\w+$/.test(answer)));
   }
 
+  /** Whether the file in the workspace has that version's bytes. */
+  async holds(path: string, { blob, large }: FileVersion): Promise<boolean> {
+    const file = fileAt(this.cwd, path);
+    const info = await lstat(file, { bigint: true }).catch(ignoreMissing);
+    if (info?.isSymbolicLink()) return blobIdOf(await readlink(file, 'buffer')) === blob;
+    if (!info?.isFile() || info.size > LARGEST_BLOB_BYTES !== (large === true)) return false;
+    if (!large) return blobIdOf(await readFile(file)) === blob;
+    return blob === largeIdOf(info) || this.large.isSameAs(blob, file);
+  }
+
   /** Lists an object under today's date, which is what pruning goes by. */
   async keep(id: string): Promise<string> {
     const day = new Date().toISOString().slice(0, 10);
     if (!this.#kept.has(day + id)) await appendFile(join(this.folder, 'kept', day), `${id}\n`);
     this.#kept.add(day + id);
     return id;
+  }
+
+  /** The ids that are listed under these days, or under any. */
+  async keptIds(days?: string[]): Promise<string[]> {
+    const folder = join(this.folder, 'kept');
+    const read = (day: string) => readFile(join(folder, day), 'utf8');
+    const lists = await Promise.all((days ?? (await readdir(folder))).map(read));
+    return lists.join('').match(/^[\da-f]{40}$/gm) ?? [];
   }
 
   /** Checked at each use, since the user may delete the store to free space. */
@@ -161,7 +209,7 @@ export class Store {
   async replace(path: string, content: string): Promise<void> {
     const temporary = `${path}.${randomUUID()}`;
     await writeFile(temporary, content);
-    await rename(temporary, path);
+    await renamePatiently(temporary, path);
   }
 
   /** Runs `work` with a folder that is gone afterwards. */

@@ -26,7 +26,7 @@ export interface Verdict {
   decision: 'allow' | 'ask' | 'deny';
   reason: string;
   /** What decided. A hook may loosen only what the mode decided. */
-  source: 'mode' | 'rule' | 'path' | 'command' | 'sandbox' | 'judge' | 'hook';
+  source: 'mode' | 'rule' | 'path' | 'command' | 'sandbox' | 'judge' | 'hook' | 'checkpoint';
   /** A denial that a hook may turn into a question. */
   soft?: boolean;
 }

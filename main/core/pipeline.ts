@@ -35,6 +35,9 @@ export interface CheckedCall {
 /** `context` takes the place of the call's own. */
 export type Answer = { allowed: true; context?: ToolContext } | { allowed: false; message: string };
 
+/** Asks the user about a call that had been allowed. Throws what the model should hear of a no. */
+export type Confirm = (reason: string) => Promise<unknown>;
+
 /** What the pipeline needs from the engine. */
 export interface PipelineServices {
   hooks: HookRunner;
@@ -44,7 +47,7 @@ export interface PipelineServices {
   decide(call: CheckedCall): Promise<Verdict>;
   ask(call: CheckedCall, verdict: Verdict): Promise<Answer>;
   /** Wraps the running of a tool: the place for making the log durable and for checkpoints. */
-  around(call: CheckedCall, run: () => Promise<ToolResult>): Promise<ToolResult>;
+  around(call: CheckedCall, run: () => Promise<ToolResult>, confirm: Confirm): Promise<ToolResult>;
   record(result: ToolResultMessage): void;
 }
 
@@ -137,11 +140,14 @@ async function runCall(
   try {
     const checked = await admit(call, toolContext, services);
     args = checked.args;
-    result = await services.around(checked, () => {
+    const run = () => {
       context.signal.throwIfAborted();
       startedAt = Date.now();
       return execute(checked);
-    });
+    };
+    result = await services.around(checked, run, (reason) =>
+      approved(checked, { decision: 'ask', reason, source: 'checkpoint' }, services),
+    );
   } catch (error) {
     const stopped = startedAt === undefined ? NOT_STARTED : INTERRUPTED;
     result = failed(context.signal.aborted ? stopped : messageOf(error));
@@ -183,17 +189,16 @@ async function admit(
   const preview = async () => tool.preview?.(checked.args, toolContext);
   const verdict = await hooks.judge({ ...proposal, files: toolContext.files, preview }, context);
   if (verdict.decision === 'deny') throw new Error(`Refused: ${verdict.reason}`);
-  if (verdict.decision === 'ask') {
-    void hooks.run(
-      'approval_request',
-      { ...event, args: checked.args, reason: verdict.reason },
-      context,
-    );
-    const answer = await services.ask(checked, verdict);
-    if (!answer.allowed) throw new Error(answer.message);
-    return { ...checked, context: answer.context ?? toolContext };
-  }
-  return checked;
+  return verdict.decision === 'ask' ? approved(checked, verdict, services) : checked;
+}
+
+async function approved(call: CheckedCall, verdict: Verdict, services: PipelineServices) {
+  const { tool, args, context } = call;
+  const event = { callId: context.callId, name: tool.name, args, reason: verdict.reason };
+  void services.hooks.run('approval_request', event, services.context);
+  const answer = await services.ask(call, verdict);
+  if (!answer.allowed) throw new Error(answer.message);
+  return { ...call, context: answer.context ?? context };
 }
 
 async function execute({ tool, args, context }: CheckedCall): Promise<ToolResult> {

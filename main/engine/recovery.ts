@@ -2,11 +2,14 @@
 import { messageOf } from '../core/errors';
 import { hasOpenSteps, stepsFolder } from '../steps/steps';
 import type { Services } from './handlers/types';
+import { settleRestores } from './restore/writing';
 
 /** `folder` is any folder of the project. None may wait for a step that is in good hands. */
 type Settler = (services: Services, projectId: string, folder: string) => Promise<unknown>;
 
-const SETTLERS: Settler[] = [];
+const SETTLERS: Settler[] = [
+  ({ home, environment }, projectId) => settleRestores(home, projectId, environment),
+];
 
 /** What cannot be settled holds up only the next step of its own kind, which then says why. */
 export async function settleSteps(services: Services, projectId: string, folder: string) {

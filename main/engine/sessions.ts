@@ -14,6 +14,7 @@ import { PROFILE_KEY, profileIn, type Origin, type Profile } from './children/pr
 import { TASK_KEY } from './children/records';
 import type { Project } from './contract/projects';
 import { labelOf, rereadLabel } from './history/labels';
+import { readDenials } from './permissions/policy';
 import type { Projects } from './projects';
 import { AgentSession } from './session/agent-session';
 import { QUEUE_KEY } from './session/inbox';
@@ -233,7 +234,10 @@ export class Sessions {
   #sessionOn(log: SessionLog, workspace: Workspace, id = log.header.id, origin?: Origin) {
     const checkpoints =
       this.#checkpoints.get(workspace) ??
-      new Checkpoints(workspace.git, workspace.projectId, this.surroundings);
+      new Checkpoints(workspace.git, workspace.projectId, {
+        ...this.surroundings,
+        readRules: () => readDenials(workspace),
+      });
     this.#checkpoints.set(workspace, checkpoints);
     workspace.registry.setOccupied(true);
     const beforeRun = async (signal: AbortSignal) => {

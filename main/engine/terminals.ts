@@ -1,17 +1,24 @@
 import { randomUUID } from 'node:crypto';
+import type { Presence } from '../checkpoints/writers';
 import type { Environment } from '../config/home';
 import { Emitter, type Dispose } from '../core/emitter';
 import { CoppiceError, messageOf } from '../core/errors';
 import { isInside } from '../files/real-path';
 import { Terminal, type Job, type TerminalSize, type TerminalViewer } from '../processes/terminal';
 import type { TerminalEvent, TerminalTab } from './contract/terminals';
+import { watchUse } from './terminal-use';
 
 interface Place {
   cwd: string;
   environment: Environment;
 }
 
-type OpenOptions = Job & { unlessOpen?: boolean; inBackground?: boolean };
+type OpenOptions = Job & {
+  unlessOpen?: boolean;
+  inBackground?: boolean;
+  /** Says that a person is at work in it, until the presence is left. */
+  onUse?: () => Promise<Presence>;
+};
 
 const MOST_TABS = 20;
 
@@ -116,6 +123,7 @@ export class Terminals {
     const terminal = await Terminal.start(cwd, environment, size, job).catch((error: unknown) => {
       throw new CoppiceError('failed', `Cannot start a shell in ${cwd}: ${messageOf(error)}`);
     });
+    if (job.onUse) watchUse(terminal, job.onUse);
     const tab = { id: terminal.id, title: terminal.title, inBackground: job.inBackground };
     this.#open.set(terminal.id, { cwd, terminal, tab });
     // What a command printed last is worth reading, so its tab stays.

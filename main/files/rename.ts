@@ -16,8 +16,8 @@ const LONGEST_PAUSE_MS = 200;
 
 /** Like `rename`, but on Windows it waits for other programs to let go. */
 export async function renamePatiently(
-  from: string,
-  to: string,
+  from: string | Buffer,
+  to: string | Buffer,
   { patienceMs = PATIENCE_MS, confirm }: Patience = {},
 ): Promise<void> {
   const deadline = performance.now() + patienceMs;

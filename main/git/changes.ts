@@ -15,7 +15,9 @@ export interface ChangedFile {
   added: number;
   removed: number;
   /** Why its lines are not shown. */
-  opaque?: 'binary' | 'huge' | 'repository' | 'unreadable' | 'withheld';
+  opaque?: 'binary' | 'huge' | 'ignored' | 'repository' | 'unreadable' | 'withheld';
+  /** It changed during a command, but that may have been someone else's doing. */
+  doubtful?: true;
   /** The file in the base, as git names it. */
   base?: { mode: string; blob: string };
   /** Differs whenever the diff may differ. */

@@ -32,6 +32,8 @@ export const jobRecord = z.object({
   /** `none` where the workspace has no sandbox. */
   sandbox: z.enum(['inside', 'outside', 'none']),
   startedAt: z.number(),
+  /** The session whose undo covers it. One that the user has started has none. */
+  sessionId: z.optional(z.string()),
   end: z.optional(jobEnd),
   /** It has ended, and the user has closed its tab. */
   dismissed: z.optional(z.boolean()),

@@ -86,7 +86,7 @@ function concerns(rule: Rule, { tool, kind }: Access): boolean {
 // A search asks about thousands of files.
 const matchers = new WeakMap<Rule, (path: string) => boolean>();
 
-function matcherOf(rule: Rule, folders: Folders): (path: string) => boolean {
+export function matcherOf(rule: Rule, folders: Folders): (path: string) => boolean {
   if (rule.pattern === undefined) return () => true;
   const known = matchers.get(rule);
   if (known) return known;

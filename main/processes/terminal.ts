@@ -1,4 +1,6 @@
+import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { SerializeAddon } from '@xterm/addon-serialize';
 import type { Terminal as Screen } from '@xterm/headless';
@@ -48,6 +50,8 @@ export class Terminal {
   readonly id = randomUUID();
   readonly exited = new Emitter();
   readonly printed = new Emitter<string>();
+  /** Someone has entered a line. */
+  readonly entered = new Emitter();
   /** The mirror has changed. */
   readonly drawn = new Emitter();
   readonly #viewers = new Set<{ send: (data: string) => void; unread: number }>();
@@ -139,7 +143,21 @@ export class Terminal {
   }
 
   write(data: string): void {
-    if (this.#alive) this.shell.write(data);
+    if (!this.#alive) return;
+    if (/[\r\n]/.test(data)) this.entered.emit();
+    this.shell.write(data);
+  }
+
+  /** Whether the shell has a child, in the background too. Where that cannot be told, it may have. */
+  async runsProgram(): Promise<boolean> {
+    const { pid } = this.shell;
+    if (process.platform === 'linux')
+      return (await readFile(`/proc/${pid}/task/${pid}/children`, 'utf8').catch(() => '?')) !== '';
+    if (process.platform === 'win32') return true;
+    // The status 1 says that there is none.
+    return new Promise((resolve) =>
+      execFile('/usr/bin/pgrep', ['-P', String(pid)], (error) => resolve(error?.code !== 1)),
+    );
   }
 
   resize({ columns, rows }: TerminalSize): void {

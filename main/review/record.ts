@@ -46,6 +46,8 @@ const record = z.looseObject({
   threads: z.array(thread),
   /** A commit of the files at the last review. */
   reviewed: z.optional(z.object({ commit: z.string().regex(/^[\da-f]+$/), at: z.number() })),
+  /** The files and folders that Coppice has opened in the user's editor. */
+  opened: z.optional(z.array(z.string())),
   /** Each holds for the files of one tree. */
   signOffs: z.optional(z.array(z.object({ author: z.string(), at: z.number(), tree: z.string() }))),
 });

@@ -55,7 +55,12 @@ export class Evidence {
   }
 
   /** `bases` are the folders from which a command would name a hidden path, nearest first. */
-  async explain({ exitCode }: ProcessOutcome, hiddenPaths: string[], bases: string[]) {
+  async explain(
+    { exitCode }: ProcessOutcome,
+    hiddenPaths: string[],
+    bases: string[],
+    unkeptPaths: string[] = [],
+  ) {
     const failed = exitCode !== 0;
     const said = this.#start + this.#end;
     // A pipe or a later command may hide a failure. Otherwise, what succeeded only quotes errors.
@@ -72,6 +77,8 @@ export class Evidence {
     };
     const complains = failed || /no such file|permission denied/i.test(output);
     const hidden = complains ? hiddenPaths.filter(isNamed).slice(0, 3) : [];
+    const isRefused = cannotWrite || REFUSED.test(output);
+    const unkept = isRefused ? unkeptPaths.filter(isNamed).slice(0, 3) : [];
     const hosts = [...this.refusedHosts].join(', ');
 
     const findings = [
@@ -79,6 +86,8 @@ export class Evidence {
       this.undone.length > 0 &&
         `The sandbox removed ${this.undone.join(', ')}: it would redirect git.`,
       hidden.length > 0 && `The sandbox hides ${hidden.join(', ')}.`,
+      unkept.length > 0 &&
+        `The sandbox keeps ${unkept.join(', ')} read-only, because undo has no copy of it.`,
       CANNOT_STAGE.test(output) &&
         'git cannot read the files that the sandbox hides. Stage the others by name.',
       leftBehind.length > 0 &&

@@ -1,7 +1,7 @@
 // What a confined command may read, write and reach.
 import { readdir, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Configuration } from '../config/configuration';
 import type { Environment, Home } from '../config/home';
 import { isInside } from '../files/real-path';
@@ -42,8 +42,15 @@ const EDITOR_FOLDERS = ['.vscode', '.idea'];
 const CREDENTIALS = ['.ssh', '.gnupg', '.aws', '.local/share/keyrings'];
 const NESTED_REPOSITORY_DEPTH = 2;
 const MOST_SEARCHED_FOLDERS = 300;
+/** Each takes a mount. */
+const MOST_UNKEPT = 500;
 
-export async function policyFor(source: PolicySource, opened: string[]): Promise<Policy> {
+/** `unkept` are the files and folders of the workspace that undo could not bring back. */
+export async function policyFor(
+  source: PolicySource,
+  opened: string[],
+  unkept: string[],
+): Promise<Policy> {
   const { cwd, home, configuration } = source;
   const { allowWrite = [], allowedDomains = [] } = configuration.settings.sandbox ?? {};
   const [git, editors, nested, temporary, secrets, denied] = await Promise.all([
@@ -57,6 +64,10 @@ export async function policyFor(source: PolicySource, opened: string[]): Promise
   const hidden = await existing([...secrets, ...denied.paths]);
   const own = allowWrite.map((path) => resolve(cwd, home.expand(path)));
   const writable = [...(await existing([cwd, ...opened, ...temporary, ...own])), ...git.writable];
+  // On Linux, what is hidden is also out of reach of a write.
+  const masked = new Set(process.platform === 'linux' ? hidden : []);
+  const isMasked = (path: string): boolean =>
+    masked.has(path) || (dirname(path) !== path && isMasked(dirname(path)));
   const holdsWorkspace = isInside(await realpath(home.root), cwd);
   return {
     // What is writable can be read, even inside a hidden folder.
@@ -65,6 +76,7 @@ export async function policyFor(source: PolicySource, opened: string[]): Promise
       ...git.readOnly,
       ...nested.flatMap((folder) => [join(folder, 'config'), join(folder, 'hooks')]),
       ...configuration.trust.folders,
+      ...(await existing(fewer(unkept.filter((path) => !isMasked(path))))),
       ...[...RUN_BY_OTHERS, ...editors].map((name) => join(cwd, name)),
       ...(holdsWorkspace
         ? [home.projectsFolder, join(home.root, 'plugins'), home.cacheFolder]
@@ -91,6 +103,18 @@ export async function vitalGuards({ writable, readOnly, hidden }: Policy, { home
   return [...exposed, ...hidden.filter((path) => !settings.some((each) => isInside(each, path)))];
 }
 
+/** Puts folders in the place of their files, deepest first, until few remain and all can be named. */
+function fewer(given: string[]): string[] {
+  const nameable = (path: string): string => (path.isWellFormed() ? path : nameable(dirname(path)));
+  const depthOf = (path: string) => path.split('/').length;
+  let paths = [...new Set(given.map(nameable))];
+  while (paths.length > MOST_UNKEPT) {
+    const deepest = paths.reduce((most, path) => Math.max(most, depthOf(path)), 0);
+    paths = [...new Set(paths.map((path) => (depthOf(path) === deepest ? dirname(path) : path)))];
+  }
+  return paths;
+}
+
 async function untrackedEditorFolders({ cwd, git }: PolicySource): Promise<string[]> {
   if ((await existing(EDITOR_FOLDERS.map((name) => join(cwd, name)))).length === 0) {
     return EDITOR_FOLDERS;
@@ -110,6 +134,8 @@ async function secretPlaces({ home, configuration: { variables } }: PolicySource
     // Sign-ins to MCP servers.
     join(home.root, 'plugin-data', 'mcp'),
     ...projects.map((id) => home.projectSettingsFile(id)),
+    // They hold ignored files, and what was copied before a read rule came to deny it.
+    ...projects.map((id) => join(home.projectFolder(id), 'checkpoints')),
     ...CREDENTIALS.map((name) => join(home.userFolder, name)),
     ...(login ? [login] : []),
     home.remoteFolder,

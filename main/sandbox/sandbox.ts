@@ -27,6 +27,8 @@ export type SandboxStatus =
 export interface Supervision {
   evidence: Evidence;
   signal: AbortSignal;
+  /** What undo could not bring back, which the command may only read. */
+  unkept?: string[];
   askAboutDomain(domain: string, signal: AbortSignal): Promise<boolean>;
   /** Must end the command: the sandbox no longer keeps it from that path. */
   onUnguarded?: (path: string) => void;
@@ -80,7 +82,7 @@ export class Sandbox {
 
   /** Where the sandbox is active, a command that cannot be confined does not run. */
   async confine(invocation: Invocation, run: Run, supervision: Supervision) {
-    const { evidence, signal, onUnguarded } = supervision;
+    const { evidence, signal, unkept = [], onUnguarded } = supervision;
     await untilAborted(this.settle(), signal);
     const { parts } = this.availability;
     if (!this.active || !parts) return run(invocation);
@@ -101,7 +103,7 @@ export class Sandbox {
         source.home.userFolder,
         source.environment,
       ));
-      policy = await policyFor(source, [temporaryFolder, ...caches]);
+      policy = await policyFor(source, [temporaryFolder, ...caches], unkept);
       if (onUnguarded && process.platform === 'linux')
         unwatch = await watchGuards(await vitalGuards(policy, source), onUnguarded);
       const ignored = await ignoring([...reserved, ...policy.hidden], source, this.#helpersFolder);
@@ -121,10 +123,8 @@ export class Sandbox {
       evidence.undone.push(...(await removeAll(policy.mustStayMissing)));
     }
     if (signal.aborted) return outcome;
-    const blocked = await evidence.explain(outcome, policy.hidden, [
-      source.cwd,
-      source.home.userFolder,
-    ]);
+    const bases = [source.cwd, source.home.userFolder];
+    const blocked = await evidence.explain(outcome, policy.hidden, bases, unkept);
     return { ...outcome, blocked };
   }
 

@@ -41,6 +41,8 @@ export interface Rewind {
   type: 'rewind';
   /** The leaf that it left. */
   from: string;
+  /** The message that was rewound to. */
+  to?: string;
   /** The entry that took the files back with it. */
   restoreId?: string;
   /** It takes back an earlier rewind. */

@@ -64,19 +64,20 @@ export class FileHistory {
       .filter((step) => !this.#undone.has(keyOf(step)));
   }
 
+  /** The same, without those that the user has chosen to leave. */
+  undecided(checkpoints: Logged<Checkpoint>[]): Step[] {
+    return this.standing(checkpoints).filter((step) => !this.#passed.has(keyOf(step)));
+  }
+
   /**
    * The latest turn that has something to take back. One whose checkpoint failed counts, so that
-   * undo says so instead of taking back an older turn in its place.
+   * undo says so instead of taking back an older turn in its place. So does one with changes in
+   * doubt, until the user has decided.
    */
-  undoable({ path, withDoubtful }: { path?: string; withDoubtful: boolean }): FileTurn | undefined {
+  undoable(path?: string): FileTurn | undefined {
     return this.turns.findLast(({ checkpoints }) => {
-      const all = checkpoints.flatMap(({ changes }) => changes);
-      const steps = this.standing(checkpoints);
-      if (path !== undefined) return steps.some((step) => step.path === path);
-      const untouched = steps.length === all.length;
-      if (this.gaps(checkpoints).length > 0) return true;
-      const open = steps.filter((step) => !this.#passed.has(keyOf(step)));
-      return open.some((step) => !step.doubtful || withDoubtful || untouched);
+      if (path !== undefined) return this.standing(checkpoints).some((step) => step.path === path);
+      return this.gaps(checkpoints).length + this.undecided(checkpoints).length > 0;
     });
   }
 }

@@ -3,7 +3,7 @@
   import { tick, untrack } from 'svelte';
   import { Changes } from '../changes/changes.svelte';
   import ChangesPane from '../changes/ChangesPane.svelte';
-  import type { Draft } from '../backend/contract';
+  import type { RestoreResult } from '../backend/contract';
   import type { Session } from '../conversation/session.svelte';
   import CheckControls from '../board/CheckControls.svelte';
   import LandingControls from '../landing/LandingControls.svelte';
@@ -64,8 +64,10 @@
     app.conversation?.focus();
   }
 
-  function restored(draft: Draft | null) {
-    if (draft) app.draftOf(session.id).restore([draft]);
+  function restored({ draft, queued, regained }: RestoreResult) {
+    const composed = app.draftOf(session.id);
+    if (regained) composed.withdraw(regained);
+    composed.restore(draft ? [draft, ...queued] : queued);
     app.restoring = undefined;
     void tick().then(() => app.conversation?.focus());
   }

@@ -22,7 +22,7 @@
 
   function revert(hunk?: number) {
     if (!file) return;
-    const deletes = !file.base || file.renamedFrom !== undefined;
+    const deletes = file.status !== 'modified' && file.status !== 'deleted';
     if (hunk === undefined && deletes) changes.aboutToDelete = file;
     else changes.revert(file, hunk).catch(toasts.report);
   }
@@ -68,6 +68,9 @@
       <Counts added={file.added} removed={file.removed} />
       {#if file.status !== 'modified'}<span class="pill">
           {t.changes.statuses[file.status]}
+        </span>{/if}
+      {#if file.doubtful}<span class="pill doubtful" title={t.restore.doubtful}>
+          {t.restore.doubtful}
         </span>{/if}
       {#if file.renamedFrom}<span class="dim clip">
           {t.changes.renamedFrom(file.renamedFrom)}
@@ -120,6 +123,15 @@
   .pill,
   label {
     flex: none;
+  }
+  .pill.doubtful {
+    display: block;
+    flex: 0 100 auto;
+    min-width: 2.5em;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+    color: var(--needs-you);
   }
   label {
     gap: 2px;

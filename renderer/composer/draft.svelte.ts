@@ -117,6 +117,14 @@ export class Draft {
     this.images = [...messages.flatMap(({ images }) => images), ...this.images];
   }
 
+  /** Takes out a message that `restore` has put in. Text that has been reworded since stays. */
+  withdraw({ text, images }: Message): void {
+    const padded = `\n\n${this.text}\n\n`;
+    if (text.trim() && !padded.includes(`\n\n${text}\n\n`)) return;
+    if (text.trim()) this.text = padded.replace(`\n\n${text}\n\n`, '\n\n').slice(2, -2);
+    this.images = this.images.filter(({ data }) => !images.some((image) => image.data === data));
+  }
+
   async #loadImages(): Promise<void> {
     const saved = (await get<ImageBlock[]>(this.#imagesKey)) ?? [];
     this.images = [...saved, ...this.#images];

@@ -1,41 +1,42 @@
 <!-- Shows what an undo, a redo or a rewind would do, and does it. -->
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
-  import type { Draft, RestoredFile, RestorePreview, RestoreTarget } from '../backend/contract';
+  import type {
+    RestoredFile,
+    RestorePreview,
+    RestoreResult,
+    RestoreTarget,
+  } from '../backend/contract';
   import Notice from '../conversation/Notice.svelte';
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
   import { messageOf } from '../ui/format';
   import Segments from '../ui/Segments.svelte';
   import { useServices } from '../ui/services';
-  import RestoredFileRow from './RestoredFileRow.svelte';
+  import { isBlocked } from './blocked';
+  import RestoredFiles from './RestoredFiles.svelte';
 
   interface Props {
     sessionId: string;
     target: RestoreTarget;
-    ondone: (draft: Draft | null) => void;
+    ondone: (result: RestoreResult) => void;
     onclose: () => void;
   }
 
   const { sessionId, target, ondone, onclose }: Props = $props();
   const { backend } = useServices();
-  const MOST_LISTED = 300;
   const unticked = new SvelteSet<string>();
   let preview = $state.raw<RestorePreview>();
-  let withDoubtful = $state(false);
   let part = $state<keyof typeof t.restore.parts>('both');
   let problem = $state('');
   let busy = $state(false);
 
-  const request = $derived({ sessionId, target, withDoubtful });
-  const isBlocked = ({ outcome }: RestoredFile) =>
-    ['conflict', 'replaced', 'pruned'].includes(outcome);
+  // What is in doubt is shown as it would be if it were taken back too.
+  const request = $derived({ sessionId, target, withDoubtful: true });
   const files = $derived(part === 'conversation' ? [] : (preview?.files ?? []));
+  const certain = $derived(files.filter(({ doubtful }) => !doubtful));
+  const doubted = $derived(files.filter(({ doubtful }) => doubtful));
   const blocked = $derived(files.filter(isBlocked));
-  // What cannot be restored comes first, so that it is never beyond the end of the list.
-  const listed = $derived(
-    [...blocked, ...files.filter((file) => !isBlocked(file))].slice(0, MOST_LISTED),
-  );
   const conversation = $derived(part === 'files' ? null : preview?.conversation);
   const verb = $derived(t.restore.verbs[preview?.conversation?.regained ? 'redo' : target.type]);
 
@@ -48,20 +49,15 @@
     return () => void (current = false);
   });
 
-  async function apply() {
-    const leave = [...unticked, ...blocked.map(({ path }) => path)];
+  async function apply(withDoubtful: boolean) {
+    const stays = (file: RestoredFile) => isBlocked(file) && (withDoubtful || !file.doubtful);
+    const leave = [...unticked, ...files.filter(stays).map(({ path }) => path)];
+    const only = part === 'both' ? undefined : part;
+    const choice = { withDoubtful, keepDoubtful: !withDoubtful, leave, only };
     [busy, problem] = [true, ''];
     try {
-      const only = part === 'both' ? undefined : part;
       ondone(
-        (
-          await backend.call('restore/apply', {
-            ...request,
-            leave,
-            only,
-            version: preview?.version,
-          })
-        ).draft,
+        await backend.call('restore/apply', { ...request, ...choice, version: preview?.version }),
       );
     } catch (error) {
       problem = messageOf(error);
@@ -81,28 +77,11 @@
       {#if conversation}<p>
           {t.restore.conversation(conversation.dropped, conversation.regained)}
         </p>{/if}
-      {#if files.length > 0}
-        <ul>
-          {#each listed as file (file.path)}
-            <RestoredFileRow
-              {file}
-              {request}
-              blocked={isBlocked(file)}
-              ticked={!unticked.has(file.path)}
-              ontick={() => unticked.delete(file.path) || unticked.add(file.path)}
-            />
-          {/each}
-        </ul>
-        {#if files.length > listed.length}<p class="dim">
-            {t.changes.omitted(files.length - listed.length)}
-          </p>{/if}
-      {:else}
-        <p class="dim">{t.restore.noFiles}</p>
-      {/if}
-      {#if files.some(({ doubtful }) => doubtful)}
-        <label class="row">
-          <input type="checkbox" bind:checked={withDoubtful} />{t.restore.withDoubtful}
-        </label>
+      {#if files.length === 0}<p class="dim">{t.restore.noFiles}</p>{/if}
+      {#if certain.length > 0}<RestoredFiles files={certain} {request} {unticked} />{/if}
+      {#if doubted.length > 0}
+        <p>{t.restore.inDoubt(doubted.length)}</p>
+        <RestoredFiles files={doubted} {request} {unticked} />
       {/if}
       {#each part === 'conversation' ? [] : preview.caveats as text (text)}<Notice
           level="warning"
@@ -115,11 +94,25 @@
     <footer class="row">
       <span class="dim grow">{preview ? t.restore.reversible : ''}</span>
       <button class="button" onclick={onclose}>{t.common.cancel}</button>
-      {#if preview}
+      {#if preview && doubted.length > 0}
+        <button
+          class="button"
+          disabled={busy}
+          onclick={() => apply(false)}
+          {@attach (button) => button.focus()}
+        >
+          {certain.length > 0 || conversation
+            ? t.restore.butKeep(verb, doubted.length)
+            : t.restore.keep(doubted.length)}
+        </button>
+        <button class="button" disabled={busy} onclick={() => apply(true)}>
+          {blocked.length > 0 ? t.restore.allBut(verb, blocked.length) : t.restore.all(verb)}
+        </button>
+      {:else if preview}
         <button
           class="button primary"
           disabled={busy}
-          onclick={apply}
+          onclick={() => apply(false)}
           {@attach (button) => button.focus()}
         >
           {blocked.length > 0 ? t.restore.allBut(verb, blocked.length) : verb}
@@ -140,13 +133,9 @@
     padding-left: 10px;
     border-left: 2px solid var(--strong-line);
   }
-  ul {
-    max-height: 45vh;
-    margin: 0;
-    padding: 2px 0;
-    overflow-y: auto;
-    border: 1px solid var(--line);
-    border-radius: 8px;
+  footer {
+    flex-wrap: wrap;
+    justify-content: end;
   }
   footer span {
     font-size: 12px;

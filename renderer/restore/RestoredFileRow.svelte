@@ -4,19 +4,19 @@
   import { t } from '../locale';
   import { messageOf } from '../ui/format';
   import { useServices } from '../ui/services';
+  import { isBlocked } from './blocked';
 
   interface Props {
     file: RestoredFile;
     request: { sessionId: string; target: RestoreTarget; withDoubtful: boolean };
-    blocked: boolean;
     ticked: boolean;
     ontick: () => void;
   }
 
-  const { file, request, blocked, ticked, ontick }: Props = $props();
+  const { file, request, ticked, ontick }: Props = $props();
   const { backend } = useServices();
   const { path, outcome, doubtful } = $derived(file);
-  const stays = $derived(blocked || outcome === 'left');
+  const blocked = $derived(isBlocked(file));
   let open = $state(false);
 </script>
 
@@ -25,14 +25,14 @@
     <input
       type="checkbox"
       aria-label={path}
-      checked={ticked && !stays}
-      disabled={stays}
+      checked={ticked && !blocked}
+      disabled={blocked}
       onchange={ontick}
     />
     <button
       class="mono clip grow"
       aria-expanded={open}
-      disabled={stays}
+      disabled={blocked}
       title={path}
       onclick={() => (open = !open)}
     >
@@ -41,7 +41,7 @@
     {#if doubtful}<span class="pill">{t.restore.doubtful}</span>{/if}
     <span class={['outcome', blocked ? 'problem' : 'dim']}>{t.restore.outcomes[outcome]}</span>
   </div>
-  {#if open && !stays}
+  {#if open && !blocked}
     {#await backend.call('restore/diff', { ...request, path }) then hunks}
       {#if hunks.length > 0}<InlineDiff {path} {hunks} />{:else}<p class="dim">
           {t.restore.noLines}

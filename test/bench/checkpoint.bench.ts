@@ -30,6 +30,7 @@ test(
     const checkpoints = new Checkpoints(new Git(project, environment), 'shop', {
       home: new Home(environment),
       environment,
+      readRules: async () => () => false,
     });
     const open = (paths) =>
       checkpoints.open({ callId: 'a', paths, command: '', signal: new AbortController().signal });

@@ -4,24 +4,19 @@ import { expect, test } from 'vitest';
 import { after, bash, outcomes, undo } from '../support/undo';
 import { says } from '../support/world';
 
-test('a file that was moved in from an ignored place is not deleted unasked', async () => {
-  const files = { '.gitignore': '.env\n', '.env': 'only copy' };
+test('a file that was moved in from outside is not deleted unasked', async () => {
+  const files = { '../notes': 'only copy' };
   // File times are coarse, and the file must be older than the call by their measure.
-  const agent = await after([bash('mv .env config.env')], { files, prepare: () => sleep(50) });
-  expect(await undo(agent)).toMatchObject({
-    files: [{ path: 'config.env', outcome: 'left' }],
-    caveats: [expect.stringContaining('.env')],
-  });
+  const agent = await after([bash('mv ../notes notes')], { files, prepare: () => sleep(50) });
+  expect(outcomes(await undo(agent))).toEqual({ notes: 'left' });
 });
 
 test.each([
-  ['echo broken > .env', '.env'],
   ['git add -A; git commit -qm Save', 'made commits'],
-  ['rm -rf lib', 'lib/.git'],
+  ['rm -rf node_modules', 'a tool rebuilds it: node_modules/'],
 ])('after `%s`, undo says so before it takes back an older turn', async (command, caveat) => {
   const agent = await after([bash('echo 1 > a'), says('One'), bash(command)], {
-    files: { '.gitignore': '.env\n', '.env': 'x' },
-    prepare: (world) => command.includes('lib') && world.git('init', '-q', 'lib'),
+    prepare: (world) => command.includes('rm') && world.write('node_modules/a/a.js', ''),
   });
   await agent.run('Again');
   expect(await undo(agent)).toMatchObject({

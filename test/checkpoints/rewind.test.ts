@@ -78,3 +78,23 @@ test('a fork goes on by itself, from the end or from a message', async () => {
   }
   expect(texts(agent)).not.toContain('Forked');
 });
+
+test('a rewind returns queued messages too, and a redo names the message that is back', async () => {
+  const agent = await startAgent({ script: [says('One'), { hang: true }] });
+  await agent.run('First');
+  await agent.send('Second');
+  await expect.poll(() => agent.requests).toHaveLength(2);
+  for (const text of ['Third', 'Fourth']) await agent.send(text);
+  await agent.engine.close();
+  const resumed = await Agent.open(agent.world, await startEngine(agent.world), { latest: true });
+  expect(resumed.state.queue).toHaveLength(2);
+  expect(await rewind(resumed, 'Second')).toMatchObject({
+    draft: { text: 'Second' },
+    queued: [{ text: 'Third' }, { text: 'Fourth' }],
+  });
+  expect(resumed.state.queue).toEqual([]);
+  expect(await resumed.call('restore/apply', { target: { type: 'redo' } })).toMatchObject({
+    regained: { text: 'Second' },
+    queued: [],
+  });
+});

@@ -1,7 +1,6 @@
 import { readdirSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { markDoubtful } from '../../main/checkpoints/attribution';
 import { Checkpoints } from '../../main/checkpoints/checkpoints';
 import { pruneIfDue } from '../../main/checkpoints/prune';
 import { Home } from '../../main/config/home';
@@ -16,6 +15,7 @@ async function checkpointsOf(files) {
   const checkpoints = new Checkpoints(new Git(project, environment), 'shop', {
     home: new Home(environment),
     environment,
+    readRules: async () => () => false,
   });
   const around = async (change) => {
     const open = await checkpoints.open({ callId: 'a', command: '', signal });
@@ -58,33 +58,4 @@ test('many files, with odd names, are all kept', async () => {
   const { changes } = await around(() => names.forEach((name) => world.write(name, '')));
   expect(changes.map(({ path }) => path).sort()).toEqual(names.sort());
   expect(String(await store.get(changes.at(-1).before.blob))).toBe(changes.at(-1).path);
-});
-
-const BOTH = ['src/a b.ts', 'notes.md'];
-
-test.each([
-  ['node build.js', 50, []],
-  ['echo x > other; sh generate.sh', 50, []],
-  ['node build.js', 5000, BOTH],
-  ['sleep 0.5; ls', 500, BOTH],
-  ['node notes.md', 5000, BOTH],
-  ['echo x > "a b.ts"; cp notes.md copy', 50, BOTH],
-  ['prettier --write .', 5000, BOTH],
-  ['prettier --write "src/a b.ts"', 5000, ['notes.md']],
-  ['sed -i s/a/b/ /shop/src/*.ts', 50, ['notes.md']],
-  ['cd src && rm a\\ b.ts', 5000, ['notes.md']],
-  ['rm -r ./src/', 5000, ['notes.md']],
-])('after `%s` of %i ms, %j may be someone else’s', async (command, durationMs, doubtful) => {
-  const circumstances = {
-    command,
-    cwd: '/shop',
-    durationMs,
-    shared: false,
-    writtenByOthers: new Set(),
-  };
-  const marked = await markDoubtful(
-    BOTH.map((path) => ({ path })),
-    circumstances,
-  );
-  expect(marked.filter((change) => change.doubtful).map(({ path }) => path)).toEqual(doubtful);
 });

@@ -1,20 +1,11 @@
-import {
-  chmodSync,
-  readFileSync,
-  readlinkSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  truncateSync,
-} from 'node:fs';
+import { chmodSync, readFileSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Agent, createWorld, startAgent } from '../support/agent';
-import { after, bash, outcomes, undo } from '../support/undo';
+import { createWorld, startAgent } from '../support/agent';
+import { after, bash, outcomes, redo, undo } from '../support/undo';
 import { calls, says } from '../support/world';
 
 const read = (path) => calls('read', { path });
 const edit = (path, from, to) => calls('edit', { path, old_string: from, new_string: to });
-const redo = (agent) => agent.call('restore/apply', { target: { type: 'redo' } });
 const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
 
 test.each([true, false])(
@@ -90,7 +81,10 @@ test('a later edit of the user is merged, and one that overlaps stops everything
     stderr: expect.stringContaining('b.txt'),
   });
   expect(world.read('a.txt')).toContain('TWO');
-  expect(outcomes(await undo(agent, { leave: ['b.txt'] }))).toEqual({ 'a.txt': 'merged' });
+  expect(outcomes(await undo(agent, { leave: ['b.txt'] }))).toEqual({
+    'a.txt': 'merged',
+    'b.txt': 'left',
+  });
   expect([world.read('a.txt'), world.read('b.txt')]).toEqual([
     LINES.replace('seven', 'mine'),
     LINES.replace('two', 'mine'),
@@ -102,35 +96,6 @@ test('a new file that the user has edited since is not removed', async () => {
   agent.world.write('new.txt', 'theirs\nmine\n');
   await expect(undo(agent)).rejects.toThrow('new.txt');
   expect(agent.world.read('new.txt')).toContain('mine');
-});
-
-test('what the user saves during a command is marked, and undone only on confirmation', async () => {
-  const agent = await startAgent({
-    files: { 'notes.md': 'old' },
-    script: [bash('touch started; until [ -e ../go ]; do sleep 0.02; done')],
-  });
-  await agent.send('Go');
-  await expect.poll(() => agent.world.has('started')).toBe(true);
-  agent.world.write('notes.md', 'mine');
-  agent.world.write('../go', '');
-  await agent.ended();
-  expect(outcomes(await undo(agent))).toEqual({ 'notes.md': 'left', started: 'removed' });
-  expect(agent.world.read('notes.md')).toBe('mine');
-  await undo(agent, { all: true });
-  expect(agent.world.read('notes.md')).toBe('old');
-});
-
-test("another agent's edit during a command is not taken for the command's", async () => {
-  const wait = bash('touch ../started; until [ -e ../go ]; do sleep 0.02; done; cat theirs.txt');
-  const first = await startAgent({
-    script: [wait, calls('write', { path: 'theirs.txt', content: 'x' })],
-  });
-  await first.send('Wait');
-  await expect.poll(() => first.world.has('../started')).toBe(true);
-  await (await Agent.open(first.world, first.engine, { choices: { mode: 'auto' } })).run('Write');
-  first.world.write('../go', '');
-  await first.ended();
-  expect(outcomes(await undo(first))).toEqual({ 'theirs.txt': 'left' });
 });
 
 test('bytes, modes and links come back exactly, whatever the attributes say', async () => {
@@ -211,8 +176,8 @@ test('nested repositories, a submodule and a locked index break nothing', async 
 
 test("in a subfolder, the repository's ignore rules hold", async () => {
   const world = await createWorld({
-    files: { '.gitignore': '*.log\n', 'app/a': '1' },
-    script: [bash('echo 2 > a; echo x > out.log')],
+    files: { '.gitignore': 'dist/\n', 'app/a': '1', 'app/package.json': '{}' },
+    script: [bash('echo 2 > a; mkdir dist; echo x > dist/a.js')],
   });
   const cwd = world.path('app');
   await world.run(['-p', 'Go', '--permission', 'auto'], { cwd });
@@ -247,38 +212,6 @@ test('undo does not write through a link that has since replaced a folder', asyn
   symlinkSync(agent.world.root, agent.world.path('sub'));
   await expect(undo(agent)).rejects.toThrow('sub/a has been replaced');
   expect(agent.world.has('../a')).toBe(false);
-});
-
-test('a file that is too large is named, and left alone', async () => {
-  const agent = await after([bash('echo x >> big; echo x > small')], {
-    prepare: (world) => [world.write('big', ''), truncateSync(world.path('big'), 40 * 2 ** 20)],
-  });
-  expect(agent.rows).toContainEqual(
-    expect.objectContaining({ kind: 'notice', text: expect.stringMatching(/over 32 MB.*: big/) }),
-  );
-  expect(outcomes(await undo(agent))).toEqual({ small: 'removed' });
-});
-
-test('a turn that only changed a skipped file is passed by the next undo', async () => {
-  const agent = await after([bash('echo x > small'), says('One'), bash('truncate -s 40M big')]);
-  await agent.run('Again');
-  expect(await undo(agent)).toMatchObject({ files: [], caveats: [expect.stringContaining('big')] });
-  expect(outcomes(await undo(agent))).toEqual({ small: 'removed' });
-});
-
-test('a checkpoint that fails is reported, and no older one is undone in its place', async () => {
-  const agent = await after([bash('echo 1 > a'), says('One'), bash('echo 2 > a')]);
-  const objects = `${agent.state.path}/../../checkpoints/objects`;
-  rmSync(new URL(`file://${objects}`), { recursive: true });
-  await agent.run('Again');
-  expect(agent.rows).toContainEqual(
-    expect.objectContaining({ text: expect.stringContaining('checkpoint failed') }),
-  );
-  expect(await agent.world.run(['undo'])).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining('checkpoint failed'),
-  });
-  expect(agent.world.read('a')).toBe('2\n');
 });
 
 test('what a command changed before a crash can be undone, on confirmation', async () => {

@@ -56,6 +56,70 @@ test('"Rewind here" previews, takes back files and conversation, and can itself 
   await window.button('Redo').click();
   await expect(window.log).toContainText('Wrote two.');
   expect(window.world.read('a.txt')).toBe('two\n');
+  await expect(window.composer).toHaveValue('');
+});
+
+for (const [button, made] of [
+  ['Undo, but keep those 2 files', true],
+  ['Undo everything', false],
+]) {
+  test(`what a command did not name is in doubt: "${button}"`, async ({ open, page }) => {
+    const window = await open({
+      settings: AUTO,
+      files: {
+        '.gitignore': '.env\n',
+        '.env': 'A=1\n',
+        'gen.sh': 'echo x > made; echo A=2 > .env',
+      },
+      script: turn('sh gen.sh; echo x > named', 'Generated.'),
+    });
+    const { world, changes } = window;
+    await window.send('Generate');
+    await expect(window.log).toContainText('Generated.');
+    await changes.getByLabel('Which changes').selectOption('Last turn');
+    await expect(changes.getByText("may be someone else's")).toHaveCount(2);
+    await expect(changes).toContainText('git ignores this file');
+    await expect(changes).not.toContainText('A=2');
+
+    await window.button('Undo the last turn').click();
+    await expect(page.getByRole('dialog')).toContainText('2 files changed while a command ran');
+    await window.button(button).click();
+    await expect(window.log).toContainText('Undid the changes to');
+    expect([world.has('named'), world.has('made'), world.read('.env')]).toEqual([
+      false,
+      made,
+      made ? 'A=2\n' : 'A=1\n',
+    ]);
+    await window.send('/undo');
+    await expect(page.getByRole('dialog')).toContainText('There is no change to undo.');
+  });
+}
+
+test('a rewind returns queued messages, and they stay when it is taken back', async ({
+  open,
+  page,
+}) => {
+  let fail;
+  const failure = new Promise((resolve) => (fail = () => resolve({ status: 400 })));
+  const window = await open({
+    script: (_request, index) => (index === 0 ? says('One.') : failure),
+  });
+  await window.send('First');
+  await expect(window.log).toContainText('One.');
+  await expect(window.button('Stop')).toHaveCount(0);
+  await window.send('Second');
+  await window.requested(2);
+  await window.send('Third');
+  await expect(page.getByRole('list', { name: 'Queued' })).toContainText('Third');
+  fail();
+  await expect(window.button('Stop')).toHaveCount(0);
+  await actOn(window, 'Second', 'Rewind here');
+  await window.button('Rewind').click();
+  await expect(window.composer).toHaveValue('Second\n\nThird');
+  await window.button('Take that back').click();
+  await window.button('Redo').click();
+  await expect(window.log).toContainText('Second');
+  await expect(window.composer).toHaveValue('Third');
 });
 
 test('/undo names a file that the user has edited since, and leaves it', async ({ open, page }) => {

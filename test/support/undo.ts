@@ -1,10 +1,18 @@
+import { truncateSync } from 'node:fs';
 import { startAgent } from './agent';
 import { calls } from './world';
 
 export const bash = (command) => calls('bash', { command });
 
-export const undo = (agent, { path, all, leave } = {}) =>
-  agent.call('restore/apply', { target: { type: 'undo', path }, withDoubtful: all, leave });
+export const undo = (agent, { path, all, keep, leave } = {}) =>
+  agent.call('restore/apply', {
+    target: { type: 'undo', path },
+    withDoubtful: all,
+    keepDoubtful: keep,
+    leave,
+  });
+
+export const redo = (agent) => agent.call('restore/apply', { target: { type: 'redo' } });
 
 export const outcomes = ({ files }) =>
   Object.fromEntries(files.map(({ path, outcome }) => [path, outcome]));
@@ -15,4 +23,10 @@ export async function after(script, { prepare, ...options } = {}) {
   await prepare?.(agent.world);
   await agent.run('Change things');
   return agent;
+}
+
+/** Sparse, so it takes no room. */
+export function writeLarge(world, path, megabytes, start = '') {
+  world.write(path, start);
+  truncateSync(world.path(path), megabytes * 2 ** 20);
 }

@@ -17,9 +17,11 @@ export type RestoreTarget = z.infer<typeof target>;
 
 export interface RestoredFile {
   path: string;
-  /** `left`: its only changes may be someone else's, and were not confirmed. */
+  /** `left`: the user has named it, or its changes may be someone else's and were not confirmed. */
   outcome: 'restored' | 'merged' | 'removed' | 'recreated' | 'left' | Obstacle;
   doubtful: boolean;
+  /** The agent's changes are taken back, and those that may be someone else's stay. */
+  partly?: true;
 }
 
 export interface RestorePreview {
@@ -37,9 +39,18 @@ export interface RestorePreview {
 export interface RestoreResult extends RestorePreview {
   /** The user's message that was rewound to, for the composer. */
   draft: Draft | null;
+  /** The messages that were waiting to be sent, for the composer too. */
+  queued: Draft[];
+  /** The message that a redo has put back into the conversation, to be taken out of the composer. */
+  regained: Draft | null;
 }
 
-const common = { sessionId: id, target, withDoubtful: z.optional(z.boolean()) };
+const common = {
+  sessionId: id,
+  target,
+  withDoubtful: z.optional(z.boolean()),
+  leave: z.optional(z.array(path)),
+};
 
 export const restoreCommands = {
   'restore/preview': define<RestorePreview>()('owner', common),
@@ -50,7 +61,8 @@ export const restoreCommands = {
     ...common,
     /** Of the preview that the user has seen. */
     version: z.optional(z.string().max(100)),
-    leave: z.optional(z.array(path)),
+    /** The user has decided to keep what is in doubt, so it holds up no further undo. */
+    keepDoubtful: z.optional(z.boolean()),
     only: z.optional(z.enum(['files', 'conversation'])),
   })),
   /** Copies the conversation up to a message, or all of it, into a new session. */

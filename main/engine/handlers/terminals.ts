@@ -4,9 +4,11 @@ import type { CommandHandlers, TopicHandlers } from './types';
 
 export const terminalHandlers: CommandHandlers<typeof terminalCommands> = {
   async 'terminal/open'({ sessionId, unlessOpen, ...size }, { sessions, terminals }) {
-    const { workspace } = await sessions.get(sessionId);
+    const { workspace, checkpoints } = await sessions.get(sessionId);
     await existingFolder(workspace.cwd);
-    return terminals.open(workspace, size, { unlessOpen });
+    const onUse = () =>
+      checkpoints.writers.enter({ paths: [workspace.checkout?.path ?? workspace.cwd] });
+    return terminals.open(workspace, size, { unlessOpen, onUse });
   },
   'terminal/write': ({ terminalId, data }, { terminals }) => terminals.get(terminalId).write(data),
   'terminal/resize': ({ terminalId, ...size }, { terminals }) =>

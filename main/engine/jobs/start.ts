@@ -5,7 +5,9 @@ import { startKeeper } from '../../jobs/keeper';
 import type { Job } from '../../jobs/records';
 import { runJob } from '../../jobs/run';
 import { knownKeys, withoutKeys } from '../../secrets/known-keys';
+import { undoerFor } from '../children/profile';
 import { existingFolder } from '../projects';
+import { noteJobOf } from '../restore/others';
 import type { AgentSession } from '../session/agent-session';
 import { toolProcesses } from '../session/tool-processes';
 import { AwaitedJobs } from './awaited';
@@ -36,16 +38,30 @@ export async function startJob(session: AgentSession, order: Order, callId: stri
   const sandbox = workspace.sandbox.active ? (unsandboxed ? 'outside' : 'inside') : 'none';
 
   const jobs = new WorkspaceJobs(workspace);
+  const undoer = undoerFor(session);
+  // Without a call, it is the user who starts it.
+  const sessionId = callId ? undoer.id : undefined;
   const { job, over } = await jobs.store.add(workspace.cwd, async (id) => {
     const { cwd } = workspace;
-    const job: Job = { version: 1, id, command, cwd, keep, sandbox, startedAt: Date.now() };
+    const job: Job = {
+      version: 1,
+      id,
+      command,
+      cwd,
+      keep,
+      sandbox,
+      startedAt: Date.now(),
+      sessionId,
+    };
     return { job, ...(await (keep ? inKeeper(job, jobs) : inEngine(job, jobs, session, callId))) };
   });
   new AwaitedJobs(session.handle).add(job);
+  noteJobOf(undoer);
   const gone = new AbortController();
   void over.then(() => {
     gone.abort();
     jobs.all.runnerGone.emit();
+    return undoer.restorer.jobEnded();
   });
 
   await pause(FIRST_LOOK_MS, gone.signal);

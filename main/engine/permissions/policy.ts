@@ -6,11 +6,12 @@ import type { SessionHandle } from '../../core/session-handle';
 import type { Tool } from '../../core/tools';
 import { isInside, resolvePath } from '../../files/real-path';
 import { isShellTool, type Question } from '../../permissions/decide';
+import { matcherOf } from '../../permissions/file-findings';
 import { anchor, withSlashes, type Folders } from '../../permissions/globs';
 import { follow, locate, type Boundary } from '../../permissions/places';
 import type { Policy } from '../../permissions/policy';
 import { activePresets, presetRules } from '../../permissions/presets';
-import { rulesOf, type Rule } from '../../permissions/rules';
+import { namesTool, rulesOf, type Rule } from '../../permissions/rules';
 import { pathsToLocate, type ShellCall } from '../../permissions/shell-findings';
 import { shellParser } from '../../permissions/shell/parser';
 import { readScript } from '../../permissions/shell/reader';
@@ -29,7 +30,7 @@ const MOST_PATHS_LOCATED = 2000;
 const realHomes = new WeakMap<object, string>();
 
 /** The rules that the user has written or added, with their sources. */
-export function ownRules(workspace: Workspace, session: SessionHandle): Rule[] {
+export function ownRules(workspace: Workspace, session?: SessionHandle): Rule[] {
   const { configuration } = workspace;
   const home = homeOf(workspace) + sep;
   const short = (file: string) =>
@@ -41,7 +42,7 @@ export function ownRules(workspace: Workspace, session: SessionHandle): Rule[] {
     ...[...workspace.registry.rules].flatMap(({ plugin, lists }) =>
       rulesOf(lists, `the plugin ${plugin}`),
     ),
-    ...rulesOf({ allow: sessionRules(session) }, 'this session'),
+    ...rulesOf({ allow: session && sessionRules(session) }, 'this session'),
   ];
 }
 
@@ -53,10 +54,7 @@ export async function policyFor(
 ): Promise<Policy> {
   const { configuration } = workspace;
   const { permissions, sandbox } = configuration.settings;
-  const home = homeOf(workspace);
-  const realHome = realHomes.get(configuration) ?? (await follow(home)) ?? home;
-  realHomes.set(configuration, realHome);
-  const folders = { workspace: withSlashes(cwd), home: withSlashes(realHome) };
+  const folders = await foldersOf(workspace, cwd);
   const presets = activePresets(permissions);
   const rules = own.map((rule) => withRealBase(rule, folders));
   return {
@@ -66,6 +64,24 @@ export async function policyFor(
     folders,
     sandbox: { active: workspace.sandbox.active, strict: sandbox?.strict === true },
   };
+}
+
+/** Tells whether a deny or softDeny rule keeps a real, absolute path from being read. */
+export async function readDenials(workspace: Workspace): Promise<(path: string) => boolean> {
+  const folders = await foldersOf(workspace, workspace.cwd);
+  const denying = ownRules(workspace).filter(
+    (rule) => (rule.list === 'deny' || rule.list === 'softDeny') && namesTool(rule, 'read'),
+  );
+  const rules = await Promise.all(denying.map((rule) => withRealBase(rule, folders)));
+  return (path) => rules.some((rule) => matcherOf(rule, folders)(path));
+}
+
+async function foldersOf(workspace: Workspace, cwd: string): Promise<Folders> {
+  const { configuration } = workspace;
+  const home = homeOf(workspace);
+  const realHome = realHomes.get(configuration) ?? (await follow(home)) ?? home;
+  realHomes.set(configuration, realHome);
+  return { workspace: withSlashes(cwd), home: withSlashes(realHome) };
 }
 
 function homeOf({ surroundings }: Workspace): string {

@@ -26,7 +26,9 @@ export function experimentalApi(workspace: Workspace): ExperimentalApi {
     changedFiles(session, callId) {
       const { branch } = undoerFor(sessionBehind(session)).journal.log;
       const found = branch.findLast((each) => each.type === 'checkpoint' && each.callId === callId);
-      return found?.type === 'checkpoint' ? found.changes.map(({ path }) => path) : [];
+      return found?.type === 'checkpoint'
+        ? found.changes.flatMap(({ path, ignored }) => (ignored ? [] : path))
+        : [];
     },
     pluginFolders: () => workspace.plugins.folders,
     onOccupancy: (listener) => workspace.registry.onOccupancy(listener),

@@ -20,14 +20,18 @@ export interface Intent {
   redid?: string;
   /** The branch that the conversation is to become. */
   branch?: readonly Entry[];
+  /** The message that it is rewound to. */
+  to?: string;
   draft?: Draft | null;
+  /** The user's message that a rewind had returned to the composer, and that is back in `branch`. */
+  regainedId?: string;
 }
 
 type Rewind = Extract<Entry, { type: 'rewind' }>;
 
-export function intentOf(tree: EntryTree, target: RestoreTarget, withDoubtful: boolean): Intent {
+export function intentOf(tree: EntryTree, target: RestoreTarget): Intent {
   const history = new FileHistory(tree.all);
-  if (target.type === 'undo') return undoIntent(history, target.path, withDoubtful);
+  if (target.type === 'undo') return undoIntent(history, target.path);
   if (target.type === 'redo') return redoIntent(tree, history);
 
   const entry = tree.get(target.entryId);
@@ -42,22 +46,25 @@ export function intentOf(tree: EntryTree, target: RestoreTarget, withDoubtful: b
     steps: history.standing(checkpoints),
     checkpoints,
     branch: kept,
+    to: target.entryId,
     draft,
   };
 }
 
-function undoIntent(history: FileHistory, path: string | undefined, withDoubtful: boolean): Intent {
-  const turn = history.undoable({ path, withDoubtful });
+function undoIntent(history: FileHistory, path: string | undefined): Intent {
+  const turn = history.undoable(path);
   if (!turn) {
     const what =
       path === undefined ? 'There is no change' : `This session has no change of ${path}`;
     throw new CoppiceError('failed', `${what} to undo.`);
   }
-  const steps = history
-    .standing(turn.checkpoints)
-    .filter((step) => path === undefined || step.path === path);
-  const gaps = path === undefined ? history.gaps(turn.checkpoints) : [];
-  return { action: 'undo', subject: turn.text, steps, gaps, checkpoints: turn.checkpoints };
+  const { text: subject, checkpoints } = turn;
+  if (path === undefined) {
+    const [steps, gaps] = [history.undecided(checkpoints), history.gaps(checkpoints)];
+    return { action: 'undo', subject, steps, gaps, checkpoints };
+  }
+  const steps = history.standing(checkpoints).filter((step) => step.path === path);
+  return { action: 'undo', subject, steps, checkpoints: [] };
 }
 
 function redoIntent(tree: EntryTree, history: FileHistory): Intent {
@@ -71,14 +78,17 @@ function redoIntent(tree: EntryTree, history: FileHistory): Intent {
 /** Takes back a rewind: the conversation, and the files if they went with it. */
 function returnIntent(tree: EntryTree, history: FileHistory, rewind: Rewind): Intent {
   const restore = history.restores.find(({ id }) => id === rewind.restoreId);
-  return { ...redoOf(restore), branch: tree.pathTo(rewind.from) };
+  const branch = tree.pathTo(rewind.from);
+  const first = branch.find(({ id }) => id === rewind.to);
+  const isUsers = first?.type === 'message' && first.message.role === 'user';
+  return { ...redoOf(restore), branch, regainedId: isUsers ? first.id : undefined };
 }
 
 function redoOf(restore: FileHistory['restores'][number] | undefined): Intent {
   const steps = restore?.changes.map((change) => ({
     ...change,
     entryId: restore.id,
-    startedAt: restore.at,
+    startedAt: restore.startedAt ?? restore.at,
   }));
   return { action: 'redo', subject: '', steps: steps ?? [], checkpoints: [], redid: restore?.id };
 }

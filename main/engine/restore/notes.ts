@@ -1,6 +1,6 @@
 import type { Restore } from '../../checkpoints/records';
 import type { Rewind } from '../../sessions/entries';
-import { listed } from './recording';
+import { listed } from './shortfalls';
 
 /** What the model is told about something that the user took back. */
 export function noteAbout(entry: Restore | Rewind): string {

@@ -1,45 +1,77 @@
 // Puts a checkpoint around each call that can change files.
-import type { OpenCheckpoint } from '../../checkpoints/checkpoints';
-import type { Checkpoint } from '../../checkpoints/records';
-import { LARGEST_KEPT_MB } from '../../checkpoints/store';
-import type { CheckedCall } from '../../core/pipeline';
+import type { OpenCheckpoint, Watched } from '../../checkpoints/checkpoints';
+import { messageOf } from '../../core/errors';
+import type { CheckedCall, Confirm } from '../../core/pipeline';
 import { untilAborted } from '../../core/timing';
 import type { ToolResult } from '../../core/tools';
-import type { Entry } from '../../sessions/entries';
 import type { ToolHost } from '../session/tool-host';
+import { sharedPlacesIn } from './others';
+import { riskOf, shortfallsOf } from './shortfalls';
+import { catchUp, finishCheckpoints, followJobs, whileOpen } from './unfinished';
 
-const MOST_NAMED = 10;
 const STOP_GRACE_MS = 1500;
 
+/** `confirm` is asked first if undo could not bring back what the call may destroy. */
 export async function withCheckpoint(
-  { workspace, journal, checkpoints }: ToolHost,
-  { tool, args, context }: CheckedCall,
+  host: ToolHost,
+  call: CheckedCall,
   run: () => Promise<ToolResult>,
+  confirm: Confirm,
 ): Promise<ToolResult> {
-  const { callId, signal, files, session } = context;
-  const declared = tool.kind === 'edit' ? tool.paths?.(args) : undefined;
-  const paths = declared?.length ? declared.map((path) => files.resolve(path)) : undefined;
-  const command = typeof args.command === 'string' ? args.command : '';
-  const open = await checkpoints.open({ callId, paths, command, signal });
-  journal.append(open.start);
-  let ran = false;
-  try {
-    // After a crash, the log must show every call that may have run.
-    await journal.log.flush({ durable: true });
-    signal.throwIfAborted();
-    ran = true;
-    return await run();
-  } finally {
-    const found = await finishSoonAfterStop(open, signal);
-    const checkpoint =
-      found &&
-      (ran ? found : { type: found.type, callId, startedAt: found.startedAt, changes: [] });
-    if (checkpoint) journal.append(checkpoint);
-    for (const text of shortfallsOf(checkpoint ? [checkpoint] : [])) {
-      if (!isRepeated(journal.log.branch, text)) session.notify(text, 'warning');
+  const { workspace, journal } = host;
+  const { callId, signal, session } = call.context;
+  const watched = watchedFor(host, call);
+  const open = await openOrAsk(host, call, watched, confirm);
+  const { snapshot } = open.start;
+  // What cannot be finished now stays open, and leaves out what this call logs.
+  await (snapshot ? finishCheckpoints(host, snapshot) : catchUp(host)).catch(() => undefined);
+
+  return whileOpen(journal.append(open.start), async () => {
+    let ran = false;
+    try {
+      // After a crash, the log must show every call that may have run.
+      await journal.log.flush({ durable: true });
+      signal.throwIfAborted();
+      ran = true;
+      return await run();
+    } finally {
+      const since = Date.now();
+      const found = await finishSoonAfterStop(open, signal);
+      const checkpoint =
+        found &&
+        (ran ? found : { type: found.type, callId, startedAt: found.startedAt, changes: [] });
+      if (checkpoint) journal.append(checkpoint);
+      for (const text of shortfallsOf(checkpoint ? [checkpoint] : [])) {
+        if (!isRepeated(journal.log.branch, text)) session.notify(text, 'warning');
+      }
+      await followJobs(host, { from: found?.endsAt, since });
+      workspace.changes.poke();
     }
-    workspace.changes.poke();
-  }
+  });
+}
+
+async function openOrAsk(host: ToolHost, call: CheckedCall, watched: Watched, confirm: Confirm) {
+  const open = await host.checkpoints.open(watched);
+  const risk = await riskOf(open, watched, call, host.workspace).catch(messageOf);
+  if (risk === undefined) return open;
+  await open.abandon();
+  watched.signal.throwIfAborted();
+  await confirm(risk);
+  // The answer may have taken long, and what changed meanwhile is not the call's doing.
+  return host.checkpoints.open(watched);
+}
+
+function watchedFor(host: ToolHost, { tool, args, context }: CheckedCall): Watched {
+  const declared = tool.kind === 'edit' ? tool.paths?.(args) : undefined;
+  return {
+    callId: context.callId,
+    sessionId: host.handle.id,
+    paths: declared?.length ? declared.map((path) => context.files.resolve(path)) : undefined,
+    command: typeof args.command === 'string' ? args.command : '',
+    signal: context.signal,
+    sharedPlaces:
+      host.workspace.worktreeName === undefined ? undefined : () => sharedPlacesIn(host),
+  };
 }
 
 /** A stop does not wait for a large snapshot. That is then taken before the next run or undo. */
@@ -48,52 +80,6 @@ async function finishSoonAfterStop(open: OpenCheckpoint, stop: AbortSignal) {
   const finishing = open.finish(giveUp.signal);
   await untilAborted(finishing, stop, STOP_GRACE_MS).catch(() => giveUp.abort());
   return finishing;
-}
-
-/** Completes the checkpoint of a call that a crash or a stop cut short. The log must be held. */
-export async function recoverCheckpoint({ checkpoints, journal, tasks }: ToolHost): Promise<void> {
-  // A subagent's is unfinished because its call still runs.
-  for (const start of tasks.isAtWork ? [] : unfinishedCheckpoints({ journal })) {
-    const checkpoint = await checkpoints.compare(start, start.at);
-    // Anyone may have changed anything since.
-    journal.append({
-      ...checkpoint,
-      changes: checkpoint.changes.map((change) => ({ ...change, doubtful: true })),
-    });
-  }
-}
-
-/** Subagents' calls run side by side, so there may be several, and not only at the end. */
-export function unfinishedCheckpoints({ journal }: Pick<ToolHost, 'journal'>) {
-  let open: (Entry & { type: 'checkpoint_start' })[] = [];
-  for (const entry of journal.log.branch) {
-    if (entry.type === 'checkpoint_start') open.push(entry);
-    else if (entry.type === 'rewind') open = [];
-    else if (entry.type === 'checkpoint') {
-      const index = open.findLastIndex(({ callId }) => callId === entry.callId);
-      if (index >= 0) open.splice(index, 1);
-    }
-  }
-  return open;
-}
-
-/** What these checkpoints could not keep, for the user. */
-export function shortfallsOf(checkpoints: Checkpoint[]): string[] {
-  const problems = new Set(checkpoints.flatMap(({ problem }) => problem ?? []));
-  const texts = [...problems].map(
-    (problem) => `A checkpoint failed, so what that call changed cannot be undone: ${problem}`,
-  );
-  const skipped = [...new Set(checkpoints.flatMap((checkpoint) => checkpoint.skipped ?? []))];
-  if (skipped.length === 0) return texts;
-  return [
-    ...texts,
-    `Cannot be undone, being over ${LARGEST_KEPT_MB} MB or unreadable: ${listed(skipped)}.`,
-  ];
-}
-
-export function listed(paths: string[]): string {
-  const more = paths.length - MOST_NAMED;
-  return paths.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
 /** Whether this turn has already had that notice. */

@@ -1,30 +1,36 @@
+import { createHash } from 'node:crypto';
 import { relative, resolve } from 'node:path';
 import { slashed } from '../../checkpoints/coverage';
-import { recordedPath, writeChanges } from '../../checkpoints/disk';
-import { exclusively } from '../../checkpoints/exclusive';
+import { recordedPath } from '../../checkpoints/disk';
 import { KEPT_DAYS } from '../../checkpoints/prune';
-import type { FileChange, Restore } from '../../checkpoints/records';
+import type { FileVersion } from '../../checkpoints/records';
 import { planReversal, type Obstacle } from '../../checkpoints/reversal';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
 import type { Hunk } from '../../core/views';
 import { hunksBetween } from '../../git/hunks';
-import type { Entry } from '../../sessions/entries';
+import type { Entry, Rewind } from '../../sessions/entries';
 import type { RestorePreview, RestoreResult, RestoreTarget } from '../contract/restore';
-import { QUEUE_KEY } from '../session/inbox';
+import { QUEUE_KEY, type Inbox } from '../session/inbox';
 import type { ToolHost } from '../session/tool-host';
+import { cutAt } from './cut';
 import { intentOf, type Intent } from './intent';
-import { caveatsOf, difference, filesOf } from './preview';
-import { listed, recoverCheckpoint, unfinishedCheckpoints } from './recording';
+import { planFor, rowsOf } from './plan';
+import { caveatsOf, difference } from './preview';
+import { listed } from './shortfalls';
+import { catchUp, catchUpWithJobs, followJobs, JOBS, unfinishedCheckpoints } from './unfinished';
+import { settleRestores, whileRestoring, writeRestore } from './writing';
 
 export interface RestoreRequest {
   target: RestoreTarget;
   withDoubtful?: boolean;
+  keepDoubtful?: boolean;
   version?: string;
   leave?: string[];
   only?: 'files' | 'conversation';
 }
 
 export interface RestorerHost extends ToolHost {
+  inbox: Inbox;
   /** Runs `work` with the log held, and with no run going on or able to start. */
   whileIdle<Result>(work: () => Promise<Result>): Promise<Result>;
 }
@@ -32,81 +38,65 @@ export interface RestorerHost extends ToolHost {
 const LONGEST_SUBJECT = 200;
 const OBSTACLES: Record<Obstacle, string> = {
   conflict: 'has later edits that overlap',
-  replaced: 'has been replaced by a folder, a link or a very large file',
+  replaced: 'has been replaced by a folder, a link or a file that cannot be kept',
   pruned: `has a checkpoint that is gone (they are kept for ${KEPT_DAYS} days)`,
 };
 
 /** Undoes, redoes and rewinds for one session. */
 export class Restorer {
+  #isClosed = false;
+
   constructor(private readonly host: RestorerHost) {}
 
   async preview(request: RestoreRequest): Promise<RestorePreview> {
-    if (unfinishedCheckpoints(this.host).length > 0)
-      await this.host.whileIdle(() => recoverCheckpoint(this.host));
+    const { host } = this;
+    const { surroundings, projectId } = host.workspace;
+    await settleRestores(surroundings.home, projectId, surroundings.environment);
+    if (unfinishedCheckpoints(host).length > 0) {
+      await host.whileIdle(() => catchUp(host));
+      host.workspace.changes.poke();
+    }
     return (await this.#plan(request)).preview;
   }
 
+  /** A run that is under way sees to it at its end. */
+  async jobEnded(): Promise<void> {
+    const { host } = this;
+    if (this.#isClosed || unfinishedCheckpoints(host).length === 0) return;
+    await host.whileIdle(() => catchUpWithJobs(host)).catch(() => undefined);
+  }
+
+  /** Once nothing runs in the session any more. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await catchUpWithJobs(this.host, { isClosing: true });
+  }
+
   async diff(request: RestoreRequest, path: string): Promise<Hunk[]> {
-    const { store } = this.host.checkpoints;
+    const { store, keeper } = this.host.checkpoints;
     const { steps } = await this.#intent(request);
     const wanted = steps.filter(
       (step) => step.path === path && (request.withDoubtful || !step.doubtful),
     );
-    const [{ change } = { change: undefined }] = await planReversal(store, wanted);
-    const bytes = async (blob?: string) => (blob ? store.get(blob) : Buffer.alloc(0));
-    return (
-      (await hunksBetween(await bytes(change?.before?.blob), await bytes(change?.after?.blob))) ??
-      []
-    );
+    const [{ change } = { change: undefined }] = await planReversal(keeper, wanted);
+    if (!change || change.before?.large || change.after?.large) return [];
+    const bytes = async (version: FileVersion | null) =>
+      version ? store.get(version.blob) : Buffer.alloc(0);
+    return (await hunksBetween(await bytes(change.before), await bytes(change.after))) ?? [];
   }
 
   apply(request: RestoreRequest): Promise<RestoreResult> {
-    return this.host.whileIdle(async () => {
-      await recoverCheckpoint(this.host);
-      return this.exclusively(() => this.#apply(request));
-    });
-  }
-
-  /** No other session, in any process, restores files of this project meanwhile. */
-  exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
-    return exclusively(this.host.checkpoints.store.folder, work);
-  }
-
-  /** Logs first: whatever cuts the writing short, a redo can then put things back. */
-  async write(restore: Omit<Restore, 'type'>, since: number): Promise<string> {
-    const { journal, workspace, checkpoints } = this.host;
-    const { id } = journal.append({ type: 'restore', ...restore });
-    await journal.log.flush({ durable: true });
-    try {
-      await writeChanges(checkpoints.store, restore.changes, since);
-    } catch (error) {
-      const outcome = await this.#rollBack(id, restore.changes).then(
-        () => 'Nothing was changed.',
-        () => 'Nothing is lost: correct that, then redo and try again.',
-      );
-      throw new CoppiceError(
-        'failed',
-        `Not every file could be written (${messageOf(error)}). ${outcome}`,
-      );
-    } finally {
-      workspace.changes.poke();
-    }
-    return id;
-  }
-
-  async #rollBack(restoreId: string, changes: FileChange[]): Promise<void> {
-    const { journal, checkpoints } = this.host;
-    const reversals = await planReversal(checkpoints.store, changes);
-    await writeChanges(
-      checkpoints.store,
-      reversals.flatMap(({ change }) => change ?? []),
-      Date.now(),
-    );
-    journal.append({ type: 'restore', action: 'redo', changes: [], redid: restoreId });
+    const { host } = this;
+    const work = async () => {
+      await catchUp(host);
+      // A rewind leaves the branch on which jobs were covered.
+      return this.#apply(request).finally(() => followJobs(host, { since: Date.now() }));
+    };
+    return host.whileIdle(() => whileRestoring(host, work));
   }
 
   async #apply(request: RestoreRequest): Promise<RestoreResult> {
-    const { intent, steps, left, reversals, preview } = await this.#plan(request);
+    const { intent, steps, inDoubt, left, reversals, preview } = await this.#plan(request);
     if (request.version !== undefined && request.version !== preview.version) {
       throw new CoppiceError(
         'failed',
@@ -120,38 +110,39 @@ export class Restorer {
       );
       throw new CoppiceError('failed', `Nothing was changed: ${listed(reasons)}.`);
     }
-    const { action, redid, branch, gaps = [], draft = null } = intent;
-    let restoreId: string | undefined;
-    if (steps.length + gaps.length + left.length > 0) {
-      const changes = reversals.flatMap(({ change }): FileChange[] => (change ? [change] : []));
-      const undid = redid
-        ? undefined
-        : [...steps, ...gaps].map(({ entryId, path }) => ({ entryId, path }));
-      restoreId = await this.write(
-        {
-          action,
-          changes,
-          undid,
-          redid,
-          passed:
-            left.length > 0 ? left.map(({ entryId, path }) => ({ entryId, path })) : undefined,
-        },
-        steps[0]?.startedAt ?? Date.now(),
-      );
+
+    const { action, redid, to, gaps = [] } = intent;
+    const branch = request.only === 'files' ? undefined : intent.branch;
+    const queued = branch ? this.host.inbox.waiting : [];
+    const moveConversation = async (restoreId?: string) =>
+      branch && this.#moveTo(branch, { restoreId, to, returned: action === 'redo' || undefined });
+    const passed = [...left, ...(request.keepDoubtful ? inDoubt : [])];
+    const keys = (these: { entryId: string; path: string }[]) =>
+      these.map(({ entryId, path }) => ({ entryId, path }));
+    if (steps.length + gaps.length + passed.length === 0) await moveConversation();
+    else {
+      const restore = {
+        action,
+        changes: reversals.flatMap(({ change }) => change ?? []),
+        undid: redid ? undefined : keys([...steps, ...gaps]),
+        redid,
+        passed: passed.length > 0 ? keys(passed) : undefined,
+      };
+      await writeRestore(this.host, restore, steps[0]?.startedAt ?? Date.now(), moveConversation);
     }
-    if (!branch || request.only === 'files') return { ...preview, draft: null };
-    await this.#moveConversation(branch, { restoreId, returned: action === 'redo' || undefined });
-    return { ...preview, draft };
+    return {
+      ...preview,
+      draft: (branch && intent.draft) ?? null,
+      queued,
+      regained: (branch && intent.regainedId && (await this.#draftOf(intent.regainedId))) || null,
+    };
   }
 
-  #moveConversation(
-    branch: readonly Entry[],
-    details: { restoreId?: string; returned?: true },
-  ): Promise<void> {
+  #moveTo(branch: readonly Entry[], details: Omit<Rewind, 'type' | 'from'>) {
     const { journal } = this.host;
     const { choices } = journal.reading;
     const from = journal.log.branch.at(-1)?.id ?? '';
-    // Going back must not bring back a looser mode, or another model.
+    // Going back must not bring back a looser mode, another model, or messages that were queued then.
     return journal.branchOff(branch.at(-1)?.id ?? null, [
       { type: 'rewind', from, ...details },
       { type: 'choice', ...choices },
@@ -159,13 +150,17 @@ export class Restorer {
     ]);
   }
 
-  async #intent({ target, withDoubtful = false }: RestoreRequest): Promise<Intent> {
+  async #draftOf(entryId: string) {
     const { log } = this.host.journal;
-    const { tree } = log;
+    await log.recall(entryId);
+    return cutAt(log.branch, entryId).draft;
+  }
+
+  async #intent({ target }: RestoreRequest): Promise<Intent> {
+    const { log } = this.host.journal;
     if (target.type === 'rewind') await log.recall(target.entryId);
-    if (target.type !== 'undo' || target.path === undefined)
-      return intentOf(tree, target, withDoubtful);
-    return intentOf(tree, { type: 'undo', path: await this.#recorded(target.path) }, withDoubtful);
+    if (target.type !== 'undo' || target.path === undefined) return intentOf(log.tree, target);
+    return intentOf(log.tree, { type: 'undo', path: await this.#recorded(target.path) });
   }
 
   /** A link stands for itself if the session changed it, and otherwise for what it leads to. */
@@ -186,29 +181,32 @@ export class Restorer {
   async #plan(request: RestoreRequest) {
     const { journal, checkpoints } = this.host;
     const intent = await this.#intent(request);
+    const all = request.only === 'conversation' ? [] : intent.steps;
+    const paths = new Set(intent.steps.map(({ path }) => path).map(rowsOf(intent.steps)));
+    const named = (given: string) => (paths.has(given) ? given : this.#recorded(given));
     const leave = new Set(
-      await Promise.all((request.leave ?? []).map((path) => this.#recorded(path))),
+      await Promise.all((request.leave ?? []).map(async (each) => named(each))),
     );
-    const unknown = [...leave].find((path) => !intent.steps.some((step) => step.path === path));
+    const unknown = [...leave].find((path) => !paths.has(path));
     if (unknown !== undefined)
       throw new CoppiceError('usage', `${unknown} is not among the files to take back.`);
-    const offered =
-      request.only === 'conversation' ? [] : intent.steps.filter(({ path }) => !leave.has(path));
-    const steps = offered.filter(({ doubtful }) => request.withDoubtful || !doubtful);
-    const reversals = await planReversal(checkpoints.store, steps);
+    const withDoubtful = request.withDoubtful === true;
+    const plan = await planFor(checkpoints.keeper, all, { withDoubtful, leave });
     const preview: RestorePreview = {
       subject: intent.subject.trim().slice(0, LONGEST_SUBJECT),
-      version: journal.log.branch.at(-1)?.id ?? '',
-      files: filesOf(reversals, offered),
+      version: versionOf(journal.log.branch, paths),
+      files: plan.files,
       caveats: caveatsOf(intent),
       conversation: intent.branch ? difference(journal.log.branch, intent.branch) : null,
     };
-    return {
-      intent,
-      steps,
-      left: intent.steps.filter(({ path }) => leave.has(path)),
-      reversals,
-      preview,
-    };
+    return { ...plan, intent, preview };
   }
+}
+
+/** Each look at what a job has done adds to the log. That counts only if it finds further files. */
+function versionOf(branch: readonly Entry[], paths: Set<string>): string {
+  const last = branch.findLast((entry) => !('callId' in entry && entry.callId === JOBS));
+  return createHash('sha1')
+    .update(JSON.stringify([last?.id, ...[...paths].sort()]))
+    .digest('hex');
 }

@@ -1,15 +1,14 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { sinceChanges } from '../../checkpoints/comparison';
-import { keepFile, liesBehindLink } from '../../checkpoints/disk';
+import { firstVersions, opaqueChanges, sinceChanges } from '../../checkpoints/comparison';
+import { liesBehindLink } from '../../checkpoints/disk';
 import type { FileChange, FileVersion } from '../../checkpoints/records';
 import { kindOf } from '../../checkpoints/snapshot-notes';
-import { LARGEST_KEPT_MB } from '../../checkpoints/store';
 import type { Dispose } from '../../core/emitter';
 import { CoppiceError, messageOf } from '../../core/errors';
 import { Coalescer } from '../../core/timing';
 import type { Hunk } from '../../core/views';
-import { contentOf, hunksOf, listChanges, type ChangedFile } from '../../git/changes';
+import { contentOf, hunksOf, listChanges, type ChangedFile, type Changes } from '../../git/changes';
 import { uncommitted, type Comparison } from '../../git/comparison';
 import { withoutHunk } from '../../git/hunks';
 import { currentBranch } from '../../git/repository';
@@ -18,7 +17,7 @@ import type { ChangesState, DiffScope } from '../contract/changes';
 import { sinceBase, sinceReview } from '../review/baselines';
 import type { AgentSession } from '../session/agent-session';
 import type { ToolHost } from '../session/tool-host';
-import type { Restorer } from './restorer';
+import { whileRestoring, writeRestore } from './writing';
 
 const MOST_NAMED_OUTSIDE = 10;
 
@@ -27,7 +26,7 @@ const reviews = new WeakMap<AgentSession, Partial<Record<DiffScope, Review>>>();
 export function reviewOf(session: AgentSession, scope: DiffScope): Review {
   const known = reviews.get(session) ?? {};
   reviews.set(session, known);
-  return (known[scope] ??= new Review(session, session.restorer, scope));
+  return (known[scope] ??= new Review(session, scope));
 }
 
 /** What the Changes pane shows of one session in one scope, and taking parts of it back. */
@@ -38,7 +37,6 @@ class Review {
 
   constructor(
     private readonly host: ToolHost,
-    private readonly restorer: Restorer,
     private readonly scope: DiffScope,
   ) {}
 
@@ -81,7 +79,7 @@ class Review {
     const { journal } = this.host;
     await journal.hold();
     try {
-      await this.restorer.exclusively(async () => {
+      await whileRestoring(this.host, async () => {
         // Kept first: if the version still matches afterwards, this is what was shown.
         const current = await this.#keep(path);
         const comparison = await this.#comparison();
@@ -98,7 +96,7 @@ class Review {
                 after: await this.#withoutHunk(comparison, file, current, hunkIndex),
               },
             ];
-        await this.restorer.write({ action: 'revert', changes }, Date.now());
+        await writeRestore(this.host, { action: 'revert', changes }, Date.now());
       });
     } finally {
       await journal.letGo();
@@ -113,6 +111,9 @@ class Review {
     const { path, renamedFrom, base } = file;
     if (file.opaque === 'repository')
       throw new CoppiceError('failed', `${path} is a repository. Use git inside it.`);
+    // Such a file is listed without a base, which only its checkpoint knows.
+    const first = file.opaque && !base ? firstVersions(this.#recorded()).get(path) : undefined;
+    if (first) return [{ path, before: current, after: first }];
     const content = base && (await comparison.checkedOut(base.blob, renamedFrom ?? path));
     const after = content
       ? { blob: await this.host.checkpoints.store.put(content), kind: kindOf(base.mode) }
@@ -144,35 +145,48 @@ class Review {
   }
 
   async #keep(path: string): Promise<FileVersion | null> {
-    const { store } = this.host.checkpoints;
-    const version = (await liesBehindLink(store.cwd, path))
-      ? undefined
-      : await keepFile(store, path);
-    if (version !== undefined) return version;
-    const why = `it is a folder, lies behind a link or is over ${LARGEST_KEPT_MB} MB`;
+    const { store, keeper } = this.host.checkpoints;
+    const kept = (await liesBehindLink(store.cwd, path)) ? 'other' : await keeper.keep(path);
+    if (typeof kept !== 'string') return kept;
+    const why = 'it is a folder, lies behind a link, is secret or is too large to copy';
     throw new CoppiceError('failed', `Reverting ${path} could not be undone: ${why}.`);
   }
 
   async #find(comparison: Comparison, path: string): Promise<ChangedFile> {
-    const file = (await listChanges(comparison, this.#files)).files.find(
-      (each) => each.path === path,
-    );
+    const file = (await this.#list(comparison)).files.find((each) => each.path === path);
     if (!file) throw new CoppiceError('not_found', `${path} has no changes.`);
     return file;
   }
 
   async #comparison(): Promise<Comparison> {
-    const { workspace, journal, checkpoints } = this.host;
+    const { workspace, checkpoints } = this.host;
     if (this.scope === 'base') return sinceBase(workspace);
     if (this.scope === 'review') return sinceReview(workspace);
     if (this.scope === 'uncommitted') return uncommitted(workspace.git);
-    const turns = new FileHistory(journal.log.tree.all).turns
+    return sinceChanges(checkpoints.store, this.#recorded());
+  }
+
+  /** What the checkpoints of this scope hold. Other scopes go by git. */
+  #recorded(): FileChange[] {
+    if (this.scope !== 'turn' && this.scope !== 'session') return [];
+    const turns = new FileHistory(this.host.journal.log.tree.all).turns
       .map((turn) => turn.checkpoints.flatMap(({ changes }) => changes))
       .filter((changes) => changes.length > 0);
-    return sinceChanges(
-      checkpoints.store,
-      (this.scope === 'turn' ? turns.slice(-1) : turns).flat(),
-    );
+    return (this.scope === 'turn' ? turns.slice(-1) : turns).flat();
+  }
+
+  async #list(comparison: Comparison): Promise<Changes> {
+    const recorded = this.#recorded();
+    const [{ files, omitted }, opaque] = await Promise.all([
+      listChanges(comparison, this.#files),
+      opaqueChanges(this.host.checkpoints.store, recorded),
+    ]);
+    const doubted = new Set(recorded.flatMap(({ path, doubtful }) => (doubtful ? path : [])));
+    const marked = [...files, ...opaque].map((file): ChangedFile => {
+      const doubtful = doubted.has(file.path) || undefined;
+      return file.doubtful === doubtful ? file : { ...file, doubtful };
+    });
+    return { files: marked.sort((a, b) => (a.path < b.path ? -1 : 1)), omitted };
   }
 
   async #read(): Promise<ChangesState> {
@@ -186,7 +200,7 @@ class Review {
     }
     const comparison = await this.#comparison();
     const [changes, branch = null, paths = []] = await Promise.all([
-      listChanges(comparison, this.#files),
+      this.#list(comparison),
       currentBranch(git),
       comparison.outside?.(),
     ]);

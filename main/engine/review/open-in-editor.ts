@@ -4,6 +4,7 @@ import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { isInside } from '../../files/real-path';
 import { editorFor, startEditor } from '../../review/editor';
 import { withoutKeys } from '../../secrets/known-keys';
+import { noteOpenedInEditor } from '../restore/others';
 import type { Workspace } from '../workspace';
 
 export async function openInEditor(workspace: Workspace, given = '.', line = 1): Promise<void> {
@@ -16,5 +17,6 @@ export async function openInEditor(workspace: Workspace, given = '.', line = 1):
   const environment = withoutKeys(workspace.surroundings.environment, configuration);
   const target = { path, line: found.isDirectory() ? undefined : line };
   const editor = await editorFor(target, configuration.settings.editor?.command, environment);
+  await noteOpenedInEditor(workspace, path);
   await startEditor(editor, environment);
 }

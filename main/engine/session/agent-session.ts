@@ -278,6 +278,7 @@ export class AgentSession implements TurnHost {
     this.#unfollowPlugins();
     if (!this.origin) this.questions.dismissAll();
     await Promise.all([this.tasks.stopAll({ isInterrupted: true }), this.#runner.close()]);
+    await this.restorer.close();
     this.origin?.parent.children.delete(this);
     const isNewEnd = wasRunning && this.journal.reading.lastEnd !== endBefore;
     if (isNewEnd) await this.#noteClosing().catch(() => undefined);

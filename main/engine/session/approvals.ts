@@ -71,8 +71,9 @@ export class Approvals {
       Promise.resolve(tool.preview?.(args, context)),
       context.signal,
     );
-    // No rule would keep a hook from asking again.
-    const offer = verdict.source === 'hook' ? NO_OFFER : offerFor(inquiry.question, inquiry.policy);
+    // No rule would keep a hook or a checkpoint from asking again.
+    const isBeyondRules = verdict.source === 'hook' || verdict.source === 'checkpoint';
+    const offer = isBeyondRules ? NO_OFFER : offerFor(inquiry.question, inquiry.policy);
     const question = {
       callId: context.callId,
       asker: askerOf(context.session),
@@ -217,10 +218,10 @@ function reasonFor({ reason, source }: Verdict, { question, policy }: Inquiry): 
   return leaves && source !== 'sandbox' ? `${reason} It would run outside the sandbox.` : reason;
 }
 
-/** Whether it leaves the sandbox or the workspace, changes settings or git, or lifts a refusal. */
+/** Whether it leaves the sandbox or the workspace, changes settings or git, cannot be undone, or lifts a refusal. */
 function reachesBeyond({ question }: Inquiry, { soft, source }: Verdict): boolean {
   const { shell, targets, kind } = question;
-  if (soft || shell?.unsandboxed || source === 'sandbox') return true;
+  if (soft || shell?.unsandboxed || source === 'sandbox' || source === 'checkpoint') return true;
   if (shell)
     return (
       source === 'path' || [...shell.targets.values()].some(({ place }) => place === 'protected')

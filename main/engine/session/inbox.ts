@@ -61,6 +61,11 @@ export class Inbox {
     }));
   }
 
+  /** The queued messages, as they were written. */
+  get waiting(): Draft[] {
+    return this.#queued.map(({ text, images }) => ({ text, images }));
+  }
+
   add(given: Omit<Letter, 'id'>): string {
     const [letter, queued] = [{ ...given, id: randomUUID() }, this.#queued];
     if (!letter.queued) {

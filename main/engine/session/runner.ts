@@ -5,7 +5,7 @@ import type { Model } from '../../core/models';
 import type { SessionHandle } from '../../core/session-handle';
 import { untilAborted } from '../../core/timing';
 import { existingFolder } from '../projects';
-import { recoverCheckpoint } from '../restore/recording';
+import { catchUp, catchUpWithJobs } from '../restore/unfinished';
 import { tellOfChanges } from './resumption';
 import { Turn, type TurnHost } from './turn';
 
@@ -98,7 +98,9 @@ export class Runner {
 
   async #drive(model: Model, context: HookContext, onlyCompacts: boolean): Promise<void> {
     const { workspace, journal, inbox } = this.host;
-    await recoverCheckpoint(this.host);
+    this.host.checkpoints.beginTurn();
+    // What has happened so far belongs to the turn before. What cannot be found out now stays open.
+    await catchUp(this.host).catch(() => undefined);
     const isSubagent = this.session.parent !== undefined;
     if (!onlyCompacts && !isSubagent)
       tellOfChanges(journal.reading, model, this.session, !this.#hasStarted);
@@ -111,6 +113,7 @@ export class Runner {
     }
     const turn = new Turn(this.host, model, context);
     let end = await (onlyCompacts ? turn.compact() : turn.run());
+    await catchUpWithJobs(this.host);
     try {
       await journal.letGo();
     } catch (error) {

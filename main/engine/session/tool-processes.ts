@@ -28,7 +28,13 @@ export function toolProcesses(
       environment: withoutKeys(environment, configuration),
       shellPath: configuration.settings.shell?.path,
       confine: (invocation, run) =>
-        sandbox.confine(invocation, run, { evidence, signal, askAboutDomain, onUnguarded }),
+        sandbox.confine(invocation, run, {
+          evidence,
+          signal,
+          unkept: host.checkpoints.unkept,
+          askAboutDomain,
+          onUnguarded,
+        }),
     });
   return {
     run: (...invocation) => accessFor(new Evidence('')).run(...invocation),

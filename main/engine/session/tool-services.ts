@@ -18,14 +18,16 @@ export function toolServices(host: ToolHost, model: Model, context: HookContext)
     toolContext: (callId) => toolContext(host, model, context, callId),
     ...permissionServices(host, model, context),
 
-    around(call, run) {
+    around(call, run, confirm) {
       const start = () => {
         feed.startCall(call.context.callId);
         host.publish();
         return run();
       };
       // A subagent's changes are undone with its parent's turn.
-      return call.tool.kind === 'read' ? start() : withCheckpoint(undoerFor(host), call, start);
+      return call.tool.kind === 'read'
+        ? start()
+        : withCheckpoint(undoerFor(host), call, start, confirm);
     },
 
     record: (message) => void journal.append({ type: 'message', message }),

@@ -77,6 +77,11 @@ export async function runProgram(args: string[]): Promise<number> {
   restoring('undo', "take back the last turn's file changes")
     .argument('[file]', 'only this file')
     .option('--all', "also changes that may be someone else's")
+    .addOption(
+      new Option('--keep', 'keep those for good, so the next undo goes further back').conflicts(
+        'all',
+      ),
+    )
     .action(async (file: string | undefined, flags: UndoFlags) => {
       const path = file && resolve(file);
       status = await (await import('./undo')).restore({ type: 'undo', path }, flags);

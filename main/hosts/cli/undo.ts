@@ -8,6 +8,7 @@ import { withEngine } from './with-engine';
 export interface UndoFlags {
   resume?: string;
   all?: boolean;
+  keep?: boolean;
   leave?: string[];
   dryRun?: boolean;
   json?: boolean;
@@ -18,46 +19,60 @@ const OUTCOMES: Record<RestoredFile['outcome'], string> = {
   merged: 'restored, keeping later edits',
   removed: 'removed',
   recreated: 'recreated',
-  left: "left, since the change may be someone else's",
+  left: 'left, as you asked',
   conflict: 'has later edits that overlap',
   replaced: 'has been replaced by something else',
   pruned: 'has a checkpoint that is gone',
 };
+const IN_DOUBT = "left, since the change may be someone else's";
+const PARTLY = "restored, but for a change that may be someone else's";
+const MOST_NAMED = 10;
 
-/** `coppice undo` and `coppice redo`. Returns the exit status. */
+const isBlocked = ({ outcome }: RestoredFile) =>
+  ['conflict', 'replaced', 'pruned'].includes(outcome);
+const isInDoubt = ({ outcome, doubtful, partly }: RestoredFile) =>
+  partly ?? (outcome === 'left' && doubtful);
+
+/** `coppice undo` and `coppice redo`. The exit status is 1 if any part of the turn stays. */
 export function restore(target: RestoreTarget, flags: UndoFlags): Promise<number> {
   return withEngine(async (engine) => {
     const client = engine.connect();
     const start = { folder: resolve('.'), latest: !flags.resume, resume: flags.resume };
     const { sessionId } = await client.call('session/start', start);
-    const request = { sessionId, target, withDoubtful: flags.all };
+    const request = { sessionId, target, withDoubtful: flags.all, leave: flags.leave };
     const preview = await client.call('restore/preview', request);
-    const isBlocked = ({ path, outcome }: RestoredFile) =>
-      ['conflict', 'replaced', 'pruned'].includes(outcome) &&
-      !flags.leave?.some((each) => resolve(each) === resolve(path));
     const blocked = preview.files.filter(isBlocked);
     if (blocked.length > 0 && !flags.dryRun) {
       for (const { path, outcome } of blocked) printError(`${path} ${OUTCOMES[outcome]}.`);
-      const confirm =
-        blocked.some(({ doubtful }) => doubtful) && !flags.all ? ' --all may help too.' : '';
+      const confirm = !flags.all && preview.files.some(isInDoubt) ? ' --all may help too.' : '';
       throw new CoppiceError(
         'failed',
         `Nothing was changed. --leave FILE goes on without that file.${confirm}`,
       );
     }
 
-    const result = flags.dryRun
+    const { subject, files, caveats } = flags.dryRun
       ? preview
-      : await client.call('restore/apply', { ...request, leave: flags.leave });
-    const { subject, files, caveats } = result;
+      : await client.call('restore/apply', { ...request, keepDoubtful: flags.keep });
     if (subject) printProgress(`Turn: ${subject.split('\n')[0]}`);
     if (flags.json) printAnswer(JSON.stringify({ files, caveats }));
-    else for (const { path, outcome } of files) printAnswer(`${path}: ${say(OUTCOMES[outcome])}`);
+    else for (const file of files) printAnswer(`${file.path}: ${say(wordsFor(file))}`);
     for (const caveat of caveats) printError(caveat);
-    if (files.some(({ outcome }) => outcome === 'left'))
-      printProgress('"coppice undo --all" takes those back too.');
     if (files.length === 0) printProgress('No file had to change.');
-    const nothingDone = files.every(({ outcome }) => outcome === 'left');
-    return nothingDone && files.length + caveats.length > 0 ? 1 : 0;
+
+    const left = files.filter((file) => file.outcome === 'left' || file.partly || isBlocked(file));
+    const names = left.slice(0, MOST_NAMED).map(({ path }) => path);
+    if (left.length > MOST_NAMED) names.push('…');
+    if (left.length > 0) printError(`Part of the turn stays: ${names.join(', ')}`);
+    if (files.some(isInDoubt) && !flags.keep) {
+      printProgress(
+        '"coppice undo --all" takes back what is in doubt too. "coppice undo --keep" keeps it.',
+      );
+    }
+    return left.length + caveats.length > 0 ? 1 : 0;
   });
+}
+
+function wordsFor(file: RestoredFile): string {
+  return file.partly ? PARTLY : isInDoubt(file) ? IN_DOUBT : OUTCOMES[file.outcome];
 }

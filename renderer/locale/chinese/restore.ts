@@ -46,6 +46,7 @@ export const restore: Translation = {
       binary: '二进制文件。',
       huge: '超过 2 MB，过大而无法显示。',
       repository: '这是一个独立的仓库。',
+      ignored: 'git 会忽略此文件。可在撤销的预览中查看其内容。',
       withheld: '不向访客显示：此文件受读取规则限制。',
       unreadable: '无法读取该文件。',
     },
@@ -67,7 +68,11 @@ export const restore: Translation = {
     noFiles: '没有文件更改。',
     noLines: '没有可显示的行。',
     doubtful: '可能属于他人',
-    withDoubtful: '同时撤销可能属于他人的更改',
+    inDoubt: (amount) =>
+      `命令运行期间，有 ${files(amount)}发生了更改。这可能是命令所为，也可能是你或其他程序所为。`,
+    keep: (amount) => `保留这 ${files(amount)}`,
+    butKeep: (verb, amount) => `${verb}，但保留这 ${files(amount)}`,
+    all: (verb) => `全部${verb}`,
     outcomes: {
       restored: '恢复',
       merged: '恢复，保留之后的编辑',

@@ -50,6 +50,7 @@ export const changes = {
     opaque: {
       binary: 'A binary file.',
       huge: 'Over 2 MB, too large to show.',
+      ignored: 'git ignores this file. The preview of an undo shows its lines.',
       repository: 'A repository of its own.',
       withheld: 'Withheld from guests: a read rule covers this file.',
       unreadable: 'The file cannot be read.',

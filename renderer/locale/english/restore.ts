@@ -22,7 +22,13 @@ export const restore = {
     noFiles: 'No file changes.',
     noLines: 'There are no lines to show.',
     doubtful: "may be someone else's",
-    withDoubtful: "Also take back changes that may be someone else's",
+    inDoubt: (files: number) =>
+      `${count(files, 'file')} changed while a command ran. ` +
+      'That may have been the command, or you, or another program.',
+    keep: (files: number) => `Keep ${files === 1 ? 'that file' : `those ${files} files`}`,
+    butKeep: (verb: string, files: number) =>
+      `${verb}, but keep ${files === 1 ? 'that file' : `those ${files} files`}`,
+    all: (verb: string) => `${verb} everything`,
     outcomes: {
       restored: 'restore',
       merged: 'restore, keeping later edits',

@@ -51,6 +51,7 @@ export const restore: Translation = {
       binary: 'バイナリファイルです。',
       huge: '2 MB を超えているため表示できません。',
       repository: '独立したリポジトリです。',
+      ignored: 'git が無視するファイルです。内容は「元に戻す」のプレビューで確認できます。',
       withheld: '読み取りルールの対象のため、このファイルはゲストには表示されません。',
       unreadable: 'ファイルを読み込めません。',
     },
@@ -72,7 +73,12 @@ export const restore: Translation = {
     noFiles: 'ファイルの変更はありません。',
     noLines: '表示する行はありません。',
     doubtful: 'ほかの人の変更の可能性',
-    withDoubtful: 'ほかの人のものかもしれない変更も戻す',
+    inDoubt: (amount) =>
+      `コマンドの実行中に ${files(amount)}が変更されました。` +
+      'コマンドによる変更かもしれませんし、あなたやほかのプログラムによる変更かもしれません。',
+    keep: (amount) => `この ${files(amount)}を残す`,
+    butKeep: (verb, amount) => `この ${files(amount)}は残して${verb}`,
+    all: (verb) => `すべて${verb}`,
     outcomes: {
       restored: '復元',
       merged: '後の編集を残して復元',

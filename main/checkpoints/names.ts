@@ -1,0 +1,7 @@
+import { resolve } from 'node:path';
+import { onDisk } from '../git/paths';
+
+/** What `node:fs` takes for a path of a checkpoint, which may be absolute, and may not be UTF-8. */
+export function fileAt(cwd: string, ...parts: string[]): string | Buffer {
+  return onDisk(resolve(cwd, ...parts));
+}

@@ -1,0 +1,80 @@
+// Writes what an undo, redo, rewind or revert has planned: all of it, or nothing.
+import { stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { storeOf } from '../../checkpoints/checkpoints';
+import { writeChanges } from '../../checkpoints/disk';
+import { exclusively } from '../../checkpoints/exclusive';
+import type { Restore } from '../../checkpoints/records';
+import { isLogged, restoreSteps } from '../../checkpoints/restore-steps';
+import type { Environment, Home } from '../../config/home';
+import { CoppiceError, messageOf } from '../../core/errors';
+import type { ToolHost } from '../session/tool-host';
+
+/** Rolls back the project's undos that a crash has cut short. */
+export async function settleRestores(home: Home, projectId: string, environment: Environment) {
+  const steps = restoreSteps(home, projectId, environment);
+  const { folder } = storeOf(home, projectId, home.root, environment);
+  if (await steps.hasAbandoned()) await exclusively(folder, () => steps.settle());
+}
+
+/** No other session, in any process, restores files of this project meanwhile, or is half way. */
+export function whileRestoring<Result>(host: ToolHost, work: () => Promise<Result>) {
+  return exclusively(host.checkpoints.store.folder, async () => {
+    await stepsOf(host).settle();
+    return work();
+  });
+}
+
+/**
+ * Only within `whileRestoring`, with the log held. Empty folders that were made after `since` go.
+ * `alsoLog` must append at once what belongs with the entry, so that both are written together.
+ */
+export async function writeRestore(
+  host: ToolHost,
+  restore: Omit<Restore, 'type'>,
+  since: number,
+  alsoLog?: (restoreId: string) => Promise<void>,
+): Promise<void> {
+  const { journal, workspace, checkpoints } = host;
+  const { cwd } = workspace;
+  const { changes } = restore;
+  const steps = stepsOf(host);
+  try {
+    await journal.log.flush();
+    const { path } = journal.log;
+    const log = path ? { path, bytes: (await stat(path).catch(() => undefined))?.size ?? 0 } : null;
+    await steps.run({ cwd, changes, log }, async (step) => {
+      await checkpoints.writers.during(
+        { paths: changes.map(({ path }) => resolve(cwd, path)) },
+        () => writeChanges(checkpoints.store, changes, since),
+      );
+      const { id } = journal.append({
+        type: 'restore',
+        ...restore,
+        step: step.id,
+        startedAt: step.startedAt,
+      });
+      try {
+        await alsoLog?.(id);
+        await journal.log.flush({ durable: true });
+      } catch (error) {
+        if (await isLogged(log, step.id)) return;
+        // The entry may yet be written, after the files have been rolled back.
+        await journal.branchOff(id, [{ type: 'restore', action: 'redo', changes: [], redid: id }]);
+        throw error;
+      }
+    });
+  } catch (error) {
+    const outcome = (await steps.hasAbandoned().catch(() => true))
+      ? 'Nothing is lost: correct that, and try again.'
+      : 'Nothing was changed.';
+    const problem = `Not every file could be written (${messageOf(error)}). ${outcome}`;
+    throw new CoppiceError('failed', problem, { cause: error });
+  } finally {
+    workspace.changes.poke();
+  }
+}
+
+function stepsOf({ workspace: { surroundings, projectId } }: ToolHost) {
+  return restoreSteps(surroundings.home, projectId, surroundings.environment);
+}

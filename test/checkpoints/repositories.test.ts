@@ -1,0 +1,83 @@
+import { expect, test } from 'vitest';
+import { after, bash, outcomes, redo, undo } from '../support/undo';
+import { says } from '../support/world';
+
+function history(world, folder = '.') {
+  world.git('-C', folder, 'fsck', '--no-dangling');
+  return ['for-each-ref', 'stash list', 'status --short --branch'].map((command) =>
+    world.git('-C', folder, ...command.split(' ')),
+  );
+}
+
+function work(world, folder = '.') {
+  const git = (...args) => world.git('-C', folder, ...args);
+  git('checkout', '-qb', 'topic');
+  git('commit', '-q', '--allow-empty', '-m', 'Hours of work');
+  git('checkout', '-q', 'main');
+  git('gc', '-q');
+  for (const text of ['one', 'two']) {
+    world.write(`${folder}/a`, text);
+    git('stash', '-q');
+  }
+}
+
+test.each([
+  'rm -rf .git',
+  'rm -rf .git; git init -qb main; git add -A; git commit -qm New',
+  'rm -rf .git/objects/pack',
+  'git branch -qD topic; git stash clear; git reflog expire --expire=now --all; git gc -q --prune=now',
+  'git branch -qD topic',
+  'git stash drop -q "stash@{1}"',
+  'git stash pop -q',
+])('history comes back after `%s`', async (command) => {
+  let before;
+  const agent = await after([bash(command)], {
+    files: { a: '1' },
+    prepare: (world) => [work(world), (before = history(world))],
+  });
+  expect((await undo(agent, { all: true })).caveats).toEqual([]);
+  expect(history(agent.world)).toEqual(before);
+});
+
+test('a nested repository comes back whole, as one row, and without its token', async () => {
+  let before;
+  const agent = await after([bash('rm -rf lib')], {
+    prepare(world) {
+      world.write('lib/a', '1');
+      for (const command of ['init -qb main', 'add a', 'commit -qm One'])
+        world.git('-C', 'lib', ...command.split(' '));
+      world.git('-C', 'lib', 'remote', 'add', 'origin', 'https://me:token@example.com/lib');
+      work(world, 'lib');
+      before = history(world, 'lib');
+    },
+  });
+  const { world } = agent;
+  expect(outcomes(await undo(agent))).toEqual({ 'lib/.git': 'restored', 'lib/a': 'recreated' });
+  expect(history(world, 'lib')).toEqual(before);
+  expect(world.read('lib/.git/config')).toContain('url = https://example.com/lib');
+  await redo(agent);
+  expect(world.has('lib/.git/HEAD')).toBe(false);
+});
+
+test.each(['git gc -q', 'git repack -q', 'git pack-refs --all'])(
+  'housekeeping by `%s` is no loss',
+  async (command) => {
+    const script = [bash(command), bash('git prune-packed; touch x'), says('Done')];
+    const agent = await after(script, { files: { a: '1' }, prepare: work });
+    expect(outcomes(await undo(agent))).toEqual({ x: 'removed' });
+  },
+);
+
+test('so does one that was made among known files, and a submodule', async () => {
+  const agent = await after([bash('touch x'), says('One'), bash('rm -rf lib module')], {
+    files: { 'lib/a': '1' },
+  });
+  const { world } = agent;
+  for (const command of ['init -qb main', 'add a', 'commit -qm One'])
+    world.git('-C', 'lib', ...command.split(' '));
+  world.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', './lib', 'module');
+  const before = [history(world, 'lib'), history(world, 'module')];
+  await agent.run('Again');
+  await undo(agent);
+  expect([history(world, 'lib'), history(world, 'module')]).toEqual(before);
+});
