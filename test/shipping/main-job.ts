@@ -1,5 +1,6 @@
 // What an installed Coppice must be able to do. Each part needs a file that packing could lose.
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { expect, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { createWorld } from '../support/agent';
@@ -23,18 +24,32 @@ export async function expectHeadlessJob(command) {
       calls('load_skill', { name: 'commit' }),
       // Only the shell parser finds the second command.
       calls('bash', { command: 'true && touch denied' }),
+      calls('write', { path: 'menu.ini', content: 'é' }),
       ...FIX,
     ],
     settings: { permissions: { mode: 'auto', deny: ['bash(touch *)'] }, sandbox: {} },
   });
   world.write('../.coppice/plugins/shout.ts', PLUGIN);
+  world.write('.editorconfig', '[*.ini]\ncharset = latin1\n');
+  const attribute = [world.path('sum.js'), 'user.origin'];
+  const xattr = process.platform === 'win32' ? undefined : await import('@napi-rs/xattr');
+  await xattr?.setAttribute(...attribute, 'kept');
   const { status, stdout, stderr } = await world.run(['-p', 'Fix the failing test']);
   expect([status, stdout], stderr).toEqual([0, expect.stringContaining('Fixed')]);
   expect(world.results).toEqual(
-    ['sum.js', 'LOUD', 'Commit the current', 'bash(touch *)', 'a - b', 'sum.js', '1 passed'].map(
-      (words) => expect.stringContaining(words),
-    ),
+    [
+      'sum.js',
+      'LOUD',
+      'Commit the current',
+      'bash(touch *)',
+      'menu.ini',
+      'a - b',
+      'sum.js',
+      '1 passed',
+    ].map((words) => expect.stringContaining(words)),
   );
+  expect([...readFileSync(world.path('menu.ini'))]).toEqual([0xe9]);
+  if (xattr) expect(String(await xattr.getAttribute(...attribute))).toBe('kept');
 }
 
 export async function expectServedJob(command) {
