@@ -15,6 +15,7 @@ import { Repositories } from './repositories';
 import type { IsDenied } from './secrecy';
 import { compareSnapshots, type Snapshot, type Unkept } from './snapshot-notes';
 import { Snapshots } from './snapshots';
+import { Spelling } from './spelling';
 import { Store } from './store';
 import { Writers, type Presence } from './writers';
 
@@ -42,6 +43,8 @@ export interface OpenCheckpoint {
   /** In place of `finish`, for a call that has not run. */
   abandon(): Promise<void>;
 }
+
+type KeptFiles = NonNullable<CheckpointStart['files']>;
 
 interface Surroundings {
   home: Home;
@@ -176,15 +179,7 @@ export class Checkpoints {
   ): Promise<Checkpoint> {
     const { callId, snapshot, files = [] } = start;
     const checkpoint: Checkpoint = { type: 'checkpoint', callId, startedAt, changes: [] };
-    if (snapshot === undefined) {
-      const { files: now, unkept } = await this.#keepFiles(files.map(({ path }) => path));
-      for (const { path, version } of files) {
-        // Where the file has become one that is not kept, what it was can still come back.
-        const after = now.find((each) => each.path === path)?.version ?? null;
-        if (!isSame(version, after)) checkpoint.changes.push({ path, before: version, after });
-      }
-      return withSkipped(checkpoint, unkept);
-    }
+    if (snapshot === undefined) return this.#compareFiles(checkpoint, files);
 
     const signal = AbortSignal.any([this.#closing.signal, ...(giveUp ? [giveUp] : [])]);
     const takeNow = () =>
@@ -226,8 +221,23 @@ export class Checkpoints {
     };
   }
 
+  async #compareFiles(checkpoint: Checkpoint, files: KeptFiles): Promise<Checkpoint> {
+    const { cwd } = this.git;
+    // Where letter case is folded, a write may have given a file another spelling.
+    const spelling = new Spelling(cwd);
+    const paths = await Promise.all(files.map(({ path }) => spelling.of(path)));
+    const { files: now, unkept } = await this.#keepFiles(paths);
+    const versionIn = (side: KeptFiles, path: string) =>
+      side.find((each) => each.path === path)?.version ?? null;
+    // Where a file has become one that is not kept, what it was can still come back.
+    const changes = [...new Set([...files.map(({ path }) => path), ...paths])]
+      .map((path) => ({ path, before: versionIn(files, path), after: versionIn(now, path) }))
+      .filter(({ before, after }) => !isSame(before, after));
+    return withSkipped({ ...checkpoint, changes }, unkept);
+  }
+
   async #keepFiles(paths: string[]) {
-    const files: NonNullable<CheckpointStart['files']> = [];
+    const files: KeptFiles = [];
     const unkept: OpenCheckpoint['unkept'] = [];
     for (const path of paths) {
       const kept = await this.keeper.keep(path);

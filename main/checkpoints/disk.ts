@@ -144,7 +144,7 @@ async function writeVersion(store: Store, write: Write, content: Buffer | undefi
 
 /** Where letter case is folded, a file would otherwise come back into a folder's new spelling. */
 async function respellFolders(cwd: string, writes: Write[]): Promise<void> {
-  const created = writes.filter(({ path, before }) => !before && !isAbsolute(path));
+  const created = writes.filter(({ before }) => !before);
   let spelling = new Spelling(cwd);
   for (const folder of new Set(created.flatMap(({ path }) => foldersAbove(path)))) {
     const spelt = await spelling.of(folder);

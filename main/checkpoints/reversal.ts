@@ -1,6 +1,6 @@
 // Works out what taking changes back would write, without touching the workspace.
 import { readdir, writeFile } from 'node:fs/promises';
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import { decodePath } from '../git/paths';
 import { inBatches } from './batches';
 import { liesBehindLink } from './disk';
@@ -63,7 +63,7 @@ export async function planReversal(keeper: Keeper, changes: FileChange[]): Promi
   const currentVersion = async (path: string, steps: FileChange[]) => {
     if (await liesBehindLink(store.cwd, path))
       return foldersAbove(path).some(isToGo) ? null : undefined;
-    const spelt = isAbsolute(path) ? path : await spelling.of(path);
+    const spelt = await spelling.of(path);
     if (spelt !== path && (isToGo(spelt) || (isToGo(path) && byPath.has(spelt)))) return null;
     const stored = steps
       .flatMap(({ before, after }) => [after ?? [], before ?? []].flat())

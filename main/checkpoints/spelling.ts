@@ -1,5 +1,6 @@
 // Where the file system folds letter case or Unicode forms, a file answers to names that it does not have.
 import { lstat, readdir } from 'node:fs/promises';
+import { isAbsolute } from 'node:path';
 import { decodePath } from '../git/paths';
 import { fileAt } from './names';
 
@@ -14,7 +15,7 @@ export class Spelling {
 
   constructor(private readonly cwd: string) {}
 
-  /** For a path inside the folder, with forward slashes. What is not there stays as it is given. */
+  /** For a path with forward slashes. What is not there, or is absolute, stays as it is given. */
   of(path: string): Promise<string> {
     const spelt = this.#spelt.get(path) ?? this.#find(path);
     this.#spelt.set(path, spelt);
@@ -22,6 +23,7 @@ export class Spelling {
   }
 
   async #find(path: string): Promise<string> {
+    if (isAbsolute(path)) return path;
     const cut = path.lastIndexOf('/');
     const folder = cut < 0 ? '' : `${await this.of(path.slice(0, cut))}/`;
     const name = path.slice(cut + 1);
