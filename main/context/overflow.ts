@@ -6,7 +6,7 @@ const STATED_WINDOW = [
   /maximum (?:context|prompt) length (?:is|of) ([\d,]+)/i,
   /n_ctx\W{1,4}([\d,]+)/i,
   /context (?:size|length|window|limit)(?: of| is)?(?: only)? \(?([\d,]+)/i,
-  /(?:model token limit:|exceeds the limit of|with(?= \d+ maximum context)) ([\d,]+)/i,
+  /(?:model token limit:|exceeds? the (?:configured )?limit of|tokens. must be <=|with(?= \d+ maximum context)) ([\d,]+)/i,
   /input length should be \[1, (\d+)\]/i,
   /maximum (?:allowed input|model) length of ([\d,]+)/i,
   /tokens allowed \(([\d,]+)\)/i,

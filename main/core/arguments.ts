@@ -34,7 +34,13 @@ export function checkArguments(tool: ToolSpec, args: JsonObject): JsonObject {
   const problems = errors
     .filter(({ keyword }) => keyword !== 'properties')
     .slice(0, 5)
-    .map(({ instanceLocation, error }) => `${instanceLocation.slice(2) || 'arguments'}: ${error}`);
+    .map(({ instanceLocation, error }) => {
+      const plain = error.replace(
+        /^Instance does not have required property (".*")\.$/,
+        '$1 is missing.',
+      );
+      return `${instanceLocation.slice(2) || 'arguments'}: ${plain}`;
+    });
   const names = Object.keys((tool.parameters as Schema).properties ?? {}).join(', ');
   throw new Error(`Wrong arguments. ${problems.join(' ')} ${tool.name} takes: ${names}.`);
 }

@@ -28,3 +28,9 @@ export async function codecNamed(given: string): Promise<Codec | undefined> {
     isMarked: form !== undefined && (!order || /bom$/i.test(given)),
   };
 }
+
+export async function requireCodec(name: string): Promise<Codec> {
+  const codec = await codecNamed(name);
+  if (codec) return codec;
+  throw new Error(`"${name}" is no known encoding. Name one such as Shift_JIS or windows-1252.`);
+}

@@ -2,11 +2,12 @@
 import { relative } from 'node:path';
 import picomatch from 'picomatch';
 import type { Git } from '../git/git';
+import { codecNamed } from './codecs';
 
 /** Takes an absolute path, and gives names of encodings, the most binding first. */
 export type DeclaredEncodings = (path: string) => Promise<string[]>;
 
-/** `byPattern` is the setting `encodings`. A declaration that cannot be read is none. */
+/** `byPattern` is the setting `encodings`. A file that cannot be read declares nothing. */
 export function declaredEncodings(
   git: Git,
   byPattern: Record<string, string> = {},
@@ -14,7 +15,12 @@ export function declaredEncodings(
   return async (path) => {
     const inProject = relative(git.cwd, path).replaceAll('\\', '/');
     const inFiles = [inGit(path, git), inEditorConfig(path)].map((names) => names.catch(() => []));
-    return [inSettings(inProject, byPattern), ...(await Promise.all(inFiles))].flat();
+    const set = inSettings(inProject, byPattern);
+    for (const name of set) {
+      if (!(await codecNamed(name)))
+        throw new Error(`The setting "encodings" names "${name}", which is no known encoding.`);
+    }
+    return [set, ...(await Promise.all(inFiles))].flat();
   };
 }
 

@@ -1,12 +1,12 @@
 // Tells text from binary, and which encoding it is in: by what is declared, else by a library's guess.
 import { isUtf8 } from 'node:buffer';
-import { codecNamed, UTF_8, type Codec } from './codecs';
+import { codecNamed, requireCodec, UTF_8, type Codec } from './codecs';
 
 export interface Detected {
   codec: Codec;
   /** The length of the byte order mark. */
   markLength: number;
-  /** Nothing declares the encoding, and the bytes are too few to be sure of it. */
+  /** It is a guess on too few bytes, or a name that the bytes contradict. */
   isUnsure: boolean;
 }
 
@@ -24,7 +24,7 @@ const SNIFFED_BYTES = 8000;
 const GUESSED_BYTES = 32_000;
 /** The detector's own threshold. */
 const SURE_CONFIDENCE = 0.2;
-/** On fewer, it is right only where it goes by a declaration or by structure, and is `CERTAIN`. */
+/** On fewer, it is right only about UTF-16 and UTF-32, of which it is `CERTAIN`. */
 const FEWEST_TELLING_BYTES = 16;
 const CERTAIN = 0.9;
 /** Left to choose among old Mac, DOS and mainframe pages too, it takes a short file for one of those. */
@@ -35,7 +35,20 @@ const GUESSABLE = [
   ...[1, 2, 5, 7, 9, 15].map((part) => `ISO-8859-${part}`),
   'KOI8-R',
 ];
-const TELLING_LINE = /^.*(?:[\x80-\xff]|coding[:=]|charset=).*/gm;
+const TELLING_LINE = /^.*[\x80-\xff].*/gm;
+const DECLARED_WITHIN_BYTES = 1024;
+/** Of Python, Ruby and Emacs, of XML, of HTML and of CSS. Elsewhere such words are a program's data. */
+const OWN_DECLARATION = new RegExp(
+  [
+    /^(?:.*\r?\n)?[ \t]*(?:#|.*-\*-).*?coding[:=][ \t]*([\w-]+)/,
+    /^<\?xml[^>]*encoding=["']([\w-]+)/,
+    /^\s*<(?:!doctype|html)[^]*?<meta[^>]*charset=["']?([\w-]+)/,
+    /^@charset "([\w-]+)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
 const MARKS: [hex: string, encoding: string][] = [
   ['efbbbf', 'UTF-8'],
   ['fffe0000', 'UTF-32LE'],
@@ -75,30 +88,36 @@ export function asBuffer(bytes: Uint8Array): Buffer {
 }
 
 async function asDeclared(bytes: Buffer, { named, declared = [] }: Declarations) {
-  const sure = (codec: Codec, markLength = 0) => ({ codec, markLength, isUnsure: false });
   const start = bytes.toString('hex', 0, 4);
   const [mark = '', marked = named] = MARKS.find(([hex]) => start.startsWith(hex)) ?? [];
   if (marked) {
-    const codec = await codecNamed(marked);
-    if (codec) return sure(codec, mark.length / 2);
-    throw new Error(
-      `"${marked}" is no known encoding. Name one such as Shift_JIS or windows-1252.`,
-    );
+    const codec = await requireCodec(marked);
+    return { codec, markLength: mark.length / 2, isUnsure: !mark && !agrees(bytes, codec) };
   }
-  const isPlain = isPlainUtf8(bytes);
-  for (const name of declared) {
+  const own = OWN_DECLARATION.exec(bytes.toString('latin1', 0, DECLARED_WITHIN_BYTES));
+  for (const name of [...(own?.slice(1).filter(Boolean) ?? []), ...declared]) {
     const codec = await codecNamed(name);
     // A project's rule for all files is often not true of each.
-    const text = codec?.decode(bytes);
-    const agrees = isPlain ? text === bytes.toString() : !text?.includes('\ufffd');
-    if (codec && agrees) return sure(codec);
+    if (codec && agrees(bytes, codec)) return { codec, markLength: 0, isUnsure: false };
   }
-  return isPlain ? sure(UTF_8) : undefined;
+  // ISO-2022-JP has only the bytes of ASCII.
+  const isUnsure = bytes.includes('\x1b$B');
+  return isPlainUtf8(bytes) ? { codec: UTF_8, markLength: 0, isUnsure } : undefined;
+}
+
+/** Valid UTF-8 is seldom anything else. Other text must come out well formed, but for a stray byte. */
+function agrees(bytes: Buffer, codec: Codec): boolean {
+  if (isPlainUtf8(bytes)) return codec === UTF_8 || codec.decode(bytes) === bytes.toString();
+  const wide = codec.decode(sampleOf(bytes)).match(/\P{ASCII}/gu) ?? [];
+  const strays = wide.filter((character) => /[\x80-\x9f\ufffd]/.test(character)).length;
+  return strays === 0 || strays * (codec === UTF_8 ? 3 : 50) <= wide.length;
 }
 
 async function guess(bytes: Buffer): Promise<Detected | undefined> {
   const sample = sampleOf(bytes);
-  if (isDamagedUtf8(sample)) return { codec: UTF_8, markLength: 0, isUnsure: true };
+  // A log that was cut inside a character is still UTF-8.
+  if (!sample.includes(0) && agrees(sample, UTF_8))
+    return { codec: UTF_8, markLength: 0, isUnsure: true };
   const { encoding, confidence } = (await import('jschardet')).detect(sample, {
     detectEncodings: GUESSABLE,
   });
@@ -118,10 +137,4 @@ function sampleOf(bytes: Buffer): Buffer {
     if ((sample += `${line}\n`).length > GUESSED_BYTES) break;
   }
   return Buffer.from(sample.slice(0, GUESSED_BYTES), 'latin1');
-}
-
-/** A log that was cut inside a character, or one pasted byte, does not make a file another encoding. */
-function isDamagedUtf8(sample: Buffer): boolean {
-  const wide = sample.toString().match(/\P{ASCII}/gu) ?? [];
-  return wide.filter((character) => character === '\ufffd').length * 3 < wide.length;
 }

@@ -72,9 +72,9 @@ function mayBeInCharacter(bytes: Buffer, at: number): boolean {
 
 function unsure({ name }: Codec): Error {
   return new Error(
-    `The file's encoding is not declared, and ${name} is only a guess, so this change might ` +
-      'garble it. Nothing was changed. Read it with "encoding" set to the one in which its text ' +
-      'makes sense, and try again. The user can declare it as "charset" in .editorconfig.',
+    `It is not certain that the file is in ${name}, so this change might garble it. Nothing was ` +
+      'changed. Read it with "encoding" set to the one in which its text makes sense, and try ' +
+      'again. The user can declare it as "charset" in .editorconfig.',
   );
 }
 

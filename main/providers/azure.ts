@@ -3,10 +3,11 @@
 import type { Endpoint, ModelFacts } from './adapter';
 import { HttpError } from './failures';
 import { objectsIn, probe } from './probe';
-import { usualApi } from './services';
 
 /** The last version in which a resource's key may list its deployments. */
 const LISTING_VERSION = '2023-03-15-preview';
+/** OpenAI's own models take either API, and the others only Chat Completions. */
+const OPENAI_MODEL = /^(gpt-[4-9]|o\d|codex)/;
 
 /** Empty where Azure does not tell. Any name is tried then. */
 export async function listDeployments(
@@ -23,7 +24,6 @@ export async function listDeployments(
     throw new HttpError(access.status, `status ${access.status}`);
   return objectsIn(deployments.body.data).flatMap(({ id, model }): ModelFacts[] => {
     if (typeof id !== 'string' || typeof model !== 'string') return [];
-    const api = usualApi('azure', model) ?? 'openai-chat';
-    return [{ id, baseModel: model, apis: [api] }];
+    return [{ id, baseModel: model, apis: OPENAI_MODEL.test(model) ? undefined : ['openai-chat'] }];
   });
 }

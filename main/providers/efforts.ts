@@ -1,5 +1,6 @@
 // Falls from an effort that a model refuses to the nearest that it takes.
 import { THINKING_LEVELS, type ThinkingLevel } from '../core/models';
+import { UNKNOWN_PARAMETER } from './refusals';
 import type { DialectSettings } from './settings';
 
 /** What to try if a refusal names no levels. After these, the choice is left to the provider. */
@@ -16,12 +17,12 @@ export function lessonOnEffort(
   refusal: string,
 ): DialectSettings {
   const named = levelsNamedIn(refusal);
+  if (named.length === 0 && UNKNOWN_PARAMETER.test(refusal))
+    return { send: { reasoning_effort: false } };
   const untried = (level: ThinkingLevel) => !refused.includes(level);
   const fallback = NEXT_LEVEL[refused.at(-1) ?? wanted];
   const next = nearestLevel(wanted, named.filter(untried)) ?? fallback;
   if (next && untried(next)) return { efforts: { [wanted]: next } };
-  // An everyday level was refused, and no level is spoken of: the parameter itself is unwelcome.
-  if (named.length === 0) return { send: { reasoning_effort: false } };
   return { efforts: { [wanted]: 'default' } };
 }
 

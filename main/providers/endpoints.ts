@@ -36,8 +36,8 @@ function providerNamed(
   const apiKeyEnv = KEY_NAMES.get(name);
   const service = serviceOf(name, configured);
   if (!preset) {
-    // Under a service's name it may be a proxy, which needs that key, or a local server, which does not.
-    const isSet = apiKeyEnv !== undefined && variables.get(apiKeyEnv) !== undefined;
+    // A service's key goes to that service alone, whatever an endpoint is called.
+    const isSet = service === name && apiKeyEnv && variables.get(apiKeyEnv);
     const key = { apiKeyEnv: configured.apiKeyEnv ?? (isSet ? apiKeyEnv : undefined) };
     const preferredModel = service && SERVICES[service].preferredModel;
     return { ...configured, ...key, name, service, preferredModel, official: false, kind: 'own' };

@@ -47,7 +47,11 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
   if (says.UNPARSED_CALL.test(evidence) || (isParsers && says.OLLAMA_PARSER.test(evidence))) {
     return new ModelError('unparsed_call', detail);
   }
-  if (says.POLICY.test(evidence) || codes.some((code) => says.POLICY_CODE.test(code))) {
+  // A rate limit may speak of a policy of fair use.
+  if (
+    status !== 429 &&
+    (says.POLICY.test(evidence) || codes.some((code) => says.POLICY_CODE.test(code)))
+  ) {
     const remedy = 'Reword the task, or change the model.';
     return new ModelError('policy', `The service's rules stopped this request. ${remedy} ${said}`);
   }

@@ -6,7 +6,7 @@ import { addressFor } from './detection';
 import type { Discovery } from './discovery';
 import { findListed, isNeverListed, suggestion } from './names';
 import { isCloudModel } from './ollama-address';
-import { SERVICES, usualApi } from './services';
+import { SERVICES } from './services';
 
 type Override = NonNullable<Settings['modelOverrides']>[string];
 
@@ -37,7 +37,8 @@ export async function lookUpModel(
 
 /** The endpoint through the API that this model is served by. */
 export function routed(endpoint: Endpoint, { id, apis = [] }: ModelFacts): Endpoint {
-  const usual = usualApi(endpoint.service, id);
+  const byName = endpoint.service && SERVICES[endpoint.service].severalApis;
+  const usual = byName?.find(([names]) => names.test(id))?.[1];
   const offered: Api[] = apis.length === 0 && usual ? [usual] : apis;
   // Chat Completions refuses tools together with reasoning for OpenAI's newer models.
   const preferred = /(^|\/)gpt-\d/.test(id) ? 'openai-responses' : endpoint.api;

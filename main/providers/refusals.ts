@@ -6,7 +6,9 @@ export const OVERFLOW = anyOf(
   '(prompt|input) (is )?too long', // Anthropic, Bedrock, z.ai, Ollama
   'prompt exceeds max length', // z.ai
   'context.(length|window|size).(has been )?exceed', // OpenAI's code, LiteLLM, MiniMax, llama.cpp
-  "exceeds (the )?(model'?s )?(available )?context", // OpenAI, llama.cpp, Ollama
+  "exceeds? (the )?(model'?s )?(available )?context", // OpenAI, Anthropic, llama.cpp, Ollama
+  'input tokens exceed the configured limit', // OpenAI
+  'max_new_tokens. must be <=', // Text Generation Inference
   'max(imum)?( allowed)? (context|prompt|input|model) length', // OpenAI, OpenRouter, xAI, Mistral
   'context length (is|of) only', // vLLM, LM Studio
   "(longer|greater) than the (model'?s )?context length", // Ollama, LM Studio, Together
@@ -46,6 +48,11 @@ export const UNKNOWN_MODEL =
   /model_not_found|not a valid model|invalid model|model.*(not found|not exist)/i;
 export const NO_CREDIT = /insufficient_quota|credit balance|insufficient balance/i;
 
+/** The parameter itself is unwelcome, and not the value that it had. */
+export const UNKNOWN_PARAMETER = anyOf(
+  'not support (the )?parameter|(unsupported|unknown|unrecognized) (request )?(parameter|argument|name|field)',
+  'extra.(inputs|forbidden)|not support thinking',
+);
 export const THINKING = /reasoning|thinking|think value|effort/i;
 /** These speak of thinking that was sent back, and not of how much is wanted. */
 export const EARLIER_THINKING =

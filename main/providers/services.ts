@@ -112,7 +112,7 @@ export const SERVICES: Record<ServiceName, Service> = {
     host: /\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)$/,
     address: (variables) => azureAddress(variables.get('AZURE_OPENAI_ENDPOINT') ?? ''),
     prices: 'azure',
-    severalApis: [[/^(gpt-[4-9]|o\d|codex)/, 'openai-responses']],
+    severalApis: [[/^(deepseek|grok|kimi|llama|mistral|phi)/i, 'openai-chat']],
     otherModels: /embedding|whisper|tts|dall-e|image|sora|realtime|transcribe/,
     yieldsName: true,
   },
@@ -151,10 +151,6 @@ export function serviceOf(
 export function serviceAt(address = ''): ServiceName | undefined {
   const host = URL.canParse(address) ? new URL(address).hostname : '';
   return SERVICE_NAMES.find((name) => SERVICES[name].host?.test(host));
-}
-
-export function usualApi(service: ServiceName | undefined, model: string): Api | undefined {
-  return service && SERVICES[service].severalApis?.find(([names]) => names.test(model))?.[1];
 }
 
 /** Azure's portal shows several addresses for one resource. All lead to this one. */

@@ -137,12 +137,34 @@ test('a declaration that the bytes contradict is passed over', async () => {
   expect([box.text('a.rc'), hex(box.bytes('b.rc'))]).toEqual(['x=ä\n', 'fffe7800']);
 });
 
-test('an encoding that the file itself declares is sure', async () => {
-  const saved = (name) =>
-    iconv.encode(`# -*- coding: iso-8859-2 -*-\nname = "${name}"\n`, 'latin2');
-  const box = toolbox({ f: saved('Łódź') });
-  await box.edit('f', 'Łódź', 'Poznań');
-  expect(hex(box.bytes('f'))).toBe(hex(saved('Poznań')));
+test.each([
+  ['cp866', '#!/usr/bin/python\n# coding: cp866\nname = "Да"\n', 'Нет'],
+  ['cp1251', '# -*- coding: cp1251 -*-\n', 'Нет'],
+  ['latin2', '<?xml version="1.0" encoding="ISO-8859-2"?>\n', 'Łódź'],
+  ['utf8', '<?xml version="1.0" encoding="UTF-8"?>\n', 'é'],
+  ['sjis', '<!DOCTYPE html>\n<head><meta charset="Shift_JIS">\n', '表'],
+  ['latin1', "send('text/html; charset=koi8-r');\n", 'é'],
+])('in a project of Latin-1, %s is written to %j', async (encoding, head, word) => {
+  const saved = (text) => iconv.encode(head + text, encoding);
+  const box = toolbox({ '.editorconfig': '[*]\ncharset = latin1\n', f: saved('OLD') });
+  await box.edit('f', 'OLD', word);
+  expect(hex(box.bytes('f'))).toBe(hex(saved(word)));
+});
+
+test.each([
+  ['utf-8', iconv.encode(`${SENTENCES.Shift_JIS} x`, 'sjis')],
+  ['latin1', iconv.encode(`${SENTENCES.Shift_JIS} x`, 'sjis')],
+  ['latin1', Buffer.from('größe x')],
+  [undefined, Buffer.from('\x1b$BF|K\\\x1b(B x')],
+])('naming %s does not put a second encoding into a file', async (encoding, bytes) => {
+  const box = toolbox({ f: bytes });
+  expect(await box.edit('f', ' x', ' é', { encoding })).toContain('not certain');
+  expect(hex(box.bytes('f'))).toBe(hex(bytes));
+});
+
+test('a misspelt encoding in the settings is named', async () => {
+  const box = toolbox({ f: eucJp(SHORT) }, { encodings: { '*': 'EUC-PJ' } });
+  expect(await box.run('read', { path: 'f' })).toContain('"encodings" names "EUC-PJ"');
 });
 
 test("an agent's tools follow the setting", async () => {

@@ -208,6 +208,21 @@ test.each([
   expect(bodies.map((body) => body.reasoning_effort)).toEqual(['none', 'low', 'low', 'medium']);
 });
 
+test('an effort that a side request is refused takes nothing from the one that works', async () => {
+  const check = ({ reasoning_effort: effort = 'high' }) =>
+    effort === 'high' ? undefined : refuses('This value of reasoning_effort is not supported');
+  const { agent, bodies } = await startService({ check, settings: { thinking: 'high' } });
+  await agent.call('model/test', { model: 'vendor/large' });
+  await agent.run('Go');
+  expect(bodies.map((body) => body.reasoning_effort)).toEqual(['none', 'low', undefined, 'high']);
+});
+
+test('Azure is asked in Chat Completions where the settings say so', async () => {
+  const { agent, server } = await startService({ model: 'gpt-4o', provider: { service: 'azure' } });
+  await agent.run('Go');
+  expect(server.count('POST /v1/chat/completions')).toBe(1);
+});
+
 test('reasoning that a server sends and then refuses to take back is left out', async () => {
   const check = (body) =>
     repliesIn(body).some((reply) => 'reasoning' in reply)

@@ -42,8 +42,11 @@ test.each([
   expect(at(name)).toBeGreaterThan(at('ollama'));
 });
 
-test("an endpoint that has a service's name stays the user's own", async () => {
-  const [mine] = await endpointsWith({}, { mistral: { baseUrl: 'http://localhost:8080' } });
+test("an endpoint that has a service's name stays the user's own, and gets no key", async () => {
+  const [mine] = await endpointsWith(
+    { MISTRAL_API_KEY: 'dummy-key' },
+    { mistral: { baseUrl: 'http://localhost:8080' } },
+  );
   expect(mine).toMatchObject({ name: 'mistral', kind: 'own', needsDetection: true });
   expect([mine.keyName, mine.service]).toEqual([undefined, undefined]);
 });

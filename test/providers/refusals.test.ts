@@ -17,6 +17,9 @@ test.each([
   ["This model's maximum prompt length is 8192 but the request contains 9000 tokens.", 8192],
   ["The input (9000 tokens) is longer than the model's context length (8192 tokens).", 8192],
   ['prompt token count of 9000 exceeds the limit of 8192', 8192],
+  ['input length and `max_tokens` exceed context limit: 8000 + 2000 > 8192', 8192],
+  ['Input tokens exceed the configured limit of 8192 tokens.', 8192],
+  ['`inputs` tokens + `max_new_tokens` must be <= 8192.', 8192],
   ['Input is too long for requested model.', undefined],
   ['Prompt exceeds max length', undefined],
   ['invalid params, context window exceeds limit (2013)', undefined],
@@ -72,6 +75,13 @@ test.each([
     error: expect.stringContaining('Reword the task'),
   });
   expect(bodies).toHaveLength(1);
+});
+
+test('a rate limit that speaks of a policy is waited out', async () => {
+  const { agent } = await startService({
+    replies: [refuses('See our fair usage policy.', {}, 429)],
+  });
+  expect(await agent.run('Go')).toEqual({ cause: 'done' });
 });
 
 test.each([

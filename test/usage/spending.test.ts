@@ -68,6 +68,12 @@ test('a server that counts no tokens is held to the budget by estimate', async (
   expect(bodies.length).toBeLessThan(5);
 });
 
+test('a cut reply does not pause a model whose provider gives the prices', async () => {
+  const replies = [streams({ content: 'Again and again. '.repeat(400) })];
+  const { agent, bodies } = await startService({ replies, settings: { budget: { perRun: 5 } } });
+  expect([await agent.run('Go'), bodies.length]).toEqual([{ cause: 'done' }, 2]);
+});
+
 test('a reply that was cut is counted by estimate', async () => {
   const cutting = (api) => api.on('stream_delta', () => ({ stop: true }));
   const agent = await startAgent({ script: [says('A word')], plugins: { cutting } });

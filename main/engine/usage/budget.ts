@@ -5,7 +5,7 @@ import type { SessionHandle } from '../../core/session-handle';
 import { dollars } from '../../usage/format';
 import { dayOf, Ledger } from '../../usage/ledger';
 import { estimate, sizeOf } from '../../usage/meter';
-import { isFree } from '../../usage/prices';
+import { isFree, priceOf } from '../../usage/prices';
 import { totalsOf } from '../../usage/report';
 import { spentIn } from '../board/cost';
 import { payerFor } from '../children/profile';
@@ -21,9 +21,9 @@ export function watchBudget(api: PluginApi, workspace: Workspace): void {
     return stop === undefined ? undefined : { stop };
   });
 
-  api.on('turn_end', ({ message }, { session }) => {
+  api.on('turn_end', async ({ message }, { session }) => {
     const { perRun, perDay } = workspace.configuration.settings.budget ?? {};
-    if ((perRun || perDay) && !message.usage) countByEstimate(message, session);
+    if ((perRun || perDay) && !message.usage) await countByEstimate(message, session);
   });
 }
 
@@ -64,8 +64,8 @@ async function reasonToPause(model: string, session: SessionHandle, workspace: W
 }
 
 /** A server that counts no tokens, or a reply that is cut each time, must not run for free. */
-function countByEstimate(reply: AssistantMessage, session: SessionHandle): void {
-  const { journal } = sessionBehind(session);
+async function countByEstimate(reply: AssistantMessage, session: SessionHandle): Promise<void> {
+  const { journal, workspace } = sessionBehind(session);
   const { epoch, messages } = journal.reading;
   const asked = messages.slice(
     0,
@@ -73,6 +73,9 @@ function countByEstimate(reply: AssistantMessage, session: SessionHandle): void 
   );
   if (!epoch || reply.stop === 'aborted') return;
   const usage = estimate({ ...epoch, messages: asked }, sizeOf(reply));
+  // The provider's own figure would have come at the end, so no price is missing.
+  const isCut = reply.stop === 'stopped';
+  if (isCut && !(await priceOf(reply, usage, workspace.configuration.settings))) return;
   journal.append({ type: 'usage', purpose: 'estimate', model: reply.model, usage });
 }
 
