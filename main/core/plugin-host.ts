@@ -34,6 +34,8 @@ export interface PluginHost {
   variable(name: string): string | undefined;
   /** From now on the value is masked in all that is logged, shown or sent to a model. */
   keepSecret(name: string, value: string): void;
+  /** On Windows, it waits for the virus scanner that holds every new file for a moment. */
+  rename(from: string, to: string): Promise<void>;
   /** Honours the user's proxy and certificate settings. */
   fetch(input: string | URL | Request, init?: RequestInit): Promise<Response>;
   /**

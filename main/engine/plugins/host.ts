@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Dispose } from '../../core/emitter';
 import type { PluginHost } from '../../core/plugin-host';
+import { renamePatiently } from '../../files/rename';
 import { createProcessAccess } from '../../processes/access';
 import { Evidence } from '../../sandbox/blocked';
 import { knownKeys, withoutKeys } from '../../secrets/known-keys';
@@ -42,6 +43,7 @@ export function hostFor(workspace: Workspace, { name, signal, own, report }: Own
       ),
     environment,
     variable: (variable) => workspace.configuration.variables.get(variable),
+    rename: (from, to) => renamePatiently(from, to),
     keepSecret: (secret, value) => knownKeys.learn(secret, value),
     fetch: (input, init) => models.network.fetchFor(workspace.configuration)(input, init),
     shell(command, { variables, unsandboxed, ...options }) {

@@ -1,6 +1,6 @@
 // One file for each address that the user has signed in to. All processes of a home share it.
 import { createHash, randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type {
   OAuthClientInformationMixed,
@@ -42,7 +42,7 @@ export class CredentialFile {
     const temporary = `${this.#path}.${randomUUID()}`;
     await mkdir(dirname(this.#path), { recursive: true, mode: 0o700 });
     await writeFile(temporary, text, { mode: 0o600, flush: true });
-    await rename(temporary, this.#path);
+    await this.host.rename(temporary, this.#path);
   }
 
   remove(): Promise<void> {

@@ -32,7 +32,7 @@ export class Installer {
     const skill = await this.#download(url, signal);
     const question = { title: strings.confirmInstall(skill.name), text: await this.#plan(skill) };
     if (!(await session.ui.confirm({ ...question, signal }))) throw new Error(strings.notInstalled);
-    await place(skill, this.#folder);
+    await place(skill, this.#folder, this.api.host);
     await this.catalogue.reread(skill.name);
     return strings.installed(skill.name, join(this.#folder, skill.name));
   }
