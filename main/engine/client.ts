@@ -80,6 +80,17 @@ const FEEDS: TopicHandlers<typeof TOPICS> = {
   ...memoryFeeds,
 };
 
+/** What a session does to its files outside a run. Its worktree's path may be another's by now. */
+const TOUCHES_FILES = new Set<Contract.CommandName>([
+  'restore/preview',
+  'restore/apply',
+  'changes/revert',
+  'terminal/open',
+  'editor/open',
+  'review/mark',
+  'review/signOff',
+]);
+
 /** Someone's use of the engine. Role and parameters are checked here, whatever the host. */
 export class Client {
   constructor(protected readonly request: Request) {}
@@ -89,6 +100,11 @@ export class Client {
     params: Contract.CommandParams<Name>,
   ): Promise<Contract.CommandOutput<Name>> {
     const checked = this.check(COMMANDS, name, params);
+    if (TOUCHES_FILES.has(name)) {
+      const { sessions } = this.request;
+      const { sessionId } = checked as { sessionId: string };
+      await sessions.refuseIfWorktreeIsGone(await sessions.get(sessionId));
+    }
     return HANDLERS[name](checked, this.request);
   }
 

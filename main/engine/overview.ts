@@ -155,6 +155,7 @@ async function summaryOf(saved: SavedSession, projectId: string): Promise<Sessio
     ...standingOf(status, saved.end),
     runningSince: null,
     createdAt,
+    worktreeCreatedAt: saved.worktreeCreatedAt,
     updatedAt,
   };
 }

@@ -8,6 +8,7 @@ import { writeAtomically } from '../files/atomic-write';
 import { resolvePath } from '../files/real-path';
 import { Git } from '../git/git';
 import { findRepository } from '../git/repository';
+import { projectRootOf } from '../worktrees/belonging';
 import type { Project } from './contract/projects';
 
 /** `project.json`. Each project has its own, so that processes never write over each other's. */
@@ -41,7 +42,7 @@ export class Projects {
   async identify(path: string): Promise<Project> {
     const folder = await existingFolder(path);
     const repository = await findRepository(new Git(folder, this.environment));
-    const id = projectIdOf(repository?.mainRoot ?? folder);
+    const id = projectIdOf(repository ? await projectRootOf(this.home, repository) : folder);
     this.#lastSeenAt.set(id, folder);
     return projectAt(id, folder);
   }

@@ -3,12 +3,18 @@ import { messageOf } from '../core/errors';
 import { hasOpenSteps, stepsFolder } from '../steps/steps';
 import type { Services } from './handlers/types';
 import { settleRestores } from './restore/writing';
+import { LandingQueue } from './landing/queue';
 
 /** `folder` is any folder of the project. None may wait for a step that is in good hands. */
 type Settler = (services: Services, projectId: string, folder: string) => Promise<unknown>;
 
 const SETTLERS: Settler[] = [
   ({ home, environment }, projectId) => settleRestores(home, projectId, environment),
+  async ({ groves }, _projectId, folder) => {
+    const { grove, worktrees } = await groves.locate(folder);
+    await worktrees.store.recover();
+    await grove.part(LandingQueue).recover();
+  },
 ];
 
 /** What cannot be settled holds up only the next step of its own kind, which then says why. */

@@ -9,6 +9,8 @@ import { LOG_VERSION, type Entry, type Header } from '../sessions/entries';
 import { logPath } from '../sessions/listing';
 import { SessionLog } from '../sessions/log';
 import { Reading } from '../sessions/reading';
+import { isAmongWorktrees, refuseIfWorktreeIsGone, worktreeOf } from '../worktrees/belonging';
+import { Records } from '../worktrees/records';
 import { parentIdOf } from './children/logs';
 import { PROFILE_KEY, profileIn, type Origin, type Profile } from './children/profile';
 import { TASK_KEY } from './children/records';
@@ -53,7 +55,8 @@ export class Sessions {
     { saved = true } = {},
   ): Promise<AgentSession> {
     const workspace = await this.workspace(projectId, cwd);
-    return this.#adopt(this.#sessionOn(newLog(workspace, saved), workspace));
+    const log = newLog(workspace, saved, await this.#worktreeFor(workspace));
+    return this.#adopt(this.#sessionOn(log, workspace));
   }
 
   get withSubagents(): AgentSession[] {
@@ -92,7 +95,7 @@ export class Sessions {
 
   /** A new session in the same workspace, which starts with these entries of another. */
   fork(source: AgentSession, entries: readonly Entry[]): Promise<AgentSession> {
-    return this.copy(source, entries, source.workspace, 'Fork: ');
+    return this.copy(source, entries, source.workspace, { isFork: true });
   }
 
   /** A new session in another workspace, which starts with the conversation of `source`. */
@@ -109,6 +112,20 @@ export class Sessions {
     const note = `You now work in ${workspace.cwd}. Changes made in ${source.workspace.cwd} have stayed there.`;
     if (session.journal.reading.messages.length > 0) session.handle.inject(note);
     return session;
+  }
+
+  /** For all that touches a session's files: another worktree may now be at that path. */
+  refuseIfWorktreeIsGone({ workspace, summary }: AgentSession): Promise<void> {
+    return refuseIfWorktreeIsGone(this.surroundings.home, workspace.projectId, summary);
+  }
+
+  /** For the header of a new session. A fork belongs where its source does. */
+  async #worktreeFor({ projectId, cwd }: Workspace, source?: AgentSession) {
+    const { home } = this.surroundings;
+    if (!(await isAmongWorktrees(home, projectId, cwd))) return {};
+    const conversation = source?.summary ?? { cwd, createdAt: Infinity };
+    const worktree = await worktreeOf(Records.of(home, projectId), conversation);
+    return { worktreeCreatedAt: worktree?.createdAt ?? 0 };
   }
 
   /** Lets go of the workspaces in a folder that is about to be deleted. */
@@ -136,12 +153,15 @@ export class Sessions {
 
   /** A new, listed session that starts with these entries of another. */
   async copy(
-    { id, journal }: AgentSession,
+    source: AgentSession,
     entries: readonly Entry[],
     workspace: Workspace,
-    titlePrefix = '',
+    { isFork = false } = {},
   ) {
-    const log = newLog(workspace, journal.log.path !== null, { forkedFrom: id });
+    const { id, journal } = source;
+    const worktree = await this.#worktreeFor(workspace, isFork ? source : undefined);
+    const titlePrefix = isFork ? 'Fork: ' : '';
+    const log = newLog(workspace, journal.log.path !== null, { forkedFrom: id, ...worktree });
     // The branches that a rewind speaks of, the queue, the running call and the family stay behind.
     for (const entry of await journal.log.whole(entries)) {
       const stays = entry.type === 'state' && NOT_COPIED.some((key) => entry.key.startsWith(key));
@@ -241,12 +261,22 @@ export class Sessions {
     this.#checkpoints.set(workspace, checkpoints);
     workspace.registry.setOccupied(true);
     const beforeRun = async (signal: AbortSignal) => {
+      // A subagent's task sees to its worktree.
+      if (!parentIdOf(id)) await this.refuseIfWorktreeIsGone(session);
       if (origin?.parent.workspace !== workspace) await this.beforeRun(workspace, signal);
       // Its worktree may have been archived and brought back.
       this.#deserted.delete(keyOf(workspace.projectId, workspace.cwd));
       workspace.registry.setOccupied(true);
     };
-    return new AgentSession(id, workspace, checkpoints, log, beforeRun, origin);
+    const session: AgentSession = new AgentSession(
+      id,
+      workspace,
+      checkpoints,
+      log,
+      beforeRun,
+      origin,
+    );
+    return session;
   }
 
   #adopt(session: AgentSession): AgentSession {
@@ -289,7 +319,7 @@ function noSession(id: string): CoppiceError {
 function newLog(
   { cwd, sessionsFolder }: Workspace,
   saved: boolean,
-  lineage?: Pick<Header, 'forkedFrom' | 'parent'>,
+  lineage?: Pick<Header, 'forkedFrom' | 'parent' | 'worktreeCreatedAt'>,
 ): SessionLog {
   const id = randomUUID();
   const header = {

@@ -8,6 +8,8 @@ export interface Execution {
   env: Record<string, string | undefined>;
   input: string | Uint8Array | undefined;
   timeout: number | undefined;
+  /** It is ended once it has printed more. */
+  maxBuffer?: number;
 }
 
 export interface Executed {
@@ -20,10 +22,10 @@ export interface Executed {
 const LARGEST_OUTPUT_BYTES = 128 * 2 ** 20;
 
 export function execute(
-  { program, args, input, ...place }: Execution,
+  { program, args, input, maxBuffer = LARGEST_OUTPUT_BYTES, ...place }: Execution,
   signal?: AbortSignal,
 ): Promise<Executed> {
-  const options = { ...place, signal, maxBuffer: LARGEST_OUTPUT_BYTES, windowsHide: true };
+  const options = { ...place, signal, maxBuffer, windowsHide: true };
   return new Promise((resolve) => {
     const child = execFile(
       program,

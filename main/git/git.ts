@@ -20,7 +20,15 @@ const LOCATION_VARIABLES = [
   'GIT_PREFIX',
   'GIT_CONFIG',
 ];
-const UNATTENDED = { GIT_EDITOR: 'true', GIT_MERGE_AUTOEDIT: 'no' };
+const UNATTENDED = { GIT_EDITOR: 'true', GIT_MERGE_AUTOEDIT: 'no', GIT_OPTIONAL_LOCKS: '0' };
+// A worktree's path is longer than its project's, and Git for Windows stops at 260 characters.
+const LONG_PATHS = ['-c', 'core.longpaths=true'];
+
+interface Manner {
+  /** Which of the programs that the repository's settings name may run. */
+  runs: 'none' | 'filters' | 'all';
+  variables?: Environment;
+}
 
 /** The real `git`, in one folder. It runs none of the programs that the repository's settings name. */
 export class Git {
@@ -29,7 +37,7 @@ export class Git {
   constructor(
     readonly cwd: string,
     environment: Environment,
-    private readonly inert = true,
+    private readonly manner: Manner = { runs: 'none' },
   ) {
     const kept = Object.entries(environment).filter(([name]) => !LOCATION_VARIABLES.includes(name));
     this.#environment = Object.fromEntries(kept);
@@ -37,28 +45,46 @@ export class Git {
 
   /** With hooks, filters, signing and the network: only for what the user has asked for. */
   get asUser(): Git {
-    return new Git(this.cwd, this.#environment, false);
+    return new Git(this.cwd, this.#environment, { ...this.manner, runs: 'all' });
+  }
+
+  /** Sees files as the user's git does. Also only for what the user has asked for. */
+  get withFilters(): Git {
+    return new Git(this.cwd, this.#environment, { ...this.manner, runs: 'filters' });
+  }
+
+  /** For a repository whose settings an agent may have written. */
+  get inert(): Git {
+    return new Git(this.cwd, this.#environment, { ...this.manner, runs: 'none' });
   }
 
   at(cwd: string): Git {
-    return new Git(cwd, this.#environment, this.inert);
+    return new Git(cwd, this.#environment, this.manner);
+  }
+
+  with(more: Environment): Git {
+    const variables = { ...this.manner.variables, ...more };
+    return new Git(this.cwd, this.#environment, { ...this.manner, variables });
   }
 
   async bytes(args: string[], options: GitOptions = {}): Promise<Buffer> {
+    const { runs, variables } = this.manner;
+    const modifiers = runs === 'all' ? UNATTENDED : INERT_VARIABLES;
     const place = {
       cwd: this.cwd,
-      environment: { ...this.#environment, ...(this.inert ? INERT_VARIABLES : UNATTENDED) },
+      environment: { ...this.#environment, ...modifiers, ...variables },
     };
-    if (!this.inert) return spawnGit(args, place, options);
+    if (runs === 'all') return spawnGit([...LONG_PATHS, ...args], place, options);
     // The status 1 says that there are none.
-    const drivers = readsContent(args)
-      ? await spawnGit([...OPTIONS, ...LIST_DRIVERS], place, { alsoFine: 1 })
-      : '';
+    const drivers =
+      runs === 'none' && readsContent(args)
+        ? await spawnGit([...OPTIONS, ...LIST_DRIVERS], place, { alsoFine: 1 })
+        : '';
     const undone = withoutOwnDrivers(
       drivers.toString(),
       Number(this.#environment.GIT_CONFIG_COUNT) || 0,
     );
-    return spawnGit([...OPTIONS, ...withInertFlags(args)], place, {
+    return spawnGit([...LONG_PATHS, ...OPTIONS, ...withInertFlags(args)], place, {
       ...options,
       variables: { ...options.variables, ...undone },
     });

@@ -31,6 +31,8 @@ const READS_NO_CONTENT = [
   'rev-list',
   'check-ref-format',
   'commit-tree',
+  'ls-tree',
+  'mktree',
 ];
 
 /** Whether the command could come to run a filter. */

@@ -27,14 +27,26 @@ export async function findLayout(folder: string): Promise<Layout | undefined> {
   // Anyone can write a `.git` file. Only the repository's own word makes the folder part of it.
   const gitFolder = await follow(dotGit, /^gitdir: (.+)/);
   if (!gitFolder) return undefined;
-  if ((await follow(join(gitFolder, 'config'), /^\s*worktree = (.+)/m)) === folder) {
+  if ((await checkoutNamedBy(gitFolder)) === folder) {
     return { root: folder, mainRoot: folder, gitFolder, commonFolder: gitFolder };
   }
   const commonFolder = await follow(join(gitFolder, 'commondir'));
   if (commonFolder !== dirname(dirname(gitFolder))) return undefined;
   if ((await follow(join(gitFolder, 'gitdir'))) !== dotGit) return undefined;
-  const mainRoot = basename(commonFolder) === '.git' ? dirname(commonFolder) : commonFolder;
-  return { root: folder, mainRoot, gitFolder, commonFolder };
+  return { root: folder, mainRoot: await mainRootOf(commonFolder), gitFolder, commonFolder };
+}
+
+/** A bare or a separate git folder names no checkout, and stands for it. */
+export async function mainRootOf(commonFolder: string): Promise<string> {
+  if (basename(commonFolder) === '.git') return dirname(commonFolder);
+  return (await checkoutNamedBy(commonFolder)) ?? commonFolder;
+}
+
+/** A submodule's settings say where its files are. A sparse one has moved that to another file. */
+async function checkoutNamedBy(gitFolder: string): Promise<string | undefined> {
+  const named = (file: string) => follow(join(gitFolder, file), /^\s*worktree = "?([^"\r\n]+)/m);
+  const isLinked = basename(dirname(gitFolder)) === 'worktrees';
+  return (await named('config')) ?? (isLinked ? undefined : named('config.worktree'));
 }
 
 /** The full name of the branch that a git folder's HEAD is on. */
@@ -43,7 +55,7 @@ export async function branchAt(gitFolder: string): Promise<string | undefined> {
 }
 
 /** The real path that a file names, relative to the folder that it is in. */
-async function follow(file: string, pattern = /^(.+)/): Promise<string | undefined> {
+export async function follow(file: string, pattern = /^(.+)/): Promise<string | undefined> {
   const path = pattern.exec(await readPointer(file))?.[1];
   return path && realpath(resolve(dirname(file), path)).catch(() => undefined);
 }

@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
-import { basename, dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Git } from './git';
+import { mainRootOf } from './layout';
 
 export interface Repository {
   /** The top of this checkout. */
@@ -16,7 +17,7 @@ export async function findRepository(git: Git): Promise<Repository | undefined> 
   const [root, gitFolder, common] = await Promise.all(paths);
   if (!root || !gitFolder || !common) return undefined;
   if (gitFolder === common) return { root, mainRoot: root, gitFolder };
-  return { root, mainRoot: basename(common) === '.git' ? dirname(common) : common, gitFolder };
+  return { root, mainRoot: await mainRootOf(common), gitFolder };
 }
 
 /** `undefined` on a detached HEAD. */

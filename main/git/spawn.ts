@@ -11,6 +11,8 @@ export interface GitOptions {
   timeoutMs?: number;
   /** An exit status that is an answer, not a failure. */
   alsoFine?: number;
+  /** Only so much of the output is wanted. */
+  firstBytes?: number;
   /** Called once git is on its way, for work that would otherwise hold up its start. */
   meanwhile?: () => void;
 }
@@ -27,7 +29,7 @@ const programs = new Map<string | undefined, string>();
 export async function spawnGit(
   args: string[],
   { cwd, environment }: { cwd: string; environment: Environment },
-  { input, variables, signal, timeoutMs, alsoFine, meanwhile }: GitOptions = {},
+  { input, variables, signal, timeoutMs, alsoFine, firstBytes, meanwhile }: GitOptions = {},
 ): Promise<Buffer> {
   const missing = `Cannot run git: it is not installed, or ${cwd} is gone.`;
   const searchPath = environment.PATH ?? environment.Path;
@@ -37,10 +39,11 @@ export async function spawnGit(
   const env = { ...environment, ...variables, GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
   const bytes = typeof input === 'string' ? encodePath(input) : input;
   const execution = { program, args, cwd, env, input: bytes, timeout: timeoutMs };
-  const running = launcher.execute(execution, signal);
+  const running = launcher.execute({ ...execution, maxBuffer: firstBytes }, signal);
   meanwhile?.();
   const { stdout, stderr, failure } = await running;
   if (!failure || (alsoFine !== undefined && failure.code === alsoFine)) return stdout;
+  if (stdout.length === firstBytes) return stdout;
   let problem =
     stderr.toString().trim() || stdout.toString().trim().slice(-2000) || failure.message;
   if (failure.code === 'ENOENT') problem = missing;

@@ -1,13 +1,14 @@
 // Moves the base, and with it the checkout that has it checked out.
 import { lstat, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { ignoreMissing, messageOf } from '../core/errors';
 import type { Git } from '../git/git';
-import { currentBranch } from '../git/repository';
+import { onDisk, quotedLines } from '../git/paths';
+import type { GitSteps } from '../steps/git-steps';
+import { filesIn, isThere } from '../worktrees/files';
 import { tipOf } from '../worktrees/start-point';
 import { foldersAbove, statusOf } from '../worktrees/work';
-import { isThere } from '../worktrees/worktrees';
-import { changesBetween, gitPath, isAncestor, NO_HOOKS } from './history';
+import { changesBetween, gitPath, isAncestor } from '../git/history';
 import { Setback } from './setback';
 
 export interface Move {
@@ -16,14 +17,20 @@ export interface Move {
   commit: string;
 }
 
-/** The checkout that is on the branch, if one is. */
+/** The checkout that is on the branch, if one is. `git` is at the root of the project's own. */
 export async function checkoutOf(git: Git, base: string): Promise<Git | undefined> {
   const listing = await git.run(['worktree', 'list', '--porcelain', '-z']);
-  for (const record of listing.split('\0\0').filter(Boolean)) {
+  for (const [index, record] of listing.split('\0\0').filter(Boolean).entries()) {
     const [first = '', ...facts] = record.split('\0');
-    const checkout = git.at(first.slice('worktree '.length));
-    if (!(await isThere(join(checkout.cwd, '.git')))) continue;
-    if (facts.includes(`branch refs/heads/${base}`)) return checkout;
+    // For a submodule, or with a separate git folder, git lists that folder in place of the first.
+    const checkout = index === 0 ? git : git.at(resolve(first.slice('worktree '.length)));
+    const isOnBase = facts.includes(`branch refs/heads/${base}`);
+    if (!(await isThere(join(checkout.cwd, '.git')))) {
+      if (!isOnBase || facts.some((fact) => fact.startsWith('prunable'))) continue;
+      const problem = `${base} is checked out in a folder that cannot be reached from here.`;
+      throw blocked(`${problem} Land from that folder.`);
+    }
+    if (isOnBase) return checkout;
     if (facts.includes('detached') && (await isRebasing(checkout, base)))
       throw blocked(`${base} is being rebased in ${checkout.cwd}. End that first.`);
   }
@@ -39,17 +46,19 @@ export async function refuseIfInTheWay(checkout: Git, from: string, to: string):
     throw blocked(`A merge is under way in ${checkout.cwd}. End it first.`);
   const changes = await changesBetween(checkout, from, to);
   const folders = new Set([...changes.keys()].flatMap(foldersAbove));
-  const dirty = new Map((await statusOf(checkout.asUser)).map(({ path, code }) => [path, code]));
+  const dirty = new Map(
+    (await statusOf(checkout.withFilters)).map(({ path, code }) => [path, code]),
+  );
   // git would overwrite an ignored file without a word.
   const added = [...changes].flatMap(([path, { isNew }]) => (isNew ? [path] : []));
   const addedFolders = added.flatMap(foldersAbove).filter((path) => !changes.has(path));
   for (const path of new Set([...added, ...addedFolders])) {
-    const found = await lstat(join(checkout.cwd, path)).catch(ignoreMissing);
+    const found = await lstat(onDisk(checkout.cwd, path)).catch(ignoreMissing);
     if (found && !found.isDirectory() && !dirty.has(path)) dirty.set(path, '!!');
     if (!found?.isDirectory() || !changes.get(path)?.blob || changes.get(path)?.isSubmodule)
       continue;
-    const inside = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', path];
-    for (const file of await checkout.fields(inside)) dirty.set(file, '!!');
+    for (const file of await filesIn(checkout.cwd, path))
+      if (!changes.has(file) && !dirty.has(file)) dirty.set(file, '!!');
   }
 
   const [files, same]: [string[], string[]] = [[], []];
@@ -69,32 +78,22 @@ export async function refuseIfInTheWay(checkout: Git, from: string, to: string):
 }
 
 /** Returns false if the base is no longer at `before`, or its checkout has just left it. */
-export async function advance(git: Git, { base, before, commit }: Move): Promise<boolean> {
+export async function advance(git: Git, steps: GitSteps, move: Move): Promise<boolean> {
+  const { base, before, commit } = move;
+  const [ref, flags] = [`refs/heads/${base}`, ['-m', 'coppice: land']];
   const checkout = await checkoutOf(git, base);
   try {
     const same = checkout ? await refuseIfInTheWay(checkout, before, commit) : [];
     if ((await tipOf(git, base)) !== before) return false;
-    if (!checkout) {
-      await git.run(['update-ref', '-m', 'coppice: land', `refs/heads/${base}`, commit, before]);
-      return true;
-    }
-    const input = same.map((path) => `${path}\0`).join('');
-    const stage = ['update-index', '--add', '--remove', '-z', '--stdin'];
-    if (input) await checkout.asUser.run([...NO_HOOKS, ...stage], { input });
-    // `merge` moves whichever branch is checked out, and looking for files in the way takes time.
-    if ((await currentBranch(checkout)) !== base) return false;
-    // Files first, then the branch. Cut short, it leaves files that are as they will be.
-    const flags = ['--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore'];
-    const merge = ['merge', '--quiet', '--no-verify-signatures', ...flags, commit];
-    await checkout.asUser.run([...NO_HOOKS, ...merge], {
-      variables: { GIT_REFLOG_ACTION: 'coppice: land' },
-    });
+    if (checkout)
+      return await steps.moveCheckout(checkout, { from: before, to: commit, ref, same, flags });
+    await steps.changeRefs(git, [{ ref, to: commit, from: before }], flags);
+    return true;
   } catch (error) {
-    if (await isAncestor(git, commit, `refs/heads/${base}`)) return true;
+    if (await isAncestor(git, commit, ref)) return true;
     if ((await tipOf(git, base)) !== before) return false;
     throw error instanceof Setback || !checkout ? error : blocked(messageOf(error));
   }
-  return isAncestor(git, commit, `refs/heads/${base}`);
 }
 
 function blocked(problem: string, files?: string[]): Setback {
@@ -110,7 +109,8 @@ async function isRebasing(checkout: Git, base: string): Promise<boolean> {
 
 /** `null` if nothing is there. */
 async function blobOf(checkout: Git, path: string): Promise<string | null | undefined> {
-  const found = await lstat(join(checkout.cwd, path)).catch(ignoreMissing);
+  const found = await lstat(onDisk(checkout.cwd, path)).catch(ignoreMissing);
   if (!found) return null;
-  return found.isFile() ? checkout.asUser.ask(['hash-object', '--', path]) : undefined;
+  if (!found.isFile()) return undefined;
+  return checkout.withFilters.ask(['hash-object', '--stdin-paths'], { input: quotedLines([path]) });
 }

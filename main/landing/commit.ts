@@ -2,20 +2,26 @@
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { CoppiceError } from '../core/errors';
 import type { Git } from '../git/git';
+import type { GitOptions } from '../git/spawn';
+import type { GitSteps } from '../steps/git-steps';
 import type { Worktree } from '../worktrees/records';
 import { currentCommit } from '../worktrees/work';
-import { isThere } from '../worktrees/worktrees';
-import { askForPath, gitPath, idOf, NO_HOOKS } from './history';
+import { isThere } from '../worktrees/files';
+import { askForPath, gitPath, idOf, NO_HOOKS } from '../git/history';
 import { filesWithMarkers, untouchedConflicts } from './markers';
 import { Setback } from './setback';
 
 export interface Committer {
   /** At the root of the checkout. */
   git: Git;
+  /** Absent in a scratch checkout, which is thrown away with its locks. */
+  steps?: GitSteps;
   /** Runs a shell command there. Without it, no hook runs. */
   shell?: (command: string) => Promise<{ passed: boolean; output: string }>;
   signal: AbortSignal;
 }
+
+export type JournalledCommitter = Committer & { steps: GitSteps };
 
 const MESSAGE_FILE = 'COMMIT_EDITMSG';
 // No path is put into the command, so that none needs quoting.
@@ -40,7 +46,7 @@ export async function commitAll(
       throw new CoppiceError('failed', `A ${operation} is under way in ${git.cwd}. End it first.`);
   }
   const head = await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']);
-  const staged = await git.ask(['write-tree']);
+  const staged = await stagedTree(committer).catch(() => undefined);
   if (head) {
     const snapshot = await currentCommit(git.asUser, prepared);
     const parents = (await git.run(['rev-parse', `${snapshot}^@`])).trim().split('\n');
@@ -48,15 +54,25 @@ export async function commitAll(
     if (snapshot === head || (isSame && parents.length === 1)) return false;
     const marked = await filesWithMarkers(git, snapshot, parents);
     refuseConflicts([...new Set([...marked, ...(await untouchedConflicts(git))])]);
-    await git.run(['read-tree', '--reset', snapshot]);
-  } else await git.asUser.run([...NO_HOOKS, 'add', '--all']);
+    await write(committer, ['read-tree', '--reset', snapshot]);
+  } else await write(committer, ['add', '--all']);
   try {
     await commitStaged(committer, await message());
   } catch (error) {
-    if (staged) await git.ask(['read-tree', '--reset', staged]);
+    if (staged) await write(committer, ['read-tree', '--reset', staged]).catch(() => undefined);
     throw error;
   }
   return true;
+}
+
+export async function stagedTree(committer: Committer): Promise<string> {
+  return (await write(committer, ['write-tree'])).trim();
+}
+
+/** Runs a command that locks the index or HEAD, with the user's filters and signing. */
+export function write({ git, steps }: Committer, args: string[], options?: GitOptions) {
+  const run = (held: Git) => held.asUser.run([...NO_HOOKS, ...args], options);
+  return steps ? steps.withIndex(git, run) : run(git);
 }
 
 export function refuseConflicts(files: string[]): void {
@@ -80,7 +96,7 @@ export async function commitStaged(
   await runHook('prepare-commit-msg', `${MESSAGE_ARGUMENT} message`);
   await runHook('commit-msg', MESSAGE_ARGUMENT);
   signal.throwIfAborted();
-  await git.asUser.run([...NO_HOOKS, 'commit', '--quiet', '--file', file], { signal });
+  await write(committer, ['commit', '--quiet', '--file', file], { signal });
   const commit = await idOf(git, 'HEAD');
   // As with git, what this one says changes nothing.
   await runHook('post-commit').catch(() => undefined);

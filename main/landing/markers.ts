@@ -1,15 +1,20 @@
 // Finds conflicts that nobody has resolved.
 import { lstat } from 'node:fs/promises';
-import { join } from 'node:path';
 import { ignoreMissing } from '../core/errors';
 import type { Git } from '../git/git';
-import { gitPath } from './history';
+import { gitPath } from '../git/history';
+import { onDisk } from '../git/paths';
 
 /** The files of `commit` that have conflict markers which none of `others` has. */
 export async function filesWithMarkers(git: Git, commit: string, others: string[]) {
   const pickaxe = ['diff-tree', '-r', '-z', '--name-only', '-G^(<{7,}|>{7,})( |\r|$)'];
   const found: string[] = [];
   for (const path of await git.fields([...pickaxe, others[0] ?? commit, commit])) {
+    // No argument can name it, so git's own finding stands.
+    if (!path.isWellFormed()) {
+      found.push(path);
+      continue;
+    }
     // Files that quote markers say so with this attribute, as they do for git itself.
     const [, , size] = await git.fields(['check-attr', '-z', 'conflict-marker-size', '--', path]);
     const length = Number(size) || 7;
@@ -38,7 +43,7 @@ export async function untouchedConflicts(git: Git): Promise<string[]> {
   if (!merge) return [];
   const untouched: string[] = [];
   for (const path of await unmergedFiles(git)) {
-    const file = await lstat(join(git.cwd, path)).catch(ignoreMissing);
+    const file = await lstat(onDisk(git.cwd, path)).catch(ignoreMissing);
     if (file && file.ctimeMs <= merge.mtimeMs) untouched.push(path);
   }
   return untouched;

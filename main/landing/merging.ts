@@ -1,11 +1,20 @@
 // Merges between a worktree and its base.
 import { rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Git } from '../git/git';
+import { listOf, onDisk } from '../git/paths';
 import type { Worktree } from '../worktrees/records';
 import { statusOf, withoutPrepared } from '../worktrees/work';
-import { commitStaged, type Committer } from './commit';
-import { changedPaths, gitPath, idOf, isAncestor, NO_HOOKS, standIn } from './history';
+import { refuseIfInTheWay } from './advance';
+import { commitStaged, write, type Committer, type JournalledCommitter } from './commit';
+import {
+  changedPaths,
+  findCommit,
+  gitPath,
+  idOf,
+  isAncestor,
+  NO_HOOKS,
+  standIn,
+} from '../git/history';
 import type { Landing } from './journal';
 import { unmergedFiles } from './markers';
 
@@ -69,27 +78,30 @@ export async function groundOf(git: Git, { before = '', upstream }: Landing): Pr
 
 /** Merges into a worktree whose work is committed. Conflicts stay in its files, and are returned. */
 export async function mergeInto(
-  committer: Committer,
+  committer: JournalledCommitter,
   { base, branch, prepared }: Worktree,
   side: BaseSide,
 ): Promise<string[]> {
-  const { git } = committer;
+  const { git, steps } = committer;
   const head = await idOf(git, 'HEAD');
-  const { tree, conflicts } = await mergeCommits(git, head, side.commit);
-  await dropPrepared(git, prepared, await changedPaths(git, head, tree));
-  const merge = [...NO_HOOKS, 'merge', '--quiet', '--no-autostash', '--no-overwrite-ignore'];
-  const plainly = [...merge, '--no-verify-signatures', '--no-squash'];
+  // The markers are labelled with what is named here.
+  const theirs = (await findCommit(git, base)) === side.commit ? base : side.commit;
+  const { tree, conflicts } = await mergeCommits(git, 'HEAD', theirs);
+  await dropPrepared(committer, prepared, await changedPaths(git, head, tree));
+  const same = await refuseIfInTheWay(git, head, tree);
   if (side.commit === side.parent && (await isAncestor(git, head, side.commit))) {
-    await git.asUser.run([...plainly, '--ff-only', side.commit]);
+    await steps.moveCheckout(git, { from: head, to: side.commit, ref: 'HEAD', same });
     return [];
   }
-  // The markers are labelled with what is named here.
-  const isTip = (await git.ask(['rev-parse', '--verify', '--quiet', base])) === side.commit;
-  await git.asUser.run([...plainly, '--no-ff', '--no-commit', isTip ? base : side.commit], {
-    alsoFine: conflicts.length > 0 ? 1 : undefined,
+  await steps.merge(git, { from: head, to: tree }, async (held) => {
+    const flags = ['--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
+    const merge = ['merge', '--quiet', ...flags, '--no-squash', '--no-ff', '--no-commit', theirs];
+    await held.asUser.run([...NO_HOOKS, ...merge], {
+      alsoFine: conflicts.length > 0 ? 1 : undefined,
+    });
+    await idOf(git, 'MERGE_HEAD');
+    await recordMerge(git, side.parent);
   });
-  await idOf(git, 'MERGE_HEAD');
-  await recordMerge(git, side.parent);
   const unmerged = await unmergedFiles(git);
   if (unmerged.length === 0)
     await commitStaged(committer, `Merge branch '${base}' into ${branch}`, 'pre-merge-commit');
@@ -106,12 +118,17 @@ export async function recordMerge(git: Git, parent: string): Promise<void> {
 }
 
 /** A lock file that set-up rewrote is nobody's work, and must not hold a merge up. */
-async function dropPrepared(git: Git, prepared: Worktree['prepared'], wanted: string[]) {
+async function dropPrepared(
+  committer: Committer,
+  prepared: Worktree['prepared'],
+  wanted: string[],
+) {
+  const { git } = committer;
   const paths = new Set(wanted);
   const inTheWay = (await statusOf(git)).filter(({ path }) => paths.has(path));
   const work = new Set(await withoutPrepared(git, inTheWay, prepared));
   for (const { code, path } of inTheWay.filter((entry) => !work.has(entry))) {
-    if (code === '??') await rm(join(git.cwd, path));
-    else await git.asUser.run([...NO_HOOKS, '--literal-pathspecs', 'checkout', 'HEAD', '--', path]);
+    if (code === '??') await rm(onDisk(git.cwd, path));
+    else await write(committer, ['checkout-index', '-fuz', '--stdin'], { input: listOf([path]) });
   }
 }

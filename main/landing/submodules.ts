@@ -1,12 +1,25 @@
 // A commit only points at a repository that lies inside it, and a worktree has its own copy of each.
 import { join } from 'node:path';
 import type { Git } from '../git/git';
-import { submodulesOf } from '../worktrees/holdings';
+import { changesBetween, findCommit, gitPath, NO_HOOKS } from '../git/history';
+import type { GitSteps } from '../steps/git-steps';
+import { isThere } from '../worktrees/files';
 import type { Worktree } from '../worktrees/records';
+import { inGitFolder, submodulesOf } from '../worktrees/submodules';
 import { statusOf, withoutPrepared } from '../worktrees/work';
-import { isThere } from '../worktrees/worktrees';
-import { changesBetween, NO_HOOKS } from './history';
+import { checkoutOf, refuseIfInTheWay, type Move } from './advance';
 import { Setback } from './setback';
+
+/** One repository, as the project's own checkout and as the worktree have it. */
+interface Pair {
+  own: Git | undefined;
+  inner: Git;
+  /** From the project's root: empty, or ending in a slash. */
+  prefix: string;
+}
+
+const FETCH = [...NO_HOOKS, 'fetch', '--quiet', '--no-tags', '--no-recurse-submodules'];
+const FETCH_TIMEOUT_MS = 120_000;
 
 /** Refuses work that a commit would leave out without a word. */
 export async function refuseNestedWork(git: Git, prepared: Worktree['prepared']): Promise<void> {
@@ -22,24 +35,14 @@ export async function refuseNestedWork(git: Git, prepared: Worktree['prepared'])
   throw new Setback({ state: 'failed', problem, files });
 }
 
-/** Gives the project's own submodules the commits that the work points at, or refuses. */
-export async function bringSubmoduleCommits(main: Git, git: Git, from: string, to: string) {
-  const files: string[] = [];
-  for (const { path, blob } of await movedSubmodules(main, from, to)) {
-    const [own, inner] = [main.at(join(main.cwd, path)), git.at(join(git.cwd, path))];
-    if (!(await hasCommit(inner, blob)) || (await hasCommit(own, blob))) continue;
-    if (await isThere(join(own.cwd, '.git'))) {
-      const fetch = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', inner.cwd];
-      const local = [...NO_HOOKS, '-c', 'protocol.file.allow=always'];
-      await own.asUser.run([...local, ...fetch, `${blob}:refs/coppice/landed/${blob}`]);
-      // So that it no longer holds the worktree's removal back.
-      await inner.run(['update-ref', 'refs/remotes/coppice/landed', blob]);
-      continue;
-    }
-    const isNamed = (await submodulesOf(git)).some((each) => each.path === path);
-    if (!isNamed || (await inner.run(['rev-list', '-1', blob, '--not', '--remotes'])))
-      files.push(path);
-  }
+/** Gives the project's own submodules, at any depth, the commits that the work points at, or refuses. */
+export async function bringSubmoduleCommits(
+  steps: GitSteps,
+  checkouts: Omit<Pair, 'prefix'>,
+  from: string,
+  to: string,
+): Promise<void> {
+  const files = await bring(steps, { ...checkouts, prefix: '' }, from, to);
   if (files.length === 0) return;
   const problem =
     'Only a pointer to these repositories would land, and their files exist nowhere else. Push ' +
@@ -47,14 +50,59 @@ export async function bringSubmoduleCommits(main: Git, git: Git, from: string, t
   throw new Setback({ state: 'failed', problem, files });
 }
 
-/** One that is at another commit, or has files in the way, stays as it is. */
-export async function followSubmodules(checkout: Git, from: string, to: string): Promise<void> {
-  for (const { path, blob, was } of await movedSubmodules(checkout, from, to)) {
-    const inner = checkout.at(join(checkout.cwd, path));
-    if (!(await hasCommit(inner, blob)) || (await inner.ask(['rev-parse', 'HEAD'])) !== was)
+/** Returns the paths of those whose commit cannot be brought. */
+async function bring(steps: GitSteps, outer: Pair, from: string, to: string): Promise<string[]> {
+  const lost: string[] = [];
+  for (const { path, blob, was } of await movedSubmodules(outer.inner, from, to)) {
+    const named = await submodulesOf(outer.inner, ['--blob', `${to}:.gitmodules`]);
+    const name = named.find((each) => each.path === path)?.name;
+    const own = outer.own && (await checkoutAt(outer.own, path));
+    const inner = (await checkoutAt(outer.inner, path)) ?? (await putAway(outer.inner, name));
+    if (!inner || !(await findCommit(inner, blob))) {
+      if (own && !(await isAtHand(own, blob))) lost.push(outer.prefix + path);
       continue;
-    const flags = ['--quiet', '--detach', '--no-overwrite-ignore'];
-    await inner.asUser.ask([...NO_HOOKS, 'checkout', ...flags, blob]);
+    }
+    if (own) {
+      const ref = `refs/coppice/landed/${blob}`;
+      const fetch = ['-c', 'protocol.file.allow=always', ...FETCH, inner.cwd, `${blob}:${ref}`];
+      await steps.withRefs(own, [ref], (marked) => marked.asUser.run(fetch));
+      // So that it no longer holds the worktree's removal back.
+      await steps.changeRefs(inner, [{ ref: `refs/remotes/coppice/landed-${blob}`, to: blob }]);
+    } else if (!name || (await inner.run(['rev-list', '-1', blob, '--not', '--remotes'])))
+      lost.push(outer.prefix + path);
+    const start = (await findCommit(inner, was)) ?? (await inner.run(['mktree'])).trim();
+    lost.push(
+      ...(await bring(steps, { own, inner, prefix: `${outer.prefix}${path}/` }, start, blob)),
+    );
+  }
+  return lost;
+}
+
+/** In the checkout of the base. One that is at another commit, or has files in the way, stays. */
+export async function followSubmodules(git: Git, steps: GitSteps, { base, before, commit }: Move) {
+  const checkout = await checkoutOf(git, base).catch(() => undefined);
+  if (checkout) await follow(steps, checkout, before, commit).catch(() => undefined);
+}
+
+async function follow(steps: GitSteps, checkout: Git, from: string, to: string) {
+  for (const { path, blob, was } of await movedSubmodules(checkout, from, to)) {
+    const inner = await checkoutAt(checkout, path);
+    if (!inner) continue;
+    try {
+      if ((await findCommit(inner, 'HEAD')) === was) {
+        const same = await refuseIfInTheWay(inner, was, blob);
+        await steps.moveCheckout(inner, {
+          from: was,
+          to: blob,
+          ref: 'HEAD',
+          flags: ['--no-deref'],
+          same,
+        });
+      }
+      if ((await findCommit(inner, 'HEAD')) === blob) await follow(steps, inner, was, blob);
+    } catch {
+      // The landing stands, and `git status` shows which submodule is behind.
+    }
   }
 }
 
@@ -64,8 +112,21 @@ async function movedSubmodules(git: Git, from: string, to: string) {
   );
 }
 
-async function hasCommit(git: Git, commit: string): Promise<boolean> {
-  // Without its own `.git`, git would answer for the repository above.
-  if (!(await isThere(join(git.cwd, '.git')))) return false;
-  return (await git.ask(['rev-parse', '--verify', '--quiet', `${commit}^{commit}`])) !== undefined;
+/** Without its own `.git`, git would answer for the repository above. */
+async function checkoutAt(outer: Git, path: string): Promise<Git | undefined> {
+  const folder = join(outer.cwd, path);
+  if (!(await isThere(join(folder, '.git')))) return undefined;
+  return outer.with({ GIT_DIR: undefined, GIT_WORK_TREE: undefined }).at(folder);
+}
+
+/** The repository of a submodule that is no longer checked out. */
+async function putAway(outer: Git, name: string | undefined): Promise<Git | undefined> {
+  const folder = name && (await gitPath(outer, `modules/${name}`));
+  return folder && (await isThere(folder)) ? inGitFolder(outer, folder) : undefined;
+}
+
+async function isAtHand(own: Git, commit: string): Promise<boolean> {
+  if (!(await findCommit(own, commit)))
+    await own.asUser.ask(FETCH, { timeoutMs: FETCH_TIMEOUT_MS });
+  return (await findCommit(own, commit)) !== undefined;
 }

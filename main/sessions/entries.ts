@@ -18,6 +18,8 @@ export interface Header {
   createdAt: number;
   /** Empty if the header is damaged and the folder could not be made out. */
   cwd: string;
+  /** Tells the worktree that `cwd` is in from others that have had its path. */
+  worktreeCreatedAt?: number;
   /** The session that this one began as a copy of. */
   forkedFrom?: string;
   /** The session that started this one as a subagent. */

@@ -17,6 +17,7 @@ export interface SavedSession {
   title: string;
   archived: boolean;
   createdAt: number;
+  worktreeCreatedAt?: number;
   updatedAt: number;
   /** `undefined` if a run is going on, or was cut short. */
   lastEnd: EndCause | undefined;
@@ -93,6 +94,7 @@ export async function describeSession(path: string): Promise<SavedSession | unde
     title,
     archived: label.archived ?? false,
     createdAt: header.createdAt || Math.floor(info.birthtimeMs),
+    worktreeCreatedAt: header.worktreeCreatedAt,
     updatedAt: last.updatedAt || Math.floor(info.mtimeMs),
     lastEnd: last.lastEnd?.cause,
     end: last.lastEnd,

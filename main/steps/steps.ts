@@ -23,6 +23,8 @@ export interface StepKind<Intent> {
 export interface Step {
   id: string;
   startedAt: number;
+  /** Its process has died. Otherwise its programs have ended by themselves. */
+  isAbandoned: boolean;
   /** For the programs that it starts. Those that outlive a crash are ended before it is settled. */
   variables: Record<string, string>;
 }
@@ -45,7 +47,7 @@ export class Steps<Intent> {
 
   /** If `work` fails, the step is settled at once, or else left to whoever comes next. */
   async run<Result>(intent: Intent, work: (step: Step) => Promise<Result>): Promise<Result> {
-    const step = stepOf(`${this.kind.name}-${randomUUID()}`, Date.now());
+    const step = stepOf(`${this.kind.name}-${randomUUID()}`, Date.now(), false);
     const file = join(this.folder, `${step.id}.json`);
     const end = () => rm(file, { force: true });
     await mkdir(this.folder, { recursive: true });
@@ -113,12 +115,14 @@ export class Steps<Intent> {
     const intent = this.kind.intent.safeParse(data?.intent);
     if (!data || !intent.success)
       throw new CoppiceError('storage', `${file} is damaged, or was written by a newer Coppice.`);
-    return [{ file, intent: intent.data, step: stepOf(basename(file, '.json'), data.startedAt) }];
+    return [
+      { file, intent: intent.data, step: stepOf(basename(file, '.json'), data.startedAt, true) },
+    ];
   }
 }
 
-function stepOf(id: string, startedAt: number): Step {
-  return { id, startedAt, variables: { COPPICE_STEP: id } };
+function stepOf(id: string, startedAt: number, isAbandoned: boolean): Step {
+  return { id, startedAt, isAbandoned, variables: { COPPICE_STEP: id } };
 }
 
 async function filesIn(folder: string): Promise<string[]> {

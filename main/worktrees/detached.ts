@@ -1,21 +1,9 @@
-// Commits that only a worktree's own HEAD and its log know of. Both go with the worktree.
+// Commits that only a checkout's own HEAD and its log know of.
 import type { Git } from '../git/git';
 import { folderNameOf } from './names';
 import type { Worktree } from './records';
 
 const MOST_LEFT_BEHIND = 50;
-
-const keptUnder = (name: string) => `refs/coppice/detached/${folderNameOf(name)}/`;
-
-/** Where git last saw a checkout's HEAD, also if its folder has since been deleted. */
-export async function lastHead(main: Git, path: string) {
-  const records = (await main.run(['worktree', 'list', '--porcelain', '-z'])).split('\0\0');
-  const facts = records
-    .map((record) => record.split('\0'))
-    .find(([first]) => first?.replaceAll('\\', '/') === `worktree ${path.replaceAll('\\', '/')}`);
-  const commit = facts?.find((fact) => /^HEAD 0*[^0]/.test(fact))?.slice('HEAD '.length);
-  return commit ? { commit, isDetached: facts?.includes('detached') } : undefined;
-}
 
 /** Those that were made on a detached HEAD, which then moved on, and that no branch has. */
 export async function leftBehind(git: Git): Promise<string[]> {
@@ -29,18 +17,12 @@ export async function leftBehind(git: Git): Promise<string[]> {
   return found;
 }
 
-/** For an archive. They are kept until the worktree is removed. */
-export async function keepLeftBehind(git: Git, { name }: Worktree): Promise<void> {
-  for (const commit of await leftBehind(git))
-    await git.run(['update-ref', keptUnder(name) + commit, commit]);
+/** Keeps one whose log is gone, as after an archive of release 0.1.0. */
+export function detachedRef({ name }: Worktree, commit = ''): string {
+  return `refs/coppice/detached/${folderNameOf(name)}/${commit}`;
 }
 
-export async function keptCommits(main: Git, { name }: Worktree): Promise<string[]> {
-  const listing = await main.run(['for-each-ref', '--format=%(objectname)', keptUnder(name)]);
+export async function detachedCommits(main: Git, worktree: Worktree): Promise<string[]> {
+  const listing = await main.run(['for-each-ref', '--format=%(objectname)', detachedRef(worktree)]);
   return listing.split('\n').filter(Boolean);
-}
-
-export async function dropKeptCommits(main: Git, worktree: Worktree): Promise<void> {
-  for (const commit of await keptCommits(main, worktree))
-    await main.run(['update-ref', '-d', keptUnder(worktree.name) + commit]);
 }

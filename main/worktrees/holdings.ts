@@ -1,47 +1,80 @@
-// What would be lost if a worktree were removed.
-import { lstat, readdir, realpath } from 'node:fs/promises';
+// The work that is in a worktree and nowhere else.
+import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ignoreMissing, messageOf } from '../core/errors';
+import { messageOf } from '../core/errors';
 import type { Git } from '../git/git';
+import { findCommit } from '../git/history';
 import { opaqueEntries } from '../git/index-entries';
-import { keptCommits, lastHead, leftBehind } from './detached';
-import type { Worktree } from './records';
+import { gitFolderOf } from './checkout';
+import { detachedCommits, leftBehind } from './detached';
+import { filesIn, inBatches, infoOf, isThere } from './files';
+import { oldArchiveFolder, oldArchiveHoldings } from './old-archives';
+import type { Holding, Records, Worktree } from './records';
+import { inGitFolder, submoduleRepositories } from './submodules';
 import { isContainedIn, statusOf, withoutPrepared, type StatusEntry } from './work';
-
-export interface Holding {
-  kind: 'edit' | 'untracked' | 'ignored' | 'commit' | 'submodule' | 'unknown';
-  /** A path, a commit's short id and subject, or why the state cannot be read. */
-  what: string;
-}
 
 const MOST_COMMITS = 200;
 // Tools write their caches here all day.
-const DEPENDENCIES = /(^|\/)(node_modules|\.venv|__pycache__)\/$/;
+export const DEPENDENCIES = /(^|\/)(node_modules|\.venv|__pycache__)\/$/;
 
-/** `main` is the project's own checkout. What cannot be read counts as work. */
-export async function holdingsOf(main: Git, worktree: Worktree): Promise<Holding[]> {
+/** `git` is at the project's own checkout. What cannot be read counts as work. */
+export async function holdingsOf(
+  store: { git: Git; records: Records },
+  worktree: Worktree,
+): Promise<Holding[]> {
   try {
-    const exists = await lstat(worktree.path).catch(ignoreMissing);
-    const git = main.at(worktree.path);
-    const files = exists ? await fileHoldings(git, worktree) : [];
+    const { git, records } = store;
+    const { kept, archive, branch } = worktree;
+    const files = archive
+      ? await oldArchiveHoldings(git, archive.commit, oldArchiveFolder(records, worktree))
+      : (kept?.holdings ?? (await holdingsInFiles(git, worktree)));
     const tips = [
-      exists
-        ? (await git.run(['rev-parse', 'HEAD'])).trim()
-        : (await lastHead(main, worktree.path))?.commit,
-      ...(exists ? await leftBehind(git) : []),
-      ...(await keptCommits(main, worktree)),
-      await main.ask(['rev-parse', '--verify', '--quiet', `refs/heads/${worktree.branch}`]),
+      ...(archive ? [`${archive.commit}^`] : (kept?.commits ?? (await ownCommits(git, worktree)))),
+      ...(worktree.removedAt === undefined
+        ? [...(await detachedCommits(git, worktree)), await findCommit(git, `refs/heads/${branch}`)]
+        : [...(kept?.detached ?? []), kept?.tip]),
     ];
-    const { archive } = worktree;
-    const commits = await unlanded(
-      main,
-      worktree,
-      [...new Set([...tips, archive?.commit])].filter((tip) => tip !== undefined),
-    );
-    return [...files, ...commits];
+    return [
+      ...files,
+      ...(await unlanded(
+        git,
+        worktree,
+        tips.flatMap((tip) => tip ?? []),
+      )),
+    ];
   } catch (error) {
     return [{ kind: 'unknown', what: messageOf(error) }];
   }
+}
+
+/** Each with a version that differs once the file, or anything in the folder, has changed. */
+export function withVersions({ path }: Worktree, holdings: Holding[]): Promise<Holding[]> {
+  return inBatches(holdings, async (holding) => {
+    if (holding.kind === 'commit' || holding.kind === 'unknown') return holding;
+    const infos = await inBatches(await filesIn(path, holding.what), (file) => infoOf(path, file));
+    const latest = infos.reduce((time, info) => Math.max(time, info?.ctimeMs ?? 0), 0);
+    const bytes = infos.reduce((sum, info) => sum + (info?.size ?? 0), 0);
+    return { ...holding, version: `${infos.length} ${bytes} ${latest}` };
+  });
+}
+
+/** HEAD, and what it left behind. Also of one whose folder was deleted by hand. */
+export async function ownCommits(main: Git, { path }: Worktree): Promise<string[]> {
+  const gitFolder = await gitFolderOf(main, path);
+  const own = gitFolder && inGitFolder(main, gitFolder);
+  const head = own && (await findCommit(own, 'HEAD'));
+  return own && head ? [head, ...(await leftBehind(own))] : [];
+}
+
+/** All but the commits of its own repository. */
+export async function holdingsInFiles(main: Git, worktree: Worktree): Promise<Holding[]> {
+  const gitFolder = await gitFolderOf(main, worktree.path);
+  const holdings = (await isThere(worktree.path))
+    ? await fileHoldings(main.at(worktree.path), worktree)
+    : [];
+  for (const inner of gitFolder ? await submoduleRepositories(gitFolder) : [])
+    holdings.push(...(await unpublished(inGitFolder(main, inner.gitFolder), inner.name)));
+  return holdings;
 }
 
 async function fileHoldings(git: Git, { path, prepared }: Worktree): Promise<Holding[]> {
@@ -50,20 +83,17 @@ async function fileHoldings(git: Git, { path, prepared }: Worktree): Promise<Hol
   if (root !== path) throw new Error(`${path} is no longer a worktree.`);
 
   const holdings: Holding[] = [];
-  for (const entry of await withoutPrepared(
-    git,
-    await statusOf(git, { ignored: true }),
-    prepared,
-  )) {
+  const status = await statusOf(git, { ignored: true });
+  for (const entry of await withoutPrepared(git, status, prepared)) {
     const kind = kindOf(entry);
     const madeAt = entry.path.endsWith('/') ? prepared?.[entry.path] : undefined;
     if (madeAt === undefined) holdings.push({ kind, what: entry.path });
     else if (!DEPENDENCIES.test(entry.path)) {
-      for (const what of await changedSince(path, entry.path, madeAt))
-        holdings.push({ kind, what });
+      for (const what of await filesIn(path, entry.path))
+        if (((await infoOf(path, what))?.ctimeMs ?? 0) > madeAt) holdings.push({ kind, what });
     }
   }
-  return holdings.concat(await submoduleHoldings(git, ''));
+  return holdings.concat(await embeddedHoldings(git.inert, ''));
 }
 
 function kindOf({ code, isNested }: StatusEntry): Holding['kind'] {
@@ -72,79 +102,48 @@ function kindOf({ code, isNested }: StatusEntry): Holding['kind'] {
   return code === '??' ? 'untracked' : 'edit';
 }
 
-async function changedSince(root: string, folder: string, time: number): Promise<string[]> {
-  const entries = await readdir(join(root, folder), { withFileTypes: true });
-  const found: string[][] = [];
-  for (const entry of entries) {
-    const path = folder + entry.name;
-    if (entry.isDirectory()) found.push(await changedSince(root, `${path}/`, time));
-    else if ((await lstat(join(root, path))).ctimeMs > time) found.push([path]);
-  }
-  return found.flat();
-}
-
-/** A submodule's own repository goes with the worktree, commits and all. */
-async function submoduleHoldings(git: Git, prefix: string): Promise<Holding[]> {
+/** A repository that was added whole has its commits among the files. */
+async function embeddedHoldings(git: Git, prefix: string): Promise<Holding[]> {
   const holdings: Holding[] = [];
   for (const { path } of (await opaqueEntries(git)).filter((each) => each.isRepository)) {
-    if (!(await lstat(join(git.cwd, path, '.git')).catch(ignoreMissing))) continue;
-    const inner = git.at(join(git.cwd, path));
-    const own = await inner.run(['rev-list', '-1', '--all', '--not', '--remotes', '--tags']);
-    if (own) holdings.push({ kind: 'submodule', what: prefix + path });
-    holdings.push(...(await submoduleHoldings(inner, `${prefix}${path}/`)));
+    const [dotGit, inner] = [await infoOf(git.cwd, path, '.git'), git.at(join(git.cwd, path))];
+    if (dotGit?.isDirectory()) holdings.push(...(await unpublished(inner, prefix + path)));
+    if (dotGit) holdings.push(...(await embeddedHoldings(inner, `${prefix}${path}/`)));
   }
   return holdings;
 }
 
-export async function submodulesOf(git: Git): Promise<{ name: string; path: string }[]> {
-  const listing = await git.ask([
-    'config',
-    '--file',
-    '.gitmodules',
-    '-z',
-    '--get-regexp',
-    '^submodule\\..*\\.path$',
-  ]);
-  const found = [...(listing ?? '').matchAll(/submodule\.([^\n]*)\.path\n([^\0]*)\0/g)];
-  return found
-    .map(([, name = '', path = '']) => ({ name, path }))
-    .filter(({ path }) => !/^\/|(^|\/)\.\.(\/|$)/.test(path));
+/** Those that it was cloned with, and those that have landed, are under `refs/remotes` too. */
+async function unpublished(inner: Git, name: string): Promise<Holding[]> {
+  const tips = ['--all', ...(await leftBehind(inner))];
+  return (await commitLines(inner, [...tips, '--not', '--remotes'])).map((line) => ({
+    kind: 'submodule',
+    what: `${name}: ${line}`,
+  }));
 }
 
-async function unlanded(
-  git: Git,
-  { base, branch, ownsBranch }: Worktree,
-  tips: string[],
-): Promise<Holding[]> {
+async function unlanded(git: Git, worktree: Worktree, tips: string[]): Promise<Holding[]> {
+  const { base, branch, ownsBranch } = worktree;
   // The base may have been fetched but not pulled, or the work merged on the server.
-  const bases = (
-    await git.run([
-      'for-each-ref',
-      '--format=%(refname)',
-      `refs/heads/${base}`,
-      `refs/remotes/*/${base}`,
-    ])
-  )
-    .split('\n')
-    .filter(Boolean);
+  const list = [
+    'for-each-ref',
+    '--format=%(refname)',
+    `refs/heads/${base}`,
+    `refs/remotes/*/${base}`,
+  ];
+  const bases = (await git.run(list)).split('\n').filter(Boolean);
   const open: string[] = [];
-  for (const tip of tips) {
+  for (const tip of new Set(tips)) {
     const contained = await Promise.all(bases.map((each) => isContainedIn(git, tip, each)));
     if (!contained.includes(true)) open.push(tip);
   }
   if (open.length === 0) return [];
   const safe = [...bases, ...(ownsBranch ? [] : [`refs/heads/${branch}`])];
-  const lines = await git.run([
-    'log',
-    `-${MOST_COMMITS}`,
-    '--format=%h %s',
-    ...open,
-    '--not',
-    ...safe,
-    '--',
-  ]);
-  return lines
-    .split('\n')
-    .filter(Boolean)
-    .map((what) => ({ kind: 'commit', what }));
+  const lines = await commitLines(git, ['--ignore-missing', ...open, '--not', ...safe]);
+  return lines.map((what) => ({ kind: 'commit', what }));
+}
+
+async function commitLines(git: Git, revisions: string[]): Promise<string[]> {
+  const lines = await git.run(['log', `-${MOST_COMMITS}`, '--format=%h %s', ...revisions, '--']);
+  return lines.split('\n').filter(Boolean);
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Home } from '../config/home';
 import { CoppiceError } from '../core/errors';
 import { tryLock, type Unlock } from '../files/lock';
-import { Records } from './records';
+import { Records, type Worktree } from './records';
 
 // Below the ports that systems hand out by themselves.
 const FIRST_PORT = 20_000;
@@ -11,11 +11,13 @@ const BLOCKS = 1000;
 const SCRATCH_BLOCKS = 100;
 const BLOCK_SIZE = 10;
 
-/** A block that no worktree of any project has. The caller holds the lock on ports. */
-export async function freePortBlock(home: Home): Promise<number> {
+/** A block that no other worktree of any project has: the one that it had, if that is free. */
+export async function freePortBlock(home: Home, own: Pick<Worktree, 'path' | 'port'>) {
   const projects = await readdir(home.projectsFolder);
   const records = await Promise.all(projects.map((id) => Records.of(home, id).list()));
-  const taken = new Set(records.flat().map(({ port }) => port));
+  const others = records.flat().filter(({ path }) => path !== own.path);
+  const taken = new Set(others.map(({ port }) => port));
+  if (own.port >= FIRST_PORT && !taken.has(own.port)) return own.port;
   for (let block = 0; block < BLOCKS; block++) {
     if (!taken.has(FIRST_PORT + block * BLOCK_SIZE)) return FIRST_PORT + block * BLOCK_SIZE;
   }

@@ -7,7 +7,9 @@ import { ignoreMissing, messageOf } from '../core/errors';
 import { isInside, realDestination } from '../files/real-path';
 import { readTextFile } from '../files/text-file';
 import type { Git } from '../git/git';
-import { submodulesOf } from './holdings';
+import { gitPath } from '../git/history';
+import { isThere } from './files';
+import { submodulesOf } from './submodules';
 
 export interface Preparation {
   /** At the root of the project's own checkout. */
@@ -16,6 +18,8 @@ export interface Preparation {
   path: string;
   /** Folders to link, from the root. */
   links: string[];
+  /** Gets the folders that are copied and that git may not ignore. */
+  made: string[];
   signal: AbortSignal;
 }
 
@@ -37,8 +41,9 @@ async function initialiseSubmodules(main: Git, git: Git, signal: AbortSignal): P
   for (const { name, path } of await submodulesOf(git)) {
     const [source, inner] = [main.at(join(main.cwd, path)), git.at(join(git.cwd, path))];
     // One that the user has not checked out is not wanted here either.
-    if (!(await exists(join(source.cwd, '.git'))) || (await exists(join(inner.cwd, '.git'))))
+    if (!(await isThere(join(source.cwd, '.git'))) || (await isThere(join(inner.cwd, '.git'))))
       continue;
+    const isFresh = !(await isThere(await gitPath(git, `modules/${name}`)));
     const update = ['submodule', 'update', '--init', '--checkout', '--', path];
     const local = ['-c', 'protocol.file.allow=always', '-c', `submodule.${name}.url=${source.cwd}`];
     try {
@@ -47,8 +52,14 @@ async function initialiseSubmodules(main: Git, git: Git, signal: AbortSignal): P
         .catch(() => git.asUser.run(update, { signal }));
       const origin = await source.ask(['remote', 'get-url', 'origin']);
       if (origin) await inner.run(['remote', 'set-url', 'origin', '--', origin]);
-      // So that the commit that it starts at is never taken for unpublished work.
-      await inner.run(['update-ref', 'refs/remotes/coppice/start', 'HEAD']);
+      // So that what it starts with is never taken for unpublished work.
+      const tags = [
+        'for-each-ref',
+        '--format=update refs/remotes/coppice/%(refname) %(objectname)',
+      ];
+      const cloned = isFresh ? await inner.run([...tags, 'refs/tags']) : '';
+      const input = `${cloned}update refs/remotes/coppice/start HEAD\n`;
+      if (isFresh) await inner.run(['update-ref', '--stdin'], { input });
       warnings.push(...(await initialiseSubmodules(source, inner, signal)));
     } catch (error) {
       warnings.push(`The submodule ${path} could not be checked out: ${messageOf(error)}`);
@@ -63,8 +74,8 @@ async function linkFolder({ main, path }: Preparation, given: string): Promise<s
   const skipped = (why: string) => [`worktree.link: ${given} is not linked, since ${why}.`];
   if (isAbsolute(given) || !name || !(await liesInside(path, target)))
     return skipped('it is not inside the project');
-  if (!(await exists(source))) return skipped('the project has no such folder');
-  if (await exists(target))
+  if (!(await isThere(source))) return skipped('the project has no such folder');
+  if (await isThere(target))
     return (await lstat(target)).isSymbolicLink() ? [] : skipped('the worktree has its own');
   await mkdir(dirname(target), { recursive: true });
   await symlink(source, target, 'junction');
@@ -105,11 +116,12 @@ async function workspacePackages(modules: string, root: string, scope = ''): Pro
 }
 
 /** Hook managers point git at a folder that they generate, and that a checkout therefore lacks. */
-async function copyHooks({ main, path }: Preparation): Promise<void> {
+async function copyHooks({ main, path, made }: Preparation): Promise<void> {
   const folder = await main.asUser.ask(['config', '--path', 'core.hooksPath']);
-  if (!folder || isAbsolute(folder) || !(await exists(join(main.cwd, folder)))) return;
-  if (await liesInside(path, join(path, folder)))
-    await copyMissing(join(main.cwd, folder), join(path, folder));
+  if (!folder || isAbsolute(folder) || !(await isThere(join(main.cwd, folder)))) return;
+  if (!(await liesInside(path, join(path, folder)))) return;
+  await copyMissing(join(main.cwd, folder), join(path, folder));
+  made.push(slashed(relative(path, join(path, folder))));
 }
 
 async function copyIncluded({ main, path, signal }: Preparation): Promise<string[]> {
@@ -147,8 +159,4 @@ function copyMissing(source: string, target: string): Promise<void> {
 /** A folder on the way may be a link out of the worktree. */
 async function liesInside(root: string, path: string): Promise<boolean> {
   return isInside(root, await realDestination(dirname(path)));
-}
-
-async function exists(path: string): Promise<boolean> {
-  return (await lstat(path).catch(ignoreMissing)) !== undefined;
 }

@@ -1,6 +1,6 @@
 // One file for each worktree. Every later release must read it.
 import { readdir, readFile, rm } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Home } from '../config/home';
 import { CoppiceError, ignoreMissing } from '../core/errors';
@@ -8,10 +8,22 @@ import { parseObject } from '../core/json';
 import { writeAtomically } from '../files/atomic-write';
 import { folderNameOf } from './names';
 
-const worktree = z.looseObject({
+export const holding = z.object({
+  kind: z.enum(['edit', 'untracked', 'ignored', 'commit', 'submodule', 'unknown']),
+  /** A path, a commit's short id and subject, or why the state cannot be read. */
+  what: z.string(),
+  /** Differs once it has changed. */
+  version: z.optional(z.string()),
+});
+
+export type Holding = z.infer<typeof holding>;
+
+export const worktreeRecord = z.looseObject({
   version: z.literal(1),
   name: z.string(),
   path: z.string(),
+  /** Where it was before it was restored under another name. */
+  formerPaths: z.optional(z.array(z.string())),
   /** The root of the project's own checkout. */
   project: z.string(),
   branch: z.string(),
@@ -23,6 +35,7 @@ const worktree = z.looseObject({
   subfolder: z.string(),
   /** The first of its ten ports. */
   port: z.int(),
+  /** Tells it from others that have had its name. */
   createdAt: z.number(),
   /** The race that it is an attempt in. */
   race: z.optional(z.string()),
@@ -32,13 +45,35 @@ const worktree = z.looseObject({
   /** Why its set-up failed. */
   problem: z.optional(z.string()),
   warnings: z.array(z.string()),
-  /** What set-up made, which is no work of anyone's as long as it has not changed since that time. */
+  /** What set-up or the check wrote, which is nobody's work unless it has changed since that time. */
   prepared: z.optional(z.record(z.string(), z.number())),
-  /** A commit of its files, whose parent is what HEAD was. */
+  /** A script has begun, and what it wrote is still to be told from `work`, which was there before. */
+  unclaimed: z.optional(
+    z.object({ script: z.enum(['setup', 'check']), commit: z.string(), work: z.array(z.string()) }),
+  ),
+  /** How it was when it was archived or removed. */
+  kept: z.optional(
+    z.object({
+      state: z.enum(['preparing', 'ready', 'failed']),
+      head: z.optional(z.string()),
+      headBranch: z.optional(z.string()),
+      /** Of its own branch. */
+      tip: z.optional(z.string()),
+      /** HEAD, and those that it left behind. */
+      commits: z.array(z.string()),
+      /** Those under `refs/coppice/detached`. */
+      detached: z.array(z.string()),
+      holdings: z.array(holding),
+    }),
+  ),
+  removedAt: z.optional(z.number()),
+  /** As release 0.1.0 archived it: a commit of its files, whose parent is what HEAD was. */
   archive: z.optional(z.object({ commit: z.string(), at: z.number() })),
 });
 
-export type Worktree = z.infer<z.ZodObject<typeof worktree.shape>>;
+export type Worktree = z.infer<z.ZodObject<typeof worktreeRecord.shape>>;
+
+const [LIVE, REMOVED] = ['.json', '.removed'];
 
 /** A worktree, or a scratch checkout that has no record. */
 export type Checkout = Pick<Worktree, 'path' | 'subfolder' | 'port'>;
@@ -52,12 +87,12 @@ export class Records {
 
   /** Oldest first. One that cannot be read is left out here, and refused by `find`. */
   async list(): Promise<Worktree[]> {
-    const names = (await readdir(this.folder).catch(ignoreMissing)) ?? [];
-    const files = names
-      .filter((name) => name.endsWith('.json'))
-      .map((name) => join(this.folder, name));
-    const records = await Promise.all(files.map((file) => read(file).catch(() => undefined)));
-    return records.filter((each) => each !== undefined).sort((a, b) => a.createdAt - b.createdAt);
+    return (await this.#all(LIVE)).sort((a, b) => a.createdAt - b.createdAt);
+  }
+
+  /** Those that can still be restored, the latest removal first. */
+  async removed(): Promise<Worktree[]> {
+    return (await this.#all(REMOVED)).sort((a, b) => (b.removedAt ?? 0) - (a.removedAt ?? 0));
   }
 
   find(name: string): Promise<Worktree | undefined> {
@@ -65,23 +100,37 @@ export class Records {
   }
 
   async save(record: Worktree): Promise<Worktree> {
-    await writeAtomically(this.fileOf(record.name), `${JSON.stringify(record, null, 2)}\n`);
+    await writeAtomically(this.#placeOf(record), `${JSON.stringify(record, null, 2)}\n`);
     return record;
   }
 
-  delete(name: string): Promise<void> {
-    return rm(this.fileOf(name), { force: true });
+  delete(record: Worktree | { name: string }): Promise<void> {
+    return rm('path' in record ? this.#placeOf(record) : this.fileOf(record.name), { force: true });
   }
 
   fileOf(name: string): string {
-    return join(this.folder, `${folderNameOf(name)}.json`);
+    return join(this.folder, folderNameOf(name) + LIVE);
+  }
+
+  #placeOf(record: Worktree): string {
+    if (record.removedAt === undefined) return this.fileOf(record.name);
+    return join(this.folder, identityOf(record) + REMOVED);
+  }
+
+  async #all(ending: string): Promise<Worktree[]> {
+    const names = (await readdir(this.folder).catch(ignoreMissing)) ?? [];
+    const files = names
+      .filter((name) => name.endsWith(ending))
+      .map((name) => join(this.folder, name));
+    const records = await Promise.all(files.map((file) => read(file).catch(() => undefined)));
+    return records.filter((each) => each !== undefined);
   }
 }
 
 async function read(file: string): Promise<Worktree | undefined> {
   const text = await readFile(file, 'utf8').catch(ignoreMissing);
   if (text === undefined) return undefined;
-  const { data } = worktree.safeParse(parseObject(text));
+  const { data } = worktreeRecord.safeParse(parseObject(text));
   if (data) return data;
   throw new CoppiceError('storage', `${file} is damaged, or was written by a newer Coppice.`);
 }
@@ -89,4 +138,14 @@ async function read(file: string): Promise<Worktree | undefined> {
 /** Where agents and scripts start. */
 export function workingFolder({ path, subfolder }: Pick<Worktree, 'path' | 'subfolder'>): string {
   return resolve(path, subfolder);
+}
+
+/** No name holds an at sign. */
+export function identityOf({ name, createdAt }: Worktree): string {
+  return `${folderNameOf(name)}@${createdAt}`;
+}
+
+/** Where it is while it is archived or removed. */
+export function keptFolderOf(worktree: Worktree): string {
+  return join(dirname(worktree.path), '.kept', identityOf(worktree));
 }

@@ -1,19 +1,35 @@
-// Removing, archiving and restoring.
-import { cp, lstat, mkdir, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { CoppiceError } from '../core/errors';
+// Archiving and removing are one move: the worktree's folders are put away as they are.
+import { dirname } from 'node:path';
+import { CoppiceError, messageOf } from '../core/errors';
 import type { Git } from '../git/git';
-import { dropKeptCommits, keepLeftBehind, lastHead } from './detached';
-import { holdingsOf, type Holding } from './holdings';
-import { folderNameOf } from './names';
+import { findCommit } from '../git/history';
+import { branchAt } from '../git/layout';
+import { gitFolderOf, moveFolder } from './checkout';
+import { detachedCommits } from './detached';
+import { isThere } from './files';
+import { holdingsInFiles, holdingsOf, ownCommits, withVersions } from './holdings';
+import { keptPartsOf } from './moves';
+import { pinningCommit, pinOf } from './pins';
 import { endProcessesOf } from './processes';
-import type { Worktree } from './records';
-import { tipOf } from './start-point';
-import { checkOutAsChanges, currentCommit, SNAPSHOT_IDENTITY } from './work';
-import { isThere, type Worktrees } from './worktrees';
+import { keptFolderOf, type Holding, type Worktree } from './records';
+import { unpackArchive } from './restoring';
+import { deleteKept, dropCopies, putWorkBack } from './safekeeping';
+import { inGitFolder } from './submodules';
+import { thin } from './thinning';
+import { emptyTrash } from './trash';
+import type { Worktrees } from './worktrees';
 
+export interface Removal {
+  discard?: boolean;
+  /** The warning that was agreed to. If it no longer holds, nothing is removed. */
+  seen?: Holding[];
+  /** The user asked, so the repository's filters may run. */
+  isAsked?: boolean;
+}
+
+const KEPT_DAYS = 14;
+export const KEPT_MS = KEPT_DAYS * 86_400_000;
 const MOST_LISTED = 30;
-const COPY = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
 const KINDS: Record<Holding['kind'], string> = {
   edit: 'edited',
   untracked: 'untracked',
@@ -23,128 +39,127 @@ const KINDS: Record<Holding['kind'], string> = {
   unknown: 'cannot be read',
 };
 
-const archiveRef = (name: string) => `refs/coppice/archives/${folderNameOf(name)}`;
-/** Holds what a commit cannot: ignored files and nested repositories. */
-const archiveFolder = ({ records }: Worktrees, name: string) =>
-  join(records.folder, `${folderNameOf(name)}.archive`);
-
-export async function wouldLose(worktrees: Worktrees, worktree: Worktree): Promise<Holding[]> {
-  const holdings = await holdingsOf(worktrees.git, worktree);
-  const folder = archiveFolder(worktrees, worktree.name);
-  return (await isThere(folder)) ? [...holdings, { kind: 'ignored', what: folder }] : holdings;
+export function keptUntil({ removedAt = 0 }: Worktree): number {
+  return removedAt + KEPT_MS;
 }
 
-export async function refuseToLoseWork(worktrees: Worktrees, worktree: Worktree): Promise<void> {
-  const holdings = await wouldLose(worktrees, worktree);
+export function wouldLose(store: Worktrees, worktree: Worktree, isAsked = false) {
+  return holdingsOf({ git: viewer(store, isAsked), records: store.records }, worktree);
+}
+
+export async function refuseToLoseWork(store: Worktrees, worktree: Worktree, removal: Removal) {
+  const { discard, seen, isAsked } = removal;
+  if (discard && !seen) return;
+  const holdings = await wouldLose(store, worktree, isAsked);
   if (holdings.length === 0) return;
-  const remedy = 'Land or archive it, or pass --discard.';
-  throw new CoppiceError(
-    'failed',
-    `${worktree.name} holds work that would be lost:\n${listed(holdings)}\n${remedy}`,
-  );
-}
-
-export function remove(worktrees: Worktrees, worktree: Worktree, discard: boolean): Promise<void> {
-  const { name, path, branch, ownsBranch } = worktree;
-  return worktrees.exclusively(async () => {
-    // Looked at once nothing can write there any more.
-    await endProcessesOf(path);
-    if (!discard) await refuseToLoseWork(worktrees, worktree);
-    await worktrees.deleteCheckout(path);
-    // git refuses if the user has since checked the branch out elsewhere, and then it stays.
-    if (ownsBranch && (await worktrees.git.ask(['branch', '--delete', '--force', branch])))
-      await passOnBase(worktrees, worktree);
-    await dropKeptCommits(worktrees.git, worktree);
-    await dropArchive(worktrees, name);
-    await worktrees.records.delete(name);
-  });
-}
-
-/** Those that were to land on a branch that is gone land where it was to. */
-async function passOnBase({ records }: Worktrees, { branch, base }: Worktree): Promise<void> {
-  for (const other of await records.list())
-    if (other.base === branch) await records.save({ ...other, base });
-}
-
-export function archive(worktrees: Worktrees, worktree: Worktree): Promise<Worktree> {
-  const { name, path } = worktree;
-  return worktrees.exclusively(async () => {
-    await endProcessesOf(path);
-    const holdings = await holdingsOf(worktrees.git, worktree);
-    const unkeepable = holdings.filter(({ kind }) => kind === 'unknown' || kind === 'submodule');
-    if (unkeepable.length > 0)
-      throw new CoppiceError('failed', `${name} cannot be archived whole:\n${listed(unkeepable)}`);
-
-    const commit = await snapshot(worktrees.git, worktree);
-    await worktrees.git.run(['update-ref', archiveRef(name), commit]);
-    for (const { what } of holdings.filter(
-      ({ kind, what }) => kind === 'ignored' || (kind === 'untracked' && what.endsWith('/')),
-    )) {
-      const target = join(archiveFolder(worktrees, name), what);
-      await mkdir(dirname(target), { recursive: true });
-      await cp(join(path, what), target, { ...COPY, filter: holdsData });
-    }
-    const archived = await worktrees.records.save({
-      ...worktree,
-      state: 'archived',
-      archive: { commit, at: Date.now() },
-    });
-    await worktrees.deleteCheckout(path);
-    return archived;
-  });
-}
-
-/** Also of one that was deleted by hand, whose commits are all that is left. */
-async function snapshot(main: Git, worktree: Worktree): Promise<string> {
-  const { path, branch, prepared } = worktree;
-  const exists = await isThere(path);
-  const git = exists ? main.at(path) : main;
-  if (exists) await keepLeftBehind(git, worktree);
-  const head = exists ? 'HEAD' : ((await lastHead(main, path))?.commit ?? `refs/heads/${branch}`);
-  const tree = `${exists ? await currentCommit(git, prepared) : head}^{tree}`;
-  const save = ['commit-tree', '--no-gpg-sign', '-p', head, '-m', 'Archived work', tree];
-  return (await git.run(save, { variables: SNAPSHOT_IDENTITY })).trim();
-}
-
-/** Dev servers leave sockets and pipes, which cannot be copied. */
-async function holdsData(path: string): Promise<boolean> {
-  const found = await lstat(path);
-  return !found.isSocket() && !found.isFIFO();
-}
-
-/** Checks an archived worktree out again. `prepare` runs before its work is put back. */
-export async function restore(
-  worktrees: Worktrees,
-  worktree: Worktree,
-  prepare: () => Promise<Worktree>,
-) {
-  const { name, path, branch, archive: { commit } = { commit: '' } } = worktree;
-  const head = (await worktrees.git.run(['rev-parse', '--verify', `${commit}^`])).trim();
-  if (await isThere(path)) {
-    throw new CoppiceError(
-      'failed',
-      `${path} is in the way of the archived ${name}. Move or delete it.`,
-    );
+  if (!discard) {
+    const problem = `${worktree.name} holds work that has not landed:\n${listed(holdings)}`;
+    throw new CoppiceError('failed', `${problem}\nLand or archive it, or pass --discard.`);
   }
-  await worktrees.reattach(
-    worktree,
-    (await tipOf(worktrees.git, branch)) === head ? undefined : head,
-  );
-  const prepared = await prepare();
-  await checkOutAsChanges(worktrees.git.at(path).asUser, commit);
-  const folder = archiveFolder(worktrees, name);
-  if (await isThere(folder)) await cp(folder, path, COPY);
-  const restored = await worktrees.records.save({ ...prepared, archive: undefined });
-  await dropArchive(worktrees, name);
-  return restored;
+  const keyOf = ({ kind, what, version }: Holding) => JSON.stringify([kind, what, version]);
+  const agreed = new Set(seen?.map(keyOf));
+  if ((await withVersions(worktree, holdings)).every((each) => agreed.has(keyOf(each)))) return;
+  throw new CoppiceError('failed', `${worktree.name} has changed since you were asked.`);
 }
 
-async function dropArchive(worktrees: Worktrees, name: string): Promise<void> {
-  await worktrees.git.ask(['update-ref', '-d', archiveRef(name)]);
-  await rm(archiveFolder(worktrees, name), { recursive: true, force: true });
+export function remove(store: Worktrees, target: Worktree, removal: Removal): Promise<void> {
+  return store.exclusively(async () => {
+    let worktree = await store.current(target);
+    // Looked at once nothing can write there any more.
+    await endProcessesOf(worktree.path);
+    await refuseToLoseWork(store, worktree, removal);
+    if (worktree.archive) worktree = await unpackArchive(store, worktree);
+    await keep(store, worktree, { removedAt: Date.now() }, removal.isAsked);
+    await forget(store, (await store.records.removed()).filter(hasExpired));
+  });
 }
 
-function listed(holdings: Holding[]): string {
+export function archive(store: Worktrees, target: Worktree): Promise<void> {
+  return store.exclusively(async () => {
+    const worktree = await store.current(target);
+    if (worktree.state === 'archived') return;
+    await endProcessesOf(worktree.path);
+    await keep(store, worktree, {}, true);
+  });
+}
+
+/** Deletes removed worktrees for good, and returns them. It needs no free space. */
+export function empty(store: Worktrees, isWanted: (removed: Worktree) => boolean) {
+  return store.whileLocked(async () => {
+    // A step that waits for space must not keep that space from being freed.
+    const isSettled = await store.settleMoves().then(
+      () => true,
+      () => false,
+    );
+    const chosen: Worktree[] = [];
+    for (const each of (await store.records.removed()).filter(isWanted)) {
+      // Without its files, it may be half way through being restored.
+      if (isSettled || (await isThere(keptPartsOf(each).files))) chosen.push(each);
+    }
+    await forget(store, chosen);
+    return chosen;
+  });
+}
+
+export function hasExpired(removed: Worktree): boolean {
+  return keptUntil(removed) < Date.now();
+}
+
+async function forget({ git, gitSteps, records }: Worktrees, removed: Worktree[]): Promise<void> {
+  for (const worktree of removed) await deleteKept(worktree);
+  const pins = removed.map((worktree) => ({ ref: pinOf(worktree), to: null }));
+  await gitSteps.changeRefs(git, pins);
+  // Last, so that whatever a crash leaves is still listed.
+  for (const worktree of removed) await records.delete(worktree);
+}
+
+async function keep(
+  store: Worktrees,
+  worktree: Worktree,
+  removal: Pick<Worktree, 'removedAt'>,
+  isAsked = false,
+): Promise<void> {
+  const { git, gitSteps } = store;
+  const { path, branch, state } = worktree;
+  const wasKept = state === 'archived';
+  const gitFolder = await gitFolderOf(git, path);
+  await (wasKept ? store.refuseIfInTheWay(worktree) : putWorkBack(worktree));
+  await dropCopies(worktree);
+  const own = gitFolder ? inGitFolder(git, gitFolder) : undefined;
+  const before = worktree.kept ?? {
+    state: wasKept ? 'preparing' : state,
+    head: own && (await findCommit(own, 'HEAD')),
+    headBranch: gitFolder && (await branchAt(gitFolder)),
+    commits: await ownCommits(git, worktree).catch(() => []),
+    holdings: await holdingsInFiles(viewer(store, isAsked), worktree).catch((error: unknown) => [
+      { kind: 'unknown' as const, what: messageOf(error) },
+    ]),
+  };
+  const tip = await findCommit(git, `refs/heads/${branch}`);
+  const kept = { ...before, tip, detached: await detachedCommits(git, worktree) };
+  const result: Worktree = { ...worktree, ...removal, state: 'archived', kept };
+  const earlier = wasKept ? await findCommit(git, pinOf(worktree)) : undefined;
+  const commits = [kept.head, tip, earlier, ...kept.detached].flatMap((each) => each ?? []);
+  const pin = await pinningCommit(git, own, commits);
+
+  await store.move({ type: 'keep', worktree: result, pin }, async () => {
+    await gitSteps.changeRefs(git, [{ ref: pinOf(worktree), to: pin }]);
+    const parts = keptPartsOf(worktree);
+    // The files first: on Windows any program that has one open can refuse this.
+    if (await isThere(path)) await moveFolder(path, parts.files);
+    if (gitFolder) await moveFolder(gitFolder, parts.gitFolder);
+  });
+  if (wasKept) return;
+  // All that a failure here costs is space.
+  await thin(git, keptFolderOf(result), result).catch(() => undefined);
+  for (const place of [keptFolderOf(result), path]) await emptyTrash(dirname(place));
+}
+
+function viewer({ git }: Worktrees, isAsked: boolean): Git {
+  return isAsked ? git.withFilters : git;
+}
+
+export function listed(holdings: Holding[]): string {
   const lines = holdings.slice(0, MOST_LISTED).map(({ kind, what }) => `  ${KINDS[kind]}: ${what}`);
   return [
     ...lines,

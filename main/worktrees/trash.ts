@@ -1,14 +1,15 @@
 // A checkout that is half deleted would pass for one whose agent had deleted those files.
 import { randomUUID } from 'node:crypto';
-import { chmod, lstat, readdir, rename, rm } from 'node:fs/promises';
+import { chmod, lstat, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ignoreMissing } from '../core/errors';
+import { renamePatiently } from '../files/rename';
 
 const PREFIX = '.trash-';
 
 /** Takes the folder away in one step. */
-export async function moveToTrash(path: string): Promise<void> {
-  await rename(path, join(dirname(path), PREFIX + randomUUID())).catch(ignoreMissing);
+export async function moveToTrash(path: string, folder = dirname(path)): Promise<void> {
+  await renamePatiently(path, join(folder, PREFIX + randomUUID())).catch(ignoreMissing);
 }
 
 /** Follows no link. What cannot be deleted is in nobody's way, and is tried again next time. */

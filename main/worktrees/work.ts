@@ -1,10 +1,14 @@
 // The work that a worktree holds, committed or not.
 import { randomUUID } from 'node:crypto';
-import { copyFile, lstat, readdir, rm, stat, utimes } from 'node:fs/promises';
+import { lstat, readdir, rm, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { ignoreMissing } from '../core/errors';
 import type { Git } from '../git/git';
+import { SNAPSHOT_IDENTITY } from '../git/history';
 import { opaqueEntries, type IndexEntry } from '../git/index-entries';
+import { listOf, onDisk, quotedLines } from '../git/paths';
+import { copyIndex } from '../steps/git-locks';
+import { namesIn } from './files';
 import type { Worktree } from './records';
 
 export interface StatusEntry {
@@ -15,15 +19,6 @@ export interface StatusEntry {
   /** In a submodule. */
   isNested?: boolean;
 }
-
-/** Fixed, so that the same files on the same parent always make the same commit. */
-export const SNAPSHOT_IDENTITY = Object.fromEntries(
-  ['AUTHOR', 'COMMITTER'].flatMap((role) => [
-    [`GIT_${role}_NAME`, 'Coppice'],
-    [`GIT_${role}_EMAIL`, 'snapshots@coppice.invalid'],
-    [`GIT_${role}_DATE`, '1000000000 +0000'],
-  ]),
-) as Record<string, string>;
 
 /** With `ignored`, also all else that git keeps quiet about: see `unreported`. */
 export async function statusOf(git: Git, { ignored = false } = {}): Promise<StatusEntry[]> {
@@ -51,7 +46,7 @@ async function unreported(git: Git): Promise<StatusEntry[]> {
     if (!(await lstat(folder).catch(ignoreMissing))?.isDirectory()) continue;
     const names = await readdir(folder);
     if (names.includes('.git')) {
-      const inner = await statusOf(git.at(folder), { ignored: true });
+      const inner = await statusOf(git.inert.at(folder), { ignored: true });
       found.push(inner.map((each) => ({ ...each, path: `${path}/${each.path}`, isNested: true })));
     } else if (names.length > 0) found.push([{ code: '??', path: `${path}/` }]);
   }
@@ -61,17 +56,17 @@ async function unreported(git: Git): Promise<StatusEntry[]> {
 async function hiddenEdits(git: Git, hidden: IndexEntry[]): Promise<StatusEntry[]> {
   const present: IndexEntry[] = [];
   // A sparse checkout hides the files that it leaves out, and may leave out very many.
-  const tops = new Set(hidden.length > 0 ? await readdir(git.cwd) : []);
+  const tops = new Set(hidden.length > 0 ? await namesIn(git.cwd) : []);
   for (const entry of hidden.filter(({ path }) => tops.has(path.split('/')[0] ?? '')))
-    if ((await lstat(join(git.cwd, entry.path)).catch(ignoreMissing))?.isFile())
+    if ((await lstat(onDisk(git.cwd, entry.path)).catch(ignoreMissing))?.isFile())
       present.push(entry);
   if (present.length === 0) return [];
-  const input = present.map(({ path }) => `${JSON.stringify(path)}\n`).join('');
+  const input = quotedLines(present.map(({ path }) => path));
   const ids = (await git.run(['hash-object', '--stdin-paths'], { input })).split('\n');
   return present.flatMap(({ id, path }, index) => (id === ids[index] ? [] : { code: '!!', path }));
 }
 
-/** Leaves out the files that set-up made or changed, and that nobody has touched since. */
+/** Leaves out the files that set-up or the check wrote, and that nobody has touched since. */
 export async function withoutPrepared(
   git: Git,
   entries: StatusEntry[],
@@ -82,7 +77,7 @@ export async function withoutPrepared(
     // A folder that set-up made shows file by file once an edit of .gitignore lets it through.
     const places = [path, ...(code === '??' ? foldersAbove(path).map((each) => `${each}/`) : [])];
     const time = places.map((each) => madeAt.get(each)).find(Boolean);
-    const info = time && (await lstat(join(git.cwd, path)).catch(ignoreMissing));
+    const info = time && (await lstat(onDisk(git.cwd, path)).catch(ignoreMissing));
     return info && !info.isDirectory() && info.ctimeMs <= time;
   };
   const untouched = await Promise.all(entries.map(isUntouched));
@@ -112,7 +107,7 @@ export async function currentCommit(git: Git, prepared?: Worktree['prepared']): 
   ];
   const variables = { ...SNAPSHOT_IDENTITY, GIT_INDEX_FILE: copy };
   const update = (flags: string[], some: StatusEntry[]) => {
-    const input = some.map(({ path }) => `${path}\0`).join('');
+    const input = listOf(some.map(({ path }) => path));
     return (
       input &&
       git.run(['-c', 'core.splitIndex=false', 'update-index', ...flags, '-z', '--stdin'], {
@@ -122,10 +117,7 @@ export async function currentCommit(git: Git, prepared?: Worktree['prepared']): 
     );
   };
   try {
-    const { atime, mtime } = await stat(original);
-    await copyFile(original, copy);
-    // git trusts an entry only if it is older than the index.
-    await utimes(copy, atime, mtime);
+    await copyIndex(original, copy);
     const isGone = ({ code }: StatusEntry) => /^([^U]D|D )$/.test(code);
     await update(['--force-remove'], entries.filter(isGone));
     await update(
@@ -151,12 +143,6 @@ export async function isContainedIn(git: Git, commit: string, base: string): Pro
     git.ask(['rev-parse', '--verify', '--quiet', `${base}^{tree}`]),
   ]);
   return tree !== undefined && merged === tree;
-}
-
-/** Puts a commit's files into a fresh checkout as uncommitted changes. */
-export async function checkOutAsChanges(git: Pick<Git, 'run'>, commit: string): Promise<void> {
-  await git.run(['read-tree', '--reset', '-u', commit]);
-  await git.run(['reset', '--quiet']);
 }
 
 export function foldersAbove(path: string): string[] {

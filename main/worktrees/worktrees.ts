@@ -1,17 +1,23 @@
-import { lstat, mkdir, realpath } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { mkdir, realpath, rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { exclusively } from '../checkpoints/exclusive';
 import type { Home } from '../config/home';
 import { CoppiceError, ignoreMissing, messageOf } from '../core/errors';
+import { pause } from '../core/timing';
+import { renamePatiently } from '../files/rename';
 import type { Git } from '../git/git';
-import { lastHead } from './detached';
+import { onDisk } from '../git/paths';
+import { GitSteps } from '../steps/git-steps';
+import { Steps, stepsFolder, type Step } from '../steps/steps';
+import { checkOut, deleteCheckout, draftOf, gitFolderOf, place, runCheckoutHook } from './checkout';
+import { copyOver, infoOf, isThere, liesBehindLink } from './files';
+import { move, settleMove, type Move } from './moves';
 import { branchOf, checkName, folderNameOf } from './names';
 import { borrowPortBlock, freePortBlock } from './ports';
-import { endProcessesOf } from './processes';
-import { Records, type Worktree } from './records';
-import { isBranchName, startPoint, tipOf, type Origin } from './start-point';
-import { emptyTrash, moveToTrash } from './trash';
-import { checkOutAsChanges, currentCommit } from './work';
+import { identityOf, Records, type Checkout, type Worktree } from './records';
+import { isBranchName, startPoint, type Origin } from './start-point';
+import type { Parts } from './submodules';
+import { statusOf } from './work';
 
 export interface Creation extends Origin {
   name: string;
@@ -24,17 +30,32 @@ export interface Creation extends Origin {
   byAgent?: boolean;
 }
 
+export interface Scratch {
+  /** Starts with a dot. */
+  name: string;
+  commit: string;
+  subfolder: string;
+}
+
+const SECOND_MS = 1000;
+
 /** A project's worktrees, as git and their records have them. Any number of processes may use it. */
 export class Worktrees {
   readonly records: Records;
+  readonly gitSteps: GitSteps;
+  readonly #moves: Steps<Move>;
 
   /** `git` is at the root of the project's own checkout. */
   constructor(
     readonly git: Git,
-    private readonly home: Home,
+    readonly home: Home,
     private readonly projectId: string,
   ) {
     this.records = Records.of(home, projectId);
+    const folder = stepsFolder(home, projectId);
+    this.gitSteps = new GitSteps(folder, git);
+    const settle = (left: Move, step: Step) => settleMove(this, left, step);
+    this.#moves = new Steps(folder, { name: 'worktree', intent: move, settle });
   }
 
   async get(name: string): Promise<Worktree> {
@@ -47,6 +68,33 @@ export class Worktrees {
     );
   }
 
+  /** Its record as it is now. Not that of a later one of the same name. */
+  async current({ name, createdAt }: Pick<Worktree, 'name' | 'createdAt'>): Promise<Worktree> {
+    const worktree = await this.records.find(name);
+    if (worktree?.createdAt === createdAt) return worktree;
+    throw new CoppiceError('failed', `${name} has been removed.`);
+  }
+
+  /** By its id, or the latest of that name. */
+  async getRemoved(id: string): Promise<Worktree> {
+    const all = await this.records.removed();
+    const found = all.find((each) => identityOf(each) === id || each.name === id);
+    if (found) return found;
+    throw new CoppiceError(
+      'not_found',
+      `No removed worktree "${id}" is kept. "coppice worktree removed" shows them.`,
+    );
+  }
+
+  /** Refuses one that has been put away meanwhile. */
+  update(target: Worktree, changes: Partial<Worktree>): Promise<Worktree> {
+    return this.exclusively(async () => {
+      const worktree = await this.current(target);
+      if (worktree.state !== 'archived') return this.records.save({ ...worktree, ...changes });
+      throw new CoppiceError('failed', `The worktree ${target.name} is archived.`);
+    });
+  }
+
   /** Where a worktree of that name goes. No worktree's name starts with a dot. */
   async pathFor(name: string): Promise<string> {
     const folder = join(this.home.root, 'worktrees', this.projectId);
@@ -54,101 +102,147 @@ export class Worktrees {
     return join(await realpath(folder), folderNameOf(name));
   }
 
-  /** For a checkout that has no record. */
-  borrowPorts() {
-    return borrowPortBlock(this.home);
+  /** Settles what a crash has left, without waiting for a step that is in good hands. */
+  async recover(): Promise<void> {
+    await this.gitSteps.settle();
+    if (await this.#moves.hasAbandoned()) await this.exclusively(() => Promise.resolve());
   }
 
-  /** git does not take it well when two of its commands change the list of worktrees at once. */
+  /** For whatever changes the list of worktrees, or a record. */
   exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.whileLocked(() => this.settleMoves().then(work));
+  }
+
+  whileLocked<Result>(work: () => Promise<Result>): Promise<Result> {
     return exclusively(this.records.folder, work);
   }
 
-  /** Checks it out. It is then still to be prepared. */
+  /** The caller holds the lock, as it does for `move` and `make`. */
+  async settleMoves(): Promise<void> {
+    await this.gitSteps.settle();
+    await this.#moves.settle();
+  }
+
+  /** `work` goes as far as the rename with which the step takes effect. */
+  move(intent: Move, work: (step: Step) => Promise<void>): Promise<void> {
+    return this.#moves.run(intent, async (step) => {
+      await work(step);
+      await settleMove(this, intent, step);
+    });
+  }
+
+  /** Puts the checkout that `build` makes into place. It is then still to be set up. */
+  async make(
+    worktree: Worktree,
+    build: (git: Git, draft: Parts) => Promise<void>,
+    newBranchAt?: string,
+  ): Promise<Worktree> {
+    const { name, path, branch } = worktree;
+    await this.move({ type: 'make', worktree, newBranchAt }, async (step) => {
+      const ref = `refs/heads/${branch}`;
+      if (newBranchAt)
+        await this.gitSteps.changeRefs(this.git, [{ ref, to: newBranchAt, from: '' }]);
+      const draft = await draftOf(this.git, path, step);
+      await build(this.git.with(step.variables), draft);
+      await renamePatiently(draft.files, path);
+    });
+    if (await this.#hasOwnFilters()) await this.freshenIndex(path);
+    const warnings = await runCheckoutHook(this.git.at(path)).then(
+      () => [],
+      (error: unknown) => [`post-checkout failed: ${messageOf(error)}`],
+    );
+    const made = await this.get(name);
+    return warnings.length > 0 ? this.records.save({ ...made, warnings }) : made;
+  }
+
+  /**
+   * git reads a file again unless its index is newer, by whole seconds. Coppice's own git lacks
+   * the repository's filters, and would then take each filtered file for changed.
+   */
+  async freshenIndex(path: string): Promise<void> {
+    if (await this.#hasOwnFilters()) await pause(SECOND_MS);
+    await this.gitSteps.refreshIndex(this.git.at(path)).catch(() => undefined);
+  }
+
+  async #hasOwnFilters(): Promise<boolean> {
+    return (await this.git.ask(['config', '--local', '--get-regexp', '^filter\\.'])) !== undefined;
+  }
+
   async create(creation: Creation): Promise<Worktree> {
     checkName(creation.name);
-    const { checkout = this.git } = creation;
+    const { checkout = this.git, subfolder, race, byAgent } = creation;
     const { base, commit } = await startPoint(checkout, creation);
-    const changes = creation.withChanges ? await currentCommit(checkout) : undefined;
     return this.exclusively(async () => {
-      const name = await this.#freeName(creation);
+      const name = await this.freeName(creation);
       const branch = creation.branch ?? branchOf(name);
       if (!(await isBranchName(this.git, branch)))
         throw new CoppiceError('usage', `"${branch}" is no branch.`);
-      const ownsBranch = branch === branchOf(name);
-      const known = {
-        name,
-        path: await this.pathFor(name),
-        project: this.git.cwd,
-        branch,
-        ownsBranch,
-        base,
-        subfolder: creation.subfolder,
-        race: creation.race,
-        byAgent: creation.byAgent,
+      const path = await this.pathFor(name);
+      await this.refuseIfInTheWay({ name, path });
+      const worktree: Worktree = {
+        version: 1,
+        ...{ name, path, project: this.git.cwd, branch, base, subfolder, race, byAgent },
+        ownsBranch: branch === branchOf(name),
+        port: await freePortBlock(this.home, { path, port: 0 }),
+        createdAt: Date.now(),
+        state: 'preparing',
+        warnings: [],
       };
-      const worktree = await exclusively(join(this.home.root, 'ports'), async () => {
-        const port = await freePortBlock(this.home);
-        return this.records.save({
-          version: 1,
-          ...known,
-          port,
-          createdAt: Date.now(),
-          state: 'preparing',
-          warnings: [],
-        });
-      });
-      try {
-        await this.#add(
-          creation.branch
-            ? [worktree.path, branch]
-            : ['--no-track', '-b', branch, worktree.path, commit],
+      const build = async (git: Git, draft: Parts) => {
+        // git makes a branch that only a remote has.
+        await this.gitSteps.withRefs(git, [`refs/heads/${branch}`], () =>
+          checkOut(git, draft, [branch]),
         );
-        if (changes) await checkOutAsChanges(this.git.at(worktree.path).asUser, changes);
-        return worktree;
-      } catch (error) {
-        await this.deleteCheckout(worktree.path);
-        if (!creation.branch)
-          await this.git.ask(['update-ref', '-d', `refs/heads/${branch}`, commit]);
-        await this.records.delete(name);
-        throw new CoppiceError('failed', `Cannot make the worktree ${name}: ${messageOf(error)}`);
-      }
+        if (creation.withChanges) await copyChanges(checkout, draft.files);
+      };
+      return this.make(worktree, build, creation.branch ? undefined : commit).catch(
+        (error: unknown) => {
+          throw new CoppiceError('failed', `Cannot make the worktree ${name}: ${messageOf(error)}`);
+        },
+      );
     });
   }
 
-  /** Checks out again one whose folder is gone: detached at `wanted` or where it was, or at its branch. */
-  async reattach(worktree: Worktree, wanted?: string): Promise<void> {
-    const { name, path, branch } = worktree;
-    const last = await lastHead(this.git, path);
-    const commit = wanted ?? (last?.isDetached ? last.commit : undefined);
-    if (!commit && !(await tipOf(this.git, branch))) {
-      const remedy = `"coppice worktree remove ${name}" frees the name.`;
+  /** Runs `work` in a checkout of the commit that has no record, and is deleted afterwards. */
+  async withScratch<Result>(
+    { name, commit, subfolder }: Scratch,
+    work: (checkout: Checkout) => Promise<Result>,
+  ): Promise<Result> {
+    const path = await this.pathFor(name);
+    await this.recover();
+    const { port, release } = await borrowPortBlock(this.home);
+    const intent = { type: 'scratch', path } as const;
+    const inScratch = async (step: Step) => {
+      await this.exclusively(async () => {
+        // One that could not be deleted, or that release 0.1.0 left.
+        await deleteCheckout(this.git, path);
+        const draft = await draftOf(this.git, path, step);
+        await checkOut(this.git.with(step.variables), draft, ['--detach', commit]);
+        await place(this.git, draft, path);
+      });
+      await runCheckoutHook(this.git.at(path));
+      const result = await work({ path, subfolder, port });
+      await deleteCheckout(this.git, path).catch(() => undefined);
+      return result;
+    };
+    return this.#moves.run(intent, inScratch).finally(release);
+  }
+
+  async refuseIfInTheWay({ name, path }: Pick<Worktree, 'name' | 'path'>): Promise<void> {
+    if (await isThere(path))
       throw new CoppiceError(
         'failed',
-        `The folder and the branch of ${name} are both gone. ${remedy}`,
+        `${path} is in the way of the archived ${name}. Move or delete it.`,
       );
-    }
-    await this.exclusively(async () => {
-      if (await isThere(path)) return;
-      await this.git.ask(['worktree', 'remove', '--force', path]);
-      await this.#add(commit ? ['--detach', path, commit] : [path, branch]);
-    });
+    if (await gitFolderOf(this.git, path))
+      throw new CoppiceError('failed', `git still lists ${path}. "git worktree prune" forgets it.`);
   }
 
-  /** Asks nothing: the caller has seen to it that no work is in there. Links are not followed. */
-  async deleteCheckout(path: string): Promise<void> {
-    await endProcessesOf(path);
-    await moveToTrash(path);
-    // Not `prune`, which would also forget the user's worktrees on disks that are not mounted.
-    await this.git.ask(['worktree', 'remove', '--force', '--force', path]);
-    await emptyTrash(dirname(path));
-  }
-
-  #add(args: string[]): Promise<string> {
-    return this.git.asUser.run(['worktree', 'add', '--quiet', ...args]);
-  }
-
-  async #freeName({ name: wanted, orSimilar, branch }: Creation): Promise<string> {
+  async freeName({
+    name: wanted,
+    orSimilar,
+    branch,
+  }: Omit<Creation, 'subfolder'>): Promise<string> {
     // Some file systems do not tell the two cases of a letter apart.
     const taken = new Set((await this.records.list()).map(({ name }) => name.toLowerCase()));
     const list = ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads/coppice'];
@@ -183,6 +277,18 @@ function clash(one: string, other: string): boolean {
   return `${one}/`.startsWith(`${other}/`) || other.startsWith(`${one}/`);
 }
 
-export async function isThere(path: string): Promise<boolean> {
-  return (await lstat(path).catch(ignoreMissing)) !== undefined;
+/** As bytes, so that no filter or sparse rule has a say. */
+async function copyChanges(checkout: Git, root: string): Promise<void> {
+  const paths = (await statusOf(checkout.withFilters)).map(({ path }) => path);
+  const files: string[] = [];
+  for (const path of paths) {
+    const info = (await liesBehindLink(checkout.cwd, path))
+      ? undefined
+      : await infoOf(checkout.cwd, path);
+    if (info && !info.isDirectory()) files.push(path);
+    const isSubmodule = info?.isDirectory() && (await infoOf(root, path))?.isDirectory();
+    if (!isSubmodule && !(await liesBehindLink(root, path)))
+      await rm(onDisk(root, path), { recursive: true, force: true }).catch(ignoreMissing);
+  }
+  for (const path of files) await copyOver(join(checkout.cwd, path), join(root, path));
 }

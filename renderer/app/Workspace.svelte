@@ -5,13 +5,15 @@
   import ChangesPane from '../changes/ChangesPane.svelte';
   import type { RestoreResult } from '../backend/contract';
   import type { Session } from '../conversation/session.svelte';
+  import { isInWorktree } from '../board/board.svelte';
   import CheckControls from '../board/CheckControls.svelte';
   import LandingControls from '../landing/LandingControls.svelte';
   import ConflictNote from '../review/ConflictNote.svelte';
   import DevServer from '../worktrees/DevServer.svelte';
+  import GoneNotice from '../worktrees/GoneNotice.svelte';
   import WorktreeNotice from '../worktrees/WorktreeNotice.svelte';
   import WorktreesDialog from '../worktrees/WorktreesDialog.svelte';
-  import { worktreeOf } from '../worktrees/worktrees.svelte';
+  import { belongsTo, worktreeOf, worktreesOf } from '../worktrees/worktrees.svelte';
   import { t } from '../locale';
   import RestoreDialog from '../restore/RestoreDialog.svelte';
   import { provideTimeTravel } from '../restore/time-travel';
@@ -40,8 +42,17 @@
   const worktree = $derived(
     summary && folder ? worktreeOf(app.backend, folder, summary) : undefined,
   );
+  const isUnlisted = $derived(
+    !!summary &&
+      !!folder &&
+      isInWorktree(summary) &&
+      !worktree &&
+      !!worktreesOf(app.backend, folder),
+  );
+  /** Its path may be another worktree's by now, whose files are not this conversation's to show. */
+  let isGone = $state(false);
   const both = $derived(layout.shows('changes') && layout.shows('terminal'));
-  const hasSide = $derived(layout.shows('changes') || layout.shows('terminal'));
+  const hasSide = $derived(!isGone && (layout.shows('changes') || layout.shows('terminal')));
   const cwd = $derived(session.state?.cwd);
 
   provideTimeTravel({
@@ -72,13 +83,26 @@
     void tick().then(() => app.conversation?.focus());
   }
 
+  $effect(() => {
+    isGone = false;
+    if (!isUnlisted) return;
+    // The live list lags behind a worktree that has just been made.
+    void app.backend.call('worktree/list', { folder }).then(
+      (all) => (isGone = isUnlisted && !all.some((each) => summary && belongsTo(summary, each))),
+      () => undefined,
+    );
+  });
   $effect(() => () => (app.restoring = undefined));
   void session.glimpse();
   $effect(() => session.follow());
   $effect(() => changes.follow());
 </script>
 
-<TitleBar {layout} {title} branch={changes.state?.state === 'ready' ? changes.state.branch : null}>
+<TitleBar
+  {layout}
+  {title}
+  branch={!isGone && changes.state?.state === 'ready' ? changes.state.branch : null}
+>
   <Watchers sessionId={session.id} />
   {#if worktree}
     <ConflictNote {folder} {worktree} />
@@ -92,7 +116,7 @@
   <Placeholder kind="error" title={t.conversation.cannotOpen} text={session.problem} />
 {:else}
   <div class="panes">
-    {#if layout.shows('conversation')}
+    {#if layout.shows('conversation') || isGone}
       <section style:flex={hasSide ? `0 0 ${layout.conversationShare.value * 100}%` : 1}>
         {#if session.state || session.rows.length > 0}
           <ConversationPane
@@ -106,6 +130,9 @@
                 {worktree}
                 onmanage={() => (managing = true)}
               />{/if}
+            {#if isGone && summary}
+              <GoneNotice {folder} session={summary} onopen={(id) => app.open(id)} />
+            {/if}
             <Proposals sessionId={session.id} />
           </ConversationPane>
         {:else}

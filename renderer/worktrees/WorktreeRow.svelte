@@ -4,16 +4,19 @@
   import Counts from '../ui/Counts.svelte';
   import { messageOf } from '../ui/format';
   import { useServices } from '../ui/services';
-  import { reachable } from '../ui/reachable';
+  import DiskUse from './DiskUse.svelte';
+  import HoldingsList from './HoldingsList.svelte';
+  import KeptFiles from './KeptFiles.svelte';
   import type { WorktreeProps } from './slot';
 
   const { folder, worktree }: WorktreeProps = $props();
   const { backend } = useServices();
-  const MOST_LISTED = 50;
   const name = $derived(worktree.name);
+  const phase = $derived(worktree.state);
   const isCheckedOut = $derived(worktree.state !== 'archived' && worktree.state !== 'missing');
   /** Set while the user is asked whether to lose them. */
   let holdings = $state.raw<Holding[]>();
+  let hasChanged = $state(false);
   let busy = $state(false);
   let problem = $state('');
 
@@ -25,8 +28,18 @@
 
   async function remove() {
     const found = await backend.call('worktree/holdings', { folder, name });
-    if (found.length > 0) holdings = found;
+    if (found.length > 0) [holdings, hasChanged] = [found, false];
     else await backend.call('worktree/remove', { folder, name });
+  }
+
+  async function discard(seen: Holding[]) {
+    try {
+      await backend.call('worktree/remove', { folder, name, discard: true, seen });
+    } catch (error) {
+      const now = await backend.call('worktree/holdings', { folder, name });
+      if (JSON.stringify(now) === JSON.stringify(seen)) throw error;
+      [holdings, hasChanged] = [now, true];
+    }
   }
 
   const act = (command: 'worktree/archive' | 'worktree/ready') =>
@@ -43,15 +56,7 @@
         added={worktree.progress.added}
         removed={worktree.progress.removed}
       />{/if}
-    <span class="size dim grow">
-      {#if isCheckedOut}
-        {#await backend.call('worktree/diskUse', { folder, name }) then { bytes }}
-          {t.worktrees.size(Math.ceil(bytes / 2 ** 20))}
-        {:catch error}
-          {messageOf(error)}
-        {/await}
-      {/if}
-    </span>
+    {#key phase}<DiskUse {folder} {name} />{/key}
     <button
       class="button"
       disabled={busy}
@@ -67,27 +72,15 @@
       {t.worktrees.remove}
     </button>
   </div>
+  {#if phase === 'archived' && !holdings}<KeptFiles {folder} {name} />{/if}
   {#if holdings}
-    <p>{t.worktrees.wouldLose(name)}</p>
-    <div class="holdings" {@attach reachable}>
-      {#each holdings.slice(0, MOST_LISTED) as { kind, what }, index (index)}
-        <p class="row">
-          <code class="clip grow" title={what}>{what}</code><span class="dim">
-            {t.worktrees.holdings[kind]}
-          </span>
-        </p>
-      {/each}
-      {#if holdings.length > MOST_LISTED}<p class="dim">
-          {t.worktrees.andMore(holdings.length - MOST_LISTED)}
-        </p>{/if}
-    </div>
+    {const seen = $derived(holdings)}
+    {#if hasChanged}<p class="problem" role="alert">{t.worktrees.hasChanged}</p>{/if}
+    <p>{t.worktrees.holdsWork(name)}</p>
+    <HoldingsList {holdings} />
+    <p class="dim">{t.worktrees.staysRestorable}</p>
     <div class="row wrap">
-      <button
-        class="button problem"
-        disabled={busy}
-        onclick={() =>
-          attempt(() => backend.call('worktree/remove', { folder, name, discard: true }))}
-      >
+      <button class="button problem" disabled={busy} onclick={() => attempt(() => discard(seen))}>
         {t.worktrees.discard}
       </button>
       <button class="button" onclick={() => (holdings = undefined)}>{t.common.cancel}</button>
@@ -106,16 +99,5 @@
   }
   .wrap {
     flex-wrap: wrap;
-  }
-  .size {
-    text-align: end;
-    white-space: nowrap;
-  }
-  .holdings {
-    max-height: 180px;
-    padding: 6px 10px;
-    overflow-y: auto;
-    border-radius: 6px;
-    background: var(--sidebar);
   }
 </style>

@@ -4,6 +4,7 @@
   import Dialog from '../ui/Dialog.svelte';
   import { messageOf } from '../ui/format';
   import { useServices } from '../ui/services';
+  import RemovedWorktrees from './RemovedWorktrees.svelte';
   import ScriptsForm from './ScriptsForm.svelte';
   import WorktreeRow from './WorktreeRow.svelte';
   import { worktreesOf } from './worktrees.svelte';
@@ -30,6 +31,7 @@
       {#if !worktrees?.length}<p class="dim">
           {worktrees ? t.worktrees.none : t.common.loading}
         </p>{/if}
+      <RemovedWorktrees {folder} />
     {/if}
   {:catch error}
     <p class="problem" role="alert">{messageOf(error)}</p>

@@ -1,21 +1,38 @@
 import type { Backend } from '../backend/backend.svelte';
-import type { WorktreeView } from '../backend/contract';
+import type { RemovedWorktree, SessionSummary, WorktreeView } from '../backend/contract';
 import { live } from '../ui/live.svelte';
+
+type Conversation = Pick<SessionSummary, 'cwd' | 'createdAt' | 'worktreeCreatedAt'>;
+
+const DAY_MS = 86_400_000;
 
 /** A project's worktrees, oldest first. `undefined` until the engine has answered. */
 export function worktreesOf(backend: Backend, folder: string): WorktreeView[] | undefined {
   return live(backend, 'worktrees', { folder })?.worktrees;
 }
 
-/** The worktree that a session works in. Not a later one that has taken the same name. */
-export function worktreeOf(
-  backend: Backend,
-  folder: string,
-  session: { cwd: string; createdAt: number },
-) {
-  const holds = ({ path }: WorktreeView) =>
-    session.cwd.startsWith(path) && /^([\\/]|$)/.test(session.cwd.slice(path.length));
-  return worktreesOf(backend, folder)?.find(
-    (each) => holds(each) && each.createdAt <= session.createdAt,
-  );
+/** Those that can still be restored, the latest first. */
+export function removedOf(backend: Backend, folder: string): RemovedWorktree[] | undefined {
+  return live(backend, 'worktree/removed', { folder })?.removed;
+}
+
+export function daysLeft({ keptUntil }: RemovedWorktree): number {
+  return Math.max(1, Math.round((keptUntil - Date.now()) / DAY_MS));
+}
+
+/** The worktree that a session works in. Not another that has the same name. */
+export function worktreeOf(backend: Backend, folder: string, session: Conversation) {
+  return worktreesOf(backend, folder)?.find((each) => belongsTo(session, each));
+}
+
+/** Only the time tells for a session of release 0.1.0. */
+export function belongsTo(
+  { cwd, createdAt, worktreeCreatedAt }: Conversation,
+  worktree: Pick<WorktreeView, 'path' | 'createdAt'>,
+): boolean {
+  if (!cwd.startsWith(worktree.path) || !/^([\\/]|$)/.test(cwd.slice(worktree.path.length)))
+    return false;
+  return worktreeCreatedAt === undefined
+    ? worktree.createdAt <= createdAt
+    : worktree.createdAt === worktreeCreatedAt;
 }

@@ -32,7 +32,10 @@ test('set-up shows its output, and the dev server has a tab, a link and a log fo
   await expect(window.button('Start the dev server')).toBeVisible();
 });
 
-test('commands are suggested, and a removal lists what it would lose', async ({ open, page }) => {
+test('commands are suggested, and a removal lists its work and can be taken back', async ({
+  open,
+  page,
+}) => {
   let path;
   const window = await open({
     files: { 'package.json': '{ "scripts": { "test": "node --test" } }' },
@@ -52,7 +55,53 @@ test('commands are suggested, and a removal lists what it would lose', async ({ 
   await window.button('Remove').click();
   await expect(row).toContainText('notes.txt');
   expect(existsSync(path)).toBe(true);
+
+  writeFileSync(join(path, 'later.txt'), 'more');
   await window.button('Discard this work and remove').click();
-  await expect(row).toHaveCount(0);
+  await expect(row).toContainText('It has changed since you were asked');
+  await expect(row).toContainText('later.txt');
+  await window.button('Discard this work and remove').click();
+  await expect(row).toContainText('Kept for 14 more days');
   expect(existsSync(path)).toBe(false);
+
+  await window.button('Restore').click();
+  await window.button('Archive').click();
+  await row.getByText('Files').click();
+  await expect(row).toContainText(/Archived.*notes.txt/s);
+  await window.button('Remove').click();
+  await window.button('Discard this work and remove').click();
+  await window.button('Empty…').click();
+  await row.getByText('Files').click();
+  await expect(row).toContainText('notes.txt');
+  await window.button('Delete for good').click();
+  await expect(row).toHaveCount(0);
+});
+
+test('a conversation whose worktree is gone says so, and restores it', async ({ open, page }) => {
+  const window = await open({});
+  const { world } = window;
+  const worktree = (...args) => world.run(['worktree', ...args]);
+  await window.send('/worktree create shop');
+  await expect(page.getByText('coppice/shop').first()).toBeVisible();
+  await window.send('Hello');
+  await expect(window.log).toContainText('done');
+  const [{ path }] = JSON.parse((await worktree('list', '--json')).stdout);
+  writeFileSync(join(path, 'notes.txt'), 'hours of work');
+  const notice = page.getByText("This conversation's worktree has been removed");
+
+  await worktree('remove', 'shop', '--discard');
+  await expect(notice).toBeVisible();
+  await window.button('Restore').click();
+  await expect(page.getByText('notes.txt').first()).toBeVisible();
+  await expect(notice).toHaveCount(0);
+
+  await worktree('remove', 'shop', '--discard');
+  await worktree('create', 'shop');
+  await window.button('Restore').click();
+  await expect(page.getByText('coppice/shop-2').first()).toBeVisible();
+  await expect(window.log).toContainText('Hello');
+  expect([existsSync(`${path}-2/notes.txt`), existsSync(`${path}/notes.txt`)]).toEqual([
+    true,
+    false,
+  ]);
 });

@@ -245,7 +245,8 @@ test('a branch that the user switches to at the last moment does not move', asyn
     prepare: (_world, program) =>
       program(
         '../bin/git',
-        `test "$1" = status -a -f ~/checked && ${git} switch -qc other 2>/dev/null; exec ${git} "$@"`,
+        `case "$*" in *' status '*) test -f ~/checked && ${git} switch -qc other 2>/dev/null;; esac
+        exec ${git} "$@"`,
       ),
   });
   await project.worktree('one', { one: '1' });

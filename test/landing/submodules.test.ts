@@ -42,10 +42,31 @@ test('a repository that the agent made inside lands neither as nothing nor as a 
   one.git('add', '--no-warn-embedded-repo', 'app');
   expect(await project.land('one')).toMatchObject({ state: 'failed', files: ['app'] });
   expect(project.tip()).toBe(before);
-  await expect(project.call('worktree/archive', { name: 'one' })).rejects.toThrow('submodule: app');
+  await project.call('worktree/archive', { name: 'one' });
+  await expect(project.call('worktree/remove', { name: 'one' })).rejects.toThrow('submodule: app');
+  await project.call('worktree/ready', { name: 'one' });
 
   one.git('rm', '--cached', 'app');
   rmSync(join(one.path, 'app/.git'), { recursive: true });
   await project.land('one');
   expect(project.world.read('app/index.js')).toBe('work');
+});
+
+test('a pointer to a commit that exists nowhere does not land', async () => {
+  const project = await openProject({ prepare: addSubmodule });
+  const one = await project.worktree('one');
+  one.git('submodule', 'deinit', '--all');
+  one.git('update-index', '--cacheinfo', `160000,${'1'.repeat(40)},my lib`);
+  one.git('commit', '-m', 'Point');
+  expect(await project.land('one')).toMatchObject({ state: 'failed', files: ['my lib'] });
+});
+
+test('the commit of a submodule that is no longer checked out is brought too', async () => {
+  const project = await openProject({ prepare: addSubmodule });
+  const one = await project.worktree('one', { 'my lib/a.txt': 'work' });
+  one.git('-C', 'my lib', 'commit', '-am', 'Work');
+  one.git('commit', '-am', 'Point');
+  one.git('submodule', 'deinit', '--all');
+  expect(await project.land('one')).toMatchObject({ state: 'landed' });
+  expect(project.world.read('my lib/a.txt')).toBe('work');
 });

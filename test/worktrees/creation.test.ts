@@ -164,7 +164,7 @@ test('generated git hooks and submodules work in it', async () => {
   expect(() => made.git('commit', '--allow-empty', '-m', 'Refused')).toThrow();
   expect(await call('worktree/holdings', { name: 'one' })).toEqual([]);
   made.write('library/code', 'edited');
-  expect(await call('worktree/holdings', { name: 'one' })).toEqual([
+  expect(await call('worktree/holdings', { name: 'one' })).toMatchObject([
     { kind: 'submodule', what: 'library/code' },
   ]);
 });

@@ -16,7 +16,7 @@ import { startProject } from '../support/worktrees';
 
 const PROJECT = {
   files: { '.gitignore': 'build/\n*.db\n', 'a.txt': 'a\n' },
-  worktree: { setup: 'mkdir build; echo x > build/out; echo x > generated; echo x > seed.db' },
+  worktree: { setup: 'mkdir build; echo x > build/out; echo x > seed.db' },
 };
 const commitIn = (made) => [
   made.write('b.txt', 'b'),
@@ -43,7 +43,7 @@ test('what set-up made is no work, and the branch goes with the worktree', async
 test.each([
   ['edited: a.txt', (made) => made.write('a.txt', 'b')],
   ['untracked: notes', (made) => made.write('notes', '')],
-  ['untracked: generated', (made) => made.write('generated', 'changed')],
+  ['ignored: seed.db', (made) => made.write('seed.db', 'changed')],
   ['ignored: results.db', (made) => made.write('results.db', '')],
   ['ignored: build/mine', (made) => made.write('build/mine', '')],
   ['unlanded commit', commitIn],
@@ -129,7 +129,9 @@ test('an archive brings back commits, edits, and untracked and ignored files', a
     false,
     'archived',
   ]);
-  await expect(call('worktree/remove', { name: 'one' })).rejects.toThrow('would be lost');
+  await expect(call('worktree/remove', { name: 'one' })).rejects.toThrow(
+    /edited: a.txt\s+untracked: notes\s+ignored: results.db\s+unlanded commit: \w+ Work/,
+  );
   await call('worktree/ready', { name: 'one' });
   expect(state()).toEqual(before);
   await expect(call('worktree/remove', { name: 'one' })).rejects.toThrow('results.db');
@@ -168,17 +170,19 @@ test('detached commits outlive an archive, and a deletion by hand', async () => 
   await call('worktree/archive', { name: 'one' });
   await expect(call('worktree/remove', { name: 'one' })).rejects.toThrow(commit.slice(0, 7));
   await call('worktree/remove', { name: 'one', discard: true });
+  await call('worktree/empty');
   expect(world.git('for-each-ref', 'refs/coppice')).toBe('');
 });
 
-test('a removal clears up read-only folders, and what an earlier one left', async () => {
+test('emptying clears up read-only folders, and what an earlier one left', async () => {
   const { call, make } = await startProject();
   const made = await make('one');
   made.write('cache/file', '');
   chmodSync(made.at('cache'), 0o555);
   mkdirSync(join(dirname(made.path), '.trash-1/half'), { recursive: true });
   await call('worktree/remove', { name: 'one', discard: true });
-  expect(readdirSync(dirname(made.path))).toEqual([]);
+  await call('worktree/empty');
+  expect(readdirSync(dirname(made.path), { recursive: true }).sort()).toEqual(['.drafts', '.kept']);
 });
 
 test("a worktree whose base goes with another worktree takes that one's base", async () => {

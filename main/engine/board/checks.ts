@@ -7,7 +7,7 @@ import type { CheckResult, CheckView } from '../contract/board';
 import type { Surroundings } from '../workspace';
 import type { Grove } from '../worktrees/groves';
 import type { Measured } from '../worktrees/progress';
-import { KEPT_OUTPUT_CHARACTERS, runScript } from '../worktrees/scripts';
+import { KEPT_OUTPUT_CHARACTERS } from '../worktrees/scripts';
 import { CheckRecords } from './check-records';
 import { Slots } from './slots';
 
@@ -42,6 +42,7 @@ export class Checks {
     this.#records = new CheckRecords(join(folder, 'checks'));
     this.#slots = slotsByEngine.get(surroundings) ?? new Slots(MOST_AT_ONCE);
     slotsByEngine.set(surroundings, this.#slots);
+    worktrees.scripts.wanted.on((name) => void this.cancel(name));
   }
 
   /**
@@ -124,7 +125,6 @@ export class Checks {
   ): Promise<CheckResult> {
     const { name } = worktree;
     const { worktrees } = this.grove;
-    const startedAt = Date.now();
     const { commit, tree } = await this.#filesOf(worktree);
     job.tree = tree;
     this.printed.emit({ name, type: 'snapshot', text: '' });
@@ -133,27 +133,14 @@ export class Checks {
       job.output = (job.output + text).slice(-KEPT_OUTPUT_CHARACTERS);
       this.printed.emit({ name, type: 'more', text });
     };
-    const workspace = await worktrees.workspaceOf(worktree);
-    const outcome = await runScript(workspace, command, { ...options, onOutput });
-    const trees = [tree, ...(await this.#withOwnReports(worktree, tree, startedAt))];
-    const result = { ...outcome, command, commit, trees, finishedAt: Date.now() };
+    const outcome = await worktrees.scripts.check(worktree, command, { ...options, onOutput });
+    const result = { ...outcome, command, commit, trees: [tree], finishedAt: Date.now() };
     await this.#records.save(worktree, result);
     return result;
   }
 
-  /** A check may leave reports or builds behind, which must not make its own result stale. */
-  async #withOwnReports(worktree: Worktree, before: string, startedAt: number): Promise<string[]> {
-    const { worktrees } = this.grove;
-    const { tree } = await this.#filesOf(worktree);
-    const hasWorked = worktrees
-      .sessionsIn(worktree)
-      .some((session) => session.isAtWork || session.summary.updatedAt > startedAt);
-    if (tree === before || hasWorked) return [];
-    const others = ['diff-tree', '-r', '--name-only', '--diff-filter=a', before, tree];
-    return (await worktrees.store.git.run(others)) === '' ? [tree] : [];
-  }
-
-  async #filesOf({ name, path, prepared }: Worktree) {
+  async #filesOf(worktree: Worktree) {
+    const { name, path, prepared } = await this.grove.worktrees.store.current(worktree);
     const commit = await currentCommit(this.grove.worktrees.store.git.at(path), prepared);
     return { commit, tree: await this.#treeOf(name, commit) };
   }

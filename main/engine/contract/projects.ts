@@ -36,6 +36,8 @@ export interface SessionSummary {
   canContinue: boolean;
   runningSince: number | null;
   createdAt: number;
+  /** Tells its worktree from others that have had the same path. */
+  worktreeCreatedAt?: number;
   updatedAt: number;
 }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Holding } from '../../worktrees/holdings';
+import { holding, type Holding } from '../../worktrees/records';
 import type { Suggestions } from '../../worktrees/suggestions';
 import { define, id, path } from './define';
 
@@ -34,9 +34,22 @@ export interface WorktreeListing {
 export interface WorktreeView extends WorktreeListing {
   /** The id of the race that it was made for. */
   race: string | null;
+  /** Where it was before it was restored under another name. */
+  formerPaths?: string[];
   progress: Progress | null;
   /** `null` where `worktree.run` is not set. */
   server: { running: boolean; address: string } | null;
+}
+
+export interface RemovedWorktree {
+  /** `NAME@TIME`: several may have had one name. */
+  id: string;
+  name: string;
+  path: string;
+  formerPaths?: string[];
+  createdAt: number;
+  removedAt: number;
+  keptUntil: number;
 }
 
 export interface RepositoryFacts {
@@ -83,12 +96,28 @@ export const worktreeCommands = {
     check: script,
   }),
   'worktree/diskUse': define<{ bytes: number }>()('owner', oneWorktree),
-  /** What a removal would lose. */
+  /** The work that is there and nowhere else. `name` may also be the id of a removed one. */
   'worktree/holdings': define<Holding[]>()('owner', oneWorktree),
   'worktree/remove': define()('owner', () => ({
     ...oneWorktree,
     discard: z.optional(z.boolean()),
+    /** The holdings that were agreed to. If there is more by now, nothing is removed. */
+    seen: z.optional(z.array(holding)),
   })),
+  /** Those that can still be restored, the latest first. */
+  'worktree/removed': define<RemovedWorktree[]>()('owner', { folder: path }),
+  /**
+   * One that is archived or missing, or else a removed one, by its id or its name. That gets a
+   * number if its name is taken. A set-up goes on.
+   */
+  'worktree/restore': define<WorktreeListing>()('owner', oneWorktree),
+  /** Deletes the removed ones with these ids or names for good, or all of them. */
+  'worktree/empty': define<RemovedWorktree[]>()('owner', () => ({
+    folder: path,
+    names: z.optional(z.array(name)),
+  })),
+  /** Restores its worktree. If that now has another name, a copy of the conversation goes on there. */
+  'session/restoreWorktree': define<{ sessionId: string }>()('owner', { sessionId: id }),
   'worktree/archive': define()('owner', oneWorktree),
   /** Starts or stops `worktree.run`. */
   'worktree/serve': define()('owner', () => ({ ...oneWorktree, running: z.boolean() })),
@@ -101,6 +130,9 @@ export const worktreeCommands = {
 
 export const worktreeTopics = {
   worktrees: define<{ type: 'snapshot'; worktrees: WorktreeView[] }>()('viewer', { folder: path }),
+  'worktree/removed': define<{ type: 'snapshot'; removed: RemovedWorktree[] }>()('owner', {
+    folder: path,
+  }),
   /** What a set-up prints. The snapshot is the end of what it has printed so far. */
   'worktree/output': define<{ type: 'snapshot' | 'more'; text: string }>()('owner', oneWorktree),
 };

@@ -1,9 +1,18 @@
 import { saveSetting } from '../../config/settings-file';
 import { CoppiceError, messageOf } from '../../core/errors';
+import { belongsTo, worktreeOf } from '../../worktrees/belonging';
 import { diskUse } from '../../worktrees/disk-use';
+import { withVersions } from '../../worktrees/holdings';
 import { nameFrom } from '../../worktrees/names';
-import { wouldLose } from '../../worktrees/removal';
-import type { WorktreeView, worktreeCommands, worktreeTopics } from '../contract/worktrees';
+import { identityOf, keptFolderOf, type Worktree } from '../../worktrees/records';
+import { empty, hasExpired, keptUntil, wouldLose } from '../../worktrees/removal';
+import type { Worktrees } from '../../worktrees/worktrees';
+import type {
+  RemovedWorktree,
+  WorktreeView,
+  worktreeCommands,
+  worktreeTopics,
+} from '../contract/worktrees';
 import { factsOf, NO_FACTS } from '../worktrees/facts';
 import type { Measured } from '../worktrees/progress';
 import { listingOf } from '../worktrees/project-worktrees';
@@ -51,16 +60,50 @@ export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
 
   async 'worktree/diskUse'({ folder, name }, { groves }) {
     const { store } = (await groves.at(folder)).worktrees;
-    return { bytes: await diskUse((await store.get(name)).path) };
+    const worktree = await liveOrRemoved(store, name);
+    return { bytes: await diskUse(worktree.kept ? keptFolderOf(worktree) : worktree.path) };
   },
 
   async 'worktree/holdings'({ folder, name }, { groves }) {
     const { store } = (await groves.at(folder)).worktrees;
-    return wouldLose(store, await store.get(name));
+    const worktree = await liveOrRemoved(store, name);
+    const holdings = await wouldLose(store, worktree, true);
+    return worktree.removedAt === undefined ? withVersions(worktree, holdings) : holdings;
   },
 
-  'worktree/remove': async ({ folder, name, discard = false }, { groves }) =>
-    (await groves.at(folder)).worktrees.remove(name, discard),
+  'worktree/remove': async ({ folder, name, discard = false, seen }, { groves }) =>
+    (await groves.at(folder)).worktrees.remove(name, discard, { seen, isAsked: true }),
+
+  'worktree/removed': async ({ folder }, { groves }) =>
+    removedIn((await groves.at(folder)).worktrees.store),
+
+  async 'worktree/restore'({ folder, name }, { groves }) {
+    const { worktrees } = await groves.at(folder);
+    return listingOf(await worktrees.restore(await liveOrRemoved(worktrees.store, name)));
+  },
+
+  async 'worktree/empty'({ folder, names }, { groves }) {
+    const { worktrees } = await groves.at(folder);
+    for (const name of names ?? []) await worktrees.store.getRemoved(name);
+    const isNamed = (each: Worktree) =>
+      !names || names.includes(each.name) || names.includes(identityOf(each));
+    const deleted = await empty(worktrees.store, isNamed).finally(() => worktrees.changed.emit());
+    return deleted.map(removalOf);
+  },
+
+  async 'session/restoreWorktree'({ sessionId }, { groves, sessions }) {
+    const session = await sessions.get(sessionId);
+    const { worktrees } = await groves.of(session.workspace);
+    let worktree = await worktreeOf(worktrees.store.records, session.summary);
+    if (!worktree)
+      throw new CoppiceError(
+        'not_found',
+        "This conversation's worktree has been removed, and is no longer kept.",
+      );
+    worktree = await worktrees.restore(worktree);
+    if (belongsTo(session.summary, worktree)) return { sessionId };
+    return { sessionId: (await sessions.move(session, await worktrees.workspaceOf(worktree))).id };
+  },
 
   'worktree/archive': async ({ folder, name }, { groves }) =>
     (await groves.at(folder)).worktrees.archive(name),
@@ -81,7 +124,7 @@ export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
     const workspace = await (worktree
       ? worktrees.workspaceOf(worktree)
       : worktrees.mainWorkspace(subfolder));
-    if (workspace === session.workspace)
+    if (workspace === session.workspace && (!worktree || belongsTo(session.summary, worktree)))
       throw new CoppiceError('usage', 'The agent is already there.');
     return { sessionId: (await sessions.move(session, workspace)).id };
   },
@@ -98,6 +141,7 @@ export const worktreeFeeds: TopicHandlers<typeof worktreeTopics> = {
     const viewOf = async ({ worktree, progress }: Measured): Promise<WorktreeView> => ({
       ...(await listingOf(worktree)),
       race: worktree.race ?? null,
+      formerPaths: worktree.formerPaths,
       progress: progress ?? null,
       server: await servers.viewOf(worktree).catch(() => null),
     });
@@ -109,6 +153,14 @@ export const worktreeFeeds: TopicHandlers<typeof worktreeTopics> = {
     );
   },
 
+  async 'worktree/removed'({ folder }, emit, { groves }) {
+    const { worktrees, progress } = await groves.at(folder);
+    let shown = Promise.resolve();
+    const show = async () => emit({ type: 'snapshot', removed: await removedIn(worktrees.store) });
+    // It watches the folder of the records, also for what other processes do.
+    return progress.on(() => void (shown = shown.then(show).catch(() => undefined)));
+  },
+
   async 'worktree/output'({ folder, name }, emit, { groves }) {
     const { worktrees } = await groves.at(folder);
     emit({ type: 'snapshot', text: worktrees.outputOf(name) });
@@ -117,3 +169,28 @@ export const worktreeFeeds: TopicHandlers<typeof worktreeTopics> = {
     );
   },
 };
+
+async function liveOrRemoved(store: Worktrees, name: string): Promise<Worktree> {
+  if (name.includes('@')) return store.getRemoved(name);
+  return store
+    .get(name)
+    .catch((error: unknown) => store.getRemoved(name).catch(() => Promise.reject(error as Error)));
+}
+
+async function removedIn(store: Worktrees): Promise<RemovedWorktree[]> {
+  if ((await store.records.removed()).some(hasExpired)) await empty(store, hasExpired);
+  return (await store.records.removed()).map(removalOf);
+}
+
+function removalOf(worktree: Worktree): RemovedWorktree {
+  const { name, path, formerPaths, createdAt, removedAt = 0 } = worktree;
+  return {
+    id: identityOf(worktree),
+    name,
+    path,
+    formerPaths,
+    createdAt,
+    removedAt,
+    keptUntil: keptUntil(worktree),
+  };
+}

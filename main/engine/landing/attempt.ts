@@ -2,7 +2,7 @@ import { CoppiceError, messageOf } from '../../core/errors';
 import type { Git } from '../../git/git';
 import { advance, checkoutOf, refuseIfInTheWay } from '../../landing/advance';
 import { hooksOf, refuseConflicts } from '../../landing/commit';
-import { changedPaths, isAncestor, linesBetween } from '../../landing/history';
+import { changedPaths, isAncestor, linesBetween } from '../../git/history';
 import type { Landing } from '../../landing/journal';
 import { filesWithMarkers } from '../../landing/markers';
 import {
@@ -20,6 +20,7 @@ import {
   followSubmodules,
   refuseNestedWork,
 } from '../../landing/submodules';
+import { keepUnstored } from '../../landing/unstored';
 import { branchOf } from '../../worktrees/names';
 import type { Worktree } from '../../worktrees/records';
 import { startPoint } from '../../worktrees/start-point';
@@ -63,13 +64,18 @@ export class Attempt {
     if (action === 'revert') return this.#revert();
     const worktree = await this.#worktree();
     await this.report({ state: 'running', step: 'committing' });
-    const work = await whileIdle(this.#project, worktree, this.signal, async (committer) => {
-      await refuseNestedWork(committer.git, worktree.prepared);
-      return commitWork(this.#project, worktree, committer, this.message);
+    const work = await whileIdle(this.#project, worktree, this.signal, async (committer, now) => {
+      await refuseNestedWork(committer.git, now.prepared);
+      return commitWork(this.#project, now, committer, this.message);
     });
     const start = (this.#start = await forkPoint(this.#git, worktree, work));
     const own = this.#git.at(worktree.path);
-    await bringSubmoduleCommits(this.#git, own, start, work);
+    await bringSubmoduleCommits(
+      this.#project.store.gitSteps,
+      { own: this.#git, inner: own },
+      start,
+      work,
+    );
     // The worktree's own attributes say which files may quote markers.
     refuseConflicts(await filesWithMarkers(own, work, [start]));
     this.landing = { ...this.landing, work };
@@ -78,11 +84,8 @@ export class Attempt {
     return action === 'land' ? this.#land(plan) : this.#propose(worktree, work, summary, plan);
   }
 
-  async #worktree(): Promise<Worktree> {
-    const { name, createdAt } = this.landing;
-    const worktree = await this.#project.store.records.find(name);
-    if (worktree?.createdAt === createdAt) return worktree;
-    throw new CoppiceError('failed', `${name} has been removed.`);
+  #worktree(): Promise<Worktree> {
+    return this.#project.store.current(this.landing);
   }
 
   async #revert(): Promise<void> {
@@ -112,10 +115,14 @@ export class Attempt {
       if (action === 'land') await this.#worktree();
       // From here on, recovery can tell whether it landed, and finish it.
       await this.report({ step: 'advancing', commit });
-      if (!(await advance(this.#git, { base, before, commit }))) continue;
-      await this.report({ state: action === 'revert' ? 'reverted' : 'landed' });
+      const [move, { gitSteps }] = [{ base, before, commit }, this.#project.store];
+      const problem = await keepUnstored(this.#git, move, this.grove.part(Ledger).journal.folder);
+      if (!(await advance(this.#git, gitSteps, move))) continue;
       // It has landed, whatever comes of these.
-      await Promise.allSettled([this.#afterMerge(before, commit), this.#catchUp()]);
+      await followSubmodules(this.#git, gitSteps, move);
+      const outcome = { state: action === 'revert' ? 'reverted' : 'landed', problem } as const;
+      await this.report(outcome).catch(() => (this.landing = { ...this.landing, ...outcome }));
+      await Promise.allSettled([this.#afterMerge(), this.#catchUp()]);
       return;
     }
     throw new CoppiceError('failed', `${base} moved during each of ${MOST_TRIES} checks.`);
@@ -211,10 +218,9 @@ export class Attempt {
     await this.report({ state: 'pushed', ...outcome });
   }
 
-  async #afterMerge(before: string, commit: string): Promise<void> {
+  async #afterMerge(): Promise<void> {
     const { base, subfolder } = this.landing;
     const checkout = await checkoutOf(this.#git, base);
-    if (checkout) await followSubmodules(checkout, before, commit);
     if (checkout?.cwd !== this.#git.cwd) return;
     const workspace = await this.#project.mainWorkspace('');
     const settings = await this.#project.settings(subfolder);

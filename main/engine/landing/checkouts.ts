@@ -2,15 +2,20 @@
 import { CoppiceError } from '../../core/errors';
 import type { Git } from '../../git/git';
 import { currentBranch } from '../../git/repository';
-import { commitAll, type Committer } from '../../landing/commit';
-import { changedPaths, idOf, isAncestor } from '../../landing/history';
+import {
+  commitAll,
+  stagedTree,
+  type Committer,
+  type JournalledCommitter,
+} from '../../landing/commit';
+import { changedPaths, idOf, isAncestor } from '../../git/history';
 import type { Landing } from '../../landing/journal';
 import { baseSide, mergeCommits, mergeInto } from '../../landing/merging';
 import { plainMessage } from '../../landing/messages';
 import type { Worktree } from '../../worktrees/records';
 import { tipOf } from '../../worktrees/start-point';
 import { currentCommit } from '../../worktrees/work';
-import { isThere } from '../../worktrees/worktrees';
+import { isThere } from '../../worktrees/files';
 import type { Workspace } from '../workspace';
 import type { ProjectWorktrees } from '../worktrees/project-worktrees';
 import { runScript } from '../worktrees/scripts';
@@ -49,7 +54,7 @@ export async function whileIdle<Result>(
   project: ProjectWorktrees,
   worktree: Worktree,
   signal: AbortSignal,
-  work: (committer: Committer) => Promise<Result>,
+  work: (committer: JournalledCommitter, now: Worktree) => Promise<Result>,
 ): Promise<Result> {
   const { name, path, base, subfolder } = worktree;
   if (worktree.state === 'archived' || !(await isThere(`${path}/.git`))) {
@@ -61,11 +66,16 @@ export async function whileIdle<Result>(
   if (await project.isBusy(worktree))
     throw new CoppiceError('failed', `An agent is working in ${name}. Wait for it, or stop it.`);
   const workspace = await project.workspaceOf(worktree);
-  const committer = committerIn(workspace, path, await project.settings(subfolder), signal);
+  const settings = await project.settings(subfolder);
+  const committer = {
+    ...committerIn(workspace, path, settings, signal),
+    steps: project.store.gitSteps,
+  };
   if ((await currentBranch(committer.git)) === base)
     throw new CoppiceError('failed', `${name} has its own base checked out. Switch it back.`);
   const agent = project.sessionsIn(worktree).find(({ summary }) => summary.title);
-  return agent ? agent.whileIdle(() => work(committer)) : work(committer);
+  const start = async () => work(committer, await project.scripts.settled(worktree, signal));
+  return agent ? agent.whileIdle(start) : start();
 }
 
 export async function taskOf(project: ProjectWorktrees, worktree: Worktree) {
@@ -83,7 +93,7 @@ export async function commitWork(
   const plain = async () => {
     if (await git.ask(['rev-parse', '--verify', '--quiet', 'MERGE_HEAD']))
       return `Merge branch '${worktree.base}' into ${worktree.branch}`;
-    const files = await changedPaths(git, 'HEAD', (await git.run(['write-tree'])).trim());
+    const files = await changedPaths(git, 'HEAD', await stagedTree(committer));
     return plainMessage(await taskOf(project, worktree), files);
   };
   await commitAll(committer, () => message ?? plain(), worktree.prepared);
@@ -94,11 +104,11 @@ export async function commitWork(
 export async function updateFromBase(
   project: ProjectWorktrees,
   worktree: Worktree,
-  committer: Committer,
+  committer: JournalledCommitter,
   { base, last, withMarkers }: Update,
 ): Promise<{ changed: boolean; conflicts: string[] }> {
   const { git } = committer;
-  const tip = await currentCommit(git, worktree.prepared);
+  const tip = await currentCommit(git.withFilters, worktree.prepared);
   if (await isAncestor(git, base, 'HEAD')) return { changed: false, conflicts: [] };
   const side = await baseSide(git, { base, tip, last });
   const trial = await mergeCommits(git, tip, side.commit);
@@ -116,10 +126,13 @@ export async function updateFromBase(
  * that has gone on in the meantime is left alone: its next merge makes up for it.
  */
 export async function catchUp(project: ProjectWorktrees, worktree: Worktree, last: Landing) {
-  await whileIdle(project, worktree, project.signal, async ({ git, signal }) => {
-    if (!last.commit || (await currentCommit(git, worktree.prepared)) !== (await idOf(git, 'HEAD')))
+  await whileIdle(project, worktree, project.signal, async ({ git, steps, signal }, now) => {
+    if (
+      !last.commit ||
+      (await currentCommit(git.withFilters, now.prepared)) !== (await idOf(git, 'HEAD'))
+    )
       return;
     const update = { base: last.commit, last, withMarkers: false };
-    await updateFromBase(project, worktree, { git, signal }, update);
+    await updateFromBase(project, now, { git, steps, signal }, update);
   });
 }

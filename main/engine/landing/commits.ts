@@ -1,7 +1,7 @@
 // The Commit dialog, for a worktree and for the project's own folder alike.
 import { CoppiceError } from '../../core/errors';
 import { commitAll } from '../../landing/commit';
-import { idOf } from '../../landing/history';
+import { idOf } from '../../git/history';
 import { plainMessage } from '../../landing/messages';
 import { currentCommit, statusOf } from '../../worktrees/work';
 import type { CommandParams } from '../contract';
@@ -27,15 +27,15 @@ export async function createCommit(target: Target, message: string, services: Se
   const { signal } = worktrees;
   let isMade = false;
   if (worktree) {
-    isMade = await whileIdle(worktrees, worktree, signal, (committer) =>
-      commitAll(committer, () => message, worktree.prepared),
+    isMade = await whileIdle(worktrees, worktree, signal, (committer, { prepared }) =>
+      commitAll(committer, () => message, prepared),
     );
     progress.refresh(worktree.name);
   } else if (session) {
     if (session.isAtWork) throw new CoppiceError('failed', 'The agent is working. Stop it first.');
     const settings = await worktrees.settings(subfolder);
     const committer = committerIn(session.workspace, git.cwd, settings, signal);
-    isMade = await commitAll(committer, () => message);
+    isMade = await commitAll({ ...committer, steps: worktrees.store.gitSteps }, () => message);
   }
   if (!isMade) throw new CoppiceError('failed', 'There is nothing to commit.');
   return { commit: await idOf(git, 'HEAD') };
@@ -49,6 +49,7 @@ async function find(target: Target, { groves, sessions }: Services) {
     return { ...located, worktree, session, git: located.worktrees.store.git.at(worktree.path) };
   }
   const session = await sessions.get(target.sessionId);
+  await sessions.refuseIfWorktreeIsGone(session);
   const { git, worktreeName } = session.workspace;
   const located = await groves.of(session.workspace);
   const worktree = worktreeName ? await located.worktrees.store.get(worktreeName) : undefined;

@@ -5,7 +5,7 @@ import { textBlock, type Usage } from '../../core/messages';
 import { contextBudget } from '../../core/models';
 import { untilAborted } from '../../core/timing';
 import type { Git } from '../../git/git';
-import { changedPaths } from '../../landing/history';
+import { changedPaths } from '../../git/history';
 import { plainMessage } from '../../landing/messages';
 import { knownKeys } from '../../secrets/known-keys';
 import type { CommitDraft } from '../contract/landing';

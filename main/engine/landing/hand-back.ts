@@ -95,7 +95,7 @@ async function mergeBase(
   // A pull request is merged with the base as the remote has it.
   const remoteTip = withMarkers && latest?.action === 'pull_request' ? latest.before : undefined;
   const base = remoteTip ?? (await baseTip(worktrees.store.git, worktree.base));
-  return whileIdle(worktrees, worktree, signal, (committer) =>
-    updateFromBase(worktrees, worktree, committer, { base, last: lastMove(history), withMarkers }),
+  return whileIdle(worktrees, worktree, signal, (committer, now) =>
+    updateFromBase(worktrees, now, committer, { base, last: lastMove(history), withMarkers }),
   ).finally(() => progress.refresh(worktree.name));
 }

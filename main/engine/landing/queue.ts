@@ -144,7 +144,9 @@ export class LandingQueue {
       await recover(this.grove);
       await attempt.run();
     } catch (error) {
-      await attempt.report(this.#outcomeOf(error, signal));
+      const outcome = this.#outcomeOf(error, signal);
+      // On a full disk the caller still hears why, and the journal will say `interrupted`.
+      await attempt.report(outcome).catch(() => Object.assign(attempt.landing, outcome));
     } finally {
       for (const unlock of unlocks) await unlock?.();
       this.grove.progress.refresh();

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { isLocked } from '../../files/lock';
-import type { Git } from '../../git/git';
 import { advance } from '../../landing/advance';
-import { isAncestor } from '../../landing/history';
+import { isAncestor } from '../../git/history';
 import { isUnderWay, type Landing } from '../../landing/journal';
+import { followSubmodules } from '../../landing/submodules';
+import type { Worktrees } from '../../worktrees/worktrees';
 import type { Grove } from '../worktrees/groves';
 import { Ledger } from './ledger';
-import { removeScratch } from './scratch';
 
 /** A process holds this lock for as long as the landing is under way. */
 export const lockOf = ({ journal }: Ledger, { id }: Landing) => join(journal.folder, id);
@@ -25,17 +25,22 @@ export async function orphansIn(ledger: Ledger): Promise<Landing[]> {
 export async function recover(grove: Grove): Promise<void> {
   const ledger = grove.part(Ledger);
   const orphans = await orphansIn(ledger);
-  if (orphans.length > 0) await removeScratch(grove.worktrees);
+  await grove.worktrees.store.recover();
   for (const landing of orphans) {
     const done = landing.action === 'revert' ? 'reverted' : 'landed';
-    const hasLanded = await finish(grove.worktrees.store.git, landing);
+    const hasLanded = await finish(grove.worktrees.store, landing);
     await ledger.save({ ...landing, state: hasLanded ? done : 'interrupted' });
   }
 }
 
-/** A result that had passed its check may be half way into the user's checkout. */
-async function finish(git: Git, { step, base, before, commit }: Landing): Promise<boolean> {
+/** A result that had passed its check has reached the user's checkout whole, or not at all. */
+async function finish(store: Worktrees, { step, base, before, commit }: Landing): Promise<boolean> {
   if (step !== 'advancing' || !before || !commit) return false;
-  if (await isAncestor(git, commit, `refs/heads/${base}`)) return true;
-  return advance(git, { base, before, commit }).catch(() => false);
+  const { git, gitSteps } = store;
+  const move = { base, before, commit };
+  const hasLanded =
+    (await isAncestor(git, commit, `refs/heads/${base}`)) ||
+    (await advance(git, gitSteps, move).catch(() => false));
+  if (hasLanded) await followSubmodules(git, gitSteps, move);
+  return hasLanded;
 }

@@ -1,11 +1,10 @@
 // The checkout in which a result is set up, committed and checked. Only the queue's holder uses it.
 import { commitStaged } from '../../landing/commit';
-import { NO_HOOKS } from '../../landing/history';
 import type { Landing } from '../../landing/journal';
 import { recordMerge } from '../../landing/merging';
 import { Setback } from '../../landing/setback';
 import type { WorktreeSettings } from '../../worktrees/settings';
-import { isThere } from '../../worktrees/worktrees';
+import { readTree } from '../../worktrees/checkout';
 import type { ProjectWorktrees } from '../worktrees/project-worktrees';
 import { runScript } from '../worktrees/scripts';
 import { committerIn } from './checkouts';
@@ -30,28 +29,20 @@ export async function buildAndCheck(
   signal: AbortSignal,
   report: (changes: Partial<Landing>) => Promise<void>,
 ): Promise<string> {
-  const { store } = project;
-  const path = await store.pathFor(SCRATCH_NAME);
-  const git = store.git.at(path);
   const options = { sandboxed: settings.sandbox !== false, signal };
   await report({ step: 'preparing' });
-  if (await isThere(path)) await removeScratch(project);
-  const { port, release } = await store.borrowPorts();
-  const checkout = { path, subfolder, port };
-  try {
-    // Forced, since git may still have one on record whose folder is gone.
-    const add = ['worktree', 'add', '--quiet', '--force', '--force', '--detach', path, onto];
-    await store.exclusively(() => store.git.asUser.run(add));
-    await git.asUser.run([...NO_HOOKS, 'read-tree', '--reset', '-u', tree]);
+  return project.withScratch({ name: SCRATCH_NAME, commit: onto, subfolder }, async (checkout) => {
+    const git = project.store.git.at(checkout.path);
+    await readTree(git.asUser, tree);
     // Set-up comes first, since hooks need what it installs.
-    const { problem } = await project.prepare(checkout, options);
+    const { problem } = await project.scripts.prepare(checkout, options);
     if (problem)
       throw new Setback({ state: 'check_failed', problem: 'Set-up failed.', output: problem });
 
     const workspace = await project.workspaceOf(checkout);
     await git.run(['read-tree', '--reset', tree]);
     if (merged) await recordMerge(git, merged);
-    const committer = committerIn(workspace, path, settings, signal);
+    const committer = committerIn(workspace, checkout.path, settings, signal);
     const commit = await commitStaged(committer, message, merged ? 'pre-merge-commit' : undefined);
 
     const { check } = settings;
@@ -61,16 +52,5 @@ export async function buildAndCheck(
     if (passed) return commit;
     const failure = `worktree.check (${check}) failed on the merged result.`;
     throw new Setback({ state: 'check_failed', problem: failure, output });
-  } finally {
-    // The next landing tries again, and says why it cannot.
-    await removeScratch(project).catch(() => undefined);
-    await release();
-  }
-}
-
-/** Also ends what a crash left running there. */
-export async function removeScratch(project: ProjectWorktrees): Promise<void> {
-  const path = await project.store.pathFor(SCRATCH_NAME);
-  await project.release({ path, subfolder: '', port: 0 });
-  await project.store.exclusively(() => project.store.deleteCheckout(path));
+  });
 }

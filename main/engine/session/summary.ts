@@ -35,6 +35,7 @@ export function summaryOf(
     ...standingOf(status, reading.lastEnd),
     runningSince,
     createdAt: log.header.createdAt,
+    worktreeCreatedAt: log.header.worktreeCreatedAt,
     updatedAt: reading.updatedAt || log.header.createdAt,
   };
 }

@@ -1,7 +1,7 @@
 // What is in the members' worktrees.
 import { join, relative } from 'node:path';
 import { CoppiceError, messageOf } from '../../core/errors';
-import { changedPaths } from '../../landing/history';
+import { changedPaths } from '../../git/history';
 import type { Member } from '../../teams/team';
 import type { Worktree } from '../../worktrees/records';
 import { currentCommit } from '../../worktrees/work';
@@ -67,7 +67,11 @@ export async function bringInBase(session: AgentSession, member: Member) {
     const worktree = await worktreeOf(grove, member);
     const { path, base, subfolder } = worktree;
     const settings = await worktrees.settings(subfolder);
-    const committer = committerIn(session.workspace, path, settings, worktrees.signal);
+    const steps = worktrees.store.gitSteps;
+    const committer = {
+      ...committerIn(session.workspace, path, settings, worktrees.signal),
+      steps,
+    };
     const { changed, conflicts } = await updateFromBase(worktrees, worktree, committer, {
       base: await baseTip(worktrees.store.git, base),
       last: lastMove(await grove.part(Ledger).historyOf(worktree)),

@@ -1,15 +1,17 @@
 import type { CommandResult, Completion, Plugin } from '../../core/plugin';
 import type { SessionHandle } from '../../core/session-handle';
+import { workingFolder } from '../../worktrees/records';
 import type { Workspace } from '../workspace';
 
 const strings = {
-  description: 'Make, enter, leave, list or remove a worktree',
+  description: 'Make, enter, leave, list, remove or restore a worktree',
   title: 'Worktrees',
   none: 'This project has no worktree.',
   notInOne: 'This agent is not in a worktree.',
   usage:
-    'Use create [NAME], list, enter NAME, exit [--remove] [--discard] or remove NAME [--discard].',
-  removed: (name: string) => `Removed ${name}.`,
+    'Use create [NAME], list, enter NAME, exit [--remove] [--discard], remove NAME [--discard] or restore NAME.',
+  removed: (name: string) => `Removed ${name}. "/worktree restore ${name}" brings it back.`,
+  restored: (name: string) => `Restored ${name}.`,
   actions: {
     create: 'Make one, and go on in it',
     list: 'List them',
@@ -28,7 +30,9 @@ export function worktreeCommand(workspace: Workspace): Plugin {
       throw new Error(strings.usage);
     const discard = flags.includes('--discard');
     const client = workspace.surroundings.connect();
-    const folder = workspace.projectFolder;
+    const { groves, sessions } = workspace.surroundings.services();
+    const { checkout, subfolder } = await groves.of(workspace);
+    const folder = workingFolder({ path: checkout.cwd, subfolder });
     const move = async (to?: string): Promise<CommandResult> => {
       const { sessionId } = await client.call('session/move', { sessionId: session.id, name: to });
       return { action: { type: 'open_session', sessionId } };
@@ -44,10 +48,16 @@ export function worktreeCommand(workspace: Workspace): Plugin {
       await client.call('worktree/remove', { folder, name, discard });
       return { view: { type: 'text', text: strings.removed(name) } };
     }
+    if (action === 'restore' && name) {
+      const restored = await client.call('worktree/restore', { folder, name });
+      return { view: { type: 'text', text: strings.restored(restored.name) } };
+    }
     if (action === 'exit') {
-      const { worktreeName } = workspace;
-      if (worktreeName === undefined) throw new Error(strings.notInOne);
+      const { worktreeName, cwd } = workspace;
+      if (cwd === folder) throw new Error(strings.notInOne);
       if (!flags.includes('--remove')) return move();
+      await sessions.refuseIfWorktreeIsGone(await sessions.get(session.id));
+      if (worktreeName === undefined) throw new Error(strings.notInOne);
       // First, so that a refusal leaves the agent where it is.
       await client.call('worktree/remove', { folder, name: worktreeName, discard });
       return move();

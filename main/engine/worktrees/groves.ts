@@ -1,7 +1,11 @@
 import { basename } from 'node:path';
 import { CoppiceError } from '../../core/errors';
+import { isInside } from '../../files/real-path';
 import { Git } from '../../git/git';
 import { findRepository } from '../../git/repository';
+import { projectRootOf } from '../../worktrees/belonging';
+import { isThere } from '../../worktrees/files';
+import { Records, workingFolder } from '../../worktrees/records';
 import { Worktrees } from '../../worktrees/worktrees';
 import type { Projects } from '../projects';
 import { settleSteps } from '../recovery';
@@ -80,25 +84,31 @@ export class Groves {
         'failed',
         `${folder} is not in a git repository, so it has no worktrees.`,
       );
+    const { root } = repository;
+    const mainRoot = await projectRootOf(home, repository);
     let grove = this.#byProject.get(id);
     if (!grove) {
       const worktrees = new ProjectWorktrees(
         id,
-        new Worktrees(git.at(repository.mainRoot), home, id),
+        new Worktrees(git.at(mainRoot), home, id),
         this.neighbours,
       );
       this.#byProject.set(id, (grove = new Grove(worktrees, this.surroundings)));
     }
     const { worktrees, progress, servers } = grove;
-    const { root, mainRoot } = repository;
     const isOurs = root !== mainRoot && root === (await worktrees.store.pathFor(basename(root)));
     const checkout = git.at(isOurs ? mainRoot : root);
     return { grove, worktrees, progress, servers, subfolder, checkout };
   }
 
   /** Also for a worktree whose folder is gone. */
-  of(workspace: Workspace): Promise<Located> {
-    return this.at(workspace.projectFolder);
+  async of({ projectFolder, projectId }: Workspace): Promise<Located> {
+    if (await isThere(projectFolder)) return this.at(projectFolder);
+    const removed = await Records.of(this.surroundings.home, projectId).removed();
+    const its = removed.find(({ path }) => isInside(path, projectFolder));
+    return this.at(
+      its ? workingFolder({ ...its, path: its.project }) : await this.projects.folderOf(projectId),
+    );
   }
 
   /** Holds an agent back until its worktree, if it has one, is fit to work in and its conflicts are known. */

@@ -8,7 +8,7 @@ import type { Git } from '../../git/git';
 import type { Worktree } from '../../worktrees/records';
 import { tipOf } from '../../worktrees/start-point';
 import { currentCommit } from '../../worktrees/work';
-import { isThere } from '../../worktrees/worktrees';
+import { isThere } from '../../worktrees/files';
 import type { Progress } from '../contract/worktrees';
 import type { ProjectWorktrees } from './project-worktrees';
 

@@ -1,24 +1,24 @@
-import { join, posix } from 'node:path';
-import { exclusively } from '../../checkpoints/exclusive';
 import { Emitter } from '../../core/emitter';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
 import { untilAborted } from '../../core/timing';
 import { isLocked } from '../../files/lock';
 import { isInside } from '../../files/real-path';
 import { listSessions } from '../../sessions/listing';
-import { prepareFiles } from '../../worktrees/prepare';
-import { workingFolder, type Checkout, type Worktree } from '../../worktrees/records';
-import { archive, refuseToLoseWork, remove, restore } from '../../worktrees/removal';
+import { belongsTo } from '../../worktrees/belonging';
+import { isThere } from '../../worktrees/files';
+import { identityOf, workingFolder, type Checkout, type Worktree } from '../../worktrees/records';
+import { archive, refuseToLoseWork, remove, type Removal } from '../../worktrees/removal';
+import { bringBack, completeCheckout, restoreRemoved } from '../../worktrees/restoring';
 import type { WorktreeSettings } from '../../worktrees/settings';
-import { statusOf } from '../../worktrees/work';
-import { isThere, type Creation, type Worktrees } from '../../worktrees/worktrees';
+import type { Creation, Scratch, Worktrees } from '../../worktrees/worktrees';
 import type { WorktreeListing } from '../contract/worktrees';
 import type { Jobs } from '../jobs/jobs';
 import type { AgentSession } from '../session/agent-session';
 import type { Sessions } from '../sessions';
 import type { Terminals } from '../terminals';
 import type { Workspace } from '../workspace';
-import { KEPT_OUTPUT_CHARACTERS, runScript, type ScriptOptions } from './scripts';
+import { OwnScripts } from './own-scripts';
+import { KEPT_OUTPUT_CHARACTERS } from './scripts';
 
 export interface Neighbours {
   sessions: Sessions;
@@ -31,6 +31,7 @@ export class ProjectWorktrees {
   /** A record has changed. */
   readonly changed = new Emitter();
   readonly printed = new Emitter<{ name: string; text: string }>();
+  readonly scripts: OwnScripts = new OwnScripts(this);
   readonly #outputs = new Map<string, string>();
   readonly #closing = new AbortController();
   readonly #preparing = new Map<string, { done: Promise<Worktree>; stopper: AbortController }>();
@@ -69,14 +70,14 @@ export class ProjectWorktrees {
       this.projectId,
       workingFolder(checkout),
     );
-    workspace.checkout ??= checkout;
+    workspace.checkout = checkout;
     return workspace;
   }
 
   /** The sessions in memory that work there, latest first. */
-  sessionsIn({ path }: Checkout): AgentSession[] {
-    const inside = [...this.neighbours.sessions.loaded.values()].filter(({ workspace }) =>
-      isInside(path, workspace.cwd),
+  sessionsIn(worktree: Worktree): AgentSession[] {
+    const inside = [...this.neighbours.sessions.loaded.values()].filter(({ summary }) =>
+      belongsTo(summary, worktree),
     );
     return inside.sort((a, b) => b.summary.updatedAt - a.summary.updatedAt);
   }
@@ -113,8 +114,11 @@ export class ProjectWorktrees {
     const signal = AbortSignal.any([stopper.signal, this.signal]);
     const done = this.store
       .get(name)
-      .then(() =>
-        exclusively(this.store.records.fileOf(name), () => this.#makeReady(name, signal), signal),
+      .then(async ({ state, path }) => state === 'ready' && (await isThere(path)))
+      .then((isReady) =>
+        isReady
+          ? this.store.get(name)
+          : this.scripts.alone(name, signal, () => this.#makeReady(name, signal)),
       )
       .finally(() => {
         this.#preparing.delete(name);
@@ -138,54 +142,39 @@ export class ProjectWorktrees {
     }
   }
 
-  /** Copies, links and runs `worktree.setup`. Never rejects but for a stop. */
-  async prepare(
-    checkout: Checkout,
-    options: ScriptOptions,
-  ): Promise<Pick<Worktree, 'warnings' | 'prepared' | 'problem'>> {
-    const { path, subfolder } = checkout;
-    const git = this.store.git.at(path);
-    let warnings: string[] = [];
-    let problem: string | undefined;
-    const before = new Set((await statusOf(git, { ignored: true })).map((entry) => entry.path));
-    try {
-      const { setup, link = [] } = await this.settings(subfolder);
-      const links = link.map((folder) => posix.join(subfolder, folder));
-      warnings = await prepareFiles({ main: this.store.git, path, links, signal: options.signal });
-      if (!(await isThere(join(path, subfolder))))
-        throw new Error(`Its branch has no folder ${subfolder}.`);
-      const result = setup
-        ? await runScript(await this.workspaceOf(checkout), setup, options)
-        : undefined;
-      if (result && !result.passed)
-        problem = `worktree.setup (${setup}) failed:\n${result.output.slice(-2000)}`;
-    } catch (error) {
-      options.signal.throwIfAborted();
-      problem = messageOf(error);
-    }
-    const at = Date.now() + 1;
-    const paths = (await statusOf(git, { ignored: true }))
-      .map((entry) => entry.path)
-      .filter((each) => !before.has(each));
-    return { warnings, problem, prepared: Object.fromEntries(paths.map((each) => [each, at])) };
-  }
-
-  async remove(name: string, discard: boolean): Promise<void> {
+  async remove(name: string, discard: boolean, more: Omit<Removal, 'discard'> = {}): Promise<void> {
     const worktree = await this.#stopPreparing(name);
-    if (!discard) await refuseToLoseWork(this.store, worktree);
-    await this.#vacate(worktree);
-    await remove(this.store, worktree, discard).finally(() => this.changed.emit());
+    const removal = { discard, ...more };
+    await refuseToLoseWork(this.store, worktree, removal);
+    await this.#vacating(worktree, () => remove(this.store, worktree, removal));
   }
 
   async archive(name: string): Promise<void> {
     const worktree = await this.#stopPreparing(name);
-    if (worktree.state === 'archived') return;
-    await this.#vacate(worktree);
-    await archive(this.store, worktree).finally(() => this.changed.emit());
+    await this.#vacating(worktree, () => archive(this.store, worktree));
+  }
+
+  /** Returns once its files are back. Its set-up, if it needs one, goes on. */
+  async restore(kept: Worktree): Promise<Worktree> {
+    const restoring =
+      kept.removedAt === undefined
+        ? bringBack(this.store, kept)
+        : restoreRemoved(this.store, identityOf(kept));
+    const worktree = await restoring.finally(() => this.changed.emit());
+    if (worktree.state !== 'preparing') return worktree;
+    // A failure is in its record.
+    this.ready(worktree.name).catch(() => undefined);
+    return worktree;
+  }
+
+  withScratch<Result>(scratch: Scratch, work: (checkout: Checkout) => Promise<Result>) {
+    return this.store.withScratch(scratch, (checkout) =>
+      work(checkout).finally(() => this.#release(checkout)),
+    );
   }
 
   /** Closes all that this engine has open in a checkout that is about to go. */
-  async release({ path }: Checkout): Promise<void> {
+  async #release({ path }: Checkout): Promise<void> {
     this.neighbours.terminals.closeInside(path);
     await this.neighbours.jobs.endInside(this.projectId, path);
     await this.neighbours.sessions.releaseInside(path);
@@ -199,28 +188,19 @@ export class ProjectWorktrees {
   async #makeReady(name: string, signal: AbortSignal): Promise<Worktree> {
     const { store } = this;
     let worktree = await store.get(name);
-    const exists = await isThere(worktree.path);
-    if (worktree.state === 'ready' && exists) return worktree;
-    const prepare = async (): Promise<Worktree> => {
-      this.#outputs.delete(name);
-      const onOutput = (text: string) => {
-        this.#outputs.set(name, (this.outputOf(name) + text).slice(-KEPT_OUTPUT_CHARACTERS));
-        this.printed.emit({ name, text });
-      };
-      // What is checked out may hold an agent's code, which runs freely only if a person asked.
-      const sandboxed =
-        worktree.byAgent === true && (await this.settings(worktree.subfolder)).sandbox !== false;
-      const outcome = await this.prepare(worktree, { sandboxed, signal, onOutput });
-      const prepared = { ...(exists && worktree.prepared), ...outcome.prepared };
-      return { ...worktree, ...outcome, prepared, state: outcome.problem ? 'failed' : 'ready' };
+    if (worktree.state === 'archived' || !(await isThere(worktree.path)))
+      worktree = await bringBack(store, worktree);
+    if (worktree.state === 'ready') return worktree;
+    await completeCheckout(store, worktree);
+    this.#outputs.delete(name);
+    const onOutput = (text: string) => {
+      this.#outputs.set(name, (this.outputOf(name) + text).slice(-KEPT_OUTPUT_CHARACTERS));
+      this.printed.emit({ name, text });
     };
-    if (worktree.state === 'archived') worktree = await restore(store, worktree, prepare);
-    else {
-      if (!exists) await store.reattach(worktree);
-      await store.records.save({ ...worktree, state: 'preparing', problem: undefined });
-      this.changed.emit();
-      worktree = await store.records.save(await prepare());
-    }
+    // What is checked out may hold an agent's code, which runs freely only if a person asked.
+    const sandboxed =
+      worktree.byAgent === true && (await this.settings(worktree.subfolder)).sandbox !== false;
+    worktree = await this.scripts.setUp(worktree, { sandboxed, signal, onOutput });
     if (worktree.problem)
       throw new CoppiceError(
         'failed',
@@ -236,18 +216,18 @@ export class ProjectWorktrees {
     return this.store.get(name);
   }
 
-  async #vacate(worktree: Worktree): Promise<void> {
+  async #vacating(worktree: Worktree, work: () => Promise<void>): Promise<void> {
     if (await this.isBusy(worktree))
       throw new CoppiceError('failed', `An agent is working in ${worktree.name}. Stop it first.`);
-    await this.release(worktree);
+    this.scripts.wanted.emit(worktree.name);
+    await this.#release(worktree);
+    await work().finally(() => this.changed.emit());
   }
 
-  /** Not those of an earlier worktree that had the same name. */
-  async #savedSessionsIn({ path, createdAt }: Worktree) {
+  async #savedSessionsIn(worktree: Worktree) {
     const { sessionsFolder } = await this.mainWorkspace('');
-    return (await listSessions(sessionsFolder)).filter(
-      (each) => each.title && each.createdAt >= createdAt && isInside(path, each.cwd),
-    );
+    const saved = await listSessions(sessionsFolder);
+    return saved.filter((each) => each.title && belongsTo(each, worktree));
   }
 }
 

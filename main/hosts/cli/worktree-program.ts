@@ -27,7 +27,7 @@ export function addWorktreeCommands(program: Command): Command {
     .action(async (flags: WorktreeFlags) => (await load()).list(flags));
   worktree
     .command('remove <name>')
-    .description('remove one, unless it holds work')
+    .description('remove one, unless it holds work; it can be restored for 14 days')
     .option('--discard', 'even if it holds work')
     .action(async (name: string, flags: { discard?: boolean }) =>
       (await load()).remove(name, flags),
@@ -38,9 +38,23 @@ export function addWorktreeCommands(program: Command): Command {
     .action(async (name: string) => (await load()).archive(name));
   worktree
     .command('restore <name>')
-    .description('bring back one that was archived or deleted, or set it up again')
+    .description('bring back one that was archived, removed or deleted, or set it up again')
     .option(...TRUST)
     .action(async (name: string, flags: WorktreeFlags) => (await load()).restore(name, flags));
+  worktree
+    .command('files <name>')
+    .description('list the work in one, also if it is archived or removed')
+    .option('--json', 'print JSON')
+    .action(async (name: string, flags: WorktreeFlags) => (await load()).files(name, flags));
+  worktree
+    .command('removed')
+    .description('list the removed ones that can still be restored')
+    .option('--json', 'print JSON')
+    .action(async (flags: WorktreeFlags) => (await load()).removed(flags));
+  worktree
+    .command('empty [names...]')
+    .description('delete these removed ones for good, or all of them')
+    .action(async (names: string[]) => (await load()).empty(names));
   worktree
     .command('conflicts')
     .description('trial-merge their current files with each other and with the base')

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { CoppiceError } from '../../core/errors';
 import type { Client } from '../../engine/client';
 import type { WorktreeListing } from '../../engine/contract';
+import { KEPT_MS } from '../../worktrees/removal';
 import { printable, printAnswer, printError, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
 
@@ -41,10 +42,51 @@ export function create(
   });
 }
 
-export function restore(name: string, flags: WorktreeFlags): Promise<void> {
-  return inProject(flags, async (client, folder) =>
-    printAnswer((await showingSetUp(client, folder, name)).path),
-  );
+export function restore(wanted: string, flags: WorktreeFlags): Promise<void> {
+  return inProject(flags, async (client, folder) => {
+    const { name } = await client.call('worktree/restore', { folder, name: wanted });
+    printAnswer((await showingSetUp(client, folder, name)).path);
+    const earlier = (await client.call('worktree/removed', { folder })).find(
+      (each) => each.name === wanted,
+    );
+    if (earlier)
+      printProgress(
+        `Another ${wanted} was removed. "coppice worktree restore ${earlier.id}" brings that back.`,
+      );
+  });
+}
+
+export function removed(flags: WorktreeFlags): Promise<void> {
+  return inProject(flags, async (client, folder) => {
+    const all = await client.call('worktree/removed', { folder });
+    if (flags.json) return printAnswer(JSON.stringify(all));
+    if (all.length === 0) printProgress('No removed worktree is kept.');
+    for (const { id, keptUntil } of all) {
+      const { bytes } = await client.call('worktree/diskUse', { folder, name: id });
+      printAnswer([id, `until ${dayOf(keptUntil)}`, megabytes(bytes)].join('\t'));
+    }
+  });
+}
+
+export function empty(names: string[]): Promise<void> {
+  return inProject({}, async (client, folder) => {
+    const deleted = await client.call('worktree/empty', {
+      folder,
+      names: names.length > 0 ? names : undefined,
+    });
+    if (deleted.length === 0) printProgress('No removed worktree is kept.');
+    for (const { id } of deleted) printProgress(`Deleted ${id} for good.`);
+  });
+}
+
+export function files(name: string, flags: WorktreeFlags): Promise<void> {
+  return inProject(flags, async (client, folder) => {
+    const holdings = await client.call('worktree/holdings', { folder, name });
+    if (flags.json)
+      return printAnswer(JSON.stringify(holdings.map(({ kind, what }) => ({ kind, what }))));
+    if (holdings.length === 0) printProgress(`${name} holds no work of its own.`);
+    for (const { kind, what } of holdings) printAnswer(`${kind}\t${what}`);
+  });
 }
 
 export function list(flags: WorktreeFlags): Promise<void> {
@@ -54,15 +96,19 @@ export function list(flags: WorktreeFlags): Promise<void> {
     if (worktrees.length === 0) printProgress('This project has no worktree.');
     for (const { name, state, path } of worktrees) {
       const { bytes } = await client.call('worktree/diskUse', { folder, name });
-      printAnswer([name, state, `${Math.ceil(bytes / 2 ** 20)} MB`, path].join('\t'));
+      printAnswer([name, state, megabytes(bytes), path].join('\t'));
     }
   });
 }
 
 export function remove(name: string, { discard }: { discard?: boolean }): Promise<void> {
-  return inProject({}, (client, folder) =>
-    client.call('worktree/remove', { folder, name, discard }),
-  );
+  return inProject({}, async (client, folder) => {
+    await client.call('worktree/remove', { folder, name, discard });
+    const until = dayOf(Date.now() + KEPT_MS);
+    printProgress(
+      `Removed ${name}. Until ${until}, "coppice worktree restore ${name}" brings it back.`,
+    );
+  });
 }
 
 export function archive(name: string): Promise<void> {
@@ -102,4 +148,13 @@ async function showingSetUp(
   } finally {
     stop();
   }
+}
+
+function megabytes(bytes: number): string {
+  return `${Math.ceil(bytes / 2 ** 20)} MB`;
+}
+
+/** As 2026-01-31, in local time. */
+function dayOf(time: number): string {
+  return new Date(time).toLocaleDateString('sv');
 }

@@ -21,7 +21,25 @@ export const worktrees = {
     archive: 'Archive',
     remove: 'Remove',
     discard: 'Discard this work and remove',
-    wouldLose: (name: string) => `Removing ${name} would lose:`,
+    holdsWork: (name: string) => `${name} holds work that has not landed:`,
+    staysRestorable: 'A removed worktree can be restored for 14 days.',
+    hasChanged: 'It has changed since you were asked, so nothing was removed. Look again.',
+    files: 'Files',
+    noWork: 'No work of its own.',
+    removed: 'Removed',
+    keptFor: (days: number) => (days === 1 ? 'Kept for 1 more day' : `Kept for ${days} more days`),
+    restoredAs: (name: string, now: string) =>
+      `The name ${name} is taken, so it is back as ${now}.`,
+    empty: 'Empty…',
+    emptyQuestion: (names: string[]) =>
+      `Delete ${names.join(', ')} for good? That cannot be undone.`,
+    deleteForGood: 'Delete for good',
+    gone: (days: number) =>
+      `This conversation's worktree has been removed. It can be restored for ${days === 1 ? '1 more day' : `${days} more days`}.`,
+    goneForGood: "This conversation's worktree has been removed, and is no longer kept.",
+    renamed: (name: string) => `This conversation's worktree has been restored as ${name}.`,
+    goOnThere: 'Go on there',
+    goOnInProject: "Go on in the project's folder",
     andMore: (amount: number) => `and ${amount} more`,
     holdings: {
       edit: 'edited',

@@ -1,21 +1,43 @@
 // Questions about commits, and commits that no branch points to.
+import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Git } from '../git/git';
-import { findLayout } from '../git/layout';
-import { SNAPSHOT_IDENTITY } from '../worktrees/work';
-import type { Landing } from './journal';
+import type { Git } from './git';
+import { findLayout } from './layout';
+
+/** Fixed, so that the same files on the same parent always make the same commit. */
+export const SNAPSHOT_IDENTITY = Object.fromEntries(
+  ['AUTHOR', 'COMMITTER'].flatMap((role) => [
+    [`GIT_${role}_NAME`, 'Coppice'],
+    [`GIT_${role}_EMAIL`, 'snapshots@coppice.invalid'],
+    [`GIT_${role}_DATE`, '1000000000 +0000'],
+  ]),
+) as Record<string, string>;
 
 /** For `git.asUser`: the user's filters and signing, while hooks are run apart, in the sandbox. */
 export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 
+const SPARE_BYTES = 65_536;
+
 export async function idOf(git: Git, revision: string): Promise<string> {
   return (await git.run(['rev-parse', '--verify', revision])).trim();
+}
+
+export function findCommit(git: Git, revision: string): Promise<string | undefined> {
+  return git.ask(['rev-parse', '--verify', '--quiet', `${revision}^{commit}`]);
 }
 
 /** Of a file that each checkout has its own of, such as `MERGE_HEAD`. */
 export async function gitPath(git: Git, name: string): Promise<string> {
   const layout = await findLayout(git.cwd);
   return layout?.root === git.cwd ? join(layout.gitFolder, name) : askForPath(git, name);
+}
+
+/** Holds the objects and branches that all checkouts share. */
+export async function commonFolderOf(git: Git): Promise<string> {
+  const layout = await findLayout(git.cwd);
+  if (layout?.root === git.cwd) return layout.commonFolder;
+  const folder = await git.run(['rev-parse', '--path-format=absolute', '--git-common-dir']);
+  return realpath(folder.replace(/\r?\n$/, ''));
 }
 
 export async function askForPath(git: Git, name: string): Promise<string> {
@@ -36,7 +58,7 @@ export async function changesBetween(git: Git, from: string, to: string) {
   const listing = await git.run(['diff-tree', '-r', '-z', from, to]);
   const records = listing.matchAll(/:\d+ (\d+) (\w+) (\w+) (\w)\0([^\0]*)\0/g);
   return new Map(
-    [...records].map(([, mode, was, blob, kind, path = '']) => [
+    [...records].map(([, mode, was = '', blob = '', kind, path = '']) => [
       path,
       {
         was,
@@ -48,7 +70,17 @@ export async function changesBetween(git: Git, from: string, to: string) {
   );
 }
 
-export async function linesBetween(git: Git, from: string, to: string): Promise<Landing['lines']> {
+/** The blob as the user's git would write it to that path: all of it, or more than `bytes`. */
+export async function checkedOutStart(git: Git, blob: string, path: string, bytes: number) {
+  const options = { input: `${blob} ${path}\0`, firstBytes: bytes + SPARE_BYTES };
+  // It stands between an empty heading and a line end.
+  return (await git.asUser.bytes(['cat-file', '--batch=', '--filters', '-z'], options)).subarray(
+    1,
+    -1,
+  );
+}
+
+export async function linesBetween(git: Git, from: string, to: string) {
   const listing = await git.run(['diff-tree', '-r', '-M', '--numstat', from, to]);
   const rows = listing.split('\n').flatMap((line) => (line ? [line.split('\t')] : []));
   const sum = (column: number) =>

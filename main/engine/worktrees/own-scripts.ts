@@ -1,0 +1,208 @@
+// Set-up and the check run where people and agents work, and no system says who wrote a file.
+// So a file is a script's only if the script also writes it in a checkout that nobody else knows.
+import { join, posix } from 'node:path';
+import { Emitter } from '../../core/emitter';
+import { messageOf } from '../../core/errors';
+import { pause } from '../../core/timing';
+import { tryLock } from '../../files/lock';
+import { idOf } from '../../git/history';
+import { readTree } from '../../worktrees/checkout';
+import { isThere } from '../../worktrees/files';
+import { folderNameOf } from '../../worktrees/names';
+import { prepareFiles } from '../../worktrees/prepare';
+import type { Checkout, Worktree } from '../../worktrees/records';
+import { dropCopies, putWorkBack } from '../../worktrees/safekeeping';
+import { ScriptOutputs, writtenIn, type Written } from '../../worktrees/script-outputs';
+import { currentCommit, foldersAbove } from '../../worktrees/work';
+import type { ProjectWorktrees } from './project-worktrees';
+import { runScript, type ScriptOptions, type ScriptResult } from './scripts';
+
+type Script = NonNullable<Worktree['unclaimed']>['script'];
+
+const RETRY_MS = 100;
+
+export class OwnScripts {
+  /** Something is about to commit the worktree of that name or put it away, and waits for its check. */
+  readonly wanted = new Emitter<string>();
+
+  constructor(private readonly project: ProjectWorktrees) {}
+
+  /** Runs `work` while no script of Coppice's runs in that worktree, in any process. */
+  async alone<Result>(name: string, signal: AbortSignal, work: () => Promise<Result>) {
+    for (; ; await pause(RETRY_MS, signal)) {
+      signal.throwIfAborted();
+      const unlock = await tryLock(this.project.store.records.fileOf(name));
+      if (unlock) return work().finally(unlock);
+    }
+  }
+
+  /** Copies, links and runs `worktree.setup`. Never rejects but for a stop. */
+  async prepare(
+    checkout: Checkout,
+    options: ScriptOptions,
+    onCopied?: (made: string[]) => Promise<void>,
+  ) {
+    const { project } = this;
+    const { path, subfolder } = checkout;
+    let warnings: string[] = [];
+    try {
+      const { setup, link = [] } = await project.settings(subfolder);
+      const links = link.map((folder) => posix.join(subfolder, folder));
+      const made = [...links];
+      const main = project.store.git;
+      warnings = await prepareFiles({ main, path, links, made, signal: options.signal });
+      if (!(await isThere(join(path, subfolder))))
+        throw new Error(`Its branch has no folder ${subfolder}.`);
+      await onCopied?.(made);
+      const result =
+        setup && (await runScript(await project.workspaceOf(checkout), setup, options));
+      if (!result || result.passed) return { warnings, problem: undefined };
+      return {
+        warnings,
+        problem: `worktree.setup (${setup}) failed:\n${result.output.slice(-2000)}`,
+      };
+    } catch (error) {
+      options.signal.throwIfAborted();
+      return { warnings, problem: messageOf(error) };
+    }
+  }
+
+  /** The caller is `alone`. */
+  async setUp(target: Worktree, options: ScriptOptions): Promise<Worktree> {
+    const { store } = this.project;
+    let worktree = target;
+    if (target.state === 'failed') {
+      await dropCopies(target);
+      worktree = await store.update(target, { state: 'preparing', problem: undefined });
+    }
+    this.project.changed.emit();
+    worktree = await this.#begin(worktree, 'setup', options.signal);
+    const { warnings, problem } = await this.prepare(worktree, options, async (made) => {
+      const isCopied = ({ code, path }: Written) =>
+        code === '!!' ||
+        (code === '??' && [path, ...foldersAbove(path)].some((each) => made.includes(each)));
+      const copied = (await this.#unclaimed(worktree)).filter(isCopied);
+      if (copied.length > 0) worktree = await store.update(worktree, claiming(worktree, copied));
+    });
+    warnings.push(...(await putWorkBack(worktree)));
+    worktree = await this.#claim(worktree, options);
+    worktree = await store.update(worktree, {
+      warnings: [
+        ...new Set([...(target.state === 'preparing' ? target.warnings : []), ...warnings]),
+      ],
+      problem,
+      state: problem ? 'failed' : 'ready',
+    });
+    await dropCopies(worktree);
+    return worktree;
+  }
+
+  /** With an agent at work meanwhile, most changes are that agent's, and are sorted out later. */
+  check(target: Worktree, command: string, options: ScriptOptions): Promise<ScriptResult> {
+    const { project } = this;
+    return this.alone(target.name, options.signal, async () => {
+      const worktree = await this.#begin(
+        await project.store.current(target),
+        'check',
+        options.signal,
+      );
+      const result = await runScript(await project.workspaceOf(worktree), command, options);
+      if (!(await project.isBusy(worktree))) await this.#claim(worktree, options);
+      return result;
+    });
+  }
+
+  /** Its record, once no check runs and what the last one wrote is known. */
+  async settled(target: Worktree, signal: AbortSignal): Promise<Worktree> {
+    this.wanted.emit(target.name);
+    return this.alone(target.name, signal, async () =>
+      this.#claim(await this.project.store.current(target), await this.#quietly(target, signal)),
+    );
+  }
+
+  /** Notes what is work now. An earlier note of the same script still holds. */
+  async #begin(target: Worktree, script: Script, signal: AbortSignal): Promise<Worktree> {
+    const { store } = this.project;
+    if (target.unclaimed?.script === script) return target;
+    const worktree = await this.#claim(target, await this.#quietly(target, signal));
+    const git = store.git.at(worktree.path);
+    const work = (await writtenIn(git, worktree.prepared)).map(({ path }) => path);
+    const commit = await (work.length > 0
+      ? currentCommit(git, worktree.prepared)
+      : idOf(git, 'HEAD'));
+    return store.update(worktree, { unclaimed: { script, commit, work } });
+  }
+
+  async #unclaimed({ path, prepared, unclaimed }: Worktree): Promise<Written[]> {
+    const work = new Set(unclaimed?.work);
+    const written = await writtenIn(this.project.store.git.at(path), prepared);
+    return written.filter((each) => !work.has(each.path));
+  }
+
+  /** Whatever is not shown to be the script's stays work. */
+  async #claim(worktree: Worktree, options: ScriptOptions): Promise<Worktree> {
+    const { store, projectId } = this.project;
+    const { unclaimed, path, prepared = {} } = worktree;
+    if (!unclaimed) return worktree;
+    const { script } = unclaimed;
+    const command = (await this.project.settings(worktree.subfolder))[script];
+    const written = command ? await this.#unclaimed(worktree) : [];
+    // New ignored files never land, and a removal keeps them, so they are not worth a second run.
+    const isSure = ({ code, path }: Written) =>
+      code === '!!' && (path.endsWith('/') || !(path in prepared));
+    const [ignored, doubtful] = [written.filter(isSure), written.filter((each) => !isSure(each))];
+    const file = join(store.home.projectFolder(projectId), `${script}-outputs.json`);
+    const outputs = new ScriptOutputs(file, command ?? '');
+    if ((await outputs.among(path, doubtful)).length < doubtful.length) {
+      await this.#rehearse(worktree, unclaimed, outputs, options).catch(() => undefined);
+      options.signal.throwIfAborted();
+    }
+    const own =
+      script === 'setup'
+        ? [...ignored, ...(await outputs.among(path, doubtful))]
+        : await outputs.among(path, written);
+    return store.update(worktree, { ...claiming(worktree, own), unclaimed: undefined });
+  }
+
+  async #rehearse(
+    { name, base, subfolder, port }: Worktree,
+    { script, commit }: NonNullable<Worktree['unclaimed']>,
+    outputs: ScriptOutputs,
+    { onOutput, ...options }: ScriptOptions,
+  ): Promise<void> {
+    const { project } = this;
+    onOutput?.(
+      '\n[Running it once more in a scratch copy, to tell the files that it writes from edits.]\n',
+    );
+    const scratch = {
+      name: `.rehearsal-${folderNameOf(name)}`,
+      commit: `refs/heads/${base}`,
+      subfolder,
+    };
+    await project.withScratch(scratch, async (borrowed) => {
+      // Set-up may write its port into a file. A check may listen on it, beside a dev server.
+      const checkout = script === 'setup' ? { ...borrowed, port } : borrowed;
+      const git = project.store.git.at(checkout.path);
+      await readTree(git, commit);
+      await git.run(['update-ref', '--no-deref', 'HEAD', commit]);
+      let before: Written[] = [];
+      await this.prepare(checkout, options);
+      const { check } = await project.settings(subfolder);
+      if (script === 'check' && check) {
+        before = await writtenIn(git);
+        await runScript(await project.workspaceOf(checkout), check, options);
+      }
+      await outputs.learn(git.cwd, await writtenIn(git, claiming({}, before).prepared));
+    });
+  }
+
+  async #quietly({ subfolder }: Worktree, signal: AbortSignal): Promise<ScriptOptions> {
+    return { signal, sandboxed: (await this.project.settings(subfolder)).sandbox !== false };
+  }
+}
+
+function claiming({ prepared }: Pick<Worktree, 'prepared'>, files: Written[]) {
+  return {
+    prepared: { ...prepared, ...Object.fromEntries(files.map(({ path, at }) => [path, at])) },
+  };
+}

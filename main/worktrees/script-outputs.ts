@@ -1,0 +1,58 @@
+// What a project's set-up and check write, as a run in a scratch checkout has shown it.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { parseObject } from '../core/json';
+import { writeAtomically } from '../files/atomic-write';
+import type { Git } from '../git/git';
+import { digestOf, inBatches, infoOf } from './files';
+import type { Worktree } from './records';
+import { statusOf, withoutPrepared, type StatusEntry } from './work';
+
+/** A file that is no longer as it was checked out. */
+export interface Written extends StatusEntry {
+  /** When it last changed. */
+  at: number;
+}
+
+const known = z.lazy(() =>
+  z.object({ command: z.string(), files: z.array(z.tuple([z.string(), z.string()])) }),
+);
+
+export async function writtenIn(git: Git, prepared?: Worktree['prepared']): Promise<Written[]> {
+  const entries = await withoutPrepared(git, await statusOf(git, { ignored: true }), prepared);
+  return inBatches(entries, async (entry) => {
+    const info = await infoOf(git.cwd, entry.path);
+    return { ...entry, at: info && !info.isDirectory() ? info.ctimeMs : Date.now() + 1 };
+  });
+}
+
+/** A cache: without it, the script is only run once more. */
+export class ScriptOutputs {
+  constructor(
+    private readonly file: string,
+    private readonly command: string,
+  ) {}
+
+  async learn(root: string, written: Written[]): Promise<void> {
+    const files = await inBatches(written, async (each) => [each.path, await markOf(root, each)]);
+    await writeAtomically(this.file, JSON.stringify({ command: this.command, files }));
+  }
+
+  /** Those of the files that the script is known to write. */
+  async among(root: string, written: Written[]): Promise<Written[]> {
+    const text = await readFile(this.file, 'utf8').catch(() => '');
+    const { data } = known.safeParse(parseObject(text));
+    const marks = new Map(data?.command === this.command ? data.files : []);
+    const isKnown = await inBatches(
+      written,
+      async (each) => marks.has(each.path) && marks.get(each.path) === (await markOf(root, each)),
+    );
+    return written.filter((_each, index) => isKnown[index]);
+  }
+}
+
+/** A new file may hold a time or a path. A tracked one must be the same, or someone edited it too. */
+async function markOf(root: string, { code, path }: Written): Promise<string> {
+  return code === '??' || code === '!!' ? 'new' : digestOf(join(root, path));
+}

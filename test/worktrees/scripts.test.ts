@@ -1,0 +1,66 @@
+// Whose file is it, when set-up or the check runs while someone works?
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openProject } from '../landing/project';
+
+const WAIT = 'touch ~/started; until [ -e ~/go ]; do sleep 0.02; done';
+const landed = ({ git }) => git('diff', '--name-only', 'main^', 'main', '--').split('\n');
+
+test("edits made during set-up are work, and what set-up wrote is nobody's", async () => {
+  const project = await openProject({
+    files: { lock: 'old', config: 'old' },
+    worktree: {
+      setup: `echo >> ~/runs; echo new > lock; echo new > config; pwd > generated; ${WAIT}`,
+    },
+  });
+  const { world, call } = project;
+  const { path } = await call('worktree/create', { name: 'one' });
+  await project.reaches('started');
+  for (const file of ['a.txt', 'config', 'notes']) writeFileSync(join(path, file), 'mine');
+  world.write('../go', '');
+  await call('worktree/ready', { name: 'one' });
+  const holdings = await call('worktree/holdings', { name: 'one' });
+  expect(holdings.map(({ what }) => what)).toEqual(['a.txt', 'config', 'notes']);
+
+  // What it writes is known by now, so it runs only once.
+  await project.worktree('two');
+  expect([world.read('../runs').length, await call('worktree/holdings', { name: 'two' })]).toEqual([
+    3,
+    [],
+  ]);
+  await project.land('one');
+  expect(landed(project)).toEqual(['a.txt', 'config', 'notes']);
+});
+
+test('what the check writes does not land, and an edit made meanwhile does', async () => {
+  const project = await openProject({
+    files: { stamp: 'old' },
+    worktree: {
+      check: `mkdir -p out; date +%N > out/report; echo new > stamp; echo >> work; ${WAIT}`,
+    },
+  });
+  const one = await project.worktree('one', { work: 'work' });
+  const checking = project.call('check/run', { name: 'one' });
+  await project.reaches('started');
+  one.write('notes', 'mine');
+  project.world.write('../go', '');
+  await checking;
+  await project.call('check/run', { name: 'one' });
+  await project.land('one');
+  expect([landed(project), existsSync(join(one.path, 'out/report'))]).toEqual([
+    ['notes', 'work'],
+    true,
+  ]);
+});
+
+test('nor does it when the landing overtakes the check', async () => {
+  const project = await openProject({
+    worktree: { check: 'echo x > report; test -e ~/started || { touch ~/started; sleep 600; }' },
+  });
+  await project.worktree('one', { work: 'work' });
+  const checking = project.call('check/run', { name: 'one' });
+  await project.reaches('started');
+  await project.land('one');
+  expect([landed(project), await checking]).toEqual([['work'], null]);
+});
