@@ -1,7 +1,7 @@
 // `npm run test:model`: Coppice against trained weights, served by Ollama and by llama.cpp.
 // With `--prepare` it only prints the folder of the model. Other arguments go to Vitest.
 import { ensureModel, ensurePrograms, program } from './model-files.js';
-import { ensureBuild, ensureDependencies, say, tool } from './setup.js';
+import { ensureDependencies, say, tool } from './setup.js';
 
 const args = process.argv.slice(2);
 ensurePrograms();
@@ -10,7 +10,6 @@ say(`The model is ${name}.`);
 if (args[0] === '--prepare') console.log(folder);
 else {
   ensureDependencies();
-  ensureBuild();
   const env = {
     ...process.env,
     COPPICE_TEST_MODEL: folder,
