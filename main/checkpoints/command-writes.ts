@@ -29,6 +29,8 @@ interface Effect {
 export interface CommandWrites {
   /** It runs a program that could write what the line does not name. */
   couldWriteAny: boolean;
+  /** It names a file or folder that it changes. */
+  namesAny: boolean;
   /** It is known to change no file. */
   isHarmless: boolean;
   writes(path: string): boolean;
@@ -85,6 +87,7 @@ export async function writesOf(command: string, cwd: string): Promise<CommandWri
   const reached = [...named, ...all('swept')].filter((path) => path !== undefined).map(inside);
   return {
     couldWriteAny: !isTransparent,
+    namesAny: reached.some((path) => !path.startsWith('..')),
     isHarmless: isTransparent && named.every((path) => path === '/dev/null'),
     writes,
     removes: covering(removed),

@@ -169,6 +169,16 @@ test.each([
   expect(storedText(agent)).not.toContain('only');
 });
 
+test('a call that asks anyway asks once, and says what undo could not bring back', async () => {
+  const agent = await startAgent({ mode: 'review', script: [bash('rm .netrc')] });
+  agent.world.write('.netrc', 'only');
+  await agent.send('Go');
+  expect((await agent.approval()).reason).toMatch(/review mode asks.*not bring back \.netrc/);
+  await agent.answer('allow');
+  await agent.ended();
+  expect(agent.world.has('.netrc')).toBe(false);
+});
+
 test('a file that a command turned into a credential still comes back', async () => {
   const agent = await after([bash('cp ../key notes')], {
     files: { '../key': PRIVATE_KEY },

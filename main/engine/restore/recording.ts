@@ -1,15 +1,19 @@
 // Puts a checkpoint around each call that can change files.
 import type { OpenCheckpoint, Watched } from '../../checkpoints/checkpoints';
+import { writesOf } from '../../checkpoints/command-writes';
 import { messageOf } from '../../core/errors';
 import type { CheckedCall, Confirm } from '../../core/pipeline';
 import { untilAborted } from '../../core/timing';
 import type { ToolResult } from '../../core/tools';
 import type { ToolHost } from '../session/tool-host';
 import { sharedPlacesIn } from './others';
-import { riskOf, shortfallsOf } from './shortfalls';
+import { isConfined, riskOf, shortfallsOf } from './shortfalls';
 import { catchUp, finishCheckpoints, followJobs, whileOpen } from './unfinished';
 
 const STOP_GRACE_MS = 1500;
+
+/** What a call's question has said of its risk, by the call's arguments. */
+const foretold = new WeakMap<object, string>();
 
 /** `confirm` is asked first if undo could not bring back what the call may destroy. */
 export async function withCheckpoint(
@@ -50,10 +54,24 @@ export async function withCheckpoint(
   });
 }
 
+/** For a call that asks anyway: what undo could not bring back, so that one question tells all. */
+export async function foretellRisk(host: ToolHost, call: CheckedCall): Promise<string | undefined> {
+  const watched = watchedFor(host, call);
+  const { workspace, checkpoints } = host;
+  if (call.tool.kind === 'read' || isConfined(call, workspace)) return undefined;
+  // Otherwise the question would wait for a snapshot that can tell nothing.
+  if (!watched.paths && !(await writesOf(watched.command, workspace.cwd)).namesAny)
+    return undefined;
+  const open = await checkpoints.open(watched);
+  const risk = await riskOf(open, watched, call, workspace).finally(() => open.abandon());
+  if (risk !== undefined) foretold.set(call.args, risk);
+  return risk;
+}
+
 async function openOrAsk(host: ToolHost, call: CheckedCall, watched: Watched, confirm: Confirm) {
   const open = await host.checkpoints.open(watched);
   const risk = await riskOf(open, watched, call, host.workspace).catch(messageOf);
-  if (risk === undefined) return open;
+  if (risk === undefined || risk === foretold.get(call.args)) return open;
   await open.abandon();
   watched.signal.throwIfAborted();
   await confirm(risk);

@@ -19,17 +19,15 @@ const NO_COPY: Record<Unkept['reason'], (paths: string) => string> = {
 export async function riskOf(
   { problem, unkept }: OpenCheckpoint,
   { paths, command }: Watched,
-  { tool, args }: CheckedCall,
-  { cwd, sandbox }: Workspace,
+  call: CheckedCall,
+  workspace: Workspace,
 ): Promise<string | undefined> {
-  const isShell = isShellTool(tool);
+  const { cwd } = workspace;
   if (problem !== undefined) {
-    if (isShell && (await writesOf(command, cwd)).isHarmless) return undefined;
+    if (isShellTool(call.tool) && (await writesOf(command, cwd)).isHarmless) return undefined;
     return `The checkpoint failed, so this call could not be undone: ${problem}`;
   }
-  // The sandbox keeps those files read-only.
-  if (unkept.length === 0 || (isShell && sandbox.active && args.unsandboxed !== true))
-    return undefined;
+  if (unkept.length === 0 || isConfined(call, workspace)) return undefined;
 
   const line = await writesOf(command, cwd);
   const reached = paths ? unkept : unkept.filter(({ path }) => line.mayDestroy(path));
@@ -37,6 +35,11 @@ export async function riskOf(
     NO_COPY[reason](listed(reached.flatMap((each) => (each.reason === reason ? each.path : [])))),
   );
   return reasons.join(' ') || undefined;
+}
+
+/** Whether the sandbox holds the call, and so keeps it from what has no copy. */
+export function isConfined({ tool, args }: CheckedCall, { sandbox }: Workspace): boolean {
+  return isShellTool(tool) && sandbox.active && args.unsandboxed !== true;
 }
 
 /** What these checkpoints could not keep. */

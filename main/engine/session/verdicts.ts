@@ -1,5 +1,6 @@
 import type { HookContext } from '../../core/hooks';
 import type { Model } from '../../core/models';
+import type { Verdict } from '../../core/permissions';
 import type { CheckedCall, PipelineServices } from '../../core/pipeline';
 import type { ToolContext } from '../../core/tools';
 import { isInside, resolvePath } from '../../files/real-path';
@@ -9,6 +10,7 @@ import { locate, type Target } from '../../permissions/places';
 import type { Policy } from '../../permissions/policy';
 import { judged } from '../permissions/judging';
 import { inquire, policyFor, type Inquiry } from '../permissions/policy';
+import { foretellRisk } from '../restore/recording';
 import type { ToolHost } from './tool-host';
 
 /** The pipeline's permission step. */
@@ -29,10 +31,17 @@ export function permissionServices(
     },
     async ask(call, verdict) {
       const inquiry = await inquiryInto(call);
-      const answer = await approvals.ask(call, verdict, inquiry);
+      const answer = await approvals.ask(call, await withRisk(verdict, call, host), inquiry);
       return answer.allowed ? { ...answer, context: withApproval(call.context, inquiry) } : answer;
     },
   };
+}
+
+async function withRisk(verdict: Verdict, call: CheckedCall, host: ToolHost): Promise<Verdict> {
+  const risk = verdict.source === 'checkpoint' ? undefined : await foretellRisk(host, call);
+  if (risk === undefined) return verdict;
+  const source = verdict.source === 'sandbox' ? 'sandbox' : 'checkpoint';
+  return { ...verdict, source, reason: `${verdict.reason} ${risk}` };
 }
 
 /** Whether a file that a search or a mention came upon may be shown to the model. */
