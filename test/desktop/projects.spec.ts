@@ -1,7 +1,8 @@
 import { existsSync, globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createPackage } from '@electron/asar';
-import { calls, says } from '../support/world';
+import { electronFolder } from '../../build/electron.js';
+import { calls, REPOSITORY, says } from '../support/world';
 import { expect, test } from './support/app';
 import { doMainJob, MAIN_JOB } from './support/main-job';
 
@@ -97,4 +98,17 @@ test("a project's .asar file is a file like any other", async ({ launch }) => {
   await run('worktree', 'remove', 'copy');
   await expect.poll(() => globSync('**/theme.asar', { cwd: world.home })).toEqual([]);
   expect(existsSync(folder)).toBe(false);
+});
+
+test('from a checkout, as `npm start` runs it, the app opens the folder that it is given', async ({
+  launch,
+}) => {
+  test.skip(process.platform !== 'linux', 'Elsewhere the binary has another name');
+  const { window } = await launch({
+    script: [says('Hello.')],
+    prepare: (_world, app) =>
+      Object.assign(app, { prefix: [join(electronFolder(), 'electron')], program: REPOSITORY }),
+  });
+  await window.send('Hi');
+  await expect(window.log).toContainText('Hello.');
 });
