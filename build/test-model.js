@@ -1,7 +1,8 @@
 // `npm run test:model`: Coppice against trained weights, served by Ollama and by llama.cpp.
 // With `--prepare` it only prints the folder of the model. Other arguments go to Vitest.
+import { electronFolder } from './electron.js';
 import { ensureModel, ensurePrograms, program } from './model-files.js';
-import { ensureDependencies, say, tool } from './setup.js';
+import { ensureDependencies, run, say, tool } from './setup.js';
 
 const args = process.argv.slice(2);
 ensurePrograms();
@@ -17,5 +18,9 @@ else {
     COPPICE_TEST_LLAMA_SERVER: program('llama-server'),
   };
   const vitest = ['vitest', 'run', 'test/model/', '--reporter=verbose', ...args];
-  process.exit(tool(vitest, { stdio: 'inherit', env }) ? 0 : 1);
+  const options = { stdio: 'inherit', env };
+  const passed = [tool(vitest, options)];
+  if (args.length === 0 && electronFolder())
+    passed.push(run(process.execPath, ['build/test.js', '--real-model'], options));
+  process.exit(passed.every(Boolean) ? 0 : 1);
 }
