@@ -51,13 +51,15 @@ export function restore(target: RestoreTarget, flags: UndoFlags): Promise<number
       );
     }
 
-    const { subject, files, caveats } = flags.dryRun
-      ? preview
+    const { subject, files, caveats, queued } = flags.dryRun
+      ? { ...preview, queued: [] }
       : await client.call('restore/apply', { ...request, keepDoubtful: flags.keep });
     if (subject) printProgress(`Turn: ${subject.split('\n')[0]}`);
     if (flags.json) printAnswer(JSON.stringify({ files, caveats }));
     else for (const file of files) printAnswer(`${file.path}: ${say(wordsFor(file))}`);
     for (const caveat of caveats) printError(caveat);
+    // There is no composer for them to return to.
+    for (const { text } of queued) printProgress(`This queued message was not sent: ${text}`);
     if (files.length === 0) printProgress('No file had to change.');
 
     const left = files.filter((file) => file.outcome === 'left' || file.partly || isBlocked(file));
