@@ -17,11 +17,33 @@ async function createWorld(context, { settings, ...options } = {}) {
   return world;
 }
 
-/** One headless turn of the build, in which the model makes these calls. */
+/** One headless turn of the build. Without git no checkpoint is made, and only that is allowed. */
+async function runTurn(world, mode) {
+  const run = world.start([
+    '-p',
+    'Go',
+    '--permission',
+    mode,
+    '--output',
+    'jsonl',
+    '--control',
+    'stdio',
+  ]);
+  for (;;) {
+    const { type, id, reason } = JSON.parse(await run.nextLine());
+    if (type === 'agent_end') break;
+    if (type !== 'approval_request') continue;
+    const decision = reason.startsWith('The checkpoint failed') ? 'allow' : 'deny';
+    run.tell({ type: 'approval', id, decision });
+  }
+  run.child.stdin.end();
+  const { status, stderr } = await run.ended;
+  assert.equal(status, 0, stderr);
+}
+
 async function runCalls(context, steps, options) {
   const world = await createWorld(context, { script: [...steps, says('Done.')], ...options });
-  const { status, stderr } = await world.run(['--permission', 'auto', '-p', 'Go']);
-  assert.equal(status, 0, stderr);
+  await runTurn(world, 'auto');
   return world;
 }
 
@@ -84,7 +106,7 @@ test("the file tools take Git Bash's paths", async (context) => {
     says('Done.'),
   );
   // In this mode, a path that is taken to be outside the project is refused.
-  await world.run(['--permission', 'edits', '-p', 'Go']);
+  await runTurn(world, 'edits');
   assert.equal(world.results[0], '1\tone');
   assert.deepEqual([world.read('a.txt'), world.read('b.txt')], ['two\r\n', 'new']);
 });
