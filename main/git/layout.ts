@@ -39,7 +39,11 @@ export async function findLayout(folder: string): Promise<Layout | undefined> {
 /** A bare or a separate git folder names no checkout, and stands for it. */
 export async function mainRootOf(commonFolder: string): Promise<string> {
   if (basename(commonFolder) === '.git') return dirname(commonFolder);
-  return (await checkoutNamedBy(commonFolder)) ?? commonFolder;
+  const named = await checkoutNamedBy(commonFolder);
+  // Anyone can write such settings, and must not get the trust of the folder that they name.
+  const isNamedBack =
+    named && (await follow(join(named, '.git'), /^gitdir: (.+)/)) === commonFolder;
+  return isNamedBack ? named : commonFolder;
 }
 
 /** A submodule's settings say where its files are. A sparse one has moved that to another file. */
@@ -55,7 +59,7 @@ export async function branchAt(gitFolder: string): Promise<string | undefined> {
 }
 
 /** The real path that a file names, relative to the folder that it is in. */
-export async function follow(file: string, pattern = /^(.+)/): Promise<string | undefined> {
+async function follow(file: string, pattern = /^(.+)/): Promise<string | undefined> {
   const path = pattern.exec(await readPointer(file))?.[1];
   return path && realpath(resolve(dirname(file), path)).catch(() => undefined);
 }

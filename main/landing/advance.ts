@@ -92,6 +92,10 @@ export async function advance(git: Git, steps: GitSteps, move: Move): Promise<bo
   } catch (error) {
     if (await isAncestor(git, commit, ref)) return true;
     if ((await tipOf(git, base)) !== before) return false;
+    if (/unable to write|No space left|ENOSPC/.test(messageOf(error))) {
+      const problem = `${base} is as it was. Files could not be written, so the disk may be full.`;
+      throw new Setback({ state: 'failed', problem, output: messageOf(error) });
+    }
     throw error instanceof Setback || !checkout ? error : blocked(messageOf(error));
   }
 }

@@ -25,10 +25,10 @@ export function belongsTo(conversation: Conversation, { path, createdAt }: Workt
 
 /** Also if it has been removed, or has come back under another name. */
 export async function worktreeOf(records: Records, conversation: Conversation) {
-  const isIt = (each: Worktree) =>
-    belongsTo(conversation, each) ||
-    (each.formerPaths ?? []).some((path) => belongsTo(conversation, { ...each, path }));
-  return (await records.list()).find(isIt) ?? (await records.removed()).find(isIt);
+  const all = [...(await records.list()), ...(await records.removed())];
+  const wasThere = (each: Worktree) =>
+    each.formerPaths?.some((path) => belongsTo(conversation, { ...each, path }));
+  return all.find((each) => belongsTo(conversation, each)) ?? all.find(wasThere);
 }
 
 /** Whether the folder is, or was, in one of the project's worktrees. */

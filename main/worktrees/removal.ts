@@ -159,7 +159,7 @@ function viewer({ git }: Worktrees, isAsked: boolean): Git {
   return isAsked ? git.withFilters : git;
 }
 
-export function listed(holdings: Holding[]): string {
+function listed(holdings: Holding[]): string {
   const lines = holdings.slice(0, MOST_LISTED).map(({ kind, what }) => `  ${KINDS[kind]}: ${what}`);
   return [
     ...lines,

@@ -7,6 +7,7 @@ import { renamePatiently } from '../files/rename';
 import { findCommit, idOf } from '../git/history';
 import { checkOut, checkOutAgain, gitFolderOf, readTree } from './checkout';
 import { isThere } from './files';
+import { freeName } from './free-name';
 import { isCheckedOut, keptPartsOf, restoreRefs } from './moves';
 import { branchOf } from './names';
 import { oldArchiveFolder, oldArchiveHoldings, unpackOldArchive } from './old-archives';
@@ -35,7 +36,7 @@ export function restoreRemoved(store: Worktrees, id: string): Promise<Worktree> 
     const isAsLeft = kept?.tip && (await tipOf(store.git, branch)) === kept.tip;
     const isFree = isAsLeft && !(await store.records.find(name));
     const naming = { name, orSimilar: true, branch: ownsBranch && !isFree ? undefined : branch };
-    return takeOut(store, removed, await store.freeName(naming));
+    return takeOut(store, removed, await freeName(store, naming));
   });
 }
 

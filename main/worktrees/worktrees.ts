@@ -1,23 +1,23 @@
-import { mkdir, realpath, rm } from 'node:fs/promises';
+import { mkdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { exclusively } from '../checkpoints/exclusive';
 import type { Home } from '../config/home';
-import { CoppiceError, ignoreMissing, messageOf } from '../core/errors';
+import { CoppiceError, messageOf } from '../core/errors';
 import { pause } from '../core/timing';
 import { renamePatiently } from '../files/rename';
 import type { Git } from '../git/git';
-import { onDisk } from '../git/paths';
 import { GitSteps } from '../steps/git-steps';
 import { Steps, stepsFolder, type Step } from '../steps/steps';
 import { checkOut, deleteCheckout, draftOf, gitFolderOf, place, runCheckoutHook } from './checkout';
-import { copyOver, infoOf, isThere, liesBehindLink } from './files';
+import { copyChanges } from './copy-changes';
+import { isThere } from './files';
+import { freeName } from './free-name';
 import { move, settleMove, type Move } from './moves';
 import { branchOf, checkName, folderNameOf } from './names';
 import { borrowPortBlock, freePortBlock } from './ports';
 import { identityOf, Records, type Checkout, type Worktree } from './records';
 import { isBranchName, startPoint, type Origin } from './start-point';
 import type { Parts } from './submodules';
-import { statusOf } from './work';
 
 export interface Creation extends Origin {
   name: string;
@@ -173,7 +173,7 @@ export class Worktrees {
     const { checkout = this.git, subfolder, race, byAgent } = creation;
     const { base, commit } = await startPoint(checkout, creation);
     return this.exclusively(async () => {
-      const name = await this.freeName(creation);
+      const name = await freeName(this, creation);
       const branch = creation.branch ?? branchOf(name);
       if (!(await isBranchName(this.git, branch)))
         throw new CoppiceError('usage', `"${branch}" is no branch.`);
@@ -237,58 +237,4 @@ export class Worktrees {
     if (await gitFolderOf(this.git, path))
       throw new CoppiceError('failed', `git still lists ${path}. "git worktree prune" forgets it.`);
   }
-
-  async freeName({
-    name: wanted,
-    orSimilar,
-    branch,
-  }: Omit<Creation, 'subfolder'>): Promise<string> {
-    // Some file systems do not tell the two cases of a letter apart.
-    const taken = new Set((await this.records.list()).map(({ name }) => name.toLowerCase()));
-    const list = ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads/coppice'];
-    const branches = (await this.git.run(list)).split('\n').filter(Boolean);
-    for (let number = 1; ; number++) {
-      const name = number === 1 ? wanted : `${wanted}-${number}`;
-      const exists =
-        taken.has(name.toLowerCase()) ||
-        (await isThere(this.records.fileOf(name))) ||
-        (await isThere(await this.pathFor(name)));
-      const rival = branch ? undefined : branches.find((each) => clash(each, branchOf(name)));
-      if (!exists && !rival) return name;
-      // No number helps against a branch that is named like one of the folders above.
-      if (orSimilar && !branchOf(name).startsWith(`${rival}/`)) continue;
-      if (!exists && rival !== branchOf(name)) {
-        const problem = `git cannot have a branch ${branchOf(name)} beside the branch ${rival}.`;
-        throw new CoppiceError('failed', `${problem} Choose another name, or rename that branch.`);
-      }
-      const remedy = `Choose another name, or go on with it: --branch ${branchOf(name)}.`;
-      throw new CoppiceError(
-        'failed',
-        exists
-          ? `There is already a worktree "${name}".`
-          : `The branch ${branchOf(name)} exists. ${remedy}`,
-      );
-    }
-  }
-}
-
-/** git keeps branches as files, so none can be named like a folder of another. */
-function clash(one: string, other: string): boolean {
-  return `${one}/`.startsWith(`${other}/`) || other.startsWith(`${one}/`);
-}
-
-/** As bytes, so that no filter or sparse rule has a say. */
-async function copyChanges(checkout: Git, root: string): Promise<void> {
-  const paths = (await statusOf(checkout.withFilters)).map(({ path }) => path);
-  const files: string[] = [];
-  for (const path of paths) {
-    const info = (await liesBehindLink(checkout.cwd, path))
-      ? undefined
-      : await infoOf(checkout.cwd, path);
-    if (info && !info.isDirectory()) files.push(path);
-    const isSubmodule = info?.isDirectory() && (await infoOf(root, path))?.isDirectory();
-    if (!isSubmodule && !(await liesBehindLink(root, path)))
-      await rm(onDisk(root, path), { recursive: true, force: true }).catch(ignoreMissing);
-  }
-  for (const path of files) await copyOver(join(checkout.cwd, path), join(root, path));
 }

@@ -91,7 +91,7 @@ test('a file that cannot be written whole leaves the checkout as it was', async 
   await project.worktree('one', { 'a.txt': 'new', 'b.txt': big, 'c/new.txt': big });
   const before = project.tip();
   expect(await project.land('one')).toMatchObject({
-    problem: expect.stringContaining('unable to write'),
+    problem: expect.stringContaining('the disk may be full'),
   });
   expect([project.tip(), project.git('status', '--porcelain'), world.has('c')]).toEqual([
     before,

@@ -101,6 +101,9 @@ test('a conversation stays with its own worktree when the name is used again', a
     ['-p', 'More', '-r', old.id],
   ])
     expect((await world.run(args, { cwd: second.path })).stderr).toMatch(gone);
+  expect((await world.run(['-p', 'More', '-c', '--worktree', 'one'])).stderr).toContain(
+    'no session',
+  );
   expect(Object.keys(bytesIn(second.path))).toEqual(['a.txt', 'turn-0']);
 
   const { sessionId } = await old.call('session/restoreWorktree');

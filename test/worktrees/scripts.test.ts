@@ -64,3 +64,16 @@ test('nor does it when the landing overtakes the check', async () => {
   await project.land('one');
   expect([landed(project), await checking]).toEqual([['work'], null]);
 });
+
+test('a set-up that was killed is finished by a landing, and its files are still its own', async () => {
+  const project = await openProject({ worktree: { setup: `echo x > generated; ${WAIT}` } });
+  const { world } = project;
+  const creating = world.start(['worktree', 'create', 'one']);
+  await project.reaches('started');
+  await creating.stop('SIGKILL');
+  world.write('../go', '');
+  const [{ path }] = await project.call('worktree/list');
+  writeFileSync(join(path, 'work'), 'mine');
+  await project.land('one');
+  expect(landed(project)).toEqual(['work']);
+});

@@ -133,6 +133,6 @@ export const worktreeTopics = {
   'worktree/removed': define<{ type: 'snapshot'; removed: RemovedWorktree[] }>()('owner', {
     folder: path,
   }),
-  /** What a set-up prints. The snapshot is the end of what it has printed so far. */
+  /** What a set-up prints. The snapshot is the end of that so far. One that was cut short goes on. */
   'worktree/output': define<{ type: 'snapshot' | 'more'; text: string }>()('owner', oneWorktree),
 };

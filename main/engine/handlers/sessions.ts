@@ -5,6 +5,8 @@ import { CoppiceError } from '../../core/errors';
 import { imagesOf } from '../../core/messages';
 import { findSession, listSessions } from '../../sessions/listing';
 import { readHeader } from '../../sessions/log';
+import { belongsTo, worktreeOf } from '../../worktrees/belonging';
+import { Records } from '../../worktrees/records';
 import { complete } from '../completion';
 import type { CommandParams } from '../contract';
 import type { Project } from '../contract/projects';
@@ -136,8 +138,11 @@ async function sessionToStart(
   const folder = home.sessionsFolder(project.id);
   if (resume) return sessions.get(await findSession(folder, resume));
   if (!latest) return sessions.create(project, { saved: !unsaved });
+  const now = { cwd: project.folder, createdAt: Infinity };
+  const worktree = await worktreeOf(Records.of(home, project.id), now);
   const here = (await listSessions(folder)).filter(
-    ({ cwd }) => cwd === project.folder || cwd === '',
+    (each) =>
+      each.cwd === '' || (each.cwd === project.folder && (!worktree || belongsTo(each, worktree))),
   );
   // One without a title has no message, and holds only reverts.
   const newest = here.find(({ title }) => title) ?? here[0];

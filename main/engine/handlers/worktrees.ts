@@ -163,6 +163,7 @@ export const worktreeFeeds: TopicHandlers<typeof worktreeTopics> = {
 
   async 'worktree/output'({ folder, name }, emit, { groves }) {
     const { worktrees } = await groves.at(folder);
+    worktrees.resume(name).catch(() => undefined);
     emit({ type: 'snapshot', text: worktrees.outputOf(name) });
     return worktrees.printed.on(
       (printed) => printed.name === name && emit({ type: 'more', text: printed.text }),

@@ -1,5 +1,6 @@
 // Committing and merging in a worktree that an agent may want to work in at any moment.
 import { CoppiceError } from '../../core/errors';
+import { untilAborted } from '../../core/timing';
 import type { Git } from '../../git/git';
 import { currentBranch } from '../../git/repository';
 import {
@@ -61,7 +62,7 @@ export async function whileIdle<Result>(
     const remedy = `"coppice worktree restore ${name}" brings it back.`;
     throw new CoppiceError('failed', `${name} is not checked out. ${remedy}`);
   }
-  if (worktree.state === 'preparing')
+  if (((await untilAborted(project.resume(name), signal)) ?? worktree).state === 'preparing')
     throw new CoppiceError('failed', `${name} is still being set up.`);
   if (await project.isBusy(worktree))
     throw new CoppiceError('failed', `An agent is working in ${name}. Wait for it, or stop it.`);

@@ -64,7 +64,10 @@ export async function bringInBase(session: AgentSession, member: Member) {
   try {
     const grove = await groveOf(session);
     const { worktrees } = grove;
-    const worktree = await worktreeOf(grove, member);
+    const worktree = await worktrees.scripts.settled(
+      await worktreeOf(grove, member),
+      worktrees.signal,
+    );
     const { path, base, subfolder } = worktree;
     const settings = await worktrees.settings(subfolder);
     const steps = worktrees.store.gitSteps;

@@ -128,6 +128,15 @@ export class ProjectWorktrees {
     return done;
   }
 
+  /** Takes up a set-up that a crash has cut short. `undefined` if there is none. */
+  async resume(name: string): Promise<Worktree | undefined> {
+    const { records } = this.store;
+    if ((await records.find(name))?.state !== 'preparing') return undefined;
+    if (this.#preparing.has(name) || (await isLocked(records.fileOf(name)))) return undefined;
+    // A failure is in its record.
+    return this.ready(name).catch(() => records.find(name));
+  }
+
   /** An agent waits for a set-up that is under way. After one that failed it may try its luck. */
   async beforeRun(name: string, signal: AbortSignal): Promise<void> {
     const worktree = await this.store.records.find(name);
