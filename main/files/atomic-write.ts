@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { access, constants, copyFile, mkdir, open, rm, stat } from 'node:fs/promises';
+import { access, constants, mkdir, open, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf, ignoreMissing, messageOf } from '../core/errors';
 import { copyAttributes } from './attributes';
 import { realDestination } from './real-path';
-import { renamePatiently } from './rename';
+import { copyPatiently, renamePatiently } from './rename';
 import { writeInPlace } from './write-in-place';
 
 /** A closed folder, another owner, a file that is mounted, or one that is open on Windows. */
@@ -73,7 +73,7 @@ async function write(
 async function create(path: string, content: Uint8Array, mode?: number, old?: Replaced) {
   // Only a copy gets the named streams of a file on Windows.
   const isCopy = old && process.platform === 'win32';
-  if (isCopy) await copyFile(old.path, path, constants.COPYFILE_EXCL);
+  if (isCopy) await copyPatiently(old.path, path, BEFORE_WRITING_IN_PLACE);
   const file = await open(path, isCopy ? 'r+' : 'wx', mode);
   try {
     if (isCopy) await file.truncate();

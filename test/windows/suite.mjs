@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { closeSync, openSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { describe, test } from 'node:test';
+import { setTimeout as delay } from 'node:timers/promises';
 import { createJiti } from 'jiti';
 
 const jiti = createJiti(import.meta.url, { fsCache: false });
@@ -128,11 +129,7 @@ describe('a file that another program has open', () => {
     test(`${name}, for a moment, is replaced in one step`, async (context) => {
       const { writeAtomically } = await load('atomic-write');
       const { path, isReplaced, release } = await holding(context, flags);
-      let attempts = 0;
-      const confirm = async () => void (++attempts === 3 && release());
-      await writeAtomically(path, 'new', undefined, confirm).finally(
-        () => attempts < 3 && release(),
-      );
+      await Promise.all([writeAtomically(path, 'new'), delay(200).then(release)]);
       assert.deepEqual([readFileSync(path, 'utf8'), isReplaced()], ['new', true]);
     });
   }
