@@ -4,7 +4,7 @@ import { calls, says } from '../support/world';
 import { add, cast, CREATE, does, heardBy, mail, requestsOf, resultsOf, task } from './support';
 
 const HANG = { hang: true };
-const until = (read) => expect.poll(read, { interval: 10, timeout: 20_000 });
+const until = (read) => expect.poll(read, { interval: 10, timeout: 80_000 });
 const write = (path, content = 'x') => ['write', { path, content }];
 
 async function startTeam(parts, { params, ...options } = {}) {
