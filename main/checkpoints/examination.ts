@@ -199,6 +199,7 @@ function describe(cwd: string, path: string): Promise<BigIntStats | undefined> {
 }
 
 async function canRead(cwd: string, { path, info }: Seen): Promise<boolean> {
-  if (info.isSymbolicLink()) return true;
+  const isOwnAndReadable = Number(info.uid) === process.getuid?.() && (info.mode & 0o400n) !== 0n;
+  if (info.isSymbolicLink() || isOwnAndReadable) return true;
   return (await access(fileAt(cwd, path), constants.R_OK).catch(() => false)) !== false;
 }

@@ -25,7 +25,12 @@ test(
       pathOf(index),
       `export const n = ${index};\n`.repeat(20),
     ]);
-    const world = await createWorld({ files: Object.fromEntries(files) });
+    const world = await createWorld({ git: false, files: Object.fromEntries(files) });
+    world.git('init', '-q');
+    // The commit starts git's housekeeping, which would otherwise run beside the first snapshot.
+    world.git('config', 'gc.autoDetach', 'false');
+    world.git('config', 'maintenance.autoDetach', 'false');
+    world.commit();
     const { project, environment } = world;
     const checkpoints = new Checkpoints(new Git(project, environment), 'shop', {
       home: new Home(environment),
