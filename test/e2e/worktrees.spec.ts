@@ -61,15 +61,18 @@ test('commands are suggested, and a removal lists its work and can be taken back
   await expect(row).toContainText('It has changed since you were asked');
   await expect(row).toContainText('later.txt');
   await window.button('Discard this work and remove').click();
-  await expect(row).toContainText('Kept for 14 more days');
+  await expect(row).toHaveText([/Kept for 14 more days/]);
   expect(existsSync(path)).toBe(false);
 
   await window.button('Restore').click();
+  await expect(row).toHaveText([/Archive\b/]);
   await window.button('Archive').click();
+  await expect(row).toHaveText([/Archived/]);
   await row.getByText('Files').click();
   await expect(row).toContainText(/Archived.*notes.txt/s);
   await window.button('Remove').click();
   await window.button('Discard this work and remove').click();
+  await expect(row).toHaveText([/Kept for/]);
   await window.button('Empty…').click();
   await row.getByText('Files').click();
   await expect(row).toContainText('notes.txt');
