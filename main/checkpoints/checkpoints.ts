@@ -1,3 +1,4 @@
+import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Environment, Home } from '../config/home';
 import { messageOf } from '../core/errors';
@@ -64,6 +65,8 @@ export class Checkpoints {
   readonly #snapshots: Snapshots;
   readonly #repositories: Repositories;
   readonly #closing = new AbortController();
+  /** Credentials that this turn's commands have made, whose loss would be no loss of the user's. */
+  readonly #made = new Set<string>();
   #gitFolder: string | undefined;
   #pruning: Promise<void> | undefined;
 
@@ -81,7 +84,7 @@ export class Checkpoints {
 
   /** The files and folders that the latest snapshot has no copy of. Absolute. */
   get unkept(): string[] {
-    const { skipped = [] } = this.#snapshots.latest?.notes ?? {};
+    const skipped = this.#guardedIn(this.#snapshots.latest);
     return [
       ...skipped.map(({ path }) => resolve(this.git.cwd, path)),
       ...this.#repositories.unkept,
@@ -91,6 +94,7 @@ export class Checkpoints {
   /** The user may have done anything since the last turn. */
   beginTurn(): void {
     this.#snapshots.lookCloser();
+    this.#made.clear();
   }
 
   async open(watched: Watched): Promise<OpenCheckpoint> {
@@ -114,12 +118,13 @@ export class Checkpoints {
           this.#mirrorOwn(signal),
         ]);
         await this.#mirrorNested([before], signal);
-        [start.snapshot, unkept] = [before.id, before.notes.skipped];
+        [start.snapshot, unkept] = [before.id, this.#guardedIn(before)];
       }
     } catch (error) {
       problem = messageOf(error);
     }
 
+    const wasGitBusy = !given && (await this.#isGitBusy());
     const startedAt = Date.now();
     const finish = async (giveUp?: AbortSignal): Promise<Checkpoint | undefined> => {
       const found = await this.#compare(start, startedAt, { before, giveUp }).catch(
@@ -131,12 +136,18 @@ export class Checkpoints {
       if (!found) return undefined;
       if (problem !== undefined) return { ...found, problem };
       if (given) return withSkipped(found, unkept);
+      if (!wasGitBusy && (await this.#isGitBusy())) found.leftGitBusy = true;
+      const rebuilt = before?.notes.ignored ?? [];
+      if (found.changes.length + rebuilt.length === 0) return found;
+      const command = await writesOf(watched.command, cwd);
+      const named = rebuilt.filter((folder) => command.mayDestroy(folder));
+      if (named.length > 0) found.uncovered = [...new Set([...(found.uncovered ?? []), ...named])];
       if (found.changes.length === 0) return found;
       const shared = await watched.sharedPlaces?.().catch(() => undefined);
       const others = met?.filter((each) => each.sessionId !== sessionId) ?? [{ paths: [cwd] }];
       const changes = await markDoubtful(found.changes, {
         cwd,
-        command: await writesOf(watched.command, cwd),
+        command,
         isOwnFolder: shared !== undefined,
         others: [...others.flatMap(({ paths }) => paths), ...(shared ?? [])],
         startedAt: openedAt,
@@ -204,6 +215,7 @@ export class Checkpoints {
 
     const { changes, skipped, uncovered } = await compareSnapshots(this.store, from, to);
     const paths = changes.map(({ path }) => path);
+    if (before) this.#noteMade(from, to, skipped, paths);
     // git refuses a path that now lies behind a link. To show too little is the lesser harm.
     const ignored = await this.#snapshots.ignoredAmong(paths).catch(() => new Set(paths));
     for (const version of changes.flatMap(({ before, after }) => [before, after]))
@@ -261,6 +273,25 @@ export class Checkpoints {
       paths.map((path) => join(this.git.cwd, path)),
       signal,
     );
+  }
+
+  #guardedIn(snapshot: Snapshot | undefined): Unkept[] {
+    return snapshot?.notes.skipped.filter(({ path }) => !this.#made.has(path)) ?? [];
+  }
+
+  #noteMade(from: Snapshot, to: Snapshot, differing: string[], changed: string[]): void {
+    // If one that was guarded has changed too, the new one may be that, moved with its folder.
+    if (this.#guardedIn(from).some(({ path }) => differing.includes(path))) return;
+    for (const { path, reason } of to.notes.skipped) {
+      const isNew = differing.includes(path) && !changed.includes(path);
+      if (reason === 'credential' && isNew) this.#made.add(path);
+    }
+  }
+
+  async #isGitBusy(): Promise<boolean> {
+    const { gitFolder } = (await findLayout(this.git.cwd)) ?? {};
+    const names = gitFolder ? await readdir(gitFolder).catch(() => []) : [];
+    return names.some((name) => /^(?:(?:MERGE|CHERRY_PICK|REVERT)_HEAD|rebase-\w+)$/.test(name));
   }
 
   #head(): Promise<string | undefined> {

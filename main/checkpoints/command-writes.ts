@@ -48,7 +48,10 @@ const MOST_STARS = 6;
 const WRITERS = /^(rmdir|tee|touch|mkdir|chmod|truncate)$/;
 const CARRIERS = /^(mv|cp|ln|install)$/;
 const IDLERS = /^(sleep|wait|cd|pushd|popd|echo|printf|test|\[|true|false|:|exit|set|read|kill)$/;
-const REWRITES_OPERANDS = /^(-i.*|-p?i|-w|--(in-place|write|fix)\b.*)$/;
+const REWRITES_OPERANDS = /^--(in-place|write|fix)\b/;
+/** To most other programs, `-i` names an input. */
+const SHORT_REWRITE =
+  /^(g?sed|perl|ruby|clang-format|yapf|autopep8|yq) -(i.*|pi.*)$|^(gofmt|gofumpt|goimports|shfmt|prettier) -w$/;
 
 /** `command` is empty for a tool that is not a shell. Paths are relative to `cwd`. */
 export async function writesOf(command: string, cwd: string): Promise<CommandWrites> {
@@ -155,7 +158,11 @@ function effectOf({ words, folders }: ShellCommand): Effect {
       return { swept: paths(named.length > 0 ? named : [literal('.')]), isKnown: false };
     return { written: action?.text === 'restore' ? paths(named) : [], isKnown: false };
   }
-  if (args.some(({ text }) => REWRITES_OPERANDS.test(text)))
+  if (
+    args.some(
+      ({ text }) => REWRITES_OPERANDS.test(text) || SHORT_REWRITE.test(`${program} ${text}`),
+    )
+  )
     return { written: paths(operands), isKnown: program === 'sed' };
   const isOutput = (_word: Word, index: number) =>
     /^(-o|--output)$/.test(args[index - 1]?.text ?? '');

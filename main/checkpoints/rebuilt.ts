@@ -12,7 +12,7 @@ const TOOLS_OWN = new Set([
   ...ALWAYS_REBUILT,
   ...['.next', '.nuxt', '.svelte-kit', '.angular', '.turbo', '.parcel-cache', '.docusaurus'],
   ...['.pnpm-store', 'bower_components', '.tox', '.nox', '.gradle', '.dart_tool', '.stack-work'],
-  ...['dist-newstyle', '.zig-cache', 'zig-out', 'elm-stuff', 'DerivedData'],
+  ...['dist-newstyle', '.zig-cache', 'zig-out', 'elm-stuff', 'DerivedData', '.terraform'],
 ]);
 
 const PYTHON = ['pyproject.toml', 'setup.py'];
@@ -21,18 +21,25 @@ const GRADLE = ['build.gradle', 'build.gradle.kts'];
 const BESIDE = new Map([
   ['dist', ['package.json', ...PYTHON]],
   ['build', ['package.json', 'CMakeLists.txt', 'pubspec.yaml', ...PYTHON, ...GRADLE]],
-  ['out', ['package.json']],
   ['coverage', ['package.json']],
   ['target', ['Cargo.toml', 'pom.xml', 'build.sbt']],
-  ['vendor', ['composer.json', 'go.mod']],
+  ['vendor', ['composer.json', 'go.mod', 'Gemfile']],
   ['_build', ['mix.exs', 'dune-project']],
+  ['bundle', ['../Gemfile']],
+  ['cache', ['../.yarnrc.yml']],
   ['deps', ['mix.exs']],
   ['.build', ['Package.swift']],
   ['Pods', ['Podfile']],
 ]);
 
 /** What a virtual environment, and the build folders of CMake, Meson and .NET, hold. */
-const MARKERS = ['pyvenv.cfg', 'CMakeCache.txt', 'meson-private', 'project.assets.json'];
+const MARKERS = [
+  'pyvenv.cfg',
+  'conda-meta',
+  'CMakeCache.txt',
+  'meson-private',
+  'project.assets.json',
+];
 // https://bford.info/cachedir/
 const CACHE_SIGNATURE = 'Signature: 8a477f597d28d172789f06886806bc55';
 

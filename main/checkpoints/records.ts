@@ -48,12 +48,14 @@ export interface Checkpoint {
   endsAt?: string;
   /** Files that changed, but could not be kept. */
   skipped?: string[];
-  /** What went, and was not kept because a tool rebuilds it. */
+  /** What went or was changed by name, and was not kept because a tool rebuilds it. */
   uncovered?: string[];
   /** Why what the call changed is not known, or only in part. */
   problem?: string;
   /** The commit that the user's repository moved to. */
   movedTo?: string;
+  /** It left git in the middle of a merge, a rebase or the like. */
+  leftGitBusy?: true;
 }
 
 /** Files that the user had changed back. It is logged once they all are. */

@@ -15,6 +15,7 @@ import {
   contentToKeep,
   filesIn,
   isObject,
+  isSecret,
   RepositoryMirror,
   type Drift,
 } from './repository-mirror';
@@ -125,7 +126,7 @@ export class Repositories {
 
   async #keep(folder: string, path: string): Promise<FileVersion | null> {
     const info = await lstat(join(folder, path)).catch(ignoreMissing);
-    if (!info?.isFile()) return null;
+    if (!info?.isFile() || (await isSecret(folder, path))) return null;
     const kind = kindFor(info);
     if (info.size <= LARGEST_BLOB_BYTES)
       return { blob: await this.store.put(await contentToKeep(folder, path)), kind };
@@ -145,16 +146,22 @@ export async function pruneRepositories({ folder }: Store, time: number): Promis
   }
 }
 
-/** The files that would bring back the branches, tags and stashes which are gone. */
+/** The files that would bring back the branches, tags and stashes which are gone or replaced. */
 async function deletedRefs({ source, folder }: RepositoryMirror, { fresh, gone }: Drift) {
   const files = new Map<string, string>();
   const mayHaveLost =
     gone.some((path) => path.startsWith('refs/')) ||
-    [...fresh, ...gone].some((path) => path === 'packed-refs' || path === STASH_LIST);
+    [...fresh, ...gone].some(
+      (path) => path === 'packed-refs' || path.startsWith('refs/tags/') || path === STASH_LIST,
+    );
   if (!mayHaveLost) return files;
   const [before, now] = await Promise.all([refsIn(folder), refsIn(source)]);
   for (const [name, id] of before)
-    if (OF_WORTH.test(name) && !now.has(name)) files.set(name, `${id}\n`);
+    if (
+      OF_WORTH.test(name) &&
+      (name.startsWith('refs/tags/') ? now.get(name) !== id : !now.has(name))
+    )
+      files.set(name, `${id}\n`);
 
   const [stashed = '', still = ''] = await Promise.all(
     [folder, source].map((each) => textOf(each, STASH_LIST)),

@@ -13,6 +13,11 @@ import {
 } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, ignoreMissing } from '../core/errors';
+import {
+  holdsCredential,
+  isCredentialPlace,
+  LARGEST_CREDENTIAL_BYTES,
+} from '../secrets/credentials';
 import { inBatches } from './batches';
 import { LARGEST_BLOB_BYTES } from './store';
 
@@ -40,6 +45,15 @@ export async function contentToKeep(folder: string, path: string): Promise<Buffe
   return Buffer.from(content.toString('latin1').replace(TOKENS, ''), 'latin1');
 }
 
+/** Other programs keep their keys among git's files. */
+export async function isSecret(folder: string, path: string): Promise<boolean> {
+  if (isObject(path) || /(?:^|\/)(?:refs|logs)\//.test(path)) return false;
+  if (/(?:^|\/)(?:git-crypt\/|[^/]*credentials$)/.test(path) || isCredentialPlace(`/${path}`))
+    return true;
+  if ((await lstat(join(folder, path))).size > LARGEST_CREDENTIAL_BYTES) return false;
+  return holdsCredential(`/${path}`, (await contentToKeep(folder, path)).toString());
+}
+
 export async function filesIn(folder: string, within = ''): Promise<string[]> {
   const { files, folders } = await listingOf(join(folder, within));
   const inner = await inBatches(folders, (name) => filesIn(folder, `${within}${name}/`));
@@ -47,7 +61,7 @@ export async function filesIn(folder: string, within = ''): Promise<string[]> {
 }
 
 export class RepositoryMirror {
-  /** Files that are too large to copy, where the store is on another disk. */
+  /** Credentials, and objects that are too large to copy where the store is on another disk. */
   readonly unkept = new Set<string>();
   /** git replaces its files by renaming, so a folder whose time is the same need not be read. */
   #mirrored = new Map<string, { stamp: string; folders: string[] }>();
@@ -113,7 +127,8 @@ export class RepositoryMirror {
     const [source, copy] = [join(this.source, path), join(this.folder, path)];
     if (isObject(path) && (await link(source, copy).catch(() => false)) !== false) return;
     const { size, mode, atime, mtimeMs } = await lstat(source);
-    if (size > LARGEST_BLOB_BYTES && isObject(path)) return void this.unkept.add(source);
+    if ((size > LARGEST_BLOB_BYTES && isObject(path)) || (await isSecret(this.source, path)))
+      return void this.unkept.add(source);
     await rm(copy, { force: true, recursive: true });
     if (size > LARGEST_BLOB_BYTES) await copyFile(source, copy);
     else await writeFile(copy, await contentToKeep(this.source, path), { mode: mode | 0o200 });

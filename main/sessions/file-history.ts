@@ -49,7 +49,8 @@ export class FileHistory {
   gaps(checkpoints: Logged<Checkpoint>[]): { entryId: string; path: '' }[] {
     return checkpoints
       .filter(
-        ({ problem, skipped, uncovered, movedTo }) => problem ?? skipped ?? uncovered ?? movedTo,
+        ({ problem, skipped, uncovered, movedTo, leftGitBusy }) =>
+          problem ?? skipped ?? uncovered ?? movedTo ?? leftGitBusy,
       )
       .map(({ id }) => ({ entryId: id, path: '' as const }))
       .filter((gap) => !this.#undone.has(keyOf(gap)));

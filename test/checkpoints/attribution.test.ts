@@ -13,6 +13,7 @@ test.each([
   ['node build.js', BOTH],
   ['sleep 0.5; ls', BOTH],
   ['node notes.md', BOTH],
+  ['sh convert.sh -i notes.md', BOTH],
   ['echo x > "a b.ts"; cp notes.md copy', BOTH],
   ['prettier --write .', BOTH],
   ['prettier --write src', BOTH],

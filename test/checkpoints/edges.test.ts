@@ -13,6 +13,8 @@ test('a file that was moved in from outside is not deleted unasked', async () =>
 
 test.each([
   ['git add -A; git commit -qm Save', 'made commits'],
+  ['rm node_modules/a/a.js', 'a tool rebuilds it: node_modules/'],
+  ['git rev-parse HEAD | tee .git/MERGE_HEAD', 'began a merge'],
   ['rm -rf node_modules', 'a tool rebuilds it: node_modules/'],
 ])('after `%s`, undo says so before it takes back an older turn', async (command, caveat) => {
   const agent = await after([bash('echo 1 > a'), says('One'), bash(command)], {

@@ -179,6 +179,13 @@ test('a call that asks anyway asks once, and says what undo could not bring back
   expect(agent.world.has('.netrc')).toBe(false);
 });
 
+test('a key that the turn itself has made is not guarded from it', async () => {
+  const agent = await after([bash('cp ../key made.pem'), bash('rm made.pem')], {
+    files: { '../key': PRIVATE_KEY },
+  });
+  expect(agent.world.has('made.pem')).toBe(false);
+});
+
 test('a file that a command turned into a credential still comes back', async () => {
   const agent = await after([bash('cp ../key notes')], {
     files: { '../key': PRIVATE_KEY },

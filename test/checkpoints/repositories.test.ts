@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { after, bash, outcomes, redo, undo } from '../support/undo';
 import { says } from '../support/world';
@@ -14,6 +15,7 @@ function work(world, folder = '.') {
   git('checkout', '-qb', 'topic');
   git('commit', '-q', '--allow-empty', '-m', 'Hours of work');
   git('checkout', '-q', 'main');
+  git('tag', '-am', 'One', 'v1');
   git('gc', '-q');
   for (const text of ['one', 'two']) {
     world.write(`${folder}/a`, text);
@@ -27,6 +29,7 @@ test.each([
   'rm -rf .git/objects/pack',
   'git branch -qD topic; git stash clear; git reflog expire --expire=now --all; git gc -q --prune=now',
   'git branch -qD topic',
+  'git tag -f v1 topic',
   'git stash drop -q "stash@{1}"',
   'git stash pop -q',
 ])('history comes back after `%s`', async (command) => {
@@ -80,4 +83,15 @@ test('so does one that was made among known files, and a submodule', async () =>
   await agent.run('Again');
   await undo(agent);
   expect([history(world, 'lib'), history(world, 'module')]).toEqual(before);
+});
+
+test("keys among git's files are not mirrored", async () => {
+  const agent = await after([bash('touch x')], {
+    prepare: (world) =>
+      ['git-crypt/keys/default', 'credentials'].map((path) => world.write(`.git/${path}`, 'key')),
+  });
+  const mirrored = readdirSync(agent.world.path('../.coppice/projects'), { recursive: true });
+  expect(mirrored.join().match(/now.(?:HEAD|git-crypt.keys.default|credentials)/g)).toEqual([
+    expect.stringContaining('HEAD'),
+  ]);
 });

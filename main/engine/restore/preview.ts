@@ -12,6 +12,10 @@ export function caveatsOf({ checkpoints }: Intent): string[] {
   const stays = 'Only files go back: commits and branches stay.';
   if (commit)
     caveats.push(`The agent made commits or changed branch (HEAD went to ${commit}). ${stays}`);
+  if (checkpoints.some(({ leftGitBusy }) => leftGitBusy))
+    caveats.push(
+      'The agent began a merge, rebase or the like, so look at "git status" before you commit.',
+    );
   return caveats;
 }
 
