@@ -3,7 +3,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import type { Git } from '../git/git';
 import { listOf, onDisk } from '../git/paths';
 import type { Worktree } from '../worktrees/records';
-import { statusOf, withoutPrepared } from '../worktrees/work';
+import { statusOf, surelyPrepared, withoutPrepared } from '../worktrees/work';
 import { refuseIfInTheWay } from './advance';
 import { commitStaged, write, type Committer, type JournalledCommitter } from './commit';
 import {
@@ -79,15 +79,16 @@ export async function groundOf(git: Git, { before = '', upstream }: Landing): Pr
 /** Merges into a worktree whose work is committed. Conflicts stay in its files, and are returned. */
 export async function mergeInto(
   committer: JournalledCommitter,
-  { base, branch, prepared }: Worktree,
+  worktree: Worktree,
   side: BaseSide,
 ): Promise<string[]> {
   const { git, steps } = committer;
+  const { base, branch } = worktree;
   const head = await idOf(git, 'HEAD');
   // The markers are labelled with what is named here.
   const theirs = (await findCommit(git, base)) === side.commit ? base : side.commit;
   const { tree, conflicts } = await mergeCommits(git, 'HEAD', theirs);
-  await dropPrepared(committer, prepared, await changedPaths(git, head, tree));
+  await dropPrepared(committer, surelyPrepared(worktree), await changedPaths(git, head, tree));
   const same = await refuseIfInTheWay(git, head, tree);
   if (side.commit === side.parent && (await isAncestor(git, head, side.commit))) {
     await steps.moveCheckout(git, { from: head, to: side.commit, ref: 'HEAD', same });

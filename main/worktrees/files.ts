@@ -7,6 +7,7 @@ import {
   lstat,
   mkdir,
   readdir,
+  readFile,
   readlink,
   realpath,
   rm,
@@ -19,6 +20,7 @@ import { ignoreMissing } from '../core/errors';
 import { decodePath, onDisk } from '../git/paths';
 
 const FILES_AT_ONCE = 32;
+const LARGEST_SEARCHED_BYTES = 2 ** 20;
 
 export function infoOf(...path: string[]) {
   return lstat(onDisk(...path)).catch(ignoreMissing);
@@ -80,4 +82,13 @@ export async function digestOf(path: string): Promise<string> {
   else if (info?.isFile()) await pipeline(createReadStream(onDisk(path)), hash, { end: false });
   else return '';
   return hash.digest('hex');
+}
+
+/** The same for two checkouts whose files differ only in naming their own `root`. */
+export async function portableDigestOf(path: string, root: string): Promise<string> {
+  const info = await infoOf(path);
+  if (!info?.isFile() || info.size > LARGEST_SEARCHED_BYTES) return digestOf(path);
+  const text = await readFile(onDisk(path), 'latin1');
+  const portable = text.replaceAll(Buffer.from(root).toString('latin1'), '\0root\0');
+  return createHash('sha256').update(portable, 'latin1').digest('hex');
 }

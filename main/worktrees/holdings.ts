@@ -11,7 +11,7 @@ import { filesIn, inBatches, infoOf, isThere } from './files';
 import { oldArchiveFolder, oldArchiveHoldings } from './old-archives';
 import type { Holding, Records, Worktree } from './records';
 import { inGitFolder, submoduleRepositories } from './submodules';
-import { isContainedIn, statusOf, withoutPrepared, type StatusEntry } from './work';
+import { isContainedIn, statusOf, surelyPrepared, withoutPrepared, type StatusEntry } from './work';
 
 const MOST_COMMITS = 200;
 // Tools write their caches here all day.
@@ -77,7 +77,9 @@ export async function holdingsInFiles(main: Git, worktree: Worktree): Promise<Ho
   return holdings;
 }
 
-async function fileHoldings(git: Git, { path, prepared }: Worktree): Promise<Holding[]> {
+async function fileHoldings(git: Git, worktree: Worktree): Promise<Holding[]> {
+  const { path } = worktree;
+  const prepared = surelyPrepared(worktree);
   // Without its own `.git`, git would answer for whatever repository lies above.
   const root = await realpath((await git.run(['rev-parse', '--show-toplevel'])).trim());
   if (root !== path) throw new Error(`${path} is no longer a worktree.`);

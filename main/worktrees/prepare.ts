@@ -18,7 +18,7 @@ export interface Preparation {
   path: string;
   /** Folders to link, from the root. */
   links: string[];
-  /** Gets the folders that are copied and that git may not ignore. */
+  /** Gets the files and folders that are copied. */
   made: string[];
   signal: AbortSignal;
 }
@@ -124,7 +124,7 @@ async function copyHooks({ main, path, made }: Preparation): Promise<void> {
   made.push(slashed(relative(path, join(path, folder))));
 }
 
-async function copyIncluded({ main, path, signal }: Preparation): Promise<string[]> {
+async function copyIncluded({ main, path, made, signal }: Preparation): Promise<string[]> {
   const text = await readTextFile(join(main.cwd, INCLUDE_FILE)).catch(ignoreMissing);
   const patterns = (text ?? '')
     .split(/\r\n?|\n/)
@@ -144,6 +144,7 @@ async function copyIncluded({ main, path, signal }: Preparation): Promise<string
   );
   for (const file of wanted.slice(0, MOST_INCLUDED)) {
     signal.throwIfAborted();
+    if (!(await isThere(join(path, file)))) made.push(file);
     if (await liesInside(path, join(path, file)))
       await copyMissing(join(main.cwd, file), join(path, file));
   }

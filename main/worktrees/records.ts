@@ -47,6 +47,8 @@ export const worktreeRecord = z.looseObject({
   warnings: z.array(z.string()),
   /** What set-up or the check wrote, which is nobody's work unless it has changed since that time. */
   prepared: z.optional(z.record(z.string(), z.number())),
+  /** A script writes these, but wrote other bytes elsewhere: they hold a time, or someone's edit. */
+  doubtful: z.optional(z.array(z.string())),
   /** A script has begun, and what it wrote is still to be told from `work`, which was there before. */
   unclaimed: z.optional(
     z.object({ script: z.enum(['setup', 'check']), commit: z.string(), work: z.array(z.string()) }),

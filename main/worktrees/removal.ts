@@ -151,7 +151,7 @@ async function keep(
   });
   if (wasKept) return;
   // All that a failure here costs is space.
-  await thin(git, keptFolderOf(result), result).catch(() => undefined);
+  await thin(git, store.records, keptFolderOf(result), result).catch(() => undefined);
   for (const place of [keptFolderOf(result), path]) await emptyTrash(dirname(place));
 }
 

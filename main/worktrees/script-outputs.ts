@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { parseObject } from '../core/json';
 import { writeAtomically } from '../files/atomic-write';
 import type { Git } from '../git/git';
-import { digestOf, inBatches, infoOf } from './files';
+import { inBatches, infoOf, portableDigestOf } from './files';
 import type { Worktree } from './records';
 import { statusOf, withoutPrepared, type StatusEntry } from './work';
 
@@ -39,20 +39,26 @@ export class ScriptOutputs {
     await writeAtomically(this.file, JSON.stringify({ command: this.command, files }));
   }
 
-  /** Those of the files that the script is known to write. */
-  async among(root: string, written: Written[]): Promise<Written[]> {
+  /** Of the files that it is known to write, those with its bytes and those with others. */
+  async among(
+    root: string,
+    written: Written[],
+  ): Promise<{ same: Written[]; different: Written[] }> {
     const text = await readFile(this.file, 'utf8').catch(() => '');
     const { data } = known.safeParse(parseObject(text));
     const marks = new Map(data?.command === this.command ? data.files : []);
-    const isKnown = await inBatches(
-      written,
-      async (each) => marks.has(each.path) && marks.get(each.path) === (await markOf(root, each)),
+    const named = written.filter(({ path }) => marks.has(path));
+    const isSame = await inBatches(
+      named,
+      async (each) => marks.get(each.path) === (await markOf(root, each)),
     );
-    return written.filter((_each, index) => isKnown[index]);
+    return {
+      same: named.filter((_each, index) => isSame[index]),
+      different: named.filter((_each, index) => !isSame[index]),
+    };
   }
 }
 
-/** A new file may hold a time or a path. A tracked one must be the same, or someone edited it too. */
-async function markOf(root: string, { code, path }: Written): Promise<string> {
-  return code === '??' || code === '!!' ? 'new' : digestOf(join(root, path));
+function markOf(root: string, { path }: Written): Promise<string> {
+  return portableDigestOf(join(root, path), root);
 }

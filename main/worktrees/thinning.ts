@@ -1,4 +1,5 @@
 // A checkout that is put away gives up what can be made again byte for byte, or by its set-up.
+import { createHash } from 'node:crypto';
 import { chmod, mkdir, readFile, rm, unlink, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
@@ -6,8 +7,8 @@ import { ignoreMissing } from '../core/errors';
 import { writeAtomically } from '../files/atomic-write';
 import type { Git } from '../git/git';
 import { onDisk, quotedLines } from '../git/paths';
-import { filesIn, inBatches, infoOf, liesBehindLink } from './files';
-import type { Worktree } from './records';
+import { filesIn, inBatches, infoOf, liesBehindLink, portableDigestOf } from './files';
+import type { Records, Worktree } from './records';
 import { moveToTrash } from './trash';
 
 const manifest = z.lazy(() =>
@@ -34,11 +35,14 @@ const INSTALLED = /(^|\/)(node_modules|\.venv)\/$/;
 const CACHES = /(^|\/)(__pycache__|node_modules\/\.(cache|tmp|vite[^/]*))\//;
 
 /** `folder` holds the checkout's files in `files`. If this is cut short, less is freed. */
-export async function thin(main: Git, folder: string, { kept, prepared }: Worktree): Promise<void> {
+export async function thin(main: Git, records: Records, folder: string, worktree: Worktree) {
+  const { kept, prepared } = worktree;
   const root = join(folder, 'files');
   if (!kept?.head) return;
   const files = await unchangedFiles(main, root, kept.head);
-  const dependencies = await untouchedDependencies(root, prepared);
+  const untouched = await untouchedDependencies(root, prepared);
+  const isPlain = untouched.length > 0 && (await isLikeAnother(records, worktree, root, untouched));
+  const dependencies = isPlain ? untouched : [];
   const listed: Manifest = { version: 1, files, dependencies };
   await writeAtomically(join(folder, MANIFEST), JSON.stringify(listed));
   for (const path of dependencies) await moveToTrash(join(root, path), dirname(folder));
@@ -121,4 +125,24 @@ async function untouchedDependencies(root: string, prepared: Worktree['prepared'
     found.push(folder.slice(0, -1));
   }
   return found;
+}
+
+/** An edit made during set-up is as old as the rest. But no other worktree has the same one. */
+async function isLikeAnother(
+  records: Records,
+  worktree: Worktree,
+  root: string,
+  folders: string[],
+) {
+  const hash = createHash('sha256');
+  for (const folder of folders.toSorted()) {
+    const paths = (await filesIn(root, folder)).filter((path) => !CACHES.test(path)).sort();
+    const digest = async (path: string) =>
+      `${path}\0${await portableDigestOf(join(root, path), worktree.path)}\0`;
+    for (const line of await inBatches(paths, digest)) hash.update(line);
+  }
+  const file = join(records.folder, 'installations', hash.digest('hex'));
+  const first = await readFile(file, 'utf8').catch(ignoreMissing);
+  if (first === undefined) await writeAtomically(file, String(worktree.createdAt));
+  return first !== undefined && first !== String(worktree.createdAt);
 }

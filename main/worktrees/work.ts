@@ -18,6 +18,8 @@ export interface StatusEntry {
   path: string;
   /** In a submodule. */
   isNested?: boolean;
+  /** A tracked file whose edit git has been told to overlook. */
+  isHidden?: boolean;
 }
 
 /** With `ignored`, also all else that git keeps quiet about: see `unreported`. */
@@ -63,7 +65,15 @@ async function hiddenEdits(git: Git, hidden: IndexEntry[]): Promise<StatusEntry[
   if (present.length === 0) return [];
   const input = quotedLines(present.map(({ path }) => path));
   const ids = (await git.run(['hash-object', '--stdin-paths'], { input })).split('\n');
-  return present.flatMap(({ id, path }, index) => (id === ids[index] ? [] : { code: '!!', path }));
+  return present.flatMap(({ id, path }, index) =>
+    id === ids[index] ? [] : { code: '!!', path, isHidden: true },
+  );
+}
+
+/** Without the files in which someone may also have had a hand. */
+export function surelyPrepared({ prepared = {}, doubtful }: Worktree): Record<string, number> {
+  const unsure = new Set(doubtful);
+  return Object.fromEntries(Object.entries(prepared).filter(([path]) => !unsure.has(path)));
 }
 
 /** Leaves out the files that set-up or the check wrote, and that nobody has touched since. */

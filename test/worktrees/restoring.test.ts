@@ -154,6 +154,8 @@ test('an archive frees what can be made again, and set-up does not overwrite wha
       setup: 'rm -rf node_modules; mkdir node_modules; cp large node_modules; echo default > .env',
     },
   });
+  await make('alike');
+  await call('worktree/remove', { name: 'alike' });
   const made = await make('one');
   made.write('.env', 'mine');
   const roundTrip = async () => {

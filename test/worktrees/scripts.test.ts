@@ -1,5 +1,5 @@
 // Whose file is it, when set-up or the check runs while someone works?
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openProject } from '../landing/project';
@@ -76,4 +76,39 @@ test('a set-up that was killed is finished by a landing, and its files are still
   writeFileSync(join(path, 'work'), 'mine');
   await project.land('one');
   expect(landed(project)).toEqual(['work']);
+});
+
+test('where someone may have had a hand too, a removal is held back and a landing says so', async () => {
+  const project = await openProject({
+    files: { '.gitignore': '*.local\nnode_modules/\n', place: '', stamp: '' },
+    worktree: {
+      setup: `echo x > config; pwd > place; echo $$ > stamp; mkdir -p node_modules; echo x > node_modules/x; ${WAIT}`,
+    },
+  });
+  const { world, call, git } = project;
+  const { path } = await call('worktree/create', { name: 'one' });
+  await project.reaches('started');
+  for (const file of ['config', '.env.local', 'node_modules/x'])
+    writeFileSync(join(path, file), 'mine');
+  world.write('../go', '');
+  await call('worktree/ready', { name: 'one' });
+  git('-C', path, 'update-index', '--skip-worktree', 'a.txt');
+  writeFileSync(join(path, 'a.txt'), 'hidden');
+  const holdings = await call('worktree/holdings', { name: 'one' });
+  expect(holdings.map(({ what }) => what).sort()).toEqual([
+    '.env.local',
+    'a.txt',
+    'config',
+    'stamp',
+  ]);
+  const { problem } = await project.land('one');
+  expect(problem).toMatch(
+    /overlook their edits: a.txt.\nLeft out.*: config\..*\nTaken.*: stamp\.$/,
+  );
+  expect(landed(project)).toEqual(['stamp']);
+
+  await project.worktree('plain');
+  for (const name of ['plain', 'one']) await call('worktree/archive', { name });
+  await call('worktree/ready', { name: 'one' });
+  expect(readFileSync(join(path, 'node_modules/x'), 'utf8')).toBe('mine');
 });

@@ -14,6 +14,7 @@ import {
 } from '../../landing/merging';
 import { combinedMessage, plainMessage } from '../../landing/messages';
 import { openPullRequest, push, pushAddress, pushRemote } from '../../landing/pull-requests';
+import { remarksOn } from '../../landing/remarks';
 import { Setback } from '../../landing/setback';
 import {
   bringSubmoduleCommits,
@@ -40,6 +41,7 @@ export class Attempt {
   readonly #project: ProjectWorktrees;
   readonly #git: Git;
   #history: Landing[] = [];
+  #remarks: string[] = [];
   /** Where the work left the base, or the base's remote. */
   #start: string | undefined;
 
@@ -54,7 +56,9 @@ export class Attempt {
   }
 
   async report(changes: Partial<Landing>): Promise<void> {
-    this.landing = await this.grove.part(Ledger).save({ ...this.landing, ...changes });
+    const remarks = /^(landed|pushed|empty)$/.test(changes.state ?? '') ? this.#remarks : [];
+    const problem = [changes.problem ?? [], remarks].flat().join('\n') || this.landing.problem;
+    this.landing = await this.grove.part(Ledger).save({ ...this.landing, ...changes, problem });
   }
 
   /** Rejects with the reason if it does not land. */
@@ -66,6 +70,7 @@ export class Attempt {
     await this.report({ state: 'running', step: 'committing' });
     const work = await whileIdle(this.#project, worktree, this.signal, async (committer, now) => {
       await refuseNestedWork(committer.git, now.prepared);
+      this.#remarks = await remarksOn(committer.git, now);
       return commitWork(this.#project, now, committer, this.message);
     });
     const start = (this.#start = await forkPoint(this.#git, worktree, work));

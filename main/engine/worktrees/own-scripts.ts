@@ -8,6 +8,7 @@ import { tryLock } from '../../files/lock';
 import { idOf } from '../../git/history';
 import { readTree } from '../../worktrees/checkout';
 import { isThere } from '../../worktrees/files';
+import { DEPENDENCIES } from '../../worktrees/holdings';
 import { folderNameOf } from '../../worktrees/names';
 import { prepareFiles } from '../../worktrees/prepare';
 import type { Checkout, Worktree } from '../../worktrees/records';
@@ -78,9 +79,11 @@ export class OwnScripts {
     this.project.changed.emit();
     worktree = await this.#begin(worktree, 'setup', options.signal);
     const { warnings, problem } = await this.prepare(worktree, options, async (made) => {
+      const places = new Set(made);
+      const holders = new Set(made.flatMap(foldersAbove).map((each) => `${each}/`));
       const isCopied = ({ code, path }: Written) =>
-        code === '!!' ||
-        (code === '??' && [path, ...foldersAbove(path)].some((each) => made.includes(each)));
+        /^[?!]/.test(code) &&
+        (holders.has(path) || [path, ...foldersAbove(path)].some((each) => places.has(each)));
       const copied = (await this.#unclaimed(worktree)).filter(isCopied);
       if (copied.length > 0) worktree = await store.update(worktree, claiming(worktree, copied));
     });
@@ -147,21 +150,30 @@ export class OwnScripts {
     const { script } = unclaimed;
     const command = (await this.project.settings(worktree.subfolder))[script];
     const written = command ? await this.#unclaimed(worktree) : [];
-    // New ignored files never land, and a removal keeps them, so they are not worth a second run.
-    const isSure = ({ code, path }: Written) =>
-      code === '!!' && (path.endsWith('/') || !(path in prepared));
-    const [ignored, doubtful] = [written.filter(isSure), written.filter((each) => !isSure(each))];
+    const isInstalled = ({ code, path }: Written) =>
+      script === 'setup' &&
+      code === '!!' &&
+      path.endsWith('/') &&
+      (DEPENDENCIES.test(path) || path in prepared);
+    const others = written.filter((each) => !isInstalled(each));
     const file = join(store.home.projectFolder(projectId), `${script}-outputs.json`);
     const outputs = new ScriptOutputs(file, command ?? '');
-    if ((await outputs.among(path, doubtful)).length < doubtful.length) {
+    let { same, different } = await outputs.among(path, others);
+    // Set-up may write its port. A check's reports differ each time, and it runs too often for this.
+    const explained = new Set(script === 'setup' ? same : [...same, ...different]);
+    if (others.some((each) => !explained.has(each) && (script === 'setup' || each.code !== '!!'))) {
       await this.#rehearse(worktree, unclaimed, outputs, options).catch(() => undefined);
       options.signal.throwIfAborted();
+      ({ same, different } = await outputs.among(path, others));
     }
-    const own =
-      script === 'setup'
-        ? [...ignored, ...(await outputs.among(path, doubtful))]
-        : await outputs.among(path, written);
-    return store.update(worktree, { ...claiming(worktree, own), unclaimed: undefined });
+    const isNew = ({ code }: Written) => code === '??' || code === '!!';
+    const own = [...written.filter(isInstalled), ...same, ...different.filter(isNew)];
+    const seen = new Set(written.map((each) => each.path));
+    const doubtful = [
+      ...(worktree.doubtful ?? []).filter((each) => !seen.has(each)),
+      ...different.map((each) => each.path),
+    ];
+    return store.update(worktree, { ...claiming(worktree, own), doubtful, unclaimed: undefined });
   }
 
   async #rehearse(
