@@ -35,7 +35,8 @@ export async function markDoubtful(
   const goes = changes.some(({ before, after }) => before?.large && !after);
   const theirs = new Set(others);
 
-  const isNamed = async ({ path, after }: FileChange) => {
+  const isNamed = async ({ path, after, staging }: FileChange) => {
+    if (staging) return command.runsGit;
     if (command.writes(path) || command.removes(path) || command.namesRef(path)) return true;
     if (!after) return false;
     for (const source of command.sourcesOf(path))
@@ -52,7 +53,9 @@ export async function markDoubtful(
     const path = resolve(cwd, change.path);
     if (theirs.has(path) || (await wasMovedIn(change))) return false;
     const isAlone =
-      isOwnFolder && isInside(cwd, path) && !others.some((folder) => isInside(folder, path));
+      isOwnFolder &&
+      (change.staging ?? isInside(cwd, path)) &&
+      !others.some((folder) => isInside(folder, path));
     return (isAlone && command.couldWriteAny) || isNamed(change);
   };
   const verdicts = await inBatches(changes, isCertain);

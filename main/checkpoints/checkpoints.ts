@@ -1,4 +1,4 @@
-import { readdir } from 'node:fs/promises';
+import { lstat, readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Environment, Home } from '../config/home';
 import { messageOf } from '../core/errors';
@@ -17,6 +17,7 @@ import type { IsDenied } from './secrecy';
 import { compareSnapshots, type Snapshot, type Unkept } from './snapshot-notes';
 import { Snapshots } from './snapshots';
 import { Spelling } from './spelling';
+import { Staging, type KeptIndex } from './staging';
 import { Store } from './store';
 import { Writers, type Presence } from './writers';
 
@@ -64,6 +65,7 @@ export class Checkpoints {
   readonly writers: Writers;
   readonly #snapshots: Snapshots;
   readonly #repositories: Repositories;
+  readonly #staging: Staging;
   readonly #closing = new AbortController();
   /** Credentials that this turn's commands have made, whose loss would be no loss of the user's. */
   readonly #made = new Set<string>();
@@ -79,6 +81,7 @@ export class Checkpoints {
     this.keeper = new Keeper(this.store, git, readRules);
     this.writers = new Writers(join(home.projectFolder(projectId), 'writers'));
     this.#repositories = new Repositories(this.store);
+    this.#staging = new Staging(this.keeper);
     this.#snapshots = new Snapshots(this.keeper, () => coverageOf(git, home.root, environment));
   }
 
@@ -104,6 +107,7 @@ export class Checkpoints {
     const start: CheckpointStart = { type: 'checkpoint_start', callId };
     let presence: Presence | undefined;
     let before: Snapshot | undefined;
+    let index: KeptIndex | undefined;
     let problem: string | undefined;
     let unkept: OpenCheckpoint['unkept'] = [];
     try {
@@ -112,9 +116,10 @@ export class Checkpoints {
       presence = await this.writers.enter({ sessionId, paths: reach });
       if (paths) ({ files: start.files, unkept } = await this.#keepFiles(paths));
       else {
-        [before, start.head] = await Promise.all([
+        [before, start.head, index] = await Promise.all([
           this.#snapshots.take(signal),
           this.#head(),
+          this.#staging.keep(),
           this.#mirrorOwn(signal),
         ]);
         await this.#mirrorNested([before], signal);
@@ -137,6 +142,11 @@ export class Checkpoints {
       if (problem !== undefined) return { ...found, problem };
       if (given) return withSkipped(found, unkept);
       if (!wasGitBusy && (await this.#isGitBusy())) found.leftGitBusy = true;
+      // After a commit or in a merge, the index belongs with history that undo leaves.
+      const hasMoved =
+        found.movedTo ?? found.leftGitBusy ?? found.changes.find(({ repository }) => repository);
+      if (!hasMoved)
+        found.changes.push(...(await this.#staging.changesSince(index).catch(() => [])));
       const rebuilt = before?.notes.ignored ?? [];
       if (found.changes.length + rebuilt.length === 0) return found;
       const command = await writesOf(watched.command, cwd);
@@ -214,6 +224,11 @@ export class Checkpoints {
       return { ...checkpoint, changes: losses, problem: "The repository's root has moved." };
 
     const { changes, skipped, uncovered } = await compareSnapshots(this.store, from, to);
+    const madeRepositories = await this.#madeAmong(
+      ['.git', ...(to.notes.repositories ?? [])],
+      startedAt,
+      comesBack,
+    );
     const paths = changes.map(({ path }) => path);
     if (before) this.#noteMade(from, to, skipped, paths);
     // git refuses a path that now lies behind a link. To show too little is the lesser harm.
@@ -230,6 +245,7 @@ export class Checkpoints {
       ],
       ...(skipped.length > 0 && { skipped }),
       ...(uncovered.length > 0 && { uncovered }),
+      ...(madeRepositories.length > 0 && { madeRepositories }),
     };
   }
 
@@ -286,6 +302,16 @@ export class Checkpoints {
       const isNew = differing.includes(path) && !changed.includes(path);
       if (reason === 'credential' && isNew) this.#made.add(path);
     }
+  }
+
+  async #madeAmong(gitFolders: string[], since: number, comesBack: Set<string | undefined>) {
+    const infos = await Promise.all(
+      gitFolders.map((path) => lstat(join(this.git.cwd, path)).catch(() => undefined)),
+    );
+    return gitFolders.filter(
+      (path, at) =>
+        !comesBack.has(path) && infos[at]?.isDirectory() && infos[at].birthtimeMs >= since,
+    );
   }
 
   async #isGitBusy(): Promise<boolean> {

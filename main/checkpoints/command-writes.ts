@@ -33,6 +33,7 @@ export interface CommandWrites {
   namesAny: boolean;
   /** It is known to change no file. */
   isHarmless: boolean;
+  runsGit: boolean;
   writes(path: string): boolean;
   removes(path: string): boolean;
   /** Whether the line shows that it may change this file, or this folder with a slash at its end. */
@@ -92,6 +93,7 @@ export async function writesOf(command: string, cwd: string): Promise<CommandWri
     couldWriteAny: !isTransparent,
     namesAny: reached.some((path) => !path.startsWith('..')),
     isHarmless: isTransparent && named.every((path) => path === '/dev/null'),
+    runsGit: toldToGit.size > 0,
     writes,
     removes: covering(removed),
     mayDestroy: (path) =>

@@ -17,7 +17,7 @@ export type Kept = FileVersion | null | Unkept['reason'] | 'other';
 export class Keeper {
   constructor(
     readonly store: Store,
-    private readonly git: Git,
+    readonly git: Git,
     private readonly readRules: () => Promise<IsDenied>,
   ) {}
 

@@ -25,6 +25,8 @@ export interface FileChange {
   ignored?: true;
   /** The `.git` folder that it is part of, which lost history and comes back as a whole. */
   repository?: string;
+  /** It is git's index, of which only the entries that differ are taken back. */
+  staging?: true;
 }
 
 /** Logged before the call runs, so that one that a crash cuts short can still be undone. */
@@ -56,6 +58,8 @@ export interface Checkpoint {
   movedTo?: string;
   /** It left git in the middle of a merge, a rebase or the like. */
   leftGitBusy?: true;
+  /** The `.git` folders that it made, which undo leaves. */
+  madeRepositories?: string[];
 }
 
 /** Files that the user had changed back. It is logged once they all are. */

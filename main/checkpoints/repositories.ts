@@ -72,7 +72,7 @@ export class Repositories {
       return mirror.follow(await mirror.drift());
     }
     const loss = join(place, `${Date.now()}-refs`);
-    for (const [path, content] of await deletedRefs(mirror, drift)) {
+    for (const [path, content] of await deletedRefs(this.store, mirror, drift)) {
       await mkdir(join(loss, path, '..'), { recursive: true });
       await writeFile(join(loss, path), content);
     }
@@ -147,21 +147,26 @@ export async function pruneRepositories({ folder }: Store, time: number): Promis
 }
 
 /** The files that would bring back the branches, tags and stashes which are gone or replaced. */
-async function deletedRefs({ source, folder }: RepositoryMirror, { fresh, gone }: Drift) {
+async function deletedRefs(
+  store: Store,
+  { source, folder }: RepositoryMirror,
+  { fresh, gone }: Drift,
+) {
   const files = new Map<string, string>();
   const mayHaveLost =
     gone.some((path) => path.startsWith('refs/')) ||
     [...fresh, ...gone].some(
-      (path) => path === 'packed-refs' || path.startsWith('refs/tags/') || path === STASH_LIST,
+      (path) => path === 'packed-refs' || OF_WORTH.test(path) || path === STASH_LIST,
     );
   if (!mayHaveLost) return files;
   const [before, now] = await Promise.all([refsIn(folder), refsIn(source)]);
-  for (const [name, id] of before)
-    if (
-      OF_WORTH.test(name) &&
-      (name.startsWith('refs/tags/') ? now.get(name) !== id : !now.has(name))
-    )
+  for (const [name, id] of before) {
+    const present = now.get(name);
+    if (!OF_WORTH.test(name) || present === id) continue;
+    const isBranch = present !== undefined && name.startsWith('refs/heads/');
+    if (!isBranch || (await wasForced(store, source, name, [id, present])))
       files.set(name, `${id}\n`);
+  }
 
   const [stashed = '', still = ''] = await Promise.all(
     [folder, source].map((each) => textOf(each, STASH_LIST)),
@@ -171,6 +176,17 @@ async function deletedRefs({ source, folder }: RepositoryMirror, { fresh, gone }
   if (top && ids.some((id) => !still.includes(` ${id} `)))
     files.set(STASH, `${top}\n`).set(STASH_LIST, stashed);
   return files;
+}
+
+/** Whether a branch has lost commits. One that is checked out moves with its files, and stays. */
+async function wasForced(store: Store, source: string, name: string, [from, to]: string[]) {
+  const worktrees = (await readdir(join(source, 'worktrees')).catch(ignoreMissing)) ?? [];
+  const heads = ['HEAD', ...worktrees.map((each) => `worktrees/${each}/HEAD`)];
+  const texts = await Promise.all(heads.map((head) => textOf(source, head)));
+  if (texts.includes(`ref: ${name}\n`)) return false;
+  const variables = { GIT_OBJECT_DIRECTORY: join(source, 'objects') };
+  const lost = store.line(['rev-list', '-1', `${to}..${from}`], { variables });
+  return lost.then(Boolean, () => false);
 }
 
 /** The commit or tag that each ref is at. */

@@ -9,6 +9,7 @@ import { foldersAbove } from './modes';
 import { fileAt } from './names';
 import { isSame, type FileChange, type FileVersion } from './records';
 import { Spelling } from './spelling';
+import { withoutStaging } from './staging';
 import type { Store } from './store';
 
 export type Obstacle =
@@ -37,7 +38,7 @@ export async function planReversal(keeper: Keeper, changes: FileChange[]): Promi
     const earlier = byPath.get(change.path) ?? [];
     const last = earlier.at(-1);
     // With nothing in between, two changes are one, and what lay between them is not needed.
-    if (last && isSame(last.after, change.before))
+    if (last && last.staging === change.staging && isSame(last.after, change.before))
       earlier[earlier.length - 1] = { ...last, after: change.after };
     else earlier.push(change);
     byPath.set(change.path, earlier);
@@ -80,20 +81,26 @@ export async function planReversal(keeper: Keeper, changes: FileChange[]): Promi
     const current = await currentVersion(path, steps);
     return current === undefined
       ? { path, obstacle: 'replaced' }
-      : reverseFile(store, path, current, steps);
+      : reverseFile(keeper, path, current, steps);
   };
   return inBatches([...byPath.keys()].sort(), reverse, FILES_AT_ONCE);
 }
 
 async function reverseFile(
-  store: Store,
+  keeper: Keeper,
   path: string,
   current: FileVersion | null,
   steps: FileChange[],
 ): Promise<Reversal> {
+  const { store } = keeper;
   let version = current;
   let merged = false;
-  for (const { before, after, repository } of steps.toReversed()) {
+  for (const { before, after, repository, staging } of steps.toReversed()) {
+    if (staging) {
+      if (version && before && after)
+        version = await withoutStaging(keeper, version, before, after);
+      continue;
+    }
     // A repository comes back as a whole, and git rewrites its index whenever it looks.
     const givesWay = repository !== undefined || /(?:^|\/)\.git\/index$/.test(path);
     if (
@@ -110,7 +117,16 @@ async function reverseFile(
   }
   return (await isAlike(store, version, current))
     ? { path }
-    : { path, merged, change: { path, before: current, after: version } };
+    : {
+        path,
+        merged,
+        change: {
+          path,
+          before: current,
+          after: version,
+          ...(steps.every(({ staging }) => staging) && { staging: true }),
+        },
+      };
 }
 
 /** A large file gets a new id whenever it is written, also with the bytes that it had. */

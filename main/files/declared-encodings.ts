@@ -1,17 +1,21 @@
 // What a project says of the encoding of a file.
 import { relative } from 'node:path';
 import picomatch from 'picomatch';
+import type { Settings } from '../config/schema';
 import type { Git } from '../git/git';
 import { codecNamed } from './codecs';
 
 /** Takes an absolute path, and gives names of encodings, the most binding first. */
 export type DeclaredEncodings = (path: string) => Promise<string[]>;
 
-/** `byPattern` is the setting `encodings`. A file that cannot be read declares nothing. */
-export function declaredEncodings(
-  git: Git,
-  byPattern: Record<string, string> = {},
-): DeclaredEncodings {
+interface Project {
+  git: Git;
+  configuration: { settings: Pick<Settings, 'encodings'> };
+}
+
+/** A file that cannot be read declares nothing. */
+export function encodingsIn({ git, configuration }: Project): DeclaredEncodings {
+  const byPattern = configuration.settings.encodings ?? {};
   return async (path) => {
     const inProject = relative(git.cwd, path).replaceAll('\\', '/');
     const inFiles = [inGit(path, git), inEditorConfig(path)].map((names) => names.catch(() => []));

@@ -3,6 +3,7 @@ import { lstat, readFile, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ignoreMissing } from '../core/errors';
 import type { Hunk } from '../core/views';
+import type { DeclaredEncodings } from '../files/declared-encodings';
 import { LARGEST_DIFFED_BYTES, type Comparison } from './comparison';
 import { hunksBetween, parseHunks } from './hunks';
 import { onDisk } from './paths';
@@ -64,7 +65,11 @@ export async function listChanges(
   };
 }
 
-export async function hunksOf(comparison: Comparison, file: ChangedFile): Promise<Hunk[]> {
+export async function hunksOf(
+  comparison: Comparison,
+  file: ChangedFile,
+  encodingsOf: DeclaredEncodings,
+): Promise<Hunk[]> {
   if (file.opaque) return [];
   if (file.base && file.path.isWellFormed()) {
     const paths = [file.path, file.renamedFrom].filter((path) => path !== undefined);
@@ -72,7 +77,8 @@ export async function hunksOf(comparison: Comparison, file: ChangedFile): Promis
     // git takes UTF-16 for binary, and prints other encodings as they are.
     if (!/\ufffd|^Binary files /m.test(patch)) return parseHunks(patch);
   }
-  return (await decodedHunks(comparison, file)) ?? [];
+  const declared = await encodingsOf(join(comparison.cwd, file.path));
+  return (await decodedHunks(comparison, file, declared)) ?? [];
 }
 
 /** A link counts as the path that it holds, as it does for git. It is never followed. */
@@ -84,12 +90,16 @@ export async function contentOf(file: string): Promise<Buffer> {
 }
 
 /** `undefined` if either side is not text, or is huge. */
-async function decodedHunks(comparison: Comparison, { path, base }: ChangedFile) {
+async function decodedHunks(
+  comparison: Comparison,
+  { path, base }: ChangedFile,
+  declared?: string[],
+) {
   const now = await contentOf(join(comparison.cwd, path));
   // A binary file need not be fetched from the base to be known for one.
   if (base && !(await hunksBetween(NOTHING, now))) return undefined;
   const before = base ? await comparison.blob(base.blob) : NOTHING;
-  return before.length > LARGEST_DIFFED_BYTES ? undefined : hunksBetween(before, now);
+  return before.length > LARGEST_DIFFED_BYTES ? undefined : hunksBetween(before, now, declared);
 }
 
 function unmeasured(path: string, status: ChangedFile['status']): ChangedFile {

@@ -49,8 +49,8 @@ export class FileHistory {
   gaps(checkpoints: Logged<Checkpoint>[]): { entryId: string; path: '' }[] {
     return checkpoints
       .filter(
-        ({ problem, skipped, uncovered, movedTo, leftGitBusy }) =>
-          problem ?? skipped ?? uncovered ?? movedTo ?? leftGitBusy,
+        ({ problem, skipped, uncovered, movedTo, leftGitBusy, madeRepositories }) =>
+          problem ?? skipped ?? uncovered ?? movedTo ?? leftGitBusy ?? madeRepositories,
       )
       .map(({ id }) => ({ entryId: id, path: '' as const }))
       .filter((gap) => !this.#undone.has(keyOf(gap)));

@@ -30,6 +30,9 @@ test.each([
   'git branch -qD topic; git stash clear; git reflog expire --expire=now --all; git gc -q --prune=now',
   'git branch -qD topic',
   'git tag -f v1 topic',
+  'git branch -f topic main',
+  'echo n > n; git add n; git mv a b',
+  'git rm -q --cached a',
   'git stash drop -q "stash@{1}"',
   'git stash pop -q',
 ])('history comes back after `%s`', async (command) => {
@@ -40,6 +43,38 @@ test.each([
   });
   expect((await undo(agent, { all: true })).caveats).toEqual([]);
   expect(history(agent.world)).toEqual(before);
+});
+
+test('a version that was only staged comes back, and what the user staged since stays', async () => {
+  const agent = await after([bash('git reset -q --hard')], {
+    files: { a: '1' },
+    prepare(world) {
+      world.write('a', 'staged');
+      world.git('add', 'a');
+      world.write('a', 'unstaged');
+    },
+  });
+  const { world } = agent;
+  world.write('mine', 'mine');
+  world.git('add', 'mine');
+  expect(outcomes(await undo(agent, { all: true }))).toEqual({
+    '.git/index': 'restored',
+    a: 'restored',
+  });
+  expect([world.git('show', ':a', ':mine'), world.read('a')]).toEqual(['stagedmine', 'unstaged']);
+  world.git('rm', '-q', '--cached', 'mine');
+  await redo(agent);
+  expect(world.git('status', '--short')).toBe('?? mine\n');
+});
+
+test('a command that only refreshes the index is no change', async () => {
+  const agent = await after([bash('touch -d 2020-01-01 a; git status')], { files: { a: '1' } });
+  await expect(undo(agent)).rejects.toThrow('no change');
+});
+
+test('a repository that the turn made is named', async () => {
+  const agent = await after([bash('sleep 0.05; git init -q new')]);
+  expect((await undo(agent)).caveats).toEqual([expect.stringContaining('stays: new/.git')]);
 });
 
 test('a nested repository comes back whole, as one row, and without its token', async () => {

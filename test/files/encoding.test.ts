@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { decodeText } from '../../main/files/encoding';
 import { hunksBetween } from '../../main/git/hunks';
 import { toolbox } from '../plugins/tools';
-import { runCalls } from '../support/agent';
+import { runCalls, startAgent } from '../support/agent';
 import { calls, TINY_PNG } from '../support/world';
 
 const SENTENCES = {
@@ -171,6 +171,16 @@ test("an agent's tools follow the setting", async () => {
   const steps = [calls('write', { path: 'a.csv', content: '日本' })];
   const world = await runCalls(steps, { settings: { encodings: { '*.csv': 'UTF-16BE' } } });
   expect(world.read('a.csv')).toBe(iconv.encode('日本', 'utf-16be').toString());
+});
+
+test('the diff in the window follows what is declared', async () => {
+  const agent = await startAgent({
+    files: { f: eucJp(SHORT) },
+    settings: { encodings: { f: 'EUC-JP' } },
+  });
+  agent.world.write('f', eucJp(SHORT.replace('1', '2')));
+  const hunks = await agent.call('changes/diff', { scope: 'uncommitted', path: 'f' });
+  expect(JSON.stringify(hunks)).toContain('name=設定');
 });
 
 test('both sides of a diff are read in one encoding', async () => {

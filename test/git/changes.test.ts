@@ -25,7 +25,7 @@ test('odd names, renames and links are listed, and the index is left alone', asy
     { path: 'link', status: 'untracked' },
     { path: 'new\tname.txt', status: 'renamed', renamedFrom: 'old.txt' },
   ]);
-  expect((await hunksOf(git, files[1]))[0].lines).toEqual(['+../.gitconfig']);
+  expect((await hunksOf(git, files[1], async () => []))[0].lines).toEqual(['+../.gitconfig']);
   expect(readFileSync(world.path('.git/index'))).toEqual(index);
 });
 
@@ -45,7 +45,7 @@ test('the hunks turn the committed text into the present one', async () => {
   const git = uncommittedIn(world);
   const property = fc.asyncProperty(fc.array(line), async (lines) => {
     world.write('a.txt', lines.join('\n'));
-    const hunks = await hunksOf(git, { path: 'a.txt', base: {} });
+    const hunks = await hunksOf(git, { path: 'a.txt', base: {} }, async () => []);
     expect(applyPatch(before, { hunks })).toBe(lines.join('\n'));
   });
   await fc.assert(property, { numRuns: 30 });

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createFileAccess } from '../../main/files/access';
-import { declaredEncodings } from '../../main/files/declared-encodings';
+import { encodingsIn } from '../../main/files/declared-encodings';
 import { Git } from '../../main/git/git';
 import bash from '../../main/plugins/bash';
 import files from '../../main/plugins/files';
@@ -28,7 +28,7 @@ export function toolbox(
   const { signal } = stop;
   const state = new Map();
   const git = new Git(cwd, { ...harmlessVariables(), HOME: cwd });
-  const encodingsOf = declaredEncodings(git, encodings);
+  const encodingsOf = encodingsIn({ git, configuration: { settings: { encodings } } });
   const context = {
     cwd,
     signal,

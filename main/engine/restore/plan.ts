@@ -66,7 +66,8 @@ export function rowsOf(steps: Step[]): (path: string) => string {
   const folderOf = (path: string) => /^(?:.*?\/)?\.git(?=\/)/.exec(path)?.[0];
   const whole = new Set(
     steps.flatMap(
-      ({ path }) => (/\.git\/(?!(?:logs\/)?refs\/)/.test(path) && folderOf(path)) || [],
+      ({ path, staging }) =>
+        (!staging && /\.git\/(?!(?:logs\/)?refs\/)/.test(path) && folderOf(path)) || [],
     ),
   );
   return (path) => (whole.has(folderOf(path) ?? '') ? (folderOf(path) ?? path) : path);

@@ -8,6 +8,8 @@ export function caveatsOf({ checkpoints }: Intent): string[] {
   const uncovered = [...new Set(checkpoints.flatMap((checkpoint) => checkpoint.uncovered ?? []))];
   if (uncovered.length > 0)
     caveats.push(`Not brought back, since a tool rebuilds it: ${listed(uncovered)}.`);
+  const made = [...new Set(checkpoints.flatMap(({ madeRepositories = [] }) => madeRepositories))];
+  if (made.length > 0) caveats.push(`A repository that the agent made stays: ${listed(made)}.`);
   const commit = checkpoints.findLast(({ movedTo }) => movedTo)?.movedTo?.slice(0, 8);
   const stays = 'Only files go back: commits and branches stay.';
   if (commit)

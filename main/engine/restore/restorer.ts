@@ -7,6 +7,7 @@ import type { FileVersion } from '../../checkpoints/records';
 import { planReversal, type Obstacle } from '../../checkpoints/reversal';
 import { CoppiceError } from '../../core/errors';
 import type { Hunk } from '../../core/views';
+import { encodingsIn } from '../../files/declared-encodings';
 import { hunksBetween } from '../../git/hunks';
 import type { Entry, Rewind } from '../../sessions/entries';
 import type { RestorePreview, RestoreResult, RestoreTarget } from '../contract/restore';
@@ -82,7 +83,10 @@ export class Restorer {
     if (!change || change.before?.large || change.after?.large) return [];
     const bytes = async (version: FileVersion | null) =>
       version ? store.get(version.blob) : Buffer.alloc(0);
-    return (await hunksBetween(await bytes(change.before), await bytes(change.after))) ?? [];
+    const declared = await encodingsIn(this.host.workspace)(resolve(store.cwd, path));
+    return (
+      (await hunksBetween(await bytes(change.before), await bytes(change.after), declared)) ?? []
+    );
   }
 
   apply(request: RestoreRequest): Promise<RestoreResult> {

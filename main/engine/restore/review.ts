@@ -8,6 +8,7 @@ import type { Dispose } from '../../core/emitter';
 import { CoppiceError, messageOf } from '../../core/errors';
 import { Coalescer } from '../../core/timing';
 import type { Hunk } from '../../core/views';
+import { encodingsIn } from '../../files/declared-encodings';
 import { contentOf, hunksOf, listChanges, type ChangedFile, type Changes } from '../../git/changes';
 import { uncommitted, type Comparison } from '../../git/comparison';
 import { withoutHunk } from '../../git/hunks';
@@ -69,9 +70,13 @@ class Review {
 
   async hunks(path: string): Promise<Hunk[]> {
     const file = this.#files.find((each) => each.path === path);
-    if (file && this.#listed) return hunksOf(this.#listed, file);
+    if (file && this.#listed) return hunksOf(this.#listed, file, encodingsIn(this.host.workspace));
     const comparison = await this.#comparison();
-    return hunksOf(comparison, await this.#find(comparison, path));
+    return hunksOf(
+      comparison,
+      await this.#find(comparison, path),
+      encodingsIn(this.host.workspace),
+    );
   }
 
   /** Takes back one hunk, or without one the whole file, if it is still the version that was shown. */
@@ -131,7 +136,7 @@ class Review {
     current: FileVersion,
     index: number,
   ) {
-    const hunk = (await hunksOf(comparison, file))[index];
+    const hunk = (await hunksOf(comparison, file, encodingsIn(this.host.workspace)))[index];
     if (!hunk || !file.base) throw new CoppiceError('not_found', `${file.path} has no such hunk.`);
     const now = await contentOf(join(comparison.cwd, file.path));
     // The repository may hold line feeds where the file on disk has CRLF.

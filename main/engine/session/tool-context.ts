@@ -2,7 +2,7 @@ import type { HookContext } from '../../core/hooks';
 import { contextBudget, type Model } from '../../core/models';
 import type { ToolContext } from '../../core/tools';
 import { createFileAccess } from '../../files/access';
-import { declaredEncodings } from '../../files/declared-encodings';
+import { encodingsIn } from '../../files/declared-encodings';
 import { guardedFiles, guardedProcesses, maskingCollector } from '../../secrets/tool-guards';
 import { SavedOutput } from '../../sessions/saved-output';
 import type { ToolHost } from './tool-host';
@@ -28,7 +28,7 @@ export function toolContext(
   const { cwd } = workspace;
   const { session, signal } = context;
   const resultLimit = resultLimitFor(model);
-  const encodingsOf = declaredEncodings(workspace.git, workspace.configuration.settings.encodings);
+  const encodingsOf = encodingsIn(workspace);
   return {
     cwd,
     callId,
