@@ -80,7 +80,7 @@ export class Checkpoints {
     this.store = storeOf(home, projectId, git.cwd, environment);
     this.keeper = new Keeper(this.store, git, readRules);
     this.writers = new Writers(join(home.projectFolder(projectId), 'writers'));
-    this.#repositories = new Repositories(this.store);
+    this.#repositories = new Repositories(this.store, readRules);
     this.#staging = new Staging(this.keeper);
     this.#snapshots = new Snapshots(this.keeper, () => coverageOf(git, home.root, environment));
   }

@@ -19,6 +19,7 @@ import {
   RepositoryMirror,
   type Drift,
 } from './repository-mirror';
+import type { IsDenied } from './secrecy';
 import { LARGEST_BLOB_BYTES, type Store } from './store';
 
 const OBJECT = /^(.*?)objects\/(?:(?:\w\w\/)+\w+|pack\/.*\.pack)$/;
@@ -30,7 +31,10 @@ const OF_WORTH = /^refs\/(?:heads\/(?!coppice\/)|tags\/)/;
 export class Repositories {
   readonly #mirrors = new Map<string, RepositoryMirror>();
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    private readonly readRules: () => Promise<IsDenied>,
+  ) {}
 
   /** Absolute. */
   get unkept(): string[] {
@@ -39,12 +43,15 @@ export class Repositories {
 
   /** Brings the mirrors of these `.git` folders up to date. */
   async mirror(gitFolders: string[], signal?: AbortSignal): Promise<void> {
+    const isDenied = await this.readRules();
     for (const source of new Set(gitFolders)) {
+      // The sandbox hides such a repository as a whole.
+      if (isDenied(slashed(join(source, 'HEAD')))) continue;
       const place = this.#placeOf(source);
       const mirror = this.#mirrors.get(source) ?? new RepositoryMirror(source, join(place, 'now'));
       this.#mirrors.set(source, mirror);
       await mkdir(place, { recursive: true, mode: 0o700 });
-      await exclusively(place, () => this.#update(mirror, place), signal);
+      await exclusively(place, () => this.#update(mirror, place, isDenied), signal);
     }
   }
 
@@ -65,18 +72,18 @@ export class Repositories {
     return join(this.store.folder, 'repositories', name);
   }
 
-  async #update(mirror: RepositoryMirror, place: string): Promise<void> {
+  async #update(mirror: RepositoryMirror, place: string, isDenied: IsDenied): Promise<void> {
     const drift = await mirror.drift();
     if (await this.#isDestroyed(mirror, drift)) {
       await renamePatiently(mirror.folder, join(place, `${Date.now()}-whole`));
-      return mirror.follow(await mirror.drift());
+      return mirror.follow(await mirror.drift(), isDenied);
     }
     const loss = join(place, `${Date.now()}-refs`);
     for (const [path, content] of await deletedRefs(this.store, mirror, drift)) {
       await mkdir(join(loss, path, '..'), { recursive: true });
       await writeFile(join(loss, path), content);
     }
-    await mirror.follow(drift);
+    await mirror.follow(drift, isDenied);
   }
 
   /** Housekeeping removes objects too, but none that a ref leads to. */
@@ -109,7 +116,10 @@ export class Repositories {
     const [then, now] = await Promise.all([filesIn(loss), isWhole ? filesIn(source) : []]);
     // New objects do no harm, and may be needed by what stays.
     const objects = new Set(now.filter(isObject));
-    const paths = [...new Set([...then, ...now])].filter((path) => !objects.has(path));
+    const isDenied = await this.readRules();
+    const paths = [...new Set([...then, ...now])].filter(
+      (path) => !objects.has(path) && !isDenied(slashed(join(source, path))),
+    );
     const changes = await inBatches(
       paths.sort(),
       async (path): Promise<FileChange> => ({

@@ -19,6 +19,8 @@ import {
   LARGEST_CREDENTIAL_BYTES,
 } from '../secrets/credentials';
 import { inBatches } from './batches';
+import { slashed } from './coverage';
+import type { IsDenied } from './secrecy';
 import { LARGEST_BLOB_BYTES } from './store';
 
 /** Paths are relative to the `.git` folder, with forward slashes. */
@@ -83,11 +85,11 @@ export class RepositoryMirror {
     return drift;
   }
 
-  async follow({ fresh, gone }: Drift): Promise<void> {
+  async follow({ fresh, gone }: Drift, isDenied: IsDenied): Promise<void> {
     await inBatches(gone, (path) => rm(join(this.folder, path), { force: true }));
     for (const parent of new Set(fresh.map((path) => join(this.folder, path, '..'))))
       await mkdir(parent, { recursive: true, mode: 0o700 });
-    await inBatches(fresh, (path) => this.#take(path).catch(ignoreUnreadable));
+    await inBatches(fresh, (path) => this.#take(path, isDenied).catch(ignoreUnreadable));
     for (const path of this.unkept)
       if (!(await lstat(path).catch(ignoreMissing))) this.unkept.delete(path);
     [this.#mirrored, this.#identity] = [this.#seen, await this.#identityNow()];
@@ -123,8 +125,9 @@ export class RepositoryMirror {
     return known.folders.map((name) => `${within}${name}/`);
   }
 
-  async #take(path: string): Promise<void> {
+  async #take(path: string, isDenied: IsDenied): Promise<void> {
     const [source, copy] = [join(this.source, path), join(this.folder, path)];
+    if (isDenied(slashed(source))) return void this.unkept.add(source);
     if (isObject(path) && (await link(source, copy).catch(() => false)) !== false) return;
     const { size, mode, atime, mtimeMs } = await lstat(source);
     if ((size > LARGEST_BLOB_BYTES && isObject(path)) || (await isSecret(this.source, path)))

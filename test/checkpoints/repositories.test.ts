@@ -130,3 +130,19 @@ test("keys among git's files are not mirrored", async () => {
     expect.stringContaining('HEAD'),
   ]);
 });
+
+test.each(['.git/private/**', '.git/**'])(
+  'what read(%s) denies is not mirrored',
+  async (pattern) => {
+    const { world } = await after([bash('echo 2 > a')], {
+      files: { a: '1' },
+      settings: { permissions: { deny: [`read(${pattern})`] } },
+      prepare: (world) => world.write('.git/private/walnut', 'x'),
+    });
+    const stored = readdirSync(world.home, { recursive: true });
+    expect([world.read('a'), stored.filter((path) => path.endsWith('walnut'))]).toEqual([
+      '2\n',
+      [],
+    ]);
+  },
+);
