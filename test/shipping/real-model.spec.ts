@@ -1,6 +1,6 @@
 // `npm run test:model`. The whole product with nothing faked: the installed .deb, no settings, and a
 // real Ollama with trained weights. It prints the conversation, for what the model did is not judged.
-import { readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '../desktop/support/app';
 import { startOllama, TRAINED_MODEL } from '../support/ollama';
@@ -39,6 +39,7 @@ test('a model in Ollama changes a project that is dropped on the installed app',
   launch,
 }) => {
   test.slow();
+  if (COPPICE_TEST_SCREENSHOTS) mkdirSync(COPPICE_TEST_SCREENSHOTS, { recursive: true });
   const photograph = (name) =>
     COPPICE_TEST_SCREENSHOTS &&
     screen.photograph(join(COPPICE_TEST_SCREENSHOTS, `real-model-${name}.png`));
