@@ -39,7 +39,7 @@ const remedyWith = (tool: string) =>
 /** What is known about one confined command. */
 export class Evidence {
   readonly refusedHosts = new Set<string>();
-  readonly undone: string[] = [];
+  readonly remarks: string[] = [];
   #start = '';
   #end = '';
 
@@ -83,8 +83,7 @@ export class Evidence {
 
     const findings = [
       hosts && `The sandbox blocked connections to ${hosts}, which the user has not allowed.`,
-      this.undone.length > 0 &&
-        `The sandbox removed ${this.undone.join(', ')}: it would redirect git.`,
+      ...this.remarks,
       hidden.length > 0 && `The sandbox hides ${hidden.join(', ')}.`,
       unkept.length > 0 &&
         `The sandbox keeps ${unkept.join(', ')} read-only, because undo has no copy of it.`,

@@ -9,8 +9,15 @@ import type { Git } from '../git/git';
 import { deniedReadGlobs } from '../permissions/read-rules';
 import { anthropicConfigFolder } from '../providers/anthropic-login';
 import { deniedReads } from './denied-reads';
-import { gitAccess } from './git-access';
+import type { GitAccess } from './git/repository';
 import { REGISTRIES } from './packages';
+
+/** Commands find `from` at `path`. Only Linux can do that. */
+export interface StandIn {
+  path: string;
+  from: string;
+  writable: boolean;
+}
 
 export interface Policy {
   writable: string[];
@@ -19,7 +26,6 @@ export interface Policy {
   hidden: string[];
   hiddenGlobs: string[];
   domains: string[];
-  mustStayMissing: string[];
 }
 
 export interface PolicySource {
@@ -48,13 +54,13 @@ const MOST_UNKEPT = 500;
 /** `unkept` are the files and folders of the workspace that undo could not bring back. */
 export async function policyFor(
   source: PolicySource,
+  git: GitAccess,
   opened: string[],
   unkept: string[],
 ): Promise<Policy> {
   const { cwd, home, configuration } = source;
   const { allowWrite = [], allowedDomains = [] } = configuration.settings.sandbox ?? {};
-  const [git, editors, nested, temporary, secrets, denied] = await Promise.all([
-    gitAccess(source.git, source.branch),
+  const [editors, nested, temporary, secrets, denied] = await Promise.all([
     untrackedEditorFolders(source),
     nestedRepositories([cwd], NESTED_REPOSITORY_DEPTH),
     sharedTemporaryFolders(source),
@@ -85,7 +91,6 @@ export async function policyFor(
     hidden,
     hiddenGlobs: denied.globs,
     domains: [...REGISTRIES, ...allowedDomains],
-    mustStayMissing: git.mustStayMissing,
   };
 }
 

@@ -11,7 +11,7 @@ import { runProcess } from '../processes/run';
 import type { Availability } from './availability';
 import type { Evidence } from './blocked';
 import { judgeByAsking } from './domain-questions';
-import { ignoring } from './git-ignore';
+import { SandboxedRepository, type GitAccess } from './git/repository';
 import { watchGuards } from './guard-watch';
 import type { ConnectionJudge } from './helper';
 import { HelperPool } from './helper-pool';
@@ -43,14 +43,12 @@ const NOTHING: Policy = {
   hidden: [],
   hiddenGlobs: [],
   domains: [],
-  mustStayMissing: [],
 };
-// Housekeeping would go on in the background, and be killed halfway when the command ends.
-const GIT_SETTINGS = ['gc.auto=0', 'maintenance.auto=false'];
 
 /** Confines the commands of one workspace. It costs nothing until the first one. */
 export class Sandbox {
   readonly #helpers: HelperPool;
+  readonly #repository: SandboxedRepository;
   readonly #reserved = new ReservedFolders();
   #caches: Promise<string[]> | undefined;
   #temporaryFolder: string | undefined;
@@ -60,6 +58,7 @@ export class Sandbox {
     private readonly availability: Availability,
     private readonly projectId: string,
   ) {
+    this.#repository = new SandboxedRepository(this.#helpersFolder);
     this.#helpers = new HelperPool(this.#helpersFolder, availability.spareHelpers);
   }
 
@@ -95,6 +94,7 @@ export class Sandbox {
     );
     let policy = NOTHING;
     let outcome: ProcessOutcome;
+    let git: GitAccess | undefined;
     let unwatch: Dispose | undefined;
     try {
       const reserved = await this.#reserved.hold(source);
@@ -103,15 +103,12 @@ export class Sandbox {
         source.home.userFolder,
         source.environment,
       ));
-      policy = await policyFor(source, [temporaryFolder, ...caches], unkept);
+      git = await this.#repository.enter(source);
+      policy = await policyFor(source, git, [temporaryFolder, ...caches], unkept);
       if (onUnguarded && process.platform === 'linux')
         unwatch = await watchGuards(await vitalGuards(policy, source), onUnguarded);
-      const ignored = await ignoring([...reserved, ...policy.hidden], source, this.#helpersFolder);
-      const launch = launchOf({
-        invocation,
-        temporaryFolder,
-        gitSettings: [...GIT_SETTINGS, ...ignored],
-      });
+      const gitSettings = await git.settings([...reserved, ...policy.hidden]);
+      const launch = launchOf({ invocation, temporaryFolder, gitSettings });
       const config = runtimeConfig(parts, policy, source.configuration.variables);
       outcome = await this.#wrapped({ script: launch.script, config, judge, signal }, (line) =>
         run(launch.start(line)),
@@ -120,7 +117,7 @@ export class Sandbox {
       over.abort();
       unwatch?.();
       await this.#reserved.letGo();
-      evidence.undone.push(...(await removeAll(policy.mustStayMissing)));
+      evidence.remarks.push(...((await git?.leave()) ?? []));
     }
     if (signal.aborted) return outcome;
     const bases = [source.cwd, source.home.userFolder];
@@ -129,7 +126,7 @@ export class Sandbox {
   }
 
   async close(): Promise<void> {
-    await this.#helpers.close();
+    await Promise.all([this.#helpers.close(), this.#repository.close()]);
     if (!this.#temporaryFolder) return;
     await rm(this.#temporaryFolder, { recursive: true, force: true }).catch(() => undefined);
   }
@@ -202,10 +199,4 @@ export class Sandbox {
     else await rm(made, { recursive: true });
     return this.#temporaryFolder ?? made;
   }
-}
-
-/** Returns those that were there. */
-async function removeAll(paths: string[]): Promise<string[]> {
-  const results = await Promise.allSettled(paths.map((path) => rm(path, { recursive: true })));
-  return paths.filter((_, index) => results[index]?.status === 'fulfilled');
 }

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { writeAtomically } from '../files/atomic-write';
-import { isInside } from '../files/real-path';
-import type { PolicySource } from './policy';
+import { writeAtomically } from '../../files/atomic-write';
+import { isInside } from '../../files/real-path';
+import type { PolicySource } from '../policy';
 
 /**
  * Settings that have git pass over what the sandbox has mounted in the workspace, which `git add`

@@ -2,11 +2,11 @@
 // own branch.
 import { lstat, mkdir, readdir, readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { isInside, realDestination } from '../files/real-path';
-import type { Git } from '../git/git';
-import { branchAt, findLayout, type Layout } from '../git/layout';
+import { isInside, realDestination } from '../../files/real-path';
+import type { Git } from '../../git/git';
+import { branchAt, findLayout, type Layout } from '../../git/layout';
 
-export interface GitAccess {
+export interface GuardedPaths {
   writable: string[];
   readOnly: string[];
   /** Files that would lead git to other settings, and cannot be guarded while missing. */
@@ -19,7 +19,7 @@ const SHARED = ['config', 'hooks', 'info', 'objects/info', 'packed-refs', 'modul
 const POINTERS = ['commondir', 'config.worktree'];
 
 /** `pinned` is the branch of a worktree of Coppice's, whatever a command has checked out there. */
-export async function gitAccess(git: Git, pinned?: string): Promise<GitAccess> {
+export async function guardedPaths(git: Git, pinned?: string): Promise<GuardedPaths> {
   const layout = await findLayout(git.cwd);
   if (!layout) return { writable: [], readOnly: [], mustStayMissing: [] };
   const { root, gitFolder, commonFolder } = layout;
