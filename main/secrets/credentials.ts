@@ -1,29 +1,26 @@
 // Tells the files that hold a credential, of which Coppice makes no copy.
+import { HIDDEN, KEY_NAMES, LOGINS } from './catalogue';
+import { formatOf, secretsIn } from './formats';
 import { knownKeys } from './known-keys';
+import { placesOf } from './places';
 
 /** A larger file is no credential, whatever it holds. */
 export const LARGEST_CREDENTIAL_BYTES = 65_536;
 
-const FOLDERS = [
-  ...['.ssh', '.gnupg', '.aws', '.azure', '.config/gcloud', '.password-store'],
-  ...['.local/share/keyrings', 'Library/Keychains'],
-];
-const FILES = [
-  ...['.netrc', '_netrc', '.git-credentials', '.pypirc', '.pgpass', '.vault-token'],
-  ...['.docker/config.json', '.kube/config', '.config/gh/hosts.yml', '.gem/credentials'],
-  ...['.cargo/credentials', '.cargo/credentials.toml', '.terraform.d/credentials.tfrc.json'],
-  ...['.codex/auth.json', '.claude/.credentials.json', '.gemini/oauth_creds.json'],
-  ...['id_rsa', 'id_dsa', 'id_ecdsa', 'id_ecdsa_sk', 'id_ed25519', 'id_ed25519_sk'],
-];
+// Another user's home, or a copy of one, may lie anywhere. `.history` is also an editor's folder.
+const IN_ANY_HOME = (['linux', 'darwin', 'win32'] as const)
+  .flatMap((platform) => {
+    const machine = { userFolder: '/', environment: {}, platform };
+    return placesOf([...HIDDEN, ...Object.values(LOGINS).flat()], machine);
+  })
+  .map((path) => path.replaceAll('\\', '/').replace(/^(?:[A-Z]:)?\//, ''))
+  .filter((path) => path !== '.history');
 const WELL_KNOWN = new RegExp(
-  `/(?:(?:${FOLDERS.join('|')})/|(?:${FILES.join('|')})$)`.replaceAll('.', '\\.'),
+  `/(?:${[...new Set([...IN_ANY_HOME, ...KEY_NAMES])].join('|').replaceAll('.', '\\.')})(?:/|$)`,
   'i',
 );
 // As a key file has it, or a service account's JSON. Source code that only quotes one is no match.
 const PRIVATE_KEY = /(?:^|"private_key": ?")-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:$|\\n)/m;
-const REGISTRY_SETTINGS = /\/\.(?:npmrc|yarnrc\.yml)$/;
-// A variable in the token's place is no secret.
-const REGISTRY_TOKEN = /(?:_auth|_authToken|_password|npmAuthToken|npmAuthIdent) *[=:] *"?[^\s"$]/;
 
 /** `path` is absolute, with forward slashes, and with one at the end for a folder. */
 export function isCredentialPlace(path: string): boolean {
@@ -31,9 +28,10 @@ export function isCredentialPlace(path: string): boolean {
 }
 
 export function holdsCredential(path: string, content: string): boolean {
+  const format = formatOf(path);
   return (
     PRIVATE_KEY.test(content) ||
-    (REGISTRY_SETTINGS.test(path) && REGISTRY_TOKEN.test(content)) ||
+    (format !== undefined && secretsIn(format, content).length > 0) ||
     knownKeys.mask(content) !== content
   );
 }

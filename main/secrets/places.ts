@@ -1,0 +1,168 @@
+// Where the catalogue's credentials, and Coppice's own secrets, are on this machine.
+import { readdir, realpath, stat } from 'node:fs/promises';
+import nodePath, { join } from 'node:path';
+import type { Environment, Home } from '../config/home';
+import { isInside } from '../files/real-path';
+import { HIDDEN, LOGINS, PROJECT_SETTINGS, USER_SETTINGS } from './catalogue';
+import type { Format } from './formats';
+
+export interface Machine {
+  userFolder: string;
+  environment: Environment;
+  platform: NodeJS.Platform;
+}
+
+export interface MixedFile {
+  path: string;
+  format: Format;
+}
+
+export interface SecretPlaces {
+  /** Files and folders to hide whole. */
+  hidden: string[];
+  /** What lies beneath them and is the project's own to read. It may not exist yet. */
+  readable: string[];
+  /** Files to show without what `secretsIn` finds. Most hold no secret. */
+  mixed: MixedFile[];
+}
+
+export interface SecretsSource {
+  home: Home;
+  environment: Environment;
+  projectId: string;
+  /** Where a project's own settings are looked for: the workspace, and the main checkout. */
+  folders: string[];
+}
+
+/** The real paths of the secrets that exist now, none of them beneath another. */
+export async function secretPlaces(source: SecretsSource): Promise<SecretPlaces> {
+  const { home, environment, projectId, folders } = source;
+  const machine = { userFolder: home.userFolder, environment, platform: process.platform };
+  const inProject = byFormat(PROJECT_SETTINGS, (name) => folders.map((each) => join(each, name)));
+  const [listed, own, mixed] = await Promise.all([
+    withLinkTargets(placesOf(HIDDEN, machine), home.userFolder),
+    Promise.all(ownSecrets(home).map(realFileOrFolder)),
+    existing([...loginFiles(machine), ...userSettingsFiles(machine), ...inProject]),
+  ]);
+  const hidden = outermost([...listed, ...own.filter((path) => path !== undefined)]);
+  const root = await realpath(home.root).catch(() => home.root);
+  return {
+    hidden,
+    readable: ownReadable(home, projectId).map((path) => root + path.slice(home.root.length)),
+    mixed: mixed.filter(({ path }) => !hidden.some((folder) => isInside(folder, path))),
+  };
+}
+
+/**
+ * Settings count, since a provider's headers may hold a key. So does all that is kept for projects:
+ * checkpoints and what is left of removed worktrees hold files that a rule may deny.
+ */
+export function ownSecrets(home: Home): string[] {
+  return [
+    ...[home.keysFile, home.settingsFile, home.sharingFolder, home.remoteFolder],
+    ...[home.projectsFolder, home.logsFolder, home.debugFolder],
+    join(home.root, 'plugin-data', 'mcp'),
+  ];
+}
+
+/** Saved tool output lies beside the sessions, and the dev server writes into `logs`. */
+export function ownReadable(home: Home, projectId: string): string[] {
+  const folder = home.projectFolder(projectId);
+  return [home.sessionsFolder(projectId), join(folder, 'logs'), join(folder, 'memory')];
+}
+
+export function loginFiles(machine: Machine): MixedFile[] {
+  return byFormat(LOGINS, (entry) => placesOf([entry], machine));
+}
+
+export function userSettingsFiles(machine: Machine): MixedFile[] {
+  return byFormat(USER_SETTINGS, (entry) => placesOf([entry], machine));
+}
+
+/** Spells out entries of the catalogue. A place that a variable has moved counts at both ends. */
+export function placesOf(entries: string[], machine: Machine): string[] {
+  const paths = machine.platform === 'win32' ? nodePath.win32 : nodePath.posix;
+  const starts = (first: string): string[] => {
+    if (first.startsWith('{')) return BASES[first]?.[kindOf(machine)].flatMap(starts) ?? [];
+    if (!first.startsWith('$')) return [paths.join(machine.userFolder, first)];
+    return (machine.environment[first.slice(1)] ?? '')
+      .split(paths.delimiter)
+      .map((path) => path.replace(/^~(?=[\\/])/, () => machine.userFolder))
+      .filter((path) => paths.isAbsolute(path));
+  };
+  const places = entries.flatMap((entry) => {
+    const [first = '', ...rest] = entry.split('/');
+    return starts(first).map((start) => paths.resolve(start, ...rest));
+  });
+  return [...new Set(places)];
+}
+
+// Many tools keep to Linux's folders on every platform.
+const CONFIG = ['.config', '$XDG_CONFIG_HOME'];
+const DATA = ['.local/share', '$XDG_DATA_HOME'];
+const BASES: Record<string, Record<'linux' | 'darwin' | 'win32', string[]>> = {
+  '{config}': {
+    linux: CONFIG,
+    darwin: [...CONFIG, 'Library/Application Support'],
+    win32: [...CONFIG, 'AppData/Roaming', '$APPDATA'],
+  },
+  '{data}': {
+    linux: DATA,
+    darwin: [...DATA, 'Library/Application Support'],
+    win32: [...DATA, 'AppData/Local', '$LOCALAPPDATA', 'AppData/Roaming', '$APPDATA'],
+  },
+};
+
+function kindOf({ platform }: Machine) {
+  return platform === 'darwin' || platform === 'win32' ? platform : 'linux';
+}
+
+/**
+ * The real paths of those that exist, and of what the links directly in them lead to, as a dotfile
+ * manager makes them. One that holds the whole home is a slip in a variable, and is left out.
+ */
+export async function withLinkTargets(places: string[], userFolder: string): Promise<string[]> {
+  const real = async (paths: string[]) =>
+    (await Promise.all(paths.map(realFileOrFolder))).filter((path) => path !== undefined);
+  const [home = userFolder] = await real([userFolder]);
+  const isNarrow = (path: string) => !isInside(path, home);
+  const found = (await real(places)).filter(isNarrow);
+  const links = (await Promise.all(found.map(linksIn))).flat();
+  return [...new Set([...found, ...(await real(links)).filter(isNarrow)])];
+}
+
+async function linksIn(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  return entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => join(folder, name));
+}
+
+/** `HISTFILE=/dev/null` names no secret. */
+async function realFileOrFolder(path: string): Promise<string | undefined> {
+  const stats = await stat(path).catch(() => undefined);
+  return stats?.isFile() || stats?.isDirectory() ? realpath(path).catch(() => path) : undefined;
+}
+
+/** Those that are files, once each and at their real paths. */
+export async function existing(files: MixedFile[]): Promise<MixedFile[]> {
+  const real = await Promise.all(
+    files.map(async ({ path, format }) => {
+      const isFile = (await stat(path).catch(() => undefined))?.isFile();
+      return isFile ? [{ path: await realpath(path).catch(() => path), format }] : [];
+    }),
+  );
+  return real.flat().filter(({ path }, at, all) => all.findIndex((b) => b.path === path) === at);
+}
+
+function byFormat(
+  table: Partial<Record<Format, string[]>>,
+  spell: (entry: string) => string[],
+): MixedFile[] {
+  return Object.entries(table).flatMap(([format, entries]) =>
+    entries.flatMap(spell).map((path) => ({ path, format: format as Format })),
+  );
+}
+
+function outermost(paths: string[]): string[] {
+  const all = [...new Set(paths)];
+  return all.filter((path) => !all.some((other) => other !== path && isInside(other, path)));
+}
