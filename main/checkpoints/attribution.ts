@@ -2,8 +2,8 @@
 // by what it names, and by who else is known to have been there.
 import { lstat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { inBatches } from '../files/batches';
 import { isInside } from '../files/real-path';
-import { inBatches } from './batches';
 import type { CommandWrites } from './command-writes';
 import { fileAt } from './names';
 import type { FileChange } from './records';

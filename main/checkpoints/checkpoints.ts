@@ -1,9 +1,10 @@
-import { lstat, readdir } from 'node:fs/promises';
+import { lstat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Environment, Home } from '../config/home';
 import { messageOf } from '../core/errors';
 import type { Git } from '../git/git';
 import { findLayout } from '../git/layout';
+import { operationsIn } from '../git/operations';
 import { markDoubtful } from './attribution';
 import { writesOf } from './command-writes';
 import { coverageOf } from './coverage';
@@ -316,8 +317,7 @@ export class Checkpoints {
 
   async #isGitBusy(): Promise<boolean> {
     const { gitFolder } = (await findLayout(this.git.cwd)) ?? {};
-    const names = gitFolder ? await readdir(gitFolder).catch(() => []) : [];
-    return names.some((name) => /^(?:(?:MERGE|CHERRY_PICK|REVERT)_HEAD|rebase-\w+)$/.test(name));
+    return gitFolder !== undefined && (await operationsIn(gitFolder)).length > 0;
   }
 
   #head(): Promise<string | undefined> {

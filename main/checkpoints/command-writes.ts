@@ -2,6 +2,7 @@
 import { homedir } from 'node:os';
 import { posix, relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { foldersAbove } from '../files/tree';
 import { gitSubcommand, operandsOf } from '../permissions/shell/options';
 import { shellParser } from '../permissions/shell/parser';
 import { lookOf } from '../permissions/shell/read-only';
@@ -9,7 +10,6 @@ import { readScript } from '../permissions/shell/reader';
 import { pathsOf, type ShellCommand } from '../permissions/shell/script';
 import { literal, programOf, type Word } from '../permissions/shell/words';
 import { slashed } from './coverage';
-import { foldersAbove } from './modes';
 
 type Paths = (string | undefined)[];
 

@@ -1,9 +1,9 @@
 import { lstat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
+import { inBatches } from '../files/batches';
 import type { ChangedFile } from '../git/changes';
 import { SKIP_HUGE_FILES, type Comparison } from '../git/comparison';
 import { decodePath } from '../git/paths';
-import { inBatches } from './batches';
 import { fileAt } from './names';
 import type { FileChange, FileVersion } from './records';
 import { GIT_MODES } from './snapshot-notes';

@@ -5,13 +5,13 @@ import { chmod, lstat, mkdir, open, readdir, rm, rmdir, symlink } from 'node:fs/
 import { basename, dirname, isAbsolute, relative, resolve } from 'node:path';
 import { ignoreMissing } from '../core/errors';
 import { writeAtomically } from '../files/atomic-write';
+import { attributesOf, giveAttributes } from '../files/attributes';
 import { isInside, realDestination } from '../files/real-path';
 import { renamePatiently } from '../files/rename';
+import { foldersAbove, liesBehindLink } from '../files/tree';
 import { decodePath } from '../git/paths';
-import { attributesOf, giveAttributes } from './attributes';
 import { CLOCK_SLACK_MS } from './attribution';
 import { slashed } from './coverage';
-import { foldersAbove } from './modes';
 import { fileAt } from './names';
 import type { FileChange, FileVersion } from './records';
 import { Spelling } from './spelling';
@@ -25,13 +25,6 @@ const HEAD_OF_REPOSITORY = /(?:^|\/)\.git\/(?:modules\/(?!.*\/(?:logs|refs)\/).*
 export async function recordedPath(cwd: string, absolute: string): Promise<string> {
   const real = await realDestination(absolute);
   return isInside(cwd, real) ? new Spelling(cwd).of(slashed(relative(cwd, real))) : real;
-}
-
-/** A folder on the way may have become a link since, and must not lead a write elsewhere. */
-export async function liesBehindLink(cwd: string, path: string): Promise<boolean> {
-  const isLink = async (folder: string) =>
-    (await lstat(fileAt(cwd, folder)).catch(() => undefined))?.isSymbolicLink();
-  return (await Promise.all(foldersAbove(slashed(path)).map(isLink))).includes(true);
 }
 
 /** Folders that were made after `since` and end up empty are removed too. */

@@ -1,11 +1,12 @@
 // Looks at what a snapshot is about to take in, and notes what a git tree cannot say.
 import type { BigIntStats } from 'node:fs';
 import { access, constants, lstat, readFile } from 'node:fs/promises';
-import { attributesOf } from './attributes';
-import { inBatches } from './batches';
+import { attributesOf } from '../files/attributes';
+import { inBatches } from '../files/batches';
+import { foldersAbove } from '../files/tree';
 import type { Keeper } from './keeper';
 import { largeIdOf, MOST_COPIED_BYTES } from './large-files';
-import { foldersAbove, kindFor, unusualMode } from './modes';
+import { kindFor, unusualMode } from './modes';
 import { fileAt } from './names';
 import type { Notes, Unkept } from './snapshot-notes';
 import { LARGEST_BLOB_BYTES } from './store';

@@ -1,7 +1,7 @@
 import { access, constants, lstat, readFile, readlink } from 'node:fs/promises';
 import { ignoreMissing } from '../core/errors';
+import { attributesOf } from '../files/attributes';
 import type { Git } from '../git/git';
-import { attributesOf } from './attributes';
 import { largeIdOf, MOST_COPIED_BYTES } from './large-files';
 import { kindFor, unusualMode } from './modes';
 import { fileAt } from './names';

@@ -4,11 +4,6 @@ export function unusualMode(mode: number): number | undefined {
   return (mode & 0o244) === 0o244 || process.platform === 'win32' ? undefined : mode & 0o777;
 }
 
-/** The folders on the way to a file, outermost first. */
-export function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)).filter(Boolean);
-}
-
 export function kindFor({ mode }: { mode: number | bigint }): 'file' | 'executable' {
   return Number(mode) & 0o100 ? 'executable' : 'file';
 }

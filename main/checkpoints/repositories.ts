@@ -4,16 +4,17 @@ import { createHash } from 'node:crypto';
 import { lstat, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { ignoreMissing } from '../core/errors';
+import { inBatches } from '../files/batches';
 import { isInside } from '../files/real-path';
 import { renamePatiently } from '../files/rename';
-import { inBatches } from './batches';
+import { filesIn } from '../files/tree';
 import { slashed } from './coverage';
 import { exclusively } from './exclusive';
 import { kindFor } from './modes';
 import { isSame, type FileChange, type FileVersion } from './records';
 import {
   contentToKeep,
-  filesIn,
+  isLasting,
   isObject,
   isSecret,
   RepositoryMirror,
@@ -117,7 +118,7 @@ export class Repositories {
     // New objects do no harm, and may be needed by what stays.
     const objects = new Set(now.filter(isObject));
     const isDenied = await this.readRules();
-    const paths = [...new Set([...then, ...now])].filter(
+    const paths = [...new Set([...then, ...now.filter(isLasting)])].filter(
       (path) => !objects.has(path) && !isDenied(slashed(join(source, path))),
     );
     const changes = await inBatches(
@@ -203,10 +204,13 @@ async function wasForced(store: Store, source: string, name: string, [from, to]:
 async function refsIn(gitFolder: string): Promise<Map<string, string>> {
   const packed = (await textOf(gitFolder, 'packed-refs')).matchAll(/^([\da-f]{40,}) (.+)$/gm);
   const refs = new Map([...packed].map(([, id = '', name = '']) => [name, id]));
-  await inBatches(['HEAD', ...(await filesIn(gitFolder, 'refs/'))], async (name) => {
-    const id = /^[\da-f]{40,}/.exec(await textOf(gitFolder, name))?.[0];
-    if (id) refs.set(name, id);
-  });
+  await inBatches(
+    ['HEAD', ...(await filesIn(gitFolder, 'refs/')).filter(isLasting)],
+    async (name) => {
+      const id = /^[\da-f]{40,}/.exec(await textOf(gitFolder, name))?.[0];
+      if (id) refs.set(name, id);
+    },
+  );
   return refs;
 }
 

@@ -11,14 +11,14 @@ import {
   utimes,
   writeFile,
 } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { codeOf, ignoreMissing } from '../core/errors';
+import { inBatches } from '../files/batches';
 import {
   holdsCredential,
   isCredentialPlace,
   LARGEST_CREDENTIAL_BYTES,
 } from '../secrets/credentials';
-import { inBatches } from './batches';
 import { slashed } from './coverage';
 import type { IsDenied } from './secrecy';
 import { LARGEST_BLOB_BYTES } from './store';
@@ -56,10 +56,9 @@ export async function isSecret(folder: string, path: string): Promise<boolean> {
   return holdsCredential(`/${path}`, (await contentToKeep(folder, path)).toString());
 }
 
-export async function filesIn(folder: string, within = ''): Promise<string[]> {
-  const { files, folders } = await listingOf(join(folder, within));
-  const inner = await inBatches(folders, (name) => filesIn(folder, `${within}${name}/`));
-  return [...files.map((name) => within + name), ...inner.flat()];
+/** Locks and half-written objects are no part of a repository. */
+export function isLasting(path: string): boolean {
+  return !PASSING.test(basename(path));
 }
 
 export class RepositoryMirror {
@@ -141,7 +140,7 @@ export class RepositoryMirror {
 
 async function listingOf(folder: string) {
   const entries = (await readdir(folder, { withFileTypes: true }).catch(ignoreUnreadable)) ?? [];
-  const lasting = entries.filter(({ name }) => !PASSING.test(name));
+  const lasting = entries.filter(({ name }) => isLasting(name));
   return {
     files: lasting.filter((entry) => entry.isFile()).map(({ name }) => name),
     folders: lasting.filter((entry) => entry.isDirectory()).map(({ name }) => name),

@@ -1,11 +1,10 @@
 // Works out what taking changes back would write, without touching the workspace.
 import { readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { inBatches } from '../files/batches';
+import { foldersAbove, liesBehindLink } from '../files/tree';
 import { decodePath } from '../git/paths';
-import { inBatches } from './batches';
-import { liesBehindLink } from './disk';
 import type { Keeper } from './keeper';
-import { foldersAbove } from './modes';
 import { fileAt } from './names';
 import { isSame, type FileChange, type FileVersion } from './records';
 import { Spelling } from './spelling';

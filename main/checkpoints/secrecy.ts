@@ -1,15 +1,15 @@
 // Which files must never be copied into the store.
 import { readFile } from 'node:fs/promises';
 import { isAbsolute, resolve } from 'node:path';
+import { inBatches } from '../files/batches';
+import { foldersAbove } from '../files/tree';
 import type { Git } from '../git/git';
 import {
   holdsCredential,
   isCredentialPlace,
   LARGEST_CREDENTIAL_BYTES,
 } from '../secrets/credentials';
-import { inBatches } from './batches';
 import { slashed } from './coverage';
-import { foldersAbove } from './modes';
 import { fileAt } from './names';
 
 /** Whether a read rule denies the file or folder at this absolute path. */

@@ -1,8 +1,8 @@
 // What a snapshot knows beside its files, and what differs between two snapshots.
 import { lstat } from 'node:fs/promises';
-import type { Attributes } from './attributes';
-import { inBatches } from './batches';
-import { foldersAbove } from './modes';
+import type { Attributes } from '../files/attributes';
+import { inBatches } from '../files/batches';
+import { foldersAbove } from '../files/tree';
 import { fileAt } from './names';
 import { isSame, type FileChange, type FileVersion } from './records';
 import type { Store } from './store';

@@ -1,9 +1,9 @@
 // Finds what differs between a workspace and the index of its latest snapshot.
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { inBatches } from '../files/batches';
 import { decodePath } from '../git/paths';
 import type { GitOptions } from '../git/spawn';
-import { inBatches } from './batches';
 import type { Coverage } from './coverage';
 import { fileAt } from './names';
 import { isRebuilt, rebuiltFolderFinder } from './rebuilt';

@@ -2,12 +2,13 @@
 import { lstat, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { ignoreMissing, messageOf } from '../core/errors';
+import { filesIn, foldersAbove } from '../files/tree';
 import type { Git } from '../git/git';
 import { onDisk, quotedLines } from '../git/paths';
 import type { GitSteps } from '../steps/git-steps';
-import { filesIn, isThere } from '../worktrees/files';
+import { isThere } from '../worktrees/files';
 import { tipOf } from '../worktrees/start-point';
-import { foldersAbove, statusOf } from '../worktrees/work';
+import { statusOf } from '../worktrees/work';
 import { changesBetween, gitPath, isAncestor } from '../git/history';
 import { Setback } from './setback';
 

@@ -1,12 +1,13 @@
 // Commits as the user would, but for where the hooks run: they may run an agent's code.
 import { readdir, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { CoppiceError } from '../core/errors';
 import type { Git } from '../git/git';
+import { operationsIn } from '../git/operations';
 import type { GitOptions } from '../git/spawn';
 import type { GitSteps } from '../steps/git-steps';
 import type { Worktree } from '../worktrees/records';
 import { currentCommit } from '../worktrees/work';
-import { isThere } from '../worktrees/files';
 import { askForPath, gitPath, idOf, NO_HOOKS } from '../git/history';
 import { filesWithMarkers, untouchedConflicts } from './markers';
 import { Setback } from './setback';
@@ -26,13 +27,6 @@ export type JournalledCommitter = Committer & { steps: GitSteps };
 const MESSAGE_FILE = 'COMMIT_EDITMSG';
 // No path is put into the command, so that none needs quoting.
 const MESSAGE_ARGUMENT = `"$(git rev-parse --path-format=absolute --git-path ${MESSAGE_FILE})"`;
-const OPERATIONS = {
-  'rebase-merge': 'rebase',
-  'rebase-apply': 'rebase',
-  CHERRY_PICK_HEAD: 'cherry-pick',
-  REVERT_HEAD: 'revert',
-  BISECT_LOG: 'bisection',
-};
 
 /** Commits all of a checkout's work, but not what set-up made. Returns whether there was any. */
 export async function commitAll(
@@ -41,10 +35,11 @@ export async function commitAll(
   prepared?: Worktree['prepared'],
 ): Promise<boolean> {
   const { git } = committer;
-  for (const [file, operation] of Object.entries(OPERATIONS)) {
-    if (await isThere(await gitPath(git, file)))
-      throw new CoppiceError('failed', `A ${operation} is under way in ${git.cwd}. End it first.`);
-  }
+  const operations = await operationsIn(dirname(await gitPath(git, 'HEAD')));
+  // The commit concludes a merge.
+  const operation = operations.find((each) => each !== 'merge');
+  if (operation)
+    throw new CoppiceError('failed', `A ${operation} is under way in ${git.cwd}. End it first.`);
   const head = await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']);
   const staged = await stagedTree(committer).catch(() => undefined);
   if (head) {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../core/errors';
+import { inBatches } from '../files/batches';
 import type { Git } from '../git/git';
 import { footprintOf, mayCollide, type Footprint } from './footprint';
 import type { ConflictedFile, TrialMerger } from './trial-merge';
@@ -55,7 +56,7 @@ export class Forecaster {
         worktrees: other ? [one.name, other.name] : [one.name],
         message: `${one.name} could not be merged with ${other?.name ?? one.base}: ${messageOf(error)}`,
       });
-    const unlanded = await inBatches(all, async (work) => {
+    const unlanded = await mergeEach(all, async (work) => {
       const standing = await this.#standings
         .recall(`${work.commit} ${work.baseCommit}`, () => this.#standingOf(work))
         .catch(failed(work));
@@ -68,7 +69,7 @@ export class Forecaster {
       .flatMap((a, index) => unlanded.slice(index + 1).map((b) => [a, b] as const))
       .filter(([a, b]) => a.work.base === b.work.base && !areRivals(a.work, b.work))
       .filter(([a, b]) => mayCollide(a.footprint, b.footprint));
-    const withEachOther = await inBatches(pairs, async ([a, b]) => {
+    const withEachOther = await mergeEach(pairs, async ([a, b]) => {
       const [first, second] = [a.work, b.work];
       const merge = async () => (await this.merger.merge(first.commit, second.commit)).files;
       const found = await this.#pairs
@@ -123,14 +124,11 @@ function betweenThem(file: ConflictedFile, a: Standing, b: Standing): Conflicted
 }
 
 /** The results in order, without those that are `undefined`. */
-async function inBatches<Item, Result>(
+async function mergeEach<Item, Result>(
   items: Item[],
   work: (item: Item) => Promise<Result | undefined>,
 ): Promise<Result[]> {
-  const results: (Result | undefined)[] = [];
-  for (let start = 0; start < items.length; start += MERGES_AT_ONCE)
-    results.push(...(await Promise.all(items.slice(start, start + MERGES_AT_ONCE).map(work))));
-  return results.filter((result) => result !== undefined);
+  return (await inBatches(items, work, MERGES_AT_ONCE)).filter((result) => result !== undefined);
 }
 
 /** Results, kept for as long as each round asks for them again. */

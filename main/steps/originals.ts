@@ -2,12 +2,13 @@
 // to each old file takes no space, and lets a change be rolled back on a full disk too.
 import { mkdir, readFile, readlink, rm, rmdir, symlink } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
+import { inBatches } from '../files/batches';
 import { renamePatiently } from '../files/rename';
+import { foldersAbove, liesBehindLink } from '../files/tree';
 import type { Git } from '../git/git';
 import { changedPaths, changesBetween, checkedOutStart } from '../git/history';
 import { onDisk, quotedLines } from '../git/paths';
-import { inBatches, infoOf, isThere, liesBehindLink } from '../worktrees/files';
-import { foldersAbove } from '../worktrees/work';
+import { infoOf, isThere } from '../worktrees/files';
 import { linkOrCopy } from './git-locks';
 
 /** From the commit that is checked out to a commit or a tree. */

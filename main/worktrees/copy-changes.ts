@@ -1,9 +1,10 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ignoreMissing } from '../core/errors';
+import { liesBehindLink } from '../files/tree';
 import type { Git } from '../git/git';
 import { onDisk } from '../git/paths';
-import { copyOver, infoOf, liesBehindLink } from './files';
+import { copyOver, infoOf } from './files';
 import { statusOf } from './work';
 
 /** Gives a fresh checkout another's uncommitted changes: as bytes, so that no filter or sparse rule has a say. */

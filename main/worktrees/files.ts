@@ -9,17 +9,15 @@ import {
   readdir,
   readFile,
   readlink,
-  realpath,
   rm,
   symlink,
   utimes,
 } from 'node:fs/promises';
-import { dirname, join, posix } from 'node:path';
+import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { ignoreMissing } from '../core/errors';
 import { decodePath, onDisk } from '../git/paths';
 
-const FILES_AT_ONCE = 32;
 const LARGEST_SEARCHED_BYTES = 2 ** 20;
 
 export function infoOf(...path: string[]) {
@@ -32,36 +30,6 @@ export async function isThere(path: string): Promise<boolean> {
 
 export async function namesIn(folder: string): Promise<string[]> {
   return ((await readdir(onDisk(folder), 'buffer').catch(ignoreMissing)) ?? []).map(decodePath);
-}
-
-/** The files and links at or beneath `path`, by their paths from `root`. */
-export async function filesIn(root: string, path = ''): Promise<string[]> {
-  const info = await infoOf(root, path.replace(/\/$/, ''));
-  if (!info?.isDirectory()) return info?.isFile() || info?.isSymbolicLink() ? [path] : [];
-  const paths = (await namesIn(join(root, path))).map((name) => posix.join(path, name));
-  return (await inBatches(paths, (each) => filesIn(root, each))).flat();
-}
-
-export async function inBatches<Item, Result>(
-  items: Item[],
-  work: (item: Item) => Promise<Result>,
-): Promise<Result[]> {
-  const results: Result[] = [];
-  for (let start = 0; start < items.length; start += FILES_AT_ONCE) {
-    const batch = items.slice(start, start + FILES_AT_ONCE).map(work);
-    // None may still be at work when a failure is cleared up.
-    await Promise.allSettled(batch);
-    results.push(...(await Promise.all(batch)));
-  }
-  return results;
-}
-
-/** Whether a folder on the way to it is a link, which could lead anywhere. `root` is a real path. */
-export async function liesBehindLink(root: string, path: string): Promise<boolean> {
-  const folder = dirname(join(root, path));
-  const real = await realpath(onDisk(folder), 'buffer').catch(ignoreMissing);
-  if (real) return decodePath(real) !== folder;
-  return folder !== root && liesBehindLink(root, posix.dirname(path));
 }
 
 /** Copies one file or link over whatever is there, with its mode and time. */

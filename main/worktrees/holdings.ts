@@ -1,13 +1,16 @@
 // The work that is in a worktree and nowhere else.
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
+import { ALWAYS_REBUILT } from '../checkpoints/rebuilt';
 import { messageOf } from '../core/errors';
+import { inBatches } from '../files/batches';
+import { filesIn } from '../files/tree';
 import type { Git } from '../git/git';
 import { findCommit } from '../git/history';
 import { opaqueEntries } from '../git/index-entries';
 import { gitFolderOf } from './checkout';
 import { detachedCommits, leftBehind } from './detached';
-import { filesIn, inBatches, infoOf, isThere } from './files';
+import { infoOf, isThere } from './files';
 import { oldArchiveFolder, oldArchiveHoldings } from './old-archives';
 import type { Holding, Records, Worktree } from './records';
 import { inGitFolder, submoduleRepositories } from './submodules';
@@ -15,7 +18,9 @@ import { isContainedIn, statusOf, surelyPrepared, withoutPrepared, type StatusEn
 
 const MOST_COMMITS = 200;
 // Tools write their caches here all day.
-export const DEPENDENCIES = /(^|\/)(node_modules|\.venv|__pycache__)\/$/;
+export const DEPENDENCIES = new RegExp(
+  `(^|/)(${ALWAYS_REBUILT.join('|').replaceAll('.', '\\.')})/$`,
+);
 
 /** `git` is at the project's own checkout. What cannot be read counts as work. */
 export async function holdingsOf(

@@ -1,10 +1,11 @@
 // Release 0.1.0 archived a worktree as a commit of its files, and a folder of the ignored ones.
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { filesIn, liesBehindLink } from '../files/tree';
 import type { Git } from '../git/git';
 import { changesBetween, gitPath } from '../git/history';
 import { listOf, onDisk } from '../git/paths';
-import { copyOver, filesIn, liesBehindLink } from './files';
+import { copyOver } from './files';
 import { folderNameOf } from './names';
 import type { Holding, Records, Worktree } from './records';
 

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { parseObject } from '../core/json';
 import { writeAtomically } from '../files/atomic-write';
+import { inBatches } from '../files/batches';
 import type { Git } from '../git/git';
-import { inBatches, infoOf, portableDigestOf } from './files';
+import { infoOf, portableDigestOf } from './files';
 import type { Worktree } from './records';
 import { statusOf, withoutPrepared, type StatusEntry } from './work';
 

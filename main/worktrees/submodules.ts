@@ -3,8 +3,9 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { slashed } from '../checkpoints/coverage';
 import { writeAtomically } from '../files/atomic-write';
+import { liesBehindLink } from '../files/tree';
 import type { Git } from '../git/git';
-import { infoOf, isThere, liesBehindLink, namesIn } from './files';
+import { infoOf, isThere, namesIn } from './files';
 
 /** Where a checkout's files and its git folder are. */
 export interface Parts {

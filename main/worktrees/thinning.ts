@@ -5,9 +5,11 @@ import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { ignoreMissing } from '../core/errors';
 import { writeAtomically } from '../files/atomic-write';
+import { inBatches } from '../files/batches';
+import { filesIn, liesBehindLink } from '../files/tree';
 import type { Git } from '../git/git';
 import { onDisk, quotedLines } from '../git/paths';
-import { filesIn, inBatches, infoOf, liesBehindLink, portableDigestOf } from './files';
+import { infoOf, portableDigestOf } from './files';
 import type { Records, Worktree } from './records';
 import { moveToTrash } from './trash';
 

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { lstat, readdir, rm, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { ignoreMissing } from '../core/errors';
+import { foldersAbove } from '../files/tree';
 import type { Git } from '../git/git';
 import { SNAPSHOT_IDENTITY } from '../git/history';
 import { opaqueEntries, type IndexEntry } from '../git/index-entries';
@@ -153,8 +154,4 @@ export async function isContainedIn(git: Git, commit: string, base: string): Pro
     git.ask(['rev-parse', '--verify', '--quiet', `${base}^{tree}`]),
   ]);
   return tree !== undefined && merged === tree;
-}
-
-export function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { firstVersions, opaqueChanges, sinceChanges } from '../../checkpoints/comparison';
-import { liesBehindLink } from '../../checkpoints/disk';
 import type { FileChange, FileVersion } from '../../checkpoints/records';
 import { kindOf } from '../../checkpoints/snapshot-notes';
 import type { Dispose } from '../../core/emitter';
@@ -9,6 +8,7 @@ import { CoppiceError, messageOf } from '../../core/errors';
 import { Coalescer } from '../../core/timing';
 import type { Hunk } from '../../core/views';
 import { encodingsIn } from '../../files/declared-encodings';
+import { liesBehindLink } from '../../files/tree';
 import { contentOf, hunksOf, listChanges, type ChangedFile, type Changes } from '../../git/changes';
 import { uncommitted, type Comparison } from '../../git/comparison';
 import { withoutHunk } from '../../git/hunks';

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
-import { liesBehindLink } from '../../checkpoints/disk';
 import type { Store } from '../../checkpoints/store';
 import { CoppiceError } from '../../core/errors';
 import { decodeText } from '../../files/encoding';
 import { isInside } from '../../files/real-path';
+import { liesBehindLink } from '../../files/tree';
 import { contentOf } from '../../git/changes';
 import type { Git } from '../../git/git';
 import { likeness, nearestPlace, plainLines, traceLines, type Place } from '../../review/anchors';

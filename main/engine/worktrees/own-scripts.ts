@@ -5,6 +5,7 @@ import { Emitter } from '../../core/emitter';
 import { messageOf } from '../../core/errors';
 import { pause } from '../../core/timing';
 import { tryLock } from '../../files/lock';
+import { foldersAbove } from '../../files/tree';
 import { idOf } from '../../git/history';
 import { readTree } from '../../worktrees/checkout';
 import { isThere } from '../../worktrees/files';
@@ -14,7 +15,7 @@ import { prepareFiles } from '../../worktrees/prepare';
 import type { Checkout, Worktree } from '../../worktrees/records';
 import { dropCopies, putWorkBack } from '../../worktrees/safekeeping';
 import { ScriptOutputs, writtenIn, type Written } from '../../worktrees/script-outputs';
-import { currentCommit, foldersAbove } from '../../worktrees/work';
+import { currentCommit } from '../../worktrees/work';
 import type { ProjectWorktrees } from './project-worktrees';
 import { runScript, type ScriptOptions, type ScriptResult } from './scripts';
 
