@@ -59,11 +59,16 @@ export interface FileAccess {
   stat(path: string): Promise<FileInfo | undefined>;
   /** Whether the read rules let the model see a file that the call did not name itself. */
   mayRead(path: string): Promise<boolean>;
+  /** Whether a file of this name may mix secrets with settings, so that `decode` must read it. */
+  mayHideSecrets(path: string): Promise<boolean>;
   /** The names in a folder, sorted, those of folders ending in `/`. */
   list(path: string): Promise<string[]>;
   /** Refuses anything but a regular file, and more than 64 MB. `limit` takes the first bytes. */
   read(path: string, options?: { limit?: number }): Promise<Uint8Array>;
-  /** Detects the encoding. `undefined` if the bytes are not text. */
+  /**
+   * Detects the encoding. `undefined` if the bytes are not text. Given the path of a file such as
+   * `.npmrc`, the text has markers in place of secrets, which `replace` puts back.
+   */
   decode(bytes: Uint8Array, source?: TextSource): Promise<DecodedText | undefined>;
   /** The text of a file of any size, in pieces. `undefined` if it is not text. */
   streamText(

@@ -34,7 +34,12 @@ export interface FileScope {
 }
 
 /** The file access that tools get. */
-export function createFileAccess({ cwd, signal, mayRead, encodingsOf }: FileScope): FileAccess {
+export function createFileAccess({
+  cwd,
+  signal,
+  mayRead,
+  encodingsOf,
+}: FileScope): Omit<FileAccess, 'mayHideSecrets'> {
   const resolve = (path: string) => resolvePath(cwd, path);
 
   async function describe(path: string): Promise<FileInfo | undefined> {

@@ -16,6 +16,8 @@ export interface Bounds {
 
 export interface Surroundings {
   mayRead(path: string): Promise<boolean>;
+  /** The text of a file without its secrets, should it be one such as `.npmrc`. */
+  masked(text: string, ...paths: string[]): Promise<string>;
   /** A path as people and the model should see it. */
   show(path: string): string;
   /** Spells out a leading `~`. */
@@ -68,10 +70,8 @@ export class InstructionReader {
       if (isCut) this.problems.push(`Of ${shown}, only the first 256 KB are read.`);
       this.#characters += text.length;
       // Masked now, since a key that is cut in two later would no longer be known.
-      return await this.text(knownKeys.mask(text), [dirname(real), dirname(path)], bounds, [
-        ...parents,
-        real,
-      ]);
+      const masked = knownKeys.mask(await this.surroundings.masked(text, path, real));
+      return await this.text(masked, [dirname(real), dirname(path)], bounds, [...parents, real]);
     } catch (error) {
       const reason = codeOf(error) === 'ENOENT' ? 'it does not exist' : messageOf(error);
       this.problems.push(`${shown} is left out of the instructions: ${reason}.`);

@@ -42,6 +42,15 @@ export function restrictsWriting({ rules }: Policy): boolean {
   return rules.some((rule) => rule.list !== 'allow' && concerns(rule, WRITING));
 }
 
+/** Whether an allow rule names the credential that this is, and so lifts the question about it. */
+export function isOpenedByRule(target: Target, policy: Policy): boolean {
+  return matchingRules(READING, target, policy).some(({ list }) => list === 'allow');
+}
+
+export function holdsCredentials(part: string): string {
+  return `${quoted(part)} may hold credentials.`;
+}
+
 function byPlace({ kind }: Access, target: Target, part: string, { mode }: Policy): Finding {
   const verdict = byMode(mode, kind, part);
   if (verdict.decision === 'deny') return verdict;
@@ -50,6 +59,7 @@ function byPlace({ kind }: Access, target: Target, part: string, { mode }: Polic
   const writes = kind !== 'read';
   if (real === undefined)
     return ask(`${quoted(part)} cannot be followed: it may be a loop of links.`);
+  if (target.credential) return ask(holdsCredentials(part));
   const outside = place === 'outside' || (writes && place === 'readable');
   if (outside && (writes || mode !== 'auto')) {
     return ask(`It ${writes ? 'writes' : 'reads'} outside the workspace: ${quoted(part)}.`);
@@ -59,7 +69,7 @@ function byPlace({ kind }: Access, target: Target, part: string, { mode }: Polic
 }
 
 function matchingRules(access: Access, target: Target, { rules, folders }: Policy): Rule[] {
-  const { written, real, place } = target;
+  const { written, real, place, credential } = target;
   const isGuarded =
     access.kind !== 'read' &&
     (place === 'protected' || (place !== 'workspace' && isProtected(real ?? '')));
@@ -69,6 +79,9 @@ function matchingRules(access: Access, target: Target, { rules, folders }: Polic
     if (rule.list !== 'allow') return matches(written) || (real !== undefined && matches(real));
     // A rule for all files is not meant for git's hooks or for Coppice's own settings.
     if (isGuarded && !isProtected(rule.pattern ?? '')) return false;
+    // Nor for credentials.
+    const base = credential && (rule.realBase ?? anchor(rule, folders).base);
+    if (credential && !`${base}/`.startsWith(`${credential}/`)) return false;
     return real !== undefined && matches(real);
   });
 }

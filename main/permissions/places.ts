@@ -2,6 +2,7 @@
 import { tmpdir } from 'node:os';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { isInside, realDestination, resolvePath } from '../files/real-path';
+import type { SecretKind, Secrets } from '../secrets/survey';
 import { withSlashes } from './globs';
 
 export type Place = 'workspace' | 'protected' | 'readable' | 'outside';
@@ -13,6 +14,11 @@ export interface Target {
   place: Place;
   /** In the system's temporary folder, apart from the workspace. */
   temporary?: boolean;
+  /** What it is, or what its wildcards match. */
+  secret?: SecretKind;
+  secretBeneath?: SecretKind;
+  /** The file or folder that makes it a credential. */
+  credential?: string;
 }
 
 export interface Boundary {
@@ -43,6 +49,24 @@ export async function locate(path: string, { workspace, readable }: Boundary): P
     return folder !== '' && holds(folder) && !isInside(resolve(folder, top), workspace);
   });
   return { ...paths, place: 'outside', temporary };
+}
+
+/** For a file tool, which masks a mixed file and passes over the credentials in a folder. */
+export async function withCredential(target: Target, secrets: Secrets): Promise<Target> {
+  const { written, real = written } = target;
+  const isLinked = real !== written && (await secrets.credentialAt(written)) !== undefined;
+  const credential = (await secrets.credentialAt(real)) ?? (isLinked ? real : undefined);
+  return credential ? { ...target, credential, secret: 'credential' } : target;
+}
+
+/** For a command, which does neither. */
+export async function withSecrets(located: Target, secrets: Secrets): Promise<Target> {
+  const target = await withCredential(located, secrets);
+  if (target.credential) return target;
+  const { written, real = written } = target;
+  const { matched, beneath } = await secrets.reachedBy(real);
+  const secret = matched ?? ((await secrets.holdsSecret(written, real)) ? 'mixed' : undefined);
+  return { ...target, secret, secretBeneath: beneath };
 }
 
 export function follow(path: string): Promise<string | undefined> {

@@ -64,6 +64,10 @@ export function matchesWildcards(pattern: string, text: string): boolean {
   return text.length - last.length >= position && text.endsWith(last);
 }
 
+export function hasWildcard(pattern: string): boolean {
+  return /(?<!\\)\*/.test(pattern);
+}
+
 /** The pattern that matches this text alone. */
 export function escapeWildcards(text: string): string {
   return text.replaceAll('*', '\\*');

@@ -8,6 +8,8 @@ import {
 } from './command-rules';
 import {
   fileFinding,
+  holdsCredentials,
+  isOpenedByRule,
   READING,
   restrictionsOn,
   restrictsReading,
@@ -18,7 +20,8 @@ import { guardMatches, guardMatchesWrite, mayConcernGuard } from './guard';
 import type { Target } from './places';
 import { byMode, byRule, inOrder, quoted, type Finding, type Match, type Policy } from './policy';
 import { READ_ONLY_RULE } from './presets';
-import { namesTool } from './rules';
+import { hasWildcard, namesTool, type Rule } from './rules';
+import { exposureOf, pathsNamedBy, type Exposure } from './shell-secrets';
 import { lookOf } from './shell/read-only';
 import {
   destinationsOf,
@@ -36,14 +39,18 @@ export interface ShellCall {
   targets: ReadonlyMap<string, Target>;
   /** The model has asked to run it outside the sandbox. */
   unsandboxed: boolean;
+  /** The variables that hold a token. */
+  tokenNames: string[];
 }
 
 const TOO_COMPLEX =
   'The command is too long or too deeply nested to be checked. Split it, and write files with ' +
   'the write tool.';
 
-export function pathsToLocate(script: Script, policy: Policy): string[] {
+export function pathsToLocate(script: Script, policy: Policy, unsandboxed: boolean): string[] {
+  const isExposed = unsandboxed || !policy.sandbox.active;
   const looksMatter =
+    isExposed ||
     policy.mode === 'plan' ||
     policy.presets.includes('read-only-shell') ||
     restrictsReading(policy);
@@ -51,6 +58,7 @@ export function pathsToLocate(script: Script, policy: Policy): string[] {
     ...script.redirects.flatMap(({ paths, outlines }) => [...paths, ...outlines]),
     ...script.commands.flatMap((command) => destinationsOf(command, policy.folders.home) ?? []),
     ...(looksMatter ? script.commands.flatMap(pathsLookedAt) : []),
+    ...(isExposed ? script.commands.flatMap(pathsNamedBy) : []),
   ];
   return [...new Set(paths.filter((path) => path !== undefined))];
 }
@@ -130,15 +138,18 @@ class LineJudge {
       ...(policy.presets.includes('guard') ? guardMatches(command, policy.folders) : []),
       ...this.#readRestrictions(command),
     ];
-    if (!command.needsPermission) return matches.map((match) => byRule(match, part));
-
     const allowing = allowingRule(command, this.call.script, this.#rules);
+    const question = this.#aboutCredentials(command, allowing);
+    if (!command.needsPermission)
+      return [...matches.map((match) => byRule(match, part)), ...question];
+
     if (allowing) matches.push(allowing);
     const reach = this.#reach(command);
     if (reach === 'workspace' && policy.presets.includes('read-only-shell'))
       matches.push(READ_ONLY_RULE);
     return [
       { ...inOrder(matches, this.#withoutRules(command, reach, part)), ...rulesFor(command) },
+      ...question,
     ];
   }
 
@@ -163,6 +174,11 @@ class LineJudge {
       const [disk] = guarded ? guardMatchesWrite(target.real ?? target.written) : [];
       if (disk) return byRule(disk, source);
       const finding = fileFinding(as, target, policy);
+      const isHidden = this.#sandboxed && access === 'read';
+      if (target.credential && !isHidden) return finding;
+      const showsSecret = target.secret && access === 'read' && !isHidden;
+      if (showsSecret && finding.decision === 'allow')
+        return { decision: 'ask', reason: holdsCredentials(source), source: 'path', part: source };
       // The sandbox itself decides what a command may touch outside the workspace.
       const isContained = this.#sandboxed || (target.temporary === true && policy.mode === 'auto');
       const isElsewhere = target.real !== undefined && target.place !== 'protected';
@@ -170,6 +186,25 @@ class LineJudge {
       const verdict = byMode(policy.mode, 'exec', finding.part, this.#sandboxed);
       return verdict.decision === 'allow' ? verdict : finding;
     });
+  }
+
+  /** A rule with a wildcard, such as `bash(cat *)`, does not lift it for a command that prints. */
+  #aboutCredentials(command: ShellCommand, allowing: Rule | undefined): Finding[] {
+    const exposure = this.#exposure(command);
+    if (exposure?.how !== 'named') return [];
+    const pattern = allowing?.pattern ?? '*';
+    if (pattern !== '*' && !(hasWildcard(pattern) && lookOf(command.words))) return [];
+    const [reason, part] = [holdsCredentials(exposure.word), writtenForm(command)];
+    return [{ decision: 'ask', reason, source: 'path', part, ...rulesFor(command) }];
+  }
+
+  #exposure(command: ShellCommand): Exposure | undefined {
+    if (this.#sandboxed) return undefined;
+    const unopened = (path: string | undefined) => {
+      const target = this.#target(path);
+      return target?.credential && isOpenedByRule(target, this.policy) ? undefined : target;
+    };
+    return exposureOf(command, unopened, this.call.tokenNames);
   }
 
   #withoutRules(command: ShellCommand, reach: Reach, part: string): Finding {
@@ -203,7 +238,9 @@ class LineJudge {
   #whyNotInPlan(command: ShellCommand, part: string): string {
     const why = this.#passesReadRules(command)
       ? `${quoted(part)} could show a file that a read rule covers`
-      : `${quoted(part)} is not a command that it knows to only read`;
+      : this.#exposure(command)
+        ? `${quoted(part)} could show credentials`
+        : `${quoted(part)} is not a command that it knows to only read`;
     return `Plan mode only reads and searches, and ${why}. Use the grep, glob and read tools.`;
   }
 
@@ -217,7 +254,10 @@ class LineJudge {
   #reach(command: ShellCommand): Reach {
     if (this.call.script.steeringVariable || command.prefix.length > 0) return undefined;
     const destinations = destinationsOf(command, this.policy.folders.home);
-    const onlyLooks = lookOf(command.words)?.harmless && !this.#passesReadRules(command);
+    const onlyLooks =
+      lookOf(command.words)?.harmless &&
+      !this.#passesReadRules(command) &&
+      !this.#exposure(command);
     if (!destinations && !onlyLooks) return undefined;
     const places = (destinations ?? pathsLookedAt(command)).map(
       (path) => this.#target(path)?.place,

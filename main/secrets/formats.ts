@@ -21,6 +21,9 @@ const SECRET_NAME = String.raw`(?:password|passwd|passphrase|(?<!by|com)pass|sec
 const NPM_REGISTRY = 'registry.npmjs.org';
 
 const FINDERS = {
+  // Private keys are found in every format.
+  key: () => [],
+
   urls: (text) => values(text, String.raw`/t/(?<d>[\w-]{8,})(?=/)`),
 
   npm(text) {
@@ -140,9 +143,13 @@ export type Format = keyof typeof FINDERS;
 export function formatOf(path: string): Format | undefined {
   const name = `/${path.replaceAll('\\', '/').toLowerCase()}`;
   if (/\/\.git\/(?:modules|worktrees)\/.+\/config(?:\.worktree)?$/.test(name)) return 'git';
+  if (KEY_FILE.test(name)) return 'key';
   return BY_NAME.find(([end]) => name.endsWith(end))?.[1];
 }
 
+// The last two are what Google Cloud and Firebase call the keys that they hand out.
+const KEY_FILE =
+  /\.(?:pem|key|p8)$|\/id_(?:rsa|dsa|ecdsa|ed25519)\w*$|(?:service.?account|credentials|key|-[\da-f]{12}|adminsdk[\w-]*)\.json$/;
 const BY_NAME = Object.entries(PROJECT_SETTINGS).flatMap(([format, names]) =>
   names.map((name) => [`/${name.toLowerCase()}`, format as Format] as const),
 );

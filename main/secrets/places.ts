@@ -15,6 +15,8 @@ export interface Machine {
 export interface MixedFile {
   path: string;
   format: Format;
+  /** It holds no settings, so hiding it whole loses only the logins. */
+  isLogin?: boolean;
 }
 
 export interface SecretPlaces {
@@ -72,10 +74,11 @@ export function ownReadable(home: Home, projectId: string): string[] {
 }
 
 export function loginFiles(machine: Machine): MixedFile[] {
-  return byFormat(LOGINS, (entry) => placesOf([entry], machine));
+  const files = byFormat(LOGINS, (entry) => placesOf([entry], machine));
+  return files.map((file) => ({ ...file, isLogin: true }));
 }
 
-export function userSettingsFiles(machine: Machine): MixedFile[] {
+function userSettingsFiles(machine: Machine): MixedFile[] {
   return byFormat(USER_SETTINGS, (entry) => placesOf([entry], machine));
 }
 
@@ -121,7 +124,7 @@ function kindOf({ platform }: Machine) {
  * The real paths of those that exist, and of what the links directly in them lead to, as a dotfile
  * manager makes them. One that holds the whole home is a slip in a variable, and is left out.
  */
-export async function withLinkTargets(places: string[], userFolder: string): Promise<string[]> {
+async function withLinkTargets(places: string[], userFolder: string): Promise<string[]> {
   const real = async (paths: string[]) =>
     (await Promise.all(paths.map(realFileOrFolder))).filter((path) => path !== undefined);
   const [home = userFolder] = await real([userFolder]);
@@ -143,11 +146,11 @@ async function realFileOrFolder(path: string): Promise<string | undefined> {
 }
 
 /** Those that are files, once each and at their real paths. */
-export async function existing(files: MixedFile[]): Promise<MixedFile[]> {
+async function existing(files: MixedFile[]): Promise<MixedFile[]> {
   const real = await Promise.all(
-    files.map(async ({ path, format }) => {
+    files.map(async ({ path, ...rest }) => {
       const isFile = (await stat(path).catch(() => undefined))?.isFile();
-      return isFile ? [{ path: await realpath(path).catch(() => path), format }] : [];
+      return isFile ? [{ path: await realpath(path).catch(() => path), ...rest }] : [];
     }),
   );
   return real.flat().filter(({ path }, at, all) => all.findIndex((b) => b.path === path) === at);

@@ -28,7 +28,8 @@ const MAKES: [pattern: string, host?: string][] = [
   ['xox[abpr]-\\d[\\w-]{20,}|[sr]k_live_\\w{20,}|sk-(?:ant|proj|or)-[\\w-]{32,}'],
 ];
 const KNOWN_MAKE = new RegExp(`\\b(?:${MAKES.map(([make]) => `(${make})`).join('|')})`, 'g');
-const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)+([^-]{16,}?)(?:\s|\\n)*-/dg;
+const PRIVATE_KEY =
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,9}-----(?:\r?\n|\\n)((?:[^-]|-(?!-)){16,20000}?)(?:\r?\n|\\n)[ \t]*-----/dg;
 
 export function isReference(value: string): boolean {
   return REFERENCE.test(value);

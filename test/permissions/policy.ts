@@ -32,8 +32,9 @@ export function policyOf({ mode = 'edits', sandbox, ...settings } = {}) {
 export async function commandQuestion(command, policy, unsandboxed = false) {
   const script = readScript(await shellParser(), command, home);
   const targets = new Map();
-  for (const path of pathsToLocate(script, policy)) targets.set(path, await locate(path, boundary));
-  const shell = { script, targets, unsandboxed };
+  for (const path of pathsToLocate(script, policy, unsandboxed))
+    targets.set(path, await locate(path, boundary));
+  const shell = { script, targets, unsandboxed, tokenNames: [] };
   return { tool: 'bash', kind: 'exec', summary: command, targets: [], shell };
 }
 

@@ -34,7 +34,10 @@ export function toolbox(
     signal,
     resultLimit: 30_000,
     session: { getState: (key) => state.get(key), setState: (key, value) => state.set(key, value) },
-    files: createFileAccess({ cwd, signal, mayRead: async (path) => mayRead(path), encodingsOf }),
+    files: {
+      ...createFileAccess({ cwd, signal, mayRead: async (path) => mayRead(path), encodingsOf }),
+      mayHideSecrets: async () => false,
+    },
     processes: createProcessAccess({
       cwd,
       signal,

@@ -9,6 +9,8 @@ import { foldersDown, isForeign } from '../../instructions/folders';
 import { exists, instructionFileIn, InstructionReader } from '../../instructions/reader';
 import type { Bounds } from '../../instructions/reader';
 import { withSlashes } from '../../permissions/globs';
+import { maskSecrets } from '../../secrets/masked-text';
+import { secretsOf } from '../permissions/secrets';
 import { sessionBehind } from '../session/handles';
 import { readFilter } from '../session/verdicts';
 import type { Workspace } from '../workspace';
@@ -30,7 +32,11 @@ export class Sources {
     const mayRead = readFilter(sessionBehind(context.session), context);
     const { home } = workspace.surroundings;
     this.#reader = new InstructionReader({
-      mayRead: async (path) => path !== home.keysFile && (await mayRead(path)),
+      mayRead,
+      async masked(text, ...paths) {
+        const format = (await secretsOf(workspace)).formatOf(...paths);
+        return format ? maskSecrets(format, text) : text;
+      },
       show: (path) => this.#show(path),
       expand: (path) => home.expand(path),
     });

@@ -8,15 +8,23 @@ import { isInside, resolvePath } from '../../files/real-path';
 import { isShellTool, type Question } from '../../permissions/decide';
 import { matcherOf } from '../../permissions/file-findings';
 import { anchor, withSlashes, type Folders } from '../../permissions/globs';
-import { follow, locate, type Boundary } from '../../permissions/places';
+import {
+  follow,
+  locate,
+  withCredential,
+  withSecrets,
+  type Boundary,
+} from '../../permissions/places';
 import type { Policy } from '../../permissions/policy';
 import { activePresets, presetRules } from '../../permissions/presets';
 import { namesTool, rulesOf, type Rule } from '../../permissions/rules';
 import { pathsToLocate, type ShellCall } from '../../permissions/shell-findings';
 import { shellParser } from '../../permissions/shell/parser';
 import { readScript } from '../../permissions/shell/reader';
+import type { Secrets } from '../../secrets/survey';
 import type { Workspace } from '../workspace';
 import { sessionRules } from './saved-rules';
+import { secretsOf } from './secrets';
 
 export interface Inquiry {
   question: Question;
@@ -105,7 +113,10 @@ export async function inquire(
   const { workspace, session, readable } = asker;
   const kind = tool.kind ?? 'other';
   if (isShellTool(tool)) await workspace.sandbox.settle();
-  const policy = await policyFor(workspace, session);
+  const [policy, secrets] = await Promise.all([
+    policyFor(workspace, session),
+    secretsOf(workspace),
+  ]);
   const boundary = { workspace: workspace.cwd, readable };
   const paths = (tool.paths?.(args) ?? []).map((path) => resolvePath(workspace.cwd, path));
   const question = {
@@ -114,8 +125,10 @@ export async function inquire(
     permissionsAs: tool.permissionsAs?.toLowerCase(),
     subject: tool.subject?.(args),
     summary: tool.summary?.(args) ?? JSON.stringify(args),
-    targets: await Promise.all(paths.map((path) => locate(path, boundary))),
-    shell: kind === 'exec' ? await shellCall(args, policy, boundary) : undefined,
+    targets: await Promise.all(
+      paths.map(async (path) => withCredential(await locate(path, boundary), secrets)),
+    ),
+    shell: kind === 'exec' ? await shellCall(args, policy, boundary, secrets) : undefined,
   };
   return { question, policy };
 }
@@ -124,11 +137,14 @@ async function shellCall(
   { command, unsandboxed }: JsonObject,
   policy: Policy,
   boundary: Boundary,
+  secrets: Secrets,
 ): Promise<ShellCall | undefined> {
   if (typeof command !== 'string') return undefined;
   const script = readScript(await shellParser(), command, policy.folders.home);
-  const paths = pathsToLocate(script, policy).slice(0, MOST_PATHS_LOCATED);
-  const located = paths.map(async (path) => [path, await locate(path, boundary)] as const);
+  const paths = pathsToLocate(script, policy, unsandboxed === true).slice(0, MOST_PATHS_LOCATED);
+  const located = paths.map(
+    async (path) => [path, await withSecrets(await locate(path, boundary), secrets)] as const,
+  );
   const targets = new Map(await Promise.all(located));
-  return { script, targets, unsandboxed: unsandboxed === true };
+  return { script, targets, unsandboxed: unsandboxed === true, tokenNames: secrets.tokenNames };
 }

@@ -5,6 +5,7 @@ import { createFileAccess } from '../../files/access';
 import { encodingsIn } from '../../files/declared-encodings';
 import { guardedFiles, guardedProcesses, maskingCollector } from '../../secrets/tool-guards';
 import { SavedOutput } from '../../sessions/saved-output';
+import { secretsOf } from '../permissions/secrets';
 import type { ToolHost } from './tool-host';
 import { toolProcesses } from './tool-processes';
 import { readFilter } from './verdicts';
@@ -37,6 +38,7 @@ export function toolContext(
     resultLimit,
     files: guardedFiles(
       createFileAccess({ cwd, signal, mayRead: readFilter(host, context), encodingsOf }),
+      () => secretsOf(workspace),
     ),
     processes: guardedProcesses(toolProcesses(host, callId, signal)),
     progress: (text) => feed.addOutput(callId, text),

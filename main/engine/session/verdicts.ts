@@ -5,12 +5,14 @@ import type { CheckedCall, PipelineServices } from '../../core/pipeline';
 import type { ToolContext } from '../../core/tools';
 import { isInside, resolvePath } from '../../files/real-path';
 import { decide } from '../../permissions/decide';
-import { READING, restrictionsOn, restrictsReading } from '../../permissions/file-findings';
-import { locate, type Target } from '../../permissions/places';
+import { isOpenedByRule, READING, restrictionsOn } from '../../permissions/file-findings';
+import { locate, withCredential, type Target } from '../../permissions/places';
 import type { Policy } from '../../permissions/policy';
 import { judged } from '../permissions/judging';
 import { inquire, policyFor, type Inquiry } from '../permissions/policy';
+import { secretsOf } from '../permissions/secrets';
 import { foretellRisk } from '../restore/recording';
+import type { Workspace } from '../workspace';
 import type { ToolHost } from './tool-host';
 
 /** The pipeline's permission step. */
@@ -32,7 +34,9 @@ export function permissionServices(
     async ask(call, verdict) {
       const inquiry = await inquiryInto(call);
       const answer = await approvals.ask(call, await withRisk(verdict, call, host), inquiry);
-      return answer.allowed ? { ...answer, context: withApproval(call.context, inquiry) } : answer;
+      return answer.allowed
+        ? { ...answer, context: withApproval(call.context, workspace, inquiry) }
+        : answer;
     },
   };
 }
@@ -48,27 +52,38 @@ async function withRisk(verdict: Verdict, call: CheckedCall, host: ToolHost): Pr
 export function readFilter({ workspace }: ToolHost, { session }: HookContext) {
   let policy: Promise<Policy> | undefined;
   return async (path: string) =>
-    mayRead(path, workspace.cwd, await (policy ??= policyFor(workspace, session)));
+    mayRead(path, workspace, await (policy ??= policyFor(workspace, session)));
 }
 
 /** Lets a call see what the user has just approved, which the same rules would otherwise hide. */
-function withApproval(context: ToolContext, { question, policy }: Inquiry): ToolContext {
+function withApproval(
+  context: ToolContext,
+  workspace: Workspace,
+  { question, policy }: Inquiry,
+): ToolContext {
   const approved = question.targets;
   const files = {
     ...context.files,
-    mayRead: (path: string) => mayRead(path, context.cwd, policy, approved),
+    mayRead: (path: string) => mayRead(path, workspace, policy, approved),
   };
   return { ...context, files };
 }
 
-async function mayRead(path: string, cwd: string, policy: Policy, approved: Target[] = []) {
-  if (!restrictsReading(policy)) return true;
-  const target = await locate(resolvePath(cwd, path), { workspace: cwd, readable: [] });
+async function mayRead(
+  path: string,
+  workspace: Workspace,
+  policy: Policy,
+  approved: Target[] = [],
+) {
+  const { cwd } = workspace;
+  const located = await locate(resolvePath(cwd, path), { workspace: cwd, readable: [] });
+  const target = await withCredential(located, await secretsOf(workspace));
   const { real } = target;
   if (real === undefined) return false;
-  const answered = approved
-    .filter((named) => named.real !== undefined && isInside(named.real, real))
-    .flatMap((named) => restrictionsOn(READING, named, policy));
+  const around = approved.filter((named) => named.real !== undefined && isInside(named.real, real));
+  const isOpen = () => around.some((named) => named.credential) || isOpenedByRule(target, policy);
+  if (target.credential && !isOpen()) return false;
+  const answered = around.flatMap((named) => restrictionsOn(READING, named, policy));
   return restrictionsOn(READING, target, policy).every(
     (rule) => rule.list !== 'deny' && answered.includes(rule),
   );

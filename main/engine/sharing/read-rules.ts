@@ -69,7 +69,10 @@ export class DeniedFiles {
     if (typeof args.command === 'string') {
       const script = readScript(await shellParser(), args.command, this.policy.folders.home);
       if (script.tooComplex) return true;
-      const named = [...pathsToLocate(script, this.policy), ...script.commands.flatMap(operandsOf)];
+      const named = [
+        ...pathsToLocate(script, this.policy, false),
+        ...script.commands.flatMap(operandsOf),
+      ];
       paths.push(...[...new Set(named)].slice(0, MOST_PATHS_OF_A_CALL + 1));
     }
     return paths.length > MOST_PATHS_OF_A_CALL || this.coversAny(paths);

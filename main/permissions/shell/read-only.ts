@@ -8,6 +8,8 @@ export interface Look {
   paths: Word[];
   /** What it prints: facts about files, the named files, or files that it finds by itself. */
   shows: 'names' | 'files' | 'anything';
+  /** It goes into folders. */
+  descends: boolean;
   /** No option makes it write or run something. */
   harmless: boolean;
 }
@@ -143,7 +145,7 @@ export function lookOf([name, ...words]: Word[]): Look | undefined {
     onlyPrints || (!args.some((word) => mayHide(word, program)) && !program.acts?.(args));
   const shows = typeof program.shows === 'string' ? program.shows : program.shows(args);
   const isWide = shows === 'files' && paths.some(({ expands }) => expands);
-  return { paths, shows: isWide ? 'anything' : shows, harmless };
+  return { paths, shows: isWide ? 'anything' : shows, descends: shows === 'anything', harmless };
 }
 
 /** Passes over `--no-pager`, and one `-C` with a folder that can be told. */

@@ -34,7 +34,8 @@ export function guardWrites(api: PluginApi, watches: Watches): void {
 async function textOf(path: string, files: FileAccess): Promise<string | undefined> {
   try {
     if ((await files.stat(path))?.kind !== 'file' || !(await files.mayRead(path))) return undefined;
-    return (await files.decode(await files.read(path, { limit: COMPARED_BYTES })))?.text;
+    const start = await files.read(path, { limit: COMPARED_BYTES });
+    return (await files.decode(start, { path }))?.text;
   } catch {
     return undefined;
   }

@@ -23,22 +23,25 @@ export const glob: Tool<{ pattern: string; path?: string }> = {
   async execute({ pattern, path }, context) {
     const matches = globMatcher(pattern, path, context);
     const found: string[] = [];
-    let leftOut = 0;
-    const onRecords = async (records: string[]) => {
-      const files = records.filter(matches);
-      const allowed = await Promise.all(files.map((file) => context.files.mayRead(file)));
-      for (const [index, file] of files.entries()) {
-        if (allowed[index]) found.push(shownPath(file, context));
-        else leftOut++;
-      }
-      return found.length < MOST_COUNTED;
-    };
+    const onRecords = (records: string[]) => found.push(...records.filter(matches)) < MOST_COUNTED;
     const search = { args: ['--files', '--null'], within: path, separator: '\0', onRecords };
     const note = await ripgrep(search, context);
 
-    const lines = found.length > 0 ? found.sort().slice(0, MOST_SHOWN) : ['No files match.'];
-    if (found.length > MOST_SHOWN) {
-      const total = found.length < MOST_COUNTED ? found.length : `over ${MOST_COUNTED}`;
+    // Asking about a file follows its links, so only those that would be shown are asked about.
+    const unasked = found.toSorted();
+    const shown: string[] = [];
+    let leftOut = 0;
+    while (unasked.length > 0 && shown.length < MOST_SHOWN) {
+      const files = unasked.splice(0, MOST_SHOWN - shown.length);
+      const allowed = await Promise.all(files.map((file) => context.files.mayRead(file)));
+      shown.push(...files.filter((_file, index) => allowed[index]));
+      leftOut += allowed.filter((each) => !each).length;
+    }
+
+    const lines =
+      shown.length > 0 ? shown.map((file) => shownPath(file, context)) : ['No files match.'];
+    if (unasked.length > 0) {
+      const total = found.length < MOST_COUNTED ? found.length - leftOut : `over ${MOST_COUNTED}`;
       lines.push(`[${MOST_SHOWN} of ${total} files. Narrow the pattern to see the rest.]`);
     }
     return {

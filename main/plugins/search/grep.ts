@@ -3,7 +3,11 @@ import { findMatches, type Match } from './matches';
 import { findEncodedFiles, searchDecoded } from './other-encodings';
 import { globMatcher, leftOutNote, ripgrep, shownPath } from './ripgrep';
 
-type Filter = (file: string) => boolean;
+interface Filters {
+  wanted: (file: string) => boolean;
+  mayRead: (file: string) => Promise<boolean>;
+  isMixed: (file: string) => Promise<boolean>;
+}
 
 const MOST_MATCHES = 200;
 const MOST_COUNTED = 2000;
@@ -30,18 +34,26 @@ export const grep: Tool<{ pattern: string; path?: string; glob?: string }> = {
     const mayRead = askedOnce(context);
     const isOpen = async (file: string) => wanted(file) && (await mayRead(file));
 
+    // A file that is named may be a link to one with secrets.
+    const root = context.files.resolve(path || '.');
+    const isLinkToMixed = await context.files.mayHideSecrets(await context.files.realPath(root));
+    const isMixed = async (file: string) =>
+      (isLinkToMixed && file === root) || context.files.mayHideSecrets(file);
+
     let found: Match[] = [];
     const onMatch = async (match: Match) =>
-      !(await isOpen(match.file)) || found.push(match) <= MOST_MATCHES;
-    const [note, encoded, leftOut] = await Promise.all([
+      !(await isOpen(match.file)) ||
+      (await isMixed(match.file)) ||
+      found.push(match) <= MOST_MATCHES;
+    const [note, encoded, { leftOut, mixed }] = await Promise.all([
       findMatches(pattern, path, onMatch, context),
       findEncodedFiles(pattern, path, isOpen, context),
-      countLeftOut(path, wanted, mayRead, context),
+      survey(path, { wanted, mayRead, isMixed }, context),
     ]);
     const stopped = found.length > MOST_MATCHES;
 
     const garbled = found.filter(({ isUtf8 }) => !isUtf8).map(({ file }) => file);
-    const files = [...new Set([...garbled, ...(stopped ? [] : encoded)])];
+    const files = [...new Set([...garbled, ...(stopped ? [] : [...mixed, ...encoded])])];
     const decoded = await searchDecoded(pattern, files, MOST_MATCHES + 1, context);
     found = found.filter(({ file }) => !decoded.searched.has(file)).concat(decoded.matches);
 
@@ -69,18 +81,24 @@ function askedOnce({ files }: ToolContext): (file: string) => Promise<boolean> {
 }
 
 /**
- * Counts the refused files whether or not they match, since a count of those that do would give
- * away what they hold. In a large tree that would cost too much, and none are counted.
+ * Counts the refused files, and finds those to search with their secrets masked, whether or not
+ * they match: going by matches would give away what they hold. In a large tree counting would cost
+ * too much, and none are counted.
  */
-async function countLeftOut(
+async function survey(
   path: string | undefined,
-  wanted: Filter,
-  mayRead: (file: string) => Promise<boolean>,
+  { wanted, mayRead, isMixed }: Filters,
   context: ToolContext,
-): Promise<number> {
-  const files: string[] = [];
-  const onRecords = (records: string[]) => files.push(...records.filter(wanted)) <= MOST_COUNTED;
+): Promise<{ leftOut: number; mixed: string[] }> {
+  const [files, mixed] = [[] as string[], [] as string[]];
+  const onRecords = async (records: string[]) => {
+    for (const file of records.filter(wanted)) {
+      if (files.length <= MOST_COUNTED) files.push(file);
+      if ((await isMixed(file)) && (await mayRead(file))) mixed.push(file);
+    }
+    return true;
+  };
   await ripgrep({ args: ['--files', '--null'], within: path, separator: '\0', onRecords }, context);
-  if (files.length > MOST_COUNTED) return 0;
-  return (await Promise.all(files.map(mayRead))).filter((allowed) => !allowed).length;
+  const allowed = await Promise.all((files.length > MOST_COUNTED ? [] : files).map(mayRead));
+  return { leftOut: allowed.filter((each) => !each).length, mixed };
 }
