@@ -41,7 +41,10 @@ export const DESCRIPTIONS: Record<string, string | undefined> = {
   'sandbox.allowWrite': 'Further folders that commands may write to.',
   'sandbox.allowedDomains': 'Further domains that commands may reach.',
   trustedProjects: 'Folders whose projects are trusted unasked.',
-  'worktree.setup': 'Runs once in each new worktree.',
+  'worktree.setup': 'Runs once in each new worktree, in place of what lockfiles call for.',
+  'worktree.install':
+    'Whether what lockfiles call for is installed only in the sandbox, also without one, or never.',
+  'worktree.copy': 'Ignored files that new worktrees get a copy of, as gitignore patterns.',
   'worktree.run': 'Starts the dev server.',
   'worktree.check': 'Runs when an agent finishes, and on the merged result before it lands.',
   'worktree.link': 'Folders that worktrees share with your checkout.',

@@ -119,7 +119,7 @@ export const DEFAULT_SETTINGS: Settings = {
   maxRetries: DEFAULTS.maxRetries,
   permissions: { mode: DEFAULTS.mode, secondOpinion: false },
   sandbox: { enabled: true, strict: false },
-  worktree: { sandbox: true, method: 'merge', handBackRounds: 0 },
+  worktree: { install: 'sandboxed', sandbox: true, method: 'merge', handBackRounds: 0 },
   memory: { enabled: true, tidy: true },
   history: { keepDays: 0, keepSessions: 0 },
   subagents: DEFAULTS.subagents,

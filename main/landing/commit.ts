@@ -10,7 +10,7 @@ import type { Worktree } from '../worktrees/records';
 import { currentCommit } from '../worktrees/work';
 import { askForPath, gitPath, idOf, NO_HOOKS } from '../git/history';
 import { filesWithMarkers, untouchedConflicts } from './markers';
-import { Setback } from './setback';
+import { Setback, withCause, type Cause } from './setback';
 
 export interface Committer {
   /** At the root of the checkout. */
@@ -18,7 +18,7 @@ export interface Committer {
   /** Absent in a scratch checkout, which is thrown away with its locks. */
   steps?: GitSteps;
   /** Runs a shell command there. Without it, no hook runs. */
-  shell?: (command: string) => Promise<{ passed: boolean; output: string }>;
+  shell?: (command: string) => Promise<{ passed: boolean; output: string; cause?: Cause }>;
   signal: AbortSignal;
 }
 
@@ -27,6 +27,7 @@ export type JournalledCommitter = Committer & { steps: GitSteps };
 const MESSAGE_FILE = 'COMMIT_EDITMSG';
 // No path is put into the command, so that none needs quoting.
 const MESSAGE_ARGUMENT = `"$(git rev-parse --path-format=absolute --git-path ${MESSAGE_FILE})"`;
+const COMMIT_HOOKS = ['pre-commit', 'pre-merge-commit', 'prepare-commit-msg', 'commit-msg'];
 
 /** Commits all of a checkout's work, but not what set-up made. Returns whether there was any. */
 export async function commitAll(
@@ -98,14 +99,28 @@ export async function commitStaged(
   return commit;
 }
 
+export async function hasCommitHooks(git: Git): Promise<boolean> {
+  return COMMIT_HOOKS.some(await hookFinder(git));
+}
+
+async function hookFinder(git: Git): Promise<(name: string) => boolean> {
+  const folder = await askForPath(git.asUser, 'hooks');
+  const files: string[] = folder ? await readdir(folder).catch(() => []) : [];
+  const areConfigured = await git.ask(['config', '--get-regexp', '^hook\\.']);
+  return (name) => !!areConfigured || files.includes(name);
+}
+
 /** Returns the way to run one of the checkout's hooks, which does nothing if it is not set. */
 export async function hooksOf({ git, shell }: Committer) {
-  const folder = shell && (await askForPath(git.asUser, 'hooks'));
-  const files: string[] = folder ? await readdir(folder).catch(() => []) : [];
-  const areConfigured = shell && (await git.ask(['config', '--get-regexp', '^hook\\.']));
+  const isSet = shell && (await hookFinder(git));
   return async (name: string, args = ''): Promise<void> => {
-    if (!shell || !(areConfigured || files.includes(name))) return;
-    const { passed, output } = await shell(`git hook run --ignore-missing ${name} -- ${args}`);
-    if (!passed) throw new Setback({ state: 'hook_failed', problem: `${name} failed.`, output });
+    if (!shell || !isSet?.(name)) return;
+    const { passed, output, cause } = await shell(
+      `git hook run --ignore-missing ${name} -- ${args}`,
+    );
+    if (passed) return;
+    throw new Setback(
+      withCause({ state: 'hook_failed', problem: `${name} failed.`, output }, cause),
+    );
   };
 }

@@ -57,6 +57,8 @@ const landing = z.lazy(() =>
     /** Those that conflict, or are in the way. */
     files: z.optional(z.array(z.string())),
     problem: z.optional(z.string()),
+    /** A check or a hook failed for lack of set-up, which is not for the agent to mend. */
+    lacksSetUp: z.optional(z.boolean()),
     output: z.optional(z.string()),
     pushedTo: z.optional(z.object({ remote: z.string(), branch: z.string() })),
     pullRequest: z.optional(

@@ -1,7 +1,7 @@
 import { CoppiceError } from '../core/errors';
 import type { Landing } from './journal';
 
-type Outcome = Pick<Landing, 'state' | 'files' | 'output'> & { problem: string };
+type Outcome = Pick<Landing, 'state' | 'files' | 'output' | 'lacksSetUp'> & { problem: string };
 
 const MOST_FILES = 500;
 
@@ -14,4 +14,16 @@ export class Setback extends CoppiceError {
     super('failed', [outcome.problem, ...(files ?? []), outcome.output ?? ''].join('\n').trim());
     this.outcome = { ...outcome, files };
   }
+}
+
+/** What set-up lacks, and what it printed. */
+export interface Cause {
+  problem: string;
+  output: string;
+}
+
+export function withCause(outcome: Outcome, cause: Cause | undefined): Outcome {
+  if (!cause) return outcome;
+  const output = [cause.output, outcome.output].filter(Boolean).join('\n\n');
+  return { ...outcome, problem: `${outcome.problem} ${cause.problem}`, output, lacksSetUp: true };
 }

@@ -9,6 +9,7 @@ import { readTextFile } from '../files/text-file';
 import type { Git } from '../git/git';
 import { gitPath } from '../git/history';
 import { isThere } from './files';
+import { patternFor } from './local-settings';
 import { submodulesOf } from './submodules';
 
 export interface Preparation {
@@ -18,6 +19,8 @@ export interface Preparation {
   path: string;
   /** Folders to link, from the root. */
   links: string[];
+  /** Patterns of ignored files to copy, besides those in the project's own list. */
+  copy: string[];
   /** Gets the files and folders that are copied. */
   made: string[];
   signal: AbortSignal;
@@ -89,7 +92,7 @@ async function linkFolder({ main, path }: Preparation, given: string): Promise<s
       (await main.run(['rev-parse', '--git-path', 'info/exclude'])).trim(),
     );
     await mkdir(dirname(exclude), { recursive: true });
-    await appendFile(exclude, `\n/${name.replace(/[*?[\\]/g, '\\$&')}\n`);
+    await appendFile(exclude, `\n${patternFor(name)}\n`);
   }
   const packages = name.endsWith('node_modules') ? await workspacePackages(source, main.cwd) : [];
   if (packages.length === 0) return [];
@@ -124,10 +127,10 @@ async function copyHooks({ main, path, made }: Preparation): Promise<void> {
   made.push(slashed(relative(path, join(path, folder))));
 }
 
-async function copyIncluded({ main, path, made, signal }: Preparation): Promise<string[]> {
+/** The ignored files that `more` or the project's own list names. */
+export async function includedFiles(main: Git, more: string[]): Promise<string[]> {
   const text = await readTextFile(join(main.cwd, INCLUDE_FILE)).catch(ignoreMissing);
-  const patterns = (text ?? '')
-    .split(/\r\n?|\n/)
+  const patterns = [...(text ?? '').split(/\r\n?|\n/), ...more]
     .map((line) => line.trim())
     .filter((line) => /^[^#]/.test(line));
   if (patterns.length === 0) return [];
@@ -139,9 +142,13 @@ async function copyIncluded({ main, path, made, signal }: Preparation): Promise<
   const places = new Set(ignored);
   // A name such as `.env` also turns up inside packages, and is not meant there.
   const wantsPackages = patterns.some((pattern) => pattern.includes('node_modules'));
-  const wanted = named.filter(
+  return named.filter(
     (file) => isWithin(places, file) && (wantsPackages || !file.includes('node_modules/')),
   );
+}
+
+async function copyIncluded({ main, path, copy, made, signal }: Preparation): Promise<string[]> {
+  const wanted = await includedFiles(main, copy);
   for (const file of wanted.slice(0, MOST_INCLUDED)) {
     signal.throwIfAborted();
     if (!(await isThere(join(path, file)))) made.push(file);

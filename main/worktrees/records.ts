@@ -18,6 +18,28 @@ export const holding = z.object({
 
 export type Holding = z.infer<typeof holding>;
 
+const lack = z.object({
+  kind: z.enum(['failed', 'blocked', 'no_program', 'no_sandbox', 'skipped']),
+  problem: z.string(),
+  output: z.optional(z.string()),
+});
+
+/** How an install that a lockfile called for went. */
+const installed = z.object({
+  source: z.string(),
+  command: z.string(),
+  /** Of the files that it read. */
+  stamp: z.string(),
+  /** The checkout's path at the time. */
+  at: z.string(),
+  /** The folder that it made, or would have made had it run. */
+  into: z.optional(z.string()),
+  lack: z.optional(lack),
+});
+
+export type Lack = z.infer<typeof lack>;
+export type Installed = z.infer<typeof installed>;
+
 export const worktreeRecord = z.looseObject({
   version: z.literal(1),
   name: z.string(),
@@ -45,6 +67,7 @@ export const worktreeRecord = z.looseObject({
   /** Why its set-up failed. */
   problem: z.optional(z.string()),
   warnings: z.array(z.string()),
+  installs: z.optional(z.array(installed)),
   /** What set-up or the check wrote, which is nobody's work unless it has changed since that time. */
   prepared: z.optional(z.record(z.string(), z.number())),
   /** A script writes these, but wrote other bytes elsewhere: they hold a time, or someone's edit. */

@@ -1,13 +1,19 @@
 import * as z from 'zod';
 
+export const INSTALL_CHOICES = ['sandboxed', 'always', 'never'] as const;
+
 const command = z.string().regex(/\S/, 'expected a command');
 
 export const worktreeSettings = z
   .strictObject({
     setup: command,
+    /** Without `setup`: where the installs that lockfiles call for may run. */
+    install: z.enum(INSTALL_CHOICES),
     run: command,
     check: command,
     link: z.array(z.string().min(1)),
+    /** Ignored files to copy, as gitignore patterns from the root. */
+    copy: z.array(z.string().regex(/\S/, 'expected a pattern')),
     /** False lets what runs an agent's code without a click, such as the check, leave the sandbox. */
     sandbox: z.boolean(),
     method: z.enum(['merge', 'squash']),

@@ -23,6 +23,9 @@ export interface StatusEntry {
   isHidden?: boolean;
 }
 
+/** What package managers make, by a path that ends in a slash. */
+export const INSTALLED_FOLDER = /(^|\/)(node_modules|\.venv|\.bundle|[^/]+\.egg-info)\/$/;
+
 /** With `ignored`, also all else that git keeps quiet about: see `unreported`. */
 export async function statusOf(git: Git, { ignored = false } = {}): Promise<StatusEntry[]> {
   const flags = [
@@ -36,7 +39,21 @@ export async function statusOf(git: Git, { ignored = false } = {}): Promise<Stat
     code: record.slice(0, 2),
     path: record.slice(3),
   }));
-  return ignored ? [...entries, ...(await unreported(git))] : entries;
+  return ignored ? [...withWholeFolders(entries), ...(await unreported(git))] : entries;
+}
+
+/** git lists what a folder holds if it ignores itself from within, as a `.venv` does. */
+function withWholeFolders(entries: StatusEntry[]): StatusEntry[] {
+  const folders = entries
+    .filter(({ code, path }) => code === '!!' && path.endsWith('/.gitignore'))
+    .map(({ path }) => path.slice(0, -'.gitignore'.length))
+    .filter((folder) => INSTALLED_FOLDER.test(folder));
+  const isInside = ({ code, path }: StatusEntry) =>
+    code === '!!' && folders.some((folder) => path.startsWith(folder));
+  return [
+    ...entries.filter((entry) => !isInside(entry)),
+    ...folders.map((path) => ({ code: '!!', path })),
+  ];
 }
 
 /** The files in submodules, and as ignored files the edits that git has been told to overlook. */

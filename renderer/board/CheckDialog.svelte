@@ -75,6 +75,7 @@
           </span>
         {/if}
       </div>
+      {#if shown === 'unprepared'}<p>{check.latest?.problem}</p>{/if}
       <pre
         {@attach reachable}
         role="group"

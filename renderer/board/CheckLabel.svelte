@@ -3,6 +3,7 @@
   import CircleDashed from '@lucide/svelte/icons/circle-dashed';
   import Clock from '@lucide/svelte/icons/clock';
   import LoaderCircle from '@lucide/svelte/icons/loader-circle';
+  import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import X from '@lucide/svelte/icons/x';
   import { t } from '../locale';
   import type { CheckState } from './checks';
@@ -13,6 +14,7 @@
     running: { Icon: LoaderCircle, colour: 'working' },
     passed: { Icon: Check, colour: 'accent' },
     failed: { Icon: X, colour: 'failed' },
+    unprepared: { Icon: TriangleAlert, colour: 'needs-you' },
     stale: { Icon: CircleDashed, colour: 'dim' },
   };
   const { Icon, colour } = $derived(LOOKS[state]);

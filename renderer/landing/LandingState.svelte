@@ -28,6 +28,7 @@
   const isForAgent = $derived(
     isStuck &&
       landing?.action !== 'revert' &&
+      !landing?.lacksSetUp &&
       /^(conflict|check_failed|hook_failed|pushed)$/.test(landing?.state ?? ''),
   );
   let busy = $state(false);

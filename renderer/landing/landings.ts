@@ -61,7 +61,8 @@ export function headlineOf(landing: LandingView): string {
     case 'cancelled':
       return '';
     default: {
-      const why = state === 'conflict' ? t.landing.conflict(base) : t.landing[state];
+      const plain = state === 'conflict' ? t.landing.conflict(base) : t.landing[state];
+      const why = landing.lacksSetUp ? t.landing.lacksSetUp : plain;
       if (action !== 'revert') return why;
       return t.landing.revertFailed(/^(failed|interrupted)$/.test(state) ? '' : why);
     }

@@ -13,6 +13,7 @@
   import { messageOf } from '../ui/format';
   import { isComposing } from '../ui/keyboard';
   import { useServices } from '../ui/services';
+  import SetUpChoices from '../worktrees/SetUpChoices.svelte';
   import { AgentForm } from './agent-form.svelte';
   import type { Overview } from './overview.svelte';
 
@@ -158,6 +159,7 @@
             </select>
           </label>
         {/if}
+        {#if form.facts}<SetUpChoices form={form.setUp} branch={form.startingBranch} />{/if}
       {/if}
     </fieldset>
     {#if form.problem}<p class="problem" role="alert">{form.problem}</p>{/if}

@@ -1,6 +1,7 @@
 import type { Backend } from '../backend/backend.svelte';
 import type { Choices, Mode, Project, RepositoryFacts } from '../backend/contract';
 import { messageOf } from '../ui/format';
+import { SetUpForm } from '../worktrees/set-up-form.svelte';
 
 export type Origin = 'base' | 'fetched' | 'branch' | 'changes';
 
@@ -16,6 +17,7 @@ export class AgentForm {
   base = $state('');
   branch = $state('');
   problem = $state('');
+  readonly setUp: SetUpForm;
   readonly #loaded: Promise<unknown>;
   #thinking: Choices['thinking'];
   /** A worktree whose agent could not be started serves the next try. */
@@ -31,6 +33,7 @@ export class AgentForm {
     private readonly inherited: Choices,
     sessionId: string | undefined,
   ) {
+    this.setUp = new SetUpForm(backend, project.folder);
     const fail = (error: unknown) => void (this.problem = messageOf(error));
     this.#loaded = Promise.all([this.#loadFacts(), this.#loadSettings()]).catch(fail);
     // These may wait for a provider, and an agent can start without them.
@@ -54,6 +57,12 @@ export class AgentForm {
     return [...branches, ...remoteBranches].filter((name) => name !== checkedOut);
   }
 
+  /** Whose files the worktree starts with. `undefined` for those of the user's checkout. */
+  get startingBranch(): string | undefined {
+    if (this.origin === 'changes') return undefined;
+    return (this.origin === 'branch' && this.branch) || this.base || undefined;
+  }
+
   get choices(): Choices {
     return { model: this.model || undefined, thinking: this.#thinking, mode: this.mode };
   }
@@ -75,6 +84,7 @@ export class AgentForm {
     }[this.origin];
     const from = JSON.stringify(origin);
     if (this.#made?.from !== from) {
+      await this.setUp.save();
       const about = task.trim().slice(0, 500);
       const worktree = await this.backend.call('worktree/create', { folder, about, ...origin });
       this.#made = { from, folder: worktree.folder };

@@ -25,7 +25,7 @@
 
 <form onsubmit={(event) => save(event).catch(toasts.report)}>
   {#each KEYS as key (key)}
-    {const suggested = $derived(facts.suggested[key])}
+    {const suggested = $derived(key === 'setup' ? undefined : facts.suggested[key])}
     <label for="script-{key}">{t.worktrees.scriptNames[key]}</label>
     <div class="row">
       <input

@@ -13,6 +13,7 @@
   const name = $derived(worktree.name);
   const phase = $derived(worktree.state);
   let output = $state('');
+  let dismissed = $state('');
   const shown = $derived(
     (phase === 'failed' ? (worktree.problem ?? '') : output)
       .trimEnd()
@@ -28,7 +29,8 @@
     return backend.subscribe('worktree/output', { folder, name }, add, toasts.report);
   });
 
-  const makeReady = () => backend.call('worktree/ready', { folder, name }).catch(toasts.report);
+  const act = (command: 'worktree/ready' | 'worktree/install' | 'worktree/skipInstalls') =>
+    backend.call(command, { folder, name }).catch(toasts.report);
 </script>
 
 {#if phase !== 'ready'}
@@ -37,8 +39,12 @@
     text={t.worktrees[phase]}
   >
     {#if phase !== 'preparing'}
-      <button class="button" onclick={makeReady}>
+      <button class="button" onclick={() => act('worktree/ready')}>
         {phase === 'failed' ? t.common.tryAgain : t.worktrees.restore}
+      </button>
+    {:else if worktree.isInstalling && backend.may('worktree/skipInstalls')}
+      <button class="button" onclick={() => act('worktree/skipInstalls')}>
+        {t.worktrees.skipInstalls}
       </button>
     {/if}
     {#if phase === 'failed'}<button class="button" onclick={onmanage}>
@@ -48,4 +54,10 @@
   {#if shown && (phase === 'failed' || phase === 'preparing')}<ViewBlock
       view={{ type: 'text', text: shown }}
     />{/if}
+{:else if worktree.lacksPackages && dismissed !== name && backend.may('worktree/install')}
+  <Notice level="warning" text={t.worktrees.lacksPackages}>
+    <button class="button" onclick={() => act('worktree/install')}>{t.common.tryAgain}</button>
+    <button class="button" onclick={onmanage}>{t.worktrees.scripts}</button>
+    <button class="button" onclick={() => (dismissed = name)}>{t.common.dismiss}</button>
+  </Notice>
 {/if}

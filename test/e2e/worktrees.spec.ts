@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { calls } from '../support/world';
+import { npmProject } from '../worktrees/npm-project';
 import { expect, test } from './window';
 
 test('set-up shows its output, and the dev server has a tab, a link and a log for the agent', async ({
@@ -30,6 +31,29 @@ test('set-up shows its output, and the dev server has a tab, a link and a log fo
   expect(window.world.results[0]).toContain('serving http://localhost');
   await window.button('Stop the dev server').click();
   await expect(window.button('Start the dev server')).toBeVisible();
+});
+
+test('New agent shows what will run, and copies the settings that are chosen', async ({
+  open,
+  page,
+}) => {
+  const window = await open({
+    files: { ...npmProject(), '.gitignore': '.env*' },
+    prepare: (world) => world.write('.env.local', 'A=1'),
+  });
+  await window.composer.press('Alt+n');
+  const setUp = page.getByRole('group', { name: /^Set-up/ });
+  await expect(setUp).toContainText('npm ci from package-lock.json');
+  const install = setUp.getByRole('checkbox', { name: /without a sandbox/ });
+  await expect(install).not.toBeChecked();
+  await install.check();
+  await setUp.getByRole('checkbox', { name: /Copy .env.local/ }).check();
+  await page.getByRole('textbox', { name: 'Task' }).fill('Go');
+  await page.getByRole('button', { name: 'Start', exact: true }).click();
+  await expect(window.log).toContainText('done');
+  const [{ path }] = JSON.parse((await window.world.run(['worktree', 'list', '--json'])).stdout);
+  for (const made of ['.env.local', 'node_modules/tiny'])
+    expect(existsSync(join(path, made))).toBe(true);
 });
 
 test('commands are suggested, and a removal lists its work and can be taken back', async ({

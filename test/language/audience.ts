@@ -24,6 +24,7 @@ const ENGLISH_FILES = picomatch([
   'engine/review/conflict-warnings.ts',
   'engine/session/{mentions,offered-tools,prompt,resumption}.ts',
   'engine/teams/{coordinator,overview,reports,seats,work}.ts',
+  'engine/worktrees/set-up-notes.ts',
   'files/{access,splice,write-in-place}.ts',
   'history/markdown.ts',
   'hosts/{host,page-policy}.ts',
@@ -47,7 +48,7 @@ const ENGLISH_FILES = picomatch([
   'secrets/tool-guards.ts',
   'sessions/saved-output.ts',
   'teams/{mail,tasks}.ts',
-  'worktrees/suggestions.ts',
+  'worktrees/{python-environment,suggestions,toolchains}.ts',
 ]);
 
 /** Calls, and constants of the other files, whose texts go to a model, a program or the log. */

@@ -219,14 +219,14 @@ test('/worktree takes the conversation in and out', async () => {
 test.each([
   [
     { 'package.json': '{"scripts":{"dev":"vite","test":"vitest"}}', 'pnpm-lock.yaml': '' },
-    { setup: 'pnpm install --frozen-lockfile', run: 'pnpm run dev', check: 'pnpm run test' },
+    { run: 'pnpm run dev', check: 'pnpm run test' },
   ],
-  [{ 'package.json': '{ broken' }, { setup: 'npm install' }],
-  [{ 'go.mod': '' }, { setup: 'go mod download', check: 'go test ./...' }],
+  [{ 'package.json': '{ broken' }, {}],
+  [{ 'go.mod': '' }, { check: 'go test ./...' }],
   [{ Makefile: 'all:\ntest:\n' }, { check: 'make test' }],
 ])('the manifest suggests commands (%#)', async (files, expected) => {
   const { project } = await createWorld({ git: false, files });
-  expect(await suggestScripts(project, project)).toEqual(expected);
+  expect(await suggestScripts(project, '')).toEqual(expected);
 });
 
 test('a name that git cannot keep beside another is explained, or numbered', async () => {

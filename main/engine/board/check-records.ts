@@ -16,6 +16,7 @@ const record = z.object({
     command: z.string(),
     passed: z.boolean(),
     output: z.string(),
+    problem: z.optional(z.string()),
     commit: z.string(),
     trees: z.array(z.string()),
     finishedAt: z.number(),

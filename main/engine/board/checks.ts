@@ -1,13 +1,20 @@
 import { join } from 'node:path';
 import { Emitter } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
+import { folderNameOf } from '../../worktrees/names';
 import type { Worktree } from '../../worktrees/records';
 import { currentCommit } from '../../worktrees/work';
 import type { CheckResult, CheckView } from '../contract/board';
 import type { Surroundings } from '../workspace';
+import { causeOfFailedCheck } from '../worktrees/blame';
 import type { Grove } from '../worktrees/groves';
+import { stillLacking } from '../worktrees/installer';
 import type { Measured } from '../worktrees/progress';
-import { KEPT_OUTPUT_CHARACTERS } from '../worktrees/scripts';
+import {
+  KEPT_OUTPUT_CHARACTERS,
+  type ScriptOptions,
+  type ScriptResult,
+} from '../worktrees/scripts';
 import { CheckRecords } from './check-records';
 import { Slots } from './slots';
 
@@ -57,7 +64,8 @@ export class Checks {
     await worktrees.beforeRun(name, worktrees.signal);
     const { tree } = await this.#filesOf(worktree);
     const known = reuse ? await this.#records.find(worktree) : undefined;
-    if (known?.command === command && known.trees.includes(tree)) return known;
+    // What set-up lacked may be there by now.
+    if (known?.command === command && known.trees.includes(tree) && !known.problem) return known;
 
     const jobs = this.#jobs.get(name) ?? [];
     const last = jobs.at(-1);
@@ -106,6 +114,7 @@ export class Checks {
       latest: result
         ? {
             passed: result.passed,
+            problem: result.problem,
             finishedAt: result.finishedAt,
             durationMs: result.durationMs,
             stale: result.command !== command || (!!tree && !result.trees.includes(tree)),
@@ -134,9 +143,36 @@ export class Checks {
       this.printed.emit({ name, type: 'more', text });
     };
     const outcome = await worktrees.scripts.check(worktree, command, { ...options, onOutput });
-    const result = { ...outcome, command, commit, trees: [tree], finishedAt: Date.now() };
+    const cause = outcome.passed
+      ? undefined
+      : await this.#causeOf(worktree, command, outcome, options);
+    const result = {
+      command,
+      passed: outcome.passed,
+      output: [cause?.output, outcome.output].filter(Boolean).join('\n\n'),
+      problem: cause?.problem,
+      commit,
+      trees: [tree],
+      finishedAt: Date.now(),
+      durationMs: outcome.durationMs,
+    };
     await this.#records.save(worktree, result);
     return result;
+  }
+
+  async #causeOf(target: Worktree, check: string, result: ScriptResult, options: ScriptOptions) {
+    const { worktrees } = this.grove;
+    const worktree = await worktrees.store.current(target);
+    const { name, base, subfolder, state, problem = '' } = worktree;
+    if (state === 'failed')
+      return { problem: 'The set-up of its worktree has failed.', output: problem };
+    const scratch = {
+      name: `.trial-${folderNameOf(name)}`,
+      commit: `refs/heads/${base}`,
+      subfolder,
+    };
+    const failed = { check, result, installs: await stillLacking(worktree) };
+    return causeOfFailedCheck(worktrees, scratch, failed, options);
   }
 
   async #filesOf(worktree: Worktree) {

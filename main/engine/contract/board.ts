@@ -8,6 +8,8 @@ export interface CheckResult {
   passed: boolean;
   /** The end of what it printed. */
   output: string;
+  /** What set-up lacks, if that is why it failed. */
+  problem?: string;
   /** A commit of the files that were checked. */
   commit: string;
   /** The trees that it holds for: that commit's, and the same with the files that it left behind. */
@@ -23,7 +25,9 @@ export interface CheckView {
   command: string | null;
   state: 'idle' | 'waiting' | 'running';
   /** `stale` means that the files, or the command, have changed since. */
-  latest: (Pick<CheckResult, 'passed' | 'finishedAt' | 'durationMs'> & { stale: boolean }) | null;
+  latest:
+    | (Pick<CheckResult, 'passed' | 'problem' | 'finishedAt' | 'durationMs'> & { stale: boolean })
+    | null;
 }
 
 export interface Figures {

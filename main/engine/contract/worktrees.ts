@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { holding, type Holding } from '../../worktrees/records';
+import { INSTALL_CHOICES } from '../../worktrees/settings';
 import type { Suggestions } from '../../worktrees/suggestions';
 import { define, id, path } from './define';
 
@@ -29,6 +30,8 @@ export interface WorktreeListing {
   state: 'preparing' | 'ready' | 'failed' | 'archived' | 'missing';
   problem: string | null;
   warnings: string[];
+  /** An install that a lockfile calls for has failed, or has not run. `warnings` say why. */
+  lacksPackages: boolean;
 }
 
 export interface WorktreeView extends WorktreeListing {
@@ -37,6 +40,8 @@ export interface WorktreeView extends WorktreeListing {
   /** Where it was before it was restored under another name. */
   formerPaths?: string[];
   progress: Progress | null;
+  /** Its set-up runs installs in this process, which can be skipped. */
+  isInstalling: boolean;
   /** `null` where `worktree.run` is not set. */
   server: { running: boolean; address: string } | null;
 }
@@ -61,9 +66,22 @@ export interface RepositoryFacts {
   remoteBranches: string[];
   hasRemote: boolean;
   hasChanges: boolean;
-  scripts: Suggestions;
+  scripts: Suggestions & { setup?: string };
   /** From the project's manifest, for the scripts that are not set. */
   suggested: Suggestions;
+}
+
+export interface SetUpView {
+  /** `worktree.setup`, which runs in place of any installs. */
+  setup: string | null;
+  install: (typeof INSTALL_CHOICES)[number];
+  hasSandbox: boolean;
+  /** Whether the installs would run in it. */
+  isConfined: boolean;
+  /** What lockfiles call for. `problem` says why one cannot run. */
+  installs: { source: string; command: string; problem: string | null }[];
+  /** Ignored files of the user's checkout. One that `isFixed` is copied by another list than theirs. */
+  localSettings: { path: string; isCopied: boolean; isFixed: boolean }[];
 }
 
 const name = z.string().max(200);
@@ -95,6 +113,18 @@ export const worktreeCommands = {
     run: script,
     check: script,
   }),
+  /** What a worktree of that branch would get, or without one, of the user's checkout as it is. */
+  'worktree/setUp': define<SetUpView>()('owner', { folder: path, branch }),
+  /** Into the user's own settings for the project. `copy` says of each file whether to copy it. */
+  'worktree/saveSetUp': define()('owner', () => ({
+    folder: path,
+    install: z.optional(z.enum(INSTALL_CHOICES)),
+    copy: z.optional(z.record(z.string().min(1).max(1000), z.boolean())),
+  })),
+  /** Sets one up again that lacks packages, and waits for that. */
+  'worktree/install': define<WorktreeListing>()('owner', oneWorktree),
+  /** Lets a set-up that is under way go on without its installs. */
+  'worktree/skipInstalls': define()('owner', oneWorktree),
   'worktree/diskUse': define<{ bytes: number }>()('owner', oneWorktree),
   /** The work that is there and nowhere else. `name` may also be the id of a removed one. */
   'worktree/holdings': define<Holding[]>()('owner', oneWorktree),

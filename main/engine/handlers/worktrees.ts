@@ -3,6 +3,7 @@ import { CoppiceError, messageOf } from '../../core/errors';
 import { belongsTo, worktreeOf } from '../../worktrees/belonging';
 import { diskUse } from '../../worktrees/disk-use';
 import { withVersions } from '../../worktrees/holdings';
+import { patternFor } from '../../worktrees/local-settings';
 import { nameFrom } from '../../worktrees/names';
 import { identityOf, keptFolderOf, type Worktree } from '../../worktrees/records';
 import { empty, hasExpired, keptUntil, wouldLose } from '../../worktrees/removal';
@@ -16,6 +17,7 @@ import type {
 import { factsOf, NO_FACTS } from '../worktrees/facts';
 import type { Measured } from '../worktrees/progress';
 import { listingOf } from '../worktrees/project-worktrees';
+import { setUpViewOf } from '../worktrees/set-up-view';
 import type { CommandHandlers, TopicHandlers } from './types';
 
 export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
@@ -56,6 +58,33 @@ export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
     }
     await worktrees.settings(subfolder);
     worktrees.changed.emit();
+  },
+
+  'worktree/setUp': async ({ folder, branch }, { groves }) =>
+    setUpViewOf(await groves.at(folder), branch),
+
+  async 'worktree/saveSetUp'({ folder, install, copy }, { groves, home }) {
+    const { worktrees } = await groves.at(folder);
+    const file = home.projectSettingsFile(worktrees.projectId);
+    if (install) await saveSetting(file, ['worktree', 'install'], install);
+    if (!copy) return;
+    const patterns = new Set(await worktrees.ownCopyPatterns());
+    for (const [path, isCopied] of Object.entries(copy))
+      patterns[isCopied ? 'add' : 'delete'](patternFor(path));
+    await saveSetting(file, ['worktree', 'copy'], patterns.size > 0 ? [...patterns] : undefined);
+  },
+
+  async 'worktree/install'({ folder, name }, { groves }) {
+    const { worktrees } = await groves.at(folder);
+    const worktree = await worktrees.store.get(name);
+    if (await worktrees.isBusy(worktree))
+      throw new CoppiceError('failed', `An agent is working in ${name}. Stop it first.`);
+    return listingOf(await worktrees.setUpAgain(worktree));
+  },
+
+  async 'worktree/skipInstalls'({ folder, name }, { groves }) {
+    const { store, scripts } = (await groves.at(folder)).worktrees;
+    scripts.installer.skip(await store.get(name));
   },
 
   async 'worktree/diskUse'({ folder, name }, { groves }) {
@@ -143,6 +172,7 @@ export const worktreeFeeds: TopicHandlers<typeof worktreeTopics> = {
       race: worktree.race ?? null,
       formerPaths: worktree.formerPaths,
       progress: progress ?? null,
+      isInstalling: grove.worktrees.scripts.installer.isAtWorkIn(worktree),
       server: await servers.viewOf(worktree).catch(() => null),
     });
     let shown = Promise.resolve();

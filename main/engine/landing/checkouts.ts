@@ -13,11 +13,13 @@ import { changedPaths, idOf, isAncestor } from '../../git/history';
 import type { Landing } from '../../landing/journal';
 import { baseSide, mergeCommits, mergeInto } from '../../landing/merging';
 import { plainMessage } from '../../landing/messages';
-import type { Worktree } from '../../worktrees/records';
+import type { Installed, Worktree } from '../../worktrees/records';
 import { tipOf } from '../../worktrees/start-point';
 import { currentCommit } from '../../worktrees/work';
 import { isThere } from '../../worktrees/files';
 import type { Workspace } from '../workspace';
+import { suspectedCause } from '../worktrees/blame';
+import { stillLacking } from '../worktrees/installer';
 import type { ProjectWorktrees } from '../worktrees/project-worktrees';
 import { runScript } from '../worktrees/scripts';
 
@@ -44,9 +46,13 @@ export function committerIn(
   root: string,
   settings: { sandbox?: boolean },
   signal: AbortSignal,
+  installs: Installed[] = [],
 ): Committer {
   const options = { sandboxed: settings.sandbox !== false, signal };
-  const shell = (command: string) => runScript(workspace, command, options);
+  const shell = async (command: string) => {
+    const result = await runScript(workspace, command, options);
+    return { ...result, cause: suspectedCause(installs, result.exitCode) };
+  };
   return { git: workspace.git.at(root), shell, signal };
 }
 
@@ -69,7 +75,7 @@ export async function whileIdle<Result>(
   const workspace = await project.workspaceOf(worktree);
   const settings = await project.settings(subfolder);
   const committer = {
-    ...committerIn(workspace, path, settings, signal),
+    ...committerIn(workspace, path, settings, signal, await stillLacking(worktree)),
     steps: project.store.gitSteps,
   };
   if ((await currentBranch(committer.git)) === base)

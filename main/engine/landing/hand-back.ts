@@ -9,8 +9,8 @@ import type { Grove } from '../worktrees/groves';
 import { baseTip, updateFromBase, whileIdle } from './checkouts';
 import { lastMove, Ledger, newLanding } from './ledger';
 
-export function canHandBack({ action, state }: Landing): boolean {
-  return action !== 'revert' && /^(conflict|check_failed|hook_failed)$/.test(state);
+export function canHandBack({ action, state, lacksSetUp }: Landing): boolean {
+  return action !== 'revert' && !lacksSetUp && /^(conflict|check_failed|hook_failed)$/.test(state);
 }
 
 /** A conflict that changed nothing is recorded, so that it can be handed back. */
@@ -29,6 +29,11 @@ export async function handBack(grove: Grove, worktree: Worktree, signal: AbortSi
   const { worktrees } = grove;
   const ledger = grove.part(Ledger);
   const landing = (await ledger.historyOf(worktree)).at(-1);
+  if (landing?.lacksSetUp && landing.state !== 'cancelled')
+    throw new CoppiceError(
+      'usage',
+      `${worktree.name} did not land for lack of set-up, which its agent cannot mend.`,
+    );
   if (!landing || !(canHandBack(landing) || landing.pullRequest?.ci === 'failing'))
     throw new CoppiceError('usage', `${worktree.name} has no failed landing to hand back.`);
 

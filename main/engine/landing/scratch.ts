@@ -1,10 +1,11 @@
 // The checkout in which a result is set up, committed and checked. Only the queue's holder uses it.
-import { commitStaged } from '../../landing/commit';
+import { commitStaged, hasCommitHooks } from '../../landing/commit';
 import type { Landing } from '../../landing/journal';
 import { recordMerge } from '../../landing/merging';
-import { Setback } from '../../landing/setback';
+import { Setback, withCause } from '../../landing/setback';
 import type { WorktreeSettings } from '../../worktrees/settings';
 import { readTree } from '../../worktrees/checkout';
+import { causeOfFailedCheck, setsUpOnBase } from '../worktrees/blame';
 import type { ProjectWorktrees } from '../worktrees/project-worktrees';
 import { runScript } from '../worktrees/scripts';
 import { committerIn } from './checkouts';
@@ -31,26 +32,37 @@ export async function buildAndCheck(
 ): Promise<string> {
   const options = { sandboxed: settings.sandbox !== false, signal };
   await report({ step: 'preparing' });
-  return project.withScratch({ name: SCRATCH_NAME, commit: onto, subfolder }, async (checkout) => {
+  const base = { name: SCRATCH_NAME, commit: onto, subfolder };
+  const { check } = settings;
+  const outcome = await project.withScratch(base, async (checkout) => {
     const git = project.store.git.at(checkout.path);
     await readTree(git.asUser, tree);
     // Set-up comes first, since hooks need what it installs.
-    const { problem } = await project.scripts.prepare(checkout, options);
-    if (problem)
-      throw new Setback({ state: 'check_failed', problem: 'Set-up failed.', output: problem });
+    const needsInstalls = async () => !!check || (await hasCommitHooks(git));
+    const { problem, installs } = await project.scripts.prepare(checkout, options, {
+      needsInstalls,
+    });
+    if (problem) return { problem };
 
     const workspace = await project.workspaceOf(checkout);
     await git.run(['read-tree', '--reset', tree]);
     if (merged) await recordMerge(git, merged);
-    const committer = committerIn(workspace, checkout.path, settings, signal);
+    const committer = committerIn(workspace, checkout.path, settings, signal, installs);
     const commit = await commitStaged(committer, message, merged ? 'pre-merge-commit' : undefined);
 
-    const { check } = settings;
-    if (!check) return commit;
+    if (!check) return { commit };
     await report({ step: 'checking', check });
-    const { passed, output } = await runScript(workspace, check, options);
-    if (passed) return commit;
-    const failure = `worktree.check (${check}) failed on the merged result.`;
-    throw new Setback({ state: 'check_failed', problem: failure, output });
+    const result = await runScript(workspace, check, options);
+    return result.passed ? { commit } : { failed: { check, result, installs } };
   });
+  if (outcome.commit) return outcome.commit;
+
+  const { failed, problem: output } = outcome;
+  if (!failed) {
+    const lacksSetUp = !(await setsUpOnBase(project, base, options)) || undefined;
+    throw new Setback({ state: 'check_failed', problem: 'Set-up failed.', output, lacksSetUp });
+  }
+  const problem = `worktree.check (${check}) failed on the merged result.`;
+  const failure = { state: 'check_failed', problem, output: failed.result.output } as const;
+  throw new Setback(withCause(failure, await causeOfFailedCheck(project, base, failed, options)));
 }

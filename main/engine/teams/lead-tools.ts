@@ -14,6 +14,7 @@ import { strings } from './strings';
 import { leadBrief } from './wording';
 import { groveOf, worktreeOf } from './work';
 
+const FOR_THE_USER = "That is a lack of set-up, not the member's fault. Tell the user.";
 const SHOWN_OUTPUT = 4000;
 /** A lead could otherwise outrun the limit on mail by beginning afresh. */
 const MOST_TEAMS_PER_MESSAGE = 3;
@@ -101,8 +102,11 @@ export const checkTool: Tool<{ member: string }> = {
       () => checks.cancel(name),
     );
     if (!result) throw new Error('No check is set (worktree.check). Ask the member to run tests.');
-    const { command, passed, output } = result;
-    return saying(`${command} ${passed ? 'passed' : 'failed'}.\n${output.slice(-SHOWN_OUTPUT)}`);
+    const { command, passed, output, problem } = result;
+    const lack = problem ? ` ${problem} ${FOR_THE_USER}` : '';
+    return saying(
+      `${command} ${passed ? 'passed' : 'failed'}.${lack}\n${output.slice(-SHOWN_OUTPUT)}`,
+    );
   },
 };
 
@@ -143,7 +147,9 @@ export const landTool: Tool<{ member: string; message?: string }> = {
         () => `${member.name} is mending it. Land again when it has finished.`,
         (error: unknown) => `It could not be handed back: ${messageOf(error)}`,
       ));
-    throw new Error([outcomeOf(landing), next].filter(Boolean).join('\n'));
+    throw new Error(
+      [outcomeOf(landing), next, landing.lacksSetUp && FOR_THE_USER].filter(Boolean).join('\n'),
+    );
   },
 };
 

@@ -43,7 +43,7 @@ export async function factsOf({
       git.run(['remote']),
       statusOf(checkout),
       worktrees.settings(subfolder),
-      worktrees.mainWorkspace(subfolder).then(({ cwd }) => suggestScripts(cwd, git.cwd)),
+      suggestScripts(git.cwd, subfolder),
     ]);
   return {
     problem: branches.length === 0 ? 'The repository has no commit yet.' : null,

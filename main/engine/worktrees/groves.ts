@@ -14,6 +14,7 @@ import type { Surroundings, Workspace } from '../workspace';
 import { DevServers } from './dev-servers';
 import { ProgressWatch } from './progress';
 import { ProjectWorktrees, type Neighbours } from './project-worktrees';
+import { tellOfSetUp } from './set-up-notes';
 
 interface Part {
   close?(): Promise<void> | void;
@@ -116,7 +117,12 @@ export class Groves {
     const { worktreeName, projectId, projectFolder } = workspace;
     if (worktreeName === undefined)
       return settleSteps(this.surroundings.services(), projectId, projectFolder);
-    await (await this.of(workspace)).worktrees.beforeRun(worktreeName, signal);
+    const { worktrees } = await this.of(workspace);
+    await worktrees.beforeRun(worktreeName, signal);
+    const worktree = await worktrees.store.records.find(worktreeName);
+    for (const session of this.neighbours.sessions.withSubagents)
+      if (worktree && session.workspace === workspace && session.isRunning)
+        await tellOfSetUp(session, worktree);
     await warnOfConflicts(this, workspace, signal);
   }
 

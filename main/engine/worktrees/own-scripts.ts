@@ -12,14 +12,23 @@ import { isThere } from '../../worktrees/files';
 import { DEPENDENCIES } from '../../worktrees/holdings';
 import { folderNameOf } from '../../worktrees/names';
 import { prepareFiles } from '../../worktrees/prepare';
-import type { Checkout, Worktree } from '../../worktrees/records';
+import type { Checkout, Installed, Worktree } from '../../worktrees/records';
 import { dropCopies, putWorkBack } from '../../worktrees/safekeeping';
 import { ScriptOutputs, writtenIn, type Written } from '../../worktrees/script-outputs';
-import { currentCommit } from '../../worktrees/work';
+import { currentCommit, INSTALLED_FOLDER } from '../../worktrees/work';
+import { Installer } from './installer';
 import type { ProjectWorktrees } from './project-worktrees';
 import { runScript, type ScriptOptions, type ScriptResult } from './scripts';
 
 type Script = NonNullable<Worktree['unclaimed']>['script'];
+
+interface Preparing {
+  /** What has been installed there before. */
+  known?: Installed[];
+  onCopied?: (made: string[]) => Promise<void>;
+  /** Asked once the files are in place. Without it, they are. */
+  needsInstalls?: () => Promise<boolean>;
+}
 
 const RETRY_MS = 100;
 
@@ -27,7 +36,11 @@ export class OwnScripts {
   /** Something is about to commit the worktree of that name or put it away, and waits for its check. */
   readonly wanted = new Emitter<string>();
 
-  constructor(private readonly project: ProjectWorktrees) {}
+  readonly installer: Installer;
+
+  constructor(private readonly project: ProjectWorktrees) {
+    this.installer = new Installer(project);
+  }
 
   /** Runs `work` while no script of Coppice's runs in that worktree, in any process. */
   async alone<Result>(name: string, signal: AbortSignal, work: () => Promise<Result>) {
@@ -38,34 +51,40 @@ export class OwnScripts {
     }
   }
 
-  /** Copies, links and runs `worktree.setup`. Never rejects but for a stop. */
+  /** Copies, links and runs `worktree.setup`, or else the installs. Never rejects but for a stop. */
   async prepare(
     checkout: Checkout,
     options: ScriptOptions,
-    onCopied?: (made: string[]) => Promise<void>,
-  ) {
+    { known = [], onCopied, needsInstalls }: Preparing = {},
+  ): Promise<{ warnings: string[]; problem?: string; installs: Installed[] }> {
     const { project } = this;
     const { path, subfolder } = checkout;
     let warnings: string[] = [];
     try {
-      const { setup, link = [] } = await project.settings(subfolder);
+      const settings = await project.settings(subfolder);
+      const { setup, link = [], copy = [] } = settings;
       const links = link.map((folder) => posix.join(subfolder, folder));
       const made = [...links];
       const main = project.store.git;
-      warnings = await prepareFiles({ main, path, links, made, signal: options.signal });
+      warnings = await prepareFiles({ main, path, links, copy, made, signal: options.signal });
       if (!(await isThere(join(path, subfolder))))
         throw new Error(`Its branch has no folder ${subfolder}.`);
       await onCopied?.(made);
-      const result =
-        setup && (await runScript(await project.workspaceOf(checkout), setup, options));
-      if (!result || result.passed) return { warnings, problem: undefined };
+      if (!setup) {
+        if ((await needsInstalls?.()) === false) return { warnings, installs: [] };
+        return { warnings, installs: await this.installer.run(checkout, known, settings, options) };
+      }
+      const workspace = await project.workspaceOf(checkout);
+      const result = await runScript(workspace, setup, { ...options, isBare: true });
+      if (result.passed) return { warnings, installs: [] };
       return {
         warnings,
+        installs: [],
         problem: `worktree.setup (${setup}) failed:\n${result.output.slice(-2000)}`,
       };
     } catch (error) {
       options.signal.throwIfAborted();
-      return { warnings, problem: messageOf(error) };
+      return { warnings, installs: [], problem: messageOf(error) };
     }
   }
 
@@ -79,7 +98,7 @@ export class OwnScripts {
     }
     this.project.changed.emit();
     worktree = await this.#begin(worktree, 'setup', options.signal);
-    const { warnings, problem } = await this.prepare(worktree, options, async (made) => {
+    const onCopied = async (made: string[]) => {
       const places = new Set(made);
       const holders = new Set(made.flatMap(foldersAbove).map((each) => `${each}/`));
       const isCopied = ({ code, path }: Written) =>
@@ -87,6 +106,11 @@ export class OwnScripts {
         (holders.has(path) || [path, ...foldersAbove(path)].some((each) => places.has(each)));
       const copied = (await this.#unclaimed(worktree)).filter(isCopied);
       if (copied.length > 0) worktree = await store.update(worktree, claiming(worktree, copied));
+    };
+    const known = worktree.installs;
+    const { warnings, problem, installs } = await this.prepare(worktree, options, {
+      known,
+      onCopied,
     });
     warnings.push(...(await putWorkBack(worktree)));
     worktree = await this.#claim(worktree, options);
@@ -94,6 +118,7 @@ export class OwnScripts {
       warnings: [
         ...new Set([...(target.state === 'preparing' ? target.warnings : []), ...warnings]),
       ],
+      installs: installs.length > 0 ? installs : undefined,
       problem,
       state: problem ? 'failed' : 'ready',
     });
@@ -101,19 +126,29 @@ export class OwnScripts {
     return worktree;
   }
 
-  /** With an agent at work meanwhile, most changes are that agent's, and are sorted out later. */
+  /** One that fails while the installs are behind the lockfiles gets them, and another try. */
   check(target: Worktree, command: string, options: ScriptOptions): Promise<ScriptResult> {
-    const { project } = this;
+    const { project, installer } = this;
     return this.alone(target.name, options.signal, async () => {
-      const worktree = await this.#begin(
-        await project.store.current(target),
-        'check',
-        options.signal,
-      );
-      const result = await runScript(await project.workspaceOf(worktree), command, options);
-      if (!(await project.isBusy(worktree))) await this.#claim(worktree, options);
-      return result;
+      const result = await this.#check(target, command, options);
+      if (result.passed) return result;
+      const worktree = await project.store.current(target);
+      const mayInstall = worktree.state === 'ready' && !(await project.isBusy(worktree));
+      if (!mayInstall || !(await installer.isBehind(worktree))) return result;
+      options.onOutput?.('\n[Installing what the lockfiles call for, and checking again.]\n');
+      await this.setUp(worktree, options).finally(() => project.changed.emit());
+      return this.#check(target, command, options);
     });
+  }
+
+  /** With an agent at work meanwhile, most changes are that agent's, and are sorted out later. */
+  async #check(target: Worktree, command: string, options: ScriptOptions): Promise<ScriptResult> {
+    const { project } = this;
+    const current = await project.store.current(target);
+    const worktree = await this.#begin(current, 'check', options.signal);
+    const result = await runScript(await project.workspaceOf(worktree), command, options);
+    if (!(await project.isBusy(worktree))) await this.#claim(worktree, options);
+    return result;
   }
 
   /** Its record, once no check runs and what the last one wrote is known. */
@@ -149,16 +184,18 @@ export class OwnScripts {
     const { unclaimed, path, prepared = {} } = worktree;
     if (!unclaimed) return worktree;
     const { script } = unclaimed;
-    const command = (await this.project.settings(worktree.subfolder))[script];
+    const settings = await this.project.settings(worktree.subfolder);
+    const plan = script === 'setup' ? await this.installer.planFor(worktree, settings) : [];
+    const command = settings[script] ?? plan.map(({ source }) => source).join(' ');
     const written = command ? await this.#unclaimed(worktree) : [];
     const isInstalled = ({ code, path }: Written) =>
       script === 'setup' &&
       code === '!!' &&
       path.endsWith('/') &&
-      (DEPENDENCIES.test(path) || path in prepared);
+      (DEPENDENCIES.test(path) || INSTALLED_FOLDER.test(path) || path in prepared);
     const others = written.filter((each) => !isInstalled(each));
     const file = join(store.home.projectFolder(projectId), `${script}-outputs.json`);
-    const outputs = new ScriptOutputs(file, command ?? '');
+    const outputs = new ScriptOutputs(file, command);
     let { same, different } = await outputs.among(path, others);
     // Set-up may write its port. A check's reports differ each time, and it runs too often for this.
     const explained = new Set(script === 'setup' ? same : [...same, ...different]);

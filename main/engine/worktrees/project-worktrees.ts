@@ -1,3 +1,4 @@
+import { readSettingsFile } from '../../config/settings-file';
 import { Emitter } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
 import { untilAborted } from '../../core/timing';
@@ -17,6 +18,7 @@ import type { AgentSession } from '../session/agent-session';
 import type { Sessions } from '../sessions';
 import type { Terminals } from '../terminals';
 import type { Workspace } from '../workspace';
+import { stillLacking } from './installer';
 import { OwnScripts } from './own-scripts';
 import { KEPT_OUTPUT_CHARACTERS } from './scripts';
 
@@ -25,6 +27,8 @@ export interface Neighbours {
   terminals: Terminals;
   jobs: Jobs;
 }
+
+const SHOWN_LINES = 8;
 
 /** One project's worktrees in this engine: setting them up, and the agents and terminals in them. */
 export class ProjectWorktrees {
@@ -51,6 +55,12 @@ export class ProjectWorktrees {
   async settings(subfolder: string): Promise<WorktreeSettings> {
     const workspace = await this.mainWorkspace(subfolder);
     return (await workspace.reloadConfiguration()).settings.worktree ?? {};
+  }
+
+  /** Those in the user's own settings for the project. */
+  async ownCopyPatterns(): Promise<string[]> {
+    const file = this.store.home.projectSettingsFile(this.projectId);
+    return (await readSettingsFile(file)).settings.worktree?.copy ?? [];
   }
 
   /** The end of what its latest set-up in this process printed. */
@@ -126,6 +136,12 @@ export class ProjectWorktrees {
       });
     this.#preparing.set(name, { done, stopper });
     return done;
+  }
+
+  /** For one that is ready, but lacks packages. */
+  async setUpAgain(worktree: Worktree): Promise<Worktree> {
+    if (worktree.state === 'ready') await this.store.update(worktree, { state: 'preparing' });
+    return this.ready(worktree.name);
   }
 
   /** Takes up a set-up that a crash has cut short. `undefined` if there is none. */
@@ -243,6 +259,9 @@ export class ProjectWorktrees {
 export async function listingOf(worktree: Worktree): Promise<WorktreeListing> {
   const { name, path, branch, base, port, createdAt, problem = null, warnings } = worktree;
   const state = worktree.state === 'archived' || (await isThere(path)) ? worktree.state : 'missing';
+  const lacks = (state === 'ready' ? await stillLacking(worktree) : []).map(({ lack }) =>
+    [lack?.problem, ...(lack?.output?.split('\n').slice(-SHOWN_LINES) ?? [])].join('\n'),
+  );
   return {
     name,
     path,
@@ -253,6 +272,7 @@ export async function listingOf(worktree: Worktree): Promise<WorktreeListing> {
     createdAt,
     state,
     problem,
-    warnings,
+    warnings: [...lacks, ...warnings],
+    lacksPackages: lacks.length > 0,
   };
 }

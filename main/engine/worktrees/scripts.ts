@@ -1,7 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { Environment } from '../../config/home';
 import { createProcessAccess } from '../../processes/access';
 import { Evidence } from '../../sandbox/blocked';
 import { knownKeys, withoutKeys } from '../../secrets/known-keys';
+import { inEnvironment } from '../../worktrees/python-environment';
 import type { Workspace } from '../workspace';
 
 export interface ScriptOptions {
@@ -9,10 +11,16 @@ export interface ScriptOptions {
   sandboxed: boolean;
   signal: AbortSignal;
   onOutput?: (text: string) => void;
+  variables?: Environment;
+  /** Leaves the checkout's virtual environment inactive, for a script that makes it. */
+  isBare?: boolean;
 }
 
 export interface ScriptResult {
   passed: boolean;
+  exitCode: number | null;
+  /** It failed, and the sandbox may be why. */
+  blocked: boolean;
   /** The end of what it printed, and how it ended if it failed. */
   output: string;
   durationMs: number;
@@ -29,12 +37,18 @@ export async function runScript(
 ): Promise<ScriptResult> {
   const { cwd, sandbox, configuration, environment } = workspace;
   const { sandboxed, signal, onOutput } = options;
+  const checkout = options.isBare ? undefined : workspace.checkout;
+  const script = await inEnvironment(workspace.git, checkout, command);
   const evidence = new Evidence(command);
   const supervision = { evidence, signal, askAboutDomain: () => Promise.resolve(false) };
   const processes = createProcessAccess({
     cwd,
     signal,
-    environment: withoutKeys(environment, configuration),
+    environment: {
+      ...withoutKeys(environment, configuration),
+      ...script.variables,
+      ...options.variables,
+    },
     shellPath: configuration.settings.shell?.path,
     confine: (invocation, run) => sandbox.confine(invocation, run, supervision),
   });
@@ -46,7 +60,7 @@ export async function runScript(
     if (text) onOutput?.(text);
   };
   const startedAt = Date.now();
-  const outcome = await processes.shell(command, {
+  const outcome = await processes.shell(script.command, {
     timeoutMs: TIMEOUT_MINUTES * 60_000,
     unsandboxed: !sandboxed,
     onOutput(text) {
@@ -59,7 +73,13 @@ export async function runScript(
   const passed = outcome.exitCode === 0 && !outcome.timedOut;
   if (outcome.timedOut) add(`\n[Stopped after ${TIMEOUT_MINUTES} minutes.]\n`);
   else if (!passed) add(`\n[Exit status ${outcome.exitCode ?? outcome.signal}.]\n`);
-  if (!passed && outcome.blocked)
-    add('[The sandbox blocked something. "worktree.sandbox": false runs it outside.]\n');
-  return { passed, output: output.trim().toWellFormed(), durationMs: Date.now() - startedAt };
+  const blocked = !passed && !!outcome.blocked;
+  if (blocked) add('[The sandbox blocked something. "worktree.sandbox": false runs it outside.]\n');
+  return {
+    passed,
+    exitCode: outcome.exitCode,
+    blocked,
+    output: output.trim().toWellFormed(),
+    durationMs: Date.now() - startedAt,
+  };
 }

@@ -119,7 +119,8 @@ export function headline(landing: Landing): string {
     cancelled: 'cancelled.',
     handed_back: 'handed back to the agent.',
   };
-  return headlines[state];
+  const lacksSetUp = landing.lacksSetUp && /_failed$/.test(state);
+  return lacksSetUp ? 'not landed, for lack of set-up.' : headlines[state];
 }
 
 function indented(files: string[]): string[] {

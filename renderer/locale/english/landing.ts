@@ -44,6 +44,7 @@ export const landing = {
     ci: { none: 'No CI', pending: 'CI running', passing: 'CI passes', failing: 'CI fails' },
     conflict: (base: string) => `Conflicts with ${base}`,
     check_failed: 'The merged result fails its check',
+    lacksSetUp: 'Not landed, for lack of set-up',
     hook_failed: 'A git hook refused the commit',
     blocked: 'Your checkout is in the way',
     failed: 'Not landed',

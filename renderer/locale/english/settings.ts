@@ -40,7 +40,18 @@ export const settings = {
       'sandbox.allowWrite': ['Writable folders', 'Beside the workspace. One a line.'],
       'sandbox.allowedDomains': ['Reachable domains', 'One a line, such as *.example.com.'],
       trustedProjects: ['Trusted folders', 'Projects in them may set anything, unasked.'],
-      'worktree.setup': ['Set-up', 'Runs once in each new worktree, such as npm ci.'],
+      'worktree.setup': [
+        'Set-up',
+        'Runs once in each new worktree. If empty, the lockfiles say what to install.',
+      ],
+      'worktree.install': [
+        'Install from lockfiles',
+        'Only in the sandbox, always (also without one), or never.',
+      ],
+      'worktree.copy': [
+        'Copied files',
+        'Ignored files that a new worktree gets, such as /.env.local. One a line.',
+      ],
       'worktree.run': ['Dev server', 'Gets a port of its own in COPPICE_PORT.'],
       'worktree.check': ['Check', 'Must pass on the merged result before anything lands.'],
       'worktree.sandbox': ['Check in the sandbox', 'The check runs code that an agent wrote.'],

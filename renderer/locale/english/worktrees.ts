@@ -53,10 +53,13 @@ export const worktrees = {
     scripts: 'Commands',
     scriptNames: { setup: 'Set-up', run: 'Dev server', check: 'Check' },
     scriptHints: {
-      setup: 'Runs once in each new worktree',
+      setup: 'If empty, the lockfiles say what to install',
       run: 'Gets its port in COPPICE_PORT',
       check: 'Must pass before anything lands',
     },
+    skipInstalls: 'Go on without installing',
+    lacksPackages:
+      "Some of this worktree's packages are not installed. Its agent can work all the same.",
     useSuggested: (command: string) => `Use ${command}`,
     saved: 'Saved to your own settings for this project.',
     startServer: 'Start the dev server',

@@ -101,6 +101,7 @@ export const changes: Translation = {
     ci: { none: 'CI なし', pending: 'CI 実行中', passing: 'CI 成功', failing: 'CI 失敗' },
     conflict: (base) => `${base} と競合`,
     check_failed: 'マージ結果がチェックに失敗',
+    lacksSetUp: 'セットアップ不足のため取り込めません',
     hook_failed: 'git フックがコミットを拒否',
     blocked: 'あなたのチェックアウトが妨げになっています',
     failed: '取り込まれていません',
@@ -180,10 +181,13 @@ export const changes: Translation = {
     scripts: 'コマンド',
     scriptNames: { setup: 'セットアップ', run: '開発サーバー', check: 'チェック' },
     scriptHints: {
-      setup: '新しいワークツリーごとに 1 回実行',
+      setup: '空ならロックファイルに従ってインストールします',
       run: 'ポートは COPPICE_PORT で渡されます',
       check: '取り込む前に成功する必要があります',
     },
+    skipInstalls: 'インストールせずに続ける',
+    lacksPackages:
+      'このワークツリーには未インストールのパッケージがあります。エージェントはそのまま作業できます。',
     useSuggested: (command) => `${command} を使う`,
     saved: 'このプロジェクト用の自分の設定に保存しました。',
     startServer: '開発サーバーを起動',

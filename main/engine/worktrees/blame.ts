@@ -1,0 +1,66 @@
+// Whether a failure is the work's or the set-up's. Where set-up may be at fault, the same is tried
+// on the base: what passes there has been broken by the work.
+import type { Cause } from '../../landing/setback';
+import type { Checkout, Installed } from '../../worktrees/records';
+import type { Scratch } from '../../worktrees/worktrees';
+import type { ProjectWorktrees } from './project-worktrees';
+import { runScript, type ScriptOptions, type ScriptResult } from './scripts';
+
+const NOT_FOUND = 127;
+
+/** What may be behind a failed script. `undefined` if set-up was whole and no program is missing. */
+export function suspectedCause(installs: Installed[], exitCode?: number | null): Cause | undefined {
+  const lacks = installs.flatMap(({ lack }) => lack ?? []);
+  if (lacks.length > 0) {
+    return {
+      problem: lacks.map(({ problem }) => problem).join(' '),
+      output: lacks.flatMap(({ output }) => output ?? []).join('\n'),
+    };
+  }
+  if (exitCode !== NOT_FOUND) return undefined;
+  const problem =
+    'It needs a program that is not installed. Install that, or have worktree.setup do so.';
+  return { problem, output: '' };
+}
+
+/** `undefined` if the failure of the check is the work's. */
+export async function causeOfFailedCheck(
+  project: ProjectWorktrees,
+  base: Scratch,
+  failed: { check: string; result: ScriptResult; installs: Installed[] },
+  options: ScriptOptions,
+): Promise<Cause | undefined> {
+  const cause = suspectedCause(failed.installs, failed.result.exitCode);
+  if (!cause) return undefined;
+  const isTheWork = await onBase(project, base, options, async (checkout) => {
+    const { problem, installs } = await project.scripts.prepare(checkout, options);
+    if (problem || !failed.installs.every((each) => isNoExcuse(each, installs))) return false;
+    return (await runScript(await project.workspaceOf(checkout), failed.check, options)).passed;
+  });
+  return isTheWork ? undefined : cause;
+}
+
+/** For a `worktree.setup` that has failed on the merged result. */
+export function setsUpOnBase(project: ProjectWorktrees, base: Scratch, options: ScriptOptions) {
+  return onBase(project, base, options, async (checkout) => {
+    return !(await project.scripts.prepare(checkout, options)).problem;
+  });
+}
+
+/** Either the base lacks just the same, or the work has broken an install that the base gets through. */
+function isNoExcuse({ source, stamp, lack }: Installed, onBase: Installed[]): boolean {
+  if (!lack) return true;
+  const there = onBase.find((each) => each.source === source);
+  if (there?.lack) return there.stamp === stamp;
+  return lack.kind === 'failed' && there !== undefined && there.stamp !== stamp;
+}
+
+/** A trial that cannot be made shows nothing against the work. */
+function onBase(
+  project: ProjectWorktrees,
+  base: Scratch,
+  { signal }: ScriptOptions,
+  trial: (checkout: Checkout) => Promise<boolean>,
+): Promise<boolean> {
+  return project.withScratch(base, trial).catch(() => (signal.throwIfAborted(), false));
+}

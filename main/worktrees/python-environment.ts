@@ -1,0 +1,37 @@
+// Lets a script find the virtual environment that set-up made, as if it had been activated.
+import { join } from 'node:path';
+import type { Git } from '../git/git';
+import { isThere } from './files';
+import { filesInCheckout, foldersInstalledInto, wayUpFrom } from './installs';
+import type { Checkout } from './records';
+
+const NAME = '.venv';
+
+/**
+ * PATH changes only inside the script's own shell. An agent can write to that folder, so nothing
+ * that runs outside the sandbox may look there.
+ */
+export async function inEnvironment(git: Git, checkout: Checkout | undefined, command: string) {
+  const folder = checkout && (await environmentOf(git.at(checkout.path), checkout.subfolder));
+  if (!folder) return { command, variables: {} };
+  const scripts = process.platform === 'win32' ? 'Scripts' : 'bin';
+  return {
+    command: `export PATH="$(cd "$VIRTUAL_ENV" && pwd)/${scripts}:$PATH"; ${command}`,
+    variables: { VIRTUAL_ENV: folder, PYTHONHOME: undefined },
+  };
+}
+
+/** The nearest in or above the subfolder, else the only one beneath it. */
+async function environmentOf(git: Git, subfolder: string): Promise<string | undefined> {
+  const madeIn = async (folders: string[]) => {
+    const places = folders.map((folder) => join(git.cwd, folder, NAME));
+    const found = await Promise.all(
+      places.map((place) => isThere(join(place, 'pyvenv.cfg')).catch(() => false)),
+    );
+    return places.filter((_, index) => found[index]);
+  };
+  const [nearest] = await madeIn(wayUpFrom(subfolder));
+  if (nearest) return nearest;
+  const beneath = await madeIn(foldersInstalledInto(NAME, await filesInCheckout(git), subfolder));
+  return beneath.length === 1 ? beneath[0] : undefined;
+}
