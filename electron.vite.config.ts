@@ -8,7 +8,6 @@ export default defineConfig({
     'git-launcher': 'main/git/launcher-main.ts',
     'job-keeper': 'main/jobs/keeper-main.ts',
     'ssh-askpass': 'main/remote/askpass-main.ts',
-    'sandbox-helper': 'main/sandbox/helper-main.ts',
   }),
   preload: {
     build: {

@@ -64,7 +64,11 @@ export const settingsSchema = section({
     enabled: z.boolean(),
     strict: z.boolean(),
     allowWrite: z.array(z.string().min(1)),
+    allowRead: z.array(z.string().min(1)),
+    allowVariables: z.array(z.string().min(1)),
     allowedDomains: z.array(domain),
+    localPorts: z.array(z.int().min(1024).max(65_535)),
+    credentials: z.array(z.string().regex(/^[\w-]+(\.[\w-]+)*$/, 'expected the name of a host')),
   }),
   trustedProjects: z.array(
     z

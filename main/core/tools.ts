@@ -111,7 +111,11 @@ export interface ProcessAccess {
   /** Runs a bash command line, inside the sandbox where there is one. */
   shell(
     command: string,
-    options: ProcessOptions & { unsandboxed?: boolean },
+    options: ProcessOptions & {
+      unsandboxed?: boolean;
+      /** `localhost:PORT` or a registry's host, which the user is asked to open to the sandbox. */
+      reach?: string;
+    },
   ): Promise<ProcessOutcome>;
 }
 

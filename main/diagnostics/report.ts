@@ -14,7 +14,7 @@ interface Sources {
   home: Home;
   environment: Environment;
   log: LogFile;
-  sandbox: { parts: unknown; problem: string | undefined };
+  sandbox: { makeEnclosure: unknown; problem: string | undefined };
 }
 
 const LOG_LINES = 200;
@@ -31,7 +31,7 @@ export async function diagnostics({ home, environment, log, sandbox }: Sources):
     `Coppice ${version}, Node ${node}${electron ? `, Electron ${electron}` : ''}`,
     `${process.platform} ${release()} ${process.arch}, ${gigabytes} GB`,
     git.trim(),
-    `Sandbox: ${sandbox.problem ?? (sandbox.parts ? 'works' : 'not tried yet')}`,
+    `Sandbox: ${sandbox.problem ?? (sandbox.makeEnclosure ? 'works' : 'not tried yet')}`,
     ...settings,
     '',
     'Log:',

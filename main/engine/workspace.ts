@@ -69,7 +69,10 @@ export class Workspace {
     this.git = new Git(cwd, environment);
     this.sandbox = new Sandbox(
       () => ({
+        projectId,
         cwd,
+        root: this.checkout?.path ?? cwd,
+        projectFolder: this.projectFolder,
         home,
         environment,
         git: this.git,
@@ -77,7 +80,6 @@ export class Workspace {
         branch: this.#worktree?.branch,
       }),
       sandboxAvailability,
-      projectId,
     );
     this.changes = new ChangeTracker(this.git);
   }

@@ -16,7 +16,7 @@ async function keep({ folder, job, environment, shellPath, keys }: Charge): Prom
       environment,
       shellPath,
       signal,
-      confine: (invocation, run) => run(invocation),
+      confine: (command, start) => start(command),
       leavesNothing: true,
     }),
   );

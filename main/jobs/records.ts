@@ -31,6 +31,8 @@ export const jobRecord = z.object({
   keep: z.boolean(),
   /** `none` where the workspace has no sandbox. */
   sandbox: z.enum(['inside', 'outside', 'none']),
+  /** Its servers in the sandbox, and the ports of the user's loopback that lead to them. */
+  forwards: z.optional(z.array(z.object({ port: z.int(), outerPort: z.int() }))),
   startedAt: z.number(),
   /** The session whose undo covers it. One that the user has started has none. */
   sessionId: z.optional(z.string()),

@@ -14,6 +14,11 @@ export interface Running {
   stop(cause: StopCause, remark?: string): void;
 }
 
+interface Controls {
+  stop: Running['stop'];
+  setForwards: (forwards: Job['forwards']) => void;
+}
+
 // The record is for lists, and the log of the session has the whole command.
 const LONGEST_RECORDED_COMMAND = 4000;
 
@@ -21,7 +26,8 @@ const LONGEST_RECORDED_COMMAND = 4000;
 export async function runJob(
   store: JobStore,
   job: Job,
-  processes: (signal: AbortSignal, stop: Running['stop']) => ProcessAccess,
+  processes: (signal: AbortSignal, controls: Controls) => ProcessAccess,
+  reach?: string,
 ): Promise<Running> {
   const command = knownKeys.mask(job.command).slice(0, LONGEST_RECORDED_COMMAND).toWellFormed();
   const record = { ...job, command };
@@ -36,22 +42,28 @@ export async function runJob(
   const stop: Running['stop'] = (cause, remark) => stopper.abort({ cause, remark });
   const unwatch = store.onStopRequest(job.id, stop);
   const { signal } = stopper;
+  let saving = Promise.resolve();
+  const save = (changes: Partial<Job>) =>
+    (saving = saving
+      .then(async () =>
+        (await store.has(job.id)) ? store.save({ ...record, ...changes }) : undefined,
+      )
+      .catch(() => undefined));
+  const controls: Controls = { stop, setForwards: (forwards) => void save({ forwards }) };
   const finish = async (end: JobEnd) => {
     unwatch();
     // Where this fails, the job is taken for lost.
-    await store
-      .has(job.id)
-      .then((isThere) => (isThere ? store.save({ ...record, end }) : undefined))
-      .catch(() => undefined);
+    await save({ end });
     await unlock().catch(() => undefined);
     return end;
   };
   const output = new OutputWriter(store.outputFolder(job.id));
-  return { stop, ended: execute(job, () => processes(signal, stop), output, signal).then(finish) };
+  const ended = execute({ ...job, reach }, () => processes(signal, controls), output, signal);
+  return { stop, ended: ended.then(finish) };
 }
 
 async function execute(
-  { command, sandbox }: Job,
+  { command, sandbox, reach }: Job & { reach: string | undefined },
   processes: () => ProcessAccess,
   output: OutputWriter,
   signal: AbortSignal,
@@ -62,6 +74,7 @@ async function execute(
     // What it puts in the background with `&` is part of the job.
     const outcome = await guardedProcesses(processes()).shell(`trap wait EXIT; ${command}`, {
       unsandboxed: sandbox === 'outside',
+      reach,
       onOutput: (raw) => output.write(mask.write(stripper.push(raw))),
     });
     end = {

@@ -4,9 +4,9 @@ import { isAbsolute } from 'node:path';
 import type { Environment } from '../config/home';
 import type { ProcessAccess, ProcessOptions } from '../core/tools';
 import { withCommandLine } from './command-line';
-import { bashCandidates, missingBashMessage, unpackedPath, type Invocation } from './platform';
+import { bashCandidates, missingBashMessage, unpackedPath } from './platform';
 import { runProcess } from './run';
-import type { Confine } from './sandbox';
+import type { Confine, Launch } from './sandbox';
 import { UNATTENDED } from './unattended';
 
 export interface ProcessScope {
@@ -22,29 +22,32 @@ export interface ProcessScope {
 
 /** The process access that tools get. */
 export function createProcessAccess(scope: ProcessScope): ProcessAccess {
-  const run = (
-    invocation: Invocation,
-    options: ProcessOptions,
-    bash?: string,
-    variables?: Environment,
-  ) =>
-    runProcess(invocation, {
+  const { cwd, leavesNothing } = scope;
+  const environment = { ...scope.environment, ...UNATTENDED };
+  const run = (launch: Launch, options: ProcessOptions, bash?: string) =>
+    runProcess(launch, {
       ...options,
       bash,
-      leavesNothing: scope.leavesNothing,
-      cwd: scope.cwd,
-      environment: { ...scope.environment, ...UNATTENDED, ...variables },
+      leavesNothing,
+      cwd,
+      environment: { ...environment, ...launch.variables },
       signal: options.signal ? AbortSignal.any([scope.signal, options.signal]) : scope.signal,
+      onExit: launch.onExit,
+      onOutput(text, stream) {
+        launch.onOutput?.(text);
+        return options.onOutput(text, stream);
+      },
     });
   return {
     run: (program, args, options) => run({ program: unpackedPath(program), args }, options),
-    async shell(command, options) {
+    async shell(line, options) {
       const program = await findBash(scope);
-      return withCommandLine(command, process.platform, (args, variables) => {
-        const bash = { program, args };
-        const start = (invocation: Invocation) => run(invocation, options, program, variables);
-        return options.unsandboxed ? start(bash) : scope.confine(bash, start);
-      });
+      const { unsandboxed, reach } = options;
+      return withCommandLine(line, process.platform, (args, variables) =>
+        scope.confine({ program, args, line, cwd, environment, unsandboxed, reach }, (launch) =>
+          run({ ...launch, variables: { ...variables, ...launch.variables } }, options, program),
+        ),
+      );
     },
   };
 }

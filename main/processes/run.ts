@@ -17,6 +17,8 @@ export interface RunOptions extends ProcessOptions {
   bash?: string;
   /** What it has started ends when it exits. */
   leavesNothing?: boolean;
+  /** Awaited between its exit and the reading of its last output. */
+  onExit?: () => Promise<void>;
 }
 
 /**
@@ -25,8 +27,9 @@ export interface RunOptions extends ProcessOptions {
  */
 export async function runProcess(
   { program, args }: Invocation,
-  { cwd, environment, bash, leavesNothing, input, timeoutMs, signal, onOutput }: RunOptions,
+  options: RunOptions,
 ): Promise<ProcessOutcome> {
+  const { cwd, environment, bash, leavesNothing, input, timeoutMs, signal, onOutput } = options;
   const isWindows = process.platform === 'win32';
   const tree = newTree({ shell: isWindows ? bash : '/bin/sh', environment });
   const pipe = bash === undefined ? undefined : await openOutputPipe();
@@ -85,6 +88,7 @@ export async function runProcess(
     // On Windows a tree is known by the id of its first process, which is now free for another.
     if (leavesNothing && !isWindows) end();
     await ending;
+    await options.onExit?.();
     await reader.drain();
     return { ...exit, timedOut };
   } finally {

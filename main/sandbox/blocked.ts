@@ -8,8 +8,6 @@ import { readScript } from '../permissions/shell/reader';
 import { programOf } from '../permissions/shell/words';
 
 const KEPT_CHARACTERS = 8000;
-// Newer versions of git say this after a commit in a worktree that has gone well.
-const HARMLESS = /^.*packed-refs\.lock.*$/gm;
 const READ_ONLY = /read-only file system|\bEROFS\b|operation not permitted|\bEPERM\b/i;
 const REFUSED =
   /permission denied|\bEACCES\b|resource busy|\bEBUSY\b|cannot (lock|update) (the )?ref/i;
@@ -30,8 +28,18 @@ const FILE_LEFT_BEHIND = new RegExp(
     '(?:Read-only file system|(?:Device or r|R)esource busy|Operation not permitted)',
   'gm',
 );
-const NOT_PERMITTED = /operation not permitted|\bEPERM\b/i;
-const ABOUT_SOCKET = /(?:listen|connect) EPERM|\bsocket\b|\.sock\b|AF_UNIX/i;
+const NOT_SIGNED_IN =
+  /\bE?40[134]\b|unauthori[sz]ed|authentication|could not read (?:Username|Password)|ENEEDAUTH/i;
+
+export interface Withheld {
+  hidden: string[];
+  unkept: string[];
+  /** The folders from which a command would name a path, nearest first. */
+  bases: string[];
+  variables: string[];
+  /** Hosts for which the user has a credential that has not been lent. */
+  signInHosts: string[];
+}
 
 const remedyWith = (tool: string) =>
   `If the task needs it, call ${tool} again with "unsandboxed": true, which may ask the user.`;
@@ -54,69 +62,75 @@ export class Evidence {
     this.#end = (this.#end + text.slice(room)).slice(-KEPT_CHARACTERS);
   }
 
-  /** `bases` are the folders from which a command would name a hidden path, nearest first. */
-  async explain(
-    { exitCode }: ProcessOutcome,
-    hiddenPaths: string[],
-    bases: string[],
-    unkeptPaths: string[] = [],
-  ) {
+  /** What the model is told, if anything. */
+  async explain({ exitCode }: ProcessOutcome, withheld: Withheld): Promise<string | undefined> {
+    const { command, tool } = this;
     const failed = exitCode !== 0;
     const said = this.#start + this.#end;
     // A pipe or a later command may hide a failure. Otherwise, what succeeded only quotes errors.
-    const mayHideFailure = /[|;\n]/.test(this.command);
-    const output = failed ? said : mayHideFailure ? said.replace(HARMLESS, '') : '';
-    const usesSocket = NOT_PERMITTED.test(output) && ABOUT_SOCKET.test(output);
-    const cannotWrite = usesSocket
-      ? /read-only file system|\bEROFS\b/i.test(output)
-      : READ_ONLY.test(output) || (failed && REFUSED.test(output));
+    const output = failed || /[|;\n]/.test(command) ? said : '';
+    const cannotWrite = READ_ONLY.test(output) || (failed && REFUSED.test(output));
     const leftBehind = [...said.matchAll(FILE_LEFT_BEHIND)].map(([, path]) => path).slice(0, 10);
-    const isNamed = (path: string) => {
-      const base = bases.find((folder) => isInside(folder, path));
-      return `${this.command}\n${output}`.includes(base ? relative(base, path) : path);
+    const namedIn = (text: string) => (path: string) => {
+      const base = withheld.bases.find((folder) => isInside(folder, path));
+      return text.includes(base ? relative(base, path) : path);
     };
+    const both = `${command}\n${output}`;
     const complains = failed || /no such file|permission denied/i.test(output);
-    const hidden = complains ? hiddenPaths.filter(isNamed).slice(0, 3) : [];
+    // A hidden file may look empty, with no complaint at all.
+    const hidden = withheld.hidden
+      .filter(namedIn(complains ? both : said ? '' : command))
+      .slice(0, 3);
     const isRefused = cannotWrite || REFUSED.test(output);
-    const unkept = isRefused ? unkeptPaths.filter(isNamed).slice(0, 3) : [];
+    const unkept = isRefused ? withheld.unkept.filter(namedIn(both)).slice(0, 3) : [];
+    const variables = withheld.variables.filter((name) => both.includes(name)).slice(0, 3);
     const hosts = [...this.refusedHosts].join(', ');
+    const signIn =
+      !hosts &&
+      NOT_SIGNED_IN.test(output) &&
+      withheld.signInHosts.find((host) => both.includes(host));
 
-    const findings = [
-      hosts && `The sandbox blocked connections to ${hosts}, which the user has not allowed.`,
-      ...this.remarks,
+    const needingOutside = [
       hidden.length > 0 && `The sandbox hides ${hidden.join(', ')}.`,
+      variables.length > 0 &&
+        !signIn &&
+        `The sandbox withholds the value of ${variables.join(', ')}.`,
       unkept.length > 0 &&
         `The sandbox keeps ${unkept.join(', ')} read-only, because undo has no copy of it.`,
-      CANNOT_STAGE.test(output) &&
-        'git cannot read the files that the sandbox hides. Stage the others by name.',
       leftBehind.length > 0 &&
         `git could not change ${leftBehind.join(', ')}, which the sandbox keeps read-only, so ` +
           'the files no longer match what is checked out. Before you commit, put them right ' +
           'outside the sandbox: `git restore -- PATH`, or remove one that this commit does not have.',
-      CANNOT_MOVE_BRANCH.test(output) &&
+      process.platform !== 'linux' &&
+        CANNOT_MOVE_BRANCH.test(output) &&
         "The sandbox keeps that branch read-only: a command may move only its workspace's own. " +
           'git may have stopped halfway, so look at `git status`.',
-      usesSocket &&
-        "The sandbox blocks Unix sockets, even a command's own. A TCP port on 127.0.0.1 works " +
-          'within one command.',
       cannotWrite &&
         'The sandbox may have blocked this. Commands write only in the workspace, $TMPDIR and ' +
-          "package caches; git's config, hooks and other worktrees' branches are read-only, " +
-          'and files that read rules deny cannot be read.',
+          "tools' caches, and cannot read credentials or what read rules deny.",
       !hosts &&
         NO_CONNECTION.test(output) &&
-        'The sandbox may have blocked this. It has no way to local servers or databases, and ' +
-          'reaches other hosts only through its HTTP proxy.',
-      this.tool === 'bash' &&
-        (await leavesJob(this.command)) &&
-        'What the command left in the background ended with it, and a server started in the ' +
-          'sandbox cannot be reached from outside the command. Use `wait` to let it finish, or ' +
-          'job_start for what should run on.',
+        "The sandbox may have blocked this. Commands reach the servers of this workspace's jobs, " +
+          "and other hosts through an HTTP proxy. For a local server or database of the user's, " +
+          `call ${tool} again with "reach": "localhost:PORT". Their Unix sockets, such as Docker's, stay closed.`,
     ].filter(Boolean);
-    if (findings.length === 0) return undefined;
-    return [...findings, hosts ? 'Do not try to get around that.' : remedyWith(this.tool)].join(
-      ' ',
-    );
+    const findings = [
+      ...this.remarks,
+      hosts &&
+        `The sandbox blocked connections to ${hosts}, which the user has not allowed. Do not try to get around that.`,
+      signIn &&
+        `The sandbox withholds the user's credential for ${signIn}. To download with it, call ` +
+          `${tool} again with "reach": "${signIn}", which asks the user.`,
+      CANNOT_STAGE.test(output) &&
+        'git cannot read the files that the sandbox hides. Stage the others by name.',
+      tool === 'bash' &&
+        (await leavesJob(command)) &&
+        'What the command left in the background ended with it. Use `wait` to let it finish, or ' +
+          'job_start for a server or whatever else should run on.',
+      ...needingOutside,
+      needingOutside.length > 0 && !hosts && remedyWith(tool),
+    ];
+    return findings.filter(Boolean).join(' ') || undefined;
   }
 }
 

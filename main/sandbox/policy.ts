@@ -1,5 +1,5 @@
-// What a confined command may read, write and reach.
-import { readdir, realpath } from 'node:fs/promises';
+// What a confined command may read and write.
+import { mkdir, readdir, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Configuration } from '../config/configuration';
@@ -7,10 +7,12 @@ import type { Environment, Home } from '../config/home';
 import { isInside } from '../files/real-path';
 import type { Git } from '../git/git';
 import { deniedReadGlobs } from '../permissions/read-rules';
-import { anthropicConfigFolder } from '../providers/anthropic-login';
+import type { Machine } from '../secrets/places';
+import { cachesRunByOthers } from './caches';
 import { deniedReads } from './denied-reads';
+import { fewer } from './fewer';
 import type { GitAccess } from './git/repository';
-import { REGISTRIES } from './packages';
+import type { SandboxFolder } from './sandbox-folder';
 
 /** Commands find `from` at `path`. Only Linux can do that. */
 export interface StandIn {
@@ -20,22 +22,39 @@ export interface StandIn {
 }
 
 export interface Policy {
+  root: string;
   writable: string[];
   /** Exceptions within the writable. */
   readOnly: string[];
   hidden: string[];
   hiddenGlobs: string[];
-  domains: string[];
+  /** Exceptions within the hidden, for reading. */
+  shown: string[];
+  standIns: StandIn[];
 }
 
 export interface PolicySource {
+  projectId: string;
   cwd: string;
+  /** The top of the worktree that Coppice made for it, or else `cwd`. */
+  root: string;
+  /** The same folder in the project's own checkout. */
+  projectFolder: string;
   home: Home;
   environment: Environment;
   git: Git;
   configuration: Configuration;
   /** The branch of the worktree that Coppice made for it. */
   branch?: string;
+}
+
+export interface PolicyParts {
+  git: GitAccess;
+  folder: SandboxFolder;
+  caches: string[];
+  secrets: { hidden: string[]; readable: string[]; standIns: StandIn[] };
+  /** The files and folders of the workspace that undo could not bring back. */
+  unkept: string[];
 }
 
 /** Editors, shells and other agents run what these say, outside any sandbox. */
@@ -45,79 +64,76 @@ const RUN_BY_OTHERS = [
 ];
 /** Editors run these too, but git must be able to change what a repository tracks in them. */
 const EDITOR_FOLDERS = ['.vscode', '.idea'];
-const CREDENTIALS = ['.ssh', '.gnupg', '.aws', '.local/share/keyrings'];
 const NESTED_REPOSITORY_DEPTH = 2;
 const MOST_SEARCHED_FOLDERS = 300;
 /** Each takes a mount. */
 const MOST_UNKEPT = 500;
 
-/** `unkept` are the files and folders of the workspace that undo could not bring back. */
-export async function policyFor(
-  source: PolicySource,
-  git: GitAccess,
-  opened: string[],
-  unkept: string[],
-): Promise<Policy> {
-  const { cwd, home, configuration } = source;
-  const { allowWrite = [], allowedDomains = [] } = configuration.settings.sandbox ?? {};
-  const [editors, nested, temporary, secrets, denied] = await Promise.all([
+export function machineOf({ home, environment }: PolicySource): Machine {
+  return { userFolder: home.userFolder, environment, platform: process.platform };
+}
+
+export function settingPaths({ cwd, home }: PolicySource, paths: string[] = []): Promise<string[]> {
+  return existing(paths.map((path) => resolve(cwd, home.expand(path))));
+}
+
+export async function policyFor(source: PolicySource, parts: PolicyParts): Promise<Policy> {
+  const { cwd, root, home, configuration } = source;
+  const { git, folder, secrets, unkept } = parts;
+  const [editors, nested, shared, own, denied, ranByOthers, homeRoot] = await Promise.all([
     untrackedEditorFolders(source),
     nestedRepositories([cwd], NESTED_REPOSITORY_DEPTH),
-    sharedTemporaryFolders(source),
-    secretPlaces(source),
+    sharedFolders(source, parts.caches),
+    settingPaths(source, configuration.settings.sandbox?.allowWrite),
     deniedReads(deniedReadGlobs(configuration.settings, cwd, home.userFolder), cwd),
+    cachesRunByOthers(machineOf(source)),
+    realpath(home.root),
+    // Only what is there can be shown.
+    ...secrets.readable.map((path) =>
+      mkdir(path, { recursive: true, mode: 0o700 }).catch(() => ''),
+    ),
   ]);
-  const hidden = await existing([...secrets, ...denied.paths]);
-  const own = allowWrite.map((path) => resolve(cwd, home.expand(path)));
-  const writable = [...(await existing([cwd, ...opened, ...temporary, ...own])), ...git.writable];
-  // On Linux, what is hidden is also out of reach of a write.
-  const masked = new Set(process.platform === 'linux' ? hidden : []);
+  const hidden = [...secrets.hidden, ...(await existing(denied.paths))];
+  const masked = new Set(hidden);
   const isMasked = (path: string): boolean =>
     masked.has(path) || (dirname(path) !== path && isMasked(dirname(path)));
-  const holdsWorkspace = isInside(await realpath(home.root), cwd);
+  // A mount there would put a file of the real repository into its stand-in.
+  const isOwnPlace = (path: string) => !git.standIns.some((each) => isInside(each.path, path));
+  const writable = [...(await existing([root])), ...shared, ...own].filter(isOwnPlace);
+  const readOnly = [
+    ...nested.flatMap((each) => [join(each, 'config'), join(each, 'hooks')]),
+    ...configuration.trust.folders,
+    ...fewer(
+      unkept.filter((path) => !isMasked(path)),
+      MOST_UNKEPT,
+    ),
+    ...[...new Set([root, cwd])].flatMap((top) => RUN_BY_OTHERS.map((name) => join(top, name))),
+    ...editors.map((name) => join(cwd, name)),
+    ...ranByOthers,
+    // Worktrees lie in Coppice's home.
+    ...(isInside(homeRoot, root)
+      ? ['plugins', 'cache', 'sandbox'].map((name) => join(homeRoot, name))
+      : [homeRoot]),
+  ];
   return {
+    root,
     // What is writable can be read, even inside a hidden folder.
-    writable: writable.filter((path) => !hidden.some((folder) => isInside(folder, path))),
-    readOnly: [
-      ...git.readOnly,
-      ...nested.flatMap((folder) => [join(folder, 'config'), join(folder, 'hooks')]),
-      ...configuration.trust.folders,
-      ...(await existing(fewer(unkept.filter((path) => !isMasked(path))))),
-      ...[...RUN_BY_OTHERS, ...editors].map((name) => join(cwd, name)),
-      ...(holdsWorkspace
-        ? [home.projectsFolder, join(home.root, 'plugins'), home.cacheFolder]
-        : [home.root]),
+    writable: [
+      ...[...writable, ...git.writable].filter((path) => !isMasked(path)),
+      folder.temporary,
     ],
-    hidden,
+    readOnly: [...git.readOnly, ...readOnly.filter(isOwnPlace)],
+    hidden: [...hidden, folder.parent],
     hiddenGlobs: denied.globs,
-    domains: [...REGISTRIES, ...allowedDomains],
+    shown: [
+      ...secrets.readable.filter((path) => !denied.paths.some((each) => isInside(each, path))),
+      folder.shown,
+    ],
+    standIns: [
+      ...git.standIns,
+      ...secrets.standIns.filter(({ path }) => isOwnPlace(path) && !isMasked(path)),
+    ],
   };
-}
-
-/**
- * The guarded paths that a long command must not outlast. Branches and Coppice's settings are not
- * among them: every commit and every answer of "always" replaces one.
- */
-export async function vitalGuards({ writable, readOnly, hidden }: Policy, { home }: PolicySource) {
-  const isBranch = (path: string) => /\/refs\/heads(\/|$)|\/packed-refs$/.test(path);
-  const settings = await existing([home.settingsFile, home.projectsFolder]);
-  // Elsewhere, what takes the place of a read-only file is read-only too.
-  const exposed = (await existing(readOnly.filter((path) => !isBranch(path)))).filter((path) =>
-    writable.some((folder) => isInside(folder, path)),
-  );
-  return [...exposed, ...hidden.filter((path) => !settings.some((each) => isInside(each, path)))];
-}
-
-/** Puts folders in the place of their files, deepest first, until few remain and all can be named. */
-function fewer(given: string[]): string[] {
-  const nameable = (path: string): string => (path.isWellFormed() ? path : nameable(dirname(path)));
-  const depthOf = (path: string) => path.split('/').length;
-  let paths = [...new Set(given.map(nameable))];
-  while (paths.length > MOST_UNKEPT) {
-    const deepest = paths.reduce((most, path) => Math.max(most, depthOf(path)), 0);
-    paths = [...new Set(paths.map((path) => (depthOf(path) === deepest ? dirname(path) : path)))];
-  }
-  return paths;
 }
 
 async function untrackedEditorFolders({ cwd, git }: PolicySource): Promise<string[]> {
@@ -128,30 +144,25 @@ async function untrackedEditorFolders({ cwd, git }: PolicySource): Promise<strin
   return EDITOR_FOLDERS.filter((name) => !tracked.some((path) => path.startsWith(`${name}/`)));
 }
 
-/** Settings count among them, since a provider's headers may hold a key. */
-async function secretPlaces({ home, configuration: { variables } }: PolicySource) {
-  const projects = await readdir(home.projectsFolder).catch(() => []);
-  const login = anthropicConfigFolder((name) => variables.get(name), process.platform);
-  return [
-    home.keysFile,
-    home.sharingFolder,
-    home.settingsFile,
-    // Sign-ins to MCP servers.
-    join(home.root, 'plugin-data', 'mcp'),
-    ...projects.map((id) => home.projectSettingsFile(id)),
-    // They hold ignored files, and what was copied before a read rule came to deny it.
-    ...projects.map((id) => join(home.projectFolder(id), 'checkpoints')),
-    ...CREDENTIALS.map((name) => join(home.userFolder, name)),
-    ...(login ? [login] : []),
-    home.remoteFolder,
-  ];
-}
-
-/** One that holds the workspace or a home would open their neighbours too, and stays closed. */
-async function sharedTemporaryFolders({ cwd, home, environment }: PolicySource) {
-  const precious = await existing([cwd, home.root, home.userFolder]);
-  const folders = await existing([environment.TMPDIR || tmpdir(), '/tmp', '/var/tmp']);
-  return folders.filter((folder) => !precious.some((path) => isInside(folder, path)));
+/**
+ * Caches and the system's temporary folders. One that holds the workspace or a home would open
+ * their neighbours too, and stays closed.
+ */
+async function sharedFolders({ root, home, environment }: PolicySource, caches: string[]) {
+  const precious = await existing([root, home.root, home.userFolder]);
+  const isNarrow = (folder: string) => !precious.some((path) => isInside(folder, path));
+  const temporary = (await existing([environment.TMPDIR || tmpdir(), '/tmp', '/var/tmp'])).filter(
+    isNarrow,
+  );
+  // One that lies in a writable folder could have been replaced by a link to anywhere.
+  const around = [root, ...temporary, ...caches.filter(isNarrow)];
+  const outermost = caches.filter(
+    (path) => !around.some((each) => each !== path && isInside(each, path)),
+  );
+  const [own = home.root] = await existing([home.root]);
+  // Coppice's own cache holds code that it runs.
+  const real = (await existing(outermost)).filter((path) => isNarrow(path) && !isInside(own, path));
+  return [...temporary, ...real];
 }
 
 /** The `.git` folders of the repositories beneath `folders`. */

@@ -114,23 +114,6 @@ describe.skipIf(!sandboxWorks)('in the sandbox', () => {
     expect([world.has('../outside'), agent.job(2).sandbox]).toEqual([true, 'outside']);
   });
 
-  test.skipIf(process.platform !== 'linux')('a job ends when a guard is lifted', async () => {
-    const { agent, world } = await sandboxed();
-    await agent.use('job_start', { command: `touch started; ${UNTIL_GO}` });
-    await expect.poll(() => world.has('started')).toBe(true);
-    world.commit();
-    world.git('pack-refs', '--all');
-    world.configure({ maxRetries: 1 });
-    expect(await agent.use('job_output', { id: 1 })).toContain('is running');
-
-    world.git('config', 'user.name', 'Another');
-    expect((await agent.endOf(1)).cause).toBe('unguarded');
-    const told = /\.git\/config was replaced/;
-    await expect.poll(() => agent.rows.at(-1).text).toMatch(told);
-    await agent.run('And?');
-    expect(notesIn(world)[0]).toMatch(told);
-  });
-
   test('a job asks about a new host, also while its agent is at rest', async () => {
     const { host, requests } = await loopbackServer();
     const { agent, world } = await sandboxed();

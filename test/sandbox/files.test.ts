@@ -101,11 +101,58 @@ describe.skipIf(!sandboxWorks)('a sandboxed command', { timeout: 60_000 }, () =>
     expect(await inEmpty.run('ls -A')).toBe('(no output)');
   });
 
-  test.skipIf(process.platform !== 'linux')('is told why its own Unix socket fails', async () => {
-    const { shell } = await sandboxedWorld();
-    const listen = 'require("net").createServer().listen(process.env.TMPDIR + "/x.pipe").unref()';
-    expect(await shell.run(`'${process.execPath}' -e '${listen}'`)).toMatch(/blocks Unix sockets/);
+  test("writes in any tool's cache, but not in one that a shell or Coppice runs", async () => {
+    const open = ['.cache/unheard-of/a', '.unheard/cache/a', '.unheard-cache/a', 'moved/a'];
+    const closed = ['.cache/p10k-instant-prompt.zsh', '.coppice/cache/a', '.unheard/bin/a'];
+    const { world, shell } = await sandboxedWorld({
+      prepare(world) {
+        for (const path of [...open, ...closed]) world.write(`../${path}`, 'old');
+        world.environment.UNHEARD_CACHE_DIR = world.path('../moved');
+      },
+    });
+    world.write('try.sh', `cd; for f in ${[...open, ...closed].join(' ')}; do echo >> $f; done`);
+    await shell.run('sh try.sh');
+    expect([...open, ...closed].filter((path) => world.read(`../${path}`) !== 'old')).toEqual(open);
   });
+
+  test('gains nothing by leaving a link in the place of a cache', async () => {
+    const { world, shell, open } = await sandboxedWorld({
+      files: { 'inner/a': '', '../letters/a': '' },
+      prepare: (world) => (world.environment.TOOL_CACHE_DIR = world.path('../.cache/tool')),
+    });
+    await shell.run('ln -s ~/letters ~/.cache/tool');
+    await (await open({ folder: world.path('inner') })).run('touch ~/letters/planted');
+    expect(readdirSync(world.path('../letters'))).toEqual(['a']);
+  });
+
+  test('has the same $TMPDIR outside the sandbox, which no other workspace sees', async () => {
+    const { world, shell, open } = await sandboxedWorld({ files: { '../other/a': '' } });
+    const folder = await shell.run('echo note > "$TMPDIR/a"; echo "$TMPDIR"');
+    const outside = shell.run('cat "$TMPDIR/a"', { unsandboxed: true });
+    await shell.agent.answer('allow');
+    expect(await outside).toBe('note');
+    const other = await open({ folder: world.path('../other') });
+    expect(await other.run(`cat ${folder}/a`)).not.toContain('note');
+  });
+
+  test('cannot carry a denied file away from its rule', async () => {
+    const { world, shell } = await sandboxedWorld({
+      settings: { permissions: { deny: ['read(a/b/c.txt)', 'read(~/far/**/*.pem)'] } },
+      prepare: (world) =>
+        ['a/b/c.txt', '../far/x/y.pem'].map((path) => world.write(path, 'DENIED')),
+    });
+    world.write('move.sh', 'mv a z; mv a/b a/z; unshare -Urm true && echo mounts; cat ~/far/x/*');
+    expect(await shell.run('sh move.sh')).not.toMatch(/DENIED|^mounts/m);
+    expect(world.has('a/b/c.txt')).toBe(true);
+  });
+
+  test.skipIf(process.platform !== 'linux')(
+    "has the namespaces that a browser's own sandbox takes",
+    async () => {
+      const { shell } = await sandboxedWorld();
+      expect(await shell.run('unshare --user --pid --net --fork echo fine')).toBe('fine');
+    },
+  );
 
   test('says that it would leave the sandbox, whatever else asks', async () => {
     const { shell } = await sandboxedWorld({ settings: { permissions: { ask: ['bash(ls*)'] } } });

@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { createWorld } from '../support/agent';
-import { processesWith, sandboxedWorld, sandboxWorks } from '../support/sandbox';
+import { loopbackServer, processesWith, sandboxedWorld, sandboxWorks } from '../support/sandbox';
 import { calls, says } from '../support/world';
 
 const childrenOf = (pid, text) => processesWith(text).filter(({ parent }) => parent === pid);
+const descendantsOf = (pid) =>
+  childrenOf(pid, ' ').flatMap((child) => [child, ...descendantsOf(child.pid)]);
 const areAlive = (processes) =>
   processesWith(' ').filter(({ pid }) => processes.some((each) => each.pid === pid));
 const slowly = { timeout: 30_000 };
@@ -31,10 +33,9 @@ describe.skipIf(!sandboxWorks)("the sandbox's processes", { timeout: 60_000 }, (
     const { child, stop } = world.start(['-p', 'Go']);
     child.stdin.end();
     await expect.poll(() => world.has('started'), slowly).toBe(true);
-    const helpers = childrenOf(child.pid, 'sandbox-helper');
     const command = processesWith(`wait.sh ${world.project}`);
-    expect([helpers.length, command.length > 0]).toEqual([1, true]);
-    const all = [...helpers, ...childrenOf(helpers[0].pid, 'socat'), ...command];
+    expect(command).not.toEqual([]);
+    const all = [...descendantsOf(child.pid), ...command];
     await stop('SIGKILL');
     await expect.poll(() => areAlive(all), slowly).toEqual([]);
   });
@@ -48,31 +49,41 @@ describe.skipIf(!sandboxWorks)("the sandbox's processes", { timeout: 60_000 }, (
     expect([world.results.length, world.has('../.coppice/sandbox')]).toEqual([1, false]);
   });
 
-  test('a helper that died is replaced, and the command is still confined', async () => {
-    const { world, shell, engine } = await sandboxedWorld();
-    await shell.run('true');
-    const [helper] = childrenOf(process.pid, 'helper-main');
-    const relays = childrenOf(helper.pid, 'socat');
-    process.kill(helper.pid, 'SIGKILL');
-    await shell.run('touch made ../outside');
-    expect([world.has('made'), world.has('../outside')]).toEqual([true, false]);
-    await engine.close();
-    await expect
-      .poll(() => [...childrenOf(process.pid, 'helper-main'), ...areAlive(relays)])
-      .toEqual([]);
-  });
+  test.skipIf(process.platform !== 'linux')(
+    'a sandbox that died is replaced, and ends with the engine',
+    async () => {
+      const { world, shell, engine } = await sandboxedWorld();
+      const { host } = await loopbackServer();
+      world.configure({ sandbox: { allowedDomains: [host] } });
+      const fetching = `touch ../outside; curl -sS --noproxy '' http://${host}/`;
+      await shell.run('true');
+      process.kill(childrenOf(process.pid, '--as-pid-1')[0].pid, 'SIGKILL');
+      await expect.poll(() => childrenOf(process.pid, 'socat')).toEqual([]);
+      expect(await shell.run(fetching)).toContain('served');
+      process.kill(-childrenOf(process.pid, 'socat')[0].pid, 'SIGKILL');
+      await expect.poll(() => childrenOf(process.pid, 'socat')).toEqual([]);
+      expect(await shell.run(`${fetching} # again`)).toContain('served');
+      expect(world.has('../outside')).toBe(false);
+      await engine.close();
+      await expect
+        .poll(() => childrenOf(process.pid, 'bwrap').concat(childrenOf(process.pid, 'socat')))
+        .toEqual([]);
+    },
+  );
 
-  test('the workspaces of a project take turns with one helper, and other projects do not', async () => {
-    const files = { 'inner/a.txt': '', '../other/a.txt': '' };
-    const { world, shell, open } = await sandboxedWorld({ files });
-    const helpers = () => childrenOf(process.pid, 'helper-main');
-    await shell.run('true');
-    await (await open({ folder: world.path('inner') })).run('touch made ../outside');
-    expect([world.has('inner/made'), world.has('outside')]).toEqual([true, false]);
-    expect(helpers()).toHaveLength(1);
-    await (await open({ folder: world.path('../other') })).run('true');
-    expect(helpers()).toHaveLength(2);
-  });
+  test.skipIf(process.platform !== 'linux')(
+    'what a command leaves behind ends with it, however it hides',
+    async () => {
+      const { world, shell } = await sandboxedWorld();
+      world.write('../wait.sh', 'touch started; while :; do sleep 0.1; done');
+      world.write(
+        'hide.sh',
+        'setsid env -i /bin/sh ~/wait.sh "$PWD" &\nuntil [ -e started ]; do sleep 0.05; done',
+      );
+      await shell.run('sh hide.sh');
+      expect([world.has('started'), processesWith(`wait.sh ${world.project}`)]).toEqual([true, []]);
+    },
+  );
 
   test('a timeout ends all that the command started', async () => {
     const { world, shell } = await sandboxedWorld();

@@ -12,10 +12,12 @@ describe.skipIf(!sandboxWorks)('the network in the sandbox', { timeout: 60_000 }
     expect(await shell.run(throughProxy(host))).toBe('served');
   });
 
-  test('a local server is out of reach, and the model hears of unsandboxed', async () => {
+  test('a local server is out of reach, and the model hears of the ways to it', async () => {
     const { host, requests } = await loopbackServer();
     const { shell } = await sandboxedWorld();
-    expect(await shell.run(`curl -sS http://${host}/`)).toMatch(/local servers.*unsandboxed/s);
+    expect(await shell.run(`curl -sS http://${host}/`)).toMatch(
+      /"reach": "localhost:PORT".*unsandboxed/s,
+    );
     expect(requests).toEqual([]);
     const running = shell.run(`curl -sS http://${host}/`, { unsandboxed: true });
     await shell.agent.answer('allow');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Evidence } from '../../main/sandbox/blocked';
-import { packageCaches } from '../../main/sandbox/packages';
-import { findParts } from '../../main/sandbox/runtime';
+import { enclosuresFor } from '../../main/sandbox/availability';
+import { cacheHomes, packageCaches } from '../../main/sandbox/caches';
 
 const posixTest = test.skipIf(process.platform === 'win32');
 
@@ -9,17 +9,21 @@ function hintFor(command, output, exitCode, timedOut = false) {
   const evidence = new Evidence(command);
   evidence.addOutput(output);
   const hidden = ['/home/a/.coppice/config.json', '/home/a/.coppice/.env', '/home/a/.ssh'];
-  return evidence.explain({ exitCode, timedOut }, hidden, ['/home/a/shop', '/home/a']);
+  const withheld = {
+    hidden,
+    unkept: [],
+    variables: ['GH_TOKEN'],
+    signInHosts: ['registry.npmjs.org'],
+  };
+  return evidence.explain(
+    { exitCode, timedOut },
+    { ...withheld, bases: ['/home/a/shop', '/home/a'] },
+  );
 }
 
 posixTest.each([
   ['npx tsc', 'tsconfig.json: error in .env', 2],
   ['cat errors.md', 'EROFS means Read-only file system; connection refused', 0],
-  [
-    'git add -A; git commit',
-    "error: Unable to create 'packed-refs.lock': Read-only file system",
-    0,
-  ],
   ['make 2>&1 && echo fine', '', 0],
   ['echo "a & b" $((1 & 2))', '', 0],
   ['make a & make b & wait', '', 0],
@@ -31,13 +35,14 @@ posixTest.each([
 posixTest.each([
   ['make install | tail', `${'.'.repeat(50_000)}cp: Read-only file system`, 0, /write only in/],
   ['cat ~/.ssh/config', 'No such file or directory', 1, /hides \/home\/a\/\.ssh\. /],
-  ['psql', 'Connection refused', 2, /local servers or databases/],
-  ['git merge feat', "fatal: update_ref failed for ref 'HEAD'", 128, /branch read-only/],
+  ['cat ~/.coppice/.env', '', 0, /hides \/home\/a\/\.coppice\/\.env/],
+  ['psql', 'Connection refused', 2, /"reach": "localhost:PORT"/],
+  ['gh pr list', 'set the GH_TOKEN environment variable', 4, /withholds the value of GH_TOKEN/],
   [
-    'node a.js',
-    'listen EPERM: operation not permitted /t/x.pipe',
+    'npm i',
+    'E404 GET https://registry.npmjs.org/@a%2fb',
     1,
-    /^[^.]*Unix sockets(?!.*write only)/,
+    /"reach": "registry.npmjs.org"[^.]*\.$/,
   ],
 ])('%s gets one', async (command, output, exitCode, hint) => {
   expect(await hintFor(command, output, exitCode)).toMatch(hint);
@@ -55,16 +60,18 @@ test
 });
 
 posixTest('caches are where each system and the variables put them', () => {
-  expect(packageCaches('/h', {}, 'darwin').pip3).toEqual(['/h/Library/Caches/pip']);
+  const machine = { userFolder: '/h', environment: {}, platform: 'darwin' };
+  expect(cacheHomes(machine)).toEqual(['/h/.cache', '/h/Library/Caches']);
   const environment = { XDG_CACHE_HOME: '/c', npm_config_cache: '/n', CARGO_HOME: 'relative' };
-  expect(packageCaches('/h', environment, 'linux')).toMatchObject({
-    pip3: ['/c/pip'],
+  const onLinux = { ...machine, environment, platform: 'linux' };
+  expect(cacheHomes(onLinux)).toEqual(['/c']);
+  expect(packageCaches(onLinux)).toMatchObject({
     npm: ['/n'],
     cargo: ['/h/.cargo/registry', '/h/.cargo/git'],
   });
 });
 
 test('what is missing is named', async () => {
-  await expect(findParts({ PATH: '' }, 'linux')).rejects.toThrow(/Install bubblewrap and socat/);
-  await expect(findParts({}, 'win32')).rejects.toThrow(/only on macOS and Linux/);
+  await expect(enclosuresFor({ PATH: '' }, 'linux')).rejects.toThrow(/Install bubblewrap, socat/);
+  await expect(enclosuresFor({}, 'freebsd')).rejects.toThrow(/only on Linux, macOS and Windows/);
 });

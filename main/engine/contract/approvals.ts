@@ -11,7 +11,7 @@ export interface Approval {
   /** The child session that asks, if it is not the session itself. */
   asker?: { sessionId: string; name: string; isMember: boolean };
   tool: string;
-  /** `network` is a sandboxed command's wish to reach `args.domain`. */
+  /** `network` is a sandboxed command's wish to reach `args.domain`. `args.opens` may say `port` or `credential`. */
   kind: ToolKind | 'network';
   args: JsonObject;
   summary: string;

@@ -31,6 +31,7 @@ export async function reportOn(
   const first = Math.max(wanted.from, oldest);
   const lines = [
     strings.headline(job),
+    !job.end && job.forwards?.length && `[${strings.addresses(job.forwards)}]`,
     wanted.from < oldest && `[The first ${oldest} bytes are no longer kept.]`,
     wanted.take === 'last' &&
       start > first &&

@@ -18,6 +18,7 @@ export interface Order {
   command: string;
   unsandboxed?: boolean;
   keep?: boolean;
+  reach?: string;
 }
 
 // A mistyped command or a port that is taken shows in this time, which saves the model a request.
@@ -53,7 +54,10 @@ export async function startJob(session: AgentSession, order: Order, callId: stri
       startedAt: Date.now(),
       sessionId,
     };
-    return { job, ...(await (keep ? inKeeper(job, jobs) : inEngine(job, jobs, session, callId))) };
+    return {
+      job,
+      ...(await (keep ? inKeeper(job, jobs) : inEngine(job, jobs, session, callId, order.reach))),
+    };
   });
   new AwaitedJobs(session.handle).add(job);
   noteJobOf(undoer);
@@ -70,12 +74,30 @@ export async function startJob(session: AgentSession, order: Order, callId: stri
   return seen;
 }
 
-async function inEngine(job: Job, jobs: WorkspaceJobs, session: AgentSession, callId: string) {
+async function inEngine(
+  job: Job,
+  jobs: WorkspaceJobs,
+  session: AgentSession,
+  callId: string,
+  reach?: string,
+) {
   const { ended } = await jobs.all.own(() =>
-    runJob(jobs.store, job, (signal, stop) => {
-      const onUnguarded = (path: string) => stop('unguarded', strings.unguarded(path));
-      return toolProcesses(session, callId, signal, { id: job.id, onUnguarded });
-    }),
+    runJob(
+      jobs.store,
+      job,
+      (signal, { stop, setForwards }) =>
+        toolProcesses(session, callId, signal, {
+          id: job.id,
+          onUnguarded: (path) => stop('unguarded', strings.unguarded(path)),
+          onForwards(forwards) {
+            setForwards(forwards);
+            // Its own output names a port at which the user would find another server, or none.
+            if (forwards.some(({ port, outerPort }) => port !== outerPort))
+              session.handle.inject(`Job ${job.id}: ${strings.addresses(forwards)}`);
+          },
+        }),
+      reach,
+    ),
   );
   return { over: ended as Promise<unknown> };
 }

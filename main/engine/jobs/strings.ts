@@ -44,8 +44,16 @@ export const strings = {
     'The sandbox ends with Coppice, so a job that outlives it must run outside. ' +
     'Add --unsandboxed, or leave out --keep.',
   unguarded: (path: string) =>
-    `${path} was replaced or removed from outside, which lifts its guard. ` +
+    `The sandbox could not keep it from ${path}, which changed outside. ` +
     'The job is not at fault, and can be started again.',
+  addresses: (forwards: NonNullable<Job['forwards']>) =>
+    forwards
+      .map(({ port, outerPort }) =>
+        port === outerPort
+          ? `It listens on localhost:${port}, for your commands and for the user.`
+          : `It listens on localhost:${port} for your commands. That port is taken on the user's machine, so they open localhost:${outerPort}.`,
+      )
+      .join(' '),
   refused: (reason: string) => `Not started: ${reason}`,
   endsWithRun: (job: Job) => `Job ${job.id} (${shortCommand(job.command)}) ends with this run.`,
   staysAfterRun: (job: Job) =>

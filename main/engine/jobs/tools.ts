@@ -36,6 +36,7 @@ export function startTool(jobs: WorkspaceJobs): Tool<Order> {
       properties: {
         command: { type: 'string' },
         unsandboxed: { type: 'boolean' },
+        reach: { type: 'string' },
         keep: { type: 'boolean', description: 'Outlive the app. Only if asked' },
       },
       required: ['command'],
@@ -124,16 +125,12 @@ async function read(job: Job, { store }: WorkspaceJobs, context: ToolContext, fr
   return text;
 }
 
-function adviceOn({ keep, sandbox }: Job, { options }: AgentSession): string {
+function adviceOn({ keep }: Job, { options }: AgentSession): string {
   const advice = [
     'job_output reads it or waits for it, and job_kill stops it.',
     options.unattended && !keep
       ? 'It is stopped when you finish, so wait for it if its result matters.'
       : 'Its end does not wake you: you hear of it with your next request.',
-    sandbox === 'inside' &&
-      process.platform === 'linux' &&
-      'It runs in the sandbox, where nothing else can reach its ports: a server needs ' +
-        '"unsandboxed": true.',
   ];
   return advice.filter(Boolean).join(' ');
 }

@@ -9,7 +9,9 @@ export const RULES_KEY = 'coppice.allow';
 
 const LISTS = {
   rules: { path: ['permissions', 'allow'], in: (all: Settings) => all.permissions?.allow },
-  domains: {
+  port: { path: ['sandbox', 'localPorts'], in: (all: Settings) => all.sandbox?.localPorts },
+  credential: { path: ['sandbox', 'credentials'], in: (all: Settings) => all.sandbox?.credentials },
+  domain: {
     path: ['sandbox', 'allowedDomains'],
     in: (all: Settings) => all.sandbox?.allowedDomains,
   },
@@ -48,7 +50,7 @@ function changeProjectSettings(
 export async function addToProject(
   workspace: Workspace,
   list: keyof typeof LISTS,
-  items: string[],
+  items: (string | number)[],
 ) {
   await changeProjectSettings(workspace, async (file, settings) => {
     const present = LISTS[list].in(settings) ?? [];

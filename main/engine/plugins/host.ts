@@ -3,7 +3,6 @@ import type { Dispose } from '../../core/emitter';
 import type { PluginHost } from '../../core/plugin-host';
 import { renamePatiently } from '../../files/rename';
 import { createProcessAccess } from '../../processes/access';
-import { Evidence } from '../../sandbox/blocked';
 import { knownKeys, withoutKeys } from '../../secrets/known-keys';
 import { guardedProcesses } from '../../secrets/tool-guards';
 import type { Workspace } from '../workspace';
@@ -48,22 +47,16 @@ export function hostFor(workspace: Workspace, { name, signal, own, report }: Own
     fetch: (input, init) => models.network.fetchFor(workspace.configuration)(input, init),
     shell(command, { variables, unsandboxed, ...options }) {
       const { cwd, sandbox, configuration } = workspace;
-      const evidence = new Evidence(command);
-      const supervision = { evidence, signal, askAboutDomain: () => Promise.resolve(false) };
       const processes = createProcessAccess({
         cwd,
         signal,
         environment: { ...environment(), ...variables },
         shellPath: configuration.settings.shell?.path,
-        confine: (invocation, run) => sandbox.confine(invocation, run, supervision),
+        confine: sandbox.confining({ signal }),
       });
       return guardedProcesses(processes).shell(command, {
         ...options,
         unsandboxed: unsandboxed === true || configuration.settings.worktree?.sandbox === false,
-        onOutput(text, stream) {
-          evidence.addOutput(text);
-          return options.onOutput(text, stream);
-        },
       });
     },
   };

@@ -7,6 +7,7 @@ import type { SessionHandle } from '../../core/session-handle';
 import { untilAborted } from '../../core/timing';
 import { offerFor, wouldAllow } from '../../permissions/always';
 import { RULE_SYNTAX, splitRule } from '../../permissions/rules';
+import type { Wish } from '../../sandbox/access';
 import { nameOf } from '../../sessions/authors';
 import type { CommandParams } from '../contract';
 import type { Approval } from '../contract/approvals';
@@ -29,7 +30,7 @@ interface Pending {
   isBeingAnswered?: boolean;
 }
 
-interface DomainAsker {
+interface WishAsker {
   session: SessionHandle;
   callId: string;
   jobId?: number;
@@ -45,9 +46,9 @@ export class Approvals {
   /** What whoever comes second is told, by the id of the approval. */
   readonly #answered = new Map<string, string>();
   readonly #grantedCalls = new Set<string>();
-  readonly #grantedDomains = new Set<string>();
+  readonly #grantedWishes = new Set<string>();
   /** A command may open many connections to one domain at once. They share a question. */
-  readonly #domainQuestions = new Map<string, Promise<boolean>>();
+  readonly #wishQuestions = new Map<string, Promise<boolean>>();
 
   constructor(
     private readonly journal: Journal,
@@ -98,41 +99,40 @@ export class Approvals {
     return this.#wait(question, remember, context);
   }
 
-  /** Whether a sandboxed command may reach a domain that the settings do not list. */
-  askAboutDomain(
-    domain: string,
-    { callId, jobId, signal, session }: DomainAsker,
-  ): Promise<boolean> {
-    if (this.#grantedDomains.has(domain)) return Promise.resolve(true);
-    const key = `${session.id} ${jobId ?? callId} ${domain}`;
-    const asked = this.#domainQuestions.get(key);
+  /** Whether a sandboxed command may have what the settings do not open to it. */
+  askToOpen(wish: Wish, { callId, jobId, signal, session }: WishAsker): Promise<boolean> {
+    const grant = `${wish.kind} ${wish.name}`;
+    if (this.#grantedWishes.has(grant)) return Promise.resolve(true);
+    const key = `${session.id} ${jobId ?? callId} ${grant}`;
+    const asked = this.#wishQuestions.get(key);
     if (asked) return asked;
 
     const asker = jobId === undefined ? 'A sandboxed command' : `The background job ${jobId}`;
+    const domain = wish.kind === 'port' ? `localhost:${wish.name}` : wish.name;
     const question = {
       callId,
       asker: askerOf(session),
       tool: 'network',
       kind: 'network' as const,
-      args: { domain },
+      args: { domain, ...(wish.kind !== 'domain' && { opens: wish.kind }) },
       summary: domain,
-      reason: `${asker} wants to reach ${domain}, which is not an allowed domain.`,
+      reason: reasonToOpen(wish, asker, domain),
       preview: { type: 'command' as const, command: domain },
       rules: [],
       widerRules: [],
       isForOwner: true as const,
     };
     const remember = async ({ scope }: Reply) => {
-      if (scope === 'project') await addToProject(this.workspace, 'domains', [domain]);
-      this.#grantedDomains.add(domain);
+      if (scope === 'project') await addToProject(this.workspace, wish.kind, [wish.name]);
+      this.#grantedWishes.add(grant);
     };
     const answer = this.#wait(question, remember, { session, signal })
       .then(
         ({ allowed }) => allowed,
         () => false,
       )
-      .finally(() => this.#domainQuestions.delete(key));
-    this.#domainQuestions.set(key, answer);
+      .finally(() => this.#wishQuestions.delete(key));
+    this.#wishQuestions.set(key, answer);
     return answer;
   }
 
@@ -182,7 +182,7 @@ export class Approvals {
   async #wait(
     question: Omit<Approval, 'id'>,
     remember: Pending['remember'],
-    { session, signal }: Pick<DomainAsker, 'session' | 'signal'>,
+    { session, signal }: Pick<WishAsker, 'session' | 'signal'>,
   ) {
     // The wait may be long, and the reply that led to it should not be lost meanwhile.
     await this.journal.log.flush();
@@ -210,6 +210,14 @@ function askerOf(session: SessionHandle): Approval['asker'] {
   if (!name) return undefined;
   const number = kind === 'task' ? ` (task ${session.id.split('.').at(-1)})` : '';
   return { sessionId: session.id, name: name + number, isMember: kind === 'member' };
+}
+
+function reasonToOpen(wish: Wish, asker: string, domain: string): string {
+  if (wish.kind === 'domain')
+    return `${asker} wants to reach ${domain}, which is not an allowed domain.`;
+  if (wish.kind === 'port') return `${asker} wants to reach your own server at ${domain}.`;
+  const sources = wish.sources.join(', ');
+  return `${asker} wants to download from ${domain} with your credential in ${sources}. It will not see the credential.`;
 }
 
 /** Whatever asked, the answer also lets the command out of the sandbox. */

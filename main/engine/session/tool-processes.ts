@@ -1,6 +1,6 @@
 import type { ProcessAccess } from '../../core/tools';
 import { createProcessAccess } from '../../processes/access';
-import { Evidence } from '../../sandbox/blocked';
+import type { Supervision } from '../../sandbox/confiner';
 import { withoutKeys } from '../../secrets/known-keys';
 import type { ToolHost } from './tool-host';
 
@@ -9,44 +9,22 @@ export function toolProcesses(
   host: ToolHost,
   callId: string,
   signal: AbortSignal,
-  job?: { id: number; onUnguarded: (path: string) => void },
+  job?: Supervision['job'] & { id: number },
 ): ProcessAccess {
-  const { id: jobId, onUnguarded } = job ?? {};
   const { cwd, sandbox, configuration, environment } = host.workspace;
-  const askAboutDomain = (domain: string, whileRunning: AbortSignal) =>
-    host.approvals.askAboutDomain(domain, {
-      session: host.handle,
-      callId,
-      jobId,
-      signal: whileRunning,
-    });
-  const accessFor = (evidence: Evidence) =>
-    createProcessAccess({
-      cwd,
+  const asker = { session: host.handle, callId, jobId: job?.id };
+  return createProcessAccess({
+    cwd,
+    signal,
+    leavesNothing: job !== undefined,
+    environment: withoutKeys(environment, configuration),
+    shellPath: configuration.settings.shell?.path,
+    confine: sandbox.confining({
       signal,
-      leavesNothing: jobId !== undefined,
-      environment: withoutKeys(environment, configuration),
-      shellPath: configuration.settings.shell?.path,
-      confine: (invocation, run) =>
-        sandbox.confine(invocation, run, {
-          evidence,
-          signal,
-          unkept: host.checkpoints.unkept,
-          askAboutDomain,
-          onUnguarded,
-        }),
-    });
-  return {
-    run: (...invocation) => accessFor(new Evidence('')).run(...invocation),
-    shell(command, options) {
-      const evidence = new Evidence(command, jobId === undefined ? 'bash' : 'job_start');
-      return accessFor(evidence).shell(command, {
-        ...options,
-        onOutput(text, stream) {
-          evidence.addOutput(text);
-          return options.onOutput(text, stream);
-        },
-      });
-    },
-  };
+      job,
+      unkept: () => host.checkpoints.unkept,
+      ask: (wish, whileRunning) =>
+        host.approvals.askToOpen(wish, { ...asker, signal: whileRunning }),
+    }),
+  });
 }

@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Environment } from '../../config/home';
 import { createProcessAccess } from '../../processes/access';
-import { Evidence } from '../../sandbox/blocked';
 import { knownKeys, withoutKeys } from '../../secrets/known-keys';
 import { inEnvironment } from '../../worktrees/python-environment';
 import type { Workspace } from '../workspace';
@@ -39,8 +38,6 @@ export async function runScript(
   const { sandboxed, signal, onOutput } = options;
   const checkout = options.isBare ? undefined : workspace.checkout;
   const script = await inEnvironment(workspace.git, checkout, command);
-  const evidence = new Evidence(command);
-  const supervision = { evidence, signal, askAboutDomain: () => Promise.resolve(false) };
   const processes = createProcessAccess({
     cwd,
     signal,
@@ -50,7 +47,7 @@ export async function runScript(
       ...options.variables,
     },
     shellPath: configuration.settings.shell?.path,
-    confine: (invocation, run) => sandbox.confine(invocation, run, supervision),
+    confine: sandbox.confining({ signal }),
   });
 
   let output = '';
@@ -64,7 +61,6 @@ export async function runScript(
     timeoutMs: TIMEOUT_MINUTES * 60_000,
     unsandboxed: !sandboxed,
     onOutput(text) {
-      evidence.addOutput(text);
       add(mask.write(stripVTControlCharacters(text)));
     },
   });

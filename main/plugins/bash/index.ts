@@ -10,7 +10,7 @@ const SEES_TO_IT = /\b(?:wait|kill)\b/;
 const JOB_ADVICE =
   '[For a server or whatever else should run on, use job_start, which keeps its output.]';
 
-type Args = { command: string; timeout?: number; unsandboxed?: boolean };
+type Args = { command: string; timeout?: number; unsandboxed?: boolean; reach?: string };
 
 const tool: Tool<Args> = {
   name: 'bash',
@@ -21,6 +21,7 @@ const tool: Tool<Args> = {
       command: { type: 'string' },
       timeout: { type: 'number', description: `Seconds, default ${DEFAULT_TIMEOUT_SECONDS}` },
       unsandboxed: { type: 'boolean', description: 'Only if the sandbox blocked it' },
+      reach: { type: 'string', description: "localhost:PORT of the user's own server" },
     },
     required: ['command'],
   },
@@ -29,7 +30,7 @@ const tool: Tool<Args> = {
   summary: ({ command }) => command,
   preview: ({ command }) => ({ type: 'command', command }),
 
-  async execute({ command, timeout = 0, unsandboxed }, context) {
+  async execute({ command, timeout = 0, unsandboxed, reach }, context) {
     const seconds = Math.min(
       timeout > 0 ? timeout : DEFAULT_TIMEOUT_SECONDS,
       LONGEST_TIMEOUT_SECONDS,
@@ -38,7 +39,7 @@ const tool: Tool<Args> = {
     let outcome, collected;
     try {
       const onOutput = (raw: string) => output.add(raw);
-      const options = { timeoutMs: seconds * 1000, unsandboxed, onOutput };
+      const options = { timeoutMs: seconds * 1000, unsandboxed, reach, onOutput };
       outcome = await context.processes.shell(command, options);
     } finally {
       collected = await output.finish();

@@ -1,0 +1,215 @@
+// What commands see of the files and variables that hold a credential among other things. A secret
+// is blanked, or replaced by a placeholder for which the proxy can put it in.
+import { createHash, randomBytes } from 'node:crypto';
+import { readFile, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Environment } from '../config/home';
+import { codeOf } from '../core/errors';
+import { isInside } from '../files/real-path';
+import type { Git } from '../git/git';
+import { registryHosts, secretsIn, variablesIn, type Format } from '../secrets/formats';
+import type { MixedFile } from '../secrets/places';
+import { replaceSpans, type Span } from '../secrets/spans';
+import { tokenVariables } from '../secrets/token-variables';
+import type { StandIn } from './policy';
+
+export interface Credential {
+  host: string;
+  /** The file or variable that it is from. */
+  source: string;
+  placeholder: string;
+  secret: string;
+  /** The user's settings name the host with `http:`. */
+  isSentInTheClear: boolean;
+}
+
+interface Holder {
+  source: string;
+  /** Variables have none. */
+  format?: Format;
+  text: string;
+  spans: Span[];
+}
+
+export interface CredentialSource {
+  files: MixedFile[];
+  environment: Environment;
+  /** Variables that commands may read. */
+  allowed: string[];
+  /** The top of the checkout. */
+  root: string;
+  git: Git;
+}
+
+const LARGEST_SETTINGS_BYTES = 1_000_000;
+const NAME_REGISTRIES = ['pom.xml', 'pyproject.toml', '.cargo/config.toml'];
+// One for the whole process, so that a placeholder tells nothing of its secret.
+const SALT = randomBytes(16);
+
+/** Finds the credentials of one workspace. A file is read again only once it has changed. */
+export class CredentialFinder {
+  readonly #read = new Map<string, { version: string; holder: Promise<Holder> }>();
+
+  async find(source: CredentialSource): Promise<Credentials> {
+    const { environment, allowed, root } = source;
+    const files = await Promise.all(source.files.map((file) => this.#holder(file, source)));
+    const variables = new Map(
+      tokenVariables(environment).map(({ name, secrets }) => [name, secrets]),
+    );
+    for (const { format, text } of files.filter((each) => each.format !== 'shell')) {
+      for (const { name, ...owner } of format ? variablesIn(format, text) : []) {
+        const end = environment[name]?.length;
+        if (end) variables.set(name, [{ ...owner, start: 0, end }]);
+      }
+    }
+    const holders: Holder[] = [
+      ...files,
+      ...[...variables]
+        .filter(([name]) => !allowed.includes(name))
+        .map(([name, spans]) => ({ source: name, text: environment[name] ?? '', spans })),
+    ].filter(({ spans }) => spans.length > 0);
+
+    const needsNames = holders.some(({ spans }) =>
+      spans.some((span) => span.registry && !span.host),
+    );
+    const projects = await Promise.all(
+      (needsNames ? NAME_REGISTRIES : []).map((name) => readSettings(join(root, name))),
+    );
+    const users = files.filter((file) => !isInside(root, file.source)).map(({ text }) => text);
+    // Where the user's own files name a registry, a project cannot send its credential elsewhere.
+    const hosts = new Map(
+      (needsNames ? [...projects, ...users] : []).flatMap((text) => [...registryHosts(text)]),
+    );
+    return new Credentials(holders, hosts, [
+      ...users,
+      ...holders.flatMap((each) => (each.format ? [] : each.text)),
+    ]);
+  }
+
+  async #holder({ path, format }: MixedFile, { root, git }: CredentialSource): Promise<Holder> {
+    const info = await stat(path).catch(() => undefined);
+    const version = `${info?.ino} ${info?.size} ${info?.ctimeMs}`;
+    const read = async (): Promise<Holder> => {
+      const text = await readSettings(path);
+      const spans = secretsIn(format, text);
+      // A copy would show as a change, and keep nothing from who can ask git for the file.
+      const isCommitted =
+        spans.length > 0 &&
+        isInside(root, path) &&
+        (await git.ask(['rev-parse', '--verify', '-q', `HEAD:${path.slice(root.length + 1)}`])) ===
+          ((await git.ask(['hash-object', '--no-filters', path])) ?? '');
+      return { source: path, format, text, spans: isCommitted ? [] : spans };
+    };
+    const known = this.#read.get(path);
+    const holder = known?.version === version ? known.holder : read();
+    this.#read.set(path, { version, holder });
+    return holder;
+  }
+}
+
+export class Credentials {
+  /** Those whose host is known. */
+  readonly all: Credential[];
+
+  constructor(
+    private readonly holders: Holder[],
+    private readonly registries: Map<string, string>,
+    usersSettings: string[],
+  ) {
+    const plainHosts = usersSettings.flatMap((text) =>
+      [...text.matchAll(/\bhttp:\/\/(?:[^\s/]*@)?([\w.-]+)/g)].map(([, host]) => host),
+    );
+    this.all = holders.flatMap((holder) =>
+      holder.spans.flatMap((span) => {
+        const host = this.#hostOf(holder, span);
+        if (!host) return [];
+        const secret = decoded(holder.text.slice(span.start, span.end), span);
+        const isSentInTheClear = plainHosts.includes(host);
+        return {
+          host,
+          source: holder.source,
+          placeholder: placeholderFor(secret),
+          secret,
+          isSentInTheClear,
+        };
+      }),
+    );
+  }
+
+  get files(): string[] {
+    return this.holders.flatMap(({ format, source }) => (format ? source : []));
+  }
+
+  get variables(): string[] {
+    return this.holders.flatMap(({ format, source }) => (format ? [] : source));
+  }
+
+  /** Writes the copies into `folder`. Those for hosts that `isOffered` picks get placeholders. */
+  async disguise(isOffered: (host: string) => boolean, folder: string) {
+    const variables: Environment = {};
+    const standIns: StandIn[] = [];
+    for (const holder of this.holders) {
+      const { source, format, spans } = holder;
+      const offered = spans.filter((span) => {
+        const host = this.#hostOf(holder, span);
+        return host !== undefined && isOffered(host);
+      });
+      // A .netrc cannot have an empty password, and tools would send a wrong one unasked.
+      const blank = format === 'netrc' ? 'withheld' : '';
+      const text = replaceSpans(holder.text, spans, (secret, span) =>
+        offered.includes(span) ? encoded(placeholderFor(decoded(secret, span)), span) : blank,
+      );
+      if (!format) variables[source] = text;
+      else {
+        const copy = format === 'netrc' && offered.length === 0 ? '' : text;
+        const from = join(folder, placeholderFor(copy));
+        // Another command may have the same copy open.
+        await writeFile(from, copy, { encoding: 'latin1', flag: 'wx' }).catch(ignoreExisting);
+        standIns.push({ path: source, from, writable: false });
+      }
+    }
+    return { variables, standIns };
+  }
+
+  #hostOf({ format }: Holder, { host, registry }: Span): string | undefined {
+    return format === 'shell' ? undefined : (host ?? (registry && this.registries.get(registry)));
+  }
+}
+
+/** A request's header with the secrets in place of their placeholders, also inside a Basic login. */
+export function withSecrets(value: string, credentials: Credential[]): string {
+  const swap = (text: string) =>
+    credentials.reduce(
+      (now, { placeholder, secret }) => now.replaceAll(placeholder, () => secret),
+      text,
+    );
+  const login = Buffer.from(/^basic +(\S+)$/i.exec(value)?.[1] ?? '', 'base64').toString('latin1');
+  return swap(login) === login ? swap(value) : `Basic ${btoa(swap(login))}`;
+}
+
+/** As Latin-1, so that every byte of a copy but the secrets stays what it was. */
+async function readSettings(path: string): Promise<string> {
+  const info = await stat(path).catch(() => undefined);
+  const isSettings = info?.isFile() && info.size <= LARGEST_SETTINGS_BYTES;
+  return isSettings ? readFile(path, 'latin1').catch(() => '') : '';
+}
+
+function placeholderFor(secret: string): string {
+  return `withheld${createHash('sha256').update(SALT).update(secret).digest('hex').slice(0, 32)}`;
+}
+
+function decoded(secret: string, { encoding }: Span): string {
+  if (encoding === 'base64') return Buffer.from(secret, 'base64').toString('latin1');
+  if (encoding !== 'percent') return secret;
+  return secret.replace(/%([\da-f]{2})/gi, (_, code: string) =>
+    String.fromCharCode(Number.parseInt(code, 16)),
+  );
+}
+
+function encoded(placeholder: string, { encoding }: Span): string {
+  return encoding === 'base64' ? btoa(placeholder) : placeholder;
+}
+
+function ignoreExisting(error: unknown): void {
+  if (codeOf(error) !== 'EEXIST') throw error;
+}

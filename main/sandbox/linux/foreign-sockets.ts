@@ -1,0 +1,74 @@
+import { lstat, readdir, readFile, readlink, realpath } from 'node:fs/promises';
+import { isAbsolute } from 'node:path';
+import { isInside } from '../../files/real-path';
+import type { Namespaces } from './namespaces';
+
+// Number, references, protocol, flags, type, state, inode, path.
+const BOUND = /^\S+ \S+ \S+ (\S+) (\S+) \S+ +(\d+) ([^@\n].*)$/gm;
+const LISTENS = '00010000';
+const DATAGRAM = '0002';
+// One that has gone meanwhile needs no cover.
+const COVER = 'for path; do "$0" -n --bind /dev/null "$path" || [ ! -S "$path" ] || exit; done';
+
+/**
+ * A read-only mount does not stop a connection to a Unix socket. So each socket that is bound
+ * outside the sandbox is covered inside it. Those of commands are in another network's list.
+ */
+export class ForeignSockets {
+  /** By the socket's inode. */
+  #covers = new Map<string, Promise<void>>();
+  #named: Promise<void> | undefined;
+
+  /**
+   * Commands see nothing of `hidden` anyway. `named` are sockets that a container may have been
+   * handed from outside, which its list lacks.
+   */
+  constructor(
+    private readonly namespaces: Namespaces,
+    private readonly hidden: string[],
+    private readonly named: string[],
+  ) {}
+
+  /** Rejects if one stays open. */
+  async cover(): Promise<void> {
+    const bound = [...(await readFile('/proc/self/net/unix', 'utf8')).matchAll(BOUND)]
+      .filter(([, flags, type]) => flags === LISTENS || type === DATAGRAM)
+      .map(([, , , inode = '', path = '']) => ({ inode, path }));
+    const known = this.#covers;
+    const fresh = bound.filter(({ inode }) => !known.has(inode));
+    const covering = pathsOf(fresh).then((paths) => this.#coverAll(paths));
+    this.#covers = new Map(bound.map(({ inode }) => [inode, known.get(inode) ?? covering]));
+    this.#named ??= this.#coverAll(this.named);
+    await Promise.all([this.#named, ...new Set(this.#covers.values())]);
+  }
+
+  async #coverAll(paths: string[]): Promise<void> {
+    const inSight = async (path: string) => {
+      const real = await realpath(path).catch(() => undefined);
+      if (!real || this.hidden.some((folder) => isInside(folder, real))) return [];
+      return (await lstat(real).catch(() => undefined))?.isSocket() ? [real] : [];
+    };
+    const sockets = new Set((await Promise.all(paths.map(inSight))).flat());
+    if (sockets.size === 0) return;
+    await this.namespaces.run('/bin/sh', ['-c', COVER, this.namespaces.programs.mount, ...sockets]);
+  }
+}
+
+/** The list has a path as it was given, so a relative one is from its owner's working folder. */
+async function pathsOf(sockets: { inode: string; path: string }[]): Promise<string[]> {
+  const paths = sockets.map(({ path }) => path).filter((path) => isAbsolute(path));
+  const relative = new Map(
+    sockets.flatMap(({ inode, path }) => (isAbsolute(path) ? [] : [[`socket:[${inode}]`, path]])),
+  );
+  if (relative.size === 0) return paths;
+  for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
+    const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
+    const held = await Promise.all(
+      descriptors.map((each) => readlink(`/proc/${pid}/fd/${each}`).catch(() => '')),
+    );
+    paths.push(
+      ...held.flatMap((each) => relative.get(each) ?? []).map((path) => `/proc/${pid}/cwd/${path}`),
+    );
+  }
+  return paths;
+}

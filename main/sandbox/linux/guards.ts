@@ -1,0 +1,82 @@
+// Linux drops a mount if something outside the sandbox replaces the file beneath it, as `git config`
+// does with `.git/config`. The mount is then made again in the view of the command that runs.
+import { basename, dirname } from 'node:path';
+import type { Dispose } from '../../core/emitter';
+import { Coalescer } from '../../core/timing';
+import { isInside } from '../../files/real-path';
+import { watchFolder } from '../../files/watch-folder';
+import { factsOf, type Mount } from './mounts';
+import type { Namespaces } from './namespaces';
+import { processesOf } from './processes';
+
+// For what no watch reports: a folder that has come back, or a credential that is new.
+const LOOK_EVERY_MS = 2000;
+const FLAGS = ['-n', '-o', 'ro,nosuid,nodev'];
+
+interface Guard {
+  path: string;
+  hides: boolean;
+  identity?: string;
+}
+
+export interface Guarded {
+  namespaces: Namespaces;
+  label: string;
+  mounts: Mount[];
+  secretsNow: () => Promise<string[]>;
+  onLost: (path: string) => void;
+}
+
+export function keepGuards({ namespaces, label, mounts, secretsNow, onLost }: Guarded): Dispose {
+  const present: Guard[] = mounts
+    .filter(
+      ({ kind, isFolder }) => /readOnly|hidden/.test(kind) || (kind === 'standIn' && !isFolder),
+    )
+    .map(({ path, kind, identity }) => ({ path, identity, hides: kind !== 'readOnly' }));
+  const guards = [...present];
+  let isOver = false;
+
+  const renew = async (guard: Guard) => {
+    const now = await factsOf(guard.path);
+    if (!now || now.identity === guard.identity || isOver) return;
+    const [member] = await processesOf(namespaces, label);
+    if (member === undefined) return;
+    const { path, hides } = guard;
+    const source =
+      hides && now.isFolder ? ['-t', 'tmpfs', 'none'] : ['--bind', hides ? '/dev/null' : path];
+    try {
+      await namespaces.run(namespaces.programs.mount, [...FLAGS, ...source, path], member);
+      guard.identity = now.identity;
+    } catch {
+      // The file or the process may have gone meanwhile, and then the next look tries again.
+      const [after, members] = await Promise.all([factsOf(path), processesOf(namespaces, label)]);
+      const isSeen = await factsOf(`${namespaces.proc}/${member}/root${path}`);
+      const isOpen = isSeen?.identity === now.identity && after?.identity === now.identity;
+      if (isOpen && members.includes(member) && !isOver) onLost(path);
+    }
+  };
+  const looks = new Coalescer(0, async () => void (await Promise.all(guards.map(renew))));
+
+  const names = new Set(present.map(({ path }) => basename(path)));
+  const watches = [...new Set(present.map(({ path }) => dirname(path)))].map((folder) =>
+    watchFolder(folder, { test: (name) => names.has(name) }, () => looks.request()),
+  );
+  const isCovered = (path: string) =>
+    guards.some((guard) => guard.hides && isInside(guard.path, path)) ||
+    mounts.some((mount) => mount.kind === 'standIn' && isInside(mount.path, path));
+  const lookForMore = async () => {
+    const secrets = await secretsNow().catch(() => []);
+    guards.push(
+      ...secrets.filter((path) => !isCovered(path)).map((path) => ({ path, hides: true })),
+    );
+    if (!isOver) looks.request();
+  };
+  const timer = setInterval(() => void lookForMore(), LOOK_EVERY_MS).unref();
+  looks.request();
+  return () => {
+    isOver = true;
+    clearInterval(timer);
+    looks.cancel();
+    for (const unwatch of watches) unwatch();
+  };
+}

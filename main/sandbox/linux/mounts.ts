@@ -1,0 +1,139 @@
+// Turns a policy into the mounts of one command's view.
+import { readdir, readlink, realpath, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Environment } from '../../config/home';
+import { isInside } from '../../files/real-path';
+import type { Policy } from '../policy';
+
+/** Of two at one path, the later kind wins. */
+const KINDS = ['shown', 'writable', 'standIn', 'readOnly', 'hidden'] as const;
+
+export interface Mount {
+  kind: (typeof KINDS)[number];
+  path: string;
+  /** Where its content comes from, if not from `path`. */
+  from?: string;
+  writable?: boolean;
+  isFolder: boolean;
+  identity: string;
+}
+
+/** It holds the sockets of the system's services, and secrets that containers are given. */
+export const RUN = '/run';
+const NEEDED_IN_RUN = ['media', 'wrappers', 'opengl-driver'];
+
+/** The mounts that change something, each after those that it lies in. */
+export async function planMounts(policy: Policy): Promise<Mount[]> {
+  const { shown, writable, readOnly, hidden, standIns } = policy;
+  const standingIn = standIns.map(({ path }) => path);
+  const wanted = [
+    ...Object.entries({ shown, writable, readOnly, hidden }).flatMap(([kind, paths]) =>
+      paths.map((path) => ({ kind: kind as Mount['kind'], path, writable: kind === 'writable' })),
+    ),
+    ...standIns.map((each) => ({ kind: 'standIn' as const, ...each })),
+  ];
+  const found = await Promise.all(
+    wanted.map(async (mount: Omit<Mount, 'isFolder' | 'identity'>): Promise<Mount[]> => {
+      // In a stand-in, a path that is not there outside may be a place to mount on.
+      const isMade = mount.from && standingIn.some((each) => isInside(each, dirname(mount.path)));
+      const path = isMade ? mount.path : await realpath(mount.path).catch(() => undefined);
+      const facts = path && (await factsOf(isMade ? (mount.from ?? path) : path));
+      return facts ? [{ ...mount, path, ...facts }] : [];
+    }),
+  );
+  const rank = ({ kind }: Mount) => KINDS.indexOf(kind);
+  const sorted = found.flat().sort((a, b) => a.path.length - b.path.length || rank(a) - rank(b));
+
+  const planned = new Map<string, Mount>();
+  for (const mount of sorted) {
+    const around = enclosing(mount.path, planned);
+    const isHidden = around ? around.kind === 'hidden' : isInside(RUN, mount.path);
+    const isNeeded = {
+      shown: isHidden,
+      writable: true,
+      standIn: true,
+      readOnly: around?.writable === true,
+      hidden: !isHidden,
+    };
+    if (isNeeded[mount.kind]) planned.set(mount.path, mount);
+  }
+  return [...planned.values()];
+}
+
+/** `empty` is a file with nothing in it. */
+export function mountArguments(
+  mounts: Mount[],
+  root: string,
+  inRun: string[],
+  empty: string,
+): string[] {
+  const byPath = new Map(mounts.map((mount) => [mount.path, mount]));
+  const argumentsFor = ({ kind, path, from, writable, isFolder }: Mount) => {
+    if (kind !== 'hidden') return [writable ? '--bind-try' : '--ro-bind-try', from ?? path, path];
+    if (isFolder) return ['--tmpfs', path];
+    // Tools stumble over settings that they cannot read, but git would commit an empty file.
+    return ['--ro-bind', isInside(root, path) ? '/dev/null' : empty, path];
+  };
+  const emptied = mounts.filter(({ kind, isFolder }) => kind === 'hidden' && isFolder);
+  return [
+    ...['--ro-bind', '/', '/'],
+    ...pinnedFolders(byPath).flatMap((folder) => ['--ro-bind-try', folder, folder]),
+    ...['--dev', '/dev', '--bind', '/proc', '/proc', '--tmpfs', RUN, ...inRun],
+    // Root can write these without any capability.
+    ...['/proc/sys', '/proc/sysrq-trigger'].flatMap((path) => ['--ro-bind-try', path, path]),
+    ...mounts.flatMap(argumentsFor),
+    ...[RUN, ...emptied.map(({ path }) => path)].flatMap((path) => ['--remount-ro', path]),
+  ];
+}
+
+/** The arguments that bring back what programs need of /run: NixOS and fnm put PATH there. */
+export async function neededInRun({ PATH = '' }: Environment): Promise<string[]> {
+  const entries = await readdir(RUN, { withFileTypes: true }).catch(() => []);
+  const links = entries
+    .filter((entry) => entry.isSymbolicLink())
+    .map(({ name }) => join(RUN, name));
+  const installs = PATH.split(':').flatMap(
+    (each) => /^(\/run\/user\/\d+\/.+)\/bin$/.exec(each)?.[1] ?? [],
+  );
+  const folders = [...NEEDED_IN_RUN.map((name) => join(RUN, name)), ...installs];
+  const linking = links.map(async (path) => ['--symlink', await readlink(path), path]);
+  return [
+    ...(await Promise.all(linking)).flat(),
+    ...folders
+      .filter((path) => !links.includes(path))
+      .flatMap((path) => ['--ro-bind-try', path, path]),
+  ];
+}
+
+/** The number of an inode is soon given out again. */
+export async function factsOf(path: string) {
+  const info = await stat(path, { bigint: true }).catch(() => undefined);
+  return (
+    info && {
+      isFolder: info.isDirectory(),
+      identity: `${info.dev} ${info.ino} ${info.birthtimeNs}`,
+    }
+  );
+}
+
+/**
+ * The folders on the way from a writable place to a guard, whose renaming would carry the guarded
+ * file away from its rule. A folder cannot be renamed while anything is mounted on it, even if that
+ * mount is covered. Covered, it does not stop files from being moved in and out.
+ */
+function pinnedFolders(byPath: Map<string, Mount>): string[] {
+  const pinned = new Set<string>();
+  for (const { path, writable } of byPath.values()) {
+    const around = enclosing(dirname(path), byPath);
+    if (writable || around?.kind !== 'writable') continue;
+    for (let folder = dirname(path); folder !== around.path; folder = dirname(folder))
+      pinned.add(folder);
+  }
+  return [...pinned].sort((a, b) => a.length - b.length);
+}
+
+function enclosing(path: string, byPath: Map<string, Mount>): Mount | undefined {
+  return (
+    byPath.get(path) ?? (dirname(path) === path ? undefined : enclosing(dirname(path), byPath))
+  );
+}

@@ -1,0 +1,158 @@
+// A workspace's way to other hosts: sandbox-runtime's proxy, with Coppice deciding.
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import type { Server as HttpServer } from 'node:http';
+import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
+import type { RequestDecision } from '@anthropic-ai/sandbox-runtime';
+import type { Environment } from '../config/home';
+import type { Variables } from '../config/keys';
+import { makeAuthority, writeTrust, type Authority, type TrustFiles } from './authority';
+import { withSecrets, type Credential } from './credentials';
+import { runtimeFile } from './enclosure';
+import type { SandboxFolder } from './sandbox-folder';
+
+/** What one running command may do through the proxy. */
+export interface Pass {
+  /** As in `sandbox.allowedDomains`. */
+  readonly domains: string[];
+  mayReach(host: string, port: number): Promise<boolean>;
+  /** The credentials that it may sign in to that host with. */
+  lentFor(host: string): Credential[];
+}
+
+export class Proxy {
+  readonly #token = randomBytes(16).toString('hex');
+  /** By the name with which the command signs in to the proxy. */
+  readonly #passes = new Map<string, Pass>();
+  readonly #sockets = new Set<Socket>();
+  #server: Promise<HttpServer> | undefined;
+  #listener: Promise<Server> | undefined;
+  #trust: Promise<TrustFiles> | undefined;
+  #authority: Authority | undefined;
+
+  constructor(
+    private readonly folder: SandboxFolder,
+    private readonly source: () => { environment: Environment; variables: Variables },
+  ) {}
+
+  /** `needsTrust` if a credential may come to be put into its requests. */
+  admit(pass: Pass, needsTrust: boolean) {
+    const name = randomBytes(12).toString('hex');
+    this.#passes.set(name, pass);
+    return {
+      variables: (port: number) => this.#variables(name, port, needsTrust),
+      revoke: () => void this.#passes.delete(name),
+    };
+  }
+
+  /** Its code is loaded for the first connection, since most commands make none. */
+  async accept(socket: Socket): Promise<void> {
+    this.#sockets.add(socket.on('close', () => this.#sockets.delete(socket)));
+    try {
+      (await (this.#server ??= this.#createServer())).emit('connection', socket);
+    } catch {
+      socket.destroy();
+    }
+  }
+
+  /** A port of the user's loopback, for systems on which commands share that. */
+  async port(): Promise<number> {
+    const listen = async () => {
+      const server = createServer(
+        { allowHalfOpen: true },
+        (socket) => void this.accept(socket.on('error', () => undefined)),
+      );
+      await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+      return server;
+    };
+    return ((await (this.#listener ??= listen())).address() as AddressInfo).port;
+  }
+
+  async close(): Promise<void> {
+    for (const socket of this.#sockets) socket.destroy();
+    (await this.#listener)?.close();
+  }
+
+  async #variables(name: string, port: number, needsTrust: boolean): Promise<Environment> {
+    const { generateProxyEnvVars } =
+      await import('@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-utils.js');
+    const trust = needsTrust ? await (this.#trust ??= this.#makeTrust()) : undefined;
+    const assignments = generateProxyEnvVars(port, port, trust?.bundle, this.#token, true, name);
+    const java = [
+      `-javaagent:${runtimeFile('vendor', 'java-proxy-agent', 'srt-proxy-agent.jar')}`,
+      ...(trust ? [`-Djavax.net.ssl.trustStore=${trust.keyStore}`] : []),
+    ];
+    return {
+      ...Object.fromEntries(assignments.map((each) => each.split(/=(.*)/s, 2) as [string, string])),
+      // Node's own fetch would not go through the proxy otherwise.
+      NODE_USE_ENV_PROXY: '1',
+      JAVA_TOOL_OPTIONS: java.map((option) => `"${option}"`).join(' '),
+    };
+  }
+
+  async #makeTrust(): Promise<TrustFiles> {
+    this.#authority = await makeAuthority(this.source().environment);
+    return writeTrust(this.#authority, this.folder.shown);
+  }
+
+  async #createServer(): Promise<HttpServer> {
+    const [{ createHttpProxyServer }, { resolveParentProxy }, { createResolvedAddressGuard }] =
+      await Promise.all([
+        import('@anthropic-ai/sandbox-runtime/dist/sandbox/http-proxy.js'),
+        import('@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js'),
+        import('@anthropic-ai/sandbox-runtime/dist/sandbox/resolved-address-guard.js'),
+      ]);
+    const passOf = (name = '') => this.#passes.get(name);
+    const authority = () => this.#authority;
+    const variable = (name: string) => {
+      const { variables } = this.source();
+      return variables.get(name.toLowerCase()) ?? variables.get(name);
+    };
+    return createHttpProxyServer({
+      proxyAuthToken: this.#token,
+      filter: (port, host, _socket, name) => passOf(name)?.mayReach(host, port) ?? false,
+      // An allowed name must not lead to the user's own servers.
+      lookupFor: (port, name) =>
+        createResolvedAddressGuard({ allowedDomains: passOf(name)?.domains }).lookupFor(port),
+      shouldTerminateTLS: (host) => this.#lentFor(host).length > 0,
+      filterRequest: (request) => Promise.resolve(this.#signIn(request)),
+      ambiguousRequestTarget: 'asSpelled',
+      plaintextHeaderSet: true,
+      get mitmCA() {
+        return authority()?.signer;
+      },
+      get tlsTerminateUpstreamCA() {
+        return authority()?.bundle;
+      },
+      get parentProxy() {
+        const http = variable('HTTP_PROXY') ?? '';
+        return resolveParentProxy({
+          http,
+          https: variable('HTTPS_PROXY') ?? http,
+          noProxy: variable('NO_PROXY') ?? '',
+        });
+      },
+    });
+  }
+
+  #lentFor(host: string): Credential[] {
+    return [...this.#passes.values()].flatMap((pass) => pass.lentFor(host.toLowerCase()));
+  }
+
+  /** Only downloads are signed, so a command can neither publish nor push in the user's name. */
+  #signIn({ url, method, headers }: Request): RequestDecision {
+    const { hostname, protocol, pathname } = new URL(url);
+    const isDownload = /^(?:GET|HEAD)$/.test(method) || pathname.endsWith('/git-upload-pack');
+    const lent = this.#lentFor(hostname).filter(
+      (each) => isDownload && (protocol === 'https:' || each.isSentInTheClear),
+    );
+    const setHeaders = [...headers].flatMap(([name, value]): [string, string][] => {
+      // A server may repeat other headers in its answer.
+      const signed = /^(?:authorization|[\w-]*-(?:token|key|api))$/.test(name)
+        ? withSecrets(value, lent)
+        : value;
+      return signed === value ? [] : [[name, signed]];
+    });
+    return { action: 'allow', ...(setHeaders.length > 0 && { setHeaders }) };
+  }
+}
