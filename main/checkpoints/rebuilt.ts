@@ -15,42 +15,77 @@ const TOOLS_OWN = new Set([
   ...['dist-newstyle', '.zig-cache', 'zig-out', 'elm-stuff', 'DerivedData', '.terraform'],
 ]);
 
-const PYTHON = ['pyproject.toml', 'setup.py'];
-const GRADLE = ['build.gradle', 'build.gradle.kts'];
-/** Names that people use too. They count only beside the manifest of a tool that writes there. */
-const BESIDE = new Map([
-  ['dist', ['package.json', ...PYTHON]],
-  ['build', ['package.json', 'CMakeLists.txt', 'pubspec.yaml', ...PYTHON, ...GRADLE]],
-  ['coverage', ['package.json']],
-  ['target', ['Cargo.toml', 'pom.xml', 'build.sbt']],
-  ['vendor', ['composer.json', 'go.mod', 'Gemfile']],
-  ['_build', ['mix.exs', 'dune-project']],
-  ['bundle', ['../Gemfile']],
-  ['cache', ['../.yarnrc.yml']],
-  ['deps', ['mix.exs']],
-  ['.build', ['Package.swift']],
-  ['Pods', ['Podfile']],
-]);
+/** A file, by its path from the folder, and what it must say. */
+type Sign = [file: string, says?: RegExp];
 
-/** What a virtual environment, and the build folders of CMake, Meson and .NET, hold. */
-const MARKERS = [
-  'pyvenv.cfg',
-  'conda-meta',
-  'CMakeCache.txt',
-  'meson-private',
-  'project.assets.json',
+const beside = (...files: string[]) => files.map((file): Sign => [`../${file}`]);
+const inside = (...files: string[]) => files.map((file): Sign => [file]);
+
+/** A script or a compiler's settings name it as their output, or the package starts from it. */
+function namedAsOutput(name: string): Sign[] {
+  const folder = String.raw`(?:\./)?${name}(?![\w.-])`;
+  const option = String.raw`(?: -[od]|--(?:out|dist)[\w-]*)[ =]`;
+  const entry = String.raw`"(?:main|module|types|import|require|default)":\s*"`;
+  const setting = new RegExp(String.raw`outDir["']?:\s*["']${folder}`);
+  return [
+    ['../package.json', new RegExp(`(?:${option}|${entry})${folder}`)],
+    ...['tsconfig.json', 'tsconfig.build.json', 'vite.config.ts', 'vite.config.js'].map(
+      (file): Sign => [`../${file}`, setting],
+    ),
+  ];
+}
+
+const WRITES_DIST =
+  /"(?:vite|webpack|parcel|astro|tsup|tsdown|unbuild|@rsbuild\/core|@(?:angular|nestjs)\/cli|@vue\/cli-service)":/;
+const WRITES_BUILD =
+  /"(?:react-scripts|@docusaurus\/core|@(?:remix-run|react-router)\/dev|@sveltejs\/adapter-(?:node|static))":/;
+
+/** Names that people use too. They count only with a sign that one of the project's tools writes there. */
+const SIGNS: Record<string, Sign[]> = {
+  dist: [
+    ...namedAsOutput('dist'),
+    ['../package.json', WRITES_DIST],
+    ['../pyproject.toml', /^\[build-system]/m],
+    ...beside('setup.py'),
+  ],
+  build: [
+    ...namedAsOutput('build'),
+    ['../package.json', WRITES_BUILD],
+    ['../pyproject.toml', /^build-backend\s*=\s*["']setuptools/m],
+    ...beside('setup.py', 'build.gradle', 'build.gradle.kts', 'pubspec.yaml', 'binding.gyp'),
+  ],
+  coverage: inside('lcov.info', 'coverage-final.json', 'clover.xml', '.resultset.json'),
+  target: beside('Cargo.toml', 'pom.xml', 'build.sbt'),
+  vendor: inside('modules.txt', 'composer/installed.json'),
+  'vendor/bundle': beside('../Gemfile'),
+  '.yarn/cache': beside('../.yarnrc.yml'),
+  _build: beside('mix.exs', 'dune-project'),
+  deps: beside('mix.exs'),
+  '.build': beside('Package.swift'),
+  Pods: beside('Podfile'),
+};
+
+/** What a virtual environment, the build folders of CMake, Meson and .NET, and any cache hold. */
+const MARKERS: Sign[] = [
+  ...inside('pyvenv.cfg', 'conda-meta', 'CMakeCache.txt', 'meson-private', 'project.assets.json'),
+  // https://bford.info/cachedir/
+  ['CACHEDIR.TAG', /^Signature: 8a477f597d28d172789f06886806bc55/],
 ];
-// https://bford.info/cachedir/
-const CACHE_SIGNATURE = 'Signature: 8a477f597d28d172789f06886806bc55';
+/** A project that was built in place has a marker among its sources. */
+const SOURCES = inside('CMakeLists.txt', 'pyproject.toml', 'requirements.txt');
 
 /** For a folder that git ignores, given without a slash at its end. */
 export async function isRebuilt(cwd: string, folder: string): Promise<boolean> {
-  const name = posix.basename(folder);
-  if (TOOLS_OWN.has(name)) return true;
-  const manifests = (BESIDE.get(name) ?? []).map((manifest) => `../${manifest}`);
-  const isThere = (path: string) => lstat(fileAt(cwd, folder, path)).then(Boolean, () => false);
-  const found = await Promise.all([...manifests, ...MARKERS].map(isThere));
-  return found.includes(true) || isTagged(cwd, folder);
+  if (TOOLS_OWN.has(posix.basename(folder))) return true;
+  const isShown = async ([file, says]: Sign) =>
+    says
+      ? says.test(await textIn(cwd, folder, file))
+      : lstat(fileAt(cwd, folder, file)).then(Boolean, () => false);
+  const showsAny = async (signs: Sign[]) => (await Promise.all(signs.map(isShown))).includes(true);
+  const signs = Object.entries(SIGNS).flatMap(([name, own]) =>
+    `/${folder}`.endsWith(`/${name}`) ? own : [],
+  );
+  return (await showsAny(signs)) || ((await showsAny(MARKERS)) && !(await showsAny(SOURCES)));
 }
 
 /**
@@ -70,10 +105,6 @@ export function rebuiltFolderFinder(cwd: string): (path: string) => Promise<stri
     }
     return undefined;
   };
-}
-
-async function isTagged(cwd: string, folder: string): Promise<boolean> {
-  return (await textIn(cwd, folder, 'CACHEDIR.TAG')).startsWith(CACHE_SIGNATURE);
 }
 
 async function ignoresItself(cwd: string, folder: string): Promise<boolean> {

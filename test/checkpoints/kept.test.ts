@@ -69,13 +69,22 @@ test('only folders that a tool rebuilds are left out', async () => {
   const TAG = 'Signature: 8a477f597d28d172789f06886806bc55\n';
   const rebuilt = [
     ...['node_modules/a/f', 'web/dist/f', 'web/.next/f', 'rust/target/f', 'env/f', 'cache/f'],
-    ...['data/node_modules/f', 'hides/v/f'],
+    ...['data/node_modules/f', 'hides/v/f', 'lib/dist/f', 'tool/dist/f', 'go/vendor/f'],
   ];
-  const kept = ['dist/f', 'target/f', 'data/build/f', 'web/build/f', 'node_modules/tracked'];
+  const kept = [
+    ...['dist/f', 'target/f', 'data/build/f', 'web/build/f', 'node_modules/tracked'],
+    ...['plain/dist/f', 'plain/build/f', 'plain/coverage/f', 'plain/vendor/f', 'data/in-place/f'],
+  ];
   const agent = await after([bash('touch x')], {
     files: {
-      '.gitignore': 'dist/\n.next/\ntarget/\nenv/\ncache/\ndata/\n',
-      ...{ 'web/package.json': '{}', 'rust/Cargo.toml': '', 'env/pyvenv.cfg': '' },
+      '.gitignore': 'dist/\n.next/\ntarget/\nenv/\ncache/\ndata/\nbuild/\ncoverage/\nvendor/\n',
+      'web/package.json': '{"devDependencies": {"vite": "8"}}',
+      'lib/tsconfig.json': '{"compilerOptions": {"outDir": "./dist"}}',
+      'tool/package.json': '{"scripts": {"build": "esbuild a.ts --outdir=dist"}}',
+      'plain/package.json': '{"scripts": {"build": "node build/go.js -o dist-web"}}',
+      ...{ 'plain/Gemfile': '', 'go/vendor/modules.txt': '' },
+      ...{ 'data/in-place/CMakeCache.txt': '', 'data/in-place/CMakeLists.txt': '' },
+      ...{ 'rust/Cargo.toml': '', 'env/pyvenv.cfg': '' },
       ...{ 'cache/CACHEDIR.TAG': TAG, 'hides/CACHEDIR.TAG': TAG, 'hides/.gitignore': '*\n' },
     },
     prepare(world) {

@@ -176,7 +176,7 @@ test('nested repositories, a submodule and a locked index break nothing', async 
 
 test("in a subfolder, the repository's ignore rules hold", async () => {
   const world = await createWorld({
-    files: { '.gitignore': 'dist/\n', 'app/a': '1', 'app/package.json': '{}' },
+    files: { '.gitignore': 'dist/\n', 'app/a': '1', 'app/package.json': '{"main": "dist/a.js"}' },
     script: [bash('echo 2 > a; mkdir dist; echo x > dist/a.js')],
   });
   const cwd = world.path('app');
