@@ -3,23 +3,24 @@ import { join, resolve } from 'node:path';
 import type { Environment, Home } from '../config/home';
 import { messageOf } from '../core/errors';
 import type { Git } from '../git/git';
-import { findLayout } from '../git/layout';
+import { findLayout, type Layout } from '../git/layout';
 import { operationsIn } from '../git/operations';
-import { markDoubtful } from './attribution';
-import { writesOf } from './command-writes';
+import { attributed } from './attribution';
 import { coverageOf } from './coverage';
+import { compareSnapshots } from './differences';
 import { recordedPath } from './disk';
 import { TooLarge } from './examination';
+import { holdersOf, isFolder, missingAmong } from './folders';
 import { Keeper } from './keeper';
 import { pruneIfDue } from './prune';
 import { isSame, type Checkpoint, type CheckpointStart, type FileChange } from './records';
 import { Repositories } from './repositories';
 import type { IsDenied } from './secrecy';
-import { compareSnapshots, type Snapshot, type Unkept } from './snapshot-notes';
+import { type Snapshot, type Unkept } from './snapshot-notes';
 import { Snapshots } from './snapshots';
 import { Spelling } from './spelling';
 import { Staging, type KeptIndex } from './staging';
-import { Store } from './store';
+import { Store, storeFolder } from './store';
 import { Writers, type Presence } from './writers';
 
 /** A call that may change files: these, given as absolute paths, or else any. */
@@ -53,10 +54,20 @@ interface Surroundings {
   home: Home;
   environment: Environment;
   readRules: () => Promise<IsDenied>;
+  /** Of the store, if not the project's own. */
+  folder?: string;
 }
 
-export function storeOf(home: Home, projectId: string, cwd: string, environment: Environment) {
-  return new Store(join(home.projectFolder(projectId), 'checkpoints'), cwd, environment);
+/** What was found before a call. */
+interface Opening {
+  watched: Watched;
+  start: CheckpointStart;
+  openedAt: number;
+  unkept: OpenCheckpoint['unkept'];
+  presence?: Presence;
+  problem?: string;
+  /** Only for a call that may change any file. */
+  whole?: { before: Snapshot; layout?: Layout; index?: KeptIndex; operations: string[] };
 }
 
 /** Finds out what the calls in one workspace change. */
@@ -76,9 +87,9 @@ export class Checkpoints {
   constructor(
     private readonly git: Git,
     projectId: string,
-    { home, environment, readRules }: Surroundings,
+    { home, environment, readRules, folder = storeFolder(home, projectId) }: Surroundings,
   ) {
-    this.store = storeOf(home, projectId, git.cwd, environment);
+    this.store = new Store(folder, git.cwd, environment);
     this.keeper = new Keeper(this.store, git, readRules);
     this.writers = new Writers(join(home.projectFolder(projectId), 'writers'));
     this.#repositories = new Repositories(this.store, readRules);
@@ -95,77 +106,23 @@ export class Checkpoints {
     ];
   }
 
-  /** The user may have done anything since the last turn. */
   beginTurn(): void {
-    this.#snapshots.lookCloser();
     this.#made.clear();
   }
 
   async open(watched: Watched): Promise<OpenCheckpoint> {
-    const { callId, sessionId, paths: given, signal } = watched;
-    const { cwd } = this.git;
-    const openedAt = Date.now();
-    const start: CheckpointStart = { type: 'checkpoint_start', callId };
-    let presence: Presence | undefined;
-    let before: Snapshot | undefined;
-    let index: KeptIndex | undefined;
-    let problem: string | undefined;
-    let unkept: OpenCheckpoint['unkept'] = [];
-    try {
-      const paths = given && (await Promise.all(given.map((path) => recordedPath(cwd, path))));
-      const reach = paths?.map((path) => resolve(cwd, path)) ?? [cwd];
-      presence = await this.writers.enter({ sessionId, paths: reach });
-      if (paths) ({ files: start.files, unkept } = await this.#keepFiles(paths));
-      else {
-        [before, start.head, index] = await Promise.all([
-          this.#snapshots.take(signal),
-          this.#head(),
-          this.#staging.keep(),
-          this.#mirrorOwn(signal),
-        ]);
-        await this.#mirrorNested([before], signal);
-        [start.snapshot, unkept] = [before.id, this.#guardedIn(before)];
-      }
-    } catch (error) {
-      problem = messageOf(error);
-    }
-
-    const wasGitBusy = !given && (await this.#isGitBusy());
+    const start: CheckpointStart = { type: 'checkpoint_start', callId: watched.callId };
+    const opening: Opening = { watched, start, openedAt: Date.now(), unkept: [] };
+    await this.#keepAll(opening).catch((error: unknown) => (opening.problem = messageOf(error)));
+    const { problem, unkept, presence } = opening;
     const startedAt = Date.now();
-    const finish = async (giveUp?: AbortSignal): Promise<Checkpoint | undefined> => {
-      const found = await this.#compare(start, startedAt, { before, giveUp }).catch(
-        () => undefined,
-      );
-      const met = await presence?.leave();
-      // A failure leaves the old checkpoints in place, and the next process tries again.
-      this.#pruning ??= pruneIfDue(this.store, this.#closing.signal).catch(() => undefined);
-      if (!found) return undefined;
-      if (problem !== undefined) return { ...found, problem };
-      if (given) return withSkipped(found, unkept);
-      if (!wasGitBusy && (await this.#isGitBusy())) found.leftGitBusy = true;
-      // After a commit or in a merge, the index belongs with history that undo leaves.
-      const hasMoved =
-        found.movedTo ?? found.leftGitBusy ?? found.changes.find(({ repository }) => repository);
-      if (!hasMoved)
-        found.changes.push(...(await this.#staging.changesSince(index).catch(() => [])));
-      const rebuilt = before?.notes.ignored ?? [];
-      if (found.changes.length + rebuilt.length === 0) return found;
-      const command = await writesOf(watched.command, cwd);
-      const named = rebuilt.filter((folder) => command.mayDestroy(folder));
-      if (named.length > 0) found.uncovered = [...new Set([...(found.uncovered ?? []), ...named])];
-      if (found.changes.length === 0) return found;
-      const shared = await watched.sharedPlaces?.().catch(() => undefined);
-      const others = met?.filter((each) => each.sessionId !== sessionId) ?? [{ paths: [cwd] }];
-      const changes = await markDoubtful(found.changes, {
-        cwd,
-        command,
-        isOwnFolder: shared !== undefined,
-        others: [...others.flatMap(({ paths }) => paths), ...(shared ?? [])],
-        startedAt: openedAt,
-      });
-      return { ...found, changes };
+    return {
+      start,
+      problem,
+      unkept,
+      finish: (giveUp) => this.#finish(opening, startedAt, giveUp),
+      abandon: async () => void (await presence?.leave()),
     };
-    return { start, problem, unkept, finish, abandon: async () => void (await presence?.leave()) };
   }
 
   /** A start for what may change while no call runs: from that snapshot, or from now. */
@@ -181,7 +138,10 @@ export class Checkpoints {
   async since(start: CheckpointStart, startedAt: number, upTo?: string): Promise<Checkpoint> {
     const { callId, snapshot } = start;
     try {
-      return await this.#compare(start, startedAt, { upTo });
+      return await this.#compare(start, startedAt, {
+        upTo,
+        layout: await findLayout(this.git.cwd),
+      });
     } catch (error) {
       const isKept = snapshot && (await this.#snapshots.read(snapshot).then(Boolean, () => false));
       if (isKept || start.files) throw error;
@@ -194,10 +154,75 @@ export class Checkpoints {
     await this.#pruning;
   }
 
+  /** Fills in the opening as far as it gets. */
+  async #keepAll(opening: Opening): Promise<void> {
+    const { start } = opening;
+    const { sessionId, paths: given, signal } = opening.watched;
+    const { cwd } = this.git;
+    const paths = given && (await Promise.all(given.map((path) => recordedPath(cwd, path))));
+    const reach = paths?.map((path) => resolve(cwd, path)) ?? [cwd];
+    opening.presence = await this.writers.enter({ sessionId, paths: reach });
+    if (paths) {
+      const holders = holdersOf(paths.map((path) => ({ path })));
+      const kept = await this.#keepFiles([...(await missingAmong(cwd, [...holders])), ...paths]);
+      [start.files, opening.unkept] = [kept.files, kept.unkept];
+      return;
+    }
+    const layout = await findLayout(cwd);
+    const [before, head, index, operations] = await Promise.all([
+      this.#snapshots.take(signal),
+      this.#head(),
+      this.#staging.keep(layout?.gitFolder),
+      operationsOf(layout),
+      this.#mirrorOwn(layout, signal),
+    ]);
+    await this.#mirrorNested([before], signal);
+    [start.snapshot, start.head, opening.unkept] = [before.id, head, this.#guardedIn(before)];
+    opening.whole = { before, layout, index, operations };
+  }
+
+  async #finish(opening: Opening, startedAt: number, giveUp: AbortSignal | undefined) {
+    const { watched, start, problem, whole } = opening;
+    const found = await this.#compare(start, startedAt, { ...whole, giveUp }).catch(
+      () => undefined,
+    );
+    const met = await opening.presence?.leave();
+    // A failure leaves the old checkpoints in place, and the next process tries again.
+    this.#pruning ??= pruneIfDue(this.store, this.#closing.signal).catch(() => undefined);
+    if (!found) return undefined;
+    if (problem !== undefined) return { ...found, problem };
+    if (!whole) return withSkipped(found, opening.unkept);
+    return attributed(await this.#withGitState(found, whole), {
+      ...watched,
+      cwd: this.git.cwd,
+      rebuilt: whole.before.notes.ignored,
+      met,
+      startedAt: opening.openedAt,
+    });
+  }
+
+  /** Adds what the call has begun in git, or else what it has staged. */
+  async #withGitState(
+    found: Checkpoint,
+    { layout, index, operations }: NonNullable<Opening['whole']>,
+  ): Promise<Checkpoint> {
+    // After a commit or in a merge, the index belongs with history that undo leaves.
+    if ((await operationsOf(layout)).some((each) => !operations.includes(each)))
+      return { ...found, leftGitBusy: true };
+    if (found.movedTo ?? found.changes.some(({ repository }) => repository)) return found;
+    const staged = await this.#staging.changesSince(index).catch(() => []);
+    return { ...found, changes: [...found.changes, ...staged] };
+  }
+
   async #compare(
     start: CheckpointStart,
     startedAt: number,
-    { before, upTo, giveUp }: { before?: Snapshot; upTo?: string; giveUp?: AbortSignal },
+    {
+      before,
+      layout,
+      upTo,
+      giveUp,
+    }: { before?: Snapshot; layout?: Layout; upTo?: string; giveUp?: AbortSignal },
   ): Promise<Checkpoint> {
     const { callId, snapshot, files = [] } = start;
     const checkpoint: Checkpoint = { type: 'checkpoint', callId, startedAt, changes: [] };
@@ -214,7 +239,7 @@ export class Checkpoints {
     const [to, head] = await Promise.all([
       upTo ? this.#snapshots.read(upTo) : takeNow(),
       this.#head(),
-      this.#mirrorOwn(signal),
+      this.#mirrorOwn(layout, signal),
     ]);
     await this.#mirrorNested([from, to], signal);
     const losses = await this.#repositories.lossesSince(startedAt);
@@ -230,7 +255,7 @@ export class Checkpoints {
       startedAt,
       comesBack,
     );
-    const paths = changes.map(({ path }) => path);
+    const paths = changes.filter((change) => !isFolder(change)).map(({ path }) => path);
     if (before) this.#noteMade(from, to, skipped, paths);
     // git refuses a path that now lies behind a link. To show too little is the lesser harm.
     const ignored = await this.#snapshots.ignoredAmong(paths).catch(() => new Set(paths));
@@ -278,10 +303,9 @@ export class Checkpoints {
   }
 
   /** Also from a worktree or a subfolder, a command can write there. */
-  async #mirrorOwn(signal: AbortSignal): Promise<void> {
-    const { cwd } = this.git;
-    this.#gitFolder ??= (await findLayout(cwd))?.commonFolder;
-    await this.#repositories.mirror([this.#gitFolder ?? join(cwd, '.git')], signal);
+  #mirrorOwn(layout: Layout | undefined, signal: AbortSignal): Promise<void> {
+    this.#gitFolder ??= layout?.commonFolder;
+    return this.#repositories.mirror([this.#gitFolder ?? join(this.git.cwd, '.git')], signal);
   }
 
   #mirrorNested(snapshots: Snapshot[], signal: AbortSignal): Promise<void> {
@@ -315,14 +339,13 @@ export class Checkpoints {
     );
   }
 
-  async #isGitBusy(): Promise<boolean> {
-    const { gitFolder } = (await findLayout(this.git.cwd)) ?? {};
-    return gitFolder !== undefined && (await operationsIn(gitFolder)).length > 0;
-  }
-
   #head(): Promise<string | undefined> {
     return this.git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']);
   }
+}
+
+async function operationsOf(layout: Layout | undefined): Promise<string[]> {
+  return layout ? operationsIn(layout.gitFolder).catch(() => []) : [];
 }
 
 function withSkipped(checkpoint: Checkpoint, unkept: OpenCheckpoint['unkept']): Checkpoint {

@@ -20,6 +20,8 @@ interface Effect {
   removed?: Paths;
   /** Folders in which it removes what it finds. */
   swept?: Paths;
+  /** Folders in which it sets the permissions of all that they hold. */
+  permitted?: Paths;
   /** What it copies or moves, and where that may end up. */
   carried?: { from: string | undefined; to: string | undefined }[];
   /** It can change nothing else. */
@@ -36,6 +38,7 @@ export interface CommandWrites {
   runsGit: boolean;
   writes(path: string): boolean;
   removes(path: string): boolean;
+  setsPermissions(path: string): boolean;
   /** Whether the line shows that it may change this file, or this folder with a slash at its end. */
   mayDestroy(path: string): boolean;
   /** Whether the file holds a branch, a tag or the stashes, and the line gives git that name. */
@@ -60,7 +63,7 @@ export async function writesOf(command: string, cwd: string): Promise<CommandWri
   const effects = script?.commands.map(effectOf) ?? [];
   const redirected =
     script?.redirects.flatMap(({ access, paths }) => (access === 'write' ? paths : [])) ?? [];
-  const all = (kind: 'written' | 'removed' | 'swept') =>
+  const all = (kind: 'written' | 'removed' | 'swept' | 'permitted') =>
     effects.flatMap((each) => each[kind] ?? []);
   const [written, removed] = [[...redirected, ...all('written')], all('removed')];
   const carried = effects.flatMap((effect) => effect.carried ?? []);
@@ -96,6 +99,7 @@ export async function writesOf(command: string, cwd: string): Promise<CommandWri
     runsGit: toldToGit.size > 0,
     writes,
     removes: covering(removed),
+    setsPermissions: covering(all('permitted')),
     mayDestroy: (path) =>
       writes(path) ||
       clears(path.replace(/\/$/, '')) ||
@@ -143,6 +147,8 @@ function effectOf({ words, folders }: ShellCommand): Effect {
   const operands = operandsOf(args);
   if (IDLERS.test(program) || lookOf(words)?.harmless) return { isKnown: true };
   if (/^(rm|unlink)$/.test(program)) return { removed: paths(operands), isKnown: true };
+  if (program === 'chmod' && args.some(({ text }) => /^(-[a-z]*R|--recursive)/.test(text)))
+    return { written: paths(operands), permitted: paths(operands), isKnown: true };
   if (WRITERS.test(program)) return { written: paths(operands), isKnown: true };
   if (CARRIERS.test(program)) {
     const namesTarget = args.some(({ text }) => /^(-\w*t|--target)/.test(text));

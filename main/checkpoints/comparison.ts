@@ -4,8 +4,10 @@ import { inBatches } from '../files/batches';
 import type { ChangedFile } from '../git/changes';
 import { SKIP_HUGE_FILES, type Comparison } from '../git/comparison';
 import { decodePath } from '../git/paths';
+import { isFolder } from './folders';
+import { modeOf, permissionsBetween } from './modes';
 import { fileAt } from './names';
-import type { FileChange, FileVersion } from './records';
+import { isSameMode, keepsContent, type FileChange, type FileVersion } from './records';
 import { GIT_MODES } from './snapshot-notes';
 import type { Store } from './store';
 
@@ -20,7 +22,9 @@ export function sinceChanges(store: Store, changes: FileChange[]): Comparison {
       const variables = { GIT_INDEX_FILE: join(scratch, 'index') };
       const entries = paths.map((path) => {
         const version = base.get(path);
-        return version ? `${GIT_MODES[version.kind]} ${version.blob}\t${path}\0` : '';
+        return version && version.kind !== 'folder'
+          ? `${GIT_MODES[version.kind]} ${version.blob}\t${path}\0`
+          : '';
       });
       const fill = ['-c', 'core.splitIndex=false', 'update-index', '-z', '--index-info'];
       await store.bytes(fill, { variables, input: entries.join('') });
@@ -42,13 +46,22 @@ export async function opaqueChanges(store: Store, changes: FileChange[]): Promis
   const base = firstVersions(changes);
   const describe = async ([path, opaque]: [string, ChangedFile['opaque']]) => {
     const before = base.get(path) ?? null;
-    const info = await lstat(fileAt(store.cwd, path)).catch(() => undefined);
-    if (info ? before && (await store.holds(path, before)) : !before) return [];
+    const found = await lstat(fileAt(store.cwd, path)).catch(() => undefined);
+    const info = found?.isDirectory() === isFolder({ path }) ? found : undefined;
+    const permissions = info && permissionsBetween(before?.mode, modeOf(info));
+    const isAsBefore = async (version: FileVersion) =>
+      !permissions &&
+      (opaque === 'folder' || opaque === 'permissions' || store.holds(path, version));
+    if (info ? before && (await isAsBefore(before)) : !before) return [];
     const status = !info ? 'deleted' : before ? 'modified' : 'untracked';
     const version = [status, info?.mtimeMs, info?.ctimeMs, info?.size].join();
-    return [{ path, status, added: 0, removed: 0, opaque, version } satisfies ChangedFile];
+    const file: ChangedFile = { path, status, added: 0, removed: 0, opaque, version };
+    return [permissions ? { ...file, permissions } : file];
   };
-  return (await inBatches([...opaqueAmong(changes)].slice(0, MOST_OPAQUE), describe)).flat();
+  // Folders come last, since most of them come and go with files, and are not shown.
+  const rank = ([, opaque]: [string, string]) => Number(opaque === 'folder');
+  const all = [...opaqueAmong(changes)].sort((a, b) => rank(a) - rank(b));
+  return (await inBatches(all.slice(0, MOST_OPAQUE), describe)).flat();
 }
 
 export function firstVersions(changes: FileChange[]): Map<string, FileVersion | null> {
@@ -59,10 +72,16 @@ export function firstVersions(changes: FileChange[]): Map<string, FileVersion | 
 }
 
 /** Guests see the list too, and an ignored file may be private. */
-function opaqueAmong(changes: FileChange[]): Map<string, 'ignored' | 'huge'> {
-  const opaque = new Map<string, 'ignored' | 'huge'>();
+function opaqueAmong(changes: FileChange[]) {
+  const opaque = new Map<string, NonNullable<ChangedFile['opaque']>>();
+  // 0.1.0 noted no modes, and git shows what it did to the executable bit.
+  const isChmod = (change: FileChange) =>
+    keepsContent(change) && !isSameMode(change.before, change.after);
+  const written = new Set(changes.filter((change) => !isChmod(change)).map(({ path }) => path));
   for (const { path, ignored, before, after } of changes.filter(isListed)) {
-    if (ignored) opaque.set(path, 'ignored');
+    if (isFolder({ path })) opaque.set(path, 'folder');
+    else if (!written.has(path)) opaque.set(path, 'permissions');
+    else if (ignored) opaque.set(path, 'ignored');
     else if (before?.large ?? after?.large) opaque.set(path, 'huge');
   }
   return opaque;

@@ -2,8 +2,8 @@
 // either as it was or as it was to be.
 import { randomBytes } from 'node:crypto';
 import { chmod, lstat, mkdir, open, readdir, rm, rmdir, symlink } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, relative, resolve } from 'node:path';
-import { ignoreMissing } from '../core/errors';
+import { basename, dirname, relative, resolve } from 'node:path';
+import { codeOf, ignoreMissing } from '../core/errors';
 import { writeAtomically } from '../files/atomic-write';
 import { attributesOf, giveAttributes } from '../files/attributes';
 import { isInside, realDestination } from '../files/real-path';
@@ -12,8 +12,9 @@ import { foldersAbove, liesBehindLink } from '../files/tree';
 import { decodePath } from '../git/paths';
 import { CLOCK_SLACK_MS } from './attribution';
 import { slashed } from './coverage';
+import { folderVersion, holdersOf, isFolder, missingAmong } from './folders';
 import { fileAt } from './names';
-import type { FileChange, FileVersion } from './records';
+import { keepsContent, type FileChange, type FileVersion } from './records';
 import { Spelling } from './spelling';
 import type { Store } from './store';
 
@@ -27,37 +28,67 @@ export async function recordedPath(cwd: string, absolute: string): Promise<strin
   return isInside(cwd, real) ? new Spelling(cwd).of(slashed(relative(cwd, real))) : real;
 }
 
-/** Folders that were made after `since` and end up empty are removed too. */
-export async function writeChanges(
-  store: Store,
-  changes: FileChange[],
-  since: number,
-): Promise<void> {
+/** The changes, and the making of each folder that they need, so that taking them back removes it. */
+export async function withMissingFolders(cwd: string, changes: FileChange[]) {
+  const writes = changes.filter(isWrite);
+  // git knows a repository by these two folders, which may have held no file.
+  const marks = writes
+    .filter(({ path }) => HEAD_OF_REPOSITORY.test(path))
+    .flatMap(({ path }) => ['objects/', 'refs/'].map((name) => `${dirname(path)}/${name}`));
+  const planned = new Set(changes.map(({ path }) => path));
+  const needed = [...new Set([...holdersOf(writes), ...marks])].filter((it) => !planned.has(it));
+  const modes = new Map(writes.flatMap(({ after }) => Object.entries(after.folderModes ?? {})));
+  const made = (await missingAmong(cwd, needed)).map((path): FileChange => ({
+    path,
+    before: null,
+    after: folderVersion(modes.get(path.slice(0, -1))),
+  }));
+  return [...changes, ...made];
+}
+
+export async function writeChanges(store: Store, changes: FileChange[]): Promise<void> {
   const { cwd } = store;
-  // Removals come first, since a file may be to take the place of a folder.
-  for (const { path } of changes.filter(({ after }) => !after)) {
-    await rm(fileAt(cwd, path), { force: true });
-    await removeEmptyFolders(cwd, path, since);
+  const refuseBehindLink = async (path: string) => {
+    if (await liesBehindLink(cwd, path)) throw new Error(`${path} lies behind a link.`);
+  };
+  const folders = changes.filter(isFolder).sort((a, b) => a.path.length - b.path.length);
+  // A folder's mode may forbid writing, so it is loosened first and tightened last.
+  for (const { path, before, after } of folders) {
+    if (before?.mode === undefined) continue;
+    await refuseBehindLink(path);
+    const loose = before.mode | (after?.mode ?? 0o700);
+    if (loose !== before.mode) await chmod(fileAt(cwd, path), loose);
   }
-  const writes = changes.filter((change): change is Write => change.after !== null);
-  await respellFolders(cwd, writes);
-  const contents = store.getAll(writes.flatMap(({ after }) => (after.large ? [] : after.blob)));
-  const madeFolders = new Map<string, number>();
+  // Removals come before writes, since a file may be to take the place of a folder.
+  const files = changes.filter((change) => !isFolder(change));
+  for (const { path, after } of files) if (!after) await rm(fileAt(cwd, path), { force: true });
+  for (const { path, after } of folders.toReversed())
+    if (!after) await rmdir(fileAt(cwd, path)).catch(ignoreIfInUse);
+
+  await respellFolders(cwd, changes.filter(isWrite));
+  for (const { path, after } of folders.filter(isWrite)) {
+    await refuseBehindLink(path);
+    await mkdir(fileAt(cwd, path), { recursive: true, mode: (after.mode ?? 0o777) | 0o700 });
+  }
+  const writes = files.filter(isWrite);
+  const needsContent = (write: Write) => !write.after.large && !keepsContent(write);
+  const contents = store.getAll(writes.filter(needsContent).map(({ after }) => after.blob));
   for (const write of writes) {
-    if (await liesBehindLink(cwd, write.path)) throw new Error(`${write.path} lies behind a link.`);
-    for (const [folder, mode] of Object.entries(write.after.folderModes ?? {})) {
-      if (await mkdir(fileAt(cwd, folder), { recursive: true })) madeFolders.set(folder, mode);
-    }
-    const content = write.after.large ? undefined : (await contents.next()).value;
+    await refuseBehindLink(write.path);
+    const content = needsContent(write) ? (await contents.next()).value : undefined;
     await writeVersion(store, write, content ?? undefined);
   }
-  // git knows a repository by these two folders, which may have held no file.
-  for (const { path } of writes.filter((each) => HEAD_OF_REPOSITORY.test(each.path))) {
-    for (const name of ['objects', 'refs'])
-      await mkdir(fileAt(cwd, dirname(path), name), { recursive: true });
-  }
-  // Last, and innermost first, since a mode may forbid writing.
-  for (const [folder, mode] of [...madeFolders].reverse()) await chmod(fileAt(cwd, folder), mode);
+  for (const { path, after } of folders.toReversed())
+    if (after?.mode !== undefined) await chmod(fileAt(cwd, path), after.mode);
+}
+
+function isWrite(change: FileChange): change is Write {
+  return change.after !== null;
+}
+
+/** Someone has put something into the folder since the plan was made, or has removed it. */
+function ignoreIfInUse(error: unknown): undefined {
+  return /^(ENOTEMPTY|EEXIST)$/.test(codeOf(error) ?? '') ? undefined : ignoreMissing(error);
 }
 
 /**
@@ -81,11 +112,10 @@ export async function removeLeftovers(
       const file = fileAt(cwd, folder, name);
       if ((await lstat(file)).ctimeMs >= since - CLOCK_SLACK_MS) await rm(file, { force: true });
     }
-    await removeEmptyFolders(cwd, `${folder}/`, since);
   }
 }
 
-/** `content` is absent for a large file. */
+/** `content` is absent for a large file, and where it stays. */
 async function writeVersion(store: Store, write: Write, content: Buffer | undefined) {
   const { cwd } = store;
   const { path, before, after } = write;
@@ -93,7 +123,7 @@ async function writeVersion(store: Store, write: Write, content: Buffer | undefi
   if (!before) await removeFolderTree(resolve(cwd, path));
   await mkdir(fileAt(cwd, dirname(path)), { recursive: true });
   const old = before && before.kind !== 'link' ? await lstat(target) : undefined;
-  const mode = old ? old.mode & 0o7777 : after.mode;
+  const mode = after.mode ?? (old && old.mode & 0o7777);
   const isExecutable = after.kind === 'executable';
   const withKind = (bits: number) =>
     isExecutable === Boolean(bits & 0o100)
@@ -102,11 +132,15 @@ async function writeVersion(store: Store, write: Write, content: Buffer | undefi
         ? bits | ((bits & 0o444) >> 2)
         : bits & ~0o111;
 
+  if (old?.isFile() && mode !== undefined && keepsContent(write))
+    return chmod(target, withKind(mode));
+  if (keepsContent(write)) throw new Error(`${path} is not a regular file.`);
+
   // It keeps the file's owner, hard links and extended attributes.
   const isPlain = old && after.kind !== 'link' && !before?.large && typeof target === 'string';
   if (isPlain && content && old.mode & 0o200) {
-    const wanted = withKind(old.mode);
-    await writeAtomically(target, content, wanted === old.mode ? undefined : wanted & 0o7777);
+    const wanted = withKind(mode ?? old.mode) & 0o7777;
+    await writeAtomically(target, content, wanted === (old.mode & 0o7777) ? undefined : wanted);
     return giveAttributes(target, after.attributes);
   }
 
@@ -144,15 +178,6 @@ async function respellFolders(cwd: string, writes: Write[]): Promise<void> {
     if (spelt === folder) continue;
     await renamePatiently(fileAt(cwd, spelt), fileAt(cwd, folder));
     spelling = new Spelling(cwd);
-  }
-}
-
-async function removeEmptyFolders(cwd: string, path: string, since: number): Promise<void> {
-  for (const folder of isAbsolute(path) ? [] : foldersAbove(path).reverse()) {
-    if (folder === '.') return;
-    const info = await lstat(fileAt(cwd, folder)).catch(ignoreMissing);
-    if (info && info.birthtimeMs < since - CLOCK_SLACK_MS) return;
-    if (info && (await rmdir(fileAt(cwd, folder)).catch(() => false)) === false) return;
   }
 }
 

@@ -3,10 +3,10 @@ import type { BigIntStats } from 'node:fs';
 import { access, constants, lstat, readFile } from 'node:fs/promises';
 import { attributesOf } from '../files/attributes';
 import { inBatches } from '../files/batches';
-import { foldersAbove } from '../files/tree';
+import { CLOCK_SLACK_MS } from './attribution';
 import type { Keeper } from './keeper';
 import { largeIdOf, MOST_COPIED_BYTES } from './large-files';
-import { kindFor, unusualMode } from './modes';
+import { inKeyOrder, kindFor, modesAfter, type Seen } from './modes';
 import { fileAt } from './names';
 import type { Notes, Unkept } from './snapshot-notes';
 import { LARGEST_BLOB_BYTES } from './store';
@@ -18,20 +18,20 @@ export class TooLarge extends Error {
   }
 }
 
-interface Seen {
-  path: string;
-  info: BigIntStats;
-}
-
 const MOST_NEW_FILES = 200_000;
 const MOST_NEW_GB = 2;
 const LARGEST_POINTER_BYTES = 10_000;
 const MOST_WITH_ATTRIBUTES = 5000;
-const MOST_UNUSUAL_MODES = 20_000;
 
 /** Sorts the changed files into those for the index, large ones, and those that cannot be kept. */
-export async function examine(keeper: Keeper, survey: Survey, previous: Notes | undefined) {
+export async function examine(
+  keeper: Keeper,
+  survey: Survey,
+  previous: Notes | undefined,
+  indexed: () => Promise<string[]>,
+) {
   const { cwd } = keeper.store;
+  const startedAt = Date.now();
   const { seen, crowded } = await withinLimits(cwd, survey);
   const secrets = await keeper.secretsAmong(
     seen
@@ -49,13 +49,14 @@ export async function examine(keeper: Keeper, survey: Survey, previous: Notes | 
     if (info) skip({ path, info }, 'size');
   }
 
-  const [small, large]: [Seen[], Seen[]] = [[], []];
+  const [small, large, unreadable]: [Seen[], Seen[], Seen[]] = [[], [], []];
   await inBatches(seen, async (file) => {
     const secret = secrets.get(file.path);
     if (secret) skip(file, secret.reason, secret.path);
-    else if (!(await canRead(cwd, file))) skip(file, 'unreadable');
+    else if (!(await canRead(cwd, file))) unreadable.push(file);
     else (isLarge(file) ? large : small).push(file);
   });
+  for (const file of unreadable) skip(file, 'unreadable');
 
   const whole: Seen[] = [];
   let bytes = 0;
@@ -68,15 +69,25 @@ export async function examine(keeper: Keeper, survey: Survey, previous: Notes | 
   }
 
   const kept = new Set(small.map(({ path }) => path));
-  const touched = await see(
-    cwd,
-    survey.touched.filter((path) => !kept.has(path)),
-  );
+  const dropped = [...survey.removed, ...survey.modified.filter((path) => !kept.has(path))];
+  const handled = new Set([...seen.map(({ path }) => path), ...dropped]);
+  const seeRest = (paths: string[]) =>
+    see(
+      cwd,
+      paths.filter((path) => !handled.has(path)),
+    );
+  const touched = await seeRest(survey.touched);
+  for (const { path } of touched) handled.add(path);
   const described = [...small, ...whole, ...touched];
+  const changed = { seen: [...described, ...unreadable], removed: dropped };
   return {
     // In the index's own order, each entry is appended instead of inserted.
     kept: [...kept].sort(),
-    dropped: [...survey.removed, ...survey.modified.filter((path) => !kept.has(path))],
+    dropped,
+    touched: touched.map(({ path }) => path),
+    recent: [...small, ...touched]
+      .filter((file) => isRecent(file, startedAt))
+      .map(({ path }) => path),
     crowded,
     notes: {
       ignored: survey.rebuilt,
@@ -84,7 +95,7 @@ export async function examine(keeper: Keeper, survey: Survey, previous: Notes | 
       large: whole
         .sort(byPath)
         .map(({ path, info }) => ({ path, blob: largeIdOf(info), kind: kindFor(info) })),
-      modes: await modesAfter(cwd, previous, described, survey.removed),
+      ...(await modesAfter(previous, changed, async () => seeRest(await indexed()))),
       attributes: await attributesAfter(cwd, previous, described, survey.removed),
       ...(await repositoriesAmong(keeper, [
         '.git',
@@ -145,29 +156,6 @@ async function attributesAfter(
   return inKeyOrder(all);
 }
 
-async function modesAfter(
-  cwd: string,
-  previous: Notes | undefined,
-  files: Seen[],
-  removed: string[],
-): Promise<Notes['modes']> {
-  const modes = new Map(Object.entries(previous?.modes ?? {}));
-  const note = (path: string, info: BigIntStats | undefined) => {
-    const unusual = unusualMode(Number(info?.mode ?? 0o777));
-    if (unusual === undefined) modes.delete(path);
-    else if (modes.size < MOST_UNUSUAL_MODES) modes.set(path, unusual);
-  };
-  for (const path of removed) modes.delete(path);
-  const folders = new Set([...files.map(({ path }) => path), ...removed].flatMap(foldersAbove));
-  await inBatches([...folders], async (path) => note(path, await describe(cwd, path)));
-  for (const { path, info } of files) note(path, info);
-  return inKeyOrder(modes);
-}
-
-function inKeyOrder<Value>(map: Map<string, Value>): Record<string, Value> {
-  return Object.fromEntries([...map].sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
 /** In a submodule or a worktree, `.git` is a file that points to the repository. */
 async function repositoriesAmong({ store }: Keeper, paths: string[]) {
   const [repositories, pointers]: [string[], Record<string, string>] = [[], {}];
@@ -189,6 +177,11 @@ function repositoriesIn(notes: Notes | undefined): string[] {
 
 function isLarge({ info }: Seen): boolean {
   return info.size > LARGEST_BLOB_BYTES;
+}
+
+/** git tells times apart by the second, so it would miss another change within the same one. */
+function isRecent({ info }: Seen, now: number): boolean {
+  return Number(info.ctimeMs) >= Math.floor((now - CLOCK_SLACK_MS) / 1000) * 1000;
 }
 
 function byPath(a: { path: string }, b: { path: string }): number {

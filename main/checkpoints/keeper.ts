@@ -2,15 +2,16 @@ import { access, constants, lstat, readFile, readlink } from 'node:fs/promises';
 import { ignoreMissing } from '../core/errors';
 import { attributesOf } from '../files/attributes';
 import type { Git } from '../git/git';
+import { folderVersion, isFolder } from './folders';
 import { largeIdOf, MOST_COPIED_BYTES } from './large-files';
-import { kindFor, unusualMode } from './modes';
+import { kindFor, modeOf } from './modes';
 import { fileAt } from './names';
 import type { FileVersion } from './records';
 import { secretsAmong, type IsDenied } from './secrecy';
 import type { Unkept } from './snapshot-notes';
 import { blobIdOf, LARGEST_BLOB_BYTES, type Store } from './store';
 
-/** A file's version, `null` if nothing is there, why it is not kept, or `other` for what is no file. */
+/** A version, `null` if nothing is there, why it is not kept, or `other` for another kind of thing. */
 export type Kept = FileVersion | null | Unkept['reason'] | 'other';
 
 /** Puts single files into the store, and keeps secrets out of it. */
@@ -31,6 +32,7 @@ export class Keeper {
     const full = fileAt(store.cwd, path);
     const info = await lstat(full, { bigint: true }).catch(ignoreMissing);
     if (!info) return null;
+    if (isFolder({ path })) return info.isDirectory() ? folderVersion(modeOf(info)) : 'other';
     if (info.isSymbolicLink())
       return { blob: await store.put(await readlink(full, 'buffer')), kind: 'link' };
     if (!info.isFile()) return 'other';
@@ -39,7 +41,7 @@ export class Keeper {
     const size = Number(info.size);
     const facts = {
       kind: kindFor(info),
-      mode: unusualMode(Number(info.mode)),
+      mode: modeOf(info),
       attributes: await attributesOf(full),
     };
     const secrecy = async () => (await this.secretsAmong([{ path, size }])).get(path)?.reason;

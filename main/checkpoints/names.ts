@@ -5,3 +5,11 @@ import { onDisk } from '../git/paths';
 export function fileAt(cwd: string, ...parts: string[]): string | Buffer {
   return onDisk(resolve(cwd, ...parts));
 }
+
+/** Whether the path is listed, or lies in a listed folder. */
+export function isWithin(listed: ReadonlySet<string>, path: string): boolean {
+  return (
+    listed.has(path) ||
+    [...path.matchAll(/\//g)].some(({ index }) => listed.has(path.slice(0, index + 1)))
+  );
+}

@@ -1,12 +1,12 @@
 // What checkpoints put into the session log. Every later release must read it.
 
 export interface FileVersion {
-  /** The id of its bytes in the project's checkpoint store. */
+  /** The id of its bytes in the project's checkpoint store. Empty for a folder. */
   blob: string;
-  kind: 'file' | 'executable' | 'link';
+  kind: 'file' | 'executable' | 'link' | 'folder';
   /** It is among the store's large files, and `blob` is its id there. */
   large?: boolean;
-  /** Its permissions, and those of the folders above it, where they are tighter than usual. */
+  /** Its permissions. 0.1.0 noted only tight ones, and with them those of the folders above. */
   mode?: number;
   folderModes?: Record<string, number>;
   /** Its extended attributes, in base64. */
@@ -14,7 +14,7 @@ export interface FileVersion {
 }
 
 export interface FileChange {
-  /** Relative to the workspace, with forward slashes. Absolute for a file outside it. */
+  /** From the workspace, with forward slashes and one after a folder. Absolute for a file outside. */
   path: string;
   /** `null` where there was no file. */
   before: FileVersion | null;
@@ -79,5 +79,16 @@ export interface Restore {
 }
 
 export function isSame(a: FileVersion | null, b: FileVersion | null): boolean {
-  return a?.blob === b?.blob && a?.kind === b?.kind;
+  return a?.blob === b?.blob && a?.kind === b?.kind && isSameMode(a, b);
+}
+
+/** A mode that was not noted may have been any. */
+export function isSameMode(a: FileVersion | null, b: FileVersion | null): boolean {
+  return a?.mode === undefined || b?.mode === undefined || a.mode === b.mode;
+}
+
+/** Whether it changes no more than permissions. */
+export function keepsContent({ before, after }: FileChange): boolean {
+  if (!before || !after || before.kind === 'link' || after.kind === 'link') return false;
+  return before.blob === after.blob;
 }

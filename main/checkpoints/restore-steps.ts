@@ -8,15 +8,15 @@ import { parseObject } from '../core/json';
 import { Git } from '../git/git';
 import { linesFrom } from '../sessions/lines';
 import { Steps, stepsFolder } from '../steps/steps';
-import { storeOf } from './checkpoints';
 import { removeLeftovers, writeChanges } from './disk';
 import { Keeper } from './keeper';
 import { planReversal } from './reversal';
+import { Store, storeFolder } from './store';
 
 const version = z.nullable(
   z.object({
     blob: z.string(),
-    kind: z.enum(['file', 'executable', 'link']),
+    kind: z.enum(['file', 'executable', 'link', 'folder']),
     large: z.optional(z.boolean()),
     attributes: z.optional(z.record(z.string(), z.string())),
     mode: z.optional(z.number()),
@@ -39,7 +39,7 @@ export function restoreSteps(home: Home, projectId: string, environment: Environ
     intent,
     async settle({ cwd, changes, log }, { id, startedAt }) {
       if ((await isLogged(log, id)) || !(await stat(cwd).catch(ignoreMissing))) return;
-      const store = storeOf(home, projectId, cwd, environment);
+      const store = new Store(storeFolder(home, projectId), cwd, environment);
       // It stores nothing, so a file that someone has changed since stays as it is.
       const keeper = new Keeper(store, new Git(cwd, environment), () =>
         Promise.resolve(() => true),
@@ -50,7 +50,6 @@ export function restoreSteps(home: Home, projectId: string, environment: Environ
       await writeChanges(
         store,
         reversals.flatMap(({ change }) => change ?? []),
-        startedAt,
       );
       const whole = reversals.flatMap(({ path, obstacle }) => (obstacle ? [] : path));
       await removeLeftovers(cwd, whole, startedAt, 'backup');

@@ -1,13 +1,15 @@
 // Works out what taking changes back would write, without touching the workspace.
-import { readdir, writeFile } from 'node:fs/promises';
+import { lstat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { ignoreMissing } from '../core/errors';
 import { inBatches } from '../files/batches';
-import { foldersAbove, liesBehindLink } from '../files/tree';
-import { decodePath } from '../git/paths';
+import { liesBehindLink } from '../files/tree';
+import { folderVersion, isFolder } from './folders';
 import type { Keeper } from './keeper';
+import { kindFor, modeOf, modeTakenBack } from './modes';
 import { fileAt } from './names';
-import { isSame, type FileChange, type FileVersion } from './records';
-import { Spelling } from './spelling';
+import { Occupants } from './occupants';
+import { isSame, isSameMode, keepsContent, type FileChange, type FileVersion } from './records';
 import { withoutStaging } from './staging';
 import type { Store } from './store';
 
@@ -42,47 +44,78 @@ export async function planReversal(keeper: Keeper, changes: FileChange[]): Promi
     else earlier.push(change);
     byPath.set(change.path, earlier);
   }
-  const blobs = changes.flatMap(({ before, after }) =>
-    [before?.blob ?? [], after?.blob ?? []].flat(),
-  );
+  const blobs = changes
+    .filter((change) => !isFolder(change))
+    .flatMap(({ before, after }) => [before?.blob ?? [], after?.blob ?? []].flat());
   const present = new Set([...(await store.present(blobs)), ...(await store.large.ids())]);
-  const spelling = new Spelling(store.cwd);
+  const occupants = new Occupants(keeper, byPath);
 
-  const isToGo = (path: string) => byPath.get(path)?.[0]?.before === null;
-  const holdsOnlyWhatGoes = async (folder: string): Promise<boolean> => {
-    const listing = { withFileTypes: true, encoding: 'buffer' } as const;
-    const entries = await readdir(fileAt(store.cwd, folder), listing).catch(() => undefined);
-    for (const entry of entries ?? []) {
-      const path = `${folder}/${decodePath(entry.name)}`;
-      if (!(entry.isDirectory() ? await holdsOnlyWhatGoes(path) : isToGo(path))) return false;
-    }
-    return entries !== undefined;
-  };
-  // A link on the way, a folder in its place, or a file that differs only in letter case is no
-  // obstacle if the same changes made it.
-  const currentVersion = async (path: string, steps: FileChange[]) => {
-    if (await liesBehindLink(store.cwd, path))
-      return foldersAbove(path).some(isToGo) ? null : undefined;
-    const spelt = await spelling.of(path);
-    if (spelt !== path && (isToGo(spelt) || (isToGo(path) && byPath.has(spelt)))) return null;
-    const stored = steps
-      .flatMap(({ before, after }) => [after ?? [], before ?? []].flat())
-      .filter(({ blob }) => present.has(blob));
-    const kept = await keeper.keep(path, stored);
-    if (typeof kept !== 'string') return spelt !== path && kept ? undefined : kept;
-    return kept === 'other' && (await holdsOnlyWhatGoes(path)) ? null : undefined;
-  };
   const reverse = async (path: string): Promise<Reversal> => {
     const steps = (byPath.get(path) ?? []).filter(({ before, after }) => !isSame(before, after));
     if (steps.length === 0) return { path };
+    if (isFolder({ path })) return reverseFolder(occupants, path, steps);
+    if (steps.every(keepsContent)) return reversePermissions(store.cwd, path, steps);
     if (steps.some(({ before }) => before && !present.has(before.blob)))
       return { path, obstacle: 'pruned' };
-    const current = await currentVersion(path, steps);
+    const stored = steps
+      .flatMap(({ before, after }) => [after ?? [], before ?? []].flat())
+      .filter(({ blob }) => present.has(blob));
+    const current = await occupants.versionOf(path, stored);
     return current === undefined
       ? { path, obstacle: 'replaced' }
       : reverseFile(keeper, path, current, steps);
   };
-  return inBatches([...byPath.keys()].sort(), reverse, FILES_AT_ONCE);
+  const reverseIfFree = async (path: string): Promise<Reversal> => {
+    const reversal = await reverse(path);
+    const isBarred = reversal.change?.before === null && (await occupants.isBarred(path));
+    return isBarred ? { path, obstacle: 'replaced' } : reversal;
+  };
+  return inBatches([...byPath.keys()].sort(), reverseIfFree, FILES_AT_ONCE);
+}
+
+/** A folder that has come to hold something else stays. */
+async function reverseFolder(
+  occupants: Occupants,
+  path: string,
+  steps: FileChange[],
+): Promise<Reversal> {
+  const current = (await occupants.versionOf(path)) ?? null;
+  let version = current;
+  for (const { before, after } of steps.toReversed()) {
+    if (!before || !after) version = before && (version ?? before);
+    else version &&= folderVersion(modeTakenBack(version.mode, before.mode, after.mode));
+  }
+  const stays = current && !version && !(await occupants.holdsOnlyWhatGoes(path));
+  if (stays || isSame(current, version)) return { path };
+  return { path, change: { path, before: current, after: version } };
+}
+
+/** The file's content plays no part, so it may have later edits, or be unreadable. */
+async function reversePermissions(
+  cwd: string,
+  path: string,
+  steps: FileChange[],
+): Promise<Reversal> {
+  const last = steps.at(-1)?.after;
+  const info = await lstat(fileAt(cwd, path)).catch(ignoreMissing);
+  if (!last || !info?.isFile() || (await liesBehindLink(cwd, path))) return { path };
+  const current = { ...last, kind: kindFor(info), mode: modeOf(info) };
+  const version = steps.reduceRight<FileVersion>(withPermissionsBack, current);
+  if (isSame(current, version)) return { path };
+  return { path, change: { path, before: current, after: version } };
+}
+
+function withPermissionsBack(version: FileVersion, { before, after }: FileChange): FileVersion {
+  if (!before || !after || [version, before, after].some(({ kind }) => kind === 'link'))
+    return version;
+  const kind = version.kind === after.kind ? before.kind : version.kind;
+  const mode = modeTakenBack(version.mode, before.mode, after.mode);
+  // 0.1.0 noted a change of the executable bit, and not of the mode.
+  return {
+    ...version,
+    kind,
+    mode: mode !== undefined && kindFor({ mode }) === kind ? mode : undefined,
+  };
 }
 
 async function reverseFile(
@@ -94,10 +127,16 @@ async function reverseFile(
   const { store } = keeper;
   let version = current;
   let merged = false;
-  for (const { before, after, repository, staging } of steps.toReversed()) {
+  for (const step of steps.toReversed()) {
+    const { before, after, repository, staging } = step;
     if (staging) {
       if (version && before && after)
         version = await withoutStaging(keeper, version, before, after);
+      continue;
+    }
+    const permitted = version && version.kind !== 'link' && withPermissionsBack(version, step);
+    if (keepsContent(step)) {
+      version = permitted || version;
       continue;
     }
     // A repository comes back as a whole, and git rewrites its index whenever it looks.
@@ -113,8 +152,10 @@ async function reverseFile(
       if (!result) return { path, obstacle: 'conflict' };
       [version, merged] = [result, true];
     }
+    if (version && permitted && permitted.kind === version.kind)
+      version = { ...version, mode: permitted.mode };
   }
-  return (await isAlike(store, version, current))
+  return (await isAlike(store, version, current)) && isSameMode(version, current)
     ? { path }
     : {
         path,
@@ -128,9 +169,9 @@ async function reverseFile(
       };
 }
 
-/** A large file gets a new id whenever it is written, also with the bytes that it had. */
+/** Whatever their modes. A large file gets a new id whenever it is written, also with the same bytes. */
 async function isAlike(store: Store, a: FileVersion | null, b: FileVersion | null) {
-  if (isSame(a, b)) return true;
+  if (a?.blob === b?.blob && a?.kind === b?.kind) return true;
   if (!a?.large || !b?.large || a.kind !== b.kind) return false;
   return store.large.isSameAs(a.blob, store.large.pathOf(b.blob));
 }

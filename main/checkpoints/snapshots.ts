@@ -1,9 +1,11 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { listOf } from '../git/paths';
+import { decodePath, encodePath, listOf } from '../git/paths';
+import type { GitOptions } from '../git/spawn';
 import type { Coverage } from './coverage';
 import { examine, TooLarge } from './examination';
 import { exclusively } from './exclusive';
+import { FolderLister } from './folder-listing';
 import type { Keeper } from './keeper';
 import { readNotes, type Notes, type Snapshot } from './snapshot-notes';
 import { NO_COMMIT, type Store } from './store';
@@ -15,14 +17,15 @@ const REMEMBER_TOO_LARGE_MS = 10 * 60_000;
 // Above this, one pack is much faster to write than a file for each object.
 const PACK_ABOVE = 200;
 const PLAIN_RETRIES = 2;
+const ADD = ['update-index', '--add', '--remove', '--replace'];
 
 /** Takes snapshots of one workspace. Each is a commit in the store, with its notes as the message. */
 export class Snapshots {
   readonly #store: Store;
+  readonly #folders: FolderLister;
   #coverage: Coverage | undefined;
   #latest: Snapshot | undefined;
   #tooLarge: { error: Error; at: number } | undefined;
-  #looksCloser = true;
   #crowded = { folders: new Set<string>(), at: 0 };
 
   constructor(
@@ -30,6 +33,7 @@ export class Snapshots {
     private readonly findCoverage: () => Promise<Coverage>,
   ) {
     this.#store = keeper.store;
+    this.#folders = new FolderLister(keeper.store.cwd);
   }
 
   /** Of those that this process has taken. */
@@ -39,14 +43,6 @@ export class Snapshots {
 
   async read(id: string): Promise<Snapshot> {
     return this.#latest?.id === id ? this.#latest : { id, notes: await readNotes(this.#store, id) };
-  }
-
-  /**
-   * Has the next snapshot look for what `git status` passes over: new permissions and attributes,
-   * and a repository that was made among known files.
-   */
-  lookCloser(): void {
-    this.#looksCloser = true;
   }
 
   /** `onlyKnown` passes over new files, for when there are too many of them. */
@@ -102,40 +98,67 @@ export class Snapshots {
     if (Date.now() - this.#crowded.at > REMEMBER_TOO_LARGE_MS)
       this.#crowded = { folders: new Set(), at: Date.now() };
     const previous = await this.#previous();
-    const ask = async (...args: string[]) =>
-      previous && this.#looksCloser ? store.fields([...args, '-z', '--name-only'], options) : [];
-    // It comes first, since `git status` forgets that a file was touched.
-    const touched = await ask('diff-files', '--relative');
-    const [surveyed, folders] = await Promise.all([
-      surveyOf(store, coverage, this.#crowded.folders, options),
-      ask('ls-tree', '-r', '-d', previous?.id ?? ''),
-    ]);
-    const repositories = surveyed.repositories.concat(folders.map((folder) => `${folder}/.git`));
-    const found = { ...surveyed, touched, repositories };
     if (previous && previous.notes.prefix !== coverage.prefix)
       throw new Error('The index is for another root.');
+    // The files that had changed too lately for git to notice a further change.
+    const recentFile = join(store.gitFolder, 'recent');
+    const [surveyed, glance, wereRecent] = await Promise.all([
+      surveyOf(store, coverage, this.#crowded.folders, options),
+      this.#folders.glance(),
+      readFile(recentFile).then(decodePath, () => ''),
+    ]);
+    const leftOut = new Set([...surveyed.rebuilt, ...surveyed.crowded, ...coverage.ownFolders]);
+    const folders = onlyKnown ? undefined : await this.#folders.list(glance, leftOut, signal);
+    const found = {
+      ...surveyed,
+      touched: [...new Set([...surveyed.touched, ...wereRecent.split('\0').slice(0, -1)])],
+      repositories: [...surveyed.repositories, ...(folders?.repositories ?? [])],
+    };
     const survey = onlyKnown ? withoutNewFiles(found, previous?.notes) : found;
-    const { kept, dropped, crowded, ...seen } = await examine(this.keeper, survey, previous?.notes);
-    this.#crowded.folders = new Set(crowded);
-    this.#looksCloser = false;
+    const indexed = () => store.fields(['ls-files', '-z'], options);
+    const seen = await examine(this.keeper, survey, previous?.notes, indexed);
+    this.#crowded.folders = new Set(seen.crowded);
 
-    const notes = { prefix: coverage.prefix, ...seen.notes };
-    const message = JSON.stringify(notes);
-    const unchanged = kept.length + dropped.length === 0 && !survey.interrupted;
-    if (previous && unchanged && message === JSON.stringify(previous.notes)) return previous;
+    const listing = folders && (await store.put(Buffer.from(JSON.stringify(folders.listing))));
+    const notes = { prefix: coverage.prefix, ...seen.notes, folders: listing };
+    const isSame =
+      seen.kept.length + seen.dropped.length === 0 &&
+      !survey.interrupted &&
+      JSON.stringify(notes) === JSON.stringify(previous?.notes);
+    const snapshot = previous && isSame ? previous : await this.#commit(seen, notes, options);
+    const recent = listOf(seen.recent);
+    if (recent !== wereRecent) await store.replace(recentFile, encodePath(recent));
+    // Last, so that after a crash they are looked at again.
+    const stale = new Set(surveyed.touched);
+    await this.#update(
+      ADD,
+      seen.touched.filter((path) => stale.has(path)),
+      options,
+    );
+    return snapshot;
+  }
 
-    const update = (args: string[], paths: string[]) =>
-      store.bytes([...args, '-z', '--stdin'], { ...options, input: listOf(paths) });
-    if (dropped.length > 0) await update(['update-index', '--force-remove'], dropped);
-    if (kept.length > 0) {
-      const how = kept.length > PACK_ABOVE ? 'core.bigFileThreshold=1' : 'core.fsync=loose-object';
-      const add = ['update-index', '--add', '--remove', '--replace'];
-      await update(['-c', how, '-c', 'core.fsyncMethod=batch', ...add], kept);
-    }
+  async #commit(
+    { kept, dropped }: { kept: string[]; dropped: string[] },
+    notes: Notes,
+    options: GitOptions,
+  ): Promise<Snapshot> {
+    const store = this.#store;
+    await this.#update(['update-index', '--force-remove'], dropped, options);
+    const how = kept.length > PACK_ABOVE ? 'core.bigFileThreshold=1' : 'core.fsync=loose-object';
+    await this.#update(['-c', how, '-c', 'core.fsyncMethod=batch', ...ADD], kept, options);
     const tree = await store.line(['write-tree', '--missing-ok'], options);
-    const id = await store.line(['commit-tree', tree], { ...options, input: message });
+    const id = await store.line(['commit-tree', tree], {
+      ...options,
+      input: JSON.stringify(notes),
+    });
     await store.replace(join(store.gitFolder, 'HEAD'), `${id}\n`);
     return { id, notes };
+  }
+
+  async #update(args: string[], paths: string[], options: GitOptions): Promise<void> {
+    if (paths.length > 0)
+      await this.#store.bytes([...args, '-z', '--stdin'], { ...options, input: listOf(paths) });
   }
 
   async #currentCoverage(): Promise<Coverage> {

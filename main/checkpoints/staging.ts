@@ -2,13 +2,13 @@
 // staged after an undo would go into the next commit.
 import { lstat, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { findLayout } from '../git/layout';
 import { listOf } from '../git/paths';
 import { recordedPath } from './disk';
 import type { Keeper } from './keeper';
 import { isSame, type FileChange, type FileVersion } from './records';
 
 export interface KeptIndex {
+  gitFolder: string;
   path: string;
   version: FileVersion;
 }
@@ -18,9 +18,8 @@ export class Staging {
 
   constructor(private readonly keeper: Keeper) {}
 
-  async keep(): Promise<KeptIndex | undefined> {
+  async keep(gitFolder: string | undefined): Promise<KeptIndex | undefined> {
     const { cwd } = this.keeper.store;
-    const { gitFolder } = (await findLayout(cwd)) ?? {};
     const info = gitFolder && (await lstat(join(gitFolder, 'index')).catch(() => undefined));
     if (!gitFolder || !info) return undefined;
     const stamp = [info.ino, info.ctimeMs, info.size].join();
@@ -28,13 +27,13 @@ export class Staging {
       const path = await recordedPath(cwd, join(gitFolder, 'index'));
       const version = await this.keeper.keep(path);
       const isKept = version && typeof version !== 'string' && !version.large;
-      this.#latest = { stamp, kept: isKept ? { path, version } : undefined };
+      this.#latest = { stamp, kept: isKept ? { gitFolder, path, version } : undefined };
     }
     return this.#latest.kept;
   }
 
   async changesSince(before: KeptIndex | undefined): Promise<FileChange[]> {
-    const after = before && (await this.keep());
+    const after = before && (await this.keep(before.gitFolder));
     if (!before || after?.path !== before.path || isSame(before.version, after.version)) return [];
     // git also rewrites its index when it only looks.
     const [then, now] = await Promise.all(

@@ -15,7 +15,7 @@ import {
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { deflate } from 'node:zlib';
-import type { Environment } from '../config/home';
+import type { Environment, Home } from '../config/home';
 import { ignoreMissing } from '../core/errors';
 import { writeAtomically } from '../files/atomic-write';
 import { renamePatiently } from '../files/rename';
@@ -49,6 +49,10 @@ email = checkpoints@coppice.invalid
 auto = 0
 worktreePruneExpire = never
 `;
+
+export function storeFolder(home: Home, projectId: string): string {
+  return join(home.projectFolder(projectId), 'checkpoints');
+}
 
 /** The workspaces of a project share its objects, and each has an index of its own. */
 export class Store {
@@ -206,7 +210,7 @@ export class Store {
   }
 
   /** For the store's own bookkeeping, which can be made again and so is not synced. */
-  async replace(path: string, content: string): Promise<void> {
+  async replace(path: string, content: string | Buffer): Promise<void> {
     const temporary = `${path}.${randomUUID()}`;
     await writeFile(temporary, content);
     await renamePatiently(temporary, path);

@@ -5,9 +5,8 @@ import { inBatches } from '../files/batches';
 import { decodePath } from '../git/paths';
 import type { GitOptions } from '../git/spawn';
 import type { Coverage } from './coverage';
-import { fileAt } from './names';
+import { fileAt, isWithin } from './names';
 import { isRebuilt, rebuiltFolderFinder } from './rebuilt';
-import { isWithin } from './snapshot-notes';
 import { folded, Spelling } from './spelling';
 import type { Store } from './store';
 
@@ -50,12 +49,14 @@ export async function surveyOf(
     ...{ crowded: [], rebuilt: [], repositories: [], interrupted: false },
   };
   const ignored: string[] = [];
-  const status = [...store.ignoring, ...STATUS];
+  // If it refreshed the index, git would forget that a file was touched.
+  const status = ['--no-optional-locks', ...store.ignoring, ...STATUS];
 
   const sort = async (folder: string, start: string, records: string[]): Promise<void> => {
     for (const record of records) {
       const [code, path] = [record.slice(0, 2), folder + record.slice(3 + start.length)];
       if (/^[AMDT]/.test(code)) survey.interrupted = true;
+      if (/^[AMT] /.test(code)) survey.touched.push(path);
       if (code === '!!') ignored.push(path);
       else if (code.endsWith('D')) survey.removed.push(path);
       else if (code.endsWith(' ')) continue;
@@ -75,12 +76,16 @@ export async function surveyOf(
       const variables = {
         GIT_WORK_TREE: root,
         GIT_INDEX_FILE: join(scratch, 'index'),
-        GIT_OPTIONAL_LOCKS: '0',
       };
       const records = await store.fields(['-C', root, ...status], { ...options, variables });
       return records.filter((record) => /^(\?\?|!!)/.test(record));
     });
-  await sort('', prefix, await store.fields([...status, ...(prefix ? ['.'] : [])], options));
+  const [records, touched] = await Promise.all([
+    store.fields([...status, ...(prefix ? ['.'] : [])], options),
+    store.fields(['diff-files', '--relative', '-z', '--name-only'], options),
+  ]);
+  survey.touched = touched;
+  await sort('', prefix, records);
 
   const rebuiltAbove = rebuiltFolderFinder(cwd);
   const rebuilt = new Set<string>();

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { Checkpoints } from '../checkpoints/checkpoints';
+import { UnsavedStores } from '../checkpoints/unsaved-stores';
 import { Emitter } from '../core/emitter';
 import { CoppiceError, ignoreMissing } from '../core/errors';
 import { isInside } from '../files/real-path';
@@ -36,7 +37,8 @@ export class Sessions {
   /** Least recently used first. */
   readonly #loaded = new Map<string, AgentSession>();
   readonly #loading = new Map<string, Promise<AgentSession>>();
-  readonly #checkpoints = new Map<Workspace, Checkpoints>();
+  readonly #checkpoints = new Map<Workspace, { saved?: Checkpoints; unsaved?: Checkpoints }>();
+  readonly #unsavedStores: UnsavedStores;
   readonly #workspaces = new Map<string, Promise<Workspace>>();
   /** Those whose folder is gone. Each is closed when its last session leaves the memory. */
   readonly #deserted = new Map<string, Workspace>();
@@ -44,7 +46,9 @@ export class Sessions {
   constructor(
     private readonly surroundings: Surroundings,
     private readonly projects: Projects,
-  ) {}
+  ) {
+    this.#unsavedStores = new UnsavedStores(surroundings.home);
+  }
 
   get loaded(): ReadonlyMap<string, AgentSession> {
     return this.#loaded;
@@ -55,6 +59,7 @@ export class Sessions {
     { saved = true } = {},
   ): Promise<AgentSession> {
     const workspace = await this.workspace(projectId, cwd);
+    if (!saved) await this.#unsavedStores.claim();
     const log = newLog(workspace, saved, await this.#worktreeFor(workspace));
     return this.#adopt(this.#sessionOn(log, workspace));
   }
@@ -143,11 +148,11 @@ export class Sessions {
   async #closeDeserted(): Promise<void> {
     for (const [key, workspace] of this.#deserted) {
       if (this.withSubagents.some((session) => session.workspace === workspace)) continue;
-      const checkpoints = this.#checkpoints.get(workspace);
+      const { saved, unsaved } = this.#checkpoints.get(workspace) ?? {};
       this.#deserted.delete(key);
       this.#workspaces.delete(key);
       this.#checkpoints.delete(workspace);
-      await Promise.allSettled([checkpoints?.close(), workspace.close()]);
+      await Promise.allSettled([saved?.close(), unsaved?.close(), workspace.close()]);
     }
   }
 
@@ -227,9 +232,12 @@ export class Sessions {
 
   async close(): Promise<void> {
     await Promise.allSettled([...this.#loaded.values()].map((session) => session.close()));
-    await Promise.allSettled([...this.#checkpoints.values()].map((each) => each.close()));
+    const checkpoints = [...this.#checkpoints.values()].flatMap((each) => Object.values(each));
+    await Promise.allSettled(checkpoints.map((each) => each.close()));
     const workspaces = [...this.#workspaces.values()];
     await Promise.allSettled(workspaces.map(async (workspace) => (await workspace).close()));
+    // What cannot be deleted now is at the next start.
+    await this.#unsavedStores.close().catch(() => undefined);
   }
 
   async #load(id: string): Promise<AgentSession> {
@@ -251,14 +259,19 @@ export class Sessions {
     return isThere ? { parent: await this.get(leadId), profile } : undefined;
   }
 
+  #checkpointsIn(workspace: Workspace, isSaved: boolean): Checkpoints {
+    const { git, projectId } = workspace;
+    const known = this.#checkpoints.get(workspace) ?? {};
+    this.#checkpoints.set(workspace, known);
+    return (known[isSaved ? 'saved' : 'unsaved'] ??= new Checkpoints(git, projectId, {
+      ...this.surroundings,
+      readRules: () => readDenials(workspace),
+      folder: isSaved ? undefined : this.#unsavedStores.folderFor(projectId),
+    }));
+  }
+
   #sessionOn(log: SessionLog, workspace: Workspace, id = log.header.id, origin?: Origin) {
-    const checkpoints =
-      this.#checkpoints.get(workspace) ??
-      new Checkpoints(workspace.git, workspace.projectId, {
-        ...this.surroundings,
-        readRules: () => readDenials(workspace),
-      });
-    this.#checkpoints.set(workspace, checkpoints);
+    const checkpoints = this.#checkpointsIn(workspace, log.path !== null);
     workspace.registry.setOccupied(true);
     const beforeRun = async (signal: AbortSignal) => {
       // A subagent's task sees to its worktree.

@@ -16,7 +16,17 @@ export interface ChangedFile {
   added: number;
   removed: number;
   /** Why its lines are not shown. */
-  opaque?: 'binary' | 'huge' | 'ignored' | 'repository' | 'unreadable' | 'withheld';
+  opaque?:
+    | 'binary'
+    | 'huge'
+    | 'ignored'
+    | 'repository'
+    | 'unreadable'
+    | 'withheld'
+    | 'folder'
+    | 'permissions';
+  /** In octal. Only checkpoints know them, and folders, whose paths end in a slash. */
+  permissions?: { from: string; to: string };
   /** It changed during a command, but that may have been someone else's doing. */
   doubtful?: true;
   /** The file in the base, as git names it. */

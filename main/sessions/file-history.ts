@@ -1,3 +1,4 @@
+import { holdersOf, isFolderMadeOrRemoved } from '../checkpoints/folders';
 import type { Checkpoint, FileChange, Restore } from '../checkpoints/records';
 import { textOf } from '../core/messages';
 import type { Entry } from './entries';
@@ -6,7 +7,6 @@ type Logged<Body> = Body & { id: string; at: number };
 
 export interface Step extends FileChange {
   entryId: string;
-  startedAt: number;
 }
 
 export interface FileTurn {
@@ -58,11 +58,7 @@ export class FileHistory {
 
   /** The changes of these checkpoints that have not been taken back, oldest first. */
   standing(checkpoints: Logged<Checkpoint>[]): Step[] {
-    return checkpoints
-      .flatMap(({ id: entryId, startedAt, changes }) =>
-        changes.map((change) => ({ ...change, entryId, startedAt })),
-      )
-      .filter((step) => !this.#undone.has(keyOf(step)));
+    return stepsOf(checkpoints).filter((step) => !this.#undone.has(keyOf(step)));
   }
 
   /** The same, without those that the user has chosen to leave. */
@@ -81,6 +77,23 @@ export class FileHistory {
       return this.gaps(checkpoints).length + this.undecided(checkpoints).length > 0;
     });
   }
+}
+
+/**
+ * The steps, with the making and removal of the folders that they lie in. An earlier undo may have
+ * had to leave such a folder, for these very files.
+ */
+export function withTheirFolders(steps: Step[], checkpoints: Logged<Checkpoint>[]): Step[] {
+  const [given, holders] = [new Set(steps.map(keyOf)), holdersOf(steps)];
+  return stepsOf(checkpoints).filter(
+    (step) => given.has(keyOf(step)) || (isFolderMadeOrRemoved(step) && holders.has(step.path)),
+  );
+}
+
+function stepsOf(checkpoints: Logged<Checkpoint>[]): Step[] {
+  return checkpoints.flatMap(({ id: entryId, changes }) =>
+    changes.map((change) => ({ ...change, entryId })),
+  );
 }
 
 function keyOf({ entryId, path }: { entryId: string; path: string }): string {

@@ -17,7 +17,12 @@ const replyBlock = z.discriminatedUnion('type', [
 ]);
 
 const blob = text.regex(/^[\da-f]{40}$/);
-const version = z.nullable(z.object({ blob, kind: z.enum(['file', 'executable', 'link']) }));
+const version = z.nullable(
+  z.union([
+    z.object({ blob, kind: z.enum(['file', 'executable', 'link']) }),
+    z.object({ blob: z.literal(''), kind: z.literal('folder') }),
+  ]),
+);
 const changes = z.array(z.object({ path: text.min(1), before: version, after: version }));
 
 const subagent = z.object({

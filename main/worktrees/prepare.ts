@@ -2,7 +2,7 @@
 import { appendFile, cp, lstat, mkdir, readdir, realpath, symlink } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { slashed } from '../checkpoints/coverage';
-import { isWithin } from '../checkpoints/snapshot-notes';
+import { isWithin } from '../checkpoints/names';
 import { ignoreMissing, messageOf } from '../core/errors';
 import { isInside, realDestination } from '../files/real-path';
 import { readTextFile } from '../files/text-file';

@@ -69,6 +69,7 @@
       {#if file.status !== 'modified'}<span class="pill">
           {t.changes.statuses[file.status]}
         </span>{/if}
+      {#if file.permissions}<span class="pill">{t.restore.permissions(file.permissions)}</span>{/if}
       {#if file.doubtful}<span class="pill doubtful" title={t.restore.doubtful}>
           {t.restore.doubtful}
         </span>{/if}
@@ -81,7 +82,7 @@
         </span>
       {/if}
     </button>
-    {#if file.status !== 'deleted' && backend.may('editor/open')}
+    {#if file.status !== 'deleted' && file.opaque !== 'folder' && backend.may('editor/open')}
       {const label = $derived(t.editor.open(file.path))}
       <button class="icon-button" aria-label={label} title={label} onclick={() => edit()}>
         <SquareArrowOutUpRight size={14} />

@@ -15,7 +15,7 @@
 
   const { file, request, ticked, ontick }: Props = $props();
   const { backend } = useServices();
-  const { path, outcome, doubtful } = $derived(file);
+  const { path, outcome, doubtful, permissions } = $derived(file);
   const blocked = $derived(isBlocked(file));
   let open = $state(false);
 </script>
@@ -38,6 +38,7 @@
     >
       {path}
     </button>
+    {#if permissions}<span class="outcome dim">{t.restore.permissions(permissions)}</span>{/if}
     {#if doubtful}<span class="pill">{t.restore.doubtful}</span>{/if}
     <span class={['outcome', blocked ? 'problem' : 'dim']}>{t.restore.outcomes[outcome]}</span>
   </div>

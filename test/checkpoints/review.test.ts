@@ -4,21 +4,13 @@ import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { hunksBetween, withoutHunk } from '../../main/git/hunks';
 import { startAgent } from '../support/agent';
+import { changedFiles } from '../support/undo';
 import { calls, says } from '../support/world';
 
 const numbered = (change = (line) => line) =>
   Array.from({ length: 20 }, (_, index) => `${change(`日本語の行 ${index}`, index)}\r\n`).join('');
 const changedAt = (...places) =>
   numbered((line, index) => (places.includes(index) ? `${line} 変更` : line));
-
-async function filesIn(agent, scope) {
-  let stop;
-  const { changes } = await new Promise(
-    (got) => (stop = agent.client.subscribe('changes', { sessionId: agent.id, scope }, got)),
-  );
-  (await stop)();
-  return changes.files;
-}
 
 test.each([true, false])('each scope has its own base (git: %s)', async (git) => {
   const turn = (command) => [calls('bash', { command }), says('Done')];
@@ -30,7 +22,7 @@ test.each([true, false])('each scope has its own base (git: %s)', async (git) =>
   agent.world.write('mine', 'x');
   await agent.run('One');
   await agent.run('Two');
-  const paths = async (scope) => (await filesIn(agent, scope))?.map(({ path }) => path);
+  const paths = async (scope) => (await changedFiles(agent, scope))?.map(({ path }) => path);
   const lines = async (scope) => (await agent.call('changes/diff', { scope, path: 'a' }))[0].lines;
   expect([await paths('turn'), await lines('turn')]).toEqual([['a'], ['-1', '+2']]);
   expect([await paths('session'), await lines('session')]).toEqual([
@@ -46,7 +38,7 @@ test.each(['utf8', 'utf16le', 'utf16be', 'shiftjis'])(
     const encode = (text) => iconv.encode(text, encoding, { addBOM: encoding.startsWith('utf16') });
     const agent = await startAgent({ files: { 'a.txt': encode(numbered()) } });
     agent.world.write('a.txt', encode(changedAt(0, 18)));
-    const [{ path, version, added }] = await filesIn(agent, 'uncommitted');
+    const [{ path, version, added }] = await changedFiles(agent, 'uncommitted');
     const common = { scope: 'uncommitted', path };
     expect([added, (await agent.call('changes/diff', common))[1].lines]).toEqual([
       2,
@@ -73,7 +65,7 @@ test('a revert keeps the line ends that autocrlf gave the file', async () => {
     [1, changedAt(1)],
     [undefined, numbered()],
   ]) {
-    const [{ path, version }] = await filesIn(agent, 'uncommitted');
+    const [{ path, version }] = await changedFiles(agent, 'uncommitted');
     await agent.call('changes/revert', { scope: 'uncommitted', path, version, hunk });
     expect(agent.world.read(path)).toBe(expected);
   }
@@ -84,7 +76,7 @@ test('reverting new, deleted and renamed files leaves a clean folder, and loses 
   agent.world.git('mv', 'old', 'moved');
   agent.world.git('rm', '-q', 'gone');
   agent.world.write('new', 'mine');
-  for (const { path, version } of await filesIn(agent, 'uncommitted')) {
+  for (const { path, version } of await changedFiles(agent, 'uncommitted')) {
     await agent.call('changes/revert', { scope: 'uncommitted', path, version });
   }
   expect(['old', 'gone', 'moved', 'new'].map((path) => agent.world.has(path))).toEqual([

@@ -30,3 +30,13 @@ export function writeLarge(world, path, megabytes, start = '') {
   world.write(path, start);
   truncateSync(world.path(path), megabytes * 2 ** 20);
 }
+
+/** What the Changes pane lists. */
+export async function changedFiles(agent, scope) {
+  let stop;
+  const { changes } = await new Promise(
+    (got) => (stop = agent.client.subscribe('changes', { sessionId: agent.id, scope }, got)),
+  );
+  (await stop)();
+  return changes.files;
+}

@@ -16,12 +16,15 @@ const target = z.discriminatedUnion('type', [
 export type RestoreTarget = z.infer<typeof target>;
 
 export interface RestoredFile {
+  /** A folder's ends in a slash. */
   path: string;
   /** `left`: the user has named it, or its changes may be someone else's and were not confirmed. */
   outcome: 'restored' | 'merged' | 'removed' | 'recreated' | 'left' | Obstacle;
   doubtful: boolean;
   /** The agent's changes are taken back, and those that may be someone else's stay. */
   partly?: true;
+  /** In octal, if they change. */
+  permissions?: { from: string; to: string };
 }
 
 export interface RestorePreview {

@@ -1,3 +1,4 @@
+import { isFolder } from '../../checkpoints/folders';
 import { THINKING_LEVELS } from '../../core/models';
 import { MODES } from '../../core/permissions';
 import type { ExperimentalApi } from '../../core/plugin';
@@ -27,7 +28,9 @@ export function experimentalApi(workspace: Workspace): ExperimentalApi {
       const { branch } = undoerFor(sessionBehind(session)).journal.log;
       const found = branch.findLast((each) => each.type === 'checkpoint' && each.callId === callId);
       return found?.type === 'checkpoint'
-        ? found.changes.flatMap(({ path, ignored }) => (ignored ? [] : path))
+        ? found.changes.flatMap(({ path, ignored }) =>
+            (ignored ?? isFolder({ path })) ? [] : path,
+          )
         : [];
     },
     pluginFolders: () => workspace.plugins.folders,

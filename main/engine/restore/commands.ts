@@ -1,3 +1,4 @@
+import { pathsToName } from '../../checkpoints/folders';
 import type { Plugin } from '../../core/plugin';
 import { FileHistory } from '../../sessions/file-history';
 import { sessionBehind } from '../session/handles';
@@ -18,7 +19,7 @@ export const restoreCommands: Plugin = (api) => {
     complete(_typed, { session }) {
       const history = new FileHistory(sessionBehind(session).journal.log.tree.all);
       const steps = history.standing(history.turns.flatMap(({ checkpoints }) => checkpoints));
-      const paths = new Set(steps.map(({ path }) => path).reverse());
+      const paths = new Set(pathsToName(steps).reverse());
       return [{ value: '', label: strings.wholeTurn }, ...[...paths].map((value) => ({ value }))];
     },
     run: (path) => ({ action: { type: 'undo', path: path || undefined } }),

@@ -2,7 +2,7 @@
 import type { Checkpoint, Restore } from '../../checkpoints/records';
 import { CoppiceError } from '../../core/errors';
 import type { Entry } from '../../sessions/entries';
-import { FileHistory, type Step } from '../../sessions/file-history';
+import { FileHistory, withTheirFolders, type Step } from '../../sessions/file-history';
 import type { EntryTree } from '../../sessions/tree';
 import type { RestoreTarget } from '../contract/restore';
 import type { Draft } from '../contract/sessions';
@@ -43,7 +43,7 @@ export function intentOf(tree: EntryTree, target: RestoreTarget): Intent {
   return {
     action: 'rewind',
     subject,
-    steps: history.standing(checkpoints),
+    steps: withTheirFolders(history.standing(checkpoints), checkpoints),
     checkpoints,
     branch: kept,
     to: target.entryId,
@@ -60,11 +60,11 @@ function undoIntent(history: FileHistory, path: string | undefined): Intent {
   }
   const { text: subject, checkpoints } = turn;
   if (path === undefined) {
-    const [steps, gaps] = [history.undecided(checkpoints), history.gaps(checkpoints)];
-    return { action: 'undo', subject, steps, gaps, checkpoints };
+    const steps = withTheirFolders(history.undecided(checkpoints), checkpoints);
+    return { action: 'undo', subject, steps, gaps: history.gaps(checkpoints), checkpoints };
   }
   const steps = history.standing(checkpoints).filter((step) => step.path === path);
-  return { action: 'undo', subject, steps, checkpoints: [] };
+  return { action: 'undo', subject, steps: withTheirFolders(steps, checkpoints), checkpoints: [] };
 }
 
 function redoIntent(tree: EntryTree, history: FileHistory): Intent {
@@ -85,10 +85,6 @@ function returnIntent(tree: EntryTree, history: FileHistory, rewind: Rewind): In
 }
 
 function redoOf(restore: FileHistory['restores'][number] | undefined): Intent {
-  const steps = restore?.changes.map((change) => ({
-    ...change,
-    entryId: restore.id,
-    startedAt: restore.startedAt ?? restore.at,
-  }));
+  const steps = restore?.changes.map((change) => ({ ...change, entryId: restore.id }));
   return { action: 'redo', subject: '', steps: steps ?? [], checkpoints: [], redid: restore?.id };
 }

@@ -1,3 +1,4 @@
+import { pathsToName } from '../../checkpoints/folders';
 import type { Restore } from '../../checkpoints/records';
 import type { Rewind } from '../../sessions/entries';
 import { listed } from './shortfalls';
@@ -9,5 +10,5 @@ export function noteAbout(entry: Restore | Rewind): string {
   }
   const did =
     entry.action === 'redo' ? 'put back changes that they had undone in' : 'took back changes in';
-  return `The user ${did} ${listed(entry.changes.map(({ path }) => path))}. Read before you edit.`;
+  return `The user ${did} ${listed(pathsToName(entry.changes))}. Read before you edit.`;
 }

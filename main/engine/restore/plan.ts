@@ -1,5 +1,12 @@
 // Which changes an undo takes back, which it leaves, and what the user is told of that.
+import {
+  holdersOf,
+  isFolder,
+  isFolderMadeOrRemoved,
+  withoutImplied,
+} from '../../checkpoints/folders';
 import type { Keeper } from '../../checkpoints/keeper';
+import { permissionsBetween } from '../../checkpoints/modes';
 import { planReversal, type Reversal } from '../../checkpoints/reversal';
 import type { Step } from '../../sessions/file-history';
 import type { RestoredFile } from '../contract/restore';
@@ -21,7 +28,10 @@ export async function planFor(
   { withDoubtful, leave }: { withDoubtful: boolean; leave: ReadonlySet<string> },
 ): Promise<Plan> {
   const rowOf = rowsOf(all);
-  const offered = all.filter(({ path }) => !leave.has(rowOf(path)));
+  const holders = holdersOf([...leave].map((path) => ({ path })));
+  const isLeft = (step: Step) =>
+    leave.has(rowOf(step.path)) || (isFolderMadeOrRemoved(step) && holders.has(step.path));
+  const offered = all.filter((step) => !isLeft(step));
   const whole = await planReversal(keeper, offered);
   // There is nothing to decide about a file that is already as it was.
   const open = new Set(
@@ -54,11 +64,17 @@ export async function planFor(
     const path = rowOf(reversal.path);
     const outcome = reversal.change && path !== reversal.path ? 'restored' : outcomeOf(reversal);
     const partly = leftRows.has(path) && { partly: true as const };
-    if (outcome) files.set(path, { path, outcome, doubtful: doubtedRows.has(path), ...partly });
+    const { before, after } = (path === reversal.path && reversal.change) || {};
+    const permissions = permissionsBetween(before?.mode, after?.mode);
+    const details = { ...partly, ...(permissions && { permissions }) };
+    if (outcome) files.set(path, { path, outcome, doubtful: doubtedRows.has(path), ...details });
   }
-  const sorted = [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
-  const left = all.filter(({ path }) => leave.has(rowOf(path)));
-  return { steps, reversals, inDoubt, left, files: sorted };
+  const comingOrGoing = new Set(all.filter(isFolderMadeOrRemoved).map(({ path }) => path));
+  const shown = withoutImplied(
+    [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)),
+    ({ path, outcome }) => comingOrGoing.has(path) && /^(removed|recreated|left)$/.test(outcome),
+  );
+  return { steps, reversals, inDoubt, left: all.filter(isLeft), files: shown };
 }
 
 /** Gives the name under which a file is listed. A repository's many are one. */
@@ -67,7 +83,11 @@ export function rowsOf(steps: Step[]): (path: string) => string {
   const whole = new Set(
     steps.flatMap(
       ({ path, staging }) =>
-        (!staging && /\.git\/(?!(?:logs\/)?refs\/)/.test(path) && folderOf(path)) || [],
+        (!staging &&
+          !isFolder({ path }) &&
+          /\.git\/(?!(?:logs\/)?refs\/)/.test(path) &&
+          folderOf(path)) ||
+        [],
     ),
   );
   return (path) => (whole.has(folderOf(path) ?? '') ? (folderOf(path) ?? path) : path);

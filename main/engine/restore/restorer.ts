@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { relative, resolve } from 'node:path';
 import { slashed } from '../../checkpoints/coverage';
 import { recordedPath } from '../../checkpoints/disk';
+import { isFolder } from '../../checkpoints/folders';
 import { KEPT_DAYS } from '../../checkpoints/prune';
-import type { FileVersion } from '../../checkpoints/records';
+import { keepsContent, type FileVersion } from '../../checkpoints/records';
 import { planReversal, type Obstacle } from '../../checkpoints/reversal';
 import { CoppiceError } from '../../core/errors';
 import type { Hunk } from '../../core/views';
@@ -80,7 +81,8 @@ export class Restorer {
       (step) => step.path === path && (request.withDoubtful || !step.doubtful),
     );
     const [{ change } = { change: undefined }] = await planReversal(keeper, wanted);
-    if (!change || change.before?.large || change.after?.large) return [];
+    if (!change || isFolder(change) || keepsContent(change)) return [];
+    if (change.before?.large || change.after?.large) return [];
     const bytes = async (version: FileVersion | null) =>
       version ? store.get(version.blob) : Buffer.alloc(0);
     const declared = await encodingsIn(this.host.workspace)(resolve(store.cwd, path));
@@ -132,7 +134,7 @@ export class Restorer {
         redid,
         passed: passed.length > 0 ? keys(passed) : undefined,
       };
-      await writeRestore(this.host, restore, steps[0]?.startedAt ?? Date.now(), moveConversation);
+      await writeRestore(this.host, restore, moveConversation);
     }
     return {
       ...preview,
@@ -174,12 +176,15 @@ export class Restorer {
       workspace: { cwd },
     } = this.host;
     const path = slashed(relative(cwd, resolve(cwd, given)));
-    const changesIt = (entry: Entry) =>
-      (entry.type === 'checkpoint' || entry.type === 'restore') &&
-      entry.changes.some((change) => change.path === path);
-    return [...journal.log.tree.all].some(changesIt)
-      ? path
-      : recordedPath(cwd, resolve(cwd, given));
+    const isChanged = (name: string) =>
+      [...journal.log.tree.all].some(
+        (entry) =>
+          (entry.type === 'checkpoint' || entry.type === 'restore') &&
+          entry.changes.some((change) => change.path === name),
+      );
+    const folder = `${path || '.'}/`;
+    const names = isFolder({ path: given }) ? [folder] : [path, folder];
+    return names.find(isChanged) ?? recordedPath(cwd, resolve(cwd, given));
   }
 
   async #plan(request: RestoreRequest) {

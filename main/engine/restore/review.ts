@@ -1,6 +1,9 @@
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { firstVersions, opaqueChanges, sinceChanges } from '../../checkpoints/comparison';
+import { isFolder, withoutImplied } from '../../checkpoints/folders';
+import { fileAt } from '../../checkpoints/names';
 import type { FileChange, FileVersion } from '../../checkpoints/records';
 import { kindOf } from '../../checkpoints/snapshot-notes';
 import type { Dispose } from '../../core/emitter';
@@ -101,7 +104,7 @@ class Review {
                 after: await this.#withoutHunk(comparison, file, current, hunkIndex),
               },
             ];
-        await writeRestore(this.host, { action: 'revert', changes }, Date.now());
+        await writeRestore(this.host, { action: 'revert', changes });
       });
     } finally {
       await journal.letGo();
@@ -118,7 +121,11 @@ class Review {
       throw new CoppiceError('failed', `${path} is a repository. Use git inside it.`);
     // Such a file is listed without a base, which only its checkpoint knows.
     const first = file.opaque && !base ? firstVersions(this.#recorded()).get(path) : undefined;
+    if (first && current && file.opaque === 'permissions')
+      return [{ path, before: current, after: { ...current, kind: first.kind, mode: first.mode } }];
     if (first) return [{ path, before: current, after: first }];
+    if (isFolder(file) && (await readdir(fileAt(comparison.cwd, path))).length > 0)
+      throw new CoppiceError('failed', `${path} is not empty.`);
     const content = base && (await comparison.checkedOut(base.blob, renamedFrom ?? path));
     const after = content
       ? { blob: await this.host.checkpoints.store.put(content), kind: kindOf(base.mode) }
@@ -191,7 +198,8 @@ class Review {
       const doubtful = doubted.has(file.path) || undefined;
       return file.doubtful === doubtful ? file : { ...file, doubtful };
     });
-    return { files: marked.sort((a, b) => (a.path < b.path ? -1 : 1)), omitted };
+    const shown = withoutImplied(marked, ({ status }) => status !== 'modified');
+    return { files: shown.sort((a, b) => (a.path < b.path ? -1 : 1)), omitted };
   }
 
   async #read(): Promise<ChangesState> {

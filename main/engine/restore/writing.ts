@@ -1,11 +1,11 @@
 // Writes what an undo, redo, rewind or revert has planned: all of it, or nothing.
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { storeOf } from '../../checkpoints/checkpoints';
-import { writeChanges } from '../../checkpoints/disk';
+import { withMissingFolders, writeChanges } from '../../checkpoints/disk';
 import { exclusively } from '../../checkpoints/exclusive';
 import type { Restore } from '../../checkpoints/records';
 import { isLogged, restoreSteps } from '../../checkpoints/restore-steps';
+import { storeFolder } from '../../checkpoints/store';
 import type { Environment, Home } from '../../config/home';
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { ToolHost } from '../session/tool-host';
@@ -13,7 +13,7 @@ import type { ToolHost } from '../session/tool-host';
 /** Rolls back the project's undos that a crash has cut short. */
 export async function settleRestores(home: Home, projectId: string, environment: Environment) {
   const steps = restoreSteps(home, projectId, environment);
-  const { folder } = storeOf(home, projectId, home.root, environment);
+  const folder = storeFolder(home, projectId);
   if (await steps.hasAbandoned()) await exclusively(folder, () => steps.settle());
 }
 
@@ -26,18 +26,17 @@ export function whileRestoring<Result>(host: ToolHost, work: () => Promise<Resul
 }
 
 /**
- * Only within `whileRestoring`, with the log held. Empty folders that were made after `since` go.
+ * Only within `whileRestoring`, with the log held.
  * `alsoLog` must append at once what belongs with the entry, so that both are written together.
  */
 export async function writeRestore(
   host: ToolHost,
   restore: Omit<Restore, 'type'>,
-  since: number,
   alsoLog?: (restoreId: string) => Promise<void>,
 ): Promise<void> {
   const { journal, workspace, checkpoints } = host;
   const { cwd } = workspace;
-  const { changes } = restore;
+  const changes = await withMissingFolders(cwd, restore.changes);
   const steps = stepsOf(host);
   try {
     await journal.log.flush();
@@ -46,11 +45,12 @@ export async function writeRestore(
     await steps.run({ cwd, changes, log }, async (step) => {
       await checkpoints.writers.during(
         { paths: changes.map(({ path }) => resolve(cwd, path)) },
-        () => writeChanges(checkpoints.store, changes, since),
+        () => writeChanges(checkpoints.store, changes),
       );
       const { id } = journal.append({
         type: 'restore',
         ...restore,
+        changes,
         step: step.id,
         startedAt: step.startedAt,
       });

@@ -1,4 +1,5 @@
 // The log, as the conversation shows it.
+import { pathsToName } from '../../checkpoints/folders';
 import { parseObject, type JsonObject } from '../../core/json';
 import { imagesOf, textOf, type Content, type ReplyBlock } from '../../core/messages';
 import type { Tool } from '../../core/tools';
@@ -35,8 +36,8 @@ export class RowMaker {
       return [{ kind: 'compaction', id, tokensBefore, tokensAfter, summary, problem }];
     }
     if (entry.type === 'restore') {
-      const paths = entry.changes.slice(0, MOST_NAMED_FILES).map(({ path }) => path);
-      const count = entry.changes.length;
+      const all = pathsToName(entry.changes);
+      const [paths, count] = [all.slice(0, MOST_NAMED_FILES), all.length];
       return count > 0 ? [{ kind: 'restore', id, action: entry.action, paths, count }] : [];
     }
     if (entry.type === 'approval' && entry.witnessed) {

@@ -58,7 +58,10 @@ export function addSessionFlags(command: Command): Command {
     )
     .option('-r, --resume <id>', 'resume a session; the start of its id will do')
     .addOption(
-      new Option('--no-session', 'do not save the session').conflicts(['continue', 'resume']),
+      new Option(
+        '--no-session',
+        'do not save the session; it cannot be undone afterwards',
+      ).conflicts(['continue', 'resume']),
     )
     .option('--append-system-prompt-file <file>', "add the file's text to the system prompt");
 }

@@ -56,7 +56,8 @@ export function restore(target: RestoreTarget, flags: UndoFlags): Promise<number
       : await client.call('restore/apply', { ...request, keepDoubtful: flags.keep });
     if (subject) printProgress(`Turn: ${subject.split('\n')[0]}`);
     if (flags.json) printAnswer(JSON.stringify({ files, caveats }));
-    else for (const file of files) printAnswer(`${file.path}: ${say(wordsFor(file))}`);
+    else
+      for (const file of files) printAnswer(`${file.path}: ${say(wordsFor(file))}${modesOf(file)}`);
     for (const caveat of caveats) printError(caveat);
     // There is no composer for them to return to.
     for (const { text } of queued) printProgress(`This queued message was not sent: ${text}`);
@@ -77,4 +78,8 @@ export function restore(target: RestoreTarget, flags: UndoFlags): Promise<number
 
 function wordsFor(file: RestoredFile): string {
   return file.partly ? PARTLY : isInDoubt(file) ? IN_DOUBT : OUTCOMES[file.outcome];
+}
+
+function modesOf({ permissions }: RestoredFile): string {
+  return permissions ? ` (${permissions.from} → ${permissions.to})` : '';
 }

@@ -49,6 +49,8 @@ export const restore: Translation = {
       ignored: 'git 会忽略此文件。可在撤销的预览中查看其内容。',
       withheld: '不向访客显示：此文件受读取规则限制。',
       unreadable: '无法读取该文件。',
+      folder: '这是一个文件夹。',
+      permissions: '仅权限发生了更改。',
     },
   },
   restore: {
@@ -67,6 +69,7 @@ export const restore: Translation = {
         .join('') || '对话保持不变。',
     noFiles: '没有文件更改。',
     noLines: '没有可显示的行。',
+    permissions: ({ from, to }) => `权限 ${from} → ${to}`,
     doubtful: '可能属于他人',
     inDoubt: (amount) =>
       `命令运行期间，有 ${files(amount)}发生了更改。这可能是命令所为，也可能是你或其他程序所为。`,

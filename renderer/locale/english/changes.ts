@@ -54,6 +54,8 @@ export const changes = {
       repository: 'A repository of its own.',
       withheld: 'Withheld from guests: a read rule covers this file.',
       unreadable: 'The file cannot be read.',
+      folder: 'A folder.',
+      permissions: 'Only its permissions changed.',
     },
   },
 };

@@ -21,6 +21,7 @@ export const restore = {
         .join(' ') || 'The conversation stays as it is.',
     noFiles: 'No file changes.',
     noLines: 'There are no lines to show.',
+    permissions: ({ from, to }: { from: string; to: string }) => `permissions ${from} → ${to}`,
     doubtful: "may be someone else's",
     inDoubt: (files: number) =>
       `${count(files, 'file')} changed while a command ran. ` +

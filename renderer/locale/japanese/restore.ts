@@ -54,6 +54,8 @@ export const restore: Translation = {
       ignored: 'git が無視するファイルです。内容は「元に戻す」のプレビューで確認できます。',
       withheld: '読み取りルールの対象のため、このファイルはゲストには表示されません。',
       unreadable: 'ファイルを読み込めません。',
+      folder: 'フォルダーです。',
+      permissions: 'パーミッションだけが変更されました。',
     },
   },
   restore: {
@@ -72,6 +74,7 @@ export const restore: Translation = {
         .join('') || '会話はそのままです。',
     noFiles: 'ファイルの変更はありません。',
     noLines: '表示する行はありません。',
+    permissions: ({ from, to }) => `パーミッション ${from} → ${to}`,
     doubtful: 'ほかの人の変更の可能性',
     inDoubt: (amount) =>
       `コマンドの実行中に ${files(amount)}が変更されました。` +
