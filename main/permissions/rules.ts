@@ -1,4 +1,5 @@
 // The syntax of rules: `tool` or `tool(pattern)`.
+import { flawOf, readingsOf } from './spellings';
 
 /** From strictest to loosest, which is also the order in which they apply. */
 export const RULE_LISTS = ['deny', 'softDeny', 'ask', 'allow'] as const;
@@ -27,7 +28,14 @@ export function splitRule(text: string): Pick<Rule, 'tool' | 'pattern'> | undefi
   return { tool: tool.toLowerCase(), pattern: pattern?.trim() };
 }
 
-/** The settings schema has already refused what is not a rule. */
+/** What is wrong with a rule, as a clause. An allow rule that never matches does no harm. */
+export function problemWith(text: string, list: RuleList): string | undefined {
+  const parts = splitRule(text);
+  if (!parts) return RULE_SYNTAX;
+  return list === 'allow' ? undefined : flawOf(parts);
+}
+
+/** One for each reading of each text. The settings schema has already refused what is not a rule. */
 export function rulesOf(
   lists: Partial<Record<RuleList, readonly string[]>> | undefined,
   source: string,
@@ -35,7 +43,8 @@ export function rulesOf(
   return RULE_LISTS.flatMap((list) =>
     (lists?.[list] ?? []).flatMap((text) => {
       const parts = splitRule(text);
-      return parts ? [{ list, text, source, ...parts }] : [];
+      const readings = parts ? readingsOf(parts, list !== 'allow') : [];
+      return readings.map((reading) => ({ list, text, source, ...reading }));
     }),
   );
 }

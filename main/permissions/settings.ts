@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { modeNamed, MODES } from '../core/permissions';
-import { RULE_SYNTAX, splitRule } from './rules';
+import { problemWith, type RuleList } from './rules';
 
 export const PRESET_NAMES = ['guard', 'read-only-shell', 'tests'] as const;
 export type PresetName = (typeof PRESET_NAMES)[number];
@@ -9,7 +9,12 @@ const mode = z.preprocess(
   (name) => (typeof name === 'string' ? (modeNamed(name) ?? name) : name),
   z.enum(MODES),
 );
-const rules = z.array(z.string().refine((text) => splitRule(text) !== undefined, RULE_SYNTAX));
+const rules = (list: RuleList) =>
+  z.array(
+    z.string().refine((text) => problemWith(text, list) === undefined, {
+      error: ({ input }) => problemWith(String(input), list),
+    }),
+  );
 const presets = z.array(z.enum(PRESET_NAMES));
 const risk = z.number().min(0).max(1);
 
@@ -18,10 +23,10 @@ export const permissionSettings = {
   permissions: z
     .strictObject({
       mode,
-      allow: rules,
-      ask: rules,
-      softDeny: rules,
-      deny: rules,
+      allow: rules('allow'),
+      ask: rules('ask'),
+      softDeny: rules('softDeny'),
+      deny: rules('deny'),
       presets,
       disabledPresets: presets,
       secondOpinion: z.boolean(),

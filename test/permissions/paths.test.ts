@@ -55,6 +55,7 @@ test('the sandbox gets the read rules as absolute globs', () => {
     '/shop/**/.env',
     '/me/keys/**',
     '/srv/*.pem',
+    '/shop/srv/*.pem',
     '/shop/b',
   ]);
 });

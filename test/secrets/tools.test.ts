@@ -50,13 +50,14 @@ test('in the home folder, no file tool, search, mention or include shows a crede
       calls('write', { path: '.aws/config', content: 'x' }),
     ],
     {
-      files: { 'AGENTS.md': '@.netrc\n@.npmrc\n@.kube/config\n' },
+      files: { 'AGENTS.md': '@include .netrc\n@include .npmrc\n@include .kube/config\n' },
       settings: { permissions: { allow: ['read', 'write(**)'] } },
     },
   );
   await agent.run('See @.ssh/id_ed25519 and @.npmrc');
 
   expect(sent()).not.toMatch(/DUMMY(-|key)/);
+  expect(agent.requests[0].system).toContain('_authToken=[hidden secret 1]');
   expect(asked).toEqual([...named, '.ssh/authorized_keys', '.aws/config']);
   const [search, guess, listing, key, alias] = world.results;
   expect(search).toContain('.npmrc:2://npm.example.com/:_authToken=[hidden secret 1]');

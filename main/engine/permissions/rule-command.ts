@@ -46,7 +46,8 @@ export function ruleCommand(workspace: Workspace): Command {
 
 function list(workspace: Workspace, session: SessionHandle): CommandResult {
   const presets = activePresets(workspace.configuration.settings.permissions);
-  const rules = [...ownRules(workspace, session), ...presets.flatMap(describePreset)];
+  const readings = [...ownRules(workspace, session), ...presets.flatMap(describePreset)];
+  const rules = [...new Map(readings.map((it) => [it.list + it.text + it.source, it])).values()];
   const { mode } = session.info();
   const rows = RULE_LISTS.flatMap((name) => rules.filter(({ list }) => list === name)).map(
     ({ list, text, source }) => [list, text, source],

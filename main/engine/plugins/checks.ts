@@ -3,7 +3,7 @@ import { parseCommandLine, type Command } from '../../core/commands';
 import { isObject } from '../../core/json';
 import type { PluginProvider, RuleLists } from '../../core/plugin';
 import type { Tool } from '../../core/tools';
-import { RULE_SYNTAX, splitRule } from '../../permissions/rules';
+import { problemWith, type RuleList } from '../../permissions/rules';
 
 // The strictest of the providers' rules.
 const TOOL_NAME = /^[\w-]{1,64}$/;
@@ -54,7 +54,10 @@ export function checkedRules(lists: RuleLists): RuleLists {
   for (const [list, rules] of Object.entries(lists)) {
     demand(RULE_LISTS.includes(list), `"${list}" is not one of ${RULE_LISTS.join(', ')}.`);
     demand(Array.isArray(rules), `"${list}" must be a list of rules.`);
-    for (const rule of rules) demand(splitRule(rule), `"${rule}" is not a rule: ${RULE_SYNTAX}.`);
+    for (const rule of rules) {
+      const problem = problemWith(rule, list as RuleList);
+      demand(problem === undefined, `"${rule}" is not a rule: ${problem}.`);
+    }
   }
   return structuredClone(lists);
 }

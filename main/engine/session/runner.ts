@@ -5,6 +5,7 @@ import type { Model } from '../../core/models';
 import type { SessionHandle } from '../../core/session-handle';
 import { untilAborted } from '../../core/timing';
 import { existingFolder } from '../projects';
+import { refuseUnknownTools } from '../permissions/unknown-tools';
 import { catchUp, catchUpWithJobs } from '../restore/unfinished';
 import { tellOfChanges } from './resumption';
 import { Turn, type TurnHost } from './turn';
@@ -91,6 +92,7 @@ export class Runner {
     await existingFolder(workspace.cwd);
     const model = await untilAborted(modelChoice.resolve(journal.reading.choices.model), signal);
     await pluginsReady(this.host, signal);
+    refuseUnknownTools(workspace);
     signal.throwIfAborted();
     await journal.hold();
     return model;

@@ -1,0 +1,94 @@
+// Rules as other agents spell them, above all Claude Code, and those that could never match.
+import { domainToASCII } from 'node:url';
+
+export interface Reading {
+  tool: string;
+  pattern: string | undefined;
+}
+
+/** Coppice's own, some of which are offered only at times. */
+const OWN_TOOLS = `read write edit bash glob grep job_start job_output job_kill task task_control
+  web_fetch web_search tool_search load_skill install_skill todo_write recall team_create team_add
+  team_task team_send team_status team_check team_land team_remove`.split(/\s+/);
+
+const BY_OTHER_NAME = new Map([
+  ...OWN_TOOLS.map((name) => [name.replaceAll('_', ''), name] as const),
+  ...Object.entries({
+    ...{ multiedit: 'edit', notebookedit: 'edit', notebookread: 'read', ls: 'glob' },
+    ...{ shell: 'bash', monitor: 'job_start', bashoutput: 'job_output', taskoutput: 'job_output' },
+    ...{ killshell: 'job_kill', killbash: 'job_kill', taskstop: 'job_kill' },
+    ...{ agent: 'task', skill: 'load_skill' },
+  }),
+]);
+
+/** Claude Code's tools that have no counterpart, so that a rule on one has nothing to stop. */
+const ABSENT_TOOLS =
+  /^(?:powershell|lsp|slashcommand|askuserquestion|todoread|sendmessage|(?:enter|exit)(?:planmode|worktree)|(?:task|team|cron)(?:create|get|list|update|delete)|(?:list|read)mcpresources?tool)$/;
+const FILE_TOOL = /^(?:read|write|edit|grep|glob)$/;
+const SHELL_TOOL = /^(?:bash|job_start)$/;
+const PARAMETER =
+  /^(?:command|run_in_background|timeout|dangerouslyDisableSandbox|file_path|path|url|model|isolation|subagent_type) *:/;
+
+/** Whether a rule's tool is one that Coppice can place, even if no such tool is there just now. */
+export function isKnownTool(tool: string): boolean {
+  return (
+    OWN_TOOLS.includes(tool) ||
+    BY_OTHER_NAME.has(tool) ||
+    ABSENT_TOOLS.test(tool) ||
+    /^mcp__|\*/.test(tool)
+  );
+}
+
+/** All that a rule stands for. One that `restricts` errs on the wide side. */
+export function readingsOf(written: Reading, restricts: boolean): Reading[] {
+  const tool = BY_OTHER_NAME.get(written.tool) ?? written.tool;
+  const { pattern } = written;
+  const patterns = pattern === undefined ? [pattern] : patternsOf(tool, pattern, restricts);
+  // A plugin's tool may really have the name that is another's alias.
+  const asWritten = tool === written.tool ? [] : [written];
+  return [...new Set(patterns)].map((each): Reading => ({ tool, pattern: each })).concat(asWritten);
+}
+
+function patternsOf(tool: string, pattern: string, restricts: boolean): string[] {
+  if (SHELL_TOOL.test(tool)) {
+    const spaced = restricts ? [pattern, pattern.replace(/\s+/g, ' ')] : [pattern];
+    // The colon may be meant, too, as in `npm run test:*`.
+    return spaced.flatMap((each) => [each, each.replace(/(?<=\S):\*$/, ' *')]);
+  }
+  if (FILE_TOOL.test(tool)) {
+    // To Claude Code, `/src` is in the project, and `//src` at the root.
+    return restricts && /^\/[^/]/.test(pattern) ? [pattern, `.${pattern}`] : [pattern];
+  }
+  if (tool === 'web_fetch') {
+    const named = pattern.replace(/^domain: */i, '');
+    const host = named.toLowerCase().replace(/[^.*:]*\P{ASCII}[^.*:]*/gu, domainToASCII);
+    const bare = host.replace(/\.$/, '');
+    return restricts || named !== pattern ? [bare, `${bare}:*`] : [bare];
+  }
+  if (tool === 'task' || tool === 'load_skill') {
+    return [pattern, pattern.toLowerCase().replace(/[ :]\*$/, '')];
+  }
+  return [pattern];
+}
+
+/** Why a rule that is to restrict would not do so, as a clause. */
+export function flawOf(written: Reading): string | undefined {
+  const tool = BY_OTHER_NAME.get(written.tool) ?? written.tool;
+  const { pattern = '' } = written;
+  if (!OWN_TOOLS.includes(tool)) return undefined;
+  if (/^[^(]*\)[\s,]*\w+\(/.test(pattern)) return FLAWS.several;
+  if (PARAMETER.test(pattern) && !/^\w+:\*$/.test(pattern)) return FLAWS.parameter;
+  if (SHELL_TOOL.test(tool) && /^:\*|^\S+:\*\s/.test(pattern)) return FLAWS.colon;
+  if (FILE_TOOL.test(tool) && /^!|:\*$/.test(pattern)) return FLAWS.path;
+  if (tool === 'web_fetch' && /[/\s]|^domain:$/.test(pattern.replace(/: +/, ':')))
+    return FLAWS.host;
+  return undefined;
+}
+
+const FLAWS = {
+  several: 'expected one rule in each entry of the list',
+  parameter: 'a rule cannot match a parameter by its name: write, say, bash(rm *) or read(.env)',
+  colon: 'expected :* only at the end of a command, as in bash(git push:*)',
+  path: 'expected a path or a glob, without ! before it or :* after it',
+  host: 'expected a host, as in web_fetch(example.com)',
+};
