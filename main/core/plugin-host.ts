@@ -36,8 +36,14 @@ export interface PluginHost {
   keepSecret(name: string, value: string): void;
   /** On Windows, it waits for the virus scanner that holds every new file for a moment. */
   rename(from: string, to: string): Promise<void>;
-  /** Honours the user's proxy and certificate settings. */
-  fetch(input: string | URL | Request, init?: RequestInit): Promise<Response>;
+  /**
+   * Honours the user's proxy and certificate settings. `mayConnect` is asked about each IP address
+   * that the host's name leads to as the connection is made, unless a proxy makes it.
+   */
+  fetch(
+    input: string | URL | Request,
+    init?: RequestInit & { mayConnect?: (address: string) => boolean },
+  ): Promise<Response>;
   /**
    * Runs a bash command line in `cwd`, unasked. It is sandboxed where a sandbox works, unless the
    * setting `worktree.sandbox` is false or `unsandboxed` is given.

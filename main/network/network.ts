@@ -1,12 +1,18 @@
 // The one way out to the network.
+import type { LookupFunction } from 'node:net';
 import type { RequestInit as UndiciRequestInit } from 'undici';
 import type { Configuration } from '../config/configuration';
 import { trustedContext } from './certificates';
 import { DebugLog } from './debug-log';
 import { explainNetworkFailure, isUntrusted, NetworkError } from './failures';
+import { guardedLookup } from './guarded-lookup';
 import { PlainHttp } from './plain-http';
 
-export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
+export type Fetch = (input: string | URL | Request, init?: Init) => Promise<Response>;
+
+interface Init extends RequestInit {
+  mayConnect?: (address: string) => boolean;
+}
 
 const HEADERS_TIMEOUT_MS = 10 * 60_000;
 const SILENCE_TIMEOUT_MS = 5 * 60_000;
@@ -48,7 +54,15 @@ export class Network {
   }
 
   /** Reading the system's certificates takes a tenth of a second, and few servers need them. */
-  async #send(url: URL, init: RequestInit | undefined, route: Route): Promise<Response> {
+  async #send(url: URL, init: Init | undefined, route: Route): Promise<Response> {
+    if (init?.mayConnect) {
+      // A connection that is kept from another request has passed no such check.
+      const transport = await createTransport(
+        { ...route, plain: false },
+        guardedLookup(init.mayConnect),
+      );
+      return transport.fetch(url, init).finally(() => void transport.close?.());
+    }
     const through = async (taken: Route) => (await this.#transport(taken)).fetch(url, init);
     const mayBeCommon = route.plain && !route.proxy && route.caFiles?.length === 0;
     if (!mayBeCommon || this.#uncommonHosts.has(url.host)) return through(route);
@@ -74,6 +88,8 @@ export class Network {
 interface Transport {
   fetch(url: URL, init?: RequestInit): Promise<Response>;
   destroy(): unknown;
+  /** Once what is under way has ended. */
+  close?(): unknown;
 }
 
 interface Route {
@@ -101,7 +117,7 @@ function routeTo(url: URL, { settings, variables }: Configuration) {
   };
 }
 
-async function createTransport(route: Route): Promise<Transport> {
+async function createTransport(route: Route, lookup?: LookupFunction): Promise<Transport> {
   const { secure, proxy, noProxy, caFiles, patient, plain } = route;
   const tls = caFiles ? { secureContext: await trustedContext(caFiles) } : {};
   const limits = {
@@ -111,7 +127,7 @@ async function createTransport(route: Route): Promise<Transport> {
   if (plain && !proxy) return PlainHttp.create(secure, tls.secureContext, limits);
 
   const { Agent, EnvHttpProxyAgent, fetch } = await import('undici');
-  const options = { ...limits, connect: tls };
+  const options = { ...limits, connect: { ...tls, ...(lookup && { lookup }) } };
   const proxying = {
     httpProxy: proxy,
     httpsProxy: proxy,
@@ -127,5 +143,6 @@ async function createTransport(route: Route): Promise<Transport> {
     fetch: async (url, init) =>
       (await fetch(url, { ...(init as UndiciRequestInit), dispatcher })) as unknown as Response,
     destroy: () => dispatcher.destroy(),
+    close: () => dispatcher.close().catch(() => undefined),
   };
 }

@@ -32,13 +32,13 @@ export function looksPrivate({ hostname }: URL): boolean {
   return isIP(host) ? isPrivate(host) : PRIVATE_NAME.test(host);
 }
 
-/** Behind a proxy, a name may not resolve here at all. */
+/** The only check that is left where a proxy makes the connection. The name may not resolve here. */
 export async function resolvesToPrivate({ hostname }: URL): Promise<boolean> {
   const found = await lookup(hostname, { all: true }).catch(() => []);
   return found.some(({ address }) => isPrivate(address));
 }
 
-function isPrivate(address: string): boolean {
+export function isPrivate(address: string): boolean {
   if (!privateAddresses) {
     privateAddresses = new BlockList();
     for (const [first = '', bits] of PRIVATE_RANGES.map((range) => range.split('/')))

@@ -18,11 +18,13 @@ export async function download(
   start: URL,
   { fetch }: Pick<PluginHost, 'fetch'>,
   stop: AbortSignal,
+  mayConnect?: (address: string) => boolean,
 ): Promise<Download | { movedTo: URL }> {
   const timeout = AbortSignal.timeout(LONGEST_SECONDS * 1000);
   const signal = AbortSignal.any([stop, timeout]);
   const init = {
     signal,
+    mayConnect,
     redirect: 'manual',
     headers: { accept: ACCEPT, 'user-agent': 'Coppice' },
   } as const;

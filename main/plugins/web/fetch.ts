@@ -1,5 +1,5 @@
 import type { ImageBlock, PluginApi, ToolContext, ToolResult } from '../../core/plugin';
-import { addressOf, looksPrivate, resolvesToPrivate } from './addresses';
+import { addressOf, isPrivate, looksPrivate, resolvesToPrivate } from './addresses';
 import { download, LARGEST_MB } from './download';
 import { readable } from './readable';
 
@@ -52,13 +52,20 @@ export function registerFetch(api: PluginApi): void {
       const kept = offset > 0 ? pages.get(url.href) : undefined;
       if (kept !== undefined) return partOf(kept, offset, context);
       const isKnown = judgedAsPrivate.has(context.session.id + context.callId);
-      if (!isKnown && (await resolvesToPrivate(url))) {
+      let isRefused = false;
+      const mayConnect = (address: string) => isKnown || !(isRefused ||= isPrivate(address));
+      const refusal = () => {
         foundPrivate.add(url.host);
-        throw new Error(
+        return new Error(
           `${url.host} leads to a private address. Call again, and the user is asked.`,
         );
-      }
-      const got = await download(url, api.host, context.signal);
+      };
+      if (!isKnown && (await resolvesToPrivate(url))) throw refusal();
+      const got = await download(url, api.host, context.signal, mayConnect).catch(
+        (error: unknown) => {
+          throw isRefused ? refusal() : error;
+        },
+      );
       if ('movedTo' in got) {
         return saying(`It redirects to another host. To follow, fetch ${got.movedTo.href}`);
       }
