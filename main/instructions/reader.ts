@@ -10,6 +10,8 @@ import { includedPath, linesOf } from './markdown';
 /** Where a file and its includes may lie, once their links are followed. */
 export interface Bounds {
   folders: string[];
+  /** Whether a file outside them counts all the same. */
+  admits?(real: string): Promise<boolean>;
   /** Such as "the project". */
   name: string;
 }
@@ -104,8 +106,10 @@ export class InstructionReader {
 
   async #admit(path: string, real: string, bounds: Bounds, parents: string[]): Promise<void> {
     const folder = bounds.folders.find((each) => isInside(each, real));
-    if (folder === undefined) throw new Error(`it lies outside ${bounds.name}`);
-    if (/(^|[\\/])\.git([\\/]|$)/i.test(relative(folder, real))) throw new Error('it lies in .git');
+    if (folder === undefined && !(await bounds.admits?.(real)))
+      throw new Error(`it lies outside ${bounds.name}`);
+    if (/(^|[\\/])\.git([\\/]|$)/i.test(relative(folder ?? real, real)))
+      throw new Error('it lies in .git');
     if (!(await this.surroundings.mayRead(path))) throw new Error('the read rules cover it');
     if (parents.includes(real)) throw new Error('it would include itself');
     if (parents.length > DEEPEST_INCLUDE) {

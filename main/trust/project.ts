@@ -8,6 +8,7 @@ import { readSettingsFile } from '../config/settings-file';
 import { isInside } from '../files/real-path';
 import { findLayout, type Layout } from '../git/layout';
 import { readMcpFiles } from './mcp-file';
+import type { serversThatWait } from './own-servers';
 import { pluginsIn } from './plugin-files';
 import { digestOf, readRecord } from './record';
 import { splitByTrust, type Baseline } from './tightening';
@@ -50,7 +51,13 @@ export const NO_PROJECT: Trust = {
   folders: [],
 };
 
-export async function loadProject(home: Home, project: ProjectSource, user: Baseline) {
+/** `ownItems` are those of the user's own settings that wait for trust in the project. */
+export async function loadProject(
+  home: Home,
+  project: ProjectSource,
+  user: Baseline,
+  ownItems: ReturnType<typeof serversThatWait>,
+) {
   const layout = await findLayout(project.cwd);
   const { folders, restricting } = await settingsFolders(home, project.cwd, layout);
   const [mcpFiles, ownFolders] = await Promise.all([
@@ -63,7 +70,7 @@ export async function loadProject(home: Home, project: ProjectSource, user: Base
       ({ harmless }) => !ownFolders.some((part) => isDeepStrictEqual(part.harmless, harmless)),
     )
     .map(({ file, harmless }) => ({ file, settings: harmless }));
-  const found = parts.flatMap(({ items }) => items);
+  const found = [...parts.flatMap(({ items }) => items), ...ownItems];
   const digests = found.map(({ digest }) => digest);
   const fingerprint = digestOf(digests.toSorted());
   const record = await readRecord(home.trustFile(project.id));
@@ -82,6 +89,7 @@ export async function loadProject(home: Home, project: ProjectSource, user: Base
     isNew: !isTrusted && record.items.length > 0 && !record.items.includes(digest),
   }));
   return {
+    isTrusted,
     trust: { state, items, fingerprint, digests, folders } satisfies Trust,
     layers: [
       ...inherited,

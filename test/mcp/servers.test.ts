@@ -101,7 +101,7 @@ test('each server that cannot start says why, and stops nothing else', async () 
   const agent = await startWith(
     {
       missing: { command: 'no-such-program' },
-      line: { command: './server --port 1' },
+      line: { command: '/no/server --port 1' },
       dying: { command: 'sh', args: ['-c', 'echo No licence >&2; exit 2'] },
       silent: { url: silent.url, connectTimeoutSeconds: 0.05 },
       broken: { url: broken.url },
@@ -221,6 +221,7 @@ test('agents share a server unless it depends on a folder that they do not share
   const first = await startWith(servers, {
     script: [...turn, ...turn, ...turn],
     files: { '../other/a': '' },
+    settings: { trustedProjects: ['~'] },
   });
   const { world, engine } = first;
   const seen = [];

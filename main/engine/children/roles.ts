@@ -43,17 +43,28 @@ export async function findRole(workspace: Workspace, name: string): Promise<Role
 }
 
 /** Strongest first. */
-function placesOf({ cwd, configuration, surroundings, plugins }: Workspace): Place[] {
+function placesOf(workspace: Workspace): Place[] {
+  const { cwd, projectFolder, configuration, surroundings, plugins } = workspace;
   const { root, userFolder } = surroundings.home;
   const { folders, state } = configuration.trust;
   const nearestFirst = folders.map((folder) => dirname(folder)).reverse();
   const roots = [...new Set([cwd, ...nearestFirst])].filter((each) => each !== userFolder);
-  const bounds = state === 'trusted' || state === 'vouched' ? undefined : roots;
+  // Any `.git` above makes its folder a root, so a root's links do not get the reach of another.
+  const boundsOf = (each: string) =>
+    state === 'trusted' || state === 'vouched'
+      ? undefined
+      : each === cwd
+        ? [cwd, projectFolder]
+        : [each];
   const within = (parents: string[], origin: Role['origin']): Place[] =>
     parents.map((folder) => ({ folder: join(folder, 'agents'), origin }));
-  const ofProject = roots.flatMap((each) => [join(each, '.coppice'), join(each, '.claude')]);
+  const placesIn = (each: string) =>
+    within([join(each, '.coppice'), join(each, '.claude')], 'project').map((place) => ({
+      ...place,
+      bounds: boundsOf(each),
+    }));
   return [
-    ...within(ofProject, 'project').map((place) => ({ ...place, bounds })),
+    ...roots.flatMap(placesIn),
     ...within([root, join(userFolder, '.claude')], 'user'),
     ...within(plugins.folders, 'plugin'),
   ];
@@ -93,6 +104,7 @@ async function textAt(path: string, { bounds }: Place): Promise<string> {
   const real = await realpath(path);
   if (bounds && !bounds.some((root) => isInside(root, real)))
     throw new Error("it leads out of the project's files, and the project is not trusted");
+  if (bounds && !/\.(md|markdown)$/i.test(real)) throw new Error('it leads to no Markdown file');
   const info = await stat(real);
   // Opening a pipe would wait for ever.
   if (!info.isFile()) throw new Error('it is not a file');

@@ -22,7 +22,6 @@ const LONGEST_PATH = 1000;
 export class Sources {
   readonly #reader: InstructionReader;
   #standing: Promise<Instructions[]> | undefined;
-  #bounds: Promise<Bounds> | undefined;
 
   constructor(
     private readonly workspace: Workspace,
@@ -56,7 +55,11 @@ export class Sources {
     const path = await instructionFileIn(resolve(this.root, route));
     if (!path) return undefined;
     await this.standing();
-    const found = await this.#file(path, await this.#project(), this.#reader.fork());
+    const found = await this.#file(
+      path,
+      await this.#boundsFrom(dirname(path)),
+      this.#reader.fork(),
+    );
     return found.text.trim() ? found : undefined;
   }
 
@@ -82,13 +85,34 @@ export class Sources {
     return [...folders];
   }
 
-  #project(): Promise<Bounds> {
+  /**
+   * For a file in this folder. Any `.git` above makes its folder the root, so an untrusted project
+   * reaches beyond its own only for what a repository tracks together with it.
+   */
+  async #boundsFrom(folder: string): Promise<Bounds> {
     const { root, workspace } = this;
-    const real = (path: string) => realpath(path).catch(() => root);
-    return (this.#bounds ??= Promise.all(workspace.readable.map(real)).then((linked) => ({
-      folders: [root, ...linked],
+    const { cwd, configuration, git } = workspace;
+    const isTrusted = ['trusted', 'vouched'].includes(configuration.trust.state);
+    const own = isTrusted ? root : isInside(cwd, folder) || !isInside(root, folder) ? cwd : folder;
+    const linked = await Promise.all(
+      workspace.readable.map((path) => realpath(path).catch(() => own)),
+    );
+    const isTracked = async (path: string) => {
+      const args = ['ls-files', '-z', '--', withSlashes(relative(root, path))];
+      return (
+        (
+          await git
+            .at(root)
+            .fields(args)
+            .catch(() => [])
+        ).length > 0
+      );
+    };
+    return {
+      folders: [own, ...linked],
+      admits: async (real) => isInside(root, real) && (await isTracked(real)) && isTracked(own),
       name: 'the project',
-    })));
+    };
   }
 
   async #readStanding(): Promise<Instructions[]> {
@@ -96,7 +120,7 @@ export class Sources {
     const all = own ? [await this.#file(own, await boundsAround(own))] : [];
     for (const folder of foldersDown(this.root, this.workspace.cwd)) {
       const path = await instructionFileIn(folder);
-      if (path) all.push(await this.#file(path, await this.#project()));
+      if (path) all.push(await this.#file(path, await this.#boundsFrom(folder)));
     }
     return [...all, ...(await this.#configured())].filter(({ text }) => text.trim());
   }
@@ -110,13 +134,18 @@ export class Sources {
       for (const entry of [settings.instructions ?? []].flat()) {
         const path = resolve(this.root, home.expand(entry));
         if (!(await namesFile(entry, path))) {
-          texts.push(await this.#reader.text(entry, [this.root], await this.#project()));
+          texts.push(
+            await this.#reader.text(entry, [this.root], await this.#boundsFrom(this.root)),
+          );
           continue;
         }
         // What lies in the project may be anyone's link, whoever has named it.
         const isOwn = isUsers && isAbsolute(home.expand(entry)) && !isInside(this.root, path);
         files.push(
-          await this.#file(path, isOwn ? await boundsAround(path) : await this.#project()),
+          await this.#file(
+            path,
+            isOwn ? await boundsAround(path) : await this.#boundsFrom(dirname(path)),
+          ),
         );
       }
     }

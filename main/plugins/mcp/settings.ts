@@ -2,6 +2,7 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
 import type { JsonObject, PluginApi } from '../../core/plugin';
+import { keptApart } from './apart';
 import { messageOf } from './text';
 import { expander, type Expand } from './variables';
 
@@ -53,6 +54,8 @@ export interface Program {
   args: string[];
   env: Record<string, string>;
   cwd: string;
+  /** The folder is Coppice's own, and is made if it is missing. */
+  makesFolder?: boolean;
 }
 
 export interface Endpoint {
@@ -130,13 +133,14 @@ function configure(api: PluginApi, name: string, file: string, given: JsonObject
 function programOf(entry: Entry, expand: Expand, api: PluginApi, file: string): Program {
   const path = (given: string) =>
     expand(given).replace(/^~(?=[\\/]|$)/, () => api.host.folders.user);
-  return {
+  const program: Program = {
     type: 'stdio',
     command: path(entry.command ?? ''),
     args: entry.args.map(path),
     env: expandAll(entry.env, expand),
     cwd: resolve(startingFolder(api, file), path(entry.cwd ?? '.')),
   };
+  return api.host.isProjectTrusted() ? program : keptApart(program, entry.cwd !== undefined, api);
 }
 
 /** Paths in `.mcp.json` start where the file is, or at the same place in this worktree. */

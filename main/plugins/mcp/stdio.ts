@@ -1,4 +1,5 @@
 // The SDK's own transport ends only the first process, and none if Coppice is killed.
+import { mkdir } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
@@ -28,12 +29,7 @@ export class StdioTransport implements Transport {
   ) {}
 
   async start(): Promise<void> {
-    const { command, args, cwd, env } = this.program;
-    this.#process = this.processes.startProcess(command, args, {
-      cwd,
-      variables: env,
-      onOutput: (text, stream) => this.#read(text, stream),
-    });
+    this.#process = this.#launch();
     void (await this.#process).ended.then(({ exitCode, signal }) => {
       for (const stream of ['stdout', 'stderr'] as const) this.#read('\n', stream);
       const how = signal ? `was ended by ${signal}` : `exited with status ${exitCode}`;
@@ -50,6 +46,16 @@ export class StdioTransport implements Transport {
 
   async close(): Promise<void> {
     await (await this.#process?.catch(() => undefined))?.stop();
+  }
+
+  async #launch(): Promise<LongProcess> {
+    const { command, args, cwd, env, makesFolder } = this.program;
+    if (makesFolder) await mkdir(cwd, { recursive: true, mode: 0o700 });
+    return this.processes.startProcess(command, args, {
+      cwd,
+      variables: env,
+      onOutput: (text, stream) => this.#read(text, stream),
+    });
   }
 
   #read(text: string, stream: 'stdout' | 'stderr'): void {

@@ -14,18 +14,26 @@ const SHARED_FOLDERS = ['.agents', '.claude'];
 
 /** Strongest first. */
 export function placesOf({ cwd, host, experimental }: PluginApi): Place[] {
-  const { home, user, settings } = host.folders;
+  const { home, user, project, settings } = host.folders;
   const nearestFirst = settings.map((folder) => dirname(folder)).reverse();
   // In a project that is the user's home, the skills are the user's.
   const roots = [...new Set([cwd, ...nearestFirst])].filter((root) => root !== user);
-  const bounds = host.isProjectTrusted() ? undefined : roots;
   const within = (folders: string[], origin: Skill['origin']): Place[] =>
     folders.map((folder) => ({ folder: join(folder, 'skills'), origin }));
-  const ofProject = roots
-    .flatMap((root) => ['.coppice', ...SHARED_FOLDERS].map((name) => join(root, name)))
-    .filter((folder) => folder !== home);
+  const placesIn = (root: string) => {
+    const folders = ['.coppice', ...SHARED_FOLDERS].map((name) => join(root, name));
+    return within(
+      folders.filter((folder) => folder !== home),
+      'project',
+    );
+  };
+  // Any `.git` above makes its folder a root, so a root's links do not get the reach of another.
+  const boundsOf = (root: string) =>
+    host.isProjectTrusted() ? undefined : root === cwd ? [cwd, project] : [root];
   return [
-    ...within(ofProject, 'project').map((place) => ({ ...place, bounds })),
+    ...roots.flatMap((root) =>
+      placesIn(root).map((place) => ({ ...place, bounds: boundsOf(root) })),
+    ),
     ...within([home, ...SHARED_FOLDERS.map((name) => join(user, name))], 'user'),
     ...within(experimental.pluginFolders(), 'plugin'),
   ];
