@@ -9,7 +9,7 @@ files:
   - out/**
   - resources/**
   - LICENSE
-  - '!node_modules/@anthropic-ai/sandbox-runtime/vendor/srt-win/**'
+  - '!node_modules/@anthropic-ai/sandbox-runtime/vendor/{seccomp,srt-!(${os})}/**'
   - '!node_modules/node-pty/{src,deps,third_party,scripts}/**'
   - '!node_modules/node-pty/prebuilds/!(${platform}-*)/**'
   # Only its grammar, as WebAssembly, is used.
@@ -26,7 +26,7 @@ asarUnpack:
   - node_modules/@anthropic-ai/sandbox-runtime/vendor/**
 afterPack: build/after-pack.js
 electronFuses:
-  # The `coppice` command, the sandbox's helper and the keeper of jobs run on the app's own Node.
+  # The `coppice` command, Windows' sandbox and the keeper of jobs run on the app's own Node.
   runAsNode: true
   enableNodeOptionsEnvironmentVariable: false
   enableNodeCliInspectArguments: false

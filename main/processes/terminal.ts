@@ -18,6 +18,7 @@ export interface TerminalSize {
 export interface Job {
   command?: string;
   title?: string;
+  variables?: Environment;
 }
 
 export interface TerminalViewer {
@@ -73,6 +74,10 @@ export class Terminal {
     });
   }
 
+  get pid(): number {
+    return this.shell.pid;
+  }
+
   static async start(
     cwd: string,
     environment: Environment,
@@ -96,6 +101,7 @@ export class Terminal {
     const env = {
       ...environment,
       ...missingLocale(environment, process.platform),
+      ...job.variables,
       COLORTERM: 'truecolor',
       TERM_PROGRAM: 'Coppice',
       COPPICE_INTERACTIVE: job.command ? '0' : '1',

@@ -22,7 +22,7 @@ const LOCAL = /^(?:(?:localhost|127\.0\.0\.1|\[::1\])?:)?(\d+)$/;
 export class Access implements Pass {
   readonly domains: string[];
   readonly localPorts: number[];
-  readonly #lent: Set<string>;
+  readonly #lent = new Set<string>();
   readonly #answers = new Map<string, Promise<boolean>>();
 
   private constructor(
@@ -32,8 +32,8 @@ export class Access implements Pass {
     private readonly ask: (wish: Wish) => Promise<boolean>,
     private readonly evidence: Evidence,
   ) {
-    this.#lent = new Set(settings?.credentials?.map((host) => host.toLowerCase()));
-    this.domains = [...REGISTRIES, ...(settings?.allowedDomains ?? []), ...this.#lent];
+    this.domains = [...REGISTRIES, ...(settings?.allowedDomains ?? [])];
+    for (const host of settings?.credentials ?? []) this.#lend(host.toLowerCase());
     this.localPorts = [...(settings?.localPorts ?? [])];
   }
 
@@ -69,11 +69,9 @@ export class Access implements Pass {
     if (this.domains.some((each) => this.matches(host, port, each))) return true;
     const name = isIP(host) === 6 ? `[${host}]` : host;
     const domain = port === 80 || port === 443 ? name : `${name}:${port}`;
-    const wish = (this.isOffered(host) && this.#signingIn(host)) || {
-      kind: 'domain' as const,
-      name: domain,
-    };
-    return this.#grant(wish);
+    const signingIn =
+      this.isOffered(host) && this.#portsOf(host).includes(port) && this.#signingIn(host);
+    return this.#grant(signingIn || { kind: 'domain', name: domain });
   }
 
   /** Opens what the call has named, before it starts. Throws if that is refused. */
@@ -89,7 +87,7 @@ export class Access implements Pass {
     let isOpen;
     if (port >= 1024 && port <= 65_535)
       isOpen = this.localPorts.includes(port) || (await this.#grant({ kind: 'port', name: port }));
-    else if (!host || host === 'localhost' || !Number.isNaN(port))
+    else if (!host || (host === 'localhost' && !signingIn) || !Number.isNaN(port))
       throw new Error(
         'Not run: "reach" takes localhost:PORT, with a port from 1024 up, or the name of a host.',
       );
@@ -99,6 +97,15 @@ export class Access implements Pass {
       throw new Error(
         `Not run: the user has not opened ${address} to the sandbox. Do without it, or say what they should allow.`,
       );
+  }
+
+  #lend(host: string): void {
+    this.#lent.add(host);
+    this.domains.push(...this.#portsOf(host).map((port) => `${host}:${port}`));
+  }
+
+  #portsOf(host: string): number[] {
+    return [...new Set(this.#credentialsFor(host).flatMap(({ ports }) => ports))];
   }
 
   #credentialsFor(host: string): Credential[] {
@@ -125,10 +132,7 @@ export class Access implements Pass {
     if (!(await this.ask(wish).catch(() => false))) return false;
     this.evidence.refusedHosts.delete(String(wish.name));
     if (wish.kind === 'port') this.localPorts.push(wish.name);
-    if (wish.kind === 'credential') {
-      this.#lent.add(wish.name);
-      this.domains.push(wish.name);
-    }
+    if (wish.kind === 'credential') this.#lend(wish.name);
     return true;
   }
 }

@@ -31,7 +31,14 @@ export class Availability {
   }
 
   async setUp(): Promise<void> {
-    if (this.canSetUp) await setUpWindowsSandbox();
+    if (!this.canSetUp) return;
+    try {
+      await setUpWindowsSandbox();
+      this.forgetFailure();
+    } catch (error) {
+      this.problem = `The set-up failed: ${messageOf(error)}`;
+      this.changed.emit();
+    }
   }
 
   /** The user may have installed what was missing. */

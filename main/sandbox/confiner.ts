@@ -81,7 +81,7 @@ export class Confiner {
       ask,
       evidence,
     );
-    access.localPorts.push(...ownPorts);
+    access.localPorts.push(...ownPorts.filter((port) => port >= 1024));
     if (command.reach) await access.open(command.reach);
     const isOffered = (host: string) => access.isOffered(host);
     const { standIns, variables } = await credentials.disguise(isOffered, folder.shown);

@@ -19,6 +19,8 @@ export interface Credential {
   source: string;
   placeholder: string;
   secret: string;
+  /** Those of the web, and those with which the settings name the host. */
+  ports: number[];
   /** The user's settings name the host with `http:`. */
   isSentInTheClear: boolean;
 }
@@ -42,6 +44,7 @@ export interface CredentialSource {
 }
 
 const LARGEST_SETTINGS_BYTES = 1_000_000;
+const ADDRESS = /(http:)?\/\/(?:[^\s/]{0,4999}@)?([\w.-]+)(?::(\d{1,5}))?/g;
 const NAME_REGISTRIES = ['pom.xml', 'pyproject.toml', '.cargo/config.toml'];
 // One for the whole process, so that a placeholder tells nothing of its secret.
 const SALT = randomBytes(16);
@@ -116,9 +119,14 @@ export class Credentials {
     private readonly registries: Map<string, string>,
     usersSettings: string[],
   ) {
-    const plainHosts = usersSettings.flatMap((text) =>
-      [...text.matchAll(/\bhttp:\/\/(?:[^\s/]*@)?([\w.-]+)/g)].map(([, host]) => host),
-    );
+    const addresses = (texts: string[]) => texts.flatMap((text) => [...text.matchAll(ADDRESS)]);
+    const plainHosts = addresses(usersSettings).flatMap(([, plain, host]) => (plain ? host : []));
+    const named = addresses([...usersSettings, ...holders.map(({ text }) => text)]);
+    const portsOf = (wanted: string) => [
+      80,
+      443,
+      ...named.flatMap(([, , host, port]) => (host === wanted && port ? Number(port) : [])),
+    ];
     this.all = holders.flatMap((holder) =>
       holder.spans.flatMap((span) => {
         const host = this.#hostOf(holder, span);
@@ -130,6 +138,7 @@ export class Credentials {
           source: holder.source,
           placeholder: placeholderFor(secret),
           secret,
+          ports: portsOf(host),
           isSentInTheClear,
         };
       }),

@@ -22,7 +22,7 @@ export async function inEnvironment(git: Git, checkout: Checkout | undefined, co
 }
 
 /** The nearest in or above the subfolder, else the only one beneath it. */
-async function environmentOf(git: Git, subfolder: string): Promise<string | undefined> {
+export async function environmentOf(git: Git, subfolder: string): Promise<string | undefined> {
   const madeIn = async (folders: string[]) => {
     const places = folders.map((folder) => join(git.cwd, folder, NAME));
     const found = await Promise.all(

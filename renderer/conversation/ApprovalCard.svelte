@@ -28,9 +28,15 @@
   let explaining = $state(untrack(() => feedback !== ''));
   $effect(() => void (feedback ? unsent.set(approval.id, feedback) : unsent.delete(approval.id)));
   let editedRules = $state<string>();
-  let scope = $state<'session' | 'project'>('session');
+  const opens = $derived(
+    (['port', 'credential'] as const).find(
+      (each) => approval.kind === 'network' && each === approval.args.opens,
+    ),
+  );
+  // A database or a registry is the project's, and its set-up and checks cannot ask.
+  let scope = $state<'session' | 'project'>(untrack(() => opens) ? 'project' : 'session');
   let problem = $state('');
-  const question = $derived(t.approval.questions[approval.kind]);
+  const question = $derived(t.approval.questions[opens ?? approval.kind]);
   const view: View = $derived(
     approval.preview ?? {
       type: 'command',

@@ -7,6 +7,7 @@
   import CopyButton from '../ui/CopyButton.svelte';
   import { duration, revealHidden } from '../ui/format';
   import Placeholder from '../ui/Placeholder.svelte';
+  import ServerLink from '../ui/ServerLink.svelte';
   import { useServices } from '../ui/services';
   import JobMark from './JobMark.svelte';
   import { JobOutput } from './output.svelte';
@@ -83,6 +84,10 @@
     {#if job.end?.cause !== 'lost'}<span>{took}</span>{/if}
     {#if job.keep && !job.end}<span class="pill">{t.jobs.kept}</span>{/if}
     {#if job.sandbox !== 'none'}<span class="pill">{t.jobs.sandbox[job.sandbox]}</span>{/if}
+    {#each job.forwards ?? [] as { port, outerPort } (port)}
+      <ServerLink address={`http://localhost:${outerPort}`} />
+      {#if port !== outerPort}<span>{t.jobs.portTaken(port)}</span>{/if}
+    {/each}
   </div>
 </div>
 

@@ -17,7 +17,7 @@
 {:else if protection.current && protection.dialog === 'sandbox'}
   <SandboxDialog
     sandbox={protection.current.sandbox}
-    retry={() => protection.refresh(true)}
+    retry={(setUp) => protection.refresh(setUp ? 'setUp' : 'retry')}
     {onclose}
   />
 {/if}

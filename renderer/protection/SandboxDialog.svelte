@@ -5,16 +5,16 @@
 
   interface Props {
     sandbox: SandboxStatus;
-    retry: () => Promise<void>;
+    retry: (setUp: boolean) => Promise<void>;
     onclose: () => void;
   }
 
   const { sandbox, retry, onclose }: Props = $props();
   let checking = $state(false);
 
-  async function check() {
+  async function check(setUp: boolean) {
     checking = true;
-    await retry();
+    await retry(setUp);
     checking = false;
   }
 </script>
@@ -33,7 +33,16 @@
     {:else if sandbox.state === 'unavailable'}
       <p>{t.sandbox.without}</p>
       <p class="problem">{sandbox.problem}</p>
-      <button class="button" disabled={checking} onclick={check}>{t.setup.checkAgain}</button>
+      {#if sandbox.canSetUp}
+        <p class="dim">{t.sandbox.setUpMeaning}</p>
+        <button class="button primary" disabled={checking} onclick={() => check(true)}>
+          {t.sandbox.setUp}
+        </button>
+      {:else}
+        <button class="button" disabled={checking} onclick={() => check(false)}>
+          {t.setup.checkAgain}
+        </button>
+      {/if}
     {:else if sandbox.state === 'off'}
       <p>{t.sandbox.without}</p>
       <p class="dim">{t.sandbox.off}</p>

@@ -41,8 +41,8 @@ export class ProtectionView {
   }
 
   /** Settings that cannot be read are reported by the next run. */
-  async refresh(retrySandbox = false): Promise<void> {
-    const params = { sessionId: this.#sessionId, retrySandbox };
+  async refresh(sandbox?: 'retry' | 'setUp'): Promise<void> {
+    const params = { sessionId: this.#sessionId, sandbox };
     if (this.#sessionId)
       await this.backend.call('protection/refresh', params).catch(() => undefined);
   }

@@ -30,10 +30,15 @@
   function valueOf(typed: string): Value {
     const text = typed.trim();
     if (text === '') return undefined;
-    if (kind === 'list') return text.split(/\s*\n\s*/);
-    // A text that is no number goes to the engine as it is, which says what is wrong with it.
+    if (kind === 'list')
+      return text.split(/\s*\n\s*/).map((line) => (field.ofNumbers ? numberIn(line) : line));
+    return kind === 'number' ? numberIn(text) : text;
+  }
+
+  /** A text that is no number goes to the engine as it is, which says what is wrong with it. */
+  function numberIn(text: string): number | string {
     const number = Number(text.normalize('NFKC'));
-    return kind === 'number' && Number.isFinite(number) ? number : text;
+    return Number.isFinite(number) ? number : text;
   }
 
   async function save(value: Value) {

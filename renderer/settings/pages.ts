@@ -7,6 +7,7 @@ export interface Field {
   key: keyof Catalogue['settings']['fields'];
   kind: 'switch' | 'text' | 'number' | 'list' | 'model' | 'choice';
   choices?: string[];
+  ofNumbers?: boolean;
   /** Only the user's settings for all projects can hold it. */
   isGeneral?: boolean;
 }
@@ -39,6 +40,10 @@ export const FIELDS: Record<Page, Field[]> = {
     { key: 'sandbox.strict', kind: 'switch' },
     { key: 'sandbox.allowWrite', kind: 'list' },
     { key: 'sandbox.allowedDomains', kind: 'list' },
+    { key: 'sandbox.localPorts', kind: 'list', ofNumbers: true },
+    { key: 'sandbox.credentials', kind: 'list' },
+    { key: 'sandbox.allowRead', kind: 'list' },
+    { key: 'sandbox.allowVariables', kind: 'list' },
     { key: 'trustedProjects', kind: 'list', isGeneral: true },
   ],
   worktrees: [

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, readlinkSync, renameSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { listenersIn } from '../../main/sandbox/linux/forwarding';
+import { listenersIn } from '../../main/processes/sockets';
 import { jobWorld, UNTIL_GO } from '../jobs/support';
 import { loopbackServer, processesWith, sandboxWorks } from '../support/sandbox';
 

@@ -12,10 +12,10 @@ export interface Protection {
 }
 
 export const protectionCommands = {
-  /** Reads the settings again, and if asked tries a sandbox again that had failed. */
+  /** Reads the settings again, and if asked tries a sandbox again that had failed, or sets it up. */
   'protection/refresh': define()('owner', () => ({
     sessionId: id,
-    retrySandbox: z.optional(z.boolean()),
+    sandbox: z.optional(z.enum(['retry', 'setUp'])),
   })),
   /** Refused if the project has changed since `fingerprint` was shown. */
   'trust/answer': define()('owner', () => ({

@@ -43,7 +43,7 @@ export interface WorktreeView extends WorktreeListing {
   /** Its set-up runs installs in this process, which can be skipped. */
   isInstalling: boolean;
   /** `null` where `worktree.run` is not set. */
-  server: { running: boolean; address: string } | null;
+  server: { running: boolean; address: string | null } | null;
 }
 
 export interface RemovedWorktree {

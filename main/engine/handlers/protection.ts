@@ -6,9 +6,10 @@ import { refreshWatchedSessions } from './providers';
 import type { CommandHandlers, TopicHandlers } from './types';
 
 export const protectionHandlers: CommandHandlers<typeof protectionCommands> = {
-  async 'protection/refresh'({ sessionId, retrySandbox }, { sessions, sandboxAvailability }) {
+  async 'protection/refresh'({ sessionId, sandbox }, { sessions, sandboxAvailability }) {
     const session = await sessions.get(sessionId);
-    if (retrySandbox) sandboxAvailability.forgetFailure();
+    if (sandbox === 'retry') sandboxAvailability.forgetFailure();
+    if (sandbox === 'setUp') await sandboxAvailability.setUp();
     // A run keeps the settings that it began with.
     if (!session.isRunning) await session.workspace.reloadConfiguration();
     await session.workspace.sandbox.settle();

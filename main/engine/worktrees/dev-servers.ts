@@ -1,22 +1,27 @@
 import { createWriteStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
+import type { Environment } from '../../config/home';
 import { CoppiceError } from '../../core/errors';
 import { knownKeys } from '../../secrets/known-keys';
+import { environmentOf } from '../../worktrees/python-environment';
 import type { Worktree } from '../../worktrees/records';
 import type { WorktreeView } from '../contract/worktrees';
+import type { Workspace } from '../workspace';
 import type { ProjectWorktrees } from './project-worktrees';
+import { portOf, ServerAddress } from './server-address';
 
 const LARGEST_LOG_CHARACTERS = 20_000_000;
-const LOCAL_ADDRESS = /https?:\/\/(localhost|127\.0\.0\.1|\[::1\]):\d+[\w/-]*(?=\s)/;
+const LOOK_EVERY_MS = 500;
 const SIZE = { columns: 80, rows: 24 };
 
 interface Server {
   terminalId: string;
   running: boolean;
-  /** What it has printed, since not every server takes the port that it is offered. */
-  address: string | undefined;
+  /** Unknown until it listens or says so. */
+  address: string | null;
 }
 
 /** Runs `worktree.run` in terminal tabs. */
@@ -25,13 +30,13 @@ export class DevServers {
 
   constructor(private readonly project: ProjectWorktrees) {}
 
-  async viewOf({ name, port, subfolder }: Worktree): Promise<WorktreeView['server']> {
+  async viewOf({ name, subfolder }: Worktree): Promise<WorktreeView['server']> {
     const server = this.#servers.get(name);
     const { configuration } = await this.project.mainWorkspace(subfolder);
     if (!server && !configuration.settings.worktree?.run) return null;
     return {
       running: server?.running ?? false,
-      address: server?.address ?? `http://localhost:${port}`,
+      address: server?.address ?? null,
     };
   }
 
@@ -50,37 +55,64 @@ export class DevServers {
     await mkdir(dirname(logFile), { recursive: true });
     const tab = await terminals.open(workspace, SIZE, {
       command: run,
-      title: `dev :${worktree.port}`,
+      title: 'dev server',
+      variables: await pythonVariables(workspace),
     });
-    const server: Server = { terminalId: tab.id, running: true, address: undefined };
+    const server: Server = { terminalId: tab.id, running: true, address: null };
     this.#servers.set(worktree.name, server);
 
     // A log that cannot be written must not take the server down.
     const log = createWriteStream(logFile, { mode: 0o600 }).on('error', () => undefined);
     const mask = knownKeys.stream();
     const terminal = terminals.get(tab.id);
+    const finder = new ServerAddress(terminal.pid, worktree.port);
     let written = 0;
     terminal.printed.on((data) => {
       const text = mask.write(stripVTControlCharacters(data).replaceAll('\r', ''));
       if ((written += text.length) < LARGEST_LOG_CHARACTERS) log.write(text);
-      if (!server.address && (server.address = LOCAL_ADDRESS.exec(text)?.[0]))
-        project.changed.emit();
+      finder.addOutput(text);
     });
     terminal.exited.on(() => {
       log.end(mask.end());
       server.running = false;
       project.changed.emit();
     });
-    for (const session of project.sessionsIn(worktree)) {
-      session.handle.inject(
-        `The user started the dev server (${run}) with port ${worktree.port}. Its output goes to ${logFile}.`,
-      );
-    }
-    project.changed.emit();
+    this.#tell(
+      worktree,
+      `The user started the dev server (${run}). Its output goes to ${logFile}.`,
+    );
+    void this.#follow(server, finder, worktree, workspace);
   }
 
   stop(name: string): void {
     const server = this.#servers.get(name);
     if (server) this.project.neighbours.terminals.close(server.terminalId);
   }
+
+  /** Keeps the window, the agents and their sandbox up with the server's address. */
+  async #follow(server: Server, finder: ServerAddress, worktree: Worktree, { sandbox }: Workspace) {
+    for (; server.running; await setTimeout(LOOK_EVERY_MS, undefined, { ref: false })) {
+      const address = await finder.find();
+      if (!address || address === server.address || !server.running) continue;
+      if (server.address) sandbox.ownPorts.delete(portOf(server.address));
+      sandbox.ownPorts.add(portOf(address));
+      server.address = address;
+      this.#tell(worktree, `The dev server is at ${address}, also for your commands.`);
+    }
+    if (server.address) sandbox.ownPorts.delete(portOf(server.address));
+  }
+
+  #tell(worktree: Worktree, text: string): void {
+    for (const session of this.project.sessionsIn(worktree)) session.handle.inject(text);
+    this.project.changed.emit();
+  }
+}
+
+/** It runs the project's code outside the sandbox anyway, so it may have the environment on PATH. */
+async function pythonVariables({ git, checkout, environment }: Workspace): Promise<Environment> {
+  const folder = checkout && (await environmentOf(git.at(checkout.path), checkout.subfolder));
+  if (!folder) return {};
+  const scripts = join(folder, process.platform === 'win32' ? 'Scripts' : 'bin');
+  const name = 'Path' in environment ? 'Path' : 'PATH';
+  return { VIRTUAL_ENV: folder, [name]: [scripts, environment[name]].join(delimiter) };
 }

@@ -1,6 +1,7 @@
-import { lstat, readdir, readFile, readlink, realpath } from 'node:fs/promises';
+import { lstat, readFile, realpath } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { isInside } from '../../files/real-path';
+import { allProcesses, socketsHeldBy } from '../../processes/sockets';
 import type { Namespaces } from './namespaces';
 
 // Number, references, protocol, flags, type, state, inode, path.
@@ -57,18 +58,11 @@ export class ForeignSockets {
 /** The list has a path as it was given, so a relative one is from its owner's working folder. */
 async function pathsOf(sockets: { inode: string; path: string }[]): Promise<string[]> {
   const paths = sockets.map(({ path }) => path).filter((path) => isAbsolute(path));
-  const relative = new Map(
-    sockets.flatMap(({ inode, path }) => (isAbsolute(path) ? [] : [[`socket:[${inode}]`, path]])),
-  );
-  if (relative.size === 0) return paths;
-  for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
-    const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
-    const held = await Promise.all(
-      descriptors.map((each) => readlink(`/proc/${pid}/fd/${each}`).catch(() => '')),
-    );
-    paths.push(
-      ...held.flatMap((each) => relative.get(each) ?? []).map((path) => `/proc/${pid}/cwd/${path}`),
-    );
+  const relative = sockets.filter(({ path }) => !isAbsolute(path));
+  for (const pid of relative.length > 0 ? await allProcesses() : []) {
+    const held = await socketsHeldBy(`/proc/${pid}`);
+    const own = relative.filter(({ inode }) => held.includes(inode));
+    paths.push(...own.map(({ path }) => `/proc/${pid}/cwd/${path}`));
   }
   return paths;
 }

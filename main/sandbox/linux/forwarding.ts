@@ -1,20 +1,12 @@
-import { readFile } from 'node:fs/promises';
+import { listenersSeenBy, socketsHeldBy, type Listener } from '../../processes/sockets';
 import type { Forward } from '../enclosure';
 import type { SandboxFolder } from '../sandbox-folder';
 import type { Namespaces } from './namespaces';
 import { wayIn, type Passage } from './passages';
-import { processesOf, socketsOf } from './processes';
-
-interface Listener {
-  host: string;
-  port: number;
-  inode: string;
-}
+import { processesOf } from './processes';
 
 type Way = Passage & Forward & { host: string; seenAt: number };
 
-// Slot, address:port, peer, the state LISTEN, five more columns, inode.
-const LISTENING = /^ *\d+: (\w+):(\w+) \S+ 0A(?: +\S+){5} +(\d+)/gm;
 /** A server that restarts keeps its address. */
 const GRACE_MS = 3000;
 const MOST_FORWARDS = 20;
@@ -61,29 +53,14 @@ export class Forwarding {
 
   async #ownListeners(): Promise<Listener[]> {
     const { namespaces } = this;
-    const tables = await Promise.all(
-      ['tcp', 'tcp6'].map((name) =>
-        readFile(`${namespaces.proc}/1/net/${name}`, 'utf8').catch(() => ''),
-      ),
-    );
-    const listeners = listenersIn(tables.join('\n'));
+    const listeners = await listenersSeenBy(`${namespaces.proc}/1`);
     if (listeners.some(({ inode }) => !this.#isOwn.has(inode))) {
-      const held = await socketsOf(namespaces, await processesOf(namespaces, this.label));
+      const pids = await processesOf(namespaces, this.label);
+      const held = new Set(
+        (await Promise.all(pids.map((pid) => socketsHeldBy(`${namespaces.proc}/${pid}`)))).flat(),
+      );
       this.#isOwn = new Map(listeners.map(({ inode }) => [inode, held.has(inode)]));
     }
     return listeners.filter(({ inode }) => this.#isOwn.get(inode));
   }
-}
-
-/** Reads the kernel's table of TCP sockets. `host` is an address at which the socket answers. */
-export function listenersIn(table: string): Listener[] {
-  return [...table.matchAll(LISTENING)].map(([, address = '', port = '', inode = '']) => {
-    const bytes = Buffer.from(address, 'hex').swap32();
-    const isIPv4 = bytes.length === 4 || bytes.readUInt16BE(10) === 0xffff;
-    const ipv4 = bytes
-      .subarray(-4)
-      .join('.')
-      .replace(/^0\.0\.0\.0$/, '127.0.0.1');
-    return { host: isIPv4 ? ipv4 : '::1', port: Number.parseInt(port, 16), inode };
-  });
 }

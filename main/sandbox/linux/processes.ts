@@ -1,6 +1,7 @@
 // Who runs in a workspace's namespaces. A command cannot leave its mount namespace, so that tells
 // exactly whose a process is, also of one that has detached itself or cleared its environment.
-import { readdir, readFile, readlink } from 'node:fs/promises';
+import { readFile, readlink } from 'node:fs/promises';
+import { allProcesses } from '../../processes/sockets';
 import type { Namespaces } from './namespaces';
 
 interface Member {
@@ -42,19 +43,9 @@ export async function endProcesses(namespaces: Namespaces, pids: number[]): Prom
   await namespaces.run('/bin/sh', args).catch(() => undefined);
 }
 
-/** The inodes of the sockets that these processes hold. */
-export async function socketsOf({ proc }: Namespaces, pids: number[]): Promise<Set<string>> {
-  const heldBy = async (pid: number) => {
-    const descriptors = await readdir(`${proc}/${pid}/fd`).catch(() => []);
-    return Promise.all(descriptors.map((each) => target(`${proc}/${pid}/fd/${each}`)));
-  };
-  const held = (await Promise.all(pids.map(heldBy))).flat();
-  return new Set(held.flatMap((each) => /^socket:\[(\d+)\]$/.exec(each)?.[1] ?? []));
-}
-
 /** `roots` are the first processes of the commands that still run. */
 async function survey({ proc }: Namespaces): Promise<{ confined: Member[]; roots: Member[] }> {
-  const pids = (await readdir(proc).catch(() => [])).map(Number).filter(Number.isInteger);
+  const pids = await allProcesses(proc);
   const views = await Promise.all(pids.map((pid) => target(`${proc}/${pid}/ns/mnt`)));
   const own = views[pids.indexOf(1)];
   const describe = async (pid: number, at: number): Promise<Member[]> => {

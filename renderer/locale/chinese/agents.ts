@@ -235,6 +235,7 @@ export const agents: Translation = {
     },
     hours: (hours, minutes) => `${hours} 小时 ${minutes} 分`,
     kept: 'Coppice 关闭后仍运行',
+    portTaken: (port) => `（${port} 已被占用）`,
     sandbox: { inside: '在沙箱内', outside: '在沙箱外' },
     silent: '没有输出',
     cut: '未显示更早的输出。',

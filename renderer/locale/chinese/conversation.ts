@@ -190,6 +190,8 @@ export const conversation: Translation = {
       exec: '要运行此命令吗？',
       other: '要使用此工具吗？',
       network: '要访问此域名吗？',
+      port: '要开放此本地端口吗？',
+      credential: '要登录此主机吗？',
     },
     allow: '允许',
     always: '始终允许',

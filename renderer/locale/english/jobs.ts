@@ -23,6 +23,7 @@ export const jobs = {
     },
     hours: (hours: number, minutes: number) => `${hours} h ${minutes} min`,
     kept: 'Outlives Coppice',
+    portTaken: (port: number) => `(${port} was taken)`,
     sandbox: { inside: 'In the sandbox', outside: 'Outside the sandbox' },
     silent: 'No output',
     cut: 'Earlier output is not shown.',

@@ -38,6 +38,19 @@ export const settings = {
       ],
       'sandbox.strict': ['Strict sandbox', 'Leaving it always asks, whatever rules and mode say.'],
       'sandbox.allowWrite': ['Writable folders', 'Beside the workspace. One a line.'],
+      'sandbox.allowRead': [
+        'Readable credentials',
+        'Files or folders that are otherwise hidden. One a line.',
+      ],
+      'sandbox.allowVariables': ['Readable token variables', 'One name a line, such as GH_TOKEN.'],
+      'sandbox.localPorts': [
+        'Open local ports',
+        'Your own servers, such as a database. One port a line.',
+      ],
+      'sandbox.credentials': [
+        'Hosts to sign in to',
+        'Commands download with your credential, and never see it.',
+      ],
       'sandbox.allowedDomains': ['Reachable domains', 'One a line, such as *.example.com.'],
       trustedProjects: ['Trusted folders', 'Projects in them may set anything, unasked.'],
       'worktree.setup': [

@@ -16,16 +16,18 @@ export const setup = {
     },
     on: 'In the edits mode, commands run without asking, within these limits.',
     limits: [
-      [
-        'Write',
-        "This workspace, temporary folders and package caches. Not git's config, hooks or other branches.",
-      ],
-      ['Read', "All but Coppice's keys, ~/.ssh and the like, and what your read rules deny."],
-      ['Network', 'Package registries and the domains that you allow. A new domain asks.'],
+      ['Write', "This workspace, temporary folders and tools' caches. Not other agents' branches."],
+      ['Read', 'All but your credentials, other sessions, and what your read rules deny.'],
+      ['Network', "Package registries, and this workspace's own servers, which you can open too."],
+      ['Asks first', 'A new domain, a local port such as a database, a private registry.'],
     ],
     notCovered:
-      'A command that needs more, such as a server or a local database, can ask to run outside. ' +
+      'A command that needs more, such as Docker, can ask to run outside. ' +
       'Your own terminal is never confined.',
+    setUp: 'Set it up',
+    setUpMeaning:
+      'This adds an account for commands and firewall rules for it, and lets it read your tools. ' +
+      'Windows asks for an administrator once, and it can take minutes.',
     without:
       'Commands run with all of your rights. In the edits mode, each asks first unless a rule allows it.',
     off: 'The setting "sandbox.enabled" has turned it off.',

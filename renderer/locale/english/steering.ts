@@ -9,6 +9,8 @@ export const steering = {
       exec: 'Run this command?',
       other: 'Use this tool?',
       network: 'Reach this domain?',
+      port: 'Open this local port?',
+      credential: 'Sign in to this host?',
     },
     allow: 'Allow',
     always: 'Always',

@@ -242,6 +242,7 @@ export const agents: Translation = {
     },
     hours: (hours, minutes) => `${hours} 時間 ${minutes} 分`,
     kept: 'Coppice の終了後も継続',
+    portTaken: (port) => `（${port} は使用中でした）`,
     sandbox: { inside: 'サンドボックス内', outside: 'サンドボックスの外' },
     silent: '出力なし',
     cut: '以前の出力は表示されていません。',

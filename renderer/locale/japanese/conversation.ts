@@ -193,6 +193,8 @@ export const conversation: Translation = {
       exec: 'このコマンドを実行しますか？',
       other: 'このツールを使いますか？',
       network: 'このドメインにアクセスしますか？',
+      port: 'このローカルポートを開きますか？',
+      credential: 'このホストにサインインしますか？',
     },
     allow: '許可',
     always: '常に許可',
