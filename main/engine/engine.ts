@@ -20,6 +20,7 @@ import { Hosts } from './remote/hosts';
 import { Sessions } from './sessions';
 import { Teams } from './teams/teams';
 import { GuestClient } from './sharing/guest-client';
+import { dropRevokedMessagesIn } from './sharing/revoked-messages';
 import { Sharing } from './sharing/sharing';
 import { Terminals } from './terminals';
 import { Updates } from './updates';
@@ -76,6 +77,7 @@ export class Engine {
       updates: new Updates(surroundings),
       language: new LanguageSetting(home, environment),
     });
+    engine.sharing.store.changed.on(() => void dropRevokedMessagesIn(sessions.withSubagents));
     return engine;
   }
 

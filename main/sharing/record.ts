@@ -36,6 +36,8 @@ const invitation = z.lazy(() =>
     createdAt: z.number(),
     expiresAt: z.number(),
     revokedAt: z.optional(z.number()),
+    /** The owner shares what commands print, although a read rule applies. */
+    seesOutput: z.optional(z.boolean()),
   }),
 );
 

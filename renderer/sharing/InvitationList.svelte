@@ -20,6 +20,14 @@
     // The second click of a double one would land on the invitation that has moved up.
     if (clicks <= 1) backend.call('sharing/revoke', { invitationId }).catch(toasts.report);
   }
+
+  function shareOutput(box: HTMLInputElement, { id, seesOutput }: InvitationView) {
+    const params = { invitationId: id, seesOutput: box.checked };
+    backend.call('sharing/output', params).catch((error: unknown) => {
+      box.checked = seesOutput;
+      toasts.report(error);
+    });
+  }
 </script>
 
 <section aria-label={words.invitations}>
@@ -46,6 +54,15 @@
           </div>
           <p class="dim clip">{termsOf(invitation)}</p>
         </div>
+        <label class="row dim" title={words.outputWarning}>
+          <input
+            type="checkbox"
+            aria-label={words.outputFor(name)}
+            checked={invitation.seesOutput}
+            onchange={({ currentTarget }) => shareOutput(currentTarget, invitation)}
+          />
+          {words.outputShort}
+        </label>
         <button
           class="button"
           aria-label={words.revokeFor(name)}
@@ -68,6 +85,10 @@
   .here {
     color: var(--accent);
   }
+  label {
+    flex: none;
+  }
+  label,
   p {
     font-size: 12px;
     overflow-wrap: anywhere;

@@ -35,13 +35,14 @@
 
   async function submit(event: SubmitEvent) {
     event.preventDefault();
-    const { name, role } = form;
+    const { name, role, seesOutput } = form;
     const scope = session && !projectId ? { sessionId: session.id } : { projectId };
     const address = sharing.isAddressFixed ? undefined : form.address;
     [isBusy, problem] = [true, ''];
     try {
       const hours = Number(form.hours);
-      const invited = await backend.call('sharing/invite', { name, role, scope, hours, address });
+      const terms = { name, role, scope, hours, address, seesOutput };
+      const invited = await backend.call('sharing/invite', terms);
       form.remember();
       oninvited(invited);
     } catch (error) {
@@ -125,6 +126,11 @@
       {@render field('port', words.port, { required: true, pattern: '\\d{1,5}' })}
     {/if}
   {/if}
+  <label class="whole tick">
+    <input type="checkbox" bind:checked={form.seesOutput} />
+    {words.output}
+  </label>
+  {#if form.seesOutput}<p class="whole warning">{words.outputWarning}</p>{/if}
   {#if problem}<p class="whole problem" role="alert">{problem}</p>{/if}
   <footer class="whole row">
     <p class="dim grow">{words.secrets}</p>
@@ -142,6 +148,11 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 3px;
+  }
+  .tick {
+    display: flex;
+    align-items: center;
+    gap: 6px;
   }
   label span {
     color: var(--dim);

@@ -9,6 +9,7 @@ export class InvitationForm {
   name = $state('');
   role = $state<GuestRole>('viewer');
   hours = $state('24');
+  seesOutput = $state(false);
   reach = $state<'local' | 'network' | 'proxy'>('local');
   fields = $state({ ...NOTHING, ...remembered.value });
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { cast, task } from '../subagents/cast';
 import { Agent, createWorld, startAgent, startEngine } from '../support/agent';
-import { eventsOf, guestOf } from '../support/guests';
-import { calls, TINY_PNG } from '../support/world';
+import { eventsOf, guestOf, invite } from '../support/guests';
+import { calls, says, TINY_PNG } from '../support/world';
 
 const KEY = 'sk-dummy-0123456789abcdefghijklmnopqrstuvwxyz';
 const DENY = { permissions: { deny: ['read(secrets/**)'] } };
@@ -27,7 +27,8 @@ test('a read rule withholds a file wherever it shows, also in what came before t
       calls('grep', { pattern: 'N-[34]|plain' }),
       calls('bash', { command: 'git show HEAD:secrets/old.txt' }),
       calls('bash', { command: 'cp secrets/old.txt /dev/stdout | cat' }),
-      calls('bash', { command: 'git diff' }),
+      calls('bash', { command: 'git diff | tail -n 4; git grep -h N-6 main' }),
+      calls('read', { path: 'open.txt' }),
       calls('bash', { command: 'grep -r -B1 N-[36] .' }),
       calls('job_start', { command: 'cat secrets/old.txt' }),
       calls('job_output', { id: 1, from: 0, wait: 10 }),
@@ -54,8 +55,7 @@ test('a read rule withholds a file wherever it shows, also in what came before t
     sessionId,
     before: agent.rows.at(-1).id.split(':')[0],
   });
-  for (const seen of [conversation, earlier])
-    expect(JSON.stringify(seen)).toContain('open.txt:1:plain');
+  for (const seen of [conversation, earlier]) expect(JSON.stringify(seen)).toContain('1\\tplain');
   expect(JSON.stringify([conversation, earlier, changes, review])).not.toContain('HIDDEN');
   expect(JSON.stringify(agent.rows)).toContain('HIDDEN-4');
   expect(changes.files.filter(({ opaque }) => !opaque)).toMatchObject([{ path: 'open.txt' }]);
@@ -114,7 +114,7 @@ test('a rule that is saved during a turn holds for a driver who is there already
   const value = ['read(secrets/é.txt)'];
   await agent.client.call('settings/save', { key: ['permissions', 'deny'], value });
   await agent.answer('allow');
-  await expect.poll(() => JSON.stringify(events)).toContain('+visible');
+  await expect.poll(() => JSON.stringify(events)).toContain('Output is withheld');
 
   const sendComment = async () => {
     const spot = { path: 'secrets/é.txt', line: 1, quote: 'HIDDEN' };
@@ -130,6 +130,87 @@ test('a rule that is saved during a turn holds for a driver who is there already
   for (const { text } of [taken, returned]) expect(text).toContain('Why?');
   expect(JSON.stringify([events, taken, returned])).not.toContain('HIDDEN');
 });
+
+test('output reaches a guest only while no read rule applies, or the owner shares it', async () => {
+  const print = 'cat sec*/a.txt';
+  const agent = await startAgent({
+    files: { 'secrets/a.txt': 'HIDDEN\n', 'print.sh': print, '.npmrc': 'fund=false\n' },
+    settings: { worktree: { check: 'sh print.sh; false' } },
+    script: [calls('bash', { command: 'sh print.sh' })],
+  });
+  const { client, world, id: sessionId } = agent;
+  await agent.run('Go');
+  const one = { folder: world.project, name: 'w' };
+  await client.call('worktree/create', one);
+  await client.call('worktree/ready', one);
+  await client.call('check/run', one);
+  const { invitation } = await invite(agent, 'viewer');
+  const guest = agent.engine.connectGuest(invitation);
+  const watch = () =>
+    Promise.all([eventsOf(guest, 'session', { sessionId }), eventsOf(guest, 'check/output', one)]);
+  const shown = (feeds) =>
+    feeds
+      .map((events) => events.findLast(({ type }) => type === 'snapshot'))
+      .map((event) => JSON.stringify(event).includes('HIDDEN'));
+  expect(shown(await watch())).toEqual([true, true]);
+
+  world.configure(DENY);
+  const feeds = await watch();
+  expect(JSON.stringify(feeds)).not.toContain('HIDDEN');
+  for (const seesOutput of [true, false]) {
+    await client.call('sharing/output', { invitationId: invitation.id, seesOutput });
+    await expect.poll(() => shown(feeds)).toEqual([seesOutput, seesOutput]);
+  }
+});
+
+test('credentials are withheld without any rule', async () => {
+  const agent = await startAgent({
+    files: { '../.netrc': 'password HIDDEN\n' },
+    settings: { permissions: { allow: ['read(~/.netrc)'] } },
+    script: [calls('bash', { command: 'cat ~/.netrc' })],
+  });
+  await agent.run('Go');
+  agent.world.write('.npmrc', '_authToken=HIDDEN\n');
+  const [guest, sessionId] = [await guestOf(agent, 'viewer'), agent.id];
+  expect(agent.world.results[0]).toContain('HIDDEN');
+  expect(JSON.stringify(await eventsOf(guest, 'session', { sessionId }))).not.toContain('HIDDEN');
+  const diff = guest.call('changes/diff', { sessionId, scope: 'uncommitted', path: '.npmrc' });
+  await expect(diff).rejects.toThrow('Withheld');
+});
+
+test.each(['open', 'closed'])(
+  'revoking a guest drops what they queued in a session that is %s',
+  async (state) => {
+    let agent = await startAgent({ script: [{ hang: true }, says('Done')] });
+    const { world, id: sessionId } = agent;
+    await agent.send('Go');
+    await expect.poll(() => agent.requests).toHaveLength(1);
+    const invitations = [];
+    for (const name of ['Kim', 'Lee']) {
+      const { invitation } = await invite(agent, 'driver', { name });
+      const guest = agent.engine.connectGuest(invitation);
+      await guest.call('session/send', { sessionId, text: `From ${name}` });
+      await guest.call('proposal/add', { sessionId, text: `Proposed by ${name}` });
+      invitations.push(invitation);
+    }
+    const revoke = (client) => client.call('sharing/revoke', { invitationId: invitations[0].id });
+    if (state === 'open') {
+      await revoke(agent.client);
+      await expect.poll(() => agent.state.queue).toMatchObject([{ text: 'From Lee' }]);
+      expect(await eventsOf(agent.client, 'proposals')).toMatchObject([
+        { proposals: [{ author: 'guest:Lee' }] },
+      ]);
+      return;
+    }
+    await agent.engine.close();
+    const engine = await startEngine(world);
+    await revoke(engine.connect());
+    agent = await Agent.open(world, engine, { resume: sessionId });
+    await agent.run('Go on');
+    const sent = JSON.stringify(agent.requests.at(-1).body);
+    expect([sent.includes('From Kim'), sent.includes('From Lee')]).toEqual([false, true]);
+  },
+);
 
 test("a subagent's calls are judged in the worktree that it works in", async () => {
   const write = ({ system }) => {

@@ -21,6 +21,8 @@ export interface InvitationView {
   role: GuestRole;
   scope: Scope;
   expiresAt: number;
+  /** They get what commands print even where a read rule applies. */
+  seesOutput: boolean;
 }
 
 /** Where guests come in. */
@@ -87,7 +89,9 @@ export const sharingCommands = {
     scope: z.union([z.strictObject({ projectId: id }), z.strictObject({ sessionId: id })]),
     hours: z.number().positive().max(LONGEST_HOURS, 'an invitation lasts at most 90 days'),
     address: z.optional(address),
+    seesOutput: z.optional(z.boolean()),
   })),
+  'sharing/output': define()('owner', () => ({ invitationId: id, seesOutput: z.boolean() })),
   /** Without `invitationId`, all of them. */
   'sharing/revoke': define()('owner', () => ({ invitationId: z.optional(id) })),
   /** This computer's addresses on its networks. */

@@ -12,8 +12,10 @@ import type { CommandHandlers, Request, TopicHandlers } from './types';
 const TERMINAL_FRAME_MS = 150;
 
 export const sharingHandlers: CommandHandlers<typeof sharingCommands> = {
-  'sharing/invite': async ({ scope, ...order }, request) =>
-    request.sharing.invite({ ...order, scope: await scopeOf(scope, request) }),
+  'sharing/invite': async ({ scope, seesOutput = false, ...order }, request) =>
+    request.sharing.invite({ ...order, seesOutput, scope: await scopeOf(scope, request) }),
+  'sharing/output': ({ invitationId, seesOutput }, { sharing }) =>
+    sharing.shareOutput(invitationId, seesOutput),
   'sharing/revoke': ({ invitationId }, { sharing }) => sharing.revoke(invitationId),
   'sharing/hosts': () => networkAddresses(),
   'sharing/welcome': (_params, { caller: { invitation, name }, allowed = [] }) =>

@@ -9,6 +9,8 @@ export interface Letter extends Draft {
   author: string;
   /** False for the message that starts a run, which never shows as waiting. */
   queued: boolean;
+  /** When it was sent. Logs of release 0.1.0 do not say. */
+  at?: number;
 }
 
 /** Brings news that is kept elsewhere, such as a subagent's report. */
@@ -53,7 +55,7 @@ export class Inbox {
   }
 
   get queue(): SessionState['queue'] {
-    return this.#queued.map(({ id, text, images, author }) => ({
+    return this.queued.map(({ id, text, images, author }) => ({
       id,
       text,
       imageCount: images.length,
@@ -63,11 +65,11 @@ export class Inbox {
 
   /** The queued messages, as they were written. */
   get waiting(): Draft[] {
-    return this.#queued.map(({ text, images }) => ({ text, images }));
+    return this.queued.map(({ text, images }) => ({ text, images }));
   }
 
   add(given: Omit<Letter, 'id'>): string {
-    const [letter, queued] = [{ ...given, id: randomUUID() }, this.#queued];
+    const [letter, queued] = [{ ...given, id: randomUUID(), at: Date.now() }, this.queued];
     if (!letter.queued) {
       this.#leftOver = queued.map(({ id }) => id);
       return (this.#starter = letter).id;
@@ -88,7 +90,7 @@ export class Inbox {
     const letter = this.#letters.find((each) => each.id === id);
     if (author !== undefined && letter?.author !== author) return undefined;
     if (letter === this.#starter) this.#starter = undefined;
-    else if (letter) this.#save(this.#queued.filter((each) => each !== letter));
+    else if (letter) this.#save(this.queued.filter((each) => each !== letter));
     return letter && { text: letter.text, images: letter.images };
   }
 
@@ -98,12 +100,12 @@ export class Inbox {
 
   /** In the order in which they were written. */
   get #letters(): Letter[] {
-    const queued = this.#queued;
+    const queued = this.queued;
     const earlier = queued.filter(({ id }) => this.#leftOver.includes(id)).length;
     return this.#starter ? queued.toSpliced(earlier, 0, this.#starter) : queued;
   }
 
-  get #queued(): Letter[] {
+  get queued(): Letter[] {
     const state = this.#journal?.reading.state;
     const ids = state?.get(QUEUE_KEY);
     return (Array.isArray(ids) ? ids : []).flatMap(

@@ -13,6 +13,7 @@ import { PARENT } from '../children/child-run';
 import { replaceIfAsked } from '../context/replacement';
 import { strings } from '../context/strings';
 import { noteAbout } from '../restore/notes';
+import { dropRevokedMessages } from '../sharing/revoked-messages';
 import type { Inbox, Letter } from './inbox';
 import { attachMentions } from './mentions';
 import type { ModelChoice } from './model-choice';
@@ -110,6 +111,7 @@ export class Turn {
 
   async #deliver(): Promise<string | undefined> {
     const { inbox, journal } = this.host;
+    await dropRevokedMessages(this.host);
     this.#tellOfRestores();
     let refusal: string | undefined;
     for (let letter = inbox.first; letter; letter = inbox.first) {

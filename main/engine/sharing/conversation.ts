@@ -10,7 +10,7 @@ import type { TaskView } from '../contract/tasks';
 import type { Row, ToolRow } from '../contract/transcript';
 import { mentionedPaths } from '../session/mentions';
 import type { Guest } from './guest';
-import { mayPrintFiles, sifted, WITHHELD } from './printed';
+import { endWithoutOutput, mayPrint, OUTPUT_WITHHELD, WITHHELD, withoutOutput } from './output';
 import { ReadRules, type DeniedFiles } from './read-rules';
 
 /** These tell of the owner's settings and files, or are a plugin's words to the owner. */
@@ -36,7 +36,7 @@ export class ConversationFilter {
 
   /** The frequent events need no look at the disk, and are not kept waiting. */
   pass(event: SessionEvent): SessionEvent | Promise<SessionEvent> {
-    if (event.type === 'reply_delta' || event.type === 'run_end') return event;
+    if (event.type === 'reply_delta') return event;
     if (event.type === 'output') {
       const shown = () => (this.#withheldRows.has(event.rowId) ? { ...event, text: '' } : event);
       const row = this.#unstarted.get(event.rowId);
@@ -46,6 +46,8 @@ export class ConversationFilter {
         .finally(() => this.#unstarted.delete(row.id));
     }
     return this.rules.current().then(async (denied) => {
+      if (event.type === 'run_end')
+        return denied.coversOutput ? { ...event, end: endWithoutOutput(event.end) } : event;
       if (event.type === 'state')
         return { ...event, changes: await this.#state(event.changes, denied) };
       if (event.type !== 'snapshot')
@@ -63,21 +65,21 @@ export class ConversationFilter {
     return this.#rows(rows, await this.rules.current());
   }
 
-  async #rows(rows: Row[], denied: DeniedFiles | undefined): Promise<Row[]> {
+  async #rows(rows: Row[], denied: DeniedFiles): Promise<Row[]> {
     for (const row of rows) {
       if (row.kind === 'tool' && !row.outcome) this.#unstarted.set(row.id, row);
       else this.#unstarted.delete(row.id);
     }
-    if (!denied) return rows;
     return Promise.all(
       rows.map(async (row) => {
         if (row.kind === 'tool') return this.#call(row, denied);
-        return row.kind === 'user' ? messageFor(row, denied) : row;
+        const shown = row.kind === 'user' ? await messageFor(row, denied) : row;
+        return denied.coversOutput ? withoutOutput(shown) : shown;
       }),
     );
   }
 
-  async #call(row: ToolRow, denied: DeniedFiles): Promise<ToolRow> {
+  async #call(row: ToolRow, denied: DeniedFiles): Promise<Row> {
     const { tool, args, outcome } = row;
     const shown = outcome?.view?.type === 'diff' ? [outcome.view.path] : [];
     if ((await denied.coversCall(tool, args)) || (await denied.coversAny(shown))) {
@@ -86,26 +88,32 @@ export class ConversationFilter {
       const result = outcome && { text: WITHHELD, isError: outcome.isError, images: [] };
       return { ...row, args: {}, summary: placeOf(row), outcome: result };
     }
-    if (!outcome) {
-      if (mayPrintFiles(row)) this.#withheldRows.add(row.id);
-      return row;
-    }
-    this.#withheldRows.delete(row.id);
-    return { ...row, outcome: { ...outcome, text: await sifted(row, outcome.text, denied) } };
+    if (!outcome && denied.coversOutput) this.#withheldRows.add(row.id);
+    else this.#withheldRows.delete(row.id);
+    return denied.coversOutput ? withoutOutput(row) : row;
   }
 
-  async #state<State extends Partial<SessionState>>(state: State, denied?: DeniedFiles) {
+  async #state<State extends Partial<SessionState>>(state: State, denied: DeniedFiles) {
     const blanks = Object.entries(OWNERS_STATE).filter(([key]) => key in state);
     const shown: State = { ...state, ...Object.fromEntries(blanks) };
     if (state.approvals) {
       const own = state.approvals.filter((it) => this.guest.seesApproval(it, this.rules.session));
       shown.approvals = await Promise.all(own.map((each) => approvalFor(each, this.guest, denied)));
     }
-    if (state.tasks && denied)
+    if (state.tasks)
       shown.tasks = await Promise.all(state.tasks.map((task) => taskFor(task, denied)));
-    if (state.queue && denied)
-      shown.queue = await Promise.all(state.queue.map((each) => messageFor(each, denied)));
+    if (state.queue)
+      shown.queue = await Promise.all(state.queue.map((each) => this.#queued(each, denied)));
     return shown;
+  }
+
+  /** One that has left the queue meanwhile may have been Coppice's too. */
+  async #queued(message: SessionState['queue'][number], denied: DeniedFiles) {
+    const letter = this.rules.session.inbox.queued.find(({ id }) => id === message.id);
+    const mayBeOutput = !message.author && letter?.author !== 'owner';
+    return denied.coversOutput && mayBeOutput
+      ? { ...message, text: OUTPUT_WITHHELD }
+      : messageFor(message, denied);
   }
 }
 
@@ -113,15 +121,14 @@ export class ConversationFilter {
 export async function approvalFor(
   approval: Approval,
   guest: Guest,
-  ofSession?: DeniedFiles,
+  ofSession: DeniedFiles,
 ): Promise<Approval> {
   const { tool, args, preview, asker } = approval;
   const ofAsker = asker && (await guest.rulesOf(asker.sessionId).catch(() => undefined));
   const denied = ofAsker ? await ofAsker.current() : ofSession;
   const shown = { ...approval, rules: [], widerRules: [] };
   const previewed = preview?.type === 'diff' ? [preview.path] : [];
-  if (!denied || !((await denied.coversCall(tool, args)) || (await denied.coversAny(previewed))))
-    return shown;
+  if (!((await denied.coversCall(tool, args)) || (await denied.coversAny(previewed)))) return shown;
   const text = { type: 'text', text: WITHHELD } as const;
   const summary = placeOf(approval);
   return { ...shown, args: {}, summary, reason: '', preview: text, isForOwner: true };
@@ -132,15 +139,15 @@ export async function summaryFor(summary: SessionSummary, guest: Guest): Promise
   if (!activity && !approval) return summary;
   const session = guest.request.sessions.loaded.get(id);
   if (!session) return { ...summary, activity: null, approval: null };
-  const denied = await new ReadRules(session, guest.request.sharing.savedRules).current();
+  const denied = await new ReadRules(session, guest).current();
   return {
     ...summary,
-    activity: activity && denied ? await stepFor(activity, denied) : activity,
+    activity: activity && (await stepFor(activity, denied)),
     approval: approval && (await approvalFor(approval, guest, denied)),
   };
 }
 
-/** Whether the images of an entry came from a call, or a mention, that names a denied file. */
+/** Whether the images of an entry came from a call, or a mention, that a guest may not see. */
 export async function hidesImages(log: SessionLog, entryId: string, denied: DeniedFiles) {
   let entry = await log.recall(entryId);
   const message = entry?.type === 'message' ? entry.message : undefined;
@@ -149,7 +156,8 @@ export async function hidesImages(log: SessionLog, entryId: string, denied: Deni
   while (entry?.parentId && (entry = await log.recall(entry.parentId))) {
     if (entry.type !== 'message' || entry.message.role !== 'assistant') continue;
     const call = callsOf(entry.message).find(({ id }) => id === message.callId);
-    return !call || denied.coversCall(call.name, parseObject(call.arguments) ?? {});
+    if (!call || (denied.coversOutput && mayPrint(call.name))) return true;
+    return denied.coversCall(call.name, parseObject(call.arguments) ?? {});
   }
   return true;
 }
@@ -157,9 +165,9 @@ export async function hidesImages(log: SessionLog, entryId: string, denied: Deni
 /** Review comments go to the agent with the lines that they are about. */
 export async function messageFor<Message extends { text: string }>(
   message: Message,
-  denied: DeniedFiles | undefined,
+  denied: DeniedFiles,
 ) {
-  if (!denied || !message.text.includes('\nComment ')) return message;
+  if (!message.text.includes('\nComment ')) return message;
   const lines = message.text.split('\n').map(async (line) => {
     const quoted = quotedIn(line);
     return quoted && (await denied.covers(quoted.path)) ? `${quoted.heading}:` : line;

@@ -47,8 +47,36 @@ export class GuestClient extends MaskingClient {
     listener: (event: Contract.TopicEvent<Name>) => void,
   ): Promise<Dispose> {
     const params = this.check(TOPICS, name, given);
+    await this.#checkScope(GUEST_TOPICS[name]?.within, params);
+    const first = this.#follow(name, params, listener);
+    let following = first;
+    let { seesOutput } = this.#guest;
+    // A new snapshot shows, or takes back, the output that is already on their screen.
+    const unwatch = this.request.sharing.changed.on(() => {
+      if (this.#guest.seesOutput === seesOutput) return;
+      ({ seesOutput } = this.#guest);
+      following = following
+        .then((stop) => (stop(), this.#follow(name, params, listener)))
+        .catch(() => () => undefined);
+    });
+    const stopFirst = await first.catch((error: unknown) => {
+      unwatch();
+      throw error;
+    });
+    return () => {
+      unwatch();
+      stopFirst();
+      void following.then((stop) => stop());
+    };
+  }
+
+  /** The result may be called more than once. */
+  async #follow<Name extends Contract.TopicName>(
+    name: Name,
+    params: Contract.TopicParams<Name>,
+    listener: (event: Contract.TopicEvent<Name>) => void,
+  ): Promise<Dispose> {
     const reach = GUEST_TOPICS[name];
-    await this.#checkScope(reach?.within, params);
     const filter = await reach?.open?.(params, this.#guest);
     let isOpen = true;
     const deliver = (event: Contract.TopicEvent<Name>) =>
@@ -59,8 +87,8 @@ export class GuestClient extends MaskingClient {
       ? this.request.sharing.feeds.join(JSON.stringify([name, params]), start, emit)
       : start(emit));
     return () => {
+      if (isOpen) stop();
       isOpen = false;
-      stop();
     };
   }
 

@@ -4,7 +4,7 @@ import { DIFF_SCOPES, type DiffScope } from '../contract/changes';
 import { reviewOf } from '../restore/review';
 import { approvalFor, ConversationFilter, hidesImages, messageFor } from './conversation';
 import { forbidden, type Guest } from './guest';
-import { WITHHELD } from './printed';
+import { WITHHELD } from './output';
 import type { CommandReach } from './reach';
 
 /** A command that is not here is refused to every guest, whatever its role in the contract. */
@@ -22,7 +22,6 @@ export const GUEST_COMMANDS: { [Name in CommandName]?: CommandReach<Name> } = {
     within: 'transcript',
     async check({ sessionId, entryId }, guest) {
       const denied = await (await guest.rulesOf(sessionId)).current();
-      if (!denied) return;
       const { session, done } = await guest.request.sessions.toRead(sessionId);
       if (await hidesImages(session.journal.log, entryId, denied).finally(done))
         throw forbidden(WITHHELD);
@@ -98,7 +97,7 @@ async function checkChanged(
       .file(path)
       .catch(() => undefined);
     if (!file) continue;
-    if (await (await rules.current())?.coversAny([path, file.renamedFrom]))
+    if (await (await rules.current()).coversAny([path, file.renamedFrom]))
       throw forbidden(WITHHELD);
     return;
   }

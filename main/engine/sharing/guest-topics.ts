@@ -4,6 +4,7 @@ import type { TopicName } from '../contract';
 import type { OverviewEvent, SessionSummary } from '../contract/projects';
 import { ConversationFilter, summaryFor } from './conversation';
 import { forbidden, type Guest } from './guest';
+import { OUTPUT_WITHHELD } from './output';
 import type { EventFilter, TopicReach } from './reach';
 import type { DeniedFiles } from './read-rules';
 
@@ -27,7 +28,7 @@ export const GUEST_TOPICS: { [Name in TopicName]?: TopicReach<Name> } = {
       const rules = await guest.rulesOf(sessionId);
       return async (event) => {
         const [{ changes }, denied] = [event, await rules.current()];
-        if (!denied || changes.state !== 'ready') return event;
+        if (changes.state !== 'ready') return event;
         const files = await Promise.all(changes.files.map((file) => fileFor(file, denied)));
         return { ...event, changes: { ...changes, files } };
       };
@@ -40,7 +41,6 @@ export const GUEST_TOPICS: { [Name in TopicName]?: TopicReach<Name> } = {
       const rules = await guest.rulesOf(sessionId);
       return async (event) => {
         const denied = await rules.current();
-        if (!denied) return event;
         const hidden = await Promise.all(
           event.threads.map(({ path, begunOn }) => denied.coversAny([path, begunOn])),
         );
@@ -51,31 +51,49 @@ export const GUEST_TOPICS: { [Name in TopicName]?: TopicReach<Name> } = {
   worktrees: {
     within: 'folder',
     isCommon: true,
-    async open(_params, guest) {
-      const sees = await guest.worktrees();
-      return (event) => ({
-        ...event,
-        worktrees: event.worktrees
+    async open({ folder }, guest) {
+      const [sees, withholds] = await Promise.all([guest.worktrees(), guest.outputGuard(folder)]);
+      return async (event) => {
+        const isWithheld = await withholds();
+        const worktrees = event.worktrees
           .filter(({ name }) => sees(name))
-          .map((worktree) => ({ ...worktree, server: null, warnings: [] })),
-      });
+          .map(({ problem, ...worktree }) => ({
+            ...worktree,
+            // It ends in what the set-up printed.
+            problem: problem && isWithheld ? OUTPUT_WITHHELD : problem,
+            server: null,
+            warnings: [],
+          }));
+        return { ...event, worktrees };
+      };
     },
   },
   checks: {
     within: 'folder',
     isCommon: true,
-    async open(_params, guest) {
-      const sees = await guest.worktrees();
-      return (event) => ({ ...event, checks: event.checks.filter(({ name }) => sees(name)) });
+    async open({ folder }, guest) {
+      const [sees, withholds] = await Promise.all([guest.worktrees(), guest.outputGuard(folder)]);
+      return async (event) => {
+        const checks = event.checks.filter(({ name }) => sees(name));
+        if (!(await withholds())) return { ...event, checks };
+        const bare = checks.map(({ latest, ...check }) => ({
+          ...check,
+          latest: latest && { ...latest, problem: latest.problem && OUTPUT_WITHHELD },
+        }));
+        return { ...event, checks: bare };
+      };
     },
   },
   'check/output': {
     within: 'folder',
-    async open({ name }, guest) {
+    async open({ folder, name }, guest) {
       if (!(await guest.worktrees())(name)) throw forbidden("That is another agent's worktree.");
+      const withholds = await guest.outputGuard(folder);
       // A key may come in several pieces, none of which would be known for one.
       let mask = knownKeys.stream();
-      return ({ type, text }) => {
+      return async ({ type, text }) => {
+        if (await withholds())
+          return type === 'snapshot' ? { type, text: OUTPUT_WITHHELD } : undefined;
         if (type === 'snapshot') mask = knownKeys.stream();
         return { type, text: mask.write(text) };
       };
@@ -84,9 +102,19 @@ export const GUEST_TOPICS: { [Name in TopicName]?: TopicReach<Name> } = {
   landings: {
     within: 'folder',
     isCommon: true,
-    async open(_params, guest) {
-      const sees = await guest.worktrees();
-      return (event) => ({ ...event, landings: event.landings.filter(({ name }) => sees(name)) });
+    async open({ folder }, guest) {
+      const [sees, withholds] = await Promise.all([guest.worktrees(), guest.outputGuard(folder)]);
+      return async (event) => {
+        const landings = event.landings.filter(({ name }) => sees(name));
+        if (!(await withholds())) return { ...event, landings };
+        // A problem may quote a set-up, a hook or git.
+        const bare = landings.map(({ problem, ...landing }) => ({
+          ...landing,
+          problem: problem && OUTPUT_WITHHELD,
+          output: undefined,
+        }));
+        return { ...event, landings: bare };
+      };
     },
   },
   teams: {

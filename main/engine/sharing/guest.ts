@@ -4,7 +4,7 @@ import { parentIdOf } from '../children/logs';
 import type { Approval } from '../contract/approvals';
 import type { Request } from '../handlers/types';
 import type { AgentSession } from '../session/agent-session';
-import { ReadRules } from './read-rules';
+import { deniesReading, ReadRules } from './read-rules';
 
 /** A guest's request, and what lies within their invitation. */
 export class Guest {
@@ -12,6 +12,28 @@ export class Guest {
     readonly request: Request,
     readonly scope: Scope,
   ) {}
+
+  get seesOutput(): boolean {
+    return this.request.sharing.seesOutput(this.request.caller.invitation?.id);
+  }
+
+  /** Tells, whenever it is asked, whether they may not see what the project's scripts print. */
+  async outputGuard(folder: string): Promise<() => Promise<boolean>> {
+    const { sessions, sharing } = this.request;
+    const main = await sessions.workspace(this.scope.projectId, folder);
+    await sharing.savedRules.reread(main);
+    return async () => {
+      if (this.seesOutput) return false;
+      // A worktree may have rules of its own.
+      const others = [...sessions.loaded.values()].map(({ workspace }) => workspace);
+      const all = new Set([
+        main,
+        ...others.filter(({ projectId }) => projectId === main.projectId),
+      ]);
+      const denials = [...all].map((workspace) => deniesReading(workspace, sharing.savedRules));
+      return (await Promise.all(denials)).includes(true);
+    };
+  }
 
   sees(projectId: string | undefined, sessionId: string): boolean {
     const { projectId: project, sessionId: only = sessionId } = this.scope;
@@ -55,10 +77,10 @@ export class Guest {
     const { sessions, sharing } = this.request;
     const listed = await sessions.get(await this.#listedIdOf(id));
     await sharing.savedRules.reread(listed.workspace);
-    if (listed.id === id) return new ReadRules(listed, sharing.savedRules);
+    if (listed.id === id) return new ReadRules(listed, this);
     const { session, done } = await sessions.toRead(id);
     done();
-    return new ReadRules(listed, sharing.savedRules, session.journal.log.header.cwd || undefined);
+    return new ReadRules(listed, this, session.journal.log.header.cwd || undefined);
   }
 
   async #listedIdOf(id: string): Promise<string> {

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../core/json';
 import { resolvePath } from '../../files/real-path';
 import { READING, restrictionsOn } from '../../permissions/file-findings';
-import { locate } from '../../permissions/places';
+import { locate, withSecrets } from '../../permissions/places';
 import type { Policy } from '../../permissions/policy';
 import { namesTool, type Rule } from '../../permissions/rules';
 import { pathsToLocate } from '../../permissions/shell-findings';
@@ -11,32 +11,43 @@ import type { ShellCommand } from '../../permissions/shell/script';
 import { pathsOf } from '../../permissions/shell/paths';
 import { literal } from '../../permissions/shell/words';
 import { ownRules, policyFor } from '../permissions/policy';
+import { secretsOf } from '../permissions/secrets';
 import type { AgentSession } from '../session/agent-session';
+import type { Workspace } from '../workspace';
+import type { Guest } from './guest';
 import type { SavedRules } from './saved-rules';
 
 const MOST_PATHS_OF_A_CALL = 2000;
 const LONGEST_PATH = 1000;
 
 const refuses = ({ list }: Rule) => list === 'deny' || list === 'softDeny';
+const refusesReading = (rule: Rule) => refuses(rule) && namesTool(rule, 'read');
 
-/** The rules that keep a session's files from being read. */
+/** Whether a rule refuses some reading there, as the settings files stand now. */
+export async function deniesReading(workspace: Workspace, saved: SavedRules): Promise<boolean> {
+  return [...ownRules(workspace), ...(await saved.of(workspace))].some(refusesReading);
+}
+
+/** What keeps a session's files from one guest. */
 export class ReadRules {
   constructor(
     readonly session: AgentSession,
-    private readonly saved: SavedRules,
+    private readonly guest: Pick<Guest, 'request' | 'seesOutput'>,
     private readonly cwd = session.workspace.cwd,
   ) {}
 
   /** As they stand now, so a new one also covers what was logged before it. */
-  async current(): Promise<DeniedFiles | undefined> {
+  async current(): Promise<DeniedFiles> {
     const { workspace, handle } = this.session;
-    const rules = [...ownRules(workspace, handle), ...(await this.saved.of(workspace))];
-    if (!rules.some((rule) => refuses(rule) && namesTool(rule, 'read'))) return undefined;
+    const saved = await this.guest.request.sharing.savedRules.of(workspace);
+    const rules = [...ownRules(workspace, handle), ...saved];
     const policy = await policyFor(workspace, handle, this.cwd, rules);
-    return new DeniedFiles(this.session, this.cwd, policy);
+    const coversOutput = rules.some(refusesReading) && !this.guest.seesOutput;
+    return new DeniedFiles(this.session, this.cwd, policy, coversOutput);
   }
 }
 
+/** Those under a read rule, and those that hold credentials. */
 export class DeniedFiles {
   readonly #verdicts = new Map<string, Promise<boolean>>();
 
@@ -44,16 +55,12 @@ export class DeniedFiles {
     private readonly session: AgentSession,
     private readonly cwd: string,
     private readonly policy: Policy,
+    readonly coversOutput: boolean,
   ) {}
 
   /** By its own name, or by where its links lead. */
   covers(path: string): Promise<boolean> {
-    const { cwd, policy } = this;
-    const verdict =
-      this.#verdicts.get(path) ??
-      locate(resolvePath(cwd, path), { workspace: cwd, readable: [] }).then((target) =>
-        restrictionsOn(READING, target, policy).some(refuses),
-      );
+    const verdict = this.#verdicts.get(path) ?? this.#judge(path);
     this.#verdicts.set(path, verdict);
     return verdict;
   }
@@ -81,11 +88,14 @@ export class DeniedFiles {
   /** Of a call that is known only by its summary, which for a command is its start. */
   async coversSummary(toolName: string, summary: string): Promise<boolean> {
     if (this.session.workspace.tools.get(toolName)?.kind !== 'exec') return false;
-    return this.coversWords(summary);
+    return this.coversAny(summary.split(/[\s<>|&;()'":=]+/, MOST_PATHS_OF_A_CALL));
   }
 
-  coversWords(line: string): Promise<boolean> {
-    return this.coversAny(line.split(/[\s<>|&;()'":=]+/, MOST_PATHS_OF_A_CALL));
+  async #judge(path: string): Promise<boolean> {
+    const { cwd, policy, session } = this;
+    const located = await locate(resolvePath(cwd, path), { workspace: cwd, readable: [] });
+    const target = await withSecrets(located, await secretsOf(session.workspace));
+    return target.secret !== undefined || restrictionsOn(READING, target, policy).some(refuses);
   }
 
   #declaredPaths(toolName: string, args: JsonObject): unknown[] {

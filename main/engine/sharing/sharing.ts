@@ -83,6 +83,18 @@ export class Sharing {
     return invitation ? endingOf(invitation) : 'revoked';
   }
 
+  seesOutput(invitationId: string | undefined): boolean {
+    return this.store.live.some(({ id, seesOutput }) => id === invitationId && seesOutput);
+  }
+
+  async shareOutput(invitationId: string, seesOutput: boolean): Promise<void> {
+    await this.store.change(({ invitations }) => {
+      const invitation = invitations.find(({ id }) => id === invitationId);
+      if (!invitation) throw new CoppiceError('not_found', 'There is no such invitation.');
+      invitation.seesOutput = seesOutput;
+    });
+  }
+
   invite({ hours, address, ...terms }: Order): Promise<Invited> {
     return this.#inTurn(async () => {
       const token = newGuestToken();
@@ -110,11 +122,14 @@ export class Sharing {
 
   /** Without an id, all of them. */
   async revoke(invitationId: string | undefined): Promise<void> {
-    await this.store.change(({ invitations }) => {
-      const meant = invitations.filter(({ id }) => id === (invitationId ?? id));
+    await this.store.change((record) => {
+      const meant = record.invitations.filter(({ id }) => id === (invitationId ?? id));
       if (invitationId && meant.length === 0)
         throw new CoppiceError('not_found', 'There is no such invitation.');
       for (const invitation of meant) if (!endingOf(invitation)) invitation.revokedAt = Date.now();
+      record.proposals = record.proposals.filter(
+        (it) => !meant.some(({ id }) => id === it.invitationId),
+      );
     });
     await this.#work;
   }
@@ -155,6 +170,7 @@ export class Sharing {
   }
 }
 
-export function viewOf({ id, name, role, scope, expiresAt }: Invitation): InvitationView {
-  return { id, name, role, scope, expiresAt };
+export function viewOf(invitation: Invitation): InvitationView {
+  const { id, name, role, scope, expiresAt, seesOutput = false } = invitation;
+  return { id, name, role, scope, expiresAt, seesOutput };
 }

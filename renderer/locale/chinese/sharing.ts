@@ -87,8 +87,12 @@ export const sharing: Translation = {
     certificate: '证书文件（可选）',
     key: '其私钥文件',
     proxyUrl: '代理地址',
+    output: '即使有读取规则，也共享命令的输出',
+    outputWarning: '命令可能会输出被规则禁止的文件，此访客将会看到其内容。',
+    outputShort: '共享输出',
+    outputFor: (name: string) => `向 ${name} 共享输出`,
     secrets:
-      '已知的密钥和受禁止读取规则限制的文件不会向访客显示。智能体或共享终端输出的其他机密信息则不会被隐藏。',
+      '已知的密钥、凭据和受禁止读取规则限制的文件不会向访客显示。智能体或共享终端输出的其他机密信息则不会被隐藏。',
     invite: '创建链接',
     noProject: '请先添加项目。',
     link: '邀请链接',

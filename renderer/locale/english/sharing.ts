@@ -54,9 +54,13 @@ export const sharing = {
     certificate: 'Certificate file (optional)',
     key: 'Its key file',
     proxyUrl: 'Address of the proxy',
+    output: 'Share the output of commands even where a read rule applies',
+    outputWarning: 'A command can print a file that a rule denies, and this guest would see it.',
+    outputShort: 'Share output',
+    outputFor: (name: string) => `Share output with ${name}`,
     secrets:
-      'Known keys, and files under a read-deny rule, are withheld from guests. Other secrets ' +
-      'that an agent or a shared terminal prints are not.',
+      'Known keys, credentials and files under a read-deny rule are withheld from guests. Other ' +
+      'secrets that an agent or a shared terminal prints are not.',
     invite: 'Create link',
     noProject: 'Add a project first.',
     link: 'Invitation link',
