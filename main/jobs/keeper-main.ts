@@ -2,6 +2,7 @@
 // Coppice is still there. If it is killed, the job ends with it.
 import { messageOf } from '../core/errors';
 import { createProcessAccess } from '../processes/access';
+import { runProcess } from '../processes/run';
 import { knownKeys } from '../secrets/known-keys';
 import type { Charge, Receipt } from './keeper';
 import { runJob } from './run';
@@ -16,7 +17,7 @@ async function keep({ folder, job, environment, shellPath, keys }: Charge): Prom
       environment,
       shellPath,
       signal,
-      confine: (command, start) => start(command),
+      confine: (command) => runProcess(command, command),
       leavesNothing: true,
     }),
   );

@@ -6,7 +6,7 @@ import type { ProcessAccess, ProcessOptions } from '../core/tools';
 import { withCommandLine } from './command-line';
 import { bashCandidates, missingBashMessage, unpackedPath } from './platform';
 import { runProcess } from './run';
-import type { Confine, Launch } from './sandbox';
+import type { Confine } from './sandbox';
 import { UNATTENDED } from './unattended';
 
 export interface ProcessScope {
@@ -22,31 +22,20 @@ export interface ProcessScope {
 
 /** The process access that tools get. */
 export function createProcessAccess(scope: ProcessScope): ProcessAccess {
-  const { cwd, leavesNothing } = scope;
-  const environment = { ...scope.environment, ...UNATTENDED };
-  const run = (launch: Launch, options: ProcessOptions, bash?: string) =>
-    runProcess(launch, {
-      ...options,
-      bash,
-      leavesNothing,
-      cwd,
-      environment: { ...environment, ...launch.variables },
-      signal: options.signal ? AbortSignal.any([scope.signal, options.signal]) : scope.signal,
-      onExit: launch.onExit,
-      onOutput(text, stream) {
-        launch.onOutput?.(text);
-        return options.onOutput(text, stream);
-      },
-    });
+  const inScope = <Options extends ProcessOptions>(options: Options, variables?: Environment) => ({
+    ...options,
+    leavesNothing: scope.leavesNothing,
+    cwd: scope.cwd,
+    environment: { ...scope.environment, ...UNATTENDED, ...variables },
+    signal: options.signal ? AbortSignal.any([scope.signal, options.signal]) : scope.signal,
+  });
   return {
-    run: (program, args, options) => run({ program: unpackedPath(program), args }, options),
+    run: (program, args, options) =>
+      runProcess({ program: unpackedPath(program), args }, inScope(options)),
     async shell(line, options) {
       const program = await findBash(scope);
-      const { unsandboxed, reach } = options;
       return withCommandLine(line, process.platform, (args, variables) =>
-        scope.confine({ program, args, line, cwd, environment, unsandboxed, reach }, (launch) =>
-          run({ ...launch, variables: { ...variables, ...launch.variables } }, options, program),
-        ),
+        scope.confine({ ...inScope(options, variables), program, args, line, bash: program }),
       );
     },
   };

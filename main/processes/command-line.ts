@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Environment } from '../config/home';
 
+export const TOO_LONG = 'The command is too long for the system. Write it to a file, and run that.';
 export const NO_NUL = 'A command cannot hold a NUL character. Use an escape for it.';
 
 // The file is emptied at once, so that a Coppice that is killed leaves no command behind.

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import type { Environment } from '../config/home';
 import { codeOf } from '../core/errors';
 import type { ProcessOptions, ProcessOutcome } from '../core/tools';
-import { NO_NUL } from './command-line';
+import { NO_NUL, TOO_LONG } from './command-line';
 import { withoutInheritedFiles } from './inherited-files';
 import { openOutputPipe } from './output-pipe';
 import { OutputReader } from './output-reader';
@@ -17,8 +17,6 @@ export interface RunOptions extends ProcessOptions {
   bash?: string;
   /** What it has started ends when it exits. */
   leavesNothing?: boolean;
-  /** Awaited between its exit and the reading of its last output. */
-  onExit?: () => Promise<void>;
 }
 
 /**
@@ -27,9 +25,8 @@ export interface RunOptions extends ProcessOptions {
  */
 export async function runProcess(
   { program, args }: Invocation,
-  options: RunOptions,
+  { cwd, environment, bash, leavesNothing, input, timeoutMs, signal, onOutput }: RunOptions,
 ): Promise<ProcessOutcome> {
-  const { cwd, environment, bash, leavesNothing, input, timeoutMs, signal, onOutput } = options;
   const isWindows = process.platform === 'win32';
   const tree = newTree({ shell: isWindows ? bash : '/bin/sh', environment });
   const pipe = bash === undefined ? undefined : await openOutputPipe();
@@ -88,7 +85,6 @@ export async function runProcess(
     // On Windows a tree is known by the id of its first process, which is now free for another.
     if (leavesNothing && !isWindows) end();
     await ending;
-    await options.onExit?.();
     await reader.drain();
     return { ...exit, timedOut };
   } finally {
@@ -106,7 +102,7 @@ function cannotStart(error: Error, program: string, cwd: string): Error {
       return new Error(`Cannot start ${program}: it is not installed, or ${cwd} is gone.`);
     case 'E2BIG':
     case 'ENAMETOOLONG':
-      return new Error('The command is too long for the system. Write it to a file, and run that.');
+      return new Error(TOO_LONG);
     case 'ERR_INVALID_ARG_VALUE':
       return new Error(NO_NUL);
     default:

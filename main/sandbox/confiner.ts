@@ -3,7 +3,7 @@ import type { Environment } from '../config/home';
 import { untilAborted } from '../core/timing';
 import type { ProcessOutcome } from '../core/tools';
 import { createProcessAccess } from '../processes/access';
-import type { ShellCommand, Start } from '../processes/sandbox';
+import type { ShellCommand } from '../processes/sandbox';
 import { Access, type Wish } from './access';
 import { Evidence } from './blocked';
 import { cacheVariables, prepareCaches } from './caches';
@@ -56,7 +56,6 @@ export class Confiner {
 
   async run(
     command: ShellCommand,
-    start: Start,
     supervision: Supervision,
     ownPorts: number[],
   ): Promise<ProcessOutcome> {
@@ -104,30 +103,30 @@ export class Confiner {
         secrets: { ...secrets, standIns },
       });
       const gitSettings = await git.settings([...reserved, ...policy.hidden, ...credentials.files]);
-      outcome = await this.#enclosure.run(
-        {
-          command,
-          policy,
-          localPorts: access.localPorts,
-          variables: async (proxyPort) =>
-            this.#completed(
-              { ...variables, ...forCaches, ...(await admission.variables(proxyPort)) },
-              command,
-              gitSettings,
-            ),
-          secretsNow: () => this.#secretPlaces(),
-          onForwards: job?.onForwards,
-          onUnguarded(path) {
-            evidence.remarks.push(`The sandbox ended it, since ${path} could not be guarded.`);
-            job?.onUnguarded(path);
-          },
+      outcome = await this.#enclosure.run({
+        command: {
+          ...command,
+          onOutput: (text, stream) => (evidence.addOutput(text), command.onOutput(text, stream)),
         },
-        (launch) => start({ ...launch, onOutput: (text) => evidence.addOutput(text) }),
-      );
+        policy,
+        localPorts: access.localPorts,
+        variables: async (proxyPort) =>
+          this.#completed(
+            { ...variables, ...forCaches, ...(await admission.variables(proxyPort)) },
+            command,
+            gitSettings,
+          ),
+        secretsNow: () => this.#secretPlaces(),
+        onForwards: job?.onForwards,
+        onUnguarded(path) {
+          evidence.remarks.push(`The sandbox ended it, since ${path} could not be guarded.`);
+          job?.onUnguarded(path);
+        },
+      });
     } finally {
       over.abort();
       admission.revoke();
-      await this.#reserved.letGo();
+      this.#reserved.letGo();
       evidence.remarks.push(...((await git?.leave()) ?? []));
     }
     if (supervision.signal.aborted) return outcome;
@@ -169,7 +168,7 @@ export class Confiner {
       signal,
       // A wrong `shell.path` is reported by each command, and is no fault of the sandbox.
       shellPath: process.platform === 'win32' ? configuration.settings.shell?.path : undefined,
-      confine: (command, start) => this.#enclosure.run({ command, policy, ...nothingMore }, start),
+      confine: (command) => this.#enclosure.run({ command, policy, ...nothingMore }),
     });
     let said = '';
     const running = processes.shell('true', { onOutput: (text) => void (said += text) });
@@ -179,7 +178,7 @@ export class Confiner {
 
   async close(): Promise<void> {
     await Promise.all([this.#enclosure.close(), this.#proxy.close()]);
-    await Promise.all([this.folder.remove(), this.#repository.close()]);
+    await Promise.all([this.folder.remove(), this.#reserved.clear(), this.#repository.close()]);
   }
 
   async #secretPlaces(): Promise<string[]> {

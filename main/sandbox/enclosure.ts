@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Environment } from '../config/home';
 import type { ProcessOutcome } from '../core/tools';
 import { unpackedPath } from '../processes/platform';
-import type { ShellCommand, Start } from '../processes/sandbox';
+import type { ShellCommand } from '../processes/sandbox';
 import type { Policy } from './policy';
 import type { Proxy } from './proxy';
 import type { SandboxFolder } from './sandbox-folder';
@@ -32,11 +32,14 @@ export interface Confinement {
 
 /** Holds the commands of one workspace. */
 export interface Enclosure {
-  run(confinement: Confinement, start: Start): Promise<ProcessOutcome>;
+  run(confinement: Confinement): Promise<ProcessOutcome>;
   close(): Promise<void>;
 }
 
 export type MakeEnclosure = (folder: SandboxFolder, proxy: Proxy) => Enclosure;
+
+/** How long what was set up for one command is kept for the next. */
+export const LINGER_MS = 60_000;
 
 /** A file of sandbox-runtime's package, where other programs can open it. */
 export function runtimeFile(...names: string[]): string {

@@ -2,6 +2,7 @@
 // network and no mounts.
 import { basename } from 'node:path';
 import type { Environment } from '../config/home';
+import { runProcess } from '../processes/run';
 import type { Confinement, MakeEnclosure } from './enclosure';
 import type { StandIn } from './policy';
 import type { SandboxFolder } from './sandbox-folder';
@@ -17,8 +18,14 @@ const SETTINGS_VARIABLES: Record<string, string> = {
 };
 
 export const macEnclosure: MakeEnclosure = (folder, proxy) => ({
-  run: async (confinement, start) =>
-    start(await macLaunch(confinement, folder, await proxy.port())),
+  async run(confinement) {
+    const { variables, ...launch } = await macLaunch(confinement, folder, await proxy.port());
+    const { command } = confinement;
+    return runProcess(launch, {
+      ...command,
+      environment: { ...command.environment, ...variables },
+    });
+  },
   close: () => Promise.resolve(),
 });
 

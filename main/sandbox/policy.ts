@@ -62,6 +62,16 @@ const RUN_BY_OTHERS = [
   ...['.claude', '.mcp.json', '.envrc', '.gitconfig', '.ripgreprc'],
   ...['.bashrc', '.bash_profile', '.profile', '.zshrc', '.zshenv', '.zprofile'],
 ];
+/** The same, for where the home folder is the project. */
+const RUN_FROM_HOME = [
+  '.ssh',
+  '.config/autostart',
+  '.config/systemd',
+  '.config/fish',
+  '.config/git',
+  '.local/bin',
+  'Library/LaunchAgents',
+];
 /** Editors run these too, but git must be able to change what a repository tracks in them. */
 const EDITOR_FOLDERS = ['.vscode', '.idea'];
 const NESTED_REPOSITORY_DEPTH = 2;
@@ -110,6 +120,9 @@ export async function policyFor(source: PolicySource, parts: PolicyParts): Promi
     ...[...new Set([root, cwd])].flatMap((top) => RUN_BY_OTHERS.map((name) => join(top, name))),
     ...editors.map((name) => join(cwd, name)),
     ...ranByOthers,
+    ...(isInside(root, home.userFolder) ? RUN_FROM_HOME : []).map((name) =>
+      join(home.userFolder, name),
+    ),
     // Worktrees lie in Coppice's home.
     ...(isInside(homeRoot, root)
       ? ['plugins', 'cache', 'sandbox'].map((name) => join(homeRoot, name))

@@ -1,5 +1,6 @@
 import { messageOf } from '../core/errors';
 import { untilAborted } from '../core/timing';
+import { runProcess } from '../processes/run';
 import type { Confine } from '../processes/sandbox';
 import type { Availability } from './availability';
 import type { Confiner, Supervision } from './confiner';
@@ -47,12 +48,12 @@ export class Sandbox {
 
   /** Where the sandbox is active, a command that cannot be confined does not run. */
   confining(supervision: Supervision): Confine {
-    return async (command, start) => {
+    return async (command) => {
       const confiner = await untilAborted(this.#ready(), supervision.signal);
-      if (!confiner) return start(command);
-      if (!command.unsandboxed)
-        return confiner.run(command, start, supervision, [...this.ownPorts]);
-      return start({ ...command, variables: { TMPDIR: confiner.folder.temporary } });
+      if (!confiner) return runProcess(command, command);
+      if (!command.unsandboxed) return confiner.run(command, supervision, [...this.ownPorts]);
+      const environment = { ...command.environment, TMPDIR: confiner.folder.temporary };
+      return runProcess(command, { ...command, environment });
     };
   }
 

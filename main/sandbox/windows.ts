@@ -4,6 +4,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import type { Environment } from '../config/home';
+import { runProcess } from '../processes/run';
 import { quoted, runtimeFile, type Confinement, type MakeEnclosure } from './enclosure';
 import type { Policy } from './policy';
 import type { SandboxFolder } from './sandbox-folder';
@@ -26,7 +27,8 @@ export async function windowsEnclosures(): Promise<MakeEnclosure> {
   if (errors.length > 0)
     throw new NeedsSetUp('On Windows it needs a one-time set-up, and it is untested there.');
   return (folder, proxy) => ({
-    async run(confinement, start) {
+    async run(confinement) {
+      const { command } = confinement;
       const name = randomBytes(6).toString('hex');
       const [script, settings] = [
         join(folder.shown, `${name}.sh`),
@@ -40,9 +42,12 @@ export async function windowsEnclosures(): Promise<MakeEnclosure> {
           settings,
           JSON.stringify(windowsSettings(confinement.policy, folder, port)),
         );
-        const line = `"${confinement.command.program}" "${script}"`;
+        const line = `"${command.program}" "${script}"`;
         const args = [runtimeFile('dist', 'cli.js'), '--settings', settings, '-c', line];
-        return await start({ program: process.execPath, args, variables: AS_NODE });
+        return await runProcess(
+          { program: process.execPath, args },
+          { ...command, environment: { ...command.environment, ...AS_NODE } },
+        );
       } finally {
         await Promise.all([script, settings].map((path) => rm(path, { force: true })));
       }

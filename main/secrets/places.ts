@@ -2,6 +2,7 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import nodePath, { join } from 'node:path';
 import type { Environment, Home } from '../config/home';
+import { withoutMissing } from '../files/listings';
 import { isInside } from '../files/real-path';
 import { HIDDEN, LOGINS, PROJECT_SETTINGS, USER_SETTINGS } from './catalogue';
 import type { Format } from './formats';
@@ -36,23 +37,47 @@ export interface SecretsSource {
   folders: string[];
 }
 
+const catalogues = new WeakMap<
+  Environment,
+  { userFolder: string; hidden: string[]; mixed: MixedFile[] }
+>();
+
 /** The real paths of the secrets that exist now, none of them beneath another. */
 export async function secretPlaces(source: SecretsSource): Promise<SecretPlaces> {
   const { home, environment, projectId, folders } = source;
-  const machine = { userFolder: home.userFolder, environment, platform: process.platform };
+  const listed = catalogueFor(home.userFolder, environment);
   const inProject = byFormat(PROJECT_SETTINGS, (name) => folders.map((each) => join(each, name)));
-  const [listed, own, mixed] = await Promise.all([
-    withLinkTargets(placesOf(HIDDEN, machine), home.userFolder),
+  const files = [...listed.mixed, ...inProject];
+  let candidates = [...listed.hidden, ...files.map(({ path }) => path)];
+  for (const top of [...folders, home.userFolder])
+    candidates = await withoutMissing(candidates, top);
+  const mayExist = new Set(candidates);
+  const [found, own, mixed] = await Promise.all([
+    withLinkTargets(
+      listed.hidden.filter((path) => mayExist.has(path)),
+      home.userFolder,
+    ),
     Promise.all(ownSecrets(home).map(realFileOrFolder)),
-    existing([...loginFiles(machine), ...userSettingsFiles(machine), ...inProject]),
+    existing(files.filter(({ path }) => mayExist.has(path))),
   ]);
-  const hidden = outermost([...listed, ...own.filter((path) => path !== undefined)]);
+  const hidden = outermost([...found, ...own.filter((path) => path !== undefined)]);
   const root = await realpath(home.root).catch(() => home.root);
   return {
     hidden,
     readable: ownReadable(home, projectId).map((path) => root + path.slice(home.root.length)),
     mixed: mixed.filter(({ path }) => !hidden.some((folder) => isInside(folder, path))),
   };
+}
+
+/** Spelt out once, since the sandbox asks before every command. */
+function catalogueFor(userFolder: string, environment: Environment) {
+  const machine = { userFolder, environment, platform: process.platform };
+  const known = catalogues.get(environment);
+  if (known?.userFolder === userFolder) return known;
+  const mixed = [...loginFiles(machine), ...userSettingsFiles(machine)];
+  const catalogue = { userFolder, hidden: placesOf(HIDDEN, machine), mixed };
+  catalogues.set(environment, catalogue);
+  return catalogue;
 }
 
 /**

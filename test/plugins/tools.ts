@@ -10,6 +10,7 @@ import bash from '../../main/plugins/bash';
 import files from '../../main/plugins/files';
 import search from '../../main/plugins/search';
 import { createProcessAccess } from '../../main/processes/access';
+import { runProcess } from '../../main/processes/run';
 import { SavedOutput } from '../../main/sessions/saved-output';
 import { harmlessVariables } from '../support/world';
 
@@ -42,7 +43,7 @@ export function toolbox(
       cwd,
       signal,
       environment: { ...harmlessVariables(), HOME: cwd, ...environment },
-      confine: (invocation, run) => run(invocation),
+      confine: (command) => runProcess(command, command),
       ...scope,
     }),
     progress: () => undefined,

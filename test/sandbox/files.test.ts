@@ -88,17 +88,20 @@ describe.skipIf(!sandboxWorks)('a sandboxed command', { timeout: 60_000 }, () =>
     const shell = await open({ trustProject: true });
     world.write('free.sh', 'mkdir -p .coppice; echo {} > .coppice/config.json');
     await shell.run('sh free.sh');
-    expect(world.has('.coppice')).toBe(false);
+    expect(readdirSync(world.path('.coppice'))).toEqual([]);
     expect(await shell.run('git stash -q -u && git status --short && echo clean')).toBe('clean');
   });
 
   test('cannot make settings in any other project, but finds an empty folder empty', async () => {
-    const { world, shell, open } = await sandboxedWorld({ files: { 'a.txt': '' } });
+    const { world, shell, engine } = await sandboxedWorld({ files: { 'a.txt': '' } });
     await shell.run('mkdir .coppice; echo "{" | tee .coppice/config.json');
+    expect(readdirSync(world.path('.coppice'))).toEqual([]);
+    await shell.run('rm a.txt');
+    expect(await shell.run('ls -A')).toBe('.git');
+    await shell.run('touch a.txt');
+    await shell.run('true');
+    await engine.close();
     expect(world.has('.coppice')).toBe(false);
-    mkdirSync(world.path('../new'));
-    const inEmpty = await open({ folder: world.path('../new') });
-    expect(await inEmpty.run('ls -A')).toBe('(no output)');
   });
 
   test("writes in any tool's cache, but not in one that a shell or Coppice runs", async () => {
@@ -164,8 +167,12 @@ describe.skipIf(!sandboxWorks)('a sandboxed command', { timeout: 60_000 }, () =>
   test("cannot change Coppice's home from a workspace that holds it", async () => {
     const { world, open } = await sandboxedWorld();
     const shell = await open({ folder: world.root });
-    world.write('../spoil.sh', 'touch made .coppice/planted; mv .coppice moved');
+    world.write(
+      '../spoil.sh',
+      'touch made .coppice/planted; mv .coppice moved; mkdir .ssh; touch .ssh/authorized_keys',
+    );
     await shell.run('sh spoil.sh');
+    expect(world.has('../.ssh/authorized_keys')).toBe(false);
     expect(['../made', '../.coppice/planted', '../moved'].map((path) => world.has(path))).toEqual([
       true,
       false,

@@ -1,11 +1,11 @@
-import { randomBytes } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { Environment } from '../../config/home';
 import { messageOf } from '../../core/errors';
 import { pause } from '../../core/timing';
 import type { ProcessOutcome } from '../../core/tools';
-import type { Start } from '../../processes/sandbox';
-import type { Confinement, Enclosure, MakeEnclosure } from '../enclosure';
+import { LINGER_MS, type Confinement, type Enclosure, type MakeEnclosure } from '../enclosure';
+import type { Policy } from '../policy';
 import type { Proxy } from '../proxy';
 import type { SandboxFolder } from '../sandbox-folder';
 import { ForeignSockets } from './foreign-sockets';
@@ -13,9 +13,9 @@ import { Forwarding } from './forwarding';
 import { keepGuards } from './guards';
 import { mountArguments, neededInRun, planMounts, RUN, type Mount } from './mounts';
 import { Namespaces } from './namespaces';
-import { endLeftovers, endProcesses, labelArguments, processesOf } from './processes';
 import { findPrograms, type Programs } from './programs';
 import { systemCallFilter } from './system-calls';
+import { View } from './view';
 import { PROXY_PORT, WaysOut } from './ways-out';
 
 interface Opened {
@@ -25,7 +25,11 @@ interface Opened {
   inRun: string[];
 }
 
-const IDLE_MS = 2 * 60_000;
+interface Furnished {
+  view: View;
+  mounts: Mount[];
+}
+
 const LOOK_EVERY_MS = 200;
 
 export async function linuxEnclosures(environment: Environment): Promise<MakeEnclosure> {
@@ -37,6 +41,7 @@ export async function linuxEnclosures(environment: Environment): Promise<MakeEnc
 class LinuxEnclosure implements Enclosure {
   readonly #running = new Set<Confinement>();
   #opened: Promise<Opened> | undefined;
+  #spare: Furnished | undefined;
   #idle: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -46,11 +51,11 @@ class LinuxEnclosure implements Enclosure {
     private readonly proxy: Proxy,
   ) {}
 
-  async run(confinement: Confinement, start: Start): Promise<ProcessOutcome> {
+  async run(confinement: Confinement): Promise<ProcessOutcome> {
     clearTimeout(this.#idle);
     this.#running.add(confinement);
     try {
-      return await this.#run(confinement, start);
+      return await this.#run(confinement);
     } finally {
       this.#running.delete(confinement);
       const opened = await this.#opened?.catch(() => undefined);
@@ -58,7 +63,7 @@ class LinuxEnclosure implements Enclosure {
         await opened.waysOut.set(this.#localPorts).catch(() => undefined);
       clearTimeout(this.#idle);
       if (this.#running.size === 0)
-        this.#idle = setTimeout(() => void this.close(), IDLE_MS).unref();
+        this.#idle = setTimeout(() => void this.close(), LINGER_MS).unref();
     }
   }
 
@@ -67,60 +72,81 @@ class LinuxEnclosure implements Enclosure {
     const opened = this.#opened;
     this.#opened = undefined;
     await (await opened?.catch(() => undefined))?.namespaces.close();
+    await this.#keep(undefined);
   }
 
   get #localPorts(): number[] {
     return [...this.#running].flatMap(({ localPorts }) => localPorts);
   }
 
-  async #run(confinement: Confinement, start: Start): Promise<ProcessOutcome> {
-    const { command, policy } = confinement;
-    const [opened, mounts, variables] = await Promise.all([
-      this.#ready(),
-      planMounts(policy),
+  async #run(confinement: Confinement): Promise<ProcessOutcome> {
+    const { command } = confinement;
+    const [{ opened, furnished }, variables] = await Promise.all([
+      this.#viewFor(confinement.policy),
       confinement.variables(PROXY_PORT),
     ]);
-    const label = randomBytes(6).toString('hex');
-    const { namespaces, inRun } = opened;
-    const entering = namespaces.entering(this.programs.bwrap, [
-      ...labelArguments(label),
-      ...['--unshare-user', '--uid', `${process.getuid?.()}`, '--gid', `${process.getgid?.()}`],
-      ...['--cap-drop', 'ALL', '--seccomp', '3', '--chdir', command.cwd],
-      ...mountArguments(mounts, policy.root, inRun, this.folder.privateFile('empty')),
-      ...['--', command.program, ...command.args],
-    ]);
-    const withFilter = ['-c', 'exec "$@" 3<"$0"', this.folder.privateFile('filter')];
-
     const over = new AbortController();
-    const attending = this.#attend(opened, confinement, { label, mounts }, over.signal);
+    const attending = this.#attend(opened, confinement, furnished, over.signal);
     try {
-      const args = [...withFilter, entering.program, ...entering.args];
-      const onExit = () => endLeftovers(namespaces);
-      return await start({ program: '/bin/sh', args, variables, onExit });
+      return await furnished.view.run({
+        ...command,
+        environment: { ...command.environment, ...variables },
+      });
     } finally {
       over.abort();
       await attending;
+      await this.#keep(furnished);
     }
+  }
+
+  /** The last command's view serves again if it has the same mounts, on the same files. */
+  async #viewFor(
+    policy: Policy,
+    isLastTry = false,
+  ): Promise<{ opened: Opened; furnished: Furnished }> {
+    const [opened, mounts] = await Promise.all([this.#ready(), planMounts(policy)]);
+    const spare = this.#spare;
+    if (spare?.view.isUsable && isDeepStrictEqual(spare.mounts, mounts)) {
+      this.#spare = undefined;
+      return { opened, furnished: spare };
+    }
+    const { folder } = this;
+    const args = mountArguments(mounts, policy.root, opened.inRun, folder.privateFile('empty'));
+    try {
+      const view = await View.open(opened.namespaces, args, folder.privateFile('filter'));
+      return { opened, furnished: { view, mounts } };
+    } catch (error) {
+      // A file may have gone between the plan and the mount.
+      if (!isLastTry) return this.#viewFor(policy, true);
+      throw new Error(`The sandbox could not be set up. ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  async #keep(furnished: Furnished | undefined): Promise<void> {
+    if (furnished && !furnished.view.isUsable) return furnished.view.close();
+    const former = this.#spare;
+    this.#spare = furnished;
+    await former?.view.close();
   }
 
   /** Keeps the sandbox true to a command that runs for more than a moment. */
   async #attend(
     { namespaces, sockets }: Opened,
     confinement: Confinement,
-    { label, mounts }: { label: string; mounts: Mount[] },
+    { view, mounts }: Furnished,
     over: AbortSignal,
   ): Promise<void> {
     await pause(LOOK_EVERY_MS, over);
     if (over.aborted) return;
     const onLost = (path: string) => {
       confinement.onUnguarded(path);
-      void processesOf(namespaces, label).then((pids) => endProcesses(namespaces, pids));
+      void view.close();
     };
     const { onForwards, secretsNow } = confinement;
-    const unguard = keepGuards({ namespaces, label, mounts, secretsNow, onLost });
-    const forwarding = onForwards && new Forwarding(namespaces, this.folder, label, onForwards);
+    const unguard = keepGuards({ namespaces, view, mounts, secretsNow, onLost });
+    const forwarding = onForwards && new Forwarding(namespaces, this.folder, view, onForwards);
     for (; !over.aborted; await pause(LOOK_EVERY_MS, over)) {
-      await sockets.cover().catch(() => namespaces.isOpen && onLost('A Unix socket'));
+      await sockets.cover().catch(() => view.isUsable && onLost('a Unix socket'));
       // What fails now is tried again at the next look.
       await forwarding?.update().catch(() => undefined);
     }

@@ -3,7 +3,7 @@ import type { Forward } from '../enclosure';
 import type { SandboxFolder } from '../sandbox-folder';
 import type { Namespaces } from './namespaces';
 import { wayIn, type Passage } from './passages';
-import { processesOf } from './processes';
+import type { View } from './view';
 
 type Way = Passage & Forward & { host: string; seenAt: number };
 
@@ -21,7 +21,7 @@ export class Forwarding {
   constructor(
     private readonly namespaces: Namespaces,
     private readonly folder: SandboxFolder,
-    private readonly label: string,
+    private readonly view: View,
     private readonly onChange: (forwards: Forward[]) => void,
   ) {}
 
@@ -55,7 +55,7 @@ export class Forwarding {
     const { namespaces } = this;
     const listeners = await listenersSeenBy(`${namespaces.proc}/1`);
     if (listeners.some(({ inode }) => !this.#isOwn.has(inode))) {
-      const pids = await processesOf(namespaces, this.label);
+      const pids = await this.view.processes();
       const held = new Set(
         (await Promise.all(pids.map((pid) => socketsHeldBy(`${namespaces.proc}/${pid}`)))).flat(),
       );

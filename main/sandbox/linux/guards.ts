@@ -7,7 +7,7 @@ import { isInside } from '../../files/real-path';
 import { watchFolder } from '../../files/watch-folder';
 import { factsOf, type Mount } from './mounts';
 import type { Namespaces } from './namespaces';
-import { processesOf } from './processes';
+import type { View } from './view';
 
 // For what no watch reports: a folder that has come back, or a credential that is new.
 const LOOK_EVERY_MS = 2000;
@@ -21,13 +21,13 @@ interface Guard {
 
 export interface Guarded {
   namespaces: Namespaces;
-  label: string;
+  view: View;
   mounts: Mount[];
   secretsNow: () => Promise<string[]>;
   onLost: (path: string) => void;
 }
 
-export function keepGuards({ namespaces, label, mounts, secretsNow, onLost }: Guarded): Dispose {
+export function keepGuards({ namespaces, view, mounts, secretsNow, onLost }: Guarded): Dispose {
   const present: Guard[] = mounts
     .filter(
       ({ kind, isFolder }) => /readOnly|hidden/.test(kind) || (kind === 'standIn' && !isFolder),
@@ -39,20 +39,16 @@ export function keepGuards({ namespaces, label, mounts, secretsNow, onLost }: Gu
   const renew = async (guard: Guard) => {
     const now = await factsOf(guard.path);
     if (!now || now.identity === guard.identity || isOver) return;
-    const [member] = await processesOf(namespaces, label);
-    if (member === undefined) return;
     const { path, hides } = guard;
     const source =
       hides && now.isFolder ? ['-t', 'tmpfs', 'none'] : ['--bind', hides ? '/dev/null' : path];
     try {
-      await namespaces.run(namespaces.programs.mount, [...FLAGS, ...source, path], member);
+      await namespaces.run(namespaces.programs.mount, [...FLAGS, ...source, path], view.pid);
       guard.identity = now.identity;
     } catch {
-      // The file or the process may have gone meanwhile, and then the next look tries again.
-      const [after, members] = await Promise.all([factsOf(path), processesOf(namespaces, label)]);
-      const isSeen = await factsOf(`${namespaces.proc}/${member}/root${path}`);
-      const isOpen = isSeen?.identity === now.identity && after?.identity === now.identity;
-      if (isOpen && members.includes(member) && !isOver) onLost(path);
+      // The file may have gone meanwhile, or lie in a folder that is hidden by now.
+      const inside = await factsOf(`${namespaces.proc}/${view.pid}/root${path}`);
+      if (inside?.identity === now.identity && !isOver) onLost(path);
     }
   };
   const looks = new Coalescer(0, async () => void (await Promise.all(guards.map(renew))));

@@ -15,7 +15,9 @@ export interface Mount {
   from?: string;
   writable?: boolean;
   isFolder: boolean;
+  /** Of the file beneath it, and of the one that it shows if that is another. */
   identity: string;
+  fromIdentity?: string;
 }
 
 /** It holds the sockets of the system's services, and secrets that containers are given. */
@@ -37,8 +39,9 @@ export async function planMounts(policy: Policy): Promise<Mount[]> {
       // In a stand-in, a path that is not there outside may be a place to mount on.
       const isMade = mount.from && standingIn.some((each) => isInside(each, dirname(mount.path)));
       const path = isMade ? mount.path : await realpath(mount.path).catch(() => undefined);
-      const facts = path && (await factsOf(isMade ? (mount.from ?? path) : path));
-      return facts ? [{ ...mount, path, ...facts }] : [];
+      const from = mount.from === undefined ? undefined : await factsOf(mount.from);
+      const facts = isMade ? from : path && (await factsOf(path));
+      return path && facts ? [{ ...mount, path, ...facts, fromIdentity: from?.identity }] : [];
     }),
   );
   const rank = ({ kind }: Mount) => KINDS.indexOf(kind);
