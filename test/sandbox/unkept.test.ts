@@ -16,9 +16,12 @@ test.runIf(sandboxWorks)('what undo has no copy of is read-only to a command', a
     },
   });
   expect(await shell.run('echo x > .env')).toContain('.env read-only, because undo has no copy');
-  await shell.run(
-    'for f in .env denied data/* data/.netrc; do echo x > $f; rm $f; done; git clean -fdx',
+  // In a script, since a command that names a credential asks.
+  world.write(
+    '../spoil.sh',
+    'for f in .env denied data/* data/.netrc; do echo x > $f; rm $f; done',
   );
+  await shell.run('sh ~/spoil.sh; git clean -fdx');
   expect(Object.keys(files).map((path) => world.read(path))).toEqual(Object.values(files));
   expect(world.has('data/db')).toBe(false);
   await world.run(['undo', '--all']);
