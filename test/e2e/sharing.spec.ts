@@ -152,3 +152,25 @@ test("a driver sends and answers, short of what is the owner's", async ({
   expect([owner.world.has('made'), driver.faults]).toEqual([true, []]);
   await driver.page.close();
 });
+
+test("a read rule withholds a command's output until the owner shares it", async ({
+  open,
+  page,
+  browser,
+}) => {
+  const owner = await open({
+    settings: { permissions: { mode: 'auto', deny: ['read(.env)'] } },
+    script: [calls('bash', { command: 'echo $((6 * 7))00' }), says('It ran.')],
+  });
+  await owner.send('Count');
+  await expect(page.getByText('It ran.')).toBeVisible();
+  await owner.button('Share').click();
+  const dialog = page.getByRole('dialog', { name: 'Share' });
+  const viewer = await guestAt(browser, await invite(dialog, 'Vic', 'Viewer'));
+  await viewer.page.getByText('echo $((6 * 7))00').click();
+  await expect(viewer.page.getByText('Output is withheld from guests')).toBeVisible();
+  await dialog.getByLabel('Share output with Vic').check();
+  await expect(viewer.page.getByText('4200')).toBeVisible();
+  expect(viewer.faults).toEqual([]);
+  await viewer.page.close();
+});
