@@ -7,9 +7,12 @@ export interface Reading {
 }
 
 /** Coppice's own, some of which are offered only at times. */
-const OWN_TOOLS = `read write edit bash glob grep job_start job_output job_kill task task_control
-  web_fetch web_search tool_search load_skill install_skill todo_write recall team_create team_add
-  team_task team_send team_status team_check team_land team_remove`.split(/\s+/);
+const OWN_TOOLS = [
+  ...['read', 'write', 'edit', 'bash', 'glob', 'grep', 'job_start', 'job_output', 'job_kill'],
+  ...['task', 'task_control', 'web_fetch', 'web_search', 'tool_search', 'todo_write', 'recall'],
+  ...['load_skill', 'install_skill', 'team_create', 'team_add', 'team_task', 'team_send'],
+  ...['team_status', 'team_check', 'team_land', 'team_remove'],
+];
 
 const BY_OTHER_NAME = new Map([
   ...OWN_TOOLS.map((name) => [name.replaceAll('_', ''), name] as const),
@@ -87,8 +90,8 @@ export function flawOf(written: Reading): string | undefined {
 
 const FLAWS = {
   several: 'expected one rule in each entry of the list',
-  parameter: 'a rule cannot match a parameter by its name: write, say, bash(rm *) or read(.env)',
+  parameter: 'expected a command or a path without the name of a parameter, as in bash(rm *)',
   colon: 'expected :* only at the end of a command, as in bash(git push:*)',
-  path: 'expected a path or a glob, without ! before it or :* after it',
+  path: 'expected a path or a glob, with no negation before it and no :* after it',
   host: 'expected a host, as in web_fetch(example.com)',
 };

@@ -18,6 +18,11 @@ const QUOTED = String.raw`"""(?<a>[^]{0,9999}?)"""|"(?<b>(?:[^"\\\r\n]|\\.)*)"|'
 const TO_LINE_END = String.raw`(?:${QUOTED}|(?<d>\S(?:.*\S)?))`;
 const WORD = String.raw`(?:${QUOTED}|(?<d>[^\s,}][^\s,]*))`;
 const SECRET_NAME = String.raw`(?:password|passwd|passphrase|(?<!by|com)pass|secret|token|(?:api|access|secret|private|signing|memory|publish)[._-]?key)`;
+/** Finding a secret's host reads the text again. Those past this many are found without one. */
+const MOST_WITH_HOSTS = 200;
+/** `NAME=value`, `"NAME": "value"` and fish's `set -x NAME value`, unless the value is computed. */
+const ASSIGNMENT =
+  /\b([A-Za-z_]\w{2,99})(?:"?[ \t]*[=:][ \t]*|(?<=\bset -\w{1,9} \w{1,99})[ \t]+)["']?([^\s"'$`(][^\s"']*)/dg;
 const NPM_REGISTRY = 'registry.npmjs.org';
 
 const FINDERS = {
@@ -27,7 +32,7 @@ const FINDERS = {
   urls: (text) => values(text, String.raw`/t/(?<d>[\w-]{8,})(?=/)`),
 
   npm(text) {
-    const usual = hostIn(/^[ \t\ufeff]*"?registry\b.*/m.exec(text)?.[0]) ?? NPM_REGISTRY;
+    const usual = hostIn(/^[ \t]*"?registry\b.*/m.exec(text)?.[0]) ?? NPM_REGISTRY;
     const key = String.raw`(?<name>_authToken|_auth|_password)["']?(?:[ \t]*=[ \t]*|[ \t]+)`;
     return values(text, key + TO_LINE_END, ({ index, groups }) => ({
       host: hostIn(lineBefore(text, index)) ?? usual,
@@ -123,17 +128,11 @@ const FINDERS = {
   },
 
   shell: (text) =>
-    [
-      ...text.matchAll(/\b(?=([A-Za-z_]\w{2,99})(?:"?[ \t]*[=:][ \t]*|[ \t]+)["']?([^\s"']+))/dg),
-    ].flatMap(({ 1: name = '', 2: value = '', indices }) => {
+    [...text.matchAll(ASSIGNMENT)].flatMap(({ 1: name = '', 2: value = '', indices }) => {
       const [at = 0] = indices?.[2] ?? [];
       const isKey = /^[A-Z][A-Z\d_]*_(?:API_KEY|AUTH_TOKEN)$/.test(name);
       const found = isKey ? [{ start: 0, end: value.length }] : secretsInVariable(name, value);
-      const spans = found.map((span) => ({ ...span, start: at + span.start, end: at + span.end }));
-      const isSet =
-        /[=:]|^set\b/.test(text.slice(indices?.[1]?.[1], at)) ||
-        /^\s*set -/.test(lineBefore(text, at));
-      return isSet && !/^[$`(]/.test(value) ? spans : [];
+      return found.map((span) => ({ ...span, start: at + span.start, end: at + span.end }));
     }),
 } satisfies Record<string, Finder>;
 
@@ -175,7 +174,7 @@ export function variablesIn(format: Format, text: string): (Owner & { name: stri
 export function registryHosts(text: string): Map<string, string> {
   const blocks = text.split(/^(?=[ \t]*\[)|(?=<(?:mirror|\w*[rR]epository|server)>)/m);
   const name =
-    /^\s*\[(?:registries|repositories)\."?([^\]"]+)|^name *= *["'](.+)["']|<id>\s*([^<\s]+)/m;
+    /^[ \t]*\[(?:registries|repositories)\."?([^\]"]+)|^name *= *["'](.+)["']|<id>\s*([^<\s]+)/m;
   const named = blocks.flatMap((block) => {
     const key = name.exec(block)?.slice(1).find(Boolean);
     const host = hostIn(/(?:^[ \t]*(?:index|url) *=|<url>\s*).*/m.exec(block)?.[0]);
@@ -184,7 +183,8 @@ export function registryHosts(text: string): Map<string, string> {
   return new Map(named);
 }
 
-function candidates(format: Format, text: string): Span[] {
+function candidates(format: Format, saved: string): Span[] {
+  const text = saved.replace(/^\ufeff/, ' ');
   return [...FINDERS[format](text), ...passwordsInUrls(text), ...tokensOfKnownMake(text)];
 }
 
@@ -194,10 +194,10 @@ function textOf({ start, end }: Span, text: string): string {
 
 /** The value is whichever of the groups `a` to `d` took part in a match. */
 function values(text: string, pattern: string, ownerOf?: (match: RegExpExecArray) => Owner) {
-  return [...text.matchAll(new RegExp(pattern, 'dgim'))].map((match): Span => {
+  return [...text.matchAll(new RegExp(pattern, 'dgim'))].map((match, count): Span => {
     const { a, b, c, d } = match.indices?.groups ?? {};
     const [start = 0, end = 0] = a ?? b ?? c ?? d ?? [];
-    return { start, end, ...ownerOf?.(match) };
+    return { start, end, ...(count < MOST_WITH_HOSTS && ownerOf?.(match)) };
   });
 }
 
@@ -216,8 +216,10 @@ function blockAround(text: string, index: number, start: RegExp): string {
 }
 
 function poetryTokens(text: string): Span[] {
-  return values(text, String.raw`=[ \t]*(?:${QUOTED})`).filter(({ start }) =>
-    /^\s*\[pypi-token\]/.test(blockAround(text, start, /^[ \t]*\[/gm)),
+  const table = /^[ \t]*\[pypi-token\][^]*?(?=^[ \t]*\[|(?![^]))/m.exec(text);
+  const [from, to] = table ? [table.index, table.index + table[0].length] : [0, 0];
+  return values(text, String.raw`=[ \t]*(?:${QUOTED})`).filter(
+    ({ start }) => start > from && start < to,
   );
 }
 

@@ -45,7 +45,7 @@ const ENGLISH_FILES = picomatch([
   'remote/invocation.ts',
   'review/message.ts',
   'sandbox/blocked.ts',
-  'secrets/tool-guards.ts',
+  'secrets/{catalogue,masked-text,token-variables,tool-guards}.ts',
   'sessions/saved-output.ts',
   'teams/{mail,tasks}.ts',
   'worktrees/{python-environment,suggestions,toolchains}.ts',
