@@ -26,6 +26,8 @@ export interface Boundary {
   workspace: string;
   /** Folders elsewhere that may be read, such as the session's saved output. */
   readable: string[];
+  /** The real path of its commands' `$TMPDIR`, which counts as part of it. */
+  ownTemporary?: () => Promise<string | undefined>;
 }
 
 export async function placeOf(path: string, boundary: Boundary): Promise<Place> {
@@ -33,7 +35,8 @@ export async function placeOf(path: string, boundary: Boundary): Promise<Place> 
 }
 
 /** Follows the path as the system would, so `link/..` is the folder above the link's target. */
-export async function locate(path: string, { workspace, readable }: Boundary): Promise<Target> {
+export async function locate(path: string, boundary: Boundary): Promise<Target> {
+  const { workspace, readable, ownTemporary } = boundary;
   const written = resolve(workspace, path);
   const real = await follow(isAbsolute(path) ? path : `${workspace}${sep}${path}`);
   const paths = { written: withSlashes(written), real: real && withSlashes(real) };
@@ -44,6 +47,7 @@ export async function locate(path: string, { workspace, readable }: Boundary): P
   }
   const holds = (folder: string | undefined) => folder !== undefined && isInside(folder, real);
   if ((await Promise.all(readable.map(follow))).some(holds)) return { ...paths, place: 'readable' };
+  if (holds(await ownTemporary?.())) return { ...paths, place: 'workspace' };
   const temporary = (await Promise.all([tmpdir(), '/tmp'].map(follow))).some((folder = '') => {
     const [top = ''] = relative(folder, real).split(sep);
     return folder !== '' && holds(folder) && !isInside(resolve(folder, top), workspace);

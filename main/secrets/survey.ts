@@ -101,6 +101,15 @@ export class Secrets {
     };
   }
 
+  /** Tells the existing secrets that cannot be known by their names, such as `$KUBECONFIG`. */
+  async unrecognisable(): Promise<(path: string) => boolean> {
+    const places = (await (this.#existing ??= this.#findExisting()))
+      .filter(([, path]) => !isCredentialPlace(slashed(path)) && !formatOf(path))
+      .filter(([, path]) => !isInside(path, this.git.cwd))
+      .map(([, path]) => `${keyOf(path)}/`);
+    return (path) => places.some((place) => `${keyOf(path)}/`.startsWith(place));
+  }
+
   /** Credentials first. */
   async #findExisting(): Promise<[SecretKind, string][]> {
     const { hidden, mixed } = this.found;

@@ -1,5 +1,7 @@
 // Credentials and the file tools, search, mentions, instructions and commands outside a sandbox.
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Agent, createWorld, startEngine } from '../support/agent';
 import { calls, says } from '../support/world';
@@ -113,6 +115,23 @@ test('an edit of a mixed file keeps its secret, and cannot drop, show or redirec
   for (const refusal of world.results.slice(3)) expect(refusal).toContain('"[hidden secret 1]"');
   expect(sent()).not.toContain('DUMMY-');
   expect(JSON.stringify(agent.rows)).not.toContain('DUMMY-');
+});
+
+test('checkpoints make no copy of a credential that a link or a variable has moved', async () => {
+  const files = { 'cluster.yml': 'DUMMY-moved\n', 'shell/rc': 'export GH_TOKEN=DUMMY-rc\n' };
+  const world = await createWorld({
+    git: false,
+    files: { ...files, 'notes.txt': 'DUMMY-plain\n' },
+    script: [calls('bash', { command: 'touch new' }), says('Done')],
+  });
+  world.environment.KUBECONFIG = world.path('cluster.yml');
+  symlinkSync(world.path('shell/rc'), world.path('../.zshrc'));
+  const agent = await Agent.open(world, await startEngine(world), { choices: { mode: 'auto' } });
+  await agent.run('Go');
+  const store = join(world.home, 'projects', agent.state.projectId, 'checkpoints');
+  const dump = `find "$0" -name HEAD -execdir git --git-dir=. cat-file --batch-all-objects --batch \\;`;
+  const kept = spawnSync('bash', ['-c', dump, store], { env: world.environment }).stdout.toString();
+  expect([...new Set(kept.match(/DUMMY-\w+/g))]).toEqual(['DUMMY-plain']);
 });
 
 const SHOWING = [

@@ -6,13 +6,15 @@ import type { Workspace } from '../workspace';
 import { judgeUsage, SECOND_OPINION_KEY, wantsSecondOpinion } from './judging';
 import { acceptPlan } from './plan';
 import { ruleCommand } from './rule-command';
+import { withTemporaryFolder } from './temporary-paths';
 import { strings } from './strings';
 
-/** Only the commands. Rules and modes hold even if this plugin is disabled. */
+/** Only conveniences. Rules and modes hold even if this plugin is disabled. */
 export function permissionCommands(workspace: Workspace): Plugin {
   return (api) => {
     const commands = [ruleCommand, presetsCommand, guardCommand, planCommand, doCommand];
     for (const command of commands) api.registerCommand(command(workspace));
+    api.on('tool_call', ({ name, args }) => withTemporaryFolder(name, args, workspace));
   };
 }
 

@@ -74,14 +74,18 @@ export async function policyFor(
   };
 }
 
-/** Tells whether a deny or softDeny rule keeps a real, absolute path from being read. */
+/**
+ * Tells whether a deny or softDeny rule keeps a real, absolute path from being read, or it is a
+ * credential that only this machine's variables and links show to be one.
+ */
 export async function readDenials(workspace: Workspace): Promise<(path: string) => boolean> {
   const folders = await foldersOf(workspace, workspace.cwd);
   const denying = ownRules(workspace).filter(
     (rule) => (rule.list === 'deny' || rule.list === 'softDeny') && namesTool(rule, 'read'),
   );
   const rules = await Promise.all(denying.map((rule) => withRealBase(rule, folders)));
-  return (path) => rules.some((rule) => matcherOf(rule, folders)(path));
+  const isCredential = await (await secretsOf(workspace)).unrecognisable();
+  return (path) => isCredential(path) || rules.some((rule) => matcherOf(rule, folders)(path));
 }
 
 async function foldersOf(workspace: Workspace, cwd: string): Promise<Folders> {
@@ -117,7 +121,8 @@ export async function inquire(
     policyFor(workspace, session),
     secretsOf(workspace),
   ]);
-  const boundary = { workspace: workspace.cwd, readable };
+  const ownTemporary = () => workspace.sandbox.temporaryFolder();
+  const boundary = { workspace: workspace.cwd, readable, ownTemporary };
   const paths = (tool.paths?.(args) ?? []).map((path) => resolvePath(workspace.cwd, path));
   const question = {
     tool: tool.name,
