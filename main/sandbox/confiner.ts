@@ -70,7 +70,7 @@ export class Confiner {
     const evidence = new Evidence(command.line, job ? 'job_start' : 'bash');
 
     const [{ credentials, ...secrets }, caches, forCaches] = await Promise.all([
-      this.#secrets.now(source),
+      this.#secrets.now(source, unkept),
       (this.#caches ??= prepareCaches(machine)),
       cacheVariables(machine, command, source.root),
     ]);
@@ -182,7 +182,7 @@ export class Confiner {
   }
 
   async #secretPlaces(): Promise<string[]> {
-    const { hidden, credentials } = await this.#secrets.now(this.source());
+    const { hidden, credentials } = await this.#secrets.now(this.source(), []);
     return [...hidden, ...credentials.files];
   }
 

@@ -96,6 +96,7 @@ export function leadingToCopies(standIns: StandIn[]): Environment {
  * the whole disk. The policy guards the workspace itself. `work` is synchronous.
  */
 function asIfIn<Result>(folder: string, work: () => Result): Result {
+  /* eslint-disable no-restricted-syntax -- The library reads it, and has no option. */
   const cwd = process.cwd.bind(process);
   process.cwd = () => folder;
   try {
@@ -103,4 +104,5 @@ function asIfIn<Result>(folder: string, work: () => Result): Result {
   } finally {
     process.cwd = cwd;
   }
+  /* eslint-enable no-restricted-syntax */
 }

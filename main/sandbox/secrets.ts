@@ -1,4 +1,7 @@
+import { relative, sep } from 'node:path';
 import { isInside } from '../files/real-path';
+import { isCredentialPlace } from '../secrets/credentials';
+import { formatOf } from '../secrets/formats';
 import { secretPlaces } from '../secrets/places';
 import { CredentialFinder, type Credentials } from './credentials';
 import { settingPaths, type PolicySource } from './policy';
@@ -13,7 +16,8 @@ export interface Secrets {
 export class SecretsLookup {
   readonly #finder = new CredentialFinder();
 
-  async now(source: PolicySource): Promise<Secrets> {
+  /** Among the `unkept`, checkpoints have found the credentials that lie deeper in the project. */
+  async now(source: PolicySource, unkept: string[]): Promise<Secrets> {
     const { home, environment, projectId, cwd, root, projectFolder, git } = source;
     const { allowRead, allowVariables = [] } = source.configuration.settings.sandbox ?? {};
     const folders = [...new Set([cwd, root, projectFolder])];
@@ -22,9 +26,17 @@ export class SecretsLookup {
       settingPaths(source, allowRead),
     ]);
     const isWithheld = (path: string) => !allowed.some((each) => isInside(each, path));
-    const files = mixed.filter(({ path }) => isWithheld(path));
+    const deeper = unkept.filter((path) => !mixed.some((each) => each.path === path));
+    const deeperMixed = deeper.flatMap((path) => {
+      const format = formatOf(path);
+      return format ? { path, format } : [];
+    });
+    const deeperHidden = deeper.filter((path) =>
+      isCredentialPlace(`/${relative(root, path).replaceAll(sep, '/')}`),
+    );
+    const files = [...mixed, ...deeperMixed].filter(({ path }) => isWithheld(path));
     return {
-      hidden: hidden.filter(isWithheld),
+      hidden: [...hidden, ...deeperHidden].filter(isWithheld),
       readable: [...readable, ...allowed],
       credentials: await this.#finder.find({
         files,

@@ -48,6 +48,8 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
         '../.config/gh/hosts.yml': 'oauth_token: DUMMY-3\n',
         '../.m2/settings.xml': '<server><id>a</id><password>DUMMY-4</password></server>',
         '../.coppice/projects/other-1/sessions/a.jsonl': 'DUMMY-5',
+        'deploy/id_ed25519': 'DUMMY-0',
+        'packages/a/.npmrc': '//b.test/:_authToken=DUMMY-6\n',
         '.npmrc': '//b.test/:_authToken=DUMMY-6\n',
       };
       const { world, shell } = await sandboxedWorld({

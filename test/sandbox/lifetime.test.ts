@@ -85,6 +85,36 @@ describe.skipIf(!sandboxWorks)("the sandbox's processes", { timeout: 60_000 }, (
     },
   );
 
+  test.skipIf(process.platform !== 'linux')(
+    'commands use one view until its mounts change, and leave each other nothing in it',
+    async () => {
+      const { world, shell } = await sandboxedWorld({ files: { '.envrc': 'old' } });
+      const look = (step) => shell.run(`echo "$PPID $LEFT$PWD"; cd /; export LEFT=1 # ${step}`);
+      const first = await look(1);
+      expect([await look(2), first.split(' ')[1]]).toEqual([first, world.project]);
+
+      world.git('rm', '-q', '.envrc');
+      world.write('.envrc', 'new');
+      world.write('spoil.sh', 'echo x >> .envrc');
+      await shell.run('sh spoil.sh');
+      expect(world.read('.envrc')).toBe('new');
+
+      expect(await shell.run('echo before; kill -9 $PPID; sleep 30')).toMatch(
+        /^before\n\[Ended by SIGKILL/,
+      );
+      expect(await shell.run('echo a > /dev/stderr; printf "b\\n"; exit 4')).toBe(
+        'a\nb\n[Exit status 4.]',
+      );
+    },
+  );
+
+  test('a command that is stopped may tidy up first', async () => {
+    const { world, shell } = await sandboxedWorld();
+    world.write('wait.sh', 'trap ": > tidied; exit" TERM; while :; do sleep 0.05; done');
+    await shell.run('sh wait.sh', { timeout: 2 });
+    expect(world.has('tidied')).toBe(true);
+  });
+
   test('a timeout ends all that the command started', async () => {
     const { world, shell } = await sandboxedWorld();
     world.write('../wait.sh', 'while :; do sleep 0.1; done');

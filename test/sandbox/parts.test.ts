@@ -1,7 +1,10 @@
+import { Readable } from 'node:stream';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Evidence } from '../../main/sandbox/blocked';
 import { enclosuresFor } from '../../main/sandbox/availability';
 import { cacheHomes, packageCaches } from '../../main/sandbox/caches';
+import { Replies } from '../../main/sandbox/linux/replies';
 
 const posixTest = test.skipIf(process.platform === 'win32');
 
@@ -74,4 +77,24 @@ posixTest('caches are where each system and the variables put them', () => {
 test('what is missing is named', async () => {
   await expect(enclosuresFor({ PATH: '' }, 'linux')).rejects.toThrow(/Install bubblewrap, socat/);
   await expect(enclosuresFor({}, 'freebsd')).rejects.toThrow(/only on Linux, macOS and Windows/);
+});
+
+test("a command's output and status come apart, however the stream is cut", async () => {
+  const output = fc
+    .array(fc.constantFrom('\0', '\0mar', 'x', ' 1', '\n', 'é', '語'))
+    .map((each) => each.join(''));
+  const cuts = fc.array(fc.integer({ min: 1, max: 9 }), { minLength: 1 });
+  const property = fc.asyncProperty(output, fc.nat(255), cuts, async (text, status, sizes) => {
+    const bytes = Buffer.from(`${text}\0mark ${status}\n`);
+    const chunks = [];
+    for (let at = 0; at < bytes.length; at += chunks.at(-1).length)
+      chunks.push(bytes.subarray(at, at + sizes[chunks.length % sizes.length]));
+    let seen = '';
+    const replies = new Replies(
+      Readable.from(chunks, { objectMode: false, highWaterMark: 1 }),
+      'mark',
+    );
+    expect([await replies.next((more) => void (seen += more)), seen]).toEqual([status, text]);
+  });
+  await fc.assert(property, { seed: 1 });
 });
