@@ -155,7 +155,7 @@ export class GitSteps {
     if (change && (await originals?.areKept()) && (await isThere(root))) {
       // Installing the draft is the last thing that a step does.
       const isUnfinished = await isThere(lock.draft);
-      if (ref && (await isAncestor(git, change.to, ref))) {
+      if (ref && (await hasMoved(git, ref, change))) {
         if (isUnfinished) await finishIndex(git, lock, change);
       } else if (isUnfinished) {
         await originals?.rollBack();
@@ -165,6 +165,13 @@ export class GitSteps {
     }
     await lock.release();
   }
+}
+
+/** A ref that was to move back holds the change's end either way. */
+async function hasMoved(git: Git, ref: string, { from, to }: Change): Promise<boolean> {
+  if (!(await isAncestor(git, to, ref))) return false;
+  const isBack = from !== to && (await isAncestor(git, to, from));
+  return !isBack || !(await isAncestor(git, from, ref));
 }
 
 /** If someone has deleted the lock, they may also have staged something. */

@@ -61,7 +61,14 @@ export class Originals {
     // Last, since they say how the others were written, and this may have to be done again.
     const rank = (path: string) => Number(posix.basename(path) === '.gitattributes');
     for (const path of written.sort((a, b) => rank(a) - rank(b))) await rm(onDisk(root, path));
-    const folders = entries.flatMap(({ path, blob }) => (blob ? foldersAbove(path) : []));
+    // A folder that held an original was there before, and keeps its permissions.
+    const hadOriginal = await inBatches(entries, ({ original }) => isThere(original));
+    const old = new Set(
+      entries.flatMap(({ path }, at) => (hadOriginal[at] ? foldersAbove(path) : [])),
+    );
+    const folders = entries
+      .flatMap(({ path, blob }) => (blob ? foldersAbove(path) : []))
+      .filter((folder) => !old.has(folder));
     for (const folder of [...new Set(folders)].sort().reverse())
       if (!(await liesBehindLink(root, folder)))
         await rmdir(onDisk(root, folder)).catch(() => null);
