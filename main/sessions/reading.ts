@@ -35,6 +35,8 @@ export class Reading {
   readonly usageByModel = new Map<string, Usage>();
   contextTokens = 0;
   updatedAt = 0;
+  /** When files were last taken back. */
+  restoredAt: number | undefined;
   /** `undefined` during a run, and after one that a crash cut short. */
   lastEnd: RunEnd | undefined;
 
@@ -73,8 +75,10 @@ export class Reading {
     } else if (entry.type === 'run_end') {
       this.lastEnd = entry;
       if (entry.cause === 'done') this.turnMessages = 0;
-    } else if (entry.type === 'restore' && entry.changes.length > 0) this.untold.push(entry);
-    else if (entry.type === 'rewind') {
+    } else if (entry.type === 'restore' && entry.changes.length > 0) {
+      this.untold.push(entry);
+      this.restoredAt = entry.at;
+    } else if (entry.type === 'rewind') {
       this.untold.push(entry);
       // The cut may lie in the middle of a turn, which no crash has interrupted.
       this.lastEnd ??= { cause: 'aborted' };

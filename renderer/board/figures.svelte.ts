@@ -15,8 +15,8 @@ export class FigureBook {
   constructor(private readonly backend: Backend) {}
 
   /** What is known now. If the session has moved on since, newer figures follow. */
-  of({ id, updatedAt, status }: SessionSummary): Figures | undefined {
-    const moment = `${updatedAt} ${status} ${this.#repricings}`;
+  of({ id, updatedAt, restoredAt, status }: SessionSummary): Figures | undefined {
+    const moment = `${updatedAt} ${restoredAt} ${status} ${this.#repricings}`;
     if (this.#askedAt.get(id) !== moment) {
       this.#askedAt.set(id, moment);
       this.#wanted.add(id);

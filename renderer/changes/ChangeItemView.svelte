@@ -1,6 +1,7 @@
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import CircleQuestionMark from '@lucide/svelte/icons/circle-question-mark';
   import MessageSquare from '@lucide/svelte/icons/message-square';
   import SquareArrowOutUpRight from '@lucide/svelte/icons/square-arrow-out-up-right';
   import Undo2 from '@lucide/svelte/icons/undo-2';
@@ -69,10 +70,16 @@
       {#if file.status !== 'modified'}<span class="pill">
           {t.changes.statuses[file.status]}
         </span>{/if}
-      {#if file.permissions}<span class="pill">{t.restore.permissions(file.permissions)}</span>{/if}
-      {#if file.doubtful}<span class="pill doubtful" title={t.restore.doubtful}>
-          {t.restore.doubtful}
-        </span>{/if}
+      {#if file.doubtful}
+        <span
+          class="doubtful row"
+          role="img"
+          aria-label={t.restore.doubtful}
+          title={t.restore.doubtful}
+        >
+          <CircleQuestionMark size={14} />
+        </span>
+      {/if}
       {#if file.renamedFrom}<span class="dim clip">
           {t.changes.renamedFrom(file.renamedFrom)}
         </span>{/if}
@@ -125,13 +132,8 @@
   label {
     flex: none;
   }
-  .pill.doubtful {
-    display: block;
-    flex: 0 100 auto;
-    min-width: 2.5em;
-    overflow: hidden;
-    text-overflow: ellipsis;
-    white-space: nowrap;
+  .doubtful {
+    flex: none;
     color: var(--needs-you);
   }
   label {

@@ -46,7 +46,8 @@ export class Changes {
   readonly items = $derived.by(() => [
     ...this.files.flatMap((file) => {
       const [items, threads] = [this.#itemsOf(file), this.comments.byPath.get(file.path)];
-      return threads && !this.isFolded(file) ? withThreads(items, threads) : items;
+      if (this.isFolded(file)) return items;
+      return withRemarks(threads ? withThreads(items, threads) : items, file);
     }),
     ...this.comments.threads
       .filter(({ path }) => !this.byPath.has(path))
@@ -188,6 +189,7 @@ export class Changes {
     if (this.isFolded(file)) return [heading];
     const item = (row: DiffRow, index = 0) => ({ key: `${path}\0${index}`, path, row });
     const noted = (text: string) => [heading, item({ kind: 'note', text })];
+    if (opaque === 'permissions') return [heading];
     if (opaque) return noted(t.changes.opaque[opaque]);
     const diff = this.#diffs.get(path);
     if (!diff) return noted(t.common.loading);
@@ -195,4 +197,15 @@ export class Changes {
     const layout = diffLayout.value;
     return (diff.items[layout] ??= [heading, ...diffRows(path, diff.hunks, layout).map(item)]);
   }
+}
+
+/** They go under the heading, where they leave its room to the file's name. */
+function withRemarks(items: ChangeItem[], { path, permissions, doubtful }: ChangedFile) {
+  const remarks = [
+    permissions && t.restore.permissions(permissions),
+    doubtful && t.restore.doubtful,
+  ];
+  const text = remarks.filter(Boolean).join(' · ');
+  const note: ChangeItem = { key: `${path}\0remarks`, path, row: { kind: 'note', text } };
+  return text ? [...items.slice(0, 1), note, ...items.slice(1)] : items;
 }

@@ -7,12 +7,19 @@
   import RemovedWorktrees from './RemovedWorktrees.svelte';
   import ScriptsForm from './ScriptsForm.svelte';
   import WorktreeRow from './WorktreeRow.svelte';
-  import { worktreesOf } from './worktrees.svelte';
+  import { removedOf, worktreesOf } from './worktrees.svelte';
 
   const { project, onclose }: { project: Project; onclose: () => void } = $props();
   const { backend } = useServices();
   const folder = $derived(project.folder);
-  const worktrees = $derived(worktreesOf(backend, folder));
+  // The engine tells of the two lists one after the other.
+  const removed = $derived(removedOf(backend, folder) ?? []);
+  const worktrees = $derived(
+    worktreesOf(backend, folder)?.filter(
+      ({ path, createdAt }) =>
+        !removed.some((each) => each.path === path && each.createdAt === createdAt),
+    ),
+  );
 </script>
 
 <Dialog title="{t.worktrees.title} · {project.name}" {onclose}>

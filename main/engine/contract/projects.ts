@@ -39,6 +39,8 @@ export interface SessionSummary {
   /** Tells its worktree from others that have had the same path. */
   worktreeCreatedAt?: number;
   updatedAt: number;
+  /** When files were last taken back, if it is in memory. */
+  restoredAt?: number;
 }
 
 /** A session that a command line asked to have shown. Each request has a new `requestId`. */

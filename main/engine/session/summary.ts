@@ -37,5 +37,6 @@ export function summaryOf(
     createdAt: log.header.createdAt,
     worktreeCreatedAt: log.header.worktreeCreatedAt,
     updatedAt: reading.updatedAt || log.header.createdAt,
+    restoredAt: reading.restoredAt,
   };
 }

@@ -130,7 +130,7 @@ export const changes: Translation = {
   },
   worktrees: {
     title: '工作树',
-    none: '此项目还没有工作树。“新建智能体”会创建一个。',
+    none: '此项目没有工作树。“新建智能体”会创建一个。',
     states: {
       preparing: '准备中',
       ready: '就绪',

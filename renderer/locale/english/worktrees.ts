@@ -4,7 +4,7 @@ export const worktrees = {
   ...race,
   worktrees: {
     title: 'Worktrees',
-    none: 'This project has no worktree yet. "New agent" makes one.',
+    none: 'This project has no worktree. "New agent" makes one.',
     states: {
       preparing: 'Setting up',
       ready: 'Ready',

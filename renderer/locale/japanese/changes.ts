@@ -134,7 +134,7 @@ export const changes: Translation = {
   },
   worktrees: {
     title: 'ワークツリー',
-    none: 'このプロジェクトにはまだワークツリーがありません。「新しいエージェント」で作成されます。',
+    none: 'このプロジェクトにはワークツリーがありません。「新しいエージェント」で作成されます。',
     states: {
       preparing: 'セットアップ中',
       ready: '準備完了',
