@@ -1,17 +1,19 @@
 // No system tells who wrote a file, so what changed during a command is judged by where it ran,
 // by what it names, and by who else is known to have been there.
 import { lstat } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { inBatches } from '../files/batches';
 import { isInside } from '../files/real-path';
 import { writesOf, type CommandWrites } from './command-writes';
-import { holdersOf, isFolder, isFolderMadeOrRemoved, WORKSPACE } from './folders';
+import { slashed } from './coverage';
+import { holdersOf, isFolder, isFolderMadeOrRemoved } from './folders';
 import { fileAt } from './names';
 import { keepsContent, type Checkpoint, type FileChange } from './records';
 import type { Writer } from './writers';
 
 interface Call {
   cwd: string;
+  top: string;
   sessionId: string;
   command: string;
   sharedPlaces?: () => Promise<string[]>;
@@ -25,8 +27,8 @@ interface Call {
 export interface Circumstances {
   cwd: string;
   command: CommandWrites;
-  /** It ran in the agent's own worktree. */
-  isOwnFolder: boolean;
+  /** The agent's own worktree, if it ran there. */
+  ownFolder?: string;
   /** The files that others wrote meanwhile, and the folders that they were at work in. Absolute. */
   others: string[];
   startedAt: number;
@@ -37,7 +39,7 @@ export const CLOCK_SLACK_MS = 20;
 
 /** Marks the changes that are in doubt, and adds the rebuilt folders that the command reached into. */
 export async function attributed(found: Checkpoint, call: Call): Promise<Checkpoint> {
-  const { cwd, sessionId, rebuilt, met, startedAt } = call;
+  const { cwd, top, sessionId, rebuilt, met, startedAt } = call;
   if (found.changes.length + rebuilt.length === 0) return found;
   const command = await writesOf(call.command, cwd);
   const named = rebuilt.filter((folder) => command.mayDestroy(folder));
@@ -45,11 +47,11 @@ export async function attributed(found: Checkpoint, call: Call): Promise<Checkpo
   const checkpoint = uncovered.length > 0 ? { ...found, uncovered } : found;
   if (found.changes.length === 0) return checkpoint;
   const shared = await call.sharedPlaces?.().catch(() => undefined);
-  const others = met?.filter((each) => each.sessionId !== sessionId) ?? [{ paths: [cwd] }];
+  const others = met?.filter((each) => each.sessionId !== sessionId) ?? [{ paths: [top] }];
   const changes = await markDoubtful(found.changes, {
     cwd,
     command,
-    isOwnFolder: shared !== undefined,
+    ownFolder: shared && top,
     others: [...others.flatMap(({ paths }) => paths), ...(shared ?? [])],
     startedAt,
   });
@@ -62,9 +64,10 @@ export async function attributed(found: Checkpoint, call: Call): Promise<Checkpo
  */
 export async function markDoubtful(
   changes: FileChange[],
-  { cwd, command, isOwnFolder, others, startedAt }: Circumstances,
+  { cwd, command, ownFolder, others, startedAt }: Circumstances,
 ): Promise<FileChange[]> {
   const describe = (path: string) => lstat(fileAt(cwd, path)).catch(() => undefined);
+  const nameOf = ({ path }: FileChange) => slashed(relative(cwd, resolve(cwd, path)));
   const changed = new Set(changes.map(nameOf));
   const comingBack = new Set(changes.map(({ before }) => before?.blob));
   const goes = changes.some(({ before, after }) => before?.large && !after);
@@ -91,8 +94,8 @@ export async function markDoubtful(
     const path = resolve(cwd, change.path);
     if (theirs.has(path) || (await wasMovedIn(change))) return false;
     const isAlone =
-      isOwnFolder &&
-      (change.staging ?? isInside(cwd, path)) &&
+      ownFolder !== undefined &&
+      (change.staging ?? isInside(ownFolder, path)) &&
       !others.some((folder) => isInside(folder, path));
     return (isAlone && command.couldWriteAny) || isNamed(change);
   };
@@ -106,9 +109,4 @@ export async function markDoubtful(
   return changes.map((change, at) =>
     verdicts[at] || follows(change) ? change : { ...change, doubtful: true },
   );
-}
-
-/** As a command line would have it. */
-function nameOf({ path }: FileChange): string {
-  return path === WORKSPACE ? '' : path.replace(/\/$/, '');
 }

@@ -7,13 +7,13 @@ import { findLayout, type Layout } from '../git/layout';
 import { operationsIn } from '../git/operations';
 import { attributed } from './attribution';
 import { coverageOf } from './coverage';
-import { compareSnapshots } from './differences';
 import { recordedPath } from './disk';
 import { TooLarge } from './examination';
-import { holdersOf, isFolder, missingAmong } from './folders';
+import { holdersOf, missingAmong } from './folders';
 import { Keeper } from './keeper';
 import { pruneIfDue } from './prune';
-import { isSame, type Checkpoint, type CheckpointStart, type FileChange } from './records';
+import { Reach } from './reach';
+import { isSame, type Checkpoint, type CheckpointStart } from './records';
 import { Repositories } from './repositories';
 import type { IsDenied } from './secrecy';
 import { type Snapshot, type Unkept } from './snapshot-notes';
@@ -56,6 +56,8 @@ interface Surroundings {
   readRules: () => Promise<IsDenied>;
   /** Of the store, if not the project's own. */
   folder?: string;
+  /** A folder above the workspace, if commands may write to all of that. */
+  top?: string;
 }
 
 /** What was found before a call. */
@@ -75,7 +77,9 @@ export class Checkpoints {
   readonly store: Store;
   readonly keeper: Keeper;
   readonly writers: Writers;
+  /** Their paths start at the top of `#reach`. */
   readonly #snapshots: Snapshots;
+  readonly #reach: Reach;
   readonly #repositories: Repositories;
   readonly #staging: Staging;
   readonly #closing = new AbortController();
@@ -87,21 +91,29 @@ export class Checkpoints {
   constructor(
     private readonly git: Git,
     projectId: string,
-    { home, environment, readRules, folder = storeFolder(home, projectId) }: Surroundings,
+    {
+      home,
+      environment,
+      readRules,
+      folder = storeFolder(home, projectId),
+      top = git.cwd,
+    }: Surroundings,
   ) {
     this.store = new Store(folder, git.cwd, environment);
     this.keeper = new Keeper(this.store, git, readRules);
     this.writers = new Writers(join(home.projectFolder(projectId), 'writers'));
     this.#repositories = new Repositories(this.store, readRules);
     this.#staging = new Staging(this.keeper);
-    this.#snapshots = new Snapshots(this.keeper, () => coverageOf(git, home.root, environment));
+    this.#reach = new Reach(top, git.cwd);
+    const whole = new Keeper(new Store(folder, top, environment), git.at(top), readRules);
+    this.#snapshots = new Snapshots(whole, () => coverageOf(whole.git, home.root, environment));
   }
 
   /** The files and folders that the latest snapshot has no copy of. Absolute. */
   get unkept(): string[] {
     const skipped = this.#guardedIn(this.#snapshots.latest);
     return [
-      ...skipped.map(({ path }) => resolve(this.git.cwd, path)),
+      ...skipped.map(({ path }) => resolve(this.#reach.top, path)),
       ...this.#repositories.unkept,
     ];
   }
@@ -160,7 +172,7 @@ export class Checkpoints {
     const { sessionId, paths: given, signal } = opening.watched;
     const { cwd } = this.git;
     const paths = given && (await Promise.all(given.map((path) => recordedPath(cwd, path))));
-    const reach = paths?.map((path) => resolve(cwd, path)) ?? [cwd];
+    const reach = paths?.map((path) => resolve(cwd, path)) ?? [this.#reach.top];
     opening.presence = await this.writers.enter({ sessionId, paths: reach });
     if (paths) {
       const holders = holdersOf(paths.map((path) => ({ path })));
@@ -177,7 +189,11 @@ export class Checkpoints {
       this.#mirrorOwn(layout, signal),
     ]);
     await this.#mirrorNested([before], signal);
-    [start.snapshot, start.head, opening.unkept] = [before.id, head, this.#guardedIn(before)];
+    [start.snapshot, start.head] = [before.id, head];
+    opening.unkept = this.#guardedIn(before).map(({ path, reason }) => ({
+      path: this.#reach.recorded(path),
+      reason,
+    }));
     opening.whole = { before, layout, index, operations };
   }
 
@@ -195,7 +211,8 @@ export class Checkpoints {
     return attributed(await this.#withGitState(found, whole), {
       ...watched,
       cwd: this.git.cwd,
-      rebuilt: whole.before.notes.ignored,
+      top: this.#reach.top,
+      rebuilt: whole.before.notes.ignored.map(this.#reach.recorded),
       met,
       startedAt: opening.openedAt,
     });
@@ -249,28 +266,25 @@ export class Checkpoints {
     if (from.notes.prefix !== to.notes.prefix)
       return { ...checkpoint, changes: losses, problem: "The repository's root has moved." };
 
-    const { changes, skipped, uncovered } = await compareSnapshots(this.store, from, to);
+    const { recorded } = this.#reach;
+    const { changes, skipped, uncovered } = await this.#snapshots.compare(from, to);
     const madeRepositories = await this.#madeAmong(
-      ['.git', ...(to.notes.repositories ?? [])],
+      ['.git', ...(to.notes.repositories ?? [])].map(recorded),
       startedAt,
       comesBack,
     );
-    const paths = changes.filter((change) => !isFolder(change)).map(({ path }) => path);
-    if (before) this.#noteMade(from, to, skipped, paths);
-    // git refuses a path that now lies behind a link. To show too little is the lesser harm.
-    const ignored = await this.#snapshots.ignoredAmong(paths).catch(() => new Set(paths));
-    for (const version of changes.flatMap(({ before, after }) => [before, after]))
-      if (version?.large) await this.store.keep(version.blob);
+    if (before)
+      this.#noteMade(
+        from,
+        to,
+        skipped,
+        changes.map(({ path }) => path),
+      );
     return {
       ...checkpoint,
-      changes: [
-        ...changes.map((each): FileChange =>
-          ignored.has(each.path) ? { ...each, ignored: true } : each,
-        ),
-        ...losses,
-      ],
-      ...(skipped.length > 0 && { skipped }),
-      ...(uncovered.length > 0 && { uncovered }),
+      changes: [...changes.map((each) => ({ ...each, path: recorded(each.path) })), ...losses],
+      ...(skipped.length > 0 && { skipped: skipped.map(recorded) }),
+      ...(uncovered.length > 0 && { uncovered: uncovered.map(recorded) }),
       ...(madeRepositories.length > 0 && { madeRepositories }),
     };
   }
@@ -311,7 +325,7 @@ export class Checkpoints {
   #mirrorNested(snapshots: Snapshot[], signal: AbortSignal): Promise<void> {
     const paths = snapshots.flatMap(({ notes }) => notes.repositories ?? []);
     return this.#repositories.mirror(
-      paths.map((path) => join(this.git.cwd, path)),
+      paths.map((path) => join(this.#reach.top, path)),
       signal,
     );
   }
@@ -331,7 +345,7 @@ export class Checkpoints {
 
   async #madeAmong(gitFolders: string[], since: number, comesBack: Set<string | undefined>) {
     const infos = await Promise.all(
-      gitFolders.map((path) => lstat(join(this.git.cwd, path)).catch(() => undefined)),
+      gitFolders.map((path) => lstat(resolve(this.git.cwd, path)).catch(() => undefined)),
     );
     return gitFolders.filter(
       (path, at) =>

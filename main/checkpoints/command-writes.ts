@@ -74,7 +74,7 @@ export async function writesOf(command: string, cwd: string): Promise<CommandWri
     matcher(paths.filter((path) => path !== undefined).map(inside));
   const covering = (paths: Paths) => {
     const matches = matcherOf(paths);
-    return (path: string) => ['', ...foldersAbove(path), path].some(matches);
+    return (path: string) => [...waysTo(path), path].some(matches);
   };
   const arrivals = carried.slice(0, MOST_GLOBS).flatMap(({ from, to }) => {
     if (from === undefined || to === undefined) return [];
@@ -100,20 +100,28 @@ export async function writesOf(command: string, cwd: string): Promise<CommandWri
     writes,
     removes: covering(removed),
     setsPermissions: covering(all('permitted')),
-    mayDestroy: (path) =>
-      writes(path) ||
-      clears(path.replace(/\/$/, '')) ||
-      (path.endsWith('/') && reached.some((each) => each.startsWith(path))),
+    mayDestroy(given) {
+      const path = inside(given);
+      if (!given.endsWith('/')) return writes(path) || clears(path);
+      return clears(path) || reached.some((each) => each.startsWith(`${path}/`));
+    },
     namesRef: (path) =>
       toldToGit.has(/\.git\/(?:logs\/)?refs\/(?:heads\/|tags\/)?(.+)/.exec(path)?.[1]),
     sourcesOf: (path) =>
       arrivals.flatMap(({ from, isAt, isGlob }) =>
-        ['', ...foldersAbove(path)].filter(isAt).map((folder) => {
-          const source = isGlob ? posix.join(from, '..', posix.basename(folder)) : from;
-          return posix.join(source || '.', path.slice(folder.length));
-        }),
+        waysTo(path)
+          .filter(isAt)
+          .map((folder) => {
+            const source = isGlob ? posix.join(from, '..', posix.basename(folder)) : from;
+            return posix.join(source || '.', path.slice(folder.length));
+          }),
       ),
   };
+}
+
+/** The folders that hold it, as `cwd` sees them. */
+function waysTo(path: string): string[] {
+  return path.startsWith('../') ? foldersAbove(path) : ['', ...foldersAbove(path)];
 }
 
 function isGlob(name: string): boolean {

@@ -3,11 +3,15 @@ import { lstat } from 'node:fs/promises';
 import { inBatches } from '../files/batches';
 import { foldersAbove } from '../files/tree';
 import { folderChanges, type FolderListing } from './folder-listing';
+import { holdersOf, isFolderMadeOrRemoved } from './folders';
 import { kindFor, modeIn } from './modes';
 import { fileAt, isWithin } from './names';
 import { isSame, type FileChange, type FileVersion } from './records';
 import { kindOf, type Notes, type Snapshot } from './snapshot-notes';
 import type { Store } from './store';
+
+// The sandbox makes an empty one to guard that name, and removes it again when it likes.
+const RESERVED = /(?:^|\/)\.coppice\/$/;
 
 export async function compareSnapshots(store: Store, from: Snapshot, to: Snapshot) {
   if (from.id === to.id) return { changes: [], skipped: [], uncovered: [] };
@@ -17,10 +21,14 @@ export async function compareSnapshots(store: Store, from: Snapshot, to: Snapsho
     .map((change) => withUnreadable(change, before, after))
     // A file that was there without being kept is not new, and undo must not delete it.
     .filter((change) => change.before !== null || !isWithin(unseen, change.path));
+  const folders = await foldersThatDiffer(store, before, after);
+  const holders = holdersOf([...files, ...folders]);
+  const isReservation = (change: FileChange) =>
+    RESERVED.test(change.path) && isFolderMadeOrRemoved(change) && !holders.has(change.path);
   const changes = [
     ...files,
     ...pointersOf(before, after),
-    ...(await foldersThatDiffer(store, before, after)),
+    ...folders.filter((each) => !isReservation(each)),
   ];
 
   const [then, now] = [before, after].map(

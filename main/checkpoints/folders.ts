@@ -1,6 +1,5 @@
 // Folders among changes. A folder's path ends in a slash, so a file can take its place.
 import { lstat } from 'node:fs/promises';
-import { isAbsolute } from 'node:path';
 import { inBatches } from '../files/batches';
 import { foldersAbove } from '../files/tree';
 import { fileAt } from './names';
@@ -20,13 +19,10 @@ export function isFolderMadeOrRemoved(change: FileChange): boolean {
   return isFolder(change) && !(change.before && change.after);
 }
 
-/** The folders of the workspace that these lie in, outermost first. */
+/** The folders that these lie in, outermost first. */
 export function holdersOf(items: { path: string }[]): Set<string> {
-  return new Set(
-    items.flatMap(({ path }) =>
-      isAbsolute(path) ? [] : foldersAbove(path.replace(/\/$/, '')).map((folder) => `${folder}/`),
-    ),
-  );
+  const above = ({ path }: { path: string }) => foldersAbove(path.replace(/\/$/, ''));
+  return new Set(items.flatMap(above).map((folder) => `${folder}/`));
 }
 
 export async function missingAmong(cwd: string, folders: string[]): Promise<string[]> {

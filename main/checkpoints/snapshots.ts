@@ -3,10 +3,13 @@ import { join } from 'node:path';
 import { decodePath, encodePath, listOf } from '../git/paths';
 import type { GitOptions } from '../git/spawn';
 import type { Coverage } from './coverage';
+import { compareSnapshots } from './differences';
 import { examine, TooLarge } from './examination';
 import { exclusively } from './exclusive';
 import { FolderLister } from './folder-listing';
+import { isFolder } from './folders';
 import type { Keeper } from './keeper';
+import type { FileChange } from './records';
 import { readNotes, type Notes, type Snapshot } from './snapshot-notes';
 import { NO_COMMIT, type Store } from './store';
 import { surveyOf, type Survey } from './survey';
@@ -76,8 +79,21 @@ export class Snapshots {
     return snapshot;
   }
 
+  async compare(from: Snapshot, to: Snapshot) {
+    const found = await compareSnapshots(this.#store, from, to);
+    const paths = found.changes.filter((change) => !isFolder(change)).map(({ path }) => path);
+    // git refuses a path that now lies behind a link. To show too little is the lesser harm.
+    const ignored = await this.#ignoredAmong(paths).catch(() => new Set(paths));
+    for (const version of found.changes.flatMap(({ before, after }) => [before, after]))
+      if (version?.large) await this.#store.keep(version.blob);
+    const changes = found.changes.map((each): FileChange =>
+      ignored.has(each.path) ? { ...each, ignored: true } : each,
+    );
+    return { ...found, changes };
+  }
+
   /** Those of the paths that the user's git ignores. */
-  async ignoredAmong(paths: string[]): Promise<Set<string>> {
+  async #ignoredAmong(paths: string[]): Promise<Set<string>> {
     if (paths.length === 0) return new Set();
     const { root, forced } = await this.#currentCoverage();
     const tracked = new Set(forced);

@@ -266,6 +266,7 @@ export class Sessions {
     return (known[isSaved ? 'saved' : 'unsaved'] ??= new Checkpoints(git, projectId, {
       ...this.surroundings,
       readRules: () => readDenials(workspace),
+      top: workspace.checkout?.path,
       folder: isSaved ? undefined : this.#unsavedStores.folderFor(projectId),
     }));
   }

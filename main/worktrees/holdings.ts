@@ -10,7 +10,7 @@ import { findCommit } from '../git/history';
 import { opaqueEntries } from '../git/index-entries';
 import { gitFolderOf } from './checkout';
 import { detachedCommits, leftBehind } from './detached';
-import { infoOf, isThere } from './files';
+import { infoOf, isThere, namesIn } from './files';
 import { oldArchiveFolder, oldArchiveHoldings } from './old-archives';
 import type { Holding, Records, Worktree } from './records';
 import { inGitFolder, submoduleRepositories } from './submodules';
@@ -93,6 +93,12 @@ async function fileHoldings(git: Git, worktree: Worktree): Promise<Holding[]> {
   const status = await statusOf(git, { ignored: true });
   for (const entry of await withoutPrepared(git, status, prepared)) {
     const kind = kindOf(entry);
+    // Such as the one that the sandbox reserves.
+    const isEmptyFolder =
+      kind === 'ignored' &&
+      entry.path.endsWith('/') &&
+      (await namesIn(join(path, entry.path))).length === 0;
+    if (isEmptyFolder) continue;
     const madeAt = entry.path.endsWith('/') ? prepared?.[entry.path] : undefined;
     if (madeAt === undefined) holdings.push({ kind, what: entry.path });
     else if (!DEPENDENCIES.test(entry.path)) {

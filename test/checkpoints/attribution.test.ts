@@ -1,4 +1,5 @@
 // Whose change was it?
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { markDoubtful } from '../../main/checkpoints/attribution';
 import { writesOf } from '../../main/checkpoints/command-writes';
@@ -27,7 +28,7 @@ test.each([
 ])('in a shared checkout, after `%s`, %j may be someone else’s', async (line, doubtful) => {
   const marked = await markDoubtful(
     BOTH.map((path) => ({ path, before: FILE, after: FILE })),
-    { cwd: '/shop', command: await writesOf(line, '/shop'), isOwnFolder: false, others: [] },
+    { cwd: '/shop', command: await writesOf(line, '/shop'), others: [] },
   );
   expect(marked.filter((change) => change.doubtful).map(({ path }) => path)).toEqual(doubtful);
 });
@@ -188,4 +189,32 @@ test('what a job destroys after its call comes back, and later edits are no part
     status: 0,
     stdout: 'a: recreated\nb: removed\n',
   });
+});
+
+test('in a subfolder of a worktree, all of the worktree is covered', async () => {
+  const world = await createWorld({
+    files: {
+      'app/a': '1',
+      lock: '1',
+      'lib/b': '1',
+      'app/gen.sh': 'echo 2 > ../lock; mkdir -p ../x/y; touch ../x/y/z a',
+    },
+    script: [bash('sh gen.sh; rm ../lib/b; echo 2 > a')],
+  });
+  const { path: top } = JSON.parse((await world.run(['worktree', 'create', 'w', '--json'])).stdout);
+  const agent = await Agent.open(world, await startEngine(world), {
+    folder: `${top}/app`,
+    choices: { mode: 'auto' },
+  });
+  await agent.run('Go');
+  expect(outcomes(await undo(agent))).toEqual({
+    a: 'restored',
+    [`${top}/lock`]: 'restored',
+    [`${top}/lib/b`]: 'recreated',
+    [`${top}/x/y/z`]: 'removed',
+  });
+  expect([world.git('-C', top, 'status', '--porcelain'), existsSync(`${top}/x`)]).toEqual([
+    '',
+    false,
+  ]);
 });

@@ -1,20 +1,8 @@
 // Folders and permissions, which a git tree does not hold.
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { after, bash, changedFiles, outcomes, redo, undo } from '../support/undo';
+import { after, bash, changedFiles, outcomes, redo, stateOf, undo } from '../support/undo';
 import { calls, says } from '../support/world';
-
-/** Each file and folder, with its permissions and content. */
-const stateOf = (world) =>
-  Object.fromEntries(
-    ['.', ...readdirSync(world.project, { recursive: true })]
-      .filter((path) => !/^\.git(\/|$)/.test(path))
-      .map((path) => {
-        const info = lstatSync(world.path(path));
-        const content = info.isFile() ? readFileSync(world.path(path), 'utf8') : '';
-        return [path, `${info.mode.toString(8)} ${content}`];
-      }),
-  );
 
 const files = { '.gitignore': 'data/\n', a: '1', 'src/b': '2', 'src/deep/c': '3' };
 function prepare(world) {
@@ -119,6 +107,17 @@ describe.skipIf(process.platform === 'win32')('folders and permissions', () => {
       await agent.call('changes/revert', { scope: 'turn', path, version });
     expect(await changedFiles(agent, 'turn')).toEqual([]);
     expect(stateOf(agent.world)).toMatchObject({ a: '100644 mine', empty: '40700 ' });
+  });
+
+  test('the empty folder that the sandbox reserves is no change, and no work', async () => {
+    const agent = await after([bash('sh make.sh')], {
+      files: { 'make.sh': 'mkdir .coppice', '.gitignore': '.coppice/\n' },
+    });
+    const { world } = agent;
+    expect(world.has('.coppice')).toBe(true);
+    await expect(undo(agent)).rejects.toThrow('no change');
+    mkdirSync(`${(await world.run(['worktree', 'create', 'w'])).stdout.trim()}/.coppice`);
+    expect((await world.run(['worktree', 'remove', 'w'])).status).toBe(0);
   });
 
   test('a chmod of over a thousand files goes back', async () => {

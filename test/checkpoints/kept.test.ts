@@ -160,7 +160,12 @@ test.each([
   const files = { '.netrc': 'only', '.env': 'only', 'vault/a': 'only' };
   const agent = await startAgent({
     script: [calls('read', { path: '.netrc' }), bash('echo x > other'), step],
-    settings: { permissions: { deny: ['read(.env)', 'read(vault/)'] } },
+    settings: {
+      permissions: {
+        allow: ['read(.netrc)', 'edit(.netrc)'],
+        deny: ['read(.env)', 'read(vault/)'],
+      },
+    },
   });
   for (const [path, content] of Object.entries(files)) agent.world.write(path, content);
   await agent.send('Go');
@@ -182,7 +187,7 @@ test('a call that asks anyway asks once, and says what undo could not bring back
   const agent = await startAgent({ mode: 'review', script: [bash('rm .netrc')] });
   agent.world.write('.netrc', 'only');
   await agent.send('Go');
-  expect((await agent.approval()).reason).toMatch(/review mode asks.*not bring back \.netrc/);
+  expect((await agent.approval()).reason).toMatch(/may hold credentials.*not bring back \.netrc/);
   await agent.answer('allow');
   await agent.ended();
   expect(agent.world.has('.netrc')).toBe(false);

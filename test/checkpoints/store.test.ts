@@ -1,11 +1,16 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Checkpoints } from '../../main/checkpoints/checkpoints';
+import { withMissingFolders, writeChanges } from '../../main/checkpoints/disk';
 import { pruneIfDue } from '../../main/checkpoints/prune';
+import { planReversal } from '../../main/checkpoints/reversal';
 import { Home } from '../../main/config/home';
 import { Git } from '../../main/git/git';
 import { createWorld } from '../support/agent';
+import { stateOf } from '../support/undo';
 
 const { signal } = new AbortController();
 
@@ -22,7 +27,7 @@ async function checkpointsOf(files) {
     change();
     return open.finish();
   };
-  return { world, store: checkpoints.store, around };
+  return { world, store: checkpoints.store, keeper: checkpoints.keeper, around };
 }
 
 test('pruning drops what only old checkpoints need', async () => {
@@ -59,3 +64,58 @@ test('many files, with odd names, are all kept', async () => {
   expect(changes.map(({ path }) => path).sort()).toEqual(names.sort());
   expect(String(await store.get(changes.at(-1).before.blob))).toBe(changes.at(-1).path);
 });
+
+test.skipIf(process.platform === 'win32')(
+  'any few commands go back and forth exactly',
+  async () => {
+    const path = fc.constantFrom('a', 'b', 'a/a', 'a/b', 'b/a', 'a/a/a', 'data', 'data/a');
+    const command = fc
+      .tuple(path, path, fc.constantFrom('700', '755', '775', '1777'), fc.nat(7))
+      .map(([one, other, mode, kind]) =>
+        [
+          `mkdir -p ${one}`,
+          `rm -r ${one}`,
+          `echo ${other} > ${one}`,
+          `mv ${one} ${other}`,
+          `cp -rp ${one} ${other}`,
+          `chmod ${mode} ${one}`,
+          `chmod -R g+w ${one}`,
+          `ln -s nowhere ${one}`,
+        ].at(kind),
+      );
+    const { world, store, keeper, around } = await checkpointsOf({
+      '.gitignore': 'data\n',
+      'a/a/a': '1',
+    });
+    const takeBack = async (changes) => {
+      const reversals = await planReversal(keeper, changes);
+      expect(reversals.filter(({ obstacle }) => obstacle)).toEqual([]);
+      const writes = await withMissingFolders(
+        store.cwd,
+        reversals.flatMap(({ change }) => change ?? []),
+      );
+      await writeChanges(store, writes);
+      return writes;
+    };
+    const turn = fc.array(fc.array(command, { minLength: 2, maxLength: 5 }), {
+      minLength: 1,
+      maxLength: 3,
+    });
+    const { COPPICE_TEST_SEED = 1, COPPICE_TEST_RUNS = 8 } = process.env;
+    await fc.assert(
+      fc.asyncProperty(turn, async (calls) => {
+        const [before, changes] = [stateOf(world), []];
+        for (const line of calls) {
+          const run = () => spawnSync('sh', ['-c', line.join('; ')], { cwd: world.project });
+          changes.push(...(await around(run)).changes);
+        }
+        const after = stateOf(world);
+        const undone = await takeBack(changes);
+        expect(stateOf(world)).toEqual(before);
+        await takeBack(undone);
+        expect(stateOf(world)).toEqual(after);
+      }),
+      { seed: Number(COPPICE_TEST_SEED), numRuns: Number(COPPICE_TEST_RUNS), endOnFailure: true },
+    );
+  },
+);

@@ -1,4 +1,4 @@
-import { truncateSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, truncateSync } from 'node:fs';
 import { startAgent } from './agent';
 import { calls } from './world';
 
@@ -40,3 +40,15 @@ export async function changedFiles(agent, scope) {
   (await stop)();
   return changes.files;
 }
+
+/** Each file and folder, with its permissions and content. */
+export const stateOf = (world) =>
+  Object.fromEntries(
+    ['.', ...readdirSync(world.project, { recursive: true })]
+      .filter((path) => !/^\.git(\/|$)/.test(path))
+      .map((path) => {
+        const info = lstatSync(world.path(path));
+        const content = info.isFile() ? readFileSync(world.path(path), 'utf8') : '';
+        return [path, `${info.mode.toString(8)} ${content}`];
+      }),
+  );

@@ -17,7 +17,8 @@ export async function noteOpenedInEditor(workspace: Workspace, path: string): Pr
 /** The files and folders that someone else may write at any time. Absolute. */
 export async function sharedPlacesIn({ workspace, handle }: ToolHost): Promise<string[]> {
   const jobs = await new WorkspaceJobs(workspace).list();
-  if (jobs.some(({ end, sessionId }) => !end && sessionId !== handle.id)) return [workspace.cwd];
+  if (jobs.some(({ end, sessionId }) => !end && sessionId !== handle.id))
+    return [workspace.checkout?.path ?? workspace.cwd];
   return (await readRecord(await recordFileOf(workspace))).opened ?? [];
 }
 
