@@ -13,7 +13,12 @@ import { jobWorld, notesIn, UNTIL_GO } from './support';
 const parser = await shellParser();
 
 function verdictOn(tool, { command, unsandboxed = false, lists, mode, presets = [], sandbox }) {
-  const shell = { script: readScript(parser, command, '/home'), targets: new Map(), unsandboxed };
+  const shell = {
+    script: readScript(parser, command, '/home'),
+    targets: new Map(),
+    unsandboxed,
+    tokenNames: [],
+  };
   return decide(
     {
       tool,
