@@ -20,6 +20,7 @@ const NO_CONNECTION = new RegExp(
   ].join('|'),
   'i',
 );
+const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1)\W{1,4}(?:port )?\d{2,5}\b/;
 const CANNOT_STAGE = /can only add regular files|unsupported file type/;
 const CANNOT_MOVE_BRANCH = /couldn't set 'refs\/|update_ref failed/;
 // git says this and may still report success.
@@ -39,6 +40,8 @@ export interface Withheld {
   variables: string[];
   /** Hosts for which the user has a credential that has not been lent. */
   signInHosts: string[];
+  /** The ports of the user's own servers that are closed to it. */
+  closedPorts: () => Promise<number[]>;
 }
 
 const remedyWith = (tool: string) =>
@@ -90,6 +93,11 @@ export class Evidence {
       NOT_SIGNED_IN.test(output) &&
       withheld.signInHosts.find((host) => both.includes(host));
 
+    const cannotConnect = !hosts && NO_CONNECTION.test(output);
+    const closed = (cannotConnect ? await withheld.closedPorts() : []).find((port) =>
+      new RegExp(`\\b${port}\\b`).test(both),
+    );
+
     const needingOutside = [
       hidden.length > 0 && `The sandbox hides ${hidden.join(', ')}.`,
       variables.length > 0 &&
@@ -108,8 +116,9 @@ export class Evidence {
       cannotWrite &&
         'The sandbox may have blocked this. Commands write only in the workspace, $TMPDIR and ' +
           "tools' caches, and cannot read credentials or what read rules deny.",
-      !hosts &&
-        NO_CONNECTION.test(output) &&
+      cannotConnect &&
+        !closed &&
+        !LOCAL_PORT.test(both) &&
         "The sandbox may have blocked this. Commands reach the servers of this workspace's jobs, " +
           "and other hosts through an HTTP proxy. For a local server or database of the user's, " +
           `call ${tool} again with "reach": "localhost:PORT". Their Unix sockets, such as Docker's, stay closed.`,
@@ -118,6 +127,9 @@ export class Evidence {
       ...this.remarks,
       hosts &&
         `The sandbox blocked connections to ${hosts}, which the user has not allowed. Do not try to get around that.`,
+      closed &&
+        `The user's own server at localhost:${closed} is closed to the sandbox. If the task needs ` +
+          `it, call ${tool} again with "reach": "localhost:${closed}", which asks the user.`,
       signIn &&
         `The sandbox withholds the user's credential for ${signIn}. To download with it, call ` +
           `${tool} again with "reach": "${signIn}", which asks the user.`,

@@ -1,7 +1,7 @@
 // A workspace's way to other hosts: sandbox-runtime's proxy, with Coppice deciding.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import type { Server as HttpServer } from 'node:http';
+import type { IncomingMessage, Server as HttpServer } from 'node:http';
 import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
 import type { RequestDecision } from '@anthropic-ai/sandbox-runtime';
 import type { Environment } from '../config/home';
@@ -9,6 +9,7 @@ import type { Variables } from '../config/keys';
 import { makeAuthority, writeTrust, type Authority, type TrustFiles } from './authority';
 import { withSecrets, type Credential } from './credentials';
 import { runtimeFile } from './enclosure';
+import { REGISTRIES } from './registries';
 import type { SandboxFolder } from './sandbox-folder';
 
 /** What one running command may do through the proxy. */
@@ -80,10 +81,18 @@ export class Proxy {
     const assignments = generateProxyEnvVars(port, port, trust?.bundle, this.#token, true, name);
     const java = [
       `-javaagent:${runtimeFile('vendor', 'java-proxy-agent', 'srt-proxy-agent.jar')}`,
+      // Maven 3.9 would pay no heed to the proxy that the agent sets.
+      '-Daether.connector.http.useSystemProperties=true',
       ...(trust ? [`-Djavax.net.ssl.trustStore=${trust.keyStore}`] : []),
     ];
+    const usual = Object.fromEntries(
+      assignments.map((each) => each.split(/=(.*)/s, 2) as [string, string]),
+    );
     return {
-      ...Object.fromEntries(assignments.map((each) => each.split(/=(.*)/s, 2) as [string, string])),
+      ...usual,
+      // Yarn 2 and later read only their own.
+      YARN_HTTP_PROXY: usual.HTTP_PROXY,
+      YARN_HTTPS_PROXY: usual.HTTPS_PROXY,
       // Node's own fetch would not go through the proxy otherwise.
       NODE_USE_ENV_PROXY: '1',
       JAVA_TOOL_OPTIONS: java.map((option) => `"${option}"`).join(' '),
@@ -108,7 +117,7 @@ export class Proxy {
       const { variables } = this.source();
       return variables.get(name.toLowerCase()) ?? variables.get(name);
     };
-    return createHttpProxyServer({
+    const server = createHttpProxyServer({
       proxyAuthToken: this.#token,
       filter: (port, host, _socket, name) => passOf(name)?.mayReach(host, port) ?? false,
       // An allowed name must not lead to the user's own servers.
@@ -133,6 +142,19 @@ export class Proxy {
         });
       },
     });
+    return server.prependListener('connect', (request: IncomingMessage) => this.#vouchFor(request));
+  }
+
+  /**
+   * Maven and Gradle take a proxy's password only from their own settings, so they send none. Their
+   * connection counts as the latest command's. At a port that any program here can reach, it gets
+   * no further than a public registry.
+   */
+  #vouchFor({ url = '', headers }: IncomingMessage): void {
+    const host = url.replace(/:\d+$/, '');
+    if (this.#listener && (!REGISTRIES.includes(host) || this.#lentFor(host).length > 0)) return;
+    const name = [...this.#passes.keys()].at(-1);
+    if (name) headers['proxy-authorization'] ??= `Basic ${btoa(`srt.${name}:${this.#token}`)}`;
   }
 
   #lentFor(host: string): Credential[] {
