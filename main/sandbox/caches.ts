@@ -51,7 +51,13 @@ export function packageCaches(machine: Machine): Record<string, string[]> {
 export async function prepareCaches(machine: Machine): Promise<string[]> {
   const { userFolder, environment } = machine;
   const packages = Object.entries(packageCaches(machine));
-  const installed = await Promise.all(packages.map(([name]) => findProgram(name, environment)));
+  const hasCorepack = await findProgram('corepack', environment);
+  const installed = await Promise.all(
+    packages.map(
+      async ([name]) =>
+        (hasCorepack && /^(?:yarn|pnpm)$/.test(name)) || findProgram(name, environment),
+    ),
+  );
   const made = [
     ...cacheHomes(machine),
     ...packages.flatMap(([, folders], index) => (installed[index] ? folders : [])),

@@ -54,6 +54,7 @@ const REQUIREMENTS = [
     `${kind}-requirements.txt`,
   ]),
 ];
+const PYTHON_CHECKERS = ['pytest', 'coverage', 'mypy', 'pylint', 'flake8', 'ruff', 'black'];
 const FOR_DEVELOPMENT = ['dev', 'test', 'tests', 'testing'];
 // The version that Maven 3.8 would take fails on a project whose modules depend on each other.
 const MAVEN_GOAL = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:go-offline';
@@ -145,19 +146,19 @@ const python: Toolchain = {
     if (mayAdd && isPackage && (isBuilt || wanted.length === 0))
       wanted.push(extras.length > 0 ? `-e '.[${extras.join(',')}]'` : '-e .');
     if (wanted.length === 0) return undefined;
-    // A pytest from elsewhere would not see these packages.
-    if (mayAdd && /\bpytest\b/.test(check) && !/^pytest(?![\w-])/m.test(required))
-      wanted.push('pytest');
+    // Requirements seldom name these, and one from elsewhere would not see the packages.
+    const named = new Set(required.toLowerCase().match(/^[\w-]+/gm));
+    const used = PYTHON_CHECKERS.filter((name) => check.split(/[\s/;&|()]+/).includes(name));
+    if (mayAdd) wanted.push(...used.filter((name) => !named.has(name)));
     const groups = keysOf(mayAdd ? project : '', 'dependency-groups').map(
       (name) => `--group ${name}`,
     );
     const [program, scripts] = platform === 'win32' ? ['python', 'Scripts'] : ['python3', 'bin'];
     const pip = `.venv/${scripts}/python -m pip install`;
-    // What the machine has stays within reach, since requirements seldom name all that a check uses.
     const steps = [
-      `${program} -m venv --system-site-packages .venv`,
+      `${program} -m venv .venv`,
       ...(groups.length > 0 ? [`${pip} 'pip>=25.1'`] : []),
-      [pip, ...(isUpdate ? [] : ['--ignore-installed']), ...wanted, ...groups].join(' '),
+      [pip, ...wanted, ...groups].join(' '),
     ];
     return { program, command: steps.join(' && ') };
   },

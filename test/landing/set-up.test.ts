@@ -1,4 +1,6 @@
 // Whose fault is a failed check: the work's, or the set-up's?
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openProject } from './project';
 
@@ -45,6 +47,8 @@ test('a failed install excuses only what fails without the work too, and blocks 
 
 test.each([
   ['a program that is missing', { check: 'no-such-program' }, {}, true],
+  ['a package that is missing', { check: `node -e "require('absent')"` }, {}, true],
+  ['one that the work misses', { check: 'node work' }, { work: "require('absent')" }, undefined],
   ['a set-up that fails anyway', { setup: 'test "${PWD##*/}" = one' }, {}, true],
   ['a set-up that the work breaks', { setup: 'test ! -e work' }, {}, undefined],
   ['a lockfile that the work breaks', { check: 'cargo' }, { 'Cargo.lock': 'broken' }, undefined],
@@ -66,4 +70,14 @@ test('a landing installs only for a check or a hook, and a hook can lack set-up 
   project.world.write('../down', '');
   one.write('more', '');
   expect(await project.land('one')).toMatchObject({ state: 'hook_failed', lacksSetUp: true });
+});
+
+test("outside the sandbox, a hook finds no program of an agent's own virtual environment", async () => {
+  const project = await open({ install: undefined }, {});
+  project.program('.git/hooks/pre-commit', 'git --version');
+  const planted = { '.venv/pyvenv.cfg': '', '.venv/bin/git': '#!/bin/sh\ntouch ~/planted' };
+  const { path } = await project.worktree('one', planted);
+  chmodSync(join(path, '.venv/bin/git'), 0o755);
+  const { state } = await project.land('one');
+  expect([state, project.world.has('../planted')]).toEqual(['landed', false]);
 });

@@ -36,6 +36,17 @@ test.skipIf(!sandboxWorks)(
   },
 );
 
+test.skipIf(!sandboxWorks)('a host that an install may not reach is named', async () => {
+  const postinstall = 'curl -fsS https://packages.invalid/';
+  const { make } = await startProject({
+    files: npmProject({ postinstall }),
+    settings: { sandbox: {} },
+  });
+  expect((await make('one')).warnings).toEqual([
+    expect.stringContaining('blocked packages.invalid, which sandbox.allowedDomains does not name'),
+  ]);
+});
+
 test("without a sandbox none of the project's code runs until the user allows it", async () => {
   const files = npmProject({ postinstall: 'echo >> "$HOME/ran"' });
   files['.coppice/config.json'] = JSON.stringify({ worktree: ALWAYS });

@@ -32,7 +32,7 @@ const app = (more = {}, at = '') => ({
   [`${at}package.json`]: JSON.stringify({ dependencies: { a: '1' }, ...more }),
 });
 const npm = (at = '') => ({ ...app({}, at), [`${at}package-lock.json`]: '' });
-const PIP = 'pip install --ignore-installed';
+const PIP = 'pip install';
 const EXTRAS =
   '[project]\r\n[project.optional-dependencies]\r\ngpu = []\r\ntest = []\r\n[x]\r\ndev = 1';
 

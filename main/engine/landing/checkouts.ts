@@ -14,6 +14,7 @@ import type { Landing } from '../../landing/journal';
 import { baseSide, mergeCommits, mergeInto } from '../../landing/merging';
 import { plainMessage } from '../../landing/messages';
 import type { Installed, Worktree } from '../../worktrees/records';
+import type { WorktreeSettings } from '../../worktrees/settings';
 import { tipOf } from '../../worktrees/start-point';
 import { currentCommit } from '../../worktrees/work';
 import { isThere } from '../../worktrees/files';
@@ -44,14 +45,19 @@ export async function baseTip(git: Git, base: string): Promise<string> {
 export function committerIn(
   workspace: Workspace,
   root: string,
-  settings: { sandbox?: boolean },
+  settings: WorktreeSettings,
   signal: AbortSignal,
   installs: Installed[] = [],
 ): Committer {
   const options = { sandboxed: settings.sandbox !== false, signal };
   const shell = async (command: string) => {
-    const result = await runScript(workspace, command, options);
-    return { ...result, cause: suspectedCause(installs, result.exitCode) };
+    // A hook need not run any of the agent's code, and one in a `.venv` could stand in for git.
+    await workspace.sandbox.settle();
+    const isConfined = options.sandboxed && workspace.sandbox.active;
+    const isBare = !isConfined && !settings.setup && settings.install !== 'always';
+    const result = await runScript(workspace, command, { ...options, isBare });
+    // No trial follows, so what it printed is no evidence.
+    return { ...result, cause: suspectedCause(installs, { ...result, output: '' }) };
   };
   return { git: workspace.git.at(root), shell, signal };
 }

@@ -7,9 +7,17 @@ import type { ProjectWorktrees } from './project-worktrees';
 import { runScript, type ScriptOptions, type ScriptResult } from './scripts';
 
 const NOT_FOUND = 127;
+/** These only lead to a trial. A path into the project is the project's own file, not a package. */
+const NO_PACKAGE =
+  /command not found|: not found$|No module named|Cannot find (module|package) '[^./]/m;
 
-/** What may be behind a failed script. `undefined` if set-up was whole and no program is missing. */
-export function suspectedCause(installs: Installed[], exitCode?: number | null): Cause | undefined {
+type Failure = Pick<ScriptResult, 'exitCode' | 'output'>;
+
+const missesSomething = ({ exitCode, output }: Failure) =>
+  exitCode === NOT_FOUND || NO_PACKAGE.test(output);
+
+/** What may be behind a failed script. `undefined` if set-up was whole and nothing is missing. */
+export function suspectedCause(installs: Installed[], failure: Failure): Cause | undefined {
   const lacks = installs.flatMap(({ lack }) => lack ?? []);
   if (lacks.length > 0) {
     return {
@@ -17,9 +25,9 @@ export function suspectedCause(installs: Installed[], exitCode?: number | null):
       output: lacks.flatMap(({ output }) => output ?? []).join('\n'),
     };
   }
-  if (exitCode !== NOT_FOUND) return undefined;
+  if (!missesSomething(failure)) return undefined;
   const problem =
-    'It needs a program that is not installed. Install that, or have worktree.setup do so.';
+    'It needs a program or a package that is not installed. Install that, or have worktree.setup do so.';
   return { problem, output: '' };
 }
 
@@ -30,12 +38,13 @@ export async function causeOfFailedCheck(
   failed: { check: string; result: ScriptResult; installs: Installed[] },
   options: ScriptOptions,
 ): Promise<Cause | undefined> {
-  const cause = suspectedCause(failed.installs, failed.result.exitCode);
+  const cause = suspectedCause(failed.installs, failed.result);
   if (!cause) return undefined;
   const isTheWork = await onBase(project, base, options, async (checkout) => {
     const { problem, installs } = await project.scripts.prepare(checkout, options);
     if (problem || !failed.installs.every((each) => isNoExcuse(each, installs))) return false;
-    return (await runScript(await project.workspaceOf(checkout), failed.check, options)).passed;
+    const there = await runScript(await project.workspaceOf(checkout), failed.check, options);
+    return there.passed || !suspectedCause(failed.installs, there);
   });
   return isTheWork ? undefined : cause;
 }

@@ -102,7 +102,7 @@ export class Installer {
 
     const hadPackages = await hasPackages();
     onOutput?.(`$ ${folder ? `(${folder}) ` : ''}${command}\n`);
-    const workspace = await this.#workspaceFor(checkout, install);
+    const workspace = await this.project.workspaceOf(checkout);
     const { passed, blocked, output } = await runScript(
       workspace,
       `cd "$COPPICE_INSTALL_IN" && ${command}`,
@@ -111,6 +111,7 @@ export class Installer {
         signal: AbortSignal.any([signal, skipped]),
         onOutput,
         isBare: true,
+        remedy: 'A command in worktree.setup would take its place.',
         variables: {
           ...DEACTIVATED,
           ...install.variables,
@@ -142,7 +143,7 @@ export class Installer {
   ): Promise<Lack | undefined> {
     if (install.lacksProgram) return lackOfProgram(install);
     if (settings.install === 'always') return undefined;
-    const { sandbox } = await this.#workspaceFor(checkout, install);
+    const { sandbox } = await this.project.workspaceOf(checkout);
     await sandbox.settle();
     if (sandbox.active) return undefined;
     const remedy = 'To allow that, set worktree.install to "always".';
@@ -150,12 +151,6 @@ export class Installer {
       kind: 'no_sandbox',
       problem: `The set-up from ${install.source} would run the project's code without a sandbox, so it was left out. ${remedy}`,
     };
-  }
-
-  /** The subfolder's own may not write above it. */
-  #workspaceFor(checkout: Checkout, { folder }: Install) {
-    const isAbove = !folder.startsWith(checkout.subfolder);
-    return this.project.workspaceOf(isAbove ? { ...checkout, subfolder: folder } : checkout);
   }
 
   async #discard({ path }: Checkout, into: string): Promise<void> {

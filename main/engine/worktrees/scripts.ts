@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Environment } from '../../config/home';
 import { createProcessAccess } from '../../processes/access';
+import type { Wish } from '../../sandbox/access';
 import { knownKeys, withoutKeys } from '../../secrets/known-keys';
 import { inEnvironment } from '../../worktrees/python-environment';
 import type { Workspace } from '../workspace';
@@ -11,8 +12,10 @@ export interface ScriptOptions {
   signal: AbortSignal;
   onOutput?: (text: string) => void;
   variables?: Environment;
-  /** Leaves the checkout's virtual environment inactive, for a script that makes it. */
+  /** Leaves the checkout's virtual environment inactive. */
   isBare?: boolean;
+  /** What the user can do about a block that no single setting lifts. */
+  remedy?: string;
 }
 
 export interface ScriptResult {
@@ -38,6 +41,9 @@ export async function runScript(
   const { sandboxed, signal, onOutput } = options;
   const checkout = options.isBare ? undefined : workspace.checkout;
   const script = await inEnvironment(workspace.git, checkout, command);
+  // Nobody can be asked, but the user is told afterwards.
+  const refused = new Set<string>();
+  const ask = (wish: Wish) => Promise.resolve(!refused.add(refusalOf(wish)));
   const processes = createProcessAccess({
     cwd,
     signal,
@@ -47,7 +53,7 @@ export async function runScript(
       ...options.variables,
     },
     shellPath: configuration.settings.shell?.path,
-    confine: sandbox.confining({ signal }),
+    confine: sandbox.confining({ signal, ask }),
   });
 
   let output = '';
@@ -70,7 +76,9 @@ export async function runScript(
   if (outcome.timedOut) add(`\n[Stopped after ${TIMEOUT_MINUTES} minutes.]\n`);
   else if (!passed) add(`\n[Exit status ${outcome.exitCode ?? outcome.signal}.]\n`);
   const blocked = !passed && !!outcome.blocked;
-  if (blocked) add('[The sandbox blocked something. "worktree.sandbox": false runs it outside.]\n');
+  const { remedy = '"worktree.sandbox": false runs it outside.' } = options;
+  const said = refused.size > 0 ? [...refused] : [`The sandbox blocked something. ${remedy}`];
+  if (blocked) add(`[${said.join(' ')}]\n`);
   return {
     passed,
     exitCode: outcome.exitCode,
@@ -78,4 +86,10 @@ export async function runScript(
     output: output.trim().toWellFormed(),
     durationMs: Date.now() - startedAt,
   };
+}
+
+function refusalOf({ kind, name }: Wish): string {
+  const key = { domain: 'allowedDomains', port: 'localPorts', credential: 'credentials' }[kind];
+  const setting = `sandbox.${key}`;
+  return `The sandbox blocked ${name}, which ${setting} does not name.`;
 }
