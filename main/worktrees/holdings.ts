@@ -8,6 +8,7 @@ import { filesIn } from '../files/tree';
 import type { Git } from '../git/git';
 import { findCommit } from '../git/history';
 import { opaqueEntries } from '../git/index-entries';
+import { stashOfWorktree } from '../sandbox/git/stash';
 import { gitFolderOf } from './checkout';
 import { detachedCommits, leftBehind } from './detached';
 import { infoOf, isThere, namesIn } from './files';
@@ -71,7 +72,7 @@ export async function ownCommits(main: Git, { path }: Worktree): Promise<string[
   return own && head ? [head, ...(await leftBehind(own))] : [];
 }
 
-/** All but the commits of its own repository. */
+/** All but the commits that its HEAD and its branch lead to. */
 export async function holdingsInFiles(main: Git, worktree: Worktree): Promise<Holding[]> {
   const gitFolder = await gitFolderOf(main, worktree.path);
   const holdings = (await isThere(worktree.path))
@@ -79,6 +80,8 @@ export async function holdingsInFiles(main: Git, worktree: Worktree): Promise<Ho
     : [];
   for (const inner of gitFolder ? await submoduleRepositories(gitFolder) : [])
     holdings.push(...(await unpublished(inGitFolder(main, inner.gitFolder), inner.name)));
+  for (const { id, message } of gitFolder ? await stashOfWorktree(gitFolder) : [])
+    holdings.push({ kind: 'commit', what: `${id.slice(0, 7)} stash: ${message}` });
   return holdings;
 }
 

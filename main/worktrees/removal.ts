@@ -4,6 +4,7 @@ import { CoppiceError, messageOf } from '../core/errors';
 import type { Git } from '../git/git';
 import { findCommit } from '../git/history';
 import { branchAt } from '../git/layout';
+import { stashOfWorktree, stashPin } from '../sandbox/git/stash';
 import { gitFolderOf, moveFolder } from './checkout';
 import { detachedCommits } from './detached';
 import { isThere } from './files';
@@ -106,8 +107,12 @@ export function hasExpired(removed: Worktree): boolean {
 }
 
 async function forget({ git, gitSteps, records }: Worktrees, removed: Worktree[]): Promise<void> {
+  const stashes = await Promise.all(
+    removed.map((worktree) => stashOfWorktree(keptPartsOf(worktree).gitFolder)),
+  );
   for (const worktree of removed) await deleteKept(worktree);
-  const pins = removed.map((worktree) => ({ ref: pinOf(worktree), to: null }));
+  const refs = new Set([...removed.map(pinOf), ...stashes.flat().map(({ id }) => stashPin(id))]);
+  const pins = [...refs].map((ref) => ({ ref, to: null }));
   await gitSteps.changeRefs(git, pins);
   // Last, so that whatever a crash leaves is still listed.
   for (const worktree of removed) await records.delete(worktree);

@@ -6,6 +6,7 @@ import { CoppiceError, messageOf } from '../core/errors';
 import { pause } from '../core/timing';
 import { renamePatiently } from '../files/rename';
 import type { Git } from '../git/git';
+import { settleStandIns } from '../sandbox/git/repository';
 import { GitSteps } from '../steps/git-steps';
 import { Steps, stepsFolder, type Step } from '../steps/steps';
 import { checkOut, deleteCheckout, draftOf, gitFolderOf, place, runCheckoutHook } from './checkout';
@@ -105,6 +106,7 @@ export class Worktrees {
   /** Settles what a crash has left, without waiting for a step that is in good hands. */
   async recover(): Promise<void> {
     await this.gitSteps.settle();
+    await settleStandIns(this.home, this.git);
     if (await this.#moves.hasAbandoned()) await this.exclusively(() => Promise.resolve());
   }
 
@@ -120,6 +122,7 @@ export class Worktrees {
   /** The caller holds the lock, as it does for `move` and `make`. */
   async settleMoves(): Promise<void> {
     await this.gitSteps.settle();
+    await settleStandIns(this.home, this.git);
     await this.#moves.settle();
   }
 

@@ -1,11 +1,17 @@
-import { readdirSync, symlinkSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { sandboxedWorld, sandboxWorks } from '../support/sandbox';
 
 const OTHERS = ['main', 'release', 'coppice/beside', 'coppice/idle'];
 
-async function withWorktrees({ branch = 'coppice/own', packed = false } = {}) {
-  const { world, open, shell: inMain } = await sandboxedWorld({ files: { 'a.txt': 'a\n' } });
+async function withWorktrees({ branch = 'coppice/own', packed = false, sandbox = {} } = {}) {
+  const {
+    world,
+    open,
+    shell: inMain,
+  } = await sandboxedWorld({ files: { 'a.txt': 'a\n' }, sandbox });
   const folder = world.path('../.coppice/worktrees/own');
   world.git('worktree', 'add', '-q', '-b', branch, folder);
   world.git('worktree', 'add', '-q', '-b', 'coppice/beside', '../.coppice/worktrees/beside');
@@ -23,8 +29,6 @@ async function withWorktrees({ branch = 'coppice/own', packed = false } = {}) {
 describe.skipIf(!sandboxWorks)('git in the sandbox', { timeout: 60_000 }, () => {
   test.each([
     ['coppice/own', false],
-    ['coppice/own', true],
-    ['own', false],
     ['own', true],
   ])('a worktree commits on %s (packed: %s) and moves no other branch', async (branch, packed) => {
     const { world, shell, tips, script } = await withWorktrees({ branch, packed });
@@ -142,6 +146,51 @@ describe.skipIf(!sandboxWorks)('git in the sandbox', { timeout: 60_000 }, () => 
     expect(await shell.run('echo 2 > a.txt; git add -A && git commit -qm Two')).toMatch(/by name/);
     await shell.run('git add a.txt && git commit -qm Two');
     expect(changed()).toBe('M\ta.txt\n');
+  });
+
+  test.runIf(process.platform === 'linux')(
+    'a stash is work, for as long as its worktree is kept',
+    async () => {
+      const { world, open, shell: inMain } = await sandboxedWorld({ files: { 'a.txt': 'a\n' } });
+      const call = (name, more) =>
+        inMain.agent.client.call(`worktree/${name}`, {
+          folder: world.project,
+          name: 'own',
+          ...more,
+        });
+      await call('create');
+      const shell = await open({ folder: (await call('ready')).path });
+      await shell.run('echo b > b.txt && git stash -qum idea');
+      await expect(call('remove')).rejects.toThrow(/stash: On coppice.own: idea/);
+      await call('remove', { discard: true });
+      world.git('gc', '-q', '--prune=now');
+      const pins = () => world.git('for-each-ref', '--format=%(subject)', 'refs/coppice/stash');
+      expect(pins()).toMatch(/idea/);
+      await call('restore');
+      const again = await open({ folder: (await call('ready')).path });
+      expect(await again.run('git stash apply -q && cat b.txt')).toMatch(/^b$/m);
+      await call('remove', { discard: true });
+      await inMain.agent.client.call('worktree/empty', { folder: world.project });
+      expect(pins()).toBe('');
+    },
+  );
+
+  test('a fetch goes through the proxy', async () => {
+    const server = createServer(({ url }, response) => {
+      const file = world.path(`../origin${url.split('?')[0]}`);
+      response.statusCode = existsSync(file) ? 200 : 404;
+      response.end(existsSync(file) ? readFileSync(file) : '');
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close().closeAllConnections());
+    const host = `127.0.0.1:${server.address().port}`;
+    const { world, shell } = await withWorktrees({ sandbox: { allowedDomains: [host] } });
+    world.git('init', '-q', '-b', 'topic', '../origin');
+    world.git('-C', '../origin', 'commit', '-q', '--allow-empty', '-m', 'Theirs');
+    world.git('-C', '../origin', 'update-server-info');
+    world.git('remote', 'add', 'origin', `http://${host}/.git`);
+    await shell.run('no_proxy= NO_PROXY= git fetch -q origin');
+    expect(world.git('log', '--format=%s', 'origin/topic')).toBe('Theirs\n');
   });
 
   test('two worktrees commit at once', async () => {

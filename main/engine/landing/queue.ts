@@ -5,6 +5,7 @@ import { pause, untilAborted } from '../../core/timing';
 import { tryLock } from '../../files/lock';
 import { isUnderWay, type Landing } from '../../landing/journal';
 import { Setback } from '../../landing/setback';
+import { settleStandIns } from '../../sandbox/git/repository';
 import type { Worktree } from '../../worktrees/records';
 import type { CommandParams } from '../contract';
 import type { Grove } from '../worktrees/groves';
@@ -78,6 +79,8 @@ export class LandingQueue {
   /** If someone holds the queue, they have seen to it, or the next in line will. */
   recover(): Promise<void> {
     const settle = async () => {
+      const { home, git } = this.grove.worktrees.store;
+      await settleStandIns(home, git);
       if ((await orphansIn(this.#ledger)).length === 0) return;
       const unlock = await tryLock(this.#lock);
       if (unlock) await recover(this.grove).finally(unlock);

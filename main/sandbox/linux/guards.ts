@@ -28,9 +28,13 @@ export interface Guarded {
 }
 
 export function keepGuards({ namespaces, view, mounts, secretsNow, onLost }: Guarded): Dispose {
+  // What is mounted right in a stand-in does not lie on the real file.
+  const isOnRealFile = (path: string) =>
+    !mounts.some((each) => each.kind === 'standIn' && each.writable && each.path === dirname(path));
   const present: Guard[] = mounts
     .filter(
-      ({ kind, isFolder }) => /readOnly|hidden/.test(kind) || (kind === 'standIn' && !isFolder),
+      ({ kind, isFolder, path }) =>
+        /readOnly|hidden/.test(kind) || (kind === 'standIn' && !isFolder && isOnRealFile(path)),
     )
     .map(({ path, kind, identity }) => ({ path, identity, hides: kind !== 'readOnly' }));
   const guards = [...present];

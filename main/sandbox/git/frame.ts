@@ -1,0 +1,113 @@
+// What makes a stand-in a repository, and how it is mounted.
+import { mkdir, readFile, realpath } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { idOf } from '../../git/history';
+import type { StandIn as Mount } from '../policy';
+import type { Folder } from './folder';
+import { LIST } from './guard-hook';
+import { masksIn } from './masks';
+import { usesTables } from './real-refs';
+import { isWorktree, type Round } from './round';
+
+/** Beside `objects`, so that a relative alternate of the real repository still leads somewhere. */
+const REAL_OBJECTS = 'coppice-objects';
+/** Git LFS looks for its files beside each alternate. */
+const REAL_LARGE_FILES = 'coppice-lfs';
+const ALTERNATES = 'objects/info/alternates';
+const FOLDERS = ['objects/pack', 'refs/heads', 'refs/tags', 'info'];
+/** The stand-in has its own of these. Any other folder, such as git-crypt's, is shown read-only. */
+const OWN_FOLDERS =
+  /^(?:objects|refs|reftable|logs|hooks|info|worktrees|lfs|rr-cache|branches|rebase-.+|sequencer|coppice-.+|\..*)$/;
+
+/** Whether it still has what git never removes. */
+export async function isIntact(round: Round): Promise<boolean> {
+  const { common, own } = round;
+  const has = async (folder: Folder, within: string, ...names: string[]) => {
+    const { files, folders } = await folder.list(within);
+    return names.every((name) => files.includes(name) || folders.includes(name));
+  };
+  const answers = await Promise.all([
+    has(common.inside, '', LIST, 'packed-refs', 'config'),
+    has(common.inside, 'refs', 'heads'),
+    has(common.inside, 'objects/info', 'alternates'),
+    has(own.inside, '', 'HEAD', ...(isWorktree(round) ? ['commondir'] : [])),
+  ]);
+  return answers.every(Boolean);
+}
+
+/** Returns the mounts, apart from those of the stand-in itself. `hasSubmodules`: as stand-ins. */
+export async function putUpFrame(round: Round, hasSubmodules: boolean): Promise<Mount[]> {
+  const { common, own } = round;
+  const [top, lfs, hasTables] = await Promise.all([
+    common.real.list(),
+    common.real.list('lfs'),
+    usesTables(round),
+  ]);
+  const real = (name: string) => join(common.real.root, name);
+  const shown = new Map<string, string>();
+  const alternates = [real(REAL_OBJECTS)];
+  if (top.folders.includes('objects')) shown.set(REAL_OBJECTS, real('objects'));
+  else alternates[0] = await realpath(real('objects'));
+  const folders = [...FOLDERS];
+  if (lfs.folders.includes('objects')) {
+    shown.set(`${REAL_LARGE_FILES}/lfs/objects`, real('lfs/objects'));
+    folders.push(`${REAL_LARGE_FILES}/objects`);
+    alternates.push(real(`${REAL_LARGE_FILES}/objects`));
+  }
+  // A worktree that a command added would be known to the stand-in alone.
+  const showsOthers = top.folders.includes('worktrees') && !hasTables;
+  const noOthers = join(round.scratch, 'worktrees');
+  shown.set('worktrees', showsOthers ? real('worktrees') : noOthers);
+  if (!showsOthers)
+    await mkdir(join(noOthers, isWorktree(round) ? basename(own.real.root) : ''), {
+      recursive: true,
+    });
+  const isShown = (name: string, isOwn: boolean) =>
+    !OWN_FOLDERS.test(name) && !(name === 'modules' && isOwn && hasSubmodules);
+  for (const name of top.folders)
+    if (isShown(name, !isWorktree(round))) shown.set(name, real(name));
+
+  await Promise.all([...folders, ...shown.keys()].map((name) => common.inside.makeFolder(name)));
+  await common.inside.put(ALTERNATES, alternates.map((path) => `${path}\n`).join(''));
+  // It would lead git away from the stand-in.
+  if ((await common.inside.list()).files.includes('commondir'))
+    await common.inside.unlink('commondir');
+  const mounts = [...shown].map(([name, from]) => ({ path: real(name), from, writable: false }));
+  mounts.push(
+    ...(await masksIn(
+      round,
+      mounts.filter(({ path, from }) => path === from),
+    )),
+  );
+  if (!isWorktree(round)) return mounts;
+
+  // For `git -C MAIN_CHECKOUT status`, and so that git knows which branch is taken there.
+  await common.inside.put('HEAD', `${await mainHead(round, hasTables)}\n`);
+  if (top.files.includes('index')) {
+    if (!(await common.inside.list()).files.includes('index')) await common.inside.put('index', '');
+    mounts.push({ path: real('index'), from: real('index'), writable: false });
+  }
+  const ownTop = await own.real.list();
+  for (const name of ['commondir', 'gitdir', 'git-crypt']) {
+    if (!ownTop.files.includes(name)) continue;
+    const [theirs, ours] = await Promise.all([own.real.digest(name), own.inside.digest(name)]);
+    if (theirs !== ours) await own.inside.replace(name, await own.real.read(name), ours);
+  }
+  for (const name of ownTop.folders.filter((each) => isShown(each, true))) {
+    await own.inside.makeFolder(name);
+    const path = join(own.real.root, name);
+    const mount = { path, from: path, writable: false };
+    mounts.push(mount, ...(await masksIn(round, [mount])));
+  }
+  return mounts;
+}
+
+function mainHead({ git, common, sightings }: Round, hasTables: boolean): Promise<string> {
+  const { root } = common.real;
+  return sightings.of('main HEAD', [join(root, hasTables ? 'reftable' : 'HEAD')], async () => {
+    if (!hasTables) return (await readFile(join(root, 'HEAD'), 'utf8')).trim();
+    const main = git.with({ GIT_DIR: root });
+    const branch = await main.ask(['symbolic-ref', '--quiet', 'HEAD']);
+    return branch ? `ref: ${branch}` : idOf(main, 'HEAD');
+  });
+}
