@@ -74,6 +74,12 @@ export class Access implements Pass {
     return this.#grant(signingIn || { kind: 'domain', name: domain });
   }
 
+  add({ kind, name }: Wish): void {
+    if (kind === 'credential') this.#lend(name);
+    // Only root could listen on a lower one inside.
+    if (kind === 'port' && name >= 1024) this.localPorts.push(name);
+  }
+
   /** Opens what the call has named, before it starts. Throws if that is refused. */
   async open(reach: string): Promise<void> {
     const address = reach
@@ -131,8 +137,7 @@ export class Access implements Pass {
     this.evidence.refusedHosts.add(String(wish.name));
     if (!(await this.ask(wish).catch(() => false))) return false;
     this.evidence.refusedHosts.delete(String(wish.name));
-    if (wish.kind === 'port') this.localPorts.push(wish.name);
-    if (wish.kind === 'credential') this.#lend(wish.name);
+    this.add(wish);
     return true;
   }
 }

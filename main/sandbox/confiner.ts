@@ -4,12 +4,14 @@ import { untilAborted } from '../core/timing';
 import type { ProcessOutcome } from '../core/tools';
 import { createProcessAccess } from '../processes/access';
 import type { ShellCommand } from '../processes/sandbox';
+import { listenersSeenBy } from '../processes/sockets';
 import { Access, type Wish } from './access';
 import { Evidence } from './blocked';
 import { cacheVariables, prepareCaches } from './caches';
+import type { Credentials } from './credentials';
 import { quoted, type Enclosure, type Forward, type MakeEnclosure } from './enclosure';
 import { SandboxedRepository, type GitAccess } from './git/repository';
-import { machineOf, policyFor, type Policy, type PolicySource } from './policy';
+import { machineOf, policyFor, type Policy, type PolicyParts, type PolicySource } from './policy';
 import { Proxy } from './proxy';
 import { ReservedFolders } from './reserved-folders';
 import type { SandboxFolder } from './sandbox-folder';
@@ -20,6 +22,8 @@ export interface Supervision {
   signal: AbortSignal;
   /** What undo could not bring back, which the command may only read. */
   unkept?: () => string[];
+  /** What is open to it beyond the settings. */
+  granted?: () => Wish[];
   /** Without it, nothing more is opened. */
   ask?: (wish: Wish, signal: AbortSignal) => Promise<boolean>;
   job?: {
@@ -27,6 +31,15 @@ export interface Supervision {
     /** It is being ended, since the sandbox no longer keeps it from that path. */
     onUnguarded: (path: string) => void;
   };
+}
+
+interface Terms {
+  source: PolicySource;
+  evidence: Evidence;
+  access: Access;
+  credentials: Credentials;
+  parts: Omit<PolicyParts, 'git'>;
+  variables: Environment;
 }
 
 const TRIAL_TIMEOUT_MS = 30_000;
@@ -38,6 +51,7 @@ export class Confiner {
   readonly #repository: SandboxedRepository;
   readonly #proxy: Proxy;
   readonly #enclosure: Enclosure;
+  readonly #forwards = new Map<Terms, Forward[]>();
   #caches: Promise<string[]> | undefined;
 
   constructor(
@@ -54,92 +68,17 @@ export class Confiner {
     this.#enclosure = makeEnclosure(folder, this.#proxy);
   }
 
-  async run(
-    command: ShellCommand,
-    supervision: Supervision,
-    ownPorts: number[],
-  ): Promise<ProcessOutcome> {
+  async run(command: ShellCommand, supervision: Supervision): Promise<ProcessOutcome> {
     const over = new AbortController();
-    const whileRunning = AbortSignal.any([supervision.signal, over.signal]);
-    const ask = async (wish: Wish) => (await supervision.ask?.(wish, whileRunning)) === true;
-    const source = this.source();
-    const machine = machineOf(source);
-    const { folder } = this;
-    const { job } = supervision;
-    const unkept = supervision.unkept?.() ?? [];
-    const evidence = new Evidence(command.line, job ? 'job_start' : 'bash');
-
-    const [{ credentials, ...secrets }, caches, forCaches] = await Promise.all([
-      this.#secrets.now(source, unkept),
-      (this.#caches ??= prepareCaches(machine)),
-      cacheVariables(machine, command, source.root),
-    ]);
-    const access = await Access.of(
-      source.configuration.settings.sandbox,
-      credentials.all,
-      ask,
-      evidence,
-    );
-    access.localPorts.push(...ownPorts.filter((port) => port >= 1024));
-    if (command.reach) await access.open(command.reach);
-    const isOffered = (host: string) => access.isOffered(host);
-    const { standIns, variables } = await credentials.disguise(isOffered, folder.shown);
-
-    const admission = this.#proxy.admit(
-      access,
-      credentials.all.some(({ host }) => isOffered(host)),
-    );
-    let git: GitAccess | undefined;
-    let policy: Policy;
-    let outcome: ProcessOutcome;
     try {
-      const reserved = await this.#reserved.hold(source);
-      git = await this.#repository.enter(source);
-      policy = await policyFor(source, {
-        git,
-        folder,
-        caches,
-        unkept,
-        secrets: { ...secrets, standIns },
-      });
-      const gitSettings = await git.settings([...reserved, ...policy.hidden, ...credentials.files]);
-      outcome = await this.#enclosure.run({
-        command: {
-          ...command,
-          onOutput: (text, stream) => (evidence.addOutput(text), command.onOutput(text, stream)),
-        },
-        policy,
-        localPorts: access.localPorts,
-        variables: async (proxyPort) =>
-          this.#completed(
-            { ...variables, ...forCaches, ...(await admission.variables(proxyPort)) },
-            command,
-            gitSettings,
-          ),
-        secretsNow: () => this.#secretPlaces(),
-        onForwards: job?.onForwards,
-        onUnguarded(path) {
-          evidence.remarks.push(`The sandbox ended it, since ${path} could not be guarded.`);
-          job?.onUnguarded(path);
-        },
-      });
+      return await this.#run(
+        command,
+        supervision,
+        await this.#termsFor(command, supervision, over.signal),
+      );
     } finally {
       over.abort();
-      admission.revoke();
-      this.#reserved.letGo();
-      evidence.remarks.push(...((await git?.leave()) ?? []));
     }
-    if (supervision.signal.aborted) return outcome;
-    const blocked = await evidence.explain(outcome, {
-      hidden: policy.hidden.filter((path) => path !== folder.parent),
-      unkept,
-      bases: [source.cwd, source.home.userFolder],
-      variables: credentials.variables,
-      signInHosts: credentials.all
-        .map(({ host }) => host)
-        .filter((host) => access.lentFor(host).length === 0),
-    });
-    return { ...outcome, blocked };
   }
 
   /** Runs `true`, and throws what it said if that fails. */
@@ -179,6 +118,120 @@ export class Confiner {
   async close(): Promise<void> {
     await Promise.all([this.#enclosure.close(), this.#proxy.close()]);
     await Promise.all([this.folder.remove(), this.#reserved.clear(), this.#repository.close()]);
+  }
+
+  /** What the command may read and reach, once the user has answered what its call asks for. */
+  async #termsFor(
+    command: ShellCommand,
+    supervision: Supervision,
+    over: AbortSignal,
+  ): Promise<Terms> {
+    const source = this.source();
+    const machine = machineOf(source);
+    const unkept = supervision.unkept?.() ?? [];
+    const evidence = new Evidence(command.line, supervision.job ? 'job_start' : 'bash');
+    const whileRunning = AbortSignal.any([supervision.signal, over]);
+    const ask = async (wish: Wish) => (await supervision.ask?.(wish, whileRunning)) === true;
+    const [{ credentials, ...secrets }, caches, forCaches] = await Promise.all([
+      this.#secrets.now(source, unkept),
+      (this.#caches ??= prepareCaches(machine)),
+      cacheVariables(machine, command, source.root),
+    ]);
+    const access = await Access.of(
+      source.configuration.settings.sandbox,
+      credentials.all,
+      ask,
+      evidence,
+    );
+    for (const wish of supervision.granted?.() ?? []) access.add(wish);
+    if (command.reach) await access.open(command.reach);
+    const { standIns, variables } = await credentials.disguise(
+      (host) => access.isOffered(host),
+      this.folder.shown,
+    );
+    const parts = { folder: this.folder, caches, unkept, secrets: { ...secrets, standIns } };
+    return {
+      source,
+      evidence,
+      access,
+      credentials,
+      parts,
+      variables: { ...variables, ...forCaches },
+    };
+  }
+
+  async #run(
+    command: ShellCommand,
+    { job, signal }: Supervision,
+    terms: Terms,
+  ): Promise<ProcessOutcome> {
+    const { source, evidence, access, credentials, parts } = terms;
+    const admission = this.#proxy.admit(
+      access,
+      credentials.all.some(({ host }) => access.isOffered(host)),
+    );
+    const onOutput: ShellCommand['onOutput'] = (text, stream) => {
+      evidence.addOutput(text);
+      return command.onOutput(text, stream);
+    };
+    const onForwards = (forwards: Forward[]) => {
+      this.#forwards.set(terms, forwards);
+      job?.onForwards(forwards);
+    };
+    let git: GitAccess | undefined;
+    let policy: Policy;
+    let outcome: ProcessOutcome;
+    try {
+      const reserved = await this.#reserved.hold(source);
+      git = await this.#repository.enter(source);
+      policy = await policyFor(source, { ...parts, git });
+      const gitSettings = await git.settings([...reserved, ...policy.hidden, ...credentials.files]);
+      outcome = await this.#enclosure.run({
+        command: { ...command, onOutput },
+        policy,
+        localPorts: access.localPorts,
+        variables: async (port) =>
+          this.#completed(
+            { ...terms.variables, ...(await admission.variables(port)) },
+            command,
+            gitSettings,
+          ),
+        secretsNow: () => this.#secretPlaces(),
+        onForwards: job && onForwards,
+        onUnguarded(path) {
+          evidence.remarks.push(`The sandbox ended it, since ${path} could not be guarded.`);
+          job?.onUnguarded(path);
+        },
+      });
+    } finally {
+      admission.revoke();
+      this.#forwards.delete(terms);
+      this.#reserved.letGo();
+      evidence.remarks.push(...((await git?.leave()) ?? []));
+    }
+    return signal.aborted
+      ? outcome
+      : { ...outcome, blocked: await this.#explain(outcome, terms, policy) };
+  }
+
+  #explain(
+    outcome: ProcessOutcome,
+    { source, evidence, access, credentials, parts }: Terms,
+    { hidden }: Policy,
+  ) {
+    const forwarded = [...this.#forwards.values()].flat().map(({ outerPort }) => outerPort);
+    const isClosed = (port: number) => ![...access.localPorts, ...forwarded].includes(port);
+    return evidence.explain(outcome, {
+      hidden: hidden.filter((path) => path !== this.folder.parent),
+      unkept: parts.unkept,
+      bases: [source.cwd, source.home.userFolder],
+      variables: credentials.variables,
+      signInHosts: credentials.all
+        .map(({ host }) => host)
+        .filter((host) => access.lentFor(host).length === 0),
+      closedPorts: async () =>
+        (await listenersSeenBy('/proc/self')).map(({ port }) => port).filter(isClosed),
+    });
   }
 
   async #secretPlaces(): Promise<string[]> {

@@ -51,7 +51,11 @@ export class Sandbox {
     return async (command) => {
       const confiner = await untilAborted(this.#ready(), supervision.signal);
       if (!confiner) return runProcess(command, command);
-      if (!command.unsandboxed) return confiner.run(command, supervision, [...this.ownPorts]);
+      const granted = () => [
+        ...(supervision.granted?.() ?? []),
+        ...[...this.ownPorts].map((name) => ({ kind: 'port' as const, name })),
+      ];
+      if (!command.unsandboxed) return confiner.run(command, { ...supervision, granted });
       const environment = { ...command.environment, TMPDIR: confiner.folder.temporary };
       return runProcess(command, { ...command, environment });
     };

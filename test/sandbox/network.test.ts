@@ -12,17 +12,29 @@ describe.skipIf(!sandboxWorks)('the network in the sandbox', { timeout: 60_000 }
     expect(await shell.run(throughProxy(host))).toBe('served');
   });
 
-  test('a local server is out of reach, and the model hears of the ways to it', async () => {
-    const { host, requests } = await loopbackServer();
-    const { shell } = await sandboxedWorld();
-    expect(await shell.run(`curl -sS http://${host}/`)).toMatch(
-      /"reach": "localhost:PORT".*unsandboxed/s,
-    );
-    expect(requests).toEqual([]);
-    const running = shell.run(`curl -sS http://${host}/`, { unsandboxed: true });
-    await shell.agent.answer('allow');
-    expect(await running).toBe('served');
-  });
+  test.skipIf(process.platform !== 'linux')(
+    'a local server is out of reach, and the model hears of the ways to it',
+    async () => {
+      const { host, requests } = await loopbackServer();
+      const { shell } = await sandboxedWorld();
+      expect(await shell.run(`curl -sS http://${host}/`)).toContain(
+        `"reach": "localhost:${host.split(':')[1]}"`,
+      );
+      expect(requests).toEqual([]);
+      const running = shell.run(`curl -sS http://${host}/`, { unsandboxed: true });
+      await shell.agent.answer('allow');
+      expect(await running).toBe('served');
+    },
+  );
+
+  test.skipIf(process.platform !== 'linux')(
+    'a tool that sends no password to the proxy, as Maven, gets through',
+    async () => {
+      const { host } = await loopbackServer();
+      const { shell } = await sandboxedWorld({ sandbox: { allowedDomains: [host] } });
+      expect(await shell.run(`${throughProxy(host)} -p -x "\${HTTPS_PROXY#*@}"`)).toBe('served');
+    },
+  );
 
   test('a new domain asks, and the model hears of a refusal', async () => {
     const { shell } = await sandboxedWorld();

@@ -15,6 +15,7 @@ function hintFor(command, output, exitCode, timedOut = false) {
   const withheld = {
     hidden,
     unkept: [],
+    closedPorts: () => Promise.resolve([5432]),
     variables: ['GH_TOKEN'],
     signInHosts: ['registry.npmjs.org'],
   };
@@ -27,6 +28,7 @@ function hintFor(command, output, exitCode, timedOut = false) {
 posixTest.each([
   ['npx tsc', 'tsconfig.json: error in .env', 2],
   ['cat errors.md', 'EROFS means Read-only file system; connection refused', 0],
+  ['curl localhost:5173', 'Failed to connect to localhost port 5173', 7],
   ['make 2>&1 && echo fine', '', 0],
   ['echo "a & b" $((1 & 2))', '', 0],
   ['make a & make b & wait', '', 0],
@@ -39,6 +41,12 @@ posixTest.each([
   ['make install | tail', `${'.'.repeat(50_000)}cp: Read-only file system`, 0, /write only in/],
   ['cat ~/.ssh/config', 'No such file or directory', 1, /hides \/home\/a\/\.ssh\. /],
   ['cat ~/.coppice/.env', '', 0, /hides \/home\/a\/\.coppice\/\.env/],
+  [
+    'psql',
+    '"localhost" (::1), port 5432 failed: Connection refused',
+    2,
+    /"reach": "localhost:5432"/,
+  ],
   ['psql', 'Connection refused', 2, /"reach": "localhost:PORT"/],
   ['gh pr list', 'set the GH_TOKEN environment variable', 4, /withholds the value of GH_TOKEN/],
   [

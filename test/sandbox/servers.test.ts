@@ -45,6 +45,8 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
       await agent.use('bash', { command: 'kill $(pgrep -f "serv[e].cjs")' });
       await agent.endOf(1);
       await expect(bodyAt(outerPort)).rejects.toThrow();
+      await agent.run('And?');
+      expect(await agent.use('job_kill', { id: 1 })).toMatch(/^Job 1 .* ended/);
     });
 
     test('under a port that the user has taken, it gets another, and the model hears which', async () => {

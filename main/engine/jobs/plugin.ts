@@ -20,10 +20,12 @@ export function jobsPlugin(workspace: Workspace): Plugin {
       tellOfEndedJobs(sessionBehind(session), jobs.store),
     );
 
-    api.on('permission', ({ name, args, verdict }, { session }) => {
+    api.on('permission', async ({ name, args, verdict }, { session }) => {
       const onlyModeAsks = verdict.decision === 'ask' && verdict.source === 'mode';
       if (name !== 'job_kill' || !onlyModeAsks || session.info().mode === 'ask') return;
-      if (!new AwaitedJobs(session).has(args.id)) return;
+      // Stopping one that has ended only reads it.
+      const isOwn = new AwaitedJobs(session).has(args.id);
+      if (!isOwn && !(await jobs.store.find(Number(args.id)))?.end) return;
       return { verdict: { decision: 'allow', reason: "The job is this session's own." } };
     });
 

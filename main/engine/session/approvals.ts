@@ -46,7 +46,7 @@ export class Approvals {
   /** What whoever comes second is told, by the id of the approval. */
   readonly #answered = new Map<string, string>();
   readonly #grantedCalls = new Set<string>();
-  readonly #grantedWishes = new Set<string>();
+  readonly #grantedWishes = new Map<string, Wish>();
   /** A command may open many connections to one domain at once. They share a question. */
   readonly #wishQuestions = new Map<string, Promise<boolean>>();
 
@@ -58,6 +58,10 @@ export class Approvals {
 
   get waiting(): Approval[] {
     return [...this.#pending.values()].map(({ approval }) => approval);
+  }
+
+  get grantedWishes(): Wish[] {
+    return [...this.#grantedWishes.values()];
   }
 
   /** Whether the user has answered "always" for this very call. */
@@ -124,7 +128,7 @@ export class Approvals {
     };
     const remember = async ({ scope }: Reply) => {
       if (scope === 'project') await addToProject(this.workspace, wish.kind, [wish.name]);
-      this.#grantedWishes.add(grant);
+      this.#grantedWishes.set(grant, wish);
     };
     const answer = this.#wait(question, remember, { session, signal })
       .then(

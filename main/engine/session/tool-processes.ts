@@ -23,6 +23,7 @@ export function toolProcesses(
       signal,
       job,
       unkept: () => host.checkpoints.unkept,
+      granted: () => host.approvals.grantedWishes,
       ask: (wish, whileRunning) =>
         host.approvals.askToOpen(wish, { ...asker, signal: whileRunning }),
     }),
