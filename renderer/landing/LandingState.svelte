@@ -65,7 +65,7 @@
       <p class="dim" title={check}>{check ? t.landing.checked : unchecked}</p>
     {/if}
     {#if state !== 'handed_back'}
-      {#if problem}<p class="dim reason">{problem}</p>{/if}
+      {#if problem}<p class="dim reason" {@attach reachable}>{problem}</p>{/if}
       {const named = $derived(pullRequest?.failing ?? files)}
       {#if named.length > 0}
         <ul class="mono">

@@ -4,6 +4,7 @@
   import ViewBlock from '../conversation/ViewBlock.svelte';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
+  import LacksNotice from './LacksNotice.svelte';
   import type { WorktreeProps } from './slot';
 
   const { folder, worktree, onmanage }: WorktreeProps & { onmanage: () => void } = $props();
@@ -13,7 +14,6 @@
   const name = $derived(worktree.name);
   const phase = $derived(worktree.state);
   let output = $state('');
-  let dismissed = $state('');
   const shown = $derived(
     (phase === 'failed' ? (worktree.problem ?? '') : output)
       .trimEnd()
@@ -29,7 +29,7 @@
     return backend.subscribe('worktree/output', { folder, name }, add, toasts.report);
   });
 
-  const act = (command: 'worktree/ready' | 'worktree/install' | 'worktree/skipInstalls') =>
+  const act = (command: 'worktree/ready' | 'worktree/skipInstalls') =>
     backend.call(command, { folder, name }).catch(toasts.report);
 </script>
 
@@ -54,10 +54,6 @@
   {#if shown && (phase === 'failed' || phase === 'preparing')}<ViewBlock
       view={{ type: 'text', text: shown }}
     />{/if}
-{:else if worktree.lacksPackages && dismissed !== name && backend.may('worktree/install')}
-  <Notice level="warning" text={t.worktrees.lacksPackages}>
-    <button class="button" onclick={() => act('worktree/install')}>{t.common.tryAgain}</button>
-    <button class="button" onclick={onmanage}>{t.worktrees.scripts}</button>
-    <button class="button" onclick={() => (dismissed = name)}>{t.common.dismiss}</button>
-  </Notice>
+{:else if worktree.lacks?.length && backend.may('worktree/install')}
+  <LacksNotice {folder} {worktree} {onmanage} />
 {/if}

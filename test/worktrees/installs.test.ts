@@ -25,7 +25,7 @@ test.skipIf(!sandboxWorks)(
       settings: { sandbox: {} },
     });
     const one = await make('one', { folder: world.path('apps/web') });
-    expect([one.warnings, existsSync(one.at('node_modules/tiny'))]).toEqual([[], true]);
+    expect([one.lacks, existsSync(one.at('node_modules/tiny'))]).toEqual([[], true]);
     expect([one.git('status', '--porcelain'), world.has('../escaped')]).toEqual(['', false]);
     expect(await call('worktree/holdings', { name: 'one' })).toEqual([]);
 
@@ -38,13 +38,13 @@ test.skipIf(!sandboxWorks)(
 
 test.skipIf(!sandboxWorks)('a host that an install may not reach is named', async () => {
   const postinstall = 'curl -fsS https://packages.invalid/';
-  const { make } = await startProject({
+  const { world } = await startProject({
     files: npmProject({ postinstall }),
     settings: { sandbox: {} },
   });
-  expect((await make('one')).warnings).toEqual([
-    expect.stringContaining('blocked packages.invalid, which sandbox.allowedDomains does not name'),
-  ]);
+  expect((await world.run(['worktree', 'create', 'one'])).stderr).toContain(
+    'blocked packages.invalid, which sandbox.allowedDomains does not name',
+  );
 });
 
 test("without a sandbox none of the project's code runs until the user allows it", async () => {
@@ -56,13 +56,13 @@ test("without a sandbox none of the project's code runs until the user allows it
     installs: [{ source: 'package-lock.json', command: 'npm ci', problem: null }],
   });
   const one = await make('one');
-  expect([one.state, one.lacksPackages, world.has('../ran')]).toEqual(['ready', true, false]);
-  expect(one.warnings).toEqual([expect.stringContaining('worktree.install')]);
+  expect([one.state, world.has('../ran')]).toEqual(['ready', false]);
+  expect(one.lacks).toEqual([{ problem: expect.stringContaining('worktree.install') }]);
 
   await call('worktree/saveSetUp', { install: 'always' });
-  expect((await call('worktree/install', { name: 'one' })).warnings).toEqual([]);
+  expect((await call('worktree/install', { name: 'one' })).lacks).toEqual([]);
   await call('worktree/saveSetUp', { install: 'never' });
-  expect([(await make('two')).warnings, world.read('../ran')]).toEqual([[], '\n']);
+  expect([(await make('two')).lacks, world.read('../ran')]).toEqual([[], '\n']);
 });
 
 test('an install that fails, or is skipped, leaves the agent free to work and tells it once', async () => {
@@ -82,7 +82,7 @@ test('an install that fails, or is skipped, leaves the agent free to work and te
   await call('worktree/skipInstalls', { name: 'two' });
   expect(await call('worktree/ready', { name: 'two' })).toMatchObject({
     state: 'ready',
-    warnings: ['The set-up from package-lock.json was skipped.'],
+    lacks: [{ problem: 'The set-up from package-lock.json was skipped.' }],
   });
 });
 

@@ -30,8 +30,8 @@ export interface WorktreeListing {
   state: 'preparing' | 'ready' | 'failed' | 'archived' | 'missing';
   problem: string | null;
   warnings: string[];
-  /** An install that a lockfile calls for has failed, or has not run. `warnings` say why. */
-  lacksPackages: boolean;
+  /** The installs from lockfiles that have failed or not run. `worktree/output` has what they printed. */
+  lacks?: { problem: string }[];
 }
 
 export interface WorktreeView extends WorktreeListing {

@@ -194,7 +194,9 @@ export const worktreeFeeds: TopicHandlers<typeof worktreeTopics> = {
   async 'worktree/output'({ folder, name }, emit, { groves }) {
     const { worktrees } = await groves.at(folder);
     worktrees.resume(name).catch(() => undefined);
-    emit({ type: 'snapshot', text: worktrees.outputOf(name) });
+    const { installs = [] } = (await worktrees.store.records.find(name).catch(() => null)) ?? {};
+    const saved = installs.flatMap(({ lack }) => (lack?.output ? `${lack.output}\n` : [])).join('');
+    emit({ type: 'snapshot', text: worktrees.outputOf(name) || saved });
     return worktrees.printed.on(
       (printed) => printed.name === name && emit({ type: 'more', text: printed.text }),
     );

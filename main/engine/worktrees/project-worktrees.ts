@@ -28,8 +28,6 @@ export interface Neighbours {
   jobs: Jobs;
 }
 
-const SHOWN_LINES = 8;
-
 /** One project's worktrees in this engine: setting them up, and the agents and terminals in them. */
 export class ProjectWorktrees {
   /** A record has changed. */
@@ -259,9 +257,7 @@ export class ProjectWorktrees {
 export async function listingOf(worktree: Worktree): Promise<WorktreeListing> {
   const { name, path, branch, base, port, createdAt, problem = null, warnings } = worktree;
   const state = worktree.state === 'archived' || (await isThere(path)) ? worktree.state : 'missing';
-  const lacks = (state === 'ready' ? await stillLacking(worktree) : []).map(({ lack }) =>
-    [lack?.problem, ...(lack?.output?.split('\n').slice(-SHOWN_LINES) ?? [])].join('\n'),
-  );
+  const lacking = state === 'ready' ? await stillLacking(worktree) : [];
   return {
     name,
     path,
@@ -272,7 +268,7 @@ export async function listingOf(worktree: Worktree): Promise<WorktreeListing> {
     createdAt,
     state,
     problem,
-    warnings: [...lacks, ...warnings],
-    lacksPackages: lacks.length > 0,
+    warnings,
+    lacks: lacking.flatMap(({ lack }) => (lack ? { problem: lack.problem } : [])),
   };
 }

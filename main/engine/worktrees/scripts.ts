@@ -30,6 +30,11 @@ export interface ScriptResult {
 
 export const KEPT_OUTPUT_CHARACTERS = 16_000;
 const TIMEOUT_MINUTES = 60;
+const OPENED_BY = {
+  domain: 'sandbox.allowedDomains',
+  port: 'sandbox.localPorts',
+  credential: 'sandbox.credentials',
+};
 
 /** Runs one of the project's `worktree` commands in a workspace. A stop rejects. */
 export async function runScript(
@@ -89,7 +94,5 @@ export async function runScript(
 }
 
 function refusalOf({ kind, name }: Wish): string {
-  const key = { domain: 'allowedDomains', port: 'localPorts', credential: 'credentials' }[kind];
-  const setting = `sandbox.${key}`;
-  return `The sandbox blocked ${name}, which ${setting} does not name.`;
+  return `The sandbox blocked ${name}, which ${OPENED_BY[kind]} does not name.`;
 }

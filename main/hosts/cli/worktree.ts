@@ -144,6 +144,7 @@ async function showingSetUp(
     await first?.();
     const worktree = await client.call('worktree/ready', { folder, name });
     for (const warning of worktree.warnings) printError(warning);
+    for (const { problem } of worktree.lacks ?? []) printError(problem);
     return worktree;
   } finally {
     stop();

@@ -180,7 +180,6 @@ export const changes: Translation = {
       check: '合入前必须通过',
     },
     skipInstalls: '不安装，直接继续',
-    lacksPackages: '此工作树的部分软件包尚未安装。智能体仍可工作。',
     useSuggested: (command) => `使用 ${command}`,
     saved: '已保存到你针对此项目的设置。',
     startServer: '启动开发服务器',

@@ -58,8 +58,6 @@ export const worktrees = {
       check: 'Must pass before anything lands',
     },
     skipInstalls: 'Go on without installing',
-    lacksPackages:
-      "Some of this worktree's packages are not installed. Its agent can work all the same.",
     useSuggested: (command: string) => `Use ${command}`,
     saved: 'Saved to your own settings for this project.',
     startServer: 'Start the dev server',

@@ -186,8 +186,6 @@ export const changes: Translation = {
       check: '取り込む前に成功する必要があります',
     },
     skipInstalls: 'インストールせずに続ける',
-    lacksPackages:
-      'このワークツリーには未インストールのパッケージがあります。エージェントはそのまま作業できます。',
     useSuggested: (command) => `${command} を使う`,
     saved: 'このプロジェクト用の自分の設定に保存しました。',
     startServer: '開発サーバーを起動',
