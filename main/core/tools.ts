@@ -103,6 +103,8 @@ export interface ProcessOutcome {
   timedOut: boolean;
   /** What the sandbox kept it from doing, and what to do about that. For the model. */
   blocked?: string;
+  /** What the sandbox did with its changes to the repository. For the model, too. */
+  notice?: string;
 }
 
 /** Processes start in the agent's folder, with no terminal, and end when Coppice does. */

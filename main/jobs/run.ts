@@ -81,7 +81,7 @@ async function execute(
       cause: 'exited',
       exitCode: outcome.exitCode ?? undefined,
       signal: outcome.signal ?? undefined,
-      remark: outcome.blocked,
+      remark: [outcome.notice, outcome.blocked].filter(Boolean).join(' '),
     };
   } catch (error) {
     end = { cause: 'failed', remark: messageOf(error) };

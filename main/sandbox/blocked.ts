@@ -133,6 +133,9 @@ export class Evidence {
       signIn &&
         `The sandbox withholds the user's credential for ${signIn}. To download with it, call ` +
           `${tool} again with "reach": "${signIn}", which asks the user.`,
+      /could not create (?:leading )?director(?:y|ies) of '.*worktrees/.test(output) &&
+        'The sandbox cannot add a worktree. To look at another commit, use ' +
+          '`git archive REV | tar -x -C "$TMPDIR"`.',
       CANNOT_STAGE.test(output) &&
         'git cannot read the files that the sandbox hides. Stage the others by name.',
       tool === 'bash' &&

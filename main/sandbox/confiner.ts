@@ -179,11 +179,12 @@ export class Confiner {
       job?.onForwards(forwards);
     };
     let git: GitAccess | undefined;
+    let aboutGit: string | undefined;
     let policy: Policy;
     let outcome: ProcessOutcome;
     try {
       const reserved = await this.#reserved.hold(source);
-      git = await this.#repository.enter(source);
+      git = await this.#repository.enter(source, parts.secrets.standIns);
       policy = await policyFor(source, { ...parts, git });
       const gitSettings = await git.settings([...reserved, ...policy.hidden, ...credentials.files]);
       outcome = await this.#enclosure.run({
@@ -207,11 +208,10 @@ export class Confiner {
       admission.revoke();
       this.#forwards.delete(terms);
       this.#reserved.letGo();
-      evidence.remarks.push(...((await git?.leave()) ?? []));
+      aboutGit = (await git?.leave())?.join(' ');
     }
-    return signal.aborted
-      ? outcome
-      : { ...outcome, blocked: await this.#explain(outcome, terms, policy) };
+    const blocked = signal.aborted ? undefined : await this.#explain(outcome, terms, policy);
+    return { ...outcome, blocked, notice: aboutGit || undefined };
   }
 
   #explain(
@@ -250,6 +250,8 @@ export class Confiner {
     return {
       ...variables,
       TMPDIR: temporary,
+      // Chromium keeps even a headless profile among the user's settings.
+      CHROME_CONFIG_HOME: temporary,
       TMPPREFIX: join(temporary, 'zsh'),
       ...(environment.XDG_RUNTIME_DIR && { XDG_RUNTIME_DIR: temporary }),
       GIT_CONFIG_PARAMETERS: list(...gitSettings.map(quoted), variables.GIT_CONFIG_PARAMETERS),

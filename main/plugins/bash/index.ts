@@ -45,7 +45,7 @@ const tool: Tool<Args> = {
       collected = await output.finish();
     }
 
-    const { exitCode, signal, timedOut, blocked } = outcome;
+    const { exitCode, signal, timedOut, blocked, notice } = outcome;
     let ending = '';
     if (context.signal.aborted) ending = 'The user stopped it.';
     else if (timedOut)
@@ -54,7 +54,9 @@ const tool: Tool<Args> = {
     const wantsJob =
       timedOut || (!blocked && IN_BACKGROUND.test(command) && !SEES_TO_IT.test(command));
     const advice = wantsJob && JOB_ADVICE;
-    const text = [collected.trimEnd(), ending && `[${ending}]`, advice, blocked].filter(Boolean);
+    const text = [collected.trimEnd(), ending && `[${ending}]`, advice, notice, blocked].filter(
+      Boolean,
+    );
     return {
       content: [{ type: 'text', text: text.join('\n') || '(no output)' }],
       isError: ending !== '',
