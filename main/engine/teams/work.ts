@@ -2,6 +2,7 @@
 import { join, relative } from 'node:path';
 import { CoppiceError, messageOf } from '../../core/errors';
 import { changedPaths } from '../../git/history';
+import { diffHoldsSecret } from '../../secrets/diffs';
 import type { Member } from '../../teams/team';
 import type { Worktree } from '../../worktrees/records';
 import { currentCommit } from '../../worktrees/work';
@@ -39,7 +40,7 @@ export async function changesOf(session: AgentSession, member: Member) {
   return { worktree, git, from, to, files: await changedPaths(git, from, to) };
 }
 
-/** Leaves out the files that the reader's rules would hide in its own folder. */
+/** Leaves out the files that the reader's rules would hide in its own folder, and secrets. */
 export async function diffOf(
   reader: AgentSession,
   member: Member,
@@ -50,7 +51,8 @@ export async function diffOf(
   const shown: string[] = [];
   for (const file of files.slice(0, MOST_FILES_SHOWN)) {
     const inFolder = relative(join(worktree.path, worktree.subfolder), join(worktree.path, file));
-    if (await mayRead(inFolder)) shown.push(file);
+    if ((await mayRead(inFolder)) && !(await diffHoldsSecret(git, [from, to], file)))
+      shown.push(file);
   }
   const options = ['-r', '-p', '--no-color', '--no-ext-diff', '--no-textconv'];
   const diff =
