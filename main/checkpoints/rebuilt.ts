@@ -6,6 +6,10 @@ import { fileAt } from './names';
 
 /** Left out even where nothing ignores them yet, as in a new project. */
 export const ALWAYS_REBUILT = ['node_modules', '.venv', '__pycache__'];
+/** Matches the path of such a folder, with its slash. */
+export const DEPENDENCIES = new RegExp(
+  `(^|/)(${ALWAYS_REBUILT.join('|').replaceAll('.', '\\.')})/$`,
+);
 
 /** Names that only a tool gives to a folder. */
 const TOOLS_OWN = new Set([

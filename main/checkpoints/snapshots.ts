@@ -119,7 +119,12 @@ export class Snapshots {
     // The files that had changed too lately for git to notice a further change.
     const recentFile = join(store.gitFolder, 'recent');
     const [surveyed, glance, wereRecent] = await Promise.all([
-      surveyOf(store, coverage, this.#crowded.folders, options),
+      surveyOf(
+        store,
+        coverage,
+        { previous: previous?.id, crowded: this.#crowded.folders },
+        options,
+      ),
       this.#folders.glance(),
       readFile(recentFile).then(decodePath, () => ''),
     ]);

@@ -6,7 +6,7 @@ import { decodePath } from '../git/paths';
 import type { GitOptions } from '../git/spawn';
 import type { Coverage } from './coverage';
 import { fileAt, isWithin } from './names';
-import { isRebuilt, rebuiltFolderFinder } from './rebuilt';
+import { DEPENDENCIES, isRebuilt, rebuiltFolderFinder } from './rebuilt';
 import { folded, Spelling } from './spelling';
 import type { Store } from './store';
 
@@ -30,16 +30,21 @@ export interface Survey {
 const MOST_IN_IGNORED_FOLDER = 50_000;
 // Above this many new files, one listing of the index is cheaper than a look at each.
 const MOST_PROBED = 50;
+// git matches each file against each name that it is given.
+const MOST_NAMED = 50;
 const STATUS = [
   ...['status', '--porcelain', '-z', '--no-renames'],
   ...['--untracked-files=all', '--ignored=matching'],
 ];
 
-/** `crowded` are the folders that are known to hold too much, and are not walked again. */
+/**
+ * `previous` is the latest snapshot. `crowded` are the folders that are known to hold too much, and
+ * are not walked again.
+ */
 export async function surveyOf(
   store: Store,
   coverage: Coverage,
-  crowded: ReadonlySet<string>,
+  { previous, crowded }: { previous?: string; crowded: ReadonlySet<string> },
   options: GitOptions,
 ): Promise<Survey> {
   const { cwd } = store;
@@ -80,16 +85,15 @@ export async function surveyOf(
       const records = await store.fields(['-C', root, ...status], { ...options, variables });
       return records.filter((record) => /^(\?\?|!!)/.test(record));
     });
-  const [records, touched] = await Promise.all([
-    store.fields([...status, ...(prefix ? ['.'] : [])], options),
-    store.fields(['diff-files', '--relative', '-z', '--name-only'], options),
-  ]);
+  const { touched, suspects, dependencies } = await suspectsIn(store, previous, options);
   survey.touched = touched;
-  await sort('', prefix, records);
+  if (suspects.length > 0)
+    await sort('', prefix, await store.fields([...status, '--', ...suspects], options));
+  ignored.push(...dependencies);
 
   const rebuiltAbove = rebuiltFolderFinder(cwd);
   const rebuilt = new Set<string>();
-  await inBatches(ignored, async (path) => {
+  await inBatches([...new Set(ignored)], async (path) => {
     const above = await rebuiltAbove(path);
     if (above !== undefined) rebuilt.add(`${above}/`);
     else if (coverage.ownFolders.some((folder) => path.startsWith(folder))) return;
@@ -109,6 +113,25 @@ export async function surveyOf(
   survey.added.push(...forced.filter((path) => isWithin(rebuilt, path) && isWithin(isNew, path)));
   survey.removed.push(...(await respelt(store, survey, prefix, options)));
   return survey;
+}
+
+/**
+ * The places where `git status` may find something. It passes over a file that was only touched, so
+ * each file needs a look anyway, and a status of them all would take that look a second time.
+ */
+async function suspectsIn(store: Store, previous: string | undefined, options: GitOptions) {
+  if (previous === undefined) return { touched: [], suspects: ['.'], dependencies: [] };
+  const names = ['--relative', '-z', '--name-only'];
+  const [touched, uncommitted, unknown] = await Promise.all([
+    store.fields(['diff-files', ...names], options),
+    store.fields(['diff-index', '--cached', ...names, previous], options),
+    store.fields(['ls-files', '-z', '--others', '--directory'], options),
+  ]);
+  // A Python project has hundreds, and git need not be asked about them.
+  const dependencies = unknown.filter((path) => DEPENDENCIES.test(path));
+  const suspects = [...touched, ...uncommitted, ...unknown.filter((it) => !DEPENDENCIES.test(it))];
+  const canBeNamed = suspects.length <= MOST_NAMED && suspects.every((path) => path.isWellFormed());
+  return { touched, suspects: canBeNamed ? suspects : ['.'], dependencies };
 }
 
 /** What an ignored folder holds. `undefined` if that is too much. */

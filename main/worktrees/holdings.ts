@@ -1,7 +1,7 @@
 // The work that is in a worktree and nowhere else.
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ALWAYS_REBUILT } from '../checkpoints/rebuilt';
+import { DEPENDENCIES } from '../checkpoints/rebuilt';
 import { messageOf } from '../core/errors';
 import { inBatches } from '../files/batches';
 import { filesIn } from '../files/tree';
@@ -18,10 +18,6 @@ import { inGitFolder, submoduleRepositories } from './submodules';
 import { isContainedIn, statusOf, surelyPrepared, withoutPrepared, type StatusEntry } from './work';
 
 const MOST_COMMITS = 200;
-// Tools write their caches here all day.
-export const DEPENDENCIES = new RegExp(
-  `(^|/)(${ALWAYS_REBUILT.join('|').replaceAll('.', '\\.')})/$`,
-);
 
 /** `git` is at the project's own checkout. What cannot be read counts as work. */
 export async function holdingsOf(
@@ -104,6 +100,7 @@ async function fileHoldings(git: Git, worktree: Worktree): Promise<Holding[]> {
     if (isEmptyFolder) continue;
     const madeAt = entry.path.endsWith('/') ? prepared?.[entry.path] : undefined;
     if (madeAt === undefined) holdings.push({ kind, what: entry.path });
+    // Tools write their caches there all day.
     else if (!DEPENDENCIES.test(entry.path)) {
       for (const what of await filesIn(path, entry.path))
         if (((await infoOf(path, what))?.ctimeMs ?? 0) > madeAt) holdings.push({ kind, what });

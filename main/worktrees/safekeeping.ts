@@ -1,11 +1,11 @@
 // A set-up that runs over restored work, such as `cp .env.example .env`, must not have the last word.
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { DEPENDENCIES } from '../checkpoints/rebuilt';
 import { inBatches } from '../files/batches';
 import { renamePatiently } from '../files/rename';
 import { filesIn, liesBehindLink } from '../files/tree';
 import { copyOver, digestOf, isThere } from './files';
-import { DEPENDENCIES } from './holdings';
 import { keptFolderOf, type Holding, type Worktree } from './records';
 import { emptyTrash, moveToTrash } from './trash';
 

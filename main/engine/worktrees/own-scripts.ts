@@ -1,6 +1,7 @@
 // Set-up and the check run where people and agents work, and no system says who wrote a file.
 // So a file is a script's only if the script also writes it in a checkout that nobody else knows.
 import { join, posix } from 'node:path';
+import { DEPENDENCIES } from '../../checkpoints/rebuilt';
 import { Emitter } from '../../core/emitter';
 import { messageOf } from '../../core/errors';
 import { pause } from '../../core/timing';
@@ -9,7 +10,6 @@ import { foldersAbove } from '../../files/tree';
 import { idOf } from '../../git/history';
 import { readTree } from '../../worktrees/checkout';
 import { isThere } from '../../worktrees/files';
-import { DEPENDENCIES } from '../../worktrees/holdings';
 import { folderNameOf } from '../../worktrees/names';
 import { prepareFiles } from '../../worktrees/prepare';
 import type { Checkout, Installed, Worktree } from '../../worktrees/records';
