@@ -44,7 +44,8 @@ const ENGLISH_FILES = picomatch([
   'providers/{history,refusals}.ts',
   'remote/invocation.ts',
   'review/message.ts',
-  'sandbox/blocked.ts',
+  'sandbox/{access,authority,blocked,caches,macos}.ts',
+  'sandbox/git/**',
   'secrets/{catalogue,masked-text,token-variables,tool-guards}.ts',
   'sessions/saved-output.ts',
   'teams/{mail,tasks}.ts',
@@ -53,7 +54,7 @@ const ENGLISH_FILES = picomatch([
 
 /** Calls, and constants of the other files, whose texts go to a model, a program or the log. */
 const ENGLISH_CALLS =
-  /(^|\.)(inject|registerTool|textBlock|RegExp|log\.write|includes|startsWith|endsWith)$/;
+  /(^|\.)(inject|registerTool|textBlock|RegExp|log\.write|#tell|remarks\.push|includes|startsWith|endsWith)$/;
 const ENGLISH_NAMES = /(^|_)(PROMPT|INSTRUCTIONS?)$/;
 
 /** Single words cannot be told from names, and are translated where a catalogue has them. */
