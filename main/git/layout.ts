@@ -64,7 +64,8 @@ async function follow(file: string, pattern = /^(.+)/): Promise<string | undefin
   return path && realpath(resolve(dirname(file), path)).catch(() => undefined);
 }
 
-async function readPointer(file: string): Promise<string> {
+/** Empty unless it is a small, regular file. */
+export async function readPointer(file: string): Promise<string> {
   const found = await stat(file).catch(() => undefined);
   if (!found?.isFile() || found.size > LARGEST_POINTER_BYTES) return '';
   return readFile(file, 'utf8').catch(() => '');

@@ -56,6 +56,18 @@ describe.skipIf(!hasMounts)('everyday git on a stand-in', () => {
     );
   });
 
+  test('in a worktree that the user made, a rebase goes on in a later command', async () => {
+    const { open, outside } = repository();
+    outside(
+      'shop',
+      'git worktree add -q ../users release; echo main > a.txt; git commit -qam Main',
+    );
+    const shell = open('users', '');
+    await shell.run('echo own > a.txt; git commit -qam Own; git rebase main');
+    await shell.ok('git checkout -q --theirs a.txt; git add a.txt; git rebase --continue');
+    expect(outside('shop', 'git log --format=%s release')).toBe('Own\nMain\nFirst');
+  });
+
   test("HEAD's log is the same on both sides", async () => {
     const { open, outside } = repository();
     const shell = open('own');
@@ -71,7 +83,8 @@ describe.skipIf(!hasMounts)('everyday git on a stand-in', () => {
 
   test.each(['own', 'shop'])('fetching and tracking work in %s', async (name) => {
     const { open, outside, faults } = repository({ init: `${CLONE} origin shop` });
-    const many = 'for i in $(seq 120); do echo $i > $i.txt; done; git add -A; git commit -qm Many';
+    const many =
+      'for i in $(seq 120); do echo $i > $i.txt; done; git add -A; git commit -qm Many; seq 40 | xargs -n1 git branch';
     outside('origin', `git branch -D topic; git switch -qc topic/new; ${many}; git tag v9`);
     const shell = open(name);
     await shell.ok(
@@ -81,6 +94,7 @@ describe.skipIf(!hasMounts)('everyday git on a stand-in', () => {
       outside(name, "git rev-parse --abbrev-ref '@{u}' origin/HEAD; git describe --tags"),
     ).toBe('origin/topic/new\norigin/topic/new\nv9');
     await shell.ok('git checkout -q -; git branch -qD x');
+    expect(await shell.ok('git for-each-ref')).toBe(outside(name, 'git for-each-ref'));
     expect(outside(name, 'git config -l --local')).not.toMatch(/branch\.x/);
     expect(faults()).toBe('');
   });

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { CredentialFinder } from '../../main/sandbox/credentials';
 import { commit, hasMounts, repository } from './git-support';
 
 const COMMON = '"$(git rev-parse --git-common-dir)"';
@@ -102,10 +103,13 @@ describe.skipIf(!hasMounts)('what a stand-in keeps from the repository', () => {
   test('an object that is not what its name says stays out, and so does a branch that lacks one', async () => {
     const { open, outside, faults } = repository({ prepare: 'git gc -q' });
     const place = (id) => `${COMMON}/objects/$(echo ${id} | sed 's,..,&/,')`;
-    const { said } = await open('own').run(`${commit('b')}
+    const shell = open('own');
+    await shell.unwatched(`${commit('b')}
       old=$(git rev-parse HEAD:a.txt); new=$(git rev-parse HEAD:b.txt)
       mkdir -p "$(dirname ${place('$old')})"; git read-tree HEAD^; mv ${place('$new')} ${place('$old')}`);
-    expect(said).toMatch(/did not take refs\/heads\/coppice\/own \(objects are missing/);
+    expect((await shell.run('true')).said).toMatch(
+      /did not take refs\/heads\/coppice\/own \(objects are missing/,
+    );
     expect(
       outside('shop', 'git log --format=%s coppice/own; git count-objects; git show HEAD:a.txt'),
     ).toMatch(/^First\n.*\na$/);
@@ -154,6 +158,27 @@ describe.skipIf(!hasMounts)('what a stand-in keeps from the repository', () => {
       'https://example.com/b.git\n.',
     );
   });
+
+  test('a token that the proxy can put in is shown as its placeholder', async () => {
+    const prepare = 'git remote add origin https://me:DUMMY@example.com/a.git';
+    const { open, path, folder } = repository({ prepare });
+    const shell = open('own');
+    const files = [{ path: path('shop/.git/config'), format: 'git' }];
+    const found = await new CredentialFinder().find({ ...shell.source, files, allowed: [] });
+    expect(await shell.ok('git remote get-url origin')).toBe('https://example.com/a.git');
+    shell.copies.push(...(await found.disguise(() => true, folder)).standIns);
+    expect(await shell.ok('git remote get-url origin')).toBe(
+      `https://me:${found.all[0].placeholder}@example.com/a.git`,
+    );
+  });
+
+  test("a repository that a command makes in a subfolder does not free the worktree's `.git`", async () => {
+    const { open, outside, path } = repository();
+    outside('own', 'git init -q app');
+    const shell = open('own');
+    shell.source.cwd = path('own/app');
+    expect((await shell.run('echo x > .git')).output).toMatch(/Read-only/);
+  });
 });
 
 describe.skipIf(!hasMounts)('the stash', () => {
@@ -177,6 +202,17 @@ describe.skipIf(!hasMounts)('the stash', () => {
     );
     await again.ok('git stash clear');
     expect(outside('shop', `${LIST}; git for-each-ref refs/coppice`)).toBe('On main: user');
+  });
+
+  test("a job's stash that git is halfway through is left alone", async () => {
+    const shell = repository().open('own');
+    await shell.ok(stash('one'));
+    const job = await shell.start('read line');
+    const [ref, log] = ['refs/stash', 'logs/refs/stash'].map((name) => `${COMMON}/${name}`);
+    await shell.ok(`rm ${log}`);
+    await shell.ok(`test ! -e ${log}; git update-ref -d refs/stash; test ! -e ${ref}`);
+    await job.finish();
+    expect(await shell.ok(LIST)).toBe('');
   });
 
   test("the main checkout has the user's", async () => {

@@ -50,7 +50,8 @@ export function repository({ init = 'git init -q -b main shop', prepare = '', pl
     const source = { cwd, root: cwd, git, branch, environment, home: new Home(environment) };
     const sandboxed = new SandboxedRepository(folder, platform);
     opened.push(sandboxed);
-    const enter = () => sandboxed.enter(source);
+    const copies = [];
+    const enter = () => sandboxed.enter(source, [...copies]);
     async function start(script) {
       const access = await enter();
       const settings = (await access.settings([])).map((each) => `'${each}'`).join(' ');
@@ -78,19 +79,32 @@ export function repository({ init = 'git init -q -b main shop', prepare = '', pl
       if (status !== 0 || said) throw new Error(`${script}\n${output}\n${said}`);
       return output;
     }
-    /** As a kill leaves it: the command has run, and nothing has been brought out. */
-    async function crashAfter(script) {
+    /** Nothing is brought out while it runs, or after it. Returns the folder of the stand-in. */
+    async function unwatched(script) {
       const access = await enter();
       await access.leave();
       const words = [...confinement(cwd, access), 'sh', '-ec', script];
       execFileSync(words[0], words.slice(1), { env: environment });
-      const lease = dirname(access.standIns[0].from);
+      return dirname(access.standIns[0].from);
+    }
+    async function crashAfter(script) {
+      const lease = await unwatched(script);
       fs.renameSync(lease, `${lease}.left`);
       await sandboxed.close();
       fs.rmSync(lease, { recursive: true, force: true });
       fs.renameSync(`${lease}.left`, lease);
     }
-    return { enter, start, run, ok, crashAfter, close: () => sandboxed.close() };
+    return {
+      source,
+      copies,
+      enter,
+      start,
+      run,
+      ok,
+      unwatched,
+      crashAfter,
+      close: () => sandboxed.close(),
+    };
   }
   const refs = () => outside('shop', 'git for-each-ref');
   const faults = () => outside('shop', 'git fsck --no-dangling --no-progress 2>&1');

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { sandboxedWorld, sandboxWorks } from '../support/sandbox';
@@ -172,6 +172,28 @@ describe.skipIf(!sandboxWorks)('git in the sandbox', { timeout: 60_000 }, () => 
       await call('remove', { discard: true });
       await inMain.agent.client.call('worktree/empty', { folder: world.project });
       expect(pins()).toBe('');
+    },
+  );
+
+  test.runIf(process.platform === 'linux')(
+    'what a killed run had committed is landed',
+    async () => {
+      const { world } = await sandboxedWorld({ files: { 'a.txt': 'a\n' } });
+      const { path } = JSON.parse((await world.run(['worktree', 'create', 'w', '--json'])).stdout);
+      // It keeps the commit in the stand-in until the kill.
+      const lock = '.git/refs/heads/coppice/w.lock';
+      world.write(lock, '');
+      const command = 'echo b > b.txt; git add -A; git commit -qm Mine; touch done; sleep 60';
+      const prompt = `run:${Buffer.from(JSON.stringify({ command })).toString('base64')}`;
+      const run = world.start(['-p', prompt, '--worktree', 'w', '--permission', 'auto']);
+      run.child.stdin.end();
+      await expect.poll(() => existsSync(`${path}/done`)).toBe(true);
+      await run.stop('SIGKILL');
+      rmSync(world.path(lock));
+      expect(world.git('log', '--format=%s', 'coppice/w')).toBe('Save\n');
+      await world.run(['worktree', 'land', 'w']);
+      expect(world.git('log', '-g', '--format=%gs', 'coppice/w')).toMatch(/commit: Mine/);
+      expect(world.read('b.txt')).toBe('b\n');
     },
   );
 

@@ -3,11 +3,10 @@
 import { dirname } from 'node:path';
 import { inBatches } from '../../files/batches';
 import { contentOf, digestOf, type Content, type Folder } from './folder';
-import { mergeIndexes, rememberIndex } from './index-merge';
-import { changeRealRefs, isComplete, realRefs, usesTables } from './real-refs';
+import { exchangeIndex, INDEX } from './index-file';
+import { branchInRebase, changeRealRefs, isComplete, realRefs, usesTables } from './real-refs';
 import { isRefName, isSymbolic, OF_ONE_CHECKOUT } from './ref-rules';
-import type { Round } from './round';
-import { isSharedPlace } from './shared-files';
+import { note, type Round } from './round';
 
 const AT_THE_TOP =
   /^(?:HEAD|[A-Z_]+_HEAD|(?:MERGE|BISECT|NOTES)_[A-Z_]+|[A-Z]+_(?:EDIT)?MSG|AUTO_MERGE|index|sharedindex\.[\da-f]+)$/;
@@ -26,8 +25,9 @@ export async function readState({ own, base }: Round) {
   await inBatches(changed, async ([path]) => {
     const content = await own.inside.read(path);
     const digest = digestOf(content);
-    void (content && digest ? digests.set(path, digest) : digests.delete(path));
-    if (content) contents.set(path, content);
+    if (!content || !digest) return void digests.delete(path);
+    digests.set(path, digest);
+    contents.set(path, content);
   });
   const head = await own.inside.parsed('HEAD', textOf);
   return { digests, contents, branch: branchIn(head) };
@@ -50,7 +50,7 @@ export async function realState(round: Round) {
   return {
     digests,
     hasTables,
-    branch: branchIn(head),
+    branch: branchIn(head) ?? (await branchInRebase(real.root)),
     async read(path: string) {
       const value = inTables.get(path);
       return value ? contentOf(`${value}\n`) : real.read(path);
@@ -77,8 +77,6 @@ export async function exchangeState(round: Round, inside: Inside, real: Real): P
     ...real.digests.keys(),
     ...Object.keys(base.files),
   ]);
-  paths.delete(LOG);
-  for (const path of paths) if (isSharedPlace(path)) paths.delete(path);
   const emptied: [Folder, string][] = [];
   const exchange = async (path: string) => {
     const [before, ours, theirs] = [
@@ -86,42 +84,24 @@ export async function exchangeState(round: Round, inside: Inside, real: Real): P
       inside.digests.get(path),
       real.digests.get(path),
     ];
-    const agree = async (content: Content | undefined, digest = digestOf(content)) => {
-      void (digest ? (base.files[path] = digest) : delete base.files[path]);
-      if (path === 'index' && content) await rememberIndex(round, content);
-    };
     const content = inside.contents.get(path);
-    if (ours === theirs) return agree(content, ours);
-    const isFit = ours === before || (await isFitToGo(round, path, content));
-    if (ours !== before && (!isFit || theirs !== before) && !round.isFinal && path !== 'index')
-      return round.sightings.doubt();
-    if (ours !== before && isFit && theirs === before) {
+    if (ours === theirs) return note(base.files, path, ours);
+    if (ours !== before && theirs === before && (await isFitToGo(round, path, content))) {
       if (!(await real.replace(path, content))) return round.defer(path);
       if (!content) emptied.push([own.real, path]);
-      return agree(content);
+      return note(base.files, path, ours);
     }
-    let result = await real.read(path);
-    if (path === 'index' && ours !== before && content && result && isFit) {
-      result = await mergeIndexes(round, content, result);
-      if (digestOf(result) !== theirs && !(await real.replace(path, result)))
-        return round.defer(path);
-    }
-    if (digestOf(result) !== ours && !(await own.inside.replace(path, result, ours)))
-      return round.defer(path);
+    if (ours !== before && !round.isFinal) return round.sightings.doubt();
+    const result = await real.read(path);
+    if (!(await own.inside.replace(path, result, ours))) return;
     if (!result) emptied.push([own.inside, path]);
-    return agree(result);
+    note(base.files, path, digestOf(result));
   };
-  // A split index names a shared one, which must be there first.
-  const all = [...paths];
-  await inBatches(
-    all.filter((path) => path.startsWith('sharedindex')),
-    exchange,
-  );
-  await inBatches(
-    all.filter((path) => !path.startsWith('sharedindex')),
-    exchange,
-    real.hasTables ? 1 : undefined,
-  );
+  // Tables take one writer at a time.
+  const others = [...paths].filter((path) => path !== LOG && path !== INDEX);
+  await inBatches(others, exchange, real.hasTables ? 1 : undefined);
+  // Last, since a split index names a shared one.
+  await exchangeIndex(round, inside.digests.get(INDEX), inside.contents.get(INDEX));
   for (const [folder, path] of emptied)
     await folder.prune(dirname(path), path.startsWith('refs/') ? 1 : 0);
 }
@@ -139,7 +119,7 @@ export async function withHeadLog<Result>(
   const { own, base } = round;
   const [ours, content] = [inside.digests.get(LOG), inside.contents.get(LOG)];
   if (real.hasTables || (ours === real.digests.get(LOG) && ours === base.files[LOG])) {
-    if (ours) base.files[LOG] = ours;
+    note(base.files, LOG, ours);
     return moveRefs();
   }
   const before = await own.real.read(LOG);
@@ -153,16 +133,13 @@ export async function withHeadLog<Result>(
   const ids = added.flatMap((line) => line.split(' ', 2)).filter((id) => !/^0+$/.test(id));
   const fresh = ids.every(isId) && (await isComplete(round, ids)) ? added : [];
   const merged = { bytes: Buffer.from([...known, ...fresh].join(''), 'latin1') };
-  if (
-    fresh.length > 0 &&
-    !(await own.real.replace(LOG, merged, digestOf(await own.real.read(LOG))))
-  )
-    round.defer(LOG);
-  else if (digestOf(merged) === ours || (!ours && !before)) base.files[LOG] = ours ?? '';
+  const goOut = async () => own.real.replace(LOG, merged, digestOf(await own.real.read(LOG)));
+  const digest = merged.bytes.length > 0 ? digestOf(merged) : ours;
+  if (fresh.length > 0 && !(await goOut())) round.defer(LOG);
+  else if (digest === ours) note(base.files, LOG, ours);
   // git appends without a lock, so a line could be lost while a command runs.
   else if (!round.isFinal) round.sightings.doubt();
-  else if (await own.inside.replace(LOG, merged, ours)) base.files[LOG] = digestOf(merged) ?? '';
-  if (!base.files[LOG]) delete base.files[LOG];
+  else if (await own.inside.replace(LOG, merged, ours)) note(base.files, LOG, digest);
   return result;
 }
 
@@ -188,13 +165,12 @@ async function digestsIn(folder: Folder): Promise<Map<string, string>> {
   return new Map(digests.flatMap(([path, digest]) => (digest ? [[path, digest]] : [])));
 }
 
-/** The real checkout keeps a HEAD and an index that git can read, and gets no link. */
+/** The real checkout keeps a HEAD that leads somewhere, and gets no link. */
 async function isFitToGo(round: Round, path: string, content: Content | undefined) {
   if (content?.isLink) return false;
-  const text = path === 'HEAD' ? textOf(content) : undefined;
-  if (text !== undefined)
-    return isRefValue(text) && (isSymbolic(text) || isComplete(round, [text]));
-  return path !== 'index' || content?.bytes.toString('latin1', 0, 4) === 'DIRC';
+  if (path !== 'HEAD') return true;
+  const text = textOf(content);
+  return isId(text) ? isComplete(round, [text]) : isRefValue(text);
 }
 
 function isRefValue(text: string): boolean {

@@ -6,7 +6,7 @@ import { basename, dirname, join } from 'node:path';
 import { inBatches } from '../../files/batches';
 import { codeOf, ignoreMissing } from '../../core/errors';
 import { linkOrCopy } from '../../steps/git-locks';
-import type { Sightings } from './sightings';
+import { Sightings } from './sightings';
 
 export interface Content {
   /** Of a link, where it leads. */
@@ -39,6 +39,7 @@ export function contentOf(text: string): Content {
 /** Linux only. Paths are relative to `root`, which is a real path. */
 export class Folder {
   readonly #locks = new Set<string>();
+  #twin: Folder | undefined;
 
   /** `tag` names the drafts of one writer. In a stand-in, what is in the way of a folder goes. */
   constructor(
@@ -46,6 +47,13 @@ export class Folder {
     private readonly sightings: Sightings,
     private readonly manner: { tag: string; isStandIn: boolean },
   ) {}
+
+  /** The same folder, for looks that are too many to repeat before each command. */
+  unwatched(): Folder {
+    const twin = (this.#twin ??= new Folder(this.root, new Sightings(), this.manner));
+    twin.sightings.begin();
+    return twin;
+  }
 
   async list(within = ''): Promise<Listing> {
     const path = join(this.root, within);
@@ -89,7 +97,10 @@ export class Folder {
     return this.parsed(path, digestOf);
   }
 
-  /** Without content it removes. False if the file is locked, or its digest is not `expected`. */
+  /**
+   * Without content it removes. False if the file is locked, or its digest is not `expected`.
+   * Either way the next round looks again.
+   */
   async replace(path: string, content: Content | undefined, expected: string | undefined) {
     this.sightings.doubt();
     const replaceIn = async (folder: string) => {

@@ -118,7 +118,8 @@ export class Lease {
   enter(copies: Mount[]): Promise<Mount[]> {
     return this.#next(async () => {
       this.#copies = copies;
-      await this.#agree();
+      // The stand-in serves as it is, and what is wrong is told after the command.
+      await this.#agree().catch(() => undefined);
       this.#commands++;
       this.#meanwhile.request();
       const parts = ['commonFolder', 'gitFolder'] as const;
@@ -171,15 +172,17 @@ export class Lease {
 
   /** Returns why it could not. */
   async #agreePatiently(): Promise<string | undefined> {
-    try {
-      for (const end = Date.now() + LOCK_PATIENCE_MS; ; await pause(RETRY_MS)) {
+    // The user's `git gc` can take a folder away between two steps, so one failure proves nothing.
+    let failures = 0;
+    for (const end = Date.now() + LOCK_PATIENCE_MS; ; await pause(RETRY_MS)) {
+      try {
         await this.#agree();
         const { deferred } = this.#report;
         if (deferred.length === 0) return undefined;
         if (Date.now() > end) return `another git process holds the lock of ${listed(deferred)}`;
+      } catch (error) {
+        if (++failures > 1) return messageOf(error);
       }
-    } catch (error) {
-      return messageOf(error);
     }
   }
 

@@ -80,8 +80,8 @@ export class NewObjects {
     // Not every program writes an object at once, so one that is damaged is looked at again.
     await this.#withCopy(path, 'objects/tmp_obj_', async (copy) => {
       if ((await idOf(copy, id.length, loose !== null)) !== id) return void this.#damaged.add(path);
-      await this.#makeFolder(dirname(target));
       await fs.chmod(copy, loose ? 0o444 : 0o644);
+      await this.#makeFolder(dirname(target));
       await linkOrCopy(copy, target).catch(ignoreExisting);
       this.#done.add(path);
     });

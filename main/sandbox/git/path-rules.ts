@@ -6,9 +6,9 @@ import { branchAt, type Layout } from '../../git/layout';
 import { isThere } from '../../worktrees/files';
 import { submoduleRepositories } from '../../worktrees/submodules';
 import { changeNotes, readNotes, worktreeNotesFile } from './notes';
-import { checkedOutElsewhere } from './real-refs';
+import { branchInRebase, checkedOutElsewhere } from './real-refs';
 import { isAllowed } from './ref-rules';
-import { listed } from './round';
+import { listed, note } from './round';
 import { addToSharedStash, sharedStash, without } from './stash';
 
 /** Each is a rule of the profile. Past this many, no branch can be made. */
@@ -30,7 +30,7 @@ export async function pathRules(git: Git, layout: Layout, pinned: string | undef
     refsOf(git),
     checkedOutElsewhere(git, layout),
     readNotes(notesFile),
-    branchAt(gitFolder),
+    branchAt(gitFolder).then((branch) => branch ?? branchInRebase(gitFolder)),
     isMain ? [] : sharedStash(git),
     submoduleRepositories(gitFolder),
   ]);
@@ -105,10 +105,7 @@ async function noteMade(
   if (!(await isThere(gitFolder))) return;
   await changeNotes(notesFile, ({ made }) => {
     const stillMine = Object.keys(made).filter((ref) => made[ref] === before.get(ref));
-    for (const ref of [...stillMine, ...mine]) {
-      const id = now.get(ref);
-      void (id ? (made[ref] = id) : delete made[ref]);
-    }
+    for (const ref of [...stillMine, ...mine]) note(made, ref, now.get(ref));
   });
 }
 

@@ -1,9 +1,9 @@
 // The refs of the real repository, read and changed by git.
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inBatches } from '../../files/batches';
 import type { Git } from '../../git/git';
-import { branchAt, type Layout } from '../../git/layout';
+import { branchAt, readPointer, type Layout } from '../../git/layout';
 import { isSymbolic, type RefChange, type Refs } from './ref-rules';
 import { ignoreRefusal, type Round } from './round';
 
@@ -85,17 +85,18 @@ export async function checkedOutElsewhere(
   const others = [commonFolder, ...ids.map((id) => join(worktrees, id))].filter(
     (folder) => folder !== gitFolder,
   );
-  const branchesOf = async (folder: string) => {
-    const rebased = (name: string) =>
-      readFile(join(folder, name, 'head-name'), 'utf8').catch(() => '');
-    const [branch, ...more] = await Promise.all([
-      branchAt(folder),
-      rebased('rebase-merge'),
-      rebased('rebase-apply'),
-    ]);
+  const branchOf = async (folder: string) => {
+    const branch = await branchAt(folder);
     const ask = () => git.with({ GIT_DIR: folder }).ask(['symbolic-ref', '--quiet', 'HEAD']);
-    return [branch === IN_TABLES ? await ask() : branch, ...more];
+    return (branch === IN_TABLES ? await ask() : branch) ?? branchInRebase(folder);
   };
-  const branches = (await inBatches(others, branchesOf)).flat();
-  return new Set(branches.flatMap((branch) => branch?.trim() || []));
+  return new Set((await inBatches(others, branchOf)).flatMap((branch) => branch ?? []));
+}
+
+/** HEAD is on none meanwhile. */
+export async function branchInRebase(gitFolder: string): Promise<string | undefined> {
+  const named = (name: string) => readPointer(join(gitFolder, name, 'head-name'));
+  return /^refs\/heads\/.+/.exec(
+    (await named('rebase-merge')) || (await named('rebase-apply')),
+  )?.[0];
 }

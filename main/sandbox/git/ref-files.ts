@@ -3,19 +3,20 @@
 import { dirname } from 'node:path';
 import { inBatches } from '../../files/batches';
 import { contentOf, digestOf, type Content, type Folder } from './folder';
-import { isSymbolic, OF_ONE_CHECKOUT, type RefChange, type Refs } from './ref-rules';
+import { isSymbolic, OF_ONE_CHECKOUT, withChanges, type RefChange, type Refs } from './ref-rules';
 
 const PACKED = 'packed-refs';
+const MOST_LOOSE = 32;
 const VALUE = /^(ref: \S+|[\da-f]{64}|[\da-f]{40})\s*$/;
 
-/** The refs at one moment. */
+/** The refs at one moment, and their files as `change` has left them since. */
 export class RefFiles {
   readonly values: Refs;
 
   private constructor(
     private readonly folder: Folder,
-    private readonly loose: ReadonlyMap<string, ReturnType<typeof parseLoose>>,
-    private readonly packed: ReturnType<typeof parsePacked>,
+    private readonly loose: Map<string, ReturnType<typeof parseLoose>>,
+    private packed: ReturnType<typeof parsePacked>,
   ) {
     const values = new Map(packed.values);
     // Anything but a ref counts as a value that is never allowed, so that it is put back.
@@ -49,13 +50,10 @@ export class RefFiles {
       loose.has(ref) || isSymbolic(to) || (ref.startsWith('refs/heads/') && !!from && !!to);
     const needsPacked = (change: RefChange) =>
       change.to ? !needsFile(change) : packed.values.has(change.ref);
-    const values = new Map(packed.values);
     const inPacked = changes.filter(needsPacked);
-    for (const { ref, to } of inPacked) void (to ? values.set(ref, to) : values.delete(ref));
-    const text = () => [...values].map(([ref, id]) => `${id} ${ref}\n`).join('');
     const isPacked =
       (inPacked.length === 0 && packed.digest !== undefined) ||
-      (await folder.replace(PACKED, contentOf(text()), packed.digest));
+      (await this.#pack(withChanges(packed.values, inPacked)));
 
     const made = await inBatches(changes, async (change) => {
       const { ref, to } = change;
@@ -63,10 +61,34 @@ export class RefFiles {
       if (!needsFile(change)) return [change];
       const content = to === undefined ? to : contentOf(`${to}\n`);
       if (!(await folder.replace(ref, content, loose.get(ref)?.digest))) return [];
-      if (!to) await folder.prune(dirname(ref), 2);
+      if (content) loose.set(ref, parseLoose(content));
+      else if (loose.delete(ref)) await folder.prune(dirname(ref), 2);
       return [change];
     });
     return made.flat();
+  }
+
+  /** Each file is looked at before each command, and a fetch can leave thousands. None may be running. */
+  async tidy(): Promise<void> {
+    const { folder, loose } = this;
+    const plain = [...loose].flatMap(([ref, { value }]) =>
+      value && !isSymbolic(value) ? { ref, to: value } : [],
+    );
+    if (plain.length <= MOST_LOOSE || !(await this.#pack(withChanges(this.packed.values, plain))))
+      return;
+    for (const { ref } of plain) loose.delete(ref);
+    await inBatches(plain, ({ ref }) => folder.unlink(ref));
+    for (const parent of new Set(plain.map(({ ref }) => dirname(ref))))
+      await folder.prune(parent, 2);
+  }
+
+  async #pack(values: Refs): Promise<boolean> {
+    const text = [...values].map(([ref, id]) => `${id} ${ref}\n`).join('');
+    // In whole seconds, so that every file system gives the same time back.
+    const content = { ...contentOf(text), mtimeMs: Math.floor(Date.now() / 1000) * 1000 };
+    if (!(await this.folder.replace(PACKED, content, this.packed.digest))) return false;
+    this.packed = { values, digest: digestOf(content), writtenAt: content.mtimeMs };
+    return true;
   }
 }
 

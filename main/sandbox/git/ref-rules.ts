@@ -42,6 +42,15 @@ export function isSymbolic(value: string | undefined): boolean {
   return value?.startsWith('ref: ') === true;
 }
 
+export function withChanges(refs: Refs, changes: RefChange[]): Refs {
+  const result = new Map(refs);
+  for (const { ref, to } of changes) {
+    if (to === undefined) result.delete(ref);
+    else result.set(ref, to);
+  }
+  return result;
+}
+
 /** As `git check-ref-format` has it. */
 export function isRefName(name: string): boolean {
   return (

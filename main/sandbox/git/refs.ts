@@ -8,11 +8,12 @@ import {
   isSymbolic,
   OF_ONE_CHECKOUT,
   planRefs,
+  withChanges,
   type RefChange,
   type Refs,
   type Rights,
 } from './ref-rules';
-import { isWorktree, listed, type Round } from './round';
+import { isWorktree, listed, note, type Round } from './round';
 
 /** Past this many, refs move together and without their logs. */
 const MOST_ONE_BY_ONE = 8;
@@ -58,7 +59,6 @@ export async function exchangeRefs(
     if (plan.refused.length > 0) round.tell(refusal(plan.refused));
   }
   const brought = await files.change(inward);
-  if (brought.length < inward.length) round.defer('a ref');
   await copyLogs(round, brought, current);
   // Whoever commits in this checkout adds to its work, and does not take the branch from it.
   const tip = brought.find(({ ref }) => ref === current)?.to;
@@ -68,9 +68,7 @@ export async function exchangeRefs(
   const agreed = new Map(base);
   for (const ref of base.keys()) if (!inside.has(ref) && !real.has(ref)) agreed.delete(ref);
   for (const [ref, value] of real) if (inside.get(ref) === value) agreed.set(ref, value);
-  for (const { ref, to } of [...done, ...brought])
-    void (to ? agreed.set(ref, to) : agreed.delete(ref));
-  round.base.refs = Object.fromEntries(agreed);
+  round.base.refs = Object.fromEntries(withChanges(agreed, [...done, ...brought]));
   const isUnsettled =
     plan.refused.length + plan.overtaken.length > 0 || done.length < plan.outward.length;
   if (isUnsettled) round.sightings.doubt();
@@ -103,12 +101,12 @@ async function bringOut(round: Round, changes: RefChange[]) {
   };
   // Noted first, so that no crash leaves a branch that is nobody's.
   const owned = changes.filter(({ ref, from }) => isToNote(round, ref, from));
-  const note = (some: RefChange[]) =>
+  const claim = (some: RefChange[]) =>
     round.changeNotes(({ made }) => {
-      for (const { ref, to } of some) void (to ? (made[ref] = to) : delete made[ref]);
+      for (const { ref, to } of some) note(made, ref, to);
     });
   const created = owned.filter(({ from }) => from === undefined);
-  if (created.length > 0) await note(created);
+  if (created.length > 0) await claim(created);
 
   // `a` must go before `a/b` can come.
   const written = changes.filter(({ to }) => to !== undefined);
@@ -125,7 +123,7 @@ async function bringOut(round: Round, changes: RefChange[]) {
     await attempt([change], await lastMessage(round, change.ref));
 
   const moved = owned.filter((change) => change.from !== undefined && done.includes(change));
-  if (moved.length > 0) await note(moved);
+  if (moved.length > 0) await claim(moved);
   if (round.isFinal && problems.length > 0)
     round.tell(`The repository did not take ${listed(problems)}, so the sandbox put that back.`);
   return { done, failed };

@@ -28,6 +28,14 @@ export interface GitAccess {
 
 type Access = Omit<GitAccess, 'settings'> & { settings?: string[] };
 
+interface Found {
+  root: string;
+  sightings: Sightings;
+  layout: Layout | undefined;
+  /** A worktree's `.git` is a file that says which repository it belongs to. */
+  pointers: string[];
+}
+
 const SETTINGS = [
   // Housekeeping would go on in the background, and be killed halfway when the command ends.
   ...['gc.auto=0', 'maintenance.auto=false'],
@@ -45,14 +53,13 @@ const OBJECTS_PUT_BACK =
 
 /** The repository as the confined commands of one workspace see it. */
 export class SandboxedRepository {
-  readonly #sightings = new Sightings();
   readonly #settings = new UserSettingsCache();
   readonly #hooks = new HookFolders();
   readonly #ignored: IgnoreList;
   /** By their terms: a command can make the workspace a repository of its own. */
   readonly #leases = new Map<string, Promise<Lease>>();
   readonly #spares = new Map<string, SpareObjects>();
-  #layout: { cwd: string; layout: Layout | undefined } | undefined;
+  #found: Found | undefined;
   #hasToldOfSigning = false;
 
   /** `folder` is for files that commands may read and not change. */
@@ -65,16 +72,12 @@ export class SandboxedRepository {
 
   /** `copies` are what commands see of the files that hold a credential. */
   async enter(source: PolicySource, copies: StandIn[] = []): Promise<GitAccess> {
-    const layout = await this.#layoutOf(source.cwd);
+    const { layout, pointers } = await this.#find(source.root);
     const user = await this.#settings.get(source, layout);
     let access: Access = NOTHING;
     if (layout && this.platform === 'linux')
       access = await this.#withStandIn(source, layout, user, copies);
     else if (layout) access = await this.#withPathRules(source, layout, user);
-    // A worktree's `.git` is a file that says which repository it belongs to.
-    const pointers = layout
-      ? [join(layout.root, '.git')].filter((path) => path !== layout.gitFolder)
-      : [];
     return {
       ...access,
       readOnly: [...access.readOnly, ...pointers],
@@ -161,18 +164,19 @@ export class SandboxedRepository {
     return lease;
   }
 
-  async #layoutOf(cwd: string): Promise<Layout | undefined> {
-    const known = this.#layout;
-    if (known?.cwd === cwd && (await this.#sightings.areCurrent())) return known.layout;
-    this.#sightings.begin();
-    for (let folder = cwd; ; folder = dirname(folder)) {
-      await this.#sightings.look(join(folder, '.git'));
+  async #find(root: string): Promise<Found> {
+    const known = this.#found;
+    if (known?.root === root && (await known.sightings.areCurrent())) return known;
+    const sightings = new Sightings();
+    for (let folder = root; ; folder = dirname(folder)) {
+      await sightings.look(join(folder, '.git'));
       if (dirname(folder) === folder || (await isThere(join(folder, '.git')))) break;
     }
-    const layout = await layoutOf(cwd);
-    if (layout) await this.#sightings.look(layout.gitFolder);
-    this.#layout = { cwd, layout };
-    return layout;
+    const layout = await layoutOf(root);
+    if (layout) await sightings.look(layout.gitFolder);
+    const dotGit = layout && (await realpath(join(layout.root, '.git')));
+    const pointers = dotGit && dotGit !== layout.gitFolder ? [dotGit] : [];
+    return (this.#found = { root, sightings, layout, pointers });
   }
 }
 
@@ -187,7 +191,7 @@ function standInsOf(home: Home): string {
 }
 
 function pinnedOf({ branch }: PolicySource): string | undefined {
-  return branch && `refs/heads/${branch}`;
+  return branch ? `refs/heads/${branch}` : undefined;
 }
 
 /** A `.git` that is no repository is a folder like any other, and a link opens none elsewhere. */

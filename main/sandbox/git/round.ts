@@ -19,8 +19,10 @@ export const baseline = z.object({
   /** A submodule's repository that a command has cloned, and whose real one is still empty. */
   isNew: z.optional(z.boolean()),
   refs: strings.default({}),
-  /** Digests, by path. */
+  /** Digests by path: of the checkout's files, and of those that all checkouts share. */
   files: strings.default({}),
+  shared: strings.default({}),
+  shallow: z.optional(z.string()),
   stash: z.array(stashEntry).default([]),
   /** The settings that the stand-in was given, by file. */
   settings: z.record(z.string(), z.array(z.tuple([z.string(), z.string()]))).default({}),
@@ -53,7 +55,9 @@ export interface Round {
   changeNotes(change: (notes: Notes) => void): Promise<void>;
   /** While a command may be halfway through something, nothing is deleted or put back. */
   isFinal: boolean;
-  /** Says that a lock was in the way, so that another round is needed. */
+  /** No command is running, so what is half done will stay so. */
+  isIdle: boolean;
+  /** Says that a lock of the real repository was in the way, so that another round is needed. */
   defer(what: string): void;
   tell(sentence: string): void;
 }
@@ -75,6 +79,12 @@ export function ignoreRefusal(error: unknown): undefined {
   const status = (error as { cause?: { code?: unknown } }).cause?.code;
   if (typeof status === 'number' && !MISHAP.test(messageOf(error))) return undefined;
   throw error;
+}
+
+/** Without a value it removes. */
+export function note(record: Record<string, string>, key: string, value: string | undefined): void {
+  if (value === undefined) delete record[key];
+  else record[key] = value;
 }
 
 /** For a sentence. */

@@ -66,7 +66,6 @@ export async function exchangeSettings(
   const content = fileOf(next);
   if (digest === digestOf(content) || (await inside.replace(name, content, digest)))
     base.settings[name] = next;
-  else round.defer(name);
 }
 
 /** False if the real file is locked. */

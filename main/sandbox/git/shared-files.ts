@@ -1,19 +1,12 @@
 // The files that all checkouts share, apart from objects, refs and settings.
 import { inBatches } from '../../files/batches';
 import { contentOf, digestOf, type Content, type Folder } from './folder';
-import { listed, type Round } from './round';
+import { listed, note, type Round } from './round';
 
 const INFO = ['info/exclude', 'info/attributes', 'info/grafts'];
 const LARGEST_KEPT_BYTES = 1_000_000;
 const MOST_KEPT = 100;
 const RESOLUTION = /^rr-cache\/[\da-f]{40,64}\/(?:pre|post)image(?:\.\d+)?$/;
-
-/** The key of a shared file in the baseline, apart from those of the checkout. */
-const placeOf = (path: string) => `/${path}`;
-
-export function isSharedPlace(key: string): boolean {
-  return key.startsWith('/');
-}
 
 /**
  * Hooks and `info` only go in. What a command writes there is kept for this checkout's sandbox.
@@ -41,7 +34,7 @@ export async function bringHooksIn(round: Round, defaults: Map<string, Content>)
   for (const path of paths) {
     const over = (real.includes(path) && (await common.real.digest(path))) || '';
     let ours = inside.includes(path) ? await common.inside.digest(path) : undefined;
-    if (ours !== base.files[placeOf(path)] && path.includes('/')) {
+    if (ours !== base.shared[path] && path.includes('/')) {
       const content = await common.inside.read(path);
       ours = digestOf(content);
       const isOurs = ours !== undefined && ours === digestOf(defaults.get(path));
@@ -55,8 +48,7 @@ export async function bringHooksIn(round: Round, defaults: Map<string, Content>)
     const isThere =
       ours === wanted ||
       (await common.inside.replace(path, made ?? (await common.real.read(path)), ours));
-    if (!isThere) continue;
-    void (wanted ? (base.files[placeOf(path)] = wanted) : delete base.files[placeOf(path)]);
+    if (isThere) note(base.shared, path, wanted);
   }
   if (installed.length > 0 && !base.isNew)
     round.tell(
@@ -85,9 +77,9 @@ async function keep(round: Round, path: string, content: Content | undefined, ov
 /** What `git rerere` has recorded is added to the side that lacks it. */
 export async function exchangeResolutions({ common }: Round): Promise<void> {
   const pathsIn = async (folder: Folder) => {
-    const all = (await folder.list()).folders.includes('rr-cache')
-      ? await folder.walk('rr-cache')
-      : [];
+    // One is recorded along with a commit, which sets off a round anyway.
+    const { folders } = await folder.list('rr-cache');
+    const all = folders.length > 0 ? await folder.unwatched().walk('rr-cache') : [];
     return new Set(all.filter((path) => RESOLUTION.test(path)));
   };
   const [real, inside] = await Promise.all([pathsIn(common.real), pathsIn(common.inside)]);
@@ -117,15 +109,11 @@ export async function readShallow(folder: Folder) {
  * A commit is listed as the end of the history exactly if the real repository lacks a parent of it.
  * So `git fetch --depth` cuts off nothing that is there, which `git gc` would then delete.
  */
-export async function exchangeShallow(
-  round: Round,
-  inside: ReturnType<typeof parseShallow>,
-  isWhole: boolean,
-) {
+export async function exchangeShallow(round: Round, inside: ReturnType<typeof parseShallow>) {
   const { git, common, base } = round;
   const real = await readShallow(common.real);
   const ends = new Set(real.ids);
-  const isChanged = isWhole && inside.digest !== base.files[placeOf('shallow')];
+  const isChanged = inside.digest !== base.shallow;
   const differing = [...inside.ids, ...real.ids].filter(
     (id) => inside.ids.has(id) !== real.ids.has(id),
   );
@@ -134,7 +122,8 @@ export async function exchangeShallow(
     if (commit === undefined) continue;
     const parents = commit.split('\n\n')[0]?.match(/(?<=^parent )\w+$/gm) ?? [];
     const found = await Promise.all(parents.map((each) => git.ask(['cat-file', '-e', each])));
-    void (found.includes(undefined) ? ends.add(id) : ends.delete(id));
+    if (found.includes(undefined)) ends.add(id);
+    else ends.delete(id);
   }
   const content = ends.size > 0 ? contentOf([...ends].map((id) => `${id}\n`).join('')) : undefined;
   const digest = digestOf(content);
@@ -145,7 +134,7 @@ export async function exchangeShallow(
     !(round.isFinal && (await common.inside.replace('shallow', content, inside.digest)))
   )
     return round.sightings.doubt();
-  void (digest ? (base.files[placeOf('shallow')] = digest) : delete base.files[placeOf('shallow')]);
+  base.shallow = digest;
 }
 
 function parseShallow(content: Content | undefined) {

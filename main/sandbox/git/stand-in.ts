@@ -52,12 +52,7 @@ export interface Surroundings {
   notesFolder: string;
 }
 
-export interface Occasion {
-  /** See `Round.isFinal`. */
-  isFinal: boolean;
-  /** No command is running. */
-  isIdle: boolean;
-  copies: Round['copies'];
+interface Occasion extends Pick<Round, 'isFinal' | 'isIdle' | 'copies'> {
   report: Report;
 }
 
@@ -85,6 +80,8 @@ export class StandIn {
   #saved: string | undefined;
   #notesFile: string | undefined;
   #refs: RefFiles | undefined;
+  /** The one that was checked out when the command started. */
+  #branch: string | undefined;
   /** The last round, which did not do all that one on a quieter occasion does. */
   #last: Omit<Occasion, 'report'> = { isFinal: false, isIdle: false, copies: [] };
 
@@ -134,71 +131,59 @@ export class StandIn {
   }
 
   async #goRound(occasion: Occasion): Promise<void> {
-    const { isFinal, isIdle, report } = occasion;
     const { round, isFirst } = await this.#begin(occasion);
-    const { common, own } = round;
-    // Each before what it names, which a command that is running has written earlier.
-    const state = await readState(round);
-    const refs = await RefFiles.read(common.inside);
-    const [stash, shallow] = await Promise.all([
-      readStash(round, refs),
-      readShallow(common.inside),
-    ]);
+    const { common, own, isFinal, isIdle } = round;
+    const inside = await readInside(round);
     await this.#objects.bringOut();
-    if (isIdle) for (const { inside } of new Set([common, own])) await inside.clearLocks();
+    if (isIdle) for (const pair of new Set([common, own])) await pair.inside.clearLocks();
 
-    const isWhole =
-      round.base.isNew ??
-      (!isFirst && (await isIntact(round)) && !(this.#refs && refs.hasLostFilesSince(this.#refs)));
-    if (!isWhole) {
-      if (!isFinal) return this.#sightings.doubt();
-      if (!isFirst) round.tell(WRECKED);
-      // Whatever it holds now counts as agreed on, so all that differs comes in and nothing goes out.
-      round.base = {
-        refs: Object.fromEntries(sharedRefs(refs.values)),
-        files: Object.fromEntries(state.digests),
-        stash: stash.entries,
-        settings: {},
-      };
-      state.contents.clear();
-      await Promise.all([common.inside.unlink('config'), own.inside.unlink('config.worktree')]);
-    }
-    this.#refs = undefined;
+    const hasLostRefs = this.#refs !== undefined && inside.refs.hasLostFilesSince(this.#refs);
+    const isWhole = round.base.isNew ?? (!isFirst && !hasLostRefs && (await isIntact(round)));
+    if (!isWhole && !isFinal) return this.#sightings.doubt();
+    if (!isWhole && !isFirst) round.tell(WRECKED);
+    if (!isWhole) await startAfresh(round, inside);
+    this.#refs = inside.refs;
 
     const submodules = await submodulesIn(own.real);
     const hasSubmodules = submodules.length <= MOST_SUBMODULES;
     try {
       if (isFinal) this.#mounts = await putUpFrame(round, hasSubmodules);
-      await exchangeShallow(round, shallow, isWhole);
-      const real = await realState(round);
-      const branch = this.place.pinned ?? (isWorktree(round) ? real.branch : state.branch);
-      const mine = { own: branch, current: real.branch };
-      if (await withHeadLog(round, state, real, () => exchangeRefs(round, refs, mine)))
-        report.hasCommitted = true;
-      await exchangeStash(round, stash, refs);
-      await exchangeState(round, state, real);
-      if (isFinal) await this.#exchangeTheRest(round, branch);
-      if (report.deferred.length === 0) delete round.base.isNew;
+      if (await this.#exchangeWork(round, inside)) occasion.report.hasCommitted = true;
+      if (isFinal) await this.#exchangeTheRest(round);
+      if (occasion.report.deferred.length === 0) delete round.base.isNew;
     } finally {
       await this.#save(round.base);
     }
-    if (isIdle) await this.#objects.clear();
+    if (isIdle) await Promise.all([this.#objects.clear(), inside.refs.tidy()]);
     if (isIdle && hasSubmodules)
       submodules.push(...(await adoptClones(round, submodules, this.surroundings.scratch)));
     this.#takeSubmodules(hasSubmodules ? submodules : []);
-    this.#refs = await RefFiles.read(common.inside);
   }
 
-  async #exchangeTheRest(round: Round, branch: string | undefined): Promise<void> {
+  /** Returns whether a branch has moved. */
+  async #exchangeWork(round: Round, { state, refs, stash, shallow }: Inside): Promise<boolean> {
+    await exchangeShallow(round, shallow);
+    const real = await realState(round);
+    const own =
+      this.place.pinned ?? (isWorktree(round) ? (this.#branch ?? real.branch) : state.branch);
+    const moveRefs = () => exchangeRefs(round, refs, { own, current: real.branch });
+    const hasMoved = await withHeadLog(round, state, real, moveRefs);
+    await exchangeStash(round, stash, refs);
+    await exchangeState(round, state, real);
+    return hasMoved;
+  }
+
+  async #exchangeTheRest(round: Round): Promise<void> {
+    const own = (this.#branch = this.place.pinned ?? (await realState(round)).branch);
     const within = this.place.isSubmodule ? this.surroundings.root : undefined;
-    const rights = { refs: () => rightsOf(round, branch), within };
+    const rights = { refs: () => rightsOf(round, own), within };
     await exchangeSettings(round, round.common, 'config', rights);
     await exchangeSettings(round, round.own, 'config.worktree', rights);
     await exchangeResolutions(round);
-    await bringHooksIn(round, await guardHook(round, lastingRights(round, branch)));
+    await bringHooksIn(round, await guardHook(round, lastingRights(round, own)));
   }
 
-  async #begin({ isFinal, copies, report }: Occasion) {
+  async #begin({ isFinal, isIdle, copies, report }: Occasion) {
     const file = (this.#notesFile ??= await notesFileOf(this.place, this.surroundings.notesFolder));
     this.#saved ??= await readFile(join(this.#scratch, AGREED), 'utf8').catch(ignoreMissing);
     const { data } = baseline.safeParse(parseObject(this.#saved ?? ''));
@@ -213,6 +198,7 @@ export class StandIn {
       notes: await this.#sightings.of('notes', [file], () => readNotes(file)),
       changeNotes: async (change) => void (round.notes = await changeNotes(file, change)),
       isFinal,
+      isIdle,
       copies,
       defer: (what) => {
         report.deferred.push(what);
@@ -245,4 +231,33 @@ export class StandIn {
       names.map((name) => [name, this.#submodules.get(name) ?? standInOf(name)]),
     );
   }
+}
+
+type Inside = Awaited<ReturnType<typeof readInside>>;
+
+/** Before the objects are listed, so that it names none that a running command writes later. */
+async function readInside(round: Round) {
+  const state = await readState(round);
+  const refs = await RefFiles.read(round.common.inside);
+  const [stash, shallow] = await Promise.all([
+    readStash(round, refs),
+    readShallow(round.common.inside),
+  ]);
+  return { state, refs, stash, shallow };
+}
+
+/** Whatever it holds counts as agreed on, so all that differs comes in and nothing goes out. */
+async function startAfresh(round: Round, { state, refs, stash, shallow }: Inside): Promise<void> {
+  round.base = {
+    refs: Object.fromEntries(sharedRefs(refs.values)),
+    files: Object.fromEntries(state.digests),
+    shallow: shallow.digest,
+    stash: stash.entries,
+    settings: {},
+    shared: {},
+  };
+  state.contents.clear();
+  stash.isAbandoned = true;
+  await round.common.inside.unlink('config');
+  await round.own.inside.unlink('config.worktree');
 }

@@ -44,12 +44,12 @@ export function without(entries: StashEntry[], others: StashEntry[]): StashEntry
   });
 }
 
-export async function readStash({ common }: Round, refs: RefFiles) {
+export async function readStash({ common, isIdle }: Round, refs: RefFiles) {
   const hasFile = (await common.inside.list('logs/refs')).files.includes('stash');
   const log = hasFile ? await common.inside.parsed(LOG, parseLog) : parseLog(undefined);
   const top = refs.values.get(REF);
   // git writes the log and the ref one after the other, and `rm` takes only one.
-  return { ...log, top, isWhole: log.entries.at(-1)?.id === top };
+  return { ...log, top, isWhole: log.entries.at(-1)?.id === top, isAbandoned: isIdle };
 }
 
 export async function exchangeStash(
@@ -58,7 +58,7 @@ export async function exchangeStash(
   refs: RefFiles,
 ): Promise<void> {
   const { base, common, isFinal } = round;
-  if (!inside.isWhole && !isFinal) return round.sightings.doubt();
+  if (!inside.isWhole && !inside.isAbandoned) return round.sightings.doubt();
   const store = isWorktree(round) ? ownStash(round) : usersStash(round);
   let real = await store.list();
   const dropped = inside.isWhole ? without(base.stash, inside.entries) : [];
@@ -80,10 +80,10 @@ export async function exchangeStash(
     return `${before} ${id} git stash <git@stash> ${seconds} +0000\t${message}\n`;
   });
   const log = real.length > 0 ? contentOf(lines.join('')) : undefined;
-  if (!(await common.inside.replace(LOG, log, inside.digest))) return round.defer('the stash');
+  if (!(await common.inside.replace(LOG, log, inside.digest))) return;
   base.stash = real;
   const top = { ref: REF, from: inside.top, to: real.at(-1)?.id };
-  if (top.from !== top.to && (await refs.change([top])).length === 0) round.defer('the stash');
+  if (top.from !== top.to) await refs.change([top]);
 }
 
 function ownStash(round: Round) {

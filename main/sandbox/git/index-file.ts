@@ -1,0 +1,69 @@
+// A command and someone outside may both have written the index. Mostly the one outside is an
+// editor that only looked.
+import { readFile, utimes, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { digestOf, type Content } from './folder';
+import { ignoreRefusal, note, type Round } from './round';
+
+export const INDEX = 'index';
+
+/** `ours` is the digest of the stand-in's index, and `changed` its content if a command wrote it. */
+export async function exchangeIndex(round: Round, ours?: string, changed?: Content): Promise<void> {
+  const { own, base, scratch } = round;
+  const agree = async (content: Content | undefined) => {
+    if (content) await writeFile(join(scratch, 'agreed-index'), content.bytes);
+    note(base.files, INDEX, digestOf(content));
+  };
+  if (!changed && ours === (await own.real.digest(INDEX))) return note(base.files, INDEX, ours);
+  let result = await own.real.read(INDEX);
+  if (changed && !changed.isLink && changed.bytes.toString('latin1', 0, 4) === 'DIRC') {
+    const theirs = digestOf(result);
+    const needsMerge = theirs !== base.files[INDEX] && theirs !== ours;
+    result = result && needsMerge ? await merge(round, changed, result) : changed;
+    if (digestOf(result) !== theirs && !(await own.real.replace(INDEX, result, theirs)))
+      return round.defer(INDEX);
+    // The command's part is out, also if the rest cannot come in yet.
+    await agree(changed);
+    if (result === changed) return;
+  }
+  if (digestOf(result) === ours || (await own.inside.replace(INDEX, result, ours)))
+    await agree(result);
+}
+
+/** The real index, with the command's entries for the paths that the command changed. */
+async function merge(round: Round, ours: Content, theirs: Content): Promise<Content> {
+  const { git, scratch } = round;
+  const on = (name: string) => ({ variables: { GIT_INDEX_FILE: join(scratch, name) } });
+  const entriesOf = async (name: string, content?: Content) => {
+    const file = join(scratch, name);
+    if (content) await writeFile(file, content.bytes);
+    if (content?.mtimeMs) await utimes(file, content.mtimeMs / 1000, content.mtimeMs / 1000);
+    const byPath = new Map<string, string>();
+    for (const line of await git.fields(['ls-files', '--stage', '-z'], on(name))) {
+      const path = line.slice(line.indexOf('\t') + 1);
+      byPath.set(path, `${byPath.get(path) ?? ''}${line}\0`);
+    }
+    return byPath;
+  };
+  const [agreed, inside, outside] = await Promise.all([
+    entriesOf('agreed-index').catch(ignoreRefusal),
+    entriesOf('our-index', ours).catch(ignoreRefusal),
+    entriesOf('their-index', theirs),
+  ]);
+  if (!agreed || !inside) return theirs;
+  const changedIn = (entries: Map<string, string>) =>
+    [...new Set([...agreed.keys(), ...entries.keys()])].filter(
+      (path) => agreed.get(path) !== entries.get(path),
+    );
+  const changed = changedIn(inside);
+  if (changedIn(outside).length === 0) return ours;
+  if (changed.length === 0) return theirs;
+
+  // The mode 0 removes a path, with all of its stages.
+  const removal = (path: string) =>
+    outside.get(path)?.replace(/^\d+ (\w+)[^]*/, (_, id) => `0 ${id}\t${path}\0`);
+  const input = changed.map((path) => (removal(path) ?? '') + (inside.get(path) ?? '')).join('');
+  const update = ['-c', 'core.splitIndex=false', 'update-index', '-z', '--index-info'];
+  await git.run(update, { ...on('their-index'), input });
+  return { bytes: await readFile(join(scratch, 'their-index')), mtimeMs: theirs.mtimeMs };
+}
