@@ -89,6 +89,8 @@ export function ownSecrets(home: Home): string[] {
     ...[home.keysFile, home.settingsFile, home.sharingFolder, home.remoteFolder],
     ...[home.projectsFolder, home.logsFolder, home.debugFolder],
     join(home.root, 'plugin-data', 'mcp'),
+    // Every project's stand-in for its git folder, with the objects that its commands have made.
+    join(home.root, 'sandbox', 'git'),
   ];
 }
 
