@@ -1,18 +1,23 @@
 // Keeps what a package manager installed out of the work, where the project does not ignore it.
 import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { foldersAbove } from '../files/tree';
 import type { Git } from '../git/git';
+import { exclude, patternFor } from './patterns';
 import { INSTALLED_FOLDER, statusOf } from './work';
 
-/** Each such folder ignores itself from within, so that no file of the repository changes. */
+/** No file that git tracks changes. */
 export async function ignoreInstalled(git: Git): Promise<void> {
   const untracked = (await statusOf(git)).filter(({ code }) => code === '??');
   const outermost = (path: string) =>
     foldersAbove(path).find((folder) => INSTALLED_FOLDER.test(`${folder}/`)) ?? [];
   for (const folder of new Set(untracked.flatMap(({ path }) => outermost(path)))) {
     if (await git.run(['ls-files', '--', folder])) continue;
+    // `npm ci` and `yarn add` delete whatever they did not put there.
+    if (posix.basename(folder) === 'node_modules' && !/[\r\n]/.test(folder))
+      await exclude(git, `${patternFor(folder)}/`);
     // One that is there already is the project's own word on it.
-    await writeFile(join(git.cwd, folder, '.gitignore'), '*\n', { flag: 'wx' }).catch(() => null);
+    else
+      await writeFile(join(git.cwd, folder, '.gitignore'), '*\n', { flag: 'wx' }).catch(() => null);
   }
 }

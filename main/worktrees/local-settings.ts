@@ -17,8 +17,3 @@ export async function localSettingsIn(git: Git, subfolder: string): Promise<stri
     .sort((a, b) => a.split('/').length - b.split('/').length)
     .slice(0, MOST_OFFERED);
 }
-
-/** The gitignore pattern that names this file alone. */
-export function patternFor(path: string): string {
-  return `/${path.replace(/[*?[\\]/g, '\\$&')}`;
-}

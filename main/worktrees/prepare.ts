@@ -1,5 +1,5 @@
 // Makes a fresh checkout ready to run.
-import { appendFile, cp, lstat, mkdir, readdir, realpath, symlink } from 'node:fs/promises';
+import { cp, lstat, mkdir, readdir, realpath, symlink } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { slashed } from '../checkpoints/coverage';
 import { isWithin } from '../checkpoints/names';
@@ -9,7 +9,7 @@ import { readTextFile } from '../files/text-file';
 import type { Git } from '../git/git';
 import { gitPath } from '../git/history';
 import { isThere } from './files';
-import { patternFor } from './local-settings';
+import { exclude, patternFor } from './patterns';
 import { submodulesOf } from './submodules';
 
 export interface Preparation {
@@ -86,14 +86,8 @@ async function linkFolder({ main, path }: Preparation, given: string): Promise<s
   // A pattern that ends in a slash matches the folder but not the link, which would get committed.
   const isIgnored = async (git: Git) =>
     (await git.ask(['--no-literal-pathspecs', 'check-ignore', `./${name}`])) !== undefined;
-  if (!(await isIgnored(main.at(path))) && (await isIgnored(main))) {
-    const exclude = resolve(
-      main.cwd,
-      (await main.run(['rev-parse', '--git-path', 'info/exclude'])).trim(),
-    );
-    await mkdir(dirname(exclude), { recursive: true });
-    await appendFile(exclude, `\n${patternFor(name)}\n`);
-  }
+  if (!(await isIgnored(main.at(path))) && (await isIgnored(main)))
+    await exclude(main, patternFor(name));
   const packages = name.endsWith('node_modules') ? await workspacePackages(source, main.cwd) : [];
   if (packages.length === 0) return [];
   const remedy = 'Install with worktree.setup instead.';

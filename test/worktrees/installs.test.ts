@@ -1,5 +1,5 @@
 // The set-up that lockfiles call for.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openProject } from '../landing/project';
@@ -29,6 +29,9 @@ test.skipIf(!sandboxWorks)(
     expect([one.git('status', '--porcelain'), world.has('../escaped')]).toEqual(['', false]);
     expect(await call('worktree/holdings', { name: 'one' })).toEqual([]);
 
+    // As after an agent's own `npm ci`.
+    rmSync(one.at('node_modules'), { recursive: true });
+    one.write('node_modules/tiny/index.js', '');
     one.write('apps/web/new.txt', '');
     expect((await call('landing/land', { names: ['one'] }))[0].state).toBe('landed');
     expect(world.git('diff', '--name-only', 'main^', 'main', '--')).toBe('apps/web/new.txt\n');
