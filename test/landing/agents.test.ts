@@ -118,15 +118,16 @@ test("a message is drafted apart from the conversation, in the project's own fol
   await agent.run('Say hello');
   world.write('hello.txt', 'hello there');
   world.write('private.txt', 'not for models');
+  world.write('.npmrc', '//npm.example.com/:_authToken=dummy-registry-token\n');
   const target = { sessionId: agent.id };
   expect(await client.call('commit/draft', { target })).toEqual({
     message: 'Greet the reader',
-    files: ['hello.txt', 'private.txt'],
+    files: ['.npmrc', 'hello.txt', 'private.txt'],
     problem: null,
   });
   expect(world.model.requests[1].toolNames).toEqual([]);
   expect(asked(world, 1)).toContain('+hello there');
-  expect(asked(world, 1)).not.toContain('not for models');
+  expect(asked(world, 1)).not.toMatch(/not for models|dummy-registry-token/);
   expect(agent.state.status).toBe('done');
 
   project.git('add', 'hello.txt');
@@ -134,7 +135,7 @@ test("a message is drafted apart from the conversation, in the project's own fol
   await expect(client.call('commit/create', { target, message: 'No' })).rejects.toThrow(
     'commit-msg',
   );
-  expect(project.git('status', '--porcelain')).toBe('A  hello.txt\n?? private.txt');
+  expect(project.git('status', '--porcelain')).toBe('A  hello.txt\n?? .npmrc\n?? private.txt');
   await client.call('commit/create', { target, message: 'Greet you' });
   expect([project.git('log', '-1', '--format=%s'), project.git('status', '-s')]).toEqual([
     'Greet you',

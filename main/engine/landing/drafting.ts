@@ -7,6 +7,7 @@ import { untilAborted } from '../../core/timing';
 import type { Git } from '../../git/git';
 import { changedPaths } from '../../git/history';
 import { plainMessage } from '../../landing/messages';
+import { diffHoldsSecret } from '../../secrets/diffs';
 import { knownKeys } from '../../secrets/known-keys';
 import type { CommitDraft } from '../contract/landing';
 import type { AgentSession } from '../session/agent-session';
@@ -54,7 +55,12 @@ async function ask(session: AgentSession, change: Change, files: string[], signa
   const named = files.slice(0, MOST_FILES);
   // What the rules keep from the agent is kept from this request too.
   const mayRead = readFilter(session, { session: session.handle, signal });
-  const allowed = await Promise.all(named.map((path) => mayRead(join(git.cwd, path))));
+  const allowed = await Promise.all(
+    named.map(
+      async (path) =>
+        (await mayRead(join(git.cwd, path))) && !(await diffHoldsSecret(git, [from, to], path)),
+    ),
+  );
   const readable = named.filter((_path, index) => allowed[index]);
   const diff =
     readable.length > 0
