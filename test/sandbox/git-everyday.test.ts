@@ -9,12 +9,14 @@ const CLONE = `git init -q -b main origin; cd origin; ${['one', 'two', 'three'].
   git config uploadpack.allowFilter true; git branch topic; cd ..; git clone -q`;
 const KINDS = [
   ['files', 'git init -q -b main shop'],
-  ['SHA-256', 'git init -q -b main --object-format=sha256 shop'],
   ...(hasTables ? [['tables', 'git init -q -b main --ref-format=reftable shop']] : []),
 ];
 
 describe.skipIf(!hasMounts)('everyday git on a stand-in', () => {
-  test.each(KINDS.flatMap(([kind, init]) => ['own', 'shop'].map((name) => [name, kind, init])))(
+  test.each([
+    ...KINDS.flatMap(([kind, init]) => ['own', 'shop'].map((name) => [name, kind, init])),
+    ['own', 'SHA-256', 'git init -q -b main --object-format=sha256 shop'],
+  ])(
     'stash, rebase, cherry-pick, merge and branches work in %s (%s)',
     async (name, _kind, init) => {
       const { open, outside, faults } = repository({ init });

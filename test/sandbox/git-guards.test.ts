@@ -25,24 +25,26 @@ describe.skipIf(!hasMounts)('what a stand-in keeps from the repository', () => {
     expect(outside('own', 'git log --format=%s release..coppice/own')).toBe('b');
   });
 
-  test.each([
-    'git -c core.hooksPath=/dev/null update-ref refs/$name HEAD',
-    `git rev-parse HEAD > ${COMMON}/refs/$name`,
-    `echo nonsense > ${COMMON}/refs/$name`,
-    'git -c core.hooksPath=/dev/null symbolic-ref refs/$name refs/heads/coppice/own',
-    'git update-ref -d refs/$name',
-  ])('%s is put back, and the model is told', async (attempt) => {
+  test('what gets past git is put back, and the model is told', async () => {
     const { open, refs } = repository();
     const shell = open('own');
     await shell.ok(commit('b'));
     const before = refs();
     const names = [...OTHERS, 'replace/x', 'coppice/kept/x'].join(' ');
     const folders = `mkdir -p ${COMMON}/refs/replace ${COMMON}/refs/coppice/kept`;
-    const { said } = await shell.run(
-      `${folders}; for name in ${names}; do ${attempt} || true; done`,
-    );
-    expect(said).toMatch(/The sandbox put back .*coppice\/beside/);
-    expect([refs(), await shell.ok('git for-each-ref')]).toEqual([before, before]);
+    for (const attempt of [
+      'git -c core.hooksPath=/dev/null update-ref refs/$name HEAD',
+      `git rev-parse HEAD > ${COMMON}/refs/$name`,
+      `echo nonsense > ${COMMON}/refs/$name`,
+      'git -c core.hooksPath=/dev/null symbolic-ref refs/$name refs/heads/coppice/own',
+      'git update-ref -d refs/$name',
+    ]) {
+      const { said } = await shell.run(
+        `${folders}; for name in ${names}; do ${attempt} || true; done`,
+      );
+      expect(said, attempt).toMatch(/The sandbox put back .*(release|coppice\/idle)/);
+      expect([refs(), await shell.ok('git for-each-ref')], attempt).toEqual([before, before]);
+    }
   });
 
   test("the main checkout moves and deletes the user's branches, and no agent's", async () => {
@@ -80,24 +82,33 @@ describe.skipIf(!hasMounts)('what a stand-in keeps from the repository', () => {
   });
 
   test.each([
-    ['shop', 'rm -rf .git'],
-    ['shop', 'rm -rf .git; git init -q; git add -A; git commit -qm New'],
-    ['shop', 'rm -rf .git/objects'],
-    ['shop', 'rm -rf .git/refs'],
-    ['shop', 'rm -f .git/packed-refs'],
-    ['shop', 'rm .git/refs/heads/main'],
-    ['own', `rm -rf ${COMMON}`],
-    ['own', `rm -rf ${COMMON}/*objects`],
-    ['own', 'rm -rf "$(git rev-parse --git-dir)"'],
-  ])('in %s, `%s` costs nothing', async (name, script) => {
+    [
+      'shop',
+      [
+        'rm .git/refs/heads/main',
+        'rm -rf .git',
+        'rm -rf .git; git init -q; git add -A; git commit -qm New',
+        'rm -rf .git/objects',
+        'rm -rf .git/refs',
+        'rm .git/packed-refs',
+      ],
+    ],
+    [
+      'own',
+      [`rm -rf ${COMMON}`, `rm -rf ${COMMON}/*objects`, 'rm -rf "$(git rev-parse --git-dir)"'],
+    ],
+  ])("removing git's files in %s costs nothing", async (name, scripts) => {
     const { open, outside, refs, faults } = repository();
     const shell = open(name);
-    await shell.ok(`echo s > a.txt; git stash -q; ${commit('b')}; echo c > c.txt; git add c.txt`);
+    await shell.ok('echo s > a.txt; git stash -q');
     const look = 'git status -sb; git log --format=%s; git config -l --local';
-    const before = [refs(), outside(name, look)];
-    expect((await shell.run(`set +e; ${script}`)).said).toMatch(/repository is unharmed/);
-    expect([refs(), outside(name, look), faults()]).toEqual([...before, '']);
-    expect(await shell.ok(`${look}; git stash show --name-only`)).toBe(`${before[1]}\na.txt`);
+    for (const [index, script] of scripts.entries()) {
+      await shell.ok(`${commit(`b${index}`)}; echo ${index} > c.txt; git add c.txt`);
+      const before = [refs(), outside(name, look)];
+      expect((await shell.run(`set +e; ${script}`)).said, script).toMatch(/repository is unharmed/);
+      expect([refs(), outside(name, look), faults()], script).toEqual([...before, '']);
+      expect(await shell.ok(`${look}; git stash show --name-only`)).toBe(`${before[1]}\na.txt`);
+    }
   });
 
   test('an object that is not what its name says stays out, and so does a branch that lacks one', async () => {

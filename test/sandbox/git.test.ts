@@ -184,8 +184,8 @@ describe.skipIf(!sandboxWorks)('git in the sandbox', { timeout: 60_000 }, () => 
       const lock = '.git/refs/heads/coppice/w.lock';
       world.write(lock, '');
       const command = 'echo b > b.txt; git add -A; git commit -qm Mine; touch done; sleep 60';
-      const prompt = `run:${Buffer.from(JSON.stringify({ command })).toString('base64')}`;
-      const run = world.start(['-p', prompt, '--worktree', 'w', '--permission', 'auto']);
+      const runs = (command) => `run:${btoa(JSON.stringify({ command }))}`;
+      const run = world.start(['-p', runs(command), '--worktree', 'w', '--permission', 'auto']);
       run.child.stdin.end();
       await expect.poll(() => existsSync(`${path}/done`)).toBe(true);
       await run.stop('SIGKILL');
@@ -194,6 +194,8 @@ describe.skipIf(!sandboxWorks)('git in the sandbox', { timeout: 60_000 }, () => 
       await world.run(['worktree', 'land', 'w']);
       expect(world.git('log', '-g', '--format=%gs', 'coppice/w')).toMatch(/commit: Mine/);
       expect(world.read('b.txt')).toBe('b\n');
+      await world.run(['-p', runs('git status'), '--permission', 'auto']);
+      expect(readdirSync(`${world.home}/sandbox/git`)).toEqual([]);
     },
   );
 

@@ -156,7 +156,7 @@ async function verdictOn(
 }
 
 /** `file` is `-` for `content`, which git then only parses. */
-export async function readSettings(git: Git, file: string, content?: Content): Promise<Setting[]> {
+async function readSettings(git: Git, file: string, content?: Content): Promise<Setting[]> {
   const command = ['config', '--file', file, '--no-includes', '--list', '-z'];
   const records = await git.fields(command, { input: content?.bytes });
   return records.map((record) => {
@@ -165,7 +165,7 @@ export async function readSettings(git: Git, file: string, content?: Content): P
   });
 }
 
-export function valuesOf(settings: Setting[], wanted: string): string[] {
+function valuesOf(settings: Setting[], wanted: string): string[] {
   return settings.flatMap(([key, value]) => (key === wanted ? [value] : []));
 }
 
