@@ -91,8 +91,9 @@ export async function journey(project, home) {
   try {
     bringUp(world, project, home);
     const made = await world.run(['worktree', 'create', 'work', '--json'], { cwd });
-    const { path, warnings } = made.status === 0 ? JSON.parse(made.stdout) : {};
-    note(step, warnings?.length === 0 && made.stderr.includes(project.setUp), made.stderr);
+    const { path, warnings, lacks } = made.status === 0 ? JSON.parse(made.stdout) : {};
+    const isWhole = warnings?.length === 0 && lacks.length === 0;
+    note(step, isWhole && made.stderr.includes(project.setUp), made.stderr);
     if (!path) return outcomes;
     note(step, !changesIn(path), changesIn(path));
 
