@@ -13,7 +13,7 @@ export async function hasAnthropicLogin({ api, official, variables }: Endpoint):
   return profiles.some((name) => name.endsWith('.json'));
 }
 
-export function anthropicConfigFolder(
+function anthropicConfigFolder(
   variable: (name: string) => string | undefined,
   platform: NodeJS.Platform,
 ): string | undefined {

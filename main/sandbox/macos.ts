@@ -83,7 +83,7 @@ export async function macLaunch(
 }
 
 /** Where nothing can be mounted, the file itself is hidden. */
-export function leadingToCopies(standIns: StandIn[]): Environment {
+function leadingToCopies(standIns: StandIn[]): Environment {
   // The user's files come first in the list, and so last here.
   const pairs = standIns
     .toReversed()
