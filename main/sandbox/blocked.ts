@@ -34,6 +34,8 @@ const NOT_SIGNED_IN =
 
 export interface Withheld {
   hidden: string[];
+  /** Shown without their secrets. */
+  masked: string[];
   unkept: string[];
   /** The folders from which a command would name a path, nearest first. */
   bases: string[];
@@ -84,6 +86,7 @@ export class Evidence {
     const hidden = withheld.hidden
       .filter(namedIn(complains ? both : said ? '' : command))
       .slice(0, 3);
+    const masked = failed ? withheld.masked.filter(namedIn(both)).slice(0, 3) : [];
     const isRefused = cannotWrite || REFUSED.test(output);
     const unkept = isRefused ? withheld.unkept.filter(namedIn(both)).slice(0, 3) : [];
     const variables = withheld.variables.filter((name) => both.includes(name)).slice(0, 3);
@@ -100,6 +103,9 @@ export class Evidence {
 
     const needingOutside = [
       hidden.length > 0 && `The sandbox hides ${hidden.join(', ')}.`,
+      masked.length > 0 &&
+        !signIn &&
+        `The sandbox shows ${masked.join(', ')} read-only and without secrets.`,
       variables.length > 0 &&
         !signIn &&
         `The sandbox withholds the value of ${variables.join(', ')}.`,

@@ -1,5 +1,5 @@
 // Where tools keep what they can fetch or build again.
-import { mkdir, readdir, stat } from 'node:fs/promises';
+import { mkdir, readdir, readFile, stat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import type { Environment } from '../config/home';
 import { findProgram } from '../processes/find-program';
@@ -58,7 +58,9 @@ export async function prepareCaches(machine: Machine): Promise<string[]> {
         (hasCorepack && /^(?:yarn|pnpm)$/.test(name)) || findProgram(name, environment),
     ),
   );
+  const configured = Object.values(await setInNpmrc(machine));
   const made = [
+    ...configured,
     ...cacheHomes(machine),
     ...packages.flatMap(([, folders], index) => (installed[index] ? folders : [])),
   ];
@@ -108,11 +110,27 @@ export async function cacheVariables(
     stat(join(folder, 'pnpm-lock.yaml')).catch(() => undefined),
   );
   const usesPnpm = /\bpnp[mx]\b/.test(command.line) || (await Promise.all(lockfiles)).some(Boolean);
-  const store = pnpmStore(machine);
+  const store = usesPnpm && ((await setInNpmrc(machine))['store-dir'] ?? pnpmStore(machine));
   return {
     UV_LINK_MODE: command.environment.UV_LINK_MODE ?? 'copy',
-    ...(usesPnpm && { npm_config_store_dir: store, pnpm_config_store_dir: store }),
+    ...(store && { npm_config_store_dir: store, pnpm_config_store_dir: store }),
   };
+}
+
+/** Only the user's own settings can move a cache, since a project's could open any folder. */
+async function setInNpmrc({ userFolder }: Machine): Promise<Record<string, string>> {
+  const files = ['.config/pnpm/rc', '.npmrc'].map((name) =>
+    readFile(join(userFolder, name), 'utf8').catch(() => ''),
+  );
+  const settings = (await Promise.all(files))
+    .join('\n')
+    .matchAll(/^\s*(cache|store-dir) *= *"?([~/][^"\r\n]*)/gm);
+  return Object.fromEntries(
+    [...settings].map(([, key = '', path = '']) => [
+      key,
+      path.trim().replace(/^~/, () => userFolder),
+    ]),
+  );
 }
 
 function pnpmStore({ userFolder, environment, platform }: Machine): string {

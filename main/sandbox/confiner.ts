@@ -9,7 +9,8 @@ import { Access, type Wish } from './access';
 import { Evidence } from './blocked';
 import { cacheVariables, prepareCaches } from './caches';
 import type { Credentials } from './credentials';
-import { quoted, type Enclosure, type Forward, type MakeEnclosure } from './enclosure';
+import { quoted, type Cover, type Enclosure, type Forward, type MakeEnclosure } from './enclosure';
+import { takenAsStaged } from './git/as-staged';
 import { SandboxedRepository, type GitAccess } from './git/repository';
 import { machineOf, policyFor, type Policy, type PolicyParts, type PolicySource } from './policy';
 import { Proxy } from './proxy';
@@ -186,7 +187,10 @@ export class Confiner {
       const reserved = await this.#reserved.hold(source);
       git = await this.#repository.enter(source, parts.secrets.standIns);
       policy = await policyFor(source, { ...parts, git });
-      const gitSettings = await git.settings([...reserved, ...policy.hidden, ...credentials.files]);
+      const gitSettings = [
+        ...(await git.settings([...reserved, ...policy.hidden, ...credentials.files])),
+        ...(await takenAsStaged(credentials.trackedFiles, source, this.folder.shown)),
+      ];
       outcome = await this.#enclosure.run({
         command: { ...command, onOutput },
         policy,
@@ -197,7 +201,7 @@ export class Confiner {
             command,
             gitSettings,
           ),
-        secretsNow: () => this.#secretPlaces(),
+        secretsNow: () => this.#coversNow(access),
         onForwards: job && onForwards,
         onUnguarded(path) {
           evidence.remarks.push(`The sandbox ended it, since ${path} could not be guarded.`);
@@ -223,6 +227,7 @@ export class Confiner {
     const isClosed = (port: number) => ![...access.localPorts, ...forwarded].includes(port);
     return evidence.explain(outcome, {
       hidden: hidden.filter((path) => path !== this.folder.parent),
+      masked: credentials.files,
       unkept: parts.unkept,
       bases: [source.cwd, source.home.userFolder],
       variables: credentials.variables,
@@ -234,9 +239,13 @@ export class Confiner {
     });
   }
 
-  async #secretPlaces(): Promise<string[]> {
+  async #coversNow(access: Access): Promise<Cover[]> {
     const { hidden, credentials } = await this.#secrets.now(this.source(), []);
-    return [...hidden, ...credentials.files];
+    const { standIns } = await credentials.disguise(
+      (host) => access.isOffered(host),
+      this.folder.shown,
+    );
+    return [...hidden.map((path) => ({ path })), ...standIns];
   }
 
   /** Adds the temporary folder and git's settings, and keeps the user's part of what is a list. */
@@ -254,7 +263,11 @@ export class Confiner {
       CHROME_CONFIG_HOME: temporary,
       TMPPREFIX: join(temporary, 'zsh'),
       ...(environment.XDG_RUNTIME_DIR && { XDG_RUNTIME_DIR: temporary }),
-      GIT_CONFIG_PARAMETERS: list(...gitSettings.map(quoted), variables.GIT_CONFIG_PARAMETERS),
+      GIT_CONFIG_PARAMETERS: list(
+        ...gitSettings.map(quoted),
+        variables.GIT_CONFIG_PARAMETERS,
+        environment.GIT_CONFIG_PARAMETERS,
+      ),
       JAVA_TOOL_OPTIONS: list(
         variables.JAVA_TOOL_OPTIONS,
         `"-Djava.io.tmpdir=${temporary}"`,

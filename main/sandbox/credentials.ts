@@ -2,7 +2,7 @@
 // is blanked, or replaced by a placeholder for which the proxy can put it in.
 import { createHash, randomBytes } from 'node:crypto';
 import { readFile, stat, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import type { Environment } from '../config/home';
 import { codeOf } from '../core/errors';
 import { isInside } from '../files/real-path';
@@ -31,6 +31,7 @@ interface Holder {
   format?: Format;
   text: string;
   spans: Span[];
+  isTracked?: boolean;
 }
 
 export interface CredentialSource {
@@ -95,13 +96,20 @@ export class CredentialFinder {
     const read = async (): Promise<Holder> => {
       const text = await readSettings(path);
       const spans = secretsIn(format, text);
-      // A copy would show as a change, and keep nothing from who can ask git for the file.
-      const isCommitted =
-        spans.length > 0 &&
-        isInside(root, path) &&
-        (await git.ask(['rev-parse', '--verify', '-q', `HEAD:${path.slice(root.length + 1)}`])) ===
-          ((await git.ask(['hash-object', '--no-filters', path])) ?? '');
-      return { source: path, format, text, spans: isCommitted ? [] : spans };
+      const isOwn = spans.length > 0 && isInside(root, path);
+      const committed = isOwn
+        ? await git.ask(['cat-file', 'blob', `HEAD:./${relative(git.cwd, path)}`])
+        : undefined;
+      // Withholding what is committed would keep nothing from who can ask git for it.
+      const isNew = ({ start, end }: Span) =>
+        !committed?.includes(Buffer.from(text.slice(start, end), 'latin1').toString());
+      return {
+        source: path,
+        format,
+        text,
+        spans: spans.filter(isNew),
+        isTracked: committed !== undefined,
+      };
     };
     const known = this.#read.get(path);
     const holder = known?.version === version ? known.holder : read();
@@ -147,6 +155,10 @@ export class Credentials {
 
   get files(): string[] {
     return this.holders.flatMap(({ format, source }) => (format ? source : []));
+  }
+
+  get trackedFiles(): string[] {
+    return this.holders.flatMap(({ isTracked, source }) => (isTracked ? source : []));
   }
 
   get variables(): string[] {

@@ -15,13 +15,19 @@ export interface Forward {
   outerPort: number;
 }
 
+/** A place to hide, or to show the copy `from` at. */
+export interface Cover {
+  path: string;
+  from?: string;
+}
+
 export interface Confinement {
   command: ShellCommand;
   policy: Policy;
   /** Ports of the user's loopback that it may reach. */
   localPorts: number[];
   /** The places of credentials, which may become more while it runs. */
-  secretsNow: () => Promise<string[]>;
+  secretsNow: () => Promise<Cover[]>;
   /** What differs from the command's own environment, given the port at which it finds the proxy. */
   variables(proxyPort: number): Promise<Environment>;
   /** Its servers are forwarded only if someone wants to hear of them. */

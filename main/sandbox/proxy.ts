@@ -28,7 +28,8 @@ export class Proxy {
   readonly #sockets = new Set<Socket>();
   #server: Promise<HttpServer> | undefined;
   #listener: Promise<Server> | undefined;
-  #trust: Promise<TrustFiles> | undefined;
+  #trust: { files: Promise<TrustFiles>; generation: number } | undefined;
+  #making: Promise<Authority> | undefined;
   #authority: Authority | undefined;
 
   constructor(
@@ -77,7 +78,7 @@ export class Proxy {
   async #variables(name: string, port: number, needsTrust: boolean): Promise<Environment> {
     const { generateProxyEnvVars } =
       await import('@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-utils.js');
-    const trust = needsTrust ? await (this.#trust ??= this.#makeTrust()) : undefined;
+    const trust = needsTrust ? await this.#trustFiles() : undefined;
     const assignments = generateProxyEnvVars(port, port, trust?.bundle, this.#token, true, name);
     const java = [
       `-javaagent:${runtimeFile('vendor', 'java-proxy-agent', 'srt-proxy-agent.jar')}`,
@@ -99,9 +100,12 @@ export class Proxy {
     };
   }
 
-  async #makeTrust(): Promise<TrustFiles> {
-    this.#authority = await makeAuthority(this.source().environment);
-    return writeTrust(this.#authority, this.folder.shown);
+  async #trustFiles(): Promise<TrustFiles> {
+    this.#authority = await (this.#making ??= makeAuthority(this.source().environment));
+    const { generation, shown } = this.folder;
+    if (this.#trust?.generation !== generation)
+      this.#trust = { files: writeTrust(this.#authority, shown), generation };
+    return this.#trust.files;
   }
 
   async #createServer(): Promise<HttpServer> {
@@ -163,10 +167,13 @@ export class Proxy {
 
   /** Only downloads are signed, so a command can neither publish nor push in the user's name. */
   #signIn({ url, method, headers }: Request): RequestDecision {
-    const { hostname, protocol, pathname } = new URL(url);
+    const { hostname, port, protocol, pathname } = new URL(url);
     const isDownload = /^(?:GET|HEAD)$/.test(method) || pathname.endsWith('/git-upload-pack');
     const lent = this.#lentFor(hostname).filter(
-      (each) => isDownload && (protocol === 'https:' || each.isSentInTheClear),
+      (each) =>
+        isDownload &&
+        each.ports.includes(Number(port || 443)) &&
+        (protocol === 'https:' || each.isSentInTheClear),
     );
     const setHeaders = [...headers].flatMap(([name, value]): [string, string][] => {
       // A server may repeat other headers in its answer.

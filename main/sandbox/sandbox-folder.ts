@@ -10,7 +10,8 @@ import type { Environment } from '../config/home';
  */
 export class SandboxFolder {
   readonly #own: string;
-  #isMade = false;
+  /** Goes up when the folder is made anew, and what was in it is gone. */
+  generation = 0;
 
   private constructor(readonly parent: string) {
     // Short, since the path of a socket may have little over 100 bytes.
@@ -44,13 +45,14 @@ export class SandboxFolder {
     const parent = await lstat(this.parent);
     if (!parent.isDirectory() || parent.uid !== (process.getuid?.() ?? parent.uid))
       throw new Error(`${this.parent} is not a folder of yours. Remove it, or set TMPDIR.`);
-    this.#isMade = true;
+    if (await mkdir(this.#own, { recursive: true, mode: 0o700 })) this.generation++;
     await Promise.all(
       [this.temporary, this.shown].map((path) => mkdir(path, { recursive: true, mode: 0o700 })),
     );
   }
 
   async remove(): Promise<void> {
-    if (this.#isMade) await rm(this.#own, { recursive: true, force: true }).catch(() => undefined);
+    if (this.generation > 0)
+      await rm(this.#own, { recursive: true, force: true }).catch(() => undefined);
   }
 }

@@ -14,7 +14,7 @@ export type SandboxStatus =
 /** Confines the commands of one workspace. It costs nothing until the first one. */
 export class Sandbox {
   /** Ports of the user's loopback that belong to the workspace, such as its dev server's. */
-  readonly ownPorts = new Set<number>();
+  ownPorts: number[] = [];
   #confiner: Confiner | undefined;
 
   constructor(
@@ -53,7 +53,7 @@ export class Sandbox {
       if (!confiner) return runProcess(command, command);
       const granted = () => [
         ...(supervision.granted?.() ?? []),
-        ...[...this.ownPorts].map((name) => ({ kind: 'port' as const, name })),
+        ...this.ownPorts.map((name) => ({ kind: 'port' as const, name })),
       ];
       if (!command.unsandboxed) return confiner.run(command, { ...supervision, granted });
       const environment = { ...command.environment, TMPDIR: confiner.folder.temporary };

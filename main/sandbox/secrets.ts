@@ -28,7 +28,8 @@ export class SecretsLookup {
     const isWithheld = (path: string) => !allowed.some((each) => isInside(each, path));
     const deeper = unkept.filter((path) => !mixed.some((each) => each.path === path));
     const deeperMixed = deeper.flatMap((path) => {
-      const format = formatOf(path);
+      // Most of these are a dev server's or a test's own, and useless with the key left out.
+      const format = /\.(?:pem|key)$/i.test(path) ? undefined : formatOf(path);
       return format ? { path, format } : [];
     });
     const deeperHidden = deeper.filter((path) =>

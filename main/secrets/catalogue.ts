@@ -11,7 +11,8 @@ export const HIDDEN = Object.values({
     Library/Keychains, {config}/Microsoft/Credentials, {data}/Microsoft/Credentials
     {config}/Microsoft/Protect, {data}/Microsoft/Vault, .password-store, $PASSWORD_STORE_DIR
     {data}/gopass, .op, {config}/op, {config}/1Password, {config}/Bitwarden
-    {config}/Bitwarden CLI, .lpass, {data}/lpass, .authinfo, .authinfo.gpg`,
+    {config}/Bitwarden CLI, .lpass, {data}/lpass, .authinfo, .authinfo.gpg
+    {config}/environment.d, {config}/fish/fish_variables`,
   clouds: `.aws, $AWS_SHARED_CREDENTIALS_FILE, $AWS_CONFIG_FILE, $AWS_WEB_IDENTITY_TOKEN_FILE
     $AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE, .awsvault, .s3cfg, .boto, .passwd-s3fs, .mc
     .azure, $AZURE_CONFIG_DIR, $AZURE_FEDERATED_TOKEN_FILE, $AZURE_CLIENT_CERTIFICATE_PATH, .azd/auth
@@ -108,7 +109,8 @@ export const USER_SETTINGS = {
   git: words('.gitconfig, .gitconfig.local, {config}/git/config, $GIT_CONFIG_GLOBAL'),
   shell: words(`.bashrc, .bash_profile, .profile, .zshrc, .zshenv, .zprofile, $ZDOTDIR/.zshrc
     $ZDOTDIR/.zshenv, $ZDOTDIR/.zprofile, {config}/fish/config.fish, .claude/settings.json
-    .codex/config.toml, .gemini/settings.json`),
+    .codex/config.toml, .gemini/settings.json, .bash_aliases, .bash_login, .bashrc.local, .zshrc.local
+    .zshenv.local, .zlogin, .extra, .secrets, .pam_environment, .xprofile, .env, .envrc`),
 };
 
 /** The same in a project, from its folder. These names count in any folder. */
@@ -123,6 +125,7 @@ export const PROJECT_SETTINGS = {
   properties: words('gradle.properties, .pypirc'),
   bundler: words('.bundle/config'),
   git: words('.gitconfig, .git/config, .git/config.worktree'),
+  shell: words('.envrc, .envrc.local'),
 };
 
 /** What ssh-keygen calls a private key, wherever it is put. */

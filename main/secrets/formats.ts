@@ -106,7 +106,7 @@ const FINDERS = {
   properties: (text) =>
     values(
       text,
-      String.raw`(?:${SECRET_NAME}|gpr\.key|^[ \t-]*user(?=.*:)|authorization)[ \t]*[=:][ \t]*(?<d>(?:\\\r?\n|.)*\S)`,
+      String.raw`(?:${SECRET_NAME}|gpr\.key|^[ \t-]*u(?:ser)?(?=.*:)|authorization)(?:[ \t]*[=:][ \t]*|(?<=^[ \t]*[\w.-]{1,99})[ \t]+(?![=:]))(?<d>(?:\\\r?\n|.)*\S)`,
     ).filter(({ start, end }) => !/^(?:true|false)$/.test(text.slice(start, end))),
 
   bundler: (text) =>
@@ -184,7 +184,7 @@ export function registryHosts(text: string): Map<string, string> {
 }
 
 function candidates(format: Format, saved: string): Span[] {
-  const text = saved.replace(/^\ufeff/, ' ');
+  const text = saved.replace(/^(?:\ufeff|\xef\xbb\xbf)/, (mark) => ' '.repeat(mark.length));
   return [...FINDERS[format](text), ...passwordsInUrls(text), ...tokensOfKnownMake(text)];
 }
 

@@ -12,7 +12,7 @@ export interface Span {
   encoding?: 'base64' | 'percent';
 }
 
-const URL_WITH_LOGIN = /:\/\/([^\s/:@"'<>]{0,999})(?::([^\s/"<>]{0,4999}))?@([\w.-]+)/dg;
+const URL_WITH_LOGIN = /:\/\/([^\s/:"'<>]{0,999})(?::([^\s/"<>]{0,4999}))?@([\w.-]+)/dg;
 /** A login this long with no password is a token. */
 const SHORTEST_TOKEN = 20;
 const NO_PASSWORD = /^(?:|x-oauth-basic)$/;

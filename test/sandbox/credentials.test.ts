@@ -45,6 +45,11 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
         '../.npmrc':
           'fund=false\n//registry.npmjs.org/:_authToken=DUMMY-1\n//a.test/:_authToken=${OWN_NAME}\n',
         '../.netrc': 'machine github.com login me password DUMMY-2\n',
+        '../.git-credentials': 'https://me@a.test:DUMMY-2@git.test\n',
+        '../.config/pypoetry/auth.toml': '\ufeff[pypi-token]\r\npypi = "DUMMY-2"\r\n',
+        '../.curlrc': '-u me:DUMMY-2\n',
+        '../.gradle/gradle.properties': 'repoPassword DUMMY-2\n',
+        '../.bash_aliases': 'export GITHUB_TOKEN=DUMMY-2\n',
         '../.config/gh/hosts.yml': 'oauth_token: DUMMY-3\n',
         '../.m2/settings.xml': '<server><id>a</id><password>DUMMY-4</password></server>',
         '../.coppice/projects/other-1/sessions/a.jsonl': 'DUMMY-5',
@@ -81,6 +86,25 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
       world.configure({ sandbox: { allowRead: ['~/.config/gh'], allowVariables: ['GH_TOKEN'] } });
       const seen = await shell.run('sh look.sh | sort -u');
       expect(seen.match(/DUMMY-\d/g)).toEqual(['DUMMY-3', 'DUMMY-7']);
+    });
+
+    test("no commit gets a file's copy without its secret, and a dev server's own key works", async () => {
+      const files = {
+        'gradle.properties': 'version=1\nSTORE_PASSWORD=android\n',
+        '.npmrc': 'fund=false\n',
+        '.gitignore': '*.pem',
+      };
+      const { world, shell } = await sandboxedWorld({ files });
+      world.write('.npmrc', 'fund=false\n_authToken=DUMMY\n');
+      await shell.run(
+        'sed -i s/=1/=2/ gradle.properties; openssl genpkey -algorithm ed25519 -out dev.pem',
+      );
+      await shell.run('git add -A && git commit -qm Two');
+      expect(
+        ['gradle.properties', '.npmrc'].map((name) => world.git('show', `HEAD:${name}`)),
+      ).toEqual(['version=2\nSTORE_PASSWORD=android\n', 'fund=false\n']);
+      world.write('use.sh', 'openssl pkey -in dev.pem -pubout');
+      expect(await shell.run('sh use.sh')).toContain('PUBLIC KEY');
     });
 
     test('a private registry works after one approval, for downloads only', async () => {

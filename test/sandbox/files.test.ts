@@ -105,11 +105,18 @@ describe.skipIf(!sandboxWorks)('a sandboxed command', { timeout: 60_000 }, () =>
   });
 
   test("writes in any tool's cache, but not in one that a shell or Coppice runs", async () => {
-    const open = ['.cache/unheard-of/a', '.unheard/cache/a', '.unheard-cache/a', 'moved/a'];
+    const open = [
+      '.cache/unheard-of/a',
+      '.unheard/cache/a',
+      '.unheard-cache/a',
+      'moved/a',
+      'npm/a',
+    ];
     const closed = ['.cache/p10k-instant-prompt.zsh', '.coppice/cache/a', '.unheard/bin/a'];
     const { world, shell } = await sandboxedWorld({
       prepare(world) {
         for (const path of [...open, ...closed]) world.write(`../${path}`, 'old');
+        world.write('../.npmrc', 'cache=~/npm\r\n');
         world.environment.UNHEARD_CACHE_DIR = world.path('../moved');
       },
     });

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { createWorld } from '../support/agent';
 import { loopbackServer, processesWith, sandboxedWorld, sandboxWorks } from '../support/sandbox';
@@ -90,6 +92,7 @@ describe.skipIf(!sandboxWorks)("the sandbox's processes", { timeout: 60_000 }, (
     async () => {
       const { world, shell } = await sandboxedWorld({ files: { '.envrc': 'old' } });
       const look = (step) => shell.run(`echo "$PPID $LEFT$PWD"; cd /; export LEFT=1 # ${step}`);
+      await look(0);
       const first = await look(1);
       expect([await look(2), first.split(' ')[1]]).toEqual([first, world.project]);
 
@@ -107,6 +110,29 @@ describe.skipIf(!sandboxWorks)("the sandbox's processes", { timeout: 60_000 }, (
       );
     },
   );
+
+  test.skipIf(process.platform !== 'linux')(
+    "a command gets all of its own output and none of another's",
+    async () => {
+      const { world, shell } = await sandboxedWorld();
+      world.write('die.cjs', 'console.log(1); process.kill(process.pid, 9)');
+      await shell.run(`'${process.execPath}' die.cjs`);
+      expect(await shell.run('seq 300000 && echo whole')).toMatch(/300000\nwhole/);
+      const late = await shell.run('exec > >(tee "$TMPDIR/log"); echo first');
+      expect([late, await shell.run('echo second')]).toEqual([
+        expect.stringMatching(/^(first|\(no output\))$/),
+        'second',
+      ]);
+      expect(await shell.run('pgrep -fc "$PWD"')).toMatch(/^0/);
+    },
+  );
+
+  test('the sandbox outlasts a cleaner of temporary folders', async () => {
+    const { host } = await loopbackServer();
+    const { shell } = await sandboxedWorld({ sandbox: { allowedDomains: [host] } });
+    rmSync(dirname(await shell.run('echo "$TMPDIR"')), { recursive: true });
+    expect(await shell.run(`curl -sS --noproxy '' http://${host}/`)).toBe('served');
+  });
 
   test('a command that is stopped may tidy up first', async () => {
     const { world, shell } = await sandboxedWorld();

@@ -14,6 +14,7 @@ function hintFor(command, output, exitCode, timedOut = false) {
   const hidden = ['/home/a/.coppice/config.json', '/home/a/.coppice/.env', '/home/a/.ssh'];
   const withheld = {
     hidden,
+    masked: [],
     unkept: [],
     closedPorts: () => Promise.resolve([5432]),
     variables: ['GH_TOKEN'],

@@ -97,18 +97,20 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
       const users = await Promise.all(
         ['in.sock', '../out.sock'].map((name) => socketAt(world.path(name))),
       );
+      users.push(await socketAt(world.path('../bound')));
+      renameSync(world.path('../bound'), world.path('../renamed.sock'));
       world.write('serve.cjs', serving('own.sock'));
       await agent.use('job_start', { command: `${node} serve.cjs` });
       await expect.poll(() => world.has('own.sock')).toBe(true);
       const command =
-        'for s in own in ../out; do curl -s --unix-socket $s.sock http://x/; done; true';
-      expect([await agent.use('bash', { command }), users]).toEqual(['inner', [[], []]]);
+        'for s in own in ../out ../renamed; do curl -s --unix-socket $s.sock http://x/; done; true';
+      expect([await agent.use('bash', { command }), users]).toEqual(['inner', [[], [], []]]);
     });
 
     test('what changes outside while a job runs is guarded again, and the job runs on', async () => {
       const { world, agent } = await sandboxed({ files: { '.envrc': 'old' } });
       const tries =
-        'echo x >> .envrc; cat ~/.aws/credentials; curl -s --unix-socket ../late.sock http://x/';
+        'echo x >> .envrc; cat ~/.aws/credentials ~/.npmrc; curl -s --unix-socket ../late.sock http://x/';
       world.write('wait.sh', `echo $$ > pid; ${UNTIL_GO}; ${tries}; echo over`);
       await agent.use('job_start', { command: 'sh wait.sh' });
       await expect.poll(() => world.has('pid')).toBe(true);
@@ -116,6 +118,7 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
       world.write('.envrc.new', 'new');
       renameSync(world.path('.envrc.new'), world.path('.envrc'));
       world.write('../.aws/credentials', 'DUMMY');
+      world.write('../.npmrc', 'fund=false\n_authToken=DUMMY\n');
       const visits = await socketAt(world.path('../late.sock'));
       const [{ pid }] = processesWith('wait.sh')
         .filter((each) => cwdOf(each.pid) === world.project)
@@ -124,15 +127,17 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
         .poll(
           () =>
             readFileSync(`/proc/${pid}/mountinfo`, 'utf8')
-              .match(/\/(\.envrc|\.aws|late\.sock) r/g)
+              .match(/\/(\.envrc|\.aws|\.npmrc|late\.sock) r/g)
               ?.map((each) => each.slice(1, 4)),
           { timeout: 20_000 },
         )
-        .toEqual(expect.arrayContaining(['.en', '.aw', 'lat']));
+        .toEqual(expect.arrayContaining(['.en', '.aw', '.np', 'lat']));
       world.write('go', '');
 
       expect((await agent.endOf(1)).cause).toBe('exited');
-      expect(await agent.use('job_output', { id: 1, from: 0 })).toMatch(/^(?![^]*DUMMY)[^]*over/);
+      expect(await agent.use('job_output', { id: 1, from: 0 })).toMatch(
+        /^(?![^]*DUMMY)[^]*fund=false[^]*over/,
+      );
       expect([world.read('.envrc'), visits]).toEqual(['new', []]);
     });
   },

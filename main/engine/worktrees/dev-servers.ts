@@ -93,13 +93,13 @@ export class DevServers {
   async #follow(server: Server, finder: ServerAddress, worktree: Worktree, { sandbox }: Workspace) {
     for (; server.running; await setTimeout(LOOK_EVERY_MS, undefined, { ref: false })) {
       const address = await finder.find();
-      if (!address || address === server.address || !server.running) continue;
-      if (server.address) sandbox.ownPorts.delete(portOf(server.address));
-      sandbox.ownPorts.add(portOf(address));
+      if (!address || !server.running) continue;
+      sandbox.ownPorts = [portOf(address)].filter((port) => finder.owns(port));
+      if (address === server.address) continue;
       server.address = address;
-      this.#tell(worktree, `The dev server is at ${address}, also for your commands.`);
+      this.#tell(worktree, `The dev server is at ${address}.`);
     }
-    if (server.address) sandbox.ownPorts.delete(portOf(server.address));
+    if (this.#servers.get(worktree.name) === server) sandbox.ownPorts = [];
   }
 
   #tell(worktree: Worktree, text: string): void {

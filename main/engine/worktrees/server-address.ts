@@ -39,6 +39,11 @@ export class ServerAddress {
     );
   }
 
+  /** Whether more than its own word says that the port is the server's. */
+  owns(port: number): boolean {
+    return port === this.offered || this.#ownPorts.includes(port);
+  }
+
   async #portsHeld(): Promise<number[]> {
     const listeners = await listenersSeenBy('/proc/self');
     const now = listeners.map(({ inode }) => inode).join();

@@ -1,9 +1,11 @@
 import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Environment } from '../../config/home';
 import { messageOf } from '../../core/errors';
 import { pause } from '../../core/timing';
 import type { ProcessOutcome } from '../../core/tools';
+import { isInside } from '../../files/real-path';
 import { LINGER_MS, type Confinement, type Enclosure, type MakeEnclosure } from '../enclosure';
 import type { Policy } from '../policy';
 import type { Proxy } from '../proxy';
@@ -14,7 +16,6 @@ import { keepGuards } from './guards';
 import { mountArguments, neededInRun, planMounts, RUN, type Mount } from './mounts';
 import { Namespaces } from './namespaces';
 import { findPrograms, type Programs } from './programs';
-import { systemCallFilter } from './system-calls';
 import { View } from './view';
 import { PROXY_PORT, WaysOut } from './ways-out';
 
@@ -110,16 +111,25 @@ class LinuxEnclosure implements Enclosure {
       this.#spare = undefined;
       return { opened, furnished: spare };
     }
-    const { folder } = this;
-    const args = mountArguments(mounts, policy.root, opened.inRun, folder.privateFile('empty'));
+    const args = mountArguments(mounts, opened.inRun, this.#blanks(policy));
     try {
-      const view = await View.open(opened.namespaces, args, folder.privateFile('filter'));
+      await writeFile(this.#empty, '');
+      const view = await View.open(opened.namespaces, args, this.folder);
       return { opened, furnished: { view, mounts } };
     } catch (error) {
       // A file may have gone between the plan and the mount.
       if (!isLastTry) return this.#viewFor(policy, true);
       throw new Error(`The sandbox could not be set up. ${messageOf(error)}`, { cause: error });
     }
+  }
+
+  /** Tools stumble over settings that they cannot read, but git would commit an empty file. */
+  #blanks({ root }: Policy): (path: string) => string {
+    return (path) => (isInside(root, path) ? '/dev/null' : this.#empty);
+  }
+
+  get #empty(): string {
+    return join(this.folder.shown, 'empty');
   }
 
   async #keep(furnished: Furnished | undefined): Promise<void> {
@@ -143,10 +153,14 @@ class LinuxEnclosure implements Enclosure {
       void view.close();
     };
     const { onForwards, secretsNow } = confinement;
-    const unguard = keepGuards({ namespaces, view, mounts, secretsNow, onLost });
+    const blankFor = this.#blanks(confinement.policy);
+    const unguard = keepGuards({ namespaces, view, mounts, secretsNow, blankFor, onLost });
     const forwarding = onForwards && new Forwarding(namespaces, this.folder, view, onForwards);
     for (; !over.aborted; await pause(LOOK_EVERY_MS, over)) {
-      await sockets.cover().catch(() => view.isUsable && onLost('a Unix socket'));
+      await sockets
+        .cover()
+        .catch(() => sockets.cover())
+        .catch(() => view.isUsable && onLost('a Unix socket'));
       // What fails now is tried again at the next look.
       await forwarding?.update().catch(() => undefined);
     }
@@ -172,11 +186,7 @@ class LinuxEnclosure implements Enclosure {
 
   async #open(): Promise<Opened> {
     const { folder, environment } = this;
-    const [inRun] = await Promise.all([
-      neededInRun(environment),
-      writeFile(folder.privateFile('filter'), systemCallFilter(process.arch)),
-      writeFile(folder.privateFile('empty'), ''),
-    ]);
+    const inRun = await neededInRun(environment);
     const namespaces = await Namespaces.open(this.programs);
     const named = [environment.SSH_AUTH_SOCK, environment.DOCKER_HOST?.replace('unix://', '')];
     return {

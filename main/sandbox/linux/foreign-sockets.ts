@@ -1,5 +1,5 @@
-import { lstat, readFile, realpath } from 'node:fs/promises';
-import { isAbsolute } from 'node:path';
+import { lstat, readdir, readFile, realpath } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { isInside } from '../../files/real-path';
 import { allProcesses, socketsHeldBy } from '../../processes/sockets';
 import type { Namespaces } from './namespaces';
@@ -32,15 +32,29 @@ export class ForeignSockets {
 
   /** Rejects if one stays open. */
   async cover(): Promise<void> {
-    const bound = [...(await readFile('/proc/self/net/unix', 'utf8')).matchAll(BOUND)]
-      .filter(([, flags, type]) => flags === LISTENS || type === DATAGRAM)
-      .map(([, , , inode = '', path = '']) => ({ inode, path }));
+    const bound = await boundIn('/proc/self');
     const known = this.#covers;
     const fresh = bound.filter(({ inode }) => !known.has(inode));
-    const covering = pathsOf(fresh).then((paths) => this.#coverAll(paths));
+    const covering = pathsOf(fresh)
+      .then((paths) => this.#withSuccessors(paths))
+      .then((paths) => this.#coverAll(paths));
+    covering.catch(() => fresh.forEach(({ inode }) => this.#covers.delete(inode)));
     this.#covers = new Map(bound.map(({ inode }) => [inode, known.get(inode) ?? covering]));
     this.#named ??= this.#coverAll(this.named);
     await Promise.all([this.#named, ...new Set(this.#covers.values())]);
+  }
+
+  /** One that is no longer at its path may have been renamed, as OpenSSH does with its own. */
+  async #withSuccessors(paths: string[]): Promise<string[]> {
+    const found = await Promise.all(paths.map((path) => lstat(path).catch(() => undefined)));
+    const folders = new Set(paths.filter((_, at) => !found[at]).map((path) => dirname(path)));
+    if (folders.size === 0) return paths;
+    const own = (await boundIn(`${this.namespaces.proc}/1`)).map(({ path }) => basename(path));
+    const socketsIn = async (folder: string) =>
+      (await readdir(folder, { withFileTypes: true }).catch(() => []))
+        .filter((entry) => entry.isSocket() && !own.includes(entry.name))
+        .map(({ name }) => join(folder, name));
+    return [...paths, ...(await Promise.all([...folders].map(socketsIn))).flat()];
   }
 
   async #coverAll(paths: string[]): Promise<void> {
@@ -53,6 +67,13 @@ export class ForeignSockets {
     if (sockets.size === 0) return;
     await this.namespaces.run('/bin/sh', ['-c', COVER, this.namespaces.programs.mount, ...sockets]);
   }
+}
+
+/** The sockets that can be reached by a path, in the network of the process with that folder. */
+async function boundIn(process: string) {
+  return [...(await readFile(`${process}/net/unix`, 'utf8')).matchAll(BOUND)]
+    .filter(([, flags, type]) => flags === LISTENS || type === DATAGRAM)
+    .map(([, , , inode = '', path = '']) => ({ inode, path }));
 }
 
 /** The list has a path as it was given, so a relative one is from its owner's working folder. */

@@ -5,6 +5,7 @@ import type { Dispose } from '../../core/emitter';
 import { Coalescer } from '../../core/timing';
 import { isInside } from '../../files/real-path';
 import { watchFolder } from '../../files/watch-folder';
+import type { Cover } from '../enclosure';
 import { factsOf, type Mount } from './mounts';
 import type { Namespaces } from './namespaces';
 import type { View } from './view';
@@ -23,11 +24,20 @@ export interface Guarded {
   namespaces: Namespaces;
   view: View;
   mounts: Mount[];
-  secretsNow: () => Promise<string[]>;
+  secretsNow: () => Promise<Cover[]>;
+  /** What a hidden file shows. */
+  blankFor: (path: string) => string;
   onLost: (path: string) => void;
 }
 
-export function keepGuards({ namespaces, view, mounts, secretsNow, onLost }: Guarded): Dispose {
+export function keepGuards({
+  namespaces,
+  view,
+  mounts,
+  secretsNow,
+  blankFor,
+  onLost,
+}: Guarded): Dispose {
   // What is mounted right in a stand-in does not lie on the real file.
   const isOnRealFile = (path: string) =>
     !mounts.some((each) => each.kind === 'standIn' && each.writable && each.path === dirname(path));
@@ -44,8 +54,12 @@ export function keepGuards({ namespaces, view, mounts, secretsNow, onLost }: Gua
     const now = await factsOf(guard.path);
     if (!now || now.identity === guard.identity || isOver) return;
     const { path, hides } = guard;
+    const copyOf = async () =>
+      (await secretsNow().catch(() => [])).find((each) => each.path === path)?.from;
     const source =
-      hides && now.isFolder ? ['-t', 'tmpfs', 'none'] : ['--bind', hides ? '/dev/null' : path];
+      hides && now.isFolder
+        ? ['-t', 'tmpfs', 'none']
+        : ['--bind', hides ? ((await copyOf()) ?? blankFor(path)) : path];
     try {
       await namespaces.run(namespaces.programs.mount, [...FLAGS, ...source, path], view.pid);
       guard.identity = now.identity;
@@ -67,7 +81,7 @@ export function keepGuards({ namespaces, view, mounts, secretsNow, onLost }: Gua
   const lookForMore = async () => {
     const secrets = await secretsNow().catch(() => []);
     guards.push(
-      ...secrets.filter((path) => !isCovered(path)).map((path) => ({ path, hides: true })),
+      ...secrets.filter(({ path }) => !isCovered(path)).map(({ path }) => ({ path, hides: true })),
     );
     if (!isOver) looks.request();
   };

@@ -50,9 +50,9 @@ export async function planMounts(policy: Policy): Promise<Mount[]> {
   const planned = new Map<string, Mount>();
   for (const mount of sorted) {
     const around = enclosing(mount.path, planned);
-    const isHidden = around ? around.kind === 'hidden' : isInside(RUN, mount.path);
+    const isHidden = around?.kind === 'hidden';
     const isNeeded = {
-      shown: isHidden,
+      shown: isHidden || (!around && isInside(RUN, mount.path)),
       writable: true,
       standIn: true,
       readOnly: around?.writable === true,
@@ -63,19 +63,16 @@ export async function planMounts(policy: Policy): Promise<Mount[]> {
   return [...planned.values()];
 }
 
-/** `empty` is a file with nothing in it. */
 export function mountArguments(
   mounts: Mount[],
-  root: string,
   inRun: string[],
-  empty: string,
+  blankFor: (path: string) => string,
 ): string[] {
   const byPath = new Map(mounts.map((mount) => [mount.path, mount]));
   const argumentsFor = ({ kind, path, from, writable, isFolder }: Mount) => {
     if (kind !== 'hidden') return [writable ? '--bind-try' : '--ro-bind-try', from ?? path, path];
     if (isFolder) return ['--tmpfs', path];
-    // Tools stumble over settings that they cannot read, but git would commit an empty file.
-    return ['--ro-bind', isInside(root, path) ? '/dev/null' : empty, path];
+    return ['--ro-bind', blankFor(path), path];
   };
   const emptied = mounts.filter(({ kind, isFolder }) => kind === 'hidden' && isFolder);
   return [

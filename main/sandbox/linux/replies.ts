@@ -24,7 +24,7 @@ export class Replies {
       const end = this.#held.indexOf('\n');
       if (end >= 0) {
         const number = Number(this.#held.slice(this.#start.length, end));
-        this.#held = '';
+        this.#held = this.#held.slice(end + 1);
         return number;
       }
       const { value } = await this.#chunks.next().catch(() => ({ value: undefined }));

@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { open, readlink, type FileHandle } from 'node:fs/promises';
+import { open, readlink, rm, writeFile, type FileHandle } from 'node:fs/promises';
 import { pause } from '../../core/timing';
 import type { ProcessOutcome } from '../../core/tools';
 import { NO_NUL, TOO_LONG } from '../../processes/command-line';
@@ -9,20 +9,24 @@ import { openOutputPipe } from '../../processes/output-pipe';
 import type { ShellCommand } from '../../processes/sandbox';
 import { allProcesses } from '../../processes/sockets';
 import { quoted } from '../enclosure';
-import { Replies } from './replies';
+import type { SandboxFolder } from '../sandbox-folder';
 import type { Namespaces } from './namespaces';
+import { Replies } from './replies';
+import { systemCallFilter } from './system-calls';
 
 // Runs each request, which comes after its length, and then answers with the mark and the status.
 const SERVE = [
   'exec 2>/dev/null',
   'printf "\\0%s %d\\n" "$0" $$',
   'while read -r size && IFS= read -r -N "$size" request',
-  'do (eval "$request") </dev/null 2>&1',
+  // The pipe is opened anew, since a program may leave its own opening of it non-blocking.
+  'do [ "$size" = 0 ] || (eval "$request") </dev/null >/proc/self/fd/1 2>&1',
   'printf "\\0%s %d\\n" "$0" $?',
   'done',
 ].join('; ');
 const LONGEST_WORD_BYTES = 128 * 1024 - 1;
 const GRACE_STEPS_MS = [20, 80, 100, 200];
+const LEFTOVER_STEPS_MS = [5, 15, 30, 50];
 const MOST_ROUNDS = 20;
 
 /**
@@ -46,20 +50,40 @@ export class View {
     child.once('exit', () => (this.#isUsable = false));
   }
 
-  /** `filter` is the file with the seccomp program. Rejects with what bubblewrap said. */
+  /** Rejects with what bubblewrap said. */
   static async open(
     namespaces: Namespaces,
     mountArguments: string[],
-    filter: string,
+    folder: SandboxFolder,
   ): Promise<View> {
-    const { bash, bwrap } = namespaces.programs;
     const mark = randomBytes(12).toString('hex');
-    const entering = namespaces.entering(bwrap, [
+    // In a file, since `pkill -f` with the project's name would find them on a command line.
+    const [filter, options] = [folder.privateFile(`${mark}.filter`), folder.privateFile(mark)];
+    const words = [
       ...['--unshare-user', '--uid', `${process.getuid?.()}`, '--gid', `${process.getgid?.()}`],
       ...['--cap-drop', 'ALL', '--seccomp', '3', ...mountArguments],
-      ...['--', bash, '--norc', '-c', SERVE, mark],
-    ]);
-    const args = ['-c', 'exec "$@" 3<"$0"', filter, entering.program, ...entering.args];
+    ];
+    try {
+      await Promise.all([
+        writeFile(filter, systemCallFilter(process.arch)),
+        writeFile(options, `${words.join('\0')}\0`),
+      ]);
+      return await View.#start(namespaces, mark, [filter, options]);
+    } finally {
+      await Promise.all([filter, options].map((file) => rm(file, { force: true })));
+    }
+  }
+
+  static async #start(namespaces: Namespaces, mark: string, files: string[]): Promise<View> {
+    const { bash, bwrap } = namespaces.programs;
+    const entering = namespaces.entering(bwrap, ['--args', '4', bash, '--norc', '-c', SERVE, mark]);
+    const args = [
+      '-c',
+      'exec 3<"$0" 4<"$1"; shift; exec "$@"',
+      ...files,
+      entering.program,
+      ...entering.args,
+    ];
     const start = withoutInheritedFiles({ program: '/bin/sh', args }, bash, 'linux');
     const pipe = await openOutputPipe();
     if (!pipe) throw new Error('No pipe could be made in the temporary folder.');
@@ -107,12 +131,19 @@ export class View {
     const onShellsEnd = () => void this.#kill();
     this.child.once('exit', onShellsEnd);
     try {
-      this.child.stdin?.write(Buffer.concat([Buffer.from(`${request.length}\n`), request]));
-      const status = await this.replies.next((text) => onOutput(text, 'stdout'));
+      const ask = (text: Buffer) => {
+        this.child.stdin?.write(Buffer.concat([Buffer.from(`${text.length}\n`), text]));
+        return this.replies.next((more) => onOutput(more, 'stdout'));
+      };
+      const status = await ask(request);
       clearTimeout(timer);
+      if (!ending) {
+        // A `tee` that it left may still be writing. An empty request marks the end of all that.
+        await this.#awaitEnd(LEFTOVER_STEPS_MS);
+        await this.#killAll(() => this.processes());
+        if ((await ask(Buffer.of())) === undefined) this.#isUsable = false;
+      }
       if (ending) return { exitCode: null, signal: 'SIGTERM', timedOut };
-      // What it left may have written after its end, which the next command must not get.
-      if ((await this.processes()).length > 0 || status === undefined) this.#isUsable = false;
       return {
         exitCode: status ?? null,
         signal: status === undefined ? 'SIGKILL' : null,
@@ -132,8 +163,12 @@ export class View {
 
   /** The ids, inside, of the command's processes. */
   async processes(): Promise<number[]> {
+    return (await this.#members()).filter((pid) => pid !== this.pid);
+  }
+
+  async #members(): Promise<number[]> {
     const { proc } = this.namespaces;
-    const pids = (await allProcesses(proc)).filter((pid) => pid !== 1 && pid !== this.pid);
+    const pids = await allProcesses(proc);
     const spaces = await Promise.all(
       pids.map((pid) => readlink(`${proc}/${pid}/ns/mnt`).catch(() => '')),
     );
@@ -153,16 +188,28 @@ export class View {
   async #stop(): Promise<void> {
     this.#isUsable = false;
     await this.#signal('TERM', await this.processes());
-    for (const step of GRACE_STEPS_MS) if ((await this.processes()).length > 0) await pause(step);
+    await this.#awaitEnd(GRACE_STEPS_MS);
     await this.#kill();
   }
 
+  async #awaitEnd(stepsMs: number[]): Promise<void> {
+    for (const step of stepsMs) {
+      if ((await this.processes()).length === 0) return;
+      await pause(step);
+    }
+  }
+
+  /** The shell too, which may still be reading a request. */
   async #kill(): Promise<void> {
     this.#isUsable = false;
     this.child.stdin?.end();
+    await this.#killAll(() => this.#members());
+  }
+
+  async #killAll(find: () => Promise<number[]>): Promise<void> {
     // One may start another before it is ended.
     for (let round = 0; round < MOST_ROUNDS; round++) {
-      const left = await this.processes();
+      const left = await find();
       if (left.length === 0) return;
       await this.#signal('KILL', left);
     }

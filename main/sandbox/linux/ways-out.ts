@@ -8,6 +8,7 @@ export const PROXY_PORT = 3128;
 /** The ports inside that lead out: the proxy's, and those of the user's that have been opened. */
 export class WaysOut {
   readonly #ways = new Map<number, Passage>();
+  #generation = 0;
   #work: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -24,8 +25,10 @@ export class WaysOut {
   }
 
   async #set(ports: Set<number>): Promise<void> {
+    const hasSockets = this.#generation === this.folder.generation;
+    this.#generation = this.folder.generation;
     for (const [port, way] of this.#ways) {
-      if (way.isOpen && ports.has(port)) continue;
+      if (hasSockets && way.isOpen && ports.has(port)) continue;
       this.#ways.delete(port);
       await way.close();
     }
