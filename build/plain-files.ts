@@ -19,10 +19,13 @@ export function plainFiles(): Plugin {
       order: 'pre',
       handler: (id) => (STAND_IN.test(id) ? { id, external: true } : undefined),
     },
-    renderChunk: (code) =>
-      code.replace(
-        LOADED,
-        'process.getBuiltinModule(process.versions.electron ? "original-fs$1" : "node:fs$1")',
-      ),
+    renderChunk(code, { fileName }) {
+      const loading =
+        'process.getBuiltinModule(process.versions.electron ? "original-fs$1" : "node:fs$1")';
+      const rewritten = code.replace(LOADED, loading);
+      if (rewritten.includes('node:fs_original'))
+        this.error(`${fileName} would not start. Import what it needs of node:fs by name.`);
+      return rewritten;
+    },
   };
 }

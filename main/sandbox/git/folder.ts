@@ -1,7 +1,22 @@
 // A git folder in which others work meanwhile. No link is followed, not even one that takes the
 // place of a folder between two steps, and a file is replaced under the lock that git would take.
 import { createHash } from 'node:crypto';
-import * as fs from 'node:fs/promises';
+import {
+  constants,
+  link,
+  lstat,
+  lutimes,
+  mkdir,
+  open,
+  readFile,
+  readdir,
+  readlink,
+  rename,
+  rmdir,
+  symlink,
+  unlink,
+  writeFile,
+} from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { inBatches } from '../../files/batches';
 import { codeOf, ignoreMissing } from '../../core/errors';
@@ -22,7 +37,7 @@ export interface Listing {
   folders: string[];
 }
 
-const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK } = constants;
 const LARGEST_FILE_BYTES = 2 ** 30;
 const OUT_OF_REACH = /^(ENOENT|ENOTDIR|ELOOP|EACCES|ENXIO|EINVAL|ENAMETOOLONG)$/;
 
@@ -58,7 +73,7 @@ export class Folder {
   async list(within = ''): Promise<Listing> {
     const path = join(this.root, within);
     const entries = await this.sightings.of(`list ${path}`, [path], () =>
-      this.#inFolder(path, (held) => fs.readdir(held, { withFileTypes: true })),
+      this.#inFolder(path, (held) => readdir(held, { withFileTypes: true })),
     );
     const listing: Listing = { files: [], folders: [] };
     for (const entry of entries ?? []) {
@@ -112,18 +127,18 @@ export class Folder {
         let isAsExpected = false;
         try {
           isAsExpected = digestOf(await readContent(name)) === expected;
-          if (isAsExpected && expected === undefined) await fs.rmdir(name).catch(() => undefined);
-          if (isAsExpected && content) return await fs.rename(lock, name).then(() => true);
-          if (isAsExpected) await fs.unlink(name).catch(ignoreMissing);
+          if (isAsExpected && expected === undefined) await rmdir(name).catch(() => undefined);
+          if (isAsExpected && content) return await rename(lock, name).then(() => true);
+          if (isAsExpected) await unlink(name).catch(ignoreMissing);
         } catch (error) {
-          await fs.unlink(lock).catch(ignoreMissing);
+          await unlink(lock).catch(ignoreMissing);
           if (codeOf(error) === 'EISDIR') return false;
           throw error;
         }
-        await fs.unlink(lock);
+        await unlink(lock);
         return isAsExpected;
       } finally {
-        await fs.unlink(draft).catch(ignoreMissing);
+        await unlink(draft).catch(ignoreMissing);
       }
     };
     const folder = dirname(join(this.root, path));
@@ -144,13 +159,13 @@ export class Folder {
   }
 
   async unlink(path: string): Promise<void> {
-    await this.#beside(path, fs.unlink);
+    await this.#beside(path, unlink);
   }
 
   /** Removes the folder and those above it as far as they are empty, apart from the top `kept`. */
   async prune(within: string, kept = 0): Promise<void> {
     if (within === '.' || within.split('/').length <= kept) return;
-    const remove = (name: string) => fs.rmdir(name).then(() => true);
+    const remove = (name: string) => rmdir(name).then(() => true);
     if (await this.#beside(within, remove).catch(() => false))
       await this.prune(dirname(within), kept);
   }
@@ -165,7 +180,7 @@ export class Folder {
 
   /** A copy would follow a link that a command has put in the place of the draft. */
   async #takeLock(draft: string, lock: string): Promise<boolean> {
-    const take = this.manner.isStandIn ? fs.link : linkOrCopy;
+    const take = this.manner.isStandIn ? link : linkOrCopy;
     return (await take(draft, lock).then(() => true, ignoreExisting)) ?? false;
   }
 
@@ -176,11 +191,11 @@ export class Folder {
 
   /** Node has no `openat`, but a name under `/proc/self/fd` does the same. */
   async #inFolder<Result>(path: string, work: (held: string) => Promise<Result>) {
-    const handle = await fs.open(path, O_RDONLY | O_DIRECTORY).catch(ignoreOutOfReach);
+    const handle = await open(path, O_RDONLY | O_DIRECTORY).catch(ignoreOutOfReach);
     if (!handle) return undefined;
     const held = `/proc/self/fd/${handle.fd}`;
     try {
-      return (await fs.readlink(held)) === path ? await work(held) : undefined;
+      return (await readlink(held)) === path ? await work(held) : undefined;
     } catch (error) {
       return ignoreOutOfReach(error);
     } finally {
@@ -195,8 +210,8 @@ export class Folder {
     await this.#make(dirname(path));
     await this.#inFolder(dirname(path), async (held) => {
       const name = join(held, basename(path));
-      if (this.manner.isStandIn) await fs.unlink(name).catch(() => undefined);
-      await fs.mkdir(name).catch(ignoreExisting);
+      if (this.manner.isStandIn) await unlink(name).catch(() => undefined);
+      await mkdir(name).catch(ignoreExisting);
     });
   }
 }
@@ -205,7 +220,7 @@ async function withRegularFile<Result>(
   name: string,
   work: (held: string, info: { size: number; mode: number; mtimeMs: number }) => Promise<Result>,
 ) {
-  const file = await fs.open(name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK).catch(ignoreOutOfReach);
+  const file = await open(name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK).catch(ignoreOutOfReach);
   try {
     const info = await file?.stat();
     return file && info?.isFile() ? await work(`/proc/self/fd/${file.fd}`, info) : undefined;
@@ -216,10 +231,10 @@ async function withRegularFile<Result>(
 
 async function readContent(name: string): Promise<Content | undefined> {
   const content = await withRegularFile(name, async (held, { size, mode, mtimeMs }) =>
-    size > LARGEST_FILE_BYTES ? undefined : { bytes: await fs.readFile(held), mode, mtimeMs },
+    size > LARGEST_FILE_BYTES ? undefined : { bytes: await readFile(held), mode, mtimeMs },
   );
   if (content) return content;
-  const target = await fs.readlink(name, 'buffer').catch(ignoreOutOfReach);
+  const target = await readlink(name, 'buffer').catch(ignoreOutOfReach);
   return target && { bytes: target, isLink: true };
 }
 
@@ -227,14 +242,14 @@ async function readContent(name: string): Promise<Content | undefined> {
 async function writeDraft(draft: string, lock: string, content: Content): Promise<void> {
   const { bytes, isLink, mode = 0o666, mtimeMs } = content;
   try {
-    if (isLink) return await fs.symlink(bytes, draft);
-    await fs.writeFile(draft, bytes, { flag: 'wx', mode: mode & 0o100 ? 0o777 : 0o666 });
-    if (mtimeMs) await fs.lutimes(draft, mtimeMs / 1000, mtimeMs / 1000);
+    if (isLink) return await symlink(bytes, draft);
+    await writeFile(draft, bytes, { flag: 'wx', mode: mode & 0o100 ? 0o777 : 0o666 });
+    if (mtimeMs) await lutimes(draft, mtimeMs / 1000, mtimeMs / 1000);
   } catch (error) {
     ignoreExisting(error);
-    const [left, held] = await Promise.all([fs.lstat(draft), fs.lstat(lock).catch(ignoreMissing)]);
-    if (left.ino === held?.ino) await fs.unlink(lock);
-    await fs.unlink(draft);
+    const [left, held] = await Promise.all([lstat(draft), lstat(lock).catch(ignoreMissing)]);
+    if (left.ino === held?.ino) await unlink(lock);
+    await unlink(draft);
     await writeDraft(draft, lock, content);
   }
 }

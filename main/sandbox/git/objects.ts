@@ -2,7 +2,17 @@
 // checked against its name, so that none can stand for another.
 import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import * as fs from 'node:fs/promises';
+import {
+  chmod,
+  constants,
+  copyFile,
+  mkdir,
+  open,
+  rm,
+  stat,
+  utimes,
+  writeFile,
+} from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createInflate } from 'node:zlib';
@@ -71,7 +81,7 @@ export class NewObjects {
     const now = new Date();
     // As git does, so that a `git gc` that is under way takes it for new.
     if (
-      await fs.utimes(target, now, now).then(
+      await utimes(target, now, now).then(
         () => true,
         () => false,
       )
@@ -80,7 +90,7 @@ export class NewObjects {
     // Not every program writes an object at once, so one that is damaged is looked at again.
     await this.#withCopy(path, 'objects/tmp_obj_', async (copy) => {
       if ((await idOf(copy, id.length, loose !== null)) !== id) return void this.#damaged.add(path);
-      await fs.chmod(copy, loose ? 0o444 : 0o644);
+      await chmod(copy, loose ? 0o444 : 0o644);
       await this.#makeFolder(dirname(target));
       await linkOrCopy(copy, target).catch(ignoreExisting);
       this.#done.add(path);
@@ -98,8 +108,8 @@ export class NewObjects {
         if (!name) return;
         const stem = join(this.real, 'objects', 'pack', `pack-${name}`);
         await this.#makeFolder(dirname(stem));
-        await fs.chmod(copy, 0o444);
-        const file = await fs.open(copy);
+        await chmod(copy, 0o444);
+        const file = await open(copy);
         await file.sync().finally(() => file.close());
         const promisors = [
           'config',
@@ -107,11 +117,11 @@ export class NewObjects {
           '^(remote\\..*\\.promisor|extensions\\.partial)',
         ];
         if (isPromised && (await this.git.ask(promisors)))
-          await fs.writeFile(`${stem}.promisor`, '', { flag: 'wx' }).catch(ignoreExisting);
+          await writeFile(`${stem}.promisor`, '', { flag: 'wx' }).catch(ignoreExisting);
         await linkOrCopy(copy, `${stem}.pack`).catch(ignoreExisting);
         await linkOrCopy(index, `${stem}.idx`).catch(ignoreExisting);
       } finally {
-        await fs.rm(index, { force: true });
+        await rm(index, { force: true });
       }
     });
   }
@@ -121,7 +131,7 @@ export class NewObjects {
     const copy = join(this.real, prefix + randomUUID());
     let failure: Error | undefined;
     const take = (held: string) =>
-      fs.copyFile(held, copy, fs.constants.COPYFILE_FICLONE).then(
+      copyFile(held, copy, constants.COPYFILE_FICLONE).then(
         () => true,
         (error: Error) => void (failure = error),
       );
@@ -129,14 +139,14 @@ export class NewObjects {
       if (await this.standIn.withFile(path, take)) await work(copy);
       if (failure) throw failure;
     } finally {
-      await fs.rm(copy, { force: true });
+      await rm(copy, { force: true });
     }
   }
 
   /** With the mode of `objects`, which is wider in a repository that a group shares. */
   async #makeFolder(folder: string): Promise<void> {
-    if ((await fs.mkdir(folder, { recursive: true })) === undefined) return;
-    await fs.chmod(folder, (await fs.stat(join(this.real, 'objects'))).mode);
+    if ((await mkdir(folder, { recursive: true })) === undefined) return;
+    await chmod(folder, (await stat(join(this.real, 'objects'))).mode);
   }
 }
 
@@ -147,7 +157,7 @@ async function idOf(file: string, digits: number, isCompressed: boolean) {
   if (!isCompressed) return pipeline(source, hash).then(() => hash.digest('hex'));
   const inflate = createInflate();
   const isWhole = await pipeline(source, inflate, hash).then(
-    async () => inflate.bytesWritten === (await fs.stat(file)).size,
+    async () => inflate.bytesWritten === (await stat(file)).size,
     () => false,
   );
   return isWhole ? hash.digest('hex') : undefined;
