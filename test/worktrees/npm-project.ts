@@ -1,7 +1,7 @@
 // A project whose one package npm installs from a folder, without a network.
 const TINY = { tiny: 'file:vendor/tiny' };
 
-export function manifests(dependencies = TINY, scripts = {}) {
+function manifests(dependencies = TINY, scripts = {}) {
   const links = Object.entries(dependencies).flatMap(([name, place]) => [
     [`node_modules/${name}`, { resolved: place.slice('file:'.length), link: true }],
     [place.slice('file:'.length), { version: '1.0.0' }],
@@ -13,7 +13,7 @@ export function manifests(dependencies = TINY, scripts = {}) {
   };
 }
 
-export const vendored = (name) => ({
+const vendored = (name) => ({
   [`vendor/${name}/package.json`]: JSON.stringify({ name, version: '1.0.0' }),
   [`vendor/${name}/index.js`]: '',
 });
