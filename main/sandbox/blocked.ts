@@ -16,7 +16,7 @@ const NO_CONNECTION = new RegExp(
     'connection refused|network is unreachable|(failed|unable|could ?n.t) to connect',
     "could not (resolve|connect)|couldn't connect|can.?t connect|cannot connect",
     'failure in name resolution|fetch failed|connect tunnel failed|blocked by network allowlist',
-    'ECONNREFUSED|ENETUNREACH|EAI_AGAIN|ENOTFOUND',
+    '\\b(?:ECONNREFUSED|ENETUNREACH|EAI_AGAIN|ENOTFOUND)\\b',
   ].join('|'),
   'i',
 );

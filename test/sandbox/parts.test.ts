@@ -30,6 +30,7 @@ posixTest.each([
   ['npx tsc', 'tsconfig.json: error in .env', 2],
   ['cat errors.md', 'EROFS means Read-only file system; connection refused', 0],
   ['curl localhost:5173', 'Failed to connect to localhost port 5173', 7],
+  ['pytest', 'ModuleNotFoundError: No module named six', 1],
   ['make 2>&1 && echo fine', '', 0],
   ['echo "a & b" $((1 & 2))', '', 0],
   ['make a & make b & wait', '', 0],
