@@ -1,5 +1,5 @@
 // HEAD, the index and whatever operation is under way go both ways between a stand-in and the
-// real checkout. Only files that git reads as data are among them.
+// real checkout. Nothing that git would run goes out with them.
 import { dirname } from 'node:path';
 import { inBatches } from '../../files/batches';
 import { contentOf, digestOf, type Content, type Folder } from './folder';
@@ -8,7 +8,7 @@ import { branchInRebase, changeRealRefs, isComplete, realRefs, usesTables } from
 import { isRefName, isSymbolic, OF_ONE_CHECKOUT } from './ref-rules';
 import { note, type Round } from './round';
 
-const AT_THE_TOP =
+export const AT_THE_TOP =
   /^(?:HEAD|[A-Z_]+_HEAD|(?:MERGE|BISECT|NOTES)_[A-Z_]+|[A-Z]+_(?:EDIT)?MSG|AUTO_MERGE|index|sharedindex\.[\da-f]+)$/;
 const OPERATIONS = ['rebase-merge', 'rebase-apply', 'sequencer'];
 const OWN_REFS = ['bisect', 'worktree', 'rewritten'];
@@ -16,6 +16,10 @@ const OWN_REFS = ['bisect', 'worktree', 'rewritten'];
 const ROOT_REF =
   /^(?!FETCH_HEAD|MERGE_HEAD)(?:[A-Z_]*HEAD|AUTO_MERGE|BISECT_EXPECTED_REV|MERGE_AUTOSTASH|NOTES_MERGE_(?:PARTIAL|REF))$/;
 const LOG = 'logs/HEAD';
+const TODO = 'rebase-merge/git-rebase-todo';
+const EXEC_DROPPED =
+  "The rebase has stopped, and its remaining `exec` lines were dropped, since the user's git would " +
+  'run them outside the sandbox. Run those commands yourself.';
 
 /** The stand-in's side, taken before its objects are, so that it names none that is left behind. */
 export async function readState({ own, base }: Round) {
@@ -87,7 +91,11 @@ export async function exchangeState(round: Round, inside: Inside, real: Real): P
     const content = inside.contents.get(path);
     if (ours === theirs) return note(base.files, path, ours);
     if (ours !== before && theirs === before && (await isFitToGo(round, path, content))) {
-      if (!(await real.replace(path, content))) return round.defer(path);
+      const inert =
+        content && path === TODO ? withoutNewExec(content, await real.read(path)) : content;
+      if (inert !== content && !round.isFinal) return round.sightings.doubt();
+      if (!(await real.replace(path, inert))) return round.defer(path);
+      if (inert !== content) round.tell(EXEC_DROPPED);
       if (!content) emptied.push([own.real, path]);
       return note(base.files, path, ours);
     }
@@ -168,9 +176,18 @@ async function digestsIn(folder: Folder): Promise<Map<string, string>> {
 /** The real checkout keeps a HEAD that leads somewhere, and gets no link. */
 async function isFitToGo(round: Round, path: string, content: Content | undefined) {
   if (content?.isLink) return false;
+  if (path.endsWith('/strategy')) return /^[a-z]*$/.test(textOf(content));
   if (path !== 'HEAD') return true;
   const text = textOf(content);
   return isId(text) ? isComplete(round, [text]) : isRefValue(text);
+}
+
+/** The same content if it has no `exec` line but those of the user's own rebase. */
+function withoutNewExec(todo: Content, users: Content | undefined): Content {
+  const known = new Set(linesOf(users));
+  const lines = todo.bytes.toString('latin1').split(/(?<=\n)/);
+  const kept = lines.filter((line) => known.has(line) || !/^\s*(?:x|exec)\s/.test(line));
+  return kept.length === lines.length ? todo : { bytes: Buffer.from(kept.join(''), 'latin1') };
 }
 
 function isRefValue(text: string): boolean {

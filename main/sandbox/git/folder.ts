@@ -38,6 +38,8 @@ export interface Listing {
 }
 
 const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK } = constants;
+/** Keeps a folder from a sweep of empty ones. git takes it for a lock, and passes over it. */
+export const PLACE_HOLDER = 'coppice-place.lock';
 const LARGEST_FILE_BYTES = 2 ** 30;
 const OUT_OF_REACH = /^(ENOENT|ENOTDIR|ELOOP|EACCES|ENXIO|EINVAL|ENAMETOOLONG)$/;
 
@@ -79,7 +81,8 @@ export class Folder {
     for (const entry of entries ?? []) {
       if (entry.isDirectory()) listing.folders.push(entry.name);
       else if (!entry.name.endsWith('.lock')) listing.files.push(entry.name);
-      else if (this.manner.isStandIn) this.#locks.add(join(within, entry.name));
+      else if (this.manner.isStandIn && entry.name !== PLACE_HOLDER)
+        this.#locks.add(join(within, entry.name));
     }
     return listing;
   }

@@ -1,9 +1,9 @@
 // What makes a stand-in a repository, and how it is mounted.
-import { mkdir, readFile, realpath } from 'node:fs/promises';
+import { mkdir, readFile, realpath, symlink } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { idOf } from '../../git/history';
 import type { StandIn as Mount } from '../policy';
-import type { Folder } from './folder';
+import { PLACE_HOLDER, type Folder } from './folder';
 import { LIST } from './guard-hook';
 import { masksIn } from './masks';
 import { usesTables } from './real-refs';
@@ -48,6 +48,9 @@ export async function putUpFrame(round: Round, hasSubmodules: boolean): Promise<
   const alternates = [real(REAL_OBJECTS)];
   if (top.folders.includes('objects')) shown.set(REAL_OBJECTS, real('objects'));
   else alternates[0] = await realpath(real('objects'));
+  // A clone or a copy that a command makes names that place, and must work outside too.
+  if (shown.has(REAL_OBJECTS) && !top.files.includes(REAL_OBJECTS))
+    await symlink('objects', real(REAL_OBJECTS)).catch(() => undefined);
   const folders = [...FOLDERS];
   if (lfs.folders.includes('objects')) {
     shown.set(`${REAL_LARGE_FILES}/lfs/objects`, real('lfs/objects'));
@@ -69,6 +72,7 @@ export async function putUpFrame(round: Round, hasSubmodules: boolean): Promise<
 
   await Promise.all([...folders, ...shown.keys()].map((name) => common.inside.makeFolder(name)));
   await common.inside.put(ALTERNATES, alternates.map((path) => `${path}\n`).join(''));
+  await common.inside.put(`refs/heads/${PLACE_HOLDER}`, '');
   // It would lead git away from the stand-in.
   if ((await common.inside.list()).files.includes('commondir'))
     await common.inside.unlink('commondir');

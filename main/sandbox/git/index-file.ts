@@ -1,11 +1,14 @@
 // A command and someone outside may both have written the index. Mostly the one outside is an
 // editor that only looked.
+import { createHash } from 'node:crypto';
 import { readFile, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { digestOf, type Content } from './folder';
 import { ignoreRefusal, note, type Round } from './round';
 
 export const INDEX = 'index';
+const DAMAGED =
+  "The command damaged git's index, so the sandbox put it back. Leave .git out of edits.";
 
 /** `ours` is the digest of the stand-in's index, and `changed` its content if a command wrote it. */
 export async function exchangeIndex(round: Round, ours?: string, changed?: Content): Promise<void> {
@@ -16,7 +19,9 @@ export async function exchangeIndex(round: Round, ours?: string, changed?: Conte
   };
   if (!changed && ours === (await own.real.digest(INDEX))) return note(base.files, INDEX, ours);
   let result = await own.real.read(INDEX);
-  if (changed && !changed.isLink && changed.bytes.toString('latin1', 0, 4) === 'DIRC') {
+  const isSound = changed && (await isIndex(round, changed));
+  if (changed && !isSound) round.tell(DAMAGED);
+  if (changed && isSound) {
     const theirs = digestOf(result);
     const needsMerge = theirs !== base.files[INDEX] && theirs !== ours;
     result = result && needsMerge ? await merge(round, changed, result) : changed;
@@ -28,6 +33,21 @@ export async function exchangeIndex(round: Round, ours?: string, changed?: Conte
   }
   if (digestOf(result) === ours || (await own.inside.replace(INDEX, result, ours)))
     await agree(result);
+}
+
+/** A search and replace over the whole folder leaves it with the right start and the wrong end. */
+async function isIndex({ git, scratch }: Round, { bytes, isLink }: Content): Promise<boolean> {
+  if (isLink || bytes.toString('latin1', 0, 4) !== 'DIRC') return false;
+  const endsInDigest = (kind: string, length: number) =>
+    createHash(kind).update(bytes.subarray(0, -length)).digest().equals(bytes.subarray(-length));
+  if (endsInDigest('sha1', 20) || endsInDigest('sha256', 32)) return true;
+  // With `index.skipHash` it ends in zeros, and only git can tell.
+  if (bytes.subarray(-20).some(Boolean)) return false;
+  const variables = { GIT_INDEX_FILE: join(scratch, 'our-index') };
+  await writeFile(variables.GIT_INDEX_FILE, bytes);
+  return (
+    (await git.run(['ls-files', '--unmerged'], { variables }).catch(ignoreRefusal)) !== undefined
+  );
 }
 
 /** The real index, with the command's entries for the paths that the command changed. */

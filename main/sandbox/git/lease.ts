@@ -36,6 +36,7 @@ const MOST_WATCHED = 300;
 const NO_DRAFT = /(?<!\.[\da-f]{12}\.lock)$/;
 const LOCK_PATIENCE_MS = 2000;
 const RETRY_MS = 50;
+const IDLE_RETRY_MS = 500;
 
 /** Those of this process, by folder. */
 const leases = new Map<string, Lease>();
@@ -48,6 +49,7 @@ export class Lease {
   #report: Report = { sentences: new Set(), deferred: [] };
   #copies: Mount[] = [];
   #commands = 0;
+  #retry: ReturnType<typeof setTimeout> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
   private constructor(
@@ -137,10 +139,11 @@ export class Lease {
       const problem = await this.#agreePatiently();
       const report = this.#report;
       this.#report = { sentences: new Set(), deferred: [] };
+      if (problem) this.#tryAgainSoon();
       if (problem)
         report.sentences.add(
           `What the command did in git has not all reached the repository yet (${problem}). It ` +
-            'is kept, and the sandbox tries again at the next command.',
+            'is kept, and the sandbox goes on trying.',
         );
       return report;
     });
@@ -203,6 +206,16 @@ export class Lease {
       for (const [folder, dispose] of watches) this.#watches.set(folder, dispose);
       if (isNew) onChange();
     });
+  }
+
+  /** The user's `git commit` holds its lock for as long as their editor is open. */
+  #tryAgainSoon(): void {
+    clearTimeout(this.#retry);
+    const attempt = async () => {
+      await this.#follow();
+      if (leases.has(this.folder) && this.#report.deferred.length > 0) this.#tryAgainSoon();
+    };
+    this.#retry = setTimeout(() => void attempt(), IDLE_RETRY_MS).unref();
   }
 
   #stopWatching(): void {

@@ -32,7 +32,9 @@ export async function realRefs(round: Round): Promise<Refs> {
     : [join(common.real.root, 'packed-refs'), ...(await foldersIn(join(common.real.root, 'refs')))];
   return sightings.of('refs', sources, async () => {
     const flags = hasTables ? ['--include-root-refs'] : [];
-    const lines = (await git.run(['for-each-ref', FORMAT, ...flags])).matchAll(/^(\S+) (.+)$/gm);
+    const lines = (await git.run(['for-each-ref', FORMAT, ...flags])).matchAll(
+      /^([^ \n]+) (.+)$/gm,
+    );
     const refs = new Map([...lines].map(([, ref = '', value = '']) => [ref, value]));
     // A branch without a commit.
     if (hasTables && !refs.has('HEAD'))

@@ -7,7 +7,7 @@ import { isSymbolic, OF_ONE_CHECKOUT, withChanges, type RefChange, type Refs } f
 
 const PACKED = 'packed-refs';
 const MOST_LOOSE = 32;
-const VALUE = /^(ref: \S+|[\da-f]{64}|[\da-f]{40})\s*$/;
+const VALUE = /^(ref: [^ \r\n]+|[\da-f]{64}|[\da-f]{40})\s*$/;
 
 /** The refs at one moment, and their files as `change` has left them since. */
 export class RefFiles {

@@ -2,6 +2,7 @@
 import { inBatches } from '../../files/batches';
 import { messageOf } from '../../core/errors';
 import { isAncestor } from '../../git/history';
+import { digestOf } from './folder';
 import { changeRealRefs, checkedOutElsewhere, isComplete, realRefs } from './real-refs';
 import type { RefFiles } from './ref-files';
 import {
@@ -14,9 +15,11 @@ import {
   type Rights,
 } from './ref-rules';
 import { isWorktree, listed, note, type Round } from './round';
+import { remotesApart } from './settings';
 
 /** Past this many, refs move together and without their logs. */
 const MOST_ONE_BY_ONE = 8;
+const MOST_LOGS = 200;
 const UNFIT = /objects are missing|exists; cannot create|non-commit object|bad name|invalid ref/;
 const MESSAGE = 'sandbox';
 const LOCKED = /\.lock': File exists|cannot lock references|but expected|reference already exists/;
@@ -50,9 +53,11 @@ export async function exchangeRefs(
     inside.size !== base.size || [...inside].some(([ref, id]) => base.get(ref) !== id);
   const rights = isChanged ? await rightsOf(round, own) : lastingRights(round, own);
   const plan = planRefs(base, inside, real, rights);
+  const stay = await ofRemotesApart(round, plan.outward);
+  plan.outward = plan.outward.filter((change) => !stay.has(change));
   const due = plan.outward.filter(({ to }) => round.isFinal || to !== undefined);
-  const { done, failed } = await bringOut(round, due);
-  const inward = [...plan.inward];
+  const { done, failed } = await withLogsOfRenamed(round, due, () => bringOut(round, due));
+  const inward = [...plan.inward, ...[...stay].map(({ ref, from }) => ({ ref, to: from }))];
   if (round.isFinal) {
     const saved = await rescue(round, plan.overtaken);
     inward.push(...plan.refused, ...saved, ...failed);
@@ -73,6 +78,39 @@ export async function exchangeRefs(
     plan.refused.length + plan.overtaken.length > 0 || done.length < plan.outward.length;
   if (isUnsettled) round.sightings.doubt();
   return done.some(({ ref, from, to }) => ref.startsWith('refs/heads/') && from && to);
+}
+
+/** The deletions that come of removing a remote, which the user's repository still has. */
+async function ofRemotesApart(round: Round, changes: RefChange[]): Promise<Set<RefChange>> {
+  const deletions = changes.filter(({ ref, to }) => !to && ref.startsWith('refs/remotes/'));
+  const remotes = deletions.length > 0 && round.isFinal ? await remotesApart(round) : [];
+  return new Set(
+    deletions.filter(({ ref }) => remotes.some((name) => ref.startsWith(`refs/remotes/${name}/`))),
+  );
+}
+
+/** A rename arrives as a deletion, with which git drops the branch's log. */
+async function withLogsOfRenamed<Result>(
+  { common: { real } }: Round,
+  changes: RefChange[],
+  move: () => Promise<Result>,
+): Promise<Result> {
+  const branches = changes.filter(({ ref }) => ref.startsWith('refs/heads/'));
+  const deleted = branches.filter(({ to }) => !to);
+  const logs = await inBatches(
+    branches.filter(({ from }) => !from),
+    async ({ ref, to }) => {
+      const former = deleted.find(({ from }) => from === to);
+      return { path: `logs/${ref}`, earlier: former && (await real.read(`logs/${former.ref}`)) };
+    },
+  );
+  const result = await move();
+  for (const { path, earlier } of logs) {
+    const now = earlier && (await real.read(path));
+    if (earlier && now)
+      await real.replace(path, { bytes: Buffer.concat([earlier.bytes, now.bytes]) }, digestOf(now));
+  }
+  return result;
 }
 
 /** `failed` are the changes that put back what git would not take. */
@@ -182,7 +220,12 @@ function refusal(refused: RefChange[]): string {
 /** For `BRANCH@{1}` and `git pull --rebase`. */
 async function copyLogs({ common }: Round, changes: RefChange[], current: string | undefined) {
   const isFew = changes.length <= MOST_ONE_BY_ONE;
-  const wanted = changes.filter(({ ref, to }) => isFew || ref === current || !to);
+  const branches = new Set(
+    changes.filter(({ ref }) => ref.startsWith('refs/heads/')).slice(0, MOST_LOGS),
+  );
+  const wanted = changes.filter(
+    (each) => isFew || each.ref === current || !each.to || branches.has(each),
+  );
   await inBatches(wanted, async ({ ref }) => {
     const path = `logs/${ref}`;
     const [log, known] = await Promise.all([common.real.read(path), common.inside.digest(path)]);

@@ -8,7 +8,7 @@ import { secretsIn } from '../../secrets/formats';
 import { contentOf, digestOf, type Content } from './folder';
 import { realRefs } from './real-refs';
 import { isAllowed, isRefName, type Rights } from './ref-rules';
-import { listed, type Pair, type Round } from './round';
+import { isWorktree, listed, type Pair, type Round } from './round';
 
 type Setting = [key: string, value: string];
 
@@ -22,6 +22,7 @@ const PLACEHOLDER = /withheld[\da-f]{32}/;
 const LOGIN = /(?<=\b(?:https?|ftps?):\/\/)[^/\s]*@|(?<=:\/\/[^/:@\s]*):[^/\s]*(?=@)/gi;
 /** A stand-in keeps its refs in files. */
 const NOT_SHOWN = 'extensions.refstorage';
+const SPARSE = /^(?:core\.sparsecheckout(?:cone)?|index\.sparse)$/;
 /** git and Git LFS write these by themselves. */
 const NOT_WORTH_TELLING = /^(?:lfs\.|filter\.lfs\.|core\.repositoryformatversion$)/;
 
@@ -80,7 +81,10 @@ async function bringOut(
   );
   const [kept, shared]: [string[], string[]] = [[], []];
   for (const key of keys) {
-    const verdict = await verdictOn(round, key, valuesOf(wanted, key), real, rights);
+    const verdict = followsOwnRemote(key, wanted, real)
+      ? 'kept'
+      : (sparseVerdict(round, key, changes) ??
+        (await verdictOn(round, key, valuesOf(wanted, key), real, rights)));
     if (verdict !== 'put back') (verdict === 'shared' ? shared : kept).push(key);
   }
   for (const key of shared) {
@@ -112,6 +116,50 @@ async function bringOut(
         "If the user's own git needs them, set them outside the sandbox.",
     );
   return true;
+}
+
+/** The user's remotes that the stand-in lacks or has at another address. Theirs stay as they are. */
+export async function remotesApart({ git, common }: Round): Promise<string[]> {
+  const [real, wanted] = await Promise.all([
+    readSettings(git, join(common.real.root, 'config')),
+    readSettings(git, '-', (await common.inside.read('config')) ?? contentOf('')).catch(() => []),
+  ]);
+  return apart(wanted, real);
+}
+
+function apart(wanted: Setting[], real: Setting[]): string[] {
+  return shown(real).flatMap(([key]) => {
+    const [section, remote, variable] = partsOf(key);
+    const differs = () => !areAlike(valuesOf(shown(wanted), key), valuesOf(shown(real), key));
+    return section === 'remote' && variable === 'url' && remote && differs() ? remote : [];
+  });
+}
+
+/** Removing a remote unsets its branches' upstreams, which must stay with that change. */
+function followsOwnRemote(key: string, wanted: Setting[], real: Setting[]): boolean {
+  const [section, branch, variable] = partsOf(key);
+  const [remote = ''] = valuesOf(real, `branch.${branch}.remote`);
+  return (
+    section === 'branch' &&
+    /^(?:remote|merge)$/.test(variable) &&
+    apart(wanted, real).includes(remote)
+  );
+}
+
+/** The files and the index are sparse for the user too, so the switches that say so must follow. */
+function sparseVerdict(
+  round: Round,
+  key: string,
+  { name, wanted, real }: { name: string; wanted: Setting[]; real: Setting[] },
+) {
+  if (!valuesOf(wanted, key).every((value) => /^(?:true|false)$/.test(value))) return undefined;
+  const isOfOneCheckout = name === 'config.worktree' || !isWorktree(round);
+  if (SPARSE.test(key) && isOfOneCheckout) return 'shared';
+  // With it, these two would come to hold for every worktree.
+  const isPlain =
+    valuesOf(real, 'core.worktree').length === 0 && !valuesOf(real, 'core.bare').includes('true');
+  const turnsOn = key === 'extensions.worktreeconfig' && valuesOf(wanted, key).includes('true');
+  return turnsOn && isPlain ? 'shared' : undefined;
 }
 
 async function verdictOn(

@@ -1,15 +1,19 @@
 // The files that all checkouts share, apart from objects, refs and settings.
 import { inBatches } from '../../files/batches';
+import { secretsIn } from '../../secrets/formats';
+import { AT_THE_TOP } from './checkout-state';
 import { contentOf, digestOf, type Content, type Folder } from './folder';
 import { listed, note, type Round } from './round';
 
 const INFO = ['info/exclude', 'info/attributes', 'info/grafts'];
+const GITS_OWN =
+  /^(?:config|config\.worktree|packed-refs|shallow|commondir|gitdir|objects|refs|description|gc\..*|index\..*|coppice-.*)$/;
 const LARGEST_KEPT_BYTES = 1_000_000;
 const MOST_KEPT = 100;
 const RESOLUTION = /^rr-cache\/[\da-f]{40,64}\/(?:pre|post)image(?:\.\d+)?$/;
 
 /**
- * Hooks and `info` only go in. What a command writes there is kept for this checkout's sandbox.
+ * Hooks, `info` and other programs' files at the top only go in. What a command writes there is kept for this checkout's sandbox.
  * `defaults` are used where there is no such file.
  */
 export async function bringHooksIn(round: Round, defaults: Map<string, Content>): Promise<void> {
@@ -19,11 +23,17 @@ export async function bringHooksIn(round: Round, defaults: Map<string, Content>)
     const hooks = top.folders.includes('hooks') ? await folder.walk('hooks') : [];
     return [
       ...hooks.filter((path) => !path.endsWith('.sample')),
-      ...top.files.filter((name) => name === 'hooks'),
+      ...top.files.filter((name) => !GITS_OWN.test(name) && !AT_THE_TOP.test(name)),
       ...info.files.map((name) => `info/${name}`).filter((path) => INFO.includes(path)),
     ];
   };
-  const [real, inside] = await Promise.all([pathsIn(common.real), pathsIn(common.inside)]);
+  const [all, inside] = await Promise.all([pathsIn(common.real), pathsIn(common.inside)]);
+  const isLoose = (path: string) => !path.includes('/') && path !== 'hooks';
+  const secret = await inBatches(
+    all,
+    async (path) => isLoose(path) && common.real.parsed(path, holdsSecret),
+  );
+  const real = all.filter((_, at) => !secret[at]);
   const installed: string[] = [];
   const paths = new Set([
     ...real,
@@ -34,7 +44,7 @@ export async function bringHooksIn(round: Round, defaults: Map<string, Content>)
   for (const path of paths) {
     const over = (real.includes(path) && (await common.real.digest(path))) || '';
     let ours = inside.includes(path) ? await common.inside.digest(path) : undefined;
-    if (ours !== base.shared[path] && path.includes('/')) {
+    if (ours !== base.shared[path] && path !== 'hooks') {
       const content = await common.inside.read(path);
       ours = digestOf(content);
       const isOurs = ours !== undefined && ours === digestOf(defaults.get(path));
@@ -45,6 +55,8 @@ export async function bringHooksIn(round: Round, defaults: Map<string, Content>)
       kept?.over === over ? { ...kept, bytes: Buffer.from(kept.base64, 'base64') } : undefined;
     const made = own ?? (over ? undefined : defaults.get(path));
     const wanted = digestOf(made) ?? (over || undefined);
+    // One that is too large to keep still serves until Coppice closes.
+    if (!wanted && isLoose(path) && ours !== base.shared[path]) continue;
     const isThere =
       ours === wanted ||
       (await common.inside.replace(path, made ?? (await common.real.read(path)), ours));
@@ -55,6 +67,10 @@ export async function bringHooksIn(round: Round, defaults: Map<string, Content>)
       `What you wrote to ${listed(installed)} in the git folder holds for this workspace's ` +
         "sandboxed commands only. If the user's own git needs it, do that outside the sandbox.",
     );
+}
+
+function holdsSecret(content: Content | undefined): boolean {
+  return secretsIn('git', content?.bytes.toString() ?? '').length > 0;
 }
 
 /** Returns whether it is worth telling: Git LFS installs its hooks by itself. */

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { ignoreMissing } from '../../core/errors';
 import { areAlike, parseObject } from '../../core/json';
 import type { Git } from '../../git/git';
+import { isThere } from '../../worktrees/files';
 import { inGitFolder } from '../../worktrees/submodules';
 import type { StandIn as Mount } from '../policy';
 import { exchangeState, readState, realState, withHeadLog } from './checkout-state';
@@ -155,7 +156,7 @@ export class StandIn {
       await this.#save(round.base);
     }
     if (isIdle) await Promise.all([this.#objects.clear(), inside.refs.tidy()]);
-    if (isIdle && hasSubmodules)
+    if (isFinal && hasSubmodules)
       submodules.push(...(await adoptClones(round, submodules, this.surroundings.scratch)));
     this.#takeSubmodules(hasSubmodules ? submodules : []);
   }
@@ -164,6 +165,11 @@ export class StandIn {
   async #exchangeWork(round: Round, { state, refs, stash, shallow }: Inside): Promise<boolean> {
     await exchangeShallow(round, shallow);
     const real = await realState(round);
+    const lock = await lockInTheWay(round, state, refs, real.branch);
+    if (lock) {
+      round.defer(lock);
+      return false;
+    }
     const own =
       this.place.pinned ?? (isWorktree(round) ? (this.#branch ?? real.branch) : state.branch);
     const moveRefs = () => exchangeRefs(round, refs, { own, current: real.branch });
@@ -244,6 +250,22 @@ async function readInside(round: Round) {
     readShallow(round.common.inside),
   ]);
   return { state, refs, stash, shallow };
+}
+
+/**
+ * HEAD, its branch and the index go out together or not at all. With the branch moved and the index
+ * left behind, the user's next commit would take the command's back.
+ */
+async function lockInTheWay(
+  { own, base }: Round,
+  state: Inside['state'],
+  refs: RefFiles,
+  branch = '',
+) {
+  const movesHead = state.contents.has('HEAD') || refs.values.get(branch) !== base.refs[branch];
+  for (const name of movesHead ? ['index', 'HEAD'] : [])
+    if (await isThere(join(own.real.root, `${name}.lock`))) return name;
+  return undefined;
 }
 
 /** Whatever it holds counts as agreed on, so all that differs comes in and nothing goes out. */

@@ -16,7 +16,7 @@ export async function submodulesIn(folder: Folder, within = ''): Promise<string[
 
 /**
  * Makes an empty real repository for each that a command has cloned, which its first round then
- * fills. Returns their paths. No command may be running.
+ * fills. Returns their paths.
  */
 export async function adoptClones(round: Round, known: string[], scratch: string) {
   const { git, own } = round;
@@ -29,11 +29,14 @@ export async function adoptClones(round: Round, known: string[], scratch: string
     const earlier = await readFile(agreed, 'utf8').catch(ignoreMissing);
     if (earlier && !parseObject(earlier)?.isNew) {
       // It was removed outside.
+      if (!round.isIdle) continue;
       await rm(join(own.inside.root, name), { recursive: true, force: true });
       await rm(dirname(agreed), { recursive: true });
       continue;
     }
     const settings = (await own.inside.read(`${name}/config`))?.bytes.toString() ?? '';
+    // Another command may still be cloning it. git names the checkout last.
+    if (!round.isIdle && !/^\s*worktree = /m.test(settings)) continue;
     const format = /objectformat = sha256/i.test(settings) ? 'sha256' : 'sha1';
     const draft = join(own.real.root, 'coppice-submodule');
     await rm(draft, { recursive: true, force: true });
