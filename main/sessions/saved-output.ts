@@ -101,6 +101,11 @@ export async function cutAndSaved(text: string, folder: string, limit: number): 
   return output.finish();
 }
 
+/** Whether this is the start and the end of a longer output. */
+export function wasCut(text: string): boolean {
+  return /\n\[\d+ of \d+ characters left out\. /.test(text);
+}
+
 function roomWithin(limit: number): number {
   return Math.max(limit - NOTE_CHARACTERS, limit >> 1);
 }

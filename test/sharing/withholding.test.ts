@@ -178,6 +178,52 @@ test('credentials are withheld without any rule', async () => {
   await expect(diff).rejects.toThrow('Withheld');
 });
 
+test('so is a secret that is being removed or moved', async () => {
+  const npmrc = `${'fund=false\n'.repeat(9)}_authToken=HIDDEN\n`;
+  const pem = `-----BEGIN PRIVATE KEY-----\n${'HIDDEN'.repeat(9)}\n-----END PRIVATE KEY-----\n`;
+  const agent = await startAgent({
+    files: { '.npmrc': npmrc, 'old/.npmrc': `${npmrc}audit=false\n`, 'deploy.pem': pem },
+    script: [
+      calls('bash', { command: 'cat .npmrc' }),
+      calls('bash', { command: 'git rm deploy.pem; git mv old/.npmrc npmrc.old' }),
+    ],
+  });
+  const { world, id: sessionId } = agent;
+  await agent.run('Go');
+  world.write('.npmrc', '_authToken=${NPM_TOKEN}\n');
+  world.write('npmrc.old', npmrc);
+  const guest = await guestOf(agent, 'viewer');
+  for (const path of ['.npmrc', 'deploy.pem', 'npmrc.old']) {
+    const params = { sessionId, scope: 'uncommitted', path };
+    expect(JSON.stringify(await agent.call('changes/diff', params))).toContain('HIDDEN');
+    await expect(guest.call('changes/diff', params)).rejects.toThrow('Withheld');
+  }
+  expect(JSON.stringify(await eventsOf(guest, 'session', { sessionId }))).not.toContain('HIDDEN');
+});
+
+test('where a read rule applies, so is what a hook says of any call', async () => {
+  const action = { type: 'shell', command: `echo ${'HIDDEN'.repeat(99)} >&2; exit 2` };
+  const hooks = [
+    { event: 'PreToolUse', if: { field: 'tool_input.path', exact: 'deny.txt' }, action },
+    { event: 'PostToolUse', action },
+  ];
+  const plugin = `export default (api) =>
+    api.on('permission', ({ args }) => args.path === 'ask.txt' ? { verdict: { decision: 'ask', reason: 'HIDDEN' } } : {});`;
+  const files = { 'a.txt': 'plain\n', 'long.txt': 'long line\n'.repeat(20_000), 'deny.txt': '' };
+  const agent = await startAgent({
+    git: false,
+    files: { ...files, '../.coppice/plugins/ask.mjs': plugin },
+    settings: { ...DENY, hooks },
+    script: [...Object.keys(files), 'ask.txt'].map((path) => calls('read', { path })),
+  });
+  await agent.send('Go');
+  expect((await agent.approval()).reason).toContain('HIDDEN');
+  expect(agent.world.results.filter((text) => text.includes('HIDDEN'))).toHaveLength(3);
+  const events = await eventsOf(await guestOf(agent, 'viewer'), 'session', { sessionId: agent.id });
+  expect(JSON.stringify(events)).toContain('1\\tplain');
+  expect(JSON.stringify(events)).not.toContain('HIDDEN');
+});
+
 test.each(['open', 'closed'])(
   'revoking a guest drops what they queued in a session that is %s',
   async (state) => {

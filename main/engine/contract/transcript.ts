@@ -14,6 +14,8 @@ export interface ImageReference {
 
 export interface CallOutcome {
   text: string;
+  /** Where in `text` the first part of the result ends, if more follows, such as a hook's words. */
+  addedAt?: number;
   isError: boolean;
   images: ImageReference[];
   view?: View;

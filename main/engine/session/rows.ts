@@ -63,7 +63,11 @@ export class RowMaker {
     const call = this.openCalls.get(message.callId);
     this.openCalls.delete(message.callId);
     const { isError, view, durationMs } = message;
-    return call ? [{ ...call, outcome: { text, images, isError, view, durationMs } }] : [];
+    const addedAt = textOf(message.content.slice(0, 1)).length;
+    const added = addedAt < text.length && { addedAt };
+    return call
+      ? [{ ...call, outcome: { text, ...added, images, isError, view, durationMs } }]
+      : [];
   }
 
   #replyRows(block: ReplyBlock, id: string, durationMs: number | undefined, tools: Tools): Row[] {

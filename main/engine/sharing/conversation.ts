@@ -126,7 +126,9 @@ export async function approvalFor(
   const { tool, args, preview, asker } = approval;
   const ofAsker = asker && (await guest.rulesOf(asker.sessionId).catch(() => undefined));
   const denied = ofAsker ? await ofAsker.current() : ofSession;
-  const shown = { ...approval, rules: [], widerRules: [] };
+  // The reason may be what a hook printed.
+  const reason = denied.coversOutput ? '' : approval.reason;
+  const shown = { ...approval, reason, rules: [], widerRules: [] };
   const previewed = preview?.type === 'diff' ? [preview.path] : [];
   if (!((await denied.coversCall(tool, args)) || (await denied.coversAny(previewed)))) return shown;
   const text = { type: 'text', text: WITHHELD } as const;

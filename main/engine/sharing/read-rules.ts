@@ -47,7 +47,7 @@ export class ReadRules {
   }
 }
 
-/** Those under a read rule, and those that hold credentials. */
+/** Those under a read rule, and those that hold credentials or may have held one. */
 export class DeniedFiles {
   readonly #verdicts = new Map<string, Promise<boolean>>();
 
@@ -94,7 +94,10 @@ export class DeniedFiles {
   async #judge(path: string): Promise<boolean> {
     const { cwd, policy, session } = this;
     const located = await locate(resolvePath(cwd, path), { workspace: cwd, readable: [] });
-    const target = await withSecrets(located, await secretsOf(session.workspace));
+    const secrets = await secretsOf(session.workspace);
+    // By its name, since a diff or an earlier call shows what the file no longer holds.
+    if (secrets.formatOf(located.written, located.real ?? located.written)) return true;
+    const target = await withSecrets(located, secrets);
     return target.secret !== undefined || restrictionsOn(READING, target, policy).some(refuses);
   }
 
