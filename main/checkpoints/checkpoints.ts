@@ -100,12 +100,17 @@ export class Checkpoints {
     }: Surroundings,
   ) {
     this.store = new Store(folder, git.cwd, environment);
-    this.keeper = new Keeper(this.store, git, readRules);
+    this.keeper = new Keeper(this.store, git, readRules, home.userFolder);
     this.writers = new Writers(join(home.projectFolder(projectId), 'writers'));
     this.#repositories = new Repositories(this.store, readRules);
     this.#staging = new Staging(this.keeper);
     this.#reach = new Reach(top, git.cwd);
-    const whole = new Keeper(new Store(folder, top, environment), git.at(top), readRules);
+    const whole = new Keeper(
+      new Store(folder, top, environment),
+      git.at(top),
+      readRules,
+      home.userFolder,
+    );
     this.#snapshots = new Snapshots(whole, () => coverageOf(whole.git, home.root, environment));
   }
 

@@ -20,10 +20,11 @@ export class Keeper {
     readonly store: Store,
     readonly git: Git,
     private readonly readRules: () => Promise<IsDenied>,
+    private readonly userFolder: string,
   ) {}
 
   async secretsAmong(files: { path: string; size: number }[]) {
-    return secretsAmong(this.git, files, await this.readRules());
+    return secretsAmong(this.git, files, await this.readRules(), this.userFolder);
   }
 
   /** `stored` are versions that the store is known to have, of which no second copy is made. */

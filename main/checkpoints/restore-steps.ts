@@ -41,8 +41,11 @@ export function restoreSteps(home: Home, projectId: string, environment: Environ
       if ((await isLogged(log, id)) || !(await stat(cwd).catch(ignoreMissing))) return;
       const store = new Store(storeFolder(home, projectId), cwd, environment);
       // It stores nothing, so a file that someone has changed since stays as it is.
-      const keeper = new Keeper(store, new Git(cwd, environment), () =>
-        Promise.resolve(() => true),
+      const keeper = new Keeper(
+        store,
+        new Git(cwd, environment),
+        () => Promise.resolve(() => true),
+        home.userFolder,
       );
       const paths = changes.map(({ path }) => path);
       await removeLeftovers(cwd, paths, startedAt, 'temporary');

@@ -1,14 +1,10 @@
 // Which files must never be copied into the store.
-import { readFile } from 'node:fs/promises';
+import { readFile, realpath } from 'node:fs/promises';
 import { isAbsolute, resolve } from 'node:path';
 import { inBatches } from '../files/batches';
 import { foldersAbove } from '../files/tree';
 import type { Git } from '../git/git';
-import {
-  holdsCredential,
-  isCredentialPlace,
-  LARGEST_CREDENTIAL_BYTES,
-} from '../secrets/credentials';
+import { holdsCredential, isCredentialFor, LARGEST_CREDENTIAL_BYTES } from '../secrets/credentials';
 import { slashed } from './coverage';
 import { fileAt } from './names';
 
@@ -32,7 +28,9 @@ export async function secretsAmong(
   git: Git,
   files: { path: string; size: number }[],
   isDenied: IsDenied,
+  userFolder: string,
 ): Promise<Map<string, Secret>> {
+  const home = await realpath(userFolder).catch(() => userFolder);
   const full = (path: string) => slashed(resolve(git.cwd, path));
   const secrets = new Map<string, Secret>();
   let listing: Promise<Set<string>> | undefined;
@@ -47,7 +45,7 @@ export async function secretsAmong(
     if (files.length > MOST_READ_FIRST && (await isTracked(path))) return;
     const content = () => readFile(fileAt(git.cwd, path), 'utf8').catch(() => '');
     const isCredential =
-      isCredentialPlace(full(path)) ||
+      isCredentialFor(git.cwd, home, full(path)) ||
       (size <= LARGEST_CREDENTIAL_BYTES && holdsCredential(full(path), await content()));
     if (isCredential && !(await isTracked(path))) secrets.set(path, { path, reason: 'credential' });
   });

@@ -2,11 +2,12 @@
 // is blanked, or replaced by a placeholder for which the proxy can put it in.
 import { createHash, randomBytes } from 'node:crypto';
 import { readFile, stat, writeFile } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import type { Environment } from '../config/home';
 import { codeOf } from '../core/errors';
 import { isInside } from '../files/real-path';
 import type { Git } from '../git/git';
+import { committedAt, NOT_COMMITTED } from '../secrets/committed';
 import { registryHosts, secretsIn, variablesIn, type Format } from '../secrets/formats';
 import type { MixedFile } from '../secrets/places';
 import { replaceSpans, type Span } from '../secrets/spans';
@@ -97,18 +98,15 @@ export class CredentialFinder {
       const text = await readSettings(path);
       const spans = secretsIn(format, text);
       const isOwn = spans.length > 0 && isInside(root, path);
-      const committed = isOwn
-        ? await git.ask(['cat-file', 'blob', `HEAD:./${relative(git.cwd, path)}`])
-        : undefined;
-      // Withholding what is committed would keep nothing from who can ask git for it.
+      const { isTracked, holds } = isOwn ? await committedAt(git, path) : NOT_COMMITTED;
       const isNew = ({ start, end }: Span) =>
-        !committed?.includes(Buffer.from(text.slice(start, end), 'latin1').toString());
+        !holds(Buffer.from(text.slice(start, end), 'latin1').toString());
       return {
         source: path,
         format,
         text,
         spans: spans.filter(isNew),
-        isTracked: committed !== undefined,
+        isTracked,
       };
     };
     const known = this.#read.get(path);

@@ -1,6 +1,6 @@
-import { relative, sep } from 'node:path';
+import { realpath } from 'node:fs/promises';
 import { isInside } from '../files/real-path';
-import { isCredentialPlace } from '../secrets/credentials';
+import { isCredentialFor } from '../secrets/credentials';
 import { formatOf } from '../secrets/formats';
 import { secretPlaces } from '../secrets/places';
 import { CredentialFinder, type Credentials } from './credentials';
@@ -21,9 +21,10 @@ export class SecretsLookup {
     const { home, environment, projectId, cwd, root, projectFolder, git } = source;
     const { allowRead, allowVariables = [] } = source.configuration.settings.sandbox ?? {};
     const folders = [...new Set([cwd, root, projectFolder])];
-    const [{ hidden, readable, mixed }, allowed] = await Promise.all([
+    const [{ hidden, readable, mixed }, allowed, userFolder] = await Promise.all([
       secretPlaces({ home, environment, projectId, folders }),
       settingPaths(source, allowRead),
+      realpath(home.userFolder).catch(() => home.userFolder),
     ]);
     const isWithheld = (path: string) => !allowed.some((each) => isInside(each, path));
     const deeper = unkept.filter((path) => !mixed.some((each) => each.path === path));
@@ -32,9 +33,7 @@ export class SecretsLookup {
       const format = /\.(?:pem|key)$/i.test(path) ? undefined : formatOf(path);
       return format ? { path, format } : [];
     });
-    const deeperHidden = deeper.filter((path) =>
-      isCredentialPlace(`/${relative(root, path).replaceAll(sep, '/')}`),
-    );
+    const deeperHidden = deeper.filter((path) => isCredentialFor(root, userFolder, path));
     const files = [...mixed, ...deeperMixed].filter(({ path }) => isWithheld(path));
     return {
       hidden: [...hidden, ...deeperHidden].filter(isWithheld),

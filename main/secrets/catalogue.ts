@@ -59,7 +59,8 @@ export const HIDDEN = Object.values({
     {data}/opencode/auth.json, {data}/opencode/mcp-auth.json, .pi/agent/auth.json, .mcp-auth
     {config}/github-copilot, .copilot/config.json, {config}/cursor/auth.json, .cursor/mcp.json
     {config}/Cursor/User/globalStorage, {config}/Code/User/globalStorage, {data}/amp/secrets.json
-    {config}/goose/secrets.yaml, .aider/oauth-keys.env`,
+    {config}/goose/secrets.yaml, .aider/oauth-keys.env, .aider.conf.yml, .continue/config.json
+    .continue/config.yaml, .continue/.env`,
   browsers: `.mozilla, {config}/mozilla, {config}/Mozilla, {config}/Firefox, .librewolf, .zen
     .thunderbird, {config}/Thunderbird, Library/Thunderbird, {config}/google-chrome
     {config}/google-chrome-beta, {config}/google-chrome-unstable, {config}/chromium
@@ -128,5 +129,15 @@ export const PROJECT_SETTINGS = {
   shell: words('.envrc, .envrc.local'),
 };
 
-/** What ssh-keygen calls a private key, wherever it is put. */
-export const KEY_NAMES = words('id_rsa, id_dsa, id_ecdsa, id_ecdsa_sk, id_ed25519, id_ed25519_sk');
+/** A credential wherever it lies. In a project, other names such as `.aws` are its own files. */
+export const ANYWHERE = words(`id_rsa, id_dsa, id_ecdsa, id_ecdsa_sk, id_ed25519, id_ed25519_sk
+  .ssh, .gnupg, .password-store, .authinfo, .netrc, _netrc, .git-credentials, .gitcookies
+  .config/git/credentials, .config/gh/hosts.yml, .config/sops/age, .config/rclone/rclone.conf
+  .aws/credentials, .aws/sso/cache, .aws/cli/cache, .s3cfg, .passwd-s3fs, .config/gcloud
+  .azure/accessTokens.json, .azure/msal_token_cache.json, .azure/service_principal_entries.json
+  .kube/config, .docker/config.json, .dockercfg, .vault-token, .terraform.d/credentials.tfrc.json
+  .pulumi/credentials.json, .pgpass, .my.cnf, .mylogin.cnf, .databrickscfg, .pypirc
+  .gem/credentials, .cargo/credentials, .cargo/credentials.toml, .composer/auth.json
+  .m2/settings-security.xml, .sbt/.credentials, .ivy2/.credentials, .kaggle/kaggle.json
+  .huggingface/token, .cache/huggingface/token, .claude.json, .claude/.credentials.json
+  .codex/auth.json, .gemini/oauth_creds.json, .bash_history, .zsh_history`);

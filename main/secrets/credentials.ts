@@ -1,5 +1,7 @@
 // Tells the files that hold a credential, of which Coppice makes no copy.
-import { HIDDEN, KEY_NAMES, LOGINS } from './catalogue';
+import { relative, sep } from 'node:path';
+import { isInside } from '../files/real-path';
+import { ANYWHERE, HIDDEN, LOGINS } from './catalogue';
 import { formatOf, secretsIn } from './formats';
 import { knownKeys } from './known-keys';
 import { placesOf } from './places';
@@ -15,16 +17,25 @@ const IN_ANY_HOME = (['linux', 'darwin', 'win32'] as const)
   })
   .map((path) => path.replaceAll('\\', '/').replace(/^(?:[A-Z]:)?\//, ''))
   .filter((path) => path !== '.history');
-const WELL_KNOWN = new RegExp(
-  `/(?:${[...new Set([...IN_ANY_HOME, ...KEY_NAMES])].join('|').replaceAll('.', '\\.')})(?:/|$)`,
-  'i',
-);
+const oneOf = (start: string, names: string[]) =>
+  new RegExp(`${start}(?:${[...new Set(names)].join('|').replaceAll('.', '\\.')})(?:/|$)`, 'i');
+const WELL_KNOWN = oneOf('/', [...IN_ANY_HOME, ...ANYWHERE]);
+const FROM_HOME = oneOf('^/', IN_ANY_HOME);
+const IN_PROJECT = oneOf('/', ANYWHERE);
 // As a key file has it, or a service account's JSON. Source code that only quotes one is no match.
 const PRIVATE_KEY = /(?:^|"private_key": ?")-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:$|\\n)/m;
 
 /** `path` is absolute, with forward slashes, and with one at the end for a folder. */
 export function isCredentialPlace(path: string): boolean {
   return WELL_KNOWN.test(path);
+}
+
+/** The same, where a project's own folders may have any name. All three paths are real ones. */
+export function isCredentialFor(project: string, userFolder: string, path: string): boolean {
+  const from = (folder: string) => `/${relative(folder, path).replaceAll(sep, '/')}`;
+  if (!isInside(project, path)) return isCredentialPlace(path.replaceAll(sep, '/'));
+  if (isInside(project, userFolder)) return isCredentialPlace(from(project));
+  return IN_PROJECT.test(from(project)) || FROM_HOME.test(from(userFolder));
 }
 
 export function holdsCredential(path: string, content: string): boolean {

@@ -15,14 +15,17 @@ type Owner = Omit<Span, 'start' | 'end'>;
 type Finder = (text: string) => Span[];
 
 const QUOTED = String.raw`"""(?<a>[^]{0,9999}?)"""|"(?<b>(?:[^"\\\r\n]|\\.)*)"|'(?<c>[^'\r\n]*)'`;
-const TO_LINE_END = String.raw`(?:${QUOTED}|(?<d>\S(?:.*\S)?))`;
+const LINE_END = String.raw`(?:[ \t]+[#;]|[ \t]*$)`;
+const TO_LINE_END = String.raw`(?:${QUOTED}|(?<d>\S(?:.*?\S)??)(?=${LINE_END}))`;
 const WORD = String.raw`(?:${QUOTED}|(?<d>[^\s,}][^\s,]*))`;
-const SECRET_NAME = String.raw`(?:password|passwd|passphrase|(?<!by|com)pass|secret|token|(?:api|access|secret|private|signing|memory|publish)[._-]?key)`;
+const SECRET_NAME = String.raw`(?:password|passwd|passphrase|(?<!by|com)pass|pwd|(?<!com|ex)pat|secret|token|(?:api|access|secret|private|signing|memory|publish)[._-]?key)`;
 /** Finding a secret's host reads the text again. Those past this many are found without one. */
 const MOST_WITH_HOSTS = 200;
 /** `NAME=value`, `"NAME": "value"` and fish's `set -x NAME value`, unless the value is computed. */
 const ASSIGNMENT =
-  /\b([A-Za-z_]\w{2,99})(?:"?[ \t]*[=:][ \t]*|(?<=\bset -\w{1,9} \w{1,99})[ \t]+)["']?([^\s"'$`(][^\s"']*)/dg;
+  /\b([A-Za-z_]\w{2,99})(?:"?[ \t]*[=:][ \t]*|(?<=\bset -\w{1,9} \w{1,99})[ \t]+)(?:"?\$\{\w+:?-([^\s"'$`}]+)\}|"((?![$`])(?:[^"\\\r\n]|\\.)+)"|'([^'\r\n]+)'|["']?((?![$`(])(?:\\ |[^\s"'])+))/dg;
+/** Libraries have names such as `jsonwebtoken`, under which Gradle's properties give a version. */
+const VERSION = /^v?\d{1,4}(?:\.\d{1,4}){1,3}(?:[.+-][A-Za-z][\w.-]{0,15})?$/;
 const NPM_REGISTRY = 'registry.npmjs.org';
 
 const FINDERS = {
@@ -33,7 +36,9 @@ const FINDERS = {
 
   npm(text) {
     const usual = hostIn(/^[ \t]*"?registry\b.*/m.exec(text)?.[0]) ?? NPM_REGISTRY;
-    const key = String.raw`(?<name>_authToken|_auth|_password)["']?(?:[ \t]*=[ \t]*|[ \t]+)`;
+    // Yarn 1 has a space for the equals sign. That counts on a line of two words, and not in prose.
+    const space = String.raw`(?<=^[ \t#;]{0,99}\S{1,999})[ \t]+(?=["']|\S+${LINE_END})`;
+    const key = String.raw`(?<name>_authToken|_auth|_password)["']?(?:[ \t]*=[ \t]*|${space})`;
     return values(text, key + TO_LINE_END, ({ index, groups }) => ({
       host: hostIn(lineBefore(text, index)) ?? usual,
       encoding: groups?.name === '_password' ? 'base64' : undefined,
@@ -107,7 +112,11 @@ const FINDERS = {
     values(
       text,
       String.raw`(?:${SECRET_NAME}|gpr\.key|^[ \t-]*u(?:ser)?(?=.*:)|authorization)(?:[ \t]*[=:][ \t]*|(?<=^[ \t]*[\w.-]{1,99})[ \t]+(?![=:]))(?<d>(?:\\\r?\n|.)*\S)`,
-    ).filter(({ start, end }) => !/^(?:true|false)$/.test(text.slice(start, end))),
+    ).filter((span) => {
+      const value = textOf(span, text);
+      const isVersion = VERSION.test(value) && !/pass|pwd/i.test(lineBefore(text, span.start));
+      return !isVersion && !/^(?:true|false)$/.test(value);
+    }),
 
   bundler: (text) =>
     [...text.matchAll(/^[ \t#]*["']?(BUNDLE_\S+?)["']?:[ \t]+["']?([^\r\n"']*)/dgm)].flatMap(
@@ -127,13 +136,7 @@ const FINDERS = {
     return [...values(text, header, owner), ...values(text, setting, owner)];
   },
 
-  shell: (text) =>
-    [...text.matchAll(ASSIGNMENT)].flatMap(({ 1: name = '', 2: value = '', indices }) => {
-      const [at = 0] = indices?.[2] ?? [];
-      const isKey = /^[A-Z][A-Z\d_]*_(?:API_KEY|AUTH_TOKEN)$/.test(name);
-      const found = isKey ? [{ start: 0, end: value.length }] : secretsInVariable(name, value);
-      return found.map((span) => ({ ...span, start: at + span.start, end: at + span.end }));
-    }),
+  shell: secretsInAssignments,
 } satisfies Record<string, Finder>;
 
 export type Format = keyof typeof FINDERS;
@@ -213,6 +216,19 @@ function blockAround(text: string, index: number, start: RegExp): string {
     from = match.index;
   }
   return text.slice(from);
+}
+
+function secretsInAssignments(text: string): Span[] {
+  return [...text.matchAll(ASSIGNMENT)].flatMap(({ 1: name = '', indices = [] }) => {
+    const [at = 0, end = 0] = indices.slice(2).find(Boolean) ?? [];
+    const value = text.slice(at, end);
+    const isKey = /^[A-Z][A-Z\d_]*_(?:API_KEY|AUTH_TOKEN)$/.test(name);
+    const own = isKey ? [{ start: 0, end: value.length }] : secretsInVariable(name, value);
+    // Quoted text may be a command that sets a variable, as an alias is.
+    const isQuoted = (indices[3] ?? indices[4]) !== undefined;
+    const found = own.length === 0 && isQuoted ? secretsInAssignments(value) : own;
+    return found.map((span) => ({ ...span, start: at + span.start, end: at + span.end }));
+  });
 }
 
 function poetryTokens(text: string): Span[] {

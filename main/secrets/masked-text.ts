@@ -10,12 +10,15 @@ const ADVICE =
   'for the same host, and edit around it. Otherwise ask the user to make this change.';
 
 export function maskSecrets(format: Format, text: string): string {
-  return masking(format, text).masked;
+  return masking(text, secretsIn(format, text)).masked;
 }
 
 /** A change may not drop a secret, or move it to where it would show or be sent to another host. */
-export function withSecretsMasked(format: Format, decoded: DecodedText): DecodedText {
-  const { masked, hidden } = masking(format, decoded.text);
+export function withSecretsMasked(
+  find: (text: string) => Span[],
+  decoded: DecodedText,
+): DecodedText {
+  const { masked, hidden } = masking(decoded.text, find(decoded.text));
   if (hidden.size === 0) return decoded;
   return {
     ...decoded,
@@ -30,7 +33,7 @@ export function withSecretsMasked(format: Format, decoded: DecodedText): Decoded
         end: index + marker.length,
       }));
       const real = replaceSpans(edited, places, (marker) => hidden.get(marker)?.secret ?? marker);
-      const found = secretsIn(format, real);
+      const found = find(real);
 
       let shift = 0;
       const kept = markers.flatMap(({ 0: marker, index }) => {
@@ -52,10 +55,10 @@ export function withSecretsMasked(format: Format, decoded: DecodedText): Decoded
   };
 }
 
-function masking(format: Format, text: string) {
+function masking(text: string, secrets: Span[]) {
   const hidden = new Map<string, { secret: string; span: Span }>();
   let number = 0;
-  const masked = replaceSpans(text, secretsIn(format, text), (secret, span) => {
+  const masked = replaceSpans(text, secrets, (secret, span) => {
     let marker;
     do marker = `[hidden secret ${++number}]`;
     while (text.includes(marker));

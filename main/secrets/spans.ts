@@ -17,7 +17,10 @@ const URL_WITH_LOGIN = /:\/\/([^\s/:"'<>]{0,999})(?::([^\s/"<>]{0,4999}))?@([\w.
 const SHORTEST_TOKEN = 20;
 const NO_PASSWORD = /^(?:|x-oauth-basic)$/;
 /** `$NAME`, `${NAME}`, `${env.NAME}`, `%NAME%` and `$(command)` stand for a secret. */
-const REFERENCE = /^(?:\$[A-Z_][A-Z\d_]*|\$\{(?:env\.)?[\w.]+(?::?-|\?)?\}|%\w+%|\$\(.*)$/;
+const REFERENCE = /^(?:\$[A-Z_][A-Z\d_]*|\$\{(?:env\.)?[\w.]+(?::?-(.*)|\?)?\}|%\w+%|\$\(.*)$/;
+/** Yarn refuses a variable that is not set, so people give it a default. Any other may be real. */
+const EMPTY_DEFAULT =
+  /^(?:|""|''|none|null|unset|undefined|empty|missing|invalid|default|dummy|fake|placeholder|x+|\$\w+|\$\{\w+(?::?-)?\})$/i;
 
 const MAKES: [pattern: string, host?: string][] = [
   ['gh[pousr]_[A-Za-z\\d]{36,}|github_pat_\\w{60,}', 'github.com'],
@@ -32,7 +35,8 @@ const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,9}-----(?:\r?\n|\\n)((?:[^-]|-(?!-)){16,20000}?)(?:\r?\n|\\n)[ \t]*-----/dg;
 
 export function isReference(value: string): boolean {
-  return REFERENCE.test(value);
+  const match = REFERENCE.exec(value);
+  return match !== null && EMPTY_DEFAULT.test(match[1] ?? '');
 }
 
 export function passwordsInUrls(text: string): Span[] {

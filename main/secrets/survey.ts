@@ -6,10 +6,12 @@ import { isInside } from '../files/real-path';
 import { readTextStart } from '../files/text-start';
 import type { Git } from '../git/git';
 import { HIDDEN } from './catalogue';
-import { isCredentialPlace } from './credentials';
+import { committedAt } from './committed';
+import { isCredentialFor, isCredentialPlace } from './credentials';
 import { formatOf, secretsIn, type Format } from './formats';
 import { loginFiles, ownReadable, ownSecrets, placesOf, secretPlaces } from './places';
 import type { MixedFile, SecretPlaces, SecretsSource } from './places';
+import type { Span } from './spans';
 import { tokenVariables } from './token-variables';
 
 /** A credential is secret as a whole. A mixed file holds settings too. */
@@ -30,6 +32,7 @@ export class Secrets {
     source: SecretsSource,
     private readonly git: Git,
     private readonly found: SecretPlaces,
+    private readonly userFolder: string,
     listed: string[],
   ) {
     this.tokenNames = tokenVariables(source.environment).map(({ name }) => name);
@@ -50,7 +53,7 @@ export class Secrets {
       return places.filter((path) => !isInside(path, folder) && !path.startsWith('/dev/'));
     });
     const logins = found.mixed.filter(({ isLogin }) => isLogin).map(({ path }) => path);
-    return new Secrets(source, git, found, [...listed, ...logins, ...ownSecrets(home)]);
+    return new Secrets(source, git, found, userFolder, [...listed, ...logins, ...ownSecrets(home)]);
   }
 
   /** The file or folder that makes this path a credential, if it is one. */
@@ -60,9 +63,9 @@ export class Secrets {
       if (this.#credentials.has(keyOf(at))) return at;
     }
     const { cwd } = this.git;
-    const route = slashed(isInside(cwd, path) ? relative(cwd, path) : path);
-    if (!isCredentialPlace(`/${route}`)) return undefined;
-    // What the repository tracks is meant to be seen, as a test's key or a deployment's `.aws` is.
+    if (!isCredentialFor(cwd, this.userFolder, path)) return undefined;
+    const route = slashed(relative(cwd, path));
+    // What the repository tracks is meant to be seen, as a test's key is.
     const tracked = await (this.#tracked ??= this.#trackedLookAlikes());
     return tracked.some((each) => `${each}/`.startsWith(`${route}/`)) ? undefined : path;
   }
@@ -80,7 +83,15 @@ export class Secrets {
 
   async holdsSecret(written: string, real: string): Promise<boolean> {
     const format = this.formatOf(written, real);
-    return format !== undefined && hasSecret({ path: real, format });
+    return format !== undefined && this.#hasSecret({ path: real, format });
+  }
+
+  /** Finds the secrets in versions of a mixed file, less those that are committed. `text` is the present one. */
+  async finderFor(file: MixedFile, text: string): Promise<(text: string) => Span[]> {
+    const find = (version: string) => secretsIn(file.format, version);
+    if (find(text).length === 0) return find;
+    const { holds } = await committedAt(this.git, file.path);
+    return (version) => find(version).filter(({ start, end }) => !holds(version.slice(start, end)));
   }
 
   /** The worst of what lies beneath a folder, and of what a path with wildcards may stand for. */
@@ -104,7 +115,9 @@ export class Secrets {
   /** Tells the existing secrets that cannot be known by their names, such as `$KUBECONFIG`. */
   async unrecognisable(): Promise<(path: string) => boolean> {
     const places = (await (this.#existing ??= this.#findExisting()))
-      .filter(([, path]) => !isCredentialPlace(slashed(path)) && !formatOf(path))
+      .filter(
+        ([, path]) => !isCredentialFor(this.git.cwd, this.userFolder, path) && !formatOf(path),
+      )
       .filter(([, path]) => !isInside(path, this.git.cwd))
       .map(([, path]) => `${keyOf(path)}/`);
     return (path) => places.some((place) => `${keyOf(path)}/`.startsWith(place));
@@ -113,7 +126,7 @@ export class Secrets {
   /** Credentials first. */
   async #findExisting(): Promise<[SecretKind, string][]> {
     const { hidden, mixed } = this.found;
-    const holds = await Promise.all(mixed.map(hasSecret));
+    const holds = await Promise.all(mixed.map((file) => this.#hasSecret(file)));
     const logins = mixed.filter(({ isLogin }) => isLogin).map(({ path }) => path);
     return [
       ...[...hidden, ...logins].map((path): [SecretKind, string] => ['credential', path]),
@@ -123,15 +136,16 @@ export class Secrets {
     ];
   }
 
+  async #hasSecret(file: MixedFile): Promise<boolean> {
+    const start = await readTextStart(file.path, LARGEST_MIXED_BYTES).catch(() => undefined);
+    const text = start?.text ?? '';
+    return (await this.finderFor(file, text))(text).length > 0;
+  }
+
   async #trackedLookAlikes(): Promise<string[]> {
     const paths = await this.git.fields(['ls-files', '-z', '--recurse-submodules']).catch(() => []);
     return paths.filter((path) => isCredentialPlace(`/${path}`));
   }
-}
-
-async function hasSecret({ path, format }: MixedFile): Promise<boolean> {
-  const start = await readTextStart(path, LARGEST_MIXED_BYTES).catch(() => undefined);
-  return secretsIn(format, start?.text ?? '').length > 0;
 }
 
 function slashed(path: string): string {

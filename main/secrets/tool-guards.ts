@@ -36,14 +36,16 @@ export function guardedFiles(
 
     async decode(bytes, source) {
       const decoded = await files.decode(bytes, source);
-      const format = decoded && source?.path !== undefined && (await formatOf(source.path));
+      if (!decoded || source?.path === undefined) return decoded;
+      const format = await formatOf(source.path);
       if (!format) return decoded;
       // Read in a wrong encoding, a secret would not be found, and could still be worked out.
       const count = (text: string) => secretsIn(format, text).length;
       if (count(decoded.text) < count(Buffer.from(bytes).toString('latin1'))) {
         throw new Error(`${source.path} holds secrets, and is not in ${decoded.encoding}.`);
       }
-      return withSecretsMasked(format, decoded);
+      const file = { path: await files.realPath(source.path), format };
+      return withSecretsMasked(await (await survey()).finderFor(file, decoded.text), decoded);
     },
 
     // A model that rewrites a file from what it was shown would put the marker in place of the key.

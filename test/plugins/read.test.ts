@@ -56,14 +56,14 @@ test('what the read rules refuse is left out, with no hint of what it holds', as
     { '.env': 'KEY=hidden\n', 'sjis.env': iconv.encode('KEY=日本語\n', 'sjis'), a: 'KEY\n' },
     { mayRead: (path) => !path.endsWith('.env') },
   );
-  const note = '[The read rules left out 2 files.]';
+  const note = '[Left out as credentials or by a read rule: 2 files.]';
   expect(await box.run('grep', { pattern: 'KE.' })).toBe(`a:1:KEY\n${note}`);
   for (const pattern of ['hidden', 'absent']) {
     expect(await box.run('grep', { pattern })).toBe(`No matches.\n${note}`);
   }
   expect(await box.run('glob', { pattern: '*' })).toBe(`a\n${note}`);
   expect(await box.run('read', { path: '.' })).toBe(
-    '. is a folder:\na\n[The read rules left out 2.]',
+    '. is a folder:\na\n[Left out as credentials or by a read rule: 2.]',
   );
   const [attached] = await attachMentions('See @.env', box.tools.get('read'), box.context);
   expect(attached.text).toBe(

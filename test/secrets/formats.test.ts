@@ -67,6 +67,18 @@ const SAMPLES: [Format, string][] = [
     'export NPM_TOKEN="«abc|registry.npmjs.org»"\nexport GH_TOKEN=$(gh auth token)\nunset VAULT_TOKEN PATH\nexport EDITOR=vi',
   ],
   ['shell', 'set -gx HF_TOKEN «abc|huggingface.co»\n{"env": {"ANTHROPIC_API_KEY": "«key|»"}}'],
+  ['shell', 'export SSHPASS="«two words|»" A=1\nSSHPASS=\'«$a "b|»\'\nSSHPASS=«a\\ b|» ssh'],
+  ['shell', 'alias pull="SSHPASS=«a|» sshpass -e"\nSSHPASS=${SSHPASS:-«b|»}\nSSHPASS="$(pass a)"'],
+  [
+    'properties',
+    'nexusPwd=«1.2|»\ngithubPat=«a|»\nappCompat=new\njsonwebtoken=0.11.5\napitoken=«1a|»',
+  ],
+  [
+    'npm',
+    '# Set _authToken in your own ~/.npmrc\n# _authToken is private\n_authToken=${T} # from CI',
+  ],
+  ['npm', '_authToken=«a|registry.npmjs.org» ; mine\n# _auth «b|registry.npmjs.org»'],
+  ['yarn', 'npmAuthToken: "${T:-none}"\nnpmAuthIdent: "«${T:-me:pw}|registry.yarnpkg.com»"'],
 ];
 
 test.each(SAMPLES)('%s: finds each secret and its host in %j', (format, marked) => {

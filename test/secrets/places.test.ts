@@ -1,9 +1,9 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { Home } from '../../main/config/home';
 import { HIDDEN } from '../../main/secrets/catalogue';
-import { isCredentialPlace } from '../../main/secrets/credentials';
+import { isCredentialFor, isCredentialPlace } from '../../main/secrets/credentials';
 import { placesOf, secretPlaces } from '../../main/secrets/places';
 import { createWorld } from '../support/agent';
 
@@ -54,6 +54,19 @@ test("knows each platform's folders", () => {
   expect(on('win32', 'C:\\a', { APPDATA: 'D:\\r', KUBECONFIG: 'D:\\1;E:\\2' })).toEqual(
     expect.arrayContaining(['C:\\a\\.ssh', 'D:\\r\\GitHub CLI', 'D:\\1', 'E:\\2']),
   );
+});
+
+test.each([
+  ['/u/shop', 'src/library/cookies/index.ts', false],
+  ['/u/shop', '.azure/pipelines/ci.yml', false],
+  ['/u/shop', '.cursor/mcp.json', false],
+  ['/u/shop', 'ci/.aws/credentials', true],
+  ['/u/shop', 'ci/.ssh/deploy', true],
+  ['/u/shop', '/other/.azure/config', true],
+  ['/u/.config', 'doctl/config.yaml', true],
+  ['/u', 'backup/.azure/config', true],
+])('in the project %s, whether %s is a credential: %s', (project, path, expected) => {
+  expect(isCredentialFor(resolve(project), resolve('/u'), resolve(project, path))).toBe(expected);
 });
 
 test('knows a credential in any copy of a home', () => {

@@ -16,6 +16,9 @@ const HOME = {
   'dotfiles/kube/config': 'token: DUMMY-kube\n',
   'backup/.aws/credentials': 'DUMMY-backup\n',
   'deploy.pem': KEY,
+  '.aider.conf.yml': 'openai-api-key: DUMMY-aider\n',
+  '.continue/config.json': '{"apiKey": "DUMMY-continue"}\n',
+  '.continue/config.yaml': 'apiKey: DUMMY-continue\n',
   '.coppice/projects/other/sessions/a.jsonl': 'DUMMY-session\n',
   'notes.txt': 'DUMMY is a word\n',
 };
@@ -89,6 +92,28 @@ test('a rule that names a credential opens it, and what git tracks is none', asy
   expect(world.results.join()).toMatch(/open-sesame[^]*open-sesame[^]*\.aws\/task\.json:1/);
 });
 
+test("a project's new files and committed test keys are ordinary files", async () => {
+  const added = ['src/library/cookies/index.ts', '.azure/pipelines/ci.yml', '.aws/new-task.json'];
+  const newKey = KEY.replace('DUMMY', 'OTHER');
+  const { agent, world, asked } = await inHome(
+    [
+      ...added.map((path) => calls('write', { path, content: 'needle\n' })),
+      calls('grep', { pattern: 'needle' }),
+      calls('read', { path: 'server.key' }),
+      calls('write', { path: 'server.key', content: newKey }),
+      // It would ask if undo had no copy.
+      calls('bash', { command: `rm ${added.join(' ')}` }),
+    ],
+    { folder: '.', files: { 'shop/server.key': KEY, 'shop/.aws/task.json': '{}' } },
+  );
+  world.commit();
+  await agent.run('Go');
+  expect(asked).toEqual([]);
+  expect(world.results[3].split('\n')).toEqual(added.toSorted().map((path) => `${path}:1:needle`));
+  expect(world.results[4]).toContain('DUMMYkey');
+  expect(world.read('server.key')).toBe(newKey);
+});
+
 test('an edit of a mixed file keeps its secret, and cannot drop, show or redirect it', async () => {
   const edit = (old_string, new_string) =>
     calls('edit', { path: '.npmrc', old_string, new_string });
@@ -105,9 +130,10 @@ test('an edit of a mixed file keeps its secret, and cannot drop, show or redirec
       edit('secret 1', 'secret 2'),
       calls('write', { path: 'src/.npmrc', content: line }),
     ],
-    { folder: '.', files: { 'shop/.npmrc': NPMRC } },
+    { folder: '.', files: { 'shop/.npmrc': 'fund=false\r\n' } },
   );
   world.commit();
+  world.write('.npmrc', NPMRC);
   await agent.run('Go');
   expect(world.read('.npmrc')).toBe(
     '//npm.example.com/:_authToken=DUMMY-npm\r\nfund=true\r\naudit=false\r\n',

@@ -84,7 +84,7 @@ async function listing(
   const lines = taken.filter((_name, index) => allowed[index]);
   const hidden = taken.length - lines.length;
   const last = first + taken.length - 1;
-  if (hidden > 0) lines.push(`[The read rules left out ${hidden}.]`);
+  if (hidden > 0) lines.push(`[Left out as credentials or by a read rule: ${hidden}.]`);
   if (last < names.length) {
     lines.push(`[Entries ${first}-${last} of ${names.length}. Go on with offset ${last + 1}.]`);
   }

@@ -58,7 +58,7 @@ async function searchable(path: string, { files }: ToolContext): Promise<string>
 
 export function leftOutNote(count: number): string | undefined {
   return count > 0
-    ? `[The read rules left out ${count} ${count > 1 ? 'files' : 'file'}.]`
+    ? `[Left out as credentials or by a read rule: ${count} ${count > 1 ? 'files' : 'file'}.]`
     : undefined;
 }
 
