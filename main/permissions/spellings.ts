@@ -27,6 +27,7 @@ const BY_OTHER_NAME = new Map([
 /** Claude Code's tools that have no counterpart, so that a rule on one has nothing to stop. */
 const ABSENT_TOOLS =
   /^(?:powershell|lsp|slashcommand|askuserquestion|todoread|sendmessage|(?:enter|exit)(?:planmode|worktree)|(?:task|team|cron)(?:create|get|list|update|delete)|(?:list|read)mcpresources?tool)$/;
+const SHORTEST_WITH_SLIP = 4;
 const FILE_TOOL = /^(?:read|write|edit|grep|glob)$/;
 const SHELL_TOOL = /^(?:bash|job_start)$/;
 const PARAMETER =
@@ -42,19 +43,53 @@ export function isKnownTool(tool: string): boolean {
   );
 }
 
+/** Whether an absent plugin could have a tool of this name. A slip in one of ours is none. */
+export function mayBePluginTool(tool: string): boolean {
+  const plain = tool.replace(/[_-]/g, '');
+  const isNear = (name: string) =>
+    name === plain || (name.length >= SHORTEST_WITH_SLIP && isOneSlipApart(plain, name));
+  return /^[a-z\d_][\w-]{0,63}$/.test(tool) && ![...BY_OTHER_NAME.keys()].some(isNear);
+}
+
+/** One letter is added, dropped, changed or swapped with the next. */
+function isOneSlipApart(a: string, b: string): boolean {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  const restsMatch = (inA: number, inB: number) => a.slice(at + inA) === b.slice(at + inB);
+  const isSwapped = a[at] === b[at + 1] && a[at + 1] === b[at] && restsMatch(2, 2);
+  return isSwapped || restsMatch(1, 1) || restsMatch(1, 0) || restsMatch(0, 1);
+}
+
 /** All that a rule stands for. One that `restricts` errs on the wide side. */
 export function readingsOf(written: Reading, restricts: boolean): Reading[] {
   const tool = BY_OTHER_NAME.get(written.tool) ?? written.tool;
   const { pattern } = written;
-  const patterns = pattern === undefined ? [pattern] : patternsOf(tool, pattern, restricts);
+  const meant = (text: string) => (restricts ? [text, unquoted(text)] : [text]);
+  const patterns =
+    pattern === undefined
+      ? [pattern]
+      : meant(pattern).flatMap((each) => patternsOf(tool, each, restricts));
   // A plugin's tool may really have the name that is another's alias.
   const asWritten = tool === written.tool ? [] : [written];
   return [...new Set(patterns)].map((each): Reading => ({ tool, pattern: each })).concat(asWritten);
 }
 
+/** As in `Bash("pnpm publish")` and `Bash("pnpm publish":*)`. */
+function unquoted(pattern: string): string {
+  return pattern.replace(/^(["'`])((?:(?!\1).)+)\1(?=[\s:*]*$)/, '$2');
+}
+
+/** Reads a `:*` that is spaced, doubled or not at the end as "with any arguments". */
+function withLooseColons(command: string): string {
+  // To `git push`, a word that starts with a colon is a branch to delete.
+  if (/^git .*\bpush .*(?<= ):\*/.test(command)) return command;
+  return command.replace(/ ?: ?\*+$/, ' *').replace(/ ?: ?\*+/g, '*');
+}
+
 function patternsOf(tool: string, pattern: string, restricts: boolean): string[] {
   if (SHELL_TOOL.test(tool)) {
-    const spaced = restricts ? [pattern, pattern.replace(/\s+/g, ' ')] : [pattern];
+    const squeezed = pattern.replace(/\s+/g, ' ');
+    const spaced = restricts ? [pattern, squeezed, withLooseColons(squeezed)] : [pattern];
     // The colon may be meant, too, as in `npm run test:*`.
     return spaced.flatMap((each) => [each, each.replace(/(?<=\S):\*$/, ' *')]);
   }
@@ -81,7 +116,7 @@ export function flawOf(written: Reading): string | undefined {
   if (!OWN_TOOLS.includes(tool)) return undefined;
   if (/^[^(]*\)[\s,]*\w+\(/.test(pattern)) return FLAWS.several;
   if (PARAMETER.test(pattern) && !/^\w+:\*$/.test(pattern)) return FLAWS.parameter;
-  if (SHELL_TOOL.test(tool) && /^:\*|^\S+:\*\s/.test(pattern)) return FLAWS.colon;
+  if (SHELL_TOOL.test(tool) && /^: ?\*|^\S+:\*\s/.test(pattern)) return FLAWS.colon;
   if (FILE_TOOL.test(tool) && /^!|:\*$/.test(pattern)) return FLAWS.path;
   if (tool === 'web_fetch' && /[/\s]|^domain:$/.test(pattern.replace(/: +/, ':')))
     return FLAWS.host;

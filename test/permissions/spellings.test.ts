@@ -18,6 +18,18 @@ test.each([
 });
 
 test.each([
+  ...['Bash(pnpm publish:* --tag latest)', 'Bash(pnpm publish :*)', 'Bash(pnpm publish: *)'],
+  ...['Bash(pnpm publish:**)', 'Bash("pnpm publish:*")', "Bash('pnpm publish':*)"],
+  'Bash("pnpm publish --tag latest")',
+])('%s has its evident meaning where it restricts, and allows nothing more', async (rule) => {
+  const command = 'pnpm publish --tag latest';
+  expect(await verdictOn(command, { mode: 'auto', deny: [rule] })).toBe('deny');
+  expect(await verdictOn('pnpm add --tag latest', { mode: 'auto', deny: [rule] })).toBe('allow');
+  expect(await verdictOn(command, { allow: [rule] })).toBe('ask');
+});
+
+test.each([
+  ['Read(".env")', 'read', '.env', 'deny'],
   ['WebFetch', 'web_fetch', 'a.example', 'deny'],
   ['WebFetch(domain:A.example)', 'web_fetch', 'a.example:8443', 'deny'],
   ['WebFetch(domain:*.a.example)', 'web_fetch', 'b.a.example', 'deny'],
@@ -58,13 +70,15 @@ test('a deny rule that is not understood stops the run before any request', asyn
   for (const [rule, problem] of [
     ['.env', 'the rule .env names no tool'],
     ['Bsah(rm *)', 'the rule Bsah(rm *) names no tool'],
+    ['web-fetch', 'the rule web-fetch names no tool'],
     ['Bash(git:* push)', '"permissions.deny.0": expected :* only at the end'],
   ]) {
     denying(rule);
     await expect(agent.send('Go')).rejects.toThrow(problem);
   }
   expect(agent.requests).toEqual([]);
-  denying('WebSearch', 'ExitPlanMode', 'mcp__absent', 'deploy*');
+  denying('WebSearch', 'ExitPlanMode', 'mcp__absent', 'deploy*', 'word_count');
   await agent.run('Go');
+  expect(agent.state.warnings.join()).toContain('the rule word_count names no tool');
   expect(agent.requests).toHaveLength(1);
 });
