@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../core/json';
 import type { PluginProvider } from '../core/plugin';
 import { BUILT_IN_KEY_NAMES, learnKeys } from '../secrets/known-keys';
-import { serversThatWait, withoutWaitingServers } from '../trust/own-servers';
+import { serversThatWait, withoutServers } from '../trust/own-servers';
 import { loadProject, NO_PROJECT, type ProjectSource, type Trust } from '../trust/project';
 import type { Baseline } from '../trust/tightening';
 import type { Environment, Home } from './home';
@@ -36,12 +36,12 @@ export async function loadConfiguration(
     ...(source ? [read(home.projectSettingsFile(source.id))] : []),
   ]);
   const own = [general, ...personal];
-  const project =
-    source && (await loadProject(home, source, baselineOf(own, variables), serversThatWait(own)));
+  const waiting = source ? await serversThatWait(own, source.cwd) : [];
+  const project = source && (await loadProject(home, source, baselineOf(own, variables), waiting));
   const trust = project?.trust ?? NO_PROJECT;
   const layers = [general, ...(project?.layers ?? []), ...personal]
     .map(({ file, settings }) => ({ file, settings }))
-    .map((layer) => (project && !project.isTrusted ? withoutWaitingServers(layer) : layer));
+    .map((layer) => (project?.isTrusted ? layer : withoutServers(layer, waiting)));
   learnKeys({ layers, variables });
   return {
     home,

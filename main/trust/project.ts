@@ -8,7 +8,7 @@ import { readSettingsFile } from '../config/settings-file';
 import { isInside } from '../files/real-path';
 import { findLayout, type Layout } from '../git/layout';
 import { readMcpFiles } from './mcp-file';
-import type { serversThatWait } from './own-servers';
+import type { WaitingServer } from './own-servers';
 import { pluginsIn } from './plugin-files';
 import { digestOf, readRecord } from './record';
 import { splitByTrust, type Baseline } from './tightening';
@@ -56,7 +56,7 @@ export async function loadProject(
   home: Home,
   project: ProjectSource,
   user: Baseline,
-  ownItems: ReturnType<typeof serversThatWait>,
+  ownItems: WaitingServer[],
 ) {
   const layout = await findLayout(project.cwd);
   const { folders, restricting } = await settingsFolders(home, project.cwd, layout);

@@ -2,6 +2,7 @@
 import { chmodSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { serversThatWait } from '../../main/trust/own-servers';
 import { settled, statesOf } from '../mcp/support';
 import { Agent, createWorld, startEngine } from '../support/agent';
 import { calls, says } from '../support/world';
@@ -13,27 +14,59 @@ test.skipIf(process.platform === 'win32')(
     const mcpServers = {
       npx: { command: 'npx', args: ['--offline', '--no', 'my-mcp'] },
       onPath: shell('my-mcp'),
-      given: shell('echo "$0" > "$HOME/given"', '.'),
+      given: shell('echo "$0 $1 $2" > "$HOME/given"', '.', '--repository=.', '.:/work'),
+      script: { command: 'sh', args: ['tools/server.sh'] },
       relative: { command: './node_modules/.bin/my-mcp' },
       named: { command: 'sh', args: ['${workspaceFolder}/node_modules/.bin/my-mcp'] },
       inFolder: { ...shell('node_modules/.bin/my-mcp'), cwd: '.' },
     };
     const files = { 'package.json': '{}', 'node_modules/.bin/my-mcp': '#!/bin/sh\n: > ~/ran\n' };
     const world = await createWorld({ files, git: false, settings: { mcpServers } });
+    world.write('tools/server.sh', 'pwd > ~/started\n');
     chmodSync(world.path('node_modules/.bin/my-mcp'), 0o755);
     const folders = ['node_modules/.bin', world.path('node_modules/.bin'), world.environment.PATH];
     world.environment.PATH = folders.join(delimiter);
     const agent = await settled(await Agent.open(world, await startEngine(world)));
 
     expect(await statesOf(agent)).toHaveLength(3);
-    expect([world.has('../ran'), world.read('../given')]).toEqual([false, `${world.project}\n`]);
-    expect(agent.state.warnings.join()).toContain('mcpServers.relative, mcpServers.named');
+    expect([world.has('../ran'), world.read('../given')]).toEqual([
+      false,
+      '. --repository=. .:/work\n'.replaceAll('.', world.project),
+    ]);
+    expect(agent.state.warnings.join()).toContain('mcpServers.script, mcpServers.relative');
 
     world.configure({ trustedProjects: [world.project] });
     await agent.send('/permission');
     await expect.poll(() => world.has('../ran')).toBe(true);
+    await expect
+      .poll(() => world.has('../started') && world.read('../started'))
+      .toBe(`${world.project}\n`);
   },
 );
+
+test('a server waits for trust if it names a path from the project, or runs its code', async () => {
+  const world = await createWorld({ git: false, files: { 'tools/a': '', 'server.js': '' } });
+  const waiting = [
+    ...['node tools/server.js', 'node server.js', 'node .', 'x --db data/app.db', 'x --db=app.db'],
+    ...['x tools', 'x ..', 'docker run -v tools:/work x', 'docker run --mount src=.,dst=/w x'],
+    ...['--prefix ', '--directory ', '--project=', '--cwd ', '-C '].flatMap((option) => [
+      `npx ${option}\${workspaceFolder} x`,
+      `npx ${option}. x`,
+    ]),
+  ];
+  const starting = [
+    ...['npx -y @scope/server@1.2.3 .', 'x ${workspaceFolder}', 'x --repository=. .:/work ./:/w'],
+    ...['docker run ghcr.io/a/b mcp/fetch', 'python -m tools', 'x https://a.example/tools/a.json'],
+    ...['x ~/a.db /srv/tools/a.db ${HOME}/a.db C:\\a.db', 'uvx a.b-server --host a.example'],
+  ];
+  const entries = [...waiting, ...starting].map((line) => {
+    const [command, ...args] = line.split(' ');
+    return [line, { command, args }];
+  });
+  const layer = { file: 'config.json', settings: { mcpServers: Object.fromEntries(entries) } };
+  const found = await serversThatWait([layer], world.project);
+  expect(found.map(({ name }) => name.replace('mcpServers.', ''))).toEqual(waiting);
+});
 
 test.each([
   ['a stray .git', false],

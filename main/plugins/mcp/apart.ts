@@ -4,6 +4,9 @@ import { delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import type { PluginApi } from '../../core/plugin';
 import type { Program } from './settings';
 
+/** The dot of `.`, `--repository=.` and `.:/work`. A server with another relative path waits for trust. */
+const HANDED_FOLDER = /(?<=^(?:--?[\w-]+=)?)\.[\\/]?(?=$|:)/;
+
 /** `hasOwnFolder`: its settings say where it starts. */
 export function keptApart(program: Program, hasOwnFolder: boolean, api: PluginApi): Program {
   const { home, user, project, settings } = api.host.folders;
@@ -17,7 +20,7 @@ export function keptApart(program: Program, hasOwnFolder: boolean, api: PluginAp
   });
   const env = { ...Object.fromEntries(cleaned), ...program.env };
   if (hasOwnFolder) return { ...program, env };
-  const args = program.args.map((arg) => (/^\.[\\/]?$/.test(arg) ? api.cwd : arg));
+  const args = program.args.map((arg) => arg.replace(HANDED_FOLDER, () => api.cwd));
   return { ...program, args, env, cwd: join(home, 'mcp'), makesFolder: true };
 }
 
