@@ -123,6 +123,11 @@ export function wayUpFrom(subfolder: string): string[] {
   return ['', ...foldersAbove(subfolder).map((folder) => `${folder}/`)].reverse();
 }
 
+/** Whether a command or its output has the folder's own name as a word or as part of a path. */
+export function namesFolder(text: string, folder: string): boolean {
+  return text.split(/[\s/\\'"=;&|():]+/).includes(posix.basename(folder));
+}
+
 function sourcesOf({ locks, manifests, isNested }: Toolchain, paths: Set<string>, from: string) {
   const among = (folders: string[], names: string[]) =>
     folders.flatMap((folder) => {

@@ -2,17 +2,18 @@
 import { join } from 'node:path';
 import type { Git } from '../git/git';
 import { isThere } from './files';
-import { filesInCheckout, foldersInstalledInto, wayUpFrom } from './installs';
+import { filesInCheckout, foldersInstalledInto, namesFolder, wayUpFrom } from './installs';
 import type { Checkout } from './records';
 
 const NAME = '.venv';
 
 /**
- * PATH changes only inside the script's own shell. An agent can write to that folder, so nothing
- * that runs outside the sandbox may look there.
+ * PATH changes only inside the script's own shell. An agent can write to that folder, so the
+ * programs that start the shell must not be looked for there.
  */
 export async function inEnvironment(git: Git, checkout: Checkout | undefined, command: string) {
-  const folder = checkout && (await environmentOf(git.at(checkout.path), checkout.subfolder));
+  const folder =
+    checkout && (await environmentOf(git.at(checkout.path), checkout.subfolder, command));
   if (!folder) return { command, variables: {} };
   const scripts = process.platform === 'win32' ? 'Scripts' : 'bin';
   return {
@@ -21,8 +22,12 @@ export async function inEnvironment(git: Git, checkout: Checkout | undefined, co
   };
 }
 
-/** The nearest in or above the subfolder, else the only one beneath it. */
-export async function environmentOf(git: Git, subfolder: string): Promise<string | undefined> {
+/** The nearest in or above the subfolder, else one beneath it in a folder that the command names. */
+export async function environmentOf(
+  git: Git,
+  subfolder: string,
+  command: string,
+): Promise<string | undefined> {
   const madeIn = async (folders: string[]) => {
     const places = folders.map((folder) => join(git.cwd, folder, NAME));
     const found = await Promise.all(
@@ -32,6 +37,6 @@ export async function environmentOf(git: Git, subfolder: string): Promise<string
   };
   const [nearest] = await madeIn(wayUpFrom(subfolder));
   if (nearest) return nearest;
-  const beneath = await madeIn(foldersInstalledInto(NAME, await filesInCheckout(git), subfolder));
-  return beneath.length === 1 ? beneath[0] : undefined;
+  const beneath = foldersInstalledInto(NAME, await filesInCheckout(git), subfolder);
+  return (await madeIn(beneath.filter((folder) => namesFolder(command, folder))))[0];
 }

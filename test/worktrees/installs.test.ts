@@ -94,7 +94,9 @@ test('a check that fails behind a changed lockfile gets the packages, and a rest
   const { call, make } = await startProject({ files: npmProject(), worktree });
   const one = await make('one');
   for (const [path, text] of Object.entries(WITH_SECOND)) one.write(path, text);
+  one.write('fixture/node_modules/a.js', '');
   expect((await call('check/run', { name: 'one' })).passed).toBe(true);
+  expect(one.git('status', '--porcelain')).toContain('?? fixture/');
   expect(readFileSync(one.at('package-lock.json'), 'utf8')).toBe(WITH_SECOND['package-lock.json']);
 
   one.write('node_modules/patched/index.js', 'mine');
@@ -152,4 +154,20 @@ test('ignored settings are offered, and copied once they are chosen', async () =
   const one = await make('one');
   expect(names.filter((name) => existsSync(one.at(name)))).toEqual(['.env.test', '[a]/.env']);
   expect(await call('worktree/holdings', { name: 'one' })).toEqual([]);
+});
+
+test("a project further down is not the check's environment, and no excuse for a failure", async () => {
+  const project = await openProject({
+    files: { 'tools/uv.lock': '', 'other/poetry.lock': '' },
+    worktree: { ...ALWAYS, check: 'test -z "$VIRTUAL_ENV" && test -e fixed' },
+    prepare(_world, program) {
+      program('../bin/uv', 'mkdir -p .venv; : > .venv/pyvenv.cfg');
+      program('../bin/poetry', 'exit 1');
+    },
+  });
+  const one = await project.worktree('one', { work: '' });
+  const { state, lacksSetUp } = await project.land('one');
+  expect([state, lacksSetUp]).toEqual(['check_failed', undefined]);
+  one.write('fixed', '');
+  expect((await project.land('one')).state).toBe('landed');
 });

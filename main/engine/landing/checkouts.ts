@@ -19,7 +19,7 @@ import { tipOf } from '../../worktrees/start-point';
 import { currentCommit } from '../../worktrees/work';
 import { isThere } from '../../worktrees/files';
 import type { Workspace } from '../workspace';
-import { suspectedCause } from '../worktrees/blame';
+import { concerning, suspectedCause } from '../worktrees/blame';
 import { stillLacking } from '../worktrees/installer';
 import type { ProjectWorktrees } from '../worktrees/project-worktrees';
 import { runScript } from '../worktrees/scripts';
@@ -56,8 +56,9 @@ export function committerIn(
     const isConfined = options.sandboxed && workspace.sandbox.active;
     const isBare = !isConfined && !settings.setup && settings.install !== 'always';
     const result = await runScript(workspace, command, { ...options, isBare });
+    const concerned = concerning(installs, workspace.checkout?.subfolder ?? '', '', result);
     // No trial follows, so what it printed is no evidence.
-    return { ...result, cause: suspectedCause(installs, { ...result, output: '' }) };
+    return { ...result, cause: suspectedCause(concerned, { ...result, output: '' }) };
   };
   return { git: workspace.git.at(root), shell, signal };
 }

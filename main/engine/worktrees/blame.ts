@@ -1,6 +1,7 @@
 // Whether a failure is the work's or the set-up's. Where set-up may be at fault, the same is tried
 // on the base: what passes there has been broken by the work.
 import type { Cause } from '../../landing/setback';
+import { namesFolder, wayUpFrom } from '../../worktrees/installs';
 import type { Checkout, Installed } from '../../worktrees/records';
 import type { Scratch } from '../../worktrees/worktrees';
 import type { ProjectWorktrees } from './project-worktrees';
@@ -15,6 +16,23 @@ type Failure = Pick<ScriptResult, 'exitCode' | 'output'>;
 
 const missesSomething = ({ exitCode, output }: Failure) =>
   exitCode === NOT_FOUND || NO_PACKAGE.test(output);
+
+/** A project further down is no excuse for a failure that neither names it nor misses anything. */
+export function concerning(
+  installs: Installed[],
+  subfolder: string,
+  command: string,
+  failure: Failure,
+): Installed[] {
+  return installs.filter(({ source }) => {
+    const folder = source.replace(/[^/]*$/, '');
+    return (
+      wayUpFrom(subfolder).includes(folder) ||
+      missesSomething(failure) ||
+      namesFolder(`${command} ${failure.output}`, folder)
+    );
+  });
+}
 
 /** What may be behind a failed script. `undefined` if set-up was whole and nothing is missing. */
 export function suspectedCause(installs: Installed[], failure: Failure): Cause | undefined {
@@ -38,13 +56,15 @@ export async function causeOfFailedCheck(
   failed: { check: string; result: ScriptResult; installs: Installed[] },
   options: ScriptOptions,
 ): Promise<Cause | undefined> {
-  const cause = suspectedCause(failed.installs, failed.result);
+  const causeOf = (result: Failure) =>
+    suspectedCause(concerning(failed.installs, base.subfolder, failed.check, result), result);
+  const cause = causeOf(failed.result);
   if (!cause) return undefined;
   const isTheWork = await onBase(project, base, options, async (checkout) => {
     const { problem, installs } = await project.scripts.prepare(checkout, options);
     if (problem || !failed.installs.every((each) => isNoExcuse(each, installs))) return false;
     const there = await runScript(await project.workspaceOf(checkout), failed.check, options);
-    return there.passed || !suspectedCause(failed.installs, there);
+    return there.passed || !causeOf(there);
   });
   return isTheWork ? undefined : cause;
 }

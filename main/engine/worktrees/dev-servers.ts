@@ -56,7 +56,7 @@ export class DevServers {
     const tab = await terminals.open(workspace, SIZE, {
       command: run,
       title: 'dev server',
-      variables: await pythonVariables(workspace),
+      variables: await pythonVariables(workspace, run),
     });
     const server: Server = { terminalId: tab.id, running: true, address: null };
     this.#servers.set(worktree.name, server);
@@ -109,8 +109,12 @@ export class DevServers {
 }
 
 /** It runs the project's code outside the sandbox anyway, so it may have the environment on PATH. */
-async function pythonVariables({ git, checkout, environment }: Workspace): Promise<Environment> {
-  const folder = checkout && (await environmentOf(git.at(checkout.path), checkout.subfolder));
+async function pythonVariables(
+  { git, checkout, environment }: Workspace,
+  command: string,
+): Promise<Environment> {
+  const folder =
+    checkout && (await environmentOf(git.at(checkout.path), checkout.subfolder, command));
   if (!folder) return {};
   const scripts = join(folder, process.platform === 'win32' ? 'Scripts' : 'bin');
   const name = 'Path' in environment ? 'Path' : 'PATH';

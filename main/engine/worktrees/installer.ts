@@ -5,7 +5,7 @@ import { join, posix } from 'node:path';
 import { messageOf } from '../../core/errors';
 import { liesBehindLink } from '../../files/tree';
 import { isThere } from '../../worktrees/files';
-import { ignoreInstalled } from '../../worktrees/installed-folders';
+import { ignoreInstalled, installedFolders } from '../../worktrees/installed-folders';
 import { filesInCheckout, installsFor, type Files, type Install } from '../../worktrees/installs';
 import type { Checkout, Installed, Lack, Worktree } from '../../worktrees/records';
 import type { WorktreeSettings } from '../../worktrees/settings';
@@ -48,6 +48,10 @@ export class Installer {
     const plan = await this.planFor(checkout, settings);
     if (plan.length === 0) return [];
 
+    const git = this.project.store.git.at(checkout.path);
+    const spared = (await installedFolders(git)).filter(
+      (each) => !plan.some(({ into }) => into === each),
+    );
     const skipper = new AbortController();
     this.#skippers.set(checkout.path, skipper);
     this.project.changed.emit();
@@ -61,7 +65,7 @@ export class Installer {
       }
     } finally {
       this.#skippers.delete(checkout.path);
-      await ignoreInstalled(this.project.store.git.at(checkout.path));
+      await ignoreInstalled(git, spared);
     }
     return results;
   }
