@@ -86,6 +86,13 @@ export class Secrets {
     return format !== undefined && this.#hasSecret({ path: real, format });
   }
 
+  /** Whether a file holds a secret, committed or not, if it is one of the `earlier` under a new name. */
+  async holdsSecretAs(earlier: string[], path: string): Promise<boolean> {
+    const formats = [...new Set(earlier.flatMap((each) => this.formatOf(each) ?? []))];
+    const text = formats.length > 0 ? await startOf(path) : '';
+    return formats.some((format) => secretsIn(format, text).length > 0);
+  }
+
   /** Finds the secrets in versions of a mixed file, less those that are committed. `text` is the present one. */
   async finderFor(file: MixedFile, text: string): Promise<(text: string) => Span[]> {
     const find = (version: string) => secretsIn(file.format, version);
@@ -137,8 +144,7 @@ export class Secrets {
   }
 
   async #hasSecret(file: MixedFile): Promise<boolean> {
-    const start = await readTextStart(file.path, LARGEST_MIXED_BYTES).catch(() => undefined);
-    const text = start?.text ?? '';
+    const text = await startOf(file.path);
     return (await this.finderFor(file, text))(text).length > 0;
   }
 
@@ -146,6 +152,10 @@ export class Secrets {
     const paths = await this.git.fields(['ls-files', '-z', '--recurse-submodules']).catch(() => []);
     return paths.filter((path) => isCredentialPlace(`/${path}`));
   }
+}
+
+async function startOf(path: string): Promise<string> {
+  return (await readTextStart(path, LARGEST_MIXED_BYTES).catch(() => undefined))?.text ?? '';
 }
 
 function slashed(path: string): string {

@@ -192,12 +192,20 @@ test('so is a secret that is being removed or moved', async () => {
   await agent.run('Go');
   world.write('.npmrc', '_authToken=${NPM_TOKEN}\n');
   world.write('npmrc.old', npmrc);
+  world.write('moved.txt', `${'A long note\n'.repeat(99)}${pem}`);
+  world.write('new.txt', 'plain\n');
   const guest = await guestOf(agent, 'viewer');
-  for (const path of ['.npmrc', 'deploy.pem', 'npmrc.old']) {
+  for (const path of ['.npmrc', 'deploy.pem', 'npmrc.old', 'moved.txt']) {
     const params = { sessionId, scope: 'uncommitted', path };
     expect(JSON.stringify(await agent.call('changes/diff', params))).toContain('HIDDEN');
     await expect(guest.call('changes/diff', params)).rejects.toThrow('Withheld');
   }
+  const plain = await guest.call('changes/diff', {
+    sessionId,
+    scope: 'uncommitted',
+    path: 'new.txt',
+  });
+  expect(plain[0].lines).toEqual(['+plain']);
   expect(JSON.stringify(await eventsOf(guest, 'session', { sessionId }))).not.toContain('HIDDEN');
 });
 

@@ -71,6 +71,11 @@ class Review {
     return file ?? this.#find(await this.#comparison(), path);
   }
 
+  async deleted(): Promise<ChangedFile[]> {
+    const files = this.#listed ? this.#files : (await this.#list(await this.#comparison())).files;
+    return files.filter(({ status }) => status === 'deleted');
+  }
+
   async hunks(path: string): Promise<Hunk[]> {
     const file = this.#files.find((each) => each.path === path);
     if (file && this.#listed) return hunksOf(this.#listed, file, encodingsIn(this.host.workspace));

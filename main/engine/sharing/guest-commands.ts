@@ -93,11 +93,10 @@ async function checkChanged(
 ): Promise<void> {
   const rules = await guest.rulesOf(sessionId);
   for (const scope of scopes) {
-    const file = await reviewOf(rules.session, scope)
-      .file(path)
-      .catch(() => undefined);
+    const review = reviewOf(rules.session, scope);
+    const file = await review.file(path).catch(() => undefined);
     if (!file) continue;
-    if (await (await rules.current()).coversAny([path, file.renamedFrom]))
+    if (await (await rules.current()).coversChange(file, () => review.deleted()))
       throw forbidden(WITHHELD);
     return;
   }

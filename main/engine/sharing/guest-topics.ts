@@ -1,4 +1,5 @@
 import type { ChangedFile } from '../../git/changes';
+import { formatOf } from '../../secrets/formats';
 import { knownKeys } from '../../secrets/known-keys';
 import type { TopicName } from '../contract';
 import type { OverviewEvent, SessionSummary } from '../contract/projects';
@@ -29,7 +30,12 @@ export const GUEST_TOPICS: { [Name in TopicName]?: TopicReach<Name> } = {
       return async (event) => {
         const [{ changes }, denied] = [event, await rules.current()];
         if (changes.state !== 'ready') return event;
-        const files = await Promise.all(changes.files.map((file) => fileFor(file, denied)));
+        const deleted = changes.files.filter(
+          ({ status, path }) => status === 'deleted' && formatOf(path),
+        );
+        const files = await Promise.all(
+          changes.files.map((file) => fileFor(file, deleted, denied)),
+        );
         return { ...event, changes: { ...changes, files } };
       };
     },
@@ -168,8 +174,12 @@ async function overviewFilter(guest: Guest): Promise<EventFilter<OverviewEvent>>
 }
 
 /** Without its blob and its version, against which a guess at the content could be tried. */
-async function fileFor(file: ChangedFile, denied: DeniedFiles): Promise<ChangedFile> {
+async function fileFor(
+  file: ChangedFile,
+  deleted: ChangedFile[],
+  denied: DeniedFiles,
+): Promise<ChangedFile> {
   const { path, renamedFrom, status } = file;
-  if (!(await denied.coversAny([path, renamedFrom]))) return file;
+  if (!(await denied.coversChange(file, () => Promise.resolve(deleted)))) return file;
   return { path, renamedFrom, status, added: 0, removed: 0, opaque: 'withheld', version: '' };
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../core/json';
 import { resolvePath } from '../../files/real-path';
+import type { ChangedFile } from '../../git/changes';
 import { READING, restrictionsOn } from '../../permissions/file-findings';
 import { locate, withSecrets } from '../../permissions/places';
 import type { Policy } from '../../permissions/policy';
@@ -68,6 +69,15 @@ export class DeniedFiles {
   async coversAny(paths: unknown[]): Promise<boolean> {
     const named = paths.filter((path) => typeof path === 'string').filter(Boolean);
     return (await Promise.all(named.map((path) => this.covers(path)))).includes(true);
+  }
+
+  /** A file that was moved and much edited is listed as a new one, beside one that is deleted. */
+  async coversChange(file: ChangedFile, deleted: () => Promise<ChangedFile[]>): Promise<boolean> {
+    if (await this.coversAny([file.path, file.renamedFrom])) return true;
+    if (file.status !== 'added' && file.status !== 'untracked') return false;
+    const full = ({ path }: ChangedFile) => resolvePath(this.cwd, path);
+    const earlier = (await deleted()).map(full);
+    return (await secretsOf(this.session.workspace)).holdsSecretAs(earlier, full(file));
   }
 
   /** Whether a call names such a file: as its path, or anywhere in a command. */
