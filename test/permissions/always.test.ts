@@ -102,11 +102,14 @@ test('requests for a domain share a question, and "always" can be saved', async 
   await agent.send('Go');
   const { approvals, handle: session } = await agent.engine.services.sessions.get(agent.id);
   const ask = (domain) =>
-    approvals.askAboutDomain(domain, {
-      session,
-      callId: 'a',
-      signal: new AbortController().signal,
-    });
+    approvals.askToOpen(
+      { kind: 'domain', name: domain },
+      {
+        session,
+        callId: 'a',
+        signal: new AbortController().signal,
+      },
+    );
   const answers = Promise.all([ask('a.test'), ask('a.test')]);
   expect(await agent.approval()).toMatchObject({ tool: 'network', args: { domain: 'a.test' } });
   await agent.answer('always', { scope: 'project' });

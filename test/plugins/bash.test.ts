@@ -2,6 +2,7 @@ import { chmodSync, existsSync, readdirSync, statSync, truncateSync, utimesSync 
 import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { runProcess } from '../../main/processes/run';
 import { OutputReader } from '../../main/processes/output-reader';
 import { CodeStripper, LineSettler } from '../../main/plugins/bash/plain-text';
 import { toolbox } from './tools';
@@ -88,7 +89,10 @@ test('a slow reader gets all the output', async () => {
 });
 
 test("the sandbox's note is passed on", async () => {
-  const confine = async (invocation, run) => ({ ...(await run(invocation)), blocked: 'Blocked.' });
+  const confine = async (command) => ({
+    ...(await runProcess(command, command)),
+    blocked: 'Blocked.',
+  });
   expect(await bash('echo no; exit 1', { confine })).toBe('no\n[Exit status 1.]\nBlocked.');
 });
 

@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
+import { runProcess } from '../../main/processes/run';
 import { isRunning, toolbox } from '../plugins/tools';
 import { createWorld } from '../support/agent';
 import { calls } from '../support/world';
@@ -65,8 +66,8 @@ const BUBBLEWRAP = ['--dev-bind', '/', '/', '--new-session', '--unshare-pid', '-
 test.runIf(spawnSync('bwrap', [...BUBBLEWRAP, 'true']).status === 0)(
   'a stop reaches into a sandbox',
   async () => {
-    const confine = ({ program, args }, run) =>
-      run({ program: 'bwrap', args: [...BUBBLEWRAP, program, ...args] });
+    const confine = ({ program, args, ...options }) =>
+      runProcess({ program: 'bwrap', args: [...BUBBLEWRAP, program, ...args] }, options);
     const box = toolbox({}, { confine });
     // Process ids mean nothing outside, so a lock shows whether the child lives.
     const running = box.run('bash', { command: `setsid flock lock ${child('inner')} & wait` });
