@@ -27,7 +27,9 @@ export async function dropRevokedMessages({
 
 /** One that another process runs is left to that process. */
 export async function dropRevokedMessagesIn(sessions: AgentSession[]): Promise<void> {
-  const own = sessions.filter((session) => session.inbox.queued.length > 0 && session.summary.status !== 'elsewhere');
+  const own = sessions.filter(
+    (session) => session.inbox.queued.length > 0 && session.summary.status !== 'elsewhere',
+  );
   await Promise.allSettled(
     own.map(async (session) => (await dropRevokedMessages(session)) && session.publish()),
   );
