@@ -15,8 +15,17 @@
 
   const { title, onclose, wide = false, width, children }: Props = $props();
   let dialog: HTMLDialogElement;
+  let isClosed = false;
 
   $effect(() => dialog.showModal());
+
+  /** The `close` event can come after the next key, and would close the dialog which that opened. */
+  function close() {
+    if (isClosed) return;
+    isClosed = true;
+    dialog?.close();
+    onclose();
+  }
 </script>
 
 <!-- The window's own keys, Esc above all, are not meant while a dialog is open. -->
@@ -26,13 +35,14 @@
   style:width={width && `${width}px`}
   aria-label={title}
   closedby="any"
-  {onclose}
+  oncancel={({ target }) => target === dialog && close()}
+  onclose={close}
   onkeydown={(event) => event.stopPropagation()}
 >
   <header class="row">
     <h2 class="grow">{title}</h2>
     <MachineLabel />
-    <button class="icon-button" aria-label={t.common.close} onclick={() => dialog.close()}>
+    <button class="icon-button" aria-label={t.common.close} onclick={close}>
       <X size={16} />
     </button>
   </header>

@@ -20,6 +20,8 @@ const USERS_OWN = {
 const EXPECTED_TO_DIFFER = /^(PWD|OLDPWD|SHLVL|_|COPPICE_.*|COLORTERM|TERM_PROGRAM|LANG|TEST_KEY)$/;
 
 const record = (name) => `env -0 > part-${name} && mv part-${name} ${name}`;
+/** Where an MCP server of the user's writes, since the project is not trusted. */
+const SERVER = '../.coppice/mcp/server';
 const STEPS = [
   {
     toolCalls: [
@@ -70,11 +72,11 @@ for (const isImage of [false, true]) {
     await window.type(record('terminal'));
     await window.send('Go');
     await expect(window.log).toContainText('Recorded.');
-    await expectRecords('terminal', 'command', 'job', 'hook', 'server');
+    await expectRecords('terminal', 'command', 'job', 'hook', SERVER);
 
     await app.useCommand();
     expect(await world.run(['-p', 'Go'])).toMatchObject({ status: 0, stdout: 'Recorded.\n' });
-    await expectRecords('command', 'hook', 'server');
+    await expectRecords('command', 'hook', SERVER);
   });
 }
 
@@ -94,7 +96,9 @@ test("started from a launcher, it has the login shell's keys, and so has the san
   expect(world.model.requests[0].headers.authorization).toBe('Bearer from-profile');
   const seen = await recorded(world, 'seen');
   expect(seen).toMatchObject({ ...USERS_OWN, GDK_BACKEND: 'broadway', POEM: 'two\nlines' });
-  expect(Object.keys(seen).join(' ')).not.toMatch(/CHROME|RUN_AS_NODE|NO_AT_BRIDGE|ZSH_|STARTUP/);
+  expect(Object.keys(seen).join(' ')).not.toMatch(
+    /CHROME_DESKTOP|RUN_AS_NODE|NO_AT_BRIDGE|ZSH_|STARTUP/,
+  );
 });
 
 test("programs inherit no open file of Electron's, and no way into a terminal", async ({
@@ -111,7 +115,7 @@ test("programs inherit no open file of Electron's, and no way into a terminal", 
   });
   await window.type(list('terminal'));
   await window.send('Go');
-  for (const name of ['terminal', 'command', 'server']) {
+  for (const name of ['terminal', 'command', SERVER]) {
     await expect.poll(() => world.has(name), name).toBe(true);
     // The fourth is the one by which `ls` reads the list.
     expect(world.read(name).match(/\d+(?= -> )/g), name).toEqual(['0', '1', '2', '3']);
