@@ -4,7 +4,6 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '../config/home';
-import { codeOf } from '../core/errors';
 import { isInside } from '../files/real-path';
 import type { Git } from '../git/git';
 import { committedAt, NOT_COMMITTED } from '../secrets/committed';
@@ -12,6 +11,7 @@ import { registryHosts, secretsIn, variablesIn, type Format } from '../secrets/f
 import type { MixedFile } from '../secrets/places';
 import { replaceSpans, type Span } from '../secrets/spans';
 import { tokenVariables } from '../secrets/token-variables';
+import { ignoreExisting } from './git/folder';
 import type { StandIn } from './policy';
 
 export interface Credential {
@@ -227,8 +227,4 @@ function decoded(secret: string, { encoding }: Span): string {
 
 function encoded(placeholder: string, { encoding }: Span): string {
   return encoding === 'base64' ? btoa(placeholder) : placeholder;
-}
-
-function ignoreExisting(error: unknown): void {
-  if (codeOf(error) !== 'EEXIST') throw error;
 }

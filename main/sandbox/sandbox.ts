@@ -74,13 +74,18 @@ export class Sandbox {
   }
 
   async #confinerFrom(make: MakeEnclosure): Promise<Confiner> {
+    const confiner = this.#confiner ?? (await this.#newConfiner(make));
+    await confiner.folder.make();
+    return confiner;
+  }
+
+  async #newConfiner(make: MakeEnclosure): Promise<Confiner> {
     const [{ Confiner }, folder] = await Promise.all([
       import('./confiner'),
       SandboxFolder.in(this.source().environment),
     ]);
-    const confiner = (this.#confiner ??= new Confiner(this.source, folder, make));
-    await confiner.folder.make();
-    return confiner;
+    // Another command may have made one meanwhile.
+    return (this.#confiner ??= new Confiner(this.source, folder, make));
   }
 
   async #try(make: MakeEnclosure): Promise<void> {
