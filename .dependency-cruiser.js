@@ -10,11 +10,6 @@ export default {
       { path: '^main/core/' },
       { dependencyTypes: ['core'], pathNot: '^(node:)?crypto$' },
     ),
-    forbid(
-      'only-hosts-use-the-engine',
-      { path: '^main/(?!hosts/|engine/)' },
-      { path: '^main/engine/' },
-    ),
     forbid('nothing-uses-hosts', { path: '^(?!main/hosts/)' }, { path: '^main/hosts/' }),
     forbid(
       'plugins-use-only-the-public-api',
@@ -29,7 +24,7 @@ export default {
     forbid(
       'the-page-knows-only-the-contract',
       { path: '^(renderer|preload)/' },
-      { path: '^main/', pathNot: '^main/engine/contract/index\\.ts$' },
+      { path: '^main/', pathNot: '^main/contract\\.ts$' },
     ),
     forbid(
       'the-page-takes-only-types',

@@ -5,9 +5,9 @@ import { engineBundle } from './build/engine-bundle';
 export default defineConfig({
   main: engineBundle('out/main', 'es', {
     desktop: 'main/hosts/desktop/main.ts',
-    'git-launcher': 'main/git/launcher-main.ts',
-    'job-keeper': 'main/jobs/keeper-main.ts',
-    'ssh-askpass': 'main/remote/askpass-main.ts',
+    'git-launcher': 'main/platform/git/launcher-main.ts',
+    'job-supervisor': 'main/features/jobs/supervisor-main.ts',
+    'ssh-askpass': 'main/features/remote/askpass-main.ts',
   }),
   preload: {
     build: {

@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
-const LONGEST = /kills|landing|worktrees.(race|layouts)/;
+const LONGEST = /kills|landing|race|layouts/;
 
 /** A long file that started last would leave the other cores idle. */
 class LongestFirst extends BaseSequencer {

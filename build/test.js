@@ -30,7 +30,7 @@ const RUNS = {
   },
   '--desktop': () => [playwright(['--project=desktop'], packedApp())],
   '--kills': () => [vitest(['/kills.test'], { COPPICE_TEST_KILLS: '500' })],
-  '--soak': () => [vitest(['test/context/soak'], { COPPICE_TEST_TURNS: '10000' })],
+  '--soak': () => [vitest(['test/agents/coppice/soak'], { COPPICE_TEST_TURNS: '10000' })],
   '--package': () => [
     vitest(['test/shipping/package'], { ...packedApp(), COPPICE_TEST_SHIPPING: '1' }),
     playwright(['--project=shipping', 'test/shipping/installers'], packedApp()),

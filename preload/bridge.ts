@@ -1,10 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import type {
-  DesktopBridge,
-  DesktopChannel,
-  EngineMessage,
-  MenuAction,
-} from '../main/engine/contract';
+import type { DesktopBridge, DesktopChannel, EngineMessage, MenuAction } from '../main/contract';
 
 const channel = (name: DesktopChannel) => name;
 

@@ -1,4 +1,4 @@
-import type { Environment } from '../config/home';
+import type { Environment } from '../platform/config/home';
 
 /** The runtime that mounts an image sets these. zsh would give `ARGV0` to every program as its name. */
 const OF_THE_RUNTIME = ['APPIMAGE', 'APPDIR', 'ARGV0', 'OWD'];

@@ -1,10 +1,10 @@
 // Puts `coppice` on PATH: a small script that runs the command line on the app's own Node.
 import { access, constants, mkdir, readFile, stat } from 'node:fs/promises';
 import { delimiter, join, resolve } from 'node:path';
-import { Home, type Environment } from '../config/home';
+import type { InstalledCommand } from '../contract';
 import { CoppiceError, ignoreMissing } from '../core/errors';
-import type { InstalledCommand } from '../engine/contract';
-import { writeAtomically } from '../files/atomic-write';
+import { Home, type Environment } from '../platform/config/home';
+import { writeAtomically } from '../platform/files/atomic-write';
 
 export interface Target {
   program: string;

@@ -1,11 +1,11 @@
 import { version } from '../../package.json';
-import type { Environment } from '../config/home';
-import { detailsOf, type LogFile } from '../diagnostics/log-file';
-import type { Host } from '../engine/workspace';
-import { installationAt } from '../updates/installation';
+import type { Host } from '../engine/workspace/workspace';
+import { installationAt } from '../features/updates/installation';
+import type { Environment } from '../platform/config/home';
+import { detailsOf, type LogFile } from '../platform/diagnostics/log-file';
+import { packagePath } from '../platform/package-path';
 import { ownAppImage } from './app-image';
 import type { Target } from './command-launcher';
-import { packagePath } from './paths';
 
 export const installation = () => installationAt(packagePath(''), process.platform);
 

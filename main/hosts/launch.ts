@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { COMMANDS, type CommandParams } from '../contract';
 import { parseObject } from '../core/json';
-import { COMMANDS, type CommandParams } from '../engine/contract';
 
 /** The session that a command line asks the window to open. */
 export type Launch = CommandParams<'session/start'>;

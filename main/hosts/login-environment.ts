@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { userInfo } from 'node:os';
-import type { Environment } from '../config/home';
+import type { Environment } from '../platform/config/home';
 import { parseVariables } from './user-environment';
 
 // A profile that waits for input must not keep the app from starting.

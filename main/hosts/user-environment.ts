@@ -1,7 +1,7 @@
 // Before any code of ours runs, Electron adds variables, changes some and removes others, such as
 // NODE_OPTIONS and NODE_EXTRA_CA_CERTS. The user's programs get those that the user gave.
 import { readFile } from 'node:fs/promises';
-import type { Environment } from '../config/home';
+import type { Environment } from '../platform/config/home';
 import { outsideAppImage } from './app-image';
 
 /** These are meant for this one process. The last is from the `Info.plist` of Electron for macOS. */

@@ -1,10 +1,10 @@
-import type { Home } from '../config/home';
-import type { Variables } from '../config/keys';
-import type { Api } from '../config/schema';
 import type { ModelRequest, StreamEvent, ThinkingLevel } from '../core/models';
-import type { Fetch } from '../network/network';
+import type { Home } from '../platform/config/home';
+import type { Variables } from '../platform/config/keys';
+import type { Api } from '../platform/config/schema';
+import type { ServiceName } from '../platform/config/sections/providers';
+import type { Fetch } from '../platform/network/network';
 import type { Dialect } from './dialects';
-import type { ServiceName } from './settings';
 
 /** A provider, with all that is needed to call it. */
 export interface Endpoint {

@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Home } from '../config/home';
 import { parseObject } from '../core/json';
-import { writeAtomically } from '../files/atomic-write';
+import type { Home } from '../platform/config/home';
+import { writeAtomically } from '../platform/files/atomic-write';
 
 export interface Dated<Value> {
   at: number;

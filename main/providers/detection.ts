@@ -1,7 +1,7 @@
 // Finds out which API a server speaks, from an address as people write it.
-import type { Api } from '../config/schema';
 import { CoppiceError } from '../core/errors';
 import { ModelError } from '../core/models';
+import type { Api } from '../platform/config/schema';
 import type { ApiAddress, Endpoint } from './adapter';
 import { listDeployments } from './azure';
 import { HttpError } from './failures';

@@ -1,6 +1,6 @@
 // How services and families of models depart from the API that they claim to speak.
-import type { Api } from '../config/schema';
-import type { DialectSettings, OptionalPart, ServiceName } from './settings';
+import type { Api } from '../platform/config/schema';
+import type { DialectSettings, OptionalPart, ServiceName } from '../platform/config/sections/providers';
 
 export type Dialect = Required<DialectSettings> & { send: Record<OptionalPart, boolean> };
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { APIS, type Api } from '../config/schema';
 import { THINKING_LEVELS } from '../core/models';
+import { APIS, type Api } from '../platform/config/schema';
 import type { Adapter, ApiAddress, Endpoint, ModelFacts } from './adapter';
 import { Answers, type Freshness, type Question } from './answers';
 import { hasAnthropicLogin } from './anthropic-login';

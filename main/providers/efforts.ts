@@ -1,7 +1,7 @@
 // Falls from an effort that a model refuses to the nearest that it takes.
 import { THINKING_LEVELS, type ThinkingLevel } from '../core/models';
+import type { DialectSettings } from '../platform/config/sections/providers';
 import { UNKNOWN_PARAMETER } from './refusals';
-import type { DialectSettings } from './settings';
 
 /** What to try if a refusal names no levels. After these, the choice is left to the provider. */
 const NEXT_LEVEL: Partial<Record<ThinkingLevel, ThinkingLevel>> = {

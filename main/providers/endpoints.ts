@@ -1,8 +1,8 @@
-import type { Configuration } from '../config/configuration';
-import type { ProviderSettings } from '../config/schema';
-import type { Login } from '../login/login';
-import type { Network } from '../network/network';
+import type { Configuration } from '../platform/config/configuration';
+import type { ProviderSettings } from '../platform/config/schema';
+import type { Network } from '../platform/network/network';
 import type { Endpoint } from './adapter';
+import type { Login } from './login/login';
 import { PLAN_PROVIDER, signedIn } from './plan';
 import { withinProvider } from './redirects';
 import { KEY_NAMES, presetOf, PRESETS, serviceAt, serviceOf, SERVICES } from './services';

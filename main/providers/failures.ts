@@ -2,10 +2,10 @@
 import { messageOf } from '../core/errors';
 import { isObject, parseObject, type JsonObject } from '../core/json';
 import { ModelError, Outage } from '../core/models';
-import { SIGN_IN_REMEDY } from '../login/oauth';
-import { causesOf, NetworkError } from '../network/failures';
-import { knownKeys } from '../secrets/known-keys';
+import { causesOf, NetworkError } from '../platform/network/failures';
+import { knownKeys } from '../platform/secrets/known-keys';
 import type { Endpoint } from './adapter';
+import { SIGN_IN_REMEDY } from './login/oauth';
 import * as says from './refusals';
 
 /** An answer other than 2xx, in the shape that both SDKs give theirs. */

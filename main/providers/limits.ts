@@ -1,7 +1,7 @@
-import type { Variables } from '../config/keys';
-import type { Settings } from '../config/schema';
-import { tabulatedModel } from '../usage/price-table';
+import type { Variables } from '../platform/config/keys';
+import type { Settings } from '../platform/config/schema';
 import type { Endpoint, ModelCall, ModelFacts } from './adapter';
+import { tabulatedModel } from './price-table';
 import { SERVICES } from './services';
 
 type Override = NonNullable<Settings['modelOverrides']>[string];

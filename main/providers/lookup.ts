@@ -1,6 +1,6 @@
 // What is known of a named model, with as little asking as it takes.
-import type { Api, Settings } from '../config/schema';
 import { CoppiceError } from '../core/errors';
+import type { Api, Settings } from '../platform/config/schema';
 import type { Endpoint, ModelFacts } from './adapter';
 import { addressFor } from './detection';
 import type { Discovery } from './discovery';

@@ -1,5 +1,5 @@
 // Finds a model in a provider's list, or the names that may have been meant.
-import type { Api } from '../config/schema';
+import type { Api } from '../platform/config/schema';
 import type { ModelFacts } from './adapter';
 
 const MOST_SUGGESTIONS = 5;

@@ -2,6 +2,7 @@
 // corrected and sent again, and the correction is remembered.
 import { areAlike } from '../core/json';
 import type { ModelError, ModelRequest, StreamEvent, ThinkingLevel } from '../core/models';
+import { dialectSettings, type DialectSettings } from '../platform/config/sections/providers';
 import type { ModelCall } from './adapter';
 import { ageOf, CacheFile } from './cache';
 import { dialectOf, LESSONS, overlay, type Dialect } from './dialects';
@@ -9,7 +10,6 @@ import { loadAdapter } from './discovery';
 import { lessonOnEffort, nearestLevel } from './efforts';
 import { explainFailure } from './failures';
 import { acceptableHistory } from './history';
-import { dialectSettings, type DialectSettings } from './settings';
 
 /** A service may learn what it refused. */
 const REMEMBERED_MS = 30 * 24 * 60 * 60_000;

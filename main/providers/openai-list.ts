@@ -1,5 +1,5 @@
 // The list of models, with what the compatible services add to it.
-import type { Api } from '../config/schema';
+import type { Api } from '../platform/config/schema';
 import type { Endpoint, ModelFacts } from './adapter';
 import { listDeployments } from './azure';
 import { connect } from './openai-client';

@@ -1,13 +1,13 @@
 // The service behind a ChatGPT plan. It speaks Responses, and has a list and a quota of its own.
 import * as z from 'zod';
-import type { Configuration } from '../config/configuration';
 import { isObject, parseObject } from '../core/json';
 import { ModelError, THINKING_LEVELS } from '../core/models';
-import type { Login } from '../login/login';
-import { accountOf, ORIGINATOR } from '../login/oauth';
-import type { Fetch } from '../network/network';
+import type { Configuration } from '../platform/config/configuration';
+import type { Fetch } from '../platform/network/network';
 import type { Endpoint, ModelFacts } from './adapter';
 import { HttpError } from './failures';
+import type { Login } from './login/login';
+import { accountOf, ORIGINATOR } from './login/oauth';
 import { probe } from './probe';
 
 export const PLAN_PROVIDER = 'openai-codex';

@@ -1,10 +1,10 @@
 // The models of a provider that a plugin has registered.
-import type { Settings } from '../config/schema';
 import { CoppiceError, messageOf } from '../core/errors';
 import { isObject } from '../core/json';
 import { ModelError, type Model } from '../core/models';
 import type { PluginProvider } from '../core/plugin';
-import { knownKeys } from '../secrets/known-keys';
+import type { Settings } from '../platform/config/schema';
+import { knownKeys } from '../platform/secrets/known-keys';
 import { acceptableHistory } from './history';
 import type { ProviderStatus } from './status';
 

@@ -1,5 +1,5 @@
-import { NetworkError } from '../network/failures';
-import type { Fetch } from '../network/network';
+import { NetworkError } from '../platform/network/failures';
+import type { Fetch } from '../platform/network/network';
 
 const MOST_REDIRECTS = 5;
 

@@ -1,9 +1,9 @@
 // The services that Coppice knows by name, and the providers that are built in for them.
-import type { Variables } from '../config/keys';
-import type { Api, ProviderSettings } from '../config/schema';
-import { BUILT_IN_KEY_NAMES } from '../secrets/known-keys';
+import type { Variables } from '../platform/config/keys';
+import type { Api, ProviderSettings } from '../platform/config/schema';
+import { SERVICE_NAMES, type ServiceName } from '../platform/config/sections/providers';
+import { BUILT_IN_KEY_NAMES } from '../platform/secrets/known-keys';
 import { ollamaAddress } from './ollama-address';
-import { SERVICE_NAMES, type ServiceName } from './settings';
 
 export interface Service {
   api: Api;

@@ -1,13 +1,13 @@
 // What the window and the command line are told about providers and their models.
-import type { KeySource } from '../config/keys';
-import type { Api, Settings } from '../config/schema';
 import { messageOf } from '../core/errors';
 import { ModelError } from '../core/models';
+import type { KeySource } from '../platform/config/keys';
+import type { Api, Settings } from '../platform/config/schema';
+import type { ServiceName } from '../platform/config/sections/providers';
 import type { Endpoint, ModelFacts } from './adapter';
 import type { Freshness } from './answers';
 import { hasCredentials, type Discovery } from './discovery';
 import { KEY_NAMES, PRESETS } from './services';
-import type { ServiceName } from './settings';
 
 export interface ProviderStatus {
   name: string;

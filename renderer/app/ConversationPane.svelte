@@ -12,7 +12,7 @@
   import { t } from '../locale';
   import RunningTasks from '../subagents/RunningTasks.svelte';
   import TaskDialog from '../subagents/TaskDialog.svelte';
-  import TaskPanel from '../tasks/TaskPanel.svelte';
+  import TaskPanel from '../checklist/TaskPanel.svelte';
   import type { App } from './app.svelte';
 
   interface Props {

@@ -2,9 +2,9 @@
 <script lang="ts">
   import type { Screen, SessionState } from '../backend/contract';
   import SearchDialog from '../history/SearchDialog.svelte';
-  import WizardDialog from '../local/WizardDialog.svelte';
+  import WizardDialog from '../local-models/WizardDialog.svelte';
   import MemoryDialog from '../memory/MemoryDialog.svelte';
-  import PluginsDialog from '../plugins/PluginsDialog.svelte';
+  import PluginsDialog from '../plugin-store/PluginsDialog.svelte';
   import UsageDialog from '../usage/UsageDialog.svelte';
 
   interface Props {

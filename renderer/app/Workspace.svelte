@@ -15,8 +15,8 @@
   import WorktreesDialog from '../worktrees/WorktreesDialog.svelte';
   import { belongsTo, worktreeOf, worktreesOf } from '../worktrees/worktrees.svelte';
   import { t } from '../locale';
-  import RestoreDialog from '../restore/RestoreDialog.svelte';
-  import { provideTimeTravel } from '../restore/time-travel';
+  import RestoreDialog from '../undo/RestoreDialog.svelte';
+  import { provideTimeTravel } from '../undo/time-travel';
   import Proposals from '../sharing/Proposals.svelte';
   import Watchers from '../sharing/Watchers.svelte';
   import TerminalPane from '../terminal/TerminalPane.svelte';

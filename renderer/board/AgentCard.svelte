@@ -15,7 +15,7 @@
   import ConflictNote from '../review/ConflictNote.svelte';
   import { proposalsOf } from '../sharing/people';
   import Watchers from '../sharing/Watchers.svelte';
-  import Progress from '../tasks/Progress.svelte';
+  import Progress from '../checklist/Progress.svelte';
   import Counts from '../ui/Counts.svelte';
   import { ago } from '../ui/format';
   import MachineLabel from '../ui/MachineLabel.svelte';

@@ -3,7 +3,7 @@
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import { VList } from 'virtua/svelte';
   import { t } from '../locale';
-  import { useTimeTravel } from '../restore/time-travel';
+  import { useTimeTravel } from '../undo/time-travel';
   import ReviewBar from '../review/ReviewBar.svelte';
   import Counts from '../ui/Counts.svelte';
   import Placeholder from '../ui/Placeholder.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import type { Choices, Mode, SessionState, ThinkingLevel } from '../backend/contract';
-  import { modelOptions, prefetchModels } from '../endpoints/model-options';
+  import { modelOptions, prefetchModels } from '../models/model-options';
   import { t } from '../locale';
   import Picker from '../ui/Picker.svelte';
   import { useServices } from '../ui/services';

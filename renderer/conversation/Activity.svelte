@@ -3,7 +3,7 @@
   import LoaderCircle from '@lucide/svelte/icons/loader-circle';
   import type { SessionState } from '../backend/contract';
   import { t } from '../locale';
-  import WaitNote from '../local/WaitNote.svelte';
+  import WaitNote from '../local-models/WaitNote.svelte';
   import { clock } from '../ui/clock';
   import { useServices } from '../ui/services';
   import ApprovalCard from './ApprovalCard.svelte';

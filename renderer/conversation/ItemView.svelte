@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { ToolRow } from '../backend/contract';
   import { t } from '../locale';
-  import MessageActions from '../restore/MessageActions.svelte';
-  import { useTimeTravel } from '../restore/time-travel';
+  import MessageActions from '../undo/MessageActions.svelte';
+  import { useTimeTravel } from '../undo/time-travel';
   import TaskCard from '../subagents/TaskCard.svelte';
   import { duration } from '../ui/format';
   import { useServices } from '../ui/services';

@@ -4,7 +4,7 @@
   import Laptop from '@lucide/svelte/icons/laptop';
   import type { SessionState } from '../backend/contract';
   import { t } from '../locale';
-  import ModelSetup from '../setup/ModelSetup.svelte';
+  import ModelSetup from '../models/ModelSetup.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
   import { useServices } from '../ui/services';
 

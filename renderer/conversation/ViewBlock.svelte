@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { View } from '../backend/contract';
   import InlineDiff from '../changes/InlineDiff.svelte';
-  import Checklist from '../tasks/Checklist.svelte';
+  import Checklist from '../checklist/Checklist.svelte';
   import { revealHidden } from '../ui/format';
   import { reachable } from '../ui/reachable';
   import Shares from './Shares.svelte';

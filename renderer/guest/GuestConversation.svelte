@@ -6,7 +6,7 @@
   import Proposals from '../sharing/Proposals.svelte';
   import RunningTasks from '../subagents/RunningTasks.svelte';
   import TaskDialog from '../subagents/TaskDialog.svelte';
-  import TaskPanel from '../tasks/TaskPanel.svelte';
+  import TaskPanel from '../checklist/TaskPanel.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
   import { useServices } from '../ui/services';
   import GuestComposer from './GuestComposer.svelte';

@@ -2,7 +2,7 @@
   import { untrack } from 'svelte';
   import { provideAgents } from '../board/context';
   import { t } from '../locale';
-  import { provideTimeTravel } from '../restore/time-travel';
+  import { provideTimeTravel } from '../undo/time-travel';
   import { theme } from '../settings/theme.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
   import { provideServices } from '../ui/services';

@@ -1,6 +1,6 @@
 <!-- Coppice itself: its version, its command and its diagnostics. -->
 <script lang="ts">
-  import { Submission } from '../endpoints/submission.svelte';
+  import { Submission } from '../models/submission.svelte';
   import { t } from '../locale';
   import { live } from '../ui/live.svelte';
   import { useServices } from '../ui/services';

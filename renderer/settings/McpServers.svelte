@@ -1,6 +1,6 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { Submission } from '../endpoints/submission.svelte';
+  import { Submission } from '../models/submission.svelte';
   import { t } from '../locale';
   import type { Layer } from './layer.svelte';
   import Row from './Row.svelte';

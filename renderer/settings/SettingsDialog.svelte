@@ -2,7 +2,7 @@
   import { untrack } from 'svelte';
   import type { Project, SessionState } from '../backend/contract';
   import { t } from '../locale';
-  import ModelSetup from '../setup/ModelSetup.svelte';
+  import ModelSetup from '../models/ModelSetup.svelte';
   import Dialog from '../ui/Dialog.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
   import Segments from '../ui/Segments.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { UsageReport } from '../backend/contract';
-  import { Submission } from '../endpoints/submission.svelte';
+  import { Submission } from '../models/submission.svelte';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
   import AmountField from './AmountField.svelte';

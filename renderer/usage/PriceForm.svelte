@@ -1,7 +1,7 @@
 <!-- Asks for the price of a model that has none. -->
 <script lang="ts">
   import { useAgents } from '../board/context';
-  import { Submission } from '../endpoints/submission.svelte';
+  import { Submission } from '../models/submission.svelte';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
   import AmountField from './AmountField.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { SessionState, UsageReport } from '../backend/contract';
-  import PlanQuota from '../endpoints/PlanQuota.svelte';
+  import PlanQuota from '../models/PlanQuota.svelte';
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
   import { messageOf, shortCount } from '../ui/format';

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { saveSession } from '../history/support';
+import { saveSession } from '../features/history/support';
 import { App, createBenchWorld, LONG, report } from './app/app';
 import { conversationOf, LAST_WEEK } from './app/material';
 

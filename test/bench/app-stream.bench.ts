@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { saveSession } from '../history/support';
+import { saveSession } from '../features/history/support';
 import { App, createBenchWorld, LONG, percentile, report } from './app/app';
 import { conversationOf, LAST_WEEK, pathOf, projectOf } from './app/material';
 

@@ -1,8 +1,8 @@
 // What a checkpoint costs in a large repository, beside `git status` there.
 import { expect, test } from 'vitest';
-import { Checkpoints } from '../../main/checkpoints/checkpoints';
-import { Home } from '../../main/config/home';
-import { Git } from '../../main/git/git';
+import { Checkpoints } from '../../main/engine/checkpoints/checkpoints';
+import { Home } from '../../main/platform/config/home';
+import { Git } from '../../main/platform/git/git';
 import { createWorld } from '../support/agent';
 
 const FILES = 50_000;

@@ -1,4 +1,4 @@
-import { assistant, saveSession, user } from '../history/support';
+import { assistant, saveSession, user } from '../features/history/support';
 import { expect, test } from './window';
 
 test('a long session opens, and a reply grows in it without being drawn anew', async ({ open }) => {

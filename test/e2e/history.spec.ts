@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { assistant, exchange, saveSession, user } from '../history/support';
+import { assistant, exchange, saveSession, user } from '../features/history/support';
 import { says } from '../support/world';
 import { expect, test } from './window';
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { startRegistry } from '../extensions/registry';
+import { startRegistry } from '../engine/plugins/registry';
 import { expect, test } from './window';
 
 const FREEZE = readFileSync('examples/plugins/freeze.ts', 'utf8');

@@ -1,4 +1,4 @@
-import { cast, gate, task } from '../subagents/cast';
+import { cast, gate, task } from '../features/subagents/cast';
 import { calls, says } from '../support/world';
 import { expect, test } from './window';
 

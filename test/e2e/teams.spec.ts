@@ -1,5 +1,5 @@
 import { says } from '../support/world';
-import { add, cast, CREATE, does, heardBy, mail, mailIn, task } from '../teams/support';
+import { add, cast, CREATE, does, heardBy, mail, mailIn, task } from '../features/teams/support';
 import { expect, test } from './window';
 
 test('a lead and three members finish dependent tasks across a kill, and land them', async ({

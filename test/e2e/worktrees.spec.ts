@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { calls } from '../support/world';
-import { npmProject } from '../worktrees/npm-project';
+import { npmProject } from '../features/worktrees/npm-project';
 import { expect, test } from './window';
 
 test('set-up shows its output, and the dev server has a tab, a link and a log for the agent', async ({

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Connection } from '../../main/engine/connection';
+import { Connection } from '../../main/engine/api/connection';
 import { startAgent } from '../support/agent';
 import { calls } from '../support/world';
 

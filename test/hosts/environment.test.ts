@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { outsideAppImage } from '../../main/hosts/app-image';
 import { loginEnvironment } from '../../main/hosts/login-environment';
 import { parseVariables } from '../../main/hosts/user-environment';
-import { missingLocale } from '../../main/processes/terminal';
+import { missingLocale } from '../../main/platform/processes/terminal';
 import { createWorld } from '../support/agent';
 
 const onPosix = test.skipIf(process.platform === 'win32');

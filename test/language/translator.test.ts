@@ -4,7 +4,7 @@ import catalogue from '../../language/japanese.json';
 import { firstSpoken, parseLanguage } from '../../language/languages';
 import { splitSentences } from '../../language/sentences';
 import { loadTranslator, translatorOf } from '../../language/translator';
-import { systemLanguage } from '../../main/config/language';
+import { systemLanguage } from '../../main/platform/config/language';
 import { widthOf, wrapped } from '../../main/hosts/cli/columns';
 
 const SEEDED = { seed: 11, numRuns: 200 };

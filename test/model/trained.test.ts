@@ -1,6 +1,6 @@
 // `npm run test:model`. What Coppice owes any model, asked of one that is too small to be clever.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { PROOF_BEFORE, PROOF_FILE, PROOF_TASK } from '../../main/local/proof';
+import { PROOF_BEFORE, PROOF_FILE, PROOF_TASK } from '../../main/features/local-models/proof';
 import { Agent, createWorld, startEngine } from '../support/agent';
 import { startOllama, TRAINED_MODEL } from '../support/ollama';
 import { post, relayTo, startLlamaServer, WINDOW } from './servers';

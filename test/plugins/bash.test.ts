@@ -2,9 +2,9 @@ import { chmodSync, existsSync, readdirSync, statSync, truncateSync, utimesSync 
 import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runProcess } from '../../main/processes/run';
-import { OutputReader } from '../../main/processes/output-reader';
-import { CodeStripper, LineSettler } from '../../main/plugins/bash/plain-text';
+import { runProcess } from '../../main/platform/processes/run';
+import { OutputReader } from '../../main/platform/processes/output-reader';
+import { CodeStripper, LineSettler } from '../../main/core/text/plain-text';
 import { toolbox } from './tools';
 
 const bash = (command, scope) => toolbox({}, scope).run('bash', { command });

@@ -3,15 +3,15 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { createFileAccess } from '../../main/files/access';
-import { encodingsIn } from '../../main/files/declared-encodings';
-import { Git } from '../../main/git/git';
+import { createFileAccess } from '../../main/platform/files/access';
+import { encodingsIn } from '../../main/platform/files/declared-encodings';
+import { Git } from '../../main/platform/git/git';
 import bash from '../../main/plugins/bash';
 import files from '../../main/plugins/files';
 import search from '../../main/plugins/search';
-import { createProcessAccess } from '../../main/processes/access';
-import { runProcess } from '../../main/processes/run';
-import { SavedOutput } from '../../main/sessions/saved-output';
+import { createProcessAccess } from '../../main/platform/processes/access';
+import { runProcess } from '../../main/platform/processes/run';
+import { SavedOutput } from '../../main/engine/log/saved-output';
 import { harmlessVariables } from '../support/world';
 
 const tools = new Map();

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { explainFailure, HttpError } from '../../main/providers/failures';
 import { usageOf } from '../../main/providers/openai-client';
-import { priceOf } from '../../main/usage/prices';
+import { priceOf } from '../../main/providers/prices';
 import { Agent, createWorld, startEngine } from '../support/agent';
 import { startServer } from './server';
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { browserCommand } from '../../main/hosts/cli/login';
-import { Masker } from '../../main/secrets/masking';
+import { Masker } from '../../main/platform/secrets/masking';
 import { Agent, createWorld, startEngine } from '../support/agent';
 import { calls, says } from '../support/world';
 import { startChatGpt, tokenFor } from './chatgpt';

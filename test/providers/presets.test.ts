@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { loadConfiguration } from '../../main/config/configuration';
-import { Home } from '../../main/config/home';
+import { loadConfiguration } from '../../main/platform/config/configuration';
+import { Home } from '../../main/platform/config/home';
 import { baseUrlFrom } from '../../main/providers/detection';
 import { Models } from '../../main/providers/models';
 import { azureAddress, PRESETS } from '../../main/providers/services';
-import { tabulatedModel } from '../../main/usage/price-table';
-import { priceOf } from '../../main/usage/prices';
+import { tabulatedModel } from '../../main/providers/price-table';
+import { priceOf } from '../../main/providers/prices';
 import { Agent, createWorld, startEngine } from '../support/agent';
 import { listOf, startServer } from './server';
 

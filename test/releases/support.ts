@@ -2,7 +2,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { inTurn } from '../../main/files/in-turn';
+import { inTurn } from '../../main/platform/files/in-turn';
 import { createWorld } from '../support/agent';
 import { World } from '../support/world';
 

@@ -7,7 +7,7 @@ import { version } from '../../package.json';
 import { Agent, startEngine } from '../support/agent';
 import { invite } from '../support/guests';
 import { calls, says } from '../support/world';
-import { add, cast, CREATE, does, mail, task } from '../teams/support';
+import { add, cast, CREATE, does, mail, task } from '../features/teams/support';
 import { archiveOf, worldOf } from './support';
 
 const SETTINGS = `{

@@ -1,6 +1,6 @@
 // The real engine, in the test's own process.
 import { expect, onTestFinished } from 'vitest';
-import { Engine } from '../../main/engine/engine';
+import { Engine } from '../../main/compose';
 import { World } from './world';
 
 export async function createWorld(options = {}) {

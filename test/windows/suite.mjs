@@ -113,7 +113,7 @@ test("the file tools take Git Bash's paths", async (context) => {
 });
 
 describe('a file that another program has open', () => {
-  const load = (name) => jiti.import(`../../main/files/${name}.ts`);
+  const load = (name) => jiti.import(`../../main/platform/files/${name}.ts`);
   const EXCLUSIVELY = 0x1000_0000;
 
   async function holding(context, flags = 'r') {

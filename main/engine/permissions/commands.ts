@@ -1,13 +1,13 @@
 import type { Command, Plugin } from '../../core/plugin';
-import { DEFAULT_THRESHOLDS } from '../../permissions/judge';
-import { activePresets } from '../../permissions/presets';
-import { PRESET_NAMES } from '../../permissions/settings';
-import type { Workspace } from '../workspace';
+import { PRESET_NAMES } from '../../platform/config/sections/permissions';
+import { DEFAULT_THRESHOLDS } from '../../platform/permissions/judge';
+import { activePresets } from '../../platform/permissions/presets';
+import type { Workspace } from '../workspace/workspace';
 import { judgeUsage, SECOND_OPINION_KEY, wantsSecondOpinion } from './judging';
+import { strings } from './messages';
 import { acceptPlan } from './plan';
 import { ruleCommand } from './rule-command';
 import { withTemporaryFolder } from './temporary-paths';
-import { strings } from './strings';
 
 /** Only conveniences. Rules and modes hold even if this plugin is disabled. */
 export function permissionCommands(workspace: Workspace): Plugin {

@@ -6,10 +6,10 @@ import type { Verdict } from '../../core/permissions';
 import type { CheckedCall } from '../../core/pipeline';
 import type { SessionHandle } from '../../core/session-handle';
 import { untilAborted } from '../../core/timing';
-import { isShellTool } from '../../permissions/decide';
-import { briefFor, rate, verdictAfter } from '../../permissions/judge';
+import { isShellTool } from '../../platform/permissions/decide';
+import { briefFor, rate, verdictAfter } from '../../platform/permissions/judge';
 import type { ToolHost } from '../session/tool-host';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 export const SECOND_OPINION_KEY = 'coppice.secondOpinion';
 const USAGE_KEY = 'coppice.judgeUsage';

@@ -4,11 +4,11 @@ import { CoppiceError } from '../../core/errors';
 import { callsOf, textOf } from '../../core/messages';
 import type { Mode } from '../../core/permissions';
 import type { SessionHandle } from '../../core/session-handle';
-import type { Entry } from '../../sessions/entries';
-import { DEFAULTS } from '../../config/schema';
-import type { Plan } from '../contract/approvals';
-import type { Workspace } from '../workspace';
-import { strings } from './strings';
+import { DEFAULTS } from '../../platform/config/schema';
+import type { Entry } from '../log/entries';
+import type { Plan } from '../session/approval-contract';
+import type { Workspace } from '../workspace/workspace';
+import { strings } from './messages';
 
 interface PlanState {
   /** The requests made since plan mode began. */

@@ -4,25 +4,25 @@ import { join, sep } from 'node:path';
 import type { JsonObject } from '../../core/json';
 import type { SessionHandle } from '../../core/session-handle';
 import type { Tool } from '../../core/tools';
-import { isInside, resolvePath } from '../../files/real-path';
-import { isShellTool, type Question } from '../../permissions/decide';
-import { matcherOf } from '../../permissions/file-findings';
-import { anchor, withSlashes, type Folders } from '../../permissions/globs';
+import { isInside, resolvePath } from '../../platform/files/real-path';
+import { isShellTool, type Question } from '../../platform/permissions/decide';
+import { matcherOf } from '../../platform/permissions/file-findings';
+import { anchor, withSlashes, type Folders } from '../../platform/permissions/globs';
 import {
   follow,
   locate,
   withCredential,
   withSecrets,
   type Boundary,
-} from '../../permissions/places';
-import type { Policy } from '../../permissions/policy';
-import { activePresets, presetRules } from '../../permissions/presets';
-import { namesTool, rulesOf, type Rule } from '../../permissions/rules';
-import { pathsToLocate, type ShellCall } from '../../permissions/shell-findings';
-import { shellParser } from '../../permissions/shell/parser';
-import { readScript } from '../../permissions/shell/reader';
-import type { Secrets } from '../../secrets/survey';
-import type { Workspace } from '../workspace';
+} from '../../platform/permissions/places';
+import type { Policy } from '../../platform/permissions/policy';
+import { activePresets, presetRules } from '../../platform/permissions/presets';
+import { namesTool, rulesOf, type Rule } from '../../platform/permissions/rules';
+import { pathsToLocate, type ShellCall } from '../../platform/permissions/shell-findings';
+import { shellParser } from '../../platform/permissions/shell/parser';
+import { readScript } from '../../platform/permissions/shell/reader';
+import type { Secrets } from '../../platform/secrets/survey';
+import type { Workspace } from '../workspace/workspace';
 import { sessionRules } from './saved-rules';
 import { secretsOf } from './secrets';
 

@@ -2,12 +2,13 @@
 import type { Command, CommandResult } from '../../core/commands';
 import { modeNamed, MODES, type Verdict } from '../../core/permissions';
 import type { SessionHandle } from '../../core/session-handle';
-import { decide, findingsOn } from '../../permissions/decide';
-import { briefFor } from '../../permissions/judge';
-import { activePresets, describePreset } from '../../permissions/presets';
-import { RULE_LISTS } from '../../permissions/rules';
-import type { Workspace } from '../workspace';
+import { decide, findingsOn } from '../../platform/permissions/decide';
+import { briefFor } from '../../platform/permissions/judge';
+import { activePresets, describePreset } from '../../platform/permissions/presets';
+import { RULE_LISTS } from '../../platform/permissions/rules';
+import type { Workspace } from '../workspace/workspace';
 import { wantsSecondOpinion } from './judging';
+import { strings } from './messages';
 import { inquire, ownRules } from './policy';
 import {
   projectSettingsFile,
@@ -15,7 +16,6 @@ import {
   sessionRules,
   setSessionRules,
 } from './saved-rules';
-import { strings } from './strings';
 
 export function ruleCommand(workspace: Workspace): Command {
   return {

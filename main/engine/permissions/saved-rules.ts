@@ -1,9 +1,9 @@
 // Where "always" is kept: in the session's log, or in the user's settings for the project.
 import { join } from 'node:path';
-import type { Settings } from '../../config/schema';
-import { readSettingsFile, saveSetting } from '../../config/settings-file';
 import type { SessionHandle } from '../../core/session-handle';
-import type { Workspace } from '../workspace';
+import type { Settings } from '../../platform/config/schema';
+import { readSettingsFile, saveSetting } from '../../platform/config/settings-file';
+import type { Workspace } from '../workspace/workspace';
 
 export const RULES_KEY = 'coppice.allow';
 

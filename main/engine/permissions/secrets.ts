@@ -1,5 +1,5 @@
-import { Secrets } from '../../secrets/survey';
-import type { Workspace } from '../workspace';
+import { Secrets } from '../../platform/secrets/survey';
+import type { Workspace } from '../workspace/workspace';
 
 const surveys = new WeakMap<object, Promise<Secrets>>();
 

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import type { JsonObject } from '../../core/json';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 const FILE_TOOL = /^(?:read|write|edit|grep|glob)$/;
 const VARIABLE = /^\$(?:TMPDIR|\{TMPDIR\})(?=$|[\\/])/;

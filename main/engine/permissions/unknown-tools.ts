@@ -1,7 +1,7 @@
 import { CoppiceError } from '../../core/errors';
-import { namesTool, rulesOf, type Rule } from '../../permissions/rules';
-import { isKnownTool, mayBePluginTool } from '../../permissions/spellings';
-import type { Workspace } from '../workspace';
+import { namesTool, rulesOf, type Rule } from '../../platform/permissions/rules';
+import { isKnownTool, mayBePluginTool } from '../../platform/permissions/spellings';
+import type { Workspace } from '../workspace/workspace';
 
 const REMEDY =
   'Write a command as bash(rm *) and a file as read(.env). For a tool that is not always there, end its name with *.';

@@ -3,7 +3,7 @@ import { parseCommandLine, type Command } from '../../core/commands';
 import { isObject } from '../../core/json';
 import type { PluginProvider, RuleLists } from '../../core/plugin';
 import type { Tool } from '../../core/tools';
-import { problemWith, type RuleList } from '../../permissions/rules';
+import { problemWith, type RuleList } from '../../platform/permissions/rules';
 
 // The strictest of the providers' rules.
 const TOOL_NAME = /^[\w-]{1,64}$/;

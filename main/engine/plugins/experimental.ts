@@ -1,15 +1,15 @@
-import { isFolder } from '../../checkpoints/folders';
 import { THINKING_LEVELS } from '../../core/models';
 import { MODES } from '../../core/permissions';
 import type { ExperimentalApi } from '../../core/plugin';
-import { isInside } from '../../files/real-path';
-import { startLongProcess } from '../../processes/long-process';
-import { withoutKeys } from '../../secrets/known-keys';
-import { listSessions } from '../../sessions/listing';
-import { undoerFor } from '../children/profile';
+import { isInside } from '../../platform/files/real-path';
+import { startLongProcess } from '../../platform/processes/long-process';
+import { withoutKeys } from '../../platform/secrets/known-keys';
+import { isFolder } from '../checkpoints/folders';
+import { listSessions } from '../log/listing';
 import { sessionBehind } from '../session/handles';
 import { loadTools, toolListings } from '../session/offered-tools';
-import type { Workspace } from '../workspace';
+import { undoerFor } from '../session/profile';
+import type { Workspace } from '../workspace/workspace';
 
 export function experimentalApi(workspace: Workspace): ExperimentalApi {
   return {

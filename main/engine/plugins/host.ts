@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import type { Dispose } from '../../core/emitter';
 import type { PluginHost } from '../../core/plugin-host';
-import { renamePatiently } from '../../files/rename';
-import { createProcessAccess } from '../../processes/access';
-import { knownKeys, withoutKeys } from '../../secrets/known-keys';
-import { guardedProcesses } from '../../secrets/tool-guards';
-import type { Workspace } from '../workspace';
+import { renamePatiently } from '../../platform/files/rename';
+import { createProcessAccess } from '../../platform/processes/access';
+import { knownKeys, withoutKeys } from '../../platform/secrets/known-keys';
+import { guardedProcesses } from '../../platform/secrets/tool-guards';
+import type { Workspace } from '../workspace/workspace';
 
 interface Owner {
   name: string;

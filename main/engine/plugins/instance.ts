@@ -4,7 +4,7 @@ import { HOOK_NAMES } from '../../core/hooks';
 import { PLUGIN_API_VERSION, type PluginApi, type SettingSpec } from '../../core/plugin';
 import { untilAborted } from '../../core/timing';
 import type { Tool } from '../../core/tools';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 import { checkedCommand, checkedProvider, checkedRules, checkedTool } from './checks';
 import { experimentalApi } from './experimental';
 import { hostFor } from './host';

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { messageOf } from '../../core/errors';
 import type { Plugin, SettingSpec } from '../../core/plugin';
 import { untilAborted } from '../../core/timing';
-import { findPlugins } from '../../extensions/discovery';
-import { loadPlugin } from '../../extensions/loading';
-import { watchForStrays } from '../../extensions/strays';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
+import { findPlugins } from './install/discovery';
+import { loadPlugin } from './install/loading';
+import { watchForStrays } from './install/strays';
 import { PluginInstance } from './instance';
 
 interface Candidate {

@@ -1,12 +1,12 @@
 import { Emitter } from '../../core/emitter';
 import { Coalescer } from '../../core/timing';
 import type { Tool } from '../../core/tools';
-import { knownKeys } from '../../secrets/known-keys';
-import type { StreamMask } from '../../secrets/masking';
-import type { Entry } from '../../sessions/entries';
-import type { SessionEvent } from '../contract/sessions';
-import type { LiveBlock, ToolRow } from '../contract/transcript';
+import { knownKeys } from '../../platform/secrets/known-keys';
+import type { StreamMask } from '../../platform/secrets/masking';
+import type { Entry } from '../log/entries';
+import type { SessionEvent } from './contract';
 import { RowMaker } from './rows';
+import type { LiveBlock, ToolRow } from './transcript';
 
 /** Of a fast screen. The window waits for a frame of its own on top of this. */
 const FRAME_MS = 8;

@@ -1,9 +1,9 @@
 import type { SessionHandle } from '../../core/session-handle';
-import { PIN_KEY } from '../context/pins';
-import { askForReplacement } from '../context/replacement';
 import { RULES_KEY } from '../permissions/saved-rules';
 import type { AgentSession } from './agent-session';
 import { standBehind } from './handles';
+import { askForReplacement } from './history-replacement';
+import { PIN_KEY } from './pins';
 import { askInSession } from './side-requests';
 
 /** The session as plugins see it. */

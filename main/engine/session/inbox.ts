@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { CoppiceError } from '../../core/errors';
-import { isGuest } from '../../sessions/authors';
-import type { Draft, SessionState } from '../contract/sessions';
-import type { Journal } from './journal';
+import { isGuest } from '../log/authors';
+import type { Journal } from '../log/journal';
+import type { Draft, SessionState } from './contract';
 
 export interface Letter extends Draft {
   id: string;

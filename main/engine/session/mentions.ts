@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/errors';
 import { imagesOf, textOf, type Content } from '../../core/messages';
 import type { Tool, ToolContext } from '../../core/tools';
-import { placeOf } from '../../permissions/places';
+import { placeOf } from '../../platform/permissions/places';
 
 const MOST_MENTIONS = 10;
 const LEFT_OUT = '[Left out: the read rules cover this file.]';

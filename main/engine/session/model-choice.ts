@@ -1,6 +1,6 @@
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { Model } from '../../core/models';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 /** The model that a session would send its next request to, or why there is none. */
 export class ModelChoice {

@@ -1,13 +1,13 @@
 // Which tools a request offers, and which wait behind `tool_search`.
-import { sum, toolTokens } from '../../context/tokens';
 import type { ToolSpec } from '../../core/models';
 import type { ToolListing } from '../../core/plugin';
 import { remembered } from '../../core/remembered';
 import type { SessionHandle } from '../../core/session-handle';
 import type { Tool } from '../../core/tools';
-import { mayUse } from '../children/profile';
-import type { Workspace } from '../workspace';
+import { sum, toolTokens } from '../../providers/tokens';
+import type { Workspace } from '../workspace/workspace';
 import { sessionBehind } from './handles';
+import { mayUse } from './profile';
 
 const SEARCH_TOOL = 'tool_search';
 const LOADED_KEY = 'coppice.loadedTools';

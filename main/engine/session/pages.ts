@@ -1,8 +1,8 @@
 import type { Tool } from '../../core/tools';
-import type { Entry } from '../../sessions/entries';
-import { latestEntries } from '../../sessions/tail';
-import type { Row } from '../contract/transcript';
+import type { Entry } from '../log/entries';
+import { latestEntries } from '../log/tail';
 import { RowMaker } from './rows';
+import type { Row } from './transcript';
 
 const PAGE_ENTRIES = 200;
 /** Room for a page to reach back to the start of its first exchange. */

@@ -3,7 +3,7 @@ import { CoppiceError } from '../../core/errors';
 import { isObject } from '../../core/json';
 import type { Question, UserInterface } from '../../core/questions';
 import { untilAborted } from '../../core/timing';
-import type { SessionState } from '../contract/sessions';
+import type { SessionState } from './contract';
 
 type Answer = string | undefined;
 

@@ -1,11 +1,11 @@
 // The log, as the conversation shows it.
-import { pathsToName } from '../../checkpoints/folders';
 import { parseObject, type JsonObject } from '../../core/json';
 import { imagesOf, textOf, type Content, type ReplyBlock } from '../../core/messages';
 import type { Tool } from '../../core/tools';
-import type { Entry } from '../../sessions/entries';
-import { viewOfPluginRun } from '../children/plugin-view';
-import type { ImageReference, Row, ToolRow } from '../contract/transcript';
+import { pathsToName } from '../checkpoints/folders';
+import type { Entry } from '../log/entries';
+import { viewOfPluginRun } from './plugin-run-view';
+import type { ImageReference, Row, ToolRow } from './transcript';
 
 type Tools = ReadonlyMap<string, Tool>;
 

@@ -1,14 +1,14 @@
+import { tellOfChanges } from '../../agents/coppice/resumption';
+import { Turn, type TurnHost } from '../../agents/coppice/turn';
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { HookContext } from '../../core/hooks';
 import type { RunEnd } from '../../core/loop';
 import type { Model } from '../../core/models';
 import type { SessionHandle } from '../../core/session-handle';
 import { untilAborted } from '../../core/timing';
-import { existingFolder } from '../projects';
 import { refuseUnknownTools } from '../permissions/unknown-tools';
-import { catchUp, catchUpWithJobs } from '../restore/unfinished';
-import { tellOfChanges } from './resumption';
-import { Turn, type TurnHost } from './turn';
+import { existingFolder } from '../workspace/projects';
+import { catchUp, catchUpWithJobs } from './checkpointing/unfinished';
 
 export const DAMAGE_KEY = 'coppice.damagedLines';
 

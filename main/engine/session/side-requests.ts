@@ -1,6 +1,6 @@
 import type { Usage } from '../../core/messages';
 import { askAside, type SideAnswer, type SideRequest } from '../../core/side-request';
-import type { Journal } from './journal';
+import type { Journal } from '../log/journal';
 import type { ModelChoice } from './model-choice';
 
 /** Asks the session's model, and counts the tokens as the session's. */

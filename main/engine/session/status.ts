@@ -1,5 +1,5 @@
 import type { EndCause } from '../../core/hooks';
-import type { SessionStatus } from '../contract/sessions';
+import type { SessionStatus } from './contract';
 
 const AFTER: Record<EndCause, SessionStatus> = {
   done: 'done',

@@ -1,11 +1,11 @@
-import { holdsRestore, isPlanning } from '../../sessions/listing';
-import { standingOf } from '../board/standing';
-import type { Approval } from '../contract/approvals';
-import type { SessionSummary } from '../contract/projects';
-import type { SessionStatus } from '../contract/sessions';
-import { labelOf } from '../history/labels';
-import { progressIn } from './tasks';
-import type { TurnHost } from './turn';
+import type { TurnHost } from '../../agents/coppice/turn';
+import { holdsRestore, isPlanning } from '../log/listing';
+import type { SessionSummary } from '../workspace/contract';
+import type { Approval } from './approval-contract';
+import { progressIn } from './checklist';
+import type { SessionStatus } from './contract';
+import { labelOf } from './labels';
+import { standingOf } from './standing';
 
 /** What the sidebar and the board show of a session that is in memory. */
 export function summaryOf(

@@ -1,9 +1,9 @@
-import type { Checkpoints } from '../../checkpoints/checkpoints';
 import type { SessionHandle } from '../../core/session-handle';
-import type { Workspace } from '../workspace';
+import type { Checkpoints } from '../checkpoints/checkpoints';
+import type { Journal } from '../log/journal';
+import type { Workspace } from '../workspace/workspace';
 import type { Approvals } from './approvals';
 import type { Feed } from './feed';
-import type { Journal } from './journal';
 
 /** What the calls of a session need from it. */
 export interface ToolHost {

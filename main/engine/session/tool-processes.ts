@@ -1,7 +1,7 @@
 import type { ProcessAccess } from '../../core/tools';
-import { createProcessAccess } from '../../processes/access';
-import type { Supervision } from '../../sandbox/confiner';
-import { withoutKeys } from '../../secrets/known-keys';
+import { createProcessAccess } from '../../platform/processes/access';
+import type { Supervision } from '../../platform/sandbox/confiner';
+import { withoutKeys } from '../../platform/secrets/known-keys';
 import type { ToolHost } from './tool-host';
 
 /** The processes of one call or job: without keys, and its shell commands inside the sandbox. */

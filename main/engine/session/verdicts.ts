@@ -3,16 +3,16 @@ import type { Model } from '../../core/models';
 import type { Verdict } from '../../core/permissions';
 import type { CheckedCall, PipelineServices } from '../../core/pipeline';
 import type { ToolContext } from '../../core/tools';
-import { isInside, resolvePath } from '../../files/real-path';
-import { decide } from '../../permissions/decide';
-import { isOpenedByRule, READING, restrictionsOn } from '../../permissions/file-findings';
-import { locate, withCredential, type Target } from '../../permissions/places';
-import type { Policy } from '../../permissions/policy';
+import { isInside, resolvePath } from '../../platform/files/real-path';
+import { decide } from '../../platform/permissions/decide';
+import { isOpenedByRule, READING, restrictionsOn } from '../../platform/permissions/file-findings';
+import { locate, withCredential, type Target } from '../../platform/permissions/places';
+import type { Policy } from '../../platform/permissions/policy';
 import { judged } from '../permissions/judging';
 import { inquire, policyFor, type Inquiry } from '../permissions/policy';
 import { secretsOf } from '../permissions/secrets';
-import { foretellRisk } from '../restore/recording';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
+import { foretellRisk } from './checkpointing/recording';
 import type { ToolHost } from './tool-host';
 
 /** The pipeline's permission step. */

@@ -1,6 +1,6 @@
 // The only part of the command line that Node itself loads.
 import { join } from 'node:path';
-import { Home } from '../../config/home';
+import { Home } from '../../platform/config/home';
 import { CodeCache } from './code-cache';
 import type * as Main from './main';
 

@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
+import type { Approval } from '../../contract';
 import { messageOf } from '../../core/errors';
 import { parseObject } from '../../core/json';
-import type { Client } from '../../engine/client';
-import type { Approval } from '../../engine/contract';
+import type { Client } from '../../engine/api/client';
 import type { Reporter } from './reporters';
 
 const controlLine = z.discriminatedUnion('type', [

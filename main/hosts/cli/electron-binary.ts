@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import { readFile, stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { loadConfiguration } from '../../config/configuration';
-import { Home, type Environment } from '../../config/home';
 import { ignoreMissing, messageOf } from '../../core/errors';
-import { Network } from '../../network/network';
+import { loadConfiguration } from '../../platform/config/configuration';
+import { Home, type Environment } from '../../platform/config/home';
+import { Network } from '../../platform/network/network';
 import { printProgress } from './terminal-output';
 
 const RELEASES = 'https://github.com/electron/electron/releases';

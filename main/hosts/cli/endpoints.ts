@@ -1,6 +1,6 @@
-import { variableName, type Api } from '../../config/schema';
+import type { ProviderStatus } from '../../contract';
 import { CoppiceError } from '../../core/errors';
-import type { ProviderStatus } from '../../engine/contract';
+import { variableName, type Api } from '../../platform/config/schema';
 import { inThisProject, printTable, type ListingFlags } from './listing';
 import { say } from './speech';
 import { printAnswer, printError, printOutcome, printProgress } from './terminal-output';

@@ -1,11 +1,11 @@
 // The events of `--output jsonl`. Scripts rely on them, so they stand apart from the engine's own.
+import type { Row, SessionEvent, SessionState } from '../../contract';
 import type { EndCause } from '../../core/hooks';
 import type { JsonObject } from '../../core/json';
 import type { Usage } from '../../core/messages';
 import type { Wait } from '../../core/models';
 import type { Retry } from '../../core/reply';
 import type { NoticeLevel } from '../../core/session-handle';
-import type { Row, SessionEvent, SessionState } from '../../engine/contract';
 
 export type HeadlessEvent =
   | { type: 'session'; id: string; path: string | null }

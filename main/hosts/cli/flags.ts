@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { CoppiceError, messageOf } from '../../core/errors';
 import { THINKING_LEVELS, type ThinkingLevel } from '../../core/models';
 import { modeNamed, MODES, type Mode } from '../../core/permissions';
-import { readTextFile } from '../../files/text-file';
+import { readTextFile } from '../../platform/files/text-file';
 import type { Launch } from '../launch';
 
 /** The flags that choose a session and how it runs, headless or in the window. */

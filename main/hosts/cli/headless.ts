@@ -1,10 +1,10 @@
 import { Console } from 'node:console';
 import { untranslated, type Translate } from '../../../language/translator';
 import { translateView } from '../../../language/views';
+import type { CommandResult } from '../../contract';
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { RunEnd } from '../../core/loop';
-import type { Client } from '../../engine/client';
-import type { CommandResult } from '../../engine/contract';
+import type { Client } from '../../engine/api/client';
 import type { Launch } from '../launch';
 import { Control } from './control';
 import { EventTranslator } from './events';

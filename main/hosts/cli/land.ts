@@ -1,6 +1,6 @@
+import type { Landing } from '../../contract';
 import { CoppiceError } from '../../core/errors';
-import type { Client } from '../../engine/client';
-import type { Landing } from '../../engine/contract';
+import type { Client } from '../../engine/api/client';
 import {
   onInterrupt,
   printAnswer,

@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
 import { messageOf } from '../../core/errors';
-import { beforeV8FlagsChange } from '../../processes/v8-flags';
+import { beforeV8FlagsChange } from '../../platform/processes/v8-flags';
 import { restoreUserEnvironment } from '../user-environment';
 import { exitStatusFor } from './exit-status';
 import { runProgram } from './program';

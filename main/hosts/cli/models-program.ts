@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { APIS } from '../../config/schema';
+import { APIS } from '../../platform/config/schema';
 import type { AddFlags } from './endpoints';
 import { wholeNumber } from './flags';
 import type { ListingFlags } from './listing';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Client } from '../../engine/client';
-import type { Proof, ProviderStatus } from '../../engine/contract';
+import type { Proof, ProviderStatus } from '../../contract';
+import type { Client } from '../../engine/api/client';
 import { reportLines, type Report } from './ollama-report';
 import { onInterrupt, printAnswer, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';

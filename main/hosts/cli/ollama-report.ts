@@ -1,7 +1,7 @@
 // The wizard's steps as text.
-import type { CommandOutput, Finding, Fit, Proof } from '../../engine/contract';
-import { gigabytes } from '../../local/disk';
-import { named } from '../../local/findings';
+import type { CommandOutput, Finding, Fit, Proof } from '../../contract';
+import { gigabytes } from '../../features/local-models/disk';
+import { named } from '../../features/local-models/findings';
 import { padded, widthOf } from './columns';
 import { say } from './speech';
 

@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { messageOf } from '../../core/errors';
-import { existingFolder } from '../../engine/projects';
+import { existingFolder } from '../../engine/workspace/projects';
+import { packagePath } from '../../platform/package-path';
 import { ownAppImage } from '../app-image';
 import { installation } from '../host';
 import { launchArgument, type Launch } from '../launch';
-import { packagePath } from '../paths';
 import { electronBinary, hasDisplay } from './electron-binary';
 import { serve } from './serve';
 import { printError } from './terminal-output';

@@ -1,5 +1,5 @@
 import { CoppiceError } from '../../core/errors';
-import { LONGEST_MESSAGE } from '../../engine/contract/define';
+import { LONGEST_MESSAGE } from '../../engine/api/define';
 import { printError } from './terminal-output';
 
 // A parent process may leave stdin open without meaning to write to it.

@@ -1,6 +1,6 @@
+import type { Attempt, Mode, ThinkingLevel } from '../../contract';
 import { CoppiceError } from '../../core/errors';
-import type { Client } from '../../engine/client';
-import type { Attempt, Mode, ThinkingLevel } from '../../engine/contract';
+import type { Client } from '../../engine/api/client';
 import { Control } from './control';
 import { headline } from './land';
 import { say } from './speech';

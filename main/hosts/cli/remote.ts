@@ -1,9 +1,9 @@
-import { Home } from '../../config/home';
 import { CoppiceError } from '../../core/errors';
 import { pause } from '../../core/timing';
-import { isLocked } from '../../files/lock';
-import { greetingLine, OWN_RELEASE } from '../../remote/protocol';
-import { keepDoor } from '../doorkeeper';
+import { greetingLine, OWN_RELEASE } from '../../features/remote/protocol';
+import { Home } from '../../platform/config/home';
+import { isLocked } from '../../platform/files/lock';
+import { keepDoor } from '../guest-servers';
 import { logStartAndCrash } from '../host';
 import { loginEnvironment } from '../login-environment';
 import { findOrStart, unresponsive } from '../remote/find-or-start';

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import type { GuestRole } from '../../engine/contract';
-import { GUEST_ROLES } from '../../sharing/record';
+import type { GuestRole } from '../../contract';
+import { GUEST_ROLES } from '../../features/sharing/record';
 import { wholeNumber } from './flags';
 
 export interface ServeFlags {

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { resolve } from 'node:path';
-import { Home } from '../../config/home';
+import type { Engine } from '../../compose';
+import type { Address, Invited } from '../../contract';
 import { messageOf } from '../../core/errors';
-import type { Address, Invited } from '../../engine/contract';
-import type { Engine } from '../../engine/engine';
-import { keepDoor } from '../doorkeeper';
+import { Home } from '../../platform/config/home';
+import { packagePath } from '../../platform/package-path';
+import { keepDoor } from '../guest-servers';
 import { logStartAndCrash } from '../host';
 import type { Launch } from '../launch';
-import { packagePath } from '../paths';
 import { Resident } from '../remote/resident';
 import { startServer } from '../server/server';
 import type { ServeFlags } from './serve-flags';

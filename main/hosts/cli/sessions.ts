@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { CoppiceError, codeOf, messageOf } from '../../core/errors';
-import type { Client } from '../../engine/client';
-import type { Deletion } from '../../engine/contract';
+import type { Deletion } from '../../contract';
+import { codeOf, CoppiceError, messageOf } from '../../core/errors';
+import type { Client } from '../../engine/api/client';
 import { consents } from './consent';
 import { dateAndTime } from './speech';
 import { printable, printAnswer, printOutcome, printProgress } from './terminal-output';

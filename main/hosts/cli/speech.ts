@@ -1,8 +1,8 @@
 // The language that this process speaks to the person at its terminal.
 import type { Language } from '../../../language/languages';
 import { loadTranslator, untranslated } from '../../../language/translator';
-import { Home, type Environment } from '../../config/home';
-import { chosenLanguage, systemLanguage } from '../../config/language';
+import { Home, type Environment } from '../../platform/config/home';
+import { chosenLanguage, systemLanguage } from '../../platform/config/language';
 
 let language: Language = 'en';
 

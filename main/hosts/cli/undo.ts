@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
+import type { RestoredFile, RestoreTarget } from '../../contract';
 import { CoppiceError } from '../../core/errors';
-import type { RestoredFile, RestoreTarget } from '../../engine/contract';
 import { say } from './speech';
 import { printAnswer, printError, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';

@@ -1,13 +1,18 @@
 import { version } from '../../../package.json';
-import { loadConfiguration } from '../../config/configuration';
-import { Home } from '../../config/home';
 import { CoppiceError } from '../../core/errors';
-import { Network, type Fetch } from '../../network/network';
-import { installWithNpm } from '../../updates/npm-install';
-import { isNewer, latestRelease, releaseAddress, type Release } from '../../updates/release';
+import { installWithNpm } from '../../features/updates/npm-install';
+import {
+  isNewer,
+  latestRelease,
+  releaseAddress,
+  type Release,
+} from '../../features/updates/release';
+import { loadConfiguration } from '../../platform/config/configuration';
+import { Home } from '../../platform/config/home';
+import { Network, type Fetch } from '../../platform/network/network';
+import { packagePath } from '../../platform/package-path';
 import { installation } from '../host';
 import { UPDATE_ARGUMENT } from '../launch';
-import { packagePath } from '../paths';
 import { hasDisplay } from './electron-binary';
 import { startPackagedApp } from './open-desktop';
 import { printAnswer, printOutcome, printProgress } from './terminal-output';

@@ -1,6 +1,6 @@
+import type { Totals, UsageReport } from '../../contract';
 import { CoppiceError } from '../../core/errors';
-import type { Totals, UsageReport } from '../../engine/contract';
-import { dollars } from '../../usage/format';
+import { dollars } from '../../providers/format-cost';
 import { inThisProject, printTable, type ListingFlags } from './listing';
 import { say } from './speech';
 import { printAnswer, printOutcome } from './terminal-output';

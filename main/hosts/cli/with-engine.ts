@@ -1,5 +1,5 @@
-import { Engine } from '../../engine/engine';
-import { setV8Flags } from '../../processes/v8-flags';
+import { Engine } from '../../compose';
+import { setV8Flags } from '../../platform/processes/v8-flags';
 import { commonHost } from '../host';
 
 const START_IS_OVER_MS = 2000;

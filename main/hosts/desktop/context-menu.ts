@@ -1,5 +1,10 @@
-import { Menu, type BrowserWindow, type ContextMenuParams } from 'electron';
-import type { MenuItemConstructorOptions as Item, WebContents } from 'electron';
+import {
+  Menu,
+  type BrowserWindow,
+  type ContextMenuParams,
+  type MenuItemConstructorOptions as Item,
+  type WebContents,
+} from 'electron';
 import { role, strings } from './strings';
 
 const MOST_SUGGESTIONS = 5;

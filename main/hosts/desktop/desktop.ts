@@ -1,11 +1,11 @@
 import { app, dialog, type BrowserWindow } from 'electron';
 import { firstSpoken } from '../../../language/languages';
-import { Home } from '../../config/home';
-import { chosenLanguage } from '../../config/language';
+import { Engine } from '../../compose';
+import type { DesktopChannel, MenuAction } from '../../contract';
 import { messageOf } from '../../core/errors';
-import type { DesktopChannel, MenuAction } from '../../engine/contract';
-import { Engine } from '../../engine/engine';
-import { keepDoor } from '../doorkeeper';
+import { Home } from '../../platform/config/home';
+import { chosenLanguage } from '../../platform/config/language';
+import { keepDoor } from '../guest-servers';
 import { commonHost, logStartAndCrash } from '../host';
 import type { Launch } from '../launch';
 import { loginEnvironment } from '../login-environment';

@@ -1,9 +1,16 @@
 import { dirname } from 'node:path';
-import { app, clipboard, dialog, ipcMain } from 'electron';
-import type { BrowserWindow, IpcMainEvent, IpcMainInvokeEvent } from 'electron';
-import { Connection } from '../../engine/connection';
-import type { DesktopChannel } from '../../engine/contract';
-import type { Engine } from '../../engine/engine';
+import {
+  app,
+  clipboard,
+  dialog,
+  ipcMain,
+  type BrowserWindow,
+  type IpcMainEvent,
+  type IpcMainInvokeEvent,
+} from 'electron';
+import type { Engine } from '../../compose';
+import type { DesktopChannel } from '../../contract';
+import { Connection } from '../../engine/api/connection';
 import { notify } from './notifications';
 import { isOwnPage } from './page';
 import type { DesktopStore } from './store';

@@ -1,5 +1,5 @@
 import { Menu, type MenuItemConstructorOptions as Item } from 'electron';
-import type { MenuAction } from '../../engine/contract';
+import type { MenuAction } from '../../contract';
 import { role, strings } from './strings';
 
 export interface MenuOptions {

@@ -1,7 +1,7 @@
 import { Notification, type BrowserWindow } from 'electron';
 import * as z from 'zod';
-import type { LogFile } from '../../diagnostics/log-file';
-import type { DesktopChannel } from '../../engine/contract';
+import type { DesktopChannel } from '../../contract';
+import type { LogFile } from '../../platform/diagnostics/log-file';
 
 const notice = z.object({ sessionId: z.string(), title: z.string(), body: z.string() });
 

@@ -1,9 +1,9 @@
 // The page is served under a scheme of our own, which gives it an origin and response headers.
 import { extname, join } from 'node:path';
 import { app, protocol } from 'electron';
-import { isInside } from '../../files/real-path';
+import { isInside } from '../../platform/files/real-path';
+import { packagePath } from '../../platform/package-path';
 import { PAGE_HEADERS } from '../page-policy';
-import { packagePath } from '../paths';
 
 // Unlike an imported one, this `fs` can read the app's archive.
 const { readFile } = process.getBuiltinModule('node:fs/promises');

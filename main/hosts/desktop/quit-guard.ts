@@ -1,5 +1,5 @@
 import { app, dialog } from 'electron';
-import type { OverviewEvent } from '../../engine/contract';
+import type { OverviewEvent } from '../../contract';
 import { strings } from './strings';
 
 /** Asks before a quit stops agents or jobs in the middle of their work. */

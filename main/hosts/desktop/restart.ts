@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
-import type { Environment } from '../../config/home';
-import { withoutInheritedFiles } from '../../processes/inherited-files';
+import type { Environment } from '../../platform/config/home';
+import { withoutInheritedFiles } from '../../platform/processes/inherited-files';
 import { ownAppImage } from '../app-image';
 import { standingArguments } from '../launch';
 

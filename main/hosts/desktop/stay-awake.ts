@@ -1,5 +1,5 @@
 import { powerSaveBlocker } from 'electron';
-import type { OverviewEvent } from '../../engine/contract';
+import type { OverviewEvent } from '../../contract';
 
 /** Keeps the machine from sleeping while an agent works. One that waits for a person lets it. */
 export class StayAwake {

@@ -1,6 +1,6 @@
 import { app, Menu, Tray } from 'electron';
-import type { OverviewEvent, SessionSummary } from '../../engine/contract';
-import { packagePath } from '../paths';
+import type { OverviewEvent, SessionSummary } from '../../contract';
+import { packagePath } from '../../platform/package-path';
 import { strings } from './strings';
 
 /** Shows that agents go on while the window is closed, and is the way back to them. */

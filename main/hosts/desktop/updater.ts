@@ -1,8 +1,8 @@
 import { app } from 'electron';
 import type { AppUpdater } from 'electron-updater';
-import type { Environment } from '../../config/home';
 import { CoppiceError, messageOf } from '../../core/errors';
-import type { Host } from '../../engine/workspace';
+import type { Host } from '../../engine/workspace/workspace';
+import type { Environment } from '../../platform/config/home';
 import type { QuitGuard } from './quit-guard';
 import { startAgainAfterExit } from './restart';
 

@@ -1,5 +1,5 @@
 import { BrowserWindow, nativeTheme, shell } from 'electron';
-import { packagePath } from '../paths';
+import { packagePath } from '../../platform/package-path';
 import { installContextMenu } from './context-menu';
 import { isOwnPage, pageAddress } from './page';
 import { keepPlacement, savedBounds } from './placement';

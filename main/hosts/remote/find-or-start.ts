@@ -1,9 +1,9 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { open, readFile } from 'node:fs/promises';
-import type { Home } from '../../config/home';
 import { CoppiceError } from '../../core/errors';
 import { pause } from '../../core/timing';
-import { isLocked } from '../../files/lock';
+import type { Home } from '../../platform/config/home';
+import { isLocked } from '../../platform/files/lock';
 import { commandWords } from '../command-launcher';
 import { ownCommand } from '../host';
 import { callOn, readRecord, recordFile } from './record';

@@ -1,9 +1,9 @@
+import type { Engine } from '../../compose';
+import type { EngineMessage } from '../../contract';
 import { parseObject } from '../../core/json';
-import { Connection } from '../../engine/connection';
-import type { EngineMessage } from '../../engine/contract';
-import type { Engine } from '../../engine/engine';
-import type { Channel } from '../../remote/channel';
-import { linkMessage, type LinkMessage } from '../../remote/protocol';
+import { Connection } from '../../engine/api/connection';
+import type { Channel } from '../../features/remote/channel';
+import { linkMessage, type LinkMessage } from '../../features/remote/protocol';
 
 type Hello = Extract<LinkMessage, { type: 'hello' }>;
 

@@ -6,11 +6,11 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
-import type { Home } from '../../config/home';
 import { ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
-import { release, type Wish } from '../../remote/protocol';
-import { isSecret } from '../../remote/secret';
+import { release, type Wish } from '../../features/remote/protocol';
+import { isSecret } from '../../features/remote/secret';
+import type { Home } from '../../platform/config/home';
 
 /** Every release must be able to stop every other, so a later `version` keeps these fields. */
 const record = z.object({

@@ -1,15 +1,20 @@
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
-import type { Home } from '../../config/home';
+import type { Engine } from '../../compose';
 import { parseObject } from '../../core/json';
-import type { Engine } from '../../engine/engine';
-import { writeAtomically } from '../../files/atomic-write';
-import { tryLock, type Unlock } from '../../files/lock';
-import { Channel } from '../../remote/channel';
-import { knock, linkMessage, OWN_RELEASE, type ResidentMessage } from '../../remote/protocol';
-import { isSecret, newSecret } from '../../remote/secret';
-import { knownKeys } from '../../secrets/known-keys';
+import { Channel } from '../../features/remote/channel';
+import {
+  knock,
+  linkMessage,
+  OWN_RELEASE,
+  type ResidentMessage,
+} from '../../features/remote/protocol';
+import { isSecret, newSecret } from '../../features/remote/secret';
+import type { Home } from '../../platform/config/home';
+import { writeAtomically } from '../../platform/files/atomic-write';
+import { tryLock, type Unlock } from '../../platform/files/lock';
+import { knownKeys } from '../../platform/secrets/known-keys';
 import { Link } from './link';
 import { recordFile, type ResidentRecord } from './record';
 

@@ -2,9 +2,9 @@
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
 import { CoppiceError } from '../../core/errors';
-import { networkAddresses } from '../../network/interfaces';
-import { isLoopback } from '../../network/network';
-import type { Address } from '../../sharing/record';
+import type { Address } from '../../features/sharing/record';
+import { networkAddresses } from '../../platform/network/interfaces';
+import { isLoopback } from '../../platform/network/network';
 import type { Credentials } from './certificate';
 
 export function isLocal(host: string): boolean {

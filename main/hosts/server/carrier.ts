@@ -1,8 +1,8 @@
 import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
 import { parseObject } from '../../core/json';
-import type { Client } from '../../engine/client';
-import { Connection, type Limits } from '../../engine/connection';
+import type { Client } from '../../engine/api/client';
+import { Connection, type Limits } from '../../engine/api/connection';
 
 /** A client this far behind gets no more events until it has caught up, and then snapshots. */
 const CONGESTED_ABOVE_BYTES = 2 ** 20;

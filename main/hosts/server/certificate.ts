@@ -4,10 +4,10 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { createSecureContext } from 'node:tls';
 import { CoppiceError, ignoreMissing, messageOf } from '../../core/errors';
-import { writeAtomically } from '../../files/atomic-write';
-import { inTurn } from '../../files/in-turn';
-import { networkAddresses } from '../../network/interfaces';
-import type { Address } from '../../sharing/record';
+import type { Address } from '../../features/sharing/record';
+import { writeAtomically } from '../../platform/files/atomic-write';
+import { inTurn } from '../../platform/files/in-turn';
+import { networkAddresses } from '../../platform/network/interfaces';
 
 export interface Credentials {
   key: string;

@@ -1,11 +1,11 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer, type WebSocket } from 'ws';
+import type { Engine } from '../../compose';
+import type { InvitationView, Refusal } from '../../contract';
 import type { Dispose } from '../../core/emitter';
-import type { Limits } from '../../engine/connection';
-import type { InvitationView, Refusal } from '../../engine/contract';
-import type { Engine } from '../../engine/engine';
-import { viewOf } from '../../engine/sharing/sharing';
+import type { Limits } from '../../engine/api/connection';
+import { viewOf } from '../../features/sharing/sharing';
 import { carry } from './carrier';
 import { protocolWithToken } from './guard';
 

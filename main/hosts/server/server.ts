@@ -1,16 +1,21 @@
 import { once } from 'node:events';
-import { createServer, STATUS_CODES } from 'node:http';
-import type { IncomingMessage, RequestListener, Server } from 'node:http';
+import {
+  createServer,
+  STATUS_CODES,
+  type IncomingMessage,
+  type RequestListener,
+  type Server,
+} from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import sirv from 'sirv';
 import { WebSocketServer } from 'ws';
+import type { Engine } from '../../compose';
+import type { Address, Refusal } from '../../contract';
 import { codeOf, CoppiceError, messageOf } from '../../core/errors';
-import type { Address, Refusal } from '../../engine/contract';
-import type { Engine } from '../../engine/engine';
-import type { Door } from '../../engine/sharing/sharing';
-import { hashOf, isSameHash } from '../../sharing/tokens';
+import type { Door } from '../../features/sharing/sharing';
+import { hashOf, isSameHash } from '../../features/sharing/tokens';
 import { PAGE_HEADERS } from '../page-policy';
 import { isEveryAddress, isLocal, originOf, proxyOriginOf, publicHostOf, usesTls } from './address';
 import { carry } from './carrier';

@@ -1,5 +1,5 @@
 import type { OutputCollector, ToolContext } from '../../core/plugin';
-import { CodeStripper, LineSettler } from './plain-text';
+import { CodeStripper, LineSettler } from '../../core/text/plain-text';
 
 // The window could show no more anyway.
 const SHOWN_CHARACTERS = 16_000;

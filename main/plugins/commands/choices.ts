@@ -1,5 +1,5 @@
 import type { Command, CommandResult, PluginApi } from '../../core/plugin';
-import { strings } from './strings';
+import { strings } from './messages';
 
 /** Given no argument, a command has the composer offer its choices. */
 export function offerChoices(name: string): CommandResult {

@@ -1,6 +1,6 @@
 import type { Command, PluginApi } from '../../core/plugin';
 import { offerChoices } from './choices';
-import { strings } from './strings';
+import { strings } from './messages';
 
 const SHORT_ID = 8;
 

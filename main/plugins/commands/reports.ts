@@ -1,5 +1,5 @@
 import type { Command, CommandResult, PluginApi } from '../../core/plugin';
-import { strings } from './strings';
+import { strings } from './messages';
 
 const { labels } = strings;
 const number = (value = 0) => value.toLocaleString();

@@ -1,6 +1,6 @@
 // Finds old_string: exactly if it can, and otherwise allowing for the slips that models make.
-import type { Span } from './rewrite';
 import { straightened } from './quotes';
+import type { Span } from './rewrite';
 
 export interface Wanted {
   before: string;

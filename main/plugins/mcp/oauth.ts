@@ -1,10 +1,10 @@
 // Puts a token on each request, and renews it. Only `signIn` involves the user.
+import { createPrivateKeyJwtAuth } from '@modelcontextprotocol/sdk/client/auth-extensions.js';
 import {
   auth,
   extractWWWAuthenticateParams,
   type OAuthClientProvider,
 } from '@modelcontextprotocol/sdk/client/auth.js';
-import { createPrivateKeyJwtAuth } from '@modelcontextprotocol/sdk/client/auth-extensions.js';
 import type { PluginHost, SessionHandle } from '../../core/plugin';
 import { BrowserSignIn } from './browser';
 import { CredentialFile, type Credentials } from './credentials';

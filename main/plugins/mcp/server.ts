@@ -4,9 +4,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { LongProcesses, PluginHost, SessionHandle } from '../../core/plugin';
 import { NOTHING, type Catalogue } from './catalogue';
-import type { Caller, Connection } from './connection';
+import { Connection, type Caller } from './connection';
 import { SessionExpired, SignInNeeded } from './errors';
-import type { Authorizer } from './oauth';
+import { Authorizer } from './oauth';
 import type { Launch } from './settings';
 import { clip, messageOf } from './text';
 

@@ -1,9 +1,9 @@
 // The skills that a session has loaded. They are kept in its log.
 import type { JsonObject, Message, SessionHandle } from '../../core/plugin';
+import { allowsCall } from '../../core/text/tool-list';
+import { strings } from './messages';
+import { openingTag, quoted } from './prompts';
 import type { Skill } from './skill';
-import { strings } from './strings';
-import { allowsCall } from './tool-list';
-import { openingTag, quoted } from './wording';
 
 type Active = Pick<Skill, 'name' | 'tools'>;
 

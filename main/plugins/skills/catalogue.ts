@@ -1,10 +1,10 @@
 // The skills of a workspace, kept in step with the disk.
 import type { Dispose, PluginApi } from '../../core/plugin';
 import { builtInSkills } from './built-in';
+import { strings } from './messages';
 import { isInside, placesOf } from './places';
 import { Scan } from './scan';
 import { skillName, type Skill } from './skill';
-import { strings } from './strings';
 
 const MOST_WARNINGS = 5;
 

@@ -4,9 +4,9 @@ import type { Content, Dispose, HookContext, PluginApi, SessionHandle } from '..
 import { activate, mentions } from './active';
 import type { Catalogue } from './catalogue';
 import type { Forks, Use } from './forks';
+import { strings } from './messages';
+import { instructionsOf, quoted } from './prompts';
 import { clipped, type Skill } from './skill';
-import { strings } from './strings';
-import { instructionsOf, quoted } from './wording';
 
 const COMMAND_LINE = /^\/(\S+)\s*([^]*)$/;
 const LONGEST_DESCRIPTION = 160;

@@ -1,11 +1,11 @@
 // Skills that a subagent carries out.
 import type { HookContext, PluginApi, SessionHandle } from '../../core/plugin';
+import { namesTool } from '../../core/text/tool-list';
 import { activate, activeIn, mentions } from './active';
+import { strings } from './messages';
 import { messageOf } from './problems';
+import { openingTag } from './prompts';
 import type { Skill } from './skill';
-import { strings } from './strings';
-import { namesTool } from './tool-list';
-import { openingTag } from './wording';
 
 export interface Use {
   skill: Skill;

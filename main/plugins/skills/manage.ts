@@ -4,8 +4,8 @@ import { activeIn, deactivate } from './active';
 import type { Catalogue } from './catalogue';
 import type { SkillCommands } from './commands';
 import type { Installer } from './install';
+import { strings } from './messages';
 import { clipped, skillName } from './skill';
-import { strings } from './strings';
 
 interface Parts {
   catalogue: Catalogue;

@@ -3,8 +3,8 @@ import type { PluginApi, SessionHandle, Tool } from '../../core/plugin';
 import { activate } from './active';
 import type { Catalogue } from './catalogue';
 import type { Forks } from './forks';
+import { instructionsOf, LIST_HEADING, listBytes, listOf, offered, quoted } from './prompts';
 import type { Skill } from './skill';
-import { instructionsOf, LIST_HEADING, listBytes, listOf, offered, quoted } from './wording';
 
 const TOOL = 'load_skill';
 const LISTED_KEY = 'skills.listed';

@@ -1,6 +1,7 @@
 // One search of the folders of skills.
 import { lstat, readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
+import { strings } from './messages';
 import { isInside, type Place } from './places';
 import { codeOf, messageOf } from './problems';
 import {
@@ -11,7 +12,6 @@ import {
   type Skill,
   type SkillText,
 } from './skill';
-import { strings } from './strings';
 
 /** By path, so that a search opens only the files that have changed. */
 export type Readings = Map<string, { version: string; text: SkillText }>;

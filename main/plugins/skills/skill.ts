@@ -1,8 +1,8 @@
 // What a skill's file says.
 import { isUtf8 } from 'node:buffer';
 import type { SubagentOrder } from '../../core/plugin';
-import { FrontMatter } from './front-matter';
-import { entriesIn } from './tool-list';
+import { FrontMatter } from '../../core/text/front-matter';
+import { entriesIn } from '../../core/text/tool-list';
 
 export interface SkillText {
   name: string;

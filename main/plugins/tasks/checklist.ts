@@ -1,5 +1,5 @@
 import type { PluginApi, ToolContext, View } from '../../core/plugin';
-import { strings } from './strings';
+import { strings } from './messages';
 
 type Item = Extract<View, { type: 'checklist' }>['items'][number];
 type Session = ToolContext['session'];

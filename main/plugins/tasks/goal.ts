@@ -1,5 +1,5 @@
 import type { CommandResult, PluginApi, ToolContext } from '../../core/plugin';
-import { strings } from './strings';
+import { strings } from './messages';
 
 type Session = ToolContext['session'];
 

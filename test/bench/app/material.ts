@@ -1,5 +1,5 @@
 // Code, projects and conversations of the sizes that real work has.
-import { assistant, exchange, user } from '../../history/support';
+import { assistant, exchange, user } from '../../features/history/support';
 
 const ENTRIES_PER_COMPACTION = 500;
 const range = (length, make) => Array.from({ length }, (_, index) => make(index));

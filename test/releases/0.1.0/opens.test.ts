@@ -8,7 +8,7 @@ import { eventsOf, Socket } from '../../support/guests';
 import { startServer } from '../../../main/hosts/server/server';
 import { undo } from '../../support/undo';
 import { calls, says } from '../../support/world';
-import { cast, does, heardBy, mail, task } from '../../teams/support';
+import { cast, does, heardBy, mail, task } from '../../features/teams/support';
 import { archiveOf, worldOf } from '../support';
 
 async function open(script) {

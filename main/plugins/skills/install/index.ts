@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { PluginApi, SessionHandle, Tool } from '../../../core/plugin';
 import type { Catalogue } from '../catalogue';
-import { strings } from '../strings';
+import { strings } from '../messages';
 import { download, type Download } from './download';
 import { Repository } from './github';
 import { parseLink, PUBLIC_GITHUB } from './link';

@@ -1,0 +1,176 @@
+// Shortens a session's conversation, and logs how.
+import type { HookContext } from '../../../core/hooks';
+import type { Message } from '../../../core/messages';
+import type { Model, Wait } from '../../../core/models';
+import { askAside } from '../../../core/side-request';
+import {
+  afterClearing,
+  afterCompaction,
+  type Clearing,
+} from '../../../engine/log/compaction-records';
+import type { ToolHost } from '../../../engine/session/tool-host';
+import { historyTokens, sum, textTokens } from '../../../providers/tokens';
+import { toolContext } from '../tool-context';
+import type { Gauge } from './gauge';
+import {
+  allowance,
+  clearingThatSuffices,
+  countToKeep,
+  freeRoom,
+  target,
+  THRESHOLD,
+  unansweredCount,
+} from './plan';
+import { recapContent, recentReads } from './recap';
+import { pinnedToKeep, taskTokens, verbatimParts } from './recap-parts';
+import { filesAgain } from './recent-files';
+import { shortenedText, shortenResults } from './shortening';
+import { summarise } from './summary';
+
+export interface CompactionHost extends ToolHost {
+  showWait(wait: Wait | undefined): void;
+}
+
+interface Wishes {
+  focus?: string;
+  /** In tokens. Short of it, nothing is done while the request still fits. */
+  leastGain?: number;
+  /** Whether to go on without the summary if it fails. */
+  mayTrim?: boolean;
+}
+
+/** Of the room that the prompt and the tools leave, new results get at least this. */
+const LEAST_FRESH_SHARE = 0.15;
+/** A summary that frees less is not worth its request. */
+const LEAST_GAIN = 0.1;
+
+export class Compactor {
+  constructor(
+    private readonly host: CompactionHost,
+    private readonly model: Model,
+    private readonly gauge: Gauge,
+    private readonly context: HookContext,
+  ) {}
+
+  /** Takes the mildest steps that make room. Returns whether there was any to take. */
+  async makeRoom(): Promise<boolean> {
+    const { room } = this.gauge;
+    const before = historyTokens(this.#messages);
+    const shortened = await this.#shortenFreshResults();
+    const messages = afterClearing(this.#messages, { kept: Infinity, shortened });
+    const kept = clearingThatSuffices(messages, room);
+    if (kept !== undefined) await this.#clear({ kept, shortened });
+    else {
+      if (shortened) await this.#clear({ kept: messages.length, shortened });
+      await this.summarise({ leastGain: LEAST_GAIN * freeRoom(room) });
+    }
+    return historyTokens(this.#messages) < before;
+  }
+
+  /** Returns whether there was enough to summarise. */
+  async summarise({ focus, leastGain = 0, mayTrim = true }: Wishes) {
+    const { room } = this.gauge;
+    const { journal } = this.host;
+    const { compaction } = journal.reading;
+    const messages = this.#messages;
+    const kept = Math.min(
+      countToKeep(messages, room, taskTokens(journal.reading, this.gauge)),
+      messages.length - (compaction ? 1 : 0),
+    );
+    const dropped = messages.slice(0, messages.length - kept);
+    const tail = messages.slice(dropped.length);
+    const fresh = dropped.slice(compaction ? 1 : 0);
+    const verbatim = verbatimParts(dropped, tail, journal.reading, this.gauge);
+    const gain = historyTokens(dropped) - verbatim.tokens - allowance('summary', room);
+    const isWorthIt = leastGain > 0 && gain >= leastGain;
+    // With nothing new to summarise, a recap that was made for a larger window is made again.
+    if (fresh.length === 0 && !isWorthIt) return false;
+    if (leastGain > 0 && !isWorthIt && historyTokens(messages) < freeRoom(room)) return false;
+
+    const { hooks } = this.host.workspace.registry;
+    const manual = !mayTrim;
+    const wish = await hooks.run('before_compaction', { manual, focus }, this.context);
+    const { summary, problem } = await this.#summaryOf(
+      fresh,
+      compaction?.summary ?? '',
+      wish.focus,
+    );
+    if (problem && !mayTrim) throw new Error(`The conversation was left as it is. ${problem}`);
+    const taken = verbatim.tokens + textTokens(summary) + historyTokens(tail);
+    const goal = Math.min(target(room), THRESHOLD * historyTokens(messages));
+    const forFiles = Math.min(allowance('files', room), goal - taken);
+    const read = this.host.workspace.tools.get('read');
+    const files =
+      read && (await filesAgain(recentReads(dropped, tail), forFiles, read, this.#tools));
+    const words = await Promise.all(
+      verbatim.words.map(({ text, tokens }) => shortenedText(text, tokens, this.host.outputFolder)),
+    );
+    this.context.signal.throwIfAborted();
+
+    const content = recapContent({ ...verbatim, summary, words, files: files ?? [] });
+    const sizes = this.#sizes(afterCompaction(messages, { kept, content }));
+    journal.append({ type: 'compaction', kept, content, summary, problem, ...sizes });
+    await journal.log.settle();
+    await hooks.run('after_compaction', { manual, summary }, this.context);
+    return true;
+  }
+
+  get #messages(): Message[] {
+    return this.host.journal.reading.messages;
+  }
+
+  get #tools() {
+    return toolContext(this.host, this.model, this.context, '');
+  }
+
+  /** Several results of one reply may each be within the limit, and together fill the window. */
+  #shortenFreshResults(): Promise<Clearing['shortened']> {
+    const fresh = this.#messages.slice(this.#messages.length - unansweredCount(this.#messages));
+    const { gauge, host } = this;
+    const { reading } = host.journal;
+    const free = freeRoom(gauge.room);
+    const forRecap =
+      taskTokens(reading, gauge) +
+      sum(pinnedToKeep(reading, gauge).map(textTokens)) +
+      allowance('summary', gauge.room);
+    const spare = Math.max(LEAST_FRESH_SHARE * free, free - forRecap);
+    const tokens = Math.min(allowance('freshResults', gauge.room), spare);
+    return shortenResults(fresh, tokens, host.outputFolder);
+  }
+
+  async #clear(clearing: Pick<Clearing, 'kept' | 'shortened'>): Promise<void> {
+    const { journal } = this.host;
+    const after = afterClearing(this.#messages, clearing);
+    if (historyTokens(after) >= historyTokens(this.#messages)) return;
+    journal.append({ type: 'clearing', ...clearing, ...this.#sizes(after) });
+    await journal.log.settle();
+  }
+
+  async #summaryOf(messages: Message[], earlier: string, focus: string | undefined) {
+    const { host, model, gauge } = this;
+    const { signal } = this.context;
+    const purpose = 'summary';
+    // It may take minutes, and a crash meanwhile must not lose the message that brought it about.
+    await host.journal.log.flush();
+    host.showWait({ phase: 'compacting' });
+    return summarise({
+      messages,
+      earlier,
+      focus,
+      signal,
+      budget: gauge.room.budget,
+      longest: Math.max(100, allowance('summary', gauge.room)),
+      ask: (system, text, longestAnswer) =>
+        askAside(model, { purpose, system, text, longestAnswer, signal }, (usage) =>
+          host.journal.append({ type: 'usage', purpose, model: model.name, usage }),
+        ),
+    }).finally(() => host.showWait(undefined));
+  }
+
+  #sizes(after: Message[]) {
+    const { room, scale } = this.gauge;
+    const size = (messages: Message[]) =>
+      Math.round((room.fixed + historyTokens(messages)) * scale);
+    return { tokensBefore: size(this.#messages), tokensAfter: size(after) };
+  }
+}

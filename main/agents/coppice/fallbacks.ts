@@ -1,0 +1,77 @@
+// Only a provider can tell that an image or a sealed thought is damaged inside. Once it has refused
+// one, such things are left out for good, or every later request would be refused too.
+import { textBlock, type Message } from '../../core/messages';
+import { ModelError, type ModelRequest } from '../../core/models';
+import type { Journal } from '../../engine/log/journal';
+import type { Reading } from '../../engine/log/projection';
+
+type Block = Message['content'][number];
+
+const isSignedCall = (block: Block) =>
+  block.type === 'tool_call' && Boolean(block.native?.extraContent);
+
+const FALLBACKS = [
+  {
+    key: 'coppice.imagesRefusedBefore',
+    refusal: /image|multimodal|vision|\(413\)/i,
+    isSuspect: (block: Block) => block.type === 'image',
+    notice: 'The provider refused an image, so those sent until now are left out.',
+  },
+  {
+    key: 'coppice.thinkingRefusedBefore',
+    refusal: /signature|encrypted.content|thinking.? block|reasoning.? item/i,
+    isSuspect: (block: Block) => block.type === 'thinking' || isSignedCall(block),
+    notice: "The provider refused the model's earlier thinking, so that is left out.",
+  },
+] as const;
+
+/** The log counts all messages, and a request only those since the last compaction. */
+function refusedBefore(key: string, { state, messages, messageCount }: Reading): number {
+  return Math.max(0, Number(state.get(key) ?? 0) - (messageCount - messages.length));
+}
+
+export function hasRefusedImages({ state }: Reading): boolean {
+  return state.has(FALLBACKS[0].key);
+}
+
+export function withoutRefused(request: ModelRequest, { reading }: Journal): ModelRequest {
+  const [images = 0, thinking = 0] = FALLBACKS.map(({ key }) => refusedBefore(key, reading));
+  if (images + thinking === 0) return request;
+  const blind = (message: Message): Message => {
+    if (message.role === 'assistant') return message;
+    const note = textBlock('[An image, which the provider refused.]');
+    return {
+      ...message,
+      content: message.content.map((block) => (block.type === 'image' ? note : block)),
+    };
+  };
+  const unsigned = (message: Message): Message => {
+    if (message.role !== 'assistant' || !message.content.some(({ native }) => native?.extraContent))
+      return message;
+    return {
+      ...message,
+      content: message.content.map((block) => ({ ...block, native: undefined })),
+    };
+  };
+  return {
+    ...request,
+    messages: request.messages
+      .map((message, index) => (index < images ? blind(message) : message))
+      .map((message, index) => (index < thinking ? unsigned(message) : message)),
+    messagesBeforeEpoch: Math.max(request.messagesBeforeEpoch, images, thinking),
+  };
+}
+
+/** Returns whether the request is worth sending again. */
+export function learnFromRefusal(error: unknown, journal: Journal): boolean {
+  if (!(error instanceof ModelError) || error.failure !== 'rejected') return false;
+  const { messages, messageCount } = journal.reading;
+  const fallback = FALLBACKS.find(({ key, refusal, isSuspect }) => {
+    const unchecked = messages.slice(refusedBefore(key, journal.reading));
+    return refusal.test(error.message) && unchecked.some(({ content }) => content.some(isSuspect));
+  });
+  if (!fallback) return false;
+  journal.append({ type: 'state', key: fallback.key, value: messageCount });
+  journal.append({ type: 'notice', level: 'warning', text: `${fallback.notice} ${error.message}` });
+  return true;
+}

@@ -1,0 +1,169 @@
+// Gets one reply, whatever stands in its way: a full window, a refused image, a server that is down.
+import type { HookContext } from '../../core/hooks';
+import { noteMessage, type AssistantMessage } from '../../core/messages';
+import { ModelError, type Model, type ModelRequest, type ThinkingLevel } from '../../core/models';
+import { requestReply, type ReplyObserver, type Retry } from '../../core/reply';
+import { learnWindow, withRealWindow } from '../../engine/session/real-window';
+import { DEFAULTS } from '../../platform/config/schema';
+import { Compactor } from './context/compactor';
+import { gaugeOf } from './context/gauge';
+import { guessedWindow, statedWindow } from './context/overflow';
+import { isCrowded } from './context/plan';
+import { learnFromRefusal, withoutRefused } from './fallbacks';
+import { buildRequest, currentEpoch, requestFrom, type RequestSource } from './requests';
+import type { TurnHost } from './turn';
+
+const MOST_OVERFLOWS = 4;
+const MOST_UNPARSED_CALLS = 3;
+const UNPARSED_CALL_PROMPT =
+  'The server could not read your last tool call, so nothing ran. Write the call again, well ' +
+  'formed. If it was long, take smaller steps. The server said:';
+
+export class Replies {
+  #known: { chosen: Model; real: Model } | undefined;
+
+  constructor(
+    private readonly host: TurnHost,
+    private readonly startingModel: Model,
+    private readonly context: HookContext,
+  ) {}
+
+  /** With the window that it has been found to have. */
+  get model(): Model {
+    return this.#known?.chosen === this.#chosen ? this.#known.real : this.#chosen;
+  }
+
+  async next(): Promise<AssistantMessage> {
+    const { host, context } = this;
+    const { thinking } = await buildRequest(await this.#source());
+    // What a `before_request` handler has injected is meant for this request.
+    for (const note of host.inbox.notes.splice(0))
+      host.journal.append({ type: 'message', message: noteMessage(note) });
+    let tries = 0;
+    const attempt = async () => {
+      // While it waited, the user may have corrected the address.
+      if (tries++ > 0) await host.modelChoice.resolve(host.journal.reading.choices.model);
+      return this.#fitting(thinking);
+    };
+    const limit = host.options.unattended ? this.#maxRetries : Infinity;
+    const onRetry = (retry: Retry) => this.#showRetry(retry);
+    return host.reconnector.persist(attempt, { limit, onRetry, signal: context.signal });
+  }
+
+  async #fitting(thinking: ThinkingLevel | undefined): Promise<AssistantMessage> {
+    const { journal } = this.host;
+    const epoch = await currentEpoch(await this.#source());
+    const gauge = gaugeOf(epoch, journal.reading, this.model);
+    if (isCrowded(journal.reading.messages, gauge.room)) {
+      await new Compactor(this.host, this.model, gauge, this.context).makeRoom();
+    }
+    for (let overflows = 0, unparsedCalls = 0; ;) {
+      const request = await requestFrom(await this.#source(), thinking);
+      try {
+        const reply = await this.#send(request);
+        const isFull = reply.stop === 'context_limit' && ++overflows <= MOST_OVERFLOWS;
+        if (!isFull || !(await this.#afterOverflow(request, ''))) return reply;
+        this.#discard(reply);
+      } catch (error) {
+        if (learnFromRefusal(error, journal)) continue;
+        if (error instanceof ModelError && error.failure === 'unparsed_call') {
+          this.#afterUnparsedCall(error, ++unparsedCalls);
+          continue;
+        }
+        const overflowed = error instanceof ModelError && error.failure === 'context_limit';
+        const mayFit = overflowed && ++overflows <= MOST_OVERFLOWS;
+        if (!mayFit || !(await this.#afterOverflow(request, error.message))) throw error;
+      }
+    }
+  }
+
+  /** Returns whether there was anything to summarise. */
+  async compact(focus: string): Promise<boolean> {
+    const epoch = await currentEpoch(await this.#source());
+    const gauge = gaugeOf(epoch, this.host.journal.reading, this.model);
+    return new Compactor(this.host, this.model, gauge, this.context).summarise({
+      focus,
+      mayTrim: false,
+    });
+  }
+
+  /** The user may choose another model between two requests. */
+  get #chosen(): Model {
+    return this.host.modelChoice.model ?? this.startingModel;
+  }
+
+  async #source(): Promise<RequestSource> {
+    const { workspace, journal, options } = this.host;
+    const chosen = this.#chosen;
+    if (this.#known?.chosen !== chosen)
+      this.#known = { chosen, real: await withRealWindow(chosen, this.host) };
+    if (journal.reading.choices.model !== chosen.name)
+      journal.append({ type: 'choice', model: chosen.name });
+    const { appendedPrompt } = options;
+    return { workspace, journal, model: this.#known.real, context: this.context, appendedPrompt };
+  }
+
+  /** Learns what can be learned and makes room. Returns whether another try could fit. */
+  async #afterOverflow(request: ModelRequest, error: string): Promise<boolean> {
+    const { journal } = this.host;
+    const { used } = gaugeOf(request, journal.reading, this.model);
+    const stated = statedWindow(error);
+    const real = stated ?? guessedWindow(journal.reading.measured?.tokens ?? 0, used);
+    // One message that is far too long says nothing about the window.
+    const isNews = real < this.model.contextWindow && (stated || used < this.model.contextWindow);
+    let sent: Pick<ModelRequest, 'system' | 'tools'> = request;
+    if (isNews) {
+      learnWindow(this.#chosen, real, journal);
+      this.#known = undefined;
+      sent = await currentEpoch(await this.#source());
+      const size = `${stated ? '' : 'about '}${real.toLocaleString('en')} tokens`;
+      this.context.session.notify(`${this.model.name} turns out to have a window of ${size}.`);
+    }
+    // The refusal may have been of the room that was asked for the reply, which has shrunk now.
+    const wasReplyRoom = Boolean(isNews && stated) && this.model.api !== 'ollama';
+    const gauge = gaugeOf(sent, journal.reading, this.model, wasReplyRoom ? 0 : real);
+    if (!isCrowded(journal.reading.messages, gauge.room)) return Boolean(isNews);
+    return new Compactor(this.host, this.model, gauge, this.context).makeRoom();
+  }
+
+  /** The same conversation would bring the same call again, so the model is told. */
+  #afterUnparsedCall({ failure, message }: ModelError, count: number): void {
+    const problem = `The server could not read a tool call of ${this.model.name}: ${message}`;
+    if (count > MOST_UNPARSED_CALLS)
+      throw new ModelError(failure, `${problem} Give the model a hint, or choose another.`);
+    this.host.feed.discardReply();
+    this.context.session.notify(problem, 'warning');
+    const note = noteMessage(`${UNPARSED_CALL_PROMPT} ${message}`);
+    this.host.journal.append({ type: 'message', message: note });
+  }
+
+  #discard({ model, usage }: AssistantMessage): void {
+    this.host.feed.discardReply();
+    if (usage) this.host.journal.append({ type: 'usage', purpose: 'overflow', model, usage });
+  }
+
+  async #send(request: ModelRequest): Promise<AssistantMessage> {
+    const { host, context, model } = this;
+    const { workspace, journal, feed } = host;
+    await journal.log.flush();
+    const observer: ReplyObserver = {
+      attempt: () => host.showRetry(undefined),
+      delta: (kind, text) => feed.addDelta(kind, text),
+      wait: (wait) => host.showWait(wait),
+      retry: (retry) => this.#showRetry(retry),
+    };
+    const { hooks } = workspace.registry;
+    const options = { model, maxRetries: this.#maxRetries, hooks, context, observer };
+    return requestReply(withoutRefused(request, journal), options);
+  }
+
+  get #maxRetries(): number {
+    return this.host.workspace.configuration.settings.maxRetries ?? DEFAULTS.maxRetries;
+  }
+
+  #showRetry(retry: Retry): void {
+    this.host.feed.discardReply();
+    this.host.showWait(undefined);
+    this.host.showRetry(retry);
+  }
+}

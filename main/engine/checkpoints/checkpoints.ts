@@ -1,0 +1,373 @@
+import { lstat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { messageOf } from '../../core/errors';
+import type { Environment, Home } from '../../platform/config/home';
+import type { Git } from '../../platform/git/git';
+import { findLayout, type Layout } from '../../platform/git/layout';
+import { operationsIn } from '../../platform/git/operations';
+import { attributed } from './attribution';
+import { coverageOf } from './coverage';
+import { recordedPath } from './disk';
+import { TooLarge } from './examination';
+import { holdersOf, missingAmong } from './folders';
+import { Keeper } from './keeper';
+import { pruneIfDue } from './prune';
+import { Reach } from './reach';
+import { isSame, type Checkpoint, type CheckpointStart } from './records';
+import { Repositories } from './repositories';
+import type { IsDenied } from './secrecy';
+import type { Snapshot, Unkept } from './snapshot-notes';
+import { Snapshots } from './snapshots';
+import { Spelling } from './spelling';
+import { Staging, type KeptIndex } from './staging';
+import { Store, storeFolder } from './store';
+import { Writers, type Presence } from './writers';
+
+/** A call that may change files: these, given as absolute paths, or else any. */
+export interface Watched {
+  callId: string;
+  /** The session in whose turn it runs. */
+  sessionId: string;
+  paths: string[] | undefined;
+  /** Its shell command, if it has one. */
+  command: string;
+  signal: AbortSignal;
+  /** Only for an agent's own worktree: the places there that others may write at any time. */
+  sharedPlaces?: () => Promise<string[]>;
+}
+
+export interface OpenCheckpoint {
+  start: CheckpointStart;
+  /** Why nothing was kept. */
+  problem?: string;
+  /** What is within the call's reach, and has no copy. */
+  unkept: Pick<Unkept, 'path' | 'reason'>[];
+  /** Never fails. `undefined` if it cannot be told now what has changed, but may be later. */
+  finish(giveUp?: AbortSignal): Promise<Checkpoint | undefined>;
+  /** In place of `finish`, for a call that has not run. */
+  abandon(): Promise<void>;
+}
+
+type KeptFiles = NonNullable<CheckpointStart['files']>;
+
+interface Surroundings {
+  home: Home;
+  environment: Environment;
+  readRules: () => Promise<IsDenied>;
+  /** Of the store, if not the project's own. */
+  folder?: string;
+  /** A folder above the workspace, if commands may write to all of that. */
+  top?: string;
+}
+
+/** What was found before a call. */
+interface Opening {
+  watched: Watched;
+  start: CheckpointStart;
+  openedAt: number;
+  unkept: OpenCheckpoint['unkept'];
+  presence?: Presence;
+  problem?: string;
+  /** Only for a call that may change any file. */
+  whole?: { before: Snapshot; layout?: Layout; index?: KeptIndex; operations: string[] };
+}
+
+/** Finds out what the calls in one workspace change. */
+export class Checkpoints {
+  readonly store: Store;
+  readonly keeper: Keeper;
+  readonly writers: Writers;
+  /** Their paths start at the top of `#reach`. */
+  readonly #snapshots: Snapshots;
+  readonly #reach: Reach;
+  readonly #repositories: Repositories;
+  readonly #staging: Staging;
+  readonly #closing = new AbortController();
+  /** Credentials that this turn's commands have made, whose loss would be no loss of the user's. */
+  readonly #made = new Set<string>();
+  #gitFolder: string | undefined;
+  #pruning: Promise<void> | undefined;
+
+  constructor(
+    private readonly git: Git,
+    projectId: string,
+    {
+      home,
+      environment,
+      readRules,
+      folder = storeFolder(home, projectId),
+      top = git.cwd,
+    }: Surroundings,
+  ) {
+    this.store = new Store(folder, git.cwd, environment);
+    this.keeper = new Keeper(this.store, git, readRules, home.userFolder);
+    this.writers = new Writers(join(home.projectFolder(projectId), 'writers'));
+    this.#repositories = new Repositories(this.store, readRules);
+    this.#staging = new Staging(this.keeper);
+    this.#reach = new Reach(top, git.cwd);
+    const whole = new Keeper(
+      new Store(folder, top, environment),
+      git.at(top),
+      readRules,
+      home.userFolder,
+    );
+    this.#snapshots = new Snapshots(whole, () => coverageOf(whole.git, home.root, environment));
+  }
+
+  /** The files and folders that the latest snapshot has no copy of. Absolute. */
+  get unkept(): string[] {
+    const skipped = this.#guardedIn(this.#snapshots.latest);
+    return [
+      ...skipped.map(({ path }) => resolve(this.#reach.top, path)),
+      ...this.#repositories.unkept,
+    ];
+  }
+
+  beginTurn(): void {
+    this.#made.clear();
+  }
+
+  async open(watched: Watched): Promise<OpenCheckpoint> {
+    const start: CheckpointStart = { type: 'checkpoint_start', callId: watched.callId };
+    const opening: Opening = { watched, start, openedAt: Date.now(), unkept: [] };
+    await this.#keepAll(opening).catch((error: unknown) => (opening.problem = messageOf(error)));
+    const { problem, unkept, presence } = opening;
+    const startedAt = Date.now();
+    return {
+      start,
+      problem,
+      unkept,
+      finish: (giveUp) => this.#finish(opening, startedAt, giveUp),
+      abandon: async () => void (await presence?.leave()),
+    };
+  }
+
+  /** A start for what may change while no call runs: from that snapshot, or from now. */
+  async begin(callId: string, from?: string): Promise<CheckpointStart> {
+    const snapshot = from ?? (await this.#snapshots.take(this.#closing.signal)).id;
+    return { type: 'checkpoint_start', callId, snapshot, head: await this.#head() };
+  }
+
+  /**
+   * What has changed since a start that was never finished, up to that snapshot or up to now.
+   * Throws if a later try may tell.
+   */
+  async since(start: CheckpointStart, startedAt: number, upTo?: string): Promise<Checkpoint> {
+    const { callId, snapshot } = start;
+    try {
+      return await this.#compare(start, startedAt, {
+        upTo,
+        layout: await findLayout(this.git.cwd),
+      });
+    } catch (error) {
+      const isKept = snapshot && (await this.#snapshots.read(snapshot).then(Boolean, () => false));
+      if (isKept || start.files) throw error;
+      return { type: 'checkpoint', callId, startedAt, changes: [], problem: messageOf(error) };
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#pruning;
+  }
+
+  /** Fills in the opening as far as it gets. */
+  async #keepAll(opening: Opening): Promise<void> {
+    const { start } = opening;
+    const { sessionId, paths: given, signal } = opening.watched;
+    const { cwd } = this.git;
+    const paths = given && (await Promise.all(given.map((path) => recordedPath(cwd, path))));
+    const reach = paths?.map((path) => resolve(cwd, path)) ?? [this.#reach.top];
+    opening.presence = await this.writers.enter({ sessionId, paths: reach });
+    if (paths) {
+      const holders = holdersOf(paths.map((path) => ({ path })));
+      const kept = await this.#keepFiles([...(await missingAmong(cwd, [...holders])), ...paths]);
+      [start.files, opening.unkept] = [kept.files, kept.unkept];
+      return;
+    }
+    const layout = await findLayout(cwd);
+    const [before, head, index, operations] = await Promise.all([
+      this.#snapshots.take(signal),
+      this.#head(),
+      this.#staging.keep(layout?.gitFolder),
+      operationsOf(layout),
+      this.#mirrorOwn(layout, signal),
+    ]);
+    await this.#mirrorNested([before], signal);
+    [start.snapshot, start.head] = [before.id, head];
+    opening.unkept = this.#guardedIn(before).map(({ path, reason }) => ({
+      path: this.#reach.recorded(path),
+      reason,
+    }));
+    opening.whole = { before, layout, index, operations };
+  }
+
+  async #finish(opening: Opening, startedAt: number, giveUp: AbortSignal | undefined) {
+    const { watched, start, problem, whole } = opening;
+    const found = await this.#compare(start, startedAt, { ...whole, giveUp }).catch(
+      () => undefined,
+    );
+    const met = await opening.presence?.leave();
+    // A failure leaves the old checkpoints in place, and the next process tries again.
+    this.#pruning ??= pruneIfDue(this.store, this.#closing.signal).catch(() => undefined);
+    if (!found) return undefined;
+    if (problem !== undefined) return { ...found, problem };
+    if (!whole) return withSkipped(found, opening.unkept);
+    return attributed(await this.#withGitState(found, whole), {
+      ...watched,
+      cwd: this.git.cwd,
+      top: this.#reach.top,
+      rebuilt: whole.before.notes.ignored.map(this.#reach.recorded),
+      met,
+      startedAt: opening.openedAt,
+    });
+  }
+
+  /** Adds what the call has begun in git, or else what it has staged. */
+  async #withGitState(
+    found: Checkpoint,
+    { layout, index, operations }: NonNullable<Opening['whole']>,
+  ): Promise<Checkpoint> {
+    // After a commit or in a merge, the index belongs with history that undo leaves.
+    if ((await operationsOf(layout)).some((each) => !operations.includes(each)))
+      return { ...found, leftGitBusy: true };
+    if (found.movedTo ?? found.changes.some(({ repository }) => repository)) return found;
+    const staged = await this.#staging.changesSince(index).catch(() => []);
+    return { ...found, changes: [...found.changes, ...staged] };
+  }
+
+  async #compare(
+    start: CheckpointStart,
+    startedAt: number,
+    {
+      before,
+      layout,
+      upTo,
+      giveUp,
+    }: { before?: Snapshot; layout?: Layout; upTo?: string; giveUp?: AbortSignal },
+  ): Promise<Checkpoint> {
+    const { callId, snapshot, files = [] } = start;
+    const checkpoint: Checkpoint = { type: 'checkpoint', callId, startedAt, changes: [] };
+    if (snapshot === undefined) return this.#compareFiles(checkpoint, files);
+
+    const signal = AbortSignal.any([this.#closing.signal, ...(giveUp ? [giveUp] : [])]);
+    const takeNow = () =>
+      this.#snapshots.take(signal).catch((error: unknown) => {
+        if (!(error instanceof TooLarge)) throw error;
+        checkpoint.problem = `Undo leaves the files that it made. ${error.message}`;
+        return this.#snapshots.take(signal, true);
+      });
+    const from = before ?? (await this.#snapshots.read(snapshot));
+    const [to, head] = await Promise.all([
+      upTo ? this.#snapshots.read(upTo) : takeNow(),
+      this.#head(),
+      this.#mirrorOwn(layout, signal),
+    ]);
+    await this.#mirrorNested([from, to], signal);
+    const losses = await this.#repositories.lossesSince(startedAt);
+    const comesBack = new Set(losses.map(({ repository }) => repository));
+    checkpoint.endsAt = to.id;
+    if (head !== start.head && !comesBack.has('.git')) checkpoint.movedTo = head;
+    if (from.notes.prefix !== to.notes.prefix)
+      return { ...checkpoint, changes: losses, problem: "The repository's root has moved." };
+
+    const { recorded } = this.#reach;
+    const { changes, skipped, uncovered } = await this.#snapshots.compare(from, to);
+    const madeRepositories = await this.#madeAmong(
+      ['.git', ...(to.notes.repositories ?? [])].map(recorded),
+      startedAt,
+      comesBack,
+    );
+    if (before)
+      this.#noteMade(
+        from,
+        to,
+        skipped,
+        changes.map(({ path }) => path),
+      );
+    return {
+      ...checkpoint,
+      changes: [...changes.map((each) => ({ ...each, path: recorded(each.path) })), ...losses],
+      ...(skipped.length > 0 && { skipped: skipped.map(recorded) }),
+      ...(uncovered.length > 0 && { uncovered: uncovered.map(recorded) }),
+      ...(madeRepositories.length > 0 && { madeRepositories }),
+    };
+  }
+
+  async #compareFiles(checkpoint: Checkpoint, files: KeptFiles): Promise<Checkpoint> {
+    const { cwd } = this.git;
+    // Where letter case is folded, a write may have given a file another spelling.
+    const spelling = new Spelling(cwd);
+    const paths = await Promise.all(files.map(({ path }) => spelling.of(path)));
+    const { files: now, unkept } = await this.#keepFiles(paths);
+    const versionIn = (side: KeptFiles, path: string) =>
+      side.find((each) => each.path === path)?.version ?? null;
+    // Where a file has become one that is not kept, what it was can still come back.
+    const changes = [...new Set([...files.map(({ path }) => path), ...paths])]
+      .map((path) => ({ path, before: versionIn(files, path), after: versionIn(now, path) }))
+      .filter(({ before, after }) => !isSame(before, after));
+    return withSkipped({ ...checkpoint, changes }, unkept);
+  }
+
+  async #keepFiles(paths: string[]) {
+    const files: KeptFiles = [];
+    const unkept: OpenCheckpoint['unkept'] = [];
+    for (const path of paths) {
+      const kept = await this.keeper.keep(path);
+      if (typeof kept !== 'string') files.push({ path, version: kept });
+      // A file tool cannot write there.
+      else if (kept !== 'other') unkept.push({ path, reason: kept });
+    }
+    return { files, unkept };
+  }
+
+  /** Also from a worktree or a subfolder, a command can write there. */
+  #mirrorOwn(layout: Layout | undefined, signal: AbortSignal): Promise<void> {
+    this.#gitFolder ??= layout?.commonFolder;
+    return this.#repositories.mirror([this.#gitFolder ?? join(this.git.cwd, '.git')], signal);
+  }
+
+  #mirrorNested(snapshots: Snapshot[], signal: AbortSignal): Promise<void> {
+    const paths = snapshots.flatMap(({ notes }) => notes.repositories ?? []);
+    return this.#repositories.mirror(
+      paths.map((path) => join(this.#reach.top, path)),
+      signal,
+    );
+  }
+
+  #guardedIn(snapshot: Snapshot | undefined): Unkept[] {
+    return snapshot?.notes.skipped.filter(({ path }) => !this.#made.has(path)) ?? [];
+  }
+
+  #noteMade(from: Snapshot, to: Snapshot, differing: string[], changed: string[]): void {
+    // If one that was guarded has changed too, the new one may be that, moved with its folder.
+    if (this.#guardedIn(from).some(({ path }) => differing.includes(path))) return;
+    for (const { path, reason } of to.notes.skipped) {
+      const isNew = differing.includes(path) && !changed.includes(path);
+      if (reason === 'credential' && isNew) this.#made.add(path);
+    }
+  }
+
+  async #madeAmong(gitFolders: string[], since: number, comesBack: Set<string | undefined>) {
+    const infos = await Promise.all(
+      gitFolders.map((path) => lstat(resolve(this.git.cwd, path)).catch(() => undefined)),
+    );
+    return gitFolders.filter(
+      (path, at) =>
+        !comesBack.has(path) && infos[at]?.isDirectory() && infos[at].birthtimeMs >= since,
+    );
+  }
+
+  #head(): Promise<string | undefined> {
+    return this.git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']);
+  }
+}
+
+async function operationsOf(layout: Layout | undefined): Promise<string[]> {
+  return layout ? operationsIn(layout.gitFolder).catch(() => []) : [];
+}
+
+function withSkipped(checkpoint: Checkpoint, unkept: OpenCheckpoint['unkept']): Checkpoint {
+  const skipped = [...(checkpoint.skipped ?? []), ...unkept.map(({ path }) => path)];
+  return skipped.length > 0 ? { ...checkpoint, skipped } : checkpoint;
+}

@@ -1,0 +1,115 @@
+// The log format, which docs/sessions.md describes. Every later release must read it.
+import { parseObject } from '../../core/json';
+import type { RunEnd } from '../../core/loop';
+import type { Message, Usage } from '../../core/messages';
+import type { ToolSpec } from '../../core/models';
+import type { Choices, NoticeLevel } from '../../core/session-handle';
+import type { Checkpoint, CheckpointStart, Restore } from '../checkpoints/records';
+import type { Clearing, Compaction } from './compaction-records';
+import { isWellShaped } from './validation';
+
+export const LOG_VERSION = 1;
+
+export interface Header {
+  type: 'session';
+  version: number;
+  id: string;
+  /** Milliseconds since 1970, like every time in the log. */
+  createdAt: number;
+  /** Empty if the header is damaged and the folder could not be made out. */
+  cwd: string;
+  /** Tells the worktree that `cwd` is in from others that have had its path. */
+  worktreeCreatedAt?: number;
+  /** The session that this one began as a copy of. */
+  forkedFrom?: string;
+  /** The session that started this one as a subagent. */
+  parent?: string;
+}
+
+/** Fixes the prompt and the tools of all requests up to the next epoch. */
+export interface Epoch {
+  type: 'epoch';
+  model: string;
+  system: string[];
+  tools: ToolSpec[];
+  /** The part of the prompt that the user added. */
+  appended?: string;
+  /** The size of the window that the prompt was written for. */
+  window?: number;
+}
+
+/** Starts a new branch: its parent is the entry that the conversation went back to. */
+export interface Rewind {
+  type: 'rewind';
+  /** The leaf that it left. */
+  from: string;
+  /** The message that was rewound to. */
+  to?: string;
+  /** The entry that took the files back with it. */
+  restoreId?: string;
+  /** It takes back an earlier rewind. */
+  returned?: true;
+}
+
+/** One that a plugin ran. */
+export interface EndedSubagent {
+  sessionId: string;
+  agent: string;
+  description: string;
+  status: 'done' | 'failed' | 'stopped';
+  problem?: string;
+  startedAt: number;
+  steps: number;
+  /** Only if it is to be shown. */
+  report?: string;
+}
+
+export type EntryBody =
+  | CheckpointStart
+  | Checkpoint
+  | Restore
+  | Rewind
+  | { type: 'message'; message: Message; author?: string }
+  | Epoch
+  | Clearing
+  | Compaction
+  | ({ type: 'choice' } & Choices)
+  /** What a side request, such as the judge's, has used. */
+  | { type: 'usage'; purpose: string; model: string; usage: Usage }
+  | { type: 'title'; title: string }
+  | { type: 'notice'; level: NoticeLevel; text: string; subagent?: EndedSubagent }
+  | {
+      type: 'approval';
+      callId: string;
+      decision: 'allow' | 'always' | 'deny';
+      author: string;
+      /** Guests were there, so the conversation shows who answered. */
+      witnessed?: true;
+    }
+  | { type: 'state'; key: string; value: unknown }
+  | ({ type: 'run_end' } & RunEnd);
+
+/** The last entry in the file is the active leaf. Entries of other types are kept and passed over. */
+export type Entry = EntryBody & { id: string; parentId: string | null; at: number };
+
+/** Of a damaged line, what can still be read. `intact` tells which it was. */
+export function parseHeader(line: string, id: string): { header: Header; intact: boolean } {
+  const value = parseObject(line.replace(/^\ufeff/, ''));
+  if (
+    value?.type === 'session' &&
+    typeof value.version === 'number' &&
+    typeof value.cwd === 'string'
+  ) {
+    return { header: value as unknown as Header, intact: true };
+  }
+  const version = Number(/"version": *(\d+)/.exec(line)?.[1] ?? LOG_VERSION);
+  return { header: { type: 'session', version, id, createdAt: 0, cwd: '' }, intact: false };
+}
+
+export function parseEntry(line: string): Entry | undefined {
+  const value = parseObject(line);
+  if (typeof value?.type !== 'string' || typeof value.id !== 'string') return undefined;
+  if (value.parentId !== null && typeof value.parentId !== 'string') return undefined;
+  const entry = value as unknown as Entry;
+  return isWellShaped(entry) ? entry : undefined;
+}

@@ -1,0 +1,45 @@
+// What the user has said about a session. It lies beside the log and not in it, since it belongs to
+// no branch, and may change while another process is writing the log.
+import { readFile } from 'node:fs/promises';
+import { parseObject, type JsonObject } from '../../core/json';
+import { writeAtomically } from '../../platform/files/atomic-write';
+import { inTurn } from '../../platform/files/in-turn';
+
+export interface Label {
+  /** Takes the place of the title in the log. */
+  title?: string;
+  archived?: boolean;
+}
+
+const EXTENSION = '.label.json';
+
+export function labelPath(logPath: string): string {
+  return logPath.replace(/\.jsonl$/, EXTENSION);
+}
+
+export function labelledIdOf(fileName: string): string | undefined {
+  return fileName.endsWith(EXTENSION) ? fileName.slice(0, -EXTENSION.length) : undefined;
+}
+
+/** One that cannot be read must not hide its session. */
+export async function readLabel(logPath: string): Promise<Label> {
+  const { title, archived } = await read(labelPath(logPath));
+  return {
+    title: typeof title === 'string' && title.trim() ? title : undefined,
+    archived: archived === true,
+  };
+}
+
+/** Keeps the fields that a later release may have added. */
+export function changeLabel(logPath: string, change: Label): Promise<void> {
+  const path = labelPath(logPath);
+  return inTurn(path, async () => {
+    const label = { version: 1, ...(await read(path)), ...change };
+    await writeAtomically(path, `${JSON.stringify(label, null, 2)}\n`, 0o600);
+  });
+}
+
+async function read(path: string): Promise<JsonObject> {
+  const text = await readFile(path, 'utf8').catch(() => '');
+  return parseObject(text.replace(/^\ufeff/, '')) ?? {};
+}

@@ -1,0 +1,137 @@
+import { readdir, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { CoppiceError, ignoreMissing } from '../../core/errors';
+import type { EndCause } from '../../core/hooks';
+import type { RunEnd } from '../../core/loop';
+import { parseEntry, parseHeader, type Entry } from './entries';
+import { readLabel } from './labels';
+import { linesFrom } from './lines';
+import { readEdge } from './log';
+import { Reading } from './projection';
+
+/** What can be told about a session from the two ends of its log, and from its label. */
+export interface SavedSession {
+  id: string;
+  path: string;
+  cwd: string;
+  title: string;
+  archived: boolean;
+  createdAt: number;
+  worktreeCreatedAt?: number;
+  updatedAt: number;
+  /** `undefined` if a run is going on, or was cut short. */
+  lastEnd: EndCause | undefined;
+  /** The whole of that end. */
+  end: RunEnd | undefined;
+  endedByClosing: boolean;
+  isPlanning: boolean;
+  /** Only what was set near the end of the log. */
+  state: Map<string, unknown>;
+  /** Only told of a session without a title. */
+  holdsRestore: boolean;
+}
+
+/** Its value is the id of the `run_end` that Coppice's closing brought about, not the user's stop. */
+export const CLOSED_KEY = 'coppice.closedAt';
+const PLAN_KEY = 'coppice.plan';
+
+const EXTENSION = '.jsonl';
+const EDGE_BYTES = 16_384;
+const TITLE_WITHIN_BYTES = 1 << 20;
+const FILES_AT_ONCE = 16;
+
+export function logPath(folder: string, id: string): string {
+  return join(folder, id + EXTENSION);
+}
+
+export function sessionIdOf(fileName: string): string | undefined {
+  return fileName.endsWith(EXTENSION) ? basename(fileName, EXTENSION) : undefined;
+}
+
+/** Newest first. */
+export async function listSessions(folder: string): Promise<SavedSession[]> {
+  const ids = await sessionIds(folder);
+  const sessions: SavedSession[] = [];
+  while (ids.length > 0) {
+    const batch = ids.splice(0, FILES_AT_ONCE).map((id) => describeSession(logPath(folder, id)));
+    sessions.push(...(await Promise.all(batch)).filter((session) => session !== undefined));
+  }
+  return sessions.sort((a, b) => b.updatedAt - a.updatedAt);
+}
+
+/** The id of the one session whose id starts with `prefix`. */
+export async function findSession(folder: string, prefix: string): Promise<string> {
+  const matches = (await sessionIds(folder)).filter((id) => id.startsWith(prefix));
+  const [only] = matches;
+  if (only && matches.length === 1) return only;
+  const problem = only
+    ? `${matches.length} sessions start with "${prefix}". Give more of the id.`
+    : `This project has no session "${prefix}". "coppice sessions list" shows them.`;
+  throw new CoppiceError('usage', problem);
+}
+
+/** `undefined` for a file that cannot be read as a log, which must not hide the others. */
+export async function describeSession(path: string): Promise<SavedSession | undefined> {
+  const read = [readEdge(path, 'start', EDGE_BYTES), readEdge(path, 'end', EDGE_BYTES)] as const;
+  const [start, end, info] = await Promise.all([...read, stat(path)]).catch(() => []);
+  if (!start || !end || !info) return undefined;
+  const id = basename(path, EXTENSION);
+  const { header, intact } = parseHeader(start[0] ?? '', id);
+  if (!intact && !start.some(parseEntry)) return undefined;
+  const entriesOf = (lines: string[]) => lines.flatMap((line) => parseEntry(line) ?? []);
+  const lastEntries = entriesOf(end);
+  const last = new Reading(lastEntries);
+  const label = await readLabel(path);
+  const title =
+    label.title ??
+    (last.title ||
+      new Reading(entriesOf(start)).title ||
+      (info.size > EDGE_BYTES ? await firstTitle(path).catch(() => '') : ''));
+  return {
+    id,
+    path,
+    cwd: header.cwd,
+    title,
+    archived: label.archived ?? false,
+    createdAt: header.createdAt || Math.floor(info.birthtimeMs),
+    worktreeCreatedAt: header.worktreeCreatedAt,
+    updatedAt: last.updatedAt || Math.floor(info.mtimeMs),
+    lastEnd: last.lastEnd?.cause,
+    end: last.lastEnd,
+    endedByClosing: endedByClosing(last),
+    isPlanning: isPlanning(last),
+    state: last.state,
+    // Choices alone never fill an edge, so a longer log holds more.
+    holdsRestore: !title && (info.size > EDGE_BYTES || holdsRestore(lastEntries)),
+  };
+}
+
+export function endedByClosing({ lastEnd, state }: Reading): boolean {
+  return lastEnd !== undefined && 'id' in lastEnd && state.get(CLOSED_KEY) === lastEnd.id;
+}
+
+/** Whether its last request was made in plan mode, which has not been left since. */
+export function isPlanning({ state, choices }: Reading): boolean {
+  return Boolean(state.get(PLAN_KEY)) && (choices.mode ?? 'plan') === 'plan';
+}
+
+export function holdsRestore(entries: Iterable<Entry>): boolean {
+  return [...entries].some(({ type }) => type === 'restore' || type === 'rewind');
+}
+
+/** What plugins log before the first message may fill the whole edge. */
+async function firstTitle(path: string): Promise<string> {
+  for await (const lines of linesFrom(path, 0)) {
+    for (const { text, start } of lines) {
+      if (start > TITLE_WITHIN_BYTES) return '';
+      const entry = parseEntry(text);
+      if (entry?.type === 'title') return entry.title;
+    }
+  }
+  return '';
+}
+
+export async function sessionIds(folder: string): Promise<string[]> {
+  const names = (await readdir(folder).catch(ignoreMissing)) ?? [];
+  return names.flatMap((name) => sessionIdOf(name) ?? []);
+}

@@ -1,0 +1,241 @@
+import { mkdir, open, type FileHandle } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import { CoppiceError, messageOf } from '../../core/errors';
+import { pause } from '../../core/timing';
+import { tryLock, type Unlock } from '../../platform/files/lock';
+import {
+  LOG_VERSION,
+  parseEntry,
+  parseHeader,
+  type Entry,
+  type EntryBody,
+  type Header,
+} from './entries';
+import { linesFrom, type Line } from './lines';
+import { Residency } from './residency';
+import { EntryTree } from './tree';
+
+// Another process that only checks whether the session is in use holds the lock for a moment.
+const LOCK_RETRIES_MS = [20, 50, 100];
+
+/**
+ * One session's append-only file. Entries are appended in memory, and written by `flush` while
+ * the lock is held. The file is made when it first has something to hold.
+ */
+export class SessionLog {
+  readonly tree = new EntryTree();
+  /** The lines that could not be read, counted from 1. They stay in the file. */
+  readonly damagedLines = new Set<number>();
+  readonly #residency: Residency | undefined;
+  #unwritten: { entry: Entry; line: string }[] = [];
+  #bytesSeen = 0;
+  #linesSeen = 0;
+  #endsMidLine = false;
+  #endsInDebris = false;
+  #unlock: Unlock | undefined;
+  #file: FileHandle | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  /** Without a path, nothing is saved. */
+  constructor(
+    readonly header: Header,
+    readonly path: string | null,
+  ) {
+    this.#residency = path === null ? undefined : new Residency(path);
+  }
+
+  static async open(path: string): Promise<SessionLog> {
+    const log = new SessionLog(await readHeader(path), path);
+    await log.#readOn(path);
+    return log;
+  }
+
+  get branch(): readonly Entry[] {
+    return this.tree.branch;
+  }
+
+  get isHeld(): boolean {
+    return this.#unlock !== undefined;
+  }
+
+  append(body: EntryBody): Entry {
+    const entry = this.tree.grow(body);
+    this.#toWrite(entry);
+    return entry;
+  }
+
+  /** Takes over an entry of another log, under its own id. */
+  adopt(entry: Entry): void {
+    const adopted = { ...entry, parentId: this.branch.at(-1)?.id ?? null };
+    this.tree.add(adopted);
+    this.#toWrite(adopted);
+  }
+
+  /** Whole copies of entries that may be outlines. */
+  async whole(entries: readonly Entry[]): Promise<readonly Entry[]> {
+    return (await this.#residency?.copies(entries)) ?? entries;
+  }
+
+  /** Makes the entry whole for the moment. */
+  async recall(id: string): Promise<Entry | undefined> {
+    const entry = this.tree.get(id);
+    if (entry) await this.#residency?.restore([entry]);
+    return entry;
+  }
+
+  /** After the branch has moved or been compacted: keeps whole what it needs, and no more. */
+  settle(): Promise<void> {
+    return this.#inTurn(() => this.#settle());
+  }
+
+  /** Reads what another process has added. Returns whether there was anything. */
+  catchUp(): Promise<boolean> {
+    return this.#inTurn(async () => !this.isHeld && (await this.#readNew()));
+  }
+
+  /** Becomes the one writer. Returns whether another process had added anything. */
+  acquire(): Promise<boolean> {
+    return this.#inTurn(async () => {
+      if (!this.path || this.#unlock) return false;
+      const unlock = await lockSession(this.path, this.header.id);
+      try {
+        const grew = await this.#readNew();
+        // With the lock ours, nobody is still writing that line.
+        if (this.#endsInDebris) this.damagedLines.add(this.#linesSeen + 1);
+        this.#unlock = unlock;
+        return grew;
+      } catch (error) {
+        await unlock();
+        throw unwritable(this.path, error);
+      }
+    });
+  }
+
+  /** Writes what has been appended. `durable` also waits until the disk has it. */
+  flush({ durable = false } = {}): Promise<void> {
+    return this.#inTurn(() => this.#write(durable));
+  }
+
+  /** Makes everything durable, and lets other processes write. */
+  release(): Promise<void> {
+    return this.#inTurn(async () => {
+      try {
+        await this.#write(true);
+      } finally {
+        const [file, unlock] = [this.#file, this.#unlock];
+        this.#file = this.#unlock = undefined;
+        await Promise.allSettled([file?.close(), unlock?.()]);
+      }
+    });
+  }
+
+  #toWrite(entry: Entry): void {
+    if (this.path) this.#unwritten.push({ entry, line: `${JSON.stringify(entry)}\n` });
+  }
+
+  async #settle(): Promise<void> {
+    await this.#residency?.restore(this.#residency.shed(this.branch));
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => undefined);
+    return result;
+  }
+
+  async #write(durable: boolean): Promise<void> {
+    if (!this.path || !this.#unlock) return;
+    const batch = [...this.#unwritten];
+    const text = batch.map(({ line }) => line).join('');
+    try {
+      if (text) {
+        this.#file ??= await open(this.path, 'a', 0o600);
+        const isNew = this.#bytesSeen === 0 && (await this.#file.stat()).size === 0;
+        const start = isNew ? `${JSON.stringify(this.header)}\n` : this.#endsMidLine ? '\n' : '';
+        this.#endsMidLine = true;
+        await this.#file.appendFile(start + text);
+        this.#endsMidLine = false;
+        this.#unwritten = this.#unwritten.slice(batch.length);
+        this.#linesSeen += (start + text).split('\n').length - 1;
+        let position = (this.#bytesSeen = (await this.#file.stat()).size);
+        for (const { entry, line } of batch.reverse())
+          this.#residency?.written(entry, (position -= Buffer.byteLength(line)));
+      }
+      if (durable) await this.#file?.datasync();
+    } catch (error) {
+      throw unwritable(this.path, error);
+    }
+  }
+
+  async #readNew(): Promise<boolean> {
+    if (!this.path || this.#bytesSeen === 0) return false;
+    const leaf = this.branch.at(-1);
+    await this.#readOn(this.path);
+    return this.branch.at(-1) !== leaf;
+  }
+
+  async #readOn(path: string): Promise<void> {
+    this.#endsMidLine = this.#endsInDebris = false;
+    for await (const lines of linesFrom(path, this.#bytesSeen)) {
+      for (const line of lines) this.#takeLine(line);
+    }
+    await this.#settle();
+  }
+
+  #takeLine({ text, start, end, isWhole }: Line): void {
+    // A line that is not whole is looked at again next time.
+    if (isWhole) [this.#bytesSeen, this.#linesSeen] = [end, this.#linesSeen + 1];
+    else this.#endsMidLine = true;
+    const isHeader = isWhole && this.#linesSeen === 1 && parseHeader(text, '').intact;
+    if (isHeader || (isWhole && text.trim() === '')) return;
+    const entry = parseEntry(text);
+    if (!entry && isWhole) this.damagedLines.add(this.#linesSeen);
+    else if (!entry) this.#endsInDebris = true;
+    const added = entry && this.tree.add(entry);
+    if (!added) return;
+    this.#residency?.written(added, start);
+    if (added.type === 'compaction' || added.type === 'clearing')
+      this.#residency?.shed(this.branch);
+  }
+}
+
+/** Up to `length` bytes of a file, from its start or from its end. */
+export async function readEdge(path: string, edge: 'start' | 'end', length: number) {
+  const file = await open(path);
+  try {
+    const position = edge === 'start' ? 0 : Math.max(0, (await file.stat()).size - length);
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, position);
+    return buffer.toString('utf8', 0, bytesRead).split('\n');
+  } finally {
+    await file.close();
+  }
+}
+
+export async function readHeader(path: string): Promise<Header> {
+  const [first = ''] = await readEdge(path, 'start', 16_384);
+  const { header } = parseHeader(first, basename(path, '.jsonl'));
+  if (header.version > LOG_VERSION) {
+    const found = `${path} was written by a newer Coppice (format ${header.version}).`;
+    throw new CoppiceError('storage', `${found} Update Coppice to open it.`);
+  }
+  return header;
+}
+
+async function lockSession(path: string, id: string): Promise<Unlock> {
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 }).catch((error: unknown) => {
+    throw unwritable(path, error);
+  });
+  for (const delayMs of [...LOCK_RETRIES_MS, 0]) {
+    const unlock = await tryLock(path);
+    if (unlock) return unlock;
+    await pause(delayMs);
+  }
+  const problem = `Session ${id.slice(0, 8)} is running in another Coppice process.`;
+  throw new CoppiceError('locked', `${problem} Wait for it to finish, or start a new session.`);
+}
+
+function unwritable(path: string, error: unknown): CoppiceError {
+  const remedy = 'Free some disk space or correct the permissions, then go on.';
+  const problem = `Cannot write the session log ${path} (${messageOf(error)}).`;
+  return new CoppiceError('storage', `${problem} ${remedy}`, { cause: error });
+}

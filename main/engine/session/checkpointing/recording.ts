@@ -1,0 +1,109 @@
+// Puts a checkpoint around each call that can change files.
+import { messageOf } from '../../../core/errors';
+import type { CheckedCall, Confirm } from '../../../core/pipeline';
+import { untilAborted } from '../../../core/timing';
+import type { ToolResult } from '../../../core/tools';
+import type { OpenCheckpoint, Watched } from '../../checkpoints/checkpoints';
+import { writesOf } from '../../checkpoints/command-writes';
+import type { ToolHost } from '../tool-host';
+import { sharedPlacesIn } from './others';
+import { isConfined, riskOf, shortfallsOf } from './shortfalls';
+import { catchUp, finishCheckpoints, followJobs, whileOpen } from './unfinished';
+
+const STOP_GRACE_MS = 1500;
+
+/** What a call's question has said of its risk, by the call's arguments. */
+const foretold = new WeakMap<object, string>();
+
+/** `confirm` is asked first if undo could not bring back what the call may destroy. */
+export async function withCheckpoint(
+  host: ToolHost,
+  call: CheckedCall,
+  run: () => Promise<ToolResult>,
+  confirm: Confirm,
+): Promise<ToolResult> {
+  const { workspace, journal } = host;
+  const { callId, signal, session } = call.context;
+  const watched = watchedFor(host, call);
+  const open = await openOrAsk(host, call, watched, confirm);
+  const { snapshot } = open.start;
+  // What cannot be finished now stays open, and leaves out what this call logs.
+  await (snapshot ? finishCheckpoints(host, snapshot) : catchUp(host)).catch(() => undefined);
+
+  return whileOpen(journal.append(open.start), async () => {
+    let ran = false;
+    try {
+      // After a crash, the log must show every call that may have run.
+      await journal.log.flush({ durable: true });
+      signal.throwIfAborted();
+      ran = true;
+      return await run();
+    } finally {
+      const since = Date.now();
+      const found = await finishSoonAfterStop(open, signal);
+      const checkpoint =
+        found &&
+        (ran ? found : { type: found.type, callId, startedAt: found.startedAt, changes: [] });
+      if (checkpoint) journal.append(checkpoint);
+      for (const text of shortfallsOf(checkpoint ? [checkpoint] : [])) {
+        if (!isRepeated(journal.log.branch, text)) session.notify(text, 'warning');
+      }
+      await followJobs(host, { from: found?.endsAt, since });
+      workspace.changes.poke();
+    }
+  });
+}
+
+/** For a call that asks anyway: what undo could not bring back, so that one question tells all. */
+export async function foretellRisk(host: ToolHost, call: CheckedCall): Promise<string | undefined> {
+  const watched = watchedFor(host, call);
+  const { workspace, checkpoints } = host;
+  if (call.tool.kind === 'read' || isConfined(call, workspace)) return undefined;
+  // Otherwise the question would wait for a snapshot that can tell nothing.
+  if (!watched.paths && !(await writesOf(watched.command, workspace.cwd)).namesAny)
+    return undefined;
+  const open = await checkpoints.open(watched);
+  const risk = await riskOf(open, watched, call, workspace).finally(() => open.abandon());
+  if (risk !== undefined) foretold.set(call.args, risk);
+  return risk;
+}
+
+async function openOrAsk(host: ToolHost, call: CheckedCall, watched: Watched, confirm: Confirm) {
+  const open = await host.checkpoints.open(watched);
+  const risk = await riskOf(open, watched, call, host.workspace).catch(messageOf);
+  if (risk === undefined || risk === foretold.get(call.args)) return open;
+  await open.abandon();
+  watched.signal.throwIfAborted();
+  await confirm(risk);
+  // The answer may have taken long, and what changed meanwhile is not the call's doing.
+  return host.checkpoints.open(watched);
+}
+
+function watchedFor(host: ToolHost, { tool, args, context }: CheckedCall): Watched {
+  const declared = tool.kind === 'edit' ? tool.paths?.(args) : undefined;
+  return {
+    callId: context.callId,
+    sessionId: host.handle.id,
+    paths: declared?.length ? declared.map((path) => context.files.resolve(path)) : undefined,
+    command: typeof args.command === 'string' ? args.command : '',
+    signal: context.signal,
+    sharedPlaces:
+      host.workspace.worktreeName === undefined ? undefined : () => sharedPlacesIn(host),
+  };
+}
+
+/** A stop does not wait for a large snapshot. That is then taken before the next run or undo. */
+async function finishSoonAfterStop(open: OpenCheckpoint, stop: AbortSignal) {
+  const giveUp = new AbortController();
+  const finishing = open.finish(giveUp.signal);
+  await untilAborted(finishing, stop, STOP_GRACE_MS).catch(() => giveUp.abort());
+  return finishing;
+}
+
+/** Whether this turn has already had that notice. */
+function isRepeated(branch: ToolHost['journal']['log']['branch'], text: string): boolean {
+  const found = branch.findLast(
+    (entry) => entry.type === 'run_end' || (entry.type === 'notice' && entry.text === text),
+  );
+  return found?.type === 'notice';
+}

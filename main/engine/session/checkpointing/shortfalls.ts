@@ -1,0 +1,62 @@
+// What the user is told of things that undo cannot bring back: before a call, and after it.
+import type { CheckedCall } from '../../../core/pipeline';
+import { isShellTool } from '../../../platform/permissions/decide';
+import type { OpenCheckpoint, Watched } from '../../checkpoints/checkpoints';
+import { writesOf } from '../../checkpoints/command-writes';
+import type { Checkpoint } from '../../checkpoints/records';
+import type { Unkept } from '../../checkpoints/snapshot-notes';
+import type { Workspace } from '../../workspace/workspace';
+
+const MOST_NAMED = 10;
+const NO_COPY: Record<Unkept['reason'], (paths: string) => string> = {
+  denied: (paths) => `Undo could not bring back ${paths}: what a read rule denies is never copied.`,
+  credential: (paths) => `Undo could not bring back ${paths}: a credential is never copied.`,
+  size: (paths) => `Undo could not bring back ${paths}: there is no room for a copy.`,
+  unreadable: (paths) => `Undo could not bring back ${paths}: it cannot be read.`,
+};
+
+/** Why the call must not run unasked. */
+export async function riskOf(
+  { problem, unkept }: OpenCheckpoint,
+  { paths, command }: Watched,
+  call: CheckedCall,
+  workspace: Workspace,
+): Promise<string | undefined> {
+  const { cwd } = workspace;
+  if (problem !== undefined) {
+    if (isShellTool(call.tool) && (await writesOf(command, cwd)).isHarmless) return undefined;
+    return `The checkpoint failed, so this call could not be undone: ${problem}`;
+  }
+  if (unkept.length === 0 || isConfined(call, workspace)) return undefined;
+
+  const line = await writesOf(command, cwd);
+  const reached = paths ? unkept : unkept.filter(({ path }) => line.mayDestroy(path));
+  const reasons = [...new Set(reached.map(({ reason }) => reason))].map((reason) =>
+    NO_COPY[reason](listed(reached.flatMap((each) => (each.reason === reason ? each.path : [])))),
+  );
+  return reasons.join(' ') || undefined;
+}
+
+/** Whether the sandbox holds the call, and so keeps it from what has no copy. */
+export function isConfined({ tool, args }: CheckedCall, { sandbox }: Workspace): boolean {
+  return isShellTool(tool) && sandbox.active && args.unsandboxed !== true;
+}
+
+/** What these checkpoints could not keep. */
+export function shortfallsOf(checkpoints: Checkpoint[]): string[] {
+  const problems = new Set(checkpoints.flatMap(({ problem }) => problem ?? []));
+  const texts = [...problems].map(
+    (problem) => `A checkpoint failed, so not all that a call changed can be undone: ${problem}`,
+  );
+  const skipped = [...new Set(checkpoints.flatMap((checkpoint) => checkpoint.skipped ?? []))];
+  if (skipped.length === 0) return texts;
+  return [
+    ...texts,
+    `Undo leaves what is secret, unreadable or too large to copy: ${listed(skipped)}.`,
+  ];
+}
+
+export function listed(paths: string[]): string {
+  const more = paths.length - MOST_NAMED;
+  return paths.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}

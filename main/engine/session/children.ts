@@ -1,0 +1,57 @@
+import { Emitter, type Dispose } from '../../core/emitter';
+import type { AgentSession } from './agent-session';
+
+/** The child sessions of one session that are in memory. */
+export class Children {
+  readonly changed = new Emitter();
+  readonly #followed = new Map<AgentSession, Dispose>();
+  #holds = 0;
+
+  get all(): AgentSession[] {
+    return [...this.#followed.keys()];
+  }
+
+  get isAtWork(): boolean {
+    return this.#holds > 0 || this.all.some((child) => child.isRunning);
+  }
+
+  add(child: AgentSession): void {
+    this.#followed.set(
+      child,
+      child.changed.on(() => this.changed.emit()),
+    );
+  }
+
+  delete(child: AgentSession): void {
+    this.#followed.get(child)?.();
+    this.#followed.delete(child);
+    this.changed.emit();
+  }
+
+  /** Counts as work, for the time between a child's runs in which news is on its way. */
+  keepWaiting(): Dispose {
+    let isHeld = true;
+    this.#holds++;
+    return () => {
+      if (isHeld) this.#holds--;
+      isHeld = false;
+      this.changed.emit();
+    };
+  }
+}
+
+/** Resolves once there is something to tell the session's model, or no child is left at work. */
+export function untilNewsOrRest(session: AgentSession, signal: AbortSignal): Promise<void> {
+  const { inbox, children, changed } = session;
+  return new Promise((resolve) => {
+    const look = () => {
+      if (children.isAtWork && inbox.isEmpty && !inbox.hasNews && !signal.aborted) return;
+      for (const stop of listening) stop();
+      signal.removeEventListener('abort', look);
+      resolve();
+    };
+    const listening = [changed.on(look), children.changed.on(look)];
+    signal.addEventListener('abort', look);
+    look();
+  });
+}

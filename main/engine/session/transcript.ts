@@ -1,0 +1,82 @@
+import type { JsonObject } from '../../core/json';
+import type { RunEnd } from '../../core/loop';
+import type { NoticeLevel } from '../../core/session-handle';
+import type { ToolKind } from '../../core/tools';
+import type { View } from '../../core/views';
+import type { TaskView } from '../../features/subagents/contract';
+import type { Restore } from '../checkpoints/records';
+
+/** Images are fetched apart, with `session/image`, so that a page stays small. */
+export interface ImageReference {
+  entryId: string;
+  index: number;
+}
+
+export interface CallOutcome {
+  text: string;
+  /** Where in `text` the first part of the result ends, if more follows, such as a hook's words. */
+  addedAt?: number;
+  isError: boolean;
+  images: ImageReference[];
+  view?: View;
+  durationMs?: number;
+}
+
+export interface ToolRow {
+  kind: 'tool';
+  id: string;
+  callId: string;
+  tool: string;
+  toolKind: ToolKind;
+  summary: string;
+  args: JsonObject;
+  /** Absent while the call waits or runs, and after a crash. */
+  outcome?: CallOutcome;
+}
+
+export interface CompactionRow {
+  kind: 'compaction';
+  id: string;
+  tokensBefore: number;
+  tokensAfter: number;
+  /** Absent if only tool results were cleared. */
+  summary?: string;
+  problem?: string;
+}
+
+interface NoticeRow {
+  kind: 'notice';
+  id: string;
+  level: NoticeLevel;
+  text: string;
+  /** A plugin's subagent that has ended, which the window draws in place of the text. */
+  task?: TaskView;
+  report?: string;
+}
+
+/** One thing that the conversation shows. Its id is that of its entry, up to any colon. */
+export type Row =
+  /** `author` is absent for the owner, and `guest:NAME` for a guest. */
+  | { kind: 'user'; id: string; text: string; images: ImageReference[]; author?: string }
+  /** To an approval, while guests were there. */
+  | { kind: 'answer'; id: string; callId: string; allowed: boolean; author: string }
+  | { kind: 'text'; id: string; text: string }
+  | { kind: 'thinking'; id: string; text: string; durationMs?: number }
+  | ToolRow
+  | CompactionRow
+  | NoticeRow
+  | { kind: 'restore'; id: string; action: Restore['action']; paths: string[]; count: number }
+  | { kind: 'rewind'; id: string; returned: boolean }
+  | ({ kind: 'end'; id: string } & RunEnd);
+
+export interface Page {
+  rows: Row[];
+  /** Gives the page before this one to `session/page`. */
+  earlier: string | null;
+}
+
+/** A piece of the reply that is streaming. For a `call`, the text is the tool's name. */
+export interface LiveBlock {
+  kind: 'text' | 'thinking' | 'call';
+  text: string;
+}

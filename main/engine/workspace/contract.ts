@@ -1,0 +1,77 @@
+import * as z from 'zod';
+import type { ChecklistProgress } from '../../features/memory/contract';
+import { define, id, path } from '../api/define';
+import type { Approval } from '../session/approval-contract';
+import type { SessionStatus } from '../session/contract';
+
+export interface Project {
+  id: string;
+  name: string;
+  /** Where new agents start. */
+  folder: string;
+}
+
+export interface SessionSummary {
+  id: string;
+  projectId: string;
+  cwd: string;
+  /** Empty until the first message. */
+  title: string;
+  archived: boolean;
+  /** False until a message is in its log, also while the first waits for a worktree's set-up. */
+  hasStarted: boolean;
+  /** It has no message, but something was taken back in it that a redo can bring back. */
+  holdsRestore: boolean;
+  status: SessionStatus;
+  /** The call that is running. */
+  activity: { tool: string; summary: string } | null;
+  /** The first call that waits for an answer. */
+  approval: Approval | null;
+  /** Its finished turn ended with a plan for the user to accept. */
+  hasPlan: boolean;
+  checklist: ChecklistProgress | null;
+  /** Why its turn failed. */
+  problem: string | null;
+  /** Its turn was cut short by something that passes: a restart, the network, a quota. */
+  canContinue: boolean;
+  runningSince: number | null;
+  createdAt: number;
+  /** Tells its worktree from others that have had the same path. */
+  worktreeCreatedAt?: number;
+  updatedAt: number;
+  /** When files were last taken back, if it is in memory. */
+  restoredAt?: number;
+}
+
+/** A session that a command line asked to have shown. Each request has a new `requestId`. */
+export interface Focus {
+  requestId: string;
+  sessionId: string;
+}
+
+export type OverviewEvent =
+  | { type: 'snapshot'; projects: Project[]; sessions: SessionSummary[]; focus: Focus | null }
+  | { type: 'projects'; projects: Project[] }
+  | { type: 'sessions'; sessions: SessionSummary[] }
+  | { type: 'session_gone'; sessionId: string }
+  | { type: 'focus'; focus: Focus };
+
+export interface FolderListing {
+  path: string;
+  parent: string | null;
+  folders: { name: string; path: string }[];
+}
+
+export const projectCommands = {
+  'project/add': define<Project>()('owner', { folder: path }),
+  /** Trusts the project's own settings until this process ends. */
+  'project/vouch': define()('owner', { folder: path }),
+  /** Takes it off the list. Its files and sessions stay. */
+  'project/remove': define()('owner', { projectId: id }),
+  /** Without a path, the user's home. */
+  'folder/list': define<FolderListing>()('owner', () => ({ path: z.optional(path) })),
+};
+
+export const projectTopics = {
+  overview: define<OverviewEvent>()('viewer', {}),
+};

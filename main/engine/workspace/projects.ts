@@ -1,0 +1,102 @@
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, join } from 'node:path';
+import { CoppiceError, ignoreMissing } from '../../core/errors';
+import { parseObject } from '../../core/json';
+import { projectIdOf, type Environment, type Home } from '../../platform/config/home';
+import { writeAtomically } from '../../platform/files/atomic-write';
+import { resolvePath } from '../../platform/files/real-path';
+import { Git } from '../../platform/git/git';
+import { findRepository } from '../../platform/git/repository';
+import type { Project } from './contract';
+import { projectRootOf } from './worktree-belonging';
+
+/** `project.json`. Each project has its own, so that processes never write over each other's. */
+interface Listing {
+  version: 1;
+  folder: string;
+  addedAt: number;
+  listed: boolean;
+}
+
+/** The real path of a folder that the user named. */
+export async function existingFolder(path: string): Promise<string> {
+  const folder = await realpath(resolvePath(homedir(), path)).catch(ignoreMissing);
+  if (!folder) throw new CoppiceError('usage', `The folder ${path} does not exist.`);
+  if (!(await stat(folder)).isDirectory()) {
+    throw new CoppiceError('usage', `${path} is a file. Choose the project's folder.`);
+  }
+  return folder;
+}
+
+/** The projects that the window lists. */
+export class Projects {
+  readonly #lastSeenAt = new Map<string, string>();
+
+  constructor(
+    private readonly home: Home,
+    private readonly environment: Environment,
+  ) {}
+
+  /** A repository, its subfolders and its worktrees are one project. */
+  async identify(path: string): Promise<Project> {
+    const folder = await existingFolder(path);
+    const repository = await findRepository(new Git(folder, this.environment));
+    const id = projectIdOf(repository ? await projectRootOf(this.home, repository) : folder);
+    this.#lastSeenAt.set(id, folder);
+    return projectAt(id, folder);
+  }
+
+  /** For a session whose log no longer says where it ran. */
+  async folderOf(id: string): Promise<string> {
+    const folder = this.#lastSeenAt.get(id) ?? (await this.#read(id))?.folder;
+    if (folder) return folder;
+    throw new CoppiceError('not_found', 'That session has lost its folder. Resume it from there.');
+  }
+
+  async ids(): Promise<string[]> {
+    return (await readdir(this.home.projectsFolder).catch(ignoreMissing)) ?? [];
+  }
+
+  /** In the order in which they were added. */
+  async list(): Promise<Project[]> {
+    const read = async (id: string) => ({ id, ...(await this.#read(id)) });
+    return (await Promise.all((await this.ids()).map(read)))
+      .sort((a, b) => (a.addedAt ?? 0) - (b.addedAt ?? 0))
+      .flatMap(({ id, folder, listed }) => (listed && folder ? [projectAt(id, folder)] : []));
+  }
+
+  async listed(id: string): Promise<Project | undefined> {
+    const listing = await this.#read(id);
+    return listing?.listed ? projectAt(id, listing.folder) : undefined;
+  }
+
+  async add({ id, folder }: Project): Promise<void> {
+    const before = await this.#read(id);
+    await this.#write(id, { version: 1, addedAt: Date.now(), ...before, folder, listed: true });
+  }
+
+  async remove(id: string): Promise<void> {
+    const before = await this.#read(id);
+    if (before) await this.#write(id, { ...before, listed: false });
+  }
+
+  async #read(id: string): Promise<Listing | undefined> {
+    const listing = parseObject(
+      (await readFile(this.#file(id), 'utf8').catch(ignoreMissing)) ?? '',
+    );
+    return typeof listing?.folder === 'string' ? (listing as unknown as Listing) : undefined;
+  }
+
+  #write(id: string, listing: Listing): Promise<void> {
+    return writeAtomically(this.#file(id), `${JSON.stringify(listing, null, 2)}\n`);
+  }
+
+  #file(id: string): string {
+    return join(this.home.projectFolder(id), 'project.json');
+  }
+}
+
+function projectAt(id: string, folder: string): Project {
+  return { id, name: basename(folder) || folder, folder };
+}

@@ -1,0 +1,187 @@
+import { join } from 'node:path';
+import type { InstalledCommand } from '../../contract';
+import { Emitter } from '../../core/emitter';
+import type { Plugin } from '../../core/plugin';
+import type { Tool } from '../../core/tools';
+import { loadConfiguration, type Configuration } from '../../platform/config/configuration';
+import type { Environment, Home } from '../../platform/config/home';
+import type { LogFile } from '../../platform/diagnostics/log-file';
+import { isInside } from '../../platform/files/real-path';
+import { Git } from '../../platform/git/git';
+import { gitProblem } from '../../platform/git/version';
+import { matchesWildcards } from '../../platform/permissions/rules';
+import { variablesOf } from '../../platform/processes/marks';
+import type { Availability } from '../../platform/sandbox/availability';
+import { Sandbox } from '../../platform/sandbox/sandbox';
+import type { Models } from '../../providers/models';
+import { servicePlugins } from '../../service-plugins';
+import type { Client } from '../api/client';
+import type { Services } from '../api/feature';
+import { PluginSet } from '../plugins/plugin-set';
+import { Registry } from '../plugins/registry';
+import { ChangeTracker } from './change-tracker';
+import { Records, workingFolder, type Checkout, type Worktree } from './worktree-records';
+
+/** What only the program around the engine can do. */
+export interface Host {
+  installCommand?: () => Promise<InstalledCommand>;
+  installUpdate?: (releaseAddress: string) => Promise<void>;
+}
+
+/** What all workspaces of an engine share. */
+export interface Surroundings {
+  home: Home;
+  host: Host;
+  log: LogFile;
+  environment: Environment;
+  models: Models;
+  plugins: Record<string, Plugin>;
+  /** The ids of the projects that `--trust-project` has vouched for. */
+  trustedForNow: Set<string>;
+  sandboxAvailability: Availability;
+  /** The engine's own contract, as its owner may use it. */
+  connect(): Client;
+  services(): Services;
+}
+
+/** The folder that agents work in, with its settings and its own instance of each plugin. */
+export class Workspace {
+  readonly registry = new Registry();
+  readonly plugins: PluginSet = new PluginSet(this, () => servicePlugins(this));
+  /** The settings have been read again. */
+  readonly reloaded = new Emitter();
+  readonly sandbox: Sandbox;
+  readonly git: Git;
+  readonly changes: ChangeTracker;
+  /** The worktree or scratch checkout that the folder is in. */
+  checkout: Checkout | undefined;
+  #worktree: Worktree | undefined;
+  #reloadsBegun = 0;
+  #reloadKept = 0;
+
+  private constructor(
+    readonly surroundings: Surroundings,
+    readonly projectId: string,
+    readonly cwd: string,
+    public configuration: Configuration,
+  ) {
+    const { home, environment, sandboxAvailability } = surroundings;
+    this.git = new Git(cwd, environment);
+    this.sandbox = new Sandbox(
+      () => ({
+        projectId,
+        cwd,
+        root: this.checkout?.path ?? cwd,
+        projectFolder: this.projectFolder,
+        home,
+        environment,
+        git: this.git,
+        configuration: this.configuration,
+        branch: this.#worktree?.branch,
+      }),
+      sandboxAvailability,
+    );
+    this.changes = new ChangeTracker(this.git);
+  }
+
+  static async open(
+    surroundings: Surroundings,
+    projectId: string,
+    cwd: string,
+  ): Promise<Workspace> {
+    const configuration = await configurationOf(surroundings, projectId, cwd);
+    const workspace = new Workspace(surroundings, projectId, cwd, configuration);
+    await workspace.#findWorktree();
+    workspace.#offerProviders();
+    await workspace.plugins.update();
+    // Nothing waits for it.
+    void gitProblem(surroundings.environment).then((problem) =>
+      workspace.registry.warnings.set('coppice.git', problem ?? null),
+    );
+    return workspace;
+  }
+
+  async close(): Promise<void> {
+    await this.plugins.close();
+    await Promise.all([this.changes.close(), this.sandbox.close()]);
+  }
+
+  get worktreeName(): string | undefined {
+    return this.#worktree?.name;
+  }
+
+  /** The same folder in the project's own checkout. */
+  get projectFolder(): string {
+    const worktree = this.#worktree;
+    return worktree ? workingFolder({ ...worktree, path: worktree.project }) : this.cwd;
+  }
+
+  /** What its commands and terminals inherit. */
+  get environment(): Environment {
+    return { ...this.surroundings.environment, ...(this.checkout && variablesOf(this.checkout)) };
+  }
+
+  get serverLog(): string {
+    const folder = this.surroundings.home.projectFolder(this.projectId);
+    return join(folder, 'logs', `${this.checkout?.port ?? 0}.log`);
+  }
+
+  /** Places outside it that its agents read without asking. */
+  get readable(): string[] {
+    const links = this.#worktree ? (this.configuration.settings.worktree?.link ?? []) : [];
+    const linked = links.map((link) => join(this.projectFolder, link));
+    const ofPlugins = [...this.registry.readable].map(({ folder }) => folder);
+    return [
+      this.serverLog,
+      ...ofPlugins,
+      ...linked.filter((path) => isInside(this.projectFolder, path)),
+    ];
+  }
+
+  get sessionsFolder(): string {
+    return this.surroundings.home.sessionsFolder(this.projectId);
+  }
+
+  get tools(): ReadonlyMap<string, Tool> {
+    const all = this.registry.tools.byName;
+    const disabled = this.configuration.settings.tools?.disabled ?? [];
+    if (disabled.length === 0) return all;
+    return new Map(
+      [...all].filter(([name]) => !disabled.some((each) => matchesWildcards(each, name))),
+    );
+  }
+
+  /** Settings and keys are read again before each run, so an edit needs no restart. */
+  async reloadConfiguration(): Promise<Configuration> {
+    const reload = ++this.#reloadsBegun;
+    await this.#findWorktree();
+    const configuration = await configurationOf(this.surroundings, this.projectId, this.cwd);
+    // A slow reading must not bring back trust that a later one saw taken away.
+    if (reload > this.#reloadKept) {
+      [this.configuration, this.#reloadKept] = [configuration, reload];
+      this.#offerProviders();
+      this.reloaded.emit();
+    }
+    await this.plugins.update();
+    return this.configuration;
+  }
+
+  #offerProviders(): void {
+    this.configuration.pluginProviders = () => this.registry.providers.byName;
+  }
+
+  /** One that has been removed is remembered, so that its agent can still find the way out. */
+  async #findWorktree(): Promise<void> {
+    const records = await Records.of(this.surroundings.home, this.projectId).list();
+    const found = records.find(({ path }) => isInside(path, this.cwd));
+    if (found) this.checkout = this.#worktree = found;
+  }
+}
+
+function configurationOf(
+  { home, environment, trustedForNow }: Surroundings,
+  id: string,
+  cwd: string,
+) {
+  return loadConfiguration(home, environment, { id, cwd, trustedForNow: trustedForNow.has(id) });
+}

@@ -1,0 +1,27 @@
+import { sinceChanges } from '../../engine/checkpoints/comparison';
+import { FileHistory } from '../../engine/log/file-history';
+import type { AgentSession } from '../../engine/session/agent-session';
+import { listChanges } from '../../platform/git/changes';
+import { costOf } from '../usage/cost';
+import type { Figures } from './contract';
+
+export async function figuresOf(session: AgentSession): Promise<Figures> {
+  // A worktree's lines are measured against its base, whoever wrote them.
+  const inWorktree = session.workspace.worktreeName !== undefined;
+  const [cost, lines] = await Promise.all([
+    costOf(session),
+    // Old checkpoints get pruned.
+    inWorktree ? null : linesOf(session).catch(() => null),
+  ]);
+  return { cost, lines };
+}
+
+async function linesOf({ journal, checkpoints }: AgentSession): Promise<Figures['lines']> {
+  const changes = new FileHistory(journal.log.tree.all).turns.flatMap((turn) =>
+    turn.checkpoints.flatMap((checkpoint) => checkpoint.changes),
+  );
+  if (changes.length === 0) return { files: 0, added: 0, removed: 0 };
+  const { files, omitted } = await listChanges(sinceChanges(checkpoints.store, changes));
+  const sum = (key: 'added' | 'removed') => files.reduce((total, file) => total + file[key], 0);
+  return { files: files.length + omitted, added: sum('added'), removed: sum('removed') };
+}

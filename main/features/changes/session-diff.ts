@@ -1,0 +1,235 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Dispose } from '../../core/emitter';
+import { CoppiceError, messageOf } from '../../core/errors';
+import { Coalescer } from '../../core/timing';
+import type { Hunk } from '../../core/views';
+import { firstVersions, opaqueChanges, sinceChanges } from '../../engine/checkpoints/comparison';
+import { isFolder, withoutImplied } from '../../engine/checkpoints/folders';
+import { fileAt } from '../../engine/checkpoints/names';
+import type { FileChange, FileVersion } from '../../engine/checkpoints/records';
+import { kindOf } from '../../engine/checkpoints/snapshot-notes';
+import { FileHistory } from '../../engine/log/file-history';
+import type { AgentSession } from '../../engine/session/agent-session';
+import type { ToolHost } from '../../engine/session/tool-host';
+import { encodingsIn } from '../../platform/files/declared-encodings';
+import { liesBehindLink } from '../../platform/files/tree';
+import {
+  contentOf,
+  hunksOf,
+  listChanges,
+  type ChangedFile,
+  type Changes,
+} from '../../platform/git/changes';
+import { uncommitted, type Comparison } from '../../platform/git/comparison';
+import { withoutHunk } from '../../platform/git/hunks';
+import { currentBranch } from '../../platform/git/repository';
+import { sinceBase, sinceReview } from '../review/baselines';
+import { whileRestoring, writeRestore } from '../undo/writing';
+import type { ChangesState, DiffScope } from './contract';
+
+const MOST_NAMED_OUTSIDE = 10;
+
+const reviews = new WeakMap<AgentSession, Partial<Record<DiffScope, Review>>>();
+
+export function reviewOf(session: AgentSession, scope: DiffScope): Review {
+  const known = reviews.get(session) ?? {};
+  reviews.set(session, known);
+  return (known[scope] ??= new Review(session, scope));
+}
+
+/** What the Changes pane shows of one session in one scope, and taking parts of it back. */
+class Review {
+  #files: ChangedFile[] = [];
+  /** What `#files` came from. */
+  #listed: Comparison | undefined;
+
+  constructor(
+    private readonly host: ToolHost,
+    private readonly scope: DiffScope,
+  ) {}
+
+  subscribe(listener: (changes: ChangesState) => void): Dispose {
+    let told: ChangesState | undefined;
+    let listening = true;
+    const refresher = new Coalescer(0, async () => {
+      const state = await this.#read().catch((error: unknown): ChangesState => ({
+        state: 'failed',
+        problem: messageOf(error),
+      }));
+      if (listening && !isDeepStrictEqual(state, told)) listener((told = state));
+    });
+    const refresh = () => refresher.request();
+    const stops = [this.host.workspace.changes.on(refresh), this.host.journal.reloaded.on(refresh)];
+    refresh();
+    return () => {
+      // Nothing keeps it current from here on.
+      this.#listed = undefined;
+      listening = false;
+      refresher.cancel();
+      for (const stop of stops) stop();
+    };
+  }
+
+  async file(path: string): Promise<ChangedFile> {
+    const file = this.#listed && this.#files.find((each) => each.path === path);
+    return file ?? this.#find(await this.#comparison(), path);
+  }
+
+  async deleted(): Promise<ChangedFile[]> {
+    const files = this.#listed ? this.#files : (await this.#list(await this.#comparison())).files;
+    return files.filter(({ status }) => status === 'deleted');
+  }
+
+  async hunks(path: string): Promise<Hunk[]> {
+    const file = this.#files.find((each) => each.path === path);
+    if (file && this.#listed) return hunksOf(this.#listed, file, encodingsIn(this.host.workspace));
+    const comparison = await this.#comparison();
+    return hunksOf(
+      comparison,
+      await this.#find(comparison, path),
+      encodingsIn(this.host.workspace),
+    );
+  }
+
+  /** Takes back one hunk, or without one the whole file, if it is still the version that was shown. */
+  async revert(path: string, version: string, hunkIndex: number | undefined): Promise<void> {
+    const { journal } = this.host;
+    await journal.hold();
+    try {
+      await whileRestoring(this.host, async () => {
+        // Kept first: if the version still matches afterwards, this is what was shown.
+        const current = await this.#keep(path);
+        const comparison = await this.#comparison();
+        const file = await this.#find(comparison, path);
+        if (file.version !== version)
+          throw new CoppiceError('failed', `${path} has changed since. Look at it again.`);
+        const whole = hunkIndex === undefined || !file.base || !current || current.kind === 'link';
+        const changes = whole
+          ? await this.#wholeFile(comparison, file, current)
+          : [
+              {
+                path,
+                before: current,
+                after: await this.#withoutHunk(comparison, file, current, hunkIndex),
+              },
+            ];
+        await writeRestore(this.host, { action: 'revert', changes });
+      });
+    } finally {
+      await journal.letGo();
+    }
+  }
+
+  async #wholeFile(
+    comparison: Comparison,
+    file: ChangedFile,
+    current: FileVersion | null,
+  ): Promise<FileChange[]> {
+    const { path, renamedFrom, base } = file;
+    if (file.opaque === 'repository')
+      throw new CoppiceError('failed', `${path} is a repository. Use git inside it.`);
+    // Such a file is listed without a base, which only its checkpoint knows.
+    const first = file.opaque && !base ? firstVersions(this.#recorded()).get(path) : undefined;
+    if (first && current && file.opaque === 'permissions')
+      return [{ path, before: current, after: { ...current, kind: first.kind, mode: first.mode } }];
+    if (first) return [{ path, before: current, after: first }];
+    if (isFolder(file) && (await readdir(fileAt(comparison.cwd, path))).length > 0)
+      throw new CoppiceError('failed', `${path} is not empty.`);
+    const content = base && (await comparison.checkedOut(base.blob, renamedFrom ?? path));
+    const after = content
+      ? { blob: await this.host.checkpoints.store.put(content), kind: kindOf(base.mode) }
+      : null;
+    if (!renamedFrom) return [{ path, before: current, after }];
+    return [
+      { path, before: current, after: null },
+      { path: renamedFrom, before: await this.#keep(renamedFrom), after },
+    ];
+  }
+
+  async #withoutHunk(
+    comparison: Comparison,
+    file: ChangedFile,
+    current: FileVersion,
+    index: number,
+  ) {
+    const hunk = (await hunksOf(comparison, file, encodingsIn(this.host.workspace)))[index];
+    if (!hunk || !file.base) throw new CoppiceError('not_found', `${file.path} has no such hunk.`);
+    const now = await contentOf(join(comparison.cwd, file.path));
+    // The repository may hold line feeds where the file on disk has CRLF.
+    const base = await (now.includes('\r\n')
+      ? comparison.checkedOut(file.base.blob, file.path)
+      : comparison.blob(file.base.blob));
+    return {
+      ...current,
+      blob: await this.host.checkpoints.store.put(withoutHunk(base, now, hunk)),
+    };
+  }
+
+  async #keep(path: string): Promise<FileVersion | null> {
+    const { store, keeper } = this.host.checkpoints;
+    const kept = (await liesBehindLink(store.cwd, path)) ? 'other' : await keeper.keep(path);
+    if (typeof kept !== 'string') return kept;
+    const why = 'it is a folder, lies behind a link, is secret or is too large to copy';
+    throw new CoppiceError('failed', `Reverting ${path} could not be undone: ${why}.`);
+  }
+
+  async #find(comparison: Comparison, path: string): Promise<ChangedFile> {
+    const file = (await this.#list(comparison)).files.find((each) => each.path === path);
+    if (!file) throw new CoppiceError('not_found', `${path} has no changes.`);
+    return file;
+  }
+
+  async #comparison(): Promise<Comparison> {
+    const { workspace, checkpoints } = this.host;
+    if (this.scope === 'base') return sinceBase(workspace);
+    if (this.scope === 'review') return sinceReview(workspace);
+    if (this.scope === 'uncommitted') return uncommitted(workspace.git);
+    return sinceChanges(checkpoints.store, this.#recorded());
+  }
+
+  /** What the checkpoints of this scope hold. Other scopes go by git. */
+  #recorded(): FileChange[] {
+    if (this.scope !== 'turn' && this.scope !== 'session') return [];
+    const turns = new FileHistory(this.host.journal.log.tree.all).turns
+      .map((turn) => turn.checkpoints.flatMap(({ changes }) => changes))
+      .filter((changes) => changes.length > 0);
+    return (this.scope === 'turn' ? turns.slice(-1) : turns).flat();
+  }
+
+  async #list(comparison: Comparison): Promise<Changes> {
+    const recorded = this.#recorded();
+    const [{ files, omitted }, opaque] = await Promise.all([
+      listChanges(comparison, this.#files),
+      opaqueChanges(this.host.checkpoints.store, recorded),
+    ]);
+    const doubted = new Set(recorded.flatMap(({ path, doubtful }) => (doubtful ? path : [])));
+    const marked = [...files, ...opaque].map((file): ChangedFile => {
+      const doubtful = doubted.has(file.path) || undefined;
+      return file.doubtful === doubtful ? file : { ...file, doubtful };
+    });
+    const shown = withoutImplied(marked, ({ status }) => status !== 'modified');
+    return { files: shown.sort((a, b) => (a.path < b.path ? -1 : 1)), omitted };
+  }
+
+  async #read(): Promise<ChangesState> {
+    const { git, changes: tracker } = this.host.workspace;
+    const { isRepository, live } = await tracker.watch();
+    if (!isRepository && this.scope === 'uncommitted') {
+      // git may also be missing, or refuse a repository that another user owns.
+      const problem = await git.run(['rev-parse']).then(() => undefined, messageOf);
+      const plainFolder = problem === undefined || problem.includes('not a git repository');
+      return plainFolder ? { state: 'no_repository' } : { state: 'failed', problem };
+    }
+    const comparison = await this.#comparison();
+    const [changes, branch = null, paths = []] = await Promise.all([
+      this.#list(comparison),
+      currentBranch(git),
+      comparison.outside?.(),
+    ]);
+    [this.#files, this.#listed] = [changes.files, comparison];
+    const outside = { paths: paths.slice(0, MOST_NAMED_OUTSIDE), count: paths.length };
+    return { state: 'ready', ...changes, branch, outside, live };
+  }
+}

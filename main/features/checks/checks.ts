@@ -1,0 +1,194 @@
+import { join } from 'node:path';
+import { Emitter } from '../../core/emitter';
+import { CoppiceError } from '../../core/errors';
+import type { Surroundings } from '../../engine/workspace/workspace';
+import { folderNameOf } from '../../engine/workspace/worktree-names';
+import type { Worktree } from '../../engine/workspace/worktree-records';
+import type { CheckResult, CheckView } from '../board/contract';
+import { causeOfFailedCheck } from '../worktrees/blame';
+import { stillLacking } from '../worktrees/installer';
+import type { Measured } from '../worktrees/progress';
+import type { Grove } from '../worktrees/repositories';
+import {
+  KEPT_OUTPUT_CHARACTERS,
+  type ScriptOptions,
+  type ScriptResult,
+} from '../worktrees/scripts';
+import { currentCommit } from '../worktrees/work';
+import { CheckRecords } from './records';
+import { Slots } from './slots';
+
+const MOST_AT_ONCE = 3;
+/** All projects of an engine share them. */
+const slotsByEngine = new WeakMap<Surroundings, Slots>();
+
+export class CheckStopped extends CoppiceError {}
+
+interface Job {
+  stopper: AbortController;
+  /** The files that it is checking. Absent while it waits. */
+  tree?: string;
+  output: string;
+}
+
+/** Runs `worktree.check` in a project's worktrees, and keeps the latest result of each. */
+export class Checks {
+  /** A check has been asked for, has started or has ended, in the worktree of that name. */
+  readonly changed = new Emitter<string>();
+  /** A `snapshot` is empty, and begins the output of a new run. */
+  readonly printed = new Emitter<{ name: string; type: 'snapshot' | 'more'; text: string }>();
+  /** By worktree: the one that runs, then at most one that waits for it. */
+  readonly #jobs = new Map<string, { job: Job; done: Promise<CheckResult> }[]>();
+  readonly #trees = new Map<string, { commit: string; tree: string }>();
+  readonly #records: CheckRecords;
+  readonly #slots: Slots;
+
+  constructor(private readonly grove: Grove) {
+    const { surroundings, worktrees } = grove;
+    const folder = surroundings.home.projectFolder(worktrees.projectId);
+    this.#records = new CheckRecords(join(folder, 'checks'));
+    this.#slots = slotsByEngine.get(surroundings) ?? new Slots(MOST_AT_ONCE);
+    slotsByEngine.set(surroundings, this.#slots);
+    worktrees.scripts.wanted.on((name) => void this.cancel(name));
+  }
+
+  /**
+   * `null` where no check is set. Joins a run on the same files, and rejects if it is cancelled.
+   * With `reuse`, a result that still holds is returned as it is.
+   */
+  async run(name: string, { reuse = false } = {}): Promise<CheckResult | null> {
+    const { worktrees } = this.grove;
+    const worktree = await worktrees.store.get(name);
+    const { check: command, sandbox = true } = await worktrees.settings(worktree.subfolder);
+    if (!command) return null;
+    await worktrees.beforeRun(name, worktrees.signal);
+    const { tree } = await this.#filesOf(worktree);
+    const known = reuse ? await this.#records.find(worktree) : undefined;
+    // What set-up lacked may be there by now.
+    if (known?.command === command && known.trees.includes(tree) && !known.problem) return known;
+
+    const jobs = this.#jobs.get(name) ?? [];
+    const last = jobs.at(-1);
+    const isAlive = last && !last.job.stopper.signal.aborted;
+    if (isAlive && (last.job.tree ?? tree) === tree) return last.done;
+
+    const job: Job = { stopper: new AbortController(), output: '' };
+    const signal = AbortSignal.any([job.stopper.signal, worktrees.signal]);
+    const check = () => this.#check(worktree, job, { command, sandboxed: sandbox, signal });
+    const done = Promise.allSettled([last?.done])
+      .then(() => this.#slots.use(check, signal))
+      .finally(() => {
+        const others = this.#jobs.get(name)?.filter((each) => each.job !== job) ?? [];
+        if (others.length > 0) this.#jobs.set(name, others);
+        else this.#jobs.delete(name);
+        this.changed.emit(name);
+      });
+    this.#jobs.set(name, [...jobs, { job, done }]);
+    this.changed.emit(name);
+    return done;
+  }
+
+  /** Resolves when its processes have ended. The earlier result stays. */
+  async cancel(name: string): Promise<void> {
+    const jobs = this.#jobs.get(name) ?? [];
+    const reason = new CheckStopped('failed', `The check of ${name} was stopped.`);
+    for (const { job } of jobs) job.stopper.abort(reason);
+    await Promise.allSettled(jobs.map(({ done }) => done));
+  }
+
+  /** The end of what the running check has printed, else the latest. */
+  async outputOf(worktree: Worktree): Promise<string> {
+    const saved = await this.#records.find(worktree);
+    return this.#jobs.get(worktree.name)?.[0]?.job.output ?? saved?.output ?? '';
+  }
+
+  async viewOf({ worktree, progress }: Measured, command: string | undefined): Promise<CheckView> {
+    const { name } = worktree;
+    const result = await this.#records.find(worktree);
+    const tree = result && progress && (await this.#treeOf(name, progress.commit));
+    const job = this.#jobs.get(name)?.[0]?.job;
+    return {
+      name,
+      command: command ?? null,
+      state: !job ? 'idle' : job.tree ? 'running' : 'waiting',
+      latest: result
+        ? {
+            passed: result.passed,
+            problem: result.problem,
+            finishedAt: result.finishedAt,
+            durationMs: result.durationMs,
+            stale: result.command !== command || (!!tree && !result.trees.includes(tree)),
+          }
+        : null,
+    };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#jobs.keys()].map((name) => this.cancel(name)));
+  }
+
+  async #check(
+    worktree: Worktree,
+    job: Job,
+    { command, ...options }: { command: string; sandboxed: boolean; signal: AbortSignal },
+  ): Promise<CheckResult> {
+    const { name } = worktree;
+    const { worktrees } = this.grove;
+    const { commit, tree } = await this.#filesOf(worktree);
+    job.tree = tree;
+    this.printed.emit({ name, type: 'snapshot', text: '' });
+    this.changed.emit(name);
+    const onOutput = (text: string) => {
+      job.output = (job.output + text).slice(-KEPT_OUTPUT_CHARACTERS);
+      this.printed.emit({ name, type: 'more', text });
+    };
+    const outcome = await worktrees.scripts.check(worktree, command, { ...options, onOutput });
+    const cause = outcome.passed
+      ? undefined
+      : await this.#causeOf(worktree, command, outcome, options);
+    const result = {
+      command,
+      passed: outcome.passed,
+      output: [cause?.output, outcome.output].filter(Boolean).join('\n\n'),
+      problem: cause?.problem,
+      commit,
+      trees: [tree],
+      finishedAt: Date.now(),
+      durationMs: outcome.durationMs,
+    };
+    await this.#records.save(worktree, result);
+    return result;
+  }
+
+  async #causeOf(target: Worktree, check: string, result: ScriptResult, options: ScriptOptions) {
+    const { worktrees } = this.grove;
+    const worktree = await worktrees.store.current(target);
+    const { name, base, subfolder, state, problem = '' } = worktree;
+    if (state === 'failed')
+      return { problem: 'The set-up of its worktree has failed.', output: problem };
+    const scratch = {
+      name: `.trial-${folderNameOf(name)}`,
+      commit: `refs/heads/${base}`,
+      subfolder,
+    };
+    const failed = { check, result, installs: await stillLacking(worktree) };
+    return causeOfFailedCheck(worktrees, scratch, failed, options);
+  }
+
+  async #filesOf(worktree: Worktree) {
+    const { name, path, prepared } = await this.grove.worktrees.store.current(worktree);
+    const commit = await currentCommit(this.grove.worktrees.store.git.at(path), prepared);
+    return { commit, tree: await this.#treeOf(name, commit) };
+  }
+
+  /** Committing the files changes the commit, but not the tree. */
+  async #treeOf(name: string, commit: string): Promise<string> {
+    const known = this.#trees.get(name);
+    if (known?.commit === commit) return known.tree;
+    const tree = (
+      await this.grove.worktrees.store.git.run(['rev-parse', `${commit}^{tree}`])
+    ).trim();
+    this.#trees.set(name, { commit, tree });
+    return tree;
+  }
+}

@@ -1,0 +1,91 @@
+import { lstat, readdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { ignoreMissing, messageOf } from '../../core/errors';
+import type { Services } from '../../engine/api/feature';
+import { describeSession, listSessions } from '../../engine/log/listing';
+import { Records } from '../../engine/workspace/worktree-records';
+import { isThere } from '../../platform/files/entries';
+import { isLocked } from '../../platform/files/lock';
+import { isInside } from '../../platform/files/real-path';
+import { Git } from '../../platform/git/git';
+import { wouldLose } from '../worktrees/removal';
+import { Worktrees } from '../worktrees/worktrees';
+import type { Deletion, Pruning } from './contract';
+import { expired, hasLimit } from './retention';
+import type { Located } from './saved';
+
+export async function deletionOf(services: Services, saved: Located): Promise<Deletion> {
+  const { id, title, path } = saved;
+  const [log, beside, obstacle, worktree] = await Promise.all([
+    bytesIn(path),
+    bytesIn(join(dirname(path), id)),
+    obstacleTo(services, saved),
+    worktreeOf(services, saved),
+  ]);
+  return { title, bytes: log + beside, obstacle, worktree };
+}
+
+export async function prune(services: Services, folder: string, dryRun: boolean): Promise<Pruning> {
+  const { home, projects, sessions } = services;
+  const project = await projects.identify(folder);
+  const workspace = await sessions.workspace(project.id, project.folder);
+  const limits = (await workspace.reloadConfiguration()).settings.history ?? {};
+  const pruning: Pruning = { hasLimit: hasLimit(limits), deleted: [], kept: [] };
+  if (!pruning.hasLimit) return pruning;
+
+  const all = await listSessions(home.sessionsFolder(project.id));
+  for (const each of expired(all, limits, Date.now())) {
+    const { id, title } = each;
+    try {
+      const reason = await reasonToKeep(services, { ...each, projectId: project.id });
+      if (reason) pruning.kept.push({ id, title, reason });
+      else if (!dryRun) await sessions.delete(id);
+      if (!reason) pruning.deleted.push({ id, title });
+    } catch (error) {
+      pruning.kept.push({ id, title, reason: messageOf(error) });
+    }
+  }
+  return pruning;
+}
+
+async function reasonToKeep(services: Services, saved: Located): Promise<string | undefined> {
+  const worktree = await worktreeOf(services, saved);
+  if (worktree?.holdsWork) return `Its worktree ${worktree.name} holds work.`;
+  const obstacle = await obstacleTo(services, saved);
+  if (obstacle) return obstacle;
+  const now = await describeSession(saved.path);
+  if (now?.archived) return 'It has just been archived.';
+  if (now && now.updatedAt !== saved.updatedAt) return 'It has just been used.';
+  return services.sessions.loaded.get(saved.id)?.isUnused === false ? 'It is open.' : undefined;
+}
+
+async function obstacleTo({ sessions }: Services, { id, path }: Located): Promise<string | null> {
+  const loaded = sessions.loaded.get(id);
+  if (loaded?.isAtWork) return 'Its agent is working. Stop it first.';
+  const isElsewhere = !loaded?.journal.log.isHeld && (await isLocked(path));
+  return isElsewhere ? 'It is running in another Coppice process. Stop it there first.' : null;
+}
+
+async function worktreeOf(
+  { home, environment }: Services,
+  { projectId, cwd }: Located,
+): Promise<Deletion['worktree']> {
+  const records = await Records.of(home, projectId).list();
+  const record = records.find(({ path }) => cwd !== '' && isInside(path, cwd));
+  if (record) {
+    const worktrees = new Worktrees(new Git(record.project, environment), home, projectId);
+    return { name: record.name, holdsWork: (await wouldLose(worktrees, record)).length > 0 };
+  }
+  // Without a record that can be read, nothing shows that the work in it has landed.
+  const [, within] = cwd.replaceAll('\\', '/').split(`/worktrees/${projectId}/`);
+  const name = within?.split('/')[0];
+  return name && (await isThere(cwd)) ? { name, holdsWork: true } : null;
+}
+
+async function bytesIn(path: string): Promise<number> {
+  const info = await lstat(path).catch(ignoreMissing);
+  if (!info?.isDirectory()) return info?.size ?? 0;
+  let bytes = 0;
+  for (const name of await readdir(path)) bytes += await bytesIn(join(path, name));
+  return bytes;
+}

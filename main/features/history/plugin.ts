@@ -1,0 +1,87 @@
+import type { Command, CommandResult, Plugin, PluginApi } from '../../core/plugin';
+import { untilAborted } from '../../core/timing';
+import type { Workspace } from '../../engine/workspace/workspace';
+import { hasLimit } from './retention';
+
+const PRUNE_EVERY_MS = 3_600_000;
+
+const strings = {
+  rename: 'Give this session another title',
+  archive: 'Put this session away',
+  unarchive: 'Take this session out of the archive',
+  export: 'Save this conversation as Markdown',
+  delete: 'Delete this session',
+  search: 'Search all sessions',
+  find: 'Find text in this conversation',
+  renamed: (title: string) => `This session is now "${title}".`,
+  archived: 'This session is archived. /unarchive brings it back.',
+  unarchived: 'This session is no longer archived.',
+};
+
+const saying = (text: string): CommandResult => ({ view: { type: 'text', text } });
+
+export function historyPlugin(workspace: Workspace): Plugin {
+  return (api) => {
+    for (const command of commands(workspace)) api.registerCommand(command);
+    pruneAfterTurns(api, workspace);
+  };
+}
+
+function commands({ surroundings }: Workspace): Command[] {
+  const archiving = (name: 'archive' | 'unarchive'): Command => ({
+    name,
+    description: strings[name],
+    async run(_argument, { session }) {
+      const archived = name === 'archive';
+      await surroundings.connect().call('history/archive', { sessionId: session.id, archived });
+      return saying(archived ? strings.archived : strings.unarchived);
+    },
+  });
+  const inWindow = (
+    task: 'export' | 'delete' | 'search' | 'find',
+    argumentHint?: string,
+  ): Command => ({
+    name: task,
+    description: strings[task],
+    argumentHint,
+    run: (text) => ({ action: { type: 'history', task, text } }),
+  });
+  return [
+    {
+      name: 'rename',
+      description: strings.rename,
+      argumentHint: '[title]',
+      async run(title, { session: { id: sessionId } }) {
+        if (!title) return { action: { type: 'history', task: 'rename' } };
+        const client = surroundings.connect();
+        return saying(strings.renamed(await client.call('history/rename', { sessionId, title })));
+      },
+    },
+    archiving('archive'),
+    archiving('unarchive'),
+    inWindow('export'),
+    inWindow('delete'),
+    inWindow('search', '[words]'),
+    inWindow('find', '[text]'),
+  ];
+}
+
+/** After a session's first turn, when it has come to count, and then once an hour. */
+function pruneAfterTurns(api: PluginApi, workspace: Workspace): void {
+  const prunedAt = new WeakMap<object, number>();
+  let pruning: Promise<unknown> = Promise.resolve();
+  api.on('agent_end', (_event, { session }) => {
+    const isDue = Date.now() - (prunedAt.get(session) ?? 0) > PRUNE_EVERY_MS;
+    if (!isDue || !hasLimit(workspace.configuration.settings.history)) return;
+    prunedAt.set(session, Date.now());
+    const folder = workspace.projectFolder;
+    pruning = pruning
+      .then(() => workspace.surroundings.connect().call('history/prune', { folder }))
+      // What is left stays until the next time, and "coppice sessions prune" tells why.
+      .catch(() => undefined);
+  });
+  // A headless run would otherwise always end first.
+  api.on('session_end', async (_event, { signal }) => {
+    await untilAborted(pruning, signal).catch(() => undefined);
+  });
+}

@@ -1,0 +1,51 @@
+// From an id to a saved session, without loading it.
+import { CoppiceError } from '../../core/errors';
+import type { Services } from '../../engine/api/feature';
+import { changeLabel, type Label } from '../../engine/log/labels';
+import {
+  describeSession,
+  findSession,
+  sessionIds,
+  type SavedSession,
+} from '../../engine/log/listing';
+import { rereadLabel } from '../../engine/session/labels';
+
+export type Located = SavedSession & { projectId: string };
+
+/** As long as what the listings print. A shorter one is too easily another project's by chance. */
+const SHORTEST_FOREIGN_PREFIX = 8;
+
+export async function savedSession({ sessions }: Services, id: string): Promise<Located> {
+  const loaded = sessions.loaded.get(id);
+  await loaded?.journal.log.flush();
+  const place = await sessions.locate(id);
+  const saved = place && (await describeSession(place.path));
+  if (saved) return { ...saved, projectId: place.projectId };
+  if (place) throw new CoppiceError('storage', `${place.path} cannot be read as a session.`);
+  if (!loaded) throw new CoppiceError('not_found', `There is no session ${id}.`);
+  const why = loaded.journal.log.path ? 'until it has a message' : 'at all';
+  throw new CoppiceError('usage', `This session is not saved ${why}.`);
+}
+
+export async function identify({ home, projects }: Services, folder: string, prefix: string) {
+  const own = home.sessionsFolder((await projects.identify(folder)).id);
+  const holds = async (sessions: string) =>
+    (await sessionIds(sessions)).some((id) => id.startsWith(prefix));
+  if (prefix.length >= SHORTEST_FOREIGN_PREFIX && !(await holds(own))) {
+    for (const other of (await projects.ids()).map((id) => home.sessionsFolder(id)))
+      if (await holds(other)) return findSession(other, prefix);
+  }
+  return findSession(own, prefix);
+}
+
+export async function relabel(services: Services, id: string, change: Label): Promise<Located> {
+  const { path, title } = await savedSession(services, id);
+  // Its having a title is what tells that a session has begun.
+  if (change.title && !title)
+    throw new CoppiceError('usage', 'This session has no title until it has a message.');
+  await changeLabel(path, change);
+  const loaded = services.sessions.loaded.get(id);
+  if (loaded) await rereadLabel(loaded.journal.log);
+  loaded?.publish();
+  return savedSession(services, id);
+}

@@ -1,0 +1,92 @@
+import type { Command, CommandResult, Completion } from '../../core/commands';
+import { CoppiceError } from '../../core/errors';
+import type { SessionHandle } from '../../core/session-handle';
+import { LineSettler } from '../../core/text/plain-text';
+import { inquire } from '../../engine/permissions/policy';
+import { sessionBehind } from '../../engine/session/handles';
+import { decide } from '../../platform/permissions/decide';
+import { shortCommand, strings } from './messages';
+import { readOutput } from './output';
+import type { Job } from './records';
+import { startJob, type Order } from './start';
+import type { WorkspaceJobs } from './workspace-jobs';
+
+const SHOWN_BYTES = 4000;
+
+type Wish = { type: 'list' } | { type: 'read' | 'kill'; id: number } | ({ type: 'start' } & Order);
+
+/** Only `start` runs anything, so that a slip such as `/bg kill x` is never taken for a command. */
+export function parseWish(argument: string): Wish {
+  if (/^(list)?$/.test(argument)) return { type: 'list' };
+  const [, verb, id] = /^(?:(kill|stop|read)\s+)?#?(\d{1,9})$/.exec(argument) ?? [];
+  if (id) return { type: verb === 'kill' || verb === 'stop' ? 'kill' : 'read', id: Number(id) };
+  const [, flags = '', command] =
+    /^start((?:\s+--(?:keep|unsandboxed))*)\s+([^\s-][^]*)$/.exec(argument) ?? [];
+  if (!command) throw new CoppiceError('usage', strings.usage);
+  const [keep, unsandboxed] = [flags.includes('--keep'), flags.includes('--unsandboxed')];
+  return { type: 'start', command, keep, unsandboxed };
+}
+
+export function backgroundCommand(jobs: WorkspaceJobs): Command {
+  async function show(job: Job, warning?: string): Promise<CommandResult> {
+    const wanted = { from: 0, limit: SHOWN_BYTES, take: 'last' } as const;
+    const { text, start } = await readOutput(jobs.store.outputFolder(job.id), wanted);
+    const settler = new LineSettler();
+    const output = (start > 0 ? '…' : '') + (settler.push(text) + settler.end()).trimEnd();
+    const parts = [strings.headline(job), output, job.end?.remark, warning];
+    return { view: { type: 'text', text: parts.filter(Boolean).join('\n'), verbatim: [output] } };
+  }
+
+  async function list(): Promise<CommandResult> {
+    const rows = (await jobs.list()).map((job) => [
+      String(job.id),
+      shortCommand(job.command),
+      strings.stateOf(job),
+    ]);
+    if (rows.length === 0) return { view: { type: 'text', text: strings.none } };
+    return { view: { type: 'table', title: strings.title, rows } };
+  }
+
+  /** Typing the command answers any question about it. What would be refused still is. */
+  async function start({ command, keep, unsandboxed }: Order, session: SessionHandle) {
+    const { workspace } = jobs;
+    await workspace.reloadConfiguration();
+    const asker = { workspace, session, readable: [] };
+    const args = { command, unsandboxed };
+    const { question, policy } = await inquire({ name: 'bash', kind: 'exec' }, args, asker);
+    const { decision, reason } = decide(question, policy);
+    if (decision === 'deny') throw new CoppiceError('forbidden', strings.refused(reason));
+    const agent = sessionBehind(session);
+    const job = await startJob(agent, { ...args, keep }, '');
+    const isDoomed = agent.options.unattended && !keep && !job.end;
+    return show(job, isDoomed ? strings.endsWithRun(job) : undefined);
+  }
+
+  return {
+    name: 'bg',
+    description: strings.description,
+    argumentHint: '[action]',
+    async complete(): Promise<Completion[]> {
+      const known = (await jobs.list()).reverse();
+      const about = (prefix: string) => (job: Job) => ({
+        value: `${prefix}${job.id}`,
+        description: shortCommand(job.command),
+      });
+      return [
+        { value: 'list', description: strings.title },
+        ...Object.entries(strings.actions).map(([value, description]) => ({ value, description })),
+        ...known.map(about('')),
+        ...known.filter((job) => !job.end).map(about('kill ')),
+      ];
+    },
+    async run(argument, { session }) {
+      // Chosen from the completions, it still needs its command.
+      if (Object.hasOwn(strings.actions, argument))
+        return { action: { type: 'compose', text: `/bg ${argument} ` } };
+      const wish = parseWish(argument);
+      if (wish.type === 'list') return list();
+      if (wish.type === 'start') return start(wish, session);
+      return show(await (wish.type === 'kill' ? jobs.stop(wish.id, 'user') : jobs.get(wish.id)));
+    },
+  };
+}

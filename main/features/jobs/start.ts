@@ -1,0 +1,136 @@
+// Starts a job that has been allowed.
+import { CoppiceError } from '../../core/errors';
+import { pause } from '../../core/timing';
+import type { AgentSession } from '../../engine/session/agent-session';
+import { noteJobOf } from '../../engine/session/checkpointing/others';
+import { undoerFor } from '../../engine/session/profile';
+import { toolProcesses } from '../../engine/session/tool-processes';
+import { existingFolder } from '../../engine/workspace/projects';
+import { knownKeys, withoutKeys } from '../../platform/secrets/known-keys';
+import { AwaitedJobs } from './awaited';
+import { strings } from './messages';
+import type { Job } from './records';
+import { runJob } from './run';
+import { startKeeper } from './supervisor';
+import { WorkspaceJobs } from './workspace-jobs';
+
+export interface Order {
+  command: string;
+  unsandboxed?: boolean;
+  keep?: boolean;
+  reach?: string;
+}
+
+// A mistyped command or a port that is taken shows in this time, which saves the model a request.
+const FIRST_LOOK_MS = 500;
+
+/** The sandbox ends with Coppice, so a job that stays must have been let out in so many words. */
+export function wouldEscape({ keep, unsandboxed }: Order, { workspace }: AgentSession): boolean {
+  return keep === true && unsandboxed !== true && workspace.sandbox.active;
+}
+
+/** Returns the job as it is a moment later. */
+export async function startJob(session: AgentSession, order: Order, callId: string): Promise<Job> {
+  const { workspace } = session;
+  const { command, keep = false, unsandboxed } = order;
+  if (!command.trim()) throw new CoppiceError('usage', strings.emptyCommand);
+  await Promise.all([existingFolder(workspace.cwd), workspace.sandbox.settle()]);
+  if (wouldEscape(order, session)) throw new CoppiceError('usage', strings.keepNeedsFlag);
+  const sandbox = workspace.sandbox.active ? (unsandboxed ? 'outside' : 'inside') : 'none';
+
+  const jobs = new WorkspaceJobs(workspace);
+  const undoer = undoerFor(session);
+  // Without a call, it is the user who starts it.
+  const sessionId = callId ? undoer.id : undefined;
+  const { job, over } = await jobs.store.add(workspace.cwd, async (id) => {
+    const { cwd } = workspace;
+    const job: Job = {
+      version: 1,
+      id,
+      command,
+      cwd,
+      keep,
+      sandbox,
+      startedAt: Date.now(),
+      sessionId,
+    };
+    return {
+      job,
+      ...(await (keep ? inKeeper(job, jobs) : inEngine(job, jobs, session, callId, order.reach))),
+    };
+  });
+  new AwaitedJobs(session.handle).add(job);
+  noteJobOf(undoer);
+  const gone = new AbortController();
+  void over.then(() => {
+    gone.abort();
+    jobs.all.runnerGone.emit();
+    return undoer.restorer.jobEnded();
+  });
+
+  await pause(FIRST_LOOK_MS, gone.signal);
+  const seen = await jobs.get(job.id);
+  if (!seen.end) attend(session, over, () => jobs.store.find(job.id));
+  return seen;
+}
+
+async function inEngine(
+  job: Job,
+  jobs: WorkspaceJobs,
+  session: AgentSession,
+  callId: string,
+  reach?: string,
+) {
+  const { ended } = await jobs.all.own(() =>
+    runJob(
+      jobs.store,
+      job,
+      (signal, { stop, setForwards }) =>
+        toolProcesses(session, callId, signal, {
+          id: job.id,
+          onUnguarded: (path) => stop('unguarded', strings.unguarded(path)),
+          onForwards(forwards) {
+            setForwards(forwards);
+            // Its own output names a port at which the user would find another server, or none.
+            if (forwards.some(({ port, outerPort }) => port !== outerPort))
+              session.handle.inject(`Job ${job.id}: ${strings.addresses(forwards)}`);
+          },
+        }),
+      reach,
+    ),
+  );
+  return { over: ended as Promise<unknown> };
+}
+
+async function inKeeper(job: Job, { store, workspace }: WorkspaceJobs) {
+  const { environment, configuration } = workspace;
+  const { exited } = await startKeeper({
+    folder: store.folder,
+    job,
+    environment: withoutKeys(environment, configuration),
+    shellPath: configuration.settings.shell?.path,
+    keys: knownKeys.entries,
+  });
+  return { over: exited };
+}
+
+/** Tells the user if it ends without anyone's wish. */
+function attend(
+  session: AgentSession,
+  over: Promise<unknown>,
+  find: () => Promise<Job | undefined>,
+): void {
+  // A session that is watched stays in memory, where the job's questions can be answered.
+  const release = session.feed.events.on(() => undefined);
+  const tell = (job: Job | undefined) => {
+    if (!job?.end || !/^(exited|failed|lost|unguarded)$/.test(job.end.cause)) return;
+    const why = job.end.cause === 'unguarded' ? ` ${job.end.remark}` : '';
+    session.handle.notify(strings.headline(job) + why, job.end.exitCode === 0 ? 'info' : 'warning');
+  };
+  // The pane shows the same, so nothing is lost if this fails.
+  over
+    .then(find)
+    .then(tell)
+    .catch(() => undefined)
+    .finally(release);
+}

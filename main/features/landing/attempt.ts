@@ -1,0 +1,231 @@
+import { CoppiceError, messageOf } from '../../core/errors';
+import { branchOf } from '../../engine/workspace/worktree-names';
+import type { Worktree } from '../../engine/workspace/worktree-records';
+import type { Git } from '../../platform/git/git';
+import { changedPaths, isAncestor, linesBetween } from '../../platform/git/history';
+import { forkPoint } from '../worktrees/progress';
+import type { ProjectWorktrees } from '../worktrees/project-worktrees';
+import type { Grove } from '../worktrees/repositories';
+import { startPoint } from '../worktrees/start-point';
+import { advance, checkoutOf, refuseIfInTheWay } from './advance';
+import { baseTip, catchUp, committerIn, commitWork, taskOf, whileIdle } from './checkouts';
+import { hooksOf, refuseConflicts } from './commit';
+import { lastMove, Ledger } from './history';
+import type { Landing } from './journal';
+import { filesWithMarkers } from './markers';
+import { baseSide, groundOf, mergeCommits, withoutLanding, type Merged } from './merging';
+import { combinedMessage, plainMessage } from './messages';
+import { openPullRequest, push, pushAddress, pushRemote } from './pull-requests';
+import { remarksOn } from './remarks';
+import { buildAndCheck, type Candidate } from './scratch';
+import { Setback } from './setback';
+import { bringSubmoduleCommits, followSubmodules, refuseNestedWork } from './submodules';
+import { keepUnstored } from './unstored';
+
+type Plan = Merged & Pick<Candidate, 'merged' | 'message'>;
+
+const MOST_TRIES = 5;
+
+/** One landing's way from the worktree to the base. It runs while the queue is its own. */
+export class Attempt {
+  readonly #project: ProjectWorktrees;
+  readonly #git: Git;
+  #history: Landing[] = [];
+  #remarks: string[] = [];
+  /** Where the work left the base, or the base's remote. */
+  #start: string | undefined;
+
+  constructor(
+    private readonly grove: Grove,
+    public landing: Landing,
+    private readonly signal: AbortSignal,
+    private readonly message?: string,
+  ) {
+    this.#project = grove.worktrees;
+    this.#git = grove.worktrees.store.git;
+  }
+
+  async report(changes: Partial<Landing>): Promise<void> {
+    const remarks = /^(landed|pushed|empty)$/.test(changes.state ?? '') ? this.#remarks : [];
+    const problem = [changes.problem ?? [], remarks].flat().join('\n') || this.landing.problem;
+    this.landing = await this.grove.part(Ledger).save({ ...this.landing, ...changes, problem });
+  }
+
+  /** Rejects with the reason if it does not land. */
+  async run(): Promise<void> {
+    const { action } = this.landing;
+    this.#history = await this.grove.part(Ledger).historyOf(this.landing);
+    if (action === 'revert') return this.#revert();
+    const worktree = await this.#worktree();
+    await this.report({ state: 'running', step: 'committing' });
+    const work = await whileIdle(this.#project, worktree, this.signal, async (committer, now) => {
+      await refuseNestedWork(committer.git, now.prepared);
+      this.#remarks = await remarksOn(committer.git, now);
+      return commitWork(this.#project, now, committer, this.message);
+    });
+    const start = (this.#start = await forkPoint(this.#git, worktree, work));
+    const own = this.#git.at(worktree.path);
+    await bringSubmoduleCommits(
+      this.#project.store.gitSteps,
+      { own: this.#git, inner: own },
+      start,
+      work,
+    );
+    // The worktree's own attributes say which files may quote markers.
+    refuseConflicts(await filesWithMarkers(own, work, [start]));
+    this.landing = { ...this.landing, work };
+    const summary = this.message ?? (await this.#summary(worktree, start, work));
+    const plan = (base: string) => this.#plan(worktree, base, work, summary);
+    return action === 'land' ? this.#land(plan) : this.#propose(worktree, work, summary, plan);
+  }
+
+  #worktree(): Promise<Worktree> {
+    return this.#project.store.current(this.landing);
+  }
+
+  async #revert(): Promise<void> {
+    const { name, base } = this.landing;
+    const last = lastMove(this.#history);
+    if (last?.state !== 'landed' || !last.commit)
+      throw new CoppiceError('failed', `${name} has no landing to revert.`);
+    if (!(await isAncestor(this.#git, last.commit, await baseTip(this.#git, base))))
+      throw new CoppiceError('failed', `The landing ${last.commit} is no longer on ${base}.`);
+    const subject = (await this.#git.run(['log', '-1', '--format=%s', last.commit, '--'])).trim();
+    const message = `Revert "${subject}"\n\nThis reverts commit ${last.commit}.`;
+    this.landing = { ...this.landing, work: last.work };
+    return this.#land(async (tip) => ({
+      ...(await withoutLanding(this.#git, tip, last)),
+      message,
+    }));
+  }
+
+  async #land(plan: (base: string) => Promise<Plan>): Promise<void> {
+    const { base, action } = this.landing;
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      const before = await baseTip(this.#git, base);
+      const commit = await this.#build(before, plan);
+      if (!commit) return;
+      this.signal.throwIfAborted();
+      // Work that was discarded during its check is no longer wanted.
+      if (action === 'land') await this.#worktree();
+      // From here on, recovery can tell whether it landed, and finish it.
+      await this.report({ step: 'advancing', commit });
+      const [move, { gitSteps }] = [{ base, before, commit }, this.#project.store];
+      const problem = await keepUnstored(this.#git, move, this.grove.part(Ledger).journal.folder);
+      if (!(await advance(this.#git, gitSteps, move))) continue;
+      // It has landed, whatever comes of these.
+      await followSubmodules(this.#git, gitSteps, move);
+      const outcome = { state: action === 'revert' ? 'reverted' : 'landed', problem } as const;
+      await this.report(outcome).catch(() => (this.landing = { ...this.landing, ...outcome }));
+      await Promise.allSettled([this.#afterMerge(), this.#catchUp()]);
+      return;
+    }
+    throw new CoppiceError('failed', `${base} moved during each of ${MOST_TRIES} checks.`);
+  }
+
+  /** The checked commit, or `undefined` if it would change nothing. */
+  async #build(before: string, plan: (base: string) => Promise<Plan>) {
+    const { base, subfolder, action } = this.landing;
+    const start = action === 'land' ? this.#start : undefined;
+    const upstream = start && !(await isAncestor(this.#git, start, before)) ? start : undefined;
+    await this.report({ state: 'running', step: 'merging', before, upstream, commit: undefined });
+    // The remote's commits stay what they are: a squash must not swallow them.
+    const onto = upstream && (await isAncestor(this.#git, before, upstream)) ? upstream : before;
+    const { conflicts, ...merged } = await plan(onto);
+    if (onto === before) merged.merged ??= upstream;
+    if (conflicts.length > 0)
+      throw new Setback({ state: 'conflict', problem: `${base} is as it was.`, files: conflicts });
+    const { tree: ground } = await groundOf(this.#git, this.landing);
+    if (merged.tree === ground) return void (await this.report({ state: 'empty' }));
+    this.landing = { ...this.landing, lines: await linesBetween(this.#git, ground, merged.tree) };
+    // Asked before the check too, which may take long.
+    const checkout = action === 'pull_request' ? undefined : await checkoutOf(this.#git, base);
+    if (checkout) await refuseIfInTheWay(checkout, before, merged.tree);
+    const settings = await this.#project.settings(subfolder);
+    await this.#refuseToSkipCheck();
+    const candidate = { ...merged, onto, subfolder, settings };
+    return buildAndCheck(this.#project, candidate, this.signal, (changes) => this.report(changes));
+  }
+
+  /** A project that has a check must not land unchecked just because nobody was asked to trust it. */
+  async #refuseToSkipCheck(): Promise<void> {
+    const workspace = await this.#project.mainWorkspace(this.landing.subfolder);
+    const { settings, trust } = workspace.configuration;
+    if (settings.worktree?.check || trust?.state !== 'waiting') return;
+    if (!trust.items.some(({ name }) => name === 'worktree.check')) return;
+    const remedy = 'Trust or decline its settings in the window, or pass --trust-project.';
+    throw new CoppiceError('failed', `The project's worktree.check is not trusted yet. ${remedy}`);
+  }
+
+  async #plan(worktree: Worktree, base: string, tip: string, summary: string): Promise<Plan> {
+    const side = await baseSide(this.#git, { base, tip, last: lastMove(this.#history) });
+    const { tree, conflicts } = await mergeCommits(this.#git, side.commit, tip);
+    const result = { tree, conflicts: [...new Set([...side.conflicts, ...conflicts])] };
+    if (this.landing.method === 'squash') return { ...result, message: summary };
+    const message = this.message ?? `Merge branch '${worktree.branch}'\n\n${summary}`;
+    return { ...result, merged: tip, message };
+  }
+
+  async #summary(worktree: Worktree, start: string, work: string): Promise<string> {
+    const last = lastMove(this.#history);
+    const landed = last?.state === 'landed' && last.work ? [`^${last.work}`] : [];
+    const log = [
+      'log',
+      '-z',
+      '-100',
+      '--no-merges',
+      '--reverse',
+      '--ignore-missing',
+      '--format=%B',
+    ];
+    const messages = await this.#git.fields([...log, work, `^${start}`, ...landed, '--']);
+    const files = await changedPaths(this.#git, start, work);
+    return combinedMessage(messages, plainMessage(await taskOf(this.#project, worktree), files));
+  }
+
+  async #propose(
+    worktree: Worktree,
+    work: string,
+    message: string,
+    plan: (base: string) => Promise<Plan>,
+  ): Promise<void> {
+    const { base, name, action } = this.landing;
+    const remote = await pushRemote(this.#git, base);
+    const { commit: before } = await startPoint(this.#git, { base, fetch: true });
+    if (action === 'push' && (await isAncestor(this.#git, work, before)))
+      return this.report({ state: 'empty' });
+    const commit = action === 'push' ? work : await this.#build(before, plan);
+    if (!commit) return;
+
+    const branch = action === 'push' ? worktree.branch : branchOf(name);
+    const earlier = this.#history.flatMap((each) =>
+      each.action === 'pull_request' && each.pushedTo ? (each.commit ?? []) : [],
+    );
+    await this.report({ step: 'pushing', before, commit, pushedTo: { remote, branch } });
+    await push(this.#git, { remote, branch, commit, earlier }, this.signal);
+    const { environment } = this.grove.surroundings;
+    const forge = { cwd: this.#git.cwd, environment, signal: this.signal };
+    const address = await pushAddress(this.#git, remote);
+    const outcome = await openPullRequest(forge, { base, branch, address, message }).then(
+      (pullRequest) => ({ pullRequest }),
+      (error: unknown) => ({ problem: `No pull request was opened: ${messageOf(error)}` }),
+    );
+    await this.report({ state: 'pushed', ...outcome });
+  }
+
+  async #afterMerge(): Promise<void> {
+    const { base, subfolder } = this.landing;
+    const checkout = await checkoutOf(this.#git, base);
+    if (checkout?.cwd !== this.#git.cwd) return;
+    const workspace = await this.#project.mainWorkspace('');
+    const settings = await this.#project.settings(subfolder);
+    const runHook = await hooksOf(committerIn(workspace, this.#git.cwd, settings, this.signal));
+    await runHook('post-merge', '0');
+  }
+
+  async #catchUp(): Promise<void> {
+    const { state, method } = this.landing;
+    if (state === 'landed' && method === 'merge') return;
+    await catchUp(this.#project, await this.#worktree(), this.landing);
+  }
+}

@@ -1,0 +1,126 @@
+// Commits as the user would, but for where the hooks run: they may run an agent's code.
+import { readdir, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { CoppiceError } from '../../core/errors';
+import type { Worktree } from '../../engine/workspace/worktree-records';
+import type { Git } from '../../platform/git/git';
+import { askForPath, gitPath, idOf, NO_HOOKS } from '../../platform/git/history';
+import { operationsIn } from '../../platform/git/operations';
+import type { GitOptions } from '../../platform/git/spawn';
+import type { GitSteps } from '../../platform/steps/git-steps';
+import { currentCommit } from '../worktrees/work';
+import { filesWithMarkers, untouchedConflicts } from './markers';
+import { Setback, withCause, type Cause } from './setback';
+
+export interface Committer {
+  /** At the root of the checkout. */
+  git: Git;
+  /** Absent in a scratch checkout, which is thrown away with its locks. */
+  steps?: GitSteps;
+  /** Runs a shell command there. Without it, no hook runs. */
+  shell?: (command: string) => Promise<{ passed: boolean; output: string; cause?: Cause }>;
+  signal: AbortSignal;
+}
+
+export type JournalledCommitter = Committer & { steps: GitSteps };
+
+const MESSAGE_FILE = 'COMMIT_EDITMSG';
+// No path is put into the command, so that none needs quoting.
+const MESSAGE_ARGUMENT = `"$(git rev-parse --path-format=absolute --git-path ${MESSAGE_FILE})"`;
+const COMMIT_HOOKS = ['pre-commit', 'pre-merge-commit', 'prepare-commit-msg', 'commit-msg'];
+
+/** Commits all of a checkout's work, but not what set-up made. Returns whether there was any. */
+export async function commitAll(
+  committer: Committer,
+  message: () => Promise<string> | string,
+  prepared?: Worktree['prepared'],
+): Promise<boolean> {
+  const { git } = committer;
+  const operations = await operationsIn(dirname(await gitPath(git, 'HEAD')));
+  // The commit concludes a merge.
+  const operation = operations.find((each) => each !== 'merge');
+  if (operation)
+    throw new CoppiceError('failed', `A ${operation} is under way in ${git.cwd}. End it first.`);
+  const head = await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']);
+  const staged = await stagedTree(committer).catch(() => undefined);
+  if (head) {
+    const snapshot = await currentCommit(git.asUser, prepared);
+    const parents = (await git.run(['rev-parse', `${snapshot}^@`])).trim().split('\n');
+    const isSame = (await idOf(git, `${snapshot}^{tree}`)) === (await idOf(git, 'HEAD^{tree}'));
+    if (snapshot === head || (isSame && parents.length === 1)) return false;
+    const marked = await filesWithMarkers(git, snapshot, parents);
+    refuseConflicts([...new Set([...marked, ...(await untouchedConflicts(git))])]);
+    await write(committer, ['read-tree', '--reset', snapshot]);
+  } else await write(committer, ['add', '--all']);
+  try {
+    await commitStaged(committer, await message());
+  } catch (error) {
+    if (staged) await write(committer, ['read-tree', '--reset', staged]).catch(() => undefined);
+    throw error;
+  }
+  return true;
+}
+
+export async function stagedTree(committer: Committer): Promise<string> {
+  return (await write(committer, ['write-tree'])).trim();
+}
+
+/** Runs a command that locks the index or HEAD, with the user's filters and signing. */
+export function write({ git, steps }: Committer, args: string[], options?: GitOptions) {
+  const run = (held: Git) => held.asUser.run([...NO_HOOKS, ...args], options);
+  return steps ? steps.withIndex(git, run) : run(git);
+}
+
+export function refuseConflicts(files: string[]): void {
+  if (files.length === 0) return;
+  const problem = 'These files have conflicts that are not resolved. Edit or stage them:';
+  throw new Setback({ state: 'conflict', problem, files });
+}
+
+export async function commitStaged(
+  committer: Committer,
+  message: string,
+  firstHook: 'pre-commit' | 'pre-merge-commit' = 'pre-commit',
+): Promise<string> {
+  const { git, signal } = committer;
+  const file = await gitPath(git, MESSAGE_FILE);
+  // An agent can write there, and may have left a link.
+  await rm(file, { force: true });
+  await writeFile(file, `${message.trim()}\n`, { flag: 'wx' });
+  const runHook = await hooksOf(committer);
+  await runHook(firstHook);
+  await runHook('prepare-commit-msg', `${MESSAGE_ARGUMENT} message`);
+  await runHook('commit-msg', MESSAGE_ARGUMENT);
+  signal.throwIfAborted();
+  await write(committer, ['commit', '--quiet', '--file', file], { signal });
+  const commit = await idOf(git, 'HEAD');
+  // As with git, what this one says changes nothing.
+  await runHook('post-commit').catch(() => undefined);
+  return commit;
+}
+
+export async function hasCommitHooks(git: Git): Promise<boolean> {
+  return COMMIT_HOOKS.some(await hookFinder(git));
+}
+
+async function hookFinder(git: Git): Promise<(name: string) => boolean> {
+  const folder = await askForPath(git.asUser, 'hooks');
+  const files: string[] = folder ? await readdir(folder).catch(() => []) : [];
+  const areConfigured = await git.ask(['config', '--get-regexp', '^hook\\.']);
+  return (name) => !!areConfigured || files.includes(name);
+}
+
+/** Returns the way to run one of the checkout's hooks, which does nothing if it is not set. */
+export async function hooksOf({ git, shell }: Committer) {
+  const isSet = shell && (await hookFinder(git));
+  return async (name: string, args = ''): Promise<void> => {
+    if (!shell || !isSet?.(name)) return;
+    const { passed, output, cause } = await shell(
+      `git hook run --ignore-missing ${name} -- ${args}`,
+    );
+    if (passed) return;
+    throw new Setback(
+      withCause({ state: 'hook_failed', problem: `${name} failed.`, output }, cause),
+    );
+  };
+}

@@ -1,0 +1,64 @@
+import * as z from 'zod';
+import { define, id, path } from '../../engine/api/define';
+import { oneWorktree } from '../worktrees/contract';
+import type { Landing } from './journal';
+
+export type { Landing };
+
+export interface LandingView extends Landing {
+  /** Whether the worktree's latest change to the base is a landing, which can be reverted. */
+  revertible: boolean;
+}
+
+export interface CommitDraft {
+  message: string;
+  /** What a commit would hold. */
+  files: string[];
+  /** Why the model did not write the message. */
+  problem: string | null;
+}
+
+const message = z
+  .string()
+  .max(100_000)
+  .regex(/^[^\0]*$/)
+  .regex(/\S/, 'expected some words');
+/** The checkout that a session works in, or a worktree. */
+const target = z.union([z.strictObject({ sessionId: id }), z.strictObject(oneWorktree)]);
+
+export const landingCommands = {
+  /** Lands them in turn, and returns how each ended. One that fails does not hold up the rest. */
+  'landing/land': define<Landing[]>()('owner', () => ({
+    folder: path,
+    names: z.array(oneWorktree.name).min(1).max(1000),
+    method: z.optional(z.enum(['merge', 'squash'])),
+    /** `pull_request` pushes the checked result, and `push` the worktree's branch as it is. */
+    action: z.optional(z.enum(['land', 'pull_request', 'push'])),
+    message: z.optional(message),
+    /** Nobody is there to approve what an agent asks for when a landing is handed back. */
+    unattended: z.optional(z.boolean()),
+  })),
+  'landing/revert': define<Landing>()('owner', oneWorktree),
+  /** Stops a landing that is under way, or puts away one that failed. */
+  'landing/cancel': define()('owner', oneWorktree),
+  /** Merges the base into the worktree, and tells its agent why the landing failed. */
+  'landing/handBack': define<{ sessionId: string }>()('owner', oneWorktree),
+  /** Merges the base into the worktree. Returns the files that conflict. */
+  'landing/update': define<{ changed: boolean; conflicts: string[] }>()('owner', () => ({
+    ...oneWorktree,
+    /** Leaves conflicts in the files, instead of changing nothing. */
+    withMarkers: z.optional(z.boolean()),
+  })),
+  /** Asks `gh` again about the open pull requests, and returns each worktree's latest landing. */
+  'landing/refresh': define<LandingView[]>()('owner', { folder: path }),
+  /** A message for all of a worktree's work, committed or not. */
+  'landing/draft': define<CommitDraft>()('owner', oneWorktree),
+  /** A message for what is uncommitted there. */
+  'commit/draft': define<CommitDraft>()('owner', { target }),
+  'commit/create': define<{ commit: string }>()('owner', { target, message }),
+};
+
+export const landingTopics = {
+  /** Each worktree's latest landing. `createdAt` is the worktree's. */
+  landings: define<{ type: 'snapshot'; landings: LandingView[] }>()('viewer', { folder: path }),
+};

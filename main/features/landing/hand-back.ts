@@ -1,0 +1,106 @@
+// Gives a landing that failed to the worktree's agent, and brings the base into a worktree.
+import { CoppiceError } from '../../core/errors';
+import type { AgentSession } from '../../engine/session/agent-session';
+import { workingFolder, type Worktree } from '../../engine/workspace/worktree-records';
+import type { Grove } from '../worktrees/repositories';
+import { baseTip, updateFromBase, whileIdle } from './checkouts';
+import { lastMove, Ledger, newLanding } from './history';
+import { isUnderWay, type Landing } from './journal';
+import { handBackMessage } from './messages';
+import { Setback } from './setback';
+
+export function canHandBack({ action, state, lacksSetUp }: Landing): boolean {
+  return action !== 'revert' && !lacksSetUp && /^(conflict|check_failed|hook_failed)$/.test(state);
+}
+
+/** A conflict that changed nothing is recorded, so that it can be handed back. */
+export async function update(grove: Grove, worktree: Worktree, withMarkers: boolean) {
+  const ledger = grove.part(Ledger);
+  const latest = (await ledger.historyOf(worktree)).at(-1);
+  const result = await mergeBase(grove, worktree, withMarkers, grove.worktrees.signal);
+  if (result.conflicts.length > 0 && !result.changed) {
+    const landing = newLanding({ ...worktree, action: 'update', method: 'merge' });
+    await ledger.save({ ...landing, state: 'conflict', files: result.conflicts });
+  } else if (latest?.state === 'conflict') await ledger.save({ ...latest, state: 'cancelled' });
+  return result;
+}
+
+export async function handBack(grove: Grove, worktree: Worktree, signal: AbortSignal) {
+  const { worktrees } = grove;
+  const ledger = grove.part(Ledger);
+  const landing = (await ledger.historyOf(worktree)).at(-1);
+  if (landing?.lacksSetUp && landing.state !== 'cancelled')
+    throw new CoppiceError(
+      'usage',
+      `${worktree.name} did not land for lack of set-up, which its agent cannot mend.`,
+    );
+  if (!landing || !(canHandBack(landing) || landing.pullRequest?.ci === 'failing'))
+    throw new CoppiceError('usage', `${worktree.name} has no failed landing to hand back.`);
+
+  // In the sandbox the agent could not do this itself. Until its work is committed, nor can git.
+  const isCommitted = landing.work !== undefined || landing.action === 'update';
+  let report = landing;
+  let merged = { changed: false, conflicts: landing.files ?? [] };
+  try {
+    if (isCommitted) merged = await mergeBase(grove, worktree, true, signal);
+  } catch (error) {
+    if (!(error instanceof Setback)) throw error;
+    merged.conflicts = error.outcome.files ?? [];
+    if (landing.state === 'conflict') report = { ...landing, ...error.outcome };
+  }
+  const text = handBackMessage(
+    report,
+    merged.conflicts,
+    merged.changed || report.state === 'conflict',
+  );
+
+  const project = { id: worktrees.projectId, name: '', folder: workingFolder(worktree) };
+  const agent =
+    (await worktrees.agentOf(worktree)) ?? (await worktrees.neighbours.sessions.create(project));
+  await agent.send({ text, images: [] }, 'coppice');
+  // What was pushed stays on record.
+  const record = landing.state === 'pushed' ? newLanding(landing) : landing;
+  await ledger.save({ ...record, state: 'handed_back' });
+  return agent;
+}
+
+/** Rejects unless the agent finishes its turn. */
+export async function untilAtRest(agent: AgentSession, unattended: boolean, signal: AbortSignal) {
+  const client = agent.workspace.surroundings.connect();
+  const stops: (() => void)[] = [];
+  await new Promise<void>((resolve) => {
+    const look = () => {
+      if (!agent.isRunning || signal.aborted) return resolve();
+      for (const { id } of unattended ? agent.approvals.waiting : []) {
+        const answer = { sessionId: agent.id, approvalId: id, decision: 'unattended' as const };
+        // It may have been answered already.
+        setImmediate(() => void client.call('approval/answer', answer).catch(() => undefined));
+      }
+    };
+    signal.addEventListener('abort', look);
+    stops.push(agent.changed.on(look), () => signal.removeEventListener('abort', look));
+    look();
+  });
+  for (const stop of stops) stop();
+  const end = agent.journal.reading.lastEnd;
+  if (signal.aborted || end?.cause !== 'done') throw new Error(end?.error ?? 'the agent stopped.');
+}
+
+async function mergeBase(
+  grove: Grove,
+  worktree: Worktree,
+  withMarkers: boolean,
+  signal: AbortSignal,
+) {
+  const { worktrees, progress } = grove;
+  const history = await grove.part(Ledger).historyOf(worktree);
+  const latest = history.at(-1);
+  if (latest && isUnderWay(latest))
+    throw new CoppiceError('failed', `${worktree.name} is landing. Wait for that, or cancel it.`);
+  // A pull request is merged with the base as the remote has it.
+  const remoteTip = withMarkers && latest?.action === 'pull_request' ? latest.before : undefined;
+  const base = remoteTip ?? (await baseTip(worktrees.store.git, worktree.base));
+  return whileIdle(worktrees, worktree, signal, (committer, now) =>
+    updateFromBase(worktrees, now, committer, { base, last: lastMove(history), withMarkers }),
+  ).finally(() => progress.refresh(worktree.name));
+}

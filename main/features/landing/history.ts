@@ -1,0 +1,88 @@
+import { randomUUID } from 'node:crypto';
+import { watch } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Emitter, type Dispose } from '../../core/emitter';
+import type { Grove } from '../worktrees/repositories';
+import type { LandingView } from './contract';
+import { LandingJournal, type Landing } from './journal';
+import { viewPullRequest } from './pull-requests';
+
+type Owner = Pick<Landing, 'name' | 'createdAt'>;
+type Opening = Owner & Pick<Landing, 'base' | 'subfolder' | 'action' | 'method' | 'round'>;
+
+/** The latest that changed the base. */
+export function lastMove(history: Landing[]): Landing | undefined {
+  return history.findLast(({ state }) => state === 'landed' || state === 'reverted');
+}
+
+export function newLanding(opening: Opening): Landing {
+  const { name, createdAt, base, subfolder, action, method, round } = opening;
+  const known = { name, createdAt, base, subfolder, action, method, round };
+  return { version: 1, id: randomUUID(), ...known, state: 'queued', at: Date.now() };
+}
+
+/** A project's landings, in this process and in others. */
+export class Ledger {
+  readonly journal: LandingJournal;
+  readonly #saved = new Emitter();
+
+  constructor(private readonly grove: Grove) {
+    const folder = grove.surroundings.home.projectFolder(grove.worktrees.projectId);
+    this.journal = new LandingJournal(join(folder, 'landings'));
+  }
+
+  async save(landing: Landing): Promise<Landing> {
+    const step = landing.state === 'running' ? landing.step : undefined;
+    const entry = { ...landing, step, at: Date.now() };
+    await this.journal.append(entry);
+    this.#saved.emit();
+    return entry;
+  }
+
+  async historyOf({ name, createdAt }: Owner): Promise<Landing[]> {
+    const all = await this.journal.read();
+    return all.filter((each) => each.name === name && each.createdAt === createdAt);
+  }
+
+  /** The latest landing of each worktree that exists. */
+  async views(): Promise<LandingView[]> {
+    const { records } = this.grove.worktrees.store;
+    const [all, worktrees] = await Promise.all([this.journal.read(), records.list()]);
+    return worktrees.flatMap(({ name, createdAt }) => {
+      const history = all.filter((each) => each.name === name && each.createdAt === createdAt);
+      // One that came to nothing hides the failures before it, but not what was achieved.
+      const latest = /^(empty|cancelled)$/.test(history.at(-1)?.state ?? '')
+        ? history.findLast(({ state }) => /^(landed|reverted|pushed)$/.test(state))
+        : history.at(-1);
+      return latest ? [{ ...latest, revertible: lastMove(history)?.state === 'landed' }] : [];
+    });
+  }
+
+  async refreshPullRequests(): Promise<void> {
+    const { worktrees, surroundings } = this.grove;
+    const { environment } = surroundings;
+    const forge = { cwd: worktrees.store.git.cwd, environment, signal: worktrees.signal };
+    const shown = new Set((await this.views()).map(({ id }) => id));
+    for (const landing of await this.journal.read()) {
+      if (!shown.has(landing.id) || landing.pullRequest?.state !== 'open') continue;
+      const pullRequest = await viewPullRequest(forge, landing.pullRequest.url);
+      if (JSON.stringify(pullRequest) !== JSON.stringify(landing.pullRequest))
+        await this.save({ ...landing, pullRequest });
+    }
+  }
+
+  async onChange(listener: () => void): Promise<Dispose> {
+    await mkdir(this.journal.folder, { recursive: true });
+    const stop = this.#saved.on(listener);
+    try {
+      const watcher = watch(this.journal.folder, (_event, name) => {
+        if (!name?.endsWith('.lock')) listener();
+      }).on('error', () => watcher.close());
+      return () => (stop(), watcher.close());
+    } catch {
+      // All that is lost is the live view of what other processes do.
+      return stop;
+    }
+  }
+}

@@ -1,0 +1,137 @@
+// One line for each state that a landing has been in. Every later release must read it.
+import { mkdir, open, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { ignoreMissing } from '../../core/errors';
+import { parseObject } from '../../core/json';
+import { writeAtomically } from '../../platform/files/atomic-write';
+import { exclusively } from '../../platform/files/exclusive';
+
+const commit = z.optional(z.string().regex(/^[0-9a-f]{40,64}$/));
+
+const landing = z.lazy(() =>
+  z.object({
+    version: z.literal(1),
+    id: z.uuid(),
+    /** With `createdAt`, the worktree: names get reused. */
+    name: z.string(),
+    createdAt: z.number(),
+    base: z.string(),
+    subfolder: z.string(),
+    action: z.enum(['land', 'pull_request', 'push', 'revert', 'update']),
+    method: z.enum(['merge', 'squash']),
+    /** When it came to this state. */
+    at: z.number(),
+    state: z.enum([
+      'queued',
+      'running',
+      'landed',
+      'reverted',
+      'pushed',
+      /** The base already has all of the work. */
+      'empty',
+      'conflict',
+      'check_failed',
+      'hook_failed',
+      /** The user's own checkout is in the way. */
+      'blocked',
+      'failed',
+      'interrupted',
+      'cancelled',
+      'handed_back',
+    ]),
+    step: z.optional(
+      z.enum(['committing', 'merging', 'preparing', 'checking', 'advancing', 'pushing']),
+    ),
+    /** How often it has been handed back without a click. */
+    round: z.optional(z.int()),
+    /** The worktree's commit, the base's before, and the result. */
+    work: commit,
+    before: commit,
+    commit,
+    /** A commit of the base's remote that the work stood on, and that the base lacked. */
+    upstream: commit,
+    /** The command that the result is checked with. Absent if it is unchecked. */
+    check: z.optional(z.string()),
+    lines: z.optional(z.object({ files: z.int(), added: z.int(), removed: z.int() })),
+    /** Those that conflict, or are in the way. */
+    files: z.optional(z.array(z.string())),
+    problem: z.optional(z.string()),
+    /** A check or a hook failed for lack of set-up, which is not for the agent to mend. */
+    lacksSetUp: z.optional(z.boolean()),
+    output: z.optional(z.string()),
+    pushedTo: z.optional(z.object({ remote: z.string(), branch: z.string() })),
+    pullRequest: z.optional(
+      z.object({
+        url: z.string(),
+        state: z.enum(['open', 'merged', 'closed']),
+        ci: z.enum(['none', 'pending', 'passing', 'failing']),
+        failing: z.array(z.string()),
+      }),
+    ),
+  }),
+);
+
+export type Landing = z.infer<typeof landing>;
+
+/** Past this size, the lines that later ones have overtaken are dropped. */
+const COMPACT_ABOVE_BYTES = 1_000_000;
+
+export const isUnderWay = ({ state }: Landing) => state === 'queued' || state === 'running';
+
+export class LandingJournal {
+  readonly #file: string;
+
+  constructor(readonly folder: string) {
+    this.#file = join(folder, 'journal.jsonl');
+  }
+
+  /** The latest state of each landing, in the order in which they were queued. */
+  async read(): Promise<Landing[]> {
+    const entries = (await this.#lines()).flatMap(
+      (line) => landing.safeParse(parseObject(line)).data ?? [],
+    );
+    return [...new Map(entries.map((entry) => [entry.id, entry])).values()];
+  }
+
+  /** Returns once it is on the disk. */
+  async append(entry: Landing): Promise<void> {
+    await mkdir(this.folder, { recursive: true });
+    await exclusively(this.#file, async () => {
+      const file = await open(this.#file, 'a+', 0o600);
+      const { size } = await file.stat();
+      try {
+        // A crash may have cut the last line short.
+        const { buffer } = await file.read(Buffer.from('\n'), 0, 1, Math.max(0, size - 1));
+        await file.appendFile(
+          `${buffer.toString() === '\n' ? '' : '\n'}${JSON.stringify(entry)}\n`,
+        );
+        await file.sync();
+      } finally {
+        await file.close();
+      }
+      if (size > COMPACT_ABOVE_BYTES && !isUnderWay(entry)) await this.#compact();
+    });
+  }
+
+  /** Keeps what moved a branch, each name's last attempt, and what it does not understand. */
+  async #compact(): Promise<void> {
+    const foreign = (await this.#lines()).filter((line) => {
+      const entry = parseObject(line);
+      return entry && !landing.safeParse(entry).success;
+    });
+    const all = await this.read();
+    const last = new Map(all.map((entry) => [entry.name, entry]));
+    const kept = all.filter(
+      (entry) =>
+        /^(queued|running|landed|reverted|pushed)$/.test(entry.state) ||
+        last.get(entry.name) === entry,
+    );
+    const lines = [...foreign, ...kept.map((entry) => JSON.stringify(entry))];
+    await writeAtomically(this.#file, `${lines.join('\n')}\n`);
+  }
+
+  async #lines(): Promise<string[]> {
+    return (await readFile(this.#file, 'utf8').catch(ignoreMissing))?.split('\n') ?? [];
+  }
+}

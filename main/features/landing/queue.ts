@@ -1,0 +1,176 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { CommandParams } from '../../contract';
+import { CoppiceError, messageOf } from '../../core/errors';
+import { pause, untilAborted } from '../../core/timing';
+import type { Worktree } from '../../engine/workspace/worktree-records';
+import { tryLock } from '../../platform/files/lock';
+import { settleStandIns } from '../../platform/sandbox/git/repository';
+import type { Grove } from '../worktrees/repositories';
+import { Attempt } from './attempt';
+import { canHandBack, handBack, untilAtRest } from './hand-back';
+import { lastMove, Ledger, newLanding } from './history';
+import { isUnderWay, type Landing } from './journal';
+import { lockOf, orphansIn, recover } from './recovery';
+import { Setback } from './setback';
+
+type Wishes = Omit<CommandParams<'landing/land'>, 'folder' | 'names'>;
+
+const RETRY_MS = 100;
+
+/** Lands a project's worktrees one at a time, taking turns with other processes. */
+export class LandingQueue {
+  readonly #ledger: Ledger;
+  /** By the worktree's name. */
+  readonly #jobs = new Map<string, { done: Promise<Landing>; stopper: AbortController }>();
+  #last: Promise<unknown> = Promise.resolve();
+  #recovery: Promise<void> | undefined;
+
+  constructor(private readonly grove: Grove) {
+    this.#ledger = grove.part(Ledger);
+  }
+
+  async land(names: string[], wishes: Wishes): Promise<Landing[]> {
+    const { worktrees } = this.grove;
+    // A misspelt name stops them all before any has begun.
+    const orders = [];
+    for (const name of new Set(names)) {
+      const worktree = await worktrees.store.get(name);
+      orders.push({ worktree, settings: await worktrees.settings(worktree.subfolder) });
+    }
+    const jobs = orders.map(({ worktree, settings }) => {
+      const isProtected = settings.protected?.includes(worktree.base);
+      const { action: wanted = 'land', method = settings.method ?? 'merge' } = wishes;
+      const action = isProtected && wanted === 'land' ? 'pull_request' : wanted;
+      const first = newLanding({ ...worktree, action, method });
+      return this.#job(worktree.name, (signal) =>
+        this.#rounds(worktree, first, { ...wishes, most: settings.handBackRounds ?? 0 }, signal),
+      );
+    });
+    return Promise.all(jobs);
+  }
+
+  /** Also once the worktree has been removed. */
+  async revert(name: string): Promise<Landing> {
+    await this.recover();
+    const all = (await this.#ledger.journal.read()).filter((each) => each.name === name);
+    const owner = (await this.grove.worktrees.store.records.find(name)) ?? all.at(-1);
+    const last = lastMove(all.filter(({ createdAt }) => createdAt === owner?.createdAt));
+    if (last?.state !== 'landed')
+      throw new CoppiceError('failed', `${name} has no landing to revert.`);
+    if (this.#jobs.has(name)) await this.#jobs.get(name)?.done;
+    const landing = newLanding({ ...last, action: 'revert', round: undefined });
+    return this.#job(name, (signal) => this.#attempt(landing, signal));
+  }
+
+  async cancel(name: string): Promise<void> {
+    const job = this.#jobs.get(name);
+    job?.stopper.abort();
+    if (job) return void (await job.done);
+    await this.recover();
+    const worktree = await this.grove.worktrees.store.get(name);
+    const latest = (await this.#ledger.historyOf(worktree)).at(-1);
+    if (latest && isUnderWay(latest))
+      throw new CoppiceError('locked', `Another Coppice process is landing ${name}.`);
+    if (latest && !/^(landed|reverted|pushed)$/.test(latest.state))
+      await this.#ledger.save({ ...latest, state: 'cancelled' });
+  }
+
+  /** If someone holds the queue, they have seen to it, or the next in line will. */
+  recover(): Promise<void> {
+    const settle = async () => {
+      const { home, git } = this.grove.worktrees.store;
+      await settleStandIns(home, git);
+      if ((await orphansIn(this.#ledger)).length === 0) return;
+      const unlock = await tryLock(this.#lock);
+      if (unlock) await recover(this.grove).finally(unlock);
+    };
+    return (this.#recovery ??= settle().finally(() => (this.#recovery = undefined)));
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([this.#recovery, ...[...this.#jobs.values()].map(({ done }) => done)]);
+  }
+
+  get #lock(): string {
+    return join(this.#ledger.journal.folder, 'queue');
+  }
+
+  /** A second click joins the first. */
+  #job(name: string, work: (signal: AbortSignal) => Promise<Landing>): Promise<Landing> {
+    const known = this.#jobs.get(name);
+    if (known) return known.done;
+    const stopper = new AbortController();
+    const done = work(AbortSignal.any([stopper.signal, this.grove.worktrees.signal])).finally(() =>
+      this.#jobs.delete(name),
+    );
+    this.#jobs.set(name, { done, stopper });
+    return done;
+  }
+
+  /** The queue is free for others while the agent works. */
+  async #rounds(
+    worktree: Worktree,
+    first: Landing,
+    { message, unattended = false, most }: Wishes & { most: number },
+    signal: AbortSignal,
+  ): Promise<Landing> {
+    let landing = await this.#attempt(first, signal, message);
+    for (let round = 1; round <= most && canHandBack(landing) && !signal.aborted; round++) {
+      try {
+        const agent = await handBack(this.grove, worktree, signal);
+        await untilAtRest(agent, unattended, signal);
+      } catch (error) {
+        const problem = `${landing.problem} It was not mended: ${messageOf(error)}`;
+        return this.#ledger.save({ ...landing, problem });
+      }
+      landing = await this.#attempt(newLanding({ ...first, round }), signal, message);
+    }
+    return landing;
+  }
+
+  /** Takes its place in the queue at once. */
+  #attempt(landing: Landing, signal: AbortSignal, message?: string): Promise<Landing> {
+    const ahead = this.#last;
+    const done = this.#run(new Attempt(this.grove, landing, signal, message), ahead, signal);
+    this.#last = Promise.allSettled([ahead, done]).then(() => undefined);
+    return done;
+  }
+
+  async #run(attempt: Attempt, ahead: Promise<unknown>, signal: AbortSignal): Promise<Landing> {
+    await mkdir(this.#ledger.journal.folder, { recursive: true });
+    const unlocks = [await tryLock(lockOf(this.#ledger, attempt.landing))];
+    try {
+      await attempt.report({});
+      await untilAborted(ahead, signal);
+      unlocks.push(await this.#takeTurn(signal));
+      await recover(this.grove);
+      await attempt.run();
+    } catch (error) {
+      const outcome = this.#outcomeOf(error, signal);
+      // On a full disk the caller still hears why, and the journal will say `interrupted`.
+      await attempt.report(outcome).catch(() => Object.assign(attempt.landing, outcome));
+    } finally {
+      for (const unlock of unlocks) await unlock?.();
+      this.grove.progress.refresh();
+    }
+    return attempt.landing;
+  }
+
+  /** Waits as long as it takes: the check of whoever is ahead may run for an hour. */
+  async #takeTurn(signal: AbortSignal) {
+    for (;;) {
+      signal.throwIfAborted();
+      const unlock = await tryLock(this.#lock);
+      if (unlock) return unlock;
+      await pause(RETRY_MS, signal);
+    }
+  }
+
+  #outcomeOf(error: unknown, signal: AbortSignal): Partial<Landing> {
+    if (this.grove.worktrees.signal.aborted) return { state: 'interrupted' };
+    if (signal.aborted) return { state: 'cancelled' };
+    if (error instanceof Setback) return error.outcome;
+    return { state: 'failed', problem: messageOf(error) };
+  }
+}

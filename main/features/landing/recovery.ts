@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { isLocked } from '../../platform/files/lock';
+import { isAncestor } from '../../platform/git/history';
+import type { Grove } from '../worktrees/repositories';
+import type { Worktrees } from '../worktrees/worktrees';
+import { advance } from './advance';
+import { Ledger } from './history';
+import { isUnderWay, type Landing } from './journal';
+import { followSubmodules } from './submodules';
+
+/** A process holds this lock for as long as the landing is under way. */
+export const lockOf = ({ journal }: Ledger, { id }: Landing) => join(journal.folder, id);
+
+/** The landings whose process has died. */
+export async function orphansIn(ledger: Ledger): Promise<Landing[]> {
+  const unowned = new Set<string>();
+  for (const landing of (await ledger.journal.read()).filter(isUnderWay))
+    if (!(await isLocked(lockOf(ledger, landing)))) unowned.add(landing.id);
+  if (unowned.size === 0) return [];
+  // One may have ended just before its lock was tried.
+  return (await ledger.journal.read()).filter((each) => unowned.has(each.id) && isUnderWay(each));
+}
+
+/** Settles what a crash left. The caller holds the queue. */
+export async function recover(grove: Grove): Promise<void> {
+  const ledger = grove.part(Ledger);
+  const orphans = await orphansIn(ledger);
+  await grove.worktrees.store.recover();
+  for (const landing of orphans) {
+    const done = landing.action === 'revert' ? 'reverted' : 'landed';
+    const hasLanded = await finish(grove.worktrees.store, landing);
+    await ledger.save({ ...landing, state: hasLanded ? done : 'interrupted' });
+  }
+}
+
+/** A result that had passed its check has reached the user's checkout whole, or not at all. */
+async function finish(store: Worktrees, { step, base, before, commit }: Landing): Promise<boolean> {
+  if (step !== 'advancing' || !before || !commit) return false;
+  const { git, gitSteps } = store;
+  const move = { base, before, commit };
+  const hasLanded =
+    (await isAncestor(git, commit, `refs/heads/${base}`)) ||
+    (await advance(git, gitSteps, move).catch(() => false));
+  if (hasLanded) await followSubmodules(git, gitSteps, move);
+  return hasLanded;
+}

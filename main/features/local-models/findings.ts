@@ -1,0 +1,141 @@
+// What is wrong with a set-up and what to do about it, in the words that window and terminal share.
+import { canonicalName } from '../../providers/ollama-api';
+import { gigabytes } from './disk';
+import { SMALLEST_GOOD_WINDOW } from './memory';
+import type { LoadedModel } from './server';
+import type { Survey } from './survey';
+
+export interface Finding {
+  level: 'info' | 'warning' | 'error';
+  text: string;
+  /** Commands that mend it, in order. */
+  steps?: string[];
+}
+
+const count = (amount: number) => amount.toLocaleString('en');
+export const warning = (text: string, steps?: string[]): Finding => ({
+  level: 'warning',
+  text,
+  steps,
+});
+export const failure = (text: string, steps?: string[]): Finding => ({
+  level: 'error',
+  text,
+  steps,
+});
+
+export function named<Model extends { name: string }>(models: Model[], name: string) {
+  return models.find((model) => canonicalName(model.name) === canonicalName(name));
+}
+
+/** All that can be told without running a model. */
+export function setupFindings(survey: Survey): Finding[] {
+  const { server, models, current, tuning } = survey;
+  if (server.problem) return [failure(server.problem, server.command ? [server.command] : [])];
+  const best = models.find(({ recommended }) => recommended);
+  const getBest = best && !best.installed ? [`ollama pull ${best.name}`] : [];
+  if (!current) return [failure('No installed model can call tools.', getBest)];
+  const model = named(models, current.name);
+  if (!model?.installed) {
+    return [failure(`${current.name} is not installed.`, [`ollama pull ${current.name}`])];
+  }
+  if (model.tools === false) {
+    const instead = best ? `Take ${best.name}.` : 'Take one that can.';
+    return [
+      failure(`${model.name} cannot call tools, so it cannot be an agent. ${instead}`, getBest),
+    ];
+  }
+
+  const findings: Finding[] = [];
+  const choice = model.windows.find(({ tokens }) => tokens === current.window);
+  if (choice?.isSmall) {
+    findings.push(
+      warning(
+        `A window of ${count(choice.tokens)} leaves ${count(choice.budget)} tokens, which one ` +
+          `file can fill. Use ${count(SMALLEST_GOOD_WINDOW)} or more.`,
+      ),
+    );
+  }
+  if (choice?.fit === 'too_large' || choice?.fit === 'split') {
+    const room = choice.fit === 'split' ? 'the GPU' : 'this computer';
+    findings.push(
+      warning(
+        `${model.name} needs about ${gigabytes(choice.bytes)} with this window, more than ` +
+          `${room} has. A smaller model or window is faster.`,
+      ),
+    );
+  }
+  if (choice?.isTight && tuning?.settings.some(({ state }) => /unset|unknown/.test(state))) {
+    const advice = 'Memory is tight. Flash attention and a q8_0 cache halve what the window takes.';
+    findings.push(warning(advice, tuning.steps));
+  }
+  const loaded = named(survey.loaded, model.name);
+  return [...findings, ...(loaded ? loadedFindings(survey, loaded, current.window) : [])];
+}
+
+/** How the model really lies in memory, against what was asked for. */
+export function loadedFindings({ hardware }: Survey, loaded: LoadedModel, window: number) {
+  const findings: Finding[] = [];
+  if (loaded.window !== undefined && loaded.window !== window) {
+    findings.push(
+      warning(
+        `The model is loaded with a window of ${count(loaded.window)}, not ${count(window)}. ` +
+          'If another program uses it with that window, each change between the two reloads it.',
+      ),
+    );
+  }
+  const [gpu] = hardware?.gpus ?? [];
+  if (loaded.gpuShare === 0 && gpu) {
+    const where = hardware?.wsl ? ' in Windows, not in WSL2' : '';
+    const remedy = `Update its driver${where}, close what fills its memory, and restart Ollama.`;
+    findings.push(warning(`Ollama does not use the ${gpu.name}. ${remedy}`));
+  } else if (loaded.gpuShare > 0 && loaded.gpuShare < 0.99) {
+    findings.push(
+      warning(
+        `Only ${Math.round(loaded.gpuShare * 100)}% of the model is on the GPU, which slows it. ` +
+          'Take a smaller model or window, or close other programs that use the GPU.',
+      ),
+    );
+  }
+  return findings;
+}
+
+/** Why a request may be taking so long. */
+export function stallFindings(survey: Survey, restart: string[]): Finding[] {
+  const { server, current, hardware, logErrors } = survey;
+  const logged = logErrors.map((line) => warning(`The server's log says: ${line}`));
+  if (server.version === undefined) {
+    return [failure(`${server.problem} Stop the agent and restart Ollama.`, restart), ...logged];
+  }
+  const loaded = current && named(survey.loaded, current.name);
+  const others = survey.loaded.filter((model) => model !== loaded).map(({ name }) => name);
+  const info = (text: string, steps?: string[]): Finding => ({ level: 'info', text, steps });
+  const findings = [
+    info(
+      loaded
+        ? `Ollama answers, and has ${loaded.name} in memory. It is silent while it reads a ` +
+            'prompt, writes a long tool call or serves another program.'
+        : 'Ollama answers, but the model is not in memory yet. A large one on a slow disk ' +
+            'takes minutes.',
+    ),
+  ];
+  if (others.length > 0) {
+    const text = `Also in memory: ${others.join(', ')}. Ollama may be waiting for that room.`;
+    findings.push(
+      warning(
+        text,
+        others.map((name) => `ollama stop ${name}`),
+      ),
+    );
+  }
+  if (loaded?.gpuShare === 0 && !hardware?.gpus.length) {
+    findings.push(warning('It runs on the processor alone, where a long prompt takes minutes.'));
+  }
+  if (
+    survey.tuning?.settings.some(({ name, state }) => name === 'OLLAMA_VULKAN' && state === 'unset')
+  ) {
+    findings.push(warning('Vulkan is on, which can hang Ollama on WSL2.', survey.tuning.steps));
+  }
+  const last = info('If nothing moves, stop the agent, restart Ollama and go on.', restart);
+  return [...findings, ...setupFindings(survey), ...logged, last];
+}

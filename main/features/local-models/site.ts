@@ -1,0 +1,49 @@
+import { CoppiceError } from '../../core/errors';
+import type { Services } from '../../engine/api/feature';
+import { loadConfiguration, type Configuration } from '../../platform/config/configuration';
+import { addressFor } from '../../providers/detection';
+import type { Models } from '../../providers/models';
+import { Activity } from './activity';
+import { findInstallation } from './installation';
+import { thisMachine } from './machine';
+import { parseServerLog, readServerLog } from './server-log';
+import type { Site } from './survey';
+
+const BUILT_IN = 'ollama';
+
+/** The server of the model in use if that is an Ollama, else the built-in provider's. */
+export async function siteOf(services: Services, sessionId: string | undefined): Promise<Site> {
+  const { home, environment, models, sessions } = services;
+  const session = sessionId === undefined ? undefined : await sessions.get(sessionId);
+  const configuration = await (session?.workspace.reloadConfiguration() ??
+    loadConfiguration(home, environment));
+  const { settings } = configuration;
+  const named = session?.journal.reading.choices.model ?? settings.model ?? '';
+  const inUse = await ollamaBehind(named, configuration, models);
+  const endpoint = inUse ?? models.endpoint(BUILT_IN, configuration);
+  if (endpoint.api !== 'ollama') {
+    throw new CoppiceError('settings', `Set "providers.${endpoint.name}.api" to "ollama" first.`);
+  }
+  const address = endpoint.baseUrl ?? '';
+  const machine = thisMachine(environment, home.userFolder);
+  const installation = await findInstallation(machine, address);
+  return {
+    endpoint,
+    settings,
+    model: inUse && named.slice(inUse.name.length + 1),
+    machine,
+    installation,
+    readLog: async () =>
+      parseServerLog(Activity.of(services).serverOutput, 'its terminal', address) ??
+      readServerLog(machine, installation, address),
+  };
+}
+
+async function ollamaBehind(model: string, configuration: Configuration, models: Models) {
+  const endpoint = models.endpoints(configuration).find(({ name }) => model.startsWith(`${name}/`));
+  if (endpoint?.api === 'ollama') return endpoint;
+  if (!endpoint?.needsDetection || !endpoint.baseUrl) return undefined;
+  const resolved = await models.resolve(model, configuration).catch(() => undefined);
+  if (resolved?.api !== 'ollama') return undefined;
+  return endpoint.speaking(addressFor('ollama', endpoint.baseUrl));
+}

@@ -1,0 +1,92 @@
+// Runs the proof's task as a real agent does, but in a home and a project that are thrown away.
+import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { ignoreMissing } from '../../core/errors';
+import type { RunEnd } from '../../core/loop';
+import type { AgentSession } from '../../engine/session/agent-session';
+import { Sessions } from '../../engine/session/sessions';
+import { Projects } from '../../engine/workspace/projects';
+import type { Surroundings } from '../../engine/workspace/workspace';
+import { Home } from '../../platform/config/home';
+import type { Settings } from '../../platform/config/schema';
+import { PROOF_BEFORE, PROOF_FILE, PROOF_TASK, type ProofCall } from './proof';
+import type { Site } from './survey';
+
+export interface Trial {
+  site: Site;
+  model: string;
+  window: number;
+  signal: AbortSignal;
+  onCalls(calls: ProofCall[]): void;
+}
+
+const MOST_REQUESTS = 8;
+const AUTHOR = 'Coppice';
+
+/** How the run ended, and what the file then held. */
+export async function runTrial(surroundings: Surroundings, trial: Trial) {
+  const root = await mkdtemp(join(tmpdir(), 'coppice-proof-'));
+  const { variables } = trial.site.endpoint;
+  const environment = {
+    ...surroundings.environment,
+    ...Object.fromEntries(variables.savedNames.map((name) => [name, variables.get(name)])),
+    COPPICE_HOME: join(root, 'home'),
+    COPPICE_KEYCHAIN: 'off',
+  };
+  const home = new Home(environment);
+  const projects = new Projects(home, environment);
+  const sessions = new Sessions({ ...surroundings, home, environment }, projects);
+  const folder = join(root, 'project');
+  try {
+    await Promise.all([home.create(), mkdir(folder)]);
+    await writeFile(home.settingsFile, JSON.stringify(settingsFor(trial)));
+    await writeFile(join(folder, PROOF_FILE), PROOF_BEFORE);
+    const session = await sessions.create(await projects.identify(folder));
+    const end = await drive(session, trial);
+    return { end, text: await readFile(join(folder, PROOF_FILE), 'utf8').catch(ignoreMissing) };
+  } finally {
+    await sessions.close();
+    await rm(root, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** None of the user's rules, hooks or servers: it is the model that is on trial. */
+function settingsFor({ site: { endpoint, settings }, model, window }: Trial): Settings {
+  const { name, baseUrl, keyName, headers } = endpoint;
+  return {
+    model: `${name}/${model}`,
+    providers: { [name]: { api: 'ollama', baseUrl, apiKeyEnv: keyName, headers } },
+    modelOverrides: { [`${name}/${model}`]: { contextWindow: window } },
+    thinking: settings.thinking,
+    network: settings.network,
+    maxTurns: MOST_REQUESTS,
+    maxRetries: 0,
+    permissions: { mode: 'edits', deny: ['bash'] },
+    sandbox: { enabled: false },
+  };
+}
+
+async function drive(session: AgentSession, trial: Trial): Promise<RunEnd> {
+  const calls = new Map<string, ProofCall>();
+  const ended = new Promise<RunEnd>((resolve) => {
+    session.subscribe((event) => {
+      if (event.type === 'run_end') resolve(event.end);
+      // Nobody is there to be asked.
+      for (const { id } of (event.type === 'state' && event.changes.approvals) || []) {
+        const feedback = `Use only read and edit, on ${PROOF_FILE}.`;
+        const reply = { approvalId: id, decision: 'deny' as const, feedback };
+        queueMicrotask(() => void session.approvals.answer(reply, AUTHOR).catch(() => undefined));
+      }
+      for (const row of 'rows' in event ? event.rows : []) {
+        if (row.kind !== 'tool') continue;
+        calls.set(row.id, { tool: row.tool, summary: row.summary, failed: row.outcome?.isError });
+        trial.onCalls([...calls.values()]);
+      }
+    });
+  });
+  trial.signal.throwIfAborted();
+  trial.signal.addEventListener('abort', () => void session.stop());
+  await session.send({ text: PROOF_TASK, images: [] }, AUTHOR);
+  return ended;
+}

@@ -1,0 +1,40 @@
+import { untilAborted } from '../../core/timing';
+import type { AgentSession } from '../../engine/session/agent-session';
+import type { Ask } from './answers';
+
+const LONGEST_REQUEST_MS = 120_000;
+const LONGEST_ANSWER = 8000;
+
+/** A session's side requests about memory, one after the other. No turn waits for them. */
+export class Background {
+  #work: Promise<unknown> = Promise.resolve();
+  #stopper = new AbortController();
+
+  constructor(private readonly session: AgentSession) {}
+
+  /** A failure is dropped: the notes are only left as they were. */
+  add(job: (ask: Ask, stopped: AbortSignal) => Promise<unknown>): void {
+    const stopped = this.#stopper.signal;
+    const ask: Ask = (system, text) => {
+      stopped.throwIfAborted();
+      // Node may collect an `AbortSignal.timeout` that only `AbortSignal.any` holds.
+      const overdue = new AbortController();
+      const timer = setTimeout(() => overdue.abort(), LONGEST_REQUEST_MS);
+      const signal = AbortSignal.any([stopped, overdue.signal]);
+      const request = { purpose: 'memory', system, text, longestAnswer: LONGEST_ANSWER, signal };
+      return this.session.handle.ask(request).finally(() => clearTimeout(timer));
+    };
+    this.#work = this.#work.then(() => job(ask, stopped)).catch(() => undefined);
+  }
+
+  /** Breaks off all that has been added so far. */
+  stop(): Promise<unknown> {
+    this.#stopper.abort();
+    this.#stopper = new AbortController();
+    return this.#work;
+  }
+
+  async finish(deadline: AbortSignal): Promise<void> {
+    await untilAborted(this.#work, deadline).catch(() => this.stop());
+  }
+}

@@ -1,0 +1,56 @@
+import { textBlock } from '../../core/messages';
+import type { Plugin } from '../../core/plugin';
+import type { SessionHandle } from '../../core/session-handle';
+import type { Tool } from '../../core/tools';
+import { sessionBehind } from '../../engine/session/handles';
+import type { Workspace } from '../../engine/workspace/workspace';
+import { memoryCommand } from './command';
+import { indexAllowance, indexOf, recalled } from './index-text';
+import { Memory } from './notebook';
+import { Keeper } from './session-memory';
+
+const MOST_WARNINGS = 3;
+
+export function memoryPlugin(workspace: Workspace): Plugin {
+  return (api) => {
+    const memory = new Memory(workspace.surroundings.home, workspace.projectId);
+    const keepers = new WeakMap<SessionHandle, Keeper>();
+    const isOn = () => workspace.configuration.settings.memory?.enabled !== false;
+
+    api.on('system_prompt', async ({ prompt }, { session }) => {
+      if (!isOn()) return undefined;
+      const { notes, problems } = await memory.read();
+      const isFirst = sessionBehind(session).journal.reading.epoch === undefined;
+      for (const text of isFirst ? problems.slice(0, MOST_WARNINGS) : [])
+        session.notify(text, 'warning');
+      const index = indexOf(notes, indexAllowance(session.info().contextWindow ?? Infinity));
+      return index ? { prompt: `${prompt}\n\n${index}` } : undefined;
+    });
+    api.on('session_start', (_event, { session }) => {
+      keepers.set(session, new Keeper(sessionBehind(session), memory));
+    });
+    api.on('before_request', (_event, { session }) => keepers.get(session)?.beforeRequest());
+    api.on('agent_end', ({ cause }, { session }) =>
+      keepers.get(session)?.afterRun(cause === 'done'),
+    );
+    api.on('session_end', (_event, { session, signal }) => keepers.get(session)?.close(signal));
+    api.registerCommand(memoryCommand(memory));
+    api.registerTool(recallTool(memory, isOn));
+  };
+}
+
+function recallTool(memory: Memory, isOn: () => boolean): Tool<{ query: string }> {
+  return {
+    name: 'recall',
+    description: 'Search the memory notes from earlier sessions.',
+    parameters: { type: 'object', properties: { query: { type: 'string' } }, required: ['query'] },
+    kind: 'read',
+    summary: ({ query }) => query,
+    async execute({ query }) {
+      if (!isOn()) throw new Error('The user has turned memory off.');
+      const found = recalled((await memory.read()).notes, query);
+      const texts = found.map(({ scope, name, text }) => `## ${scope}/${name}\n${text}`);
+      return { content: [textBlock(texts.join('\n\n') || 'No note matches. Try other words.')] };
+    },
+  };
+}

@@ -1,0 +1,63 @@
+import * as z from 'zod';
+import { THINKING_LEVELS } from '../../core/models';
+import { MODES } from '../../core/permissions';
+import { define, id, path, text } from '../../engine/api/define';
+import type { SessionStatus } from '../../engine/session/contract';
+
+const MOST_ATTEMPTS = 12;
+
+export interface Attempt {
+  /** Its worktree's. */
+  name: string;
+  model: string;
+  sessionId: string;
+  /** `preparing` and `checking` come before and after the agent's own work. */
+  status: SessionStatus | 'preparing' | 'checking';
+  /** Why it could not start, or how its run failed. */
+  problem: string | null;
+  /** `null` where no check is set, or it has not run on these files. */
+  passed: boolean | null;
+  files: number;
+  added: number;
+  removed: number;
+  /** In US dollars. */
+  cost: number | null;
+  flags: ('changed_nothing' | 'touched_tests')[];
+}
+
+export interface Race {
+  id: string;
+  prompt: string;
+  createdAt: number;
+  /** No attempt is still at work. */
+  finished: boolean;
+  /** Best first. */
+  attempts: Attempt[];
+}
+
+const oneRace = { folder: path, raceId: id };
+
+export const raceCommands = {
+  /** Returns once each attempt has a worktree. A model may be named more than once. */
+  'race/start': define<Race>()('owner', () => ({
+    folder: path,
+    prompt: text.regex(/\S/, 'expected a task'),
+    models: z
+      .array(z.string().max(500))
+      .min(2, 'a race needs two attempts')
+      .max(MOST_ATTEMPTS, `a race has at most ${MOST_ATTEMPTS} attempts`),
+    mode: z.optional(z.enum(MODES)),
+    thinking: z.optional(z.enum(THINKING_LEVELS)),
+    base: z.optional(z.string().min(1).max(500)),
+    maxRequests: z.optional(z.int().min(0)),
+  })),
+  /** Returns when every attempt has ended and been checked. */
+  'race/result': define<Race>()('owner', oneRace),
+  /** Lands that attempt and archives the others. Without one, archives all. */
+  'race/decide': define()('owner', () => ({ ...oneRace, winner: z.optional(z.string().max(200)) })),
+};
+
+export const raceTopics = {
+  /** Those that are not decided yet. */
+  races: define<{ type: 'snapshot'; races: Race[] }>()('owner', { folder: path }),
+};

@@ -1,0 +1,205 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import type { CommandParams, Landing } from '../../contract';
+import { Emitter } from '../../core/emitter';
+import { CoppiceError, messageOf } from '../../core/errors';
+import type { AgentSession } from '../../engine/session/agent-session';
+import { nameFrom } from '../../engine/workspace/worktree-names';
+import { workingFolder, type Worktree } from '../../engine/workspace/worktree-records';
+import { knownKeys } from '../../platform/secrets/known-keys';
+import { Checks } from '../checks/checks';
+import { lastMove, Ledger } from '../landing/history';
+import { costOf } from '../usage/cost';
+import type { Progress } from '../worktrees/contract';
+import { forkPoint, measure } from '../worktrees/progress';
+import type { Grove } from '../worktrees/repositories';
+import type { Attempt, Race } from './contract';
+import { flagsFor, ranked } from './ranking';
+import { RaceRecords, type RaceRecord } from './records';
+
+type Entrant = RaceRecord['attempts'][number];
+
+/** One task, tried in several worktrees at once. */
+export class Races {
+  readonly changed = new Emitter();
+  readonly records: RaceRecords;
+  /** The attempts that this engine is seeing through, by name. */
+  readonly #running = new Map<string, Promise<void>>();
+  readonly #problems = new Map<string, string>();
+  readonly #flags = new Map<string, { commit: string; flags: Attempt['flags'] }>();
+
+  constructor(private readonly grove: Grove) {
+    this.records = new RaceRecords(
+      join(grove.surroundings.home.projectFolder(grove.worktrees.projectId), 'races'),
+    );
+  }
+
+  async start(params: CommandParams<'race/start'>, subfolder: string): Promise<RaceRecord> {
+    const { prompt, models, mode, thinking, base, maxRequests } = params;
+    const { worktrees, surroundings } = this.grove;
+    // A mistyped model should cost no worktree.
+    const configuration = await (await worktrees.mainWorkspace(subfolder)).reloadConfiguration();
+    for (const model of new Set(models)) await surroundings.models.resolve(model, configuration);
+
+    const id = randomBytes(4).toString('hex');
+    const race: RaceRecord = {
+      version: 1,
+      id,
+      prompt: knownKeys.maskAll(prompt),
+      createdAt: Date.now(),
+      attempts: [],
+    };
+    const sessions: AgentSession[] = [];
+    for (const [index, model] of models.entries()) {
+      const name = `${nameFrom(race.prompt)}-${String.fromCharCode(97 + index)}`;
+      const worktree = await worktrees.create({ name, orSimilar: true, subfolder, base, race: id });
+      const session = await worktrees.neighbours.sessions.create({
+        id: worktrees.projectId,
+        name,
+        folder: workingFolder(worktree),
+      });
+      session.prefer({ model, mode, thinking });
+      session.options = { maxRequests };
+      sessions.push(session);
+      race.attempts.push({ name: worktree.name, model, sessionId: session.id });
+      await this.records.save(race);
+    }
+    for (const [index, { name }] of race.attempts.entries()) {
+      const attempt = this.#attempt(name, sessions[index], prompt).catch((error: unknown) => {
+        this.#problems.set(name, messageOf(error));
+      });
+      this.#running.set(
+        name,
+        attempt.finally(() => this.#running.delete(name) && this.changed.emit()),
+      );
+    }
+    this.changed.emit();
+    return race;
+  }
+
+  async result(id: string): Promise<Race> {
+    const race = await this.records.get(id);
+    await Promise.all(race.attempts.flatMap(({ name }) => this.#running.get(name) ?? []));
+    return this.viewOf(race);
+  }
+
+  async viewOf({ id, prompt, createdAt, attempts: entrants }: RaceRecord): Promise<Race> {
+    const views = await Promise.all(entrants.map((entrant) => this.#attemptView(entrant, id)));
+    const attempts = ranked(views.filter((each) => each !== undefined));
+    const finished = attempts.every(
+      ({ status }) => !/preparing|working|approval|elsewhere|checking/.test(status),
+    );
+    return { id, prompt, createdAt, finished, attempts };
+  }
+
+  /** The others are archived only once the winner has landed. */
+  async decide(id: string, winner: string | undefined): Promise<void> {
+    const { worktrees, surroundings } = this.grove;
+    const { attempts } = await this.viewOf(await this.records.get(id));
+    if (winner !== undefined) {
+      if (!attempts.some(({ name }) => name === winner))
+        throw new CoppiceError('usage', `${winner} is not in that race.`);
+      const [landing] = await surroundings
+        .connect()
+        .call('landing/land', { folder: worktrees.store.git.cwd, names: [winner] });
+      const history = landing ? await this.grove.part(Ledger).historyOf(landing) : [];
+      // It may have been landed from its own title bar, or go to a protected base.
+      const hadLanded = landing?.state === 'empty' && lastMove(history)?.state === 'landed';
+      if (!hadLanded && landing?.state !== 'landed' && landing?.state !== 'pushed')
+        throw new CoppiceError(
+          'failed',
+          `${winner} did not land, so all attempts stay. ${whyNot(landing)}`,
+        );
+    }
+    for (const { name } of attempts.filter((attempt) => attempt.name !== winner)) {
+      for (const session of worktrees.sessionsIn(await worktrees.store.get(name)))
+        await session.stop();
+      await this.grove.part(Checks).cancel(name);
+      await worktrees.archive(name);
+    }
+    await this.records.delete(id);
+    this.changed.emit();
+  }
+
+  async #attempt(name: string, session: AgentSession | undefined, prompt: string): Promise<void> {
+    if (!session) return;
+    await this.grove.worktrees.ready(name);
+    let stop = () => {};
+    const ended = new Promise<boolean>((resolve) => {
+      stop = session.feed.events.on(
+        (event) => event.type === 'run_end' && resolve(event.end.cause !== 'aborted'),
+      );
+    });
+    try {
+      await session.send({ text: prompt, images: [] }, 'owner');
+      if (await ended) await this.grove.part(Checks).run(name, { reuse: true });
+    } finally {
+      stop();
+    }
+  }
+
+  /** `undefined` for one that has been removed or archived. */
+  async #attemptView(
+    { name, model, sessionId }: Entrant,
+    raceId: string,
+  ): Promise<Attempt | undefined> {
+    const { worktrees, progress: watch } = this.grove;
+    const worktree = await worktrees.store.records.find(name);
+    if (worktree?.race !== raceId || worktree.state === 'archived') return undefined;
+    const session = await worktrees.neighbours.sessions.get(sessionId).catch(() => undefined);
+    const watched = watch.isWatching
+      ? watch.latest.find((each) => each.worktree.name === name)?.progress
+      : undefined;
+    const isPreparing = worktree.state === 'preparing';
+    const progress = isPreparing
+      ? undefined
+      : (watched ?? (await measure(worktrees.store.git, worktree).catch(() => undefined)));
+    const { check: command } =
+      (await worktrees.mainWorkspace(worktree.subfolder)).configuration.settings.worktree ?? {};
+    const check = await this.grove.part(Checks).viewOf({ worktree, progress }, command);
+
+    const problem =
+      this.#problems.get(name) ??
+      worktree.problem ??
+      session?.journal.reading.lastEnd?.error ??
+      null;
+    let status: Attempt['status'] = session?.summary.status ?? 'failed';
+    if (isPreparing) status = 'preparing';
+    else if (status === 'idle' && problem) status = 'failed';
+    else if (!session?.isRunning && (check.state !== 'idle' || this.#running.has(name)))
+      status = 'checking';
+    const { files = 0, added = 0, removed = 0 } = progress ?? {};
+    return {
+      name,
+      model,
+      sessionId,
+      status,
+      problem,
+      passed: check.latest && !check.latest.stale ? check.latest.passed : null,
+      files,
+      added,
+      removed,
+      cost: session ? await costOf(session) : null,
+      flags: progress && !session?.isRunning ? await this.#flagsOf(worktree, progress) : [],
+    };
+  }
+
+  async #flagsOf(worktree: Worktree, { commit }: Progress): Promise<Attempt['flags']> {
+    const known = this.#flags.get(worktree.name);
+    if (known?.commit === commit) return known.flags;
+    const { git } = this.grove.worktrees.store;
+    const start = await forkPoint(git, worktree, commit);
+    const flags = flagsFor(
+      await git.fields(['diff-tree', '-r', '-z', '--name-only', start, commit]),
+    );
+    this.#flags.set(worktree.name, { commit, flags });
+    return flags;
+  }
+}
+
+function whyNot(landing: Landing | undefined): string {
+  const { state, base, problem = '', files = [] } = landing ?? {};
+  if (state === 'empty') return `It adds nothing to ${base}.`;
+  const reason = state === 'conflict' ? `It conflicts with ${base} in:` : problem;
+  return [reason, ...files].join('\n  ');
+}

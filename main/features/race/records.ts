@@ -1,0 +1,51 @@
+// One file for each race that is not decided. Every later release must read it.
+import { readdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { CoppiceError, ignoreMissing } from '../../core/errors';
+import { parseObject } from '../../core/json';
+import { writeAtomically } from '../../platform/files/atomic-write';
+
+const record = z.object({
+  version: z.literal(1),
+  id: z.string(),
+  prompt: z.string(),
+  createdAt: z.number(),
+  attempts: z.array(z.object({ name: z.string(), model: z.string(), sessionId: z.string() })),
+});
+
+export type RaceRecord = z.infer<typeof record>;
+
+export class RaceRecords {
+  constructor(private readonly folder: string) {}
+
+  /** Oldest first. */
+  async list(): Promise<RaceRecord[]> {
+    const names = ((await readdir(this.folder).catch(ignoreMissing)) ?? []).filter((name) =>
+      name.endsWith('.json'),
+    );
+    const texts = await Promise.all(
+      names.map((name) => readFile(join(this.folder, name), 'utf8').catch(ignoreMissing)),
+    );
+    const records = texts.flatMap((text) => record.safeParse(parseObject(text ?? '')).data ?? []);
+    return records.sort((a, b) => a.createdAt - b.createdAt);
+  }
+
+  async get(id: string): Promise<RaceRecord> {
+    const found = (await this.list()).find((race) => race.id === id);
+    if (!found) throw new CoppiceError('not_found', `There is no undecided race ${id}.`);
+    return found;
+  }
+
+  save(race: RaceRecord): Promise<void> {
+    return writeAtomically(
+      join(this.folder, `${race.id}.json`),
+      `${JSON.stringify(race, null, 2)}\n`,
+      0o600,
+    );
+  }
+
+  delete(id: string): Promise<void> {
+    return rm(join(this.folder, `${id}.json`), { force: true });
+  }
+}

@@ -1,0 +1,68 @@
+import * as z from 'zod';
+import { define, id } from '../../engine/api/define';
+import type { SshQuestion } from './askpass';
+
+export type HostStatus =
+  | 'connecting'
+  | 'connected'
+  /** The link has dropped, or could not be made, and is being tried again. */
+  | 'reconnecting'
+  /** Nothing is tried until the user says so. */
+  | 'failed'
+  | 'disconnected';
+
+/** Another machine, reached over SSH. */
+export interface HostView {
+  id: string;
+  address: string;
+  /** Empty for `coppice`. */
+  command: string;
+  status: HostStatus;
+  /** False until it has been connected to once. */
+  isRemembered: boolean;
+  /** Of the Coppice that runs there. */
+  version: string | null;
+  problem: string | null;
+  /** What ssh printed. */
+  detail: string | null;
+  question: (SshQuestion & { id: string }) | null;
+}
+
+/** An event of the other engine, or its refusal. After each new link comes a new snapshot. */
+export type RelayedEvent = { event: unknown } | { problem: string };
+
+const oneLine = (longest: number) =>
+  z
+    .string()
+    .max(longest)
+    .regex(/^\P{Cc}*$/u, 'must be one line');
+const relayed = { hostId: id, name: z.string().max(100), params: z.unknown() };
+
+export const remoteCommands = {
+  /** Returns at once, and `hosts` tells how it goes. For a known host it means "try now". */
+  'remote/connect': define<{ hostId: string }>()('owner', () => ({
+    address: oneLine(300),
+    command: z.optional(oneLine(1000)),
+  })),
+  /** Its agents go on. */
+  'remote/disconnect': define()('owner', { hostId: id }),
+  'remote/forget': define()('owner', { hostId: id }),
+  /** Ends the Coppice that runs there, with its agents and terminals. */
+  'remote/stop': define()('owner', { hostId: id }),
+  /** No `answer` gives up the login. */
+  'remote/answer': define()('owner', () => ({
+    hostId: id,
+    questionId: id,
+    answer: z.optional(z.string().max(1000)),
+  })),
+  /** The names in the user's SSH config. */
+  'remote/suggest': define<string[]>()('owner', {}),
+  /** A command of the other engine. It runs once, and is answered, even if the link drops meanwhile. */
+  'remote/call': define<unknown>()('owner', relayed),
+};
+
+export const remoteTopics = {
+  /** The first subscription connects to the hosts that were connected last time. */
+  hosts: define<{ type: 'snapshot'; hosts: HostView[] }>()('owner', {}),
+  'remote/topic': define<RelayedEvent>()('owner', relayed),
+};

@@ -1,0 +1,110 @@
+import type { Dispose } from '../../core/emitter';
+import { untilAborted } from '../../core/timing';
+import type { AgentSession } from '../../engine/session/agent-session';
+import type { Workspace } from '../../engine/workspace/workspace';
+import type { Grove, Groves } from '../worktrees/repositories';
+import type { ConflictSide } from './contract';
+import { Forecast, type Outlook } from './forecast';
+import type { ConflictedFile } from './trial-merge';
+
+const TOLD_KEY = 'coppice.toldConflicts';
+const MOST_REMEMBERED = 5000;
+const FIRST_FORECAST_MS = 2000;
+const MOST_FILES_NAMED = 20;
+const MOST_LINES_NAMED = 5;
+
+/** For the start of a run: from then on its agent hears of conflicts, with or without a window. */
+export async function warnOfConflicts(groves: Groves, workspace: Workspace, signal: AbortSignal) {
+  if (workspace.worktreeName === undefined) return;
+  const known = (await groves.of(workspace)).grove.part(ConflictWarnings).attend();
+  const patience = AbortSignal.any([signal, AbortSignal.timeout(FIRST_FORECAST_MS)]);
+  // A forecast that is slow reaches the agent between two later requests.
+  await untilAborted(known, patience).catch(() => undefined);
+}
+
+/**
+ * Tells each working agent of each conflict once. An idle one is told when it next runs, and so
+ * never of a conflict that has passed.
+ */
+class ConflictWarnings {
+  #stops: Dispose[] = [];
+
+  constructor(private readonly grove: Grove) {}
+
+  /** Watches until no agent works. Resolves once the present conflicts have been told. */
+  attend(): Promise<void> {
+    const { worktrees } = this.grove;
+    if (worktrees.signal.aborted || this.#working.length === 0) return Promise.resolve();
+    return new Promise((resolve) => {
+      const earlier = this.#stops;
+      this.#stops = [
+        this.grove.part(Forecast).on((outlook) => {
+          for (const session of this.#working) warn(session, outlook);
+          resolve();
+        }),
+        worktrees.neighbours.sessions.changed.on(() => {
+          if (this.#working.length === 0) this.close();
+        }),
+      ];
+      for (const stop of earlier) stop();
+    });
+  }
+
+  close(): void {
+    for (const stop of this.#stops.splice(0)) stop();
+  }
+
+  get #working(): AgentSession[] {
+    const { neighbours, projectId } = this.grove.worktrees;
+    return [...neighbours.sessions.loaded.values()].filter(
+      ({ isRunning, workspace }) =>
+        isRunning && workspace.projectId === projectId && workspace.worktreeName !== undefined,
+    );
+  }
+}
+
+function warn({ handle, workspace }: AgentSession, { clashes }: Outlook): void {
+  const told = new Set(handle.getState(TOLD_KEY) as string[] | undefined);
+  const paragraphs: string[] = [];
+  for (const { first, second, forkPoint, sides, files } of clashes) {
+    const isFirst = first.name === workspace.worktreeName;
+    if (!isFirst && second?.name !== workspace.worktreeName) continue;
+    const other = (isFirst ? second : first)?.worktree;
+    // Once the agent has taken the base in, a conflict in the same file is a new one.
+    const opponent = other ? `${other.name} ${other.createdAt}` : forkPoint;
+    const fresh = files.filter(({ path }) => !told.has(`${opponent} ${path}`));
+    for (const { path } of fresh) told.add(`${opponent} ${path}`);
+    if (fresh.length > 0) paragraphs.push(describe(sides[isFirst ? 1 : 0], fresh));
+  }
+  if (paragraphs.length === 0) return;
+  handle.setState(TOLD_KEY, [...told].slice(-Math.max(MOST_REMEMBERED, countOf(clashes))));
+  handle.inject(
+    `${paragraphs.join('\n\n')}\n\nThis is a forecast, and nothing has been merged. Go on with ` +
+      'your task. Avoid the overlap if that costs nothing, and otherwise mention it in your answer.',
+  );
+}
+
+const countOf = (clashes: Outlook['clashes']) =>
+  clashes.reduce((sum, { files }) => sum + files.length, 0);
+
+function describe(other: ConflictSide, files: ConflictedFile[]): string {
+  const whom =
+    other.type === 'base'
+      ? `the base branch ${other.name}`
+      : `those of another agent (${JSON.stringify(other.title)}, in the worktree ${other.name})`;
+  const named = files.slice(0, MOST_FILES_NAMED).map(({ path, kind, hunks }) => {
+    const lines = hunks.slice(0, MOST_LINES_NAMED).map(({ line }) => line);
+    const detail = lines.length > 0 ? `, near line ${lines.join(', ')}` : DETAILS[kind];
+    return `- ${path}${detail}`;
+  });
+  if (files.length > named.length) named.push(`- ${files.length - named.length} more files`);
+  return `Your changes will conflict with ${whom} in:\n${named.join('\n')}`;
+}
+
+const DETAILS: Record<ConflictedFile['kind'], string> = {
+  lines: '',
+  binary: ', a binary file',
+  deleted: ', which one side deletes',
+  moved: ', which one side moves',
+  other: '',
+};

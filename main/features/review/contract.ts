@@ -1,0 +1,130 @@
+import * as z from 'zod';
+import { define, id, path } from '../../engine/api/define';
+import type { ConflictHunk } from './conflict-markers';
+import type { Comment } from './record';
+import type { ConflictedFile } from './trial-merge';
+
+export type { ConflictedFile, ConflictHunk };
+
+export interface ConflictSide {
+  type: 'worktree' | 'base';
+  /** Of the worktree, or of the base branch. */
+  name: string;
+  /** That of the worktree's agent, else the name. */
+  title: string;
+}
+
+export interface Conflict {
+  /** The first is always a worktree. */
+  sides: [ConflictSide, ConflictSide];
+  /** From the root of the repository. */
+  files: string[];
+  /** Differs whenever the hunks may. */
+  version: string;
+}
+
+export interface ConflictForecast {
+  conflicts: Conflict[];
+  /** What could not be tried, and why. */
+  problems: { worktrees: string[]; message: string }[];
+}
+
+export interface ThreadView {
+  id: string;
+  /** Where its line is now. */
+  path: string;
+  line: number;
+  /** The file's earlier name, if it has been renamed since. */
+  begunOn?: string;
+  /** Whether it is about a removed line, numbered as in the old file. */
+  removed: boolean;
+  /** Whether the line has been changed since. */
+  outdated: boolean;
+  /** The line as it was, without the space around it. */
+  quote: string;
+  /** Empty while the first is being written. */
+  comments: Comment[];
+  resolvedBy: string | null;
+  /** How many of its comments wait to go to the agent. */
+  unsent: number;
+}
+
+export interface ReviewFacts {
+  inWorktree: boolean;
+  /** The branch that the scope `base` compares with. */
+  base: string | null;
+  /** False outside a repository, and before its first commit. */
+  canMark: boolean;
+  reviewedAt: number | null;
+}
+
+export interface SignOff {
+  author: string;
+  at: number;
+  /** The files have changed since. */
+  isStale: boolean;
+}
+
+export interface ReviewState extends ReviewFacts {
+  signOffs: SignOff[];
+  threads: ThreadView[];
+  /** Why the comments cannot be read. */
+  problem: string | null;
+}
+
+export const LONGEST_COMMENT = 20_000;
+
+const name = z.string().max(500);
+const line = z.int().min(1);
+const thread = { sessionId: id, threadId: id };
+
+export const reviewCommands = {
+  'conflicts/list': define<ConflictForecast>()('owner', { folder: path }),
+  /** Without `second`, those with the base. Empty once the conflict has passed. */
+  'conflicts/hunks': define<ConflictedFile[]>()('owner', () => ({
+    folder: path,
+    first: name,
+    second: z.optional(name),
+  })),
+  /** Ties a thread to a line, given as it was shown. It is saved with its first comment. */
+  'comments/begin': define<{ threadId: string }>()('reviewer', () => ({
+    sessionId: id,
+    path,
+    line,
+    removed: z.optional(z.boolean()),
+    quote: z.string().max(2 ** 21),
+  })),
+  'comments/add': define()('reviewer', () => ({
+    ...thread,
+    text: z
+      .string()
+      .trim()
+      .min(1, 'the comment is empty')
+      .max(LONGEST_COMMENT, 'a comment holds at most 20,000 characters'),
+  })),
+  /** One comment, or without `commentId` the thread. A guest may delete only their own. */
+  'comments/delete': define()('reviewer', () => ({ ...thread, commentId: z.optional(id) })),
+  'comments/resolve': define()('reviewer', () => ({ ...thread, resolved: z.boolean() })),
+  /** All that wait, as one message. It also counts as a review. */
+  'comments/send': define<{ outcome: 'sent' | 'queued' }>()('driver', { sessionId: id }),
+  /** The scope `review` starts from the files as they are now. */
+  'review/mark': define()('owner', { sessionId: id }),
+  /** Agrees to the files as they are now, or takes that back. */
+  'review/signOff': define()('reviewer', () => ({ sessionId: id, signed: z.boolean() })),
+  /** On the engine's machine. Without a path, the session's folder. */
+  'editor/open': define()('owner', () => ({
+    sessionId: id,
+    path: z.optional(path),
+    line: z.optional(line),
+  })),
+  /** Those of the paths that name a file in the session's folder. */
+  'editor/existing': define<string[]>()('owner', () => ({
+    sessionId: id,
+    paths: z.array(path).max(200),
+  })),
+};
+
+export const reviewTopics = {
+  review: define<{ type: 'snapshot' } & ReviewState>()('viewer', { sessionId: id }),
+  conflicts: define<{ type: 'snapshot' } & ConflictForecast>()('viewer', { folder: path }),
+};

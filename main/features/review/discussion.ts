@@ -1,0 +1,218 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { Emitter, type Dispose } from '../../core/emitter';
+import { CoppiceError, messageOf } from '../../core/errors';
+import { callsOf, textOf } from '../../core/messages';
+import { Coalescer } from '../../core/timing';
+import type { Entry } from '../../engine/log/entries';
+import type { AgentSession } from '../../engine/session/agent-session';
+import type { Workspace } from '../../engine/workspace/workspace';
+import { knownKeys } from '../../platform/secrets/known-keys';
+import { factsOf, markReviewed, recordFileOf, signOffsOf } from './baselines';
+import { LONGEST_COMMENT, type ReviewState } from './contract';
+import { Locator, type Spot } from './locator';
+import { answersIn, messageFor } from './message';
+import {
+  changeRecord,
+  readRecord,
+  unsentOf,
+  type Comment,
+  type ReviewRecord,
+  type Thread,
+} from './record';
+
+const MOST_THREADS = 1000;
+const MOST_COMMENTS_IN_THREAD = 200;
+const MOST_UNWRITTEN = 100;
+
+const discussions = new WeakMap<Workspace, Discussion>();
+const heard = new WeakSet<AgentSession>();
+
+/** The comments on one folder or worktree, which all of its sessions share. */
+export class Discussion {
+  readonly #changed = new Emitter();
+  /** Threads whose first comment is still being typed. They follow their lines, but are not saved. */
+  readonly #unwritten = new Map<string, Thread>();
+
+  private constructor(
+    private readonly workspace: Workspace,
+    private readonly locator: Locator,
+  ) {}
+
+  static of(session: AgentSession): Discussion {
+    const { workspace, checkpoints, journal } = session;
+    const discussion =
+      discussions.get(workspace) ??
+      new Discussion(workspace, new Locator(workspace.git, checkpoints.store));
+    discussions.set(workspace, discussion);
+    if (!heard.has(session)) {
+      heard.add(session);
+      // An answer that cannot be filed is still in the conversation.
+      journal.appended.on((entry) => void discussion.#hear(session, entry).catch(() => undefined));
+    }
+    return discussion;
+  }
+
+  subscribe(listener: (state: ReviewState) => void): Dispose {
+    let told: ReviewState | undefined;
+    let listening = true;
+    const refresher = new Coalescer(0, async () => {
+      const state = await this.#state().catch(async (error: unknown) => ({
+        ...(await factsOf(this.workspace, {}).catch(() => NO_FACTS)),
+        threads: [],
+        signOffs: [],
+        problem: messageOf(error),
+      }));
+      if (listening && !isDeepStrictEqual(state, told)) listener((told = state));
+    });
+    const refresh = () => refresher.request();
+    const stops = [this.workspace.changes.on(refresh), this.#changed.on(refresh)];
+    refresh();
+    return () => {
+      listening = false;
+      refresher.cancel();
+      for (const stop of stops) stop();
+    };
+  }
+
+  async begin(spot: Spot): Promise<string> {
+    const thread = {
+      id: randomUUID(),
+      number: 0,
+      anchor: await this.locator.anchor(spot),
+      comments: [],
+    };
+    this.#unwritten.set(thread.id, thread);
+    for (const id of [...this.#unwritten.keys()].slice(0, -MOST_UNWRITTEN))
+      this.#unwritten.delete(id);
+    this.#changed.emit();
+    return thread.id;
+  }
+
+  /** An answer opens a resolved thread again. */
+  async add(threadId: string, author: string, text: string): Promise<void> {
+    await this.#change((record) => {
+      const fresh = this.#unwritten.get(threadId);
+      if (fresh && !record.threads.some(({ id }) => id === threadId)) {
+        makeRoom(record);
+        record.threads.push({ ...fresh, number: ++record.lastNumber, comments: [] });
+      }
+      const thread = threadIn(record, threadId);
+      if (thread.comments.length >= MOST_COMMENTS_IN_THREAD)
+        throw new CoppiceError(
+          'usage',
+          `A thread holds ${MOST_COMMENTS_IN_THREAD} comments at most.`,
+        );
+      thread.comments.push(commentBy(author, text));
+      delete thread.resolved;
+    });
+    this.#unwritten.delete(threadId);
+  }
+
+  /** Without `commentId`, or with its last comment, the whole thread goes. `by` may delete only theirs. */
+  async delete(threadId: string, commentId: string | undefined, by?: string): Promise<void> {
+    if (this.#unwritten.delete(threadId)) return this.#changed.emit();
+    await this.#change((record) => {
+      const thread = threadIn(record, threadId);
+      const meant = thread.comments.filter(({ id }) => id === (commentId ?? id));
+      if (by !== undefined && meant.some(({ author }) => author !== by))
+        throw new CoppiceError('forbidden', 'You may delete only your own comments.');
+      thread.comments = thread.comments.filter((comment) => !meant.includes(comment));
+      record.threads = record.threads.filter(({ comments }) => comments.length > 0);
+    });
+  }
+
+  /** Without `by`, opens it again. */
+  resolve(threadId: string, by: string | undefined): Promise<void> {
+    return this.#change((record) => {
+      threadIn(record, threadId).resolved = by === undefined ? undefined : { by, at: Date.now() };
+    });
+  }
+
+  /** If the message cannot be sent, the comments go on waiting. */
+  async send(session: AgentSession, author: string): Promise<'sent' | 'queued'> {
+    const waiting = (record: ReviewRecord) => {
+      const threads = record.threads.filter((thread) => unsentOf(thread).length > 0);
+      if (threads.length === 0)
+        throw new CoppiceError('usage', 'No comment is waiting to be sent.');
+      return threads;
+    };
+    waiting(await readRecord(await recordFileOf(this.workspace)));
+    // Before the agent acts on them. A folder without a commit has comments, but no such mark.
+    await markReviewed(this.workspace).catch(() => undefined);
+    return this.#change(async (record) => {
+      const threads = waiting(record);
+      const text = messageFor(session.id, await this.locator.locate(threads));
+      const outcome = await session.send({ text, images: [] }, author);
+      for (const comment of threads.flatMap(unsentOf)) comment.sentTo = session.id;
+      return outcome;
+    });
+  }
+
+  async #hear({ id }: AgentSession, entry: Entry): Promise<void> {
+    if (entry.type !== 'message' || entry.message.role !== 'assistant') return;
+    // What it says between calls is a plan, and not yet an answer.
+    if (callsOf(entry.message).length > 0) return;
+    const answers = answersIn(textOf(entry.message.content));
+    if (answers.size === 0) return;
+    await this.#change(({ threads }) => {
+      for (const { number, comments } of threads) {
+        const text = answers.get(number)?.slice(0, LONGEST_COMMENT);
+        const latest = comments.findLastIndex(({ byAgent, sentTo }) => byAgent ?? sentTo);
+        if (text && comments[latest]?.sentTo === id)
+          comments.splice(latest + 1, 0, { ...commentBy(id, text), byAgent: true });
+      }
+    });
+  }
+
+  async #change<Result>(change: (record: ReviewRecord) => Result | Promise<Result>) {
+    const result = await changeRecord(await recordFileOf(this.workspace), change);
+    this.#changed.emit();
+    return result;
+  }
+
+  async #state(): Promise<ReviewState> {
+    // First, so that no change falls between the reading and the watch.
+    await this.workspace.changes.watch();
+    const unwritten = [...this.#unwritten.values()];
+    const record = await readRecord(await recordFileOf(this.workspace));
+    const isSaved = ({ id }: Thread) => record.threads.some((thread) => thread.id === id);
+    const [facts, signOffs, located] = await Promise.all([
+      factsOf(this.workspace, record),
+      signOffsOf(this.workspace, record),
+      this.locator.locate([...record.threads, ...unwritten.filter((it) => !isSaved(it))]),
+    ]);
+    const threads = located.map(([thread, place]) => ({
+      id: thread.id,
+      ...place,
+      ...(place.path !== thread.anchor.path && { begunOn: thread.anchor.path }),
+      removed: thread.anchor.removed,
+      quote: thread.anchor.quote,
+      comments: thread.comments,
+      resolvedBy: thread.resolved?.by ?? null,
+      unsent: unsentOf(thread).length,
+    }));
+    return { ...facts, threads, signOffs, problem: null };
+  }
+}
+
+const NO_FACTS = { inWorktree: false, base: null, canMark: false, reviewedAt: null };
+
+function commentBy(author: string, text: string): Comment {
+  return { id: randomUUID(), author, text: knownKeys.mask(text), at: Date.now() };
+}
+
+function threadIn({ threads }: ReviewRecord, id: string): Thread {
+  const thread = threads.find((each) => each.id === id);
+  if (thread) return thread;
+  throw new CoppiceError('not_found', 'That thread is gone. Comment on the line again.');
+}
+
+/** The oldest resolved thread gives way. */
+function makeRoom({ threads }: ReviewRecord): void {
+  if (threads.length < MOST_THREADS) return;
+  const oldest = threads.findIndex(({ resolved }) => resolved);
+  if (oldest < 0)
+    throw new CoppiceError('usage', `${MOST_THREADS} threads are open. Resolve or delete some.`);
+  threads.splice(oldest, 1);
+}

@@ -1,0 +1,122 @@
+import { Emitter, type Dispose } from '../../core/emitter';
+import { Coalescer } from '../../core/timing';
+import type { Worktree } from '../../engine/workspace/worktree-records';
+import { isMeasurable, tryToMeasure, type Measured } from '../worktrees/progress';
+import type { Grove } from '../worktrees/repositories';
+import { trialFolderOf } from './baselines';
+import type { Conflict, ConflictForecast, ConflictSide } from './contract';
+import { Forecaster, type Clash, type Problem, type Work } from './forecaster';
+import { TrialMerger } from './trial-merge';
+
+export interface Party extends Work {
+  worktree: Worktree;
+}
+
+export interface Outlook {
+  clashes: (Clash<Party> & { sides: Conflict['sides'] })[];
+  problems: Problem[];
+}
+
+/** A project's coming conflicts, kept up to date while someone listens. */
+export class Forecast {
+  /** Only while someone listens. */
+  latest: Outlook | undefined;
+  readonly #changed = new Emitter<Outlook>();
+  readonly #refresher = new Coalescer(0, () => this.#refresh());
+  readonly #forecaster: Forecaster;
+  /** Of agents that were not in memory. */
+  readonly #titles = new Map<string, string | undefined>();
+  #unwatch: Dispose | undefined;
+  #work: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly grove: Grove) {
+    const { store, projectId } = grove.worktrees;
+    const folder = trialFolderOf({ surroundings: grove.surroundings, projectId });
+    this.#forecaster = new Forecaster(store.git, new TrialMerger(store.git, folder));
+  }
+
+  /** The listener is called soon, and then after every change. */
+  on(listener: (outlook: Outlook) => void): Dispose {
+    const stop = this.#changed.on(listener);
+    if (this.latest) listener(this.latest);
+    this.#unwatch ??= this.grove.progress.on(() => this.#refresher.request());
+    return () => {
+      stop();
+      if (this.#changed.size === 0) void this.close();
+    };
+  }
+
+  /** From the files as they are at this moment, without watching them. */
+  async now(): Promise<Outlook> {
+    const { store } = this.grove.worktrees;
+    const measured: Measured[] = [];
+    for (const worktree of await store.records.list())
+      if (await isMeasurable(worktree)) measured.push(await tryToMeasure(store.git, worktree));
+    return this.#outlookOf(measured);
+  }
+
+  async close(): Promise<void> {
+    this.#refresher.cancel();
+    this.#unwatch?.();
+    this.#unwatch = this.latest = undefined;
+    await this.#work;
+  }
+
+  async #refresh(): Promise<void> {
+    const outlook = await this.#outlookOf(this.grove.progress.latest);
+    if (this.#unwatch) this.#changed.emit((this.latest = outlook));
+  }
+
+  /** Never rejects. */
+  #outlookOf(measured: Measured[]): Promise<Outlook> {
+    const parties = measured.flatMap(({ worktree, progress }): Party[] =>
+      progress ? [{ ...progress, name: worktree.name, base: worktree.base, worktree }] : [],
+    );
+    const unread = measured.flatMap(({ worktree: { name }, problem }) =>
+      problem ? { worktrees: [name], message: `${name} cannot be read: ${problem}` } : [],
+    );
+    const forecast = async (): Promise<Outlook> => {
+      const found = await this.#forecaster.forecast(parties, areRivals);
+      const clashes: Outlook['clashes'] = [];
+      for (const clash of found.clashes) {
+        const { first, second } = clash;
+        const other = second ? await this.#sideOf(second) : baseOf(first);
+        clashes.push({ ...clash, sides: [await this.#sideOf(first), other] });
+      }
+      return { clashes, problems: [...unread, ...found.problems] };
+    };
+    const outlook = this.#work.then(forecast);
+    this.#work = outlook;
+    return outlook;
+  }
+
+  async #sideOf({ name, worktree }: Party): Promise<ConflictSide> {
+    const { worktrees } = this.grove;
+    const key = `${name} ${worktree.createdAt}`;
+    const loaded = worktrees
+      .sessionsIn(worktree)
+      .find(({ summary }) => summary.title && summary.createdAt >= worktree.createdAt);
+    if (loaded || !this.#titles.has(key)) {
+      const agent = loaded ?? (await worktrees.agentOf(worktree).catch(() => undefined));
+      this.#titles.set(key, agent?.summary.title);
+    }
+    return { type: 'worktree', name, title: this.#titles.get(key) || name };
+  }
+}
+
+const baseOf = ({ base }: Party): ConflictSide => ({ type: 'base', name: base, title: base });
+
+/** The attempts of one race. */
+function areRivals(a: Party, b: Party): boolean {
+  return a.worktree.race !== undefined && a.worktree.race === b.worktree.race;
+}
+
+/** Without the hunks, which are fetched when someone wants to see them. */
+export function viewOf({ clashes, problems }: Outlook): ConflictForecast {
+  const conflicts = clashes.map(({ first, second, sides, files }) => ({
+    sides,
+    files: files.map(({ path }) => path),
+    version: `${first.commit} ${second?.commit ?? first.baseCommit}`,
+  }));
+  return { conflicts, problems };
+}

@@ -1,0 +1,22 @@
+import { stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { CoppiceError, ignoreMissing } from '../../core/errors';
+import { noteOpenedInEditor } from '../../engine/session/checkpointing/others';
+import type { Workspace } from '../../engine/workspace/workspace';
+import { isInside } from '../../platform/files/real-path';
+import { editorFor, startEditor } from '../../platform/processes/editor';
+import { withoutKeys } from '../../platform/secrets/known-keys';
+
+export async function openInEditor(workspace: Workspace, given = '.', line = 1): Promise<void> {
+  const path = resolve(workspace.cwd, given);
+  if (!isInside(workspace.cwd, path))
+    throw new CoppiceError('usage', `${given} is outside the agent's folder.`);
+  const found = await stat(path).catch(ignoreMissing);
+  if (!found) throw new CoppiceError('not_found', `${path} does not exist.`);
+  const configuration = await workspace.reloadConfiguration();
+  const environment = withoutKeys(workspace.surroundings.environment, configuration);
+  const target = { path, line: found.isDirectory() ? undefined : line };
+  const editor = await editorFor(target, configuration.settings.editor?.command, environment);
+  await noteOpenedInEditor(workspace, path);
+  await startEditor(editor, environment);
+}

@@ -1,0 +1,85 @@
+// One file for the review of each folder or worktree. Every later release must read it.
+import { mkdir, readFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import * as z from 'zod';
+import { CoppiceError, ignoreMissing } from '../../core/errors';
+import { parseObject } from '../../core/json';
+import { writeAtomically } from '../../platform/files/atomic-write';
+import { inTurn } from '../../platform/files/in-turn';
+
+const comment = z.looseObject({
+  id: z.string(),
+  /** A person's name. For an agent, the id of its session. */
+  author: z.string(),
+  byAgent: z.optional(z.boolean()),
+  text: z.string(),
+  at: z.number(),
+  /** The id of the session that it went to. */
+  sentTo: z.optional(z.string()),
+});
+
+/** The line as it was when the thread began. It is never updated, so an undo finds it again. */
+const anchor = z.looseObject({
+  path: z.string(),
+  line: z.int(),
+  /** Whether it is a line that the diff removes, numbered as in the old file. */
+  removed: z.boolean(),
+  quote: z.string(),
+  /** The whole file, in the store of checkpoints. */
+  blob: z.optional(z.string()),
+  /** What HEAD was. */
+  commit: z.optional(z.string().regex(/^[\da-f]+$/)),
+});
+
+const thread = z.looseObject({
+  id: z.string(),
+  /** What the agent calls it. */
+  number: z.int(),
+  anchor,
+  comments: z.array(comment),
+  resolved: z.optional(z.object({ by: z.string(), at: z.number() })),
+});
+
+const record = z.looseObject({
+  version: z.literal(1),
+  lastNumber: z.int(),
+  threads: z.array(thread),
+  /** A commit of the files at the last review. */
+  reviewed: z.optional(z.object({ commit: z.string().regex(/^[\da-f]+$/), at: z.number() })),
+  /** The files and folders that Coppice has opened in the user's editor. */
+  opened: z.optional(z.array(z.string())),
+  /** Each holds for the files of one tree. */
+  signOffs: z.optional(z.array(z.object({ author: z.string(), at: z.number(), tree: z.string() }))),
+});
+
+export type Comment = z.infer<z.ZodObject<typeof comment.shape>>;
+export type Anchor = z.infer<typeof anchor>;
+export type Thread = z.infer<typeof thread>;
+export type ReviewRecord = z.infer<typeof record>;
+
+export async function readRecord(file: string): Promise<ReviewRecord> {
+  const text = await readFile(file, 'utf8').catch(ignoreMissing);
+  if (text === undefined) return { version: 1, lastNumber: 0, threads: [] };
+  const { data } = record.safeParse(parseObject(text));
+  if (data) return data;
+  throw new CoppiceError('storage', `${file} is damaged, or was written by a newer Coppice.`);
+}
+
+/** Nothing is written if `change` throws. Other processes wait their turn. */
+export async function changeRecord<Result>(
+  file: string,
+  change: (record: ReviewRecord) => Result | Promise<Result>,
+): Promise<Result> {
+  await mkdir(dirname(file), { recursive: true });
+  return inTurn(file, async () => {
+    const record = await readRecord(file);
+    const result = await change(record);
+    await writeAtomically(file, `${JSON.stringify(record, null, 2)}\n`);
+    return result;
+  });
+}
+
+/** What the agent has yet to get of a thread. */
+export function unsentOf({ comments, resolved }: Thread): Comment[] {
+  return resolved ? [] : comments.filter(({ byAgent, sentTo }) => !byAgent && !sentTo);
+}

@@ -1,0 +1,27 @@
+import * as z from 'zod';
+import { define, path } from '../../engine/api/define';
+import type { Settings } from '../../platform/config/schema';
+
+export interface SettingsView {
+  file: string;
+  /** What that file says. */
+  own: Settings;
+  /** What holds where it says nothing: the defaults and the weaker layers. */
+  inherited: Settings;
+  warnings: string[];
+}
+
+/** With a folder, the user's settings for its project. Without, those for all projects. */
+const layer = { folder: z.optional(path) };
+
+export const settingsCommands = {
+  'settings/read': define<SettingsView>()('owner', layer),
+  /** Refuses a value that would not be read back. Without a value, removes the setting. */
+  'settings/save': define<SettingsView>()('owner', () => ({
+    ...layer,
+    key: z.array(z.string().min(1).max(200)).min(1).max(4),
+    value: z.optional(z.unknown()),
+  })),
+  /** Opens the file in the user's editor, with the schema beside it. */
+  'settings/edit': define()('owner', layer),
+};

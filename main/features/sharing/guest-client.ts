@@ -1,0 +1,126 @@
+import type * as Contract from '../../contract';
+import { COMMANDS, TOPICS } from '../../contract';
+import type { Dispose } from '../../core/emitter';
+import { isAtLeast } from '../../engine/api/define';
+import type { Request } from '../../engine/api/feature';
+import { MaskingClient } from '../../engine/api/masking-client';
+import { forbidden, Guest } from './guest';
+import { GUEST_COMMANDS } from './guest-commands';
+import { GUEST_TOPICS } from './guest-topics';
+import { liesWithin, type EventFilter, type Within } from './reach';
+
+/** A guest's use of the engine. All that they ask for, and all that they get, passes here. */
+export class GuestClient extends MaskingClient {
+  readonly #guest: Guest;
+  readonly #expiresAt: number;
+
+  constructor(request: Omit<Request, 'allowed'>, invitation: Contract.InvitationView) {
+    const allowed = Object.entries({ ...COMMANDS, ...TOPICS })
+      .filter(([name]) => name in GUEST_COMMANDS || name in GUEST_TOPICS)
+      .filter(([, { role }]) => isAtLeast(invitation.role, role))
+      .map(([name]) => name);
+    super({ ...request, allowed });
+    this.#guest = new Guest(this.request, invitation.scope);
+    this.#expiresAt = invitation.expiresAt;
+  }
+
+  /** Shows them as present. Returns the way to leave. */
+  arrive(): Dispose {
+    return this.request.sharing.presence.enter(this.request.caller);
+  }
+
+  override async call<Name extends Contract.CommandName>(
+    name: Name,
+    given: Contract.CommandParams<Name>,
+  ): Promise<Contract.CommandOutput<Name>> {
+    const params = this.check(COMMANDS, name, given);
+    const reach = GUEST_COMMANDS[name];
+    await this.#checkScope(reach?.within, params);
+    await reach?.check?.(params, this.#guest);
+    const output = await super.call(name, params);
+    return reach?.filter ? reach.filter(output, params, this.#guest) : output;
+  }
+
+  override async subscribe<Name extends Contract.TopicName>(
+    name: Name,
+    given: Contract.TopicParams<Name>,
+    listener: (event: Contract.TopicEvent<Name>) => void,
+  ): Promise<Dispose> {
+    const params = this.check(TOPICS, name, given);
+    await this.#checkScope(GUEST_TOPICS[name]?.within, params);
+    const first = this.#follow(name, params, listener);
+    let following = first;
+    let { seesOutput } = this.#guest;
+    // A new snapshot shows, or takes back, the output that is already on their screen.
+    const unwatch = this.request.sharing.changed.on(() => {
+      if (this.#guest.seesOutput === seesOutput) return;
+      ({ seesOutput } = this.#guest);
+      following = following
+        .then((stop) => (stop(), this.#follow(name, params, listener)))
+        .catch(() => () => undefined);
+    });
+    const stopFirst = await first.catch((error: unknown) => {
+      unwatch();
+      throw error;
+    });
+    return () => {
+      unwatch();
+      stopFirst();
+      void following.then((stop) => stop());
+    };
+  }
+
+  /** The result may be called more than once. */
+  async #follow<Name extends Contract.TopicName>(
+    name: Name,
+    params: Contract.TopicParams<Name>,
+    listener: (event: Contract.TopicEvent<Name>) => void,
+  ): Promise<Dispose> {
+    const reach = GUEST_TOPICS[name];
+    const filter = await reach?.open?.(params, this.#guest);
+    let isOpen = true;
+    const deliver = (event: Contract.TopicEvent<Name>) =>
+      void (isOpen && !this.#hasExpired() && listener(event));
+    const emit = filter ? inOrder(filter, deliver) : deliver;
+    const start = (each: typeof listener) => super.subscribe(name, params, each);
+    const stop = await (reach?.isCommon
+      ? this.request.sharing.feeds.join(JSON.stringify([name, params]), start, emit)
+      : start(emit));
+    return () => {
+      if (isOpen) stop();
+      isOpen = false;
+    };
+  }
+
+  /** The timer that ends an invitation stands still while the computer sleeps. */
+  #hasExpired(): boolean {
+    if (Date.now() < this.#expiresAt) return false;
+    queueMicrotask(() => this.request.sharing.store.announce());
+    return true;
+  }
+
+  /** What does not exist gets the same answer as what belongs to someone else. */
+  async #checkScope(within: Within | undefined, params: unknown): Promise<void> {
+    if (!within || !(await liesWithin(within, params, this.#guest)))
+      throw forbidden('Your invitation does not cover that.');
+  }
+}
+
+/** Filters events without changing their order. One that cannot be filtered is not sent. */
+function inOrder<Event>(filter: EventFilter<Event>, deliver: (event: Event) => void) {
+  const waiting: Event[] = [];
+  let isBusy = false;
+  const work = async () => {
+    isBusy = true;
+    for (let event = waiting.shift(); event; event = waiting.shift()) {
+      const result = filter(event);
+      const passed = result instanceof Promise ? await result.catch(() => undefined) : result;
+      if (passed) deliver(passed);
+    }
+    isBusy = false;
+  };
+  return (event: Event) => {
+    waiting.push(event);
+    if (!isBusy) void work();
+  };
+}

@@ -1,0 +1,104 @@
+import type { CommandName } from '../../contract';
+import { parseCommandLine } from '../../core/commands';
+import { DIFF_SCOPES, type DiffScope } from '../changes/contract';
+import { reviewOf } from '../changes/session-diff';
+import { approvalFor, ConversationFilter, hidesImages, messageFor } from './conversation';
+import { forbidden, type Guest } from './guest';
+import { WITHHELD } from './output';
+import type { CommandReach } from './reach';
+
+/** A command that is not here is refused to every guest, whatever its role in the contract. */
+export const GUEST_COMMANDS: { [Name in CommandName]?: CommandReach<Name> } = {
+  'sharing/welcome': { within: 'caller' },
+  'session/figures': { within: 'session' },
+  'session/page': {
+    within: 'transcript',
+    async filter(page, { sessionId }, guest) {
+      const filter = new ConversationFilter(guest, await guest.rulesOf(sessionId));
+      return { ...page, rows: await filter.rows(page.rows) };
+    },
+  },
+  'session/image': {
+    within: 'transcript',
+    async check({ sessionId, entryId }, guest) {
+      const denied = await (await guest.rulesOf(sessionId)).current();
+      const { session, done } = await guest.request.sessions.toRead(sessionId);
+      if (await hidesImages(session.journal.log, entryId, denied).finally(done))
+        throw forbidden(WITHHELD);
+    },
+  },
+  'changes/diff': {
+    within: 'session',
+    check: ({ sessionId, scope, path }, guest) => checkChanged(guest, sessionId, [scope], path),
+  },
+
+  'comments/begin': {
+    within: 'session',
+    // A thread tells whether its quote is in the file, so it is only for files that they may see.
+    check: ({ sessionId, path }, guest) => checkChanged(guest, sessionId, DIFF_SCOPES, path),
+  },
+  'comments/add': { within: 'session' },
+  'comments/delete': { within: 'session' },
+  'comments/resolve': { within: 'session' },
+  'review/signOff': { within: 'session' },
+  'proposal/add': { within: 'session', check: refuseCommands },
+  'proposal/drop': { within: 'caller' },
+
+  'session/send': { within: 'session', check: refuseCommands },
+  'session/continue': { within: 'session' },
+  // Comments that a driver has sent are their message, but may quote a file that they cannot see.
+  'session/stop': {
+    within: 'session',
+    async filter(drafts, { sessionId }, guest) {
+      const denied = await (await guest.rulesOf(sessionId)).current();
+      return Promise.all(drafts.map((draft) => messageFor(draft, denied)));
+    },
+  },
+  'queue/take': {
+    within: 'session',
+    filter: async (draft, { sessionId }, guest) =>
+      messageFor(draft, await (await guest.rulesOf(sessionId)).current()),
+  },
+  'comments/send': { within: 'session' },
+  'task/message': { within: 'session', check: refuseCommands },
+  'task/background': { within: 'session' },
+  'task/stop': { within: 'session' },
+  'approval/answer': {
+    within: 'session',
+    async check({ sessionId, approvalId, decision }, guest) {
+      if (decision !== 'allow' && decision !== 'deny')
+        throw forbidden(`Only the owner may answer "${decision}".`);
+      const session = await guest.request.sessions.get(sessionId);
+      const approval = session.approvals.waiting.find(({ id }) => id === approvalId);
+      if (!approval) return;
+      if (!guest.seesApproval(approval, session)) throw forbidden('Another agent asks that.');
+      const denied = await (await guest.rulesOf(sessionId)).current();
+      if (decision === 'allow' && (await approvalFor(approval, guest, denied)).isForOwner) {
+        const reach = 'It leaves the sandbox or the workspace, or concerns a protected file.';
+        throw forbidden(`Only the owner may allow this. ${reach}`);
+      }
+    },
+  },
+};
+
+function refuseCommands({ text }: { text: string }): void {
+  if (parseCommandLine(text)) throw forbidden('Only the owner may run commands.');
+}
+
+async function checkChanged(
+  guest: Guest,
+  sessionId: string,
+  scopes: readonly DiffScope[],
+  path: string,
+): Promise<void> {
+  const rules = await guest.rulesOf(sessionId);
+  for (const scope of scopes) {
+    const review = reviewOf(rules.session, scope);
+    const file = await review.file(path).catch(() => undefined);
+    if (!file) continue;
+    if (await (await rules.current()).coversChange(file, () => review.deleted()))
+      throw forbidden(WITHHELD);
+    return;
+  }
+  throw forbidden(`${path} has no changes.`);
+}

@@ -1,0 +1,62 @@
+// Messages that a guest would like an agent to get, and that wait for the owner.
+import { randomUUID } from 'node:crypto';
+import { CoppiceError } from '../../core/errors';
+import type { Request } from '../../engine/api/feature';
+import { knownKeys } from '../../platform/secrets/known-keys';
+import type { Proposal } from './record';
+
+const MOST_PER_INVITATION = 20;
+
+/** The owner sees those that wait. A guest sees their own. */
+export function proposalsFor({ sharing, caller: { invitation } }: Request): Proposal[] {
+  return sharing.store.record.proposals.filter(({ invitationId, isDropped }) =>
+    invitation ? invitationId === invitation.id : !isDropped,
+  );
+}
+
+export async function propose(sessionId: string, text: string, request: Request): Promise<void> {
+  const { sharing, caller } = request;
+  if (!caller.invitation) throw new CoppiceError('usage', 'The owner sends messages directly.');
+  const { id: invitationId, scope } = caller.invitation;
+  await sharing.store.change(({ proposals }) => {
+    const own = proposals.filter((each) => each.invitationId === invitationId);
+    if (own.length >= MOST_PER_INVITATION) {
+      const problem = `You have ${MOST_PER_INVITATION} proposals already. Take some back.`;
+      throw new CoppiceError('usage', problem);
+    }
+    proposals.push({
+      id: randomUUID(),
+      invitationId,
+      projectId: scope.projectId,
+      sessionId,
+      author: caller.name,
+      text: knownKeys.mask(text),
+      at: Date.now(),
+    });
+  });
+}
+
+/** If it cannot be sent, it goes on waiting. */
+export function passOn(proposalId: string, { sharing, sessions }: Request) {
+  return sharing.store.change(async (record) => {
+    const proposal = record.proposals.find(({ id, isDropped }) => id === proposalId && !isDropped);
+    if (!proposal) throw gone();
+    const session = await sessions.get(proposal.sessionId);
+    const outcome = await session.send({ text: proposal.text, images: [] }, proposal.author);
+    record.proposals = record.proposals.filter((each) => each !== proposal);
+    return outcome;
+  });
+}
+
+export function drop(proposalId: string, { sharing, caller: { invitation } }: Request) {
+  return sharing.store.change((record) => {
+    const proposal = record.proposals.find(({ id }) => id === proposalId);
+    if (!proposal || (invitation && proposal.invitationId !== invitation.id)) throw gone();
+    if (invitation) record.proposals = record.proposals.filter((each) => each !== proposal);
+    else proposal.isDropped = true;
+  });
+}
+
+function gone(): CoppiceError {
+  return new CoppiceError('not_found', 'That proposal no longer waits.');
+}

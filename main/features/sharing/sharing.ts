@@ -1,0 +1,176 @@
+import { randomUUID } from 'node:crypto';
+import { Emitter } from '../../core/emitter';
+import { CoppiceError, messageOf } from '../../core/errors';
+import type { Ending, Entrance, InvitationView, Invited, SharingState } from './contract';
+import { Presence } from './presence';
+import { endingOf, type Address, type Invitation } from './record';
+import { SavedRules } from './saved-rules';
+import { SharedFeeds } from './shared-feeds';
+import { SharingStore } from './store';
+import { hashOf, newGuestToken } from './tokens';
+
+/** A server that is listening for guests. */
+export interface Door {
+  entrance: Entrance;
+  /** With the port that it was given. */
+  address: Address;
+  close(): Promise<void>;
+}
+
+/** How a host lets guests in. */
+export interface Doorkeeper {
+  /** Names its saved address. */
+  kind: 'desktop' | 'serve';
+  /** A server that it runs anyway. */
+  standing?: Entrance;
+  open(address: Address): Promise<Door>;
+}
+
+type Order = Omit<InvitationView, 'id' | 'expiresAt'> & { hours: number; address?: Address };
+
+const MOST_INVITATIONS = 200;
+const LOOPBACK: Address = { host: '127.0.0.1' };
+
+/** The invitations, and a door that is open for as long as one is in force. */
+export class Sharing {
+  readonly changed = new Emitter();
+  readonly store: SharingStore;
+  readonly presence = new Presence();
+  readonly feeds = new SharedFeeds();
+  readonly savedRules = new SavedRules();
+  #keeper: Doorkeeper | undefined;
+  #door: Door | undefined;
+  #doorProblem: string | null = null;
+  #work: Promise<unknown> = Promise.resolve();
+
+  constructor(readonly folder: string) {
+    this.store = new SharingStore(folder);
+    this.store.changed.on(() => {
+      this.changed.emit();
+      if (this.#door) void this.#inTurn(() => this.#closeIfUnused());
+    });
+  }
+
+  get state(): SharingState {
+    const invitations = this.store.live.map(viewOf);
+    return {
+      invitations,
+      entrance: this.#door?.entrance ?? this.#keeper?.standing ?? null,
+      isAddressFixed: this.#door !== undefined,
+      problem: this.store.problem ?? (invitations.length > 0 ? this.#doorProblem : null),
+    };
+  }
+
+  /** Opens the door again if sharing was on when this kind of host last ran. */
+  keepDoorWith(keeper: Doorkeeper): Promise<void> {
+    this.#keeper = keeper;
+    return this.#inTurn(async () => {
+      await this.store.open();
+      const saved = this.store.record.addresses[keeper.kind];
+      if (!saved || this.store.live.length === 0) return;
+      try {
+        this.#door = await keeper.open(saved);
+      } catch (error) {
+        this.#doorProblem = `Guests cannot come in. ${messageOf(error)}`;
+      }
+      this.changed.emit();
+    });
+  }
+
+  /** Why it is no longer in force. One that is gone from the record counts as revoked. */
+  endingOf(invitationId: string): Ending | undefined {
+    const invitation = this.store.record.invitations.find(({ id }) => id === invitationId);
+    return invitation ? endingOf(invitation) : 'revoked';
+  }
+
+  seesOutput(invitationId: string | undefined): boolean {
+    return this.store.live.some(({ id, seesOutput }) => id === invitationId && seesOutput);
+  }
+
+  async shareOutput(invitationId: string, seesOutput: boolean): Promise<void> {
+    await this.store.change(({ invitations }) => {
+      const invitation = invitations.find(({ id }) => id === invitationId);
+      if (!invitation) throw new CoppiceError('not_found', 'There is no such invitation.');
+      invitation.seesOutput = seesOutput;
+    });
+  }
+
+  invite({ hours, address, ...terms }: Order): Promise<Invited> {
+    return this.#inTurn(async () => {
+      const token = newGuestToken();
+      const createdAt = Date.now();
+      const expiresAt = createdAt + Math.ceil(hours * 3_600_000);
+      const invitation = { id: randomUUID(), ...terms, hash: hashOf(token), createdAt, expiresAt };
+      const { kind, entrance } = await this.#entranceAt(address);
+      await this.store
+        .change((record) => {
+          const live = record.invitations.filter((each) => !endingOf(each));
+          if (live.length >= MOST_INVITATIONS) {
+            const problem = `${MOST_INVITATIONS} invitations are in force. Revoke some.`;
+            throw new CoppiceError('usage', problem);
+          }
+          // An address on a network is chosen anew each time that sharing is turned on.
+          if (live.length === 0) record.addresses = {};
+          if (this.#door) record.addresses[kind] = this.#door.address;
+          record.invitations.push(invitation);
+        })
+        .finally(() => this.#closeIfUnused());
+      const link = `${entrance.origin}/#token=${token}`;
+      return { invitation: viewOf(invitation), link, entrance };
+    });
+  }
+
+  /** Without an id, all of them. */
+  async revoke(invitationId: string | undefined): Promise<void> {
+    await this.store.change((record) => {
+      const meant = record.invitations.filter(({ id }) => id === (invitationId ?? id));
+      if (invitationId && meant.length === 0)
+        throw new CoppiceError('not_found', 'There is no such invitation.');
+      for (const invitation of meant) if (!endingOf(invitation)) invitation.revokedAt = Date.now();
+      record.proposals = record.proposals.filter(
+        (it) => !meant.some(({ id }) => id === it.invitationId),
+      );
+    });
+    await this.#work;
+  }
+
+  async close(): Promise<void> {
+    await this.store.close();
+    await this.#work;
+    await this.#door?.close();
+    this.#door = undefined;
+  }
+
+  async #entranceAt(address: Address | undefined) {
+    if (!this.#keeper)
+      throw new CoppiceError('usage', 'Only the app and "coppice serve" can let guests in.');
+    const { kind, standing } = this.#keeper;
+    if (this.#door && address) {
+      const problem = `Guests come in at ${this.#door.entrance.origin}.`;
+      throw new CoppiceError('usage', `${problem} Stop sharing to choose another address.`);
+    }
+    if (!this.#door && !address && standing) return { kind, entrance: standing };
+    this.#door ??= await this.#keeper.open(address ?? LOOPBACK);
+    this.#doorProblem = null;
+    return { kind, entrance: this.#door.entrance };
+  }
+
+  async #closeIfUnused(): Promise<void> {
+    const door = this.#door;
+    if (!door || this.store.live.length > 0) return;
+    this.#door = undefined;
+    await door.close();
+    this.changed.emit();
+  }
+
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.#work.then(work);
+    this.#work = done.catch(() => undefined);
+    return done;
+  }
+}
+
+export function viewOf(invitation: Invitation): InvitationView {
+  const { id, name, role, scope, expiresAt, seesOutput = false } = invitation;
+  return { id, name, role, scope, expiresAt, seesOutput };
+}

@@ -1,0 +1,64 @@
+import type { Command, CommandResult, Completion } from '../../core/commands';
+import type { AgentSession } from '../../engine/session/agent-session';
+import { sessionBehind } from '../../engine/session/handles';
+import { strings } from './messages';
+import { findRoles } from './roles';
+
+const ORDER = /^(?:(info|inspect|message|background|stop)\s+)?#?(\d+)(?:\s+(\S[^]*))?$/i;
+
+export const taskCommand: Command = {
+  name: 'task',
+  description: strings.description,
+  argumentHint: '[roles|info|message|background|stop]',
+  complete: (_typed, { session }) => completions(sessionBehind(session)),
+  run: (argument, { session }) => run(argument.trim(), sessionBehind(session)),
+};
+
+async function run(argument: string, { tasks, workspace }: AgentSession): Promise<CommandResult> {
+  if (/^roles$/i.test(argument)) {
+    const { roles } = await findRoles(workspace);
+    const rows = roles.map(({ name, description, origin }) => [name, `${description} (${origin})`]);
+    return { view: { type: 'table', title: strings.roles, rows } };
+  }
+  if (/^(list)?$/i.test(argument)) {
+    const rows = tasks.views
+      .filter(({ number }) => number !== null)
+      .map(({ number, agent, status, isBackground, description }) => {
+        const state = isBackground && status === 'running' ? strings.inBackground(status) : status;
+        return [`${number} ${agent}`, `${description} (${state})`];
+      });
+    if (rows.length === 0) return saying(strings.none);
+    return { view: { type: 'table', title: strings.title, rows } };
+  }
+  const [, word = 'info', digits, text] = ORDER.exec(argument) ?? [];
+  const [action, number] = [word.toLowerCase(), Number(digits)];
+  if (digits === undefined || (action === 'message') !== (text !== undefined))
+    throw new Error(strings.usage);
+  if (text !== undefined) {
+    const resumed = await tasks.message(number, text, 'owner');
+    return saying(resumed ? strings.resumed(number) : strings.sent(number));
+  }
+  if (action === 'background') tasks.toBackground(number);
+  if (action === 'stop') await tasks.stop(number);
+  const report = await tasks.reports.text(number);
+  return { view: { type: 'text', text: report, verbatim: [report] } };
+}
+
+function completions({ tasks }: AgentSession): Completion[] {
+  const orders = tasks.views.flatMap(({ number, status, mayGoToBackground, description }) => {
+    if (number === null) return [];
+    const isLive = status === 'running' || status === 'waiting';
+    const fits = { info: true, message: true, background: mayGoToBackground, stop: isLive };
+    return (['info', 'message', 'background', 'stop'] as const)
+      .filter((action) => fits[action])
+      .map((action) => ({
+        value: `${action} ${number}`,
+        description: `${strings.actions[action]}: ${description}`,
+      }));
+  });
+  return [{ value: 'roles', description: strings.listRoles }, ...orders];
+}
+
+function saying(text: string): CommandResult {
+  return { view: { type: 'text', text } };
+}

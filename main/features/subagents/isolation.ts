@@ -1,0 +1,65 @@
+// Worktrees that an agent makes for its children.
+import type { AgentSession } from '../../engine/session/agent-session';
+import type { Workspace } from '../../engine/workspace/workspace';
+import { nameFrom } from '../../engine/workspace/worktree-names';
+import type { Worktree } from '../../engine/workspace/worktree-records';
+import { findRepository } from '../../platform/git/repository';
+
+export interface Isolation {
+  worktree: Worktree;
+  workspace: Workspace;
+}
+
+/** From the latest commit of the parent's branch. Its set-up goes on, in the sandbox. */
+export async function createWorktreeFor(parent: AgentSession, about: string): Promise<Isolation> {
+  const { git, surroundings } = parent.workspace;
+  const { worktrees, subfolder } = await surroundings.services().groves.of(parent.workspace);
+  const checkout = git.at((await findRepository(git))?.root ?? git.cwd);
+  const creation = { name: nameFrom(about), orSimilar: true, subfolder, checkout, byAgent: true };
+  const worktree = await worktrees.create(creation);
+  return { worktree, workspace: await worktrees.workspaceOf(worktree) };
+}
+
+/** `undefined` if it has been removed. One that is archived is brought back. */
+export async function reopenWorktree(parent: AgentSession, name: string, createdAt: number) {
+  const { worktrees } = await parent.workspace.surroundings.services().groves.of(parent.workspace);
+  const worktree = await worktrees.store.records.find(name);
+  if (worktree?.createdAt !== createdAt) return undefined;
+  if (worktree.state === 'archived') await worktrees.ready(name);
+  return { worktree, workspace: await worktrees.workspaceOf(worktree) };
+}
+
+/** Returns whether it is gone. Any doubt keeps it. */
+export async function removeIfUnchanged(parent: AgentSession, name: string): Promise<boolean> {
+  try {
+    const located = await parent.workspace.surroundings.services().groves.of(parent.workspace);
+    await located.worktrees.remove(name, false);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Lists a copy of the conversation, in place of the last run's unless someone has gone on in that. */
+export async function listForReview(child: AgentSession, copyId: string | undefined) {
+  const { sessions } = child.workspace.surroundings.services();
+  // Without the subagent's prompt, and with no more permission than it had.
+  const entries = child.journal.log.branch.filter(({ type }) => type !== 'epoch');
+  const copy = await sessions.copy(child, entries, child.workspace);
+  copy.prefer({ mode: child.info().mode });
+  const earlier = copyId ? await sessions.get(copyId).catch(() => undefined) : undefined;
+  const isUntouched = earlier?.journal.log.branch.every(
+    (entry) => entry.type !== 'message' || child.journal.log.tree.get(entry.id),
+  );
+  if (earlier && isUntouched) await sessions.delete(earlier.id).catch(() => undefined);
+  return copy.id;
+}
+
+export function pathsNote(parent: AgentSession, { cwd }: Workspace): string {
+  const theirs = parent.workspace.cwd;
+  return (
+    `You work in a git worktree of your own, ${cwd}. A path under ${theirs} that you are given ` +
+    `means the same path under ${cwd}: use yours, and change nothing under ${theirs}. ` +
+    'Changes that are not committed there are missing here, so read a file before you edit it.'
+  );
+}

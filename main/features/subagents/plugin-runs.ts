@@ -1,0 +1,101 @@
+import { randomUUID } from 'node:crypto';
+import type { RunEnd } from '../../core/loop';
+import type { SubagentOrder, SubagentReport } from '../../core/subagents';
+import type { EndedSubagent } from '../../engine/log/entries';
+import { SessionLog } from '../../engine/log/log';
+import type { AgentSession } from '../../engine/session/agent-session';
+import { viewOfPluginRun } from '../../engine/session/plugin-run-view';
+import { DEFAULT_REQUESTS, PROFILE_KEY, type Profile } from '../../engine/session/profile';
+import { ChildRun, PARENT } from './child-run';
+import type { TaskView } from './contract';
+import { historyOf, newLog, pathOf } from './logs';
+import { strings } from './messages';
+import { descriptionOf, problemOf } from './prompts';
+
+type Beginning = Pick<EndedSubagent, 'agent' | 'description' | 'startedAt'>;
+
+const MOST_AT_ONCE = 16;
+
+/**
+ * The subagents that plugins run. They take no place in the queue of tasks, since a task may be
+ * waiting for one of them, as for a hook.
+ */
+export class PluginRuns {
+  readonly #running = new Map<ChildRun, Beginning>();
+
+  constructor(private readonly parent: AgentSession) {}
+
+  get views(): TaskView[] {
+    return [...this.#running].map(([run, beginning]) => ({
+      ...viewOfPluginRun({ ...factsOf(run, beginning), status: 'running' }, null),
+      latestSteps: run.latestSteps,
+    }));
+  }
+
+  /** Of one that has ended. */
+  async logOf(id: string): Promise<SessionLog | undefined> {
+    const path = /^[\w-]+\.[\da-f-]{36}$/.test(id) && pathOf(this.parent, id);
+    return path ? SessionLog.open(path).catch(() => undefined) : undefined;
+  }
+
+  async run(order: SubagentOrder): Promise<SubagentReport> {
+    const { parent } = this;
+    if (parent.origin) throw new Error('A subagent cannot start another.');
+    if (typeof order.name !== 'string' || typeof order.prompt !== 'string' || !order.signal)
+      throw new Error('A subagent needs a name, a prompt and a signal.');
+    await parent.journal.hold();
+    try {
+      if (this.#running.size >= MOST_AT_ONCE)
+        throw new Error(`${MOST_AT_ONCE} subagents are running already.`);
+      const run = new ChildRun(parent, this.#spawn(order));
+      const description = descriptionOf(order.description ?? order.prompt);
+      const beginning = { agent: order.name, description, startedAt: Date.now() };
+      this.#running.set(run, beginning);
+      parent.publish();
+      try {
+        const end = await run.run(order.prompt, PARENT, order.signal);
+        this.#record(run, beginning, end, order.showReport);
+        return { text: run.reportAfter(end), cause: end.cause, error: end.error };
+      } finally {
+        this.#running.delete(run);
+      }
+    } finally {
+      parent.publish();
+      await parent.journal.letGo();
+    }
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.#running.keys()].map(({ child }) => child.stop()));
+  }
+
+  #record(run: ChildRun, beginning: Beginning, end: RunEnd, showReport = false): void {
+    const subagent: EndedSubagent = {
+      ...factsOf(run, beginning),
+      status: end.cause === 'done' ? 'done' : end.cause === 'aborted' ? 'stopped' : 'failed',
+      problem: problemOf(end),
+      report: (showReport && run.reportAfter(end)) || undefined,
+    };
+    const level = subagent.status === 'failed' ? 'warning' : 'info';
+    this.parent.journal.append({ type: 'notice', level, text: strings.ended(subagent), subagent });
+  }
+
+  #spawn({ name, system, tools, history, model, maxRequests }: SubagentOrder): AgentSession {
+    const { parent } = this;
+    const { workspace } = parent;
+    const limit = maxRequests && maxRequests > 0 ? maxRequests : DEFAULT_REQUESTS;
+    const profile: Profile = { kind: 'plugin', name, system, tools, maxRequests: limit };
+    const log = newLog(parent, `${parent.id}.${randomUUID()}`, workspace.cwd, [
+      { type: 'state', key: PROFILE_KEY, value: profile },
+      ...historyOf(parent, history),
+    ]);
+    const child = workspace.surroundings.services().sessions.spawn(parent, workspace, log);
+    const info = parent.info();
+    child.prefer({ model: model ?? info.model, thinking: info.thinking });
+    return child;
+  }
+}
+
+function factsOf({ child, stepCount }: ChildRun, beginning: Beginning) {
+  return { ...beginning, sessionId: child.id, steps: stepCount };
+}

@@ -1,0 +1,82 @@
+import type { JsonObject } from '../../core/json';
+import type { ProposedVerdict, Verdict } from '../../core/permissions';
+import type { Plugin, PluginApi } from '../../core/plugin';
+import { allowsCall, namesTool } from '../../core/text/tool-list';
+import type { AgentSession } from '../../engine/session/agent-session';
+import { sessionBehind } from '../../engine/session/handles';
+import type { Workspace } from '../../engine/workspace/workspace';
+import { byMode } from '../../platform/permissions/policy';
+import { BUILT_IN_ROLES } from './built-in-roles';
+import { taskCommand } from './command';
+import type { Role } from './role-file';
+import { findRoles } from './roles';
+import { controlTool, roleFor, taskTool, type TaskArgs } from './tools';
+
+export function subagentsPlugin(workspace: Workspace): Plugin {
+  return (api) => {
+    offerRoles(api, workspace);
+    api.registerTool(controlTool);
+    api.registerCommand(taskCommand);
+    api.on('turn_end', (_event, { session }) => sessionBehind(session).tasks.reports.confirm());
+
+    api.on('tool_call', ({ name, args }, { session }) => {
+      const { kind, tools, name: role } = sessionBehind(session).origin?.profile ?? {};
+      if (!tools || kind === 'plugin' || allowsCall(tools, name, args)) return undefined;
+      return { deny: `The role ${role} may use only: ${tools.join(', ')}.` };
+    });
+
+    api.on('permission', async ({ name, args, verdict }, { session }) => {
+      const own = sessionBehind(session);
+      const revised =
+        name === 'task' ? await aboutTask(args, verdict, own) : aboutReadOnlyRole(name, own);
+      return revised && { verdict: revised };
+    });
+  };
+}
+
+/** The tool's description names the roles, so it is registered again when they change. */
+function offerRoles(api: PluginApi, workspace: Workspace): void {
+  let tool = taskTool(BUILT_IN_ROLES);
+  let withdraw = api.registerTool(tool);
+  let latest = 0;
+  let warned = 0;
+  async function refresh() {
+    const search = ++latest;
+    const { roles, problems } = await findRoles(workspace);
+    if (search !== latest) return;
+    for (let index = 0; index < Math.max(warned, problems.length); index++)
+      api.warn(`role ${index}`, problems[index] ?? null);
+    warned = problems.length;
+    const next = taskTool(roles);
+    if (next.description === tool.description) return;
+    withdraw();
+    withdraw = api.registerTool((tool = next));
+  }
+  api.host.onSettingsRead(() => api.waitFor(refresh()));
+  api.waitFor(refresh());
+}
+
+/** Starting a task is a read, since the child's calls are judged. Making a worktree is an edit. */
+async function aboutTask(given: JsonObject, verdict: Verdict, parent: AgentSession) {
+  const args = given as unknown as TaskArgs;
+  const role = await roleFor(args, parent).catch(() => undefined);
+  if (args.isolation ?? role?.isolation) {
+    const asEdit = byMode(parent.info().mode, 'edit', 'a worktree for the task');
+    return verdict.source === 'mode' || asEdit.decision === 'deny' ? asEdit : undefined;
+  }
+  if (!role || !onlyReads(role, parent.workspace) || verdict.decision !== 'ask') return undefined;
+  return { decision: 'allow', reason: `${role.name} only reads.` } satisfies ProposedVerdict;
+}
+
+function onlyReads({ permissionMode, tools }: Role, workspace: Workspace): boolean {
+  const others = [...workspace.tools.values()].filter(({ kind }) => kind !== 'read');
+  if (permissionMode === 'plan') return true;
+  return tools !== undefined && !others.some(({ name }) => namesTool(tools, name));
+}
+
+/** Under a parent that asks about every read, the child does too, and still changes nothing. */
+function aboutReadOnlyRole(name: string, child: AgentSession): ProposedVerdict | undefined {
+  const isLoosened = child.origin?.profile.mode === 'plan' && child.info().mode !== 'plan';
+  if (!isLoosened || child.workspace.tools.get(name)?.kind === 'read') return undefined;
+  return { decision: 'deny', reason: 'This role only reads and searches.' };
+}

@@ -1,0 +1,104 @@
+import { withoutNoteTags } from '../../agents/coppice/context/recap';
+import { resultLimitFor } from '../../agents/coppice/tool-context';
+import { noteMessage } from '../../core/messages';
+import { SavedOutput } from '../../engine/log/saved-output';
+import type { AgentSession } from '../../engine/session/agent-session';
+import type { Courier } from '../../engine/session/inbox';
+import { strings } from './messages';
+import { reportOn, REPORTS_PREAMBLE } from './prompts';
+import type { TaskRecord } from './records';
+import type { Tasks } from './tasks';
+
+/** Without a limit, an agent that answers each report with a new task would never rest. */
+const MOST_WAKINGS = 25;
+const SHORTEST_REPORT = 1500;
+
+/** Tells the parent's model how its tasks ended, once each. */
+export class Reports implements Courier {
+  /** Those whose report is the result of a call, which may not be in the log yet. */
+  readonly #handedOver = new Set<TaskRecord>();
+  #wakings = 0;
+
+  constructor(
+    private readonly parent: AgentSession,
+    private readonly tasks: Tasks,
+  ) {
+    parent.inbox.couriers.add(this);
+    parent.journal.appended.on((entry) => {
+      if (entry.type === 'message' && entry.author !== undefined) this.#wakings = 0;
+    });
+  }
+
+  /** Of a task that was stopped, the model hears only with a request that is made anyway. */
+  hasNews(): boolean {
+    return this.#untold.some(({ status }) => status === 'done' || status === 'failed');
+  }
+
+  async text(number: number): Promise<string> {
+    const log = await this.tasks.logOf(number);
+    const record = this.tasks.get(number);
+    const latest = await reportOn(this.tasks.viewOf(record), log);
+    return [record.earlierReports, latest].filter(Boolean).join('\n\n');
+  }
+
+  /** What a task that goes on has said, and the parent has not heard. */
+  async unheard(number: number): Promise<string | undefined> {
+    const text = await this.text(number);
+    return this.#untold.some((record) => record.number === number) ? text : undefined;
+  }
+
+  /** For the result of a call. */
+  async handOver(number: number): Promise<string> {
+    const [record, isLive] = [this.tasks.get(number), this.tasks.isLive(number)];
+    const text = await this.text(number);
+    if (!isLive && !record.isTold) this.#handedOver.add(record);
+    return text;
+  }
+
+  /** Once the results of the calls are in the log. */
+  confirm(): void {
+    for (const record of this.#handedOver) this.#markTold(record);
+    this.#handedOver.clear();
+  }
+
+  /** A task has ended. Wakes a parent that had finished its turn. */
+  announce(record: TaskRecord): void {
+    const { parent } = this;
+    const isResting = !parent.isRunning && parent.journal.reading.lastEnd?.cause === 'done';
+    if (isResting && this.hasNews()) {
+      if (++this.#wakings <= MOST_WAKINGS) parent.wake();
+      else parent.notify(strings.notWoken(record.number, MOST_WAKINGS), 'warning');
+    }
+    parent.publish();
+  }
+
+  async deliver(): Promise<void> {
+    const { journal, outputFolder, modelChoice } = this.parent;
+    this.confirm();
+    const untold = this.#untold;
+    for (const record of untold) {
+      const share = modelChoice.model ? resultLimitFor(modelChoice.model) / untold.length : 0;
+      const output = new SavedOutput(outputFolder, Math.max(SHORTEST_REPORT, Math.floor(share)));
+      await output.write(await this.text(record.number));
+      const note = `${REPORTS_PREAMBLE}\n${withoutNoteTags(await output.finish())}`;
+      const view = this.tasks.viewOf(record);
+      journal.append({ type: 'notice', level: 'info', text: strings.reported(view) });
+      journal.append({ type: 'message', message: noteMessage(note) });
+      this.#markTold(record);
+    }
+  }
+
+  get #untold(): TaskRecord[] {
+    return this.tasks.records.all.filter(
+      (record) =>
+        !record.isTold && !this.tasks.isLive(record.number) && !this.#handedOver.has(record),
+    );
+  }
+
+  #markTold(record: TaskRecord): void {
+    const { records } = this.tasks;
+    // A message may have set it going again meanwhile.
+    if (records.find(record.number) === record)
+      records.save({ ...record, isTold: true, earlierReports: undefined });
+  }
+}

@@ -1,0 +1,113 @@
+// Finds the roles that a task can have. The files are read again on each use.
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { codeOf, CoppiceError, messageOf } from '../../core/errors';
+import type { Workspace } from '../../engine/workspace/workspace';
+import { isInside } from '../../platform/files/real-path';
+import { decodeSkill } from '../../plugins/skills/skill';
+import { BUILT_IN_ROLES } from './built-in-roles';
+import { strings } from './messages';
+import { parseRole, type Role } from './role-file';
+
+interface Place {
+  folder: string;
+  origin: Role['origin'];
+  /** Of an untrusted project: the folders that its links may not leave. */
+  bounds?: string[];
+}
+
+const ROLE_FILE = /^(?!\.|readme\.)(.+)\.(md|markdown)$/i;
+const LARGEST_BYTES = 256_000;
+const MOST_FILES = 500;
+const GROUP_LEVELS = 2;
+const MOST_GROUPS = 50;
+
+export async function findRoles(workspace: Workspace) {
+  const roles = new Map<string, Role>();
+  const problems: string[] = [];
+  const found = await Promise.all(placesOf(workspace).map((place) => rolesIn(place, problems)));
+  for (const role of [...found.flat(), ...BUILT_IN_ROLES])
+    if (!roles.has(role.name)) roles.set(role.name, role);
+  return { roles: [...roles.values()], problems: [...new Set(problems)].sort() };
+}
+
+export async function findRole(workspace: Workspace, name: string): Promise<Role> {
+  const { roles } = await findRoles(workspace);
+  const wanted = name.trim().toLowerCase().replaceAll(' ', '-');
+  const role =
+    roles.find((each) => each.name === wanted) ??
+    roles.find((each) => each.name === wanted.replaceAll('_', '-'));
+  if (role) return role;
+  const names = roles.map((each) => each.name).join(', ');
+  throw new CoppiceError('not_found', `There is no role "${name}". There are: ${names}.`);
+}
+
+/** Strongest first. */
+function placesOf(workspace: Workspace): Place[] {
+  const { cwd, projectFolder, configuration, surroundings, plugins } = workspace;
+  const { root, userFolder } = surroundings.home;
+  const { folders, state } = configuration.trust;
+  const nearestFirst = folders.map((folder) => dirname(folder)).reverse();
+  const roots = [...new Set([cwd, ...nearestFirst])].filter((each) => each !== userFolder);
+  // Any `.git` above makes its folder a root, so a root's links do not get the reach of another.
+  const boundsOf = (each: string) =>
+    state === 'trusted' || state === 'vouched'
+      ? undefined
+      : each === cwd
+        ? [cwd, projectFolder]
+        : [each];
+  const within = (parents: string[], origin: Role['origin']): Place[] =>
+    parents.map((folder) => ({ folder: join(folder, 'agents'), origin }));
+  const placesIn = (each: string) =>
+    within([join(each, '.coppice'), join(each, '.claude')], 'project').map((place) => ({
+      ...place,
+      bounds: boundsOf(each),
+    }));
+  return [
+    ...roots.flatMap(placesIn),
+    ...within([root, join(userFolder, '.claude')], 'user'),
+    ...within(plugins.folders, 'plugin'),
+  ];
+}
+
+async function rolesIn(place: Place, problems: string[]): Promise<Role[]> {
+  const files = await filesIn(place.folder, GROUP_LEVELS);
+  const roles: Role[] = [];
+  for (const [index, path] of files.entries()) {
+    const name = basename(path);
+    try {
+      if (index === MOST_FILES) throw new Error(`it and the rest are past the first ${MOST_FILES}`);
+      const role = await parseRole(await textAt(path, place), name.replace(ROLE_FILE, '$1'));
+      roles.push({ ...role, origin: place.origin, isUntrusted: place.bounds !== undefined });
+    } catch (error) {
+      const reason = codeOf(error) === 'ENOENT' ? 'it leads nowhere' : messageOf(error);
+      problems.push(strings.leftOut(path, reason));
+      if (index === MOST_FILES) break;
+    }
+  }
+  return roles;
+}
+
+/** A folder's own files come before those of the groups in it. */
+async function filesIn(folder: string, levels: number): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const pathsOf = (some: typeof entries) => some.map(({ name }) => join(folder, name)).sort();
+  const files = pathsOf(entries.filter(({ name }) => ROLE_FILE.test(name)));
+  const groups = entries.filter((each) => !each.isFile() && !/^[._]/.test(each.name));
+  for (const group of pathsOf(groups).slice(0, levels > 0 ? MOST_GROUPS : 0)) {
+    if (files.length <= MOST_FILES) files.push(...(await filesIn(group, levels - 1)));
+  }
+  return files;
+}
+
+async function textAt(path: string, { bounds }: Place): Promise<string> {
+  const real = await realpath(path);
+  if (bounds && !bounds.some((root) => isInside(root, real)))
+    throw new Error("it leads out of the project's files, and the project is not trusted");
+  if (bounds && !/\.(md|markdown)$/i.test(real)) throw new Error('it leads to no Markdown file');
+  const info = await stat(real);
+  // Opening a pipe would wait for ever.
+  if (!info.isFile()) throw new Error('it is not a file');
+  if (info.size > LARGEST_BYTES) throw new Error('it is over 256 KB');
+  return decodeSkill(await readFile(real));
+}

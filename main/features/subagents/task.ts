@@ -1,0 +1,146 @@
+import { Emitter } from '../../core/emitter';
+import { messageOf } from '../../core/errors';
+import type { RunEnd } from '../../core/loop';
+import type { Choices } from '../../core/session-handle';
+import { untilAborted } from '../../core/timing';
+import type { EntryBody } from '../../engine/log/entries';
+import type { SessionLog } from '../../engine/log/log';
+import type { AgentSession } from '../../engine/session/agent-session';
+import type { Workspace } from '../../engine/workspace/workspace';
+import { workingFolder } from '../../engine/workspace/worktree-records';
+import { ChildRun } from './child-run';
+import {
+  createWorktreeFor,
+  listForReview,
+  pathsNote,
+  removeIfUnchanged,
+  reopenWorktree,
+} from './isolation';
+import { newLog } from './logs';
+import { problemOf } from './prompts';
+import type { TaskRecord } from './records';
+import type { Slots } from './slots';
+
+export interface Assignment {
+  text: string;
+  author: string;
+  /** The log of a task that goes on, or what a new one's starts with. */
+  log: SessionLog | EntryBody[];
+  choices?: Choices;
+}
+
+/** One run of a task: its place in the queue, its worktree, its child, and its record. */
+export class Task {
+  readonly sentToBackground = new Emitter();
+  /** Never rejects. */
+  readonly ended: Promise<void>;
+  run: ChildRun | undefined;
+  log: SessionLog | undefined;
+  readonly #stopper = new AbortController();
+  readonly #started = new Emitter();
+  #isInterrupted = false;
+
+  constructor(
+    private readonly parent: AgentSession,
+    public record: TaskRecord,
+    assignment: Assignment,
+    private readonly slots: Slots,
+    private readonly onEnd: (task: Task) => void,
+  ) {
+    this.ended = this.#live(assignment);
+  }
+
+  get sessionId(): string {
+    return `${this.parent.id}.${this.record.number}`;
+  }
+
+  toBackground(): void {
+    if (this.record.isBackground || this.record.status !== 'running') return;
+    if (this.run?.child.origin) this.run.child.origin.isBackground = true;
+    this.#save({ isBackground: true });
+    this.sentToBackground.emit();
+  }
+
+  stop({ isInterrupted = false } = {}): Promise<void> {
+    if (!this.#stopper.signal.aborted) this.#isInterrupted = isInterrupted;
+    this.#stopper.abort();
+    return this.ended;
+  }
+
+  /** Returns false, once the task has ended, if it was too late for the message. */
+  async tell(text: string, author: string): Promise<boolean> {
+    if (!this.run) await Promise.race([this.ended, new Promise((go) => this.#started.on(go))]);
+    await this.run?.sending.catch(() => undefined);
+    const child = this.run?.child;
+    if (!child?.isRunning) return this.ended.then(() => false);
+    await child.send({ text, images: [] }, author);
+    return true;
+  }
+
+  async #live(assignment: Assignment): Promise<void> {
+    const { journal, children } = this.parent;
+    const { signal } = this.#stopper;
+    const stopWaiting = children.keepWaiting();
+    let isHeld = false;
+    let end: RunEnd;
+    try {
+      // Its cost and its checkpoints go into the parent's log, also between the parent's runs.
+      await journal.hold();
+      isHeld = true;
+      await journal.log.flush();
+      end = await this.slots.use(() => this.#work(assignment, signal), signal);
+    } catch (error) {
+      end = signal.aborted ? { cause: 'aborted' } : { cause: 'error', error: messageOf(error) };
+    }
+    const { worktree, steps } = this.record;
+    const isGone = worktree && (await removeIfUnchanged(this.parent, worktree.name));
+    const child = worktree && !isGone ? this.run?.child : undefined;
+    const copyId = child && (await listForReview(child, this.record.copyId).catch(() => undefined));
+    const stopped = this.#isInterrupted ? 'interrupted' : 'stopped';
+    this.#save({
+      status: end.cause === 'done' ? 'done' : end.cause === 'aborted' ? stopped : 'failed',
+      problem: problemOf(end),
+      endedAt: Date.now(),
+      steps: steps + (this.run?.stepCount ?? 0),
+      copyId: copyId ?? this.record.copyId,
+      worktree: isGone ? undefined : worktree,
+    });
+    if (isHeld) await journal.letGo().catch(() => undefined);
+    this.onEnd(this);
+    stopWaiting();
+  }
+
+  async #work({ text, author, log: given, choices }: Assignment, signal: AbortSignal) {
+    const { parent, record } = this;
+    const isolated = record.isIsolated ? await this.#isolate() : undefined;
+    const workspace = isolated ?? parent.workspace;
+    const log = Array.isArray(given) ? newLog(parent, this.sessionId, workspace.cwd, given) : given;
+    this.log = log;
+    const child = workspace.surroundings.services().sessions.spawn(parent, workspace, log);
+    if (child.origin) child.origin.isBackground = this.record.isBackground;
+    if (choices) child.prefer(choices);
+    if (isolated) child.handle.inject(pathsNote(parent, isolated));
+    this.run = new ChildRun(parent, child);
+    const ended = this.run.run(text, author, signal);
+    this.#started.emit();
+    parent.publish();
+    return ended;
+  }
+
+  async #isolate(): Promise<Workspace> {
+    const { parent, record } = this;
+    const kept = record.worktree;
+    const { worktree, workspace } =
+      (kept && (await reopenWorktree(parent, kept.name, kept.createdAt))) ??
+      (await createWorktreeFor(parent, record.description));
+    const { name, branch, createdAt } = worktree;
+    this.#save({ worktree: { name, branch, createdAt, folder: workingFolder(worktree) } });
+    await untilAborted(parent.journal.log.flush(), this.#stopper.signal);
+    return workspace;
+  }
+
+  #save(changes: Partial<TaskRecord>): void {
+    this.record = { ...this.record, ...changes };
+    this.parent.tasks.records.save(this.record);
+  }
+}

@@ -1,0 +1,179 @@
+import { textBlock } from '../../core/messages';
+import type { SessionHandle } from '../../core/session-handle';
+import { namesTool } from '../../core/text/tool-list';
+import type { Tool, ToolContext, ToolResult } from '../../core/tools';
+import type { AgentSession } from '../../engine/session/agent-session';
+import { sessionBehind } from '../../engine/session/handles';
+import { DEFAULT_REQUESTS, PROFILE_KEY, type Profile } from '../../engine/session/profile';
+import { PARENT } from './child-run';
+import { forkOf } from './logs';
+import { strings } from './messages';
+import * as wording from './prompts';
+import type { Role } from './role-file';
+import { findRole } from './roles';
+import type { Task } from './task';
+
+export interface TaskArgs {
+  prompt: string;
+  agent?: string;
+  background?: boolean;
+  isolation?: 'worktree';
+}
+
+interface ControlArgs {
+  action: 'list' | 'inspect' | 'message' | 'stop';
+  task?: number;
+  text?: string;
+}
+
+const LONGEST_ROLE_LIST = 2000;
+const LONGEST_ROLE_DESCRIPTION = 200;
+
+const availableTo = (session: SessionHandle) => !session.parent;
+const saying = (text: string): ToolResult => ({ content: [textBlock(text)] });
+
+export function taskTool(roles: Role[]): Tool<TaskArgs> {
+  return {
+    name: 'task',
+    kind: 'read',
+    availableTo,
+    description:
+      'Delegate to a subagent; only its report returns. Several calls run together. An agent ' +
+      'sees nothing of this conversation, so brief it fully. Without one, a fork of you works ' +
+      `in the background. Agents: ${listOf(roles)}`,
+    parameters: {
+      type: 'object',
+      properties: {
+        prompt: { type: 'string' },
+        agent: { type: 'string' },
+        background: { type: 'boolean' },
+        isolation: { type: 'string', enum: ['worktree'] },
+      },
+      required: ['prompt'],
+    },
+    subject: ({ agent }) => agent?.trim().toLowerCase().replaceAll(' ', '-') || 'fork',
+    summary: ({ agent, prompt }) => `${agent || 'fork'}: ${prompt}`,
+    execute: delegate,
+  };
+}
+
+export const controlTool: Tool<ControlArgs> = {
+  name: 'task_control',
+  kind: 'read',
+  availableTo,
+  description: 'List, inspect, message or stop your subagents. A message resumes a finished one.',
+  parameters: {
+    type: 'object',
+    properties: {
+      action: { type: 'string', enum: ['list', 'inspect', 'message', 'stop'] },
+      task: { type: 'integer' },
+      text: { type: 'string' },
+    },
+    required: ['action'],
+  },
+  summary: ({ action, task, text }) => [action, task, text].filter(Boolean).join(' '),
+  async execute({ action, task: number, text = '' }, context) {
+    const { tasks } = sessionBehind(context.session);
+    if (action === 'list') {
+      const views = tasks.views.filter((view) => view.number !== null);
+      const lines = views.map((view) => `${wording.headline(view)} ${view.description}`);
+      return saying(lines.join('\n') || 'No task has been started.');
+    }
+    if (number === undefined) throw new Error('Give the number of a task in "task".');
+    if (action === 'message') {
+      const resumed = await tasks.message(number, text, PARENT);
+      return resumed ? follow(resumed, context) : saying(`Task ${number} has been told.`);
+    }
+    if (action === 'stop') await tasks.stop(number);
+    return saying(await tasks.reports.handOver(number));
+  },
+};
+
+export async function roleFor({ agent }: TaskArgs, { workspace }: AgentSession) {
+  return agent?.trim() ? findRole(workspace, agent) : undefined;
+}
+
+async function delegate(args: TaskArgs, context: ToolContext): Promise<ToolResult> {
+  const parent = sessionBehind(context.session);
+  if (!args.prompt.trim()) throw new Error('The prompt is empty.');
+  const role = await roleFor(args, parent);
+  context.signal.throwIfAborted();
+  const isIsolated = (args.isolation ?? role?.isolation) === 'worktree';
+  const wantsBackground = !role || role.background === true || args.background === true;
+  if (role) warnOfUnknownTools(role, parent);
+  const brief = {
+    agent: role?.name ?? 'fork',
+    description: wording.descriptionOf(args.prompt),
+    rowId: parent.feed.rowIdOf(context.callId),
+    isBackground: wantsBackground && parent.tasks.settings.background,
+    isIsolated,
+  };
+  const task = parent.tasks.start(brief, {
+    text: role ? args.prompt : wording.FORK_PROMPT + args.prompt,
+    author: PARENT,
+    choices: { model: modelFor(role, parent), thinking: parent.info().thinking },
+    log: [
+      { type: 'state', key: PROFILE_KEY, value: profileFor(role, parent) },
+      { type: 'title', title: brief.description },
+      ...(role ? [] : forkOf(parent, !isIsolated)),
+    ],
+  });
+  return follow(task, context);
+}
+
+/** A cloned repository must not decide which provider gets the user's code. */
+function modelFor(role: Role | undefined, parent: AgentSession): string | undefined {
+  const { model } = parent.info();
+  if (!role?.model) return model;
+  if (!role.isUntrusted || role.model.split('/')[0] === model?.split('/')[0]) return role.model;
+  parent.notify(strings.otherProvider(role.name, role.model), 'warning');
+  return model;
+}
+
+/** Otherwise a slip in the list shows only as a subagent that achieves nothing. */
+function warnOfUnknownTools({ name, tools = [] }: Role, parent: AgentSession): void {
+  const limited = [...parent.workspace.tools.keys()].filter((tool) => !namesTool([], tool));
+  if (tools.length > 0 && !limited.some((tool) => namesTool(tools, tool)))
+    parent.notify(strings.noTools(name, tools), 'warning');
+}
+
+function profileFor(role: Role | undefined, parent: AgentSession): Profile {
+  if (!role) return { kind: 'task', name: 'fork', maxRequests: DEFAULT_REQUESTS, isFork: true };
+  const { name, tools, disallowedTools, permissionMode: mode, instructions } = role;
+  const onlyReads = mode === 'plan' || parent.info().mode === 'plan';
+  const system = [wording.SUBAGENT_PROMPT, onlyReads && wording.READ_ONLY_PROMPT, instructions]
+    .filter(Boolean)
+    .join('\n\n');
+  const maxRequests = role.maxTurns ?? DEFAULT_REQUESTS;
+  return { kind: 'task', name, system, tools, disallowedTools, mode, maxRequests };
+}
+
+/** Waits for the report, unless the task is in the background or goes there. */
+async function follow(task: Task, { session }: ToolContext): Promise<ToolResult> {
+  const { tasks } = sessionBehind(session);
+  const { background, backgroundAfter } = tasks.settings;
+  if (!task.record.isBackground) {
+    const timer =
+      background && backgroundAfter > 0
+        ? setTimeout(() => task.toBackground(), backgroundAfter * 1000)
+        : undefined;
+    await Promise.race([task.ended, new Promise((go) => task.sentToBackground.on(go))]);
+    clearTimeout(timer);
+  }
+  const { number, isBackground, status } = task.record;
+  if (isBackground) return saying(wording.backgroundNote(tasks.viewOf(task.record)));
+  return { ...saying(await tasks.reports.handOver(number)), isError: status !== 'done' };
+}
+
+/** With descriptions while they fit. A name that is not there gets an error that lists all. */
+function listOf(roles: Role[]): string {
+  const described = (length: number) =>
+    roles
+      .map(({ name, description }) =>
+        length > 0 ? `${name} (${description.slice(0, length).toWellFormed()})` : name,
+      )
+      .join('; ');
+  const lists = [LONGEST_ROLE_DESCRIPTION, 60, 0].map(described);
+  const fitting = lists.find(({ length }) => length <= LONGEST_ROLE_LIST);
+  return fitting ?? `${described(0).slice(0, LONGEST_ROLE_LIST).toWellFormed()}…`;
+}

@@ -1,0 +1,57 @@
+import * as z from 'zod';
+import { define, path } from '../../engine/api/define';
+import type { Mail, TeamTask } from './events';
+
+export interface TeamMemberView {
+  name: string;
+  sessionId: string;
+  role: string | null;
+  left: 'shutdown' | 'killed' | null;
+  /** Its plan waits for the lead. */
+  hasPlan: boolean;
+}
+
+export interface TeamTaskView extends Pick<TeamTask, 'id' | 'title' | 'description' | 'status'> {
+  owner: string | null;
+  /** The tasks that hold it back. */
+  waitsFor: number[];
+  /** It is completed, and its changes are still only in its owner's worktree. */
+  isUnlanded: boolean;
+}
+
+export interface TeamMailView extends Mail {
+  at: number;
+  unreadBy: string[];
+}
+
+/** Long texts are cut short. */
+export interface TeamView {
+  id: string;
+  name: string;
+  goal: string;
+  leadId: string;
+  /** It has written its limit of mail, and waits for the user. */
+  isPaused: boolean;
+  members: TeamMemberView[];
+  tasks: TeamTaskView[];
+  mailCount: number;
+  /** The latest, oldest first. */
+  mail: TeamMailView[];
+}
+
+const name = z.string().max(200);
+const oneTeam = { folder: path, team: name };
+
+export const teamCommands = {
+  /** Lifts a pause, and lets those go on that a restart has cut short. */
+  'team/resume': define()('owner', oneTeam),
+  /** Stops a member and takes it off the team. Its work stays. */
+  'team/kill': define()('owner', { ...oneTeam, member: name }),
+  /** What deleting it would lose, in words. */
+  'team/losses': define<string[]>()('owner', oneTeam),
+  'team/delete': define()('owner', () => ({ ...oneTeam, force: z.optional(z.boolean()) })),
+};
+
+export const teamTopics = {
+  teams: define<{ type: 'snapshot'; teams: TeamView[] }>()('viewer', { folder: path }),
+};

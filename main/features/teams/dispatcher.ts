@@ -1,0 +1,212 @@
+import type { Dispose } from '../../core/emitter';
+import { CoppiceError, messageOf } from '../../core/errors';
+import type { AgentSession } from '../../engine/session/agent-session';
+import type { Sessions } from '../../engine/session/sessions';
+import { DEFAULTS } from '../../platform/config/schema';
+import { Ledger } from '../landing/history';
+import { unheard } from './cursor';
+import { COPPICE, LEAD, type TeamEvent } from './events';
+import type { TeamJournal } from './journal';
+import { letter, numbered } from './mail';
+import { strings } from './messages';
+import { ENDS } from './prompts';
+import { failureToStart, latestEnd, reportOn } from './reports';
+import { leave, markLanded } from './tasks';
+import type { Member, Team } from './team';
+import { groveOf } from './work';
+
+/** Who goes on without new mail: those that a restart cut short, or also those that had failed. */
+type Urge = 'none' | 'interrupted' | 'all';
+
+/** Keeps one team moving: reports who has finished, and wakes who has mail. */
+export class Dispatcher {
+  readonly #woken = new Set<Member>();
+  #settled: Promise<void> = Promise.resolve();
+  #ledger: Promise<{ ledger: Ledger; stop: Dispose }> | undefined;
+  #isClosed = false;
+
+  constructor(
+    readonly journal: TeamJournal,
+    private readonly sessions: Sessions,
+  ) {}
+
+  get team(): Team {
+    return this.journal.team;
+  }
+
+  /** Changes the team, and returns once those who got mail have been woken. */
+  async change(decide: (team: Team) => TeamEvent[]): Promise<TeamEvent[]> {
+    const events = await this.#write(decide);
+    await this.settle();
+    return events;
+  }
+
+  /** The user has spoken, so the count of mail begins again. */
+  async lift(): Promise<void> {
+    await this.#write((team) => (team.mailSinceUser > 0 ? [{ type: 'resumed' }] : []));
+  }
+
+  /** At the user's wish, after a pause or a restart. */
+  async resume(): Promise<void> {
+    await this.lift();
+    await this.settle('all');
+    const lead = await this.#open(this.team.leadId);
+    if (!lead) throw new CoppiceError('failed', strings.noLead(this.team.name));
+    if (lead.summary.status === 'interrupted') await lead.continue();
+    else if (lead.summary.status !== 'elsewhere') lead.wake();
+  }
+
+  /**
+   * Does whatever the journal and the logs show to be due, so it also makes up for a crash at any
+   * point. Never rejects.
+   */
+  settle(urge: Urge = 'none'): Promise<void> {
+    return (this.#settled = this.#settled
+      .then(() => this.#settle(urge))
+      .catch((error: unknown) => {
+        if (this.#isClosed || isMissing(error)) return;
+        this.#lead?.notify(strings.stuck(this.team.name, messageOf(error)), 'error');
+      }));
+  }
+
+  /** What has been added to the journal, perhaps by another process. */
+  hear(events: TeamEvent[]): void {
+    for (const event of events) {
+      if (event.type === 'paused') this.#lead?.notify(strings.paused(this.team), 'warning');
+      if (event.type === 'left' && event.how === 'killed') {
+        const member = this.team.members.find(({ name }) => name === event.name);
+        void this.sessions.loaded.get(member?.sessionId ?? '')?.stop();
+      }
+    }
+    if (this.#lead?.isRunning && events.some(({ type }) => type === 'mail')) void this.settle();
+  }
+
+  /** From now on a landing frees the tasks that wait for it, whoever has started it. */
+  async followLandings(): Promise<Ledger | undefined> {
+    if (this.#isClosed || this.#awaitingLanding.length === 0) return undefined;
+    const lead = await this.sessions.get(this.team.leadId);
+    this.#ledger ??= groveOf(lead).then(async (grove) => {
+      const ledger = grove.part(Ledger);
+      return { ledger, stop: await ledger.onChange(() => void this.settle()) };
+    });
+    this.#ledger.catch(() => (this.#ledger = undefined));
+    return (await this.#ledger).ledger;
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#settled;
+    (await this.#ledger?.catch(() => undefined))?.stop();
+  }
+
+  get #lead(): AgentSession | undefined {
+    return this.sessions.loaded.get(this.team.leadId);
+  }
+
+  get #awaitingLanding(): Member[] {
+    const unlanded = [...this.team.tasks.values()].filter((task) => task.unlandedSince);
+    return this.team.members.filter(({ name }) => unlanded.some(({ owner }) => owner === name));
+  }
+
+  #write(decide: (team: Team) => TeamEvent[]): Promise<TeamEvent[]> {
+    const most = mostMessagesFor(this.#lead);
+    return this.journal.change((team) => numbered(team, decide(team), most));
+  }
+
+  async #settle(urge: Urge): Promise<void> {
+    const lead = this.#isClosed ? undefined : await this.#open(this.team.leadId);
+    // The process that runs the lead runs its team too.
+    if (!lead || lead.summary.status === 'elsewhere') return;
+    await this.#noteLandings();
+    const present: [Member, AgentSession][] = [];
+    for (const member of this.team.active) {
+      const session = await this.#open(member.sessionId);
+      if (!session) await this.#dismiss(member);
+      else if (!this.#isClosed) {
+        if (!session.isRunning) await this.#report(member, session);
+        present.push([member, session]);
+      }
+    }
+    if (this.#isClosed || this.team.isPaused) return;
+    for (const [member, session] of present) this.#wake(member, session, urge);
+    // A lead that was stopped, or has failed, hears its mail when the user goes on with it.
+    if (lead.isRunning || lead.summary.status === 'done') lead.wake();
+  }
+
+  async #open(id: string): Promise<AgentSession | undefined> {
+    const session = await this.sessions.get(id).catch((error: unknown) => {
+      if (!isMissing(error)) throw error;
+    });
+    if (session && !session.isRunning) await session.catchUp();
+    return session ?? undefined;
+  }
+
+  async #noteLandings(): Promise<void> {
+    const ledger = await this.followLandings();
+    for (const { name, worktree } of this.#awaitingLanding) {
+      const history = (await ledger?.historyOf(worktree)) ?? [];
+      const landing = history.findLast(({ state }) => state === 'landed' || state === 'empty');
+      if (landing) await this.#write((team) => markLanded(team, name, landing.at));
+    }
+  }
+
+  async #dismiss(member: Member): Promise<void> {
+    const farewell = letter(COPPICE, [LEAD], 'left', `${member.name}'s session has been deleted.`);
+    await this.#write((team) =>
+      member.left ? [] : [...leave(team, member.name, 'killed'), farewell],
+    );
+  }
+
+  async #report(member: Member, session: AgentSession): Promise<void> {
+    if (reportOn(this.team, member, session).length > 0)
+      await this.#write((team) => reportOn(team, member, session));
+  }
+
+  #wake(member: Member, session: AgentSession, urge: Urge): void {
+    const { status } = session.summary;
+    if (member.left || session.isRunning || status === 'elsewhere') return;
+    if (this.#woken.has(member)) return;
+    // After a stop or a failure, only newer mail wakes it, or it would start again at once.
+    const hasFailed =
+      this.team.mail.findLast(({ from }) => from === member.name)?.kind === 'failed';
+    const isDue = unheard(this.team, member.name, session).some(
+      ({ number }) => !hasFailed || urge === 'all' || number > member.restsSince,
+    );
+    if (!isDue && (urge === 'none' || status !== 'interrupted')) return;
+    this.#woken.add(member);
+    const stopWaiting = this.#lead?.children.keepWaiting();
+    void run(session)
+      .catch((error: unknown) =>
+        this.#write(() => (this.#isClosed ? [] : failureToStart(member, messageOf(error)))),
+      )
+      .then(() => this.#woken.delete(member))
+      .then(() => this.settle())
+      // The journal cannot be written. Trying the member again would only fail again.
+      .catch(() => undefined)
+      .finally(stopWaiting);
+  }
+}
+
+/** Rejects if the run leaves no end in the log, from which it could be reported. */
+async function run(session: AgentSession): Promise<void> {
+  const before = latestEnd(session)?.id;
+  let stop: Dispose | undefined;
+  const ended = new Promise<void>((resolve) => {
+    stop = session.feed.events.on(({ type }) => type === 'run_end' && resolve());
+  });
+  try {
+    await (session.summary.status === 'interrupted' ? session.continue() : session.startForNews());
+    await ended;
+  } finally {
+    stop?.();
+  }
+  if (latestEnd(session)?.id === before) throw new Error(ENDS.aborted);
+}
+
+function mostMessagesFor(lead: AgentSession | undefined): number {
+  return lead?.workspace.configuration.settings.teams?.maxMessages ?? DEFAULTS.teams.maxMessages;
+}
+
+function isMissing(error: unknown): boolean {
+  return error instanceof CoppiceError && error.code === 'not_found';
+}

@@ -1,0 +1,204 @@
+// The tools with which a lead makes a team, and brings in its work.
+import { messageOf } from '../../core/errors';
+import type { SessionHandle } from '../../core/session-handle';
+import type { Tool } from '../../core/tools';
+import { sessionBehind } from '../../engine/session/handles';
+import { Checks } from '../checks/checks';
+import { canHandBack, handBack } from '../landing/hand-back';
+import type { Landing } from '../landing/journal';
+import { LandingQueue } from '../landing/queue';
+import { LEAD } from './events';
+import { addMember, deleteTeam, killMember, type Hire } from './members';
+import { strings } from './messages';
+import { leadBrief } from './prompts';
+import { findSeat, mayFoundTeam, saying, seatOf } from './seats';
+import { groveOf, worktreeOf } from './work';
+
+const FOR_THE_USER = "That is a lack of set-up, not the member's fault. Tell the user.";
+const SHOWN_OUTPUT = 4000;
+/** A lead could otherwise outrun the limit on mail by beginning afresh. */
+const MOST_TEAMS_PER_MESSAGE = 3;
+export const FOUNDED_KEY = 'teams.founded';
+
+const common = {
+  alwaysLoad: true,
+  availableTo: (session: SessionHandle) => findSeat(session)?.name === LEAD,
+};
+const oneMember = {
+  type: 'object',
+  properties: { member: { type: 'string' } },
+  required: ['member'],
+};
+
+export const createTool: Tool<{ name: string; goal?: string }> = {
+  name: 'team_create',
+  kind: 'edit',
+  alwaysLoad: true,
+  availableTo: mayFoundTeam,
+  description:
+    'Start a lasting team of agents that you lead, each in its own git worktree, with shared ' +
+    'tasks and mail. For large work, when the user wants one. Gives you the other team tools.',
+  parameters: {
+    type: 'object',
+    properties: { name: { type: 'string' }, goal: { type: 'string' } },
+    required: ['name'],
+  },
+  summary: ({ name }) => name,
+  async execute({ name, goal = '' }, { session }) {
+    const lead = sessionBehind(session);
+    if (!lead.journal.log.path) throw new Error('A team needs a lead whose session is saved.');
+    const founded = Number(session.getState(FOUNDED_KEY) ?? 0);
+    if (founded >= MOST_TEAMS_PER_MESSAGE) throw new Error('Ask the user before another team.');
+    // Refuses outside a repository.
+    await groveOf(lead);
+    const { projectId, surroundings } = lead.workspace;
+    const { team } = await surroundings
+      .services()
+      .teams.storeOf(projectId)
+      .create(name, goal, lead.id);
+    session.setState(FOUNDED_KEY, founded + 1);
+    session.pin('team', leadBrief(team));
+    return saying(leadBrief(team));
+  },
+};
+
+export const addTool: Tool<Hire> = {
+  ...common,
+  name: 'team_add',
+  kind: 'edit',
+  description: "Add a member, in a worktree from your branch's latest commit. It starts at once.",
+  parameters: {
+    type: 'object',
+    properties: {
+      name: { type: 'string' },
+      prompt: { type: 'string', description: 'All that it needs to know' },
+      agent: { type: 'string', description: 'A role, as for the task tool' },
+      plan: { type: 'boolean', description: 'It only reads until you approve its plan' },
+    },
+    required: ['name', 'prompt'],
+  },
+  summary: ({ name, prompt }) => `${name}: ${prompt}`,
+  async execute(hire, { session }) {
+    const added = await addMember(sessionBehind(session), seatOf(session).dispatcher, hire);
+    return saying(`${added.name} has joined, on the branch ${added.branch}.`);
+  },
+};
+
+export const checkTool: Tool<{ member: string }> = {
+  ...common,
+  name: 'team_check',
+  kind: 'exec',
+  description: "Run the project's check in a member's worktree.",
+  parameters: oneMember,
+  subject: ({ member }) => member,
+  summary: ({ member }) => member,
+  async execute({ member }, { session, signal }) {
+    const grove = await groveOf(sessionBehind(session));
+    const { name } = await worktreeOf(grove, seatOf(session).dispatcher.team.member(member));
+    const checks = grove.part(Checks);
+    const result = await cancelling(
+      signal,
+      () => checks.run(name, { reuse: true }),
+      () => checks.cancel(name),
+    );
+    if (!result) throw new Error('No check is set (worktree.check). Ask the member to run tests.');
+    const { command, passed, output, problem } = result;
+    const lack = problem ? ` ${problem} ${FOR_THE_USER}` : '';
+    return saying(
+      `${command} ${passed ? 'passed' : 'failed'}.${lack}\n${output.slice(-SHOWN_OUTPUT)}`,
+    );
+  },
+};
+
+export const landTool: Tool<{ member: string; message?: string }> = {
+  ...common,
+  name: 'team_land',
+  description:
+    "Merge a sleeping member's work into your branch through the landing queue, which checks " +
+    'the result first. A conflict or a failed check is handed back to the member.',
+  parameters: {
+    ...oneMember,
+    properties: { ...oneMember.properties, message: { type: 'string', description: 'To commit' } },
+  },
+  subject: ({ member }) => member,
+  summary: ({ member }) => member,
+  async execute(args, { session, signal }) {
+    const lead = sessionBehind(session);
+    const { dispatcher } = seatOf(session);
+    const member = dispatcher.team.member(args.member);
+    const grove = await groveOf(lead);
+    const worktree = await worktreeOf(grove, member);
+    if (await grove.worktrees.isBusy(worktree))
+      throw new Error(`${member.name} is working. End your turn: you are told when it is done.`);
+    const queue = grove.part(LandingQueue);
+    const message = args.message?.replaceAll('\0', '').trim() || undefined;
+    const [landing] = await cancelling(
+      signal,
+      () => queue.land([worktree.name], { message }),
+      () => queue.cancel(worktree.name),
+    );
+    await dispatcher.settle();
+    if (!landing) throw new Error('Nothing was landed.');
+    if (/^(landed|empty|pushed)$/.test(landing.state)) return saying(outcomeOf(landing));
+    const handsBack = canHandBack(landing) && !member.left && !dispatcher.team.isPaused;
+    const next =
+      handsBack &&
+      (await handBack(grove, worktree, signal).then(
+        () => `${member.name} is mending it. Land again when it has finished.`,
+        (error: unknown) => `It could not be handed back: ${messageOf(error)}`,
+      ));
+    throw new Error(
+      [outcomeOf(landing), next, landing.lacksSetUp && FOR_THE_USER].filter(Boolean).join('\n'),
+    );
+  },
+};
+
+export const removeTool: Tool<{ member?: string; whole_team?: boolean }> = {
+  ...common,
+  name: 'team_remove',
+  kind: 'edit',
+  description:
+    'Stop a member and take it off the team; its work stays. Or delete the whole team and its ' +
+    'worktrees, once all is completed and landed.',
+  parameters: {
+    type: 'object',
+    properties: { member: { type: 'string' }, whole_team: { type: 'boolean' } },
+  },
+  summary: ({ member }) => member || 'the whole team',
+  async execute({ member, whole_team: isWhole }, { session }) {
+    const lead = sessionBehind(session);
+    const { dispatcher } = seatOf(session);
+    if (Boolean(member) === Boolean(isWhole)) throw new Error('Give "member" or "whole_team".');
+    const grove = await groveOf(lead);
+    if (member)
+      return saying(strings.team.killed(await killMember(grove, dispatcher, member, LEAD)));
+    const store = lead.workspace.surroundings.services().teams.storeOf(lead.workspace.projectId);
+    // Only the user may discard work.
+    await deleteTeam(grove, store, dispatcher, { force: false });
+    return saying(strings.team.deleted(dispatcher.team.name));
+  },
+};
+
+async function cancelling<Result>(
+  signal: AbortSignal,
+  work: () => Promise<Result>,
+  cancel: () => Promise<void>,
+): Promise<Result> {
+  signal.throwIfAborted();
+  const stop = () => void cancel().catch(() => undefined);
+  signal.addEventListener('abort', stop);
+  return work().finally(() => signal.removeEventListener('abort', stop));
+}
+
+function outcomeOf({ state, base, check, files, problem, output, pullRequest }: Landing): string {
+  if (state === 'landed')
+    return `Landed on ${base}, ${check ? `after ${check} passed` : 'unchecked'}.`;
+  if (state === 'empty') return `${base} has all of that work already.`;
+  const head =
+    state === 'pushed'
+      ? `${base} is protected, so it was pushed for review. ${pullRequest?.url ?? ''}`
+      : `Not landed: ${state.replace('_', ' ')}.`;
+  return [head, files?.join(', '), problem, output?.slice(-SHOWN_OUTPUT)]
+    .filter(Boolean)
+    .join('\n');
+}

@@ -1,0 +1,96 @@
+import { withoutNoteTags } from '../../agents/coppice/context/recap';
+import { resultLimitFor } from '../../agents/coppice/tool-context';
+import type { Dispose } from '../../core/emitter';
+import { noteMessage } from '../../core/messages';
+import { SavedOutput } from '../../engine/log/saved-output';
+import type { AgentSession } from '../../engine/session/agent-session';
+import type { Courier } from '../../engine/session/inbox';
+import { PARENT } from '../subagents/child-run';
+import { cursorKey, unheard } from './cursor';
+import { COPPICE, LEAD, type Mail } from './events';
+import { strings } from './messages';
+import { mailNote } from './prompts';
+import type { Seat, Teams } from './teams';
+import { bringInBase } from './work';
+
+const SHORTEST_NOTE = 4000;
+
+/** Brings a session its team's mail, and tells the team when the session comes to rest. */
+export class Mailbox implements Courier {
+  #isRunning = false;
+  #isFirstRequest = false;
+  #userHasWritten = false;
+  #stopWaiting: Dispose | undefined;
+
+  constructor(
+    private readonly session: AgentSession,
+    private readonly teams: Teams,
+  ) {
+    session.inbox.couriers.add(this);
+    session.journal.appended.on((entry) => {
+      const author = entry.type === 'message' ? entry.author : undefined;
+      if (author !== undefined && author !== PARENT && author !== COPPICE)
+        this.#userHasWritten = true;
+    });
+  }
+
+  /** The session may have begun or ended a run. */
+  follow(): void {
+    const { session } = this;
+    if (session.isRunning === this.#isRunning) return;
+    this.#isRunning = this.#isFirstRequest = session.isRunning;
+    // A headless lead must not end between a member's last word and the mail that tells of it.
+    if (session.isRunning)
+      return void (this.#stopWaiting = session.origin?.parent.children.keepWaiting());
+    const stopWaiting = this.#stopWaiting;
+    const settled = this.teams.seatOf(session)?.dispatcher.settle() ?? Promise.resolve();
+    void settled.finally(stopWaiting);
+  }
+
+  hasNews(): boolean {
+    const seat = this.teams.seatOf(this.session);
+    if (!seat || seat.dispatcher.team.isPaused) return false;
+    return unheard(seat.dispatcher.team, seat.name, this.session).length > 0;
+  }
+
+  async deliver(): Promise<void> {
+    const store = this.teams.storeOf(this.session.workspace.projectId);
+    // Nobody joins a team in the middle of a run, but by founding it.
+    if (this.#isFirstRequest || this.teams.seatOf(this.session)) await store.refresh();
+    const [isFirstRequest, userHasWritten] = [this.#isFirstRequest, this.#userHasWritten];
+    this.#isFirstRequest = this.#userHasWritten = false;
+    const seat = this.teams.seatOf(this.session);
+    if (!seat) return;
+    const { name, dispatcher } = seat;
+    if (isFirstRequest) await store.watch();
+    if (userHasWritten) await dispatcher.lift();
+    if (userHasWritten || (isFirstRequest && name === LEAD))
+      await dispatcher.settle(name === LEAD ? 'interrupted' : 'none');
+    const mail = unheard(dispatcher.team, name, this.session);
+    if (mail.length > 0) await this.#hand(mail, seat);
+  }
+
+  async #hand(mail: Mail[], { name, dispatcher }: Seat): Promise<void> {
+    const { session } = this;
+    const { journal, outputFolder, modelChoice } = session;
+    const { team } = dispatcher;
+    const begins = name !== LEAD && mail.some(({ kind }) => kind === 'task_ready');
+    const remark = begins ? await bringInBase(session, team.member(name)) : undefined;
+    const limit = modelChoice.model ? resultLimitFor(modelChoice.model) : 0;
+    const output = new SavedOutput(outputFolder, Math.max(SHORTEST_NOTE, limit));
+    await output.write(mailNote(mail, remark));
+    const note = withoutNoteTags(await output.finish());
+    const upTo = mail.at(-1)?.number ?? 0;
+
+    // With no pause between them, these reach the log in one write.
+    for (const each of mail)
+      journal.append({ type: 'notice', level: 'info', text: strings.mail(each) });
+    journal.append({ type: 'message', message: noteMessage(note) });
+    journal.append({ type: 'state', key: cursorKey(team), value: upTo });
+    // The loosest choice leaves its mode to its role and its lead.
+    if (mail.some(({ kind }) => kind === 'plan_approved')) session.prefer({ mode: 'auto' });
+    await journal.log.flush({ durable: true });
+    // It is only for show, and the team may have been deleted meanwhile.
+    await dispatcher.journal.change(() => [{ type: 'read', name, upTo }]).catch(() => undefined);
+  }
+}

@@ -1,0 +1,150 @@
+// How members come and go, and how a team ends.
+import { CoppiceError } from '../../core/errors';
+import type { AgentSession } from '../../engine/session/agent-session';
+import type { Profile } from '../../engine/session/profile';
+import { DEFAULTS } from '../../platform/config/schema';
+import { createWorktreeFor, pathsNote, removeIfUnchanged } from '../subagents/isolation';
+import type { Role } from '../subagents/role-file';
+import { findRole } from '../subagents/roles';
+import { wouldLose } from '../worktrees/removal';
+import type { Grove } from '../worktrees/repositories';
+import type { Dispatcher } from './dispatcher';
+import { COPPICE, LEAD } from './events';
+import { checkText, letter } from './mail';
+import { strings } from './messages';
+import { memberPrompt, PLAN_FIRST } from './prompts';
+import type { TeamStore } from './store';
+import { leave } from './tasks';
+import { newName, type Member, type Team } from './team';
+import { findWorktree } from './work';
+
+export interface Hire {
+  name: string;
+  prompt: string;
+  agent?: string;
+  plan?: boolean;
+}
+
+const MOST_MEMBERS = 20;
+const LONGEST_TITLE = 60;
+const MOST_NAMED = 5;
+const TEAM_TOOLS = ['team_task', 'team_send', 'team_status'];
+
+export async function addMember(lead: AgentSession, dispatcher: Dispatcher, hire: Hire) {
+  const { team } = dispatcher;
+  const [name, prompt] = [newName(hire.name), checkText(hire.prompt)];
+  if (!prompt) throw new CoppiceError('usage', 'The prompt is empty.');
+  refuseIfNoRoom(team, name);
+  const role = hire.agent?.trim() ? await findRole(lead.workspace, hire.agent) : undefined;
+  const { sessions } = lead.workspace.surroundings.services();
+  const { worktree, workspace } = await createWorktreeFor(lead, `${name} ${team.name}`);
+  const system = [memberPrompt(team, name), pathsNote(lead, workspace), role?.instructions];
+  const profile = profileFor(lead, name, role, system.filter(Boolean).join('\n\n'));
+  const session = sessions.createMember(lead, workspace, profile);
+  const needsPlan = hire.plan === true;
+  try {
+    const { model, thinking } = lead.info();
+    const about = /.+/.exec(prompt)?.[0].slice(0, LONGEST_TITLE).toWellFormed();
+    await session.whileIdle(() => {
+      session.prefer({
+        model: role?.model ?? model,
+        thinking,
+        mode: needsPlan ? 'plan' : undefined,
+      });
+      return Promise.resolve(session.journal.append({ type: 'title', title: `${name}: ${about}` }));
+    });
+    const place = { name: worktree.name, createdAt: worktree.createdAt };
+    const member = { name, sessionId: session.id, role: role?.name, worktree: place, needsPlan };
+    await dispatcher.change((latest) => {
+      refuseIfNoRoom(latest, name);
+      const brief = needsPlan ? `${prompt}\n\n${PLAN_FIRST}` : prompt;
+      return [{ type: 'joined', member }, letter(LEAD, [name], 'message', brief)];
+    });
+  } catch (error) {
+    await sessions.delete(session.id).catch(() => sessions.forget(session.id));
+    await removeIfUnchanged(lead, worktree.name);
+    throw error;
+  }
+  return { name, branch: worktree.branch };
+}
+
+/** Its worktree and its conversation stay, and its unfinished tasks are free again. */
+export async function killMember(grove: Grove, dispatcher: Dispatcher, name: string, by: string) {
+  const member = dispatcher.team.activeMember(name);
+  const told = letter(COPPICE, [LEAD], 'left', `The user has taken ${member.name} off the team.`);
+  await dispatcher.change((team) => [
+    ...leave(team, team.activeMember(name).name, 'killed'),
+    ...(by === LEAD ? [] : [told]),
+  ]);
+  await stop(grove, member);
+  return member.name;
+}
+
+/** Why deleting the team would lose work, a line for each reason. */
+export async function lossesOf(grove: Grove, team: Team): Promise<string[]> {
+  const { worktrees } = grove;
+  const losses: string[] = [];
+  for (const member of team.members) {
+    const worktree = await findWorktree(grove, member);
+    if (!worktree) continue;
+    if (!member.left && (await worktrees.isBusy(worktree)))
+      losses.push(strings.isWorking(member.name));
+    const held = (await wouldLose(worktrees.store, worktree)).map(({ what }) => what);
+    if (held.length > 0) losses.push(strings.holdsWork(member.name, some(held)));
+  }
+  const open = [...team.tasks.values()].filter(({ status }) => status !== 'completed');
+  if (open.length > 0) losses.push(strings.openTasks(some(open.map(({ title }) => title))));
+  return losses;
+}
+
+/** Removes the members' worktrees, the tasks and the mail. The conversations stay. */
+export async function deleteTeam(
+  grove: Grove,
+  store: TeamStore,
+  { team, journal }: Dispatcher,
+  { force }: { force: boolean },
+): Promise<void> {
+  const losses = force ? [] : await lossesOf(grove, team);
+  if (losses.length > 0) throw new CoppiceError('failed', strings.wouldLose(team.name, losses));
+  // First, so that no mail wakes anyone in a worktree that is about to go.
+  await journal.change(({ active }) => active.flatMap(({ name }) => leave(team, name, 'killed')));
+  for (const member of team.members) {
+    await stop(grove, member);
+    if (await findWorktree(grove, member))
+      await grove.worktrees.remove(member.worktree.name, force);
+  }
+  await store.delete(journal);
+  const lead = grove.worktrees.neighbours.sessions.loaded.get(team.leadId);
+  lead?.handle.pin('team', null);
+}
+
+async function stop({ worktrees }: Grove, { sessionId }: Member): Promise<void> {
+  await worktrees.neighbours.sessions.loaded.get(sessionId)?.stop();
+}
+
+function refuseIfNoRoom(team: Team, name: string): void {
+  if (team.isPaused) throw new CoppiceError('usage', 'The team waits for the user. End your turn.');
+  if (team.members.some((member) => member.name === name))
+    throw new CoppiceError('usage', `The name ${name} is taken. Choose another.`);
+  if (team.active.length >= MOST_MEMBERS)
+    throw new CoppiceError('usage', `A team has at most ${MOST_MEMBERS} members.`);
+}
+
+function profileFor(lead: AgentSession, name: string, role: Role | undefined, system: string) {
+  const { maxTurns } = lead.workspace.configuration.settings;
+  return {
+    kind: 'member',
+    name,
+    system,
+    tools: role?.tools && [...role.tools, ...TEAM_TOOLS],
+    disallowedTools: role?.disallowedTools,
+    mode: role?.permissionMode,
+    // Where the user's own turns have no limit, a member's still have one.
+    maxRequests: role?.maxTurns ?? (maxTurns || DEFAULTS.maxTurns),
+  } satisfies Profile;
+}
+
+function some(items: string[]): string {
+  const rest = items.length - MOST_NAMED;
+  return items.slice(0, MOST_NAMED).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}

@@ -1,0 +1,116 @@
+// The tools of everyone in a team.
+import type { SessionHandle } from '../../core/session-handle';
+import type { Tool } from '../../core/tools';
+import { sessionBehind } from '../../engine/session/handles';
+import { LEAD, type TeamEvent } from './events';
+import { send, SENDABLE, type Order } from './mail';
+import { describe } from './overview';
+import { taskLine } from './prompts';
+import { findSeat, saying, seatOf } from './seats';
+import { changeTask, leave, taskIn, type TaskChange } from './tasks';
+import { bringInBase, changesOf, diffOf } from './work';
+
+type TaskArgs = Omit<TaskChange, 'blockedBy'> & { blocked_by?: number[] };
+
+const common = {
+  alwaysLoad: true,
+  availableTo: (session: SessionHandle) => findSeat(session) !== undefined,
+};
+
+export const taskTool: Tool<TaskArgs> = {
+  ...common,
+  name: 'team_task',
+  description:
+    "Add a task to the team's list, or change the one with this id. in_progress claims it.",
+  parameters: {
+    type: 'object',
+    properties: {
+      id: { type: 'integer' },
+      title: { type: 'string' },
+      description: { type: 'string' },
+      owner: { type: 'string', description: 'A member, or "" for nobody' },
+      blocked_by: { type: 'array', items: { type: 'integer' } },
+      status: { type: 'string', enum: ['pending', 'in_progress', 'completed', 'deleted'] },
+    },
+  },
+  summary: ({ id, title, status, owner }) => [id, title, status, owner].filter(Boolean).join(' '),
+  async execute({ blocked_by: blockedBy, ...change }, context) {
+    const session = sessionBehind(context.session);
+    const { name, dispatcher } = seatOf(context.session);
+    const { team } = dispatcher;
+    const member = name === LEAD ? undefined : team.member(name);
+    const completes = member && change.status === 'completed';
+    const hasChanges = completes && (await changesOf(session, member)).files.length > 0;
+    context.signal.throwIfAborted();
+    const events = await dispatcher.change((latest) =>
+      changeTask(latest, name, { ...change, blockedBy }, hasChanges),
+    );
+    const [first] = events;
+    if (first?.type !== 'task') return saying(`Task ${change.id} is deleted.`);
+    const claims = member && change.status === 'in_progress';
+    const lines = [
+      taskLine(team, first.task),
+      claims && first.task.description,
+      claims && first.task.blockedBy.length > 0 && (await bringInBase(session, member)),
+      toldIn(events),
+    ];
+    return saying(lines.filter(Boolean).join('\n'));
+  },
+};
+
+export const sendTool: Tool<Order> = {
+  ...common,
+  name: 'team_send',
+  // So that a member that is still planning can ask and answer.
+  kind: 'read',
+  description: 'Send mail to a member, to "lead", or to "*" for everyone. It wakes who sleeps.',
+  parameters: {
+    type: 'object',
+    properties: {
+      to: { type: 'string' },
+      text: { type: 'string' },
+      kind: { type: 'string', enum: [...new Set([...SENDABLE.lead, ...SENDABLE.member])] },
+    },
+    required: ['to'],
+  },
+  summary: ({ to, kind, text }) => `${to}: ${text || kind}`,
+  async execute(order, { session }) {
+    const { name, dispatcher } = seatOf(session);
+    const leaves = order.kind === 'shutdown_approved';
+    const events = await dispatcher.change((team) => [
+      ...send(team, name, order),
+      ...(leaves ? leave(team, name, 'shutdown') : []),
+    ]);
+    if (leaves) return saying('You have left the team. End your turn.');
+    return saying(toldIn(events) || 'The same mail is waiting to be read.');
+  },
+};
+
+export const statusTool: Tool<{ task?: number; member?: string }> = {
+  ...common,
+  name: 'team_status',
+  kind: 'read',
+  description: "List the team's members and tasks. Or show one task, or one member's changes.",
+  parameters: {
+    type: 'object',
+    properties: { task: { type: 'integer' }, member: { type: 'string' } },
+  },
+  summary: ({ task, member }) => member || (task ? `task ${task}` : 'all'),
+  async execute({ task: id, member }, context) {
+    const session = sessionBehind(context.session);
+    const { team } = seatOf(context.session).dispatcher;
+    if (member)
+      return saying(
+        await diffOf(session, team.member(member), (path) => context.files.mayRead(path)),
+      );
+    if (!id)
+      return saying(await describe(team, session.workspace.surroundings.services().sessions));
+    const task = taskIn(team.tasks, id);
+    return saying(`${taskLine(team, task)}\n${task.description}`.trim());
+  },
+};
+
+function toldIn(events: TeamEvent[]): string {
+  const names = new Set(events.flatMap((event) => (event.type === 'mail' ? event.mail.to : [])));
+  return names.size > 0 ? `Mailed: ${[...names].join(', ')}.` : '';
+}

@@ -1,0 +1,93 @@
+// What is in the members' worktrees.
+import { join, relative } from 'node:path';
+import { CoppiceError, messageOf } from '../../core/errors';
+import type { AgentSession } from '../../engine/session/agent-session';
+import type { Worktree } from '../../engine/workspace/worktree-records';
+import { changedPaths } from '../../platform/git/history';
+import { diffHoldsSecret } from '../../platform/secrets/diffs';
+import { baseTip, committerIn, updateFromBase } from '../landing/checkouts';
+import { lastMove, Ledger } from '../landing/history';
+import { forkPoint } from '../worktrees/progress';
+import type { Grove } from '../worktrees/repositories';
+import { currentCommit } from '../worktrees/work';
+import type { Member } from './team';
+
+const MOST_FILES_SHOWN = 200;
+
+export async function groveOf({ workspace }: AgentSession): Promise<Grove> {
+  return (await workspace.surroundings.services().groves.of(workspace)).grove;
+}
+
+/** `undefined` if it has been removed. */
+export async function findWorktree({ worktrees }: Grove, { worktree }: Member) {
+  const found = await worktrees.store.records.find(worktree.name);
+  return found?.createdAt === worktree.createdAt ? found : undefined;
+}
+
+export async function worktreeOf(grove: Grove, member: Member): Promise<Worktree> {
+  const worktree = await findWorktree(grove, member);
+  if (worktree) return worktree;
+  throw new CoppiceError('not_found', `The worktree of ${member.name} has been removed.`);
+}
+
+/** What has not landed, committed or not. */
+export async function changesOf(session: AgentSession, member: Member) {
+  const grove = await groveOf(session);
+  const worktree = await worktreeOf(grove, member);
+  const git = grove.worktrees.store.git.at(worktree.path);
+  const to = await currentCommit(git, worktree.prepared);
+  const from = await forkPoint(git, worktree, to);
+  return { worktree, git, from, to, files: await changedPaths(git, from, to) };
+}
+
+/** Leaves out the files that the reader's rules would hide in its own folder, and secrets. */
+export async function diffOf(
+  reader: AgentSession,
+  member: Member,
+  mayRead: (path: string) => Promise<boolean>,
+): Promise<string> {
+  const { worktree, git, from, to, files } = await changesOf(reader, member);
+  if (files.length === 0) return `${member.name} has no changes that have not landed.`;
+  const shown: string[] = [];
+  for (const file of files.slice(0, MOST_FILES_SHOWN)) {
+    const inFolder = relative(join(worktree.path, worktree.subfolder), join(worktree.path, file));
+    if ((await mayRead(inFolder)) && !(await diffHoldsSecret(git, [from, to], file)))
+      shown.push(file);
+  }
+  const options = ['-r', '-p', '--no-color', '--no-ext-diff', '--no-textconv'];
+  const diff =
+    shown.length > 0 ? await git.run(['diff-tree', ...options, from, to, '--', ...shown]) : '';
+  const rest = files.length - shown.length;
+  return diff + (rest > 0 ? `[Not shown: ${rest} of ${files.length} files.]` : '');
+}
+
+/** Between the member's own steps, merges what has landed. Returns what it must know of that. */
+export async function bringInBase(session: AgentSession, member: Member) {
+  try {
+    const grove = await groveOf(session);
+    const { worktrees } = grove;
+    const worktree = await worktrees.scripts.settled(
+      await worktreeOf(grove, member),
+      worktrees.signal,
+    );
+    const { path, base, subfolder } = worktree;
+    const settings = await worktrees.settings(subfolder);
+    const steps = worktrees.store.gitSteps;
+    const committer = {
+      ...committerIn(session.workspace, path, settings, worktrees.signal),
+      steps,
+    };
+    const { changed, conflicts } = await updateFromBase(worktrees, worktree, committer, {
+      base: await baseTip(worktrees.store.git, base),
+      last: lastMove(await grove.part(Ledger).historyOf(worktree)),
+      withMarkers: false,
+    });
+    if (conflicts.length > 0) {
+      const cause = `your changes to ${conflicts.join(', ')} conflict with it`;
+      return `Your worktree lacks what has landed on ${base}: ${cause}. Tell the lead.`;
+    }
+    return changed ? `What has landed on ${base} is now in your worktree.` : undefined;
+  } catch (error) {
+    return `What has landed could not be merged into your worktree: ${messageOf(error)}`;
+  }
+}

@@ -1,0 +1,139 @@
+import { randomUUID } from 'node:crypto';
+import { Emitter, type Dispose } from '../../core/emitter';
+import { CoppiceError, messageOf } from '../../core/errors';
+import type { Presence } from '../../engine/checkpoints/writers';
+import type { Environment } from '../../platform/config/home';
+import { isInside } from '../../platform/files/real-path';
+import {
+  Terminal,
+  type Job,
+  type TerminalSize,
+  type TerminalViewer,
+} from '../../platform/processes/terminal';
+import type { TerminalEvent, TerminalTab } from './contract';
+import { watchUse } from './terminal-use';
+
+interface Place {
+  cwd: string;
+  environment: Environment;
+}
+
+type OpenOptions = Job & {
+  unlessOpen?: boolean;
+  inBackground?: boolean;
+  /** Says that a person is at work in it, until the presence is left. */
+  onUse?: () => Promise<Presence>;
+};
+
+const MOST_TABS = 20;
+
+/** The open terminals. They belong to a workspace, so its sessions share them. */
+export class Terminals {
+  readonly #open = new Map<string, { cwd: string; terminal: Terminal; tab: TerminalTab }>();
+  readonly #viewers = new Map<string, TerminalViewer>();
+  readonly #changed = new Emitter<string>();
+  #opening: Promise<unknown> = Promise.resolve();
+
+  /** One at a time, so that two windows that both want a first terminal get the same one. */
+  open(place: Place, size: TerminalSize, options: OpenOptions = {}): Promise<TerminalTab> {
+    const opened = this.#opening.then(
+      () =>
+        (options.unlessOpen ? this.#tabsIn(place.cwd)[0] : undefined) ??
+        this.#start(place, size, options),
+    );
+    this.#opening = opened.catch(() => undefined);
+    return opened;
+  }
+
+  has(id: string): boolean {
+    return this.#open.has(id);
+  }
+
+  get(id: string): Terminal {
+    return this.#find(id).terminal;
+  }
+
+  close(id: string): void {
+    const found = this.#open.get(id);
+    if (!found) return;
+    this.#open.delete(id);
+    found.terminal.close();
+    this.#changed.emit(found.cwd);
+  }
+
+  share(id: string, isShared: boolean): void {
+    const found = this.#find(id);
+    found.tab = { ...found.tab, isShared };
+    this.#changed.emit(found.cwd);
+  }
+
+  sharedIn(cwd: string): Terminal[] {
+    return this.#tabsIn(cwd).flatMap(({ id, isShared }) => (isShared ? this.get(id) : []));
+  }
+
+  closeInside(folder: string): void {
+    for (const [id, { cwd }] of [...this.#open]) if (isInside(folder, cwd)) this.close(id);
+  }
+
+  async closeAll(): Promise<void> {
+    await this.#opening;
+    for (const id of [...this.#open.keys()]) this.close(id);
+  }
+
+  watchTabs(cwd: string, listener: (tabs: TerminalTab[]) => void): Dispose {
+    listener(this.#tabsIn(cwd));
+    return this.#changed.on((changed) => {
+      if (changed === cwd) listener(this.#tabsIn(cwd));
+    });
+  }
+
+  view(id: string, emit: (event: TerminalEvent) => void): Dispose {
+    const terminal = this.get(id);
+    const viewerId = randomUUID();
+    const viewer = terminal.attach((data) => emit({ type: 'output', data }));
+    this.#viewers.set(viewerId, viewer);
+    emit({ type: 'snapshot', viewerId, screen: viewer.screen, ...terminal.size });
+    return () => {
+      this.#viewers.delete(viewerId);
+      viewer.detach();
+    };
+  }
+
+  acknowledge(viewerId: string, characters: number): void {
+    this.#viewers.get(viewerId)?.acknowledge(characters);
+  }
+
+  #find(id: string) {
+    const found = this.#open.get(id);
+    if (!found) throw new CoppiceError('not_found', 'That terminal has closed.');
+    return found;
+  }
+
+  #tabsIn(cwd: string): TerminalTab[] {
+    const here = [...this.#open.values()].filter((each) => each.cwd === cwd);
+    return here.map(({ tab }) => tab);
+  }
+
+  async #start(
+    { cwd, environment }: Place,
+    size: TerminalSize,
+    job: OpenOptions,
+  ): Promise<TerminalTab> {
+    if (this.#tabsIn(cwd).length >= MOST_TABS) {
+      throw new CoppiceError(
+        'usage',
+        `A folder has at most ${MOST_TABS} terminals. Close one first.`,
+      );
+    }
+    const terminal = await Terminal.start(cwd, environment, size, job).catch((error: unknown) => {
+      throw new CoppiceError('failed', `Cannot start a shell in ${cwd}: ${messageOf(error)}`);
+    });
+    if (job.onUse) watchUse(terminal, job.onUse);
+    const tab = { id: terminal.id, title: terminal.title, inBackground: job.inBackground };
+    this.#open.set(terminal.id, { cwd, terminal, tab });
+    // What a command printed last is worth reading, so its tab stays.
+    if (!job.command) terminal.exited.on(() => this.close(terminal.id));
+    this.#changed.emit(cwd);
+    return tab;
+  }
+}

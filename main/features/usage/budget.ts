@@ -1,0 +1,86 @@
+// Pauses an agent before the request that would follow a budget's end.
+import type { AssistantMessage } from '../../core/messages';
+import type { PluginApi } from '../../core/plugin';
+import type { SessionHandle } from '../../core/session-handle';
+import { sessionBehind } from '../../engine/session/handles';
+import { payerFor } from '../../engine/session/profile';
+import type { Workspace } from '../../engine/workspace/workspace';
+import { dollars } from '../../providers/format-cost';
+import { estimate, sizeOf } from '../../providers/meter';
+import { isFree, priceOf } from '../../providers/prices';
+import { dayOf, Ledger } from '../../providers/spending-log';
+import { spentIn } from './cost';
+import { totalsOf } from './report';
+
+/** The number of the session's run that the daily budget paused last. */
+const PAUSED_RUN_KEY = 'usage.pausedRun';
+
+export function watchBudget(api: PluginApi, workspace: Workspace): void {
+  api.on('before_request', async ({ model }, { session }) => {
+    const stop = await reasonToPause(model, session, workspace);
+    return stop === undefined ? undefined : { stop };
+  });
+
+  api.on('turn_end', async ({ message }, { session }) => {
+    const { perRun, perDay } = workspace.configuration.settings.budget ?? {};
+    if ((perRun || perDay) && !message.usage) await countByEstimate(message, session);
+  });
+}
+
+async function reasonToPause(model: string, session: SessionHandle, workspace: Workspace) {
+  const { settings, home } = workspace.configuration;
+  const { perRun, perDay } = settings.budget ?? {};
+  if (!perRun && !perDay) return undefined;
+  if (isFree({ model, api: sessionBehind(session).modelChoice.model?.api }, settings))
+    return undefined;
+
+  const payer = payerFor(sessionBehind(session)).handle;
+  const { number, entries } = currentRun(payer);
+  const { known, unpriced } = await spentIn(entries, settings);
+  const tallies = perDay ? await Ledger.of(home).tallies(dayOf(Date.now())) : [];
+  // Only a whole reply shows whether its provider gives a figure of its own.
+  const wasUnpricedToday = tallies.some(
+    (tally) =>
+      tally.model === model &&
+      tally.requests > tally.estimated &&
+      totalsOf([tally], settings).unpriced > 0,
+  );
+  const [unknown] = wasUnpricedToday ? [model] : unpriced;
+  if (unknown) {
+    const remedy = 'Set its price in /usage, or in "modelOverrides", and go on.';
+    return `Paused: the price of ${unknown} is unknown, so the budget cannot count it. ${remedy}`;
+  }
+  if (perRun && known >= perRun) {
+    const spent = `this run has cost ${dollars(known)}, and its budget is ${dollars(perRun)}`;
+    return `Paused: ${spent}. Go on to allow as much again, or raise "budget.perRun".`;
+  }
+  if (!perDay) return undefined;
+  const today = totalsOf(tallies, settings).knownCost;
+  const isGoingOn = payer.getState(PAUSED_RUN_KEY) === number - 1;
+  if (today < perDay || (isGoingOn && known < perDay)) return undefined;
+  payer.setState(PAUSED_RUN_KEY, number);
+  const spent = `today has cost ${dollars(today)}, and the daily budget is ${dollars(perDay)}`;
+  return `Paused: ${spent}. Go on to allow this agent one more run, or raise "budget.perDay".`;
+}
+
+/** A server that counts no tokens, or a reply that is cut each time, must not run for free. */
+async function countByEstimate(reply: AssistantMessage, session: SessionHandle): Promise<void> {
+  const { journal, workspace } = sessionBehind(session);
+  const { epoch, messages } = journal.reading;
+  const asked = messages.slice(
+    0,
+    messages.findLastIndex(({ role }) => role === 'assistant'),
+  );
+  if (!epoch || reply.stop === 'aborted') return;
+  const usage = estimate({ ...epoch, messages: asked }, sizeOf(reply));
+  // The provider's own figure would have come at the end, so no price is missing.
+  const isCut = reply.stop === 'stopped';
+  if (isCut && !(await priceOf(reply, usage, workspace.configuration.settings))) return;
+  journal.append({ type: 'usage', purpose: 'estimate', model: reply.model, usage });
+}
+
+function currentRun(session: SessionHandle) {
+  const { branch } = sessionBehind(session).journal.log;
+  const ends = branch.flatMap(({ type }, index) => (type === 'run_end' ? [index] : []));
+  return { number: ends.length, entries: branch.slice((ends.at(-1) ?? -1) + 1) };
+}

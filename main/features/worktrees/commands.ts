@@ -1,0 +1,102 @@
+import type { CommandResult, Completion, Plugin } from '../../core/plugin';
+import type { SessionHandle } from '../../core/session-handle';
+import type { Workspace } from '../../engine/workspace/workspace';
+import { workingFolder } from '../../engine/workspace/worktree-records';
+
+const strings = {
+  description: 'Make, enter, leave, list, remove or restore a worktree',
+  title: 'Worktrees',
+  none: 'This project has no worktree.',
+  notInOne: 'This agent is not in a worktree.',
+  usage:
+    'Use create [NAME], list, enter NAME, exit [--remove] [--discard], remove NAME [--discard] or restore NAME.',
+  removed: (name: string) => `Removed ${name}. "/worktree restore ${name}" brings it back.`,
+  restored: (name: string) => `Restored ${name}.`,
+  actions: {
+    create: 'Make one, and go on in it',
+    list: 'List them',
+    exit: "Go on in the project's folder",
+    'exit --remove': 'The same, and remove this worktree',
+  },
+};
+
+/** `/worktree`. The conversation goes on in a new session, which the window then opens. */
+export function worktreeCommand(workspace: Workspace): Plugin {
+  async function run(argument: string, session: SessionHandle): Promise<CommandResult> {
+    const words = argument.split(/\s+/).filter(Boolean);
+    const [action = 'list', name, ...extra] = words.filter((word) => !word.startsWith('--'));
+    const flags = words.filter((word) => word.startsWith('--'));
+    if (extra.length > 0 || flags.some((flag) => !/^--(remove|discard)$/.test(flag)))
+      throw new Error(strings.usage);
+    const discard = flags.includes('--discard');
+    const client = workspace.surroundings.connect();
+    const { groves, sessions } = workspace.surroundings.services();
+    const { checkout, subfolder } = await groves.of(workspace);
+    const folder = workingFolder({ path: checkout.cwd, subfolder });
+    const move = async (to?: string): Promise<CommandResult> => {
+      const { sessionId } = await client.call('session/move', { sessionId: session.id, name: to });
+      return { action: { type: 'open_session', sessionId } };
+    };
+
+    if (action === 'create') {
+      return move(
+        (await client.call('worktree/create', { folder, name, about: session.info().title })).name,
+      );
+    }
+    if (action === 'enter' && name) return move(name);
+    if (action === 'remove' && name) {
+      await client.call('worktree/remove', { folder, name, discard });
+      return { view: { type: 'text', text: strings.removed(name) } };
+    }
+    if (action === 'restore' && name) {
+      const restored = await client.call('worktree/restore', { folder, name });
+      return { view: { type: 'text', text: strings.restored(restored.name) } };
+    }
+    if (action === 'exit') {
+      const { worktreeName, cwd } = workspace;
+      if (cwd === folder) throw new Error(strings.notInOne);
+      if (!flags.includes('--remove')) return move();
+      await sessions.refuseIfWorktreeIsGone(await sessions.get(session.id));
+      if (worktreeName === undefined) throw new Error(strings.notInOne);
+      // First, so that a refusal leaves the agent where it is.
+      await client.call('worktree/remove', { folder, name: worktreeName, discard });
+      return move();
+    }
+    if (action !== 'list') throw new Error(strings.usage);
+    const rows = (await client.call('worktree/list', { folder })).map((each) => [
+      each.name,
+      each.state,
+      each.path,
+    ]);
+    return {
+      view:
+        rows.length > 0
+          ? { type: 'table', title: strings.title, rows }
+          : { type: 'text', text: strings.none },
+    };
+  }
+
+  async function complete(): Promise<Completion[]> {
+    const names = (
+      await workspace.surroundings
+        .connect()
+        .call('worktree/list', { folder: workspace.projectFolder })
+    ).map(({ name }) => name);
+    const named = ['enter', 'remove'].flatMap((action) =>
+      names.map((name) => ({ value: `${action} ${name}` })),
+    );
+    return [
+      ...Object.entries(strings.actions).map(([value, description]) => ({ value, description })),
+      ...named,
+    ];
+  }
+
+  return (api) =>
+    api.registerCommand({
+      name: 'worktree',
+      description: strings.description,
+      argumentHint: '[action]',
+      complete,
+      run: (argument, { session }) => run(argument, session),
+    });
+}

@@ -1,0 +1,224 @@
+import { CoppiceError, messageOf } from '../../core/errors';
+import type { CommandHandlers, TopicHandlers } from '../../engine/api/feature';
+import { belongsTo, worktreeOf } from '../../engine/workspace/worktree-belonging';
+import { nameFrom } from '../../engine/workspace/worktree-names';
+import { identityOf, keptFolderOf, type Worktree } from '../../engine/workspace/worktree-records';
+import { saveSetting } from '../../platform/config/settings-file';
+import type { RemovedWorktree, worktreeCommands, worktreeTopics, WorktreeView } from './contract';
+import { diskUse } from './disk-use';
+import { factsOf, NO_FACTS } from './facts';
+import { withVersions } from './holdings';
+import { patternFor } from './patterns';
+import type { Measured } from './progress';
+import { listingOf } from './project-worktrees';
+import { empty, hasExpired, keptUntil, wouldLose } from './removal';
+import { setUpViewOf } from './set-up-view';
+import type { Worktrees } from './worktrees';
+
+export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
+  async 'worktree/create'({ folder, name, about = '', ...origin }, { groves }) {
+    const { worktrees, subfolder, checkout } = await groves.at(folder);
+    const naming =
+      name === undefined ? { name: nameFrom(origin.branch ?? about), orSimilar: true } : { name };
+    return listingOf(await worktrees.create({ ...origin, ...naming, subfolder, checkout }));
+  },
+
+  async 'worktree/ready'({ folder, name }, { groves }) {
+    const { worktrees } = await groves.at(folder);
+    const worktree = await worktrees.store.get(name);
+    // What an agent wrote meanwhile would be taken for set-up's, and neither land nor be kept.
+    if (worktree.state === 'failed' && (await worktrees.isBusy(worktree)))
+      throw new CoppiceError('failed', `An agent is working in ${name}. Stop it first.`);
+    return listingOf(await worktrees.ready(name));
+  },
+
+  async 'worktree/list'({ folder }, { groves }) {
+    const { store } = (await groves.at(folder)).worktrees;
+    return Promise.all((await store.records.list()).map(listingOf));
+  },
+
+  'worktree/facts': ({ folder }, { groves }) =>
+    groves
+      .at(folder)
+      .then(factsOf, (error: unknown) => ({ ...NO_FACTS, problem: messageOf(error) })),
+
+  async 'worktree/saveScripts'({ folder, ...scripts }, { groves, home }) {
+    const { worktrees, subfolder } = await groves.at(folder);
+    for (const [key, command] of Object.entries(scripts)) {
+      await saveSetting(
+        home.projectSettingsFile(worktrees.projectId),
+        ['worktree', key],
+        command.trim() || undefined,
+      );
+    }
+    await worktrees.settings(subfolder);
+    worktrees.changed.emit();
+  },
+
+  'worktree/setUp': async ({ folder, branch }, { groves }) =>
+    setUpViewOf(await groves.at(folder), branch),
+
+  async 'worktree/saveSetUp'({ folder, install, copy }, { groves, home }) {
+    const { worktrees } = await groves.at(folder);
+    const file = home.projectSettingsFile(worktrees.projectId);
+    if (install) await saveSetting(file, ['worktree', 'install'], install);
+    if (!copy) return;
+    const patterns = new Set(await worktrees.ownCopyPatterns());
+    for (const [path, isCopied] of Object.entries(copy))
+      patterns[isCopied ? 'add' : 'delete'](patternFor(path));
+    await saveSetting(file, ['worktree', 'copy'], patterns.size > 0 ? [...patterns] : undefined);
+  },
+
+  async 'worktree/install'({ folder, name }, { groves }) {
+    const { worktrees } = await groves.at(folder);
+    const worktree = await worktrees.store.get(name);
+    if (await worktrees.isBusy(worktree))
+      throw new CoppiceError('failed', `An agent is working in ${name}. Stop it first.`);
+    return listingOf(await worktrees.setUpAgain(worktree));
+  },
+
+  async 'worktree/skipInstalls'({ folder, name }, { groves }) {
+    const { store, scripts } = (await groves.at(folder)).worktrees;
+    scripts.installer.skip(await store.get(name));
+  },
+
+  async 'worktree/diskUse'({ folder, name }, { groves }) {
+    const { store } = (await groves.at(folder)).worktrees;
+    const worktree = await liveOrRemoved(store, name);
+    return { bytes: await diskUse(worktree.kept ? keptFolderOf(worktree) : worktree.path) };
+  },
+
+  async 'worktree/holdings'({ folder, name }, { groves }) {
+    const { store } = (await groves.at(folder)).worktrees;
+    const worktree = await liveOrRemoved(store, name);
+    const holdings = await wouldLose(store, worktree, true);
+    return worktree.removedAt === undefined ? withVersions(worktree, holdings) : holdings;
+  },
+
+  'worktree/remove': async ({ folder, name, discard = false, seen }, { groves }) =>
+    (await groves.at(folder)).worktrees.remove(name, discard, { seen, isAsked: true }),
+
+  'worktree/removed': async ({ folder }, { groves }) =>
+    removedIn((await groves.at(folder)).worktrees.store),
+
+  async 'worktree/restore'({ folder, name }, { groves }) {
+    const { worktrees } = await groves.at(folder);
+    return listingOf(await worktrees.restore(await liveOrRemoved(worktrees.store, name)));
+  },
+
+  async 'worktree/empty'({ folder, names }, { groves }) {
+    const { worktrees } = await groves.at(folder);
+    for (const name of names ?? []) await worktrees.store.getRemoved(name);
+    const isNamed = (each: Worktree) =>
+      !names || names.includes(each.name) || names.includes(identityOf(each));
+    const deleted = await empty(worktrees.store, isNamed).finally(() => worktrees.changed.emit());
+    return deleted.map(removalOf);
+  },
+
+  async 'session/restoreWorktree'({ sessionId }, { groves, sessions }) {
+    const session = await sessions.get(sessionId);
+    const { worktrees } = await groves.of(session.workspace);
+    let worktree = await worktreeOf(worktrees.store.records, session.summary);
+    if (!worktree)
+      throw new CoppiceError(
+        'not_found',
+        "This conversation's worktree has been removed, and is no longer kept.",
+      );
+    worktree = await worktrees.restore(worktree);
+    if (belongsTo(session.summary, worktree)) return { sessionId };
+    return { sessionId: (await sessions.move(session, await worktrees.workspaceOf(worktree))).id };
+  },
+
+  'worktree/archive': async ({ folder, name }, { groves }) =>
+    (await groves.at(folder)).worktrees.archive(name),
+
+  async 'worktree/serve'({ folder, name, running }, { groves }) {
+    const { worktrees, servers } = await groves.at(folder);
+    if (running) await servers.start(await worktrees.ready(name));
+    else servers.stop(name);
+  },
+
+  async 'session/move'({ sessionId, name }, { groves, sessions }) {
+    const session = await sessions.get(sessionId);
+    if (session.isAtWork) throw new CoppiceError('usage', 'The agent is working. Stop it first.');
+    const { worktrees, subfolder } = await groves.of(session.workspace);
+    const worktree = name === undefined ? undefined : await worktrees.store.get(name);
+    if (worktree && worktree.state !== 'preparing' && worktree.state !== 'failed')
+      await worktrees.ready(worktree.name);
+    const workspace = await (worktree
+      ? worktrees.workspaceOf(worktree)
+      : worktrees.mainWorkspace(subfolder));
+    if (workspace === session.workspace && (!worktree || belongsTo(session.summary, worktree)))
+      throw new CoppiceError('usage', 'The agent is already there.');
+    return { sessionId: (await sessions.move(session, workspace)).id };
+  },
+};
+
+export const worktreeFeeds: TopicHandlers<typeof worktreeTopics> = {
+  async worktrees({ folder }, emit, { groves }) {
+    const grove = await groves.at(folder).catch(() => undefined);
+    if (!grove) {
+      emit({ type: 'snapshot', worktrees: [] });
+      return () => undefined;
+    }
+    const { progress, servers } = grove;
+    const viewOf = async ({ worktree, progress }: Measured): Promise<WorktreeView> => ({
+      ...(await listingOf(worktree)),
+      race: worktree.race ?? null,
+      formerPaths: worktree.formerPaths,
+      progress: progress ?? null,
+      isInstalling: grove.worktrees.scripts.installer.isAtWorkIn(worktree),
+      server: await servers.viewOf(worktree).catch(() => null),
+    });
+    let shown = Promise.resolve();
+    const show = async (measured: Measured[]) =>
+      emit({ type: 'snapshot', worktrees: await Promise.all(measured.map(viewOf)) });
+    return progress.on(
+      (measured) => void (shown = shown.then(() => show(measured)).catch(() => undefined)),
+    );
+  },
+
+  async 'worktree/removed'({ folder }, emit, { groves }) {
+    const { worktrees, progress } = await groves.at(folder);
+    let shown = Promise.resolve();
+    const show = async () => emit({ type: 'snapshot', removed: await removedIn(worktrees.store) });
+    // It watches the folder of the records, also for what other processes do.
+    return progress.on(() => void (shown = shown.then(show).catch(() => undefined)));
+  },
+
+  async 'worktree/output'({ folder, name }, emit, { groves }) {
+    const { worktrees } = await groves.at(folder);
+    worktrees.resume(name).catch(() => undefined);
+    const { installs = [] } = (await worktrees.store.records.find(name).catch(() => null)) ?? {};
+    const saved = installs.flatMap(({ lack }) => (lack?.output ? `${lack.output}\n` : [])).join('');
+    emit({ type: 'snapshot', text: worktrees.outputOf(name) || saved });
+    return worktrees.printed.on(
+      (printed) => printed.name === name && emit({ type: 'more', text: printed.text }),
+    );
+  },
+};
+
+async function liveOrRemoved(store: Worktrees, name: string): Promise<Worktree> {
+  if (name.includes('@')) return store.getRemoved(name);
+  return store
+    .get(name)
+    .catch((error: unknown) => store.getRemoved(name).catch(() => Promise.reject(error as Error)));
+}
+
+async function removedIn(store: Worktrees): Promise<RemovedWorktree[]> {
+  if ((await store.records.removed()).some(hasExpired)) await empty(store, hasExpired);
+  return (await store.records.removed()).map(removalOf);
+}
+
+function removalOf(worktree: Worktree): RemovedWorktree {
+  const { name, path, formerPaths, createdAt, removedAt = 0 } = worktree;
+  return {
+    id: identityOf(worktree),
+    name,
+    path,
+    formerPaths,
+    createdAt,
+    removedAt,
+    keptUntil: keptUntil(worktree),
+  };
+}

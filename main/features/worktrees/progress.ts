@@ -1,0 +1,184 @@
+import { watch, type FSWatcher } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { Emitter, type Dispose } from '../../core/emitter';
+import { messageOf } from '../../core/errors';
+import { Coalescer } from '../../core/timing';
+import type { Worktree } from '../../engine/workspace/worktree-records';
+import { isThere } from '../../platform/files/entries';
+import type { Git } from '../../platform/git/git';
+import type { Progress } from './contract';
+import type { ProjectWorktrees } from './project-worktrees';
+import { tipOf } from './start-point';
+import { currentCommit } from './work';
+
+const SETTLE_MS = 100;
+
+export interface Measured {
+  worktree: Worktree;
+  /** `undefined` if it is not checked out, or cannot be read. */
+  progress: Progress | undefined;
+  /** Why it cannot be read. */
+  problem?: string;
+}
+
+export async function isMeasurable({ state, path }: Worktree): Promise<boolean> {
+  return /ready|failed/.test(state) && (await isThere(path));
+}
+
+export function tryToMeasure(main: Git, worktree: Worktree, known?: Progress): Promise<Measured> {
+  return measure(main, worktree, known).then(
+    (progress) => ({ worktree, progress }),
+    (error: unknown) => ({ worktree, progress: undefined, problem: messageOf(error) }),
+  );
+}
+
+export async function measure(main: Git, worktree: Worktree, known?: Progress): Promise<Progress> {
+  const git = main.at(worktree.path);
+  const [commit, baseCommit] = await Promise.all([
+    currentCommit(git, worktree.prepared),
+    tipOf(main, worktree.base),
+  ]);
+  if (!baseCommit) throw new Error(`The base ${worktree.base} is gone.`);
+  if (known?.commit === commit && known.baseCommit === baseCommit) return known;
+  const start = await forkPoint(main, worktree, commit);
+  const lines = (await git.run(['diff-tree', '-r', '-M', '--numstat', start, commit]))
+    .split('\n')
+    .filter(Boolean);
+  const sum = (column: number) =>
+    lines.reduce((total, line) => total + (Number(line.split('\t')[column]) || 0), 0);
+  return { commit, baseCommit, files: lines.length, added: sum(0), removed: sum(1) };
+}
+
+/** Where a commit left the base. What the base's remote already has is not the worktree's work. */
+export async function forkPoint(
+  git: Git,
+  { base }: Pick<Worktree, 'base'>,
+  commit: string,
+): Promise<string> {
+  const find = (name: string) => git.ask(['rev-parse', '--verify', '--quiet', name]);
+  // A base that tracks nothing is fetched from `origin`.
+  const upstream =
+    (await find(`${base}@{upstream}`)) ?? (await find(`refs/remotes/origin/${base}`));
+  return (
+    await git.run(['merge-base', commit, `refs/heads/${base}`, ...(upstream ? [upstream] : [])])
+  ).trim();
+}
+
+/** Keeps every worktree of a project measured, driven by changes, while someone listens. */
+export class ProgressWatch {
+  /** Oldest first. */
+  latest: Measured[] = [];
+  readonly #measured = new Emitter<Measured[]>();
+  readonly #refresher = new Coalescer(
+    SETTLE_MS,
+    () => (this.#work = this.#refresh().catch(() => undefined)),
+  );
+  /** The ways to stop each watch, by what it watches. */
+  readonly #watches = new Map<string, Dispose>();
+  /** The worktrees whose files may have changed, or all. */
+  #stale: Set<string> | 'all' = 'all';
+  #work = Promise.resolve();
+  #hasMeasured = false;
+
+  constructor(private readonly project: ProjectWorktrees) {
+    project.changed.on(() => this.refresh());
+  }
+
+  /** Whether `latest` is being kept up. */
+  get isWatching(): boolean {
+    return this.#hasMeasured;
+  }
+
+  /** The listener is called soon, and then after every change. */
+  on(listener: (measured: Measured[]) => void): Dispose {
+    const stop = this.#measured.on(listener);
+    if (this.#hasMeasured) listener(this.latest);
+    else this.refresh();
+    return () => {
+      stop();
+      if (this.#measured.size === 0) void this.close();
+    };
+  }
+
+  refresh(name?: string): void {
+    if (name === undefined) this.#stale = 'all';
+    else if (this.#stale !== 'all') this.#stale.add(name);
+    if (this.#measured.size > 0) this.#refresher.request();
+  }
+
+  async close(): Promise<void> {
+    this.#refresher.cancel();
+    this.#hasMeasured = false;
+    await this.#work;
+    if (this.#measured.size === 0 || this.project.signal.aborted) this.#keepOnly(new Set());
+  }
+
+  async #refresh(): Promise<void> {
+    const { store } = this.project;
+    const stale = this.#stale;
+    this.#stale = new Set();
+    const wanted = new Set<string>();
+    await mkdir(store.records.folder, { recursive: true });
+    this.#watchFolder(store.records.folder, wanted);
+
+    const measured: Measured[] = [];
+    for (const worktree of await store.records.list()) {
+      const known = this.latest.find((each) => each.worktree.name === worktree.name)?.progress;
+      const usable = await isMeasurable(worktree);
+      if (usable) await this.#watchWorktree(worktree, wanted).catch(() => undefined);
+      const isFresh = known && stale !== 'all' && !stale.has(worktree.name);
+      if (usable && !isFresh) measured.push(await tryToMeasure(store.git, worktree, known));
+      else measured.push({ worktree, progress: usable ? known : undefined });
+    }
+    this.#keepOnly(wanted);
+    this.#hasMeasured = this.#measured.size > 0;
+    this.#measured.emit((this.latest = measured));
+  }
+
+  async #watchWorktree(worktree: Worktree, wanted: Set<string>): Promise<void> {
+    const { git } = this.project.store;
+    const key = `${worktree.name} ${worktree.createdAt}`;
+    const baseKey = `base ${worktree.base}`;
+    wanted.add(key).add(baseKey);
+    if (!this.#watches.has(baseKey)) {
+      const ref = resolve(
+        git.cwd,
+        (await git.run(['rev-parse', '--git-path', `refs/heads/${worktree.base}`])).trim(),
+      );
+      this.#watches.set(baseKey, this.#watch(dirname(ref)));
+    }
+    if (this.#watches.has(key)) return;
+    const { changes } = await this.project.workspaceOf(worktree);
+    this.#watches.set(
+      key,
+      changes.on(() => this.refresh(worktree.name)),
+    );
+    await changes.watch();
+  }
+
+  #watchFolder(folder: string, wanted: Set<string>): void {
+    wanted.add(folder);
+    if (!this.#watches.has(folder)) this.#watches.set(folder, this.#watch(folder));
+  }
+
+  /** Without a watch, all that is lost is the live view of what other processes do. */
+  #watch(folder: string): Dispose {
+    let watcher: FSWatcher | undefined;
+    try {
+      watcher = watch(folder, (_event, name) => name?.endsWith('.log') || this.refresh());
+      watcher.on('error', () => watcher?.close());
+    } catch {
+      watcher = undefined;
+    }
+    return () => watcher?.close();
+  }
+
+  #keepOnly(wanted: Set<string>): void {
+    for (const [key, stop] of this.#watches) {
+      if (wanted.has(key)) continue;
+      this.#watches.delete(key);
+      stop();
+    }
+  }
+}

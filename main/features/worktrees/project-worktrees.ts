@@ -1,0 +1,279 @@
+import { Emitter } from '../../core/emitter';
+import { CoppiceError } from '../../core/errors';
+import { untilAborted } from '../../core/timing';
+import { listSessions } from '../../engine/log/listing';
+import type { AgentSession } from '../../engine/session/agent-session';
+import type { Sessions } from '../../engine/session/sessions';
+import type { Workspace } from '../../engine/workspace/workspace';
+import { belongsTo } from '../../engine/workspace/worktree-belonging';
+import {
+  identityOf,
+  workingFolder,
+  type Checkout,
+  type Worktree,
+} from '../../engine/workspace/worktree-records';
+import type { WorktreeSettings } from '../../platform/config/sections/worktrees';
+import { readSettingsFile } from '../../platform/config/settings-file';
+import { isThere } from '../../platform/files/entries';
+import { isLocked } from '../../platform/files/lock';
+import { isInside } from '../../platform/files/real-path';
+import type { Jobs } from '../jobs/jobs';
+import type { Terminals } from '../terminals/terminals';
+import type { WorktreeListing } from './contract';
+import { stillLacking } from './installer';
+import { OwnScripts } from './own-scripts';
+import { archive, refuseToLoseWork, remove, type Removal } from './removal';
+import { bringBack, completeCheckout, restoreRemoved } from './restoring';
+import { KEPT_OUTPUT_CHARACTERS } from './scripts';
+import type { Creation, Scratch, Worktrees } from './worktrees';
+
+export interface Neighbours {
+  sessions: Sessions;
+  terminals: Terminals;
+  jobs: Jobs;
+}
+
+/** One project's worktrees in this engine: setting them up, and the agents and terminals in them. */
+export class ProjectWorktrees {
+  /** A record has changed. */
+  readonly changed = new Emitter();
+  readonly printed = new Emitter<{ name: string; text: string }>();
+  readonly scripts: OwnScripts = new OwnScripts(this);
+  readonly #outputs = new Map<string, string>();
+  readonly #closing = new AbortController();
+  readonly #preparing = new Map<string, { done: Promise<Worktree>; stopper: AbortController }>();
+
+  constructor(
+    readonly projectId: string,
+    readonly store: Worktrees,
+    readonly neighbours: Neighbours,
+  ) {}
+
+  /** Aborts when the engine closes. */
+  get signal(): AbortSignal {
+    return this.#closing.signal;
+  }
+
+  /** From the project's own checkout, so that an agent cannot change its check by editing a file. */
+  async settings(subfolder: string): Promise<WorktreeSettings> {
+    const workspace = await this.mainWorkspace(subfolder);
+    return (await workspace.reloadConfiguration()).settings.worktree ?? {};
+  }
+
+  /** Those in the user's own settings for the project. */
+  async ownCopyPatterns(): Promise<string[]> {
+    const file = this.store.home.projectSettingsFile(this.projectId);
+    return (await readSettingsFile(file)).settings.worktree?.copy ?? [];
+  }
+
+  /** The end of what its latest set-up in this process printed. */
+  outputOf(name: string): string {
+    return this.#outputs.get(name) ?? '';
+  }
+
+  mainWorkspace(subfolder: string): Promise<Workspace> {
+    return this.neighbours.sessions.workspace(
+      this.projectId,
+      workingFolder({ path: this.store.git.cwd, subfolder }),
+    );
+  }
+
+  async workspaceOf(checkout: Checkout): Promise<Workspace> {
+    const workspace = await this.neighbours.sessions.workspace(
+      this.projectId,
+      workingFolder(checkout),
+    );
+    workspace.checkout = checkout;
+    return workspace;
+  }
+
+  /** The sessions in memory that work there, latest first. */
+  sessionsIn(worktree: Worktree): AgentSession[] {
+    const inside = [...this.neighbours.sessions.loaded.values()].filter(({ summary }) =>
+      belongsTo(summary, worktree),
+    );
+    return inside.sort((a, b) => b.summary.updatedAt - a.summary.updatedAt);
+  }
+
+  /** The session that speaks for a worktree: the latest with a message. */
+  async agentOf(checkout: Worktree): Promise<AgentSession | undefined> {
+    const [latest] = await this.#savedSessionsIn(checkout);
+    return latest ? this.neighbours.sessions.get(latest.id) : this.sessionsIn(checkout)[0];
+  }
+
+  /** Whether an agent is working there, in any process. */
+  async isBusy(checkout: Worktree): Promise<boolean> {
+    const { withSubagents } = this.neighbours.sessions;
+    if (withSubagents.some((each) => each.isAtWork && isInside(checkout.path, each.workspace.cwd)))
+      return true;
+    const unfinished = (await this.#savedSessionsIn(checkout)).filter(({ lastEnd }) => !lastEnd);
+    return (await Promise.all(unfinished.map(({ path }) => isLocked(path)))).includes(true);
+  }
+
+  /** Returns once it is checked out. Its set-up goes on. */
+  async create(creation: Creation): Promise<Worktree> {
+    const worktree = await this.store.create(creation);
+    // A failure is in its record.
+    this.ready(worktree.name).catch(() => undefined);
+    this.changed.emit();
+    return worktree;
+  }
+
+  /** Sets it up, again if that failed. One that is archived, or was deleted by hand, is brought back. */
+  ready(name: string): Promise<Worktree> {
+    const known = this.#preparing.get(name);
+    if (known) return known.done;
+    const stopper = new AbortController();
+    const signal = AbortSignal.any([stopper.signal, this.signal]);
+    const done = this.store
+      .get(name)
+      .then(async ({ state, path }) => state === 'ready' && (await isThere(path)))
+      .then((isReady) =>
+        isReady
+          ? this.store.get(name)
+          : this.scripts.alone(name, signal, () => this.#makeReady(name, signal)),
+      )
+      .finally(() => {
+        this.#preparing.delete(name);
+        this.changed.emit();
+      });
+    this.#preparing.set(name, { done, stopper });
+    return done;
+  }
+
+  /** For one that is ready, but lacks packages. */
+  async setUpAgain(worktree: Worktree): Promise<Worktree> {
+    if (worktree.state === 'ready') await this.store.update(worktree, { state: 'preparing' });
+    return this.ready(worktree.name);
+  }
+
+  /** Takes up a set-up that a crash has cut short. `undefined` if there is none. */
+  async resume(name: string): Promise<Worktree | undefined> {
+    const { records } = this.store;
+    if ((await records.find(name))?.state !== 'preparing') return undefined;
+    if (this.#preparing.has(name) || (await isLocked(records.fileOf(name)))) return undefined;
+    // A failure is in its record.
+    return this.ready(name).catch(() => records.find(name));
+  }
+
+  /** An agent waits for a set-up that is under way. After one that failed it may try its luck. */
+  async beforeRun(name: string, signal: AbortSignal): Promise<void> {
+    const worktree = await this.store.records.find(name);
+    if (worktree?.state === 'preparing' || this.#preparing.has(name))
+      await untilAborted(this.ready(name), signal);
+    else if (worktree && !(await isThere(worktree.path))) {
+      const what = worktree.state === 'archived' ? 'is archived' : 'has been deleted';
+      throw new CoppiceError(
+        'failed',
+        `The worktree ${name} ${what}. Restore it, or pass --worktree ${name}.`,
+      );
+    }
+  }
+
+  async remove(name: string, discard: boolean, more: Omit<Removal, 'discard'> = {}): Promise<void> {
+    const worktree = await this.#stopPreparing(name);
+    const removal = { discard, ...more };
+    await refuseToLoseWork(this.store, worktree, removal);
+    await this.#vacating(worktree, () => remove(this.store, worktree, removal));
+  }
+
+  async archive(name: string): Promise<void> {
+    const worktree = await this.#stopPreparing(name);
+    await this.#vacating(worktree, () => archive(this.store, worktree));
+  }
+
+  /** Returns once its files are back. Its set-up, if it needs one, goes on. */
+  async restore(kept: Worktree): Promise<Worktree> {
+    const restoring =
+      kept.removedAt === undefined
+        ? bringBack(this.store, kept)
+        : restoreRemoved(this.store, identityOf(kept));
+    const worktree = await restoring.finally(() => this.changed.emit());
+    if (worktree.state !== 'preparing') return worktree;
+    // A failure is in its record.
+    this.ready(worktree.name).catch(() => undefined);
+    return worktree;
+  }
+
+  withScratch<Result>(scratch: Scratch, work: (checkout: Checkout) => Promise<Result>) {
+    return this.store.withScratch(scratch, (checkout) =>
+      work(checkout).finally(() => this.#release(checkout)),
+    );
+  }
+
+  /** Closes all that this engine has open in a checkout that is about to go. */
+  async #release({ path }: Checkout): Promise<void> {
+    this.neighbours.terminals.closeInside(path);
+    await this.neighbours.jobs.endInside(this.projectId, path);
+    await this.neighbours.sessions.releaseInside(path);
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await Promise.allSettled([...this.#preparing.values()].map(({ done }) => done));
+  }
+
+  async #makeReady(name: string, signal: AbortSignal): Promise<Worktree> {
+    const { store } = this;
+    let worktree = await store.get(name);
+    if (worktree.state === 'archived' || !(await isThere(worktree.path)))
+      worktree = await bringBack(store, worktree);
+    if (worktree.state === 'ready') return worktree;
+    await completeCheckout(store, worktree);
+    this.#outputs.delete(name);
+    const onOutput = (text: string) => {
+      this.#outputs.set(name, (this.outputOf(name) + text).slice(-KEPT_OUTPUT_CHARACTERS));
+      this.printed.emit({ name, text });
+    };
+    // What is checked out may hold an agent's code, which runs freely only if a person asked.
+    const sandboxed =
+      worktree.byAgent === true && (await this.settings(worktree.subfolder)).sandbox !== false;
+    worktree = await this.scripts.setUp(worktree, { sandboxed, signal, onOutput });
+    if (worktree.problem)
+      throw new CoppiceError(
+        'failed',
+        `The worktree ${name} could not be set up. ${worktree.problem}`,
+      );
+    return worktree;
+  }
+
+  async #stopPreparing(name: string): Promise<Worktree> {
+    const preparing = this.#preparing.get(name);
+    preparing?.stopper.abort();
+    await preparing?.done.catch(() => undefined);
+    return this.store.get(name);
+  }
+
+  async #vacating(worktree: Worktree, work: () => Promise<void>): Promise<void> {
+    if (await this.isBusy(worktree))
+      throw new CoppiceError('failed', `An agent is working in ${worktree.name}. Stop it first.`);
+    this.scripts.wanted.emit(worktree.name);
+    await this.#release(worktree);
+    await work().finally(() => this.changed.emit());
+  }
+
+  async #savedSessionsIn(worktree: Worktree) {
+    const { sessionsFolder } = await this.mainWorkspace('');
+    const saved = await listSessions(sessionsFolder);
+    return saved.filter((each) => each.title && belongsTo(each, worktree));
+  }
+}
+
+export async function listingOf(worktree: Worktree): Promise<WorktreeListing> {
+  const { name, path, branch, base, port, createdAt, problem = null, warnings } = worktree;
+  const state = worktree.state === 'archived' || (await isThere(path)) ? worktree.state : 'missing';
+  const lacking = state === 'ready' ? await stillLacking(worktree) : [];
+  return {
+    name,
+    path,
+    branch,
+    base,
+    folder: workingFolder(worktree),
+    port,
+    createdAt,
+    state,
+    problem,
+    warnings,
+    lacks: lacking.flatMap(({ lack }) => (lack ? { problem: lack.problem } : [])),
+  };
+}

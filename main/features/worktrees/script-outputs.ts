@@ -1,0 +1,65 @@
+// What a project's set-up and check write, as a run in a scratch checkout has shown it.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { parseObject } from '../../core/json';
+import type { Worktree } from '../../engine/workspace/worktree-records';
+import { writeAtomically } from '../../platform/files/atomic-write';
+import { inBatches } from '../../platform/files/batches';
+import { infoOf, portableDigestOf } from '../../platform/files/entries';
+import type { Git } from '../../platform/git/git';
+import { statusOf, withoutPrepared, type StatusEntry } from './work';
+
+/** A file that is no longer as it was checked out. */
+export interface Written extends StatusEntry {
+  /** When it last changed. */
+  at: number;
+}
+
+const known = z.lazy(() =>
+  z.object({ command: z.string(), files: z.array(z.tuple([z.string(), z.string()])) }),
+);
+
+export async function writtenIn(git: Git, prepared?: Worktree['prepared']): Promise<Written[]> {
+  const entries = await withoutPrepared(git, await statusOf(git, { ignored: true }), prepared);
+  return inBatches(entries, async (entry) => {
+    const info = await infoOf(git.cwd, entry.path);
+    return { ...entry, at: info && !info.isDirectory() ? info.ctimeMs : Date.now() + 1 };
+  });
+}
+
+/** A cache: without it, the script is only run once more. */
+export class ScriptOutputs {
+  constructor(
+    private readonly file: string,
+    private readonly command: string,
+  ) {}
+
+  async learn(root: string, written: Written[]): Promise<void> {
+    const files = await inBatches(written, async (each) => [each.path, await markOf(root, each)]);
+    await writeAtomically(this.file, JSON.stringify({ command: this.command, files }));
+  }
+
+  /** Of the files that it is known to write, those with its bytes and those with others. */
+  async among(
+    root: string,
+    written: Written[],
+  ): Promise<{ same: Written[]; different: Written[] }> {
+    const text = await readFile(this.file, 'utf8').catch(() => '');
+    const { data } = known.safeParse(parseObject(text));
+    const marks = new Map(data?.command === this.command ? data.files : []);
+    const named = written.filter(({ path }) => marks.has(path));
+    const isSame = await inBatches(
+      named,
+      async (each) => marks.get(each.path) === (await markOf(root, each)),
+    );
+    return {
+      same: named.filter((_each, index) => isSame[index]),
+      different: named.filter((_each, index) => !isSame[index]),
+    };
+  }
+}
+
+function markOf(root: string, { path }: Written): Promise<string> {
+  return portableDigestOf(join(root, path), root);
+}

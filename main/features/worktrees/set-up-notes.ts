@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import type { AgentSession } from '../../engine/session/agent-session';
+import type { Worktree } from '../../engine/workspace/worktree-records';
+import { stillLacking } from './installer';
+
+const TOLD_KEY = 'coppice.toldSetUp';
+const TOLD_CHARACTERS = 600;
+
+/** Tells an agent, once, what it cannot see of its worktree's set-up. */
+export async function tellOfSetUp({ handle }: AgentSession, worktree: Worktree): Promise<void> {
+  const environments = (worktree.installs ?? []).flatMap(({ into, lack }) =>
+    !lack && into?.endsWith('.venv') ? join(worktree.path, into) : [],
+  );
+  const lacks = (await stillLacking(worktree)).map(({ source, command, lack }) =>
+    [
+      `The packages of ${source} are not installed here: \`${command}\` ` +
+        (lack?.output ? 'failed.' : 'was not run.'),
+      lack?.output?.slice(-TOLD_CHARACTERS).toWellFormed() ?? '',
+    ]
+      .join('\n')
+      .trim(),
+  );
+  const text = [
+    ...environments.map(
+      (folder) => `Python's packages are installed in ${folder}. Use that environment's programs.`,
+    ),
+    ...lacks,
+  ].join('\n');
+  if (!text || handle.getState(TOLD_KEY) === text) return;
+  handle.setState(TOLD_KEY, text);
+  handle.inject(text);
+}

@@ -1,0 +1,73 @@
+// What a new worktree would get, for someone who is about to make one.
+import { join } from 'node:path';
+import picomatch from 'picomatch';
+import { findCommit } from '../../platform/git/history';
+import { withSlashes } from '../../platform/permissions/globs';
+import { deniedReadGlobs } from '../../platform/permissions/read-rules';
+import type { SetUpView } from './contract';
+import { lackOfProgram, wantsSandbox } from './installer';
+import { filesInCheckout, filesInCommit } from './installs';
+import { localSettingsIn } from './local-settings';
+import { includedFiles } from './prepare';
+import type { Located } from './repositories';
+
+/** Without a branch, for the user's checkout as it is. */
+export async function setUpViewOf(located: Located, branch?: string): Promise<SetUpView> {
+  const { worktrees, subfolder } = located;
+  const settings = await worktrees.settings(subfolder);
+  const { setup = null, install = 'sandboxed' } = settings;
+  const installs = setup
+    ? []
+    : await worktrees.scripts.installer.calledFor(
+        await filesOf(located, branch),
+        subfolder,
+        settings,
+      );
+  const { sandbox } = await worktrees.mainWorkspace(subfolder);
+  if (installs.length > 0) await sandbox.settle();
+  return {
+    setup,
+    install,
+    hasSandbox: sandbox.active,
+    isConfined: sandbox.active && wantsSandbox(settings),
+    installs: installs.map((each) => ({
+      source: each.source,
+      command: each.command,
+      problem: each.lacksProgram ? lackOfProgram(each).problem : null,
+    })),
+    localSettings: await localSettingsOf(located, settings.copy ?? []),
+  };
+}
+
+async function filesOf({ checkout }: Located, branch: string | undefined) {
+  if (branch) {
+    const refs = ['for-each-ref', '--count=1', '--format=%(refname)'];
+    const ref = await checkout.ask([...refs, `refs/heads/${branch}`, `refs/remotes/*/${branch}`]);
+    const commit = ref && (await findCommit(checkout, ref));
+    if (commit) return filesInCommit(checkout, commit);
+  }
+  // Its own packages are no sign that a new checkout has any.
+  return { ...(await filesInCheckout(checkout)), hasFolder: () => Promise.resolve(false) };
+}
+
+/** A copy would be out of the reach of a read rule that names the original. */
+async function localSettingsOf({ worktrees, subfolder }: Located, copy: string[]) {
+  const { git, home } = worktrees.store;
+  const { configuration, cwd } = await worktrees.mainWorkspace(subfolder);
+  const globs = deniedReadGlobs(configuration.settings, cwd, home.userFolder);
+  const isDenied = picomatch(
+    globs.flatMap((glob) => [glob, `${glob}/**`]),
+    { dot: true },
+  );
+  const found = await localSettingsIn(git, subfolder);
+  const paths = found.filter((path) => !isDenied(withSlashes(join(git.cwd, path))));
+  if (paths.length === 0) return [];
+  const own = await worktrees.ownCopyPatterns();
+  const others = copy.filter((pattern) => !own.includes(pattern));
+  const [fixed, copied] = await Promise.all([includedFiles(git, others), includedFiles(git, copy)]);
+  return paths.map((path) => ({
+    path,
+    isCopied: copied.includes(path),
+    isFixed: fixed.includes(path),
+  }));
+}

@@ -1,0 +1,248 @@
+import { mkdir, realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import { CoppiceError, messageOf } from '../../core/errors';
+import { pause } from '../../core/timing';
+import { branchOf, checkName, folderNameOf } from '../../engine/workspace/worktree-names';
+import {
+  identityOf,
+  Records,
+  type Checkout,
+  type Worktree,
+} from '../../engine/workspace/worktree-records';
+import type { Home } from '../../platform/config/home';
+import { isThere } from '../../platform/files/entries';
+import { exclusively } from '../../platform/files/exclusive';
+import { renamePatiently } from '../../platform/files/rename';
+import type { Git } from '../../platform/git/git';
+import type { Parts } from '../../platform/git/submodules';
+import { settleStandIns } from '../../platform/sandbox/git/repository';
+import { GitSteps } from '../../platform/steps/git-steps';
+import { Steps, stepsFolder, type Step } from '../../platform/steps/steps';
+import { checkOut, deleteCheckout, draftOf, gitFolderOf, place, runCheckoutHook } from './checkout';
+import { copyChanges } from './copy-changes';
+import { freeName } from './free-name';
+import { move, settleMove, type Move } from './moves';
+import { borrowPortBlock, freePortBlock } from './ports';
+import { isBranchName, startPoint, type Origin } from './start-point';
+
+export interface Creation extends Origin {
+  name: string;
+  /** If the name is taken, adds a number instead of refusing. */
+  orSimilar?: boolean;
+  subfolder: string;
+  /** Whose branch is the default base, and whose changes are brought. Default: the main checkout. */
+  checkout?: Git;
+  race?: string;
+  byAgent?: boolean;
+}
+
+export interface Scratch {
+  /** Starts with a dot. */
+  name: string;
+  commit: string;
+  subfolder: string;
+}
+
+const SECOND_MS = 1000;
+
+/** A project's worktrees, as git and their records have them. Any number of processes may use it. */
+export class Worktrees {
+  readonly records: Records;
+  readonly gitSteps: GitSteps;
+  readonly #moves: Steps<Move>;
+
+  /** `git` is at the root of the project's own checkout. */
+  constructor(
+    readonly git: Git,
+    readonly home: Home,
+    private readonly projectId: string,
+  ) {
+    this.records = Records.of(home, projectId);
+    const folder = stepsFolder(home, projectId);
+    this.gitSteps = new GitSteps(folder, git);
+    const settle = (left: Move, step: Step) => settleMove(this, left, step);
+    this.#moves = new Steps(folder, { name: 'worktree', intent: move, settle });
+  }
+
+  async get(name: string): Promise<Worktree> {
+    checkName(name);
+    const worktree = await this.records.find(name);
+    if (worktree) return worktree;
+    throw new CoppiceError(
+      'not_found',
+      `There is no worktree "${name}". "coppice worktree list" shows them.`,
+    );
+  }
+
+  /** Its record as it is now. Not that of a later one of the same name. */
+  async current({ name, createdAt }: Pick<Worktree, 'name' | 'createdAt'>): Promise<Worktree> {
+    const worktree = await this.records.find(name);
+    if (worktree?.createdAt === createdAt) return worktree;
+    throw new CoppiceError('failed', `${name} has been removed.`);
+  }
+
+  /** By its id, or the latest of that name. */
+  async getRemoved(id: string): Promise<Worktree> {
+    const all = await this.records.removed();
+    const found = all.find((each) => identityOf(each) === id || each.name === id);
+    if (found) return found;
+    throw new CoppiceError(
+      'not_found',
+      `No removed worktree "${id}" is kept. "coppice worktree removed" shows them.`,
+    );
+  }
+
+  /** Refuses one that has been put away meanwhile. */
+  update(target: Worktree, changes: Partial<Worktree>): Promise<Worktree> {
+    return this.exclusively(async () => {
+      const worktree = await this.current(target);
+      if (worktree.state !== 'archived') return this.records.save({ ...worktree, ...changes });
+      throw new CoppiceError('failed', `The worktree ${target.name} is archived.`);
+    });
+  }
+
+  /** Where a worktree of that name goes. No worktree's name starts with a dot. */
+  async pathFor(name: string): Promise<string> {
+    const folder = join(this.home.root, 'worktrees', this.projectId);
+    await mkdir(folder, { recursive: true });
+    return join(await realpath(folder), folderNameOf(name));
+  }
+
+  /** Settles what a crash has left, without waiting for a step that is in good hands. */
+  async recover(): Promise<void> {
+    await this.gitSteps.settle();
+    await settleStandIns(this.home, this.git);
+    if (await this.#moves.hasAbandoned()) await this.exclusively(() => Promise.resolve());
+  }
+
+  /** For whatever changes the list of worktrees, or a record. */
+  exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.whileLocked(() => this.settleMoves().then(work));
+  }
+
+  whileLocked<Result>(work: () => Promise<Result>): Promise<Result> {
+    return exclusively(this.records.folder, work);
+  }
+
+  /** The caller holds the lock, as it does for `move` and `make`. */
+  async settleMoves(): Promise<void> {
+    await this.gitSteps.settle();
+    await settleStandIns(this.home, this.git);
+    await this.#moves.settle();
+  }
+
+  /** `work` goes as far as the rename with which the step takes effect. */
+  move(intent: Move, work: (step: Step) => Promise<void>): Promise<void> {
+    return this.#moves.run(intent, async (step) => {
+      await work(step);
+      await settleMove(this, intent, step);
+    });
+  }
+
+  /** Puts the checkout that `build` makes into place. It is then still to be set up. */
+  async make(
+    worktree: Worktree,
+    build: (git: Git, draft: Parts) => Promise<void>,
+    newBranchAt?: string,
+  ): Promise<Worktree> {
+    const { name, path, branch } = worktree;
+    await this.move({ type: 'make', worktree, newBranchAt }, async (step) => {
+      const ref = `refs/heads/${branch}`;
+      if (newBranchAt)
+        await this.gitSteps.changeRefs(this.git, [{ ref, to: newBranchAt, from: '' }]);
+      const draft = await draftOf(this.git, path, step);
+      await build(this.git.with(step.variables), draft);
+      await renamePatiently(draft.files, path);
+    });
+    if (await this.#hasOwnFilters()) await this.freshenIndex(path);
+    const warnings = await runCheckoutHook(this.git.at(path)).then(
+      () => [],
+      (error: unknown) => [`post-checkout failed: ${messageOf(error)}`],
+    );
+    const made = await this.get(name);
+    return warnings.length > 0 ? this.records.save({ ...made, warnings }) : made;
+  }
+
+  /**
+   * git reads a file again unless its index is newer, by whole seconds. Coppice's own git lacks
+   * the repository's filters, and would then take each filtered file for changed.
+   */
+  async freshenIndex(path: string): Promise<void> {
+    if (await this.#hasOwnFilters()) await pause(SECOND_MS);
+    await this.gitSteps.refreshIndex(this.git.at(path)).catch(() => undefined);
+  }
+
+  async #hasOwnFilters(): Promise<boolean> {
+    return (await this.git.ask(['config', '--local', '--get-regexp', '^filter\\.'])) !== undefined;
+  }
+
+  async create(creation: Creation): Promise<Worktree> {
+    checkName(creation.name);
+    const { checkout = this.git, subfolder, race, byAgent } = creation;
+    const { base, commit } = await startPoint(checkout, creation);
+    return this.exclusively(async () => {
+      const name = await freeName(this, creation);
+      const branch = creation.branch ?? branchOf(name);
+      if (!(await isBranchName(this.git, branch)))
+        throw new CoppiceError('usage', `"${branch}" is no branch.`);
+      const path = await this.pathFor(name);
+      await this.refuseIfInTheWay({ name, path });
+      const worktree: Worktree = {
+        version: 1,
+        ...{ name, path, project: this.git.cwd, branch, base, subfolder, race, byAgent },
+        ownsBranch: branch === branchOf(name),
+        port: await freePortBlock(this.home, { path, port: 0 }),
+        createdAt: Date.now(),
+        state: 'preparing',
+        warnings: [],
+      };
+      const build = async (git: Git, draft: Parts) => {
+        // git makes a branch that only a remote has.
+        await this.gitSteps.withRefs(git, [`refs/heads/${branch}`], () =>
+          checkOut(git, draft, [branch]),
+        );
+        if (creation.withChanges) await copyChanges(checkout, draft.files);
+      };
+      return this.make(worktree, build, creation.branch ? undefined : commit).catch(
+        (error: unknown) => {
+          throw new CoppiceError('failed', `Cannot make the worktree ${name}: ${messageOf(error)}`);
+        },
+      );
+    });
+  }
+
+  /** Runs `work` in a checkout of the commit that has no record, and is deleted afterwards. */
+  async withScratch<Result>(
+    { name, commit, subfolder }: Scratch,
+    work: (checkout: Checkout) => Promise<Result>,
+  ): Promise<Result> {
+    const path = await this.pathFor(name);
+    await this.recover();
+    const { port, release } = await borrowPortBlock(this.home);
+    const intent = { type: 'scratch', path } as const;
+    const inScratch = async (step: Step) => {
+      await this.exclusively(async () => {
+        // One that could not be deleted, or that release 0.1.0 left.
+        await deleteCheckout(this.git, path);
+        const draft = await draftOf(this.git, path, step);
+        await checkOut(this.git.with(step.variables), draft, ['--detach', commit]);
+        await place(this.git, draft, path);
+      });
+      await runCheckoutHook(this.git.at(path));
+      const result = await work({ path, subfolder, port });
+      await deleteCheckout(this.git, path).catch(() => undefined);
+      return result;
+    };
+    return this.#moves.run(intent, inScratch).finally(release);
+  }
+
+  async refuseIfInTheWay({ name, path }: Pick<Worktree, 'name' | 'path'>): Promise<void> {
+    if (await isThere(path))
+      throw new CoppiceError(
+        'failed',
+        `${path} is in the way of the archived ${name}. Move or delete it.`,
+      );
+    if (await gitFolderOf(this.git, path))
+      throw new CoppiceError('failed', `git still lists ${path}. "git worktree prune" forgets it.`);
+  }
+}

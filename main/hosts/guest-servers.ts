@@ -1,0 +1,16 @@
+import type { Engine } from '../compose';
+import type { Entrance } from '../contract';
+import type { Doorkeeper } from '../features/sharing/sharing';
+import { packagePath } from '../platform/package-path';
+
+/** Lets the engine open a server for guests. Nothing listens, or is loaded, until it does. */
+export function keepDoor(engine: Engine, kind: Doorkeeper['kind'], standing?: Entrance) {
+  return engine.sharing.keepDoorWith({
+    kind,
+    standing,
+    async open(address) {
+      const { startServer } = await import('./server/server');
+      return startServer(engine, { ...address, pageFolder: packagePath('out/renderer') });
+    },
+  });
+}

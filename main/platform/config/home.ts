@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { mkdir } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { CoppiceError, messageOf } from '../../core/errors';
+
+export type Environment = Record<string, string | undefined>;
+
+/** Where things are in the home folder. */
+export class Home {
+  readonly root: string;
+  /** The user's own home, which `~` stands for. */
+  readonly userFolder: string;
+
+  constructor(environment: Environment) {
+    const named = process.platform === 'win32' ? environment.USERPROFILE : environment.HOME;
+    this.userFolder = named || homedir();
+    this.root = resolve(environment.COPPICE_HOME?.trim() || join(this.userFolder, '.coppice'));
+  }
+
+  /** Spells out the `~` at the start of a path from the settings. */
+  expand(path: string): string {
+    return path.replace(/^~(?=$|[\\/])/, () => this.userFolder);
+  }
+
+  get settingsFile(): string {
+    return join(this.root, 'config.json');
+  }
+
+  get keysFile(): string {
+    return join(this.root, '.env');
+  }
+
+  get keychainFile(): string {
+    return join(this.root, 'keychain.json');
+  }
+
+  /** What can be deleted at any time. */
+  get cacheFolder(): string {
+    return join(this.root, 'cache');
+  }
+
+  get usageFolder(): string {
+    return join(this.root, 'usage');
+  }
+
+  get sharingFolder(): string {
+    return join(this.root, 'sharing');
+  }
+
+  get logsFolder(): string {
+    return join(this.root, 'logs');
+  }
+
+  get debugFolder(): string {
+    return join(this.root, 'debug');
+  }
+
+  /** The hosts that this machine connects to, and the token with which others attach to it. */
+  get remoteFolder(): string {
+    return join(this.root, 'remote');
+  }
+
+  get projectsFolder(): string {
+    return join(this.root, 'projects');
+  }
+
+  projectFolder(projectId: string): string {
+    return join(this.projectsFolder, projectId);
+  }
+
+  projectSettingsFile(projectId: string): string {
+    return join(this.projectFolder(projectId), 'config.json');
+  }
+
+  trustFile(projectId: string): string {
+    return join(this.projectFolder(projectId), 'trust.json');
+  }
+
+  sessionsFolder(projectId: string): string {
+    return join(this.projectFolder(projectId), 'sessions');
+  }
+
+  async create(): Promise<void> {
+    try {
+      await mkdir(this.projectsFolder, { recursive: true, mode: 0o700 });
+      // A sandbox can hide only what is there when it starts.
+      await mkdir(this.remoteFolder, { recursive: true, mode: 0o700 });
+    } catch (error) {
+      const remedy = 'Set COPPICE_HOME to a folder that you can write to.';
+      throw new CoppiceError('storage', `Cannot use ${this.root}: ${messageOf(error)}. ${remedy}`);
+    }
+  }
+}
+
+/** `NAME-HASH`: readable, and different for two projects of one name. */
+export function projectIdOf(root: string): string {
+  const name = basename(root)
+    .replace(/[^\w.-]+/g, '-')
+    .replace(/^[.-]+|-+$/g, '')
+    .slice(0, 40);
+  return `${name || 'project'}-${createHash('sha256').update(root).digest('hex').slice(0, 12)}`;
+}

@@ -1,0 +1,108 @@
+import { mkdir, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import * as jsonc from 'jsonc-parser';
+import type * as z from 'zod';
+import { CoppiceError, ignoreMissing, messageOf } from '../../core/errors';
+import { isObject, type JsonObject } from '../../core/json';
+import { writeAtomically } from '../files/atomic-write';
+import { inTurn } from '../files/in-turn';
+import { readTextFile } from '../files/text-file';
+import { withValue } from './jsonc-edit';
+import { settingsSchema, STRICT_KEYS, type Settings } from './schema';
+
+export interface SettingsLayer {
+  settings: Settings;
+  warnings: string[];
+}
+
+const LARGEST_SETTINGS_BYTES = 1_000_000;
+
+export async function readSettingsFile(file: string): Promise<SettingsLayer> {
+  return parseSettings(await readSettingsText(file), file);
+}
+
+/** Sets one value, and leaves the rest of the file as it is, comments included. */
+export async function saveSetting(file: string, path: string[], value: unknown): Promise<void> {
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  await inTurn(file, async () => {
+    const text = await readSettingsText(file);
+    parseTree(text, file);
+    await writeAtomically(file, withValue(text, path, value));
+  });
+}
+
+/** Leaves out what is wrong, with a warning. Throws where that would not be safe. */
+export function parseSettings(text: string, file: string): SettingsLayer {
+  const tree = parseTree(text, file);
+  if (!tree) return { settings: {}, warnings: [] };
+  const value = jsonc.getNodeValue(tree) as JsonObject;
+  const warnings: string[] = [];
+  for (;;) {
+    // Compiling a faster check would take longer than this one does.
+    const parsed = settingsSchema.safeParse(value, { jitless: true });
+    if (parsed.success) return { settings: parsed.data, warnings };
+    for (const { path, problem } of parsed.error.issues.flatMap(problemsIn)) {
+      const offset = jsonc.findNodeAtLocation(tree, path)?.offset ?? 0;
+      const message = `${place(file, text, offset)}: "${path.join('.')}": ${problem}.`;
+      if (STRICT_KEYS.includes(path[0] ?? '')) {
+        throw new CoppiceError('settings', `${message} Correct or remove it.`);
+      }
+      warnings.push(`${message} It is ignored.`);
+      remove(value, path);
+    }
+  }
+}
+
+async function readSettingsText(file: string): Promise<string> {
+  try {
+    const found = await stat(file).catch(ignoreMissing);
+    if (!found) return '';
+    // A project's file may be a link to a pipe or a device, which would never end.
+    if (!found.isFile()) throw new Error('it is not a regular file.');
+    if (found.size > LARGEST_SETTINGS_BYTES) throw new Error('it is over 1 MB.');
+    return await readTextFile(file);
+  } catch (error) {
+    throw new CoppiceError('settings', `Cannot read ${file}: ${messageOf(error)}`);
+  }
+}
+
+function parseTree(text: string, file: string): jsonc.Node | undefined {
+  const errors: jsonc.ParseError[] = [];
+  let tree: jsonc.Node | undefined;
+  try {
+    tree = jsonc.parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch {
+    throw new CoppiceError('settings', `${file} is nested too deeply to be read.`);
+  }
+  const [first] = errors;
+  if (first) {
+    const words = jsonc
+      .printParseErrorCode(first.error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    const where = place(file, text, first.offset);
+    throw new CoppiceError('settings', `${where}: not valid JSON (${words}). Correct the file.`);
+  }
+  if (tree && tree.type !== 'object') {
+    throw new CoppiceError('settings', `${place(file, text, tree.offset)}: expected { … }.`);
+  }
+  return tree;
+}
+
+function problemsIn(issue: z.core.$ZodIssue): { path: jsonc.JSONPath; problem: string }[] {
+  const path = issue.path as jsonc.JSONPath;
+  if (issue.code !== 'unrecognized_keys') return [{ path, problem: issue.message }];
+  return issue.keys.map((key) => ({ path: [...path, key], problem: 'unknown setting' }));
+}
+
+/** Removes the value at `path`, or the whole list if the path leads into one. */
+function remove(holder: JsonObject, [key, ...rest]: jsonc.JSONPath): void {
+  if (key === undefined || !(key in holder)) return;
+  const inner = holder[key];
+  if (rest.length > 0 && isObject(inner)) remove(inner, rest);
+  else Reflect.deleteProperty(holder, key);
+}
+
+function place(file: string, text: string, offset: number): string {
+  return `${file}:${text.slice(0, offset).split('\n').length}`;
+}

@@ -1,0 +1,42 @@
+import { readlink, realpath } from 'node:fs/promises';
+import { homedir, tmpdir } from 'node:os';
+import nodePath, { basename, dirname, join, resolve } from 'node:path';
+import { ignoreMissing } from '../../core/errors';
+
+const MOST_LINKS = 40;
+
+/** Resolves a path as a person or a model would write it. */
+export function resolvePath(cwd: string, path: string): string {
+  const native = process.platform === 'win32' ? fromGitBash(path) : path;
+  return resolve(
+    cwd,
+    native.replace(/^~(?=$|[\\/])/, () => homedir()),
+  );
+}
+
+/** A model takes its paths from what commands print, and Git Bash has its own names for places. */
+export function fromGitBash(path: string): string {
+  return path
+    .replace(/^\/([a-z])(?:\/|$)/i, (_, drive: string) => `${drive.toUpperCase()}:/`)
+    .replace(/^\/tmp(?=\/|$)/, () => tmpdir());
+}
+
+/** Where an absolute path really leads, also if its end is missing or is a dangling link. */
+export async function realDestination(path: string, linksFollowed = 0): Promise<string> {
+  const real = await realpath(path).catch(ignoreMissing);
+  if (real !== undefined) return real;
+  if (dirname(path) === path) return path;
+  if (linksFollowed > MOST_LINKS) throw new Error(`${path} is a loop of links.`);
+
+  const folder = await realDestination(dirname(path), linksFollowed);
+  const candidate = join(folder, basename(path));
+  const link = await readlink(candidate).catch(() => undefined);
+  return link === undefined ? candidate : realDestination(resolve(folder, link), linksFollowed + 1);
+}
+
+/** Whether `path` is `folder` or lies beneath it. Both must be absolute. */
+export function isInside(folder: string, path: string, platform = process.platform): boolean {
+  const paths = platform === 'win32' ? nodePath.win32 : nodePath.posix;
+  const route = paths.relative(folder, path);
+  return route.split(paths.sep)[0] !== '..' && !paths.isAbsolute(route);
+}

@@ -1,0 +1,88 @@
+// Diffs of texts in any encoding, and taking one hunk of a diff back.
+import type { Hunk } from '../../core/views';
+import { decodeText } from '../files/encoding';
+
+const DIFF_TIMEOUT_MS = 3000;
+
+export function parseHunks(patch: string): Hunk[] {
+  const hunks: Hunk[] = [];
+  let open: Hunk | undefined;
+  for (const line of patch.split('\n')) {
+    const range = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/.exec(line);
+    if (range) {
+      const number = (group: number) => Number(range[group] ?? 1);
+      const lengths = { oldLines: number(2), newLines: number(4) };
+      hunks.push((open = { oldStart: number(1), newStart: number(3), ...lengths, lines: [] }));
+    } else if (/^[ +\\-]/.test(line)) open?.lines.push(line);
+    else open = undefined;
+  }
+  return hunks;
+}
+
+/** `undefined` if either side is not text. */
+export async function hunksBetween(
+  before: Uint8Array,
+  after: Uint8Array,
+  declared: string[] = [],
+): Promise<Hunk[] | undefined> {
+  const now = await decodeText(after, { declared });
+  // Two guesses might differ, and show lines as changed that are not.
+  const old = now && (await decodeText(before, { declared: [now.encoding, ...declared] }));
+  if (!old || !now) return undefined;
+  if (old.text !== '' && now.text !== '') {
+    const { structuredPatch } = await import('diff');
+    // The callback form yields to the event loop between steps.
+    const patch = await new Promise<{ hunks: Hunk[] } | undefined>((callback) => {
+      structuredPatch('', '', old.text, now.text, '', '', {
+        context: 3,
+        timeout: DIFF_TIMEOUT_MS,
+        callback,
+      });
+    });
+    if (patch) return patch.hunks;
+  }
+  const signed = (sign: string, text: string) =>
+    text === ''
+      ? []
+      : text
+          .replace(/\n$/, '')
+          .split('\n')
+          .map((line) => sign + line);
+  const [removed, added] = [signed('-', old.text), signed('+', now.text)];
+  const lengths = { oldLines: removed.length, newLines: added.length };
+  const lines = removed.concat(added);
+  return lines.length > 0 ? [{ oldStart: 1, newStart: 1, ...lengths, lines }] : [];
+}
+
+/** `current` with one hunk as it was in `base`. Every other byte stays. */
+export function withoutHunk(base: Buffer, current: Buffer, hunk: Hunk): Buffer {
+  const [old, now] = [linesOf(base), linesOf(current)];
+  if (!old.mark.equals(now.mark))
+    throw new Error('Its encoding has changed. Revert the whole file.');
+  // With context around each hunk, a side is empty only if its whole file is. git numbers it 0.
+  let oldIndex = Math.max(0, hunk.oldStart - 1);
+  let newIndex = Math.max(0, hunk.newStart - 1);
+  const pieces = [now.mark, ...now.lines.slice(0, newIndex)];
+  for (const line of hunk.lines) {
+    const piece = line.startsWith('-')
+      ? old.lines[oldIndex]
+      : line.startsWith(' ') && now.lines[newIndex];
+    if (piece) pieces.push(piece);
+    if (/^[ -]/.test(line)) oldIndex++;
+    if (/^[ +]/.test(line)) newIndex++;
+  }
+  return Buffer.concat(pieces.concat(now.lines.slice(newIndex)));
+}
+
+/** Lines with their ends. In all that is read as text but UTF-16, byte 10 is always a line feed. */
+function linesOf(bytes: Buffer): { mark: Buffer; lines: Buffer[] } {
+  const start = bytes.toString('hex', 0, 2);
+  const feed = Buffer.from(start === 'fffe' ? [10, 0] : start === 'feff' ? [0, 10] : [10]);
+  const mark = bytes.subarray(0, feed.length === 2 ? 2 : 0);
+  const lines: Buffer[] = [];
+  let from = mark.length;
+  for (let at = bytes.indexOf(feed, from); at >= 0; at = bytes.indexOf(feed, at + 1)) {
+    if (at % feed.length === 0) lines.push(bytes.subarray(from, (from = at + feed.length)));
+  }
+  return { mark, lines: from < bytes.length ? [...lines, bytes.subarray(from)] : lines };
+}

@@ -1,0 +1,34 @@
+import { createHash } from 'node:crypto';
+import { CoppiceError } from '../../core/errors';
+import type { Fetch } from './network';
+
+export interface DownloadLimits {
+  megabytes: number;
+  timeoutMs: number;
+}
+
+export async function download(
+  fetch: Fetch,
+  address: string,
+  { megabytes, timeoutMs }: DownloadLimits,
+): Promise<Buffer> {
+  const response = await fetch(address, { signal: AbortSignal.timeout(timeoutMs) });
+  const { host, pathname } = new URL(address);
+  if (!response.ok) {
+    await response.body?.cancel();
+    throw new CoppiceError('failed', `${host} answered ${response.status} for ${pathname}.`);
+  }
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    chunks.push(chunk);
+    if ((size += chunk.length) > megabytes * 2 ** 20)
+      throw new CoppiceError('failed', `${pathname} is over ${megabytes} MB.`);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** In the form that npm writes it. */
+export function integrityOf(bytes: Buffer): string {
+  return `sha512-${createHash('sha512').update(bytes).digest('base64')}`;
+}

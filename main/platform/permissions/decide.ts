@@ -1,0 +1,81 @@
+// The decision. It is pure: what it needs from the disk and the parser comes in the question.
+import type { Verdict } from '../../core/permissions';
+import type { Tool, ToolKind } from '../../core/tools';
+import { fileFinding } from './file-findings';
+import type { Target } from './places';
+import { byMode, byRule, inOrder, strictest, type Finding, type Policy } from './policy';
+import { escapeWildcards, matchesWildcards, namesTool, type Rule } from './rules';
+import { shellFindings, type ShellCall } from './shell-findings';
+
+export interface Question {
+  tool: string;
+  kind: ToolKind;
+  /** What the call is about, which patterns are held against if it names no file or command. */
+  summary: string;
+  /** Takes the summary's place for rules, and makes an exact one possible. */
+  subject?: string;
+  /** The tool whose rules bind this one too. */
+  permissionsAs?: string;
+  targets: Target[];
+  shell?: ShellCall;
+}
+
+const NOTHING: Finding = {
+  decision: 'allow',
+  reason: 'It runs nothing.',
+  source: 'command',
+  part: '',
+};
+
+/** Whether it runs a command line, and does nothing else. */
+export function isShellTool({
+  name,
+  permissionsAs,
+}: Pick<Tool, 'name' | 'permissionsAs'>): boolean {
+  return (permissionsAs?.toLowerCase() ?? name) === 'bash';
+}
+
+/** The strictest of the verdicts on the parts of the call. */
+export function decide(question: Question, policy: Policy): Verdict {
+  const [first = NOTHING, ...others] = findingsOn(question, policy);
+  const { decision, reason, source, soft } = strictest(first, ...others);
+  return { decision, reason, source, ...(soft && { soft }) };
+}
+
+export function findingsOn(question: Question, policy: Policy): Finding[] {
+  const { tool, targets, shell, permissionsAs } = question;
+  if (permissionsAs) {
+    // A rule that names the tool can hold it back, but allows nothing that the other may not do.
+    const restricting = rulesOn(question, policy).filter(({ list }) => list !== 'allow');
+    return [
+      ...findingsOn({ ...question, tool: permissionsAs, permissionsAs: undefined }, policy),
+      ...restricting.map((rule) => byRule(rule, question.summary)),
+    ];
+  }
+  const ofCommand = shell ? shellFindings(shell, policy) : [];
+  if (shell && tool === 'bash') return ofCommand;
+  const own =
+    targets.length > 0
+      ? targets.map((target) => fileFinding(question, target, policy))
+      : [toolFinding(question, policy)];
+  // A plugin's tool that runs commands is no way around the restrictions on them.
+  return [
+    ...own,
+    ...ofCommand.filter((each) => each.source === 'rule' && each.decision !== 'allow'),
+  ];
+}
+
+function toolFinding(question: Question, policy: Policy): Finding {
+  const { tool, kind, subject } = question;
+  return {
+    ...inOrder(rulesOn(question, policy), byMode(policy.mode, kind, tool)),
+    exactRule: subject ? `${tool}(${escapeWildcards(subject)})` : undefined,
+    widerRule: tool,
+  };
+}
+
+function rulesOn({ tool, summary, subject = summary }: Question, { rules }: Policy): Rule[] {
+  return rules.filter(
+    (rule) => namesTool(rule, tool) && matchesWildcards(rule.pattern ?? '*', subject),
+  );
+}

@@ -1,0 +1,87 @@
+// What a decision is made from, and the steps that all kinds of call share.
+import type { Mode, Verdict } from '../../core/permissions';
+import type { ToolKind } from '../../core/tools';
+import type { PresetName } from '../config/sections/permissions';
+import type { Folders } from './globs';
+import type { Rule, RuleList } from './rules';
+
+export interface Policy {
+  mode: Mode;
+  rules: Rule[];
+  presets: PresetName[];
+  folders: Folders;
+  sandbox: { active: boolean; strict: boolean };
+}
+
+/** The verdict on one part of a call. */
+export interface Finding extends Verdict {
+  part: string;
+  /** The allow rule for this part and no other. */
+  exactRule?: string;
+  /** An allow rule for parts like it. */
+  widerRule?: string;
+}
+
+/** What a rule of the user's and one of a preset have in common. */
+export interface Match {
+  list: RuleList;
+  text: string;
+  source: string;
+}
+
+const LONGEST_PART_SHOWN = 80;
+const RULE_VERBS = { deny: 'denies', softDeny: 'refuses', ask: 'asks about', allow: 'allows' };
+const ASKS_ABOUT: Record<ToolKind, string> = {
+  read: 'reads',
+  edit: 'edits',
+  exec: 'commands',
+  other: 'this tool',
+};
+
+export function quoted(part: string): string {
+  const line = part.replace(/\s+/g, ' ');
+  const start = line.slice(0, LONGEST_PART_SHOWN).replace(/[\ud800-\udbff]$/, '');
+  return `"${start}${start === line ? '' : '…'}"`;
+}
+
+export function byRule({ list, text, source }: Match, part: string): Finding {
+  const reason = `The rule ${text} (${source}) ${RULE_VERBS[list]} ${quoted(part)}.`;
+  if (list === 'softDeny') return { decision: 'deny', soft: true, reason, source: 'rule', part };
+  return { decision: list, reason, source: 'rule', part };
+}
+
+export function byMode(mode: Mode, kind: ToolKind, part: string, sandboxed = false): Finding {
+  if (mode === 'plan' && kind !== 'read') {
+    const reason = `Plan mode only reads and searches, so it refuses ${quoted(part)}.`;
+    return { decision: 'deny', reason, source: 'mode', part };
+  }
+  const allows =
+    mode === 'auto' ||
+    (kind === 'read' && mode !== 'ask') ||
+    (mode === 'edits' && (kind === 'edit' || sandboxed));
+  const reason = allows
+    ? `The ${mode} mode allows it${sandboxed ? ' inside the sandbox' : ''}.`
+    : `The ${mode} mode asks about ${ASKS_ABOUT[kind]}.`;
+  return { decision: allows ? 'allow' : 'ask', reason, source: 'mode', part };
+}
+
+/**
+ * Of equal decisions, the one stands that is hardest to change: a question of a rule before one
+ * that the judge may answer, and the mode's yes, which a second opinion may check, before a rule's.
+ */
+function strictness({ decision, source, soft }: Verdict): number {
+  if (decision === 'deny') return soft ? 5 : 6;
+  if (decision === 'ask') return source === 'mode' ? 2 : source === 'rule' ? 4 : 3;
+  return source === 'mode' ? 1 : 0;
+}
+
+export function strictest(first: Finding, ...others: Finding[]): Finding {
+  return others.reduce((a, b) => (strictness(b) > strictness(a) ? b : a), first);
+}
+
+/** The order: deny, softDeny, ask, allow, mode. Nothing lifts the refusal of plan mode. */
+export function inOrder(matches: Match[], fallback: Finding): Finding {
+  const [first, ...others] = matches.map((match) => byRule(match, fallback.part));
+  if (!first) return fallback;
+  return strictest(first, ...others, ...(fallback.decision === 'deny' ? [fallback] : []));
+}

@@ -1,0 +1,22 @@
+import { homedir } from 'node:os';
+import { posix } from 'node:path';
+import type { PermissionSettings } from '../config/sections/permissions';
+import { anchor, withSlashes } from './globs';
+import { namesTool, rulesOf } from './rules';
+
+/**
+ * Absolute globs of what the deny and softDeny rules keep from being read. A folder that matches
+ * is meant with all that it holds.
+ */
+export function deniedReadGlobs(
+  settings: { permissions?: PermissionSettings },
+  cwd: string,
+  home = homedir(),
+): string[] {
+  const { deny, softDeny } = settings.permissions ?? {};
+  const folders = { workspace: withSlashes(cwd), home: withSlashes(home) };
+  return rulesOf({ deny, softDeny }, '')
+    .filter((rule) => namesTool(rule, 'read'))
+    .map((rule) => anchor(rule, folders))
+    .map(({ base, glob }) => posix.join(base, glob));
+}

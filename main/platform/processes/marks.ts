@@ -1,0 +1,68 @@
+// Everything that Coppice starts in a worktree carries its path, so that it can be found later.
+import { execFile } from 'node:child_process';
+import { readdir, readFile } from 'node:fs/promises';
+import { promisify } from 'node:util';
+import { pause } from '../../core/timing';
+import type { Worktree } from '../../engine/workspace/worktree-records';
+
+const GRACE_MS = 500;
+const READ_AT_ONCE = 64;
+// What a person starts in a terminal, such as an editor, may hold work from elsewhere.
+const BY_HAND = 'COPPICE_INTERACTIVE=1';
+
+export function variablesOf({
+  path,
+  port,
+}: Pick<Worktree, 'path' | 'port'>): Record<string, string> {
+  // Coppice itself may have been started by hand in one of its own terminals.
+  return { COPPICE_WORKTREE: path, COPPICE_PORT: String(port), COPPICE_INTERACTIVE: '0' };
+}
+
+/** For a program that must outlive any worktree, also the one that Coppice was started in. */
+export const UNMARKED = { COPPICE_WORKTREE: undefined, COPPICE_PORT: undefined };
+
+/** Ends those processes, whichever Coppice started them. */
+export function endProcessesOf(path: string): Promise<void> {
+  return endMarked(`COPPICE_WORKTREE=${path}`);
+}
+
+/** `mark` is `NAME=value`. Windows does not show a process's variables. */
+export async function endMarked(mark: string): Promise<void> {
+  for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
+    const found = await marked(mark, process.platform);
+    // This may be running in one of that worktree's own terminals.
+    const others = found.filter((pid) => pid !== process.pid && pid !== process.ppid);
+    if (others.length === 0) return;
+    for (const pid of others) {
+      try {
+        process.kill(pid, signal);
+      } catch {
+        // It has ended by itself.
+      }
+    }
+    await pause(GRACE_MS);
+  }
+}
+
+async function marked(mark: string, platform: NodeJS.Platform): Promise<number[]> {
+  if (platform === 'win32') return [];
+  if (platform !== 'linux') {
+    const list = ['-axEww', '-o', 'pid=,command='];
+    const { stdout } = await promisify(execFile)('/bin/ps', list, { maxBuffer: 2 ** 28 });
+    return stdout
+      .split('\n')
+      .filter((line) => `${line} `.includes(` ${mark} `) && !line.includes(BY_HAND))
+      .map((line) => Number.parseInt(line, 10));
+  }
+  const found: number[] = [];
+  const all = (await readdir('/proc')).filter((each) => /^\d+$/.test(each));
+  while (all.length > 0) {
+    const look = async (name: string) => {
+      const variables = await readFile(`/proc/${name}/environ`, 'utf8').catch(() => '');
+      if (variables.split('\0').includes(mark) && !variables.includes(BY_HAND))
+        found.push(Number(name));
+    };
+    await Promise.all(all.splice(0, READ_AT_ONCE).map(look));
+  }
+  return found;
+}

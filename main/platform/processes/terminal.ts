@@ -1,0 +1,213 @@
+import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import type { SerializeAddon } from '@xterm/addon-serialize';
+import type { Terminal as Screen } from '@xterm/headless';
+import type { IPty } from 'node-pty';
+import { Emitter, type Dispose } from '../../core/emitter';
+import type { Environment } from '../config/home';
+import { interactiveShell } from './platform';
+
+export interface TerminalSize {
+  columns: number;
+  rows: number;
+}
+
+/** What to run in place of an interactive shell. */
+export interface Job {
+  command?: string;
+  title?: string;
+  variables?: Environment;
+}
+
+export interface TerminalViewer {
+  /** Escape sequences that redraw the screen and its scrollback as they are now. */
+  screen: string;
+  /** Tells how many characters the viewer has drawn. */
+  acknowledge(characters: number): void;
+  detach: Dispose;
+}
+
+const SCROLLBACK_LINES = 5000;
+const LAST_ROWS = 300;
+const PAUSE_ABOVE = 200_000;
+const RESUME_BELOW = 20_000;
+const BATCH_MS = 4;
+
+/** An app that is started from the Dock has no locale, and a shell then garbles all but ASCII. */
+export function missingLocale(environment: Environment, platform: NodeJS.Platform): Environment {
+  const { LC_ALL, LC_CTYPE, LANG } = environment;
+  if (platform === 'win32' || LC_ALL || LC_CTYPE || LANG) return {};
+  // These are the ones that every installation has.
+  return { LANG: platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' };
+}
+
+/**
+ * A shell on a pseudo-terminal. A screen without a display mirrors it, so that a viewer who comes
+ * later gets the same picture, full-screen programs included.
+ */
+export class Terminal {
+  readonly id = randomUUID();
+  readonly exited = new Emitter();
+  readonly printed = new Emitter<string>();
+  /** Someone has entered a line. */
+  readonly entered = new Emitter();
+  /** The mirror has changed. */
+  readonly drawn = new Emitter();
+  readonly #viewers = new Set<{ send: (data: string) => void; unread: number }>();
+  #batch = '';
+  #unparsed = 0;
+  #paused = false;
+  #alive = true;
+
+  private constructor(
+    readonly title: string,
+    private readonly shell: IPty,
+    private readonly screen: Screen,
+    private readonly serializer: SerializeAddon,
+  ) {
+    shell.onData((data) => this.#collect(data));
+    shell.onExit(() => {
+      this.#alive = false;
+      this.exited.emit();
+    });
+  }
+
+  get pid(): number {
+    return this.shell.pid;
+  }
+
+  static async start(
+    cwd: string,
+    environment: Environment,
+    size: TerminalSize,
+    job: Job = {},
+  ): Promise<Terminal> {
+    const [pty, headless, serialize, unicode] = await Promise.all([
+      import('node-pty'),
+      import('@xterm/headless'),
+      import('@xterm/addon-serialize'),
+      import('@xterm/addon-unicode11'),
+    ]);
+    const dimensions = { cols: size.columns, rows: size.rows };
+    const options = { ...dimensions, scrollback: SCROLLBACK_LINES, allowProposedApi: true };
+    const screen = new headless.default.Terminal(options);
+    const serializer = new serialize.default.SerializeAddon();
+    screen.loadAddon(serializer);
+    screen.loadAddon(new unicode.default.Unicode11Addon());
+    screen.unicode.activeVersion = '11';
+    const { program, args } = interactiveShell(environment, process.platform);
+    const env = {
+      ...environment,
+      ...missingLocale(environment, process.platform),
+      ...job.variables,
+      COLORTERM: 'truecolor',
+      TERM_PROGRAM: 'Coppice',
+      COPPICE_INTERACTIVE: job.command ? '0' : '1',
+    };
+    const shell = pty.spawn(program, job.command ? [...args, '-c', job.command] : args, {
+      ...dimensions,
+      name: 'xterm-256color',
+      cwd,
+      env,
+    });
+    return new Terminal(job.title ?? basename(program, '.exe'), shell, screen, serializer);
+  }
+
+  get size(): TerminalSize {
+    return { columns: this.screen.cols, rows: this.screen.rows };
+  }
+
+  /** As plain text. What the terminal has wrapped is one line again, and none is cut at the top. */
+  lastLines(): string {
+    const buffer = this.screen.buffer.active;
+    const lines: string[] = [];
+    for (let row = Math.max(0, buffer.length - LAST_ROWS); row < buffer.length; row++) {
+      const line = buffer.getLine(row);
+      const text = line?.translateToString(!buffer.getLine(row + 1)?.isWrapped) ?? '';
+      if (!line?.isWrapped) lines.push(text);
+      else if (lines.length > 0) lines.push(`${lines.pop()}${text}`);
+    }
+    return lines.join('\n').trimEnd();
+  }
+
+  attach(send: (data: string) => void): TerminalViewer {
+    const viewer = { send, unread: 0 };
+    this.#viewers.add(viewer);
+    return {
+      screen: this.serializer.serialize(),
+      acknowledge: (characters) => {
+        viewer.unread = Math.max(0, viewer.unread - characters);
+        this.#regulate();
+      },
+      detach: () => {
+        this.#viewers.delete(viewer);
+        this.#regulate();
+      },
+    };
+  }
+
+  write(data: string): void {
+    if (!this.#alive) return;
+    if (/[\r\n]/.test(data)) this.entered.emit();
+    this.shell.write(data);
+  }
+
+  /** Whether the shell has a child, in the background too. Where that cannot be told, it may have. */
+  async runsProgram(): Promise<boolean> {
+    const { pid } = this.shell;
+    if (process.platform === 'linux')
+      return (await readFile(`/proc/${pid}/task/${pid}/children`, 'utf8').catch(() => '?')) !== '';
+    if (process.platform === 'win32') return true;
+    // The status 1 says that there is none.
+    return new Promise((resolve) =>
+      execFile('/usr/bin/pgrep', ['-P', String(pid)], (error) => resolve(error?.code !== 1)),
+    );
+  }
+
+  resize({ columns, rows }: TerminalSize): void {
+    if (!this.#alive) return;
+    this.shell.resize(columns, rows);
+    this.screen.resize(columns, rows);
+  }
+
+  close(): void {
+    this.#viewers.clear();
+    this.#regulate();
+    if (this.#alive) this.shell.kill();
+  }
+
+  #collect(data: string): void {
+    if (this.#batch === '') setTimeout(() => this.#parseBatch(), BATCH_MS);
+    this.#batch += data;
+    this.#unparsed += data.length;
+    this.#regulate();
+  }
+
+  /** Viewers get output only once the mirror has it, so a snapshot and what follows never overlap. */
+  #parseBatch(): void {
+    const data = this.#batch;
+    this.#batch = '';
+    this.printed.emit(data);
+    this.screen.write(data, () => {
+      this.#unparsed -= data.length;
+      for (const viewer of this.#viewers) {
+        viewer.unread += data.length;
+        viewer.send(data);
+      }
+      this.drawn.emit();
+      this.#regulate();
+    });
+  }
+
+  /** Holds the shell back while a screen is behind. */
+  #regulate(): void {
+    const behind = Math.max(this.#unparsed, ...[...this.#viewers].map(({ unread }) => unread));
+    const pause = behind > (this.#paused ? RESUME_BELOW : PAUSE_ABOVE);
+    if (pause === this.#paused || !this.#alive) return;
+    this.#paused = pause;
+    if (pause) this.shell.pause();
+    else this.shell.resume();
+  }
+}

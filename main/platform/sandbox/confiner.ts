@@ -1,0 +1,278 @@
+import { join } from 'node:path';
+import { untilAborted } from '../../core/timing';
+import type { ProcessOutcome } from '../../core/tools';
+import type { Environment } from '../config/home';
+import { createProcessAccess } from '../processes/access';
+import type { ShellCommand } from '../processes/sandbox';
+import { listenersSeenBy } from '../processes/sockets';
+import { Access, type Wish } from './access';
+import { Evidence } from './blocked';
+import { cacheVariables, prepareCaches } from './caches';
+import type { Credentials } from './credentials';
+import { quoted, type Cover, type Enclosure, type Forward, type MakeEnclosure } from './enclosure';
+import { takenAsStaged } from './git/as-staged';
+import { SandboxedRepository, type GitAccess } from './git/repository';
+import { machineOf, policyFor, type Policy, type PolicyParts, type PolicySource } from './policy';
+import { Proxy } from './proxy';
+import { ReservedFolders } from './reserved-folders';
+import type { SandboxFolder } from './sandbox-folder';
+import { SecretsLookup } from './secrets';
+
+/** One command's link to whoever runs it. */
+export interface Supervision {
+  signal: AbortSignal;
+  /** What undo could not bring back, which the command may only read. */
+  unkept?: () => string[];
+  /** What is open to it beyond the settings. */
+  granted?: () => Wish[];
+  /** Without it, nothing more is opened. */
+  ask?: (wish: Wish, signal: AbortSignal) => Promise<boolean>;
+  job?: {
+    onForwards: (forwards: Forward[]) => void;
+    /** It is being ended, since the sandbox no longer keeps it from that path. */
+    onUnguarded: (path: string) => void;
+  };
+}
+
+interface Terms {
+  source: PolicySource;
+  evidence: Evidence;
+  access: Access;
+  credentials: Credentials;
+  parts: Omit<PolicyParts, 'git'>;
+  variables: Environment;
+}
+
+const TRIAL_TIMEOUT_MS = 30_000;
+
+/** Takes each command of a workspace through the sandbox: its policy, its run and the aftermath. */
+export class Confiner {
+  readonly #reserved = new ReservedFolders();
+  readonly #secrets = new SecretsLookup();
+  readonly #repository: SandboxedRepository;
+  readonly #proxy: Proxy;
+  readonly #enclosure: Enclosure;
+  readonly #forwards = new Map<Terms, Forward[]>();
+  #caches: Promise<string[]> | undefined;
+
+  constructor(
+    private readonly source: () => PolicySource,
+    readonly folder: SandboxFolder,
+    makeEnclosure: MakeEnclosure,
+  ) {
+    const { home, environment } = source();
+    this.#repository = new SandboxedRepository(join(home.root, 'sandbox'));
+    this.#proxy = new Proxy(folder, () => ({
+      environment,
+      variables: source().configuration.variables,
+    }));
+    this.#enclosure = makeEnclosure(folder, this.#proxy);
+  }
+
+  async run(command: ShellCommand, supervision: Supervision): Promise<ProcessOutcome> {
+    const over = new AbortController();
+    try {
+      return await this.#run(
+        command,
+        supervision,
+        await this.#termsFor(command, supervision, over.signal),
+      );
+    } finally {
+      over.abort();
+    }
+  }
+
+  /** Runs `true`, and throws what it said if that fails. */
+  async try(): Promise<void> {
+    const { environment, configuration } = this.source();
+    const root = this.folder.temporary;
+    const policy = {
+      root,
+      writable: [root],
+      readOnly: [],
+      hidden: [],
+      hiddenGlobs: [],
+      shown: [this.folder.shown],
+      standIns: [],
+    };
+    const nothingMore = {
+      localPorts: [],
+      variables: () => Promise.resolve({}),
+      secretsNow: () => Promise.resolve([]),
+      onUnguarded: () => undefined,
+    };
+    const signal = AbortSignal.timeout(TRIAL_TIMEOUT_MS);
+    const processes = createProcessAccess({
+      cwd: root,
+      environment,
+      signal,
+      // A wrong `shell.path` is reported by each command, and is no fault of the sandbox.
+      shellPath: process.platform === 'win32' ? configuration.settings.shell?.path : undefined,
+      confine: (command) => this.#enclosure.run({ command, policy, ...nothingMore }),
+    });
+    let said = '';
+    const running = processes.shell('true', { onOutput: (text) => void (said += text) });
+    if ((await untilAborted(running, signal)).exitCode !== 0)
+      throw new Error(said.trim() || 'no answer');
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#enclosure.close(), this.#proxy.close()]);
+    await Promise.all([this.folder.remove(), this.#reserved.clear(), this.#repository.close()]);
+  }
+
+  /** What the command may read and reach, once the user has answered what its call asks for. */
+  async #termsFor(
+    command: ShellCommand,
+    supervision: Supervision,
+    over: AbortSignal,
+  ): Promise<Terms> {
+    const source = this.source();
+    const machine = machineOf(source);
+    const unkept = supervision.unkept?.() ?? [];
+    const evidence = new Evidence(command.line, supervision.job ? 'job_start' : 'bash');
+    const whileRunning = AbortSignal.any([supervision.signal, over]);
+    const ask = async (wish: Wish) => (await supervision.ask?.(wish, whileRunning)) === true;
+    const [{ credentials, ...secrets }, caches, forCaches] = await Promise.all([
+      this.#secrets.now(source, unkept),
+      (this.#caches ??= prepareCaches(machine)),
+      cacheVariables(machine, command, source.root),
+    ]);
+    const access = await Access.of(
+      source.configuration.settings.sandbox,
+      credentials.all,
+      ask,
+      evidence,
+    );
+    for (const wish of supervision.granted?.() ?? []) access.add(wish);
+    if (command.reach) await access.open(command.reach);
+    const { standIns, variables } = await credentials.disguise(
+      (host) => access.isOffered(host),
+      this.folder.shown,
+    );
+    const parts = { folder: this.folder, caches, unkept, secrets: { ...secrets, standIns } };
+    return {
+      source,
+      evidence,
+      access,
+      credentials,
+      parts,
+      variables: { ...variables, ...forCaches },
+    };
+  }
+
+  async #run(
+    command: ShellCommand,
+    { job, signal }: Supervision,
+    terms: Terms,
+  ): Promise<ProcessOutcome> {
+    const { source, evidence, access, credentials, parts } = terms;
+    const admission = this.#proxy.admit(
+      access,
+      credentials.all.some(({ host }) => access.isOffered(host)),
+    );
+    const onOutput: ShellCommand['onOutput'] = (text, stream) => {
+      evidence.addOutput(text);
+      return command.onOutput(text, stream);
+    };
+    const onForwards = (forwards: Forward[]) => {
+      this.#forwards.set(terms, forwards);
+      job?.onForwards(forwards);
+    };
+    let git: GitAccess | undefined;
+    let aboutGit: string | undefined;
+    let policy: Policy;
+    let outcome: ProcessOutcome;
+    try {
+      const reserved = await this.#reserved.hold(source);
+      git = await this.#repository.enter(source, parts.secrets.standIns);
+      policy = await policyFor(source, { ...parts, git });
+      const gitSettings = [
+        ...(await git.settings([...reserved, ...policy.hidden, ...credentials.files])),
+        ...(await takenAsStaged(credentials.trackedFiles, source, this.folder.shown)),
+      ];
+      outcome = await this.#enclosure.run({
+        command: { ...command, onOutput },
+        policy,
+        localPorts: access.localPorts,
+        variables: async (port) =>
+          this.#completed(
+            { ...terms.variables, ...(await admission.variables(port)) },
+            command,
+            gitSettings,
+          ),
+        secretsNow: () => this.#coversNow(access),
+        onForwards: job && onForwards,
+        onUnguarded(path) {
+          evidence.remarks.push(`The sandbox ended it, since ${path} could not be guarded.`);
+          job?.onUnguarded(path);
+        },
+      });
+    } finally {
+      admission.revoke();
+      this.#forwards.delete(terms);
+      this.#reserved.letGo();
+      aboutGit = (await git?.leave())?.join(' ');
+    }
+    const blocked = signal.aborted ? undefined : await this.#explain(outcome, terms, policy);
+    return { ...outcome, blocked, notice: aboutGit || undefined };
+  }
+
+  #explain(
+    outcome: ProcessOutcome,
+    { source, evidence, access, credentials, parts }: Terms,
+    { hidden }: Policy,
+  ) {
+    const forwarded = [...this.#forwards.values()].flat().map(({ outerPort }) => outerPort);
+    const isClosed = (port: number) => ![...access.localPorts, ...forwarded].includes(port);
+    return evidence.explain(outcome, {
+      hidden: hidden.filter((path) => path !== this.folder.parent),
+      masked: credentials.files,
+      unkept: parts.unkept,
+      bases: [source.cwd, source.home.userFolder],
+      variables: credentials.variables,
+      signInHosts: credentials.all
+        .map(({ host }) => host)
+        .filter((host) => access.lentFor(host).length === 0),
+      closedPorts: async () =>
+        (await listenersSeenBy('/proc/self')).map(({ port }) => port).filter(isClosed),
+    });
+  }
+
+  async #coversNow(access: Access): Promise<Cover[]> {
+    const { hidden, credentials } = await this.#secrets.now(this.source(), []);
+    const { standIns } = await credentials.disguise(
+      (host) => access.isOffered(host),
+      this.folder.shown,
+    );
+    return [...hidden.map((path) => ({ path })), ...standIns];
+  }
+
+  /** Adds the temporary folder and git's settings, and keeps the user's part of what is a list. */
+  #completed(
+    variables: Environment,
+    { environment }: ShellCommand,
+    gitSettings: string[],
+  ): Environment {
+    const { temporary } = this.folder;
+    const list = (...items: (string | undefined)[]) => items.filter(Boolean).join(' ');
+    return {
+      ...variables,
+      TMPDIR: temporary,
+      // Chromium keeps even a headless profile among the user's settings.
+      CHROME_CONFIG_HOME: temporary,
+      TMPPREFIX: join(temporary, 'zsh'),
+      ...(environment.XDG_RUNTIME_DIR && { XDG_RUNTIME_DIR: temporary }),
+      GIT_CONFIG_PARAMETERS: list(
+        ...gitSettings.map(quoted),
+        variables.GIT_CONFIG_PARAMETERS,
+        environment.GIT_CONFIG_PARAMETERS,
+      ),
+      JAVA_TOOL_OPTIONS: list(
+        variables.JAVA_TOOL_OPTIONS,
+        `"-Djava.io.tmpdir=${temporary}"`,
+        environment.JAVA_TOOL_OPTIONS,
+      ),
+    };
+  }
+}

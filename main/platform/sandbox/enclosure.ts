@@ -1,0 +1,60 @@
+// What each system's way of confining commands is given.
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type { ProcessOutcome } from '../../core/tools';
+import type { Environment } from '../config/home';
+import { unpackedPath } from '../processes/platform';
+import type { ShellCommand } from '../processes/sandbox';
+import type { Policy } from './policy';
+import type { Proxy } from './proxy';
+import type { SandboxFolder } from './sandbox-folder';
+
+/** A server in the sandbox, and the port of the user's loopback that leads to it. */
+export interface Forward {
+  port: number;
+  outerPort: number;
+}
+
+/** A place to hide, or to show the copy `from` at. */
+export interface Cover {
+  path: string;
+  from?: string;
+}
+
+export interface Confinement {
+  command: ShellCommand;
+  policy: Policy;
+  /** Ports of the user's loopback that it may reach. */
+  localPorts: number[];
+  /** The places of credentials, which may become more while it runs. */
+  secretsNow: () => Promise<Cover[]>;
+  /** What differs from the command's own environment, given the port at which it finds the proxy. */
+  variables(proxyPort: number): Promise<Environment>;
+  /** Its servers are forwarded only if someone wants to hear of them. */
+  onForwards?: (forwards: Forward[]) => void;
+  /** It is being ended, since it can no longer be kept from that path. */
+  onUnguarded(path: string): void;
+}
+
+/** Holds the commands of one workspace. */
+export interface Enclosure {
+  run(confinement: Confinement): Promise<ProcessOutcome>;
+  close(): Promise<void>;
+}
+
+export type MakeEnclosure = (folder: SandboxFolder, proxy: Proxy) => Enclosure;
+
+/** How long what was set up for one command is kept for the next. */
+export const LINGER_MS = 60_000;
+
+/** A file of sandbox-runtime's package, where other programs can open it. */
+export function runtimeFile(...names: string[]): string {
+  const main = createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime');
+  const path = join(main, '..', '..', ...names);
+  return names[0] === 'vendor' ? unpackedPath(path) : path;
+}
+
+/** One word of a shell line, or of git's list of settings. */
+export function quoted(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
+}

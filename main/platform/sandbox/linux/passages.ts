@@ -1,0 +1,108 @@
+// The ways between a workspace's network and the user's. Each is a socat inside and a server of
+// Coppice's outside, joined by a Unix socket that commands cannot see.
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { connect, createServer, type Server, type Socket } from 'node:net';
+import { codeOf } from '../../../core/errors';
+import type { SandboxFolder } from '../sandbox-folder';
+import type { Namespaces } from './namespaces';
+
+export interface Passage {
+  /** A command can end the socat, as it can any process in its workspace. */
+  readonly isOpen: boolean;
+  close(): Promise<void>;
+}
+
+const NEIGHBOURS_TRIED = 20;
+
+/** Hands each connection to `port` inside to `accept`. */
+export async function wayOut(
+  namespaces: Namespaces,
+  folder: SandboxFolder,
+  port: number,
+  accept: (socket: Socket) => void,
+): Promise<Passage> {
+  const path = socketIn(folder);
+  const server = serving(accept);
+  await once(server.listen(path), 'listening');
+  const from = `TCP4-LISTEN:${port},bind=127.0.0.1,reuseaddr,nodelay`;
+  return passage(namespaces, [from, `UNIX-CONNECT:${escaped(path)}`], [server]);
+}
+
+/** Offers a server inside on the user's loopback, under its own port or a free one. */
+export async function wayIn(
+  namespaces: Namespaces,
+  folder: SandboxFolder,
+  { host, port }: { host: string; port: number },
+): Promise<Passage & { outerPort: number }> {
+  const path = socketIn(folder);
+  const accept = (socket: Socket) => join(socket, connect({ path, allowHalfOpen: true }));
+  const neighbours = Array.from({ length: NEIGHBOURS_TRIED }, (_, step) => port + step);
+  for (const wanted of [...neighbours.filter((each) => each < 65_536), 0, 0, 0]) {
+    const servers = await onLoopback(wanted, accept);
+    if (!servers) continue;
+    const to = `${host.includes(':') ? `TCP6:[${host}]` : `TCP4:${host}`}:${port},nodelay`;
+    const opened = await passage(namespaces, [`UNIX-LISTEN:${escaped(path)}`, to], servers);
+    return Object.assign(opened, { outerPort: portOf(servers[0]) });
+  }
+  throw new Error('No port is free on this machine.');
+}
+
+export function toLocalPort(port: number): (socket: Socket) => void {
+  return (socket) =>
+    join(socket, connect({ host: 'localhost', port, allowHalfOpen: true, noDelay: true }));
+}
+
+/** On both addresses, since `localhost` would otherwise lead some clients to another's server. */
+async function onLoopback(port: number, accept: (socket: Socket) => void) {
+  const [first, second] = [serving(accept), serving(accept)];
+  try {
+    await once(first.listen(port, '127.0.0.1'), 'listening');
+    await once(second.listen(portOf(first), '::1'), 'listening');
+    return [first, second] as const;
+  } catch (error) {
+    const lacksIPv6 = first.listening && codeOf(error) !== 'EADDRINUSE';
+    if (lacksIPv6) return [first] as const;
+    first.close();
+    return undefined;
+  }
+}
+
+async function passage(
+  namespaces: Namespaces,
+  addresses: [from: string, to: string],
+  servers: readonly Server[],
+): Promise<Passage> {
+  const shut = () => servers.forEach((server) => server.close());
+  const relay = await namespaces.relay(...addresses).catch((error: unknown) => {
+    shut();
+    throw error;
+  });
+  const opened = { isOpen: true, close: () => relay.stop() };
+  void relay.ended.then(() => {
+    opened.isOpen = false;
+    shut();
+  });
+  return opened;
+}
+
+function serving(accept: (socket: Socket) => void): Server {
+  const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) =>
+    accept(socket.on('error', () => socket.destroy())),
+  );
+  // Running out of descriptors must not end Coppice.
+  return server.on('error', () => undefined);
+}
+
+function join(one: Socket, other: Socket): void {
+  one.on('close', () => other.destroySoon()).pipe(other);
+  other
+    .on('error', () => one.destroy())
+    .on('close', () => one.destroySoon())
+    .pipe(one);
+}
+
+const portOf = (server: Server) => (server.address() as { port: number }).port;
+const socketIn = (folder: SandboxFolder) => folder.privateFile(randomBytes(3).toString('hex'));
+/** socat gives meaning to many characters of an address. */
+const escaped = (path: string) => path.replace(/[^\w/.-]/gu, '\\$&');

@@ -1,0 +1,70 @@
+// `.mcp.json`, in which other agents keep a project's MCP servers. All of it waits for trust.
+import { stat } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import * as jsonc from 'jsonc-parser';
+import { ignoreMissing, messageOf } from '../../core/errors';
+import { isObject, type JsonObject } from '../../core/json';
+import type { Settings } from '../config/schema';
+import { readTextFile } from '../files/text-file';
+import type { Layout } from '../git/layout';
+import { digestOf } from './record';
+
+const FILE_NAME = '.mcp.json';
+const LARGEST_BYTES = 1_000_000;
+
+/**
+ * That at the top of the repository, then that of the subfolder that was opened. The main
+ * checkout's stands in for one that a worktree lacks.
+ */
+export async function readMcpFiles(cwd: string, layout: Layout | undefined) {
+  const { root = cwd, mainRoot = cwd } = layout ?? {};
+  const found = await Promise.all(
+    [...new Set([root, cwd])].map(async (place) => {
+      const inMain = join(mainRoot, relative(root, place));
+      return (await readIn(place)) ?? (inMain === place ? undefined : readIn(inMain));
+    }),
+  );
+  return found.filter((part) => part !== undefined);
+}
+
+async function readIn(folder: string) {
+  const file = join(folder, FILE_NAME);
+  try {
+    const found = await stat(file).catch(ignoreMissing);
+    if (!found) return undefined;
+    // It may be a link to a pipe or a device, which would never end.
+    if (!found.isFile()) throw new Error('it is not a regular file');
+    if (found.size > LARGEST_BYTES) throw new Error('it is over 1 MB');
+    const entries = Object.entries(serversIn(await readTextFile(file)));
+    const warnings = entries
+      .filter(([, value]) => !isObject(value))
+      .map(([name]) => `${file}: the server "${name}" must be { … }. It is ignored.`);
+    const servers = entries.filter((entry): entry is [string, JsonObject] => isObject(entry[1]));
+    return partOf(file, servers, warnings);
+  } catch (error) {
+    const problem = error instanceof RangeError ? 'it is nested too deeply' : messageOf(error);
+    return partOf(file, [], [`Cannot read ${file}: ${problem}. Its servers are left out.`]);
+  }
+}
+
+function serversIn(text: string): JsonObject {
+  const errors: jsonc.ParseError[] = [];
+  const options = { allowTrailingComma: true, allowEmptyContent: true };
+  const value: unknown = jsonc.parse(text, errors, options) ?? {};
+  const [first] = errors;
+  if (first)
+    throw new Error(`line ${text.slice(0, first.offset).split('\n').length} is not valid JSON`);
+  // Editors call the key `servers`, and some files have none.
+  const servers = isObject(value) ? (value.mcpServers ?? value.servers ?? value) : undefined;
+  if (!isObject(servers)) throw new Error('expected { "mcpServers": { … } }');
+  return Object.fromEntries(Object.entries(servers).filter(([name]) => name !== '$schema'));
+}
+
+function partOf(file: string, servers: [string, JsonObject][], warnings: string[]) {
+  const all: Settings = { mcpServers: Object.fromEntries(servers) };
+  const harmless: Settings = {};
+  const items = servers
+    .map(([name, value]) => ({ name: `mcpServers.${name}`, value }))
+    .map((setting) => ({ ...setting, source: file, digest: digestOf(setting) }));
+  return { file, all, harmless, items, warnings };
+}

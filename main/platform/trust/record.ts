@@ -1,0 +1,60 @@
+// `trust.json`: what the user has answered about a project. It holds digests, never settings.
+import { createHash } from 'node:crypto';
+import { mkdir, readFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import * as z from 'zod';
+import { ignoreMissing } from '../../core/errors';
+import { isObject, parseObject } from '../../core/json';
+import { writeAtomically } from '../files/atomic-write';
+import { inTurn } from '../files/in-turn';
+
+/** Branches and worktrees differ, and going back to one should not ask again. */
+const MOST_VERSIONS = 20;
+
+const digests = z.array(z.string());
+const recordSchema = z.object({
+  version: z.literal(1),
+  /** Fingerprints, oldest first. */
+  trusted: digests,
+  declined: digests,
+  /** The items that were last trusted, to tell which are new. */
+  items: digests,
+});
+
+export type TrustRecord = z.infer<typeof recordSchema>;
+
+const NO_ANSWERS: TrustRecord = { version: 1, trusted: [], declined: [], items: [] };
+
+/** A record that is damaged trusts nothing. */
+export async function readRecord(file: string): Promise<TrustRecord> {
+  const text = await readFile(file, 'utf8').catch(ignoreMissing);
+  return recordSchema.safeParse(parseObject(text ?? '')).data ?? NO_ANSWERS;
+}
+
+export async function recordAnswer(
+  file: string,
+  { fingerprint, digests: items }: { fingerprint: string; digests: string[] },
+  trusts: boolean,
+): Promise<void> {
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  await inTurn(file, async () => {
+    const before = await readRecord(file);
+    const others = (list: string[]) => list.filter((each) => each !== fingerprint);
+    const added = (list: string[]) => [...others(list), fingerprint].slice(-MOST_VERSIONS);
+    // To take trust back takes it from the earlier versions too.
+    const takenBack = before.trusted.includes(fingerprint) ? NO_ANSWERS : before;
+    const after: TrustRecord = trusts
+      ? { version: 1, trusted: added(before.trusted), declined: others(before.declined), items }
+      : { ...takenBack, declined: added(before.declined) };
+    await writeAtomically(file, `${JSON.stringify(after, null, 2)}\n`);
+  });
+}
+
+/** The same for the same data, in whatever order its keys were written. */
+export function digestOf(value: unknown): string {
+  const inKeyOrder = (_key: string, inner: unknown) =>
+    isObject(inner)
+      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : inner;
+  return createHash('sha256').update(JSON.stringify(value, inKeyOrder)).digest('hex');
+}

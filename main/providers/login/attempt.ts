@@ -1,0 +1,92 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { CoppiceError, messageOf } from '../../core/errors';
+import { Authorization, type Issuer, type Tokens } from './oauth';
+
+const CALLBACK_PATH = '/auth/callback';
+const PATIENCE_MINUTES = 15;
+
+/** A sign-in that waits for the browser to come back, or for its address to be pasted. */
+export class Attempt {
+  /** Settles when it is over, either way. */
+  readonly ended: Promise<void>;
+  readonly #authorization: Authorization;
+  #end: (outcome: Promise<void>) => void = () => undefined;
+  #outcome: Promise<void> | undefined;
+
+  private constructor(
+    private readonly server: Server,
+    issuer: Issuer,
+    port: number,
+    private readonly keep: (tokens: Tokens) => Promise<void>,
+  ) {
+    this.#authorization = new Authorization(issuer, `http://localhost:${port}${CALLBACK_PATH}`);
+    this.ended = new Promise((resolve) => (this.#end = resolve));
+    const giveUp = () => this.cancel(`Nobody signed in within ${PATIENCE_MINUTES} minutes.`);
+    const timer = setTimeout(giveUp, PATIENCE_MINUTES * 60_000);
+    const clear = () => clearTimeout(timer);
+    this.ended.then(clear, clear);
+    server.on('request', ({ url = '' }, response) => {
+      const answer = (status: number, text: string) => {
+        const headers = { 'content-type': 'text/plain; charset=utf-8', connection: 'close' };
+        response.writeHead(status, { ...headers, 'x-content-type-options': 'nosniff' }).end(text);
+      };
+      if (!url.startsWith(`${CALLBACK_PATH}?`)) return answer(404, 'Not found.');
+      this.complete(url).then(
+        () => answer(200, 'You are signed in. Close this tab, and go back to Coppice.'),
+        (error: unknown) => answer(400, messageOf(error)),
+      );
+    });
+  }
+
+  static async open(issuer: Issuer, port: number, keep: (tokens: Tokens) => Promise<void>) {
+    const server = createServer();
+    // If the port is taken, pasting still works.
+    await once(server.listen(port, '127.0.0.1'), 'listening').catch(() => undefined);
+    const address = server.address() as AddressInfo | null;
+    return new Attempt(server, issuer, address?.port ?? port, keep);
+  }
+
+  get url(): string {
+    return this.#authorization.url;
+  }
+
+  get isListening(): boolean {
+    return this.server.listening;
+  }
+
+  /** An address that is not this attempt's is refused, and leaves the attempt open. */
+  async complete(address: string): Promise<void> {
+    const query = new URLSearchParams(/\?([^#"'\s]*)/.exec(address)?.[1]);
+    const [code, refusal] = [
+      query.get('code'),
+      query.get('error_description') ?? query.get('error'),
+    ];
+    if (!code && !refusal) {
+      const wanted =
+        'the whole address that the browser ends on, which starts with http://localhost';
+      throw new CoppiceError('usage', `That holds no code. Paste ${wanted}.`);
+    }
+    if (query.get('state') !== this.#authorization.state) {
+      throw new CoppiceError('usage', 'That address is cut short, or is from an earlier sign-in.');
+    }
+    return this.#finish(async () => {
+      if (!code) throw new CoppiceError('failed', `ChatGPT did not sign you in: ${refusal}`);
+      await this.keep(await this.#authorization.redeem(code));
+    });
+  }
+
+  cancel(reason = 'The sign-in was cancelled.'): void {
+    void this.#finish(() => Promise.reject(new CoppiceError('failed', reason)));
+  }
+
+  /** Only the first ending counts, since a code can be redeemed once. */
+  #finish(ending: () => Promise<void>): Promise<void> {
+    if (!this.#outcome) {
+      this.server.close();
+      this.#end((this.#outcome = ending()));
+    }
+    return this.#outcome;
+  }
+}

@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { isInside } from '../../../main/platform/files/real-path';
+import { hasDisplay } from '../../../main/hosts/cli/electron-binary';
+import {
+  bashCandidates,
+  interactiveShell,
+  missingBashMessage,
+  treeKiller,
+  unpackedPath,
+} from '../../../main/platform/processes/platform';
+
+test("Windows gets Git's bash, never WSL's", () => {
+  const environment = { Path: 'C:\\Windows\\System32;D:\\Git\\cmd', ProgramFiles: 'C:\\Programs' };
+  expect(bashCandidates(environment, 'win32')).toEqual([
+    'D:\\Git\\bin\\bash.exe',
+    'C:\\Programs\\Git\\bin\\bash.exe',
+  ]);
+});
+
+test('Git Bash is found however Git is on the path, and its absence is explained', () => {
+  const environment = { PATH: 'E:\\PortableGit\\usr\\bin;git\\cmd', PROGRAMFILES: 'C:\\Programs' };
+  expect(bashCandidates(environment, 'win32')).toEqual([
+    'E:\\PortableGit\\bin\\bash.exe',
+    'C:\\Programs\\Git\\bin\\bash.exe',
+  ]);
+  expect(missingBashMessage('win32')).toMatch(/Git for Windows.*shell\.path/);
+});
+
+test('a bash that came with the project is never taken', () => {
+  expect(bashCandidates({ PATH: '.:bin::/usr/bin' }, 'linux')).toEqual([
+    '/usr/bin/bash',
+    '/bin/bash',
+  ]);
+});
+
+test('shells, process trees, displays and paths differ by system', () => {
+  expect(interactiveShell({ SHELL: '/bin/zsh' }, 'darwin')).toEqual({
+    program: '/bin/zsh',
+    args: ['-l'],
+  });
+  expect([treeKiller(7, 'linux'), treeKiller(7, 'win32').program]).toEqual([
+    { group: -7 },
+    'taskkill',
+  ]);
+  expect([hasDisplay({}, 'linux'), hasDisplay({}, 'darwin')]).toEqual([false, true]);
+  expect([
+    isInside('C:\\a', 'c:\\A\\b', 'win32'),
+    isInside('C:\\a', 'D:\\a', 'win32'),
+    isInside('/a', '/ab', 'linux'),
+  ]).toEqual([true, false, false]);
+  expect(unpackedPath('/x/app.asar/rg')).toBe('/x/app.asar.unpacked/rg');
+});
