@@ -48,13 +48,23 @@ test('every item of the menus follows a change of language, in spite of COPPICE_
   });
   await screen.widgets.middleOf('编辑');
   await app.call('language/choose', { language: 'ja' });
+  const seen = new Set();
+  // A click is lost while the new bar is being laid out, which nothing announces.
+  const clickUntil = (title, isReached) =>
+    expect(async () => {
+      await screen.choose(title);
+      const look = async () => isReached(await screen.widgets.items());
+      await expect.poll(look, { timeout: 4000 }).toBe(true);
+    }).toPass({ timeout: 60_000 });
   for (const title of ['ファイル', '編集', '表示', 'ヘルプ']) {
-    await screen.choose(title);
-    await expect.poll(() => screen.widgets.items()).not.toEqual([]);
-    expect((await screen.widgets.items()).filter((label) => /^[ -~]*$/.test(label))).toEqual([]);
-    await screen.click(await screen.widgets.middleOf(title));
-    await expect.poll(() => screen.widgets.items()).toEqual([]);
+    await clickUntil(title, (labels) => {
+      const fresh = labels.filter((label) => !seen.has(label));
+      for (const label of fresh) seen.add(label);
+      return fresh.length > 0;
+    });
+    await clickUntil(title, (labels) => labels.length === 0);
   }
+  expect([...seen].filter((label) => /^[ -~]*$/.test(label))).toEqual([]);
 });
 
 test('text and images pass through the clipboard of the system', async ({ launch, screen }) => {

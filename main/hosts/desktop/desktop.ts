@@ -1,11 +1,11 @@
 import { app, dialog, type BrowserWindow } from 'electron';
-import { firstSpoken } from '../../../language/languages';
+import { firstSpoken, type Language } from '../../../language/languages';
 import { Engine } from '../../compose';
 import type { DesktopChannel, MenuAction } from '../../contract';
 import { messageOf } from '../../core/errors';
 import { Home } from '../../platform/config/home';
 import { chosenLanguage } from '../../platform/config/language';
-import { keepDoor } from '../guest-servers';
+import { serveGuests } from '../guest-servers';
 import { commonHost, logStartAndCrash } from '../host';
 import type { Launch } from '../launch';
 import { loginEnvironment } from '../login-environment';
@@ -73,7 +73,7 @@ export class Desktop {
     const host = { ...commonHost(environment), installUpdate };
     const engine = await Engine.start({ environment, host });
     const desktop = new Desktop(engine, openStore(new Home(environment).root), quitGuard);
-    await keepDoor(engine, 'desktop');
+    await serveGuests(engine, 'desktop');
     servePage();
     carryMessages(engine, desktop.store, () => desktop.#window);
     await desktop.#followLanguage();
@@ -139,8 +139,12 @@ export class Desktop {
   }
 
   async #followLanguage(): Promise<void> {
+    let spoken: Language | undefined;
     await this.engine.connect().subscribe('language', {}, ({ language }) => {
-      void speak(language ?? ownLanguage());
+      // Each load of the page repeats the language, and a click is lost while the menus are replaced.
+      const wanted = language ?? ownLanguage();
+      if (wanted === spoken) return;
+      void speak((spoken = wanted));
       this.#installMenu();
       this.#tray.describe();
     });
