@@ -14,7 +14,7 @@ export default {
     forbid(
       'plugins-use-only-the-public-api',
       { path: '^main/plugins/([^/]+)/' },
-      { path: '^main/', pathNot: ['^main/core/plugin\\.ts$', '^main/plugins/$1/'] },
+      { path: '^main/', pathNot: ['^main/core/(plugin\\.ts$|text/)', '^main/plugins/$1/'] },
     ),
     forbid(
       'electron-only-in-the-desktop-host',

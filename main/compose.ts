@@ -8,10 +8,10 @@ import { logFailedTurns } from './engine/session/log-failures';
 import { Overview } from './engine/session/overview';
 import { Sessions } from './engine/session/sessions';
 import { Projects } from './engine/workspace/projects';
-import type { Host, Surroundings } from './engine/workspace/workspace';
+import type { EngineContext, Host } from './engine/workspace/workspace';
 import { checkWhenFinished } from './features/checks/when-finished';
 import { Jobs } from './features/jobs/jobs';
-import { Hosts } from './features/remote/machines';
+import { RemoteMachines } from './features/remote/machines';
 import { LanguageSetting } from './features/settings/language';
 import { GuestClient } from './features/sharing/guest-client';
 import { dropRevokedMessagesIn } from './features/sharing/revoked-messages';
@@ -19,7 +19,7 @@ import { Sharing } from './features/sharing/sharing';
 import { Teams } from './features/teams/teams';
 import { Terminals } from './features/terminals/terminals';
 import { Updates } from './features/updates/updates';
-import { Groves } from './features/worktrees/repositories';
+import { Repositories } from './features/worktrees/repositories';
 import { Home, type Environment } from './platform/config/home';
 import { createKeysFile } from './platform/config/keys';
 import { LogFile } from './platform/diagnostics/log-file';
@@ -44,7 +44,7 @@ export class Engine {
     const home = new Home(environment);
     await home.create();
     await createKeysFile(home.keysFile);
-    const surroundings: Surroundings = {
+    const surroundings: EngineContext = {
       connect: () => engine.connect(),
       services: () => engine.services,
       home,
@@ -60,9 +60,13 @@ export class Engine {
     const sessions = new Sessions(surroundings, projects);
     const overview = new Overview(home, projects, sessions);
     const terminals = new Terminals();
-    const groves = new Groves(surroundings, projects, { sessions, terminals, jobs: Jobs.of(home) });
-    sessions.beforeRun = (workspace, signal) => groves.beforeRun(workspace, signal);
-    checkWhenFinished({ sessions, groves, overview });
+    const repositories = new Repositories(surroundings, projects, {
+      sessions,
+      terminals,
+      jobs: Jobs.of(home),
+    });
+    sessions.beforeRun = (workspace, signal) => repositories.beforeRun(workspace, signal);
+    checkWhenFinished({ sessions, repositories, overview });
     logFailedTurns(sessions, surroundings.log);
     const engine: Engine = new Engine({
       ...surroundings,
@@ -70,8 +74,8 @@ export class Engine {
       sessions,
       overview,
       terminals,
-      hosts: new Hosts(home, environment),
-      groves,
+      hosts: new RemoteMachines(home, environment),
+      repositories,
       sharing: new Sharing(home.sharingFolder),
       teams: new Teams(home, sessions),
       updates: new Updates(surroundings),
@@ -101,10 +105,10 @@ export class Engine {
 
   /** Stops every agent, terminal and job that is not kept, and leaves every log complete. */
   async close(): Promise<void> {
-    const { sessions, overview, terminals, models, groves, home } = this.services;
+    const { sessions, overview, terminals, models, repositories, home } = this.services;
     await this.services.teams.close();
     await this.sharing.close();
-    await groves.close();
+    await repositories.close();
     await Promise.all([
       sessions.close(),
       overview.close(),

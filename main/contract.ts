@@ -20,7 +20,7 @@ import { remoteCommands, remoteTopics } from './features/remote/contract';
 import { reviewCommands, reviewTopics } from './features/review/contract';
 import { settingsCommands } from './features/settings/contract';
 import { sharingCommands, sharingTopics } from './features/sharing/contract';
-import { taskCommands } from './features/subagents/contract';
+import { subagentCommands } from './features/subagents/contract';
 import { teamCommands, teamTopics } from './features/teams/contract';
 import { terminalCommands, terminalTopics } from './features/terminals/contract';
 import { restoreCommands } from './features/undo/contract';
@@ -50,7 +50,7 @@ export const COMMANDS = {
   ...pluginCommands,
   ...historyCommands,
   ...jobsCommands,
-  ...taskCommands,
+  ...subagentCommands,
   ...teamCommands,
   ...memoryCommands,
 };

@@ -1,11 +1,11 @@
 import type { Engine } from '../compose';
 import type { Entrance } from '../contract';
-import type { Doorkeeper } from '../features/sharing/sharing';
+import type { GuestServerFactory } from '../features/sharing/sharing';
 import { packagePath } from '../platform/package-path';
 
 /** Lets the engine open a server for guests. Nothing listens, or is loaded, until it does. */
-export function keepDoor(engine: Engine, kind: Doorkeeper['kind'], standing?: Entrance) {
-  return engine.sharing.keepDoorWith({
+export function serveGuests(engine: Engine, kind: GuestServerFactory['kind'], standing?: Entrance) {
+  return engine.sharing.serveWith({
     kind,
     standing,
     async open(address) {

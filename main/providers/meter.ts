@@ -3,20 +3,20 @@ import { textOf, type Message, type Usage } from '../core/messages';
 import type { Model, ModelRequest, StreamEvent } from '../core/models';
 import type { Configuration } from '../platform/config/configuration';
 import { priceOf } from './prices';
-import { Ledger } from './spending-log';
+import { SpendingLog } from './spending-log';
 
 const CHARACTERS_PER_TOKEN = 4;
 
-/** The same model, with each of its requests entered in the ledger. */
+/** The same model, with each of its requests entered in the spending log. */
 export function metered(model: Model, { home, settings }: Configuration): Model {
-  const ledger = Ledger.of(home);
+  const spending = SpendingLog.of(home);
   let hasWarned = false;
 
   async function record(request: ModelRequest, counted: Usage | undefined, written: number) {
     const used = counted ?? estimate(request, written);
     const priced = await priceOf({ model: model.name, api: model.api }, used, settings);
     const { input, output, cacheRead, cacheWrite } = used;
-    await ledger.record({
+    await spending.record({
       at: Date.now(),
       model: model.name,
       purpose: request.purpose ?? 'conversation',

@@ -41,7 +41,7 @@ interface Reading {
 
 const NEWLINE = 0x0a;
 const UNREAD: Reading = { bytes: 0, tallies: new Map() };
-const ledgers = new WeakMap<Home, Ledger>();
+const logs = new WeakMap<Home, SpendingLog>();
 
 /** `YYYY-MM-DD`, by the clock on the user's wall. */
 export function dayOf(time: number | Date): string {
@@ -50,17 +50,17 @@ export function dayOf(time: number | Date): string {
   return parts.map((part) => String(part).padStart(2, '0')).join('-');
 }
 
-export class Ledger {
+export class SpendingLog {
   readonly #readings = new Map<string, Reading>();
   /** The size and the file with which this process's latest line ended. */
   #ownEnd = '';
 
   private constructor(readonly folder: string) {}
 
-  static of(home: Home): Ledger {
-    const ledger = ledgers.get(home) ?? new Ledger(home.usageFolder);
-    ledgers.set(home, ledger);
-    return ledger;
+  static of(home: Home): SpendingLog {
+    const spending = logs.get(home) ?? new SpendingLog(home.usageFolder);
+    logs.set(home, spending);
+    return spending;
   }
 
   /** One write in append mode, so the lines of several processes do not mix. */

@@ -37,7 +37,7 @@
   const openTask = $derived.by(() => {
     if (!session.openTask) return undefined;
     const ended = session.rows.flatMap((row) => (row.kind === 'notice' && row.task) || []);
-    return [...ended, ...(current?.tasks ?? [])].find(
+    return [...ended, ...(current?.subagents ?? [])].find(
       ({ sessionId }) => sessionId === session.openTask,
     );
   });
@@ -87,7 +87,7 @@
 
 <div class="bottom" role="presentation" onkeydown={closeAnswer}>
   {#if current}
-    <RunningTasks {session} tasks={current.tasks} />
+    <RunningTasks {session} tasks={current.subagents} />
     <TaskPanel {current} />
     {@render children()}
     {#each [...current.warnings, ...warnings]

@@ -53,7 +53,7 @@
       <div class="dim"><Markdown text={item.text} /></div>
     </Fold>
   {:else if item.kind === 'tool'}
-    {const task = $derived(session.state?.tasks.find(({ rowId }) => rowId === item.id))}
+    {const task = $derived(session.state?.subagents.find(({ rowId }) => rowId === item.id))}
     {#if task}
       {const report = $derived(task.isBackground ? undefined : item.outcome?.text)}
       <TaskCard {task} rowId={item.id} {report} {session} {folds} />

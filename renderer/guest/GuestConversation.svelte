@@ -14,7 +14,9 @@
   const { session }: { session: Session } = $props();
   const { backend } = useServices();
   const current = $derived(session.state);
-  const openTask = $derived(current?.tasks.find(({ sessionId }) => sessionId === session.openTask));
+  const openTask = $derived(
+    current?.subagents.find(({ sessionId }) => sessionId === session.openTask),
+  );
   let transcript = $state<Transcript>();
 </script>
 
@@ -30,7 +32,7 @@
   {/if}
   {#if openTask}<TaskDialog task={openTask} {session} />{/if}
   <div class="bottom">
-    <RunningTasks {session} tasks={current.tasks} />
+    <RunningTasks {session} tasks={current.subagents} />
     <TaskPanel {current} />
     {#if current.status === 'approval' && current.approvals.length === 0}
       <Notice level="info" text={t.guest.asksOwner} />

@@ -1,12 +1,12 @@
 <!-- The subagents whose calls may have scrolled out of view. -->
 <script lang="ts">
-  import type { TaskView } from '../backend/contract';
+  import type { SubagentView } from '../backend/contract';
   import type { Session } from '../conversation/session.svelte';
   import { t } from '../locale';
   import TaskLine from './TaskLine.svelte';
   import { isLive } from './tasks';
 
-  const { tasks, session }: { tasks: TaskView[]; session: Session } = $props();
+  const { tasks, session }: { tasks: SubagentView[]; session: Session } = $props();
   const shown = $derived(
     tasks.filter((task) => isLive(task) && (task.isBackground || task.rowId === null)),
   );

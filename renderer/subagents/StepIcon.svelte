@@ -4,9 +4,9 @@
   import CircleSlash from '@lucide/svelte/icons/circle-slash';
   import LoaderCircle from '@lucide/svelte/icons/loader-circle';
   import X from '@lucide/svelte/icons/x';
-  import type { TaskView } from '../backend/contract';
+  import type { SubagentView } from '../backend/contract';
 
-  const { state, label }: { state: TaskView['status']; label: string } = $props();
+  const { state, label }: { state: SubagentView['status']; label: string } = $props();
   const LOOKS = {
     waiting: { Icon: CircleDashed, colour: 'dim' },
     running: { Icon: LoaderCircle, colour: 'working' },

@@ -1,6 +1,6 @@
 <!-- A subagent in the conversation, with its steps and its report beneath it. -->
 <script lang="ts">
-  import type { TaskView } from '../backend/contract';
+  import type { SubagentView } from '../backend/contract';
   import { useAgents } from '../board/context';
   import Fold from '../conversation/Fold.svelte';
   import type { Folds } from '../conversation/folds.svelte';
@@ -13,7 +13,7 @@
   import { isLive } from './tasks';
 
   interface Props {
-    task: TaskView;
+    task: SubagentView;
     rowId: string;
     report: string | undefined;
     session: Session;

@@ -7,7 +7,7 @@
 </script>
 
 <script lang="ts">
-  import type { TaskView } from '../backend/contract';
+  import type { SubagentView } from '../backend/contract';
   import { Session } from '../conversation/session.svelte';
   import Transcript from '../conversation/Transcript.svelte';
   import { t } from '../locale';
@@ -18,7 +18,7 @@
   import TaskLine from './TaskLine.svelte';
   import { isLive } from './tasks';
 
-  const { task, session }: { task: TaskView; session: Session } = $props();
+  const { task, session }: { task: SubagentView; session: Session } = $props();
   const { backend } = useServices();
   let field = $state<HTMLTextAreaElement>();
   let problem = $state('');
@@ -35,7 +35,7 @@
     problem = '';
     unsent.delete(key);
     try {
-      await backend.call('task/message', { sessionId: session.id, number: task.number, text });
+      await backend.call('subagent/message', { sessionId: session.id, number: task.number, text });
     } catch (error) {
       unsent.set(key, text + (unsent.get(key) ?? ''));
       problem = messageOf(error);
@@ -63,7 +63,7 @@
     </div>
     {#each child?.state?.queue ?? [] as { id, text } (id)}<p class="dim clip">{text}</p>{/each}
     {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
-    {#if task.number !== null && backend.may('task/message')}
+    {#if task.number !== null && backend.may('subagent/message')}
       <div class="row">
         <textarea
           bind:this={field}

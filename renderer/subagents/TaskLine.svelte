@@ -2,7 +2,7 @@
 <script lang="ts">
   import ArrowDownToLine from '@lucide/svelte/icons/arrow-down-to-line';
   import CircleStop from '@lucide/svelte/icons/circle-stop';
-  import type { TaskView } from '../backend/contract';
+  import type { SubagentView } from '../backend/contract';
   import type { Session } from '../conversation/session.svelte';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
@@ -10,11 +10,15 @@
   import TaskStanding from './TaskStanding.svelte';
   import { isLive } from './tasks';
 
-  const { task, session }: { task: TaskView; session: Session } = $props();
+  const { task, session }: { task: SubagentView; session: Session } = $props();
   const { backend, toasts } = useServices();
 </script>
 
-{#snippet action(Icon: typeof CircleStop, label: string, command: 'task/stop' | 'task/background')}
+{#snippet action(
+  Icon: typeof CircleStop,
+  label: string,
+  command: 'subagent/stop' | 'subagent/background',
+)}
   {const number = $derived(task.number)}
   {#if number !== null && backend.may(command)}
     <button
@@ -40,9 +44,9 @@
     <TaskStanding {task} {session} />
   </button>
   {#if task.mayGoToBackground}
-    {@render action(ArrowDownToLine, t.subagents.toBackground, 'task/background')}
+    {@render action(ArrowDownToLine, t.subagents.toBackground, 'subagent/background')}
   {/if}
-  {#if isLive(task)}{@render action(CircleStop, t.subagents.stop, 'task/stop')}{/if}
+  {#if isLive(task)}{@render action(CircleStop, t.subagents.stop, 'subagent/stop')}{/if}
 </div>
 
 <style>

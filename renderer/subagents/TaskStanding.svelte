@@ -1,12 +1,12 @@
 <script lang="ts">
-  import type { TaskView } from '../backend/contract';
+  import type { SubagentView } from '../backend/contract';
   import type { Session } from '../conversation/session.svelte';
   import { t } from '../locale';
   import { clock } from '../ui/clock';
   import { duration } from '../ui/format';
   import { isLive } from './tasks';
 
-  const { task, session }: { task: TaskView; session: Session } = $props();
+  const { task, session }: { task: SubagentView; session: Session } = $props();
   const now = clock(1000);
   const asks = $derived(
     session.state?.approvals.some(({ asker }) => asker?.sessionId === task.sessionId),

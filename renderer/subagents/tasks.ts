@@ -1,5 +1,5 @@
-import type { TaskView } from '../backend/contract';
+import type { SubagentView } from '../backend/contract';
 
-export function isLive({ status }: TaskView): boolean {
+export function isLive({ status }: SubagentView): boolean {
   return status === 'running' || status === 'waiting';
 }

@@ -7,7 +7,7 @@ const kept = new WeakSet();
 
 /** As the desktop host does it, but on any free port. By default for the agent's project. */
 export async function invite({ engine, client, world }, role, terms = {}) {
-  if (!kept.has(engine)) await keepDoor(engine, world);
+  if (!kept.has(engine)) await serveGuests(engine, world);
   const { id: projectId } = await client.call('project/add', { folder: world.project });
   return client.call('sharing/invite', {
     name: 'Kim',
@@ -18,7 +18,7 @@ export async function invite({ engine, client, world }, role, terms = {}) {
   });
 }
 
-export function keepDoor(engine, world) {
+export function serveGuests(engine, world) {
   kept.add(engine);
   const open = (address) => startServer(engine, { port: 0, ...address, pageFolder: world.project });
   return engine.sharing.keepDoorWith({ kind: 'desktop', open });

@@ -3,7 +3,7 @@
 import { textBlock, type Message } from '../../core/messages';
 import { ModelError, type ModelRequest } from '../../core/models';
 import type { Journal } from '../../engine/log/journal';
-import type { Reading } from '../../engine/log/projection';
+import type { SessionProjection } from '../../engine/log/projection';
 
 type Block = Message['content'][number];
 
@@ -26,16 +26,16 @@ const FALLBACKS = [
 ] as const;
 
 /** The log counts all messages, and a request only those since the last compaction. */
-function refusedBefore(key: string, { state, messages, messageCount }: Reading): number {
+function refusedBefore(key: string, { state, messages, messageCount }: SessionProjection): number {
   return Math.max(0, Number(state.get(key) ?? 0) - (messageCount - messages.length));
 }
 
-export function hasRefusedImages({ state }: Reading): boolean {
+export function hasRefusedImages({ state }: SessionProjection): boolean {
   return state.has(FALLBACKS[0].key);
 }
 
-export function withoutRefused(request: ModelRequest, { reading }: Journal): ModelRequest {
-  const [images = 0, thinking = 0] = FALLBACKS.map(({ key }) => refusedBefore(key, reading));
+export function withoutRefused(request: ModelRequest, { projection }: Journal): ModelRequest {
+  const [images = 0, thinking = 0] = FALLBACKS.map(({ key }) => refusedBefore(key, projection));
   if (images + thinking === 0) return request;
   const blind = (message: Message): Message => {
     if (message.role === 'assistant') return message;
@@ -65,9 +65,9 @@ export function withoutRefused(request: ModelRequest, { reading }: Journal): Mod
 /** Returns whether the request is worth sending again. */
 export function learnFromRefusal(error: unknown, journal: Journal): boolean {
   if (!(error instanceof ModelError) || error.failure !== 'rejected') return false;
-  const { messages, messageCount } = journal.reading;
+  const { messages, messageCount } = journal.projection;
   const fallback = FALLBACKS.find(({ key, refusal, isSuspect }) => {
-    const unchecked = messages.slice(refusedBefore(key, journal.reading));
+    const unchecked = messages.slice(refusedBefore(key, journal.projection));
     return refusal.test(error.message) && unchecked.some(({ content }) => content.some(isSuspect));
   });
   if (!fallback) return false;

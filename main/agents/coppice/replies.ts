@@ -42,7 +42,7 @@ export class Replies {
     let tries = 0;
     const attempt = async () => {
       // While it waited, the user may have corrected the address.
-      if (tries++ > 0) await host.modelChoice.resolve(host.journal.reading.choices.model);
+      if (tries++ > 0) await host.modelChoice.resolve(host.journal.projection.choices.model);
       return this.#fitting(thinking);
     };
     const limit = host.options.unattended ? this.#maxRetries : Infinity;
@@ -53,8 +53,8 @@ export class Replies {
   async #fitting(thinking: ThinkingLevel | undefined): Promise<AssistantMessage> {
     const { journal } = this.host;
     const epoch = await currentEpoch(await this.#source());
-    const gauge = gaugeOf(epoch, journal.reading, this.model);
-    if (isCrowded(journal.reading.messages, gauge.room)) {
+    const gauge = gaugeOf(epoch, journal.projection, this.model);
+    if (isCrowded(journal.projection.messages, gauge.room)) {
       await new Compactor(this.host, this.model, gauge, this.context).makeRoom();
     }
     for (let overflows = 0, unparsedCalls = 0; ;) {
@@ -80,7 +80,7 @@ export class Replies {
   /** Returns whether there was anything to summarise. */
   async compact(focus: string): Promise<boolean> {
     const epoch = await currentEpoch(await this.#source());
-    const gauge = gaugeOf(epoch, this.host.journal.reading, this.model);
+    const gauge = gaugeOf(epoch, this.host.journal.projection, this.model);
     return new Compactor(this.host, this.model, gauge, this.context).summarise({
       focus,
       mayTrim: false,
@@ -97,7 +97,7 @@ export class Replies {
     const chosen = this.#chosen;
     if (this.#known?.chosen !== chosen)
       this.#known = { chosen, real: await withRealWindow(chosen, this.host) };
-    if (journal.reading.choices.model !== chosen.name)
+    if (journal.projection.choices.model !== chosen.name)
       journal.append({ type: 'choice', model: chosen.name });
     const { appendedPrompt } = options;
     return { workspace, journal, model: this.#known.real, context: this.context, appendedPrompt };
@@ -106,9 +106,9 @@ export class Replies {
   /** Learns what can be learned and makes room. Returns whether another try could fit. */
   async #afterOverflow(request: ModelRequest, error: string): Promise<boolean> {
     const { journal } = this.host;
-    const { used } = gaugeOf(request, journal.reading, this.model);
+    const { used } = gaugeOf(request, journal.projection, this.model);
     const stated = statedWindow(error);
-    const real = stated ?? guessedWindow(journal.reading.measured?.tokens ?? 0, used);
+    const real = stated ?? guessedWindow(journal.projection.measured?.tokens ?? 0, used);
     // One message that is far too long says nothing about the window.
     const isNews = real < this.model.contextWindow && (stated || used < this.model.contextWindow);
     let sent: Pick<ModelRequest, 'system' | 'tools'> = request;
@@ -121,8 +121,8 @@ export class Replies {
     }
     // The refusal may have been of the room that was asked for the reply, which has shrunk now.
     const wasReplyRoom = Boolean(isNews && stated) && this.model.api !== 'ollama';
-    const gauge = gaugeOf(sent, journal.reading, this.model, wasReplyRoom ? 0 : real);
-    if (!isCrowded(journal.reading.messages, gauge.room)) return Boolean(isNews);
+    const gauge = gaugeOf(sent, journal.projection, this.model, wasReplyRoom ? 0 : real);
+    if (!isCrowded(journal.projection.messages, gauge.room)) return Boolean(isNews);
     return new Compactor(this.host, this.model, gauge, this.context).makeRoom();
   }
 

@@ -33,7 +33,7 @@ export async function buildRequest(source: RequestSource): Promise<ModelRequest>
   const { thinking, stop } = await workspace.registry.hooks.run('before_request', wanted, context);
   if (stop !== undefined) throw new RunStopped(stop);
   await currentEpoch(source);
-  if (journal.reading.state.get(DATE_KEY) !== today()) {
+  if (journal.projection.state.get(DATE_KEY) !== today()) {
     journal.append({ type: 'state', key: DATE_KEY, value: today() });
     journal.append({ type: 'message', message: noteMessage(`The date is now ${today()}.`) });
   }
@@ -51,7 +51,7 @@ export async function requestFrom(
 ): Promise<ModelRequest> {
   const { journal, context } = source;
   const { system, tools } = await currentEpoch(source);
-  const { messages, messagesBeforeEpoch } = journal.reading;
+  const { messages, messagesBeforeEpoch } = journal.projection;
   const { id, origin } = sessionBehind(context.session);
   const cacheKey = origin?.profile.isFork ? origin.parent.id : id;
   return { system, tools, messages, messagesBeforeEpoch, thinking, cacheKey };
@@ -60,12 +60,12 @@ export async function requestFrom(
 /** The logged prompt and tools, unless they must change. Then a new epoch is logged. */
 export async function currentEpoch(source: RequestSource): Promise<Epoch> {
   const { workspace, journal, model, context } = source;
-  const last = journal.reading.epoch;
+  const last = journal.projection.epoch;
   const appended = knownKeys.maskAll(source.appendedPrompt) ?? last?.appended;
   const tools = offeredTools(workspace, context.session);
   // The instructions and the notes in a prompt are measured for its window.
   const hasShrunk = model.contextWindow < (last?.window ?? 0);
-  const isStale = journal.reading.isPromptStale || hasShrunk;
+  const isStale = journal.projection.isPromptStale || hasShrunk;
   const promptHolds = last?.model === model.name && last.appended === appended && !isStale;
   if (promptHolds && areSame(last.tools, tools)) return last;
 

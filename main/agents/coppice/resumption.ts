@@ -1,14 +1,14 @@
 // What has changed around a conversation since its last turn.
 import type { Model } from '../../core/models';
 import type { SessionHandle } from '../../core/session-handle';
-import type { Reading } from '../../engine/log/projection';
+import type { SessionProjection } from '../../engine/log/projection';
 
 const HOUR_MS = 3_600_000;
 const LONG_PAUSE_HOURS = 6;
 
 /** `isFirstRun` is the first in this process: a change of model later on is the user's own doing. */
 export function tellOfChanges(
-  { messages, updatedAt, epoch }: Reading,
+  { messages, updatedAt, epoch }: SessionProjection,
   model: Model,
   session: SessionHandle,
   isFirstRun: boolean,

@@ -10,7 +10,7 @@ import { isGuest } from '../../engine/log/authors';
 import { TOLD_KEY } from '../../engine/log/projection';
 import { noteAbout } from '../../engine/session/checkpointing/restore-notes';
 import { replaceIfAsked } from '../../engine/session/history-replacement';
-import type { Inbox, Letter } from '../../engine/session/inbox';
+import type { Inbox, QueuedMessage } from '../../engine/session/inbox';
 import { attachMentions } from '../../engine/session/mentions';
 import type { ModelChoice } from '../../engine/session/model-choice';
 import type { ToolHost } from '../../engine/session/tool-host';
@@ -57,7 +57,7 @@ export class Turn {
 
   async run(): Promise<RunEnd> {
     const { workspace, journal, inbox, feed, options } = this.host;
-    const messagesBefore = journal.reading.messageCount;
+    const messagesBefore = journal.projection.messageCount;
     const end = await runLoop({
       hooks: workspace.registry.hooks,
       context: this.context,
@@ -76,10 +76,10 @@ export class Turn {
     feed.discardReply();
     this.host.showRetry(undefined);
     this.host.showWait(undefined);
-    if (end.cause === 'aborted' && journal.reading.messageCount > messagesBefore) {
+    if (end.cause === 'aborted' && journal.projection.messageCount > messagesBefore) {
       journal.append({ type: 'message', message: noteMessage(STOPPED_NOTE) });
     }
-    if (journal.reading.messages.length > 0) journal.append({ type: 'run_end', ...end });
+    if (journal.projection.messages.length > 0) journal.append({ type: 'run_end', ...end });
     return end;
   }
 
@@ -114,16 +114,16 @@ export class Turn {
     await dropRevokedMessages(this.host);
     this.#tellOfRestores();
     let refusal: string | undefined;
-    for (let letter = inbox.first; letter; letter = inbox.first) {
+    for (let queued = inbox.first; queued; queued = inbox.first) {
       if (refusal !== undefined) this.context.session.notify(refusal, 'warning');
-      refusal = await this.#deliverLetter(letter);
+      refusal = await this.#deliverMessage(queued);
     }
     if (refusal !== undefined) {
       // In the middle of its work, the agent goes on without the message.
-      if (journal.reading.messages.at(-1)?.role !== 'tool') return refusal;
+      if (journal.projection.messages.at(-1)?.role !== 'tool') return refusal;
       this.context.session.notify(refusal, 'warning');
     }
-    for (const courier of inbox.couriers) await courier.deliver();
+    for (const source of inbox.newsSources) await source.deliver();
     for (const note of inbox.notes.splice(0)) {
       journal.append({ type: 'message', message: noteMessage(note) });
     }
@@ -132,7 +132,7 @@ export class Turn {
 
   #tellOfRestores(): void {
     const { journal } = this.host;
-    const { untold, messages } = journal.reading;
+    const { untold, messages } = journal.projection;
     if (untold.length === 0) return;
     for (const entry of messages.length > 0 ? untold : []) {
       journal.append({ type: 'message', message: noteMessage(noteAbout(entry)) });
@@ -140,8 +140,8 @@ export class Turn {
     journal.append({ type: 'state', key: TOLD_KEY, value: true });
   }
 
-  /** The letter stays in the inbox until it is in the log, so a stop in between returns it. */
-  async #deliverLetter({ id, text, images, author }: Letter): Promise<string | undefined> {
+  /** The message stays in the inbox until it is in the log, so a stop in between returns it. */
+  async #deliverMessage({ id, text, images, author }: QueuedMessage): Promise<string | undefined> {
     const { journal, inbox } = this.host;
     // Hooks take a message that starts with a slash for a command, which is not a guest's to run.
     const words = isGuest(author) ? text.replace(/^\//, ' /') : text;
@@ -157,7 +157,7 @@ export class Turn {
     if (!inbox.take(id)) return undefined;
     if (deny !== undefined) return `The message was not sent: ${deny}`;
 
-    if (!journal.reading.title) journal.append({ type: 'title', title: titleOf(text) });
+    if (!journal.projection.title) journal.append({ type: 'title', title: titleOf(text) });
     const message = { role: 'user' as const, content: [...content, ...attached] };
     journal.append({ type: 'message', message, author });
     return undefined;

@@ -18,7 +18,7 @@ import { remoteFeeds, remoteHandlers } from '../../features/remote/handlers';
 import { reviewFeeds, reviewHandlers } from '../../features/review/handlers';
 import { settingsHandlers } from '../../features/settings/handlers';
 import { sharingFeeds, sharingHandlers } from '../../features/sharing/handlers';
-import { taskHandlers } from '../../features/subagents/handlers';
+import { subagentHandlers } from '../../features/subagents/handlers';
 import { teamFeeds, teamHandlers } from '../../features/teams/handlers';
 import { terminalFeeds, terminalHandlers } from '../../features/terminals/handlers';
 import { restoreHandlers } from '../../features/undo/handlers';
@@ -54,7 +54,7 @@ const HANDLERS: CommandHandlers<typeof COMMANDS> = {
   ...historyHandlers,
   ...jobsHandlers,
   ...teamHandlers,
-  ...taskHandlers,
+  ...subagentHandlers,
   ...memoryHandlers,
 };
 

@@ -1,16 +1,16 @@
 import type * as Contract from '../../contract';
 import type { Dispose } from '../../core/emitter';
-import type { Hosts } from '../../features/remote/machines';
+import type { RemoteMachines } from '../../features/remote/machines';
 import type { LanguageSetting } from '../../features/settings/language';
 import type { Sharing } from '../../features/sharing/sharing';
 import type { Teams } from '../../features/teams/teams';
 import type { Terminals } from '../../features/terminals/terminals';
 import type { Updates } from '../../features/updates/updates';
-import type { Groves } from '../../features/worktrees/repositories';
+import type { Repositories } from '../../features/worktrees/repositories';
 import type { Overview } from '../session/overview';
 import type { Sessions } from '../session/sessions';
 import type { Projects } from '../workspace/projects';
-import type { Surroundings } from '../workspace/workspace';
+import type { EngineContext } from '../workspace/workspace';
 import type { Role } from './define';
 
 /** Who is asking. The name is logged with their messages and answers. */
@@ -21,13 +21,13 @@ export interface Identity {
   invitation?: Contract.InvitationView;
 }
 
-export interface Services extends Surroundings {
+export interface Services extends EngineContext {
   projects: Projects;
   sessions: Sessions;
   overview: Overview;
   terminals: Terminals;
-  hosts: Hosts;
-  groves: Groves;
+  hosts: RemoteMachines;
+  repositories: Repositories;
   sharing: Sharing;
   teams: Teams;
   updates: Updates;

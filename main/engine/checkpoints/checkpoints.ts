@@ -10,12 +10,12 @@ import { coverageOf } from './coverage';
 import { recordedPath } from './disk';
 import { TooLarge } from './examination';
 import { holdersOf, missingAmong } from './folders';
-import { Keeper } from './keeper';
 import { pruneIfDue } from './prune';
 import { Reach } from './reach';
 import { isSame, type Checkpoint, type CheckpointStart } from './records';
 import { Repositories } from './repositories';
 import type { IsDenied } from './secrecy';
+import { SingleFiles } from './single-files';
 import type { Snapshot, Unkept } from './snapshot-notes';
 import { Snapshots } from './snapshots';
 import { Spelling } from './spelling';
@@ -50,7 +50,7 @@ export interface OpenCheckpoint {
 
 type KeptFiles = NonNullable<CheckpointStart['files']>;
 
-interface Surroundings {
+interface EngineContext {
   home: Home;
   environment: Environment;
   readRules: () => Promise<IsDenied>;
@@ -75,7 +75,7 @@ interface Opening {
 /** Finds out what the calls in one workspace change. */
 export class Checkpoints {
   readonly store: Store;
-  readonly keeper: Keeper;
+  readonly singleFiles: SingleFiles;
   readonly writers: Writers;
   /** Their paths start at the top of `#reach`. */
   readonly #snapshots: Snapshots;
@@ -97,15 +97,15 @@ export class Checkpoints {
       readRules,
       folder = storeFolder(home, projectId),
       top = git.cwd,
-    }: Surroundings,
+    }: EngineContext,
   ) {
     this.store = new Store(folder, git.cwd, environment);
-    this.keeper = new Keeper(this.store, git, readRules, home.userFolder);
+    this.singleFiles = new SingleFiles(this.store, git, readRules, home.userFolder);
     this.writers = new Writers(join(home.projectFolder(projectId), 'writers'));
     this.#repositories = new Repositories(this.store, readRules);
-    this.#staging = new Staging(this.keeper);
+    this.#staging = new Staging(this.singleFiles);
     this.#reach = new Reach(top, git.cwd);
-    const whole = new Keeper(
+    const whole = new SingleFiles(
       new Store(folder, top, environment),
       git.at(top),
       readRules,
@@ -313,7 +313,7 @@ export class Checkpoints {
     const files: KeptFiles = [];
     const unkept: OpenCheckpoint['unkept'] = [];
     for (const path of paths) {
-      const kept = await this.keeper.keep(path);
+      const kept = await this.singleFiles.keep(path);
       if (typeof kept !== 'string') files.push({ path, version: kept });
       // A file tool cannot write there.
       else if (kept !== 'other') unkept.push({ path, reason: kept });

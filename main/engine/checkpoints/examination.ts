@@ -4,10 +4,10 @@ import { access, constants, lstat, readFile } from 'node:fs/promises';
 import { attributesOf } from '../../platform/files/attributes';
 import { inBatches } from '../../platform/files/batches';
 import { CLOCK_SLACK_MS } from './attribution';
-import type { Keeper } from './keeper';
 import { largeIdOf, MOST_COPIED_BYTES } from './large-files';
 import { inKeyOrder, kindFor, modesAfter, type Seen } from './modes';
 import { fileAt } from './names';
+import type { SingleFiles } from './single-files';
 import type { Notes, Unkept } from './snapshot-notes';
 import { LARGEST_BLOB_BYTES } from './store';
 import type { Survey } from './survey';
@@ -25,15 +25,15 @@ const MOST_WITH_ATTRIBUTES = 5000;
 
 /** Sorts the changed files into those for the index, large ones, and those that cannot be kept. */
 export async function examine(
-  keeper: Keeper,
+  singleFiles: SingleFiles,
   survey: Survey,
   previous: Notes | undefined,
   indexed: () => Promise<string[]>,
 ) {
-  const { cwd } = keeper.store;
+  const { cwd } = singleFiles.store;
   const startedAt = Date.now();
   const { seen, crowded } = await withinLimits(cwd, survey);
-  const secrets = await keeper.secretsAmong(
+  const secrets = await singleFiles.secretsAmong(
     seen
       .filter(({ info }) => info.isFile())
       .map(({ path, info }) => ({ path, size: Number(info.size) })),
@@ -63,7 +63,7 @@ export async function examine(
   for (const file of large.sort((a, b) => Number(a.info.size - b.info.size) || byPath(a, b))) {
     bytes += Number(file.info.size);
     const path = fileAt(cwd, file.path);
-    if (await keeper.store.large.keep(path, file.info, bytes <= MOST_COPIED_BYTES))
+    if (await singleFiles.store.large.keep(path, file.info, bytes <= MOST_COPIED_BYTES))
       whole.push(file);
     else skip(file, 'size');
   }
@@ -97,7 +97,7 @@ export async function examine(
         .map(({ path, info }) => ({ path, blob: largeIdOf(info), kind: kindFor(info) })),
       ...(await modesAfter(previous, changed, async () => seeRest(await indexed()))),
       attributes: await attributesAfter(cwd, previous, described, survey.removed),
-      ...(await repositoriesAmong(keeper, [
+      ...(await repositoriesAmong(singleFiles, [
         '.git',
         ...survey.repositories,
         ...repositoriesIn(previous),
@@ -157,7 +157,7 @@ async function attributesAfter(
 }
 
 /** In a submodule or a worktree, `.git` is a file that points to the repository. */
-async function repositoriesAmong({ store }: Keeper, paths: string[]) {
+async function repositoriesAmong({ store }: SingleFiles, paths: string[]) {
   const [repositories, pointers]: [string[], Record<string, string>] = [[], {}];
   const sorted = [...new Set(paths)].sort();
   const infos = await inBatches(sorted, (path) => describe(store.cwd, path));

@@ -4,9 +4,9 @@ import { lstat, readdir } from 'node:fs/promises';
 import { foldersAbove, liesBehindLink } from '../../platform/files/tree';
 import { decodePath } from '../../platform/git/paths';
 import { isFolder } from './folders';
-import type { Keeper } from './keeper';
 import { fileAt } from './names';
 import type { FileChange, FileVersion } from './records';
+import type { SingleFiles } from './single-files';
 import { Spelling } from './spelling';
 
 export class Occupants {
@@ -15,10 +15,10 @@ export class Occupants {
 
   /** `byPath` has each path's changes in the order in which they were made. */
   constructor(
-    private readonly keeper: Keeper,
+    private readonly singleFiles: SingleFiles,
     private readonly byPath: ReadonlyMap<string, FileChange[]>,
   ) {
-    this.#cwd = keeper.store.cwd;
+    this.#cwd = singleFiles.store.cwd;
     this.#spelling = new Spelling(this.#cwd);
   }
 
@@ -29,7 +29,7 @@ export class Occupants {
     const spelt = await this.#spelling.of(path);
     const isRespelt = this.#isToGo(spelt) || (this.#isToGo(path) && this.byPath.has(spelt));
     if (spelt !== path && isRespelt) return null;
-    const kept = await this.keeper.keep(path, stored);
+    const kept = await this.singleFiles.keep(path, stored);
     if (typeof kept !== 'string')
       return spelt !== path && kept && !isFolder({ path }) ? undefined : kept;
     return kept === 'other' && (await this.holdsOnlyWhatGoes(`${path}/`, true)) ? null : undefined;

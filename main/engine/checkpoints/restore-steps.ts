@@ -9,8 +9,8 @@ import { Git } from '../../platform/git/git';
 import { Steps, stepsFolder } from '../../platform/steps/steps';
 import { linesFrom } from '../log/lines';
 import { removeLeftovers, writeChanges } from './disk';
-import { Keeper } from './keeper';
 import { planReversal } from './reversal';
+import { SingleFiles } from './single-files';
 import { Store, storeFolder } from './store';
 
 const version = z.nullable(
@@ -41,7 +41,7 @@ export function restoreSteps(home: Home, projectId: string, environment: Environ
       if ((await isLogged(log, id)) || !(await stat(cwd).catch(ignoreMissing))) return;
       const store = new Store(storeFolder(home, projectId), cwd, environment);
       // It stores nothing, so a file that someone has changed since stays as it is.
-      const keeper = new Keeper(
+      const singleFiles = new SingleFiles(
         store,
         new Git(cwd, environment),
         () => Promise.resolve(() => true),
@@ -49,7 +49,7 @@ export function restoreSteps(home: Home, projectId: string, environment: Environ
       );
       const paths = changes.map(({ path }) => path);
       await removeLeftovers(cwd, paths, startedAt, 'temporary');
-      const reversals = await planReversal(keeper, changes);
+      const reversals = await planReversal(singleFiles, changes);
       await writeChanges(
         store,
         reversals.flatMap(({ change }) => change ?? []),

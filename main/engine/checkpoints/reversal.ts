@@ -5,11 +5,11 @@ import { ignoreMissing } from '../../core/errors';
 import { inBatches } from '../../platform/files/batches';
 import { liesBehindLink } from '../../platform/files/tree';
 import { folderVersion, isFolder } from './folders';
-import type { Keeper } from './keeper';
 import { kindFor, modeOf, modeTakenBack } from './modes';
 import { fileAt } from './names';
 import { Occupants } from './occupants';
 import { isSame, isSameMode, keepsContent, type FileChange, type FileVersion } from './records';
+import type { SingleFiles } from './single-files';
 import { withoutStaging } from './staging';
 import type { Store } from './store';
 
@@ -32,8 +32,11 @@ export interface Reversal {
 const FILES_AT_ONCE = 8;
 
 /** `changes` are in the order in which they were made. */
-export async function planReversal(keeper: Keeper, changes: FileChange[]): Promise<Reversal[]> {
-  const { store } = keeper;
+export async function planReversal(
+  singleFiles: SingleFiles,
+  changes: FileChange[],
+): Promise<Reversal[]> {
+  const { store } = singleFiles;
   const byPath = new Map<string, FileChange[]>();
   for (const change of changes) {
     const earlier = byPath.get(change.path) ?? [];
@@ -48,7 +51,7 @@ export async function planReversal(keeper: Keeper, changes: FileChange[]): Promi
     .filter((change) => !isFolder(change))
     .flatMap(({ before, after }) => [before?.blob ?? [], after?.blob ?? []].flat());
   const present = new Set([...(await store.present(blobs)), ...(await store.large.ids())]);
-  const occupants = new Occupants(keeper, byPath);
+  const occupants = new Occupants(singleFiles, byPath);
 
   const reverse = async (path: string): Promise<Reversal> => {
     const steps = (byPath.get(path) ?? []).filter(({ before, after }) => !isSame(before, after));
@@ -63,7 +66,7 @@ export async function planReversal(keeper: Keeper, changes: FileChange[]): Promi
     const current = await occupants.versionOf(path, stored);
     return current === undefined
       ? { path, obstacle: 'replaced' }
-      : reverseFile(keeper, path, current, steps);
+      : reverseFile(singleFiles, path, current, steps);
   };
   const reverseIfFree = async (path: string): Promise<Reversal> => {
     const reversal = await reverse(path);
@@ -119,19 +122,19 @@ function withPermissionsBack(version: FileVersion, { before, after }: FileChange
 }
 
 async function reverseFile(
-  keeper: Keeper,
+  singleFiles: SingleFiles,
   path: string,
   current: FileVersion | null,
   steps: FileChange[],
 ): Promise<Reversal> {
-  const { store } = keeper;
+  const { store } = singleFiles;
   let version = current;
   let merged = false;
   for (const step of steps.toReversed()) {
     const { before, after, repository, staging } = step;
     if (staging) {
       if (version && before && after)
-        version = await withoutStaging(keeper, version, before, after);
+        version = await withoutStaging(singleFiles, version, before, after);
       continue;
     }
     const permitted = version && version.kind !== 'link' && withPermissionsBack(version, step);

@@ -4,7 +4,11 @@ import { isAbsolute, resolve } from 'node:path';
 import { inBatches } from '../../platform/files/batches';
 import { foldersAbove } from '../../platform/files/tree';
 import type { Git } from '../../platform/git/git';
-import { holdsCredential, isCredentialFor, LARGEST_CREDENTIAL_BYTES } from '../../platform/secrets/credentials';
+import {
+  holdsCredential,
+  isCredentialFor,
+  LARGEST_CREDENTIAL_BYTES,
+} from '../../platform/secrets/credentials';
 import { slashed } from './coverage';
 import { fileAt } from './names';
 

@@ -8,8 +8,8 @@ import { compareSnapshots } from './differences';
 import { examine, TooLarge } from './examination';
 import { FolderLister } from './folder-listing';
 import { isFolder } from './folders';
-import type { Keeper } from './keeper';
 import type { FileChange } from './records';
+import type { SingleFiles } from './single-files';
 import { readNotes, type Notes, type Snapshot } from './snapshot-notes';
 import { NO_COMMIT, type Store } from './store';
 import { surveyOf, type Survey } from './survey';
@@ -32,11 +32,11 @@ export class Snapshots {
   #crowded = { folders: new Set<string>(), at: 0 };
 
   constructor(
-    private readonly keeper: Keeper,
+    private readonly singleFiles: SingleFiles,
     private readonly findCoverage: () => Promise<Coverage>,
   ) {
-    this.#store = keeper.store;
-    this.#folders = new FolderLister(keeper.store.cwd);
+    this.#store = singleFiles.store;
+    this.#folders = new FolderLister(singleFiles.store.cwd);
   }
 
   /** Of those that this process has taken. */
@@ -137,7 +137,7 @@ export class Snapshots {
     };
     const survey = onlyKnown ? withoutNewFiles(found, previous?.notes) : found;
     const indexed = () => store.fields(['ls-files', '-z'], options);
-    const seen = await examine(this.keeper, survey, previous?.notes, indexed);
+    const seen = await examine(this.singleFiles, survey, previous?.notes, indexed);
     this.#crowded.folders = new Set(seen.crowded);
 
     const listing = folders && (await store.put(Buffer.from(JSON.stringify(folders.listing))));

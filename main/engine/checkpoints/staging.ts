@@ -4,8 +4,8 @@ import { lstat, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { listOf } from '../../platform/git/paths';
 import { recordedPath } from './disk';
-import type { Keeper } from './keeper';
 import { isSame, type FileChange, type FileVersion } from './records';
+import type { SingleFiles } from './single-files';
 
 export interface KeptIndex {
   gitFolder: string;
@@ -16,16 +16,16 @@ export interface KeptIndex {
 export class Staging {
   #latest: { stamp: string; kept: KeptIndex | undefined } | undefined;
 
-  constructor(private readonly keeper: Keeper) {}
+  constructor(private readonly singleFiles: SingleFiles) {}
 
   async keep(gitFolder: string | undefined): Promise<KeptIndex | undefined> {
-    const { cwd } = this.keeper.store;
+    const { cwd } = this.singleFiles.store;
     const info = gitFolder && (await lstat(join(gitFolder, 'index')).catch(() => undefined));
     if (!gitFolder || !info) return undefined;
     const stamp = [info.ino, info.ctimeMs, info.size].join();
     if (this.#latest?.stamp !== stamp) {
       const path = await recordedPath(cwd, join(gitFolder, 'index'));
-      const version = await this.keeper.keep(path);
+      const version = await this.singleFiles.keep(path);
       const isKept = version && typeof version !== 'string' && !version.large;
       this.#latest = { stamp, kept: isKept ? { gitFolder, path, version } : undefined };
     }
@@ -37,7 +37,7 @@ export class Staging {
     if (!before || after?.path !== before.path || isSame(before.version, after.version)) return [];
     // git also rewrites its index when it only looks.
     const [then, now] = await Promise.all(
-      [before, after].map(({ version }) => withIndex(this.keeper, version, entriesIn)),
+      [before, after].map(({ version }) => withIndex(this.singleFiles, version, entriesIn)),
     );
     if (!then || !now || differing(then, now).length === 0) return [];
     const { path } = before;
@@ -47,14 +47,14 @@ export class Staging {
 
 /** `current` with the entries that went from `before` to `after` put back. Later staging stays. */
 export async function withoutStaging(
-  keeper: Keeper,
+  singleFiles: SingleFiles,
   current: FileVersion,
   before: FileVersion,
   after: FileVersion,
 ): Promise<FileVersion> {
-  const then = await withIndex(keeper, before, entriesIn);
-  const staged = await withIndex(keeper, after, entriesIn);
-  return withIndex(keeper, current, async (index) => {
+  const then = await withIndex(singleFiles, before, entriesIn);
+  const staged = await withIndex(singleFiles, after, entriesIn);
+  return withIndex(singleFiles, current, async (index) => {
     const now = await entriesIn(index);
     const paths = differing(then, staged).filter((path) => now.get(path) === staged.get(path));
     if (paths.length === 0) return current;
@@ -64,7 +64,7 @@ export async function withoutStaging(
       return entries.map((entry) => `${entry}\t${path}`);
     });
     await index.run(['update-index', '-z', '--index-info'], listOf(lines));
-    return { ...current, blob: await keeper.store.put(await readFile(index.file)) };
+    return { ...current, blob: await singleFiles.store.put(await readFile(index.file)) };
   });
 }
 
@@ -75,7 +75,7 @@ interface ScratchIndex {
 
 /** With the user's repository behind it, which a split or sparse index needs. */
 function withIndex<Result>(
-  { store, git }: Keeper,
+  { store, git }: SingleFiles,
   { blob }: FileVersion,
   work: (index: ScratchIndex) => Promise<Result>,
 ): Promise<Result> {

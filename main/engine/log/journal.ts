@@ -2,7 +2,7 @@ import { Emitter } from '../../core/emitter';
 import type { Entry, EntryBody } from './entries';
 import type { SessionLog } from './log';
 import { maskedEntry } from './masked-entry';
-import { Reading } from './projection';
+import { SessionProjection } from './projection';
 
 type Setting = Extract<EntryBody, { type: 'choice' | 'state' }>;
 
@@ -14,13 +14,13 @@ export class Journal {
   readonly appended = new Emitter<Entry>();
   /** Another process has added to the log. */
   readonly reloaded = new Emitter();
-  reading: Reading;
+  projection: SessionProjection;
   #holders = 0;
   #writable = false;
   #waiting: Setting[] = [];
 
   constructor(readonly log: SessionLog) {
-    this.reading = new Reading(log.branch, log.tree.all);
+    this.projection = new SessionProjection(log.branch, log.tree.all);
   }
 
   get isWritable(): boolean {
@@ -49,7 +49,7 @@ export class Journal {
   /** Only between `hold` and `letGo`. */
   append(body: EntryBody): Entry {
     const entry = this.log.append(maskedEntry(body));
-    this.reading.add(entry);
+    this.projection.add(entry);
     this.appended.emit(entry);
     return entry;
   }
@@ -92,12 +92,12 @@ export class Journal {
   }
 
   #reload(): void {
-    this.reading = new Reading(this.log.branch, this.log.tree.all);
+    this.projection = new SessionProjection(this.log.branch, this.log.tree.all);
     for (const setting of this.#waiting) this.#apply(setting);
     this.reloaded.emit();
   }
 
   #apply(setting: Setting): void {
-    this.reading.add({ ...maskedEntry(setting), id: '', parentId: null, at: Date.now() });
+    this.projection.add({ ...maskedEntry(setting), id: '', parentId: null, at: Date.now() });
   }
 }

@@ -7,7 +7,7 @@ import { parseEntry, parseHeader, type Entry } from './entries';
 import { readLabel } from './labels';
 import { linesFrom } from './lines';
 import { readEdge } from './log';
-import { Reading } from './projection';
+import { SessionProjection } from './projection';
 
 /** What can be told about a session from the two ends of its log, and from its label. */
 export interface SavedSession {
@@ -80,12 +80,12 @@ export async function describeSession(path: string): Promise<SavedSession | unde
   if (!intact && !start.some(parseEntry)) return undefined;
   const entriesOf = (lines: string[]) => lines.flatMap((line) => parseEntry(line) ?? []);
   const lastEntries = entriesOf(end);
-  const last = new Reading(lastEntries);
+  const last = new SessionProjection(lastEntries);
   const label = await readLabel(path);
   const title =
     label.title ??
     (last.title ||
-      new Reading(entriesOf(start)).title ||
+      new SessionProjection(entriesOf(start)).title ||
       (info.size > EDGE_BYTES ? await firstTitle(path).catch(() => '') : ''));
   return {
     id,
@@ -106,12 +106,12 @@ export async function describeSession(path: string): Promise<SavedSession | unde
   };
 }
 
-export function endedByClosing({ lastEnd, state }: Reading): boolean {
+export function endedByClosing({ lastEnd, state }: SessionProjection): boolean {
   return lastEnd !== undefined && 'id' in lastEnd && state.get(CLOSED_KEY) === lastEnd.id;
 }
 
 /** Whether its last request was made in plan mode, which has not been left since. */
-export function isPlanning({ state, choices }: Reading): boolean {
+export function isPlanning({ state, choices }: SessionProjection): boolean {
   return Boolean(state.get(PLAN_KEY)) && (choices.mode ?? 'plan') === 'plan';
 }
 

@@ -20,7 +20,7 @@ import type { Entry, Epoch, Rewind } from './entries';
 export const TOLD_KEY = 'coppice.toldRestores';
 
 /** What a branch of the log amounts to. It is kept up entry by entry. */
-export class Reading {
+export class SessionProjection {
   /** What the model sees. After a compaction, the first stands for all that came before. */
   messages: Message[] = [];
   /** Those that are no longer seen count too. */

@@ -51,14 +51,12 @@ export async function judged(
 
 async function ratingOf(
   { tool, args, context: { session } }: CheckedCall,
-  { journal, workspace: { configuration, surroundings, sandbox, cwd } }: ToolHost,
+  { journal, workspace: { configuration, engine, sandbox, cwd } }: ToolHost,
   currentModel: Model,
   signal: AbortSignal,
 ) {
   const { judgeModel } = configuration.settings;
-  const model = judgeModel
-    ? await surroundings.models.resolve(judgeModel, configuration)
-    : currentModel;
+  const model = judgeModel ? await engine.models.resolve(judgeModel, configuration) : currentModel;
   const record = {
     request: session.messages().map(writtenByUser).findLast(Boolean) ?? '',
     workspace: cwd,

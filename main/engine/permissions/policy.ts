@@ -96,8 +96,8 @@ async function foldersOf(workspace: Workspace, cwd: string): Promise<Folders> {
   return { workspace: withSlashes(cwd), home: withSlashes(realHome) };
 }
 
-function homeOf({ surroundings }: Workspace): string {
-  return surroundings.environment.HOME ?? homedir();
+function homeOf({ engine }: Workspace): string {
+  return engine.environment.HOME ?? homedir();
 }
 
 async function withRealBase(rule: Rule, folders: Folders): Promise<Rule> {

@@ -27,8 +27,8 @@ export function setSessionRules(session: SessionHandle, rules: string[]): void {
 }
 
 /** In the home folder, never in the repository. */
-export function projectSettingsFile({ surroundings, projectId }: Workspace): string {
-  return join(surroundings.home.projectFolder(projectId), 'config.json');
+export function projectSettingsFile({ engine, projectId }: Workspace): string {
+  return join(engine.home.projectFolder(projectId), 'config.json');
 }
 
 // Two sessions may answer at once, and each change reads the file before it writes.

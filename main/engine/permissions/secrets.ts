@@ -5,8 +5,8 @@ const surveys = new WeakMap<object, Promise<Secrets>>();
 
 /** Looked for again whenever the settings are read, which is before each run. */
 export function secretsOf(workspace: Workspace): Promise<Secrets> {
-  const { configuration, surroundings, projectId, cwd, projectFolder, git } = workspace;
-  const { home, environment } = surroundings;
+  const { configuration, engine, projectId, cwd, projectFolder, git } = workspace;
+  const { home, environment } = engine;
   const folders = [...new Set([cwd, projectFolder])];
   const survey =
     surveys.get(configuration) ?? Secrets.survey({ home, environment, projectId, folders }, git);

@@ -18,7 +18,7 @@ export function experimentalApi(workspace: Workspace): ExperimentalApi {
     listCommands: () =>
       [...workspace.registry.commands.byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1)),
     async listModels() {
-      const providers = await workspace.surroundings.models.statuses(workspace.configuration);
+      const providers = await workspace.engine.models.statuses(workspace.configuration);
       return providers.flatMap(({ name, models }) => models.map(({ id }) => `${name}/${id}`));
     },
     listSessions: () => listSessions(workspace.sessionsFolder),
@@ -38,7 +38,7 @@ export function experimentalApi(workspace: Workspace): ExperimentalApi {
     startProcess(program, args, options) {
       // One that runs elsewhere may serve others too, and must not end with this worktree.
       const isHere = isInside(workspace.checkout?.path ?? workspace.cwd, options.cwd);
-      const { environment } = isHere ? workspace : workspace.surroundings;
+      const { environment } = isHere ? workspace : workspace.engine;
       const inherited = withoutKeys(environment, workspace.configuration);
       return startLongProcess(program, args, options, inherited);
     },

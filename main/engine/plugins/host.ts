@@ -16,7 +16,7 @@ interface Owner {
 }
 
 export function hostFor(workspace: Workspace, { name, signal, own, report }: Owner): PluginHost {
-  const { home, models } = workspace.surroundings;
+  const { home, models } = workspace.engine;
   const environment = () => withoutKeys(workspace.environment, workspace.configuration);
   return {
     get folders() {

@@ -86,17 +86,17 @@ export class PluginSet {
 
   /** A later one takes the place of an earlier one of its name. */
   async #find(): Promise<Map<string, Candidate>> {
-    const { surroundings, configuration } = this.workspace;
+    const { engine, configuration } = this.workspace;
     const { state, folders, fingerprint } = configuration.trust;
     const candidates = new Map<string, Candidate>();
     const services = Object.entries(this.services()).map(
       ([name, plugin]) => [SERVICE + name, plugin] as const,
     );
-    for (const [name, plugin] of [...Object.entries(surroundings.plugins), ...services])
+    for (const [name, plugin] of [...Object.entries(engine.plugins), ...services])
       candidates.set(name, { origin: 'bundled', version: '', load: () => plugin });
     const trusted = state === 'trusted' || state === 'vouched' ? folders : [];
-    const cache = join(surroundings.home.root, 'cache', 'plugins');
-    for (const folder of [surroundings.home.root, ...trusted]) {
+    const cache = join(engine.home.root, 'cache', 'plugins');
+    for (const folder of [engine.home.root, ...trusted]) {
       const origin = trusted.includes(folder) ? 'project' : 'user';
       for (const file of await findPlugins(join(folder, 'plugins'))) {
         const version = origin === 'project' ? file.version + fingerprint : file.version;

@@ -11,7 +11,7 @@ import { changedFields, definedOnly } from '../../core/json';
 import type { Wait } from '../../core/models';
 import type { Retry } from '../../core/reply';
 import type { Choices, NoticeLevel, SessionHandle, SessionInfo } from '../../core/session-handle';
-import { Tasks } from '../../features/subagents/tasks';
+import { Subagents } from '../../features/subagents/subagents';
 import { isCoordinator } from '../../features/teams/coordinator-state';
 import { Restorer } from '../../features/undo/restorer';
 import { DEFAULTS } from '../../platform/config/schema';
@@ -52,7 +52,7 @@ export class AgentSession implements TurnHost {
   readonly approvals: Approvals;
   readonly questions: Questions;
   readonly children = new Children();
-  readonly tasks: Tasks;
+  readonly subagents: Subagents;
   readonly modelChoice: ModelChoice;
   readonly outputFolder: string;
   readonly handle: SessionHandle;
@@ -85,11 +85,11 @@ export class AgentSession implements TurnHost {
     const isUnattended = () => [this, ...this.children.all].some((each) => each.options.unattended);
     this.approvals = origin?.parent.approvals ?? new Approvals(this.journal, publishAll, workspace);
     this.questions = origin?.parent.questions ?? new Questions(isUnattended, publish);
-    this.tasks = new Tasks(this);
+    this.subagents = new Subagents(this);
     this.modelChoice = new ModelChoice(workspace);
     this.handle = handleOf(this);
     this.#reportedDamage = new Set(
-      this.journal.reading.state.get(DAMAGE_KEY) as number[] | undefined,
+      this.journal.projection.state.get(DAMAGE_KEY) as number[] | undefined,
     );
     this.#runner = new Runner(this, this.handle);
     this.#published = this.#state();
@@ -120,7 +120,7 @@ export class AgentSession implements TurnHost {
 
   /** Its subagents count, which may go on between its runs. */
   get isAtWork(): boolean {
-    return this.isRunning || this.tasks.isAtWork;
+    return this.isRunning || this.subagents.isAtWork;
   }
 
   /** Whether dropping it from memory would lose nothing. */
@@ -141,7 +141,7 @@ export class AgentSession implements TurnHost {
     // A job may ask, and a task work, while the agent is at rest. The list must say so, though
     // the composer is free.
     const [approval = null] = this.#ownApprovals();
-    const own = this.tasks.isAtWork && !this.isRunning ? 'working' : this.#status();
+    const own = this.subagents.isAtWork && !this.isRunning ? 'working' : this.#status();
     return summaryOf(this, approval ? 'approval' : own, approval, this.#runningSince);
   }
 
@@ -166,18 +166,18 @@ export class AgentSession implements TurnHost {
   }
 
   async continue(): Promise<void> {
-    const last = this.journal.reading.messages.at(-1);
+    const last = this.journal.projection.messages.at(-1);
     if (!last) throw new CoppiceError('usage', 'There is nothing to go on with. Send a message.');
     // A request may not end with the model's own words.
     const needsCue = last.role === 'assistant' && this.inbox.isEmpty && !this.isRunning;
     if (needsCue) this.inbox.notes.push('Go on.');
     const { notes } = this.inbox;
-    const wasClosed = endedByClosing(this.journal.reading) && !this.isRunning;
+    const wasClosed = endedByClosing(this.journal.projection) && !this.isRunning;
     if (wasClosed && !notes.includes(CLOSED_NOTE)) notes.push(CLOSED_NOTE);
     await this.#runner.start();
   }
 
-  /** Starts a run if a courier has news, or lets the run that waits for some go on. */
+  /** Starts a run if a source has news, or lets the run that waits for some go on. */
   wake(): void {
     this.#runner.wake();
     this.publish();
@@ -209,7 +209,7 @@ export class AgentSession implements TurnHost {
     const undelivered = this.inbox.takeAll(author);
     this.publish();
     if (!this.origin) this.questions.dismissAll();
-    await Promise.all([this.#runner.stop(), this.tasks.stopAll()]);
+    await Promise.all([this.#runner.stop(), this.subagents.stopAll()]);
     return undelivered;
   }
 
@@ -227,7 +227,7 @@ export class AgentSession implements TurnHost {
   /** Like `choose`, but a model that cannot be used is reported only when it is needed. */
   prefer(choices: Choices): void {
     const given = definedOnly(choices);
-    const before = this.journal.reading.choices;
+    const before = this.journal.projection.choices;
     if (!isDeepStrictEqual({ ...before, ...given }, before))
       this.journal.set({ type: 'choice', ...given });
     this.publish();
@@ -236,7 +236,7 @@ export class AgentSession implements TurnHost {
   /** Finds out which model would answer. A problem becomes part of the state. */
   async refreshModel(): Promise<void> {
     if (this.isRunning) return;
-    await this.modelChoice.resolve(this.journal.reading.choices.model).catch(() => undefined);
+    await this.modelChoice.resolve(this.journal.projection.choices.model).catch(() => undefined);
     this.publish();
   }
 
@@ -244,7 +244,7 @@ export class AgentSession implements TurnHost {
   async catchUp(): Promise<void> {
     const { log } = this.journal;
     await this.journal.catchUp();
-    const unfinished = log.branch.length > 0 && !this.journal.reading.lastEnd && !log.isHeld;
+    const unfinished = log.branch.length > 0 && !this.journal.projection.lastEnd && !log.isHeld;
     this.#lockedByOther = unfinished && log.path !== null && (await isLocked(log.path));
     this.publish();
   }
@@ -273,14 +273,14 @@ export class AgentSession implements TurnHost {
   }
 
   async close(): Promise<void> {
-    const endBefore = this.journal.reading.lastEnd;
+    const endBefore = this.journal.projection.lastEnd;
     const wasRunning = this.isRunning;
     this.#unfollowPlugins();
     if (!this.origin) this.questions.dismissAll();
-    await Promise.all([this.tasks.stopAll({ isInterrupted: true }), this.#runner.close()]);
+    await Promise.all([this.subagents.stopAll({ isInterrupted: true }), this.#runner.close()]);
     await this.restorer.close();
     this.origin?.parent.children.delete(this);
-    const isNewEnd = wasRunning && this.journal.reading.lastEnd !== endBefore;
+    const isNewEnd = wasRunning && this.journal.projection.lastEnd !== endBefore;
     if (isNewEnd) await this.#noteClosing().catch(() => undefined);
     await this.journal.log.flush().catch(() => undefined);
     if (this.journal.log.path || this.origin) return;
@@ -321,13 +321,13 @@ export class AgentSession implements TurnHost {
     const questions = this.origin ? [] : this.questions.waiting;
     const waitsForUser = this.#ownApprovals().length + questions.length > 0;
     if (this.isRunning) return waitsForUser ? 'approval' : 'working';
-    const { reading } = this.journal;
-    const cause = endedByClosing(reading) ? undefined : reading.lastEnd?.cause;
-    return reading.messages.length === 0 ? 'idle' : statusAtRest(cause, this.#lockedByOther);
+    const { projection } = this.journal;
+    const cause = endedByClosing(projection) ? undefined : projection.lastEnd?.cause;
+    return projection.messages.length === 0 ? 'idle' : statusAtRest(cause, this.#lockedByOther);
   }
 
   info(): SessionInfo {
-    const { choices, title, usage, contextTokens } = this.journal.reading;
+    const { choices, title, usage, contextTokens } = this.journal.projection;
     const { settings } = this.workspace.configuration;
     const { model } = this.modelChoice;
     return {
@@ -341,7 +341,7 @@ export class AgentSession implements TurnHost {
         : (choices.mode ?? settings.permissions?.mode ?? DEFAULTS.mode),
       usage,
       contextTokens,
-      contextWindow: model && windowOf(model, this.journal.reading),
+      contextWindow: model && windowOf(model, this.journal.projection),
     };
   }
 
@@ -368,9 +368,9 @@ export class AgentSession implements TurnHost {
       retry: this.#retry,
       waiting: this.#waiting,
       warnings: [...configuration.warnings, ...registry.warnings.texts, ...damage.slice(0, 3)],
-      checklist: checklistIn(this.journal.reading),
-      goal: goalIn(this.journal.reading),
-      tasks: this.tasks.views,
+      checklist: checklistIn(this.journal.projection),
+      goal: goalIn(this.journal.projection),
+      subagents: this.subagents.views,
       isCoordinator: isCoordinator(this),
     };
   }

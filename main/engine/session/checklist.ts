@@ -2,9 +2,9 @@
 import { isObject } from '../../core/json';
 import type { ChecklistItem } from '../../core/views';
 import type { ChecklistProgress, Goal } from '../../features/memory/contract';
-import type { Reading } from '../log/projection';
+import type { SessionProjection } from '../log/projection';
 
-type Kept = Pick<Reading, 'state'>;
+type Kept = Pick<SessionProjection, 'state'>;
 
 const hasTexts = (value: unknown, ...keys: string[]) =>
   isObject(value) && keys.every((key) => typeof value[key] === 'string');

@@ -8,7 +8,7 @@ import type { Question } from '../../core/questions';
 import type { Retry } from '../../core/reply';
 import type { ChecklistItem } from '../../core/views';
 import type { Goal } from '../../features/memory/contract';
-import type { TaskView } from '../../features/subagents/contract';
+import type { SubagentView } from '../../features/subagents/contract';
 import { define, id, path, text } from '../api/define';
 import type { Approval } from './approval-contract';
 import type { LiveBlock, Page, Row } from './transcript';
@@ -55,7 +55,7 @@ export interface SessionState {
   warnings: string[];
   checklist: ChecklistItem[];
   goal: Goal | null;
-  tasks: TaskView[];
+  subagents: SubagentView[];
   /** It may only delegate, read, check and land. */
   isCoordinator: boolean;
 }

@@ -23,15 +23,15 @@ export function handleOf(session: AgentSession): SessionHandle {
     parent: origin?.parent.handle,
     ui: session.questions.ui,
     info: () => session.info(),
-    messages: () => journal.reading.messages,
+    messages: () => journal.projection.messages,
     choose: (choices) => session.choose(choices),
     inject: (text) => void inbox.notes.push(String(text)),
     replaceHistory: (replacement) => askForReplacement(replacement, journal),
     ask: (request) => askInSession(session, request),
-    runSubagent: (order) => session.tasks.ofPlugins.run(order),
+    runSubagent: (order) => session.subagents.ofPlugins.run(order),
     notify: (text, level = 'info') => session.notify(String(text), level),
     pin: (key, text) => setState(PIN_KEY + key, text),
-    getState: (key) => journalFor(key).reading.state.get(key),
+    getState: (key) => journalFor(key).projection.state.get(key),
     setState,
   };
   standBehind(handle, session);

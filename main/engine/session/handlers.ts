@@ -23,7 +23,7 @@ export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
     if (params.trustProject) request.trustedForNow.add(project.id);
     const session = await sessionToStart(params, project, request);
     const configured = session.workspace.configuration.settings.permissions?.mode ?? DEFAULTS.mode;
-    const inherits = session.journal.reading.choices.mode !== undefined;
+    const inherits = session.journal.projection.choices.mode !== undefined;
     session.prefer({
       ...choices,
       mode: choices?.mode ?? (resetMode && inherits ? configured : undefined),

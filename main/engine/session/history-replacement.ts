@@ -11,12 +11,12 @@ const KEY = 'coppice.replacement';
 const waiting = z.object({ text: z.string(), from: z.int() });
 
 export function askForReplacement({ text, keep = 0 }: HistoryReplacement, journal: Journal): void {
-  const value = waiting.parse({ text, from: journal.reading.messageCount - keep });
+  const value = waiting.parse({ text, from: journal.projection.messageCount - keep });
   journal.set({ type: 'state', key: KEY, value });
 }
 
 export async function replaceIfAsked(journal: Journal): Promise<void> {
-  const { messages, messageCount, compaction, contextTokens, state } = journal.reading;
+  const { messages, messageCount, compaction, contextTokens, state } = journal.projection;
   const { data } = waiting.safeParse(state.get(KEY));
   if (!data) return;
   const first = compaction ? 1 : 0;

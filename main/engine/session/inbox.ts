@@ -4,7 +4,7 @@ import { isGuest } from '../log/authors';
 import type { Journal } from '../log/journal';
 import type { Draft, SessionState } from './contract';
 
-export interface Letter extends Draft {
+export interface QueuedMessage extends Draft {
   id: string;
   author: string;
   /** False for the message that starts a run, which never shows as waiting. */
@@ -14,7 +14,7 @@ export interface Letter extends Draft {
 }
 
 /** Brings news that is kept elsewhere, such as a subagent's report. */
-export interface Courier {
+export interface NewsSource {
   /** While there is some, a run goes on. */
   hasNews(): boolean;
   /** Before each request, with the log held. Logs the news together with its having been told. */
@@ -29,10 +29,10 @@ const MOST_QUEUED = 50;
 /** What waits for the next request: people's messages, and notes from Coppice and its plugins. */
 export class Inbox {
   readonly notes: string[] = [];
-  readonly couriers = new Set<Courier>();
+  readonly newsSources = new Set<NewsSource>();
   /** Set while a compaction that the user has asked for is still to come. */
   compactionFocus: string | undefined;
-  #starter: Letter | undefined;
+  #starter: QueuedMessage | undefined;
   /** The ids of those that were already waiting when the run was started. */
   #leftOver: string[] = [];
   #journal: Journal | undefined;
@@ -47,11 +47,11 @@ export class Inbox {
   }
 
   get hasNews(): boolean {
-    return [...this.couriers].some((courier) => courier.hasNews());
+    return [...this.newsSources].some((source) => source.hasNews());
   }
 
-  get first(): Letter | undefined {
-    return this.#letters[0];
+  get first(): QueuedMessage | undefined {
+    return this.#messages[0];
   }
 
   get queue(): SessionState['queue'] {
@@ -68,11 +68,11 @@ export class Inbox {
     return this.queued.map(({ text, images }) => ({ text, images }));
   }
 
-  add(given: Omit<Letter, 'id'>): string {
-    const [letter, queued] = [{ ...given, id: randomUUID(), at: Date.now() }, this.queued];
-    if (!letter.queued) {
+  add(given: Omit<QueuedMessage, 'id'>): string {
+    const [message, queued] = [{ ...given, id: randomUUID(), at: Date.now() }, this.queued];
+    if (!message.queued) {
       this.#leftOver = queued.map(({ id }) => id);
-      return (this.#starter = letter).id;
+      return (this.#starter = message).id;
     }
     if (queued.length >= MOST_QUEUED) {
       throw new CoppiceError(
@@ -80,40 +80,40 @@ export class Inbox {
         `${MOST_QUEUED} messages are waiting. Let the agent catch up.`,
       );
     }
-    this.#journal?.set({ type: 'state', key: `${QUEUE_KEY}:${letter.id}`, value: letter });
-    this.#save([...queued, letter]);
-    return letter.id;
+    this.#journal?.set({ type: 'state', key: `${QUEUE_KEY}:${message.id}`, value: message });
+    this.#save([...queued, message]);
+    return message.id;
   }
 
   /** With `author`, only if it is theirs. */
   take(id: string, author?: string): Draft | undefined {
-    const letter = this.#letters.find((each) => each.id === id);
-    if (author !== undefined && letter?.author !== author) return undefined;
-    if (letter === this.#starter) this.#starter = undefined;
-    else if (letter) this.#save(this.queued.filter((each) => each !== letter));
-    return letter && { text: letter.text, images: letter.images };
+    const message = this.#messages.find((each) => each.id === id);
+    if (author !== undefined && message?.author !== author) return undefined;
+    if (message === this.#starter) this.#starter = undefined;
+    else if (message) this.#save(this.queued.filter((each) => each !== message));
+    return message && { text: message.text, images: message.images };
   }
 
   takeAll(author?: string): Draft[] {
-    return this.#letters.flatMap(({ id }) => this.take(id, author) ?? []);
+    return this.#messages.flatMap(({ id }) => this.take(id, author) ?? []);
   }
 
   /** In the order in which they were written. */
-  get #letters(): Letter[] {
+  get #messages(): QueuedMessage[] {
     const queued = this.queued;
     const earlier = queued.filter(({ id }) => this.#leftOver.includes(id)).length;
     return this.#starter ? queued.toSpliced(earlier, 0, this.#starter) : queued;
   }
 
-  get queued(): Letter[] {
-    const state = this.#journal?.reading.state;
+  get queued(): QueuedMessage[] {
+    const state = this.#journal?.projection.state;
     const ids = state?.get(QUEUE_KEY);
     return (Array.isArray(ids) ? ids : []).flatMap(
-      (id) => (state?.get(`${QUEUE_KEY}:${id}`) as Letter | undefined) ?? [],
+      (id) => (state?.get(`${QUEUE_KEY}:${id}`) as QueuedMessage | undefined) ?? [],
     );
   }
 
-  #save(queued: Letter[]): void {
+  #save(queued: QueuedMessage[]): void {
     this.#journal?.set({ type: 'state', key: QUEUE_KEY, value: queued.map(({ id }) => id) });
     // If this fails, so does the run's next write, which says why.
     this.#journal?.log.flush().catch(() => undefined);

@@ -12,7 +12,7 @@ export class ModelChoice {
 
   /** Finds the named model, or the default one, under freshly read settings. */
   async lookUp(name: string | undefined): Promise<Model> {
-    const { models, home } = this.workspace.surroundings;
+    const { models, home } = this.workspace.engine;
     const configuration = await this.workspace.reloadConfiguration();
     const found = name ?? (await models.defaultName(configuration));
     if (found) return models.resolve(found, configuration);

@@ -1,10 +1,10 @@
-import type { TaskView } from '../../features/subagents/contract';
+import type { SubagentView } from '../../features/subagents/contract';
 import type { EndedSubagent } from '../log/entries';
 
-type Facts = Omit<EndedSubagent, 'status' | 'report'> & Pick<TaskView, 'status'>;
+type Facts = Omit<EndedSubagent, 'status' | 'report'> & Pick<SubagentView, 'status'>;
 
 /** A plugin's subagent has no number, no call and no worktree. */
-export function viewOfPluginRun(facts: Facts, endedAt: number | null): TaskView {
+export function viewOfPluginRun(facts: Facts, endedAt: number | null): SubagentView {
   const { sessionId, agent, description, status, problem = null, startedAt, steps } = facts;
   return {
     sessionId,

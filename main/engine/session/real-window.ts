@@ -2,14 +2,14 @@
 import * as z from 'zod';
 import type { Model } from '../../core/models';
 import type { Journal } from '../log/journal';
-import type { Reading } from '../log/projection';
+import type { SessionProjection } from '../log/projection';
 import type { Workspace } from '../workspace/workspace';
 
 const KEY = 'coppice.realWindow:';
 const lesson = z.object({ assumed: z.number(), real: z.number() });
 
 /** A lesson lapses when the user sets another window. */
-export function windowOf({ name, contextWindow }: Model, { state }: Reading): number {
+export function windowOf({ name, contextWindow }: Model, { state }: SessionProjection): number {
   const { data } = lesson.safeParse(state.get(KEY + name));
   return data?.assumed === contextWindow ? Math.min(data.real, contextWindow) : contextWindow;
 }
@@ -22,12 +22,12 @@ export async function withRealWindow(
   model: Model,
   { journal, workspace }: { journal: Journal; workspace: Workspace },
 ): Promise<Model> {
-  const contextWindow = windowOf(model, journal.reading);
+  const contextWindow = windowOf(model, journal.projection);
   if (contextWindow === model.contextWindow) return model;
   // Ollama would load the model again for another window.
   if (model.api === 'ollama') return { ...model, contextWindow };
   // Some servers count the room for the reply against the window, so that must shrink too.
-  const { configuration, surroundings } = workspace;
+  const { configuration, engine } = workspace;
   const maxOutputTokens = Math.min(model.maxOutputTokens, contextWindow >> 2);
   const own = configuration.settings.modelOverrides?.[model.name];
   const modelOverrides = {
@@ -35,5 +35,5 @@ export async function withRealWindow(
     [model.name]: { ...own, contextWindow, maxOutputTokens },
   };
   const settings = { ...configuration.settings, modelOverrides };
-  return surroundings.models.resolve(model.name, { ...configuration, settings });
+  return engine.models.resolve(model.name, { ...configuration, settings });
 }

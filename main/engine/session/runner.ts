@@ -67,8 +67,9 @@ export class Runner {
   /** Runs `work` with the log held. A run that is asked for meanwhile waits for it. */
   async whileIdle<Result>(work: () => Promise<Result>): Promise<Result> {
     if (this.#stopper) throw new CoppiceError('usage', 'The agent is working. Stop it first.');
-    const { journal, tasks } = this.host;
-    if (tasks.isAtWork) throw new CoppiceError('usage', 'A subagent is working. Stop it first.');
+    const { journal, subagents } = this.host;
+    if (subagents.isAtWork)
+      throw new CoppiceError('usage', 'A subagent is working. Stop it first.');
     const done = this.#idleWork.then(async () => {
       await journal.hold();
       return work().finally(() => journal.letGo());
@@ -90,7 +91,7 @@ export class Runner {
     await this.#idleWork;
     await this.host.beforeRun(signal);
     await existingFolder(workspace.cwd);
-    const model = await untilAborted(modelChoice.resolve(journal.reading.choices.model), signal);
+    const model = await untilAborted(modelChoice.resolve(journal.projection.choices.model), signal);
     await pluginsReady(this.host, signal);
     refuseUnknownTools(workspace);
     signal.throwIfAborted();
@@ -105,12 +106,12 @@ export class Runner {
     await catchUp(this.host).catch(() => undefined);
     const isSubagent = this.session.parent !== undefined;
     if (!onlyCompacts && !isSubagent)
-      tellOfChanges(journal.reading, model, this.session, !this.#hasStarted);
+      tellOfChanges(journal.projection, model, this.session, !this.#hasStarted);
     if (!this.#hasStarted && !isSubagent) {
       this.#hasStarted = true;
       const damaged = [...journal.log.damagedLines];
       if (damaged.length > 0) journal.append({ type: 'state', key: DAMAGE_KEY, value: damaged });
-      const resumed = journal.reading.messages.length > 0;
+      const resumed = journal.projection.messages.length > 0;
       await workspace.registry.hooks.run('session_start', { resumed }, context);
     }
     const turn = new Turn(this.host, model, context);
@@ -120,7 +121,7 @@ export class Runner {
       await journal.letGo();
     } catch (error) {
       end = { cause: 'error', error: messageOf(error) };
-      if (journal.reading.lastEnd?.error !== end.error)
+      if (journal.projection.lastEnd?.error !== end.error)
         this.session.notify(messageOf(error), 'error');
     }
     if (end.cause !== 'done' || !(inbox.first || inbox.hasNews)) return this.#finish(end);

@@ -3,19 +3,19 @@ import { stat } from 'node:fs/promises';
 import { Emitter } from '../../core/emitter';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { parentIdOf } from '../../features/subagents/logs';
-import { TASK_KEY } from '../../features/subagents/records';
+import { SUBAGENT_KEY } from '../../features/subagents/records';
 import { isInside } from '../../platform/files/real-path';
 import { Checkpoints } from '../checkpoints/checkpoints';
 import { UnsavedStores } from '../checkpoints/unsaved-stores';
 import { LOG_VERSION, type Entry, type Header } from '../log/entries';
 import { logPath } from '../log/listing';
 import { SessionLog } from '../log/log';
-import { Reading } from '../log/projection';
+import { SessionProjection } from '../log/projection';
 import { removeSession } from '../log/removal';
 import { readDenials } from '../permissions/policy';
 import type { Project } from '../workspace/contract';
 import type { Projects } from '../workspace/projects';
-import { Workspace, type Surroundings } from '../workspace/workspace';
+import { Workspace, type EngineContext } from '../workspace/workspace';
 import {
   isAmongWorktrees,
   refuseIfWorktreeIsGone,
@@ -28,7 +28,7 @@ import { labelOf, rereadLabel } from './labels';
 import { PROFILE_KEY, profileIn, type Origin, type Profile } from './profile';
 
 const MOST_UNUSED_IN_MEMORY = 10;
-const NOT_COPIED = [QUEUE_KEY, TASK_KEY, PROFILE_KEY];
+const NOT_COPIED = [QUEUE_KEY, SUBAGENT_KEY, PROFILE_KEY];
 
 /** The sessions that are in memory, and their workspaces. */
 export class Sessions {
@@ -48,10 +48,10 @@ export class Sessions {
   readonly #deserted = new Map<string, Workspace>();
 
   constructor(
-    private readonly surroundings: Surroundings,
+    private readonly engine: EngineContext,
     private readonly projects: Projects,
   ) {
-    this.#unsavedStores = new UnsavedStores(surroundings.home);
+    this.#unsavedStores = new UnsavedStores(engine.home);
   }
 
   get loaded(): ReadonlyMap<string, AgentSession> {
@@ -95,8 +95,10 @@ export class Sessions {
     const running = parent.children.all.find((child) => child.id === id && child.isRunning);
     if (running) return { session: running, done() {} };
     const number = Number(id.slice(parent.id.length + 1));
-    const { tasks } = parent;
-    const log = await (Number.isNaN(number) ? tasks.ofPlugins.logOf(id) : tasks.logOf(number));
+    const { subagents } = parent;
+    const log = await (Number.isNaN(number)
+      ? subagents.ofPlugins.logOf(id)
+      : subagents.logOf(number));
     if (!log) throw noSession(id);
     const session = this.spawn(parent, parent.workspace, log);
     return { session, done: () => void session.close() };
@@ -119,18 +121,18 @@ export class Sessions {
       workspace,
     );
     const note = `You now work in ${workspace.cwd}. Changes made in ${source.workspace.cwd} have stayed there.`;
-    if (session.journal.reading.messages.length > 0) session.handle.inject(note);
+    if (session.journal.projection.messages.length > 0) session.handle.inject(note);
     return session;
   }
 
   /** For all that touches a session's files: another worktree may now be at that path. */
   refuseIfWorktreeIsGone({ workspace, summary }: AgentSession): Promise<void> {
-    return refuseIfWorktreeIsGone(this.surroundings.home, workspace.projectId, summary);
+    return refuseIfWorktreeIsGone(this.engine.home, workspace.projectId, summary);
   }
 
   /** For the header of a new session. A fork belongs where its source does. */
   async #worktreeFor({ projectId, cwd }: Workspace, source?: AgentSession) {
-    const { home } = this.surroundings;
+    const { home } = this.engine;
     if (!(await isAmongWorktrees(home, projectId, cwd))) return {};
     const conversation = source?.summary ?? { cwd, createdAt: Infinity };
     const worktree = await worktreeOf(Records.of(home, projectId), conversation);
@@ -178,7 +180,7 @@ export class Sessions {
         log.adopt({ ...entry, title: titlePrefix + (labelOf(journal.log).title ?? entry.title) });
       else if (!stays && !/^(rewind|checkpoint_start)$/.test(entry.type)) log.adopt(entry);
     }
-    const { messages, lastEnd } = new Reading(log.branch);
+    const { messages, lastEnd } = new SessionProjection(log.branch);
     if (messages.length > 0) {
       if (!lastEnd) log.append({ type: 'run_end', cause: 'done' });
       await log.acquire();
@@ -186,7 +188,7 @@ export class Sessions {
       await log.settle();
     }
     const session = this.#adopt(this.#sessionOn(log, workspace));
-    session.prefer(journal.reading.choices);
+    session.prefer(journal.projection.choices);
     return session;
   }
 
@@ -205,7 +207,7 @@ export class Sessions {
   /** Where its log is, if it has one. */
   async locate(id: string): Promise<{ projectId: string; path: string } | undefined> {
     for (const projectId of await this.projects.ids()) {
-      const path = logPath(this.surroundings.home.sessionsFolder(projectId), id);
+      const path = logPath(this.engine.home.sessionsFolder(projectId), id);
       if (await stat(path).catch(ignoreMissing)) return { projectId, path };
     }
     return undefined;
@@ -268,7 +270,7 @@ export class Sessions {
     const known = this.#checkpoints.get(workspace) ?? {};
     this.#checkpoints.set(workspace, known);
     return (known[isSaved ? 'saved' : 'unsaved'] ??= new Checkpoints(git, projectId, {
-      ...this.surroundings,
+      ...this.engine,
       readRules: () => readDenials(workspace),
       top: workspace.checkout?.path,
       folder: isSaved ? undefined : this.#unsavedStores.folderFor(projectId),
@@ -317,7 +319,7 @@ export class Sessions {
     this.#deserted.delete(key);
     let workspace = this.#workspaces.get(key);
     if (!workspace) {
-      workspace = Workspace.open(this.surroundings, projectId, cwd);
+      workspace = Workspace.open(this.engine, projectId, cwd);
       // Once the settings are corrected, opening is tried again.
       workspace.catch(() => this.#workspaces.delete(key));
       this.#workspaces.set(key, workspace);

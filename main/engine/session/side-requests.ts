@@ -8,7 +8,7 @@ export async function askInSession(
   { journal, modelChoice }: { journal: Journal; modelChoice: ModelChoice },
   request: SideRequest,
 ): Promise<SideAnswer> {
-  const model = modelChoice.model ?? (await modelChoice.lookUp(journal.reading.choices.model));
+  const model = modelChoice.model ?? (await modelChoice.lookUp(journal.projection.choices.model));
   let usage: Usage | undefined;
   const answer = await askAside(model, request, (used) => (usage = used));
   if (usage) {

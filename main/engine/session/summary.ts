@@ -14,10 +14,10 @@ export function summaryOf(
   approval: Approval | null,
   runningSince: number | null,
 ): SessionSummary {
-  const { reading, log } = journal;
+  const { projection, log } = journal;
   const call = feed.runningCall;
-  const { title = reading.title, archived = false } = labelOf(log);
-  const hasStarted = reading.title !== '';
+  const { title = projection.title, archived = false } = labelOf(log);
+  const hasStarted = projection.title !== '';
   return {
     id,
     projectId: workspace.projectId,
@@ -30,13 +30,13 @@ export function summaryOf(
     status,
     activity: call ? { tool: call.tool, summary: call.summary } : null,
     approval,
-    hasPlan: status === 'done' && isPlanning(reading),
-    checklist: progressIn(reading),
-    ...standingOf(status, reading.lastEnd),
+    hasPlan: status === 'done' && isPlanning(projection),
+    checklist: progressIn(projection),
+    ...standingOf(status, projection.lastEnd),
     runningSince,
     createdAt: log.header.createdAt,
     worktreeCreatedAt: log.header.worktreeCreatedAt,
-    updatedAt: reading.updatedAt || log.header.createdAt,
-    restoredAt: reading.restoredAt,
+    updatedAt: projection.updatedAt || log.header.createdAt,
+    restoredAt: projection.restoredAt,
   };
 }

@@ -14,7 +14,7 @@ export interface ToolHost {
   feed: Feed;
   approvals: Approvals;
   origin?: { parent: ToolHost };
-  tasks: { readonly isAtWork: boolean };
+  subagents: { readonly isAtWork: boolean };
   /** Where results that are too long for the model are saved whole. */
   outputFolder: string;
   /** Tells watchers what has changed in the session's state. */

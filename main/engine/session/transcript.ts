@@ -3,7 +3,7 @@ import type { RunEnd } from '../../core/loop';
 import type { NoticeLevel } from '../../core/session-handle';
 import type { ToolKind } from '../../core/tools';
 import type { View } from '../../core/views';
-import type { TaskView } from '../../features/subagents/contract';
+import type { SubagentView } from '../../features/subagents/contract';
 import type { Restore } from '../checkpoints/records';
 
 /** Images are fetched apart, with `session/image`, so that a page stays small. */
@@ -50,7 +50,7 @@ interface NoticeRow {
   level: NoticeLevel;
   text: string;
   /** A plugin's subagent that has ended, which the window draws in place of the text. */
-  task?: TaskView;
+  task?: SubagentView;
   report?: string;
 }
 

@@ -29,7 +29,7 @@ export interface Host {
 }
 
 /** What all workspaces of an engine share. */
-export interface Surroundings {
+export interface EngineContext {
   home: Home;
   host: Host;
   log: LogFile;
@@ -60,12 +60,12 @@ export class Workspace {
   #reloadKept = 0;
 
   private constructor(
-    readonly surroundings: Surroundings,
+    readonly engine: EngineContext,
     readonly projectId: string,
     readonly cwd: string,
     public configuration: Configuration,
   ) {
-    const { home, environment, sandboxAvailability } = surroundings;
+    const { home, environment, sandboxAvailability } = engine;
     this.git = new Git(cwd, environment);
     this.sandbox = new Sandbox(
       () => ({
@@ -84,18 +84,14 @@ export class Workspace {
     this.changes = new ChangeTracker(this.git);
   }
 
-  static async open(
-    surroundings: Surroundings,
-    projectId: string,
-    cwd: string,
-  ): Promise<Workspace> {
-    const configuration = await configurationOf(surroundings, projectId, cwd);
-    const workspace = new Workspace(surroundings, projectId, cwd, configuration);
+  static async open(engine: EngineContext, projectId: string, cwd: string): Promise<Workspace> {
+    const configuration = await configurationOf(engine, projectId, cwd);
+    const workspace = new Workspace(engine, projectId, cwd, configuration);
     await workspace.#findWorktree();
     workspace.#offerProviders();
     await workspace.plugins.update();
     // Nothing waits for it.
-    void gitProblem(surroundings.environment).then((problem) =>
+    void gitProblem(engine.environment).then((problem) =>
       workspace.registry.warnings.set('coppice.git', problem ?? null),
     );
     return workspace;
@@ -118,11 +114,11 @@ export class Workspace {
 
   /** What its commands and terminals inherit. */
   get environment(): Environment {
-    return { ...this.surroundings.environment, ...(this.checkout && variablesOf(this.checkout)) };
+    return { ...this.engine.environment, ...(this.checkout && variablesOf(this.checkout)) };
   }
 
   get serverLog(): string {
-    const folder = this.surroundings.home.projectFolder(this.projectId);
+    const folder = this.engine.home.projectFolder(this.projectId);
     return join(folder, 'logs', `${this.checkout?.port ?? 0}.log`);
   }
 
@@ -139,7 +135,7 @@ export class Workspace {
   }
 
   get sessionsFolder(): string {
-    return this.surroundings.home.sessionsFolder(this.projectId);
+    return this.engine.home.sessionsFolder(this.projectId);
   }
 
   get tools(): ReadonlyMap<string, Tool> {
@@ -155,7 +151,7 @@ export class Workspace {
   async reloadConfiguration(): Promise<Configuration> {
     const reload = ++this.#reloadsBegun;
     await this.#findWorktree();
-    const configuration = await configurationOf(this.surroundings, this.projectId, this.cwd);
+    const configuration = await configurationOf(this.engine, this.projectId, this.cwd);
     // A slow reading must not bring back trust that a later one saw taken away.
     if (reload > this.#reloadKept) {
       [this.configuration, this.#reloadKept] = [configuration, reload];
@@ -172,14 +168,14 @@ export class Workspace {
 
   /** One that has been removed is remembered, so that its agent can still find the way out. */
   async #findWorktree(): Promise<void> {
-    const records = await Records.of(this.surroundings.home, this.projectId).list();
+    const records = await Records.of(this.engine.home, this.projectId).list();
     const found = records.find(({ path }) => isInside(path, this.cwd));
     if (found) this.checkout = this.#worktree = found;
   }
 }
 
 function configurationOf(
-  { home, environment, trustedForNow }: Surroundings,
+  { home, environment, trustedForNow }: EngineContext,
   id: string,
   cwd: string,
 ) {

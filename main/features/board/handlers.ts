@@ -19,27 +19,27 @@ export const boardHandlers: CommandHandlers<typeof boardCommands> = {
     return { model, thinking, mode: permissions?.mode ?? DEFAULTS.mode };
   },
 
-  async 'check/run'({ folder, name }, { groves }) {
-    const checks = (await groves.at(folder)).grove.part(Checks);
+  async 'check/run'({ folder, name }, { repositories }) {
+    const checks = (await repositories.at(folder)).repository.part(Checks);
     return checks.run(name).catch((error: unknown) => {
       if (error instanceof CheckStopped) return null;
       throw error;
     });
   },
 
-  'check/cancel': async ({ folder, name }, { groves }) =>
-    (await groves.at(folder)).grove.part(Checks).cancel(name),
+  'check/cancel': async ({ folder, name }, { repositories }) =>
+    (await repositories.at(folder)).repository.part(Checks).cancel(name),
 };
 
 export const boardFeeds: TopicHandlers<typeof boardTopics> = {
-  async checks({ folder }, emit, { groves }) {
-    const located = await groves.at(folder).catch(() => undefined);
+  async checks({ folder }, emit, { repositories }) {
+    const located = await repositories.at(folder).catch(() => undefined);
     if (!located) {
       emit({ type: 'snapshot', checks: [] });
       return () => undefined;
     }
-    const { grove, worktrees, progress } = located;
-    const checks = grove.part(Checks);
+    const { repository, worktrees, progress } = located;
+    const checks = repository.part(Checks);
     let measured: Measured[] = [];
     let isOpen = true;
     const show = async () => {
@@ -68,9 +68,9 @@ export const boardFeeds: TopicHandlers<typeof boardTopics> = {
     };
   },
 
-  async 'check/output'({ folder, name }, emit, { groves }) {
-    const { grove, worktrees } = await groves.at(folder);
-    const checks = grove.part(Checks);
+  async 'check/output'({ folder, name }, emit, { repositories }) {
+    const { repository, worktrees } = await repositories.at(folder);
+    const checks = repository.part(Checks);
     emit({ type: 'snapshot', text: await checks.outputOf(await worktrees.store.get(name)) });
     return checks.printed.on((printed) => {
       if (printed.name === name) emit({ type: printed.type, text: printed.text });

@@ -168,8 +168,8 @@ class Review {
   }
 
   async #keep(path: string): Promise<FileVersion | null> {
-    const { store, keeper } = this.host.checkpoints;
-    const kept = (await liesBehindLink(store.cwd, path)) ? 'other' : await keeper.keep(path);
+    const { store, singleFiles } = this.host.checkpoints;
+    const kept = (await liesBehindLink(store.cwd, path)) ? 'other' : await singleFiles.keep(path);
     if (typeof kept !== 'string') return kept;
     const why = 'it is a folder, lies behind a link, is secret or is too large to copy';
     throw new CoppiceError('failed', `Reverting ${path} could not be undone: ${why}.`);

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { Emitter } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
-import type { Surroundings } from '../../engine/workspace/workspace';
+import type { EngineContext } from '../../engine/workspace/workspace';
 import { folderNameOf } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import type { CheckResult, CheckView } from '../board/contract';
 import { causeOfFailedCheck } from '../worktrees/blame';
 import { stillLacking } from '../worktrees/installer';
 import type { Measured } from '../worktrees/progress';
-import type { Grove } from '../worktrees/repositories';
+import type { Repository } from '../worktrees/repositories';
 import {
   KEPT_OUTPUT_CHARACTERS,
   type ScriptOptions,
@@ -20,7 +20,7 @@ import { Slots } from './slots';
 
 const MOST_AT_ONCE = 3;
 /** All projects of an engine share them. */
-const slotsByEngine = new WeakMap<Surroundings, Slots>();
+const slotsByEngine = new WeakMap<EngineContext, Slots>();
 
 export class CheckStopped extends CoppiceError {}
 
@@ -43,12 +43,12 @@ export class Checks {
   readonly #records: CheckRecords;
   readonly #slots: Slots;
 
-  constructor(private readonly grove: Grove) {
-    const { surroundings, worktrees } = grove;
-    const folder = surroundings.home.projectFolder(worktrees.projectId);
+  constructor(private readonly repository: Repository) {
+    const { engine, worktrees } = repository;
+    const folder = engine.home.projectFolder(worktrees.projectId);
     this.#records = new CheckRecords(join(folder, 'checks'));
-    this.#slots = slotsByEngine.get(surroundings) ?? new Slots(MOST_AT_ONCE);
-    slotsByEngine.set(surroundings, this.#slots);
+    this.#slots = slotsByEngine.get(engine) ?? new Slots(MOST_AT_ONCE);
+    slotsByEngine.set(engine, this.#slots);
     worktrees.scripts.wanted.on((name) => void this.cancel(name));
   }
 
@@ -57,7 +57,7 @@ export class Checks {
    * With `reuse`, a result that still holds is returned as it is.
    */
   async run(name: string, { reuse = false } = {}): Promise<CheckResult | null> {
-    const { worktrees } = this.grove;
+    const { worktrees } = this.repository;
     const worktree = await worktrees.store.get(name);
     const { check: command, sandbox = true } = await worktrees.settings(worktree.subfolder);
     if (!command) return null;
@@ -133,7 +133,7 @@ export class Checks {
     { command, ...options }: { command: string; sandboxed: boolean; signal: AbortSignal },
   ): Promise<CheckResult> {
     const { name } = worktree;
-    const { worktrees } = this.grove;
+    const { worktrees } = this.repository;
     const { commit, tree } = await this.#filesOf(worktree);
     job.tree = tree;
     this.printed.emit({ name, type: 'snapshot', text: '' });
@@ -161,7 +161,7 @@ export class Checks {
   }
 
   async #causeOf(target: Worktree, check: string, result: ScriptResult, options: ScriptOptions) {
-    const { worktrees } = this.grove;
+    const { worktrees } = this.repository;
     const worktree = await worktrees.store.current(target);
     const { name, base, subfolder, state, problem = '' } = worktree;
     if (state === 'failed')
@@ -176,8 +176,8 @@ export class Checks {
   }
 
   async #filesOf(worktree: Worktree) {
-    const { name, path, prepared } = await this.grove.worktrees.store.current(worktree);
-    const commit = await currentCommit(this.grove.worktrees.store.git.at(path), prepared);
+    const { name, path, prepared } = await this.repository.worktrees.store.current(worktree);
+    const commit = await currentCommit(this.repository.worktrees.store.git.at(path), prepared);
     return { commit, tree: await this.#treeOf(name, commit) };
   }
 
@@ -186,7 +186,7 @@ export class Checks {
     const known = this.#trees.get(name);
     if (known?.commit === commit) return known.tree;
     const tree = (
-      await this.grove.worktrees.store.git.run(['rev-parse', `${commit}^{tree}`])
+      await this.repository.worktrees.store.git.run(['rev-parse', `${commit}^{tree}`])
     ).trim();
     this.#trees.set(name, { commit, tree });
     return tree;

@@ -4,14 +4,16 @@ import type { AgentSession } from '../../engine/session/agent-session';
 import { Checks, CheckStopped } from './checks';
 
 /** Runs the check when a worktree's agent finishes. Not for `-p`, which nobody would see it in. */
-export function checkWhenFinished(services: Pick<Services, 'sessions' | 'groves' | 'overview'>) {
-  const { sessions, groves, overview } = services;
+export function checkWhenFinished(
+  services: Pick<Services, 'sessions' | 'repositories' | 'overview'>,
+) {
+  const { sessions, repositories, overview } = services;
   const running = new WeakSet<AgentSession>();
 
   async function check({ workspace, handle }: AgentSession, name: string) {
-    const { grove, worktrees } = await groves.of(workspace);
+    const { repository, worktrees } = await repositories.of(workspace);
     try {
-      await grove.part(Checks).run(name, { reuse: true });
+      await repository.part(Checks).run(name, { reuse: true });
     } catch (error) {
       if (error instanceof CheckStopped || worktrees.signal.aborted) return;
       handle.notify(`The check could not be run. ${messageOf(error)}`, 'warning');

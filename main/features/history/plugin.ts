@@ -27,13 +27,13 @@ export function historyPlugin(workspace: Workspace): Plugin {
   };
 }
 
-function commands({ surroundings }: Workspace): Command[] {
+function commands({ engine }: Workspace): Command[] {
   const archiving = (name: 'archive' | 'unarchive'): Command => ({
     name,
     description: strings[name],
     async run(_argument, { session }) {
       const archived = name === 'archive';
-      await surroundings.connect().call('history/archive', { sessionId: session.id, archived });
+      await engine.connect().call('history/archive', { sessionId: session.id, archived });
       return saying(archived ? strings.archived : strings.unarchived);
     },
   });
@@ -53,7 +53,7 @@ function commands({ surroundings }: Workspace): Command[] {
       argumentHint: '[title]',
       async run(title, { session: { id: sessionId } }) {
         if (!title) return { action: { type: 'history', task: 'rename' } };
-        const client = surroundings.connect();
+        const client = engine.connect();
         return saying(strings.renamed(await client.call('history/rename', { sessionId, title })));
       },
     },
@@ -76,7 +76,7 @@ function pruneAfterTurns(api: PluginApi, workspace: Workspace): void {
     prunedAt.set(session, Date.now());
     const folder = workspace.projectFolder;
     pruning = pruning
-      .then(() => workspace.surroundings.connect().call('history/prune', { folder }))
+      .then(() => workspace.engine.connect().call('history/prune', { folder }))
       // What is left stays until the next time, and "coppice sessions prune" tells why.
       .catch(() => undefined);
   });

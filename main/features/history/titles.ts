@@ -20,12 +20,12 @@ export function oneLine(text: string): string {
 }
 
 export async function suggestTitle(session: AgentSession): Promise<string> {
-  const { log, reading } = session.journal;
+  const { log, projection } = session.journal;
   const start = log.branch.find((entry) => entry.type === 'message' && entry.author !== undefined);
   const [first] = await log.whole(start ? [start] : []);
   if (first?.type !== 'message')
     throw new CoppiceError('usage', 'There is nothing to write a title from. Send a message.');
-  const later = reading.messages
+  const later = projection.messages
     .filter((message) => message !== first.message && message.role !== 'tool' && said(message))
     .slice(-LATER.messages);
   const quote = (message: Message, length: number) =>

@@ -75,7 +75,7 @@ function followWork(api: PluginApi, workspace: Workspace): void {
     const survey = surveys.get(session) ?? { root: await rootOf(workspace), bare: new Set() };
     surveys.set(session, survey);
     const briefing = Briefing.of(workspace, survey.root, context);
-    const { epoch, isPromptStale } = sessionBehind(session).journal.reading;
+    const { epoch, isPromptStale } = sessionBehind(session).journal.projection;
     if (hasMessage && epoch?.model === model && !isPromptStale) await briefing.tellOfEdits();
     await briefing.tellOfFoldersAbove([...touched, ...mentioned], survey.bare);
   });

@@ -28,7 +28,7 @@ export class Sources {
     context: HookContext,
   ) {
     const mayRead = readFilter(sessionBehind(context.session), context);
-    const { home } = workspace.surroundings;
+    const { home } = workspace.engine;
     this.#reader = new InstructionReader({
       mayRead,
       async masked(text, ...paths) {
@@ -115,7 +115,7 @@ export class Sources {
   }
 
   async #readStanding(): Promise<Instructions[]> {
-    const own = await instructionFileIn(this.workspace.surroundings.home.root);
+    const own = await instructionFileIn(this.workspace.engine.home.root);
     const all = own ? [await this.#file(own, await boundsAround(own))] : [];
     for (const folder of foldersDown(this.root, this.workspace.cwd)) {
       const path = await instructionFileIn(folder);
@@ -125,8 +125,8 @@ export class Sources {
   }
 
   async #configured(): Promise<Instructions[]> {
-    const { configuration, surroundings, projectId } = this.workspace;
-    const { home } = surroundings;
+    const { configuration, engine, projectId } = this.workspace;
+    const { home } = engine;
     const [files, texts] = [[] as Instructions[], [] as string[]];
     for (const { file, settings } of configuration.layers) {
       const isUsers = [home.settingsFile, home.projectSettingsFile(projectId)].includes(file);
@@ -156,8 +156,8 @@ export class Sources {
   }
 
   #show(path: string): string {
-    const { cwd, surroundings } = this.workspace;
-    const { userFolder } = surroundings.home;
+    const { cwd, engine } = this.workspace;
+    const { userFolder } = engine.home;
     if (isInside(this.root, path)) return withSlashes(relative(cwd, path)) || '.';
     return withSlashes(isInside(userFolder, path) ? `~/${relative(userFolder, path)}` : path);
   }

@@ -1,4 +1,4 @@
-// Runs one job, in the engine or in a keeper.
+// Runs one job, in the engine or in a supervisor.
 import { messageOf } from '../../core/errors';
 import { CodeStripper } from '../../core/text/plain-text';
 import type { ProcessAccess } from '../../core/tools';

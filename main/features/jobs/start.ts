@@ -11,7 +11,7 @@ import { AwaitedJobs } from './awaited';
 import { strings } from './messages';
 import type { Job } from './records';
 import { runJob } from './run';
-import { startKeeper } from './supervisor';
+import { startSupervisor } from './supervisor';
 import { WorkspaceJobs } from './workspace-jobs';
 
 export interface Order {
@@ -56,7 +56,9 @@ export async function startJob(session: AgentSession, order: Order, callId: stri
     };
     return {
       job,
-      ...(await (keep ? inKeeper(job, jobs) : inEngine(job, jobs, session, callId, order.reach))),
+      ...(await (keep
+        ? inSupervisor(job, jobs)
+        : inEngine(job, jobs, session, callId, order.reach))),
     };
   });
   new AwaitedJobs(session.handle).add(job);
@@ -102,9 +104,9 @@ async function inEngine(
   return { over: ended as Promise<unknown> };
 }
 
-async function inKeeper(job: Job, { store, workspace }: WorkspaceJobs) {
+async function inSupervisor(job: Job, { store, workspace }: WorkspaceJobs) {
   const { environment, configuration } = workspace;
-  const { exited } = await startKeeper({
+  const { exited } = await startSupervisor({
     folder: store.folder,
     job,
     environment: withoutKeys(environment, configuration),

@@ -9,7 +9,7 @@ import { JobStore } from './store';
 import type { Charge, Receipt } from './supervisor';
 
 async function keep({ folder, job, environment, shellPath, keys }: Charge): Promise<void> {
-  if (job.sandbox === 'inside') throw new Error('A keeper has no sandbox.');
+  if (job.sandbox === 'inside') throw new Error('A supervisor has no sandbox.');
   for (const [key, name] of keys) knownKeys.learn(name, key);
   const running = await runJob(new JobStore(folder), job, (signal) =>
     createProcessAccess({

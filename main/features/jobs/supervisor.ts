@@ -1,4 +1,4 @@
-// The engine's side of a keeper: the process that runs a job which is to outlive Coppice.
+// The engine's side of a supervisor: the process that runs a job which is to outlive Coppice.
 import { spawn } from 'node:child_process';
 import { parse } from 'node:path';
 import type { Environment } from '../../platform/config/home';
@@ -25,7 +25,7 @@ const START_PATIENCE_MS = 30_000;
 const NEEDED = /^(PATH|HOME|USERPROFILE|TMPDIR|TEMP|TMP|SYSTEMROOT|LD_LIBRARY_PATH)$/i;
 
 /** Resolves once the job is on record. `exited` keeps no process alive. */
-export async function startKeeper(charge: Charge): Promise<{ exited: Promise<void> }> {
+export async function startSupervisor(charge: Charge): Promise<{ exited: Promise<void> }> {
   const inherited = Object.entries(charge.environment).filter(([name]) => NEEDED.test(name));
   const child = spawn(process.execPath, [ENTRY], {
     cwd: parse(process.execPath).root,
@@ -42,7 +42,7 @@ export async function startKeeper(charge: Charge): Promise<{ exited: Promise<voi
     child.once('message', resolve);
     child.on('error', (error) => resolve({ problem: error.message }));
     child.once('exit', (status, signal) =>
-      resolve({ problem: `its keeper ended with ${signal ?? `status ${status}`}.` }),
+      resolve({ problem: `its supervisor ended with ${signal ?? `status ${status}`}.` }),
     );
     // If it cannot be told, it has ended, which is reported above.
     child.send(charge, () => undefined);

@@ -12,7 +12,7 @@ export class WorkspaceJobs {
   readonly store: JobStore;
 
   constructor(readonly workspace: Workspace) {
-    this.all = Jobs.of(workspace.surroundings.home);
+    this.all = Jobs.of(workspace.engine.home);
     this.store = this.all.storeOf(workspace.projectId);
   }
 

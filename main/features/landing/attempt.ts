@@ -5,12 +5,12 @@ import type { Git } from '../../platform/git/git';
 import { changedPaths, isAncestor, linesBetween } from '../../platform/git/history';
 import { forkPoint } from '../worktrees/progress';
 import type { ProjectWorktrees } from '../worktrees/project-worktrees';
-import type { Grove } from '../worktrees/repositories';
+import type { Repository } from '../worktrees/repositories';
 import { startPoint } from '../worktrees/start-point';
 import { advance, checkoutOf, refuseIfInTheWay } from './advance';
 import { baseTip, catchUp, committerIn, commitWork, taskOf, whileIdle } from './checkouts';
 import { hooksOf, refuseConflicts } from './commit';
-import { lastMove, Ledger } from './history';
+import { LandingHistory, lastMove } from './history';
 import type { Landing } from './journal';
 import { filesWithMarkers } from './markers';
 import { baseSide, groundOf, mergeCommits, withoutLanding, type Merged } from './merging';
@@ -36,25 +36,27 @@ export class Attempt {
   #start: string | undefined;
 
   constructor(
-    private readonly grove: Grove,
+    private readonly repository: Repository,
     public landing: Landing,
     private readonly signal: AbortSignal,
     private readonly message?: string,
   ) {
-    this.#project = grove.worktrees;
-    this.#git = grove.worktrees.store.git;
+    this.#project = repository.worktrees;
+    this.#git = repository.worktrees.store.git;
   }
 
   async report(changes: Partial<Landing>): Promise<void> {
     const remarks = /^(landed|pushed|empty)$/.test(changes.state ?? '') ? this.#remarks : [];
     const problem = [changes.problem ?? [], remarks].flat().join('\n') || this.landing.problem;
-    this.landing = await this.grove.part(Ledger).save({ ...this.landing, ...changes, problem });
+    this.landing = await this.repository
+      .part(LandingHistory)
+      .save({ ...this.landing, ...changes, problem });
   }
 
   /** Rejects with the reason if it does not land. */
   async run(): Promise<void> {
     const { action } = this.landing;
-    this.#history = await this.grove.part(Ledger).historyOf(this.landing);
+    this.#history = await this.repository.part(LandingHistory).historyOf(this.landing);
     if (action === 'revert') return this.#revert();
     const worktree = await this.#worktree();
     await this.report({ state: 'running', step: 'committing' });
@@ -111,7 +113,11 @@ export class Attempt {
       // From here on, recovery can tell whether it landed, and finish it.
       await this.report({ step: 'advancing', commit });
       const [move, { gitSteps }] = [{ base, before, commit }, this.#project.store];
-      const problem = await keepUnstored(this.#git, move, this.grove.part(Ledger).journal.folder);
+      const problem = await keepUnstored(
+        this.#git,
+        move,
+        this.repository.part(LandingHistory).journal.folder,
+      );
       if (!(await advance(this.#git, gitSteps, move))) continue;
       // It has landed, whatever comes of these.
       await followSubmodules(this.#git, gitSteps, move);
@@ -203,7 +209,7 @@ export class Attempt {
     );
     await this.report({ step: 'pushing', before, commit, pushedTo: { remote, branch } });
     await push(this.#git, { remote, branch, commit, earlier }, this.signal);
-    const { environment } = this.grove.surroundings;
+    const { environment } = this.repository.engine;
     const forge = { cwd: this.#git.cwd, environment, signal: this.signal };
     const address = await pushAddress(this.#git, remote);
     const outcome = await openPullRequest(forge, { base, branch, address, message }).then(

@@ -41,9 +41,9 @@ export async function createCommit(target: Target, message: string, services: Se
   return { commit: await idOf(git, 'HEAD') };
 }
 
-async function find(target: Target, { groves, sessions }: Services) {
+async function find(target: Target, { repositories, sessions }: Services) {
   if ('name' in target) {
-    const located = await groves.at(target.folder);
+    const located = await repositories.at(target.folder);
     const worktree = await located.worktrees.store.get(target.name);
     const session = await located.worktrees.agentOf(worktree);
     return { ...located, worktree, session, git: located.worktrees.store.git.at(worktree.path) };
@@ -51,7 +51,7 @@ async function find(target: Target, { groves, sessions }: Services) {
   const session = await sessions.get(target.sessionId);
   await sessions.refuseIfWorktreeIsGone(session);
   const { git, worktreeName } = session.workspace;
-  const located = await groves.of(session.workspace);
+  const located = await repositories.of(session.workspace);
   const worktree = worktreeName ? await located.worktrees.store.get(worktreeName) : undefined;
   const root = worktree?.path ?? (await git.ask(['rev-parse', '--show-toplevel'])) ?? git.cwd;
   return { ...located, worktree, session, git: git.at(root) };

@@ -51,7 +51,7 @@ export async function draftMessage(
 
 async function ask(session: AgentSession, change: Change, files: string[], signal: AbortSignal) {
   const { git, from, to } = change;
-  const model = await session.modelChoice.lookUp(session.journal.reading.choices.model);
+  const model = await session.modelChoice.lookUp(session.journal.projection.choices.model);
   const named = files.slice(0, MOST_FILES);
   // What the rules keep from the agent is kept from this request too.
   const mayRead = readFilter(session, { session: session.handle, signal });

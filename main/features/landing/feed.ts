@@ -1,8 +1,8 @@
 import type { Dispose } from '../../core/emitter';
 import { Coalescer } from '../../core/timing';
-import type { Grove } from '../worktrees/repositories';
+import type { Repository } from '../worktrees/repositories';
 import type { LandingView } from './contract';
-import { Ledger } from './history';
+import { LandingHistory } from './history';
 import { isUnderWay } from './journal';
 import { LandingQueue } from './queue';
 
@@ -11,27 +11,30 @@ const SETTLE_MS = 10;
 const ASK_AGAIN_MS = 30_000;
 
 export async function followLandings(
-  grove: Grove,
+  repository: Repository,
   listener: (landings: LandingView[]) => void,
 ): Promise<Dispose> {
-  const ledger = grove.part(Ledger);
+  const history = repository.part(LandingHistory);
   let timer: ReturnType<typeof setTimeout> | undefined;
   let isOver = false;
   const ask = async () => {
-    await Promise.allSettled([grove.part(LandingQueue).recover(), ledger.refreshPullRequests()]);
+    await Promise.allSettled([
+      repository.part(LandingQueue).recover(),
+      history.refreshPullRequests(),
+    ]);
     timer = undefined;
     shower.request();
   };
   const show = async () => {
-    const landings = await ledger.views();
-    if (isOver || grove.worktrees.signal.aborted) return;
+    const landings = await history.views();
+    if (isOver || repository.worktrees.signal.aborted) return;
     listener(landings);
     if (landings.some((each) => isUnderWay(each) || each.pullRequest?.state === 'open'))
       timer ??= setTimeout(() => void ask(), ASK_AGAIN_MS).unref();
   };
   const shower = new Coalescer(SETTLE_MS, () => show().catch(() => undefined));
-  listener(await ledger.views());
-  const stop = await ledger.onChange(() => shower.request());
+  listener(await history.views());
+  const stop = await history.onChange(() => shower.request());
   void ask();
   return () => {
     isOver = true;

@@ -2,9 +2,9 @@
 import { CoppiceError } from '../../core/errors';
 import type { AgentSession } from '../../engine/session/agent-session';
 import { workingFolder, type Worktree } from '../../engine/workspace/worktree-records';
-import type { Grove } from '../worktrees/repositories';
+import type { Repository } from '../worktrees/repositories';
 import { baseTip, updateFromBase, whileIdle } from './checkouts';
-import { lastMove, Ledger, newLanding } from './history';
+import { LandingHistory, lastMove, newLanding } from './history';
 import { isUnderWay, type Landing } from './journal';
 import { handBackMessage } from './messages';
 import { Setback } from './setback';
@@ -14,21 +14,21 @@ export function canHandBack({ action, state, lacksSetUp }: Landing): boolean {
 }
 
 /** A conflict that changed nothing is recorded, so that it can be handed back. */
-export async function update(grove: Grove, worktree: Worktree, withMarkers: boolean) {
-  const ledger = grove.part(Ledger);
-  const latest = (await ledger.historyOf(worktree)).at(-1);
-  const result = await mergeBase(grove, worktree, withMarkers, grove.worktrees.signal);
+export async function update(repository: Repository, worktree: Worktree, withMarkers: boolean) {
+  const landings = repository.part(LandingHistory);
+  const latest = (await landings.historyOf(worktree)).at(-1);
+  const result = await mergeBase(repository, worktree, withMarkers, repository.worktrees.signal);
   if (result.conflicts.length > 0 && !result.changed) {
     const landing = newLanding({ ...worktree, action: 'update', method: 'merge' });
-    await ledger.save({ ...landing, state: 'conflict', files: result.conflicts });
-  } else if (latest?.state === 'conflict') await ledger.save({ ...latest, state: 'cancelled' });
+    await landings.save({ ...landing, state: 'conflict', files: result.conflicts });
+  } else if (latest?.state === 'conflict') await landings.save({ ...latest, state: 'cancelled' });
   return result;
 }
 
-export async function handBack(grove: Grove, worktree: Worktree, signal: AbortSignal) {
-  const { worktrees } = grove;
-  const ledger = grove.part(Ledger);
-  const landing = (await ledger.historyOf(worktree)).at(-1);
+export async function handBack(repository: Repository, worktree: Worktree, signal: AbortSignal) {
+  const { worktrees } = repository;
+  const landings = repository.part(LandingHistory);
+  const landing = (await landings.historyOf(worktree)).at(-1);
   if (landing?.lacksSetUp && landing.state !== 'cancelled')
     throw new CoppiceError(
       'usage',
@@ -42,7 +42,7 @@ export async function handBack(grove: Grove, worktree: Worktree, signal: AbortSi
   let report = landing;
   let merged = { changed: false, conflicts: landing.files ?? [] };
   try {
-    if (isCommitted) merged = await mergeBase(grove, worktree, true, signal);
+    if (isCommitted) merged = await mergeBase(repository, worktree, true, signal);
   } catch (error) {
     if (!(error instanceof Setback)) throw error;
     merged.conflicts = error.outcome.files ?? [];
@@ -60,13 +60,13 @@ export async function handBack(grove: Grove, worktree: Worktree, signal: AbortSi
   await agent.send({ text, images: [] }, 'coppice');
   // What was pushed stays on record.
   const record = landing.state === 'pushed' ? newLanding(landing) : landing;
-  await ledger.save({ ...record, state: 'handed_back' });
+  await landings.save({ ...record, state: 'handed_back' });
   return agent;
 }
 
 /** Rejects unless the agent finishes its turn. */
 export async function untilAtRest(agent: AgentSession, unattended: boolean, signal: AbortSignal) {
-  const client = agent.workspace.surroundings.connect();
+  const client = agent.workspace.engine.connect();
   const stops: (() => void)[] = [];
   await new Promise<void>((resolve) => {
     const look = () => {
@@ -82,18 +82,18 @@ export async function untilAtRest(agent: AgentSession, unattended: boolean, sign
     look();
   });
   for (const stop of stops) stop();
-  const end = agent.journal.reading.lastEnd;
+  const end = agent.journal.projection.lastEnd;
   if (signal.aborted || end?.cause !== 'done') throw new Error(end?.error ?? 'the agent stopped.');
 }
 
 async function mergeBase(
-  grove: Grove,
+  repository: Repository,
   worktree: Worktree,
   withMarkers: boolean,
   signal: AbortSignal,
 ) {
-  const { worktrees, progress } = grove;
-  const history = await grove.part(Ledger).historyOf(worktree);
+  const { worktrees, progress } = repository;
+  const history = await repository.part(LandingHistory).historyOf(worktree);
   const latest = history.at(-1);
   if (latest && isUnderWay(latest))
     throw new CoppiceError('failed', `${worktree.name} is landing. Wait for that, or cancel it.`);

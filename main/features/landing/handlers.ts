@@ -6,40 +6,40 @@ import type { landingCommands, landingTopics } from './contract';
 import { draftMessage } from './drafting';
 import { followLandings } from './feed';
 import { handBack, update } from './hand-back';
-import { Ledger } from './history';
+import { LandingHistory } from './history';
 import { LandingQueue } from './queue';
 
 export const landingHandlers: CommandHandlers<typeof landingCommands> = {
-  'landing/land': async ({ folder, names, ...wishes }, { groves }) =>
-    (await groves.at(folder)).grove.part(LandingQueue).land(names, wishes),
+  'landing/land': async ({ folder, names, ...wishes }, { repositories }) =>
+    (await repositories.at(folder)).repository.part(LandingQueue).land(names, wishes),
 
-  'landing/revert': async ({ folder, name }, { groves }) =>
-    (await groves.at(folder)).grove.part(LandingQueue).revert(name),
+  'landing/revert': async ({ folder, name }, { repositories }) =>
+    (await repositories.at(folder)).repository.part(LandingQueue).revert(name),
 
-  'landing/cancel': async ({ folder, name }, { groves }) =>
-    (await groves.at(folder)).grove.part(LandingQueue).cancel(name),
+  'landing/cancel': async ({ folder, name }, { repositories }) =>
+    (await repositories.at(folder)).repository.part(LandingQueue).cancel(name),
 
-  async 'landing/handBack'({ folder, name }, { groves }) {
-    const { grove, worktrees } = await groves.at(folder);
-    const agent = await handBack(grove, await worktrees.store.get(name), worktrees.signal);
+  async 'landing/handBack'({ folder, name }, { repositories }) {
+    const { repository, worktrees } = await repositories.at(folder);
+    const agent = await handBack(repository, await worktrees.store.get(name), worktrees.signal);
     return { sessionId: agent.id };
   },
 
-  async 'landing/update'({ folder, name, withMarkers = false }, { groves }) {
-    const { grove, worktrees } = await groves.at(folder);
-    await grove.part(LandingQueue).recover();
-    return update(grove, await worktrees.store.get(name), withMarkers);
+  async 'landing/update'({ folder, name, withMarkers = false }, { repositories }) {
+    const { repository, worktrees } = await repositories.at(folder);
+    await repository.part(LandingQueue).recover();
+    return update(repository, await worktrees.store.get(name), withMarkers);
   },
 
-  async 'landing/refresh'({ folder }, { groves }) {
-    const { grove } = await groves.at(folder);
-    await grove.part(LandingQueue).recover();
-    await grove.part(Ledger).refreshPullRequests();
-    return grove.part(Ledger).views();
+  async 'landing/refresh'({ folder }, { repositories }) {
+    const { repository } = await repositories.at(folder);
+    await repository.part(LandingQueue).recover();
+    await repository.part(LandingHistory).refreshPullRequests();
+    return repository.part(LandingHistory).views();
   },
 
-  async 'landing/draft'({ folder, name }, { groves }) {
-    const { worktrees } = await groves.at(folder);
+  async 'landing/draft'({ folder, name }, { repositories }) {
+    const { worktrees } = await repositories.at(folder);
     const worktree = await worktrees.store.get(name);
     const git = worktrees.store.git.at(worktree.path);
     const to = await currentCommit(git, worktree.prepared);
@@ -53,10 +53,10 @@ export const landingHandlers: CommandHandlers<typeof landingCommands> = {
 };
 
 export const landingFeeds: TopicHandlers<typeof landingTopics> = {
-  async landings({ folder }, emit, { groves }) {
-    const located = await groves.at(folder).catch(() => undefined);
+  async landings({ folder }, emit, { repositories }) {
+    const located = await repositories.at(folder).catch(() => undefined);
     if (located)
-      return followLandings(located.grove, (landings) => emit({ type: 'snapshot', landings }));
+      return followLandings(located.repository, (landings) => emit({ type: 'snapshot', landings }));
     emit({ type: 'snapshot', landings: [] });
     return () => undefined;
   },

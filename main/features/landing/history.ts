@@ -3,7 +3,7 @@ import { watch } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Emitter, type Dispose } from '../../core/emitter';
-import type { Grove } from '../worktrees/repositories';
+import type { Repository } from '../worktrees/repositories';
 import type { LandingView } from './contract';
 import { LandingJournal, type Landing } from './journal';
 import { viewPullRequest } from './pull-requests';
@@ -23,12 +23,12 @@ export function newLanding(opening: Opening): Landing {
 }
 
 /** A project's landings, in this process and in others. */
-export class Ledger {
+export class LandingHistory {
   readonly journal: LandingJournal;
   readonly #saved = new Emitter();
 
-  constructor(private readonly grove: Grove) {
-    const folder = grove.surroundings.home.projectFolder(grove.worktrees.projectId);
+  constructor(private readonly repository: Repository) {
+    const folder = repository.engine.home.projectFolder(repository.worktrees.projectId);
     this.journal = new LandingJournal(join(folder, 'landings'));
   }
 
@@ -47,7 +47,7 @@ export class Ledger {
 
   /** The latest landing of each worktree that exists. */
   async views(): Promise<LandingView[]> {
-    const { records } = this.grove.worktrees.store;
+    const { records } = this.repository.worktrees.store;
     const [all, worktrees] = await Promise.all([this.journal.read(), records.list()]);
     return worktrees.flatMap(({ name, createdAt }) => {
       const history = all.filter((each) => each.name === name && each.createdAt === createdAt);
@@ -60,8 +60,8 @@ export class Ledger {
   }
 
   async refreshPullRequests(): Promise<void> {
-    const { worktrees, surroundings } = this.grove;
-    const { environment } = surroundings;
+    const { worktrees, engine } = this.repository;
+    const { environment } = engine;
     const forge = { cwd: worktrees.store.git.cwd, environment, signal: worktrees.signal };
     const shown = new Set((await this.views()).map(({ id }) => id));
     for (const landing of await this.journal.read()) {

@@ -6,10 +6,10 @@ import { pause, untilAborted } from '../../core/timing';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { tryLock } from '../../platform/files/lock';
 import { settleStandIns } from '../../platform/sandbox/git/repository';
-import type { Grove } from '../worktrees/repositories';
+import type { Repository } from '../worktrees/repositories';
 import { Attempt } from './attempt';
 import { canHandBack, handBack, untilAtRest } from './hand-back';
-import { lastMove, Ledger, newLanding } from './history';
+import { LandingHistory, lastMove, newLanding } from './history';
 import { isUnderWay, type Landing } from './journal';
 import { lockOf, orphansIn, recover } from './recovery';
 import { Setback } from './setback';
@@ -20,18 +20,18 @@ const RETRY_MS = 100;
 
 /** Lands a project's worktrees one at a time, taking turns with other processes. */
 export class LandingQueue {
-  readonly #ledger: Ledger;
+  readonly #landings: LandingHistory;
   /** By the worktree's name. */
   readonly #jobs = new Map<string, { done: Promise<Landing>; stopper: AbortController }>();
   #last: Promise<unknown> = Promise.resolve();
   #recovery: Promise<void> | undefined;
 
-  constructor(private readonly grove: Grove) {
-    this.#ledger = grove.part(Ledger);
+  constructor(private readonly repository: Repository) {
+    this.#landings = repository.part(LandingHistory);
   }
 
   async land(names: string[], wishes: Wishes): Promise<Landing[]> {
-    const { worktrees } = this.grove;
+    const { worktrees } = this.repository;
     // A misspelt name stops them all before any has begun.
     const orders = [];
     for (const name of new Set(names)) {
@@ -53,8 +53,8 @@ export class LandingQueue {
   /** Also once the worktree has been removed. */
   async revert(name: string): Promise<Landing> {
     await this.recover();
-    const all = (await this.#ledger.journal.read()).filter((each) => each.name === name);
-    const owner = (await this.grove.worktrees.store.records.find(name)) ?? all.at(-1);
+    const all = (await this.#landings.journal.read()).filter((each) => each.name === name);
+    const owner = (await this.repository.worktrees.store.records.find(name)) ?? all.at(-1);
     const last = lastMove(all.filter(({ createdAt }) => createdAt === owner?.createdAt));
     if (last?.state !== 'landed')
       throw new CoppiceError('failed', `${name} has no landing to revert.`);
@@ -68,22 +68,22 @@ export class LandingQueue {
     job?.stopper.abort();
     if (job) return void (await job.done);
     await this.recover();
-    const worktree = await this.grove.worktrees.store.get(name);
-    const latest = (await this.#ledger.historyOf(worktree)).at(-1);
+    const worktree = await this.repository.worktrees.store.get(name);
+    const latest = (await this.#landings.historyOf(worktree)).at(-1);
     if (latest && isUnderWay(latest))
       throw new CoppiceError('locked', `Another Coppice process is landing ${name}.`);
     if (latest && !/^(landed|reverted|pushed)$/.test(latest.state))
-      await this.#ledger.save({ ...latest, state: 'cancelled' });
+      await this.#landings.save({ ...latest, state: 'cancelled' });
   }
 
   /** If someone holds the queue, they have seen to it, or the next in line will. */
   recover(): Promise<void> {
     const settle = async () => {
-      const { home, git } = this.grove.worktrees.store;
+      const { home, git } = this.repository.worktrees.store;
       await settleStandIns(home, git);
-      if ((await orphansIn(this.#ledger)).length === 0) return;
+      if ((await orphansIn(this.#landings)).length === 0) return;
       const unlock = await tryLock(this.#lock);
-      if (unlock) await recover(this.grove).finally(unlock);
+      if (unlock) await recover(this.repository).finally(unlock);
     };
     return (this.#recovery ??= settle().finally(() => (this.#recovery = undefined)));
   }
@@ -93,7 +93,7 @@ export class LandingQueue {
   }
 
   get #lock(): string {
-    return join(this.#ledger.journal.folder, 'queue');
+    return join(this.#landings.journal.folder, 'queue');
   }
 
   /** A second click joins the first. */
@@ -101,8 +101,8 @@ export class LandingQueue {
     const known = this.#jobs.get(name);
     if (known) return known.done;
     const stopper = new AbortController();
-    const done = work(AbortSignal.any([stopper.signal, this.grove.worktrees.signal])).finally(() =>
-      this.#jobs.delete(name),
+    const done = work(AbortSignal.any([stopper.signal, this.repository.worktrees.signal])).finally(
+      () => this.#jobs.delete(name),
     );
     this.#jobs.set(name, { done, stopper });
     return done;
@@ -118,11 +118,11 @@ export class LandingQueue {
     let landing = await this.#attempt(first, signal, message);
     for (let round = 1; round <= most && canHandBack(landing) && !signal.aborted; round++) {
       try {
-        const agent = await handBack(this.grove, worktree, signal);
+        const agent = await handBack(this.repository, worktree, signal);
         await untilAtRest(agent, unattended, signal);
       } catch (error) {
         const problem = `${landing.problem} It was not mended: ${messageOf(error)}`;
-        return this.#ledger.save({ ...landing, problem });
+        return this.#landings.save({ ...landing, problem });
       }
       landing = await this.#attempt(newLanding({ ...first, round }), signal, message);
     }
@@ -132,19 +132,19 @@ export class LandingQueue {
   /** Takes its place in the queue at once. */
   #attempt(landing: Landing, signal: AbortSignal, message?: string): Promise<Landing> {
     const ahead = this.#last;
-    const done = this.#run(new Attempt(this.grove, landing, signal, message), ahead, signal);
+    const done = this.#run(new Attempt(this.repository, landing, signal, message), ahead, signal);
     this.#last = Promise.allSettled([ahead, done]).then(() => undefined);
     return done;
   }
 
   async #run(attempt: Attempt, ahead: Promise<unknown>, signal: AbortSignal): Promise<Landing> {
-    await mkdir(this.#ledger.journal.folder, { recursive: true });
-    const unlocks = [await tryLock(lockOf(this.#ledger, attempt.landing))];
+    await mkdir(this.#landings.journal.folder, { recursive: true });
+    const unlocks = [await tryLock(lockOf(this.#landings, attempt.landing))];
     try {
       await attempt.report({});
       await untilAborted(ahead, signal);
       unlocks.push(await this.#takeTurn(signal));
-      await recover(this.grove);
+      await recover(this.repository);
       await attempt.run();
     } catch (error) {
       const outcome = this.#outcomeOf(error, signal);
@@ -152,7 +152,7 @@ export class LandingQueue {
       await attempt.report(outcome).catch(() => Object.assign(attempt.landing, outcome));
     } finally {
       for (const unlock of unlocks) await unlock?.();
-      this.grove.progress.refresh();
+      this.repository.progress.refresh();
     }
     return attempt.landing;
   }
@@ -168,7 +168,7 @@ export class LandingQueue {
   }
 
   #outcomeOf(error: unknown, signal: AbortSignal): Partial<Landing> {
-    if (this.grove.worktrees.signal.aborted) return { state: 'interrupted' };
+    if (this.repository.worktrees.signal.aborted) return { state: 'interrupted' };
     if (signal.aborted) return { state: 'cancelled' };
     if (error instanceof Setback) return error.outcome;
     return { state: 'failed', problem: messageOf(error) };

@@ -1,35 +1,35 @@
 import { join } from 'node:path';
 import { isLocked } from '../../platform/files/lock';
 import { isAncestor } from '../../platform/git/history';
-import type { Grove } from '../worktrees/repositories';
+import type { Repository } from '../worktrees/repositories';
 import type { Worktrees } from '../worktrees/worktrees';
 import { advance } from './advance';
-import { Ledger } from './history';
+import { LandingHistory } from './history';
 import { isUnderWay, type Landing } from './journal';
 import { followSubmodules } from './submodules';
 
 /** A process holds this lock for as long as the landing is under way. */
-export const lockOf = ({ journal }: Ledger, { id }: Landing) => join(journal.folder, id);
+export const lockOf = ({ journal }: LandingHistory, { id }: Landing) => join(journal.folder, id);
 
 /** The landings whose process has died. */
-export async function orphansIn(ledger: Ledger): Promise<Landing[]> {
+export async function orphansIn(landings: LandingHistory): Promise<Landing[]> {
   const unowned = new Set<string>();
-  for (const landing of (await ledger.journal.read()).filter(isUnderWay))
-    if (!(await isLocked(lockOf(ledger, landing)))) unowned.add(landing.id);
+  for (const landing of (await landings.journal.read()).filter(isUnderWay))
+    if (!(await isLocked(lockOf(landings, landing)))) unowned.add(landing.id);
   if (unowned.size === 0) return [];
   // One may have ended just before its lock was tried.
-  return (await ledger.journal.read()).filter((each) => unowned.has(each.id) && isUnderWay(each));
+  return (await landings.journal.read()).filter((each) => unowned.has(each.id) && isUnderWay(each));
 }
 
 /** Settles what a crash left. The caller holds the queue. */
-export async function recover(grove: Grove): Promise<void> {
-  const ledger = grove.part(Ledger);
-  const orphans = await orphansIn(ledger);
-  await grove.worktrees.store.recover();
+export async function recover(repository: Repository): Promise<void> {
+  const landings = repository.part(LandingHistory);
+  const orphans = await orphansIn(landings);
+  await repository.worktrees.store.recover();
   for (const landing of orphans) {
     const done = landing.action === 'revert' ? 'reverted' : 'landed';
-    const hasLanded = await finish(grove.worktrees.store, landing);
-    await ledger.save({ ...landing, state: hasLanded ? done : 'interrupted' });
+    const hasLanded = await finish(repository.worktrees.store, landing);
+    await landings.save({ ...landing, state: hasLanded ? done : 'interrupted' });
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Surroundings } from '../../engine/workspace/workspace';
+import type { EngineContext } from '../../engine/workspace/workspace';
 import { explainFailure } from '../../providers/failures';
 import { preload, replySpeeds } from '../../providers/ollama-api';
 import { failure, loadedFindings, named } from './findings';
@@ -9,7 +9,7 @@ import { runTrial, type Trial } from './trial';
 
 /** Loads the model, has it do the task, and measures both. A failure is a result like any other. */
 export async function prove(
-  surroundings: Surroundings,
+  engine: EngineContext,
   asked: Omit<Trial, 'onCalls'>,
   report: (proof: Proof) => void,
 ): Promise<Proof> {
@@ -50,7 +50,7 @@ export async function prove(
     });
 
     const onCalls: Trial['onCalls'] = (calls) => void update({ calls });
-    const outcome = await runTrial(surroundings, { ...asked, window, onCalls });
+    const outcome = await runTrial(engine, { ...asked, window, onCalls });
     signal.throwIfAborted();
     const failed = proofFailure({ ...outcome, calls: proof.calls });
     const tokensPerSecond = written.seconds > 0 ? written.tokens / written.seconds : undefined;

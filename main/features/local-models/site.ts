@@ -18,7 +18,7 @@ export async function siteOf(services: Services, sessionId: string | undefined):
   const configuration = await (session?.workspace.reloadConfiguration() ??
     loadConfiguration(home, environment));
   const { settings } = configuration;
-  const named = session?.journal.reading.choices.model ?? settings.model ?? '';
+  const named = session?.journal.projection.choices.model ?? settings.model ?? '';
   const inUse = await ollamaBehind(named, configuration, models);
   const endpoint = inUse ?? models.endpoint(BUILT_IN, configuration);
   if (endpoint.api !== 'ollama') {

@@ -7,7 +7,7 @@ import type { RunEnd } from '../../core/loop';
 import type { AgentSession } from '../../engine/session/agent-session';
 import { Sessions } from '../../engine/session/sessions';
 import { Projects } from '../../engine/workspace/projects';
-import type { Surroundings } from '../../engine/workspace/workspace';
+import type { EngineContext } from '../../engine/workspace/workspace';
 import { Home } from '../../platform/config/home';
 import type { Settings } from '../../platform/config/schema';
 import { PROOF_BEFORE, PROOF_FILE, PROOF_TASK, type ProofCall } from './proof';
@@ -25,18 +25,18 @@ const MOST_REQUESTS = 8;
 const AUTHOR = 'Coppice';
 
 /** How the run ended, and what the file then held. */
-export async function runTrial(surroundings: Surroundings, trial: Trial) {
+export async function runTrial(engine: EngineContext, trial: Trial) {
   const root = await mkdtemp(join(tmpdir(), 'coppice-proof-'));
   const { variables } = trial.site.endpoint;
   const environment = {
-    ...surroundings.environment,
+    ...engine.environment,
     ...Object.fromEntries(variables.savedNames.map((name) => [name, variables.get(name)])),
     COPPICE_HOME: join(root, 'home'),
     COPPICE_KEYCHAIN: 'off',
   };
   const home = new Home(environment);
   const projects = new Projects(home, environment);
-  const sessions = new Sessions({ ...surroundings, home, environment }, projects);
+  const sessions = new Sessions({ ...engine, home, environment }, projects);
   const folder = join(root, 'project');
   try {
     await Promise.all([home.create(), mkdir(folder)]);

@@ -7,33 +7,33 @@ import type { Workspace } from '../../engine/workspace/workspace';
 import { memoryCommand } from './command';
 import { indexAllowance, indexOf, recalled } from './index-text';
 import { Memory } from './notebook';
-import { Keeper } from './session-memory';
+import { SessionMemory } from './session-memory';
 
 const MOST_WARNINGS = 3;
 
 export function memoryPlugin(workspace: Workspace): Plugin {
   return (api) => {
-    const memory = new Memory(workspace.surroundings.home, workspace.projectId);
-    const keepers = new WeakMap<SessionHandle, Keeper>();
+    const memory = new Memory(workspace.engine.home, workspace.projectId);
+    const memories = new WeakMap<SessionHandle, SessionMemory>();
     const isOn = () => workspace.configuration.settings.memory?.enabled !== false;
 
     api.on('system_prompt', async ({ prompt }, { session }) => {
       if (!isOn()) return undefined;
       const { notes, problems } = await memory.read();
-      const isFirst = sessionBehind(session).journal.reading.epoch === undefined;
+      const isFirst = sessionBehind(session).journal.projection.epoch === undefined;
       for (const text of isFirst ? problems.slice(0, MOST_WARNINGS) : [])
         session.notify(text, 'warning');
       const index = indexOf(notes, indexAllowance(session.info().contextWindow ?? Infinity));
       return index ? { prompt: `${prompt}\n\n${index}` } : undefined;
     });
     api.on('session_start', (_event, { session }) => {
-      keepers.set(session, new Keeper(sessionBehind(session), memory));
+      memories.set(session, new SessionMemory(sessionBehind(session), memory));
     });
-    api.on('before_request', (_event, { session }) => keepers.get(session)?.beforeRequest());
+    api.on('before_request', (_event, { session }) => memories.get(session)?.beforeRequest());
     api.on('agent_end', ({ cause }, { session }) =>
-      keepers.get(session)?.afterRun(cause === 'done'),
+      memories.get(session)?.afterRun(cause === 'done'),
     );
-    api.on('session_end', (_event, { session, signal }) => keepers.get(session)?.close(signal));
+    api.on('session_end', (_event, { session, signal }) => memories.get(session)?.close(signal));
     api.registerCommand(memoryCommand(memory));
     api.registerTool(recallTool(memory, isOn));
   };

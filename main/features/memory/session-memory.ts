@@ -18,7 +18,7 @@ const SAVED =
   'Coppice has saved to memory what the user asked to have remembered. Write no file for that.';
 const NOT_SAVED = 'Coppice could not save to memory what the user asked to have remembered.';
 
-export class Keeper {
+export class SessionMemory {
   readonly #background: Background;
   readonly #tidier: Tidier;
   /** Each gives what the model should hear of it. */
@@ -57,7 +57,7 @@ export class Keeper {
   /** Someone who quits the window, or stops a run, is not kept waiting. */
   async close(deadline: AbortSignal): Promise<void> {
     const { options, journal } = this.session;
-    const mayWait = options.unattended && journal.reading.lastEnd?.cause === 'done';
+    const mayWait = options.unattended && journal.projection.lastEnd?.cause === 'done';
     await (mayWait ? this.#background.finish(deadline) : this.#background.stop());
   }
 

@@ -9,22 +9,22 @@ import { Races } from './races';
 const SETTLE_MS = 150;
 
 export const raceHandlers: CommandHandlers<typeof raceCommands> = {
-  async 'race/start'(params, { groves }) {
-    const { grove, subfolder, checkout } = await groves.at(params.folder);
-    const races = grove.part(Races);
+  async 'race/start'(params, { repositories }) {
+    const { repository, subfolder, checkout } = await repositories.at(params.folder);
+    const races = repository.part(Races);
     const base = params.base ?? (await startPoint(checkout, {})).base;
     return races.viewOf(await races.start({ ...params, base }, subfolder));
   },
-  'race/result': async ({ folder, raceId }, { groves }) =>
-    (await groves.at(folder)).grove.part(Races).result(raceId),
-  'race/decide': async ({ folder, raceId, winner }, { groves }) =>
-    (await groves.at(folder)).grove.part(Races).decide(raceId, winner),
+  'race/result': async ({ folder, raceId }, { repositories }) =>
+    (await repositories.at(folder)).repository.part(Races).result(raceId),
+  'race/decide': async ({ folder, raceId, winner }, { repositories }) =>
+    (await repositories.at(folder)).repository.part(Races).decide(raceId, winner),
 };
 
 export const raceFeeds: TopicHandlers<typeof raceTopics> = {
-  async races({ folder }, emit, { groves, sessions }) {
-    const { grove } = await groves.at(folder);
-    const service = grove.part(Races);
+  async races({ folder }, emit, { repositories, sessions }) {
+    const { repository } = await repositories.at(folder);
+    const service = repository.part(Races);
     let told: Race[] | undefined;
     const refresher = new Coalescer(SETTLE_MS, async () => {
       const read = async () =>
@@ -40,8 +40,8 @@ export const raceFeeds: TopicHandlers<typeof raceTopics> = {
       told?.some(({ attempts }) => attempts.some(({ sessionId }) => sessionId === id));
     const stops = [
       service.changed.on(refresh),
-      grove.progress.on(refresh),
-      grove.part(Checks).changed.on(refresh),
+      repository.progress.on(refresh),
+      repository.part(Checks).changed.on(refresh),
       sessions.changed.on(({ id }) => isEntrant(id) && refresh()),
       () => refresher.cancel(),
     ];

@@ -8,11 +8,11 @@ import { nameFrom } from '../../engine/workspace/worktree-names';
 import { workingFolder, type Worktree } from '../../engine/workspace/worktree-records';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { Checks } from '../checks/checks';
-import { lastMove, Ledger } from '../landing/history';
+import { LandingHistory, lastMove } from '../landing/history';
 import { costOf } from '../usage/cost';
 import type { Progress } from '../worktrees/contract';
 import { forkPoint, measure } from '../worktrees/progress';
-import type { Grove } from '../worktrees/repositories';
+import type { Repository } from '../worktrees/repositories';
 import type { Attempt, Race } from './contract';
 import { flagsFor, ranked } from './ranking';
 import { RaceRecords, type RaceRecord } from './records';
@@ -28,18 +28,18 @@ export class Races {
   readonly #problems = new Map<string, string>();
   readonly #flags = new Map<string, { commit: string; flags: Attempt['flags'] }>();
 
-  constructor(private readonly grove: Grove) {
+  constructor(private readonly repository: Repository) {
     this.records = new RaceRecords(
-      join(grove.surroundings.home.projectFolder(grove.worktrees.projectId), 'races'),
+      join(repository.engine.home.projectFolder(repository.worktrees.projectId), 'races'),
     );
   }
 
   async start(params: CommandParams<'race/start'>, subfolder: string): Promise<RaceRecord> {
     const { prompt, models, mode, thinking, base, maxRequests } = params;
-    const { worktrees, surroundings } = this.grove;
+    const { worktrees, engine } = this.repository;
     // A mistyped model should cost no worktree.
     const configuration = await (await worktrees.mainWorkspace(subfolder)).reloadConfiguration();
-    for (const model of new Set(models)) await surroundings.models.resolve(model, configuration);
+    for (const model of new Set(models)) await engine.models.resolve(model, configuration);
 
     const id = randomBytes(4).toString('hex');
     const race: RaceRecord = {
@@ -94,15 +94,15 @@ export class Races {
 
   /** The others are archived only once the winner has landed. */
   async decide(id: string, winner: string | undefined): Promise<void> {
-    const { worktrees, surroundings } = this.grove;
+    const { worktrees, engine } = this.repository;
     const { attempts } = await this.viewOf(await this.records.get(id));
     if (winner !== undefined) {
       if (!attempts.some(({ name }) => name === winner))
         throw new CoppiceError('usage', `${winner} is not in that race.`);
-      const [landing] = await surroundings
+      const [landing] = await engine
         .connect()
         .call('landing/land', { folder: worktrees.store.git.cwd, names: [winner] });
-      const history = landing ? await this.grove.part(Ledger).historyOf(landing) : [];
+      const history = landing ? await this.repository.part(LandingHistory).historyOf(landing) : [];
       // It may have been landed from its own title bar, or go to a protected base.
       const hadLanded = landing?.state === 'empty' && lastMove(history)?.state === 'landed';
       if (!hadLanded && landing?.state !== 'landed' && landing?.state !== 'pushed')
@@ -114,7 +114,7 @@ export class Races {
     for (const { name } of attempts.filter((attempt) => attempt.name !== winner)) {
       for (const session of worktrees.sessionsIn(await worktrees.store.get(name)))
         await session.stop();
-      await this.grove.part(Checks).cancel(name);
+      await this.repository.part(Checks).cancel(name);
       await worktrees.archive(name);
     }
     await this.records.delete(id);
@@ -123,7 +123,7 @@ export class Races {
 
   async #attempt(name: string, session: AgentSession | undefined, prompt: string): Promise<void> {
     if (!session) return;
-    await this.grove.worktrees.ready(name);
+    await this.repository.worktrees.ready(name);
     let stop = () => {};
     const ended = new Promise<boolean>((resolve) => {
       stop = session.feed.events.on(
@@ -132,7 +132,7 @@ export class Races {
     });
     try {
       await session.send({ text: prompt, images: [] }, 'owner');
-      if (await ended) await this.grove.part(Checks).run(name, { reuse: true });
+      if (await ended) await this.repository.part(Checks).run(name, { reuse: true });
     } finally {
       stop();
     }
@@ -143,7 +143,7 @@ export class Races {
     { name, model, sessionId }: Entrant,
     raceId: string,
   ): Promise<Attempt | undefined> {
-    const { worktrees, progress: watch } = this.grove;
+    const { worktrees, progress: watch } = this.repository;
     const worktree = await worktrees.store.records.find(name);
     if (worktree?.race !== raceId || worktree.state === 'archived') return undefined;
     const session = await worktrees.neighbours.sessions.get(sessionId).catch(() => undefined);
@@ -156,12 +156,12 @@ export class Races {
       : (watched ?? (await measure(worktrees.store.git, worktree).catch(() => undefined)));
     const { check: command } =
       (await worktrees.mainWorkspace(worktree.subfolder)).configuration.settings.worktree ?? {};
-    const check = await this.grove.part(Checks).viewOf({ worktree, progress }, command);
+    const check = await this.repository.part(Checks).viewOf({ worktree, progress }, command);
 
     const problem =
       this.#problems.get(name) ??
       worktree.problem ??
-      session?.journal.reading.lastEnd?.error ??
+      session?.journal.projection.lastEnd?.error ??
       null;
     let status: Attempt['status'] = session?.summary.status ?? 'failed';
     if (isPreparing) status = 'preparing';
@@ -187,7 +187,7 @@ export class Races {
   async #flagsOf(worktree: Worktree, { commit }: Progress): Promise<Attempt['flags']> {
     const known = this.#flags.get(worktree.name);
     if (known?.commit === commit) return known.flags;
-    const { git } = this.grove.worktrees.store;
+    const { git } = this.repository.worktrees.store;
     const start = await forkPoint(git, worktree, commit);
     const flags = flagsFor(
       await git.fields(['diff-tree', '-r', '-z', '--name-only', start, commit]),

@@ -18,7 +18,7 @@ const listing = z.looseObject({ version: z.literal(1), hosts: z.array(savedHost)
 export type SavedHost = z.infer<typeof savedHost>;
 
 /** `hosts.json`: the machines that have been connected to. It holds no secret. */
-export class HostList {
+export class MachineList {
   readonly #file: string;
   #changing: Promise<unknown> = Promise.resolve();
 

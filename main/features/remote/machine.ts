@@ -6,14 +6,14 @@ import type { Ask } from './askpass';
 import type { HostView } from './contract';
 import { LinkFailure } from './failures';
 import type { Target } from './invocation';
-import type { HostList } from './machine-list';
+import type { MachineList } from './machine-list';
 import { Relay } from './relay';
 import { dial } from './ssh';
 
-export interface HostSurroundings {
+export interface MachineContext {
   home: Home;
   environment: Environment;
-  list: HostList;
+  list: MachineList;
   changed(): void;
 }
 
@@ -28,7 +28,7 @@ export function hostIdOf(address: string): string {
 }
 
 /** Another machine, and the link to it, which is made again for as long as it is wanted. */
-export class Host {
+export class RemoteMachine {
   view: HostView;
   readonly relay: Relay;
   #wanted: AbortController | undefined;
@@ -38,7 +38,7 @@ export class Host {
   constructor(
     { address, command }: Target,
     isRemembered: boolean,
-    private readonly surroundings: HostSurroundings,
+    private readonly engine: MachineContext,
   ) {
     this.relay = new Relay(address);
     const blank = { version: null, problem: null, detail: null, question: null };
@@ -96,7 +96,7 @@ export class Host {
 
   /** Returns how many milliseconds the link lasted. */
   async #connectOnce(signal: AbortSignal): Promise<number> {
-    const options = { ...this.surroundings, ask: this.#ask, signal };
+    const options = { ...this.engine, ask: this.#ask, signal };
     const { channel, greeting } = await dial(this.view, options);
     const start = Date.now();
     const end = await this.relay.carry(channel, () => {
@@ -120,7 +120,7 @@ export class Host {
 
   #remember(connects: boolean): Promise<unknown> {
     const { address, command } = this.view;
-    return (this.#saving = this.surroundings.list
+    return (this.#saving = this.engine.list
       .save({ address, command, connects })
       .catch((error: unknown) =>
         this.#show({ problem: `This could not be remembered: ${messageOf(error)}` }),
@@ -134,6 +134,6 @@ export class Host {
 
   #show(changes: Partial<HostView>): void {
     this.view = { ...this.view, ...changes };
-    this.surroundings.changed();
+    this.engine.changed();
   }
 }

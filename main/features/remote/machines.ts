@@ -3,29 +3,29 @@ import { CoppiceError } from '../../core/errors';
 import type { Environment, Home } from '../../platform/config/home';
 import { requireAddress } from './address';
 import type { HostView } from './contract';
-import { Host, hostIdOf, type HostSurroundings } from './machine';
-import { HostList } from './machine-list';
+import { hostIdOf, RemoteMachine, type MachineContext } from './machine';
+import { MachineList } from './machine-list';
 
 const MOST_HOSTS = 50;
 
 /** The other machines. None is connected to until a window asks, so a headless run starts no ssh. */
-export class Hosts {
-  readonly #hosts = new Map<string, Host>();
+export class RemoteMachines {
+  readonly #hosts = new Map<string, RemoteMachine>();
   readonly #changed = new Emitter();
-  readonly #surroundings: HostSurroundings;
+  readonly #engine: MachineContext;
   #loading: Promise<void> | undefined;
 
   constructor(home: Home, environment: Environment) {
     const changed = () => this.#changed.emit();
-    this.#surroundings = { home, environment, list: new HostList(home), changed };
+    this.#engine = { home, environment, list: new MachineList(home), changed };
   }
 
   /** A list that cannot be read is tried again next time. */
   load(): Promise<void> {
-    return (this.#loading ??= this.#surroundings.list.read().then(
+    return (this.#loading ??= this.#engine.list.read().then(
       ({ hosts }) => {
         for (const saved of hosts.slice(0, MOST_HOSTS)) {
-          const host = new Host(saved, true, this.#surroundings);
+          const host = new RemoteMachine(saved, true, this.#engine);
           this.#hosts.set(host.view.id, host);
           if (saved.connects) host.connect();
         }
@@ -44,7 +44,7 @@ export class Hosts {
     return this.#changed.on(tell);
   }
 
-  get(id: string): Host {
+  get(id: string): RemoteMachine {
     const host = this.#hosts.get(id);
     if (!host) throw new CoppiceError('not_found', 'That host has been forgotten.');
     return host;
@@ -60,7 +60,7 @@ export class Hosts {
         if (!view.isRemembered && view.status === 'failed') this.#hosts.delete(view.id);
       if (this.#hosts.size >= MOST_HOSTS)
         throw new CoppiceError('usage', `There are ${MOST_HOSTS} hosts. Forget one first.`);
-      this.#hosts.set(id, new Host({ address, command: '' }, false, this.#surroundings));
+      this.#hosts.set(id, new RemoteMachine({ address, command: '' }, false, this.#engine));
     }
     this.get(id).connect(command);
     return id;
@@ -70,7 +70,7 @@ export class Hosts {
     const host = this.get(id);
     this.#hosts.delete(id);
     await host.close();
-    await this.#surroundings.list.remove(host.view.address);
+    await this.#engine.list.remove(host.view.address);
   }
 
   async close(): Promise<void> {

@@ -14,17 +14,14 @@ const USUAL_BASES = ['main', 'master'];
 
 /** A later worktree that has the same path starts afresh. */
 export async function recordFileOf(workspace: Workspace): Promise<string> {
-  const { surroundings, projectId, cwd } = workspace;
+  const { engine, projectId, cwd } = workspace;
   const key = `${cwd} ${(await worktreeOf(workspace))?.createdAt ?? ''}`;
   const name = createHash('sha256').update(key).digest('hex').slice(0, 16);
-  return join(surroundings.home.projectFolder(projectId), 'reviews', `${name}.json`);
+  return join(engine.home.projectFolder(projectId), 'reviews', `${name}.json`);
 }
 
-export function trialFolderOf({
-  surroundings,
-  projectId,
-}: Pick<Workspace, 'surroundings' | 'projectId'>) {
-  return join(surroundings.home.projectFolder(projectId), 'trial-merges');
+export function trialFolderOf({ engine, projectId }: Pick<Workspace, 'engine' | 'projectId'>) {
+  return join(engine.home.projectFolder(projectId), 'trial-merges');
 }
 
 export async function factsOf(
@@ -121,7 +118,7 @@ async function baseOf(workspace: Workspace): Promise<string | undefined> {
   return branches.includes(`*${base}`) ? undefined : base;
 }
 
-async function worktreeOf({ surroundings, projectId, worktreeName }: Workspace) {
+async function worktreeOf({ engine, projectId, worktreeName }: Workspace) {
   if (worktreeName === undefined) return undefined;
-  return Records.of(surroundings.home, projectId).find(worktreeName);
+  return Records.of(engine.home, projectId).find(worktreeName);
 }

@@ -2,7 +2,7 @@ import type { Dispose } from '../../core/emitter';
 import { untilAborted } from '../../core/timing';
 import type { AgentSession } from '../../engine/session/agent-session';
 import type { Workspace } from '../../engine/workspace/workspace';
-import type { Grove, Groves } from '../worktrees/repositories';
+import type { Repositories, Repository } from '../worktrees/repositories';
 import type { ConflictSide } from './contract';
 import { Forecast, type Outlook } from './forecast';
 import type { ConflictedFile } from './trial-merge';
@@ -14,9 +14,13 @@ const MOST_FILES_NAMED = 20;
 const MOST_LINES_NAMED = 5;
 
 /** For the start of a run: from then on its agent hears of conflicts, with or without a window. */
-export async function warnOfConflicts(groves: Groves, workspace: Workspace, signal: AbortSignal) {
+export async function warnOfConflicts(
+  repositories: Repositories,
+  workspace: Workspace,
+  signal: AbortSignal,
+) {
   if (workspace.worktreeName === undefined) return;
-  const known = (await groves.of(workspace)).grove.part(ConflictWarnings).attend();
+  const known = (await repositories.of(workspace)).repository.part(ConflictWarnings).attend();
   const patience = AbortSignal.any([signal, AbortSignal.timeout(FIRST_FORECAST_MS)]);
   // A forecast that is slow reaches the agent between two later requests.
   await untilAborted(known, patience).catch(() => undefined);
@@ -29,16 +33,16 @@ export async function warnOfConflicts(groves: Groves, workspace: Workspace, sign
 class ConflictWarnings {
   #stops: Dispose[] = [];
 
-  constructor(private readonly grove: Grove) {}
+  constructor(private readonly repository: Repository) {}
 
   /** Watches until no agent works. Resolves once the present conflicts have been told. */
   attend(): Promise<void> {
-    const { worktrees } = this.grove;
+    const { worktrees } = this.repository;
     if (worktrees.signal.aborted || this.#working.length === 0) return Promise.resolve();
     return new Promise((resolve) => {
       const earlier = this.#stops;
       this.#stops = [
-        this.grove.part(Forecast).on((outlook) => {
+        this.repository.part(Forecast).on((outlook) => {
           for (const session of this.#working) warn(session, outlook);
           resolve();
         }),
@@ -55,7 +59,7 @@ class ConflictWarnings {
   }
 
   get #working(): AgentSession[] {
-    const { neighbours, projectId } = this.grove.worktrees;
+    const { neighbours, projectId } = this.repository.worktrees;
     return [...neighbours.sessions.loaded.values()].filter(
       ({ isRunning, workspace }) =>
         isRunning && workspace.projectId === projectId && workspace.worktreeName !== undefined,

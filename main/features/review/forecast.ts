@@ -2,7 +2,7 @@ import { Emitter, type Dispose } from '../../core/emitter';
 import { Coalescer } from '../../core/timing';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { isMeasurable, tryToMeasure, type Measured } from '../worktrees/progress';
-import type { Grove } from '../worktrees/repositories';
+import type { Repository } from '../worktrees/repositories';
 import { trialFolderOf } from './baselines';
 import type { Conflict, ConflictForecast, ConflictSide } from './contract';
 import { Forecaster, type Clash, type Problem, type Work } from './forecaster';
@@ -29,9 +29,9 @@ export class Forecast {
   #unwatch: Dispose | undefined;
   #work: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly grove: Grove) {
-    const { store, projectId } = grove.worktrees;
-    const folder = trialFolderOf({ surroundings: grove.surroundings, projectId });
+  constructor(private readonly repository: Repository) {
+    const { store, projectId } = repository.worktrees;
+    const folder = trialFolderOf({ engine: repository.engine, projectId });
     this.#forecaster = new Forecaster(store.git, new TrialMerger(store.git, folder));
   }
 
@@ -39,7 +39,7 @@ export class Forecast {
   on(listener: (outlook: Outlook) => void): Dispose {
     const stop = this.#changed.on(listener);
     if (this.latest) listener(this.latest);
-    this.#unwatch ??= this.grove.progress.on(() => this.#refresher.request());
+    this.#unwatch ??= this.repository.progress.on(() => this.#refresher.request());
     return () => {
       stop();
       if (this.#changed.size === 0) void this.close();
@@ -48,7 +48,7 @@ export class Forecast {
 
   /** From the files as they are at this moment, without watching them. */
   async now(): Promise<Outlook> {
-    const { store } = this.grove.worktrees;
+    const { store } = this.repository.worktrees;
     const measured: Measured[] = [];
     for (const worktree of await store.records.list())
       if (await isMeasurable(worktree)) measured.push(await tryToMeasure(store.git, worktree));
@@ -63,7 +63,7 @@ export class Forecast {
   }
 
   async #refresh(): Promise<void> {
-    const outlook = await this.#outlookOf(this.grove.progress.latest);
+    const outlook = await this.#outlookOf(this.repository.progress.latest);
     if (this.#unwatch) this.#changed.emit((this.latest = outlook));
   }
 
@@ -91,7 +91,7 @@ export class Forecast {
   }
 
   async #sideOf({ name, worktree }: Party): Promise<ConflictSide> {
-    const { worktrees } = this.grove;
+    const { worktrees } = this.repository;
     const key = `${name} ${worktree.createdAt}`;
     const loaded = worktrees
       .sessionsIn(worktree)

@@ -8,11 +8,11 @@ import { Forecast, viewOf } from './forecast';
 import { openInEditor } from './open-in-editor';
 
 export const reviewHandlers: CommandHandlers<typeof reviewCommands> = {
-  'conflicts/list': async ({ folder }, { groves }) =>
-    viewOf(await (await groves.at(folder)).grove.part(Forecast).now()),
+  'conflicts/list': async ({ folder }, { repositories }) =>
+    viewOf(await (await repositories.at(folder)).repository.part(Forecast).now()),
 
-  async 'conflicts/hunks'({ folder, first, second }, { groves }) {
-    const forecast = (await groves.at(folder)).grove.part(Forecast);
+  async 'conflicts/hunks'({ folder, first, second }, { repositories }) {
+    const forecast = (await repositories.at(folder)).repository.part(Forecast);
     const { clashes } = forecast.latest ?? (await forecast.now());
     return clashes.find((it) => it.first.name === first && it.second?.name === second)?.files ?? [];
   },
@@ -60,9 +60,9 @@ export const reviewFeeds: TopicHandlers<typeof reviewTopics> = {
       emit({ type: 'snapshot', ...state }),
     ),
 
-  async conflicts({ folder }, emit, { groves }) {
+  async conflicts({ folder }, emit, { repositories }) {
     let told: ConflictForecast | undefined;
-    return (await groves.at(folder)).grove.part(Forecast).on((outlook) => {
+    return (await repositories.at(folder)).repository.part(Forecast).on((outlook) => {
       const view = viewOf(outlook);
       if (!isDeepStrictEqual(view, told)) emit({ type: 'snapshot', ...(told = view) });
     });

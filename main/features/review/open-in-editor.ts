@@ -14,7 +14,7 @@ export async function openInEditor(workspace: Workspace, given = '.', line = 1):
   const found = await stat(path).catch(ignoreMissing);
   if (!found) throw new CoppiceError('not_found', `${path} does not exist.`);
   const configuration = await workspace.reloadConfiguration();
-  const environment = withoutKeys(workspace.surroundings.environment, configuration);
+  const environment = withoutKeys(workspace.engine.environment, configuration);
   const target = { path, line: found.isDirectory() ? undefined : line };
   const editor = await editorFor(target, configuration.settings.editor?.command, environment);
   await noteOpenedInEditor(workspace, path);

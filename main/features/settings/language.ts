@@ -43,7 +43,7 @@ export class LanguageSetting {
 
 const SYSTEM = 'system';
 
-export function languagePlugin({ surroundings }: Workspace): Plugin {
+export function languagePlugin({ engine }: Workspace): Plugin {
   return (api) =>
     api.registerCommand({
       name: 'language',
@@ -60,7 +60,7 @@ export function languagePlugin({ surroundings }: Workspace): Plugin {
         if (!written) return { action: { type: 'compose', text: '/language ' } };
         const language = written.toLowerCase() === SYSTEM ? null : parseLanguage(written);
         if (language === undefined) throw new CoppiceError('usage', unknownLanguage(written));
-        await surroundings.services().language.choose(language);
+        await engine.services().language.choose(language);
         return { view: { type: 'text', text: 'The language is saved.' } };
       },
     });

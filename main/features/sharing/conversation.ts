@@ -8,7 +8,7 @@ import { mentionedPaths } from '../../engine/session/mentions';
 import type { Row, ToolRow } from '../../engine/session/transcript';
 import type { SessionSummary } from '../../engine/workspace/contract';
 import { quotedIn } from '../review/message';
-import type { TaskView } from '../subagents/contract';
+import type { SubagentView } from '../subagents/contract';
 import type { Guest } from './guest';
 import { endWithoutOutput, mayPrint, OUTPUT_WITHHELD, WITHHELD, withoutOutput } from './output';
 import { ReadRules, type DeniedFiles } from './read-rules';
@@ -100,8 +100,8 @@ export class ConversationFilter {
       const own = state.approvals.filter((it) => this.guest.seesApproval(it, this.rules.session));
       shown.approvals = await Promise.all(own.map((each) => approvalFor(each, this.guest, denied)));
     }
-    if (state.tasks)
-      shown.tasks = await Promise.all(state.tasks.map((task) => taskFor(task, denied)));
+    if (state.subagents)
+      shown.subagents = await Promise.all(state.subagents.map((task) => taskFor(task, denied)));
     if (state.queue)
       shown.queue = await Promise.all(state.queue.map((each) => this.#queued(each, denied)));
     return shown;
@@ -177,7 +177,7 @@ export async function messageFor<Message extends { text: string }>(
   return { ...message, text: (await Promise.all(lines)).join('\n') };
 }
 
-async function taskFor(task: TaskView, denied: DeniedFiles): Promise<TaskView> {
+async function taskFor(task: SubagentView, denied: DeniedFiles): Promise<SubagentView> {
   const steps = task.latestSteps.map((step) => stepFor(step, denied));
   return { ...task, latestSteps: await Promise.all(steps) };
 }

@@ -60,9 +60,9 @@ export const GUEST_COMMANDS: { [Name in CommandName]?: CommandReach<Name> } = {
       messageFor(draft, await (await guest.rulesOf(sessionId)).current()),
   },
   'comments/send': { within: 'session' },
-  'task/message': { within: 'session', check: refuseCommands },
-  'task/background': { within: 'session' },
-  'task/stop': { within: 'session' },
+  'subagent/message': { within: 'session', check: refuseCommands },
+  'subagent/background': { within: 'session' },
+  'subagent/stop': { within: 'session' },
   'approval/answer': {
     within: 'session',
     async check({ sessionId, approvalId, decision }, guest) {

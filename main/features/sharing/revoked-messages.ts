@@ -13,7 +13,7 @@ export async function dropRevokedMessages({
   workspace: Workspace;
 }) {
   if (!inbox.queued.some(({ author }) => isGuest(author))) return false;
-  const { store } = workspace.surroundings.services().sharing;
+  const { store } = workspace.engine.services().sharing;
   await store.open();
   const dropped = inbox.queued.filter(({ author, at = 0 }) =>
     store.record.invitations.some(

@@ -31,8 +31,8 @@ export class SavedRules {
   }
 }
 
-async function read({ surroundings, projectId: id, cwd }: Workspace): Promise<Rule[]> {
-  const { home, environment, trustedForNow } = surroundings;
+async function read({ engine, projectId: id, cwd }: Workspace): Promise<Rule[]> {
+  const { home, environment, trustedForNow } = engine;
   const project = { id, cwd, trustedForNow: trustedForNow.has(id) };
   const { layers } = await loadConfiguration(home, environment, project);
   return layers.flatMap(({ file, settings }) => rulesOf(settings.permissions, file));

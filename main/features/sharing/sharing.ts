@@ -10,7 +10,7 @@ import { SharingStore } from './store';
 import { hashOf, newGuestToken } from './tokens';
 
 /** A server that is listening for guests. */
-export interface Door {
+export interface GuestServer {
   entrance: Entrance;
   /** With the port that it was given. */
   address: Address;
@@ -18,12 +18,12 @@ export interface Door {
 }
 
 /** How a host lets guests in. */
-export interface Doorkeeper {
+export interface GuestServerFactory {
   /** Names its saved address. */
   kind: 'desktop' | 'serve';
   /** A server that it runs anyway. */
   standing?: Entrance;
-  open(address: Address): Promise<Door>;
+  open(address: Address): Promise<GuestServer>;
 }
 
 type Order = Omit<InvitationView, 'id' | 'expiresAt'> & { hours: number; address?: Address };
@@ -31,23 +31,23 @@ type Order = Omit<InvitationView, 'id' | 'expiresAt'> & { hours: number; address
 const MOST_INVITATIONS = 200;
 const LOOPBACK: Address = { host: '127.0.0.1' };
 
-/** The invitations, and a door that is open for as long as one is in force. */
+/** The invitations, and a server that is open for as long as one is in force. */
 export class Sharing {
   readonly changed = new Emitter();
   readonly store: SharingStore;
   readonly presence = new Presence();
   readonly feeds = new SharedFeeds();
   readonly savedRules = new SavedRules();
-  #keeper: Doorkeeper | undefined;
-  #door: Door | undefined;
-  #doorProblem: string | null = null;
+  #factory: GuestServerFactory | undefined;
+  #server: GuestServer | undefined;
+  #serverProblem: string | null = null;
   #work: Promise<unknown> = Promise.resolve();
 
   constructor(readonly folder: string) {
     this.store = new SharingStore(folder);
     this.store.changed.on(() => {
       this.changed.emit();
-      if (this.#door) void this.#inTurn(() => this.#closeIfUnused());
+      if (this.#server) void this.#inTurn(() => this.#closeIfUnused());
     });
   }
 
@@ -55,23 +55,23 @@ export class Sharing {
     const invitations = this.store.live.map(viewOf);
     return {
       invitations,
-      entrance: this.#door?.entrance ?? this.#keeper?.standing ?? null,
-      isAddressFixed: this.#door !== undefined,
-      problem: this.store.problem ?? (invitations.length > 0 ? this.#doorProblem : null),
+      entrance: this.#server?.entrance ?? this.#factory?.standing ?? null,
+      isAddressFixed: this.#server !== undefined,
+      problem: this.store.problem ?? (invitations.length > 0 ? this.#serverProblem : null),
     };
   }
 
-  /** Opens the door again if sharing was on when this kind of host last ran. */
-  keepDoorWith(keeper: Doorkeeper): Promise<void> {
-    this.#keeper = keeper;
+  /** Opens the server again if sharing was on when this kind of host last ran. */
+  serveWith(factory: GuestServerFactory): Promise<void> {
+    this.#factory = factory;
     return this.#inTurn(async () => {
       await this.store.open();
-      const saved = this.store.record.addresses[keeper.kind];
+      const saved = this.store.record.addresses[factory.kind];
       if (!saved || this.store.live.length === 0) return;
       try {
-        this.#door = await keeper.open(saved);
+        this.#server = await factory.open(saved);
       } catch (error) {
-        this.#doorProblem = `Guests cannot come in. ${messageOf(error)}`;
+        this.#serverProblem = `Guests cannot come in. ${messageOf(error)}`;
       }
       this.changed.emit();
     });
@@ -111,7 +111,7 @@ export class Sharing {
           }
           // An address on a network is chosen anew each time that sharing is turned on.
           if (live.length === 0) record.addresses = {};
-          if (this.#door) record.addresses[kind] = this.#door.address;
+          if (this.#server) record.addresses[kind] = this.#server.address;
           record.invitations.push(invitation);
         })
         .finally(() => this.#closeIfUnused());
@@ -137,29 +137,29 @@ export class Sharing {
   async close(): Promise<void> {
     await this.store.close();
     await this.#work;
-    await this.#door?.close();
-    this.#door = undefined;
+    await this.#server?.close();
+    this.#server = undefined;
   }
 
   async #entranceAt(address: Address | undefined) {
-    if (!this.#keeper)
+    if (!this.#factory)
       throw new CoppiceError('usage', 'Only the app and "coppice serve" can let guests in.');
-    const { kind, standing } = this.#keeper;
-    if (this.#door && address) {
-      const problem = `Guests come in at ${this.#door.entrance.origin}.`;
+    const { kind, standing } = this.#factory;
+    if (this.#server && address) {
+      const problem = `Guests come in at ${this.#server.entrance.origin}.`;
       throw new CoppiceError('usage', `${problem} Stop sharing to choose another address.`);
     }
-    if (!this.#door && !address && standing) return { kind, entrance: standing };
-    this.#door ??= await this.#keeper.open(address ?? LOOPBACK);
-    this.#doorProblem = null;
-    return { kind, entrance: this.#door.entrance };
+    if (!this.#server && !address && standing) return { kind, entrance: standing };
+    this.#server ??= await this.#factory.open(address ?? LOOPBACK);
+    this.#serverProblem = null;
+    return { kind, entrance: this.#server.entrance };
   }
 
   async #closeIfUnused(): Promise<void> {
-    const door = this.#door;
-    if (!door || this.store.live.length > 0) return;
-    this.#door = undefined;
-    await door.close();
+    const server = this.#server;
+    if (!server || this.store.live.length > 0) return;
+    this.#server = undefined;
+    await server.close();
     this.changed.emit();
   }
 

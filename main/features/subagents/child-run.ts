@@ -2,7 +2,7 @@ import type { RunEnd } from '../../core/loop';
 import { callsOf, textOf } from '../../core/messages';
 import type { AgentSession } from '../../engine/session/agent-session';
 import type { Row } from '../../engine/session/transcript';
-import type { TaskStep } from './contract';
+import type { SubagentStep } from './contract';
 
 /** Marks a message as an agent's words, and not the user's. */
 export const PARENT = 'parent';
@@ -11,7 +11,7 @@ const SHOWN_STEPS = 5;
 
 /** One run of a subagent, as its parent sees it. The parent's log must be held throughout. */
 export class ChildRun {
-  latestSteps: TaskStep[] = [];
+  latestSteps: SubagentStep[] = [];
   stepCount = 0;
   /** Resolves once the first message has been taken, so that later ones queue behind it. */
   sending: Promise<unknown> = Promise.resolve();

@@ -14,14 +14,17 @@ export const taskCommand: Command = {
   run: (argument, { session }) => run(argument.trim(), sessionBehind(session)),
 };
 
-async function run(argument: string, { tasks, workspace }: AgentSession): Promise<CommandResult> {
+async function run(
+  argument: string,
+  { subagents, workspace }: AgentSession,
+): Promise<CommandResult> {
   if (/^roles$/i.test(argument)) {
     const { roles } = await findRoles(workspace);
     const rows = roles.map(({ name, description, origin }) => [name, `${description} (${origin})`]);
     return { view: { type: 'table', title: strings.roles, rows } };
   }
   if (/^(list)?$/i.test(argument)) {
-    const rows = tasks.views
+    const rows = subagents.views
       .filter(({ number }) => number !== null)
       .map(({ number, agent, status, isBackground, description }) => {
         const state = isBackground && status === 'running' ? strings.inBackground(status) : status;
@@ -35,17 +38,17 @@ async function run(argument: string, { tasks, workspace }: AgentSession): Promis
   if (digits === undefined || (action === 'message') !== (text !== undefined))
     throw new Error(strings.usage);
   if (text !== undefined) {
-    const resumed = await tasks.message(number, text, 'owner');
+    const resumed = await subagents.message(number, text, 'owner');
     return saying(resumed ? strings.resumed(number) : strings.sent(number));
   }
-  if (action === 'background') tasks.toBackground(number);
-  if (action === 'stop') await tasks.stop(number);
-  const report = await tasks.reports.text(number);
+  if (action === 'background') subagents.toBackground(number);
+  if (action === 'stop') await subagents.stop(number);
+  const report = await subagents.reports.text(number);
   return { view: { type: 'text', text: report, verbatim: [report] } };
 }
 
-function completions({ tasks }: AgentSession): Completion[] {
-  const orders = tasks.views.flatMap(({ number, status, mayGoToBackground, description }) => {
+function completions({ subagents }: AgentSession): Completion[] {
+  const orders = subagents.views.flatMap(({ number, status, mayGoToBackground, description }) => {
     if (number === null) return [];
     const isLive = status === 'running' || status === 'waiting';
     const fits = { info: true, message: true, background: mayGoToBackground, stop: isLive };

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { define, id, text } from '../../engine/api/define';
 
-export interface TaskStep {
+export interface SubagentStep {
   id: string;
   tool: string;
   summary: string;
@@ -9,7 +9,7 @@ export interface TaskStep {
 }
 
 /** A subagent, as its parent's conversation shows it. */
-export interface TaskView {
+export interface SubagentView {
   /** Gives its transcript to the `session` topic, `session/page` and `session/image`. */
   sessionId: string;
   /** `null` for a plugin's, which is listed while it runs, and then becomes a row. */
@@ -27,7 +27,7 @@ export interface TaskView {
   endedAt: number | null;
   stepCount: number;
   /** Empty once it has ended. */
-  latestSteps: TaskStep[];
+  latestSteps: SubagentStep[];
   /** The session in which the work in its worktree is reviewed. */
   copyId: string | null;
   worktree: { name: string; folder: string; branch: string } | null;
@@ -35,9 +35,9 @@ export interface TaskView {
 
 const oneTask = { sessionId: id, number: z.int() };
 
-export const taskCommands = {
+export const subagentCommands = {
   /** One that has ended goes on. */
-  'task/message': define()('driver', { ...oneTask, text }),
-  'task/background': define()('driver', oneTask),
-  'task/stop': define()('driver', oneTask),
+  'subagent/message': define()('driver', { ...oneTask, text }),
+  'subagent/background': define()('driver', oneTask),
+  'subagent/stop': define()('driver', oneTask),
 };

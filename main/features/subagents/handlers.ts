@@ -1,14 +1,14 @@
 import type { CommandHandlers } from '../../engine/api/feature';
-import type { taskCommands } from './contract';
+import type { subagentCommands } from './contract';
 
-export const taskHandlers: CommandHandlers<typeof taskCommands> = {
-  async 'task/message'({ sessionId, number, text }, { sessions, caller }) {
-    await (await sessions.get(sessionId)).tasks.message(number, text, caller.name);
+export const subagentHandlers: CommandHandlers<typeof subagentCommands> = {
+  async 'subagent/message'({ sessionId, number, text }, { sessions, caller }) {
+    await (await sessions.get(sessionId)).subagents.message(number, text, caller.name);
   },
 
-  'task/background': async ({ sessionId, number }, { sessions }) =>
-    (await sessions.get(sessionId)).tasks.toBackground(number),
+  'subagent/background': async ({ sessionId, number }, { sessions }) =>
+    (await sessions.get(sessionId)).subagents.toBackground(number),
 
-  'task/stop': async ({ sessionId, number }, { sessions }) =>
-    (await sessions.get(sessionId)).tasks.stop(number),
+  'subagent/stop': async ({ sessionId, number }, { sessions }) =>
+    (await sessions.get(sessionId)).subagents.stop(number),
 };

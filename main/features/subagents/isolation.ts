@@ -12,8 +12,8 @@ export interface Isolation {
 
 /** From the latest commit of the parent's branch. Its set-up goes on, in the sandbox. */
 export async function createWorktreeFor(parent: AgentSession, about: string): Promise<Isolation> {
-  const { git, surroundings } = parent.workspace;
-  const { worktrees, subfolder } = await surroundings.services().groves.of(parent.workspace);
+  const { git, engine } = parent.workspace;
+  const { worktrees, subfolder } = await engine.services().repositories.of(parent.workspace);
   const checkout = git.at((await findRepository(git))?.root ?? git.cwd);
   const creation = { name: nameFrom(about), orSimilar: true, subfolder, checkout, byAgent: true };
   const worktree = await worktrees.create(creation);
@@ -22,7 +22,7 @@ export async function createWorktreeFor(parent: AgentSession, about: string): Pr
 
 /** `undefined` if it has been removed. One that is archived is brought back. */
 export async function reopenWorktree(parent: AgentSession, name: string, createdAt: number) {
-  const { worktrees } = await parent.workspace.surroundings.services().groves.of(parent.workspace);
+  const { worktrees } = await parent.workspace.engine.services().repositories.of(parent.workspace);
   const worktree = await worktrees.store.records.find(name);
   if (worktree?.createdAt !== createdAt) return undefined;
   if (worktree.state === 'archived') await worktrees.ready(name);
@@ -32,7 +32,7 @@ export async function reopenWorktree(parent: AgentSession, name: string, created
 /** Returns whether it is gone. Any doubt keeps it. */
 export async function removeIfUnchanged(parent: AgentSession, name: string): Promise<boolean> {
   try {
-    const located = await parent.workspace.surroundings.services().groves.of(parent.workspace);
+    const located = await parent.workspace.engine.services().repositories.of(parent.workspace);
     await located.worktrees.remove(name, false);
     return true;
   } catch {
@@ -42,7 +42,7 @@ export async function removeIfUnchanged(parent: AgentSession, name: string): Pro
 
 /** Lists a copy of the conversation, in place of the last run's unless someone has gone on in that. */
 export async function listForReview(child: AgentSession, copyId: string | undefined) {
-  const { sessions } = child.workspace.surroundings.services();
+  const { sessions } = child.workspace.engine.services();
   // Without the subagent's prompt, and with no more permission than it had.
   const entries = child.journal.log.branch.filter(({ type }) => type !== 'epoch');
   const copy = await sessions.copy(child, entries, child.workspace);

@@ -30,7 +30,7 @@ export function newLog(parent: AgentSession, id: string, cwd: string, start: Ent
 
 export function historyOf(parent: AgentSession, history: SubagentOrder['history']): EntryBody[] {
   if (history !== 'full' && history !== 'recent') return [];
-  const all = answered(parent.journal.reading.messages);
+  const all = answered(parent.journal.projection.messages);
   const kept = history === 'recent' ? recentCount(all, RECENT_TOKENS) : all.length;
   return all.slice(all.length - kept).map((message) => ({
     type: 'message',
@@ -41,7 +41,7 @@ export function historyOf(parent: AgentSession, history: SubagentOrder['history'
 
 /** Makes the child's first request extend the parent's last, which the provider has cached. */
 export function forkOf(parent: AgentSession, sharesFiles: boolean): EntryBody[] {
-  const { epoch, messagesBeforeEpoch, state } = parent.journal.reading;
+  const { epoch, messagesBeforeEpoch, state } = parent.journal.projection;
   const entries = historyOf(parent, 'full');
   if (epoch) {
     const { model, system, tools, appended, window } = epoch;

@@ -1,5 +1,5 @@
 import type { EndedSubagent } from '../../engine/log/entries';
-import type { TaskView } from './contract';
+import type { SubagentView } from './contract';
 import { headline } from './prompts';
 
 const ENDINGS = { done: 'is done.', failed: 'failed.', stopped: 'was stopped.' };
@@ -12,7 +12,7 @@ export const strings = {
   roles: 'Roles',
   none: 'This session has no task. Ask the agent to delegate, or see /task roles.',
   inBackground: (status: string) => `${status}, in the background`,
-  reported: (view: TaskView) => `${headline(view)} The agent has its report.`,
+  reported: (view: SubagentView) => `${headline(view)} The agent has its report.`,
   ended: ({ agent, status, problem, report }: EndedSubagent) =>
     [agent, ENDINGS[status], problem, report && `Its report:\n${report}`].filter(Boolean).join(' '),
   notWoken: (number: number, count: number) =>

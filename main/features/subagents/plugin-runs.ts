@@ -7,7 +7,7 @@ import type { AgentSession } from '../../engine/session/agent-session';
 import { viewOfPluginRun } from '../../engine/session/plugin-run-view';
 import { DEFAULT_REQUESTS, PROFILE_KEY, type Profile } from '../../engine/session/profile';
 import { ChildRun, PARENT } from './child-run';
-import type { TaskView } from './contract';
+import type { SubagentView } from './contract';
 import { historyOf, newLog, pathOf } from './logs';
 import { strings } from './messages';
 import { descriptionOf, problemOf } from './prompts';
@@ -25,7 +25,7 @@ export class PluginRuns {
 
   constructor(private readonly parent: AgentSession) {}
 
-  get views(): TaskView[] {
+  get views(): SubagentView[] {
     return [...this.#running].map(([run, beginning]) => ({
       ...viewOfPluginRun({ ...factsOf(run, beginning), status: 'running' }, null),
       latestSteps: run.latestSteps,
@@ -89,7 +89,7 @@ export class PluginRuns {
       { type: 'state', key: PROFILE_KEY, value: profile },
       ...historyOf(parent, history),
     ]);
-    const child = workspace.surroundings.services().sessions.spawn(parent, workspace, log);
+    const child = workspace.engine.services().sessions.spawn(parent, workspace, log);
     const info = parent.info();
     child.prefer({ model: model ?? info.model, thinking: info.thinking });
     return child;

@@ -17,7 +17,7 @@ export function subagentsPlugin(workspace: Workspace): Plugin {
     offerRoles(api, workspace);
     api.registerTool(controlTool);
     api.registerCommand(taskCommand);
-    api.on('turn_end', (_event, { session }) => sessionBehind(session).tasks.reports.confirm());
+    api.on('turn_end', (_event, { session }) => sessionBehind(session).subagents.reports.confirm());
 
     api.on('tool_call', ({ name, args }, { session }) => {
       const { kind, tools, name: role } = sessionBehind(session).origin?.profile ?? {};

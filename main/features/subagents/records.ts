@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Journal } from '../../engine/log/journal';
 
 /** A task's record is in its parent's log, under this key and its number. */
-export const TASK_KEY = 'coppice.task:';
+export const SUBAGENT_KEY = 'coppice.task:';
 
 // Every later release must read it.
 const record = z.looseObject({
@@ -33,21 +33,21 @@ const record = z.looseObject({
   ),
 });
 
-export type TaskRecord = z.infer<z.ZodObject<typeof record.shape>>;
+export type SubagentRecord = z.infer<z.ZodObject<typeof record.shape>>;
 
 /** Kept beside what the model was told, so that a restart and a rewind leave the two in step. */
-export class TaskRecords {
-  #byNumber: Map<number, TaskRecord> | undefined;
+export class SubagentRecords {
+  #byNumber: Map<number, SubagentRecord> | undefined;
 
   constructor(private readonly journal: Journal) {
     journal.reloaded.on(() => (this.#byNumber = undefined));
   }
 
-  get all(): TaskRecord[] {
+  get all(): SubagentRecord[] {
     return [...this.#records.values()];
   }
 
-  find(number: number): TaskRecord | undefined {
+  find(number: number): SubagentRecord | undefined {
     return this.#records.get(number);
   }
 
@@ -55,21 +55,21 @@ export class TaskRecords {
   nextNumber(): number {
     let highest = 0;
     for (const entry of this.journal.log.tree.all) {
-      if (entry.type === 'state' && entry.key.startsWith(TASK_KEY))
-        highest = Math.max(highest, Number(entry.key.slice(TASK_KEY.length)) || 0);
+      if (entry.type === 'state' && entry.key.startsWith(SUBAGENT_KEY))
+        highest = Math.max(highest, Number(entry.key.slice(SUBAGENT_KEY.length)) || 0);
     }
     return highest + 1;
   }
 
-  save(value: TaskRecord): void {
+  save(value: SubagentRecord): void {
     this.#records.set(value.number, value);
-    this.journal.set({ type: 'state', key: TASK_KEY + value.number, value });
+    this.journal.set({ type: 'state', key: SUBAGENT_KEY + value.number, value });
   }
 
-  get #records(): Map<number, TaskRecord> {
+  get #records(): Map<number, SubagentRecord> {
     return (this.#byNumber ??= new Map(
-      [...this.journal.reading.state].flatMap(([key, value]) => {
-        const found = key.startsWith(TASK_KEY) && record.safeParse(value).data;
+      [...this.journal.projection.state].flatMap(([key, value]) => {
+        const found = key.startsWith(SUBAGENT_KEY) && record.safeParse(value).data;
         return found ? [[found.number, found] as const] : [];
       }),
     ));

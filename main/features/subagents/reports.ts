@@ -3,27 +3,27 @@ import { resultLimitFor } from '../../agents/coppice/tool-context';
 import { noteMessage } from '../../core/messages';
 import { SavedOutput } from '../../engine/log/saved-output';
 import type { AgentSession } from '../../engine/session/agent-session';
-import type { Courier } from '../../engine/session/inbox';
+import type { NewsSource } from '../../engine/session/inbox';
 import { strings } from './messages';
 import { reportOn, REPORTS_PREAMBLE } from './prompts';
-import type { TaskRecord } from './records';
-import type { Tasks } from './tasks';
+import type { SubagentRecord } from './records';
+import type { Subagents } from './subagents';
 
 /** Without a limit, an agent that answers each report with a new task would never rest. */
 const MOST_WAKINGS = 25;
 const SHORTEST_REPORT = 1500;
 
 /** Tells the parent's model how its tasks ended, once each. */
-export class Reports implements Courier {
+export class Reports implements NewsSource {
   /** Those whose report is the result of a call, which may not be in the log yet. */
-  readonly #handedOver = new Set<TaskRecord>();
+  readonly #handedOver = new Set<SubagentRecord>();
   #wakings = 0;
 
   constructor(
     private readonly parent: AgentSession,
-    private readonly tasks: Tasks,
+    private readonly tasks: Subagents,
   ) {
-    parent.inbox.couriers.add(this);
+    parent.inbox.newsSources.add(this);
     parent.journal.appended.on((entry) => {
       if (entry.type === 'message' && entry.author !== undefined) this.#wakings = 0;
     });
@@ -62,9 +62,9 @@ export class Reports implements Courier {
   }
 
   /** A task has ended. Wakes a parent that had finished its turn. */
-  announce(record: TaskRecord): void {
+  announce(record: SubagentRecord): void {
     const { parent } = this;
-    const isResting = !parent.isRunning && parent.journal.reading.lastEnd?.cause === 'done';
+    const isResting = !parent.isRunning && parent.journal.projection.lastEnd?.cause === 'done';
     if (isResting && this.hasNews()) {
       if (++this.#wakings <= MOST_WAKINGS) parent.wake();
       else parent.notify(strings.notWoken(record.number, MOST_WAKINGS), 'warning');
@@ -88,14 +88,14 @@ export class Reports implements Courier {
     }
   }
 
-  get #untold(): TaskRecord[] {
+  get #untold(): SubagentRecord[] {
     return this.tasks.records.all.filter(
       (record) =>
         !record.isTold && !this.tasks.isLive(record.number) && !this.#handedOver.has(record),
     );
   }
 
-  #markTold(record: TaskRecord): void {
+  #markTold(record: SubagentRecord): void {
     const { records } = this.tasks;
     // A message may have set it going again meanwhile.
     if (records.find(record.number) === record)

@@ -44,8 +44,8 @@ export async function findRole(workspace: Workspace, name: string): Promise<Role
 
 /** Strongest first. */
 function placesOf(workspace: Workspace): Place[] {
-  const { cwd, projectFolder, configuration, surroundings, plugins } = workspace;
-  const { root, userFolder } = surroundings.home;
+  const { cwd, projectFolder, configuration, engine, plugins } = workspace;
+  const { root, userFolder } = engine.home;
   const { folders, state } = configuration.trust;
   const nearestFirst = folders.map((folder) => dirname(folder)).reverse();
   const roots = [...new Set([cwd, ...nearestFirst])].filter((each) => each !== userFolder);

@@ -11,7 +11,7 @@ import { strings } from './messages';
 import * as wording from './prompts';
 import type { Role } from './role-file';
 import { findRole } from './roles';
-import type { Task } from './task';
+import type { Subagent } from './subagent';
 
 export interface TaskArgs {
   prompt: string;
@@ -73,19 +73,19 @@ export const controlTool: Tool<ControlArgs> = {
   },
   summary: ({ action, task, text }) => [action, task, text].filter(Boolean).join(' '),
   async execute({ action, task: number, text = '' }, context) {
-    const { tasks } = sessionBehind(context.session);
+    const { subagents } = sessionBehind(context.session);
     if (action === 'list') {
-      const views = tasks.views.filter((view) => view.number !== null);
+      const views = subagents.views.filter((view) => view.number !== null);
       const lines = views.map((view) => `${wording.headline(view)} ${view.description}`);
       return saying(lines.join('\n') || 'No task has been started.');
     }
     if (number === undefined) throw new Error('Give the number of a task in "task".');
     if (action === 'message') {
-      const resumed = await tasks.message(number, text, PARENT);
+      const resumed = await subagents.message(number, text, PARENT);
       return resumed ? follow(resumed, context) : saying(`Task ${number} has been told.`);
     }
-    if (action === 'stop') await tasks.stop(number);
-    return saying(await tasks.reports.handOver(number));
+    if (action === 'stop') await subagents.stop(number);
+    return saying(await subagents.reports.handOver(number));
   },
 };
 
@@ -105,10 +105,10 @@ async function delegate(args: TaskArgs, context: ToolContext): Promise<ToolResul
     agent: role?.name ?? 'fork',
     description: wording.descriptionOf(args.prompt),
     rowId: parent.feed.rowIdOf(context.callId),
-    isBackground: wantsBackground && parent.tasks.settings.background,
+    isBackground: wantsBackground && parent.subagents.settings.background,
     isIsolated,
   };
-  const task = parent.tasks.start(brief, {
+  const task = parent.subagents.start(brief, {
     text: role ? args.prompt : wording.FORK_PROMPT + args.prompt,
     author: PARENT,
     choices: { model: modelFor(role, parent), thinking: parent.info().thinking },
@@ -149,9 +149,9 @@ function profileFor(role: Role | undefined, parent: AgentSession): Profile {
 }
 
 /** Waits for the report, unless the task is in the background or goes there. */
-async function follow(task: Task, { session }: ToolContext): Promise<ToolResult> {
-  const { tasks } = sessionBehind(session);
-  const { background, backgroundAfter } = tasks.settings;
+async function follow(task: Subagent, { session }: ToolContext): Promise<ToolResult> {
+  const { subagents } = sessionBehind(session);
+  const { background, backgroundAfter } = subagents.settings;
   if (!task.record.isBackground) {
     const timer =
       background && backgroundAfter > 0
@@ -161,8 +161,8 @@ async function follow(task: Task, { session }: ToolContext): Promise<ToolResult>
     clearTimeout(timer);
   }
   const { number, isBackground, status } = task.record;
-  if (isBackground) return saying(wording.backgroundNote(tasks.viewOf(task.record)));
-  return { ...saying(await tasks.reports.handOver(number)), isError: status !== 'done' };
+  if (isBackground) return saying(wording.backgroundNote(subagents.viewOf(task.record)));
+  return { ...saying(await subagents.reports.handOver(number)), isError: status !== 'done' };
 }
 
 /** With descriptions while they fit. A name that is not there gets an error that lists all. */

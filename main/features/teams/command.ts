@@ -8,16 +8,16 @@ import { deleteTeam, killMember } from './members';
 import { strings } from './messages';
 import { describe } from './overview';
 import { WANTED_KEY } from './seats';
-import { groveOf } from './work';
+import { repositoryOf } from './work';
 
 const LATEST_MAIL = 10;
 const LONGEST_MAIL = 200;
 
 const showing = (text: string): CommandResult => ({ view: { type: 'text', text } });
 
-export function teamCommand({ surroundings, projectId }: Workspace): Command {
+export function teamCommand({ engine, projectId }: Workspace): Command {
   async function read() {
-    const store = surroundings.services().teams.storeOf(projectId);
+    const store = engine.services().teams.storeOf(projectId);
     await store.refresh();
     return store;
   }
@@ -28,7 +28,7 @@ export function teamCommand({ surroundings, projectId }: Workspace): Command {
     const { all } = store;
     const own = all.find(({ team }) => team.nameOf(id)) ?? (all.length === 1 ? all[0] : undefined);
     const journal = name === undefined ? own : store.get(name);
-    if (journal) return surroundings.services().teams.dispatcherOf(journal);
+    if (journal) return engine.services().teams.dispatcherOf(journal);
     const names = all.map(({ team }) => team.name);
     throw new CoppiceError('usage', all.length > 0 ? strings.team.which(names) : strings.team.none);
   }
@@ -44,7 +44,7 @@ export function teamCommand({ surroundings, projectId }: Workspace): Command {
       const line = `To ${each.to.join(', ')}. ${strings.mail(each)}`.replace(/\s+/g, ' ');
       return line.length > LONGEST_MAIL ? `${line.slice(0, LONGEST_MAIL).toWellFormed()}…` : line;
     });
-    const overview = await describe(team, surroundings.services().sessions);
+    const overview = await describe(team, engine.services().sessions);
     const text = [overview, mail.join('\n')].join('\n\n').trim();
     return { view: { type: 'text', text, verbatim: [text] } };
   }
@@ -92,10 +92,12 @@ export function teamCommand({ surroundings, projectId }: Workspace): Command {
         await dispatcher.resume();
         return showing(strings.team.resumed(name));
       }
-      const grove = await groveOf(own);
+      const repository = await repositoryOf(own);
       if (member)
-        return showing(strings.team.killed(await killMember(grove, dispatcher, member, 'user')));
-      await deleteTeam(grove, await read(), dispatcher, { force });
+        return showing(
+          strings.team.killed(await killMember(repository, dispatcher, member, 'user')),
+        );
+      await deleteTeam(repository, await read(), dispatcher, { force });
       return showing(strings.team.deleted(name));
     },
   };

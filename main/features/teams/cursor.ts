@@ -6,5 +6,5 @@ import type { Team } from './team';
 export const cursorKey = ({ id }: Team) => `teams.heard:${id}`;
 
 export function unheard(team: Team, name: string, { journal }: AgentSession): Mail[] {
-  return team.mailFor(name, Number(journal.reading.state.get(cursorKey(team)) ?? 0));
+  return team.mailFor(name, Number(journal.projection.state.get(cursorKey(team)) ?? 0));
 }

@@ -3,7 +3,7 @@ import { CoppiceError, messageOf } from '../../core/errors';
 import type { AgentSession } from '../../engine/session/agent-session';
 import type { Sessions } from '../../engine/session/sessions';
 import { DEFAULTS } from '../../platform/config/schema';
-import { Ledger } from '../landing/history';
+import { LandingHistory } from '../landing/history';
 import { unheard } from './cursor';
 import { COPPICE, LEAD, type TeamEvent } from './events';
 import type { TeamJournal } from './journal';
@@ -13,7 +13,7 @@ import { ENDS } from './prompts';
 import { failureToStart, latestEnd, reportOn } from './reports';
 import { leave, markLanded } from './tasks';
 import type { Member, Team } from './team';
-import { groveOf } from './work';
+import { repositoryOf } from './work';
 
 /** Who goes on without new mail: those that a restart cut short, or also those that had failed. */
 type Urge = 'none' | 'interrupted' | 'all';
@@ -22,7 +22,7 @@ type Urge = 'none' | 'interrupted' | 'all';
 export class Dispatcher {
   readonly #woken = new Set<Member>();
   #settled: Promise<void> = Promise.resolve();
-  #ledger: Promise<{ ledger: Ledger; stop: Dispose }> | undefined;
+  #landings: Promise<{ landings: LandingHistory; stop: Dispose }> | undefined;
   #isClosed = false;
 
   constructor(
@@ -82,21 +82,21 @@ export class Dispatcher {
   }
 
   /** From now on a landing frees the tasks that wait for it, whoever has started it. */
-  async followLandings(): Promise<Ledger | undefined> {
+  async followLandings(): Promise<LandingHistory | undefined> {
     if (this.#isClosed || this.#awaitingLanding.length === 0) return undefined;
     const lead = await this.sessions.get(this.team.leadId);
-    this.#ledger ??= groveOf(lead).then(async (grove) => {
-      const ledger = grove.part(Ledger);
-      return { ledger, stop: await ledger.onChange(() => void this.settle()) };
+    this.#landings ??= repositoryOf(lead).then(async (repository) => {
+      const landings = repository.part(LandingHistory);
+      return { landings, stop: await landings.onChange(() => void this.settle()) };
     });
-    this.#ledger.catch(() => (this.#ledger = undefined));
-    return (await this.#ledger).ledger;
+    this.#landings.catch(() => (this.#landings = undefined));
+    return (await this.#landings).landings;
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
     await this.#settled;
-    (await this.#ledger?.catch(() => undefined))?.stop();
+    (await this.#landings?.catch(() => undefined))?.stop();
   }
 
   get #lead(): AgentSession | undefined {
@@ -142,9 +142,9 @@ export class Dispatcher {
   }
 
   async #noteLandings(): Promise<void> {
-    const ledger = await this.followLandings();
+    const landings = await this.followLandings();
     for (const { name, worktree } of this.#awaitingLanding) {
-      const history = (await ledger?.historyOf(worktree)) ?? [];
+      const history = (await landings?.historyOf(worktree)) ?? [];
       const landing = history.findLast(({ state }) => state === 'landed' || state === 'empty');
       if (landing) await this.#write((team) => markLanded(team, name, landing.at));
     }

@@ -7,27 +7,27 @@ import { viewOf } from './overview';
 const SETTLE_MS = 30;
 
 async function find({ folder, team }: { folder: string; team: string }, request: Request) {
-  const { grove, worktrees } = await request.groves.at(folder);
+  const { repository, worktrees } = await request.repositories.at(folder);
   const dispatcher = await request.teams.named(worktrees.projectId, team);
-  return { grove, dispatcher, store: request.teams.storeOf(worktrees.projectId) };
+  return { repository, dispatcher, store: request.teams.storeOf(worktrees.projectId) };
 }
 
 export const teamHandlers: CommandHandlers<typeof teamCommands> = {
   'team/resume': async (params, request) => (await find(params, request)).dispatcher.resume(),
 
   async 'team/kill'(params, request) {
-    const { grove, dispatcher } = await find(params, request);
-    await killMember(grove, dispatcher, params.member, 'user');
+    const { repository, dispatcher } = await find(params, request);
+    await killMember(repository, dispatcher, params.member, 'user');
   },
 
   async 'team/losses'(params, request) {
-    const { grove, dispatcher } = await find(params, request);
-    return lossesOf(grove, dispatcher.team);
+    const { repository, dispatcher } = await find(params, request);
+    return lossesOf(repository, dispatcher.team);
   },
 
   async 'team/delete'(params, request) {
-    const { grove, store, dispatcher } = await find(params, request);
-    await deleteTeam(grove, store, dispatcher, { force: params.force === true });
+    const { repository, store, dispatcher } = await find(params, request);
+    await deleteTeam(repository, store, dispatcher, { force: params.force === true });
   },
 };
 

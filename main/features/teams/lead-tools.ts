@@ -12,7 +12,7 @@ import { addMember, deleteTeam, killMember, type Hire } from './members';
 import { strings } from './messages';
 import { leadBrief } from './prompts';
 import { findSeat, mayFoundTeam, saying, seatOf } from './seats';
-import { groveOf, worktreeOf } from './work';
+import { repositoryOf, worktreeOf } from './work';
 
 const FOR_THE_USER = "That is a lack of set-up, not the member's fault. Tell the user.";
 const SHOWN_OUTPUT = 4000;
@@ -50,12 +50,9 @@ export const createTool: Tool<{ name: string; goal?: string }> = {
     const founded = Number(session.getState(FOUNDED_KEY) ?? 0);
     if (founded >= MOST_TEAMS_PER_MESSAGE) throw new Error('Ask the user before another team.');
     // Refuses outside a repository.
-    await groveOf(lead);
-    const { projectId, surroundings } = lead.workspace;
-    const { team } = await surroundings
-      .services()
-      .teams.storeOf(projectId)
-      .create(name, goal, lead.id);
+    await repositoryOf(lead);
+    const { projectId, engine } = lead.workspace;
+    const { team } = await engine.services().teams.storeOf(projectId).create(name, goal, lead.id);
     session.setState(FOUNDED_KEY, founded + 1);
     session.pin('team', leadBrief(team));
     return saying(leadBrief(team));
@@ -93,9 +90,9 @@ export const checkTool: Tool<{ member: string }> = {
   subject: ({ member }) => member,
   summary: ({ member }) => member,
   async execute({ member }, { session, signal }) {
-    const grove = await groveOf(sessionBehind(session));
-    const { name } = await worktreeOf(grove, seatOf(session).dispatcher.team.member(member));
-    const checks = grove.part(Checks);
+    const repository = await repositoryOf(sessionBehind(session));
+    const { name } = await worktreeOf(repository, seatOf(session).dispatcher.team.member(member));
+    const checks = repository.part(Checks);
     const result = await cancelling(
       signal,
       () => checks.run(name, { reuse: true }),
@@ -126,11 +123,11 @@ export const landTool: Tool<{ member: string; message?: string }> = {
     const lead = sessionBehind(session);
     const { dispatcher } = seatOf(session);
     const member = dispatcher.team.member(args.member);
-    const grove = await groveOf(lead);
-    const worktree = await worktreeOf(grove, member);
-    if (await grove.worktrees.isBusy(worktree))
+    const repository = await repositoryOf(lead);
+    const worktree = await worktreeOf(repository, member);
+    if (await repository.worktrees.isBusy(worktree))
       throw new Error(`${member.name} is working. End your turn: you are told when it is done.`);
-    const queue = grove.part(LandingQueue);
+    const queue = repository.part(LandingQueue);
     const message = args.message?.replaceAll('\0', '').trim() || undefined;
     const [landing] = await cancelling(
       signal,
@@ -143,7 +140,7 @@ export const landTool: Tool<{ member: string; message?: string }> = {
     const handsBack = canHandBack(landing) && !member.left && !dispatcher.team.isPaused;
     const next =
       handsBack &&
-      (await handBack(grove, worktree, signal).then(
+      (await handBack(repository, worktree, signal).then(
         () => `${member.name} is mending it. Land again when it has finished.`,
         (error: unknown) => `It could not be handed back: ${messageOf(error)}`,
       ));
@@ -169,12 +166,12 @@ export const removeTool: Tool<{ member?: string; whole_team?: boolean }> = {
     const lead = sessionBehind(session);
     const { dispatcher } = seatOf(session);
     if (Boolean(member) === Boolean(isWhole)) throw new Error('Give "member" or "whole_team".');
-    const grove = await groveOf(lead);
+    const repository = await repositoryOf(lead);
     if (member)
-      return saying(strings.team.killed(await killMember(grove, dispatcher, member, LEAD)));
-    const store = lead.workspace.surroundings.services().teams.storeOf(lead.workspace.projectId);
+      return saying(strings.team.killed(await killMember(repository, dispatcher, member, LEAD)));
+    const store = lead.workspace.engine.services().teams.storeOf(lead.workspace.projectId);
     // Only the user may discard work.
-    await deleteTeam(grove, store, dispatcher, { force: false });
+    await deleteTeam(repository, store, dispatcher, { force: false });
     return saying(strings.team.deleted(dispatcher.team.name));
   },
 };

@@ -4,7 +4,7 @@ import type { Dispose } from '../../core/emitter';
 import { noteMessage } from '../../core/messages';
 import { SavedOutput } from '../../engine/log/saved-output';
 import type { AgentSession } from '../../engine/session/agent-session';
-import type { Courier } from '../../engine/session/inbox';
+import type { NewsSource } from '../../engine/session/inbox';
 import { PARENT } from '../subagents/child-run';
 import { cursorKey, unheard } from './cursor';
 import { COPPICE, LEAD, type Mail } from './events';
@@ -16,7 +16,7 @@ import { bringInBase } from './work';
 const SHORTEST_NOTE = 4000;
 
 /** Brings a session its team's mail, and tells the team when the session comes to rest. */
-export class Mailbox implements Courier {
+export class Mailbox implements NewsSource {
   #isRunning = false;
   #isFirstRequest = false;
   #userHasWritten = false;
@@ -26,7 +26,7 @@ export class Mailbox implements Courier {
     private readonly session: AgentSession,
     private readonly teams: Teams,
   ) {
-    session.inbox.couriers.add(this);
+    session.inbox.newsSources.add(this);
     session.journal.appended.on((entry) => {
       const author = entry.type === 'message' ? entry.author : undefined;
       if (author !== undefined && author !== PARENT && author !== COPPICE)

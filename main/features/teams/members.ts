@@ -7,7 +7,7 @@ import { createWorktreeFor, pathsNote, removeIfUnchanged } from '../subagents/is
 import type { Role } from '../subagents/role-file';
 import { findRole } from '../subagents/roles';
 import { wouldLose } from '../worktrees/removal';
-import type { Grove } from '../worktrees/repositories';
+import type { Repository } from '../worktrees/repositories';
 import type { Dispatcher } from './dispatcher';
 import { COPPICE, LEAD } from './events';
 import { checkText, letter } from './mail';
@@ -36,7 +36,7 @@ export async function addMember(lead: AgentSession, dispatcher: Dispatcher, hire
   if (!prompt) throw new CoppiceError('usage', 'The prompt is empty.');
   refuseIfNoRoom(team, name);
   const role = hire.agent?.trim() ? await findRole(lead.workspace, hire.agent) : undefined;
-  const { sessions } = lead.workspace.surroundings.services();
+  const { sessions } = lead.workspace.engine.services();
   const { worktree, workspace } = await createWorktreeFor(lead, `${name} ${team.name}`);
   const system = [memberPrompt(team, name), pathsNote(lead, workspace), role?.instructions];
   const profile = profileFor(lead, name, role, system.filter(Boolean).join('\n\n'));
@@ -69,23 +69,28 @@ export async function addMember(lead: AgentSession, dispatcher: Dispatcher, hire
 }
 
 /** Its worktree and its conversation stay, and its unfinished tasks are free again. */
-export async function killMember(grove: Grove, dispatcher: Dispatcher, name: string, by: string) {
+export async function killMember(
+  repository: Repository,
+  dispatcher: Dispatcher,
+  name: string,
+  by: string,
+) {
   const member = dispatcher.team.activeMember(name);
   const told = letter(COPPICE, [LEAD], 'left', `The user has taken ${member.name} off the team.`);
   await dispatcher.change((team) => [
     ...leave(team, team.activeMember(name).name, 'killed'),
     ...(by === LEAD ? [] : [told]),
   ]);
-  await stop(grove, member);
+  await stop(repository, member);
   return member.name;
 }
 
 /** Why deleting the team would lose work, a line for each reason. */
-export async function lossesOf(grove: Grove, team: Team): Promise<string[]> {
-  const { worktrees } = grove;
+export async function lossesOf(repository: Repository, team: Team): Promise<string[]> {
+  const { worktrees } = repository;
   const losses: string[] = [];
   for (const member of team.members) {
-    const worktree = await findWorktree(grove, member);
+    const worktree = await findWorktree(repository, member);
     if (!worktree) continue;
     if (!member.left && (await worktrees.isBusy(worktree)))
       losses.push(strings.isWorking(member.name));
@@ -99,26 +104,26 @@ export async function lossesOf(grove: Grove, team: Team): Promise<string[]> {
 
 /** Removes the members' worktrees, the tasks and the mail. The conversations stay. */
 export async function deleteTeam(
-  grove: Grove,
+  repository: Repository,
   store: TeamStore,
   { team, journal }: Dispatcher,
   { force }: { force: boolean },
 ): Promise<void> {
-  const losses = force ? [] : await lossesOf(grove, team);
+  const losses = force ? [] : await lossesOf(repository, team);
   if (losses.length > 0) throw new CoppiceError('failed', strings.wouldLose(team.name, losses));
   // First, so that no mail wakes anyone in a worktree that is about to go.
   await journal.change(({ active }) => active.flatMap(({ name }) => leave(team, name, 'killed')));
   for (const member of team.members) {
-    await stop(grove, member);
-    if (await findWorktree(grove, member))
-      await grove.worktrees.remove(member.worktree.name, force);
+    await stop(repository, member);
+    if (await findWorktree(repository, member))
+      await repository.worktrees.remove(member.worktree.name, force);
   }
   await store.delete(journal);
-  const lead = grove.worktrees.neighbours.sessions.loaded.get(team.leadId);
+  const lead = repository.worktrees.neighbours.sessions.loaded.get(team.leadId);
   lead?.handle.pin('team', null);
 }
 
-async function stop({ worktrees }: Grove, { sessionId }: Member): Promise<void> {
+async function stop({ worktrees }: Repository, { sessionId }: Member): Promise<void> {
   await worktrees.neighbours.sessions.loaded.get(sessionId)?.stop();
 }
 

@@ -44,7 +44,7 @@ export function teamsPlugin(workspace: Workspace): Plugin {
 /** Under a lead that asks about every read, a member does too, and still changes nothing. */
 function whilePlanning(name: string, session: AgentSession): ProposedVerdict | undefined {
   const { origin, journal, workspace } = session;
-  const plans = origin?.profile.kind === 'member' && journal.reading.choices.mode === 'plan';
+  const plans = origin?.profile.kind === 'member' && journal.projection.choices.mode === 'plan';
   const isLoosened = plans && session.info().mode !== 'plan';
   if (!isLoosened || workspace.tools.get(name)?.kind === 'read') return undefined;
   return { decision: 'deny', reason: 'You only read until your plan is approved.' };

@@ -14,14 +14,14 @@ export function latestEnd({ journal }: AgentSession) {
 
 /** Nothing if the lead has been told, or the run has not ended. */
 export function reportOn(team: Team, member: Member, session: AgentSession): TeamEvent[] {
-  const { reading } = session.journal;
+  const { projection } = session.journal;
   const end = latestEnd(session);
   const isAtRest = !/^(working|approval|interrupted|elsewhere)$/.test(session.summary.status);
   if (!end || !isAtRest || member.left || member.reportedRuns.has(end.id)) return [];
 
-  const reply = reading.messages.findLast(({ role }) => role === 'assistant');
+  const reply = projection.messages.findLast(({ role }) => role === 'assistant');
   const words = reply?.role === 'assistant' ? textOf(reply.content).trim() : '';
-  const isPlan = member.needsPlan && reading.choices.mode === 'plan';
+  const isPlan = member.needsPlan && projection.choices.mode === 'plan';
   const kind = end.cause !== 'done' ? 'failed' : isPlan ? 'plan_request' : 'finished';
   const parts = [
     end.cause !== 'done' && `${ENDS[end.cause]} ${end.error ?? ''}`.trim(),

@@ -12,7 +12,7 @@ export const saying = (text: string): ToolResult => ({ content: [textBlock(text)
 
 export function findSeat(handle: SessionHandle): Seat | undefined {
   const session = sessionBehind(handle);
-  return session.workspace.surroundings.services().teams.seatOf(session);
+  return session.workspace.engine.services().teams.seatOf(session);
 }
 
 export function seatOf(handle: SessionHandle): Seat {

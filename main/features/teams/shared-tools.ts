@@ -103,8 +103,7 @@ export const statusTool: Tool<{ task?: number; member?: string }> = {
       return saying(
         await diffOf(session, team.member(member), (path) => context.files.mayRead(path)),
       );
-    if (!id)
-      return saying(await describe(team, session.workspace.surroundings.services().sessions));
+    if (!id) return saying(await describe(team, session.workspace.engine.services().sessions));
     const task = taskIn(team.tasks, id);
     return saying(`${taskLine(team, task)}\n${task.description}`.trim());
   },

@@ -6,35 +6,35 @@ import type { Worktree } from '../../engine/workspace/worktree-records';
 import { changedPaths } from '../../platform/git/history';
 import { diffHoldsSecret } from '../../platform/secrets/diffs';
 import { baseTip, committerIn, updateFromBase } from '../landing/checkouts';
-import { lastMove, Ledger } from '../landing/history';
+import { LandingHistory, lastMove } from '../landing/history';
 import { forkPoint } from '../worktrees/progress';
-import type { Grove } from '../worktrees/repositories';
+import type { Repository } from '../worktrees/repositories';
 import { currentCommit } from '../worktrees/work';
 import type { Member } from './team';
 
 const MOST_FILES_SHOWN = 200;
 
-export async function groveOf({ workspace }: AgentSession): Promise<Grove> {
-  return (await workspace.surroundings.services().groves.of(workspace)).grove;
+export async function repositoryOf({ workspace }: AgentSession): Promise<Repository> {
+  return (await workspace.engine.services().repositories.of(workspace)).repository;
 }
 
 /** `undefined` if it has been removed. */
-export async function findWorktree({ worktrees }: Grove, { worktree }: Member) {
+export async function findWorktree({ worktrees }: Repository, { worktree }: Member) {
   const found = await worktrees.store.records.find(worktree.name);
   return found?.createdAt === worktree.createdAt ? found : undefined;
 }
 
-export async function worktreeOf(grove: Grove, member: Member): Promise<Worktree> {
-  const worktree = await findWorktree(grove, member);
+export async function worktreeOf(repository: Repository, member: Member): Promise<Worktree> {
+  const worktree = await findWorktree(repository, member);
   if (worktree) return worktree;
   throw new CoppiceError('not_found', `The worktree of ${member.name} has been removed.`);
 }
 
 /** What has not landed, committed or not. */
 export async function changesOf(session: AgentSession, member: Member) {
-  const grove = await groveOf(session);
-  const worktree = await worktreeOf(grove, member);
-  const git = grove.worktrees.store.git.at(worktree.path);
+  const repository = await repositoryOf(session);
+  const worktree = await worktreeOf(repository, member);
+  const git = repository.worktrees.store.git.at(worktree.path);
   const to = await currentCommit(git, worktree.prepared);
   const from = await forkPoint(git, worktree, to);
   return { worktree, git, from, to, files: await changedPaths(git, from, to) };
@@ -64,10 +64,10 @@ export async function diffOf(
 /** Between the member's own steps, merges what has landed. Returns what it must know of that. */
 export async function bringInBase(session: AgentSession, member: Member) {
   try {
-    const grove = await groveOf(session);
-    const { worktrees } = grove;
+    const repository = await repositoryOf(session);
+    const { worktrees } = repository;
     const worktree = await worktrees.scripts.settled(
-      await worktreeOf(grove, member),
+      await worktreeOf(repository, member),
       worktrees.signal,
     );
     const { path, base, subfolder } = worktree;
@@ -79,7 +79,7 @@ export async function bringInBase(session: AgentSession, member: Member) {
     };
     const { changed, conflicts } = await updateFromBase(worktrees, worktree, committer, {
       base: await baseTip(worktrees.store.git, base),
-      last: lastMove(await grove.part(Ledger).historyOf(worktree)),
+      last: lastMove(await repository.part(LandingHistory).historyOf(worktree)),
       withMarkers: false,
     });
     if (conflicts.length > 0) {

@@ -5,9 +5,9 @@ import {
   isFolderMadeOrRemoved,
   withoutImplied,
 } from '../../engine/checkpoints/folders';
-import type { Keeper } from '../../engine/checkpoints/keeper';
 import { permissionsBetween } from '../../engine/checkpoints/modes';
 import { planReversal, type Reversal } from '../../engine/checkpoints/reversal';
+import type { SingleFiles } from '../../engine/checkpoints/single-files';
 import type { Step } from '../../engine/log/file-history';
 import type { RestoredFile } from './contract';
 
@@ -23,7 +23,7 @@ export interface Plan {
 }
 
 export async function planFor(
-  keeper: Keeper,
+  singleFiles: SingleFiles,
   all: Step[],
   { withDoubtful, leave }: { withDoubtful: boolean; leave: ReadonlySet<string> },
 ): Promise<Plan> {
@@ -32,7 +32,7 @@ export async function planFor(
   const isLeft = (step: Step) =>
     leave.has(rowOf(step.path)) || (isFolderMadeOrRemoved(step) && holders.has(step.path));
   const offered = all.filter((step) => !isLeft(step));
-  const whole = await planReversal(keeper, offered);
+  const whole = await planReversal(singleFiles, offered);
   // There is nothing to decide about a file that is already as it was.
   const open = new Set(
     whole.flatMap(({ path, change, obstacle }) => ((change ?? obstacle) ? path : [])),
@@ -43,7 +43,7 @@ export async function planFor(
   let [steps, reversals] = [offered, whole];
   if (!withDoubtful && doubted.size > 0) {
     steps = offered.filter((step) => !isDoubted(step));
-    reversals = await planReversal(keeper, steps);
+    reversals = await planReversal(singleFiles, steps);
     // Where the agent's part of a file cannot be told from the rest, the whole file is in doubt.
     const tangled = new Set(
       reversals.flatMap(({ path, obstacle }) => (obstacle && doubted.has(path) ? path : [])),

@@ -58,8 +58,8 @@ export class Restorer {
 
   async preview(request: RestoreRequest): Promise<RestorePreview> {
     const { host } = this;
-    const { surroundings, projectId } = host.workspace;
-    await settleRestores(surroundings.home, projectId, surroundings.environment);
+    const { engine, projectId } = host.workspace;
+    await settleRestores(engine.home, projectId, engine.environment);
     if (unfinishedCheckpoints(host).length > 0) {
       await host.whileIdle(() => catchUp(host));
       host.workspace.changes.poke();
@@ -81,12 +81,12 @@ export class Restorer {
   }
 
   async diff(request: RestoreRequest, path: string): Promise<Hunk[]> {
-    const { store, keeper } = this.host.checkpoints;
+    const { store, singleFiles } = this.host.checkpoints;
     const { steps } = await this.#intent(request);
     const wanted = steps.filter(
       (step) => step.path === path && (request.withDoubtful || !step.doubtful),
     );
-    const [{ change } = { change: undefined }] = await planReversal(keeper, wanted);
+    const [{ change } = { change: undefined }] = await planReversal(singleFiles, wanted);
     if (!change || isFolder(change) || keepsContent(change)) return [];
     if (change.before?.large || change.after?.large) return [];
     const bytes = async (version: FileVersion | null) =>
@@ -152,7 +152,7 @@ export class Restorer {
 
   #moveTo(branch: readonly Entry[], details: Omit<Rewind, 'type' | 'from'>) {
     const { journal } = this.host;
-    const { choices } = journal.reading;
+    const { choices } = journal.projection;
     const from = journal.log.branch.at(-1)?.id ?? '';
     // Going back must not bring back a looser mode, another model, or messages that were queued then.
     return journal.branchOff(branch.at(-1)?.id ?? null, [
@@ -206,7 +206,7 @@ export class Restorer {
     if (unknown !== undefined)
       throw new CoppiceError('usage', `${unknown} is not among the files to take back.`);
     const withDoubtful = request.withDoubtful === true;
-    const plan = await planFor(checkpoints.keeper, all, { withDoubtful, leave });
+    const plan = await planFor(checkpoints.singleFiles, all, { withDoubtful, leave });
     const preview: RestorePreview = {
       subject: intent.subject.trim().slice(0, LONGEST_SUBJECT),
       version: versionOf(journal.log.branch, paths),

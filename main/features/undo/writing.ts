@@ -75,6 +75,6 @@ export async function writeRestore(
   }
 }
 
-function stepsOf({ workspace: { surroundings, projectId } }: ToolHost) {
-  return restoreSteps(surroundings.home, projectId, surroundings.environment);
+function stepsOf({ workspace: { engine, projectId } }: ToolHost) {
+  return restoreSteps(engine.home, projectId, engine.environment);
 }

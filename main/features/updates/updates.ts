@@ -6,7 +6,7 @@ import type { UpdateNotice, UpdateStatus } from '../../contract';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError, messageOf } from '../../core/errors';
 import { parseObject } from '../../core/json';
-import type { Surroundings } from '../../engine/workspace/workspace';
+import type { EngineContext } from '../../engine/workspace/workspace';
 import { loadConfiguration } from '../../platform/config/configuration';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { isNewer, latestRelease, releaseAddress } from './release';
@@ -25,14 +25,14 @@ export class Updates {
   #isInstalling = false;
   #published: Promise<void> = Promise.resolve();
 
-  constructor(private readonly surroundings: Surroundings) {}
+  constructor(private readonly engine: EngineContext) {}
 
   async follow(listener: (notice: UpdateNotice) => void): Promise<Dispose> {
     const stop = this.#changed.on(listener);
     await this.publish();
     const checkIfDue = () =>
       void this.#checkIfDue().catch((error: unknown) =>
-        this.surroundings.log.write('info', `No update check: ${messageOf(error)}`),
+        this.engine.log.write('info', `No update check: ${messageOf(error)}`),
       );
     const timer = setInterval(checkIfDue, DAY_MS).unref();
     checkIfDue();
@@ -56,7 +56,7 @@ export class Updates {
   }
 
   async install(): Promise<void> {
-    const { installUpdate } = this.surroundings.host;
+    const { installUpdate } = this.engine.host;
     const { address } = await this.#source();
     if (!installUpdate || !address)
       throw new CoppiceError('usage', 'This copy cannot update itself. Run "coppice update".');
@@ -75,7 +75,7 @@ export class Updates {
   publish(): Promise<void> {
     return (this.#published = this.#published.then(async () => {
       const offered = await this.#offered().catch(() => null);
-      const canInstall = this.surroundings.host.installUpdate !== undefined;
+      const canInstall = this.engine.host.installUpdate !== undefined;
       this.#changed.emit({
         current: version,
         offered,
@@ -101,7 +101,7 @@ export class Updates {
 
   /** Only the user's own settings count: no project may say where Coppice comes from. */
   async #source() {
-    const { home, environment, models } = this.surroundings;
+    const { home, environment, models } = this.engine;
     const configuration = await loadConfiguration(home, environment);
     const address = releaseAddress(configuration.settings);
     const isWanted = address !== '' && configuration.settings.updateCheck !== false;
@@ -109,7 +109,7 @@ export class Updates {
   }
 
   get #file(): string {
-    return join(this.surroundings.home.cacheFolder, 'update.json');
+    return join(this.engine.home.cacheFolder, 'update.json');
   }
 
   async #recall(): Promise<Remembered> {
@@ -118,7 +118,7 @@ export class Updates {
   }
 
   async #remember(news: Remembered): Promise<void> {
-    await mkdir(this.surroundings.home.cacheFolder, { recursive: true, mode: 0o700 });
+    await mkdir(this.engine.home.cacheFolder, { recursive: true, mode: 0o700 });
     await writeAtomically(this.#file, JSON.stringify({ ...(await this.#recall()), ...news }));
     await this.publish();
   }

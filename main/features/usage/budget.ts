@@ -8,7 +8,7 @@ import type { Workspace } from '../../engine/workspace/workspace';
 import { dollars } from '../../providers/format-cost';
 import { estimate, sizeOf } from '../../providers/meter';
 import { isFree, priceOf } from '../../providers/prices';
-import { dayOf, Ledger } from '../../providers/spending-log';
+import { dayOf, SpendingLog } from '../../providers/spending-log';
 import { spentIn } from './cost';
 import { totalsOf } from './report';
 
@@ -37,7 +37,7 @@ async function reasonToPause(model: string, session: SessionHandle, workspace: W
   const payer = payerFor(sessionBehind(session)).handle;
   const { number, entries } = currentRun(payer);
   const { known, unpriced } = await spentIn(entries, settings);
-  const tallies = perDay ? await Ledger.of(home).tallies(dayOf(Date.now())) : [];
+  const tallies = perDay ? await SpendingLog.of(home).tallies(dayOf(Date.now())) : [];
   // Only a whole reply shows whether its provider gives a figure of its own.
   const wasUnpricedToday = tallies.some(
     (tally) =>
@@ -66,7 +66,7 @@ async function reasonToPause(model: string, session: SessionHandle, workspace: W
 /** A server that counts no tokens, or a reply that is cut each time, must not run for free. */
 async function countByEstimate(reply: AssistantMessage, session: SessionHandle): Promise<void> {
   const { journal, workspace } = sessionBehind(session);
-  const { epoch, messages } = journal.reading;
+  const { epoch, messages } = journal.projection;
   const asked = messages.slice(
     0,
     messages.findLastIndex(({ role }) => role === 'assistant'),

@@ -1,14 +1,14 @@
 import type { CommandHandlers, Request, TopicHandlers } from '../../engine/api/feature';
 import { configurationFor } from '../../engine/workspace/configuration';
 import { saveSetting } from '../../platform/config/settings-file';
-import { Ledger } from '../../providers/spending-log';
+import { SpendingLog } from '../../providers/spending-log';
 import type { usageCommands, usageTopics } from './contract';
 import { reportOn } from './report';
 
 export const usageHandlers: CommandHandlers<typeof usageCommands> = {
   async 'usage/report'({ days, ...scope }, request) {
     const { settings } = await configurationFor(scope, request);
-    return reportOn(Ledger.of(request.home), days, settings);
+    return reportOn(SpendingLog.of(request.home), days, settings);
   },
 
   'usage/saveBudget': ({ perRun, perDay }, request) =>

@@ -8,7 +8,7 @@ const REFRESH = '--refresh';
 export function modelCommand(workspace: Workspace): Command {
   async function list(freshness: Freshness) {
     const configuration = await workspace.reloadConfiguration();
-    const providers = await workspace.surroundings.models.statuses(configuration, freshness);
+    const providers = await workspace.engine.models.statuses(configuration, freshness);
     return listingOf(providers, configuration.settings);
   }
 

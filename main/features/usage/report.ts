@@ -1,7 +1,7 @@
 import { addUsage, NO_USAGE } from '../../core/messages';
 import type { Settings } from '../../platform/config/schema';
 import { overriddenCost } from '../../providers/prices';
-import { dayOf, type Ledger, type Tally } from '../../providers/spending-log';
+import { dayOf, type SpendingLog, type Tally } from '../../providers/spending-log';
 
 export interface Totals {
   requests: number;
@@ -31,14 +31,14 @@ export interface UsageReport {
   budget: { perRun: number | null; perDay: number | null };
 }
 
-export async function reportOn(ledger: Ledger, length: number, settings: Settings) {
-  const recorded = new Set(await ledger.days());
+export async function reportOn(spending: SpendingLog, length: number, settings: Settings) {
+  const recorded = new Set(await spending.days());
   const now = new Date();
   const days: UsageReport['days'] = [];
   const all: Tally[] = [];
   for (let back = length - 1; back >= 0; back--) {
     const day = dayOf(new Date(now.getFullYear(), now.getMonth(), now.getDate() - back, 12));
-    const tallies = recorded.has(day) ? await ledger.tallies(day) : [];
+    const tallies = recorded.has(day) ? await spending.tallies(day) : [];
     days.push({ day, ...totalsOf(tallies, settings) });
     all.push(...tallies);
   }

@@ -29,9 +29,9 @@ export function worktreeCommand(workspace: Workspace): Plugin {
     if (extra.length > 0 || flags.some((flag) => !/^--(remove|discard)$/.test(flag)))
       throw new Error(strings.usage);
     const discard = flags.includes('--discard');
-    const client = workspace.surroundings.connect();
-    const { groves, sessions } = workspace.surroundings.services();
-    const { checkout, subfolder } = await groves.of(workspace);
+    const client = workspace.engine.connect();
+    const { repositories, sessions } = workspace.engine.services();
+    const { checkout, subfolder } = await repositories.of(workspace);
     const folder = workingFolder({ path: checkout.cwd, subfolder });
     const move = async (to?: string): Promise<CommandResult> => {
       const { sessionId } = await client.call('session/move', { sessionId: session.id, name: to });
@@ -78,9 +78,7 @@ export function worktreeCommand(workspace: Workspace): Plugin {
 
   async function complete(): Promise<Completion[]> {
     const names = (
-      await workspace.surroundings
-        .connect()
-        .call('worktree/list', { folder: workspace.projectFolder })
+      await workspace.engine.connect().call('worktree/list', { folder: workspace.projectFolder })
     ).map(({ name }) => name);
     const named = ['enter', 'remove'].flatMap((action) =>
       names.map((name) => ({ value: `${action} ${name}` })),

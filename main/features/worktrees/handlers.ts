@@ -16,15 +16,15 @@ import { setUpViewOf } from './set-up-view';
 import type { Worktrees } from './worktrees';
 
 export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
-  async 'worktree/create'({ folder, name, about = '', ...origin }, { groves }) {
-    const { worktrees, subfolder, checkout } = await groves.at(folder);
+  async 'worktree/create'({ folder, name, about = '', ...origin }, { repositories }) {
+    const { worktrees, subfolder, checkout } = await repositories.at(folder);
     const naming =
       name === undefined ? { name: nameFrom(origin.branch ?? about), orSimilar: true } : { name };
     return listingOf(await worktrees.create({ ...origin, ...naming, subfolder, checkout }));
   },
 
-  async 'worktree/ready'({ folder, name }, { groves }) {
-    const { worktrees } = await groves.at(folder);
+  async 'worktree/ready'({ folder, name }, { repositories }) {
+    const { worktrees } = await repositories.at(folder);
     const worktree = await worktrees.store.get(name);
     // What an agent wrote meanwhile would be taken for set-up's, and neither land nor be kept.
     if (worktree.state === 'failed' && (await worktrees.isBusy(worktree)))
@@ -32,18 +32,18 @@ export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
     return listingOf(await worktrees.ready(name));
   },
 
-  async 'worktree/list'({ folder }, { groves }) {
-    const { store } = (await groves.at(folder)).worktrees;
+  async 'worktree/list'({ folder }, { repositories }) {
+    const { store } = (await repositories.at(folder)).worktrees;
     return Promise.all((await store.records.list()).map(listingOf));
   },
 
-  'worktree/facts': ({ folder }, { groves }) =>
-    groves
+  'worktree/facts': ({ folder }, { repositories }) =>
+    repositories
       .at(folder)
       .then(factsOf, (error: unknown) => ({ ...NO_FACTS, problem: messageOf(error) })),
 
-  async 'worktree/saveScripts'({ folder, ...scripts }, { groves, home }) {
-    const { worktrees, subfolder } = await groves.at(folder);
+  async 'worktree/saveScripts'({ folder, ...scripts }, { repositories, home }) {
+    const { worktrees, subfolder } = await repositories.at(folder);
     for (const [key, command] of Object.entries(scripts)) {
       await saveSetting(
         home.projectSettingsFile(worktrees.projectId),
@@ -55,11 +55,11 @@ export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
     worktrees.changed.emit();
   },
 
-  'worktree/setUp': async ({ folder, branch }, { groves }) =>
-    setUpViewOf(await groves.at(folder), branch),
+  'worktree/setUp': async ({ folder, branch }, { repositories }) =>
+    setUpViewOf(await repositories.at(folder), branch),
 
-  async 'worktree/saveSetUp'({ folder, install, copy }, { groves, home }) {
-    const { worktrees } = await groves.at(folder);
+  async 'worktree/saveSetUp'({ folder, install, copy }, { repositories, home }) {
+    const { worktrees } = await repositories.at(folder);
     const file = home.projectSettingsFile(worktrees.projectId);
     if (install) await saveSetting(file, ['worktree', 'install'], install);
     if (!copy) return;
@@ -69,45 +69,45 @@ export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
     await saveSetting(file, ['worktree', 'copy'], patterns.size > 0 ? [...patterns] : undefined);
   },
 
-  async 'worktree/install'({ folder, name }, { groves }) {
-    const { worktrees } = await groves.at(folder);
+  async 'worktree/install'({ folder, name }, { repositories }) {
+    const { worktrees } = await repositories.at(folder);
     const worktree = await worktrees.store.get(name);
     if (await worktrees.isBusy(worktree))
       throw new CoppiceError('failed', `An agent is working in ${name}. Stop it first.`);
     return listingOf(await worktrees.setUpAgain(worktree));
   },
 
-  async 'worktree/skipInstalls'({ folder, name }, { groves }) {
-    const { store, scripts } = (await groves.at(folder)).worktrees;
+  async 'worktree/skipInstalls'({ folder, name }, { repositories }) {
+    const { store, scripts } = (await repositories.at(folder)).worktrees;
     scripts.installer.skip(await store.get(name));
   },
 
-  async 'worktree/diskUse'({ folder, name }, { groves }) {
-    const { store } = (await groves.at(folder)).worktrees;
+  async 'worktree/diskUse'({ folder, name }, { repositories }) {
+    const { store } = (await repositories.at(folder)).worktrees;
     const worktree = await liveOrRemoved(store, name);
     return { bytes: await diskUse(worktree.kept ? keptFolderOf(worktree) : worktree.path) };
   },
 
-  async 'worktree/holdings'({ folder, name }, { groves }) {
-    const { store } = (await groves.at(folder)).worktrees;
+  async 'worktree/holdings'({ folder, name }, { repositories }) {
+    const { store } = (await repositories.at(folder)).worktrees;
     const worktree = await liveOrRemoved(store, name);
     const holdings = await wouldLose(store, worktree, true);
     return worktree.removedAt === undefined ? withVersions(worktree, holdings) : holdings;
   },
 
-  'worktree/remove': async ({ folder, name, discard = false, seen }, { groves }) =>
-    (await groves.at(folder)).worktrees.remove(name, discard, { seen, isAsked: true }),
+  'worktree/remove': async ({ folder, name, discard = false, seen }, { repositories }) =>
+    (await repositories.at(folder)).worktrees.remove(name, discard, { seen, isAsked: true }),
 
-  'worktree/removed': async ({ folder }, { groves }) =>
-    removedIn((await groves.at(folder)).worktrees.store),
+  'worktree/removed': async ({ folder }, { repositories }) =>
+    removedIn((await repositories.at(folder)).worktrees.store),
 
-  async 'worktree/restore'({ folder, name }, { groves }) {
-    const { worktrees } = await groves.at(folder);
+  async 'worktree/restore'({ folder, name }, { repositories }) {
+    const { worktrees } = await repositories.at(folder);
     return listingOf(await worktrees.restore(await liveOrRemoved(worktrees.store, name)));
   },
 
-  async 'worktree/empty'({ folder, names }, { groves }) {
-    const { worktrees } = await groves.at(folder);
+  async 'worktree/empty'({ folder, names }, { repositories }) {
+    const { worktrees } = await repositories.at(folder);
     for (const name of names ?? []) await worktrees.store.getRemoved(name);
     const isNamed = (each: Worktree) =>
       !names || names.includes(each.name) || names.includes(identityOf(each));
@@ -115,9 +115,9 @@ export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
     return deleted.map(removalOf);
   },
 
-  async 'session/restoreWorktree'({ sessionId }, { groves, sessions }) {
+  async 'session/restoreWorktree'({ sessionId }, { repositories, sessions }) {
     const session = await sessions.get(sessionId);
-    const { worktrees } = await groves.of(session.workspace);
+    const { worktrees } = await repositories.of(session.workspace);
     let worktree = await worktreeOf(worktrees.store.records, session.summary);
     if (!worktree)
       throw new CoppiceError(
@@ -129,19 +129,19 @@ export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
     return { sessionId: (await sessions.move(session, await worktrees.workspaceOf(worktree))).id };
   },
 
-  'worktree/archive': async ({ folder, name }, { groves }) =>
-    (await groves.at(folder)).worktrees.archive(name),
+  'worktree/archive': async ({ folder, name }, { repositories }) =>
+    (await repositories.at(folder)).worktrees.archive(name),
 
-  async 'worktree/serve'({ folder, name, running }, { groves }) {
-    const { worktrees, servers } = await groves.at(folder);
+  async 'worktree/serve'({ folder, name, running }, { repositories }) {
+    const { worktrees, servers } = await repositories.at(folder);
     if (running) await servers.start(await worktrees.ready(name));
     else servers.stop(name);
   },
 
-  async 'session/move'({ sessionId, name }, { groves, sessions }) {
+  async 'session/move'({ sessionId, name }, { repositories, sessions }) {
     const session = await sessions.get(sessionId);
     if (session.isAtWork) throw new CoppiceError('usage', 'The agent is working. Stop it first.');
-    const { worktrees, subfolder } = await groves.of(session.workspace);
+    const { worktrees, subfolder } = await repositories.of(session.workspace);
     const worktree = name === undefined ? undefined : await worktrees.store.get(name);
     if (worktree && worktree.state !== 'preparing' && worktree.state !== 'failed')
       await worktrees.ready(worktree.name);
@@ -155,19 +155,19 @@ export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
 };
 
 export const worktreeFeeds: TopicHandlers<typeof worktreeTopics> = {
-  async worktrees({ folder }, emit, { groves }) {
-    const grove = await groves.at(folder).catch(() => undefined);
-    if (!grove) {
+  async worktrees({ folder }, emit, { repositories }) {
+    const repository = await repositories.at(folder).catch(() => undefined);
+    if (!repository) {
       emit({ type: 'snapshot', worktrees: [] });
       return () => undefined;
     }
-    const { progress, servers } = grove;
+    const { progress, servers } = repository;
     const viewOf = async ({ worktree, progress }: Measured): Promise<WorktreeView> => ({
       ...(await listingOf(worktree)),
       race: worktree.race ?? null,
       formerPaths: worktree.formerPaths,
       progress: progress ?? null,
-      isInstalling: grove.worktrees.scripts.installer.isAtWorkIn(worktree),
+      isInstalling: repository.worktrees.scripts.installer.isAtWorkIn(worktree),
       server: await servers.viewOf(worktree).catch(() => null),
     });
     let shown = Promise.resolve();
@@ -178,16 +178,16 @@ export const worktreeFeeds: TopicHandlers<typeof worktreeTopics> = {
     );
   },
 
-  async 'worktree/removed'({ folder }, emit, { groves }) {
-    const { worktrees, progress } = await groves.at(folder);
+  async 'worktree/removed'({ folder }, emit, { repositories }) {
+    const { worktrees, progress } = await repositories.at(folder);
     let shown = Promise.resolve();
     const show = async () => emit({ type: 'snapshot', removed: await removedIn(worktrees.store) });
     // It watches the folder of the records, also for what other processes do.
     return progress.on(() => void (shown = shown.then(show).catch(() => undefined)));
   },
 
-  async 'worktree/output'({ folder, name }, emit, { groves }) {
-    const { worktrees } = await groves.at(folder);
+  async 'worktree/output'({ folder, name }, emit, { repositories }) {
+    const { worktrees } = await repositories.at(folder);
     worktrees.resume(name).catch(() => undefined);
     const { installs = [] } = (await worktrees.store.records.find(name).catch(() => null)) ?? {};
     const saved = installs.flatMap(({ lack }) => (lack?.output ? `${lack.output}\n` : [])).join('');

@@ -10,10 +10,10 @@ type Settler = (services: Services, projectId: string, folder: string) => Promis
 
 const SETTLERS: Settler[] = [
   ({ home, environment }, projectId) => settleRestores(home, projectId, environment),
-  async ({ groves }, _projectId, folder) => {
-    const { grove, worktrees } = await groves.locate(folder);
+  async ({ repositories }, _projectId, folder) => {
+    const { repository, worktrees } = await repositories.locate(folder);
     await worktrees.store.recover();
-    await grove.part(LandingQueue).recover();
+    await repository.part(LandingQueue).recover();
   },
 ];
 

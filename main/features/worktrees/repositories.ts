@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { CoppiceError } from '../../core/errors';
 import type { Projects } from '../../engine/workspace/projects';
-import type { Surroundings, Workspace } from '../../engine/workspace/workspace';
+import type { EngineContext, Workspace } from '../../engine/workspace/workspace';
 import { projectRootOf } from '../../engine/workspace/worktree-belonging';
 import { Records, workingFolder } from '../../engine/workspace/worktree-records';
 import { isThere } from '../../platform/files/entries';
@@ -21,21 +21,21 @@ interface Part {
 }
 
 /** All that this engine keeps about one repository's worktrees. */
-export class Grove {
+export class Repository {
   readonly progress: ProgressWatch;
   readonly servers: DevServers;
   readonly #parts = new Map<unknown, Part>();
 
   constructor(
     readonly worktrees: ProjectWorktrees,
-    readonly surroundings: Surroundings,
+    readonly engine: EngineContext,
   ) {
     this.progress = new ProgressWatch(worktrees);
     this.servers = new DevServers(worktrees);
   }
 
   /** The project's one instance of a service, made on first use and closed with the engine. */
-  part<Service extends object>(Service: new (grove: Grove) => Service): Service {
+  part<Service extends object>(Service: new (repository: Repository) => Service): Service {
     const part = (this.#parts.get(Service) as Service | undefined) ?? new Service(this);
     this.#parts.set(Service, part);
     return part;
@@ -47,19 +47,19 @@ export class Grove {
   }
 }
 
-export interface Located extends Pick<Grove, 'worktrees' | 'progress' | 'servers'> {
-  grove: Grove;
+export interface Located extends Pick<Repository, 'worktrees' | 'progress' | 'servers'> {
+  repository: Repository;
   /** The way from the root to the folder that was named: empty, or ending in a slash. */
   subfolder: string;
   /** At the root of the user's checkout: the main one, unless the folder is in another of theirs. */
   checkout: Git;
 }
 
-export class Groves {
-  readonly #byProject = new Map<string, Grove>();
+export class Repositories {
+  readonly #byProject = new Map<string, Repository>();
 
   constructor(
-    private readonly surroundings: Surroundings,
+    private readonly engine: EngineContext,
     private readonly projects: Projects,
     private readonly neighbours: Neighbours,
   ) {}
@@ -67,45 +67,45 @@ export class Groves {
   /** That of the project which the folder, or the worktree that it is in, belongs to. */
   async at(path: string): Promise<Located> {
     const located = await this.locate(path);
-    await settleSteps(this.surroundings.services(), located.worktrees.projectId, path);
+    await settleSteps(this.engine.services(), located.worktrees.projectId, path);
     return located;
   }
 
   /** The same, with whatever a crash has left. */
   async locate(path: string): Promise<Located> {
-    const { home, environment } = this.surroundings;
+    const { home, environment } = this.engine;
     const { id, folder } = await this.projects.identify(path);
     const git = new Git(folder, environment);
-    const [repository, subfolder = ''] = await Promise.all([
+    const [found, subfolder = ''] = await Promise.all([
       findRepository(git),
       git.ask(['rev-parse', '--show-prefix']),
     ]);
-    if (!repository)
+    if (!found)
       throw new CoppiceError(
         'failed',
         `${folder} is not in a git repository, so it has no worktrees.`,
       );
-    const { root } = repository;
-    const mainRoot = await projectRootOf(home, repository);
-    let grove = this.#byProject.get(id);
-    if (!grove) {
+    const { root } = found;
+    const mainRoot = await projectRootOf(home, found);
+    let repository = this.#byProject.get(id);
+    if (!repository) {
       const worktrees = new ProjectWorktrees(
         id,
         new Worktrees(git.at(mainRoot), home, id),
         this.neighbours,
       );
-      this.#byProject.set(id, (grove = new Grove(worktrees, this.surroundings)));
+      this.#byProject.set(id, (repository = new Repository(worktrees, this.engine)));
     }
-    const { worktrees, progress, servers } = grove;
+    const { worktrees, progress, servers } = repository;
     const isOurs = root !== mainRoot && root === (await worktrees.store.pathFor(basename(root)));
     const checkout = git.at(isOurs ? mainRoot : root);
-    return { grove, worktrees, progress, servers, subfolder, checkout };
+    return { repository, worktrees, progress, servers, subfolder, checkout };
   }
 
   /** Also for a worktree whose folder is gone. */
   async of({ projectFolder, projectId }: Workspace): Promise<Located> {
     if (await isThere(projectFolder)) return this.at(projectFolder);
-    const removed = await Records.of(this.surroundings.home, projectId).removed();
+    const removed = await Records.of(this.engine.home, projectId).removed();
     const its = removed.find(({ path }) => isInside(path, projectFolder));
     return this.at(
       its ? workingFolder({ ...its, path: its.project }) : await this.projects.folderOf(projectId),
@@ -116,7 +116,7 @@ export class Groves {
   async beforeRun(workspace: Workspace, signal: AbortSignal): Promise<void> {
     const { worktreeName, projectId, projectFolder } = workspace;
     if (worktreeName === undefined)
-      return settleSteps(this.surroundings.services(), projectId, projectFolder);
+      return settleSteps(this.engine.services(), projectId, projectFolder);
     const { worktrees } = await this.of(workspace);
     await worktrees.beforeRun(worktreeName, signal);
     const worktree = await worktrees.store.records.find(worktreeName);
@@ -127,6 +127,6 @@ export class Groves {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#byProject.values()].map((grove) => grove.close()));
+    await Promise.all([...this.#byProject.values()].map((repository) => repository.close()));
   }
 }

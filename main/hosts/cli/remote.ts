@@ -3,7 +3,7 @@ import { pause } from '../../core/timing';
 import { greetingLine, OWN_RELEASE } from '../../features/remote/protocol';
 import { Home } from '../../platform/config/home';
 import { isLocked } from '../../platform/files/lock';
-import { keepDoor } from '../guest-servers';
+import { serveGuests } from '../guest-servers';
 import { logStartAndCrash } from '../host';
 import { loginEnvironment } from '../login-environment';
 import { findOrStart, unresponsive } from '../remote/find-or-start';
@@ -36,7 +36,7 @@ export async function run(): Promise<void> {
       logStartAndCrash(engine.log, 'a remote host');
       const interrupted = new Promise<void>((resolve) => onInterrupt(resolve));
       const resident = await Resident.start(engine, home);
-      await keepDoor(engine, 'serve');
+      await serveGuests(engine, 'serve');
       await resident.stayUntil(interrupted);
     },
     { ...login, COPPICE_HOME: home.root },

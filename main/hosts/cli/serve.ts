@@ -5,7 +5,7 @@ import type { Address, Invited } from '../../contract';
 import { messageOf } from '../../core/errors';
 import { Home } from '../../platform/config/home';
 import { packagePath } from '../../platform/package-path';
-import { keepDoor } from '../guest-servers';
+import { serveGuests } from '../guest-servers';
 import { logStartAndCrash } from '../host';
 import type { Launch } from '../launch';
 import { Resident } from '../remote/resident';
@@ -33,7 +33,7 @@ export function serve(launch: Launch | undefined, flags: ServeFlags) {
     const pageFolder = packagePath('out/renderer');
     const server = await startServer(engine, { ...addressOf(flags), token, pageFolder });
     try {
-      await keepDoor(engine, 'serve', server.entrance);
+      await serveGuests(engine, 'serve', server.entrance);
       const agentId = launch?.latest || launch?.resume ? started?.sessionId : undefined;
       const invited = await invite(engine, flags, launch?.folder ?? resolve('.'), agentId);
       const interrupted = new Promise<void>((resolve) => onInterrupt(resolve));

@@ -14,7 +14,7 @@ import { WebSocketServer } from 'ws';
 import type { Engine } from '../../compose';
 import type { Address, Refusal } from '../../contract';
 import { codeOf, CoppiceError, messageOf } from '../../core/errors';
-import type { Door } from '../../features/sharing/sharing';
+import type { GuestServer } from '../../features/sharing/sharing';
 import { hashOf, isSameHash } from '../../features/sharing/tokens';
 import { PAGE_HEADERS } from '../page-policy';
 import { isEveryAddress, isLocal, originOf, proxyOriginOf, publicHostOf, usesTls } from './address';
@@ -31,7 +31,7 @@ export interface ServerOptions extends Address {
   pageFolder: string;
 }
 
-export interface RunningServer extends Door {
+export interface RunningServer extends GuestServer {
   /** Where the owner finds it. */
   origin: string;
 }

@@ -1,6 +1,6 @@
 // `fetch` on Node's own HTTP client, for requests that need no proxy and follow no redirect. It spares
 // every start the loading of undici, and every request a few milliseconds.
-import { Agent, type ClientRequest, type IncomingMessage, type RequestOptions } from 'node:http';
+import type { Agent, ClientRequest, IncomingMessage, RequestOptions } from 'node:http';
 import type { SecureContext } from 'node:tls';
 import { codeOf } from '../../core/errors';
 

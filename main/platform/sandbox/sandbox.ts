@@ -3,7 +3,7 @@ import { untilAborted } from '../../core/timing';
 import { runProcess } from '../processes/run';
 import type { Confine } from '../processes/sandbox';
 import type { Availability } from './availability';
-import { Confiner, type Supervision } from './confiner';
+import type { Confiner, Supervision } from './confiner';
 import type { MakeEnclosure } from './enclosure';
 import type { PolicySource } from './policy';
 import { SandboxFolder } from './sandbox-folder';

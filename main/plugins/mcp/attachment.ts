@@ -22,8 +22,8 @@ export class Attachment {
     const { name, launch, problem } = configured;
     api.warn(`settings ${name}`, problem ?? null);
     if (!launch) return;
-    const surroundings = { host: api.host, processes: api.experimental };
-    this.#lease = lease(launch, surroundings, () => this.#show());
+    const engine = { host: api.host, processes: api.experimental };
+    this.#lease = lease(launch, engine, () => this.#show());
     api.waitFor(this.#lease.started);
     this.#show();
   }

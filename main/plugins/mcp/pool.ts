@@ -1,5 +1,5 @@
 // The running servers of this process. One lives for as long as a workspace holds it.
-import { Server, type Surroundings } from './server';
+import { Server, type EngineContext } from './server';
 import type { Launch } from './settings';
 
 export interface Lease {
@@ -13,11 +13,11 @@ const running = new Map<string, { server: Server; started: Promise<void> }>();
 /** By name. One that takes another's place may need its port or its lock. */
 const stopping = new Map<string, Promise<void>>();
 
-export function lease(launch: Launch, surroundings: Surroundings, onChange: () => void): Lease {
-  const key = JSON.stringify([surroundings.host.folders.home, launch]);
+export function lease(launch: Launch, engine: EngineContext, onChange: () => void): Lease {
+  const key = JSON.stringify([engine.host.folders.home, launch]);
   let shared = running.get(key);
   if (!shared) {
-    const server = new Server(launch, surroundings);
+    const server = new Server(launch, engine);
     const started = Promise.resolve(stopping.get(launch.name)).then(() => server.settle());
     running.set(key, (shared = { server, started }));
   }

@@ -4,15 +4,15 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { LongProcesses, PluginHost, SessionHandle } from '../../core/plugin';
 import { NOTHING, type Catalogue } from './catalogue';
-import { Connection, type Caller } from './connection';
+import type { Caller, Connection } from './connection';
 import { SessionExpired, SignInNeeded } from './errors';
-import { Authorizer } from './oauth';
+import type { Authorizer } from './oauth';
 import type { Launch } from './settings';
 import { clip, messageOf } from './text';
 
 export type ServerState = 'connecting' | 'connected' | 'retrying' | 'failed' | 'needs_sign_in';
 
-export interface Surroundings {
+export interface EngineContext {
   host: PluginHost;
   processes: LongProcesses;
 }
@@ -46,7 +46,7 @@ export class Server {
 
   constructor(
     readonly launch: Launch,
-    private readonly surroundings: Surroundings,
+    private readonly engine: EngineContext,
   ) {}
 
   /** Once it is connected, or this attempt has failed. */
@@ -121,7 +121,7 @@ export class Server {
     const { name, target } = this.launch;
     if (target.type === 'stdio') throw new Error(`"${name}" is a program, and has no sign-in.`);
     const { Authorizer } = await import('./oauth');
-    return (this.#authorizer ??= new Authorizer(name, target, this.surroundings.host, this.#log));
+    return (this.#authorizer ??= new Authorizer(name, target, this.engine.host, this.#log));
   }
 
   async #connected(): Promise<Connection> {
@@ -148,8 +148,8 @@ export class Server {
       if (authorizer) authorizer.isSignInNeeded = false;
       abandoned.throwIfAborted();
       const opened = (connection = new Connection(launch, {
-        processes: this.surroundings.processes,
-        fetch: authorizer?.fetch ?? ((url, init) => this.surroundings.host.fetch(url, init)),
+        processes: this.engine.processes,
+        fetch: authorizer?.fetch ?? ((url, init) => this.engine.host.fetch(url, init)),
         log: this.#log,
         onListChanged: () => this.#onListChanged(),
         onLost: (reason) => this.#connection === opened && this.#onLost(opened, reason),

@@ -27,7 +27,7 @@ async function checkpointsOf(files) {
     change();
     return open.finish();
   };
-  return { world, store: checkpoints.store, keeper: checkpoints.keeper, around };
+  return { world, store: checkpoints.store, singleFiles: checkpoints.singleFiles, around };
 }
 
 test('pruning drops what only old checkpoints need', async () => {
@@ -83,12 +83,12 @@ test.skipIf(process.platform === 'win32')(
           `ln -s nowhere ${one}`,
         ].at(kind),
       );
-    const { world, store, keeper, around } = await checkpointsOf({
+    const { world, store, singleFiles, around } = await checkpointsOf({
       '.gitignore': 'data\n',
       'a/a/a': '1',
     });
     const takeBack = async (changes) => {
-      const reversals = await planReversal(keeper, changes);
+      const reversals = await planReversal(singleFiles, changes);
       expect(reversals.filter(({ obstacle }) => obstacle)).toEqual([]);
       const writes = await withMissingFolders(
         store.cwd,

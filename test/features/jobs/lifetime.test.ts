@@ -1,4 +1,4 @@
-// Keepers and headless runs are those of the build.
+// Supervisors and headless runs are those of the build.
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { createWorld } from '../../support/agent';
@@ -22,11 +22,11 @@ describe.skipIf(process.platform === 'win32')('what outlives Coppice', () => {
     const { status, stderr } = await world.run(['-p', 'Go', ...AUTO]);
     expect(stderr).toMatch(/Job 1 .* ends with this run\.\n.*Job 2 .* runs on.*\/bg kill 2/);
     expect(world.results[0]).toContain('It is stopped when you finish');
-    const [ordinary, keeper] = [await pidIn(world), await pidIn(world, 'kept')];
-    expect([status, isAlive(ordinary), isAlive(keeper)]).toEqual([0, false, true]);
+    const [ordinary, supervisor] = [await pidIn(world), await pidIn(world, 'kept')];
+    expect([status, isAlive(ordinary), isAlive(supervisor)]).toEqual([0, false, true]);
 
     world.write('go', '');
-    await expect.poll(() => isAlive(keeper)).toBe(false);
+    await expect.poll(() => isAlive(supervisor)).toBe(false);
     expect(allOnDisk(world)).not.toContain('dummy-key');
     await world.run(['-p', 'And?', '-c']);
     expect(notesIn(world)).toEqual([
@@ -57,12 +57,12 @@ describe.skipIf(process.platform === 'win32')('what outlives Coppice', () => {
     expect(isAlive(kept)).toBe(false);
   });
 
-  test('a kept job does not outlive its keeper, or its record', async () => {
+  test('a kept job does not outlive its supervisor, or its record', async () => {
     const { world, agent } = await jobWorld();
-    await agent.bg(`start --keep echo $PPID > keeper; echo $$ > one; ${UNTIL_GO}`);
+    await agent.bg(`start --keep echo $PPID > supervisor; echo $$ > one; ${UNTIL_GO}`);
     await agent.bg(`start --keep echo $$ > two; ${UNTIL_GO}`);
     const pids = [await pidIn(world, 'one'), await pidIn(world, 'two')];
-    process.kill(await pidIn(world, 'keeper'), 'SIGKILL');
+    process.kill(await pidIn(world, 'supervisor'), 'SIGKILL');
     expect(await agent.endOf(1)).toMatchObject({ cause: 'lost' });
     await expect.poll(() => pids.map(isAlive)).toEqual([false, true]);
     rmSync(jobsFolder(world), { recursive: true });

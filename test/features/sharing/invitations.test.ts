@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { usesTls } from '../../../main/hosts/server/address';
 import { createWorld, startAgent, startEngine } from '../../support/agent';
-import { eventsOf, invite, keepDoor, Socket } from '../../support/guests';
+import { eventsOf, invite, serveGuests, Socket } from '../../support/guests';
 
 const tokenOf = (link) => link.split('#token=')[1];
 const reasonFor = async (link) => {
@@ -26,7 +26,7 @@ test('a link outlasts a restart, is kept only as a hash, and ends when another p
   if (process.platform !== 'win32') expect(statSync(file).mode & 0o777).toBe(0o600);
   await agent.engine.close();
 
-  await keepDoor(await startEngine(world), world);
+  await serveGuests(await startEngine(world), world);
   const guests = [await Socket.open(kim.link), await Socket.open(lee.link)];
   expect((await guests[0].ask('command', 'sharing/welcome')).value.name).toBe('Kim');
   const other = (await startEngine(world)).connect();

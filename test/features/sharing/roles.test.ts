@@ -171,7 +171,7 @@ test("a driver's words are only words, and are logged as theirs", async () => {
       'Only the owner',
     );
   const order = { sessionId, number: 1, text: '/skill:ship' };
-  await expect(driver.call('task/message', order)).rejects.toThrow('Only the owner');
+  await expect(driver.call('subagent/message', order)).rejects.toThrow('Only the owner');
   for (const text of ['/ship.it now', 'See @notes.txt', '!touch made']) {
     await driver.call('session/send', { sessionId, text });
     await agent.ended();

@@ -25,7 +25,11 @@ test('an unchanged worktree goes, and one with work stays and lands', async () =
   expect(sent(played.Child[1])).toContain(`under ${world.project} that you are given`);
   expect(readFileSync(join(kept.path, 'new.txt'), 'utf8')).toBe('x');
   expect(await client.call('session/list', { folder: world.project })).toContainEqual(
-    expect.objectContaining({ id: agent.state.tasks[0].copyId, cwd: kept.folder, title: 'Child' }),
+    expect.objectContaining({
+      id: agent.state.subagents[0].copyId,
+      cwd: kept.folder,
+      title: 'Child',
+    }),
   );
 
   await client.call('landing/land', { folder: world.project, names: [kept.name] });

@@ -98,7 +98,7 @@ test("a role named in another agent's words is not taken for a fork", async () =
   const args = { description: 'Look', prompt: 'Child', subagent_type: 'Explore' };
   const agent = await startCast({ Lead: [calls('Agent', args)], Child: [] });
   await agent.run('Lead');
-  expect(agent.state.tasks).toMatchObject([{ agent: 'explore', isBackground: false }]);
+  expect(agent.state.subagents).toMatchObject([{ agent: 'explore', isBackground: false }]);
 });
 
 test('a role is held to its tools and its limit, and cannot loosen the mode', async () => {

@@ -9,7 +9,7 @@ export async function startCast(parts, options = {}) {
   const agent = await startAgent({ git: false, script, ...options });
   agent.played = played;
   agent.reaches = (...statuses) =>
-    expect.poll(() => agent.state.tasks.map(({ status }) => status)).toEqual(statuses);
+    expect.poll(() => agent.state.subagents.map(({ status }) => status)).toEqual(statuses);
   agent.asked = (name, count = 1) => expect.poll(() => played[name]?.length).toBe(count);
   return agent;
 }

@@ -27,7 +27,7 @@ test('a role starts on an empty history, only its report returns, and its cost c
   expect(resultsOf(Lead)).toEqual(['Task 1 (general-purpose) is done.\n\nthe-report']);
   expect(sent(Lead[1])).not.toContain('bulky-content');
   expect(agent.state.usage.input).toBeGreaterThan(2000);
-  const [view] = agent.state.tasks;
+  const [view] = agent.state.subagents;
   expect(view).toMatchObject({ status: 'done', stepCount: 1, rowId: agent.rows[1].id });
 
   const events = [];
@@ -60,7 +60,7 @@ test('tasks of one reply run together, and those past the cap wait', async () =>
   );
   await agent.send('Lead');
   await expect
-    .poll(() => agent.state.tasks.map(({ status }) => status).sort())
+    .poll(() => agent.state.subagents.map(({ status }) => status).sort())
     .toEqual(['running', 'running', 'waiting']);
   for (const each of [One, Two, Three]) each.release();
   await agent.ended();
@@ -124,7 +124,7 @@ test('a task goes to the background on a click, or after a while', async () => {
   const clicked = await startCast(parts());
   await clicked.send('Lead');
   await clicked.reaches('running');
-  await clicked.call('task/background', { number: 1 });
+  await clicked.call('subagent/background', { number: 1 });
   const timed = await startCast(parts(), { settings: { subagents: { backgroundAfter: 0.01 } } });
   await timed.send('Lead');
   for (const agent of [clicked, timed]) {
@@ -142,7 +142,7 @@ test('a setting keeps every task in the foreground', async () => {
   );
   await agent.send('Lead');
   await agent.asked('Child');
-  await expect(agent.call('task/background', { number: 1 })).rejects.toThrow('turns that off');
+  await expect(agent.call('subagent/background', { number: 1 })).rejects.toThrow('turns that off');
   report.release();
   await agent.ended();
   expect(resultsOf(agent.played.Lead)[0]).toContain('late-report');
@@ -249,7 +249,7 @@ test('a report that the parent has yet to hear outlasts a resumption', async () 
   await agent.run('Lead');
   first.release();
   await agent.reaches('done');
-  await agent.call('task/message', { number: 1, text: 'More, Child' });
+  await agent.call('subagent/message', { number: 1, text: 'More, Child' });
   await agent.asked('Child', 2);
   await agent.reaches('done');
   await agent.run('Lead');
@@ -269,7 +269,7 @@ test('tasks cannot keep waking their parent for ever', async () => {
   const agent = await startCast({}, { script });
   await agent.send('Lead');
   await expect.poll(() => agent.rows.at(-1).text).toContain('25 times in a row');
-  expect(agent.state.tasks).toHaveLength(26);
+  expect(agent.state.subagents).toHaveLength(26);
 });
 
 test('after a crash the parent hears what was found, and a message resumes the task', async () => {
@@ -293,7 +293,7 @@ test('after a crash the parent hears what was found, and a message resumes the t
 
   const params = { latest: true, unattended: true };
   const agent = await Agent.open(world, await startEngine(world), params);
-  expect(agent.state.tasks).toMatchObject([{ status: 'interrupted' }]);
+  expect(agent.state.subagents).toMatchObject([{ status: 'interrupted' }]);
   await agent.run('Lead');
   expect(sent(played.Lead[2])).toMatch(/was interrupted.*Halfway/);
   expect(sent(played.Lead.at(-1))).toContain('the-end');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Home } from '../../../main/platform/config/home';
-import { dayOf, Ledger } from '../../../main/providers/spending-log';
+import { dayOf, SpendingLog } from '../../../main/providers/spending-log';
 import { estimate } from '../../../main/providers/meter';
 import { startService, streams, wireCall } from '../../providers/service';
 import { Agent, createWorld, startAgent, startEngine } from '../../support/agent';
@@ -152,7 +152,7 @@ test('no line is lost or doubled among writers, readers and torn lines', async (
   let round = 0;
   const holds = async (plan) => {
     const environment = { COPPICE_HOME: join(root, String(round++)) };
-    const ledgers = [1, 2, 3].map(() => Ledger.of(new Home(environment)));
+    const ledgers = [1, 2, 3].map(() => SpendingLog.of(new Home(environment)));
     const file = join(ledgers[0].folder, `${dayOf(at)}.jsonl`);
     mkdirSync(ledgers[0].folder, { recursive: true });
     let written = 0;

@@ -2,7 +2,7 @@
 import type { Content, Message, ReplyBlock } from '../../../core/messages';
 import { contextBudget, type Model } from '../../../core/models';
 import type { View } from '../../../core/views';
-import type { Reading } from '../../../engine/log/projection';
+import type { SessionProjection } from '../../../engine/log/projection';
 import { blockTokens, sum, textTokens, toolTokens } from '../../../providers/tokens';
 import { gaugeOf } from './gauge';
 import { strings } from './messages';
@@ -10,7 +10,7 @@ import { THRESHOLD } from './plan';
 
 type Part = keyof typeof strings.parts;
 
-export function breakdown(reading: Reading, model: Model): View {
+export function breakdown(reading: SessionProjection, model: Model): View {
   const { epoch, messages, compaction } = reading;
   if (!epoch) return { type: 'text', text: strings.nothingSent(model.contextWindow) };
   const { scale, used } = gaugeOf(epoch, reading, model);

@@ -15,7 +15,7 @@ export const contextCommands: Plugin = (api) => {
     argumentHint: '[focus]',
     async run(focus, context) {
       const session = sessionBehind(context.session);
-      if (session.journal.reading.messages.length === 0) return saying(strings.nothingToCompact);
+      if (session.journal.projection.messages.length === 0) return saying(strings.nothingToCompact);
       return (await session.compact(focus)) ? { isWorking: true } : saying(strings.compactsNext);
     },
   });
@@ -27,8 +27,10 @@ export const contextCommands: Plugin = (api) => {
       await session.refreshModel();
       const { model, problem } = session.modelChoice;
       if (!model) throw new CoppiceError('no_model', problem ?? strings.noModel);
-      const { reading } = session.journal;
-      return { view: breakdown(reading, { ...model, contextWindow: windowOf(model, reading) }) };
+      const { projection } = session.journal;
+      return {
+        view: breakdown(projection, { ...model, contextWindow: windowOf(model, projection) }),
+      };
     },
   });
   api.registerCommand({
@@ -37,7 +39,7 @@ export const contextCommands: Plugin = (api) => {
     async run(_argument, context) {
       const session = sessionBehind(context.session);
       if (session.reconnector.now()) return undefined;
-      const failure = session.journal.reading.lastEnd?.failure;
+      const failure = session.journal.projection.lastEnd?.failure;
       if (session.isRunning || (failure !== 'unreachable' && failure !== 'transient'))
         return saying(strings.notWaiting);
       await session.continue();

@@ -71,16 +71,16 @@ export class Compactor {
   async summarise({ focus, leastGain = 0, mayTrim = true }: Wishes) {
     const { room } = this.gauge;
     const { journal } = this.host;
-    const { compaction } = journal.reading;
+    const { compaction } = journal.projection;
     const messages = this.#messages;
     const kept = Math.min(
-      countToKeep(messages, room, taskTokens(journal.reading, this.gauge)),
+      countToKeep(messages, room, taskTokens(journal.projection, this.gauge)),
       messages.length - (compaction ? 1 : 0),
     );
     const dropped = messages.slice(0, messages.length - kept);
     const tail = messages.slice(dropped.length);
     const fresh = dropped.slice(compaction ? 1 : 0);
-    const verbatim = verbatimParts(dropped, tail, journal.reading, this.gauge);
+    const verbatim = verbatimParts(dropped, tail, journal.projection, this.gauge);
     const gain = historyTokens(dropped) - verbatim.tokens - allowance('summary', room);
     const isWorthIt = leastGain > 0 && gain >= leastGain;
     // With nothing new to summarise, a recap that was made for a larger window is made again.
@@ -116,7 +116,7 @@ export class Compactor {
   }
 
   get #messages(): Message[] {
-    return this.host.journal.reading.messages;
+    return this.host.journal.projection.messages;
   }
 
   get #tools() {
@@ -127,11 +127,11 @@ export class Compactor {
   #shortenFreshResults(): Promise<Clearing['shortened']> {
     const fresh = this.#messages.slice(this.#messages.length - unansweredCount(this.#messages));
     const { gauge, host } = this;
-    const { reading } = host.journal;
+    const { projection } = host.journal;
     const free = freeRoom(gauge.room);
     const forRecap =
-      taskTokens(reading, gauge) +
-      sum(pinnedToKeep(reading, gauge).map(textTokens)) +
+      taskTokens(projection, gauge) +
+      sum(pinnedToKeep(projection, gauge).map(textTokens)) +
       allowance('summary', gauge.room);
     const spare = Math.max(LEAST_FRESH_SHARE * free, free - forRecap);
     const tokens = Math.min(allowance('freshResults', gauge.room), spare);

@@ -1,6 +1,6 @@
 // How full a session's window is.
 import { contextBudget, type Model, type ModelRequest } from '../../../core/models';
-import type { Reading } from '../../../engine/log/projection';
+import type { SessionProjection } from '../../../engine/log/projection';
 import { historyTokens, sum, textTokens, toolTokens } from '../../../providers/tokens';
 import type { Room } from './plan';
 
@@ -18,7 +18,7 @@ const SMALLEST_SCALE = 0.5;
 /** `atLeast` is what the request is known to exceed. */
 export function gaugeOf(
   { system, tools }: Pick<ModelRequest, 'system' | 'tools'>,
-  { messages, measured }: Reading,
+  { messages, measured }: SessionProjection,
   model: Model,
   atLeast = 0,
 ): Gauge {

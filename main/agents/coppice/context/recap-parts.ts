@@ -1,6 +1,6 @@
 // What comes back word for word after a summary, and the room that it needs.
 import type { Message } from '../../../core/messages';
-import type { Reading } from '../../../engine/log/projection';
+import type { SessionProjection } from '../../../engine/log/projection';
 import { pinnedIn } from '../../../engine/session/pins';
 import { historyTokens, sum, textTokens } from '../../../providers/tokens';
 import { hasRefusedImages } from '../fallbacks';
@@ -13,16 +13,21 @@ import { imagesToKeep, wordsToKeep, wordTokens } from './words';
 const LEAST_TASK_SHARE = 0.15;
 
 /** The tokens of the current task's words, wherever they stand, as far as they can come back. */
-export function taskTokens({ messages, turnMessages }: Reading, { room }: Gauge): number {
+export function taskTokens({ messages, turnMessages }: SessionProjection, { room }: Gauge): number {
   const words = turnMessages > 0 ? wordsIn(messages).slice(-turnMessages) : [];
   return Math.min(allowance('task', room), sum(words.map(wordTokens)));
 }
 
-export function pinnedToKeep(reading: Reading, { room }: Gauge): string[] {
+export function pinnedToKeep(reading: SessionProjection, { room }: Gauge): string[] {
   return pinnedThatFit(pinnedIn(reading), allowance('pinned', room));
 }
 
-export function verbatimParts(dropped: Message[], tail: Message[], reading: Reading, gauge: Gauge) {
+export function verbatimParts(
+  dropped: Message[],
+  tail: Message[],
+  reading: SessionProjection,
+  gauge: Gauge,
+) {
   const { room, scale } = gauge;
   const pinned = pinnedToKeep(reading, gauge);
   const forPinned = sum(pinned.map(textTokens));

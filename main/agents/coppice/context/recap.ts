@@ -1,6 +1,12 @@
 // The message that stands for all that a compaction takes away.
 import { parseObject, type JsonObject } from '../../../core/json';
-import { callsOf, textBlock, type Content, type Message, type TextBlock } from '../../../core/messages';
+import {
+  callsOf,
+  textBlock,
+  type Content,
+  type Message,
+  type TextBlock,
+} from '../../../core/messages';
 import { clipped, textTokens } from '../../../providers/tokens';
 
 const MOST_FILES = 5;

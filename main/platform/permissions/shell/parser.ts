@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { Parser } from 'web-tree-sitter';
+import type { Parser } from 'web-tree-sitter';
 import { setV8Flags } from '../../processes/v8-flags.ts';
 
 export type { Parser };

@@ -18,7 +18,7 @@ import {
 } from './isolation';
 import { newLog } from './logs';
 import { problemOf } from './prompts';
-import type { TaskRecord } from './records';
+import type { SubagentRecord } from './records';
 import type { Slots } from './slots';
 
 export interface Assignment {
@@ -30,7 +30,7 @@ export interface Assignment {
 }
 
 /** One run of a task: its place in the queue, its worktree, its child, and its record. */
-export class Task {
+export class Subagent {
   readonly sentToBackground = new Emitter();
   /** Never rejects. */
   readonly ended: Promise<void>;
@@ -42,10 +42,10 @@ export class Task {
 
   constructor(
     private readonly parent: AgentSession,
-    public record: TaskRecord,
+    public record: SubagentRecord,
     assignment: Assignment,
     private readonly slots: Slots,
-    private readonly onEnd: (task: Task) => void,
+    private readonly onEnd: (task: Subagent) => void,
   ) {
     this.ended = this.#live(assignment);
   }
@@ -116,7 +116,7 @@ export class Task {
     const workspace = isolated ?? parent.workspace;
     const log = Array.isArray(given) ? newLog(parent, this.sessionId, workspace.cwd, given) : given;
     this.log = log;
-    const child = workspace.surroundings.services().sessions.spawn(parent, workspace, log);
+    const child = workspace.engine.services().sessions.spawn(parent, workspace, log);
     if (child.origin) child.origin.isBackground = this.record.isBackground;
     if (choices) child.prefer(choices);
     if (isolated) child.handle.inject(pathsNote(parent, isolated));
@@ -139,8 +139,8 @@ export class Task {
     return workspace;
   }
 
-  #save(changes: Partial<TaskRecord>): void {
+  #save(changes: Partial<SubagentRecord>): void {
     this.record = { ...this.record, ...changes };
-    this.parent.tasks.records.save(this.record);
+    this.parent.subagents.records.save(this.record);
   }
 }

@@ -2,16 +2,16 @@ import { CoppiceError } from '../../core/errors';
 import { SessionLog } from '../../engine/log/log';
 import type { AgentSession } from '../../engine/session/agent-session';
 import { DEFAULTS } from '../../platform/config/schema';
-import type { TaskView } from './contract';
+import type { SubagentView } from './contract';
 import { pathOf } from './logs';
 import { PluginRuns } from './plugin-runs';
-import { TaskRecords, type TaskRecord } from './records';
+import { SubagentRecords, type SubagentRecord } from './records';
 import { Reports } from './reports';
 import { Slots } from './slots';
-import { Task, type Assignment } from './task';
+import { Subagent, type Assignment } from './subagent';
 
 export type Brief = Pick<
-  TaskRecord,
+  SubagentRecord,
   'agent' | 'description' | 'rowId' | 'isBackground' | 'isIsolated'
 >;
 
@@ -19,17 +19,17 @@ const MOST_UNFINISHED = 50;
 const MOST_SHOWN = 200;
 
 /** The subagents of one session. */
-export class Tasks {
-  readonly records: TaskRecords;
+export class Subagents {
+  readonly records: SubagentRecords;
   readonly reports: Reports;
   readonly ofPlugins: PluginRuns;
-  readonly #live = new Map<number, Task>();
+  readonly #live = new Map<number, Subagent>();
   readonly #unsavedLogs = new Map<number, SessionLog>();
-  readonly #viewsAtRest = new WeakMap<TaskRecord, TaskView>();
+  readonly #viewsAtRest = new WeakMap<SubagentRecord, SubagentView>();
   readonly #slots = new Slots(() => this.settings.maxParallel);
 
   constructor(private readonly parent: AgentSession) {
-    this.records = new TaskRecords(parent.journal);
+    this.records = new SubagentRecords(parent.journal);
     this.reports = new Reports(parent, this);
     this.ofPlugins = new PluginRuns(parent);
   }
@@ -42,7 +42,7 @@ export class Tasks {
     return this.#live.size > 0 || this.ofPlugins.views.length > 0;
   }
 
-  get views(): TaskView[] {
+  get views(): SubagentView[] {
     const shown = this.records.all.filter(
       ({ number }, index, all) => index >= all.length - MOST_SHOWN || this.#live.has(number),
     );
@@ -53,7 +53,7 @@ export class Tasks {
     return this.#live.has(number);
   }
 
-  get(number: number): TaskRecord {
+  get(number: number): SubagentRecord {
     const record = this.records.find(number);
     if (record) return record;
     const known = this.records.all.slice(-20).map((each) => each.number);
@@ -61,12 +61,12 @@ export class Tasks {
     throw new CoppiceError('not_found', `There is no task ${number}. ${hint}`);
   }
 
-  start(brief: Brief, assignment: Assignment): Task {
+  start(brief: Brief, assignment: Assignment): Subagent {
     return this.#launch({ ...brief, number: this.records.nextNumber(), steps: 0 }, assignment);
   }
 
   /** Returns the new run, if the task had ended and goes on because of the message. */
-  async message(number: number, text: string, author: string): Promise<Task | undefined> {
+  async message(number: number, text: string, author: string): Promise<Subagent | undefined> {
     if (!text.trim()) throw new CoppiceError('usage', 'The message is empty.');
     if (await this.#live.get(number)?.tell(text, author)) return undefined;
     const log = await this.logOf(this.get(number).number);
@@ -99,13 +99,13 @@ export class Tasks {
     return inMemory ?? (path ? SessionLog.open(path).catch(() => undefined) : undefined);
   }
 
-  viewOf(record: TaskRecord): TaskView {
+  viewOf(record: SubagentRecord): SubagentView {
     const task = record.status === 'running' ? this.#live.get(record.number) : undefined;
     const known = !task && this.#viewsAtRest.get(record);
     if (known) return known;
     const { number, agent, description, isBackground, startedAt, status, worktree } = record;
     const run = task?.run;
-    const view: TaskView = {
+    const view: SubagentView = {
       sessionId: `${this.parent.id}.${number}`,
       number,
       agent,
@@ -126,12 +126,15 @@ export class Tasks {
     return view;
   }
 
-  #launch(before: Brief & Pick<TaskRecord, 'number' | 'steps'>, assignment: Assignment): Task {
+  #launch(
+    before: Brief & Pick<SubagentRecord, 'number' | 'steps'>,
+    assignment: Assignment,
+  ): Subagent {
     if (this.#live.size >= MOST_UNFINISHED)
       throw new CoppiceError('failed', `${MOST_UNFINISHED} tasks are unfinished. Wait for some.`);
     const fresh = { problem: undefined, endedAt: undefined, isTold: false, startedAt: Date.now() };
-    const record: TaskRecord = { ...before, ...fresh, status: 'running' };
-    const task = new Task(this.parent, record, assignment, this.#slots, ({ log }) => {
+    const record: SubagentRecord = { ...before, ...fresh, status: 'running' };
+    const task = new Subagent(this.parent, record, assignment, this.#slots, ({ log }) => {
       if (log && !log.path) this.#unsavedLogs.set(record.number, log);
       this.#live.delete(record.number);
       this.reports.announce(task.record);

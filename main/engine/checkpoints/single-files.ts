@@ -15,7 +15,7 @@ import { blobIdOf, LARGEST_BLOB_BYTES, type Store } from './store';
 export type Kept = FileVersion | null | Unkept['reason'] | 'other';
 
 /** Puts single files into the store, and keeps secrets out of it. */
-export class Keeper {
+export class SingleFiles {
   constructor(
     readonly store: Store,
     readonly git: Git,
