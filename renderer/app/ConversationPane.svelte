@@ -36,7 +36,7 @@
   const started = $derived(session.items.length > 0 || session.busy);
   const openTask = $derived.by(() => {
     if (!session.openTask) return undefined;
-    const ended = session.rows.flatMap((row) => (row.kind === 'notice' && row.task) || []);
+    const ended = session.rows.flatMap((row) => (row.kind === 'notice' && row.subagent) || []);
     return [...ended, ...(current?.subagents ?? [])].find(
       ({ sessionId }) => sessionId === session.openTask,
     );

@@ -87,8 +87,8 @@
     <AnswerNote row={item} {session} />
   {:else if item.kind === 'compaction'}
     <CompactionMark row={item} {folds} />
-  {:else if item.kind === 'notice' && item.task}
-    <TaskCard task={item.task} rowId={item.id} report={item.report} {session} {folds} />
+  {:else if item.kind === 'notice' && item.subagent}
+    <TaskCard task={item.subagent} rowId={item.id} report={item.report} {session} {folds} />
   {:else if item.kind === 'notice'}
     <Notice level={item.level} text={item.text} />
   {:else}

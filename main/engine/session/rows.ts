@@ -22,7 +22,7 @@ export class RowMaker {
     const { id } = entry;
     if (entry.type === 'notice') {
       const { level, text, subagent, at } = entry;
-      const more = subagent && { task: viewOfPluginRun(subagent, at), report: subagent.report };
+      const more = subagent && { subagent: viewOfPluginRun(subagent, at), report: subagent.report };
       return [{ kind: 'notice', id, level, text, ...more }];
     }
     if (entry.type === 'run_end') {

@@ -50,7 +50,7 @@ interface NoticeRow {
   level: NoticeLevel;
   text: string;
   /** A plugin's subagent that has ended, which the window draws in place of the text. */
-  task?: SubagentView;
+  subagent?: SubagentView;
   report?: string;
 }
 

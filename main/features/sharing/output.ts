@@ -17,7 +17,7 @@ export function mayPrint(tool: string): boolean {
 export function withoutOutput(row: Row): Row {
   if (row.kind === 'tool') return withoutPrinted(row);
   // Hooks speak through notices, and a failed check comes back to the agent as Coppice's message.
-  if (row.kind === 'notice' && !row.task) return { ...row, text: OUTPUT_WITHHELD };
+  if (row.kind === 'notice' && !row.subagent) return { ...row, text: OUTPUT_WITHHELD };
   if (row.kind === 'user' && row.author === 'coppice') return { ...row, text: OUTPUT_WITHHELD };
   return row.kind === 'end' ? endWithoutOutput(row) : row;
 }
