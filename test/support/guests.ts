@@ -21,7 +21,7 @@ export async function invite({ engine, client, world }, role, terms = {}) {
 export function serveGuests(engine, world) {
   kept.add(engine);
   const open = (address) => startServer(engine, { port: 0, ...address, pageFolder: world.project });
-  return engine.sharing.keepDoorWith({ kind: 'desktop', open });
+  return engine.sharing.serveWith({ kind: 'desktop', open });
 }
 
 export async function guestOf(agent, role, terms) {

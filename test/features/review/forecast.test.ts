@@ -87,7 +87,7 @@ test('work for different bases never meets', async () => {
 
 test('the attempts of a race conflict with others, but not with each other', async () => {
   const project = await startProject();
-  const { worktrees } = await project.engine.services.groves.at(project.world.project);
+  const { worktrees } = await project.engine.services.repositories.at(project.world.project);
   for (const name of ['first', 'second', 'other']) {
     await project.worktree(name, { 'a.txt': lines({ 5: name }) });
     const race = name === 'other' ? undefined : 'one';
