@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type * as z from 'zod';
 import { ModelError } from '../core/models';
 import type { Endpoint } from './adapter';
@@ -33,7 +34,7 @@ export class Answers {
   readonly #pending = new Map<string, Promise<unknown>>();
   readonly #silences = new Map<string, Dated<ModelError>>();
   readonly #closing = new AbortController();
-  #saved: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   /** Throws a ModelError. */
   async get<Value>(question: Question<Value>, freshness: Freshness): Promise<Value> {
@@ -66,7 +67,7 @@ export class Answers {
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await this.#saved;
+    await this.#inTurn(() => undefined);
   }
 
   async #recall<Value>(file: CacheFile<Value>): Promise<Dated<Value> | undefined> {
@@ -108,8 +109,7 @@ export class Answers {
   }
 
   #save(change: () => Promise<void>): Promise<unknown> {
-    if (!this.#closing.signal.aborted) this.#saved = this.#saved.then(change);
-    return this.#saved;
+    return this.#inTurn(this.#closing.signal.aborted ? () => undefined : change);
   }
 }
 

@@ -1,12 +1,11 @@
 // A line for each model request, in a file for each day. Every later release must read them.
-import { createReadStream } from 'node:fs';
-import { mkdir, open, readdir, stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { ignoreMissing } from '../core/errors';
-import { parseObject } from '../core/json';
 import { addUsage, NO_USAGE, type Usage } from '../core/messages';
 import type { Home } from '../platform/config/home';
+import { JsonlFile } from '../platform/files/jsonl-file';
 
 const tokens = z.number().min(0);
 const spending = z.object({
@@ -33,14 +32,11 @@ export interface Tally extends Pick<Spending, 'model' | 'purpose' | 'cost'> {
   usage: Usage;
 }
 
-interface Reading {
-  /** Up to the end of the last whole line. */
-  bytes: number;
-  tallies: ReadonlyMap<string, Tally>;
+interface Day {
+  file: JsonlFile;
+  tallies: Map<string, Tally>;
 }
 
-const NEWLINE = 0x0a;
-const UNREAD: Reading = { bytes: 0, tallies: new Map() };
 const logs = new WeakMap<Home, SpendingLog>();
 
 /** `YYYY-MM-DD`, by the clock on the user's wall. */
@@ -51,9 +47,7 @@ export function dayOf(time: number | Date): string {
 }
 
 export class SpendingLog {
-  readonly #readings = new Map<string, Reading>();
-  /** The size and the file with which this process's latest line ended. */
-  #ownEnd = '';
+  readonly #days = new Map<string, Day>();
 
   private constructor(readonly folder: string) {}
 
@@ -63,27 +57,8 @@ export class SpendingLog {
     return spending;
   }
 
-  /** One write in append mode, so the lines of several processes do not mix. */
   async record(entry: Spending): Promise<void> {
-    const path = this.#fileOf(dayOf(entry.at));
-    const file = await open(path, 'a+', 0o600).catch(async () => {
-      await mkdir(this.folder, { recursive: true, mode: 0o700 });
-      return open(path, 'a+', 0o600);
-    });
-    try {
-      const { size } = await file.stat();
-      const lastByte = async () =>
-        (await file.read(Buffer.from('\n'), 0, 1, Math.max(0, size - 1))).buffer[0];
-      // A crash may have left half a line, which must not spoil this one.
-      const isWhole = this.#ownEnd === `${size} ${path}` || (await lastByte()) === NEWLINE;
-      const line = Buffer.from(
-        `${isWhole ? '' : '\n'}${JSON.stringify({ version: 1, ...entry })}\n`,
-      );
-      await file.appendFile(line);
-      this.#ownEnd = `${size + line.length} ${path}`;
-    } finally {
-      await file.close();
-    }
+    await this.#day(dayOf(entry.at)).file.append({ version: 1, ...entry }, { durable: false });
   }
 
   async days(): Promise<string[]> {
@@ -93,34 +68,26 @@ export class SpendingLog {
 
   /** Reads only what has been added, by any process, since the last time. */
   async tallies(day: string): Promise<Tally[]> {
-    const size = (await stat(this.#fileOf(day)).catch(ignoreMissing))?.size ?? 0;
-    let reading = this.#readings.get(day) ?? UNREAD;
-    if (size < reading.bytes) reading = UNREAD;
-    if (size > reading.bytes) reading = await readOn(this.#fileOf(day), reading);
-    this.#readings.set(day, reading);
-    return [...reading.tallies.values()];
-  }
-
-  #fileOf(day: string): string {
-    return join(this.folder, `${day}.jsonl`);
-  }
-}
-
-async function readOn(file: string, before: Reading): Promise<Reading> {
-  const tallies = new Map(before.tallies);
-  let { bytes } = before;
-  let rest = Buffer.alloc(0);
-  for await (const chunk of createReadStream(file, { start: bytes }) as AsyncIterable<Buffer>) {
-    const text = Buffer.concat([rest, chunk]);
-    const end = text.lastIndexOf(NEWLINE) + 1;
-    for (const line of text.toString('utf8', 0, end).split('\n')) {
-      const { data } = spending.safeParse(parseObject(line));
-      if (data) count(tallies, data);
+    const known = this.#day(day).file;
+    const { bytesRead } = known;
+    const size = (await stat(known.path).catch(ignoreMissing))?.size ?? 0;
+    if (size < bytesRead) this.#days.delete(day);
+    const { file, tallies } = this.#day(day);
+    if (size > file.bytesRead) {
+      await file.readNew((record) => {
+        const { data } = spending.safeParse(record);
+        if (data) count(tallies, data);
+      });
     }
-    bytes += end;
-    rest = text.subarray(end);
+    return [...tallies.values()];
   }
-  return { bytes, tallies };
+
+  #day(day: string): Day {
+    const path = join(this.folder, `${day}.jsonl`);
+    const known = this.#days.get(day) ?? { file: new JsonlFile(path), tallies: new Map() };
+    this.#days.set(day, known);
+    return known;
+  }
 }
 
 function count(tallies: Map<string, Tally>, { model, purpose, usage, cost, estimated }: Spending) {

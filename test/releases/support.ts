@@ -2,7 +2,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { inTurn } from '../../main/platform/files/in-turn';
+import { withLock } from '../../main/platform/files/lock';
 import { createWorld } from '../support/agent';
 import { World } from '../support/world';
 
@@ -16,7 +16,7 @@ export async function worldOf(version, script) {
     let letGo;
     const held = new Promise((resolve) => (letGo = resolve));
     onTestFinished(() => letGo(clear()));
-    inTurn(root, () => (taken(), held)).catch(refused);
+    withLock(root, () => (taken(), held)).catch(refused);
   });
   clear();
   mkdirSync(root, { mode: 0o700 });

@@ -3,7 +3,7 @@
 import { readFile } from 'node:fs/promises';
 import { parseObject, type JsonObject } from '../../core/json';
 import { writeAtomically } from '../../platform/files/atomic-write';
-import { inTurn } from '../../platform/files/in-turn';
+import { withLock } from '../../platform/files/lock';
 
 export interface Label {
   /** Takes the place of the title in the log. */
@@ -33,7 +33,7 @@ export async function readLabel(logPath: string): Promise<Label> {
 /** Keeps the fields that a later release may have added. */
 export function changeLabel(logPath: string, change: Label): Promise<void> {
   const path = labelPath(logPath);
-  return inTurn(path, async () => {
+  return withLock(path, async () => {
     const label = { version: 1, ...(await read(path)), ...change };
     await writeAtomically(path, `${JSON.stringify(label, null, 2)}\n`, 0o600);
   });

@@ -3,9 +3,9 @@ import { basename, join } from 'node:path';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
 import type { EndCause } from '../../core/hooks';
 import type { RunEnd } from '../../core/loop';
+import { linesFrom } from '../../platform/files/lines';
 import { parseEntry, parseHeader, type Entry } from './entries';
 import { readLabel } from './labels';
-import { linesFrom } from './lines';
 import { readEdge } from './log';
 import { SessionProjection } from './projection';
 

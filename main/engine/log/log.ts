@@ -1,7 +1,9 @@
 import { mkdir, open, type FileHandle } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
+import pLimit from 'p-limit';
 import { CoppiceError, messageOf } from '../../core/errors';
 import { pause } from '../../core/timing';
+import { linesFrom, type Line } from '../../platform/files/lines';
 import { tryLock, type Unlock } from '../../platform/files/lock';
 import {
   LOG_VERSION,
@@ -11,7 +13,6 @@ import {
   type EntryBody,
   type Header,
 } from './entries';
-import { linesFrom, type Line } from './lines';
 import { Residency } from './residency';
 import { EntryTree } from './tree';
 
@@ -34,7 +35,7 @@ export class SessionLog {
   #endsInDebris = false;
   #unlock: Unlock | undefined;
   #file: FileHandle | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   /** Without a path, nothing is saved. */
   constructor(
@@ -135,12 +136,6 @@ export class SessionLog {
 
   async #settle(): Promise<void> {
     await this.#residency?.restore(this.#residency.shed(this.branch));
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => undefined);
-    return result;
   }
 
   async #write(durable: boolean): Promise<void> {

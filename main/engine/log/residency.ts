@@ -1,6 +1,6 @@
 import { CoppiceError } from '../../core/errors';
+import { linesFrom } from '../../platform/files/lines';
 import { parseEntry, type Entry } from './entries';
-import { linesFrom } from './lines';
 import { entriesInUse, hasOutline, reduceToOutline } from './outlines';
 
 /** Knows which entries of a log are whole in memory, and where in the file to find the others. */

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
+import { linesFrom } from '../../platform/files/lines';
 import { parseEntry, type Entry } from './entries';
-import { linesFrom } from './lines';
 
 const SHORT_LOG_BYTES = 512 * 1024;
 const FIRST_BYTES = 256 * 1024;

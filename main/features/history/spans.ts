@@ -1,7 +1,7 @@
 // Reads the conversation out of a log of any length, a stretch at a time.
 import { parseEntry, type Entry } from '../../engine/log/entries';
-import { linesFrom } from '../../engine/log/lines';
 import { EntryTree } from '../../engine/log/tree';
+import { linesFrom } from '../../platform/files/lines';
 
 /** A stretch of a log, in bytes. The file only grows, so it always holds the same lines. */
 export interface Span {

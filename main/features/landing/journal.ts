@@ -1,11 +1,12 @@
 // One line for each state that a landing has been in. Every later release must read it.
-import { mkdir, open, readFile } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
 import { writeAtomically } from '../../platform/files/atomic-write';
-import { exclusively } from '../../platform/files/exclusive';
+import { JsonlFile } from '../../platform/files/jsonl-file';
+import { withLock } from '../../platform/files/lock';
 
 const commit = z.optional(z.string().regex(/^[0-9a-f]{40,64}$/));
 
@@ -97,19 +98,8 @@ export class LandingJournal {
   /** Returns once it is on the disk. */
   async append(entry: Landing): Promise<void> {
     await mkdir(this.folder, { recursive: true });
-    await exclusively(this.#file, async () => {
-      const file = await open(this.#file, 'a+', 0o600);
-      const { size } = await file.stat();
-      try {
-        // A crash may have cut the last line short.
-        const { buffer } = await file.read(Buffer.from('\n'), 0, 1, Math.max(0, size - 1));
-        await file.appendFile(
-          `${buffer.toString() === '\n' ? '' : '\n'}${JSON.stringify(entry)}\n`,
-        );
-        await file.sync();
-      } finally {
-        await file.close();
-      }
+    await withLock(this.#file, async () => {
+      const size = await new JsonlFile(this.#file).append(entry);
       if (size > COMPACT_ABOVE_BYTES && !isUnderWay(entry)) await this.#compact();
     });
   }

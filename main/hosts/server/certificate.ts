@@ -6,7 +6,7 @@ import { createSecureContext } from 'node:tls';
 import { CoppiceError, ignoreMissing, messageOf } from '../../core/errors';
 import type { Address } from '../../features/sharing/record';
 import { writeAtomically } from '../../platform/files/atomic-write';
-import { inTurn } from '../../platform/files/in-turn';
+import { withLock } from '../../platform/files/lock';
 import { networkAddresses } from '../../platform/network/interfaces';
 
 export interface Credentials {
@@ -42,7 +42,7 @@ export async function credentialsFor(address: Address, folder: string): Promise<
 async function ownCredentials(folder: string): Promise<Credentials> {
   const file = join(folder, 'certificate.pem');
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  return inTurn(file, async () => {
+  return withLock(file, async () => {
     const kept = stillGood(await readFile(file, 'utf8').catch(ignoreMissing));
     if (kept) return kept;
     const pem = await generate();

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { parseEnv } from 'node:util';
 import { codeOf, CoppiceError, ignoreMissing } from '../../core/errors';
 import { writeAtomically } from '../files/atomic-write';
-import { inTurn } from '../files/in-turn';
+import { withLock } from '../files/lock';
 import { readTextFile } from '../files/text-file';
 import { Keychain } from '../secrets/keychain';
 import type { Environment, Home } from './home';
@@ -101,7 +101,7 @@ export function checkKey(key: string): void {
 export async function saveKey(home: Home, environment: Environment, name: string, key: string) {
   checkKey(key);
   const keychain = new Keychain(home, environment);
-  await inTurn(home.keysFile, async () => {
+  await withLock(home.keysFile, async () => {
     const inKeychain = await keychain.save(name, key);
     await setLine(home.keysFile, name, inKeychain ? '' : key);
     if (!inKeychain) await keychain.remove(name);
@@ -109,7 +109,7 @@ export async function saveKey(home: Home, environment: Environment, name: string
 }
 
 export function removeKey(home: Home, environment: Environment, name: string): Promise<void> {
-  return inTurn(home.keysFile, async () => {
+  return withLock(home.keysFile, async () => {
     await setLine(home.keysFile, name, '');
     await new Keychain(home, environment).remove(name);
   });

@@ -5,7 +5,7 @@ import type * as z from 'zod';
 import { CoppiceError, ignoreMissing, messageOf } from '../../core/errors';
 import { isObject, type JsonObject } from '../../core/json';
 import { writeAtomically } from '../files/atomic-write';
-import { inTurn } from '../files/in-turn';
+import { withLock } from '../files/lock';
 import { readTextFile } from '../files/text-file';
 import { withValue } from './jsonc-edit';
 import { settingsSchema, STRICT_KEYS, type Settings } from './schema';
@@ -24,7 +24,7 @@ export async function readSettingsFile(file: string): Promise<SettingsLayer> {
 /** Sets one value, and leaves the rest of the file as it is, comments included. */
 export async function saveSetting(file: string, path: string[], value: unknown): Promise<void> {
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await inTurn(file, async () => {
+  await withLock(file, async () => {
     const text = await readSettingsText(file);
     parseTree(text, file);
     await writeAtomically(file, withValue(text, path, value));

@@ -2,8 +2,9 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { appendFile, mkdir, readFile, rename, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { ignoreMissing } from '../../core/errors';
-import { inTurn } from '../files/in-turn';
+import { withLock } from '../files/lock';
 import { knownKeys } from '../secrets/known-keys';
 
 type Level = 'info' | 'error';
@@ -16,20 +17,15 @@ const MOST_WAITING = 200;
 
 /** Starts and failures, for a bug report. All processes of one home share it. */
 export class LogFile {
-  #written: Promise<void> = Promise.resolve();
-  #waiting = 0;
+  readonly #inTurn = pLimit(1);
 
   constructor(private readonly folder: string) {}
 
   /** Never fails: that the log cannot be written is no reason to stop any work. */
   write(level: Level, text: string): void {
-    if (this.#waiting >= MOST_WAITING) return;
-    this.#waiting++;
+    if (this.#inTurn.pendingCount >= MOST_WAITING) return;
     const entry = entryOf(level, text);
-    this.#written = this.#written
-      .then(() => this.#append(entry))
-      .catch(() => undefined)
-      .finally(() => this.#waiting--);
+    this.#inTurn(() => this.#append(entry)).catch(() => undefined);
   }
 
   /** For a process that is about to die, and will not wait for anything. */
@@ -43,7 +39,7 @@ export class LogFile {
   }
 
   flush(): Promise<void> {
-    return this.#written;
+    return this.#inTurn(() => undefined);
   }
 
   async lastLines(count: number): Promise<string[]> {
@@ -59,7 +55,7 @@ export class LogFile {
 
   async #append(entry: string): Promise<void> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    if (await this.#isFull()) await inTurn(this.#file(0), () => this.#rotate());
+    if (await this.#isFull()) await withLock(this.#file(0), () => this.#rotate());
     await appendFile(this.#file(0), entry, { mode: 0o600 });
   }
 

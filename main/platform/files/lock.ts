@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto';
 import { constants, open } from 'node:fs/promises';
 import { createServer } from 'node:net';
-import { codeOf } from '../../core/errors';
+import { codeOf, CoppiceError } from '../../core/errors';
+import { pause } from '../../core/timing';
 import { realDestination } from './real-path';
 
 export type Unlock = () => Promise<void>;
@@ -11,6 +12,8 @@ type LockMethod = { kind: 'socket'; address: string } | { kind: 'file'; path: st
 
 // From <fcntl.h> on macOS and the BSDs. Node does not export it.
 const O_EXLOCK = 0x20;
+const RETRY_MS = 15;
+const PATIENCE_MS = 5 * 60_000;
 
 export function lockMethod(path: string, platform: NodeJS.Platform): LockMethod {
   const name = `coppice-${createHash('sha256').update(path).digest('hex').slice(0, 32)}`;
@@ -29,6 +32,22 @@ export async function tryLock(path: string): Promise<Unlock | undefined> {
     if (codeOf(error) === 'EADDRINUSE' || codeOf(error) === 'EAGAIN') return undefined;
     throw error;
   }
+}
+
+/** Runs `work` while no other caller, in any process, holds the lock. The folder must exist. */
+export async function withLock<Result>(
+  path: string,
+  work: () => Promise<Result>,
+  signal?: AbortSignal,
+): Promise<Result> {
+  // Counted, so that the time for which the machine sleeps is not.
+  for (let waited = 0; waited < PATIENCE_MS; waited += RETRY_MS) {
+    signal?.throwIfAborted();
+    const unlock = await tryLock(path);
+    if (unlock) return work().finally(unlock);
+    await pause(RETRY_MS, signal);
+  }
+  throw new CoppiceError('locked', `Another process is changing ${path}. Try again.`);
 }
 
 export async function isLocked(path: string): Promise<boolean> {

@@ -4,17 +4,12 @@ import { decodeText } from '../files/encoding';
 
 const DIFF_TIMEOUT_MS = 3000;
 
-export function parseHunks(patch: string): Hunk[] {
-  const hunks: Hunk[] = [];
-  let open: Hunk | undefined;
-  for (const line of patch.split('\n')) {
-    const range = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/.exec(line);
-    if (range) {
-      const number = (group: number) => Number(range[group] ?? 1);
-      const lengths = { oldLines: number(2), newLines: number(4) };
-      hunks.push((open = { oldStart: number(1), newStart: number(3), ...lengths, lines: [] }));
-    } else if (/^[ +\\-]/.test(line)) open?.lines.push(line);
-    else open = undefined;
+export async function parseHunks(patch: string): Promise<Hunk[]> {
+  const hunks = (await import('diff')).parsePatch(patch).flatMap((file) => file.hunks);
+  // git starts an empty side at the line before it, and the library at the line after it.
+  for (const hunk of hunks) {
+    if (hunk.oldLines === 0) hunk.oldStart--;
+    if (hunk.newLines === 0) hunk.newStart--;
   }
   return hunks;
 }

@@ -1,6 +1,7 @@
 // What COPPICE_DEBUG=1 shows: a line on stderr for each request, and the whole of it in a file.
 import { appendFile, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { messageOf } from '../../core/errors';
 import { parseObject } from '../../core/json';
 import type { Home } from '../config/home';
@@ -17,7 +18,7 @@ type Send = (input: string | URL | Request, init?: RequestInit) => Promise<Respo
 
 export class DebugLog {
   #file: string | undefined;
-  #written: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #requests = 0;
   #bodyCharacters = 0;
 
@@ -45,7 +46,7 @@ export class DebugLog {
   }
 
   async flush(): Promise<void> {
-    await this.#written;
+    await this.#inTurn(() => undefined);
   }
 
   /** Only JSON is logged. A form is what a sign-in sends, with secrets that are not yet known. */
@@ -63,10 +64,10 @@ export class DebugLog {
       print(`requests are logged in ${this.#file}`);
     }
     const [file, line] = [this.#file, JSON.stringify(knownKeys.maskAll({ at, ...record }))];
-    this.#written = this.#written
-      .then(() => mkdir(home.debugFolder, { recursive: true, mode: 0o700 }))
-      .then(() => appendFile(file, `${line}\n`, { mode: 0o600 }))
-      .catch((error: unknown) => print(`cannot write the log: ${messageOf(error)}`));
+    this.#inTurn(async () => {
+      await mkdir(home.debugFolder, { recursive: true, mode: 0o700 });
+      await appendFile(file, `${line}\n`, { mode: 0o600 });
+    }).catch((error: unknown) => print(`cannot write the log: ${messageOf(error)}`));
   }
 }
 

@@ -1,12 +1,13 @@
 // Everything that Coppice starts in a worktree carries its path, so that it can be found later.
 import { execFile } from 'node:child_process';
-import { readdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { pause } from '../../core/timing';
 import type { Worktree } from '../../engine/workspace/worktree-records';
+import { inBatches } from '../files/batches';
+import { allProcesses } from './sockets';
 
 const GRACE_MS = 500;
-const READ_AT_ONCE = 64;
 // What a person starts in a terminal, such as an editor, may hold work from elsewhere.
 const BY_HAND = 'COPPICE_INTERACTIVE=1';
 
@@ -54,15 +55,9 @@ async function marked(mark: string, platform: NodeJS.Platform): Promise<number[]
       .filter((line) => `${line} `.includes(` ${mark} `) && !line.includes(BY_HAND))
       .map((line) => Number.parseInt(line, 10));
   }
-  const found: number[] = [];
-  const all = (await readdir('/proc')).filter((each) => /^\d+$/.test(each));
-  while (all.length > 0) {
-    const look = async (name: string) => {
-      const variables = await readFile(`/proc/${name}/environ`, 'utf8').catch(() => '');
-      if (variables.split('\0').includes(mark) && !variables.includes(BY_HAND))
-        found.push(Number(name));
-    };
-    await Promise.all(all.splice(0, READ_AT_ONCE).map(look));
-  }
-  return found;
+  const found = await inBatches(await allProcesses(), async (pid) => {
+    const variables = await readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '');
+    return variables.split('\0').includes(mark) && !variables.includes(BY_HAND) ? [pid] : [];
+  });
+  return found.flat();
 }

@@ -1,4 +1,4 @@
-// What Linux's /proc says about listening sockets. Elsewhere these find nothing.
+// What Linux's /proc says about processes and their sockets. Elsewhere no listener is found.
 import { readdir, readFile, readlink } from 'node:fs/promises';
 import { inBatches } from '../files/batches';
 
@@ -41,14 +41,16 @@ export async function socketsHeldBy(process: string): Promise<string[]> {
   return targets.flatMap((each) => /^socket:\[(\d+)\]$/.exec(each)?.[1] ?? []);
 }
 
-export async function allProcesses(proc = '/proc'): Promise<number[]> {
-  return (await readdir(proc).catch(() => [])).map(Number).filter(Number.isInteger);
+/** A sandbox's /proc goes when the sandbox ends. A failure to list the machine's is an error. */
+export async function allProcesses(sandboxProc?: string): Promise<number[]> {
+  const names = await (sandboxProc ? readdir(sandboxProc).catch(() => []) : readdir('/proc'));
+  return names.map(Number).filter(Number.isInteger);
 }
 
 /** The sockets of the processes in the session of a terminal's shell. */
 export async function socketsOfSession(leader: number): Promise<Set<string>> {
   const held = new Set<string>();
-  await inBatches(await allProcesses(), async (pid) => {
+  await inBatches(process.platform === 'linux' ? await allProcesses() : [], async (pid) => {
     const stat = await readFile(`/proc/${pid}/stat`, 'utf8').catch(() => '');
     const [, , , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (Number(session) === leader)

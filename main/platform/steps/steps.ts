@@ -8,8 +8,7 @@ import { CoppiceError, ignoreMissing, messageOf } from '../../core/errors';
 import { parseObject } from '../../core/json';
 import type { Home } from '../config/home';
 import { writeAtomically } from '../files/atomic-write';
-import { exclusively } from '../files/exclusive';
-import { isLocked, tryLock } from '../files/lock';
+import { isLocked, tryLock, withLock } from '../files/lock';
 import { endMarked } from '../processes/marks';
 
 export interface StepKind<Intent> {
@@ -98,7 +97,7 @@ export class Steps<Intent> {
     const own = async () =>
       (await filesIn(this.folder)).filter((name) => name.startsWith(`${this.kind.name}-`));
     if ((await own()).length === 0) return undefined;
-    return exclusively(join(this.folder, this.kind.name), async () => {
+    return withLock(join(this.folder, this.kind.name), async () => {
       const files: string[] = [];
       for (const name of await own())
         if (!(await isLocked(join(this.folder, name)))) files.push(join(this.folder, name));

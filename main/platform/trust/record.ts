@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { ignoreMissing } from '../../core/errors';
 import { isObject, parseObject } from '../../core/json';
 import { writeAtomically } from '../files/atomic-write';
-import { inTurn } from '../files/in-turn';
+import { withLock } from '../files/lock';
 
 /** Branches and worktrees differ, and going back to one should not ask again. */
 const MOST_VERSIONS = 20;
@@ -37,7 +37,7 @@ export async function recordAnswer(
   trusts: boolean,
 ): Promise<void> {
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await inTurn(file, async () => {
+  await withLock(file, async () => {
     const before = await readRecord(file);
     const others = (list: string[]) => list.filter((each) => each !== fingerprint);
     const added = (list: string[]) => [...others(list), fingerprint].slice(-MOST_VERSIONS);

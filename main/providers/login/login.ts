@@ -4,7 +4,7 @@ import { CoppiceError } from '../../core/errors';
 import { ModelError } from '../../core/models';
 import type { Configuration } from '../../platform/config/configuration';
 import { removeKey, saveKey, Variables } from '../../platform/config/keys';
-import { inTurn } from '../../platform/files/in-turn';
+import { withLock } from '../../platform/files/lock';
 import type { Network } from '../../platform/network/network';
 import {
   BUILT_IN_KEY_NAMES,
@@ -88,7 +88,7 @@ export class Login {
   }
 
   #alone<Result>({ home }: Configuration, change: () => Promise<Result>): Promise<Result> {
-    const done = inTurn(join(home.root, 'login'), change);
+    const done = withLock(join(home.root, 'login'), change);
     this.#changes.add(done);
     return done.finally(() => this.#changes.delete(done));
   }
