@@ -1,3 +1,5 @@
+import { PhrasedError, type Words } from './text/phrase';
+
 export type ErrorCode =
   /** A flag, argument or command parameter is wrong. */
   | 'usage'
@@ -13,16 +15,17 @@ export type ErrorCode =
   | 'failed';
 
 /** A failure that was foreseen. Its message names the cause and the remedy, and is shown as is. */
-export class CoppiceError extends Error {
+export class CoppiceError extends PhrasedError {
   constructor(
     readonly code: ErrorCode,
-    message: string,
+    words: Words,
     options?: ErrorOptions,
   ) {
-    super(message, options);
+    super(words, options);
   }
 }
 
+/** In English, for a model or a log. People get `wordsOf`. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

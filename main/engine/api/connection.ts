@@ -1,8 +1,10 @@
 import type { CommandName, TopicName } from '../../contract';
 import type { Dispose } from '../../core/emitter';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { wordsOf } from '../../core/text/phrase';
+import { encoded } from '../../platform/phrases';
 import type { Client } from './client';
-import { clientMessage, type ClientMessage, type EngineMessage } from './wire';
+import { clientMessage, type ClientMessage, type EngineAnswer, type EngineMessage } from './wire';
 
 export interface Limits {
   subscriptions: number;
@@ -149,11 +151,11 @@ export class Connection {
 
   #fail(id: number | null, error: unknown): void {
     const code = error instanceof CoppiceError ? error.code : 'failed';
-    this.#send({ type: 'error', id, code, message: messageOf(error) });
+    this.#send({ type: 'error', id, code, message: wordsOf(error) });
   }
 
-  #send(message: EngineMessage): void {
-    if (!this.#closed) this.send(message);
+  #send(answer: EngineAnswer): void {
+    if (!this.#closed) this.send(encoded(answer));
   }
 }
 

@@ -1,4 +1,5 @@
 import { isObject } from '../../core/json';
+import { isPhrase, Phrase, type Words } from '../../core/text/phrase';
 
 /** Anything shorter turns up in ordinary text, which masking would then damage. */
 const SHORTEST_KEY = 8;
@@ -64,6 +65,7 @@ export class Masker {
 
   #walk(value: unknown): unknown {
     if (typeof value === 'string') return this.mask(value);
+    if (isPhrase(value)) return this.#maskPhrase(value);
     if (Array.isArray(value)) {
       const items = value.map((item) => this.#walk(item));
       return items.every((item, index) => item === value[index]) ? value : items;
@@ -73,6 +75,14 @@ export class Masker {
     return fields.every(([name, inner]) => inner === value[name])
       ? value
       : Object.fromEntries(fields);
+  }
+
+  /** A key that is spread over several values can be masked only in the English. */
+  #maskPhrase(phrase: Phrase): Words {
+    const values = this.#walk(phrase.values) as Words[];
+    const masked = values === phrase.values ? phrase : new Phrase(phrase.template, values);
+    const english = this.mask(String(phrase));
+    return String(masked) === english ? masked : english;
   }
 
   #scan(text: string, isLast: boolean): { masked: string; rest: string } {

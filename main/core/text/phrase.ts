@@ -1,0 +1,76 @@
+// Text for people. It keeps its template, so that it can be translated where it is shown, and it
+// is English wherever it is used as a string: for models, logs, scripts and plugins.
+
+/** A string is someone else's words, or a name, and is never translated. */
+export type Words = string | Phrase;
+
+export class Phrase {
+  constructor(
+    /** The key of the catalogues in `language`, with `{0}`, `{1}`… where the values go. */
+    readonly template: string,
+    readonly values: readonly Words[],
+  ) {}
+
+  toString(): string {
+    return this.template.replace(/\{(\d+)\}/g, (mark, at) => String(this.values[+at] ?? mark));
+  }
+
+  toJSON(): string {
+    return this.toString();
+  }
+}
+
+/** The same data with a string for each phrase. */
+export type Plain<Data> = Data extends Phrase
+  ? string
+  : Data extends object
+    ? { [Key in keyof Data]: Plain<Data[Key]> }
+    : Data;
+
+export function msg(parts: TemplateStringsArray, ...values: (Words | number | undefined)[]) {
+  return new Phrase(
+    parts.reduce((template, part, index) => `${template}{${index - 1}}${part}`),
+    values.map((value) => (value instanceof Phrase ? value : String(value))),
+  );
+}
+
+/** `parts.join(separator)`, which would lose the templates. */
+export function joined(parts: readonly Words[], separator: string): Words {
+  if (parts.length === 1 || !parts.some(isPhrase))
+    return parts.find(isPhrase) ?? parts.join(separator);
+  return new Phrase(parts.map((_part, index) => `{${index}}`).join(separator), [...parts]);
+}
+
+/** Leaves out the parts that are empty. */
+export function sentences(...parts: (Words | false | null | undefined)[]): Words {
+  return joined(parts.filter((part) => !!part) as Words[], ' ');
+}
+
+/** A `Set` would take two phrases that read alike for different ones. */
+export function distinct(all: readonly Words[]): Words[] {
+  return [...new Map(all.map((words) => [String(words), words])).values()];
+}
+
+export function isPhrase(value: unknown): value is Phrase {
+  return value instanceof Phrase;
+}
+
+export function isWords(value: unknown): value is Words {
+  return typeof value === 'string' || isPhrase(value);
+}
+
+export class PhrasedError extends Error {
+  // Not enumerable, so that errors still print and compare by their message.
+  declare words: Words;
+
+  constructor(words: Words, options?: ErrorOptions) {
+    super(String(words), options);
+    Object.defineProperty(this, 'words', { value: words, writable: true });
+  }
+}
+
+/** For showing an error to a person, or quoting it in a phrase. */
+export function wordsOf(error: unknown): Words {
+  if (error instanceof PhrasedError) return error.words;
+  return error instanceof Error ? error.message : String(error);
+}
