@@ -2,6 +2,7 @@
   import X from '@lucide/svelte/icons/x';
   import { onMount, untrack, type Snippet } from 'svelte';
   import type { CommandResult, SessionState, View } from '../backend/contract';
+  import ChecklistPanel from '../checklist/ChecklistPanel.svelte';
   import Composer from '../composer/Composer.svelte';
   import Notice from '../conversation/Notice.svelte';
   import Opening from '../conversation/Opening.svelte';
@@ -10,9 +11,8 @@
   import Transcript from '../conversation/Transcript.svelte';
   import ViewBlock from '../conversation/ViewBlock.svelte';
   import { t } from '../locale';
-  import RunningTasks from '../subagents/RunningTasks.svelte';
-  import TaskDialog from '../subagents/TaskDialog.svelte';
-  import TaskPanel from '../checklist/TaskPanel.svelte';
+  import RunningSubagents from '../subagents/RunningSubagents.svelte';
+  import SubagentDialog from '../subagents/SubagentDialog.svelte';
   import type { App } from './app.svelte';
 
   interface Props {
@@ -34,11 +34,11 @@
   let answer = $state.raw<View>();
   let dismissed = $state.raw<string[]>([]);
   const started = $derived(session.items.length > 0 || session.busy);
-  const openTask = $derived.by(() => {
-    if (!session.openTask) return undefined;
+  const openSubagent = $derived.by(() => {
+    if (!session.openSubagent) return undefined;
     const ended = session.rows.flatMap((row) => (row.kind === 'notice' && row.subagent) || []);
     return [...ended, ...(current?.subagents ?? [])].find(
-      ({ sessionId }) => sessionId === session.openTask,
+      ({ sessionId }) => sessionId === session.openSubagent,
     );
   });
 
@@ -83,12 +83,12 @@
   <Opening {current} projectName={app.navigator.project?.name ?? ''} />
 {/if}
 
-{#if openTask}<TaskDialog task={openTask} {session} />{/if}
+{#if openSubagent}<SubagentDialog subagent={openSubagent} {session} />{/if}
 
 <div class="bottom" role="presentation" onkeydown={closeAnswer}>
   {#if current}
-    <RunningTasks {session} tasks={current.subagents} />
-    <TaskPanel {current} />
+    <RunningSubagents {session} subagents={current.subagents} />
+    <ChecklistPanel {current} />
     {@render children()}
     {#each [...current.warnings, ...warnings]
       .filter((text) => !dismissed.includes(text))

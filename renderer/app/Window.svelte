@@ -3,20 +3,20 @@
   import BoardView from '../board/BoardView.svelte';
   import { t } from '../locale';
   import Sidebar from '../projects/Sidebar.svelte';
-  import HostBanner from '../remote/HostBanner.svelte';
-  import HostsDialog from '../remote/HostsDialog.svelte';
+  import MachineBanner from '../remote/MachineBanner.svelte';
+  import MachinesDialog from '../remote/MachinesDialog.svelte';
   import { theme } from '../settings/theme.svelte';
-  import UpdateNotice from '../settings/UpdateNotice.svelte';
   import SharingStatus from '../sharing/SharingStatus.svelte';
   import { isComposing } from '../ui/keyboard';
   import Placeholder from '../ui/Placeholder.svelte';
   import { provideServices } from '../ui/services';
   import Splitter from '../ui/Splitter.svelte';
   import ToastList from '../ui/ToastList.svelte';
+  import UpdateNotice from '../updates/UpdateNotice.svelte';
   import type { Desk } from './desk.svelte';
   import Dialogs from './Dialogs.svelte';
   import DropZone from './DropZone.svelte';
-  import Machine from './Machine.svelte';
+  import MachineScope from './MachineScope.svelte';
   import { shortcutFor } from './shortcuts';
   import StatusBar from './StatusBar.svelte';
   import TitleBar from './TitleBar.svelte';
@@ -25,7 +25,7 @@
 
   const props: { desk: Desk } = $props();
   const desk = untrack(() => props.desk);
-  const { attention, hosts, layout } = desk;
+  const { attention, machines, layout } = desk;
   const { backend } = provideServices(desk.local);
   const app = $derived(desk.current);
   const { navigator, protection } = $derived(app);
@@ -72,7 +72,7 @@
 </script>
 
 <svelte:window
-  ononline={() => hosts.retryAll()}
+  ononline={() => machines.retryAll()}
   {onkeydown}
   {onfocus}
   onblur={() => (desk.hasFocus = false)}
@@ -85,7 +85,7 @@
   {#if backend.status === 'lost' || backend.status === 'refused'}
     <p class="banner" role="alert">{t.connection[backend.status]}</p>
   {:else}
-    <HostBanner {hosts} hostId={app.id} />
+    <MachineBanner {machines} machineId={app.id} />
   {/if}
   <div class="middle">
     {#if layout.shows('sidebar')}
@@ -103,7 +103,7 @@
       {/if}
     {/if}
     <main>
-      {#key app}<Machine {app}>
+      {#key app}<MachineScope {app}>
           {#if navigator.showsBoard}
             <BoardView {app} />
           {:else if app.session}
@@ -114,25 +114,27 @@
               <Placeholder kind="error" title={overview.problem} />
             {:else if overview.projects}
               <Welcome onchoose={() => app.act('add_project')} />
-            {:else if backend.status !== 'refused' && hosts.find(app.id)?.status !== 'failed'}
+            {:else if backend.status !== 'refused' && machines.find(app.id)?.status !== 'failed'}
               <Placeholder kind="loading" title={t.connection.connecting} />
             {/if}
           {/if}
-        </Machine>{/key}
+        </MachineScope>{/key}
     </main>
   </div>
-  {#key app}<Machine {app}>
+  {#key app}<MachineScope {app}>
       <StatusBar current={app.session?.state} summary={navigator.shown} {protection} {cards}>
-        {#each desk.apps as each (each)}<Machine app={each}><SharingStatus /></Machine>{/each}
-        {#snippet last()}<Machine app={desk.local}><UpdateNotice /></Machine>{/snippet}
+        {#each desk.apps as each (each)}<MachineScope app={each}>
+            <SharingStatus />
+          </MachineScope>{/each}
+        {#snippet last()}<MachineScope app={desk.local}><UpdateNotice /></MachineScope>{/snippet}
       </StatusBar>
-    </Machine>{/key}
+    </MachineScope>{/key}
 </div>
 
 {#each desk.apps as each (each)}
-  <Machine app={each}><Dialogs app={each} /></Machine>
+  <MachineScope app={each}><Dialogs app={each} /></MachineScope>
 {/each}
-{#if hosts.showsDialog}<HostsDialog {hosts} />{/if}
+{#if machines.showsDialog}<MachinesDialog {machines} />{/if}
 <DropZone {app} />
 <ToastList />
 

@@ -8,7 +8,7 @@ import type { Agents } from '../board/context';
 import { FigureBook } from '../board/figures.svelte';
 import { Draft } from '../composer/draft.svelte';
 import { Session, type Finding } from '../conversation/session.svelte';
-import { History, type Task } from '../history/history.svelte';
+import { History, type SessionAction } from '../history/history.svelte';
 import { t } from '../locale';
 import { Navigator } from '../projects/navigator.svelte';
 import { ProtectionView } from '../protection/protection.svelte';
@@ -121,12 +121,17 @@ export class App implements Services, Agents {
   }
 
   /** Opens it at once. Its task waits in the engine for as long as a worktree is being set up. */
-  async startAgent(project: Project, cwd: string, choices: Choices, task: string): Promise<void> {
+  async startAgent(
+    project: Project,
+    cwd: string,
+    choices: Choices,
+    firstMessage: string,
+  ): Promise<void> {
     const sessionId = await this.navigator.newAgent(project, choices, cwd);
     this.#showConversation();
-    if (!task.trim()) return;
+    if (!firstMessage.trim()) return;
     this.navigator.unsent
-      .sendFirst(sessionId, { projectId: project.id, cwd, choices, sent: task })
+      .sendFirst(sessionId, { projectId: project.id, cwd, choices, sent: firstMessage })
       .then((result) => (result.outcome === 'command' ? this.perform(result) : undefined))
       .catch(this.toasts.report);
   }
@@ -144,7 +149,7 @@ export class App implements Services, Agents {
       new_agent: () => this.askForAgent(),
       board: () => this.#showBoard(),
       add_project: () => this.#pickProject().catch(this.toasts.report),
-      connect: () => (this.desk.hosts.showsDialog = true),
+      connect: () => (this.desk.machines.showsDialog = true),
       settings: () => this.openSettings(),
       share: () => this.openScreen('share'),
       keys: () => (this.dialog = { name: 'keys' }),
@@ -190,10 +195,10 @@ export class App implements Services, Agents {
     this.open(sessionId);
   }
 
-  async #performInHistory(task: Task | 'search' | 'find', text?: string): Promise<void> {
-    if (task === 'search') this.history.search(text);
-    else if (task === 'find') this.#find({ text: text || undefined });
-    else if (this.#sessionId) await this.history.perform(task, this.#sessionId);
+  async #performInHistory(action: SessionAction | 'search' | 'find', text?: string): Promise<void> {
+    if (action === 'search') this.history.search(text);
+    else if (action === 'find') this.#find({ text: text || undefined });
+    else if (this.#sessionId) await this.history.perform(action, this.#sessionId);
   }
 
   /** Where there is no conversation to look in, all of them are searched. */

@@ -1,7 +1,7 @@
 import type { Backend } from '../backend/backend.svelte';
 import type { Shell } from '../backend/shell';
 import { Attention } from '../board/attention.svelte';
-import { Hosts } from '../remote/hosts.svelte';
+import { Machines } from '../remote/machines.svelte';
 import { Stored } from '../ui/stored.svelte';
 import { Toasts } from '../ui/toasts.svelte';
 import { App } from './app.svelte';
@@ -17,7 +17,7 @@ export class Desk {
   readonly chosen = new Stored('machine', '');
   readonly attention: Attention;
   readonly local: App;
-  readonly hosts: Hosts;
+  readonly machines: Machines;
   readonly apps: App[];
   /** The one whose session, or whose lack of one, fills the window. */
   readonly current: App;
@@ -29,8 +29,8 @@ export class Desk {
   ) {
     this.attention = new Attention(shell, () => this.inView);
     this.local = new App(this, backend);
-    this.hosts = new Hosts(backend, (...machine) => new App(this, ...machine));
-    this.apps = $derived([this.local, ...this.hosts.apps]);
+    this.machines = new Machines(backend, (...machine) => new App(this, ...machine));
+    this.apps = $derived([this.local, ...this.machines.apps]);
     this.current = $derived(this.#pick());
     shell.onMenu?.((action) => this.act(action));
     shell.onOpen((id) => this.apps.find((app) => app.navigator.overview.session(id))?.open(id));

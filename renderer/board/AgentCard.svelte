@@ -6,6 +6,8 @@
 
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
+  import Progress from '../checklist/Progress.svelte';
+  import CheckControls from '../checks/CheckControls.svelte';
   import GoOn from '../conversation/GoOn.svelte';
   import LandingNote from '../landing/LandingNote.svelte';
   import { landingOf } from '../landing/landings';
@@ -15,14 +17,12 @@
   import ConflictNote from '../review/ConflictNote.svelte';
   import { proposalsOf } from '../sharing/people';
   import Watchers from '../sharing/Watchers.svelte';
-  import Progress from '../checklist/Progress.svelte';
   import Counts from '../ui/Counts.svelte';
   import { ago } from '../ui/format';
   import MachineLabel from '../ui/MachineLabel.svelte';
   import { useServices } from '../ui/services';
   import type { Card } from './board.svelte';
   import CardApproval from './CardApproval.svelte';
-  import CheckControls from './CheckControls.svelte';
   import { useAgents } from './context';
   import { looksOf, stepOf } from './step';
 

@@ -4,7 +4,7 @@
   import Hand from '@lucide/svelte/icons/hand';
   import LoaderCircle from '@lucide/svelte/icons/loader-circle';
   import type { Snippet } from 'svelte';
-  import Machine, { type Surroundings } from '../app/Machine.svelte';
+  import MachineScope, { type MachineServices } from '../app/MachineScope.svelte';
   import { t } from '../locale';
   import RaceCard from '../race/RaceCard.svelte';
   import AgentCard from './AgentCard.svelte';
@@ -12,8 +12,8 @@
 
   interface Props {
     column: Column;
-    cards: (Card & { app: Surroundings })[];
-    races: (RaceOnBoard & { app: Surroundings })[];
+    cards: (Card & { app: MachineServices })[];
+    races: (RaceOnBoard & { app: MachineServices })[];
     showsProject: boolean;
     action?: Snippet;
   }
@@ -40,12 +40,12 @@
     {@render action?.()}
   </header>
   {#each races as { app, race, project } (`${app.id} ${race.id}`)}
-    <Machine {app}>
+    <MachineScope {app}>
       <RaceCard folder={project.folder} {race} onopen={(id) => app.open(id)} />
-    </Machine>
+    </MachineScope>
   {/each}
   {#each shown as card (`${card.app.id} ${card.session.id}`)}
-    <Machine app={card.app}><AgentCard {card} {showsProject} /></Machine>
+    <MachineScope app={card.app}><AgentCard {card} {showsProject} /></MachineScope>
   {/each}
   {#if cards.length + races.length === 0}<p class="dim">{t.board.nobody[column]}</p>{/if}
   {#if cards.length > shown.length}

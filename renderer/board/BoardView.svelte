@@ -8,7 +8,7 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import type { App } from '../app/app.svelte';
-  import Machine from '../app/Machine.svelte';
+  import MachineScope from '../app/MachineScope.svelte';
   import TitleBar from '../app/TitleBar.svelte';
   import type { Project } from '../backend/contract';
   import { isUnderWay, land, landingOf } from '../landing/landings';
@@ -125,7 +125,9 @@
   <BoardGrid>
     {#snippet above()}
       {#each teams as { app, team, folder } (`${app.id} ${team.id}`)}
-        <Machine {app}><TeamPanel {team} {folder} overview={app.navigator.overview} /></Machine>
+        <MachineScope {app}>
+          <TeamPanel {team} {folder} overview={app.navigator.overview} />
+        </MachineScope>
       {/each}
     {/snippet}
     {#each COLUMNS as column (column)}
@@ -147,13 +149,13 @@
   </BoardGrid>
 {/if}
 
-{#key owner}<Machine app={owner}>
+{#key owner}<MachineScope app={owner}>
     {#if project && dialog === 'race'}
       <RaceDialog {project} {onclose} />
     {:else if project && dialog === 'worktrees'}
       <WorktreesDialog {project} {onclose} />
     {/if}
-  </Machine>{/key}
+  </MachineScope>{/key}
 
 <style>
   select {

@@ -13,7 +13,7 @@
   {#each items as { content, status }, index (index)}
     {const Icon = $derived(ICONS[status] ?? Circle)}
     <li class={status}>
-      <Icon size={14} role="img" aria-label={t.tasks.statuses[status]} /><span>{content}</span>
+      <Icon size={14} role="img" aria-label={t.checklist.statuses[status]} /><span>{content}</span>
     </li>
   {/each}
 </ul>

@@ -9,10 +9,10 @@
   <span
     class="bar"
     role="progressbar"
-    aria-label={t.tasks.checklist}
+    aria-label={t.checklist.title}
     aria-valuenow={done}
     aria-valuemax={total}
-    aria-valuetext={t.tasks.progress(done, total)}
+    aria-valuetext={t.checklist.progress(done, total)}
   >
     <span style:width="{(100 * done) / total}%"></span>
   </span>

@@ -18,7 +18,7 @@
   import ChoicePills from './ChoicePills.svelte';
   import type { Draft } from './draft.svelte';
   import Held from './Held.svelte';
-  import { History } from './history';
+  import { InputHistory } from './input-history';
   import MessageField from './MessageField.svelte';
   import Queue from './Queue.svelte';
 
@@ -43,7 +43,7 @@
     agent: 'plan',
     auto: 'plan',
   };
-  const history = new History();
+  const history = new InputHistory();
   let field: MessageField;
   let chooser: HTMLInputElement;
   let problem = $state('');

@@ -10,7 +10,7 @@
 <!-- A command is answered only when it has run, however good the link. -->
 {#each texts.filter((text) => isDown || !text.startsWith('/')) as text, index (index)}
   <p class="row">
-    <span class="pill">{isDown ? t.hosts.waitsForLink : t.hosts.sending}</span>
+    <span class="pill">{isDown ? t.machines.waitsForLink : t.machines.sending}</span>
     <span class="clip grow">{text.slice(0, 300)}</span>
   </p>
 {/each}

@@ -7,12 +7,12 @@
   import { useServices } from '../ui/services';
   import { Completer } from './completer.svelte';
   import type { Draft } from './draft.svelte';
-  import type { History } from './history';
+  import type { InputHistory } from './input-history';
 
   interface Props {
     sessionId: string;
     draft: Draft;
-    history: History;
+    history: InputHistory;
     placeholder: string;
     onsubmit: () => void;
     /** For keys that the field has no use for. */

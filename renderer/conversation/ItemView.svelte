@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { ToolRow } from '../backend/contract';
   import { t } from '../locale';
-  import MessageActions from '../undo/MessageActions.svelte';
-  import { useTimeTravel } from '../undo/time-travel';
-  import TaskCard from '../subagents/TaskCard.svelte';
+  import SubagentCard from '../subagents/SubagentCard.svelte';
   import { duration } from '../ui/format';
   import { useServices } from '../ui/services';
+  import MessageActions from '../undo/MessageActions.svelte';
+  import { useTimeTravel } from '../undo/time-travel';
   import AnswerNote from './AnswerNote.svelte';
   import CompactionMark from './CompactionMark.svelte';
   import Fold from './Fold.svelte';
@@ -53,10 +53,10 @@
       <div class="dim"><Markdown text={item.text} /></div>
     </Fold>
   {:else if item.kind === 'tool'}
-    {const task = $derived(session.state?.subagents.find(({ rowId }) => rowId === item.id))}
-    {#if task}
-      {const report = $derived(task.isBackground ? undefined : item.outcome?.text)}
-      <TaskCard {task} rowId={item.id} {report} {session} {folds} />
+    {const subagent = $derived(session.state?.subagents.find(({ rowId }) => rowId === item.id))}
+    {#if subagent}
+      {const report = $derived(subagent.isBackground ? undefined : item.outcome?.text)}
+      <SubagentCard {subagent} rowId={item.id} {report} {session} {folds} />
     {:else}
       <ToolCall row={item} {session} {folds} />
     {/if}
@@ -88,7 +88,7 @@
   {:else if item.kind === 'compaction'}
     <CompactionMark row={item} {folds} />
   {:else if item.kind === 'notice' && item.subagent}
-    <TaskCard task={item.subagent} rowId={item.id} report={item.report} {session} {folds} />
+    <SubagentCard subagent={item.subagent} rowId={item.id} report={item.report} {session} {folds} />
   {:else if item.kind === 'notice'}
     <Notice level={item.level} text={item.text} />
   {:else}

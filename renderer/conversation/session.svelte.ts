@@ -22,7 +22,7 @@ export class Session {
   earlier = $state<string | null>(null);
   finding = $state.raw<Finding>();
   /** The id of the subagent whose transcript is open. */
-  openTask = $state<string>();
+  openSubagent = $state<string>();
   /** The output of running calls, by the id of their row. */
   readonly outputs = new SvelteMap<string, string>();
   readonly busy = $derived(this.state !== undefined && isBusy(this.state));

@@ -2,16 +2,16 @@
 <script lang="ts">
   import Columns3 from '@lucide/svelte/icons/columns-3';
   import { untrack } from 'svelte';
-  import { narrow } from '../ui/media.svelte';
   import type { Project, SessionSummary } from '../backend/contract';
-  import CheckControls from '../board/CheckControls.svelte';
   import { looksOf } from '../board/step';
   import { Changes } from '../changes/changes.svelte';
   import ChangesPane from '../changes/ChangesPane.svelte';
+  import CheckControls from '../checks/CheckControls.svelte';
   import { Session } from '../conversation/session.svelte';
   import { t } from '../locale';
   import StatusIcon from '../projects/StatusIcon.svelte';
   import { live } from '../ui/live.svelte';
+  import { narrow } from '../ui/media.svelte';
   import { worktreeOf } from '../worktrees/worktrees.svelte';
   import GuestBar from './GuestBar.svelte';
   import GuestConversation from './GuestConversation.svelte';

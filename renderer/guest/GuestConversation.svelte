@@ -1,12 +1,12 @@
 <script lang="ts">
+  import ChecklistPanel from '../checklist/ChecklistPanel.svelte';
   import Notice from '../conversation/Notice.svelte';
   import type { Session } from '../conversation/session.svelte';
   import Transcript from '../conversation/Transcript.svelte';
   import { t } from '../locale';
   import Proposals from '../sharing/Proposals.svelte';
-  import RunningTasks from '../subagents/RunningTasks.svelte';
-  import TaskDialog from '../subagents/TaskDialog.svelte';
-  import TaskPanel from '../checklist/TaskPanel.svelte';
+  import RunningSubagents from '../subagents/RunningSubagents.svelte';
+  import SubagentDialog from '../subagents/SubagentDialog.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
   import { useServices } from '../ui/services';
   import GuestComposer from './GuestComposer.svelte';
@@ -14,8 +14,8 @@
   const { session }: { session: Session } = $props();
   const { backend } = useServices();
   const current = $derived(session.state);
-  const openTask = $derived(
-    current?.subagents.find(({ sessionId }) => sessionId === session.openTask),
+  const openSubagent = $derived(
+    current?.subagents.find(({ sessionId }) => sessionId === session.openSubagent),
   );
   let transcript = $state<Transcript>();
 </script>
@@ -30,10 +30,10 @@
   {:else}
     <Placeholder title={t.guest.notStarted} />
   {/if}
-  {#if openTask}<TaskDialog task={openTask} {session} />{/if}
+  {#if openSubagent}<SubagentDialog subagent={openSubagent} {session} />{/if}
   <div class="bottom">
-    <RunningTasks {session} tasks={current.subagents} />
-    <TaskPanel {current} />
+    <RunningSubagents {session} subagents={current.subagents} />
+    <ChecklistPanel {current} />
     {#if current.status === 'approval' && current.approvals.length === 0}
       <Notice level="info" text={t.guest.asksOwner} />
     {/if}

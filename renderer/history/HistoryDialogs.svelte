@@ -11,8 +11,8 @@
 {#if history.menu}
   {#key history.menu}<SessionMenu {...history.menu} />{/key}
 {/if}
-{#if history.dialog?.task === 'rename'}
+{#if history.dialog?.action === 'rename'}
   <RenameDialog session={history.dialog.session} {onclose} />
-{:else if history.dialog?.task === 'delete'}
+{:else if history.dialog?.action === 'delete'}
   <DeleteDialog session={history.dialog.session} {onclose} />
 {/if}

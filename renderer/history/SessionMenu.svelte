@@ -3,7 +3,7 @@
   import { t } from '../locale';
   import { movedIndex } from '../ui/keyboard';
   import { useServices } from '../ui/services';
-  import { useHistory, type Task } from './history.svelte';
+  import { useHistory, type SessionAction } from './history.svelte';
 
   const props: { sessionId: string; x: number; y: number } = $props();
   const { sessionId, x, y } = untrack(() => ({ ...props }));
@@ -12,7 +12,7 @@
   const MARGIN = 8;
   const opener = document.activeElement;
   const archiving = history.overview.session(sessionId)?.archived ? 'unarchive' : 'archive';
-  const tasks = ['find', 'rename', archiving, 'export', 'delete'] as const;
+  const actions = ['find', 'rename', archiving, 'export', 'delete'] as const;
   let menu: HTMLElement;
 
   $effect(() => {
@@ -26,9 +26,10 @@
     if (opener instanceof HTMLElement) opener.focus();
   }
 
-  function choose(task: Task | 'find') {
+  function choose(action: SessionAction | 'find') {
     close();
-    const done = task === 'find' ? history.open(sessionId, {}) : history.perform(task, sessionId);
+    const done =
+      action === 'find' ? history.open(sessionId, {}) : history.perform(action, sessionId);
     done.catch(toasts.report);
   }
 
@@ -57,9 +58,9 @@
   aria-label={t.history.menu.label}
   {onkeydown}
 >
-  {#each tasks as task (task)}
-    <button role="menuitem" class={{ problem: task === 'delete' }} onclick={() => choose(task)}>
-      {t.history.menu[task]}
+  {#each actions as action (action)}
+    <button role="menuitem" class={{ problem: action === 'delete' }} onclick={() => choose(action)}>
+      {t.history.menu[action]}
     </button>
   {/each}
 </div>

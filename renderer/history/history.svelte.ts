@@ -5,9 +5,9 @@ import { t } from '../locale';
 import type { Overview } from '../projects/overview.svelte';
 import type { Services } from '../ui/services';
 
-export type Task = 'rename' | 'archive' | 'unarchive' | 'export' | 'delete';
+export type SessionAction = 'rename' | 'archive' | 'unarchive' | 'export' | 'delete';
 
-interface Surroundings {
+interface HistoryHooks {
   overview: Overview;
   shownId(): string | undefined;
   open(sessionId: string, finding?: Finding): void;
@@ -17,21 +17,21 @@ interface Surroundings {
 export class History {
   /** The session whose menu is open, and the point that the menu hangs from. */
   menu = $state.raw<{ sessionId: string; x: number; y: number }>();
-  dialog = $state.raw<{ task: 'rename' | 'delete'; session: SessionSummary }>();
+  dialog = $state.raw<{ action: 'rename' | 'delete'; session: SessionSummary }>();
   /** Outlasts the dialog, so that another of its results can be tried. */
   words = $state('');
 
   constructor(
     private readonly services: Services,
-    private readonly surroundings: Surroundings,
+    private readonly hooks: HistoryHooks,
   ) {}
 
   get overview(): Overview {
-    return this.surroundings.overview;
+    return this.hooks.overview;
   }
 
   get shown(): SessionSummary | undefined {
-    return this.overview.session(this.surroundings.shownId() ?? '');
+    return this.overview.session(this.hooks.shownId() ?? '');
   }
 
   search(words?: string): void {
@@ -42,16 +42,16 @@ export class History {
   /** Also one that is too old to be listed, or whose project is not. */
   async open(sessionId: string, finding?: Finding): Promise<void> {
     await this.services.backend.call('history/bringUp', { sessionId });
-    this.surroundings.open(sessionId, finding);
+    this.hooks.open(sessionId, finding);
   }
 
-  async perform(task: Task, sessionId: string): Promise<void> {
+  async perform(action: SessionAction, sessionId: string): Promise<void> {
     const session = this.overview.session(sessionId);
     if (!session?.hasStarted && !session?.holdsRestore) throw new Error(t.history.notStarted);
-    if (task === 'rename' || task === 'delete') this.dialog = { task, session };
-    else if (task === 'export') await this.#export(sessionId);
+    if (action === 'rename' || action === 'delete') this.dialog = { action, session };
+    else if (action === 'export') await this.#export(sessionId);
     else {
-      const archived = task === 'archive';
+      const archived = action === 'archive';
       await this.services.backend.call('history/archive', { sessionId, archived });
     }
   }

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { LocalActivity } from '../backend/contract';
   import { t } from '../locale';
-  import TerminalView from '../terminal/TerminalView.svelte';
+  import TerminalView from '../terminals/TerminalView.svelte';
 
   const { terminal }: { terminal: NonNullable<LocalActivity['terminal']> } = $props();
   // It may be about to ask for a password.

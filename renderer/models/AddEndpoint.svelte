@@ -3,7 +3,7 @@
   import type { ProviderStatus, SessionState } from '../backend/contract';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
-  import { Submission } from './submission.svelte';
+  import { Submission } from '../ui/submission.svelte';
 
   interface Props {
     session: SessionState | undefined;

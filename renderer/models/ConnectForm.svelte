@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { ProviderStatus } from '../backend/contract';
-  import { Submission } from './submission.svelte';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
+  import { Submission } from '../ui/submission.svelte';
 
   interface Props {
     /** A built-in one that has no address yet. */

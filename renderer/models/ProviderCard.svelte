@@ -1,12 +1,12 @@
 <script lang="ts">
   import Star from '@lucide/svelte/icons/star';
   import type { ProviderStatus } from '../backend/contract';
-  import SignIn from './SignIn.svelte';
-  import { Submission } from './submission.svelte';
   import { t } from '../locale';
   import { duration, shortCount } from '../ui/format';
   import { useServices } from '../ui/services';
+  import { Submission } from '../ui/submission.svelte';
   import ConnectForm from './ConnectForm.svelte';
+  import SignIn from './SignIn.svelte';
 
   interface Props {
     provider: ProviderStatus;

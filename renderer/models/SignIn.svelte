@@ -6,8 +6,8 @@
   import CopyButton from '../ui/CopyButton.svelte';
   import { messageOf } from '../ui/format';
   import { useServices } from '../ui/services';
+  import { Submission } from '../ui/submission.svelte';
   import PlanQuota from './PlanQuota.svelte';
-  import { Submission } from './submission.svelte';
 
   const { provider, onchange }: { provider: ProviderStatus; onchange: () => Promise<void> } =
     $props();

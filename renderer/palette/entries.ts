@@ -54,7 +54,7 @@ function actions(app: App): Entry[] {
     session?.busy && { label: t.keys.stop, description: 'Esc', run: () => app.act('stop') },
     ...withKeys,
     { label: t.palette.addProject, run: () => desk.act('add_project') },
-    { label: t.hosts.title, run: () => desk.act('connect') },
+    { label: t.machines.title, run: () => desk.act('connect') },
     { label: t.share.title, run: () => desk.act('share') },
     inProject('race'),
     inProject('worktrees'),

@@ -2,7 +2,7 @@
   import { Stored } from '../ui/stored.svelte';
 
   /** Outlasts a slip of the Esc key, and a restart. */
-  const task = new Stored('newAgent.task', '');
+  const firstMessage = new Stored('newAgent.task', '');
 </script>
 
 <script lang="ts">
@@ -21,7 +21,12 @@
     overview: Overview;
     project: Project;
     inherited: Choices;
-    start: (project: Project, folder: string, choices: Choices, task: string) => Promise<void>;
+    start: (
+      project: Project,
+      folder: string,
+      choices: Choices,
+      firstMessage: string,
+    ) => Promise<void>;
     onclose: () => void;
   }
 
@@ -55,7 +60,7 @@
   async function submit(event: SubmitEvent) {
     event.preventDefault();
     if (isStarting) return;
-    const text = task.value;
+    const text = firstMessage.value;
     [isStarting, form.problem] = [true, ''];
     shell.askToNotify?.();
     try {
@@ -63,7 +68,7 @@
       // Closing the dialog meanwhile takes the order back. The worktree can be used or removed.
       if (!isOpen) return;
       await start(form.project, folder, form.choices, text);
-      task.value = '';
+      firstMessage.value = '';
       onclose();
     } catch (error) {
       if (isOpen) form.problem = messageOf(error);
@@ -86,10 +91,10 @@
       bind:this={field}
       class="field"
       rows="5"
-      aria-label={words.task}
+      aria-label={words.firstMessage}
       placeholder={words.placeholder}
       readonly={isStarting}
-      bind:value={task.value}
+      bind:value={firstMessage.value}
       {onkeydown}></textarea>
     <fieldset disabled={isStarting}>
       <label>

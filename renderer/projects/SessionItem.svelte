@@ -7,9 +7,9 @@
 <script lang="ts">
   import type { Project, SessionSummary } from '../backend/contract';
   import { isInWorktree } from '../board/board.svelte';
-  import { checkOf, stateOf } from '../board/checks';
   import { useAgents } from '../board/context';
   import { looksOf, stepOf } from '../board/step';
+  import { checkOf, stateOf } from '../checks/checks';
   import { useHistory } from '../history/history.svelte';
   import MenuButton from '../history/MenuButton.svelte';
   import { t } from '../locale';

@@ -7,9 +7,9 @@
   import Share from '@lucide/svelte/icons/share-2';
   import type { App } from '../app/app.svelte';
   import type { Desk } from '../app/desk.svelte';
-  import Machine from '../app/Machine.svelte';
+  import MachineScope from '../app/MachineScope.svelte';
   import { t } from '../locale';
-  import HostGroup from '../remote/HostGroup.svelte';
+  import MachineGroup from '../remote/MachineGroup.svelte';
   import { COMMAND_KEY } from '../ui/keyboard';
   import ProjectGroup from './ProjectGroup.svelte';
 
@@ -24,7 +24,7 @@
 </script>
 
 {#snippet projects(app: App)}
-  <Machine {app}>
+  <MachineScope {app}>
     {#each app.navigator.overview.projects ?? [] as project (project.id)}
       <ProjectGroup
         {project}
@@ -33,7 +33,7 @@
         onnew={() => app.askForAgent(project)}
       />
     {/each}
-  </Machine>
+  </MachineScope>
 {/snippet}
 
 <nav aria-label={t.sidebar.label}>
@@ -69,13 +69,13 @@
   {/if}
   <div class="projects">
     {@render projects(desk.local)}
-    {#each desk.hosts.all.filter(({ isRemembered }) => isRemembered) as host (host.id)}
-      <HostGroup hosts={desk.hosts} {host} {projects} />
+    {#each desk.machines.all.filter(({ isRemembered }) => isRemembered) as machine (machine.id)}
+      <MachineGroup machines={desk.machines} {machine} {projects} />
     {/each}
   </div>
   <button class="add dim" onclick={() => desk.act('add_project')}>{t.sidebar.addProject}</button>
   <button class="action row dim" onclick={() => desk.act('connect')}>
-    <Server size={14} />{t.hosts.title}
+    <Server size={14} />{t.machines.title}
   </button>
   <button class="action row dim" onclick={() => desk.act('share')}>
     <Share size={14} />{t.share.title}

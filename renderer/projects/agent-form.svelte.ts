@@ -68,7 +68,7 @@ export class AgentForm {
   }
 
   /** The folder that the agent is to work in. Makes the worktree, if it is to have one. */
-  async prepareFolder(task: string): Promise<string> {
+  async prepareFolder(firstMessage: string): Promise<string> {
     const { folder } = this.project;
     const { place } = this;
     await this.#loaded;
@@ -85,7 +85,7 @@ export class AgentForm {
     const from = JSON.stringify(origin);
     if (this.#made?.from !== from) {
       await this.setUp.save();
-      const about = task.trim().slice(0, 500);
+      const about = firstMessage.trim().slice(0, 500);
       const worktree = await this.backend.call('worktree/create', { folder, about, ...origin });
       this.#made = { from, folder: worktree.folder };
     }

@@ -73,8 +73,8 @@
       rows="4"
       autofocus
       required
-      aria-label={t.race.task}
-      placeholder={t.race.task}
+      aria-label={t.race.firstMessage}
+      placeholder={t.race.firstMessage}
       bind:value={prompt.value}></textarea>
     <datalist id="race-models">
       {#each available as model (model)}<option value={model}></option>{/each}

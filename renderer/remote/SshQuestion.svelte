@@ -31,7 +31,7 @@
         aria-label={question.text}
         bind:value={secret}
       />
-      <button class="button primary">{t.hosts.logIn}</button>
+      <button class="button primary">{t.machines.logIn}</button>
       <button type="button" class="button" onclick={() => onanswer()}>{t.common.cancel}</button>
     {:else if question.kind === 'confirm'}
       <button class="button primary">{t.question.yes}</button>

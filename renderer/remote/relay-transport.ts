@@ -37,7 +37,7 @@ export function relayTransport(local: Backend, hostId: string, signal: AbortSign
             : events.received({ type: 'event', id, sequence: sequence++, event: said.event });
         return void subscriptions.set(id, local.subscribe('remote/topic', relayed, pass, fail));
       }
-      if (ONLY_HERE.includes(message.name)) return fail(t.hosts.noEditor);
+      if (ONLY_HERE.includes(message.name)) return fail(t.machines.noEditor);
       const answer = (value: unknown) => events.received({ type: 'result', id, value });
       local.call('remote/call', relayed).then(answer, fail);
     };

@@ -1,9 +1,9 @@
 <!-- Coppice itself: its version, its command and its diagnostics. -->
 <script lang="ts">
-  import { Submission } from '../models/submission.svelte';
   import { t } from '../locale';
   import { live } from '../ui/live.svelte';
   import { useServices } from '../ui/services';
+  import { Submission } from '../ui/submission.svelte';
   import { copyDiagnostics } from './diagnostics';
   import Row from './Row.svelte';
 

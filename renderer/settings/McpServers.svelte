@@ -1,7 +1,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { Submission } from '../models/submission.svelte';
   import { t } from '../locale';
+  import { Submission } from '../ui/submission.svelte';
   import type { Layer } from './layer.svelte';
   import Row from './Row.svelte';
 

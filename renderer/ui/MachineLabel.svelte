@@ -10,7 +10,7 @@
 
 {#if machine}
   {const isDown = $derived(!machine.isConnected())}
-  <span class={['pill', { isDown }]} title={isDown ? t.hosts.notLive : machine.name}>
+  <span class={['pill', { isDown }]} title={isDown ? t.machines.notLive : machine.name}>
     {#if isDown}<ServerOff size={11} />{:else}<Server size={11} />{/if}<span class="clip">
       {machine.name}
     </span>

@@ -9,7 +9,7 @@
 </script>
 
 {#if machine || backend.guest}
-  <span class="mono dim clip" title={machine && t.hosts.serverThere(machine.name)}>{host}</span>
+  <span class="mono dim clip" title={machine && t.machines.serverThere(machine.name)}>{host}</span>
 {:else}
   <a class="mono clip" href={address} target="_blank" rel="noreferrer">{host}</a>
 {/if}

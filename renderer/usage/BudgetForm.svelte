@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { UsageReport } from '../backend/contract';
-  import { Submission } from '../models/submission.svelte';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
+  import { Submission } from '../ui/submission.svelte';
   import AmountField from './AmountField.svelte';
 
   const { budget, onsaved }: { budget: UsageReport['budget']; onsaved: () => Promise<void> } =

@@ -1,9 +1,9 @@
 <!-- Asks for the price of a model that has none. -->
 <script lang="ts">
   import { useAgents } from '../board/context';
-  import { Submission } from '../models/submission.svelte';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
+  import { Submission } from '../ui/submission.svelte';
   import AmountField from './AmountField.svelte';
 
   const { model, onsaved }: { model: string; onsaved: () => Promise<void> } = $props();

@@ -6,20 +6,62 @@
 //   job 作业 · task 任务 · race 竞赛 · memory 记忆
 //   note 笔记 · owner 所有者 · guest 访客
 import type { Translation } from '../translation';
-import { agents } from './agents';
+import { app } from './app';
+import { board } from './board';
 import { changes } from './changes';
+import { checklist } from './checklist';
+import { checks } from './checks';
+import { composer } from './composer';
 import { conversation } from './conversation';
+import { history } from './history';
+import { jobs } from './jobs';
+import { landing } from './landing';
+import { localModels } from './local-models';
+import { memory } from './memory';
 import { models } from './models';
-import { restore } from './restore';
+import { pluginStore } from './plugin-store';
+import { projects } from './projects';
+import { protection } from './protection';
+import { race } from './race';
+import { remote } from './remote';
+import { review } from './review';
 import { settings } from './settings';
 import { sharing } from './sharing';
+import { subagents } from './subagents';
+import { teams } from './teams';
+import { terminals } from './terminals';
+import { undo } from './undo';
+import { updates } from './updates';
+import { usage } from './usage';
+import { worktrees } from './worktrees';
 
 export const chinese: Translation = {
-  ...agents,
+  ...app,
+  ...board,
   ...changes,
+  ...checklist,
+  ...checks,
+  ...composer,
   ...conversation,
+  ...history,
+  ...jobs,
+  ...landing,
+  ...localModels,
+  ...memory,
   ...models,
-  ...restore,
+  ...pluginStore,
+  ...projects,
+  ...protection,
+  ...race,
+  ...remote,
+  ...review,
   ...settings,
   ...sharing,
+  ...subagents,
+  ...teams,
+  ...terminals,
+  ...undo,
+  ...updates,
+  ...usage,
+  ...worktrees,
 };

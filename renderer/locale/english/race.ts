@@ -7,7 +7,7 @@ export const race = {
       'Each attempt gets the same task and a worktree of its own. The check then ranks them.',
     noCheck:
       'No check is set, so attempts are ranked only by their diff and cost. Set one under Worktrees.',
-    task: 'Task',
+    firstMessage: 'Task',
     attempt: (number: number) => `Attempt ${number}`,
     addAttempt: 'Add an attempt',
     dropAttempt: (number: number) => `Remove attempt ${number}`,

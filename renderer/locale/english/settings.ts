@@ -113,23 +113,4 @@ export const settings = {
       copied: 'Diagnostics copied. Read them before you share them.',
     },
   },
-  update: {
-    check: 'Check for updates',
-    noAddress: 'This build has no release address. The setting updateUrl gives one.',
-    isLatest: 'This is the latest.',
-    isOut: (version: string) => `${version} is out.`,
-    runCommand: (version: string) => `${version} is out: run coppice update`,
-    install: 'Update and restart',
-    installVersion: (version: string) => `Update to ${version} and restart`,
-    installing: 'Downloading the update…',
-    dismiss: 'Skip this version',
-  },
-  palette: {
-    title: 'Command palette',
-    placeholder: 'An action, an agent, a setting or a /command',
-    addProject: 'Add a project',
-    onScreen: 'On this screen',
-    agentIn: (project: string) => `Agent in ${project}`,
-    theme: (name: string) => `Theme: ${name}`,
-  },
 };

@@ -4,11 +4,6 @@ const CURRENCY = { style: 'currency', currency: 'USD' } as const;
 const dollars = new Intl.NumberFormat('en', CURRENCY);
 const fractionsOfACent = new Intl.NumberFormat('en', { ...CURRENCY, maximumSignificantDigits: 2 });
 const date = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric' });
-const moment = new Intl.DateTimeFormat('en', {
-  weekday: 'short',
-  hour: 'numeric',
-  minute: 'numeric',
-});
 
 export const usage = {
   usage: {
@@ -49,58 +44,5 @@ export const usage = {
     perRun: 'Per run',
     perDay: 'Per day',
     noLimit: 'None',
-  },
-  endpoints: {
-    add: 'Add an endpoint',
-    meaning: 'A server or gateway of your own: llama.cpp, vLLM, LM Studio, Ollama and the like.',
-    name: 'Name',
-    address: 'Address',
-    key: 'Key',
-    keyHint: 'If it needs one',
-    api: 'API',
-    detect: 'Find out',
-    apis: {
-      'openai-chat': 'OpenAI Chat Completions',
-      'openai-responses': 'OpenAI Responses',
-      anthropic: 'Anthropic Messages',
-      ollama: 'Ollama',
-      plugin: 'Plugin',
-    },
-    confirm: 'Add',
-    adding: 'Asking the server…',
-    added: (name: string, api: string, models: number) =>
-      `Added ${name}: ${api}, ${count(models, 'model')}`,
-    remove: 'Remove the endpoint',
-    confirmRemoval: 'Really remove it',
-    favourite: 'Favourite',
-    favouriteMark: '★',
-    window: (tokens: string) => `${tokens} context`,
-    refresh: 'Refresh the lists',
-    refreshed: (models: number) => `The providers offer ${count(models, 'model')}`,
-  },
-  chatGpt: {
-    title: 'ChatGPT plan',
-    states: { needs_key: 'Not signed in', key_refused: 'Sign-in refused' } as Record<
-      string,
-      string | undefined
-    >,
-    unofficial: 'Uses the quota of your plan. This is unofficial, and OpenAI may end it.',
-    signIn: 'Sign in',
-    signOut: 'Sign out',
-    open: 'Open the sign-in page',
-    waiting: 'Waiting for you to sign in…',
-    pasteIfRemote:
-      'If Coppice runs on another computer, the browser ends on an error page. Paste its address.',
-    paste: 'The browser will end on an error page, since its port is taken. Paste its address.',
-    address: 'The address that the browser ended on',
-    finish: 'Finish',
-    signedIn: (email: string | null, plan: string | null) =>
-      `Signed in${email ? ` as ${email}` : ''}${plan ? ` (${plan})` : ''}`,
-    window: (minutes: number) =>
-      minutes >= 2880
-        ? count(Math.round(minutes / 1440), 'day')
-        : count(Math.round(minutes / 60), 'hour'),
-    used: (percent: number, resetsAt: number | null) =>
-      `${Math.round(percent)}% used${resetsAt ? ` · resets ${moment.format(resetsAt)}` : ''}`,
   },
 };

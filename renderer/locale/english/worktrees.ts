@@ -1,7 +1,4 @@
-import { race } from './race';
-
 export const worktrees = {
-  ...race,
   worktrees: {
     title: 'Worktrees',
     none: 'This project has no worktree. "New agent" makes one.',

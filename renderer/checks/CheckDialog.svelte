@@ -1,0 +1,112 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import type { CheckView } from '../backend/contract';
+  import { t } from '../locale';
+  import Dialog from '../ui/Dialog.svelte';
+  import { ago, duration, messageOf } from '../ui/format';
+  import { reachable } from '../ui/reachable';
+  import { useServices } from '../ui/services';
+  import CheckLabel from './CheckLabel.svelte';
+  import { stateOf } from './checks';
+
+  interface Props {
+    folder: string;
+    check: CheckView;
+    onrun: () => void;
+    onclose: () => void;
+  }
+
+  const KEPT_CHARACTERS = 16_000;
+  const { folder, check, onrun, onclose }: Props = $props();
+  const { backend } = useServices();
+  const shown = $derived(stateOf(check));
+  let output = $state('');
+  let problem = $state('');
+  let typed = $state('');
+  let followsEnd = true;
+  const fail = (error: unknown) => (problem = messageOf(error));
+
+  onMount(() => {
+    if (!check.command && !backend.guest) {
+      backend
+        .call('worktree/facts', { folder })
+        .then(({ suggested }) => (typed ||= suggested.check ?? ''), fail);
+    }
+    return backend.subscribe(
+      'check/output',
+      { folder, name: check.name },
+      ({ type, text }) =>
+        (output = ((type === 'more' ? output : '') + text).slice(-KEPT_CHARACTERS)),
+      fail,
+    );
+  });
+
+  function save(event: SubmitEvent) {
+    event.preventDefault();
+    backend.call('worktree/saveScripts', { folder, check: typed }).then(onrun, fail);
+  }
+
+  function stop() {
+    backend.call('check/cancel', { folder, name: check.name }).catch(fail);
+  }
+
+  function keepAtEnd(box: HTMLElement) {
+    if (output && followsEnd) box.scrollTop = box.scrollHeight;
+  }
+</script>
+
+<Dialog title={check.command ? t.checks.title : t.checks.unset} {onclose}>
+  <div class="content">
+    {#if check.command}
+      <div class="row">
+        <code class="grow">{check.command}</code>
+        {#if check.state === 'idle' && backend.may('check/run')}
+          <button class="button" onclick={onrun}>{t.checks.run}</button>
+        {:else if backend.may('check/cancel')}
+          <button class="button" onclick={stop}>{t.checks.stop}</button>
+        {/if}
+      </div>
+      <div class="row" role="status">
+        {#if shown}<CheckLabel state={shown} />{/if}
+        {#if check.latest && check.state === 'idle'}
+          {const { durationMs, finishedAt } = $derived(check.latest)}
+          <span class="dim">
+            {t.checks.took(duration(durationMs), ago(finishedAt, Date.now()))}
+          </span>
+        {/if}
+      </div>
+      {#if shown === 'unprepared'}<p>{check.latest?.problem}</p>{/if}
+      <pre
+        {@attach reachable}
+        role="group"
+        aria-label={t.checks.output}
+        onscroll={({ currentTarget: box }) =>
+          (followsEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 20)}
+        {@attach keepAtEnd}>{output || (check.state === 'idle' ? t.checks.silent : '')}</pre>
+    {:else if !backend.guest}
+      <p class="dim">{t.checks.unsetText}</p>
+      <form class="row" onsubmit={save}>
+        <input class="field mono grow" aria-label={t.checks.command} bind:value={typed} />
+        <button class="button primary" disabled={!typed.trim()}>{t.checks.saveAndRun}</button>
+      </form>
+    {/if}
+    {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
+  </div>
+</Dialog>
+
+<style>
+  .content {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 10px;
+    white-space: normal;
+    overflow-wrap: anywhere;
+  }
+  pre {
+    height: 40vh;
+    padding: 8px 10px;
+    overflow: auto;
+    border-radius: 6px;
+    background: var(--sidebar);
+  }
+</style>

@@ -1,0 +1,40 @@
+import type { Translation } from '../translation';
+import { number } from './formats';
+
+export const composer: Translation = {
+  composer: {
+    label: '消息',
+    placeholder: '描述任务… / 命令 @ 文件',
+    steer: '补充指示… / 命令 @ 文件',
+    planning: '描述要计划的内容… 不会做任何更改',
+    approvalWaits: '补充指示，或按 Tab 回答它的问题',
+    send: '发送',
+    queue: '排队',
+    stop: '停止',
+    attach: '附加图片',
+    suggestions: '建议',
+    queued: '排队中',
+    editQueued: '编辑排队中的消息',
+    dropQueued: '移除排队中的消息',
+    images: (amount) => `${amount} 张图片`,
+    removeImage: '移除图片',
+    tooManyImages: (most) => `一条消息最多 ${most} 张图片。`,
+    unreadableImage: (name) => `无法将 ${name} 作为图片读取。`,
+    paste: (place, lines) => `[粘贴的文本 ${place}：${number(lines)} 行]`,
+    unfold: '展开',
+    model: '模型',
+    noModel: '无模型',
+    manageModels: '设置模型…',
+    effort: '思考强度',
+    effortIs: (level) => `思考：${level}`,
+    mode: '模式',
+    modes: {
+      plan: '只读取和搜索，然后提出计划',
+      ask: '每项操作前都询问',
+      review: '自由读取，编辑和运行命令前询问',
+      edits: '自由编辑工作区，在沙箱外运行命令前询问',
+      agent: '由评判模型允许编辑和命令，或转而询问',
+      auto: '运行所有未被规则阻止的操作',
+    },
+  },
+};

@@ -1,0 +1,46 @@
+import type { Translation } from '../translation';
+
+export const remote: Translation = {
+  machines: {
+    title: '连接到主机',
+    about: '通过你自己的 ssh 在另一台机器上运行智能体。关闭此窗口后它们仍会继续。',
+    address: '主机',
+    addressExample: '名称或 user@host:port',
+    fromConfig: '来自你的 SSH 配置：',
+    command: '主机上的命令',
+    commandHint: '仅当 "coppice" 不在其 PATH 中时需要。例如 ~/coppice/bin/coppice.js',
+    editCommand: '更改命令',
+    connect: '连接',
+    reconnect: '重新连接',
+    disconnect: '断开',
+    forget: '移除',
+    goOn: '其智能体会继续运行',
+    stop: '停止…',
+    stopEnds: (machine) =>
+      `这会结束 ${machine} 上的 Coppice，以及其智能体的当前轮次和终端。会话会保留。`,
+    stopNow: '停止那里的 Coppice',
+    logIn: '登录',
+    answer: '回答',
+    details: '详情',
+    asks: '等你处理',
+    version: (version) => `Coppice ${version}`,
+    addProjectOn: (machine) => `添加 ${machine} 上的项目`,
+    states: {
+      connecting: '正在连接…',
+      connected: '已连接',
+      reconnecting: '正在重新连接…',
+      failed: '失败',
+      disconnected: '已断开',
+    },
+    banner: {
+      connecting: (machine) => `正在连接 ${machine}…`,
+      lost: (machine) => `与 ${machine} 的连接已中断。其智能体仍在继续。正在重试…`,
+      asks: (machine) => `ssh 在连接 ${machine} 之前有一个问题。`,
+    },
+    notLive: '未连接：这是最后的状态',
+    sending: '正在发送',
+    waitsForLink: '等待连接',
+    noEditor: '该文件在另一台机器上。请用编辑器自带的远程功能打开。',
+    serverThere: (machine) => `位于 ${machine}。要在这里打开，请用 ssh -L 转发端口。`,
+  },
+};

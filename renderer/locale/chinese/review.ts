@@ -1,0 +1,61 @@
+import type { Translation } from '../translation';
+import { files, number } from './formats';
+
+export const review: Translation = {
+  comments: {
+    on: (line, removed) => `评论${removed ? '已删除的' : ''}第 ${line} 行`,
+    place: (line, removed) => `${removed ? '已删除的' : ''}第 ${line} 行`,
+    thread: (path, place) => `${path} ${place}的讨论`,
+    count: (amount) => `${number(amount)} 个讨论`,
+    field: '评论',
+    placeholder: '需要改什么，或想了解什么？',
+    agent: '智能体',
+    unsent: '未发送',
+    outdated: '该行已更改',
+    keep: '加入审阅',
+    keepHint: (key) => `先保留，稍后与其他评论一起发送（${key}+Enter）`,
+    send: '发送给智能体',
+    sendHint: (key) => `连同所有待发评论一起发送（${key}+Shift+Enter）`,
+    sendAll: (amount) => `发送 ${amount} 条评论`,
+    queued: '智能体会在当前步骤之后收到你的评论。',
+    reply: '回复',
+    resolve: '解决',
+    reopen: '重新打开',
+    delete: '删除评论',
+    resolvedBy: (name) => `已解决 · ${name}`,
+    resolved: (amount) => `${amount} 个已解决`,
+    showResolved: '显示或隐藏已解决的讨论',
+    mark: '标记为已审阅',
+    markHint: '“自上次审阅以来”将显示此后的更改',
+    marked: '已标记为已审阅。',
+  },
+  editor: {
+    open: (path) => `在编辑器中打开 ${path}`,
+    openAt: (line) => `在编辑器中打开第 ${line} 行`,
+    openHunk: '在编辑器中打开',
+    openFolder: '在编辑器中打开文件夹',
+  },
+  conflicts: {
+    show: '显示冲突',
+    untried: '冲突未知',
+    note: (other, file, moreFiles, moreOthers, isMet) =>
+      `${isMet ? '' : '将'}与 ${other}${moreOthers > 0 ? ` 及另外 ${moreOthers} 个` : ' '}在 ${file}` +
+      `${moreFiles > 0 ? ` 及另外 ${files(moreFiles)}` : ' '}中冲突`,
+    quoted: (title) => `“${title}”`,
+    title: '即将出现的冲突',
+    with: (other) => `与 ${other}`,
+    here: '此智能体',
+    near: (line) => `第 ${line} 行附近`,
+    nothing: '没有行',
+    moreLines: (amount) => `… 还有 ${number(amount)} 行`,
+    moreHunks: (amount) => `此文件中另有 ${number(amount)} 处冲突未显示。`,
+    moreFiles: (amount) => `另有 ${files(amount)}未显示。`,
+    kinds: {
+      lines: '双方都更改了它。未显示具体的行。',
+      binary: '双方都更改了此二进制文件。',
+      deleted: '一方删除了它，另一方更改或移动了它。',
+      moved: '双方对它的位置不一致。',
+      other: '双方在此路径放置了不同类型的内容。',
+    },
+  },
+};

@@ -1,0 +1,12 @@
+import type { Translation } from '../translation';
+
+export const terminals: Translation = {
+  terminal: {
+    open: '新建终端',
+    close: (title) => `关闭 ${title}`,
+    none: '没有打开的终端',
+    quote: '将所选内容或整屏发送给智能体',
+    followLink: (key) => `${key}+单击打开`,
+    failed: '无法显示终端',
+  },
+};

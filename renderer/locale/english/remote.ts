@@ -1,0 +1,46 @@
+export const remote = {
+  machines: {
+    title: 'Connect to host',
+    about:
+      'Run agents on another machine, through your own ssh. They go on when this window closes.',
+    address: 'Host',
+    addressExample: 'name, or user@host:port',
+    fromConfig: 'From your SSH config:',
+    command: 'Command on the host',
+    commandHint: 'Only if "coppice" is not on its PATH. For example ~/coppice/bin/coppice.js',
+    editCommand: 'Change the command',
+    connect: 'Connect',
+    reconnect: 'Reconnect',
+    disconnect: 'Disconnect',
+    forget: 'Forget',
+    goOn: 'Its agents go on',
+    stop: 'Stop…',
+    stopEnds: (machine: string) =>
+      `This ends Coppice on ${machine}, with its agents' turns and its terminals. Sessions are kept.`,
+    stopNow: 'Stop Coppice there',
+    logIn: 'Log in',
+    answer: 'Answer',
+    details: 'Details',
+    asks: 'Needs you',
+    version: (version: string) => `Coppice ${version}`,
+    addProjectOn: (machine: string) => `Add a project on ${machine}`,
+    states: {
+      connecting: 'Connecting…',
+      connected: 'Connected',
+      reconnecting: 'Reconnecting…',
+      failed: 'Failed',
+      disconnected: 'Disconnected',
+    },
+    banner: {
+      connecting: (machine: string) => `Connecting to ${machine}…`,
+      lost: (machine: string) => `The link to ${machine} is down. Its agents go on. Trying again…`,
+      asks: (machine: string) => `ssh has a question before it connects to ${machine}.`,
+    },
+    notLive: 'Not connected: this is how it last stood',
+    sending: 'Sending',
+    waitsForLink: 'Waits for the link',
+    noEditor: 'That file is on another machine. Open it with your editor’s own remote feature.',
+    serverThere: (machine: string) =>
+      `On ${machine}. To open it here, forward the port with ssh -L.`,
+  },
+};

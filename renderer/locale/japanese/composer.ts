@@ -1,0 +1,40 @@
+import type { Translation } from '../translation';
+import { number } from './formats';
+
+export const composer: Translation = {
+  composer: {
+    label: 'メッセージ',
+    placeholder: 'タスクを入力… / コマンド @ ファイル',
+    steer: '追加の指示… / コマンド @ ファイル',
+    planning: '計画する内容を入力… 何も変更されません',
+    approvalWaits: '追加の指示を入力、または Tab で質問に回答',
+    send: '送信',
+    queue: 'キューに追加',
+    stop: '停止',
+    attach: '画像を添付',
+    suggestions: '候補',
+    queued: '送信待ち',
+    editQueued: '送信待ちのメッセージを編集',
+    dropQueued: '送信待ちのメッセージを削除',
+    images: (amount) => `画像 ${amount} 枚`,
+    removeImage: '画像を削除',
+    tooManyImages: (most) => `1 つのメッセージの画像は ${most} 枚までです。`,
+    unreadableImage: (name) => `${name} を画像として読み込めません。`,
+    paste: (place, lines) => `[貼り付けたテキスト ${place}: ${number(lines)} 行]`,
+    unfold: '展開',
+    model: 'モデル',
+    noModel: 'モデルなし',
+    manageModels: 'モデルを設定…',
+    effort: '思考の深さ',
+    effortIs: (level) => `思考: ${level}`,
+    mode: 'モード',
+    modes: {
+      plan: '読み取りと検索だけを行い、計画を提案します',
+      ask: 'すべての操作の前に確認します',
+      review: '読み取りは自由に行い、編集とコマンドの前に確認します',
+      edits: 'ワークスペースは自由に編集し、サンドボックス外のコマンドの前に確認します',
+      agent: '判定モデルが編集とコマンドを許可するか、確認を求めます',
+      auto: 'ルールで止められないものはすべて実行します',
+    },
+  },
+};

@@ -1,0 +1,46 @@
+import type { Translation } from '../translation';
+import { number } from './formats';
+
+export const pluginStore: Translation = {
+  plugins: {
+    title: 'プラグイン',
+    manage: '管理…',
+    source: '検索語、パッケージ、git の URL、パス',
+    search: '検索',
+    look: '内容を見る',
+    lookAt: (name) => `${name} の内容を見る`,
+    nothingFound: 'プラグインは見つかりませんでした。',
+    origins: { user: '自分のもの', project: 'このプロジェクトのもの', bundled: '同梱' },
+    none: 'まだありません。インストールするか、Coppice のホームの plugins フォルダーに .ts ファイルを置いてください。',
+    bundled: {
+      files: 'read、write、edit',
+      bash: 'コマンド',
+      search: 'glob と grep',
+      tasks: 'チェックリストと目標',
+      'tool-search': '必要になるまでツールを保留',
+      commands: '/help、/clear など',
+      repair: '不正確なツール呼び出しを修正',
+      guards: 'ループと不完全な書き込みを防止',
+      web: 'Web の取得と検索',
+      skills: 'SKILL.md ファイル',
+      mcp: 'MCP サーバー',
+      hooks: '設定にあるフック',
+    },
+    reload: '再読み込み',
+    update: '更新',
+    remove: '削除',
+    settings: '設定',
+    upToDate: (name) => `${name} は最新です。`,
+    installed: (name) => `${name} をインストールしました。`,
+    staysOff: (name) => `${name} はプロジェクトの設定でオフになっています。`,
+    from: (source) => `入手元: ${source}`,
+    dependencies: (names) => `${names.join('、')} に依存します。`,
+    scripts: (names) => `次のスクリプトは実行されません: ${names.join('、')}。`,
+    replaces: (what) => `${what} を置き換えます。`,
+    warning:
+      'プラグインはサンドボックスの外で、あなたの権限で実行されます。信頼できるものだけをインストールしてください。',
+    bytes: (size) => `${number(size)} B`,
+    install: 'インストール',
+    notJson: '正しい JSON ではありません。',
+  },
+};

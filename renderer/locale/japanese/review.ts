@@ -1,0 +1,61 @@
+import type { Translation } from '../translation';
+import { files, number } from './formats';
+
+export const review: Translation = {
+  comments: {
+    on: (line, removed) => `${removed ? '削除された ' : ''}${line} 行目にコメント`,
+    place: (line, removed) => `${removed ? '削除された ' : ''}${line} 行目`,
+    thread: (path, place) => `${path} の ${place}のスレッド`,
+    count: (amount) => `${number(amount)} 件のスレッド`,
+    field: 'コメント',
+    placeholder: '変えてほしいこと、知りたいことは？',
+    agent: 'エージェント',
+    unsent: '未送信',
+    outdated: '行が変更済み',
+    keep: 'レビューに追加',
+    keepHint: (key) => `保存して、ほかのコメントとまとめて送信します（${key}+Enter）`,
+    send: 'エージェントに送信',
+    sendHint: (key) => `送信待ちのコメントとともに送信します（${key}+Shift+Enter）`,
+    sendAll: (amount) => `コメント ${amount} 件を送信`,
+    queued: 'コメントは現在のステップの後にエージェントへ届きます。',
+    reply: '返信',
+    resolve: '解決',
+    reopen: '再開',
+    delete: 'コメントを削除',
+    resolvedBy: (name) => `解決済み · ${name}`,
+    resolved: (amount) => `解決済み ${amount} 件`,
+    showResolved: '解決済みスレッドの表示を切り替え',
+    mark: 'レビュー済みにする',
+    markHint: 'これ以降の変更が「前回のレビュー以降」に表示されます',
+    marked: 'レビュー済みにしました。',
+  },
+  editor: {
+    open: (path) => `${path} をエディターで開く`,
+    openAt: (line) => `${line} 行目をエディターで開く`,
+    openHunk: 'エディターで開く',
+    openFolder: 'フォルダーをエディターで開く',
+  },
+  conflicts: {
+    show: '競合を表示',
+    untried: '競合は不明',
+    note: (other, file, moreFiles, moreOthers, isMet) =>
+      `${file}${moreFiles > 0 ? ` ほか ${files(moreFiles)}` : ' '}で ${other}` +
+      `${moreOthers > 0 ? ` ほか ${moreOthers} 件` : ' '}と競合${isMet ? 'しています' : 'する見込み'}`,
+    quoted: (title) => `「${title}」`,
+    title: '見込まれる競合',
+    with: (other) => `相手: ${other}`,
+    here: 'このエージェント',
+    near: (line) => `${line} 行目付近`,
+    nothing: '行なし',
+    moreLines: (amount) => `… ほか ${number(amount)} 行`,
+    moreHunks: (amount) => `このファイルのほか ${number(amount)} 件の競合は表示されていません。`,
+    moreFiles: (amount) => `ほか ${files(amount)}は表示されていません。`,
+    kinds: {
+      lines: '両方が変更しています。行は表示されません。',
+      binary: '両方がこのバイナリファイルを変更しています。',
+      deleted: '一方は削除し、もう一方は変更または移動しています。',
+      moved: '移動先が両方で食い違っています。',
+      other: 'このパスに、両方が種類の異なるものを置いています。',
+    },
+  },
+};

@@ -1,0 +1,70 @@
+import { untrack } from 'svelte';
+import type { App } from '../app/app.svelte';
+import { Backend } from '../backend/backend.svelte';
+import type { HostView } from '../backend/contract';
+import type { OtherMachine } from '../ui/services';
+import { ONLY_HERE, relayTransport } from './relay-transport';
+
+interface Attached {
+  app: App;
+  detach(): void;
+}
+
+/** The other machines. Each has an `App` from its first link until it is disconnected on purpose. */
+export class Machines {
+  all = $state.raw<HostView[]>([]);
+  /** Why they cannot be listed. */
+  problem = $state('');
+  showsDialog = $state(false);
+  #attached = $state.raw<Attached[]>([]);
+
+  constructor(
+    private readonly local: Backend,
+    private readonly makeApp: (backend: Backend, machine: OtherMachine) => App,
+  ) {
+    local.subscribe(
+      'hosts',
+      {},
+      ({ hosts }) => untrack(() => this.#apply(hosts)),
+      (problem) => (this.problem = problem),
+    );
+  }
+
+  get apps(): App[] {
+    return this.#attached.map(({ app }) => app);
+  }
+
+  appOf({ id }: HostView): App | undefined {
+    return this.apps.find((app) => app.id === id);
+  }
+
+  find(id: string): HostView | undefined {
+    return this.all.find((machine) => machine.id === id);
+  }
+
+  /** Without waiting out the pause between attempts. */
+  retryAll(): void {
+    for (const { address, status, question } of this.all) {
+      // The machine's own row tells how it goes.
+      if (status === 'reconnecting' && !question)
+        this.local.call('remote/connect', { address }).catch(() => undefined);
+    }
+  }
+
+  #apply(machines: HostView[]): void {
+    [this.all, this.problem] = [machines, ''];
+    const before = this.#attached;
+    this.#attached = machines
+      .filter(({ isRemembered, status }) => isRemembered && status !== 'disconnected')
+      .map((machine) => before.find(({ app }) => app.id === machine.id) ?? this.#attach(machine));
+    for (const each of before) if (!this.#attached.includes(each)) each.detach();
+  }
+
+  #attach({ id, address }: HostView): Attached {
+    const wanted = new AbortController();
+    const backend = new Backend(relayTransport(this.local, id, wanted.signal), ONLY_HERE);
+    const isConnected = () => this.find(id)?.status === 'connected';
+    const app = this.makeApp(backend, { id, name: address, isConnected });
+    return { app, detach: () => wanted.abort() };
+  }
+}
