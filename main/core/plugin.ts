@@ -4,6 +4,7 @@ import type { Dispose } from './emitter';
 import type { HookHandler, HookName } from './hooks';
 import type { JsonObject } from './json';
 import type { LongProcesses } from './long-process';
+import type { Loopback } from './loopback';
 import type { ModelRequest, StreamEvent, ThinkingLevel, ToolSpec } from './models';
 import type { Mode } from './permissions';
 import type { PluginHost } from './plugin-host';
@@ -28,6 +29,7 @@ export type {
 export type { Dispose } from './emitter';
 export type { EndCause, HookChange, HookEvent, HookName } from './hooks';
 export type { LongProcess, LongProcesses } from './long-process';
+export type { Loopback } from './loopback';
 export type { Content, Message, TextBlock, Usage } from './messages';
 export type { ModelRequest, StreamEvent } from './models';
 export type { Mode, Verdict } from './permissions';
@@ -67,6 +69,8 @@ export interface ExperimentalApi extends LongProcesses {
    * is about to be deleted. Many workspaces are opened only for the board, or to run a check.
    */
   onOccupancy(listener: (isOccupied: boolean) => void): Dispose;
+  /** On 127.0.0.1, for a sign-in. Port 0 is any free one. */
+  listenOnLoopback(port: number): Promise<Loopback>;
 }
 
 export type RuleLists = Partial<Record<'allow' | 'ask' | 'softDeny' | 'deny', string[]>>;

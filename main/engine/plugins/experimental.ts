@@ -2,6 +2,7 @@ import { THINKING_LEVELS } from '../../core/models';
 import { MODES } from '../../core/permissions';
 import type { ExperimentalApi } from '../../core/plugin';
 import { isInside } from '../../platform/files/real-path';
+import { listenOnLoopback } from '../../platform/network/loopback';
 import { startLongProcess } from '../../platform/processes/long-process';
 import { withoutKeys } from '../../platform/secrets/known-keys';
 import { isFolder } from '../checkpoints/folders';
@@ -35,6 +36,7 @@ export function experimentalApi(workspace: Workspace): ExperimentalApi {
     },
     pluginFolders: () => workspace.plugins.folders,
     onOccupancy: (listener) => workspace.registry.onOccupancy(listener),
+    listenOnLoopback,
     startProcess(program, args, options) {
       // One that runs elsewhere may serve others too, and must not end with this worktree.
       const isHere = isInside(workspace.checkout?.path ?? workspace.cwd, options.cwd);

@@ -22,7 +22,7 @@ export class Attachment {
     const { name, launch, problem } = configured;
     api.warn(`settings ${name}`, problem ?? null);
     if (!launch) return;
-    const engine = { host: api.host, processes: api.experimental };
+    const engine = { host: api.host, experimental: api.experimental };
     this.#lease = lease(launch, engine, () => this.#show());
     api.waitFor(this.#lease.started);
     this.#show();

@@ -1,10 +1,7 @@
 // The user's part of a sign-in: their browser goes out, and comes back to a loopback address.
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import type { PluginHost, SessionHandle } from '../../core/plugin';
+import type { ExperimentalApi, Loopback, PluginHost, SessionHandle } from '../../core/plugin';
 import { clip } from './text';
 
 interface Asking {
@@ -20,33 +17,29 @@ export class BrowserSignIn {
   readonly state = randomBytes(24).toString('base64url');
   readonly #returned = new AbortController();
   #answer: URLSearchParams | undefined;
-  readonly #listener = createServer((request, response) => {
-    const answer = this.#answerIn(request.url ?? '');
-    response.writeHead(answer ? 200 : 404, { 'content-type': 'text/plain; charset=utf-8' });
-    if (!answer) return void response.end('This is not the sign-in that Coppice waits for.');
-    this.#answer = answer;
-    response.once('close', () => this.#returned.abort());
-    response.end('You can close this page and go back to Coppice.');
-  });
+
+  private constructor(readonly listener: Loopback) {
+    listener.answer((address) => {
+      const answer = this.#answerIn(address);
+      if (!answer) return [404, 'This is not the sign-in that Coppice waits for.'];
+      this.#answer = answer;
+      this.#returned.abort();
+      return [200, 'You can close this page and go back to Coppice.'];
+    });
+  }
 
   /** On another port if that one is taken, unless it is `fixed`. */
-  static async listen(port = 0, fixed = false): Promise<BrowserSignIn> {
-    const signIn = new BrowserSignIn();
+  static async listen(api: ExperimentalApi, port = 0, fixed = false): Promise<BrowserSignIn> {
     try {
-      await once(signIn.#listener.listen(port, '127.0.0.1'), 'listening');
-      return signIn;
+      return new BrowserSignIn(await api.listenOnLoopback(port));
     } catch (error) {
-      if (port !== 0 && !fixed) return BrowserSignIn.listen();
+      if (port !== 0 && !fixed) return BrowserSignIn.listen(api);
       throw new Error(`The sign-in needs port ${port}, which is not free.`, { cause: error });
     }
   }
 
-  get port(): number {
-    return (this.#listener.address() as AddressInfo).port;
-  }
-
   get redirectUrl(): string {
-    return `http://127.0.0.1:${this.port}/callback`;
+    return `http://127.0.0.1:${this.listener.port}/callback`;
   }
 
   /** `undefined` if the user gives up, or is not there. */
@@ -70,10 +63,6 @@ export class BrowserSignIn {
     const refusal = answer?.get('error_description') ?? answer?.get('error');
     if (refusal) throw new Error(`The sign-in was refused: ${clip(refusal, 300)}`);
     return answer?.get('code') ?? undefined;
-  }
-
-  close(): void {
-    this.#listener.close().closeAllConnections();
   }
 
   #answerIn(address: string): URLSearchParams | undefined {

@@ -5,7 +5,7 @@ import {
   extractWWWAuthenticateParams,
   type OAuthClientProvider,
 } from '@modelcontextprotocol/sdk/client/auth.js';
-import type { PluginHost, SessionHandle } from '../../core/plugin';
+import type { ExperimentalApi, PluginHost, SessionHandle } from '../../core/plugin';
 import { BrowserSignIn } from './browser';
 import { CredentialFile, type Credentials } from './credentials';
 import { SignInNeeded } from './errors';
@@ -26,6 +26,7 @@ export class Authorizer {
     private readonly name: string,
     private readonly endpoint: Endpoint,
     private readonly host: PluginHost,
+    private readonly experimental: ExperimentalApi,
     private readonly log: (line: string) => void,
   ) {
     this.#file = new CredentialFile(host, name, endpoint);
@@ -62,10 +63,17 @@ export class Authorizer {
     if (this.#isMachine) throw new Error(`"${this.name}" signs in by itself, with its client id.`);
     const { client, port } = await this.#file.read();
     const { callbackPort } = this.endpoint.oauth;
-    const browser = await BrowserSignIn.listen(callbackPort ?? port, callbackPort !== undefined);
+    const browser = await BrowserSignIn.listen(
+      this.experimental,
+      callbackPort ?? port,
+      callbackPort !== undefined,
+    );
     try {
       // A registration holds for one address only.
-      const draft = { client: browser.port === port ? client : undefined, port: browser.port };
+      const draft = {
+        client: browser.listener.port === port ? client : undefined,
+        port: browser.listener.port,
+      };
       let address: URL | undefined;
       const provider: OAuthClientProvider = {
         ...this.#provider(draft, browser.redirectUrl),
@@ -82,7 +90,7 @@ export class Authorizer {
       await this.#auth(provider, code);
       return true;
     } finally {
-      browser.close();
+      browser.listener.close();
     }
   }
 

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import type { LongProcesses, PluginHost, SessionHandle } from '../../core/plugin';
+import type { ExperimentalApi, PluginHost, SessionHandle } from '../../core/plugin';
 import { NOTHING, type Catalogue } from './catalogue';
 import type { Caller, Connection } from './connection';
 import { SessionExpired, SignInNeeded } from './errors';
@@ -14,7 +14,7 @@ export type ServerState = 'connecting' | 'connected' | 'retrying' | 'failed' | '
 
 export interface EngineContext {
   host: PluginHost;
-  processes: LongProcesses;
+  experimental: ExperimentalApi;
 }
 
 const RETRY_SECONDS = [1, 2, 4, 8, 16, 32, 60, 60];
@@ -121,7 +121,13 @@ export class Server {
     const { name, target } = this.launch;
     if (target.type === 'stdio') throw new Error(`"${name}" is a program, and has no sign-in.`);
     const { Authorizer } = await import('./oauth');
-    return (this.#authorizer ??= new Authorizer(name, target, this.engine.host, this.#log));
+    return (this.#authorizer ??= new Authorizer(
+      name,
+      target,
+      this.engine.host,
+      this.engine.experimental,
+      this.#log,
+    ));
   }
 
   async #connected(): Promise<Connection> {
@@ -148,7 +154,7 @@ export class Server {
       if (authorizer) authorizer.isSignInNeeded = false;
       abandoned.throwIfAborted();
       const opened = (connection = new Connection(launch, {
-        processes: this.engine.processes,
+        processes: this.engine.experimental,
         fetch: authorizer?.fetch ?? ((url, init) => this.engine.host.fetch(url, init)),
         log: this.#log,
         onListChanged: () => this.#onListChanged(),

@@ -1,5 +1,4 @@
 import { isObject, type Plugin, type ToolListing } from '../../core/plugin';
-import { rank } from './ranking';
 
 const MOST_FOUND = 5;
 const MOST_NAMED = 20;
@@ -18,9 +17,9 @@ const toolSearch: Plugin = (api) => {
     alwaysLoad: true,
     summary: ({ query }) => query,
 
-    execute({ query }, { session }) {
+    async execute({ query }, { session }) {
       const tools = experimental.listTools(session).filter(({ name }) => name !== 'tool_search');
-      const found = named(query, tools) ?? bestMatches(query, tools);
+      const found = named(query, tools) ?? (await bestMatches(query, tools));
       experimental.loadTools(
         session,
         found.map(({ name }) => name),
@@ -57,8 +56,8 @@ function named(query: string, tools: ToolListing[]): ToolListing[] | undefined {
 }
 
 /** The best of the deferred, after any that are offered already and match still better. */
-function bestMatches(query: string, tools: ToolListing[]): ToolListing[] {
-  const ranked = rank(query, tools);
+async function bestMatches(query: string, tools: ToolListing[]): Promise<ToolListing[]> {
+  const ranked = (await import('./ranking')).rank(query, tools);
   const deferred = ranked.filter(({ tool }) => tool.deferred);
   const best = deferred[0]?.score ?? 0;
   return [

@@ -1,8 +1,7 @@
-import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { CoppiceError, messageOf } from '../../core/errors';
-import { Authorization, type Issuer, type Tokens } from './oauth';
+import { CoppiceError } from '../../core/errors';
+import type { Loopback } from '../../core/loopback';
+import { listenOnLoopback } from '../../platform/network/loopback';
+import { authorize, type Authorization, type Issuer, type Tokens } from './oauth';
 
 const CALLBACK_PATH = '/auth/callback';
 const PATIENCE_MINUTES = 15;
@@ -11,49 +10,39 @@ const PATIENCE_MINUTES = 15;
 export class Attempt {
   /** Settles when it is over, either way. */
   readonly ended: Promise<void>;
-  readonly #authorization: Authorization;
   #end: (outcome: Promise<void>) => void = () => undefined;
   #outcome: Promise<void> | undefined;
 
   private constructor(
-    private readonly server: Server,
-    issuer: Issuer,
-    port: number,
+    private readonly listener: Loopback | undefined,
+    private readonly authorization: Authorization,
     private readonly keep: (tokens: Tokens) => Promise<void>,
   ) {
-    this.#authorization = new Authorization(issuer, `http://localhost:${port}${CALLBACK_PATH}`);
     this.ended = new Promise((resolve) => (this.#end = resolve));
     const giveUp = () => this.cancel(`Nobody signed in within ${PATIENCE_MINUTES} minutes.`);
     const timer = setTimeout(giveUp, PATIENCE_MINUTES * 60_000);
     const clear = () => clearTimeout(timer);
     this.ended.then(clear, clear);
-    server.on('request', ({ url = '' }, response) => {
-      const answer = (status: number, text: string) => {
-        const headers = { 'content-type': 'text/plain; charset=utf-8', connection: 'close' };
-        response.writeHead(status, { ...headers, 'x-content-type-options': 'nosniff' }).end(text);
-      };
-      if (!url.startsWith(`${CALLBACK_PATH}?`)) return answer(404, 'Not found.');
-      this.complete(url).then(
-        () => answer(200, 'You are signed in. Close this tab, and go back to Coppice.'),
-        (error: unknown) => answer(400, messageOf(error)),
-      );
+    listener?.answer(async (address) => {
+      if (!address.startsWith(`${CALLBACK_PATH}?`)) return [404, 'Not found.'];
+      await this.complete(address);
+      return [200, 'You are signed in. Close this tab, and go back to Coppice.'];
     });
   }
 
   static async open(issuer: Issuer, port: number, keep: (tokens: Tokens) => Promise<void>) {
-    const server = createServer();
     // If the port is taken, pasting still works.
-    await once(server.listen(port, '127.0.0.1'), 'listening').catch(() => undefined);
-    const address = server.address() as AddressInfo | null;
-    return new Attempt(server, issuer, address?.port ?? port, keep);
+    const listener = await listenOnLoopback(port).catch(() => undefined);
+    const redirect = `http://localhost:${listener?.port ?? port}${CALLBACK_PATH}`;
+    return new Attempt(listener, await authorize(issuer, redirect), keep);
   }
 
   get url(): string {
-    return this.#authorization.url;
+    return this.authorization.url;
   }
 
   get isListening(): boolean {
-    return this.server.listening;
+    return this.listener !== undefined;
   }
 
   /** An address that is not this attempt's is refused, and leaves the attempt open. */
@@ -68,12 +57,12 @@ export class Attempt {
         'the whole address that the browser ends on, which starts with http://localhost';
       throw new CoppiceError('usage', `That holds no code. Paste ${wanted}.`);
     }
-    if (query.get('state') !== this.#authorization.state) {
+    if (query.get('state') !== this.authorization.state) {
       throw new CoppiceError('usage', 'That address is cut short, or is from an earlier sign-in.');
     }
     return this.#finish(async () => {
       if (!code) throw new CoppiceError('failed', `ChatGPT did not sign you in: ${refusal}`);
-      await this.keep(await this.#authorization.redeem(code));
+      await this.keep(await this.authorization.redeem(code));
     });
   }
 
@@ -84,7 +73,7 @@ export class Attempt {
   /** Only the first ending counts, since a code can be redeemed once. */
   #finish(ending: () => Promise<void>): Promise<void> {
     if (!this.#outcome) {
-      this.server.close();
+      this.listener?.close();
       this.#end((this.#outcome = ending()));
     }
     return this.#outcome;

@@ -1,8 +1,7 @@
 // The sign-in of OpenAI's Codex: a public client with PKCE. OpenAI does not offer it to others.
-import { createHash, randomBytes } from 'node:crypto';
 import { isObject, parseObject, type JsonObject } from '../../core/json';
 import { ModelError } from '../../core/models';
-import type { Fetch } from '../../platform/network/network';
+import { isLoopback, type Fetch } from '../../platform/network/network';
 
 export const SIGN_IN_REMEDY = 'Sign in with "coppice login", or in the settings.';
 export const ORIGINATOR = 'coppice';
@@ -30,43 +29,37 @@ export interface Account {
 }
 
 /** One attempt to sign in. */
-export class Authorization {
-  readonly state = randomBytes(24).toString('base64url');
-  readonly #verifier = randomBytes(48).toString('base64url');
+export interface Authorization {
+  url: string;
+  state: string;
+  redeem(code: string): Promise<Tokens>;
+}
 
-  constructor(
-    private readonly issuer: Issuer,
-    private readonly redirect: string,
-  ) {}
-
-  get url(): string {
-    const query = new URLSearchParams({
-      response_type: 'code',
-      client_id: CLIENT_ID,
-      redirect_uri: this.redirect,
-      scope: 'openid profile email offline_access',
-      code_challenge: createHash('sha256').update(this.#verifier).digest('base64url'),
-      code_challenge_method: 'S256',
-      id_token_add_organizations: 'true',
-      codex_cli_simplified_flow: 'true',
-      originator: ORIGINATOR,
-      state: this.state,
-    });
-    return `${this.issuer.url}/oauth/authorize?${query.toString()}`;
-  }
-
-  redeem(code: string): Promise<Tokens> {
-    return requestTokens(this.issuer, {
-      grant_type: 'authorization_code',
-      code,
-      redirect_uri: this.redirect,
-      code_verifier: this.#verifier,
-    });
-  }
+export async function authorize(issuer: Issuer, redirect_uri: string): Promise<Authorization> {
+  const oauth = await import('oauth4webapi');
+  const [state, code_verifier] = [oauth.generateRandomState(), oauth.generateRandomCodeVerifier()];
+  const query = new URLSearchParams({
+    response_type: 'code',
+    client_id: CLIENT_ID,
+    redirect_uri,
+    scope: 'openid profile email offline_access',
+    code_challenge: await oauth.calculatePKCECodeChallenge(code_verifier),
+    code_challenge_method: 'S256',
+    id_token_add_organizations: 'true',
+    codex_cli_simplified_flow: 'true',
+    originator: ORIGINATOR,
+    state,
+  });
+  return {
+    url: `${issuer.url}/oauth/authorize?${query.toString()}`,
+    state,
+    redeem: (code) =>
+      requestTokens(issuer, 'authorization_code', { code, redirect_uri, code_verifier }),
+  };
 }
 
 export function renewTokens(issuer: Issuer, refreshToken: string): Promise<Tokens> {
-  return requestTokens(issuer, { grant_type: 'refresh_token', refresh_token: refreshToken });
+  return requestTokens(issuer, 'refresh_token', { refresh_token: refreshToken });
 }
 
 /** What an access token says of itself. It is for the service to verify. */
@@ -84,15 +77,32 @@ export function accountOf(token: string): Account {
   };
 }
 
-/** Takes no signal: the old token is spent once this is sent, so the answer must be heard. */
-async function requestTokens(issuer: Issuer, grant: Record<string, string>): Promise<Tokens> {
+/**
+ * The old token is spent once this is sent, so the answer must be heard and kept. It takes no signal,
+ * and the library does not judge the answer: it would refuse a good token over a field beside it.
+ */
+async function requestTokens(
+  { url, fetch }: Issuer,
+  grant: string,
+  fields: Record<string, string>,
+) {
+  const oauth = await import('oauth4webapi');
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const body = new URLSearchParams({ ...grant, client_id: CLIENT_ID });
   let status: number;
   let answer: JsonObject;
   try {
-    const request = { method: 'POST', body, signal, redirect: 'manual' } as const;
-    const response = await issuer.fetch(`${issuer.url}/oauth/token`, request);
+    const response = await oauth.genericTokenEndpointRequest(
+      { issuer: url, token_endpoint: `${url}/oauth/token` },
+      { client_id: CLIENT_ID },
+      oauth.None(),
+      grant,
+      fields,
+      {
+        signal,
+        [oauth.customFetch]: fetch,
+        [oauth.allowInsecureRequests]: isLoopback(new URL(url)),
+      },
+    );
     [status, answer] = [response.status, parseObject(await response.text()) ?? {}];
   } catch (error) {
     if (!signal.aborted) throw error;

@@ -175,6 +175,8 @@ test.each([
   ['comment', 'mcp__github__get_issue_comments'],
   ['creating pull requests', 'mcp__github__createPullRequest'],
   ['queries', 'mcp__db__run'],
+  ['prop', 'mcp__github__createPullRequest'],
+  ['wikipedia', 'mcp__wiki__find'],
   ['検索', 'mcp__wiki__find'],
   ['the (.*', undefined],
 ])('"%s" ranks %s first', (query, name) => {

@@ -1,0 +1,28 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { messageOf } from '../../core/errors';
+import type { Loopback } from '../../core/loopback';
+
+const HEADERS = {
+  'content-type': 'text/plain; charset=utf-8',
+  'x-content-type-options': 'nosniff',
+  connection: 'close',
+};
+
+/** Port 0 is any free one. */
+export async function listenOnLoopback(port: number): Promise<Loopback> {
+  const server = createServer();
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  return {
+    port: (server.address() as AddressInfo).port,
+    answer: (handler) =>
+      server.on('request', ({ url = '' }, response) => {
+        void Promise.resolve(url)
+          .then(handler)
+          .catch((error: unknown) => [400, messageOf(error)] as const)
+          .then(([status, text]) => response.writeHead(status, HEADERS).end(text));
+      }),
+    close: () => server.close(),
+  };
+}
