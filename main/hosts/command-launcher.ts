@@ -36,7 +36,7 @@ export function launcherFor(target: Target, platform: NodeJS.Platform): string {
     return `${lines.join('\r\n')}\r\n`;
   }
   const words = commandWords(target);
-  const line = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+  const line = words.map(shellQuoted).join(' ');
   return `#!/bin/sh\n# ${MARK}\nELECTRON_RUN_AS_NODE=1 exec ${line} "$@"\n`;
 }
 

@@ -1,5 +1,6 @@
 // How Ollama is installed here, and so which commands install, start and configure it.
 import { posix, win32 } from 'node:path';
+import { shellQuoted } from '../../platform/processes/command-line';
 import { ollamaAddress } from '../../providers/ollama-address';
 import type { Machine } from './machine';
 
@@ -122,7 +123,5 @@ export function oneLine(steps: string[], platform: NodeJS.Platform): string {
 
 function programWord({ program = 'ollama', platform }: Installation): string {
   if (/^[\w/.-]+$/.test(program)) return program;
-  return platform === 'win32'
-    ? `& '${program.replaceAll("'", "''")}'`
-    : `'${program.replaceAll("'", "'\\''")}'`;
+  return platform === 'win32' ? `& '${program.replaceAll("'", "''")}'` : shellQuoted(program);
 }

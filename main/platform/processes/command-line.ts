@@ -38,3 +38,8 @@ export async function withCommandLine<Result>(
     await rm(file, { force: true }).catch(() => undefined);
   }
 }
+
+/** One word of a shell line, or of git's list of settings. */
+export function shellQuoted(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -3,13 +3,14 @@ import { untilAborted } from '../../core/timing';
 import type { ProcessOutcome } from '../../core/tools';
 import type { Environment } from '../config/home';
 import { createProcessAccess } from '../processes/access';
+import { shellQuoted } from '../processes/command-line';
 import type { ShellCommand } from '../processes/sandbox';
 import { listenersSeenBy } from '../processes/sockets';
 import { Access, type Wish } from './access';
 import { Evidence } from './blocked';
 import { cacheVariables, prepareCaches } from './caches';
 import type { Credentials } from './credentials';
-import { quoted, type Cover, type Enclosure, type Forward, type MakeEnclosure } from './enclosure';
+import type { Cover, Enclosure, Forward, MakeEnclosure } from './enclosure';
 import { takenAsStaged } from './git/as-staged';
 import { SandboxedRepository, type GitAccess } from './git/repository';
 import { machineOf, policyFor, type Policy, type PolicyParts, type PolicySource } from './policy';
@@ -264,7 +265,7 @@ export class Confiner {
       TMPPREFIX: join(temporary, 'zsh'),
       ...(environment.XDG_RUNTIME_DIR && { XDG_RUNTIME_DIR: temporary }),
       GIT_CONFIG_PARAMETERS: list(
-        ...gitSettings.map(quoted),
+        ...gitSettings.map(shellQuoted),
         variables.GIT_CONFIG_PARAMETERS,
         environment.GIT_CONFIG_PARAMETERS,
       ),

@@ -53,8 +53,3 @@ export function runtimeFile(...names: string[]): string {
   const path = join(main, '..', '..', ...names);
   return names[0] === 'vendor' ? unpackedPath(path) : path;
 }
-
-/** One word of a shell line, or of git's list of settings. */
-export function quoted(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
-}

@@ -4,8 +4,9 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import type { Environment } from '../config/home';
+import { shellQuoted } from '../processes/command-line';
 import { runProcess } from '../processes/run';
-import { quoted, runtimeFile, type Confinement, type MakeEnclosure } from './enclosure';
+import { runtimeFile, type Confinement, type MakeEnclosure } from './enclosure';
 import type { Policy } from './policy';
 import type { SandboxFolder } from './sandbox-folder';
 
@@ -70,14 +71,14 @@ export function windowsScript(
   const lines = Object.entries({ ...command.environment, ...variables })
     .filter(([name, value]) => /^[a-z_]\w*$/i.test(name) && value !== undefined)
     .map(([name, value = '']) => {
-      const assignment = `export ${name}=${quoted(value)}`;
+      const assignment = `export ${name}=${shellQuoted(value)}`;
       return name in variables ? assignment : `[ -n "\${${name}+set}" ] || ${assignment}`;
     });
   return [
     ...lines,
-    `cd ${quoted(command.cwd)} || exit`,
+    `cd ${shellQuoted(command.cwd)} || exit`,
     'exec 2>&1',
-    `eval ${quoted(command.line)}`,
+    `eval ${shellQuoted(command.line)}`,
     '',
   ].join('\n');
 }

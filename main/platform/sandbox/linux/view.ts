@@ -3,12 +3,11 @@ import { randomBytes } from 'node:crypto';
 import { open, readlink, rm, writeFile, type FileHandle } from 'node:fs/promises';
 import { pause } from '../../../core/timing';
 import type { ProcessOutcome } from '../../../core/tools';
-import { NO_NUL, TOO_LONG } from '../../processes/command-line';
+import { NO_NUL, shellQuoted, TOO_LONG } from '../../processes/command-line';
 import { withoutInheritedFiles } from '../../processes/inherited-files';
 import { openOutputPipe } from '../../processes/output-pipe';
 import type { ShellCommand } from '../../processes/sandbox';
 import { allProcesses } from '../../processes/sockets';
-import { quoted } from '../enclosure';
 import type { SandboxFolder } from '../sandbox-folder';
 import type { Namespaces } from './namespaces';
 import { Replies } from './replies';
@@ -231,6 +230,6 @@ function requestFor({ program, args, cwd, environment, input }: ShellCommand): s
   if (words.some((word) => Buffer.byteLength(word) > LONGEST_WORD_BYTES)) throw new Error(TOO_LONG);
   // The shell would skip a NUL, and then wait for the byte that it lacks.
   if ([...words, input].some((word) => word?.includes('\0'))) throw new Error(NO_NUL);
-  const start = `exec /usr/bin/env -i -- ${words.map(quoted).join(' ')}`;
-  return `cd ${quoted(cwd)} && ${input === undefined ? start : `printf %s ${quoted(input)} | ${start}`}`;
+  const start = `exec /usr/bin/env -i -- ${words.map(shellQuoted).join(' ')}`;
+  return `cd ${shellQuoted(cwd)} && ${input === undefined ? start : `printf %s ${shellQuoted(input)} | ${start}`}`;
 }
