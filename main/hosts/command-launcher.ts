@@ -5,6 +5,7 @@ import type { InstalledCommand } from '../contract';
 import { CoppiceError, ignoreMissing } from '../core/errors';
 import { Home, type Environment } from '../platform/config/home';
 import { writeAtomically } from '../platform/files/atomic-write';
+import { shellQuoted } from '../platform/processes/command-line';
 
 export interface Target {
   program: string;

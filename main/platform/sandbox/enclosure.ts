@@ -1,9 +1,6 @@
 // What each system's way of confining commands is given.
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
 import type { ProcessOutcome } from '../../core/tools';
 import type { Environment } from '../config/home';
-import { unpackedPath } from '../processes/platform';
 import type { ShellCommand } from '../processes/sandbox';
 import type { Policy } from './policy';
 import type { Proxy } from './proxy';
@@ -46,10 +43,3 @@ export type MakeEnclosure = (folder: SandboxFolder, proxy: Proxy) => Enclosure;
 
 /** How long what was set up for one command is kept for the next. */
 export const LINGER_MS = 60_000;
-
-/** A file of sandbox-runtime's package, where other programs can open it. */
-export function runtimeFile(...names: string[]): string {
-  const main = createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime');
-  const path = join(main, '..', '..', ...names);
-  return names[0] === 'vendor' ? unpackedPath(path) : path;
-}

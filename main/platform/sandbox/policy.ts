@@ -11,7 +11,6 @@ import type { Machine } from '../secrets/places';
 import { cachesRunByOthers } from './caches';
 import { deniedReads } from './denied-reads';
 import { fewer } from './fewer';
-import type { GitAccess } from './git/repository';
 import type { SandboxFolder } from './sandbox-folder';
 
 /** Commands find `from` at `path`. Only Linux can do that. */
@@ -48,8 +47,11 @@ export interface PolicySource {
   branch?: string;
 }
 
+/** What one command gets of the repository. */
+export type GitPaths = Pick<Policy, 'writable' | 'readOnly' | 'standIns'>;
+
 export interface PolicyParts {
-  git: GitAccess;
+  git: GitPaths;
   folder: SandboxFolder;
   caches: string[];
   secrets: { hidden: string[]; readable: string[]; standIns: StandIn[] };

@@ -8,8 +8,8 @@ import type { Environment } from '../config/home';
 import type { Variables } from '../config/keys';
 import { makeAuthority, writeTrust, type Authority, type TrustFiles } from './authority';
 import { withSecrets, type Credential } from './credentials';
-import { runtimeFile } from './enclosure';
 import { REGISTRIES } from './registries';
+import { runtimeFile } from './runtime-file';
 import type { SandboxFolder } from './sandbox-folder';
 
 /** What one running command may do through the proxy. */

@@ -1,5 +1,6 @@
 import { mkdir, readdir, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { isInside } from '../files/real-path';
 import { LINGER_MS } from './enclosure';
 import type { PolicySource } from './policy';
@@ -11,9 +12,9 @@ import type { PolicySource } from './policy';
  */
 export class ReservedFolders {
   readonly #made = new Set<string>();
+  readonly #inTurn = pLimit(1);
   #holders = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #work: Promise<unknown> = Promise.resolve();
 
   /** Returns the folders that are reserved. Must be paired with `letGo`. */
   async hold(source: PolicySource): Promise<string[]> {
@@ -21,7 +22,7 @@ export class ReservedFolders {
     clearTimeout(this.#timer);
     const make = (folder: string) =>
       mkdir(folder, { mode: 0o700 }).then(() => this.#made.add(folder));
-    await this.#next(async () => {
+    await this.#inTurn(async () => {
       const wanted = await foldersToReserve(source, this.#made);
       if (wanted.length === 0 && this.#holders === 1) await this.#remove();
       await Promise.allSettled(wanted.map(make));
@@ -35,17 +36,13 @@ export class ReservedFolders {
 
   async clear(): Promise<void> {
     clearTimeout(this.#timer);
-    await this.#next(async () => this.#holders === 0 && (await this.#remove()));
+    await this.#inTurn(async () => this.#holders === 0 && (await this.#remove()));
   }
 
   /** One that the user has put something into meanwhile stays. */
   async #remove(): Promise<void> {
     await Promise.allSettled([...this.#made].map((folder) => rmdir(folder)));
     this.#made.clear();
-  }
-
-  #next(step: () => Promise<unknown>): Promise<unknown> {
-    return (this.#work = this.#work.then(step));
   }
 }
 

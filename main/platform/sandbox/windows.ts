@@ -6,8 +6,9 @@ import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import type { Environment } from '../config/home';
 import { shellQuoted } from '../processes/command-line';
 import { runProcess } from '../processes/run';
-import { runtimeFile, type Confinement, type MakeEnclosure } from './enclosure';
+import type { Confinement, MakeEnclosure } from './enclosure';
 import type { Policy } from './policy';
+import { runtimeFile } from './runtime-file';
 import type { SandboxFolder } from './sandbox-folder';
 
 /** The sandbox would work here after `setUpWindowsSandbox`. */

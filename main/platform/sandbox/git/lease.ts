@@ -3,14 +3,14 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { Dispose } from '../../../core/emitter';
 import { messageOf } from '../../../core/errors';
 import { parseObject } from '../../../core/json';
 import { Coalescer, pause } from '../../../core/timing';
 import { isThere } from '../../files/entries';
-import { inTurn } from '../../files/in-turn';
-import { tryLock, type Unlock } from '../../files/lock';
+import { tryLock, withLock, type Unlock } from '../../files/lock';
 import { watchFolder } from '../../files/watch-folder';
 import type { Git } from '../../git/git';
 import type { StandIn as Mount } from '../policy';
@@ -46,11 +46,11 @@ export class Lease {
   readonly #inside: { gitFolder: string; commonFolder: string };
   readonly #watches = new Map<string, Dispose>();
   readonly #meanwhile = new Coalescer(WATCH_DELAY_MS, () => this.#follow());
+  readonly #inTurn = pLimit(1);
   #report: Report = { sentences: new Set(), deferred: [] };
   #copies: Mount[] = [];
   #commands = 0;
   #retry: ReturnType<typeof setTimeout> | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
 
   private constructor(
     readonly folder: string,
@@ -103,7 +103,7 @@ export class Lease {
       const own = leases.get(folder);
       if (own) await own.#follow();
       // In turn, so that one that another process is finishing is not taken for one in use.
-      else await inTurn(`${folder}.turn`, () => Lease.#finish(folder, git));
+      else await withLock(`${folder}.turn`, () => Lease.#finish(folder, git));
     }
   }
 
@@ -118,7 +118,7 @@ export class Lease {
 
   /** Before a command, for which it returns the mounts. Must be paired with `leave`. */
   enter(copies: Mount[]): Promise<Mount[]> {
-    return this.#next(async () => {
+    return this.#inTurn(async () => {
       this.#copies = copies;
       // The stand-in serves as it is, and what is wrong is told after the command.
       await this.#agree().catch(() => undefined);
@@ -134,7 +134,7 @@ export class Lease {
   }
 
   leave(): Promise<Report> {
-    return this.#next(async () => {
+    return this.#inTurn(async () => {
       if (--this.#commands === 0) this.#stopWatching();
       const problem = await this.#agreePatiently();
       const report = this.#report;
@@ -151,12 +151,12 @@ export class Lease {
 
   /** Runs `work` if no command is running, and lets none begin meanwhile. */
   ifIdle(work: () => Promise<void>): Promise<void> {
-    return this.#next(async () => (this.#commands === 0 ? work() : undefined));
+    return this.#inTurn(async () => (this.#commands === 0 ? work() : undefined));
   }
 
   /** What could not be brought out stays, for the next process to finish. */
   end(): Promise<void> {
-    return this.#next(async () => {
+    return this.#inTurn(async () => {
       this.#stopWatching();
       leases.delete(this.folder);
       const isNeeded = (await isThere(this.terms.gitFolder)) && (await this.#agreePatiently());
@@ -191,7 +191,7 @@ export class Lease {
 
   /** While a long command runs, the window and the user's git see its commits, and it sees theirs. */
   #follow(): Promise<void> {
-    return this.#next(async () => {
+    return this.#inTurn(async () => {
       if (!leases.has(this.folder)) return;
       await this.#agree(this.#commands === 0).catch(() => undefined);
       if (this.#commands === 0) return;
@@ -226,12 +226,6 @@ export class Lease {
   #unwatch(): void {
     for (const dispose of this.#watches.values()) dispose();
     this.#watches.clear();
-  }
-
-  #next<Result>(step: () => Promise<Result>): Promise<Result> {
-    const result = this.#queue.then(step);
-    this.#queue = result.catch(() => undefined);
-    return result;
   }
 }
 

@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { ignoreMissing } from '../../../core/errors';
 import { parseObject } from '../../../core/json';
 import { writeAtomically } from '../../files/atomic-write';
-import { inTurn } from '../../files/in-turn';
+import { withLock } from '../../files/lock';
 import type { Layout } from '../../git/layout';
 
 const WORKTREE_FILE = 'coppice-sandbox.json';
@@ -54,7 +54,7 @@ export async function readNotes(file: string): Promise<Notes> {
 export async function changeNotes(file: string, change: (notes: Notes) => void): Promise<Notes> {
   // The git folder of a worktree that has been put away must not come back.
   await (file.endsWith(WORKTREE_FILE) ? stat : makeFolder)(dirname(file));
-  return inTurn(file, async () => {
+  return withLock(file, async () => {
     const notes = await readNotes(file);
     const before = JSON.stringify(notes);
     change(notes);

@@ -6,7 +6,7 @@ import { isThere } from '../../files/entries';
 import { isInside, realDestination } from '../../files/real-path';
 import type { Git } from '../../git/git';
 import { findLayout, type Layout } from '../../git/layout';
-import type { PolicySource, StandIn } from '../policy';
+import type { GitPaths, PolicySource, StandIn } from '../policy';
 import { HookFolders } from './hook-folders';
 import { IgnoreList } from './ignore';
 import { Lease } from './lease';
@@ -15,11 +15,7 @@ import { Sightings } from './sightings';
 import { SpareObjects } from './spare-objects';
 import { UserSettingsCache, type UserSettings } from './user-settings';
 
-/** What one command gets of the repository. */
-export interface GitAccess {
-  writable: string[];
-  readOnly: string[];
-  standIns: StandIn[];
+export interface GitAccess extends GitPaths {
   /** As `name=value`. `mounted` are the sandbox's own mounts, which git must pass over. */
   settings(mounted: string[]): Promise<string[]>;
   /** Called once the command has ended. Returns what the model should be told. */

@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import pLimit from 'p-limit';
 import type { SandboxFolder } from '../sandbox-folder';
 import type { Namespaces } from './namespaces';
 import { toLocalPort, wayOut, type Passage } from './passages';
@@ -8,8 +9,8 @@ export const PROXY_PORT = 3128;
 /** The ports inside that lead out: the proxy's, and those of the user's that have been opened. */
 export class WaysOut {
   readonly #ways = new Map<number, Passage>();
+  readonly #inTurn = pLimit(1);
   #generation = 0;
-  #work: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly namespaces: Namespaces,
@@ -19,9 +20,7 @@ export class WaysOut {
 
   /** Opens these and closes the rest. */
   set(localPorts: number[]): Promise<void> {
-    const done = this.#work.then(() => this.#set(new Set([PROXY_PORT, ...localPorts])));
-    this.#work = done.catch(() => undefined);
-    return done;
+    return this.#inTurn(() => this.#set(new Set([PROXY_PORT, ...localPorts])));
   }
 
   async #set(ports: Set<number>): Promise<void> {
