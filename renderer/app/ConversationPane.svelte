@@ -20,9 +20,9 @@
     session: Session;
     /** `undefined` while only the end of the log has been read. */
     current: SessionState | undefined;
-    /** Beside the session's own. */
+    /** Warnings beside the session's own. */
     warnings: string[];
-    /** Stands above the composer. */
+    /** What stands above the composer. */
     children: Snippet;
   }
 
@@ -135,7 +135,7 @@
     <Composer
       bind:this={composer}
       draft={app.draftOf(session.id)}
-      onstop={() => app.act('stop')}
+      onstop={() => app.stop()}
       onapproval={() => (questionCard ? questionCard.focus() : transcript?.focusApproval())}
       {current}
       {onsend}

@@ -1,56 +1,45 @@
 <!-- The dialog that is open for one machine, which need not be the one on screen. -->
 <script lang="ts">
-  import HistoryDialogs from '../history/HistoryDialogs.svelte';
-  import Palette from '../palette/Palette.svelte';
-  import FolderPicker from '../projects/FolderPicker.svelte';
-  import NewAgentDialog from '../projects/NewAgentDialog.svelte';
-  import ProtectionDialogs from '../protection/ProtectionDialogs.svelte';
-  import RaceDialog from '../race/RaceDialog.svelte';
-  import SettingsDialog from '../settings/SettingsDialog.svelte';
-  import ShareDialog from '../sharing/ShareDialog.svelte';
-  import WorktreesDialog from '../worktrees/WorktreesDialog.svelte';
-  import type { App } from './app.svelte';
-  import KeysDialog from './KeysDialog.svelte';
-  import Screens from './Screens.svelte';
+  import SessionMenu from '../history/SessionMenu.svelte';
+  import { commandsOf, entriesOf } from '../palette/entries';
+  import { actionsOf } from './actions';
+  import type { App, OpenDialog } from './app.svelte';
+  import type { Desk } from './desk.svelte';
+  import { DIALOGS } from './dialogs';
+  import RowView from './RowView.svelte';
+  import { spelling } from './shortcuts';
 
-  const { app }: { app: App } = $props();
-  const { navigator, protection } = $derived(app);
-  const { overview } = $derived(navigator);
-  const onclose = () => (app.dialog = undefined);
+  const { desk, app }: { desk: Desk; app: App } = $props();
+  const palette = { entries: () => entriesOf(desk, app), commands: () => commandsOf(app) };
+  const shortcuts = $derived(
+    actionsOf(app).flatMap(({ title, shortcut }): [string, string][] =>
+      shortcut ? [[title, spelling(shortcut)]] : [],
+    ),
+  );
+  const unasked = $derived(
+    app === desk.current ? DIALOGS.find(({ opensItself }) => opensItself?.(app)) : undefined,
+  );
+  const open = $derived(app.dialog ?? unasked);
+  const rowOf = (dialog: OpenDialog) => DIALOGS.find(({ id }) => id === dialog.id);
+
+  function propsOf(dialog: OpenDialog) {
+    const close = () => app.closeDialog(dialog);
+    const context = { app, machines: desk.machines, palette, shortcuts, close };
+    const props = rowOf(dialog)?.props(context, dialog.subject as never);
+    return props && { onclose: close, ...props };
+  }
+
+  $effect(() => {
+    if (app.dialog && !propsOf(app.dialog)) app.closeDialog(app.dialog);
+  });
 </script>
 
-{#if app.dialog?.name === 'settings'}
-  <SettingsDialog
-    session={app.session?.state}
-    project={navigator.project}
-    first={app.dialog.page}
-    {onclose}
-  />
-{:else if app.dialog?.name === 'palette'}
-  <Palette {app} {onclose} />
-{:else if app.dialog?.name === 'race'}
-  <RaceDialog project={app.dialog.project} {onclose} />
-{:else if app.dialog?.name === 'worktrees'}
-  <WorktreesDialog project={app.dialog.project} {onclose} />
-{:else if app.dialog?.name === 'screen'}
-  <Screens screen={app.dialog.screen} session={app.session?.state} {onclose} />
-{:else if app.dialog?.name === 'share'}
-  <ShareDialog {navigator} {onclose} />
-{:else if app.dialog?.name === 'keys'}
-  <KeysDialog {onclose} />
-{:else if app.dialog?.name === 'folder'}
-  <FolderPicker note={app.dialog.note} add={(folder) => navigator.addProject(folder)} {onclose} />
-{:else if app.dialog?.name === 'new_agent'}
-  {#key app.dialog}
-    <NewAgentDialog
-      {overview}
-      project={app.dialog.project}
-      inherited={app.inheritedChoices}
-      start={(...order) => app.startAgent(...order)}
-      {onclose}
-    />
-  {/key}
-{:else if !app.dialog && app === app.desk.current}
-  <ProtectionDialogs {protection} project={navigator.project?.name ?? ''} />
+<!-- Unlike a key block, this gives a dialog that has closed its own props, not its successor's. -->
+{#each open ? [open] : [] as dialog (dialog)}
+  {const row = $derived(rowOf(dialog))}
+  {const props = $derived(propsOf(dialog))}
+  {#if row && props}<RowView component={row.component} {props} />{/if}
+{/each}
+{#if app.history.menu}
+  {#key app.history.menu}<SessionMenu {...app.history.menu} />{/key}
 {/if}
-<HistoryDialogs />

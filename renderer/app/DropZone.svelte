@@ -3,18 +3,17 @@
   import { t } from '../locale';
   import type { App } from './app.svelte';
 
-  const { app }: { app: App } = $props();
-  /** Each element that the pointer enters or leaves reports it. */
+  const { app, local }: { app: App; local: App } = $props();
+  /** How many elements the dragging pointer has entered and not left. */
   let depth = $state(0);
 
   const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes('Files') ?? false;
 
   async function take(file: File, isFolder: boolean) {
-    const { local } = app.desk;
     const path = (isFolder ? local : app).shell.pathOf?.(file);
     if (isFolder) {
       if (path) await local.navigator.addProject(path);
-      else local.dialog = { name: 'folder', note: t.drop.noPath };
+      else local.openDialog('folder', t.drop.noPath);
       return;
     }
     const draft = app.session && app.draftOf(app.session.id);

@@ -2,19 +2,17 @@
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
   import { COMMAND_KEY } from '../ui/keyboard';
-  import { SHORTCUTS, spelling } from './shortcuts';
 
-  const { onclose }: { onclose: () => void } = $props();
-  const names = { ...t.keys, ...t.history.keys };
-  const rows = [
-    ...SHORTCUTS.map((shortcut) => [names[shortcut.action], spelling(shortcut)]),
+  const { shortcuts, onclose }: { shortcuts: [string, string][]; onclose: () => void } = $props();
+  const rows = $derived([
+    ...shortcuts,
     [t.keys.switch_agent, `${COMMAND_KEY} 1…9`],
     [t.keys.stop, 'Esc'],
     [t.keys.mode, 'Shift Tab'],
     [t.keys.newLine, 'Shift Enter'],
     [t.keys.history, '↑ ↓'],
     [t.keys.answer, '1…4'],
-  ];
+  ]);
 </script>
 
 <Dialog title={t.keys.title} {onclose}>

@@ -13,14 +13,15 @@
     current: SessionState | undefined;
     summary: SessionSummary | undefined;
     protection: ProtectionView;
-    /** Of all machines. */
+    onprotection: (dialog: 'trust' | 'sandbox') => void;
+    /** The cards of all machines. */
     cards: Card[];
-    /** Comes first. */
+    /** What stands first in the bar. */
     children: Snippet;
     last: Snippet;
   }
 
-  const { current, summary, protection, cards, children, last }: Props = $props();
+  const { current, summary, protection, onprotection, cards, children, last }: Props = $props();
   const services = useServices();
   const { shell, toasts } = services;
   const { figures } = useAgents();
@@ -55,7 +56,7 @@
       <span class="coordinator" title={t.teams.coordinatorHint}>{t.teams.coordinator}</span>
     {/if}
     {#each current.statusItems as item, index (index)}<span class="clip">{item}</span>{/each}
-    <ProtectionStatus {protection} />
+    <ProtectionStatus {protection} onopen={onprotection} />
     <button class="clip minor" title={t.statusBar.copyId} onclick={() => copy(id)}>
       {t.statusBar.session(id.slice(0, 8))}
     </button>

@@ -1,30 +1,27 @@
 <script lang="ts">
-  import FileDiff from '@lucide/svelte/icons/file-diff';
   import GitBranch from '@lucide/svelte/icons/git-branch';
   import PanelLeft from '@lucide/svelte/icons/panel-left';
-  import SquareTerminal from '@lucide/svelte/icons/square-terminal';
   import type { Snippet } from 'svelte';
   import { useHistory } from '../history/history.svelte';
   import MenuButton from '../history/MenuButton.svelte';
   import { t } from '../locale';
   import MachineLabel from '../ui/MachineLabel.svelte';
-  import type { Layout, Pane } from './layout.svelte';
+  import type { Layout } from './layout.svelte';
+  import type { PaneRow } from './panes';
 
   interface Props {
     layout: Layout;
-    /** Absent while no session is open. */
+    /** The title of the session that is open, if one is. */
     title?: string;
+    /** The panes that can stand beside its conversation. */
+    panes?: PaneRow[];
     branch?: string | null;
     children?: Snippet;
   }
 
-  const { layout, title, branch, children }: Props = $props();
+  const { layout, title, panes = [], branch, children }: Props = $props();
   const history = useHistory();
-  const PANES: Pane[] = ['conversation', 'changes', 'terminal'];
-  const TOGGLES = [
-    { pane: 'changes', Icon: FileDiff },
-    { pane: 'terminal', Icon: SquareTerminal },
-  ] as const;
+  const tabs = $derived([{ id: 'conversation', title: t.panes.conversation } as const, ...panes]);
 </script>
 
 <header class="row" data-actions>
@@ -32,7 +29,7 @@
     class="icon-button"
     aria-label={t.sidebar.show}
     title={t.sidebar.show}
-    onclick={() => layout.toggle('sidebar')}
+    onclick={() => layout.toggleSidebar()}
   >
     <PanelLeft size={15} />
   </button>
@@ -44,24 +41,24 @@
       <GitBranch size={12} /><span class="mono clip">{branch}</span>
     </span>{/if}
   <div class="extras row">{@render children?.()}</div>
-  {#each title && !layout.tabbed ? TOGGLES : [] as { pane, Icon } (pane)}
-    {const label = $derived(t.panes.toggle(t.panes[pane]))}
+  {#each layout.tabbed ? [] : panes as pane (pane.id)}
+    {const label = $derived(t.panes.toggle(pane.title))}
     <button
       class="icon-button"
       aria-label={label}
       title={label}
-      aria-pressed={layout.shows(pane)}
-      onclick={() => layout.toggle(pane)}
+      aria-pressed={layout.shows(pane.id)}
+      onclick={() => layout.toggle(pane.id)}
     >
-      <Icon size={15} />
+      <pane.icon size={15} />
     </button>
   {/each}
 </header>
 {#if title && layout.tabbed}
   <div role="tablist">
-    {#each PANES as pane (pane)}
-      <button role="tab" aria-selected={layout.shows(pane)} onclick={() => layout.show(pane)}>
-        {t.panes[pane]}
+    {#each tabs as pane (pane.id)}
+      <button role="tab" aria-selected={layout.shows(pane.id)} onclick={() => layout.show(pane.id)}>
+        {pane.title}
       </button>
     {/each}
   </div>

@@ -1,9 +1,10 @@
 <script lang="ts">
   import { t } from '../locale';
-  import { SHORTCUTS, spelling } from './shortcuts';
+  import { DIALOGS } from './dialogs';
+  import { spelling } from './shortcuts';
 
   const { onchoose }: { onchoose: () => void } = $props();
-  const HINTS = ['palette', 'settings', 'keys'] as const;
+  const hints = DIALOGS.filter(({ id }) => id === 'palette' || id === 'settings' || id === 'keys');
 </script>
 
 <div class="welcome">
@@ -12,9 +13,8 @@
   <p class="dim">{t.welcome.text}</p>
   <button class="button primary" onclick={onchoose}>{t.welcome.choose}</button>
   <div class="hints dim">
-    {#each HINTS as name (name)}
-      {const shortcut = SHORTCUTS.find(({ action }) => action === name)}
-      <span>{t.keys[name]}</span><span class="pill">{shortcut && spelling(shortcut)}</span>
+    {#each hints as { id, title, shortcut } (id)}
+      <span>{title}</span><span class="pill">{shortcut && spelling(shortcut)}</span>
     {/each}
   </div>
 </div>

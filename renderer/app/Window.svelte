@@ -4,7 +4,6 @@
   import { t } from '../locale';
   import Sidebar from '../projects/Sidebar.svelte';
   import MachineBanner from '../remote/MachineBanner.svelte';
-  import MachinesDialog from '../remote/MachinesDialog.svelte';
   import { theme } from '../settings/theme.svelte';
   import SharingStatus from '../sharing/SharingStatus.svelte';
   import { isComposing } from '../ui/keyboard';
@@ -13,11 +12,12 @@
   import Splitter from '../ui/Splitter.svelte';
   import ToastList from '../ui/ToastList.svelte';
   import UpdateNotice from '../updates/UpdateNotice.svelte';
+  import { act, actionFor } from './actions';
   import type { Desk } from './desk.svelte';
   import Dialogs from './Dialogs.svelte';
   import DropZone from './DropZone.svelte';
   import MachineScope from './MachineScope.svelte';
-  import { shortcutFor } from './shortcuts';
+  import { agentNumberOf } from './shortcuts';
   import StatusBar from './StatusBar.svelte';
   import TitleBar from './TitleBar.svelte';
   import Welcome from './Welcome.svelte';
@@ -60,14 +60,16 @@
   function onkeydown(event: KeyboardEvent) {
     // A terminal, a list or a dialog that has a use for the key comes first.
     if (event.defaultPrevented || isComposing(event)) return;
-    // Its keys come here when the control that had the focus has gone.
+    // A dialog's keys come here when the control that had the focus has gone.
     if (document.querySelector('dialog[open]')) return;
-    const shortcut = shortcutFor(event);
-    if (shortcut === undefined) return;
+    const [action, number] = [actionFor(desk, event), agentNumberOf(event)];
+    if (event.key === 'Escape') desk.acting.stop();
+    else if (number) {
+      const listed = desk.listed[number - 1];
+      listed?.app.open(listed.sessionId);
+    } else if (action) act(desk, action);
+    else return;
     event.preventDefault();
-    if (typeof shortcut === 'string') return desk.act(shortcut);
-    const listed = desk.listed[shortcut - 1];
-    listed?.app.open(listed.sessionId);
   }
 </script>
 
@@ -85,10 +87,10 @@
   {#if backend.status === 'lost' || backend.status === 'refused'}
     <p class="banner" role="alert">{t.connection[backend.status]}</p>
   {:else}
-    <MachineBanner {machines} machineId={app.id} />
+    <MachineBanner {machines} machineId={app.id} onmanage={() => act(desk, 'connect')} />
   {/if}
   <div class="middle">
-    {#if layout.shows('sidebar')}
+    {#if layout.showsSidebar}
       <div
         class={['sidebar', { drawer: layout.tabbed }]}
         style:width="{layout.sidebarWidth.value}px"
@@ -96,7 +98,7 @@
         <Sidebar {desk} />
       </div>
       {#if layout.tabbed}
-        <button class="shade" aria-label={t.common.close} onclick={() => layout.toggle('sidebar')}
+        <button class="shade" aria-label={t.common.close} onclick={() => layout.toggleSidebar()}
         ></button>
       {:else}
         <Splitter label={t.sidebar.resize} onmove={(width) => layout.resizeSidebar(width)} />
@@ -105,7 +107,7 @@
     <main>
       {#key app}<MachineScope {app}>
           {#if navigator.showsBoard}
-            <BoardView {app} />
+            <BoardView {desk} {app} />
           {:else if app.session}
             {#key app.session}<Workspace {app} session={app.session} />{/key}
           {:else}
@@ -113,7 +115,7 @@
             {#if overview.problem}
               <Placeholder kind="error" title={overview.problem} />
             {:else if overview.projects}
-              <Welcome onchoose={() => app.act('add_project')} />
+              <Welcome onchoose={() => app.askForProject()} />
             {:else if backend.status !== 'refused' && machines.find(app.id)?.status !== 'failed'}
               <Placeholder kind="loading" title={t.connection.connecting} />
             {/if}
@@ -122,7 +124,13 @@
     </main>
   </div>
   {#key app}<MachineScope {app}>
-      <StatusBar current={app.session?.state} summary={navigator.shown} {protection} {cards}>
+      <StatusBar
+        current={app.session?.state}
+        summary={navigator.shown}
+        {protection}
+        {cards}
+        onprotection={(id) => app.openDialog(id)}
+      >
         {#each desk.apps as each (each)}<MachineScope app={each}>
             <SharingStatus />
           </MachineScope>{/each}
@@ -132,10 +140,9 @@
 </div>
 
 {#each desk.apps as each (each)}
-  <MachineScope app={each}><Dialogs app={each} /></MachineScope>
+  <MachineScope app={each}><Dialogs {desk} app={each} /></MachineScope>
 {/each}
-{#if machines.showsDialog}<MachinesDialog {machines} />{/if}
-<DropZone {app} />
+<DropZone {app} local={desk.local} />
 <ToastList />
 
 <style>

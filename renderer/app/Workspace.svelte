@@ -1,10 +1,8 @@
-<!-- One session: conversation, changes and terminal side by side. -->
+<!-- One session: its conversation, and the panes beside it. -->
 <script lang="ts">
   import { tick, untrack } from 'svelte';
-  import type { RestoreResult } from '../backend/contract';
   import { isInWorktree } from '../board/board.svelte';
   import { Changes } from '../changes/changes.svelte';
-  import ChangesPane from '../changes/ChangesPane.svelte';
   import CheckControls from '../checks/CheckControls.svelte';
   import type { Session } from '../conversation/session.svelte';
   import LandingControls from '../landing/LandingControls.svelte';
@@ -12,19 +10,18 @@
   import ConflictNote from '../review/ConflictNote.svelte';
   import Proposals from '../sharing/Proposals.svelte';
   import Watchers from '../sharing/Watchers.svelte';
-  import TerminalPane from '../terminals/TerminalPane.svelte';
   import { provideFileLinks } from '../ui/file-links';
   import Placeholder from '../ui/Placeholder.svelte';
   import Splitter from '../ui/Splitter.svelte';
-  import RestoreDialog from '../undo/RestoreDialog.svelte';
   import { provideTimeTravel } from '../undo/time-travel';
   import DevServer from '../worktrees/DevServer.svelte';
   import GoneNotice from '../worktrees/GoneNotice.svelte';
   import WorktreeNotice from '../worktrees/WorktreeNotice.svelte';
   import { belongsTo, worktreeOf, worktreesOf } from '../worktrees/worktrees.svelte';
-  import WorktreesDialog from '../worktrees/WorktreesDialog.svelte';
   import type { App } from './app.svelte';
   import ConversationPane from './ConversationPane.svelte';
+  import { panesOf } from './panes';
+  import SidePanes from './SidePanes.svelte';
   import TitleBar from './TitleBar.svelte';
 
   const props: { app: App; session: Session } = $props();
@@ -38,7 +35,6 @@
   const summary = $derived(app.navigator.overview.session(session.id));
   const project = $derived(app.navigator.overview.project(summary?.projectId));
   const folder = $derived(project?.folder ?? '');
-  let managing = $state(false);
   const worktree = $derived(
     summary && folder ? worktreeOf(app.backend, folder, summary) : undefined,
   );
@@ -49,14 +45,14 @@
       !worktree &&
       !!worktreesOf(app.backend, folder),
   );
-  /** Its path may be another worktree's by now, whose files are not this conversation's to show. */
+  /** Whether the worktree is gone. Its path may be another's by now, whose files must not show. */
   let isGone = $state(false);
-  const both = $derived(layout.shows('changes') && layout.shows('terminal'));
-  const hasSide = $derived(!isGone && (layout.shows('changes') || layout.shows('terminal')));
-  const cwd = $derived(session.state?.cwd);
+  const panes = $derived(panesOf(app));
+  const shown = $derived(isGone ? [] : panes.filter(({ id }) => layout.shows(id)));
+  const share = $derived(layout.conversationShare(shown.length));
 
   provideTimeTravel({
-    restore: (target) => (app.restoring = target),
+    restore: (target) => app.previewRestore(target),
     fork: (entryId) => void app.fork(entryId).catch(app.toasts.report),
   });
 
@@ -68,19 +64,11 @@
       open: ({ path, line }) => void changes.openInEditor(path, line).catch(app.toasts.report),
     });
 
-  async function quote(text: string) {
-    app.draftOf(session.id).quote(t.terminal.quoted, text);
+  async function quote(heading: string, text: string) {
+    app.draftOf(session.id).quote(heading, text);
     layout.show('conversation');
     await tick();
     app.conversation?.focus();
-  }
-
-  function restored({ draft, queued, regained }: RestoreResult) {
-    const composed = app.draftOf(session.id);
-    if (regained) composed.withdraw(regained);
-    composed.restore(draft ? [draft, ...queued] : queued);
-    app.restoring = undefined;
-    void tick().then(() => app.conversation?.focus());
   }
 
   $effect(() => {
@@ -92,7 +80,6 @@
       () => undefined,
     );
   });
-  $effect(() => () => (app.restoring = undefined));
   void session.glimpse();
   $effect(() => session.follow());
   $effect(() => changes.follow());
@@ -101,6 +88,7 @@
 <TitleBar
   {layout}
   {title}
+  {panes}
   branch={!isGone && changes.state?.state === 'ready' ? changes.state.branch : null}
 >
   <Watchers sessionId={session.id} />
@@ -116,8 +104,8 @@
   <Placeholder kind="error" title={t.conversation.cannotOpen} text={session.problem} />
 {:else}
   <div class="panes">
-    {#if layout.shows('conversation') || isGone}
-      <section style:flex={hasSide ? `0 0 ${layout.conversationShare.value * 100}%` : 1}>
+    {#if layout.shows('conversation') || shown.length === 0}
+      <section style:flex={shown.length > 0 ? `0 0 ${share.value * 100}%` : 1}>
         {#if session.state || session.rows.length > 0}
           <ConversationPane
             {app}
@@ -128,7 +116,7 @@
             {#if worktree}<WorktreeNotice
                 {folder}
                 {worktree}
-                onmanage={() => (managing = true)}
+                onmanage={() => app.openDialog('worktrees', project)}
               />{/if}
             {#if isGone && summary}
               <GoneNotice {folder} session={summary} onopen={(id) => app.open(id)} />
@@ -139,53 +127,17 @@
           <Placeholder kind="loading" title={t.common.loading} />
         {/if}
       </section>
-      {#if hasSide}
+      {#if shown.length > 0}
         <Splitter
           label={t.panes.resize(t.panes.conversation)}
-          onmove={(_offset, share) => layout.resize('conversationShare', share)}
+          onmove={(_offset, moved) => layout.resize(share, moved)}
         />
       {/if}
     {/if}
-    {#if hasSide}
-      <div class={['panes', { stacked: layout.stacked }]}>
-        {#if layout.shows('changes')}
-          <section
-            aria-label={t.panes.changes}
-            style:flex={both ? `0 0 ${layout.changesShare.value * 100}%` : 1}
-          >
-            <ChangesPane {changes} />
-          </section>
-        {/if}
-        {#if both}
-          <Splitter
-            label={t.panes.resize(t.panes.changes)}
-            stacked={layout.stacked}
-            onmove={(_offset, share) => layout.resize('changesShare', share)}
-          />
-        {/if}
-        {#if layout.shows('terminal')}
-          <section class="shell" aria-label={t.panes.terminal}>
-            {#if cwd}<TerminalPane
-                sessionId={session.id}
-                {cwd}
-                onquote={quote}
-                bind:wantsFocus={layout.terminalWantsFocus}
-              />{/if}
-          </section>
-        {/if}
-      </div>
+    {#if shown.length > 0}
+      <SidePanes {layout} {shown} context={{ session, changes, quote }} />
     {/if}
   </div>
-{/if}
-
-{#if managing && project}<WorktreesDialog {project} onclose={() => (managing = false)} />{/if}
-{#if app.restoring}
-  <RestoreDialog
-    sessionId={session.id}
-    target={app.restoring}
-    ondone={restored}
-    onclose={() => (app.restoring = undefined)}
-  />
 {/if}
 
 <style>
@@ -196,11 +148,7 @@
     min-width: 0;
     min-height: 0;
   }
-  .stacked,
   section {
     flex-direction: column;
-  }
-  .shell {
-    background: var(--sidebar);
   }
 </style>

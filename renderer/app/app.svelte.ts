@@ -1,6 +1,13 @@
-import { untrack } from 'svelte';
+import { tick, untrack } from 'svelte';
 import type { Backend } from '../backend/backend.svelte';
-import type { Choices, CommandResult, Project, RestoreTarget, Screen } from '../backend/contract';
+import type {
+  Choices,
+  CommandResult,
+  Project,
+  RestoreResult,
+  RestoreTarget,
+  Screen,
+} from '../backend/contract';
 import type { Shell } from '../backend/shell';
 import type { Attention } from '../board/attention.svelte';
 import { Board } from '../board/board.svelte';
@@ -12,13 +19,11 @@ import { History, type SessionAction } from '../history/history.svelte';
 import { t } from '../locale';
 import { Navigator } from '../projects/navigator.svelte';
 import { ProtectionView } from '../protection/protection.svelte';
-import { copyDiagnostics } from '../settings/diagnostics';
-import type { Page } from '../settings/pages';
 import type { OtherMachine, Services } from '../ui/services';
+import type { Stored } from '../ui/stored.svelte';
 import type { Toasts } from '../ui/toasts.svelte';
-import type { Desk } from './desk.svelte';
+import type { DialogId, DialogRequest } from './dialogs';
 import type { Layout } from './layout.svelte';
-import type { Action } from './shortcuts';
 
 /** What the conversation on screen can be asked to do. */
 export interface ConversationControls {
@@ -29,15 +34,27 @@ export interface ConversationControls {
   command(name: string, options: { needsArgument: boolean }): void;
 }
 
-type OpenDialog =
-  | { name: 'keys' | 'folder' | 'palette' | 'share'; note?: string }
-  | { name: 'settings'; page?: Page }
-  | { name: 'new_agent' | 'race' | 'worktrees'; project: Project }
-  | { name: 'screen'; screen: Exclude<Screen, 'share'> };
+/** What the `App`s of all machines share. */
+export interface Shared {
+  shell: Shell;
+  toasts: Toasts;
+  layout: Layout;
+  attention: Attention;
+  onBoard: Stored<boolean>;
+  /** The id of the machine that was last turned to. */
+  chosen: Stored<string>;
+  /** The `App` that fills the window. */
+  current: object;
+}
+
+export interface OpenDialog {
+  id: DialogId;
+  subject?: unknown;
+}
 
 /** The window's state for one machine, and all that keys, menus and commands can have it do. */
 export class App implements Services, Agents {
-  /** The machine's, which is empty for this one. */
+  /** The machine's id, which is empty for the machine that the window runs on. */
   readonly id: string;
   readonly shell: Shell;
   readonly toasts: Toasts;
@@ -49,15 +66,13 @@ export class App implements Services, Agents {
   readonly attention: Attention;
   readonly history: History;
   readonly session: Session | undefined;
-  dialog = $state.raw<OpenDialog>();
-  /** What the preview that is open is about. */
-  restoring = $state.raw<RestoreTarget>();
   conversation: ConversationControls | undefined;
+  #dialog = $state.raw<OpenDialog>();
   readonly #drafts = new Map<string, Draft>();
   readonly #sessionId: string | undefined;
 
   constructor(
-    readonly desk: Desk,
+    desk: Shared,
     readonly backend: Backend,
     readonly machine?: OtherMachine,
   ) {
@@ -84,9 +99,10 @@ export class App implements Services, Agents {
     this.history = new History(this, {
       overview: this.navigator.overview,
       shownId: () => this.#sessionId,
+      ask: (action, session) => this.openDialog(action, session),
       open: (sessionId, finding) => {
         this.open(sessionId);
-        if (finding) this.#find(finding);
+        if (finding) this.find(finding);
       },
     });
   }
@@ -97,12 +113,26 @@ export class App implements Services, Agents {
     return draft;
   }
 
+  get dialog(): OpenDialog | undefined {
+    return this.#dialog;
+  }
+
+  /** Takes the place of the dialog that is open, unless that is the very one. */
+  openDialog(...[id, subject]: DialogRequest): void {
+    if (this.#dialog?.id !== id || this.#dialog.subject !== subject) this.#dialog = { id, subject };
+  }
+
+  /** A dialog may ask for this late, when its work ends, and must not close its successor. */
+  closeDialog(dialog: OpenDialog): void {
+    if (this.#dialog === dialog) this.#dialog = undefined;
+  }
+
   openSettings(): void {
-    this.dialog = { name: 'settings' };
+    this.openDialog('settings');
   }
 
   openScreen(screen: Screen): void {
-    this.dialog = screen === 'share' ? { name: screen } : { name: 'screen', screen };
+    this.openDialog(screen);
   }
 
   open(sessionId: string): void {
@@ -116,11 +146,19 @@ export class App implements Services, Agents {
   }
 
   askForAgent(project: Project | undefined = this.navigator.project): void {
-    if (project) this.dialog = { name: 'new_agent', project };
-    else this.act('add_project');
+    if (project) this.openDialog('agent', project);
+    else this.askForProject();
   }
 
-  /** Opens it at once. Its task waits in the engine for as long as a worktree is being set up. */
+  askForProject(): void {
+    if (!this.shell.pickFolder) return this.openDialog('folder');
+    this.shell
+      .pickFolder()
+      .then((folder) => (folder ? this.navigator.addProject(folder) : undefined))
+      .catch(this.toasts.report);
+  }
+
+  /** Opens the agent at once. The engine holds its first message while a worktree is set up. */
   async startAgent(
     project: Project,
     cwd: string,
@@ -144,35 +182,46 @@ export class App implements Services, Agents {
       : {};
   }
 
-  act(action: Action): void {
-    const acts: Record<Action, () => unknown> = {
-      new_agent: () => this.askForAgent(),
-      board: () => this.#showBoard(),
-      add_project: () => this.#pickProject().catch(this.toasts.report),
-      connect: () => (this.desk.machines.showsDialog = true),
-      settings: () => this.openSettings(),
-      share: () => this.openScreen('share'),
-      keys: () => (this.dialog = { name: 'keys' }),
-      palette: () => (this.dialog = { name: 'palette' }),
-      copy_diagnostics: () => copyDiagnostics(this),
-      toggle_sidebar: () => this.layout.toggle('sidebar'),
-      toggle_changes: () => this.layout.toggle('changes'),
-      toggle_terminal: () => this.#toggleTerminal(),
-      toggle_folds: () => this.conversation?.toggleFolds(),
-      find: () => this.#find({}),
-      search: () => this.history.search(),
-      previous_message: () => this.conversation?.toOwnMessage(-1),
-      next_message: () => this.conversation?.toOwnMessage(1),
-      stop: () => this.#stop().catch(this.toasts.report),
-    };
-    acts[action]();
+  showBoard(): void {
+    this.navigator.openBoard();
+    // Closes the drawer.
+    this.layout.show('conversation');
+  }
+
+  /** Stops the agent on screen, whose queued messages go back to its composer. */
+  stop(): void {
+    if (!this.session?.busy) return;
+    const sessionId = this.session.id;
+    this.navigator.unsent.forgetSent(sessionId);
+    this.backend
+      .call('session/stop', { sessionId })
+      .then((queued) => this.draftOf(sessionId).restore(queued), this.toasts.report);
+  }
+
+  /** Where there is no conversation to look in, all sessions are searched. */
+  find(finding: Finding): void {
+    if (!this.session || !this.navigator.shown?.title) return this.history.search(finding.text);
+    this.layout.show('conversation');
+    this.session.finding = finding;
+  }
+
+  previewRestore(target: RestoreTarget): void {
+    if (this.session) this.openDialog('restore', { sessionId: this.session.id, target });
+  }
+
+  /** Puts the messages that a restore took out of the conversation into the composer. */
+  takeRestored(sessionId: string, { draft, queued, regained }: RestoreResult): void {
+    const composed = this.draftOf(sessionId);
+    if (regained) composed.withdraw(regained);
+    composed.restore(draft ? [draft, ...queued] : queued);
+    void tick().then(() => this.conversation?.focus());
   }
 
   /** Does what a slash command has asked of the window. */
   async perform({ action }: CommandResult): Promise<void> {
     if (action?.type === 'new_session') await this.#startAfresh();
     else if (action?.type === 'open_session') await this.navigator.resume(action.sessionId);
-    else if (action?.type === 'undo' || action?.type === 'redo') this.restoring = action;
+    else if (action?.type === 'undo' || action?.type === 'redo') this.previewRestore(action);
     else if (action?.type === 'open') this.openScreen(action.screen);
     else if (action?.type === 'history') await this.#performInHistory(action.task, action.text);
     else if (action?.type === 'fork') await this.fork();
@@ -197,47 +246,14 @@ export class App implements Services, Agents {
 
   async #performInHistory(action: SessionAction | 'search' | 'find', text?: string): Promise<void> {
     if (action === 'search') this.history.search(text);
-    else if (action === 'find') this.#find({ text: text || undefined });
+    else if (action === 'find') this.find({ text: text || undefined });
     else if (this.#sessionId) await this.history.perform(action, this.#sessionId);
-  }
-
-  /** Where there is no conversation to look in, all of them are searched. */
-  #find(finding: Finding): void {
-    if (!this.session || !this.navigator.shown?.title) return this.history.search(finding.text);
-    this.layout.show('conversation');
-    this.session.finding = finding;
   }
 
   async #startAfresh(): Promise<void> {
     const { project, active } = this.navigator;
     if (project)
       await this.startAgent(project, active?.cwd ?? project.folder, this.inheritedChoices, '');
-  }
-
-  #showBoard(): void {
-    this.navigator.openBoard();
-    // Closes the drawer.
-    this.layout.show('conversation');
-  }
-
-  async #stop(): Promise<void> {
-    if (!this.session?.busy) return;
-    const sessionId = this.session.id;
-    this.navigator.unsent.forgetSent(sessionId);
-    this.draftOf(sessionId).restore(await this.backend.call('session/stop', { sessionId }));
-  }
-
-  async #pickProject(): Promise<void> {
-    if (!this.shell.pickFolder) return void (this.dialog = { name: 'folder' });
-    const folder = await this.shell.pickFolder();
-    if (folder) await this.navigator.addProject(folder);
-  }
-
-  /** From elsewhere the key leads into the terminal, and from inside it hides it. */
-  #toggleTerminal(): void {
-    if (!document.activeElement?.closest('.xterm')) return this.layout.show('terminal');
-    this.layout.toggle('terminal');
-    this.conversation?.focus();
   }
 
   #showConversation(): void {

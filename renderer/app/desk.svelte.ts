@@ -4,35 +4,33 @@ import { Attention } from '../board/attention.svelte';
 import { Machines } from '../remote/machines.svelte';
 import { Stored } from '../ui/stored.svelte';
 import { Toasts } from '../ui/toasts.svelte';
-import { App } from './app.svelte';
-import { Layout } from './layout.svelte';
-import type { Action } from './shortcuts';
+import { App, type Shared } from './app.svelte';
+import type { Layout } from './layout.svelte';
 
 /** What the window has once, however many machines it shows. Each machine has an `App`. */
-export class Desk {
+export class Desk implements Shared {
   readonly toasts = new Toasts();
-  readonly layout = new Layout();
   readonly onBoard = new Stored('onBoard', false);
-  /** The id of the machine that was last turned to. This one's is empty. */
+  /** The id of the machine that was last turned to. The local machine's is empty. */
   readonly chosen = new Stored('machine', '');
   readonly attention: Attention;
   readonly local: App;
-  readonly machines: Machines;
+  readonly machines: Machines<App>;
   readonly apps: App[];
-  /** The one whose session, or whose lack of one, fills the window. */
+  /** The `App` whose session, or whose lack of one, fills the window. */
   readonly current: App;
   hasFocus = $state(document.hasFocus());
 
   constructor(
     backend: Backend,
     readonly shell: Shell,
+    readonly layout: Layout,
   ) {
     this.attention = new Attention(shell, () => this.inView);
     this.local = new App(this, backend);
     this.machines = new Machines(backend, (...machine) => new App(this, ...machine));
     this.apps = $derived([this.local, ...this.machines.apps]);
     this.current = $derived(this.#pick());
-    shell.onMenu?.((action) => this.act(action));
     shell.onOpen((id) => this.apps.find((app) => app.navigator.overview.session(id))?.open(id));
   }
 
@@ -42,7 +40,7 @@ export class Desk {
     return this.current.navigator.showsBoard ? 'board' : this.current.session?.id;
   }
 
-  /** In the sidebar's order. */
+  /** The sessions of all machines, in the sidebar's order. */
   get listed(): { app: App; sessionId: string }[] {
     return this.apps.flatMap((app) =>
       app.navigator.allListed.map(({ id }) => ({ app, sessionId: id })),
@@ -55,13 +53,14 @@ export class Desk {
     );
   }
 
-  /** The current one, unless that is still being connected to, or has no project. */
+  /** The current `App`, unless its machine is still being connected to, or has no project. */
   get withProject(): App | undefined {
     return [this.current, ...this.apps].find(({ navigator }) => navigator.project);
   }
 
-  act(action: Action): void {
-    (action === 'add_project' ? this.local : (this.withProject ?? this.local)).act(action);
+  /** The `App` that keys and menus are meant for. */
+  get acting(): App {
+    return this.withProject ?? this.local;
   }
 
   #pick(): App {

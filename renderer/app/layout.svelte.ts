@@ -1,68 +1,86 @@
+import type { FocusWish } from '../ui/keyboard';
 import { Media, narrow } from '../ui/media.svelte';
 import { Stored } from '../ui/stored.svelte';
-
-export type Pane = 'conversation' | 'changes' | 'terminal';
+import type { PaneId, PaneRow } from './panes';
 
 const medium = new Media('width < 1300px');
 
 const clamp = (value: number, least: number, most: number) =>
   Math.min(most, Math.max(least, value));
 
+class PaneState implements FocusWish {
+  readonly isOpen: Stored<boolean>;
+  /** The pane's share of the room that it divides with the panes after it. */
+  readonly share: Stored<number>;
+  wantsFocus = $state(false);
+
+  constructor(id: string, startsOpen: boolean) {
+    this.isOpen = new Stored(`layout.${id}`, startsOpen);
+    this.share = new Stored(`layout.${id}Share`, 0.58);
+  }
+}
+
 /** Which panes are shown, and how large. */
 export class Layout {
   readonly sidebarWidth = new Stored('layout.sidebarWidth', 248);
-  /** The changes' share of what they divide with the terminal. */
-  readonly changesShare = new Stored('layout.changesShare', 0.58);
-  terminalWantsFocus = $state(false);
-  readonly #open = {
-    sidebar: new Stored('layout.sidebar', true),
-    changes: new Stored('layout.changes', true),
-    terminal: new Stored('layout.terminal', true),
-  };
+  readonly panes: Record<PaneId, PaneState>;
+  readonly #sidebarIsOpen = new Stored('layout.sidebar', true);
   readonly #shareOfThree = new Stored('layout.shareOfThree', 0.4);
   readonly #shareOfTwo = new Stored('layout.shareOfTwo', 0.52);
-  #tab = $state<Pane>('conversation');
-  #drawerOpen = $state(false);
+  #tab = $state<PaneId | 'conversation'>('conversation');
+  #drawerIsOpen = $state(false);
 
-  /** The panes are tabs, and the sidebar is a drawer. */
+  constructor(rows: Pick<PaneRow, 'id' | 'startsOpen'>[]) {
+    const states = rows.map(({ id, startsOpen = false }) => [id, new PaneState(id, startsOpen)]);
+    this.panes = Object.fromEntries(states) as Record<PaneId, PaneState>;
+  }
+
+  /** Whether the panes are tabs, and the sidebar is a drawer. */
   get tabbed(): boolean {
     return narrow.matches;
   }
 
-  /** The terminal lies under the changes. */
+  /** Whether the side panes lie above each other, in one column. */
   get stacked(): boolean {
     return medium.matches;
   }
 
-  /** The conversation's share of the width, which depends on how many columns there are. */
-  get conversationShare(): Stored<number> {
-    const threeColumns = !this.stacked && this.shows('changes') && this.shows('terminal');
-    return threeColumns ? this.#shareOfThree : this.#shareOfTwo;
+  get showsSidebar(): boolean {
+    return this.tabbed ? this.#drawerIsOpen : this.#sidebarIsOpen.value;
   }
 
-  shows(part: Pane | 'sidebar'): boolean {
-    if (this.tabbed) return part === 'sidebar' ? this.#drawerOpen : part === this.#tab;
-    return part === 'conversation' || this.#open[part].value;
+  /** The conversation's share of the width, which is smaller beside several columns. */
+  conversationShare(sidePanes: number): Stored<number> {
+    return sidePanes > 1 && !this.stacked ? this.#shareOfThree : this.#shareOfTwo;
   }
 
-  show(pane: Pane): void {
-    [this.#tab, this.#drawerOpen] = [pane, false];
-    if (pane !== 'conversation' && !this.tabbed) this.#open[pane].value = true;
-    this.terminalWantsFocus = pane === 'terminal';
+  shows(id: PaneId | 'conversation'): boolean {
+    if (this.tabbed) return id === this.#tab;
+    return id === 'conversation' || this.panes[id].isOpen.value;
   }
 
-  toggle(part: 'sidebar' | 'changes' | 'terminal'): void {
-    if (part === 'sidebar' && this.tabbed) this.#drawerOpen = !this.#drawerOpen;
-    else if (part !== 'sidebar' && !this.shows(part)) this.show(part);
+  show(id: PaneId | 'conversation'): void {
+    [this.#tab, this.#drawerIsOpen] = [id, false];
+    if (id !== 'conversation' && !this.tabbed) this.panes[id].isOpen.value = true;
+    for (const [each, pane] of Object.entries(this.panes)) pane.wantsFocus = each === id;
+  }
+
+  toggle(id: PaneId): void {
+    if (!this.shows(id)) this.show(id);
     else if (this.tabbed) this.show('conversation');
-    else this.#open[part].value = !this.#open[part].value;
+    else this.panes[id].isOpen.value = false;
+  }
+
+  toggleSidebar(): void {
+    if (this.tabbed) this.#drawerIsOpen = !this.#drawerIsOpen;
+    else this.#sidebarIsOpen.value = !this.#sidebarIsOpen.value;
   }
 
   resizeSidebar(width: number): void {
     this.sidebarWidth.value = clamp(Math.round(width), 180, 420);
   }
 
-  resize(share: 'conversationShare' | 'changesShare', value: number): void {
-    this[share].value = clamp(value, 0.2, 0.8);
+  resize(share: Stored<number>, value: number): void {
+    share.value = clamp(value, 0.2, 0.8);
   }
 }

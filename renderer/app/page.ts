@@ -5,13 +5,18 @@ import { browserShell, desktopShell } from '../backend/shell';
 import { say } from '../locale';
 import { logPageErrors } from '../settings/diagnostics';
 import { languageSetting, returnsToAppearance } from '../settings/language.svelte';
+import { act } from './actions';
 import { Desk } from './desk.svelte';
+import { Layout } from './layout.svelte';
+import { PANES } from './panes';
 import Window from './Window.svelte';
 
 export function showDesk(backend: Backend, bridge: DesktopBridge<File> | undefined): void {
-  const desk = new Desk(backend, bridge ? desktopShell(bridge) : browserShell);
+  const shell = bridge ? desktopShell(bridge) : browserShell;
+  const desk = new Desk(backend, shell, new Layout(PANES));
+  shell.onMenu?.((id) => act(desk, id));
   logPageErrors(backend);
   for (const warning of languageSetting.warnings) desk.toasts.report(say(warning));
-  if (returnsToAppearance()) desk.local.dialog = { name: 'settings', page: 'appearance' };
+  if (returnsToAppearance()) desk.local.openDialog('settings', 'appearance');
   mount(Window, { target: document.body, props: { desk } });
 }

@@ -1,55 +1,40 @@
-import type { MenuAction } from '../backend/contract';
 import { COMMAND_KEY, onMac } from '../ui/keyboard';
 
-export type Action =
-  MenuAction | 'find' | 'search' | 'toggle_folds' | 'previous_message' | 'next_message' | 'stop';
-
-interface Shortcut {
-  action: Exclude<Action, 'add_project' | 'connect' | 'share' | 'copy_diagnostics' | 'stop'>;
+/** A key that is pressed with Ctrl, or with ⌘ on a Mac. */
+export interface Shortcut {
   key: string;
   /** The key's place on the keyboard, for layouts that have no such character. */
   code: string;
   shift?: boolean;
   /** Ctrl even on a Mac, where the system has taken the combination with ⌘. */
   control?: boolean;
+  /** Alt does as well, since a browser keeps the combination with Ctrl for itself. */
+  orAlt?: boolean;
+  /** Shift may be held too, since a terminal keeps the combination without it for itself. */
+  orShift?: boolean;
 }
 
-export const SHORTCUTS: Shortcut[] = [
-  { action: 'new_agent', key: 'N', code: 'KeyN' },
-  { action: 'palette', key: 'K', code: 'KeyK' },
-  { action: 'board', key: 'B', code: 'KeyB', shift: true },
-  { action: 'toggle_sidebar', key: 'B', code: 'KeyB' },
-  { action: 'toggle_changes', key: 'D', code: 'KeyD', shift: true },
-  { action: 'toggle_terminal', key: '`', code: 'Backquote', control: true },
-  { action: 'toggle_folds', key: 'O', code: 'KeyO' },
-  { action: 'find', key: 'F', code: 'KeyF' },
-  { action: 'search', key: 'F', code: 'KeyF', shift: true },
-  { action: 'previous_message', key: '↑', code: 'ArrowUp' },
-  { action: 'next_message', key: '↓', code: 'ArrowDown' },
-  { action: 'settings', key: ',', code: 'Comma' },
-  { action: 'keys', key: '/', code: 'Slash' },
-];
-
-export function spelling({ action, key, shift, control }: Shortcut): string {
-  if (action === 'new_agent' && !window.coppiceDesktop) return 'Alt N';
+export function spelling({ key, shift, control, orAlt }: Shortcut): string {
+  if (orAlt && !window.coppiceDesktop) return `Alt ${key}`;
   return [control ? 'Ctrl' : COMMAND_KEY, shift && 'Shift', key].filter(Boolean).join(' ');
 }
 
-/** An action, or the number of the agent to switch to. */
-export function shortcutFor(event: KeyboardEvent): Action | number | undefined {
+export function isPressed(shortcut: Shortcut, event: KeyboardEvent): boolean {
   const { key, code, ctrlKey, metaKey, altKey, shiftKey } = event;
-  if (key === 'Escape') return 'stop';
-  // A browser keeps Ctrl+N for itself. With Ctrl too, Alt is the AltGr that types characters.
-  if (altKey) return !ctrlKey && code === 'KeyN' ? 'new_agent' : undefined;
-  const command = onMac ? metaKey : ctrlKey;
-  if (command && !shiftKey && /^Digit[1-9]$/.test(code)) return Number(code.at(-1));
-  // With Shift too, for a terminal, which keeps Ctrl+K for itself.
-  if (command && shiftKey && code === 'KeyK') return 'palette';
-  const printable = /^[ -~]$/.test(key);
-  return SHORTCUTS.find((each) => {
-    const held = each.control ? ctrlKey : command;
-    if (each.key === key && !/\w/.test(key)) return held;
-    const same = printable && !each.control ? key.toUpperCase() === each.key : code === each.code;
-    return held && same && shiftKey === (each.shift ?? false);
-  })?.action;
+  const isAtItsPlace = code === shortcut.code;
+  // With Ctrl too, Alt is the AltGr that types characters.
+  if (altKey) return !!shortcut.orAlt && !ctrlKey && isAtItsPlace;
+  if (!(onMac && !shortcut.control ? metaKey : ctrlKey)) return false;
+  if (shortcut.orShift && shiftKey && isAtItsPlace) return true;
+  // Some layouts need Shift for punctuation.
+  if (shortcut.key === key && !/\w/.test(key)) return true;
+  const goesByCharacter = /^[ -~]$/.test(key) && !shortcut.control;
+  const isSame = goesByCharacter ? key.toUpperCase() === shortcut.key : isAtItsPlace;
+  return isSame && shiftKey === (shortcut.shift ?? false);
+}
+
+/** The number of the agent that the keys switch to. */
+export function agentNumberOf(event: KeyboardEvent): number | undefined {
+  const isHeld = (onMac ? event.metaKey : event.ctrlKey) && !event.shiftKey && !event.altKey;
+  return isHeld && /^Digit[1-9]$/.test(event.code) ? Number(event.code.at(-1)) : undefined;
 }

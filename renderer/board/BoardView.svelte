@@ -1,4 +1,5 @@
 <script lang="ts" module>
+  import type { Desk } from '../app/desk.svelte';
   import { Stored } from '../ui/stored.svelte';
 
   /** The key of the one project that is shown, or empty for all. */
@@ -13,18 +14,16 @@
   import type { Project } from '../backend/contract';
   import { isUnderWay, land, landingOf } from '../landing/landings';
   import { t } from '../locale';
-  import RaceDialog from '../race/RaceDialog.svelte';
   import TeamPanel from '../teams/TeamPanel.svelte';
   import { teamsOf } from '../teams/teams';
   import { messageOf } from '../ui/format';
   import Placeholder from '../ui/Placeholder.svelte';
-  import WorktreesDialog from '../worktrees/WorktreesDialog.svelte';
   import { COLUMNS, type Board } from './board.svelte';
   import BoardColumn from './BoardColumn.svelte';
   import BoardGrid from './BoardGrid.svelte';
 
-  const { app }: { app: App } = $props();
-  const { desk, toasts } = $derived(app);
+  const { desk, app }: { desk: Desk; app: App } = $props();
+  const { toasts } = $derived(app);
   // The same path on two machines makes the same id.
   const keyOf = (owner: App, { id }: Project) => (owner.machine ? `${id}@${owner.id}` : id);
   const places = $derived(
@@ -54,8 +53,6 @@
       teamsOf(app.backend, folder).map((team) => ({ app, team, folder })),
     ),
   );
-  let dialog = $state<'race' | 'worktrees'>();
-  const onclose = () => (dialog = undefined);
   const interrupted = $derived(
     cards.filter(({ session, column }) => session.canContinue && column === 'needs_you'),
   );
@@ -104,10 +101,14 @@
     </select>
   {/if}
   <span class="grow"></span>
-  <button class="button" title={project?.name} onclick={() => (dialog = 'worktrees')}>
+  <button
+    class="button"
+    title={project?.name}
+    onclick={() => owner.openDialog('worktrees', project)}
+  >
     {t.board.worktrees}
   </button>
-  <button class="button" title={project?.name} onclick={() => (dialog = 'race')}>
+  <button class="button" title={project?.name} onclick={() => owner.openDialog('race', project)}>
     {t.board.race}
   </button>
   <button
@@ -148,14 +149,6 @@
     {/each}
   </BoardGrid>
 {/if}
-
-{#key owner}<MachineScope app={owner}>
-    {#if project && dialog === 'race'}
-      <RaceDialog {project} {onclose} />
-    {:else if project && dialog === 'worktrees'}
-      <WorktreesDialog {project} {onclose} />
-    {/if}
-  </MachineScope>{/key}
 
 <style>
   select {

@@ -15,7 +15,7 @@ export interface Card {
   project: Project;
   worktree: WorktreeView | undefined;
   column: Column;
-  /** Its race's card speaks for it. */
+  /** Whether the card of its race speaks for the agent. */
   isInRace: boolean;
 }
 
@@ -30,14 +30,14 @@ const KEPT_MS = 7 * 24 * 3_600_000;
 const MOST_DISMISSED = 1000;
 const now = clock(3_600_000);
 
-/** Told from its path, so that a project without worktrees costs no subscription. */
+/** The session's path tells, so that a project without worktrees costs no subscription. */
 export function isInWorktree({ cwd, projectId }: SessionSummary): boolean {
   return cwd.replaceAll('\\', '/').includes(`/worktrees/${projectId}/`);
 }
 
 /** Which of a machine's agents stand on the board, and where. */
 export class Board {
-  /** Newest first. */
+  /** The agents' cards, newest first. */
   readonly cards: Card[];
   readonly races: RaceOnBoard[];
   readonly waiting: Card[];
@@ -85,7 +85,7 @@ export class Board {
       .flatMap((session) => {
         const inWorktree = isInWorktree(session);
         const worktree = inWorktree ? worktreeOf(this.backend, project.folder, session) : undefined;
-        // Until its new worktree is heard of, it would seem to work in the project's own folder.
+        // Until its new worktree is heard of, the agent would seem to work in the project's folder.
         if (inWorktree && !worktree && session.status === 'working') return [];
         // A worktree has one card, its latest agent's, unless several are at work in it.
         const isSuperseded = worktree !== undefined && worktree.path in spokenFor;

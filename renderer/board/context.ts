@@ -9,7 +9,7 @@ export interface Agents {
   figures: FigureBook;
   attention: Attention;
   open(sessionId: string): void;
-  /** Opens it with its changes showing. */
+  /** Opens the agent with its changes showing. */
   review(sessionId: string): void;
 }
 

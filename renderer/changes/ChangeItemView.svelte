@@ -9,7 +9,8 @@
   import ThreadCard from '../review/ThreadCard.svelte';
   import Counts from '../ui/Counts.svelte';
   import { useServices } from '../ui/services';
-  import type { ChangeItem, Changes } from './changes.svelte';
+  import type { Changes } from './changes.svelte';
+  import type { ChangeItem } from './diff-rows';
   import DiffRowView from './DiffRowView.svelte';
 
   const { item, changes }: { item: ChangeItem; changes: Changes } = $props();

@@ -1,23 +1,19 @@
 import { untrack } from 'svelte';
 import { SvelteMap } from 'svelte/reactivity';
 import type { Backend } from '../backend/backend.svelte';
-import type { ChangedFile, ChangesState, DiffScope, Hunk, ThreadView } from '../backend/contract';
+import type { ChangedFile, ChangesState, DiffScope, Hunk } from '../backend/contract';
 import { t } from '../locale';
 import { Comments } from '../review/comments.svelte';
 import { threadItem, withThreads } from '../review/placement';
 import { messageOf } from '../ui/format';
 import { Stored } from '../ui/stored.svelte';
-import { diffRows, firstChangeOf, type DiffLayout, type DiffRow } from './diff-rows';
-
-export interface ChangeItem {
-  key: string;
-  path: string;
-  /** A file's heading has neither a row nor a thread. */
-  row?: DiffRow;
-  thread?: ThreadView;
-  /** Whether the thread's line is not shown. */
-  isAdrift?: boolean;
-}
+import {
+  diffRows,
+  firstChangeOf,
+  type ChangeItem,
+  type DiffLayout,
+  type DiffRow,
+} from './diff-rows';
 
 interface Diff {
   /** The version of the file that the hunks were asked for. */
@@ -53,7 +49,7 @@ export class Changes {
       .filter(({ path }) => !this.byPath.has(path))
       .map((thread) => threadItem(thread, true)),
   ]);
-  /** The names of those that make sense here. */
+  /** The names of the scopes that make sense here. */
   readonly scopes = $derived.by((): Partial<Record<DiffScope, string>> => {
     const { base, reviewedAt } = this.comments.state ?? {};
     const { review, ...always } = t.changes.scopes;
@@ -73,7 +69,7 @@ export class Changes {
   readonly #scopeInWorktree: Stored<DiffScope>;
   readonly #diffs = new SvelteMap<string, Diff>();
   readonly #requestedVersions = new Map<string, string>();
-  /** Where the user has folded or unfolded a file by hand. */
+  /** The files that the user has folded or unfolded by hand. */
   readonly #folds = new SvelteMap<string, boolean>();
   /** The version of each file that was marked as viewed. A new version is not viewed. */
   readonly #viewed: Stored<string[]>;
@@ -97,7 +93,7 @@ export class Changes {
     this.#chosenScope.value = scope;
   }
 
-  /** For an effect. Returns the way to stop. */
+  /** Must be called in an effect. Returns the way to stop. */
   follow(): () => void {
     $effect(() => (this.#knowsScopes ? this.#followScope() : undefined));
     return this.comments.follow();
@@ -199,7 +195,7 @@ export class Changes {
   }
 }
 
-/** They go under the heading, where they leave its room to the file's name. */
+/** Remarks go under the heading, which leaves its room to the file's name. */
 function withRemarks(items: ChangeItem[], { path, permissions, doubtful }: ChangedFile) {
   const remarks = [
     permissions && t.restore.permissions(permissions),

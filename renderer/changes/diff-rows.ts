@@ -1,5 +1,5 @@
 // Hunks, as the rows that draw them.
-import type { Hunk } from '../backend/contract';
+import type { Hunk, ThreadView } from '../backend/contract';
 import { t } from '../locale';
 import { revealHidden } from '../ui/format';
 import { escapeHtml, highlightLines, languageOf } from '../ui/highlight';
@@ -16,10 +16,21 @@ export interface Line {
 
 export type DiffRow =
   | { kind: 'note'; text: string }
-  /** Stands before each hunk, and says how many lines were passed over. */
+  /** This row stands before each hunk, and says how many lines were passed over. */
   | { kind: 'hunk'; index: number; text: string; firstChange: number }
   | { kind: 'line'; line: Line }
   | { kind: 'pair'; left: Line | undefined; right: Line | undefined };
+
+/** One entry of the list of changes. */
+export interface ChangeItem {
+  key: string;
+  path: string;
+  /** A file's heading has neither a row nor a thread. */
+  row?: DiffRow;
+  thread?: ThreadView;
+  /** Whether the thread's line is not shown. */
+  isAdrift?: boolean;
+}
 
 const LONGEST_LINE = 2000;
 // Lines are coloured in runs, since a comment or a string may span several.
@@ -51,7 +62,7 @@ export function diffRows(
   });
 }
 
-/** As a line of the new file. */
+/** The line of the new file at which a hunk first changes something. */
 export function firstChangeOf({ newStart, lines }: Hunk): number {
   return Math.max(1, newStart + lines.findIndex((line) => !line.startsWith(' ')));
 }

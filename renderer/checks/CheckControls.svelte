@@ -1,7 +1,7 @@
 <script lang="ts">
   import { t } from '../locale';
   import { useServices } from '../ui/services';
-  import type { WorktreeProps } from '../worktrees/slot';
+  import type { WorktreeProps } from '../worktrees/worktrees.svelte';
   import CheckDialog from './CheckDialog.svelte';
   import CheckLabel from './CheckLabel.svelte';
   import { checkOf, stateOf } from './checks';
@@ -19,7 +19,7 @@
   );
   let open = $state(false);
 
-  /** Also with no command known, since one may have been put in the settings meanwhile. */
+  /** Runs the check even with no command known, since the settings may have one by now. */
   function run() {
     open ||= !check?.command;
     backend.call('check/run', { folder, name: worktree.name }).catch(toasts.report);

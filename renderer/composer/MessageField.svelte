@@ -15,7 +15,7 @@
     history: InputHistory;
     placeholder: string;
     onsubmit: () => void;
-    /** For keys that the field has no use for. */
+    /** Gets the keys that the field has no use for. */
     onkey: (event: KeyboardEvent) => void;
   }
 

@@ -36,7 +36,7 @@ export class Draft {
     this.#held.value = [];
   }
 
-  /** Sent to another machine, and not yet known to have arrived. */
+  /** The texts that were sent to another machine, and are not yet known to have arrived. */
   get held(): string[] {
     return this.#held.value;
   }
@@ -65,7 +65,7 @@ export class Draft {
     return this.text.trim() === '' && this.images.length === 0;
   }
 
-  /** Those whose marker is still in the text. */
+  /** The pastes whose marker is still in the text. */
   get pastes(): Paste[] {
     return this.#pastes.value.filter(({ marker }) => this.text.includes(marker));
   }

@@ -2,8 +2,8 @@
 <script lang="ts">
   import LoaderCircle from '@lucide/svelte/icons/loader-circle';
   import type { SessionState } from '../backend/contract';
-  import { t } from '../locale';
   import WaitNote from '../local-models/WaitNote.svelte';
+  import { t } from '../locale';
   import { clock } from '../ui/clock';
   import { useServices } from '../ui/services';
   import ApprovalCard from './ApprovalCard.svelte';
@@ -60,7 +60,7 @@
       {block?.kind === 'call' ? t.conversation.preparing(block.text) : t.conversation.working}
     </p>
   {:else if session.parentId}
-    <!-- Its dialog says how it ended. -->
+    <!-- A subagent's dialog says how it ended. -->
   {:else if status === 'interrupted'}
     <Notice level="warning" text={t.conversation.interrupted}>
       <GoOn sessionId={session.id} label={t.conversation.goOn} />

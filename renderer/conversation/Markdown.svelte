@@ -9,7 +9,7 @@
   const { shell, toasts } = useServices();
   const links = useFileLinks();
   const COPIED_MS = 1500;
-  // Its item is a new object whenever the list changes.
+  // The text's item is a new object whenever the list changes.
   const shown = $derived(text);
 
   function draw(root: HTMLElement) {

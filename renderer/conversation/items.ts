@@ -6,7 +6,7 @@ export type Item =
   | { kind: 'lookups'; id: string; rows: ToolRow[] }
   | { kind: 'live_thinking'; id: string; text: string };
 
-/** They only read, but are more than a look around. */
+/** These tools only read, but are more than a look around. */
 const SHOWN_APART = ['job_output', 'todo_write', 'load_skill', 'task', 'task_control'];
 
 export function itemsOf(rows: Row[]): Item[] {

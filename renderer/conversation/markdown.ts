@@ -121,7 +121,7 @@ function coloured(lines: string[], language: string, end: string): Block {
   });
 }
 
-/** At least one. */
+/** Returns at least one piece. */
 function piecesOf<Line>(lines: Line[]): Line[][] {
   const length = Math.max(1, Math.ceil(lines.length / PIECE_LINES));
   return Array.from({ length }, (_, at) => lines.slice(at * PIECE_LINES, (at + 1) * PIECE_LINES));
@@ -143,7 +143,7 @@ function plain(text: string): string {
 /** The address is in the tooltip, since the words of a link can claim anything. */
 function link(href: string, html: string): string {
   const address = escapeHtml(href);
-  // It becomes a link if it turns out to name a file of the workspace.
+  // The span becomes a link if it turns out to name a file of the workspace.
   if (!HAS_SCHEME.test(href)) return `<span title="${address}">${html}</span>`;
   if (!SAFE_LINK.test(href)) return html;
   return `<a href="${address}" title="${address}" target="_blank" rel="noreferrer">${html}</a>`;

@@ -8,7 +8,7 @@ const ASK_AFTER_MS = 200;
 export class PathLinker {
   readonly #isFile = new Map<string, boolean>();
   readonly #seen = new WeakSet<Element>();
-  /** With the paths in each that have not been asked about. */
+  /** The elements that wait, each with its paths that have not been asked about. */
   readonly #waiting = new Map<Element, string[]>();
   #timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -89,7 +89,7 @@ export class PathLinker {
   }
 }
 
-/** These are replaced when they change, while a list or a table grows in place. */
+/** The parts of a block that are replaced when they change. A list or a table grows in place. */
 function wholesOf(block: Element): Element[] {
   if (block.matches('ul, ol')) return [...block.children];
   if (block instanceof HTMLTableElement) return [...block.rows];

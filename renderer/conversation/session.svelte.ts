@@ -37,7 +37,7 @@ export class Session {
   constructor(
     private readonly backend: Backend,
     readonly id: string,
-    /** Of a subagent's transcript, which can only be read: the id of its parent. */
+    /** The parent's id, if this is a subagent's transcript, which can only be read. */
     readonly parentId?: string,
   ) {}
 
@@ -63,7 +63,7 @@ export class Session {
   }
 
   /**
-   * One page, and more until `isEnough` says so of the earliest. `beforeAdding` is called just
+   * Loads one page, and more until `isEnough` says so of the earliest. `beforeAdding` is called just
    * before the rows go in front.
    */
   async loadEarlier(beforeAdding: () => void, isEnough = (_page: Row[]) => true): Promise<void> {

@@ -2,7 +2,7 @@
 <script lang="ts" module>
   import { SvelteMap } from 'svelte/reactivity';
 
-  /** By session. What is typed outlasts a look at the changes or the board. */
+  /** The text typed for each session, which outlasts a look at the changes or the board. */
   const drafts = new SvelteMap<string, string>();
 </script>
 

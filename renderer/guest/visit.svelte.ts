@@ -24,7 +24,7 @@ export class Visit implements Services, Agents {
   readonly attention: Attention;
   refusal = $state<Refusal>();
   tab = $state<Tab>('conversation');
-  /** Empty for the board. */
+  /** The id of the session that was chosen, or empty for the board. */
   readonly #place = new Stored('guest.place', '');
 
   constructor(
@@ -48,7 +48,7 @@ export class Visit implements Services, Agents {
     return this.backend.guest?.scope.sessionId === undefined;
   }
 
-  /** Of the agent on screen. */
+  /** The id of the agent on screen. */
   get sessionId(): string | undefined {
     return this.backend.guest?.scope.sessionId ?? this.overview.session(this.#place.value)?.id;
   }

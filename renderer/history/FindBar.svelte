@@ -45,7 +45,7 @@
   $effect(() => finder.highlight());
   $effect(() => () => finder.end());
 
-  /** From anywhere in the window, and ahead of the Esc that would stop the agent. */
+  /** Takes the bar's keys from anywhere in the window, ahead of the Esc that would stop the agent. */
   function onkeydown(event: KeyboardEvent) {
     if (event.defaultPrevented || isComposing(event)) return;
     const isAgain =

@@ -2,7 +2,7 @@
   import type { Snippet } from '../backend/contract';
 
   const { snippet }: { snippet: Snippet } = $props();
-  /** Every other one is a match. */
+  /** Every other piece is a match. */
   const pieces = $derived.by(() => {
     const edges = [0, ...snippet.marks.flat()];
     return edges.map((start, index) => snippet.text.slice(start, edges[index + 1]));

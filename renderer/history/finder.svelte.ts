@@ -30,7 +30,7 @@ export class Finder {
     private readonly stage: Stage,
   ) {}
 
-  /** Counted from 1, and 0 at a row that shows no match. */
+  /** The current match's number, from 1. It is 0 at a row that shows no match. */
   get position(): number {
     const rows = this.result?.rows ?? [];
     const at = rows.findIndex(({ id }) => id === this.#place?.rowId);

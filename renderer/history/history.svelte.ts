@@ -11,14 +11,15 @@ interface HistoryHooks {
   overview: Overview;
   shownId(): string | undefined;
   open(sessionId: string, finding?: Finding): void;
+  /** Opens the action's dialog. */
+  ask(action: 'rename' | 'delete', session: SessionSummary): void;
 }
 
 /** What can be done with a session as a whole, from wherever it is asked for. */
 export class History {
   /** The session whose menu is open, and the point that the menu hangs from. */
   menu = $state.raw<{ sessionId: string; x: number; y: number }>();
-  dialog = $state.raw<{ action: 'rename' | 'delete'; session: SessionSummary }>();
-  /** Outlasts the dialog, so that another of its results can be tried. */
+  /** The words of the search outlast its dialog, so that another result can be tried. */
   words = $state('');
 
   constructor(
@@ -39,7 +40,7 @@ export class History {
     this.services.openScreen('search');
   }
 
-  /** Also one that is too old to be listed, or whose project is not. */
+  /** Opens even a session that is too old to be listed, or whose project is not listed. */
   async open(sessionId: string, finding?: Finding): Promise<void> {
     await this.services.backend.call('history/bringUp', { sessionId });
     this.hooks.open(sessionId, finding);
@@ -48,7 +49,7 @@ export class History {
   async perform(action: SessionAction, sessionId: string): Promise<void> {
     const session = this.overview.session(sessionId);
     if (!session?.hasStarted && !session?.holdsRestore) throw new Error(t.history.notStarted);
-    if (action === 'rename' || action === 'delete') this.dialog = { action, session };
+    if (action === 'rename' || action === 'delete') this.hooks.ask(action, session);
     else if (action === 'export') await this.#export(sessionId);
     else {
       const archived = action === 'archive';

@@ -19,7 +19,7 @@ export class Search {
     let stop: (() => void) | undefined;
     const take = (event: SearchEvent) => {
       this.#apply(event);
-      // Or a connection that comes back would search again.
+      // A subscription that stayed would search again when a lost connection comes back.
       if (event.type === 'end') stop?.();
     };
     const fail = (problem: string) => take({ type: 'end', hasMore: false, problems: [problem] });

@@ -57,7 +57,7 @@ export function elementOf(scroller: HTMLElement, rowId: string): Element | undef
   return fold?.parentElement ?? scroller.querySelector(`[data-item="${id}"]`) ?? undefined;
 }
 
-/** From the top of what is on screen to the end. */
+/** The ids of the rows from the top of what is on screen to the end. */
 export function rowIdsFromView(stage: Stage, { items }: Session): Set<string> {
   const list = stage.list();
   return new Set(items.slice(list?.findItemIndex(list.getScrollOffset()) ?? 0).flatMap(rowIdsOf));

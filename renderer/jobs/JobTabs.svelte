@@ -1,4 +1,4 @@
-<!-- They wrap, since the pane is narrow and a running job must not be out of sight. -->
+<!-- The jobs' tabs wrap, since the pane is narrow and a running job must not be out of sight. -->
 <script lang="ts">
   import ListX from '@lucide/svelte/icons/list-x';
   import X from '@lucide/svelte/icons/x';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { t } from '../locale';
   import { useServices } from '../ui/services';
-  import type { WorktreeProps } from '../worktrees/slot';
+  import type { WorktreeProps } from '../worktrees/worktrees.svelte';
   import { isUnderWay, land, landingOf } from './landings';
 
   const { folder, worktree, primary = true }: WorktreeProps & { primary?: boolean } = $props();

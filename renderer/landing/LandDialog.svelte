@@ -1,7 +1,7 @@
 <script lang="ts">
   import { t } from '../locale';
   import { useServices } from '../ui/services';
-  import type { WorktreeProps } from '../worktrees/slot';
+  import type { WorktreeProps } from '../worktrees/worktrees.svelte';
   import { land } from './landings';
   import MessageDialog from './MessageDialog.svelte';
 

@@ -5,7 +5,7 @@
   import { t } from '../locale';
   import { movedIndex } from '../ui/keyboard';
   import { useServices } from '../ui/services';
-  import type { WorktreeProps } from '../worktrees/slot';
+  import type { WorktreeProps } from '../worktrees/worktrees.svelte';
   import CommitDialog from './CommitDialog.svelte';
   import LandButton from './LandButton.svelte';
   import LandDialog from './LandDialog.svelte';

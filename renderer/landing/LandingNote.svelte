@@ -2,7 +2,7 @@
 <script lang="ts">
   import { hasMetConflict } from '../review/conflicts';
   import { useServices } from '../ui/services';
-  import type { WorktreeProps } from '../worktrees/slot';
+  import type { WorktreeProps } from '../worktrees/worktrees.svelte';
   import LandButton from './LandButton.svelte';
   import { headlineOf, isUnderWay, isLanded, landingOf, needsYou } from './landings';
   import LandingState from './LandingState.svelte';

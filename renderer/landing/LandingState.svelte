@@ -4,9 +4,9 @@
   import type { Snippet } from 'svelte';
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
-  import { useServices } from '../ui/services';
   import { reachable } from '../ui/reachable';
-  import type { WorktreeProps } from '../worktrees/slot';
+  import { useServices } from '../ui/services';
+  import type { WorktreeProps } from '../worktrees/worktrees.svelte';
   import { hasFailed, headlineOf, isUnderWay, land, landingOf, needsYou } from './landings';
 
   interface Props extends WorktreeProps {

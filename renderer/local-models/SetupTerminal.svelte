@@ -4,7 +4,7 @@
   import TerminalView from '../terminals/TerminalView.svelte';
 
   const { terminal }: { terminal: NonNullable<LocalActivity['terminal']> } = $props();
-  // It may be about to ask for a password.
+  // The command may be about to ask for a password.
   let wantsFocus = $state(true);
 </script>
 

@@ -18,7 +18,7 @@ export class Wizard {
   problem = $state('');
   busy = $state(false);
   readonly model = $derived(this.#named(this.modelName));
-  /** By model. */
+  /** The size of context window that was chosen for each model. */
   readonly chosenWindows = new SvelteMap<string, number>();
   readonly window = $derived(
     this.chosenWindows.get(this.modelName) ??

@@ -21,7 +21,7 @@
   let scope = $state<Note['scope']>(sessionId ? 'project' : 'user');
   let filter = $state('');
   let most = $state(PAGE);
-  /** It outlives its note, so that nothing typed is lost when the file is changed or deleted. */
+  /** The draft outlives its note, so that nothing typed is lost if the file changes or goes. */
   let draft = $state<{ scope: Note['scope']; name?: string; version?: string; text: string }>();
   let failure = $state('');
 

@@ -25,7 +25,7 @@
     if (event.isComposing) return;
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) void save(event);
     if (event.key !== 'Escape') return;
-    // It would close the whole dialog.
+    // Esc would close the whole dialog.
     event.preventDefault();
     oncancel();
   }

@@ -8,7 +8,7 @@
 
   interface Props {
     note: Note;
-    /** Not given while another note is being edited. */
+    /** Editing is not offered while another note is being edited. */
     onedit: (() => void) | undefined;
     ondelete: () => void;
   }

@@ -48,7 +48,7 @@ export class Notes {
     return this.#reloadAfter(this.backend.call('memory/configure', params));
   }
 
-  /** Also after a refusal, which mostly means that the files have changed. */
+  /** Reads the notes again even after a refusal, which mostly means that the files have changed. */
   async #reloadAfter(change: Promise<unknown>): Promise<void> {
     await change.finally(() => this.load());
   }

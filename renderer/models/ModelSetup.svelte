@@ -1,10 +1,10 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import type { ProviderStatus, SessionState } from '../backend/contract';
-  import AddEndpoint from './AddEndpoint.svelte';
   import { t } from '../locale';
   import { messageOf } from '../ui/format';
   import { useServices } from '../ui/services';
+  import AddEndpoint from './AddEndpoint.svelte';
   import ProviderCard from './ProviderCard.svelte';
 
   interface Props {
@@ -20,7 +20,7 @@
   let checking = $state(false);
   let problem = $state('');
   let savedModel = $state<string>();
-  /** The one of the listed providers whose card is open. */
+  /** The listed provider whose card is open. */
   let opened = $state<string>();
   const listed = $derived(providers?.filter(({ isListed }) => isListed) ?? []);
   const inUse = $derived(session ? !session.modelProblem && session.model : savedModel);
@@ -32,7 +32,7 @@
       const local = all.filter(
         ({ api, name }) => api === 'ollama' && !(keysOnly && name === 'ollama'),
       );
-      // It shares OpenAI's key, so it has nothing to ask for.
+      // A provider that shares OpenAI's key has nothing to ask for.
       const hosted = all.filter(
         ({ api, name, state }) => api !== 'ollama' && (name !== 'openai-chat' || state === 'ready'),
       );

@@ -1,42 +1,27 @@
 <script lang="ts">
-  import { go } from 'fuzzysort';
   import { tick, untrack } from 'svelte';
-  import type { App } from '../app/app.svelte';
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
   import { isComposing, movedIndex } from '../ui/keyboard';
   import OptionList, { type Option } from '../ui/OptionList.svelte';
-  import { commandsOf, entriesOf, type Entry } from './entries';
+  import { search, type PaletteSource } from './search';
 
-  const props: { app: App; onclose: () => void } = $props();
-  const { app, onclose } = untrack(() => ({ ...props }));
+  const props: { source: PaletteSource; onclose: () => void } = $props();
+  const { source, onclose } = untrack(() => ({ ...props }));
   const id = $props.id();
-  const MOST_SHOWN = 50;
-  /** Below it, the letters are so scattered that nobody meant them. */
-  const LEAST_SCORE = 0.4;
-  let entries = $state.raw(untrack(() => entriesOf(app)));
+  let entries = $state.raw(untrack(() => source.entries()));
   let typed = $state('');
   let index = $state(0);
-  const found = $derived(typed.trim() ? ranked(typed) : entries.slice(0, MOST_SHOWN));
+  const found = $derived(search(entries, typed));
   const options = $derived(
     found.map(({ label, description }, at) => ({ value: String(at), label, description })),
   );
 
-  // Without them the rest still works.
-  commandsOf(app).then(
+  // Without the commands, the rest still works.
+  source.commands().then(
     (commands) => (entries = [...entries, ...commands]),
     () => undefined,
   );
-
-  function ranked(words: string): Entry[] {
-    const hits = go(words, entries, {
-      keys: ['label', 'description'],
-      scoreFn: (hit) => Math.max(hit[0]?.score ?? 0, hit.score * 0.7),
-      limit: MOST_SHOWN,
-      threshold: LEAST_SCORE,
-    });
-    return hits.map(({ obj }) => obj);
-  }
 
   async function pick(option: Option | undefined) {
     const entry = found[Number(option?.value)];

@@ -1,24 +1,20 @@
 // All that the command palette offers.
+import { act, actionsOf } from '../app/actions';
 import type { App } from '../app/app.svelte';
-import { SHORTCUTS, spelling } from '../app/shortcuts';
+import type { Desk } from '../app/desk.svelte';
+import { spelling } from '../app/shortcuts';
 import { t } from '../locale';
 import { FIELDS, pageNames } from '../settings/pages';
 import { theme } from '../settings/theme.svelte';
-
-export interface Entry {
-  label: string;
-  /** Its keys, or where it leads. */
-  description?: string;
-  run(): unknown;
-}
+import type { Entry } from './search';
 
 /** The bars whose buttons depend on what is open: Land, Check, the dev server, a new terminal. */
 const BARS = ':is([data-actions], .pane-bar) button:enabled:not([aria-current], [aria-pressed])';
 
-export function entriesOf(app: App): Entry[] {
-  const own = actions(app);
+export function entriesOf(desk: Desk, app: App): Entry[] {
+  const own = actions(desk, app);
   const onScreen = buttons().filter(({ label }) => !own.some((each) => each.label === label));
-  return [...own, ...onScreen, ...agents(app), ...settings(app)];
+  return [...own, ...onScreen, ...agents(desk), ...settings(app)];
 }
 
 export async function commandsOf({
@@ -39,30 +35,17 @@ export async function commandsOf({
   }));
 }
 
-function actions(app: App): Entry[] {
-  const { desk, navigator, session } = app;
-  const { project } = navigator;
-  const names = { ...t.keys, ...t.history.keys };
-  const withKeys = SHORTCUTS.filter(({ action }) => action !== 'palette').map((shortcut) => ({
-    label: names[shortcut.action],
-    description: spelling(shortcut),
-    run: () => desk.act(shortcut.action),
-  }));
-  const inProject = (name: 'race' | 'worktrees') =>
-    project && { label: t.board[name], run: () => (app.dialog = { name, project }) };
+function actions(desk: Desk, app: App): Entry[] {
+  const stop = { label: t.keys.stop, description: 'Esc', run: () => app.stop() };
+  const offered = actionsOf(app).filter(({ id }) => id !== 'palette');
   return [
-    session?.busy && { label: t.keys.stop, description: 'Esc', run: () => app.act('stop') },
-    ...withKeys,
-    { label: t.palette.addProject, run: () => desk.act('add_project') },
-    { label: t.machines.title, run: () => desk.act('connect') },
-    { label: t.share.title, run: () => desk.act('share') },
-    inProject('race'),
-    inProject('worktrees'),
-    { label: t.plugins.title, run: () => app.openScreen('plugins') },
-    { label: t.firstRun.local, run: () => app.openScreen('setup') },
-    { label: t.usage.show, run: () => app.openScreen('usage') },
-    { label: t.settings.diagnostics.copy, run: () => app.act('copy_diagnostics') },
-  ].filter((entry) => typeof entry === 'object');
+    ...(app.session?.busy ? [stop] : []),
+    ...offered.map(({ id, title, shortcut }) => ({
+      label: title,
+      description: shortcut && spelling(shortcut),
+      run: () => act(desk, id),
+    })),
+  ];
 }
 
 function buttons(): Entry[] {
@@ -72,7 +55,7 @@ function buttons(): Entry[] {
   });
 }
 
-function agents({ desk }: App): Entry[] {
+function agents(desk: Desk): Entry[] {
   return desk.apps.flatMap((app) =>
     (app.navigator.overview.projects ?? []).flatMap((project) =>
       app.navigator.sessionsOf(project).map(({ id, title }) => ({
@@ -89,7 +72,7 @@ function agents({ desk }: App): Entry[] {
 function settings(app: App): Entry[] {
   const { title, pages, fields, themes } = t.settings;
   const ofPages = pageNames().flatMap((page) => {
-    const run = () => (app.dialog = { name: 'settings', page });
+    const run = () => app.openDialog('settings', page);
     const description = `${title}: ${pages[page]}`;
     const inside = FIELDS[page].map(({ key }) => ({ label: fields[key][0], description, run }));
     return [{ label: description, run }, ...inside];

@@ -1,7 +1,7 @@
 <script lang="ts" module>
   import { Stored } from '../ui/stored.svelte';
 
-  /** Outlasts a slip of the Esc key, and a restart. */
+  /** What is typed outlasts a slip of the Esc key, and a restart. */
   const firstMessage = new Stored('newAgent.task', '');
 </script>
 

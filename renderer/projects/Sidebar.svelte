@@ -5,6 +5,7 @@
   import Server from '@lucide/svelte/icons/server';
   import Settings from '@lucide/svelte/icons/settings';
   import Share from '@lucide/svelte/icons/share-2';
+  import { act } from '../app/actions';
   import type { App } from '../app/app.svelte';
   import type { Desk } from '../app/desk.svelte';
   import MachineScope from '../app/MachineScope.svelte';
@@ -43,12 +44,12 @@
       class="icon-button"
       aria-label={t.history.keys.search}
       title="{t.history.keys.search} ({COMMAND_KEY} Shift F)"
-      onclick={() => desk.act('search')}
+      onclick={() => act(desk, 'search')}
     >
       <Search size={15} />
     </button>
   </header>
-  <button class="action row" onclick={() => desk.act('new_agent')}>
+  <button class="action row" onclick={() => act(desk, 'new_agent')}>
     <Plus size={14} /><span class="grow">{t.sidebar.newAgent}</span><kbd>{newAgentKeys}</kbd>
   </button>
   {#if desk.withProject}
@@ -56,7 +57,7 @@
       <button
         class="action row grow"
         aria-current={navigator.showsBoard}
-        onclick={() => desk.act('board')}
+        onclick={() => act(desk, 'board')}
       >
         <Columns3 size={14} />{t.board.title}
       </button>
@@ -70,17 +71,22 @@
   <div class="projects">
     {@render projects(desk.local)}
     {#each desk.machines.all.filter(({ isRemembered }) => isRemembered) as machine (machine.id)}
-      <MachineGroup machines={desk.machines} {machine} {projects} />
+      <MachineGroup
+        machines={desk.machines}
+        {machine}
+        {projects}
+        onmanage={() => act(desk, 'connect')}
+      />
     {/each}
   </div>
-  <button class="add dim" onclick={() => desk.act('add_project')}>{t.sidebar.addProject}</button>
-  <button class="action row dim" onclick={() => desk.act('connect')}>
+  <button class="add dim" onclick={() => act(desk, 'add_project')}>{t.sidebar.addProject}</button>
+  <button class="action row dim" onclick={() => act(desk, 'connect')}>
     <Server size={14} />{t.machines.title}
   </button>
-  <button class="action row dim" onclick={() => desk.act('share')}>
+  <button class="action row dim" onclick={() => act(desk, 'share')}>
     <Share size={14} />{t.share.title}
   </button>
-  <button class="action row dim" onclick={() => desk.act('settings')}>
+  <button class="action row dim" onclick={() => act(desk, 'settings')}>
     <Settings size={14} />{t.sidebar.settings}
   </button>
 </nav>

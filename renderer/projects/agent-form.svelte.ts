@@ -36,7 +36,7 @@ export class AgentForm {
     this.setUp = new SetUpForm(backend, project.folder);
     const fail = (error: unknown) => void (this.problem = messageOf(error));
     this.#loaded = Promise.all([this.#loadFacts(), this.#loadSettings()]).catch(fail);
-    // These may wait for a provider, and an agent can start without them.
+    // The models may wait for a provider, and an agent can start without them.
     this.#loaded.then(() => this.#findModel()).catch(fail);
     this.#loadModels(sessionId).catch(fail);
   }
@@ -57,7 +57,7 @@ export class AgentForm {
     return [...branches, ...remoteBranches].filter((name) => name !== checkedOut);
   }
 
-  /** Whose files the worktree starts with. `undefined` for those of the user's checkout. */
+  /** The branch whose files the worktree starts with. `undefined` for the user's checkout. */
   get startingBranch(): string | undefined {
     if (this.origin === 'changes') return undefined;
     return (this.origin === 'branch' && this.branch) || this.base || undefined;

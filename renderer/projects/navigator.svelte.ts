@@ -17,7 +17,7 @@ export interface NavigatorHooks {
   makeCurrent(): void;
   draftOf: (sessionId: string) => Draft;
   changed(session: SessionSummary): void;
-  /** Whether it stands under "Needs you". */
+  /** Whether the session stands under "Needs you". */
   isWaiting(sessionId: string): boolean;
   report(error: unknown): void;
 }
@@ -75,7 +75,7 @@ export class Navigator {
     return this.overview.project(this.#place.value.projectId) ?? this.overview.projects?.[0];
   }
 
-  /** All that have something to show: a message, a revert, a draft, or the window. */
+  /** The sessions that have a message, a revert or a draft, and the one on screen. */
   sessionsOf({ id: projectId }: Project): SessionSummary[] {
     const matters = ({ id, title, holdsRestore }: SessionSummary) =>
       title !== '' || holdsRestore || id === this.active?.id || !this.hooks.draftOf(id).isEmpty;
@@ -104,17 +104,17 @@ export class Navigator {
     this.hooks.onBoard.value = true;
   }
 
-  /** For a session that may be too old to be listed. */
+  /** Opens a session that may be too old to be listed. */
   async resume(sessionId: string): Promise<void> {
     const { project } = this;
     if (!project) return;
-    // One with no message yet is known, but has no file to be found by.
+    // A session with no message yet is known, but has no file to be found by.
     if (!this.overview.session(sessionId))
       await this.backend.call('session/start', { folder: project.folder, resume: sessionId });
     this.open(sessionId, project.id);
   }
 
-  /** Always a new one: another, even if unused, may have been given a mode that is not meant here. */
+  /** Always starts a session: an unused one may have been given a mode that is not meant here. */
   async newAgent(
     project: Project,
     choices: Choices = {},

@@ -41,7 +41,7 @@ export class Overview {
     return this.#sessions.find((session) => session.id === id);
   }
 
-  /** Not those that are archived, unless they are at work. */
+  /** A project's sessions, without the archived ones that are at rest. */
   sessionsOf(projectId: string): SessionSummary[] {
     return this.#allOf(projectId).filter((session) => !isPutAway(session));
   }
@@ -50,7 +50,7 @@ export class Overview {
     return this.#allOf(projectId).filter(isPutAway);
   }
 
-  /** Newest first, by their start: an order by activity would shuffle under the pointer. */
+  /** The latest session to start comes first: an order by activity would shuffle under the pointer. */
   #allOf(projectId: string): SessionSummary[] {
     const sessions = this.#sessions.filter((session) => session.projectId === projectId);
     return sessions.sort((a, b) => b.createdAt - a.createdAt);

@@ -8,7 +8,7 @@ interface Unstarted {
   projectId: string;
   cwd: string;
   choices?: Choices;
-  /** Its first message, which the engine has been given but may not have logged. */
+  /** The session's first message, which the engine has been given but may not have logged. */
   sent?: string;
 }
 
@@ -44,7 +44,7 @@ export class Unsent {
     }
   }
 
-  /** The engine is about to hand it back itself. */
+  /** The engine is about to hand the first message back itself. */
   forgetSent(sessionId: string): void {
     const known = this.#sessions.value[sessionId];
     if (known?.sent) this.#set(sessionId, { ...known, sent: undefined });

@@ -6,7 +6,12 @@
   import { t } from '../locale';
   import type { ProtectionView } from './protection.svelte';
 
-  const { protection }: { protection: ProtectionView } = $props();
+  interface Props {
+    protection: ProtectionView;
+    onopen: (dialog: 'trust' | 'sandbox') => void;
+  }
+
+  const { protection, onopen }: Props = $props();
 </script>
 
 {#if protection.current}
@@ -15,7 +20,7 @@
     {const trusted = $derived(trust.state === 'trusted' || trust.state === 'vouched')}
     <button
       class={['row', { attention: trust.state === 'waiting' }]}
-      onclick={() => protection.open('trust')}
+      onclick={() => onopen('trust')}
     >
       {#if trusted}<FolderCheck size={13} />{:else}<FolderLock size={13} />{/if}
       {trusted ? t.trust.trusted : t.trust.notTrusted}
@@ -24,7 +29,7 @@
   {#if sandbox.state !== 'checking'}
     <button
       class={['row', { attention: sandbox.state === 'unavailable' }]}
-      onclick={() => protection.open('sandbox')}
+      onclick={() => onopen('sandbox')}
     >
       {#if sandbox.state === 'on'}<ShieldCheck size={13} />{:else}<ShieldOff size={13} />{/if}
       {t.sandbox.states[sandbox.state]}

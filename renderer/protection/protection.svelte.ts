@@ -2,28 +2,26 @@ import { SvelteSet } from 'svelte/reactivity';
 import type { Backend } from '../backend/backend.svelte';
 import type { Protection } from '../backend/contract';
 
-/** The sandbox and the trust of the session on screen, and which of their dialogs is open. */
+/** The sandbox and the trust of the session on screen. */
 export class ProtectionView {
   current = $state.raw<Protection>();
-  #opened = $state<'trust' | 'sandbox'>();
   #sessionId = '';
   /** The fingerprints whose dialog was closed without an answer. */
   readonly #putOff = new SvelteSet<string>();
 
   constructor(private readonly backend: Backend) {}
 
-  get dialog(): 'trust' | 'sandbox' | undefined {
+  get asksForTrust(): boolean {
     const trust = this.current?.trust;
-    const asks = trust?.state === 'waiting' && !this.#putOff.has(trust.fingerprint);
-    return trust && (this.#opened ?? (asks ? 'trust' : undefined));
+    return trust?.state === 'waiting' && !this.#putOff.has(trust.fingerprint);
   }
 
   /** Returns the way to stop. */
   follow(sessionId: string): () => void {
     this.#sessionId = sessionId;
-    const forget = () => (this.current = this.#opened = undefined);
+    const forget = () => (this.current = undefined);
     const show = (protection: Protection) => (this.current = protection);
-    // It is for the owner alone, and others see none of it.
+    // The topic is for the owner alone, and others see none of it.
     const stop = this.backend.subscribe('protection', { sessionId }, show, forget);
     return () => {
       stop();
@@ -31,13 +29,9 @@ export class ProtectionView {
     };
   }
 
-  open(dialog: 'trust' | 'sandbox'): void {
-    this.#opened = dialog;
-  }
-
-  close(): void {
-    if (this.dialog === 'trust' && this.current) this.#putOff.add(this.current.trust.fingerprint);
-    this.#opened = undefined;
+  /** Stops asking for trust, until there is something else to trust. */
+  putOff(): void {
+    if (this.current) this.#putOff.add(this.current.trust.fingerprint);
   }
 
   /** Settings that cannot be read are reported by the next run. */
@@ -49,6 +43,5 @@ export class ProtectionView {
 
   async answer(fingerprint: string, trust: boolean): Promise<void> {
     await this.backend.call('trust/answer', { sessionId: this.#sessionId, fingerprint, trust });
-    this.#opened = undefined;
   }
 }

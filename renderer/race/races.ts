@@ -3,7 +3,7 @@ import type { Attempt, Race } from '../backend/contract';
 import { t } from '../locale';
 import { live } from '../ui/live.svelte';
 
-/** Those of a project that are not decided yet. */
+/** A project's races that are not decided yet. */
 export function racesOf(backend: Backend, folder: string): Race[] {
   return live(backend, 'races', { folder })?.races ?? [];
 }

@@ -3,7 +3,13 @@
   import { t } from '../locale';
   import type { Machines } from './machines.svelte';
 
-  const { machines, machineId }: { machines: Machines; machineId: string } = $props();
+  interface Props {
+    machines: Machines;
+    machineId: string;
+    onmanage: () => void;
+  }
+
+  const { machines, machineId, onmanage }: Props = $props();
   const machine = $derived(machines.find(machineId));
   const text = $derived.by(() => {
     if (!machine || machine.status === 'connected') return undefined;
@@ -18,7 +24,7 @@
 {#if text}
   <p role="alert">
     {text}
-    <button onclick={() => (machines.showsDialog = true)}>
+    <button onclick={onmanage}>
       {machine?.question ? t.machines.answer : t.machines.details}
     </button>
   </p>

@@ -9,11 +9,14 @@
   import type { Machines } from './machines.svelte';
   import MachineStatus from './MachineStatus.svelte';
 
-  const {
-    machines,
-    machine,
-    projects,
-  }: { machines: Machines; machine: HostView; projects: Snippet<[App]> } = $props();
+  interface Props {
+    machines: Machines<App>;
+    machine: HostView;
+    projects: Snippet<[App]>;
+    onmanage: () => void;
+  }
+
+  const { machines, machine, projects, onmanage }: Props = $props();
   const app = $derived(machines.appOf(machine));
   const isConnected = $derived(machine.status === 'connected');
   const addLabel = $derived(t.machines.addProjectOn(machine.address));
@@ -21,11 +24,7 @@
 
 <section aria-label={machine.address}>
   <header class="row">
-    <button
-      class="name row grow"
-      title={t.machines.title}
-      onclick={() => (machines.showsDialog = true)}
-    >
+    <button class="name row grow" title={t.machines.title} onclick={onmanage}>
       <Server size={14} color="var(--dim)" />
       <span class="clip grow">{machine.address}</span>
       <MachineStatus {machine} />
@@ -35,7 +34,7 @@
         class="icon-button"
         aria-label={addLabel}
         title={addLabel}
-        onclick={() => app.act('add_project')}
+        onclick={() => app.askForProject()}
       >
         <FolderPlus size={14} />
       </button>

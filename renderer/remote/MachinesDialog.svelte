@@ -10,7 +10,7 @@
 
   const MOST_PILLS = 8;
 
-  const { machines }: { machines: Machines } = $props();
+  const { machines, onclose }: { machines: Machines; onclose: () => void } = $props();
   const { backend, shell } = useServices();
   const words = t.machines;
   const id = $props.id();
@@ -24,7 +24,6 @@
   const suggested = $derived(
     configured.filter((name) => !machines.all.some((machine) => machine.address === name)),
   );
-  const onclose = () => (machines.showsDialog = false);
   const onfail = (error: unknown) => void (problem = messageOf(error));
 
   onMount(() => {
@@ -55,7 +54,7 @@
 
   function add(machine: HostView) {
     onclose();
-    machines.appOf(machine)?.act('add_project');
+    machines.appOf(machine)?.askForProject();
   }
 </script>
 

@@ -1,22 +1,26 @@
 import { untrack } from 'svelte';
-import type { App } from '../app/app.svelte';
 import { Backend } from '../backend/backend.svelte';
 import type { HostView } from '../backend/contract';
 import type { OtherMachine } from '../ui/services';
 import { ONLY_HERE, relayTransport } from './relay-transport';
 
-interface Attached {
+/** What is used here of the window's state for a machine. */
+interface MachineApp {
+  id: string;
+  askForProject(): void;
+}
+
+interface Attached<App> {
   app: App;
   detach(): void;
 }
 
 /** The other machines. Each has an `App` from its first link until it is disconnected on purpose. */
-export class Machines {
+export class Machines<App extends MachineApp = MachineApp> {
   all = $state.raw<HostView[]>([]);
-  /** Why they cannot be listed. */
+  /** Why the machines cannot be listed. */
   problem = $state('');
-  showsDialog = $state(false);
-  #attached = $state.raw<Attached[]>([]);
+  #attached = $state.raw<Attached<App>[]>([]);
 
   constructor(
     private readonly local: Backend,
@@ -42,7 +46,7 @@ export class Machines {
     return this.all.find((machine) => machine.id === id);
   }
 
-  /** Without waiting out the pause between attempts. */
+  /** Tries each lost link now, without waiting out the pause between attempts. */
   retryAll(): void {
     for (const { address, status, question } of this.all) {
       // The machine's own row tells how it goes.
@@ -60,7 +64,7 @@ export class Machines {
     for (const each of before) if (!this.#attached.includes(each)) each.detach();
   }
 
-  #attach({ id, address }: HostView): Attached {
+  #attach({ id, address }: HostView): Attached<App> {
     const wanted = new AbortController();
     const backend = new Backend(relayTransport(this.local, id, wanted.signal), ONLY_HERE);
     const isConnected = () => this.find(id)?.status === 'connected';

@@ -4,7 +4,7 @@ import type { Transport } from '../backend/transports';
 import { t } from '../locale';
 import { messageOf } from '../ui/format';
 
-/** They would open an editor on the other machine's screen. */
+/** These commands would open an editor on the other machine's screen. */
 export const ONLY_HERE: readonly string[] = ['editor/open', 'settings/edit'];
 
 /**

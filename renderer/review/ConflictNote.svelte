@@ -2,7 +2,7 @@
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
   import { useServices } from '../ui/services';
-  import type { WorktreeProps } from '../worktrees/slot';
+  import type { WorktreeProps } from '../worktrees/worktrees.svelte';
   import ConflictFiles from './ConflictFiles.svelte';
   import { conflictsOf, hasMetConflict } from './conflicts';
   import ForecastProblem from './ForecastProblem.svelte';

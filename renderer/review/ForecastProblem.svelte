@@ -1,10 +1,10 @@
-<!-- Without this, a forecast that could not be tried would look like one that found nothing. -->
+<!-- Tells a forecast that could not be tried from one that found nothing. -->
 <script lang="ts">
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
   import { live } from '../ui/live.svelte';
   import { useServices } from '../ui/services';
-  import type { WorktreeProps } from '../worktrees/slot';
+  import type { WorktreeProps } from '../worktrees/worktrees.svelte';
 
   const { folder, worktree }: WorktreeProps = $props();
   const { backend } = useServices();

@@ -2,7 +2,7 @@ import { SvelteMap } from 'svelte/reactivity';
 import type { Backend } from '../backend/backend.svelte';
 import type { ReviewState, ThreadView } from '../backend/contract';
 import type { Line } from '../changes/diff-rows';
-import { groupBy } from './group-by';
+import { groupBy } from './placement';
 
 const NO_REVIEW = {
   inWorktree: false,
@@ -13,7 +13,7 @@ const NO_REVIEW = {
   signOffs: [],
 };
 
-/** By session, so that what is being typed outlasts scrolling away and switching agents. */
+/** Each session's drafts, kept here so that they outlast scrolling away and switching agents. */
 const allDrafts = new Map<string, SvelteMap<string, string>>();
 
 /** The review of one session's folder: its threads, and what the user is typing into them. */
@@ -22,7 +22,7 @@ export class Comments {
   showsResolved = $state(false);
   /** The thread whose field takes the focus when it is next drawn. */
   wantsFocus = $state<string>();
-  /** By thread. */
+  /** What is being typed into each thread. */
   readonly drafts: SvelteMap<string, string>;
   readonly threads = $derived((this.state?.threads ?? []).filter((each) => this.#isShown(each)));
   readonly byPath = $derived(groupBy(this.threads, ({ path }) => path));
@@ -67,7 +67,7 @@ export class Comments {
     if (comments.length === 0) await this.delete(id);
   }
 
-  /** If it fails, the text stays in its field. */
+  /** If saving fails, the text stays in its field. */
   async save(threadId: string): Promise<void> {
     const text = this.drafts.get(threadId) ?? '';
     await this.backend.call('comments/add', { sessionId: this.sessionId, threadId, text });

@@ -12,7 +12,7 @@ export interface OwnConflict extends Conflict {
   other: string;
 }
 
-/** That with the base comes first, since it stands in the way of landing. */
+/** A conflict with the base comes first, since it stands in the way of landing. */
 export function conflictsOf(backend: Backend, folder: string, name: string): OwnConflict[] {
   const isOwn = (side: ConflictSide) => side.type === 'worktree' && side.name === name;
   return (live(backend, 'conflicts', { folder })?.conflicts ?? [])

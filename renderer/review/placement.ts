@@ -1,7 +1,5 @@
 import type { ThreadView } from '../backend/contract';
-import type { ChangeItem } from '../changes/changes.svelte';
-import type { DiffRow, Line } from '../changes/diff-rows';
-import { groupBy } from './group-by';
+import type { ChangeItem, DiffRow, Line } from '../changes/diff-rows';
 
 /** Puts each thread under its line, or under the file's heading where that line is not shown. */
 export function withThreads(items: ChangeItem[], threads: ThreadView[]): ChangeItem[] {
@@ -33,4 +31,16 @@ function linesOf(row: DiffRow | undefined): Line[] {
   if (row?.kind === 'line') return [row.line];
   if (row?.kind !== 'pair') return [];
   return [row.left?.sign === '-' ? row.left : undefined, row.right].filter((it) => !!it);
+}
+
+/** `Map.groupBy` is newer than the library that the code is checked against. */
+export function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key) ?? [];
+    group.push(item);
+    groups.set(key, group);
+  }
+  return groups;
 }

@@ -5,7 +5,7 @@
   interface Props {
     label: string;
     hint?: string;
-    /** Of the field that the label is for. */
+    /** The id of the field that the label is for. */
     id?: string;
     problem?: string;
     /** Puts the controls under the words, at full width. */

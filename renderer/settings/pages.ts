@@ -8,7 +8,7 @@ export interface Field {
   kind: 'switch' | 'text' | 'number' | 'list' | 'model' | 'choice';
   choices?: string[];
   ofNumbers?: boolean;
-  /** Only the user's settings for all projects can hold it. */
+  /** Only the user's settings for all projects can hold this field. */
   isGeneral?: boolean;
 }
 

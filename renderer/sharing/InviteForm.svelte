@@ -9,7 +9,7 @@
   interface Props {
     sharing: SharingState;
     projects: Project[];
-    /** Those on screen. */
+    /** The project and the session on screen. */
     project: Project;
     session: SessionSummary | undefined;
     oninvited: (invited: Invited) => void;

@@ -10,7 +10,7 @@ export function isGuest(author: string): boolean {
   return author.startsWith(GUEST_PREFIX);
 }
 
-/** Of an author as the log has it. */
+/** The name of an author, from the form that the log has. */
 export function bareName(author: string): string {
   if (isGuest(author)) return author.slice(GUEST_PREFIX.length);
   return author === 'owner' ? t.people.owner : author;

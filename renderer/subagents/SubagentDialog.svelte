@@ -2,7 +2,7 @@
 <script lang="ts" module>
   import { SvelteMap } from 'svelte/reactivity';
 
-  /** By subagent. What is typed outlasts a look at the conversation. */
+  /** The text typed for each subagent, which outlasts a look at the conversation. */
   const unsent = new SvelteMap<string, string>();
 </script>
 

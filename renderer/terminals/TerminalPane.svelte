@@ -15,6 +15,7 @@
   import JobView from '../jobs/JobView.svelte';
   import { t } from '../locale';
   import { messageOf } from '../ui/format';
+  import type { FocusWish } from '../ui/keyboard';
   import { live } from '../ui/live.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
   import { useServices } from '../ui/services';
@@ -23,11 +24,11 @@
   interface Props {
     sessionId: string;
     cwd: string;
-    wantsFocus: boolean;
-    onquote: (text: string) => void;
+    focus: FocusWish;
+    quote: (heading: string, text: string) => void;
   }
 
-  let { sessionId, cwd, wantsFocus = $bindable(), onquote }: Props = $props();
+  const { sessionId, cwd, focus, quote }: Props = $props();
   const { backend, toasts } = useServices();
   let tabs = $state.raw<TerminalTab[]>();
   let view = $state<{ text: () => string | undefined }>();
@@ -47,12 +48,12 @@
 
   function choose(id: string | number) {
     chosen.set(cwd, id);
-    wantsFocus = true;
+    focus.wantsFocus = true;
   }
 
-  function quote() {
+  function quoteScreen() {
     const text = view?.text();
-    if (text) onquote(text);
+    if (text) quote(t.terminal.quoted, text);
   }
 
   function open({ unlessOpen = false } = {}) {
@@ -129,7 +130,7 @@
       class="icon-button"
       aria-label={t.terminal.quote}
       title={t.terminal.quote}
-      onclick={quote}
+      onclick={quoteScreen}
     >
       <MessageSquareQuote size={14} />
     </button>
@@ -141,11 +142,15 @@
 {/if}
 
 {#if shownJob}
-  {#key shownJob.id}<JobView {sessionId} job={shownJob} bind:wantsFocus />{/key}
+  {#key shownJob.id}<JobView {sessionId} job={shownJob} bind:wantsFocus={focus.wantsFocus} />{/key}
 {:else if problem}
   <Placeholder kind="error" title={t.terminal.failed} text={problem} />
 {:else if shownId}
-  {#key shownId}<TerminalView bind:this={view} terminalId={shownId} bind:wantsFocus />{/key}
+  {#key shownId}<TerminalView
+      bind:this={view}
+      terminalId={shownId}
+      bind:wantsFocus={focus.wantsFocus}
+    />{/key}
 {:else if tabs}
   <Placeholder title={t.terminal.none}>
     <button class="button" onclick={() => open()}>{t.terminal.open}</button>

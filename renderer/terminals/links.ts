@@ -4,7 +4,7 @@ import { t } from '../locale';
 import { linksAmong, mentionsIn, type FileLinks } from '../ui/file-links';
 import { COMMAND_KEY, onMac } from '../ui/keyboard';
 
-/** On either side of the row under the pointer. A longer line holds no path worth finding. */
+/** The rows read on either side of the pointer's. A longer line holds no path worth finding. */
 const MOST_WRAPPED_ROWS = 10;
 
 /** A plain click only gives the terminal the keyboard. */

@@ -133,12 +133,13 @@ export class Screen {
       event.preventDefault();
       this.services.shell.copy(this.#terminal.getSelection()).catch(this.services.toasts.report);
     }
-    const forPage = event.shiftKey && ['KeyC', 'KeyD', 'KeyF', 'KeyK', 'KeyV'].includes(event.code);
+    // A shell cannot be sent Ctrl+Shift with a letter, so those are left to the window's shortcuts.
+    const forPage = event.shiftKey && !event.altKey && event.code.startsWith('Key');
     return !forPage && event.code !== 'Backquote';
   }
 }
 
-/** These calls fail only if the terminal has closed or the connection is lost, and both show. */
+/** A terminal's calls fail only if it has closed or the connection is lost, and both show. */
 function leaveToThePane(): void {}
 
 function themeFromPage(): ITheme {

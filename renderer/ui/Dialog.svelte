@@ -8,7 +8,7 @@
     title: string;
     onclose: () => void;
     wide?: boolean;
-    /** In pixels, where neither of the usual two fits. */
+    /** A width in pixels, where neither of the usual two fits. */
     width?: number;
     children: Snippet;
   }

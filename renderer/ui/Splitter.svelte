@@ -3,7 +3,7 @@
     label: string;
     /** Whether the panes on its two sides lie above each other. */
     stacked?: boolean;
-    /** Where it has been moved to within its parent, in pixels and as a share of the parent. */
+    /** Gets the splitter's place within its parent, in pixels and as a share of the parent. */
     onmove: (offset: number, share: number) => void;
   }
 

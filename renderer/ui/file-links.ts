@@ -2,7 +2,7 @@
 import { getContext, setContext } from 'svelte';
 
 export interface Mention {
-  /** Of its first character in the text, and of the one after its last. */
+  /** The offsets in the text of the mention's first character, and of the one after its last. */
   start: number;
   end: number;
   path: string;
@@ -10,7 +10,7 @@ export interface Mention {
 }
 
 export interface FileLinks {
-  /** Those that are there. Never rejects. */
+  /** The paths that exist. Never rejects. */
   existing(paths: string[]): Promise<string[]>;
   open(mention: Pick<Mention, 'path' | 'line'>): void;
 }
@@ -25,7 +25,7 @@ const LONGEST_PATH = 500;
 const WORD = /(?:\b[a-z]:(?=[\\/]))?[\p{L}\p{N}\p{M}_@+~./\\-]+/giu;
 const HAS_EXTENSION = /[^./\\]\.[a-z]\w{0,11}$/i;
 const IN_FOLDER = /[^/\\][/\\][^/\\]+$/;
-/** As compilers, test runners, Python and forges write it. */
+/** A line's number, as compilers, test runners, Python and forges write it. */
 const POSITION = /^(?::(\d{1,7})(?::\d+)?|\((\d{1,7})(?:,\d+)?\)|#L(\d{1,7})|", line (\d{1,7}))/;
 /** Japanese and Chinese put no space around a name. */
 const SCRIPT_CHANGES = /(?<=\.[a-z]\w{0,11})(?=[^\0-\x7f])|(?<=[^\0-\x7f])(?=[a-z])/i;
@@ -47,7 +47,7 @@ export function mentionsIn(text: string): Mention[] {
   return mentions.slice(0, MOST_MENTIONS);
 }
 
-/** Of mentions that overlap, the first that is a file. */
+/** The mentions that name files. Where several overlap, the first wins. */
 export function linksAmong(mentions: Mention[], isFile: (path: string) => boolean): Mention[] {
   let end = 0;
   return mentions.filter((mention) => {

@@ -13,3 +13,8 @@ export function movedIndex(event: KeyboardEvent, index: number, length: number) 
   const step = event.key === 'ArrowDown' ? 1 : event.key === 'ArrowUp' ? -1 : 0;
   return step !== 0 && length > 0 ? (index + step + length) % length : undefined;
 }
+
+/** Set to ask for the keyboard's focus, and cleared by whatever takes the focus. */
+export interface FocusWish {
+  wantsFocus: boolean;
+}

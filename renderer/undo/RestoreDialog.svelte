@@ -13,8 +13,8 @@
   import { messageOf } from '../ui/format';
   import Segments from '../ui/Segments.svelte';
   import { useServices } from '../ui/services';
-  import { isBlocked } from './blocked';
   import RestoredFiles from './RestoredFiles.svelte';
+  import { isBlocked } from './time-travel';
 
   interface Props {
     sessionId: string;

@@ -4,7 +4,7 @@
   import { t } from '../locale';
   import { messageOf } from '../ui/format';
   import { useServices } from '../ui/services';
-  import { isBlocked } from './blocked';
+  import { isBlocked } from './time-travel';
 
   interface Props {
     file: RestoredFile;

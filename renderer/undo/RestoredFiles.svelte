@@ -2,8 +2,8 @@
   import type { SvelteSet } from 'svelte/reactivity';
   import type { RestoredFile, RestoreTarget } from '../backend/contract';
   import { t } from '../locale';
-  import { isBlocked } from './blocked';
   import RestoredFileRow from './RestoredFileRow.svelte';
+  import { isBlocked } from './time-travel';
 
   interface Props {
     files: RestoredFile[];

@@ -1,12 +1,17 @@
 import { createContext } from 'svelte';
-import type { RestoreTarget } from '../backend/contract';
+import type { RestoredFile, RestoreTarget } from '../backend/contract';
 
 /** What rows and panes can ask of the session on screen. */
 export interface TimeTravel {
   /** Opens the preview. */
   restore(target: RestoreTarget): void;
-  /** At a message, or without one at the end. */
+  /** Forks the session at a message, or without one at its end. */
   fork(entryId?: string): void;
 }
 
 export const [useTimeTravel, provideTimeTravel] = createContext<TimeTravel>();
+
+/** Whether the file cannot be taken back, whatever the user chooses. */
+export function isBlocked({ outcome }: RestoredFile): boolean {
+  return outcome === 'conflict' || outcome === 'replaced' || outcome === 'pruned';
+}

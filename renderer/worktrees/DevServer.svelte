@@ -4,7 +4,7 @@
   import { t } from '../locale';
   import ServerLink from '../ui/ServerLink.svelte';
   import { useServices } from '../ui/services';
-  import type { WorktreeProps } from './slot';
+  import type { WorktreeProps } from './worktrees.svelte';
 
   const { folder, worktree, onstart }: WorktreeProps & { onstart: () => void } = $props();
   const { backend, toasts } = useServices();

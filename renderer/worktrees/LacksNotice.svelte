@@ -4,7 +4,7 @@
   import { t } from '../locale';
   import { reachable } from '../ui/reachable';
   import { useServices } from '../ui/services';
-  import type { WorktreeProps } from './slot';
+  import type { WorktreeProps } from './worktrees.svelte';
 
   const { folder, worktree, onmanage }: WorktreeProps & { onmanage: () => void } = $props();
   const { backend, toasts } = useServices();

@@ -10,7 +10,7 @@
   const { folder }: { folder: string } = $props();
   const { backend, toasts } = useServices();
   const removed = $derived(removedOf(backend, folder) ?? []);
-  /** Set while the user is asked whether to delete them. One removed meanwhile is not among them. */
+  /** The worktrees that the user is being asked about deleting, without any removed meanwhile. */
   let doomed = $state.raw<RemovedWorktree[]>();
   let busy = $state(false);
   let problem = $state('');

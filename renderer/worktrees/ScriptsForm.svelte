@@ -11,7 +11,7 @@
   const typed = $state(
     untrack(() => ({ setup: saved.setup ?? '', run: saved.run ?? '', check: saved.check ?? '' })),
   );
-  // Only these are saved, so that the others go on following the project's own settings.
+  // Only changed fields are saved, so that the others go on following the project's settings.
   const changed = $derived(KEYS.filter((key) => typed[key].trim() !== (saved[key] ?? '')));
 
   async function save(event: SubmitEvent) {

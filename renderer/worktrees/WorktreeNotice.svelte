@@ -5,7 +5,7 @@
   import { t } from '../locale';
   import { useServices } from '../ui/services';
   import LacksNotice from './LacksNotice.svelte';
-  import type { WorktreeProps } from './slot';
+  import type { WorktreeProps } from './worktrees.svelte';
 
   const { folder, worktree, onmanage }: WorktreeProps & { onmanage: () => void } = $props();
   const { backend, toasts } = useServices();

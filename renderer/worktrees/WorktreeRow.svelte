@@ -7,14 +7,14 @@
   import DiskUse from './DiskUse.svelte';
   import HoldingsList from './HoldingsList.svelte';
   import KeptFiles from './KeptFiles.svelte';
-  import type { WorktreeProps } from './slot';
+  import type { WorktreeProps } from './worktrees.svelte';
 
   const { folder, worktree }: WorktreeProps = $props();
   const { backend } = useServices();
   const name = $derived(worktree.name);
   const phase = $derived(worktree.state);
   const isCheckedOut = $derived(worktree.state !== 'archived' && worktree.state !== 'missing');
-  /** Set while the user is asked whether to lose them. */
+  /** The work that the user is being asked about losing. */
   let holdings = $state.raw<Holding[]>();
   let hasChanged = $state(false);
   let busy = $state(false);

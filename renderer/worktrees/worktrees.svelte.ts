@@ -4,6 +4,13 @@ import { live } from '../ui/live.svelte';
 
 type Conversation = Pick<SessionSummary, 'cwd' | 'createdAt' | 'worktreeCreatedAt'>;
 
+/** What each control in a worktree's title bar is given. */
+export interface WorktreeProps {
+  /** The project's own folder. */
+  folder: string;
+  worktree: WorktreeView;
+}
+
 const DAY_MS = 86_400_000;
 
 /** A project's worktrees, oldest first. `undefined` until the engine has answered. */
@@ -11,7 +18,7 @@ export function worktreesOf(backend: Backend, folder: string): WorktreeView[] | 
   return live(backend, 'worktrees', { folder })?.worktrees;
 }
 
-/** Those that can still be restored, the latest first. */
+/** The removed worktrees that can still be restored, the latest first. */
 export function removedOf(backend: Backend, folder: string): RemovedWorktree[] | undefined {
   return live(backend, 'worktree/removed', { folder })?.removed;
 }
@@ -25,7 +32,7 @@ export function worktreeOf(backend: Backend, folder: string, session: Conversati
   return worktreesOf(backend, folder)?.find((each) => belongsTo(session, each));
 }
 
-/** Only the time tells for a session of release 0.1.0. */
+/** Whether a session works in a worktree. For a session of release 0.1.0, only the time tells. */
 export function belongsTo(
   { cwd, createdAt, worktreeCreatedAt }: Conversation,
   worktree: Pick<WorktreeView, 'path' | 'createdAt'>,

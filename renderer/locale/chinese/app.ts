@@ -54,8 +54,6 @@ export const app: Translation = {
     board: '看板',
     switch_agent: '切换智能体',
     toggle_sidebar: '侧边栏',
-    toggle_changes: '更改',
-    toggle_terminal: '终端',
     toggle_folds: '折叠或展开工具输出和思考',
     previous_message: '你的上一条消息',
     next_message: '你的下一条消息',

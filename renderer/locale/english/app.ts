@@ -53,8 +53,6 @@ export const app = {
     board: 'Board',
     switch_agent: 'Switch agent',
     toggle_sidebar: 'Sidebar',
-    toggle_changes: 'Changes',
-    toggle_terminal: 'Terminal',
     toggle_folds: 'Fold or unfold tool output and thinking',
     previous_message: 'Your previous message',
     next_message: 'Your next message',

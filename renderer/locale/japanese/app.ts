@@ -56,8 +56,6 @@ export const app: Translation = {
     board: 'ボード',
     switch_agent: 'エージェントを切り替え',
     toggle_sidebar: 'サイドバー',
-    toggle_changes: '変更',
-    toggle_terminal: 'ターミナル',
     toggle_folds: 'ツールの出力と思考の折りたたみ／展開',
     previous_message: '自分の前のメッセージ',
     next_message: '自分の次のメッセージ',

@@ -1,0 +1,217 @@
+// The dialogs that the window opens by name. The palette, the keys and the menus follow from this
+// table. A dialog that belongs to one control, such as a confirmation, stays with that control.
+import type { Component } from 'svelte';
+import type {
+  Choices,
+  Project,
+  RestoreResult,
+  RestoreTarget,
+  SessionSummary,
+} from '../backend/contract';
+import type { Session } from '../conversation/session.svelte';
+import DeleteDialog from '../history/DeleteDialog.svelte';
+import RenameDialog from '../history/RenameDialog.svelte';
+import SearchDialog from '../history/SearchDialog.svelte';
+import WizardDialog from '../local-models/WizardDialog.svelte';
+import { t } from '../locale';
+import MemoryDialog from '../memory/MemoryDialog.svelte';
+import Palette from '../palette/Palette.svelte';
+import type { PaletteSource } from '../palette/search';
+import PluginsDialog from '../plugin-store/PluginsDialog.svelte';
+import FolderPicker from '../projects/FolderPicker.svelte';
+import type { Navigator } from '../projects/navigator.svelte';
+import NewAgentDialog from '../projects/NewAgentDialog.svelte';
+import type { ProtectionView } from '../protection/protection.svelte';
+import SandboxDialog from '../protection/SandboxDialog.svelte';
+import TrustDialog from '../protection/TrustDialog.svelte';
+import RaceDialog from '../race/RaceDialog.svelte';
+import type { Machines } from '../remote/machines.svelte';
+import MachinesDialog from '../remote/MachinesDialog.svelte';
+import type { Page } from '../settings/pages';
+import SettingsDialog from '../settings/SettingsDialog.svelte';
+import ShareDialog from '../sharing/ShareDialog.svelte';
+import type { Services } from '../ui/services';
+import RestoreDialog from '../undo/RestoreDialog.svelte';
+import UsageDialog from '../usage/UsageDialog.svelte';
+import WorktreesDialog from '../worktrees/WorktreesDialog.svelte';
+import KeysDialog from './KeysDialog.svelte';
+import type { Shortcut } from './shortcuts';
+
+/** What the rows use of a machine's `App`, which takes its dialogs' ids from here. */
+interface DialogOwner extends Services {
+  navigator: Navigator;
+  protection: ProtectionView;
+  session: Session | undefined;
+  inheritedChoices: Choices;
+  startAgent(project: Project, cwd: string, choices: Choices, firstMessage: string): Promise<void>;
+  takeRestored(sessionId: string, result: RestoreResult): void;
+}
+
+export interface DialogContext {
+  app: DialogOwner;
+  machines: Machines;
+  palette: PaletteSource;
+  /** The title and the spelling of each shortcut. */
+  shortcuts: [string, string][];
+  close: () => void;
+}
+
+interface Closable {
+  onclose: () => void;
+}
+
+/** A dialog's subject is what it is opened for, such as a project. */
+interface Dialog<Id extends string, Subject, Props extends Closable> {
+  id: Id;
+  /** Puts the dialog in the palette, which needs it to open without a subject. */
+  title?: undefined extends NoInfer<Subject> ? string : never;
+  component: Component<Props>;
+  /** The dialog closes once this gives `undefined`. */
+  props: (
+    context: DialogContext,
+    subject: Subject,
+  ) => NoInfer<Omit<Props, 'onclose'> & Partial<Closable>> | undefined;
+  shortcut?: Shortcut;
+  isAvailable?: (app: DialogOwner) => boolean;
+  /** The subject that the palette and the shortcut open the dialog for. */
+  subjectAtHand?: (app: DialogOwner) => NoInfer<Subject>;
+  /** The dialog opens unasked while this holds, on the machine on screen, if no other is open. */
+  opensItself?: (app: DialogOwner) => boolean;
+  /** The dialog talks to this machine's engine, whichever machine is on screen. */
+  isLocal?: boolean;
+}
+
+/** Checks that a row's `props` are those of its component, which nothing then needs to know. */
+const dialog = <const Id extends string, Props extends Closable, Subject = undefined>(
+  row: Dialog<Id, Subject, Props>,
+) => row as unknown as Dialog<Id, Subject, Closable>;
+
+const forSession = ({ app }: DialogContext) => ({ session: app.session?.state });
+const forSummary = (_context: DialogContext, session: SessionSummary) => ({ session });
+const forProject = {
+  props: (_context: DialogContext, project: Project | undefined) => project && { project },
+  isAvailable: ({ navigator }: DialogOwner) => navigator.project !== undefined,
+  subjectAtHand: ({ navigator }: DialogOwner) => navigator.project,
+};
+
+export const DIALOGS = [
+  dialog({
+    id: 'palette',
+    title: t.keys.palette,
+    component: Palette,
+    props: ({ palette }) => ({ source: palette }),
+    shortcut: { key: 'K', code: 'KeyK', orShift: true },
+  }),
+  dialog({
+    id: 'search',
+    title: t.history.keys.search,
+    component: SearchDialog,
+    props: forSession,
+    shortcut: { key: 'F', code: 'KeyF', shift: true },
+  }),
+  dialog({
+    id: 'settings',
+    title: t.keys.settings,
+    component: SettingsDialog,
+    props: ({ app }, first: Page | undefined) => ({
+      session: app.session?.state,
+      project: app.navigator.project,
+      first,
+    }),
+    shortcut: { key: ',', code: 'Comma' },
+  }),
+  dialog({
+    id: 'keys',
+    title: t.keys.keys,
+    component: KeysDialog,
+    props: ({ shortcuts }) => ({ shortcuts }),
+    shortcut: { key: '/', code: 'Slash' },
+  }),
+  dialog({
+    id: 'connect',
+    title: t.machines.title,
+    component: MachinesDialog,
+    props: ({ machines }) => ({ machines }),
+    isLocal: true,
+  }),
+  dialog({
+    id: 'share',
+    title: t.share.title,
+    component: ShareDialog,
+    props: ({ app }) => ({ navigator: app.navigator }),
+  }),
+  dialog({ id: 'race', title: t.board.race, component: RaceDialog, ...forProject }),
+  dialog({ id: 'worktrees', title: t.board.worktrees, component: WorktreesDialog, ...forProject }),
+  dialog({ id: 'plugins', title: t.plugins.title, component: PluginsDialog, props: forSession }),
+  dialog({ id: 'setup', title: t.firstRun.local, component: WizardDialog, props: forSession }),
+  dialog({ id: 'usage', title: t.usage.show, component: UsageDialog, props: forSession }),
+  dialog({ id: 'memory', component: MemoryDialog, props: forSession }),
+  dialog({ id: 'rename', component: RenameDialog, props: forSummary }),
+  dialog({ id: 'delete', component: DeleteDialog, props: forSummary }),
+  dialog({
+    id: 'folder',
+    component: FolderPicker,
+    props: ({ app }, note: string | undefined) => ({
+      note,
+      add: (folder: string) => app.navigator.addProject(folder),
+    }),
+  }),
+  dialog({
+    id: 'agent',
+    component: NewAgentDialog,
+    props: ({ app }, project: Project) => ({
+      project,
+      overview: app.navigator.overview,
+      inherited: app.inheritedChoices,
+      start: app.startAgent.bind(app),
+    }),
+  }),
+  dialog({
+    id: 'restore',
+    component: RestoreDialog,
+    props({ app, close }, { sessionId, target }: { sessionId: string; target: RestoreTarget }) {
+      const ondone = (result: RestoreResult) => {
+        close();
+        app.takeRestored(sessionId, result);
+      };
+      return app.session?.id === sessionId ? { sessionId, target, ondone } : undefined;
+    },
+  }),
+  dialog({
+    id: 'trust',
+    component: TrustDialog,
+    props: ({ app: { protection, navigator }, close }) =>
+      protection.current && {
+        project: navigator.project?.name ?? '',
+        trust: protection.current.trust,
+        answer: (fingerprint: string, trust: boolean) =>
+          protection.answer(fingerprint, trust).then(close),
+        onclose() {
+          protection.putOff();
+          close();
+        },
+      },
+    opensItself: ({ protection }) => protection.asksForTrust,
+  }),
+  dialog({
+    id: 'sandbox',
+    component: SandboxDialog,
+    props: ({ app: { protection } }) =>
+      protection.current && {
+        sandbox: protection.current.sandbox,
+        retry: (setUp: boolean) => protection.refresh(setUp ? 'setUp' : 'retry'),
+      },
+  }),
+];
+
+type DialogRow = (typeof DIALOGS)[number];
+export type DialogId = DialogRow['id'];
+
+type SubjectOf<Id extends DialogId> = Parameters<Extract<DialogRow, { id: Id }>['props']>[1];
+
+/** A dialog's id, and its subject unless it can do without. */
+export type DialogRequest = {
+  [Id in DialogId]: undefined extends SubjectOf<Id>
+    ? [id: Id, subject?: SubjectOf<Id>]
+    : [id: Id, subject: SubjectOf<Id>];
+}[DialogId];

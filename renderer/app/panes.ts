@@ -1,0 +1,77 @@
+// The panes beside the conversation, in the order in which they stand. The layout, the title bar,
+// the narrow window's tabs, the palette and the keys all follow from this table.
+import FileDiff from '@lucide/svelte/icons/file-diff';
+import SquareTerminal from '@lucide/svelte/icons/square-terminal';
+import type { Component } from 'svelte';
+import type { Changes } from '../changes/changes.svelte';
+import ChangesPane from '../changes/ChangesPane.svelte';
+import type { Session } from '../conversation/session.svelte';
+import { t } from '../locale';
+import TerminalPane from '../terminals/TerminalPane.svelte';
+import type { FocusWish } from '../ui/keyboard';
+import type { Services } from '../ui/services';
+import type { Shortcut } from './shortcuts';
+
+/** What the workspace of the session on screen has to give to a pane. */
+export interface PaneContext {
+  session: Session;
+  changes: Changes;
+  /** Is made whenever the user turns to this pane. */
+  focus: FocusWish;
+  /** Puts a text into the composer. */
+  quote: (heading: string, text: string) => void;
+}
+
+interface Pane<Id extends string, Props extends object> {
+  /** The layout is stored under this. */
+  id: Id;
+  title: string;
+  icon: Component<{ size: number }>;
+  component: Component<Props>;
+  /** The pane stays empty for as long as this gives `undefined`. */
+  props: (context: PaneContext) => NoInfer<Props> | undefined;
+  shortcut?: Shortcut;
+  isAvailable?: (services: Services) => boolean;
+  /** Whether the pane is shown until the user hides it. */
+  startsOpen?: boolean;
+  /** Selects the part that takes keys. The shortcut leads there, and only from there hides the pane. */
+  keyboardTarget?: string;
+  background?: string;
+}
+
+/** Checks that a row's `props` are those of its component, which nothing then needs to know. */
+const pane = <const Id extends string, Props extends object>(row: Pane<Id, Props>) =>
+  row as unknown as Pane<Id, object>;
+
+export const PANES = [
+  pane({
+    id: 'changes',
+    title: t.panes.changes,
+    icon: FileDiff,
+    component: ChangesPane,
+    props: ({ changes }) => ({ changes }),
+    shortcut: { key: 'D', code: 'KeyD', shift: true },
+    isAvailable: ({ backend }) => backend.may('changes'),
+    startsOpen: true,
+  }),
+  pane({
+    id: 'terminal',
+    title: t.panes.terminal,
+    icon: SquareTerminal,
+    component: TerminalPane,
+    props: ({ session: { id, state }, focus, quote }) =>
+      state && { sessionId: id, cwd: state.cwd, focus, quote },
+    shortcut: { key: '`', code: 'Backquote', control: true },
+    isAvailable: ({ backend }) => backend.may('terminals'),
+    startsOpen: true,
+    keyboardTarget: '.xterm',
+    background: 'var(--sidebar)',
+  }),
+];
+
+export type PaneRow = (typeof PANES)[number];
+export type PaneId = PaneRow['id'];
+
+export function panesOf(services: Services): PaneRow[] {
+  return PANES.filter(({ isAvailable }) => isAvailable?.(services) ?? true);
+}
