@@ -1,4 +1,5 @@
-import { defineConfig } from 'vitest/config';
+import { join } from 'node:path';
+import { defineConfig, type Plugin } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
 const LONGEST = /kills|landing|race|layouts/;
@@ -11,7 +12,30 @@ class LongestFirst extends BaseSequencer {
   }
 }
 
+/**
+ * Svelte's own plugin would compile the window's state classes for a server, on which nothing is
+ * reactive.
+ */
+const runes = {
+  name: 'runes',
+  enforce: 'post',
+  async transform(code, id) {
+    if (!id.endsWith('.svelte.ts')) return undefined;
+    const { compileModule } = await import('svelte/compiler');
+    return compileModule(code, { filename: id, generate: 'client' }).js;
+  },
+} satisfies Plugin;
+
+const inSvelte = (path) => join(import.meta.dirname, 'node_modules/svelte/src', path);
+
 export default defineConfig({
+  plugins: [runes],
+  resolve: {
+    alias: [
+      { find: /^svelte$/, replacement: inSvelte('index-client.js') },
+      { find: 'svelte/reactivity', replacement: inSvelte('reactivity/index-client.js') },
+    ],
+  },
   test: {
     include: ['test/**/*.test.ts'],
     setupFiles: ['test/support/isolate.ts'],

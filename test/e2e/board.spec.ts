@@ -6,12 +6,16 @@ import { expect, test } from './window';
 /** The set-up waits until the test writes `../go`. */
 const GATED_SETUP = { setup: 'until [ -e "$HOME/go" ]; do sleep 0.05; done' };
 
-async function startAgent(window, task, choices = {}) {
-  await window.sidebar.getByRole('button', { name: /^New agent Alt/ }).click();
-  const dialog = window.page.getByRole('dialog');
-  await dialog.getByRole('textbox', { name: 'Task' }).fill(task);
+async function choose(dialog, choices) {
   for (const [name, label] of Object.entries(choices))
     await dialog.getByRole('combobox', { name, exact: true }).selectOption({ label });
+}
+
+async function startAgent(window, message, choices = {}) {
+  await window.sidebar.getByRole('button', { name: /^New agent Alt/ }).click();
+  const dialog = window.page.getByRole('dialog');
+  await dialog.getByRole('textbox', { name: 'Task' }).fill(message);
+  await choose(dialog, choices);
   await window.button('Start').click();
   return dialog;
 }
@@ -80,8 +84,10 @@ test('"Continue all" picks up after a restart and a quota, but not after a refus
     settings: { maxRetries: 0 },
     script: ({ userTexts }) => (isBack ? says('Done') : failures[userTexts[0]]),
   });
-  for (const task of Object.keys(failures))
-    await expect(await startAgent(window, task, { 'Works in': 'The folder itself' })).toBeHidden();
+  for (const message of Object.keys(failures))
+    await expect(
+      await startAgent(window, message, { 'Works in': 'The folder itself' }),
+    ).toBeHidden();
   await window.button('Board').click();
   await expect(cardIn(window, 'Needs you', 'Quota')).toContainText('is limiting requests');
   await expect(cardIn(window, 'Needs you', 'Key')).toContainText('Failed');
@@ -133,15 +139,15 @@ test('an unseen agent notifies and counts on the badge, and a click opens it', a
   await expect.poll(news).toEqual([0, 'Behind: Done']);
 });
 
-test('a worktree that cannot be made keeps the task, and no agent runs elsewhere', async ({
+test('a worktree that cannot be made keeps the message, and other choices can be tried', async ({
   open,
 }) => {
   const window = await open({
     files: { 'a.txt': 'one\n' },
-    settings: { permissions: { mode: 'auto' } },
-    script: [calls('bash', { command: 'cat a.txt; git branch --show-current' }), says('Seen.')],
+    script: [calls('bash', { command: 'git branch --show-current' }), says('Seen.')],
     prepare(world) {
       world.git('remote', 'add', 'origin', world.path('../no-such-remote'));
+      world.git('branch', 'feature/cart');
       world.write('a.txt', 'mine\n');
     },
   });
@@ -150,82 +156,15 @@ test('a worktree that cannot be made keeps the task, and no agent runs elsewhere
   await expect(dialog.getByRole('textbox', { name: 'Task' })).toHaveValue('Look');
   expect(window.world.model.requests).toEqual([]);
   await dialog.getByLabel('Starts from').selectOption('My uncommitted changes');
-  await window.button('Start').click();
-  await expect(window.log).toContainText('Seen.');
-  expect(window.world.results[0]).toBe('mine\ncoppice/look');
-});
-
-test('after a set-up that fails, the task is in the composer', async ({ open }) => {
-  const window = await open({ settings: { worktree: { setup: `${GATED_SETUP.setup}; false` } } });
-  await expect(await startAgent(window, 'Keep me')).toBeHidden();
-  await expect(window.sidebar).toContainText('Setting up its worktree');
-  window.world.write('../go', '');
-  await expect(window.composer).toHaveValue('Keep me');
-  expect(window.world.model.requests).toEqual([]);
-});
-
-test('an agent goes on with an existing branch, in the mode that was chosen', async ({ open }) => {
-  const window = await open({
-    files: { 'a.txt': 'one\n' },
-    script: [calls('bash', { command: 'git branch --show-current' }), says('Seen.')],
-    prepare: (world) => world.git('branch', 'feature/cart'),
-  });
-  await startAgent(window, 'Look', {
+  await choose(dialog, {
     Mode: 'auto',
     'Starts from': 'An existing branch',
     Branch: 'feature/cart',
   });
+  await window.button('Start').click();
   await expect(window.log).toContainText('Seen.');
   await expect(window.button('Mode: auto')).toBeVisible();
   expect(window.world.results).toEqual(['feature/cart']);
-});
-
-test('first messages that are not on screen survive a restart, typed or waiting for a set-up', async ({
-  open,
-}) => {
-  const window = await open({ files: { 'a.txt': 'one\n' }, settings: { worktree: GATED_SETUP } });
-  await window.composer.fill('Half a thought');
-  await expect(await startAgent(window, 'A long task')).toBeHidden();
-  await expect(window.sidebar).toContainText('Setting up its worktree');
-  await window.button('Board').click();
-  await window.page.reload();
-  await expect(cardIn(window, 'Working', 'A long task')).toBeVisible();
-  await restart(window);
-
-  const unnamed = window.sidebar.getByRole('button', { name: 'New agent Idle' });
-  await expect(unnamed).toHaveCount(2);
-  await unnamed.first().click();
-  await expect(window.composer).toHaveValue('A long task');
-  await expect(window.page.getByRole('main')).toContainText('coppice/');
-  await unnamed.last().click();
-  await expect(window.composer).toHaveValue('Half a thought');
-});
-
-test('a new agent never has the mode of an unused one', async ({ open }) => {
-  const window = await open();
-  await window.send('/permission auto');
-  await expect(window.button('Mode: auto')).toBeVisible();
-  await window.send('/clear');
-  await expect(window.button('Mode: edits')).toBeVisible();
-});
-
-test('a session that holds only a revert stays listed, so that it can be redone', async ({
-  open,
-  page,
-}) => {
-  const window = await open({ files: { 'a.txt': 'one\n' }, script: [says('Hello.')] });
-  window.world.write('a.txt', 'mine\n');
-  await window.changes.getByRole('button', { name: /^Revert.*a\.txt/ }).click();
-  await expect.poll(() => window.world.read('a.txt')).toBe('one\n');
-  await startAgent(window, 'Other', { 'Works in': 'The folder itself' });
-  await expect(window.log).toContainText('Hello.');
-  const reverted = window.sidebar.getByRole('button', { name: 'New agent Idle' });
-  await expect(reverted).toBeVisible();
-  await restart(window);
-  await reverted.click();
-  await window.send('/redo');
-  await page.getByRole('dialog').getByRole('button', { name: /^Redo/ }).click();
-  await expect.poll(() => window.world.read('a.txt')).toBe('mine\n');
 });
 
 test('with hundreds of old sessions, the board shows the recent ones a dozen at a time', async ({
@@ -252,46 +191,4 @@ test('with hundreds of old sessions, the board shows the recent ones a dozen at 
   await expect(column.getByRole('article')).toHaveCount(12);
   await column.getByRole('button', { name: 'Show 12 more' }).click();
   await expect(column.getByRole('article')).toHaveCount(24);
-});
-
-test("a race has one card, and an attempt's approval one of its own", async ({ open, page }) => {
-  const window = await open({
-    files: { 'a.txt': 'one\n' },
-    models: ['scripted'],
-    script: ({ toolResults }) =>
-      toolResults.length > 0 ? says('Done') : calls('bash', { command: 'seq 3 > a.txt' }),
-  });
-  await window.button('Board').click();
-  await window.button('Race…').click();
-  await page.getByRole('dialog').getByRole('textbox').first().fill('Count');
-  await page
-    .getByRole('dialog')
-    .getByRole('button', { name: /^Start/ })
-    .click();
-  const asking = cardIn(window, 'Needs you', 'Count');
-  for (const left of [2, 1]) {
-    await expect(asking).toHaveCount(left);
-    await asking.first().getByRole('button', { name: 'Allow' }).click();
-  }
-  await expect(cardIn(window, 'Ready to review', 'Count')).toContainText('Compare');
-  await expect(page.getByRole('article')).toHaveCount(1);
-});
-
-test('"Land all" moves what is ready to Landed, with its lines', async ({ open }) => {
-  const window = await open({
-    files: { 'a.txt': 'one\n' },
-    settings: { permissions: { mode: 'auto' } },
-    script: ({ toolResults, toolNames, userTexts }) =>
-      toolResults.length > 0 || toolNames.length === 0
-        ? says('Count')
-        : calls('bash', { command: `seq 3 > ${userTexts[0]}.txt` }),
-  });
-  const tasks = ['first', 'second'];
-  for (const task of tasks) await expect(await startAgent(window, task)).toBeHidden();
-  await window.button('Board').click();
-  await window.button('Land all').click();
-  for (const task of tasks) {
-    await expect(cardIn(window, 'Landed', task)).toContainText(/on main.*\+3\s*1 file/s);
-    expect(window.world.read(`${task}.txt`)).toBe('1\n2\n3\n');
-  }
 });

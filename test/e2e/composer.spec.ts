@@ -1,7 +1,7 @@
 import { says, TINY_PNG } from '../support/world';
 import { expect, test } from './window';
 
-test('commands complete with their arguments, and an unknown one never reaches the model', async ({
+test('commands complete, an unknown one is kept back, and so is half a composition; arrows recall', async ({
   open,
   page,
 }) => {
@@ -21,10 +21,42 @@ test('commands complete with their arguments, and an unknown one never reaches t
   await expect(page.getByRole('alert')).toContainText('There is no command /nonsense');
   await expect(window.composer).toHaveValue('/nonsense now');
   expect(window.world.model.requests).toEqual([]);
+
+  // The Enter that ends a composition does not send.
+  await window.composer.fill('');
+  const browser = await page.context().newCDPSession(page);
+  await browser.send('Input.imeSetComposition', {
+    text: 'にほん',
+    selectionStart: 3,
+    selectionEnd: 3,
+  });
+  await browser.send('Input.dispatchKeyEvent', {
+    type: 'rawKeyDown',
+    key: 'Enter',
+    windowsVirtualKeyCode: 229,
+  });
+  await browser.send('Input.insertText', { text: '日本' });
+  await page.keyboard.type('!');
+  await page.keyboard.press('Enter');
+  await expect(window.sidebar).toContainText('Done');
+  expect(window.world.model.requests.map(({ userTexts }) => userTexts)).toEqual([['日本!']]);
+
+  for (const [key, shown] of [
+    ['Up', '日本!'],
+    ['Up', '/nonsense now'],
+    ['Down', '日本!'],
+    ['Down', ''],
+  ]) {
+    await page.keyboard.press(`Arrow${key}`);
+    await expect(window.composer).toHaveValue(shown);
+  }
 });
 
-test('/copy, /clear and /resume act on the window', async ({ open, page }) => {
-  const window = await open({ script: [says('The first answer.')] });
+test('/copy, /clear and /resume act on the window, and the pills on the session', async ({
+  open,
+  page,
+}) => {
+  const window = await open({ models: ['scripted', 'other'], script: [says('The first answer.')] });
   await window.send('The first question');
   await expect(window.sidebar).toContainText('Done');
   await expect(page.getByRole('contentinfo')).toContainText(
@@ -40,18 +72,13 @@ test('/copy, /clear and /resume act on the window', async ({ open, page }) => {
     .getByRole('option', { name: /The first question/ })
     .click();
   await expect(window.log).toContainText('The first answer.');
-});
 
-test('the pills change model and mode, and Shift+Tab never reaches auto', async ({
-  open,
-  page,
-}) => {
-  const window = await open({ models: ['scripted', 'other'] });
   await window.button('Model: test/scripted').click();
   await page.keyboard.type('other');
   await expect(page.getByRole('listbox').getByRole('option')).toHaveText(['test/other']);
   await page.keyboard.press('Enter');
   await expect(window.button('Model: test/other')).toBeVisible();
+  // Shift+Tab never reaches auto.
   for (const mode of ['plan', 'ask', 'review', 'edits']) {
     await window.composer.press('Shift+Tab');
     await expect(window.button(`Mode: ${mode}`)).toBeVisible();
@@ -105,42 +132,4 @@ test('a queued message can be edited, and Esc returns it with its image', async 
   await page.keyboard.press('Escape');
   await expect(window.composer).toHaveValue('Also that');
   await expect(window.button('Remove the image')).toBeVisible();
-});
-
-test('Enter that ends a composition does not send', async ({ open, page }) => {
-  const window = await open();
-  await window.composer.focus();
-  const browser = await page.context().newCDPSession(page);
-  await browser.send('Input.imeSetComposition', {
-    text: 'にほん',
-    selectionStart: 3,
-    selectionEnd: 3,
-  });
-  await browser.send('Input.dispatchKeyEvent', {
-    type: 'rawKeyDown',
-    key: 'Enter',
-    windowsVirtualKeyCode: 229,
-  });
-  await browser.send('Input.insertText', { text: '日本' });
-  await page.keyboard.type('!');
-  await page.keyboard.press('Enter');
-  await expect(window.sidebar).toContainText('Done');
-  expect(window.world.model.requests.map(({ userTexts }) => userTexts)).toEqual([['日本!']]);
-});
-
-test('the arrow keys walk through earlier input and back', async ({ open, page }) => {
-  const window = await open();
-  for (const text of ['one', 'two']) {
-    await window.send(text);
-    await expect(window.log.getByRole('article').last()).toHaveText(text);
-  }
-  for (const [key, shown] of [
-    ['Up', 'two'],
-    ['Up', 'one'],
-    ['Down', 'two'],
-    ['Down', ''],
-  ]) {
-    await page.keyboard.press(`Arrow${key}`);
-    await expect(window.composer).toHaveValue(shown);
-  }
 });

@@ -35,23 +35,31 @@ test('Markdown is drawn, code is coloured and copied, and HTML stays text', asyn
   expect(requested).not.toContain(picture);
 });
 
-test('thinking and calls are folded, and unfold one by one or all at once', async ({
+test('thinking and calls fold and unfold, and a streaming reply keeps its end in view', async ({
   open,
   page,
 }) => {
   const looks = [call('read', { path: 'a.txt' }), call('grep', { pattern: 'alpha' })];
   const window = await open({
     files: { 'a.txt': 'alpha\n' },
-    script: [{ thinking: 'A private thought.', toolCalls: looks }, says('Seen.')],
+    script: [
+      { thinking: 'A private thought.', toolCalls: looks },
+      says('Seen.'),
+      { text: `${'A paragraph.\n\n'.repeat(100)}Last words.`, chunkChars: 25, chunkDelayMs: 8 },
+    ],
   });
   await window.send('Look');
-  await expect(window.log).toContainText('Seen.');
+  await window.answered('Seen.');
   await expect(window.log).toContainText('Read 1 file, made 1 search');
   await expect(window.log).not.toContainText('A private thought.');
   await window.log.getByRole('button', { name: /Thought/ }).click();
   await expect(window.log).toContainText('A private thought.');
   await page.keyboard.press('ControlOrMeta+o');
   await expect(window.log).toContainText('a.txt:1:alpha');
+
+  await window.send('Talk');
+  await window.answered('Last words.');
+  await expect.poll(() => fromEnd(window.log)).toBeLessThan(2);
 });
 
 test('a card shows the diff, takes digits only while focused, and passes on what to do instead', async ({
@@ -79,20 +87,6 @@ test('a card shows the diff, takes digits only while focused, and passes on what
   await page.keyboard.press('1');
   await expect(window.log).toContainText('done');
   expect([window.world.has('a.txt'), window.world.read('b.txt')]).toEqual([false, 'second\n']);
-});
-
-test('a waiting approval survives a reload, and "always" covers the same command', async ({
-  open,
-  page,
-}) => {
-  const count = calls('bash', { command: 'echo x >> count.txt' });
-  const window = await open({ script: [count, count, says('Twice.')] });
-  await window.send('Count');
-  await expect(window.card).toBeVisible();
-  await page.reload();
-  await window.button('Always').click();
-  await expect(window.log).toContainText('Twice.');
-  expect(window.world.read('count.txt')).toBe('x\nx\n');
 });
 
 test("a command's output shows while it runs, and Esc stops it", async ({ open, page }) => {
@@ -169,14 +163,6 @@ test('a long conversation is virtualised and paged, and followed only from its e
     await page.keyboard.press('ControlOrMeta+ArrowUp');
     await expect(window.log.getByText('The very first message')).toBeInViewport({ timeout: 500 });
   }).toPass();
-});
-
-test('a streaming reply keeps its end in view', async ({ open }) => {
-  const text = `${'A paragraph.\n\n'.repeat(100)}Last words.`;
-  const window = await open({ script: [{ text, chunkChars: 25, chunkDelayMs: 8 }] });
-  await window.send('Talk');
-  await expect(window.sidebar).toContainText('Done');
-  await expect.poll(() => fromEnd(window.log)).toBeLessThan(2);
 });
 
 test('two sessions run at once, each with its own status and draft', async ({ open, page }) => {

@@ -1,6 +1,9 @@
 import { expect, test } from './window';
 
-test('a shortcut right after Esc opens a dialog that stays', async ({ open, page }) => {
+test('a shortcut right after Esc opens a dialog that stays, and the keys are listed', async ({
+  open,
+  page,
+}) => {
   const window = await open();
   await expect(window.composer).toBeFocused();
   const palette = page.getByRole('combobox', { name: 'Command palette' });
@@ -17,4 +20,15 @@ test('a shortcut right after Esc opens a dialog that stays', async ({ open, page
   });
   await expect(palette).toHaveValue('');
   await expect(palette).toBeVisible();
+
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Control+/');
+  await expect(page.getByRole('dialog').locator('p')).toContainText([
+    /New agent\s*Alt N/,
+    /Command palette\s*Ctrl K/,
+    /Changes\s*Ctrl Shift D/,
+    /Terminal\s*Ctrl `/,
+    /Search all sessions\s*Ctrl Shift F/,
+    /Settings\s*Ctrl ,/,
+  ]);
 });

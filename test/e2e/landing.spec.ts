@@ -22,12 +22,12 @@ test('a failed check is shown and handed back, and the mended work lands', async
   await window.send('/worktree create one');
   await expect(window.button('More ways to land')).toBeEnabled();
   await window.send('Write b');
-  await expect(window.log).toContainText('Written');
+  await window.answered('Written');
   await window.button('Land').click();
   const details = page.getByRole('region', { name: 'Landing' });
   await expect(details).toContainText('1 test fails');
   await window.button('Hand back to the agent').click();
-  await expect(window.log).toContainText('Mended');
+  await window.answered('Mended');
 
   await window.button('More ways to land').click();
   await page.getByRole('menuitem', { name: 'Commit…' }).click();

@@ -31,10 +31,8 @@ test('the diff follows the folder, unified or split, and says what it cannot sho
   await expect(changes).toContainText('const a = 3;');
   world.commit();
   await expect(changes).toContainText('No changes');
-});
 
-test('a long diff draws only what is on screen', async ({ open }) => {
-  const window = await open();
+  // A long diff draws only what is on screen.
   window.world.write(
     'long.txt',
     Array.from({ length: 20_000 }, (_, index) => `line ${index}\n`).join(''),
@@ -43,7 +41,7 @@ test('a long diff draws only what is on screen', async ({ open }) => {
   expect(await window.changes.locator('.line').count()).toBeLessThan(200);
 });
 
-test('a terminal keeps its scrollback across a reload and a switch, and has tabs', async ({
+test('a terminal keeps its scrollback and its Ctrl keys, has tabs, takes a flood and is resized', async ({
   open,
   page,
 }) => {
@@ -64,13 +62,7 @@ test('a terminal keeps its scrollback across a reload and a switch, and has tabs
   await expect(window.screen).not.toContainText('kept-42');
   await window.type('exit');
   await expect(window.screen).toContainText('kept-42');
-});
 
-test('a terminal gets through a flood, is resized with its pane, and keeps its Ctrl keys', async ({
-  open,
-  page,
-}) => {
-  const window = await open();
   await window.type('seq 300000; echo end-$((1 + 1))');
   await expect(window.screen).toContainText('end-2');
 
@@ -85,6 +77,15 @@ test('a terminal gets through a flood, is resized with its pane, and keeps its C
   expect(await columns('after')).toBeGreaterThan(before);
   await page.keyboard.press('Control+b');
   await expect(window.sidebar).toBeVisible();
+
+  // Its key hides it from inside, and leads into it from elsewhere.
+  await page.keyboard.press('Control+Backquote');
+  await expect(window.terminal).toHaveCount(0);
+  await expect(window.composer).toBeFocused();
+  await page.keyboard.press('Control+Backquote');
+  await expect(window.terminal.getByRole('textbox')).toBeFocused();
+  await page.keyboard.press('Control+Shift+d');
+  await expect(window.changes).toBeVisible();
 });
 
 test('panes and theme are remembered, and a narrow window has tabs', async ({ open, page }) => {

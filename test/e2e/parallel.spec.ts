@@ -15,17 +15,15 @@ test('three agents work at once, a conflict is forecast, and all three land', as
     'Write the notes': 'echo "a draft" > notes.txt',
     'Lower the price': 'echo "price = 0" > price.txt',
   };
-  const mayFinish = Promise.withResolvers();
+  const [mayFinish, mayResolve] = [Promise.withResolvers(), Promise.withResolvers()];
   function play({ userTexts, toolResults }) {
-    const [task, ...later] = userTexts.filter((text) => !text.startsWith('<note>'));
-    if (toolResults.length === 0) return bash(FIRST[task]);
+    const [message, ...later] = userTexts.filter((text) => !text.startsWith('<note>'));
+    if (toolResults.length === 0) return bash(FIRST[message]);
     if (later.length === 0) return mayFinish.promise;
     if (toolResults.length > 1) return says('Done as asked.');
-    return bash(
-      task === 'Write the notes'
-        ? 'echo "the notes" > notes.txt'
-        : 'echo "price = 2 or 0" > price.txt',
-    );
+    return message === 'Write the notes'
+      ? bash('echo "the notes" > notes.txt')
+      : mayResolve.promise;
   }
   const window = await open({
     files: { 'price.txt': 'price = 1\n' },
@@ -35,11 +33,11 @@ test('three agents work at once, a conflict is forecast, and all three land', as
   const { world } = window;
   const card = (title) => page.getByRole('article', { name: title });
 
-  for (const task of Object.keys(FIRST)) {
+  for (const message of Object.keys(FIRST)) {
     await window.sidebar.getByRole('button', { name: /^New agent Alt/ }).click();
-    await page.getByRole('textbox', { name: 'Task' }).fill(task);
+    await page.getByRole('textbox', { name: 'Task' }).fill(message);
     await window.button('Start').click();
-    await expect(window.log).toContainText(task);
+    await expect(window.log).toContainText(message);
   }
   await board(window);
   await expect(column(page, 'Working').getByRole('article')).toHaveCount(3);
@@ -57,26 +55,30 @@ test('three agents work at once, a conflict is forecast, and all three land', as
   await window.button('Comment on line 1').click();
   await page.getByRole('textbox', { name: 'Comment' }).fill('Not a draft, please');
   await window.button('Send to agent').click();
-  await expect(window.log).toContainText('Done as asked.');
+  await window.answered('Done as asked.');
   expect(world.model.requests.flatMap(({ userTexts }) => userTexts).join()).toMatch(
     /notes\.txt.*Not a draft, please/s,
   );
 
   await board(window);
-  const land = (title) => card(title).getByRole('button', { name: 'Land', exact: true }).click();
+  // "Land all" takes only what it knows to have changes.
+  for (const title of Object.keys(FIRST)) await expect(card(title)).toContainText('1 file');
+  await window.button('Land all').click();
   for (const title of ['Raise the price', 'Write the notes']) {
-    await land(title);
-    await expect(column(page, 'Landed').getByRole('article', { name: title })).toBeVisible();
+    await expect(column(page, 'Landed').getByRole('article', { name: title })).toContainText(
+      /on main.*\+1.*1 file/s,
+    );
   }
-  await land('Lower the price');
   await expect(card('Lower the price')).toContainText('Conflicts with main in price.txt');
   await expect(card('Lower the price').getByText(/conflict|price\.txt/i)).toHaveCount(1);
   await card('Lower the price').getByRole('button', { name: 'Hand back to the agent' }).click();
+  await expect(column(page, 'Working').getByRole('article')).toHaveCount(1);
   expect(world.read('price.txt')).toBe('price = 2\n');
+  mayResolve.resolve(bash('echo "price = 2 or 0" > price.txt'));
   await expect(
     column(page, 'Ready to review').getByRole('article', { name: 'Lower the price' }),
   ).toBeVisible();
-  await land('Lower the price');
+  await card('Lower the price').getByRole('button', { name: 'Land', exact: true }).click();
   await expect(column(page, 'Landed').getByRole('article')).toHaveCount(3);
   expect([
     world.read('price.txt'),

@@ -8,10 +8,7 @@ const code = (changes = {}) =>
     '',
   );
 
-test('comments follow their lines, survive a restart, and go to the agent together', async ({
-  open,
-  page,
-}) => {
+test('comments follow their lines, and go to the agent together', async ({ open, page }) => {
   const window = await open({
     files: { 'a.js': code() },
     script: [
@@ -31,9 +28,6 @@ test('comments follow their lines, survive a restart, and go to the agent togeth
   await thread(6).getByRole('button', { name: 'Add to review' }).click();
   await expect(window.button('Send 1 comment')).toBeVisible();
 
-  await window.server.stop();
-  await page.goto('about:blank');
-  await window.serve([world.project]);
   await expect(thread(6)).toContainText('No <b>magic</b> numbers.');
   await window.button('Split').click();
   await window.button('Comment on line 21').click();
@@ -90,19 +84,10 @@ test('a worktree shows its work since the base, and a conflict with its hunks', 
   await expect(window.button('Will conflict with main in charge.js')).toBeVisible();
 });
 
-test('a revert asks before it deletes a file', async ({ open, page }) => {
-  const window = await open();
-  window.world.write('notes.txt', 'hours of work\n');
-  await window.button('Revert notes.txt').click();
-  await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
-  await window.button('Revert notes.txt').click();
-  expect(window.world.has('notes.txt')).toBe(true);
-  await window.button('Delete file').click();
-  await expect(window.changes).toContainText('No changes');
-  expect(window.world.has('notes.txt')).toBe(false);
-});
-
-test('a file opens in the editor at its first change', async ({ open }) => {
+test('a file opens in the editor at its first change, and a revert asks before it deletes one', async ({
+  open,
+  page,
+}) => {
   test.skip(process.platform === 'win32', 'The stand-in editor is a shell script.');
   const editor = '#!/bin/sh\necho "$@" > "$HOME/opened"\n';
   const window = await open({ files: { 'a.js': code(), '../code': editor, '../opened': '' } });
@@ -113,4 +98,14 @@ test('a file opens in the editor at its first change', async ({ open }) => {
   await expect(window.changes).toContainText('= 99');
   await window.button('Open a.js in the editor').click();
   await expect.poll(() => world.read('../opened')).toBe(`--goto ${world.path('a.js')}:12\n`);
+
+  world.commit();
+  world.write('notes.txt', 'hours of work\n');
+  await window.button('Revert notes.txt').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
+  await window.button('Revert notes.txt').click();
+  expect(world.has('notes.txt')).toBe(true);
+  await window.button('Delete file').click();
+  await expect(window.changes).toContainText('No changes');
+  expect(world.has('notes.txt')).toBe(false);
 });

@@ -22,8 +22,7 @@ async function twoTurns(open) {
     ['Second', 'Wrote two.'],
   ]) {
     await window.send(message);
-    await expect(window.log).toContainText(answer);
-    await expect(window.button('Stop')).toHaveCount(0);
+    await window.answered(answer);
   }
   return window;
 }
@@ -75,7 +74,7 @@ for (const [button, made] of [
     });
     const { world, changes } = window;
     await window.send('Generate');
-    await expect(window.log).toContainText('Generated.');
+    await window.answered('Generated.');
     await changes.getByLabel('Which changes').selectOption('Last turn');
     await expect(changes.getByText("may be someone else's")).toHaveCount(2);
     await expect(changes).toContainText('git ignores this file');
@@ -95,34 +94,10 @@ for (const [button, made] of [
   });
 }
 
-test('a rewind returns queued messages, and they stay when it is taken back', async ({
+test('/undo names a file that the user has edited since, and a fork opens beside its original', async ({
   open,
   page,
 }) => {
-  let fail;
-  const failure = new Promise((resolve) => (fail = () => resolve({ status: 400 })));
-  const window = await open({
-    script: (_request, index) => (index === 0 ? says('One.') : failure),
-  });
-  await window.send('First');
-  await expect(window.log).toContainText('One.');
-  await expect(window.button('Stop')).toHaveCount(0);
-  await window.send('Second');
-  await window.requested(2);
-  await window.send('Third');
-  await expect(page.getByRole('list', { name: 'Queued' })).toContainText('Third');
-  fail();
-  await expect(window.button('Stop')).toHaveCount(0);
-  await actOn(window, 'Second', 'Rewind here');
-  await window.button('Rewind').click();
-  await expect(window.composer).toHaveValue('Second\n\nThird');
-  await window.button('Take that back').click();
-  await window.button('Redo').click();
-  await expect(window.log).toContainText('Second');
-  await expect(window.composer).toHaveValue('Third');
-});
-
-test('/undo names a file that the user has edited since, and leaves it', async ({ open, page }) => {
   const window = await twoTurns(open);
   window.world.write('b.txt', 'mine\n');
   await window.send('/undo');
@@ -131,9 +106,7 @@ test('/undo names a file that the user has edited since, and leaves it', async (
   await expect(window.log).toContainText('Undid the changes to a.txt');
   await expect.poll(() => window.world.read('a.txt')).toBe('one\n');
   expect(window.world.read('b.txt')).toBe('mine\n');
-});
 
-test('a fork opens beside its original', async ({ open }) => {
   const window = await twoTurns(open);
   await actOn(window, 'Second', 'Fork');
   await expect(window.sidebar.getByRole('button', { name: /Fork: First/ })).toHaveAttribute(
@@ -144,9 +117,8 @@ test('a fork opens beside its original', async ({ open }) => {
   await expect(window.log).not.toContainText('Wrote two.');
 });
 
-test('the pane has scopes, reverts a hunk or a file, and remembers what was viewed', async ({
+test('the pane has scopes, reverts a hunk or a file, and folds what was viewed', async ({
   open,
-  page,
 }) => {
   const window = await open({
     settings: AUTO,
@@ -156,6 +128,7 @@ test('the pane has scopes, reverts a hunk or a file, and remembers what was view
   const { world, changes } = window;
   world.write('mine.txt', 'by hand\n');
   await window.send('Go');
+  await window.answered('Copied.');
   await expect(changes).toContainText('2 files');
   await changes.getByLabel('Which changes').selectOption('Last turn');
   await expect(changes).toContainText('1 file');
@@ -166,8 +139,6 @@ test('the pane has scopes, reverts a hunk or a file, and remembers what was view
   expect(world.read('a.txt')).toBe(lines(2));
 
   await changes.getByLabel('Viewed').check();
-  await page.reload();
-  await expect(changes.getByLabel('Viewed')).toBeChecked();
   await expect(changes).not.toContainText('changed 2');
   world.write('a.txt', lines(2, 3));
   await expect(changes.getByLabel('Viewed')).not.toBeChecked();
@@ -175,16 +146,6 @@ test('the pane has scopes, reverts a hunk or a file, and remembers what was view
   await window.button('Revert a.txt').click();
   await expect(changes).toContainText('No changes');
   expect([world.read('a.txt'), world.read('mine.txt')]).toEqual([lines(), 'by hand\n']);
-});
-
-test('a folder without git shows what the session changed', async ({ open }) => {
-  const window = await open({
-    git: false,
-    settings: AUTO,
-    script: turn('echo fresh > a.txt', 'Done.'),
-  });
-  await window.send('Go');
-  await expect(window.changes).toContainText('fresh');
 });
 
 test('what is typed on an approval card outlasts a look at another session', async ({

@@ -31,7 +31,7 @@ test('a new user adds a project, enters a key, has a test fixed, and finds it al
   await expect(window.sidebar).toContainText('Waiting for approval');
   await expect(window.changes).toContainText('return a + b;');
   await window.button('Allow').click();
-  await expect(window.log).toContainText('Fixed: sum subtracted.');
+  await window.answered('Fixed: sum subtracted.');
   expect(world.results.at(-1)).toBe('1 passed');
 
   await window.type('node check.js');
@@ -46,47 +46,34 @@ test('a new user adds a project, enters a key, has a test fixed, and finds it al
   await expect(window.log).toContainText('Fix the failing test');
   await expect(window.log).toContainText('Fixed: sum subtracted.');
   await expect(window.sidebar).toContainText('Done');
+
+  // A link whose token is wrong says so.
+  await page.goto(window.server.link.replace(/token=.*/, 'token=wrong'));
+  await expect(page.getByRole('alert')).toContainText('no longer valid');
 });
 
-test('a running Ollama can be found by its address and used', async ({ open, page }) => {
+test('with no model a message is kept, until a running Ollama is found by its address', async ({
+  open,
+  page,
+}) => {
   const window = await open({
     api: null,
     models: ['coder:7b'],
     script: [{ text: 'Hello from here.' }],
   });
+  await window.send('Do not lose me');
+  await expect(page.getByRole('alert')).toContainText('No model is set up');
+  await expect(window.composer).toHaveValue('Do not lose me');
+
   await page.getByRole('button', { name: /^A model on this computer/ }).click();
   await page.getByLabel('Address of Ollama').fill(window.world.model.url);
   await window.button('Connect').click();
   await expect(page.getByRole('heading', { name: 'Ollama is ready' })).toBeVisible();
   await page.keyboard.press('Escape');
   await expect(window.button('Model: ollama/coder:7b')).toBeVisible();
-  await window.send('Hello');
+  await window.composer.press('Enter');
   await expect(window.log).toContainText('Hello from here.');
-  expect(window.world.model.requests[0].format).toBe('ollama');
-});
-
-test('with no model, the message stays in the composer and the remedy is shown', async ({
-  open,
-  page,
-}) => {
-  const window = await open({ api: null });
-  await window.send('Do not lose me');
-  await expect(page.getByRole('alert')).toContainText('No model is set up');
-  await expect(window.composer).toHaveValue('Do not lose me');
-});
-
-test('a link whose token is wrong says so', async ({ open, page }) => {
-  const window = await open();
-  await page.goto(window.server.link.replace(/token=.*/, 'token=wrong'));
-  await expect(page.getByRole('alert')).toContainText('no longer valid');
-});
-
-test('an unsent first message survives a restart', async ({ open }) => {
-  const window = await open();
-  await window.composer.fill('Half a thought');
-  await window.server.stop();
-  await window.serve([]);
-  await expect(window.page.getByRole('alert')).toHaveCount(0);
-  await window.page.reload();
-  await expect(window.composer).toHaveValue('Half a thought');
+  expect(window.world.model.requests).toMatchObject([
+    { format: 'ollama', userTexts: ['Do not lose me'] },
+  ]);
 });

@@ -104,11 +104,12 @@ test('the working screens have no barrier', async ({ open, page }) => {
   });
   const inspect = inspector(window);
   const dialog = page.getByRole('dialog');
-  const start = async (task) => {
+  const start = async (message) => {
     await window.sidebar.getByRole('button', { name: /^New agent Alt/ }).click();
-    await dialog.getByRole('textbox', { name: 'Task' }).fill(task);
+    await dialog.getByRole('textbox', { name: 'Task' }).fill(message);
     await window.button('Start').click();
-    await expect(window.log).toContainText(task);
+    await expect(dialog).toBeHidden();
+    await expect(window.log).toContainText(message);
   };
 
   await start('Add gift cards');
@@ -122,6 +123,7 @@ test('the working screens have no barrier', async ({ open, page }) => {
   await inspect('Workspace');
 
   await page.keyboard.press('Control+Shift+k');
+  await expect(dialog).toBeVisible();
   await inspect('Palette');
   await page.keyboard.press('Escape');
   const dialogs = ['New agent', 'Race', 'Worktrees', 'Share', 'Connect to host', 'Plugins'];

@@ -32,6 +32,12 @@ export class Window {
     await this.composer.press('Enter');
   }
 
+  /** An answer shows before its turn has ended, and much is refused until then. */
+  async answered(text) {
+    await expect(this.log).toContainText(text);
+    await expect(this.button('Stop')).toHaveCount(0);
+  }
+
   requested(count) {
     return expect.poll(() => this.world.model.requests.length).toBeGreaterThanOrEqual(count);
   }
@@ -44,7 +50,12 @@ export class Window {
 
   /** What axe finds serious on the screen as it is. */
   async barriers() {
-    const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
+    // Loading axe again, and describing all that passes, would take longer than the check.
+    const axeSource = (await this.page.evaluate(() => 'axe' in globalThis)) ? ';' : undefined;
+    const { violations } = await new AxeBuilder({ page: this.page, axeSource })
+      .options({ resultTypes: ['violations'] })
+      .setLegacyMode()
+      .analyze();
     return violations
       .filter(({ impact }) => impact === 'serious' || impact === 'critical')
       .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`));

@@ -109,9 +109,9 @@ test('a conversation whose worktree is gone says so, and restores it', async ({ 
   const { world } = window;
   const worktree = (...args) => world.run(['worktree', ...args]);
   await window.send('/worktree create shop');
-  await expect(page.getByText('coppice/shop').first()).toBeVisible();
+  await expect(window.button('More ways to land')).toBeEnabled();
   await window.send('Hello');
-  await expect(window.log).toContainText('done');
+  await window.answered('done');
   const [{ path }] = JSON.parse((await worktree('list', '--json')).stdout);
   writeFileSync(join(path, 'notes.txt'), 'hours of work');
   const notice = page.getByText("This conversation's worktree has been removed");
