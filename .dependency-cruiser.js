@@ -1,10 +1,55 @@
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
+/** From the bottom up. Each imports only those before it. */
+const LAYERS = [
+  'core',
+  'platform',
+  'providers',
+  'engine',
+  'agents',
+  'features',
+  'contract',
+  'compose',
+  'hosts',
+];
+/** The guests' allow-lists are one table for the whole contract. */
+const GUEST_TABLES = '^main/features/sharing/(reach|guest-(client|commands|topics))\\.ts$';
+
 export default {
   forbidden: [
+    // test/architecture.test.ts limits the circles that type imports close.
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    ...LAYERS.slice(0, -1).map((layer, index) =>
+      forbid(
+        `${layer}-imports-only-lower-layers`,
+        { path: `^main/${layer}[/.]`, pathNot: GUEST_TABLES },
+        { path: `^main/(${LAYERS.slice(index + 1).join('|')})[/.]` },
+      ),
+    ),
+    forbid(
+      'guest-tables-know-only-the-contract',
+      { path: GUEST_TABLES },
+      { path: '^main/(compose|hosts)' },
+    ),
+    forbid(
+      'features-meet-at-their-index',
+      { path: '^main/features/([^/]+)/' },
+      {
+        path: '^main/features/',
+        pathNot: ['^main/features/$1/', '^main/features/[^/]+/(index|contract)\\.ts$'],
+      },
+    ),
+    forbid(
+      'features-see-the-narrow-session',
+      { path: '^main/(features|agents|hosts)/' },
+      { path: '^main/engine/session/(agent-session|live-sessions|runner)\\.ts$' },
+    ),
+    forbid(
+      'only-compose-names-plugins',
+      { path: '^main/(?!plugins/|compose\\.ts)' },
+      { path: '^main/plugins/' },
+    ),
     forbid('no-unresolved', {}, { couldNotResolve: true }),
-    forbid('core-stands-alone', { path: '^main/core/' }, { path: '^main/(?!core/)' }),
     forbid(
       'core-touches-nothing',
       { path: '^main/core/' },

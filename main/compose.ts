@@ -1,122 +1,111 @@
-import type { InvitationView } from './contract';
-import type { Plugin } from './core/plugin';
-import type { Client } from './engine/api/client';
-import type { Identity, Services } from './engine/api/feature';
+// Names each feature once. Their order is that of their tools and hooks, and so of the cached prefix.
+import { createOwnAgent } from './agents/coppice';
+import type { Client } from './contract';
 import { MaskingClient } from './engine/api/masking-client';
-import { guestAuthor } from './engine/log/authors';
-import { logFailedTurns } from './engine/session/log-failures';
-import { Overview } from './engine/session/overview';
-import { Sessions } from './engine/session/sessions';
-import { Projects } from './engine/workspace/projects';
-import type { EngineContext, Host } from './engine/workspace/workspace';
-import { checkWhenFinished } from './features/checks/when-finished';
-import { Jobs } from './features/jobs/jobs';
-import { RemoteMachines } from './features/remote/machines';
-import { LanguageSetting } from './features/settings/language';
-import { GuestClient } from './features/sharing/guest-client';
-import { dropRevokedMessagesIn } from './features/sharing/revoked-messages';
-import { Sharing } from './features/sharing/sharing';
-import { Teams } from './features/teams/teams';
-import { Terminals } from './features/terminals/terminals';
-import { Updates } from './features/updates/updates';
-import { Repositories } from './features/worktrees/repositories';
-import { Home, type Environment } from './platform/config/home';
-import { createKeysFile } from './platform/config/keys';
-import { LogFile } from './platform/diagnostics/log-file';
-import { Availability } from './platform/sandbox/availability';
+import { OWNER } from './engine/api/routes';
+import { FeatureHost, type EngineOptions } from './engine/feature-host';
+import { createApp } from './features/app';
+import { createBoard } from './features/board';
+import { createChanges } from './features/changes';
+import { createChecks } from './features/checks';
+import { createHistory } from './features/history';
+import { createInstructions } from './features/instructions';
+import { createJobs } from './features/jobs';
+import { createLanding } from './features/landing';
+import { createLocalModels } from './features/local-models';
+import { createMemory } from './features/memory';
+import { createModels } from './features/models';
+import { createPluginStore } from './features/plugin-store';
+import { createProtection } from './features/protection';
+import { createRace } from './features/race';
+import { createRemote } from './features/remote';
+import { createReview } from './features/review';
+import { createSettings } from './features/settings';
+import { createSharing, type Guests } from './features/sharing';
+import type { InvitationView } from './features/sharing/contract';
+import type { GuestClient } from './features/sharing/guest-client';
+import type { Sharing } from './features/sharing/sharing';
+import { createSubagents } from './features/subagents';
+import { createTeams } from './features/teams';
+import { createTerminals } from './features/terminals';
+import { createUndo } from './features/undo';
+import { createUpdates } from './features/updates';
+import { createUsage } from './features/usage';
+import { createWorktrees } from './features/worktrees';
+import type { Environment } from './platform/config/home';
+import type { LogFile } from './platform/diagnostics/log-file';
 import { BUNDLED_PLUGINS } from './plugins';
-import { Models } from './providers/models';
 
-export interface EngineOptions {
-  /** Where keys and the home folder are looked up, and what commands and terminals inherit. */
-  environment: Environment;
-  /** By name. One with the name of a bundled plugin replaces it. */
-  plugins?: Record<string, Plugin>;
-  host?: Host;
+function addFeatures(host: FeatureHost): Guests {
+  const engine = host.api;
+  const openEngine = (environment: Environment) => {
+    const other = host.inOtherHome(environment);
+    addFeatures(other);
+    return other;
+  };
+  host.add(createOwnAgent(engine));
+  host.add(createInstructions(engine));
+  host.add(createMemory(engine));
+  host.add(createUndo(engine));
+  const { terminals } = host.add(createTerminals(engine));
+  const { jobs } = host.add(createJobs(engine));
+  const { repositories } = host.add(createWorktrees(engine, { terminals, jobs }));
+  const { checksOf } = host.add(createChecks(engine, repositories));
+  const { queueOf } = host.add(createLanding(engine, repositories));
+  const { diffs } = host.add(createChanges(engine, repositories));
+  const { guests } = host.add(createSharing(engine, { terminals, diffs }));
+  host.add(createReview(engine, repositories));
+  host.add(createSubagents(engine, repositories));
+  host.add(createTeams(engine, { repositories, checksOf, queueOf }));
+  host.add(createRace(engine, { repositories, checksOf, queueOf }));
+  host.add(createBoard(engine));
+  host.add(createHistory(engine));
+  host.add(createModels(engine));
+  host.add(createLocalModels(engine, { terminals, openEngine }));
+  host.add(createUsage(engine));
+  host.add(createProtection(engine));
+  host.add(createPluginStore(engine));
+  host.add(createSettings(engine));
+  host.add(createUpdates(engine));
+  host.add(createRemote(engine));
+  host.add(createApp(engine));
+  return guests;
 }
 
-const OWNER: Identity = { role: 'owner', name: 'owner' };
-
+/** What the hosts hold. */
 export class Engine {
-  private constructor(private readonly services: Services) {}
+  readonly #guests: Guests;
 
-  static async start({ environment, plugins, host = {} }: EngineOptions): Promise<Engine> {
-    const home = new Home(environment);
-    await home.create();
-    await createKeysFile(home.keysFile);
-    const surroundings: EngineContext = {
-      connect: () => engine.connect(),
-      services: () => engine.services,
-      home,
-      host,
-      log: new LogFile(home.logsFolder),
-      environment,
-      models: new Models(),
-      trustedForNow: new Set<string>(),
-      sandboxAvailability: new Availability(),
-      plugins: { ...BUNDLED_PLUGINS, ...plugins },
-    };
-    const projects = new Projects(home, environment);
-    const sessions = new Sessions(surroundings, projects);
-    const overview = new Overview(home, projects, sessions);
-    const terminals = new Terminals();
-    const repositories = new Repositories(surroundings, projects, {
-      sessions,
-      terminals,
-      jobs: Jobs.of(home),
-    });
-    sessions.beforeRun = (workspace, signal) => repositories.beforeRun(workspace, signal);
-    checkWhenFinished({ sessions, repositories, overview });
-    logFailedTurns(sessions, surroundings.log);
-    const engine: Engine = new Engine({
-      ...surroundings,
-      projects,
-      sessions,
-      overview,
-      terminals,
-      hosts: new RemoteMachines(home, environment),
-      repositories,
-      sharing: new Sharing(home.sharingFolder),
-      teams: new Teams(home, sessions),
-      updates: new Updates(surroundings),
-      language: new LanguageSetting(home, environment),
-    });
-    engine.sharing.store.changed.on(() => void dropRevokedMessagesIn(sessions.withSubagents));
-    return engine;
+  private constructor(private readonly host: FeatureHost) {
+    this.#guests = addFeatures(host);
+  }
+
+  static async start(options: EngineOptions): Promise<Engine> {
+    const plugins = { ...BUNDLED_PLUGINS, ...options.plugins };
+    return new Engine(await FeatureHost.start({ ...options, plugins }));
   }
 
   get log(): LogFile {
-    return this.services.log;
-  }
-
-  connect(caller = OWNER): Client {
-    return new MaskingClient({ ...this.services, caller });
+    return this.host.api.log;
   }
 
   /** For the hosts that let guests in. */
   get sharing(): Sharing {
-    return this.services.sharing;
+    return this.#guests.sharing;
+  }
+
+  connect(caller = OWNER): Client {
+    return new MaskingClient(this.host.routes, caller, this.log);
   }
 
   connectGuest(invitation: InvitationView): GuestClient {
-    const caller = { role: invitation.role, name: guestAuthor(invitation.name), invitation };
-    return new GuestClient({ ...this.services, caller }, invitation);
+    return this.#guests.connect(this.host.routes, invitation);
   }
 
   /** Stops every agent, terminal and job that is not kept, and leaves every log complete. */
   async close(): Promise<void> {
-    const { sessions, overview, terminals, models, repositories, home } = this.services;
-    await this.services.teams.close();
-    await this.sharing.close();
-    await repositories.close();
-    await Promise.all([
-      sessions.close(),
-      overview.close(),
-      terminals.closeAll(),
-      this.services.hosts.close(),
-      Jobs.of(home).close(),
-    ]);
-    await models.close();
+    await this.host.close();
+    await this.host.api.models.close();
     await this.log.flush();
   }
 }

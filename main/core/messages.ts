@@ -41,6 +41,8 @@ export interface ToolCallBlock {
   printed?: string;
   /** Why it does not run. Its arguments were not kept. */
   refusal?: string;
+  /** How the conversation shows a call of another agent's tool, which no plugin describes. */
+  shown?: { kind: 'read' | 'edit' | 'exec' | 'other'; summary: string };
   /** Added to the result, to tell the model what was mended. */
   note?: string;
   native?: JsonObject;

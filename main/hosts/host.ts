@@ -1,5 +1,5 @@
 import { version } from '../../package.json';
-import type { Host } from '../engine/workspace/workspace';
+import type { Host } from '../engine/workspace/context';
 import { installationAt } from '../features/updates/installation';
 import type { Environment } from '../platform/config/home';
 import { detailsOf, type LogFile } from '../platform/diagnostics/log-file';

@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { COMMANDS, type CommandParams } from '../contract';
+import type { CommandParams } from '../contract';
 import { parseObject } from '../core/json';
+import { sessionCommands } from '../engine/session/contract';
 
 /** The session that a command line asks the window to open. */
 export type Launch = CommandParams<'session/start'>;
@@ -25,5 +26,5 @@ export function standingArguments(args: string[]): string[] {
 }
 
 export function asLaunch(value: unknown): Launch | undefined {
-  return z.safeParse(COMMANDS['session/start'].params, value).data;
+  return z.safeParse(sessionCommands['session/start'].params, value).data;
 }

@@ -1,17 +1,17 @@
 // Gets one reply, whatever stands in its way: a full window, a refused image, a server that is down.
-import type { HookContext } from '../../core/hooks';
 import { noteMessage, type AssistantMessage } from '../../core/messages';
 import { ModelError, type Model, type ModelRequest, type ThinkingLevel } from '../../core/models';
 import { requestReply, type ReplyObserver, type Retry } from '../../core/reply';
 import { learnWindow, withRealWindow } from '../../engine/session/real-window';
+import type { Run } from '../../engine/session/run';
 import { DEFAULTS } from '../../platform/config/schema';
 import { Compactor } from './context/compactor';
 import { gaugeOf } from './context/gauge';
 import { guessedWindow, statedWindow } from './context/overflow';
 import { isCrowded } from './context/plan';
 import { learnFromRefusal, withoutRefused } from './fallbacks';
+import type { Reconnector } from './reconnector';
 import { buildRequest, currentEpoch, requestFrom, type RequestSource } from './requests';
-import type { TurnHost } from './turn';
 
 const MOST_OVERFLOWS = 4;
 const MOST_UNPARSED_CALLS = 3;
@@ -23,9 +23,9 @@ export class Replies {
   #known: { chosen: Model; real: Model } | undefined;
 
   constructor(
-    private readonly host: TurnHost,
+    private readonly run: Run,
     private readonly startingModel: Model,
-    private readonly context: HookContext,
+    private readonly reconnector: Reconnector,
   ) {}
 
   /** With the window that it has been found to have. */
@@ -34,28 +34,28 @@ export class Replies {
   }
 
   async next(): Promise<AssistantMessage> {
-    const { host, context } = this;
+    const { run } = this;
+    const { modelChoice, journal, options } = run.session;
     const { thinking } = await buildRequest(await this.#source());
     // What a `before_request` handler has injected is meant for this request.
-    for (const note of host.inbox.notes.splice(0))
-      host.journal.append({ type: 'message', message: noteMessage(note) });
+    run.takeNotes();
     let tries = 0;
     const attempt = async () => {
       // While it waited, the user may have corrected the address.
-      if (tries++ > 0) await host.modelChoice.resolve(host.journal.projection.choices.model);
+      if (tries++ > 0) await modelChoice.resolve(journal.projection.choices.model);
       return this.#fitting(thinking);
     };
-    const limit = host.options.unattended ? this.#maxRetries : Infinity;
+    const limit = options.unattended ? this.#maxRetries : Infinity;
     const onRetry = (retry: Retry) => this.#showRetry(retry);
-    return host.reconnector.persist(attempt, { limit, onRetry, signal: context.signal });
+    return this.reconnector.persist(attempt, { limit, onRetry, signal: run.signal });
   }
 
   async #fitting(thinking: ThinkingLevel | undefined): Promise<AssistantMessage> {
-    const { journal } = this.host;
+    const { journal } = this.run.session;
     const epoch = await currentEpoch(await this.#source());
     const gauge = gaugeOf(epoch, journal.projection, this.model);
     if (isCrowded(journal.projection.messages, gauge.room)) {
-      await new Compactor(this.host, this.model, gauge, this.context).makeRoom();
+      await new Compactor(this.run, this.model, gauge).makeRoom();
     }
     for (let overflows = 0, unparsedCalls = 0; ;) {
       const request = await requestFrom(await this.#source(), thinking);
@@ -80,8 +80,8 @@ export class Replies {
   /** Returns whether there was anything to summarise. */
   async compact(focus: string): Promise<boolean> {
     const epoch = await currentEpoch(await this.#source());
-    const gauge = gaugeOf(epoch, this.host.journal.projection, this.model);
-    return new Compactor(this.host, this.model, gauge, this.context).summarise({
+    const gauge = gaugeOf(epoch, this.run.session.journal.projection, this.model);
+    return new Compactor(this.run, this.model, gauge).summarise({
       focus,
       mayTrim: false,
     });
@@ -89,23 +89,23 @@ export class Replies {
 
   /** The user may choose another model between two requests. */
   get #chosen(): Model {
-    return this.host.modelChoice.model ?? this.startingModel;
+    return this.run.session.modelChoice.model ?? this.startingModel;
   }
 
   async #source(): Promise<RequestSource> {
-    const { workspace, journal, options } = this.host;
+    const { session, context } = this.run;
+    const { journal } = session;
     const chosen = this.#chosen;
     if (this.#known?.chosen !== chosen)
-      this.#known = { chosen, real: await withRealWindow(chosen, this.host) };
+      this.#known = { chosen, real: await withRealWindow(chosen, this.run.session) };
     if (journal.projection.choices.model !== chosen.name)
       journal.append({ type: 'choice', model: chosen.name });
-    const { appendedPrompt } = options;
-    return { workspace, journal, model: this.#known.real, context: this.context, appendedPrompt };
+    return { session, model: this.#known.real, context };
   }
 
   /** Learns what can be learned and makes room. Returns whether another try could fit. */
   async #afterOverflow(request: ModelRequest, error: string): Promise<boolean> {
-    const { journal } = this.host;
+    const { journal } = this.run.session;
     const { used } = gaugeOf(request, journal.projection, this.model);
     const stated = statedWindow(error);
     const real = stated ?? guessedWindow(journal.projection.measured?.tokens ?? 0, used);
@@ -117,13 +117,13 @@ export class Replies {
       this.#known = undefined;
       sent = await currentEpoch(await this.#source());
       const size = `${stated ? '' : 'about '}${real.toLocaleString('en')} tokens`;
-      this.context.session.notify(`${this.model.name} turns out to have a window of ${size}.`);
+      this.run.session.handle.notify(`${this.model.name} turns out to have a window of ${size}.`);
     }
     // The refusal may have been of the room that was asked for the reply, which has shrunk now.
     const wasReplyRoom = Boolean(isNews && stated) && this.model.api !== 'ollama';
     const gauge = gaugeOf(sent, journal.projection, this.model, wasReplyRoom ? 0 : real);
     if (!isCrowded(journal.projection.messages, gauge.room)) return Boolean(isNews);
-    return new Compactor(this.host, this.model, gauge, this.context).makeRoom();
+    return new Compactor(this.run, this.model, gauge).makeRoom();
   }
 
   /** The same conversation would bring the same call again, so the model is told. */
@@ -131,39 +131,40 @@ export class Replies {
     const problem = `The server could not read a tool call of ${this.model.name}: ${message}`;
     if (count > MOST_UNPARSED_CALLS)
       throw new ModelError(failure, `${problem} Give the model a hint, or choose another.`);
-    this.host.feed.discardReply();
-    this.context.session.notify(problem, 'warning');
+    this.run.live.discardReply();
+    this.run.session.handle.notify(problem, 'warning');
     const note = noteMessage(`${UNPARSED_CALL_PROMPT} ${message}`);
-    this.host.journal.append({ type: 'message', message: note });
+    this.run.record(note);
   }
 
   #discard({ model, usage }: AssistantMessage): void {
-    this.host.feed.discardReply();
-    if (usage) this.host.journal.append({ type: 'usage', purpose: 'overflow', model, usage });
+    this.run.live.discardReply();
+    if (usage)
+      this.run.session.journal.append({ type: 'usage', purpose: 'overflow', model, usage });
   }
 
   async #send(request: ModelRequest): Promise<AssistantMessage> {
-    const { host, context, model } = this;
-    const { workspace, journal, feed } = host;
+    const { run, model } = this;
+    const { workspace, journal } = run.session;
     await journal.log.flush();
     const observer: ReplyObserver = {
-      attempt: () => host.showRetry(undefined),
-      delta: (kind, text) => feed.addDelta(kind, text),
-      wait: (wait) => host.showWait(wait),
+      attempt: () => run.showRetry(undefined),
+      delta: (kind, text) => run.live.addDelta(kind, text),
+      wait: (wait) => run.showWait(wait),
       retry: (retry) => this.#showRetry(retry),
     };
     const { hooks } = workspace.registry;
-    const options = { model, maxRetries: this.#maxRetries, hooks, context, observer };
+    const options = { model, maxRetries: this.#maxRetries, hooks, context: run.context, observer };
     return requestReply(withoutRefused(request, journal), options);
   }
 
   get #maxRetries(): number {
-    return this.host.workspace.configuration.settings.maxRetries ?? DEFAULTS.maxRetries;
+    return this.run.session.workspace.configuration.settings.maxRetries ?? DEFAULTS.maxRetries;
   }
 
   #showRetry(retry: Retry): void {
-    this.host.feed.discardReply();
-    this.host.showWait(undefined);
-    this.host.showRetry(retry);
+    this.run.live.discardReply();
+    this.run.showWait(undefined);
+    this.run.showRetry(retry);
   }
 }

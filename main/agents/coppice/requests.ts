@@ -5,30 +5,26 @@ import { noteMessage } from '../../core/messages';
 import type { Model, ModelRequest, ThinkingLevel, ToolSpec } from '../../core/models';
 import { remembered } from '../../core/remembered';
 import type { Epoch } from '../../engine/log/entries';
-import type { Journal } from '../../engine/log/journal';
 import { planNote } from '../../engine/permissions/plan';
-import { sessionBehind } from '../../engine/session/handles';
 import { offeredTools } from '../../engine/session/offered-tools';
 import { payerFor } from '../../engine/session/profile';
-import type { Workspace } from '../../engine/workspace/workspace';
+import type { Session } from '../../engine/session/session';
 import { describeState } from '../../platform/git/repository';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { preloadAdapter } from '../../providers/discovery';
 import { BASE_PROMPT, environmentBlock, today } from './prompt';
 
 export interface RequestSource {
-  workspace: Workspace;
-  journal: Journal;
+  session: Session;
   model: Model;
   context: HookContext;
-  /** `undefined` keeps what the session had. */
-  appendedPrompt: string | undefined;
 }
 
 const DATE_KEY = 'coppice.date';
 
 export async function buildRequest(source: RequestSource): Promise<ModelRequest> {
-  const { workspace, journal, model, context } = source;
+  const { session, model, context } = source;
+  const { workspace, journal } = session;
   const wanted = { model: model.name, thinking: context.session.info().thinking };
   const { thinking, stop } = await workspace.registry.hooks.run('before_request', wanted, context);
   if (stop !== undefined) throw new RunStopped(stop);
@@ -38,7 +34,7 @@ export async function buildRequest(source: RequestSource): Promise<ModelRequest>
     journal.append({ type: 'message', message: noteMessage(`The date is now ${today()}.`) });
   }
   // A subagent reports, and writes no plan for the user.
-  const isSubagent = payerFor(sessionBehind(context.session)).id !== context.session.id;
+  const isSubagent = payerFor(session) !== session;
   const reminder = !isSubagent && planNote(context.session, journal.log.branch);
   if (reminder) journal.append({ type: 'message', message: noteMessage(reminder) });
   return requestFrom(source, thinking);
@@ -49,20 +45,21 @@ export async function requestFrom(
   source: RequestSource,
   thinking: ThinkingLevel | undefined,
 ): Promise<ModelRequest> {
-  const { journal, context } = source;
+  const { id, origin, journal } = source.session;
   const { system, tools } = await currentEpoch(source);
   const { messages, messagesBeforeEpoch } = journal.projection;
-  const { id, origin } = sessionBehind(context.session);
   const cacheKey = origin?.profile.isFork ? origin.parent.id : id;
   return { system, tools, messages, messagesBeforeEpoch, thinking, cacheKey };
 }
 
 /** The logged prompt and tools, unless they must change. Then a new epoch is logged. */
 export async function currentEpoch(source: RequestSource): Promise<Epoch> {
-  const { workspace, journal, model, context } = source;
+  const { session, model } = source;
+  const { workspace, journal } = session;
   const last = journal.projection.epoch;
-  const appended = knownKeys.maskAll(source.appendedPrompt) ?? last?.appended;
-  const tools = offeredTools(workspace, context.session);
+  // A run that gives none keeps what the session had.
+  const appended = knownKeys.maskAll(session.options.appendedPrompt) ?? last?.appended;
+  const tools = offeredTools(workspace, session);
   // The instructions and the notes in a prompt are measured for its window.
   const hasShrunk = model.contextWindow < (last?.window ?? 0);
   const isStale = journal.projection.isPromptStale || hasShrunk;
@@ -87,7 +84,8 @@ function areSame(logged: ToolSpec[], offered: ToolSpec[]): boolean {
 }
 
 async function writePrompt(source: RequestSource, appended: string | undefined): Promise<string[]> {
-  const { workspace, journal, model, context } = source;
+  const { session, model, context } = source;
+  const { workspace, journal } = session;
   const base = { prompt: [BASE_PROMPT, appended?.trim()].filter(Boolean).join('\n\n') };
   const [{ prompt }, git] = await Promise.all([
     workspace.registry.hooks.run('system_prompt', base, context),

@@ -1,178 +1,107 @@
 // Connects the loop to a session.
 import { messageOf } from '../../core/errors';
-import type { HookContext } from '../../core/hooks';
 import { runLoop, type RunEnd } from '../../core/loop';
-import { noteMessage, textBlock, type AssistantMessage, type Content } from '../../core/messages';
-import type { Model, Wait } from '../../core/models';
-import { runCalls } from '../../core/pipeline';
-import type { Retry } from '../../core/reply';
-import { isGuest } from '../../engine/log/authors';
-import { TOLD_KEY } from '../../engine/log/projection';
-import { noteAbout } from '../../engine/session/checkpointing/restore-notes';
+import type { AssistantMessage, Content } from '../../core/messages';
+import type { Model } from '../../core/models';
+import { runCalls, type CheckedCall, type PipelineServices } from '../../core/pipeline';
+import { factsOf, type CallFacts } from '../../engine/permissions/call-facts';
 import { replaceIfAsked } from '../../engine/session/history-replacement';
-import type { Inbox, QueuedMessage } from '../../engine/session/inbox';
 import { attachMentions } from '../../engine/session/mentions';
-import type { ModelChoice } from '../../engine/session/model-choice';
-import type { ToolHost } from '../../engine/session/tool-host';
-import { dropRevokedMessages } from '../../features/sharing/revoked-messages';
-import { PARENT } from '../../features/subagents/child-run';
+import { usableTools } from '../../engine/session/offered-tools';
+import type { Run } from '../../engine/session/run';
 import { DEFAULTS } from '../../platform/config/schema';
 import { strings } from './context/messages';
 import type { Reconnector } from './reconnector';
 import { Replies } from './replies';
-import { toolServices } from './tool-services';
+import { toolContext } from './tool-context';
 
-export interface RunOptions {
-  appendedPrompt?: string;
-  maxRequests?: number;
-  unattended?: boolean;
-  piped?: boolean;
-}
-
-export interface TurnHost extends ToolHost {
-  inbox: Inbox;
-  modelChoice: ModelChoice;
-  reconnector: Reconnector;
-  options: RunOptions;
-  beforeRun: (signal: AbortSignal) => Promise<void>;
-  linger(signal: AbortSignal): Promise<void>;
-  showRetry(retry: Retry | undefined): void;
-  showWait(wait: Wait | undefined): void;
-}
-
-const LONGEST_TITLE = 80;
-const STOPPED_NOTE = 'The user stopped you here. Do not resume that work unless asked to.';
-
-/** One run of the loop, from a message to the end of all that follows from it. */
+/** One run of the loop. */
 export class Turn {
   readonly #replies: Replies;
 
   constructor(
-    private readonly host: TurnHost,
+    private readonly run: Run,
     startingModel: Model,
-    private readonly context: HookContext,
+    reconnector: Reconnector,
   ) {
-    this.#replies = new Replies(host, startingModel, context);
+    this.#replies = new Replies(run, startingModel, reconnector);
   }
 
-  async run(): Promise<RunEnd> {
-    const { workspace, journal, inbox, feed, options } = this.host;
-    const messagesBefore = journal.projection.messageCount;
-    const end = await runLoop({
+  work(): Promise<RunEnd> {
+    const { run } = this;
+    const { workspace, options } = run.session;
+    return runLoop({
       hooks: workspace.registry.hooks,
-      context: this.context,
+      context: run.context,
       maxRequests:
         options.maxRequests ?? workspace.configuration.settings.maxTurns ?? DEFAULTS.maxTurns,
-      hasPending: () => !inbox.isEmpty || inbox.hasNews,
-      linger: () => this.host.linger(this.context.signal),
-      deliverPending: () => this.#deliver(),
+      hasPending: () => run.hasPending(),
+      linger: () => run.linger(),
+      deliverPending: async () => (await run.takeMessages((text) => this.#attach(text))).refusal,
       requestReply: () => this.#requestReply(),
       record: (message) => {
-        const nothing = message.stop === 'aborted' && message.content.length === 0;
-        if (!nothing) journal.append({ type: 'message', message });
+        if (message.stop !== 'aborted' || message.content.length > 0) run.record(message);
       },
-      runCalls: (message) => runCalls(message, this.#toolServices()),
+      runCalls: (message) => runCalls(message, this.#pipelineServices()),
     });
-    feed.discardReply();
-    this.host.showRetry(undefined);
-    this.host.showWait(undefined);
-    if (end.cause === 'aborted' && journal.projection.messageCount > messagesBefore) {
-      journal.append({ type: 'message', message: noteMessage(STOPPED_NOTE) });
-    }
-    if (journal.projection.messages.length > 0) journal.append({ type: 'run_end', ...end });
-    return end;
-  }
-
-  /** In place of `run`. It is no turn, and leaves the last one's end as it was. */
-  async compact(): Promise<RunEnd> {
-    return { cause: await this.#compactIfAsked() };
   }
 
   /** A failure is shown, and ends no run. */
-  async #compactIfAsked(): Promise<RunEnd['cause']> {
-    const { inbox } = this.host;
-    const { session, signal } = this.context;
-    const focus = inbox.compactionFocus;
-    inbox.compactionFocus = undefined;
+  async compactIfAsked(): Promise<RunEnd> {
+    const { session, signal } = this.run.context;
+    const focus = this.run.takeCompactionFocus();
     try {
       if (focus !== undefined && !(await this.#replies.compact(focus)))
         session.notify(strings.nothingToCompact);
-      return 'done';
+      return { cause: 'done' };
     } catch (error) {
-      if (signal.aborted) return 'aborted';
+      if (signal.aborted) return { cause: 'aborted' };
       session.notify(messageOf(error), 'error');
-      return 'error';
+      return { cause: 'error' };
     }
   }
 
-  #toolServices() {
-    return toolServices(this.host, this.#replies.model, this.context);
-  }
-
-  async #deliver(): Promise<string | undefined> {
-    const { inbox, journal } = this.host;
-    await dropRevokedMessages(this.host);
-    this.#tellOfRestores();
-    let refusal: string | undefined;
-    for (let queued = inbox.first; queued; queued = inbox.first) {
-      if (refusal !== undefined) this.context.session.notify(refusal, 'warning');
-      refusal = await this.#deliverMessage(queued);
-    }
-    if (refusal !== undefined) {
-      // In the middle of its work, the agent goes on without the message.
-      if (journal.projection.messages.at(-1)?.role !== 'tool') return refusal;
-      this.context.session.notify(refusal, 'warning');
-    }
-    for (const source of inbox.newsSources) await source.deliver();
-    for (const note of inbox.notes.splice(0)) {
-      journal.append({ type: 'message', message: noteMessage(note) });
-    }
-    return undefined;
-  }
-
-  #tellOfRestores(): void {
-    const { journal } = this.host;
-    const { untold, messages } = journal.projection;
-    if (untold.length === 0) return;
-    for (const entry of messages.length > 0 ? untold : []) {
-      journal.append({ type: 'message', message: noteMessage(noteAbout(entry)) });
-    }
-    journal.append({ type: 'state', key: TOLD_KEY, value: true });
-  }
-
-  /** The message stays in the inbox until it is in the log, so a stop in between returns it. */
-  async #deliverMessage({ id, text, images, author }: QueuedMessage): Promise<string | undefined> {
-    const { journal, inbox } = this.host;
-    // Hooks take a message that starts with a slash for a command, which is not a guest's to run.
-    const words = isGuest(author) ? text.replace(/^\//, ' /') : text;
-    const written: Content[] = [...(words ? [textBlock(words)] : []), ...images];
-    const { hooks, tools, toolContext } = this.#toolServices();
-    const isFromAgent = this.context.session.parent !== undefined && author === PARENT;
-    const { content, deny } = isFromAgent
-      ? { content: written, deny: undefined }
-      : await hooks.guard('user_prompt', { content: written }, this.context);
-    const read = deny === undefined && !isGuest(author) && tools.get('read');
-    const attached = read ? await attachMentions(text, read, toolContext('')) : [];
-    this.context.signal.throwIfAborted();
-    if (!inbox.take(id)) return undefined;
-    if (deny !== undefined) return `The message was not sent: ${deny}`;
-
-    if (!journal.projection.title) journal.append({ type: 'title', title: titleOf(text) });
-    const message = { role: 'user' as const, content: [...content, ...attached] };
-    journal.append({ type: 'message', message, author });
-    return undefined;
+  async #attach(text: string): Promise<Content[]> {
+    const { session } = this.run;
+    const read = usableTools(session.workspace, session).get('read');
+    return read ? attachMentions(text, read, toolContext(this.run, this.#replies.model, '')) : [];
   }
 
   async #requestReply(): Promise<AssistantMessage> {
-    await replaceIfAsked(this.host.journal);
-    await this.#compactIfAsked();
-    this.context.signal.throwIfAborted();
+    await replaceIfAsked(this.run.session.journal);
+    await this.compactIfAsked();
+    this.run.signal.throwIfAborted();
     return this.#replies.next();
   }
-}
 
-function titleOf(text: string): string {
-  const line = /\S.*/.exec(text)?.[0].trim() ?? 'Image';
-  if (line.length <= LONGEST_TITLE) return line;
-  return `${line.slice(0, LONGEST_TITLE).replace(/\s\S{0,20}$|[\ud800-\udbff]$/, '')}…`;
+  #pipelineServices(): PipelineServices {
+    const { run } = this;
+    const { session } = run;
+    const { model } = this.#replies;
+    const facts = ({ tool, args, context }: CheckedCall): CallFacts => ({
+      ...factsOf(tool, args, context.callId),
+      preview: () => tool.preview?.(args, context),
+    });
+    return {
+      hooks: session.workspace.registry.hooks,
+      context: run.context,
+      tools: usableTools(session.workspace, session),
+      toolContext: (callId) => toolContext(run, model, callId),
+      decide: (call) => run.decide(facts(call), model),
+      async ask(call, verdict) {
+        const permit = await run.ask(facts(call), verdict);
+        if (!permit.allowed) return permit;
+        const files = { ...call.context.files, mayRead: permit.mayRead };
+        return { allowed: true, context: { ...call.context, files } };
+      },
+      around(call, work, confirm) {
+        const start = () => {
+          run.showStarted(call.context.callId);
+          return work();
+        };
+        return call.tool.kind === 'read' ? start() : run.checkpoint(facts(call), start, confirm);
+      },
+      record: (message) => run.record(message),
+    };
+  }
 }

@@ -1,10 +1,15 @@
-import type { CommandName, TopicName } from '../../contract';
 import type { Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
 import { wordsOf } from '../../core/text/phrase';
 import { encoded } from '../../platform/phrases';
 import type { Client } from './client';
 import { clientMessage, type ClientMessage, type EngineAnswer, type EngineMessage } from './wire';
+
+/** A client of any contract: it checks the names and parameters that it is given. */
+interface Carried {
+  call(name: string, params: unknown): Promise<unknown>;
+  subscribe(name: string, params: unknown, listener: (event: unknown) => void): Promise<Dispose>;
+}
 
 export interface Limits {
   subscriptions: number;
@@ -46,7 +51,7 @@ export class Connection {
   #allowance = { left: Infinity, at: performance.now(), refused: 0 };
 
   constructor(
-    private readonly client: Client,
+    private readonly client: Carried,
     private readonly send: (message: EngineMessage) => void,
     private readonly line: Line = {},
   ) {
@@ -87,7 +92,7 @@ export class Connection {
       throw new CoppiceError('usage', `At most ${commands} commands may wait at once.`);
     this.#unanswered++;
     try {
-      const value = await this.client.call(message.name as CommandName, message.params as never);
+      const value = await this.client.call(message.name, message.params);
       this.#send({ type: 'result', id, value });
     } finally {
       this.#unanswered--;
@@ -116,7 +121,7 @@ export class Connection {
       this.#heldBack.add(subscription);
     };
     try {
-      run.stop = await this.client.subscribe(name as TopicName, params as never, pass);
+      run.stop = await this.client.subscribe(name, params, pass);
     } catch (error) {
       if (isWanted()) this.#subscriptions.delete(id);
       throw error;

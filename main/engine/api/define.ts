@@ -10,12 +10,15 @@ export function isAtLeast(role: Role, least: Role): boolean {
 
 /** A command, whose `Output` is its result, or a topic, whose `Output` is its events. */
 export interface Definition<Params extends z.ZodType = z.ZodType, Output = unknown> {
-  /** The least role that may use it. Below `owner`, it also needs a rule in `engine/sharing`. */
+  /** The least role that may use it. Below `owner`, it also needs a rule in `features/sharing`. */
   role: Role;
   params: Params;
   /** Carries the type only. */
   output?: [Output];
 }
+
+export type ParamsOf<Of> = Of extends Definition<infer Params> ? z.infer<Params> : never;
+export type OutputOf<Of> = Of extends Definition<z.ZodType, infer Output> ? Output : never;
 
 /**
  * In two steps, so that the output's type is given while the parameters' is inferred. A shape that

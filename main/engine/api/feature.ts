@@ -1,58 +1,40 @@
-import type * as Contract from '../../contract';
-import type { Dispose } from '../../core/emitter';
-import type { RemoteMachines } from '../../features/remote/machines';
-import type { LanguageSetting } from '../../features/settings/language';
-import type { Sharing } from '../../features/sharing/sharing';
-import type { Teams } from '../../features/teams/teams';
-import type { Terminals } from '../../features/terminals/terminals';
-import type { Updates } from '../../features/updates/updates';
-import type { Repositories } from '../../features/worktrees/repositories';
+import type { PluginApi } from '../../core/plugin';
+import type { AgentFactory } from '../session/agent';
 import type { Overview } from '../session/overview';
-import type { Sessions } from '../session/sessions';
+import type { Session, SessionPart, Sessions } from '../session/session';
+import type { EngineContext } from '../workspace/context';
 import type { Projects } from '../workspace/projects';
-import type { EngineContext } from '../workspace/workspace';
-import type { Role } from './define';
+import type { Workspace } from '../workspace/workspace';
+import type { Routes } from './routes';
 
-/** Who is asking. The name is logged with their messages and answers. */
-export interface Identity {
-  role: Role;
-  name: string;
-  /** A guest's. */
-  invitation?: Contract.InvitationView;
-}
-
-export interface Services extends EngineContext {
+/** What the engine gives a feature. Other features come as further arguments. */
+export interface EngineApi extends EngineContext {
   projects: Projects;
   sessions: Sessions;
   overview: Overview;
-  terminals: Terminals;
-  hosts: RemoteMachines;
-  repositories: Repositories;
-  sharing: Sharing;
-  teams: Teams;
-  updates: Updates;
-  language: LanguageSetting;
+  /** Tells each feature. */
+  settingsSaved(): Promise<void>;
+  /** Has each feature settle what a crash has left in the project. `folder` is any folder of it. */
+  settleSteps(projectId: string, folder: string): Promise<void>;
 }
 
-export interface Request extends Services {
-  caller: Identity;
-  /** The commands and topics that are open to a guest. */
-  allowed?: string[];
+/** The ways in which a feature takes part in the engine's work, in the order of `compose.ts`. */
+export interface Feature extends Routes {
+  name: string;
+  /** Its tools, slash commands and hooks. It cannot be replaced or turned off. */
+  plugin?(api: PluginApi, workspace: Workspace): void;
+  /** The agents that can stand behind a session, by the name in its log's header. */
+  agents?: Record<string, AgentFactory>;
+  /** For each session that comes into memory. */
+  part?(session: Session): SessionPart | undefined;
+  /** May hold a run back, or refuse it. */
+  beforeRun?(workspace: Workspace, signal: AbortSignal): Promise<void>;
+  /** The user has saved a setting from the window. */
+  settingsSaved?(): Promise<void> | void;
+  /** Must not wait for a step that is in good hands. */
+  settleSteps?(projectId: string, folder: string): Promise<unknown>;
+  /** Before the sessions close, in reverse order: from here on it wakes no agent. */
+  stop?(): Promise<void>;
+  /** While the sessions close. */
+  close?(): Promise<void>;
 }
-
-/** The handlers of the commands that `Definitions` names. */
-export type CommandHandlers<Definitions> = {
-  [Name in keyof Definitions & Contract.CommandName]: (
-    params: Contract.CommandParams<Name>,
-    request: Request,
-  ) => Contract.CommandOutput<Name> | Promise<Contract.CommandOutput<Name>>;
-};
-
-/** A topic's handler emits a snapshot first, and returns the way to stop. */
-export type TopicHandlers<Definitions> = {
-  [Name in keyof Definitions & Contract.TopicName]: (
-    params: Contract.TopicParams<Name>,
-    emit: (event: Contract.TopicEvent<Name>) => void,
-    request: Request,
-  ) => Dispose | Promise<Dispose>;
-};

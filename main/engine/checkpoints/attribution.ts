@@ -3,9 +3,8 @@
 import { lstat } from 'node:fs/promises';
 import { relative, resolve } from 'node:path';
 import { inBatches } from '../../platform/files/batches';
-import { isInside } from '../../platform/files/real-path';
+import { isInside, slashed } from '../../platform/files/real-path';
 import { writesOf, type CommandWrites } from './command-writes';
-import { slashed } from './coverage';
 import { holdersOf, isFolder, isFolderMadeOrRemoved } from './folders';
 import { fileAt } from './names';
 import { keepsContent, type Checkpoint, type FileChange } from './records';

@@ -2,6 +2,7 @@
 import { homedir } from 'node:os';
 import { posix, relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { slashed } from '../../platform/files/real-path';
 import { foldersAbove } from '../../platform/files/tree';
 import { gitSubcommand, operandsOf } from '../../platform/permissions/shell/options';
 import { shellParser } from '../../platform/permissions/shell/parser';
@@ -9,7 +10,6 @@ import { lookOf } from '../../platform/permissions/shell/read-only';
 import { readScript } from '../../platform/permissions/shell/reader';
 import { pathsOf, type ShellCommand } from '../../platform/permissions/shell/script';
 import { literal, programOf, type Word } from '../../platform/permissions/shell/words';
-import { slashed } from './coverage';
 
 type Paths = (string | undefined)[];
 

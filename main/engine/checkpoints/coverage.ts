@@ -1,9 +1,9 @@
 // What the user's git would ignore in a workspace. Only among that is a folder left out as rebuilt.
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { join, relative, resolve, sep } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import type { Environment } from '../../platform/config/home';
-import { isInside } from '../../platform/files/real-path';
+import { isInside, slashed } from '../../platform/files/real-path';
 import type { Git } from '../../platform/git/git';
 import { ALWAYS_REBUILT } from './rebuilt';
 
@@ -76,10 +76,6 @@ export async function coverageOf(
     ownFolders: ownFiles ? [`${slashed(relative(cwd, home))}/`] : [],
     isStale: async () => (await stamp()) !== stampThen,
   };
-}
-
-export function slashed(path: string): string {
-  return path.replaceAll(sep, '/');
 }
 
 async function changedAt(path: string | undefined): Promise<number | undefined> {

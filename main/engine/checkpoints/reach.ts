@@ -1,6 +1,5 @@
 import { relative, resolve } from 'node:path';
-import { isInside } from '../../platform/files/real-path';
-import { slashed } from './coverage';
+import { isInside, slashed } from '../../platform/files/real-path';
 import { isFolder } from './folders';
 
 /** What snapshots cover. For an agent in a subfolder of its worktree, that is more than its workspace. */

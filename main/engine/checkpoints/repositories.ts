@@ -5,11 +5,10 @@ import { lstat, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises
 import { join, relative } from 'node:path';
 import { ignoreMissing } from '../../core/errors';
 import { inBatches } from '../../platform/files/batches';
-import { exclusively } from '../../platform/files/exclusive';
-import { isInside } from '../../platform/files/real-path';
+import { withLock } from '../../platform/files/lock';
+import { isInside, slashed } from '../../platform/files/real-path';
 import { renamePatiently } from '../../platform/files/rename';
 import { filesIn } from '../../platform/files/tree';
-import { slashed } from './coverage';
 import { kindFor } from './modes';
 import { isSame, type FileChange, type FileVersion } from './records';
 import {
@@ -52,7 +51,7 @@ export class Repositories {
       const mirror = this.#mirrors.get(source) ?? new RepositoryMirror(source, join(place, 'now'));
       this.#mirrors.set(source, mirror);
       await mkdir(place, { recursive: true, mode: 0o700 });
-      await exclusively(place, () => this.#update(mirror, place, isDenied), signal);
+      await withLock(place, () => this.#update(mirror, place, isDenied), signal);
     }
   }
 

@@ -14,12 +14,12 @@ import {
 import { basename, join } from 'node:path';
 import { codeOf, ignoreMissing } from '../../core/errors';
 import { inBatches } from '../../platform/files/batches';
+import { slashed } from '../../platform/files/real-path';
 import {
   holdsCredential,
   isCredentialPlace,
   LARGEST_CREDENTIAL_BYTES,
 } from '../../platform/secrets/credentials';
-import { slashed } from './coverage';
 import type { IsDenied } from './secrecy';
 import { LARGEST_BLOB_BYTES } from './store';
 

@@ -2,6 +2,7 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { isAbsolute, resolve } from 'node:path';
 import { inBatches } from '../../platform/files/batches';
+import { slashed } from '../../platform/files/real-path';
 import { foldersAbove } from '../../platform/files/tree';
 import type { Git } from '../../platform/git/git';
 import {
@@ -9,7 +10,6 @@ import {
   isCredentialFor,
   LARGEST_CREDENTIAL_BYTES,
 } from '../../platform/secrets/credentials';
-import { slashed } from './coverage';
 import { fileAt } from './names';
 
 /** Whether a read rule denies the file or folder at this absolute path. */

@@ -1,6 +1,6 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { exclusively } from '../../platform/files/exclusive';
+import { withLock } from '../../platform/files/lock';
 import { decodePath, encodePath, listOf } from '../../platform/git/paths';
 import type { GitOptions } from '../../platform/git/spawn';
 import type { Coverage } from './coverage';
@@ -74,7 +74,7 @@ export class Snapshots {
         return attempt(failures + 1);
       }
     };
-    const snapshot = (this.#latest = await exclusively(gitFolder, attempt, signal));
+    const snapshot = (this.#latest = await withLock(gitFolder, attempt, signal));
     await this.#store.keep(snapshot.id);
     return snapshot;
   }

@@ -12,3 +12,11 @@ export function isGuest(author: string): boolean {
 export function nameOf(author: string): string {
   return isGuest(author) ? `${author.slice(GUEST_PREFIX.length)} (guest)` : author;
 }
+
+/** Marks a message as an agent's words, and not the user's. */
+export const PARENT = 'parent';
+
+/** A subagent's id is its parent's, a dot and more. */
+export function parentIdOf(id: string): string | undefined {
+  return /^([^.]+)\./.exec(id)?.[1];
+}

@@ -24,6 +24,8 @@ export interface Header {
   forkedFrom?: string;
   /** The session that started this one as a subagent. */
   parent?: string;
+  /** The agent behind the session, if it is not Coppice's own. */
+  agent?: string;
 }
 
 /** Fixes the prompt and the tools of all requests up to the next epoch. */

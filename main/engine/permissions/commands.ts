@@ -1,4 +1,4 @@
-import type { Command, Plugin } from '../../core/plugin';
+import type { Command, PluginApi } from '../../core/plugin';
 import { PRESET_NAMES } from '../../platform/config/sections/permissions';
 import { DEFAULT_THRESHOLDS } from '../../platform/permissions/judge';
 import { activePresets } from '../../platform/permissions/presets';
@@ -10,12 +10,10 @@ import { ruleCommand } from './rule-command';
 import { withTemporaryFolder } from './temporary-paths';
 
 /** Only conveniences. Rules and modes hold even if this plugin is disabled. */
-export function permissionCommands(workspace: Workspace): Plugin {
-  return (api) => {
-    const commands = [ruleCommand, presetsCommand, guardCommand, planCommand, doCommand];
-    for (const command of commands) api.registerCommand(command(workspace));
-    api.on('tool_call', ({ name, args }) => withTemporaryFolder(name, args, workspace));
-  };
+export function permissionsPlugin(api: PluginApi, workspace: Workspace): void {
+  const commands = [ruleCommand, presetsCommand, guardCommand, planCommand, doCommand];
+  for (const command of commands) api.registerCommand(command(workspace));
+  api.on('tool_call', ({ name, args }) => withTemporaryFolder(name, args, workspace));
 }
 
 function presetsCommand(workspace: Workspace): Command {

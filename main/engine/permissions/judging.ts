@@ -3,13 +3,12 @@ import { messageOf } from '../../core/errors';
 import { addUsage, NO_USAGE, textOf, type Message, type Usage } from '../../core/messages';
 import type { Model } from '../../core/models';
 import type { Verdict } from '../../core/permissions';
-import type { CheckedCall } from '../../core/pipeline';
 import type { SessionHandle } from '../../core/session-handle';
 import { untilAborted } from '../../core/timing';
-import { isShellTool } from '../../platform/permissions/decide';
 import { briefFor, rate, verdictAfter } from '../../platform/permissions/judge';
-import type { ToolHost } from '../session/tool-host';
+import type { Session } from '../session/session';
 import type { Workspace } from '../workspace/workspace';
+import { isConfined, type CallFacts } from './call-facts';
 
 export const SECOND_OPINION_KEY = 'coppice.secondOpinion';
 const USAGE_KEY = 'coppice.judgeUsage';
@@ -25,22 +24,23 @@ export function judgeUsage(session: SessionHandle): Usage {
   return (session.getState(USAGE_KEY) as Usage | undefined) ?? NO_USAGE;
 }
 
+interface Setting {
+  signal: AbortSignal;
+  /** The agent's own. It judges where the settings name no judge. */
+  model?: Model;
+}
+
 /** The verdict as it stands after the judge has had its say, if it has one. */
-export async function judged(
-  verdict: Verdict,
-  call: CheckedCall,
-  host: ToolHost,
-  currentModel: Model,
-): Promise<Verdict> {
-  const { workspace } = host;
-  const { session, signal } = call.context;
+export async function judged(verdict: Verdict, call: CallFacts, host: Session, setting: Setting) {
+  const { workspace, handle: session } = host;
+  const { signal } = setting;
   const secondOpinion = wantsSecondOpinion(workspace, session);
-  const brief = briefFor(verdict, session.info().mode, call.tool.kind ?? 'other', secondOpinion);
+  const brief = briefFor(verdict, session.info().mode, call.kind, secondOpinion);
   if (!brief) return verdict;
 
   const timeout = AbortSignal.timeout(JUDGE_TIMEOUT_SECONDS * 1000);
   const either = AbortSignal.any([signal, timeout]);
-  const rating = await untilAborted(ratingOf(call, host, currentModel, either), either).catch(
+  const rating = await untilAborted(ratingOf(call, host, setting.model, either), either).catch(
     (error: unknown) =>
       timeout.aborted ? `it took over ${JUDGE_TIMEOUT_SECONDS} s.` : messageOf(error),
   );
@@ -50,19 +50,22 @@ export async function judged(
 }
 
 async function ratingOf(
-  { tool, args, context: { session } }: CheckedCall,
-  { journal, workspace: { configuration, engine, sandbox, cwd } }: ToolHost,
-  currentModel: Model,
+  call: CallFacts,
+  { journal, workspace, modelChoice, handle: session }: Session,
+  own: Model | undefined,
   signal: AbortSignal,
 ) {
+  const { configuration, engine, sandbox, cwd } = workspace;
   const { judgeModel } = configuration.settings;
-  const model = judgeModel ? await engine.models.resolve(judgeModel, configuration) : currentModel;
+  const model = judgeModel
+    ? await engine.models.resolve(judgeModel, configuration)
+    : (own ?? (await modelChoice.lookUp(undefined)));
   const record = {
     request: session.messages().map(writtenByUser).findLast(Boolean) ?? '',
     workspace: cwd,
-    tool: tool.name,
-    args,
-    sandboxed: isShellTool(tool) && sandbox.active && args.unsandboxed !== true,
+    tool: call.name,
+    args: call.args,
+    sandboxed: isConfined(call, sandbox),
   };
   return rate(model, record, signal, (usage) => {
     if (journal.isWritable)

@@ -3,7 +3,6 @@ import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
 import type { JsonObject } from '../../core/json';
 import type { SessionHandle } from '../../core/session-handle';
-import type { Tool } from '../../core/tools';
 import { isInside, resolvePath } from '../../platform/files/real-path';
 import { isShellTool, type Question } from '../../platform/permissions/decide';
 import { matcherOf } from '../../platform/permissions/file-findings';
@@ -23,6 +22,7 @@ import { shellParser } from '../../platform/permissions/shell/parser';
 import { readScript } from '../../platform/permissions/shell/reader';
 import type { Secrets } from '../../platform/secrets/survey';
 import type { Workspace } from '../workspace/workspace';
+import type { CallFacts } from './call-facts';
 import { sessionRules } from './saved-rules';
 import { secretsOf } from './secrets';
 
@@ -110,26 +110,26 @@ async function withRealBase(rule: Rule, folders: Folders): Promise<Rule> {
 }
 
 export async function inquire(
-  tool: Pick<Tool, 'name' | 'kind' | 'paths' | 'summary' | 'subject' | 'permissionsAs'>,
-  args: JsonObject,
+  call: CallFacts,
   asker: { workspace: Workspace; session: SessionHandle; readable: string[] },
 ): Promise<Inquiry> {
   const { workspace, session, readable } = asker;
-  const kind = tool.kind ?? 'other';
-  if (isShellTool(tool)) await workspace.sandbox.settle();
+  const { kind, args } = call;
+  if (isShellTool(call)) await workspace.sandbox.settle();
   const [policy, secrets] = await Promise.all([
     policyFor(workspace, session),
     secretsOf(workspace),
   ]);
+  policy.sandbox.active &&= call.usesSandbox === true;
   const ownTemporary = () => workspace.sandbox.temporaryFolder();
   const boundary = { workspace: workspace.cwd, readable, ownTemporary };
-  const paths = (tool.paths?.(args) ?? []).map((path) => resolvePath(workspace.cwd, path));
+  const paths = (call.paths ?? []).map((path) => resolvePath(workspace.cwd, path));
   const question = {
-    tool: tool.name,
+    tool: call.name,
     kind,
-    permissionsAs: tool.permissionsAs?.toLowerCase(),
-    subject: tool.subject?.(args),
-    summary: tool.summary?.(args) ?? JSON.stringify(args),
+    permissionsAs: call.permissionsAs?.toLowerCase(),
+    subject: call.subject,
+    summary: call.summary ?? JSON.stringify(args),
     targets: await Promise.all(
       paths.map(async (path) => withCredential(await locate(path, boundary), secrets)),
     ),

@@ -7,6 +7,7 @@ import { briefFor } from '../../platform/permissions/judge';
 import { activePresets, describePreset } from '../../platform/permissions/presets';
 import { RULE_LISTS } from '../../platform/permissions/rules';
 import type { Workspace } from '../workspace/workspace';
+import { typedCommand } from './call-facts';
 import { wantsSecondOpinion } from './judging';
 import { strings } from './messages';
 import { inquire, ownRules } from './policy';
@@ -59,7 +60,7 @@ function list(workspace: Workspace, session: SessionHandle): CommandResult {
 async function test(command: string, workspace: Workspace, session: SessionHandle) {
   if (!command) return { action: { type: 'compose' as const, text: '/permission test ' } };
   const asker = { workspace, session, readable: [] };
-  const { question, policy } = await inquire({ name: 'bash', kind: 'exec' }, { command }, asker);
+  const { question, policy } = await inquire(typedCommand({ command }), asker);
   const verdict = decide(question, policy);
   const isJudged = briefFor(verdict, policy.mode, 'exec', wantsSecondOpinion(workspace, session));
   const row = (part: string, { decision, soft, reason }: Verdict, more = '') => [

@@ -5,15 +5,14 @@ import { isInside } from '../../platform/files/real-path';
 import { listenOnLoopback } from '../../platform/network/loopback';
 import { startLongProcess } from '../../platform/processes/long-process';
 import { withoutKeys } from '../../platform/secrets/known-keys';
-import { isFolder } from '../checkpoints/folders';
 import { listSessions } from '../log/listing';
-import { sessionBehind } from '../session/handles';
-import { loadTools, toolListings } from '../session/offered-tools';
-import { undoerFor } from '../session/profile';
 import type { Workspace } from '../workspace/workspace';
 
-export function experimentalApi(workspace: Workspace): ExperimentalApi {
+export type SessionApi = Pick<ExperimentalApi, 'listTools' | 'loadTools' | 'changedFiles'>;
+
+export function experimentalApi(workspace: Workspace, sessionApi: SessionApi): ExperimentalApi {
   return {
+    ...sessionApi,
     modes: MODES,
     thinkingLevels: THINKING_LEVELS,
     listCommands: () =>
@@ -23,17 +22,6 @@ export function experimentalApi(workspace: Workspace): ExperimentalApi {
       return providers.flatMap(({ name, models }) => models.map(({ id }) => `${name}/${id}`));
     },
     listSessions: () => listSessions(workspace.sessionsFolder),
-    listTools: (session) => toolListings(workspace, session),
-    loadTools: (session, names) => loadTools(workspace, session, names),
-    changedFiles(session, callId) {
-      const { branch } = undoerFor(sessionBehind(session)).journal.log;
-      const found = branch.findLast((each) => each.type === 'checkpoint' && each.callId === callId);
-      return found?.type === 'checkpoint'
-        ? found.changes.flatMap(({ path, ignored }) =>
-            (ignored ?? isFolder({ path })) ? [] : path,
-          )
-        : [];
-    },
     pluginFolders: () => workspace.plugins.folders,
     onOccupancy: (listener) => workspace.registry.onOccupancy(listener),
     listenOnLoopback,

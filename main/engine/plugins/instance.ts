@@ -6,7 +6,7 @@ import { untilAborted } from '../../core/timing';
 import type { Tool } from '../../core/tools';
 import type { Workspace } from '../workspace/workspace';
 import { checkedCommand, checkedProvider, checkedRules, checkedTool } from './checks';
-import { experimentalApi } from './experimental';
+import { experimentalApi, type SessionApi } from './experimental';
 import { hostFor } from './host';
 import { ownSettings } from './own-settings';
 
@@ -23,6 +23,7 @@ export class PluginInstance {
   constructor(
     readonly name: string,
     private readonly workspace: Workspace,
+    sessionApi: SessionApi,
   ) {
     const { registry } = workspace;
     const own = (dispose: Dispose) => this.#own(dispose);
@@ -45,7 +46,7 @@ export class PluginInstance {
       name,
       cwd: workspace.cwd,
       host: hostFor(workspace, { name, signal, own, report: (error) => this.report(error) }),
-      experimental: experimentalApi(workspace),
+      experimental: experimentalApi(workspace, sessionApi),
       settings: () => this.#settings(),
       registerSettings: (specs) => {
         this.settingSpecs = structuredClone(specs);

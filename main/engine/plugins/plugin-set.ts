@@ -3,6 +3,7 @@ import { messageOf } from '../../core/errors';
 import type { Plugin, SettingSpec } from '../../core/plugin';
 import { untilAborted } from '../../core/timing';
 import type { Workspace } from '../workspace/workspace';
+import type { SessionApi } from './experimental';
 import { findPlugins } from './install/discovery';
 import { loadPlugin } from './install/loading';
 import { watchForStrays } from './install/strays';
@@ -23,9 +24,15 @@ export interface PluginStatus extends Pick<Candidate, 'origin' | 'path'> {
   settings?: Record<string, SettingSpec>;
 }
 
+export interface PluginWiring {
+  /** The features' plugins, which cannot be replaced or turned off. */
+  features(workspace: Workspace): [name: string, Plugin][];
+  sessionApi(workspace: Workspace): SessionApi;
+}
+
 const START_SECONDS = 20;
 /** No file can be named so. */
-const SERVICE = 'coppice/';
+const OF_FEATURE = 'coppice/';
 
 /** The plugins of a workspace. It follows the settings, the folders and the project's trust. */
 export class PluginSet {
@@ -39,13 +46,12 @@ export class PluginSet {
 
   constructor(
     private readonly workspace: Workspace,
-    /** The engine's own. They are wired up as plugins, and cannot be replaced or turned off. */
-    private readonly services: () => Record<string, Plugin>,
+    private readonly wiring: PluginWiring,
   ) {}
 
   get statuses(): PluginStatus[] {
     return [...this.#candidates]
-      .filter(([name]) => !name.startsWith(SERVICE))
+      .filter(([name]) => !name.startsWith(OF_FEATURE))
       .map(([name, { origin, path }]) => {
         const { instance, problem } = this.#started.get(name) ?? {};
         const state = !instance ? 'disabled' : problem ? 'failed' : 'running';
@@ -74,7 +80,7 @@ export class PluginSet {
     if (this.#isClosed) return;
     const candidates = (this.#candidates = await this.#find());
     const { disabled: named = [] } = this.workspace.configuration.settings.plugins ?? {};
-    const disabled = named.filter((name) => !name.startsWith(SERVICE));
+    const disabled = named.filter((name) => !name.startsWith(OF_FEATURE));
     for (const [name, { version }] of this.#started) {
       const wanted = disabled.includes(name) ? undefined : candidates.get(name);
       if (wanted?.version !== version || (afresh && wanted.path)) await this.#stop(name);
@@ -89,10 +95,10 @@ export class PluginSet {
     const { engine, configuration } = this.workspace;
     const { state, folders, fingerprint } = configuration.trust;
     const candidates = new Map<string, Candidate>();
-    const services = Object.entries(this.services()).map(
-      ([name, plugin]) => [SERVICE + name, plugin] as const,
-    );
-    for (const [name, plugin] of [...Object.entries(engine.plugins), ...services])
+    const features = this.wiring
+      .features(this.workspace)
+      .map(([name, plugin]) => [OF_FEATURE + name, plugin] as const);
+    for (const [name, plugin] of [...Object.entries(engine.plugins), ...features])
       candidates.set(name, { origin: 'bundled', version: '', load: () => plugin });
     const trusted = state === 'trusted' || state === 'vouched' ? folders : [];
     const cache = join(engine.home.root, 'cache', 'plugins');
@@ -110,7 +116,11 @@ export class PluginSet {
   /** One that fails is reported, and leaves nothing behind. */
   async #start(name: string, candidate: Candidate): Promise<void> {
     const { version, path } = candidate;
-    const instance = new PluginInstance(name, this.workspace);
+    const instance = new PluginInstance(
+      name,
+      this.workspace,
+      this.wiring.sessionApi(this.workspace),
+    );
     this.#started.set(name, { version, instance });
     if (path) instance.api.onClose(await watchForStrays(path, (error) => instance.report(error)));
     const limit = AbortSignal.timeout(START_SECONDS * 1000);

@@ -3,17 +3,13 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { Reconnector } from '../../agents/coppice/reconnector';
-import type { RunOptions, TurnHost } from '../../agents/coppice/turn';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
 import { changedFields, definedOnly } from '../../core/json';
 import type { Wait } from '../../core/models';
 import type { Retry } from '../../core/reply';
 import type { Choices, NoticeLevel, SessionHandle, SessionInfo } from '../../core/session-handle';
-import { Subagents } from '../../features/subagents/subagents';
-import { isCoordinator } from '../../features/teams/coordinator-state';
-import { Restorer } from '../../features/undo/restorer';
+import type { ProcessAccess } from '../../core/tools';
 import { DEFAULTS } from '../../platform/config/schema';
 import { isLocked } from '../../platform/files/lock';
 import type { Checkpoints } from '../checkpoints/checkpoints';
@@ -22,8 +18,10 @@ import { CLOSED_KEY, endedByClosing } from '../log/listing';
 import type { SessionLog } from '../log/log';
 import type { SessionSummary } from '../workspace/contract';
 import type { Workspace } from '../workspace/workspace';
+import { refuseUnless, type Agent, type AgentFactory } from './agent';
 import { Approvals } from './approvals';
 import { checklistIn, goalIn } from './checklist';
+import { catchUpWithJobs, unfinishedCheckpoints } from './checkpointing/unfinished';
 import { Children, untilNewsOrRest } from './children';
 import type { Draft, SessionEvent, SessionState, SessionStatus } from './contract';
 import { Feed } from './feed';
@@ -35,34 +33,50 @@ import { pageBefore, rowsOf } from './pages';
 import { modeOf, type Origin } from './profile';
 import { Questions } from './questions';
 import { windowOf } from './real-window';
+import type { RunHost } from './run';
 import { DAMAGE_KEY, Runner } from './runner';
+import type { Abilities, RunOptions, Session, SessionPart, SupervisedJob } from './session';
 import { statusAtRest } from './status';
 import { summaryOf } from './summary';
+import { toolProcesses } from './tool-processes';
 
 const CLOSED_NOTE =
   'It was not the user who stopped you: Coppice was closed. Go on with that work.';
 
+/** What the features add to a session. */
+export interface SessionWiring {
+  agentFor: AgentFactory;
+  partsFor(session: Session): SessionPart[];
+  beforeRun: (signal: AbortSignal) => Promise<void>;
+}
+
 /** One conversation: what it can be asked to do, and the state that its watchers see. */
-export class AgentSession implements TurnHost {
+export class AgentSession implements RunHost {
   readonly changed = new Emitter();
   readonly feed = new Feed();
-  readonly inbox = new Inbox();
-  readonly reconnector = new Reconnector();
+  readonly events = this.feed.events;
+  readonly inbox: Inbox;
   readonly journal: Journal;
   readonly approvals: Approvals;
   readonly questions: Questions;
   readonly children = new Children();
-  readonly subagents: Subagents;
+  readonly parts: SessionPart[];
   readonly modelChoice: ModelChoice;
   readonly outputFolder: string;
   readonly handle: SessionHandle;
-  readonly restorer: Restorer = new Restorer(this);
+  readonly otherWriters: Session['otherWriters'] = {
+    sharedPlaces: async () => (await this.#fromParts((part) => part.sharedPlaces?.() ?? [])).flat(),
+    hasBackgroundWork: async (...when) =>
+      (await this.#fromParts((part) => part.hasBackgroundWork?.(...when))).includes(true),
+  };
+  readonly #agent: Agent;
   readonly #runner: Runner;
   #options: RunOptions = {};
   readonly #unfollowPlugins: Dispose;
   #retry: SessionState['retry'] = null;
   #waiting: SessionState['waiting'] = null;
   #lockedByOther = false;
+  #isClosed = false;
   #runningSince: number | null = null;
   /** The damaged lines that an earlier process has warned of. */
   readonly #reportedDamage: Set<number>;
@@ -73,25 +87,36 @@ export class AgentSession implements TurnHost {
     readonly workspace: Workspace,
     readonly checkpoints: Checkpoints,
     log: SessionLog,
-    readonly beforeRun: (signal: AbortSignal) => Promise<void>,
-    readonly origin?: Origin,
+    wiring: SessionWiring,
+    readonly origin?: Origin<AgentSession>,
   ) {
     const folder = log.path ? join(workspace.sessionsFolder, id) : join(tmpdir(), `coppice-${id}`);
     const isSubagent = origin !== undefined && origin.profile.kind !== 'member';
     this.outputFolder = isSubagent ? origin.parent.outputFolder : join(folder, 'output');
     this.journal = new Journal(log);
+    this.inbox = new Inbox(this.journal);
     const publish = () => this.publish();
     const publishAll = () => [this, ...this.children.all].forEach((each) => each.publish());
     const isUnattended = () => [this, ...this.children.all].some((each) => each.options.unattended);
     this.approvals = origin?.parent.approvals ?? new Approvals(this.journal, publishAll, workspace);
     this.questions = origin?.parent.questions ?? new Questions(isUnattended, publish);
-    this.subagents = new Subagents(this);
     this.modelChoice = new ModelChoice(workspace);
-    this.handle = handleOf(this);
+    this.handle = handleOf(this, {
+      ui: this.questions.ui,
+      info: () => this.#info(),
+      choose: (choices) => this.#choose(choices),
+      inject: (text) => void this.inbox.notes.push(String(text)),
+      notify: (text, level = 'info') => this.#notify(String(text), level),
+      runSubagent: (order) =>
+        this.parts.find((part) => part.runSubagent)?.runSubagent?.(order) ??
+        Promise.reject(new Error('There are no subagents here.')),
+    });
+    this.parts = wiring.partsFor(this);
+    this.#agent = wiring.agentFor(this);
     this.#reportedDamage = new Set(
       this.journal.projection.state.get(DAMAGE_KEY) as number[] | undefined,
     );
-    this.#runner = new Runner(this, this.handle);
+    this.#runner = new Runner(this, this.#agent, wiring.beforeRun);
     this.#published = this.#state();
     this.journal.appended.on((entry) => {
       this.feed.addEntry(entry, workspace.tools);
@@ -114,16 +139,22 @@ export class AgentSession implements TurnHost {
     this.#options = options;
   }
 
+  get can(): Abilities {
+    return this.#agent.can;
+  }
+
+  get hasNews(): boolean {
+    return this.parts.some(({ news }) => news?.hasNews());
+  }
+
   get isRunning(): boolean {
     return this.#runner.isRunning;
   }
 
-  /** Its subagents count, which may go on between its runs. */
   get isAtWork(): boolean {
-    return this.isRunning || this.subagents.isAtWork;
+    return this.isRunning || this.parts.some((part) => part.isAtWork?.());
   }
 
-  /** Whether dropping it from memory would lose nothing. */
   get isUnused(): boolean {
     const { log } = this.journal;
     const saved = log.path !== null && log.branch.length > 0;
@@ -138,10 +169,10 @@ export class AgentSession implements TurnHost {
   }
 
   get summary(): SessionSummary {
-    // A job may ask, and a task work, while the agent is at rest. The list must say so, though
+    // A job may ask, and a subagent work, while the agent is at rest. The list must say so, though
     // the composer is free.
     const [approval = null] = this.#ownApprovals();
-    const own = this.subagents.isAtWork && !this.isRunning ? 'working' : this.#status();
+    const own = this.isAtWork && !this.isRunning ? 'working' : this.#status();
     return summaryOf(this, approval ? 'approval' : own, approval, this.#runningSince);
   }
 
@@ -150,7 +181,6 @@ export class AgentSession implements TurnHost {
     return this.feed.events.on(listener);
   }
 
-  /** If no run can be started, rejects and keeps nothing: the sender still has the message. */
   async send(draft: Draft, author: string): Promise<'sent' | 'queued'> {
     const queued = this.isRunning;
     const messageId = this.inbox.add({ ...draft, author, queued });
@@ -177,13 +207,11 @@ export class AgentSession implements TurnHost {
     await this.#runner.start();
   }
 
-  /** Starts a run if a source has news, or lets the run that waits for some go on. */
   wake(): void {
     this.#runner.wake();
     this.publish();
   }
 
-  /** Like `wake`, for a caller that knows of news. Rejects if no run can be started. */
   startForNews(): Promise<void> {
     return this.#runner.start();
   }
@@ -193,8 +221,8 @@ export class AgentSession implements TurnHost {
     return this.options.unattended ? untilNewsOrRest(this, signal) : Promise.resolve();
   }
 
-  /** Returns whether it has begun. A run that is under way does it before its next request. */
   async compact(focus: string): Promise<boolean> {
+    refuseUnless(this.#agent.compact !== undefined);
     this.inbox.compactionFocus = focus;
     if (this.isRunning) return false;
     await this.#runner.start({ onlyCompacts: true }).catch((error: unknown) => {
@@ -204,12 +232,30 @@ export class AgentSession implements TurnHost {
     return true;
   }
 
-  /** Returns the messages that had not been delivered. With `author`, those of others stay. */
+  retryNow(): boolean {
+    return this.#agent.retryNow?.() ?? false;
+  }
+
+  keepWaiting(): Dispose {
+    return this.children.keepWaiting();
+  }
+
+  rowIdOf(callId: string): string | undefined {
+    return this.feed.rowIdOf(callId);
+  }
+
+  processesFor(callId: string, signal: AbortSignal, job?: SupervisedJob): ProcessAccess {
+    return toolProcesses(this, callId, signal, job);
+  }
+
   async stop(author?: string): Promise<Draft[]> {
     const undelivered = this.inbox.takeAll(author);
     this.publish();
     if (!this.origin) this.questions.dismissAll();
-    await Promise.all([this.#runner.stop(), this.subagents.stopAll()]);
+    await Promise.all([
+      this.#runner.stop(),
+      this.#fromParts((part) => part.stop?.({ isClosing: false })),
+    ]);
     return undelivered;
   }
 
@@ -217,14 +263,15 @@ export class AgentSession implements TurnHost {
     return this.#runner.whileIdle(work).finally(() => this.publish());
   }
 
-  async choose(choices: Choices): Promise<void> {
-    if (choices.model !== undefined)
+  async #choose(choices: Choices): Promise<void> {
+    if (choices.model !== undefined) {
+      refuseUnless(this.can.chooseModel);
       this.modelChoice.use(await this.modelChoice.lookUp(choices.model));
+    }
     this.prefer(choices);
-    this.reconnector.now();
+    this.retryNow();
   }
 
-  /** Like `choose`, but a model that cannot be used is reported only when it is needed. */
   prefer(choices: Choices): void {
     const given = definedOnly(choices);
     const before = this.journal.projection.choices;
@@ -233,20 +280,23 @@ export class AgentSession implements TurnHost {
     this.publish();
   }
 
-  /** Finds out which model would answer. A problem becomes part of the state. */
   async refreshModel(): Promise<void> {
-    if (this.isRunning) return;
+    if (this.isRunning || !this.can.chooseModel) return;
     await this.modelChoice.resolve(this.journal.projection.choices.model).catch(() => undefined);
     this.publish();
   }
 
-  /** Reads what another process has added to the log, and sees whether it is still at it. */
   async catchUp(): Promise<void> {
     const { log } = this.journal;
     await this.journal.catchUp();
     const unfinished = log.branch.length > 0 && !this.journal.projection.lastEnd && !log.isHeld;
     this.#lockedByOther = unfinished && log.path !== null && (await isLocked(log.path));
     this.publish();
+  }
+
+  async backgroundWorkEnded(): Promise<void> {
+    if (this.#isClosed || unfinishedCheckpoints(this).length === 0) return;
+    await this.whileIdle(() => catchUpWithJobs(this)).catch(() => undefined);
   }
 
   showRetry(retry: Retry | undefined): void {
@@ -277,14 +327,22 @@ export class AgentSession implements TurnHost {
     const wasRunning = this.isRunning;
     this.#unfollowPlugins();
     if (!this.origin) this.questions.dismissAll();
-    await Promise.all([this.subagents.stopAll({ isInterrupted: true }), this.#runner.close()]);
-    await this.restorer.close();
+    await Promise.all([
+      this.#fromParts((part) => part.stop?.({ isClosing: true })),
+      this.#runner.close(),
+    ]);
+    this.#isClosed = true;
+    await catchUpWithJobs(this, { isClosing: true });
     this.origin?.parent.children.delete(this);
     const isNewEnd = wasRunning && this.journal.projection.lastEnd !== endBefore;
     if (isNewEnd) await this.#noteClosing().catch(() => undefined);
     await this.journal.log.flush().catch(() => undefined);
     if (this.journal.log.path || this.origin) return;
     await rm(join(this.outputFolder, '..'), { recursive: true, force: true });
+  }
+
+  #fromParts<Result>(ask: (part: SessionPart) => Result) {
+    return Promise.all(this.parts.map(ask));
   }
 
   /** So that the next process takes the turn for interrupted, and not for stopped. */
@@ -304,7 +362,7 @@ export class AgentSession implements TurnHost {
   }
 
   /** Notices from outside a run are shown but not kept. */
-  notify(text: string, level: NoticeLevel): void {
+  #notify(text: string, level: NoticeLevel): void {
     if (this.journal.isWritable) this.journal.append({ type: 'notice', level, text });
     else
       this.feed.emit({ type: 'rows', rows: [{ kind: 'notice', id: randomUUID(), level, text }] });
@@ -326,7 +384,7 @@ export class AgentSession implements TurnHost {
     return projection.messages.length === 0 ? 'idle' : statusAtRest(cause, this.#lockedByOther);
   }
 
-  info(): SessionInfo {
+  #info(): SessionInfo {
     const { choices, title, usage, contextTokens } = this.journal.projection;
     const { settings } = this.workspace.configuration;
     const { model } = this.modelChoice;
@@ -347,12 +405,12 @@ export class AgentSession implements TurnHost {
 
   #state(): SessionState {
     const { projectId, cwd, configuration, registry } = this.workspace;
-    const { model = null, contextWindow = null, ...info } = this.info();
+    const { model = null, contextWindow = null, ...info } = this.#info();
     const { damagedLines, path } = this.journal.log;
     const damage = [...damagedLines]
       .filter((line) => !this.#reportedDamage.has(line))
       .map((line) => `${path}:${line} is damaged, and was passed over.`);
-    return {
+    const own: SessionState = {
       ...info,
       id: this.id,
       projectId,
@@ -370,8 +428,9 @@ export class AgentSession implements TurnHost {
       warnings: [...configuration.warnings, ...registry.warnings.texts, ...damage.slice(0, 3)],
       checklist: checklistIn(this.journal.projection),
       goal: goalIn(this.journal.projection),
-      subagents: this.subagents.views,
-      isCoordinator: isCoordinator(this),
+      subagents: [],
+      isCoordinator: false,
     };
+    return this.parts.reduce((state, part) => Object.assign(state, part.state?.()), own);
   }
 }

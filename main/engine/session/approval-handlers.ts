@@ -1,26 +1,29 @@
 import { CoppiceError } from '../../core/errors';
-import type { CommandHandlers } from '../api/feature';
+import { commandRoutes, type Routes } from '../api/routes';
 import { acceptPlan, waitingPlan } from '../permissions/plan';
-import type { approvalCommands } from './approval-contract';
+import { approvalCommands } from './approval-contract';
+import type { LiveSessions } from './live-sessions';
 
-export const approvalHandlers: CommandHandlers<typeof approvalCommands> = {
-  async 'approval/answer'({ sessionId, ...reply }, { sessions, sharing, caller }) {
-    const { approvals, workspace } = await sessions.get(sessionId);
-    const isWitnessed = [caller, ...sharing.presence.callers].some(
-      ({ invitation }) => invitation?.scope.projectId === workspace.projectId,
-    );
-    await approvals.answer(reply, caller.name, isWitnessed);
-  },
+export function approvalRoutes(sessions: LiveSessions): Routes {
+  const commands = commandRoutes(approvalCommands, {
+    async 'approval/answer'({ sessionId, ...reply }, caller) {
+      const { approvals, parts } = await sessions.get(sessionId);
+      const isWitnessed = parts.some((part) => part.isWitnessed?.(caller));
+      await approvals.answer(reply, caller.name, isWitnessed);
+    },
 
-  async 'plan/get'({ sessionId }, { sessions }) {
-    const { workspace, handle } = await sessions.get(sessionId);
-    return waitingPlan(workspace, handle) ?? null;
-  },
+    async 'plan/get'({ sessionId }) {
+      const { workspace, handle } = await sessions.get(sessionId);
+      return waitingPlan(workspace, handle) ?? null;
+    },
 
-  async 'plan/accept'({ sessionId, text, remark }, { sessions, caller }) {
-    const session = await sessions.get(sessionId);
-    if (session.isRunning) throw new CoppiceError('usage', 'The agent is already working.');
-    const order = await acceptPlan(session.workspace, session.handle, { edited: text, remark });
-    await session.send({ text: order, images: [] }, caller.name);
-  },
-};
+    async 'plan/accept'({ sessionId, text, remark }, caller) {
+      const session = await sessions.get(sessionId);
+      if (session.isRunning) throw new CoppiceError('usage', 'The agent is already working.');
+      const order = await acceptPlan(session.workspace, session.handle, { edited: text, remark });
+      await session.send({ text: order, images: [] }, caller.name);
+    },
+  });
+
+  return { commands };
+}

@@ -1,24 +1,26 @@
 import { randomUUID } from 'node:crypto';
-import type { CommandParams } from '../../contract';
 import { drawable } from '../../core/check-view';
 import { CoppiceError } from '../../core/errors';
+import type { JsonObject } from '../../core/json';
 import type { Verdict } from '../../core/permissions';
-import type { Answer, CheckedCall } from '../../core/pipeline';
+import type { Answer } from '../../core/pipeline';
 import type { SessionHandle } from '../../core/session-handle';
 import { untilAborted } from '../../core/timing';
 import { offerFor, wouldAllow } from '../../platform/permissions/always';
 import { RULE_SYNTAX, splitRule } from '../../platform/permissions/rules';
 import type { Wish } from '../../platform/sandbox/access';
+import type { ParamsOf } from '../api/define';
 import { nameOf } from '../log/authors';
 import type { Journal } from '../log/journal';
+import type { CallFacts } from '../permissions/call-facts';
 import type { Inquiry } from '../permissions/policy';
 import { addToProject, sessionRules, setSessionRules } from '../permissions/saved-rules';
 import type { Workspace } from '../workspace/workspace';
-import type { Approval } from './approval-contract';
-import { sessionBehind } from './handles';
-import { summarise } from './rows';
+import type { Approval, approvalCommands } from './approval-contract';
+import type { Profile } from './profile';
+import { summaryLine } from './rows';
 
-type Reply = Omit<CommandParams<'approval/answer'>, 'sessionId'>;
+type Reply = Omit<ParamsOf<(typeof approvalCommands)['approval/answer']>, 'sessionId'>;
 
 interface Pending {
   approval: Approval;
@@ -30,8 +32,15 @@ interface Pending {
   isBeingAnswered?: boolean;
 }
 
+/** The session whose call it is. Its children share a session's approvals. */
+interface Asker {
+  handle: SessionHandle;
+  journal: Journal;
+  origin?: { profile: Profile };
+}
+
 interface WishAsker {
-  session: SessionHandle;
+  session: Asker;
   callId: string;
   jobId?: number;
   signal: AbortSignal;
@@ -65,28 +74,30 @@ export class Approvals {
   }
 
   /** Whether the user has answered "always" for this very call. */
-  isGranted(call: CheckedCall, inquiry: Inquiry): boolean {
+  isGranted(call: CallFacts, inquiry: Inquiry): boolean {
     return this.#grantedCalls.size > 0 && this.#grantedCalls.has(grantKey(call, inquiry));
   }
 
-  async ask(call: CheckedCall, verdict: Verdict, inquiry: Inquiry): Promise<Answer> {
+  async ask(
+    call: CallFacts,
+    verdict: Verdict,
+    inquiry: Inquiry,
+    { session, signal }: Pick<WishAsker, 'session' | 'signal'>,
+  ): Promise<Answer> {
     if (this.isGranted(call, inquiry)) return { allowed: true };
-    const { tool, args, context } = call;
-    const preview = await untilAborted(
-      Promise.resolve(tool.preview?.(args, context)),
-      context.signal,
-    );
+    const { id: callId, name: tool, kind, args } = call;
+    const preview = await untilAborted(Promise.resolve(call.preview?.()), signal);
     // No rule would keep a hook or a checkpoint from asking again.
     const isBeyondRules = verdict.source === 'hook' || verdict.source === 'checkpoint';
     const offer = isBeyondRules ? NO_OFFER : offerFor(inquiry.question, inquiry.policy);
     const question = {
-      callId: context.callId,
-      asker: askerOf(context.session),
-      tool: tool.name,
-      kind: tool.kind ?? 'other',
+      callId,
+      asker: askerOf(session),
+      tool,
+      kind,
       args,
-      summary: summarise(tool, args),
-      reason: reasonFor(verdict, inquiry) + (tool.name === 'job_start' ? aboutJob(args) : ''),
+      summary: summaryLine(call.summary, args),
+      reason: reasonFor(verdict, inquiry) + (tool === 'job_start' ? aboutJob(args) : ''),
       preview: drawable(preview) ?? null,
       rules: offer.exact,
       widerRules: offer.wider,
@@ -98,16 +109,16 @@ export class Approvals {
       }
       checkRules(rules, inquiry);
       if (scope === 'project') await addToProject(this.workspace, 'rules', rules);
-      else setSessionRules(context.session, [...sessionRules(context.session), ...rules]);
+      else setSessionRules(session.handle, [...sessionRules(session.handle), ...rules]);
     };
-    return this.#wait(question, remember, context);
+    return this.#wait(question, remember, { session, signal });
   }
 
   /** Whether a sandboxed command may have what the settings do not open to it. */
   askToOpen(wish: Wish, { callId, jobId, signal, session }: WishAsker): Promise<boolean> {
     const grant = `${wish.kind} ${wish.name}`;
     if (this.#grantedWishes.has(grant)) return Promise.resolve(true);
-    const key = `${session.id} ${jobId ?? callId} ${grant}`;
+    const key = `${session.handle.id} ${jobId ?? callId} ${grant}`;
     const asked = this.#wishQuestions.get(key);
     if (asked) return asked;
 
@@ -196,7 +207,7 @@ export class Approvals {
       ? `${asker.name}, ${asker.isMember ? 'of the team' : 'a subagent'}, asks. `
       : '';
     const approval = { ...question, id: randomUUID(), reason: who + reason };
-    const journal = asker?.isMember ? sessionBehind(session).journal : this.journal;
+    const journal = asker?.isMember ? session.journal : this.journal;
     const answered = new Promise<Answer>((settle) => {
       this.#pending.set(approval.id, { approval, remember, settle, journal });
     });
@@ -209,11 +220,11 @@ export class Approvals {
   }
 }
 
-function askerOf(session: SessionHandle): Approval['asker'] {
-  const { name, kind } = sessionBehind(session).origin?.profile ?? {};
+function askerOf({ handle: { id }, origin }: Asker): Approval['asker'] {
+  const { name, kind } = origin?.profile ?? {};
   if (!name) return undefined;
-  const number = kind === 'task' ? ` (task ${session.id.split('.').at(-1)})` : '';
-  return { sessionId: session.id, name: name + number, isMember: kind === 'member' };
+  const number = kind === 'task' ? ` (task ${id.split('.').at(-1)})` : '';
+  return { sessionId: id, name: name + number, isMember: kind === 'member' };
 }
 
 function reasonToOpen(wish: Wish, asker: string, domain: string): string {
@@ -243,7 +254,7 @@ function reachesBeyond({ question }: Inquiry, { soft, source }: Verdict): boolea
   );
 }
 
-function aboutJob({ keep }: CheckedCall['args']): string {
+function aboutJob({ keep }: JsonObject): string {
   const stays = keep === true ? ', and go on after Coppice closes' : '';
   return ` It would run in the background${stays}.`;
 }
@@ -262,7 +273,7 @@ function checkRules(rules: string[], { question, policy }: Inquiry): void {
 }
 
 /** Holds where the paths lead, so that a link which is changed later does not inherit the grant. */
-function grantKey({ tool, args }: CheckedCall, { question }: Inquiry): string {
+function grantKey({ name, args }: CallFacts, { question }: Inquiry): string {
   const inKeyOrder = Object.entries(args).sort(([a], [b]) => (a < b ? -1 : 1));
-  return JSON.stringify([tool.name, inKeyOrder, question.targets.map(({ real }) => real)]);
+  return JSON.stringify([name, inKeyOrder, question.targets.map(({ real }) => real)]);
 }

@@ -1,8 +1,8 @@
 // Reads what the `tasks` plugin keeps in a session's state. Any plugin could have put anything there.
 import { isObject } from '../../core/json';
 import type { ChecklistItem } from '../../core/views';
-import type { ChecklistProgress, Goal } from '../../features/memory/contract';
 import type { SessionProjection } from '../log/projection';
+import type { ChecklistProgress, Goal } from './contract';
 
 type Kept = Pick<SessionProjection, 'state'>;
 

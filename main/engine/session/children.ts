@@ -1,13 +1,14 @@
 import { Emitter, type Dispose } from '../../core/emitter';
-import type { AgentSession } from './agent-session';
+import type { RunHost } from './run';
+import type { Session } from './session';
 
 /** The child sessions of one session that are in memory. */
 export class Children {
   readonly changed = new Emitter();
-  readonly #followed = new Map<AgentSession, Dispose>();
+  readonly #followed = new Map<Session, Dispose>();
   #holds = 0;
 
-  get all(): AgentSession[] {
+  get all(): Session[] {
     return [...this.#followed.keys()];
   }
 
@@ -15,14 +16,14 @@ export class Children {
     return this.#holds > 0 || this.all.some((child) => child.isRunning);
   }
 
-  add(child: AgentSession): void {
+  add(child: Session): void {
     this.#followed.set(
       child,
       child.changed.on(() => this.changed.emit()),
     );
   }
 
-  delete(child: AgentSession): void {
+  delete(child: Session): void {
     this.#followed.get(child)?.();
     this.#followed.delete(child);
     this.changed.emit();
@@ -41,11 +42,11 @@ export class Children {
 }
 
 /** Resolves once there is something to tell the session's model, or no child is left at work. */
-export function untilNewsOrRest(session: AgentSession, signal: AbortSignal): Promise<void> {
+export function untilNewsOrRest(session: RunHost & { children: Children }, signal: AbortSignal) {
   const { inbox, children, changed } = session;
-  return new Promise((resolve) => {
+  return new Promise<void>((resolve) => {
     const look = () => {
-      if (children.isAtWork && inbox.isEmpty && !inbox.hasNews && !signal.aborted) return;
+      if (children.isAtWork && inbox.isEmpty && !session.hasNews && !signal.aborted) return;
       for (const stop of listening) stop();
       signal.removeEventListener('abort', look);
       resolve();

@@ -2,8 +2,8 @@
 import { readdir } from 'node:fs/promises';
 import { parseCommandLine, type Completion } from '../../core/commands';
 import type { Workspace } from '../workspace/workspace';
-import type { AgentSession } from './agent-session';
 import type { Completions } from './contract';
+import type { Session } from './session';
 
 const MOST_ITEMS = 50;
 const MOST_FILES = 200_000;
@@ -12,7 +12,7 @@ const FILE_LIST_LIFE_MS = 5000;
 
 const fileLists = new WeakMap<Workspace, { at: number; paths: Promise<string[]> }>();
 
-export async function complete(session: AgentSession, text: string): Promise<Completions | null> {
+export async function complete(session: Session, text: string): Promise<Completions | null> {
   const commands = session.workspace.registry.commands.byName;
   if (/^\/[^\s/]*$/.test(text)) {
     const all = [...commands.values()].sort((a, b) => a.name.localeCompare(b.name));

@@ -7,11 +7,9 @@ import { MODES, type Mode } from '../../core/permissions';
 import type { Question } from '../../core/questions';
 import type { Retry } from '../../core/reply';
 import type { ChecklistItem } from '../../core/views';
-import type { Goal } from '../../features/memory/contract';
-import type { SubagentView } from '../../features/subagents/contract';
 import { define, id, path, text } from '../api/define';
 import type { Approval } from './approval-contract';
-import type { LiveBlock, Page, Row } from './transcript';
+import type { LiveBlock, Page, Row, SubagentView } from './transcript';
 
 export type SessionStatus =
   | 'idle'
@@ -29,6 +27,18 @@ export type SessionStatus =
 export interface Draft {
   text: string;
   images: ImageBlock[];
+}
+
+export interface Goal {
+  text: string;
+  status: 'active' | 'paused' | 'done';
+}
+
+export interface ChecklistProgress {
+  done: number;
+  total: number;
+  /** The step that is in progress. */
+  current: string | null;
 }
 
 export interface SessionState {
@@ -112,6 +122,8 @@ export const sessionCommands = {
     latest: z.optional(z.boolean()),
     resume: z.optional(id),
     choices: z.optional(choices),
+    /** For a new session. Default: Coppice's own. */
+    agent: z.optional(id),
     appendedPrompt: z.optional(text),
     maxRequests: z.optional(z.int().min(0)),
     unsaved: z.optional(z.boolean()),

@@ -1,14 +1,24 @@
+// A session, as plugins see it.
+import type { Usage } from '../../core/messages';
 import type { SessionHandle } from '../../core/session-handle';
+import { askAside, type SideAnswer, type SideRequest } from '../../core/side-request';
+import { isFolder } from '../checkpoints/folders';
 import { RULES_KEY } from '../permissions/saved-rules';
-import type { AgentSession } from './agent-session';
-import { standBehind } from './handles';
+import type { SessionApi } from '../plugins/experimental';
+import type { Workspace } from '../workspace/workspace';
 import { askForReplacement } from './history-replacement';
+import { loadTools, toolListings } from './offered-tools';
 import { PIN_KEY } from './pins';
-import { askInSession } from './side-requests';
+import { undoerFor } from './profile';
+import type { Session, Sessions } from './session';
 
-/** The session as plugins see it. */
-export function handleOf(session: AgentSession): SessionHandle {
-  const { id, workspace, journal, inbox, origin } = session;
+type OwnMethods = Pick<
+  SessionHandle,
+  'ui' | 'info' | 'choose' | 'inject' | 'runSubagent' | 'notify'
+>;
+
+export function handleOf(session: Session, own: OwnMethods): SessionHandle {
+  const { id, workspace, journal, origin } = session;
   // What the user allows for the session holds for its subagents, and the other way round.
   const journalFor = (key: string) =>
     key === RULES_KEY && origin ? origin.parent.journal : journal;
@@ -17,23 +27,51 @@ export function handleOf(session: AgentSession): SessionHandle {
     const json = JSON.parse(JSON.stringify(value ?? null)) as unknown;
     journalFor(key).set({ type: 'state', key, value: json });
   };
-  const handle: SessionHandle = {
+  return {
+    ...own,
     id,
     cwd: workspace.cwd,
     parent: origin?.parent.handle,
-    ui: session.questions.ui,
-    info: () => session.info(),
     messages: () => journal.projection.messages,
-    choose: (choices) => session.choose(choices),
-    inject: (text) => void inbox.notes.push(String(text)),
     replaceHistory: (replacement) => askForReplacement(replacement, journal),
     ask: (request) => askInSession(session, request),
-    runSubagent: (order) => session.subagents.ofPlugins.run(order),
-    notify: (text, level = 'info') => session.notify(String(text), level),
     pin: (key, text) => setState(PIN_KEY + key, text),
     getState: (key) => journalFor(key).projection.state.get(key),
     setState,
   };
-  standBehind(handle, session);
-  return handle;
+}
+
+export function sessionApi(workspace: Workspace, sessions: Sessions): SessionApi {
+  return {
+    listTools: (session) => toolListings(workspace, sessions.of(session)),
+    loadTools: (session, names) => loadTools(workspace, session, names),
+    changedFiles(session, callId) {
+      const { branch } = undoerFor(sessions.of(session)).journal.log;
+      const found = branch.findLast((each) => each.type === 'checkpoint' && each.callId === callId);
+      return found?.type === 'checkpoint'
+        ? found.changes.flatMap(({ path, ignored }) =>
+            (ignored ?? isFolder({ path })) ? [] : path,
+          )
+        : [];
+    },
+  };
+}
+
+/** Asks the session's model, and counts the tokens as the session's. */
+async function askInSession(
+  { journal, modelChoice }: Session,
+  request: SideRequest,
+): Promise<SideAnswer> {
+  const model = modelChoice.model ?? (await modelChoice.lookUp(journal.projection.choices.model));
+  let usage: Usage | undefined;
+  const answer = await askAside(model, request, (used) => (usage = used));
+  if (usage) {
+    await journal.appendIfFree({
+      type: 'usage',
+      purpose: request.purpose,
+      model: model.name,
+      usage,
+    });
+  }
+  return answer;
 }

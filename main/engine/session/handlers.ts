@@ -1,159 +1,170 @@
-import type { CommandParams } from '../../contract';
 import { drawable } from '../../core/check-view';
 import { parseCommandLine } from '../../core/commands';
 import { CoppiceError } from '../../core/errors';
 import { imagesOf } from '../../core/messages';
 import { DEFAULTS } from '../../platform/config/schema';
-import type { CommandHandlers, Identity, Request, TopicHandlers } from '../api/feature';
+import type { ParamsOf } from '../api/define';
+import type { EngineApi } from '../api/feature';
+import { commandRoutes, guestName, topicRoutes, type Caller, type Routes } from '../api/routes';
 import { findSession, listSessions } from '../log/listing';
 import { readHeader } from '../log/log';
 import type { Project } from '../workspace/contract';
 import { belongsTo, worktreeOf } from '../workspace/worktree-belonging';
 import { Records } from '../workspace/worktree-records';
-import type { AgentSession } from './agent-session';
 import { complete } from './completion';
-import type { sessionCommands, sessionTopics } from './contract';
+import { sessionCommands, sessionTopics } from './contract';
+import type { LiveSessions } from './live-sessions';
 import { lastPageIn, pageBefore, rowsOf } from './pages';
 import { pluginsReady } from './runner';
+import type { Session } from './session';
 
-export const sessionHandlers: CommandHandlers<typeof sessionCommands> = {
-  async 'session/start'(params, request) {
-    const { choices, appendedPrompt, maxRequests, unattended, piped, resetMode, focus } = params;
-    const project = await request.projects.identify(params.folder);
-    if (params.trustProject) request.trustedForNow.add(project.id);
-    const session = await sessionToStart(params, project, request);
-    const configured = session.workspace.configuration.settings.permissions?.mode ?? DEFAULTS.mode;
-    const inherits = session.journal.projection.choices.mode !== undefined;
-    session.prefer({
-      ...choices,
-      mode: choices?.mode ?? (resetMode && inherits ? configured : undefined),
-    });
-    session.options = { appendedPrompt, maxRequests, unattended, piped };
-    if (focus) {
-      await request.projects.add({ ...project, folder: session.workspace.projectFolder });
-      await request.overview.reloadProjects();
-      request.overview.focus(session.id);
-    }
-    return { sessionId: session.id, path: session.journal.log.path };
-  },
+export function sessionRoutes(engine: EngineApi, sessions: LiveSessions): Routes {
+  const { home, trustedForNow, projects, overview } = engine;
 
-  async 'session/list'({ folder }, { projects, home }) {
-    const saved = await listSessions(home.sessionsFolder((await projects.identify(folder)).id));
-    return saved.map(({ id, title, cwd, path, updatedAt, archived }) => ({
-      id,
-      title,
-      cwd,
-      path,
-      updatedAt,
-      archived,
-    }));
-  },
+  const commands = commandRoutes(sessionCommands, {
+    async 'session/start'(params) {
+      const { choices, appendedPrompt, maxRequests, unattended, piped, resetMode, focus } = params;
+      const project = await projects.identify(params.folder);
+      if (params.trustProject) trustedForNow.add(project.id);
+      const session = await sessionToStart(params, project, engine);
+      const configured =
+        session.workspace.configuration.settings.permissions?.mode ?? DEFAULTS.mode;
+      const inherits = session.journal.projection.choices.mode !== undefined;
+      session.prefer({
+        ...choices,
+        mode: choices?.mode ?? (resetMode && inherits ? configured : undefined),
+      });
+      session.options = { appendedPrompt, maxRequests, unattended, piped };
+      if (focus) {
+        await projects.add({ ...project, folder: session.workspace.projectFolder });
+        await overview.reloadProjects();
+        overview.focus(session.id);
+      }
+      return { sessionId: session.id, path: session.journal.log.path };
+    },
 
-  async 'session/send'({ sessionId, text, images = [] }, { sessions, caller }) {
-    const session = await sessions.get(sessionId);
-    const line = parseCommandLine(text);
-    if (line) {
-      const { prompt, isWorking, ...result } = (await runCommand(session, line, caller)) ?? {};
-      if (isWorking) return { outcome: 'sent' };
-      if (!prompt) return { outcome: 'command', ...result };
-      return { outcome: await session.send({ text: prompt, images }, caller.name) };
-    }
-    if (!text.trim() && images.length === 0)
-      throw new CoppiceError('usage', 'The message is empty.');
-    return { outcome: await session.send({ text, images }, caller.name) };
-  },
+    async 'session/list'({ folder }) {
+      const saved = await listSessions(home.sessionsFolder((await projects.identify(folder)).id));
+      return saved.map(({ id, title, cwd, path, updatedAt, archived }) => ({
+        id,
+        title,
+        cwd,
+        path,
+        updatedAt,
+        archived,
+      }));
+    },
 
-  'session/continue': async ({ sessionId }, { sessions }) =>
-    (await sessions.get(sessionId)).continue(),
+    async 'session/send'({ sessionId, text, images = [] }, caller) {
+      const session = await sessions.get(sessionId);
+      const line = parseCommandLine(text);
+      if (line) {
+        const { prompt, isWorking, ...result } = (await runCommand(session, line, caller)) ?? {};
+        if (isWorking) return { outcome: 'sent' };
+        if (!prompt) return { outcome: 'command', ...result };
+        return { outcome: await session.send({ text: prompt, images }, caller.name) };
+      }
+      if (!text.trim() && images.length === 0)
+        throw new CoppiceError('usage', 'The message is empty.');
+      return { outcome: await session.send({ text, images }, caller.name) };
+    },
 
-  'session/stop': async ({ sessionId }, { sessions, caller }) =>
-    (await sessions.get(sessionId)).stop(caller.invitation && caller.name),
+    'session/continue': async ({ sessionId }) => (await sessions.get(sessionId)).continue(),
 
-  'session/choose': async ({ sessionId, choices }, { sessions }) =>
-    (await sessions.get(sessionId)).choose(choices),
+    'session/stop': async ({ sessionId }, caller) =>
+      (await sessions.get(sessionId)).stop(guestName(caller)),
 
-  async 'session/glimpse'({ sessionId }, { sessions }) {
-    const place = sessions.loaded.has(sessionId) ? undefined : await sessions.locate(sessionId);
-    if (!place) return [];
-    const [{ cwd }, entries] = await Promise.all([readHeader(place.path), lastPageIn(place.path)]);
-    if (!cwd || entries.length === 0) return [];
-    return rowsOf(entries, (await sessions.workspace(place.projectId, cwd)).tools);
-  },
+    'session/choose': async ({ sessionId, choices }) =>
+      (await sessions.get(sessionId)).handle.choose(choices),
 
-  async 'session/page'({ sessionId, before }, { sessions }) {
-    const { session, done } = await sessions.toRead(sessionId);
-    const { journal, workspace } = session;
-    try {
-      const { entries, earlier } = pageBefore(journal.log.branch, before);
-      return { rows: rowsOf(await journal.log.whole(entries), workspace.tools), earlier };
-    } finally {
-      done();
-    }
-  },
+    async 'session/glimpse'({ sessionId }) {
+      const place = sessions.loaded.has(sessionId) ? undefined : await sessions.locate(sessionId);
+      if (!place) return [];
+      const [{ cwd }, entries] = await Promise.all([
+        readHeader(place.path),
+        lastPageIn(place.path),
+      ]);
+      if (!cwd || entries.length === 0) return [];
+      return rowsOf(entries, (await sessions.workspace(place.projectId, cwd)).tools);
+    },
 
-  async 'session/image'({ sessionId, entryId, index }, { sessions }) {
-    const { session, done } = await sessions.toRead(sessionId);
-    const entry = await session.journal.log.recall(entryId).finally(done);
-    const message = entry?.type === 'message' ? entry.message : undefined;
-    const image = message && message.role !== 'assistant' && imagesOf(message.content)[index];
-    if (!image) throw new CoppiceError('not_found', 'There is no such image.');
-    return image;
-  },
+    async 'session/page'({ sessionId, before }) {
+      const { session, done } = await sessions.toRead(sessionId);
+      const { journal, workspace } = session;
+      try {
+        const { entries, earlier } = pageBefore(journal.log.branch, before);
+        return { rows: rowsOf(await journal.log.whole(entries), workspace.tools), earlier };
+      } finally {
+        done();
+      }
+    },
 
-  'session/complete': async ({ sessionId, text }, { sessions }) =>
-    complete(await sessions.get(sessionId), text),
+    async 'session/image'({ sessionId, entryId, index }) {
+      const { session, done } = await sessions.toRead(sessionId);
+      const entry = await session.journal.log.recall(entryId).finally(done);
+      const message = entry?.type === 'message' ? entry.message : undefined;
+      const image = message && message.role !== 'assistant' && imagesOf(message.content)[index];
+      if (!image) throw new CoppiceError('not_found', 'There is no such image.');
+      return image;
+    },
 
-  'question/answer': async ({ sessionId, questionId, answer }, { sessions }) =>
-    (await sessions.get(sessionId)).questions.answer(questionId, answer),
+    'session/complete': async ({ sessionId, text }) =>
+      complete(await sessions.get(sessionId), text),
 
-  async 'queue/take'({ sessionId, messageId }, { sessions, caller }) {
-    const session = await sessions.get(sessionId);
-    const draft = session.inbox.take(messageId, caller.invitation && caller.name);
-    if (!draft) throw new CoppiceError('not_found', 'That message has already been delivered.');
-    session.publish();
-    return draft;
-  },
-};
+    'question/answer': async ({ sessionId, questionId, answer }) =>
+      (await sessions.get(sessionId)).questions.answer(questionId, answer),
 
-export const sessionFeeds: TopicHandlers<typeof sessionTopics> = {
-  async session({ sessionId }, emit, { sessions, sharing, caller }) {
-    const { session, done } = await sessions.toRead(sessionId);
-    await session.catchUp();
-    void session.refreshModel();
-    const unsubscribe = session.subscribe(emit);
-    const leave = sharing.presence.enter(caller, sessionId);
-    return () => {
-      leave();
-      unsubscribe();
-      done();
-    };
-  },
-};
+    async 'queue/take'({ sessionId, messageId }, caller) {
+      const session = await sessions.get(sessionId);
+      const draft = session.inbox.take(messageId, guestName(caller));
+      if (!draft) throw new CoppiceError('not_found', 'That message has already been delivered.');
+      session.publish();
+      return draft;
+    },
+  });
+
+  const topics = topicRoutes(sessionTopics, {
+    async session({ sessionId }, emit, caller) {
+      const { session, done } = await sessions.toRead(sessionId);
+      await session.catchUp();
+      void session.refreshModel();
+      const unsubscribe = session.subscribe(emit);
+      const leaves = session.parts.map((part) => part.watchedBy?.(caller));
+      return () => {
+        for (const leave of leaves) leave?.();
+        unsubscribe();
+        done();
+      };
+    },
+  });
+
+  return { commands, topics };
+}
 
 async function sessionToStart(
-  { latest, resume, unsaved }: CommandParams<'session/start'>,
+  { latest, resume, unsaved, agent }: ParamsOf<(typeof sessionCommands)['session/start']>,
   project: Project,
-  { sessions, home }: Request,
-): Promise<AgentSession> {
+  { sessions, home }: EngineApi,
+): Promise<Session> {
   const folder = home.sessionsFolder(project.id);
   if (resume) return sessions.get(await findSession(folder, resume));
-  if (!latest) return sessions.create(project, { saved: !unsaved });
+  if (!latest) return sessions.create(project, { saved: !unsaved, agent });
   const now = { cwd: project.folder, createdAt: Infinity };
   const worktree = await worktreeOf(Records.of(home, project.id), now);
   const here = (await listSessions(folder)).filter(
     (each) =>
       each.cwd === '' || (each.cwd === project.folder && (!worktree || belongsTo(each, worktree))),
   );
-  // One without a title has no message, and holds only reverts.
+  // A session without a title has no message, and holds only reverts.
   const newest = here.find(({ title }) => title) ?? here[0];
   if (newest) return sessions.get(newest.id);
   throw new CoppiceError('usage', `${project.folder} has no session to continue.`);
 }
 
 async function runCommand(
-  session: AgentSession,
+  session: Session,
   line: { name: string; argument: string },
-  caller: Identity,
+  caller: Caller,
 ) {
   if (caller.role !== 'owner')
     throw new CoppiceError('forbidden', 'Only the owner may run commands.');

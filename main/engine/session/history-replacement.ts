@@ -1,10 +1,10 @@
 // A plugin's own compaction. It waits in the log for the next request, when no call is open.
 import * as z from 'zod';
-import { hiddenBlock } from '../../agents/coppice/context/recap';
 import type { HistoryReplacement } from '../../core/session-handle';
 import { historyTokens } from '../../providers/tokens';
 import { afterCompaction } from '../log/compaction-records';
 import type { Journal } from '../log/journal';
+import { hiddenBlock } from '../log/message-parts';
 
 const KEY = 'coppice.replacement';
 /** `from` counts all of the session's messages. */

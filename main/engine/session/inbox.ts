@@ -29,25 +29,17 @@ const MOST_QUEUED = 50;
 /** What waits for the next request: people's messages, and notes from Coppice and its plugins. */
 export class Inbox {
   readonly notes: string[] = [];
-  readonly newsSources = new Set<NewsSource>();
   /** Set while a compaction that the user has asked for is still to come. */
   compactionFocus: string | undefined;
   #starter: QueuedMessage | undefined;
-  /** The ids of those that were already waiting when the run was started. */
+  /** The ids of the messages that were already waiting when the run was started. */
   #leftOver: string[] = [];
-  #journal: Journal | undefined;
 
   /** Queued messages live in the log, so that neither a quit nor a crash loses one. */
-  keepIn(journal: Journal): void {
-    this.#journal = journal;
-  }
+  constructor(private readonly journal: Journal) {}
 
   get isEmpty(): boolean {
     return this.notes.length === 0 && this.first === undefined;
-  }
-
-  get hasNews(): boolean {
-    return [...this.newsSources].some((source) => source.hasNews());
   }
 
   get first(): QueuedMessage | undefined {
@@ -80,7 +72,7 @@ export class Inbox {
         `${MOST_QUEUED} messages are waiting. Let the agent catch up.`,
       );
     }
-    this.#journal?.set({ type: 'state', key: `${QUEUE_KEY}:${message.id}`, value: message });
+    this.journal.set({ type: 'state', key: `${QUEUE_KEY}:${message.id}`, value: message });
     this.#save([...queued, message]);
     return message.id;
   }
@@ -106,16 +98,16 @@ export class Inbox {
   }
 
   get queued(): QueuedMessage[] {
-    const state = this.#journal?.projection.state;
-    const ids = state?.get(QUEUE_KEY);
+    const { state } = this.journal.projection;
+    const ids = state.get(QUEUE_KEY);
     return (Array.isArray(ids) ? ids : []).flatMap(
-      (id) => (state?.get(`${QUEUE_KEY}:${id}`) as QueuedMessage | undefined) ?? [],
+      (id) => (state.get(`${QUEUE_KEY}:${id}`) as QueuedMessage | undefined) ?? [],
     );
   }
 
   #save(queued: QueuedMessage[]): void {
-    this.#journal?.set({ type: 'state', key: QUEUE_KEY, value: queued.map(({ id }) => id) });
+    this.journal.set({ type: 'state', key: QUEUE_KEY, value: queued.map(({ id }) => id) });
     // If this fails, so does the run's next write, which says why.
-    this.#journal?.log.flush().catch(() => undefined);
+    this.journal.log.flush().catch(() => undefined);
   }
 }

@@ -6,8 +6,8 @@ import type { SessionHandle } from '../../core/session-handle';
 import type { Tool } from '../../core/tools';
 import { sum, toolTokens } from '../../providers/tokens';
 import type { Workspace } from '../workspace/workspace';
-import { sessionBehind } from './handles';
 import { mayUse } from './profile';
+import type { Session } from './session';
 
 const SEARCH_TOOL = 'tool_search';
 const LOADED_KEY = 'coppice.loadedTools';
@@ -23,20 +23,19 @@ const sizeOf = remembered((tool: Tool) => toolTokens([specOf(tool)]));
 /** All that the session may call. */
 export function usableTools(
   workspace: Workspace,
-  session: SessionHandle,
+  { handle, origin }: Session,
 ): ReadonlyMap<string, Tool> {
-  const { origin } = sessionBehind(session);
   const usable = new Map<string, Tool>();
   workspace.tools.forEach((tool, name) => {
-    if (isAvailable(tool, session) && (!origin || mayUse(origin, tool))) usable.set(name, tool);
+    if (isAvailable(tool, handle) && (!origin || mayUse(origin, tool))) usable.set(name, tool);
   });
   return usable;
 }
 
 /** A fork is shown its parent's tools, also those that it may not call, to keep the cached prefix. */
-function shownTools(workspace: Workspace, session: SessionHandle): ReadonlyMap<string, Tool> {
-  const { origin } = sessionBehind(session);
-  return usableTools(workspace, origin?.profile.isFork ? origin.parent.handle : session);
+function shownTools(workspace: Workspace, session: Session): ReadonlyMap<string, Tool> {
+  const { origin } = session;
+  return usableTools(workspace, origin?.profile.isFork ? origin.parent : session);
 }
 
 function isAvailable(tool: Tool, session: SessionHandle): boolean {
@@ -51,7 +50,7 @@ function isAvailable(tool: Tool, session: SessionHandle): boolean {
 function deferredTools(
   workspace: Workspace,
   session: SessionHandle,
-  tools = shownTools(workspace, session),
+  tools: ReadonlyMap<string, Tool>,
 ): Set<Tool> {
   const limits = { ...DEFAULT_LIMITS, ...workspace.configuration.settings.toolSearch };
   const window = session.info().contextWindow ?? 0;
@@ -66,10 +65,10 @@ function deferredTools(
   return deferred;
 }
 
-export function toolListings(workspace: Workspace, session: SessionHandle): ToolListing[] {
+export function toolListings(workspace: Workspace, session: Session): ToolListing[] {
   const usable = usableTools(workspace, session);
-  const shown = sessionBehind(session).origin ? shownTools(workspace, session) : usable;
-  const deferred = deferredTools(workspace, session, shown);
+  const shown = session.origin ? shownTools(workspace, session) : usable;
+  const deferred = deferredTools(workspace, session.handle, shown);
   return Array.from(usable.values(), (tool) => ({
     name: tool.name,
     description: tool.description,
@@ -89,9 +88,9 @@ export function loadTools(workspace: Workspace, session: SessionHandle, names: s
     session.setState(LOADED_KEY, after.slice(-LOADED_LIMITS.tools));
 }
 
-export function offeredTools(workspace: Workspace, session: SessionHandle): ToolSpec[] {
+export function offeredTools(workspace: Workspace, session: Session): ToolSpec[] {
   const shown = shownTools(workspace, session);
-  const deferred = deferredTools(workspace, session, shown);
+  const deferred = deferredTools(workspace, session.handle, shown);
   const tools = [...shown.values()];
   // Servers connect in any order, and another order of tools would cost the provider's cache.
   const rank = ({ name }: Tool) => (SERVER_OF_TOOL.test(name) ? name : '');

@@ -17,10 +17,9 @@ import {
 } from '../log/listing';
 import type { Focus, OverviewEvent, Project, SessionSummary } from '../workspace/contract';
 import type { Projects } from '../workspace/projects';
-import type { AgentSession } from './agent-session';
 import { progressIn } from './checklist';
 import { rereadLabel } from './labels';
-import type { Sessions } from './sessions';
+import type { Session, Sessions } from './session';
 import { standingOf } from './standing';
 import { statusAtRest } from './status';
 
@@ -119,7 +118,7 @@ export class Overview {
     else this.#drop(id);
   }
 
-  async #refresh(session: AgentSession, path: string): Promise<void> {
+  async #refresh(session: Session, path: string): Promise<void> {
     const { log } = session.journal;
     const isGone = !(await stat(path).catch(ignoreMissing));
     if (isGone && !session.isRunning && !log.isHeld) return this.sessions.forget(session.id);

@@ -1,3 +1,4 @@
+import { callsOf } from '../../core/messages';
 import type { Tool } from '../../core/tools';
 import type { Entry } from '../log/entries';
 import { latestEntries } from '../log/tail';
@@ -18,9 +19,17 @@ export function pageBefore(branch: readonly Entry[], before?: string) {
     : branch.length;
   let start = Math.max(0, end - PAGE_ENTRIES);
   // A page that began between a call and its result would lose the result.
-  const beginsExchange = (entry?: Entry) =>
-    entry?.type === 'message' && entry.message.role !== 'tool';
-  while (start > 0 && !beginsExchange(branch[start])) start--;
+  const answered = new Set<string>();
+  for (let at = end - 1; at >= 0; at--) {
+    const entry = branch[at];
+    const message = entry?.type === 'message' ? entry.message : undefined;
+    if (message?.role === 'tool') answered.add(message.callId);
+    if (message?.role === 'assistant') for (const { id } of callsOf(message)) answered.delete(id);
+    if (entry?.type === 'run_end') answered.clear();
+    if (at > start) continue;
+    start = at;
+    if (message && answered.size === 0) break;
+  }
   return {
     entries: branch.slice(start, end),
     earlier: start > 0 ? (branch[start]?.id ?? null) : null,

@@ -1,10 +1,10 @@
 // What a child session is, and how far its parent's permissions reach it.
 import * as z from 'zod';
 import { isStricter, MODES, type Mode } from '../../core/permissions';
+import type { SessionHandle } from '../../core/session-handle';
 import { namesTool } from '../../core/text/tool-list';
 import type { Tool } from '../../core/tools';
 import type { SessionLog } from '../log/log';
-import type { AgentSession } from './agent-session';
 
 /** A child's log holds its profile under this key. Every later release must read it. */
 export const PROFILE_KEY = 'coppice.profile';
@@ -28,8 +28,8 @@ const profile = z.object({
 
 export type Profile = z.infer<typeof profile>;
 
-export interface Origin {
-  parent: AgentSession;
+export interface Origin<Parent> {
+  parent: Parent;
   profile: Profile;
   isBackground?: boolean;
 }
@@ -40,14 +40,17 @@ export function profileIn({ branch }: SessionLog): Profile | undefined {
 }
 
 /** The parent's mode, or one that is stricter in every respect. */
-export function modeOf({ parent, profile }: Origin, chosen: Mode | undefined): Mode {
+export function modeOf(
+  { parent, profile }: Origin<{ handle: SessionHandle }>,
+  chosen: Mode | undefined,
+): Mode {
   return [profile.mode, chosen].reduce<Mode>(
     (mode, other) => (other && isStricter(other, mode) ? other : mode),
-    parent.info().mode,
+    parent.handle.info().mode,
   );
 }
 
-export function mayUse({ profile, isBackground }: Origin, tool: Tool): boolean {
+export function mayUse({ profile, isBackground }: Origin<unknown>, tool: Tool): boolean {
   const { kind, tools, disallowedTools = [] } = profile;
   if (isBackground && tool.interactive) return false;
   if (kind === 'plugin') return tools?.includes(tool.name) ?? true;
@@ -59,7 +62,7 @@ export function mayUse({ profile, isBackground }: Origin, tool: Tool): boolean {
 }
 
 /** The session that answers for a subagent's cost. A member answers for its own. */
-export function payerFor(session: AgentSession): AgentSession {
+export function payerFor<Host extends { origin?: Origin<Host> }>(session: Host): Host {
   const { origin } = session;
   return origin && origin.profile.kind !== 'member' ? origin.parent : session;
 }

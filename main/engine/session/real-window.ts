@@ -1,6 +1,6 @@
 // A window that turned out smaller than the settings or the provider's list said.
 import * as z from 'zod';
-import type { Model } from '../../core/models';
+import { contextBudget, type Model } from '../../core/models';
 import type { Journal } from '../log/journal';
 import type { SessionProjection } from '../log/projection';
 import type { Workspace } from '../workspace/workspace';
@@ -36,4 +36,12 @@ export async function withRealWindow(
   };
   const settings = { ...configuration.settings, modelOverrides };
   return engine.models.resolve(model.name, { ...configuration, settings });
+}
+
+const LONGEST_RESULT = 30_000;
+const CHARACTERS_PER_TOKEN = 4;
+
+/** In characters. */
+export function resultLimitFor(model: Model): number {
+  return Math.min(LONGEST_RESULT, Math.floor((contextBudget(model) / 4) * CHARACTERS_PER_TOKEN));
 }

@@ -3,9 +3,8 @@ import { parseObject, type JsonObject } from '../../core/json';
 import { imagesOf, textOf, type Content, type ReplyBlock } from '../../core/messages';
 import type { Tool } from '../../core/tools';
 import { pathsToName } from '../checkpoints/folders';
-import type { Entry } from '../log/entries';
-import { viewOfPluginRun } from './plugin-run-view';
-import type { ImageReference, Row, ToolRow } from './transcript';
+import type { EndedSubagent, Entry } from '../log/entries';
+import type { ImageReference, Row, SubagentView, ToolRow } from './transcript';
 
 type Tools = ReadonlyMap<string, Tool>;
 
@@ -14,7 +13,7 @@ const LONGEST_SUMMARY = 200;
 
 /** Turns entries into rows, one after the other, pairing each result with its call. */
 export class RowMaker {
-  /** The calls of the latest reply that have no result yet, by call id. */
+  /** The calls of this run that have no result yet, by call id. */
   readonly openCalls = new Map<string, ToolRow>();
 
   /** New rows, and new versions of earlier ones. */
@@ -26,6 +25,7 @@ export class RowMaker {
       return [{ kind: 'notice', id, level, text, ...more }];
     }
     if (entry.type === 'run_end') {
+      this.openCalls.clear();
       const { cause, error, failure } = entry;
       return cause === 'done' ? [] : [{ kind: 'end', id, cause, error, failure }];
     }
@@ -48,7 +48,6 @@ export class RowMaker {
 
     const { message } = entry;
     if (message.role === 'assistant') {
-      this.openCalls.clear();
       return message.content.flatMap((block, index) =>
         this.#replyRows(block, `${id}:${index}`, message.thinkingMs, tools),
       );
@@ -80,15 +79,15 @@ export class RowMaker {
           : { kind: 'thinking', id, text, durationMs },
       ];
     }
-    const tool = tools.get(block.name);
+    const tool = block.shown ? undefined : tools.get(block.name);
     const args = parseObject(block.arguments) ?? {};
     const row: ToolRow = {
       kind: 'tool',
       id,
       callId: block.id,
       tool: block.name,
-      toolKind: tool?.kind ?? 'other',
-      summary: summarise(tool, args),
+      toolKind: (block.shown ?? tool)?.kind ?? 'other',
+      summary: summaryLine(block.shown?.summary ?? describe(tool, args), args),
       args,
     };
     this.openCalls.set(block.id, row);
@@ -97,13 +96,15 @@ export class RowMaker {
 }
 
 /** Never fails: the arguments may be ones that did not pass validation. */
-export function summarise(tool: Tool | undefined, args: JsonObject): string {
-  let summary: unknown;
+function describe(tool: Tool | undefined, args: JsonObject): unknown {
   try {
-    summary = tool?.summary?.(args);
+    return tool?.summary?.(args);
   } catch {
-    summary = undefined;
+    return undefined;
   }
+}
+
+export function summaryLine(summary: unknown, args: JsonObject): string {
   const text = typeof summary === 'string' ? summary : JSON.stringify(args).replace(/^\{\}$/, '');
   const line = text
     .slice(0, 2 * LONGEST_SUMMARY)
@@ -114,4 +115,28 @@ export function summarise(tool: Tool | undefined, args: JsonObject): string {
 
 function referencesTo(content: Content[], entryId: string): ImageReference[] {
   return imagesOf(content).map((_image, index) => ({ entryId, index }));
+}
+
+type Facts = Omit<EndedSubagent, 'status' | 'report'> & Pick<SubagentView, 'status'>;
+
+/** A plugin's subagent has no number, no call and no worktree. */
+export function viewOfPluginRun(facts: Facts, endedAt: number | null): SubagentView {
+  const { sessionId, agent, description, status, problem = null, startedAt, steps } = facts;
+  return {
+    sessionId,
+    number: null,
+    agent,
+    description,
+    rowId: null,
+    status,
+    problem,
+    isBackground: false,
+    mayGoToBackground: false,
+    startedAt,
+    endedAt,
+    stepCount: steps,
+    latestSteps: [],
+    copyId: null,
+    worktree: null,
+  };
 }

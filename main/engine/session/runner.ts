@@ -1,20 +1,23 @@
-import { tellOfChanges } from '../../agents/coppice/resumption';
-import { Turn, type TurnHost } from '../../agents/coppice/turn';
+import pLimit from 'p-limit';
 import { CoppiceError, messageOf } from '../../core/errors';
-import type { HookContext } from '../../core/hooks';
 import type { RunEnd } from '../../core/loop';
-import type { Model } from '../../core/models';
-import type { SessionHandle } from '../../core/session-handle';
+import { noteMessage } from '../../core/messages';
 import { untilAborted } from '../../core/timing';
 import { refuseUnknownTools } from '../permissions/unknown-tools';
 import { existingFolder } from '../workspace/projects';
+import type { Agent } from './agent';
 import { catchUp, catchUpWithJobs } from './checkpointing/unfinished';
+import { Run, type RunHost } from './run';
+import type { Session } from './session';
 
 export const DAMAGE_KEY = 'coppice.damagedLines';
 
+const HOUR_MS = 3_600_000;
+const LONG_PAUSE_HOURS = 6;
+const STOPPED_NOTE = 'The user stopped you here. Do not resume that work unless asked to.';
 const PATIENCE_MS = { headless: 60_000, window: 2000 };
 
-export function pluginsReady({ workspace, options }: TurnHost, signal?: AbortSignal) {
+export function pluginsReady({ workspace, options }: Session, signal?: AbortSignal) {
   return workspace.registry.ready(PATIENCE_MS[options.unattended ? 'headless' : 'window'], signal);
 }
 
@@ -24,14 +27,13 @@ export class Runner {
   #finished = Promise.resolve();
   #hasStarted = false;
   #isClosed = false;
-  #idleWork: Promise<unknown> = Promise.resolve();
+  readonly #idleWork = pLimit(1);
 
   constructor(
-    private readonly host: TurnHost,
-    private readonly session: SessionHandle,
-  ) {
-    host.inbox.keepIn(host.journal);
-  }
+    private readonly host: RunHost,
+    private readonly agent: Agent,
+    private readonly beforeRun: (signal: AbortSignal) => Promise<void>,
+  ) {}
 
   get isRunning(): boolean {
     return this.#stopper !== undefined;
@@ -44,7 +46,7 @@ export class Runner {
     this.host.publish();
     const prepared = this.#prepare(signal);
     this.#finished = prepared.then(
-      (model) => this.#drive(model, { session: this.session, signal }, onlyCompacts),
+      () => this.#drive(new Run(this.host, signal), onlyCompacts),
       () => this.#finish(signal.aborted ? { cause: 'aborted' } : undefined),
     );
     await prepared.catch((error: unknown) => {
@@ -54,8 +56,8 @@ export class Runner {
 
   /** Starts a run for the news that has come, unless one is under way. */
   wake(): void {
-    if (this.#stopper || this.#isClosed || !this.host.inbox.hasNews) return;
-    this.start().catch((error: unknown) => this.session.notify(messageOf(error), 'error'));
+    if (this.#stopper || this.#isClosed || !this.host.hasNews) return;
+    this.start().catch((error: unknown) => this.host.handle.notify(messageOf(error), 'error'));
   }
 
   /** Resolves when the run has wound up. */
@@ -67,64 +69,58 @@ export class Runner {
   /** Runs `work` with the log held. A run that is asked for meanwhile waits for it. */
   async whileIdle<Result>(work: () => Promise<Result>): Promise<Result> {
     if (this.#stopper) throw new CoppiceError('usage', 'The agent is working. Stop it first.');
-    const { journal, subagents } = this.host;
-    if (subagents.isAtWork)
-      throw new CoppiceError('usage', 'A subagent is working. Stop it first.');
-    const done = this.#idleWork.then(async () => {
+    const { journal, isAtWork } = this.host;
+    if (isAtWork) throw new CoppiceError('usage', 'A subagent is working. Stop it first.');
+    return this.#idleWork(async () => {
       await journal.hold();
       return work().finally(() => journal.letGo());
     });
-    this.#idleWork = done.catch(() => undefined);
-    return done;
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await Promise.all([this.stop(), this.#idleWork]);
+    await Promise.all([this.stop(), this.#idleWork(() => {})]);
+    await this.agent.close?.().catch(() => undefined);
     if (!this.#hasStarted) return;
-    const context = { session: this.session, signal: AbortSignal.timeout(5000) };
+    const context = { session: this.host.handle, signal: AbortSignal.timeout(5000) };
     await this.host.workspace.registry.hooks.run('session_end', {}, context);
   }
 
-  async #prepare(signal: AbortSignal): Promise<Model> {
-    const { workspace, journal, modelChoice } = this.host;
-    await this.#idleWork;
-    await this.host.beforeRun(signal);
+  async #prepare(signal: AbortSignal): Promise<void> {
+    const { workspace, journal } = this.host;
+    await this.#idleWork(() => {});
+    await this.beforeRun(signal);
     await existingFolder(workspace.cwd);
-    const model = await untilAborted(modelChoice.resolve(journal.projection.choices.model), signal);
+    await untilAborted(this.agent.prepare(signal), signal);
     await pluginsReady(this.host, signal);
     refuseUnknownTools(workspace);
     signal.throwIfAborted();
     await journal.hold();
-    return model;
   }
 
-  async #drive(model: Model, context: HookContext, onlyCompacts: boolean): Promise<void> {
-    const { workspace, journal, inbox } = this.host;
+  async #drive(run: Run, onlyCompacts: boolean): Promise<void> {
+    const { workspace, journal, inbox, origin } = this.host;
     this.host.checkpoints.beginTurn();
     // What has happened so far belongs to the turn before. What cannot be found out now stays open.
     await catchUp(this.host).catch(() => undefined);
-    const isSubagent = this.session.parent !== undefined;
-    if (!onlyCompacts && !isSubagent)
-      tellOfChanges(journal.projection, model, this.session, !this.#hasStarted);
-    if (!this.#hasStarted && !isSubagent) {
+    if (!onlyCompacts && !origin) tellOfPause(this.host);
+    if (!this.#hasStarted && !origin) {
       this.#hasStarted = true;
       const damaged = [...journal.log.damagedLines];
       if (damaged.length > 0) journal.append({ type: 'state', key: DAMAGE_KEY, value: damaged });
       const resumed = journal.projection.messages.length > 0;
-      await workspace.registry.hooks.run('session_start', { resumed }, context);
+      await workspace.registry.hooks.run('session_start', { resumed }, run.context);
     }
-    const turn = new Turn(this.host, model, context);
-    let end = await (onlyCompacts ? turn.compact() : turn.run());
+    let end = (onlyCompacts && (await this.agent.compact?.(run))) || (await this.#turn(run));
     await catchUpWithJobs(this.host);
     try {
       await journal.letGo();
     } catch (error) {
       end = { cause: 'error', error: messageOf(error) };
       if (journal.projection.lastEnd?.error !== end.error)
-        this.session.notify(messageOf(error), 'error');
+        this.host.handle.notify(messageOf(error), 'error');
     }
-    if (end.cause !== 'done' || !(inbox.first || inbox.hasNews)) return this.#finish(end);
+    if (end.cause !== 'done' || !(inbox.first || this.host.hasNews)) return this.#finish(end);
 
     // A message or a report came while the log was being closed.
     this.#stopper = undefined;
@@ -133,9 +129,35 @@ export class Runner {
     });
   }
 
+  async #turn(run: Run): Promise<RunEnd> {
+    const { journal } = this.host;
+    const messagesBefore = journal.projection.messageCount;
+    const end = await this.agent.run(run).catch((error: unknown): RunEnd => {
+      return run.signal.aborted
+        ? { cause: 'aborted' }
+        : { cause: 'error', error: messageOf(error) };
+    });
+    run.live.discardReply();
+    run.showRetry(undefined);
+    run.showWait(undefined);
+    if (end.cause === 'aborted' && journal.projection.messageCount > messagesBefore)
+      run.record(noteMessage(STOPPED_NOTE));
+    if (journal.projection.messages.length > 0) journal.append({ type: 'run_end', ...end });
+    return end;
+  }
+
   #finish(end: RunEnd | undefined): void {
     this.#stopper = undefined;
     this.host.publish();
     if (end) this.host.feed.emit({ type: 'run_end', end });
   }
+}
+
+function tellOfPause({ journal: { projection }, handle }: Session): void {
+  const hours = Math.floor((Date.now() - projection.updatedAt) / HOUR_MS);
+  if (projection.messages.length === 0 || hours < LONG_PAUSE_HOURS) return;
+  const pause = hours < 48 ? `${hours} hours` : `${Math.floor(hours / 24)} days`;
+  handle.inject(
+    `${pause} have passed since the last turn. Files, branches and processes may have changed.`,
+  );
 }

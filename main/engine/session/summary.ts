@@ -1,15 +1,15 @@
-import type { TurnHost } from '../../agents/coppice/turn';
 import { holdsRestore, isPlanning } from '../log/listing';
 import type { SessionSummary } from '../workspace/contract';
 import type { Approval } from './approval-contract';
 import { progressIn } from './checklist';
 import type { SessionStatus } from './contract';
 import { labelOf } from './labels';
+import type { RunHost } from './run';
 import { standingOf } from './standing';
 
 /** What the sidebar and the board show of a session that is in memory. */
 export function summaryOf(
-  { id, workspace, journal, feed, inbox }: TurnHost & { id: string },
+  { id, workspace, journal, feed, inbox }: RunHost,
   status: SessionStatus,
   approval: Approval | null,
   runningSince: number | null,

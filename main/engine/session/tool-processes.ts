@@ -1,18 +1,17 @@
 import type { ProcessAccess } from '../../core/tools';
 import { createProcessAccess } from '../../platform/processes/access';
-import type { Supervision } from '../../platform/sandbox/confiner';
 import { withoutKeys } from '../../platform/secrets/known-keys';
-import type { ToolHost } from './tool-host';
+import type { RunHost } from './run';
+import type { SupervisedJob } from './session';
 
-/** The processes of one call or job: without keys, and its shell commands inside the sandbox. */
 export function toolProcesses(
-  host: ToolHost,
+  host: RunHost,
   callId: string,
   signal: AbortSignal,
-  job?: Supervision['job'] & { id: number },
+  job?: SupervisedJob,
 ): ProcessAccess {
   const { cwd, sandbox, configuration, environment } = host.workspace;
-  const asker = { session: host.handle, callId, jobId: job?.id };
+  const asker = { session: host, callId, jobId: job?.id };
   return createProcessAccess({
     cwd,
     signal,

@@ -3,7 +3,6 @@ import type { RunEnd } from '../../core/loop';
 import type { NoticeLevel } from '../../core/session-handle';
 import type { ToolKind } from '../../core/tools';
 import type { View } from '../../core/views';
-import type { SubagentView } from '../../features/subagents/contract';
 import type { Restore } from '../checkpoints/records';
 
 /** Images are fetched apart, with `session/image`, so that a page stays small. */
@@ -79,4 +78,36 @@ export interface Page {
 export interface LiveBlock {
   kind: 'text' | 'thinking' | 'call';
   text: string;
+}
+
+export interface SubagentStep {
+  id: string;
+  tool: string;
+  summary: string;
+  state: 'running' | 'done' | 'failed';
+}
+
+/** A subagent, as its parent's conversation shows it. */
+export interface SubagentView {
+  /** Gives its transcript to the `session` topic, `session/page` and `session/image`. */
+  sessionId: string;
+  /** `null` for a plugin's, which is listed while it runs, and then becomes a row. */
+  number: number | null;
+  agent: string;
+  description: string;
+  /** The row of the call that started it. */
+  rowId: string | null;
+  status: 'waiting' | 'running' | 'done' | 'failed' | 'stopped' | 'interrupted';
+  problem: string | null;
+  isBackground: boolean;
+  mayGoToBackground: boolean;
+  /** Of its latest run. */
+  startedAt: number;
+  endedAt: number | null;
+  stepCount: number;
+  /** Empty once it has ended. */
+  latestSteps: SubagentStep[];
+  /** The session in which the work in its worktree is reviewed. */
+  copyId: string | null;
+  worktree: { name: string; folder: string; branch: string } | null;
 }

@@ -1,8 +1,7 @@
 import * as z from 'zod';
-import type { ChecklistProgress } from '../../features/memory/contract';
 import { define, id, path } from '../api/define';
 import type { Approval } from '../session/approval-contract';
-import type { SessionStatus } from '../session/contract';
+import type { ChecklistProgress, SessionStatus } from '../session/contract';
 
 export interface Project {
   id: string;

@@ -1,53 +1,24 @@
 import { join } from 'node:path';
-import type { InstalledCommand } from '../../contract';
 import { Emitter } from '../../core/emitter';
-import type { Plugin } from '../../core/plugin';
 import type { Tool } from '../../core/tools';
 import { loadConfiguration, type Configuration } from '../../platform/config/configuration';
-import type { Environment, Home } from '../../platform/config/home';
-import type { LogFile } from '../../platform/diagnostics/log-file';
+import type { Environment } from '../../platform/config/home';
 import { isInside } from '../../platform/files/real-path';
 import { Git } from '../../platform/git/git';
 import { gitProblem } from '../../platform/git/version';
 import { matchesWildcards } from '../../platform/permissions/rules';
 import { variablesOf } from '../../platform/processes/marks';
-import type { Availability } from '../../platform/sandbox/availability';
 import { Sandbox } from '../../platform/sandbox/sandbox';
-import type { Models } from '../../providers/models';
-import { servicePlugins } from '../../service-plugins';
-import type { Client } from '../api/client';
-import type { Services } from '../api/feature';
-import { PluginSet } from '../plugins/plugin-set';
+import { PluginSet, type PluginWiring } from '../plugins/plugin-set';
 import { Registry } from '../plugins/registry';
 import { ChangeTracker } from './change-tracker';
+import type { EngineContext } from './context';
 import { Records, workingFolder, type Checkout, type Worktree } from './worktree-records';
-
-/** What only the program around the engine can do. */
-export interface Host {
-  installCommand?: () => Promise<InstalledCommand>;
-  installUpdate?: (releaseAddress: string) => Promise<void>;
-}
-
-/** What all workspaces of an engine share. */
-export interface EngineContext {
-  home: Home;
-  host: Host;
-  log: LogFile;
-  environment: Environment;
-  models: Models;
-  plugins: Record<string, Plugin>;
-  /** The ids of the projects that `--trust-project` has vouched for. */
-  trustedForNow: Set<string>;
-  sandboxAvailability: Availability;
-  /** The engine's own contract, as its owner may use it. */
-  connect(): Client;
-  services(): Services;
-}
 
 /** The folder that agents work in, with its settings and its own instance of each plugin. */
 export class Workspace {
   readonly registry = new Registry();
-  readonly plugins: PluginSet = new PluginSet(this, () => servicePlugins(this));
+  readonly plugins: PluginSet;
   /** The settings have been read again. */
   readonly reloaded = new Emitter();
   readonly sandbox: Sandbox;
@@ -64,6 +35,7 @@ export class Workspace {
     readonly projectId: string,
     readonly cwd: string,
     public configuration: Configuration,
+    wiring: PluginWiring,
   ) {
     const { home, environment, sandboxAvailability } = engine;
     this.git = new Git(cwd, environment);
@@ -82,11 +54,12 @@ export class Workspace {
       sandboxAvailability,
     );
     this.changes = new ChangeTracker(this.git);
+    this.plugins = new PluginSet(this, wiring);
   }
 
-  static async open(engine: EngineContext, projectId: string, cwd: string): Promise<Workspace> {
+  static async open(engine: EngineContext, projectId: string, cwd: string, wiring: PluginWiring) {
     const configuration = await configurationOf(engine, projectId, cwd);
-    const workspace = new Workspace(engine, projectId, cwd, configuration);
+    const workspace = new Workspace(engine, projectId, cwd, configuration, wiring);
     await workspace.#findWorktree();
     workspace.#offerProviders();
     await workspace.plugins.update();
@@ -166,7 +139,7 @@ export class Workspace {
     this.configuration.pluginProviders = () => this.registry.providers.byName;
   }
 
-  /** One that has been removed is remembered, so that its agent can still find the way out. */
+  /** A worktree that has been removed is remembered, so that its agent can still find the way out. */
   async #findWorktree(): Promise<void> {
     const records = await Records.of(this.engine.home, this.projectId).list();
     const found = records.find(({ path }) => isInside(path, this.cwd));

@@ -1,11 +1,11 @@
 import { sinceChanges } from '../../engine/checkpoints/comparison';
 import { FileHistory } from '../../engine/log/file-history';
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { Session } from '../../engine/session/session';
 import { listChanges } from '../../platform/git/changes';
-import { costOf } from '../usage/cost';
+import { costOf } from '../usage';
 import type { Figures } from './contract';
 
-export async function figuresOf(session: AgentSession): Promise<Figures> {
+export async function figuresOf(session: Session): Promise<Figures> {
   // A worktree's lines are measured against its base, whoever wrote them.
   const inWorktree = session.workspace.worktreeName !== undefined;
   const [cost, lines] = await Promise.all([
@@ -16,7 +16,7 @@ export async function figuresOf(session: AgentSession): Promise<Figures> {
   return { cost, lines };
 }
 
-async function linesOf({ journal, checkpoints }: AgentSession): Promise<Figures['lines']> {
+async function linesOf({ journal, checkpoints }: Session): Promise<Figures['lines']> {
   const changes = new FileHistory(journal.log.tree.all).turns.flatMap((turn) =>
     turn.checkpoints.flatMap((checkpoint) => checkpoint.changes),
   );

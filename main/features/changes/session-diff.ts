@@ -11,8 +11,7 @@ import { fileAt } from '../../engine/checkpoints/names';
 import type { FileChange, FileVersion } from '../../engine/checkpoints/records';
 import { kindOf } from '../../engine/checkpoints/snapshot-notes';
 import { FileHistory } from '../../engine/log/file-history';
-import type { AgentSession } from '../../engine/session/agent-session';
-import type { ToolHost } from '../../engine/session/tool-host';
+import type { Session } from '../../engine/session/session';
 import { encodingsIn } from '../../platform/files/declared-encodings';
 import { liesBehindLink } from '../../platform/files/tree';
 import {
@@ -25,28 +24,30 @@ import {
 import { uncommitted, type Comparison } from '../../platform/git/comparison';
 import { withoutHunk } from '../../platform/git/hunks';
 import { currentBranch } from '../../platform/git/repository';
-import { sinceBase, sinceReview } from '../review/baselines';
-import { whileRestoring, writeRestore } from '../undo/writing';
+import { sinceBase, sinceReview } from '../review';
+import { whileRestoring, writeRestore } from '../undo';
 import type { ChangesState, DiffScope } from './contract';
 
 const MOST_NAMED_OUTSIDE = 10;
 
-const reviews = new WeakMap<AgentSession, Partial<Record<DiffScope, Review>>>();
+export class SessionDiffs {
+  readonly #bySession = new WeakMap<Session, Partial<Record<DiffScope, SessionDiff>>>();
 
-export function reviewOf(session: AgentSession, scope: DiffScope): Review {
-  const known = reviews.get(session) ?? {};
-  reviews.set(session, known);
-  return (known[scope] ??= new Review(session, scope));
+  of(session: Session, scope: DiffScope): SessionDiff {
+    const known = this.#bySession.get(session) ?? {};
+    this.#bySession.set(session, known);
+    return (known[scope] ??= new SessionDiff(session, scope));
+  }
 }
 
 /** What the Changes pane shows of one session in one scope, and taking parts of it back. */
-class Review {
+class SessionDiff {
   #files: ChangedFile[] = [];
   /** What `#files` came from. */
   #listed: Comparison | undefined;
 
   constructor(
-    private readonly host: ToolHost,
+    private readonly host: Session,
     private readonly scope: DiffScope,
   ) {}
 

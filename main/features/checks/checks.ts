@@ -1,26 +1,24 @@
 import { join } from 'node:path';
+import type { LimitFunction } from 'p-limit';
 import { Emitter } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
-import type { EngineContext } from '../../engine/workspace/workspace';
 import { folderNameOf } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
-import type { CheckResult, CheckView } from '../board/contract';
-import { causeOfFailedCheck } from '../worktrees/blame';
-import { stillLacking } from '../worktrees/installer';
-import type { Measured } from '../worktrees/progress';
-import type { Repository } from '../worktrees/repositories';
+import { withLimit } from '../../platform/limit';
 import {
+  causeOfFailedCheck,
+  currentCommit,
   KEPT_OUTPUT_CHARACTERS,
+  stillLacking,
+  type Measured,
+  type Repository,
   type ScriptOptions,
   type ScriptResult,
-} from '../worktrees/scripts';
-import { currentCommit } from '../worktrees/work';
+} from '../worktrees';
+import type { CheckResult, CheckView } from './contract';
 import { CheckRecords } from './records';
-import { Slots } from './slots';
 
-const MOST_AT_ONCE = 3;
-/** All projects of an engine share them. */
-const slotsByEngine = new WeakMap<EngineContext, Slots>();
+export type ChecksOf = (repository: Repository) => Checks;
 
 export class CheckStopped extends CoppiceError {}
 
@@ -41,14 +39,14 @@ export class Checks {
   readonly #jobs = new Map<string, { job: Job; done: Promise<CheckResult> }[]>();
   readonly #trees = new Map<string, { commit: string; tree: string }>();
   readonly #records: CheckRecords;
-  readonly #slots: Slots;
 
-  constructor(private readonly repository: Repository) {
+  constructor(
+    private readonly repository: Repository,
+    private readonly slots: LimitFunction,
+  ) {
     const { engine, worktrees } = repository;
     const folder = engine.home.projectFolder(worktrees.projectId);
     this.#records = new CheckRecords(join(folder, 'checks'));
-    this.#slots = slotsByEngine.get(engine) ?? new Slots(MOST_AT_ONCE);
-    slotsByEngine.set(engine, this.#slots);
     worktrees.scripts.wanted.on((name) => void this.cancel(name));
   }
 
@@ -76,7 +74,7 @@ export class Checks {
     const signal = AbortSignal.any([job.stopper.signal, worktrees.signal]);
     const check = () => this.#check(worktree, job, { command, sandboxed: sandbox, signal });
     const done = Promise.allSettled([last?.done])
-      .then(() => this.#slots.use(check, signal))
+      .then(() => withLimit(this.slots, check, signal))
       .finally(() => {
         const others = this.#jobs.get(name)?.filter((each) => each.job !== job) ?? [];
         if (others.length > 0) this.#jobs.set(name, others);

@@ -6,7 +6,7 @@ import { parseObject } from '../../core/json';
 import { folderNameOf } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { writeAtomically } from '../../platform/files/atomic-write';
-import type { CheckResult } from '../board/contract';
+import type { CheckResult } from './contract';
 
 const record = z.object({
   version: z.literal(1),

@@ -1,19 +1,21 @@
 import { messageOf } from '../../core/errors';
-import type { Services } from '../../engine/api/feature';
-import type { AgentSession } from '../../engine/session/agent-session';
-import { Checks, CheckStopped } from './checks';
+import type { EngineApi } from '../../engine/api/feature';
+import type { Session } from '../../engine/session/session';
+import type { Repositories } from '../worktrees';
+import { CheckStopped, type ChecksOf } from './checks';
 
 /** Runs the check when a worktree's agent finishes. Not for `-p`, which nobody would see it in. */
 export function checkWhenFinished(
-  services: Pick<Services, 'sessions' | 'repositories' | 'overview'>,
+  { sessions, overview }: EngineApi,
+  repositories: Repositories,
+  checksOf: ChecksOf,
 ) {
-  const { sessions, repositories, overview } = services;
-  const running = new WeakSet<AgentSession>();
+  const running = new WeakSet<Session>();
 
-  async function check({ workspace, handle }: AgentSession, name: string) {
+  async function check({ workspace, handle }: Session, name: string) {
     const { repository, worktrees } = await repositories.of(workspace);
     try {
-      await repository.part(Checks).run(name, { reuse: true });
+      await checksOf(repository).run(name, { reuse: true });
     } catch (error) {
       if (error instanceof CheckStopped || worktrees.signal.aborted) return;
       handle.notify(`The check could not be run. ${messageOf(error)}`, 'warning');

@@ -1,32 +1,31 @@
 import { lstat, readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ignoreMissing, messageOf } from '../../core/errors';
-import type { Services } from '../../engine/api/feature';
+import type { EngineApi } from '../../engine/api/feature';
 import { describeSession, listSessions } from '../../engine/log/listing';
 import { Records } from '../../engine/workspace/worktree-records';
 import { isThere } from '../../platform/files/entries';
 import { isLocked } from '../../platform/files/lock';
 import { isInside } from '../../platform/files/real-path';
 import { Git } from '../../platform/git/git';
-import { wouldLose } from '../worktrees/removal';
-import { Worktrees } from '../worktrees/worktrees';
+import { Worktrees, wouldLose } from '../worktrees';
 import type { Deletion, Pruning } from './contract';
 import { expired, hasLimit } from './retention';
 import type { Located } from './saved';
 
-export async function deletionOf(services: Services, saved: Located): Promise<Deletion> {
+export async function deletionOf(engine: EngineApi, saved: Located): Promise<Deletion> {
   const { id, title, path } = saved;
   const [log, beside, obstacle, worktree] = await Promise.all([
     bytesIn(path),
     bytesIn(join(dirname(path), id)),
-    obstacleTo(services, saved),
-    worktreeOf(services, saved),
+    obstacleTo(engine, saved),
+    worktreeOf(engine, saved),
   ]);
   return { title, bytes: log + beside, obstacle, worktree };
 }
 
-export async function prune(services: Services, folder: string, dryRun: boolean): Promise<Pruning> {
-  const { home, projects, sessions } = services;
+export async function prune(engine: EngineApi, folder: string, dryRun: boolean): Promise<Pruning> {
+  const { home, projects, sessions } = engine;
   const project = await projects.identify(folder);
   const workspace = await sessions.workspace(project.id, project.folder);
   const limits = (await workspace.reloadConfiguration()).settings.history ?? {};
@@ -37,7 +36,7 @@ export async function prune(services: Services, folder: string, dryRun: boolean)
   for (const each of expired(all, limits, Date.now())) {
     const { id, title } = each;
     try {
-      const reason = await reasonToKeep(services, { ...each, projectId: project.id });
+      const reason = await reasonToKeep(engine, { ...each, projectId: project.id });
       if (reason) pruning.kept.push({ id, title, reason });
       else if (!dryRun) await sessions.delete(id);
       if (!reason) pruning.deleted.push({ id, title });
@@ -48,18 +47,18 @@ export async function prune(services: Services, folder: string, dryRun: boolean)
   return pruning;
 }
 
-async function reasonToKeep(services: Services, saved: Located): Promise<string | undefined> {
-  const worktree = await worktreeOf(services, saved);
+async function reasonToKeep(engine: EngineApi, saved: Located): Promise<string | undefined> {
+  const worktree = await worktreeOf(engine, saved);
   if (worktree?.holdsWork) return `Its worktree ${worktree.name} holds work.`;
-  const obstacle = await obstacleTo(services, saved);
+  const obstacle = await obstacleTo(engine, saved);
   if (obstacle) return obstacle;
   const now = await describeSession(saved.path);
   if (now?.archived) return 'It has just been archived.';
   if (now && now.updatedAt !== saved.updatedAt) return 'It has just been used.';
-  return services.sessions.loaded.get(saved.id)?.isUnused === false ? 'It is open.' : undefined;
+  return engine.sessions.loaded.get(saved.id)?.isUnused === false ? 'It is open.' : undefined;
 }
 
-async function obstacleTo({ sessions }: Services, { id, path }: Located): Promise<string | null> {
+async function obstacleTo({ sessions }: EngineApi, { id, path }: Located): Promise<string | null> {
   const loaded = sessions.loaded.get(id);
   if (loaded?.isAtWork) return 'Its agent is working. Stop it first.';
   const isElsewhere = !loaded?.journal.log.isHeld && (await isLocked(path));
@@ -67,7 +66,7 @@ async function obstacleTo({ sessions }: Services, { id, path }: Located): Promis
 }
 
 async function worktreeOf(
-  { home, environment }: Services,
+  { home, environment }: EngineApi,
   { projectId, cwd }: Located,
 ): Promise<Deletion['worktree']> {
   const records = await Records.of(home, projectId).list();

@@ -1,8 +1,8 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Dispose } from '../../core/emitter';
 import { messageOf } from '../../core/errors';
-import type { AgentSession } from '../../engine/session/agent-session';
 import { pageBefore, rowsOf } from '../../engine/session/pages';
+import type { Session } from '../../engine/session/session';
 import type { Row } from '../../engine/session/transcript';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import type { FindEvent } from './contract';
@@ -12,12 +12,8 @@ import { shownTexts } from './row-text';
 const MOST_ROWS = 5000;
 
 /** Counts a text in all of a conversation, and again in whatever is added to it. */
-export function find(
-  session: AgentSession,
-  text: string,
-  emit: (event: FindEvent) => void,
-): Dispose {
-  const { journal, workspace, feed } = session;
+export function find(session: Session, text: string, emit: (event: FindEvent) => void): Dispose {
+  const { journal, workspace, events } = session;
   const query = new Query(text);
   /** By the id of a row. A call that waits for its result keeps its place with a 0. */
   let counts = new Map<string, number>();
@@ -68,7 +64,7 @@ export function find(
   }
 
   inTurn(countAll);
-  const stop = feed.events.on((event) => {
+  const stop = events.on((event) => {
     if (event.type === 'snapshot') inTurn(countAll);
     else if ('rows' in event) inTurn(() => countMore(event.rows));
   });

@@ -1,6 +1,9 @@
-import type { Command, CommandResult, Plugin, PluginApi } from '../../core/plugin';
+import type { Command, PluginApi } from '../../core/plugin';
 import { untilAborted } from '../../core/timing';
+import type { Client } from '../../engine/api/client';
+import { saying } from '../../engine/api/slash-commands';
 import type { Workspace } from '../../engine/workspace/workspace';
+import type { historyCommands } from './contract';
 import { hasLimit } from './retention';
 
 const PRUNE_EVERY_MS = 3_600_000;
@@ -18,22 +21,20 @@ const strings = {
   unarchived: 'This session is no longer archived.',
 };
 
-const saying = (text: string): CommandResult => ({ view: { type: 'text', text } });
+type HistoryClient = Client<typeof historyCommands>;
 
-export function historyPlugin(workspace: Workspace): Plugin {
-  return (api) => {
-    for (const command of commands(workspace)) api.registerCommand(command);
-    pruneAfterTurns(api, workspace);
-  };
+export function historyPlugin(api: PluginApi, workspace: Workspace, client: HistoryClient): void {
+  for (const command of commands(client)) api.registerCommand(command);
+  pruneAfterTurns(api, workspace, client);
 }
 
-function commands({ engine }: Workspace): Command[] {
+function commands(client: HistoryClient): Command[] {
   const archiving = (name: 'archive' | 'unarchive'): Command => ({
     name,
     description: strings[name],
     async run(_argument, { session }) {
       const archived = name === 'archive';
-      await engine.connect().call('history/archive', { sessionId: session.id, archived });
+      await client.call('history/archive', { sessionId: session.id, archived });
       return saying(archived ? strings.archived : strings.unarchived);
     },
   });
@@ -53,7 +54,6 @@ function commands({ engine }: Workspace): Command[] {
       argumentHint: '[title]',
       async run(title, { session: { id: sessionId } }) {
         if (!title) return { action: { type: 'history', task: 'rename' } };
-        const client = engine.connect();
         return saying(strings.renamed(await client.call('history/rename', { sessionId, title })));
       },
     },
@@ -67,7 +67,7 @@ function commands({ engine }: Workspace): Command[] {
 }
 
 /** After a session's first turn, when it has come to count, and then once an hour. */
-function pruneAfterTurns(api: PluginApi, workspace: Workspace): void {
+function pruneAfterTurns(api: PluginApi, workspace: Workspace, client: HistoryClient): void {
   const prunedAt = new WeakMap<object, number>();
   let pruning: Promise<unknown> = Promise.resolve();
   api.on('agent_end', (_event, { session }) => {
@@ -76,7 +76,7 @@ function pruneAfterTurns(api: PluginApi, workspace: Workspace): void {
     prunedAt.set(session, Date.now());
     const folder = workspace.projectFolder;
     pruning = pruning
-      .then(() => workspace.engine.connect().call('history/prune', { folder }))
+      .then(() => client.call('history/prune', { folder }))
       // What is left stays until the next time, and "coppice sessions prune" tells why.
       .catch(() => undefined);
   });

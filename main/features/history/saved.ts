@@ -1,6 +1,6 @@
 // From an id to a saved session, without loading it.
 import { CoppiceError } from '../../core/errors';
-import type { Services } from '../../engine/api/feature';
+import type { EngineApi } from '../../engine/api/feature';
 import { changeLabel, type Label } from '../../engine/log/labels';
 import {
   describeSession,
@@ -15,7 +15,7 @@ export type Located = SavedSession & { projectId: string };
 /** As long as what the listings print. A shorter one is too easily another project's by chance. */
 const SHORTEST_FOREIGN_PREFIX = 8;
 
-export async function savedSession({ sessions }: Services, id: string): Promise<Located> {
+export async function savedSession({ sessions }: EngineApi, id: string): Promise<Located> {
   const loaded = sessions.loaded.get(id);
   await loaded?.journal.log.flush();
   const place = await sessions.locate(id);
@@ -27,7 +27,7 @@ export async function savedSession({ sessions }: Services, id: string): Promise<
   throw new CoppiceError('usage', `This session is not saved ${why}.`);
 }
 
-export async function identify({ home, projects }: Services, folder: string, prefix: string) {
+export async function identify({ home, projects }: EngineApi, folder: string, prefix: string) {
   const own = home.sessionsFolder((await projects.identify(folder)).id);
   const holds = async (sessions: string) =>
     (await sessionIds(sessions)).some((id) => id.startsWith(prefix));
@@ -38,14 +38,14 @@ export async function identify({ home, projects }: Services, folder: string, pre
   return findSession(own, prefix);
 }
 
-export async function relabel(services: Services, id: string, change: Label): Promise<Located> {
-  const { path, title } = await savedSession(services, id);
+export async function relabel(engine: EngineApi, id: string, change: Label): Promise<Located> {
+  const { path, title } = await savedSession(engine, id);
   // Its having a title is what tells that a session has begun.
   if (change.title && !title)
     throw new CoppiceError('usage', 'This session has no title until it has a message.');
   await changeLabel(path, change);
-  const loaded = services.sessions.loaded.get(id);
+  const loaded = engine.sessions.loaded.get(id);
   if (loaded) await rereadLabel(loaded.journal.log);
   loaded?.publish();
-  return savedSession(services, id);
+  return savedSession(engine, id);
 }

@@ -1,14 +1,14 @@
 // Searches the logs themselves, so there is no index to fall behind, or to keep what was deleted.
 import { dirname, join } from 'node:path';
-import type { TopicParams } from '../../contract';
 import { ignoreMissing, messageOf } from '../../core/errors';
-import type { Services } from '../../engine/api/feature';
+import type { ParamsOf } from '../../engine/api/define';
+import type { EngineApi } from '../../engine/api/feature';
 import { rowsOf } from '../../engine/session/pages';
 import type { Row } from '../../engine/session/transcript';
 import { linesFrom } from '../../platform/files/lines';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { candidatesIn } from './candidates';
-import type { FoundSession, SearchEvent, SearchHit } from './contract';
+import type { FoundSession, historyTopics, SearchEvent, SearchHit } from './contract';
 import { logsIn, newestFirst, type Log } from './newest-first';
 import { Query } from './query';
 import { wholeText } from './row-text';
@@ -31,8 +31,13 @@ const SOURCES: Partial<Record<Row['kind'], SearchHit['source']>> = {
 
 /** Never rejects. Without words, it finds every session. */
 export async function search(
-  { home, projects, sessions }: Services,
-  { words, projectIds, onlyArchived, limit }: TopicParams<'history/search'> & Scope,
+  { home, projects, sessions }: EngineApi,
+  {
+    words,
+    projectIds,
+    onlyArchived,
+    limit,
+  }: ParamsOf<(typeof historyTopics)['history/search']> & Scope,
   emit: (event: SearchEvent) => void,
   signal: AbortSignal,
 ): Promise<void> {

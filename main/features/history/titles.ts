@@ -1,6 +1,6 @@
 import { CoppiceError } from '../../core/errors';
 import { textOf, type Message } from '../../core/messages';
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { Session } from '../../engine/session/session';
 
 const SYSTEM =
   'You name conversations between a user and a coding agent. Answer with nothing but a title ' +
@@ -19,7 +19,7 @@ export function oneLine(text: string): string {
     .toWellFormed();
 }
 
-export async function suggestTitle(session: AgentSession): Promise<string> {
+export async function suggestTitle(session: Session): Promise<string> {
   const { log, projection } = session.journal;
   const start = log.branch.find((entry) => entry.type === 'message' && entry.author !== undefined);
   const [first] = await log.whole(start ? [start] : []);

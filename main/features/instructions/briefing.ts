@@ -1,10 +1,7 @@
 // Keeps the model of one session abreast of the instructions. What it has been told is in the log.
 import { createHash } from 'node:crypto';
-import type { HookContext } from '../../core/hooks';
 import { noteMessage } from '../../core/messages';
-import type { SessionHandle } from '../../core/session-handle';
-import { sessionBehind } from '../../engine/session/handles';
-import type { Workspace } from '../../engine/workspace/workspace';
+import type { Session } from '../../engine/session/session';
 import { textTokens } from '../../providers/tokens';
 import { fitted, instructionAllowance, tagged, type Instructions } from './fitting';
 import { strings } from './messages';
@@ -27,17 +24,17 @@ const HEADING = 'Follow these instructions. Where they disagree, the later one w
 const CHANGED = 'These instructions have changed, and replace what their sources said before.';
 
 export class Briefing {
-  private constructor(
-    private readonly sources: Sources,
-    private readonly session: SessionHandle,
-  ) {}
+  readonly #sources: Sources;
 
-  static of(workspace: Workspace, root: string, context: HookContext): Briefing {
-    return new Briefing(new Sources(workspace, root, context), context.session);
+  constructor(
+    private readonly session: Session,
+    root: string,
+  ) {
+    this.#sources = new Sources(session.workspace, root, session.handle);
   }
 
   async forPrompt(): Promise<string> {
-    const standing = await this.sources.standing();
+    const standing = await this.#sources.standing();
     this.#keep(STANDING_KEY, digestsOf(standing));
     // After a compaction, one that was not pinned is gone, and must come again when it is needed.
     this.#keep(
@@ -50,8 +47,8 @@ export class Briefing {
 
   /** The prompt stays as it was sent, so an edit is told in a note. */
   async tellOfEdits(): Promise<void> {
-    const standing = await this.sources.standing();
-    const before = (this.session.getState(STANDING_KEY) ?? {}) as Record<string, string>;
+    const standing = await this.#sources.standing();
+    const before = (this.session.handle.getState(STANDING_KEY) ?? {}) as Record<string, string>;
     const now = digestsOf(standing);
     const changed = standing.filter(({ source }) => before[source] !== now[source]);
     const gone = Object.keys(before).filter((source) => !(source in now));
@@ -64,7 +61,7 @@ export class Briefing {
 
   /** `bare` holds the folders that are known to have no instructions, and is added to. */
   async tellOfFoldersAbove(paths: Iterable<string>, bare: Set<string>): Promise<void> {
-    for (const folder of await this.sources.foldersAbove(paths)) {
+    for (const folder of await this.#sources.foldersAbove(paths)) {
       if (bare.has(folder)) continue;
       const isTold = () => this.#deeper.some((each) => each.folder === folder);
       if (!isTold()) await this.#tellOf(folder);
@@ -73,14 +70,14 @@ export class Briefing {
   }
 
   async #tellOf(folder: string): Promise<void> {
-    const found = await this.sources.inDeeperFolder(folder);
+    const found = await this.#sources.inDeeperFolder(folder);
     const known = this.#deeper.find((each) => each.folder === folder);
     const others = this.#deeper.filter((each) => each !== known);
     if (!found) {
       this.#warn([]);
       if (!known) return;
       this.#tell(`The instructions for ${folder}/ no longer hold.`);
-      this.session.pin(pinKey(folder), null);
+      this.session.handle.pin(pinKey(folder), null);
       return this.#keep(DEEPER_KEY, others);
     }
     const digest = digestOf(found);
@@ -88,7 +85,7 @@ export class Briefing {
     const lead = `For files beneath ${folder}/, follow these too. They win over those from above.`;
     const note = `${lead}\n${this.#fit([found], 0.5)}`;
     this.#tell(note);
-    this.session.pin(pinKey(folder), note);
+    this.session.handle.pin(pinKey(folder), note);
     this.#keep(
       DEEPER_KEY,
       this.#unpinOldest([...others, { folder, digest, tokens: textTokens(note) }]),
@@ -101,17 +98,17 @@ export class Briefing {
     return all.map((each) => {
       if (excess <= 0 || each.tokens === 0 || each === all.at(-1)) return each;
       excess -= each.tokens;
-      this.session.pin(pinKey(each.folder), null);
+      this.session.handle.pin(pinKey(each.folder), null);
       return { ...each, tokens: 0 };
     });
   }
 
   get #deeper(): Deeper[] {
-    return (this.session.getState(DEEPER_KEY) ?? []) as Deeper[];
+    return (this.session.handle.getState(DEEPER_KEY) ?? []) as Deeper[];
   }
 
   get #allowance(): number {
-    return instructionAllowance(this.session.info().contextWindow ?? Infinity);
+    return instructionAllowance(this.session.handle.info().contextWindow ?? Infinity);
   }
 
   #fit(all: Instructions[], share = 1): string {
@@ -123,22 +120,22 @@ export class Briefing {
 
   /** Each once in a session, however often the files are read. */
   #warn(more: string[]): void {
-    const warned = (this.session.getState(WARNED_KEY) ?? []) as string[];
-    const fresh = [...new Set([...more, ...this.sources.problems])]
+    const warned = (this.session.handle.getState(WARNED_KEY) ?? []) as string[];
+    const fresh = [...new Set([...more, ...this.#sources.problems])]
       .filter((text) => !warned.includes(digestOf({ text })))
       .slice(0, Math.max(more.length, MOST_WARNINGS - warned.length));
-    for (const text of fresh) this.session.notify(text, 'warning');
+    for (const text of fresh) this.session.handle.notify(text, 'warning');
     this.#keep(WARNED_KEY, [...warned, ...fresh.map((text) => digestOf({ text }))]);
   }
 
   /** Straight into the log, so that the note and the record of it cannot be parted. */
   #tell(text: string): void {
-    sessionBehind(this.session).journal.append({ type: 'message', message: noteMessage(text) });
+    this.session.journal.append({ type: 'message', message: noteMessage(text) });
   }
 
   #keep(key: string, value: object): void {
-    const before = this.session.getState(key) ?? (Array.isArray(value) ? [] : {});
-    if (JSON.stringify(before) !== JSON.stringify(value)) this.session.setState(key, value);
+    const before = this.session.handle.getState(key) ?? (Array.isArray(value) ? [] : {});
+    if (JSON.stringify(before) !== JSON.stringify(value)) this.session.handle.setState(key, value);
   }
 }
 

@@ -16,7 +16,7 @@ export interface Bounds {
   name: string;
 }
 
-export interface EngineContext {
+export interface ReaderContext {
   mayRead(path: string): Promise<boolean>;
   /** The text of a file without its secrets, should it be one such as `.npmrc`. */
   masked(text: string, ...paths: string[]): Promise<string>;
@@ -49,20 +49,20 @@ export class InstructionReader {
   #characters = 0;
 
   constructor(
-    private readonly engine: EngineContext,
+    private readonly context: ReaderContext,
     readonly problems: string[] = [],
   ) {}
 
   /** One that knows what this one has given, and leaves it as it is. */
   fork(): InstructionReader {
-    const reader = new InstructionReader(this.engine, this.problems);
+    const reader = new InstructionReader(this.context, this.problems);
     reader.#given = new Set(this.#given);
     return reader;
   }
 
   /** `parents` are the real paths of the files that have led to this one. */
   async file(path: string, bounds: Bounds, parents: string[] = []): Promise<string> {
-    const shown = this.engine.show(path);
+    const shown = this.context.show(path);
     try {
       const real = await realpath(path);
       await this.#admit(path, real, bounds, parents);
@@ -72,7 +72,7 @@ export class InstructionReader {
       if (isCut) this.problems.push(`Of ${shown}, only the first 256 KB are read.`);
       this.#characters += text.length;
       // Masked now, since a key that is cut in two later would no longer be known.
-      const masked = knownKeys.mask(await this.engine.masked(text, path, real));
+      const masked = knownKeys.mask(await this.context.masked(text, path, real));
       return await this.text(masked, [dirname(real), dirname(path)], bounds, [...parents, real]);
     } catch (error) {
       const reason = codeOf(error) === 'ENOENT' ? 'it does not exist' : messageOf(error);
@@ -98,7 +98,7 @@ export class InstructionReader {
 
   async #locate(named: string, bases: string[]): Promise<string> {
     // Windows would log in to whatever machine a path such as //host/share names.
-    const local = this.engine.expand(named).replace(/^\/{2,}/, '/');
+    const local = this.context.expand(named).replace(/^\/{2,}/, '/');
     const paths = bases.map((base) => resolve(base, local));
     for (const path of paths) if (await exists(path)) return path;
     return paths[0] ?? local;
@@ -110,7 +110,7 @@ export class InstructionReader {
       throw new Error(`it lies outside ${bounds.name}`);
     if (/(^|[\\/])\.git([\\/]|$)/i.test(relative(folder ?? real, real)))
       throw new Error('it lies in .git');
-    if (!(await this.engine.mayRead(path))) throw new Error('the read rules cover it');
+    if (!(await this.context.mayRead(path))) throw new Error('the read rules cover it');
     if (parents.includes(real)) throw new Error('it would include itself');
     if (parents.length > DEEPEST_INCLUDE) {
       throw new Error(`includes go at most ${DEEPEST_INCLUDE} levels deep`);

@@ -1,10 +1,9 @@
 // Where a workspace's instructions come from.
 import { realpath, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
-import type { HookContext } from '../../core/hooks';
+import type { SessionHandle } from '../../core/session-handle';
+import { readFilter } from '../../engine/permissions/reading';
 import { secretsOf } from '../../engine/permissions/secrets';
-import { sessionBehind } from '../../engine/session/handles';
-import { readFilter } from '../../engine/session/verdicts';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { isInside, realDestination, resolvePath } from '../../platform/files/real-path';
 import { findLayout } from '../../platform/git/layout';
@@ -25,9 +24,9 @@ export class Sources {
   constructor(
     private readonly workspace: Workspace,
     private readonly root: string,
-    context: HookContext,
+    session: SessionHandle,
   ) {
-    const mayRead = readFilter(sessionBehind(context.session), context);
+    const mayRead = readFilter(workspace, session);
     const { home } = workspace.engine;
     this.#reader = new InstructionReader({
       mayRead,

@@ -2,8 +2,9 @@ import type { Command, CommandResult, Completion } from '../../core/commands';
 import { CoppiceError } from '../../core/errors';
 import type { SessionHandle } from '../../core/session-handle';
 import { LineSettler } from '../../core/text/plain-text';
+import { typedCommand } from '../../engine/permissions/call-facts';
 import { inquire } from '../../engine/permissions/policy';
-import { sessionBehind } from '../../engine/session/handles';
+import type { Sessions } from '../../engine/session/session';
 import { decide } from '../../platform/permissions/decide';
 import { shortCommand, strings } from './messages';
 import { readOutput } from './output';
@@ -27,7 +28,7 @@ export function parseWish(argument: string): Wish {
   return { type: 'start', command, keep, unsandboxed };
 }
 
-export function backgroundCommand(jobs: WorkspaceJobs): Command {
+export function backgroundCommand(jobs: WorkspaceJobs, sessions: Sessions): Command {
   async function show(job: Job, warning?: string): Promise<CommandResult> {
     const wanted = { from: 0, limit: SHOWN_BYTES, take: 'last' } as const;
     const { text, start } = await readOutput(jobs.store.outputFolder(job.id), wanted);
@@ -53,11 +54,11 @@ export function backgroundCommand(jobs: WorkspaceJobs): Command {
     await workspace.reloadConfiguration();
     const asker = { workspace, session, readable: [] };
     const args = { command, unsandboxed };
-    const { question, policy } = await inquire({ name: 'bash', kind: 'exec' }, args, asker);
+    const { question, policy } = await inquire(typedCommand(args), asker);
     const { decision, reason } = decide(question, policy);
     if (decision === 'deny') throw new CoppiceError('forbidden', strings.refused(reason));
-    const agent = sessionBehind(session);
-    const job = await startJob(agent, { ...args, keep }, '');
+    const agent = sessions.of(session);
+    const job = await startJob(agent, jobs, { ...args, keep }, '');
     const isDoomed = agent.options.unattended && !keep && !job.end;
     return show(job, isDoomed ? strings.endsWithRun(job) : undefined);
   }

@@ -1,29 +1,23 @@
 import { join } from 'node:path';
 import { Emitter } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
+import type { Session } from '../../engine/session/session';
 import type { Home } from '../../platform/config/home';
 import { isInside } from '../../platform/files/real-path';
 import type { Running } from './run';
 import { JobStore } from './store';
-
-const byHome = new WeakMap<Home, Jobs>();
 
 /** The jobs that one engine runs itself, and its way to all others. */
 export class Jobs {
   /** A process that ran a job is gone. If it was killed, nothing on disk says so yet. */
   readonly runnerGone = new Emitter();
   readonly ownChanged = new Emitter();
+  /** The sessions that are known to have no job, which spares a look before each call. */
+  readonly sessionsWithout = new WeakSet<Session>();
   readonly #own = new Set<Promise<Running>>();
   #isClosed = false;
 
-  private constructor(private readonly home: Home) {}
-
-  /** Each engine has a `Home` of its own. */
-  static of(home: Home): Jobs {
-    const jobs = byHome.get(home) ?? new Jobs(home);
-    byHome.set(home, jobs);
-    return jobs;
-  }
+  constructor(private readonly home: Home) {}
 
   get ownCount(): number {
     return this.#own.size;

@@ -1,8 +1,8 @@
 // What the model reads about jobs.
-import { withoutNoteTags } from '../../agents/coppice/context/recap';
 import { noteMessage } from '../../core/messages';
 import { LineSettler } from '../../core/text/plain-text';
-import type { AgentSession } from '../../engine/session/agent-session';
+import { withoutNoteTags } from '../../engine/log/message-parts';
+import type { Session } from '../../engine/session/session';
 import { AwaitedJobs } from './awaited';
 import { strings } from './messages';
 import { readOutput } from './output';
@@ -44,7 +44,7 @@ export async function reportOn(
 }
 
 /** Only ever part of a request that is being made anyway, so that no job's end costs money. */
-export async function tellOfEndedJobs(session: AgentSession, store: JobStore): Promise<void> {
+export async function tellOfEndedJobs(session: Session, store: JobStore): Promise<void> {
   const awaited = new AwaitedJobs(session.handle);
   const found = await Promise.all(
     awaited.all.map(async (known) => ({ ...known, job: await store.find(known.id) })),

@@ -1,10 +1,8 @@
 // Starts a job that has been allowed.
 import { CoppiceError } from '../../core/errors';
 import { pause } from '../../core/timing';
-import type { AgentSession } from '../../engine/session/agent-session';
-import { noteJobOf } from '../../engine/session/checkpointing/others';
 import { undoerFor } from '../../engine/session/profile';
-import { toolProcesses } from '../../engine/session/tool-processes';
+import type { Session } from '../../engine/session/session';
 import { existingFolder } from '../../engine/workspace/projects';
 import { knownKeys, withoutKeys } from '../../platform/secrets/known-keys';
 import { AwaitedJobs } from './awaited';
@@ -12,7 +10,7 @@ import { strings } from './messages';
 import type { Job } from './records';
 import { runJob } from './run';
 import { startSupervisor } from './supervisor';
-import { WorkspaceJobs } from './workspace-jobs';
+import type { WorkspaceJobs } from './workspace-jobs';
 
 export interface Order {
   command: string;
@@ -25,12 +23,17 @@ export interface Order {
 const FIRST_LOOK_MS = 500;
 
 /** The sandbox ends with Coppice, so a job that stays must have been let out in so many words. */
-export function wouldEscape({ keep, unsandboxed }: Order, { workspace }: AgentSession): boolean {
+export function wouldEscape({ keep, unsandboxed }: Order, { workspace }: Session): boolean {
   return keep === true && unsandboxed !== true && workspace.sandbox.active;
 }
 
 /** Returns the job as it is a moment later. */
-export async function startJob(session: AgentSession, order: Order, callId: string): Promise<Job> {
+export async function startJob(
+  session: Session,
+  jobs: WorkspaceJobs,
+  order: Order,
+  callId: string,
+): Promise<Job> {
   const { workspace } = session;
   const { command, keep = false, unsandboxed } = order;
   if (!command.trim()) throw new CoppiceError('usage', strings.emptyCommand);
@@ -38,7 +41,6 @@ export async function startJob(session: AgentSession, order: Order, callId: stri
   if (wouldEscape(order, session)) throw new CoppiceError('usage', strings.keepNeedsFlag);
   const sandbox = workspace.sandbox.active ? (unsandboxed ? 'outside' : 'inside') : 'none';
 
-  const jobs = new WorkspaceJobs(workspace);
   const undoer = undoerFor(session);
   // Without a call, it is the user who starts it.
   const sessionId = callId ? undoer.id : undefined;
@@ -62,12 +64,12 @@ export async function startJob(session: AgentSession, order: Order, callId: stri
     };
   });
   new AwaitedJobs(session.handle).add(job);
-  noteJobOf(undoer);
+  jobs.all.sessionsWithout.delete(undoer);
   const gone = new AbortController();
   void over.then(() => {
     gone.abort();
     jobs.all.runnerGone.emit();
-    return undoer.restorer.jobEnded();
+    return undoer.backgroundWorkEnded();
   });
 
   await pause(FIRST_LOOK_MS, gone.signal);
@@ -79,7 +81,7 @@ export async function startJob(session: AgentSession, order: Order, callId: stri
 async function inEngine(
   job: Job,
   jobs: WorkspaceJobs,
-  session: AgentSession,
+  session: Session,
   callId: string,
   reach?: string,
 ) {
@@ -88,7 +90,7 @@ async function inEngine(
       jobs.store,
       job,
       (signal, { stop, setForwards }) =>
-        toolProcesses(session, callId, signal, {
+        session.processesFor(callId, signal, {
           id: job.id,
           onUnguarded: (path) => stop('unguarded', strings.unguarded(path)),
           onForwards(forwards) {
@@ -118,12 +120,12 @@ async function inSupervisor(job: Job, { store, workspace }: WorkspaceJobs) {
 
 /** Tells the user if it ends without anyone's wish. */
 function attend(
-  session: AgentSession,
+  session: Session,
   over: Promise<unknown>,
   find: () => Promise<Job | undefined>,
 ): void {
   // A session that is watched stays in memory, where the job's questions can be answered.
-  const release = session.feed.events.on(() => undefined);
+  const release = session.events.on(() => undefined);
   const tell = (job: Job | undefined) => {
     if (!job?.end || !/^(exited|failed|lost|unguarded)$/.test(job.end.cause)) return;
     const why = job.end.cause === 'unguarded' ? ` ${job.end.remark}` : '';

@@ -6,8 +6,7 @@ import type { Dispose } from '../../core/emitter';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { pause } from '../../core/timing';
 import { writeAtomically } from '../../platform/files/atomic-write';
-import { inTurn } from '../../platform/files/in-turn';
-import { tryLock, type Unlock } from '../../platform/files/lock';
+import { tryLock, withLock, type Unlock } from '../../platform/files/lock';
 import { watchFolder } from '../../platform/files/watch-folder';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { jobRecord, stopCause, type Job, type StopCause } from './records';
@@ -54,7 +53,7 @@ export class JobStore {
   /** Has `begin` start a job under a new id. It must take the job's lock, and then save it. */
   async add<Started>(cwd: string, begin: (id: number) => Promise<Started>): Promise<Started> {
     await this.#create();
-    return inTurn(join(this.folder, 'adding'), async () => {
+    return withLock(join(this.folder, 'adding'), async () => {
       const jobs = await this.list();
       refusePastLimits(jobs, cwd);
       const id = Math.max(0, ...(await this.#ids(/^\d+(\.json)?$/))) + 1;

@@ -1,8 +1,7 @@
 // Every request at a large window carries these three, so they have few words. Results say more.
 import { textBlock } from '../../core/messages';
 import type { Tool, ToolContext, ToolResult } from '../../core/tools';
-import type { AgentSession } from '../../engine/session/agent-session';
-import { sessionBehind } from '../../engine/session/handles';
+import type { Session, Sessions } from '../../engine/session/session';
 import { AwaitedJobs } from './awaited';
 import { strings } from './messages';
 import type { Job } from './records';
@@ -17,11 +16,11 @@ const READ_KEY = 'jobs.read:';
 
 const id = { type: 'integer' };
 
-export function startTool(jobs: WorkspaceJobs): Tool<Order> {
+export function startTool(jobs: WorkspaceJobs, sessions: Sessions): Tool<Order> {
   const check = (order: Order, { session }: ToolContext) => {
     if (!jobs.workspace.tools.has('bash'))
       throw new Error('The bash tool is turned off, and jobs with it.');
-    if (wouldEscape(order, sessionBehind(session))) {
+    if (wouldEscape(order, sessions.of(session))) {
       throw new Error(
         'Not started: the sandbox ends with Coppice, so a job with "keep" would run outside it. ' +
           'Leave "keep" out, or add "unsandboxed": true, which may ask the user.',
@@ -50,8 +49,8 @@ export function startTool(jobs: WorkspaceJobs): Tool<Order> {
     },
     async execute(order, context) {
       check(order, context);
-      const session = sessionBehind(context.session);
-      const job = await startJob(session, order, context.callId);
+      const session = sessions.of(context.session);
+      const job = await startJob(session, jobs, order, context.callId);
       const text = await read(job, jobs, context);
       if (job.end) return result(text, job.end.exitCode !== 0);
       return result(`${text}\n[${adviceOn(job, session)}]`);
@@ -125,7 +124,7 @@ async function read(job: Job, { store }: WorkspaceJobs, context: ToolContext, fr
   return text;
 }
 
-function adviceOn({ keep }: Job, { options }: AgentSession): string {
+function adviceOn({ keep }: Job, { options }: Session): string {
   const advice = [
     'job_output reads it or waits for it, and job_kill stops it.',
     options.unattended && !keep

@@ -1,19 +1,20 @@
 import type { Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
 import type { Workspace } from '../../engine/workspace/workspace';
-import { Jobs } from './jobs';
+import type { Jobs } from './jobs';
 import { strings } from './messages';
 import type { Job, StopCause } from './records';
 import type { JobStore } from './store';
 
 /** The jobs of one folder. An agent neither sees nor stops those of another worktree. */
 export class WorkspaceJobs {
-  readonly all: Jobs;
   readonly store: JobStore;
 
-  constructor(readonly workspace: Workspace) {
-    this.all = Jobs.of(workspace.engine.home);
-    this.store = this.all.storeOf(workspace.projectId);
+  constructor(
+    readonly workspace: Workspace,
+    readonly all: Jobs,
+  ) {
+    this.store = all.storeOf(workspace.projectId);
   }
 
   async list(): Promise<Job[]> {

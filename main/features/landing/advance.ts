@@ -8,8 +8,7 @@ import type { Git } from '../../platform/git/git';
 import { changesBetween, gitPath, isAncestor } from '../../platform/git/history';
 import { onDisk, quotedLines } from '../../platform/git/paths';
 import type { GitSteps } from '../../platform/steps/git-steps';
-import { tipOf } from '../worktrees/start-point';
-import { statusOf } from '../worktrees/work';
+import { statusOf, tipOf } from '../worktrees';
 import { Setback } from './setback';
 
 export interface Move {

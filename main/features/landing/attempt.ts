@@ -3,14 +3,11 @@ import { branchOf } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import type { Git } from '../../platform/git/git';
 import { changedPaths, isAncestor, linesBetween } from '../../platform/git/history';
-import { forkPoint } from '../worktrees/progress';
-import type { ProjectWorktrees } from '../worktrees/project-worktrees';
-import type { Repository } from '../worktrees/repositories';
-import { startPoint } from '../worktrees/start-point';
+import { forkPoint, startPoint, type ProjectWorktrees } from '../worktrees';
 import { advance, checkoutOf, refuseIfInTheWay } from './advance';
 import { baseTip, catchUp, committerIn, commitWork, taskOf, whileIdle } from './checkouts';
 import { hooksOf, refuseConflicts } from './commit';
-import { LandingHistory, lastMove } from './history';
+import { lastMove, type LandingHistory } from './history';
 import type { Landing } from './journal';
 import { filesWithMarkers } from './markers';
 import { baseSide, groundOf, mergeCommits, withoutLanding, type Merged } from './merging';
@@ -36,27 +33,25 @@ export class Attempt {
   #start: string | undefined;
 
   constructor(
-    private readonly repository: Repository,
+    private readonly landings: LandingHistory,
     public landing: Landing,
     private readonly signal: AbortSignal,
     private readonly message?: string,
   ) {
-    this.#project = repository.worktrees;
-    this.#git = repository.worktrees.store.git;
+    this.#project = landings.repository.worktrees;
+    this.#git = landings.repository.worktrees.store.git;
   }
 
   async report(changes: Partial<Landing>): Promise<void> {
     const remarks = /^(landed|pushed|empty)$/.test(changes.state ?? '') ? this.#remarks : [];
     const problem = [changes.problem ?? [], remarks].flat().join('\n') || this.landing.problem;
-    this.landing = await this.repository
-      .part(LandingHistory)
-      .save({ ...this.landing, ...changes, problem });
+    this.landing = await this.landings.save({ ...this.landing, ...changes, problem });
   }
 
   /** Rejects with the reason if it does not land. */
   async run(): Promise<void> {
     const { action } = this.landing;
-    this.#history = await this.repository.part(LandingHistory).historyOf(this.landing);
+    this.#history = await this.landings.historyOf(this.landing);
     if (action === 'revert') return this.#revert();
     const worktree = await this.#worktree();
     await this.report({ state: 'running', step: 'committing' });
@@ -113,11 +108,7 @@ export class Attempt {
       // From here on, recovery can tell whether it landed, and finish it.
       await this.report({ step: 'advancing', commit });
       const [move, { gitSteps }] = [{ base, before, commit }, this.#project.store];
-      const problem = await keepUnstored(
-        this.#git,
-        move,
-        this.repository.part(LandingHistory).journal.folder,
-      );
+      const problem = await keepUnstored(this.#git, move, this.landings.journal.folder);
       if (!(await advance(this.#git, gitSteps, move))) continue;
       // It has landed, whatever comes of these.
       await followSubmodules(this.#git, gitSteps, move);
@@ -209,7 +200,7 @@ export class Attempt {
     );
     await this.report({ step: 'pushing', before, commit, pushedTo: { remote, branch } });
     await push(this.#git, { remote, branch, commit, earlier }, this.signal);
-    const { environment } = this.repository.engine;
+    const { environment } = this.landings.repository.engine;
     const forge = { cwd: this.#git.cwd, environment, signal: this.signal };
     const address = await pushAddress(this.#git, remote);
     const outcome = await openPullRequest(forge, { base, branch, address, message }).then(

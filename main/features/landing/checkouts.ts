@@ -8,12 +8,15 @@ import { isThere } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { changedPaths, idOf, isAncestor } from '../../platform/git/history';
 import { currentBranch } from '../../platform/git/repository';
-import { concerning, suspectedCause } from '../worktrees/blame';
-import { stillLacking } from '../worktrees/installer';
-import type { ProjectWorktrees } from '../worktrees/project-worktrees';
-import { runScript } from '../worktrees/scripts';
-import { tipOf } from '../worktrees/start-point';
-import { currentCommit } from '../worktrees/work';
+import {
+  concerning,
+  currentCommit,
+  runScript,
+  stillLacking,
+  suspectedCause,
+  tipOf,
+  type ProjectWorktrees,
+} from '../worktrees';
 import { commitAll, stagedTree, type Committer, type JournalledCommitter } from './commit';
 import type { Landing } from './journal';
 import { baseSide, mergeCommits, mergeInto } from './merging';

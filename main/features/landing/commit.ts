@@ -8,9 +8,9 @@ import { askForPath, gitPath, idOf, NO_HOOKS } from '../../platform/git/history'
 import { operationsIn } from '../../platform/git/operations';
 import type { GitOptions } from '../../platform/git/spawn';
 import type { GitSteps } from '../../platform/steps/git-steps';
-import { currentCommit } from '../worktrees/work';
+import { currentCommit, type Cause } from '../worktrees';
 import { filesWithMarkers, untouchedConflicts } from './markers';
-import { Setback, withCause, type Cause } from './setback';
+import { Setback, withCause } from './setback';
 
 export interface Committer {
   /** At the root of the checkout. */

@@ -1,19 +1,20 @@
 // The Commit dialog, for a worktree and for the project's own folder alike.
-import type { CommandParams } from '../../contract';
 import { CoppiceError } from '../../core/errors';
-import type { Services } from '../../engine/api/feature';
+import type { ParamsOf } from '../../engine/api/define';
+import type { Sessions } from '../../engine/session/session';
 import { idOf } from '../../platform/git/history';
-import { currentCommit, statusOf } from '../worktrees/work';
+import { currentCommit, statusOf, type Repositories } from '../worktrees';
 import { committerIn, whileIdle } from './checkouts';
 import { commitAll } from './commit';
-import type { CommitDraft } from './contract';
+import type { CommitDraft, landingCommands } from './contract';
 import { draftMessage } from './drafting';
 import { plainMessage } from './messages';
 
-type Target = CommandParams<'commit/draft'>['target'];
+type Target = ParamsOf<(typeof landingCommands)['commit/draft']>['target'];
+type Finders = { repositories: Repositories; sessions: Sessions };
 
-export async function draftCommit(target: Target, services: Services): Promise<CommitDraft> {
-  const { git, worktree, session, worktrees } = await find(target, services);
+export async function draftCommit(target: Target, finders: Finders): Promise<CommitDraft> {
+  const { git, worktree, session, worktrees } = await find(target, finders);
   if (!(await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']))) {
     const files = (await statusOf(git)).map(({ path }) => path);
     return { message: plainMessage('First commit', files), files, problem: null };
@@ -22,8 +23,8 @@ export async function draftCommit(target: Target, services: Services): Promise<C
   return draftMessage({ git, from: 'HEAD', to }, session, worktrees.signal);
 }
 
-export async function createCommit(target: Target, message: string, services: Services) {
-  const { git, worktree, session, worktrees, subfolder, progress } = await find(target, services);
+export async function createCommit(target: Target, message: string, finders: Finders) {
+  const { git, worktree, session, worktrees, subfolder, progress } = await find(target, finders);
   const { signal } = worktrees;
   let isMade = false;
   if (worktree) {
@@ -41,15 +42,14 @@ export async function createCommit(target: Target, message: string, services: Se
   return { commit: await idOf(git, 'HEAD') };
 }
 
-async function find(target: Target, { repositories, sessions }: Services) {
+async function find(target: Target, { repositories, sessions }: Finders) {
   if ('name' in target) {
     const located = await repositories.at(target.folder);
     const worktree = await located.worktrees.store.get(target.name);
     const session = await located.worktrees.agentOf(worktree);
     return { ...located, worktree, session, git: located.worktrees.store.git.at(worktree.path) };
   }
-  const session = await sessions.get(target.sessionId);
-  await sessions.refuseIfWorktreeIsGone(session);
+  const session = await sessions.getInFolder(target.sessionId);
   const { git, worktreeName } = session.workspace;
   const located = await repositories.of(session.workspace);
   const worktree = worktreeName ? await located.worktrees.store.get(worktreeName) : undefined;

@@ -4,8 +4,8 @@ import { messageOf } from '../../core/errors';
 import { textBlock, type Usage } from '../../core/messages';
 import { contextBudget } from '../../core/models';
 import { untilAborted } from '../../core/timing';
-import type { AgentSession } from '../../engine/session/agent-session';
-import { readFilter } from '../../engine/session/verdicts';
+import { readFilter } from '../../engine/permissions/reading';
+import type { Session } from '../../engine/session/session';
 import type { Git } from '../../platform/git/git';
 import { changedPaths } from '../../platform/git/history';
 import { diffHoldsSecret } from '../../platform/secrets/diffs';
@@ -31,7 +31,7 @@ const MOST_FILES = 200;
 
 export async function draftMessage(
   change: Change,
-  session: AgentSession | undefined,
+  session: Session | undefined,
   closing: AbortSignal,
 ): Promise<CommitDraft> {
   const files = await changedPaths(change.git, change.from, change.to);
@@ -49,12 +49,12 @@ export async function draftMessage(
   }
 }
 
-async function ask(session: AgentSession, change: Change, files: string[], signal: AbortSignal) {
+async function ask(session: Session, change: Change, files: string[], signal: AbortSignal) {
   const { git, from, to } = change;
   const model = await session.modelChoice.lookUp(session.journal.projection.choices.model);
   const named = files.slice(0, MOST_FILES);
   // What the rules keep from the agent is kept from this request too.
-  const mayRead = readFilter(session, { session: session.handle, signal });
+  const mayRead = readFilter(session.workspace, session.handle);
   const allowed = await Promise.all(
     named.map(
       async (path) =>
@@ -96,7 +96,7 @@ async function ask(session: AgentSession, change: Change, files: string[], signa
   return message;
 }
 
-async function charge(session: AgentSession, model: string, usage: Usage): Promise<void> {
+async function charge(session: Session, model: string, usage: Usage): Promise<void> {
   const { journal } = session;
   const append = () => void journal.append({ type: 'usage', purpose: 'commit', model, usage });
   if (journal.isWritable) append();

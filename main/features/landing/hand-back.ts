@@ -1,10 +1,10 @@
 // Gives a landing that failed to the worktree's agent, and brings the base into a worktree.
 import { CoppiceError } from '../../core/errors';
-import type { AgentSession } from '../../engine/session/agent-session';
+import { OWNER } from '../../engine/api/routes';
+import type { Session } from '../../engine/session/session';
 import { workingFolder, type Worktree } from '../../engine/workspace/worktree-records';
-import type { Repository } from '../worktrees/repositories';
 import { baseTip, updateFromBase, whileIdle } from './checkouts';
-import { LandingHistory, lastMove, newLanding } from './history';
+import { lastMove, newLanding, type LandingHistory } from './history';
 import { isUnderWay, type Landing } from './journal';
 import { handBackMessage } from './messages';
 import { Setback } from './setback';
@@ -14,10 +14,14 @@ export function canHandBack({ action, state, lacksSetUp }: Landing): boolean {
 }
 
 /** A conflict that changed nothing is recorded, so that it can be handed back. */
-export async function update(repository: Repository, worktree: Worktree, withMarkers: boolean) {
-  const landings = repository.part(LandingHistory);
+export async function update(landings: LandingHistory, worktree: Worktree, withMarkers: boolean) {
   const latest = (await landings.historyOf(worktree)).at(-1);
-  const result = await mergeBase(repository, worktree, withMarkers, repository.worktrees.signal);
+  const result = await mergeBase(
+    landings,
+    worktree,
+    withMarkers,
+    landings.repository.worktrees.signal,
+  );
   if (result.conflicts.length > 0 && !result.changed) {
     const landing = newLanding({ ...worktree, action: 'update', method: 'merge' });
     await landings.save({ ...landing, state: 'conflict', files: result.conflicts });
@@ -25,9 +29,8 @@ export async function update(repository: Repository, worktree: Worktree, withMar
   return result;
 }
 
-export async function handBack(repository: Repository, worktree: Worktree, signal: AbortSignal) {
-  const { worktrees } = repository;
-  const landings = repository.part(LandingHistory);
+export async function handBack(landings: LandingHistory, worktree: Worktree, signal: AbortSignal) {
+  const { worktrees } = landings.repository;
   const landing = (await landings.historyOf(worktree)).at(-1);
   if (landing?.lacksSetUp && landing.state !== 'cancelled')
     throw new CoppiceError(
@@ -42,7 +45,7 @@ export async function handBack(repository: Repository, worktree: Worktree, signa
   let report = landing;
   let merged = { changed: false, conflicts: landing.files ?? [] };
   try {
-    if (isCommitted) merged = await mergeBase(repository, worktree, true, signal);
+    if (isCommitted) merged = await mergeBase(landings, worktree, true, signal);
   } catch (error) {
     if (!(error instanceof Setback)) throw error;
     merged.conflicts = error.outcome.files ?? [];
@@ -56,7 +59,8 @@ export async function handBack(repository: Repository, worktree: Worktree, signa
 
   const project = { id: worktrees.projectId, name: '', folder: workingFolder(worktree) };
   const agent =
-    (await worktrees.agentOf(worktree)) ?? (await worktrees.neighbours.sessions.create(project));
+    (await worktrees.agentOf(worktree)) ??
+    (await landings.repository.engine.sessions.create(project));
   await agent.send({ text, images: [] }, 'coppice');
   // What was pushed stays on record.
   const record = landing.state === 'pushed' ? newLanding(landing) : landing;
@@ -65,16 +69,15 @@ export async function handBack(repository: Repository, worktree: Worktree, signa
 }
 
 /** Rejects unless the agent finishes its turn. */
-export async function untilAtRest(agent: AgentSession, unattended: boolean, signal: AbortSignal) {
-  const client = agent.workspace.engine.connect();
+export async function untilAtRest(agent: Session, unattended: boolean, signal: AbortSignal) {
   const stops: (() => void)[] = [];
   await new Promise<void>((resolve) => {
     const look = () => {
       if (!agent.isRunning || signal.aborted) return resolve();
       for (const { id } of unattended ? agent.approvals.waiting : []) {
-        const answer = { sessionId: agent.id, approvalId: id, decision: 'unattended' as const };
+        const answer = { approvalId: id, decision: 'unattended' as const };
         // It may have been answered already.
-        setImmediate(() => void client.call('approval/answer', answer).catch(() => undefined));
+        setImmediate(() => void agent.approvals.answer(answer, OWNER.name).catch(() => undefined));
       }
     };
     signal.addEventListener('abort', look);
@@ -87,13 +90,13 @@ export async function untilAtRest(agent: AgentSession, unattended: boolean, sign
 }
 
 async function mergeBase(
-  repository: Repository,
+  landings: LandingHistory,
   worktree: Worktree,
   withMarkers: boolean,
   signal: AbortSignal,
 ) {
-  const { worktrees, progress } = repository;
-  const history = await repository.part(LandingHistory).historyOf(worktree);
+  const { worktrees, progress } = landings.repository;
+  const history = await landings.historyOf(worktree);
   const latest = history.at(-1);
   if (latest && isUnderWay(latest))
     throw new CoppiceError('failed', `${worktree.name} is landing. Wait for that, or cancel it.`);

@@ -3,7 +3,7 @@ import { watch } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Emitter, type Dispose } from '../../core/emitter';
-import type { Repository } from '../worktrees/repositories';
+import type { Repository } from '../worktrees';
 import type { LandingView } from './contract';
 import { LandingJournal, type Landing } from './journal';
 import { viewPullRequest } from './pull-requests';
@@ -27,7 +27,7 @@ export class LandingHistory {
   readonly journal: LandingJournal;
   readonly #saved = new Emitter();
 
-  constructor(private readonly repository: Repository) {
+  constructor(readonly repository: Repository) {
     const folder = repository.engine.home.projectFolder(repository.worktrees.projectId);
     this.journal = new LandingJournal(join(folder, 'landings'));
   }

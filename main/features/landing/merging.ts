@@ -12,7 +12,7 @@ import {
   standIn,
 } from '../../platform/git/history';
 import { listOf, onDisk } from '../../platform/git/paths';
-import { statusOf, surelyPrepared, withoutPrepared } from '../worktrees/work';
+import { statusOf, surelyPrepared, withoutPrepared } from '../worktrees';
 import { refuseIfInTheWay } from './advance';
 import { commitStaged, write, type Committer, type JournalledCommitter } from './commit';
 import type { Landing } from './journal';

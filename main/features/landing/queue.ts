@@ -1,33 +1,36 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { CommandParams } from '../../contract';
 import { CoppiceError, messageOf } from '../../core/errors';
 import { pause, untilAborted } from '../../core/timing';
+import type { ParamsOf } from '../../engine/api/define';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { tryLock } from '../../platform/files/lock';
 import { settleStandIns } from '../../platform/sandbox/git/repository';
-import type { Repository } from '../worktrees/repositories';
+import type { Repository } from '../worktrees';
 import { Attempt } from './attempt';
+import type { landingCommands } from './contract';
 import { canHandBack, handBack, untilAtRest } from './hand-back';
 import { LandingHistory, lastMove, newLanding } from './history';
 import { isUnderWay, type Landing } from './journal';
 import { lockOf, orphansIn, recover } from './recovery';
 import { Setback } from './setback';
 
-type Wishes = Omit<CommandParams<'landing/land'>, 'folder' | 'names'>;
+type Wishes = Omit<ParamsOf<(typeof landingCommands)['landing/land']>, 'folder' | 'names'>;
 
 const RETRY_MS = 100;
 
+export type QueueOf = (repository: Repository) => LandingQueue;
+
 /** Lands a project's worktrees one at a time, taking turns with other processes. */
 export class LandingQueue {
-  readonly #landings: LandingHistory;
+  readonly landings: LandingHistory;
   /** By the worktree's name. */
   readonly #jobs = new Map<string, { done: Promise<Landing>; stopper: AbortController }>();
   #last: Promise<unknown> = Promise.resolve();
   #recovery: Promise<void> | undefined;
 
   constructor(private readonly repository: Repository) {
-    this.#landings = repository.part(LandingHistory);
+    this.landings = new LandingHistory(repository);
   }
 
   async land(names: string[], wishes: Wishes): Promise<Landing[]> {
@@ -53,7 +56,7 @@ export class LandingQueue {
   /** Also once the worktree has been removed. */
   async revert(name: string): Promise<Landing> {
     await this.recover();
-    const all = (await this.#landings.journal.read()).filter((each) => each.name === name);
+    const all = (await this.landings.journal.read()).filter((each) => each.name === name);
     const owner = (await this.repository.worktrees.store.records.find(name)) ?? all.at(-1);
     const last = lastMove(all.filter(({ createdAt }) => createdAt === owner?.createdAt));
     if (last?.state !== 'landed')
@@ -69,11 +72,11 @@ export class LandingQueue {
     if (job) return void (await job.done);
     await this.recover();
     const worktree = await this.repository.worktrees.store.get(name);
-    const latest = (await this.#landings.historyOf(worktree)).at(-1);
+    const latest = (await this.landings.historyOf(worktree)).at(-1);
     if (latest && isUnderWay(latest))
       throw new CoppiceError('locked', `Another Coppice process is landing ${name}.`);
     if (latest && !/^(landed|reverted|pushed)$/.test(latest.state))
-      await this.#landings.save({ ...latest, state: 'cancelled' });
+      await this.landings.save({ ...latest, state: 'cancelled' });
   }
 
   /** If someone holds the queue, they have seen to it, or the next in line will. */
@@ -81,9 +84,9 @@ export class LandingQueue {
     const settle = async () => {
       const { home, git } = this.repository.worktrees.store;
       await settleStandIns(home, git);
-      if ((await orphansIn(this.#landings)).length === 0) return;
+      if ((await orphansIn(this.landings)).length === 0) return;
       const unlock = await tryLock(this.#lock);
-      if (unlock) await recover(this.repository).finally(unlock);
+      if (unlock) await recover(this.landings).finally(unlock);
     };
     return (this.#recovery ??= settle().finally(() => (this.#recovery = undefined)));
   }
@@ -93,7 +96,7 @@ export class LandingQueue {
   }
 
   get #lock(): string {
-    return join(this.#landings.journal.folder, 'queue');
+    return join(this.landings.journal.folder, 'queue');
   }
 
   /** A second click joins the first. */
@@ -118,11 +121,11 @@ export class LandingQueue {
     let landing = await this.#attempt(first, signal, message);
     for (let round = 1; round <= most && canHandBack(landing) && !signal.aborted; round++) {
       try {
-        const agent = await handBack(this.repository, worktree, signal);
+        const agent = await handBack(this.landings, worktree, signal);
         await untilAtRest(agent, unattended, signal);
       } catch (error) {
         const problem = `${landing.problem} It was not mended: ${messageOf(error)}`;
-        return this.#landings.save({ ...landing, problem });
+        return this.landings.save({ ...landing, problem });
       }
       landing = await this.#attempt(newLanding({ ...first, round }), signal, message);
     }
@@ -132,19 +135,19 @@ export class LandingQueue {
   /** Takes its place in the queue at once. */
   #attempt(landing: Landing, signal: AbortSignal, message?: string): Promise<Landing> {
     const ahead = this.#last;
-    const done = this.#run(new Attempt(this.repository, landing, signal, message), ahead, signal);
+    const done = this.#run(new Attempt(this.landings, landing, signal, message), ahead, signal);
     this.#last = Promise.allSettled([ahead, done]).then(() => undefined);
     return done;
   }
 
   async #run(attempt: Attempt, ahead: Promise<unknown>, signal: AbortSignal): Promise<Landing> {
-    await mkdir(this.#landings.journal.folder, { recursive: true });
-    const unlocks = [await tryLock(lockOf(this.#landings, attempt.landing))];
+    await mkdir(this.landings.journal.folder, { recursive: true });
+    const unlocks = [await tryLock(lockOf(this.landings, attempt.landing))];
     try {
       await attempt.report({});
       await untilAborted(ahead, signal);
       unlocks.push(await this.#takeTurn(signal));
-      await recover(this.repository);
+      await recover(this.landings);
       await attempt.run();
     } catch (error) {
       const outcome = this.#outcomeOf(error, signal);

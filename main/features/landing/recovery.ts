@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { isLocked } from '../../platform/files/lock';
 import { isAncestor } from '../../platform/git/history';
-import type { Repository } from '../worktrees/repositories';
-import type { Worktrees } from '../worktrees/worktrees';
+import type { Worktrees } from '../worktrees';
 import { advance } from './advance';
-import { LandingHistory } from './history';
+import type { LandingHistory } from './history';
 import { isUnderWay, type Landing } from './journal';
 import { followSubmodules } from './submodules';
 
@@ -22,8 +21,8 @@ export async function orphansIn(landings: LandingHistory): Promise<Landing[]> {
 }
 
 /** Settles what a crash left. The caller holds the queue. */
-export async function recover(repository: Repository): Promise<void> {
-  const landings = repository.part(LandingHistory);
+export async function recover(landings: LandingHistory): Promise<void> {
+  const { repository } = landings;
   const orphans = await orphansIn(landings);
   await repository.worktrees.store.recover();
   for (const landing of orphans) {

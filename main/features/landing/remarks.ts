@@ -1,7 +1,7 @@
 // What a commit of a worktree's work leaves out or takes along, and its author may not expect.
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import type { Git } from '../../platform/git/git';
-import { statusOf, withoutPrepared } from '../worktrees/work';
+import { statusOf, withoutPrepared } from '../worktrees';
 
 const MOST_NAMED = 10;
 

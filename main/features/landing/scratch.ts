@@ -1,9 +1,12 @@
 // The checkout in which a result is set up, committed and checked. Only the queue's holder uses it.
 import type { WorktreeSettings } from '../../platform/config/sections/worktrees';
-import { causeOfFailedCheck, setsUpOnBase } from '../worktrees/blame';
-import { readTree } from '../worktrees/checkout';
-import type { ProjectWorktrees } from '../worktrees/project-worktrees';
-import { runScript } from '../worktrees/scripts';
+import {
+  causeOfFailedCheck,
+  readTree,
+  runScript,
+  setsUpOnBase,
+  type ProjectWorktrees,
+} from '../worktrees';
 import { committerIn } from './checkouts';
 import { commitStaged, hasCommitHooks } from './commit';
 import type { Landing } from './journal';

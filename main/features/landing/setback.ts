@@ -1,4 +1,5 @@
 import { CoppiceError } from '../../core/errors';
+import type { Cause } from '../worktrees';
 import type { Landing } from './journal';
 
 type Outcome = Pick<Landing, 'state' | 'files' | 'output' | 'lacksSetUp'> & { problem: string };
@@ -14,12 +15,6 @@ export class Setback extends CoppiceError {
     super('failed', [outcome.problem, ...(files ?? []), outcome.output ?? ''].join('\n').trim());
     this.outcome = { ...outcome, files };
   }
-}
-
-/** What set-up lacks, and what it printed. */
-export interface Cause {
-  problem: string;
-  output: string;
 }
 
 export function withCause(outcome: Outcome, cause: Cause | undefined): Outcome {

@@ -6,7 +6,7 @@ import type { Git } from '../../platform/git/git';
 import { changesBetween, findCommit, gitPath, NO_HOOKS } from '../../platform/git/history';
 import { inGitFolder, submodulesOf } from '../../platform/git/submodules';
 import type { GitSteps } from '../../platform/steps/git-steps';
-import { statusOf, withoutPrepared } from '../worktrees/work';
+import { statusOf, withoutPrepared } from '../worktrees';
 import { checkoutOf, refuseIfInTheWay, type Move } from './advance';
 import { Setback } from './setback';
 

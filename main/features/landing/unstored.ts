@@ -6,7 +6,7 @@ import { copyOver, infoOf, namesIn } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { changesBetween, checkedOutStart } from '../../platform/git/history';
 import { listOf, onDisk } from '../../platform/git/paths';
-import { KEPT_MS } from '../worktrees/removal';
+import { KEPT_MS } from '../worktrees';
 import { checkoutOf, type Move } from './advance';
 
 const LOSSLESS = /^(unspecified|unset|lfs|git-crypt.*)$/;

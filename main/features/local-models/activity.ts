@@ -3,7 +3,7 @@ import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
 import { Coalescer } from '../../core/timing';
 import type { Environment } from '../../platform/config/home';
-import type { Terminals } from '../terminals/terminals';
+import type { Terminals } from '../terminals';
 import type { LocalActivity, LocalJob } from './contract';
 import type { Proof } from './proof';
 import type { Pull } from './pull';
@@ -19,8 +19,6 @@ const PUBLISH_MS = 50;
 const KEPT_START_CHARACTERS = 50_000;
 const KEPT_END_CHARACTERS = 500_000;
 
-const activities = new WeakMap<Terminals, Activity>();
-
 /** The download, the proof and the terminal of an engine's wizard: at most one of each. */
 export class Activity {
   #state: LocalActivity = { type: 'snapshot', pull: null, proof: null, terminal: null };
@@ -30,13 +28,7 @@ export class Activity {
   #proof: Running<Proof> | undefined;
   #server: { terminalId: string; start: string; end: string; exited: Promise<void> } | undefined;
 
-  private constructor(private readonly terminals: Terminals) {}
-
-  static of({ terminals }: { terminals: Terminals }): Activity {
-    const activity = activities.get(terminals) ?? new Activity(terminals);
-    activities.set(terminals, activity);
-    return activity;
-  }
+  constructor(private readonly terminals: Terminals) {}
 
   /** Of the server that was started here, while it runs. */
   get serverOutput(): string {

@@ -1,4 +1,4 @@
-import type { EngineContext } from '../../engine/workspace/workspace';
+import type { EngineContext } from '../../engine/workspace/context';
 import { explainFailure } from '../../providers/failures';
 import { preload, replySpeeds } from '../../providers/ollama-api';
 import { failure, loadedFindings, named } from './findings';

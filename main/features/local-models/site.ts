@@ -1,9 +1,9 @@
 import { CoppiceError } from '../../core/errors';
-import type { Services } from '../../engine/api/feature';
+import type { EngineApi } from '../../engine/api/feature';
 import { loadConfiguration, type Configuration } from '../../platform/config/configuration';
 import { addressFor } from '../../providers/detection';
 import type { Models } from '../../providers/models';
-import { Activity } from './activity';
+import type { Activity } from './activity';
 import { findInstallation } from './installation';
 import { thisMachine } from './machine';
 import { parseServerLog, readServerLog } from './server-log';
@@ -12,8 +12,12 @@ import type { Site } from './survey';
 const BUILT_IN = 'ollama';
 
 /** The server of the model in use if that is an Ollama, else the built-in provider's. */
-export async function siteOf(services: Services, sessionId: string | undefined): Promise<Site> {
-  const { home, environment, models, sessions } = services;
+export async function findSite(
+  engine: EngineApi,
+  activity: Activity,
+  sessionId?: string,
+): Promise<Site> {
+  const { home, environment, models, sessions } = engine;
   const session = sessionId === undefined ? undefined : await sessions.get(sessionId);
   const configuration = await (session?.workspace.reloadConfiguration() ??
     loadConfiguration(home, environment));
@@ -34,7 +38,7 @@ export async function siteOf(services: Services, sessionId: string | undefined):
     machine,
     installation,
     readLog: async () =>
-      parseServerLog(Activity.of(services).serverOutput, 'its terminal', address) ??
+      parseServerLog(activity.serverOutput, 'its terminal', address) ??
       readServerLog(machine, installation, address),
   };
 }

@@ -4,16 +4,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ignoreMissing } from '../../core/errors';
 import type { RunEnd } from '../../core/loop';
-import type { AgentSession } from '../../engine/session/agent-session';
-import { Sessions } from '../../engine/session/sessions';
-import { Projects } from '../../engine/workspace/projects';
-import type { EngineContext } from '../../engine/workspace/workspace';
-import { Home } from '../../platform/config/home';
+import type { FeatureHost } from '../../engine/feature-host';
+import type { Session } from '../../engine/session/session';
+import type { EngineContext } from '../../engine/workspace/context';
+import type { Environment } from '../../platform/config/home';
 import type { Settings } from '../../platform/config/schema';
 import { PROOF_BEFORE, PROOF_FILE, PROOF_TASK, type ProofCall } from './proof';
 import type { Site } from './survey';
 
 export interface Trial {
+  /** A whole engine in the home that these variables name. */
+  openEngine: (environment: Environment) => Pick<FeatureHost, 'api' | 'close'>;
   site: Site;
   model: string;
   window: number;
@@ -34,9 +35,8 @@ export async function runTrial(engine: EngineContext, trial: Trial) {
     COPPICE_HOME: join(root, 'home'),
     COPPICE_KEYCHAIN: 'off',
   };
-  const home = new Home(environment);
-  const projects = new Projects(home, environment);
-  const sessions = new Sessions({ ...engine, home, environment }, projects);
+  const apart = trial.openEngine(environment);
+  const { home, projects, sessions } = apart.api;
   const folder = join(root, 'project');
   try {
     await Promise.all([home.create(), mkdir(folder)]);
@@ -46,7 +46,7 @@ export async function runTrial(engine: EngineContext, trial: Trial) {
     const end = await drive(session, trial);
     return { end, text: await readFile(join(folder, PROOF_FILE), 'utf8').catch(ignoreMissing) };
   } finally {
-    await sessions.close();
+    await apart.close();
     await rm(root, { recursive: true, force: true, maxRetries: 3 });
   }
 }
@@ -67,10 +67,10 @@ function settingsFor({ site: { endpoint, settings }, model, window }: Trial): Se
   };
 }
 
-async function drive(session: AgentSession, trial: Trial): Promise<RunEnd> {
+async function drive(session: Session, trial: Trial): Promise<RunEnd> {
   const calls = new Map<string, ProofCall>();
   const ended = new Promise<RunEnd>((resolve) => {
-    session.subscribe((event) => {
+    session.events.on((event) => {
       if (event.type === 'run_end') resolve(event.end);
       // Nobody is there to be asked.
       for (const { id } of (event.type === 'state' && event.changes.approvals) || []) {

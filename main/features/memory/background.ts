@@ -1,5 +1,5 @@
 import { untilAborted } from '../../core/timing';
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { Session } from '../../engine/session/session';
 import type { Ask } from './answers';
 
 const LONGEST_REQUEST_MS = 120_000;
@@ -10,7 +10,7 @@ export class Background {
   #work: Promise<unknown> = Promise.resolve();
   #stopper = new AbortController();
 
-  constructor(private readonly session: AgentSession) {}
+  constructor(private readonly session: Session) {}
 
   /** A failure is dropped: the notes are only left as they were. */
   add(job: (ask: Ask, stopped: AbortSignal) => Promise<unknown>): void {

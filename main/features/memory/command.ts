@@ -1,14 +1,14 @@
 import type { Command, CommandResult } from '../../core/commands';
 import { CoppiceError } from '../../core/errors';
-import { sessionBehind } from '../../engine/session/handles';
+import { saying } from '../../engine/api/slash-commands';
+import type { Sessions } from '../../engine/session/session';
 import { LONGEST_NOTE } from './contract';
 import { strings } from './messages';
 import type { Memory, Note } from './notebook';
 
-const saying = (text: string): CommandResult => ({ view: { type: 'text', text } });
 const labelOf = ({ scope, name }: Note) => `${scope}/${name}`;
 
-export function memoryCommand(memory: Memory): Command {
+export function memoryCommand(memory: Memory, sessions: Sessions): Command {
   return {
     name: 'memory',
     description: strings.memory,
@@ -28,7 +28,7 @@ export function memoryCommand(memory: Memory): Command {
     },
     async run(argument, { session }) {
       const [, verb, rest = ''] = /^(\S*)\s*([^]*)$/.exec(argument) ?? [];
-      const hasWindow = !sessionBehind(session).options.unattended;
+      const hasWindow = !sessions.of(session).options.unattended;
       if (!verb && hasWindow) return { action: { type: 'open', screen: 'memory' } };
       if (!verb || (verb === 'list' && !rest)) return list(memory);
       if (verb === 'add' && rest) return add(memory, rest);

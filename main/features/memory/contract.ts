@@ -4,18 +4,6 @@ import type { Note } from './notebook';
 
 export type { Note };
 
-export interface Goal {
-  text: string;
-  status: 'active' | 'paused' | 'done';
-}
-
-export interface ChecklistProgress {
-  done: number;
-  total: number;
-  /** The step that is in progress. */
-  current: string | null;
-}
-
 export interface MemoryListing {
   /** Newest first. */
   notes: Note[];
@@ -53,5 +41,3 @@ export const memoryCommands = {
     value: z.boolean(),
   })),
 };
-
-export const memoryTopics = {};

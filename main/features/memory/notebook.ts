@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { CoppiceError, ignoreMissing, messageOf } from '../../core/errors';
 import type { Home } from '../../platform/config/home';
 import { writeAtomically } from '../../platform/files/atomic-write';
-import { inTurn } from '../../platform/files/in-turn';
+import { withLock } from '../../platform/files/lock';
 import { readTextStart } from '../../platform/files/text-start';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { digestOf, fileNameFor, formatNote, parseNote, type NoteContent } from './note-file';
@@ -126,7 +126,7 @@ export class Notebook {
 
   async #inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    return inTurn(join(this.folder, '.notes'), change);
+    return withLock(join(this.folder, '.notes'), change);
   }
 }
 

@@ -1,5 +1,5 @@
 // Finds where a message asks to have something remembered.
-import { linesOf } from '../instructions/markdown';
+import { linesOf } from '../instructions';
 import { endsOrder, isBare, namesAllProjects, orderStart } from './phrases';
 
 export interface Order {

@@ -1,9 +1,9 @@
 // What one session does for memory.
-import { wordsIn } from '../../agents/coppice/context/recap';
 import { messageOf } from '../../core/errors';
 import { noteMessage, textOf } from '../../core/messages';
 import type { Entry } from '../../engine/log/entries';
-import type { AgentSession } from '../../engine/session/agent-session';
+import { wordsIn } from '../../engine/log/message-parts';
+import type { Session } from '../../engine/session/session';
 import { Background } from './background';
 import { startOf } from './index-text';
 import { strings } from './messages';
@@ -26,7 +26,7 @@ export class SessionMemory {
   #rewordings: Parameters<Background['add']>[0][] = [];
 
   constructor(
-    private readonly session: AgentSession,
+    private readonly session: Session,
     private readonly memory: Memory,
   ) {
     this.#background = new Background(session);

@@ -1,6 +1,6 @@
 // Decides when a session's words are due for tidying. The count is in its log, so it runs on
 // through a chain of headless runs.
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { Session } from '../../engine/session/session';
 import type { Ask } from './answers';
 import type { Background } from './background';
 import type { Memory } from './notebook';
@@ -23,7 +23,7 @@ export class Tidier {
   #isBusy = false;
 
   constructor(
-    private readonly session: AgentSession,
+    private readonly session: Session,
     private readonly memory: Memory,
     private readonly background: Background,
   ) {}

@@ -1,6 +1,6 @@
 // What the user has typed, as against what came from tools, Coppice or a guest.
-import { wordsIn } from '../../agents/coppice/context/recap';
 import type { Entry } from '../../engine/log/entries';
+import { wordsIn } from '../../engine/log/message-parts';
 
 export function isTyped(entry: Entry): boolean {
   return entry.type === 'message' && entry.author === 'owner';

@@ -52,7 +52,9 @@ export const providerCommands = {
   /** Asks the model for one word, and tells how long that took. */
   'model/test': define<{ milliseconds: number }>()('owner', { ...scope, model: modelName }),
   'model/favourite': define()('owner', () => ({ model: modelName, favourite: z.boolean() })),
+};
 
+export const endpointCommands = {
   /** Without `api`, saves it only if the server tells which it speaks. */
   'endpoint/add': define<ProviderStatus>()('owner', () => ({
     name: provider,
@@ -65,7 +67,9 @@ export const providerCommands = {
   'endpoint/remove': define()('owner', { name: provider }),
   /** Those that the settings add, as they answer now. */
   'endpoint/list': define<ProviderStatus[]>()('owner', scope),
+};
 
+export const loginCommands = {
   /** Unless it `isListening`, the address that the browser ends on must be pasted. */
   'login/start': define<{ url: string; isListening: boolean }>()('owner', {}),
   /** Answers when the sign-in that was started is over. */

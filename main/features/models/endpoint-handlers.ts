@@ -1,7 +1,8 @@
 import { CoppiceError, messageOf } from '../../core/errors';
 import { ModelError } from '../../core/models';
-import type { CommandHandlers, Request } from '../../engine/api/feature';
-import { configurationFor, refreshWatchedSessions } from '../../engine/workspace/configuration';
+import { configurationFor, refreshWatchedSessions } from '../../engine/api/configuration';
+import type { EngineApi } from '../../engine/api/feature';
+import { commandRoutes } from '../../engine/api/routes';
 import type { Configuration } from '../../platform/config/configuration';
 import { checkKey, removeKey, saveKey } from '../../platform/config/keys';
 import { saveSetting } from '../../platform/config/settings-file';
@@ -10,72 +11,71 @@ import type { Endpoint } from '../../providers/adapter';
 import { addressFor, baseUrlFrom } from '../../providers/detection';
 import { nearNames } from '../../providers/names';
 import { PRESETS } from '../../providers/services';
-import type { providerCommands } from './contract';
-
-type Commands = Pick<typeof providerCommands, `endpoint/${'add' | 'remove' | 'list'}`>;
+import { endpointCommands } from './contract';
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u;
 /** Marks the variables that Coppice has made up, which go when their endpoint does. */
 const OWN_KEY_SUFFIX = '_ENDPOINT_KEY';
 
-export const endpointHandlers: CommandHandlers<Commands> = {
-  async 'endpoint/add'({ name, address, api, service, keyName, key: typed }, request) {
-    const { home, environment, models } = request;
-    const configuration = await configurationFor({}, request);
-    checkName(name, models.endpoints(configuration));
-    const key = typed?.trim();
-    if (key) checkKey(key);
-    const apiKeyEnv = keyName ?? (key ? unusedKeyName(name, configuration) : undefined);
-    let { variables } = configuration;
-    if (key && apiKeyEnv) {
-      knownKeys.learn(apiKeyEnv, key);
-      variables = variables.with(apiKeyEnv, key);
-    }
-    const baseUrl = baseUrlFrom(address);
-    const provider = { ...(api ? addressFor(api, baseUrl) : { baseUrl }), apiKeyEnv, service };
-    const settings = { ...configuration.settings, providers: { [name]: provider } };
-    const given = models.endpoint(name, { ...configuration, settings, variables });
-    if (given.key && apiKeyEnv) knownKeys.learn(apiKeyEnv, given.key);
+export function endpointRoutes(engine: EngineApi) {
+  const { home, environment, models } = engine;
 
-    const endpoint = await models.detect(given).catch((error: unknown) => {
-      throw new CoppiceError('failed', `${name} was not added. ${whyNot(error, given)}`);
-    });
-    if (key && apiKeyEnv) await saveKey(home, environment, apiKeyEnv, key);
-    const saved = { api: endpoint.api, baseUrl: endpoint.baseUrl, apiKeyEnv, service };
-    await saveSetting(home.settingsFile, ['providers', name], saved);
-    refreshWatchedSessions(request);
-    return models.status(models.endpoint(name, await configurationFor({}, request)));
-  },
+  return commandRoutes(endpointCommands, {
+    async 'endpoint/add'({ name, address, api, service, keyName, key: typed }) {
+      const configuration = await configurationFor({}, engine);
+      checkName(name, models.endpoints(configuration));
+      const key = typed?.trim();
+      if (key) checkKey(key);
+      const apiKeyEnv = keyName ?? (key ? unusedKeyName(name, configuration) : undefined);
+      let { variables } = configuration;
+      if (key && apiKeyEnv) {
+        knownKeys.learn(apiKeyEnv, key);
+        variables = variables.with(apiKeyEnv, key);
+      }
+      const baseUrl = baseUrlFrom(address);
+      const provider = { ...(api ? addressFor(api, baseUrl) : { baseUrl }), apiKeyEnv, service };
+      const settings = { ...configuration.settings, providers: { [name]: provider } };
+      const given = models.endpoint(name, { ...configuration, settings, variables });
+      if (given.key && apiKeyEnv) knownKeys.learn(apiKeyEnv, given.key);
 
-  async 'endpoint/remove'({ name }, request) {
-    const { home, environment } = request;
-    const { settings } = await configurationFor({}, request);
-    const providers = new Map(Object.entries(settings.providers ?? {}));
-    const removed = providers.get(name);
-    if (!removed) {
-      const [near] = nearNames(name, [...providers.keys()]);
-      const hint = near ? ` Did you mean ${near}?` : '';
-      throw new CoppiceError('usage', `${home.settingsFile} has no endpoint "${name}".${hint}`);
-    }
-    providers.delete(name);
-    await saveSetting(home.settingsFile, ['providers', name], undefined);
-    await forgetModelsOf(name, request);
-    const { apiKeyEnv = '' } = removed;
-    const isShared = [...providers.values()].some((other) => other.apiKeyEnv === apiKeyEnv);
-    if (apiKeyEnv.endsWith(OWN_KEY_SUFFIX) && !isShared) {
-      await removeKey(home, environment, apiKeyEnv);
-    }
-    refreshWatchedSessions(request);
-  },
+      const endpoint = await models.detect(given).catch((error: unknown) => {
+        throw new CoppiceError('failed', `${name} was not added. ${whyNot(error, given)}`);
+      });
+      if (key && apiKeyEnv) await saveKey(home, environment, apiKeyEnv, key);
+      const saved = { api: endpoint.api, baseUrl: endpoint.baseUrl, apiKeyEnv, service };
+      await saveSetting(home.settingsFile, ['providers', name], saved);
+      refreshWatchedSessions(engine);
+      return models.status(models.endpoint(name, await configurationFor({}, engine)));
+    },
 
-  async 'endpoint/list'(scope, request) {
-    const { models } = request;
-    const endpoints = models.endpoints(await configurationFor(scope, request));
-    return Promise.all(
-      endpoints.filter(({ kind }) => kind === 'own').map((endpoint) => models.status(endpoint)),
-    );
-  },
-};
+    async 'endpoint/remove'({ name }) {
+      const { settings } = await configurationFor({}, engine);
+      const providers = new Map(Object.entries(settings.providers ?? {}));
+      const removed = providers.get(name);
+      if (!removed) {
+        const [near] = nearNames(name, [...providers.keys()]);
+        const hint = near ? ` Did you mean ${near}?` : '';
+        throw new CoppiceError('usage', `${home.settingsFile} has no endpoint "${name}".${hint}`);
+      }
+      providers.delete(name);
+      await saveSetting(home.settingsFile, ['providers', name], undefined);
+      await forgetModelsOf(name, engine);
+      const { apiKeyEnv = '' } = removed;
+      const isShared = [...providers.values()].some((other) => other.apiKeyEnv === apiKeyEnv);
+      if (apiKeyEnv.endsWith(OWN_KEY_SUFFIX) && !isShared) {
+        await removeKey(home, environment, apiKeyEnv);
+      }
+      refreshWatchedSessions(engine);
+    },
+
+    async 'endpoint/list'(scope) {
+      const endpoints = models.endpoints(await configurationFor(scope, engine));
+      return Promise.all(
+        endpoints.filter(({ kind }) => kind === 'own').map((endpoint) => models.status(endpoint)),
+      );
+    },
+  });
+}
 
 function checkName(name: string, endpoints: Endpoint[]): void {
   if (!NAME.test(name)) {
@@ -108,11 +108,11 @@ function whyNot(error: unknown, { key, keyName, variables }: Endpoint): string {
 }
 
 /** A default model that is gone would stop every run. */
-async function forgetModelsOf(name: string, request: Request): Promise<void> {
-  const configuration = await configurationFor({}, request);
-  if (request.models.endpoints(configuration).some((endpoint) => endpoint.name === name)) return;
+async function forgetModelsOf(name: string, engine: EngineApi): Promise<void> {
+  const configuration = await configurationFor({}, engine);
+  if (engine.models.endpoints(configuration).some((endpoint) => endpoint.name === name)) return;
   const { model, models = [] } = configuration.settings;
-  const { settingsFile } = request.home;
+  const { settingsFile } = engine.home;
   const kept = models.filter((each) => !each.startsWith(`${name}/`));
   if (model?.startsWith(`${name}/`)) await saveSetting(settingsFile, ['model'], undefined);
   if (kept.length < models.length) await saveSetting(settingsFile, ['models'], kept);

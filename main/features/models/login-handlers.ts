@@ -1,49 +1,51 @@
-import type { CommandHandlers } from '../../engine/api/feature';
-import { configurationFor, refreshWatchedSessions } from '../../engine/workspace/configuration';
+import { configurationFor, refreshWatchedSessions } from '../../engine/api/configuration';
+import type { EngineApi } from '../../engine/api/feature';
+import { commandRoutes } from '../../engine/api/routes';
 import { explainFailure } from '../../providers/failures';
 import { accountOf } from '../../providers/login/oauth';
 import { PLAN_PROVIDER, readQuota } from '../../providers/plan';
-import type { providerCommands } from './contract';
-
-type Name = `login/${'start' | 'wait' | 'paste' | 'cancel' | 'status' | 'logout'}`;
+import { loginCommands } from './contract';
 
 const QUOTA_TIMEOUT_MS = 10_000;
 
-export const loginHandlers: CommandHandlers<Pick<typeof providerCommands, Name>> = {
-  async 'login/start'(_params, request) {
-    const attempt = await request.models.login.begin(await configurationFor({}, request));
-    // Whoever waits for it is told of a failure.
-    attempt.ended.then(
-      () => refreshWatchedSessions(request),
-      () => undefined,
-    );
-    return { url: attempt.url, isListening: attempt.isListening };
-  },
+export function loginRoutes(engine: EngineApi) {
+  const { models } = engine;
 
-  'login/wait': async (_params, { models }) => (await models.login.attempt()).ended,
+  return commandRoutes(loginCommands, {
+    async 'login/start'() {
+      const attempt = await models.login.begin(await configurationFor({}, engine));
+      // Whoever waits for it is told of a failure.
+      attempt.ended.then(
+        () => refreshWatchedSessions(engine),
+        () => undefined,
+      );
+      return { url: attempt.url, isListening: attempt.isListening };
+    },
 
-  'login/paste': async ({ address }, { models }) =>
-    (await models.login.attempt()).complete(address),
+    'login/wait': async () => (await models.login.attempt()).ended,
 
-  'login/cancel': (_params, { models }) => models.login.cancel(),
+    'login/paste': async ({ address }) => (await models.login.attempt()).complete(address),
 
-  async 'login/status'(_params, request) {
-    const endpoint = request.models.endpoint(PLAN_PROVIDER, await configurationFor({}, request));
-    const token = endpoint.kind === 'plan' ? endpoint.key : undefined;
-    const { email = null, plan = null } = accountOf(token ?? '');
-    const status = { signedIn: Boolean(token), email, plan, quota: [], problem: null };
-    if (!token) return status;
-    const signal = AbortSignal.timeout(QUOTA_TIMEOUT_MS);
-    try {
-      return { ...status, quota: await readQuota(endpoint, signal) };
-    } catch (error) {
-      const { message } = explainFailure(error, endpoint);
-      return { ...status, problem: signal.aborted ? 'ChatGPT did not answer.' : message };
-    }
-  },
+    'login/cancel': () => models.login.cancel(),
 
-  async 'login/logout'(_params, request) {
-    await request.models.login.logOut(await configurationFor({}, request));
-    refreshWatchedSessions(request);
-  },
-};
+    async 'login/status'() {
+      const endpoint = models.endpoint(PLAN_PROVIDER, await configurationFor({}, engine));
+      const token = endpoint.kind === 'plan' ? endpoint.key : undefined;
+      const { email = null, plan = null } = accountOf(token ?? '');
+      const status = { signedIn: Boolean(token), email, plan, quota: [], problem: null };
+      if (!token) return status;
+      const signal = AbortSignal.timeout(QUOTA_TIMEOUT_MS);
+      try {
+        return { ...status, quota: await readQuota(endpoint, signal) };
+      } catch (error) {
+        const { message } = explainFailure(error, endpoint);
+        return { ...status, problem: signal.aborted ? 'ChatGPT did not answer.' : message };
+      }
+    },
+
+    async 'login/logout'() {
+      await models.login.logOut(await configurationFor({}, engine));
+      refreshWatchedSessions(engine);
+    },
+  });
+}

@@ -1,19 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import type { CommandParams, Landing } from '../../contract';
 import { Emitter } from '../../core/emitter';
 import { CoppiceError, messageOf } from '../../core/errors';
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { ParamsOf } from '../../engine/api/define';
+import type { Session } from '../../engine/session/session';
 import { nameFrom } from '../../engine/workspace/worktree-names';
 import { workingFolder, type Worktree } from '../../engine/workspace/worktree-records';
 import { knownKeys } from '../../platform/secrets/known-keys';
-import { Checks } from '../checks/checks';
-import { LandingHistory, lastMove } from '../landing/history';
-import { costOf } from '../usage/cost';
+import type { Checks } from '../checks';
+import { lastMove, type Landing, type LandingQueue } from '../landing';
+import { costOf } from '../usage';
+import { forkPoint, measure, type Repository } from '../worktrees';
 import type { Progress } from '../worktrees/contract';
-import { forkPoint, measure } from '../worktrees/progress';
-import type { Repository } from '../worktrees/repositories';
-import type { Attempt, Race } from './contract';
+import type { Attempt, Race, raceCommands } from './contract';
 import { flagsFor, ranked } from './ranking';
 import { RaceRecords, type RaceRecord } from './records';
 
@@ -28,13 +27,20 @@ export class Races {
   readonly #problems = new Map<string, string>();
   readonly #flags = new Map<string, { commit: string; flags: Attempt['flags'] }>();
 
-  constructor(private readonly repository: Repository) {
+  constructor(
+    private readonly repository: Repository,
+    private readonly checks: Checks,
+    private readonly queue: LandingQueue,
+  ) {
     this.records = new RaceRecords(
       join(repository.engine.home.projectFolder(repository.worktrees.projectId), 'races'),
     );
   }
 
-  async start(params: CommandParams<'race/start'>, subfolder: string): Promise<RaceRecord> {
+  async start(
+    params: ParamsOf<(typeof raceCommands)['race/start']>,
+    subfolder: string,
+  ): Promise<RaceRecord> {
     const { prompt, models, mode, thinking, base, maxRequests } = params;
     const { worktrees, engine } = this.repository;
     // A mistyped model should cost no worktree.
@@ -49,11 +55,11 @@ export class Races {
       createdAt: Date.now(),
       attempts: [],
     };
-    const sessions: AgentSession[] = [];
+    const sessions: Session[] = [];
     for (const [index, model] of models.entries()) {
       const name = `${nameFrom(race.prompt)}-${String.fromCharCode(97 + index)}`;
       const worktree = await worktrees.create({ name, orSimilar: true, subfolder, base, race: id });
-      const session = await worktrees.neighbours.sessions.create({
+      const session = await engine.sessions.create({
         id: worktrees.projectId,
         name,
         folder: workingFolder(worktree),
@@ -94,15 +100,13 @@ export class Races {
 
   /** The others are archived only once the winner has landed. */
   async decide(id: string, winner: string | undefined): Promise<void> {
-    const { worktrees, engine } = this.repository;
+    const { worktrees } = this.repository;
     const { attempts } = await this.viewOf(await this.records.get(id));
     if (winner !== undefined) {
       if (!attempts.some(({ name }) => name === winner))
         throw new CoppiceError('usage', `${winner} is not in that race.`);
-      const [landing] = await engine
-        .connect()
-        .call('landing/land', { folder: worktrees.store.git.cwd, names: [winner] });
-      const history = landing ? await this.repository.part(LandingHistory).historyOf(landing) : [];
+      const [landing] = await this.queue.land([winner], {});
+      const history = landing ? await this.queue.landings.historyOf(landing) : [];
       // It may have been landed from its own title bar, or go to a protected base.
       const hadLanded = landing?.state === 'empty' && lastMove(history)?.state === 'landed';
       if (!hadLanded && landing?.state !== 'landed' && landing?.state !== 'pushed')
@@ -114,25 +118,25 @@ export class Races {
     for (const { name } of attempts.filter((attempt) => attempt.name !== winner)) {
       for (const session of worktrees.sessionsIn(await worktrees.store.get(name)))
         await session.stop();
-      await this.repository.part(Checks).cancel(name);
+      await this.checks.cancel(name);
       await worktrees.archive(name);
     }
     await this.records.delete(id);
     this.changed.emit();
   }
 
-  async #attempt(name: string, session: AgentSession | undefined, prompt: string): Promise<void> {
+  async #attempt(name: string, session: Session | undefined, prompt: string): Promise<void> {
     if (!session) return;
     await this.repository.worktrees.ready(name);
     let stop = () => {};
     const ended = new Promise<boolean>((resolve) => {
-      stop = session.feed.events.on(
+      stop = session.events.on(
         (event) => event.type === 'run_end' && resolve(event.end.cause !== 'aborted'),
       );
     });
     try {
       await session.send({ text: prompt, images: [] }, 'owner');
-      if (await ended) await this.repository.part(Checks).run(name, { reuse: true });
+      if (await ended) await this.checks.run(name, { reuse: true });
     } finally {
       stop();
     }
@@ -143,10 +147,10 @@ export class Races {
     { name, model, sessionId }: Entrant,
     raceId: string,
   ): Promise<Attempt | undefined> {
-    const { worktrees, progress: watch } = this.repository;
+    const { worktrees, progress: watch, engine } = this.repository;
     const worktree = await worktrees.store.records.find(name);
     if (worktree?.race !== raceId || worktree.state === 'archived') return undefined;
-    const session = await worktrees.neighbours.sessions.get(sessionId).catch(() => undefined);
+    const session = await engine.sessions.get(sessionId).catch(() => undefined);
     const watched = watch.isWatching
       ? watch.latest.find((each) => each.worktree.name === name)?.progress
       : undefined;
@@ -156,7 +160,7 @@ export class Races {
       : (watched ?? (await measure(worktrees.store.git, worktree).catch(() => undefined)));
     const { check: command } =
       (await worktrees.mainWorkspace(worktree.subfolder)).configuration.settings.worktree ?? {};
-    const check = await this.repository.part(Checks).viewOf({ worktree, progress }, command);
+    const check = await this.checks.viewOf({ worktree, progress }, command);
 
     const problem =
       this.#problems.get(name) ??

@@ -5,7 +5,7 @@ import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
 import type { Home } from '../../platform/config/home';
 import { writeAtomically } from '../../platform/files/atomic-write';
-import { inTurn } from '../../platform/files/in-turn';
+import { withLock } from '../../platform/files/lock';
 
 const savedHost = z.looseObject({
   address: z.string(),
@@ -53,7 +53,7 @@ export class MachineList {
       const text = JSON.stringify({ ...before, hosts: edit(before.hosts) }, null, 2);
       await writeAtomically(this.#file, `${text}\n`, 0o600);
     };
-    const changed = this.#changing.then(() => inTurn(this.#file, write));
+    const changed = this.#changing.then(() => withLock(this.#file, write));
     this.#changing = changed.catch(() => undefined);
     return changed;
   }

@@ -38,7 +38,7 @@ export class RemoteMachine {
   constructor(
     { address, command }: Target,
     isRemembered: boolean,
-    private readonly engine: MachineContext,
+    private readonly context: MachineContext,
   ) {
     this.relay = new Relay(address);
     const blank = { version: null, problem: null, detail: null, question: null };
@@ -96,7 +96,7 @@ export class RemoteMachine {
 
   /** Returns how many milliseconds the link lasted. */
   async #connectOnce(signal: AbortSignal): Promise<number> {
-    const options = { ...this.engine, ask: this.#ask, signal };
+    const options = { ...this.context, ask: this.#ask, signal };
     const { channel, greeting } = await dial(this.view, options);
     const start = Date.now();
     const end = await this.relay.carry(channel, () => {
@@ -120,7 +120,7 @@ export class RemoteMachine {
 
   #remember(connects: boolean): Promise<unknown> {
     const { address, command } = this.view;
-    return (this.#saving = this.engine.list
+    return (this.#saving = this.context.list
       .save({ address, command, connects })
       .catch((error: unknown) =>
         this.#show({ problem: `This could not be remembered: ${messageOf(error)}` }),
@@ -134,6 +134,6 @@ export class RemoteMachine {
 
   #show(changes: Partial<HostView>): void {
     this.view = { ...this.view, ...changes };
-    this.engine.changed();
+    this.context.changed();
   }
 }

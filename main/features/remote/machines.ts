@@ -12,20 +12,20 @@ const MOST_HOSTS = 50;
 export class RemoteMachines {
   readonly #hosts = new Map<string, RemoteMachine>();
   readonly #changed = new Emitter();
-  readonly #engine: MachineContext;
+  readonly #context: MachineContext;
   #loading: Promise<void> | undefined;
 
   constructor(home: Home, environment: Environment) {
     const changed = () => this.#changed.emit();
-    this.#engine = { home, environment, list: new MachineList(home), changed };
+    this.#context = { home, environment, list: new MachineList(home), changed };
   }
 
   /** A list that cannot be read is tried again next time. */
   load(): Promise<void> {
-    return (this.#loading ??= this.#engine.list.read().then(
+    return (this.#loading ??= this.#context.list.read().then(
       ({ hosts }) => {
         for (const saved of hosts.slice(0, MOST_HOSTS)) {
-          const host = new RemoteMachine(saved, true, this.#engine);
+          const host = new RemoteMachine(saved, true, this.#context);
           this.#hosts.set(host.view.id, host);
           if (saved.connects) host.connect();
         }
@@ -60,7 +60,7 @@ export class RemoteMachines {
         if (!view.isRemembered && view.status === 'failed') this.#hosts.delete(view.id);
       if (this.#hosts.size >= MOST_HOSTS)
         throw new CoppiceError('usage', `There are ${MOST_HOSTS} hosts. Forget one first.`);
-      this.#hosts.set(id, new RemoteMachine({ address, command: '' }, false, this.#engine));
+      this.#hosts.set(id, new RemoteMachine({ address, command: '' }, false, this.#context));
     }
     this.get(id).connect(command);
     return id;
@@ -70,7 +70,7 @@ export class RemoteMachines {
     const host = this.get(id);
     this.#hosts.delete(id);
     await host.close();
-    await this.#engine.list.remove(host.view.address);
+    await this.#context.list.remove(host.view.address);
   }
 
   async close(): Promise<void> {

@@ -1,10 +1,9 @@
 import type { Dispose } from '../../core/emitter';
 import { untilAborted } from '../../core/timing';
-import type { AgentSession } from '../../engine/session/agent-session';
-import type { Workspace } from '../../engine/workspace/workspace';
-import type { Repositories, Repository } from '../worktrees/repositories';
+import type { Session } from '../../engine/session/session';
+import type { Repository } from '../worktrees';
 import type { ConflictSide } from './contract';
-import { Forecast, type Outlook } from './forecast';
+import type { Forecast, Outlook } from './forecast';
 import type { ConflictedFile } from './trial-merge';
 
 const TOLD_KEY = 'coppice.toldConflicts';
@@ -13,40 +12,37 @@ const FIRST_FORECAST_MS = 2000;
 const MOST_FILES_NAMED = 20;
 const MOST_LINES_NAMED = 5;
 
-/** For the start of a run: from then on its agent hears of conflicts, with or without a window. */
-export async function warnOfConflicts(
-  repositories: Repositories,
-  workspace: Workspace,
-  signal: AbortSignal,
-) {
-  if (workspace.worktreeName === undefined) return;
-  const known = (await repositories.of(workspace)).repository.part(ConflictWarnings).attend();
-  const patience = AbortSignal.any([signal, AbortSignal.timeout(FIRST_FORECAST_MS)]);
-  // A forecast that is slow reaches the agent between two later requests.
-  await untilAborted(known, patience).catch(() => undefined);
-}
-
 /**
  * Tells each working agent of each conflict once. An idle one is told when it next runs, and so
  * never of a conflict that has passed.
  */
-class ConflictWarnings {
+export class ConflictWarnings {
   #stops: Dispose[] = [];
 
-  constructor(private readonly repository: Repository) {}
+  constructor(
+    private readonly repository: Repository,
+    private readonly forecast: Forecast,
+  ) {}
+
+  /** From then on the agents that work hear of conflicts, with or without a window. */
+  async beforeRun(signal: AbortSignal): Promise<void> {
+    const patience = AbortSignal.any([signal, AbortSignal.timeout(FIRST_FORECAST_MS)]);
+    // A forecast that is slow reaches the agent between two later requests.
+    await untilAborted(this.#attend(), patience).catch(() => undefined);
+  }
 
   /** Watches until no agent works. Resolves once the present conflicts have been told. */
-  attend(): Promise<void> {
-    const { worktrees } = this.repository;
+  #attend(): Promise<void> {
+    const { worktrees, engine } = this.repository;
     if (worktrees.signal.aborted || this.#working.length === 0) return Promise.resolve();
     return new Promise((resolve) => {
       const earlier = this.#stops;
       this.#stops = [
-        this.repository.part(Forecast).on((outlook) => {
+        this.forecast.on((outlook) => {
           for (const session of this.#working) warn(session, outlook);
           resolve();
         }),
-        worktrees.neighbours.sessions.changed.on(() => {
+        engine.sessions.changed.on(() => {
           if (this.#working.length === 0) this.close();
         }),
       ];
@@ -58,16 +54,16 @@ class ConflictWarnings {
     for (const stop of this.#stops.splice(0)) stop();
   }
 
-  get #working(): AgentSession[] {
-    const { neighbours, projectId } = this.repository.worktrees;
-    return [...neighbours.sessions.loaded.values()].filter(
+  get #working(): Session[] {
+    const { projectId } = this.repository.worktrees;
+    return [...this.repository.engine.sessions.loaded.values()].filter(
       ({ isRunning, workspace }) =>
         isRunning && workspace.projectId === projectId && workspace.worktreeName !== undefined,
     );
   }
 }
 
-function warn({ handle, workspace }: AgentSession, { clashes }: Outlook): void {
+function warn({ handle, workspace }: Session, { clashes }: Outlook): void {
   const told = new Set(handle.getState(TOLD_KEY) as string[] | undefined);
   const paragraphs: string[] = [];
   for (const { first, second, forkPoint, sides, files } of clashes) {

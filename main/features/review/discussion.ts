@@ -5,12 +5,12 @@ import { CoppiceError, messageOf } from '../../core/errors';
 import { callsOf, textOf } from '../../core/messages';
 import { Coalescer } from '../../core/timing';
 import type { Entry } from '../../engine/log/entries';
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { factsOf, markReviewed, recordFileOf, signOffsOf } from './baselines';
 import { LONGEST_COMMENT, type ReviewState } from './contract';
-import { Locator, type Spot } from './locator';
+import type { Locator, Spot } from './locator';
 import { answersIn, messageFor } from './message';
 import {
   changeRecord,
@@ -25,32 +25,25 @@ const MOST_THREADS = 1000;
 const MOST_COMMENTS_IN_THREAD = 200;
 const MOST_UNWRITTEN = 100;
 
-const discussions = new WeakMap<Workspace, Discussion>();
-const heard = new WeakSet<AgentSession>();
-
 /** The comments on one folder or worktree, which all of its sessions share. */
 export class Discussion {
   readonly #changed = new Emitter();
+  readonly #heard = new WeakSet<Session>();
   /** Threads whose first comment is still being typed. They follow their lines, but are not saved. */
   readonly #unwritten = new Map<string, Thread>();
 
-  private constructor(
+  constructor(
     private readonly workspace: Workspace,
     private readonly locator: Locator,
   ) {}
 
-  static of(session: AgentSession): Discussion {
-    const { workspace, checkpoints, journal } = session;
-    const discussion =
-      discussions.get(workspace) ??
-      new Discussion(workspace, new Locator(workspace.git, checkpoints.store));
-    discussions.set(workspace, discussion);
-    if (!heard.has(session)) {
-      heard.add(session);
-      // An answer that cannot be filed is still in the conversation.
-      journal.appended.on((entry) => void discussion.#hear(session, entry).catch(() => undefined));
-    }
-    return discussion;
+  /** From now on, the answers of the session's agent are filed with their comments. */
+  listenTo(session: Session): this {
+    if (this.#heard.has(session)) return this;
+    this.#heard.add(session);
+    // An answer that cannot be filed is still in the conversation.
+    session.journal.appended.on((entry) => void this.#hear(session, entry).catch(() => undefined));
+    return this;
   }
 
   subscribe(listener: (state: ReviewState) => void): Dispose {
@@ -130,7 +123,7 @@ export class Discussion {
   }
 
   /** If the message cannot be sent, the comments go on waiting. */
-  async send(session: AgentSession, author: string): Promise<'sent' | 'queued'> {
+  async send(session: Session, author: string): Promise<'sent' | 'queued'> {
     const waiting = (record: ReviewRecord) => {
       const threads = record.threads.filter((thread) => unsentOf(thread).length > 0);
       if (threads.length === 0)
@@ -149,7 +142,7 @@ export class Discussion {
     });
   }
 
-  async #hear({ id }: AgentSession, entry: Entry): Promise<void> {
+  async #hear({ id }: Session, entry: Entry): Promise<void> {
     if (entry.type !== 'message' || entry.message.role !== 'assistant') return;
     // What it says between calls is a plan, and not yet an answer.
     if (callsOf(entry.message).length > 0) return;

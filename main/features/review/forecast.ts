@@ -1,8 +1,7 @@
 import { Emitter, type Dispose } from '../../core/emitter';
 import { Coalescer } from '../../core/timing';
 import type { Worktree } from '../../engine/workspace/worktree-records';
-import { isMeasurable, tryToMeasure, type Measured } from '../worktrees/progress';
-import type { Repository } from '../worktrees/repositories';
+import { isMeasurable, tryToMeasure, type Measured, type Repository } from '../worktrees';
 import { trialFolderOf } from './baselines';
 import type { Conflict, ConflictForecast, ConflictSide } from './contract';
 import { Forecaster, type Clash, type Problem, type Work } from './forecaster';

@@ -1,11 +1,12 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
-import { noteOpenedInEditor } from '../../engine/session/checkpointing/others';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { isInside } from '../../platform/files/real-path';
 import { editorFor, startEditor } from '../../platform/processes/editor';
 import { withoutKeys } from '../../platform/secrets/known-keys';
+import { recordFileOf } from './baselines';
+import { changeRecord } from './record';
 
 export async function openInEditor(workspace: Workspace, given = '.', line = 1): Promise<void> {
   const path = resolve(workspace.cwd, given);
@@ -19,4 +20,12 @@ export async function openInEditor(workspace: Workspace, given = '.', line = 1):
   const editor = await editorFor(target, configuration.settings.editor?.command, environment);
   await noteOpenedInEditor(workspace, path);
   await startEditor(editor, environment);
+}
+
+/** An editor does not tell when it is closed, so this holds for as long as the worktree does. */
+async function noteOpenedInEditor(workspace: Workspace, path: string): Promise<void> {
+  if (workspace.worktreeName === undefined) return;
+  await changeRecord(await recordFileOf(workspace), (record) => {
+    record.opened = [...new Set([...(record.opened ?? []), path])];
+  });
 }

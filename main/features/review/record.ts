@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
 import { writeAtomically } from '../../platform/files/atomic-write';
-import { inTurn } from '../../platform/files/in-turn';
+import { withLock } from '../../platform/files/lock';
 
 const comment = z.looseObject({
   id: z.string(),
@@ -71,7 +71,7 @@ export async function changeRecord<Result>(
   change: (record: ReviewRecord) => Result | Promise<Result>,
 ): Promise<Result> {
   await mkdir(dirname(file), { recursive: true });
-  return inTurn(file, async () => {
+  return withLock(file, async () => {
     const record = await readRecord(file);
     const result = await change(record);
     await writeAtomically(file, `${JSON.stringify(record, null, 2)}\n`);

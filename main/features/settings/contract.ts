@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { LANGUAGES } from '../../../language/languages';
 import { define, path } from '../../engine/api/define';
+import type { LanguageChoice } from '../../platform/config/language';
 import type { Settings } from '../../platform/config/schema';
 
 export interface SettingsView {
@@ -15,6 +17,8 @@ export interface SettingsView {
 const layer = { folder: z.optional(path) };
 
 export const settingsCommands = {
+  /** Saves it. `null` leaves it to the system. */
+  'language/choose': define()('owner', () => ({ language: z.nullable(z.enum(LANGUAGES)) })),
   'settings/read': define<SettingsView>()('owner', layer),
   /** Refuses a value that would not be read back. Without a value, removes the setting. */
   'settings/save': define<SettingsView>()('owner', () => ({
@@ -24,4 +28,9 @@ export const settingsCommands = {
   })),
   /** Opens the file in the user's editor, with the schema beside it. */
   'settings/edit': define()('owner', layer),
+};
+
+export const settingsTopics = {
+  /** Each event is the whole of it. */
+  language: define<LanguageChoice>()('owner', {}),
 };

@@ -1,8 +1,7 @@
 import { LANGUAGE_NAMES, parseLanguage, type Language } from '../../../language/languages';
+import type { Command } from '../../core/commands';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
-import type { Plugin } from '../../core/plugin';
-import type { Workspace } from '../../engine/workspace/workspace';
 import type { Environment, Home } from '../../platform/config/home';
 import {
   chosenLanguage,
@@ -43,25 +42,24 @@ export class LanguageSetting {
 
 const SYSTEM = 'system';
 
-export function languagePlugin({ engine }: Workspace): Plugin {
-  return (api) =>
-    api.registerCommand({
-      name: 'language',
-      description: 'Change the language of the window, the menus and the command line',
-      argumentHint: '[language]',
-      complete: () => [
-        ...Object.entries(LANGUAGE_NAMES).map(([value, name]) => ({
-          value,
-          label: `${value} ${name}`,
-        })),
-        { value: SYSTEM, description: 'As the system' },
-      ],
-      async run(written) {
-        if (!written) return { action: { type: 'compose', text: '/language ' } };
-        const language = written.toLowerCase() === SYSTEM ? null : parseLanguage(written);
-        if (language === undefined) throw new CoppiceError('usage', unknownLanguage(written));
-        await engine.services().language.choose(language);
-        return { view: { type: 'text', text: 'The language is saved.' } };
-      },
-    });
+export function languageCommand(setting: LanguageSetting): Command {
+  return {
+    name: 'language',
+    description: 'Change the language of the window, the menus and the command line',
+    argumentHint: '[language]',
+    complete: () => [
+      ...Object.entries(LANGUAGE_NAMES).map(([value, name]) => ({
+        value,
+        label: `${value} ${name}`,
+      })),
+      { value: SYSTEM, description: 'As the system' },
+    ],
+    async run(written) {
+      if (!written) return { action: { type: 'compose', text: '/language ' } };
+      const language = written.toLowerCase() === SYSTEM ? null : parseLanguage(written);
+      if (language === undefined) throw new CoppiceError('usage', unknownLanguage(written));
+      await setting.choose(language);
+      return { view: { type: 'text', text: 'The language is saved.' } };
+    },
+  };
 }

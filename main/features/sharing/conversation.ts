@@ -5,10 +5,9 @@ import type { SessionLog } from '../../engine/log/log';
 import type { Approval } from '../../engine/session/approval-contract';
 import type { SessionEvent, SessionState } from '../../engine/session/contract';
 import { mentionedPaths } from '../../engine/session/mentions';
-import type { Row, ToolRow } from '../../engine/session/transcript';
+import type { Row, SubagentView, ToolRow } from '../../engine/session/transcript';
 import type { SessionSummary } from '../../engine/workspace/contract';
-import { quotedIn } from '../review/message';
-import type { SubagentView } from '../subagents/contract';
+import { quotedIn } from '../review';
 import type { Guest } from './guest';
 import { endWithoutOutput, mayPrint, OUTPUT_WITHHELD, WITHHELD, withoutOutput } from './output';
 import { ReadRules, type DeniedFiles } from './read-rules';
@@ -139,7 +138,7 @@ export async function approvalFor(
 export async function summaryFor(summary: SessionSummary, guest: Guest): Promise<SessionSummary> {
   const { id, activity, approval } = summary;
   if (!activity && !approval) return summary;
-  const session = guest.request.sessions.loaded.get(id);
+  const session = guest.needs.sessions.loaded.get(id);
   if (!session) return { ...summary, activity: null, approval: null };
   const denied = await new ReadRules(session, guest).current();
   return {

@@ -1,39 +1,52 @@
 import type * as Contract from '../../contract';
-import { COMMANDS, TOPICS } from '../../contract';
 import type { Dispose } from '../../core/emitter';
 import { isAtLeast } from '../../engine/api/define';
-import type { Request } from '../../engine/api/feature';
 import { MaskingClient } from '../../engine/api/masking-client';
-import { forbidden, Guest } from './guest';
+import type { Routes } from '../../engine/api/routes';
+import { guestAuthor } from '../../engine/log/authors';
+import { forbidden, Guest, type GuestNeeds } from './guest';
 import { GUEST_COMMANDS } from './guest-commands';
 import { GUEST_TOPICS } from './guest-topics';
+import type { Visitor } from './presence';
 import { liesWithin, type EventFilter, type Within } from './reach';
 
 /** A guest's use of the engine. All that they ask for, and all that they get, passes here. */
-export class GuestClient extends MaskingClient {
+export class GuestClient extends MaskingClient<Contract.Commands, Contract.Topics> {
   readonly #guest: Guest;
-  readonly #expiresAt: number;
+  readonly #allowed: string[];
 
-  constructor(request: Omit<Request, 'allowed'>, invitation: Contract.InvitationView) {
-    const allowed = Object.entries({ ...COMMANDS, ...TOPICS })
+  constructor(
+    routes: Routes,
+    private readonly needs: GuestNeeds,
+    private readonly invitation: Contract.InvitationView,
+  ) {
+    const { role } = invitation;
+    const allowed = Object.entries({ ...routes.commands, ...routes.topics })
       .filter(([name]) => name in GUEST_COMMANDS || name in GUEST_TOPICS)
-      .filter(([, { role }]) => isAtLeast(invitation.role, role))
+      .filter(([, { definition }]) => isAtLeast(role, definition.role))
       .map(([name]) => name);
-    super({ ...request, allowed });
-    this.#guest = new Guest(this.request, invitation.scope);
-    this.#expiresAt = invitation.expiresAt;
+    const visitor: Visitor = { role, name: guestAuthor(invitation.name), invitation, allowed };
+    super(routes, visitor, needs.log);
+    this.#guest = new Guest(needs, invitation);
+    this.#allowed = allowed;
+  }
+
+  protected override isOpen(name: string): boolean {
+    const ending = this.needs.sharing.endingOf(this.invitation.id);
+    if (ending) throw forbidden(`Your invitation is ${ending}.`);
+    return this.#allowed.includes(name);
   }
 
   /** Shows them as present. Returns the way to leave. */
   arrive(): Dispose {
-    return this.request.sharing.presence.enter(this.request.caller);
+    return this.needs.sharing.presence.enter(this.caller);
   }
 
   override async call<Name extends Contract.CommandName>(
     name: Name,
     given: Contract.CommandParams<Name>,
   ): Promise<Contract.CommandOutput<Name>> {
-    const params = this.check(COMMANDS, name, given);
+    const params = this.admit(this.routes.commands, name, given).checked;
     const reach = GUEST_COMMANDS[name];
     await this.#checkScope(reach?.within, params);
     await reach?.check?.(params, this.#guest);
@@ -46,13 +59,13 @@ export class GuestClient extends MaskingClient {
     given: Contract.TopicParams<Name>,
     listener: (event: Contract.TopicEvent<Name>) => void,
   ): Promise<Dispose> {
-    const params = this.check(TOPICS, name, given);
+    const params = this.admit(this.routes.topics, name, given).checked;
     await this.#checkScope(GUEST_TOPICS[name]?.within, params);
     const first = this.#follow(name, params, listener);
     let following = first;
     let { seesOutput } = this.#guest;
     // A new snapshot shows, or takes back, the output that is already on their screen.
-    const unwatch = this.request.sharing.changed.on(() => {
+    const unwatch = this.needs.sharing.changed.on(() => {
       if (this.#guest.seesOutput === seesOutput) return;
       ({ seesOutput } = this.#guest);
       following = following
@@ -84,7 +97,7 @@ export class GuestClient extends MaskingClient {
     const emit = filter ? inOrder(filter, deliver) : deliver;
     const start = (each: typeof listener) => super.subscribe(name, params, each);
     const stop = await (reach?.isCommon
-      ? this.request.sharing.feeds.join(JSON.stringify([name, params]), start, emit)
+      ? this.needs.sharing.feeds.join(JSON.stringify([name, params]), start, emit)
       : start(emit));
     return () => {
       if (isOpen) stop();
@@ -94,8 +107,8 @@ export class GuestClient extends MaskingClient {
 
   /** The timer that ends an invitation stands still while the computer sleeps. */
   #hasExpired(): boolean {
-    if (Date.now() < this.#expiresAt) return false;
-    queueMicrotask(() => this.request.sharing.store.announce());
+    if (Date.now() < this.invitation.expiresAt) return false;
+    queueMicrotask(() => this.needs.sharing.store.announce());
     return true;
   }
 

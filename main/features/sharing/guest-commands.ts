@@ -1,7 +1,6 @@
 import type { CommandName } from '../../contract';
 import { parseCommandLine } from '../../core/commands';
 import { DIFF_SCOPES, type DiffScope } from '../changes/contract';
-import { reviewOf } from '../changes/session-diff';
 import { approvalFor, ConversationFilter, hidesImages, messageFor } from './conversation';
 import { forbidden, type Guest } from './guest';
 import { WITHHELD } from './output';
@@ -22,7 +21,7 @@ export const GUEST_COMMANDS: { [Name in CommandName]?: CommandReach<Name> } = {
     within: 'transcript',
     async check({ sessionId, entryId }, guest) {
       const denied = await (await guest.rulesOf(sessionId)).current();
-      const { session, done } = await guest.request.sessions.toRead(sessionId);
+      const { session, done } = await guest.needs.sessions.toRead(sessionId);
       if (await hidesImages(session.journal.log, entryId, denied).finally(done))
         throw forbidden(WITHHELD);
     },
@@ -68,7 +67,7 @@ export const GUEST_COMMANDS: { [Name in CommandName]?: CommandReach<Name> } = {
     async check({ sessionId, approvalId, decision }, guest) {
       if (decision !== 'allow' && decision !== 'deny')
         throw forbidden(`Only the owner may answer "${decision}".`);
-      const session = await guest.request.sessions.get(sessionId);
+      const session = await guest.needs.sessions.get(sessionId);
       const approval = session.approvals.waiting.find(({ id }) => id === approvalId);
       if (!approval) return;
       if (!guest.seesApproval(approval, session)) throw forbidden('Another agent asks that.');
@@ -93,7 +92,7 @@ async function checkChanged(
 ): Promise<void> {
   const rules = await guest.rulesOf(sessionId);
   for (const scope of scopes) {
-    const review = reviewOf(rules.session, scope);
+    const review = guest.needs.diffs.of(rules.session, scope);
     const file = await review.file(path).catch(() => undefined);
     if (!file) continue;
     if (await (await rules.current()).coversChange(file, () => review.deleted()))

@@ -1,25 +1,37 @@
 import { CoppiceError } from '../../core/errors';
-import type { Request } from '../../engine/api/feature';
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { EngineApi } from '../../engine/api/feature';
+import { parentIdOf } from '../../engine/log/authors';
 import type { Approval } from '../../engine/session/approval-contract';
-import { parentIdOf } from '../subagents/logs';
+import type { Session } from '../../engine/session/session';
+import type { SessionDiffs } from '../changes';
+import type { InvitationView } from './contract';
 import { deniesReading, ReadRules } from './read-rules';
 import type { Scope } from './record';
+import type { Sharing } from './sharing';
 
-/** A guest's request, and what lies within their invitation. */
+export interface GuestNeeds extends Pick<EngineApi, 'sessions' | 'projects' | 'log'> {
+  sharing: Sharing;
+  diffs: SessionDiffs;
+}
+
+/** What lies within a guest's invitation. */
 export class Guest {
   constructor(
-    readonly request: Request,
-    readonly scope: Scope,
+    readonly needs: GuestNeeds,
+    private readonly invitation: InvitationView,
   ) {}
 
+  get scope(): Scope {
+    return this.invitation.scope;
+  }
+
   get seesOutput(): boolean {
-    return this.request.sharing.seesOutput(this.request.caller.invitation?.id);
+    return this.needs.sharing.seesOutput(this.invitation.id);
   }
 
   /** Tells, whenever it is asked, whether they may not see what the project's scripts print. */
   async outputGuard(folder: string): Promise<() => Promise<boolean>> {
-    const { sessions, sharing } = this.request;
+    const { sessions, sharing } = this.needs;
     const main = await sessions.workspace(this.scope.projectId, folder);
     await sharing.savedRules.reread(main);
     return async () => {
@@ -42,7 +54,7 @@ export class Guest {
 
   /** Told without loading the session, which would start another project's plugins. */
   async reaches(sessionId: string): Promise<boolean> {
-    const { sessions } = this.request;
+    const { sessions } = this.needs;
     const loaded = sessions.loaded.get(sessionId)?.workspace.projectId;
     return this.sees(loaded ?? (await sessions.locate(sessionId))?.projectId, sessionId);
   }
@@ -54,19 +66,19 @@ export class Guest {
 
   /** Only as the overview gives it, so that no other path is even looked at. */
   async reachesFolder(folder: string): Promise<boolean> {
-    return folder === (await this.request.projects.listed(this.scope.projectId))?.folder;
+    return folder === (await this.needs.projects.listed(this.scope.projectId))?.folder;
   }
 
   /** Which worktrees they see, by name. */
   async worktrees(): Promise<(name: string) => boolean> {
     const { sessionId } = this.scope;
     if (sessionId === undefined) return () => true;
-    const { worktreeName } = (await this.request.sessions.get(sessionId)).workspace;
+    const { worktreeName } = (await this.needs.sessions.get(sessionId)).workspace;
     return (name) => name === worktreeName;
   }
 
   /** A team's members share their lead's approvals, so each names who asks. */
-  seesApproval({ asker }: Approval, session: AgentSession): boolean {
+  seesApproval({ asker }: Approval, session: Session): boolean {
     if (this.scope.sessionId === undefined) return true;
     const askerId = asker?.sessionId ?? (session.origin?.parent ?? session).id;
     return (parentIdOf(askerId) ?? askerId) === this.scope.sessionId;
@@ -74,7 +86,7 @@ export class Guest {
 
   /** For a session, or a subagent of one, which may work in a folder of its own. */
   async rulesOf(id: string): Promise<ReadRules> {
-    const { sessions, sharing } = this.request;
+    const { sessions, sharing } = this.needs;
     const listed = await sessions.get(await this.#listedIdOf(id));
     await sharing.savedRules.reread(listed.workspace);
     if (listed.id === id) return new ReadRules(listed, this);
@@ -85,7 +97,7 @@ export class Guest {
 
   async #listedIdOf(id: string): Promise<string> {
     const parentId = parentIdOf(id);
-    return parentId && !(await this.request.sessions.locate(id)) ? parentId : id;
+    return parentId && !(await this.needs.sessions.locate(id)) ? parentId : id;
   }
 }
 

@@ -1,74 +1,89 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { CommandParams } from '../../contract';
 import type { Dispose, Emitter } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
 import { Coalescer } from '../../core/timing';
-import type { CommandHandlers, Request, TopicHandlers } from '../../engine/api/feature';
+import type { ParamsOf } from '../../engine/api/define';
+import type { EngineApi } from '../../engine/api/feature';
+import { commandRoutes, topicRoutes, type Routes } from '../../engine/api/routes';
+import type { Sessions } from '../../engine/session/session';
 import { networkAddresses } from '../../platform/network/interfaces';
-import type { Person, sharingCommands, sharingTopics } from './contract';
+import type { Terminals } from '../terminals';
+import { sharingCommands, sharingTopics, type Person } from './contract';
+import type { Visitor } from './presence';
 import { drop, passOn, proposalsFor, propose } from './proposals';
 import type { Scope } from './record';
+import type { Sharing } from './sharing';
 
 const TERMINAL_FRAME_MS = 150;
 
-export const sharingHandlers: CommandHandlers<typeof sharingCommands> = {
-  'sharing/invite': async ({ scope, seesOutput = false, ...order }, request) =>
-    request.sharing.invite({ ...order, seesOutput, scope: await scopeOf(scope, request) }),
-  'sharing/output': ({ invitationId, seesOutput }, { sharing }) =>
-    sharing.shareOutput(invitationId, seesOutput),
-  'sharing/revoke': ({ invitationId }, { sharing }) => sharing.revoke(invitationId),
-  'sharing/hosts': () => networkAddresses(),
-  'sharing/welcome': (_params, { caller: { invitation, name }, allowed = [] }) =>
-    invitation ? { ...invitation, author: name, allowed } : null,
-  'proposal/add': ({ sessionId, text }, request) => propose(sessionId, text, request),
-  'proposal/pass': async ({ proposalId }, request) => ({
-    outcome: await passOn(proposalId, request),
-  }),
-  'proposal/drop': ({ proposalId }, request) => drop(proposalId, request),
-  'terminal/share': ({ terminalId, shared }, { terminals }) => terminals.share(terminalId, shared),
-};
+export function sharingRoutes(engine: EngineApi, sharing: Sharing, terminals: Terminals): Routes {
+  const { sessions } = engine;
 
-export const sharingFeeds: TopicHandlers<typeof sharingTopics> = {
-  async sharing(_params, emit, { sharing }) {
-    await sharing.store.open();
-    return follow(sharing.changed, () => ({ type: 'snapshot' as const, ...sharing.state }), emit);
-  },
+  const commands = commandRoutes(sharingCommands, {
+    'sharing/invite': async ({ scope, seesOutput = false, ...order }) =>
+      sharing.invite({ ...order, seesOutput, scope: await scopeOf(scope, engine) }),
+    'sharing/output': ({ invitationId, seesOutput }) =>
+      sharing.shareOutput(invitationId, seesOutput),
+    'sharing/revoke': ({ invitationId }) => sharing.revoke(invitationId),
+    'sharing/hosts': () => networkAddresses(),
+    'sharing/welcome': (_params, { invitation, name, allowed = [] }: Visitor) =>
+      invitation ? { ...invitation, author: name, allowed } : null,
+    'proposal/add': ({ sessionId, text }, caller) => propose(sessionId, text, sharing, caller),
+    'proposal/pass': async ({ proposalId }) => ({
+      outcome: await passOn(proposalId, sharing, engine.sessions),
+    }),
+    'proposal/drop': ({ proposalId }, caller) => drop(proposalId, sharing, caller),
+    'terminal/share': ({ terminalId, shared }) => terminals.share(terminalId, shared),
+  });
 
-  presence(_params, emit, request) {
-    const { changed } = request.sharing.presence;
-    return follow(changed, () => ({ type: 'snapshot' as const, people: peopleFor(request) }), emit);
-  },
+  const topics = topicRoutes(sharingTopics, {
+    async sharing(_params, emit) {
+      await sharing.store.open();
+      return follow(sharing.changed, () => ({ type: 'snapshot' as const, ...sharing.state }), emit);
+    },
 
-  async proposals(_params, emit, request) {
-    const { store } = request.sharing;
-    await store.open();
-    const read = () => ({ type: 'snapshot', proposals: proposalsFor(request) }) as const;
-    return follow(store.changed, read, emit);
-  },
+    presence(_params, emit, caller) {
+      const { changed } = sharing.presence;
+      return follow(
+        changed,
+        () => ({ type: 'snapshot' as const, people: peopleFor(caller, sharing, sessions) }),
+        emit,
+      );
+    },
 
-  // As whole lines of plain text: a key that colours or a line's end have split can be masked only
-  // there. And no acknowledgement is waited for, so a guest cannot hold the shell back.
-  async 'terminals/shared'({ sessionId }, emit, { sessions, terminals }) {
-    const { cwd } = (await sessions.get(sessionId)).workspace;
-    let stops: Dispose[] = [];
-    const show = () => {
-      const shown = terminals
-        .sharedIn(cwd)
-        .map((each) => ({ id: each.id, title: each.title, text: each.lastLines() }));
-      emit({ type: 'snapshot', terminals: shown });
-    };
-    const shower = new Coalescer(TERMINAL_FRAME_MS, show);
-    const unwatch = terminals.watchTabs(cwd, () => {
-      for (const stop of stops) stop();
-      stops = terminals.sharedIn(cwd).map(({ drawn }) => drawn.on(() => shower.request()));
-      show();
-    });
-    return () => {
-      for (const stop of [unwatch, ...stops]) stop();
-      shower.cancel();
-    };
-  },
-};
+    async proposals(_params, emit, caller) {
+      const { store } = sharing;
+      await store.open();
+      const read = () => ({ type: 'snapshot', proposals: proposalsFor(sharing, caller) }) as const;
+      return follow(store.changed, read, emit);
+    },
+
+    // As whole lines of plain text: a key that colours or a line's end have split can be masked only
+    // there. And no acknowledgement is waited for, so a guest cannot hold the shell back.
+    async 'terminals/shared'({ sessionId }, emit) {
+      const { cwd } = (await sessions.get(sessionId)).workspace;
+      let stops: Dispose[] = [];
+      const show = () => {
+        const shown = terminals
+          .sharedIn(cwd)
+          .map((each) => ({ id: each.id, title: each.title, text: each.lastLines() }));
+        emit({ type: 'snapshot', terminals: shown });
+      };
+      const shower = new Coalescer(TERMINAL_FRAME_MS, show);
+      const unwatch = terminals.watchTabs(cwd, () => {
+        for (const stop of stops) stop();
+        stops = terminals.sharedIn(cwd).map(({ drawn }) => drawn.on(() => shower.request()));
+        show();
+      });
+      return () => {
+        for (const stop of [unwatch, ...stops]) stop();
+        shower.cancel();
+      };
+    },
+  });
+
+  return { commands, topics };
+}
 
 /** Emits what `read` gives now, and again whenever that differs. */
 function follow<Event>(changed: Emitter, read: () => Event, emit: (event: Event) => void) {
@@ -81,8 +96,8 @@ function follow<Event>(changed: Emitter, read: () => Event, emit: (event: Event)
 }
 
 async function scopeOf(
-  named: CommandParams<'sharing/invite'>['scope'],
-  { sessions, projects }: Request,
+  named: ParamsOf<(typeof sharingCommands)['sharing/invite']>['scope'],
+  { sessions, projects }: EngineApi,
 ): Promise<Scope> {
   const session = 'sessionId' in named ? await sessions.get(named.sessionId) : undefined;
   const projectId = 'projectId' in named ? named.projectId : (session?.workspace.projectId ?? '');
@@ -92,7 +107,7 @@ async function scopeOf(
 }
 
 /** A guest learns only of what they could open themselves, and of who else could. */
-function peopleFor({ sharing, sessions, caller }: Request): Person[] {
+function peopleFor(caller: Visitor, sharing: Sharing, sessions: Sessions): Person[] {
   const own = caller.invitation?.scope;
   const isShown = (id: string) =>
     !own ||

@@ -1,21 +1,22 @@
 // Messages that a guest would like an agent to get, and that wait for the owner.
 import { randomUUID } from 'node:crypto';
 import { CoppiceError } from '../../core/errors';
-import type { Request } from '../../engine/api/feature';
+import type { Sessions } from '../../engine/session/session';
 import { knownKeys } from '../../platform/secrets/known-keys';
+import type { Visitor } from './presence';
 import type { Proposal } from './record';
+import type { Sharing } from './sharing';
 
 const MOST_PER_INVITATION = 20;
 
 /** The owner sees those that wait. A guest sees their own. */
-export function proposalsFor({ sharing, caller: { invitation } }: Request): Proposal[] {
+export function proposalsFor(sharing: Sharing, { invitation }: Visitor): Proposal[] {
   return sharing.store.record.proposals.filter(({ invitationId, isDropped }) =>
     invitation ? invitationId === invitation.id : !isDropped,
   );
 }
 
-export async function propose(sessionId: string, text: string, request: Request): Promise<void> {
-  const { sharing, caller } = request;
+export async function propose(sessionId: string, text: string, sharing: Sharing, caller: Visitor) {
   if (!caller.invitation) throw new CoppiceError('usage', 'The owner sends messages directly.');
   const { id: invitationId, scope } = caller.invitation;
   await sharing.store.change(({ proposals }) => {
@@ -37,7 +38,7 @@ export async function propose(sessionId: string, text: string, request: Request)
 }
 
 /** If it cannot be sent, it goes on waiting. */
-export function passOn(proposalId: string, { sharing, sessions }: Request) {
+export function passOn(proposalId: string, sharing: Sharing, sessions: Sessions) {
   return sharing.store.change(async (record) => {
     const proposal = record.proposals.find(({ id, isDropped }) => id === proposalId && !isDropped);
     if (!proposal) throw gone();
@@ -48,7 +49,7 @@ export function passOn(proposalId: string, { sharing, sessions }: Request) {
   });
 }
 
-export function drop(proposalId: string, { sharing, caller: { invitation } }: Request) {
+export function drop(proposalId: string, sharing: Sharing, { invitation }: Visitor) {
   return sharing.store.change((record) => {
     const proposal = record.proposals.find(({ id }) => id === proposalId);
     if (!proposal || (invitation && proposal.invitationId !== invitation.id)) throw gone();

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../core/json';
 import { ownRules, policyFor } from '../../engine/permissions/policy';
 import { secretsOf } from '../../engine/permissions/secrets';
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { resolvePath } from '../../platform/files/real-path';
 import type { ChangedFile } from '../../platform/git/changes';
@@ -32,15 +32,15 @@ export async function deniesReading(workspace: Workspace, saved: SavedRules): Pr
 /** What keeps a session's files from one guest. */
 export class ReadRules {
   constructor(
-    readonly session: AgentSession,
-    private readonly guest: Pick<Guest, 'request' | 'seesOutput'>,
+    readonly session: Session,
+    private readonly guest: Pick<Guest, 'needs' | 'seesOutput'>,
     private readonly cwd = session.workspace.cwd,
   ) {}
 
   /** As they stand now, so a new one also covers what was logged before it. */
   async current(): Promise<DeniedFiles> {
     const { workspace, handle } = this.session;
-    const saved = await this.guest.request.sharing.savedRules.of(workspace);
+    const saved = await this.guest.needs.sharing.savedRules.of(workspace);
     const rules = [...ownRules(workspace, handle), ...saved];
     const policy = await policyFor(workspace, handle, this.cwd, rules);
     const coversOutput = rules.some(refusesReading) && !this.guest.seesOutput;
@@ -53,7 +53,7 @@ export class DeniedFiles {
   readonly #verdicts = new Map<string, Promise<boolean>>();
 
   constructor(
-    private readonly session: AgentSession,
+    private readonly session: Session,
     private readonly cwd: string,
     private readonly policy: Policy,
     readonly coversOutput: boolean,

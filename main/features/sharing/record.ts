@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
 import { writeAtomically } from '../../platform/files/atomic-write';
-import { inTurn } from '../../platform/files/in-turn';
+import { withLock } from '../../platform/files/lock';
 
 export const GUEST_ROLES = ['viewer', 'reviewer', 'driver'] as const;
 
@@ -97,7 +97,7 @@ export async function changeRecord<Result>(
   change: (record: SharingRecord) => Result | Promise<Result>,
 ): Promise<Result> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  return inTurn(path, async () => {
+  return withLock(path, async () => {
     const record = await readRecord(path);
     record.invitations = record.invitations.filter(
       ({ revokedAt, expiresAt }) => Date.now() - (revokedAt ?? expiresAt) < ENDED_KEPT_MS,

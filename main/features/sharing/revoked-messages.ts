@@ -1,19 +1,11 @@
 // A guest's queued messages end with the revocation of their invitation.
 import { guestAuthor, isGuest } from '../../engine/log/authors';
-import type { AgentSession } from '../../engine/session/agent-session';
-import type { Inbox } from '../../engine/session/inbox';
-import type { Workspace } from '../../engine/workspace/workspace';
+import type { Session } from '../../engine/session/session';
+import type { SharingStore } from './store';
 
 /** Also before each delivery: a session may have been closed, or in another process, at the time. */
-export async function dropRevokedMessages({
-  inbox,
-  workspace,
-}: {
-  inbox: Inbox;
-  workspace: Workspace;
-}) {
+export async function dropRevokedMessages({ inbox, workspace }: Session, store: SharingStore) {
   if (!inbox.queued.some(({ author }) => isGuest(author))) return false;
-  const { store } = workspace.engine.services().sharing;
   await store.open();
   const dropped = inbox.queued.filter(({ author, at = 0 }) =>
     store.record.invitations.some(
@@ -25,12 +17,15 @@ export async function dropRevokedMessages({
   return dropped.length > 0;
 }
 
-/** One that another process runs is left to that process. */
-export async function dropRevokedMessagesIn(sessions: AgentSession[]): Promise<void> {
+/** A session that another process runs is left to that process. */
+export async function dropRevokedMessagesIn(
+  sessions: Session[],
+  store: SharingStore,
+): Promise<void> {
   const own = sessions.filter(
     (session) => session.inbox.queued.length > 0 && session.summary.status !== 'elsewhere',
   );
   await Promise.allSettled(
-    own.map(async (session) => (await dropRevokedMessages(session)) && session.publish()),
+    own.map(async (session) => (await dropRevokedMessages(session, store)) && session.publish()),
   );
 }

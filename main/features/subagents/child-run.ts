@@ -1,11 +1,7 @@
 import type { RunEnd } from '../../core/loop';
 import { callsOf, textOf } from '../../core/messages';
-import type { AgentSession } from '../../engine/session/agent-session';
-import type { Row } from '../../engine/session/transcript';
-import type { SubagentStep } from './contract';
-
-/** Marks a message as an agent's words, and not the user's. */
-export const PARENT = 'parent';
+import type { Session } from '../../engine/session/session';
+import type { Row, SubagentStep } from '../../engine/session/transcript';
 
 const SHOWN_STEPS = 5;
 
@@ -20,8 +16,8 @@ export class ChildRun {
   readonly #answers: string[] = [];
 
   constructor(
-    private readonly parent: AgentSession,
-    readonly child: AgentSession,
+    private readonly parent: Session,
+    readonly child: Session,
   ) {}
 
   /** A hook may have made it go on after it had reported, so every answer counts. */
@@ -34,7 +30,7 @@ export class ChildRun {
     const { child } = this;
     this.#passOnEntries();
     const ended = new Promise<RunEnd>((resolve) =>
-      child.feed.events.on((event) => {
+      child.events.on((event) => {
         if (event.type === 'run_end') resolve(event.end);
         else if ('rows' in event) this.#follow(event.rows);
       }),
@@ -62,7 +58,7 @@ export class ChildRun {
       if (model && usage)
         parent.journal.append({ type: 'usage', purpose: 'subagent', model, usage });
       if (entry.type === 'notice' && entry.level !== 'info')
-        parent.notify(`${child.info().agent}: ${entry.text}`, entry.level);
+        parent.handle.notify(`${child.handle.info().agent}: ${entry.text}`, entry.level);
     });
   }
 

@@ -1,25 +1,22 @@
 import type { Command, CommandResult, Completion } from '../../core/commands';
-import type { AgentSession } from '../../engine/session/agent-session';
-import { sessionBehind } from '../../engine/session/handles';
+import { saying } from '../../engine/api/slash-commands';
 import { strings } from './messages';
 import { findRoles } from './roles';
+import type { Subagents, SubagentsOf } from './subagents';
 
 const ORDER = /^(?:(info|inspect|message|background|stop)\s+)?#?(\d+)(?:\s+(\S[^]*))?$/i;
 
-export const taskCommand: Command = {
+export const taskCommand = (subagentsOf: SubagentsOf): Command => ({
   name: 'task',
   description: strings.description,
   argumentHint: '[roles|info|message|background|stop]',
-  complete: (_typed, { session }) => completions(sessionBehind(session)),
-  run: (argument, { session }) => run(argument.trim(), sessionBehind(session)),
-};
+  complete: (_typed, { session }) => completions(subagentsOf(session)),
+  run: (argument, { session }) => run(argument.trim(), subagentsOf(session)),
+});
 
-async function run(
-  argument: string,
-  { subagents, workspace }: AgentSession,
-): Promise<CommandResult> {
+async function run(argument: string, subagents: Subagents): Promise<CommandResult> {
   if (/^roles$/i.test(argument)) {
-    const { roles } = await findRoles(workspace);
+    const { roles } = await findRoles(subagents.parent.workspace);
     const rows = roles.map(({ name, description, origin }) => [name, `${description} (${origin})`]);
     return { view: { type: 'table', title: strings.roles, rows } };
   }
@@ -42,12 +39,12 @@ async function run(
     return saying(resumed ? strings.resumed(number) : strings.sent(number));
   }
   if (action === 'background') subagents.toBackground(number);
-  if (action === 'stop') await subagents.stop(number);
-  const report = await subagents.reports.text(number);
+  if (action === 'stop') await subagents.stopOne(number);
+  const report = await subagents.news.text(number);
   return { view: { type: 'text', text: report, verbatim: [report] } };
 }
 
-function completions({ subagents }: AgentSession): Completion[] {
+function completions(subagents: Subagents): Completion[] {
   const orders = subagents.views.flatMap(({ number, status, mayGoToBackground, description }) => {
     if (number === null) return [];
     const isLive = status === 'running' || status === 'waiting';
@@ -60,8 +57,4 @@ function completions({ subagents }: AgentSession): Completion[] {
       }));
   });
   return [{ value: 'roles', description: strings.listRoles }, ...orders];
-}
-
-function saying(text: string): CommandResult {
-  return { view: { type: 'text', text } };
 }

@@ -1,9 +1,10 @@
 // Worktrees that an agent makes for its children.
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { Session, Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { nameFrom } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { findRepository } from '../../platform/git/repository';
+import type { Repositories } from '../worktrees';
 
 export interface Isolation {
   worktree: Worktree;
@@ -11,18 +12,26 @@ export interface Isolation {
 }
 
 /** From the latest commit of the parent's branch. Its set-up goes on, in the sandbox. */
-export async function createWorktreeFor(parent: AgentSession, about: string): Promise<Isolation> {
-  const { git, engine } = parent.workspace;
-  const { worktrees, subfolder } = await engine.services().repositories.of(parent.workspace);
+export async function createWorktreeFor(
+  repositories: Repositories,
+  parent: Session,
+  about: string,
+): Promise<Isolation> {
+  const { git } = parent.workspace;
+  const { worktrees, subfolder } = await repositories.of(parent.workspace);
   const checkout = git.at((await findRepository(git))?.root ?? git.cwd);
   const creation = { name: nameFrom(about), orSimilar: true, subfolder, checkout, byAgent: true };
   const worktree = await worktrees.create(creation);
   return { worktree, workspace: await worktrees.workspaceOf(worktree) };
 }
 
-/** `undefined` if it has been removed. One that is archived is brought back. */
-export async function reopenWorktree(parent: AgentSession, name: string, createdAt: number) {
-  const { worktrees } = await parent.workspace.engine.services().repositories.of(parent.workspace);
+/** `undefined` if it has been removed. An archived worktree is brought back. */
+export async function reopenWorktree(
+  repositories: Repositories,
+  parent: Session,
+  { name, createdAt }: Pick<Worktree, 'name' | 'createdAt'>,
+) {
+  const { worktrees } = await repositories.of(parent.workspace);
   const worktree = await worktrees.store.records.find(name);
   if (worktree?.createdAt !== createdAt) return undefined;
   if (worktree.state === 'archived') await worktrees.ready(name);
@@ -30,9 +39,13 @@ export async function reopenWorktree(parent: AgentSession, name: string, created
 }
 
 /** Returns whether it is gone. Any doubt keeps it. */
-export async function removeIfUnchanged(parent: AgentSession, name: string): Promise<boolean> {
+export async function removeIfUnchanged(
+  repositories: Repositories,
+  parent: Session,
+  name: string,
+): Promise<boolean> {
   try {
-    const located = await parent.workspace.engine.services().repositories.of(parent.workspace);
+    const located = await repositories.of(parent.workspace);
     await located.worktrees.remove(name, false);
     return true;
   } catch {
@@ -41,12 +54,15 @@ export async function removeIfUnchanged(parent: AgentSession, name: string): Pro
 }
 
 /** Lists a copy of the conversation, in place of the last run's unless someone has gone on in that. */
-export async function listForReview(child: AgentSession, copyId: string | undefined) {
-  const { sessions } = child.workspace.engine.services();
+export async function listForReview(
+  sessions: Sessions,
+  child: Session,
+  copyId: string | undefined,
+) {
   // Without the subagent's prompt, and with no more permission than it had.
   const entries = child.journal.log.branch.filter(({ type }) => type !== 'epoch');
   const copy = await sessions.copy(child, entries, child.workspace);
-  copy.prefer({ mode: child.info().mode });
+  copy.prefer({ mode: child.handle.info().mode });
   const earlier = copyId ? await sessions.get(copyId).catch(() => undefined) : undefined;
   const isUntouched = earlier?.journal.log.branch.every(
     (entry) => entry.type !== 'message' || child.journal.log.tree.get(entry.id),
@@ -55,7 +71,7 @@ export async function listForReview(child: AgentSession, copyId: string | undefi
   return copy.id;
 }
 
-export function pathsNote(parent: AgentSession, { cwd }: Workspace): string {
+export function pathsNote(parent: Session, { cwd }: Workspace): string {
   const theirs = parent.workspace.cwd;
   return (
     `You work in a git worktree of your own, ${cwd}. A path under ${theirs} that you are given ` +

@@ -5,30 +5,25 @@ import { callsOf, type Message } from '../../core/messages';
 import type { SubagentOrder } from '../../core/subagents';
 import { LOG_VERSION, type EntryBody } from '../../engine/log/entries';
 import { SessionLog } from '../../engine/log/log';
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { Session } from '../../engine/session/session';
 
 const RECENT_TOKENS = 4000;
 /** What the prompt and the tools depend on. */
 const OF_THE_PREFIX = /^(coppice\.(date|loadedTools)$|instructions\.|skills\.listed$)/;
 
-/** A subagent's id is its parent's, a dot and more. */
-export function parentIdOf(id: string): string | undefined {
-  return /^([^.]+)\./.exec(id)?.[1];
-}
-
 /** Inside the parent's folder, where no list of sessions looks. */
-export function pathOf(parent: AgentSession, id: string): string | null {
+export function pathOf(parent: Session, id: string): string | null {
   return parent.journal.log.path && join(parent.outputFolder, '..', 'agents', `${id}.jsonl`);
 }
 
-export function newLog(parent: AgentSession, id: string, cwd: string, start: EntryBody[]) {
+export function newLog(parent: Session, id: string, cwd: string, start: EntryBody[]) {
   const header = { type: 'session' as const, version: LOG_VERSION, id, createdAt: Date.now(), cwd };
   const log = new SessionLog({ ...header, parent: parent.id }, pathOf(parent, id));
   for (const body of start) log.append(body);
   return log;
 }
 
-export function historyOf(parent: AgentSession, history: SubagentOrder['history']): EntryBody[] {
+export function historyOf(parent: Session, history: SubagentOrder['history']): EntryBody[] {
   if (history !== 'full' && history !== 'recent') return [];
   const all = answered(parent.journal.projection.messages);
   const kept = history === 'recent' ? recentCount(all, RECENT_TOKENS) : all.length;
@@ -40,7 +35,7 @@ export function historyOf(parent: AgentSession, history: SubagentOrder['history'
 }
 
 /** Makes the child's first request extend the parent's last, which the provider has cached. */
-export function forkOf(parent: AgentSession, sharesFiles: boolean): EntryBody[] {
+export function forkOf(parent: Session, sharesFiles: boolean): EntryBody[] {
   const { epoch, messagesBeforeEpoch, state } = parent.journal.projection;
   const entries = historyOf(parent, 'full');
   if (epoch) {

@@ -1,5 +1,5 @@
 import type { EndedSubagent } from '../../engine/log/entries';
-import type { SubagentView } from './contract';
+import type { SubagentView } from '../../engine/session/transcript';
 import { headline } from './prompts';
 
 const ENDINGS = { done: 'is done.', failed: 'failed.', stopped: 'was stopped.' };

@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { RunEnd } from '../../core/loop';
 import type { SubagentOrder, SubagentReport } from '../../core/subagents';
+import { PARENT } from '../../engine/log/authors';
 import type { EndedSubagent } from '../../engine/log/entries';
 import { SessionLog } from '../../engine/log/log';
-import type { AgentSession } from '../../engine/session/agent-session';
-import { viewOfPluginRun } from '../../engine/session/plugin-run-view';
 import { DEFAULT_REQUESTS, PROFILE_KEY, type Profile } from '../../engine/session/profile';
-import { ChildRun, PARENT } from './child-run';
-import type { SubagentView } from './contract';
+import { viewOfPluginRun } from '../../engine/session/rows';
+import type { Session, Sessions } from '../../engine/session/session';
+import type { SubagentView } from '../../engine/session/transcript';
+import { ChildRun } from './child-run';
 import { historyOf, newLog, pathOf } from './logs';
 import { strings } from './messages';
 import { descriptionOf, problemOf } from './prompts';
@@ -17,13 +18,16 @@ type Beginning = Pick<EndedSubagent, 'agent' | 'description' | 'startedAt'>;
 const MOST_AT_ONCE = 16;
 
 /**
- * The subagents that plugins run. They take no place in the queue of tasks, since a task may be
+ * The subagents that plugins run. They take no place in the queue of the model's, which may be
  * waiting for one of them, as for a hook.
  */
 export class PluginRuns {
   readonly #running = new Map<ChildRun, Beginning>();
 
-  constructor(private readonly parent: AgentSession) {}
+  constructor(
+    private readonly parent: Session,
+    private readonly sessions: Sessions,
+  ) {}
 
   get views(): SubagentView[] {
     return [...this.#running].map(([run, beginning]) => ({
@@ -32,7 +36,7 @@ export class PluginRuns {
     }));
   }
 
-  /** Of one that has ended. */
+  /** Of a run that has ended. */
   async logOf(id: string): Promise<SessionLog | undefined> {
     const path = /^[\w-]+\.[\da-f-]{36}$/.test(id) && pathOf(this.parent, id);
     return path ? SessionLog.open(path).catch(() => undefined) : undefined;
@@ -80,7 +84,7 @@ export class PluginRuns {
     this.parent.journal.append({ type: 'notice', level, text: strings.ended(subagent), subagent });
   }
 
-  #spawn({ name, system, tools, history, model, maxRequests }: SubagentOrder): AgentSession {
+  #spawn({ name, system, tools, history, model, maxRequests }: SubagentOrder): Session {
     const { parent } = this;
     const { workspace } = parent;
     const limit = maxRequests && maxRequests > 0 ? maxRequests : DEFAULT_REQUESTS;
@@ -89,8 +93,8 @@ export class PluginRuns {
       { type: 'state', key: PROFILE_KEY, value: profile },
       ...historyOf(parent, history),
     ]);
-    const child = workspace.engine.services().sessions.spawn(parent, workspace, log);
-    const info = parent.info();
+    const child = this.sessions.spawn(parent, workspace, log);
+    const info = parent.handle.info();
     child.prefer({ model: model ?? info.model, thinking: info.thinking });
     return child;
   }

@@ -1,42 +1,44 @@
 import type { JsonObject } from '../../core/json';
 import type { ProposedVerdict, Verdict } from '../../core/permissions';
-import type { Plugin, PluginApi } from '../../core/plugin';
+import type { PluginApi } from '../../core/plugin';
 import { allowsCall, namesTool } from '../../core/text/tool-list';
-import type { AgentSession } from '../../engine/session/agent-session';
-import { sessionBehind } from '../../engine/session/handles';
+import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { byMode } from '../../platform/permissions/policy';
 import { BUILT_IN_ROLES } from './built-in-roles';
 import { taskCommand } from './command';
 import type { Role } from './role-file';
 import { findRoles } from './roles';
+import type { SubagentsOf } from './subagents';
 import { controlTool, roleFor, taskTool, type TaskArgs } from './tools';
 
-export function subagentsPlugin(workspace: Workspace): Plugin {
-  return (api) => {
-    offerRoles(api, workspace);
-    api.registerTool(controlTool);
-    api.registerCommand(taskCommand);
-    api.on('turn_end', (_event, { session }) => sessionBehind(session).subagents.reports.confirm());
+export function subagentsPlugin(
+  api: PluginApi,
+  workspace: Workspace,
+  subagentsOf: SubagentsOf,
+): void {
+  offerRoles(api, workspace, subagentsOf);
+  api.registerTool(controlTool(subagentsOf));
+  api.registerCommand(taskCommand(subagentsOf));
+  api.on('turn_end', (_event, { session }) => subagentsOf(session).news.confirm());
 
-    api.on('tool_call', ({ name, args }, { session }) => {
-      const { kind, tools, name: role } = sessionBehind(session).origin?.profile ?? {};
-      if (!tools || kind === 'plugin' || allowsCall(tools, name, args)) return undefined;
-      return { deny: `The role ${role} may use only: ${tools.join(', ')}.` };
-    });
+  api.on('tool_call', ({ name, args }, { session }) => {
+    const { kind, tools, name: role } = subagentsOf(session).parent.origin?.profile ?? {};
+    if (!tools || kind === 'plugin' || allowsCall(tools, name, args)) return undefined;
+    return { deny: `The role ${role} may use only: ${tools.join(', ')}.` };
+  });
 
-    api.on('permission', async ({ name, args, verdict }, { session }) => {
-      const own = sessionBehind(session);
-      const revised =
-        name === 'task' ? await aboutTask(args, verdict, own) : aboutReadOnlyRole(name, own);
-      return revised && { verdict: revised };
-    });
-  };
+  api.on('permission', async ({ name, args, verdict }, { session }) => {
+    const own = subagentsOf(session).parent;
+    const revised =
+      name === 'task' ? await aboutTask(args, verdict, own) : aboutReadOnlyRole(name, own);
+    return revised && { verdict: revised };
+  });
 }
 
 /** The tool's description names the roles, so it is registered again when they change. */
-function offerRoles(api: PluginApi, workspace: Workspace): void {
-  let tool = taskTool(BUILT_IN_ROLES);
+function offerRoles(api: PluginApi, workspace: Workspace, subagentsOf: SubagentsOf): void {
+  let tool = taskTool(BUILT_IN_ROLES, subagentsOf);
   let withdraw = api.registerTool(tool);
   let latest = 0;
   let warned = 0;
@@ -47,7 +49,7 @@ function offerRoles(api: PluginApi, workspace: Workspace): void {
     for (let index = 0; index < Math.max(warned, problems.length); index++)
       api.warn(`role ${index}`, problems[index] ?? null);
     warned = problems.length;
-    const next = taskTool(roles);
+    const next = taskTool(roles, subagentsOf);
     if (next.description === tool.description) return;
     withdraw();
     withdraw = api.registerTool((tool = next));
@@ -57,11 +59,11 @@ function offerRoles(api: PluginApi, workspace: Workspace): void {
 }
 
 /** Starting a task is a read, since the child's calls are judged. Making a worktree is an edit. */
-async function aboutTask(given: JsonObject, verdict: Verdict, parent: AgentSession) {
+async function aboutTask(given: JsonObject, verdict: Verdict, parent: Session) {
   const args = given as unknown as TaskArgs;
   const role = await roleFor(args, parent).catch(() => undefined);
   if (args.isolation ?? role?.isolation) {
-    const asEdit = byMode(parent.info().mode, 'edit', 'a worktree for the task');
+    const asEdit = byMode(parent.handle.info().mode, 'edit', 'a worktree for the task');
     return verdict.source === 'mode' || asEdit.decision === 'deny' ? asEdit : undefined;
   }
   if (!role || !onlyReads(role, parent.workspace) || verdict.decision !== 'ask') return undefined;
@@ -75,8 +77,8 @@ function onlyReads({ permissionMode, tools }: Role, workspace: Workspace): boole
 }
 
 /** Under a parent that asks about every read, the child does too, and still changes nothing. */
-function aboutReadOnlyRole(name: string, child: AgentSession): ProposedVerdict | undefined {
-  const isLoosened = child.origin?.profile.mode === 'plan' && child.info().mode !== 'plan';
+function aboutReadOnlyRole(name: string, child: Session): ProposedVerdict | undefined {
+  const isLoosened = child.origin?.profile.mode === 'plan' && child.handle.info().mode !== 'plan';
   if (!isLoosened || child.workspace.tools.get(name)?.kind === 'read') return undefined;
   return { decision: 'deny', reason: 'This role only reads and searches.' };
 }

@@ -1,47 +1,55 @@
-import { withoutNoteTags } from '../../agents/coppice/context/recap';
-import { resultLimitFor } from '../../agents/coppice/tool-context';
 import { noteMessage } from '../../core/messages';
+import type { SessionLog } from '../../engine/log/log';
+import { withoutNoteTags } from '../../engine/log/message-parts';
 import { SavedOutput } from '../../engine/log/saved-output';
-import type { AgentSession } from '../../engine/session/agent-session';
 import type { NewsSource } from '../../engine/session/inbox';
+import { resultLimitFor } from '../../engine/session/real-window';
+import type { Session } from '../../engine/session/session';
+import type { SubagentView } from '../../engine/session/transcript';
 import { strings } from './messages';
 import { reportOn, REPORTS_PREAMBLE } from './prompts';
-import type { SubagentRecord } from './records';
-import type { Subagents } from './subagents';
+import type { SubagentRecord, SubagentRecords } from './records';
 
-/** Without a limit, an agent that answers each report with a new task would never rest. */
+/** Without a limit, an agent that answers each report with a new subagent would never rest. */
 const MOST_WAKINGS = 25;
 const SHORTEST_REPORT = 1500;
 
-/** Tells the parent's model how its tasks ended, once each. */
+interface Reporters {
+  records: SubagentRecords;
+  get(number: number): SubagentRecord;
+  isLive(number: number): boolean;
+  viewOf(record: SubagentRecord): SubagentView;
+  numberedLog(number: number): Promise<SessionLog | undefined>;
+}
+
+/** Tells the parent's model how its subagents ended, once each. */
 export class Reports implements NewsSource {
-  /** Those whose report is the result of a call, which may not be in the log yet. */
+  /** The subagents whose report is the result of a call, which may not be in the log yet. */
   readonly #handedOver = new Set<SubagentRecord>();
   #wakings = 0;
 
   constructor(
-    private readonly parent: AgentSession,
-    private readonly tasks: Subagents,
+    private readonly parent: Session,
+    private readonly subagents: Reporters,
   ) {
-    parent.inbox.newsSources.add(this);
     parent.journal.appended.on((entry) => {
       if (entry.type === 'message' && entry.author !== undefined) this.#wakings = 0;
     });
   }
 
-  /** Of a task that was stopped, the model hears only with a request that is made anyway. */
+  /** Of a subagent that was stopped, the model hears only with a request that is made anyway. */
   hasNews(): boolean {
     return this.#untold.some(({ status }) => status === 'done' || status === 'failed');
   }
 
   async text(number: number): Promise<string> {
-    const log = await this.tasks.logOf(number);
-    const record = this.tasks.get(number);
-    const latest = await reportOn(this.tasks.viewOf(record), log);
+    const log = await this.subagents.numberedLog(number);
+    const record = this.subagents.get(number);
+    const latest = await reportOn(this.subagents.viewOf(record), log);
     return [record.earlierReports, latest].filter(Boolean).join('\n\n');
   }
 
-  /** What a task that goes on has said, and the parent has not heard. */
+  /** What a subagent that goes on has said, and the parent has not heard. */
   async unheard(number: number): Promise<string | undefined> {
     const text = await this.text(number);
     return this.#untold.some((record) => record.number === number) ? text : undefined;
@@ -49,7 +57,7 @@ export class Reports implements NewsSource {
 
   /** For the result of a call. */
   async handOver(number: number): Promise<string> {
-    const [record, isLive] = [this.tasks.get(number), this.tasks.isLive(number)];
+    const [record, isLive] = [this.subagents.get(number), this.subagents.isLive(number)];
     const text = await this.text(number);
     if (!isLive && !record.isTold) this.#handedOver.add(record);
     return text;
@@ -61,13 +69,13 @@ export class Reports implements NewsSource {
     this.#handedOver.clear();
   }
 
-  /** A task has ended. Wakes a parent that had finished its turn. */
+  /** A subagent has ended. Wakes a parent that had finished its turn. */
   announce(record: SubagentRecord): void {
     const { parent } = this;
     const isResting = !parent.isRunning && parent.journal.projection.lastEnd?.cause === 'done';
     if (isResting && this.hasNews()) {
       if (++this.#wakings <= MOST_WAKINGS) parent.wake();
-      else parent.notify(strings.notWoken(record.number, MOST_WAKINGS), 'warning');
+      else parent.handle.notify(strings.notWoken(record.number, MOST_WAKINGS), 'warning');
     }
     parent.publish();
   }
@@ -81,7 +89,7 @@ export class Reports implements NewsSource {
       const output = new SavedOutput(outputFolder, Math.max(SHORTEST_REPORT, Math.floor(share)));
       await output.write(await this.text(record.number));
       const note = `${REPORTS_PREAMBLE}\n${withoutNoteTags(await output.finish())}`;
-      const view = this.tasks.viewOf(record);
+      const view = this.subagents.viewOf(record);
       journal.append({ type: 'notice', level: 'info', text: strings.reported(view) });
       journal.append({ type: 'message', message: noteMessage(note) });
       this.#markTold(record);
@@ -89,14 +97,14 @@ export class Reports implements NewsSource {
   }
 
   get #untold(): SubagentRecord[] {
-    return this.tasks.records.all.filter(
+    return this.subagents.records.all.filter(
       (record) =>
-        !record.isTold && !this.tasks.isLive(record.number) && !this.#handedOver.has(record),
+        !record.isTold && !this.subagents.isLive(record.number) && !this.#handedOver.has(record),
     );
   }
 
   #markTold(record: SubagentRecord): void {
-    const { records } = this.tasks;
+    const { records } = this.subagents;
     // A message may have set it going again meanwhile.
     if (records.find(record.number) === record)
       records.save({ ...record, isTold: true, earlierReports: undefined });

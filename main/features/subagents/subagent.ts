@@ -1,3 +1,4 @@
+import type { LimitFunction } from 'p-limit';
 import { Emitter } from '../../core/emitter';
 import { messageOf } from '../../core/errors';
 import type { RunEnd } from '../../core/loop';
@@ -5,9 +6,11 @@ import type { Choices } from '../../core/session-handle';
 import { untilAborted } from '../../core/timing';
 import type { EntryBody } from '../../engine/log/entries';
 import type { SessionLog } from '../../engine/log/log';
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { Session, Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { workingFolder } from '../../engine/workspace/worktree-records';
+import { withLimit } from '../../platform/limit';
+import type { Repositories } from '../worktrees';
 import { ChildRun } from './child-run';
 import {
   createWorktreeFor,
@@ -18,18 +21,28 @@ import {
 } from './isolation';
 import { newLog } from './logs';
 import { problemOf } from './prompts';
-import type { SubagentRecord } from './records';
-import type { Slots } from './slots';
+import type { SubagentRecord, SubagentRecords } from './records';
 
 export interface Assignment {
   text: string;
   author: string;
-  /** The log of a task that goes on, or what a new one's starts with. */
+  /** The log of a subagent that goes on, or what a new one's starts with. */
   log: SessionLog | EntryBody[];
   choices?: Choices;
 }
 
-/** One run of a task: its place in the queue, its worktree, its child, and its record. */
+export interface Needs {
+  sessions: Sessions;
+  repositories: Repositories;
+}
+
+interface Place extends Needs {
+  parent: Session;
+  records: SubagentRecords;
+  slots: LimitFunction;
+}
+
+/** One run of a subagent: its place in the queue, its worktree, its child, and its record. */
 export class Subagent {
   readonly sentToBackground = new Emitter();
   /** Never rejects. */
@@ -41,17 +54,16 @@ export class Subagent {
   #isInterrupted = false;
 
   constructor(
-    private readonly parent: AgentSession,
+    private readonly place: Place,
     public record: SubagentRecord,
     assignment: Assignment,
-    private readonly slots: Slots,
-    private readonly onEnd: (task: Subagent) => void,
+    private readonly onEnd: (subagent: Subagent) => void,
   ) {
     this.ended = this.#live(assignment);
   }
 
   get sessionId(): string {
-    return `${this.parent.id}.${this.record.number}`;
+    return `${this.place.parent.id}.${this.record.number}`;
   }
 
   toBackground(): void {
@@ -67,7 +79,7 @@ export class Subagent {
     return this.ended;
   }
 
-  /** Returns false, once the task has ended, if it was too late for the message. */
+  /** Returns false, once the subagent has ended, if it was too late for the message. */
   async tell(text: string, author: string): Promise<boolean> {
     if (!this.run) await Promise.race([this.ended, new Promise((go) => this.#started.on(go))]);
     await this.run?.sending.catch(() => undefined);
@@ -78,9 +90,10 @@ export class Subagent {
   }
 
   async #live(assignment: Assignment): Promise<void> {
-    const { journal, children } = this.parent;
+    const { parent, slots, sessions, repositories } = this.place;
+    const { journal } = parent;
     const { signal } = this.#stopper;
-    const stopWaiting = children.keepWaiting();
+    const stopWaiting = parent.keepWaiting();
     let isHeld = false;
     let end: RunEnd;
     try {
@@ -88,14 +101,15 @@ export class Subagent {
       await journal.hold();
       isHeld = true;
       await journal.log.flush();
-      end = await this.slots.use(() => this.#work(assignment, signal), signal);
+      end = await withLimit(slots, () => this.#work(assignment, signal), signal);
     } catch (error) {
       end = signal.aborted ? { cause: 'aborted' } : { cause: 'error', error: messageOf(error) };
     }
     const { worktree, steps } = this.record;
-    const isGone = worktree && (await removeIfUnchanged(this.parent, worktree.name));
+    const isGone = worktree && (await removeIfUnchanged(repositories, parent, worktree.name));
     const child = worktree && !isGone ? this.run?.child : undefined;
-    const copyId = child && (await listForReview(child, this.record.copyId).catch(() => undefined));
+    const copyId =
+      child && (await listForReview(sessions, child, this.record.copyId).catch(() => undefined));
     const stopped = this.#isInterrupted ? 'interrupted' : 'stopped';
     this.#save({
       status: end.cause === 'done' ? 'done' : end.cause === 'aborted' ? stopped : 'failed',
@@ -111,12 +125,12 @@ export class Subagent {
   }
 
   async #work({ text, author, log: given, choices }: Assignment, signal: AbortSignal) {
-    const { parent, record } = this;
-    const isolated = record.isIsolated ? await this.#isolate() : undefined;
+    const { parent, sessions } = this.place;
+    const isolated = this.record.isIsolated ? await this.#isolate() : undefined;
     const workspace = isolated ?? parent.workspace;
     const log = Array.isArray(given) ? newLog(parent, this.sessionId, workspace.cwd, given) : given;
     this.log = log;
-    const child = workspace.engine.services().sessions.spawn(parent, workspace, log);
+    const child = sessions.spawn(parent, workspace, log);
     if (child.origin) child.origin.isBackground = this.record.isBackground;
     if (choices) child.prefer(choices);
     if (isolated) child.handle.inject(pathsNote(parent, isolated));
@@ -128,11 +142,12 @@ export class Subagent {
   }
 
   async #isolate(): Promise<Workspace> {
-    const { parent, record } = this;
+    const { record } = this;
+    const { parent, repositories } = this.place;
     const kept = record.worktree;
     const { worktree, workspace } =
-      (kept && (await reopenWorktree(parent, kept.name, kept.createdAt))) ??
-      (await createWorktreeFor(parent, record.description));
+      (kept && (await reopenWorktree(repositories, parent, kept))) ??
+      (await createWorktreeFor(repositories, parent, record.description));
     const { name, branch, createdAt } = worktree;
     this.#save({ worktree: { name, branch, createdAt, folder: workingFolder(worktree) } });
     await untilAborted(parent.journal.log.flush(), this.#stopper.signal);
@@ -141,6 +156,6 @@ export class Subagent {
 
   #save(changes: Partial<SubagentRecord>): void {
     this.record = { ...this.record, ...changes };
-    this.parent.subagents.records.save(this.record);
+    this.place.records.save(this.record);
   }
 }

@@ -1,14 +1,16 @@
+import pLimit from 'p-limit';
 import { CoppiceError } from '../../core/errors';
+import type { SessionHandle } from '../../core/session-handle';
+import type { SubagentOrder, SubagentReport } from '../../core/subagents';
 import { SessionLog } from '../../engine/log/log';
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { Session, SessionPart } from '../../engine/session/session';
+import type { SubagentView } from '../../engine/session/transcript';
 import { DEFAULTS } from '../../platform/config/schema';
-import type { SubagentView } from './contract';
 import { pathOf } from './logs';
 import { PluginRuns } from './plugin-runs';
-import { SubagentRecords, type SubagentRecord } from './records';
+import { SUBAGENT_KEY, SubagentRecords, type SubagentRecord } from './records';
 import { Reports } from './reports';
-import { Slots } from './slots';
-import { Subagent, type Assignment } from './subagent';
+import { Subagent, type Assignment, type Needs } from './subagent';
 
 export type Brief = Pick<
   SubagentRecord,
@@ -18,27 +20,38 @@ export type Brief = Pick<
 const MOST_UNFINISHED = 50;
 const MOST_SHOWN = 200;
 
+/** The subagents of the session that has this handle. */
+export type SubagentsOf = (session: SessionHandle) => Subagents;
+
 /** The subagents of one session. */
-export class Subagents {
+export class Subagents implements SessionPart {
   readonly records: SubagentRecords;
-  readonly reports: Reports;
+  readonly news: Reports;
+  readonly uncopiedKeys = [SUBAGENT_KEY];
   readonly ofPlugins: PluginRuns;
   readonly #live = new Map<number, Subagent>();
   readonly #unsavedLogs = new Map<number, SessionLog>();
   readonly #viewsAtRest = new WeakMap<SubagentRecord, SubagentView>();
-  readonly #slots = new Slots(() => this.settings.maxParallel);
+  readonly #slots = pLimit(1);
 
-  constructor(private readonly parent: AgentSession) {
+  constructor(
+    readonly parent: Session,
+    private readonly needs: Needs,
+  ) {
     this.records = new SubagentRecords(parent.journal);
-    this.reports = new Reports(parent, this);
-    this.ofPlugins = new PluginRuns(parent);
+    this.news = new Reports(parent, this);
+    this.ofPlugins = new PluginRuns(parent, needs.sessions);
   }
 
   get settings() {
     return { ...DEFAULTS.subagents, ...this.parent.workspace.configuration.settings.subagents };
   }
 
-  get isAtWork(): boolean {
+  state() {
+    return { subagents: this.views };
+  }
+
+  isAtWork(): boolean {
     return this.#live.size > 0 || this.ofPlugins.views.length > 0;
   }
 
@@ -65,12 +78,12 @@ export class Subagents {
     return this.#launch({ ...brief, number: this.records.nextNumber(), steps: 0 }, assignment);
   }
 
-  /** Returns the new run, if the task had ended and goes on because of the message. */
+  /** Returns the new run, if the subagent had ended and goes on because of the message. */
   async message(number: number, text: string, author: string): Promise<Subagent | undefined> {
     if (!text.trim()) throw new CoppiceError('usage', 'The message is empty.');
     if (await this.#live.get(number)?.tell(text, author)) return undefined;
-    const log = await this.logOf(this.get(number).number);
-    const earlierReports = await this.reports.unheard(number);
+    const log = await this.numberedLog(this.get(number).number);
+    const earlierReports = await this.news.unheard(number);
     if (this.#live.has(number)) return this.message(number, text, author);
     if (!log) throw new CoppiceError('failed', `Task ${number} never began. Start a new one.`);
     const isBackground = this.settings.background;
@@ -84,37 +97,49 @@ export class Subagents {
     this.#live.get(this.get(number).number)?.toBackground();
   }
 
-  async stop(number: number): Promise<void> {
+  async stopOne(number: number): Promise<void> {
     await this.#live.get(this.get(number).number)?.stop();
   }
 
-  async stopAll(options?: { isInterrupted: boolean }): Promise<void> {
-    const tasks = [...this.#live.values()].map((task) => task.stop(options));
-    await Promise.all([...tasks, this.ofPlugins.stopAll()]);
+  async stop({ isClosing }: { isClosing: boolean }): Promise<void> {
+    const stopping = [...this.#live.values()].map((each) =>
+      each.stop({ isInterrupted: isClosing }),
+    );
+    await Promise.all([...stopping, this.ofPlugins.stopAll()]);
   }
 
-  async logOf(number: number): Promise<SessionLog | undefined> {
+  runSubagent(order: SubagentOrder): Promise<SubagentReport> {
+    return this.ofPlugins.run(order);
+  }
+
+  logOf(childId: string): Promise<SessionLog | undefined> {
+    const number = Number(childId.slice(this.parent.id.length + 1));
+    return Number.isNaN(number) ? this.ofPlugins.logOf(childId) : this.numberedLog(number);
+  }
+
+  async numberedLog(number: number): Promise<SessionLog | undefined> {
     const inMemory = this.#live.get(number)?.log ?? this.#unsavedLogs.get(number);
     const path = pathOf(this.parent, `${this.parent.id}.${number}`);
     return inMemory ?? (path ? SessionLog.open(path).catch(() => undefined) : undefined);
   }
 
   viewOf(record: SubagentRecord): SubagentView {
-    const task = record.status === 'running' ? this.#live.get(record.number) : undefined;
-    const known = !task && this.#viewsAtRest.get(record);
+    const subagent = record.status === 'running' ? this.#live.get(record.number) : undefined;
+    const known = !subagent && this.#viewsAtRest.get(record);
     if (known) return known;
     const { number, agent, description, isBackground, startedAt, status, worktree } = record;
-    const run = task?.run;
+    const run = subagent?.run;
     const view: SubagentView = {
       sessionId: `${this.parent.id}.${number}`,
       number,
       agent,
       description,
       rowId: record.rowId ?? null,
-      status: status !== 'running' ? status : !task ? 'interrupted' : run ? 'running' : 'waiting',
+      status:
+        status !== 'running' ? status : !subagent ? 'interrupted' : run ? 'running' : 'waiting',
       problem: record.problem ?? null,
       isBackground,
-      mayGoToBackground: task !== undefined && !isBackground && this.settings.background,
+      mayGoToBackground: subagent !== undefined && !isBackground && this.settings.background,
       startedAt,
       endedAt: record.endedAt ?? null,
       stepCount: record.steps + (run?.stepCount ?? 0),
@@ -122,7 +147,7 @@ export class Subagents {
       copyId: record.copyId ?? null,
       worktree: worktree ?? null,
     };
-    if (!task) this.#viewsAtRest.set(record, view);
+    if (!subagent) this.#viewsAtRest.set(record, view);
     return view;
   }
 
@@ -134,14 +159,16 @@ export class Subagents {
       throw new CoppiceError('failed', `${MOST_UNFINISHED} tasks are unfinished. Wait for some.`);
     const fresh = { problem: undefined, endedAt: undefined, isTold: false, startedAt: Date.now() };
     const record: SubagentRecord = { ...before, ...fresh, status: 'running' };
-    const task = new Subagent(this.parent, record, assignment, this.#slots, ({ log }) => {
+    this.#slots.concurrency = this.settings.maxParallel;
+    const place = { ...this.needs, parent: this.parent, records: this.records, slots: this.#slots };
+    const subagent = new Subagent(place, record, assignment, ({ log }) => {
       if (log && !log.path) this.#unsavedLogs.set(record.number, log);
       this.#live.delete(record.number);
-      this.reports.announce(task.record);
+      this.news.announce(subagent.record);
     });
-    this.#live.set(record.number, task);
+    this.#live.set(record.number, subagent);
     this.records.save(record);
     this.parent.publish();
-    return task;
+    return subagent;
   }
 }

@@ -2,16 +2,16 @@ import { textBlock } from '../../core/messages';
 import type { SessionHandle } from '../../core/session-handle';
 import { namesTool } from '../../core/text/tool-list';
 import type { Tool, ToolContext, ToolResult } from '../../core/tools';
-import type { AgentSession } from '../../engine/session/agent-session';
-import { sessionBehind } from '../../engine/session/handles';
+import { PARENT } from '../../engine/log/authors';
 import { DEFAULT_REQUESTS, PROFILE_KEY, type Profile } from '../../engine/session/profile';
-import { PARENT } from './child-run';
+import type { Session } from '../../engine/session/session';
 import { forkOf } from './logs';
 import { strings } from './messages';
 import * as wording from './prompts';
 import type { Role } from './role-file';
 import { findRole } from './roles';
 import type { Subagent } from './subagent';
+import type { Subagents, SubagentsOf } from './subagents';
 
 export interface TaskArgs {
   prompt: string;
@@ -32,7 +32,7 @@ const LONGEST_ROLE_DESCRIPTION = 200;
 const availableTo = (session: SessionHandle) => !session.parent;
 const saying = (text: string): ToolResult => ({ content: [textBlock(text)] });
 
-export function taskTool(roles: Role[]): Tool<TaskArgs> {
+export function taskTool(roles: Role[], subagentsOf: SubagentsOf): Tool<TaskArgs> {
   return {
     name: 'task',
     kind: 'read',
@@ -53,11 +53,11 @@ export function taskTool(roles: Role[]): Tool<TaskArgs> {
     },
     subject: ({ agent }) => agent?.trim().toLowerCase().replaceAll(' ', '-') || 'fork',
     summary: ({ agent, prompt }) => `${agent || 'fork'}: ${prompt}`,
-    execute: delegate,
+    execute: (args, context) => delegate(args, subagentsOf(context.session), context),
   };
 }
 
-export const controlTool: Tool<ControlArgs> = {
+export const controlTool = (subagentsOf: SubagentsOf): Tool<ControlArgs> => ({
   name: 'task_control',
   kind: 'read',
   availableTo,
@@ -73,7 +73,7 @@ export const controlTool: Tool<ControlArgs> = {
   },
   summary: ({ action, task, text }) => [action, task, text].filter(Boolean).join(' '),
   async execute({ action, task: number, text = '' }, context) {
-    const { subagents } = sessionBehind(context.session);
+    const subagents = subagentsOf(context.session);
     if (action === 'list') {
       const views = subagents.views.filter((view) => view.number !== null);
       const lines = views.map((view) => `${wording.headline(view)} ${view.description}`);
@@ -82,19 +82,19 @@ export const controlTool: Tool<ControlArgs> = {
     if (number === undefined) throw new Error('Give the number of a task in "task".');
     if (action === 'message') {
       const resumed = await subagents.message(number, text, PARENT);
-      return resumed ? follow(resumed, context) : saying(`Task ${number} has been told.`);
+      return resumed ? follow(resumed, subagents) : saying(`Task ${number} has been told.`);
     }
-    if (action === 'stop') await subagents.stop(number);
-    return saying(await subagents.reports.handOver(number));
+    if (action === 'stop') await subagents.stopOne(number);
+    return saying(await subagents.news.handOver(number));
   },
-};
+});
 
-export async function roleFor({ agent }: TaskArgs, { workspace }: AgentSession) {
+export async function roleFor({ agent }: TaskArgs, { workspace }: Session) {
   return agent?.trim() ? findRole(workspace, agent) : undefined;
 }
 
-async function delegate(args: TaskArgs, context: ToolContext): Promise<ToolResult> {
-  const parent = sessionBehind(context.session);
+async function delegate(args: TaskArgs, subagents: Subagents, context: ToolContext) {
+  const { parent } = subagents;
   if (!args.prompt.trim()) throw new Error('The prompt is empty.');
   const role = await roleFor(args, parent);
   context.signal.throwIfAborted();
@@ -104,43 +104,43 @@ async function delegate(args: TaskArgs, context: ToolContext): Promise<ToolResul
   const brief = {
     agent: role?.name ?? 'fork',
     description: wording.descriptionOf(args.prompt),
-    rowId: parent.feed.rowIdOf(context.callId),
-    isBackground: wantsBackground && parent.subagents.settings.background,
+    rowId: parent.rowIdOf(context.callId),
+    isBackground: wantsBackground && subagents.settings.background,
     isIsolated,
   };
-  const task = parent.subagents.start(brief, {
+  const started = subagents.start(brief, {
     text: role ? args.prompt : wording.FORK_PROMPT + args.prompt,
     author: PARENT,
-    choices: { model: modelFor(role, parent), thinking: parent.info().thinking },
+    choices: { model: modelFor(role, parent), thinking: parent.handle.info().thinking },
     log: [
       { type: 'state', key: PROFILE_KEY, value: profileFor(role, parent) },
       { type: 'title', title: brief.description },
       ...(role ? [] : forkOf(parent, !isIsolated)),
     ],
   });
-  return follow(task, context);
+  return follow(started, subagents);
 }
 
 /** A cloned repository must not decide which provider gets the user's code. */
-function modelFor(role: Role | undefined, parent: AgentSession): string | undefined {
-  const { model } = parent.info();
+function modelFor(role: Role | undefined, parent: Session): string | undefined {
+  const { model } = parent.handle.info();
   if (!role?.model) return model;
   if (!role.isUntrusted || role.model.split('/')[0] === model?.split('/')[0]) return role.model;
-  parent.notify(strings.otherProvider(role.name, role.model), 'warning');
+  parent.handle.notify(strings.otherProvider(role.name, role.model), 'warning');
   return model;
 }
 
 /** Otherwise a slip in the list shows only as a subagent that achieves nothing. */
-function warnOfUnknownTools({ name, tools = [] }: Role, parent: AgentSession): void {
+function warnOfUnknownTools({ name, tools = [] }: Role, parent: Session): void {
   const limited = [...parent.workspace.tools.keys()].filter((tool) => !namesTool([], tool));
   if (tools.length > 0 && !limited.some((tool) => namesTool(tools, tool)))
-    parent.notify(strings.noTools(name, tools), 'warning');
+    parent.handle.notify(strings.noTools(name, tools), 'warning');
 }
 
-function profileFor(role: Role | undefined, parent: AgentSession): Profile {
+function profileFor(role: Role | undefined, parent: Session): Profile {
   if (!role) return { kind: 'task', name: 'fork', maxRequests: DEFAULT_REQUESTS, isFork: true };
   const { name, tools, disallowedTools, permissionMode: mode, instructions } = role;
-  const onlyReads = mode === 'plan' || parent.info().mode === 'plan';
+  const onlyReads = mode === 'plan' || parent.handle.info().mode === 'plan';
   const system = [wording.SUBAGENT_PROMPT, onlyReads && wording.READ_ONLY_PROMPT, instructions]
     .filter(Boolean)
     .join('\n\n');
@@ -148,21 +148,20 @@ function profileFor(role: Role | undefined, parent: AgentSession): Profile {
   return { kind: 'task', name, system, tools, disallowedTools, mode, maxRequests };
 }
 
-/** Waits for the report, unless the task is in the background or goes there. */
-async function follow(task: Subagent, { session }: ToolContext): Promise<ToolResult> {
-  const { subagents } = sessionBehind(session);
+/** Waits for the report, unless the subagent is in the background or goes there. */
+async function follow(subagent: Subagent, subagents: Subagents): Promise<ToolResult> {
   const { background, backgroundAfter } = subagents.settings;
-  if (!task.record.isBackground) {
+  if (!subagent.record.isBackground) {
     const timer =
       background && backgroundAfter > 0
-        ? setTimeout(() => task.toBackground(), backgroundAfter * 1000)
+        ? setTimeout(() => subagent.toBackground(), backgroundAfter * 1000)
         : undefined;
-    await Promise.race([task.ended, new Promise((go) => task.sentToBackground.on(go))]);
+    await Promise.race([subagent.ended, new Promise((go) => subagent.sentToBackground.on(go))]);
     clearTimeout(timer);
   }
-  const { number, isBackground, status } = task.record;
-  if (isBackground) return saying(wording.backgroundNote(subagents.viewOf(task.record)));
-  return { ...saying(await subagents.reports.handOver(number)), isError: status !== 'done' };
+  const { number, isBackground, status } = subagent.record;
+  if (isBackground) return saying(wording.backgroundNote(subagents.viewOf(subagent.record)));
+  return { ...saying(await subagents.news.handOver(number)), isError: status !== 'done' };
 }
 
 /** With descriptions while they fit. A name that is not there gets an error that lists all. */

@@ -1,23 +1,21 @@
 import type { Command, CommandResult, Completion } from '../../core/commands';
 import { CoppiceError } from '../../core/errors';
 import type { SessionHandle } from '../../core/session-handle';
-import { sessionBehind } from '../../engine/session/handles';
+import { saying } from '../../engine/api/slash-commands';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Dispatcher } from './dispatcher';
 import { deleteTeam, killMember } from './members';
 import { strings } from './messages';
 import { describe } from './overview';
-import { WANTED_KEY } from './seats';
+import { WANTED_KEY, type Teams } from './teams';
 import { repositoryOf } from './work';
 
 const LATEST_MAIL = 10;
 const LONGEST_MAIL = 200;
 
-const showing = (text: string): CommandResult => ({ view: { type: 'text', text } });
-
-export function teamCommand({ engine, projectId }: Workspace): Command {
+export function teamCommand(teams: Teams, { projectId }: Workspace): Command {
   async function read() {
-    const store = engine.services().teams.storeOf(projectId);
+    const store = teams.storeOf(projectId);
     await store.refresh();
     return store;
   }
@@ -28,14 +26,14 @@ export function teamCommand({ engine, projectId }: Workspace): Command {
     const { all } = store;
     const own = all.find(({ team }) => team.nameOf(id)) ?? (all.length === 1 ? all[0] : undefined);
     const journal = name === undefined ? own : store.get(name);
-    if (journal) return engine.services().teams.dispatcherOf(journal);
+    if (journal) return teams.dispatcherOf(journal);
     const names = all.map(({ team }) => team.name);
     throw new CoppiceError('usage', all.length > 0 ? strings.team.which(names) : strings.team.none);
   }
 
   async function list(): Promise<CommandResult> {
     const rows = (await read()).all.map(({ team }) => [team.name, ...strings.team.counts(team)]);
-    if (rows.length === 0) return showing(strings.team.none);
+    if (rows.length === 0) return saying(strings.team.none);
     return { view: { type: 'table', title: strings.team.title, rows } };
   }
 
@@ -44,7 +42,7 @@ export function teamCommand({ engine, projectId }: Workspace): Command {
       const line = `To ${each.to.join(', ')}. ${strings.mail(each)}`.replace(/\s+/g, ' ');
       return line.length > LONGEST_MAIL ? `${line.slice(0, LONGEST_MAIL).toWellFormed()}…` : line;
     });
-    const overview = await describe(team, engine.services().sessions);
+    const overview = await describe(team, teams.needs.sessions);
     const text = [overview, mail.join('\n')].join('\n\n').trim();
     return { view: { type: 'text', text, verbatim: [text] } };
   }
@@ -84,21 +82,21 @@ export function teamCommand({ engine, projectId }: Workspace): Command {
       const dispatcher = await teamNamed(names[0], session);
       const { name } = dispatcher.team;
       if (action === 'info') return info(dispatcher);
-      const own = sessionBehind(session);
+      const own = teams.needs.sessions.of(session);
       if (action === 'resume') {
         // A headless run would end, and cut the team short again, unless the lead has a turn.
         const leads = own.id === dispatcher.team.leadId;
         if (own.options.unattended && leads) return { prompt: strings.team.goOn };
         await dispatcher.resume();
-        return showing(strings.team.resumed(name));
+        return saying(strings.team.resumed(name));
       }
-      const repository = await repositoryOf(own);
+      const repository = await repositoryOf(teams.needs, own);
       if (member)
-        return showing(
+        return saying(
           strings.team.killed(await killMember(repository, dispatcher, member, 'user')),
         );
       await deleteTeam(repository, await read(), dispatcher, { force });
-      return showing(strings.team.deleted(name));
+      return saying(strings.team.deleted(name));
     },
   };
 }

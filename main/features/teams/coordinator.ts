@@ -4,16 +4,16 @@ import type { JsonObject } from '../../core/json';
 import { noteMessage } from '../../core/messages';
 import type { PluginApi } from '../../core/plugin';
 import type { Tool } from '../../core/tools';
+import { factsOf } from '../../engine/permissions/call-facts';
 import { inquire } from '../../engine/permissions/policy';
-import type { AgentSession } from '../../engine/session/agent-session';
-import { sessionBehind } from '../../engine/session/handles';
+import type { Session, Sessions } from '../../engine/session/session';
 import type { PresetName } from '../../platform/config/sections/permissions';
 import { decide, isShellTool } from '../../platform/permissions/decide';
 import { presetRules } from '../../platform/permissions/presets';
-import { COORDINATOR_KEY, isCoordinator } from './coordinator-state';
 import { strings } from './messages';
 import { COORDINATING, NOT_COORDINATING } from './prompts';
 
+const COORDINATOR_KEY = 'teams.coordinator';
 const TOLD_KEY = 'teams.toldToCoordinate';
 const CHECKING: PresetName[] = ['read-only-shell', 'tests'];
 /** They are not of the kind `read`, yet change none of the project's files by themselves. */
@@ -22,7 +22,13 @@ const REFUSAL =
   'Coordinator mode leaves you only delegation, reading, checks and landing. Give this to a ' +
   'member of a team, or to a subagent.';
 
-export function coordinate(api: PluginApi): void {
+/** A coordinator's children do the work, so they never are. */
+export function isCoordinator({ origin, journal, workspace }: Session): boolean {
+  const chosen = journal.projection.state.get(COORDINATOR_KEY);
+  return !origin && (chosen ?? workspace.configuration.settings.teams?.coordinator) === true;
+}
+
+export function coordinate(api: PluginApi, sessions: Sessions): void {
   api.registerCommand({
     name: 'coordinator',
     description: strings.coordinator.description,
@@ -32,7 +38,7 @@ export function coordinate(api: PluginApi): void {
       const wish = argument.toLowerCase();
       if (!/^(on|off|)$/.test(wish)) throw new CoppiceError('usage', strings.coordinator.usage);
       if (session.parent) throw new CoppiceError('usage', strings.team.membersDoNotLead);
-      const own = sessionBehind(session);
+      const own = sessions.of(session);
       const isOn = wish === '' ? !isCoordinator(own) : wish === 'on';
       session.setState(COORDINATOR_KEY, isOn);
       own.publish();
@@ -42,7 +48,7 @@ export function coordinate(api: PluginApi): void {
 
   // A note leaves the cached prefix alone. A fork of a coordinator hears that it is none.
   api.on('before_request', (_event, { session }) => {
-    const own = sessionBehind(session);
+    const own = sessions.of(session);
     const isOn = isCoordinator(own);
     const inherited = own.origin?.profile.isFork && session.parent?.getState(TOLD_KEY);
     if (isOn === ((session.getState(TOLD_KEY) ?? inherited) === true)) return;
@@ -54,7 +60,7 @@ export function coordinate(api: PluginApi): void {
 
   // Here the arguments are final, and no rule, mode or later hook lifts a refusal.
   api.on('permission', async ({ name, args }, { session }) => {
-    const own = sessionBehind(session);
+    const own = sessions.of(session);
     if (!isCoordinator(own)) return undefined;
     const tool = own.workspace.tools.get(name);
     if (tool && (await isLeftTo(own, tool, args))) return undefined;
@@ -62,13 +68,17 @@ export function coordinate(api: PluginApi): void {
   });
 }
 
-async function isLeftTo({ workspace, handle }: AgentSession, tool: Tool, args: JsonObject) {
+async function isLeftTo({ workspace, handle }: Session, tool: Tool, args: JsonObject) {
   if (!isShellTool(tool)) return tool.kind === 'read' || ALLOWED.test(tool.name);
   const { check } = workspace.configuration.settings.worktree ?? {};
   if (check && String(args.command).trim() === check.trim()) return true;
   // Plan mode knows which commands only read, and the presets which ones check.
   const session = { ...handle, info: () => ({ ...handle.info(), mode: 'plan' as const }) };
-  const { question, policy } = await inquire(tool, args, { workspace, session, readable: [] });
+  const { question, policy } = await inquire(factsOf(tool, args), {
+    workspace,
+    session,
+    readable: [],
+  });
   if (decide(question, policy).decision !== 'deny') return true;
   const checking = { ...policy, presets: CHECKING, rules: presetRules(CHECKING) };
   return decide(question, { ...checking, mode: 'review' }).decision === 'allow';

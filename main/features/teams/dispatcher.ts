@@ -1,9 +1,8 @@
 import type { Dispose } from '../../core/emitter';
 import { CoppiceError, messageOf } from '../../core/errors';
-import type { AgentSession } from '../../engine/session/agent-session';
-import type { Sessions } from '../../engine/session/sessions';
+import type { Session } from '../../engine/session/session';
 import { DEFAULTS } from '../../platform/config/schema';
-import { LandingHistory } from '../landing/history';
+import type { LandingHistory } from '../landing';
 import { unheard } from './cursor';
 import { COPPICE, LEAD, type TeamEvent } from './events';
 import type { TeamJournal } from './journal';
@@ -13,7 +12,7 @@ import { ENDS } from './prompts';
 import { failureToStart, latestEnd, reportOn } from './reports';
 import { leave, markLanded } from './tasks';
 import type { Member, Team } from './team';
-import { repositoryOf } from './work';
+import { repositoryOf, type TeamNeeds } from './work';
 
 /** Who goes on without new mail: those that a restart cut short, or also those that had failed. */
 type Urge = 'none' | 'interrupted' | 'all';
@@ -27,7 +26,7 @@ export class Dispatcher {
 
   constructor(
     readonly journal: TeamJournal,
-    private readonly sessions: Sessions,
+    private readonly needs: TeamNeeds,
   ) {}
 
   get team(): Team {
@@ -65,17 +64,17 @@ export class Dispatcher {
       .then(() => this.#settle(urge))
       .catch((error: unknown) => {
         if (this.#isClosed || isMissing(error)) return;
-        this.#lead?.notify(strings.stuck(this.team.name, messageOf(error)), 'error');
+        this.#lead?.handle.notify(strings.stuck(this.team.name, messageOf(error)), 'error');
       }));
   }
 
   /** What has been added to the journal, perhaps by another process. */
   hear(events: TeamEvent[]): void {
     for (const event of events) {
-      if (event.type === 'paused') this.#lead?.notify(strings.paused(this.team), 'warning');
+      if (event.type === 'paused') this.#lead?.handle.notify(strings.paused(this.team), 'warning');
       if (event.type === 'left' && event.how === 'killed') {
         const member = this.team.members.find(({ name }) => name === event.name);
-        void this.sessions.loaded.get(member?.sessionId ?? '')?.stop();
+        void this.needs.sessions.loaded.get(member?.sessionId ?? '')?.stop();
       }
     }
     if (this.#lead?.isRunning && events.some(({ type }) => type === 'mail')) void this.settle();
@@ -84,9 +83,9 @@ export class Dispatcher {
   /** From now on a landing frees the tasks that wait for it, whoever has started it. */
   async followLandings(): Promise<LandingHistory | undefined> {
     if (this.#isClosed || this.#awaitingLanding.length === 0) return undefined;
-    const lead = await this.sessions.get(this.team.leadId);
-    this.#landings ??= repositoryOf(lead).then(async (repository) => {
-      const landings = repository.part(LandingHistory);
+    const lead = await this.needs.sessions.get(this.team.leadId);
+    this.#landings ??= repositoryOf(this.needs, lead).then(async (repository) => {
+      const { landings } = this.needs.queueOf(repository);
       return { landings, stop: await landings.onChange(() => void this.settle()) };
     });
     this.#landings.catch(() => (this.#landings = undefined));
@@ -99,8 +98,8 @@ export class Dispatcher {
     (await this.#landings?.catch(() => undefined))?.stop();
   }
 
-  get #lead(): AgentSession | undefined {
-    return this.sessions.loaded.get(this.team.leadId);
+  get #lead(): Session | undefined {
+    return this.needs.sessions.loaded.get(this.team.leadId);
   }
 
   get #awaitingLanding(): Member[] {
@@ -118,7 +117,7 @@ export class Dispatcher {
     // The process that runs the lead runs its team too.
     if (!lead || lead.summary.status === 'elsewhere') return;
     await this.#noteLandings();
-    const present: [Member, AgentSession][] = [];
+    const present: [Member, Session][] = [];
     for (const member of this.team.active) {
       const session = await this.#open(member.sessionId);
       if (!session) await this.#dismiss(member);
@@ -133,8 +132,8 @@ export class Dispatcher {
     if (lead.isRunning || lead.summary.status === 'done') lead.wake();
   }
 
-  async #open(id: string): Promise<AgentSession | undefined> {
-    const session = await this.sessions.get(id).catch((error: unknown) => {
+  async #open(id: string): Promise<Session | undefined> {
+    const session = await this.needs.sessions.get(id).catch((error: unknown) => {
       if (!isMissing(error)) throw error;
     });
     if (session && !session.isRunning) await session.catchUp();
@@ -157,12 +156,12 @@ export class Dispatcher {
     );
   }
 
-  async #report(member: Member, session: AgentSession): Promise<void> {
+  async #report(member: Member, session: Session): Promise<void> {
     if (reportOn(this.team, member, session).length > 0)
       await this.#write((team) => reportOn(team, member, session));
   }
 
-  #wake(member: Member, session: AgentSession, urge: Urge): void {
+  #wake(member: Member, session: Session, urge: Urge): void {
     const { status } = session.summary;
     if (member.left || session.isRunning || status === 'elsewhere') return;
     if (this.#woken.has(member)) return;
@@ -174,7 +173,7 @@ export class Dispatcher {
     );
     if (!isDue && (urge === 'none' || status !== 'interrupted')) return;
     this.#woken.add(member);
-    const stopWaiting = this.#lead?.children.keepWaiting();
+    const stopWaiting = this.#lead?.keepWaiting();
     void run(session)
       .catch((error: unknown) =>
         this.#write(() => (this.#isClosed ? [] : failureToStart(member, messageOf(error)))),
@@ -188,11 +187,11 @@ export class Dispatcher {
 }
 
 /** Rejects if the run leaves no end in the log, from which it could be reported. */
-async function run(session: AgentSession): Promise<void> {
+async function run(session: Session): Promise<void> {
   const before = latestEnd(session)?.id;
   let stop: Dispose | undefined;
   const ended = new Promise<void>((resolve) => {
-    stop = session.feed.events.on(({ type }) => type === 'run_end' && resolve());
+    stop = session.events.on(({ type }) => type === 'run_end' && resolve());
   });
   try {
     await (session.summary.status === 'interrupted' ? session.continue() : session.startForNews());
@@ -203,7 +202,7 @@ async function run(session: AgentSession): Promise<void> {
   if (latestEnd(session)?.id === before) throw new Error(ENDS.aborted);
 }
 
-function mostMessagesFor(lead: AgentSession | undefined): number {
+function mostMessagesFor(lead: Session | undefined): number {
   return lead?.workspace.configuration.settings.teams?.maxMessages ?? DEFAULTS.teams.maxMessages;
 }
 

@@ -2,16 +2,13 @@
 import { messageOf } from '../../core/errors';
 import type { SessionHandle } from '../../core/session-handle';
 import type { Tool } from '../../core/tools';
-import { sessionBehind } from '../../engine/session/handles';
-import { Checks } from '../checks/checks';
-import { canHandBack, handBack } from '../landing/hand-back';
-import type { Landing } from '../landing/journal';
-import { LandingQueue } from '../landing/queue';
+import { canHandBack, handBack, type Landing } from '../landing';
 import { LEAD } from './events';
 import { addMember, deleteTeam, killMember, type Hire } from './members';
 import { strings } from './messages';
 import { leadBrief } from './prompts';
-import { findSeat, mayFoundTeam, saying, seatOf } from './seats';
+import { answer } from './shared-tools';
+import type { Teams } from './teams';
 import { repositoryOf, worktreeOf } from './work';
 
 const FOR_THE_USER = "That is a lack of set-up, not the member's fault. Tell the user.";
@@ -20,21 +17,21 @@ const SHOWN_OUTPUT = 4000;
 const MOST_TEAMS_PER_MESSAGE = 3;
 export const FOUNDED_KEY = 'teams.founded';
 
-const common = {
+const common = (teams: Teams) => ({
   alwaysLoad: true,
-  availableTo: (session: SessionHandle) => findSeat(session)?.name === LEAD,
-};
+  availableTo: (session: SessionHandle) => teams.findSeat(session)?.name === LEAD,
+});
 const oneMember = {
   type: 'object',
   properties: { member: { type: 'string' } },
   required: ['member'],
 };
 
-export const createTool: Tool<{ name: string; goal?: string }> = {
+export const createTool = (teams: Teams): Tool<{ name: string; goal?: string }> => ({
   name: 'team_create',
   kind: 'edit',
   alwaysLoad: true,
-  availableTo: mayFoundTeam,
+  availableTo: (session) => teams.mayFound(session),
   description:
     'Start a lasting team of agents that you lead, each in its own git worktree, with shared ' +
     'tasks and mail. For large work, when the user wants one. Gives you the other team tools.',
@@ -45,22 +42,21 @@ export const createTool: Tool<{ name: string; goal?: string }> = {
   },
   summary: ({ name }) => name,
   async execute({ name, goal = '' }, { session }) {
-    const lead = sessionBehind(session);
+    const lead = teams.needs.sessions.of(session);
     if (!lead.journal.log.path) throw new Error('A team needs a lead whose session is saved.');
     const founded = Number(session.getState(FOUNDED_KEY) ?? 0);
     if (founded >= MOST_TEAMS_PER_MESSAGE) throw new Error('Ask the user before another team.');
     // Refuses outside a repository.
-    await repositoryOf(lead);
-    const { projectId, engine } = lead.workspace;
-    const { team } = await engine.services().teams.storeOf(projectId).create(name, goal, lead.id);
+    await repositoryOf(teams.needs, lead);
+    const { team } = await teams.storeOf(lead.workspace.projectId).create(name, goal, lead.id);
     session.setState(FOUNDED_KEY, founded + 1);
     session.pin('team', leadBrief(team));
-    return saying(leadBrief(team));
+    return answer(leadBrief(team));
   },
-};
+});
 
-export const addTool: Tool<Hire> = {
-  ...common,
+export const addTool = (teams: Teams): Tool<Hire> => ({
+  ...common(teams),
   name: 'team_add',
   kind: 'edit',
   description: "Add a member, in a worktree from your branch's latest commit. It starts at once.",
@@ -76,13 +72,13 @@ export const addTool: Tool<Hire> = {
   },
   summary: ({ name, prompt }) => `${name}: ${prompt}`,
   async execute(hire, { session }) {
-    const added = await addMember(sessionBehind(session), seatOf(session).dispatcher, hire);
-    return saying(`${added.name} has joined, on the branch ${added.branch}.`);
+    const added = await addMember(teams.needs, teams.seatOf(session), hire);
+    return answer(`${added.name} has joined, on the branch ${added.branch}.`);
   },
-};
+});
 
-export const checkTool: Tool<{ member: string }> = {
-  ...common,
+export const checkTool = (teams: Teams): Tool<{ member: string }> => ({
+  ...common(teams),
   name: 'team_check',
   kind: 'exec',
   description: "Run the project's check in a member's worktree.",
@@ -90,9 +86,10 @@ export const checkTool: Tool<{ member: string }> = {
   subject: ({ member }) => member,
   summary: ({ member }) => member,
   async execute({ member }, { session, signal }) {
-    const repository = await repositoryOf(sessionBehind(session));
-    const { name } = await worktreeOf(repository, seatOf(session).dispatcher.team.member(member));
-    const checks = repository.part(Checks);
+    const { session: lead, dispatcher } = teams.seatOf(session);
+    const repository = await repositoryOf(teams.needs, lead);
+    const { name } = await worktreeOf(repository, dispatcher.team.member(member));
+    const checks = teams.needs.checksOf(repository);
     const result = await cancelling(
       signal,
       () => checks.run(name, { reuse: true }),
@@ -101,14 +98,14 @@ export const checkTool: Tool<{ member: string }> = {
     if (!result) throw new Error('No check is set (worktree.check). Ask the member to run tests.');
     const { command, passed, output, problem } = result;
     const lack = problem ? ` ${problem} ${FOR_THE_USER}` : '';
-    return saying(
+    return answer(
       `${command} ${passed ? 'passed' : 'failed'}.${lack}\n${output.slice(-SHOWN_OUTPUT)}`,
     );
   },
-};
+});
 
-export const landTool: Tool<{ member: string; message?: string }> = {
-  ...common,
+export const landTool = (teams: Teams): Tool<{ member: string; message?: string }> => ({
+  ...common(teams),
   name: 'team_land',
   description:
     "Merge a sleeping member's work into your branch through the landing queue, which checks " +
@@ -120,14 +117,13 @@ export const landTool: Tool<{ member: string; message?: string }> = {
   subject: ({ member }) => member,
   summary: ({ member }) => member,
   async execute(args, { session, signal }) {
-    const lead = sessionBehind(session);
-    const { dispatcher } = seatOf(session);
+    const { session: lead, dispatcher } = teams.seatOf(session);
     const member = dispatcher.team.member(args.member);
-    const repository = await repositoryOf(lead);
+    const repository = await repositoryOf(teams.needs, lead);
     const worktree = await worktreeOf(repository, member);
     if (await repository.worktrees.isBusy(worktree))
       throw new Error(`${member.name} is working. End your turn: you are told when it is done.`);
-    const queue = repository.part(LandingQueue);
+    const queue = teams.needs.queueOf(repository);
     const message = args.message?.replaceAll('\0', '').trim() || undefined;
     const [landing] = await cancelling(
       signal,
@@ -136,11 +132,11 @@ export const landTool: Tool<{ member: string; message?: string }> = {
     );
     await dispatcher.settle();
     if (!landing) throw new Error('Nothing was landed.');
-    if (/^(landed|empty|pushed)$/.test(landing.state)) return saying(outcomeOf(landing));
+    if (/^(landed|empty|pushed)$/.test(landing.state)) return answer(outcomeOf(landing));
     const handsBack = canHandBack(landing) && !member.left && !dispatcher.team.isPaused;
     const next =
       handsBack &&
-      (await handBack(repository, worktree, signal).then(
+      (await handBack(queue.landings, worktree, signal).then(
         () => `${member.name} is mending it. Land again when it has finished.`,
         (error: unknown) => `It could not be handed back: ${messageOf(error)}`,
       ));
@@ -148,10 +144,10 @@ export const landTool: Tool<{ member: string; message?: string }> = {
       [outcomeOf(landing), next, landing.lacksSetUp && FOR_THE_USER].filter(Boolean).join('\n'),
     );
   },
-};
+});
 
-export const removeTool: Tool<{ member?: string; whole_team?: boolean }> = {
-  ...common,
+export const removeTool = (teams: Teams): Tool<{ member?: string; whole_team?: boolean }> => ({
+  ...common(teams),
   name: 'team_remove',
   kind: 'edit',
   description:
@@ -163,18 +159,17 @@ export const removeTool: Tool<{ member?: string; whole_team?: boolean }> = {
   },
   summary: ({ member }) => member || 'the whole team',
   async execute({ member, whole_team: isWhole }, { session }) {
-    const lead = sessionBehind(session);
-    const { dispatcher } = seatOf(session);
+    const { session: lead, dispatcher } = teams.seatOf(session);
     if (Boolean(member) === Boolean(isWhole)) throw new Error('Give "member" or "whole_team".');
-    const repository = await repositoryOf(lead);
+    const repository = await repositoryOf(teams.needs, lead);
     if (member)
-      return saying(strings.team.killed(await killMember(repository, dispatcher, member, LEAD)));
-    const store = lead.workspace.engine.services().teams.storeOf(lead.workspace.projectId);
+      return answer(strings.team.killed(await killMember(repository, dispatcher, member, LEAD)));
+    const store = teams.storeOf(lead.workspace.projectId);
     // Only the user may discard work.
     await deleteTeam(repository, store, dispatcher, { force: false });
-    return saying(strings.team.deleted(dispatcher.team.name));
+    return answer(strings.team.deleted(dispatcher.team.name));
   },
-};
+});
 
 async function cancelling<Result>(
   signal: AbortSignal,

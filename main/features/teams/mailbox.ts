@@ -1,11 +1,11 @@
-import { withoutNoteTags } from '../../agents/coppice/context/recap';
-import { resultLimitFor } from '../../agents/coppice/tool-context';
 import type { Dispose } from '../../core/emitter';
 import { noteMessage } from '../../core/messages';
+import { PARENT } from '../../engine/log/authors';
+import { withoutNoteTags } from '../../engine/log/message-parts';
 import { SavedOutput } from '../../engine/log/saved-output';
-import type { AgentSession } from '../../engine/session/agent-session';
 import type { NewsSource } from '../../engine/session/inbox';
-import { PARENT } from '../subagents/child-run';
+import { resultLimitFor } from '../../engine/session/real-window';
+import type { Session } from '../../engine/session/session';
 import { cursorKey, unheard } from './cursor';
 import { COPPICE, LEAD, type Mail } from './events';
 import { strings } from './messages';
@@ -23,10 +23,10 @@ export class Mailbox implements NewsSource {
   #stopWaiting: Dispose | undefined;
 
   constructor(
-    private readonly session: AgentSession,
+    private readonly session: Session,
     private readonly teams: Teams,
   ) {
-    session.inbox.newsSources.add(this);
+    session.changed.on(() => this.#follow());
     session.journal.appended.on((entry) => {
       const author = entry.type === 'message' ? entry.author : undefined;
       if (author !== undefined && author !== PARENT && author !== COPPICE)
@@ -35,20 +35,19 @@ export class Mailbox implements NewsSource {
   }
 
   /** The session may have begun or ended a run. */
-  follow(): void {
+  #follow(): void {
     const { session } = this;
     if (session.isRunning === this.#isRunning) return;
     this.#isRunning = this.#isFirstRequest = session.isRunning;
     // A headless lead must not end between a member's last word and the mail that tells of it.
-    if (session.isRunning)
-      return void (this.#stopWaiting = session.origin?.parent.children.keepWaiting());
+    if (session.isRunning) return void (this.#stopWaiting = session.origin?.parent.keepWaiting());
     const stopWaiting = this.#stopWaiting;
-    const settled = this.teams.seatOf(session)?.dispatcher.settle() ?? Promise.resolve();
+    const settled = this.teams.findSeat(session.handle)?.dispatcher.settle() ?? Promise.resolve();
     void settled.finally(stopWaiting);
   }
 
   hasNews(): boolean {
-    const seat = this.teams.seatOf(this.session);
+    const seat = this.teams.findSeat(this.session.handle);
     if (!seat || seat.dispatcher.team.isPaused) return false;
     return unheard(seat.dispatcher.team, seat.name, this.session).length > 0;
   }
@@ -56,10 +55,10 @@ export class Mailbox implements NewsSource {
   async deliver(): Promise<void> {
     const store = this.teams.storeOf(this.session.workspace.projectId);
     // Nobody joins a team in the middle of a run, but by founding it.
-    if (this.#isFirstRequest || this.teams.seatOf(this.session)) await store.refresh();
+    if (this.#isFirstRequest || this.teams.findSeat(this.session.handle)) await store.refresh();
     const [isFirstRequest, userHasWritten] = [this.#isFirstRequest, this.#userHasWritten];
     this.#isFirstRequest = this.#userHasWritten = false;
-    const seat = this.teams.seatOf(this.session);
+    const seat = this.teams.findSeat(this.session.handle);
     if (!seat) return;
     const { name, dispatcher } = seat;
     if (isFirstRequest) await store.watch();
@@ -75,7 +74,9 @@ export class Mailbox implements NewsSource {
     const { journal, outputFolder, modelChoice } = session;
     const { team } = dispatcher;
     const begins = name !== LEAD && mail.some(({ kind }) => kind === 'task_ready');
-    const remark = begins ? await bringInBase(session, team.member(name)) : undefined;
+    const remark = begins
+      ? await bringInBase(this.teams.needs, session, team.member(name))
+      : undefined;
     const limit = modelChoice.model ? resultLimitFor(modelChoice.model) : 0;
     const output = new SavedOutput(outputFolder, Math.max(SHORTEST_NOTE, limit));
     await output.write(mailNote(mail, remark));

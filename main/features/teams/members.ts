@@ -1,13 +1,10 @@
 // How members come and go, and how a team ends.
 import { CoppiceError } from '../../core/errors';
-import type { AgentSession } from '../../engine/session/agent-session';
 import type { Profile } from '../../engine/session/profile';
+import type { Session } from '../../engine/session/session';
 import { DEFAULTS } from '../../platform/config/schema';
-import { createWorktreeFor, pathsNote, removeIfUnchanged } from '../subagents/isolation';
-import type { Role } from '../subagents/role-file';
-import { findRole } from '../subagents/roles';
-import { wouldLose } from '../worktrees/removal';
-import type { Repository } from '../worktrees/repositories';
+import { createWorktreeFor, findRole, pathsNote, removeIfUnchanged, type Role } from '../subagents';
+import { wouldLose, type Repository } from '../worktrees';
 import type { Dispatcher } from './dispatcher';
 import { COPPICE, LEAD } from './events';
 import { checkText, letter } from './mail';
@@ -16,7 +13,8 @@ import { memberPrompt, PLAN_FIRST } from './prompts';
 import type { TeamStore } from './store';
 import { leave } from './tasks';
 import { newName, type Member, type Team } from './team';
-import { findWorktree } from './work';
+import type { Seat } from './teams';
+import { findWorktree, type TeamNeeds } from './work';
 
 export interface Hire {
   name: string;
@@ -30,20 +28,27 @@ const LONGEST_TITLE = 60;
 const MOST_NAMED = 5;
 const TEAM_TOOLS = ['team_task', 'team_send', 'team_status'];
 
-export async function addMember(lead: AgentSession, dispatcher: Dispatcher, hire: Hire) {
+export async function addMember(
+  { sessions, repositories }: TeamNeeds,
+  { session: lead, dispatcher }: Seat,
+  hire: Hire,
+) {
   const { team } = dispatcher;
   const [name, prompt] = [newName(hire.name), checkText(hire.prompt)];
   if (!prompt) throw new CoppiceError('usage', 'The prompt is empty.');
   refuseIfNoRoom(team, name);
   const role = hire.agent?.trim() ? await findRole(lead.workspace, hire.agent) : undefined;
-  const { sessions } = lead.workspace.engine.services();
-  const { worktree, workspace } = await createWorktreeFor(lead, `${name} ${team.name}`);
+  const { worktree, workspace } = await createWorktreeFor(
+    repositories,
+    lead,
+    `${name} ${team.name}`,
+  );
   const system = [memberPrompt(team, name), pathsNote(lead, workspace), role?.instructions];
   const profile = profileFor(lead, name, role, system.filter(Boolean).join('\n\n'));
   const session = sessions.createMember(lead, workspace, profile);
   const needsPlan = hire.plan === true;
   try {
-    const { model, thinking } = lead.info();
+    const { model, thinking } = lead.handle.info();
     const about = /.+/.exec(prompt)?.[0].slice(0, LONGEST_TITLE).toWellFormed();
     await session.whileIdle(() => {
       session.prefer({
@@ -62,7 +67,7 @@ export async function addMember(lead: AgentSession, dispatcher: Dispatcher, hire
     });
   } catch (error) {
     await sessions.delete(session.id).catch(() => sessions.forget(session.id));
-    await removeIfUnchanged(lead, worktree.name);
+    await removeIfUnchanged(repositories, lead, worktree.name);
     throw error;
   }
   return { name, branch: worktree.branch };
@@ -119,12 +124,12 @@ export async function deleteTeam(
       await repository.worktrees.remove(member.worktree.name, force);
   }
   await store.delete(journal);
-  const lead = repository.worktrees.neighbours.sessions.loaded.get(team.leadId);
+  const lead = repository.engine.sessions.loaded.get(team.leadId);
   lead?.handle.pin('team', null);
 }
 
-async function stop({ worktrees }: Repository, { sessionId }: Member): Promise<void> {
-  await worktrees.neighbours.sessions.loaded.get(sessionId)?.stop();
+async function stop({ engine }: Repository, { sessionId }: Member): Promise<void> {
+  await engine.sessions.loaded.get(sessionId)?.stop();
 }
 
 function refuseIfNoRoom(team: Team, name: string): void {
@@ -135,7 +140,7 @@ function refuseIfNoRoom(team: Team, name: string): void {
     throw new CoppiceError('usage', `A team has at most ${MOST_MEMBERS} members.`);
 }
 
-function profileFor(lead: AgentSession, name: string, role: Role | undefined, system: string) {
+function profileFor(lead: Session, name: string, role: Role | undefined, system: string) {
   const { maxTurns } = lead.workspace.configuration.settings;
   return {
     kind: 'member',

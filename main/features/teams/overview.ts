@@ -1,5 +1,5 @@
 // A team as the window, the user's command and the model's tool show it.
-import type { Sessions } from '../../engine/session/sessions';
+import type { Sessions } from '../../engine/session/session';
 import type { TeamView } from './contract';
 import { shortened } from './messages';
 import { taskLine } from './prompts';

@@ -1,6 +1,6 @@
 // The mail that tells the lead how a member's run has ended.
 import { textOf } from '../../core/messages';
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { Session } from '../../engine/session/session';
 import { LEAD, type TeamEvent } from './events';
 import { checkText, letter, LONGEST_TEXT } from './mail';
 import { ENDS, standingNote } from './prompts';
@@ -8,12 +8,12 @@ import type { Member, Team } from './team';
 
 const ROOM_FOR_REMARKS = 5000;
 
-export function latestEnd({ journal }: AgentSession) {
+export function latestEnd({ journal }: Session) {
   return journal.log.branch.findLast((entry) => entry.type === 'run_end');
 }
 
 /** Nothing if the lead has been told, or the run has not ended. */
-export function reportOn(team: Team, member: Member, session: AgentSession): TeamEvent[] {
+export function reportOn(team: Team, member: Member, session: Session): TeamEvent[] {
   const { projection } = session.journal;
   const end = latestEnd(session);
   const isAtRest = !/^(working|approval|interrupted|elsewhere)$/.test(session.summary.status);

@@ -1,24 +1,26 @@
 // The tools of everyone in a team.
+import { textBlock } from '../../core/messages';
 import type { SessionHandle } from '../../core/session-handle';
-import type { Tool } from '../../core/tools';
-import { sessionBehind } from '../../engine/session/handles';
+import type { Tool, ToolResult } from '../../core/tools';
 import { LEAD, type TeamEvent } from './events';
 import { send, SENDABLE, type Order } from './mail';
 import { describe } from './overview';
 import { taskLine } from './prompts';
-import { findSeat, saying, seatOf } from './seats';
 import { changeTask, leave, taskIn, type TaskChange } from './tasks';
-import { bringInBase, changesOf, diffOf } from './work';
+import type { Teams } from './teams';
+import { bringInBase, changesOf, diffOf, repositoryOf } from './work';
 
 type TaskArgs = Omit<TaskChange, 'blockedBy'> & { blocked_by?: number[] };
 
-const common = {
-  alwaysLoad: true,
-  availableTo: (session: SessionHandle) => findSeat(session) !== undefined,
-};
+export const answer = (text: string): ToolResult => ({ content: [textBlock(text)] });
 
-export const taskTool: Tool<TaskArgs> = {
-  ...common,
+const common = (teams: Teams) => ({
+  alwaysLoad: true,
+  availableTo: (session: SessionHandle) => teams.findSeat(session) !== undefined,
+});
+
+export const taskTool = (teams: Teams): Tool<TaskArgs> => ({
+  ...common(teams),
   name: 'team_task',
   description:
     "Add a task to the team's list, or change the one with this id. in_progress claims it.",
@@ -35,31 +37,34 @@ export const taskTool: Tool<TaskArgs> = {
   },
   summary: ({ id, title, status, owner }) => [id, title, status, owner].filter(Boolean).join(' '),
   async execute({ blocked_by: blockedBy, ...change }, context) {
-    const session = sessionBehind(context.session);
-    const { name, dispatcher } = seatOf(context.session);
+    const { name, session, dispatcher } = teams.seatOf(context.session);
     const { team } = dispatcher;
     const member = name === LEAD ? undefined : team.member(name);
     const completes = member && change.status === 'completed';
-    const hasChanges = completes && (await changesOf(session, member)).files.length > 0;
+    const hasChanges =
+      completes &&
+      (await changesOf(await repositoryOf(teams.needs, session), member)).files.length > 0;
     context.signal.throwIfAborted();
     const events = await dispatcher.change((latest) =>
       changeTask(latest, name, { ...change, blockedBy }, hasChanges),
     );
     const [first] = events;
-    if (first?.type !== 'task') return saying(`Task ${change.id} is deleted.`);
+    if (first?.type !== 'task') return answer(`Task ${change.id} is deleted.`);
     const claims = member && change.status === 'in_progress';
     const lines = [
       taskLine(team, first.task),
       claims && first.task.description,
-      claims && first.task.blockedBy.length > 0 && (await bringInBase(session, member)),
+      claims &&
+        first.task.blockedBy.length > 0 &&
+        (await bringInBase(teams.needs, session, member)),
       toldIn(events),
     ];
-    return saying(lines.filter(Boolean).join('\n'));
+    return answer(lines.filter(Boolean).join('\n'));
   },
-};
+});
 
-export const sendTool: Tool<Order> = {
-  ...common,
+export const sendTool = (teams: Teams): Tool<Order> => ({
+  ...common(teams),
   name: 'team_send',
   // So that a member that is still planning can ask and answer.
   kind: 'read',
@@ -75,19 +80,19 @@ export const sendTool: Tool<Order> = {
   },
   summary: ({ to, kind, text }) => `${to}: ${text || kind}`,
   async execute(order, { session }) {
-    const { name, dispatcher } = seatOf(session);
+    const { name, dispatcher } = teams.seatOf(session);
     const leaves = order.kind === 'shutdown_approved';
     const events = await dispatcher.change((team) => [
       ...send(team, name, order),
       ...(leaves ? leave(team, name, 'shutdown') : []),
     ]);
-    if (leaves) return saying('You have left the team. End your turn.');
-    return saying(toldIn(events) || 'The same mail is waiting to be read.');
+    if (leaves) return answer('You have left the team. End your turn.');
+    return answer(toldIn(events) || 'The same mail is waiting to be read.');
   },
-};
+});
 
-export const statusTool: Tool<{ task?: number; member?: string }> = {
-  ...common,
+export const statusTool = (teams: Teams): Tool<{ task?: number; member?: string }> => ({
+  ...common(teams),
   name: 'team_status',
   kind: 'read',
   description: "List the team's members and tasks. Or show one task, or one member's changes.",
@@ -97,17 +102,19 @@ export const statusTool: Tool<{ task?: number; member?: string }> = {
   },
   summary: ({ task, member }) => member || (task ? `task ${task}` : 'all'),
   async execute({ task: id, member }, context) {
-    const session = sessionBehind(context.session);
-    const { team } = seatOf(context.session).dispatcher;
+    const { session, dispatcher } = teams.seatOf(context.session);
+    const { team } = dispatcher;
     if (member)
-      return saying(
-        await diffOf(session, team.member(member), (path) => context.files.mayRead(path)),
+      return answer(
+        await diffOf(await repositoryOf(teams.needs, session), team.member(member), (path) =>
+          context.files.mayRead(path),
+        ),
       );
-    if (!id) return saying(await describe(team, session.workspace.engine.services().sessions));
+    if (!id) return answer(await describe(team, teams.needs.sessions));
     const task = taskIn(team.tasks, id);
-    return saying(`${taskLine(team, task)}\n${task.description}`.trim());
+    return answer(`${taskLine(team, task)}\n${task.description}`.trim());
   },
-};
+});
 
 function toldIn(events: TeamEvent[]): string {
   const names = new Set(events.flatMap((event) => (event.type === 'mail' ? event.mail.to : [])));

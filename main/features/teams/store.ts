@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
 import { writeAtomically } from '../../platform/files/atomic-write';
-import { inTurn } from '../../platform/files/in-turn';
+import { withLock } from '../../platform/files/lock';
 import { watchFolder } from '../../platform/files/watch-folder';
 import type { TeamEvent } from './events';
 import { lineOf, TeamJournal } from './journal';
@@ -48,7 +48,7 @@ export class TeamStore {
     const name = newName(written);
     const line = lineOf([{ type: 'created', name, goal: checkText(goal), leadId }]);
     await this.watch();
-    return inTurn(join(this.folder, 'names'), async () => {
+    return withLock(join(this.folder, 'names'), async () => {
       await this.refresh();
       for (const { team } of this.all) {
         if (team.leadId === leadId) throw new CoppiceError('usage', `You lead ${team.name}.`);
@@ -61,7 +61,7 @@ export class TeamStore {
   }
 
   async delete({ file }: TeamJournal): Promise<void> {
-    await inTurn(file, () => rm(file, { force: true }));
+    await withLock(file, () => rm(file, { force: true }));
     await this.refresh();
   }
 

@@ -1,15 +1,20 @@
 import { join } from 'node:path';
-import type { AgentSession } from '../../engine/session/agent-session';
-import type { Sessions } from '../../engine/session/sessions';
+import type { SessionHandle } from '../../core/session-handle';
+import type { Session } from '../../engine/session/session';
 import type { Home } from '../../platform/config/home';
+import { isCoordinator } from './coordinator';
 import { Dispatcher } from './dispatcher';
 import type { TeamJournal } from './journal';
-import { Mailbox } from './mailbox';
 import { TeamStore } from './store';
+import type { TeamNeeds } from './work';
+
+/** Until this is set, or the session coordinates, it is offered no team tool at all. */
+export const WANTED_KEY = 'teams.wanted';
 
 /** A session's place in a team. */
 export interface Seat {
   name: string;
+  session: Session;
   dispatcher: Dispatcher;
 }
 
@@ -17,19 +22,12 @@ export interface Seat {
 export class Teams {
   readonly #stores = new Map<string, TeamStore>();
   readonly #dispatchers = new Map<TeamJournal, Dispatcher>();
-  readonly #mailboxes = new WeakMap<AgentSession, Mailbox>();
   #isClosed = false;
 
   constructor(
     private readonly home: Home,
-    private readonly sessions: Sessions,
-  ) {
-    sessions.changed.on((session) => {
-      const mailbox = this.#mailboxes.get(session) ?? new Mailbox(session, this);
-      this.#mailboxes.set(session, mailbox);
-      mailbox.follow();
-    });
-  }
+    readonly needs: TeamNeeds,
+  ) {}
 
   /** As of its latest reading. */
   storeOf(projectId: string): TeamStore {
@@ -47,7 +45,7 @@ export class Teams {
   }
 
   dispatcherOf(journal: TeamJournal): Dispatcher {
-    const dispatcher = this.#dispatchers.get(journal) ?? new Dispatcher(journal, this.sessions);
+    const dispatcher = this.#dispatchers.get(journal) ?? new Dispatcher(journal, this.needs);
     this.#dispatchers.set(journal, dispatcher);
     if (this.#isClosed) void dispatcher.close();
     return dispatcher;
@@ -59,12 +57,25 @@ export class Teams {
     return this.dispatcherOf(store.get(name));
   }
 
-  seatOf({ id, workspace }: AgentSession): Seat | undefined {
-    for (const journal of this.#stores.get(workspace.projectId)?.all ?? []) {
-      const name = journal.team.nameOf(id);
-      if (name) return { name, dispatcher: this.dispatcherOf(journal) };
+  findSeat(handle: SessionHandle): Seat | undefined {
+    const session = this.needs.sessions.of(handle);
+    for (const journal of this.#stores.get(session.workspace.projectId)?.all ?? []) {
+      const name = journal.team.nameOf(session.id);
+      if (name) return { name, session, dispatcher: this.dispatcherOf(journal) };
     }
     return undefined;
+  }
+
+  seatOf(handle: SessionHandle): Seat {
+    const seat = this.findSeat(handle);
+    if (seat) return seat;
+    throw new Error('You are in no team any more.');
+  }
+
+  mayFound(handle: SessionHandle): boolean {
+    const isWanted =
+      handle.getState(WANTED_KEY) === true || isCoordinator(this.needs.sessions.of(handle));
+    return isWanted && !handle.parent && !this.findSeat(handle);
   }
 
   /** Comes before the sessions close, so that nobody is woken, or reported as stopped. */

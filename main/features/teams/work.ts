@@ -1,21 +1,26 @@
 // What is in the members' worktrees.
 import { join, relative } from 'node:path';
 import { CoppiceError, messageOf } from '../../core/errors';
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { Session, Sessions } from '../../engine/session/session';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { changedPaths } from '../../platform/git/history';
 import { diffHoldsSecret } from '../../platform/secrets/diffs';
-import { baseTip, committerIn, updateFromBase } from '../landing/checkouts';
-import { LandingHistory, lastMove } from '../landing/history';
-import { forkPoint } from '../worktrees/progress';
-import type { Repository } from '../worktrees/repositories';
-import { currentCommit } from '../worktrees/work';
+import type { ChecksOf } from '../checks';
+import { baseTip, committerIn, lastMove, updateFromBase, type QueueOf } from '../landing';
+import { currentCommit, forkPoint, type Repositories, type Repository } from '../worktrees';
 import type { Member } from './team';
 
 const MOST_FILES_SHOWN = 200;
 
-export async function repositoryOf({ workspace }: AgentSession): Promise<Repository> {
-  return (await workspace.engine.services().repositories.of(workspace)).repository;
+export interface TeamNeeds {
+  sessions: Sessions;
+  repositories: Repositories;
+  checksOf: ChecksOf;
+  queueOf: QueueOf;
+}
+
+export async function repositoryOf({ repositories }: TeamNeeds, { workspace }: Session) {
+  return (await repositories.of(workspace)).repository;
 }
 
 /** `undefined` if it has been removed. */
@@ -31,8 +36,7 @@ export async function worktreeOf(repository: Repository, member: Member): Promis
 }
 
 /** What has not landed, committed or not. */
-export async function changesOf(session: AgentSession, member: Member) {
-  const repository = await repositoryOf(session);
+export async function changesOf(repository: Repository, member: Member) {
   const worktree = await worktreeOf(repository, member);
   const git = repository.worktrees.store.git.at(worktree.path);
   const to = await currentCommit(git, worktree.prepared);
@@ -42,11 +46,11 @@ export async function changesOf(session: AgentSession, member: Member) {
 
 /** Leaves out the files that the reader's rules would hide in its own folder, and secrets. */
 export async function diffOf(
-  reader: AgentSession,
+  repository: Repository,
   member: Member,
   mayRead: (path: string) => Promise<boolean>,
 ): Promise<string> {
-  const { worktree, git, from, to, files } = await changesOf(reader, member);
+  const { worktree, git, from, to, files } = await changesOf(repository, member);
   if (files.length === 0) return `${member.name} has no changes that have not landed.`;
   const shown: string[] = [];
   for (const file of files.slice(0, MOST_FILES_SHOWN)) {
@@ -62,9 +66,9 @@ export async function diffOf(
 }
 
 /** Between the member's own steps, merges what has landed. Returns what it must know of that. */
-export async function bringInBase(session: AgentSession, member: Member) {
+export async function bringInBase(needs: TeamNeeds, session: Session, member: Member) {
   try {
-    const repository = await repositoryOf(session);
+    const repository = await repositoryOf(needs, session);
     const { worktrees } = repository;
     const worktree = await worktrees.scripts.settled(
       await worktreeOf(repository, member),
@@ -79,7 +83,7 @@ export async function bringInBase(session: AgentSession, member: Member) {
     };
     const { changed, conflicts } = await updateFromBase(worktrees, worktree, committer, {
       base: await baseTip(worktrees.store.git, base),
-      last: lastMove(await repository.part(LandingHistory).historyOf(worktree)),
+      last: lastMove(await needs.queueOf(repository).landings.historyOf(worktree)),
       withMarkers: false,
     });
     if (conflicts.length > 0) {

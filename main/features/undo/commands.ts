@@ -1,7 +1,7 @@
-import type { Plugin } from '../../core/plugin';
+import type { PluginApi } from '../../core/plugin';
 import { pathsToName } from '../../engine/checkpoints/folders';
 import { FileHistory } from '../../engine/log/file-history';
-import { sessionBehind } from '../../engine/session/handles';
+import type { Sessions } from '../../engine/session/session';
 
 const strings = {
   undo: "Take back the last turn's file changes, or one file's",
@@ -11,13 +11,13 @@ const strings = {
 };
 
 /** Each has the window show a preview first. */
-export const restoreCommands: Plugin = (api) => {
+export function undoCommands(api: PluginApi, sessions: Sessions): void {
   api.registerCommand({
     name: 'undo',
     description: strings.undo,
     argumentHint: '[file]',
     complete(_typed, { session }) {
-      const history = new FileHistory(sessionBehind(session).journal.log.tree.all);
+      const history = new FileHistory(sessions.of(session).journal.log.tree.all);
       const steps = history.standing(history.turns.flatMap(({ checkpoints }) => checkpoints));
       const paths = new Set(pathsToName(steps).reverse());
       return [{ value: '', label: strings.wholeTurn }, ...[...paths].map((value) => ({ value }))];
@@ -34,4 +34,4 @@ export const restoreCommands: Plugin = (api) => {
     description: strings.fork,
     run: () => ({ action: { type: 'fork' } }),
   });
-};
+}

@@ -2,24 +2,24 @@ import { createHash } from 'node:crypto';
 import { relative, resolve } from 'node:path';
 import { CoppiceError } from '../../core/errors';
 import type { Hunk } from '../../core/views';
-import { slashed } from '../../engine/checkpoints/coverage';
 import { recordedPath } from '../../engine/checkpoints/disk';
 import { isFolder } from '../../engine/checkpoints/folders';
 import { KEPT_DAYS } from '../../engine/checkpoints/prune';
 import { keepsContent, type FileVersion } from '../../engine/checkpoints/records';
 import { planReversal, type Obstacle } from '../../engine/checkpoints/reversal';
 import type { Entry, Rewind } from '../../engine/log/entries';
+import { refuseUnless } from '../../engine/session/agent';
 import { listed } from '../../engine/session/checkpointing/shortfalls';
 import {
   catchUp,
-  catchUpWithJobs,
   followJobs,
   JOBS,
   unfinishedCheckpoints,
 } from '../../engine/session/checkpointing/unfinished';
-import { QUEUE_KEY, type Inbox } from '../../engine/session/inbox';
-import type { ToolHost } from '../../engine/session/tool-host';
+import { QUEUE_KEY } from '../../engine/session/inbox';
+import type { Session } from '../../engine/session/session';
 import { encodingsIn } from '../../platform/files/declared-encodings';
+import { slashed } from '../../platform/files/real-path';
 import { hunksBetween } from '../../platform/git/hunks';
 import type { RestorePreview, RestoreResult, RestoreTarget } from './contract';
 import { cutAt } from './cut';
@@ -37,12 +37,6 @@ export interface RestoreRequest {
   only?: 'files' | 'conversation';
 }
 
-export interface RestorerHost extends ToolHost {
-  inbox: Inbox;
-  /** Runs `work` with the log held, and with no run going on or able to start. */
-  whileIdle<Result>(work: () => Promise<Result>): Promise<Result>;
-}
-
 const LONGEST_SUBJECT = 200;
 const OBSTACLES: Record<Obstacle, string> = {
   conflict: 'has later edits that overlap',
@@ -52,9 +46,7 @@ const OBSTACLES: Record<Obstacle, string> = {
 
 /** Undoes, redoes and rewinds for one session. */
 export class Restorer {
-  #isClosed = false;
-
-  constructor(private readonly host: RestorerHost) {}
+  constructor(private readonly host: Session) {}
 
   async preview(request: RestoreRequest): Promise<RestorePreview> {
     const { host } = this;
@@ -65,19 +57,6 @@ export class Restorer {
       host.workspace.changes.poke();
     }
     return (await this.#plan(request)).preview;
-  }
-
-  /** A run that is under way sees to it at its end. */
-  async jobEnded(): Promise<void> {
-    const { host } = this;
-    if (this.#isClosed || unfinishedCheckpoints(host).length === 0) return;
-    await host.whileIdle(() => catchUpWithJobs(host)).catch(() => undefined);
-  }
-
-  /** Once nothing runs in the session any more. */
-  async close(): Promise<void> {
-    this.#isClosed = true;
-    await catchUpWithJobs(this.host, { isClosing: true });
   }
 
   async diff(request: RestoreRequest, path: string): Promise<Hunk[]> {
@@ -196,6 +175,7 @@ export class Restorer {
   async #plan(request: RestoreRequest) {
     const { journal, checkpoints } = this.host;
     const intent = await this.#intent(request);
+    if (intent.branch && request.only !== 'files') refuseUnless(this.host.can.branch);
     const all = request.only === 'conversation' ? [] : intent.steps;
     const paths = new Set(intent.steps.map(({ path }) => path).map(rowsOf(intent.steps)));
     const named = (given: string) => (paths.has(given) ? given : this.#recorded(given));

@@ -6,20 +6,20 @@ import { withMissingFolders, writeChanges } from '../../engine/checkpoints/disk'
 import type { Restore } from '../../engine/checkpoints/records';
 import { isLogged, restoreSteps } from '../../engine/checkpoints/restore-steps';
 import { storeFolder } from '../../engine/checkpoints/store';
-import type { ToolHost } from '../../engine/session/tool-host';
+import type { Session } from '../../engine/session/session';
 import type { Environment, Home } from '../../platform/config/home';
-import { exclusively } from '../../platform/files/exclusive';
+import { withLock } from '../../platform/files/lock';
 
 /** Rolls back the project's undos that a crash has cut short. */
 export async function settleRestores(home: Home, projectId: string, environment: Environment) {
   const steps = restoreSteps(home, projectId, environment);
   const folder = storeFolder(home, projectId);
-  if (await steps.hasAbandoned()) await exclusively(folder, () => steps.settle());
+  if (await steps.hasAbandoned()) await withLock(folder, () => steps.settle());
 }
 
 /** No other session, in any process, restores files of this project meanwhile, or is half way. */
-export function whileRestoring<Result>(host: ToolHost, work: () => Promise<Result>) {
-  return exclusively(host.checkpoints.store.folder, async () => {
+export function whileRestoring<Result>(host: Session, work: () => Promise<Result>) {
+  return withLock(host.checkpoints.store.folder, async () => {
     await stepsOf(host).settle();
     return work();
   });
@@ -30,7 +30,7 @@ export function whileRestoring<Result>(host: ToolHost, work: () => Promise<Resul
  * `alsoLog` must append at once what belongs with the entry, so that both are written together.
  */
 export async function writeRestore(
-  host: ToolHost,
+  host: Session,
   restore: Omit<Restore, 'type'>,
   alsoLog?: (restoreId: string) => Promise<void>,
 ): Promise<void> {
@@ -75,6 +75,6 @@ export async function writeRestore(
   }
 }
 
-function stepsOf({ workspace: { engine, projectId } }: ToolHost) {
+function stepsOf({ workspace: { engine, projectId } }: Session) {
   return restoreSteps(engine.home, projectId, engine.environment);
 }

@@ -2,13 +2,13 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { version } from '../../../package.json';
-import type { UpdateNotice, UpdateStatus } from '../../contract';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError, messageOf } from '../../core/errors';
 import { parseObject } from '../../core/json';
-import type { EngineContext } from '../../engine/workspace/workspace';
+import type { EngineContext } from '../../engine/workspace/context';
 import { loadConfiguration } from '../../platform/config/configuration';
 import { writeAtomically } from '../../platform/files/atomic-write';
+import type { UpdateNotice, UpdateStatus } from './contract';
 import { isNewer, latestRelease, releaseAddress } from './release';
 
 const DAY_MS = 24 * 60 * 60_000;

@@ -1,9 +1,8 @@
 // Pauses an agent before the request that would follow a budget's end.
 import type { AssistantMessage } from '../../core/messages';
 import type { PluginApi } from '../../core/plugin';
-import type { SessionHandle } from '../../core/session-handle';
-import { sessionBehind } from '../../engine/session/handles';
 import { payerFor } from '../../engine/session/profile';
+import type { Session, Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { dollars } from '../../providers/format-cost';
 import { estimate, sizeOf } from '../../providers/meter';
@@ -15,26 +14,25 @@ import { totalsOf } from './report';
 /** The number of the session's run that the daily budget paused last. */
 const PAUSED_RUN_KEY = 'usage.pausedRun';
 
-export function watchBudget(api: PluginApi, workspace: Workspace): void {
+export function watchBudget(api: PluginApi, workspace: Workspace, sessions: Sessions): void {
   api.on('before_request', async ({ model }, { session }) => {
-    const stop = await reasonToPause(model, session, workspace);
+    const stop = await reasonToPause(model, sessions.of(session));
     return stop === undefined ? undefined : { stop };
   });
 
   api.on('turn_end', async ({ message }, { session }) => {
     const { perRun, perDay } = workspace.configuration.settings.budget ?? {};
-    if ((perRun || perDay) && !message.usage) await countByEstimate(message, session);
+    if ((perRun || perDay) && !message.usage) await countByEstimate(message, sessions.of(session));
   });
 }
 
-async function reasonToPause(model: string, session: SessionHandle, workspace: Workspace) {
-  const { settings, home } = workspace.configuration;
+async function reasonToPause(model: string, session: Session) {
+  const { settings, home } = session.workspace.configuration;
   const { perRun, perDay } = settings.budget ?? {};
   if (!perRun && !perDay) return undefined;
-  if (isFree({ model, api: sessionBehind(session).modelChoice.model?.api }, settings))
-    return undefined;
+  if (isFree({ model, api: session.modelChoice.model?.api }, settings)) return undefined;
 
-  const payer = payerFor(sessionBehind(session)).handle;
+  const payer = payerFor(session);
   const { number, entries } = currentRun(payer);
   const { known, unpriced } = await spentIn(entries, settings);
   const tallies = perDay ? await SpendingLog.of(home).tallies(dayOf(Date.now())) : [];
@@ -56,16 +54,16 @@ async function reasonToPause(model: string, session: SessionHandle, workspace: W
   }
   if (!perDay) return undefined;
   const today = totalsOf(tallies, settings).knownCost;
-  const isGoingOn = payer.getState(PAUSED_RUN_KEY) === number - 1;
+  const isGoingOn = payer.handle.getState(PAUSED_RUN_KEY) === number - 1;
   if (today < perDay || (isGoingOn && known < perDay)) return undefined;
-  payer.setState(PAUSED_RUN_KEY, number);
+  payer.handle.setState(PAUSED_RUN_KEY, number);
   const spent = `today has cost ${dollars(today)}, and the daily budget is ${dollars(perDay)}`;
   return `Paused: ${spent}. Go on to allow this agent one more run, or raise "budget.perDay".`;
 }
 
 /** A server that counts no tokens, or a reply that is cut each time, must not run for free. */
-async function countByEstimate(reply: AssistantMessage, session: SessionHandle): Promise<void> {
-  const { journal, workspace } = sessionBehind(session);
+async function countByEstimate(reply: AssistantMessage, session: Session): Promise<void> {
+  const { journal, workspace } = session;
   const { epoch, messages } = journal.projection;
   const asked = messages.slice(
     0,
@@ -79,8 +77,8 @@ async function countByEstimate(reply: AssistantMessage, session: SessionHandle):
   journal.append({ type: 'usage', purpose: 'estimate', model: reply.model, usage });
 }
 
-function currentRun(session: SessionHandle) {
-  const { branch } = sessionBehind(session).journal.log;
+function currentRun(session: Session) {
+  const { branch } = session.journal.log;
   const ends = branch.flatMap(({ type }, index) => (type === 'run_end' ? [index] : []));
   return { number: ends.length, entries: branch.slice((ends.at(-1) ?? -1) + 1) };
 }

@@ -22,5 +22,3 @@ export const usageCommands = {
     price: z.strictObject({ input: amount, output: amount, cacheRead: z.optional(amount) }),
   })),
 };
-
-export const usageTopics = {};

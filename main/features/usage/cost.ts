@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Usage } from '../../core/messages';
 import type { Entry } from '../../engine/log/entries';
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { Session } from '../../engine/session/session';
 import type { Settings } from '../../platform/config/schema';
 import { priceOf, type UsedModel } from '../../providers/prices';
 
@@ -15,7 +15,7 @@ export interface Spent {
 const PRICED_IN_ONE_GO = 200;
 
 /** In US dollars. `null` if the price of a model that it has used is unknown. */
-export async function costOf({ journal, workspace }: AgentSession): Promise<number | null> {
+export async function costOf({ journal, workspace }: Session): Promise<number | null> {
   const { known, unpriced } = await spentIn(journal.log.tree.all, workspace.configuration.settings);
   return unpriced.size > 0 ? null : known;
 }

@@ -1,11 +1,16 @@
 // Whether a failure is the work's or the set-up's. Where set-up may be at fault, the same is tried
 // on the base: what passes there has been broken by the work.
 import type { Checkout, Installed } from '../../engine/workspace/worktree-records';
-import type { Cause } from '../landing/setback';
 import { namesFolder, wayUpFrom } from './installs';
 import type { ProjectWorktrees } from './project-worktrees';
 import { runScript, type ScriptOptions, type ScriptResult } from './scripts';
 import type { Scratch } from './worktrees';
+
+/** What set-up lacks, and what it printed. */
+export interface Cause {
+  problem: string;
+  output: string;
+}
 
 const NOT_FOUND = 127;
 /** These only lead to a trial. A path into the project is the project's own file, not a package. */

@@ -3,9 +3,9 @@
 import { cp, mkdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { codeOf } from '../../core/errors';
-import { slashed } from '../../engine/checkpoints/coverage';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { infoOf, isThere, namesIn } from '../../platform/files/entries';
+import { slashed } from '../../platform/files/real-path';
 import { renamePatiently } from '../../platform/files/rename';
 import type { Git } from '../../platform/git/git';
 import { commonFolderOf, NO_HOOKS } from '../../platform/git/history';

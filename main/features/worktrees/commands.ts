@@ -1,7 +1,13 @@
-import type { CommandResult, Completion, Plugin } from '../../core/plugin';
+import type { Command } from '../../core/commands';
+import type { CommandResult, Completion } from '../../core/plugin';
 import type { SessionHandle } from '../../core/session-handle';
+import type { Client } from '../../engine/api/client';
+import { saying } from '../../engine/api/slash-commands';
+import type { Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { workingFolder } from '../../engine/workspace/worktree-records';
+import type { worktreeCommands } from './contract';
+import type { Repositories } from './repositories';
 
 const strings = {
   description: 'Make, enter, leave, list, remove or restore a worktree',
@@ -20,8 +26,17 @@ const strings = {
   },
 };
 
+interface Needs {
+  client: Client<typeof worktreeCommands>;
+  repositories: Repositories;
+  sessions: Sessions;
+}
+
 /** `/worktree`. The conversation goes on in a new session, which the window then opens. */
-export function worktreeCommand(workspace: Workspace): Plugin {
+export function worktreeCommand(
+  workspace: Workspace,
+  { client, repositories, sessions }: Needs,
+): Command {
   async function run(argument: string, session: SessionHandle): Promise<CommandResult> {
     const words = argument.split(/\s+/).filter(Boolean);
     const [action = 'list', name, ...extra] = words.filter((word) => !word.startsWith('--'));
@@ -29,8 +44,6 @@ export function worktreeCommand(workspace: Workspace): Plugin {
     if (extra.length > 0 || flags.some((flag) => !/^--(remove|discard)$/.test(flag)))
       throw new Error(strings.usage);
     const discard = flags.includes('--discard');
-    const client = workspace.engine.connect();
-    const { repositories, sessions } = workspace.engine.services();
     const { checkout, subfolder } = await repositories.of(workspace);
     const folder = workingFolder({ path: checkout.cwd, subfolder });
     const move = async (to?: string): Promise<CommandResult> => {
@@ -46,17 +59,17 @@ export function worktreeCommand(workspace: Workspace): Plugin {
     if (action === 'enter' && name) return move(name);
     if (action === 'remove' && name) {
       await client.call('worktree/remove', { folder, name, discard });
-      return { view: { type: 'text', text: strings.removed(name) } };
+      return saying(strings.removed(name));
     }
     if (action === 'restore' && name) {
       const restored = await client.call('worktree/restore', { folder, name });
-      return { view: { type: 'text', text: strings.restored(restored.name) } };
+      return saying(strings.restored(restored.name));
     }
     if (action === 'exit') {
       const { worktreeName, cwd } = workspace;
       if (cwd === folder) throw new Error(strings.notInOne);
       if (!flags.includes('--remove')) return move();
-      await sessions.refuseIfWorktreeIsGone(await sessions.get(session.id));
+      await sessions.getInFolder(session.id);
       if (worktreeName === undefined) throw new Error(strings.notInOne);
       // First, so that a refusal leaves the agent where it is.
       await client.call('worktree/remove', { folder, name: worktreeName, discard });
@@ -77,9 +90,9 @@ export function worktreeCommand(workspace: Workspace): Plugin {
   }
 
   async function complete(): Promise<Completion[]> {
-    const names = (
-      await workspace.engine.connect().call('worktree/list', { folder: workspace.projectFolder })
-    ).map(({ name }) => name);
+    const names = (await client.call('worktree/list', { folder: workspace.projectFolder })).map(
+      ({ name }) => name,
+    );
     const named = ['enter', 'remove'].flatMap((action) =>
       names.map((name) => ({ value: `${action} ${name}` })),
     );
@@ -89,12 +102,11 @@ export function worktreeCommand(workspace: Workspace): Plugin {
     ];
   }
 
-  return (api) =>
-    api.registerCommand({
-      name: 'worktree',
-      description: strings.description,
-      argumentHint: '[action]',
-      complete,
-      run: (argument, { session }) => run(argument, session),
-    });
+  return {
+    name: 'worktree',
+    description: strings.description,
+    argumentHint: '[action]',
+    complete,
+    run: (argument, { session }) => run(argument, session),
+  };
 }

@@ -1,10 +1,16 @@
 import { CoppiceError, messageOf } from '../../core/errors';
-import type { CommandHandlers, TopicHandlers } from '../../engine/api/feature';
+import type { EngineApi } from '../../engine/api/feature';
+import { commandRoutes, topicRoutes, type Routes } from '../../engine/api/routes';
 import { belongsTo, worktreeOf } from '../../engine/workspace/worktree-belonging';
 import { nameFrom } from '../../engine/workspace/worktree-names';
 import { identityOf, keptFolderOf, type Worktree } from '../../engine/workspace/worktree-records';
 import { saveSetting } from '../../platform/config/settings-file';
-import type { RemovedWorktree, worktreeCommands, worktreeTopics, WorktreeView } from './contract';
+import {
+  worktreeCommands,
+  worktreeTopics,
+  type RemovedWorktree,
+  type WorktreeView,
+} from './contract';
 import { diskUse } from './disk-use';
 import { factsOf, NO_FACTS } from './facts';
 import { withVersions } from './holdings';
@@ -12,191 +18,203 @@ import { patternFor } from './patterns';
 import type { Measured } from './progress';
 import { listingOf } from './project-worktrees';
 import { empty, hasExpired, keptUntil, wouldLose } from './removal';
+import type { Repositories } from './repositories';
 import { setUpViewOf } from './set-up-view';
 import type { Worktrees } from './worktrees';
 
-export const worktreeHandlers: CommandHandlers<typeof worktreeCommands> = {
-  async 'worktree/create'({ folder, name, about = '', ...origin }, { repositories }) {
-    const { worktrees, subfolder, checkout } = await repositories.at(folder);
-    const naming =
-      name === undefined ? { name: nameFrom(origin.branch ?? about), orSimilar: true } : { name };
-    return listingOf(await worktrees.create({ ...origin, ...naming, subfolder, checkout }));
-  },
+export function worktreeRoutes(engine: EngineApi, repositories: Repositories): Routes {
+  const { home, sessions } = engine;
 
-  async 'worktree/ready'({ folder, name }, { repositories }) {
-    const { worktrees } = await repositories.at(folder);
-    const worktree = await worktrees.store.get(name);
-    // What an agent wrote meanwhile would be taken for set-up's, and neither land nor be kept.
-    if (worktree.state === 'failed' && (await worktrees.isBusy(worktree)))
-      throw new CoppiceError('failed', `An agent is working in ${name}. Stop it first.`);
-    return listingOf(await worktrees.ready(name));
-  },
+  const commands = commandRoutes(worktreeCommands, {
+    async 'worktree/create'({ folder, name, about = '', ...origin }) {
+      const { worktrees, subfolder, checkout } = await repositories.at(folder);
+      const naming =
+        name === undefined ? { name: nameFrom(origin.branch ?? about), orSimilar: true } : { name };
+      return listingOf(await worktrees.create({ ...origin, ...naming, subfolder, checkout }));
+    },
 
-  async 'worktree/list'({ folder }, { repositories }) {
-    const { store } = (await repositories.at(folder)).worktrees;
-    return Promise.all((await store.records.list()).map(listingOf));
-  },
+    async 'worktree/ready'({ folder, name }) {
+      const { worktrees } = await repositories.at(folder);
+      const worktree = await worktrees.store.get(name);
+      // What an agent wrote meanwhile would be taken for set-up's, and neither land nor be kept.
+      if (worktree.state === 'failed' && (await worktrees.isBusy(worktree)))
+        throw new CoppiceError('failed', `An agent is working in ${name}. Stop it first.`);
+      return listingOf(await worktrees.ready(name));
+    },
 
-  'worktree/facts': ({ folder }, { repositories }) =>
-    repositories
-      .at(folder)
-      .then(factsOf, (error: unknown) => ({ ...NO_FACTS, problem: messageOf(error) })),
+    async 'worktree/list'({ folder }) {
+      const { store } = (await repositories.at(folder)).worktrees;
+      return Promise.all((await store.records.list()).map(listingOf));
+    },
 
-  async 'worktree/saveScripts'({ folder, ...scripts }, { repositories, home }) {
-    const { worktrees, subfolder } = await repositories.at(folder);
-    for (const [key, command] of Object.entries(scripts)) {
-      await saveSetting(
-        home.projectSettingsFile(worktrees.projectId),
-        ['worktree', key],
-        command.trim() || undefined,
+    'worktree/facts': ({ folder }) =>
+      repositories
+        .at(folder)
+        .then(factsOf, (error: unknown) => ({ ...NO_FACTS, problem: messageOf(error) })),
+
+    async 'worktree/saveScripts'({ folder, ...scripts }) {
+      const { worktrees, subfolder } = await repositories.at(folder);
+      for (const [key, command] of Object.entries(scripts)) {
+        await saveSetting(
+          home.projectSettingsFile(worktrees.projectId),
+          ['worktree', key],
+          command.trim() || undefined,
+        );
+      }
+      await worktrees.settings(subfolder);
+      worktrees.changed.emit();
+    },
+
+    'worktree/setUp': async ({ folder, branch }) =>
+      setUpViewOf(await repositories.at(folder), branch),
+
+    async 'worktree/saveSetUp'({ folder, install, copy }) {
+      const { worktrees } = await repositories.at(folder);
+      const file = home.projectSettingsFile(worktrees.projectId);
+      if (install) await saveSetting(file, ['worktree', 'install'], install);
+      if (!copy) return;
+      const patterns = new Set(await worktrees.ownCopyPatterns());
+      for (const [path, isCopied] of Object.entries(copy))
+        patterns[isCopied ? 'add' : 'delete'](patternFor(path));
+      await saveSetting(file, ['worktree', 'copy'], patterns.size > 0 ? [...patterns] : undefined);
+    },
+
+    async 'worktree/install'({ folder, name }) {
+      const { worktrees } = await repositories.at(folder);
+      const worktree = await worktrees.store.get(name);
+      if (await worktrees.isBusy(worktree))
+        throw new CoppiceError('failed', `An agent is working in ${name}. Stop it first.`);
+      return listingOf(await worktrees.setUpAgain(worktree));
+    },
+
+    async 'worktree/skipInstalls'({ folder, name }) {
+      const { store, scripts } = (await repositories.at(folder)).worktrees;
+      scripts.installer.skip(await store.get(name));
+    },
+
+    async 'worktree/diskUse'({ folder, name }) {
+      const { store } = (await repositories.at(folder)).worktrees;
+      const worktree = await liveOrRemoved(store, name);
+      return { bytes: await diskUse(worktree.kept ? keptFolderOf(worktree) : worktree.path) };
+    },
+
+    async 'worktree/holdings'({ folder, name }) {
+      const { store } = (await repositories.at(folder)).worktrees;
+      const worktree = await liveOrRemoved(store, name);
+      const holdings = await wouldLose(store, worktree, true);
+      return worktree.removedAt === undefined ? withVersions(worktree, holdings) : holdings;
+    },
+
+    'worktree/remove': async ({ folder, name, discard = false, seen }) =>
+      (await repositories.at(folder)).worktrees.remove(name, discard, { seen, isAsked: true }),
+
+    'worktree/removed': async ({ folder }) =>
+      removedIn((await repositories.at(folder)).worktrees.store),
+
+    async 'worktree/restore'({ folder, name }) {
+      const { worktrees } = await repositories.at(folder);
+      return listingOf(await worktrees.restore(await liveOrRemoved(worktrees.store, name)));
+    },
+
+    async 'worktree/empty'({ folder, names }) {
+      const { worktrees } = await repositories.at(folder);
+      for (const name of names ?? []) await worktrees.store.getRemoved(name);
+      const isNamed = (each: Worktree) =>
+        !names || names.includes(each.name) || names.includes(identityOf(each));
+      const deleted = await empty(worktrees.store, isNamed).finally(() => worktrees.changed.emit());
+      return deleted.map(removalOf);
+    },
+
+    async 'session/restoreWorktree'({ sessionId }) {
+      const session = await sessions.get(sessionId);
+      const { worktrees } = await repositories.of(session.workspace);
+      let worktree = await worktreeOf(worktrees.store.records, session.summary);
+      if (!worktree)
+        throw new CoppiceError(
+          'not_found',
+          "This conversation's worktree has been removed, and is no longer kept.",
+        );
+      worktree = await worktrees.restore(worktree);
+      if (belongsTo(session.summary, worktree)) return { sessionId };
+      return {
+        sessionId: (await sessions.move(session, await worktrees.workspaceOf(worktree))).id,
+      };
+    },
+
+    'worktree/archive': async ({ folder, name }) =>
+      (await repositories.at(folder)).worktrees.archive(name),
+
+    async 'worktree/serve'({ folder, name, running }) {
+      const { worktrees, servers } = await repositories.at(folder);
+      if (running) await servers.start(await worktrees.ready(name));
+      else servers.stop(name);
+    },
+
+    async 'session/move'({ sessionId, name }) {
+      const session = await sessions.get(sessionId);
+      if (session.isAtWork) throw new CoppiceError('usage', 'The agent is working. Stop it first.');
+      const { worktrees, subfolder } = await repositories.of(session.workspace);
+      const worktree = name === undefined ? undefined : await worktrees.store.get(name);
+      if (worktree && worktree.state !== 'preparing' && worktree.state !== 'failed')
+        await worktrees.ready(worktree.name);
+      const workspace = await (worktree
+        ? worktrees.workspaceOf(worktree)
+        : worktrees.mainWorkspace(subfolder));
+      if (workspace === session.workspace && (!worktree || belongsTo(session.summary, worktree)))
+        throw new CoppiceError('usage', 'The agent is already there.');
+      return { sessionId: (await sessions.move(session, workspace)).id };
+    },
+  });
+
+  const topics = topicRoutes(worktreeTopics, {
+    async worktrees({ folder }, emit) {
+      const repository = await repositories.at(folder).catch(() => undefined);
+      if (!repository) {
+        emit({ type: 'snapshot', worktrees: [] });
+        return () => undefined;
+      }
+      const { progress, servers } = repository;
+      const viewOf = async ({ worktree, progress }: Measured): Promise<WorktreeView> => ({
+        ...(await listingOf(worktree)),
+        race: worktree.race ?? null,
+        formerPaths: worktree.formerPaths,
+        progress: progress ?? null,
+        isInstalling: repository.worktrees.scripts.installer.isAtWorkIn(worktree),
+        server: await servers.viewOf(worktree).catch(() => null),
+      });
+      let shown = Promise.resolve();
+      const show = async (measured: Measured[]) =>
+        emit({ type: 'snapshot', worktrees: await Promise.all(measured.map(viewOf)) });
+      return progress.on(
+        (measured) => void (shown = shown.then(() => show(measured)).catch(() => undefined)),
       );
-    }
-    await worktrees.settings(subfolder);
-    worktrees.changed.emit();
-  },
+    },
 
-  'worktree/setUp': async ({ folder, branch }, { repositories }) =>
-    setUpViewOf(await repositories.at(folder), branch),
+    async 'worktree/removed'({ folder }, emit) {
+      const { worktrees, progress } = await repositories.at(folder);
+      let shown = Promise.resolve();
+      const show = async () =>
+        emit({ type: 'snapshot', removed: await removedIn(worktrees.store) });
+      // It watches the folder of the records, also for what other processes do.
+      return progress.on(() => void (shown = shown.then(show).catch(() => undefined)));
+    },
 
-  async 'worktree/saveSetUp'({ folder, install, copy }, { repositories, home }) {
-    const { worktrees } = await repositories.at(folder);
-    const file = home.projectSettingsFile(worktrees.projectId);
-    if (install) await saveSetting(file, ['worktree', 'install'], install);
-    if (!copy) return;
-    const patterns = new Set(await worktrees.ownCopyPatterns());
-    for (const [path, isCopied] of Object.entries(copy))
-      patterns[isCopied ? 'add' : 'delete'](patternFor(path));
-    await saveSetting(file, ['worktree', 'copy'], patterns.size > 0 ? [...patterns] : undefined);
-  },
-
-  async 'worktree/install'({ folder, name }, { repositories }) {
-    const { worktrees } = await repositories.at(folder);
-    const worktree = await worktrees.store.get(name);
-    if (await worktrees.isBusy(worktree))
-      throw new CoppiceError('failed', `An agent is working in ${name}. Stop it first.`);
-    return listingOf(await worktrees.setUpAgain(worktree));
-  },
-
-  async 'worktree/skipInstalls'({ folder, name }, { repositories }) {
-    const { store, scripts } = (await repositories.at(folder)).worktrees;
-    scripts.installer.skip(await store.get(name));
-  },
-
-  async 'worktree/diskUse'({ folder, name }, { repositories }) {
-    const { store } = (await repositories.at(folder)).worktrees;
-    const worktree = await liveOrRemoved(store, name);
-    return { bytes: await diskUse(worktree.kept ? keptFolderOf(worktree) : worktree.path) };
-  },
-
-  async 'worktree/holdings'({ folder, name }, { repositories }) {
-    const { store } = (await repositories.at(folder)).worktrees;
-    const worktree = await liveOrRemoved(store, name);
-    const holdings = await wouldLose(store, worktree, true);
-    return worktree.removedAt === undefined ? withVersions(worktree, holdings) : holdings;
-  },
-
-  'worktree/remove': async ({ folder, name, discard = false, seen }, { repositories }) =>
-    (await repositories.at(folder)).worktrees.remove(name, discard, { seen, isAsked: true }),
-
-  'worktree/removed': async ({ folder }, { repositories }) =>
-    removedIn((await repositories.at(folder)).worktrees.store),
-
-  async 'worktree/restore'({ folder, name }, { repositories }) {
-    const { worktrees } = await repositories.at(folder);
-    return listingOf(await worktrees.restore(await liveOrRemoved(worktrees.store, name)));
-  },
-
-  async 'worktree/empty'({ folder, names }, { repositories }) {
-    const { worktrees } = await repositories.at(folder);
-    for (const name of names ?? []) await worktrees.store.getRemoved(name);
-    const isNamed = (each: Worktree) =>
-      !names || names.includes(each.name) || names.includes(identityOf(each));
-    const deleted = await empty(worktrees.store, isNamed).finally(() => worktrees.changed.emit());
-    return deleted.map(removalOf);
-  },
-
-  async 'session/restoreWorktree'({ sessionId }, { repositories, sessions }) {
-    const session = await sessions.get(sessionId);
-    const { worktrees } = await repositories.of(session.workspace);
-    let worktree = await worktreeOf(worktrees.store.records, session.summary);
-    if (!worktree)
-      throw new CoppiceError(
-        'not_found',
-        "This conversation's worktree has been removed, and is no longer kept.",
+    async 'worktree/output'({ folder, name }, emit) {
+      const { worktrees } = await repositories.at(folder);
+      worktrees.resume(name).catch(() => undefined);
+      const { installs = [] } = (await worktrees.store.records.find(name).catch(() => null)) ?? {};
+      const saved = installs
+        .flatMap(({ lack }) => (lack?.output ? `${lack.output}\n` : []))
+        .join('');
+      emit({ type: 'snapshot', text: worktrees.outputOf(name) || saved });
+      return worktrees.printed.on(
+        (printed) => printed.name === name && emit({ type: 'more', text: printed.text }),
       );
-    worktree = await worktrees.restore(worktree);
-    if (belongsTo(session.summary, worktree)) return { sessionId };
-    return { sessionId: (await sessions.move(session, await worktrees.workspaceOf(worktree))).id };
-  },
+    },
+  });
 
-  'worktree/archive': async ({ folder, name }, { repositories }) =>
-    (await repositories.at(folder)).worktrees.archive(name),
-
-  async 'worktree/serve'({ folder, name, running }, { repositories }) {
-    const { worktrees, servers } = await repositories.at(folder);
-    if (running) await servers.start(await worktrees.ready(name));
-    else servers.stop(name);
-  },
-
-  async 'session/move'({ sessionId, name }, { repositories, sessions }) {
-    const session = await sessions.get(sessionId);
-    if (session.isAtWork) throw new CoppiceError('usage', 'The agent is working. Stop it first.');
-    const { worktrees, subfolder } = await repositories.of(session.workspace);
-    const worktree = name === undefined ? undefined : await worktrees.store.get(name);
-    if (worktree && worktree.state !== 'preparing' && worktree.state !== 'failed')
-      await worktrees.ready(worktree.name);
-    const workspace = await (worktree
-      ? worktrees.workspaceOf(worktree)
-      : worktrees.mainWorkspace(subfolder));
-    if (workspace === session.workspace && (!worktree || belongsTo(session.summary, worktree)))
-      throw new CoppiceError('usage', 'The agent is already there.');
-    return { sessionId: (await sessions.move(session, workspace)).id };
-  },
-};
-
-export const worktreeFeeds: TopicHandlers<typeof worktreeTopics> = {
-  async worktrees({ folder }, emit, { repositories }) {
-    const repository = await repositories.at(folder).catch(() => undefined);
-    if (!repository) {
-      emit({ type: 'snapshot', worktrees: [] });
-      return () => undefined;
-    }
-    const { progress, servers } = repository;
-    const viewOf = async ({ worktree, progress }: Measured): Promise<WorktreeView> => ({
-      ...(await listingOf(worktree)),
-      race: worktree.race ?? null,
-      formerPaths: worktree.formerPaths,
-      progress: progress ?? null,
-      isInstalling: repository.worktrees.scripts.installer.isAtWorkIn(worktree),
-      server: await servers.viewOf(worktree).catch(() => null),
-    });
-    let shown = Promise.resolve();
-    const show = async (measured: Measured[]) =>
-      emit({ type: 'snapshot', worktrees: await Promise.all(measured.map(viewOf)) });
-    return progress.on(
-      (measured) => void (shown = shown.then(() => show(measured)).catch(() => undefined)),
-    );
-  },
-
-  async 'worktree/removed'({ folder }, emit, { repositories }) {
-    const { worktrees, progress } = await repositories.at(folder);
-    let shown = Promise.resolve();
-    const show = async () => emit({ type: 'snapshot', removed: await removedIn(worktrees.store) });
-    // It watches the folder of the records, also for what other processes do.
-    return progress.on(() => void (shown = shown.then(show).catch(() => undefined)));
-  },
-
-  async 'worktree/output'({ folder, name }, emit, { repositories }) {
-    const { worktrees } = await repositories.at(folder);
-    worktrees.resume(name).catch(() => undefined);
-    const { installs = [] } = (await worktrees.store.records.find(name).catch(() => null)) ?? {};
-    const saved = installs.flatMap(({ lack }) => (lack?.output ? `${lack.output}\n` : [])).join('');
-    emit({ type: 'snapshot', text: worktrees.outputOf(name) || saved });
-    return worktrees.printed.on(
-      (printed) => printed.name === name && emit({ type: 'more', text: printed.text }),
-    );
-  },
-};
+  return { commands, topics };
+}
 
 async function liveOrRemoved(store: Worktrees, name: string): Promise<Worktree> {
   if (name.includes('@')) return store.getRemoved(name);

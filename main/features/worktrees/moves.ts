@@ -11,7 +11,7 @@ import {
 } from '../../engine/workspace/worktree-records';
 import type { Home } from '../../platform/config/home';
 import { isThere } from '../../platform/files/entries';
-import { exclusively } from '../../platform/files/exclusive';
+import { withLock } from '../../platform/files/lock';
 import { renamePatiently } from '../../platform/files/rename';
 import type { Git } from '../../platform/git/git';
 import { findCommit } from '../../platform/git/history';
@@ -167,7 +167,7 @@ async function dropNewBranch(
 }
 
 function saveWithPorts({ home, records }: Store, worktree: Worktree): Promise<Worktree> {
-  return exclusively(join(home.root, 'ports'), async () =>
+  return withLock(join(home.root, 'ports'), async () =>
     records.save({ ...worktree, port: await freePortBlock(home, worktree) }),
   );
 }

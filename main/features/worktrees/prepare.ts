@@ -2,10 +2,9 @@
 import { cp, lstat, mkdir, readdir, realpath, symlink } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { ignoreMissing, messageOf } from '../../core/errors';
-import { slashed } from '../../engine/checkpoints/coverage';
 import { isWithin } from '../../engine/checkpoints/names';
 import { isThere } from '../../platform/files/entries';
-import { isInside, realDestination } from '../../platform/files/real-path';
+import { isInside, realDestination, slashed } from '../../platform/files/real-path';
 import { readTextFile } from '../../platform/files/text-file';
 import type { Git } from '../../platform/git/git';
 import { gitPath } from '../../platform/git/history';

@@ -2,8 +2,7 @@ import { Emitter } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
 import { untilAborted } from '../../core/timing';
 import { listSessions } from '../../engine/log/listing';
-import type { AgentSession } from '../../engine/session/agent-session';
-import type { Sessions } from '../../engine/session/sessions';
+import type { Session, Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { belongsTo } from '../../engine/workspace/worktree-belonging';
 import {
@@ -17,8 +16,8 @@ import { readSettingsFile } from '../../platform/config/settings-file';
 import { isThere } from '../../platform/files/entries';
 import { isLocked } from '../../platform/files/lock';
 import { isInside } from '../../platform/files/real-path';
-import type { Jobs } from '../jobs/jobs';
-import type { Terminals } from '../terminals/terminals';
+import type { Jobs } from '../jobs';
+import type { Terminals } from '../terminals';
 import type { WorktreeListing } from './contract';
 import { stillLacking } from './installer';
 import { OwnScripts } from './own-scripts';
@@ -88,7 +87,7 @@ export class ProjectWorktrees {
   }
 
   /** The sessions in memory that work there, latest first. */
-  sessionsIn(worktree: Worktree): AgentSession[] {
+  sessionsIn(worktree: Worktree): Session[] {
     const inside = [...this.neighbours.sessions.loaded.values()].filter(({ summary }) =>
       belongsTo(summary, worktree),
     );
@@ -96,7 +95,7 @@ export class ProjectWorktrees {
   }
 
   /** The session that speaks for a worktree: the latest with a message. */
-  async agentOf(checkout: Worktree): Promise<AgentSession | undefined> {
+  async agentOf(checkout: Worktree): Promise<Session | undefined> {
     const [latest] = await this.#savedSessionsIn(checkout);
     return latest ? this.neighbours.sessions.get(latest.id) : this.sessionsIn(checkout)[0];
   }

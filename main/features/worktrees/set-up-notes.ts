@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { AgentSession } from '../../engine/session/agent-session';
+import type { Session } from '../../engine/session/session';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { stillLacking } from './installer';
 
@@ -7,7 +7,7 @@ const TOLD_KEY = 'coppice.toldSetUp';
 const TOLD_CHARACTERS = 600;
 
 /** Tells an agent, once, what it cannot see of its worktree's set-up. */
-export async function tellOfSetUp({ handle }: AgentSession, worktree: Worktree): Promise<void> {
+export async function tellOfSetUp({ handle }: Session, worktree: Worktree): Promise<void> {
   const environments = (worktree.installs ?? []).flatMap(({ into, lack }) =>
     !lack && into?.endsWith('.venv') ? join(worktree.path, into) : [],
   );

@@ -11,7 +11,7 @@ import {
 } from '../../engine/workspace/worktree-records';
 import type { Home } from '../../platform/config/home';
 import { isThere } from '../../platform/files/entries';
-import { exclusively } from '../../platform/files/exclusive';
+import { withLock } from '../../platform/files/lock';
 import { renamePatiently } from '../../platform/files/rename';
 import type { Git } from '../../platform/git/git';
 import type { Parts } from '../../platform/git/submodules';
@@ -121,7 +121,7 @@ export class Worktrees {
   }
 
   whileLocked<Result>(work: () => Promise<Result>): Promise<Result> {
-    return exclusively(this.records.folder, work);
+    return withLock(this.records.folder, work);
   }
 
   /** The caller holds the lock, as it does for `move` and `make`. */

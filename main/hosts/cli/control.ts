@@ -1,9 +1,8 @@
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
-import type { Approval } from '../../contract';
+import type { Approval, Client } from '../../contract';
 import { messageOf } from '../../core/errors';
 import { parseObject } from '../../core/json';
-import type { Client } from '../../engine/api/client';
 import type { Reporter } from './reporters';
 
 const controlLine = z.discriminatedUnion('type', [

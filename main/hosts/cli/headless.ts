@@ -1,10 +1,9 @@
 import { Console } from 'node:console';
 import { untranslated, type Translate } from '../../../language/translator';
 import { translateView } from '../../../language/views';
-import type { CommandResult } from '../../contract';
+import type { Client, CommandResult } from '../../contract';
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { RunEnd } from '../../core/loop';
-import type { Client } from '../../engine/api/client';
 import type { Launch } from '../launch';
 import { Control } from './control';
 import { EventTranslator } from './events';

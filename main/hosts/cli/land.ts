@@ -1,6 +1,5 @@
-import type { Landing } from '../../contract';
+import type { Client, Landing } from '../../contract';
 import { CoppiceError } from '../../core/errors';
-import type { Client } from '../../engine/api/client';
 import {
   onInterrupt,
   printAnswer,

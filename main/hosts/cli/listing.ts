@@ -1,6 +1,6 @@
 // What the subcommands about models and spending share.
 import { resolve } from 'node:path';
-import type { Client } from '../../engine/api/client';
+import type { Client } from '../../contract';
 import { padded, widthOf } from './columns';
 import { printable, printAnswer } from './terminal-output';
 import { withEngine } from './with-engine';

@@ -1,8 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import type { LoginStatus, QuotaWindow } from '../../contract';
+import type { Client, LoginStatus, QuotaWindow } from '../../contract';
 import { codeOf, messageOf } from '../../core/errors';
-import type { Client } from '../../engine/api/client';
 import { dateAndTime } from './speech';
 import { printAnswer, printError, printOutcome, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';

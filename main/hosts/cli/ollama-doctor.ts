@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
-import type { Proof, ProviderStatus } from '../../contract';
-import type { Client } from '../../engine/api/client';
+import type { Client, Proof, ProviderStatus } from '../../contract';
 import { reportLines, type Report } from './ollama-report';
 import { onInterrupt, printAnswer, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';

@@ -1,6 +1,5 @@
-import type { PluginOffer } from '../../contract';
+import type { Client, PluginOffer } from '../../contract';
 import { messageOf } from '../../core/errors';
-import type { Client } from '../../engine/api/client';
 import { consents } from './consent';
 import { inThisProject, printTable, type ListingFlags } from './listing';
 import { say } from './speech';

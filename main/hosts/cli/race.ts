@@ -1,6 +1,5 @@
-import type { Attempt, Mode, ThinkingLevel } from '../../contract';
+import type { Attempt, Client, Mode, ThinkingLevel } from '../../contract';
 import { CoppiceError } from '../../core/errors';
-import type { Client } from '../../engine/api/client';
 import { Control } from './control';
 import { headline } from './land';
 import { say } from './speech';

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
-import type { Deletion } from '../../contract';
+import type { Client, Deletion } from '../../contract';
 import { codeOf, CoppiceError, messageOf } from '../../core/errors';
-import type { Client } from '../../engine/api/client';
 import { consents } from './consent';
 import { dateAndTime } from './speech';
 import { printable, printAnswer, printOutcome, printProgress } from './terminal-output';

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
-import type { WorktreeListing } from '../../contract';
+import type { Client, WorktreeListing } from '../../contract';
 import { CoppiceError } from '../../core/errors';
-import type { Client } from '../../engine/api/client';
 import { KEPT_MS } from '../../features/worktrees/removal';
 import { printable, printAnswer, printError, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';

@@ -1,7 +1,7 @@
 import { app } from 'electron';
 import type { AppUpdater } from 'electron-updater';
 import { CoppiceError, messageOf } from '../../core/errors';
-import type { Host } from '../../engine/workspace/workspace';
+import type { Host } from '../../engine/workspace/context';
 import type { Environment } from '../../platform/config/home';
 import type { QuitGuard } from './quit-guard';
 import { startAgainAfterExit } from './restart';

@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
+import type { Client } from '../../contract';
 import { parseObject } from '../../core/json';
-import type { Client } from '../../engine/api/client';
 import { Connection, type Limits } from '../../engine/api/connection';
 
 /** A client this far behind gets no more events until it has caught up, and then snapshots. */

@@ -1,6 +1,6 @@
 import { readlink, realpath } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
-import nodePath, { basename, dirname, join, resolve } from 'node:path';
+import nodePath, { basename, dirname, join, resolve, sep } from 'node:path';
 import { ignoreMissing } from '../../core/errors';
 
 const MOST_LINKS = 40;
@@ -39,4 +39,8 @@ export function isInside(folder: string, path: string, platform = process.platfo
   const paths = platform === 'win32' ? nodePath.win32 : nodePath.posix;
   const route = paths.relative(folder, path);
   return route.split(paths.sep)[0] !== '..' && !paths.isAbsolute(route);
+}
+
+export function slashed(path: string): string {
+  return path.replaceAll(sep, '/');
 }

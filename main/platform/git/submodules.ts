@@ -1,9 +1,9 @@
 // A worktree has its own repository of each submodule, inside its git folder.
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { slashed } from '../../engine/checkpoints/coverage';
 import { writeAtomically } from '../files/atomic-write';
 import { infoOf, isThere, namesIn } from '../files/entries';
+import { slashed } from '../files/real-path';
 import { liesBehindLink } from '../files/tree';
 import type { Git } from './git';
 

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { pause } from '../../core/timing';
-import type { Worktree } from '../../engine/workspace/worktree-records';
+import type { Environment } from '../config/home';
 import { inBatches } from '../files/batches';
 import { allProcesses } from './sockets';
 
@@ -11,10 +11,7 @@ const GRACE_MS = 500;
 // What a person starts in a terminal, such as an editor, may hold work from elsewhere.
 const BY_HAND = 'COPPICE_INTERACTIVE=1';
 
-export function variablesOf({
-  path,
-  port,
-}: Pick<Worktree, 'path' | 'port'>): Record<string, string> {
+export function variablesOf({ path, port }: { path: string; port: number }): Environment {
   // Coppice itself may have been started by hand in one of its own terminals.
   return { COPPICE_WORKTREE: path, COPPICE_PORT: String(port), COPPICE_INTERACTIVE: '0' };
 }

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { COMMANDS } from '../../../main/contract';
+import { historyCommands } from '../../../main/features/history/contract';
 import { describeSession } from '../../../main/engine/log/listing';
 import { Agent, createWorld, startAgent, startEngine } from '../../support/agent';
 import { says } from '../../support/world';
@@ -75,7 +75,9 @@ test('neither a damaged label nor a long preamble hides a title', async () => {
 
 test('an id cannot name a path', async () => {
   const { client } = await startAgent();
-  const names = Object.keys(COMMANDS).filter((name) => /^history\/(?!identify|prune)/.test(name));
+  const names = Object.keys(historyCommands).filter((name) =>
+    /^history\/(?!identify|prune)/.test(name),
+  );
   for (const name of names)
     for (const sessionId of ['..', '../x', 'a/../../b', '/tmp/x', 'a\\b', 'C:x', ''])
       await expect(client.call(name, { sessionId })).rejects.toThrow('sessionId: not an id');

@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { Records } from '../../../main/engine/workspace/worktree-records';
 import { MARKER_SIZE, parseConflicts } from '../../../main/features/review/conflict-markers';
 import { TrialMerger } from '../../../main/features/review/trial-merge';
 import { lines, put, startProject } from './repository';
@@ -87,11 +88,12 @@ test('work for different bases never meets', async () => {
 
 test('the attempts of a race conflict with others, but not with each other', async () => {
   const project = await startProject();
-  const { worktrees } = await project.engine.services.repositories.at(project.world.project);
+  const { home, projects } = project.engine.host.api;
+  const records = Records.of(home, (await projects.identify(project.world.project)).id);
   for (const name of ['first', 'second', 'other']) {
     await project.worktree(name, { 'a.txt': lines({ 5: name }) });
     const race = name === 'other' ? undefined : 'one';
-    await worktrees.store.records.save({ ...(await worktrees.store.get(name)), race });
+    await records.save({ ...(await records.find(name)), race });
   }
   expect(await forecastOf(project)).toEqual(['first+other: a.txt', 'second+other: a.txt']);
 });

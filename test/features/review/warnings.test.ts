@@ -43,7 +43,7 @@ test('a working agent hears of a conflict that arises, with nobody watching', as
   await agent.send('Go');
   await expect.poll(() => agent.requests).toHaveLength(1);
   put(two, { 'a.txt': lines({ 5: 'two' }) });
-  const session = await project.engine.services.sessions.get(agent.id);
+  const session = await project.engine.host.api.sessions.get(agent.id);
   await expect.poll(() => session.inbox.notes).toHaveLength(1);
   held.resolve(says('Done'));
   await agent.ended();

@@ -1,5 +1,4 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { COMMANDS, TOPICS } from '../../../main/contract';
 import { GUEST_COMMANDS } from '../../../main/features/sharing/guest-commands';
 import { GUEST_TOPICS } from '../../../main/features/sharing/guest-topics';
 import { cast, task } from '../subagents/cast';
@@ -9,19 +8,18 @@ import { startProject } from '../../support/worktrees';
 import { calls, jsonLines, says } from '../../support/world';
 import { add, cast as castTeam, CREATE, does } from '../teams/support';
 
-const CONTRACT = { ...COMMANDS, ...TOPICS };
 const VIEWER = `changes changes/diff check/output checks conflicts landings overview presence review
   session session/figures session/image session/page sharing/welcome teams terminals/shared worktrees`;
 const REVIEWER = `${VIEWER} comments/add comments/begin comments/delete comments/resolve proposal/add
   proposal/drop proposals review/signOff`;
 const DRIVER = `${REVIEWER} approval/answer comments/send queue/take session/continue session/send
-  session/stop task/background task/message task/stop`;
+  session/stop subagent/background subagent/message subagent/stop`;
 const namesIn = (list) => list.split(/\s+/).sort();
 
 /** The error, or `undefined` if it went through. */
 function attempt(client, name, params) {
   const tried =
-    name in COMMANDS
+    name in client.routes.commands
       ? client.call(name, params)
       : client.subscribe(name, params, () => {}).then((stop) => stop());
   return tried.then(
@@ -32,6 +30,7 @@ function attempt(client, name, params) {
 
 test('each role may use just these, of the whole contract', async () => {
   const agent = await startAgent({ git: false });
+  const contract = { ...agent.client.routes.commands, ...agent.client.routes.topics };
   for (const [role, list] of Object.entries({
     viewer: VIEWER,
     reviewer: REVIEWER,
@@ -39,19 +38,22 @@ test('each role may use just these, of the whole contract', async () => {
   })) {
     const guest = await guestOf(agent, role);
     const open = [];
-    for (const name of Object.keys(CONTRACT))
+    for (const name of Object.keys(contract))
       if ((await attempt(guest, name, null)).code !== 'forbidden') open.push(name);
     expect(open.sort()).toEqual(namesIn(list));
     expect((await guest.call('sharing/welcome', {})).allowed.sort()).toEqual(namesIn(list));
   }
-  const belowOwner = Object.keys(CONTRACT).filter((name) => CONTRACT[name].role !== 'owner');
+  const belowOwner = Object.keys(contract).filter(
+    (name) => contract[name].definition.role !== 'owner',
+  );
   expect(belowOwner.sort()).toEqual(Object.keys({ ...GUEST_COMMANDS, ...GUEST_TOPICS }).sort());
 });
 
 test('a low role in the contract opens nothing without a scope, nor to a guest without one', async () => {
   const agent = await startAgent({ git: false });
-  COMMANDS['folder/list'].role = 'viewer';
-  onTestFinished(() => void (COMMANDS['folder/list'].role = 'owner'));
+  const { definition } = agent.client.routes.commands['folder/list'];
+  definition.role = 'viewer';
+  onTestFinished(() => void (definition.role = 'owner'));
   const guest = await guestOf(agent, 'driver');
   await expect(guest.call('folder/list', {})).rejects.toThrow('A driver may not use folder/list');
   const uninvited = agent.engine.connect({ role: 'driver', name: 'Kim' });
@@ -71,7 +73,8 @@ test('nothing that is open to guests reaches another project, or another agent',
   };
   const unscoped = [];
   for (const name of namesIn(DRIVER)) {
-    const { shape } = CONTRACT[name].params;
+    const { commands, topics } = agent.client.routes;
+    const { shape } = (commands[name] ?? topics[name]).definition.params;
     if (!shape.sessionId && !shape.folder) {
       unscoped.push(name);
       continue;

@@ -45,7 +45,10 @@ test.for([
 test("no child's mode is looser than its parent's", () => {
   const mode = fc.constantFrom(...MODES);
   const property = fc.property(mode, fc.option(mode), fc.option(mode), (parents, own, chosen) => {
-    const origin = { parent: { info: () => ({ mode: parents }) }, profile: { mode: own } };
+    const origin = {
+      parent: { handle: { info: () => ({ mode: parents }) } },
+      profile: { mode: own },
+    };
     const found = modeOf(origin, chosen);
     expect(found === parents || isStricter(found, parents)).toBe(true);
   });

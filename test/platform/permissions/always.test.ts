@@ -100,9 +100,9 @@ test('a headless run tells the model which rule refused its call', async () => {
 test('requests for a domain share a question, and "always" can be saved', async () => {
   const agent = await startAgent({ script: [{ hang: true }] });
   await agent.send('Go');
-  const { approvals, handle: session } = await agent.engine.services.sessions.get(agent.id);
+  const session = await agent.engine.host.api.sessions.get(agent.id);
   const ask = (domain) =>
-    approvals.askToOpen(
+    session.approvals.askToOpen(
       { kind: 'domain', name: domain },
       {
         session,

@@ -1,20 +1,18 @@
-import type { CommandResult } from '../../../core/commands';
 import { CoppiceError } from '../../../core/errors';
-import type { Plugin } from '../../../core/plugin';
-import { sessionBehind } from '../../../engine/session/handles';
+import type { PluginApi } from '../../../core/plugin';
+import { saying } from '../../../engine/api/slash-commands';
 import { windowOf } from '../../../engine/session/real-window';
+import type { Sessions } from '../../../engine/session/session';
 import { breakdown } from './breakdown';
 import { strings } from './messages';
 
-const saying = (text: string): CommandResult => ({ view: { type: 'text', text } });
-
-export const contextCommands: Plugin = (api) => {
+export function contextCommands(api: PluginApi, sessions: Sessions): void {
   api.registerCommand({
     name: 'compact',
     description: strings.compact,
     argumentHint: '[focus]',
     async run(focus, context) {
-      const session = sessionBehind(context.session);
+      const session = sessions.of(context.session);
       if (session.journal.projection.messages.length === 0) return saying(strings.nothingToCompact);
       return (await session.compact(focus)) ? { isWorking: true } : saying(strings.compactsNext);
     },
@@ -23,7 +21,7 @@ export const contextCommands: Plugin = (api) => {
     name: 'context',
     description: strings.context,
     async run(_argument, context) {
-      const session = sessionBehind(context.session);
+      const session = sessions.of(context.session);
       await session.refreshModel();
       const { model, problem } = session.modelChoice;
       if (!model) throw new CoppiceError('no_model', problem ?? strings.noModel);
@@ -37,8 +35,8 @@ export const contextCommands: Plugin = (api) => {
     name: 'reconnect',
     description: strings.reconnect,
     async run(_argument, context) {
-      const session = sessionBehind(context.session);
-      if (session.reconnector.now()) return undefined;
+      const session = sessions.of(context.session);
+      if (session.retryNow()) return undefined;
       const failure = session.journal.projection.lastEnd?.failure;
       if (session.isRunning || (failure !== 'unreachable' && failure !== 'transient'))
         return saying(strings.notWaiting);
@@ -46,4 +44,4 @@ export const contextCommands: Plugin = (api) => {
       return { isWorking: true };
     },
   });
-};
+}

@@ -1,14 +1,14 @@
 // Shortens a session's conversation, and logs how.
-import type { HookContext } from '../../../core/hooks';
 import type { Message } from '../../../core/messages';
-import type { Model, Wait } from '../../../core/models';
+import type { Model } from '../../../core/models';
 import { askAside } from '../../../core/side-request';
 import {
   afterClearing,
   afterCompaction,
   type Clearing,
 } from '../../../engine/log/compaction-records';
-import type { ToolHost } from '../../../engine/session/tool-host';
+import { recentReads } from '../../../engine/log/message-parts';
+import type { Run } from '../../../engine/session/run';
 import { historyTokens, sum, textTokens } from '../../../providers/tokens';
 import { toolContext } from '../tool-context';
 import type { Gauge } from './gauge';
@@ -21,15 +21,11 @@ import {
   THRESHOLD,
   unansweredCount,
 } from './plan';
-import { recapContent, recentReads } from './recap';
+import { recapContent } from './recap';
 import { pinnedToKeep, taskTokens, verbatimParts } from './recap-parts';
 import { filesAgain } from './recent-files';
 import { shortenedText, shortenResults } from './shortening';
 import { summarise } from './summary';
-
-export interface CompactionHost extends ToolHost {
-  showWait(wait: Wait | undefined): void;
-}
 
 interface Wishes {
   focus?: string;
@@ -46,10 +42,9 @@ const LEAST_GAIN = 0.1;
 
 export class Compactor {
   constructor(
-    private readonly host: CompactionHost,
+    private readonly run: Run,
     private readonly model: Model,
     private readonly gauge: Gauge,
-    private readonly context: HookContext,
   ) {}
 
   /** Takes the mildest steps that make room. Returns whether there was any to take. */
@@ -70,7 +65,7 @@ export class Compactor {
   /** Returns whether there was enough to summarise. */
   async summarise({ focus, leastGain = 0, mayTrim = true }: Wishes) {
     const { room } = this.gauge;
-    const { journal } = this.host;
+    const { journal } = this.run.session;
     const { compaction } = journal.projection;
     const messages = this.#messages;
     const kept = Math.min(
@@ -87,9 +82,9 @@ export class Compactor {
     if (fresh.length === 0 && !isWorthIt) return false;
     if (leastGain > 0 && !isWorthIt && historyTokens(messages) < freeRoom(room)) return false;
 
-    const { hooks } = this.host.workspace.registry;
+    const { hooks } = this.run.session.workspace.registry;
     const manual = !mayTrim;
-    const wish = await hooks.run('before_compaction', { manual, focus }, this.context);
+    const wish = await hooks.run('before_compaction', { manual, focus }, this.run.context);
     const { summary, problem } = await this.#summaryOf(
       fresh,
       compaction?.summary ?? '',
@@ -99,35 +94,38 @@ export class Compactor {
     const taken = verbatim.tokens + textTokens(summary) + historyTokens(tail);
     const goal = Math.min(target(room), THRESHOLD * historyTokens(messages));
     const forFiles = Math.min(allowance('files', room), goal - taken);
-    const read = this.host.workspace.tools.get('read');
+    const read = this.run.session.workspace.tools.get('read');
     const files =
       read && (await filesAgain(recentReads(dropped, tail), forFiles, read, this.#tools));
     const words = await Promise.all(
-      verbatim.words.map(({ text, tokens }) => shortenedText(text, tokens, this.host.outputFolder)),
+      verbatim.words.map(({ text, tokens }) =>
+        shortenedText(text, tokens, this.run.session.outputFolder),
+      ),
     );
-    this.context.signal.throwIfAborted();
+    this.run.signal.throwIfAborted();
 
     const content = recapContent({ ...verbatim, summary, words, files: files ?? [] });
     const sizes = this.#sizes(afterCompaction(messages, { kept, content }));
     journal.append({ type: 'compaction', kept, content, summary, problem, ...sizes });
     await journal.log.settle();
-    await hooks.run('after_compaction', { manual, summary }, this.context);
+    await hooks.run('after_compaction', { manual, summary }, this.run.context);
     return true;
   }
 
   get #messages(): Message[] {
-    return this.host.journal.projection.messages;
+    return this.run.session.journal.projection.messages;
   }
 
   get #tools() {
-    return toolContext(this.host, this.model, this.context, '');
+    return toolContext(this.run, this.model, '');
   }
 
   /** Several results of one reply may each be within the limit, and together fill the window. */
   #shortenFreshResults(): Promise<Clearing['shortened']> {
     const fresh = this.#messages.slice(this.#messages.length - unansweredCount(this.#messages));
-    const { gauge, host } = this;
-    const { projection } = host.journal;
+    const { gauge } = this;
+    const { journal, outputFolder } = this.run.session;
+    const { projection } = journal;
     const free = freeRoom(gauge.room);
     const forRecap =
       taskTokens(projection, gauge) +
@@ -135,11 +133,11 @@ export class Compactor {
       allowance('summary', gauge.room);
     const spare = Math.max(LEAST_FRESH_SHARE * free, free - forRecap);
     const tokens = Math.min(allowance('freshResults', gauge.room), spare);
-    return shortenResults(fresh, tokens, host.outputFolder);
+    return shortenResults(fresh, tokens, outputFolder);
   }
 
   async #clear(clearing: Pick<Clearing, 'kept' | 'shortened'>): Promise<void> {
-    const { journal } = this.host;
+    const { journal } = this.run.session;
     const after = afterClearing(this.#messages, clearing);
     if (historyTokens(after) >= historyTokens(this.#messages)) return;
     journal.append({ type: 'clearing', ...clearing, ...this.#sizes(after) });
@@ -147,12 +145,12 @@ export class Compactor {
   }
 
   async #summaryOf(messages: Message[], earlier: string, focus: string | undefined) {
-    const { host, model, gauge } = this;
-    const { signal } = this.context;
+    const { run, model, gauge } = this;
+    const { signal, session } = run;
     const purpose = 'summary';
     // It may take minutes, and a crash meanwhile must not lose the message that brought it about.
-    await host.journal.log.flush();
-    host.showWait({ phase: 'compacting' });
+    await session.journal.log.flush();
+    run.showWait({ phase: 'compacting' });
     return summarise({
       messages,
       earlier,
@@ -162,9 +160,9 @@ export class Compactor {
       longest: Math.max(100, allowance('summary', gauge.room)),
       ask: (system, text, longestAnswer) =>
         askAside(model, { purpose, system, text, longestAnswer, signal }, (usage) =>
-          host.journal.append({ type: 'usage', purpose, model: model.name, usage }),
+          session.journal.append({ type: 'usage', purpose, model: model.name, usage }),
         ),
-    }).finally(() => host.showWait(undefined));
+    }).finally(() => run.showWait(undefined));
   }
 
   #sizes(after: Message[]) {

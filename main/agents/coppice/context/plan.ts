@@ -1,8 +1,8 @@
 // Decides how to shorten a conversation. All sizes are estimated tokens.
 import { callsOf, type Message } from '../../../core/messages';
 import { afterClearing } from '../../../engine/log/compaction-records';
+import { wordsIn } from '../../../engine/log/message-parts';
 import { historyTokens, messageTokens, sum } from '../../../providers/tokens';
-import { wordsIn } from './recap';
 import { wordTokens } from './words';
 
 export interface Room {

@@ -1,12 +1,13 @@
 // What comes back word for word after a summary, and the room that it needs.
 import type { Message } from '../../../core/messages';
+import { wordsIn } from '../../../engine/log/message-parts';
 import type { SessionProjection } from '../../../engine/log/projection';
 import { pinnedIn } from '../../../engine/session/pins';
 import { historyTokens, sum, textTokens } from '../../../providers/tokens';
 import { hasRefusedImages } from '../fallbacks';
 import type { Gauge } from './gauge';
 import { allowance, freeRoom } from './plan';
-import { pinnedThatFit, wordsIn } from './recap';
+import { pinnedThatFit } from './recap';
 import { imagesToKeep, wordsToKeep, wordTokens } from './words';
 
 /** Of the provider's budget. Thinking and images can raise the scale far above that of any text. */

@@ -2,9 +2,9 @@ import { checkArguments } from '../../../core/arguments';
 import type { JsonObject } from '../../../core/json';
 import { imagesOf, textOf, type Content } from '../../../core/messages';
 import type { Tool, ToolContext } from '../../../core/tools';
+import { hiddenBlock } from '../../../engine/log/message-parts';
 import { placeOf } from '../../../platform/permissions/places';
 import { CHARACTERS_PER_TOKEN, textTokens } from '../../../providers/tokens';
-import { hiddenBlock } from './recap';
 
 /** Makes the reads again, newest first, for as long as they fit. Returns them oldest first. */
 export async function filesAgain(

@@ -1,7 +1,7 @@
 // Which of the user's own words and images come back after a summary.
 import { imagesOf, type Content, type Message } from '../../../core/messages';
+import { wordsIn } from '../../../engine/log/message-parts';
 import { blockTokens, textTokens } from '../../../providers/tokens';
-import { wordsIn } from './recap';
 
 /** With fewer `tokens` than it takes, it is to be cut. */
 export interface Kept {

@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { CoppiceError, ignoreMissing } from '../../../core/errors';
 import { parseObject } from '../../../core/json';
 import type { Environment } from '../../../platform/config/home';
-import { exclusively } from '../../../platform/files/exclusive';
+import { withLock } from '../../../platform/files/lock';
 import { renamePatiently } from '../../../platform/files/rename';
 import { readTextFile } from '../../../platform/files/text-file';
 import { Git } from '../../../platform/git/git';
@@ -106,7 +106,7 @@ export class Installer {
       );
     }
     await mkdir(this.#plugins, { recursive: true });
-    await exclusively(this.#plugins, async () => {
+    await withLock(this.#plugins, async () => {
       await this.#refuseHandMade(name);
       const [place, aside] = [join(this.#plugins, name), join(this.#offers, offerId, 'old')];
       await renamePatiently(place, aside).catch(ignoreMissing);

@@ -1,13 +1,15 @@
 // Puts a checkpoint around each call that can change files.
 import { messageOf } from '../../../core/errors';
-import type { CheckedCall, Confirm } from '../../../core/pipeline';
+import type { Confirm } from '../../../core/pipeline';
 import { untilAborted } from '../../../core/timing';
-import type { ToolResult } from '../../../core/tools';
+import { resolvePath } from '../../../platform/files/real-path';
 import type { OpenCheckpoint, Watched } from '../../checkpoints/checkpoints';
 import { writesOf } from '../../checkpoints/command-writes';
-import type { ToolHost } from '../tool-host';
-import { sharedPlacesIn } from './others';
-import { isConfined, riskOf, shortfallsOf } from './shortfalls';
+import type { Entry } from '../../log/entries';
+import { isConfined, type CallFacts } from '../../permissions/call-facts';
+import { undoerFor } from '../profile';
+import type { Session } from '../session';
+import { riskOf, shortfallsOf } from './shortfalls';
 import { catchUp, finishCheckpoints, followJobs, whileOpen } from './unfinished';
 
 const STOP_GRACE_MS = 1500;
@@ -16,15 +18,17 @@ const STOP_GRACE_MS = 1500;
 const foretold = new WeakMap<object, string>();
 
 /** `confirm` is asked first if undo could not bring back what the call may destroy. */
-export async function withCheckpoint(
-  host: ToolHost,
-  call: CheckedCall,
-  run: () => Promise<ToolResult>,
-  confirm: Confirm,
-): Promise<ToolResult> {
+export async function withCheckpoint<Result>(
+  session: Session,
+  call: CallFacts,
+  { signal, confirm }: { signal: AbortSignal; confirm: Confirm },
+  run: () => Promise<Result>,
+): Promise<Result> {
+  // A subagent's changes are undone with its parent's turn.
+  const host = undoerFor(session);
   const { workspace, journal } = host;
-  const { callId, signal, session } = call.context;
-  const watched = watchedFor(host, call);
+  const callId = call.id;
+  const watched = watchedFor(host, call, signal);
   const open = await openOrAsk(host, call, watched, confirm);
   const { snapshot } = open.start;
   // What cannot be finished now stays open, and leaves out what this call logs.
@@ -46,7 +50,7 @@ export async function withCheckpoint(
         (ran ? found : { type: found.type, callId, startedAt: found.startedAt, changes: [] });
       if (checkpoint) journal.append(checkpoint);
       for (const text of shortfallsOf(checkpoint ? [checkpoint] : [])) {
-        if (!isRepeated(journal.log.branch, text)) session.notify(text, 'warning');
+        if (!isRepeated(journal.log.branch, text)) session.handle.notify(text, 'warning');
       }
       await followJobs(host, { from: found?.endsAt, since });
       workspace.changes.poke();
@@ -55,10 +59,10 @@ export async function withCheckpoint(
 }
 
 /** For a call that asks anyway: what undo could not bring back, so that one question tells all. */
-export async function foretellRisk(host: ToolHost, call: CheckedCall): Promise<string | undefined> {
-  const watched = watchedFor(host, call);
+export async function foretellRisk(host: Session, call: CallFacts, signal: AbortSignal) {
+  const watched = watchedFor(host, call, signal);
   const { workspace, checkpoints } = host;
-  if (call.tool.kind === 'read' || isConfined(call, workspace)) return undefined;
+  if (call.kind === 'read' || isConfined(call, workspace.sandbox)) return undefined;
   // Otherwise the question would wait for a snapshot that can tell nothing.
   if (!watched.paths && !(await writesOf(watched.command, workspace.cwd)).namesAny)
     return undefined;
@@ -68,7 +72,7 @@ export async function foretellRisk(host: ToolHost, call: CheckedCall): Promise<s
   return risk;
 }
 
-async function openOrAsk(host: ToolHost, call: CheckedCall, watched: Watched, confirm: Confirm) {
+async function openOrAsk(host: Session, call: CallFacts, watched: Watched, confirm: Confirm) {
   const open = await host.checkpoints.open(watched);
   const risk = await riskOf(open, watched, call, host.workspace).catch(messageOf);
   if (risk === undefined || risk === foretold.get(call.args)) return open;
@@ -79,16 +83,16 @@ async function openOrAsk(host: ToolHost, call: CheckedCall, watched: Watched, co
   return host.checkpoints.open(watched);
 }
 
-function watchedFor(host: ToolHost, { tool, args, context }: CheckedCall): Watched {
-  const declared = tool.kind === 'edit' ? tool.paths?.(args) : undefined;
+function watchedFor(host: Session, call: CallFacts, signal: AbortSignal): Watched {
+  const { cwd, worktreeName } = host.workspace;
+  const declared = call.kind === 'edit' ? call.paths : undefined;
   return {
-    callId: context.callId,
-    sessionId: host.handle.id,
-    paths: declared?.length ? declared.map((path) => context.files.resolve(path)) : undefined,
-    command: typeof args.command === 'string' ? args.command : '',
-    signal: context.signal,
-    sharedPlaces:
-      host.workspace.worktreeName === undefined ? undefined : () => sharedPlacesIn(host),
+    callId: call.id,
+    sessionId: host.id,
+    paths: declared?.length ? declared.map((path) => resolvePath(cwd, path)) : undefined,
+    command: typeof call.args.command === 'string' ? call.args.command : '',
+    signal,
+    sharedPlaces: worktreeName === undefined ? undefined : () => host.otherWriters.sharedPlaces(),
   };
 }
 
@@ -101,7 +105,7 @@ async function finishSoonAfterStop(open: OpenCheckpoint, stop: AbortSignal) {
 }
 
 /** Whether this turn has already had that notice. */
-function isRepeated(branch: ToolHost['journal']['log']['branch'], text: string): boolean {
+function isRepeated(branch: readonly Entry[], text: string): boolean {
   const found = branch.findLast(
     (entry) => entry.type === 'run_end' || (entry.type === 'notice' && entry.text === text),
   );

@@ -1,10 +1,10 @@
 // What the user is told of things that undo cannot bring back: before a call, and after it.
-import type { CheckedCall } from '../../../core/pipeline';
 import { isShellTool } from '../../../platform/permissions/decide';
 import type { OpenCheckpoint, Watched } from '../../checkpoints/checkpoints';
 import { writesOf } from '../../checkpoints/command-writes';
 import type { Checkpoint } from '../../checkpoints/records';
 import type { Unkept } from '../../checkpoints/snapshot-notes';
+import { isConfined, type CallFacts } from '../../permissions/call-facts';
 import type { Workspace } from '../../workspace/workspace';
 
 const MOST_NAMED = 10;
@@ -19,15 +19,15 @@ const NO_COPY: Record<Unkept['reason'], (paths: string) => string> = {
 export async function riskOf(
   { problem, unkept }: OpenCheckpoint,
   { paths, command }: Watched,
-  call: CheckedCall,
+  call: CallFacts,
   workspace: Workspace,
 ): Promise<string | undefined> {
   const { cwd } = workspace;
   if (problem !== undefined) {
-    if (isShellTool(call.tool) && (await writesOf(command, cwd)).isHarmless) return undefined;
+    if (isShellTool(call) && (await writesOf(command, cwd)).isHarmless) return undefined;
     return `The checkpoint failed, so this call could not be undone: ${problem}`;
   }
-  if (unkept.length === 0 || isConfined(call, workspace)) return undefined;
+  if (unkept.length === 0 || isConfined(call, workspace.sandbox)) return undefined;
 
   const line = await writesOf(command, cwd);
   const reached = paths ? unkept : unkept.filter(({ path }) => line.mayDestroy(path));
@@ -35,11 +35,6 @@ export async function riskOf(
     NO_COPY[reason](listed(reached.flatMap((each) => (each.reason === reason ? each.path : [])))),
   );
   return reasons.join(' ') || undefined;
-}
-
-/** Whether the sandbox holds the call, and so keeps it from what has no copy. */
-export function isConfined({ tool, args }: CheckedCall, { sandbox }: Workspace): boolean {
-  return isShellTool(tool) && sandbox.active && args.unsandboxed !== true;
 }
 
 /** What these checkpoints could not keep. */

@@ -3,8 +3,7 @@
 import { CoppiceError, messageOf } from '../../../core/errors';
 import { isSame, type FileChange } from '../../checkpoints/records';
 import type { Entry } from '../../log/entries';
-import type { ToolHost } from '../tool-host';
-import { ownJobs } from './others';
+import type { Session } from '../session';
 
 type Start = Entry & { type: 'checkpoint_start' };
 
@@ -20,7 +19,7 @@ export async function whileOpen<Result>(start: Entry, work: () => Promise<Result
 }
 
 /** Subagents' calls run side by side, so there may be several, and not only at the end. */
-export function unfinishedCheckpoints({ journal }: Pick<ToolHost, 'journal'>) {
+export function unfinishedCheckpoints({ journal }: Pick<Session, 'journal'>) {
   let open: Start[] = [];
   for (const entry of journal.log.branch) {
     if (entry.type === 'checkpoint_start') open.push(entry);
@@ -37,7 +36,7 @@ export function unfinishedCheckpoints({ journal }: Pick<ToolHost, 'journal'>) {
  * Finishes them with the snapshot `upTo`, or with a new one, which it returns. The log must be held.
  * One that cannot be finished now stays for the next try.
  */
-export async function finishCheckpoints(host: ToolHost, upTo?: string) {
+export async function finishCheckpoints(host: Session, upTo?: string) {
   let end: string | undefined;
   const finish = async (start: Start) => {
     const found = await host.checkpoints.since(start, start.at, upTo).catch((error: unknown) => {
@@ -61,7 +60,7 @@ export async function finishCheckpoints(host: ToolHost, upTo?: string) {
 }
 
 /** Records what has happened so far, and goes on covering jobs. The log must be held. */
-export async function catchUp(host: ToolHost, { isClosing = false } = {}): Promise<void> {
+export async function catchUp(host: Session, { isClosing = false } = {}): Promise<void> {
   const since = Date.now();
   await followJobs(host, { from: await finishCheckpoints(host), since, isClosing });
 }
@@ -71,13 +70,12 @@ export async function catchUp(host: ToolHost, { isClosing = false } = {}): Promi
  * the snapshot that ended the last, which was taken `since` that time. Never fails.
  */
 export async function followJobs(
-  host: ToolHost,
-  { from, since, isClosing }: { from?: string; since: number; isClosing?: boolean },
+  host: Session,
+  { from, since, isClosing = false }: { from?: string; since: number; isClosing?: boolean },
 ): Promise<void> {
   const isCovered = () => unfinishedCheckpoints(host).some(({ snapshot }) => snapshot);
   try {
-    const jobs = await ownJobs(host, since);
-    if (!jobs.some(({ keep }) => keep || !isClosing) || isCovered()) return;
+    if (!(await host.otherWriters.hasBackgroundWork(since, isClosing)) || isCovered()) return;
     const start = await host.checkpoints.begin(JOBS, from);
     if (host.journal.isWritable && !isCovered()) host.journal.append(start);
   } catch {
@@ -89,7 +87,7 @@ export async function followJobs(
  * Records what jobs have done so far, so that what the user does after their end is no part of it.
  * Never fails: what stays open is finished before the next call or undo.
  */
-export async function catchUpWithJobs(host: ToolHost, options: { isClosing?: boolean } = {}) {
+export async function catchUpWithJobs(host: Session, options: { isClosing?: boolean } = {}) {
   if (!unfinishedCheckpoints(host).some(({ callId }) => callId === JOBS)) return;
   const { journal, workspace } = host;
   const work = async () => {

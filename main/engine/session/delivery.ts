@@ -1,0 +1,74 @@
+// Moves what waits for an agent into its log.
+import type { HookContext } from '../../core/hooks';
+import { noteMessage, textBlock, type Content } from '../../core/messages';
+import { isGuest, PARENT } from '../log/authors';
+import type { Journal } from '../log/journal';
+import { TOLD_KEY } from '../log/projection';
+import { noteAbout } from './checkpointing/restore-notes';
+import type { Inbox, QueuedMessage } from './inbox';
+import type { Session, SessionPart } from './session';
+
+type Recipient = Session & { inbox: Inbox; parts: SessionPart[] };
+
+/** Gives the contents of the files that a message mentions. */
+export type Attach = (text: string) => Promise<Content[]>;
+
+const LONGEST_TITLE = 80;
+
+/** Returns the reason if a guard refused the message that was to start the run. */
+export async function deliver(to: Recipient, context: HookContext, attach?: Attach) {
+  const { inbox, journal, parts, handle } = to;
+  for (const part of parts) await part.beforeDelivery?.();
+  tellOfRestores(journal);
+  let refusal: string | undefined;
+  for (let queued = inbox.first; queued; queued = inbox.first) {
+    if (refusal !== undefined) handle.notify(refusal, 'warning');
+    refusal = await deliverMessage(queued, to, context, attach);
+  }
+  if (refusal !== undefined) {
+    // In the middle of its work, the agent goes on without the message.
+    if (journal.projection.messages.at(-1)?.role !== 'tool') return refusal;
+    handle.notify(refusal, 'warning');
+  }
+  for (const { news } of parts) await news?.deliver();
+  return undefined;
+}
+
+function tellOfRestores(journal: Journal): void {
+  const { untold, messages } = journal.projection;
+  if (untold.length === 0) return;
+  for (const entry of messages.length > 0 ? untold : [])
+    journal.append({ type: 'message', message: noteMessage(noteAbout(entry)) });
+  journal.append({ type: 'state', key: TOLD_KEY, value: true });
+}
+
+/** The message stays in the inbox until it is in the log, so a stop in between returns it. */
+async function deliverMessage(
+  { id, text, images, author }: QueuedMessage,
+  { journal, inbox, origin, workspace }: Recipient,
+  context: HookContext,
+  attach: Attach | undefined,
+): Promise<string | undefined> {
+  // Hooks take a message that starts with a slash for a command, which is not a guest's to run.
+  const words = isGuest(author) ? text.replace(/^\//, ' /') : text;
+  const written: Content[] = [...(words ? [textBlock(words)] : []), ...images];
+  const { content, deny } =
+    origin && author === PARENT
+      ? { content: written, deny: undefined }
+      : await workspace.registry.hooks.guard('user_prompt', { content: written }, context);
+  const attached = attach && deny === undefined && !isGuest(author) ? await attach(text) : [];
+  context.signal.throwIfAborted();
+  if (!inbox.take(id)) return undefined;
+  if (deny !== undefined) return `The message was not sent: ${deny}`;
+
+  if (!journal.projection.title) journal.append({ type: 'title', title: titleOf(text) });
+  const message = { role: 'user' as const, content: [...content, ...attached] };
+  journal.append({ type: 'message', message, author });
+  return undefined;
+}
+
+function titleOf(text: string): string {
+  const line = /\S.*/.exec(text)?.[0].trim() ?? 'Image';
+  if (line.length <= LONGEST_TITLE) return line;
+  return `${line.slice(0, LONGEST_TITLE).replace(/\s\S{0,20}$|[\ud800-\udbff]$/, '')}…`;
+}

@@ -1,0 +1,41 @@
+import { define, path } from '../../engine/api/define';
+import { oneWorktree } from '../worktrees/contract';
+
+export interface CheckResult {
+  command: string;
+  passed: boolean;
+  /** The end of what it printed. */
+  output: string;
+  /** What set-up lacks, if that is why it failed. */
+  problem?: string;
+  /** A commit of the files that were checked. */
+  commit: string;
+  /** The trees that it holds for: that commit's, and the same with the files that it left behind. */
+  trees: string[];
+  finishedAt: number;
+  durationMs: number;
+}
+
+export interface CheckView {
+  /** The worktree's. */
+  name: string;
+  /** `null` where `worktree.check` is not set. */
+  command: string | null;
+  state: 'idle' | 'waiting' | 'running';
+  /** `stale` means that the files, or the command, have changed since. */
+  latest:
+    | (Pick<CheckResult, 'passed' | 'problem' | 'finishedAt' | 'durationMs'> & { stale: boolean })
+    | null;
+}
+
+export const checkCommands = {
+  /** Returns when it has ended. `null` where no check is set, or if it was stopped. */
+  'check/run': define<CheckResult | null>()('owner', oneWorktree),
+  'check/cancel': define()('owner', oneWorktree),
+};
+
+export const checkTopics = {
+  checks: define<{ type: 'snapshot'; checks: CheckView[] }>()('viewer', { folder: path }),
+  /** What the running check prints, else what the latest did. */
+  'check/output': define<{ type: 'snapshot' | 'more'; text: string }>()('viewer', oneWorktree),
+};

@@ -1,0 +1,91 @@
+import type { EngineApi, Feature } from '../../engine/api/feature';
+import { commandRoutes, topicRoutes } from '../../engine/api/routes';
+import { currentCommit, forkPoint, perRepository, type Repositories } from '../worktrees';
+import { createCommit, draftCommit } from './commits';
+import { landingCommands, landingTopics } from './contract';
+import { draftMessage } from './drafting';
+import { followLandings } from './feed';
+import { handBack, update } from './hand-back';
+import { LandingQueue, type QueueOf } from './queue';
+
+export { baseTip, committerIn, updateFromBase } from './checkouts';
+export { canHandBack, handBack } from './hand-back';
+export { lastMove, type LandingHistory } from './history';
+export type { Landing } from './journal';
+export type { LandingQueue, QueueOf } from './queue';
+
+export function createLanding(
+  engine: EngineApi,
+  repositories: Repositories,
+): Feature & { queueOf: QueueOf } {
+  const { sessions } = engine;
+  const queueOf = perRepository((repository) => new LandingQueue(repository));
+  const queueAt = async (folder: string) => queueOf((await repositories.at(folder)).repository);
+
+  const commands = commandRoutes(landingCommands, {
+    'landing/land': async ({ folder, names, ...wishes }) =>
+      (await queueAt(folder)).land(names, wishes),
+
+    'landing/revert': async ({ folder, name }) => (await queueAt(folder)).revert(name),
+
+    'landing/cancel': async ({ folder, name }) => (await queueAt(folder)).cancel(name),
+
+    async 'landing/handBack'({ folder, name }) {
+      const { repository, worktrees } = await repositories.at(folder);
+      const agent = await handBack(
+        queueOf(repository).landings,
+        await worktrees.store.get(name),
+        worktrees.signal,
+      );
+      return { sessionId: agent.id };
+    },
+
+    async 'landing/update'({ folder, name, withMarkers = false }) {
+      const { repository, worktrees } = await repositories.at(folder);
+      await queueOf(repository).recover();
+      return update(queueOf(repository).landings, await worktrees.store.get(name), withMarkers);
+    },
+
+    async 'landing/refresh'({ folder }) {
+      const { repository } = await repositories.at(folder);
+      await queueOf(repository).recover();
+      await queueOf(repository).landings.refreshPullRequests();
+      return queueOf(repository).landings.views();
+    },
+
+    async 'landing/draft'({ folder, name }) {
+      const { worktrees } = await repositories.at(folder);
+      const worktree = await worktrees.store.get(name);
+      const git = worktrees.store.git.at(worktree.path);
+      const to = await currentCommit(git, worktree.prepared);
+      const change = { git, from: await forkPoint(git, worktree, to), to };
+      return draftMessage(change, await worktrees.agentOf(worktree), worktrees.signal);
+    },
+
+    'commit/draft': ({ target }) => draftCommit(target, { repositories, sessions }),
+
+    'commit/create': ({ target, message }) =>
+      createCommit(target, message, { repositories, sessions }),
+  });
+
+  const topics = topicRoutes(landingTopics, {
+    async landings({ folder }, emit) {
+      const located = await repositories.at(folder).catch(() => undefined);
+      if (located)
+        return followLandings(queueOf(located.repository), (landings) =>
+          emit({ type: 'snapshot', landings }),
+        );
+      emit({ type: 'snapshot', landings: [] });
+      return () => undefined;
+    },
+  });
+
+  return {
+    name: 'landing',
+    commands,
+    topics,
+    queueOf,
+    settleSteps: async (_projectId, folder) =>
+      queueOf((await repositories.locate(folder)).repository).recover(),
+  };
+}

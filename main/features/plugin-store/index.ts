@@ -1,0 +1,92 @@
+import type { EngineApi, Feature } from '../../engine/api/feature';
+import { commandRoutes } from '../../engine/api/routes';
+import { opening } from '../../engine/api/slash-commands';
+import { loadConfiguration } from '../../platform/config/configuration';
+import { readSettingsFile, saveSetting } from '../../platform/config/settings-file';
+import { withoutKeys } from '../../platform/secrets/known-keys';
+import { pluginCommands } from './contract';
+
+export function createPluginStore(engine: EngineApi): Feature {
+  const { home, projects, sessions } = engine;
+
+  const commands = commandRoutes(pluginCommands, {
+    async 'plugin/list'({ folder, afresh }) {
+      const project = await projects.identify(folder ?? home.userFolder);
+      const workspace = await sessions.workspace(project.id, project.folder);
+      const { settings } = await workspace.reloadConfiguration();
+      await workspace.plugins.update({ afresh });
+      const { provenanceOf } = await import('../../engine/plugins/install/installer');
+      return Promise.all(
+        workspace.plugins.statuses.map(async (status) => ({
+          ...status,
+          ...(await provenanceOf(status.path)),
+          values: settings.plugins?.settings?.[status.name] ?? {},
+        })),
+      );
+    },
+
+    'plugin/search': async ({ words }) => (await installer(engine)).registry.search(words),
+
+    async 'plugin/offer'({ source, folder }) {
+      const { parseSource } = await import('../../engine/plugins/install/sources');
+      return (await installer(engine)).offer(parseSource(home.expand(source.trim()), folder));
+    },
+
+    'plugin/offerUpdate': async ({ name }) => (await installer(engine)).offerUpdate(name),
+
+    'plugin/readOffer': async ({ offerId, path }) => (await installer(engine)).read(offerId, path),
+
+    async 'plugin/install'({ offerId }) {
+      await (await installer(engine)).install(offerId);
+      await reloadIdle(engine);
+    },
+
+    'plugin/decline': async ({ offerId }) => (await installer(engine)).decline(offerId),
+
+    async 'plugin/remove'({ name }) {
+      await (await installer(engine)).remove(name);
+      await reloadIdle(engine);
+    },
+
+    async 'plugin/enable'({ name, enabled }) {
+      const file = home.settingsFile;
+      const { disabled = [] } = (await readSettingsFile(file)).settings.plugins ?? {};
+      const others = disabled.filter((each) => each !== name);
+      await saveSetting(file, ['plugins', 'disabled'], enabled ? others : [...others, name]);
+      await reloadIdle(engine);
+    },
+
+    async 'plugin/configure'({ name, key, value }) {
+      await saveSetting(home.settingsFile, ['plugins', 'settings', name, key], value);
+      await reloadIdle(engine);
+    },
+  });
+
+  return {
+    name: 'plugin-store',
+    commands,
+    plugin: (api) =>
+      api.registerCommand(opening('plugins', 'plugins', 'Find, install and set up plugins')),
+  };
+}
+
+/** Under the user's own settings: no project has a say in where plugins come from. */
+async function installer({ home, environment, models }: EngineApi) {
+  const [{ Installer }, { DEFAULT_REGISTRY, NpmRegistry }, configuration] = await Promise.all([
+    import('../../engine/plugins/install/installer'),
+    import('../../engine/plugins/install/npm-registry'),
+    loadConfiguration(home, environment),
+  ]);
+  const address =
+    configuration.settings.plugins?.registry ?? environment.npm_config_registry ?? DEFAULT_REGISTRY;
+  const registry = new NpmRegistry(address, models.network.fetchFor(configuration));
+  return new Installer(home.root, withoutKeys(environment, configuration), registry);
+}
+
+/** The others follow at their next run. */
+async function reloadIdle({ sessions }: EngineApi): Promise<void> {
+  const loaded = [...sessions.loaded.values()];
+  const idle = new Set(loaded.map(({ workspace }) => workspace));
+  for (const { workspace, isRunning } of loaded) if (isRunning) idle.delete(workspace);
+  await Promise.allSettled([...idle].map((workspace) => workspace.reloadConfiguration()));
+}

@@ -1,0 +1,63 @@
+import { isDeepStrictEqual } from 'node:util';
+import { CoppiceError } from '../../core/errors';
+import { refreshWatchedSessions } from '../../engine/api/configuration';
+import type { EngineApi, Feature } from '../../engine/api/feature';
+import { commandRoutes, topicRoutes } from '../../engine/api/routes';
+import { recordAnswer } from '../../platform/trust/record';
+import { protectionCommands, protectionTopics, type Protection } from './contract';
+
+export function createProtection(engine: EngineApi): Feature {
+  const { home, sandboxAvailability, sessions } = engine;
+
+  const commands = commandRoutes(protectionCommands, {
+    async 'protection/refresh'({ sessionId, sandbox }) {
+      const session = await sessions.get(sessionId);
+      if (sandbox === 'retry') sandboxAvailability.forgetFailure();
+      if (sandbox === 'setUp') await sandboxAvailability.setUp();
+      // A run keeps the settings that it began with.
+      if (!session.isRunning) await session.workspace.reloadConfiguration();
+      await session.workspace.sandbox.settle();
+      session.publish();
+    },
+
+    async 'trust/answer'({ sessionId, fingerprint, trust: trusts }) {
+      const { workspace } = await sessions.get(sessionId);
+      const { trust } = await workspace.reloadConfiguration();
+      if (trust.fingerprint !== fingerprint) {
+        throw new CoppiceError('usage', "The project's settings have just changed. Look again.");
+      }
+      if (trust.state === 'vouched') {
+        const remedy = 'Take it out of "trustedProjects", or start without --trust-project.';
+        throw new CoppiceError('usage', `This project is trusted whatever it holds. ${remedy}`);
+      }
+      await recordAnswer(home.trustFile(workspace.projectId), trust, trusts);
+      const workspaces = [...sessions.loaded.values()].map((session) => session.workspace);
+      const affected = new Set(
+        workspaces.filter(({ projectId }) => projectId === workspace.projectId),
+      );
+      // A worktree whose settings cannot be read says so at its next run.
+      await Promise.allSettled([...affected].map((each) => each.reloadConfiguration()));
+      refreshWatchedSessions(engine);
+    },
+  });
+
+  const topics = topicRoutes(protectionTopics, {
+    async protection({ sessionId }, emit) {
+      const { workspace } = await sessions.get(sessionId);
+      let told: Protection | undefined;
+      const tell = () => {
+        const { state, items, fingerprint } = workspace.configuration.trust;
+        const now = { sandbox: workspace.sandbox.status, trust: { state, items, fingerprint } };
+        if (!isDeepStrictEqual(now, told)) emit((told = now));
+        void workspace.sandbox.settle();
+      };
+      tell();
+      const stops = [workspace.reloaded.on(tell), sandboxAvailability.changed.on(tell)];
+      return () => {
+        for (const stop of stops) stop();
+      };
+    },
+  });
+
+  return { name: 'protection', commands, topics };
+}

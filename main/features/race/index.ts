@@ -1,0 +1,65 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Coalescer } from '../../core/timing';
+import type { EngineApi, Feature } from '../../engine/api/feature';
+import { commandRoutes, topicRoutes } from '../../engine/api/routes';
+import type { ChecksOf } from '../checks';
+import type { QueueOf } from '../landing';
+import { perRepository, startPoint, type Repositories } from '../worktrees';
+import { raceCommands, raceTopics, type Race } from './contract';
+import { Races } from './races';
+
+const SETTLE_MS = 150;
+
+interface Needs {
+  repositories: Repositories;
+  checksOf: ChecksOf;
+  queueOf: QueueOf;
+}
+
+export function createRace(engine: EngineApi, { repositories, checksOf, queueOf }: Needs): Feature {
+  const { sessions } = engine;
+  const racesOf = perRepository((it) => new Races(it, checksOf(it), queueOf(it)));
+  const racesAt = async (folder: string) => racesOf((await repositories.at(folder)).repository);
+
+  const commands = commandRoutes(raceCommands, {
+    async 'race/start'(params) {
+      const { repository, subfolder, checkout } = await repositories.at(params.folder);
+      const races = racesOf(repository);
+      const base = params.base ?? (await startPoint(checkout, {})).base;
+      return races.viewOf(await races.start({ ...params, base }, subfolder));
+    },
+    'race/result': async ({ folder, raceId }) => (await racesAt(folder)).result(raceId),
+    'race/decide': async ({ folder, raceId, winner }) =>
+      (await racesAt(folder)).decide(raceId, winner),
+  });
+
+  const topics = topicRoutes(raceTopics, {
+    async races({ folder }, emit) {
+      const { repository } = await repositories.at(folder);
+      const service = racesOf(repository);
+      let told: Race[] | undefined;
+      const refresher = new Coalescer(SETTLE_MS, async () => {
+        const read = async () =>
+          Promise.all((await service.records.list()).map((race) => service.viewOf(race)));
+        // A worktree that went in the middle of the reading brings another.
+        const races = (await read().catch(() => told ?? [])).filter(
+          ({ attempts }) => attempts.length > 0,
+        );
+        if (!isDeepStrictEqual(races, told)) emit({ type: 'snapshot', races: (told = races) });
+      });
+      const refresh = () => refresher.request();
+      const isEntrant = (id: string) =>
+        told?.some(({ attempts }) => attempts.some(({ sessionId }) => sessionId === id));
+      const stops = [
+        service.changed.on(refresh),
+        repository.progress.on(refresh),
+        checksOf(repository).changed.on(refresh),
+        sessions.changed.on(({ id }) => isEntrant(id) && refresh()),
+        () => refresher.cancel(),
+      ];
+      return () => stops.forEach((stop) => stop());
+    },
+  });
+
+  return { name: 'race', commands, topics };
+}

@@ -1,0 +1,92 @@
+import { dirname, join, relative } from 'node:path';
+import { CoppiceError } from '../../core/errors';
+import { isObject } from '../../core/json';
+import { configurationFor, refreshWatchedSessions } from '../../engine/api/configuration';
+import type { EngineApi, Feature } from '../../engine/api/feature';
+import { commandRoutes, topicRoutes } from '../../engine/api/routes';
+import { mergeSettings } from '../../platform/config/configuration';
+import { DEFAULT_SETTINGS, settingsSchema } from '../../platform/config/schema';
+import { readSettingsFile, saveSetting } from '../../platform/config/settings-file';
+import { writeAtomically } from '../../platform/files/atomic-write';
+import { editorFor, startEditor } from '../../platform/processes/editor';
+import { knownKeys, withoutKeys } from '../../platform/secrets/known-keys';
+import { settingsCommands, settingsTopics, type SettingsView } from './contract';
+import { languageCommand, LanguageSetting } from './language';
+
+export function createSettings(engine: EngineApi): Feature {
+  const { home, environment } = engine;
+  const language = new LanguageSetting(home, environment);
+
+  const commands = commandRoutes(settingsCommands, {
+    'language/choose': (params) => language.choose(params.language),
+    'settings/read': ({ folder }) => viewOf(folder, engine),
+
+    async 'settings/save'({ folder, key, value }) {
+      const file = await fileFor(folder, engine);
+      if (value !== undefined) await refuseIfWrong(file, key, value);
+      await saveSetting(file, key, value);
+      await engine.settingsSaved();
+      refreshWatchedSessions(engine);
+      return viewOf(folder, engine);
+    },
+
+    async 'settings/edit'({ folder }) {
+      const { SCHEMA_FILE, settingsJsonSchemaText } =
+        await import('../../platform/config/json-schema');
+      const [file, schema] = [await fileFor(folder, engine), join(home.root, SCHEMA_FILE)];
+      await writeAtomically(schema, settingsJsonSchemaText());
+      // A file that is broken is the one that most needs opening.
+      const saved = await readSettingsFile(file).catch(() => undefined);
+      const route = relative(dirname(file), schema).replaceAll('\\', '/');
+      if (saved && !saved.settings.$schema) await saveSetting(file, ['$schema'], `./${route}`);
+      const configuration = await configurationFor({}, engine).catch(() => undefined);
+      const inherited = configuration ? withoutKeys(environment, configuration) : environment;
+      const command = configuration?.settings.editor?.command;
+      await startEditor(await editorFor({ path: file, line: 1 }, command, inherited), inherited);
+    },
+  });
+
+  const topics = topicRoutes(settingsTopics, {
+    language: (_params, emit) => language.follow(emit),
+  });
+
+  return {
+    name: 'settings',
+    commands,
+    topics,
+    plugin: (api) => api.registerCommand(languageCommand(language)),
+  };
+}
+
+async function fileFor(folder: string | undefined, { home, projects }: EngineApi): Promise<string> {
+  return folder
+    ? home.projectSettingsFile((await projects.identify(folder)).id)
+    : home.settingsFile;
+}
+
+async function viewOf(folder: string | undefined, engine: EngineApi): Promise<SettingsView> {
+  const file = await fileFor(folder, engine);
+  const { layers } = await configurationFor({ folder }, engine);
+  const weaker = layers.filter((layer) => layer.file !== file).map(({ settings }) => settings);
+  const { settings: own, warnings } = await readSettingsFile(file);
+  return { file, own, inherited: mergeSettings([DEFAULT_SETTINGS, ...weaker]), warnings };
+}
+
+async function refuseIfWrong(file: string, key: string[], value: unknown): Promise<void> {
+  const name = key.join('.');
+  const alone = key.reduceRight((inner, each) => ({ [each]: inner }), value);
+  const [issue] = settingsSchema.safeParse(alone).error?.issues ?? [];
+  if (issue) {
+    const item = Array.isArray(value) ? `"${String(value[Number(issue.path.at(-1))])}"` : name;
+    throw new CoppiceError('usage', `${item}: ${issue.message}.`);
+  }
+  const { settings } = await readSettingsFile(file);
+  const before = key.reduce<unknown>(
+    (held, each) => (isObject(held) ? held[each] : null),
+    settings,
+  );
+  const text = JSON.stringify(before ?? null);
+  // The window was shown it masked, and would write the mask over the key.
+  if (knownKeys.mask(text) !== text)
+    throw new CoppiceError('usage', `${name} holds a key. Change it in ${file}.`);
+}
