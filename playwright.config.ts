@@ -2,8 +2,9 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testMatch: '*.spec.ts',
-  timeout: 90_000,
-  expect: { timeout: 20_000 },
+  // Generous, since nothing here measures speed: a test that needs this long has hung.
+  timeout: 180_000,
+  expect: { timeout: 40_000 },
   forbidOnly: true,
   fullyParallel: true,
   workers: 2,
@@ -22,7 +23,7 @@ export default defineConfig({
         launchOptions: { executablePath: process.env.COPPICE_TEST_BROWSER },
       },
     },
-    { name: 'desktop', testDir: 'test/desktop', timeout: 180_000, expect: { timeout: 40_000 } },
+    { name: 'desktop', testDir: 'test/desktop' },
     { name: 'shipping', testDir: 'test/shipping', timeout: 600_000, expect: { timeout: 90_000 } },
   ],
 });

@@ -161,7 +161,8 @@ test('a worktree that cannot be made keeps the message, and other choices can be
     'Starts from': 'An existing branch',
     Branch: 'feature/cart',
   });
-  await window.button('Start').click();
+  await expect(dialog.getByLabel('Model')).toHaveValue('test/scripted');
+  await dialog.getByRole('textbox', { name: 'Task' }).press('Enter');
   await expect(window.log).toContainText('Seen.');
   await expect(window.button('Mode: auto')).toBeVisible();
   expect(window.world.results).toEqual(['feature/cart']);

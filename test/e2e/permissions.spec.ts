@@ -5,7 +5,7 @@ const bash = (command) => calls('bash', { command });
 const PLAN = '## Goal\n\n1. Write `b.txt`';
 const WRITE = calls('write', { path: 'b.txt', content: 'b' });
 
-test('the card gives its reason and its rule, which the user can widen for the project', async ({
+test("a card's rule can be widened for the project, and the rules are listed and tried", async ({
   open,
   page,
 }) => {
@@ -25,28 +25,36 @@ test('the card gives its reason and its rule, which the user can widen for the p
   await rules.fill('bash(touch *.txt)');
   await window.button('This project').click();
   await window.button('Always').click();
-  await expect(window.log).toContainText('Both.');
+  await window.answered('Both.');
   expect(window.world.has('2.txt')).toBe(true);
   await window.send('/permission rules');
   await expect(page.getByRole('row', { name: 'bash(touch *.txt)' })).toContainText('projects');
-});
 
-test('the card marks a command that leaves the sandbox', async ({ open }) => {
-  const window = await open({
-    settings: { permissions: { ask: ['bash(ls*)'] } },
-    script: [calls('bash', { command: 'ls', unsandboxed: true })],
-  });
-  await window.send('Go');
-  await expect(window.card.getByText('Outside the sandbox', { exact: true })).toBeVisible();
-});
-
-test('/permission test and /presets answer in the window', async ({ open, page }) => {
-  const window = await open();
+  await page.keyboard.press('Escape');
   await window.send('/permission test ls && git push --force');
   await expect(page.getByRole('row', { name: 'the whole command' })).toContainText('force pushes');
   await page.keyboard.press('Escape');
   await window.send('/presets');
   await expect(page.getByRole('row', { name: 'read-only-shell' })).toContainText('off');
+});
+
+test('a card marks a command that leaves the sandbox, and keeps what is typed on it', async ({
+  open,
+  page,
+}) => {
+  const window = await open({
+    settings: { permissions: { ask: ['bash(ls*)'] } },
+    script: [calls('bash', { command: 'ls', unsandboxed: true })],
+  });
+  await window.send('Leave');
+  await expect(window.card.getByText('Outside the sandbox', { exact: true })).toBeVisible();
+
+  await window.button('Say what to do').click();
+  await page.keyboard.type('Half a thought');
+  await window.send('/clear');
+  await expect(window.card).toHaveCount(0);
+  await window.sidebar.getByRole('button', { name: /^Leave/ }).click();
+  await expect(window.card.getByRole('textbox')).toHaveValue('Half a thought');
 });
 
 test("in agent mode the card gives the judge's reason", async ({ open }) => {
@@ -63,7 +71,15 @@ test('a plan is sent back, survives a reload, and is edited and accepted', async
   page,
 }) => {
   const window = await open({
-    script: [WRITE, says('1. Guess'), says(PLAN), WRITE, says('Built.')],
+    script: [
+      WRITE,
+      says('1. Guess'),
+      says(PLAN),
+      WRITE,
+      says('Built.'),
+      says(PLAN),
+      says('Built again.'),
+    ],
   });
   const card = page.getByRole('region', { name: 'Plan' });
   await window.send('/plan Add b');
@@ -77,21 +93,19 @@ test('a plan is sent back, survives a reload, and is edited and accepted', async
   await card.getByRole('button', { name: 'Edit' }).click();
   await page.getByRole('textbox', { name: 'Text of the plan' }).fill(`${PLAN}\n2. Stop there`);
   await window.button('Accept').click();
-  await expect(window.log).toContainText('Built.');
+  await window.answered('Built.');
   await expect(window.button('Mode: edits')).toBeVisible();
   await expect(card).toBeHidden();
   expect(window.world.has('b.txt')).toBe(true);
   expect(window.world.model.requests.at(-1).userTexts.join()).toMatch(
     /Name the file[^]*Stop there/,
   );
-});
 
-test('/do carries out the plan as the card shows it', async ({ open, page }) => {
-  const window = await open({ script: [says(PLAN), WRITE, says('Built.')] });
+  // /do carries out the plan as the card shows it.
   await window.send('/plan Add b');
-  await page.getByRole('region', { name: 'Plan' }).getByRole('button', { name: 'Edit' }).click();
+  await card.getByRole('button', { name: 'Edit' }).click();
   await page.getByRole('textbox', { name: 'Text of the plan' }).fill('1. Write it my way');
   await window.send('/do quickly');
-  await expect(window.log).toContainText('Built.');
+  await expect(window.log).toContainText('Built again.');
   expect(window.world.model.requests.at(-1).userTexts.join()).toMatch(/my way\s+quickly/);
 });

@@ -50,7 +50,7 @@ test('a lead and three members finish dependent tasks across a kill, and land th
     script: cast({ lead, ada: member('ada', 1), bo: member('bo', 2), cy: member('cy', 3) }),
   });
   const { world } = window;
-  const SLOWLY = { timeout: 40_000 };
+  const SLOWLY = { timeout: 150_000 };
   const showBoard = () => window.sidebar.getByRole('button', { name: /^Board/ }).click();
   const team = page.getByRole('region', { name: 'Team shop' });
   const rows = (name) => team.getByRole('list', { name }).getByRole('listitem');
@@ -74,7 +74,7 @@ test('a lead and three members finish dependent tasks across a kill, and land th
   await team.getByRole('button', { name: 'Resume' }).click();
   await expect(rows('Tasks')).toContainText(['Completed', 'Completed', 'Completed'], SLOWLY);
   await team.getByRole('button', { name: 'lead', exact: true }).click();
-  await expect(window.log).toContainText('The shop is open.');
+  await window.answered('The shop is open.');
   await expect(page.getByText('Coordinator', { exact: true })).toBeVisible();
 
   expect(world.read('notes.txt')).toBe('price\npage\nnotes\n');

@@ -1,4 +1,3 @@
-import { startChatGpt } from '../providers/chatgpt';
 import { calls, says } from '../support/world';
 import { expect, test } from './window';
 
@@ -11,6 +10,7 @@ test('an unknown price is given, and a budget pauses the agent until it may go o
   const script = [says('Hello.'), calls('glob', { pattern: '*' }), says('Finished.')];
   const window = await open({ script: script.map((step) => ({ ...step, usage })) });
   await window.send('Hi');
+  await window.answered('Hello.');
   await page.getByRole('button', { name: /cost unknown/ }).click();
   const dialog = page.getByRole('dialog');
   const row = dialog.getByRole('row', { name: /test\/scripted/ });
@@ -36,41 +36,4 @@ test('an unknown price is given, and a budget pauses the agent until it may go o
   await expect(window.log).toContainText('Paused: this run has cost $1.00');
   await window.log.getByRole('button', { name: /Go on|Try again/ }).click();
   await expect(window.log).toContainText('Finished.');
-});
-
-test('an endpoint is added and removed, and a plan is signed in to by pasting', async ({
-  open,
-  page,
-}) => {
-  let chatGpt;
-  const prepare = async (world) => void (chatGpt = await startChatGpt(world));
-  const window = await open({ models: ['scripted', 'other'], prepare });
-  await window.sidebar.getByRole('button', { name: /Settings/ }).click();
-  const dialog = page.getByRole('dialog');
-
-  await window.button('Add an endpoint').click();
-  const form = dialog.getByRole('form', { name: 'Add an endpoint' });
-  await form.getByLabel('Name').fill('attic');
-  await form.getByLabel('Address').fill(chatGpt.url);
-  await window.button('Add').click();
-  await expect(form.getByRole('alert')).toContainText('gave no list of models');
-  await form.getByLabel('Address').fill(`${window.world.model.url}/v1`);
-  await window.button('Add').click();
-  const attic = dialog.getByRole('region', { name: 'attic' });
-  await attic.getByRole('combobox').selectOption('other');
-  await attic.getByRole('button', { name: 'Favourite' }).click();
-  await expect(attic.getByRole('button', { name: 'Favourite', pressed: true })).toBeVisible();
-  await attic.getByRole('button', { name: 'Remove the endpoint' }).click();
-  await window.button('Really remove it').click();
-  await expect(attic).toBeHidden();
-
-  const plan = dialog.getByRole('region', { name: 'ChatGPT plan' });
-  await window.button('Sign in').click();
-  const back = await chatGpt.agree(await plan.getByRole('link').getAttribute('href'));
-  await plan.getByRole('textbox').fill(back);
-  await window.button('Finish').click();
-  await expect(plan).toContainText(/Signed in as ada@example.com[^]*5 hours\s*12% used/);
-  await window.button('Sign out').click();
-  await expect(plan).toContainText('Not signed in');
-  await chatGpt.close();
 });

@@ -103,6 +103,15 @@ test('a new agent can start from uncommitted changes', async () => {
   expect(page.world.results).toEqual(['mine\ncoppice/look']);
 });
 
+test('a new agent takes the model in the settings, whatever the one on screen has', async () => {
+  const page = await openPage({ models: ['scripted', 'other'], script: () => says('Done.') });
+  await page.run('Hello', 'Done.');
+  page.world.configure({ model: 'test/other' });
+  expect(page.app.inheritedChoices.model).toBe('test/scripted');
+  await page.startAgent('Next', { place: 'folder' });
+  await expect.poll(() => page.world.model.requests.at(-1).body.model).toBe('other');
+});
+
 describe('the board', () => {
   test("gives a race one card, and an attempt's approval one of its own", async () => {
     const page = await openPage({

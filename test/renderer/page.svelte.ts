@@ -122,7 +122,10 @@ class Page {
   /** Does as "New agent" does. `choices` are the form's fields. */
   async startAgent(firstMessage, choices = {}) {
     const { project } = this.app.navigator;
-    const form = Object.assign(new AgentForm(this.backend, project, {}, undefined), choices);
+    const form = Object.assign(
+      new AgentForm(this.backend, project, this.app.inheritedChoices),
+      choices,
+    );
     const folder = await form.prepareFolder(firstMessage);
     await this.app.startAgent(project, folder, form.choices, firstMessage);
     await this.shown();

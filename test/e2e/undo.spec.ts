@@ -58,23 +58,25 @@ test('"Rewind here" previews, takes back files and conversation, and can itself 
   await expect(window.composer).toHaveValue('');
 });
 
-for (const [button, made] of [
-  ['Undo, but keep those 2 files', true],
-  ['Undo everything', false],
-]) {
-  test(`what a command did not name is in doubt: "${button}"`, async ({ open, page }) => {
-    const window = await open({
-      settings: AUTO,
-      files: {
-        '.gitignore': '.env\n',
-        '.env': 'A=1\n',
-        'gen.sh': 'echo x > made; echo A=2 > .env',
-      },
-      script: turn('sh gen.sh; echo x > named', 'Generated.'),
-    });
-    const { world, changes } = window;
+test('what a command did not name is in doubt, and is undone or kept', async ({ open, page }) => {
+  const window = await open({
+    settings: AUTO,
+    files: {
+      '.gitignore': '.env\n',
+      '.env': 'A=1\n',
+      'gen.sh': 'echo x > made; echo A=2 > .env',
+    },
+    script: ['once', 'twice'].flatMap((times) =>
+      turn('sh gen.sh; echo x > named', `Generated ${times}.`),
+    ),
+  });
+  const { world, changes } = window;
+  for (const [times, button, made] of [
+    ['once', 'Undo everything', false],
+    ['twice', 'Undo, but keep those 2 files', true],
+  ]) {
     await window.send('Generate');
-    await window.answered('Generated.');
+    await window.answered(`Generated ${times}.`);
     await changes.getByLabel('Which changes').selectOption('Last turn');
     await expect(changes.getByText("may be someone else's")).toHaveCount(2);
     await expect(changes).toContainText('git ignores this file');
@@ -83,7 +85,7 @@ for (const [button, made] of [
     await window.button('Undo the last turn').click();
     await expect(page.getByRole('dialog')).toContainText('2 files changed while a command ran');
     await window.button(button).click();
-    await expect(window.log).toContainText('Undid the changes to');
+    await expect(window.log.getByText('Undid the changes to')).toHaveCount(made ? 2 : 1);
     expect([world.has('named'), world.has('made'), world.read('.env')]).toEqual([
       false,
       made,
@@ -91,8 +93,9 @@ for (const [button, made] of [
     ]);
     await window.send('/undo');
     await expect(page.getByRole('dialog')).toContainText('There is no change to undo.');
-  });
-}
+    await page.keyboard.press('Escape');
+  }
+});
 
 test('/undo names a file that the user has edited since, and a fork opens beside its original', async ({
   open,
@@ -107,7 +110,6 @@ test('/undo names a file that the user has edited since, and a fork opens beside
   await expect.poll(() => window.world.read('a.txt')).toBe('one\n');
   expect(window.world.read('b.txt')).toBe('mine\n');
 
-  const window = await twoTurns(open);
   await actOn(window, 'Second', 'Fork');
   await expect(window.sidebar.getByRole('button', { name: /Fork: First/ })).toHaveAttribute(
     'aria-current',
@@ -146,18 +148,4 @@ test('the pane has scopes, reverts a hunk or a file, and folds what was viewed',
   await window.button('Revert a.txt').click();
   await expect(changes).toContainText('No changes');
   expect([world.read('a.txt'), world.read('mine.txt')]).toEqual([lines(), 'by hand\n']);
-});
-
-test('what is typed on an approval card outlasts a look at another session', async ({
-  open,
-  page,
-}) => {
-  const window = await open({ script: [calls('bash', { command: 'touch a' })] });
-  await window.send('Ask me');
-  await window.button('Say what to do').click();
-  await page.keyboard.type('Half a thought');
-  await window.send('/clear');
-  await expect(window.card).toHaveCount(0);
-  await window.sidebar.getByRole('button', { name: /Ask me/ }).click();
-  await expect(window.card.getByRole('textbox')).toHaveValue('Half a thought');
 });

@@ -1,0 +1,37 @@
+import { calls, says } from '../support/world';
+import { expect, test } from './window';
+
+const AUTO = { permissions: { mode: 'auto' } };
+const bash = (command) => calls('bash', { command });
+const board = (window) => window.sidebar.getByRole('button', { name: /^Board/ }).click();
+const column = (page, name) => page.getByRole('region', { name });
+
+test('a race is started, compared side by side, and decided', async ({ open, page }) => {
+  const window = await open({
+    files: { answer: 'none\n' },
+    models: ['wrong', 'right'],
+    settings: { ...AUTO, worktree: { check: 'grep -q right answer' } },
+    script: ({ body, toolResults }) =>
+      toolResults.length > 0 ? says('Done.') : bash(`echo ${body.model} > answer`),
+  });
+  await board(window);
+  await window.button('Race…').click();
+  await expect(page.getByLabel('Attempt 2', { exact: true })).toHaveValue('test/right');
+  await page.getByRole('textbox', { name: 'Task' }).fill('Find the answer');
+  await window.button('Start the race').click();
+  // Until the window hears of the race, each attempt has a card with a longer name.
+  await expect(page.getByRole('article', { name: 'Find the answer', exact: true })).toContainText(
+    /test\/right.*Check passes.*test\/wrong.*Check fails/s,
+  );
+
+  const inSidebar = (name) => window.sidebar.getByRole('button', { name });
+  await expect(inSidebar(/A · wrong · Find the answer/)).toContainText('Checks fail');
+  await expect(inSidebar(/B · right · Find the answer/)).toContainText('Checks pass');
+
+  await window.button('Compare').click();
+  await expect(page.getByRole('dialog').locator('.line.added')).toHaveText([/right/, /wrong/]);
+  await window.button('Land this, archive the rest').first().click();
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await expect.poll(() => window.world.read('answer')).toBe('right\n');
+  await expect(column(page, 'Landed').getByRole('article')).toHaveCount(1);
+});
