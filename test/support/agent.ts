@@ -9,8 +9,8 @@ export async function createWorld(options = {}) {
   return world;
 }
 
-export async function startEngine(world, plugins = {}) {
-  const engine = await Engine.start({ environment: world.environment, plugins });
+export async function startEngine(world, plugins = {}, agents = {}) {
+  const engine = await Engine.start({ environment: world.environment, plugins, agents });
   onTestFinished(() => engine.close());
   return engine;
 }

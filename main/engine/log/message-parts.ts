@@ -1,6 +1,9 @@
 // What is in the messages of a log, and what Coppice adds to them.
 import { parseObject, type JsonObject } from '../../core/json';
 import { callsOf, type Message, type TextBlock } from '../../core/messages';
+import type { SessionProjection } from './projection';
+
+export const PIN_KEY = 'coppice.pin:';
 
 const MOST_FILES = 5;
 const FILE_TAG = /^<file path=("(?:[^"\\]|\\.)*")>/;
@@ -43,4 +46,11 @@ function readsIn(message: Message): JsonObject[] {
     const path = isAttached && FILE_TAG.exec(block.text)?.[1];
     return path ? [parseObject(`{"path":${path}}`) ?? {}] : [];
   });
+}
+
+/** The texts that come back after a compaction, in the order in which they were first pinned. */
+export function pinnedIn({ state }: SessionProjection): string[] {
+  return [...state].flatMap(([key, text]) =>
+    key.startsWith(PIN_KEY) && typeof text === 'string' && text ? text : [],
+  );
 }

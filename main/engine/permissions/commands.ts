@@ -1,3 +1,5 @@
+import { tmpdir } from 'node:os';
+import type { JsonObject } from '../../core/json';
 import type { Command, PluginApi } from '../../core/plugin';
 import { PRESET_NAMES } from '../../platform/config/sections/permissions';
 import { DEFAULT_THRESHOLDS } from '../../platform/permissions/judge';
@@ -7,7 +9,9 @@ import { judgeUsage, SECOND_OPINION_KEY, wantsSecondOpinion } from './judging';
 import { strings } from './messages';
 import { acceptPlan } from './plan';
 import { ruleCommand } from './rule-command';
-import { withTemporaryFolder } from './temporary-paths';
+
+const FILE_TOOL = /^(?:read|write|edit|grep|glob)$/;
+const VARIABLE = /^\$(?:TMPDIR|\{TMPDIR\})(?=$|[\\/])/;
 
 /** Only conveniences. Rules and modes hold even if this plugin is disabled. */
 export function permissionsPlugin(api: PluginApi, workspace: Workspace): void {
@@ -82,4 +86,13 @@ function doCommand(workspace: Workspace): Command {
       prompt: await acceptPlan(workspace, session, { remark }),
     }),
   };
+}
+
+/** To a file tool, `$TMPDIR/name` is the file that it is to a command. */
+async function withTemporaryFolder(tool: string, args: JsonObject, workspace: Workspace) {
+  const { path } = args;
+  if (!FILE_TOOL.test(tool) || typeof path !== 'string' || !VARIABLE.test(path)) return {};
+  const folder =
+    (await workspace.sandbox.temporaryFolder()) ?? (workspace.environment.TMPDIR || tmpdir());
+  return { args: { ...args, path: path.replace(VARIABLE, () => folder) } };
 }

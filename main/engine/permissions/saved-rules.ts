@@ -1,5 +1,6 @@
 // Where "always" is kept: in the session's log, or in the user's settings for the project.
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import type { SessionHandle } from '../../core/session-handle';
 import type { Settings } from '../../platform/config/schema';
 import { readSettingsFile, saveSetting } from '../../platform/config/settings-file';
@@ -32,19 +33,17 @@ export function projectSettingsFile({ engine, projectId }: Workspace): string {
 }
 
 // Two sessions may answer at once, and each change reads the file before it writes.
-let lastChange: Promise<unknown> = Promise.resolve();
+const inTurn = pLimit(1);
 
 function changeProjectSettings(
   workspace: Workspace,
   change: (file: string, settings: Settings) => Promise<void>,
 ): Promise<unknown> {
   const file = projectSettingsFile(workspace);
-  const done = lastChange.then(async () => {
+  return inTurn(async () => {
     await change(file, (await readSettingsFile(file)).settings);
     await workspace.reloadConfiguration();
   });
-  lastChange = done.catch(() => undefined);
-  return done;
 }
 
 export async function addToProject(

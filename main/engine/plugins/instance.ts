@@ -1,6 +1,8 @@
+import { Validator } from '@cfworker/json-schema';
 import type { Dispose } from '../../core/emitter';
 import { messageOf } from '../../core/errors';
 import { HOOK_NAMES } from '../../core/hooks';
+import type { JsonObject } from '../../core/json';
 import { PLUGIN_API_VERSION, type PluginApi, type SettingSpec } from '../../core/plugin';
 import { untilAborted } from '../../core/timing';
 import type { Tool } from '../../core/tools';
@@ -8,7 +10,6 @@ import type { Workspace } from '../workspace/workspace';
 import { checkedCommand, checkedProvider, checkedRules, checkedTool } from './checks';
 import { experimentalApi, type SessionApi } from './experimental';
 import { hostFor } from './host';
-import { ownSettings } from './own-settings';
 
 const CLOSING_MS = 5000;
 
@@ -107,4 +108,19 @@ export class PluginInstance {
     this.api.warn('settings', problems.join(' ') || null);
     return values;
   }
+}
+
+/** A plugin's settings with their defaults. A value that is unknown or wrong is left out, and told of. */
+function ownSettings(plugin: string, given: JsonObject, specs: Record<string, SettingSpec>) {
+  const values = new Map(Object.entries(specs).map(([key, spec]) => [key, spec.default]));
+  const problems: string[] = [];
+  for (const [key, value] of Object.entries(given)) {
+    const spec = Object.hasOwn(specs, key) ? specs[key] : undefined;
+    const problem = spec
+      ? new Validator(structuredClone(spec)).validate(value).errors[0]?.error
+      : 'There is no such setting.';
+    if (problem) problems.push(`"plugins.settings.${plugin}.${key}" is ignored. ${problem}`);
+    else values.set(key, value);
+  }
+  return { values: Object.fromEntries(values), problems };
 }

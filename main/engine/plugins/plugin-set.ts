@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { messageOf } from '../../core/errors';
 import type { Plugin, SettingSpec } from '../../core/plugin';
 import { untilAborted } from '../../core/timing';
@@ -41,7 +42,7 @@ export class PluginSet {
     { version: string; instance: PluginInstance; problem?: string }
   >();
   #candidates = new Map<string, Candidate>();
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #isClosed = false;
 
   constructor(
@@ -65,14 +66,12 @@ export class PluginSet {
 
   /** Starts what is new or has changed, and takes down what is gone. `afresh` restarts all files. */
   update({ afresh = false } = {}): Promise<void> {
-    const done = this.#queue.then(() => this.#update(afresh));
-    this.#queue = done.catch(() => undefined);
-    return done;
+    return this.#inTurn(() => this.#update(afresh));
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await this.#queue;
+    await this.#inTurn(() => {});
     await Promise.all([...this.#started.keys()].map((name) => this.#stop(name)));
   }
 

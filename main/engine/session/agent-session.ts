@@ -36,7 +36,7 @@ import { windowOf } from './real-window';
 import type { RunHost } from './run';
 import { DAMAGE_KEY, Runner } from './runner';
 import type { Abilities, RunOptions, Session, SessionPart, SupervisedJob } from './session';
-import { statusAtRest } from './status';
+import { statusAtRest } from './standing';
 import { summaryOf } from './summary';
 import { toolProcesses } from './tool-processes';
 

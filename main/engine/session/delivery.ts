@@ -1,10 +1,13 @@
 // Moves what waits for an agent into its log.
 import type { HookContext } from '../../core/hooks';
 import { noteMessage, textBlock, type Content } from '../../core/messages';
+import { pathsToName } from '../checkpoints/folders';
+import type { Restore } from '../checkpoints/records';
 import { isGuest, PARENT } from '../log/authors';
+import type { Rewind } from '../log/entries';
 import type { Journal } from '../log/journal';
 import { TOLD_KEY } from '../log/projection';
-import { noteAbout } from './checkpointing/restore-notes';
+import { listed } from './checkpointing/shortfalls';
 import type { Inbox, QueuedMessage } from './inbox';
 import type { Session, SessionPart } from './session';
 
@@ -71,4 +74,14 @@ function titleOf(text: string): string {
   const line = /\S.*/.exec(text)?.[0].trim() ?? 'Image';
   if (line.length <= LONGEST_TITLE) return line;
   return `${line.slice(0, LONGEST_TITLE).replace(/\s\S{0,20}$|[\ud800-\udbff]$/, '')}…`;
+}
+
+/** What the model is told about something that the user took back. */
+function noteAbout(entry: Restore | Rewind): string {
+  if (entry.type === 'rewind') {
+    return 'The user moved the conversation to this point. Files may differ from what you last saw.';
+  }
+  const did =
+    entry.action === 'redo' ? 'put back changes that they had undone in' : 'took back changes in';
+  return `The user ${did} ${listed(pathsToName(entry.changes))}. Read before you edit.`;
 }

@@ -3,12 +3,12 @@ import type { Usage } from '../../core/messages';
 import type { SessionHandle } from '../../core/session-handle';
 import { askAside, type SideAnswer, type SideRequest } from '../../core/side-request';
 import { isFolder } from '../checkpoints/folders';
+import { PIN_KEY } from '../log/message-parts';
 import { RULES_KEY } from '../permissions/saved-rules';
 import type { SessionApi } from '../plugins/experimental';
 import type { Workspace } from '../workspace/workspace';
 import { askForReplacement } from './history-replacement';
 import { loadTools, toolListings } from './offered-tools';
-import { PIN_KEY } from './pins';
 import { undoerFor } from './profile';
 import type { Session, Sessions } from './session';
 

@@ -8,9 +8,11 @@ import type { EngineApi } from '../api/feature';
 import { commandRoutes, guestName, topicRoutes, type Caller, type Routes } from '../api/routes';
 import { findSession, listSessions } from '../log/listing';
 import { readHeader } from '../log/log';
+import { acceptPlan, waitingPlan } from '../permissions/plan';
 import type { Project } from '../workspace/contract';
 import { belongsTo, worktreeOf } from '../workspace/worktree-belonging';
 import { Records } from '../workspace/worktree-records';
+import { approvalCommands } from './approval-contract';
 import { complete } from './completion';
 import { sessionCommands, sessionTopics } from './contract';
 import type { LiveSessions } from './live-sessions';
@@ -180,4 +182,28 @@ async function runCommand(
   }
   const remedy = '/help lists them. To send it as text, put a space in front.';
   throw new CoppiceError('usage', `There is no command /${line.name}. ${remedy}`);
+}
+
+export function approvalRoutes(sessions: LiveSessions): Routes {
+  const commands = commandRoutes(approvalCommands, {
+    async 'approval/answer'({ sessionId, ...reply }, caller) {
+      const { approvals, parts } = await sessions.get(sessionId);
+      const isWitnessed = parts.some((part) => part.isWitnessed?.(caller));
+      await approvals.answer(reply, caller.name, isWitnessed);
+    },
+
+    async 'plan/get'({ sessionId }) {
+      const { workspace, handle } = await sessions.get(sessionId);
+      return waitingPlan(workspace, handle) ?? null;
+    },
+
+    async 'plan/accept'({ sessionId, text, remark }, caller) {
+      const session = await sessions.get(sessionId);
+      if (session.isRunning) throw new CoppiceError('usage', 'The agent is already working.');
+      const order = await acceptPlan(session.workspace, session.handle, { edited: text, remark });
+      await session.send({ text: order, images: [] }, caller.name);
+    },
+  });
+
+  return { commands };
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { watch, type FSWatcher } from 'node:fs';
 import { mkdir, stat } from 'node:fs/promises';
+import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { ignoreMissing } from '../../core/errors';
 import { areAlike } from '../../core/json';
@@ -20,8 +21,7 @@ import type { Projects } from '../workspace/projects';
 import { progressIn } from './checklist';
 import { rereadLabel } from './labels';
 import type { Session, Sessions } from './session';
-import { standingOf } from './standing';
-import { statusAtRest } from './status';
+import { standingOf, statusAtRest } from './standing';
 
 const MOST_LISTED_PER_PROJECT = 200;
 const SETTLE_MS = 150;
@@ -38,7 +38,7 @@ export class Overview {
   readonly #rereader = new Coalescer(SETTLE_MS, () => this.#rereadTouched());
   #listed: Project[] = [];
   #focus: Focus | null = null;
-  #work: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(
     private readonly home: Home,
@@ -63,18 +63,16 @@ export class Overview {
   }
 
   reloadProjects(): Promise<void> {
-    const reloaded = this.#work.then(async () => {
+    return this.#inTurn(async () => {
       const projects = await this.projects.list();
       for (const { id } of projects) if (!this.#watchers.has(id)) await this.#follow(id);
       if (areAlike(projects, this.#listed)) return;
       this.#events.emit({ type: 'projects', projects: (this.#listed = projects) });
     });
-    this.#work = reloaded.catch(() => undefined);
-    return reloaded;
   }
 
   async close(): Promise<void> {
-    await this.#work;
+    await this.#inTurn(() => {});
     this.#rereader.cancel();
     for (const watcher of this.#watchers.values()) watcher?.close();
   }

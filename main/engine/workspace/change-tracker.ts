@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { Coalescer } from '../../core/timing';
 import type { Git } from '../../platform/git/git';
@@ -12,7 +13,7 @@ export class ChangeTracker {
   readonly #announcer = new Coalescer(SETTLE_MS, () => this.#changed.emit());
   #unwatch: (() => Promise<void>) | undefined;
   #isRepository = false;
-  #work = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(private readonly git: Git) {}
 
@@ -39,15 +40,15 @@ export class ChangeTracker {
       // The system may be out of watches. The pane then says that it is not live.
       this.#unwatch = await watchWorkspace(this.git, repository, () => this.poke());
     };
-    await (this.#work = this.#work.then(start).catch(() => undefined));
+    await this.#inTurn(start).catch(() => undefined);
     return { isRepository: this.#isRepository, live: this.#unwatch !== undefined };
   }
 
   close(): Promise<void> {
     this.#announcer.cancel();
-    return (this.#work = this.#work.then(async () => {
+    return this.#inTurn(async () => {
       await this.#unwatch?.().catch(() => undefined);
       [this.#unwatch, this.#isRepository] = [undefined, false];
-    }));
+    });
   }
 }

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
 import { projectIdOf, type Environment, type Home } from '../../platform/config/home';
-import { writeAtomically } from '../../platform/files/atomic-write';
+import { writeJson } from '../../platform/files/json-file';
 import { resolvePath } from '../../platform/files/real-path';
 import { Git } from '../../platform/git/git';
 import { findRepository } from '../../platform/git/repository';
@@ -89,7 +89,7 @@ export class Projects {
   }
 
   #write(id: string, listing: Listing): Promise<void> {
-    return writeAtomically(this.#file(id), `${JSON.stringify(listing, null, 2)}\n`);
+    return writeJson(this.#file(id), listing);
   }
 
   #file(id: string): string {

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
 import type { Home } from '../../platform/config/home';
-import { writeAtomically } from '../../platform/files/atomic-write';
+import { writeJson } from '../../platform/files/json-file';
 import { folderNameOf } from './worktree-names';
 
 export const holding = z.object({
@@ -125,7 +125,7 @@ export class Records {
   }
 
   async save(record: Worktree): Promise<Worktree> {
-    await writeAtomically(this.#placeOf(record), `${JSON.stringify(record, null, 2)}\n`);
+    await writeJson(this.#placeOf(record), record);
     return record;
   }
 

@@ -1,10 +1,9 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import type { Dispose } from '../../core/emitter';
 import { CoppiceError, messageOf } from '../../core/errors';
-import { Coalescer } from '../../core/timing';
 import type { Hunk } from '../../core/views';
+import { followSnapshots } from '../../engine/api/snapshots';
 import { firstVersions, opaqueChanges, sinceChanges } from '../../engine/checkpoints/comparison';
 import { isFolder, withoutImplied } from '../../engine/checkpoints/folders';
 import { fileAt } from '../../engine/checkpoints/names';
@@ -52,25 +51,19 @@ class SessionDiff {
   ) {}
 
   subscribe(listener: (changes: ChangesState) => void): Dispose {
-    let told: ChangesState | undefined;
-    let listening = true;
-    const refresher = new Coalescer(0, async () => {
-      const state = await this.#read().catch((error: unknown): ChangesState => ({
+    const { workspace, journal } = this.host;
+    const read = () =>
+      this.#read().catch((error: unknown): ChangesState => ({
         state: 'failed',
         problem: messageOf(error),
       }));
-      if (listening && !isDeepStrictEqual(state, told)) listener((told = state));
-    });
-    const refresh = () => refresher.request();
-    const stops = [this.host.workspace.changes.on(refresh), this.host.journal.reloaded.on(refresh)];
-    refresh();
-    return () => {
-      // Nothing keeps it current from here on.
-      this.#listed = undefined;
-      listening = false;
-      refresher.cancel();
-      for (const stop of stops) stop();
+    // Nothing keeps the listing current after that.
+    const forget = () => void (this.#listed = undefined);
+    const watch = (refresh: () => void) => {
+      refresh();
+      return [workspace.changes.on(refresh), journal.reloaded.on(refresh), forget];
     };
+    return followSnapshots({ read, watch }, listener);
   }
 
   async file(path: string): Promise<ChangedFile> {

@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
-import { Coalescer } from '../../core/timing';
+import { messageOf } from '../../core/errors';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
-import { Checks, CheckStopped } from '../checks/checks';
-import { perRepository, type Measured, type Repositories } from '../worktrees';
-import type { ChecksOf } from './checks';
+import { followSnapshots } from '../../engine/api/snapshots';
+import type { Session } from '../../engine/session/session';
+import { perRepository, type Repositories } from '../worktrees';
+import { Checks, CheckStopped, type ChecksOf } from './checks';
 import { checkCommands, checkTopics } from './contract';
-import { checkWhenFinished } from './when-finished';
 
 export type { Checks, ChecksOf } from './checks';
 
@@ -45,32 +45,19 @@ export function createChecks(
       }
       const { repository, worktrees, progress } = located;
       const checks = checksOf(repository);
-      let measured: Measured[] = [];
-      let isOpen = true;
-      const show = async () => {
+      // Settings that cannot be read are reported by the sessions, and by running the check.
+      const read = async () => {
         const commands = new Map<string, string | undefined>();
-        const shown = measured;
+        const shown = progress.latest;
         for (const subfolder of new Set(shown.map(({ worktree }) => worktree.subfolder)))
           commands.set(subfolder, (await worktrees.settings(subfolder)).check);
-        const views = await Promise.all(
+        return Promise.all(
           shown.map((each) => checks.viewOf(each, commands.get(each.worktree.subfolder))),
         );
-        if (isOpen) emit({ type: 'snapshot', checks: views });
       };
-      // Settings that cannot be read are reported by the sessions, and by running the check.
-      const shower = new Coalescer(SETTLE_MS, () => show().catch(() => undefined));
-      const stops = [
-        checks.changed.on(() => shower.request()),
-        progress.on((latest) => {
-          measured = latest;
-          shower.request();
-        }),
-      ];
-      return () => {
-        isOpen = false;
-        shower.cancel();
-        for (const stop of stops) stop();
-      };
+      const watch = (refresh: () => void) => [checks.changed.on(refresh), progress.on(refresh)];
+      const source = { settleMs: SETTLE_MS, read, watch };
+      return followSnapshots(source, (views) => emit({ type: 'snapshot', checks: views }));
     },
 
     async 'check/output'({ folder, name }, emit) {
@@ -84,4 +71,31 @@ export function createChecks(
   });
 
   return { name: 'checks', commands, topics, checksOf };
+}
+
+/** Runs the check when a worktree's agent finishes. Not for `-p`, which nobody would see it in. */
+function checkWhenFinished(
+  { sessions, overview }: EngineApi,
+  repositories: Repositories,
+  checksOf: ChecksOf,
+) {
+  const running = new WeakSet<Session>();
+
+  async function check({ workspace, handle }: Session, name: string) {
+    const { repository, worktrees } = await repositories.of(workspace);
+    try {
+      await checksOf(repository).run(name, { reuse: true });
+    } catch (error) {
+      if (error instanceof CheckStopped || worktrees.signal.aborted) return;
+      handle.notify(`The check could not be run. ${messageOf(error)}`, 'warning');
+    }
+  }
+
+  sessions.changed.on((session) => {
+    if (session.isAtWork) return void running.add(session);
+    const { worktreeName } = session.workspace;
+    if (!running.delete(session) || worktreeName === undefined || !overview.hasBeenShown) return;
+    // Where the project itself is gone, there is nothing to check.
+    if (session.summary.status === 'done') check(session, worktreeName).catch(() => undefined);
+  });
 }

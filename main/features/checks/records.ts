@@ -1,11 +1,9 @@
 // The latest result of each worktree's check, a file each. Every later release must read it.
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { parseObject } from '../../core/json';
 import { folderNameOf } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
-import { writeAtomically } from '../../platform/files/atomic-write';
+import { readJson, writeJson } from '../../platform/files/json-file';
 import type { CheckResult } from './contract';
 
 const record = z.object({
@@ -27,10 +25,9 @@ const record = z.object({
 export class CheckRecords {
   constructor(private readonly folder: string) {}
 
-  /** One that cannot be read is as good as none, since the check can be run again. */
+  /** A result that cannot be read is as good as none, since the check can be run again. */
   async find(worktree: Worktree): Promise<CheckResult | undefined> {
-    const text = await readFile(this.#fileOf(worktree), 'utf8').catch(() => '');
-    const { data } = record.safeParse(parseObject(text));
+    const data = await readJson(this.#fileOf(worktree), record).catch(() => undefined);
     return data?.worktreeCreatedAt === worktree.createdAt ? data.result : undefined;
   }
 
@@ -40,7 +37,7 @@ export class CheckRecords {
       worktreeCreatedAt: worktree.createdAt,
       result,
     };
-    await writeAtomically(this.#fileOf(worktree), `${JSON.stringify(saved, null, 2)}\n`);
+    await writeJson(this.#fileOf(worktree), saved);
   }
 
   #fileOf({ name }: Worktree): string {

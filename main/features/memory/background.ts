@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { untilAborted } from '../../core/timing';
 import type { Session } from '../../engine/session/session';
 import type { Ask } from './answers';
@@ -7,7 +8,7 @@ const LONGEST_ANSWER = 8000;
 
 /** A session's side requests about memory, one after the other. No turn waits for them. */
 export class Background {
-  #work: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #stopper = new AbortController();
 
   constructor(private readonly session: Session) {}
@@ -24,17 +25,18 @@ export class Background {
       const request = { purpose: 'memory', system, text, longestAnswer: LONGEST_ANSWER, signal };
       return this.session.handle.ask(request).finally(() => clearTimeout(timer));
     };
-    this.#work = this.#work.then(() => job(ask, stopped)).catch(() => undefined);
+    this.#inTurn(() => job(ask, stopped)).catch(() => undefined);
   }
 
   /** Breaks off all that has been added so far. */
   stop(): Promise<unknown> {
     this.#stopper.abort();
     this.#stopper = new AbortController();
-    return this.#work;
+    return this.#inTurn(() => {});
   }
 
   async finish(deadline: AbortSignal): Promise<void> {
-    await untilAborted(this.#work, deadline).catch(() => this.stop());
+    const finished = this.#inTurn(() => {});
+    await untilAborted(finished, deadline).catch(() => this.stop());
   }
 }

@@ -1,7 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
-import { Coalescer } from '../../core/timing';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
+import { followSnapshots } from '../../engine/api/snapshots';
 import type { ChecksOf } from '../checks';
 import type { QueueOf } from '../landing';
 import { perRepository, startPoint, type Repositories } from '../worktrees';
@@ -37,27 +36,24 @@ export function createRace(engine: EngineApi, { repositories, checksOf, queueOf 
     async races({ folder }, emit) {
       const { repository } = await repositories.at(folder);
       const service = racesOf(repository);
-      let told: Race[] | undefined;
-      const refresher = new Coalescer(SETTLE_MS, async () => {
-        const read = async () =>
-          Promise.all((await service.records.list()).map((race) => service.viewOf(race)));
-        // A worktree that went in the middle of the reading brings another.
-        const races = (await read().catch(() => told ?? [])).filter(
-          ({ attempts }) => attempts.length > 0,
+      let shown: Race[] = [];
+      const read = async () => {
+        const all = await Promise.all(
+          (await service.records.list()).map((race) => service.viewOf(race)),
         );
-        if (!isDeepStrictEqual(races, told)) emit({ type: 'snapshot', races: (told = races) });
-      });
-      const refresh = () => refresher.request();
+        return all.filter(({ attempts }) => attempts.length > 0);
+      };
       const isEntrant = (id: string) =>
-        told?.some(({ attempts }) => attempts.some(({ sessionId }) => sessionId === id));
-      const stops = [
+        shown.some(({ attempts }) => attempts.some(({ sessionId }) => sessionId === id));
+      const watch = (refresh: () => void) => [
         service.changed.on(refresh),
         repository.progress.on(refresh),
         checksOf(repository).changed.on(refresh),
         sessions.changed.on(({ id }) => isEntrant(id) && refresh()),
-        () => refresher.cancel(),
       ];
-      return () => stops.forEach((stop) => stop());
+      // A worktree that went in the middle of the reading brings another.
+      const source = { settleMs: SETTLE_MS, read: () => read().catch(() => shown), watch };
+      return followSnapshots(source, (races) => emit({ type: 'snapshot', races: (shown = races) }));
     },
   });
 

@@ -1,10 +1,9 @@
 // One file for each race that is not decided. Every later release must read it.
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
-import { parseObject } from '../../core/json';
-import { writeAtomically } from '../../platform/files/atomic-write';
+import { readJson, writeJson } from '../../platform/files/json-file';
 
 const record = z.object({
   version: z.literal(1),
@@ -24,10 +23,8 @@ export class RaceRecords {
     const names = ((await readdir(this.folder).catch(ignoreMissing)) ?? []).filter((name) =>
       name.endsWith('.json'),
     );
-    const texts = await Promise.all(
-      names.map((name) => readFile(join(this.folder, name), 'utf8').catch(ignoreMissing)),
-    );
-    const records = texts.flatMap((text) => record.safeParse(parseObject(text ?? '')).data ?? []);
+    const read = names.map(async (name) => (await readJson(join(this.folder, name), record)) ?? []);
+    const records = (await Promise.all(read)).flat();
     return records.sort((a, b) => a.createdAt - b.createdAt);
   }
 
@@ -38,11 +35,7 @@ export class RaceRecords {
   }
 
   save(race: RaceRecord): Promise<void> {
-    return writeAtomically(
-      join(this.folder, `${race.id}.json`),
-      `${JSON.stringify(race, null, 2)}\n`,
-      0o600,
-    );
+    return writeJson(join(this.folder, `${race.id}.json`), race, 0o600);
   }
 
   delete(id: string): Promise<void> {

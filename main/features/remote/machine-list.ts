@@ -1,11 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import * as z from 'zod';
-import { CoppiceError, ignoreMissing } from '../../core/errors';
-import { parseObject } from '../../core/json';
+import { CoppiceError } from '../../core/errors';
 import type { Home } from '../../platform/config/home';
-import { writeAtomically } from '../../platform/files/atomic-write';
-import { withLock } from '../../platform/files/lock';
+import { changeJson, readJson } from '../../platform/files/json-file';
 
 const savedHost = z.looseObject({
   address: z.string(),
@@ -20,19 +18,16 @@ export type SavedHost = z.infer<typeof savedHost>;
 /** `hosts.json`: the machines that have been connected to. It holds no secret. */
 export class MachineList {
   readonly #file: string;
-  #changing: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(home: Home) {
     this.#file = join(home.remoteFolder, 'hosts.json');
   }
 
   async read(): Promise<z.infer<typeof listing>> {
-    const text = await readFile(this.#file, 'utf8').catch(ignoreMissing);
-    if (text === undefined) return { version: 1, hosts: [] };
-    const { data } = listing.safeParse(parseObject(text));
-    if (data) return data;
     const problem = `${this.#file} is damaged, or from a later Coppice. Mend it, or delete it.`;
-    throw new CoppiceError('storage', problem);
+    const damaged = () => new CoppiceError('storage', problem);
+    return (await readJson(this.#file, listing, damaged)) ?? { version: 1, hosts: [] };
   }
 
   save(host: SavedHost): Promise<void> {
@@ -48,13 +43,7 @@ export class MachineList {
 
   /** In the order in which they were asked for. */
   #change(edit: (hosts: SavedHost[]) => SavedHost[]): Promise<void> {
-    const write = async () => {
-      const before = await this.read();
-      const text = JSON.stringify({ ...before, hosts: edit(before.hosts) }, null, 2);
-      await writeAtomically(this.#file, `${text}\n`, 0o600);
-    };
-    const changed = this.#changing.then(() => withLock(this.#file, write));
-    this.#changing = changed.catch(() => undefined);
-    return changed;
+    const change = (saved: z.infer<typeof listing>) => void (saved.hosts = edit(saved.hosts));
+    return this.#inTurn(() => changeJson(this.#file, () => this.read(), change));
   }
 }

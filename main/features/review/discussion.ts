@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError, messageOf } from '../../core/errors';
 import { callsOf, textOf } from '../../core/messages';
-import { Coalescer } from '../../core/timing';
+import { followSnapshots } from '../../engine/api/snapshots';
 import type { Entry } from '../../engine/log/entries';
 import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
@@ -47,25 +46,18 @@ export class Discussion {
   }
 
   subscribe(listener: (state: ReviewState) => void): Dispose {
-    let told: ReviewState | undefined;
-    let listening = true;
-    const refresher = new Coalescer(0, async () => {
-      const state = await this.#state().catch(async (error: unknown) => ({
+    const read = () =>
+      this.#state().catch(async (error: unknown) => ({
         ...(await factsOf(this.workspace, {}).catch(() => NO_FACTS)),
         threads: [],
         signOffs: [],
         problem: messageOf(error),
       }));
-      if (listening && !isDeepStrictEqual(state, told)) listener((told = state));
-    });
-    const refresh = () => refresher.request();
-    const stops = [this.workspace.changes.on(refresh), this.#changed.on(refresh)];
-    refresh();
-    return () => {
-      listening = false;
-      refresher.cancel();
-      for (const stop of stops) stop();
+    const watch = (refresh: () => void) => {
+      refresh();
+      return [this.workspace.changes.on(refresh), this.#changed.on(refresh)];
     };
+    return followSnapshots({ read, watch }, listener);
   }
 
   async begin(spot: Spot): Promise<string> {

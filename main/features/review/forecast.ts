@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { Coalescer } from '../../core/timing';
 import type { Worktree } from '../../engine/workspace/worktree-records';
@@ -26,7 +27,7 @@ export class Forecast {
   /** Of agents that were not in memory. */
   readonly #titles = new Map<string, string | undefined>();
   #unwatch: Dispose | undefined;
-  #work: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(private readonly repository: Repository) {
     const { store, projectId } = repository.worktrees;
@@ -58,7 +59,7 @@ export class Forecast {
     this.#refresher.cancel();
     this.#unwatch?.();
     this.#unwatch = this.latest = undefined;
-    await this.#work;
+    await this.#inTurn(() => {});
   }
 
   async #refresh(): Promise<void> {
@@ -84,9 +85,7 @@ export class Forecast {
       }
       return { clashes, problems: [...unread, ...found.problems] };
     };
-    const outlook = this.#work.then(forecast);
-    this.#work = outlook;
-    return outlook;
+    return this.#inTurn(forecast);
   }
 
   async #sideOf({ name, worktree }: Party): Promise<ConflictSide> {

@@ -8,10 +8,9 @@ import { markReviewed, recordFileOf, signOff } from './baselines';
 import { ConflictWarnings } from './conflict-warnings';
 import { reviewCommands, reviewTopics, type ConflictForecast } from './contract';
 import { Discussion } from './discussion';
-import { existingFiles } from './existing-files';
+import { existingFiles, openInEditor } from './editor';
 import { Forecast, viewOf } from './forecast';
 import { Locator } from './locator';
-import { openInEditor } from './open-in-editor';
 import { readRecord } from './record';
 
 export { sinceBase, sinceReview } from './baselines';

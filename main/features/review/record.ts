@@ -1,11 +1,7 @@
 // One file for the review of each folder or worktree. Every later release must read it.
-import { mkdir, readFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import * as z from 'zod';
-import { CoppiceError, ignoreMissing } from '../../core/errors';
-import { parseObject } from '../../core/json';
-import { writeAtomically } from '../../platform/files/atomic-write';
-import { withLock } from '../../platform/files/lock';
+import { CoppiceError } from '../../core/errors';
+import { changeJson, readJson } from '../../platform/files/json-file';
 
 const comment = z.looseObject({
   id: z.string(),
@@ -58,25 +54,16 @@ export type Thread = z.infer<typeof thread>;
 export type ReviewRecord = z.infer<typeof record>;
 
 export async function readRecord(file: string): Promise<ReviewRecord> {
-  const text = await readFile(file, 'utf8').catch(ignoreMissing);
-  if (text === undefined) return { version: 1, lastNumber: 0, threads: [] };
-  const { data } = record.safeParse(parseObject(text));
-  if (data) return data;
-  throw new CoppiceError('storage', `${file} is damaged, or was written by a newer Coppice.`);
+  const damaged = () =>
+    new CoppiceError('storage', `${file} is damaged, or was written by a newer Coppice.`);
+  return (await readJson(file, record, damaged)) ?? { version: 1, lastNumber: 0, threads: [] };
 }
 
-/** Nothing is written if `change` throws. Other processes wait their turn. */
-export async function changeRecord<Result>(
+export function changeRecord<Result>(
   file: string,
   change: (record: ReviewRecord) => Result | Promise<Result>,
-): Promise<Result> {
-  await mkdir(dirname(file), { recursive: true });
-  return withLock(file, async () => {
-    const record = await readRecord(file);
-    const result = await change(record);
-    await writeAtomically(file, `${JSON.stringify(record, null, 2)}\n`);
-    return result;
-  });
+) {
+  return changeJson(file, readRecord, change);
 }
 
 /** What the agent has yet to get of a thread. */

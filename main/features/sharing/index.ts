@@ -1,14 +1,16 @@
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import type { Routes } from '../../engine/api/routes';
 import { opening } from '../../engine/api/slash-commands';
+import { guestAuthor, isGuest } from '../../engine/log/authors';
+import type { Session } from '../../engine/session/session';
 import type { SessionDiffs } from '../changes';
 import type { Terminals } from '../terminals';
 import type { InvitationView } from './contract';
 import { GuestClient } from './guest-client';
 import { sharingRoutes } from './handlers';
 import type { Visitor } from './presence';
-import { dropRevokedMessages, dropRevokedMessagesIn } from './revoked-messages';
 import { Sharing } from './sharing';
+import type { SharingStore } from './store';
 
 export interface Guests {
   sharing: Sharing;
@@ -43,4 +45,31 @@ export function createSharing(
     settingsSaved: () => sharing.savedRules.forget(),
     stop: () => sharing.close(),
   };
+}
+
+/**
+ * A guest's queued messages end with their invitation. This runs before each delivery too: at the
+ * revocation, a session may have been closed, or in another process.
+ */
+async function dropRevokedMessages({ inbox, workspace }: Session, store: SharingStore) {
+  if (!inbox.queued.some(({ author }) => isGuest(author))) return false;
+  await store.open();
+  const dropped = inbox.queued.filter(({ author, at = 0 }) =>
+    store.record.invitations.some(
+      ({ name, scope, revokedAt = -1 }) =>
+        guestAuthor(name) === author && scope.projectId === workspace.projectId && at <= revokedAt,
+    ),
+  );
+  for (const { id } of dropped) inbox.take(id);
+  return dropped.length > 0;
+}
+
+/** A session that another process runs is left to that process. */
+async function dropRevokedMessagesIn(sessions: Session[], store: SharingStore): Promise<void> {
+  const own = sessions.filter(
+    (session) => session.inbox.queued.length > 0 && session.summary.status !== 'elsewhere',
+  );
+  await Promise.allSettled(
+    own.map(async (session) => (await dropRevokedMessages(session, store)) && session.publish()),
+  );
 }

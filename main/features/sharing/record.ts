@@ -1,11 +1,7 @@
 // The invitations of one home, which its processes share. Every later release must read it.
-import { mkdir, readFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import * as z from 'zod';
-import { CoppiceError, ignoreMissing } from '../../core/errors';
-import { parseObject } from '../../core/json';
-import { writeAtomically } from '../../platform/files/atomic-write';
-import { withLock } from '../../platform/files/lock';
+import { CoppiceError } from '../../core/errors';
+import { changeJson, readJson } from '../../platform/files/json-file';
 
 export const GUEST_ROLES = ['viewer', 'reviewer', 'driver'] as const;
 
@@ -83,30 +79,22 @@ export function emptyRecord(): SharingRecord {
 }
 
 export async function readRecord(path: string): Promise<SharingRecord> {
-  const text = await readFile(path, 'utf8').catch(ignoreMissing);
-  if (text === undefined) return emptyRecord();
-  const { data } = record.safeParse(parseObject(text));
-  if (data) return data;
   const problem = `${path} is damaged, or was written by a newer Coppice, so no guest is let in.`;
-  throw new CoppiceError('storage', `${problem} Deleting it ends all invitations.`);
+  const damaged = () => new CoppiceError('storage', `${problem} Deleting it ends all invitations.`);
+  return (await readJson(path, record, damaged)) ?? emptyRecord();
 }
 
-/** Nothing is written if `change` throws. Other processes wait their turn. */
-export async function changeRecord<Result>(
+export function changeRecord<Result>(
   path: string,
   change: (record: SharingRecord) => Result | Promise<Result>,
-): Promise<Result> {
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  return withLock(path, async () => {
-    const record = await readRecord(path);
+) {
+  return changeJson(path, readRecord, (record) => {
     record.invitations = record.invitations.filter(
       ({ revokedAt, expiresAt }) => Date.now() - (revokedAt ?? expiresAt) < ENDED_KEPT_MS,
     );
     record.proposals = record.proposals.filter(({ invitationId }) =>
       record.invitations.some(({ id }) => id === invitationId),
     );
-    const result = await change(record);
-    await writeAtomically(path, `${JSON.stringify(record, null, 2)}\n`, 0o600);
-    return result;
+    return change(record);
   });
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
 import { Emitter } from '../../core/emitter';
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { Ending, Entrance, InvitationView, Invited, SharingState } from './contract';
@@ -41,7 +42,7 @@ export class Sharing {
   #factory: GuestServerFactory | undefined;
   #server: GuestServer | undefined;
   #serverProblem: string | null = null;
-  #work: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(readonly folder: string) {
     this.store = new SharingStore(folder);
@@ -131,12 +132,12 @@ export class Sharing {
         (it) => !meant.some(({ id }) => id === it.invitationId),
       );
     });
-    await this.#work;
+    await this.#inTurn(() => {});
   }
 
   async close(): Promise<void> {
     await this.store.close();
-    await this.#work;
+    await this.#inTurn(() => {});
     await this.#server?.close();
     this.#server = undefined;
   }
@@ -161,12 +162,6 @@ export class Sharing {
     this.#server = undefined;
     await server.close();
     this.changed.emit();
-  }
-
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = this.#work.then(work);
-    this.#work = done.catch(() => undefined);
-    return done;
   }
 }
 

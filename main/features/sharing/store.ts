@@ -1,5 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { messageOf } from '../../core/errors';
 import { watchFolder } from '../../platform/files/watch-folder';
@@ -25,7 +26,7 @@ export class SharingStore {
   problem: string | null = null;
   readonly #file: string;
   #opened: Promise<void> | undefined;
-  #reading = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #unwatch: Dispose | undefined;
   #expiry: ReturnType<typeof setTimeout> | undefined;
   #isClosed = false;
@@ -72,14 +73,14 @@ export class SharingStore {
 
   /** In turn, so that an older reading cannot bring back what has been revoked. */
   #read(): Promise<void> {
-    return (this.#reading = this.#reading.then(async () => {
+    return this.#inTurn(async () => {
       try {
         [this.record, this.problem] = [await readRecord(this.#file), null];
       } catch (error) {
         [this.record, this.problem] = [emptyRecord(), messageOf(error)];
       }
       this.announce();
-    }));
+    });
   }
 
   /** Tells how things stand, and waits for the next expiry. */

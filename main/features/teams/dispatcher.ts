@@ -1,12 +1,12 @@
+import pLimit from 'p-limit';
 import type { Dispose } from '../../core/emitter';
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { Session } from '../../engine/session/session';
 import { DEFAULTS } from '../../platform/config/schema';
 import type { LandingHistory } from '../landing';
-import { unheard } from './cursor';
 import { COPPICE, LEAD, type TeamEvent } from './events';
 import type { TeamJournal } from './journal';
-import { letter, numbered } from './mail';
+import { letter, numbered, unheard } from './mail';
 import { strings } from './messages';
 import { ENDS } from './prompts';
 import { failureToStart, latestEnd, reportOn } from './reports';
@@ -20,7 +20,7 @@ type Urge = 'none' | 'interrupted' | 'all';
 /** Keeps one team moving: reports who has finished, and wakes who has mail. */
 export class Dispatcher {
   readonly #woken = new Set<Member>();
-  #settled: Promise<void> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #landings: Promise<{ landings: LandingHistory; stop: Dispose }> | undefined;
   #isClosed = false;
 
@@ -60,12 +60,10 @@ export class Dispatcher {
    * point. Never rejects.
    */
   settle(urge: Urge = 'none'): Promise<void> {
-    return (this.#settled = this.#settled
-      .then(() => this.#settle(urge))
-      .catch((error: unknown) => {
-        if (this.#isClosed || isMissing(error)) return;
-        this.#lead?.handle.notify(strings.stuck(this.team.name, messageOf(error)), 'error');
-      }));
+    return this.#inTurn(() => this.#settle(urge)).catch((error: unknown) => {
+      if (this.#isClosed || isMissing(error)) return;
+      this.#lead?.handle.notify(strings.stuck(this.team.name, messageOf(error)), 'error');
+    });
   }
 
   /** What has been added to the journal, perhaps by another process. */
@@ -94,7 +92,7 @@ export class Dispatcher {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await this.#settled;
+    await this.#inTurn(() => {});
     (await this.#landings?.catch(() => undefined))?.stop();
   }
 

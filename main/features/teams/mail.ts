@@ -1,8 +1,11 @@
 // Who may send what to whom.
 import { CoppiceError } from '../../core/errors';
+import type { Session } from '../../engine/session/session';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { LEAD, type Mail, type TeamEvent } from './events';
 import { plainName, type Team } from './team';
+
+export const cursorKey = ({ id }: Team) => `teams.heard:${id}`;
 
 export const LONGEST_TEXT = 50_000;
 
@@ -80,4 +83,9 @@ function recipient(team: Team, from: string, written: string): string {
   const name = plainName(written) === LEAD ? LEAD : team.activeMember(written).name;
   if (name === from) throw refusal('That is you.');
   return name;
+}
+
+/** How far a session has heard its mail. It is kept in the session's own log, beside that mail. */
+export function unheard(team: Team, name: string, { journal }: Session): Mail[] {
+  return team.mailFor(name, Number(journal.projection.state.get(cursorKey(team)) ?? 0));
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
 import { writeAtomically } from '../../platform/files/atomic-write';
@@ -18,7 +19,7 @@ export class TeamStore {
   /** A team has been deleted if there are no events. */
   readonly changed = new Emitter<{ journal: TeamJournal; events: TeamEvent[] }>();
   readonly #journals = new Map<string, TeamJournal>();
-  #refreshed: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #unwatch: Dispose | undefined;
   #isClosed = false;
 
@@ -41,7 +42,7 @@ export class TeamStore {
 
   /** Never rejects: a folder that cannot be read must not stop the agents that have no team. */
   refresh(): Promise<unknown> {
-    return (this.#refreshed = this.#refreshed.then(() => this.#read()));
+    return this.#inTurn(() => this.#read());
   }
 
   async create(written: string, goal: string, leadId: string): Promise<TeamJournal> {
@@ -75,7 +76,7 @@ export class TeamStore {
   async close(): Promise<void> {
     this.#isClosed = true;
     this.#unwatch?.();
-    await this.#refreshed;
+    await this.#inTurn(() => {});
   }
 
   async #read(): Promise<void> {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { Presence } from '../../engine/checkpoints/writers';
@@ -32,17 +33,15 @@ export class Terminals {
   readonly #open = new Map<string, { cwd: string; terminal: Terminal; tab: TerminalTab }>();
   readonly #viewers = new Map<string, TerminalViewer>();
   readonly #changed = new Emitter<string>();
-  #opening: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   /** One at a time, so that two windows that both want a first terminal get the same one. */
   open(place: Place, size: TerminalSize, options: OpenOptions = {}): Promise<TerminalTab> {
-    const opened = this.#opening.then(
+    return this.#inTurn(
       () =>
         (options.unlessOpen ? this.#tabsIn(place.cwd)[0] : undefined) ??
         this.#start(place, size, options),
     );
-    this.#opening = opened.catch(() => undefined);
-    return opened;
   }
 
   has(id: string): boolean {
@@ -76,7 +75,7 @@ export class Terminals {
   }
 
   async closeAll(): Promise<void> {
-    await this.#opening;
+    await this.#inTurn(() => {});
     for (const id of [...this.#open.keys()]) this.close(id);
   }
 

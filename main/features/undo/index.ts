@@ -1,12 +1,22 @@
+import type { PluginApi } from '../../core/plugin';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
-import { undoCommands } from './commands';
+import { pathsToName } from '../../engine/checkpoints/folders';
+import { FileHistory } from '../../engine/log/file-history';
+import type { Sessions } from '../../engine/session/session';
 import { restoreCommands } from './contract';
 import { cutAt } from './cut';
 import { Restorer } from './restorer';
 import { settleRestores } from './writing';
 
 export { whileRestoring, writeRestore } from './writing';
+
+const strings = {
+  undo: "Take back the last turn's file changes, or one file's",
+  redo: 'Take back the last undo, revert or rewind',
+  fork: 'Go on in a copy of this conversation',
+  wholeTurn: 'The whole turn',
+};
 
 export function createUndo(engine: EngineApi): Feature {
   const { home, environment, sessions } = engine;
@@ -40,4 +50,30 @@ export function createUndo(engine: EngineApi): Feature {
     plugin: (api) => undoCommands(api, sessions),
     settleSteps: (projectId) => settleRestores(home, projectId, environment),
   };
+}
+
+/** Each has the window show a preview first. */
+function undoCommands(api: PluginApi, sessions: Sessions): void {
+  api.registerCommand({
+    name: 'undo',
+    description: strings.undo,
+    argumentHint: '[file]',
+    complete(_typed, { session }) {
+      const history = new FileHistory(sessions.of(session).journal.log.tree.all);
+      const steps = history.standing(history.turns.flatMap(({ checkpoints }) => checkpoints));
+      const paths = new Set(pathsToName(steps).reverse());
+      return [{ value: '', label: strings.wholeTurn }, ...[...paths].map((value) => ({ value }))];
+    },
+    run: (path) => ({ action: { type: 'undo', path: path || undefined } }),
+  });
+  api.registerCommand({
+    name: 'redo',
+    description: strings.redo,
+    run: () => ({ action: { type: 'redo' } }),
+  });
+  api.registerCommand({
+    name: 'fork',
+    description: strings.fork,
+    run: () => ({ action: { type: 'fork' } }),
+  });
 }

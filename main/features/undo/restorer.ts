@@ -9,7 +9,7 @@ import { keepsContent, type FileVersion } from '../../engine/checkpoints/records
 import { planReversal, type Obstacle } from '../../engine/checkpoints/reversal';
 import type { Entry, Rewind } from '../../engine/log/entries';
 import { refuseUnless } from '../../engine/session/agent';
-import { listed } from '../../engine/session/checkpointing/shortfalls';
+import { listed, shortfallsOf } from '../../engine/session/checkpointing/shortfalls';
 import {
   catchUp,
   followJobs,
@@ -25,7 +25,6 @@ import type { RestorePreview, RestoreResult, RestoreTarget } from './contract';
 import { cutAt } from './cut';
 import { intentOf, type Intent } from './intent';
 import { planFor, rowsOf } from './plan';
-import { caveatsOf, difference } from './preview';
 import { settleRestores, whileRestoring, writeRestore } from './writing';
 
 export interface RestoreRequest {
@@ -204,4 +203,34 @@ function versionOf(branch: readonly Entry[], paths: Set<string>): string {
   return createHash('sha1')
     .update(JSON.stringify([last?.id, ...[...paths].sort()]))
     .digest('hex');
+}
+
+/** What the user is told of a plan. */
+function caveatsOf({ checkpoints }: Intent): string[] {
+  const caveats = shortfallsOf(checkpoints);
+  const uncovered = [...new Set(checkpoints.flatMap((checkpoint) => checkpoint.uncovered ?? []))];
+  if (uncovered.length > 0)
+    caveats.push(`Not brought back, since a tool rebuilds it: ${listed(uncovered)}.`);
+  const made = [...new Set(checkpoints.flatMap(({ madeRepositories = [] }) => madeRepositories))];
+  if (made.length > 0) caveats.push(`A repository that the agent made stays: ${listed(made)}.`);
+  const commit = checkpoints.findLast(({ movedTo }) => movedTo)?.movedTo?.slice(0, 8);
+  const stays = 'Only files go back: commits and branches stay.';
+  if (commit)
+    caveats.push(`The agent made commits or changed branch (HEAD went to ${commit}). ${stays}`);
+  if (checkpoints.some(({ leftGitBusy }) => leftGitBusy))
+    caveats.push(
+      'The agent began a merge, rebase or the like, so look at "git status" before you commit.',
+    );
+  return caveats;
+}
+
+function difference(from: readonly Entry[], to: readonly Entry[]) {
+  const missing = (these: readonly Entry[], those: readonly Entry[]) => {
+    const ids = new Set(those.map(({ id }) => id));
+    const counts = (entry: Entry) =>
+      entry.type === 'message' &&
+      (entry.author !== undefined || entry.message.role === 'assistant');
+    return these.filter((entry) => counts(entry) && !ids.has(entry.id)).length;
+  };
+  return { dropped: missing(from, to), regained: missing(to, from) };
 }

@@ -1,13 +1,13 @@
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import * as z from 'zod';
 import { version } from '../../../package.json';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError, messageOf } from '../../core/errors';
-import { parseObject } from '../../core/json';
 import type { EngineContext } from '../../engine/workspace/context';
 import { loadConfiguration } from '../../platform/config/configuration';
-import { writeAtomically } from '../../platform/files/atomic-write';
+import { readJson, writeJson } from '../../platform/files/json-file';
 import type { UpdateNotice, UpdateStatus } from './contract';
 import { isNewer, latestRelease, releaseAddress } from './release';
 
@@ -23,7 +23,7 @@ type Remembered = z.infer<typeof remembered>;
 export class Updates {
   readonly #changed = new Emitter<UpdateNotice>();
   #isInstalling = false;
-  #published: Promise<void> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(private readonly engine: EngineContext) {}
 
@@ -73,7 +73,7 @@ export class Updates {
 
   /** In order, so that the last notice that is heard is the true one. Never rejects. */
   publish(): Promise<void> {
-    return (this.#published = this.#published.then(async () => {
+    return this.#inTurn(async () => {
       const offered = await this.#offered().catch(() => null);
       const canInstall = this.engine.host.installUpdate !== undefined;
       this.#changed.emit({
@@ -82,7 +82,7 @@ export class Updates {
         canInstall,
         isInstalling: this.#isInstalling,
       });
-    }));
+    });
   }
 
   async #offered(): Promise<string | null> {
@@ -113,13 +113,12 @@ export class Updates {
   }
 
   async #recall(): Promise<Remembered> {
-    const text = await readFile(this.#file, 'utf8').catch(() => '');
-    return remembered.safeParse(parseObject(text)).data ?? {};
+    return (await readJson(this.#file, remembered).catch(() => undefined)) ?? {};
   }
 
   async #remember(news: Remembered): Promise<void> {
     await mkdir(this.engine.home.cacheFolder, { recursive: true, mode: 0o700 });
-    await writeAtomically(this.#file, JSON.stringify({ ...(await this.#recall()), ...news }));
+    await writeJson(this.#file, { ...(await this.#recall()), ...news });
     await this.publish();
   }
 }

@@ -2,17 +2,20 @@
 // `.git/worktrees`. git's own commands cannot move both, or pick up after a crash.
 import { cp, mkdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { codeOf } from '../../core/errors';
+import { codeOf, ignoreMissing } from '../../core/errors';
 import { writeAtomically } from '../../platform/files/atomic-write';
-import { infoOf, isThere, namesIn } from '../../platform/files/entries';
+import { copyOver, infoOf, isThere, namesIn } from '../../platform/files/entries';
 import { slashed } from '../../platform/files/real-path';
 import { renamePatiently } from '../../platform/files/rename';
+import { liesBehindLink } from '../../platform/files/tree';
 import type { Git } from '../../platform/git/git';
 import { commonFolderOf, NO_HOOKS } from '../../platform/git/history';
+import { onDisk } from '../../platform/git/paths';
 import { relinkSubmodules, type Parts } from '../../platform/git/submodules';
 import { endProcessesOf } from '../../platform/processes/marks';
 import type { Step } from '../../platform/steps/steps';
 import { emptyTrash, moveToTrash } from './trash';
+import { statusOf } from './work';
 
 /** Also where the checkout itself is gone, or has lost its `.git`. */
 export async function gitFolderOf(main: Git, path: string): Promise<string | undefined> {
@@ -123,4 +126,20 @@ async function freeGitFolder(main: Git, path: string): Promise<string> {
   for (let number = 0; ; number++) {
     if (!(await isThere(first + (number || '')))) return first + (number || '');
   }
+}
+
+/** Gives a fresh checkout another's uncommitted changes: as bytes, so that no filter or sparse rule has a say. */
+export async function copyChanges(checkout: Git, root: string): Promise<void> {
+  const paths = (await statusOf(checkout.withFilters)).map(({ path }) => path);
+  const files: string[] = [];
+  for (const path of paths) {
+    const info = (await liesBehindLink(checkout.cwd, path))
+      ? undefined
+      : await infoOf(checkout.cwd, path);
+    if (info && !info.isDirectory()) files.push(path);
+    const isSubmodule = info?.isDirectory() && (await infoOf(root, path))?.isDirectory();
+    if (!isSubmodule && !(await liesBehindLink(root, path)))
+      await rm(onDisk(root, path), { recursive: true, force: true }).catch(ignoreMissing);
+  }
+  for (const path of files) await copyOver(join(checkout.cwd, path), join(root, path));
 }

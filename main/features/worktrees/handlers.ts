@@ -1,6 +1,9 @@
+import { lstat, readdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { CoppiceError, messageOf } from '../../core/errors';
 import type { EngineApi } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes, type Routes } from '../../engine/api/routes';
+import { followSnapshots } from '../../engine/api/snapshots';
 import { belongsTo, worktreeOf } from '../../engine/workspace/worktree-belonging';
 import { nameFrom } from '../../engine/workspace/worktree-names';
 import { identityOf, keptFolderOf, type Worktree } from '../../engine/workspace/worktree-records';
@@ -11,7 +14,6 @@ import {
   type RemovedWorktree,
   type WorktreeView,
 } from './contract';
-import { diskUse } from './disk-use';
 import { factsOf, NO_FACTS } from './facts';
 import { withVersions } from './holdings';
 import { patternFor } from './patterns';
@@ -182,21 +184,17 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
         isInstalling: repository.worktrees.scripts.installer.isAtWorkIn(worktree),
         server: await servers.viewOf(worktree).catch(() => null),
       });
-      let shown = Promise.resolve();
-      const show = async (measured: Measured[]) =>
-        emit({ type: 'snapshot', worktrees: await Promise.all(measured.map(viewOf)) });
-      return progress.on(
-        (measured) => void (shown = shown.then(() => show(measured)).catch(() => undefined)),
-      );
+      const read = () => Promise.all(progress.latest.map(viewOf));
+      const watch = (refresh: () => void) => [progress.on(refresh)];
+      return followSnapshots({ read, watch }, (worktrees) => emit({ type: 'snapshot', worktrees }));
     },
 
     async 'worktree/removed'({ folder }, emit) {
       const { worktrees, progress } = await repositories.at(folder);
-      let shown = Promise.resolve();
-      const show = async () =>
-        emit({ type: 'snapshot', removed: await removedIn(worktrees.store) });
+      const read = () => removedIn(worktrees.store);
       // It watches the folder of the records, also for what other processes do.
-      return progress.on(() => void (shown = shown.then(show).catch(() => undefined)));
+      const watch = (refresh: () => void) => [progress.on(refresh)];
+      return followSnapshots({ read, watch }, (removed) => emit({ type: 'snapshot', removed }));
     },
 
     async 'worktree/output'({ folder, name }, emit) {
@@ -239,4 +237,22 @@ function removalOf(worktree: Worktree): RemovedWorktree {
     removedAt,
     keptUntil: keptUntil(worktree),
   };
+}
+
+/** In bytes. Links are not followed, and what vanishes meanwhile counts as nothing. */
+async function diskUse(root: string): Promise<number> {
+  let bytes = 0;
+  const folders = [root];
+  for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
+    const here = folder;
+    const entries = await readdir(here, { withFileTypes: true }).catch(() => []);
+    const measure = async (name: string) =>
+      (await lstat(join(here, name)).catch(() => undefined))?.size ?? 0;
+    for (const entry of entries) if (entry.isDirectory()) folders.push(join(here, entry.name));
+    const sizes = await Promise.all(
+      entries.filter((entry) => entry.isFile()).map(({ name }) => measure(name)),
+    );
+    bytes += sizes.reduce((sum, size) => sum + size, 0);
+  }
+  return bytes;
 }

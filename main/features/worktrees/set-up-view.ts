@@ -1,15 +1,22 @@
 // What a new worktree would get, for someone who is about to make one.
 import { join } from 'node:path';
 import picomatch from 'picomatch';
+import type { Git } from '../../platform/git/git';
 import { findCommit } from '../../platform/git/history';
 import { withSlashes } from '../../platform/permissions/globs';
 import { deniedReadGlobs } from '../../platform/permissions/read-rules';
 import type { SetUpView } from './contract';
 import { lackOfProgram, wantsSandbox } from './installer';
 import { filesInCheckout, filesInCommit } from './installs';
-import { localSettingsIn } from './local-settings';
 import { includedFiles } from './prepare';
 import type { Located } from './repositories';
+
+const MOST_OFFERED = 12;
+/** Ignored files that a project tends not to run without, and that a new checkout lacks. */
+const LOCAL_SETTINGS =
+  /(^|\/)(\.env(\.[^/]+)?|\.dev\.vars|[^/]+\.local\.(json|ya?ml|toml|[cm]?[jt]s)|local\.(properties|settings\.json)|local_settings\.py)$/;
+/** An agent has no business with what is live, and other agents' settings are not the project's. */
+const NOT_OFFERED = /[./]prod(uction)?\b[^/]*$|(^|\/)\.(claude|coppice)\//;
 
 /** Without a branch, for the user's checkout as it is. */
 export async function setUpViewOf(located: Located, branch?: string): Promise<SetUpView> {
@@ -70,4 +77,15 @@ async function localSettingsOf({ worktrees, subfolder }: Located, copy: string[]
     isCopied: copied.includes(path),
     isFixed: fixed.includes(path),
   }));
+}
+
+/** `git` is at the root, and so are the paths. Folders that are ignored whole are not searched. */
+async function localSettingsIn(git: Git, subfolder: string): Promise<string[]> {
+  const list = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const isNear = (path: string) =>
+    path.startsWith(subfolder) || subfolder.startsWith(path.replace(/[^/]+$/, ''));
+  return (await git.fields(list))
+    .filter((path) => LOCAL_SETTINGS.test(path) && !NOT_OFFERED.test(path) && isNear(path))
+    .sort((a, b) => a.split('/').length - b.split('/').length)
+    .slice(0, MOST_OFFERED);
 }

@@ -18,8 +18,15 @@ import type { Parts } from '../../platform/git/submodules';
 import { settleStandIns } from '../../platform/sandbox/git/repository';
 import { GitSteps } from '../../platform/steps/git-steps';
 import { Steps, stepsFolder, type Step } from '../../platform/steps/steps';
-import { checkOut, deleteCheckout, draftOf, gitFolderOf, place, runCheckoutHook } from './checkout';
-import { copyChanges } from './copy-changes';
+import {
+  checkOut,
+  copyChanges,
+  deleteCheckout,
+  draftOf,
+  gitFolderOf,
+  place,
+  runCheckoutHook,
+} from './checkout';
 import { freeName } from './free-name';
 import { move, settleMove, type Move } from './moves';
 import { borrowPortBlock, freePortBlock } from './ports';

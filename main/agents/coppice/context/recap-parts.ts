@@ -1,8 +1,7 @@
 // What comes back word for word after a summary, and the room that it needs.
 import type { Message } from '../../../core/messages';
-import { wordsIn } from '../../../engine/log/message-parts';
+import { pinnedIn, wordsIn } from '../../../engine/log/message-parts';
 import type { SessionProjection } from '../../../engine/log/projection';
-import { pinnedIn } from '../../../engine/session/pins';
 import { historyTokens, sum, textTokens } from '../../../providers/tokens';
 import { hasRefusedImages } from '../fallbacks';
 import type { Gauge } from './gauge';

@@ -29,3 +29,13 @@ async function noteOpenedInEditor(workspace: Workspace, path: string): Promise<v
     record.opened = [...new Set([...(record.opened ?? []), path])];
   });
 }
+
+/** Those of the paths that name a file in the folder. */
+export async function existingFiles(folder: string, paths: string[]): Promise<string[]> {
+  const isFile = async (given: string) => {
+    const path = resolve(folder, given);
+    return isInside(folder, path) && (await stat(path).catch(() => undefined))?.isFile();
+  };
+  const found = await Promise.all(paths.map(isFile));
+  return paths.filter((_path, index) => found[index]);
+}
