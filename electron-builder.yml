@@ -12,6 +12,8 @@ files:
   - '!node_modules/@anthropic-ai/sandbox-runtime/vendor/{seccomp,srt-!(${os})}/**'
   - '!node_modules/node-pty/{src,deps,third_party,scripts}/**'
   - '!node_modules/node-pty/prebuilds/!(${platform}-*)/**'
+  # The pool's threads keep their priority.
+  - '!node_modules/@napi-rs/nice*/**'
   # Only its grammar, as WebAssembly, is used.
   - '!node_modules/tree-sitter-bash/{bindings,node_modules,prebuilds,src}/**'
 # The native modules are N-API, so one build serves Node and Electron.

@@ -1,3 +1,3 @@
 #!/usr/bin/env node
 // CommonJS, as the package.json beside it says, since that spares starting Node's loader of modules.
-require('../out/cli/boot.cjs');
+require('../out/main/boot.cjs');

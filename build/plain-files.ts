@@ -7,9 +7,8 @@ import { normalizePath, type Plugin } from 'vite';
 const ENGINE = `${normalizePath(resolve('main'))}/`;
 const IMPORT = /(?<=\bfrom )(['"])node:fs(\/promises)?\1/g;
 const STAND_IN = /^node:fs_original/;
-const LOADED = /(?:require|process\.getBuiltinModule)\("node:fs_original(\/promises)?"\)/g;
+const LOADED = /require\("node:fs_original(\/promises)?"\)/g;
 
-/** Must follow `quickStart`, which turns the imports of built-in modules into calls. */
 export function plainFiles(): Plugin {
   return {
     name: 'plain-files',

@@ -13,10 +13,7 @@ const BUILD_INPUTS = [
   'preload',
   'renderer',
   'electron.vite.config.ts',
-  'build/cli.vite.config.ts',
-  'build/engine-bundle.ts',
   'build/plain-files.ts',
-  'build/quick-start.ts',
   'package.json',
   'package-lock.json',
 ];

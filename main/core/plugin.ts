@@ -10,6 +10,7 @@ import type { Mode } from './permissions';
 import type { PluginHost } from './plugin-host';
 import type { SessionHandle } from './session-handle';
 import type { Tool, ToolKind } from './tools';
+import type { InWorker } from './worker';
 
 export type { Command, CommandResult, Completion } from './commands';
 export type { HookContext, ReplyPiece, StreamFilter } from './hooks';
@@ -71,6 +72,7 @@ export interface ExperimentalApi extends LongProcesses {
   onOccupancy(listener: (isOccupied: boolean) => void): Dispose;
   /** On 127.0.0.1, for a sign-in. Port 0 is any free one. */
   listenOnLoopback(port: number): Promise<Loopback>;
+  readonly inWorker: InWorker;
 }
 
 export type RuleLists = Partial<Record<'allow' | 'ask' | 'softDeny' | 'deny', string[]>>;

@@ -16,7 +16,7 @@ test('the page has no Node, runs only its own scripts, and is served nothing bes
   const status = async (path) =>
     (await page.goto(`app://coppice/${path}`).catch(() => undefined))?.status();
   expect(await status('icon.svg')).toBe(200);
-  expect(await status('..%2fmain/desktop.js')).not.toBe(200);
+  expect(await status('..%2fmain/desktop.cjs')).not.toBe(200);
 });
 
 test('only web links are opened, outside the window, and no other page is heard', async ({

@@ -3,7 +3,7 @@ import { statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createWorld } from '../support/agent';
-import { says } from '../support/world';
+import { REPOSITORY, says } from '../support/world';
 
 const HELLO = ['-p', 'Hello'];
 
@@ -63,4 +63,17 @@ test('asking for the version makes no home folder', async () => {
   const world = await createWorld();
   rmSync(world.home, { recursive: true });
   expect([(await world.run(['--version'])).status, existsSync(world.home)]).toEqual([0, false]);
+});
+
+test('no chunk loads an entry, whose name would not change with its code', () => {
+  const folder = join(REPOSITORY, 'out/main');
+  const loaded = readdirSync(folder).flatMap(
+    (name) =>
+      readFileSync(join(folder, name), 'utf8').match(/(?<=require\(.\.\/)[\w-]+\.cjs/g) ?? [],
+  );
+  expect(loaded.length).toBeGreaterThan(10);
+  const entries = loaded.filter(
+    (name) => /^git-launcher|-worker\.cjs$/.test(name) || !/-[\w-]{8}\./.test(name),
+  );
+  expect(entries).toEqual([]);
 });

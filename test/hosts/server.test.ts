@@ -39,7 +39,7 @@ test('the page comes with its policy, and no other file is served', async () => 
     )[0].resume();
   expect((await fetchRaw('/')).headers['content-security-policy']).toContain("default-src 'none'");
   expect((await fetchRaw('/', { host: 'other.test' })).statusCode).toBe(403);
-  for (const path of ['/../main/desktop.js', '/%2e%2e/main/desktop.js', '/%']) {
+  for (const path of ['/../main/desktop.cjs', '/%2e%2e/main/desktop.cjs', '/%']) {
     expect((await fetchRaw(path)).statusCode).toBe(404);
   }
 });

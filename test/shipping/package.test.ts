@@ -16,7 +16,7 @@ describe.runIf(COPPICE_TEST_SHIPPING && process.platform === 'linux')('the app',
     const natives = files.filter((path) => path.endsWith('.node'));
     expect(natives.length).toBeGreaterThanOrEqual(3);
     expect(natives.filter((path) => !statFile(archive, path).unpacked)).toEqual([]);
-    expect(files).toEqual(expect.arrayContaining(['resources/tray.png', 'out/main/desktop.js']));
+    expect(files).toEqual(expect.arrayContaining(['resources/tray.png', 'out/main/desktop.cjs']));
   });
 
   test('has its fuses set', async () => {

@@ -5,6 +5,7 @@ import { isInside } from '../../platform/files/real-path';
 import { listenOnLoopback } from '../../platform/network/loopback';
 import { startLongProcess } from '../../platform/processes/long-process';
 import { withoutKeys } from '../../platform/secrets/known-keys';
+import { inWorker } from '../../platform/workers/pool';
 import { listSessions } from '../log/listing';
 import type { Workspace } from '../workspace/workspace';
 
@@ -25,12 +26,22 @@ export function experimentalApi(workspace: Workspace, sessionApi: SessionApi): E
     pluginFolders: () => workspace.plugins.folders,
     onOccupancy: (listener) => workspace.registry.onOccupancy(listener),
     listenOnLoopback,
-    startProcess(program, args, options) {
+    inWorker,
+    async startProcess(program, args, options) {
       // One that runs elsewhere may serve others too, and must not end with this worktree.
       const isHere = isInside(workspace.checkout?.path ?? workspace.cwd, options.cwd);
       const { environment } = isHere ? workspace : workspace.engine;
       const inherited = withoutKeys(environment, workspace.configuration);
-      return startLongProcess(program, args, options, inherited);
+      const { sandbox } = workspace;
+      const folder = options.sandboxed ? await sandbox.temporaryFolder() : undefined;
+      const confining = (signal: AbortSignal) => sandbox.confining({ signal });
+      return startLongProcess(
+        program,
+        args,
+        options,
+        inherited,
+        folder ? { folder, confining } : undefined,
+      );
     },
   };
 }

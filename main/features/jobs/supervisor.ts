@@ -19,7 +19,7 @@ export interface Receipt {
   problem?: string;
 }
 
-const ENTRY = packagePath('out/main/job-supervisor.js');
+const ENTRY = packagePath('out/main/job-supervisor.cjs');
 const START_PATIENCE_MS = 30_000;
 // Not the rest: NODE_OPTIONS would change it, and the mark of a worktree would have it killed.
 const NEEDED = /^(PATH|HOME|USERPROFILE|TMPDIR|TEMP|TMP|SYSTEMROOT|LD_LIBRARY_PATH)$/i;

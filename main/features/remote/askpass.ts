@@ -21,7 +21,7 @@ export interface SshQuestion {
 /** Shows the question, and returns the way to take it down. */
 export type Ask = (question: SshQuestion, answer: (text: string) => void) => () => void;
 
-const ENTRY = packagePath('out/main/ssh-askpass.js');
+const ENTRY = packagePath('out/main/ssh-askpass.cjs');
 
 /** `SSH_ASKPASS` takes no arguments, so a script stands between. */
 const SCRIPT = `#!/bin/sh

@@ -11,10 +11,7 @@ const fs = process.getBuiltinModule('node:fs');
 
 type Wrapper = (...parameters: unknown[]) => void;
 
-/** A script cannot use `import()`, so the build has it call `importPackage`. */
-const PARAMETERS = 'exports, require, module, __filename, __dirname, importPackage';
-const OPENING = Buffer.from(`(function (${PARAMETERS}) {`);
-const CLOSING = Buffer.from('\n})');
+const OPENING = '(function (exports, require, module, __filename, __dirname) {';
 const CHUNK = /^\.\/[\w.-]+\.cjs$/;
 const CHECKSUM_BYTES = 4;
 /** The app and an installed command line may take turns. */
@@ -44,8 +41,7 @@ export class CodeCache {
     const known = this.#loaded.get(name);
     if (known) return known.exports;
     const filename = join(dirname(this.entry), name);
-    // The build leaves only ASCII in a chunk. Joined as bytes, a long text stays off V8's heap.
-    const source = Buffer.concat([OPENING, fs.readFileSync(filename), CLOSING]).toString('latin1');
+    const source = `${OPENING}${fs.readFileSync(filename, 'utf8')}\n})`;
     const script = new Script(source, { filename, cachedData: this.#read(name) });
     if (script.cachedDataRejected !== false) this.#lacksSome = true;
     const module = { exports: {}, script };
@@ -53,7 +49,7 @@ export class CodeCache {
     const require = (id: string): unknown => (CHUNK.test(id) ? this.load(id) : this.#require(id));
     try {
       const run = script.runInThisContext() as Wrapper;
-      run(module.exports, require, module, filename, dirname(filename), (id: string) => import(id));
+      run(module.exports, require, module, filename, dirname(filename));
     } catch (error) {
       this.#loaded.delete(name);
       throw error;

@@ -19,7 +19,6 @@ function run(launch: Launch | undefined): void {
   declarePageScheme();
   // Windows shows notifications only under the id that the installer gave the shortcut.
   if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('dev.coppice.app');
-  // Not awaited: in an ES module, Electron becomes ready only after the module has finished.
   const starting = Desktop.start().catch((error: unknown) => {
     dialog.showErrorBox(strings.cannotStart, say(messageOf(error)));
     app.exit(1);

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { execute, type Executed, type Execution } from './execute';
 import type { FromLauncher, ToLauncher } from './launcher-main';
 
-const ENTRY = import.meta.url.endsWith('.ts') ? 'launcher-main.ts' : '../main/git-launcher.js';
+const ENTRY = import.meta.url.endsWith('.ts') ? 'launcher-main.ts' : 'git-launcher.cjs';
 /** A short run never gets so far, and is spared the process. */
 const STARTS_BEFORE_HANDING_OVER = 300;
 

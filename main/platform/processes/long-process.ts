@@ -1,22 +1,29 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { PassThrough, pipeline } from 'node:stream';
+import { ReadableStream } from 'node:stream/web';
 import { setTimeout as delay } from 'node:timers/promises';
 import { codeOf } from '../../core/errors';
 import type { LongProcess, LongProcessOptions } from '../../core/long-process';
 import type { Environment } from '../config/home';
+import { startConfined, type ActiveSandbox, type Launch, type Started } from './confined-process';
 import { findProgram } from './find-program';
 import { withoutInheritedFiles } from './inherited-files';
 import { newTree } from './trees';
 
 const GRACE_MS = 500;
 const isWindows = process.platform === 'win32';
+const withinGrace = (work: Promise<unknown>) =>
+  Promise.race([work, delay(GRACE_MS, undefined, { ref: false })]);
 
 export async function startLongProcess(
   program: string,
   args: string[],
-  { cwd, variables, onOutput }: LongProcessOptions,
+  { cwd, variables, binary, onOutput }: LongProcessOptions,
   inherited: Environment,
+  sandbox?: ActiveSandbox,
 ): Promise<LongProcess> {
   const environment = { ...inherited, ...variables };
   // Node would blame the program.
@@ -26,52 +33,70 @@ export async function startLongProcess(
     isWindows || program.includes('/') ? program : await findProgram(program, environment);
   const hint = /\s/.test(program) ? ' Its arguments must be given apart from it.' : '';
   if (!path) throw new Error(`The program "${program}" is not on the PATH.${hint}`);
-
+  const missing = new Error(`The program "${program}" was not found.${hint}`);
   // Bash would hide that a program is missing.
-  const isThere = await stat(resolve(cwd, path)).catch(() => undefined);
-  const bash = isThere && (await findProgram('bash', inherited));
+  if (!isWindows && !(await stat(resolve(cwd, path)).catch(() => undefined))) throw missing;
 
+  const onStderr = (text: string) => onOutput?.(text, 'stderr');
+  const launch = { program: path, args, cwd, environment, onStderr };
+  const { input, output, ...started } = sandbox
+    ? await startConfined(launch, sandbox)
+    : await startDirectly(launch, inherited).catch((error: unknown) => {
+        throw codeOf(error) === 'ENOENT' ? missing : error;
+      });
+  for (const stream of [input, output]) stream.on('error', () => undefined);
+  // Node discards what a child that has exited left unread, unless it is being piped.
+  const bytes = binary && pipeline(output, new PassThrough(), () => undefined);
+  if (!bytes) output.setEncoding('utf8').on('data', (text: string) => onOutput?.(text, 'stdout'));
+  const closed = new Promise((resolve) => output.once('close', resolve));
+  const ended = started.exited.finally(async () => {
+    input.destroy();
+    if (bytes) return;
+    // Its last words may still be in the pipe.
+    await withinGrace(closed);
+    output.destroy();
+  });
+  return {
+    ended,
+    stdin: new WritableStream({
+      write: (chunk) => new Promise((taken) => input.write(chunk, () => taken())),
+      close: () => void input.end(),
+    }),
+    stdout: ReadableStream.from(bytes || []) as LongProcess['stdout'],
+    write: (text) => void input.write(text),
+    async stop() {
+      input.end();
+      await withinGrace(started.exited);
+      await started.end();
+      await ended;
+    },
+  };
+}
+
+async function startDirectly(launch: Launch, inherited: Environment): Promise<Started> {
+  const { cwd, environment, onStderr } = launch;
   // On Windows, `npx` and its like are scripts that Node does not start by itself.
   const { default: spawn } = await import('cross-spawn');
   const tree = newTree({ shell: isWindows ? undefined : '/bin/sh', environment });
   const env = { ...environment, ...tree.mark };
-  const start = withoutInheritedFiles({ program: path, args }, bash, process.platform);
-  const child = spawn(start.program, start.args, {
-    cwd,
-    env,
-    detached: !isWindows,
-    windowsHide: true,
-  });
+  const bash = await findProgram('bash', inherited);
+  const { program, args } = withoutInheritedFiles(launch, bash, process.platform);
+  const options = { cwd, env, detached: !isWindows, windowsHide: true };
+  const child = spawn(program, args, options) as ChildProcessWithoutNullStreams;
   if (child.pid !== undefined) tree.started(child.pid);
-  for (const name of ['stdout', 'stderr'] as const)
-    child[name]?.setEncoding('utf8').on('data', (text: string) => onOutput(text, name));
-  child.stdin?.on('error', () => undefined);
-  const closed = new Promise((resolve) => child.once('close', resolve));
-  const exited = new Promise((resolve) => child.once('exit', resolve).on('error', resolve));
-  await once(child, 'spawn').catch((error: unknown) => {
-    if (codeOf(error) !== 'ENOENT') throw error;
-    throw new Error(`The program "${program}" was not found.${hint}`, { cause: error });
-  });
+  child.stderr.setEncoding('utf8').on('data', onStderr);
+  const silent = new Promise((resolve) => child.stderr.once('close', resolve));
+  const exit = new Promise((resolve) => child.once('exit', resolve).on('error', resolve));
+  await once(child, 'spawn');
 
-  const withinGrace = (work: Promise<unknown>) =>
-    Promise.race([work, delay(GRACE_MS, undefined, { ref: false })]);
   let sweep: Promise<void> | undefined;
-  const ended = exited.then(async () => {
-    await (sweep ??= tree.end());
+  const end = () => (sweep ??= tree.end());
+  const exited = exit.then(async () => {
+    await end();
     tree.exited();
-    // Its last words may still be in the pipes.
-    await withinGrace(closed);
-    for (const stream of child.stdio) stream?.destroy();
+    await withinGrace(silent);
+    child.stderr.destroy();
     return { exitCode: child.exitCode, signal: child.signalCode };
   });
-  return {
-    ended,
-    write: (text) => void child.stdin?.write(text),
-    async stop() {
-      child.stdin?.end();
-      await withinGrace(exited);
-      await (sweep ??= tree.end());
-      await ended;
-    },
-  };
+  return { input: child.stdin, output: child.stdout, exited, end };
 }

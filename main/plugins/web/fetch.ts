@@ -73,7 +73,7 @@ export function registerFetch(api: PluginApi): void {
       if (mediaType && got.bytes.length <= LARGEST_IMAGE) {
         return { content: [{ type: 'image', mediaType, data: got.bytes.toString('base64') }] };
       }
-      const text = await readable(got, context.files);
+      const text = await readable(got, api.experimental, context);
       if (text === undefined) throw new Error(`It is not text, but ${got.type || 'binary data'}.`);
       const page = got.isCut ? `${text}\n[Only the first ${LARGEST_MB} MB were fetched.]` : text;
       pages.delete(url.href);

@@ -1,31 +1,30 @@
 // Turns what a server sent into text for a model.
-import { runInNewContext } from 'node:vm';
-import type { FileAccess } from '../../core/plugin';
+import type { ExperimentalApi, ToolContext } from '../../core/plugin';
 import type { Download } from './download';
+import type markdownOf from './page-worker';
 
-interface Node {
-  nodeName: string;
-  textContent: string | null;
-  parentNode: Node | null;
-  childNodes: ArrayLike<Node>;
-}
-
-interface Element extends Node {
-  getAttribute(name: string): string | null;
-  hasAttribute(name: string): boolean;
-}
-
-// A page can be made so that converting it never ends, and the engine waits meanwhile.
-const CONVERTING_MS = 3000;
-const CLUTTER = /^(script|style|noscript|template|svg|canvas|iframe|nav|button|select|title)$/i;
+const CONVERTER = new URL('./page-worker.ts', import.meta.url);
+// A page can be made so that converting it never ends.
+const CONVERTING_MS = 5000;
 
 /** `undefined` if it is not text. */
-export async function readable({ url, type, bytes }: Download, files: FileAccess) {
+export async function readable(
+  { url, type, bytes }: Download,
+  { inWorker }: ExperimentalApi,
+  { files, signal }: ToolContext,
+) {
   const start = bytes.toString('latin1', 0, 2000);
   const isPage = /html/.test(type) || (!type && /^\s*<(!doctype html|html)/i.test(start));
   const charset = /charset=["']?([\w-]+)/i.exec(isPage ? `${type} ${start}` : type)?.[1];
   const text = decodedAs(charset, bytes) ?? (await files.decode(bytes))?.text;
-  return text !== undefined && isPage ? markdownOf(text, url) : text;
+  if (text === undefined || !isPage) return text;
+  const convert = (isPlain: boolean, timeoutMs?: number) =>
+    inWorker<typeof markdownOf>(
+      CONVERTER,
+      { html: text, url: url.href, isPlain },
+      { signal, timeoutMs },
+    );
+  return convert(false, CONVERTING_MS).catch(() => convert(true));
 }
 
 function decodedAs(charset: string | undefined, bytes: Buffer): string | undefined {
@@ -34,80 +33,4 @@ function decodedAs(charset: string | undefined, bytes: Buffer): string | undefin
   } catch {
     return undefined;
   }
-}
-
-async function markdownOf(html: string, url: URL): Promise<string> {
-  const [{ default: Turndown }, { tables }] = await Promise.all([
-    import('turndown'),
-    import('@joplin/turndown-plugin-gfm'),
-  ]);
-  const converter = new Turndown({
-    headingStyle: 'atx',
-    codeBlockStyle: 'fenced',
-    bulletListMarker: '-',
-  });
-  // A model reads past stray stars, and must copy names such as a_b_c as they are.
-  converter.escape = (text) => text;
-  converter.use(tables);
-  const given = /<base\s[^<>]{0,200}?href=["']?([^"'\s<>]+)/i.exec(html)?.[1] ?? '';
-  const base = URL.canParse(given, url.href) ? new URL(given, url).href : url.href;
-  converter.addRule('link', {
-    filter: 'a',
-    replacement(content, node) {
-      const target = (node as Element).getAttribute('href') ?? '#';
-      const isUseful = !/^(#|javascript:|data:)/i.test(target) && URL.canParse(target, base);
-      return isUseful && content.trim()
-        ? `[${content.trim()}](${new URL(target, base).href})`
-        : content;
-    },
-  });
-  converter.addRule('image', {
-    filter: 'img',
-    replacement: (_content, node) => (node as Element).getAttribute('alt') ?? '',
-  });
-  converter.addRule('code', {
-    filter: 'pre',
-    replacement(_content, node) {
-      const code = linesIn(node).trimEnd();
-      const fence = code.includes('```') ? '````' : '```';
-      return `\n\n${fence}\n${code}\n${fence}\n\n`;
-    },
-  });
-  converter.addRule('clutter', {
-    filter: isClutter,
-    replacement: () => '',
-  });
-  const convert = () => converter.turndown(mainPartOf(html));
-  try {
-    const title = /<title[^<>]{0,200}>([^<]{1,300})</i.exec(html)?.[1]?.trim();
-    const body = runInNewContext('convert()', { convert }, { timeout: CONVERTING_MS }) as string;
-    return title ? `Title: ${converter.turndown(title)}\n\n${body}` : body;
-  } catch {
-    return html
-      .replace(/<[^<>]*>/g, ' ')
-      .replace(/\s+/g, ' ')
-      .trim();
-  }
-}
-
-function mainPartOf(html: string): string {
-  const [start, end] = [html.search(/<main[\s>]/i), html.lastIndexOf('</main>')];
-  return start >= 0 && end > start ? html.slice(start, end) : html;
-}
-
-/** Within the text itself, an aside or a footer is a warning or a footnote. */
-function isClutter(node: Element): boolean {
-  if (CLUTTER.test(node.nodeName) || node.hasAttribute('hidden')) return true;
-  if (!/^(aside|footer)$/i.test(node.nodeName)) return false;
-  for (let outer = node.parentNode; outer; outer = outer.parentNode)
-    if (/^(main|article|section)$/i.test(outer.nodeName)) return false;
-  return true;
-}
-
-/** Highlighters end a line with `<br>`, or put each in a `<div>`. */
-function linesIn(node: Node): string {
-  if (node.nodeName === '#text') return node.textContent ?? '';
-  if (node.nodeName === 'BR') return '\n';
-  const text = Array.from(node.childNodes, linesIn).join('');
-  return node.nodeName === 'DIV' && !text.endsWith('\n') ? `${text}\n` : text;
 }

@@ -40,3 +40,7 @@ export function watchesOf(pid) {
   const count = (fd) => read(`${pid}/fdinfo/${fd}`).match(/^inotify /gm)?.length ?? 0;
   return sum(list(`${pid}/fdinfo`).map(count));
 }
+
+/** Of the process's first thread alone. */
+export const cpuMsOfThread = (pid) =>
+  Number.parseInt(readFileSync(`/proc/${pid}/task/${pid}/schedstat`, 'utf8'), 10) / 1e6;

@@ -1,8 +1,11 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { lockMethod } from '../../../main/platform/files/lock';
 import { SessionLog } from '../../../main/engine/log/log';
+import { conversationOf } from '../../bench/app/material';
+import { exchange, saveSession } from '../../features/history/support';
 import { Agent, createWorld, startAgent, startEngine } from '../../support/agent';
 import { calls, jsonLines, says } from '../../support/world';
 
@@ -90,4 +93,31 @@ test('each system has a lock that its kernel lets go of', () => {
   expect(lockMethod('/a', 'linux').address).toMatch(/^\0coppice-/);
   expect(lockMethod('C:\\a', 'win32').address).toMatch(/^\\\\\.\\pipe\\coppice-/);
   expect(lockMethod('/a', 'darwin')).toEqual({ kind: 'file', path: '/a.lock' });
+});
+
+test('a long log that threads have parsed is the same as one that was read as it grew', async () => {
+  const world = await createWorld({ git: false });
+  const bodies = [
+    ...conversationOf(600, 'First'),
+    ...Array.from({ length: 150 }, (_, n) => exchange('read', {}, '鷺'.repeat(n * 500))).flat(),
+    ...exchange('read', {}, 'A line of several stretches. '.repeat(110_000)),
+    ...exchange('edit', {}, 'Short', { view: { type: 'text', text: 'Shown' } }),
+    ...conversationOf(450, 'Second'),
+    { type: 'clearing', kept: 20 },
+    ...exchange('read', {}, 'So that all of this is left to the threads. '.repeat(70_000)),
+  ];
+  const { path } = saveSession(world, 'Long', bodies);
+  const lines = readFileSync(path, 'utf8').split(/(?<=\n)/);
+  lines.splice(700, 0, 'damaged\n', '\n', lines[650]);
+  writeFileSync(path, lines[0]);
+  const grown = await SessionLog.open(path);
+  appendFileSync(path, `${lines.slice(1).join('')}{"torn`);
+  await grown.catchUp();
+  expect(readFileSync(path).length).toBeGreaterThan(16 * 2 ** 20);
+
+  const opened = await SessionLog.open(path);
+  expect([...opened.damagedLines]).toEqual([701]);
+  expect(isDeepStrictEqual(opened.branch, grown.branch)).toBe(true);
+  const [whole, expected] = [await opened.whole(opened.branch), await grown.whole(grown.branch)];
+  expect([whole.length, isDeepStrictEqual(whole, expected)]).toEqual([bodies.length + 2, true]);
 });

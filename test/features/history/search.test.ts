@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Query } from '../../../main/features/history/query';
+import { knownKeys } from '../../../main/platform/secrets/known-keys';
 import { Agent, createWorld, startAgent, startEngine } from '../../support/agent';
 import { calls, says } from '../../support/world';
 import { assistant, exchange, saveSession, search, user } from './support';
@@ -134,6 +135,18 @@ test('the middle of a long output is found in the file that it was saved in', as
   const [{ hits }] = (await search(agent.client, 'osprey')).found;
   expect(hits).toMatchObject([{ rowId: row.id, source: 'output' }]);
   expect(hits[0].snippet.text).toContain('30000 osprey 1 2');
+});
+
+test('a long log, which a thread searches, gives what a short one does, with keys masked', async () => {
+  const { world, client } = await library();
+  const key = 'dummy-key-beside-an-osprey';
+  knownKeys.learn('LATE_KEY', key);
+  const said = [user(`The heron has ${key}`), assistant('A heron')];
+  saveSession(world, 'Short', said);
+  saveSession(world, 'Long', [...said, assistant('Filler. '.repeat(50_000))], { at: 1000 });
+  const { found, problems } = await search(client, 'heron');
+  expect([found.length, problems, found[1].hits]).toEqual([2, [], found[0].hits]);
+  expect(found[1].hits[0].snippet.text).toMatch(/^The heron has (?!dummy)/);
 });
 
 test('a find counts what is shown, beyond the first page and as the conversation grows', async () => {
