@@ -9,7 +9,7 @@ const CHARACTERS_PER_TOKEN = 4;
 
 /** The same model, with each of its requests entered in the spending log. */
 export function metered(model: Model, { home, settings }: Configuration): Model {
-  const spending = SpendingLog.of(home);
+  const spending = new SpendingLog(home.usageFolder);
   let hasWarned = false;
 
   async function record(request: ModelRequest, counted: Usage | undefined, written: number) {

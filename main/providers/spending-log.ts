@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { ignoreMissing } from '../core/errors';
 import { addUsage, NO_USAGE, type Usage } from '../core/messages';
-import type { Home } from '../platform/config/home';
 import { JsonlFile } from '../platform/files/jsonl-file';
 
 const tokens = z.number().min(0);
@@ -37,8 +36,6 @@ interface Day {
   tallies: Map<string, Tally>;
 }
 
-const logs = new WeakMap<Home, SpendingLog>();
-
 /** `YYYY-MM-DD`, by the clock on the user's wall. */
 export function dayOf(time: number | Date): string {
   const date = new Date(time);
@@ -49,13 +46,7 @@ export function dayOf(time: number | Date): string {
 export class SpendingLog {
   readonly #days = new Map<string, Day>();
 
-  private constructor(readonly folder: string) {}
-
-  static of(home: Home): SpendingLog {
-    const spending = logs.get(home) ?? new SpendingLog(home.usageFolder);
-    logs.set(home, spending);
-    return spending;
-  }
+  constructor(readonly folder: string) {}
 
   async record(entry: Spending): Promise<void> {
     await this.#day(dayOf(entry.at)).file.append({ version: 1, ...entry }, { durable: false });

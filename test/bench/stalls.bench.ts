@@ -28,12 +28,12 @@ async function measure(checkout, site, note) {
   const ask = async (question) => (server.tell([question]), JSON.parse(await server.nextLine()));
   const heard = (fits) => expect.poll(() => socket.messages.some(fits)).toBe(true);
   async function during(name, work) {
-    await ask('watchDelay');
+    await ask('watchStalls');
     const [startedAt, used] = [performance.now(), cpuMsOfThread(server.child.pid)];
     await work();
     note(`${name}: time, ms`, performance.now() - startedAt);
     note(`${name}: the main thread's CPU time, ms`, cpuMsOfThread(server.child.pid) - used);
-    note(`${name}: longest stall, ms`, (await ask('delay')).longest);
+    note(`${name}: longest stall, ms`, await ask('longestStall'));
   }
   async function fetchPage() {
     const { value } = await socket.ask('command', 'session/start', { folder: world.project });

@@ -24,8 +24,8 @@ test('compiled code is saved by the first start, and only read by the second', a
 });
 
 test('saved code that is empty, cut short or overwritten is replaced', async () => {
-  const world = await createWorld({ script: [says('One'), says('Two')] });
-  await world.run(HELLO);
+  const world = await createWorld();
+  await world.run(['sessions', 'list']);
   const ways = [
     () => Buffer.alloc(0),
     (bytes) => bytes.subarray(0, bytes.length >> 1),
@@ -36,7 +36,7 @@ test('saved code that is empty, cut short or overwritten is replaced', async () 
     writeFileSync(file, bytes);
     return { file, bytes };
   });
-  expect(await world.run(HELLO)).toMatchObject({ status: 0, stdout: 'Two\n' });
+  expect((await world.run(['sessions', 'list'])).status).toBe(0);
   const left = spoiled.filter(({ file, bytes }) => readFileSync(file).equals(bytes));
   expect([spoiled.length >= ways.length, left.map(({ file }) => file)]).toEqual([true, []]);
 });

@@ -3,10 +3,10 @@ import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
 import type { JsonObject } from '../../core/json';
 import type { SessionHandle } from '../../core/session-handle';
-import { isInside, resolvePath } from '../../platform/files/real-path';
+import { isInside, resolvePath, slashed } from '../../platform/files/real-path';
 import { isShellTool, type Question } from '../../platform/permissions/decide';
 import { matcherOf } from '../../platform/permissions/file-findings';
-import { anchor, withSlashes, type Folders } from '../../platform/permissions/globs';
+import { anchor, type Folders } from '../../platform/permissions/globs';
 import {
   follow,
   locate,
@@ -93,7 +93,7 @@ async function foldersOf(workspace: Workspace, cwd: string): Promise<Folders> {
   const home = homeOf(workspace);
   const realHome = realHomes.get(configuration) ?? (await follow(home)) ?? home;
   realHomes.set(configuration, realHome);
-  return { workspace: withSlashes(cwd), home: withSlashes(realHome) };
+  return { workspace: slashed(cwd), home: slashed(realHome) };
 }
 
 function homeOf({ engine }: Workspace): string {
@@ -106,7 +106,7 @@ async function withRealBase(rule: Rule, folders: Folders): Promise<Rule> {
   // Anyone may have put a link into the workspace, so it must not carry an allow rule elsewhere.
   if (rule.list === 'allow' && (glob === '' || isInside(folders.workspace, base))) return rule;
   const real = await follow(base);
-  return { ...rule, realBase: real && withSlashes(real) };
+  return { ...rule, realBase: real && slashed(real) };
 }
 
 export async function inquire(

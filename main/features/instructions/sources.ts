@@ -5,9 +5,8 @@ import type { SessionHandle } from '../../core/session-handle';
 import { readFilter } from '../../engine/permissions/reading';
 import { secretsOf } from '../../engine/permissions/secrets';
 import type { Workspace } from '../../engine/workspace/workspace';
-import { isInside, realDestination, resolvePath } from '../../platform/files/real-path';
+import { isInside, realDestination, resolvePath, slashed } from '../../platform/files/real-path';
 import { findLayout } from '../../platform/git/layout';
-import { withSlashes } from '../../platform/permissions/globs';
 import { maskSecrets } from '../../platform/secrets/masked-text';
 import type { Instructions } from './fitting';
 import { foldersDown, isForeign } from './folders';
@@ -77,7 +76,7 @@ export class Sources {
       );
       for (const folder of deepest.flatMap((each) => foldersDown(this.root, each))) {
         if (isInside(folder, cwd) || isForeign(this.root, folder)) continue;
-        folders.add(withSlashes(relative(this.root, folder)));
+        folders.add(slashed(relative(this.root, folder)));
       }
     }
     return [...folders];
@@ -96,7 +95,7 @@ export class Sources {
       workspace.readable.map((path) => realpath(path).catch(() => own)),
     );
     const isTracked = async (path: string) => {
-      const args = ['ls-files', '-z', '--', withSlashes(relative(root, path))];
+      const args = ['ls-files', '-z', '--', slashed(relative(root, path))];
       return (
         (
           await git
@@ -157,8 +156,8 @@ export class Sources {
   #show(path: string): string {
     const { cwd, engine } = this.workspace;
     const { userFolder } = engine.home;
-    if (isInside(this.root, path)) return withSlashes(relative(cwd, path)) || '.';
-    return withSlashes(isInside(userFolder, path) ? `~/${relative(userFolder, path)}` : path);
+    if (isInside(this.root, path)) return slashed(relative(cwd, path)) || '.';
+    return slashed(isInside(userFolder, path) ? `~/${relative(userFolder, path)}` : path);
   }
 }
 

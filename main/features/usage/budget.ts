@@ -7,16 +7,21 @@ import type { Workspace } from '../../engine/workspace/workspace';
 import { dollars } from '../../providers/format-cost';
 import { estimate, sizeOf } from '../../providers/meter';
 import { isFree, priceOf } from '../../providers/prices';
-import { dayOf, SpendingLog } from '../../providers/spending-log';
+import { dayOf, type SpendingLog } from '../../providers/spending-log';
 import { spentIn } from './cost';
 import { totalsOf } from './report';
 
 /** The number of the session's run that the daily budget paused last. */
 const PAUSED_RUN_KEY = 'usage.pausedRun';
 
-export function watchBudget(api: PluginApi, workspace: Workspace, sessions: Sessions): void {
+export function watchBudget(
+  api: PluginApi,
+  workspace: Workspace,
+  sessions: Sessions,
+  spending: SpendingLog,
+): void {
   api.on('before_request', async ({ model }, { session }) => {
-    const stop = await reasonToPause(model, sessions.of(session));
+    const stop = await reasonToPause(model, sessions.of(session), spending);
     return stop === undefined ? undefined : { stop };
   });
 
@@ -26,8 +31,8 @@ export function watchBudget(api: PluginApi, workspace: Workspace, sessions: Sess
   });
 }
 
-async function reasonToPause(model: string, session: Session) {
-  const { settings, home } = session.workspace.configuration;
+async function reasonToPause(model: string, session: Session, spending: SpendingLog) {
+  const { settings } = session.workspace.configuration;
   const { perRun, perDay } = settings.budget ?? {};
   if (!perRun && !perDay) return undefined;
   if (isFree({ model, api: session.modelChoice.model?.api }, settings)) return undefined;
@@ -35,7 +40,7 @@ async function reasonToPause(model: string, session: Session) {
   const payer = payerFor(session);
   const { number, entries } = currentRun(payer);
   const { known, unpriced } = await spentIn(entries, settings);
-  const tallies = perDay ? await SpendingLog.of(home).tallies(dayOf(Date.now())) : [];
+  const tallies = perDay ? await spending.tallies(dayOf(Date.now())) : [];
   // Only a whole reply shows whether its provider gives a figure of its own.
   const wasUnpricedToday = tallies.some(
     (tally) =>

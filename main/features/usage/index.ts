@@ -12,11 +12,12 @@ export { costOf } from './cost';
 
 export function createUsage(engine: EngineApi): Feature {
   const { home, sessions } = engine;
+  const spending = new SpendingLog(home.usageFolder);
 
   const commands = commandRoutes(usageCommands, {
     async 'usage/report'({ days, ...scope }) {
       const { settings } = await configurationFor(scope, engine);
-      return reportOn(SpendingLog.of(home), days, settings);
+      return reportOn(spending, days, settings);
     },
 
     'usage/saveBudget': ({ perRun, perDay }) =>
@@ -31,7 +32,7 @@ export function createUsage(engine: EngineApi): Feature {
     commands,
     plugin(api, workspace) {
       api.registerCommand(opening('usage', 'usage', 'Show tokens and cost, and set a budget'));
-      watchBudget(api, workspace, sessions);
+      watchBudget(api, workspace, sessions, spending);
     },
   };
 }

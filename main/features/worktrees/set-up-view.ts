@@ -1,9 +1,9 @@
 // What a new worktree would get, for someone who is about to make one.
 import { join } from 'node:path';
 import picomatch from 'picomatch';
+import { slashed } from '../../platform/files/real-path';
 import type { Git } from '../../platform/git/git';
 import { findCommit } from '../../platform/git/history';
-import { withSlashes } from '../../platform/permissions/globs';
 import { deniedReadGlobs } from '../../platform/permissions/read-rules';
 import type { SetUpView } from './contract';
 import { lackOfProgram, wantsSandbox } from './installer';
@@ -67,7 +67,7 @@ async function localSettingsOf({ worktrees, subfolder }: Located, copy: string[]
     { dot: true },
   );
   const found = await localSettingsIn(git, subfolder);
-  const paths = found.filter((path) => !isDenied(withSlashes(join(git.cwd, path))));
+  const paths = found.filter((path) => !isDenied(slashed(join(git.cwd, path))));
   if (paths.length === 0) return [];
   const own = await worktrees.ownCopyPatterns();
   const others = copy.filter((pattern) => !own.includes(pattern));

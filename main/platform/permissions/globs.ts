@@ -16,10 +16,6 @@ export interface AnchoredGlob {
   glob: string;
 }
 
-export function withSlashes(path: string): string {
-  return process.platform === 'win32' ? path.replaceAll('\\', '/') : path;
-}
-
 export function isAbsolute(path: string): boolean {
   return /^(?:[A-Za-z]:)?\//.test(path);
 }

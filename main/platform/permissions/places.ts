@@ -1,9 +1,8 @@
 // Finds out where paths lead, so that the decision itself needs no disk.
 import { tmpdir } from 'node:os';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
-import { isInside, realDestination, resolvePath } from '../files/real-path';
+import { isInside, realDestination, resolvePath, slashed } from '../files/real-path';
 import type { SecretKind, Secrets } from '../secrets/survey';
-import { withSlashes } from './globs';
 
 export type Place = 'workspace' | 'protected' | 'readable' | 'outside';
 
@@ -39,7 +38,7 @@ export async function locate(path: string, boundary: Boundary): Promise<Target> 
   const { workspace, readable, ownTemporary } = boundary;
   const written = resolve(workspace, path);
   const real = await follow(isAbsolute(path) ? path : `${workspace}${sep}${path}`);
-  const paths = { written: withSlashes(written), real: real && withSlashes(real) };
+  const paths = { written: slashed(written), real: real && slashed(real) };
   if (real === undefined) return { ...paths, place: 'outside' };
   if (isInside(workspace, real)) {
     const guarded = [written, real].some((each) => isProtected(relative(workspace, each)));

@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
 import { posix } from 'node:path';
 import type { PermissionSettings } from '../config/sections/permissions';
-import { anchor, withSlashes } from './globs';
+import { slashed } from '../files/real-path';
+import { anchor } from './globs';
 import { namesTool, rulesOf } from './rules';
 
 /**
@@ -14,7 +15,7 @@ export function deniedReadGlobs(
   home = homedir(),
 ): string[] {
   const { deny, softDeny } = settings.permissions ?? {};
-  const folders = { workspace: withSlashes(cwd), home: withSlashes(home) };
+  const folders = { workspace: slashed(cwd), home: slashed(home) };
   return rulesOf({ deny, softDeny }, '')
     .filter((rule) => namesTool(rule, 'read'))
     .map((rule) => anchor(rule, folders))

@@ -2,7 +2,7 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, relative } from 'node:path';
 import picomatch from 'picomatch';
-import { isInside } from '../files/real-path';
+import { isInside, slashed } from '../files/real-path';
 import { readTextStart } from '../files/text-start';
 import type { Git } from '../git/git';
 import { HIDDEN } from './catalogue';
@@ -164,10 +164,6 @@ export class Secrets {
 
 async function startOf(path: string): Promise<string> {
   return (await readTextStart(path, LARGEST_MIXED_BYTES).catch(() => undefined))?.text ?? '';
-}
-
-function slashed(path: string): string {
-  return process.platform === 'win32' ? path.replaceAll('\\', '/') : path;
 }
 
 /** On macOS and Windows, `.SSH` is `.ssh`. */

@@ -1,5 +1,6 @@
 // The one pool of threads, for work that would hold up the engine's own.
 import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import pLimit from 'p-limit';
 import type { Piscina } from 'piscina';
@@ -18,6 +19,8 @@ let pool: Promise<Piscina> | undefined;
 
 export const inWorker: InWorker = (module, input, { signal, timeoutMs } = {}) => {
   const run = async () => {
+    // Node takes in a thread's answers for as long as they come, and nothing else runs meanwhile.
+    await setImmediate();
     const threads = await (pool ??= startPool());
     const limit = timeoutMs === undefined ? undefined : AbortSignal.timeout(timeoutMs);
     const ending = AbortSignal.any([signal, limit].filter((each) => each !== undefined));

@@ -12,7 +12,24 @@ subscribe('child_process', ({ process: child }) =>
   queueMicrotask(() => started.push(child.spawnargs.join(' '))),
 );
 
+let [busiest, watching] = [0, undefined];
+const threadMs = ({ user, system } = process.threadCpuUsage()) => (user + system) / 1000;
+
 const answers = {
+  /** In this thread's CPU time, which other work on the machine does not stretch. */
+  watchStalls() {
+    let last = threadMs();
+    busiest = 0;
+    watching = setInterval(() => {
+      const now = threadMs();
+      [busiest, last] = [Math.max(busiest, now - last), now];
+    }, 1);
+  },
+  async longestStall() {
+    await new Promise((ticked) => setTimeout(ticked, 2));
+    clearInterval(watching);
+    return busiest;
+  },
   /** The command lines since the last time. */
   started: () => started.splice(0),
   heap() {

@@ -152,7 +152,7 @@ test('no line is lost or doubled among writers, readers and torn lines', async (
   let round = 0;
   const holds = async (plan) => {
     const environment = { COPPICE_HOME: join(root, String(round++)) };
-    const ledgers = [1, 2, 3].map(() => SpendingLog.of(new Home(environment)));
+    const ledgers = [1, 2, 3].map(() => new SpendingLog(new Home(environment).usageFolder));
     const file = join(ledgers[0].folder, `${dayOf(at)}.jsonl`);
     mkdirSync(ledgers[0].folder, { recursive: true });
     let written = 0;
