@@ -28,6 +28,8 @@ export class Window {
   }
 
   async send(text) {
+    // A dialog's work may show before the dialog has closed, and until then it takes the keys.
+    await expect(this.page.locator('dialog[open]')).toHaveCount(0);
     await this.composer.fill(text);
     await this.composer.press('Enter');
   }
