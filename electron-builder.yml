@@ -12,8 +12,6 @@ files:
   - '!node_modules/@anthropic-ai/sandbox-runtime/vendor/{seccomp,srt-!(${os})}/**'
   - '!node_modules/node-pty/{src,deps,third_party,scripts}/**'
   - '!node_modules/node-pty/prebuilds/!(${platform}-*)/**'
-  # The pool's threads keep their priority.
-  - '!node_modules/@napi-rs/nice*/**'
   # Only its grammar, as WebAssembly, is used.
   - '!node_modules/tree-sitter-bash/{bindings,node_modules,prebuilds,src}/**'
 # The native modules are N-API, so one build serves Node and Electron.
@@ -25,6 +23,7 @@ asarUnpack:
   - node_modules/@vscode/ripgrep*/**
   - node_modules/@napi-rs/keyring*/**
   - node_modules/@napi-rs/xattr*/**
+  - node_modules/@napi-rs/nice*/**
   - node_modules/@anthropic-ai/sandbox-runtime/vendor/**
 afterPack: build/after-pack.js
 electronFuses:

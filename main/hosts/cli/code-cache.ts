@@ -11,7 +11,8 @@ const fs = process.getBuiltinModule('node:fs');
 
 type Wrapper = (...parameters: unknown[]) => void;
 
-const OPENING = '(function (exports, require, module, __filename, __dirname) {';
+const OPENING = Buffer.from('(function (exports, require, module, __filename, __dirname) {');
+const CLOSING = Buffer.from('\n})');
 const CHUNK = /^\.\/[\w.-]+\.cjs$/;
 const CHECKSUM_BYTES = 4;
 /** The app and an installed command line may take turns. */
@@ -41,7 +42,8 @@ export class CodeCache {
     const known = this.#loaded.get(name);
     if (known) return known.exports;
     const filename = join(dirname(this.entry), name);
-    const source = `${OPENING}${fs.readFileSync(filename, 'utf8')}\n})`;
+    // Joined as bytes, a long text is on V8's heap only once.
+    const source = Buffer.concat([OPENING, fs.readFileSync(filename), CLOSING]).toString();
     const script = new Script(source, { filename, cachedData: this.#read(name) });
     if (script.cachedDataRejected !== false) this.#lacksSome = true;
     const module = { exports: {}, script };
