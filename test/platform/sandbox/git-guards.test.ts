@@ -283,6 +283,49 @@ describe.skipIf(!hasMounts)('when others work in the checkout too', () => {
     expect(fs.readdirSync(`${folder}/git`)).toEqual([]);
   });
 
+  test("a merge of what both have staged keeps the entries' flags", async () => {
+    const { open, outside, settle } = repository({ prepare: `${commit('b')}; ${commit('c')}` });
+    await open('own').crashAfter(
+      `mkdir d; echo n > 'd/new one'; git add -N d
+       git update-index --skip-worktree b.txt; git update-index --assume-unchanged c.txt`,
+    );
+    outside(
+      'own',
+      'echo u > user.txt; git add user.txt; echo i > intent.txt; git add -N intent.txt',
+    );
+    await settle();
+    expect(outside('own', 'git ls-files -v ?.txt; git status -s').split('\n')).toEqual([
+      ...['H a.txt', 'S b.txt', 'h c.txt'],
+      ...[' A "d/new one"', ' A intent.txt', 'A  user.txt'],
+    ]);
+  });
+
+  test.each([
+    ['--merge', 'git rebase -q coppice/own release'],
+    ['--apply', 'git rebase -q --apply coppice/own release'],
+    ['--update-refs', 'git checkout -q --detach release; git rebase -q --update-refs coppice/own'],
+  ])("a rebase with %s that the user finishes moves no other's branch", async (_name, rebase) => {
+    const { open, outside } = repository();
+    outside(
+      'shop',
+      'git checkout -q release; echo r > a.txt; git commit -qam R; git checkout -q -',
+    );
+    const before = outside('shop', 'git rev-parse release');
+    const { said } = await open('own').run(`echo o > a.txt; git commit -qam O; ${rebase} || :`);
+    outside('own', 'echo both > a.txt; git add a.txt; git rebase --continue');
+    expect(outside('own', 'git rev-parse release; git log -1 --format=%s')).toBe(`${before}\nR`);
+    expect(said).toMatch(/no longer move/);
+  });
+
+  test('a branch that a job renames keeps its log', async () => {
+    const { open, outside, refs } = repository();
+    outside('shop', `git checkout -qb f; ${commit('f')}; git checkout -q main`);
+    const job = await open('shop').start('git branch -m f g; read line');
+    await expect.poll(refs, { timeout: 20_000 }).toContain('refs/heads/g');
+    await job.finish();
+    expect(outside('shop', 'git reflog g')).toContain('commit: f');
+  });
+
   test('a lock outside only delays, and one that a killed command left is cleared', async () => {
     const { open, outside, write, path } = repository();
     const shell = open('shop');

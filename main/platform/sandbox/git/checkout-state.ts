@@ -5,8 +5,9 @@ import { inBatches } from '../../files/batches';
 import { contentOf, digestOf, type Content, type Folder } from './folder';
 import { exchangeIndex, INDEX } from './index-file';
 import { branchInRebase, changeRealRefs, isComplete, realRefs, usesTables } from './real-refs';
-import { isRefName, isSymbolic, OF_ONE_CHECKOUT } from './ref-rules';
+import { isRefName, isSymbolic, OF_ONE_CHECKOUT, type Rights } from './ref-rules';
 import { note, type Round } from './round';
+import { defused } from './stopped-rebase';
 
 export const AT_THE_TOP =
   /^(?:HEAD|[A-Z_]+_HEAD|(?:MERGE|BISECT|NOTES)_[A-Z_]+|[A-Z]+_(?:EDIT)?MSG|AUTO_MERGE|index|sharedindex\.[\da-f]+)$/;
@@ -16,10 +17,6 @@ const OWN_REFS = ['bisect', 'worktree', 'rewritten'];
 const ROOT_REF =
   /^(?!FETCH_HEAD|MERGE_HEAD)(?:[A-Z_]*HEAD|AUTO_MERGE|BISECT_EXPECTED_REV|MERGE_AUTOSTASH|NOTES_MERGE_(?:PARTIAL|REF))$/;
 const LOG = 'logs/HEAD';
-const TODO = 'rebase-merge/git-rebase-todo';
-const EXEC_DROPPED =
-  "The rebase has stopped, and its remaining `exec` lines were dropped, since the user's git would " +
-  'run them outside the sandbox. Run those commands yourself.';
 
 /** The stand-in's side, taken before its objects are, so that it names none that is left behind. */
 export async function readState({ own, base }: Round) {
@@ -74,7 +71,12 @@ export async function realState(round: Round) {
 type Inside = Awaited<ReturnType<typeof readState>>;
 type Real = Awaited<ReturnType<typeof realState>>;
 
-export async function exchangeState(round: Round, inside: Inside, real: Real): Promise<void> {
+export async function exchangeState(
+  round: Round,
+  inside: Inside,
+  real: Real,
+  rights: () => Promise<Rights>,
+): Promise<void> {
   const { own, base } = round;
   const paths = new Set([
     ...inside.digests.keys(),
@@ -91,11 +93,11 @@ export async function exchangeState(round: Round, inside: Inside, real: Real): P
     const content = inside.contents.get(path);
     if (ours === theirs) return note(base.files, path, ours);
     if (ours !== before && theirs === before && (await isFitToGo(round, path, content))) {
-      const inert =
-        content && path === TODO ? withoutNewExec(content, await real.read(path)) : content;
-      if (inert !== content && !round.isFinal) return round.sightings.doubt();
-      if (!(await real.replace(path, inert))) return round.defer(path);
-      if (inert !== content) round.tell(EXEC_DROPPED);
+      const users = () => real.read(path);
+      const inert = content && (await defused(round, path, content, { users, rights }));
+      if (inert && !round.isFinal) return round.sightings.doubt();
+      if (!(await real.replace(path, inert?.content ?? content))) return round.defer(path);
+      if (inert) round.tell(inert.why);
       if (!content) emptied.push([own.real, path]);
       return note(base.files, path, ours);
     }
@@ -180,14 +182,6 @@ async function isFitToGo(round: Round, path: string, content: Content | undefine
   if (path !== 'HEAD') return true;
   const text = textOf(content);
   return isId(text) ? isComplete(round, [text]) : isRefValue(text);
-}
-
-/** The same content if it has no `exec` line but those of the user's own rebase. */
-function withoutNewExec(todo: Content, users: Content | undefined): Content {
-  const known = new Set(linesOf(users));
-  const lines = todo.bytes.toString('latin1').split(/(?<=\n)/);
-  const kept = lines.filter((line) => known.has(line) || !/^\s*(?:x|exec)\s/.test(line));
-  return kept.length === lines.length ? todo : { bytes: Buffer.from(kept.join(''), 'latin1') };
 }
 
 function isRefValue(text: string): boolean {

@@ -1,14 +1,25 @@
 // A command and someone outside may both have written the index. Mostly the one outside is an
 // editor that only looked.
 import { createHash } from 'node:crypto';
-import { readFile, utimes, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, readFile, rm, utimes, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { areAlike } from '../../../core/json';
+import { listOf, onDisk } from '../../git/paths';
 import { digestOf, type Content } from './folder';
 import { ignoreRefusal, note, type Round } from './round';
 
 export const INDEX = 'index';
+/** Only `ls-files --debug` shows all of an entry's flags. */
+const ENTRY = /(\d+ \w+ \d\t([^\0]*))\0[^\0]*?\tflags: (\w+)\n/g;
+const [ASSUME_UNCHANGED, INTENT_TO_ADD, SKIP_WORKTREE] = [2 ** 15, 2 ** 29, 2 ** 30];
 const DAMAGED =
   "The command damaged git's index, so the sandbox put it back. Leave .git out of edits.";
+
+interface Staged {
+  /** One for each stage. */
+  lines: string;
+  flags: number;
+}
 
 /** `ours` is the digest of the stand-in's index, and `changed` its content if a command wrote it. */
 export async function exchangeIndex(round: Round, ours?: string, changed?: Content): Promise<void> {
@@ -58,10 +69,11 @@ async function merge(round: Round, ours: Content, theirs: Content): Promise<Cont
     const file = join(scratch, name);
     if (content) await writeFile(file, content.bytes);
     if (content?.mtimeMs) await utimes(file, content.mtimeMs / 1000, content.mtimeMs / 1000);
-    const byPath = new Map<string, string>();
-    for (const line of await git.fields(['ls-files', '--stage', '-z'], on(name))) {
-      const path = line.slice(line.indexOf('\t') + 1);
-      byPath.set(path, `${byPath.get(path) ?? ''}${line}\0`);
+    const byPath = new Map<string, Staged>();
+    const listing = await git.run(['ls-files', '--stage', '--debug', '-z'], on(name));
+    for (const [, line = '', path = '', bits = ''] of listing.matchAll(ENTRY)) {
+      const flags = Number.parseInt(bits, 16) & (INTENT_TO_ADD | SKIP_WORKTREE | ASSUME_UNCHANGED);
+      byPath.set(path, { lines: `${byPath.get(path)?.lines ?? ''}${line}\0`, flags });
     }
     return byPath;
   };
@@ -71,19 +83,41 @@ async function merge(round: Round, ours: Content, theirs: Content): Promise<Cont
     entriesOf('their-index', theirs),
   ]);
   if (!agreed || !inside) return theirs;
-  const changedIn = (entries: Map<string, string>) =>
+  const changedIn = (entries: Map<string, Staged>) =>
     [...new Set([...agreed.keys(), ...entries.keys()])].filter(
-      (path) => agreed.get(path) !== entries.get(path),
+      (path) => !areAlike(agreed.get(path), entries.get(path)),
     );
   const changed = changedIn(inside);
   if (changedIn(outside).length === 0) return ours;
   if (changed.length === 0) return theirs;
 
+  const having = (flag: number) => changed.filter((path) => (inside.get(path)?.flags ?? 0) & flag);
+  const intended = new Set(having(INTENT_TO_ADD));
   // The mode 0 removes a path, with all of its stages.
   const removal = (path: string) =>
-    outside.get(path)?.replace(/^\d+ (\w+)[^]*/, (_, id) => `0 ${id}\t${path}\0`);
-  const input = changed.map((path) => (removal(path) ?? '') + (inside.get(path) ?? '')).join('');
-  const update = ['-c', 'core.splitIndex=false', 'update-index', '-z', '--index-info'];
-  await git.run(update, { ...on('their-index'), input });
+    outside.get(path)?.lines.replace(/^\d+ (\w+)[^]*/, (_, id) => `0 ${id}\t${path}\0`) ?? '';
+  const addition = (path: string) => (intended.has(path) ? '' : (inside.get(path)?.lines ?? ''));
+  // git notes the intent to add only a file that it finds.
+  const tree = join(scratch, 'intended');
+  await rm(tree, { recursive: true, force: true });
+  await mkdir(tree);
+  for (const path of intended) {
+    await mkdir(onDisk(tree, dirname(path)), { recursive: true });
+    const mode = inside.get(path)?.lines.startsWith('100755') ? 0o755 : 0o644;
+    await writeFile(onDisk(tree, path), '', { mode });
+  }
+  const steps: [string, string][] = [
+    [
+      'update-index -z --index-info',
+      changed.map((path) => removal(path) + addition(path)).join(''),
+    ],
+    ['add -Nf --pathspec-from-file=- --pathspec-file-nul', listOf([...intended])],
+    ['update-index -z --skip-worktree --stdin', listOf(having(SKIP_WORKTREE))],
+    ['update-index -z --assume-unchanged --stdin', listOf(having(ASSUME_UNCHANGED))],
+  ];
+  const plainly = ['-c', 'core.splitIndex=false', '-c', 'core.sparseCheckout=false'];
+  const inTree = git.at(tree).with({ GIT_WORK_TREE: tree });
+  for (const [words, input] of steps)
+    if (input) await inTree.run([...plainly, ...words.split(' ')], { ...on('their-index'), input });
   return { bytes: await readFile(join(scratch, 'their-index')), mtimeMs: theirs.mtimeMs };
 }

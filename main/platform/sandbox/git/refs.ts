@@ -56,7 +56,7 @@ export async function exchangeRefs(
   const stay = await ofRemotesApart(round, plan.outward);
   plan.outward = plan.outward.filter((change) => !stay.has(change));
   const due = plan.outward.filter(({ to }) => round.isFinal || to !== undefined);
-  const { done, failed } = await withLogsOfRenamed(round, due, () => bringOut(round, due));
+  const { done, failed } = await withLogsOfRenamed(round, plan.outward, () => bringOut(round, due));
   const inward = [...plan.inward, ...[...stay].map(({ ref, from }) => ({ ref, to: from }))];
   if (round.isFinal) {
     const saved = await rescue(round, plan.overtaken);
@@ -89,7 +89,7 @@ async function ofRemotesApart(round: Round, changes: RefChange[]): Promise<Set<R
   );
 }
 
-/** A rename arrives as a deletion, with which git drops the branch's log. */
+/** A rename arrives as a deletion, with which git drops the branch's log, maybe a round later. */
 async function withLogsOfRenamed<Result>(
   { common: { real } }: Round,
   changes: RefChange[],

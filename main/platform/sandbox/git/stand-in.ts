@@ -175,7 +175,7 @@ export class StandIn {
     const moveRefs = () => exchangeRefs(round, refs, { own, current: real.branch });
     const hasMoved = await withHeadLog(round, state, real, moveRefs);
     await exchangeStash(round, stash, refs);
-    await exchangeState(round, state, real);
+    await exchangeState(round, state, real, () => rightsOf(round, own));
     return hasMoved;
   }
 
