@@ -8,6 +8,7 @@ import type { Environment } from '../config/home';
 import type { Variables } from '../config/keys';
 import { makeAuthority, writeTrust, type Authority, type TrustFiles } from './authority';
 import { withSecrets, type Credential } from './credentials';
+import { openParentRelay } from './parent-relay';
 import { REGISTRIES } from './registries';
 import { runtimeFile } from './runtime-file';
 import type { SandboxFolder } from './sandbox-folder';
@@ -27,6 +28,7 @@ export class Proxy {
   readonly #passes = new Map<string, Pass>();
   readonly #sockets = new Set<Socket>();
   #server: Promise<HttpServer> | undefined;
+  #relay: Promise<Server> | undefined;
   #listener: Promise<Server> | undefined;
   #trust: { files: Promise<TrustFiles>; generation: number } | undefined;
   #making: Promise<Authority> | undefined;
@@ -72,7 +74,7 @@ export class Proxy {
 
   async close(): Promise<void> {
     for (const socket of this.#sockets) socket.destroy();
-    (await this.#listener)?.close();
+    for (const server of [this.#listener, this.#relay]) (await server)?.close();
   }
 
   async #variables(name: string, port: number, needsTrust: boolean): Promise<Environment> {
@@ -109,44 +111,69 @@ export class Proxy {
   }
 
   async #createServer(): Promise<HttpServer> {
-    const [{ createHttpProxyServer }, { resolveParentProxy }, { createResolvedAddressGuard }] =
-      await Promise.all([
-        import('@anthropic-ai/sandbox-runtime/dist/sandbox/http-proxy.js'),
-        import('@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js'),
-        import('@anthropic-ai/sandbox-runtime/dist/sandbox/resolved-address-guard.js'),
-      ]);
+    const [{ createHttpProxyServer }, parents, { createResolvedAddressGuard }] = await Promise.all([
+      import('@anthropic-ai/sandbox-runtime/dist/sandbox/http-proxy.js'),
+      import('@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js'),
+      import('@anthropic-ai/sandbox-runtime/dist/sandbox/resolved-address-guard.js'),
+    ]);
     const passOf = (name = '') => this.#passes.get(name);
     const authority = () => this.#authority;
     const variable = (name: string) => {
       const { variables } = this.source();
       return variables.get(name.toLowerCase()) ?? variables.get(name);
     };
-    const server = createHttpProxyServer({
-      proxyAuthToken: this.#token,
-      filter: (port, host, _socket, name) => passOf(name)?.mayReach(host, port) ?? false,
-      // An allowed name must not lead to the user's own servers.
-      lookupFor: (port, name) =>
-        createResolvedAddressGuard({ allowedDomains: passOf(name)?.domains }).lookupFor(port),
-      shouldTerminateTLS: (host) => this.#lentFor(host).length > 0,
-      filterRequest: (request) => Promise.resolve(this.#signIn(request)),
-      ambiguousRequestTarget: 'asSpelled',
-      plaintextHeaderSet: true,
-      get mitmCA() {
-        return authority()?.signer;
-      },
-      get tlsTerminateUpstreamCA() {
-        return authority()?.bundle;
-      },
-      get parentProxy() {
-        const http = variable('HTTP_PROXY') ?? '';
-        return resolveParentProxy({
-          http,
-          https: variable('HTTPS_PROXY') ?? http,
-          noProxy: variable('NO_PROXY') ?? '',
-        });
-      },
-    });
-    return server.prependListener('connect', (request: IncomingMessage) => this.#vouchFor(request));
+    const parentProxy = () => {
+      const http = variable('HTTP_PROXY') ?? '';
+      const https = variable('HTTPS_PROXY') ?? http;
+      return parents.resolveParentProxy({ http, https, noProxy: variable('NO_PROXY') ?? '' });
+    };
+    const parentToSignIn = (host: string) => {
+      const parent = this.#lentFor(host).length > 0 && parentProxy();
+      if (!parent || parents.shouldBypassParentProxy(parent, host)) return undefined;
+      return parents.selectParentProxyUrl(parent, { isHttps: true });
+    };
+    const serverWith = (parentTunnel?: { url: URL }) =>
+      createHttpProxyServer({
+        parentTunnel,
+        proxyAuthToken: this.#token,
+        filter: (port, host, _socket, name) => passOf(name)?.mayReach(host, port) ?? false,
+        // An allowed name must not lead to the user's own servers.
+        lookupFor: (port, name) =>
+          createResolvedAddressGuard({ allowedDomains: passOf(name)?.domains }).lookupFor(port),
+        shouldTerminateTLS: (host) => this.#lentFor(host).length > 0,
+        filterRequest: (request) => Promise.resolve(this.#signIn(request)),
+        ambiguousRequestTarget: 'asSpelled',
+        plaintextHeaderSet: true,
+        get mitmCA() {
+          return authority()?.signer;
+        },
+        get tlsTerminateUpstreamCA() {
+          return authority()?.bundle;
+        },
+        get parentProxy() {
+          return parentProxy();
+        },
+      });
+    const direct = serverWith();
+    let relayed: Promise<HttpServer> | undefined;
+    const relayedServer = async () => {
+      const relay = await (this.#relay = openParentRelay(parentToSignIn));
+      return serverWith({
+        url: new URL(`http://127.0.0.1:${(relay.address() as AddressInfo).port}`),
+      });
+    };
+    const connect = async (request: IncomingMessage, socket: Socket, head: Buffer) => {
+      this.#vouchFor(request);
+      const needsRelay = parentToSignIn(request.url?.replace(/:\d+$/, '') ?? '');
+      const server = needsRelay ? await (relayed ??= relayedServer()) : direct;
+      server.emit('connect', request, socket, head);
+    };
+    return serverWith()
+      .removeAllListeners('connect')
+      .on('connect', (request, socket: Socket, head) => {
+        socket.on('error', () => undefined);
+        connect(request, socket, head).catch(() => socket.destroy());
+      });
   }
 
   /**
