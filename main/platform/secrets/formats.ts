@@ -119,7 +119,7 @@ const FINDERS = {
     }),
 
   bundler: (text) =>
-    [...text.matchAll(/^[ \t#]*["']?(BUNDLE_\S+?)["']?:[ \t]+["']?([^\r\n"']*)/dgm)].flatMap(
+    [...text.matchAll(/^[ \t#]*["']?(BUNDLE_\S+?)["']?[ \t]*:[ \t]+["']?([^\r\n"']*)/dgm)].flatMap(
       ({ 1: name = '', 2: value = '', indices }) => {
         const [start = 0, end = 0] = indices?.[2] ?? [];
         const host = bundlerHost(name);
@@ -187,7 +187,12 @@ export function registryHosts(text: string): Map<string, string> {
 }
 
 function candidates(format: Format, saved: string): Span[] {
-  const text = saved.replace(/^(?:\ufeff|\xef\xbb\xbf)/, (mark) => ' '.repeat(mark.length));
+  // The text may be UTF-8 read as Latin-1, where \xa0 is a pasted no-break space or part of a letter.
+  const text = saved
+    .replace(/^(?:\ufeff|\xef\xbb\xbf)|\xc2\xa0|(?<![\x80-\xff])\xa0/g, (blank) =>
+      ' '.repeat(blank.length),
+    )
+    .replaceAll('\xa0', '\xa1');
   return [...FINDERS[format](text), ...passwordsInUrls(text), ...tokensOfKnownMake(text)];
 }
 

@@ -152,3 +152,14 @@ test("finds well-known tokens among variables, and leaves what a project's tests
   ]);
   expect(Object.fromEntries(found)).toEqual(hidden);
 });
+
+test.each([
+  ['toml', '[registry]\ntoken\u00a0= "DUMMY"\n', 'DUMMY'],
+  ['bundler', 'BUNDLE_A__TEST\u00a0:\u00a0"me:DUMMY"\n', 'DUMMY'],
+  ['netrc', 'machine a.test password\u00a0voilàDUMMY\n', 'voilàDUMMY'],
+])('a no-break space in %s lets no secret through, as text or as bytes', (format, text, secret) => {
+  for (const read of [(each) => each, (each) => Buffer.from(each).toString('latin1')]) {
+    const found = secretsIn(format, read(text));
+    expect(found.map(({ start, end }) => read(text).slice(start, end))).toEqual([read(secret)]);
+  }
+});
