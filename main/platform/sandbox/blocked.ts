@@ -46,9 +46,6 @@ export interface Withheld {
   closedPorts: () => Promise<number[]>;
 }
 
-const remedyWith = (tool: string) =>
-  `If the task needs it, call ${tool} again with "unsandboxed": true, which may ask the user.`;
-
 /** What is known about one confined command. */
 export class Evidence {
   readonly refusedHosts = new Set<string>();
@@ -60,6 +57,10 @@ export class Evidence {
     private readonly command: string,
     private readonly tool: 'bash' | 'job_start' = 'bash',
   ) {}
+
+  get remedy(): string {
+    return `If the task needs it, call ${this.tool} again with "unsandboxed": true, which may ask the user.`;
+  }
 
   addOutput(text: string): void {
     const room = KEPT_CHARACTERS - this.#start.length;
@@ -149,7 +150,7 @@ export class Evidence {
         'What the command left in the background ended with it. Use `wait` to let it finish, or ' +
           'job_start for a server or whatever else should run on.',
       ...needingOutside,
-      needingOutside.length > 0 && !hosts && remedyWith(tool),
+      needingOutside.length > 0 && !hosts && this.remedy,
     ];
     return findings.filter(Boolean).join(' ') || undefined;
   }

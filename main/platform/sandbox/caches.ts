@@ -62,6 +62,8 @@ export async function prepareCaches(machine: Machine): Promise<string[]> {
   const made = [
     ...configured,
     ...cacheHomes(machine),
+    // New names beside Hugging Face's token are one project's own, and its models are large.
+    ...(machine.platform !== 'win32' ? [join(cacheHomes(machine)[0], 'huggingface', 'hub')] : []),
     ...packages.flatMap(([, folders], index) => (installed[index] ? folders : [])),
   ];
   await Promise.allSettled(made.map((folder) => mkdir(folder, { recursive: true })));

@@ -6,12 +6,14 @@ import { createProcessAccess } from '../processes/access';
 import { shellQuoted } from '../processes/command-line';
 import type { ShellCommand } from '../processes/sandbox';
 import { listenersSeenBy } from '../processes/sockets';
+import { possiblePlaces } from '../secrets/places';
 import { Access, type Wish } from './access';
 import { Evidence } from './blocked';
 import { cacheVariables, prepareCaches } from './caches';
 import type { Credentials } from './credentials';
 import type { Cover, Enclosure, Forward, MakeEnclosure } from './enclosure';
 import { takenAsStaged } from './git/as-staged';
+import { NewRepositories } from './git/new-repositories';
 import { SandboxedRepository, type GitAccess } from './git/repository';
 import { machineOf, policyFor, type Policy, type PolicyParts, type PolicySource } from './policy';
 import { Proxy } from './proxy';
@@ -147,11 +149,17 @@ export class Confiner {
     );
     for (const wish of supervision.granted?.() ?? []) access.add(wish);
     if (command.reach) await access.open(command.reach);
-    const { standIns, variables } = await credentials.disguise(
+    const { standIns, copies, variables } = await credentials.disguise(
       (host) => access.isOffered(host),
       this.folder.shown,
     );
-    const parts = { folder: this.folder, caches, unkept, secrets: { ...secrets, standIns } };
+    const places = { ...possiblePlaces(source.home, source.environment), copies };
+    const parts = {
+      folder: this.folder,
+      caches,
+      unkept,
+      secrets: { ...secrets, standIns, places },
+    };
     return {
       source,
       evidence,
@@ -180,8 +188,9 @@ export class Confiner {
       this.#forwards.set(terms, forwards);
       job?.onForwards(forwards);
     };
+    const made = new NewRepositories(source, this.folder.temporary);
     let git: GitAccess | undefined;
-    let aboutGit: string | undefined;
+    let aboutGit: string[];
     let policy: Policy;
     let outcome: ProcessOutcome;
     try {
@@ -189,8 +198,9 @@ export class Confiner {
       git = await this.#repository.enter(source, parts.secrets.standIns);
       policy = await policyFor(source, { ...parts, git });
       const gitSettings = [
+        made.setting,
         ...(await git.settings([...reserved, ...policy.hidden, ...credentials.files])),
-        ...(await takenAsStaged(credentials.trackedFiles, source, this.folder.shown)),
+        ...(await takenAsStaged(credentials.trackedFiles, git.attributes, this.folder.shown)),
       ];
       outcome = await this.#enclosure.run({
         command: { ...command, onOutput },
@@ -198,7 +208,7 @@ export class Confiner {
         localPorts: access.localPorts,
         variables: async (port) =>
           this.#completed(
-            { ...terms.variables, ...(await admission.variables(port)) },
+            { ...terms.variables, ...made.variables, ...(await admission.variables(port)) },
             command,
             gitSettings,
           ),
@@ -213,10 +223,15 @@ export class Confiner {
       admission.revoke();
       this.#forwards.delete(terms);
       this.#reserved.letGo();
-      aboutGit = (await git?.leave())?.join(' ');
+      aboutGit = [...((await git?.leave()) ?? []), ...(await made.setApart(job !== undefined))];
     }
     const blocked = signal.aborted ? undefined : await this.#explain(outcome, terms, policy);
-    return { ...outcome, blocked, notice: aboutGit || undefined };
+    const aboutHome = outcome.notice ? [outcome.notice, evidence.remedy] : [];
+    return {
+      ...outcome,
+      blocked,
+      notice: [...aboutGit, ...aboutHome].join(' ') || undefined,
+    };
   }
 
   #explain(

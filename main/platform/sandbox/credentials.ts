@@ -4,6 +4,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '../config/home';
+import { detectEncoding } from '../files/encoding';
 import { isInside } from '../files/real-path';
 import type { Git } from '../git/git';
 import { committedAt, NOT_COMMITTED } from '../secrets/committed';
@@ -33,6 +34,8 @@ interface Holder {
   text: string;
   spans: Span[];
   isTracked?: boolean;
+  /** The bytes of a file with such a text. */
+  encode?: (text: string) => Uint8Array;
 }
 
 export interface CredentialSource {
@@ -78,14 +81,18 @@ export class CredentialFinder {
       spans.some((span) => span.registry && !span.host),
     );
     const projects = await Promise.all(
-      (needsNames ? NAME_REGISTRIES : []).map((name) => readSettings(join(root, name))),
+      (needsNames ? NAME_REGISTRIES : []).map(
+        async (name) => (await readSettings(join(root, name))).text,
+      ),
     );
-    const users = files.filter((file) => !isInside(root, file.source)).map(({ text }) => text);
+    const usersFiles = files.filter((file) => !isInside(root, file.source));
+    const users = usersFiles.map(({ text }) => text);
     // Where the user's own files name a registry, a project cannot send its credential elsewhere.
     const hosts = new Map(
       (needsNames ? [...projects, ...users] : []).flatMap((text) => [...registryHosts(text)]),
     );
-    return new Credentials(holders, hosts, [
+    const plain = usersFiles.filter(({ spans }) => spans.length === 0);
+    return new Credentials(holders, plain, hosts, [
       ...users,
       ...holders.flatMap((each) => (each.format ? [] : each.text)),
     ]);
@@ -95,7 +102,7 @@ export class CredentialFinder {
     const info = await stat(path).catch(() => undefined);
     const version = `${info?.ino} ${info?.size} ${info?.ctimeMs}`;
     const read = async (): Promise<Holder> => {
-      const text = await readSettings(path);
+      const { text, encode } = await readSettings(path);
       const spans = secretsIn(format, text);
       const isOwn = spans.length > 0 && isInside(root, path);
       const { isTracked, holds } = isOwn ? await committedAt(git, path) : NOT_COMMITTED;
@@ -105,6 +112,7 @@ export class CredentialFinder {
         source: path,
         format,
         text,
+        encode,
         spans: spans.filter(isNew),
         isTracked,
       };
@@ -122,6 +130,8 @@ export class Credentials {
 
   constructor(
     private readonly holders: Holder[],
+    /** The user's files that could hold a secret, and do not. */
+    private readonly plain: Holder[],
     private readonly registries: Map<string, string>,
     usersSettings: string[],
   ) {
@@ -167,6 +177,12 @@ export class Credentials {
   async disguise(isOffered: (host: string) => boolean, folder: string) {
     const variables: Environment = {};
     const standIns: StandIn[] = [];
+    const copyOf = async ({ source, encode }: Holder, text: string): Promise<StandIn> => {
+      const from = join(folder, placeholderFor(source + text));
+      // Another command may have the same copy open.
+      await writeFile(from, encode?.(text) ?? text, { flag: 'wx' }).catch(ignoreExisting);
+      return { path: source, from, writable: false };
+    };
     for (const holder of this.holders) {
       const { source, format, spans } = holder;
       const offered = spans.filter((span) => {
@@ -179,15 +195,10 @@ export class Credentials {
         offered.includes(span) ? encoded(placeholderFor(decoded(secret, span)), span) : blank,
       );
       if (!format) variables[source] = text;
-      else {
-        const copy = format === 'netrc' && offered.length === 0 ? '' : text;
-        const from = join(folder, placeholderFor(copy));
-        // Another command may have the same copy open.
-        await writeFile(from, copy, { encoding: 'latin1', flag: 'wx' }).catch(ignoreExisting);
-        standIns.push({ path: source, from, writable: false });
-      }
+      else standIns.push(await copyOf(holder, format === 'netrc' && !offered.length ? '' : text));
     }
-    return { variables, standIns };
+    const copies = await Promise.all(this.plain.map((holder) => copyOf(holder, holder.text)));
+    return { variables, standIns, copies };
   }
 
   #hostOf({ format }: Holder, { host, registry }: Span): string | undefined {
@@ -207,10 +218,22 @@ export function withSecrets(value: string, credentials: Credential[]): string {
 }
 
 /** As Latin-1, so that every byte of a copy but the secrets stays what it was. */
-async function readSettings(path: string): Promise<string> {
+async function readSettings(path: string): Promise<Pick<Holder, 'text' | 'encode'>> {
   const info = await stat(path).catch(() => undefined);
   const isSettings = info?.isFile() && info.size <= LARGEST_SETTINGS_BYTES;
-  return isSettings ? readFile(path, 'latin1').catch(() => '') : '';
+  const bytes = (isSettings && (await readFile(path).catch(() => undefined))) || Buffer.of();
+  // In UTF-16, which PowerShell writes, the bytes of a name are not next to each other.
+  const wide = bytes.includes(0) && (await detectEncoding(bytes));
+  if (!wide) {
+    const text = bytes.toString('latin1').replaceAll('\0', '');
+    return { text, encode: (copy) => Buffer.from(copy, 'latin1') };
+  }
+  const { codec, markLength } = wide;
+  const mark = bytes.subarray(0, markLength);
+  return {
+    text: Buffer.from(codec.decode(bytes.subarray(markLength))).toString('latin1'),
+    encode: (copy) => Buffer.concat([mark, codec.encode(Buffer.from(copy, 'latin1').toString())]),
+  };
 }
 
 function placeholderFor(secret: string): string {

@@ -1,8 +1,10 @@
 // macOS confines a command by a profile of paths, which sandbox-runtime writes. It has no private
 // network and no mounts.
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Environment } from '../config/home';
+import { isInside } from '../files/real-path';
 import { runProcess } from '../processes/run';
+import { ANYWHERE } from '../secrets/catalogue';
 import type { Confinement, MakeEnclosure } from './enclosure';
 import type { StandIn } from './policy';
 import type { SandboxFolder } from './sandbox-folder';
@@ -49,6 +51,12 @@ export async function macLaunch(
   const names = words.map((_, index) => WORD + index);
   const script = `set -- ${names.map((name) => `"$${name}"`).join(' ')}; unset ${names.join(' ')}; exec "$@"`;
 
+  // A rule needs no file. The whole catalogue would outgrow a profile, so these are the best known.
+  const { shelter, shown } = policy;
+  const toCome = (shelter ? ANYWHERE.map((name) => join(shelter.userFolder, name)) : []).filter(
+    (path) => !shown.some((each) => isInside(each, path)),
+  );
+
   const line = asIfIn(folder.shown, () =>
     wrapCommandWithSandboxMacOS({
       command: script,
@@ -63,7 +71,7 @@ export async function macLaunch(
       allowPty: true,
       readConfig: {
         denyOnly: policy.hiddenGlobs,
-        literalDenyOnly: [...policy.hidden, ...policy.standIns.map(({ path }) => path)],
+        literalDenyOnly: [...policy.hidden, ...toCome, ...policy.standIns.map(({ path }) => path)],
         literalAllowWithinDeny: [...policy.shown, folder.temporary],
       },
       writeConfig: {

@@ -30,6 +30,26 @@ export interface Policy {
   /** Exceptions within the hidden, for reading. */
   shown: string[];
   standIns: StandIn[];
+  shelter?: Shelter;
+}
+
+/** The places of the user's credentials, whether or not there is one yet. */
+export interface Places {
+  hidden: string[];
+  mixed: string[];
+  /** Of the mixed files that hold no secret now. One may be written into them at any time. */
+  copies: StandIn[];
+}
+
+/** What it takes to keep a command from a credential that comes while it runs. */
+export interface Shelter extends Places {
+  userFolder: string;
+  /** Coppice's home. */
+  ownFolder: string;
+  /** Where a command's new names must be real ones. */
+  live: string[];
+  /** Takes its new names elsewhere in the home. */
+  store: string;
 }
 
 export interface PolicySource {
@@ -54,7 +74,7 @@ export interface PolicyParts {
   git: GitPaths;
   folder: SandboxFolder;
   caches: string[];
-  secrets: { hidden: string[]; readable: string[]; standIns: StandIn[] };
+  secrets: { hidden: string[]; readable: string[]; standIns: StandIn[]; places: Places };
   /** The files and folders of the workspace that undo could not bring back. */
   unkept: string[];
 }
@@ -92,26 +112,29 @@ export function settingPaths({ cwd, home }: PolicySource, paths: string[] = []):
 export async function policyFor(source: PolicySource, parts: PolicyParts): Promise<Policy> {
   const { cwd, root, home, configuration } = source;
   const { git, folder, secrets, unkept } = parts;
-  const [editors, nested, shared, own, denied, ranByOthers, homeRoot] = await Promise.all([
-    untrackedEditorFolders(source),
-    nestedRepositories([cwd], NESTED_REPOSITORY_DEPTH),
-    sharedFolders(source, parts.caches),
-    settingPaths(source, configuration.settings.sandbox?.allowWrite),
-    deniedReads(deniedReadGlobs(configuration.settings, cwd, home.userFolder), cwd),
-    cachesRunByOthers(machineOf(source)),
-    realpath(home.root),
-    // Only what is there can be shown.
-    ...secrets.readable.map((path) =>
-      mkdir(path, { recursive: true, mode: 0o700 }).catch(() => ''),
-    ),
-  ]);
+  const [editors, nested, shared, own, denied, ranByOthers, homeRoot, userFolder] =
+    await Promise.all([
+      untrackedEditorFolders(source),
+      nestedRepositories([cwd]),
+      sharedFolders(source, parts.caches),
+      settingPaths(source, configuration.settings.sandbox?.allowWrite),
+      deniedReads(deniedReadGlobs(configuration.settings, cwd, home.userFolder), cwd),
+      cachesRunByOthers(machineOf(source)),
+      realpath(home.root),
+      realpath(home.userFolder).catch(() => home.userFolder),
+      // Only what is there can be shown.
+      ...secrets.readable.map((path) =>
+        mkdir(path, { recursive: true, mode: 0o700 }).catch(() => ''),
+      ),
+    ]);
   const hidden = [...secrets.hidden, ...(await existing(denied.paths))];
   const masked = new Set(hidden);
   const isMasked = (path: string): boolean =>
     masked.has(path) || (dirname(path) !== path && isMasked(dirname(path)));
   // A mount there would put a file of the real repository into its stand-in.
   const isOwnPlace = (path: string) => !git.standIns.some((each) => isInside(each.path, path));
-  const writable = [...(await existing([root])), ...shared, ...own].filter(isOwnPlace);
+  const live = [...(await existing([root])), ...shared.temporary, ...own];
+  const writable = [...live, ...shared.caches].filter(isOwnPlace);
   const readOnly = [
     ...nested.flatMap((each) => [join(each, 'config'), join(each, 'hooks')]),
     ...configuration.trust.folders,
@@ -148,6 +171,14 @@ export async function policyFor(source: PolicySource, parts: PolicyParts): Promi
       ...git.standIns,
       ...secrets.standIns.filter(({ path }) => isOwnPlace(path) && !isMasked(path)),
     ],
+    shelter: {
+      ...secrets.places,
+      copies: secrets.places.copies.filter(({ path }) => !isMasked(path)),
+      userFolder,
+      ownFolder: homeRoot,
+      live,
+      store: join(home.projectFolder(source.projectId), 'home'),
+    },
   };
 }
 
@@ -177,11 +208,14 @@ async function sharedFolders({ root, home, environment }: PolicySource, caches: 
   const [own = home.root] = await existing([home.root]);
   // Coppice's own cache holds code that it runs.
   const real = (await existing(outermost)).filter((path) => isNarrow(path) && !isInside(own, path));
-  return [...temporary, ...real];
+  return { temporary, caches: real };
 }
 
 /** The `.git` folders of the repositories beneath `folders`. */
-async function nestedRepositories(folders: string[], depth: number): Promise<string[]> {
+export async function nestedRepositories(
+  folders: string[],
+  depth = NESTED_REPOSITORY_DEPTH,
+): Promise<string[]> {
   const beneath = async (folder: string) =>
     (await readdir(folder, { withFileTypes: true }).catch(() => []))
       .filter((entry) => entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name))

@@ -69,6 +69,12 @@ export async function secretPlaces(source: SecretsSource): Promise<SecretPlaces>
   };
 }
 
+/** Where the user's secrets would be, whether or not they exist. */
+export function possiblePlaces(home: Home, environment: Environment) {
+  const { hidden, mixed } = catalogueFor(home.userFolder, environment);
+  return { hidden: [...hidden, ...ownSecrets(home)], mixed: mixed.map(({ path }) => path) };
+}
+
 /** Spelt out once, since the sandbox asks before every command. */
 function catalogueFor(userFolder: string, environment: Environment) {
   const machine = { userFolder, environment, platform: process.platform };

@@ -1,17 +1,21 @@
 // The registry is a server of the test's own, with a certificate that only this test trusts.
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer as createPlainServer } from 'node:http';
 import { createServer } from 'node:https';
+import { connect } from 'node:net';
 import fc from 'fast-check';
 import { generate } from 'selfsigned';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { withSecrets } from '../../../main/platform/sandbox/credentials';
+import { CredentialFinder, withSecrets } from '../../../main/platform/sandbox/credentials';
+import { createWorld } from '../../support/agent';
 import { loopbackServer, sandboxedWorld, sandboxWorks } from '../../support/sandbox';
 
 const hasJava = spawnSync('java', ['-version']).status === 0;
 
 async function privateRegistry() {
-  const altNames = [{ type: 2, value: 'localhost' }];
+  const altNames = ['localhost', 'registry.test'].map((value) => ({ type: 2, value }));
   const { cert, private: key } = await generate([{ name: 'commonName', value: 'registry' }], {
     algorithm: 'sha256',
     extensions: [{ name: 'subjectAltName', altNames }],
@@ -159,6 +163,34 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
       expect(logins).toEqual(['GET Bearer.', 'GET Bearer.DUMMY', 'GET Bearer.']);
     });
 
+    test("a signed-in download goes through the user's own proxy, with its password", async () => {
+      const { host, logins, trustIn } = await privateRegistry();
+      const tunnels = [];
+      const parent = createPlainServer().on('connect', ({ url, headers }, socket) => {
+        tunnels.push(`${url} ${headers['proxy-authorization']}`);
+        socket.write('HTTP/1.1 200 OK\r\n\r\n');
+        const onward = connect(Number(host.split(':')[1]), '127.0.0.1');
+        for (const each of [socket, onward]) each.on('error', () => undefined);
+        socket.pipe(onward).pipe(socket);
+      });
+      await once(parent.listen(0, '127.0.0.1'), 'listening');
+      onTestFinished(() => void parent.close());
+      const { shell } = await sandboxedWorld({
+        files: { 'get.sh': 'curl -sSn https://registry.test/' },
+        sandbox: { credentials: ['registry.test'], allowedDomains: ['registry.test'] },
+        prepare(world) {
+          trustIn(world);
+          world.write('../.netrc', 'machine registry.test login me password DUMMY\n');
+          world.environment.HTTPS_PROXY = `http://me:open@127.0.0.1:${parent.address().port}`;
+        },
+      });
+      expect(await shell.run('sh get.sh')).toContain('tiny');
+      expect([tunnels, logins]).toEqual([
+        [`registry.test:443 Basic ${btoa('me:open')}`],
+        [`GET Basic ${btoa('me:DUMMY')}`],
+      ]);
+    });
+
     test.skipIf(!hasJava)('Java trusts the proxy that signs in for it', async () => {
       const { host, logins, trustIn } = await privateRegistry();
       const source = `class Get { public static void main(String[] words) throws Exception {
@@ -201,4 +233,21 @@ test('a secret takes the place of its placeholder, in the open or inside a Basic
     }),
     { seed: 1 },
   );
+});
+
+test.each([
+  ['UTF-16LE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+  ['UTF-16BE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
+  ['UTF-16 without a mark', (text) => Buffer.from(text, 'utf16le')],
+  ['Latin-1', (text) => Buffer.from(text, 'latin1')],
+  ['UTF-8 with a mark', (text) => Buffer.from(`\ufeff${text}`)],
+])('the copy of a file in %s lacks the token, and nothing else', async (_name, saved) => {
+  const world = await createWorld();
+  const text = (token) => `init-author-name=Zoé\r\n//a.test/:_authToken=${token}\r\nfund=false\r\n`;
+  const path = world.path('../.npmrc');
+  writeFileSync(path, saved(text('DUMMY')));
+  const source = { files: [{ path, format: 'npm' }], environment: {}, allowed: [] };
+  const found = await new CredentialFinder().find({ ...source, root: world.project });
+  const { standIns } = await found.disguise(() => false, world.project);
+  expect(readFileSync(standIns[0].from)).toEqual(saved(text('')));
 });

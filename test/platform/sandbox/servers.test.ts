@@ -4,6 +4,8 @@ import { existsSync, readFileSync, readlinkSync, renameSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { listenersIn } from '../../../main/platform/processes/sockets';
+import { ForeignSockets } from '../../../main/platform/sandbox/linux/foreign-sockets';
+import { createWorld } from '../../support/agent';
 import { jobWorld, UNTIL_GO } from '../../features/jobs/support';
 import { loopbackServer, processesWith, sandboxWorks } from '../../support/sandbox';
 
@@ -108,18 +110,17 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
     });
 
     test('what changes outside while a job runs is guarded again, and the job runs on', async () => {
-      const { world, agent } = await sandboxed({ files: { '.envrc': 'old' } });
+      const { world, agent } = await sandboxed({ files: { '.envrc': 'old', '../near/a': '' } });
       const tries =
-        'echo x >> .envrc; cat ~/.aws/credentials ~/.npmrc; curl -s --unix-socket ../late.sock http://x/';
+        'echo x >> .envrc; cat .npmrc; curl -s --unix-socket ../near/late.sock http://x/';
       world.write('wait.sh', `echo $$ > pid; ${UNTIL_GO}; ${tries}; echo over`);
       await agent.use('job_start', { command: 'sh wait.sh' });
       await expect.poll(() => world.has('pid')).toBe(true);
 
       world.write('.envrc.new', 'new');
       renameSync(world.path('.envrc.new'), world.path('.envrc'));
-      world.write('../.aws/credentials', 'DUMMY');
-      world.write('../.npmrc', 'fund=false\n_authToken=DUMMY\n');
-      const visits = await socketAt(world.path('../late.sock'));
+      world.write('.npmrc', 'fund=false\n_authToken=DUMMY\n');
+      const visits = await socketAt(world.path('../near/late.sock'));
       const [{ pid }] = processesWith('wait.sh')
         .filter((each) => cwdOf(each.pid) === world.project)
         .slice(-1);
@@ -127,11 +128,11 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
         .poll(
           () =>
             readFileSync(`/proc/${pid}/mountinfo`, 'utf8')
-              .match(/\/(\.envrc|\.aws|\.npmrc|late\.sock) r/g)
+              .match(/\/(\.envrc|\.npmrc|late\.sock) r/g)
               ?.map((each) => each.slice(1, 4)),
           { timeout: 20_000 },
         )
-        .toEqual(expect.arrayContaining(['.en', '.aw', '.np', 'lat']));
+        .toEqual(expect.arrayContaining(['.en', '.np', 'lat']));
       world.write('go', '');
 
       expect((await agent.endOf(1)).cause).toBe('exited');
@@ -140,6 +141,24 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
       );
       expect([world.read('.envrc'), visits]).toEqual(['new', []]);
     });
+  },
+);
+
+test.skipIf(process.platform !== 'linux')(
+  'a socket is covered in a folder that is shown within a hidden one, as /run/media is',
+  async () => {
+    const world = await createWorld({ files: { 'media/a': '' } });
+    const [hidden, shown] = ['bus', 'media/disk.sock'].map((name) => world.path(name));
+    await Promise.all([hidden, shown].map(socketAt));
+    const covered = [];
+    const namespaces = {
+      programs: {},
+      proc: '/proc',
+      run: async (_, args) => covered.push(...args),
+    };
+    const sight = { hidden: [world.project], shown: [world.path('media')] };
+    await new ForeignSockets(namespaces, sight, []).cover();
+    expect([covered.includes(hidden), covered.includes(shown)]).toEqual([false, true]);
   },
 );
 

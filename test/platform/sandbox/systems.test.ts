@@ -15,6 +15,7 @@ const policy = {
   hidden: ['/home/a/.ssh'],
   hiddenGlobs: [],
   shown: [],
+  shelter: { userFolder: '/home/a' },
   standIns: [{ path: '/home/a/.npmrc', from: '/copy', writable: false }],
 };
 const environment = { OWN: "a 'b'", TOKEN: 'DUMMY', 'ProgramFiles(x86)': 'C:' };
@@ -36,6 +37,7 @@ posixTest(
       expect(args[1]).toContain(rule);
     expect(args[1]).toMatch(/\(deny file-read\*[^;]*"\/home\/a\/\.ssh"/);
     expect(args[1]).toMatch(/\(deny file-read\*[^;]*"\/home\/a\/\.npmrc"/);
+    expect(args[1]).toMatch(/\(deny file-read\*[^;]*"\/home\/a\/\.aws\/credentials"/);
     expect(args[1]).not.toContain(`${process.cwd()}/.git`);
 
     world.write('sandbox-exec', 'shift 2; exec "$@"');

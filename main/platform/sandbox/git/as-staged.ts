@@ -1,6 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import type { PolicySource } from '../policy';
+import type { GitAccess } from './repository';
 
 /**
  * Settings with which git takes these tracked files for what is staged. Commands see them without
@@ -8,18 +8,10 @@ import type { PolicySource } from '../policy';
  */
 export async function takenAsStaged(
   paths: string[],
-  { git, home, environment }: PolicySource,
+  { top, users }: GitAccess['attributes'],
   folder: string,
 ): Promise<string[]> {
   if (paths.length === 0) return [];
-  const usual = join(
-    environment.XDG_CONFIG_HOME || join(home.userFolder, '.config'),
-    'git/attributes',
-  );
-  const [users = usual, top = git.cwd] = await Promise.all([
-    git.ask(['config', '--global', '--path', 'core.attributesFile']),
-    git.ask(['rev-parse', '--show-toplevel']),
-  ]);
   const patternOf = (path: string) =>
     JSON.stringify(`/${relative(top, path).replace(/[\\*?[]/g, '\\$&')}`);
   const lines = paths.map((path) => `${patternOf(path)} filter=withheld\n`);

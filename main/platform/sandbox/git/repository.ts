@@ -16,13 +16,15 @@ import { SpareObjects } from './spare-objects';
 import { UserSettingsCache, type UserSettings } from './user-settings';
 
 export interface GitAccess extends GitPaths {
+  /** The top of the checkout, and the user's own file of attributes. */
+  attributes: { top: string; users: string };
   /** As `name=value`. `mounted` are the sandbox's own mounts, which git must pass over. */
   settings(mounted: string[]): Promise<string[]>;
   /** Called once the command has ended. Returns what the model should be told. */
   leave(): Promise<string[]>;
 }
 
-type Access = Omit<GitAccess, 'settings'> & { settings?: string[] };
+type Access = Omit<GitAccess, 'settings' | 'attributes'> & { settings?: string[] };
 
 interface Found {
   root: string;
@@ -77,6 +79,7 @@ export class SandboxedRepository {
     return {
       ...access,
       readOnly: [...access.readOnly, ...pointers],
+      attributes: { top: layout?.root ?? source.cwd, users: user.attributesFile },
       settings: async (mounted) => [
         ...SETTINGS,
         ...(access.settings ?? []),
@@ -182,7 +185,7 @@ export async function settleStandIns(home: Home, git: Git): Promise<void> {
   if (layout) await Lease.settle(standInsOf(home), git, layout.commonFolder);
 }
 
-function standInsOf(home: Home): string {
+export function standInsOf(home: Home): string {
   return join(home.root, 'sandbox', 'git');
 }
 

@@ -10,7 +10,7 @@ import { realRefs } from './real-refs';
 import { isAllowed, isRefName, type Rights } from './ref-rules';
 import { isWorktree, listed, type Pair, type Round } from './round';
 
-type Setting = [key: string, value: string];
+export type Setting = [key: string, value: string];
 
 export interface SettingRights {
   refs: () => Promise<Rights>;
@@ -172,7 +172,6 @@ async function verdictOn(
   const { isNew } = round.base;
   const [section, subject, variable] = partsOf(key);
   const sharedIf = (isFit: (value: string) => boolean) => (values.every(isFit) ? 'shared' : 'kept');
-  const isAddress = (value: string) => /^(?!-|\w+::)./.test(value);
   if (section === 'branch' && subject) {
     const [ref, all] = [`refs/heads/${subject}`, await realRefs(round)];
     const tip = all.get(ref);
@@ -203,8 +202,13 @@ async function verdictOn(
   return isNew ? 'put back' : 'kept';
 }
 
+/** Neither an option nor a program that stands in for a transport. */
+export function isAddress(value: string): boolean {
+  return /^(?!-|\w+::)./.test(value);
+}
+
 /** `file` is `-` for `content`, which git then only parses. */
-async function readSettings(git: Git, file: string, content?: Content): Promise<Setting[]> {
+export async function readSettings(git: Git, file: string, content?: Content): Promise<Setting[]> {
   const command = ['config', '--file', file, '--no-includes', '--list', '-z'];
   const records = await git.fields(command, { input: content?.bytes });
   return records.map((record) => {
@@ -213,7 +217,7 @@ async function readSettings(git: Git, file: string, content?: Content): Promise<
   });
 }
 
-function valuesOf(settings: Setting[], wanted: string): string[] {
+export function valuesOf(settings: Setting[], wanted: string): string[] {
   return settings.flatMap(([key, value]) => (key === wanted ? [value] : []));
 }
 
@@ -239,7 +243,7 @@ async function withPlaceholders(
   return settings.filter((setting) => PLACEHOLDER.test(setting.join(' ')));
 }
 
-function fileOf(settings: Setting[]): Content | undefined {
+export function fileOf(settings: Setting[]): Content | undefined {
   const escaped = (text: string) => text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n');
   let current = '';
   const lines = settings.map(([key, value]) => {

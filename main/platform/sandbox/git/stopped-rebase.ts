@@ -26,7 +26,8 @@ export async function defused(
     return isAllowed({ ref, from: all.get(ref), to: all.get(ref) ?? ref }, held, all);
   };
   const text = content.bytes.toString('latin1');
-  let [rest, why] = [text, BRANCH_DROPPED];
+  let why = BRANCH_DROPPED;
+  let rest: string;
   if (name === 'head-name') rest = mayMove(text) ? text : 'detached HEAD\n';
   // Each branch has three lines: its name, and where it is before and after.
   else if (name === 'update-refs')

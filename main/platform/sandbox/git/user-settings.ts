@@ -9,6 +9,7 @@ export interface UserSettings {
   hookFolders: string[];
   /** The user's own list of ignored files, never one that a repository names. */
   excludesFile: string;
+  attributesFile: string;
   signsCommits: boolean;
 }
 
@@ -49,10 +50,11 @@ export class UserSettingsCache {
       );
       this.#included = [...new Set(files)].filter((file) => !usual.includes(file));
       const named = (name: string) => settings.filter(({ key }) => key === name);
-      const excludes = named('core.excludesfile').findLast(({ scope }) => scope === 'global');
+      const own = (name: string) => named(name).findLast(({ scope }) => scope === 'global')?.value;
       return {
         hookFolders: named('core.hookspath').map(({ value }) => value),
-        excludesFile: excludes?.value ?? join(folder, 'ignore'),
+        excludesFile: own('core.excludesfile') ?? join(folder, 'ignore'),
+        attributesFile: own('core.attributesfile') ?? join(folder, 'attributes'),
         signsCommits: /^(true|yes|on|1|)$/i.test(named('commit.gpgsign').at(-1)?.value ?? 'false'),
       };
     });

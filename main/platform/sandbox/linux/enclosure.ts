@@ -10,12 +10,14 @@ import { LINGER_MS, type Confinement, type Enclosure, type MakeEnclosure } from 
 import type { Policy } from '../policy';
 import type { Proxy } from '../proxy';
 import type { SandboxFolder } from '../sandbox-folder';
+import { assemble } from './assembly';
 import { ForeignSockets } from './foreign-sockets';
 import { Forwarding } from './forwarding';
 import { keepGuards } from './guards';
-import { mountArguments, neededInRun, planMounts, RUN, type Mount } from './mounts';
+import { mountArguments, neededInRun, planMounts, RUN, type InRun, type Plan } from './mounts';
 import { Namespaces } from './namespaces';
 import { findPrograms, type Programs } from './programs';
+import { Skeletons } from './skeletons';
 import { View } from './view';
 import { PROXY_PORT, WaysOut } from './ways-out';
 
@@ -23,12 +25,12 @@ interface Opened {
   namespaces: Namespaces;
   waysOut: WaysOut;
   sockets: ForeignSockets;
-  inRun: string[];
+  inRun: InRun;
 }
 
 interface Furnished {
   view: View;
-  mounts: Mount[];
+  plan: Plan;
 }
 
 const LOOK_EVERY_MS = 200;
@@ -41,6 +43,7 @@ export async function linuxEnclosures(environment: Environment): Promise<MakeEnc
 /** Commands share the workspace's network and processes, and each has a view of the files. */
 class LinuxEnclosure implements Enclosure {
   readonly #running = new Set<Confinement>();
+  readonly #skeletons = new Skeletons();
   #opened: Promise<Opened> | undefined;
   #spare: Furnished | undefined;
   #idle: ReturnType<typeof setTimeout> | undefined;
@@ -89,10 +92,11 @@ class LinuxEnclosure implements Enclosure {
     const over = new AbortController();
     const attending = this.#attend(opened, confinement, furnished, over.signal);
     try {
-      return await furnished.view.run({
+      const outcome = await furnished.view.run({
         ...command,
         environment: { ...command.environment, ...variables },
       });
+      return { ...outcome, notice: await this.#skeletons.notice().catch(() => undefined) };
     } finally {
       over.abort();
       await attending;
@@ -106,17 +110,21 @@ class LinuxEnclosure implements Enclosure {
     isLastTry = false,
   ): Promise<{ opened: Opened; furnished: Furnished }> {
     const [opened, mounts] = await Promise.all([this.#ready(), planMounts(policy)]);
-    const spare = this.#spare;
-    if (spare?.view.isUsable && isDeepStrictEqual(spare.mounts, mounts)) {
-      this.#spare = undefined;
-      return { opened, furnished: spare };
-    }
-    const args = mountArguments(mounts, opened.inRun, this.#blanks(policy));
+    let view: View | undefined;
     try {
+      const plan = await this.#skeletons.plan(policy, mounts);
+      const spare = this.#spare;
+      if (spare?.view.isUsable && isDeepStrictEqual(spare.plan, plan)) {
+        this.#spare = undefined;
+        return { opened, furnished: spare };
+      }
+      const args = mountArguments(plan, opened.inRun, this.#blanks(policy));
       await writeFile(this.#empty, '');
-      const view = await View.open(opened.namespaces, args, this.folder);
-      return { opened, furnished: { view, mounts } };
+      view = await View.open(opened.namespaces, args, this.folder);
+      await assemble(plan.skeletons, opened.namespaces, view, this.folder);
+      return { opened, furnished: { view, plan } };
     } catch (error) {
+      await view?.close();
       // A file may have gone between the plan and the mount.
       if (!isLastTry) return this.#viewFor(policy, true);
       throw new Error(`The sandbox could not be set up. ${messageOf(error)}`, { cause: error });
@@ -143,7 +151,7 @@ class LinuxEnclosure implements Enclosure {
   async #attend(
     { namespaces, sockets }: Opened,
     confinement: Confinement,
-    { view, mounts }: Furnished,
+    { view, plan }: Furnished,
     over: AbortSignal,
   ): Promise<void> {
     await pause(LOOK_EVERY_MS, over);
@@ -154,7 +162,7 @@ class LinuxEnclosure implements Enclosure {
     };
     const { onForwards, secretsNow } = confinement;
     const blankFor = this.#blanks(confinement.policy);
-    const unguard = keepGuards({ namespaces, view, mounts, secretsNow, blankFor, onLost });
+    const unguard = keepGuards({ namespaces, view, plan, secretsNow, blankFor, onLost });
     const forwarding = onForwards && new Forwarding(namespaces, this.folder, view, onForwards);
     for (; !over.aborted; await pause(LOOK_EVERY_MS, over)) {
       await sockets
@@ -195,7 +203,7 @@ class LinuxEnclosure implements Enclosure {
       waysOut: new WaysOut(namespaces, folder, (socket) => void this.proxy.accept(socket)),
       sockets: new ForeignSockets(
         namespaces,
-        [RUN, folder.parent],
+        { hidden: [RUN, folder.parent], shown: inRun.folders },
         named.flatMap((each) => each ?? []),
       ),
     };

@@ -21,12 +21,12 @@ export class ForeignSockets {
   #named: Promise<void> | undefined;
 
   /**
-   * Commands see nothing of `hidden` anyway. `named` are sockets that a container may have been
+   * Commands see nothing of `hidden` but what is `shown`. `named` are sockets that a container may have been
    * handed from outside, which its list lacks.
    */
   constructor(
     private readonly namespaces: Namespaces,
-    private readonly hidden: string[],
+    private readonly sight: { hidden: string[]; shown: string[] },
     private readonly named: string[],
   ) {}
 
@@ -58,9 +58,10 @@ export class ForeignSockets {
   }
 
   async #coverAll(paths: string[]): Promise<void> {
+    const isIn = (folders: string[], path: string) => folders.some((each) => isInside(each, path));
     const inSight = async (path: string) => {
       const real = await realpath(path).catch(() => undefined);
-      if (!real || this.hidden.some((folder) => isInside(folder, real))) return [];
+      if (!real || (isIn(this.sight.hidden, real) && !isIn(this.sight.shown, real))) return [];
       return (await lstat(real).catch(() => undefined))?.isSocket() ? [real] : [];
     };
     const sockets = new Set((await Promise.all(paths.map(inSight))).flat());

@@ -1,12 +1,14 @@
 // Linux drops a mount if something outside the sandbox replaces the file beneath it, as `git config`
 // does with `.git/config`. The mount is then made again in the view of the command that runs.
+// Where there is a skeleton, none of this is needed.
+import { mkdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import type { Dispose } from '../../../core/emitter';
 import { Coalescer } from '../../../core/timing';
 import { isInside } from '../../files/real-path';
 import { watchFolder } from '../../files/watch-folder';
 import type { Cover } from '../enclosure';
-import { factsOf, type Mount } from './mounts';
+import { factsOf, type Plan } from './mounts';
 import type { Namespaces } from './namespaces';
 import type { View } from './view';
 
@@ -23,7 +25,7 @@ interface Guard {
 export interface Guarded {
   namespaces: Namespaces;
   view: View;
-  mounts: Mount[];
+  plan: Plan;
   secretsNow: () => Promise<Cover[]>;
   /** What a hidden file shows. */
   blankFor: (path: string) => string;
@@ -33,7 +35,7 @@ export interface Guarded {
 export function keepGuards({
   namespaces,
   view,
-  mounts,
+  plan: { mounts, skeletons },
   secretsNow,
   blankFor,
   onLost,
@@ -47,13 +49,19 @@ export function keepGuards({
         /readOnly|hidden/.test(kind) || (kind === 'standIn' && !isFolder && isOnRealFile(path)),
     )
     .map(({ path, kind, identity }) => ({ path, identity, hides: kind !== 'readOnly' }));
-  const guards = [...present];
+  // A skeleton in a cache goes with its folder, when the user clears that.
+  const inCaches = skeletons
+    .map(({ folder }) => folder)
+    .filter((folder) => mounts.some(({ path, writable }) => writable && path === dirname(folder)));
+  const guards: Guard[] = [...present, ...inCaches.map((path) => ({ path, hides: true }))];
   let isOver = false;
 
   const renew = async (guard: Guard) => {
     const now = await factsOf(guard.path);
     if (!now || now.identity === guard.identity || isOver) return;
     const { path, hides } = guard;
+    const isInSight = async () => (await factsOf(view.pathTo(path)))?.identity === now.identity;
+    if (!(await isInSight())) return;
     const copyOf = async () =>
       (await secretsNow().catch(() => [])).find((each) => each.path === path)?.from;
     const source =
@@ -65,8 +73,7 @@ export function keepGuards({
       guard.identity = now.identity;
     } catch {
       // The file may have gone meanwhile, or lie in a folder that is hidden by now.
-      const inside = await factsOf(`${namespaces.proc}/${view.pid}/root${path}`);
-      if (inside?.identity === now.identity && !isOver) onLost(path);
+      if ((await isInSight()) && !isOver) onLost(path);
     }
   };
   const looks = new Coalescer(0, async () => void (await Promise.all(guards.map(renew))));
@@ -78,19 +85,21 @@ export function keepGuards({
   const isCovered = (path: string) =>
     guards.some((guard) => guard.hides && isInside(guard.path, path)) ||
     mounts.some((mount) => mount.kind === 'standIn' && isInside(mount.path, path));
-  const lookForMore = async () => {
+  const searches = new Coalescer(0, async () => {
+    await Promise.allSettled(inCaches.map((folder) => mkdir(folder)));
     const secrets = await secretsNow().catch(() => []);
     guards.push(
       ...secrets.filter(({ path }) => !isCovered(path)).map(({ path }) => ({ path, hides: true })),
     );
     if (!isOver) looks.request();
-  };
-  const timer = setInterval(() => void lookForMore(), LOOK_EVERY_MS).unref();
+  });
+  const timer = setInterval(() => searches.request(), LOOK_EVERY_MS).unref();
   looks.request();
   return () => {
     isOver = true;
     clearInterval(timer);
     looks.cancel();
+    searches.cancel();
     for (const unwatch of watches) unwatch();
   };
 }

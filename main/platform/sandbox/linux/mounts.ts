@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Environment } from '../../config/home';
 import { isInside } from '../../files/real-path';
 import type { Policy } from '../policy';
+import type { Entry } from './store';
 
 /** Of two at one path, the later kind wins. */
 const KINDS = ['shown', 'writable', 'standIn', 'readOnly', 'hidden'] as const;
@@ -20,8 +21,25 @@ export interface Mount {
   fromIdentity?: string;
 }
 
+/** Commands find `store` at `folder`, with the entries bound onto it. */
+export interface Skeleton {
+  folder: string;
+  store: string;
+  /** Commands may make new names in it. */
+  isOpen: boolean;
+  entries: Entry[];
+}
+
+export interface Plan {
+  mounts: Mount[];
+  /** Each before those that it lies in. */
+  skeletons: Skeleton[];
+}
+
 /** It holds the sockets of the system's services, and secrets that containers are given. */
 export const RUN = '/run';
+/** Where a view has its skeletons until they are assembled. */
+export const WORKBENCH = '/run/coppice';
 const NEEDED_IN_RUN = ['media', 'wrappers', 'opengl-driver'];
 
 /** The mounts that change something, each after those that it lies in. */
@@ -64,8 +82,8 @@ export async function planMounts(policy: Policy): Promise<Mount[]> {
 }
 
 export function mountArguments(
-  mounts: Mount[],
-  inRun: string[],
+  { mounts, skeletons }: Plan,
+  inRun: InRun,
   blankFor: (path: string) => string,
 ): string[] {
   const byPath = new Map(mounts.map((mount) => [mount.path, mount]));
@@ -78,7 +96,14 @@ export function mountArguments(
   return [
     ...['--ro-bind', '/', '/'],
     ...pinnedFolders(byPath).flatMap((folder) => ['--ro-bind-try', folder, folder]),
-    ...['--dev', '/dev', '--bind', '/proc', '/proc', '--tmpfs', RUN, ...inRun],
+    ...['--dev', '/dev', '--bind', '/proc', '/proc', '--tmpfs', RUN],
+    ...inRun.links.flatMap(({ path, target }) => ['--symlink', target, path]),
+    ...inRun.folders.flatMap((path) => ['--ro-bind-try', path, path]),
+    ...skeletons.flatMap(({ store, isOpen }, index) => [
+      isOpen ? '--bind' : '--ro-bind',
+      store,
+      `${WORKBENCH}/${index}`,
+    ]),
     // Root can write these without any capability.
     ...['/proc/sys', '/proc/sysrq-trigger'].flatMap((path) => ['--ro-bind-try', path, path]),
     ...mounts.flatMap(argumentsFor),
@@ -86,8 +111,10 @@ export function mountArguments(
   ];
 }
 
-/** The arguments that bring back what programs need of /run: NixOS and fnm put PATH there. */
-export async function neededInRun({ PATH = '' }: Environment): Promise<string[]> {
+export type InRun = Awaited<ReturnType<typeof neededInRun>>;
+
+/** What programs need of /run: NixOS and fnm put PATH there. */
+export async function neededInRun({ PATH = '' }: Environment) {
   const entries = await readdir(RUN, { withFileTypes: true }).catch(() => []);
   const links = entries
     .filter((entry) => entry.isSymbolicLink())
@@ -96,13 +123,10 @@ export async function neededInRun({ PATH = '' }: Environment): Promise<string[]>
     (each) => /^(\/run\/user\/\d+\/.+)\/bin$/.exec(each)?.[1] ?? [],
   );
   const folders = [...NEEDED_IN_RUN.map((name) => join(RUN, name)), ...installs];
-  const linking = links.map(async (path) => ['--symlink', await readlink(path), path]);
-  return [
-    ...(await Promise.all(linking)).flat(),
-    ...folders
-      .filter((path) => !links.includes(path))
-      .flatMap((path) => ['--ro-bind-try', path, path]),
-  ];
+  return {
+    links: await Promise.all(links.map(async (path) => ({ path, target: await readlink(path) }))),
+    folders: folders.filter((path) => !links.includes(path)),
+  };
 }
 
 /** The number of an inode is soon given out again. */
@@ -132,7 +156,7 @@ function pinnedFolders(byPath: Map<string, Mount>): string[] {
   return [...pinned].sort((a, b) => a.length - b.length);
 }
 
-function enclosing(path: string, byPath: Map<string, Mount>): Mount | undefined {
+export function enclosing(path: string, byPath: Map<string, Mount>): Mount | undefined {
   return (
     byPath.get(path) ?? (dirname(path) === path ? undefined : enclosing(dirname(path), byPath))
   );

@@ -160,6 +160,11 @@ export class View {
     }
   }
 
+  /** The path by which Coppice sees what commands have at `path`. */
+  pathTo(path: string): string {
+    return `${this.namespaces.proc}/${this.pid}/root${path}`;
+  }
+
   /** The ids, inside, of the command's processes. */
   async processes(): Promise<number[]> {
     return (await this.#members()).filter((pid) => pid !== this.pid);
