@@ -19,6 +19,7 @@ export default {
   forbidden: [
     // test/architecture.test.ts limits the circles that type imports close.
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-circles-in-the-page', { path: '^(renderer|preload)/' }, { circular: true }),
     ...LAYERS.slice(0, -1).map((layer, index) =>
       forbid(
         `${layer}-imports-only-lower-layers`,

@@ -45,7 +45,10 @@ export async function reveal(stage: Stage, session: Session, wish: Wish): Promis
       // A long message of the user's keeps to itself whether it is shown whole.
       element.querySelector<HTMLElement>('article > [aria-expanded=false]')?.click();
       still = bringIntoView(wish.range() ?? element, scroller) ? 0 : still + 1;
-    } else if (scroller && list) scroller.scrollTop = list.getItemOffset(index);
+    } else if (scroller && list) {
+      // After it has made up for a row's height, the list draws nothing new until the position moves.
+      scroller.scrollTop = list.getItemOffset(index) + (frame % 2);
+    }
     await new Promise(requestAnimationFrame);
   }
 }
