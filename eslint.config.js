@@ -39,6 +39,15 @@ export default defineConfig(
           message: 'Every agent carries its own folder.',
         },
         {
+          selector: [
+            'NewExpression[callee.name=CoppiceError] > :matches(Literal, TemplateLiteral):nth-child(2)',
+            'NewExpression[callee.name=PhrasedError] > :matches(Literal, TemplateLiteral)',
+            'CallExpression[callee.name=/^(say|notify|print(Error|Outcome|Progress))$/] > :matches(Literal, TemplateLiteral):first-child',
+            'CallExpression[callee.property.name=notify] > :matches(Literal, TemplateLiteral):first-child',
+          ].join(),
+          message: 'People read this, so write it as a msg template.',
+        },
+        {
           selector: 'ImportSpecifier[imported.name=/Sync$/]',
           message: "The engine shares a thread with the app's windows, and must not block it.",
         },

@@ -94,8 +94,14 @@ export class Engine {
     return this.#guests.sharing;
   }
 
+  /** Its answers hold English strings in place of phrases. */
   connect(caller = OWNER): Client {
-    return new MaskingClient(this.host.routes, caller, this.log);
+    return new MaskingClient(this.host.routes, caller, this.log, false);
+  }
+
+  /** For a host, which shows phrases in the user's language or sends them to a page. */
+  connectHost(): Client {
+    return new MaskingClient(this.host.routes, OWNER, this.log);
   }
 
   connectGuest(invitation: InvitationView): GuestClient {

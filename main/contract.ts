@@ -58,7 +58,9 @@ export type { Hunk, View } from './core/views';
 export type { ChangedFile } from './platform/git/changes';
 export type { ProviderStatus } from './providers/models';
 export type { InstalledCommand } from './engine/workspace/context';
+export type { Plain } from './core/text/phrase';
 export type * from './engine/api/desktop';
+
 export type * from './engine/api/wire';
 export type * from './engine/session/approval-contract';
 export type * from './engine/session/contract';

@@ -3,6 +3,8 @@ import * as z from 'zod';
 import type { HookName } from './hooks';
 import { definedOnly, type JsonObject } from './json';
 import { THINKING_LEVELS } from './models';
+import { expectation } from './text/issues';
+import { isWords, msg, PhrasedError, type Words } from './text/phrase';
 
 const text = z.string();
 const textBlock = z.object({ type: z.literal('text'), text });
@@ -26,12 +28,15 @@ const SHAPES: Partial<Record<HookName, z.ZodType>> = {
 /** Throws if it is malformed, so that the plugin is named and its change is not made. */
 export function checkedChange(name: HookName, given: JsonObject): JsonObject {
   const [issue] = SHAPES[name]?.safeParse(given).error?.issues ?? [];
-  if (issue) throw new Error(`It returned a wrong "${issue.path.join('.')}". ${issue.message}.`);
+  if (issue)
+    throw new PhrasedError(
+      msg`It returned a wrong "${issue.path.join('.')}": ${expectation(issue)}.`,
+    );
   return definedOnly({ ...given, deny: reasonIn(given.deny), stop: reasonIn(given.stop) });
 }
 
 /** `{ deny: isBad && 'Why' }` gives `false` for no. */
-function reasonIn(value: unknown): string | undefined {
-  if (typeof value === 'string') return value;
-  return value ? 'A plugin objected, and gave no reason.' : undefined;
+function reasonIn(value: unknown): Words | undefined {
+  if (isWords(value)) return value;
+  return value ? msg`A plugin objected, and gave no reason.` : undefined;
 }

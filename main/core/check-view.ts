@@ -1,15 +1,17 @@
 // Plugins are plain JavaScript, and a malformed view would break the log or the window.
 import * as z from 'zod';
+import { expectation, wordsSchema } from './text/issues';
+import { asWords, msg, type Words } from './text/phrase';
 import type { View } from './views';
 
 const text = z.string();
+const words = wordsSchema;
 const number = z.number();
-const title = z.optional(text);
-const verbatim = z.optional(z.array(text));
+const title = z.optional(words);
 const cell = z.lazy(() =>
   z.pipe(
-    z.union([text, number, z.boolean(), z.null(), z.undefined()]),
-    z.transform((value) => String(value ?? '')),
+    z.union([words, number, z.boolean(), z.null(), z.undefined()]),
+    z.transform((value) => asWords(value ?? '')),
   ),
 );
 const hunk = z.lazy(() =>
@@ -25,9 +27,9 @@ const item = z.lazy(() =>
   z.object({ content: text, status: z.enum(['pending', 'in_progress', 'completed']) }),
 );
 
-const view: z.ZodType<View> = z.lazy(() =>
+const view: z.ZodType<View<Words>> = z.lazy(() =>
   z.discriminatedUnion('type', [
-    z.object({ type: z.literal('text'), text, verbatim }),
+    z.object({ type: z.literal('text'), text: words }),
     z.object({ type: z.literal('command'), command: text }),
     z.object({
       type: z.literal('diff'),
@@ -36,23 +38,27 @@ const view: z.ZodType<View> = z.lazy(() =>
       added: number,
       removed: number,
     }),
-    z.object({ type: z.literal('table'), title, rows: z.array(z.array(cell)), verbatim }),
+    z.object({ type: z.literal('table'), title, rows: z.array(z.array(cell)) }),
     z.object({ type: z.literal('checklist'), items: z.array(item) }),
     z.object({
       type: z.literal('shares'),
       title,
       total: number,
-      parts: z.array(z.object({ label: text, value: number })),
-      note: z.optional(text),
+      parts: z.array(z.object({ label: words, value: number })),
+      note: z.optional(words),
     }),
   ]),
 );
 
 /** In place of a malformed one, a text that says what is wrong with it. */
-export function drawable(given: View | undefined): View | undefined {
+export function drawable(given: View<Words> | undefined): View<Words> | undefined {
   if (!given) return undefined;
   const { data, error } = view.safeParse(given);
-  const { path = [], message } = error?.issues[0] ?? {};
-  const where = ['view', ...path].join('.');
-  return data ?? { type: 'text', text: `The plugin's "${where}" cannot be drawn. ${message}.` };
+  const [issue] = error?.issues ?? [];
+  if (!issue) return data;
+  const where = ['view', ...issue.path].join('.');
+  return {
+    type: 'text',
+    text: msg`The plugin's "${where}" cannot be drawn: ${expectation(issue)}.`,
+  };
 }

@@ -1,10 +1,11 @@
 import type { SessionHandle } from './session-handle';
+import type { Words } from './text/phrase';
 import type { View } from './views';
 
 export interface Completion {
   value: string;
-  label?: string;
-  description?: string;
+  label?: Words;
+  description?: Words;
 }
 
 export type Screen = 'setup' | 'usage' | 'memory' | 'search' | 'plugins' | 'share';
@@ -26,7 +27,7 @@ export type ClientAction =
   | { type: 'exit' };
 
 export interface CommandResult {
-  view?: View;
+  view?: View<Words>;
   action?: ClientAction;
   /** Sent to the model as the user's message, in place of a view or an action. */
   prompt?: string;
@@ -41,7 +42,7 @@ export interface CommandContext {
 export interface CommandSpec {
   /** Without the slash. */
   name: string;
-  description: string;
+  description: Words;
   /** Shown after the name, such as `[level]`. */
   argumentHint?: string;
 }

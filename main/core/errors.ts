@@ -1,4 +1,4 @@
-import { PhrasedError, type Words } from './text/phrase';
+import { msg, PhrasedError, type Words } from './text/phrase';
 
 export type ErrorCode =
   /** A flag, argument or command parameter is wrong. */
@@ -16,6 +16,16 @@ export type ErrorCode =
 
 /** A failure that was foreseen. Its message names the cause and the remedy, and is shown as is. */
 export class CoppiceError extends PhrasedError {
+  // Templates, as `msg` is: CoppiceError.usage`There is no flag ${name}.`
+  static readonly usage = templateFor('usage');
+  static readonly settings = templateFor('settings');
+  static readonly noModel = templateFor('no_model');
+  static readonly notFound = templateFor('not_found');
+  static readonly locked = templateFor('locked');
+  static readonly forbidden = templateFor('forbidden');
+  static readonly storage = templateFor('storage');
+  static readonly failed = templateFor('failed');
+
   constructor(
     readonly code: ErrorCode,
     words: Words,
@@ -23,6 +33,11 @@ export class CoppiceError extends PhrasedError {
   ) {
     super(words, options);
   }
+}
+
+function templateFor(code: ErrorCode) {
+  return (...template: Parameters<typeof msg>): CoppiceError =>
+    new CoppiceError(code, msg(...template));
 }
 
 /** In English, for a model or a log. People get `wordsOf`. */

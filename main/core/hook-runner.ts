@@ -1,6 +1,5 @@
 import { checkedChange } from './check-change';
 import type { Dispose } from './emitter';
-import { messageOf } from './errors';
 import type {
   HookChange,
   HookContext,
@@ -12,6 +11,7 @@ import type {
 } from './hooks';
 import { isObject } from './json';
 import { reviseVerdict, type Verdict } from './permissions';
+import { msg, wordsOf, type Words } from './text/phrase';
 import { untilAborted } from './timing';
 
 interface Registration<Name extends HookName> {
@@ -57,7 +57,7 @@ export class HookRunner {
     name: Name,
     event: HookEvent<Name>,
     context: HookContext,
-  ): Promise<HookEvent<Name> & { deny?: string }> {
+  ): Promise<HookEvent<Name> & { deny?: Words }> {
     let outcome: HookEvent<Name> & { deny?: string } = event;
     for (const { plugin, handler } of this.#of(name)) {
       try {
@@ -70,11 +70,15 @@ export class HookRunner {
     return outcome;
   }
 
-  async judge(event: HookEvent<'permission'>, context: HookContext): Promise<Verdict> {
+  async judge(
+    event: Omit<HookEvent<'permission'>, 'verdict'> & { verdict: Verdict },
+    context: HookContext,
+  ): Promise<Verdict> {
     let { verdict } = event;
     for (const { plugin, handler } of this.#of('permission')) {
       try {
-        const change = await changeFrom('permission', handler, { ...event, verdict }, context);
+        const shown = { ...event, verdict: { ...verdict, reason: String(verdict.reason) } };
+        const change = await changeFrom('permission', handler, shown, context);
         if (change.verdict) verdict = reviseVerdict(verdict, change.verdict);
       } catch (error) {
         return { decision: 'deny', reason: failure(plugin, 'permission', error), source: 'hook' };
@@ -155,8 +159,8 @@ async function changeFrom<Name extends HookName>(
   return isObject(change) ? checkedChange(name, change) : {};
 }
 
-function failure(plugin: string, name: HookName, error: unknown): string {
-  return `The ${name} hook of the plugin "${plugin}" failed: ${messageOf(error)}`;
+function failure(plugin: string, name: HookName, error: unknown): Words {
+  return msg`The ${name} hook of the plugin "${plugin}" failed: ${wordsOf(error)}`;
 }
 
 function report(plugin: string, name: HookName, error: unknown, context: HookContext): void {

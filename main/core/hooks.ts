@@ -3,6 +3,7 @@ import type { AssistantMessage, Content, ToolResultMessage } from './messages';
 import type { ThinkingLevel } from './models';
 import type { ProposedVerdict, Verdict } from './permissions';
 import type { SessionHandle } from './session-handle';
+import type { Plain, Words } from './text/phrase';
 import type { FileAccess, ToolResult } from './tools';
 import type { View } from './views';
 
@@ -38,13 +39,13 @@ export interface StreamFilter {
 export interface HookMap {
   session_start: { event: { resumed: boolean }; change: object };
   session_end: { event: object; change: object };
-  user_prompt: { event: { content: Content[] }; change: { content?: Content[]; deny?: string } };
+  user_prompt: { event: { content: Content[] }; change: { content?: Content[]; deny?: Words } };
   /** Runs when a prompt is fixed: at the start of a session and on a change of model. */
   system_prompt: { event: { prompt: string }; change: { prompt?: string } };
   /** `stop` ends the run without the request, and gives the reason. */
   before_request: {
     event: { model: string; thinking: ThinkingLevel };
-    change: { thinking?: ThinkingLevel; stop?: string };
+    change: { thinking?: ThinkingLevel; stop?: Words };
   };
   /** Before each attempt at a reply. A new `filter` should write to the given one. */
   stream_start: { event: { filter: StreamFilter }; change: { filter?: StreamFilter } };
@@ -62,11 +63,11 @@ export interface HookMap {
     event: Call & { arguments: string };
     change: { name?: string; arguments?: string; note?: string };
   };
-  tool_call: { event: Call & { args: JsonObject }; change: { args?: JsonObject; deny?: string } };
+  tool_call: { event: Call & { args: JsonObject }; change: { args?: JsonObject; deny?: Words } };
   permission: {
     event: Call & {
       args: JsonObject;
-      verdict: Verdict;
+      verdict: Plain<Verdict>;
       files: FileAccess;
       /** What an approval card would show. Rejects if the call is bound to fail. */
       preview: () => Promise<View | undefined>;
@@ -82,7 +83,7 @@ export interface HookMap {
   /** After each reply and the results of its calls. `stop` ends the run, and gives the reason. */
   turn_end: {
     event: { message: AssistantMessage; results: ToolResultMessage[] };
-    change: { stop?: string };
+    change: { stop?: Words };
   };
   agent_end: { event: { cause: EndCause }; change: object };
   /** The request did not fit. `retry` sends it again, at most twice in a row. */

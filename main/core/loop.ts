@@ -1,14 +1,14 @@
-import { messageOf } from './errors';
 import type { HookRunner } from './hook-runner';
 import type { EndCause, HookContext } from './hooks';
 import { hasAnswer, type AssistantMessage, type ToolResultMessage } from './messages';
 import { ModelError, type ModelFailure } from './models';
 import { repairCalls } from './pipeline';
+import { msg, PhrasedError, wordsOf, type Words } from './text/phrase';
 
 export interface RunEnd {
   cause: EndCause;
   /** For the user: what went wrong, and what to do about it. */
-  error?: string;
+  error?: Words;
   failure?: ModelFailure;
 }
 
@@ -23,14 +23,14 @@ export interface LoopServices {
   /** Before a run ends: may wait for more to become pending. */
   linger(): Promise<void>;
   /** Adds the waiting messages to the conversation. Returns the reason if a guard refused all. */
-  deliverPending(): Promise<string | undefined>;
+  deliverPending(): Promise<Words | undefined>;
   requestReply(): Promise<AssistantMessage>;
   record(message: AssistantMessage): void;
   runCalls(message: AssistantMessage): Promise<ToolResultMessage[]>;
 }
 
 /** Ends the run as a guard would, with the message as its reason. */
-export class RunStopped extends Error {}
+export class RunStopped extends PhrasedError {}
 
 const MOST_OVERFLOW_RETRIES = 2;
 
@@ -68,17 +68,20 @@ async function step(services: LoopServices): Promise<RunEnd | undefined> {
 
   if (stop !== undefined) return { cause: 'stopped', error: stop };
   if (message.stop === 'refusal') {
-    return { cause: 'refusal', error: 'The model declined. Reword the task, or change the model.' };
+    return {
+      cause: 'refusal',
+      error: msg`The model declined. Reword the task, or change the model.`,
+    };
   }
   if (message.stop === 'context_limit') {
-    const error = 'The context window filled up during the reply. Start afresh with /clear.';
+    const error = msg`The context window filled up during the reply. Start afresh with /clear.`;
     return { cause: 'context_limit', error };
   }
   if (results.length > 0 || message.stop === 'paused') return undefined;
   if (message.stop === 'length') {
-    context.session.notify('The reply was cut off at the output limit.', 'warning');
+    context.session.notify(msg`The reply was cut off at the output limit.`, 'warning');
   } else if (message.stop === 'end' && !hasAnswer(message) && !services.hasPending()) {
-    context.session.notify('The model sent an empty reply.', 'warning');
+    context.session.notify(msg`The model sent an empty reply.`, 'warning');
   }
   return { cause: 'done' };
 }
@@ -98,8 +101,8 @@ async function replyThatFits(services: LoopServices): Promise<AssistantMessage> 
 }
 
 function endFromError(error: unknown): RunEnd {
-  if (error instanceof RunStopped) return { cause: 'stopped', error: error.message };
+  if (error instanceof RunStopped) return { cause: 'stopped', error: error.words };
   const failure = error instanceof ModelError ? error.failure : undefined;
   const cause = failure === 'context_limit' ? failure : 'error';
-  return { cause, error: messageOf(error), failure };
+  return { cause, error: wordsOf(error), failure };
 }

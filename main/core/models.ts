@@ -1,5 +1,6 @@
 import type { JsonObject } from './json';
 import type { Message, StopReason, ToolCallBlock, Usage } from './messages';
+import { PhrasedError, type Words } from './text/phrase';
 
 export const THINKING_LEVELS = ['off', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type ThinkingLevel = (typeof THINKING_LEVELS)[number];
@@ -41,7 +42,7 @@ export type StreamEvent =
   /** The model has begun to write a call. */
   | { type: 'call_start'; name: string }
   | ToolCallBlock
-  | { type: 'notice'; text: string }
+  | { type: 'notice'; text: Words }
   /** Holds until the next one, or until the reply goes on. */
   | ({ type: 'waiting' } & Wait)
   | { type: 'end'; stop: StopReason; usage?: Usage };
@@ -71,20 +72,20 @@ export type ModelFailure =
   | 'policy'
   | 'rejected';
 
-export class ModelError extends Error {
+export class ModelError extends PhrasedError {
   constructor(
     readonly failure: ModelFailure,
-    message: string,
+    words: Words,
     readonly retryAfterMs?: number,
   ) {
-    super(message);
+    super(words);
   }
 }
 
 /** Nothing answers at the provider's address, which may change without the user's doing. */
 export class Outage extends ModelError {
-  constructor(message: string) {
-    super('unreachable', message);
+  constructor(words: Words) {
+    super('unreachable', words);
   }
 }
 

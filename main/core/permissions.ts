@@ -1,3 +1,5 @@
+import { msg, PhrasedError, type Words } from './text/phrase';
+
 /** From strictest to loosest. */
 export const MODES = ['plan', 'ask', 'review', 'edits', 'agent', 'auto'] as const;
 export type Mode = (typeof MODES)[number];
@@ -24,7 +26,7 @@ export function isStricter(mode: Mode, other: Mode): boolean {
 
 export interface Verdict {
   decision: 'allow' | 'ask' | 'deny';
-  reason: string;
+  reason: Words;
   /** What decided. A hook may loosen only what the mode decided. */
   source: 'mode' | 'rule' | 'path' | 'command' | 'sandbox' | 'judge' | 'hook' | 'checkpoint';
   /** A denial that a hook may turn into a question. */
@@ -39,7 +41,7 @@ const STRICTNESS = { allow: 0, ask: 1, deny: 2 };
 export function reviseVerdict(current: Verdict, { decision, reason }: ProposedVerdict): Verdict {
   // Plugins are plain JavaScript: a decision that is none of the three must not pass for a yes.
   if (!Object.hasOwn(STRICTNESS, decision)) {
-    throw new Error(`"${decision}" is not allow, ask or deny.`);
+    throw new PhrasedError(msg`"${decision}" is not allow, ask or deny.`);
   }
   const revised: Verdict = { decision, reason, source: 'hook' };
   if (current.soft) return decision === 'allow' ? { ...revised, decision: 'ask' } : revised;

@@ -23,6 +23,7 @@ import {
   type ToolResultMessage,
 } from './messages';
 import type { Verdict } from './permissions';
+import type { Words } from './text/phrase';
 import { untilAborted } from './timing';
 import type { Tool, ToolContext, ToolResult } from './tools';
 
@@ -36,7 +37,7 @@ export interface CheckedCall {
 export type Answer = { allowed: true; context?: ToolContext } | { allowed: false; message: string };
 
 /** Asks the user about a call that had been allowed. Throws what the model should hear of a no. */
-export type Confirm = (reason: string) => Promise<unknown>;
+export type Confirm = (reason: Words) => Promise<unknown>;
 
 /** What the pipeline needs from the engine. */
 export interface PipelineServices {
@@ -155,13 +156,16 @@ async function runCall(
   const durationMs = startedAt === undefined ? undefined : Date.now() - startedAt;
   const event = { callId: call.id, name: call.name, args, result, ran: startedAt !== undefined };
   const final = wellShaped((await hooks.run('tool_result', event, context)).result);
+  // Plugins read the conversation, so a complaint about the view goes into it as a string.
+  const view = drawable(final.view);
   return {
     role: 'tool',
     callId: call.id,
     name: call.name,
     content: await bounded(final, call.note, toolContext),
     isError: final.isError === true,
-    view: drawable(final.view),
+    view:
+      view?.type === 'text' ? { ...view, text: String(view.text) } : (view as typeof final.view),
     durationMs,
   };
 }
@@ -182,19 +186,19 @@ async function admit(
   }
   const event = { callId: call.id, name: tool.name, args: parseArguments(tool, call.arguments) };
   const guarded = await hooks.guard('tool_call', event, context);
-  if (guarded.deny !== undefined) throw new Error(`Refused: ${guarded.deny}`);
+  if (guarded.deny !== undefined) throw new Error(`Refused: ${String(guarded.deny)}`);
 
   const checked = { tool, args: checkArguments(tool, guarded.args), context: toolContext };
   const proposal = { ...event, args: checked.args, verdict: await services.decide(checked) };
   const preview = async () => tool.preview?.(checked.args, toolContext);
   const verdict = await hooks.judge({ ...proposal, files: toolContext.files, preview }, context);
-  if (verdict.decision === 'deny') throw new Error(`Refused: ${verdict.reason}`);
+  if (verdict.decision === 'deny') throw new Error(`Refused: ${String(verdict.reason)}`);
   return verdict.decision === 'ask' ? approved(checked, verdict, services) : checked;
 }
 
 async function approved(call: CheckedCall, verdict: Verdict, services: PipelineServices) {
   const { tool, args, context } = call;
-  const event = { callId: context.callId, name: tool.name, args, reason: verdict.reason };
+  const event = { callId: context.callId, name: tool.name, args, reason: String(verdict.reason) };
   void services.hooks.run('approval_request', event, services.context);
   const answer = await services.ask(call, verdict);
   if (!answer.allowed) throw new Error(answer.message);

@@ -1,7 +1,7 @@
 // The plugin API. Bundled plugins import this file and nothing else of Coppice.
 import type { Command, CommandSpec } from './commands';
 import type { Dispose } from './emitter';
-import type { HookHandler, HookName } from './hooks';
+import type { HookEvent, HookHandler, HookName } from './hooks';
 import type { JsonObject } from './json';
 import type { LongProcesses } from './long-process';
 import type { Loopback } from './loopback';
@@ -9,6 +9,7 @@ import type { ModelRequest, StreamEvent, ThinkingLevel, ToolSpec } from './model
 import type { Mode } from './permissions';
 import type { PluginHost } from './plugin-host';
 import type { SessionHandle } from './session-handle';
+import type { Plain, Words } from './text/phrase';
 import type { Tool, ToolKind } from './tools';
 import type { InWorker } from './worker';
 
@@ -33,13 +34,15 @@ export type { LongProcess, LongProcesses } from './long-process';
 export type { Loopback } from './loopback';
 export type { Content, Message, TextBlock, Usage } from './messages';
 export type { ModelRequest, StreamEvent } from './models';
-export type { Mode, Verdict } from './permissions';
+export type { Mode } from './permissions';
 export type { PluginHost, SettingsLayer } from './plugin-host';
 export type { SubagentOrder, SubagentReport } from './subagents';
 export type { View } from './views';
 
 export { isObject } from './json';
 export { hasAnswer, madeUpId } from './messages';
+
+export type Verdict = HookEvent<'permission'>['verdict'];
 
 export const PLUGIN_API_VERSION = '1.0';
 
@@ -53,7 +56,8 @@ export interface ToolListing extends ToolSpec {
 export interface ExperimentalApi extends LongProcesses {
   readonly modes: readonly Mode[];
   readonly thinkingLevels: readonly ThinkingLevel[];
-  listCommands(): CommandSpec[];
+  /** In a view, `label` shows as the description in the user's language. */
+  listCommands(): (Plain<CommandSpec> & { label: Words })[];
   /** `provider/model` for all that the usable providers offer. */
   listModels(): Promise<string[]>;
   /** The project's saved sessions, newest first. */
@@ -126,9 +130,9 @@ export interface PluginApi {
   /** A headless run waits for this for up to a minute, and one in the window for two seconds. */
   waitFor(work: Promise<unknown>): void;
   /** A warning in every session of the workspace, until it is replaced or `null`. */
-  warn(key: string, text: string | null): void;
+  warn(key: string, text: Words | null): void;
   /** The same for a few words in the status bar. */
-  setStatus(key: string, text: string | null): void;
+  setStatus(key: string, text: Words | null): void;
   /** For ending processes and timers, within five seconds. */
   onClose(closer: () => unknown): void;
 }

@@ -1,12 +1,13 @@
 // What a plugin can ask the user. The window draws it.
+import type { Words } from './text/phrase';
 
 export interface Option {
   value: string;
-  label?: string;
-  description?: string;
+  label?: Words;
+  description?: Words;
 }
 
-export type Question = { title: string; text?: string } & (
+export type Question = { title: Words; text?: Words } & (
   | { type: 'confirm' }
   | { type: 'select'; options: Option[] }
   | { type: 'input'; initial?: string; placeholder?: string; secret?: boolean }
@@ -23,5 +24,5 @@ export interface UserInterface {
   /** A long text to read or change. */
   editor(question: Asked<'editor'>): Promise<string | undefined>;
   /** A few words in the status bar, until they are replaced or `null`. They are not saved. */
-  setStatus(key: string, text: string | null): void;
+  setStatus(key: string, text: Words | null): void;
 }

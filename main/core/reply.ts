@@ -10,13 +10,14 @@ import {
   type Usage,
 } from './messages';
 import { ModelError, type Model, type ModelRequest, type StreamEvent, type Wait } from './models';
+import { msg, type Words } from './text/phrase';
 import { pause } from './timing';
 
 export interface Retry {
   attempt: number;
   of: number;
   delayMs: number;
-  reason: string;
+  reason: Words;
 }
 
 export interface ReplyObserver {
@@ -54,9 +55,12 @@ export async function requestReply(
       if (!(error instanceof ModelError) || error.failure !== 'transient') throw error;
       const delayMs = error.retryAfterMs ?? backoff(attempt);
       if (attempt > maxRetries || delayMs > LONGEST_RETRY_AFTER_MS) {
-        throw new ModelError('transient', `${error.message} Try again later, or change the model.`);
+        throw new ModelError(
+          'transient',
+          msg`${error.words} Try again later, or change the model.`,
+        );
       }
-      observer.retry({ attempt, of: maxRetries, delayMs, reason: error.message });
+      observer.retry({ attempt, of: maxRetries, delayMs, reason: error.words });
       await pause(delayMs, context.signal);
       context.signal.throwIfAborted();
     }
@@ -104,7 +108,7 @@ async function streamOnce(
   if (draft.message || context.signal.aborted) show(filter.end());
   if (draft.message) return draft.message;
   if (context.signal.aborted) return draft.cutShort('aborted');
-  throw new ModelError('transient', `The reply from ${model.name} was cut off.`);
+  throw new ModelError('transient', msg`The reply from ${model.name} was cut off.`);
 }
 
 class ReplyDraft {

@@ -4,6 +4,7 @@ import type { Mode } from './permissions';
 import type { UserInterface } from './questions';
 import type { SideAnswer, SideRequest } from './side-request';
 import type { SubagentOrder, SubagentReport } from './subagents';
+import type { Words } from './text/phrase';
 
 export type NoticeLevel = 'info' | 'warning' | 'error';
 
@@ -55,7 +56,7 @@ export interface SessionHandle {
   /** Has another agent work in the same folder, with no more permission than this one. */
   runSubagent(order: SubagentOrder): Promise<SubagentReport>;
   /** Tells the user something. */
-  notify(text: string, level?: NoticeLevel): void;
+  notify(text: Words, level?: NoticeLevel): void;
   /** Has the text repeated to the model after each compaction, until it is replaced or `null`. */
   pin(key: string, text: string | null): void;
   /** The newest value stored under the key. Start keys with the plugin's name. */

@@ -12,23 +12,18 @@ export interface ChecklistItem {
   status: 'pending' | 'in_progress' | 'completed';
 }
 
-interface Quoting {
-  /** The parts of a command's answer that are someone else's words, and are never translated. */
-  verbatim?: string[];
-}
-
 /** Data that the window draws: an approval's preview, a tool's result, a command's answer. */
-export type View =
-  | ({ type: 'text'; text: string } & Quoting)
+export type View<Text = string> =
+  | { type: 'text'; text: Text }
   | { type: 'command'; command: string }
   | { type: 'diff'; path: string; hunks: Hunk[]; added: number; removed: number }
-  | ({ type: 'table'; title?: string; rows: string[][] } & Quoting)
+  | { type: 'table'; title?: Text; rows: Text[][] }
   | { type: 'checklist'; items: ChecklistItem[] }
   /** Parts of a whole. */
   | {
       type: 'shares';
-      title?: string;
+      title?: Text;
       total: number;
-      parts: { label: string; value: number }[];
-      note?: string;
+      parts: { label: Text; value: number }[];
+      note?: Text;
     };

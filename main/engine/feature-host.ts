@@ -110,6 +110,7 @@ function logFailedTurns(sessions: Sessions, log: LogFile): void {
   sessions.changed.on((session) => {
     if (session.isRunning) return void running.add(session);
     const problem = running.delete(session) && session.summary.problem;
-    if (problem) log.write('error', `A turn on ${session.handle.info().model} failed: ${problem}`);
+    if (problem)
+      log.write('error', `A turn on ${session.handle.info().model} failed: ${String(problem)}`);
   });
 }

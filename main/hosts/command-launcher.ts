@@ -56,7 +56,7 @@ export async function installCommand(
   }
   const file = join(folder, platform === 'win32' ? 'coppice.cmd' : 'coppice');
   if (await isAnothers(file))
-    throw new CoppiceError('failed', `${file} is there already. Remove it, and try again.`);
+    throw CoppiceError.failed`${file} is there already. Remove it, and try again.`;
   await mkdir(folder, { recursive: true });
   await writeAtomically(file, launcherFor(target, platform), 0o755);
   return { file, missingFromPath: isOnPath(folder) ? null : folder };

@@ -1,7 +1,9 @@
-// Keeps the phrases in data that is sent or stored, in the form that `language/encoding.ts` gives.
+// Phrases on their way out: to a wire or a file, as `language/encoding.ts` lays down, or to a person.
 import { replacePhrases, type EncodedPhrase, type PhraseTree } from '../../language/encoding';
+import type { Language } from '../../language/languages';
+import { loadTranslator } from '../../language/translator';
 import { isObject } from '../core/json';
-import { isPhrase, Phrase, type Plain } from '../core/text/phrase';
+import { isPhrase, Phrase, type Plain, type Words } from '../core/text/phrase';
 
 export function inEnglish<Data>(data: Data, tree = phrasesIn(data)): Plain<Data> {
   return replacePhrases(data, tree, (_encoded, phrase) => String(phrase)) as Plain<Data>;
@@ -24,7 +26,14 @@ export function decoded<Data>(record: Data): Data {
   }) as Data;
 }
 
-export function encode({ template, values }: Phrase): EncodedPhrase {
+/** For what a host shows itself. The page translates its own. */
+export async function speakerOf(language: Language): Promise<(words: Words) => string> {
+  if (language === 'en') return String;
+  const translate = await loadTranslator(language);
+  return (words) => (isPhrase(words) ? translate(encode(words)) : words);
+}
+
+function encode({ template, values }: Phrase): EncodedPhrase {
   return [template, ...values.map((value) => (isPhrase(value) ? encode(value) : value))];
 }
 

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type * as z from 'zod';
 import { ModelError } from '../core/models';
+import { msg } from '../core/text/phrase';
 import type { Endpoint } from './adapter';
 import { ageOf, CacheFile, type Dated } from './cache';
 import { explainFailure } from './failures';
@@ -97,7 +98,7 @@ export class Answers {
       return value;
     } catch (error) {
       if (timeout.aborted) {
-        const value = new ModelError('unreachable', `${endpoint.name} did not answer.`);
+        const value = new ModelError('unreachable', msg`${endpoint.name} did not answer.`);
         this.#silences.set(file.path, { at: Date.now(), value });
         throw value;
       }

@@ -2,6 +2,7 @@ import Anthropic from '@anthropic-ai/sdk';
 import { NO_USAGE, type StopReason, type Usage } from '../core/messages';
 import { ModelError, type StreamEvent } from '../core/models';
 import { remembered } from '../core/remembered';
+import { msg } from '../core/text/phrase';
 import { withoutEnvironmentHeaders, type Adapter, type Endpoint, type ModelFacts } from './adapter';
 import { anthropicRequest } from './anthropic-request';
 
@@ -79,7 +80,10 @@ async function* translate(
         break;
       case 'message_stop':
         if (stop === 'schema_enforcement_failed') {
-          throw new ModelError('transient', 'The model wrote a call that does not fit its tool.');
+          throw new ModelError(
+            'transient',
+            msg`The model wrote a call that does not fit its tool.`,
+          );
         }
         yield { type: 'end', stop: (stop && STOP_REASONS[stop]) ?? 'end', usage };
     }

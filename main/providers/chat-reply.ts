@@ -3,6 +3,7 @@ import type OpenAI from 'openai';
 import { definedOnly, type JsonObject } from '../core/json';
 import type { StopReason, Usage } from '../core/messages';
 import { ModelError, type StreamEvent } from '../core/models';
+import { msg } from '../core/text/phrase';
 import { CallCollector } from './call-collector';
 import { usageOf } from './openai-client';
 
@@ -78,7 +79,7 @@ export async function* readChatReply(chunks: AsyncIterable<Chunk>): AsyncGenerat
     if (delta.refusal) ending = 'refusal';
   }
 
-  if (ending === 'unparsed_call') throw new ModelError(ending, 'The call was malformed.');
+  if (ending === 'unparsed_call') throw new ModelError(ending, msg`The call was malformed.`);
   if (ending === 'cut' || (!ending && !usage && !calls.areWhole)) return;
   if (Object.keys(extras).length > 0) {
     // These may arrive after the text, so they go in a block at the end.

@@ -1,6 +1,7 @@
 // Finds out which API a server speaks, from an address as people write it.
 import { CoppiceError } from '../core/errors';
 import { ModelError } from '../core/models';
+import { msg } from '../core/text/phrase';
 import type { Api } from '../platform/config/schema';
 import type { ApiAddress, Endpoint } from './adapter';
 import { listDeployments } from './azure';
@@ -19,14 +20,13 @@ export function baseUrlFrom(typed: string): string {
   const isNearby = /^[^.]*$|^[\d.]+$|\.(local|lan|internal)$|:(?!443$)\d+$/.test(host);
   const whole = text.includes('://') ? text : `${isNearby ? 'http' : 'https'}://${text}`;
   const url = URL.canParse(whole) ? new URL(whole) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new CoppiceError('usage', 'That is no address. Write one such as http://localhost:8080.');
-  }
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw CoppiceError.usage`That is no address. Write one such as http://localhost:8080.`;
   // Azure's portal shows the address of a request in an older API.
   if (serviceAt(whole) === 'azure') url.searchParams.delete('api-version');
   if (url.username || url.password || url.search) {
-    const remedy = 'Give a key apart from it, and anything else in "headers" in the settings.';
-    throw new CoppiceError('usage', `The address may hold no password and no query. ${remedy}`);
+    const remedy = msg`Give a key apart from it, and anything else in "headers" in the settings.`;
+    throw CoppiceError.usage`The address may hold no password and no query. ${remedy}`;
   }
   // The addresses that mean "listen everywhere" cannot be connected to on every system.
   url.hostname = { '0.0.0.0': '127.0.0.1', '[::]': '[::1]' }[url.hostname] ?? url.hostname;
@@ -62,8 +62,8 @@ export async function detectApi(endpoint: Endpoint, signal: AbortSignal): Promis
   );
   if (refused) throw new HttpError(401, `status ${refused.status}`);
   if (lists[0]?.status === 'rejected') throw lists[0].reason;
-  const problem = `${bases[0]}/models gave no list of models (status ${answers[0]?.status}).`;
-  throw new ModelError('rejected', `${problem} Check the address, or name the API.`);
+  const problem = msg`${bases[0]}/models gave no list of models (status ${answers[0]?.status}).`;
+  throw new ModelError('rejected', msg`${problem} Check the address, or name the API.`);
 }
 
 /** Its compatible endpoints cannot set the window, so its own API is taken even for `/v1`. */

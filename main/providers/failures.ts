@@ -2,20 +2,22 @@
 import { messageOf } from '../core/errors';
 import { isObject, parseObject, type JsonObject } from '../core/json';
 import { ModelError, Outage } from '../core/models';
+import { msg, PhrasedError, type Words } from '../core/text/phrase';
 import { causesOf, NetworkError } from '../platform/network/failures';
 import { knownKeys } from '../platform/secrets/known-keys';
 import type { Endpoint } from './adapter';
 import { SIGN_IN_REMEDY } from './login/oauth';
+import { addressSetting } from './redirects';
 import * as says from './refusals';
 
 /** An answer other than 2xx, in the shape that both SDKs give theirs. */
-export class HttpError extends Error {
+export class HttpError extends PhrasedError {
   constructor(
     readonly status: number | undefined,
-    message: string,
+    words: Words,
     readonly headers?: Headers,
   ) {
-    super(message);
+    super(words);
   }
 }
 
@@ -33,14 +35,14 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
 
   // An adapter ran out of stack while it wrote out arguments that came as an object.
   if (error instanceof RangeError && error.message.includes('call stack'))
-    return new ModelError('unparsed_call', 'The arguments are nested too deep.');
+    return new ModelError('unparsed_call', msg`The arguments are nested too deep.`);
 
   const { status, headers, codes, param, words } = partsOf(error);
   const whole = cleaned(words, endpoint);
   const detail = whole.slice(0, LONGEST_DETAIL).replace(/(?<![.!?])$/, '.');
   // A model's name may hold a word such as "thinking".
   const evidence = `${codes.join(' ')} ${param} ${modelId.length > SHORTEST_NAME ? whole.replaceAll(modelId, '') : whole}`;
-  const said = `${endpoint.name} said: ${detail}`;
+  const said = msg`${endpoint.name} said: ${detail}`;
 
   // First, since these quote the model's own words, which may be anything.
   const isParsers = endpoint.api === 'ollama' && error instanceof HttpError && status !== 400;
@@ -52,87 +54,101 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
     status !== 429 &&
     (says.POLICY.test(evidence) || codes.some((code) => says.POLICY_CODE.test(code)))
   ) {
-    const remedy = 'Reword the task, or change the model.';
-    return new ModelError('policy', `The service's rules stopped this request. ${remedy} ${said}`);
+    const remedy = msg`Reword the task, or change the model.`;
+    return new ModelError(
+      'policy',
+      msg`The service's rules stopped this request. ${remedy} ${said}`,
+    );
   }
   if (status !== 429 && says.OVERFLOW.test(evidence)) {
-    const remedy = 'Send a shorter message, or choose a model with a larger window.';
+    const remedy = msg`Send a shorter message, or choose a model with a larger window.`;
     return new ModelError(
       'context_limit',
-      `The request does not fit the window. ${remedy} ${said}`,
+      msg`The request does not fit the window. ${remedy} ${said}`,
     );
   }
   const isWrongKey = status === 400 && says.WRONG_KEY.test(evidence);
   if (status === 401 || status === 403 || isWrongKey || isLoginFailure(error)) {
-    return new ModelError('key', `${keyRemedy(endpoint)} ${said}`);
+    return new ModelError('key', msg`${keyRemedy(endpoint)} ${said}`);
   }
   if (status === 404 || (status === 400 && says.UNKNOWN_MODEL.test(evidence))) {
-    return new ModelError('unknown_model', `${modelRemedy(endpoint, modelId)} ${said}`);
+    return new ModelError('unknown_model', msg`${modelRemedy(endpoint, modelId)} ${said}`);
   }
   if (status === 402 || says.NO_CREDIT.test(evidence)) {
-    return new ModelError('rejected', `The account is out of credit: top it up. ${said}`);
+    return new ModelError('rejected', msg`The account is out of credit: top it up. ${said}`);
   }
   if (status === undefined || status >= 500 || [408, 409, 429].includes(status)) {
-    const what = status === 429 ? 'is limiting requests' : `failed${status ? ` (${status})` : ''}`;
-    return new ModelError('transient', `${endpoint.name} ${what}: ${detail}`, retryAfter(headers));
+    return new ModelError(
+      'transient',
+      status === 429
+        ? msg`${endpoint.name} is limiting requests: ${detail}`
+        : status
+          ? msg`${endpoint.name} failed (${status}): ${detail}`
+          : msg`${endpoint.name} failed: ${detail}`,
+      retryAfter(headers),
+    );
   }
   if (status === 413) {
-    const remedy = 'Rewind to before a large message, or start afresh with /clear.';
-    return new ModelError('rejected', `The request is too large (413). ${remedy} ${said}`);
+    const remedy = msg`Rewind to before a large message, or start afresh with /clear.`;
+    return new ModelError('rejected', msg`The request is too large (413). ${remedy} ${said}`);
   }
   if (/does not support tools/.test(detail)) {
-    return new ModelError('rejected', `${modelId} cannot call tools. Choose a model that can.`);
+    return new ModelError('rejected', msg`${modelId} cannot call tools. Choose a model that can.`);
   }
   if (/Function tools with reasoning_effort/.test(detail)) {
     const remedy = endpoint.official
-      ? `Use openai/${modelId}, which speaks Responses.`
-      : `Set "providers.${endpoint.name}.api" to "openai-responses".`;
-    return new ModelError('rejected', `${remedy} ${said}`);
+      ? msg`Use openai/${modelId}, which speaks Responses.`
+      : msg`Set "providers.${endpoint.name}.api" to "openai-responses".`;
+    return new ModelError('rejected', msg`${remedy} ${said}`);
   }
   const isOfEffort = says.THINKING.test(evidence) && !says.EARLIER_THINKING.test(evidence);
   // OpenAI's message may name only the value, and the parameter comes beside it.
   const reason = param && !detail.includes(param) ? `${detail} (${param})` : detail;
   return new ModelError(
     isOfEffort ? 'thinking' : 'rejected',
-    `${endpoint.name} refused the request (${status}): ${reason}`,
+    msg`${endpoint.name} refused the request (${status}): ${reason}`,
   );
 }
 
-export function missingKeyMessage({ name, kind, keyName, variables }: Endpoint): string {
-  if (kind === 'plan') return `${name} needs a ChatGPT plan. ${SIGN_IN_REMEDY}`;
-  return `${name} needs a key. Set ${keyName} in the environment or in ${variables.file}.`;
+export function missingKeyMessage({ name, kind, keyName, variables }: Endpoint): Words {
+  if (kind === 'plan') return msg`${name} needs a ChatGPT plan. ${SIGN_IN_REMEDY}`;
+  return msg`${name} needs a key. Set ${keyName} in the environment or in ${variables.file}.`;
 }
 
 function fromNetwork(error: NetworkError, { api, name }: Endpoint): ModelError {
-  if (error.kind === 'passing') return new ModelError('transient', error.message);
-  if (error.kind === 'setup') return new ModelError('unreachable', error.message);
+  if (error.kind === 'passing') return new ModelError('transient', error.words);
+  if (error.kind === 'setup') return new ModelError('unreachable', error.words);
   const remedy =
     api === 'ollama'
-      ? 'Start Ollama with /setup or "ollama serve", or correct its address.'
-      : `Check that the server is running, your connection, and "providers.${name}.baseUrl".`;
-  return new Outage(`${error.message} ${remedy}`);
+      ? msg`Start Ollama with /setup or "ollama serve", or correct its address.`
+      : msg`Check that the server is running, your connection, and ${addressSetting(name)}.`;
+  return new Outage(msg`${error.words} ${remedy}`);
 }
 
 function isLoginFailure(error: unknown): boolean {
   return error instanceof Error && /Credentials|WorkloadIdentity/.test(error.constructor.name);
 }
 
-function keyRemedy(endpoint: Endpoint): string {
+function keyRemedy(endpoint: Endpoint): Words {
   const { name, key, keyName, variables } = endpoint;
-  if (endpoint.kind === 'plan') return `The sign-in was refused. ${SIGN_IN_REMEDY}`;
-  if (!keyName) return `${name} wants a key. Name its variable in "providers.${name}.apiKeyEnv".`;
+  if (endpoint.kind === 'plan') return msg`The sign-in was refused. ${SIGN_IN_REMEDY}`;
+  if (!keyName)
+    return msg`${name} wants a key. Name its variable in "providers.${name}.apiKeyEnv".`;
   if (!key) return missingKeyMessage(endpoint);
   const source = variables.sourceOf(keyName);
-  if (source === 'keychain') return "The key was refused. Enter another in the window's settings.";
-  const place = source === 'environment' ? 'the environment' : variables.file;
-  return `The key was refused. Check ${keyName} in ${place}.`;
+  if (source === 'keychain')
+    return msg`The key was refused. Enter another in the window's settings.`;
+  return source === 'environment'
+    ? msg`The key was refused. Check ${keyName} in the environment.`
+    : msg`The key was refused. Check ${keyName} in ${variables.file}.`;
 }
 
-function modelRemedy({ name, api }: Endpoint, modelId: string): string {
-  const check = `check "providers.${name}.baseUrl"`;
-  if (!modelId) return `There is no list of models at that address: ${check}.`;
-  const remedy = api === 'ollama' ? `run "ollama pull ${modelId}"` : check;
-  return `${name} has no model "${modelId}". Choose another with /model or -m, or ${remedy}.`;
+function modelRemedy({ name, api }: Endpoint, modelId: string): Words {
+  if (!modelId)
+    return msg`There is no list of models at that address: check ${addressSetting(name)}.`;
+  return api === 'ollama'
+    ? msg`${name} has no model "${modelId}". Choose another with /model or -m, or run "ollama pull ${modelId}".`
+    : msg`${name} has no model "${modelId}". Choose another with /model or -m, or check ${addressSetting(name)}.`;
 }
 
 /** Services wrap an error in a list, in another error, or as text in a gateway's own. */

@@ -1,5 +1,6 @@
 // What is known of a named model, with as little asking as it takes.
 import { CoppiceError } from '../core/errors';
+import { msg } from '../core/text/phrase';
 import type { Api, Settings } from '../platform/config/schema';
 import type { Endpoint, ModelFacts } from './adapter';
 import { addressFor } from './detection';
@@ -51,8 +52,8 @@ function unknownModel({ name, api }: Endpoint, id: string, models: ModelFacts[])
   const ids = models.map((model) => model.id);
   const remedy =
     api === 'ollama'
-      ? `To get it, run "ollama pull ${id}".`
-      : 'To use one that is not listed, name it under "modelOverrides" in the settings.';
+      ? msg`To get it, run "ollama pull ${id}".`
+      : msg`To use one that is not listed, name it under "modelOverrides" in the settings.`;
   const meant = suggestion(id, ids, `${name}/`);
-  return new CoppiceError('usage', `${name} has no model "${id}". ${meant} ${remedy}`);
+  return CoppiceError.usage`${name} has no model "${id}". ${meant} ${remedy}`;
 }

@@ -1,6 +1,6 @@
-import { messageOf } from '../core/errors';
 import { textOf, type Message, type Usage } from '../core/messages';
 import type { Model, ModelRequest, StreamEvent } from '../core/models';
+import { msg, wordsOf } from '../core/text/phrase';
 import type { Configuration } from '../platform/config/configuration';
 import { priceOf } from './prices';
 import { SpendingLog } from './spending-log';
@@ -36,11 +36,13 @@ export function metered(model: Model, { home, settings }: Configuration): Model 
         else if (event.type === 'call_start') written += event.name.length;
         else if (event.type === 'end') {
           isRecorded = true;
-          const problem = await record(request, event.usage, written).catch(messageOf);
+          const problem = await record(request, event.usage, written).catch(wordsOf);
           if (problem && !hasWarned) {
             hasWarned = true;
-            const effect = 'so /usage and the daily budget will count too little';
-            yield { type: 'notice', text: `Spending cannot be recorded, ${effect}: ${problem}` };
+            yield {
+              type: 'notice',
+              text: msg`Spending cannot be recorded, so /usage and the daily budget will count too little: ${problem}`,
+            };
           }
         }
         yield event;

@@ -1,5 +1,6 @@
 import { CoppiceError } from '../core/errors';
 import { ModelError, type Model, type ModelRequest, type StreamEvent } from '../core/models';
+import { msg } from '../core/text/phrase';
 import type { Configuration } from '../platform/config/configuration';
 import type { Api } from '../platform/config/schema';
 import { Network } from '../platform/network/network';
@@ -31,10 +32,8 @@ export class Models {
   async resolve(name: string, configuration: Configuration): Promise<Model> {
     const slash = name.indexOf('/');
     const id = name.slice(slash + 1);
-    if (slash < 1 || !id) {
-      const example = 'such as ollama/qwen3-coder';
-      throw new CoppiceError('usage', `"${name}" is no model. Write PROVIDER/MODEL, ${example}.`);
-    }
+    if (slash < 1 || !id)
+      throw CoppiceError.usage`"${name}" is no model. Write PROVIDER/MODEL, such as ollama/qwen3-coder.`;
     const ofPlugin = configuration.pluginProviders?.().get(name.slice(0, slash));
     if (ofPlugin)
       return metered(await pluginModel(ofPlugin, id, configuration.settings), configuration);
@@ -69,16 +68,14 @@ export class Models {
     const found = endpoints.find((endpoint) => endpoint.name === name);
     if (found) return found;
     if (PRESETS.has(name)) {
-      const remedy = `Press Connect in the window's settings, or run "coppice endpoint add ${name} ADDRESS".`;
-      throw new CoppiceError('usage', `${name} is not connected. ${remedy}`);
+      const remedy = msg`Press Connect in the window's settings, or run "coppice endpoint add ${name} ADDRESS".`;
+      throw CoppiceError.usage`${name} is not connected. ${remedy}`;
     }
     const known = endpoints.map((endpoint) => endpoint.name);
     const [near] = nearNames(name, known);
-    throw new CoppiceError(
-      'usage',
-      `There is no provider "${name}". ${near ? `Did you mean ${near}? ` : ''}Use one of ` +
-        `${known.join(', ')}, or add it with "coppice endpoint add".`,
-    );
+    throw near
+      ? CoppiceError.usage`There is no provider "${name}". Did you mean ${near}? Use one of ${known.join(', ')}, or add it with "coppice endpoint add".`
+      : CoppiceError.usage`There is no provider "${name}". Use one of ${known.join(', ')}, or add it with "coppice endpoint add".`;
   }
 
   /** The endpoint with the API that it answers to now. Throws a ModelError. */

@@ -1,4 +1,5 @@
 // Finds a model in a provider's list, or the names that may have been meant.
+import { msg, type Words } from '../core/text/phrase';
 import type { Api } from '../platform/config/schema';
 import type { ModelFacts } from './adapter';
 
@@ -50,12 +51,12 @@ export function nearNames(typed: string, names: string[]): string[] {
 }
 
 /** "Did you mean …?", or failing that a few of the names. */
-export function suggestion(typed: string, names: string[], prefix = ''): string {
+export function suggestion(typed: string, names: string[], prefix = ''): Words {
   const spell = (some: string[]) => some.map((name) => prefix + name).join(', ');
   const near = nearNames(typed, names);
-  if (near.length > 0) return `Did you mean ${spell(near)}?`;
+  if (near.length > 0) return msg`Did you mean ${spell(near)}?`;
   const more = names.length - MOST_SUGGESTIONS;
-  return `It has ${spell(names.slice(0, MOST_SUGGESTIONS))}${more > 0 ? ` and ${more} more` : ''}.`;
+  return msg`It has ${spell(names.slice(0, MOST_SUGGESTIONS))}${more > 0 ? msg` and ${more} more` : ''}.`;
 }
 
 function editDistance(from: string, to: string): number {

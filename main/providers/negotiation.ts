@@ -2,6 +2,7 @@
 // corrected and sent again, and the correction is remembered.
 import { areAlike } from '../core/json';
 import type { ModelError, ModelRequest, StreamEvent, ThinkingLevel } from '../core/models';
+import { msg } from '../core/text/phrase';
 import { dialectSettings, type DialectSettings } from '../platform/config/sections/providers';
 import type { ModelCall } from './adapter';
 import { ageOf, CacheFile } from './cache';
@@ -109,8 +110,9 @@ export class Negotiation {
     await this.#file.write({ at: Date.now(), value: this.#learned });
     if (refusedLevels.length === 0) return;
     const { endpoint, model, request } = call;
-    const used = request.thinking ? `"${request.thinking}"` : 'its own default';
-    const text = `${endpoint.name}/${model.id} does not take the effort "${asked.thinking}", and uses ${used}.`;
+    const text = request.thinking
+      ? msg`${endpoint.name}/${model.id} does not take the effort "${asked.thinking}", and uses "${request.thinking}".`
+      : msg`${endpoint.name}/${model.id} does not take the effort "${asked.thinking}", and uses its own default.`;
     yield { type: 'notice', text };
   }
 }

@@ -9,6 +9,7 @@ import {
 } from '../core/messages';
 import type { StreamEvent } from '../core/models';
 import { remembered } from '../core/remembered';
+import { msg } from '../core/text/phrase';
 import type { Adapter, ModelCall } from './adapter';
 import { HttpError } from './failures';
 import { cacheHeaders, connect, dataUrl, effortOf, usageOf } from './openai-client';
@@ -115,7 +116,7 @@ async function* translate(
       yield ending(event.response, refused, isCut || event.type === 'response.incomplete');
     } else if (event.type === 'response.failed' || event.type === 'error') {
       const { code, message } = (event.type === 'error' ? event : event.response.error) ?? {};
-      throw Object.assign(new HttpError(undefined, message ?? 'The response failed'), { code });
+      throw Object.assign(new HttpError(undefined, message ?? msg`The response failed`), { code });
     }
   }
 }

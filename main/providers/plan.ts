@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { isObject, parseObject } from '../core/json';
 import { ModelError, THINKING_LEVELS } from '../core/models';
+import { msg } from '../core/text/phrase';
 import type { Configuration } from '../platform/config/configuration';
 import type { Fetch } from '../platform/network/network';
 import type { Endpoint, ModelFacts } from './adapter';
@@ -71,8 +72,10 @@ async function inTheUsualForm(response: Response): Promise<Response> {
   if (isObject(error) && error.type === 'usage_limit_reached') {
     const { resets_at: seconds } = error;
     const until = typeof seconds === 'number' && new Date(seconds * 1000).toLocaleString();
-    const problem = `The quota of your ChatGPT plan is used up${until ? ` until ${until}` : ''}.`;
-    throw new ModelError('rejected', `${problem} Wait, or change the model.`);
+    const problem = until
+      ? msg`The quota of your ChatGPT plan is used up until ${until}.`
+      : msg`The quota of your ChatGPT plan is used up.`;
+    throw new ModelError('rejected', msg`${problem} Wait, or change the model.`);
   }
   // The SDK would drop a message that is not under `error`.
   const body = typeof detail === 'string' ? JSON.stringify({ error: { message: detail } }) : text;
@@ -114,5 +117,5 @@ async function get<Body>(
   if (status >= 400) throw new HttpError(status, `status ${status}`);
   const parsed = schema.safeParse(body);
   if (parsed.success) return parsed.data;
-  throw new ModelError('rejected', 'ChatGPT answered in a form that Coppice does not know.');
+  throw new ModelError('rejected', msg`ChatGPT answered in a form that Coppice does not know.`);
 }

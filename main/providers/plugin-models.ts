@@ -1,8 +1,9 @@
 // The models of a provider that a plugin has registered.
-import { CoppiceError, messageOf } from '../core/errors';
+import { CoppiceError } from '../core/errors';
 import { isObject } from '../core/json';
 import { ModelError, type Model } from '../core/models';
 import type { PluginProvider } from '../core/plugin';
+import { msg, wordsOf } from '../core/text/phrase';
 import type { Settings } from '../platform/config/schema';
 import { knownKeys } from '../platform/secrets/known-keys';
 import { acceptableHistory } from './history';
@@ -20,17 +21,15 @@ export async function pluginModel(
   const found = offered.find((model) => model.id === id);
   if (!found) {
     const ids = offered.slice(0, 10).map((model) => model.id);
-    throw new CoppiceError(
-      'usage',
-      `${provider.name} has no model "${id}". It has: ${ids.join(', ')}.`,
-    );
+    throw CoppiceError.usage`${provider.name} has no model "${id}". It has: ${ids.join(', ')}.`;
   }
   const {
     contextWindow,
     maxOutputTokens = contextWindow >> 2,
     images = false,
   } = { ...found, ...modelOverrides?.[name] };
-  if (!(contextWindow > 0)) throw new CoppiceError('usage', `${name} states no contextWindow.`);
+  if (!(contextWindow > 0))
+    throw CoppiceError.usage`${provider.name}/${id} states no contextWindow.`;
   const target = { name, api: API, images };
   return {
     ...target,
@@ -46,7 +45,7 @@ export async function pluginModel(
         );
       } catch (error) {
         const failure = isObject(error) && error.transient === true ? 'transient' : 'rejected';
-        throw new ModelError(failure, `${provider.name} failed: ${messageOf(error)}`);
+        throw new ModelError(failure, msg`${provider.name} failed: ${wordsOf(error)}`);
       }
     },
   };
@@ -61,6 +60,6 @@ export async function pluginStatus(provider: PluginProvider): Promise<ProviderSt
     }));
     return { ...common, state: 'ready', models };
   } catch (error) {
-    return { ...common, state: 'failed', problem: messageOf(error), models: [] };
+    return { ...common, state: 'failed', problem: wordsOf(error), models: [] };
   }
 }

@@ -1,7 +1,10 @@
+import { msg } from '../core/text/phrase';
 import { NetworkError } from '../platform/network/failures';
 import type { Fetch } from '../platform/network/network';
 
 const MOST_REDIRECTS = 5;
+
+export const addressSetting = (provider: string) => `"providers.${provider}.baseUrl"`;
 
 /**
  * Follows a redirect only within the provider's own server. Across servers `fetch` would drop
@@ -19,12 +22,11 @@ export function withinProvider(fetch: Fetch, provider: string): Fetch {
       const isUpgrade = next.origin === `https://${url.host}`;
       if (next.origin !== url.origin && !isUpgrade) {
         throw new NetworkError(
-          `${provider} redirects to ${next.origin}, which is not given its key. If that address ` +
-            `is right, put it in "providers.${provider}.baseUrl".`,
+          msg`${provider} redirects to ${next.origin}, which is not given its key. If that address is right, put it in ${addressSetting(provider)}.`,
         );
       }
       url = next;
     }
-    throw new NetworkError(`${provider} redirects in a circle. Check its address.`);
+    throw new NetworkError(msg`${provider} redirects in a circle. Check its address.`);
   };
 }

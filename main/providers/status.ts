@@ -1,6 +1,6 @@
 // What the window and the command line are told about providers and their models.
-import { messageOf } from '../core/errors';
 import { ModelError } from '../core/models';
+import { wordsOf, type Words } from '../core/text/phrase';
 import type { KeySource } from '../platform/config/keys';
 import type { Api, Settings } from '../platform/config/schema';
 import type { ServiceName } from '../platform/config/sections/providers';
@@ -22,7 +22,7 @@ export interface ProviderStatus {
   /** Where its key is kept. The key itself is never told. */
   keySource?: KeySource;
   state: 'ready' | 'needs_key' | 'needs_address' | 'key_refused' | 'failed';
-  problem?: string;
+  problem?: Words;
   /** The one to take by default comes first, and those that cannot call tools last. */
   models: (Pick<ModelFacts, 'id' | 'tools' | 'contextWindow' | 'presetWindow' | 'isCloud'> & {
     favourite?: boolean;
@@ -42,7 +42,7 @@ export interface ModelListing {
   /** Favourites first. */
   models: OfferedModel[];
   /** Of the providers that are set up, and gave no list. */
-  problems: { provider: string; problem: string }[];
+  problems: { provider: string; problem: Words }[];
 }
 
 export async function statusOf(
@@ -89,7 +89,7 @@ export async function statusOf(
   } catch (error) {
     const refused = error instanceof ModelError && error.failure === 'key';
     const state = refused ? 'key_refused' : 'failed';
-    return { ...about(given), state, problem: messageOf(error) };
+    return { ...about(given), state, problem: wordsOf(error) };
   }
 }
 

@@ -2,9 +2,8 @@ import { mount } from 'svelte';
 import type { Backend } from '../backend/backend.svelte';
 import type { DesktopBridge } from '../backend/contract';
 import { browserShell, desktopShell } from '../backend/shell';
-import { say } from '../locale';
 import { logPageErrors } from '../settings/diagnostics';
-import { languageSetting, returnsToAppearance } from '../settings/language.svelte';
+import { onLanguageWarning, returnsToAppearance } from '../settings/language.svelte';
 import { act } from './actions';
 import { Desk } from './desk.svelte';
 import { Layout } from './layout.svelte';
@@ -16,7 +15,7 @@ export function showDesk(backend: Backend, bridge: DesktopBridge<File> | undefin
   const desk = new Desk(backend, shell, new Layout(PANES));
   shell.onMenu?.((id) => act(desk, id));
   logPageErrors(backend);
-  for (const warning of languageSetting.warnings) desk.toasts.report(say(warning));
+  onLanguageWarning(backend, (warning) => desk.toasts.report(warning));
   if (returnsToAppearance()) desk.local.openDialog('settings', 'appearance');
   mount(Window, { target: document.body, props: { desk } });
 }

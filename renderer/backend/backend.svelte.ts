@@ -1,6 +1,6 @@
-import { say, t } from '../locale';
+import { replacePhrases } from '../../language/encoding';
+import { t, translate } from '../locale';
 import type * as Contract from './contract';
-import { translated } from './translation';
 import type { Transport } from './transports';
 
 interface Subscription {
@@ -12,7 +12,6 @@ interface Subscription {
 }
 
 interface Call {
-  name: Contract.CommandName;
   resolve: (value: never) => void;
   reject: (error: Error) => void;
 }
@@ -40,7 +39,7 @@ export class Backend {
         this.status = 'open';
         for (const id of [...this.#subscriptions.keys()]) this.#renew(id);
       },
-      received: (message) => this.#receive(message),
+      received: (message) => this.#receive(translated(message)),
       closed: (why) => {
         this.#isOpen = false;
         this.status = why;
@@ -67,7 +66,7 @@ export class Backend {
     if (!this.#isOpen) return Promise.reject(new Error(t.connection.notConnected));
     return new Promise((resolve, reject) => {
       const id = this.#nextId++;
-      this.#calls.set(id, { name, resolve, reject });
+      this.#calls.set(id, { resolve, reject });
       // IPC cannot clone the proxies that `$state` makes.
       this.#send({ type: 'command', id, name, params: $state.snapshot<unknown>(params) });
     });
@@ -112,14 +111,19 @@ export class Backend {
     const call = this.#calls.get(message.id);
     const subscription = this.#subscriptions.get(message.id);
     this.#calls.delete(message.id);
-    if (message.type === 'result') call?.resolve(translated(call.name, message.value) as never);
+    if (message.type === 'result') call?.resolve(message.value as never);
     else if (message.type === 'error') {
-      call?.reject(new Error(say(message.message)));
-      subscription?.onError(say(message.message));
+      call?.reject(new Error(message.message));
+      subscription?.onError(message.message);
     } else if (subscription) {
       const inOrder = message.sequence === subscription.nextSequence++;
-      if (inOrder) subscription.listener(translated(subscription.name, message.event) as never);
+      if (inOrder) subscription.listener(message.event as never);
       else this.#renew(message.id);
     }
   }
+}
+
+function translated(message: Contract.EngineMessage): Contract.EngineMessage {
+  if (!translate) return message;
+  return replacePhrases(message, message.phrases, translate) as Contract.EngineMessage;
 }

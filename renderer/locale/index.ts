@@ -1,13 +1,13 @@
 import { firstSpoken, type Language } from '../../language/languages';
-import { loadTranslator, untranslated } from '../../language/translator';
+import { loadTranslator, type Translate } from '../../language/translator';
 import { english } from './english';
 
 export type Catalogue = typeof english;
 
 /** Every word that the window shows of its own. Modules may read it while they load. */
 export let t: Catalogue = english;
-/** For the engine's messages, which come in English. */
-export let say = untranslated;
+/** For the engine's phrases. English needs none. */
+export let translate: Translate | undefined;
 export let language: Language = 'en';
 
 /** The browser's, or in the app the system's. */
@@ -17,8 +17,8 @@ export const ownLanguage = () => firstSpoken(navigator.languages);
 export async function loadLanguage(wanted: Language): Promise<void> {
   if (wanted === 'en') return;
   try {
-    const [words, translate] = await Promise.all([wordsIn(wanted), loadTranslator(wanted)]);
-    [t, say, language] = [filledIn(english, words) as Catalogue, translate, wanted];
+    const [words, phrases] = await Promise.all([wordsIn(wanted), loadTranslator(wanted)]);
+    [t, translate, language] = [filledIn(english, words) as Catalogue, phrases, wanted];
     document.documentElement.lang = wanted;
   } catch (error) {
     // A catalogue could not be fetched, and English is better than a blank page.

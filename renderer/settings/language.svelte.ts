@@ -13,9 +13,6 @@ export const languageSetting = {
   get chosen() {
     return choice.language;
   },
-  get warnings() {
-    return choice.warnings;
-  },
 };
 
 /**
@@ -35,6 +32,16 @@ export async function followLanguage(backend: Backend): Promise<void> {
   });
   page.language = wanted();
   await loadLanguage(page.language);
+}
+
+/** Asks again, since the first answer came before there was a language to translate them into. */
+export function onLanguageWarning(backend: Backend, report: (warning: string) => void): void {
+  if (choice.warnings.length === 0) return;
+  const hear = ({ warnings }: typeof choice) => {
+    stop();
+    warnings.forEach((warning) => report(warning));
+  };
+  const stop = backend.subscribe('language', {}, hear, report);
 }
 
 function reload(): void {

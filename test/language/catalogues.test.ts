@@ -4,34 +4,27 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import chineseMessages from '../../language/chinese.json';
 import japaneseMessages from '../../language/japanese.json';
+import { msg } from '../../main/core/text/phrase';
 import { chinese } from '../../renderer/locale/chinese';
 import { english } from '../../renderer/locale/english';
 import { japanese } from '../../renderer/locale/japanese';
 import { REPOSITORY } from '../support/world';
-import { isForPeople } from './audience';
-import staysEnglish from './stays-english.json';
 import { templatesIn } from './templates';
 
 const MAIN = join(REPOSITORY, 'main');
 const LANGUAGES = [
-  { name: 'japanese', words: japanese, messages: japaneseMessages },
-  { name: 'chinese', words: chinese, messages: chineseMessages },
+  { name: 'japanese', words: japanese, phrases: japaneseMessages.phrases },
+  { name: 'chinese', words: chinese, phrases: chineseMessages.phrases },
 ];
 
 /** What the window sends to the model, and the names of products. */
 const ENGLISH_IN_THE_WINDOW =
   /^(plan\.revise|terminal\.quoted|name|setup\.providers\.(?!openai-codex).*|endpoints\.apis\.(?!plugin).*)$/;
 
-const templates = globSync('**/*.ts', { cwd: MAIN }).flatMap((path) => {
-  const file = path.replaceAll('\\', '/');
-  return templatesIn(file, readFileSync(join(MAIN, file), 'utf8')).map((template) => ({
-    file,
-    text: template.text,
-    isForPeople: isForPeople(file, template),
-  }));
-});
-const inSource = new Set(templates.map(({ text }) => text));
-const placeholders = (text) => [...new Set(text.match(/\{>?\d\}/g))].sort();
+const templates = globSync('**/*.ts', { cwd: MAIN }).flatMap((file) =>
+  templatesIn(readFileSync(join(MAIN, file), 'utf8')).map((text) => ({ file, text })),
+);
+const placeholders = (text) => [...new Set(text.match(/\{\d+\}/g))].sort().join();
 
 /** Each string's path, and how many values it takes. */
 function shapeOf(words, path = '') {
@@ -47,50 +40,28 @@ test.for(LANGUAGES)('the window has every string in $name', ({ words }) => {
   expect(shapeOf(words).sort()).toEqual(wanted.sort());
 });
 
-test.for(LANGUAGES)('the engine has every message in $name', ({ name, messages }) => {
+test.for(LANGUAGES)('the engine has every phrase in $name', ({ name, phrases }) => {
+  // One without letters only puts its values together.
   const missing = templates
-    .filter(({ text, isForPeople }) => isForPeople && !staysEnglish.includes(text))
-    .filter(({ text }) => !Object.hasOwn(messages.written, text))
-    .map(({ file, text }) => `${file}: ${text}`);
-  const remedy = `Add these to language/${name}.json. If no person reads them, to test/language/stays-english.json`;
-  expect(missing, remedy).toEqual([]);
+    .filter(({ text }) => /[a-z]/i.test(text) && !Object.hasOwn(phrases, text))
+    .map(({ file, text }) => `${file}: ${JSON.stringify(text)}`);
+  expect(missing, `Add these to language/${name}.json`).toEqual([]);
 });
 
-test('no entry has outlived its text', () => {
-  const listed = [
-    ...LANGUAGES.flatMap(({ messages }) => Object.keys(messages.written)),
-    ...staysEnglish,
-  ];
-  expect(listed.filter((text) => !inSource.has(text))).toEqual([]);
+test.for(LANGUAGES)('no entry in $name has outlived its template', ({ phrases }) => {
+  const inSource = new Set(templates.map(({ text }) => text));
+  expect(Object.keys(phrases).filter((text) => !inSource.has(text))).toEqual([]);
 });
 
-test('each translation has the values of its template, and all agree on which are messages', () => {
-  const [one, other] = LANGUAGES.map(({ messages }) => ({
-    ...messages.assembled,
-    ...messages.written,
-  }));
-  expect(Object.keys(one).sort()).toEqual(Object.keys(other).sort());
-  const wrong = Object.keys(one).filter((template) => {
-    const marks = placeholders(one[template]);
-    const values = marks.map((mark) => mark.replace('>', '')).sort();
-    return (
-      `${marks}` !== `${placeholders(other[template])}` ||
-      `${values}` !== `${placeholders(template)}`
-    );
-  });
+test.for(LANGUAGES)('each translation in $name has the values of its template', ({ phrases }) => {
+  const wrong = Object.entries(phrases).filter(
+    ([template, translation]) => placeholders(template) !== placeholders(translation),
+  );
   expect(wrong).toEqual([]);
 });
 
-test('templates are read as the sentences that a person will see', () => {
-  const source = [
-    'function fail(name, error, isNew) {',
-    "  const what = isNew ? 'made' : 'opened';",
-    '  return `${name} cannot be ${what}: ${error}. ` + \'Try "a. B" again.\';',
-    '}',
-  ].join('\n');
-  expect([...new Set(templatesIn('a.ts', source).map(({ text }) => text))]).toEqual([
-    '{0} cannot be made: {1}.',
-    'Try "a. B" again.',
-    '{0} cannot be opened: {1}.',
-  ]);
+test('templates are read as they are at run time, and other texts are passed over', () => {
+  const source = "f('Plain.', `Plain ${a}`, msg`${a} is\\n${b ? msg`new` : c}.`, t`A flag`)";
+  const atRunTime = msg`${1} is\n${2}.`.template;
+  expect(templatesIn(source)).toEqual([atRunTime, 'new', 'A flag']);
 });

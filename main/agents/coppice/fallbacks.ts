@@ -2,6 +2,7 @@
 // one, such things are left out for good, or every later request would be refused too.
 import { textBlock, type Message } from '../../core/messages';
 import { ModelError, type ModelRequest } from '../../core/models';
+import { msg } from '../../core/text/phrase';
 import type { Journal } from '../../engine/log/journal';
 import type { SessionProjection } from '../../engine/log/projection';
 
@@ -15,13 +16,13 @@ const FALLBACKS = [
     key: 'coppice.imagesRefusedBefore',
     refusal: /image|multimodal|vision|\(413\)/i,
     isSuspect: (block: Block) => block.type === 'image',
-    notice: 'The provider refused an image, so those sent until now are left out.',
+    notice: msg`The provider refused an image, so those sent until now are left out.`,
   },
   {
     key: 'coppice.thinkingRefusedBefore',
     refusal: /signature|encrypted.content|thinking.? block|reasoning.? item/i,
     isSuspect: (block: Block) => block.type === 'thinking' || isSignedCall(block),
-    notice: "The provider refused the model's earlier thinking, so that is left out.",
+    notice: msg`The provider refused the model's earlier thinking, so that is left out.`,
   },
 ] as const;
 
@@ -72,6 +73,10 @@ export function learnFromRefusal(error: unknown, journal: Journal): boolean {
   });
   if (!fallback) return false;
   journal.append({ type: 'state', key: fallback.key, value: messageCount });
-  journal.append({ type: 'notice', level: 'warning', text: `${fallback.notice} ${error.message}` });
+  journal.append({
+    type: 'notice',
+    level: 'warning',
+    text: msg`${fallback.notice} ${error.words}`,
+  });
   return true;
 }

@@ -28,7 +28,7 @@ export class Reconnector {
         return await request();
       } catch (error) {
         if (!(error instanceof Outage) || attempt > limit) throw error;
-        onRetry({ attempt, of: limit === Infinity ? 0 : limit, delayMs, reason: error.message });
+        onRetry({ attempt, of: limit === Infinity ? 0 : limit, delayMs, reason: error.words });
         const hurry = (this.#hurry = new AbortController());
         await pause(delayMs, AbortSignal.any([signal, hurry.signal]));
         this.#hurry = undefined;

@@ -2,6 +2,7 @@
 import { noteMessage, type AssistantMessage } from '../../core/messages';
 import { ModelError, type Model, type ModelRequest, type ThinkingLevel } from '../../core/models';
 import { requestReply, type ReplyObserver, type Retry } from '../../core/reply';
+import { msg } from '../../core/text/phrase';
 import { learnWindow, withRealWindow } from '../../engine/session/real-window';
 import type { Run } from '../../engine/session/run';
 import { DEFAULTS } from '../../platform/config/schema';
@@ -116,8 +117,12 @@ export class Replies {
       learnWindow(this.#chosen, real, journal);
       this.#known = undefined;
       sent = await currentEpoch(await this.#source());
-      const size = `${stated ? '' : 'about '}${real.toLocaleString('en')} tokens`;
-      this.run.session.handle.notify(`${this.model.name} turns out to have a window of ${size}.`);
+      const [name, tokens] = [this.model.name, real.toLocaleString('en')];
+      this.run.session.handle.notify(
+        stated
+          ? msg`${name} turns out to have a window of ${tokens} tokens.`
+          : msg`${name} turns out to have a window of about ${tokens} tokens.`,
+      );
     }
     // The refusal may have been of the room that was asked for the reply, which has shrunk now.
     const wasReplyRoom = Boolean(isNews && stated) && this.model.api !== 'ollama';
@@ -128,9 +133,9 @@ export class Replies {
 
   /** The same conversation would bring the same call again, so the model is told. */
   #afterUnparsedCall({ failure, message }: ModelError, count: number): void {
-    const problem = `The server could not read a tool call of ${this.model.name}: ${message}`;
+    const problem = msg`The server could not read a tool call of ${this.model.name}: ${message}`;
     if (count > MOST_UNPARSED_CALLS)
-      throw new ModelError(failure, `${problem} Give the model a hint, or choose another.`);
+      throw new ModelError(failure, msg`${problem} Give the model a hint, or choose another.`);
     this.run.live.discardReply();
     this.run.session.handle.notify(problem, 'warning');
     const note = noteMessage(`${UNPARSED_CALL_PROMPT} ${message}`);

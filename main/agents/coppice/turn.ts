@@ -1,16 +1,16 @@
 // Connects the loop to a session.
-import { messageOf } from '../../core/errors';
 import { runLoop, type RunEnd } from '../../core/loop';
 import type { AssistantMessage, Content } from '../../core/messages';
 import type { Model } from '../../core/models';
 import { runCalls, type CheckedCall, type PipelineServices } from '../../core/pipeline';
+import { wordsOf } from '../../core/text/phrase';
 import { factsOf, type CallFacts } from '../../engine/permissions/call-facts';
 import { replaceIfAsked } from '../../engine/session/history-replacement';
 import { attachMentions } from '../../engine/session/mentions';
 import { usableTools } from '../../engine/session/offered-tools';
 import type { Run } from '../../engine/session/run';
 import { DEFAULTS } from '../../platform/config/schema';
-import { strings } from './context/messages';
+import { messages } from './context/messages';
 import type { Reconnector } from './reconnector';
 import { Replies } from './replies';
 import { toolContext } from './tool-context';
@@ -52,11 +52,11 @@ export class Turn {
     const focus = this.run.takeCompactionFocus();
     try {
       if (focus !== undefined && !(await this.#replies.compact(focus)))
-        session.notify(strings.nothingToCompact);
+        session.notify(messages.nothingToCompact);
       return { cause: 'done' };
     } catch (error) {
       if (signal.aborted) return { cause: 'aborted' };
-      session.notify(messageOf(error), 'error');
+      session.notify(wordsOf(error), 'error');
       return { cause: 'error' };
     }
   }

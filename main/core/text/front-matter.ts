@@ -1,5 +1,6 @@
 // Front matter is rarely valid YAML as a whole: `description: Use when: …` is the usual way to
 // write it. So it is split into fields first, and only those that are needed are parsed.
+import { msg, PhrasedError } from './phrase';
 
 const OPENING = /^\s*---[ \t]*\n/;
 const CLOSING = /^(?:---+|\.\.\.)[ \t]*$/m;
@@ -15,9 +16,10 @@ export class FrontMatter {
     const opening = OPENING.exec(text);
     const rest = text.slice(opening?.[0].length);
     const closing = opening && CLOSING.exec(rest);
-    if (opening && !closing) throw new Error('its front matter has no closing ---');
+    if (opening && !closing) throw new PhrasedError(msg`its front matter has no closing ---`);
     const head = rest.slice(0, closing?.index ?? 0);
-    if (head.length > LONGEST_FRONT_MATTER) throw new Error('its front matter is over 32 KB');
+    if (head.length > LONGEST_FRONT_MATTER)
+      throw new PhrasedError(msg`its front matter is over 32 KB`);
     this.body = rest.slice(head.length + (closing?.[0].length ?? 0)).trim();
     this.#split(head);
   }
@@ -43,7 +45,7 @@ export class FrontMatter {
       () => undefined,
     );
     if (Array.isArray(items) && items.every((item) => typeof item === 'string')) return items;
-    throw new Error(`"${key}" is not a list of names`);
+    throw new PhrasedError(msg`"${key}" is not a list of names`);
   }
 
   #raw(key: string): string {

@@ -27,23 +27,30 @@ export type Plain<Data> = Data extends Phrase
     ? { [Key in keyof Data]: Plain<Data[Key]> }
     : Data;
 
-export function msg(parts: TemplateStringsArray, ...values: (Words | number | undefined)[]) {
+export function msg(parts: TemplateStringsArray, ...values: (Words | number | null | undefined)[]) {
   return new Phrase(
     parts.reduce((template, part, index) => `${template}{${index - 1}}${part}`),
-    values.map((value) => (value instanceof Phrase ? value : String(value))),
+    values.map(asWords),
   );
 }
 
-/** `parts.join(separator)`, which would lose the templates. */
-export function joined(parts: readonly Words[], separator: string): Words {
+type Part = Words | false | 0 | null | undefined;
+
+/** For `join`, which would lose the templates. Leaves out what is neither a string nor a phrase. */
+export function joined(given: readonly Part[], separator: string): Words {
+  const parts = given.filter(isWords);
   if (parts.length === 1 || !parts.some(isPhrase))
     return parts.find(isPhrase) ?? parts.join(separator);
-  return new Phrase(parts.map((_part, index) => `{${index}}`).join(separator), [...parts]);
+  return new Phrase(parts.map((_part, index) => `{${index}}`).join(separator), parts);
+}
+
+export function lines(parts: readonly Part[]): Words {
+  return joined(parts, '\n');
 }
 
 /** Leaves out the parts that are empty. */
-export function sentences(...parts: (Words | false | null | undefined)[]): Words {
-  return joined(parts.filter((part) => !!part) as Words[], ' ');
+export function sentences(...parts: Part[]): Words {
+  return joined(parts.filter(Boolean), ' ');
 }
 
 /** A `Set` would take two phrases that read alike for different ones. */
@@ -57,6 +64,11 @@ export function isPhrase(value: unknown): value is Phrase {
 
 export function isWords(value: unknown): value is Words {
   return typeof value === 'string' || isPhrase(value);
+}
+
+/** For what a plugin gives, which may be anything. */
+export function asWords(value: unknown): Words {
+  return isPhrase(value) ? value : String(value);
 }
 
 export class PhrasedError extends Error {

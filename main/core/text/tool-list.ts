@@ -1,5 +1,6 @@
 // A skill's list of tools, in Coppice's names or another agent's.
 import type { JsonObject } from '../plugin';
+import { msg, PhrasedError } from './phrase';
 
 /** They do nothing but lead to more, which the list then judges. */
 const ALWAYS_ALLOWED = ['load_skill', 'tool_search'];
@@ -27,7 +28,7 @@ export function entriesIn(list: string): string[] {
   const entries = list.match(ENTRY) ?? [];
   const isName = (entry: string) => /^[\w*./-]+(\(|$)/.test(entry);
   if (/[()]/.test(list.replace(ENTRY, '')) || !entries.every(isName))
-    throw new Error('its tools are not a list of names');
+    throw new PhrasedError(msg`its tools are not a list of names`);
   return entries;
 }
 

@@ -1,5 +1,6 @@
 import type { Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
+import { describeIssues } from '../../core/text/issues';
 import { isAtLeast, type Definition, type OutputOf, type ParamsOf } from './define';
 import type { Caller, Route, Routes } from './routes';
 
@@ -40,16 +41,13 @@ export class Client<Commands = Definitions, Topics = Definitions> {
     params: Params,
   ): { handle: Handler; checked: Params } {
     const route = Object.hasOwn(routes, name) ? routes[name] : undefined;
-    if (!route) throw new CoppiceError('usage', `The engine does not know "${name}".`);
+    if (!route) throw CoppiceError.usage`The engine does not know "${name}".`;
     const { definition, handle } = route;
     const { role } = this.caller;
     if (!this.isOpen(name) || !isAtLeast(role, definition.role))
-      throw new CoppiceError('forbidden', `A ${role} may not use ${name}.`);
+      throw CoppiceError.forbidden`A ${role} may not use ${name}.`;
     const parsed = definition.params.safeParse(params);
     if (parsed.success) return { handle, checked: parsed.data as Params };
-    const problems = parsed.error.issues.map(
-      ({ path, message }) => `${path.join('.') || name}: ${message}`,
-    );
-    throw new CoppiceError('usage', `Refused (${problems.slice(0, 3).join('; ')}).`);
+    throw CoppiceError.usage`Refused (${describeIssues(parsed.error, name)}).`;
   }
 }

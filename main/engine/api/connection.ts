@@ -2,7 +2,6 @@ import type { Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
 import { wordsOf } from '../../core/text/phrase';
 import { encoded } from '../../platform/phrases';
-import type { Client } from './client';
 import { clientMessage, type ClientMessage, type EngineAnswer, type EngineMessage } from './wire';
 
 /** A client of any contract: it checks the names and parameters that it is given. */
@@ -65,8 +64,7 @@ export class Connection {
     const isRelief = message?.type === 'unsubscribe' && this.#subscriptions.has(message.id);
     const refusal = isRelief ? undefined : this.#overRate();
     if (refusal) return this.#fail(message?.id ?? null, refusal);
-    if (!message)
-      return this.#fail(null, new CoppiceError('usage', 'That is not a Coppice message.'));
+    if (!message) return this.#fail(null, CoppiceError.usage`That is not a Coppice message.`);
     this.#handle(message).catch((error: unknown) => this.#fail(message.id, error));
   }
 
@@ -89,7 +87,7 @@ export class Connection {
     if (message.type === 'subscribe') return this.#subscribe(id, message.name, message.params);
     const { commands } = this.#limits;
     if (this.#unanswered >= commands)
-      throw new CoppiceError('usage', `At most ${commands} commands may wait at once.`);
+      throw CoppiceError.usage`At most ${commands} commands may wait at once.`;
     this.#unanswered++;
     try {
       const value = await this.client.call(message.name, message.params);
@@ -103,7 +101,7 @@ export class Connection {
     this.#unsubscribe(id);
     const { subscriptions } = this.#limits;
     if (this.#subscriptions.size >= subscriptions)
-      throw new CoppiceError('usage', `A client has at most ${subscriptions} subscriptions.`);
+      throw CoppiceError.usage`A client has at most ${subscriptions} subscriptions.`;
     const subscription = { id, name, params, sequence: 0 };
     this.#subscriptions.set(id, subscription);
     await this.#start(subscription);
@@ -151,7 +149,7 @@ export class Connection {
       this.close();
       this.line.onFlood?.();
     }
-    return new CoppiceError('usage', `Slow down: at most ${rate.perSecond} requests a second.`);
+    return CoppiceError.usage`Slow down: at most ${rate.perSecond} requests a second.`;
   }
 
   #fail(id: number | null, error: unknown): void {

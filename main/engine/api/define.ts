@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { orSay } from '../../core/text/issues';
+import { msg } from '../../core/text/phrase';
 
 /** From least to most trusted. */
 export const ROLES = ['viewer', 'reviewer', 'driver', 'owner'] as const;
@@ -37,8 +39,10 @@ export function define<Output = void>() {
 }
 
 /** Ids become parts of paths, so they hold no separator and do not start with a dot. */
-export const id = z.string().regex(/^\w[\w.-]{0,99}$/, 'not an id');
+export const id = z.string().regex(/^\w[\w.-]{0,99}$/, orSay(msg`not an id`));
 export const path = z.string().min(1).max(4096);
 
 export const LONGEST_MESSAGE = 4_000_000;
-export const text = z.string().max(LONGEST_MESSAGE, 'a message holds at most 4 million characters');
+export const text = z
+  .string()
+  .max(LONGEST_MESSAGE, orSay(msg`a message holds at most 4 million characters`));

@@ -1,6 +1,8 @@
 import type { Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
+import { PhrasedError } from '../../core/text/phrase';
 import { detailsOf, type LogFile } from '../../platform/diagnostics/log-file';
+import { inEnglish } from '../../platform/phrases';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { Client } from './client';
 import type { OutputOf, ParamsOf } from './define';
@@ -12,6 +14,7 @@ export class MaskingClient<Commands, Topics> extends Client<Commands, Topics> {
     routes: Routes,
     caller: Caller,
     private readonly log: LogFile,
+    private readonly keepsPhrases = true,
   ) {
     super(routes, caller);
   }
@@ -21,11 +24,12 @@ export class MaskingClient<Commands, Topics> extends Client<Commands, Topics> {
     params: ParamsOf<Commands[Name]>,
   ): Promise<OutputOf<Commands[Name]>> {
     try {
-      return knownKeys.maskAll(await super.call(name, params));
+      return this.#out(await super.call(name, params));
     } catch (error) {
       if (!(error instanceof CoppiceError)) this.log.write('error', `${name}: ${detailsOf(error)}`);
       // Some errors, such as an abort's, have a message that cannot be set.
       if (error instanceof Error) Reflect.set(error, 'message', knownKeys.mask(error.message));
+      if (error instanceof PhrasedError) error.words = knownKeys.maskAll(error.words);
       throw error;
     }
   }
@@ -38,6 +42,11 @@ export class MaskingClient<Commands, Topics> extends Client<Commands, Topics> {
     // A terminal is the user's own, and its flow control counts the characters that were sent.
     const topic = name === 'remote/topic' ? (params as { name?: unknown } | null)?.name : name;
     if (topic === 'terminal') return super.subscribe(name, params, listener);
-    return super.subscribe(name, params, (event) => listener(knownKeys.maskAll(event)));
+    return super.subscribe(name, params, (event) => listener(this.#out(event)));
+  }
+
+  #out<Data>(data: Data): Data {
+    const masked = knownKeys.maskAll(data);
+    return this.keepsPhrases ? masked : (inEnglish(masked) as Data);
   }
 }

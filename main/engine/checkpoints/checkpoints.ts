@@ -1,6 +1,6 @@
 import { lstat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { messageOf } from '../../core/errors';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { Environment, Home } from '../../platform/config/home';
 import type { Git } from '../../platform/git/git';
 import { findLayout, type Layout } from '../../platform/git/layout';
@@ -39,7 +39,7 @@ export interface Watched {
 export interface OpenCheckpoint {
   start: CheckpointStart;
   /** Why nothing was kept. */
-  problem?: string;
+  problem?: Words;
   /** What is within the call's reach, and has no copy. */
   unkept: Pick<Unkept, 'path' | 'reason'>[];
   /** Never fails. `undefined` if it cannot be told now what has changed, but may be later. */
@@ -67,7 +67,7 @@ interface Opening {
   openedAt: number;
   unkept: OpenCheckpoint['unkept'];
   presence?: Presence;
-  problem?: string;
+  problem?: Words;
   /** Only for a call that may change any file. */
   whole?: { before: Snapshot; layout?: Layout; index?: KeptIndex; operations: string[] };
 }
@@ -130,7 +130,7 @@ export class Checkpoints {
   async open(watched: Watched): Promise<OpenCheckpoint> {
     const start: CheckpointStart = { type: 'checkpoint_start', callId: watched.callId };
     const opening: Opening = { watched, start, openedAt: Date.now(), unkept: [] };
-    await this.#keepAll(opening).catch((error: unknown) => (opening.problem = messageOf(error)));
+    await this.#keepAll(opening).catch((error: unknown) => (opening.problem = wordsOf(error)));
     const { problem, unkept, presence } = opening;
     const startedAt = Date.now();
     return {
@@ -162,7 +162,7 @@ export class Checkpoints {
     } catch (error) {
       const isKept = snapshot && (await this.#snapshots.read(snapshot).then(Boolean, () => false));
       if (isKept || start.files) throw error;
-      return { type: 'checkpoint', callId, startedAt, changes: [], problem: messageOf(error) };
+      return { type: 'checkpoint', callId, startedAt, changes: [], problem: wordsOf(error) };
     }
   }
 
@@ -254,7 +254,7 @@ export class Checkpoints {
     const takeNow = () =>
       this.#snapshots.take(signal).catch((error: unknown) => {
         if (!(error instanceof TooLarge)) throw error;
-        checkpoint.problem = `Undo leaves the files that it made. ${error.message}`;
+        checkpoint.problem = msg`Undo leaves the files that it made. ${error.words}`;
         return this.#snapshots.take(signal, true);
       });
     const from = before ?? (await this.#snapshots.read(snapshot));
@@ -269,7 +269,7 @@ export class Checkpoints {
     checkpoint.endsAt = to.id;
     if (head !== start.head && !comesBack.has('.git')) checkpoint.movedTo = head;
     if (from.notes.prefix !== to.notes.prefix)
-      return { ...checkpoint, changes: losses, problem: "The repository's root has moved." };
+      return { ...checkpoint, changes: losses, problem: msg`The repository's root has moved.` };
 
     const { recorded } = this.#reach;
     const { changes, skipped, uncovered } = await this.#snapshots.compare(from, to);

@@ -4,6 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { chmod, lstat, mkdir, open, readdir, rm, rmdir, symlink } from 'node:fs/promises';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { codeOf, ignoreMissing } from '../../core/errors';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { attributesOf, giveAttributes } from '../../platform/files/attributes';
 import { isInside, realDestination, slashed } from '../../platform/files/real-path';
@@ -48,7 +49,7 @@ export async function withMissingFolders(cwd: string, changes: FileChange[]) {
 export async function writeChanges(store: Store, changes: FileChange[]): Promise<void> {
   const { cwd } = store;
   const refuseBehindLink = async (path: string) => {
-    if (await liesBehindLink(cwd, path)) throw new Error(`${path} lies behind a link.`);
+    if (await liesBehindLink(cwd, path)) throw new PhrasedError(msg`${path} lies behind a link.`);
   };
   const folders = changes.filter(isFolder).sort((a, b) => a.path.length - b.path.length);
   // A folder's mode may forbid writing, so it is loosened first and tightened last.
@@ -133,7 +134,7 @@ async function writeVersion(store: Store, write: Write, content: Buffer | undefi
 
   if (old?.isFile() && mode !== undefined && keepsContent(write))
     return chmod(target, withKind(mode));
-  if (keepsContent(write)) throw new Error(`${path} is not a regular file.`);
+  if (keepsContent(write)) throw new PhrasedError(msg`${path} is not a regular file.`);
 
   // It keeps the file's owner, hard links and extended attributes.
   const isPlain = old && after.kind !== 'link' && !before?.large && typeof target === 'string';

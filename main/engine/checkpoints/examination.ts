@@ -1,6 +1,7 @@
 // Looks at what a snapshot is about to take in, and notes what a git tree cannot say.
 import type { BigIntStats } from 'node:fs';
 import { access, constants, lstat, readFile } from 'node:fs/promises';
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { attributesOf } from '../../platform/files/attributes';
 import { inBatches } from '../../platform/files/batches';
 import { CLOCK_SLACK_MS } from './attribution';
@@ -12,9 +13,9 @@ import type { Notes, Unkept } from './snapshot-notes';
 import { LARGEST_BLOB_BYTES } from './store';
 import type { Survey } from './survey';
 
-export class TooLarge extends Error {
-  constructor(limit: string) {
-    super(`Over ${limit} are new. Name the folders that hold them in a .gitignore.`);
+export class TooLarge extends PhrasedError {
+  constructor(limit: Words) {
+    super(msg`Over ${limit} are new. Name the folders that hold them in a .gitignore.`);
   }
 }
 
@@ -114,7 +115,7 @@ async function withinLimits(cwd: string, survey: Survey) {
 
   const changed = [...survey.modified.filter((path) => !removed.has(path)), ...survey.added];
   if (changed.length > MOST_NEW_FILES)
-    throw new TooLarge(`${MOST_NEW_FILES.toLocaleString('en')} files`);
+    throw new TooLarge(msg`${MOST_NEW_FILES.toLocaleString('en')} files`);
   const seen = await see(cwd, changed);
   let room = MOST_NEW_GB * 2 ** 30 - bytesOf(seen);
   if (room < 0) throw new TooLarge(`${MOST_NEW_GB} GB`);

@@ -1,4 +1,5 @@
 // What checkpoints put into the session log. Every later release must read it.
+import type { Words } from '../../core/text/phrase';
 
 export interface FileVersion {
   /** The id of its bytes in the project's checkpoint store. Empty for a folder. */
@@ -53,7 +54,7 @@ export interface Checkpoint {
   /** What went or was changed by name, and was not kept because a tool rebuilds it. */
   uncovered?: string[];
   /** Why what the call changed is not known, or only in part. */
-  problem?: string;
+  problem?: Words;
   /** The commit that the user's repository moved to. */
   movedTo?: string;
   /** It left git in the middle of a merge, a rebase or the like. */

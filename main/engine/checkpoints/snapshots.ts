@@ -1,5 +1,6 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import { withLock } from '../../platform/files/lock';
 import { decodePath, encodePath, listOf } from '../../platform/git/paths';
 import type { GitOptions } from '../../platform/git/spawn';
@@ -115,7 +116,7 @@ export class Snapshots {
       this.#crowded = { folders: new Set(), at: Date.now() };
     const previous = await this.#previous();
     if (previous && previous.notes.prefix !== coverage.prefix)
-      throw new Error('The index is for another root.');
+      throw new PhrasedError(msg`The index is for another root.`);
     // The files that had changed too lately for git to notice a further change.
     const recentFile = join(store.gitFolder, 'recent');
     const [surveyed, glance, wereRecent] = await Promise.all([

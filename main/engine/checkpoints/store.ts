@@ -16,6 +16,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { deflate } from 'node:zlib';
 import { ignoreMissing } from '../../core/errors';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Environment, Home } from '../../platform/config/home';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { renamePatiently } from '../../platform/files/rename';
@@ -143,7 +144,7 @@ export class Store {
     for (let next = 0; next < blobs.length;) {
       let [end, bytes] = [next, 0];
       while (end < blobs.length && bytes < LARGEST_BLOB_BYTES) bytes += left[end++] ?? 0;
-      if (Number.isNaN(bytes)) throw new Error('A checkpoint is gone.');
+      if (Number.isNaN(bytes)) throw new PhrasedError(msg`A checkpoint is gone.`);
       let rest = await this.bytes(
         ['cat-file', '--batch=%(objectname)'],
         linesOf(blobs.slice(next, end)),

@@ -1,4 +1,6 @@
 // A guest's name is logged behind a prefix, so that none can pass for the owner or an agent.
+import { msg, type Words } from '../../core/text/phrase';
+
 const GUEST_PREFIX = 'guest:';
 
 export function guestAuthor(name: string): string {
@@ -9,8 +11,8 @@ export function isGuest(author: string): boolean {
   return author.startsWith(GUEST_PREFIX);
 }
 
-export function nameOf(author: string): string {
-  return isGuest(author) ? `${author.slice(GUEST_PREFIX.length)} (guest)` : author;
+export function nameOf(author: string): Words {
+  return isGuest(author) ? msg`${author.slice(GUEST_PREFIX.length)} (guest)` : author;
 }
 
 /** Marks a message as an agent's words, and not the user's. */

@@ -1,6 +1,7 @@
 // What the log says about shortening a conversation. Messages are counted from the end, since the
 // count holds in a fork and after a lost line, where an id would not.
 import { textBlock, textOf, type Content, type Message } from '../../core/messages';
+import type { Words } from '../../core/text/phrase';
 
 interface Sizes {
   tokensBefore: number;
@@ -24,7 +25,7 @@ export interface Compaction extends Sizes {
   content: Content[];
   summary: string;
   /** Why the model did not write the summary, if it did not. */
-  problem?: string;
+  problem?: Words;
 }
 
 const SHORT_RESULT = 300;

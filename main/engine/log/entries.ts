@@ -4,6 +4,8 @@ import type { RunEnd } from '../../core/loop';
 import type { Message, Usage } from '../../core/messages';
 import type { ToolSpec } from '../../core/models';
 import type { Choices, NoticeLevel } from '../../core/session-handle';
+import type { Words } from '../../core/text/phrase';
+import { decoded } from '../../platform/phrases';
 import type { Checkpoint, CheckpointStart, Restore } from '../checkpoints/records';
 import type { Clearing, Compaction } from './compaction-records';
 import { isWellShaped } from './validation';
@@ -59,7 +61,7 @@ export interface EndedSubagent {
   agent: string;
   description: string;
   status: 'done' | 'failed' | 'stopped';
-  problem?: string;
+  problem?: Words;
   startedAt: number;
   steps: number;
   /** Only if it is to be shown. */
@@ -79,7 +81,7 @@ export type EntryBody =
   /** What a side request, such as the judge's, has used. */
   | { type: 'usage'; purpose: string; model: string; usage: Usage }
   | { type: 'title'; title: string }
-  | { type: 'notice'; level: NoticeLevel; text: string; subagent?: EndedSubagent }
+  | { type: 'notice'; level: NoticeLevel; text: Words; subagent?: EndedSubagent }
   | {
       type: 'approval';
       callId: string;
@@ -112,6 +114,6 @@ export function parseEntry(line: string): Entry | undefined {
   const value = parseObject(line);
   if (typeof value?.type !== 'string' || typeof value.id !== 'string') return undefined;
   if (value.parentId !== null && typeof value.parentId !== 'string') return undefined;
-  const entry = value as unknown as Entry;
+  const entry = decoded(value) as unknown as Entry;
   return isWellShaped(entry) ? entry : undefined;
 }

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
 import type { EndCause } from '../../core/hooks';
 import type { RunEnd } from '../../core/loop';
+import { msg } from '../../core/text/phrase';
 import { linesFrom } from '../../platform/files/lines';
 import { parseEntry, parseHeader, type Entry } from './entries';
 import { readLabel } from './labels';
@@ -65,8 +66,8 @@ export async function findSession(folder: string, prefix: string): Promise<strin
   const [only] = matches;
   if (only && matches.length === 1) return only;
   const problem = only
-    ? `${matches.length} sessions start with "${prefix}". Give more of the id.`
-    : `This project has no session "${prefix}". "coppice sessions list" shows them.`;
+    ? msg`${matches.length} sessions start with "${prefix}". Give more of the id.`
+    : msg`This project has no session "${prefix}". "coppice sessions list" shows them.`;
   throw new CoppiceError('usage', problem);
 }
 

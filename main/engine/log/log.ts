@@ -1,10 +1,12 @@
 import { mkdir, open, stat, type FileHandle } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import pLimit from 'p-limit';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { msg, wordsOf } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { linesFrom } from '../../platform/files/lines';
 import { tryLock, type Unlock } from '../../platform/files/lock';
+import { encoded } from '../../platform/phrases';
 import { inWorker } from '../../platform/workers/pool';
 import {
   LOG_VERSION,
@@ -141,7 +143,7 @@ export class SessionLog {
   }
 
   #toWrite(entry: Entry): void {
-    if (this.path) this.#unwritten.push({ entry, line: `${JSON.stringify(entry)}\n` });
+    if (this.path) this.#unwritten.push({ entry, line: `${JSON.stringify(encoded(entry))}\n` });
   }
 
   async #settle(): Promise<void> {
@@ -231,8 +233,8 @@ export async function readHeader(path: string): Promise<Header> {
   const [first = ''] = await readEdge(path, 'start', 16_384);
   const { header } = parseHeader(first, basename(path, '.jsonl'));
   if (header.version > LOG_VERSION) {
-    const found = `${path} was written by a newer Coppice (format ${header.version}).`;
-    throw new CoppiceError('storage', `${found} Update Coppice to open it.`);
+    const found = msg`${path} was written by a newer Coppice (format ${header.version}).`;
+    throw CoppiceError.storage`${found} Update Coppice to open it.`;
   }
   return header;
 }
@@ -246,12 +248,12 @@ async function lockSession(path: string, id: string): Promise<Unlock> {
     if (unlock) return unlock;
     await pause(delayMs);
   }
-  const problem = `Session ${id.slice(0, 8)} is running in another Coppice process.`;
-  throw new CoppiceError('locked', `${problem} Wait for it to finish, or start a new session.`);
+  const problem = msg`Session ${id.slice(0, 8)} is running in another Coppice process.`;
+  throw CoppiceError.locked`${problem} Wait for it to finish, or start a new session.`;
 }
 
 function unwritable(path: string, error: unknown): CoppiceError {
-  const remedy = 'Free some disk space or correct the permissions, then go on.';
-  const problem = `Cannot write the session log ${path} (${messageOf(error)}).`;
-  return new CoppiceError('storage', `${problem} ${remedy}`, { cause: error });
+  const remedy = msg`Free some disk space or correct the permissions, then go on.`;
+  const problem = msg`Cannot write the session log ${path} (${wordsOf(error)}).`;
+  return new CoppiceError('storage', msg`${problem} ${remedy}`, { cause: error });
 }

@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { msg, wordsOf } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { tryLock } from '../../platform/files/lock';
 import { labelPath } from './labels';
@@ -21,7 +22,7 @@ export async function removeSession(path: string, beforehand: () => void): Promi
     const label = labelPath(path);
     for (const each of [join(dirname(path), id), path, label, `${label}.lock`, `${path}.lock`]) {
       await rm(each, { recursive: true, force: true, maxRetries: 3 }).catch((error: unknown) => {
-        throw new CoppiceError('storage', `Cannot delete ${each} (${messageOf(error)}).`);
+        throw CoppiceError.storage`Cannot delete ${each} (${wordsOf(error)}).`;
       });
     }
   } finally {
@@ -35,6 +36,6 @@ async function lock(path: string, id: string) {
     if (unlock) return unlock;
     await pause(delayMs);
   }
-  const problem = `Session ${id.slice(0, 8)} is running in another Coppice process.`;
-  throw new CoppiceError('locked', `${problem} Stop it there first.`);
+  const problem = msg`Session ${id.slice(0, 8)} is running in another Coppice process.`;
+  throw CoppiceError.locked`${problem} Stop it there first.`;
 }

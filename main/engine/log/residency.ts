@@ -1,4 +1,5 @@
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { linesFrom } from '../../platform/files/lines';
 import { parseEntry, type Entry } from './entries';
 import { entriesInUse, hasOutline, reduceToOutline } from './outlines';
@@ -65,7 +66,7 @@ export class Residency {
       }
       if (read.size === wanted.size) return read;
     }
-    const problem = `${this.path} has been changed by another program since it was opened.`;
-    throw new CoppiceError('storage', `${problem} Restart Coppice to read it afresh.`);
+    const problem = msg`${this.path} has been changed by another program since it was opened.`;
+    throw CoppiceError.storage`${problem} Restart Coppice to read it afresh.`;
   }
 }

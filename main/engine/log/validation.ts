@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { THINKING_LEVELS } from '../../core/models';
 import { MODES } from '../../core/permissions';
+import { wordsSchema } from '../../core/text/issues';
 
 const text = z.string();
 const count = z.int().min(0);
@@ -61,7 +62,7 @@ const buildShapes = () =>
       title: z.object({ title: text }),
       notice: z.object({
         level: z.enum(['info', 'warning', 'error']),
-        text,
+        text: wordsSchema,
         subagent: z.optional(subagent),
       }),
       checkpoint_start: z

@@ -1,12 +1,13 @@
 import { tmpdir } from 'node:os';
 import type { JsonObject } from '../../core/json';
 import type { Command, PluginApi } from '../../core/plugin';
+import { PhrasedError, type Words } from '../../core/text/phrase';
 import { PRESET_NAMES } from '../../platform/config/sections/permissions';
 import { DEFAULT_THRESHOLDS } from '../../platform/permissions/judge';
 import { activePresets } from '../../platform/permissions/presets';
 import type { Workspace } from '../workspace/workspace';
 import { judgeUsage, SECOND_OPINION_KEY, wantsSecondOpinion } from './judging';
-import { strings } from './messages';
+import { messages } from './messages';
 import { acceptPlan } from './plan';
 import { ruleCommand } from './rule-command';
 
@@ -23,16 +24,16 @@ export function permissionsPlugin(api: PluginApi, workspace: Workspace): void {
 function presetsCommand(workspace: Workspace): Command {
   return {
     name: 'presets',
-    description: strings.presets,
+    description: messages.presets,
     async run() {
       const active = activePresets((await workspace.reloadConfiguration()).settings.permissions);
-      const rows = PRESET_NAMES.map((name) => [
+      const rows = PRESET_NAMES.map((name): Words[] => [
         name,
-        active.includes(name) ? strings.on : strings.off,
-        strings.presetDescriptions[name],
+        active.includes(name) ? messages.on : messages.off,
+        messages.presetDescriptions[name],
       ]);
-      rows.push(['', '', strings.presetsHint]);
-      return { view: { type: 'table', title: strings.titles.presets, rows } };
+      rows.push(['', '', messages.presetsHint]);
+      return { view: { type: 'table', title: messages.titles.presets, rows } };
     },
   };
 }
@@ -40,26 +41,26 @@ function presetsCommand(workspace: Workspace): Command {
 function guardCommand(workspace: Workspace): Command {
   return {
     name: 'guard',
-    description: strings.guard,
+    description: messages.guard,
     argumentHint: '[on | off]',
     complete: () => ['status', 'on', 'off'].map((value) => ({ value })),
     async run(argument, { session }) {
       const choice = argument.toLowerCase() || 'status';
       if (choice === 'on' || choice === 'off')
         session.setState(SECOND_OPINION_KEY, choice === 'on');
-      else if (choice !== 'status') throw new Error(strings.onOrOff(argument));
+      else if (choice !== 'status') throw new PhrasedError(messages.onOrOff(argument));
 
       const { judgeModel, permissions } = (await workspace.reloadConfiguration()).settings;
       const { safe, risky, dangerous } = { ...DEFAULT_THRESHOLDS, ...permissions?.riskThresholds };
       const { input, cacheRead, cacheWrite, output } = judgeUsage(session);
-      const { labels } = strings;
+      const { labels } = messages;
       const rows = [
-        [labels.state, wantsSecondOpinion(workspace, session) ? strings.on : strings.off],
-        [labels.judge, judgeModel ?? strings.currentModel],
-        [labels.thresholds, strings.thresholds(safe, risky, dangerous)],
-        [labels.tokens, strings.tokens(input + cacheRead + cacheWrite, output)],
+        [labels.state, wantsSecondOpinion(workspace, session) ? messages.on : messages.off],
+        [labels.judge, judgeModel ?? messages.currentModel],
+        [labels.thresholds, messages.thresholds(safe, risky, dangerous)],
+        [labels.tokens, messages.tokens(input + cacheRead + cacheWrite, output)],
       ];
-      return { view: { type: 'table', title: strings.titles.guard, rows } };
+      return { view: { type: 'table', title: messages.titles.guard, rows } };
     },
   };
 }
@@ -67,12 +68,12 @@ function guardCommand(workspace: Workspace): Command {
 function planCommand(): Command {
   return {
     name: 'plan',
-    description: strings.plan,
+    description: messages.plan,
     argumentHint: '[task]',
     async run(task, { session }) {
       await session.choose({ mode: 'plan' });
       if (task) return { prompt: task };
-      session.notify(strings.planning);
+      session.notify(messages.planning);
     },
   };
 }
@@ -80,7 +81,7 @@ function planCommand(): Command {
 function doCommand(workspace: Workspace): Command {
   return {
     name: 'do',
-    description: strings.do,
+    description: messages.do,
     argumentHint: '[remark]',
     run: async (remark, { session }) => ({
       prompt: await acceptPlan(workspace, session, { remark }),

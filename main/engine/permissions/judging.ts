@@ -1,9 +1,9 @@
 // Puts a call before the judge, in a session.
-import { messageOf } from '../../core/errors';
 import { addUsage, NO_USAGE, textOf, type Message, type Usage } from '../../core/messages';
 import type { Model } from '../../core/models';
 import type { Verdict } from '../../core/permissions';
 import type { SessionHandle } from '../../core/session-handle';
+import { msg, wordsOf } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { briefFor, rate, verdictAfter } from '../../platform/permissions/judge';
 import type { Session } from '../session/session';
@@ -42,7 +42,7 @@ export async function judged(verdict: Verdict, call: CallFacts, host: Session, s
   const either = AbortSignal.any([signal, timeout]);
   const rating = await untilAborted(ratingOf(call, host, setting.model, either), either).catch(
     (error: unknown) =>
-      timeout.aborted ? `it took over ${JUDGE_TIMEOUT_SECONDS} s.` : messageOf(error),
+      timeout.aborted ? msg`it took over ${JUDGE_TIMEOUT_SECONDS} s.` : wordsOf(error),
   );
   signal.throwIfAborted();
   const { riskThresholds } = workspace.configuration.settings.permissions ?? {};

@@ -8,7 +8,7 @@ import { DEFAULTS } from '../../platform/config/schema';
 import type { Entry } from '../log/entries';
 import type { Plan } from '../session/approval-contract';
 import type { Workspace } from '../workspace/workspace';
-import { strings } from './messages';
+import { messages } from './messages';
 
 interface PlanState {
   /** The requests made since plan mode began. */
@@ -93,11 +93,11 @@ export async function acceptPlan(
   { edited, remark }: { edited?: string; remark?: string },
 ): Promise<string> {
   const plan = lastReply(workspace, session);
-  if (!plan) throw new CoppiceError('usage', strings.noPlan);
-  if (edited?.trim() === '') throw new CoppiceError('usage', strings.emptyPlan);
+  if (!plan) throw new CoppiceError('usage', messages.noPlan);
+  if (edited?.trim() === '') throw new CoppiceError('usage', messages.emptyPlan);
   await session.choose({ mode: plan.mode });
   session.pin('plan', `The plan that the user accepted:\n${edited?.trim() ?? plan.text}`);
   const isEdited = edited !== undefined && edited.trim() !== plan.text;
-  const order = isEdited ? strings.carryOutEdited(edited.trim()) : strings.carryOut;
+  const order = isEdited ? messages.carryOutEdited(edited.trim()) : messages.carryOut;
   return [order, remark].filter(Boolean).join('\n\n');
 }

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
 import type { JsonObject } from '../../core/json';
 import type { SessionHandle } from '../../core/session-handle';
+import { msg } from '../../core/text/phrase';
 import { isInside, resolvePath, slashed } from '../../platform/files/real-path';
 import { isShellTool, type Question } from '../../platform/permissions/decide';
 import { matcherOf } from '../../platform/permissions/file-findings';
@@ -48,9 +49,9 @@ export function ownRules(workspace: Workspace, session?: SessionHandle): Rule[] 
       rulesOf(settings.permissions, short(file)),
     ),
     ...[...workspace.registry.rules].flatMap(({ plugin, lists }) =>
-      rulesOf(lists, `the plugin ${plugin}`),
+      rulesOf(lists, msg`the plugin ${plugin}`),
     ),
-    ...rulesOf({ allow: session && sessionRules(session) }, 'this session'),
+    ...rulesOf({ allow: session && sessionRules(session) }, msg`this session`),
   ];
 }
 

@@ -2,6 +2,7 @@
 import type { Command, CommandResult } from '../../core/commands';
 import { modeNamed, MODES, type Verdict } from '../../core/permissions';
 import type { SessionHandle } from '../../core/session-handle';
+import { PhrasedError, sentences, type Words } from '../../core/text/phrase';
 import { decide, findingsOn } from '../../platform/permissions/decide';
 import { briefFor } from '../../platform/permissions/judge';
 import { activePresets, describePreset } from '../../platform/permissions/presets';
@@ -9,7 +10,7 @@ import { RULE_LISTS } from '../../platform/permissions/rules';
 import type { Workspace } from '../workspace/workspace';
 import { typedCommand } from './call-facts';
 import { wantsSecondOpinion } from './judging';
-import { strings } from './messages';
+import { messages } from './messages';
 import { inquire, ownRules } from './policy';
 import {
   projectSettingsFile,
@@ -21,7 +22,7 @@ import {
 export function ruleCommand(workspace: Workspace): Command {
   return {
     name: 'permission',
-    description: strings.permission,
+    description: messages.permission,
     argumentHint: '[mode | test COMMAND | forget RULE]',
     complete(typed, { session }) {
       if (/^test\b/.test(typed)) return [];
@@ -29,7 +30,7 @@ export function ruleCommand(workspace: Workspace): Command {
         const added = [...sessionRules(session), ...projectRules(workspace)];
         return added.map((rule) => ({ value: `forget ${rule}` }));
       }
-      const described = Object.entries({ ...strings.subcommands, ...strings.modes });
+      const described = Object.entries({ ...messages.subcommands, ...messages.modes });
       return described.map(([value, description]) => ({ value, description }));
     },
     async run(argument, { session }) {
@@ -39,7 +40,7 @@ export function ruleCommand(workspace: Workspace): Command {
       if (word === 'forget') await forget(rest, workspace, session);
       if (['', 'rules', 'forget'].includes(word)) return list(workspace, session);
       const mode = modeNamed(argument);
-      if (!mode) throw new Error(strings.notAMode(argument, MODES));
+      if (!mode) throw new PhrasedError(messages.notAMode(argument, MODES));
       await session.choose({ mode });
     },
   };
@@ -48,13 +49,15 @@ export function ruleCommand(workspace: Workspace): Command {
 function list(workspace: Workspace, session: SessionHandle): CommandResult {
   const presets = activePresets(workspace.configuration.settings.permissions);
   const readings = [...ownRules(workspace, session), ...presets.flatMap(describePreset)];
-  const rules = [...new Map(readings.map((it) => [it.list + it.text + it.source, it])).values()];
+  const rules = [
+    ...new Map(readings.map((it) => [[it.list, it.text, it.source].join(), it])).values(),
+  ];
   const { mode } = session.info();
   const rows = RULE_LISTS.flatMap((name) => rules.filter(({ list }) => list === name)).map(
-    ({ list, text, source }) => [list, text, source],
+    ({ list, text, source }): Words[] => [list, text, source],
   );
-  rows.push([strings.labels.mode, mode, strings.modes[mode]]);
-  return { view: { type: 'table', title: strings.titles.rules, rows } };
+  rows.push([messages.labels.mode, mode, messages.modes[mode]]);
+  return { view: { type: 'table', title: messages.titles.rules, rows } };
 }
 
 async function test(command: string, workspace: Workspace, session: SessionHandle) {
@@ -63,21 +66,21 @@ async function test(command: string, workspace: Workspace, session: SessionHandl
   const { question, policy } = await inquire(typedCommand({ command }), asker);
   const verdict = decide(question, policy);
   const isJudged = briefFor(verdict, policy.mode, 'exec', wantsSecondOpinion(workspace, session));
-  const row = (part: string, { decision, soft, reason }: Verdict, more = '') => [
+  const row = (part: Words, { decision, soft, reason }: Verdict, more?: Words | false) => [
     soft ? 'softDeny' : decision,
     part,
-    `${reason} ${more}`.trim(),
+    sentences(reason, more),
   ];
   const parts = findingsOn(question, policy).map((finding) => row(finding.part, finding));
-  const whole = row(strings.wholeCommand, verdict, isJudged && strings.judgeDecides);
+  const whole = row(messages.wholeCommand, verdict, isJudged && messages.judgeDecides);
   const rows = [whole, ...(parts.length > 1 ? parts : [])];
-  return { view: { type: 'table' as const, title: strings.titles.test, rows } };
+  return { view: { type: 'table' as const, title: messages.titles.test, rows } };
 }
 
 async function forget(rule: string, workspace: Workspace, session: SessionHandle): Promise<void> {
   const ofSession = sessionRules(session);
   const inProject = projectRules(workspace).includes(rule);
-  if (!ofSession.includes(rule) && !inProject) throw new Error(strings.notAdded(rule));
+  if (!ofSession.includes(rule) && !inProject) throw new PhrasedError(messages.notAdded(rule));
   setSessionRules(
     session,
     ofSession.filter((each) => each !== rule),

@@ -1,10 +1,10 @@
 import { CoppiceError } from '../../core/errors';
+import { msg, type Words } from '../../core/text/phrase';
 import { namesTool, rulesOf, type Rule } from '../../platform/permissions/rules';
 import { isKnownTool, mayBePluginTool } from '../../platform/permissions/spellings';
 import type { Workspace } from '../workspace/workspace';
 
-const REMEDY =
-  'Write a command as bash(rm *) and a file as read(.env). For a tool that is not always there, end its name with *.';
+const REMEDY = msg`Write a command as bash(rm *) and a file as read(.env). For a tool that is not always there, end its name with *.`;
 
 /**
  * A rule such as `.env` or `Bsah(rm *)` looks like protection, and is none. One that may be for a
@@ -32,7 +32,7 @@ function rulesWithoutTool({ configuration, registry }: Workspace): Rule[] {
     .filter((rule) => !isKnownTool(rule.tool) && !tools.some((name) => namesTool(rule, name)));
 }
 
-function adviceOn({ source, text }: Rule): string {
-  const problem = `${source}: the rule ${text} names no tool, so it would stop nothing.`;
-  return `${problem} ${REMEDY}`;
+function adviceOn({ source, text }: Rule): Words {
+  const problem = msg`${source}: the rule ${text} names no tool, so it would stop nothing.`;
+  return msg`${problem} ${REMEDY}`;
 }

@@ -17,7 +17,9 @@ export function experimentalApi(workspace: Workspace, sessionApi: SessionApi): E
     modes: MODES,
     thinkingLevels: THINKING_LEVELS,
     listCommands: () =>
-      [...workspace.registry.commands.byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1)),
+      [...workspace.registry.commands.byName.values()]
+        .map((it) => ({ ...it, description: String(it.description), label: it.description }))
+        .sort((a, b) => (a.name < b.name ? -1 : 1)),
     async listModels() {
       const providers = await workspace.engine.models.statuses(workspace.configuration);
       return providers.flatMap(({ name, models }) => models.map(({ id }) => `${name}/${id}`));

@@ -1,9 +1,10 @@
 import { Validator } from '@cfworker/json-schema';
 import type { Dispose } from '../../core/emitter';
-import { messageOf } from '../../core/errors';
 import { HOOK_NAMES } from '../../core/hooks';
 import type { JsonObject } from '../../core/json';
 import { PLUGIN_API_VERSION, type PluginApi, type SettingSpec } from '../../core/plugin';
+import { expectedOneOf, expectedType } from '../../core/text/issues';
+import { asWords, joined, msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { Tool } from '../../core/tools';
 import type { Workspace } from '../workspace/workspace';
@@ -35,10 +36,10 @@ export class PluginInstance {
     const posting = (board: typeof registry.warnings) => {
       const keys = new Set<string>();
       own(() => keys.forEach((key) => board.set(key, null)));
-      return (key: string, text: string | null) => {
+      return (key: string, text: Words | null) => {
         if (this.#lifetime.signal.aborted) return;
         keys.add(`${name} ${key}`);
-        board.set(`${name} ${key}`, text === null ? null : String(text));
+        board.set(`${name} ${key}`, text === null ? null : asWords(text));
       };
     };
     const { signal } = this.#lifetime;
@@ -61,7 +62,7 @@ export class PluginInstance {
       allowReading: (folder) => keep(registry.readable, { folder }),
       on(hook, handler) {
         // A guard under a mistyped name would never run, and nobody would know.
-        if (!HOOK_NAMES.includes(hook)) throw new Error(`There is no hook "${hook}".`);
+        if (!HOOK_NAMES.includes(hook)) throw new PhrasedError(msg`There is no hook "${hook}".`);
         return own(registry.hooks.add(name, hook, handler));
       },
       waitFor: (work) => registry.waitFor(work),
@@ -79,7 +80,7 @@ export class PluginInstance {
 
   /** Of something that went wrong outside a hook or a call. */
   report(error: unknown): void {
-    this.api.warn('failure', `The plugin "${this.name}" failed: ${messageOf(error)}`);
+    this.api.warn('failure', msg`The plugin "${this.name}" failed: ${wordsOf(error)}`);
   }
 
   async close(): Promise<void> {
@@ -105,7 +106,7 @@ export class PluginInstance {
     const given = this.workspace.configuration.settings.plugins?.settings?.[this.name] ?? {};
     if (!this.settingSpecs) return given;
     const { values, problems } = ownSettings(this.name, given, this.settingSpecs);
-    this.api.warn('settings', problems.join(' ') || null);
+    this.api.warn('settings', joined(problems, ' ') || null);
     return values;
   }
 }
@@ -113,14 +114,23 @@ export class PluginInstance {
 /** A plugin's settings with their defaults. A value that is unknown or wrong is left out, and told of. */
 function ownSettings(plugin: string, given: JsonObject, specs: Record<string, SettingSpec>) {
   const values = new Map(Object.entries(specs).map(([key, spec]) => [key, spec.default]));
-  const problems: string[] = [];
+  const problems: Words[] = [];
   for (const [key, value] of Object.entries(given)) {
     const spec = Object.hasOwn(specs, key) ? specs[key] : undefined;
-    const problem = spec
-      ? new Validator(structuredClone(spec)).validate(value).errors[0]?.error
-      : 'There is no such setting.';
-    if (problem) problems.push(`"plugins.settings.${plugin}.${key}" is ignored. ${problem}`);
+    const problem = spec ? problemWith(value, spec) : msg`unknown setting`;
+    if (problem) problems.push(msg`"plugins.settings.${plugin}.${key}" is ignored: ${problem}.`);
+
     else values.set(key, value);
   }
   return { values: Object.fromEntries(values), problems };
+}
+
+function problemWith(value: unknown, spec: SettingSpec): Words | undefined {
+  const { keyword } = new Validator(structuredClone(spec)).validate(value).errors[0] ?? {};
+  if (!keyword) return undefined;
+  if (keyword === 'type' && typeof spec.type === 'string') return expectedType(spec.type);
+  if (keyword === 'enum' && Array.isArray(spec.enum)) return expectedOneOf(spec.enum);
+  if (keyword === 'minimum') return msg`expected at least ${Number(spec.minimum)}`;
+  if (keyword === 'maximum') return msg`expected at most ${Number(spec.maximum)}`;
+  return msg`expected a value that fits ${JSON.stringify({ [keyword]: spec[keyword] })}`;
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { messageOf } from '../../core/errors';
 import type { Plugin, SettingSpec } from '../../core/plugin';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { Workspace } from '../workspace/workspace';
 import type { SessionApi } from './experimental';
@@ -21,7 +21,7 @@ interface Candidate {
 export interface PluginStatus extends Pick<Candidate, 'origin' | 'path'> {
   name: string;
   state: 'running' | 'disabled' | 'failed';
-  problem?: string;
+  problem?: Words;
   settings?: Record<string, SettingSpec>;
 }
 
@@ -39,7 +39,7 @@ const OF_FEATURE = 'coppice/';
 export class PluginSet {
   readonly #started = new Map<
     string,
-    { version: string; instance: PluginInstance; problem?: string }
+    { version: string; instance: PluginInstance; problem?: Words }
   >();
   #candidates = new Map<string, Candidate>();
   readonly #inTurn = pLimit(1);
@@ -128,9 +128,11 @@ export class PluginSet {
       await untilAborted(starting, limit);
     } catch (error) {
       await instance.close();
-      const problem = limit.aborted ? `It took over ${START_SECONDS} s.` : messageOf(error);
+      const problem = limit.aborted ? msg`It took over ${START_SECONDS} s.` : wordsOf(error);
       this.#started.set(name, { version, instance, problem });
-      const text = `The plugin "${name}"${path ? ` (${path})` : ''} failed to start: ${problem}`;
+      const text = path
+        ? msg`The plugin "${name}" (${path}) failed to start: ${problem}`
+        : msg`The plugin "${name}" failed to start: ${problem}`;
       this.workspace.registry.warnings.set(name, text);
     }
   }

@@ -1,7 +1,9 @@
 import type { Command } from '../../core/commands';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { HookRunner } from '../../core/hook-runner';
+import { areAlike } from '../../core/json';
 import type { PluginProvider, RuleLists } from '../../core/plugin';
+import type { Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { Tool } from '../../core/tools';
 
@@ -27,16 +29,16 @@ class Shelf<Item extends { name: string }> {
 
 /** Texts by key, which the workspace's sessions show. */
 class Board {
-  readonly #texts = new Map<string, string>();
+  readonly #texts = new Map<string, Words>();
 
   constructor(private readonly changed: Emitter) {}
 
-  get texts(): string[] {
+  get texts(): Words[] {
     return [...this.#texts.values()];
   }
 
-  set(key: string, text: string | null): void {
-    if ((this.#texts.get(key) ?? null) === text) return;
+  set(key: string, text: Words | null): void {
+    if (areAlike(this.#texts.get(key) ?? null, text)) return;
     if (text === null) this.#texts.delete(key);
     else this.#texts.set(key, text);
     this.changed.emit();

@@ -9,6 +9,7 @@ import { changedFields, definedOnly } from '../../core/json';
 import type { Wait } from '../../core/models';
 import type { Retry } from '../../core/reply';
 import type { Choices, NoticeLevel, SessionHandle, SessionInfo } from '../../core/session-handle';
+import { asWords, msg, type Words } from '../../core/text/phrase';
 import type { ProcessAccess } from '../../core/tools';
 import { DEFAULTS } from '../../platform/config/schema';
 import { isLocked } from '../../platform/files/lock';
@@ -106,7 +107,7 @@ export class AgentSession implements RunHost {
       info: () => this.#info(),
       choose: (choices) => this.#choose(choices),
       inject: (text) => void this.inbox.notes.push(String(text)),
-      notify: (text, level = 'info') => this.#notify(String(text), level),
+      notify: (text, level = 'info') => this.#notify(asWords(text), level),
       runSubagent: (order) =>
         this.parts.find((part) => part.runSubagent)?.runSubagent?.(order) ??
         Promise.reject(new Error('There are no subagents here.')),
@@ -197,7 +198,7 @@ export class AgentSession implements RunHost {
 
   async continue(): Promise<void> {
     const last = this.journal.projection.messages.at(-1);
-    if (!last) throw new CoppiceError('usage', 'There is nothing to go on with. Send a message.');
+    if (!last) throw CoppiceError.usage`There is nothing to go on with. Send a message.`;
     // A request may not end with the model's own words.
     const needsCue = last.role === 'assistant' && this.inbox.isEmpty && !this.isRunning;
     if (needsCue) this.inbox.notes.push('Go on.');
@@ -362,7 +363,7 @@ export class AgentSession implements RunHost {
   }
 
   /** Notices from outside a run are shown but not kept. */
-  #notify(text: string, level: NoticeLevel): void {
+  #notify(text: Words, level: NoticeLevel): void {
     if (this.journal.isWritable) this.journal.append({ type: 'notice', level, text });
     else
       this.feed.emit({ type: 'rows', rows: [{ kind: 'notice', id: randomUUID(), level, text }] });
@@ -409,7 +410,7 @@ export class AgentSession implements RunHost {
     const { damagedLines, path } = this.journal.log;
     const damage = [...damagedLines]
       .filter((line) => !this.#reportedDamage.has(line))
-      .map((line) => `${path}:${line} is damaged, and was passed over.`);
+      .map((line) => msg`${path}:${line} is damaged, and was passed over.`);
     const own: SessionState = {
       ...info,
       id: this.id,

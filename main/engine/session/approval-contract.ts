@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { JsonObject } from '../../core/json';
 import type { Mode } from '../../core/permissions';
+import type { Words } from '../../core/text/phrase';
 import type { ToolKind } from '../../core/tools';
 import type { View } from '../../core/views';
 import { define, id, text } from '../api/define';
@@ -15,8 +16,8 @@ export interface Approval {
   kind: ToolKind | 'network';
   args: JsonObject;
   summary: string;
-  reason: string;
-  preview: View | null;
+  reason: Words;
+  preview: View<Words> | null;
   /** The allow rules that "always" adds. With none, it covers this very call, or the domain. */
   rules: string[];
   /** Rules that the user may choose in their place, which cover calls like this one. */

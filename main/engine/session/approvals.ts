@@ -5,6 +5,7 @@ import type { JsonObject } from '../../core/json';
 import type { Verdict } from '../../core/permissions';
 import type { Answer } from '../../core/pipeline';
 import type { SessionHandle } from '../../core/session-handle';
+import { msg, sentences, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { offerFor, wouldAllow } from '../../platform/permissions/always';
 import { RULE_SYNTAX, splitRule } from '../../platform/permissions/rules';
@@ -53,7 +54,7 @@ const NO_OFFER = { exact: [], wider: [] };
 export class Approvals {
   readonly #pending = new Map<string, Pending>();
   /** What whoever comes second is told, by the id of the approval. */
-  readonly #answered = new Map<string, string>();
+  readonly #answered = new Map<string, Words>();
   readonly #grantedCalls = new Set<string>();
   readonly #grantedWishes = new Map<string, Wish>();
   /** A command may open many connections to one domain at once. They share a question. */
@@ -97,7 +98,7 @@ export class Approvals {
       kind,
       args,
       summary: summaryLine(call.summary, args),
-      reason: reasonFor(verdict, inquiry) + (tool === 'job_start' ? aboutJob(args) : ''),
+      reason: sentences(reasonFor(verdict, inquiry), tool === 'job_start' && aboutJob(args)),
       preview: drawable(preview) ?? null,
       rules: offer.exact,
       widerRules: offer.wider,
@@ -122,7 +123,7 @@ export class Approvals {
     const asked = this.#wishQuestions.get(key);
     if (asked) return asked;
 
-    const asker = jobId === undefined ? 'A sandboxed command' : `The background job ${jobId}`;
+    const asker = jobId === undefined ? msg`A sandboxed command` : msg`The background job ${jobId}`;
     const domain = wish.kind === 'port' ? `localhost:${wish.name}` : wish.name;
     const question = {
       callId,
@@ -157,7 +158,7 @@ export class Approvals {
     const pending = this.#pending.get(approvalId);
     if (!pending || pending.isBeingAnswered) {
       const first = this.#answered.get(approvalId) ?? '';
-      throw new CoppiceError('not_found', `That call no longer waits for an answer.${first}`);
+      throw CoppiceError.notFound`That call no longer waits for an answer.${first}`;
     }
     if (decision === 'always') {
       pending.isBeingAnswered = true;
@@ -168,7 +169,7 @@ export class Approvals {
     const { approval, settle, journal } = pending;
     if (decision === 'unattended') {
       const advice = 'Do without it, or say what the user should run or allow.';
-      const message = `Refused: it needs approval, and nobody is here to ask. ${approval.reason}`;
+      const message = `Refused: it needs approval, and nobody is here to ask. ${String(approval.reason)}`;
       settle({ allowed: false, message: `${message} ${advice}` });
     } else {
       // A job may ask while the agent is at rest, and its log is not held.
@@ -179,7 +180,7 @@ export class Approvals {
         author,
         ...(isWitnessed && { witnessed: true }),
       });
-      this.#noteAnswer(approvalId, decision === 'deny' ? 'denied' : 'allowed', author);
+      this.#noteAnswer(approvalId, decision === 'deny' ? msg`denied` : msg`allowed`, author);
       const why = feedback?.trim() ? `They said: ${feedback}` : 'Do not try it another way.';
       const denial = { allowed: false, message: `The user denied this call. ${why}` } as const;
       settle(decision === 'deny' ? denial : { allowed: true });
@@ -187,9 +188,13 @@ export class Approvals {
     this.onChange();
   }
 
-  #noteAnswer(approvalId: string, outcome: string, author: string): void {
-    const who = author === 'owner' ? 'the owner' : nameOf(author);
-    this.#answered.set(approvalId, ` It was ${outcome} by ${who}.`);
+  #noteAnswer(approvalId: string, outcome: Words, author: string): void {
+    this.#answered.set(
+      approvalId,
+      author === 'owner'
+        ? msg` It was ${outcome} by the owner.`
+        : msg` It was ${outcome} by ${nameOf(author)}.`,
+    );
     for (const id of [...this.#answered.keys()].slice(0, -MOST_ANSWERS_REMEMBERED))
       this.#answered.delete(id);
   }
@@ -204,9 +209,11 @@ export class Approvals {
     signal.throwIfAborted();
     const { asker, reason } = question;
     const who = asker
-      ? `${asker.name}, ${asker.isMember ? 'of the team' : 'a subagent'}, asks. `
+      ? asker.isMember
+        ? msg`${asker.name}, of the team, asks.`
+        : msg`${asker.name}, a subagent, asks.`
       : '';
-    const approval = { ...question, id: randomUUID(), reason: who + reason };
+    const approval = { ...question, id: randomUUID(), reason: sentences(who, reason) };
     const journal = asker?.isMember ? session.journal : this.journal;
     const answered = new Promise<Answer>((settle) => {
       this.#pending.set(approval.id, { approval, remember, settle, journal });
@@ -227,18 +234,18 @@ function askerOf({ handle: { id }, origin }: Asker): Approval['asker'] {
   return { sessionId: id, name: name + number, isMember: kind === 'member' };
 }
 
-function reasonToOpen(wish: Wish, asker: string, domain: string): string {
+function reasonToOpen(wish: Wish, asker: Words, domain: string): Words {
   if (wish.kind === 'domain')
-    return `${asker} wants to reach ${domain}, which is not an allowed domain.`;
-  if (wish.kind === 'port') return `${asker} wants to reach your own server at ${domain}.`;
+    return msg`${asker} wants to reach ${domain}, which is not an allowed domain.`;
+  if (wish.kind === 'port') return msg`${asker} wants to reach your own server at ${domain}.`;
   const sources = wish.sources.join(', ');
-  return `${asker} wants to download from ${domain} with your credential in ${sources}. It will not see the credential.`;
+  return msg`${asker} wants to download from ${domain} with your credential in ${sources}. It will not see the credential.`;
 }
 
 /** Whatever asked, the answer also lets the command out of the sandbox. */
-function reasonFor({ reason, source }: Verdict, { question, policy }: Inquiry): string {
+function reasonFor({ reason, source }: Verdict, { question, policy }: Inquiry): Words {
   const leaves = question.shell?.unsandboxed === true && policy.sandbox.active;
-  return leaves && source !== 'sandbox' ? `${reason} It would run outside the sandbox.` : reason;
+  return leaves && source !== 'sandbox' ? msg`${reason} It would run outside the sandbox.` : reason;
 }
 
 /** Whether it leaves the sandbox or the workspace, changes settings or git, cannot be undone, or lifts a refusal. */
@@ -254,22 +261,18 @@ function reachesBeyond({ question }: Inquiry, { soft, source }: Verdict): boolea
   );
 }
 
-function aboutJob({ keep }: JsonObject): string {
-  const stays = keep === true ? ', and go on after Coppice closes' : '';
-  return ` It would run in the background${stays}.`;
+function aboutJob({ keep }: JsonObject): Words {
+  return keep === true
+    ? msg`It would run in the background, and go on after Coppice closes.`
+    : msg`It would run in the background.`;
 }
 
 function checkRules(rules: string[], { question, policy }: Inquiry): void {
   const wrong = rules.find((rule) => !splitRule(rule));
-  if (wrong !== undefined) {
-    throw new CoppiceError('usage', `"${wrong.slice(0, 100)}" is not a rule: ${RULE_SYNTAX}.`);
-  }
-  if (rules.length === 0 || !wouldAllow(rules, question, policy)) {
-    throw new CoppiceError(
-      'usage',
-      'That would not allow this call. Change the rule, or choose Allow.',
-    );
-  }
+  if (wrong !== undefined)
+    throw CoppiceError.usage`"${wrong.slice(0, 100)}" is not a rule: ${RULE_SYNTAX}.`;
+  if (rules.length === 0 || !wouldAllow(rules, question, policy))
+    throw CoppiceError.usage`That would not allow this call. Change the rule, or choose Allow.`;
 }
 
 /** Holds where the paths lead, so that a link which is changed later does not inherit the grant. */

@@ -49,7 +49,7 @@ export async function complete(session: Session, text: string): Promise<Completi
 function ranked(typed: string, items: Completion[]): Completion[] {
   const words = typed.toLowerCase().split(/\s+/);
   const matching = items.filter(({ value, label = '' }) =>
-    words.every((word) => `${value} ${label}`.toLowerCase().includes(word)),
+    words.every((word) => `${value} ${String(label)}`.toLowerCase().includes(word)),
   );
   const rank = ({ value }: Completion) => (value === typed ? 0 : value.startsWith(typed) ? 1 : 2);
   return matching.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_ITEMS);

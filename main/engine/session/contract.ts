@@ -6,6 +6,8 @@ import { THINKING_LEVELS, type ThinkingLevel, type Wait } from '../../core/model
 import { MODES, type Mode } from '../../core/permissions';
 import type { Question } from '../../core/questions';
 import type { Retry } from '../../core/reply';
+import { orSay } from '../../core/text/issues';
+import { msg, type Words } from '../../core/text/phrase';
 import type { ChecklistItem } from '../../core/views';
 import { define, id, path, text } from '../api/define';
 import type { Approval } from './approval-contract';
@@ -50,7 +52,7 @@ export interface SessionState {
   status: SessionStatus;
   model: string | null;
   /** Why no message can be sent. */
-  modelProblem: string | null;
+  modelProblem: Words | null;
   thinking: ThinkingLevel;
   mode: Mode;
   contextWindow: number | null;
@@ -59,10 +61,10 @@ export interface SessionState {
   queue: { id: string; text: string; imageCount: number; author?: string }[];
   approvals: Approval[];
   questions: (Question & { id: string })[];
-  statusItems: string[];
+  statusItems: Words[];
   retry: (Retry & { startedAt: number }) | null;
   waiting: (Wait & { since: number }) | null;
-  warnings: string[];
+  warnings: Words[];
   checklist: ChecklistItem[];
   goal: Goal | null;
   subagents: SubagentView[];
@@ -105,7 +107,7 @@ const LARGEST_IMAGE_BASE64 = 5_000_000;
 const image = z.strictObject({
   type: z.literal('image'),
   mediaType: z.enum(IMAGE_TYPES),
-  data: z.string().max(LARGEST_IMAGE_BASE64, 'an image holds at most 3.75 MB'),
+  data: z.string().max(LARGEST_IMAGE_BASE64, orSay(msg`an image holds at most 3.75 MB`)),
 });
 const choices = z
   .strictObject({
@@ -145,7 +147,9 @@ export const sessionCommands = {
   'session/send': define<SendResult>()('driver', () => ({
     sessionId: id,
     text,
-    images: z.optional(z.array(image).max(MOST_IMAGES, 'a message holds at most 10 images')),
+    images: z.optional(
+      z.array(image).max(MOST_IMAGES, orSay(msg`a message holds at most 10 images`)),
+    ),
   })),
   /** Goes on without a new message, after a failure, a crash or the limit on requests. */
   'session/continue': define()('driver', { sessionId: id }),

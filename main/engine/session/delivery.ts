@@ -1,6 +1,7 @@
 // Moves what waits for an agent into its log.
 import type { HookContext } from '../../core/hooks';
 import { noteMessage, textBlock, type Content } from '../../core/messages';
+import { msg, type Words } from '../../core/text/phrase';
 import { pathsToName } from '../checkpoints/folders';
 import type { Restore } from '../checkpoints/records';
 import { isGuest, PARENT } from '../log/authors';
@@ -23,7 +24,7 @@ export async function deliver(to: Recipient, context: HookContext, attach?: Atta
   const { inbox, journal, parts, handle } = to;
   for (const part of parts) await part.beforeDelivery?.();
   tellOfRestores(journal);
-  let refusal: string | undefined;
+  let refusal: Words | undefined;
   for (let queued = inbox.first; queued; queued = inbox.first) {
     if (refusal !== undefined) handle.notify(refusal, 'warning');
     refusal = await deliverMessage(queued, to, context, attach);
@@ -51,7 +52,7 @@ async function deliverMessage(
   { journal, inbox, origin, workspace }: Recipient,
   context: HookContext,
   attach: Attach | undefined,
-): Promise<string | undefined> {
+): Promise<Words | undefined> {
   // Hooks take a message that starts with a slash for a command, which is not a guest's to run.
   const words = isGuest(author) ? text.replace(/^\//, ' /') : text;
   const written: Content[] = [...(words ? [textBlock(words)] : []), ...images];
@@ -62,7 +63,7 @@ async function deliverMessage(
   const attached = attach && deny === undefined && !isGuest(author) ? await attach(text) : [];
   context.signal.throwIfAborted();
   if (!inbox.take(id)) return undefined;
-  if (deny !== undefined) return `The message was not sent: ${deny}`;
+  if (deny !== undefined) return msg`The message was not sent: ${deny}`;
 
   if (!journal.projection.title) journal.append({ type: 'title', title: titleOf(text) });
   const message = { role: 'user' as const, content: [...content, ...attached] };
@@ -83,5 +84,5 @@ function noteAbout(entry: Restore | Rewind): string {
   }
   const did =
     entry.action === 'redo' ? 'put back changes that they had undone in' : 'took back changes in';
-  return `The user ${did} ${listed(pathsToName(entry.changes))}. Read before you edit.`;
+  return `The user ${did} ${String(listed(pathsToName(entry.changes)))}. Read before you edit.`;
 }

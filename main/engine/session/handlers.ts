@@ -2,6 +2,7 @@ import { drawable } from '../../core/check-view';
 import { parseCommandLine } from '../../core/commands';
 import { CoppiceError } from '../../core/errors';
 import { imagesOf } from '../../core/messages';
+import { msg } from '../../core/text/phrase';
 import { DEFAULTS } from '../../platform/config/schema';
 import type { ParamsOf } from '../api/define';
 import type { EngineApi } from '../api/feature';
@@ -66,8 +67,7 @@ export function sessionRoutes(engine: EngineApi, sessions: LiveSessions): Routes
         if (!prompt) return { outcome: 'command', ...result };
         return { outcome: await session.send({ text: prompt, images }, caller.name) };
       }
-      if (!text.trim() && images.length === 0)
-        throw new CoppiceError('usage', 'The message is empty.');
+      if (!text.trim() && images.length === 0) throw CoppiceError.usage`The message is empty.`;
       return { outcome: await session.send({ text, images }, caller.name) };
     },
 
@@ -106,7 +106,7 @@ export function sessionRoutes(engine: EngineApi, sessions: LiveSessions): Routes
       const entry = await session.journal.log.recall(entryId).finally(done);
       const message = entry?.type === 'message' ? entry.message : undefined;
       const image = message && message.role !== 'assistant' && imagesOf(message.content)[index];
-      if (!image) throw new CoppiceError('not_found', 'There is no such image.');
+      if (!image) throw CoppiceError.notFound`There is no such image.`;
       return image;
     },
 
@@ -119,7 +119,7 @@ export function sessionRoutes(engine: EngineApi, sessions: LiveSessions): Routes
     async 'queue/take'({ sessionId, messageId }, caller) {
       const session = await sessions.get(sessionId);
       const draft = session.inbox.take(messageId, guestName(caller));
-      if (!draft) throw new CoppiceError('not_found', 'That message has already been delivered.');
+      if (!draft) throw CoppiceError.notFound`That message has already been delivered.`;
       session.publish();
       return draft;
     },
@@ -160,7 +160,7 @@ async function sessionToStart(
   // A session without a title has no message, and holds only reverts.
   const newest = here.find(({ title }) => title) ?? here[0];
   if (newest) return sessions.get(newest.id);
-  throw new CoppiceError('usage', `${project.folder} has no session to continue.`);
+  throw CoppiceError.usage`${project.folder} has no session to continue.`;
 }
 
 async function runCommand(
@@ -168,8 +168,7 @@ async function runCommand(
   line: { name: string; argument: string },
   caller: Caller,
 ) {
-  if (caller.role !== 'owner')
-    throw new CoppiceError('forbidden', 'Only the owner may run commands.');
+  if (caller.role !== 'owner') throw CoppiceError.forbidden`Only the owner may run commands.`;
   const { workspace } = session;
   if (session.options.unattended || !workspace.registry.commands.byName.has(line.name)) {
     await workspace.reloadConfiguration();
@@ -180,8 +179,8 @@ async function runCommand(
     const result = await command.run(line.argument, { session: session.handle });
     return result?.view ? { ...result, view: drawable(result.view) } : result;
   }
-  const remedy = '/help lists them. To send it as text, put a space in front.';
-  throw new CoppiceError('usage', `There is no command /${line.name}. ${remedy}`);
+  const remedy = msg`/help lists them. To send it as text, put a space in front.`;
+  throw CoppiceError.usage`There is no command /${line.name}. ${remedy}`;
 }
 
 export function approvalRoutes(sessions: LiveSessions): Routes {
@@ -199,7 +198,7 @@ export function approvalRoutes(sessions: LiveSessions): Routes {
 
     async 'plan/accept'({ sessionId, text, remark }, caller) {
       const session = await sessions.get(sessionId);
-      if (session.isRunning) throw new CoppiceError('usage', 'The agent is already working.');
+      if (session.isRunning) throw CoppiceError.usage`The agent is already working.`;
       const order = await acceptPlan(session.workspace, session.handle, { edited: text, remark });
       await session.send({ text: order, images: [] }, caller.name);
     },

@@ -1,6 +1,8 @@
 // A plugin's own compaction. It waits in the log for the next request, when no call is open.
 import * as z from 'zod';
 import type { HistoryReplacement } from '../../core/session-handle';
+import { describeIssues } from '../../core/text/issues';
+import { PhrasedError } from '../../core/text/phrase';
 import { historyTokens } from '../../providers/tokens';
 import { afterCompaction } from '../log/compaction-records';
 import type { Journal } from '../log/journal';
@@ -11,7 +13,11 @@ const KEY = 'coppice.replacement';
 const waiting = z.object({ text: z.string(), from: z.int() });
 
 export function askForReplacement({ text, keep = 0 }: HistoryReplacement, journal: Journal): void {
-  const value = waiting.parse({ text, from: journal.projection.messageCount - keep });
+  const { data: value, error } = waiting.safeParse({
+    text,
+    from: journal.projection.messageCount - keep,
+  });
+  if (!value) throw new PhrasedError(describeIssues(error));
   journal.set({ type: 'state', key: KEY, value });
 }
 

@@ -66,12 +66,8 @@ export class Inbox {
       this.#leftOver = queued.map(({ id }) => id);
       return (this.#starter = message).id;
     }
-    if (queued.length >= MOST_QUEUED) {
-      throw new CoppiceError(
-        'usage',
-        `${MOST_QUEUED} messages are waiting. Let the agent catch up.`,
-      );
-    }
+    if (queued.length >= MOST_QUEUED)
+      throw CoppiceError.usage`${MOST_QUEUED} messages are waiting. Let the agent catch up.`;
     this.journal.set({ type: 'state', key: `${QUEUE_KEY}:${message.id}`, value: message });
     this.#save([...queued, message]);
     return message.id;

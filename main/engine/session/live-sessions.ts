@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises';
 import { Emitter } from '../../core/emitter';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
 import type { SessionHandle } from '../../core/session-handle';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import { isInside } from '../../platform/files/real-path';
 import type { Feature } from '../api/feature';
 import { Checkpoints } from '../checkpoints/checkpoints';
@@ -62,7 +63,7 @@ export class LiveSessions implements Sessions {
 
   of(handle: SessionHandle): AgentSession {
     const session = this.#byHandle.get(handle);
-    if (!session) throw new Error('That is no session of this engine.');
+    if (!session) throw new PhrasedError(msg`That is no session of this engine.`);
     return session;
   }
 
@@ -84,7 +85,7 @@ export class LiveSessions implements Sessions {
 
   spawn({ handle }: Session, workspace: Workspace, log: SessionLog): AgentSession {
     const profile = profileIn(log);
-    if (!profile) throw new CoppiceError('failed', `${log.path} is too damaged to go on with.`);
+    if (!profile) throw CoppiceError.failed`${log.path} is too damaged to go on with.`;
     return this.#sessionOn(log, workspace, log.header.id, { parent: this.of(handle), profile });
   }
 
@@ -213,7 +214,7 @@ export class LiveSessions implements Sessions {
   async delete(id: string): Promise<void> {
     const refuseIfRunning = () => {
       if (this.#loaded.get(id)?.isAtWork)
-        throw new CoppiceError('failed', 'The agent is working. Stop it first.');
+        throw CoppiceError.failed`The agent is working. Stop it first.`;
     };
     refuseIfRunning();
     const place = await this.locate(id);
@@ -344,7 +345,7 @@ function keyOf(projectId: string, cwd: string): string {
 }
 
 function noSession(id: string): CoppiceError {
-  return new CoppiceError('not_found', `There is no session ${id}.`);
+  return CoppiceError.notFound`There is no session ${id}.`;
 }
 
 function newLog(

@@ -1,11 +1,12 @@
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
 import type { Model } from '../../core/models';
+import { wordsOf, type Words } from '../../core/text/phrase';
 import type { Workspace } from '../workspace/workspace';
 
 /** The model that a session would send its next request to, or why there is none. */
 export class ModelChoice {
   model: Model | undefined;
-  problem: string | undefined;
+  problem: Words | undefined;
   #latestLookup = 0;
 
   constructor(private readonly workspace: Workspace) {}
@@ -16,10 +17,7 @@ export class ModelChoice {
     const configuration = await this.workspace.reloadConfiguration();
     const found = name ?? (await models.defaultName(configuration));
     if (found) return models.resolve(found, configuration);
-    throw new CoppiceError(
-      'no_model',
-      `No model is set up. Put a key in ${home.keysFile}, or set up a local model with /setup.`,
-    );
+    throw CoppiceError.noModel`No model is set up. Put a key in ${home.keysFile}, or set up a local model with /setup.`;
   }
 
   /** Looks up and keeps the outcome, unless a later choice has overtaken it. */
@@ -30,7 +28,7 @@ export class ModelChoice {
       if (lookup === this.#latestLookup) this.use(model);
       return model;
     } catch (error) {
-      if (lookup === this.#latestLookup) this.problem = messageOf(error);
+      if (lookup === this.#latestLookup) this.problem = wordsOf(error);
       throw error;
     }
   }

@@ -27,9 +27,8 @@ export function projectRoutes(engine: EngineApi): Routes {
       const inProject = [...sessions.loaded.values()].filter(
         (each) => each.workspace.projectId === projectId,
       );
-      if (inProject.some((session) => session.isAtWork)) {
-        throw new CoppiceError('usage', 'An agent is working in that project. Stop it first.');
-      }
+      if (inProject.some((session) => session.isAtWork))
+        throw CoppiceError.usage`An agent is working in that project. Stop it first.`;
       await projects.remove(projectId);
       await overview.reloadProjects();
     },
@@ -37,7 +36,7 @@ export function projectRoutes(engine: EngineApi): Routes {
     async 'folder/list'(params) {
       const path = await existingFolder(params.path ?? '~');
       const entries = await readdir(path, { withFileTypes: true }).catch((error: unknown) => {
-        throw new CoppiceError('failed', `Cannot read ${path} (${codeOf(error)}).`);
+        throw CoppiceError.failed`Cannot read ${path} (${codeOf(error)}).`;
       });
       const folders = [];
       for (const entry of entries.filter(({ name }) => !name.startsWith('.'))) {

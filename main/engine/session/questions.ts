@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { CoppiceError } from '../../core/errors';
 import { isObject } from '../../core/json';
 import type { Question, UserInterface } from '../../core/questions';
+import { asWords, isWords, msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
+import { decoded, encoded } from '../../platform/phrases';
 import type { SessionState } from './contract';
 
 type Answer = string | undefined;
@@ -13,7 +15,7 @@ const LONGEST_STATUS = 80;
 /** What plugins have asked the user, and put in the status bar. */
 export class Questions {
   readonly #pending = new Map<string, { question: Question; settle: (answer: Answer) => void }>();
-  readonly #statuses = new Map<string, string>();
+  readonly #statuses = new Map<string, Words>();
   readonly ui: UserInterface = {
     confirm: async ({ signal, ...asked }) =>
       (await this.#ask({ ...asked, type: 'confirm' }, signal)) === 'yes',
@@ -22,7 +24,13 @@ export class Questions {
     editor: ({ signal, ...asked }) => this.#ask({ ...asked, type: 'editor' }, signal),
     setStatus: (key, text) => {
       if (text === null) this.#statuses.delete(key);
-      else this.#statuses.set(key, String(text).slice(0, LONGEST_STATUS));
+      else
+        this.#statuses.set(
+          key,
+          String(text).length > LONGEST_STATUS
+            ? String(text).slice(0, LONGEST_STATUS)
+            : asWords(text),
+        );
       this.onChange();
     },
   };
@@ -36,17 +44,16 @@ export class Questions {
     return [...this.#pending].map(([id, { question }]) => ({ ...question, id }));
   }
 
-  get statuses(): string[] {
+  get statuses(): Words[] {
     return [...this.#statuses.values()];
   }
 
   answer(id: string, answer: Answer): void {
     const { question, settle } = this.#pending.get(id) ?? {};
-    if (!question) throw new CoppiceError('not_found', 'That question no longer waits.');
+    if (!question) throw CoppiceError.notFound`That question no longer waits.`;
     const isOffered =
       question.type !== 'select' || question.options.some(({ value }) => value === answer);
-    if (answer !== undefined && !isOffered)
-      throw new CoppiceError('usage', 'That is not an option.');
+    if (answer !== undefined && !isOffered) throw CoppiceError.usage`That is not an option.`;
     settle?.(answer);
   }
 
@@ -58,15 +65,15 @@ export class Questions {
     const hasOptions =
       question.type !== 'select' ||
       (Array.isArray(question.options) && question.options.every(isOption));
-    if (typeof question.title !== 'string' || !hasOptions)
-      throw new Error(
-        'A question needs a title, and a select needs options such as { value, label }.',
+    if (!isWords(question.title) || !hasOptions)
+      throw new PhrasedError(
+        msg`A question needs a title, and a select needs options such as { value, label }.`,
       );
     if (this.#pending.size >= MOST_WAITING)
-      throw new Error(`${MOST_WAITING} questions are waiting.`);
+      throw new PhrasedError(msg`${MOST_WAITING} questions are waiting.`);
     if (this.isUnattended()) return undefined;
     const id = randomUUID();
-    const copy = structuredClone(question);
+    const copy = decoded(structuredClone(encoded(question)));
     const answered = new Promise<Answer>((settle) =>
       this.#pending.set(id, { question: copy, settle }),
     );

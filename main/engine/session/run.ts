@@ -4,6 +4,7 @@ import type { Model, Wait } from '../../core/models';
 import type { Verdict } from '../../core/permissions';
 import type { Answer, Confirm } from '../../core/pipeline';
 import type { Retry } from '../../core/reply';
+import { msg, type Words } from '../../core/text/phrase';
 import type { FileAccess } from '../../core/tools';
 import { decide } from '../../platform/permissions/decide';
 import type { CallFacts } from '../permissions/call-facts';
@@ -67,7 +68,7 @@ export class Run {
   }
 
   /** Logs all that waits, and returns it. With a `refusal`, a guard has left nothing to answer. */
-  async takeMessages(attach?: Attach): Promise<{ messages: Message[]; refusal?: string }> {
+  async takeMessages(attach?: Attach): Promise<{ messages: Message[]; refusal?: Words }> {
     const { journal } = this.#host;
     const before = journal.projection.messages.length;
     const refusal = await deliver(this.#host, this.context, attach);
@@ -111,7 +112,7 @@ export class Run {
     const verdict = await this.decide(call);
     if (verdict.decision === 'ask') return this.ask(call, verdict);
     if (verdict.decision === 'allow') return { allowed: true };
-    return { allowed: false, message: `Refused: ${verdict.reason}` };
+    return { allowed: false, message: `Refused: ${String(verdict.reason)}` };
   }
 
   /** By the rules, the mode and the judge. */
@@ -155,6 +156,6 @@ export class Run {
     const risk = await foretellRisk(this.#host, call, this.signal);
     if (risk === undefined) return verdict;
     const source = verdict.source === 'sandbox' ? 'sandbox' : 'checkpoint';
-    return { ...verdict, source, reason: `${verdict.reason} ${risk}` };
+    return { ...verdict, source, reason: msg`${verdict.reason} ${risk}` };
   }
 }

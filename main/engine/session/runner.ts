@@ -1,7 +1,8 @@
 import pLimit from 'p-limit';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
 import type { RunEnd } from '../../core/loop';
 import { noteMessage } from '../../core/messages';
+import { wordsOf } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { refuseUnknownTools } from '../permissions/unknown-tools';
 import { existingFolder } from '../workspace/projects';
@@ -41,7 +42,7 @@ export class Runner {
 
   /** Resolves once the run is under way. If it cannot be, rejects with nothing logged. */
   async start({ onlyCompacts = false } = {}): Promise<void> {
-    if (this.#stopper) throw new CoppiceError('usage', 'The agent is already working.');
+    if (this.#stopper) throw CoppiceError.usage`The agent is already working.`;
     const { signal } = (this.#stopper = new AbortController());
     this.host.publish();
     const prepared = this.#prepare(signal);
@@ -57,7 +58,7 @@ export class Runner {
   /** Starts a run for the news that has come, unless one is under way. */
   wake(): void {
     if (this.#stopper || this.#isClosed || !this.host.hasNews) return;
-    this.start().catch((error: unknown) => this.host.handle.notify(messageOf(error), 'error'));
+    this.start().catch((error: unknown) => this.host.handle.notify(wordsOf(error), 'error'));
   }
 
   /** Resolves when the run has wound up. */
@@ -68,9 +69,9 @@ export class Runner {
 
   /** Runs `work` with the log held. A run that is asked for meanwhile waits for it. */
   async whileIdle<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.#stopper) throw new CoppiceError('usage', 'The agent is working. Stop it first.');
+    if (this.#stopper) throw CoppiceError.usage`The agent is working. Stop it first.`;
     const { journal, isAtWork } = this.host;
-    if (isAtWork) throw new CoppiceError('usage', 'A subagent is working. Stop it first.');
+    if (isAtWork) throw CoppiceError.usage`A subagent is working. Stop it first.`;
     return this.#idleWork(async () => {
       await journal.hold();
       return work().finally(() => journal.letGo());
@@ -116,16 +117,16 @@ export class Runner {
     try {
       await journal.letGo();
     } catch (error) {
-      end = { cause: 'error', error: messageOf(error) };
-      if (journal.projection.lastEnd?.error !== end.error)
-        this.host.handle.notify(messageOf(error), 'error');
+      end = { cause: 'error', error: wordsOf(error) };
+      if (String(journal.projection.lastEnd?.error) !== String(end.error))
+        this.host.handle.notify(wordsOf(error), 'error');
     }
     if (end.cause !== 'done' || !(inbox.first || this.host.hasNews)) return this.#finish(end);
 
     // A message or a report came while the log was being closed.
     this.#stopper = undefined;
     void this.start().catch((error: unknown) => {
-      this.host.feed.emit({ type: 'run_end', end: { cause: 'error', error: messageOf(error) } });
+      this.host.feed.emit({ type: 'run_end', end: { cause: 'error', error: wordsOf(error) } });
     });
   }
 
@@ -133,9 +134,7 @@ export class Runner {
     const { journal } = this.host;
     const messagesBefore = journal.projection.messageCount;
     const end = await this.agent.run(run).catch((error: unknown): RunEnd => {
-      return run.signal.aborted
-        ? { cause: 'aborted' }
-        : { cause: 'error', error: messageOf(error) };
+      return run.signal.aborted ? { cause: 'aborted' } : { cause: 'error', error: wordsOf(error) };
     });
     run.live.discardReply();
     run.showRetry(undefined);

@@ -23,7 +23,8 @@ export function standingOf(
   if (status !== 'failed') return { problem: null, canContinue: status === 'interrupted' };
   const { failure, error = '' } = end ?? {};
   // A sleep cuts the stream or the network, and a quota comes back. A wrong key stays wrong.
-  const passes = failure === 'transient' || failure === 'unreachable' || OUT_OF_CREDIT.test(error);
+  const passes =
+    failure === 'transient' || failure === 'unreachable' || OUT_OF_CREDIT.test(String(error));
   return { problem: error || null, canContinue: passes };
 }
 

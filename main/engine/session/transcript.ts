@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../core/json';
 import type { RunEnd } from '../../core/loop';
 import type { NoticeLevel } from '../../core/session-handle';
+import type { Words } from '../../core/text/phrase';
 import type { ToolKind } from '../../core/tools';
 import type { View } from '../../core/views';
 import type { Restore } from '../checkpoints/records';
@@ -40,14 +41,14 @@ export interface CompactionRow {
   tokensAfter: number;
   /** Absent if only tool results were cleared. */
   summary?: string;
-  problem?: string;
+  problem?: Words;
 }
 
 interface NoticeRow {
   kind: 'notice';
   id: string;
   level: NoticeLevel;
-  text: string;
+  text: Words;
   /** A plugin's subagent that has ended, which the window draws in place of the text. */
   subagent?: SubagentView;
   report?: string;
@@ -98,7 +99,7 @@ export interface SubagentView {
   /** The row of the call that started it. */
   rowId: string | null;
   status: 'waiting' | 'running' | 'done' | 'failed' | 'stopped' | 'interrupted';
-  problem: string | null;
+  problem: Words | null;
   isBackground: boolean;
   mayGoToBackground: boolean;
   /** Of its latest run. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Words } from '../../core/text/phrase';
 import { define, id, path } from '../api/define';
 import type { Approval } from '../session/approval-contract';
 import type { ChecklistProgress, SessionStatus } from '../session/contract';
@@ -30,7 +31,7 @@ export interface SessionSummary {
   hasPlan: boolean;
   checklist: ChecklistProgress | null;
   /** Why its turn failed. */
-  problem: string | null;
+  problem: Words | null;
   /** Its turn was cut short by something that passes: a restart, the network, a quota. */
   canContinue: boolean;
   runningSince: number | null;

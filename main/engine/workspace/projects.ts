@@ -22,10 +22,9 @@ interface Listing {
 /** The real path of a folder that the user named. */
 export async function existingFolder(path: string): Promise<string> {
   const folder = await realpath(resolvePath(homedir(), path)).catch(ignoreMissing);
-  if (!folder) throw new CoppiceError('usage', `The folder ${path} does not exist.`);
-  if (!(await stat(folder)).isDirectory()) {
-    throw new CoppiceError('usage', `${path} is a file. Choose the project's folder.`);
-  }
+  if (!folder) throw CoppiceError.usage`The folder ${path} does not exist.`;
+  if (!(await stat(folder)).isDirectory())
+    throw CoppiceError.usage`${path} is a file. Choose the project's folder.`;
   return folder;
 }
 
@@ -51,7 +50,7 @@ export class Projects {
   async folderOf(id: string): Promise<string> {
     const folder = this.#lastSeenAt.get(id) ?? (await this.#read(id))?.folder;
     if (folder) return folder;
-    throw new CoppiceError('not_found', 'That session has lost its folder. Resume it from there.');
+    throw CoppiceError.notFound`That session has lost its folder. Resume it from there.`;
   }
 
   async ids(): Promise<string[]> {

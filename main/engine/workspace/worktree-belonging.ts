@@ -2,6 +2,7 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import type { Home } from '../../platform/config/home';
 import { isThere } from '../../platform/files/entries';
 import { isInside } from '../../platform/files/real-path';
@@ -53,18 +54,12 @@ export async function refuseIfWorktreeIsGone(
   if (!(await isAmongWorktrees(home, projectId, conversation.cwd))) return;
   const worktree = await worktreeOf(Records.of(home, projectId), conversation);
   if (!worktree)
-    throw new CoppiceError(
-      'failed',
-      "This conversation's worktree has been removed, and is no longer kept.",
-    );
+    throw CoppiceError.failed`This conversation's worktree has been removed, and is no longer kept.`;
   if (worktree.removedAt !== undefined) {
-    const remedy = `"coppice worktree restore ${identityOf(worktree)}" brings it back.`;
-    throw new CoppiceError('failed', `This conversation's worktree has been removed. ${remedy}`);
+    const remedy = msg`"coppice worktree restore ${identityOf(worktree)}" brings it back.`;
+    throw CoppiceError.failed`This conversation's worktree has been removed. ${remedy}`;
   }
   if (belongsTo(conversation, worktree)) return;
-  const remedy = `"/worktree enter ${worktree.name}" goes on there.`;
-  throw new CoppiceError(
-    'failed',
-    `This conversation's worktree is now ${worktree.name}. ${remedy}`,
-  );
+  const remedy = msg`"/worktree enter ${worktree.name}" goes on there.`;
+  throw CoppiceError.failed`This conversation's worktree is now ${worktree.name}. ${remedy}`;
 }

@@ -1,4 +1,5 @@
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 
 const LONGEST_NAME = 80;
 const PART = /^[\p{L}\p{N}_][\p{L}\p{N}\p{M}._-]*$/u;
@@ -14,11 +15,8 @@ export function checkName(name: string): void {
     name.length <= LONGEST_NAME &&
     name.split('/').every((part) => PART.test(part) && !UNUSABLE.test(part));
   if (valid) return;
-  const rule = `Use up to ${LONGEST_NAME} letters, digits, dots and dashes, with single slashes between words.`;
-  throw new CoppiceError(
-    'usage',
-    `${JSON.stringify(name.slice(0, 100))} cannot name a worktree. ${rule}`,
-  );
+  const rule = msg`Use up to ${LONGEST_NAME} letters, digits, dots and dashes, with single slashes between words.`;
+  throw CoppiceError.usage`${JSON.stringify(name.slice(0, 100))} cannot name a worktree. ${rule}`;
 }
 
 /** Flat, so that no worktree lies inside another. No name holds a plus. */

@@ -4,8 +4,10 @@ import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
+import { wordsSchema } from '../../core/text/issues';
 import type { Home } from '../../platform/config/home';
 import { writeJson } from '../../platform/files/json-file';
+import { decoded } from '../../platform/phrases';
 import { folderNameOf } from './worktree-names';
 
 export const holding = z.object({
@@ -20,7 +22,7 @@ export type Holding = z.infer<typeof holding>;
 
 const lack = z.object({
   kind: z.enum(['failed', 'blocked', 'no_program', 'no_sandbox', 'skipped']),
-  problem: z.string(),
+  problem: wordsSchema,
   output: z.optional(z.string()),
 });
 
@@ -65,8 +67,8 @@ export const worktreeRecord = z.looseObject({
   byAgent: z.optional(z.boolean()),
   state: z.enum(['preparing', 'ready', 'failed', 'archived']),
   /** Why its set-up failed. */
-  problem: z.optional(z.string()),
-  warnings: z.array(z.string()),
+  problem: z.optional(wordsSchema),
+  warnings: z.array(wordsSchema),
   installs: z.optional(z.array(installed)),
   /** What set-up or the check wrote, which is nobody's work unless it has changed since that time. */
   prepared: z.optional(z.record(z.string(), z.number())),
@@ -155,9 +157,9 @@ export class Records {
 async function read(file: string): Promise<Worktree | undefined> {
   const text = await readFile(file, 'utf8').catch(ignoreMissing);
   if (text === undefined) return undefined;
-  const { data } = worktreeRecord.safeParse(parseObject(text));
+  const { data } = worktreeRecord.safeParse(decoded(parseObject(text)));
   if (data) return data;
-  throw new CoppiceError('storage', `${file} is damaged, or was written by a newer Coppice.`);
+  throw CoppiceError.storage`${file} is damaged, or was written by a newer Coppice.`;
 }
 
 /** Where agents and scripts start. */

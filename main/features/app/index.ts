@@ -9,7 +9,7 @@ export function createApp(engine: EngineApi): Feature {
 
   const commands = commandRoutes(appCommands, {
     'app/installCommand'() {
-      if (!host.installCommand) throw new CoppiceError('usage', 'This copy has no command.');
+      if (!host.installCommand) throw CoppiceError.usage`This copy has no command.`;
       return host.installCommand();
     },
 

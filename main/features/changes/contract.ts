@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Words } from '../../core/text/phrase';
 import type { Hunk } from '../../core/views';
 import { define, id, path } from '../../engine/api/define';
 import type { ChangedFile } from '../../platform/git/changes';
@@ -22,7 +23,7 @@ export type ChangesState =
       live: boolean;
     }
   | { state: 'no_repository' }
-  | { state: 'failed'; problem: string };
+  | { state: 'failed'; problem: Words };
 
 const common = { sessionId: id, scope: z.enum(DIFF_SCOPES) };
 

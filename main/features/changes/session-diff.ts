@@ -2,6 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Dispose } from '../../core/emitter';
 import { CoppiceError, messageOf } from '../../core/errors';
+import { wordsOf } from '../../core/text/phrase';
 import type { Hunk } from '../../core/views';
 import { followSnapshots } from '../../engine/api/snapshots';
 import { firstVersions, opaqueChanges, sinceChanges } from '../../engine/checkpoints/comparison';
@@ -55,7 +56,7 @@ class SessionDiff {
     const read = () =>
       this.#read().catch((error: unknown): ChangesState => ({
         state: 'failed',
-        problem: messageOf(error),
+        problem: wordsOf(error),
       }));
     // Nothing keeps the listing current after that.
     const forget = () => void (this.#listed = undefined);
@@ -98,7 +99,7 @@ class SessionDiff {
         const comparison = await this.#comparison();
         const file = await this.#find(comparison, path);
         if (file.version !== version)
-          throw new CoppiceError('failed', `${path} has changed since. Look at it again.`);
+          throw CoppiceError.failed`${path} has changed since. Look at it again.`;
         const whole = hunkIndex === undefined || !file.base || !current || current.kind === 'link';
         const changes = whole
           ? await this.#wholeFile(comparison, file, current)
@@ -123,14 +124,14 @@ class SessionDiff {
   ): Promise<FileChange[]> {
     const { path, renamedFrom, base } = file;
     if (file.opaque === 'repository')
-      throw new CoppiceError('failed', `${path} is a repository. Use git inside it.`);
+      throw CoppiceError.failed`${path} is a repository. Use git inside it.`;
     // Such a file is listed without a base, which only its checkpoint knows.
     const first = file.opaque && !base ? firstVersions(this.#recorded()).get(path) : undefined;
     if (first && current && file.opaque === 'permissions')
       return [{ path, before: current, after: { ...current, kind: first.kind, mode: first.mode } }];
     if (first) return [{ path, before: current, after: first }];
     if (isFolder(file) && (await readdir(fileAt(comparison.cwd, path))).length > 0)
-      throw new CoppiceError('failed', `${path} is not empty.`);
+      throw CoppiceError.failed`${path} is not empty.`;
     const content = base && (await comparison.checkedOut(base.blob, renamedFrom ?? path));
     const after = content
       ? { blob: await this.host.checkpoints.store.put(content), kind: kindOf(base.mode) }
@@ -149,7 +150,7 @@ class SessionDiff {
     index: number,
   ) {
     const hunk = (await hunksOf(comparison, file, encodingsIn(this.host.workspace)))[index];
-    if (!hunk || !file.base) throw new CoppiceError('not_found', `${file.path} has no such hunk.`);
+    if (!hunk || !file.base) throw CoppiceError.notFound`${file.path} has no such hunk.`;
     const now = await contentOf(join(comparison.cwd, file.path));
     // The repository may hold line feeds where the file on disk has CRLF.
     const base = await (now.includes('\r\n')
@@ -165,13 +166,12 @@ class SessionDiff {
     const { store, singleFiles } = this.host.checkpoints;
     const kept = (await liesBehindLink(store.cwd, path)) ? 'other' : await singleFiles.keep(path);
     if (typeof kept !== 'string') return kept;
-    const why = 'it is a folder, lies behind a link, is secret or is too large to copy';
-    throw new CoppiceError('failed', `Reverting ${path} could not be undone: ${why}.`);
+    throw CoppiceError.failed`Reverting ${path} could not be undone: it is a folder, lies behind a link, is secret or is too large to copy.`;
   }
 
   async #find(comparison: Comparison, path: string): Promise<ChangedFile> {
     const file = (await this.#list(comparison)).files.find((each) => each.path === path);
-    if (!file) throw new CoppiceError('not_found', `${path} has no changes.`);
+    if (!file) throw CoppiceError.notFound`${path} has no changes.`;
     return file;
   }
 

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { LimitFunction } from 'p-limit';
 import { Emitter } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { folderNameOf } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { withLimit } from '../../platform/limit';
@@ -89,7 +90,7 @@ export class Checks {
   /** Resolves when its processes have ended. The earlier result stays. */
   async cancel(name: string): Promise<void> {
     const jobs = this.#jobs.get(name) ?? [];
-    const reason = new CheckStopped('failed', `The check of ${name} was stopped.`);
+    const reason = new CheckStopped('failed', msg`The check of ${name} was stopped.`);
     for (const { job } of jobs) job.stopper.abort(reason);
     await Promise.allSettled(jobs.map(({ done }) => done));
   }
@@ -163,7 +164,7 @@ export class Checks {
     const worktree = await worktrees.store.current(target);
     const { name, base, subfolder, state, problem = '' } = worktree;
     if (state === 'failed')
-      return { problem: 'The set-up of its worktree has failed.', output: problem };
+      return { problem: msg`The set-up of its worktree has failed.`, output: problem };
     const scratch = {
       name: `.trial-${folderNameOf(name)}`,
       commit: `refs/heads/${base}`,

@@ -1,3 +1,4 @@
+import type { Words } from '../../core/text/phrase';
 import { define, path } from '../../engine/api/define';
 import { oneWorktree } from '../worktrees/contract';
 
@@ -7,7 +8,7 @@ export interface CheckResult {
   /** The end of what it printed. */
   output: string;
   /** What set-up lacks, if that is why it failed. */
-  problem?: string;
+  problem?: Words;
   /** A commit of the files that were checked. */
   commit: string;
   /** The trees that it holds for: that commit's, and the same with the files that it left behind. */

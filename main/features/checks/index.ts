@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { messageOf } from '../../core/errors';
+import { msg, wordsOf } from '../../core/text/phrase';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
 import { followSnapshots } from '../../engine/api/snapshots';
@@ -87,7 +87,7 @@ function checkWhenFinished(
       await checksOf(repository).run(name, { reuse: true });
     } catch (error) {
       if (error instanceof CheckStopped || worktrees.signal.aborted) return;
-      handle.notify(`The check could not be run. ${messageOf(error)}`, 'warning');
+      handle.notify(msg`The check could not be run. ${wordsOf(error)}`, 'warning');
     }
   }
 

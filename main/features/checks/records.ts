@@ -1,6 +1,7 @@
 // The latest result of each worktree's check, a file each. Every later release must read it.
 import { join } from 'node:path';
 import * as z from 'zod';
+import { wordsSchema } from '../../core/text/issues';
 import { folderNameOf } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { readJson, writeJson } from '../../platform/files/json-file';
@@ -14,7 +15,7 @@ const record = z.object({
     command: z.string(),
     passed: z.boolean(),
     output: z.string(),
-    problem: z.optional(z.string()),
+    problem: z.optional(wordsSchema),
     commit: z.string(),
     trees: z.array(z.string()),
     finishedAt: z.number(),

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { orSay } from '../../core/text/issues';
+import { msg, type Words } from '../../core/text/phrase';
 import { define, id, path } from '../../engine/api/define';
 import type { Snippet } from './query';
 import type { Span } from './spans';
@@ -34,7 +36,7 @@ export type SearchEvent =
   /** Newest first. */
   | { type: 'found'; session: FoundSession }
   /** `problems` names the logs that could not be read. */
-  | { type: 'end'; hasMore: boolean; problems: string[] };
+  | { type: 'end'; hasMore: boolean; problems: Words[] };
 
 export interface FindEvent {
   type: 'snapshot';
@@ -44,7 +46,7 @@ export interface FindEvent {
   rows: { id: string; count: number }[];
   /** Older rows match too. */
   hasMore: boolean;
-  problem: string | null;
+  problem: Words | null;
 }
 
 /** What a deletion takes, and what it leaves. */
@@ -53,7 +55,7 @@ export interface Deletion {
   /** Of the log and the saved output. */
   bytes: number;
   /** Why it would be refused. */
-  obstacle: string | null;
+  obstacle: Words | null;
   worktree: { name: string; holdsWork: boolean } | null;
 }
 
@@ -62,11 +64,11 @@ export interface Pruning {
   hasLimit: boolean;
   deleted: { id: string; title: string }[];
   /** Beyond a limit, but not deleted. */
-  kept: { id: string; title: string; reason: string }[];
+  kept: { id: string; title: string; reason: Words }[];
 }
 
 const session = { sessionId: id };
-const words = z.string().max(500, 'a search holds at most 500 characters');
+const words = z.string().max(500, orSay(msg`a search holds at most 500 characters`));
 const byte = z.int().min(0);
 
 export const historyCommands = {
@@ -77,7 +79,7 @@ export const historyCommands = {
   /** A blank title brings back the one that the first message gave. Returns the title. */
   'history/rename': define<string>()('owner', () => ({
     ...session,
-    title: z.string().max(200, 'a title holds at most 200 characters'),
+    title: z.string().max(200, orSay(msg`a title holds at most 200 characters`)),
   })),
   /** Asks the session's model. It renames nothing. */
   'history/suggestTitle': define<string>()('owner', session),

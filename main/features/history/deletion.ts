@@ -1,6 +1,7 @@
 import { lstat, readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { ignoreMissing, messageOf } from '../../core/errors';
+import { ignoreMissing } from '../../core/errors';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { EngineApi } from '../../engine/api/feature';
 import { describeSession, listSessions } from '../../engine/log/listing';
 import { Records } from '../../engine/workspace/worktree-records';
@@ -41,28 +42,28 @@ export async function prune(engine: EngineApi, folder: string, dryRun: boolean):
       else if (!dryRun) await sessions.delete(id);
       if (!reason) pruning.deleted.push({ id, title });
     } catch (error) {
-      pruning.kept.push({ id, title, reason: messageOf(error) });
+      pruning.kept.push({ id, title, reason: wordsOf(error) });
     }
   }
   return pruning;
 }
 
-async function reasonToKeep(engine: EngineApi, saved: Located): Promise<string | undefined> {
+async function reasonToKeep(engine: EngineApi, saved: Located): Promise<Words | undefined> {
   const worktree = await worktreeOf(engine, saved);
-  if (worktree?.holdsWork) return `Its worktree ${worktree.name} holds work.`;
+  if (worktree?.holdsWork) return msg`Its worktree ${worktree.name} holds work.`;
   const obstacle = await obstacleTo(engine, saved);
   if (obstacle) return obstacle;
   const now = await describeSession(saved.path);
-  if (now?.archived) return 'It has just been archived.';
-  if (now && now.updatedAt !== saved.updatedAt) return 'It has just been used.';
-  return engine.sessions.loaded.get(saved.id)?.isUnused === false ? 'It is open.' : undefined;
+  if (now?.archived) return msg`It has just been archived.`;
+  if (now && now.updatedAt !== saved.updatedAt) return msg`It has just been used.`;
+  return engine.sessions.loaded.get(saved.id)?.isUnused === false ? msg`It is open.` : undefined;
 }
 
-async function obstacleTo({ sessions }: EngineApi, { id, path }: Located): Promise<string | null> {
+async function obstacleTo({ sessions }: EngineApi, { id, path }: Located): Promise<Words | null> {
   const loaded = sessions.loaded.get(id);
-  if (loaded?.isAtWork) return 'Its agent is working. Stop it first.';
+  if (loaded?.isAtWork) return msg`Its agent is working. Stop it first.`;
   const isElsewhere = !loaded?.journal.log.isHeld && (await isLocked(path));
-  return isElsewhere ? 'It is running in another Coppice process. Stop it there first.' : null;
+  return isElsewhere ? msg`It is running in another Coppice process. Stop it there first.` : null;
 }
 
 async function worktreeOf(

@@ -43,7 +43,9 @@ function blocksOf(row: Row): string[] {
   switch (row.kind) {
     case 'user':
       return [
-        ...(row.author && isGuest(row.author) ? [plain(`From ${nameOf(row.author)}:`)] : []),
+        ...(row.author && isGuest(row.author)
+          ? [plain(`From ${String(nameOf(row.author))}:`)]
+          : []),
         ...(row.text ? [plain(row.text)] : []),
         ...imageNote(row.images),
       ];
@@ -60,9 +62,9 @@ function blocksOf(row: Row): string[] {
         ...(row.summary ? [fenced(row.summary, 'markdown')] : []),
       ];
     case 'answer':
-      return [plain(`${row.allowed ? 'Allowed' : 'Denied'} by ${nameOf(row.author)}.`)];
+      return [plain(`${row.allowed ? 'Allowed' : 'Denied'} by ${String(nameOf(row.author))}.`)];
     case 'notice':
-      return ['**Notice**', plain(row.text)];
+      return ['**Notice**', plain(String(row.text))];
     case 'restore':
       return [note(`Files were restored (${row.action}): ${namesOf(row.paths, row.count)}.`)];
     case 'rewind':
@@ -70,7 +72,7 @@ function blocksOf(row: Row): string[] {
     case 'end':
       return [
         note(`The turn ended early (${row.cause}).`),
-        ...(row.error ? [plain(row.error)] : []),
+        ...(row.error ? [plain(String(row.error))] : []),
       ];
   }
 }

@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Dispose } from '../../core/emitter';
-import { messageOf } from '../../core/errors';
+import { wordsOf, type Words } from '../../core/text/phrase';
 import { pageBefore, rowsOf } from '../../engine/session/pages';
 import type { Session } from '../../engine/session/session';
 import type { Row } from '../../engine/session/transcript';
@@ -50,7 +50,7 @@ export function find(session: Session, text: string, emit: (event: FindEvent) =>
     return changed.length > 0;
   }
 
-  function tell(problem: string | null): void {
+  function tell(problem: Words | null): void {
     const rows = [...counts].flatMap(([id, count]) => (count > 0 ? { id, count } : []));
     if (isWanted) emit({ type: 'snapshot', pattern: query.phrase.source, rows, hasMore, problem });
   }
@@ -59,7 +59,7 @@ export function find(session: Session, text: string, emit: (event: FindEvent) =>
   function inTurn(step: () => boolean | Promise<boolean>): void {
     work = work.then(step).then(
       (hasChanged) => (hasChanged ? tell(null) : undefined),
-      (error: unknown) => tell(messageOf(error)),
+      (error: unknown) => tell(wordsOf(error)),
     );
   }
 

@@ -1,4 +1,5 @@
 import type { Command, PluginApi } from '../../core/plugin';
+import { msg } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { Client } from '../../engine/api/client';
 import { saying } from '../../engine/api/slash-commands';
@@ -8,17 +9,17 @@ import { hasLimit } from './retention';
 
 const PRUNE_EVERY_MS = 3_600_000;
 
-const strings = {
-  rename: 'Give this session another title',
-  archive: 'Put this session away',
-  unarchive: 'Take this session out of the archive',
-  export: 'Save this conversation as Markdown',
-  delete: 'Delete this session',
-  search: 'Search all sessions',
-  find: 'Find text in this conversation',
-  renamed: (title: string) => `This session is now "${title}".`,
-  archived: 'This session is archived. /unarchive brings it back.',
-  unarchived: 'This session is no longer archived.',
+const messages = {
+  rename: msg`Give this session another title`,
+  archive: msg`Put this session away`,
+  unarchive: msg`Take this session out of the archive`,
+  export: msg`Save this conversation as Markdown`,
+  delete: msg`Delete this session`,
+  search: msg`Search all sessions`,
+  find: msg`Find text in this conversation`,
+  renamed: (title: string) => msg`This session is now "${title}".`,
+  archived: msg`This session is archived. /unarchive brings it back.`,
+  unarchived: msg`This session is no longer archived.`,
 };
 
 type HistoryClient = Client<typeof historyCommands>;
@@ -31,11 +32,11 @@ export function historyPlugin(api: PluginApi, workspace: Workspace, client: Hist
 function commands(client: HistoryClient): Command[] {
   const archiving = (name: 'archive' | 'unarchive'): Command => ({
     name,
-    description: strings[name],
+    description: messages[name],
     async run(_argument, { session }) {
       const archived = name === 'archive';
       await client.call('history/archive', { sessionId: session.id, archived });
-      return saying(archived ? strings.archived : strings.unarchived);
+      return saying(archived ? messages.archived : messages.unarchived);
     },
   });
   const inWindow = (
@@ -43,18 +44,18 @@ function commands(client: HistoryClient): Command[] {
     argumentHint?: string,
   ): Command => ({
     name: task,
-    description: strings[task],
+    description: messages[task],
     argumentHint,
     run: (text) => ({ action: { type: 'history', task, text } }),
   });
   return [
     {
       name: 'rename',
-      description: strings.rename,
+      description: messages.rename,
       argumentHint: '[title]',
       async run(title, { session: { id: sessionId } }) {
         if (!title) return { action: { type: 'history', task: 'rename' } };
-        return saying(strings.renamed(await client.call('history/rename', { sessionId, title })));
+        return saying(messages.renamed(await client.call('history/rename', { sessionId, title })));
       },
     },
     archiving('archive'),

@@ -11,8 +11,8 @@ const MARKUP = new RegExp(`${CODE.source}|${LINK.source}|\\*\\*|~~|${EMPHASIS.so
 export function wholeText(row: Row): string {
   if (row.kind === 'tool') return [...valuesIn(row.args), row.outcome?.text ?? ''].join('\n');
   if (row.kind === 'compaction') return row.summary ?? '';
-  if (row.kind === 'end') return row.error ?? '';
-  return 'text' in row ? row.text : '';
+  if (row.kind === 'end') return String(row.error ?? '');
+  return 'text' in row ? String(row.text) : '';
 }
 
 export function shownTexts(row: Row, tools: ReadonlyMap<string, Tool>): string[] {

@@ -21,10 +21,11 @@ export async function savedSession({ sessions }: EngineApi, id: string): Promise
   const place = await sessions.locate(id);
   const saved = place && (await describeSession(place.path));
   if (saved) return { ...saved, projectId: place.projectId };
-  if (place) throw new CoppiceError('storage', `${place.path} cannot be read as a session.`);
-  if (!loaded) throw new CoppiceError('not_found', `There is no session ${id}.`);
-  const why = loaded.journal.log.path ? 'until it has a message' : 'at all';
-  throw new CoppiceError('usage', `This session is not saved ${why}.`);
+  if (place) throw CoppiceError.storage`${place.path} cannot be read as a session.`;
+  if (!loaded) throw CoppiceError.notFound`There is no session ${id}.`;
+  throw loaded.journal.log.path
+    ? CoppiceError.usage`This session is not saved until it has a message.`
+    : CoppiceError.usage`This session is not saved at all.`;
 }
 
 export async function identify({ home, projects }: EngineApi, folder: string, prefix: string) {
@@ -42,7 +43,7 @@ export async function relabel(engine: EngineApi, id: string, change: Label): Pro
   const { path, title } = await savedSession(engine, id);
   // Its having a title is what tells that a session has begun.
   if (change.title && !title)
-    throw new CoppiceError('usage', 'This session has no title until it has a message.');
+    throw CoppiceError.usage`This session has no title until it has a message.`;
   await changeLabel(path, change);
   const loaded = engine.sessions.loaded.get(id);
   if (loaded) await rereadLabel(loaded.journal.log);

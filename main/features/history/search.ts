@@ -1,7 +1,8 @@
 // Searches the logs themselves, so there is no index to fall behind, or to keep what was deleted.
 import { stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { ignoreMissing, messageOf } from '../../core/errors';
+import { ignoreMissing } from '../../core/errors';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { ParamsOf } from '../../engine/api/define';
 import type { EngineApi } from '../../engine/api/feature';
 import { knownKeys } from '../../platform/secrets/known-keys';
@@ -32,9 +33,9 @@ export async function search(
   signal: AbortSignal,
 ): Promise<void> {
   const query = new Query(words);
-  const problems: string[] = [];
+  const problems: Words[] = [];
   const note = (what: string) => (error: unknown) =>
-    void problems.push(`${what} could not be read (${messageOf(error)}).`);
+    void problems.push(msg`${what} could not be read (${wordsOf(error)}).`);
   await Promise.allSettled([...sessions.loaded.values()].map(({ journal }) => journal.log.flush()));
   const listed = (await projects.list().catch(note(home.projectsFolder))) ?? [];
   const logs: Log[] = [];

@@ -24,7 +24,7 @@ export async function suggestTitle(session: Session): Promise<string> {
   const start = log.branch.find((entry) => entry.type === 'message' && entry.author !== undefined);
   const [first] = await log.whole(start ? [start] : []);
   if (first?.type !== 'message')
-    throw new CoppiceError('usage', 'There is nothing to write a title from. Send a message.');
+    throw CoppiceError.usage`There is nothing to write a title from. Send a message.`;
   const later = projection.messages
     .filter((message) => message !== first.message && message.role !== 'tool' && said(message))
     .slice(-LATER.messages);
@@ -40,7 +40,7 @@ export async function suggestTitle(session: Session): Promise<string> {
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const answer = await session.handle.ask({ purpose: 'title', system: SYSTEM, text, signal });
   const title = titleIn(answer.text);
-  if (!title) throw new CoppiceError('failed', 'The model gave no title. Try again, or type one.');
+  if (!title) throw CoppiceError.failed`The model gave no title. Try again, or type one.`;
   return title;
 }
 

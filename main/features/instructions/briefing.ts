@@ -1,10 +1,11 @@
 // Keeps the model of one session abreast of the instructions. What it has been told is in the log.
 import { createHash } from 'node:crypto';
 import { noteMessage } from '../../core/messages';
+import { distinct, type Words } from '../../core/text/phrase';
 import type { Session } from '../../engine/session/session';
 import { textTokens } from '../../providers/tokens';
 import { fitted, instructionAllowance, tagged, type Instructions } from './fitting';
-import { strings } from './messages';
+import { messages } from './messages';
 import { Sources } from './sources';
 
 interface Deeper {
@@ -50,7 +51,7 @@ export class Briefing {
     const standing = await this.#sources.standing();
     const before = (this.session.handle.getState(STANDING_KEY) ?? {}) as Record<string, string>;
     const now = digestsOf(standing);
-    const changed = standing.filter(({ source }) => before[source] !== now[source]);
+    const changed = standing.filter(({ source }) => before[String(source)] !== now[String(source)]);
     const gone = Object.keys(before).filter((source) => !(source in now));
     const text = this.#fit(changed);
     if (text) this.#tell(`${CHANGED}\n${text}`);
@@ -114,14 +115,14 @@ export class Briefing {
   #fit(all: Instructions[], share = 1): string {
     const tokens = Math.floor(this.#allowance * share);
     const { kept, cut } = fitted(all, tokens);
-    this.#warn(cut.map((source) => strings.cut(source, tokens)));
+    this.#warn(cut.map((source) => messages.cut(source, tokens)));
     return kept.map(tagged).join('\n');
   }
 
   /** Each once in a session, however often the files are read. */
-  #warn(more: string[]): void {
+  #warn(more: Words[]): void {
     const warned = (this.session.handle.getState(WARNED_KEY) ?? []) as string[];
-    const fresh = [...new Set([...more, ...this.#sources.problems])]
+    const fresh = distinct([...more, ...this.#sources.problems])
       .filter((text) => !warned.includes(digestOf({ text })))
       .slice(0, Math.max(more.length, MOST_WARNINGS - warned.length));
     for (const text of fresh) this.session.handle.notify(text, 'warning');
@@ -143,10 +144,10 @@ function pinKey(folder: string): string {
   return `instructions:${folder}`;
 }
 
-function digestOf({ text }: { text: string }): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 12);
+function digestOf({ text }: { text: Words }): string {
+  return createHash('sha256').update(String(text)).digest('hex').slice(0, 12);
 }
 
 function digestsOf(all: Instructions[]): Record<string, string> {
-  return Object.fromEntries(all.map((each) => [each.source, digestOf(each)]));
+  return Object.fromEntries(all.map((each) => [String(each.source), digestOf(each)]));
 }

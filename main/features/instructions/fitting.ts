@@ -1,9 +1,10 @@
 // Makes instructions fit their share of the window.
+import type { Words } from '../../core/text/phrase';
 import { textTokens } from '../../providers/tokens';
 
 export interface Instructions {
   /** The file's path as it is shown, or the name of the setting. */
-  source: string;
+  source: Words;
   text: string;
 }
 

@@ -2,13 +2,14 @@ import { join, relative } from 'node:path';
 import type { JsonObject } from '../../core/json';
 import type { PluginApi } from '../../core/plugin';
 import type { SessionHandle } from '../../core/session-handle';
+import { msg } from '../../core/text/phrase';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { recentReads } from '../../engine/log/message-parts';
 import type { Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { Briefing } from './briefing';
 import { pathsInCommand } from './folders';
-import { strings } from './messages';
+import { messages } from './messages';
 import { exists } from './reader';
 import { rootOf } from './sources';
 
@@ -38,12 +39,12 @@ function plugin(api: PluginApi, workspace: Workspace, sessions: Sessions): void 
   followWork(api, workspace, sessions);
   api.registerCommand({
     name: 'init',
-    description: strings.init,
+    description: msg`Draft an AGENTS.md for this project, or improve the one that is there`,
     argumentHint: '[wishes]',
     async run(wishes) {
       const path = join(await rootOf(workspace), 'AGENTS.md');
-      const order = (await exists(path)) ? strings.improve : strings.draft;
-      const task = `${order(relative(workspace.cwd, path))} ${strings.advice}`;
+      const order = (await exists(path)) ? messages.improve : messages.draft;
+      const task = `${order(relative(workspace.cwd, path))} ${messages.advice}`;
       return { prompt: `${task}\n\n${wishes}`.trim() };
     },
   });
@@ -86,7 +87,7 @@ function followWork(api: PluginApi, workspace: Workspace, sessions: Sessions): v
 }
 
 function mentionedPaths(session: SessionHandle): string[] {
-  const messages = session.messages();
-  const unanswered = messages.slice(messages.findLastIndex(({ role }) => role !== 'user') + 1);
+  const conversation = session.messages();
+  const unanswered = conversation.slice(conversation.findLastIndex(({ role }) => role !== 'user') + 1);
   return recentReads(unanswered, []).map(({ path }) => String(path));
 }

@@ -1,9 +1,11 @@
-export const strings = {
-  init: 'Draft an AGENTS.md for this project, or improve the one that is there',
-  cut: (source: string, tokens: number) =>
-    `The model gets only the start of ${source}: its window leaves ` +
-    `${tokens.toLocaleString('en')} tokens for these instructions. ` +
-    'Shorten them, or choose a model with a larger window.',
+import { msg, sentences, type Words } from '../../core/text/phrase';
+
+export const messages = {
+  cut: (source: Words, tokens: number) =>
+    sentences(
+      msg`The model gets only the start of ${source}: its window leaves ${tokens.toLocaleString('en')} tokens for these instructions.`,
+      msg`Shorten them, or choose a model with a larger window.`,
+    ),
   draft: (path: string) => `Study this project and write ${path}.`,
   improve: (path: string) =>
     `Read ${path}, study this project, and improve the file. Keep every rule that is in it.`,

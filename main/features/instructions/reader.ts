@@ -1,7 +1,8 @@
 // Reads instruction files with their includes, and nothing that they may not lead to.
 import { lstat, realpath } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
-import { codeOf, messageOf } from '../../core/errors';
+import { codeOf } from '../../core/errors';
+import { msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import { isInside } from '../../platform/files/real-path';
 import { readTextStart } from '../../platform/files/text-start';
 import { knownKeys } from '../../platform/secrets/known-keys';
@@ -13,7 +14,7 @@ export interface Bounds {
   /** Whether a file outside them counts all the same. */
   admits?(real: string): Promise<boolean>;
   /** Such as "the project". */
-  name: string;
+  name: Words;
 }
 
 export interface ReaderContext {
@@ -50,7 +51,7 @@ export class InstructionReader {
 
   constructor(
     private readonly context: ReaderContext,
-    readonly problems: string[] = [],
+    readonly problems: Words[] = [],
   ) {}
 
   /** One that knows what this one has given, and leaves it as it is. */
@@ -69,14 +70,17 @@ export class InstructionReader {
       if (this.#given.has(real)) return '';
       this.#given.add(real);
       const { text, isCut } = await readTextStart(real, LARGEST_FILE_BYTES);
-      if (isCut) this.problems.push(`Of ${shown}, only the first 256 KB are read.`);
+      if (isCut) this.problems.push(msg`Of ${shown}, only the first 256 KB are read.`);
       this.#characters += text.length;
       // Masked now, since a key that is cut in two later would no longer be known.
       const masked = knownKeys.mask(await this.context.masked(text, path, real));
       return await this.text(masked, [dirname(real), dirname(path)], bounds, [...parents, real]);
     } catch (error) {
-      const reason = codeOf(error) === 'ENOENT' ? 'it does not exist' : messageOf(error);
-      this.problems.push(`${shown} is left out of the instructions: ${reason}.`);
+      this.problems.push(
+        codeOf(error) === 'ENOENT'
+          ? msg`${shown} is left out of the instructions: it does not exist.`
+          : msg`${shown} is left out of the instructions: ${wordsOf(error)}.`,
+      );
       return '';
     }
   }
@@ -90,7 +94,7 @@ export class InstructionReader {
       else if (++this.#includes <= MOST_INCLUDES) {
         parts.push(await this.file(await this.#locate(named, bases), bounds, parents));
       } else if (this.#includes === MOST_INCLUDES + 1) {
-        this.problems.push(`The instructions have more than ${MOST_INCLUDES} includes.`);
+        this.problems.push(msg`The instructions have more than ${MOST_INCLUDES} includes.`);
       }
     }
     return parts.join('\n').trimEnd();
@@ -107,14 +111,15 @@ export class InstructionReader {
   async #admit(path: string, real: string, bounds: Bounds, parents: string[]): Promise<void> {
     const folder = bounds.folders.find((each) => isInside(each, real));
     if (folder === undefined && !(await bounds.admits?.(real)))
-      throw new Error(`it lies outside ${bounds.name}`);
+      throw new PhrasedError(msg`it lies outside ${bounds.name}`);
     if (/(^|[\\/])\.git([\\/]|$)/i.test(relative(folder ?? real, real)))
-      throw new Error('it lies in .git');
-    if (!(await this.context.mayRead(path))) throw new Error('the read rules cover it');
-    if (parents.includes(real)) throw new Error('it would include itself');
+      throw new PhrasedError(msg`it lies in .git`);
+    if (!(await this.context.mayRead(path))) throw new PhrasedError(msg`the read rules cover it`);
+    if (parents.includes(real)) throw new PhrasedError(msg`it would include itself`);
     if (parents.length > DEEPEST_INCLUDE) {
-      throw new Error(`includes go at most ${DEEPEST_INCLUDE} levels deep`);
+      throw new PhrasedError(msg`includes go at most ${DEEPEST_INCLUDE} levels deep`);
     }
-    if (this.#characters > MOST_CHARACTERS) throw new Error('there are 2 MB of them already');
+    if (this.#characters > MOST_CHARACTERS)
+      throw new PhrasedError(msg`there are 2 MB of them already`);
   }
 }

@@ -2,6 +2,7 @@
 import { realpath, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import type { SessionHandle } from '../../core/session-handle';
+import { msg, type Words } from '../../core/text/phrase';
 import { readFilter } from '../../engine/permissions/reading';
 import { secretsOf } from '../../engine/permissions/secrets';
 import type { Workspace } from '../../engine/workspace/workspace';
@@ -12,7 +13,7 @@ import type { Instructions } from './fitting';
 import { foldersDown, isForeign } from './folders';
 import { exists, instructionFileIn, InstructionReader, type Bounds } from './reader';
 
-const SETTING = 'the instructions setting';
+const SETTING = msg`the instructions setting`;
 const LONGEST_PATH = 1000;
 
 /** One reading of the files. Folders are named by their route from the top of the checkout. */
@@ -38,7 +39,7 @@ export class Sources {
     });
   }
 
-  get problems(): string[] {
+  get problems(): Words[] {
     return this.#reader.problems;
   }
 
@@ -108,7 +109,7 @@ export class Sources {
     return {
       folders: [own, ...linked],
       admits: async (real) => isInside(root, real) && (await isTracked(real)) && isTracked(own),
-      name: 'the project',
+      name: msg`the project`,
     };
   }
 
@@ -169,7 +170,7 @@ export async function rootOf({ cwd }: Workspace): Promise<string> {
 async function boundsAround(path: string): Promise<Bounds> {
   const real = (each: string) => realpath(each).catch(() => each);
   const folders = [await real(dirname(path)), dirname(await real(path))];
-  return { folders, name: 'the folder of the file that includes it' };
+  return { folders, name: msg`the folder of the file that includes it` };
 }
 
 /** A missing file is still told from a sentence, so that it can be reported. */

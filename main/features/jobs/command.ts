@@ -1,12 +1,14 @@
 import type { Command, CommandResult, Completion } from '../../core/commands';
 import { CoppiceError } from '../../core/errors';
 import type { SessionHandle } from '../../core/session-handle';
+import { lines, msg, type Words } from '../../core/text/phrase';
 import { LineSettler } from '../../core/text/plain-text';
+import { saying } from '../../engine/api/slash-commands';
 import { typedCommand } from '../../engine/permissions/call-facts';
 import { inquire } from '../../engine/permissions/policy';
 import type { Sessions } from '../../engine/session/session';
 import { decide } from '../../platform/permissions/decide';
-import { shortCommand, strings } from './messages';
+import { messages, shortCommand } from './messages';
 import { readOutput } from './output';
 import type { Job } from './records';
 import { startJob, type Order } from './start';
@@ -23,29 +25,29 @@ export function parseWish(argument: string): Wish {
   if (id) return { type: verb === 'kill' || verb === 'stop' ? 'kill' : 'read', id: Number(id) };
   const [, flags = '', command] =
     /^start((?:\s+--(?:keep|unsandboxed))*)\s+([^\s-][^]*)$/.exec(argument) ?? [];
-  if (!command) throw new CoppiceError('usage', strings.usage);
+  if (!command) throw CoppiceError.usage`Use /bg, /bg ID, /bg kill ID or /bg start [--keep] [--unsandboxed] COMMAND.`;
   const [keep, unsandboxed] = [flags.includes('--keep'), flags.includes('--unsandboxed')];
   return { type: 'start', command, keep, unsandboxed };
 }
 
 export function backgroundCommand(jobs: WorkspaceJobs, sessions: Sessions): Command {
-  async function show(job: Job, warning?: string): Promise<CommandResult> {
+  async function show(job: Job, warning?: Words): Promise<CommandResult> {
     const wanted = { from: 0, limit: SHOWN_BYTES, take: 'last' } as const;
     const { text, start } = await readOutput(jobs.store.outputFolder(job.id), wanted);
     const settler = new LineSettler();
     const output = (start > 0 ? '…' : '') + (settler.push(text) + settler.end()).trimEnd();
-    const parts = [strings.headline(job), output, job.end?.remark, warning];
-    return { view: { type: 'text', text: parts.filter(Boolean).join('\n'), verbatim: [output] } };
+    const parts = [messages.headline(job), output, job.end?.remark, warning];
+    return saying(lines(parts.filter(Boolean)));
   }
 
   async function list(): Promise<CommandResult> {
     const rows = (await jobs.list()).map((job) => [
       String(job.id),
       shortCommand(job.command),
-      strings.stateOf(job),
+      messages.stateOf(job),
     ]);
-    if (rows.length === 0) return { view: { type: 'text', text: strings.none } };
-    return { view: { type: 'table', title: strings.title, rows } };
+    if (rows.length === 0) return saying(messages.none);
+    return { view: { type: 'table', title: messages.title, rows } };
   }
 
   /** Typing the command answers any question about it. What would be refused still is. */
@@ -56,16 +58,16 @@ export function backgroundCommand(jobs: WorkspaceJobs, sessions: Sessions): Comm
     const args = { command, unsandboxed };
     const { question, policy } = await inquire(typedCommand(args), asker);
     const { decision, reason } = decide(question, policy);
-    if (decision === 'deny') throw new CoppiceError('forbidden', strings.refused(reason));
+    if (decision === 'deny') throw CoppiceError.forbidden`Not started: ${reason}`;
     const agent = sessions.of(session);
     const job = await startJob(agent, jobs, { ...args, keep }, '');
     const isDoomed = agent.options.unattended && !keep && !job.end;
-    return show(job, isDoomed ? strings.endsWithRun(job) : undefined);
+    return show(job, isDoomed ? messages.endsWithRun(job) : undefined);
   }
 
   return {
     name: 'bg',
-    description: strings.description,
+    description: msg`Start, list, read or stop background jobs`,
     argumentHint: '[action]',
     async complete(): Promise<Completion[]> {
       const known = (await jobs.list()).reverse();
@@ -74,15 +76,15 @@ export function backgroundCommand(jobs: WorkspaceJobs, sessions: Sessions): Comm
         description: shortCommand(job.command),
       });
       return [
-        { value: 'list', description: strings.title },
-        ...Object.entries(strings.actions).map(([value, description]) => ({ value, description })),
+        { value: 'list', description: messages.title },
+        ...Object.entries(messages.actions).map(([value, description]) => ({ value, description })),
         ...known.map(about('')),
         ...known.filter((job) => !job.end).map(about('kill ')),
       ];
     },
     async run(argument, { session }) {
       // Chosen from the completions, it still needs its command.
-      if (Object.hasOwn(strings.actions, argument))
+      if (Object.hasOwn(messages.actions, argument))
         return { action: { type: 'compose', text: `/bg ${argument} ` } };
       const wish = parseWish(argument);
       if (wish.type === 'list') return list();

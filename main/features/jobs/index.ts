@@ -1,4 +1,5 @@
 import type { PluginApi } from '../../core/plugin';
+import { msg } from '../../core/text/phrase';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
 import type { Sessions } from '../../engine/session/session';
@@ -9,7 +10,7 @@ import { backgroundCommand } from './command';
 import { jobsCommands, jobsTopics } from './contract';
 import { followJobs, followOutput } from './feeds';
 import { Jobs } from './jobs';
-import { strings } from './messages';
+import { messages } from './messages';
 import { tellOfEndedJobs } from './reports';
 import { killTool, outputTool, startTool } from './tools';
 import { WorkspaceJobs } from './workspace-jobs';
@@ -67,7 +68,7 @@ function jobsPlugin(api: PluginApi, jobs: WorkspaceJobs, sessions: Sessions): vo
     // Stopping a job that has ended only reads it.
     const isOwn = new AwaitedJobs(session).has(args.id);
     if (!isOwn && !(await jobs.store.find(Number(args.id)))?.end) return;
-    return { verdict: { decision: 'allow', reason: "The job is this session's own." } };
+    return { verdict: { decision: 'allow', reason: msg`The job is this session's own.` } };
   });
 
   // A headless run has no pane to show what is left.
@@ -76,7 +77,7 @@ function jobsPlugin(api: PluginApi, jobs: WorkspaceJobs, sessions: Sessions): vo
     for (const { id } of new AwaitedJobs(session).all) {
       const job = await jobs.store.find(id);
       if (!job || job.end) continue;
-      session.notify(job.keep ? strings.staysAfterRun(job) : strings.endsWithRun(job));
+      session.notify(job.keep ? messages.staysAfterRun(job) : messages.endsWithRun(job));
     }
   });
 }

@@ -29,7 +29,7 @@ export class Jobs {
 
   /** Starts a job that ends with this engine. */
   own(start: () => Promise<Running>): Promise<Running> {
-    if (this.#isClosed) throw new CoppiceError('failed', 'Coppice is closing.');
+    if (this.#isClosed) throw CoppiceError.failed`Coppice is closing.`;
     const starting = start();
     const forget = () => {
       this.#own.delete(starting);

@@ -1,16 +1,17 @@
+import { joined, msg, sentences, type Words } from '../../core/text/phrase';
 import type { Job, JobEnd } from './records';
 
 const LONGEST_SHOWN_COMMAND = 80;
 
-const ENDINGS: Record<Exclude<JobEnd['cause'], 'exited'>, string> = {
-  failed: 'could not be run',
-  lost: 'was cut off by a crash or a restart of the machine',
-  closed: 'was stopped when Coppice closed',
-  user: 'was stopped by the user',
-  agent: 'was stopped by an agent',
-  worktree: 'was stopped with its worktree',
-  system: 'was stopped from outside Coppice',
-  unguarded: 'was stopped, since its sandbox no longer held',
+const ENDINGS: Record<Exclude<JobEnd['cause'], 'exited'>, Words> = {
+  failed: msg`could not be run`,
+  lost: msg`was cut off by a crash or a restart of the machine`,
+  closed: msg`was stopped when Coppice closed`,
+  user: msg`was stopped by the user`,
+  agent: msg`was stopped by an agent`,
+  worktree: msg`was stopped with its worktree`,
+  system: msg`was stopped from outside Coppice`,
+  unguarded: msg`was stopped, since its sandbox no longer held`,
 };
 
 export function shortCommand(command: string): string {
@@ -19,33 +20,32 @@ export function shortCommand(command: string): string {
   return start === line ? line : `${start}…`;
 }
 
-function stateOf({ end, keep, sandbox }: Job): string {
+function stateOf({ end, keep, sandbox }: Job): Words {
   if (!end) {
-    const marks = [keep && 'outlives Coppice', sandbox === 'outside' && 'outside the sandbox'];
-    return ['is running', ...marks].filter(Boolean).join(', ');
+    const marks = [
+      keep && msg`outlives Coppice`,
+      sandbox === 'outside' && msg`outside the sandbox`,
+    ];
+    return marks.some(Boolean) ? msg`is running, ${joined(marks, ', ')}` : msg`is running`;
   }
   if (end.cause !== 'exited') return ENDINGS[end.cause];
-  return end.signal ? `was ended by ${end.signal}` : `ended with exit status ${end.exitCode}`;
+  return end.signal ? msg`was ended by ${end.signal}` : msg`ended with exit status ${end.exitCode}`;
 }
 
-export const strings = {
+export const messages = {
   stateOf,
-  headline: (job: Job) => `Job ${job.id} (${shortCommand(job.command)}) ${stateOf(job)}.`,
-  description: 'Start, list, read or stop background jobs',
-  usage: 'Use /bg, /bg ID, /bg kill ID or /bg start [--keep] [--unsandboxed] COMMAND.',
-  title: 'Background jobs',
-  none: 'This folder has no background job.',
-  noSuchJob: (id: number, known: number[]) =>
-    `There is no job ${id} in this folder.` +
-    (known.length > 0 ? ` Its jobs: ${known.join(', ')}.` : ''),
-  stillRunning: (id: number) => `Job ${id} is still running. Stop it first.`,
-  emptyCommand: 'The command is empty.',
-  keepNeedsFlag:
-    'The sandbox ends with Coppice, so a job that outlives it must run outside. ' +
-    'Add --unsandboxed, or leave out --keep.',
-  unguarded: (path: string) =>
-    `The sandbox could not keep it from ${path}, which changed outside. ` +
-    'The job is not at fault, and can be started again.',
+  headline: (job: Job) => msg`Job ${job.id} (${shortCommand(job.command)}) ${stateOf(job)}.`,
+  title: msg`Background jobs`,
+  none: msg`This folder has no background job.`,
+  keepNeedsFlag: sentences(
+    msg`The sandbox ends with Coppice, so a job that outlives it must run outside.`,
+    msg`Add --unsandboxed, or leave out --keep.`,
+  ),
+  unguarded: (path: Words) =>
+    sentences(
+      msg`The sandbox could not keep it from ${path}, which changed outside.`,
+      msg`The job is not at fault, and can be started again.`,
+    ),
   addresses: (forwards: NonNullable<Job['forwards']>) =>
     forwards
       .map(({ port, outerPort }) =>
@@ -54,13 +54,11 @@ export const strings = {
           : `It listens on localhost:${port} for your commands. That port is taken on the user's machine, so they open localhost:${outerPort}.`,
       )
       .join(' '),
-  refused: (reason: string) => `Not started: ${reason}`,
-  endsWithRun: (job: Job) => `Job ${job.id} (${shortCommand(job.command)}) ends with this run.`,
+  endsWithRun: (job: Job) => msg`Job ${job.id} (${shortCommand(job.command)}) ends with this run.`,
   staysAfterRun: (job: Job) =>
-    `Job ${job.id} (${shortCommand(job.command)}) runs on. ` +
-    `To stop it: coppice -p "/bg kill ${job.id}"`,
+    msg`Job ${job.id} (${shortCommand(job.command)}) runs on. To stop it: coppice -p "/bg kill ${job.id}"`,
   actions: {
-    start: 'Run a command in the background',
-    'start --keep': 'The same, and leave it running when Coppice closes',
+    start: msg`Run a command in the background`,
+    'start --keep': msg`The same, and leave it running when Coppice closes`,
   },
 };

@@ -3,7 +3,8 @@
 import { open, readdir, rm, stat, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
-import { ignoreMissing, messageOf } from '../../core/errors';
+import { ignoreMissing } from '../../core/errors';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 
 export const PART_NAME = /^\d+\.log$/;
@@ -25,7 +26,7 @@ export interface Excerpt {
 /** Takes one write at a time. */
 export class OutputWriter {
   /** Why some of it was lost. A full disk must not take a server down. */
-  problem: string | undefined;
+  problem: Words | undefined;
   readonly #starts: number[] = [];
   #part: { file: FileHandle; start: number; openedAt: number } | undefined;
   #total = 0;
@@ -42,9 +43,9 @@ export class OutputWriter {
       const bytes = Buffer.from(text);
       const { bytesWritten } = await file.write(bytes);
       this.#total += bytesWritten;
-      if (bytesWritten < bytes.length) this.problem ??= 'the disk is full';
+      if (bytesWritten < bytes.length) this.problem ??= msg`the disk is full`;
     } catch (error) {
-      this.problem ??= messageOf(error);
+      this.problem ??= wordsOf(error);
     }
   }
 

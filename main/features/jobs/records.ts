@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { wordsSchema } from '../../core/text/issues';
 
 /**
  * Who or what may stop a job. `closed` is the end of the Coppice that ran it, and `unguarded` the
@@ -15,7 +16,7 @@ const jobEnd = z.lazy(() =>
     exitCode: z.optional(z.int()),
     signal: z.optional(z.string()),
     /** Why it failed or was stopped, or what the sandbox kept it from doing. */
-    remark: z.optional(z.string()),
+    remark: z.optional(wordsSchema),
   }),
 );
 export type JobEnd = z.infer<typeof jobEnd>;

@@ -4,7 +4,7 @@ import { LineSettler } from '../../core/text/plain-text';
 import { withoutNoteTags } from '../../engine/log/message-parts';
 import type { Session } from '../../engine/session/session';
 import { AwaitedJobs } from './awaited';
-import { strings } from './messages';
+import { messages } from './messages';
 import { readOutput } from './output';
 import type { Job } from './records';
 import type { JobStore } from './store';
@@ -30,15 +30,15 @@ export async function reportOn(
   const output = (settler.push(text) + settler.end()).trimEnd();
   const first = Math.max(wanted.from, oldest);
   const lines = [
-    strings.headline(job),
-    !job.end && job.forwards?.length && `[${strings.addresses(job.forwards)}]`,
+    messages.headline(job),
+    !job.end && job.forwards?.length && `[${messages.addresses(job.forwards)}]`,
     wanted.from < oldest && `[The first ${oldest} bytes are no longer kept.]`,
     wanted.take === 'last' &&
       start > first &&
       `[${start - first} earlier bytes left out: job_output with from=${first}.]`,
     output || (total > 0 ? '(no new output; from=0 reads it again)' : '(no output)'),
     wanted.take === 'first' && end < total && `[${total - end} more bytes: from=${end}.]`,
-    job.end?.remark?.slice(0, LONGEST_REMARK),
+    job.end?.remark?.toString().slice(0, LONGEST_REMARK),
   ];
   return { text: lines.filter(Boolean).join('\n'), end };
 }

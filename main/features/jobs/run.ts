@@ -1,5 +1,5 @@
 // Runs one job, in the engine or in a supervisor.
-import { messageOf } from '../../core/errors';
+import { msg, PhrasedError, sentences, wordsOf, type Words } from '../../core/text/phrase';
 import { CodeStripper } from '../../core/text/plain-text';
 import type { ProcessAccess } from '../../core/tools';
 import { knownKeys } from '../../platform/secrets/known-keys';
@@ -11,7 +11,7 @@ import type { JobStore } from './store';
 export interface Running {
   /** Resolves once its end is on record. Never rejects. */
   ended: Promise<JobEnd>;
-  stop(cause: StopCause, remark?: string): void;
+  stop(cause: StopCause, remark?: Words): void;
 }
 
 interface Controls {
@@ -32,7 +32,7 @@ export async function runJob(
   const command = knownKeys.mask(job.command).slice(0, LONGEST_RECORDED_COMMAND).toWellFormed();
   const record = { ...job, command };
   const unlock = await store.lock(job.id);
-  if (!unlock) throw new Error(`Job ${job.id} is running already.`);
+  if (!unlock) throw new PhrasedError(msg`Job ${job.id} is running already.`);
   await store.save(record).catch(async (error: unknown) => {
     await unlock();
     throw error;
@@ -84,12 +84,12 @@ async function execute(
       remark: [outcome.notice, outcome.blocked].filter(Boolean).join(' '),
     };
   } catch (error) {
-    end = { cause: 'failed', remark: messageOf(error) };
+    end = { cause: 'failed', remark: wordsOf(error) };
   }
   if (signal.aborted) end = signal.reason as typeof end;
   await output.write(mask.end());
   await output.close();
-  const loss = output.problem && `Some of its output could not be saved: ${output.problem}`;
-  const remark = [end.remark, loss].filter(Boolean).join(' ') || undefined;
+  const loss = output.problem && msg`Some of its output could not be saved: ${output.problem}`;
+  const remark = sentences(end.remark, loss) || undefined;
   return { ...end, remark, at: Date.now() };
 }

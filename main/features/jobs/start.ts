@@ -1,12 +1,13 @@
 // Starts a job that has been allowed.
 import { CoppiceError } from '../../core/errors';
+import { sentences } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { undoerFor } from '../../engine/session/profile';
 import type { Session } from '../../engine/session/session';
 import { existingFolder } from '../../engine/workspace/projects';
 import { knownKeys, withoutKeys } from '../../platform/secrets/known-keys';
 import { AwaitedJobs } from './awaited';
-import { strings } from './messages';
+import { messages } from './messages';
 import type { Job } from './records';
 import { runJob } from './run';
 import { startSupervisor } from './supervisor';
@@ -36,9 +37,9 @@ export async function startJob(
 ): Promise<Job> {
   const { workspace } = session;
   const { command, keep = false, unsandboxed } = order;
-  if (!command.trim()) throw new CoppiceError('usage', strings.emptyCommand);
+  if (!command.trim()) throw CoppiceError.usage`The command is empty.`;
   await Promise.all([existingFolder(workspace.cwd), workspace.sandbox.settle()]);
-  if (wouldEscape(order, session)) throw new CoppiceError('usage', strings.keepNeedsFlag);
+  if (wouldEscape(order, session)) throw new CoppiceError('usage', messages.keepNeedsFlag);
   const sandbox = workspace.sandbox.active ? (unsandboxed ? 'outside' : 'inside') : 'none';
 
   const undoer = undoerFor(session);
@@ -92,12 +93,12 @@ async function inEngine(
       (signal, { stop, setForwards }) =>
         session.processesFor(callId, signal, {
           id: job.id,
-          onUnguarded: (path) => stop('unguarded', strings.unguarded(path)),
+          onUnguarded: (path) => stop('unguarded', messages.unguarded(path)),
           onForwards(forwards) {
             setForwards(forwards);
             // Its own output names a port at which the user would find another server, or none.
             if (forwards.some(({ port, outerPort }) => port !== outerPort))
-              session.handle.inject(`Job ${job.id}: ${strings.addresses(forwards)}`);
+              session.handle.inject(`Job ${job.id}: ${messages.addresses(forwards)}`);
           },
         }),
       reach,
@@ -128,8 +129,11 @@ function attend(
   const release = session.events.on(() => undefined);
   const tell = (job: Job | undefined) => {
     if (!job?.end || !/^(exited|failed|lost|unguarded)$/.test(job.end.cause)) return;
-    const why = job.end.cause === 'unguarded' ? ` ${job.end.remark}` : '';
-    session.handle.notify(strings.headline(job) + why, job.end.exitCode === 0 ? 'info' : 'warning');
+    const why = job.end.cause === 'unguarded' && job.end.remark;
+    session.handle.notify(
+      sentences(messages.headline(job), why),
+      job.end.exitCode === 0 ? 'info' : 'warning',
+    );
   };
   // The pane shows the same, so nothing is lost if this fails.
   over

@@ -4,10 +4,12 @@ import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Dispose } from '../../core/emitter';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
+import { msg, type Words } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { tryLock, withLock, type Unlock } from '../../platform/files/lock';
 import { watchFolder } from '../../platform/files/watch-folder';
+import { decoded, encoded } from '../../platform/phrases';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { jobRecord, stopCause, type Job, type StopCause } from './records';
 
@@ -70,7 +72,11 @@ export class JobStore {
   }
 
   save(job: Job): Promise<void> {
-    return writeAtomically(this.#file(job.id), JSON.stringify(knownKeys.maskAll(job)), 0o600);
+    return writeAtomically(
+      this.#file(job.id),
+      JSON.stringify(encoded(knownKeys.maskAll(job))),
+      0o600,
+    );
   }
 
   /** Resolves once it has ended, whichever process runs it. */
@@ -80,7 +86,7 @@ export class JobStore {
     await writeAtomically(this.#file(id, 'stop'), cause, 0o600);
     const job = await this.ended(id, AbortSignal.timeout(STOP_PATIENCE_MS));
     if (!job || job.end) return job;
-    throw new CoppiceError('failed', `Job ${id} was told to stop, but has not ended yet.`);
+    throw CoppiceError.failed`Job ${id} was told to stop, but has not ended yet.`;
   }
 
   /** The job once it has ended, or as it is when the signal aborts. */
@@ -138,7 +144,7 @@ export class JobStore {
   async #read(id: number): Promise<Job | undefined> {
     const text = await readFile(this.#file(id), 'utf8').catch(ignoreMissing);
     try {
-      return text === undefined ? undefined : { ...jobRecord.parse(JSON.parse(text)), id };
+      return text === undefined ? undefined : { ...jobRecord.parse(decoded(JSON.parse(text))), id };
     } catch {
       return undefined;
     }
@@ -161,9 +167,10 @@ function endOf({ end }: Job): number {
 
 function refusePastLimits(jobs: Job[], cwd: string): void {
   const running = jobs.filter((job) => !job.end);
-  const refuse = (limit: number, place: string) =>
-    new CoppiceError('usage', `${limit} jobs are running in this ${place}. Stop one first.`);
+  const refuse = (limit: number, place: Words) =>
+    CoppiceError.usage`${limit} jobs are running in this ${place}. Stop one first.`;
   if (running.filter((job) => job.cwd === cwd).length >= MOST_RUNNING_IN_FOLDER)
-    throw refuse(MOST_RUNNING_IN_FOLDER, 'folder');
-  if (running.length >= MOST_RUNNING_IN_PROJECT) throw refuse(MOST_RUNNING_IN_PROJECT, 'project');
+    throw refuse(MOST_RUNNING_IN_FOLDER, msg`folder`);
+  if (running.length >= MOST_RUNNING_IN_PROJECT)
+    throw refuse(MOST_RUNNING_IN_PROJECT, msg`project`);
 }

@@ -1,6 +1,7 @@
 // A process of its own, which runs one job, saves its output and records its end, whether or not
 // Coppice is still there. If it is killed, the job ends with it.
-import { messageOf } from '../../core/errors';
+import { wordsOf } from '../../core/text/phrase';
+import { encoded } from '../../platform/phrases';
 import { createProcessAccess } from '../../platform/processes/access';
 import { runProcess } from '../../platform/processes/run';
 import { knownKeys } from '../../platform/secrets/known-keys';
@@ -28,12 +29,12 @@ async function keep({ folder, job, environment, shellPath, keys }: Charge): Prom
 
 function answer(receipt: Receipt): void {
   // Coppice may be gone by now.
-  process.send?.(receipt, undefined, undefined, () => undefined);
+  process.send?.(encoded(receipt), undefined, undefined, () => undefined);
 }
 
 process.on('message', (charge: Charge) => {
   keep(charge).then(
     () => answer({}),
-    (error: unknown) => answer({ problem: messageOf(error) }),
+    (error: unknown) => answer({ problem: wordsOf(error) }),
   );
 });

@@ -1,8 +1,10 @@
 // The engine's side of a supervisor: the process that runs a job which is to outlive Coppice.
 import { spawn } from 'node:child_process';
 import { parse } from 'node:path';
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import type { Environment } from '../../platform/config/home';
 import { packagePath } from '../../platform/package-path';
+import { decoded } from '../../platform/phrases';
 import type { Job } from './records';
 
 /** Sent over a channel, since any user can read the arguments of a process. */
@@ -16,7 +18,7 @@ export interface Charge {
 }
 
 export interface Receipt {
-  problem?: string;
+  problem?: Words;
 }
 
 const ENTRY = packagePath('out/main/job-supervisor.cjs');
@@ -39,10 +41,10 @@ export async function startSupervisor(charge: Charge): Promise<{ exited: Promise
   const exited = new Promise<void>((resolve) => child.once('exit', () => resolve()));
   const timer = setTimeout(() => child.kill('SIGKILL'), START_PATIENCE_MS);
   const { problem } = await new Promise<Receipt>((resolve) => {
-    child.once('message', resolve);
+    child.once('message', (receipt: Receipt) => resolve(decoded(receipt)));
     child.on('error', (error) => resolve({ problem: error.message }));
     child.once('exit', (status, signal) =>
-      resolve({ problem: `its supervisor ended with ${signal ?? `status ${status}`}.` }),
+      resolve({ problem: msg`its supervisor ended with ${signal ?? `status ${status}`}.` }),
     );
     // If it cannot be told, it has ended, which is reported above.
     child.send(charge, () => undefined);
@@ -50,6 +52,6 @@ export async function startSupervisor(charge: Charge): Promise<{ exited: Promise
   clearTimeout(timer);
   if (child.connected) child.disconnect();
   child.unref();
-  if (problem !== undefined) throw new Error(`The job could not be started: ${problem}`);
+  if (problem !== undefined) throw new PhrasedError(msg`The job could not be started: ${problem}`);
   return { exited };
 }

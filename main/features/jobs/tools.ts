@@ -1,9 +1,10 @@
 // Every request at a large window carries these three, so they have few words. Results say more.
 import { textBlock } from '../../core/messages';
+import type { Words } from '../../core/text/phrase';
 import type { Tool, ToolContext, ToolResult } from '../../core/tools';
 import type { Session, Sessions } from '../../engine/session/session';
 import { AwaitedJobs } from './awaited';
-import { strings } from './messages';
+import { messages } from './messages';
 import type { Job } from './records';
 import { reportOn } from './reports';
 import { startJob, wouldEscape, type Order } from './start';
@@ -76,7 +77,7 @@ export function outputTool(
     summary: (args) => (args.id === undefined ? 'all' : String(args.id)),
     async execute({ id, wait = 0, from }, context) {
       if (id === undefined)
-        return result((await jobs.list()).map(strings.headline).join('\n') || strings.none);
+        return result((await jobs.list()).map(messages.headline).join('\n') || messages.none);
       let job = await jobs.get(id);
       if (wait > 0 && !job.end) {
         const patience = new AbortController();
@@ -102,7 +103,10 @@ export function killTool(jobs: WorkspaceJobs): Tool<{ id: number }> {
     description: 'Stop a job.',
     parameters: { type: 'object', properties: { id }, required: ['id'] },
     summary: (args) => String(args.id),
-    preview: async (args) => ({ type: 'text', text: strings.headline(await jobs.get(args.id)) }),
+    preview: async (args) => ({
+      type: 'text',
+      text: String(messages.headline(await jobs.get(args.id))),
+    }),
     execute: async (args, context) =>
       result(await read(await jobs.stop(args.id, 'agent'), jobs, context)),
   };
@@ -134,6 +138,6 @@ function adviceOn({ keep }: Job, { options }: Session): string {
   return advice.filter(Boolean).join(' ');
 }
 
-function result(text: string, isError = false): ToolResult {
-  return { content: [textBlock(text)], isError };
+function result(text: Words, isError = false): ToolResult {
+  return { content: [textBlock(String(text))], isError };
 }

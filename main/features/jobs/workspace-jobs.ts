@@ -1,8 +1,8 @@
 import type { Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Jobs } from './jobs';
-import { strings } from './messages';
 import type { Job, StopCause } from './records';
 import type { JobStore } from './store';
 
@@ -26,7 +26,7 @@ export class WorkspaceJobs {
     const job = await this.store.find(id);
     if (job?.cwd === this.workspace.cwd) return job;
     const known = (await this.list()).map((each) => each.id);
-    throw new CoppiceError('not_found', strings.noSuchJob(id, known));
+    throw CoppiceError.notFound`There is no job ${id} in this folder.${known.length > 0 ? msg` Its jobs: ${known.join(', ')}.` : ''}`;
   }
 
   async stop(id: number, cause: StopCause): Promise<Job> {
@@ -36,7 +36,7 @@ export class WorkspaceJobs {
 
   async dismiss(id: number): Promise<void> {
     const job = await this.get(id);
-    if (!job.end) throw new CoppiceError('usage', strings.stillRunning(id));
+    if (!job.end) throw CoppiceError.usage`Job ${id} is still running. Stop it first.`;
     await this.store.save({ ...job, dismissed: true });
   }
 

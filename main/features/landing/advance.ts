@@ -2,6 +2,7 @@
 import { lstat, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { ignoreMissing, messageOf } from '../../core/errors';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { isThere } from '../../platform/files/entries';
 import { filesIn, foldersAbove } from '../../platform/files/tree';
 import type { Git } from '../../platform/git/git';
@@ -27,12 +28,12 @@ export async function checkoutOf(git: Git, base: string): Promise<Git | undefine
     const isOnBase = facts.includes(`branch refs/heads/${base}`);
     if (!(await isThere(join(checkout.cwd, '.git')))) {
       if (!isOnBase || facts.some((fact) => fact.startsWith('prunable'))) continue;
-      const problem = `${base} is checked out in a folder that cannot be reached from here.`;
-      throw blocked(`${problem} Land from that folder.`);
+      const problem = msg`${base} is checked out in a folder that cannot be reached from here.`;
+      throw blocked(msg`${problem} Land from that folder.`);
     }
     if (isOnBase) return checkout;
     if (facts.includes('detached') && (await isRebasing(checkout, base)))
-      throw blocked(`${base} is being rebased in ${checkout.cwd}. End that first.`);
+      throw blocked(msg`${base} is being rebased in ${checkout.cwd}. End that first.`);
   }
   return undefined;
 }
@@ -43,7 +44,7 @@ export async function checkoutOf(git: Git, base: string): Promise<Git | undefine
  */
 export async function refuseIfInTheWay(checkout: Git, from: string, to: string): Promise<string[]> {
   if (await isThere(await gitPath(checkout, 'MERGE_HEAD')))
-    throw blocked(`A merge is under way in ${checkout.cwd}. End it first.`);
+    throw blocked(msg`A merge is under way in ${checkout.cwd}. End it first.`);
   const changes = await changesBetween(checkout, from, to);
   const folders = new Set([...changes.keys()].flatMap(foldersAbove));
   const dirty = new Map(
@@ -73,8 +74,8 @@ export async function refuseIfInTheWay(checkout: Git, from: string, to: string):
       files.push(path);
   }
   if (files.length === 0) return same;
-  const remedy = 'Commit, stash or move them, and land again:';
-  throw blocked(`Uncommitted files in ${checkout.cwd} would be overwritten. ${remedy}`, files);
+  const remedy = msg`Commit, stash or move them, and land again:`;
+  throw blocked(msg`Uncommitted files in ${checkout.cwd} would be overwritten. ${remedy}`, files);
 }
 
 /** Returns false if the base is no longer at `before`, or its checkout has just left it. */
@@ -93,14 +94,14 @@ export async function advance(git: Git, steps: GitSteps, move: Move): Promise<bo
     if (await isAncestor(git, commit, ref)) return true;
     if ((await tipOf(git, base)) !== before) return false;
     if (/unable to write|No space left|ENOSPC/.test(messageOf(error))) {
-      const problem = `${base} is as it was. Files could not be written, so the disk may be full.`;
-      throw new Setback({ state: 'failed', problem, output: messageOf(error) });
+      const problem = msg`${base} is as it was. Files could not be written, so the disk may be full.`;
+      throw new Setback({ state: 'failed', problem, output: wordsOf(error) });
     }
-    throw error instanceof Setback || !checkout ? error : blocked(messageOf(error));
+    throw error instanceof Setback || !checkout ? error : blocked(wordsOf(error));
   }
 }
 
-function blocked(problem: string, files?: string[]): Setback {
+function blocked(problem: Words, files?: string[]): Setback {
   return new Setback({ state: 'blocked', problem, files });
 }
 

@@ -1,4 +1,5 @@
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { joined, msg, wordsOf, type Words } from '../../core/text/phrase';
 import { branchOf } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import type { Git } from '../../platform/git/git';
@@ -28,7 +29,7 @@ export class Attempt {
   readonly #project: ProjectWorktrees;
   readonly #git: Git;
   #history: Landing[] = [];
-  #remarks: string[] = [];
+  #remarks: Words[] = [];
   /** Where the work left the base, or the base's remote. */
   #start: string | undefined;
 
@@ -44,7 +45,7 @@ export class Attempt {
 
   async report(changes: Partial<Landing>): Promise<void> {
     const remarks = /^(landed|pushed|empty)$/.test(changes.state ?? '') ? this.#remarks : [];
-    const problem = [changes.problem ?? [], remarks].flat().join('\n') || this.landing.problem;
+    const problem = joined([changes.problem ?? [], remarks].flat(), '\n') || this.landing.problem;
     this.landing = await this.landings.save({ ...this.landing, ...changes, problem });
   }
 
@@ -84,9 +85,9 @@ export class Attempt {
     const { name, base } = this.landing;
     const last = lastMove(this.#history);
     if (last?.state !== 'landed' || !last.commit)
-      throw new CoppiceError('failed', `${name} has no landing to revert.`);
+      throw CoppiceError.failed`${name} has no landing to revert.`;
     if (!(await isAncestor(this.#git, last.commit, await baseTip(this.#git, base))))
-      throw new CoppiceError('failed', `The landing ${last.commit} is no longer on ${base}.`);
+      throw CoppiceError.failed`The landing ${last.commit} is no longer on ${base}.`;
     const subject = (await this.#git.run(['log', '-1', '--format=%s', last.commit, '--'])).trim();
     const message = `Revert "${subject}"\n\nThis reverts commit ${last.commit}.`;
     this.landing = { ...this.landing, work: last.work };
@@ -117,7 +118,7 @@ export class Attempt {
       await Promise.allSettled([this.#afterMerge(), this.#catchUp()]);
       return;
     }
-    throw new CoppiceError('failed', `${base} moved during each of ${MOST_TRIES} checks.`);
+    throw CoppiceError.failed`${base} moved during each of ${MOST_TRIES} checks.`;
   }
 
   /** The checked commit, or `undefined` if it would change nothing. */
@@ -131,7 +132,11 @@ export class Attempt {
     const { conflicts, ...merged } = await plan(onto);
     if (onto === before) merged.merged ??= upstream;
     if (conflicts.length > 0)
-      throw new Setback({ state: 'conflict', problem: `${base} is as it was.`, files: conflicts });
+      throw new Setback({
+        state: 'conflict',
+        problem: msg`${base} is as it was.`,
+        files: conflicts,
+      });
     const { tree: ground } = await groundOf(this.#git, this.landing);
     if (merged.tree === ground) return void (await this.report({ state: 'empty' }));
     this.landing = { ...this.landing, lines: await linesBetween(this.#git, ground, merged.tree) };
@@ -150,8 +155,8 @@ export class Attempt {
     const { settings, trust } = workspace.configuration;
     if (settings.worktree?.check || trust?.state !== 'waiting') return;
     if (!trust.items.some(({ name }) => name === 'worktree.check')) return;
-    const remedy = 'Trust or decline its settings in the window, or pass --trust-project.';
-    throw new CoppiceError('failed', `The project's worktree.check is not trusted yet. ${remedy}`);
+    const remedy = msg`Trust or decline its settings in the window, or pass --trust-project.`;
+    throw CoppiceError.failed`The project's worktree.check is not trusted yet. ${remedy}`;
   }
 
   async #plan(worktree: Worktree, base: string, tip: string, summary: string): Promise<Plan> {
@@ -205,7 +210,7 @@ export class Attempt {
     const address = await pushAddress(this.#git, remote);
     const outcome = await openPullRequest(forge, { base, branch, address, message }).then(
       (pullRequest) => ({ pullRequest }),
-      (error: unknown) => ({ problem: `No pull request was opened: ${messageOf(error)}` }),
+      (error: unknown) => ({ problem: msg`No pull request was opened: ${wordsOf(error)}` }),
     );
     await this.report({ state: 'pushed', ...outcome });
   }

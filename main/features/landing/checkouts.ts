@@ -1,5 +1,6 @@
 // Committing and merging in a worktree that an agent may want to work in at any moment.
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Installed, Worktree } from '../../engine/workspace/worktree-records';
@@ -33,10 +34,7 @@ export interface Update {
 export async function baseTip(git: Git, base: string): Promise<string> {
   const tip = await tipOf(git, base);
   if (tip) return tip;
-  throw new CoppiceError(
-    'failed',
-    `The base branch ${base} is gone. "git branch ${base} COMMIT" brings it back.`,
-  );
+  throw CoppiceError.failed`The base branch ${base} is gone. "git branch ${base} COMMIT" brings it back.`;
 }
 
 /** Hooks run where the check does. `settings` are those of the project's own checkout. */
@@ -70,13 +68,13 @@ export async function whileIdle<Result>(
 ): Promise<Result> {
   const { name, path, base, subfolder } = worktree;
   if (worktree.state === 'archived' || !(await isThere(`${path}/.git`))) {
-    const remedy = `"coppice worktree restore ${name}" brings it back.`;
-    throw new CoppiceError('failed', `${name} is not checked out. ${remedy}`);
+    const remedy = msg`"coppice worktree restore ${name}" brings it back.`;
+    throw CoppiceError.failed`${name} is not checked out. ${remedy}`;
   }
   if (((await untilAborted(project.resume(name), signal)) ?? worktree).state === 'preparing')
-    throw new CoppiceError('failed', `${name} is still being set up.`);
+    throw CoppiceError.failed`${name} is still being set up.`;
   if (await project.isBusy(worktree))
-    throw new CoppiceError('failed', `An agent is working in ${name}. Wait for it, or stop it.`);
+    throw CoppiceError.failed`An agent is working in ${name}. Wait for it, or stop it.`;
   const workspace = await project.workspaceOf(worktree);
   const settings = await project.settings(subfolder);
   const committer = {
@@ -84,7 +82,7 @@ export async function whileIdle<Result>(
     steps: project.store.gitSteps,
   };
   if ((await currentBranch(committer.git)) === base)
-    throw new CoppiceError('failed', `${name} has its own base checked out. Switch it back.`);
+    throw CoppiceError.failed`${name} has its own base checked out. Switch it back.`;
   const agent = project.sessionsIn(worktree).find(({ summary }) => summary.title);
   const start = async () => work(committer, await project.scripts.settled(worktree, signal));
   return agent ? agent.whileIdle(start) : start();

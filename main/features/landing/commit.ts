@@ -2,6 +2,7 @@
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import type { Git } from '../../platform/git/git';
 import { askForPath, gitPath, idOf, NO_HOOKS } from '../../platform/git/history';
@@ -40,7 +41,7 @@ export async function commitAll(
   // The commit concludes a merge.
   const operation = operations.find((each) => each !== 'merge');
   if (operation)
-    throw new CoppiceError('failed', `A ${operation} is under way in ${git.cwd}. End it first.`);
+    throw CoppiceError.failed`A ${operation} is under way in ${git.cwd}. End it first.`;
   const head = await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']);
   const staged = await stagedTree(committer).catch(() => undefined);
   if (head) {
@@ -73,7 +74,7 @@ export function write({ git, steps }: Committer, args: string[], options?: GitOp
 
 export function refuseConflicts(files: string[]): void {
   if (files.length === 0) return;
-  const problem = 'These files have conflicts that are not resolved. Edit or stage them:';
+  const problem = msg`These files have conflicts that are not resolved. Edit or stage them:`;
   throw new Setback({ state: 'conflict', problem, files });
 }
 
@@ -120,7 +121,7 @@ export async function hooksOf({ git, shell }: Committer) {
     );
     if (passed) return;
     throw new Setback(
-      withCause({ state: 'hook_failed', problem: `${name} failed.`, output }, cause),
+      withCause({ state: 'hook_failed', problem: msg`${name} failed.`, output }, cause),
     );
   };
 }

@@ -33,12 +33,12 @@ export async function createCommit(target: Target, message: string, finders: Fin
     );
     progress.refresh(worktree.name);
   } else if (session) {
-    if (session.isAtWork) throw new CoppiceError('failed', 'The agent is working. Stop it first.');
+    if (session.isAtWork) throw CoppiceError.failed`The agent is working. Stop it first.`;
     const settings = await worktrees.settings(subfolder);
     const committer = committerIn(session.workspace, git.cwd, settings, signal);
     isMade = await commitAll({ ...committer, steps: worktrees.store.gitSteps }, () => message);
   }
-  if (!isMade) throw new CoppiceError('failed', 'There is nothing to commit.');
+  if (!isMade) throw CoppiceError.failed`There is nothing to commit.`;
   return { commit: await idOf(git, 'HEAD') };
 }
 

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { orSay } from '../../core/text/issues';
+import { msg, type Words } from '../../core/text/phrase';
 import { define, id, path } from '../../engine/api/define';
 import { oneWorktree } from '../worktrees/contract';
 import type { Landing } from './journal';
@@ -15,14 +17,14 @@ export interface CommitDraft {
   /** What a commit would hold. */
   files: string[];
   /** Why the model did not write the message. */
-  problem: string | null;
+  problem: Words | null;
 }
 
 const message = z
   .string()
   .max(100_000)
   .regex(/^[^\0]*$/)
-  .regex(/\S/, 'expected some words');
+  .regex(/\S/, orSay(msg`expected some words`));
 /** The checkout that a session works in, or a worktree. */
 const target = z.union([z.strictObject({ sessionId: id }), z.strictObject(oneWorktree)]);
 

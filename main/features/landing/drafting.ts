@@ -1,8 +1,8 @@
 // Has a session's model write a commit message, in a request of its own that has no tools.
 import { join } from 'node:path';
-import { messageOf } from '../../core/errors';
 import { textBlock, type Usage } from '../../core/messages';
 import { contextBudget } from '../../core/models';
+import { msg, PhrasedError, wordsOf } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { readFilter } from '../../engine/permissions/reading';
 import type { Session } from '../../engine/session/session';
@@ -37,14 +37,14 @@ export async function draftMessage(
   const files = await changedPaths(change.git, change.from, change.to);
   if (files.length === 0) return { message: '', files, problem: null };
   const plain = { message: plainMessage(session?.summary.title, files), files };
-  if (!session) return { ...plain, problem: 'No agent has worked here.' };
+  if (!session) return { ...plain, problem: msg`No agent has worked here.` };
   const timeout = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
   const signal = AbortSignal.any([closing, timeout]);
   try {
     const message = await untilAborted(ask(session, change, files, signal), signal);
     return { message, files, problem: null };
   } catch (error) {
-    const problem = timeout.aborted ? `It took over ${TIMEOUT_SECONDS} s.` : messageOf(error);
+    const problem = timeout.aborted ? msg`It took over ${TIMEOUT_SECONDS} s.` : wordsOf(error);
     return { ...plain, problem };
   }
 }
@@ -92,7 +92,7 @@ async function ask(session: Session, change: Change, files: string[], signal: Ab
     if (event.usage) await charge(session, model.name, event.usage);
   }
   const message = answer.trim().replace(/^```\w*\n([^]*)\n```$/, '$1');
-  if (!isComplete || !message) throw new Error('Its answer was cut short.');
+  if (!isComplete || !message) throw new PhrasedError(msg`Its answer was cut short.`);
   return message;
 }
 

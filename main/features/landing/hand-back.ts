@@ -1,5 +1,6 @@
 // Gives a landing that failed to the worktree's agent, and brings the base into a worktree.
 import { CoppiceError } from '../../core/errors';
+import { PhrasedError } from '../../core/text/phrase';
 import { OWNER } from '../../engine/api/routes';
 import type { Session } from '../../engine/session/session';
 import { workingFolder, type Worktree } from '../../engine/workspace/worktree-records';
@@ -86,7 +87,8 @@ export async function untilAtRest(agent: Session, unattended: boolean, signal: A
   });
   for (const stop of stops) stop();
   const end = agent.journal.projection.lastEnd;
-  if (signal.aborted || end?.cause !== 'done') throw new Error(end?.error ?? 'the agent stopped.');
+  if (signal.aborted || end?.cause !== 'done')
+    throw new PhrasedError(end?.error ?? 'the agent stopped.');
 }
 
 async function mergeBase(

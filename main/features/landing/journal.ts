@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
+import { wordsSchema } from '../../core/text/issues';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { JsonlFile } from '../../platform/files/jsonl-file';
 import { withLock } from '../../platform/files/lock';
+import { decoded, encoded } from '../../platform/phrases';
 
 const commit = z.optional(z.string().regex(/^[0-9a-f]{40,64}$/));
 
@@ -57,10 +59,10 @@ const landing = z.lazy(() =>
     lines: z.optional(z.object({ files: z.int(), added: z.int(), removed: z.int() })),
     /** Those that conflict, or are in the way. */
     files: z.optional(z.array(z.string())),
-    problem: z.optional(z.string()),
+    problem: z.optional(wordsSchema),
     /** A check or a hook failed for lack of set-up, which is not for the agent to mend. */
     lacksSetUp: z.optional(z.boolean()),
-    output: z.optional(z.string()),
+    output: z.optional(wordsSchema),
     pushedTo: z.optional(z.object({ remote: z.string(), branch: z.string() })),
     pullRequest: z.optional(
       z.object({
@@ -90,7 +92,7 @@ export class LandingJournal {
   /** The latest state of each landing, in the order in which they were queued. */
   async read(): Promise<Landing[]> {
     const entries = (await this.#lines()).flatMap(
-      (line) => landing.safeParse(parseObject(line)).data ?? [],
+      (line) => landing.safeParse(decoded(parseObject(line))).data ?? [],
     );
     return [...new Map(entries.map((entry) => [entry.id, entry])).values()];
   }
@@ -99,7 +101,7 @@ export class LandingJournal {
   async append(entry: Landing): Promise<void> {
     await mkdir(this.folder, { recursive: true });
     await withLock(this.#file, async () => {
-      const size = await new JsonlFile(this.#file).append(entry);
+      const size = await new JsonlFile(this.#file).append(encoded(entry));
       if (size > COMPACT_ABOVE_BYTES && !isUnderWay(entry)) await this.#compact();
     });
   }
@@ -117,7 +119,7 @@ export class LandingJournal {
         /^(queued|running|landed|reverted|pushed)$/.test(entry.state) ||
         last.get(entry.name) === entry,
     );
-    const lines = [...foreign, ...kept.map((entry) => JSON.stringify(entry))];
+    const lines = [...foreign, ...kept.map((entry) => JSON.stringify(encoded(entry)))];
     await writeAtomically(this.#file, `${lines.join('\n')}\n`);
   }
 

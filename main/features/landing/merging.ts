@@ -1,5 +1,6 @@
 // Merges between a worktree and its base.
 import { rm, writeFile } from 'node:fs/promises';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import type { Git } from '../../platform/git/git';
 import {
@@ -37,7 +38,7 @@ export interface BaseSide {
 export async function mergeCommits(git: Git, ours: string, theirs: string): Promise<Merged> {
   const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ours, theirs];
   const [tree, ...conflicts] = await git.asUser.fields(args, { alsoFine: 1 });
-  if (!tree) throw new Error(`git cannot merge ${theirs} with ${ours}.`);
+  if (!tree) throw new PhrasedError(msg`git cannot merge ${theirs} with ${ours}.`);
   return { tree, conflicts: conflicts.filter(Boolean) };
 }
 

@@ -29,8 +29,9 @@ export function handBackMessage(landing: Landing, conflicts: string[], isMerged:
   if (pullRequest) {
     parts.push(`CI fails on ${pullRequest.url}: ${pullRequest.failing.join(', ')}. Fix the cause.`);
   } else if (state !== 'conflict') {
-    parts.push(`Your work could not land on ${base}. ${problem} Fix the cause.`);
-    if (output) parts.push(`<output>\n${output.slice(-LONGEST_OUTPUT).toWellFormed()}\n</output>`);
+    parts.push(`Your work could not land on ${base}. ${String(problem)} Fix the cause.`);
+    if (output)
+      parts.push(`<output>\n${String(output).slice(-LONGEST_OUTPUT).toWellFormed()}\n</output>`);
   }
   if (conflicts.length > 0) {
     parts.push(

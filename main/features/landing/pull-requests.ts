@@ -1,8 +1,9 @@
 // Pushing, and pull requests through `gh`.
 import { execFile } from 'node:child_process';
 import * as z from 'zod';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
 import { parseObject } from '../../core/json';
+import { msg, PhrasedError, wordsOf } from '../../core/text/phrase';
 import type { Environment } from '../../platform/config/home';
 import type { Git } from '../../platform/git/git';
 import { findProgram } from '../../platform/processes/find-program';
@@ -55,7 +56,7 @@ export async function pushRemote(git: Git, base: string): Promise<string> {
   ];
   const remote = wanted.find((each) => each && remotes.includes(each));
   if (remote) return remote;
-  throw new CoppiceError('failed', 'The repository has no remote. Add one with "git remote add".');
+  throw CoppiceError.failed`The repository has no remote. Add one with "git remote add".`;
 }
 
 export async function pushAddress(git: Git, remote: string): Promise<string | undefined> {
@@ -77,7 +78,7 @@ export async function push(
     const lease = replaced ? [`--force-with-lease=${ref}:${replaced}`] : [];
     await git.asUser.run(['push', '--quiet', ...lease, '--', remote, `${commit}:${ref}`], options);
   } catch (error) {
-    throw new CoppiceError('failed', `Cannot push ${branch} to ${remote}: ${messageOf(error)}`);
+    throw CoppiceError.failed`Cannot push ${branch} to ${remote}: ${wordsOf(error)}`;
   }
 }
 
@@ -95,7 +96,7 @@ export async function openPullRequest(
   const text = ['--title', title.slice(0, LONGEST_TITLE), '--body', body];
   const answer = await gh(forge, ['pr', 'create', '--base', base, '--head', head, ...text]);
   const url = WEB_ADDRESS.exec(answer)?.[0];
-  if (!url) throw new Error(`gh named no pull request: ${answer.trim()}`);
+  if (!url) throw new PhrasedError(msg`gh named no pull request: ${answer.trim()}`);
   const opened: PullRequest = { url, state: 'open', ci: 'pending', failing: [] };
   return viewPullRequest(forge, url).catch(() => opened);
 }
@@ -107,7 +108,7 @@ async function forkOwner(forge: Forge, address = ''): Promise<string | undefined
   const viewRepository = async (...which: string[]) => {
     const answer = await gh(forge, ['repo', 'view', ...which, '--json', 'url,owner']);
     const { data } = repository.safeParse(parseObject(answer));
-    if (!data) throw new Error('The answer of "gh repo view" cannot be read.');
+    if (!data) throw new PhrasedError(msg`The answer of "gh repo view" cannot be read.`);
     return { host: new URL(data.url).host, owner: data.owner.login };
   };
   const target = await viewRepository();
@@ -121,7 +122,7 @@ export async function viewPullRequest(forge: Forge, branchOrUrl: string): Promis
   const { data } = view.safeParse(
     parseObject(await gh(forge, ['pr', 'view', branchOrUrl, ...fields])),
   );
-  if (!data) throw new Error('The answer of "gh pr view" cannot be read.');
+  if (!data) throw new PhrasedError(msg`The answer of "gh pr view" cannot be read.`);
   const checks = (data.statusCheckRollup ?? []).map((check) => ({
     name: check.name ?? check.context ?? '',
     result: check.conclusion || check.state || 'PENDING',
@@ -139,12 +140,12 @@ export async function viewPullRequest(forge: Forge, branchOrUrl: string): Promis
 
 async function gh({ cwd, environment, signal }: Forge, args: string[]): Promise<string> {
   const program = await findProgram('gh', environment);
-  if (!program) throw new Error('gh is not installed.');
+  if (!program) throw new PhrasedError(msg`gh is not installed.`);
   const env = { ...environment, GH_PROMPT_DISABLED: '1', NO_COLOR: '1', CLICOLOR_FORCE: '0' };
   const options = { cwd, env, signal, timeout: GH_TIMEOUT_MS, windowsHide: true };
   return new Promise((resolve, reject) => {
     const child = execFile(program, args, options, (error, stdout, stderr) =>
-      error ? reject(new Error(stderr.trim() || 'gh gave no answer.')) : resolve(stdout),
+      error ? reject(new PhrasedError(stderr.trim() || msg`gh gave no answer.`)) : resolve(stdout),
     );
     child.stdin?.end();
   });

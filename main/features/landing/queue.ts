@@ -1,6 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { msg, wordsOf } from '../../core/text/phrase';
 import { pause, untilAborted } from '../../core/timing';
 import type { ParamsOf } from '../../engine/api/define';
 import type { Worktree } from '../../engine/workspace/worktree-records';
@@ -59,8 +60,7 @@ export class LandingQueue {
     const all = (await this.landings.journal.read()).filter((each) => each.name === name);
     const owner = (await this.repository.worktrees.store.records.find(name)) ?? all.at(-1);
     const last = lastMove(all.filter(({ createdAt }) => createdAt === owner?.createdAt));
-    if (last?.state !== 'landed')
-      throw new CoppiceError('failed', `${name} has no landing to revert.`);
+    if (last?.state !== 'landed') throw CoppiceError.failed`${name} has no landing to revert.`;
     if (this.#jobs.has(name)) await this.#jobs.get(name)?.done;
     const landing = newLanding({ ...last, action: 'revert', round: undefined });
     return this.#job(name, (signal) => this.#attempt(landing, signal));
@@ -74,7 +74,7 @@ export class LandingQueue {
     const worktree = await this.repository.worktrees.store.get(name);
     const latest = (await this.landings.historyOf(worktree)).at(-1);
     if (latest && isUnderWay(latest))
-      throw new CoppiceError('locked', `Another Coppice process is landing ${name}.`);
+      throw CoppiceError.locked`Another Coppice process is landing ${name}.`;
     if (latest && !/^(landed|reverted|pushed)$/.test(latest.state))
       await this.landings.save({ ...latest, state: 'cancelled' });
   }
@@ -124,7 +124,7 @@ export class LandingQueue {
         const agent = await handBack(this.landings, worktree, signal);
         await untilAtRest(agent, unattended, signal);
       } catch (error) {
-        const problem = `${landing.problem} It was not mended: ${messageOf(error)}`;
+        const problem = msg`${landing.problem} It was not mended: ${wordsOf(error)}`;
         return this.landings.save({ ...landing, problem });
       }
       landing = await this.#attempt(newLanding({ ...first, round }), signal, message);
@@ -174,6 +174,6 @@ export class LandingQueue {
     if (this.repository.worktrees.signal.aborted) return { state: 'interrupted' };
     if (signal.aborted) return { state: 'cancelled' };
     if (error instanceof Setback) return error.outcome;
-    return { state: 'failed', problem: messageOf(error) };
+    return { state: 'failed', problem: wordsOf(error) };
   }
 }

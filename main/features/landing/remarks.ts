@@ -1,4 +1,5 @@
 // What a commit of a worktree's work leaves out or takes along, and its author may not expect.
+import { msg, type Words } from '../../core/text/phrase';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import type { Git } from '../../platform/git/git';
 import { statusOf, withoutPrepared } from '../worktrees';
@@ -6,7 +7,7 @@ import { statusOf, withoutPrepared } from '../worktrees';
 const MOST_NAMED = 10;
 
 /** `git` is at the root of the worktree, whose work is not yet committed. */
-export async function remarksOn(git: Git, { prepared, doubtful }: Worktree): Promise<string[]> {
+export async function remarksOn(git: Git, { prepared, doubtful }: Worktree): Promise<Words[]> {
   const status = await statusOf(git.withFilters, { ignored: true });
   const work = new Set(await withoutPrepared(git, status, prepared));
   const unsure = new Set(doubtful);
@@ -20,9 +21,9 @@ export async function remarksOn(git: Git, { prepared, doubtful }: Worktree): Pro
     return [...names, ...(entries.length > MOST_NAMED ? ['…'] : [])].join(', ');
   });
   return [
-    hidden && `Left out, since git is told to overlook their edits: ${hidden}.`,
+    hidden && msg`Left out, since git is told to overlook their edits: ${hidden}.`,
     leftOut &&
-      `Left out, since set-up or the check writes them: ${leftOut}. Save one again to have it land.`,
-    taken && `Taken for work, though set-up or the check also writes them: ${taken}.`,
+      msg`Left out, since set-up or the check writes them: ${leftOut}. Save one again to have it land.`,
+    taken && msg`Taken for work, though set-up or the check also writes them: ${taken}.`,
   ].flatMap((remark) => remark || []);
 }

@@ -1,4 +1,5 @@
 // The checkout in which a result is set up, committed and checked. Only the queue's holder uses it.
+import { msg } from '../../core/text/phrase';
 import type { WorktreeSettings } from '../../platform/config/sections/worktrees';
 import {
   causeOfFailedCheck,
@@ -63,9 +64,9 @@ export async function buildAndCheck(
   const { failed, problem: output } = outcome;
   if (!failed) {
     const lacksSetUp = !(await setsUpOnBase(project, base, options)) || undefined;
-    throw new Setback({ state: 'check_failed', problem: 'Set-up failed.', output, lacksSetUp });
+    throw new Setback({ state: 'check_failed', problem: msg`Set-up failed.`, output, lacksSetUp });
   }
-  const problem = `worktree.check (${check}) failed on the merged result.`;
+  const problem = msg`worktree.check (${check}) failed on the merged result.`;
   const failure = { state: 'check_failed', problem, output: failed.result.output } as const;
   throw new Setback(withCause(failure, await causeOfFailedCheck(project, base, failed, options)));
 }

@@ -1,8 +1,9 @@
 import { CoppiceError } from '../../core/errors';
+import { joined, msg, type Words } from '../../core/text/phrase';
 import type { Cause } from '../worktrees';
 import type { Landing } from './journal';
 
-type Outcome = Pick<Landing, 'state' | 'files' | 'output' | 'lacksSetUp'> & { problem: string };
+type Outcome = Pick<Landing, 'state' | 'files' | 'output' | 'lacksSetUp'> & { problem: Words };
 
 const MOST_FILES = 500;
 
@@ -12,13 +13,18 @@ export class Setback extends CoppiceError {
 
   constructor(outcome: Outcome) {
     const files = outcome.files?.slice(0, MOST_FILES);
-    super('failed', [outcome.problem, ...(files ?? []), outcome.output ?? ''].join('\n').trim());
+    super('failed', joined([outcome.problem, ...(files ?? []), outcome.output || null], '\n'));
     this.outcome = { ...outcome, files };
   }
 }
 
 export function withCause(outcome: Outcome, cause: Cause | undefined): Outcome {
   if (!cause) return outcome;
-  const output = [cause.output, outcome.output].filter(Boolean).join('\n\n');
-  return { ...outcome, problem: `${outcome.problem} ${cause.problem}`, output, lacksSetUp: true };
+  const output = joined([cause.output, outcome.output].filter(Boolean), '\n\n');
+  return {
+    ...outcome,
+    problem: msg`${outcome.problem} ${cause.problem}`,
+    output,
+    lacksSetUp: true,
+  };
 }

@@ -1,5 +1,6 @@
 // A commit only points at a repository that lies inside it, and a worktree has its own copy of each.
 import { join } from 'node:path';
+import { msg } from '../../core/text/phrase';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { isThere } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
@@ -29,9 +30,7 @@ export async function refuseNestedWork(git: Git, prepared: Worktree['prepared'])
   );
   const files = (await withoutPrepared(git, nested, prepared)).map(({ path }) => path);
   if (files.length === 0) return;
-  const problem =
-    'These are in a repository of their own, and would be left out. Commit them in their ' +
-    "submodule, delete the folder's .git, or have git ignore the folder:";
+  const problem = msg`These are in a repository of their own, and would be left out. Commit them in their submodule, delete the folder's .git, or have git ignore the folder:`;
   throw new Setback({ state: 'failed', problem, files });
 }
 
@@ -44,9 +43,7 @@ export async function bringSubmoduleCommits(
 ): Promise<void> {
   const files = await bring(steps, { ...checkouts, prefix: '' }, from, to);
   if (files.length === 0) return;
-  const problem =
-    'Only a pointer to these repositories would land, and their files exist nowhere else. Push ' +
-    'each and make it a submodule, or run "git rm --cached" on it and delete its .git:';
+  const problem = msg`Only a pointer to these repositories would land, and their files exist nowhere else. Push each and make it a submodule, or run "git rm --cached" on it and delete its .git:`;
   throw new Setback({ state: 'failed', problem, files });
 }
 

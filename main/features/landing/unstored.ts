@@ -2,6 +2,7 @@
 // takes such a file for unchanged, and overwrites it.
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { msg } from '../../core/text/phrase';
 import { copyOver, infoOf, namesIn } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { changesBetween, checkedOutStart } from '../../platform/git/history';
@@ -38,5 +39,5 @@ export async function keepUnstored(git: Git, { base, before, commit }: Move, fol
     if (Number(name) < Date.now() - KEPT_MS)
       await rm(join(all, name), { recursive: true, force: true });
   if (!isAnyKept) return undefined;
-  return `Files that held more than git's filter stores were replaced. Copies are in ${copies}.`;
+  return msg`Files that held more than git's filter stores were replaced. Copies are in ${copies}.`;
 }

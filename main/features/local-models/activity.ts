@@ -51,7 +51,7 @@ export class Activity {
     if (this.#pull) {
       const running = this.#state.pull?.model;
       if (running === first.model) return;
-      throw new CoppiceError('usage', `${running} is being downloaded. Cancel that first.`);
+      throw CoppiceError.usage`${running} is being downloaded. Cancel that first.`;
     }
     const stopper = new AbortController();
     const follow = async () => {

@@ -1,4 +1,5 @@
 // What is wrong with a set-up and what to do about it, in the words that window and terminal share.
+import { msg, sentences, type Words } from '../../core/text/phrase';
 import { canonicalName } from '../../providers/ollama-api';
 import { gigabytes } from './disk';
 import { SMALLEST_GOOD_WINDOW } from './memory';
@@ -7,18 +8,18 @@ import type { Survey } from './survey';
 
 export interface Finding {
   level: 'info' | 'warning' | 'error';
-  text: string;
+  text: Words;
   /** Commands that mend it, in order. */
   steps?: string[];
 }
 
 const count = (amount: number) => amount.toLocaleString('en');
-export const warning = (text: string, steps?: string[]): Finding => ({
+export const warning = (text: Words, steps?: string[]): Finding => ({
   level: 'warning',
   text,
   steps,
 });
-export const failure = (text: string, steps?: string[]): Finding => ({
+export const failure = (text: Words, steps?: string[]): Finding => ({
   level: 'error',
   text,
   steps,
@@ -34,15 +35,15 @@ export function setupFindings(survey: Survey): Finding[] {
   if (server.problem) return [failure(server.problem, server.command ? [server.command] : [])];
   const best = models.find(({ recommended }) => recommended);
   const getBest = best && !best.installed ? [`ollama pull ${best.name}`] : [];
-  if (!current) return [failure('No installed model can call tools.', getBest)];
+  if (!current) return [failure(msg`No installed model can call tools.`, getBest)];
   const model = named(models, current.name);
   if (!model?.installed) {
-    return [failure(`${current.name} is not installed.`, [`ollama pull ${current.name}`])];
+    return [failure(msg`${current.name} is not installed.`, [`ollama pull ${current.name}`])];
   }
   if (model.tools === false) {
-    const instead = best ? `Take ${best.name}.` : 'Take one that can.';
+    const instead = best ? msg`Take ${best.name}.` : msg`Take one that can.`;
     return [
-      failure(`${model.name} cannot call tools, so it cannot be an agent. ${instead}`, getBest),
+      failure(msg`${model.name} cannot call tools, so it cannot be an agent. ${instead}`, getBest),
     ];
   }
 
@@ -51,22 +52,21 @@ export function setupFindings(survey: Survey): Finding[] {
   if (choice?.isSmall) {
     findings.push(
       warning(
-        `A window of ${count(choice.tokens)} leaves ${count(choice.budget)} tokens, which one ` +
-          `file can fill. Use ${count(SMALLEST_GOOD_WINDOW)} or more.`,
+        msg`A window of ${count(choice.tokens)} leaves ${count(choice.budget)} tokens, which one file can fill. Use ${count(SMALLEST_GOOD_WINDOW)} or more.`,
       ),
     );
   }
   if (choice?.fit === 'too_large' || choice?.fit === 'split') {
-    const room = choice.fit === 'split' ? 'the GPU' : 'this computer';
     findings.push(
       warning(
-        `${model.name} needs about ${gigabytes(choice.bytes)} with this window, more than ` +
-          `${room} has. A smaller model or window is faster.`,
+        choice.fit === 'split'
+          ? msg`${model.name} needs about ${gigabytes(choice.bytes)} with this window, more than the GPU has. A smaller model or window is faster.`
+          : msg`${model.name} needs about ${gigabytes(choice.bytes)} with this window, more than this computer has. A smaller model or window is faster.`,
       ),
     );
   }
   if (choice?.isTight && tuning?.settings.some(({ state }) => /unset|unknown/.test(state))) {
-    const advice = 'Memory is tight. Flash attention and a q8_0 cache halve what the window takes.';
+    const advice = msg`Memory is tight. Flash attention and a q8_0 cache halve what the window takes.`;
     findings.push(warning(advice, tuning.steps));
   }
   const loaded = named(survey.loaded, model.name);
@@ -79,21 +79,26 @@ export function loadedFindings({ hardware }: Survey, loaded: LoadedModel, window
   if (loaded.window !== undefined && loaded.window !== window) {
     findings.push(
       warning(
-        `The model is loaded with a window of ${count(loaded.window)}, not ${count(window)}. ` +
-          'If another program uses it with that window, each change between the two reloads it.',
+        sentences(
+          msg`The model is loaded with a window of ${count(loaded.window)}, not ${count(window)}.`,
+          msg`If another program uses it with that window, each change between the two reloads it.`,
+        ),
       ),
     );
   }
   const [gpu] = hardware?.gpus ?? [];
   if (loaded.gpuShare === 0 && gpu) {
-    const where = hardware?.wsl ? ' in Windows, not in WSL2' : '';
-    const remedy = `Update its driver${where}, close what fills its memory, and restart Ollama.`;
-    findings.push(warning(`Ollama does not use the ${gpu.name}. ${remedy}`));
+    const remedy = hardware?.wsl
+      ? msg`Update its driver in Windows, not in WSL2, close what fills its memory, and restart Ollama.`
+      : msg`Update its driver, close what fills its memory, and restart Ollama.`;
+    findings.push(warning(msg`Ollama does not use the ${gpu.name}. ${remedy}`));
   } else if (loaded.gpuShare > 0 && loaded.gpuShare < 0.99) {
     findings.push(
       warning(
-        `Only ${Math.round(loaded.gpuShare * 100)}% of the model is on the GPU, which slows it. ` +
-          'Take a smaller model or window, or close other programs that use the GPU.',
+        sentences(
+          msg`Only ${Math.round(loaded.gpuShare * 100)}% of the model is on the GPU, which slows it.`,
+          msg`Take a smaller model or window, or close other programs that use the GPU.`,
+        ),
       ),
     );
   }
@@ -103,24 +108,22 @@ export function loadedFindings({ hardware }: Survey, loaded: LoadedModel, window
 /** Why a request may be taking so long. */
 export function stallFindings(survey: Survey, restart: string[]): Finding[] {
   const { server, current, hardware, logErrors } = survey;
-  const logged = logErrors.map((line) => warning(`The server's log says: ${line}`));
+  const logged = logErrors.map((line) => warning(msg`The server's log says: ${line}`));
   if (server.version === undefined) {
-    return [failure(`${server.problem} Stop the agent and restart Ollama.`, restart), ...logged];
+    return [failure(msg`${server.problem} Stop the agent and restart Ollama.`, restart), ...logged];
   }
   const loaded = current && named(survey.loaded, current.name);
   const others = survey.loaded.filter((model) => model !== loaded).map(({ name }) => name);
-  const info = (text: string, steps?: string[]): Finding => ({ level: 'info', text, steps });
+  const info = (text: Words, steps?: string[]): Finding => ({ level: 'info', text, steps });
   const findings = [
     info(
       loaded
-        ? `Ollama answers, and has ${loaded.name} in memory. It is silent while it reads a ` +
-            'prompt, writes a long tool call or serves another program.'
-        : 'Ollama answers, but the model is not in memory yet. A large one on a slow disk ' +
-            'takes minutes.',
+        ? msg`Ollama answers, and has ${loaded.name} in memory. It is silent while it reads a prompt, writes a long tool call or serves another program.`
+        : msg`Ollama answers, but the model is not in memory yet. A large one on a slow disk takes minutes.`,
     ),
   ];
   if (others.length > 0) {
-    const text = `Also in memory: ${others.join(', ')}. Ollama may be waiting for that room.`;
+    const text = msg`Also in memory: ${others.join(', ')}. Ollama may be waiting for that room.`;
     findings.push(
       warning(
         text,
@@ -129,13 +132,13 @@ export function stallFindings(survey: Survey, restart: string[]): Finding[] {
     );
   }
   if (loaded?.gpuShare === 0 && !hardware?.gpus.length) {
-    findings.push(warning('It runs on the processor alone, where a long prompt takes minutes.'));
+    findings.push(warning(msg`It runs on the processor alone, where a long prompt takes minutes.`));
   }
   if (
     survey.tuning?.settings.some(({ name, state }) => name === 'OLLAMA_VULKAN' && state === 'unset')
   ) {
-    findings.push(warning('Vulkan is on, which can hang Ollama on WSL2.', survey.tuning.steps));
+    findings.push(warning(msg`Vulkan is on, which can hang Ollama on WSL2.`, survey.tuning.steps));
   }
-  const last = info('If nothing moves, stop the agent, restart Ollama and go on.', restart);
+  const last = info(msg`If nothing moves, stop the agent, restart Ollama and go on.`, restart);
   return [...findings, ...setupFindings(survey), ...logged, last];
 }

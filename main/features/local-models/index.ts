@@ -1,4 +1,5 @@
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { refreshWatchedSessions } from '../../engine/api/configuration';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
@@ -40,16 +41,15 @@ export function createLocalModels(
     async 'local/connect'({ sessionId, address }) {
       const { endpoint, installation } = await siteOf(sessionId);
       const baseUrl = ollamaAddress(address);
-      if (!address.trim() || !URL.canParse(baseUrl)) {
-        throw new CoppiceError('usage', `"${address}" is not an address. Write HOST or HOST:PORT.`);
-      }
+      if (!address.trim() || !URL.canParse(baseUrl))
+        throw CoppiceError.usage`"${address}" is not an address. Write HOST or HOST:PORT.`;
       const {
         version,
         state,
         problem = '',
       } = await findServer({ ...endpoint, baseUrl }, installation);
       if (version === undefined) {
-        const silence = `Nothing answers at ${baseUrl}.`;
+        const silence = msg`Nothing answers at ${baseUrl}.`;
         throw new CoppiceError('failed', state === 'unreachable' ? problem : silence);
       }
       await saveSetting(home.settingsFile, ['providers', endpoint.name, 'baseUrl'], baseUrl);
@@ -62,12 +62,12 @@ export function createLocalModels(
       const { manager, platform } = site.installation;
       const command =
         action === 'tune' ? tuning && oneLine(tuning.steps, platform) : server.command;
-      if (!command) throw new CoppiceError('usage', 'There is nothing to run. Check again.');
+      if (!command) throw CoppiceError.usage`There is nothing to run. Check again.`;
       const isServer =
         manager === 'terminal' && (action === 'tune' || server.state === 'not_running');
       if (isServer && server.version !== undefined && !activity.hasServer) {
-        const remedy = 'Stop it where it was started, then run this again.';
-        throw new CoppiceError('usage', `Ollama was started outside Coppice. ${remedy}`);
+        const remedy = msg`Stop it where it was started, then run this again.`;
+        throw CoppiceError.usage`Ollama was started outside Coppice. ${remedy}`;
       }
       // In the session's folder, a server that goes on running has a tab in the terminal pane.
       const session = sessionId === undefined ? undefined : await sessions.get(sessionId);
@@ -112,8 +112,7 @@ export function createLocalModels(
     async 'local/use'({ sessionId, model, window }) {
       const { endpoint } = await siteOf(sessionId);
       const installed = named(await installedModels(endpoint), model);
-      if (!installed)
-        throw new CoppiceError('usage', `${model} is not installed. Download it first.`);
+      if (!installed) throw CoppiceError.usage`${model} is not installed. Download it first.`;
       const name = `${endpoint.name}/${model}`;
       const { settingsFile } = home;
       const allowed = Math.min(window, installed.longestWindow ?? Infinity);
@@ -139,6 +138,6 @@ export function createLocalModels(
     commands,
     topics,
     plugin: (api) =>
-      api.registerCommand(opening('setup', 'setup', 'Set up a model on this computer')),
+      api.registerCommand(opening('setup', 'setup', msg`Set up a model on this computer`)),
   };
 }

@@ -1,5 +1,6 @@
 // The task that proves a model, and the verdict on how it went.
 import type { RunEnd } from '../../core/loop';
+import { msg, type Words } from '../../core/text/phrase';
 import { failure, warning, type Finding } from './findings';
 
 export const PROOF_FILE = 'limits.js';
@@ -41,43 +42,47 @@ interface Outcome {
   text: string | undefined;
 }
 
-const ANOTHER = 'Try again, or take a larger model or one that is made for tools.';
+const ANOTHER = msg`Try again, or take a larger model or one that is made for tools.`;
 
 /** Why the model failed, if it did. */
 export function proofFailure({ end, calls, text }: Outcome): Finding | undefined {
   if (end.cause === 'context_limit') {
-    return failure('The window is too small even for this task. Choose a larger one.');
+    return failure(msg`The window is too small even for this task. Choose a larger one.`);
   }
   // Ollama drops a call that it cannot parse, or answers it with an error.
   if (end.failure === 'unparsed_call' || (end.cause === 'stopped' && calls.length === 0)) {
-    return failure(`The model could not write a call that Ollama can read. ${ANOTHER}`);
+    return failure(msg`The model could not write a call that Ollama can read. ${ANOTHER}`);
   }
   if (end.cause === 'error') return serverFailure(end.error ?? '');
   if (text?.trim() !== PROOF_AFTER.trim()) {
-    if (calls.length === 0) return failure(`The model answered without calling a tool. ${ANOTHER}`);
-    if (text !== PROOF_BEFORE) return failure(`The model changed the file wrongly. ${ANOTHER}`);
+    if (calls.length === 0)
+      return failure(msg`The model answered without calling a tool. ${ANOTHER}`);
+    if (text !== PROOF_BEFORE) return failure(msg`The model changed the file wrongly. ${ANOTHER}`);
     const tried = calls.some(({ tool }) => tool === 'edit' || tool === 'write');
     if (!tried && calls.every(({ failed }) => failed)) {
-      return failure(`None of the model's calls worked. ${ANOTHER}`);
+      return failure(msg`None of the model's calls worked. ${ANOTHER}`);
     }
-    const what = tried ? 'could not write an edit that applies' : 'never edited the file';
-    return failure(`The model ${what}. ${ANOTHER}`);
+    return failure(
+      tried
+        ? msg`The model could not write an edit that applies. ${ANOTHER}`
+        : msg`The model never edited the file. ${ANOTHER}`,
+    );
   }
   if (end.cause === 'done') return undefined;
-  return failure(`The model made the edit, but then did not stop. ${ANOTHER}`);
+  return failure(msg`The model made the edit, but then did not stop. ${ANOTHER}`);
 }
 
-export function serverFailure(message: string): Finding {
-  if (/memory|cudaMalloc|allocat/i.test(message)) {
-    return failure(`The model does not fit. Take a smaller model or window. ${message}`);
+export function serverFailure(message: Words): Finding {
+  if (/memory|cudaMalloc|allocat/i.test(String(message))) {
+    return failure(msg`The model does not fit. Take a smaller model or window. ${message}`);
   }
-  if (/runner|unable to load|unknown model architecture|EOF/i.test(message)) {
-    return failure(`Ollama could not run the model. Update Ollama, or take another. ${message}`);
+  if (/runner|unable to load|unknown model architecture|EOF/i.test(String(message))) {
+    return failure(msg`Ollama could not run the model. Update Ollama, or take another. ${message}`);
   }
   return failure(message);
 }
 
 export function speedFindings(tokensPerSecond: number | undefined): Finding[] {
   if (tokensPerSecond === undefined || tokensPerSecond >= SLOW_TOKENS_PER_SECOND) return [];
-  return [warning('At this speed a task takes many minutes. A smaller model is faster.')];
+  return [warning(msg`At this speed a task takes many minutes. A smaller model is faster.`)];
 }

@@ -1,3 +1,4 @@
+import { msg } from '../../core/text/phrase';
 import type { EngineContext } from '../../engine/workspace/context';
 import { explainFailure } from '../../providers/failures';
 import { preload, replySpeeds } from '../../providers/ollama-api';
@@ -33,7 +34,7 @@ export async function prove(
     const before = await survey(site);
     const facts = named(before.models, model);
     if (facts?.tools === false) {
-      const text = `${model} cannot call tools, so it cannot be an agent. Take one that can.`;
+      const text = msg`${model} cannot call tools, so it cannot be an agent. Take one that can.`;
       return update({ state: 'failed', findings: [failure(text)] });
     }
     const window = Math.min(asked.window, facts?.longestWindow ?? Infinity);

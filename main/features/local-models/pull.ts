@@ -1,4 +1,5 @@
 import { CoppiceError, messageOf } from '../../core/errors';
+import { msg, type Words } from '../../core/text/phrase';
 import type { Endpoint } from '../../providers/adapter';
 import { HttpError } from '../../providers/failures';
 import { linesOf, send } from '../../providers/ollama-api';
@@ -14,7 +15,7 @@ export interface Pull {
   totalBytes: number;
   bytesPerSecond?: number;
   secondsLeft?: number;
-  problem?: string;
+  problem?: Words;
 }
 
 interface PullLine {
@@ -35,9 +36,8 @@ export function newPull(typed: string): Pull {
     .replace(/^(https:\/\/)?ollama\.com\/(library\/)?/, '')
     .replace(/^https:\/\//, '');
   const model = source.replace(/^http:\/\//, '');
-  if (!/^\w[\w.:/-]*$/.test(model)) {
-    throw new CoppiceError('usage', `"${typed}" is no model's name. Write one like qwen3.5:4b.`);
-  }
+  if (!/^\w[\w.:/-]*$/.test(model))
+    throw CoppiceError.usage`"${typed}" is no model's name. Write one like qwen3.5:4b.`;
   return { source, model, state: 'starting', completedBytes: 0, totalBytes: 0 };
 }
 
@@ -76,7 +76,7 @@ export async function* pullModel(
   signal: AbortSignal,
 ): AsyncGenerator<Pull, void, void> {
   const meter = new PullMeter();
-  const end = (state: Pull['state'], problem?: string): Pull => {
+  const end = (state: Pull['state'], problem?: Words): Pull => {
     return { ...pull, state, problem, bytesPerSecond: undefined, secondsLeft: undefined };
   };
   try {
@@ -88,38 +88,34 @@ export async function* pullModel(
       else if (pull.totalBytes > 0) pull = end('verifying');
       const missing = pull.totalBytes - pull.completedBytes;
       if (disk && missing > disk.freeBytes) {
-        const problem =
-          `The disk is too small: ${pull.model} needs ${gigabytes(missing)} more, and ` +
-          `${disk.folder} has ${gigabytes(disk.freeBytes)} free. ` +
-          'Make room, or take a smaller model.';
+        const problem = msg`The disk is too small: ${pull.model} needs ${gigabytes(missing)} more, and ${disk.folder} has ${gigabytes(disk.freeBytes)} free. Make room, or take a smaller model.`;
         return yield end('no_room', problem);
       }
       yield pull;
     }
-    yield end('failed', 'Ollama stopped before the download was complete.');
+    yield end('failed', msg`Ollama stopped before the download was complete.`);
   } catch (error) {
     yield signal.aborted ? end('cancelled') : end('failed', explainPull(error, pull.model));
   }
 }
 
-function explainPull(error: unknown, model: string): string {
+function explainPull(error: unknown, model: string): Words {
   const said = messageOf(error).trim().slice(0, 400);
-  if (!(error instanceof HttpError)) return `The connection to Ollama broke. ${said}`;
-  const remedies: [RegExp, string][] = [
+  if (!(error instanceof HttpError)) return msg`The connection to Ollama broke. ${said}`;
+  const remedies: [RegExp, Words][] = [
     [
       /file does not exist|not found/i,
-      `The registry has no model "${model}". Check its name and tag.`,
+      msg`The registry has no model "${model}". Check its name and tag.`,
     ],
-    [/invalid model name/i, `"${model}" is no model's name.`],
-    [/no space left|not enough space/i, 'The disk is full. Make room, or take a smaller model.'],
-    [/newer version/i, 'This model needs a newer Ollama. Update it, or take another model.'],
-    [/digest mismatch/i, 'The download was damaged on its way. Try again.'],
+    [/invalid model name/i, msg`"${model}" is no model's name.`],
+    [/no space left|not enough space/i, msg`The disk is full. Make room, or take a smaller model.`],
+    [/newer version/i, msg`This model needs a newer Ollama. Update it, or take another model.`],
+    [/digest mismatch/i, msg`The download was damaged on its way. Try again.`],
     [
       /dial tcp|no such host|timeout|max retries|connection re|EOF|tls:|x509/i,
-      'Ollama cannot reach the registry. Check the connection. Behind a proxy, the server itself ' +
-        'needs HTTPS_PROXY.',
+      msg`Ollama cannot reach the registry. Check the connection. Behind a proxy, the server itself needs HTTPS_PROXY.`,
     ],
   ];
-  const remedy = remedies.find(([pattern]) => pattern.test(said))?.[1] ?? 'The download failed.';
-  return `${remedy} Ollama said: ${said}`;
+  const remedy = remedies.find(([pattern]) => pattern.test(said))?.[1] ?? msg`The download failed.`;
+  return msg`${remedy} Ollama said: ${said}`;
 }

@@ -1,13 +1,14 @@
 // No route of the API tells how the server is configured. Its log does.
 import { open } from 'node:fs/promises';
 import { posix, win32 } from 'node:path';
+import type { Words } from '../../core/text/phrase';
 import type { Gpu } from './hardware';
 import { localData, portOf, type Installation } from './installation';
 import type { Machine } from './machine';
 
 /** What the log says since the server last started. */
 export interface ServerLog {
-  source: string;
+  source: Words;
   /** The values that it started with. */
   variables: Record<string, string | undefined>;
   /** What the latest model was really loaded with. A model may not support what was asked. */
@@ -42,7 +43,7 @@ export async function readServerLog(
 /** `undefined` unless it holds the start of a server at that address. */
 export function parseServerLog(
   text: string,
-  source: string,
+  source: Words,
   address: string,
 ): ServerLog | undefined {
   const start = text.lastIndexOf('msg="server config"');

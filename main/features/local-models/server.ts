@@ -1,6 +1,6 @@
 // Finds the server, and asks what it holds.
-import { messageOf } from '../../core/errors';
 import { parseObject, type JsonObject } from '../../core/json';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { NetworkError } from '../../platform/network/failures';
 import { isLoopback } from '../../platform/network/network';
 import type { Endpoint } from '../../providers/adapter';
@@ -16,7 +16,7 @@ export interface Server {
   state: 'ready' | 'too_old' | 'not_running' | 'not_installed' | 'unreachable';
   version?: string;
   /** What is wrong, in words. */
-  problem?: string;
+  problem?: Words;
   /** The command that installs, updates or starts it. */
   command?: string;
 }
@@ -50,20 +50,18 @@ export async function findServer(endpoint: Endpoint, installation: Installation)
   const install = isLocal ? installCommand(installation.platform) : undefined;
   try {
     const { version } = await ask<{ version?: unknown }>(endpoint, '/api/version');
-    if (typeof version !== 'string') throw new HttpError(404, 'no version');
+    if (typeof version !== 'string') throw new HttpError(404, msg`no version`);
     if (!isTooOld(version)) return { ...common, state: 'ready', version };
-    const problem =
-      `Ollama ${version} cuts long conversations without saying so. ` +
-      `Update it to ${OLDEST_VERSION} or later, and restart it.`;
+    const problem = msg`Ollama ${version} cuts long conversations without saying so. Update it to ${OLDEST_VERSION} or later, and restart it.`;
     return { ...common, state: 'too_old', version, problem, command: install };
   } catch (error) {
     const isDown = isLocal && error instanceof NetworkError && error.kind === 'down';
     if (!isDown) return { ...common, state: 'unreachable', problem: whyNot(error, address) };
     if (!installation.program && installation.manager === 'terminal') {
-      const problem = `Nothing answers at ${address}, and the program was not found.`;
+      const problem = msg`Nothing answers at ${address}, and the program was not found.`;
       return { ...common, state: 'not_installed', problem, command: install };
     }
-    const problem = `Ollama is installed, but nothing answers at ${address}.`;
+    const problem = msg`Ollama is installed, but nothing answers at ${address}.`;
     return { ...common, state: 'not_running', problem, command: startCommand(installation) };
   }
 }
@@ -75,15 +73,15 @@ function isTooOld(version: string): boolean {
   return release.localeCompare(OLDEST_VERSION, 'en', { numeric: true }) < 0;
 }
 
-function whyNot(error: unknown, address: string): string {
-  if (!URL.canParse(address)) return `"${address}" is not an address.`;
+function whyNot(error: unknown, address: string): Words {
+  if (!URL.canParse(address)) return msg`"${address}" is not an address.`;
   if (error instanceof Error && error.name === 'TimeoutError') {
-    return `${address} did not answer within ${ANSWER_TIMEOUT_MS / 1000} seconds.`;
+    return msg`${address} did not answer within ${ANSWER_TIMEOUT_MS / 1000} seconds.`;
   }
-  if (!(error instanceof HttpError)) return messageOf(error);
+  if (!(error instanceof HttpError)) return wordsOf(error);
   return error.status === 401 || error.status === 403
-    ? `${address} refused the request (${error.status}). It may want a key.`
-    : `Something answers at ${address}, but it is not Ollama.`;
+    ? msg`${address} refused the request (${error.status}). It may want a key.`
+    : msg`Something answers at ${address}, but it is not Ollama.`;
 }
 
 /** Models that the server only passes on to another host are left out. */

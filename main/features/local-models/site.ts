@@ -1,4 +1,5 @@
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import type { EngineApi } from '../../engine/api/feature';
 import { loadConfiguration, type Configuration } from '../../platform/config/configuration';
 import { addressFor } from '../../providers/detection';
@@ -25,9 +26,8 @@ export async function findSite(
   const named = session?.journal.projection.choices.model ?? settings.model ?? '';
   const inUse = await ollamaBehind(named, configuration, models);
   const endpoint = inUse ?? models.endpoint(BUILT_IN, configuration);
-  if (endpoint.api !== 'ollama') {
-    throw new CoppiceError('settings', `Set "providers.${endpoint.name}.api" to "ollama" first.`);
-  }
+  if (endpoint.api !== 'ollama')
+    throw CoppiceError.settings`Set "providers.${endpoint.name}.api" to "ollama" first.`;
   const address = endpoint.baseUrl ?? '';
   const machine = thisMachine(environment, home.userFolder);
   const installation = await findInstallation(machine, address);
@@ -38,7 +38,7 @@ export async function findSite(
     machine,
     installation,
     readLog: async () =>
-      parseServerLog(activity.serverOutput, 'its terminal', address) ??
+      parseServerLog(activity.serverOutput, msg`its terminal`, address) ??
       readServerLog(machine, installation, address),
   };
 }

@@ -1,4 +1,5 @@
 // Gathers all that the wizard, the doctor and a diagnosis go by.
+import { msg } from '../../core/text/phrase';
 import type { Settings } from '../../platform/config/schema';
 import type { Endpoint } from '../../providers/adapter';
 import { explainFailure } from '../../providers/failures';
@@ -50,7 +51,7 @@ export async function survey(site: Site): Promise<Survey> {
       if (server.version === undefined) return undefined;
       return await Promise.all([installedModels(endpoint), loadedModels(endpoint)]);
     } catch (error) {
-      const problem = `Ollama cannot list its models. ${explainFailure(error, endpoint).message}`;
+      const problem = msg`Ollama cannot list its models. ${explainFailure(error, endpoint).message}`;
       server = { address: server.address, isLocal: server.isLocal, state: 'unreachable', problem };
       return undefined;
     }

@@ -1,4 +1,5 @@
 // The server's settings that save memory, and whether its log shows them.
+import type { Words } from '../../core/text/phrase';
 import { configureSteps, type Installation, type ServerVariables } from './installation';
 import type { ServerLog } from './server-log';
 
@@ -15,7 +16,7 @@ export interface Tuning {
   /** Commands for this computer, in order. */
   steps: string[];
   /** Where the states were read, if they could be. */
-  logSource: string | undefined;
+  logSource: Words | undefined;
 }
 
 export function tuningFor(

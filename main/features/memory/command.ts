@@ -1,9 +1,10 @@
 import type { Command, CommandResult } from '../../core/commands';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { saying } from '../../engine/api/slash-commands';
 import type { Sessions } from '../../engine/session/session';
 import { LONGEST_NOTE } from './contract';
-import { strings } from './messages';
+import { messages } from './messages';
 import type { Memory, Note } from './notebook';
 
 const labelOf = ({ scope, name }: Note) => `${scope}/${name}`;
@@ -11,11 +12,11 @@ const labelOf = ({ scope, name }: Note) => `${scope}/${name}`;
 export function memoryCommand(memory: Memory, sessions: Sessions): Command {
   return {
     name: 'memory',
-    description: strings.memory,
+    description: msg`View, edit and delete what Coppice remembers`,
     argumentHint: '[list|add text|delete name]',
     async complete(typed) {
       if (!typed.startsWith('delete ')) {
-        return Object.entries(strings.verbs).map(([value, description]) => ({
+        return Object.entries(messages.verbs).map(([value, description]) => ({
           value,
           description,
         }));
@@ -23,7 +24,7 @@ export function memoryCommand(memory: Memory, sessions: Sessions): Command {
       const { notes } = await memory.read();
       return notes.map((note) => ({
         value: `delete ${labelOf(note)}`,
-        description: strings.shown(note),
+        description: messages.shown(note),
       }));
     },
     async run(argument, { session }) {
@@ -33,28 +34,28 @@ export function memoryCommand(memory: Memory, sessions: Sessions): Command {
       if (!verb || (verb === 'list' && !rest)) return list(memory);
       if (verb === 'add' && rest) return add(memory, rest);
       if (verb === 'delete' && rest) return remove(memory, rest);
-      throw new CoppiceError('usage', strings.usage);
+      throw CoppiceError.usage`Use /memory, /memory list, /memory add TEXT or /memory delete NAME.`;
     },
   };
 }
 
 async function list(memory: Memory): Promise<CommandResult> {
-  const rows = (await memory.read()).notes.map((note) => [labelOf(note), strings.shown(note)]);
+  const rows = (await memory.read()).notes.map((note) => [labelOf(note), messages.shown(note)]);
   return rows.length > 0
-    ? { view: { type: 'table', title: strings.title, rows, verbatim: rows.flat() } }
-    : saying(strings.empty);
+    ? { view: { type: 'table', title: msg`Memory`, rows } }
+    : saying(msg`There are no notes. Start a message with "Remember" to make one.`);
 }
 
 async function add(memory: Memory, text: string): Promise<CommandResult> {
-  if (text.length > LONGEST_NOTE) throw new CoppiceError('usage', strings.tooLong);
-  return saying(strings.remembered(await memory.project.add({ text, isLearned: false })));
+  if (text.length > LONGEST_NOTE) throw CoppiceError.usage`A note holds at most 50,000 characters.`;
+  return saying(messages.remembered(await memory.project.add({ text, isLearned: false })));
 }
 
 async function remove(memory: Memory, label: string): Promise<CommandResult> {
   const { notes } = await memory.read();
   const named = notes.filter((each) => [labelOf(each), each.name].includes(label));
   const [note] = named;
-  if (!note || named.length > 1) throw new CoppiceError('not_found', strings.noNote(label));
+  if (!note || named.length > 1) throw CoppiceError.notFound`There is no note "${label}". /memory list shows their names.`;
   await memory[note.scope].remove(note);
-  return saying(strings.deleted(note));
+  return saying(messages.deleted(note));
 }

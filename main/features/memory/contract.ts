@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { orSay } from '../../core/text/issues';
+import { msg, type Words } from '../../core/text/phrase';
 import { define, id } from '../../engine/api/define';
 import type { Note } from './notebook';
 
@@ -8,7 +10,7 @@ export interface MemoryListing {
   /** Newest first. */
   notes: Note[];
   /** Files that could not be read. */
-  problems: string[];
+  problems: Words[];
   folders: { user: string; project: string | null };
   settings: { enabled: boolean; tidy: boolean };
 }
@@ -29,8 +31,8 @@ export const memoryCommands = {
     text: z
       .string()
       .trim()
-      .min(1, 'a note cannot be empty')
-      .max(LONGEST_NOTE, 'a note holds at most 50,000 characters'),
+      .min(1, orSay(msg`a note cannot be empty`))
+      .max(LONGEST_NOTE, orSay(msg`a note holds at most 50,000 characters`)),
     replacing: z.optional(seen),
   })),
   'memory/delete': define()('owner', { sessionId, scope, note: seen }),

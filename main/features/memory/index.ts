@@ -62,6 +62,6 @@ async function lookUp(sessionId: string | undefined, { home, environment, sessio
 async function notebookFor(scope: Scope, sessionId: string | undefined, engine: EngineApi) {
   const { memory } = await lookUp(sessionId, engine);
   if (scope === 'user') return userNotebook(engine.home);
-  if (!memory) throw new CoppiceError('usage', "Open a project to change that project's notes.");
+  if (!memory) throw CoppiceError.usage`Open a project to change that project's notes.`;
   return memory.project;
 }

@@ -1,7 +1,8 @@
 // One folder of notes. The files are all there is, so whatever a person does to them just holds.
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CoppiceError, ignoreMissing, messageOf } from '../../core/errors';
+import { CoppiceError, ignoreMissing } from '../../core/errors';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { Home } from '../../platform/config/home';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { withLock } from '../../platform/files/lock';
@@ -36,13 +37,13 @@ export class Notebook {
   ) {}
 
   /** A file that cannot be read is a problem, and hides no other. */
-  async read(): Promise<{ notes: Note[]; problems: string[] }> {
-    const [notes, problems] = [[] as Note[], [] as string[]];
+  async read(): Promise<{ notes: Note[]; problems: Words[] }> {
+    const [notes, problems] = [[] as Note[], [] as Words[]];
     const reporting = (path: string) => (error: unknown) =>
-      void problems.push(`${path} is left out of memory: ${messageOf(error)}.`);
+      void problems.push(msg`${path} is left out of memory: ${wordsOf(error)}.`);
     const names = (await this.#names().catch(reporting(this.folder))) ?? [];
     if (names.splice(MOST_NOTES).length > 0) {
-      problems.push(`Only the first ${MOST_NOTES} notes in ${this.folder} are read.`);
+      problems.push(msg`Only the first ${MOST_NOTES} notes in ${this.folder} are read.`);
     }
     while (names.length > 0) {
       const batch = names
@@ -64,12 +65,8 @@ export class Notebook {
       if (same)
         return same.isLearned && !content.isLearned ? this.#write(same.name, content) : same;
       const names = await this.#names();
-      if (names.length >= MOST_NOTES) {
-        throw new CoppiceError(
-          'storage',
-          `Memory holds ${MOST_NOTES} notes. Delete some in /memory.`,
-        );
-      }
+      if (names.length >= MOST_NOTES)
+        throw CoppiceError.storage`Memory holds ${MOST_NOTES} notes. Delete some in /memory.`;
       const first = fileNameFor(content.text);
       let name = first;
       for (let count = 2; names.includes(name); count++)
@@ -82,7 +79,7 @@ export class Notebook {
   replace(seen: Seen, content: NoteContent): Promise<Note> {
     return this.#inTurn(async () => {
       const { file, isCut } = await this.#unchanged(seen);
-      if (isCut) throw new CoppiceError('usage', `${seen.name} is over 256 KB. Use an editor.`);
+      if (isCut) throw CoppiceError.usage`${seen.name} is over 256 KB. Use an editor.`;
       return this.#write(seen.name, content, file);
     });
   }
@@ -112,9 +109,9 @@ export class Notebook {
 
   async #unchanged({ name, version }: Seen) {
     const loaded = (await this.#names()).includes(name) ? await this.#load(name) : undefined;
-    if (!loaded) throw new CoppiceError('not_found', `There is no note ${name}.`);
+    if (!loaded) throw CoppiceError.notFound`There is no note ${name}.`;
     if (loaded.note.version === version) return loaded;
-    throw new CoppiceError('usage', `${name} has been changed meanwhile. Look at it again.`);
+    throw CoppiceError.usage`${name} has been changed meanwhile. Look at it again.`;
   }
 
   async #write(name: string, content: NoteContent, earlierFile?: string): Promise<Note> {
@@ -140,7 +137,7 @@ export class Memory {
     this.project = new Notebook('project', join(home.projectFolder(projectId), 'memory'));
   }
 
-  async read(): Promise<{ notes: Note[]; problems: string[] }> {
+  async read(): Promise<{ notes: Note[]; problems: Words[] }> {
     const both = await Promise.all([this.project.read(), this.user.read()]);
     return {
       notes: both.flatMap(({ notes }) => notes).sort((a, b) => b.changedAt - a.changedAt),

@@ -1,6 +1,7 @@
 import { textBlock } from '../../core/messages';
 import type { PluginApi } from '../../core/plugin';
 import type { SessionHandle } from '../../core/session-handle';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Tool } from '../../core/tools';
 import type { Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
@@ -45,7 +46,7 @@ function recallTool(memory: Memory, isOn: () => boolean): Tool<{ query: string }
     kind: 'read',
     summary: ({ query }) => query,
     async execute({ query }) {
-      if (!isOn()) throw new Error('The user has turned memory off.');
+      if (!isOn()) throw new PhrasedError(msg`The user has turned memory off.`);
       const found = recalled((await memory.read()).notes, query);
       const texts = found.map(({ scope, name, text }) => `## ${scope}/${name}\n${text}`);
       return { content: [textBlock(texts.join('\n\n') || 'No note matches. Try other words.')] };

@@ -1,12 +1,12 @@
 // What one session does for memory.
-import { messageOf } from '../../core/errors';
 import { noteMessage, textOf } from '../../core/messages';
+import { msg, wordsOf } from '../../core/text/phrase';
 import type { Entry } from '../../engine/log/entries';
 import { wordsIn } from '../../engine/log/message-parts';
 import type { Session } from '../../engine/session/session';
 import { Background } from './background';
 import { startOf } from './index-text';
-import { strings } from './messages';
+import { messages } from './messages';
 import type { Memory } from './notebook';
 import { readOrders, type Order } from './orders';
 import { reword } from './rewording';
@@ -81,10 +81,10 @@ export class SessionMemory {
     try {
       const note = await this.memory[scope].add({ text: earlier ?? text, isLearned: false });
       this.#rewordings.push((ask) => reword(this.memory, note, earlier, ask));
-      handle.notify(strings.remembered(note));
+      handle.notify(messages.remembered(note));
       return SAVED;
     } catch (error) {
-      handle.notify(strings.notRemembered(messageOf(error)), 'error');
+      handle.notify(msg`That could not be saved to memory: ${wordsOf(error)}`, 'error');
       return NOT_SAVED;
     }
   }

@@ -1,4 +1,5 @@
 import type { Command } from '../../core/commands';
+import { joined, msg } from '../../core/text/phrase';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Freshness } from '../../providers/answers';
 import { listingOf } from '../../providers/status';
@@ -14,19 +15,19 @@ export function modelCommand(workspace: Workspace): Command {
 
   return {
     name: 'model',
-    description: 'Change the model',
+    description: msg`Change the model`,
     argumentHint: `[provider/model | ${REFRESH}]`,
 
     async complete(_typed, { session }) {
       const { models } = await list('any');
       return models.map(({ name, favourite, contextWindow, tools }) => {
         const notes = [
-          name === session.info().model && 'current',
-          favourite && 'favourite',
-          tools === false && 'cannot call tools',
-          contextWindow && `${contextWindow.toLocaleString()} tokens`,
+          name === session.info().model && msg`current`,
+          favourite && msg`favourite`,
+          tools === false && msg`cannot call tools`,
+          contextWindow && msg`${contextWindow.toLocaleString()} tokens`,
         ];
-        return { value: name, description: notes.filter(Boolean).join(' · ') || undefined };
+        return { value: name, description: joined(notes.filter(Boolean), ' · ') || undefined };
       });
     },
 

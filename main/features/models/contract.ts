@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Words } from '../../core/text/phrase';
 import { define, id, path } from '../../engine/api/define';
 import { APIS, modelName, variableName } from '../../platform/config/schema';
 import { SERVICE_NAMES } from '../../platform/config/sections/providers';
@@ -13,7 +14,7 @@ export interface LoginStatus {
   plan: string | null;
   quota: QuotaWindow[];
   /** Why the quota could not be read. */
-  problem: string | null;
+  problem: Words | null;
 }
 
 /** Whose settings count besides the user's: a session's project, or the one in a folder. */

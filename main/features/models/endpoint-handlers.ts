@@ -1,5 +1,6 @@
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
 import { ModelError } from '../../core/models';
+import { isPhrase, msg, wordsOf, Phrase, type Words } from '../../core/text/phrase';
 import { configurationFor, refreshWatchedSessions } from '../../engine/api/configuration';
 import type { EngineApi } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
@@ -10,6 +11,7 @@ import { knownKeys } from '../../platform/secrets/known-keys';
 import type { Endpoint } from '../../providers/adapter';
 import { addressFor, baseUrlFrom } from '../../providers/detection';
 import { nearNames } from '../../providers/names';
+import { addressSetting } from '../../providers/redirects';
 import { PRESETS } from '../../providers/services';
 import { endpointCommands } from './contract';
 
@@ -39,7 +41,7 @@ export function endpointRoutes(engine: EngineApi) {
       if (given.key && apiKeyEnv) knownKeys.learn(apiKeyEnv, given.key);
 
       const endpoint = await models.detect(given).catch((error: unknown) => {
-        throw new CoppiceError('failed', `${name} was not added. ${whyNot(error, given)}`);
+        throw CoppiceError.failed`${name} was not added. ${whyNot(error, given)}`;
       });
       if (key && apiKeyEnv) await saveKey(home, environment, apiKeyEnv, key);
       const saved = { api: endpoint.api, baseUrl: endpoint.baseUrl, apiKeyEnv, service };
@@ -54,8 +56,8 @@ export function endpointRoutes(engine: EngineApi) {
       const removed = providers.get(name);
       if (!removed) {
         const [near] = nearNames(name, [...providers.keys()]);
-        const hint = near ? ` Did you mean ${near}?` : '';
-        throw new CoppiceError('usage', `${home.settingsFile} has no endpoint "${name}".${hint}`);
+        const hint = near ? msg` Did you mean ${near}?` : '';
+        throw CoppiceError.usage`${home.settingsFile} has no endpoint "${name}".${hint}`;
       }
       providers.delete(name);
       await saveSetting(home.settingsFile, ['providers', name], undefined);
@@ -79,13 +81,14 @@ export function endpointRoutes(engine: EngineApi) {
 
 function checkName(name: string, endpoints: Endpoint[]): void {
   if (!NAME.test(name)) {
-    const rule = 'Use up to 64 letters, digits, dots, dashes and underscores';
-    throw new CoppiceError('usage', `That is no name for an endpoint. ${rule}.`);
+    const rule = msg`Use up to 64 letters, digits, dots, dashes and underscores`;
+    throw CoppiceError.usage`That is no name for an endpoint. ${rule}.`;
   }
   const taken = endpoints.find((endpoint) => endpoint.name === name);
   if (!taken || (taken.kind === 'preset' && PRESETS.get(name)?.yieldsName)) return;
-  const why = taken.kind === 'own' ? 'exists. Remove it first, or choose' : 'is built in. Choose';
-  throw new CoppiceError('usage', `"${name}" ${why} another name.`);
+  throw taken.kind === 'own'
+    ? CoppiceError.usage`"${name}" exists. Remove it first, or choose another name.`
+    : CoppiceError.usage`"${name}" is built in. Choose another name.`;
 }
 
 function unusedKeyName(name: string, { variables, settings }: Configuration): string {
@@ -98,13 +101,15 @@ function unusedKeyName(name: string, { variables, settings }: Configuration): st
 }
 
 /** The usual remedies point to settings that do not exist yet. */
-function whyNot(error: unknown, { key, keyName, variables }: Endpoint): string {
-  if (!(error instanceof ModelError) || error.failure !== 'key') {
-    return messageOf(error).replace(/"providers\.[^"]*baseUrl"/, 'the address');
-  }
-  if (key) return 'The server refused the key.';
-  if (keyName) return `Set ${keyName} in the environment or in ${variables.file}.`;
-  return 'The server wants a key. Give one in the window, or name its variable with --key-env.';
+function whyNot(error: unknown, { name, key, keyName, variables }: Endpoint): Words {
+  const reworded = (words: Words): Words => {
+    if (isPhrase(words)) return new Phrase(words.template, words.values.map(reworded));
+    return words === addressSetting(name) ? msg`the address` : words;
+  };
+  if (!(error instanceof ModelError) || error.failure !== 'key') return reworded(wordsOf(error));
+  if (key) return msg`The server refused the key.`;
+  if (keyName) return msg`Set ${keyName} in the environment or in ${variables.file}.`;
+  return msg`The server wants a key. Give one in the window, or name its variable with --key-env.`;
 }
 
 /** A default model that is gone would stop every run. */

@@ -1,5 +1,6 @@
 import { CoppiceError } from '../../core/errors';
 import { askAside } from '../../core/side-request';
+import { msg } from '../../core/text/phrase';
 import { configurationFor, refreshWatchedSessions } from '../../engine/api/configuration';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
@@ -39,12 +40,8 @@ export function createModels(engine: EngineApi): Feature {
       const status = await models.status(
         models.endpoint(provider, { ...configuration, variables }),
       );
-      if (status.state === 'key_refused') {
-        throw new CoppiceError(
-          'failed',
-          `${provider} refused that key. Check that it is whole and active.`,
-        );
-      }
+      if (status.state === 'key_refused')
+        throw CoppiceError.failed`${provider} refused that key. Check that it is whole and active.`;
       await saveKey(home, environment, keyName, key);
       const saved = await configurationFor({ sessionId }, engine);
       refreshWatchedSessions(engine);
@@ -59,8 +56,7 @@ export function createModels(engine: EngineApi): Feature {
 
     async 'provider/saveOllamaAddress'({ address }) {
       const baseUrl = ollamaAddress(address);
-      if (!URL.canParse(baseUrl))
-        throw new CoppiceError('usage', `"${address}" is not an address.`);
+      if (!URL.canParse(baseUrl)) throw CoppiceError.usage`"${address}" is not an address.`;
       const endpoint = models.endpoint('ollama', await loadConfiguration(home, environment));
       const status = await models.status({ ...endpoint, baseUrl });
       if (status.problem) throw new CoppiceError('failed', status.problem);
@@ -92,7 +88,7 @@ export function createModels(engine: EngineApi): Feature {
       await askAside(model, { ...question, purpose: 'test', signal }, () => undefined).catch(
         (error: unknown) => {
           if (!signal.aborted) throw error;
-          throw new CoppiceError('failed', `${name} gave no answer in ${TEST_MINUTES} minutes.`);
+          throw CoppiceError.failed`${name} gave no answer in ${TEST_MINUTES} minutes.`;
         },
       );
       return { milliseconds: Date.now() - startedAt };
@@ -114,8 +110,8 @@ export function createModels(engine: EngineApi): Feature {
 
 /** The variable under which Coppice keeps the provider's key. */
 function savedKeyName({ name, kind, keyName, variables }: Endpoint): string {
-  if (!keyName || kind === 'plan') throw new CoppiceError('usage', `${name} takes no key.`);
+  if (!keyName || kind === 'plan') throw CoppiceError.usage`${name} takes no key.`;
   if (!variables.isFromEnvironment(keyName)) return keyName;
-  const problem = `${keyName} is set in the environment, which wins over a saved key.`;
-  throw new CoppiceError('usage', `${problem} Change or unset it there, and restart Coppice.`);
+  const problem = msg`${keyName} is set in the environment, which wins over a saved key.`;
+  throw CoppiceError.usage`${problem} Change or unset it there, and restart Coppice.`;
 }

@@ -1,3 +1,4 @@
+import { msg } from '../../core/text/phrase';
 import { configurationFor, refreshWatchedSessions } from '../../engine/api/configuration';
 import type { EngineApi } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
@@ -39,7 +40,7 @@ export function loginRoutes(engine: EngineApi) {
         return { ...status, quota: await readQuota(endpoint, signal) };
       } catch (error) {
         const { message } = explainFailure(error, endpoint);
-        return { ...status, problem: signal.aborted ? 'ChatGPT did not answer.' : message };
+        return { ...status, problem: signal.aborted ? msg`ChatGPT did not answer.` : message };
       }
     },
 

@@ -1,3 +1,4 @@
+import { msg } from '../../core/text/phrase';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
 import { opening } from '../../engine/api/slash-commands';
@@ -66,7 +67,7 @@ export function createPluginStore(engine: EngineApi): Feature {
     name: 'plugin-store',
     commands,
     plugin: (api) =>
-      api.registerCommand(opening('plugins', 'plugins', 'Find, install and set up plugins')),
+      api.registerCommand(opening('plugins', 'plugins', msg`Find, install and set up plugins`)),
   };
 }
 

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { refreshWatchedSessions } from '../../engine/api/configuration';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
@@ -23,12 +24,11 @@ export function createProtection(engine: EngineApi): Feature {
     async 'trust/answer'({ sessionId, fingerprint, trust: trusts }) {
       const { workspace } = await sessions.get(sessionId);
       const { trust } = await workspace.reloadConfiguration();
-      if (trust.fingerprint !== fingerprint) {
-        throw new CoppiceError('usage', "The project's settings have just changed. Look again.");
-      }
+      if (trust.fingerprint !== fingerprint)
+        throw CoppiceError.usage`The project's settings have just changed. Look again.`;
       if (trust.state === 'vouched') {
-        const remedy = 'Take it out of "trustedProjects", or start without --trust-project.';
-        throw new CoppiceError('usage', `This project is trusted whatever it holds. ${remedy}`);
+        const remedy = msg`Take it out of "trustedProjects", or start without --trust-project.`;
+        throw CoppiceError.usage`This project is trusted whatever it holds. ${remedy}`;
       }
       await recordAnswer(home.trustFile(workspace.projectId), trust, trusts);
       const workspaces = [...sessions.loaded.values()].map((session) => session.workspace);

@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { THINKING_LEVELS } from '../../core/models';
 import { MODES } from '../../core/permissions';
+import { orSay } from '../../core/text/issues';
+import { msg, type Words } from '../../core/text/phrase';
 import { define, id, path, text } from '../../engine/api/define';
 import type { SessionStatus } from '../../engine/session/contract';
 
@@ -14,7 +16,7 @@ export interface Attempt {
   /** `preparing` and `checking` come before and after the agent's own work. */
   status: SessionStatus | 'preparing' | 'checking';
   /** Why it could not start, or how its run failed. */
-  problem: string | null;
+  problem: Words | null;
   /** `null` where no check is set, or it has not run on these files. */
   passed: boolean | null;
   files: number;
@@ -41,11 +43,11 @@ export const raceCommands = {
   /** Returns once each attempt has a worktree. A model may be named more than once. */
   'race/start': define<Race>()('owner', () => ({
     folder: path,
-    prompt: text.regex(/\S/, 'expected a task'),
+    prompt: text.regex(/\S/, orSay(msg`expected a task`)),
     models: z
       .array(z.string().max(500))
-      .min(2, 'a race needs two attempts')
-      .max(MOST_ATTEMPTS, `a race has at most ${MOST_ATTEMPTS} attempts`),
+      .min(2, orSay(msg`a race needs two attempts`))
+      .max(MOST_ATTEMPTS, orSay(msg`a race has at most ${MOST_ATTEMPTS} attempts`)),
     mode: z.optional(z.enum(MODES)),
     thinking: z.optional(z.enum(THINKING_LEVELS)),
     base: z.optional(z.string().min(1).max(500)),

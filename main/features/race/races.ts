@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { Emitter } from '../../core/emitter';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { joined, msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { ParamsOf } from '../../engine/api/define';
 import type { Session } from '../../engine/session/session';
 import { nameFrom } from '../../engine/workspace/worktree-names';
@@ -24,7 +25,7 @@ export class Races {
   readonly records: RaceRecords;
   /** The attempts that this engine is seeing through, by name. */
   readonly #running = new Map<string, Promise<void>>();
-  readonly #problems = new Map<string, string>();
+  readonly #problems = new Map<string, Words>();
   readonly #flags = new Map<string, { commit: string; flags: Attempt['flags'] }>();
 
   constructor(
@@ -72,7 +73,7 @@ export class Races {
     }
     for (const [index, { name }] of race.attempts.entries()) {
       const attempt = this.#attempt(name, sessions[index], prompt).catch((error: unknown) => {
-        this.#problems.set(name, messageOf(error));
+        this.#problems.set(name, wordsOf(error));
       });
       this.#running.set(
         name,
@@ -104,16 +105,13 @@ export class Races {
     const { attempts } = await this.viewOf(await this.records.get(id));
     if (winner !== undefined) {
       if (!attempts.some(({ name }) => name === winner))
-        throw new CoppiceError('usage', `${winner} is not in that race.`);
+        throw CoppiceError.usage`${winner} is not in that race.`;
       const [landing] = await this.queue.land([winner], {});
       const history = landing ? await this.queue.landings.historyOf(landing) : [];
       // It may have been landed from its own title bar, or go to a protected base.
       const hadLanded = landing?.state === 'empty' && lastMove(history)?.state === 'landed';
       if (!hadLanded && landing?.state !== 'landed' && landing?.state !== 'pushed')
-        throw new CoppiceError(
-          'failed',
-          `${winner} did not land, so all attempts stay. ${whyNot(landing)}`,
-        );
+        throw CoppiceError.failed`${winner} did not land, so all attempts stay. ${whyNot(landing)}`;
     }
     for (const { name } of attempts.filter((attempt) => attempt.name !== winner)) {
       for (const session of worktrees.sessionsIn(await worktrees.store.get(name)))
@@ -201,9 +199,9 @@ export class Races {
   }
 }
 
-function whyNot(landing: Landing | undefined): string {
+function whyNot(landing: Landing | undefined): Words {
   const { state, base, problem = '', files = [] } = landing ?? {};
-  if (state === 'empty') return `It adds nothing to ${base}.`;
-  const reason = state === 'conflict' ? `It conflicts with ${base} in:` : problem;
-  return [reason, ...files].join('\n  ');
+  if (state === 'empty') return msg`It adds nothing to ${base}.`;
+  const reason = state === 'conflict' ? msg`It conflicts with ${base} in:` : problem;
+  return joined([reason, ...files], '\n  ');
 }

@@ -30,7 +30,7 @@ export class RaceRecords {
 
   async get(id: string): Promise<RaceRecord> {
     const found = (await this.list()).find((race) => race.id === id);
-    if (!found) throw new CoppiceError('not_found', `There is no undecided race ${id}.`);
+    if (!found) throw CoppiceError.notFound`There is no undecided race ${id}.`;
     return found;
   }
 

@@ -1,4 +1,5 @@
 import { CoppiceError } from '../../core/errors';
+import { msg, sentences } from '../../core/text/phrase';
 
 // No part starts with a dash or holds what a shell reads, since ssh puts both into `ProxyCommand`.
 const ADDRESS =
@@ -22,7 +23,9 @@ export function requireAddress(text: string): Address {
   if (address) return address;
   throw new CoppiceError(
     'usage',
-    `"${text}" is not a host. Give a name from your SSH config, or user@host:port. ` +
-      'Options such as a key or a jump host belong in that config.',
+    sentences(
+      msg`"${text}" is not a host. Give a name from your SSH config, or user@host:port.`,
+      msg`Options such as a key or a jump host belong in that config.`,
+    ),
   );
 }

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { orSay } from '../../core/text/issues';
+import { msg, type Words } from '../../core/text/phrase';
 import { define, id } from '../../engine/api/define';
 import type { SshQuestion } from './askpass';
 
@@ -22,20 +24,20 @@ export interface HostView {
   isRemembered: boolean;
   /** Of the Coppice that runs there. */
   version: string | null;
-  problem: string | null;
+  problem: Words | null;
   /** What ssh printed. */
   detail: string | null;
   question: (SshQuestion & { id: string }) | null;
 }
 
 /** An event of the other engine, or its refusal. After each new link comes a new snapshot. */
-export type RelayedEvent = { event: unknown } | { problem: string };
+export type RelayedEvent = { event: unknown } | { problem: Words };
 
 const oneLine = (longest: number) =>
   z
     .string()
     .max(longest)
-    .regex(/^\P{Cc}*$/u, 'must be one line');
+    .regex(/^\P{Cc}*$/u, orSay(msg`must be one line`));
 const relayed = { hostId: id, name: z.string().max(100), params: z.unknown() };
 
 export const remoteCommands = {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import type { Home } from '../../platform/config/home';
 import { changeJson, readJson } from '../../platform/files/json-file';
 
@@ -25,7 +26,7 @@ export class MachineList {
   }
 
   async read(): Promise<z.infer<typeof listing>> {
-    const problem = `${this.#file} is damaged, or from a later Coppice. Mend it, or delete it.`;
+    const problem = msg`${this.#file} is damaged, or from a later Coppice. Mend it, or delete it.`;
     const damaged = () => new CoppiceError('storage', problem);
     return (await readJson(this.#file, listing, damaged)) ?? { version: 1, hosts: [] };
   }

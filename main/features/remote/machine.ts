@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import type { Environment, Home } from '../../platform/config/home';
 import type { Ask } from './askpass';
@@ -55,24 +56,24 @@ export class RemoteMachine {
   }
 
   /** Also for the next start. */
-  async disconnect(problem: string | null = null): Promise<void> {
+  async disconnect(problem: Words | null = null): Promise<void> {
     void this.close(problem);
     if (this.view.isRemembered) await this.#remember(false);
   }
 
   /** Resolves once all that was to be remembered is. */
-  async close(problem: string | null = null): Promise<void> {
+  async close(problem: Words | null = null): Promise<void> {
     this.#halt({ status: 'disconnected', version: null, problem });
-    this.relay.abandon(`${this.view.address} was disconnected`);
+    this.relay.abandon(msg`${this.view.address} was disconnected`);
     await this.#saving;
   }
 
   answer(questionId: string, text: string | undefined): void {
     if (this.view.question?.id !== questionId)
-      throw new CoppiceError('not_found', 'ssh no longer waits for that answer.');
+      throw CoppiceError.notFound`ssh no longer waits for that answer.`;
     // Told of a refusal, ssh would try an empty password.
     if (text === undefined)
-      return this.#halt({ status: 'failed', problem: 'The login was cancelled.' });
+      return this.#halt({ status: 'failed', problem: msg`The login was cancelled.` });
     this.#answer?.(text);
     this.#show({ question: null });
   }
@@ -87,7 +88,7 @@ export class RemoteMachine {
         const { passes, detail } = error instanceof LinkFailure ? error.facts : {};
         // A host that has never answered is more likely mistyped than down.
         const status = passes && this.view.isRemembered ? 'reconnecting' : 'failed';
-        this.#show({ status, problem: messageOf(error), detail: detail || null });
+        this.#show({ status, problem: wordsOf(error), detail: detail || null });
         if (status === 'failed') return;
       }
       await pause(Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS), signal);
@@ -105,7 +106,7 @@ export class RemoteMachine {
       void this.#remember(true);
     });
     if (end === 'stopped' && !signal.aborted)
-      await this.disconnect(`Coppice was stopped on ${this.view.address}.`);
+      await this.disconnect(msg`Coppice was stopped on ${this.view.address}.`);
     return Date.now() - start;
   }
 
@@ -123,7 +124,7 @@ export class RemoteMachine {
     return (this.#saving = this.context.list
       .save({ address, command, connects })
       .catch((error: unknown) =>
-        this.#show({ problem: `This could not be remembered: ${messageOf(error)}` }),
+        this.#show({ problem: msg`This could not be remembered: ${wordsOf(error)}` }),
       ));
   }
 

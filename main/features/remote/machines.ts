@@ -46,7 +46,7 @@ export class RemoteMachines {
 
   get(id: string): RemoteMachine {
     const host = this.#hosts.get(id);
-    if (!host) throw new CoppiceError('not_found', 'That host has been forgotten.');
+    if (!host) throw CoppiceError.notFound`That host has been forgotten.`;
     return host;
   }
 
@@ -59,7 +59,7 @@ export class RemoteMachines {
       for (const { view } of this.#hosts.values())
         if (!view.isRemembered && view.status === 'failed') this.#hosts.delete(view.id);
       if (this.#hosts.size >= MOST_HOSTS)
-        throw new CoppiceError('usage', `There are ${MOST_HOSTS} hosts. Forget one first.`);
+        throw CoppiceError.usage`There are ${MOST_HOSTS} hosts. Forget one first.`;
       this.#hosts.set(id, new RemoteMachine({ address, command: '' }, false, this.#context));
     }
     this.get(id).connect(command);

@@ -8,7 +8,7 @@ import { parseObject } from '../../core/json';
  * `protocol` goes up when the window comes to need something new of an engine, or the reverse.
  * `oldestProtocol` goes up when this release can no longer work with an earlier one.
  */
-export const OWN_RELEASE = { version, protocol: 2, oldestProtocol: 2 };
+export const OWN_RELEASE = { version, protocol: 3, oldestProtocol: 3 };
 
 export const release = z.object({
   version: z.string().max(100),

@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import type { Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
 import { parseObject } from '../../core/json';
-import type { ClientMessage, EngineMessage } from '../../engine/api/wire';
+import { msg, type Words } from '../../core/text/phrase';
+import type { ClientMessage, EngineAnswer, EngineMessage } from '../../engine/api/wire';
+import { decoded } from '../../platform/phrases';
 import type { Channel } from './channel';
 import type { RelayedEvent } from './contract';
 import type { LinkMessage, ResidentMessage } from './protocol';
@@ -41,7 +43,7 @@ export class Relay {
         this.#resume(channel, message.resumed);
         onWelcome();
       } else if (message?.type === 'stopping') end = 'stopped';
-      else if (message) this.#receive(message);
+      else if (message) this.#receive(decoded(message));
     };
     channel.establish();
     const [link, attempt, waiting] = [this.#link, ++this.#attempts, [...this.#calls.keys()]];
@@ -78,20 +80,20 @@ export class Relay {
   }
 
   /** Fails the commands that wait. */
-  abandon(why: string): void {
-    const problem = `${why} before an answer came. See whether it was done before you try again.`;
+  abandon(why: Words): void {
+    const problem = msg`${why} before an answer came. See whether it was done before you try again.`;
     for (const { reject } of this.#calls.values()) reject(new CoppiceError('failed', problem));
     this.#calls.clear();
   }
 
   #resume(channel: Channel, resumed: boolean): void {
-    if (!resumed) this.abandon(`Coppice on ${this.address} restarted`);
+    if (!resumed) this.abandon(msg`Coppice on ${this.address} restarted`);
     this.#channel = channel;
     for (const { message } of this.#subscriptions.values()) this.#send(message);
     for (const { message } of this.#calls.values()) this.#send(message);
   }
 
-  #receive(message: EngineMessage): void {
+  #receive(message: EngineAnswer): void {
     if (message.id === null) return;
     const subscription = this.#subscriptions.get(message.id);
     if (message.type === 'event') return subscription?.emit({ event: message.event });
@@ -106,7 +108,7 @@ export class Relay {
 
   #requireChannel(): Channel {
     if (this.#channel) return this.#channel;
-    throw new CoppiceError('failed', `Not connected to ${this.address}.`);
+    throw CoppiceError.failed`Not connected to ${this.address}.`;
   }
 
   #send(message: ClientMessage | LinkMessage): void {

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { msg } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import type { Environment, Home } from '../../platform/config/home';
 import { findProgram } from '../../platform/processes/find-program';
@@ -28,7 +29,7 @@ const EXIT_PATIENCE_MS = 3000;
 /** Runs the user's ssh, and resolves once a Coppice that this one can work with has greeted. */
 export async function dial(target: Target, { home, environment, ask, signal }: DialOptions) {
   const program = await findProgram('ssh', environment);
-  if (!program) throw new LinkFailure('There is no "ssh" on PATH. Install the OpenSSH client.');
+  if (!program) throw new LinkFailure(msg`There is no "ssh" on PATH. Install the OpenSSH client.`);
   const args = sshArguments(target, ownSshConfig(environment));
   let questions = 0;
   let timer: NodeJS.Timeout | undefined;
@@ -54,9 +55,9 @@ export async function dial(target: Target, { home, environment, ask, signal }: D
       ssh.ended.then((status) => reject(failureOf(target, status, ssh.printed())), reject);
       timer = setTimeout(() => {
         if (questions > 0) return;
-        const remedy = "See that the shell's start-up files there wait for no input.";
+        const remedy = msg`See that the shell's start-up files there wait for no input.`;
         const facts = { passes: true, detail: ssh.printed() };
-        reject(new LinkFailure(`${target.address} did not answer. ${remedy}`, facts));
+        reject(new LinkFailure(msg`${target.address} did not answer. ${remedy}`, facts));
         channel.close();
       }, GREETING_PATIENCE_MS);
     });

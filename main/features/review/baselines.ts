@@ -68,9 +68,9 @@ export async function signOffsOf(
 /** What landing would bring, committed or not. */
 export async function sinceBase(workspace: Workspace): Promise<Comparison> {
   const [base, { commit }] = await Promise.all([baseOf(workspace), presentOf(workspace)]);
-  if (base === undefined) throw new CoppiceError('failed', 'This folder has no base branch.');
+  if (base === undefined) throw CoppiceError.failed`This folder has no base branch.`;
   const start = await forkPoint(workspace.git, { base }, commit).catch(() => {
-    throw new CoppiceError('failed', `The base ${base} is gone, or shares no history with this.`);
+    throw CoppiceError.failed`The base ${base} is gone, or shares no history with this.`;
   });
   return between(workspace.git, start, commit);
 }
@@ -78,7 +78,7 @@ export async function sinceBase(workspace: Workspace): Promise<Comparison> {
 /** What has come in from the base meanwhile is left out, unless it conflicts with what was seen. */
 export async function sinceReview(workspace: Workspace): Promise<Comparison> {
   const { reviewed } = await readRecord(await recordFileOf(workspace));
-  if (!reviewed) throw new CoppiceError('failed', 'Nothing here has been marked as reviewed yet.');
+  if (!reviewed) throw CoppiceError.failed`Nothing here has been marked as reviewed yet.`;
   const [base, { root, commit }] = await Promise.all([baseOf(workspace), presentOf(workspace)]);
   const forkOf = async (of: string) =>
     base && (await forkPoint(root, { base }, of).catch(() => undefined));

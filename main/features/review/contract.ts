@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { orSay } from '../../core/text/issues';
+import { msg, type Words } from '../../core/text/phrase';
 import { define, id, path } from '../../engine/api/define';
 import type { ConflictHunk } from './conflict-markers';
 import type { Comment } from './record';
@@ -26,7 +28,7 @@ export interface Conflict {
 export interface ConflictForecast {
   conflicts: Conflict[];
   /** What could not be tried, and why. */
-  problems: { worktrees: string[]; message: string }[];
+  problems: { worktrees: string[]; message: Words }[];
 }
 
 export interface ThreadView {
@@ -69,7 +71,7 @@ export interface ReviewState extends ReviewFacts {
   signOffs: SignOff[];
   threads: ThreadView[];
   /** Why the comments cannot be read. */
-  problem: string | null;
+  problem: Words | null;
 }
 
 export const LONGEST_COMMENT = 20_000;
@@ -99,8 +101,8 @@ export const reviewCommands = {
     text: z
       .string()
       .trim()
-      .min(1, 'the comment is empty')
-      .max(LONGEST_COMMENT, 'a comment holds at most 20,000 characters'),
+      .min(1, orSay(msg`the comment is empty`))
+      .max(LONGEST_COMMENT, orSay(msg`a comment holds at most 20,000 characters`)),
   })),
   /** One comment, or without `commentId` the thread. A guest may delete only their own. */
   'comments/delete': define()('reviewer', () => ({ ...thread, commentId: z.optional(id) })),

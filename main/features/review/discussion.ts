@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { Emitter, type Dispose } from '../../core/emitter';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
 import { callsOf, textOf } from '../../core/messages';
+import { wordsOf } from '../../core/text/phrase';
 import { followSnapshots } from '../../engine/api/snapshots';
 import type { Entry } from '../../engine/log/entries';
 import type { Session } from '../../engine/session/session';
@@ -51,7 +52,7 @@ export class Discussion {
         ...(await factsOf(this.workspace, {}).catch(() => NO_FACTS)),
         threads: [],
         signOffs: [],
-        problem: messageOf(error),
+        problem: wordsOf(error),
       }));
     const watch = (refresh: () => void) => {
       refresh();
@@ -84,10 +85,7 @@ export class Discussion {
       }
       const thread = threadIn(record, threadId);
       if (thread.comments.length >= MOST_COMMENTS_IN_THREAD)
-        throw new CoppiceError(
-          'usage',
-          `A thread holds ${MOST_COMMENTS_IN_THREAD} comments at most.`,
-        );
+        throw CoppiceError.usage`A thread holds ${MOST_COMMENTS_IN_THREAD} comments at most.`;
       thread.comments.push(commentBy(author, text));
       delete thread.resolved;
     });
@@ -101,7 +99,7 @@ export class Discussion {
       const thread = threadIn(record, threadId);
       const meant = thread.comments.filter(({ id }) => id === (commentId ?? id));
       if (by !== undefined && meant.some(({ author }) => author !== by))
-        throw new CoppiceError('forbidden', 'You may delete only your own comments.');
+        throw CoppiceError.forbidden`You may delete only your own comments.`;
       thread.comments = thread.comments.filter((comment) => !meant.includes(comment));
       record.threads = record.threads.filter(({ comments }) => comments.length > 0);
     });
@@ -118,8 +116,7 @@ export class Discussion {
   async send(session: Session, author: string): Promise<'sent' | 'queued'> {
     const waiting = (record: ReviewRecord) => {
       const threads = record.threads.filter((thread) => unsentOf(thread).length > 0);
-      if (threads.length === 0)
-        throw new CoppiceError('usage', 'No comment is waiting to be sent.');
+      if (threads.length === 0) throw CoppiceError.usage`No comment is waiting to be sent.`;
       return threads;
     };
     waiting(await readRecord(await recordFileOf(this.workspace)));
@@ -190,7 +187,7 @@ function commentBy(author: string, text: string): Comment {
 function threadIn({ threads }: ReviewRecord, id: string): Thread {
   const thread = threads.find((each) => each.id === id);
   if (thread) return thread;
-  throw new CoppiceError('not_found', 'That thread is gone. Comment on the line again.');
+  throw CoppiceError.notFound`That thread is gone. Comment on the line again.`;
 }
 
 /** The oldest resolved thread gives way. */
@@ -198,6 +195,6 @@ function makeRoom({ threads }: ReviewRecord): void {
   if (threads.length < MOST_THREADS) return;
   const oldest = threads.findIndex(({ resolved }) => resolved);
   if (oldest < 0)
-    throw new CoppiceError('usage', `${MOST_THREADS} threads are open. Resolve or delete some.`);
+    throw CoppiceError.usage`${MOST_THREADS} threads are open. Resolve or delete some.`;
   threads.splice(oldest, 1);
 }

@@ -11,9 +11,9 @@ import { changeRecord } from './record';
 export async function openInEditor(workspace: Workspace, given = '.', line = 1): Promise<void> {
   const path = resolve(workspace.cwd, given);
   if (!isInside(workspace.cwd, path))
-    throw new CoppiceError('usage', `${given} is outside the agent's folder.`);
+    throw CoppiceError.usage`${given} is outside the agent's folder.`;
   const found = await stat(path).catch(ignoreMissing);
-  if (!found) throw new CoppiceError('not_found', `${path} does not exist.`);
+  if (!found) throw CoppiceError.notFound`${path} does not exist.`;
   const configuration = await workspace.reloadConfiguration();
   const environment = withoutKeys(workspace.engine.environment, configuration);
   const target = { path, line: found.isDirectory() ? undefined : line };

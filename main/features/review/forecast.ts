@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
+import { msg } from '../../core/text/phrase';
 import { Coalescer } from '../../core/timing';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { isMeasurable, tryToMeasure, type Measured, type Repository } from '../worktrees';
@@ -73,7 +74,7 @@ export class Forecast {
       progress ? [{ ...progress, name: worktree.name, base: worktree.base, worktree }] : [],
     );
     const unread = measured.flatMap(({ worktree: { name }, problem }) =>
-      problem ? { worktrees: [name], message: `${name} cannot be read: ${problem}` } : [],
+      problem ? { worktrees: [name], message: msg`${name} cannot be read: ${problem}` } : [],
     );
     const forecast = async (): Promise<Outlook> => {
       const found = await this.#forecaster.forecast(parties, areRivals);

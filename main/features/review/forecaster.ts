@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '../../core/errors';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { inBatches } from '../../platform/files/batches';
 import type { Git } from '../../platform/git/git';
 import { footprintOf, mayCollide, type Footprint } from './footprint';
@@ -25,7 +25,7 @@ export interface Clash<Side extends Work> {
 /** What could not be tried, and why. */
 export interface Problem {
   worktrees: string[];
-  message: string;
+  message: Words;
 }
 
 interface Standing {
@@ -54,7 +54,7 @@ export class Forecaster {
     const failed = (one: Work, other?: Work) => (error: unknown) =>
       void problems.push({
         worktrees: other ? [one.name, other.name] : [one.name],
-        message: `${one.name} could not be merged with ${other?.name ?? one.base}: ${messageOf(error)}`,
+        message: msg`${one.name} could not be merged with ${other?.name ?? one.base}: ${wordsOf(error)}`,
       });
     const unlanded = await mergeEach(all, async (work) => {
       const standing = await this.#standings

@@ -36,7 +36,7 @@ export class Locator {
   async anchor(spot: Spot): Promise<Anchor> {
     const { cwd } = this.git;
     if (!isInside(cwd, resolve(cwd, spot.path)) || (await liesBehindLink(cwd, spot.path)))
-      throw new CoppiceError('usage', `${spot.path} is outside the agent's folder.`);
+      throw CoppiceError.usage`${spot.path} is outside the agent's folder.`;
     const quote = spot.quote.trim();
     if (spot.removed) return { ...spot, quote };
     const content = await this.#read(spot.path);

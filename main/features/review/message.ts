@@ -36,7 +36,7 @@ export function messageFor(sessionId: string, threads: [Thread, Located][]): str
       byAgent
         ? `Another agent: ${text}`
         : isSigned || isGuest(author)
-          ? `${nameOf(author)}: ${said(author, text)}`
+          ? `${String(nameOf(author))}: ${said(author, text)}`
           : text,
     );
     // In a message, a word that starts with @ attaches a file. The code's own must not.

@@ -55,7 +55,7 @@ export type ReviewRecord = z.infer<typeof record>;
 
 export async function readRecord(file: string): Promise<ReviewRecord> {
   const damaged = () =>
-    new CoppiceError('storage', `${file} is damaged, or was written by a newer Coppice.`);
+    CoppiceError.storage`${file} is damaged, or was written by a newer Coppice.`;
   return (await readJson(file, record, damaged)) ?? { version: 1, lastNumber: 0, threads: [] };
 }
 

@@ -2,6 +2,7 @@
 // the project's attributes count, but no setting is read that could name a merge driver.
 import { mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { decodeText } from '../../platform/files/encoding';
 import { LARGEST_DIFFED_BYTES } from '../../platform/git/comparison';
@@ -74,7 +75,8 @@ export class TrialMerger {
       const { options, variables } = await (this.#setting ??= this.#prepare());
       const args = [...options, 'merge-tree', '--write-tree', '--name-only', '-z', first, second];
       const fields = await this.git.fields(args, { variables, alsoFine: 1, timeoutMs: TIMEOUT_MS });
-      if (fields.length === 0) throw new Error(`git could not merge ${first} and ${second}.`);
+      if (fields.length === 0)
+        throw new PhrasedError(msg`git could not merge ${first} and ${second}.`);
       return fields;
     } catch (error) {
       // The folder may have been deleted.

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { LANGUAGES } from '../../../language/languages';
+import type { Words } from '../../core/text/phrase';
 import { define, path } from '../../engine/api/define';
 import type { LanguageChoice } from '../../platform/config/language';
 import type { Settings } from '../../platform/config/schema';
@@ -10,7 +11,7 @@ export interface SettingsView {
   own: Settings;
   /** What holds where it says nothing: the defaults and the weaker layers. */
   inherited: Settings;
-  warnings: string[];
+  warnings: Words[];
 }
 
 /** With a folder, the user's settings for its project. Without, those for all projects. */

@@ -1,6 +1,7 @@
 import { dirname, join, relative } from 'node:path';
 import { CoppiceError } from '../../core/errors';
 import { isObject } from '../../core/json';
+import { expectation } from '../../core/text/issues';
 import { configurationFor, refreshWatchedSessions } from '../../engine/api/configuration';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
@@ -78,7 +79,7 @@ async function refuseIfWrong(file: string, key: string[], value: unknown): Promi
   const [issue] = settingsSchema.safeParse(alone).error?.issues ?? [];
   if (issue) {
     const item = Array.isArray(value) ? `"${String(value[Number(issue.path.at(-1))])}"` : name;
-    throw new CoppiceError('usage', `${item}: ${issue.message}.`);
+    throw CoppiceError.usage`${item}: ${expectation(issue)}.`;
   }
   const { settings } = await readSettingsFile(file);
   const before = key.reduce<unknown>(
@@ -88,5 +89,5 @@ async function refuseIfWrong(file: string, key: string[], value: unknown): Promi
   const text = JSON.stringify(before ?? null);
   // The window was shown it masked, and would write the mask over the key.
   if (knownKeys.mask(text) !== text)
-    throw new CoppiceError('usage', `${name} holds a key. Change it in ${file}.`);
+    throw CoppiceError.usage`${name} holds a key. Change it in ${file}.`;
 }

@@ -2,12 +2,10 @@ import { LANGUAGE_NAMES, parseLanguage, type Language } from '../../../language/
 import type { Command } from '../../core/commands';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
+import { saying } from '../../engine/api/slash-commands';
 import type { Environment, Home } from '../../platform/config/home';
-import {
-  chosenLanguage,
-  unknownLanguage,
-  type LanguageChoice,
-} from '../../platform/config/language';
+import { chosenLanguage, unknownLanguage, type LanguageChoice } from '../../platform/config/language';
 import { saveSetting } from '../../platform/config/settings-file';
 
 /** Tells windows and menus which language to speak. The engine itself keeps to English. */
@@ -45,21 +43,21 @@ const SYSTEM = 'system';
 export function languageCommand(setting: LanguageSetting): Command {
   return {
     name: 'language',
-    description: 'Change the language of the window, the menus and the command line',
+    description: msg`Change the language of the window, the menus and the command line`,
     argumentHint: '[language]',
     complete: () => [
       ...Object.entries(LANGUAGE_NAMES).map(([value, name]) => ({
         value,
         label: `${value} ${name}`,
       })),
-      { value: SYSTEM, description: 'As the system' },
+      { value: SYSTEM, description: msg`As the system` },
     ],
     async run(written) {
       if (!written) return { action: { type: 'compose', text: '/language ' } };
       const language = written.toLowerCase() === SYSTEM ? null : parseLanguage(written);
       if (language === undefined) throw new CoppiceError('usage', unknownLanguage(written));
       await setting.choose(language);
-      return { view: { type: 'text', text: 'The language is saved.' } };
+      return saying(msg`The language is saved.`);
     },
   };
 }

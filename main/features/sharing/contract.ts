@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { orSay } from '../../core/text/issues';
+import { msg, type Words } from '../../core/text/phrase';
 import { define, id, type Role } from '../../engine/api/define';
 import {
   address,
@@ -40,7 +42,7 @@ export interface SharingState {
   entrance: Entrance | null;
   /** An address has been chosen, and stays until sharing ends. */
   isAddressFixed: boolean;
-  problem: string | null;
+  problem: Words | null;
 }
 
 export interface Invited {
@@ -82,12 +84,18 @@ export const sharingCommands = {
     name: z
       .string()
       .trim()
-      .min(1, 'an invitation needs a name')
-      .max(60, 'a name holds at most 60 characters')
-      .regex(/^[^\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]*$/u, 'a name holds no control characters'),
+      .min(1, orSay(msg`an invitation needs a name`))
+      .max(60, orSay(msg`a name holds at most 60 characters`))
+      .regex(
+        /^[^\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]*$/u,
+        orSay(msg`a name holds no control characters`),
+      ),
     role: z.enum(GUEST_ROLES),
     scope: z.union([z.strictObject({ projectId: id }), z.strictObject({ sessionId: id })]),
-    hours: z.number().positive().max(LONGEST_HOURS, 'an invitation lasts at most 90 days'),
+    hours: z
+      .number()
+      .positive()
+      .max(LONGEST_HOURS, orSay(msg`an invitation lasts at most 90 days`)),
     address: z.optional(address),
     seesOutput: z.optional(z.boolean()),
   })),
@@ -103,8 +111,8 @@ export const sharingCommands = {
     text: z
       .string()
       .trim()
-      .min(1, 'the message is empty')
-      .max(20_000, 'a proposal holds at most 20,000 characters'),
+      .min(1, orSay(msg`the message is empty`))
+      .max(20_000, orSay(msg`a proposal holds at most 20,000 characters`)),
   })),
   /** Sends it to the agent, in its author's name. */
   'proposal/pass': define<{ outcome: 'sent' | 'queued' }>()('owner', { proposalId: id }),

@@ -84,7 +84,7 @@ export class ConversationFilter {
     if ((await denied.coversCall(tool, args)) || (await denied.coversAny(shown))) {
       if (outcome) this.#withheldRows.delete(row.id);
       else this.#withheldRows.add(row.id);
-      const result = outcome && { text: WITHHELD, isError: outcome.isError, images: [] };
+      const result = outcome && { text: String(WITHHELD), isError: outcome.isError, images: [] };
       return { ...row, args: {}, summary: placeOf(row), outcome: result };
     }
     if (!outcome && denied.coversOutput) this.#withheldRows.add(row.id);
@@ -111,7 +111,7 @@ export class ConversationFilter {
     const letter = this.rules.session.inbox.queued.find(({ id }) => id === message.id);
     const mayBeOutput = !message.author && letter?.author !== 'owner';
     return denied.coversOutput && mayBeOutput
-      ? { ...message, text: OUTPUT_WITHHELD }
+      ? { ...message, text: String(OUTPUT_WITHHELD) }
       : messageFor(message, denied);
   }
 }
@@ -130,7 +130,7 @@ export async function approvalFor(
   const shown = { ...approval, reason, rules: [], widerRules: [] };
   const previewed = preview?.type === 'diff' ? [preview.path] : [];
   if (!((await denied.coversCall(tool, args)) || (await denied.coversAny(previewed)))) return shown;
-  const text = { type: 'text', text: WITHHELD } as const;
+  const text = { type: 'text', text: String(WITHHELD) } as const;
   const summary = placeOf(approval);
   return { ...shown, args: {}, summary, reason: '', preview: text, isForOwner: true };
 }

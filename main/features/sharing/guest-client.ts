@@ -1,5 +1,6 @@
 import type * as Contract from '../../contract';
 import type { Dispose } from '../../core/emitter';
+import { msg } from '../../core/text/phrase';
 import { isAtLeast } from '../../engine/api/define';
 import { MaskingClient } from '../../engine/api/masking-client';
 import type { Routes } from '../../engine/api/routes';
@@ -33,7 +34,9 @@ export class GuestClient extends MaskingClient<Contract.Commands, Contract.Topic
 
   protected override isOpen(name: string): boolean {
     const ending = this.needs.sharing.endingOf(this.invitation.id);
-    if (ending) throw forbidden(`Your invitation is ${ending}.`);
+    const why = ending === 'expired' ? msg`expired` : msg`revoked`;
+    if (ending) throw forbidden(msg`Your invitation is ${why}.`);
+
     return this.#allowed.includes(name);
   }
 
@@ -115,7 +118,7 @@ export class GuestClient extends MaskingClient<Contract.Commands, Contract.Topic
   /** What does not exist gets the same answer as what belongs to someone else. */
   async #checkScope(within: Within | undefined, params: unknown): Promise<void> {
     if (!within || !(await liesWithin(within, params, this.#guest)))
-      throw forbidden('Your invitation does not cover that.');
+      throw forbidden(msg`Your invitation does not cover that.`);
   }
 }
 

@@ -1,5 +1,6 @@
 import type { CommandName } from '../../contract';
 import { parseCommandLine } from '../../core/commands';
+import { msg } from '../../core/text/phrase';
 import { DIFF_SCOPES, type DiffScope } from '../changes/contract';
 import { approvalFor, ConversationFilter, hidesImages, messageFor } from './conversation';
 import { forbidden, type Guest } from './guest';
@@ -66,22 +67,22 @@ export const GUEST_COMMANDS: { [Name in CommandName]?: CommandReach<Name> } = {
     within: 'session',
     async check({ sessionId, approvalId, decision }, guest) {
       if (decision !== 'allow' && decision !== 'deny')
-        throw forbidden(`Only the owner may answer "${decision}".`);
+        throw forbidden(msg`Only the owner may answer "${decision}".`);
       const session = await guest.needs.sessions.get(sessionId);
       const approval = session.approvals.waiting.find(({ id }) => id === approvalId);
       if (!approval) return;
-      if (!guest.seesApproval(approval, session)) throw forbidden('Another agent asks that.');
+      if (!guest.seesApproval(approval, session)) throw forbidden(msg`Another agent asks that.`);
       const denied = await (await guest.rulesOf(sessionId)).current();
       if (decision === 'allow' && (await approvalFor(approval, guest, denied)).isForOwner) {
-        const reach = 'It leaves the sandbox or the workspace, or concerns a protected file.';
-        throw forbidden(`Only the owner may allow this. ${reach}`);
+        const reach = msg`It leaves the sandbox or the workspace, or concerns a protected file.`;
+        throw forbidden(msg`Only the owner may allow this. ${reach}`);
       }
     },
   },
 };
 
 function refuseCommands({ text }: { text: string }): void {
-  if (parseCommandLine(text)) throw forbidden('Only the owner may run commands.');
+  if (parseCommandLine(text)) throw forbidden(msg`Only the owner may run commands.`);
 }
 
 async function checkChanged(
@@ -99,5 +100,5 @@ async function checkChanged(
       throw forbidden(WITHHELD);
     return;
   }
-  throw forbidden(`${path} has no changes.`);
+  throw forbidden(msg`${path} has no changes.`);
 }

@@ -1,4 +1,5 @@
 import type { TopicName } from '../../contract';
+import { msg } from '../../core/text/phrase';
 import type { OverviewEvent, SessionSummary } from '../../engine/workspace/contract';
 import type { ChangedFile } from '../../platform/git/changes';
 import { formatOf } from '../../platform/secrets/formats';
@@ -93,13 +94,13 @@ export const GUEST_TOPICS: { [Name in TopicName]?: TopicReach<Name> } = {
   'check/output': {
     within: 'folder',
     async open({ folder, name }, guest) {
-      if (!(await guest.worktrees())(name)) throw forbidden("That is another agent's worktree.");
+      if (!(await guest.worktrees())(name)) throw forbidden(msg`That is another agent's worktree.`);
       const withholds = await guest.outputGuard(folder);
       // A key may come in several pieces, none of which would be known for one.
       let mask = knownKeys.stream();
       return async ({ type, text }) => {
         if (await withholds())
-          return type === 'snapshot' ? { type, text: OUTPUT_WITHHELD } : undefined;
+          return type === 'snapshot' ? { type, text: String(OUTPUT_WITHHELD) } : undefined;
         if (type === 'snapshot') mask = knownKeys.stream();
         return { type, text: mask.write(text) };
       };

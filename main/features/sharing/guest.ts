@@ -1,4 +1,5 @@
 import { CoppiceError } from '../../core/errors';
+import type { Words } from '../../core/text/phrase';
 import type { EngineApi } from '../../engine/api/feature';
 import { parentIdOf } from '../../engine/log/authors';
 import type { Approval } from '../../engine/session/approval-contract';
@@ -101,6 +102,6 @@ export class Guest {
   }
 }
 
-export function forbidden(reason: string): CoppiceError {
+export function forbidden(reason: Words): CoppiceError {
   return new CoppiceError('forbidden', reason);
 }

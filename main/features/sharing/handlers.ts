@@ -102,7 +102,7 @@ async function scopeOf(
   const session = 'sessionId' in named ? await sessions.get(named.sessionId) : undefined;
   const projectId = 'projectId' in named ? named.projectId : (session?.workspace.projectId ?? '');
   if (!(await projects.listed(projectId)))
-    throw new CoppiceError('not_found', 'Only a project that is in the list can be shared.');
+    throw CoppiceError.notFound`Only a project that is in the list can be shared.`;
   return { projectId, sessionId: session?.id };
 }
 

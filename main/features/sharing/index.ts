@@ -1,3 +1,4 @@
+import { msg } from '../../core/text/phrase';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import type { Routes } from '../../engine/api/routes';
 import { opening } from '../../engine/api/slash-commands';
@@ -24,7 +25,7 @@ export function createSharing(
   const sharing = new Sharing(engine.home.sharingFolder);
   const { store, presence } = sharing;
   store.changed.on(() => void dropRevokedMessagesIn(engine.sessions.withSubagents, store));
-  const command = opening('share', 'share', 'Invite teammates to watch, review or drive');
+  const command = opening('share', 'share', msg`Invite teammates to watch, review or drive`);
   return {
     name: 'sharing',
     ...sharingRoutes(engine, sharing, terminals),

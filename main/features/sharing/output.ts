@@ -1,11 +1,12 @@
 // Where a read rule applies, guests get nothing that a program printed: there is no telling from a
 // command, or from the shape of its output, whether it shows a denied file.
 import type { RunEnd } from '../../core/loop';
+import { msg } from '../../core/text/phrase';
 import { wasCut } from '../../engine/log/saved-output';
 import type { Row, ToolRow } from '../../engine/session/transcript';
 
-export const WITHHELD = 'Withheld from guests: a read rule covers this file.';
-export const OUTPUT_WITHHELD = 'Output is withheld from guests, since a read rule applies.';
+export const WITHHELD = msg`Withheld from guests: a read rule covers this file.`;
+export const OUTPUT_WITHHELD = msg`Output is withheld from guests, since a read rule applies.`;
 
 /** They give a file that they name, names of files, or a model's words. */
 const PRINTS_NOTHING = /^(?:read|glob|todo_write|tool_search|task|task_control|web_fetch)$/;
@@ -18,7 +19,8 @@ export function withoutOutput(row: Row): Row {
   if (row.kind === 'tool') return withoutPrinted(row);
   // Hooks speak through notices, and a failed check comes back to the agent as Coppice's message.
   if (row.kind === 'notice' && !row.subagent) return { ...row, text: OUTPUT_WITHHELD };
-  if (row.kind === 'user' && row.author === 'coppice') return { ...row, text: OUTPUT_WITHHELD };
+  if (row.kind === 'user' && row.author === 'coppice')
+    return { ...row, text: String(OUTPUT_WITHHELD) };
   return row.kind === 'end' ? endWithoutOutput(row) : row;
 }
 
@@ -39,6 +41,6 @@ function withoutPrinted(row: ToolRow): ToolRow {
 function withoutResult(row: ToolRow): ToolRow {
   const { isError = false, durationMs, view } = row.outcome ?? {};
   const diff = view?.type === 'diff' ? view : undefined;
-  const text = diff ? '' : OUTPUT_WITHHELD;
+  const text = diff ? '' : String(OUTPUT_WITHHELD);
   return { ...row, outcome: { text, isError, images: [], durationMs, view: diff } };
 }

@@ -1,6 +1,7 @@
 // Messages that a guest would like an agent to get, and that wait for the owner.
 import { randomUUID } from 'node:crypto';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import type { Sessions } from '../../engine/session/session';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import type { Visitor } from './presence';
@@ -17,12 +18,12 @@ export function proposalsFor(sharing: Sharing, { invitation }: Visitor): Proposa
 }
 
 export async function propose(sessionId: string, text: string, sharing: Sharing, caller: Visitor) {
-  if (!caller.invitation) throw new CoppiceError('usage', 'The owner sends messages directly.');
+  if (!caller.invitation) throw CoppiceError.usage`The owner sends messages directly.`;
   const { id: invitationId, scope } = caller.invitation;
   await sharing.store.change(({ proposals }) => {
     const own = proposals.filter((each) => each.invitationId === invitationId);
     if (own.length >= MOST_PER_INVITATION) {
-      const problem = `You have ${MOST_PER_INVITATION} proposals already. Take some back.`;
+      const problem = msg`You have ${MOST_PER_INVITATION} proposals already. Take some back.`;
       throw new CoppiceError('usage', problem);
     }
     proposals.push({
@@ -59,5 +60,5 @@ export function drop(proposalId: string, sharing: Sharing, { invitation }: Visit
 }
 
 function gone(): CoppiceError {
-  return new CoppiceError('not_found', 'That proposal no longer waits.');
+  return CoppiceError.notFound`That proposal no longer waits.`;
 }

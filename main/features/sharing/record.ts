@@ -1,6 +1,7 @@
 // The invitations of one home, which its processes share. Every later release must read it.
 import * as z from 'zod';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { changeJson, readJson } from '../../platform/files/json-file';
 
 export const GUEST_ROLES = ['viewer', 'reviewer', 'driver'] as const;
@@ -79,8 +80,8 @@ export function emptyRecord(): SharingRecord {
 }
 
 export async function readRecord(path: string): Promise<SharingRecord> {
-  const problem = `${path} is damaged, or was written by a newer Coppice, so no guest is let in.`;
-  const damaged = () => new CoppiceError('storage', `${problem} Deleting it ends all invitations.`);
+  const problem = msg`${path} is damaged, or was written by a newer Coppice, so no guest is let in.`;
+  const damaged = () => CoppiceError.storage`${problem} Deleting it ends all invitations.`;
   return (await readJson(path, record, damaged)) ?? emptyRecord();
 }
 

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import { Emitter } from '../../core/emitter';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { Ending, Entrance, InvitationView, Invited, SharingState } from './contract';
 import { Presence } from './presence';
 import { endingOf, type Address, type Invitation } from './record';
@@ -41,7 +42,7 @@ export class Sharing {
   readonly savedRules = new SavedRules();
   #factory: GuestServerFactory | undefined;
   #server: GuestServer | undefined;
-  #serverProblem: string | null = null;
+  #serverProblem: Words | null = null;
   readonly #inTurn = pLimit(1);
 
   constructor(readonly folder: string) {
@@ -72,7 +73,7 @@ export class Sharing {
       try {
         this.#server = await factory.open(saved);
       } catch (error) {
-        this.#serverProblem = `Guests cannot come in. ${messageOf(error)}`;
+        this.#serverProblem = msg`Guests cannot come in. ${wordsOf(error)}`;
       }
       this.changed.emit();
     });
@@ -91,7 +92,7 @@ export class Sharing {
   async shareOutput(invitationId: string, seesOutput: boolean): Promise<void> {
     await this.store.change(({ invitations }) => {
       const invitation = invitations.find(({ id }) => id === invitationId);
-      if (!invitation) throw new CoppiceError('not_found', 'There is no such invitation.');
+      if (!invitation) throw CoppiceError.notFound`There is no such invitation.`;
       invitation.seesOutput = seesOutput;
     });
   }
@@ -107,7 +108,7 @@ export class Sharing {
         .change((record) => {
           const live = record.invitations.filter((each) => !endingOf(each));
           if (live.length >= MOST_INVITATIONS) {
-            const problem = `${MOST_INVITATIONS} invitations are in force. Revoke some.`;
+            const problem = msg`${MOST_INVITATIONS} invitations are in force. Revoke some.`;
             throw new CoppiceError('usage', problem);
           }
           // An address on a network is chosen anew each time that sharing is turned on.
@@ -126,7 +127,7 @@ export class Sharing {
     await this.store.change((record) => {
       const meant = record.invitations.filter(({ id }) => id === (invitationId ?? id));
       if (invitationId && meant.length === 0)
-        throw new CoppiceError('not_found', 'There is no such invitation.');
+        throw CoppiceError.notFound`There is no such invitation.`;
       for (const invitation of meant) if (!endingOf(invitation)) invitation.revokedAt = Date.now();
       record.proposals = record.proposals.filter(
         (it) => !meant.some(({ id }) => id === it.invitationId),
@@ -144,11 +145,11 @@ export class Sharing {
 
   async #entranceAt(address: Address | undefined) {
     if (!this.#factory)
-      throw new CoppiceError('usage', 'Only the app and "coppice serve" can let guests in.');
+      throw CoppiceError.usage`Only the app and "coppice serve" can let guests in.`;
     const { kind, standing } = this.#factory;
     if (this.#server && address) {
-      const problem = `Guests come in at ${this.#server.entrance.origin}.`;
-      throw new CoppiceError('usage', `${problem} Stop sharing to choose another address.`);
+      const problem = msg`Guests come in at ${this.#server.entrance.origin}.`;
+      throw CoppiceError.usage`${problem} Stop sharing to choose another address.`;
     }
     if (!this.#server && !address && standing) return { kind, entrance: standing };
     this.#server ??= await this.#factory.open(address ?? LOOPBACK);

@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
-import { messageOf } from '../../core/errors';
+import { wordsOf, type Words } from '../../core/text/phrase';
 import { watchFolder } from '../../platform/files/watch-folder';
 import {
   changeRecord,
@@ -23,7 +23,7 @@ export class SharingStore {
   readonly changed = new Emitter();
   /** Empty while it cannot be read. */
   record = emptyRecord();
-  problem: string | null = null;
+  problem: Words | null = null;
   readonly #file: string;
   #opened: Promise<void> | undefined;
   readonly #inTurn = pLimit(1);
@@ -77,7 +77,7 @@ export class SharingStore {
       try {
         [this.record, this.problem] = [await readRecord(this.#file), null];
       } catch (error) {
-        [this.record, this.problem] = [emptyRecord(), messageOf(error)];
+        [this.record, this.problem] = [emptyRecord(), wordsOf(error)];
       }
       this.announce();
     });

@@ -1,5 +1,6 @@
 import type { RunEnd } from '../../core/loop';
 import { callsOf, textOf } from '../../core/messages';
+import { msg } from '../../core/text/phrase';
 import type { Session } from '../../engine/session/session';
 import type { Row, SubagentStep } from '../../engine/session/transcript';
 
@@ -58,7 +59,7 @@ export class ChildRun {
       if (model && usage)
         parent.journal.append({ type: 'usage', purpose: 'subagent', model, usage });
       if (entry.type === 'notice' && entry.level !== 'info')
-        parent.handle.notify(`${child.handle.info().agent}: ${entry.text}`, entry.level);
+        parent.handle.notify(msg`${child.handle.info().agent}: ${entry.text}`, entry.level);
     });
   }
 

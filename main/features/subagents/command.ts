@@ -1,6 +1,7 @@
 import type { Command, CommandResult, Completion } from '../../core/commands';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import { saying } from '../../engine/api/slash-commands';
-import { strings } from './messages';
+import { messages } from './messages';
 import { findRoles } from './roles';
 import type { Subagents, SubagentsOf } from './subagents';
 
@@ -8,7 +9,7 @@ const ORDER = /^(?:(info|inspect|message|background|stop)\s+)?#?(\d+)(?:\s+(\S[^
 
 export const taskCommand = (subagentsOf: SubagentsOf): Command => ({
   name: 'task',
-  description: strings.description,
+  description: msg`List, inspect, message or stop subagents`,
   argumentHint: '[roles|info|message|background|stop]',
   complete: (_typed, { session }) => completions(subagentsOf(session)),
   run: (argument, { session }) => run(argument.trim(), subagentsOf(session)),
@@ -18,30 +19,30 @@ async function run(argument: string, subagents: Subagents): Promise<CommandResul
   if (/^roles$/i.test(argument)) {
     const { roles } = await findRoles(subagents.parent.workspace);
     const rows = roles.map(({ name, description, origin }) => [name, `${description} (${origin})`]);
-    return { view: { type: 'table', title: strings.roles, rows } };
+    return { view: { type: 'table', title: msg`Roles`, rows } };
   }
   if (/^(list)?$/i.test(argument)) {
     const rows = subagents.views
       .filter(({ number }) => number !== null)
       .map(({ number, agent, status, isBackground, description }) => {
-        const state = isBackground && status === 'running' ? strings.inBackground(status) : status;
-        return [`${number} ${agent}`, `${description} (${state})`];
+        const state = isBackground && status === 'running' ? msg`${status}, in the background` : status;
+        return [`${number} ${agent}`, msg`${description} (${state})`];
       });
-    if (rows.length === 0) return saying(strings.none);
-    return { view: { type: 'table', title: strings.title, rows } };
+    if (rows.length === 0) return saying(msg`This session has no task. Ask the agent to delegate, or see /task roles.`);
+    return { view: { type: 'table', title: msg`Tasks`, rows } };
   }
   const [, word = 'info', digits, text] = ORDER.exec(argument) ?? [];
   const [action, number] = [word.toLowerCase(), Number(digits)];
   if (digits === undefined || (action === 'message') !== (text !== undefined))
-    throw new Error(strings.usage);
+    throw new PhrasedError(msg`Use /task, /task roles, /task info N, /task message N TEXT, /task background N or /task stop N.`);
   if (text !== undefined) {
     const resumed = await subagents.message(number, text, 'owner');
-    return saying(resumed ? strings.resumed(number) : strings.sent(number));
+    return saying(resumed ? msg`Task ${number} goes on.` : msg`Task ${number} gets the message with its next request.`);
   }
   if (action === 'background') subagents.toBackground(number);
   if (action === 'stop') await subagents.stopOne(number);
   const report = await subagents.news.text(number);
-  return { view: { type: 'text', text: report, verbatim: [report] } };
+  return saying(report);
 }
 
 function completions(subagents: Subagents): Completion[] {
@@ -53,8 +54,8 @@ function completions(subagents: Subagents): Completion[] {
       .filter((action) => fits[action])
       .map((action) => ({
         value: `${action} ${number}`,
-        description: `${strings.actions[action]}: ${description}`,
+        description: msg`${messages.actions[action]}: ${description}`,
       }));
   });
-  return [{ value: 'roles', description: strings.listRoles }, ...orders];
+  return [{ value: 'roles', description: msg`List the roles that a task can have` }, ...orders];
 }

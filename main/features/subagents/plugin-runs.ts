@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { RunEnd } from '../../core/loop';
 import type { SubagentOrder, SubagentReport } from '../../core/subagents';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import { PARENT } from '../../engine/log/authors';
 import type { EndedSubagent } from '../../engine/log/entries';
 import { SessionLog } from '../../engine/log/log';
@@ -10,7 +11,7 @@ import type { Session, Sessions } from '../../engine/session/session';
 import type { SubagentView } from '../../engine/session/transcript';
 import { ChildRun } from './child-run';
 import { historyOf, newLog, pathOf } from './logs';
-import { strings } from './messages';
+import { messages } from './messages';
 import { descriptionOf, problemOf } from './prompts';
 
 type Beginning = Pick<EndedSubagent, 'agent' | 'description' | 'startedAt'>;
@@ -44,13 +45,13 @@ export class PluginRuns {
 
   async run(order: SubagentOrder): Promise<SubagentReport> {
     const { parent } = this;
-    if (parent.origin) throw new Error('A subagent cannot start another.');
+    if (parent.origin) throw new PhrasedError(msg`A subagent cannot start another.`);
     if (typeof order.name !== 'string' || typeof order.prompt !== 'string' || !order.signal)
-      throw new Error('A subagent needs a name, a prompt and a signal.');
+      throw new PhrasedError(msg`A subagent needs a name, a prompt and a signal.`);
     await parent.journal.hold();
     try {
       if (this.#running.size >= MOST_AT_ONCE)
-        throw new Error(`${MOST_AT_ONCE} subagents are running already.`);
+        throw new PhrasedError(msg`${MOST_AT_ONCE} subagents are running already.`);
       const run = new ChildRun(parent, this.#spawn(order));
       const description = descriptionOf(order.description ?? order.prompt);
       const beginning = { agent: order.name, description, startedAt: Date.now() };
@@ -59,7 +60,11 @@ export class PluginRuns {
       try {
         const end = await run.run(order.prompt, PARENT, order.signal);
         this.#record(run, beginning, end, order.showReport);
-        return { text: run.reportAfter(end), cause: end.cause, error: end.error };
+        return {
+          text: run.reportAfter(end),
+          cause: end.cause,
+          error: end.error && String(end.error),
+        };
       } finally {
         this.#running.delete(run);
       }
@@ -81,7 +86,7 @@ export class PluginRuns {
       report: (showReport && run.reportAfter(end)) || undefined,
     };
     const level = subagent.status === 'failed' ? 'warning' : 'info';
-    this.parent.journal.append({ type: 'notice', level, text: strings.ended(subagent), subagent });
+    this.parent.journal.append({ type: 'notice', level, text: messages.ended(subagent), subagent });
   }
 
   #spawn({ name, system, tools, history, model, maxRequests }: SubagentOrder): Session {

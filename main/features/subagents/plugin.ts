@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../core/json';
 import type { ProposedVerdict, Verdict } from '../../core/permissions';
 import type { PluginApi } from '../../core/plugin';
+import { msg } from '../../core/text/phrase';
 import { allowsCall, namesTool } from '../../core/text/tool-list';
 import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
@@ -25,7 +26,7 @@ export function subagentsPlugin(
   api.on('tool_call', ({ name, args }, { session }) => {
     const { kind, tools, name: role } = subagentsOf(session).parent.origin?.profile ?? {};
     if (!tools || kind === 'plugin' || allowsCall(tools, name, args)) return undefined;
-    return { deny: `The role ${role} may use only: ${tools.join(', ')}.` };
+    return { deny: msg`The role ${role} may use only: ${tools.join(', ')}.` };
   });
 
   api.on('permission', async ({ name, args, verdict }, { session }) => {
@@ -63,11 +64,11 @@ async function aboutTask(given: JsonObject, verdict: Verdict, parent: Session) {
   const args = given as unknown as TaskArgs;
   const role = await roleFor(args, parent).catch(() => undefined);
   if (args.isolation ?? role?.isolation) {
-    const asEdit = byMode(parent.handle.info().mode, 'edit', 'a worktree for the task');
+    const asEdit = byMode(parent.handle.info().mode, 'edit', msg`a worktree for the task`);
     return verdict.source === 'mode' || asEdit.decision === 'deny' ? asEdit : undefined;
   }
   if (!role || !onlyReads(role, parent.workspace) || verdict.decision !== 'ask') return undefined;
-  return { decision: 'allow', reason: `${role.name} only reads.` } satisfies ProposedVerdict;
+  return { decision: 'allow', reason: msg`${role.name} only reads.` } satisfies ProposedVerdict;
 }
 
 function onlyReads({ permissionMode, tools }: Role, workspace: Workspace): boolean {
@@ -80,5 +81,5 @@ function onlyReads({ permissionMode, tools }: Role, workspace: Workspace): boole
 function aboutReadOnlyRole(name: string, child: Session): ProposedVerdict | undefined {
   const isLoosened = child.origin?.profile.mode === 'plan' && child.handle.info().mode !== 'plan';
   if (!isLoosened || child.workspace.tools.get(name)?.kind === 'read') return undefined;
-  return { decision: 'deny', reason: 'This role only reads and searches.' };
+  return { decision: 'deny', reason: msg`This role only reads and searches.` };
 }

@@ -1,6 +1,7 @@
 // What models read about tasks.
 import type { RunEnd } from '../../core/loop';
 import { callsOf, textOf } from '../../core/messages';
+import type { Words } from '../../core/text/phrase';
 import type { SessionLog } from '../../engine/log/log';
 import type { SubagentView } from '../../engine/session/transcript';
 
@@ -36,7 +37,7 @@ export function descriptionOf(prompt: string): string {
   return line.slice(0, LONGEST_DESCRIPTION).join('') + ending;
 }
 
-export function problemOf({ cause, error }: RunEnd): string | undefined {
+export function problemOf({ cause, error }: RunEnd): Words | undefined {
   return cause === 'max_turns' ? 'It reached its limit on requests.' : error;
 }
 

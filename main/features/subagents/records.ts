@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { wordsSchema } from '../../core/text/issues';
 import type { Journal } from '../../engine/log/journal';
 
 /** A task's record is in its parent's log, under this key and its number. */
@@ -15,7 +16,7 @@ const record = z.looseObject({
   isBackground: z.boolean(),
   /** One that is `running` while no process runs it was cut short by a crash. */
   status: z.enum(['running', 'done', 'failed', 'stopped', 'interrupted']),
-  problem: z.optional(z.string()),
+  problem: z.optional(wordsSchema),
   /** Of its latest run. */
   startedAt: z.number(),
   endedAt: z.optional(z.number()),

@@ -6,7 +6,7 @@ import type { NewsSource } from '../../engine/session/inbox';
 import { resultLimitFor } from '../../engine/session/real-window';
 import type { Session } from '../../engine/session/session';
 import type { SubagentView } from '../../engine/session/transcript';
-import { strings } from './messages';
+import { messages } from './messages';
 import { reportOn, REPORTS_PREAMBLE } from './prompts';
 import type { SubagentRecord, SubagentRecords } from './records';
 
@@ -75,7 +75,7 @@ export class Reports implements NewsSource {
     const isResting = !parent.isRunning && parent.journal.projection.lastEnd?.cause === 'done';
     if (isResting && this.hasNews()) {
       if (++this.#wakings <= MOST_WAKINGS) parent.wake();
-      else parent.handle.notify(strings.notWoken(record.number, MOST_WAKINGS), 'warning');
+      else parent.handle.notify(messages.notWoken(record.number, MOST_WAKINGS), 'warning');
     }
     parent.publish();
   }
@@ -90,7 +90,7 @@ export class Reports implements NewsSource {
       await output.write(await this.text(record.number));
       const note = `${REPORTS_PREAMBLE}\n${withoutNoteTags(await output.finish())}`;
       const view = this.subagents.viewOf(record);
-      journal.append({ type: 'notice', level: 'info', text: strings.reported(view) });
+      journal.append({ type: 'notice', level: 'info', text: messages.reported(view) });
       journal.append({ type: 'message', message: noteMessage(note) });
       this.#markTold(record);
     }

@@ -1,6 +1,7 @@
 // A role is Markdown with front matter, as other agents have it too.
 import { modeNamed, MODES, type Mode } from '../../core/permissions';
 import { FrontMatter } from '../../core/text/front-matter';
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { entriesIn } from '../../core/text/tool-list';
 
 export interface Role {
@@ -30,12 +31,13 @@ const PARENTS_MODEL = /^(|inherit|default|sonnet|opus|haiku)$/i;
 export async function parseRole(text: string, fileName: string): Promise<Omit<Role, 'origin'>> {
   const matter = new FrontMatter(text);
   const name = ((await matter.word('name')) || fileName).toLowerCase().replaceAll(' ', '-');
-  if (!NAME.test(name)) throw new Error('its name is not up to 64 letters, digits, - and _');
+  if (!NAME.test(name))
+    throw new PhrasedError(msg`its name is not up to 64 letters, digits, - and _`);
   const description = await matter.text('description');
-  if (!description) throw new Error('it has no description in its front matter');
+  if (!description) throw new PhrasedError(msg`it has no description in its front matter`);
   const model = (await matter.text('model')).replace(/(^| )#.*/, '');
   if (!PARENTS_MODEL.test(model) && !/^[^/\s]+\/\S+$/.test(model))
-    throw new Error(`its model "${model}" is not provider/model`);
+    throw new PhrasedError(msg`its model "${model}" is not provider/model`);
   return {
     name,
     description,
@@ -43,11 +45,16 @@ export async function parseRole(text: string, fileName: string): Promise<Omit<Ro
     tools: await toolsIn(matter, 'tools'),
     disallowedTools: await toolsIn(matter, 'disallowedTools'),
     model: PARENTS_MODEL.test(model) ? undefined : model,
-    maxTurns: await field(matter, 'maxTurns', `a number from 1 to ${MOST_TURNS}`, (word) =>
+    maxTurns: await field(matter, 'maxTurns', msg`a number from 1 to ${MOST_TURNS}`, (word) =>
       /^[1-9]\d*$/.test(word) && Number(word) <= MOST_TURNS ? Number(word) : undefined,
     ),
-    permissionMode: await field(matter, 'permissionMode', `one of ${MODES.join(', ')}`, modeNamed),
-    background: await field(matter, 'background', 'true or false', (word) =>
+    permissionMode: await field(
+      matter,
+      'permissionMode',
+      msg`one of ${MODES.join(', ')}`,
+      modeNamed,
+    ),
+    background: await field(matter, 'background', msg`true or false`, (word) =>
       /^(true|yes|false|no)$/.test(word) ? /^[ty]/.test(word) : undefined,
     ),
     isolation: await field(matter, 'isolation', '"worktree"', (word) =>
@@ -65,12 +72,13 @@ async function toolsIn(matter: FrontMatter, key: string): Promise<string[] | und
 async function field<Value>(
   matter: FrontMatter,
   key: string,
-  expected: string,
+  expected: Words,
   read: (word: string) => Value | undefined,
 ): Promise<Value | undefined> {
   const word = await matter.word(key);
   if (word === '' || word === 'none') return undefined;
   const value = read(word);
-  if (value === undefined) throw new Error(`its "${key}" is "${word}", and not ${expected}`);
+  if (value === undefined)
+    throw new PhrasedError(msg`its "${key}" is "${word}", and not ${expected}`);
   return value;
 }

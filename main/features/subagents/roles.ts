@@ -1,12 +1,12 @@
 // Finds the roles that a task can have. The files are read again on each use.
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { codeOf, CoppiceError, messageOf } from '../../core/errors';
+import { codeOf, CoppiceError } from '../../core/errors';
+import { msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { isInside } from '../../platform/files/real-path';
 import { decodeSkill } from '../../plugins/skills/skill';
 import { BUILT_IN_ROLES } from './built-in-roles';
-import { strings } from './messages';
 import { parseRole, type Role } from './role-file';
 
 interface Place {
@@ -39,7 +39,7 @@ export async function findRole(workspace: Workspace, name: string): Promise<Role
     roles.find((each) => each.name === wanted.replaceAll('_', '-'));
   if (role) return role;
   const names = roles.map((each) => each.name).join(', ');
-  throw new CoppiceError('not_found', `There is no role "${name}". There are: ${names}.`);
+  throw CoppiceError.notFound`There is no role "${name}". There are: ${names}.`;
 }
 
 /** Strongest first. */
@@ -70,18 +70,19 @@ function placesOf(workspace: Workspace): Place[] {
   ];
 }
 
-async function rolesIn(place: Place, problems: string[]): Promise<Role[]> {
+async function rolesIn(place: Place, problems: Words[]): Promise<Role[]> {
   const files = await filesIn(place.folder, GROUP_LEVELS);
   const roles: Role[] = [];
   for (const [index, path] of files.entries()) {
     const name = basename(path);
     try {
-      if (index === MOST_FILES) throw new Error(`it and the rest are past the first ${MOST_FILES}`);
+      if (index === MOST_FILES)
+        throw new PhrasedError(msg`it and the rest are past the first ${MOST_FILES}`);
       const role = await parseRole(await textAt(path, place), name.replace(ROLE_FILE, '$1'));
       roles.push({ ...role, origin: place.origin, isUntrusted: place.bounds !== undefined });
     } catch (error) {
-      const reason = codeOf(error) === 'ENOENT' ? 'it leads nowhere' : messageOf(error);
-      problems.push(strings.leftOut(path, reason));
+      const reason = codeOf(error) === 'ENOENT' ? msg`it leads nowhere` : wordsOf(error);
+      problems.push(msg`The role ${path} is left out: ${reason}.`);
       if (index === MOST_FILES) break;
     }
   }
@@ -103,11 +104,14 @@ async function filesIn(folder: string, levels: number): Promise<string[]> {
 async function textAt(path: string, { bounds }: Place): Promise<string> {
   const real = await realpath(path);
   if (bounds && !bounds.some((root) => isInside(root, real)))
-    throw new Error("it leads out of the project's files, and the project is not trusted");
-  if (bounds && !/\.(md|markdown)$/i.test(real)) throw new Error('it leads to no Markdown file');
+    throw new PhrasedError(
+      msg`it leads out of the project's files, and the project is not trusted`,
+    );
+  if (bounds && !/\.(md|markdown)$/i.test(real))
+    throw new PhrasedError(msg`it leads to no Markdown file`);
   const info = await stat(real);
   // Opening a pipe would wait for ever.
-  if (!info.isFile()) throw new Error('it is not a file');
-  if (info.size > LARGEST_BYTES) throw new Error('it is over 256 KB');
+  if (!info.isFile()) throw new PhrasedError(msg`it is not a file`);
+  if (info.size > LARGEST_BYTES) throw new PhrasedError(msg`it is over 256 KB`);
   return decodeSkill(await readFile(real));
 }

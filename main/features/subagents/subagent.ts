@@ -1,8 +1,8 @@
 import type { LimitFunction } from 'p-limit';
 import { Emitter } from '../../core/emitter';
-import { messageOf } from '../../core/errors';
 import type { RunEnd } from '../../core/loop';
 import type { Choices } from '../../core/session-handle';
+import { wordsOf } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { EntryBody } from '../../engine/log/entries';
 import type { SessionLog } from '../../engine/log/log';
@@ -103,7 +103,7 @@ export class Subagent {
       await journal.log.flush();
       end = await withLimit(slots, () => this.#work(assignment, signal), signal);
     } catch (error) {
-      end = signal.aborted ? { cause: 'aborted' } : { cause: 'error', error: messageOf(error) };
+      end = signal.aborted ? { cause: 'aborted' } : { cause: 'error', error: wordsOf(error) };
     }
     const { worktree, steps } = this.record;
     const isGone = worktree && (await removeIfUnchanged(repositories, parent, worktree.name));

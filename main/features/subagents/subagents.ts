@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { CoppiceError } from '../../core/errors';
 import type { SessionHandle } from '../../core/session-handle';
 import type { SubagentOrder, SubagentReport } from '../../core/subagents';
+import { msg } from '../../core/text/phrase';
 import { SessionLog } from '../../engine/log/log';
 import type { Session, SessionPart } from '../../engine/session/session';
 import type { SubagentView } from '../../engine/session/transcript';
@@ -70,8 +71,9 @@ export class Subagents implements SessionPart {
     const record = this.records.find(number);
     if (record) return record;
     const known = this.records.all.slice(-20).map((each) => each.number);
-    const hint = known.length > 0 ? `There are: ${known.join(', ')}.` : 'None has been started.';
-    throw new CoppiceError('not_found', `There is no task ${number}. ${hint}`);
+    const hint =
+      known.length > 0 ? msg`There are: ${known.join(', ')}.` : msg`None has been started.`;
+    throw CoppiceError.notFound`There is no task ${number}. ${hint}`;
   }
 
   start(brief: Brief, assignment: Assignment): Subagent {
@@ -80,12 +82,12 @@ export class Subagents implements SessionPart {
 
   /** Returns the new run, if the subagent had ended and goes on because of the message. */
   async message(number: number, text: string, author: string): Promise<Subagent | undefined> {
-    if (!text.trim()) throw new CoppiceError('usage', 'The message is empty.');
+    if (!text.trim()) throw CoppiceError.usage`The message is empty.`;
     if (await this.#live.get(number)?.tell(text, author)) return undefined;
     const log = await this.numberedLog(this.get(number).number);
     const earlierReports = await this.news.unheard(number);
     if (this.#live.has(number)) return this.message(number, text, author);
-    if (!log) throw new CoppiceError('failed', `Task ${number} never began. Start a new one.`);
+    if (!log) throw CoppiceError.failed`Task ${number} never began. Start a new one.`;
     const isBackground = this.settings.background;
     const record = { ...this.get(number), isBackground, earlierReports };
     return this.#launch(record, { text, author, log });
@@ -93,7 +95,7 @@ export class Subagents implements SessionPart {
 
   toBackground(number: number): void {
     if (!this.settings.background)
-      throw new CoppiceError('usage', 'The setting "subagents.background" turns that off.');
+      throw CoppiceError.usage`The setting "subagents.background" turns that off.`;
     this.#live.get(this.get(number).number)?.toBackground();
   }
 
@@ -156,7 +158,7 @@ export class Subagents implements SessionPart {
     assignment: Assignment,
   ): Subagent {
     if (this.#live.size >= MOST_UNFINISHED)
-      throw new CoppiceError('failed', `${MOST_UNFINISHED} tasks are unfinished. Wait for some.`);
+      throw CoppiceError.failed`${MOST_UNFINISHED} tasks are unfinished. Wait for some.`;
     const fresh = { problem: undefined, endedAt: undefined, isTold: false, startedAt: Date.now() };
     const record: SubagentRecord = { ...before, ...fresh, status: 'running' };
     this.#slots.concurrency = this.settings.maxParallel;

@@ -1,13 +1,14 @@
 import { textBlock } from '../../core/messages';
 import type { SessionHandle } from '../../core/session-handle';
+import { msg } from '../../core/text/phrase';
 import { namesTool } from '../../core/text/tool-list';
 import type { Tool, ToolContext, ToolResult } from '../../core/tools';
 import { PARENT } from '../../engine/log/authors';
 import { DEFAULT_REQUESTS, PROFILE_KEY, type Profile } from '../../engine/session/profile';
 import type { Session } from '../../engine/session/session';
 import { forkOf } from './logs';
-import { strings } from './messages';
-import * as wording from './prompts';
+import { messages } from './messages';
+import * as prompts from './prompts';
 import type { Role } from './role-file';
 import { findRole } from './roles';
 import type { Subagent } from './subagent';
@@ -76,7 +77,7 @@ export const controlTool = (subagentsOf: SubagentsOf): Tool<ControlArgs> => ({
     const subagents = subagentsOf(context.session);
     if (action === 'list') {
       const views = subagents.views.filter((view) => view.number !== null);
-      const lines = views.map((view) => `${wording.headline(view)} ${view.description}`);
+      const lines = views.map((view) => `${prompts.headline(view)} ${view.description}`);
       return saying(lines.join('\n') || 'No task has been started.');
     }
     if (number === undefined) throw new Error('Give the number of a task in "task".');
@@ -103,13 +104,13 @@ async function delegate(args: TaskArgs, subagents: Subagents, context: ToolConte
   if (role) warnOfUnknownTools(role, parent);
   const brief = {
     agent: role?.name ?? 'fork',
-    description: wording.descriptionOf(args.prompt),
+    description: prompts.descriptionOf(args.prompt),
     rowId: parent.rowIdOf(context.callId),
     isBackground: wantsBackground && subagents.settings.background,
     isIsolated,
   };
   const started = subagents.start(brief, {
-    text: role ? args.prompt : wording.FORK_PROMPT + args.prompt,
+    text: role ? args.prompt : prompts.FORK_PROMPT + args.prompt,
     author: PARENT,
     choices: { model: modelFor(role, parent), thinking: parent.handle.info().thinking },
     log: [
@@ -126,7 +127,7 @@ function modelFor(role: Role | undefined, parent: Session): string | undefined {
   const { model } = parent.handle.info();
   if (!role?.model) return model;
   if (!role.isUntrusted || role.model.split('/')[0] === model?.split('/')[0]) return role.model;
-  parent.handle.notify(strings.otherProvider(role.name, role.model), 'warning');
+  parent.handle.notify(messages.otherProvider(role.name, role.model), 'warning');
   return model;
 }
 
@@ -134,14 +135,14 @@ function modelFor(role: Role | undefined, parent: Session): string | undefined {
 function warnOfUnknownTools({ name, tools = [] }: Role, parent: Session): void {
   const limited = [...parent.workspace.tools.keys()].filter((tool) => !namesTool([], tool));
   if (tools.length > 0 && !limited.some((tool) => namesTool(tools, tool)))
-    parent.handle.notify(strings.noTools(name, tools), 'warning');
+    parent.handle.notify(msg`None of the tools of the role ${name} is there: ${tools.join(', ')}.`, 'warning');
 }
 
 function profileFor(role: Role | undefined, parent: Session): Profile {
   if (!role) return { kind: 'task', name: 'fork', maxRequests: DEFAULT_REQUESTS, isFork: true };
   const { name, tools, disallowedTools, permissionMode: mode, instructions } = role;
   const onlyReads = mode === 'plan' || parent.handle.info().mode === 'plan';
-  const system = [wording.SUBAGENT_PROMPT, onlyReads && wording.READ_ONLY_PROMPT, instructions]
+  const system = [prompts.SUBAGENT_PROMPT, onlyReads && prompts.READ_ONLY_PROMPT, instructions]
     .filter(Boolean)
     .join('\n\n');
   const maxRequests = role.maxTurns ?? DEFAULT_REQUESTS;
@@ -160,7 +161,7 @@ async function follow(subagent: Subagent, subagents: Subagents): Promise<ToolRes
     clearTimeout(timer);
   }
   const { number, isBackground, status } = subagent.record;
-  if (isBackground) return saying(wording.backgroundNote(subagents.viewOf(subagent.record)));
+  if (isBackground) return saying(prompts.backgroundNote(subagents.viewOf(subagent.record)));
   return { ...saying(await subagents.news.handOver(number)), isError: status !== 'done' };
 }
 

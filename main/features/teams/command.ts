@@ -5,7 +5,7 @@ import { saying } from '../../engine/api/slash-commands';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Dispatcher } from './dispatcher';
 import { deleteTeam, killMember } from './members';
-import { strings } from './messages';
+import { messages } from './messages';
 import { describe } from './overview';
 import { WANTED_KEY, type Teams } from './teams';
 import { repositoryOf } from './work';
@@ -28,38 +28,38 @@ export function teamCommand(teams: Teams, { projectId }: Workspace): Command {
     const journal = name === undefined ? own : store.get(name);
     if (journal) return teams.dispatcherOf(journal);
     const names = all.map(({ team }) => team.name);
-    throw new CoppiceError('usage', all.length > 0 ? strings.team.which(names) : strings.team.none);
+    throw new CoppiceError('usage', all.length > 0 ? messages.team.which(names) : messages.team.none);
   }
 
   async function list(): Promise<CommandResult> {
-    const rows = (await read()).all.map(({ team }) => [team.name, ...strings.team.counts(team)]);
-    if (rows.length === 0) return saying(strings.team.none);
-    return { view: { type: 'table', title: strings.team.title, rows } };
+    const rows = (await read()).all.map(({ team }) => [team.name, ...messages.team.counts(team)]);
+    if (rows.length === 0) return saying(messages.team.none);
+    return { view: { type: 'table', title: messages.team.title, rows } };
   }
 
   async function info({ team }: Dispatcher): Promise<CommandResult> {
     const mail = team.mail.slice(-LATEST_MAIL).map((each) => {
-      const line = `To ${each.to.join(', ')}. ${strings.mail(each)}`.replace(/\s+/g, ' ');
+      const line = `To ${each.to.join(', ')}. ${String(messages.mail(each))}`.replace(/\s+/g, ' ');
       return line.length > LONGEST_MAIL ? `${line.slice(0, LONGEST_MAIL).toWellFormed()}…` : line;
     });
     const overview = await describe(team, teams.needs.sessions);
     const text = [overview, mail.join('\n')].join('\n\n').trim();
-    return { view: { type: 'text', text, verbatim: [text] } };
+    return saying(text);
   }
 
   function start(goal: string, session: SessionHandle): CommandResult {
-    if (session.parent) throw new CoppiceError('usage', strings.team.membersDoNotLead);
+    if (session.parent) throw new CoppiceError('usage', messages.team.membersDoNotLead);
     if (!goal) return { action: { type: 'compose', text: '/team start ' } };
     session.setState(WANTED_KEY, true);
-    return { prompt: strings.team.start(goal) };
+    return { prompt: messages.team.start(goal) };
   }
 
   return {
     name: 'team',
-    description: strings.team.description,
+    description: messages.team.description,
     argumentHint: '[action]',
     async complete(): Promise<Completion[]> {
-      const { actions } = strings.team;
+      const { actions } = messages.team;
       const ofTeams = (await read()).all.flatMap(({ team }) => [
         ...['info', 'resume', 'delete'].map((action) => ({ value: `${action} ${team.name}` })),
         ...team.active.map(({ name }) => ({ value: `kill ${team.name} ${name}` })),
@@ -77,7 +77,7 @@ export function teamCommand(teams: Teams, { projectId }: Workspace): Command {
       if (action === 'list' && names.length === 0) return list();
       if (action === 'kill' && !member) return { action: { type: 'compose', text: '/team kill ' } };
       if (!/^(info|resume|kill|delete)$/.test(action) || names.length > 1)
-        throw new CoppiceError('usage', strings.team.usage);
+        throw new CoppiceError('usage', messages.team.usage);
 
       const dispatcher = await teamNamed(names[0], session);
       const { name } = dispatcher.team;
@@ -86,17 +86,17 @@ export function teamCommand(teams: Teams, { projectId }: Workspace): Command {
       if (action === 'resume') {
         // A headless run would end, and cut the team short again, unless the lead has a turn.
         const leads = own.id === dispatcher.team.leadId;
-        if (own.options.unattended && leads) return { prompt: strings.team.goOn };
+        if (own.options.unattended && leads) return { prompt: messages.team.goOn };
         await dispatcher.resume();
-        return saying(strings.team.resumed(name));
+        return saying(messages.team.resumed(name));
       }
       const repository = await repositoryOf(teams.needs, own);
       if (member)
         return saying(
-          strings.team.killed(await killMember(repository, dispatcher, member, 'user')),
+          messages.team.killed(await killMember(repository, dispatcher, member, 'user')),
         );
       await deleteTeam(repository, await read(), dispatcher, { force });
-      return saying(strings.team.deleted(name));
+      return saying(messages.team.deleted(name));
     },
   };
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Words } from '../../core/text/phrase';
 import { define, path } from '../../engine/api/define';
 import type { Mail, TeamTask } from './events';
 
@@ -48,7 +49,7 @@ export const teamCommands = {
   /** Stops a member and takes it off the team. Its work stays. */
   'team/kill': define()('owner', { ...oneTeam, member: name }),
   /** What deleting it would lose, in words. */
-  'team/losses': define<string[]>()('owner', oneTeam),
+  'team/losses': define<Words[]>()('owner', oneTeam),
   'team/delete': define()('owner', () => ({ ...oneTeam, force: z.optional(z.boolean()) })),
 };
 

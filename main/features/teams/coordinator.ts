@@ -4,13 +4,14 @@ import type { JsonObject } from '../../core/json';
 import { noteMessage } from '../../core/messages';
 import type { PluginApi } from '../../core/plugin';
 import type { Tool } from '../../core/tools';
+import { saying } from '../../engine/api/slash-commands';
 import { factsOf } from '../../engine/permissions/call-facts';
 import { inquire } from '../../engine/permissions/policy';
 import type { Session, Sessions } from '../../engine/session/session';
 import type { PresetName } from '../../platform/config/sections/permissions';
 import { decide, isShellTool } from '../../platform/permissions/decide';
 import { presetRules } from '../../platform/permissions/presets';
-import { strings } from './messages';
+import { messages } from './messages';
 import { COORDINATING, NOT_COORDINATING } from './prompts';
 
 const COORDINATOR_KEY = 'teams.coordinator';
@@ -31,18 +32,18 @@ export function isCoordinator({ origin, journal, workspace }: Session): boolean 
 export function coordinate(api: PluginApi, sessions: Sessions): void {
   api.registerCommand({
     name: 'coordinator',
-    description: strings.coordinator.description,
+    description: messages.coordinator.description,
     argumentHint: '[on|off]',
     complete: () => [{ value: 'on' }, { value: 'off' }],
     run(argument, { session }) {
       const wish = argument.toLowerCase();
-      if (!/^(on|off|)$/.test(wish)) throw new CoppiceError('usage', strings.coordinator.usage);
-      if (session.parent) throw new CoppiceError('usage', strings.team.membersDoNotLead);
+      if (!/^(on|off|)$/.test(wish)) throw new CoppiceError('usage', messages.coordinator.usage);
+      if (session.parent) throw new CoppiceError('usage', messages.team.membersDoNotLead);
       const own = sessions.of(session);
       const isOn = wish === '' ? !isCoordinator(own) : wish === 'on';
       session.setState(COORDINATOR_KEY, isOn);
       own.publish();
-      return { view: { type: 'text', text: strings.coordinator[isOn ? 'on' : 'off'] } };
+      return saying(messages.coordinator[isOn ? 'on' : 'off']);
     },
   });
 

@@ -1,13 +1,14 @@
 import pLimit from 'p-limit';
 import type { Dispose } from '../../core/emitter';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { msg, wordsOf } from '../../core/text/phrase';
 import type { Session } from '../../engine/session/session';
 import { DEFAULTS } from '../../platform/config/schema';
 import type { LandingHistory } from '../landing';
 import { COPPICE, LEAD, type TeamEvent } from './events';
 import type { TeamJournal } from './journal';
 import { letter, numbered, unheard } from './mail';
-import { strings } from './messages';
+import { messages } from './messages';
 import { ENDS } from './prompts';
 import { failureToStart, latestEnd, reportOn } from './reports';
 import { leave, markLanded } from './tasks';
@@ -50,7 +51,7 @@ export class Dispatcher {
     await this.lift();
     await this.settle('all');
     const lead = await this.#open(this.team.leadId);
-    if (!lead) throw new CoppiceError('failed', strings.noLead(this.team.name));
+    if (!lead) throw CoppiceError.failed`The session that led ${this.team.name} has been deleted.`;
     if (lead.summary.status === 'interrupted') await lead.continue();
     else if (lead.summary.status !== 'elsewhere') lead.wake();
   }
@@ -62,14 +63,14 @@ export class Dispatcher {
   settle(urge: Urge = 'none'): Promise<void> {
     return this.#inTurn(() => this.#settle(urge)).catch((error: unknown) => {
       if (this.#isClosed || isMissing(error)) return;
-      this.#lead?.handle.notify(strings.stuck(this.team.name, messageOf(error)), 'error');
+      this.#lead?.handle.notify(msg`The team ${this.team.name} cannot go on. ${wordsOf(error)}`, 'error');
     });
   }
 
   /** What has been added to the journal, perhaps by another process. */
   hear(events: TeamEvent[]): void {
     for (const event of events) {
-      if (event.type === 'paused') this.#lead?.handle.notify(strings.paused(this.team), 'warning');
+      if (event.type === 'paused') this.#lead?.handle.notify(messages.paused(this.team), 'warning');
       if (event.type === 'left' && event.how === 'killed') {
         const member = this.team.members.find(({ name }) => name === event.name);
         void this.needs.sessions.loaded.get(member?.sessionId ?? '')?.stop();
@@ -174,7 +175,7 @@ export class Dispatcher {
     const stopWaiting = this.#lead?.keepWaiting();
     void run(session)
       .catch((error: unknown) =>
-        this.#write(() => (this.#isClosed ? [] : failureToStart(member, messageOf(error)))),
+        this.#write(() => (this.#isClosed ? [] : failureToStart(member, wordsOf(error)))),
       )
       .then(() => this.#woken.delete(member))
       .then(() => this.settle())

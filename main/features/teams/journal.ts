@@ -32,9 +32,9 @@ export class TeamJournal {
    */
   change(decide: (team: Team) => TeamEvent[]): Promise<TeamEvent[]> {
     const change = async () => {
-      if (!(await this.#read())) throw new CoppiceError('not_found', 'The team has been deleted.');
+      if (!(await this.#read())) throw CoppiceError.notFound`The team has been deleted.`;
       if (this.#lines.highestVersion > JOURNAL_VERSION)
-        throw new CoppiceError('failed', 'A newer Coppice has changed this team. Update this one.');
+        throw CoppiceError.failed`A newer Coppice has changed this team. Update this one.`;
       const events = decide(this.team);
       if (events.length === 0) return events;
       await this.#lines.append(recordOf(events));

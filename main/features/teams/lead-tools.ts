@@ -5,7 +5,7 @@ import type { Tool } from '../../core/tools';
 import { canHandBack, handBack, type Landing } from '../landing';
 import { LEAD } from './events';
 import { addMember, deleteTeam, killMember, type Hire } from './members';
-import { strings } from './messages';
+import { messages } from './messages';
 import { leadBrief } from './prompts';
 import { answer } from './shared-tools';
 import type { Teams } from './teams';
@@ -97,7 +97,7 @@ export const checkTool = (teams: Teams): Tool<{ member: string }> => ({
     );
     if (!result) throw new Error('No check is set (worktree.check). Ask the member to run tests.');
     const { command, passed, output, problem } = result;
-    const lack = problem ? ` ${problem} ${FOR_THE_USER}` : '';
+    const lack = problem ? ` ${String(problem)} ${FOR_THE_USER}` : '';
     return answer(
       `${command} ${passed ? 'passed' : 'failed'}.${lack}\n${output.slice(-SHOWN_OUTPUT)}`,
     );
@@ -163,11 +163,11 @@ export const removeTool = (teams: Teams): Tool<{ member?: string; whole_team?: b
     if (Boolean(member) === Boolean(isWhole)) throw new Error('Give "member" or "whole_team".');
     const repository = await repositoryOf(teams.needs, lead);
     if (member)
-      return answer(strings.team.killed(await killMember(repository, dispatcher, member, LEAD)));
+      return answer(messages.team.killed(await killMember(repository, dispatcher, member, LEAD)));
     const store = teams.storeOf(lead.workspace.projectId);
     // Only the user may discard work.
     await deleteTeam(repository, store, dispatcher, { force: false });
-    return answer(strings.team.deleted(dispatcher.team.name));
+    return answer(messages.team.deleted(dispatcher.team.name));
   },
 });
 
@@ -190,7 +190,7 @@ function outcomeOf({ state, base, check, files, problem, output, pullRequest }: 
     state === 'pushed'
       ? `${base} is protected, so it was pushed for review. ${pullRequest?.url ?? ''}`
       : `Not landed: ${state.replace('_', ' ')}.`;
-  return [head, files?.join(', '), problem, output?.slice(-SHOWN_OUTPUT)]
+  return [head, files?.join(', '), problem, output?.toString().slice(-SHOWN_OUTPUT)]
     .filter(Boolean)
     .join('\n');
 }

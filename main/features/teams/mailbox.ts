@@ -8,7 +8,7 @@ import { resultLimitFor } from '../../engine/session/real-window';
 import type { Session } from '../../engine/session/session';
 import { COPPICE, LEAD, type Mail } from './events';
 import { cursorKey, unheard } from './mail';
-import { strings } from './messages';
+import { messages } from './messages';
 import { mailNote } from './prompts';
 import type { Seat, Teams } from './teams';
 import { bringInBase } from './work';
@@ -85,7 +85,7 @@ export class Mailbox implements NewsSource {
 
     // With no pause between them, these reach the log in one write.
     for (const each of mail)
-      journal.append({ type: 'notice', level: 'info', text: strings.mail(each) });
+      journal.append({ type: 'notice', level: 'info', text: messages.mail(each) });
     journal.append({ type: 'message', message: noteMessage(note) });
     journal.append({ type: 'state', key: cursorKey(team), value: upTo });
     // The loosest choice leaves its mode to its role and its lead.

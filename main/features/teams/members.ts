@@ -1,5 +1,6 @@
 // How members come and go, and how a team ends.
 import { CoppiceError } from '../../core/errors';
+import { msg, sentences, type Words } from '../../core/text/phrase';
 import type { Profile } from '../../engine/session/profile';
 import type { Session } from '../../engine/session/session';
 import { DEFAULTS } from '../../platform/config/schema';
@@ -8,7 +9,7 @@ import { wouldLose, type Repository } from '../worktrees';
 import type { Dispatcher } from './dispatcher';
 import { COPPICE, LEAD } from './events';
 import { checkText, letter } from './mail';
-import { strings } from './messages';
+import { messages } from './messages';
 import { memberPrompt, PLAN_FIRST } from './prompts';
 import type { TeamStore } from './store';
 import { leave } from './tasks';
@@ -35,7 +36,7 @@ export async function addMember(
 ) {
   const { team } = dispatcher;
   const [name, prompt] = [newName(hire.name), checkText(hire.prompt)];
-  if (!prompt) throw new CoppiceError('usage', 'The prompt is empty.');
+  if (!prompt) throw CoppiceError.usage`The prompt is empty.`;
   refuseIfNoRoom(team, name);
   const role = hire.agent?.trim() ? await findRole(lead.workspace, hire.agent) : undefined;
   const { worktree, workspace } = await createWorktreeFor(
@@ -91,19 +92,19 @@ export async function killMember(
 }
 
 /** Why deleting the team would lose work, a line for each reason. */
-export async function lossesOf(repository: Repository, team: Team): Promise<string[]> {
+export async function lossesOf(repository: Repository, team: Team): Promise<Words[]> {
   const { worktrees } = repository;
-  const losses: string[] = [];
+  const losses: Words[] = [];
   for (const member of team.members) {
     const worktree = await findWorktree(repository, member);
     if (!worktree) continue;
     if (!member.left && (await worktrees.isBusy(worktree)))
-      losses.push(strings.isWorking(member.name));
+      losses.push(msg`${member.name} is working.`);
     const held = (await wouldLose(worktrees.store, worktree)).map(({ what }) => what);
-    if (held.length > 0) losses.push(strings.holdsWork(member.name, some(held)));
+    if (held.length > 0) losses.push(messages.holdsWork(member.name, some(held)));
   }
   const open = [...team.tasks.values()].filter(({ status }) => status !== 'completed');
-  if (open.length > 0) losses.push(strings.openTasks(some(open.map(({ title }) => title))));
+  if (open.length > 0) losses.push(messages.openTasks(some(open.map(({ title }) => title))));
   return losses;
 }
 
@@ -115,7 +116,7 @@ export async function deleteTeam(
   { force }: { force: boolean },
 ): Promise<void> {
   const losses = force ? [] : await lossesOf(repository, team);
-  if (losses.length > 0) throw new CoppiceError('failed', strings.wouldLose(team.name, losses));
+  if (losses.length > 0) throw new CoppiceError('failed', messages.wouldLose(team.name, losses));
   // First, so that no mail wakes anyone in a worktree that is about to go.
   await journal.change(({ active }) => active.flatMap(({ name }) => leave(team, name, 'killed')));
   for (const member of team.members) {
@@ -135,9 +136,9 @@ async function stop({ engine }: Repository, { sessionId }: Member): Promise<void
 function refuseIfNoRoom(team: Team, name: string): void {
   if (team.isPaused) throw new CoppiceError('usage', 'The team waits for the user. End your turn.');
   if (team.members.some((member) => member.name === name))
-    throw new CoppiceError('usage', `The name ${name} is taken. Choose another.`);
+    throw CoppiceError.usage`The name ${name} is taken. Choose another.`;
   if (team.active.length >= MOST_MEMBERS)
-    throw new CoppiceError('usage', `A team has at most ${MOST_MEMBERS} members.`);
+    throw CoppiceError.usage`A team has at most ${MOST_MEMBERS} members.`;
 }
 
 function profileFor(lead: Session, name: string, role: Role | undefined, system: string) {
@@ -154,7 +155,7 @@ function profileFor(lead: Session, name: string, role: Role | undefined, system:
   } satisfies Profile;
 }
 
-function some(items: string[]): string {
+function some(items: string[]): Words {
   const rest = items.length - MOST_NAMED;
-  return items.slice(0, MOST_NAMED).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+  return sentences(items.slice(0, MOST_NAMED).join(', '), rest > 0 && msg`and ${rest} more`);
 }

@@ -1,6 +1,7 @@
 import { textOf } from '../../core/messages';
 import type { ProposedVerdict, Verdict } from '../../core/permissions';
 import type { PluginApi } from '../../core/plugin';
+import { msg } from '../../core/text/phrase';
 import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { teamCommand } from './command';
@@ -56,9 +57,9 @@ function withoutAsking(
   const { mode } = session.handle.info();
   const { sandbox, configuration } = session.workspace;
   if (name === 'team_task' && mode !== 'ask')
-    return { decision: 'allow', reason: "It changes only the team's task list." };
+    return { decision: 'allow', reason: msg`It changes only the team's task list.` };
   const isSandboxed = sandbox.active && configuration.settings.worktree?.sandbox !== false;
   if (name === 'team_check' && mode === 'edits' && isSandboxed)
-    return { decision: 'allow', reason: 'The check runs inside the sandbox.' };
+    return { decision: 'allow', reason: msg`The check runs inside the sandbox.` };
   return undefined;
 }

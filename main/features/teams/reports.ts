@@ -1,5 +1,6 @@
 // The mail that tells the lead how a member's run has ended.
 import { textOf } from '../../core/messages';
+import type { Words } from '../../core/text/phrase';
 import type { Session } from '../../engine/session/session';
 import { LEAD, type TeamEvent } from './events';
 import { checkText, letter, LONGEST_TEXT } from './mail';
@@ -24,7 +25,7 @@ export function reportOn(team: Team, member: Member, session: Session): TeamEven
   const isPlan = member.needsPlan && projection.choices.mode === 'plan';
   const kind = end.cause !== 'done' ? 'failed' : isPlan ? 'plan_request' : 'finished';
   const parts = [
-    end.cause !== 'done' && `${ENDS[end.cause]} ${end.error ?? ''}`.trim(),
+    end.cause !== 'done' && `${ENDS[end.cause]} ${String(end.error ?? '')}`.trim(),
     words.slice(0, LONGEST_TEXT - ROOM_FOR_REMARKS),
     kind !== 'plan_request' && standingNote(team, member.name),
   ];
@@ -33,7 +34,7 @@ export function reportOn(team: Team, member: Member, session: Session): TeamEven
   return [letter(name, [LEAD], kind, text), { type: 'reported', name, runId: end.id }];
 }
 
-export function failureToStart({ name }: Member, reason: string): TeamEvent[] {
-  const text = checkText(`It could not be started. ${reason}`.slice(0, LONGEST_TEXT));
+export function failureToStart({ name }: Member, reason: Words): TeamEvent[] {
+  const text = checkText(`It could not be started. ${String(reason)}`.slice(0, LONGEST_TEXT));
   return [letter(name, [LEAD], 'failed', text), { type: 'reported', name }];
 }

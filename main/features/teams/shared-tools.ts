@@ -1,6 +1,7 @@
 // The tools of everyone in a team.
 import { textBlock } from '../../core/messages';
 import type { SessionHandle } from '../../core/session-handle';
+import type { Words } from '../../core/text/phrase';
 import type { Tool, ToolResult } from '../../core/tools';
 import { LEAD, type TeamEvent } from './events';
 import { send, SENDABLE, type Order } from './mail';
@@ -12,7 +13,7 @@ import { bringInBase, changesOf, diffOf, repositoryOf } from './work';
 
 type TaskArgs = Omit<TaskChange, 'blockedBy'> & { blocked_by?: number[] };
 
-export const answer = (text: string): ToolResult => ({ content: [textBlock(text)] });
+export const answer = (text: Words): ToolResult => ({ content: [textBlock(String(text))] });
 
 const common = (teams: Teams) => ({
   alwaysLoad: true,

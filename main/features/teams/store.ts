@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { withLock } from '../../platform/files/lock';
 import { watchFolder } from '../../platform/files/watch-folder';
@@ -36,8 +37,8 @@ export class TeamStore {
     const found = this.all.find(({ team }) => team.name === plainName(name));
     if (found) return found;
     const names = this.all.map(({ team }) => team.name).join(', ');
-    const hint = names ? `There are: ${names}.` : 'This project has none.';
-    throw new CoppiceError('not_found', `There is no team "${name}". ${hint}`);
+    const hint = names ? msg`There are: ${names}.` : msg`This project has none.`;
+    throw CoppiceError.notFound`There is no team "${name}". ${hint}`;
   }
 
   /** Never rejects: a folder that cannot be read must not stop the agents that have no team. */
@@ -53,7 +54,7 @@ export class TeamStore {
       await this.refresh();
       for (const { team } of this.all) {
         if (team.leadId === leadId) throw new CoppiceError('usage', `You lead ${team.name}.`);
-        if (team.name === name) throw new CoppiceError('usage', `There is a team ${name} already.`);
+        if (team.name === name) throw CoppiceError.usage`There is a team ${name} already.`;
       }
       await writeAtomically(join(this.folder, `${randomUUID()}.jsonl`), line);
       await this.refresh();

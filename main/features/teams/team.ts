@@ -1,4 +1,5 @@
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { LEAD, type Joiner, type Mail, type TeamEvent, type TeamTask } from './events';
 
 export interface Member extends Joiner {
@@ -49,13 +50,13 @@ export class Team {
     const found = this.#find(plainName(name));
     if (found) return found;
     const names = this.members.map((member) => member.name).join(', ');
-    const hint = names ? `There are: ${names}.` : 'It has no members yet.';
-    throw new CoppiceError('not_found', `${this.name} has no member "${name}". ${hint}`);
+    const hint = names ? msg`There are: ${names}.` : msg`It has no members yet.`;
+    throw CoppiceError.notFound`${this.name} has no member "${name}". ${hint}`;
   }
 
   activeMember(name: string): Member {
     const member = this.member(name);
-    if (member.left) throw new CoppiceError('usage', `${member.name} has left the team.`);
+    if (member.left) throw CoppiceError.usage`${member.name} has left the team.`;
     return member;
   }
 
@@ -129,6 +130,6 @@ export function plainName(written: string): string {
 export function newName(written: string): string {
   const name = plainName(written);
   if (NAME.test(name) && !RESERVED.test(name)) return name;
-  const rule = 'Use up to 40 letters, digits and dashes, and not lead, coppice, user or all.';
-  throw new CoppiceError('usage', `${JSON.stringify(written.slice(0, 60))} is no name. ${rule}`);
+  const rule = msg`Use up to 40 letters, digits and dashes, and not lead, coppice, user or all.`;
+  throw CoppiceError.usage`${JSON.stringify(written.slice(0, 60))} is no name. ${rule}`;
 }

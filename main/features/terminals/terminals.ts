@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { wordsOf } from '../../core/text/phrase';
 import type { Presence } from '../../engine/checkpoints/writers';
 import type { Environment } from '../../platform/config/home';
 import { isInside } from '../../platform/files/real-path';
@@ -104,7 +105,7 @@ export class Terminals {
 
   #find(id: string) {
     const found = this.#open.get(id);
-    if (!found) throw new CoppiceError('not_found', 'That terminal has closed.');
+    if (!found) throw CoppiceError.notFound`That terminal has closed.`;
     return found;
   }
 
@@ -118,14 +119,10 @@ export class Terminals {
     size: TerminalSize,
     job: OpenOptions,
   ): Promise<TerminalTab> {
-    if (this.#tabsIn(cwd).length >= MOST_TABS) {
-      throw new CoppiceError(
-        'usage',
-        `A folder has at most ${MOST_TABS} terminals. Close one first.`,
-      );
-    }
+    if (this.#tabsIn(cwd).length >= MOST_TABS)
+      throw CoppiceError.usage`A folder has at most ${MOST_TABS} terminals. Close one first.`;
     const terminal = await Terminal.start(cwd, environment, size, job).catch((error: unknown) => {
-      throw new CoppiceError('failed', `Cannot start a shell in ${cwd}: ${messageOf(error)}`);
+      throw CoppiceError.failed`Cannot start a shell in ${cwd}: ${wordsOf(error)}`;
     });
     if (job.onUse) watchUse(terminal, job.onUse);
     const tab = { id: terminal.id, title: terminal.title, inBackground: job.inBackground };

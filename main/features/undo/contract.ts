@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Words } from '../../core/text/phrase';
 import type { Hunk } from '../../core/views';
 import { define, id, path } from '../../engine/api/define';
 import type { Obstacle } from '../../engine/checkpoints/reversal';
@@ -34,7 +35,7 @@ export interface RestorePreview {
   version: string;
   files: RestoredFile[];
   /** What cannot be taken back: commits, skipped files, failed checkpoints. */
-  caveats: string[];
+  caveats: Words[];
   /** How many messages the conversation would lose or get back. `null` if it is not involved. */
   conversation: { dropped: number; regained: number } | null;
 }

@@ -18,9 +18,8 @@ export interface Cut {
 export function cutAt(branch: readonly Entry[], entryId: string): Cut {
   const index = branch.findIndex(({ id }) => id === entryId);
   const entry = branch[index];
-  if (entry?.type !== 'message' || entry.message.role === 'tool') {
-    throw new CoppiceError('not_found', 'That message is no longer in the conversation.');
-  }
+  if (entry?.type !== 'message' || entry.message.role === 'tool')
+    throw CoppiceError.notFound`That message is no longer in the conversation.`;
   const { message } = entry;
   if (message.role === 'user') {
     // What follows the first hidden block came with a mention, and will come again.

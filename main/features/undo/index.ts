@@ -1,4 +1,5 @@
 import type { PluginApi } from '../../core/plugin';
+import { msg } from '../../core/text/phrase';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
 import { pathsToName } from '../../engine/checkpoints/folders';
@@ -11,12 +12,6 @@ import { settleRestores } from './writing';
 
 export { whileRestoring, writeRestore } from './writing';
 
-const strings = {
-  undo: "Take back the last turn's file changes, or one file's",
-  redo: 'Take back the last undo, revert or rewind',
-  fork: 'Go on in a copy of this conversation',
-  wholeTurn: 'The whole turn',
-};
 
 export function createUndo(engine: EngineApi): Feature {
   const { home, environment, sessions } = engine;
@@ -56,24 +51,24 @@ export function createUndo(engine: EngineApi): Feature {
 function undoCommands(api: PluginApi, sessions: Sessions): void {
   api.registerCommand({
     name: 'undo',
-    description: strings.undo,
+    description: msg`Take back the last turn's file changes, or one file's`,
     argumentHint: '[file]',
     complete(_typed, { session }) {
       const history = new FileHistory(sessions.of(session).journal.log.tree.all);
       const steps = history.standing(history.turns.flatMap(({ checkpoints }) => checkpoints));
       const paths = new Set(pathsToName(steps).reverse());
-      return [{ value: '', label: strings.wholeTurn }, ...[...paths].map((value) => ({ value }))];
+      return [{ value: '', label: msg`The whole turn` }, ...[...paths].map((value) => ({ value }))];
     },
     run: (path) => ({ action: { type: 'undo', path: path || undefined } }),
   });
   api.registerCommand({
     name: 'redo',
-    description: strings.redo,
+    description: msg`Take back the last undo, revert or rewind`,
     run: () => ({ action: { type: 'redo' } }),
   });
   api.registerCommand({
     name: 'fork',
-    description: strings.fork,
+    description: msg`Go on in a copy of this conversation`,
     run: () => ({ action: { type: 'fork' } }),
   });
 }

@@ -54,9 +54,9 @@ export function intentOf(tree: EntryTree, target: RestoreTarget): Intent {
 function undoIntent(history: FileHistory, path: string | undefined): Intent {
   const turn = history.undoable(path);
   if (!turn) {
-    const what =
-      path === undefined ? 'There is no change' : `This session has no change of ${path}`;
-    throw new CoppiceError('failed', `${what} to undo.`);
+    throw path === undefined
+      ? CoppiceError.failed`There is no change to undo.`
+      : CoppiceError.failed`This session has no change of ${path} to undo.`;
   }
   const { text: subject, checkpoints } = turn;
   if (path === undefined) {
@@ -71,7 +71,7 @@ function redoIntent(tree: EntryTree, history: FileHistory): Intent {
   const latest = tree.branch.findLast(({ type }) => /^(message|rewind|restore)$/.test(type));
   if (latest?.type === 'rewind' && !latest.returned) return returnIntent(tree, history, latest);
   const restore = history.restores.at(-1);
-  if (!restore) throw new CoppiceError('failed', 'There is nothing to redo.');
+  if (!restore) throw CoppiceError.failed`There is nothing to redo.`;
   return redoOf(restore);
 }
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { relative, resolve } from 'node:path';
 import { CoppiceError } from '../../core/errors';
+import { msg, type Words } from '../../core/text/phrase';
 import type { Hunk } from '../../core/views';
 import { recordedPath } from '../../engine/checkpoints/disk';
 import { isFolder } from '../../engine/checkpoints/folders';
@@ -37,10 +38,12 @@ export interface RestoreRequest {
 }
 
 const LONGEST_SUBJECT = 200;
-const OBSTACLES: Record<Obstacle, string> = {
-  conflict: 'has later edits that overlap',
-  replaced: 'has been replaced by a folder, a link or a file that cannot be kept',
-  pruned: `has a checkpoint that is gone (they are kept for ${KEPT_DAYS} days)`,
+const OBSTACLES: Record<Obstacle, (path: string) => Words> = {
+  conflict: (path) => msg`${path} has later edits that overlap`,
+  replaced: (path) =>
+    msg`${path} has been replaced by a folder, a link or a file that cannot be kept`,
+  pruned: (path) =>
+    msg`${path} has a checkpoint that is gone (they are kept for ${KEPT_DAYS} days)`,
 };
 
 /** Undoes, redoes and rewinds for one session. */
@@ -87,18 +90,12 @@ export class Restorer {
 
   async #apply(request: RestoreRequest): Promise<RestoreResult> {
     const { intent, steps, inDoubt, left, reversals, preview } = await this.#plan(request);
-    if (request.version !== undefined && request.version !== preview.version) {
-      throw new CoppiceError(
-        'failed',
-        'The agent has done more since that preview. Look at it again.',
-      );
-    }
+    if (request.version !== undefined && request.version !== preview.version)
+      throw CoppiceError.failed`The agent has done more since that preview. Look at it again.`;
     const blocked = reversals.filter(({ obstacle }) => obstacle);
     if (blocked.length > 0) {
-      const reasons = blocked.map(
-        ({ path, obstacle = 'conflict' }) => `${path} ${OBSTACLES[obstacle]}`,
-      );
-      throw new CoppiceError('failed', `Nothing was changed: ${listed(reasons)}.`);
+      const reasons = blocked.map(({ path, obstacle = 'conflict' }) => OBSTACLES[obstacle](path));
+      throw CoppiceError.failed`Nothing was changed: ${listed(reasons)}.`;
     }
 
     const { action, redid, to, gaps = [] } = intent;
@@ -183,7 +180,7 @@ export class Restorer {
     );
     const unknown = [...leave].find((path) => !paths.has(path));
     if (unknown !== undefined)
-      throw new CoppiceError('usage', `${unknown} is not among the files to take back.`);
+      throw CoppiceError.usage`${unknown} is not among the files to take back.`;
     const withDoubtful = request.withDoubtful === true;
     const plan = await planFor(checkpoints.singleFiles, all, { withDoubtful, leave });
     const preview: RestorePreview = {
@@ -206,20 +203,20 @@ function versionOf(branch: readonly Entry[], paths: Set<string>): string {
 }
 
 /** What the user is told of a plan. */
-function caveatsOf({ checkpoints }: Intent): string[] {
+function caveatsOf({ checkpoints }: Intent): Words[] {
   const caveats = shortfallsOf(checkpoints);
   const uncovered = [...new Set(checkpoints.flatMap((checkpoint) => checkpoint.uncovered ?? []))];
   if (uncovered.length > 0)
-    caveats.push(`Not brought back, since a tool rebuilds it: ${listed(uncovered)}.`);
+    caveats.push(msg`Not brought back, since a tool rebuilds it: ${listed(uncovered)}.`);
   const made = [...new Set(checkpoints.flatMap(({ madeRepositories = [] }) => madeRepositories))];
-  if (made.length > 0) caveats.push(`A repository that the agent made stays: ${listed(made)}.`);
+  if (made.length > 0) caveats.push(msg`A repository that the agent made stays: ${listed(made)}.`);
   const commit = checkpoints.findLast(({ movedTo }) => movedTo)?.movedTo?.slice(0, 8);
-  const stays = 'Only files go back: commits and branches stay.';
+  const stays = msg`Only files go back: commits and branches stay.`;
   if (commit)
-    caveats.push(`The agent made commits or changed branch (HEAD went to ${commit}). ${stays}`);
+    caveats.push(msg`The agent made commits or changed branch (HEAD went to ${commit}). ${stays}`);
   if (checkpoints.some(({ leftGitBusy }) => leftGitBusy))
     caveats.push(
-      'The agent began a merge, rebase or the like, so look at "git status" before you commit.',
+      msg`The agent began a merge, rebase or the like, so look at "git status" before you commit.`,
     );
   return caveats;
 }

@@ -1,7 +1,8 @@
 // Writes what an undo, redo, rewind or revert has planned: all of it, or nothing.
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { msg, wordsOf } from '../../core/text/phrase';
 import { withMissingFolders, writeChanges } from '../../engine/checkpoints/disk';
 import type { Restore } from '../../engine/checkpoints/records';
 import { isLogged, restoreSteps } from '../../engine/checkpoints/restore-steps';
@@ -66,9 +67,9 @@ export async function writeRestore(
     });
   } catch (error) {
     const outcome = (await steps.hasAbandoned().catch(() => true))
-      ? 'Nothing is lost: correct that, and try again.'
-      : 'Nothing was changed.';
-    const problem = `Not every file could be written (${messageOf(error)}). ${outcome}`;
+      ? msg`Nothing is lost: correct that, and try again.`
+      : msg`Nothing was changed.`;
+    const problem = msg`Not every file could be written (${wordsOf(error)}). ${outcome}`;
     throw new CoppiceError('failed', problem, { cause: error });
   } finally {
     workspace.changes.poke();

@@ -21,7 +21,7 @@ export async function installWithNpm({ tarball }: Release, place: Place): Promis
   const limits = { megabytes: 200, timeoutMs: 10 * 60_000 };
   const bytes = await download(fetch, `${address}/${tarball.file}`, limits);
   if (integrityOf(bytes) !== tarball.integrity)
-    throw new CoppiceError('failed', `${tarball.file} does not match its digest. Try again later.`);
+    throw CoppiceError.failed`${tarball.file} does not match its digest. Try again later.`;
   const folder = await mkdtemp(join(tmpdir(), 'coppice-update-'));
   try {
     const file = join(folder, tarball.file);

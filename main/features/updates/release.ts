@@ -24,7 +24,7 @@ export async function latestRelease(address: string, fetch: Fetch): Promise<Rele
   const bytes = await download(fetch, `${address}/release.json`, limits);
   const { data } = release.safeParse(parseObject(bytes.toString()));
   if (data) return data;
-  throw new CoppiceError('failed', `${address} holds no release of Coppice. Check "updateUrl".`);
+  throw CoppiceError.failed`${address} holds no release of Coppice. Check "updateUrl".`;
 }
 
 export async function isNewer(offered: string): Promise<boolean> {

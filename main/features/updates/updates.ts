@@ -59,7 +59,7 @@ export class Updates {
     const { installUpdate } = this.engine.host;
     const { address } = await this.#source();
     if (!installUpdate || !address)
-      throw new CoppiceError('usage', 'This copy cannot update itself. Run "coppice update".');
+      throw CoppiceError.usage`This copy cannot update itself. Run "coppice update".`;
     if (this.#isInstalling) return;
     this.#isInstalling = true;
     await this.publish();

@@ -1,6 +1,7 @@
 // Pauses an agent before the request that would follow a budget's end.
 import type { AssistantMessage } from '../../core/messages';
 import type { PluginApi } from '../../core/plugin';
+import { msg } from '../../core/text/phrase';
 import { payerFor } from '../../engine/session/profile';
 import type { Session, Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
@@ -50,12 +51,11 @@ async function reasonToPause(model: string, session: Session, spending: Spending
   );
   const [unknown] = wasUnpricedToday ? [model] : unpriced;
   if (unknown) {
-    const remedy = 'Set its price in /usage, or in "modelOverrides", and go on.';
-    return `Paused: the price of ${unknown} is unknown, so the budget cannot count it. ${remedy}`;
+    const remedy = msg`Set its price in /usage, or in "modelOverrides", and go on.`;
+    return msg`Paused: the price of ${unknown} is unknown, so the budget cannot count it. ${remedy}`;
   }
   if (perRun && known >= perRun) {
-    const spent = `this run has cost ${dollars(known)}, and its budget is ${dollars(perRun)}`;
-    return `Paused: ${spent}. Go on to allow as much again, or raise "budget.perRun".`;
+    return msg`Paused: this run has cost ${dollars(known)}, and its budget is ${dollars(perRun)}. Go on to allow as much again, or raise "budget.perRun".`;
   }
   if (!perDay) return undefined;
   const today = totalsOf(tallies, settings).knownCost;
@@ -63,7 +63,7 @@ async function reasonToPause(model: string, session: Session, spending: Spending
   if (today < perDay || (isGoingOn && known < perDay)) return undefined;
   payer.handle.setState(PAUSED_RUN_KEY, number);
   const spent = `today has cost ${dollars(today)}, and the daily budget is ${dollars(perDay)}`;
-  return `Paused: ${spent}. Go on to allow this agent one more run, or raise "budget.perDay".`;
+  return msg`Paused: today has cost ${dollars(today)}, and the daily budget is ${dollars(perDay)}. Go on to allow this agent one more run, or raise "budget.perDay".`;
 }
 
 /** A server that counts no tokens, or a reply that is cut each time, must not run for free. */

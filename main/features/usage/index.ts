@@ -1,3 +1,4 @@
+import { msg } from '../../core/text/phrase';
 import { configurationFor } from '../../engine/api/configuration';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
@@ -31,7 +32,7 @@ export function createUsage(engine: EngineApi): Feature {
     name: 'usage',
     commands,
     plugin(api, workspace) {
-      api.registerCommand(opening('usage', 'usage', 'Show tokens and cost, and set a budget'));
+      api.registerCommand(opening('usage', 'usage', msg`Show tokens and cost, and set a budget`));
       watchBudget(api, workspace, sessions, spending);
     },
   };

@@ -1,5 +1,6 @@
 // Whether a failure is the work's or the set-up's. Where set-up may be at fault, the same is tried
 // on the base: what passes there has been broken by the work.
+import { msg, sentences, type Words } from '../../core/text/phrase';
 import type { Checkout, Installed } from '../../engine/workspace/worktree-records';
 import { namesFolder, wayUpFrom } from './installs';
 import type { ProjectWorktrees } from './project-worktrees';
@@ -8,7 +9,7 @@ import type { Scratch } from './worktrees';
 
 /** What set-up lacks, and what it printed. */
 export interface Cause {
-  problem: string;
+  problem: Words;
   output: string;
 }
 
@@ -44,13 +45,12 @@ export function suspectedCause(installs: Installed[], failure: Failure): Cause |
   const lacks = installs.flatMap(({ lack }) => lack ?? []);
   if (lacks.length > 0) {
     return {
-      problem: lacks.map(({ problem }) => problem).join(' '),
+      problem: sentences(...lacks.map(({ problem }) => problem)),
       output: lacks.flatMap(({ output }) => output ?? []).join('\n'),
     };
   }
   if (!missesSomething(failure)) return undefined;
-  const problem =
-    'It needs a program or a package that is not installed. Install that, or have worktree.setup do so.';
+  const problem = msg`It needs a program or a package that is not installed. Install that, or have worktree.setup do so.`;
   return { problem, output: '' };
 }
 

@@ -1,6 +1,7 @@
 import type { Command } from '../../core/commands';
 import type { CommandResult, Completion } from '../../core/plugin';
 import type { SessionHandle } from '../../core/session-handle';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Client } from '../../engine/api/client';
 import { saying } from '../../engine/api/slash-commands';
 import type { Sessions } from '../../engine/session/session';
@@ -9,20 +10,22 @@ import { workingFolder } from '../../engine/workspace/worktree-records';
 import type { worktreeCommands } from './contract';
 import type { Repositories } from './repositories';
 
-const strings = {
-  description: 'Make, enter, leave, list, remove or restore a worktree',
-  title: 'Worktrees',
-  none: 'This project has no worktree.',
-  notInOne: 'This agent is not in a worktree.',
-  usage:
-    'Use create [NAME], list, enter NAME, exit [--remove] [--discard], remove NAME [--discard] or restore NAME.',
-  removed: (name: string) => `Removed ${name}. "/worktree restore ${name}" brings it back.`,
-  restored: (name: string) => `Restored ${name}.`,
+const STATES = {
+  preparing: msg`preparing`,
+  ready: msg`ready`,
+  failed: msg`failed`,
+  archived: msg`archived`,
+  missing: msg`missing`,
+};
+
+const messages = {
+  notInOne: msg`This agent is not in a worktree.`,
+  usage: msg`Use create [NAME], list, enter NAME, exit [--remove] [--discard], remove NAME [--discard] or restore NAME.`,
   actions: {
-    create: 'Make one, and go on in it',
-    list: 'List them',
-    exit: "Go on in the project's folder",
-    'exit --remove': 'The same, and remove this worktree',
+    create: msg`Make one, and go on in it`,
+    list: msg`List them`,
+    exit: msg`Go on in the project's folder`,
+    'exit --remove': msg`The same, and remove this worktree`,
   },
 };
 
@@ -42,7 +45,7 @@ export function worktreeCommand(
     const [action = 'list', name, ...extra] = words.filter((word) => !word.startsWith('--'));
     const flags = words.filter((word) => word.startsWith('--'));
     if (extra.length > 0 || flags.some((flag) => !/^--(remove|discard)$/.test(flag)))
-      throw new Error(strings.usage);
+      throw new PhrasedError(messages.usage);
     const discard = flags.includes('--discard');
     const { checkout, subfolder } = await repositories.of(workspace);
     const folder = workingFolder({ path: checkout.cwd, subfolder });
@@ -59,33 +62,33 @@ export function worktreeCommand(
     if (action === 'enter' && name) return move(name);
     if (action === 'remove' && name) {
       await client.call('worktree/remove', { folder, name, discard });
-      return saying(strings.removed(name));
+      return saying(msg`Removed ${name}. "/worktree restore ${name}" brings it back.`);
     }
     if (action === 'restore' && name) {
       const restored = await client.call('worktree/restore', { folder, name });
-      return saying(strings.restored(restored.name));
+      return saying(msg`Restored ${restored.name}.`);
     }
     if (action === 'exit') {
       const { worktreeName, cwd } = workspace;
-      if (cwd === folder) throw new Error(strings.notInOne);
+      if (cwd === folder) throw new PhrasedError(messages.notInOne);
       if (!flags.includes('--remove')) return move();
       await sessions.getInFolder(session.id);
-      if (worktreeName === undefined) throw new Error(strings.notInOne);
+      if (worktreeName === undefined) throw new PhrasedError(messages.notInOne);
       // First, so that a refusal leaves the agent where it is.
       await client.call('worktree/remove', { folder, name: worktreeName, discard });
       return move();
     }
-    if (action !== 'list') throw new Error(strings.usage);
+    if (action !== 'list') throw new PhrasedError(messages.usage);
     const rows = (await client.call('worktree/list', { folder })).map((each) => [
       each.name,
-      each.state,
+      STATES[each.state],
       each.path,
     ]);
     return {
       view:
         rows.length > 0
-          ? { type: 'table', title: strings.title, rows }
-          : { type: 'text', text: strings.none },
+          ? { type: 'table', title: msg`Worktrees`, rows }
+          : { type: 'text', text: msg`This project has no worktree.` },
     };
   }
 
@@ -97,14 +100,14 @@ export function worktreeCommand(
       names.map((name) => ({ value: `${action} ${name}` })),
     );
     return [
-      ...Object.entries(strings.actions).map(([value, description]) => ({ value, description })),
+      ...Object.entries(messages.actions).map(([value, description]) => ({ value, description })),
       ...named,
     ];
   }
 
   return {
     name: 'worktree',
-    description: strings.description,
+    description: msg`Make, enter, leave, list, remove or restore a worktree`,
     argumentHint: '[action]',
     complete,
     run: (argument, { session }) => run(argument, session),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Words } from '../../core/text/phrase';
 import { define, id, path } from '../../engine/api/define';
 import { holding, type Holding } from '../../engine/workspace/worktree-records';
 import { INSTALL_CHOICES } from '../../platform/config/sections/worktrees';
@@ -28,10 +29,10 @@ export interface WorktreeListing {
   createdAt: number;
   /** `failed` is about its set-up, and `missing` means that its folder has been deleted. */
   state: 'preparing' | 'ready' | 'failed' | 'archived' | 'missing';
-  problem: string | null;
-  warnings: string[];
+  problem: Words | null;
+  warnings: Words[];
   /** The installs from lockfiles that have failed or not run. `worktree/output` has what they printed. */
-  lacks?: { problem: string }[];
+  lacks?: { problem: Words }[];
 }
 
 export interface WorktreeView extends WorktreeListing {
@@ -59,7 +60,7 @@ export interface RemovedWorktree {
 
 export interface RepositoryFacts {
   /** Why no worktree can be made. */
-  problem: string | null;
+  problem: Words | null;
   checkedOut: string | null;
   branches: string[];
   /** Those that only a remote has, without its name. */
@@ -79,7 +80,7 @@ export interface SetUpView {
   /** Whether the installs would run in it. */
   isConfined: boolean;
   /** What lockfiles call for. `problem` says why one cannot run. */
-  installs: { source: string; command: string; problem: string | null }[];
+  installs: { source: string; command: string; problem: Words | null }[];
   /** Ignored files of the user's checkout. One that `isFixed` is copied by another list than theirs. */
   localSettings: { path: string; isCopied: boolean; isFixed: boolean }[];
 }

@@ -43,11 +43,7 @@ export class DevServers {
   async start(worktree: Worktree): Promise<void> {
     const { project } = this;
     const { run } = await project.settings(worktree.subfolder);
-    if (!run)
-      throw new CoppiceError(
-        'usage',
-        'Set worktree.run to the command that starts the dev server.',
-      );
+    if (!run) throw CoppiceError.usage`Set worktree.run to the command that starts the dev server.`;
     this.stop(worktree.name);
     const workspace = await project.workspaceOf(worktree);
     const { terminals } = project.neighbours;

@@ -1,3 +1,4 @@
+import { msg } from '../../core/text/phrase';
 import { currentBranch } from '../../platform/git/repository';
 import type { RepositoryFacts } from './contract';
 import type { Located } from './repositories';
@@ -46,7 +47,7 @@ export async function factsOf({
       suggestScripts(git.cwd, subfolder),
     ]);
   return {
-    problem: branches.length === 0 ? 'The repository has no commit yet.' : null,
+    problem: branches.length === 0 ? msg`The repository has no commit yet.` : null,
     checkedOut,
     branches,
     remoteBranches: remote.filter((name) => !branches.includes(name)),

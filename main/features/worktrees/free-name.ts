@@ -1,4 +1,5 @@
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { branchOf } from '../../engine/workspace/worktree-names';
 import { isThere } from '../../platform/files/entries';
 import type { Creation, Worktrees } from './worktrees';
@@ -23,16 +24,13 @@ export async function freeName(
     // No number helps against a branch that is named like one of the folders above.
     if (orSimilar && !branchOf(name).startsWith(`${rival}/`)) continue;
     if (!exists && rival !== branchOf(name)) {
-      const problem = `git cannot have a branch ${branchOf(name)} beside the branch ${rival}.`;
-      throw new CoppiceError('failed', `${problem} Choose another name, or rename that branch.`);
+      const problem = msg`git cannot have a branch ${branchOf(name)} beside the branch ${rival}.`;
+      throw CoppiceError.failed`${problem} Choose another name, or rename that branch.`;
     }
-    const remedy = `Choose another name, or go on with it: --branch ${branchOf(name)}.`;
-    throw new CoppiceError(
-      'failed',
-      exists
-        ? `There is already a worktree "${name}".`
-        : `The branch ${branchOf(name)} exists. ${remedy}`,
-    );
+    const remedy = msg`Choose another name, or go on with it: --branch ${branchOf(name)}.`;
+    throw exists
+      ? CoppiceError.failed`There is already a worktree "${name}".`
+      : CoppiceError.failed`The branch ${branchOf(name)} exists. ${remedy}`;
   }
 }
 

@@ -1,6 +1,7 @@
 import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { wordsOf } from '../../core/text/phrase';
 import type { EngineApi } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes, type Routes } from '../../engine/api/routes';
 import { followSnapshots } from '../../engine/api/snapshots';
@@ -8,12 +9,7 @@ import { belongsTo, worktreeOf } from '../../engine/workspace/worktree-belonging
 import { nameFrom } from '../../engine/workspace/worktree-names';
 import { identityOf, keptFolderOf, type Worktree } from '../../engine/workspace/worktree-records';
 import { saveSetting } from '../../platform/config/settings-file';
-import {
-  worktreeCommands,
-  worktreeTopics,
-  type RemovedWorktree,
-  type WorktreeView,
-} from './contract';
+import { worktreeCommands, worktreeTopics, type RemovedWorktree, type WorktreeView } from './contract';
 import { factsOf, NO_FACTS } from './facts';
 import { withVersions } from './holdings';
 import { patternFor } from './patterns';
@@ -40,7 +36,7 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
       const worktree = await worktrees.store.get(name);
       // What an agent wrote meanwhile would be taken for set-up's, and neither land nor be kept.
       if (worktree.state === 'failed' && (await worktrees.isBusy(worktree)))
-        throw new CoppiceError('failed', `An agent is working in ${name}. Stop it first.`);
+        throw CoppiceError.failed`An agent is working in ${name}. Stop it first.`;
       return listingOf(await worktrees.ready(name));
     },
 
@@ -52,7 +48,7 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
     'worktree/facts': ({ folder }) =>
       repositories
         .at(folder)
-        .then(factsOf, (error: unknown) => ({ ...NO_FACTS, problem: messageOf(error) })),
+        .then(factsOf, (error: unknown) => ({ ...NO_FACTS, problem: wordsOf(error) })),
 
     async 'worktree/saveScripts'({ folder, ...scripts }) {
       const { worktrees, subfolder } = await repositories.at(folder);
@@ -85,7 +81,7 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
       const { worktrees } = await repositories.at(folder);
       const worktree = await worktrees.store.get(name);
       if (await worktrees.isBusy(worktree))
-        throw new CoppiceError('failed', `An agent is working in ${name}. Stop it first.`);
+        throw CoppiceError.failed`An agent is working in ${name}. Stop it first.`;
       return listingOf(await worktrees.setUpAgain(worktree));
     },
 
@@ -132,10 +128,7 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
       const { worktrees } = await repositories.of(session.workspace);
       let worktree = await worktreeOf(worktrees.store.records, session.summary);
       if (!worktree)
-        throw new CoppiceError(
-          'not_found',
-          "This conversation's worktree has been removed, and is no longer kept.",
-        );
+        throw CoppiceError.notFound`This conversation's worktree has been removed, and is no longer kept.`;
       worktree = await worktrees.restore(worktree);
       if (belongsTo(session.summary, worktree)) return { sessionId };
       return {
@@ -154,7 +147,7 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
 
     async 'session/move'({ sessionId, name }) {
       const session = await sessions.get(sessionId);
-      if (session.isAtWork) throw new CoppiceError('usage', 'The agent is working. Stop it first.');
+      if (session.isAtWork) throw CoppiceError.usage`The agent is working. Stop it first.`;
       const { worktrees, subfolder } = await repositories.of(session.workspace);
       const worktree = name === undefined ? undefined : await worktrees.store.get(name);
       if (worktree && worktree.state !== 'preparing' && worktree.state !== 'failed')
@@ -163,7 +156,7 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
         ? worktrees.workspaceOf(worktree)
         : worktrees.mainWorkspace(subfolder));
       if (workspace === session.workspace && (!worktree || belongsTo(session.summary, worktree)))
-        throw new CoppiceError('usage', 'The agent is already there.');
+        throw CoppiceError.usage`The agent is already there.`;
       return { sessionId: (await sessions.move(session, workspace)).id };
     },
   });

@@ -2,6 +2,7 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../core/errors';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import { DEPENDENCIES } from '../../engine/checkpoints/rebuilt';
 import type { Holding, Records, Worktree } from '../../engine/workspace/worktree-records';
 import { inBatches } from '../../platform/files/batches';
@@ -86,7 +87,7 @@ async function fileHoldings(git: Git, worktree: Worktree): Promise<Holding[]> {
   const prepared = surelyPrepared(worktree);
   // Without its own `.git`, git would answer for whatever repository lies above.
   const root = await realpath((await git.run(['rev-parse', '--show-toplevel'])).trim());
-  if (root !== path) throw new Error(`${path} is no longer a worktree.`);
+  if (root !== path) throw new PhrasedError(msg`${path} is no longer a worktree.`);
 
   const holdings: Holding[] = [];
   const status = await statusOf(git, { ignored: true });

@@ -3,6 +3,7 @@
 import { rm } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { messageOf } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import type { Checkout, Installed, Lack, Worktree } from '../../engine/workspace/worktree-records';
 import type { WorktreeSettings } from '../../platform/config/sections/worktrees';
 import { isThere } from '../../platform/files/entries';
@@ -131,10 +132,10 @@ export class Installer {
     // Half of one would hide the machine's own Python from a check that needs nothing more.
     if (!hadPackages && into?.endsWith('.venv')) await this.#discard(checkout, into);
     const lack: Lack = skipped.aborted
-      ? { kind: 'skipped', problem: `The set-up from ${source} was skipped.` }
+      ? { kind: 'skipped', problem: msg`The set-up from ${source} was skipped.` }
       : {
           kind: blocked ? 'blocked' : 'failed',
-          problem: `The set-up from ${source} (${command}) failed.`,
+          problem: msg`The set-up from ${source} (${command}) failed.`,
           output: output.slice(-KEPT_CHARACTERS).toWellFormed(),
         };
     return { ...outcome, lack };
@@ -150,10 +151,10 @@ export class Installer {
     const { sandbox } = await this.project.workspaceOf(checkout);
     await sandbox.settle();
     if (sandbox.active) return undefined;
-    const remedy = 'To allow that, set worktree.install to "always".';
+    const remedy = msg`To allow that, set worktree.install to "always".`;
     return {
       kind: 'no_sandbox',
-      problem: `The set-up from ${install.source} would run the project's code without a sandbox, so it was left out. ${remedy}`,
+      problem: msg`The set-up from ${install.source} would run the project's code without a sandbox, so it was left out. ${remedy}`,
     };
   }
 
@@ -169,7 +170,10 @@ export function wantsSandbox({ install, sandbox }: WorktreeSettings): boolean {
 }
 
 export function lackOfProgram({ source, program }: Install): Lack {
-  return { kind: 'no_program', problem: `${source} calls for ${program}, which is not installed.` };
+  return {
+    kind: 'no_program',
+    problem: msg`${source} calls for ${program}, which is not installed.`,
+  };
 }
 
 /** Without those that did not run, but whose packages someone has installed since. */

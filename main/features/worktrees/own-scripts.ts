@@ -2,7 +2,7 @@
 // So a file is a script's only if the script also writes it in a checkout that nobody else knows.
 import { join, posix } from 'node:path';
 import { Emitter } from '../../core/emitter';
-import { messageOf } from '../../core/errors';
+import { distinct, msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { DEPENDENCIES } from '../../engine/checkpoints/rebuilt';
 import { folderNameOf } from '../../engine/workspace/worktree-names';
@@ -56,10 +56,10 @@ export class OwnScripts {
     checkout: Checkout,
     options: ScriptOptions,
     { known = [], onCopied, needsInstalls }: Preparing = {},
-  ): Promise<{ warnings: string[]; problem?: string; installs: Installed[] }> {
+  ): Promise<{ warnings: Words[]; problem?: Words; installs: Installed[] }> {
     const { project } = this;
     const { path, subfolder } = checkout;
-    let warnings: string[] = [];
+    let warnings: Words[] = [];
     try {
       const settings = await project.settings(subfolder);
       const { setup, link = [], copy = [] } = settings;
@@ -68,7 +68,7 @@ export class OwnScripts {
       const main = project.store.git;
       warnings = await prepareFiles({ main, path, links, copy, made, signal: options.signal });
       if (!(await isThere(join(path, subfolder))))
-        throw new Error(`Its branch has no folder ${subfolder}.`);
+        throw new PhrasedError(msg`Its branch has no folder ${subfolder}.`);
       await onCopied?.(made);
       if (!setup) {
         if ((await needsInstalls?.()) === false) return { warnings, installs: [] };
@@ -80,11 +80,11 @@ export class OwnScripts {
       return {
         warnings,
         installs: [],
-        problem: `worktree.setup (${setup}) failed:\n${result.output.slice(-2000)}`,
+        problem: msg`worktree.setup (${setup}) failed:\n${result.output.slice(-2000)}`,
       };
     } catch (error) {
       options.signal.throwIfAborted();
-      return { warnings, installs: [], problem: messageOf(error) };
+      return { warnings, installs: [], problem: wordsOf(error) };
     }
   }
 
@@ -115,9 +115,7 @@ export class OwnScripts {
     warnings.push(...(await putWorkBack(worktree)));
     worktree = await this.#claim(worktree, options);
     worktree = await store.update(worktree, {
-      warnings: [
-        ...new Set([...(target.state === 'preparing' ? target.warnings : []), ...warnings]),
-      ],
+      warnings: distinct([...(target.state === 'preparing' ? target.warnings : []), ...warnings]),
       installs: installs.length > 0 ? installs : undefined,
       problem,
       state: problem ? 'failed' : 'ready',

@@ -21,7 +21,7 @@ export async function freePortBlock(home: Home, own: Pick<Worktree, 'path' | 'po
   for (let block = 0; block < BLOCKS; block++) {
     if (!taken.has(FIRST_PORT + block * BLOCK_SIZE)) return FIRST_PORT + block * BLOCK_SIZE;
   }
-  throw new CoppiceError('failed', `There are ${BLOCKS} worktrees. Remove some first.`);
+  throw CoppiceError.failed`There are ${BLOCKS} worktrees. Remove some first.`;
 }
 
 /** A block above those of the worktrees, which is the caller's until it lets go or dies. */
@@ -31,5 +31,5 @@ export async function borrowPortBlock(home: Home): Promise<{ port: number; relea
     const release = await tryLock(join(home.root, 'worktrees', `.port-${port}`));
     if (release) return { port, release };
   }
-  throw new CoppiceError('failed', `${SCRATCH_BLOCKS} projects are landing. Wait for one of them.`);
+  throw CoppiceError.failed`${SCRATCH_BLOCKS} projects are landing. Wait for one of them.`;
 }

@@ -1,7 +1,8 @@
 // Makes a fresh checkout ready to run.
 import { cp, lstat, mkdir, readdir, realpath, symlink } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { ignoreMissing, messageOf } from '../../core/errors';
+import { ignoreMissing } from '../../core/errors';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { isWithin } from '../../engine/checkpoints/names';
 import { isThere } from '../../platform/files/entries';
 import { isInside, realDestination, slashed } from '../../platform/files/real-path';
@@ -29,7 +30,7 @@ const INCLUDE_FILE = '.worktreeinclude';
 const MOST_INCLUDED = 10_000;
 
 /** Returns warnings. */
-export async function prepareFiles(preparation: Preparation): Promise<string[]> {
+export async function prepareFiles(preparation: Preparation): Promise<Words[]> {
   const { main, path, links, signal } = preparation;
   const warnings = await initialiseSubmodules(main, main.at(path), signal);
   for (const link of links) warnings.push(...(await linkFolder(preparation, link)));
@@ -38,8 +39,8 @@ export async function prepareFiles(preparation: Preparation): Promise<string[]> 
 }
 
 /** From the copy that is already on this disk where there is one, which needs no network. */
-async function initialiseSubmodules(main: Git, git: Git, signal: AbortSignal): Promise<string[]> {
-  const warnings: string[] = [];
+async function initialiseSubmodules(main: Git, git: Git, signal: AbortSignal): Promise<Words[]> {
+  const warnings: Words[] = [];
   for (const { name, path } of await submodulesOf(git)) {
     const [source, inner] = [main.at(join(main.cwd, path)), git.at(join(git.cwd, path))];
     // One that the user has not checked out is not wanted here either.
@@ -64,21 +65,21 @@ async function initialiseSubmodules(main: Git, git: Git, signal: AbortSignal): P
       if (isFresh) await inner.run(['update-ref', '--stdin'], { input });
       warnings.push(...(await initialiseSubmodules(source, inner, signal)));
     } catch (error) {
-      warnings.push(`The submodule ${path} could not be checked out: ${messageOf(error)}`);
+      warnings.push(msg`The submodule ${path} could not be checked out: ${wordsOf(error)}`);
     }
   }
   return warnings;
 }
 
-async function linkFolder({ main, path }: Preparation, given: string): Promise<string[]> {
+async function linkFolder({ main, path }: Preparation, given: string): Promise<Words[]> {
   const [source, target] = [resolve(main.cwd, given), resolve(path, given)];
   const name = slashed(relative(main.cwd, source));
-  const skipped = (why: string) => [`worktree.link: ${given} is not linked, since ${why}.`];
+  const skipped = (why: Words) => [msg`worktree.link: ${given} is not linked, since ${why}.`];
   if (isAbsolute(given) || !name || !(await liesInside(path, target)))
-    return skipped('it is not inside the project');
-  if (!(await isThere(source))) return skipped('the project has no such folder');
+    return skipped(msg`it is not inside the project`);
+  if (!(await isThere(source))) return skipped(msg`the project has no such folder`);
   if (await isThere(target))
-    return (await lstat(target)).isSymbolicLink() ? [] : skipped('the worktree has its own');
+    return (await lstat(target)).isSymbolicLink() ? [] : skipped(msg`the worktree has its own`);
   await mkdir(dirname(target), { recursive: true });
   await symlink(source, target, 'junction');
 
@@ -89,9 +90,9 @@ async function linkFolder({ main, path }: Preparation, given: string): Promise<s
     await exclude(main, patternFor(name));
   const packages = name.endsWith('node_modules') ? await workspacePackages(source, main.cwd) : [];
   if (packages.length === 0) return [];
-  const remedy = 'Install with worktree.setup instead.';
+  const remedy = msg`Install with worktree.setup instead.`;
   return [
-    `The linked ${name} resolves ${packages.slice(0, 3).join(', ')} to the main checkout, not to this worktree. ${remedy}`,
+    msg`The linked ${name} resolves ${packages.slice(0, 3).join(', ')} to the main checkout, not to this worktree. ${remedy}`,
   ];
 }
 
@@ -140,7 +141,7 @@ export async function includedFiles(main: Git, more: string[]): Promise<string[]
   );
 }
 
-async function copyIncluded({ main, path, copy, made, signal }: Preparation): Promise<string[]> {
+async function copyIncluded({ main, path, copy, made, signal }: Preparation): Promise<Words[]> {
   const wanted = await includedFiles(main, copy);
   for (const file of wanted.slice(0, MOST_INCLUDED)) {
     signal.throwIfAborted();
@@ -149,7 +150,7 @@ async function copyIncluded({ main, path, copy, made, signal }: Preparation): Pr
       await copyMissing(join(main.cwd, file), join(path, file));
   }
   return wanted.length > MOST_INCLUDED
-    ? [`${INCLUDE_FILE} names over ${MOST_INCLUDED} files. The rest are not copied.`]
+    ? [msg`${INCLUDE_FILE} names over ${MOST_INCLUDED} files. The rest are not copied.`]
     : [];
 }
 

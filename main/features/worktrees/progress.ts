@@ -2,7 +2,7 @@ import { watch, type FSWatcher } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Emitter, type Dispose } from '../../core/emitter';
-import { messageOf } from '../../core/errors';
+import { msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import { Coalescer } from '../../core/timing';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { isThere } from '../../platform/files/entries';
@@ -19,7 +19,7 @@ export interface Measured {
   /** `undefined` if it is not checked out, or cannot be read. */
   progress: Progress | undefined;
   /** Why it cannot be read. */
-  problem?: string;
+  problem?: Words;
 }
 
 export async function isMeasurable({ state, path }: Worktree): Promise<boolean> {
@@ -29,7 +29,7 @@ export async function isMeasurable({ state, path }: Worktree): Promise<boolean> 
 export function tryToMeasure(main: Git, worktree: Worktree, known?: Progress): Promise<Measured> {
   return measure(main, worktree, known).then(
     (progress) => ({ worktree, progress }),
-    (error: unknown) => ({ worktree, progress: undefined, problem: messageOf(error) }),
+    (error: unknown) => ({ worktree, progress: undefined, problem: wordsOf(error) }),
   );
 }
 
@@ -39,7 +39,7 @@ export async function measure(main: Git, worktree: Worktree, known?: Progress): 
     currentCommit(git, worktree.prepared),
     tipOf(main, worktree.base),
   ]);
-  if (!baseCommit) throw new Error(`The base ${worktree.base} is gone.`);
+  if (!baseCommit) throw new PhrasedError(msg`The base ${worktree.base} is gone.`);
   if (known?.commit === commit && known.baseCommit === baseCommit) return known;
   const start = await forkPoint(main, worktree, commit);
   const lines = (await git.run(['diff-tree', '-r', '-M', '--numstat', start, commit]))

@@ -161,11 +161,9 @@ export class ProjectWorktrees {
     if (worktree?.state === 'preparing' || this.#preparing.has(name))
       await untilAborted(this.ready(name), signal);
     else if (worktree && !(await isThere(worktree.path))) {
-      const what = worktree.state === 'archived' ? 'is archived' : 'has been deleted';
-      throw new CoppiceError(
-        'failed',
-        `The worktree ${name} ${what}. Restore it, or pass --worktree ${name}.`,
-      );
+      throw worktree.state === 'archived'
+        ? CoppiceError.failed`The worktree ${name} is archived. Restore it, or pass --worktree ${name}.`
+        : CoppiceError.failed`The worktree ${name} has been deleted. Restore it, or pass --worktree ${name}.`;
     }
   }
 
@@ -229,10 +227,7 @@ export class ProjectWorktrees {
       worktree.byAgent === true && (await this.settings(worktree.subfolder)).sandbox !== false;
     worktree = await this.scripts.setUp(worktree, { sandboxed, signal, onOutput });
     if (worktree.problem)
-      throw new CoppiceError(
-        'failed',
-        `The worktree ${name} could not be set up. ${worktree.problem}`,
-      );
+      throw CoppiceError.failed`The worktree ${name} could not be set up. ${worktree.problem}`;
     return worktree;
   }
 
@@ -245,7 +240,7 @@ export class ProjectWorktrees {
 
   async #vacating(worktree: Worktree, work: () => Promise<void>): Promise<void> {
     if (await this.isBusy(worktree))
-      throw new CoppiceError('failed', `An agent is working in ${worktree.name}. Stop it first.`);
+      throw CoppiceError.failed`An agent is working in ${worktree.name}. Stop it first.`;
     this.scripts.wanted.emit(worktree.name);
     await this.#release(worktree);
     await work().finally(() => this.changed.emit());

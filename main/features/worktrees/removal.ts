@@ -1,6 +1,7 @@
 // Archiving and removing are one move: the worktree's folders are put away as they are.
 import { dirname } from 'node:path';
 import { CoppiceError, messageOf } from '../../core/errors';
+import { joined, msg, type Words } from '../../core/text/phrase';
 import { keptFolderOf, type Holding, type Worktree } from '../../engine/workspace/worktree-records';
 import { isThere } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
@@ -31,13 +32,13 @@ export interface Removal {
 const KEPT_DAYS = 14;
 export const KEPT_MS = KEPT_DAYS * 86_400_000;
 const MOST_LISTED = 30;
-const KINDS: Record<Holding['kind'], string> = {
+const KINDS: Record<Holding['kind'], Words> = {
   edit: 'edited',
   untracked: 'untracked',
   ignored: 'ignored',
-  commit: 'unlanded commit',
-  submodule: 'work in the submodule',
-  unknown: 'cannot be read',
+  commit: msg`unlanded commit`,
+  submodule: msg`work in the submodule`,
+  unknown: msg`cannot be read`,
 };
 
 export function keptUntil({ removedAt = 0 }: Worktree): number {
@@ -54,13 +55,13 @@ export async function refuseToLoseWork(store: Worktrees, worktree: Worktree, rem
   const holdings = await wouldLose(store, worktree, isAsked);
   if (holdings.length === 0) return;
   if (!discard) {
-    const problem = `${worktree.name} holds work that has not landed:\n${listed(holdings)}`;
-    throw new CoppiceError('failed', `${problem}\nLand or archive it, or pass --discard.`);
+    const problem = msg`${worktree.name} holds work that has not landed:\n${listed(holdings)}`;
+    throw CoppiceError.failed`${problem}\nLand or archive it, or pass --discard.`;
   }
   const keyOf = ({ kind, what, version }: Holding) => JSON.stringify([kind, what, version]);
   const agreed = new Set(seen?.map(keyOf));
   if ((await withVersions(worktree, holdings)).every((each) => agreed.has(keyOf(each)))) return;
-  throw new CoppiceError('failed', `${worktree.name} has changed since you were asked.`);
+  throw CoppiceError.failed`${worktree.name} has changed since you were asked.`;
 }
 
 export function remove(store: Worktrees, target: Worktree, removal: Removal): Promise<void> {
@@ -164,10 +165,15 @@ function viewer({ git }: Worktrees, isAsked: boolean): Git {
   return isAsked ? git.withFilters : git;
 }
 
-function listed(holdings: Holding[]): string {
-  const lines = holdings.slice(0, MOST_LISTED).map(({ kind, what }) => `  ${KINDS[kind]}: ${what}`);
-  return [
-    ...lines,
-    ...(holdings.length > MOST_LISTED ? [`  and ${holdings.length - MOST_LISTED} more`] : []),
-  ].join('\n');
+function listed(holdings: Holding[]): Words {
+  const lines = holdings
+    .slice(0, MOST_LISTED)
+    .map(({ kind, what }) => msg`  ${KINDS[kind]}: ${what}`);
+  return joined(
+    [
+      ...lines,
+      ...(holdings.length > MOST_LISTED ? [msg`  and ${holdings.length - MOST_LISTED} more`] : []),
+    ],
+    '\n',
+  );
 }

@@ -78,10 +78,7 @@ export class Repositories {
       git.ask(['rev-parse', '--show-prefix']),
     ]);
     if (!found)
-      throw new CoppiceError(
-        'failed',
-        `${folder} is not in a git repository, so it has no worktrees.`,
-      );
+      throw CoppiceError.failed`${folder} is not in a git repository, so it has no worktrees.`;
     const { root } = found;
     const mainRoot = await projectRootOf(home, found);
     let repository = this.#byProject.get(id);

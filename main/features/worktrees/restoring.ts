@@ -2,6 +2,7 @@
 import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { branchOf } from '../../engine/workspace/worktree-names';
 import { keptFolderOf, type Worktree } from '../../engine/workspace/worktree-records';
 import { writeAtomically } from '../../platform/files/atomic-write';
@@ -43,7 +44,7 @@ export function restoreRemoved(store: Worktrees, id: string): Promise<Worktree> 
 async function takeOut(store: Worktrees, record: Worktree, name: string): Promise<Worktree> {
   const { git, home } = store;
   const { kept } = record;
-  if (!kept) throw new CoppiceError('storage', `The record of ${name} is damaged.`);
+  if (!kept) throw CoppiceError.storage`The record of ${name} is damaged.`;
   const path = await store.pathFor(name);
   await store.refuseIfInTheWay({ path, name });
   const branch = record.ownsBranch ? branchOf(name) : record.branch;
@@ -112,11 +113,8 @@ async function reattach(store: Worktrees, worktree: Worktree): Promise<Worktree>
   const { name, path, branch } = worktree;
   const gitFolder = await gitFolderOf(store.git, path);
   if (!gitFolder && !(await findCommit(store.git, `refs/heads/${branch}`))) {
-    const remedy = `"coppice worktree remove ${name}" frees the name.`;
-    throw new CoppiceError(
-      'failed',
-      `The folder and the branch of ${name} are both gone. ${remedy}`,
-    );
+    const remedy = msg`"coppice worktree remove ${name}" frees the name.`;
+    throw CoppiceError.failed`The folder and the branch of ${name} are both gone. ${remedy}`;
   }
   await dropCopies(worktree);
   const made = await store.make(

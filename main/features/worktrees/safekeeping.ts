@@ -1,6 +1,7 @@
 // A set-up that runs over restored work, such as `cp .env.example .env`, must not have the last word.
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { msg, type Words } from '../../core/text/phrase';
 import { DEPENDENCIES } from '../../engine/checkpoints/rebuilt';
 import { keptFolderOf, type Holding, type Worktree } from '../../engine/workspace/worktree-records';
 import { inBatches } from '../../platform/files/batches';
@@ -29,7 +30,7 @@ export async function copyWorkAside(worktree: Worktree, root: string, holdings: 
 }
 
 /** Returns warnings. What it replaces is kept, since it may be an edit and not set-up's. */
-export async function putWorkBack(worktree: Worktree): Promise<string[]> {
+export async function putWorkBack(worktree: Worktree): Promise<Words[]> {
   const [copies, displaced] = [copiesOf(worktree), displacedOf(worktree)];
   if (worktree.state !== 'preparing' || !(await isThere(copies))) return [];
   const changed: string[] = [];
@@ -47,7 +48,7 @@ export async function putWorkBack(worktree: Worktree): Promise<string[]> {
   if (changed.length === 0) return [];
   const names = changed.sort().slice(0, 5).join(', ');
   return [
-    `Set-up changed restored work, which has been put back: ${names}. The other versions are in ${displaced}.`,
+    msg`Set-up changed restored work, which has been put back: ${names}. The other versions are in ${displaced}.`,
   ];
 }
 

@@ -1,4 +1,5 @@
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { msg, wordsOf } from '../../core/text/phrase';
 import type { Git } from '../../platform/git/git';
 import { currentBranch } from '../../platform/git/repository';
 
@@ -23,30 +24,21 @@ export async function startPoint(
   git: Git,
   origin: Origin,
 ): Promise<{ base: string; commit: string }> {
-  if ([origin.fetch, origin.branch, origin.withChanges].filter(Boolean).length > 1) {
-    throw new CoppiceError(
-      'usage',
-      'Start from the fetched base, a branch, or your changes: only one of them.',
-    );
-  }
+  if ([origin.fetch, origin.branch, origin.withChanges].filter(Boolean).length > 1)
+    throw CoppiceError.usage`Start from the fetched base, a branch, or your changes: only one of them.`;
   const checkedOut = await currentBranch(git);
   const base = origin.base ?? checkedOut;
-  if (!base)
-    throw new CoppiceError('usage', 'HEAD is detached, so name the base branch to start from.');
+  if (!base) throw CoppiceError.usage`HEAD is detached, so name the base branch to start from.`;
   const commit = (await isBranchName(git, base)) ? await tipOf(git, base) : undefined;
   if (!commit) {
     const problem =
       base === checkedOut
-        ? 'The repository has no commit yet. Make one, or work in the folder itself.'
-        : `There is no branch "${base}".`;
+        ? msg`The repository has no commit yet. Make one, or work in the folder itself.`
+        : msg`There is no branch "${base}".`;
     throw new CoppiceError('failed', problem);
   }
-  if (origin.withChanges && base !== checkedOut) {
-    throw new CoppiceError(
-      'usage',
-      `Your uncommitted changes are on ${checkedOut ?? 'HEAD'}, not on ${base}.`,
-    );
-  }
+  if (origin.withChanges && base !== checkedOut)
+    throw CoppiceError.usage`Your uncommitted changes are on ${checkedOut ?? 'HEAD'}, not on ${base}.`;
   return { base, commit: origin.fetch ? await fetched(git, base) : commit };
 }
 
@@ -69,6 +61,6 @@ async function fetched(git: Git, base: string): Promise<string> {
     });
     return (await git.run(['rev-parse', '--verify', tracking])).trim();
   } catch (error) {
-    throw new CoppiceError('failed', `Cannot fetch ${base} from ${remote}: ${messageOf(error)}`);
+    throw CoppiceError.failed`Cannot fetch ${base} from ${remote}: ${wordsOf(error)}`;
   }
 }

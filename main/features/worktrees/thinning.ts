@@ -4,6 +4,7 @@ import { chmod, mkdir, readFile, rm, unlink, utimes, writeFile } from 'node:fs/p
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { ignoreMissing } from '../../core/errors';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Records, Worktree } from '../../engine/workspace/worktree-records';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { inBatches } from '../../platform/files/batches';
@@ -71,7 +72,7 @@ async function writeFiles(main: Git, root: string, files: Manifest['files']): Pr
   const contents = files.map((file) => {
     const start = file.blob.length + 1;
     if (rest.toString('latin1', 0, start) !== `${file.blob}\n`)
-      throw new Error(`The repository no longer has ${file.path}.`);
+      throw new PhrasedError(msg`The repository no longer has ${file.path}.`);
     const content = rest.subarray(start, start + file.size);
     rest = rest.subarray(start + file.size + 1);
     return { ...file, content };

@@ -1,6 +1,7 @@
 import { mkdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { msg, wordsOf } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { branchOf, checkName, folderNameOf } from '../../engine/workspace/worktree-names';
 import {
@@ -75,17 +76,14 @@ export class Worktrees {
     checkName(name);
     const worktree = await this.records.find(name);
     if (worktree) return worktree;
-    throw new CoppiceError(
-      'not_found',
-      `There is no worktree "${name}". "coppice worktree list" shows them.`,
-    );
+    throw CoppiceError.notFound`There is no worktree "${name}". "coppice worktree list" shows them.`;
   }
 
   /** Its record as it is now. Not that of a later one of the same name. */
   async current({ name, createdAt }: Pick<Worktree, 'name' | 'createdAt'>): Promise<Worktree> {
     const worktree = await this.records.find(name);
     if (worktree?.createdAt === createdAt) return worktree;
-    throw new CoppiceError('failed', `${name} has been removed.`);
+    throw CoppiceError.failed`${name} has been removed.`;
   }
 
   /** By its id, or the latest of that name. */
@@ -93,10 +91,7 @@ export class Worktrees {
     const all = await this.records.removed();
     const found = all.find((each) => identityOf(each) === id || each.name === id);
     if (found) return found;
-    throw new CoppiceError(
-      'not_found',
-      `No removed worktree "${id}" is kept. "coppice worktree removed" shows them.`,
-    );
+    throw CoppiceError.notFound`No removed worktree "${id}" is kept. "coppice worktree removed" shows them.`;
   }
 
   /** Refuses one that has been put away meanwhile. */
@@ -104,7 +99,7 @@ export class Worktrees {
     return this.exclusively(async () => {
       const worktree = await this.current(target);
       if (worktree.state !== 'archived') return this.records.save({ ...worktree, ...changes });
-      throw new CoppiceError('failed', `The worktree ${target.name} is archived.`);
+      throw CoppiceError.failed`The worktree ${target.name} is archived.`;
     });
   }
 
@@ -164,7 +159,7 @@ export class Worktrees {
     if (await this.#hasOwnFilters()) await this.freshenIndex(path);
     const warnings = await runCheckoutHook(this.git.at(path)).then(
       () => [],
-      (error: unknown) => [`post-checkout failed: ${messageOf(error)}`],
+      (error: unknown) => [msg`post-checkout failed: ${wordsOf(error)}`],
     );
     const made = await this.get(name);
     return warnings.length > 0 ? this.records.save({ ...made, warnings }) : made;
@@ -191,7 +186,7 @@ export class Worktrees {
       const name = await freeName(this, creation);
       const branch = creation.branch ?? branchOf(name);
       if (!(await isBranchName(this.git, branch)))
-        throw new CoppiceError('usage', `"${branch}" is no branch.`);
+        throw CoppiceError.usage`"${branch}" is no branch.`;
       const path = await this.pathFor(name);
       await this.refuseIfInTheWay({ name, path });
       const worktree: Worktree = {
@@ -212,7 +207,7 @@ export class Worktrees {
       };
       return this.make(worktree, build, creation.branch ? undefined : commit).catch(
         (error: unknown) => {
-          throw new CoppiceError('failed', `Cannot make the worktree ${name}: ${messageOf(error)}`);
+          throw CoppiceError.failed`Cannot make the worktree ${name}: ${wordsOf(error)}`;
         },
       );
     });
@@ -245,11 +240,8 @@ export class Worktrees {
 
   async refuseIfInTheWay({ name, path }: Pick<Worktree, 'name' | 'path'>): Promise<void> {
     if (await isThere(path))
-      throw new CoppiceError(
-        'failed',
-        `${path} is in the way of the archived ${name}. Move or delete it.`,
-      );
+      throw CoppiceError.failed`${path} is in the way of the archived ${name}. Move or delete it.`;
     if (await gitFolderOf(this.git, path))
-      throw new CoppiceError('failed', `git still lists ${path}. "git worktree prune" forgets it.`);
+      throw CoppiceError.failed`git still lists ${path}. "git worktree prune" forgets it.`;
   }
 }

@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { t } from '../speech';
 import { printAnswer } from './terminal-output';
 import type { UpdateFlags } from './update';
 import { withEngine } from './with-engine';
@@ -7,15 +8,17 @@ import { withEngine } from './with-engine';
 export function addAppCommands(program: Command): void {
   program
     .command('update')
-    .description('install the latest release')
-    .option('--check', 'only say whether there is one')
-    .addOption(new Option('--json', 'only check, and print JSON').implies({ check: true }))
+    .description(t`install the latest release`)
+    .option('--check', t`only say whether there is one`)
+    .addOption(new Option('--json', t`only check, and print JSON`).implies({ check: true }))
     .action(async (flags: UpdateFlags) => (await import('./update')).update(flags));
 
   program
     .command('diagnostics')
-    .description('print versions, settings and the end of the log, for a bug report')
+    .description(t`print versions, settings and the end of the log, for a bug report`)
     .action(() =>
-      withEngine(async (engine) => printAnswer(await engine.connect().call('app/diagnostics', {}))),
+      withEngine(async (engine) =>
+        printAnswer(await engine.connectHost().call('app/diagnostics', {})),
+      ),
     );
 }

@@ -1,5 +1,6 @@
 import { CoppiceError } from '../../core/errors';
-import { say } from './speech';
+import { lines, msg } from '../../core/text/phrase';
+import { say } from '../speech';
 import { printAnswer, printProgress } from './terminal-output';
 import { inProject } from './worktree';
 
@@ -16,12 +17,15 @@ export function conflicts(flags: { json?: boolean }): Promise<void> {
     else {
       for (const { worktrees, files, base } of found) {
         const [one, other] = worktrees;
-        const heading = `${one} will conflict with ${base ? 'its base ' : ''}${other} in:`;
+        const heading = base
+          ? msg`${one} will conflict with its base ${other} in:`
+          : msg`${one} will conflict with ${other} in:`;
         printAnswer([say(heading), ...files].join('\n  '));
       }
-      if (found.length + forecast.problems.length === 0) printProgress('No conflict is in sight.');
+      if (found.length + forecast.problems.length === 0)
+        printProgress(msg`No conflict is in sight.`);
     }
     if (forecast.problems.length > 0)
-      throw new CoppiceError('failed', forecast.problems.map(({ message }) => message).join('\n'));
+      throw new CoppiceError('failed', lines(forecast.problems.map(({ message }) => message)));
   });
 }

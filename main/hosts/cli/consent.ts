@@ -1,13 +1,14 @@
 import { createInterface } from 'node:readline';
 import { CoppiceError } from '../../core/errors';
-import { say } from './speech';
+import type { Words } from '../../core/text/phrase';
+import { say } from '../speech';
 import { printable } from './terminal-output';
 
 /** `yes` is the flag that stands for the answer in a script. */
-export async function consents(question: string, yes: boolean | undefined): Promise<boolean> {
+export async function consents(question: Words, yes: boolean | undefined): Promise<boolean> {
   if (yes) return true;
   if (!process.stdin.isTTY)
-    throw new CoppiceError('usage', `${question} There is no terminal to ask in, so pass --yes.`);
+    throw CoppiceError.usage`${question} There is no terminal to ask in, so pass --yes.`;
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await new Promise<string>((resolve) => {
     terminal.on('close', () => resolve('')).question(`${printable(say(question))} [y/N] `, resolve);

@@ -1,8 +1,9 @@
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
 import type { Approval, Client } from '../../contract';
-import { messageOf } from '../../core/errors';
 import { parseObject } from '../../core/json';
+import { describeIssues } from '../../core/text/issues';
+import { PhrasedError, wordsOf } from '../../core/text/phrase';
 import type { Reporter } from './reporters';
 
 const controlLine = z.discriminatedUnion('type', [
@@ -37,7 +38,7 @@ export class Control {
     for await (const line of createInterface({ input: process.stdin })) {
       if (!line.trim()) continue;
       await this.#obey(line).catch((error: unknown) => {
-        this.report({ type: 'control_error', error: messageOf(error) });
+        this.report({ type: 'control_error', error: wordsOf(error) });
       });
     }
     this.#attended = false;
@@ -65,10 +66,7 @@ export class Control {
     const object = parseObject(text);
     if (!object) throw new Error('The line is not a JSON object.');
     const { data: line, error } = controlLine.safeParse(object);
-    if (!line)
-      throw new Error(
-        error.issues.map((each) => `${each.path.join('.')}: ${each.message}`).join('; '),
-      );
+    if (!line) throw new PhrasedError(describeIssues(error));
 
     if (line.type === 'abort') await client.call('session/stop', { sessionId });
     else if (line.type === 'message')

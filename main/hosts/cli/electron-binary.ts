@@ -5,6 +5,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { ignoreMissing, messageOf } from '../../core/errors';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import { loadConfiguration } from '../../platform/config/configuration';
 import { Home, type Environment } from '../../platform/config/home';
 import { Network } from '../../platform/network/network';
@@ -26,14 +27,14 @@ export async function electronBinary(environment: Environment): Promise<string> 
   if (installed) return installed;
 
   await checkReachable(environment.ELECTRON_MIRROR ?? RELEASES, environment);
-  printProgress('Downloading Electron, once…');
+  printProgress(msg`Downloading Electron, once…`);
   const installer = spawn(process.execPath, [join(folder, 'install.js')], {
     stdio: 'ignore',
     timeout: DOWNLOAD_TIMEOUT_MS,
   });
   await once(installer, 'exit');
   const downloaded = await installedBinary(folder, environment);
-  if (!downloaded) throw new Error('Electron could not be downloaded');
+  if (!downloaded) throw new PhrasedError(msg`Electron could not be downloaded`);
   return downloaded;
 }
 
@@ -41,7 +42,7 @@ function packageFolder(): string {
   try {
     return dirname(createRequire(import.meta.url).resolve('electron/package.json'));
   } catch {
-    throw new Error('Electron is not installed');
+    throw new PhrasedError(msg`Electron is not installed`);
   }
 }
 
@@ -65,7 +66,7 @@ async function checkReachable(address: string, environment: Environment): Promis
     });
   } catch (error) {
     const reason = messageOf(error).replace(/\.$/, '');
-    throw new Error(`Electron cannot be downloaded (${reason})`, { cause: error });
+    throw new PhrasedError(msg`Electron cannot be downloaded (${reason})`, { cause: error });
   } finally {
     await network.close();
   }

@@ -6,6 +6,7 @@ import type { Usage } from '../../core/messages';
 import type { Wait } from '../../core/models';
 import type { Retry } from '../../core/reply';
 import type { NoticeLevel } from '../../core/session-handle';
+import { msg, type Words } from '../../core/text/phrase';
 
 export type HeadlessEvent =
   | { type: 'session'; id: string; path: string | null }
@@ -16,19 +17,19 @@ export type HeadlessEvent =
   | ({ type: 'retry' } & Retry)
   | { type: 'compaction'; summarised: boolean; tokensBefore: number; tokensAfter: number }
   | ({ type: 'waiting' } & Wait)
-  | { type: 'notice'; level: NoticeLevel; text: string }
+  | { type: 'notice'; level: NoticeLevel; text: Words }
   | {
       type: 'approval_request';
       id: string;
       callId: string;
       tool: string;
       args: JsonObject;
-      reason: string;
+      reason: Words;
       cwd: string;
     }
   | { type: 'approval_cancelled'; id: string }
-  | { type: 'control_error'; error: string }
-  | { type: 'agent_end'; cause: EndCause; error?: string };
+  | { type: 'control_error'; error: Words }
+  | { type: 'agent_end'; cause: EndCause; error?: Words };
 
 /** Translates all but approvals and the end of the run. */
 export class EventTranslator {
@@ -59,8 +60,8 @@ export class EventTranslator {
   }
 
   #fromState({ warnings = [], retry, waiting }: Partial<SessionState>): HeadlessEvent[] {
-    const fresh = warnings.filter((text) => !this.#warned.has(text));
-    for (const text of fresh) this.#warned.add(text);
+    const fresh = warnings.filter((text) => !this.#warned.has(String(text)));
+    for (const text of fresh) this.#warned.add(String(text));
     const events = fresh.map((text): HeadlessEvent => ({ type: 'notice', level: 'warning', text }));
     if (waiting) events.push({ type: 'waiting', phase: waiting.phase, ahead: waiting.ahead });
     if (!retry) return events;
@@ -74,7 +75,7 @@ function fromRow(row: Row): HeadlessEvent[] {
   if (row.kind === 'compaction') {
     const { summary, problem, tokensBefore, tokensAfter } = row;
     const event = { type: row.kind, summarised: summary !== undefined, tokensBefore, tokensAfter };
-    const text = `The conversation was trimmed, since it could not be summarised: ${problem}`;
+    const text = msg`The conversation was trimmed, since it could not be summarised: ${problem}`;
     return problem ? [event, { type: 'notice', level: 'warning', text }] : [event];
   }
   if (row.kind !== 'tool') return [];

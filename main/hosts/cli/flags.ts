@@ -1,10 +1,12 @@
 import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
 import { THINKING_LEVELS, type ThinkingLevel } from '../../core/models';
 import { modeNamed, MODES, type Mode } from '../../core/permissions';
+import { wordsOf } from '../../core/text/phrase';
 import { readTextFile } from '../../platform/files/text-file';
 import type { Launch } from '../launch';
+import { t } from '../speech';
 
 /** The flags that choose a session and how it runs, headless or in the window. */
 export interface SessionFlags {
@@ -22,8 +24,11 @@ export interface SessionFlags {
 export function wholeNumber(largest = Number.MAX_SAFE_INTEGER) {
   return (text: string): number => {
     if (/^\d+$/.test(text) && Number(text) <= largest) return Number(text);
-    const range = largest < Number.MAX_SAFE_INTEGER ? `from 0 to ${largest}` : 'from 0 up';
-    throw new InvalidArgumentError(`Give a whole number ${range}.`);
+    throw new InvalidArgumentError(
+      largest < Number.MAX_SAFE_INTEGER
+        ? t`Give a whole number from 0 to ${largest}.`
+        : t`Give a whole number from 0 up.`,
+    );
   };
 }
 
@@ -31,39 +36,39 @@ export function wholeNumber(largest = Number.MAX_SAFE_INTEGER) {
 function mode(name: string): Mode {
   const found = modeNamed(name);
   if (found) return found;
-  throw new InvalidArgumentError(`Allowed choices are ${MODES.join(', ')}.`);
+  throw new InvalidArgumentError(t`Allowed choices are ${MODES.join(', ')}.`);
 }
 
 /** How an agent runs, whichever way it was started. */
 export function addRunFlags(command: Command): Command {
   return command
     .addOption(
-      new Option('--permission <mode>', 'what runs without asking').choices(MODES).argParser(mode),
+      new Option('--permission <mode>', t`what runs without asking`).choices(MODES).argParser(mode),
     )
     .addOption(
-      new Option('--thinking <level>', 'how hard the model thinks').choices(THINKING_LEVELS),
+      new Option('--thinking <level>', t`how hard the model thinks`).choices(THINKING_LEVELS),
     )
     .option(
       '--max-turns <n>',
-      'model requests in one turn (default 200, 0 for no limit)',
+      t`model requests in one turn (default 200, 0 for no limit)`,
       wholeNumber(),
     )
-    .option('--trust-project', "use all of the project's own settings, for this run");
+    .option('--trust-project', t`use all of the project's own settings, for this run`);
 }
 
 export function addSessionFlags(command: Command): Command {
-  return addRunFlags(command.option('-m, --model <provider/model>', 'the model'))
+  return addRunFlags(command.option('-m, --model <provider/model>', t`the model`))
     .addOption(
-      new Option('-c, --continue', "continue this folder's latest session").conflicts('resume'),
+      new Option('-c, --continue', t`continue this folder's latest session`).conflicts('resume'),
     )
-    .option('-r, --resume <id>', 'resume a session; the start of its id will do')
+    .option('-r, --resume <id>', t`resume a session; the start of its id will do`)
     .addOption(
       new Option(
         '--no-session',
-        'do not save the session; it cannot be undone afterwards',
+        t`do not save the session; it cannot be undone afterwards`,
       ).conflicts(['continue', 'resume']),
     )
-    .option('--append-system-prompt-file <file>', "add the file's text to the system prompt");
+    .option('--append-system-prompt-file <file>', t`add the file's text to the system prompt`);
 }
 
 export async function launchFor(folder: string, flags: SessionFlags): Promise<Launch> {
@@ -102,6 +107,6 @@ async function readPromptFile(file: string): Promise<string> {
   try {
     return await readTextFile(file);
   } catch (error) {
-    throw new CoppiceError('usage', `Cannot read --append-system-prompt-file: ${messageOf(error)}`);
+    throw CoppiceError.usage`Cannot read --append-system-prompt-file: ${wordsOf(error)}`;
   }
 }

@@ -1,16 +1,15 @@
 import { Console } from 'node:console';
-import { untranslated, type Translate } from '../../../language/translator';
-import { translateView } from '../../../language/views';
 import type { Client, CommandResult } from '../../contract';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
 import type { RunEnd } from '../../core/loop';
+import { joined, lines, msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { Launch } from '../launch';
+import { say, startSpeaking } from '../speech';
 import { Control } from './control';
 import { EventTranslator } from './events';
 import { exitStatusFor } from './exit-status';
 import { readPipedInput } from './piped-input';
 import { jsonReporter, textReporter, type Reporter } from './reporters';
-import { say, startSpeaking } from './speech';
 import { onInterrupt } from './terminal-output';
 import { withEngine } from './with-engine';
 
@@ -23,19 +22,18 @@ export interface HeadlessFlags {
 
 /** Returns the exit status. */
 export async function runHeadless(prompt: string, launch: Launch, flags: HeadlessFlags) {
-  if (flags.control && flags.output !== 'jsonl') {
-    throw new CoppiceError('usage', '--control stdio needs --output jsonl.');
-  }
+  if (flags.control && flags.output !== 'jsonl')
+    throw CoppiceError.usage`--control stdio needs --output jsonl.`;
   const piped = flags.control ? '' : await readPipedInput(flags.stdin === true);
   const text = [prompt, piped].filter((part) => part.trim()).join('\n\n');
-  if (!text) throw new CoppiceError('usage', 'Give -p a prompt, or pipe one in.');
+  if (!text) throw CoppiceError.usage`Give -p a prompt, or pipe one in.`;
 
   // What a plugin prints must not get among the answer or the events.
   globalThis.console = new Console(process.stderr);
   const report = flags.output === 'jsonl' ? jsonReporter() : textReporter();
   // The engine closes first, so that nothing can follow the last event.
   const { cause, error, status } = await withEngine(async (engine) => {
-    const client = engine.connect();
+    const client = engine.connectHost();
     const folder = await folderFor(client, launch, flags.worktree);
     const { sessionId, path } = await client.call('session/start', {
       ...launch,
@@ -48,7 +46,7 @@ export async function runHeadless(prompt: string, launch: Launch, flags: Headles
       (end) => ({ ...end, status: end.cause === 'done' ? 0 : 1 }),
       (failure: unknown) => ({
         cause: 'error' as const,
-        error: messageOf(failure),
+        error: wordsOf(failure),
         status: exitStatusFor(failure),
       }),
     );
@@ -94,7 +92,7 @@ async function run(
     await startSpeaking(process.env);
     report({
       type: 'reply',
-      text: commandText(sent, flags.output === 'jsonl' ? untranslated : say),
+      text: (flags.output === 'jsonl' ? String : say)(commandText(sent)),
     });
     return { cause: 'done' };
   }
@@ -102,17 +100,15 @@ async function run(
   return ended;
 }
 
-function commandText({ view: written, action }: CommandResult, translate: Translate): string {
+function commandText({ view, action }: CommandResult): Words {
   if (action?.type === 'copy') return action.text;
-  if (action?.type === 'undo' || action?.type === 'redo') {
-    throw new CoppiceError('usage', `Without the window, use "coppice ${action.type}".`);
-  }
-  if (action) throw new CoppiceError('usage', 'That command needs the window, or an argument.');
-  const view = written && translateView(written, translate);
-  if (view?.type === 'table') return view.rows.map((cells) => cells.join('\t')).join('\n');
+  if (action?.type === 'undo' || action?.type === 'redo')
+    throw CoppiceError.usage`Without the window, use "coppice ${action.type}".`;
+  if (action) throw CoppiceError.usage`That command needs the window, or an argument.`;
+  if (view?.type === 'table') return lines(view.rows.map((cells) => joined(cells, '\t')));
   if (view?.type === 'shares') {
-    const parts = view.parts.map(({ label, value }) => `${label}\t${value}`);
-    return [view.title, ...parts, view.note].filter(Boolean).join('\n');
+    const parts = view.parts.map(({ label, value }) => msg`${label}\t${value}`);
+    return lines([view.title, ...parts, view.note].filter(Boolean));
   }
   return view?.type === 'text' ? view.text : '';
 }

@@ -1,5 +1,6 @@
 import type { Client, Landing } from '../../contract';
 import { CoppiceError } from '../../core/errors';
+import { joined, msg, sentences, type Words } from '../../core/text/phrase';
 import {
   onInterrupt,
   printAnswer,
@@ -38,9 +39,11 @@ export function update(name: string, flags: WorktreeFlags): Promise<void> {
     const params = { folder, name, withMarkers: true };
     const { changed, conflicts } = await client.call('landing/update', params);
     if (conflicts.length === 0)
-      return printOutcome(`${name} ${changed ? 'is now' : 'was already'} up to date.`);
-    const problem = `Resolve the conflicts in ${name}, and land it:`;
-    throw new CoppiceError('failed', [problem, ...indented(conflicts)].join('\n'));
+      return printOutcome(
+        changed ? msg`${name} is now up to date.` : msg`${name} was already up to date.`,
+      );
+    const problem = msg`Resolve the conflicts in ${name}, and land it:`;
+    throw new CoppiceError('failed', joined([problem, ...indented(conflicts)], '\n'));
   });
 }
 
@@ -48,8 +51,8 @@ export function landings(flags: WorktreeFlags): Promise<void> {
   return inProject(flags, async (client, folder) => {
     const all = await client.call('landing/refresh', { folder });
     if (flags.json) return printAnswer(JSON.stringify(all));
-    if (all.length === 0) printProgress('No worktree has a landing.');
-    for (const landing of all) printOutcome(`${landing.name}: ${headline(landing)}`);
+    if (all.length === 0) printProgress(msg`No worktree has a landing.`);
+    for (const landing of all) printOutcome(msg`${landing.name}: ${headline(landing)}`);
   });
 }
 
@@ -63,11 +66,11 @@ function showingSteps(
     const shown = new Map<string, string>();
     const stop = await client.subscribe('landings', { folder }, ({ landings }) => {
       for (const { name, at, state, step } of landings) {
-        const doing = state === 'handed_back' ? 'handed back to the agent' : step;
+        const doing = state === 'handed_back' ? state : step;
         if (at < startedAt || !names.includes(name) || !doing || shown.get(name) === doing)
           continue;
         shown.set(name, doing);
-        printProgress(`${name}: ${doing}`);
+        printProgress(msg`${name}: ${DOINGS[doing]}`);
       }
     });
     onInterrupt(() => {
@@ -78,48 +81,61 @@ function showingSteps(
     for (const landing of results) report(landing, flags);
     const failed = results.filter(({ state }) => !SUCCESS.test(state)).map(({ name }) => name);
     if (failed.length === 0) return;
-    const verb = results[0]?.action === 'revert' ? 'reverted' : 'landed';
-    throw new CoppiceError('failed', `Not ${verb}: ${failed.join(', ')}.`);
+    throw results[0]?.action === 'revert'
+      ? CoppiceError.failed`Not reverted: ${failed.join(', ')}.`
+      : CoppiceError.failed`Not landed: ${failed.join(', ')}.`;
   });
 }
 
+const DOINGS = {
+  committing: msg`committing`,
+  merging: msg`merging`,
+  preparing: msg`preparing`,
+  checking: msg`checking`,
+  advancing: msg`advancing`,
+  pushing: msg`pushing`,
+  handed_back: msg`handed back to the agent`,
+};
+
 function report(landing: Landing, { json }: WorktreeFlags): void {
   const { name, state, action, problem, files = [], output } = landing;
-  const line = `${name}: ${headline(landing)}`;
+  const line = msg`${name}: ${headline(landing)}`;
   if (SUCCESS.test(state)) {
     if (!json) printOutcome(line);
     if (problem) printError(problem);
     return;
   }
   const isMendable = state === 'conflict' && action !== 'revert';
-  const remedy = isMendable && `"coppice worktree update ${name}" puts the conflicts in its files.`;
-  const lines = [`${line} ${problem ?? ''}`.trim(), ...indented(files), output, remedy];
-  printError(lines.filter(Boolean).join('\n'));
+  const remedy =
+    isMendable && msg`"coppice worktree update ${name}" puts the conflicts in its files.`;
+  const lines = [sentences(line, problem), ...indented(files), output, remedy];
+  printError(joined(lines.filter(Boolean), '\n'));
 }
 
-export function headline(landing: Landing): string {
+export function headline(landing: Landing): Words {
   const { state, step, base, commit = '', check, action, pushedTo, pullRequest } = landing;
-  const unchecked = action === 'push' ? 'unchecked' : 'unchecked: worktree.check is not set';
-  const checked = check ? `checked with ${check}` : unchecked;
-  const ci = pullRequest && ` ${pullRequest.url} is ${pullRequest.state}, CI: ${pullRequest.ci}`;
-  const headlines: Record<Landing['state'], string> = {
-    queued: 'waiting to land.',
-    running: `${step}.`,
-    landed: `landed as ${commit.slice(0, 7)} on ${base}, ${checked}.`,
-    reverted: `reverted by ${commit.slice(0, 7)} on ${base}, ${checked}.`,
-    pushed: `pushed to ${pushedTo?.remote}/${pushedTo?.branch}, ${checked}.${ci ?? ''}`,
-    empty: `nothing to ${action === 'revert' ? 'revert on' : 'land on'} ${base}.`,
-    conflict: `conflicts with ${base}.`,
-    check_failed: 'the check failed.',
-    hook_failed: 'a git hook refused the commit.',
-    blocked: 'your checkout is in the way.',
-    failed: 'failed.',
-    interrupted: 'interrupted.',
-    cancelled: 'cancelled.',
-    handed_back: 'handed back to the agent.',
+  const unchecked = action === 'push' ? msg`unchecked` : msg`unchecked: worktree.check is not set`;
+  const checked = check ? msg`checked with ${check}` : unchecked;
+  const ci = pullRequest && msg`${pullRequest.url} is ${pullRequest.state}, CI: ${pullRequest.ci}`;
+  const headlines: Record<Landing['state'], Words> = {
+    queued: msg`waiting to land.`,
+    running: msg`${step && DOINGS[step]}.`,
+    landed: msg`landed as ${commit.slice(0, 7)} on ${base}, ${checked}.`,
+    reverted: msg`reverted by ${commit.slice(0, 7)} on ${base}, ${checked}.`,
+    pushed: sentences(msg`pushed to ${pushedTo?.remote}/${pushedTo?.branch}, ${checked}.`, ci),
+    empty:
+      action === 'revert' ? msg`nothing to revert on ${base}.` : msg`nothing to land on ${base}.`,
+    conflict: msg`conflicts with ${base}.`,
+    check_failed: msg`the check failed.`,
+    hook_failed: msg`a git hook refused the commit.`,
+    blocked: msg`your checkout is in the way.`,
+    failed: msg`failed.`,
+    interrupted: msg`interrupted.`,
+    cancelled: msg`cancelled.`,
+    handed_back: msg`handed back to the agent.`,
   };
   const lacksSetUp = landing.lacksSetUp && /_failed$/.test(state);
-  return lacksSetUp ? 'not landed, for lack of set-up.' : headlines[state];
+  return lacksSetUp ? msg`not landed, for lack of set-up.` : headlines[state];
 }
 
 function indented(files: string[]): string[] {

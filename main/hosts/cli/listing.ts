@@ -15,7 +15,7 @@ export function inThisProject<Result>(
   work: (client: Client, folder: string) => Promise<Result>,
 ): Promise<Result> {
   return withEngine(async (engine) => {
-    const [client, folder] = [engine.connect(), resolve('.')];
+    const [client, folder] = [engine.connectHost(), resolve('.')];
     if (trustProject) await client.call('project/vouch', { folder });
     return work(client, folder);
   });

@@ -1,24 +1,30 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Client, LoginStatus, QuotaWindow } from '../../contract';
-import { codeOf, messageOf } from '../../core/errors';
-import { dateAndTime } from './speech';
+import { codeOf } from '../../core/errors';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
+import { dateAndTime } from '../speech';
 import { printAnswer, printError, printOutcome, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
 
 export function logIn({ browser }: { browser: boolean }): Promise<void> {
   return withEngine(async (engine) => {
-    const client = engine.connect();
+    const client = engine.connectHost();
     const { url, isListening } = await client.call('login/start', {});
-    printProgress('This sign-in is unofficial, and OpenAI may end it. Open this in a browser:\n');
+    printProgress(
+      msg`This sign-in is unofficial, and OpenAI may end it. Open this in a browser:\n`,
+    );
     printAnswer(url);
-    const when = isListening ? 'If the browser is on another computer,' : 'The port is taken, so';
-    printProgress(`\n${when} the sign-in ends on an error page. Paste that page's address here.`);
+    printProgress(
+      isListening
+        ? msg`\nIf the browser is on another computer, the sign-in ends on an error page. Paste that page's address here.`
+        : msg`\nThe port is taken, so the sign-in ends on an error page. Paste that page's address here.`,
+    );
     if (browser && process.stdin.isTTY) openInBrowser(url);
     void takePastes(client, isListening);
     await client.call('login/wait', {});
     printStatus(await client.call('login/status', {}));
-    printProgress('"coppice models openai-codex" lists the models of the plan.');
+    printProgress(msg`"coppice models openai-codex" lists the models of the plan.`);
   });
 }
 
@@ -27,7 +33,7 @@ async function takePastes(client: Client, isListening: boolean): Promise<void> {
     if (!address.trim()) continue;
     await client.call('login/paste', { address }).catch((error: unknown) => {
       // Any other failure ends the sign-in, and is reported with that.
-      if (codeOf(error) === 'usage') printError(messageOf(error));
+      if (codeOf(error) === 'usage') printError(wordsOf(error));
     });
   }
   // No way is left for the answer to come.
@@ -36,15 +42,15 @@ async function takePastes(client: Client, isListening: boolean): Promise<void> {
 
 /** Returns the exit status. */
 export async function showStatus({ json }: { json?: boolean }): Promise<number> {
-  const status = await withEngine((engine) => engine.connect().call('login/status', {}));
+  const status = await withEngine((engine) => engine.connectHost().call('login/status', {}));
   if (json) printAnswer(JSON.stringify(status));
   else printStatus(status);
   return status.signedIn ? 0 : 1;
 }
 
 export async function logOut(): Promise<void> {
-  await withEngine((engine) => engine.connect().call('login/logout', {}));
-  printProgress('Signed out.');
+  await withEngine((engine) => engine.connectHost().call('login/logout', {}));
+  printProgress(msg`Signed out.`);
 }
 
 /** The program and arguments that open an address, or none where there is no desktop. */
@@ -70,15 +76,27 @@ function openInBrowser(url: string): void {
 }
 
 function printStatus({ signedIn, email, plan, quota, problem }: LoginStatus): void {
-  if (!signedIn) return printOutcome('Not signed in. Use "coppice login".');
-  printOutcome(`Signed in${email ? ` as ${email}` : ''}${plan ? ` (${plan})` : ''}.`);
+  if (!signedIn) return printOutcome(msg`Not signed in. Use "coppice login".`);
+  printOutcome(
+    email
+      ? plan
+        ? msg`Signed in as ${email} (${plan}).`
+        : msg`Signed in as ${email}.`
+      : plan
+        ? msg`Signed in (${plan}).`
+        : msg`Signed in.`,
+  );
   for (const window of quota) printOutcome(quotaLine(window));
   if (problem) printError(problem);
 }
 
-function quotaLine({ minutes, usedPercent, resetsAt }: QuotaWindow): string {
+function quotaLine({ minutes, usedPercent, resetsAt }: QuotaWindow): Words {
   const hours = Math.round(minutes / 60);
-  const length = hours >= 48 ? `${Math.round(hours / 24)}-day` : `${hours}-hour`;
-  const reset = resetsAt ? `, resets ${dateAndTime(resetsAt)}` : '';
-  return `${length} quota: ${Math.round(usedPercent)}% used${reset}`;
+  return hours >= 48
+    ? resetsAt
+      ? msg`${Math.round(hours / 24)}-day quota: ${Math.round(usedPercent)}% used, resets ${dateAndTime(resetsAt)}`
+      : msg`${Math.round(hours / 24)}-day quota: ${Math.round(usedPercent)}% used`
+    : resetsAt
+      ? msg`${hours}-hour quota: ${Math.round(usedPercent)}% used, resets ${dateAndTime(resetsAt)}`
+      : msg`${hours}-hour quota: ${Math.round(usedPercent)}% used`;
 }

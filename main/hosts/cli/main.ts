@@ -1,16 +1,16 @@
 import { CommanderError } from 'commander';
-import { messageOf } from '../../core/errors';
+import { wordsOf } from '../../core/text/phrase';
 import { beforeV8FlagsChange } from '../../platform/processes/v8-flags';
+import { startSpeaking } from '../speech';
 import { restoreUserEnvironment } from '../user-environment';
 import { exitStatusFor } from './exit-status';
 import { runProgram } from './program';
-import { startSpeaking } from './speech';
 import { printError } from './terminal-output';
 
 function statusFor(error: unknown): number {
   // Commander has printed its own message, or the help that was asked for.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  printError(messageOf(error));
+  printError(wordsOf(error));
   return exitStatusFor(error);
 }
 

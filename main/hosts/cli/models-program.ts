@@ -1,19 +1,20 @@
 import { Option, type Command } from 'commander';
 import { APIS } from '../../platform/config/schema';
+import { t } from '../speech';
 import type { AddFlags } from './endpoints';
 import { wholeNumber } from './flags';
 import type { ListingFlags } from './listing';
 
-const JSON_FLAG = ['--json', 'print JSON'] as const;
-const TRUST = ['--trust-project', "trust the project's own settings for this run"] as const;
+const JSON_FLAG = ['--json', t`print JSON`] as const;
+const TRUST = ['--trust-project', t`trust the project's own settings for this run`] as const;
 
 /** `coppice models`, `endpoint`, `login` and `usage`. */
 export function addModelCommands(program: Command, exitWith: (status: number) => void): void {
   program
     .command('models')
-    .description('list what the providers offer, favourites first')
-    .argument('[words...]', 'only the names that hold all of these')
-    .option('--refresh', 'ask every provider again')
+    .description(t`list what the providers offer, favourites first`)
+    .argument('[words...]', t`only the names that hold all of these`)
+    .option('--refresh', t`ask every provider again`)
     .option(...JSON_FLAG)
     .option(...TRUST)
     .action(async (words: string[], flags: ListingFlags & { refresh?: boolean }) =>
@@ -21,23 +22,25 @@ export function addModelCommands(program: Command, exitWith: (status: number) =>
     );
 
   const endpoints = () => import('./endpoints');
-  const endpoint = program.command('endpoint').description('your own servers and gateways');
+  const endpoint = program.command('endpoint').description(t`your own servers and gateways`);
   endpoint
     .command('add <name> <url>')
-    .description('find out which API it speaks, and save it')
-    .option('--key-env <variable>', 'the variable that holds its key')
-    .addOption(new Option('--api <api>', 'save it with this API, even if it is down').choices(APIS))
+    .description(t`find out which API it speaks, and save it`)
+    .option('--key-env <variable>', t`the variable that holds its key`)
+    .addOption(
+      new Option('--api <api>', t`save it with this API, even if it is down`).choices(APIS),
+    )
     .option(...JSON_FLAG)
     .action(async (name: string, url: string, flags: AddFlags) =>
       (await endpoints()).add(name, url, flags),
     );
   endpoint
     .command('remove <name>')
-    .description('remove one from your settings')
+    .description(t`remove one from your settings`)
     .action(async (name: string) => (await endpoints()).remove(name));
   endpoint
     .command('list')
-    .description('list them, and whether they answer')
+    .description(t`list them, and whether they answer`)
     .option(...JSON_FLAG)
     .option(...TRUST)
     .action(async (flags: ListingFlags) => (await endpoints()).list(flags));
@@ -45,23 +48,23 @@ export function addModelCommands(program: Command, exitWith: (status: number) =>
   const logins = () => import('./login');
   const login = program
     .command('login')
-    .description('sign in with a ChatGPT plan (unofficial)')
-    .option('--no-browser', 'only print the address')
+    .description(t`sign in with a ChatGPT plan (unofficial)`)
+    .option('--no-browser', t`only print the address`)
     .action(async (flags: { browser: boolean }) => (await logins()).logIn(flags));
   login
     .command('status')
-    .description("who is signed in, and the plan's quota")
+    .description(t`who is signed in, and the plan's quota`)
     .option(...JSON_FLAG)
     .action(async (flags: ListingFlags) => exitWith(await (await logins()).showStatus(flags)));
   login
     .command('logout')
-    .description('remove the sign-in from this computer')
+    .description(t`remove the sign-in from this computer`)
     .action(async () => (await logins()).logOut());
 
   program
     .command('usage')
-    .description('tokens and cost of all projects, by day, model and purpose')
-    .option('--days <n>', 'how many days, up to today', wholeNumber(3660), 30)
+    .description(t`tokens and cost of all projects, by day, model and purpose`)
+    .option('--days <n>', t`how many days, up to today`, wholeNumber(3660), 30)
     .option(...JSON_FLAG)
     .option(...TRUST)
     .action(async (flags: ListingFlags & { days: number }) =>

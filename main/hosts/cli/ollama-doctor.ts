@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Client, Proof, ProviderStatus } from '../../contract';
+import { msg } from '../../core/text/phrase';
 import { reportLines, type Report } from './ollama-report';
 import { onInterrupt, printAnswer, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
@@ -12,7 +13,7 @@ export interface DoctorFlags {
 
 /** Returns the exit status: 1 if an agent could not work with this set-up. */
 export async function doctor(flags: DoctorFlags): Promise<number> {
-  const report = await withEngine((engine) => examine(engine.connect(), flags));
+  const report = await withEngine((engine) => examine(engine.connectHost(), flags));
   printAnswer(flags.json ? JSON.stringify(report) : reportLines(report).join('\n'));
   return report.ok ? 0 : 1;
 }
@@ -35,7 +36,7 @@ async function examine(client: Client, flags: DoctorFlags): Promise<Report> {
   const isSound = findings.every(({ level }) => level !== 'error');
   let proof: Proof | undefined;
   if (flags.prove && isSound && current) {
-    printProgress(`Trying ${current.name} on a small task…`);
+    printProgress(msg`Trying ${current.name} on a small task…`);
     onInterrupt(() => void client.call('local/stopProof', {}));
     proof = await client.call('local/prove', {
       ...site,

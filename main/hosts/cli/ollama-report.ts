@@ -1,67 +1,80 @@
 // The wizard's steps as text.
 import type { CommandOutput, Finding, Fit, Proof } from '../../contract';
+import { msg, type Words } from '../../core/text/phrase';
 import { gigabytes } from '../../features/local-models/disk';
 import { named } from '../../features/local-models/findings';
+import { say, t } from '../speech';
 import { padded, widthOf } from './columns';
-import { say } from './speech';
 
 export type Report = CommandOutput<'local/survey'> & { ok: boolean; proof?: Proof };
 
-const FITS: Record<Fit, string> = {
-  gpu: 'fits the GPU',
-  cpu: 'fits in memory',
-  split: 'partly on the GPU',
-  too_large: 'too large',
+const FITS: Record<Fit, Words> = {
+  gpu: msg`fits the GPU`,
+  cpu: msg`fits in memory`,
+  split: msg`partly on the GPU`,
+  too_large: msg`too large`,
   unknown: '',
 };
-const MARKS = { info: 'Note', warning: 'Warning', error: 'Problem' };
+const MARKS = { info: msg`Note`, warning: msg`Warning`, error: msg`Problem` };
+const STATES: Record<string, Words> = {
+  ready: msg`ready`,
+  not_installed: msg`not installed`,
+  not_running: msg`not running`,
+  too_old: msg`too old`,
+  unreachable: msg`unreachable`,
+  set: msg`set`,
+  unset: msg`unset`,
+  unknown: msg`unknown`,
+  passed: msg`passed`,
+  failed: msg`failed`,
+};
 const HEADING_WIDTH = 10;
 
+const stateOf = (state: string) => say(STATES[state] ?? state.replace('_', ' '));
 const count = (amount: number) => amount.toLocaleString('en');
-const listed = (...parts: (string | false | undefined)[]) =>
+const listed = (...parts: (Words | false | undefined)[]) =>
   parts.flatMap((part) => (part ? say(part) : [])).join(', ');
 /** Memory is sold in powers of two. */
 const memory = (bytes: number) => `${Math.round(bytes / 2 ** 30)} GB`;
 
 export function reportLines(report: Report): string[] {
   const { server, tuning, proof, ok } = report;
-  const state = server.state.replace('_', ' ');
+  const state = stateOf(server.state);
   const sections = {
-    Server: [listed(server.address, server.version && `Ollama ${server.version}`, state)],
-    Computer: computerLines(report),
-    Models: modelLines(report),
-    Window: windowLines(report),
-    Tuning:
-      tuning?.settings.map(({ name, value, state }) => `${name}=${value}: ${say(state)}`) ?? [],
-    Proof: proof ? [proofLine(proof)] : [],
+    [t`Server`]: [listed(server.address, server.version && `Ollama ${server.version}`, state)],
+    [t`Computer`]: computerLines(report),
+    [t`Models`]: modelLines(report),
+    [t`Window`]: windowLines(report),
+    [t`Tuning`]:
+      tuning?.settings.map(({ name, value, state }) => `${name}=${value}: ${stateOf(state)}`) ?? [],
+    [t`Proof`]: proof ? [proofLine(proof)] : [],
   };
   const findings = [...report.findings, ...(proof?.findings ?? [])].filter(
-    ({ text }, index, all) => all.findIndex((other) => other.text === text) === index,
+    ({ text }, index, all) =>
+      all.findIndex((other) => String(other.text) === String(text)) === index,
   );
-  const width = Math.max(
-    HEADING_WIDTH,
-    ...Object.keys(sections).map((name) => widthOf(say(name)) + 2),
-  );
-  const next = proof ? '' : ' Try the model on a small task with --prove.';
+  const width = Math.max(HEADING_WIDTH, ...Object.keys(sections).map((name) => widthOf(name) + 2));
+  const next = proof ? '' : msg` Try the model on a small task with --prove.`;
   return [
     ...Object.entries(sections).flatMap(([heading, lines]) =>
-      lines.map((line, index) => padded(index === 0 ? say(heading) : '', width) + line),
+      lines.map((line, index) => padded(index === 0 ? heading : '', width) + line),
     ),
     ...findings.flatMap(findingLines),
-    ...(ok ? ['', say(`Ready.${next}`)] : []),
+    ...(ok ? ['', say(msg`Ready.${next}`)] : []),
   ];
 }
 
 function computerLines({ hardware, disk }: Report): string[] {
-  if (!hardware) return [say('The server is on another computer, whose hardware cannot be read.')];
+  if (!hardware)
+    return [say(msg`The server is on another computer, whose hardware cannot be read.`)];
   const gpus = hardware.gpus.map(({ name, bytes }) => `${name} (${memory(bytes)})`);
   return [
     listed(
-      `${memory(hardware.memoryBytes)} of memory`,
-      listed(...gpus) || 'no GPU',
+      msg`${memory(hardware.memoryBytes)} of memory`,
+      listed(...gpus) || msg`no GPU`,
       hardware.wsl && 'WSL2',
     ),
-    ...(disk ? [say(`${gigabytes(disk.freeBytes)} free for ${disk.folder}`)] : []),
+    ...(disk ? [say(msg`${gigabytes(disk.freeBytes)} free for ${disk.folder}`)] : []),
   ];
 }
 
@@ -70,9 +83,9 @@ function modelLines({ models }: Report): string[] {
   const width = Math.max(...shown.map(({ name }) => name.length));
   return shown.map(({ name, bytes, installed, tools, fit, recommended }) => {
     const notes = listed(
-      installed && 'installed',
-      tools === false ? 'cannot call tools' : FITS[fit],
-      recommended && 'recommended',
+      installed && msg`installed`,
+      tools === false ? msg`cannot call tools` : FITS[fit],
+      recommended && msg`recommended`,
     );
     return `${name.padEnd(width)}  ${gigabytes(bytes).padStart(8)}  ${notes}`.trimEnd();
   });
@@ -83,26 +96,26 @@ function windowLines({ models, current }: Report): string[] {
   if (!model?.installed) return [];
   const rows = model.windows.map(({ tokens, budget, bytes, fit }) => {
     const notes = listed(
-      `${count(budget).padStart(7)} usable`,
-      `about ${gigabytes(bytes)}`,
+      msg`${count(budget).padStart(7)} usable`,
+      msg`about ${gigabytes(bytes)}`,
       FITS[fit],
-      tokens === current?.window && 'in use',
-      tokens === model.defaultWindow && 'recommended',
+      tokens === current?.window && msg`in use`,
+      tokens === model.defaultWindow && msg`recommended`,
     );
     return `${count(tokens).padStart(7)}: ${notes}`;
   });
-  return [say(`of ${model.name}, in tokens`), ...rows];
+  return [say(msg`of ${model.name}, in tokens`), ...rows];
 }
 
 function proofLine({ state, loadMs, wasLoaded, tokensPerSecond, window, gpuShare }: Proof): string {
   return listed(
-    state,
+    stateOf(state),
     wasLoaded
-      ? 'already loaded'
-      : loadMs !== undefined && `loaded in ${(loadMs / 1000).toFixed(1)} s`,
-    tokensPerSecond !== undefined && `${tokensPerSecond.toFixed(1)} tokens a second`,
-    window !== undefined && `window ${count(window)}`,
-    gpuShare !== undefined && `${Math.round(gpuShare * 100)}% on the GPU`,
+      ? msg`already loaded`
+      : loadMs !== undefined && msg`loaded in ${(loadMs / 1000).toFixed(1)} s`,
+    tokensPerSecond !== undefined && msg`${tokensPerSecond.toFixed(1)} tokens a second`,
+    window !== undefined && msg`window ${count(window)}`,
+    gpuShare !== undefined && msg`${Math.round(gpuShare * 100)}% on the GPU`,
   );
 }
 

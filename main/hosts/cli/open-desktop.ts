@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { messageOf } from '../../core/errors';
+import { msg, PhrasedError, wordsOf } from '../../core/text/phrase';
 import { existingFolder } from '../../engine/workspace/projects';
 import { packagePath } from '../../platform/package-path';
 import { ownAppImage } from '../app-image';
@@ -17,14 +17,15 @@ const STARTUP_MS = 10_000;
 export async function openDesktop(launch: Launch | undefined): Promise<number> {
   if (launch) await existingFolder(launch.folder);
   try {
-    if (!hasDisplay(process.env, process.platform)) throw new Error('There is no display');
+    if (!hasDisplay(process.env, process.platform))
+      throw new PhrasedError(msg`There is no display`);
     if (installation().kind === 'app') {
       await startPackagedApp(launch ? [launchArgument(launch)] : []);
       return 0;
     }
     return await runElectron(await electronBinary(process.env), launch);
   } catch (error) {
-    printError(`${messageOf(error)}, so the window is served to a browser instead.`);
+    printError(msg`${wordsOf(error)}, so the window is served to a browser instead.`);
     return serve(launch, {});
   }
 }
@@ -48,9 +49,9 @@ async function runElectron(binary: string, launch: Launch | undefined): Promise<
   const [code] = (await once(app, 'close')) as [number | null];
   if (code === 0) return 0;
 
-  const reason = complaint.trim().split('\n').at(-1) || `exit status ${code}`;
+  const reason = complaint.trim().split('\n').at(-1) || msg`exit status ${code}`;
   if (Date.now() - startedAt < STARTUP_MS)
-    throw new Error(`Electron could not be started (${reason})`);
-  printError(`The app ended unexpectedly: ${reason}`);
+    throw new PhrasedError(msg`Electron could not be started (${reason})`);
+  printError(msg`The app ended unexpectedly: ${reason}`);
   return 1;
 }

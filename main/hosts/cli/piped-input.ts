@@ -1,4 +1,5 @@
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { LONGEST_MESSAGE } from '../../engine/api/define';
 import { printError } from './terminal-output';
 
@@ -12,7 +13,7 @@ export function readPipedInput(wait: boolean): Promise<string> {
   return new Promise((resolve, reject) => {
     let text = '';
     const giveUp = () => {
-      printError('Nothing was piped in for 5 s, so stdin is ignored. --stdin waits for it.');
+      printError(msg`Nothing was piped in for 5 s, so stdin is ignored. --stdin waits for it.`);
       stdin.destroy();
       resolve('');
     };
@@ -27,8 +28,8 @@ export function readPipedInput(wait: boolean): Promise<string> {
       text += chunk;
       if (text.length <= LONGEST_MESSAGE) return;
       stdin.destroy();
-      const remedy = 'Save it to a file, and name the file in the prompt.';
-      reject(new CoppiceError('usage', `The piped input is over 4 million characters. ${remedy}`));
+      const remedy = msg`Save it to a file, and name the file in the prompt.`;
+      reject(CoppiceError.usage`The piped input is over 4 million characters. ${remedy}`);
     });
   });
 }

@@ -1,44 +1,45 @@
 import type { Command } from 'commander';
+import { t } from '../speech';
 import type { ListingFlags } from './listing';
 
-const JSON_FLAG = ['--json', 'print JSON'] as const;
-const YES = ['-y, --yes', 'do not ask'] as const;
+const JSON_FLAG = ['--json', t`print JSON`] as const;
+const YES = ['-y, --yes', t`do not ask`] as const;
 
 export function addPluginCommands(program: Command, exitWith: (status: number) => void): void {
   const load = () => import('./plugins');
-  const plugin = program.command('plugin').description('find, install and publish plugins');
+  const plugin = program.command('plugin').description(t`find, install and publish plugins`);
   plugin
     .command('list')
-    .description('list those that are bundled, yours and those of this project')
+    .description(t`list those that are bundled, yours and those of this project`)
     .option(...JSON_FLAG)
-    .option('--trust-project', "trust the project's own plugins for this run")
+    .option('--trust-project', t`trust the project's own plugins for this run`)
     .action(async (flags: ListingFlags) => (await load()).list(flags));
   plugin
     .command('search [words...]')
-    .description('search npm')
+    .description(t`search npm`)
     .option(...JSON_FLAG)
     .action(async (words: string[], flags: ListingFlags) => (await load()).search(words, flags));
   plugin
     .command('install <source>')
-    .description('from npm (NAME or NAME@VERSION), a git URL (URL#BRANCH) or a path (./FOLDER)')
+    .description(t`from npm (NAME or NAME@VERSION), a git URL (URL#BRANCH) or a path (./FOLDER)`)
     .option(...YES)
     .action(async (source: string, { yes }: { yes?: boolean }) =>
       exitWith(await (await load()).install(source, yes)),
     );
   plugin
     .command('update [names...]')
-    .description('fetch them, or all, again from where they came')
+    .description(t`fetch them, or all, again from where they came`)
     .option(...YES)
     .action(async (names: string[], { yes }: { yes?: boolean }) =>
       exitWith(await (await load()).update(names, yes)),
     );
   plugin
     .command('remove <name>')
-    .description('remove one that was installed')
+    .description(t`remove one that was installed`)
     .action(async (name: string) => (await load()).remove(name));
   plugin
     .command('publish [folder]')
-    .description('check a plugin, show what it holds and publish it with npm')
+    .description(t`check a plugin, show what it holds and publish it with npm`)
     .option(...YES)
     .action(async (folder: string | undefined, { yes }: { yes?: boolean }) => {
       exitWith(await (await import('./publish')).publish(folder ?? '.', yes));

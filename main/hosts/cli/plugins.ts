@@ -1,8 +1,8 @@
 import type { Client, PluginOffer } from '../../contract';
-import { messageOf } from '../../core/errors';
+import { msg, wordsOf } from '../../core/text/phrase';
+import { say } from '../speech';
 import { consents } from './consent';
 import { inThisProject, printTable, type ListingFlags } from './listing';
-import { say } from './speech';
 import { printAnswer, printError, printOutcome, printProgress } from './terminal-output';
 
 export async function list(flags: ListingFlags): Promise<void> {
@@ -26,7 +26,7 @@ export async function search(words: string[], flags: ListingFlags): Promise<void
     client.call('plugin/search', { words: words.join(' ') }),
   );
   if (flags.json) return printAnswer(JSON.stringify(found));
-  if (found.length === 0) return printProgress('No plugin was found.');
+  if (found.length === 0) return printProgress(msg`No plugin was found.`);
   printTable(found.map(({ name, version, description }) => [name, version, description]));
 }
 
@@ -46,7 +46,7 @@ export function update(names: string[], yes?: boolean): Promise<number> {
       try {
         status |= await decide(client, await client.call('plugin/offerUpdate', { name }), yes);
       } catch (error) {
-        printError(`${name}: ${messageOf(error)}`);
+        printError(msg`${name}: ${wordsOf(error)}`);
         status = 1;
       }
     }
@@ -56,20 +56,20 @@ export function update(names: string[], yes?: boolean): Promise<number> {
 
 export async function remove(name: string): Promise<void> {
   await inThisProject({}, (client) => client.call('plugin/remove', { name }));
-  printProgress(`Removed ${name}.`);
+  printProgress(msg`Removed ${name}.`);
 }
 
 async function decide(client: Client, offer: PluginOffer, yes?: boolean): Promise<number> {
   const { id: offerId, name, replaces } = offer;
   try {
     if (replaces?.isSame && replaces.source === offer.source) {
-      printProgress(`${name} is up to date.`);
+      printProgress(msg`${name} is up to date.`);
       return 0;
     }
     show(offer);
-    if (!(await consents('Install it?', yes))) return 1;
+    if (!(await consents(msg`Install it?`, yes))) return 1;
     await client.call('plugin/install', { offerId });
-    printProgress(`Installed ${name}.`);
+    printProgress(msg`Installed ${name}.`);
     return 0;
   } finally {
     await client.call('plugin/decline', { offerId });
@@ -92,12 +92,12 @@ function show({
     files.map(({ path, size }) => ['', `${size} B`, path]),
     [1],
   );
-  if (dependencies.length > 0) printOutcome(`Depends on ${dependencies.join(', ')}.`);
+  if (dependencies.length > 0) printOutcome(msg`Depends on ${dependencies.join(', ')}.`);
   if (installScripts.length > 0)
-    printOutcome(`These scripts will not run: ${installScripts.join(', ')}.`);
+    printOutcome(msg`These scripts will not run: ${installScripts.join(', ')}.`);
   if (replaces)
-    printOutcome(`It replaces ${`${name} ${replaces.version}`.trim()} from ${replaces.source}.`);
+    printOutcome(msg`It replaces ${`${name} ${replaces.version}`.trim()} from ${replaces.source}.`);
   printOutcome(
-    'A plugin runs with your rights, outside the sandbox. One with the name of a bundled plugin replaces it.',
+    msg`A plugin runs with your rights, outside the sandbox. One with the name of a bundled plugin replaces it.`,
   );
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import { CoppiceError } from '../../core/errors';
+import { t } from '../speech';
 import { addAppCommands } from './app-program';
 import {
   addRunFlags,
@@ -31,34 +32,34 @@ const HEADLESS_ONLY = ['output', 'control', 'stdin', 'worktree'] as const;
 export async function runProgram(args: string[]): Promise<number> {
   let status = 0;
   const program = new Command('coppice')
-    .description('A coding agent. Opens the desktop app, or with -p runs one task headless.')
+    .description(t`A coding agent. Opens the desktop app, or with -p runs one task headless.`)
     .version(version)
     .exitOverride()
     .enablePositionalOptions()
-    .showHelpAfterError('Run "coppice --help" for the flags.');
+    .showHelpAfterError(t`Run "coppice --help" for the flags.`);
   translateHelp(program);
 
   program
-    .argument('[folder]', 'the project to open')
-    .option('-p, --print [prompt]', 'run headless in this folder; piped input is appended');
+    .argument('[folder]', t`the project to open`)
+    .option('-p, --print [prompt]', t`run headless in this folder; piped input is appended`);
   addSessionFlags(program)
     .addOption(
-      new Option('--output <format>', 'with -p: the answer, or events').choices(['text', 'jsonl']),
+      new Option('--output <format>', t`with -p: the answer, or events`).choices(['text', 'jsonl']),
     )
     .addOption(
-      new Option('--control <channel>', 'with -p: take approvals and messages as JSON lines')
+      new Option('--control <channel>', t`with -p: take approvals and messages as JSON lines`)
         .choices(['stdio'])
         .conflicts('stdin'),
     )
-    .option('--worktree <name>', 'with -p: work in that worktree, which is made if it is missing')
-    .option('--stdin', 'with -p: wait for piped input, however long it takes')
+    .option('--worktree <name>', t`with -p: work in that worktree, which is made if it is missing`)
+    .option('--stdin', t`with -p: wait for piped input, however long it takes`)
     .action(async (word: string | undefined, flags: RootFlags) => {
       status = flags.print === undefined ? await openWindow(word, flags) : await print(word, flags);
     });
 
   addServeFlags(addSessionFlags(program.command('serve')))
-    .description('serve the same window to a browser')
-    .argument('[folder]', 'the project to open')
+    .description(t`serve the same window to a browser`)
+    .argument('[folder]', t`the project to open`)
     .action(async (folder: string | undefined, flags: SessionFlags & ServeFlags) => {
       const { serve } = await import('./serve');
       status = await serve(await windowLaunch(folder, flags), flags);
@@ -70,15 +71,15 @@ export async function runProgram(args: string[]): Promise<number> {
     program
       .command(name)
       .description(description)
-      .option('-r, --resume <id>', "in that session, not this folder's latest")
-      .option('--leave <file...>', 'go on without these files')
-      .option('--dry-run', 'only say what would be done')
-      .option('--json', 'print JSON');
-  restoring('undo', "take back the last turn's file changes")
-    .argument('[file]', 'only this file')
-    .option('--all', "also changes that may be someone else's")
+      .option('-r, --resume <id>', t`in that session, not this folder's latest`)
+      .option('--leave <file...>', t`go on without these files`)
+      .option('--dry-run', t`only say what would be done`)
+      .option('--json', t`print JSON`);
+  restoring('undo', t`take back the last turn's file changes`)
+    .argument('[file]', t`only this file`)
+    .option('--all', t`also changes that may be someone else's`)
     .addOption(
-      new Option('--keep', 'keep those for good, so the next undo goes further back').conflicts(
+      new Option('--keep', t`keep those for good, so the next undo goes further back`).conflicts(
         'all',
       ),
     )
@@ -86,7 +87,7 @@ export async function runProgram(args: string[]): Promise<number> {
       const path = file && resolve(file);
       status = await (await import('./undo')).restore({ type: 'undo', path }, flags);
     });
-  restoring('redo', 'take back the last undo').action(async (flags: UndoFlags) => {
+  restoring('redo', t`take back the last undo`).action(async (flags: UndoFlags) => {
     status = await (await import('./undo')).restore({ type: 'redo' }, flags);
   });
 
@@ -98,13 +99,13 @@ export async function runProgram(args: string[]): Promise<number> {
 
   const collect = (model: string, earlier: string[] = []) => [...earlier, model];
   addRunFlags(program.command('race'))
-    .description('try one task in a worktree for each model, and rank the attempts')
-    .requiredOption('-p, --print <prompt>', 'the task')
-    .requiredOption('-m, --model <provider/model>', 'a model; give it once for each', collect)
-    .option('--attempts <n>', 'attempts for each model', wholeNumber(12), 1)
-    .option('--base <branch>', 'start from, and land on, this branch')
-    .option('--land', 'land the best, unless it touched the tests, and archive the rest')
-    .option('--json', 'print JSON')
+    .description(t`try one task in a worktree for each model, and rank the attempts`)
+    .requiredOption('-p, --print <prompt>', t`the task`)
+    .requiredOption('-m, --model <provider/model>', t`a model; give it once for each`, collect)
+    .option('--attempts <n>', t`attempts for each model`, wholeNumber(12), 1)
+    .option('--base <branch>', t`start from, and land on, this branch`)
+    .option('--land', t`land the best, unless it touched the tests, and archive the rest`)
+    .option('--json', t`print JSON`)
     .action(async (flags: RaceFlags) => void (status = await (await import('./race')).race(flags)));
 
   addAppCommands(program);
@@ -114,16 +115,15 @@ export async function runProgram(args: string[]): Promise<number> {
 }
 
 async function print(word: string | undefined, flags: RootFlags): Promise<number> {
-  if (typeof flags.print === 'string' && word !== undefined) {
-    throw new CoppiceError('usage', `"${word}" is one word too many. Put the prompt in quotes.`);
-  }
+  if (typeof flags.print === 'string' && word !== undefined)
+    throw CoppiceError.usage`"${word}" is one word too many. Put the prompt in quotes.`;
   const prompt = typeof flags.print === 'string' ? flags.print : (word ?? '');
   return runHeadless(prompt, { ...(await launchFor('.', flags)), resetMode: true }, flags);
 }
 
 async function openWindow(folder: string | undefined, flags: RootFlags): Promise<number> {
   const misplaced = HEADLESS_ONLY.find((name) => flags[name] !== undefined);
-  if (misplaced) throw new CoppiceError('usage', `--${misplaced} works only with -p.`);
+  if (misplaced) throw CoppiceError.usage`--${misplaced} works only with -p.`;
   const { openDesktop } = await import('./open-desktop');
   return openDesktop(await windowLaunch(folder, flags));
 }

@@ -3,6 +3,9 @@ import { once } from 'node:events';
 import { relative, resolve } from 'node:path';
 import * as z from 'zod';
 import { CoppiceError } from '../../core/errors';
+import { parseValue } from '../../core/json';
+import { describeIssues } from '../../core/text/issues';
+import { msg, type Words } from '../../core/text/phrase';
 import { pluginAt } from '../../engine/plugins/install/discovery';
 import { checkApiVersion, manifestOf } from '../../engine/plugins/install/manifest';
 import { npmInvocation, runNpm } from '../../engine/plugins/install/npm-program';
@@ -20,31 +23,32 @@ const SECRET_FILE = /(^|\/)\.env($|\.(?!example|sample))|\.(pem|key)$/;
 
 export async function publish(given: string, yes?: boolean): Promise<number> {
   const folder = resolve(given);
-  const refuse = (problem: string) =>
-    new CoppiceError('failed', `Nothing was published. ${problem}`);
+  const refuse = (problem: Words) => CoppiceError.failed`Nothing was published. ${problem}`;
   const manifest = await manifestOf(folder);
   const { name, version, keywords } = manifest;
   if (!name || !version || !keywords.includes(KEYWORD))
-    throw refuse(`Its package.json needs a name, a version and the keyword "${KEYWORD}".`);
+    throw refuse(msg`Its package.json needs a name, a version and the keyword "${KEYWORD}".`);
   checkApiVersion(manifest);
 
-  const [{ files }] = packed.parse(
-    JSON.parse(await runNpm(['pack', '--dry-run', '--json'], folder, process.env)),
-  );
+  const listing = await runNpm(['pack', '--dry-run', '--json'], folder, process.env);
+  const { data, error } = packed.safeParse(parseValue(listing));
+  if (!data) throw refuse(msg`npm's list of its files cannot be read: ${describeIssues(error)}.`);
+  const [{ files }] = data;
+
   const { entry = folder, isTextOnly } = (await pluginAt(folder, name)) ?? {};
   const main = relative(folder, entry).replaceAll('\\', '/');
   if (!isTextOnly && !files.some(({ path }) => path === main))
-    throw refuse('The package would hold no index.ts or index.js, and no "main".');
+    throw refuse(msg`The package would hold no index.ts or index.js, and no "main".`);
   const secret = files.find(({ path }) => SECRET_FILE.test(path));
   if (secret)
-    throw refuse(`${secret.path} may hold a secret. Leave it out with "files" in package.json.`);
+    throw refuse(msg`${secret.path} may hold a secret. Leave it out with "files" in package.json.`);
 
   printTable(
     files.map(({ path, size }) => [`${size} B`, path]),
     [0],
   );
   printAnswer(`${name} ${version}`);
-  if (!(await consents('Publish it?', yes))) return 1;
+  if (!(await consents(msg`Publish it?`, yes))) return 1;
   const { settings } = await loadConfiguration(new Home(process.env), process.env);
   const registry = settings.plugins?.registry ? [`--registry=${settings.plugins.registry}`] : [];
   const { program, args } = await npmInvocation(

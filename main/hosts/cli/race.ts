@@ -1,15 +1,10 @@
 import type { Attempt, Client, Mode, ThinkingLevel } from '../../contract';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
+import { say, t } from '../speech';
 import { Control } from './control';
 import { headline } from './land';
-import { say } from './speech';
-import {
-  onInterrupt,
-  printAnswer,
-  printError,
-  printProgress,
-  printVerbatim,
-} from './terminal-output';
+import { onInterrupt, printAnswer, printError, printProgress, printVerbatim } from './terminal-output';
 import { inProject, type WorktreeFlags } from './worktree';
 
 export interface RaceFlags extends WorktreeFlags {
@@ -23,14 +18,13 @@ export interface RaceFlags extends WorktreeFlags {
   land?: boolean;
 }
 
-const FLAGS = { changed_nothing: 'changed nothing', touched_tests: 'touched the tests' };
+const FLAGS = { changed_nothing: msg`changed nothing`, touched_tests: msg`touched the tests` };
 
 /** Returns the exit status: 0 if the best attempt finished, changed something and failed no check. */
 export function race(flags: RaceFlags): Promise<number> {
   const { print: prompt, permission: mode, thinking, base, maxTurns: maxRequests } = flags;
   const models = flags.model.flatMap((model) => Array<string>(flags.attempts).fill(model));
-  if (models.length < 2)
-    throw new CoppiceError('usage', 'Give -m at least twice, or --attempts 2.');
+  if (models.length < 2) throw CoppiceError.usage`Give -m at least twice, or --attempts 2.`;
   return inProject(flags, async (client, folder) => {
     const started = await client.call('race/start', {
       folder,
@@ -52,21 +46,18 @@ export function race(flags: RaceFlags): Promise<number> {
 
     if (flags.json) printAnswer(JSON.stringify(attempts));
     else attempts.forEach((attempt, index) => printAnswer(`${index + 1}. ${describe(attempt)}`));
-    for (const { name, problem } of attempts) if (problem) printError(`${name}: ${problem}`);
+    for (const { name, problem } of attempts) if (problem) printError(msg`${name}: ${problem}`);
     const [best] = attempts;
     if (best?.status !== 'done' || best.passed === false || best.flags.includes('changed_nothing'))
       return 1;
-    if (!flags.land) printProgress(`"coppice worktree land ${best.name}" lands the first.`);
+    if (!flags.land) printProgress(msg`"coppice worktree land ${best.name}" lands the first.`);
     else if (best.flags.length > 0)
-      throw new CoppiceError(
-        'failed',
-        `${best.name} touched the tests, so look before you land it.`,
-      );
+      throw CoppiceError.failed`${best.name} touched the tests, so look before you land it.`;
     else {
       await client.call('race/decide', { folder, raceId, winner: best.name });
       const landings = await client.call('landing/refresh', { folder });
       for (const landing of landings.filter(({ name }) => name === best.name))
-        printProgress(`${best.name}: ${headline(landing)}`);
+        printProgress(msg`${best.name}: ${headline(landing)}`);
     }
     return 0;
   });
@@ -86,11 +77,11 @@ async function follow(client: Client, { name, sessionId }: Attempt): Promise<voi
 }
 
 function describe({ name, model, status, passed, added, removed, cost, flags }: Attempt): string {
-  const check = passed === null ? 'unchecked' : passed ? 'check passes' : 'check fails';
+  const check = passed === null ? msg`unchecked` : passed ? msg`check passes` : msg`check fails`;
   const facts = [
     name,
     model,
-    status === 'done' ? say(check) : `${say(status)}, ${say(check)}`,
+    status === 'done' ? say(check) : `${status === 'failed' ? t`failed` : status}, ${say(check)}`,
     `+${added} -${removed}`,
   ];
   return [

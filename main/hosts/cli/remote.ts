@@ -1,4 +1,5 @@
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { greetingLine, OWN_RELEASE } from '../../features/remote/protocol';
 import { Home } from '../../platform/config/home';
@@ -14,7 +15,7 @@ import { withEngine } from './with-engine';
 
 const STOP_PATIENCE_MS = 60_000;
 const RETRY_MS = 50;
-const NOT_RUNNING = 'No Coppice takes connections here.';
+const NOT_RUNNING = msg`No Coppice takes connections here.`;
 
 /** The token stays on this machine: logging in as this user is what gives access. */
 export async function attach(): Promise<void> {
@@ -28,7 +29,7 @@ export async function attach(): Promise<void> {
 export async function run(): Promise<void> {
   const home = new Home(process.env);
   if (!(await Resident.claim(home)))
-    throw new CoppiceError('locked', 'Another Coppice takes connections here.');
+    throw CoppiceError.locked`Another Coppice takes connections here.`;
   // The PATH and the keys that the user's own commands have, which sshd does not pass on.
   const login = await loginEnvironment(process.env, process.platform);
   await withEngine(
@@ -48,7 +49,8 @@ export async function status({ json }: { json?: boolean }): Promise<number> {
   found?.socket.destroy();
   const facts = found && { pid: found.pid, ...found.release };
   if (json) printAnswer(JSON.stringify({ running: found !== undefined, ...facts }));
-  else printOutcome(facts ? `Coppice ${facts.version} runs as process ${facts.pid}.` : NOT_RUNNING);
+  else
+    printOutcome(facts ? msg`Coppice ${facts.version} runs as process ${facts.pid}.` : NOT_RUNNING);
   return found ? 0 : 1;
 }
 
@@ -59,9 +61,9 @@ export async function stop(): Promise<void> {
   for (const end = Date.now() + STOP_PATIENCE_MS; Date.now() < end; await pause(RETRY_MS)) {
     const successor = (await readRecord(home))?.pid ?? found.pid;
     if (successor !== found.pid || !(await isLocked(recordFile(home))))
-      return printOutcome('Stopped.');
+      return printOutcome(msg`Stopped.`);
   }
-  throw new CoppiceError('failed', `Process ${found.pid} was told to stop, and has not yet.`);
+  throw CoppiceError.failed`Process ${found.pid} was told to stop, and has not yet.`;
 }
 
 async function reach(home: Home, wish: 'status' | 'stop') {

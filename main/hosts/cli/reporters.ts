@@ -1,19 +1,20 @@
 import type { EndCause } from '../../core/hooks';
+import { msg, type Words } from '../../core/text/phrase';
+import { say } from '../speech';
 import type { HeadlessEvent } from './events';
-import { say } from './speech';
 import { printAnswer, printError, printProgress, printVerbatim } from './terminal-output';
 
 export type Reporter = (event: HeadlessEvent) => void;
 
-const ENDINGS: Partial<Record<EndCause, string>> = {
-  aborted: 'Stopped. Go on with -c.',
-  max_turns: 'Reached the limit on model requests. Go on with -c, or raise --max-turns.',
+const ENDINGS: Partial<Record<EndCause, Words>> = {
+  aborted: msg`Stopped. Go on with -c.`,
+  max_turns: msg`Reached the limit on model requests. Go on with -c, or raise --max-turns.`,
 };
 
 const WAITS = {
-  queued: 'Waiting for the model, which is busy with another request…',
-  loading: 'Loading the model…',
-  compacting: 'Summarising the conversation…',
+  queued: msg`Waiting for the model, which is busy with another request…`,
+  loading: msg`Loading the model…`,
+  compacting: msg`Summarising the conversation…`,
 };
 
 export function jsonReporter(): Reporter {
@@ -31,18 +32,21 @@ export function textReporter(): Reporter {
       if (answer) printVerbatim(answer);
       answer = event.type === 'reply' ? event.text.trim() : '';
     }
-    if (event.type === 'session' && event.path) printProgress(`Session ${event.id}`);
+    if (event.type === 'session' && event.path) printProgress(msg`Session ${event.id}`);
     else if (event.type === 'tool_call') printVerbatim(`> ${event.tool} ${event.summary}`);
     else if (event.type === 'tool_result' && event.isError) {
       printVerbatim(`  ${event.tool}: ${event.text.trim().split('\n').at(-1)?.slice(0, 200)}`);
     } else if (event.type === 'waiting' && event.phase !== 'reading') {
       printProgress(WAITS[event.phase]);
     } else if (event.type === 'compaction') {
-      const what = event.summarised ? 'Summarised the conversation' : 'Cleared old results';
-      printProgress(`${what}: ${event.tokensBefore} tokens to ${event.tokensAfter}.`);
+      printProgress(
+        event.summarised
+          ? msg`Summarised the conversation: ${event.tokensBefore} tokens to ${event.tokensAfter}.`
+          : msg`Cleared old results: ${event.tokensBefore} tokens to ${event.tokensAfter}.`,
+      );
     } else if (event.type === 'retry') {
       const { reason, delayMs, attempt, of } = event;
-      const next = `Trying again in ${Math.ceil(delayMs / 1000)} s (${attempt} of ${of}).`;
+      const next = msg`Trying again in ${Math.ceil(delayMs / 1000)} s (${attempt} of ${of}).`;
       printVerbatim(`${say(reason)} ${say(next)}`);
     } else if (event.type === 'agent_end' && answer) printAnswer(answer);
     reportProblem(event);

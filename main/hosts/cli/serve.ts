@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { resolve } from 'node:path';
 import type { Engine } from '../../compose';
 import type { Address, Invited } from '../../contract';
-import { messageOf } from '../../core/errors';
+import { msg, wordsOf } from '../../core/text/phrase';
 import { Home } from '../../platform/config/home';
 import { packagePath } from '../../platform/package-path';
 import { serveGuests } from '../guest-servers';
@@ -10,15 +10,9 @@ import { logStartAndCrash } from '../host';
 import type { Launch } from '../launch';
 import { Resident } from '../remote/resident';
 import { startServer } from '../server/server';
+import { dateAndTime } from '../speech';
 import type { ServeFlags } from './serve-flags';
-import { dateAndTime } from './speech';
-import {
-  onInterrupt,
-  printAnswer,
-  printError,
-  printProgress,
-  printVerbatim,
-} from './terminal-output';
+import { onInterrupt, printAnswer, printError, printProgress, printVerbatim } from './terminal-output';
 import { withEngine } from './with-engine';
 
 /** Serves until the process is asked to end. Returns the exit status. */
@@ -28,7 +22,7 @@ export function serve(launch: Launch | undefined, flags: ServeFlags) {
   delete process.env.COPPICE_DEV_TOKEN;
 
   return withEngine(async (engine) => {
-    const started = launch && (await engine.connect().call('session/start', launch));
+    const started = launch && (await engine.connectHost().call('session/start', launch));
     logStartAndCrash(engine.log, 'a server');
     const pageFolder = packagePath('out/renderer');
     const server = await startServer(engine, { ...addressOf(flags), token, pageFolder });
@@ -40,7 +34,7 @@ export function serve(launch: Launch | undefined, flags: ServeFlags) {
       const resident = await takeConnections(engine);
       printAnswer(`${server.origin}/#token=${token}`);
       printProgress(
-        'Open that link in a browser. Whoever has it can run commands here. Ctrl+C stops.',
+        msg`Open that link in a browser. Whoever has it can run commands here. Ctrl+C stops.`,
       );
       for (const each of invited) await printInvitation(each);
       printSharing(engine, server.entrance.fingerprint);
@@ -61,7 +55,7 @@ function addressOf({ host = '127.0.0.1', port, tls, ...flags }: ServeFlags): Add
 async function invite(engine: Engine, flags: ServeFlags, folder: string, sessionId?: string) {
   const { invite: wanted = [], inviteHours: hours = 24 } = flags;
   if (wanted.length === 0) return [];
-  const client = engine.connect();
+  const client = engine.connectHost();
   const scope = sessionId
     ? { sessionId }
     : { projectId: (await client.call('project/add', { folder })).id };
@@ -73,11 +67,12 @@ async function invite(engine: Engine, flags: ServeFlags, folder: string, session
 
 async function printInvitation({ link, invitation }: Invited): Promise<void> {
   const { name, role, scope, expiresAt } = invitation;
-  const what = scope.sessionId ? 'this agent' : 'this project';
-  const warning = role === 'driver' ? ' A driver can have the agent run commands here.' : '';
+  const warning = role === 'driver' ? msg` A driver can have the agent run commands here.` : '';
   printAnswer(link);
   printProgress(
-    `That link makes "${name}" a ${role} of ${what} until ${dateAndTime(expiresAt)}.${warning}`,
+    scope.sessionId
+      ? msg`That link makes "${name}" a ${role} of this agent until ${dateAndTime(expiresAt)}.${warning}`
+      : msg`That link makes "${name}" a ${role} of this project until ${dateAndTime(expiresAt)}.${warning}`,
   );
   if (process.stderr.isTTY) printVerbatim((await import('uqr')).renderUnicodeCompact(link));
 }
@@ -86,13 +81,13 @@ function printSharing({ sharing }: Engine, ownFingerprint: string | null): void 
   const { invitations, entrance, problem } = sharing.state;
   const fingerprint = ownFingerprint ?? entrance?.fingerprint;
   if (fingerprint)
-    printProgress(`The certificate is self-signed. Its SHA-256 fingerprint is ${fingerprint}`);
+    printProgress(msg`The certificate is self-signed. Its SHA-256 fingerprint is ${fingerprint}`);
   if (problem) printError(problem);
   if (invitations.length === 0) return;
   const names = invitations.map(({ name }) => name).join(', ');
-  printProgress(`Sharing is on at ${entrance?.origin}, for: ${names}. "Share" revokes a link.`);
+  printProgress(msg`Sharing is on at ${entrance?.origin}, for: ${names}. "Share" revokes a link.`);
   printProgress(
-    'Known keys and read-denied files are withheld from guests. Other secrets are not.',
+    msg`Known keys and read-denied files are withheld from guests. Other secrets are not.`,
   );
 }
 
@@ -102,7 +97,7 @@ async function takeConnections(engine: Engine): Promise<Resident | undefined> {
   try {
     return (await Resident.claim(home)) ? await Resident.start(engine, home) : undefined;
   } catch (error) {
-    printError(`Other machines cannot connect: ${messageOf(error)}`);
+    printError(msg`Other machines cannot connect: ${wordsOf(error)}`);
     return undefined;
   }
 }

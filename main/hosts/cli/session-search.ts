@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import type { FoundSession, SearchEvent, Snippet } from '../../contract';
 import { CoppiceError } from '../../core/errors';
-import { dateAndTime, say } from './speech';
+import { msg } from '../../core/text/phrase';
+import { dateAndTime, say } from '../speech';
 import { printable, printAnswer, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
 
@@ -14,7 +15,7 @@ interface SearchFlags {
 const MOST = 10_000;
 
 export async function search(words: string, { all, limit, json }: SearchFlags): Promise<void> {
-  if (!words.trim()) throw new CoppiceError('usage', 'Give the words to search for.');
+  if (!words.trim()) throw CoppiceError.usage`Give the words to search for.`;
   const params = { words, folder: all ? undefined : resolve('.'), limit: limit || MOST };
   const found: FoundSession[] = [];
   const { hasMore, problems } = await withEngine(
@@ -26,13 +27,15 @@ export async function search(words: string, { all, limit, json }: SearchFlags): 
           found.push(event.session);
           if (!json) process.stdout.write(describe(event.session, all));
         };
-        engine.connect().subscribe('history/search', params, take).catch(failed);
+        engine.connectHost().subscribe('history/search', params, take).catch(failed);
       }),
   );
   if (json) printAnswer(JSON.stringify(found.map(plainly)));
   else if (found.length === 0)
-    printProgress(`No session holds those words.${all ? '' : ' --all searches every project.'}`);
-  if (hasMore) printProgress(`More than ${params.limit} sessions match. --limit shows more.`);
+    printProgress(
+      msg`No session holds those words.${all ? '' : msg` --all searches every project.`}`,
+    );
+  if (hasMore) printProgress(msg`More than ${params.limit} sessions match. --limit shows more.`);
   for (const problem of problems) printProgress(problem);
 }
 
@@ -51,7 +54,7 @@ function describe(session: FoundSession, withProject: boolean | undefined): stri
     dateAndTime(updatedAt),
     withProject && printable(projectName),
     emphasised(title),
-    archived && say('(archived)'),
+    archived && say(msg`(archived)`),
   ];
   const snippets = hits.map(({ source, snippet }) => `    ${source}: ${emphasised(snippet)}\n`);
   return `${heading.filter(Boolean).join('  ')}\n${snippets.join('')}`;

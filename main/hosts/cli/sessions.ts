@@ -1,23 +1,24 @@
 import { resolve } from 'node:path';
 import type { Client, Deletion } from '../../contract';
-import { codeOf, CoppiceError, messageOf } from '../../core/errors';
+import { codeOf, CoppiceError } from '../../core/errors';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
+import { dateAndTime } from '../speech';
 import { consents } from './consent';
-import { dateAndTime } from './speech';
 import { printable, printAnswer, printOutcome, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
 
 export async function list(flags: { json?: boolean; archived?: boolean }): Promise<void> {
   const folder = resolve('.');
-  const all = await withEngine((engine) => engine.connect().call('session/list', { folder }));
+  const all = await withEngine((engine) => engine.connectHost().call('session/list', { folder }));
   const sessions = all.filter(({ archived }) => archived === (flags.archived ?? false));
   if (flags.json) return printAnswer(JSON.stringify(sessions));
   for (const { id, updatedAt, title } of sessions) {
     printAnswer(`${id.slice(0, 8)}  ${dateAndTime(updatedAt)}  ${title}`);
   }
   const others = all.length - sessions.length;
-  if (all.length === 0) printProgress('This project has no sessions yet.');
-  else if (flags.archived && sessions.length === 0) printProgress('No session is archived.');
-  else if (!flags.archived && others > 0) printProgress(`--archived lists ${others} more.`);
+  if (all.length === 0) printProgress(msg`This project has no sessions yet.`);
+  else if (flags.archived && sessions.length === 0) printProgress(msg`No session is archived.`);
+  else if (!flags.archived && others > 0) printProgress(msg`--archived lists ${others} more.`);
 }
 
 export function printMarkdown(prefix: string): Promise<void> {
@@ -30,8 +31,7 @@ export function printMarkdown(prefix: string): Promise<void> {
 }
 
 export function rename(prefix: string, words: string[], { byModel = false }): Promise<void> {
-  if (byModel === words.length > 0)
-    throw new CoppiceError('usage', 'Give either a title or --by-model.');
+  if (byModel === words.length > 0) throw CoppiceError.usage`Give either a title or --by-model.`;
   return withSession(prefix, async (client, sessionId) => {
     const title = byModel
       ? await client.call('history/suggestTitle', { sessionId })
@@ -43,49 +43,62 @@ export function rename(prefix: string, words: string[], { byModel = false }): Pr
 export function archive(prefix: string, archived: boolean): Promise<void> {
   return withSession(prefix, async (client, sessionId) => {
     await client.call('history/archive', { sessionId, archived });
-    printProgress(`${sessionId.slice(0, 8)} is ${archived ? '' : 'no longer '}archived.`);
+    printProgress(
+      archived
+        ? msg`${sessionId.slice(0, 8)} is archived.`
+        : msg`${sessionId.slice(0, 8)} is no longer archived.`,
+    );
   });
 }
 
 export function remove(prefix: string, { yes = false }): Promise<void> {
   return withSession(prefix, async (client, sessionId) => {
     const { title, obstacle, worktree } = await client.call('history/deletion', { sessionId });
-    const name = `${sessionId.slice(0, 8)} "${title}"`;
-    if (obstacle) throw new CoppiceError('failed', `${name} cannot be deleted. ${obstacle}`);
+    if (obstacle)
+      throw CoppiceError.failed`${sessionId.slice(0, 8)} "${title}" cannot be deleted. ${obstacle}`;
     if (worktree) printProgress(fateOf(worktree));
-    if (!(await consents(`Delete ${name} and its saved output for good?`, yes)))
-      throw new CoppiceError('failed', 'Nothing was deleted.');
+    if (
+      !(await consents(
+        msg`Delete ${sessionId.slice(0, 8)} "${title}" and its saved output for good?`,
+        yes,
+      ))
+    )
+      throw CoppiceError.failed`Nothing was deleted.`;
     await client.call('history/delete', { sessionId });
-    printProgress(`Deleted ${name}.`);
+    printProgress(msg`Deleted ${sessionId.slice(0, 8)} "${title}".`);
   });
 }
 
 export async function prune({ dryRun = false, json = false }): Promise<void> {
   const params = { folder: resolve('.'), dryRun };
   const { hasLimit, deleted, kept } = await withEngine((engine) =>
-    engine.connect().call('history/prune', params),
+    engine.connectHost().call('history/prune', params),
   );
-  if (!hasLimit) printProgress('Neither history.keepDays nor history.keepSessions is set.');
+  if (!hasLimit) printProgress(msg`Neither history.keepDays nor history.keepSessions is set.`);
   if (json) return printAnswer(JSON.stringify({ deleted, kept }));
   for (const { id, title } of deleted)
-    printOutcome(`${dryRun ? 'Would delete' : 'Deleted'} ${id.slice(0, 8)}  ${title}`);
+    printOutcome(
+      dryRun
+        ? msg`Would delete ${id.slice(0, 8)}  ${title}`
+        : msg`Deleted ${id.slice(0, 8)}  ${title}`,
+    );
   for (const { id, title, reason } of kept)
-    printOutcome(`Kept ${id.slice(0, 8)}  ${title}  (${reason})`);
-  if (deleted.length === 0) printProgress('There is nothing to delete.');
+    printOutcome(msg`Kept ${id.slice(0, 8)}  ${title}  (${reason})`);
+  if (deleted.length === 0) printProgress(msg`There is nothing to delete.`);
 }
 
 function withSession(prefix: string, work: (client: Client, sessionId: string) => Promise<void>) {
   return withEngine(async (engine) => {
-    const client = engine.connect();
+    const client = engine.connectHost();
     const { sessionId } = await client.call('history/identify', { folder: resolve('.'), prefix });
     await work(client, sessionId);
   });
 }
 
-function fateOf({ name, holdsWork }: NonNullable<Deletion['worktree']>): string {
+function fateOf({ name, holdsWork }: NonNullable<Deletion['worktree']>): Words {
   return holdsWork
-    ? `Its worktree ${name} stays, with work that has not landed.`
-    : `Its worktree ${name} stays. "coppice worktree remove ${name}" removes it.`;
+    ? msg`Its worktree ${name} stays, with work that has not landed.`
+    : msg`Its worktree ${name} stays. "coppice worktree remove ${name}" removes it.`;
 }
 
 /** Waits for a slow reader. Returns whether there still is one. */
@@ -95,5 +108,5 @@ async function write(text: string): Promise<boolean> {
     stdout.write(stdout.isTTY ? printable(text) : text, written),
   );
   if (!error || codeOf(error) === 'EPIPE') return !error;
-  throw new CoppiceError('failed', `The export is incomplete (${messageOf(error)}).`);
+  throw CoppiceError.failed`The export is incomplete (${wordsOf(error)}).`;
 }

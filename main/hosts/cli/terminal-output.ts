@@ -1,4 +1,5 @@
-import { say } from './speech';
+import type { Words } from '../../core/text/phrase';
+import { say } from '../speech';
 
 /** Text from models and tools must not be able to drive the user's terminal. */
 export function printable(text: string): string {
@@ -10,16 +11,16 @@ export function printVerbatim(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
 }
 
-export function printProgress(line: string): void {
+export function printProgress(line: Words): void {
   printVerbatim(say(line));
 }
 
-export function printError(message: string): void {
+export function printError(message: Words): void {
   printVerbatim(`coppice: ${say(message)}`);
 }
 
 /** Coppice's own words, on stdout. */
-export function printOutcome(text: string): void {
+export function printOutcome(text: Words): void {
   printAnswer(say(text));
 }
 

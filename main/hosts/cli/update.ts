@@ -1,5 +1,6 @@
 import { version } from '../../../package.json';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { installWithNpm } from '../../features/updates/npm-install';
 import {
   isNewer,
@@ -34,9 +35,9 @@ export async function update({ check, json }: UpdateFlags): Promise<void> {
     const latest = release?.version ?? null;
     if (json) printAnswer(JSON.stringify({ current: version, latest, isNewer: Boolean(newer) }));
     else if (!release)
-      printOutcome(`This is Coppice ${version}. No release address is set ("updateUrl").`);
-    else if (!newer) printOutcome(`Coppice ${version} is the latest.`);
-    else if (check) printOutcome(`Coppice ${latest} is out. "coppice update" installs it.`);
+      printOutcome(msg`This is Coppice ${version}. No release address is set ("updateUrl").`);
+    else if (!newer) printOutcome(msg`Coppice ${version} is the latest.`);
+    else if (check) printOutcome(msg`Coppice ${latest} is out. "coppice update" installs it.`);
     else await install(newer, address, fetch);
   } finally {
     await network.close();
@@ -45,16 +46,18 @@ export async function update({ check, json }: UpdateFlags): Promise<void> {
 
 async function install(release: Release, address: string, fetch: Fetch): Promise<void> {
   const own = installation();
-  const news = `Coppice ${release.version} is out`;
+  const news = msg`Coppice ${release.version} is out`;
   if (own.kind === 'npm') {
-    printProgress(`Installing Coppice ${release.version}…`);
+    printProgress(msg`Installing Coppice ${release.version}…`);
     await installWithNpm(release, { address, fetch, prefix: own.prefix, environment: process.env });
-    printOutcome(`Coppice ${release.version} is installed. Restart any Coppice that is running.`);
+    printOutcome(
+      msg`Coppice ${release.version} is installed. Restart any Coppice that is running.`,
+    );
   } else if (own.kind === 'other') {
-    const remedy = `In a checkout, run "git pull" and "npm start" in ${packagePath('')}`;
-    throw new CoppiceError('failed', `${news}, but this copy cannot replace itself. ${remedy}`);
+    const remedy = msg`In a checkout, run "git pull" and "npm start" in ${packagePath('')}`;
+    throw CoppiceError.failed`Coppice ${release.version} is out, but this copy cannot replace itself. ${remedy}`;
   } else if (hasDisplay(process.env, process.platform)) {
     await startPackagedApp([UPDATE_ARGUMENT]);
-    printOutcome(`${news}. The app downloads it, and restarts.`);
-  } else throw new CoppiceError('failed', `${news}. With no display, install it from ${address}.`);
+    printOutcome(msg`${news}. The app downloads it, and restarts.`);
+  } else throw CoppiceError.failed`${news}. With no display, install it from ${address}.`;
 }

@@ -1,24 +1,26 @@
 import type { Totals, UsageReport } from '../../contract';
 import { CoppiceError } from '../../core/errors';
+import { isPhrase, lines, msg, type Words } from '../../core/text/phrase';
 import { dollars } from '../../providers/format-cost';
+import { say } from '../speech';
 import { inThisProject, printTable, type ListingFlags } from './listing';
-import { say } from './speech';
 import { printAnswer, printOutcome } from './terminal-output';
 
-const HEADINGS = ['Requests', 'In', 'Cached', 'Out', 'Cost', ''];
+const HEADINGS = [msg`Requests`, msg`In`, msg`Cached`, msg`Out`, msg`Cost`, ''];
 const LONGEST_BAR = 20;
 
 export async function showUsage(flags: ListingFlags & { days: number }): Promise<void> {
   const { days } = flags;
-  if (days < 1) throw new CoppiceError('usage', '--days takes 1 or more. 1 is today.');
+  if (days < 1) throw CoppiceError.usage`--days takes 1 or more. 1 is today.`;
   const report = await inThisProject(flags, (client, folder) =>
     client.call('usage/report', { folder, days }),
   );
   if (flags.json) return printAnswer(JSON.stringify(report));
   if (report.total.requests > 0) printTable(tableOf(report), [1, 2, 3, 4, 5]);
-  else printOutcome(`No requests ${days === 1 ? 'today' : `in the last ${days} days`}.`);
+  else
+    printOutcome(days === 1 ? msg`No requests today.` : msg`No requests in the last ${days} days.`);
   const notes = notesOn(report);
-  if (notes.length > 0) printOutcome(`\n${notes.join('\n')}`);
+  if (notes.length > 0) printOutcome(msg`\n${lines(notes)}`);
 }
 
 function tableOf({ days, models, purposes, total }: UsageReport): string[][] {
@@ -26,16 +28,16 @@ function tableOf({ days, models, purposes, total }: UsageReport): string[][] {
     total.cost ? totals.knownCost : inputOf(totals) + totals.output;
   const largest = Math.max(...days.map(size)) || 1;
   const bar = (totals: Totals) => '█'.repeat(Math.ceil((LONGEST_BAR * size(totals)) / largest));
-  const headings = (first: string) => [first, ...HEADINGS].map((heading) => say(heading));
+  const headings = (first: Words) => [first, ...HEADINGS].map((heading) => say(heading));
   return [
-    headings('Day'),
+    headings(msg`Day`),
     ...days.filter((day) => day.requests > 0).map((day) => [day.day, ...cellsOf(day), bar(day)]),
-    [say('Total'), ...cellsOf(total)],
+    [say(msg`Total`), ...cellsOf(total)],
     [],
-    headings('Model'),
+    headings(msg`Model`),
     ...models.map((each) => [each.model, ...cellsOf(each)]),
     [],
-    headings('Purpose'),
+    headings(msg`Purpose`),
     ...purposes.map((each) => [each.purpose, ...cellsOf(each)]),
   ];
 }
@@ -47,22 +49,23 @@ function cellsOf(totals: Totals): string[] {
   return [count(totals.requests), count(input), cached, count(totals.output), say(costOf(totals))];
 }
 
-function notesOn({ total, days, budget }: UsageReport): string[] {
+function notesOn({ total, days, budget }: UsageReport): Words[] {
   const today = days.at(-1) ?? total;
-  const share = (requests: number) => `${requests} of ${total.requests} requests`;
+  const share = (requests: number) => msg`${requests} of ${total.requests} requests`;
   return [
-    total.unpriced > 0 && `No price is known for ${share(total.unpriced)}: see "modelOverrides".`,
-    total.estimated > 0 && `Tokens are estimated for ${share(total.estimated)}.`,
-    budget.perDay && `Daily budget: ${dollars(budget.perDay)}. Today: ${costOf(today)}.`,
-    budget.perRun && `Budget for each run: ${dollars(budget.perRun)}.`,
-  ].filter((note) => typeof note === 'string');
+    total.unpriced > 0 &&
+      msg`No price is known for ${share(total.unpriced)}: see "modelOverrides".`,
+    total.estimated > 0 && msg`Tokens are estimated for ${share(total.estimated)}.`,
+    budget.perDay && msg`Daily budget: ${dollars(budget.perDay)}. Today: ${costOf(today)}.`,
+    budget.perRun && msg`Budget for each run: ${dollars(budget.perRun)}.`,
+  ].filter(isPhrase);
 }
 
 function inputOf({ input, cacheRead, cacheWrite }: Totals): number {
   return input + cacheRead + cacheWrite;
 }
 
-function costOf({ cost, knownCost }: Totals): string {
+function costOf({ cost, knownCost }: Totals): Words {
   if (cost !== null) return dollars(cost);
-  return knownCost > 0 ? `${dollars(knownCost)} + unknown` : 'unknown';
+  return knownCost > 0 ? msg`${dollars(knownCost)} + unknown` : msg`unknown`;
 }

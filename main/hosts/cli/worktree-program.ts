@@ -1,64 +1,65 @@
 import { Option, type Command } from 'commander';
+import { t } from '../speech';
 import type { LandFlags } from './land';
 import type { CreateFlags, WorktreeFlags } from './worktree';
 
-const TRUST = ['--trust-project', "trust the project's own settings for this run"] as const;
+const TRUST = ['--trust-project', t`trust the project's own settings for this run`] as const;
 
 /** `coppice worktree …`. Returns the command, for others to add to. */
 export function addWorktreeCommands(program: Command): Command {
   const load = () => import('./worktree');
   const worktree = program
     .command('worktree')
-    .description('worktrees, on the branches coppice/NAME');
+    .description(t`worktrees, on the branches coppice/NAME`);
   worktree
     .command('create <name>')
-    .description('make one and set it up')
-    .option('--base <branch>', 'start from, and land on, this branch')
-    .option('--fetch', 'start from the base as its remote has it now')
-    .option('--branch <branch>', 'go on with an existing branch')
-    .option('--with-changes', 'bring a copy of your uncommitted changes')
-    .option('--json', 'print JSON')
+    .description(t`make one and set it up`)
+    .option('--base <branch>', t`start from, and land on, this branch`)
+    .option('--fetch', t`start from the base as its remote has it now`)
+    .option('--branch <branch>', t`go on with an existing branch`)
+    .option('--with-changes', t`bring a copy of your uncommitted changes`)
+    .option('--json', t`print JSON`)
     .option(...TRUST)
     .action(async (name: string, flags: CreateFlags) => (await load()).create(name, flags));
   worktree
     .command('list')
-    .description('list them, with their disk use')
-    .option('--json', 'print JSON')
+    .description(t`list them, with their disk use`)
+    .option('--json', t`print JSON`)
     .action(async (flags: WorktreeFlags) => (await load()).list(flags));
   worktree
     .command('remove <name>')
-    .description('remove one, unless it holds work; it can be restored for 14 days')
-    .option('--discard', 'even if it holds work')
+    .description(t`remove one, unless it holds work; it can be restored for 14 days`)
+    .option('--discard', t`even if it holds work`)
     .action(async (name: string, flags: { discard?: boolean }) =>
       (await load()).remove(name, flags),
     );
   worktree
     .command('archive <name>')
-    .description('remove its folder, and keep its work')
+    .description(t`remove its folder, and keep its work`)
     .action(async (name: string) => (await load()).archive(name));
   worktree
     .command('restore <name>')
-    .description('bring back one that was archived, removed or deleted, or set it up again')
+    .description(t`bring back one that was archived, removed or deleted, or set it up again`)
     .option(...TRUST)
     .action(async (name: string, flags: WorktreeFlags) => (await load()).restore(name, flags));
   worktree
     .command('files <name>')
-    .description('list the work in one, also if it is archived or removed')
-    .option('--json', 'print JSON')
+    .description(t`list the work in one, also if it is archived or removed`)
+    .option('--json', t`print JSON`)
     .action(async (name: string, flags: WorktreeFlags) => (await load()).files(name, flags));
   worktree
     .command('removed')
-    .description('list the removed ones that can still be restored')
-    .option('--json', 'print JSON')
+    .description(t`list the removed ones that can still be restored`)
+    .option('--json', t`print JSON`)
     .action(async (flags: WorktreeFlags) => (await load()).removed(flags));
   worktree
     .command('empty [names...]')
-    .description('delete these removed ones for good, or all of them')
+    .description(t`delete these removed ones for good, or all of them`)
     .action(async (names: string[]) => (await load()).empty(names));
   worktree
     .command('conflicts')
-    .description('trial-merge their current files with each other and with the base')
-    .option('--json', 'print JSON')
+    .description(t`trial-merge their current files with each other and with the base`)
+    .option('--json', t`print JSON`)
     .action(async (flags: WorktreeFlags) => (await import('./conflicts')).conflicts(flags));
   addLandingCommands(worktree);
   return worktree;
@@ -66,38 +67,38 @@ export function addWorktreeCommands(program: Command): Command {
 
 function addLandingCommands(worktree: Command): void {
   const load = () => import('./land');
-  const message = ['-m, --message <text>', 'the commit message'] as const;
+  const message = ['-m, --message <text>', t`the commit message`] as const;
   worktree
     .command('land <names...>')
-    .description('merge each onto its base, check the result, and then advance the base')
-    .addOption(new Option('--squash', 'as one commit').conflicts('merge'))
-    .option('--merge', 'with a merge commit (the default)')
-    .option('--pr', 'push the checked result and open a pull request instead')
+    .description(t`merge each onto its base, check the result, and then advance the base`)
+    .addOption(new Option('--squash', t`as one commit`).conflicts('merge'))
+    .option('--merge', t`with a merge commit (the default)`)
+    .option('--pr', t`push the checked result and open a pull request instead`)
     .option(...message)
-    .option('--json', 'print JSON')
+    .option('--json', t`print JSON`)
     .option(...TRUST)
     .action(async (names: string[], flags: LandFlags) => (await load()).land(names, flags));
   worktree
     .command('push <name>')
-    .description('commit and push its branch, unchecked, and open a pull request')
+    .description(t`commit and push its branch, unchecked, and open a pull request`)
     .option(...message)
-    .option('--json', 'print JSON')
+    .option('--json', t`print JSON`)
     .option(...TRUST)
     .action(async (name: string, flags: LandFlags) => (await load()).land([name], flags, true));
   worktree
     .command('revert <name>')
-    .description('take its latest landing back, with a new commit')
-    .option('--json', 'print JSON')
+    .description(t`take its latest landing back, with a new commit`)
+    .option('--json', t`print JSON`)
     .option(...TRUST)
     .action(async (name: string, flags: WorktreeFlags) => (await load()).revert(name, flags));
   worktree
     .command('update <name>')
-    .description('commit its work and merge its base into it')
+    .description(t`commit its work and merge its base into it`)
     .option(...TRUST)
     .action(async (name: string, flags: WorktreeFlags) => (await load()).update(name, flags));
   worktree
     .command('landings')
-    .description("show each one's latest landing, with the CI state of pull requests")
-    .option('--json', 'print JSON')
+    .description(t`show each one's latest landing, with the CI state of pull requests`)
+    .option('--json', t`print JSON`)
     .action(async (flags: WorktreeFlags) => (await load()).landings(flags));
 }

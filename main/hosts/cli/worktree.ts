@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Client, WorktreeListing } from '../../contract';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { KEPT_MS } from '../../features/worktrees/removal';
 import { printable, printAnswer, printError, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';
@@ -23,7 +24,7 @@ export function inProject<Result>(
   work: (client: Client, folder: string) => Promise<Result>,
 ) {
   return withEngine(async (engine) => {
-    const [client, folder] = [engine.connect(), resolve('.')];
+    const [client, folder] = [engine.connectHost(), resolve('.')];
     if (flags.trustProject) await client.call('project/vouch', { folder });
     return work(client, folder);
   });
@@ -50,7 +51,7 @@ export function restore(wanted: string, flags: WorktreeFlags): Promise<void> {
     );
     if (earlier)
       printProgress(
-        `Another ${wanted} was removed. "coppice worktree restore ${earlier.id}" brings that back.`,
+        msg`Another ${wanted} was removed. "coppice worktree restore ${earlier.id}" brings that back.`,
       );
   });
 }
@@ -59,7 +60,7 @@ export function removed(flags: WorktreeFlags): Promise<void> {
   return inProject(flags, async (client, folder) => {
     const all = await client.call('worktree/removed', { folder });
     if (flags.json) return printAnswer(JSON.stringify(all));
-    if (all.length === 0) printProgress('No removed worktree is kept.');
+    if (all.length === 0) printProgress(msg`No removed worktree is kept.`);
     for (const { id, keptUntil } of all) {
       const { bytes } = await client.call('worktree/diskUse', { folder, name: id });
       printAnswer([id, `until ${dayOf(keptUntil)}`, megabytes(bytes)].join('\t'));
@@ -73,8 +74,8 @@ export function empty(names: string[]): Promise<void> {
       folder,
       names: names.length > 0 ? names : undefined,
     });
-    if (deleted.length === 0) printProgress('No removed worktree is kept.');
-    for (const { id } of deleted) printProgress(`Deleted ${id} for good.`);
+    if (deleted.length === 0) printProgress(msg`No removed worktree is kept.`);
+    for (const { id } of deleted) printProgress(msg`Deleted ${id} for good.`);
   });
 }
 
@@ -83,7 +84,7 @@ export function files(name: string, flags: WorktreeFlags): Promise<void> {
     const holdings = await client.call('worktree/holdings', { folder, name });
     if (flags.json)
       return printAnswer(JSON.stringify(holdings.map(({ kind, what }) => ({ kind, what }))));
-    if (holdings.length === 0) printProgress(`${name} holds no work of its own.`);
+    if (holdings.length === 0) printProgress(msg`${name} holds no work of its own.`);
     for (const { kind, what } of holdings) printAnswer(`${kind}\t${what}`);
   });
 }
@@ -92,7 +93,7 @@ export function list(flags: WorktreeFlags): Promise<void> {
   return inProject(flags, async (client, folder) => {
     const worktrees = await client.call('worktree/list', { folder });
     if (flags.json) return printAnswer(JSON.stringify(worktrees));
-    if (worktrees.length === 0) printProgress('This project has no worktree.');
+    if (worktrees.length === 0) printProgress(msg`This project has no worktree.`);
     for (const { name, state, path } of worktrees) {
       const { bytes } = await client.call('worktree/diskUse', { folder, name });
       printAnswer([name, state, megabytes(bytes), path].join('\t'));
@@ -105,7 +106,7 @@ export function remove(name: string, { discard }: { discard?: boolean }): Promis
     await client.call('worktree/remove', { folder, name, discard });
     const until = dayOf(Date.now() + KEPT_MS);
     printProgress(
-      `Removed ${name}. Until ${until}, "coppice worktree restore ${name}" brings it back.`,
+      msg`Removed ${name}. Until ${until}, "coppice worktree restore ${name}" brings it back.`,
     );
   });
 }

@@ -5,7 +5,7 @@ import {
   type MenuItemConstructorOptions as Item,
   type WebContents,
 } from 'electron';
-import { role, strings } from './strings';
+import { t } from '../speech';
 
 const MOST_SUGGESTIONS = 5;
 
@@ -26,7 +26,7 @@ function spellingItems(webContents: WebContents, params: ContextMenuParams): Ite
       .slice(0, MOST_SUGGESTIONS)
       .map((word) => ({ label: word, click: () => webContents.replaceMisspelling(word) })),
     {
-      label: strings.addToDictionary,
+      label: t`Add to Dictionary`,
       click: () => webContents.session.addWordToSpellCheckerDictionary(misspelledWord),
     },
     { type: 'separator' },
@@ -34,12 +34,12 @@ function spellingItems(webContents: WebContents, params: ContextMenuParams): Ite
 }
 
 function editItems({ isEditable, selectionText, editFlags }: ContextMenuParams): Item[] {
-  if (!isEditable) return selectionText ? [role('copy')] : [];
+  if (!isEditable) return selectionText ? [{ role: 'copy', label: t`Copy` }] : [];
   return [
-    { ...role('cut'), enabled: editFlags.canCut },
-    { ...role('copy'), enabled: editFlags.canCopy },
-    { ...role('paste'), enabled: editFlags.canPaste },
+    { role: 'cut', label: t`Cut`, enabled: editFlags.canCut },
+    { role: 'copy', label: t`Copy`, enabled: editFlags.canCopy },
+    { role: 'paste', label: t`Paste`, enabled: editFlags.canPaste },
     { type: 'separator' },
-    { ...role('selectAll'), enabled: editFlags.canSelectAll },
+    { role: 'selectAll', label: t`Select All`, enabled: editFlags.canSelectAll },
   ];
 }

@@ -2,13 +2,14 @@ import { app, dialog, type BrowserWindow } from 'electron';
 import { firstSpoken, type Language } from '../../../language/languages';
 import { Engine } from '../../compose';
 import type { DesktopChannel, MenuAction } from '../../contract';
-import { messageOf } from '../../core/errors';
+import { wordsOf } from '../../core/text/phrase';
 import { Home } from '../../platform/config/home';
 import { chosenLanguage } from '../../platform/config/language';
 import { serveGuests } from '../guest-servers';
 import { commonHost, logStartAndCrash } from '../host';
 import type { Launch } from '../launch';
 import { loginEnvironment } from '../login-environment';
+import { say, speak, t } from '../speech';
 import { userEnvironment } from '../user-environment';
 import { carryMessages } from './ipc';
 import { installMenu } from './menu';
@@ -17,7 +18,6 @@ import { servePage } from './page';
 import { QuitGuard } from './quit-guard';
 import { StayAwake } from './stay-awake';
 import { openStore, rememberProject, type DesktopStore } from './store';
-import { say, speak, strings } from './strings';
 import { TrayIcon } from './tray';
 import { updaterFor } from './updater';
 import { openWindow } from './window';
@@ -31,7 +31,7 @@ function complain(title: string, error: unknown): void {
     type: 'error',
     title,
     message: title,
-    detail: say(messageOf(error)),
+    detail: say(wordsOf(error)),
   });
 }
 
@@ -78,8 +78,8 @@ export class Desktop {
     carryMessages(engine, desktop.store, () => desktop.#window);
     await desktop.#followLanguage();
     await desktop.#followProjects();
-    await engine.connect().subscribe('jobs/own', {}, ({ count }) => quitGuard.countJobs(count));
-    await engine.connect().subscribe('sharing', {}, ({ invitations }) => {
+    await engine.connectHost().subscribe('jobs/own', {}, ({ count }) => quitGuard.countJobs(count));
+    await engine.connectHost().subscribe('sharing', {}, ({ invitations }) => {
       desktop.#isSharing = invitations.length > 0;
       desktop.#tray.followSharing(desktop.#isSharing);
     });
@@ -89,20 +89,20 @@ export class Desktop {
   /** Brings the window to the front, opening it if need be. */
   async show(launch?: Launch): Promise<void> {
     if (launch) {
-      const started = this.engine.connect().call('session/start', { ...launch, focus: true });
-      await started.catch((error: unknown) => complain(strings.cannotOpen, error));
+      const started = this.engine.connectHost().call('session/start', { ...launch, focus: true });
+      await started.catch((error: unknown) => complain(t`Cannot open the project`, error));
     }
     this.#window ??= this.#openWindow();
     bringToFront(this.#window);
   }
 
   async update(): Promise<void> {
-    const client = this.engine.connect();
+    const client = this.engine.connectHost();
     // The restart after an update may repeat the arguments that asked for it.
     const installing = client
       .call('update/check', {})
       .then(({ isNewer }) => (isNewer ? client.call('update/install', {}) : undefined));
-    await installing.catch((error: unknown) => complain(strings.cannotUpdate, error));
+    await installing.catch((error: unknown) => complain(t`Cannot update`, error));
   }
 
   close(): Promise<void> {
@@ -140,19 +140,20 @@ export class Desktop {
 
   async #followLanguage(): Promise<void> {
     let spoken: Language | undefined;
-    await this.engine.connect().subscribe('language', {}, ({ language }) => {
+    await this.engine.connectHost().subscribe('language', {}, ({ language }) => {
       // Each load of the page repeats the language, and a click is lost while the menus are replaced.
       const wanted = language ?? ownLanguage();
       if (wanted === spoken) return;
-      void speak((spoken = wanted));
-      this.#installMenu();
-      this.#tray.describe();
+      void speak((spoken = wanted)).then(() => {
+        this.#installMenu();
+        this.#tray.describe();
+      });
     });
   }
 
   async #followProjects(): Promise<void> {
     let known: string[] = [];
-    await this.engine.connect().subscribe('overview', {}, (event) => {
+    await this.engine.connectHost().subscribe('overview', {}, (event) => {
       this.quitGuard.follow(event);
       this.#tray.follow(event);
       this.#stayAwake.follow(event);

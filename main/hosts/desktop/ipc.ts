@@ -11,10 +11,10 @@ import {
 import type { Engine } from '../../compose';
 import type { DesktopChannel } from '../../contract';
 import { Connection } from '../../engine/api/connection';
+import { t } from '../speech';
 import { notify } from './notifications';
 import { isOwnPage } from './page';
 import type { DesktopStore } from './store';
-import { strings } from './strings';
 
 const channel = (name: DesktopChannel) => name;
 
@@ -43,7 +43,7 @@ export function carryMessages(
     if (!window) return null;
     const [latest] = store.get('recentProjects', []);
     const { filePaths } = await dialog.showOpenDialog(window, {
-      title: strings.pickFolder,
+      title: t`Choose a project folder`,
       // Projects tend to lie side by side. Electron by itself would show the downloads.
       defaultPath: latest ? dirname(latest) : app.getPath('home'),
       properties: ['openDirectory', 'createDirectory'],
@@ -75,7 +75,7 @@ export function carryMessages(
 
 /** A connection lasts as long as the page that made it: a reload starts a new one. */
 function connect(engine: Engine, { webContents }: BrowserWindow, onEnd: () => void): Connection {
-  const connection = new Connection(engine.connect(), (message) => {
+  const connection = new Connection(engine.connectHost(), (message) => {
     if (!webContents.isDestroyed()) webContents.send(channel('coppice:message'), message);
   });
   const end = () => {

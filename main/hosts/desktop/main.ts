@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { app, dialog } from 'electron';
-import { messageOf } from '../../core/errors';
 import { isObject } from '../../core/json';
+import { wordsOf } from '../../core/text/phrase';
 import { asLaunch, launchFromArguments, UPDATE_ARGUMENT, type Launch } from '../launch';
+import { say, t } from '../speech';
 import { Desktop } from './desktop';
 import { declarePageScheme } from './page';
-import { say, strings } from './strings';
 
 /** What `coppice` passed on, or a folder that was given to the app itself. */
 function ownLaunch(): Launch | undefined {
@@ -20,7 +20,7 @@ function run(launch: Launch | undefined): void {
   // Windows shows notifications only under the id that the installer gave the shortcut.
   if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('dev.coppice.app');
   const starting = Desktop.start().catch((error: unknown) => {
-    dialog.showErrorBox(strings.cannotStart, say(messageOf(error)));
+    dialog.showErrorBox(t`Coppice cannot start`, say(wordsOf(error)));
     app.exit(1);
   });
   const show = (wanted?: Launch) => void starting.then((desktop) => desktop?.show(wanted));

@@ -1,6 +1,6 @@
 import { Menu, type MenuItemConstructorOptions as Item } from 'electron';
 import type { MenuAction } from '../../contract';
-import { role, strings } from './strings';
+import { t } from '../speech';
 
 export interface MenuOptions {
   recentProjects: string[];
@@ -9,6 +9,8 @@ export interface MenuOptions {
 }
 
 const separator: Item = { type: 'separator' };
+/** Electron's own labels for its roles are English in every language. */
+const role = (name: Item['role'], label: string): Item => ({ role: name, label });
 
 export function installMenu(options: MenuOptions, platform = process.platform): void {
   // The page handles these keys itself, since a focused terminal must be able to keep them.
@@ -26,45 +28,45 @@ export function installMenu(options: MenuOptions, platform = process.platform): 
   const template: Item[] = [
     ...(onMac ? [{ role: 'appMenu', submenu: appItems() } as const] : []),
     {
-      label: strings.file,
+      label: t`File`,
       submenu: [
-        item(strings.newAgent, 'new_agent', 'CmdOrCtrl+N'),
-        item(strings.share, 'share'),
-        item(strings.addProject, 'add_project'),
-        { label: strings.openRecent, enabled: recent.length > 0, submenu: recent },
-        item(strings.connect, 'connect'),
+        item(t`New Agent`, 'new_agent', 'CmdOrCtrl+N'),
+        item(t`Share…`, 'share'),
+        item(t`Add Project…`, 'add_project'),
+        { label: t`Open Recent`, enabled: recent.length > 0, submenu: recent },
+        item(t`Connect to Host…`, 'connect'),
         separator,
-        item(strings.settings, 'settings', 'CmdOrCtrl+,'),
+        item(t`Settings…`, 'settings', 'CmdOrCtrl+,'),
         separator,
-        role(onMac ? 'close' : 'quit'),
+        onMac ? role('close', t`Close Window`) : role('quit', t`Quit Coppice`),
       ],
     },
-    { ...role('editMenu'), submenu: editItems(onMac) },
+    { role: 'editMenu', label: t`Edit`, submenu: editItems(onMac) },
     {
-      label: strings.view,
+      label: t`View`,
       submenu: [
-        item(strings.palette, 'palette', 'CmdOrCtrl+K'),
-        item(strings.board, 'board', 'CmdOrCtrl+Shift+B'),
-        item(strings.sidebar, 'toggle_sidebar', 'CmdOrCtrl+B'),
-        item(strings.changes, 'toggle_changes', 'CmdOrCtrl+Shift+D'),
-        item(strings.terminal, 'toggle_terminal', 'Ctrl+`'),
+        item(t`Command Palette…`, 'palette', 'CmdOrCtrl+K'),
+        item(t`Board`, 'board', 'CmdOrCtrl+Shift+B'),
+        item(t`Sidebar`, 'toggle_sidebar', 'CmdOrCtrl+B'),
+        item(t`Changes`, 'toggle_changes', 'CmdOrCtrl+Shift+D'),
+        item(t`Terminal`, 'toggle_terminal', 'Ctrl+`'),
         separator,
-        role('resetZoom'),
-        role('zoomIn'),
-        role('zoomOut'),
+        role('resetZoom', t`Actual Size`),
+        role('zoomIn', t`Zoom In`),
+        role('zoomOut', t`Zoom Out`),
         separator,
-        role('togglefullscreen'),
-        role('toggleDevTools'),
+        role('togglefullscreen', t`Toggle Full Screen`),
+        role('toggleDevTools', t`Toggle Developer Tools`),
       ],
     },
     // Elsewhere this menu would take Ctrl+W and Ctrl+M from the terminal.
-    ...(onMac ? [{ ...role('windowMenu'), submenu: windowItems() }] : []),
+    ...(onMac ? [{ role: 'windowMenu', label: t`Window`, submenu: windowItems() } as const] : []),
     {
-      label: strings.help,
+      label: t`Help`,
       role: 'help',
       submenu: [
-        item(strings.keys, 'keys', 'CmdOrCtrl+/'),
-        item(strings.copyDiagnostics, 'copy_diagnostics'),
+        item(t`Keyboard Shortcuts`, 'keys', 'CmdOrCtrl+/'),
+        item(t`Copy Diagnostics`, 'copy_diagnostics'),
       ],
     },
   ];
@@ -73,32 +75,41 @@ export function installMenu(options: MenuOptions, platform = process.platform): 
 
 // Electron would fill these three menus by itself, but only in English.
 function appItems(): Item[] {
-  const hiding = [role('hide'), role('hideOthers'), role('unhide')];
+  const hiding = [
+    role('hide', t`Hide Coppice`),
+    role('hideOthers', t`Hide Others`),
+    role('unhide', t`Show All`),
+  ];
   return [
-    role('about'),
+    role('about', t`About Coppice`),
     separator,
-    role('services'),
+    role('services', t`Services`),
     separator,
     ...hiding,
     separator,
-    role('quit'),
+    role('quit', t`Quit Coppice`),
   ];
 }
 
 function editItems(onMac: boolean): Item[] {
-  const clipboard = [role('cut'), role('copy'), role('paste')];
-  const plainPaste = onMac ? [role('pasteAndMatchStyle')] : [];
+  const clipboard = [role('cut', t`Cut`), role('copy', t`Copy`), role('paste', t`Paste`)];
+  const plainPaste = onMac ? [role('pasteAndMatchStyle', t`Paste and Match Style`)] : [];
   return [
-    role('undo'),
-    role('redo'),
+    role('undo', t`Undo`),
+    role('redo', t`Redo`),
     separator,
     ...clipboard,
     ...plainPaste,
-    role('delete'),
-    role('selectAll'),
+    role('delete', t`Delete`),
+    role('selectAll', t`Select All`),
   ];
 }
 
 function windowItems(): Item[] {
-  return [role('minimize'), role('zoom'), separator, role('front')];
+  return [
+    role('minimize', t`Minimize`),
+    role('zoom', t`Zoom`),
+    separator,
+    role('front', t`Bring All to Front`),
+  ];
 }

@@ -1,6 +1,7 @@
 import { app, dialog } from 'electron';
 import type { OverviewEvent } from '../../contract';
-import { strings } from './strings';
+import { msg, sentences, type Words } from '../../core/text/phrase';
+import { say, t } from '../speech';
 
 /** Asks before a quit stops agents or jobs in the middle of their work. */
 export class QuitGuard {
@@ -55,13 +56,20 @@ export class QuitGuard {
 
   async #ask(): Promise<void> {
     const [agents, jobs] = [this.#working.size, this.#jobs];
-    const said = (...parts: (string | 0)[]) => parts.filter(Boolean).join(' ');
+    const said = (ofAgents: Words, ofJobs: Words) =>
+      say(sentences(agents && ofAgents, jobs && ofJobs));
     const { response } = await dialog.showMessageBox({
       type: 'warning',
-      title: strings.roles.quit,
-      message: said(agents && strings.agentsAtWork(agents), jobs && strings.jobsRunning(jobs)),
-      detail: said(agents && strings.quitStopsThem, jobs && strings.quitEndsJobs),
-      buttons: [strings.keepWorking, strings.quit],
+      title: t`Quit Coppice`,
+      message: said(
+        agents === 1 ? msg`An agent is still working.` : msg`${agents} agents are still working.`,
+        jobs === 1 ? msg`A background job is running.` : msg`${jobs} background jobs are running.`,
+      ),
+      detail: said(
+        msg`Quitting stops the work. "Continue all" on the board picks it up again.`,
+        msg`Quitting ends jobs, except those that were started with --keep.`,
+      ),
+      buttons: [t`Keep Working`, t`Quit`],
       defaultId: 0,
       cancelId: 0,
     });

@@ -1,7 +1,7 @@
 import { app, Menu, Tray } from 'electron';
 import type { OverviewEvent, SessionSummary } from '../../contract';
 import { packagePath } from '../../platform/package-path';
-import { strings } from './strings';
+import { t } from '../speech';
 
 /** Shows that agents go on while the window is closed, and is the way back to them. */
 export class TrayIcon {
@@ -46,17 +46,19 @@ export class TrayIcon {
   describe(): void {
     if (!this.#tray) return;
     const working = [...this.#running.values()].filter((status) => status === 'working').length;
-    const agents = strings.traySummary(working, this.#running.size - working);
-    const summary = this.#isSharing ? `${agents} · ${strings.sharingIsOn}` : agents;
+    const waiting = this.#running.size - working;
+    const counts = [working && t`${working} working`, waiting && t`${waiting} waiting for you`];
+    const agents = counts.filter(Boolean).join(t`, `) || t`No agent is working`;
+    const summary = this.#isSharing ? `${agents} · ${t`Sharing is on`}` : agents;
     if (summary === this.#shownSummary) return;
     this.#shownSummary = summary;
     this.#tray.setToolTip(`Coppice: ${summary}`);
     this.#tray.setContextMenu(
       Menu.buildFromTemplate([
         { label: summary, enabled: false },
-        { label: strings.showWindow, click: () => this.open() },
+        { label: t`Show Coppice`, click: () => this.open() },
         { type: 'separator' },
-        { label: strings.quit, click: () => app.quit() },
+        { label: t`Quit`, click: () => app.quit() },
       ]),
     );
   }

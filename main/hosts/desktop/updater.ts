@@ -1,6 +1,7 @@
 import { app } from 'electron';
 import type { AppUpdater } from 'electron-updater';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { isPhrase, msg, PhrasedError, wordsOf } from '../../core/text/phrase';
 import type { Host } from '../../engine/workspace/context';
 import type { Environment } from '../../platform/config/home';
 import type { QuitGuard } from './quit-guard';
@@ -20,16 +21,15 @@ export function updaterFor(guard: QuitGuard, environment: Environment): Host['in
     autoUpdater.setFeedURL({ provider: 'generic', url: address, useMultipleRangeRequest: false });
     try {
       const found = await autoUpdater.checkForUpdates();
-      if (!found?.isUpdateAvailable) throw new Error('there is none for this kind of installation');
+      if (!found?.isUpdateAvailable)
+        throw new PhrasedError(msg`there is none for this kind of installation`);
       await autoUpdater.downloadUpdate();
       if (await guard.confirm()) restart(autoUpdater, environment);
     } catch (error) {
       guard.withdraw();
-      const [reason] = messageOf(error).split('\n');
-      throw new CoppiceError(
-        'failed',
-        `The update failed: ${reason}. Download it from ${address}.`,
-      );
+      const words = wordsOf(error);
+      const reason = isPhrase(words) ? words : words.split('\n')[0];
+      throw CoppiceError.failed`The update failed: ${reason}. Download it from ${address}.`;
     }
   };
 }

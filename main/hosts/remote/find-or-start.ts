@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { open, readFile } from 'node:fs/promises';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import type { Home } from '../../platform/config/home';
 import { isLocked } from '../../platform/files/lock';
@@ -26,7 +27,7 @@ export async function findOrStart(home: Home) {
     if (isStarting || (await isLocked(recordFile(home)))) continue;
     if (starts++ === MOST_STARTS) {
       const said = (await readFile(log, 'utf8')).slice(-LOG_TAIL_CHARACTERS);
-      throw new CoppiceError('failed', `Coppice ended as soon as it was started.\n${said}`);
+      throw CoppiceError.failed`Coppice ended as soon as it was started.\n${said}`;
     }
     started = await startResident(home, log);
   }
@@ -35,8 +36,8 @@ export async function findOrStart(home: Home) {
 
 export async function unresponsive(home: Home): Promise<CoppiceError> {
   const pid = (await readRecord(home))?.pid;
-  const remedy = pid ? `If that lasts, end process ${pid}.` : 'Try again.';
-  return new CoppiceError('failed', `Coppice is running here, but does not answer. ${remedy}`);
+  const remedy = pid ? msg`If that lasts, end process ${pid}.` : msg`Try again.`;
+  return CoppiceError.failed`Coppice is running here, but does not answer. ${remedy}`;
 }
 
 /** In a session of its own and with none of our streams, it outlives the SSH connection. */

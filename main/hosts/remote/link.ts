@@ -22,7 +22,7 @@ export class Link {
     private readonly engine: Engine,
     private readonly onStop: () => void,
   ) {
-    this.#commands = new Connection(engine.connect(), (answer) => {
+    this.#commands = new Connection(engine.connectHost(), (answer) => {
       if (answer.id !== null && this.#answers.has(answer.id)) this.#answers.set(answer.id, answer);
       this.#channel?.send(answer);
     });
@@ -42,7 +42,7 @@ export class Link {
     const wanted = new Set(waiting);
     for (const id of this.#answers.keys()) if (!wanted.has(id)) this.#answers.delete(id);
 
-    const topics = new Connection(this.engine.connect(), (message) => channel.send(message), {
+    const topics = new Connection(this.engine.connectHost(), (message) => channel.send(message), {
       isCongested: () => channel.isCongested,
     });
     channel.onDrain = () => topics.catchUp();

@@ -2,6 +2,7 @@
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
 import { CoppiceError } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import type { Address } from '../../features/sharing/record';
 import { networkAddresses } from '../../platform/network/interfaces';
 import { isLoopback } from '../../platform/network/network';
@@ -28,8 +29,8 @@ export function proxyOriginOf({ proxyUrl }: Address): string | undefined {
   if (proxyUrl === undefined) return undefined;
   const url = URL.canParse(proxyUrl) ? new URL(proxyUrl) : undefined;
   if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
-  const remedy = 'Give its address without a path, such as https://coppice.example.com.';
-  throw new CoppiceError('usage', `"${proxyUrl}" cannot be the proxy. ${remedy}`);
+  const remedy = msg`Give its address without a path, such as https://coppice.example.com.`;
+  throw CoppiceError.usage`"${proxyUrl}" cannot be the proxy. ${remedy}`;
 }
 
 /** What guests are to call the server: a name that the user's certificate vouches for, if any. */

@@ -3,7 +3,8 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { createSecureContext } from 'node:tls';
-import { CoppiceError, ignoreMissing, messageOf } from '../../core/errors';
+import { CoppiceError, ignoreMissing } from '../../core/errors';
+import { msg, wordsOf } from '../../core/text/phrase';
 import type { Address } from '../../features/sharing/record';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { withLock } from '../../platform/files/lock';
@@ -26,7 +27,7 @@ export async function credentialsFor(address: Address, folder: string): Promise<
   const { certificateFile, keyFile } = address;
   if (!certificateFile && !keyFile) return ownCredentials(folder);
   if (!certificateFile || !keyFile)
-    throw new CoppiceError('usage', 'A certificate and its key are given together.');
+    throw CoppiceError.usage`A certificate and its key are given together.`;
   try {
     const [cert, key] = await Promise.all([
       readFile(certificateFile, 'utf8'),
@@ -34,8 +35,8 @@ export async function credentialsFor(address: Address, folder: string): Promise<
     ]);
     return checked(key, cert, false);
   } catch (error) {
-    const problem = `Cannot use ${certificateFile} with ${keyFile}: ${messageOf(error)}.`;
-    throw new CoppiceError('usage', `${problem} They must be a pair, in PEM, with no passphrase.`);
+    const problem = msg`Cannot use ${certificateFile} with ${keyFile}: ${wordsOf(error)}.`;
+    throw CoppiceError.usage`${problem} They must be a pair, in PEM, with no passphrase.`;
   }
 }
 

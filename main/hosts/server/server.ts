@@ -13,7 +13,8 @@ import sirv from 'sirv';
 import { WebSocketServer } from 'ws';
 import type { Engine } from '../../compose';
 import type { Address, Refusal } from '../../contract';
-import { codeOf, CoppiceError, messageOf } from '../../core/errors';
+import { codeOf, CoppiceError } from '../../core/errors';
+import { msg, wordsOf } from '../../core/text/phrase';
 import type { GuestServer } from '../../features/sharing/sharing';
 import { hashOf, isSameHash } from '../../features/sharing/tokens';
 import { PAGE_HEADERS } from '../page-policy';
@@ -100,7 +101,7 @@ export async function startServer(engine: Engine, options: ServerOptions): Promi
     const caller = admit(request);
     if (typeof caller === 'object') return guests.upgrade(request, stream, head, caller);
     if (caller !== 'owner') return refuse(stream, STATUSES[caller], caller);
-    owners.handleUpgrade(request, stream, head, (it) => carry(it, stream, engine.connect()));
+    owners.handleUpgrade(request, stream, head, (it) => carry(it, stream, engine.connectHost()));
   });
 
   const usualPort = USUAL_PORTS[token === undefined ? 'guests' : 'owner'];
@@ -142,7 +143,7 @@ async function listen(server: Server, address: Address, usualPort: number): Prom
   } catch (error) {
     const taken = codeOf(error) === 'EADDRINUSE';
     if (taken && port === undefined) return listen(server, { host, port: 0 }, usualPort);
-    const problem = taken ? `Port ${port} is in use.` : `Cannot listen: ${messageOf(error)}.`;
-    throw new CoppiceError('failed', `${problem} Choose another port or host.`);
+    const problem = taken ? msg`Port ${port} is in use.` : msg`Cannot listen: ${wordsOf(error)}.`;
+    throw CoppiceError.failed`${problem} Choose another port or host.`;
   }
 }

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../../core/json';
 import type { PluginProvider } from '../../core/plugin';
+import { msg, type Words } from '../../core/text/phrase';
 import { BUILT_IN_KEY_NAMES, learnKeys } from '../secrets/known-keys';
 import { serversThatWait, withoutServers } from '../trust/own-servers';
 import { loadProject, NO_PROJECT, type ProjectSource, type Trust } from '../trust/project';
@@ -16,7 +17,7 @@ export interface Configuration {
   layers: { file: string; settings: Settings }[];
   variables: Variables;
   trust: Trust;
-  warnings: string[];
+  warnings: Words[];
   /** Those of a workspace's plugins, by name. */
   pluginProviders?: () => ReadonlyMap<string, PluginProvider>;
 }
@@ -70,13 +71,12 @@ function baselineOf(layers: { settings: Settings }[], variables: Variables): Bas
 }
 
 /** Once the user has said no, they need no reminder. */
-function trustWarnings({ state, items }: Trust): string[] {
+function trustWarnings({ state, items }: Trust): Words[] {
   if (state !== 'waiting') return [];
   const names = items.map(({ name }) => name.replace(/\p{C}/gu, '?').slice(0, 80));
   const more = names.splice(MOST_NAMED_IN_WARNING).length;
   return [
-    `This project is not trusted, so Coppice leaves out its ${names.join(', ')}` +
-      `${more > 0 ? ` and ${more} more` : ''}. Trust it in the window, or pass --trust-project.`,
+    msg`This project is not trusted, so Coppice leaves out its ${names.join(', ')}${more > 0 ? msg` and ${more} more` : ''}. Trust it in the window, or pass --trust-project.`,
   ];
 }
 

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { msg, wordsOf } from '../../core/text/phrase';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -87,8 +88,8 @@ export class Home {
       // A sandbox can hide only what is there when it starts.
       await mkdir(this.remoteFolder, { recursive: true, mode: 0o700 });
     } catch (error) {
-      const remedy = 'Set COPPICE_HOME to a folder that you can write to.';
-      throw new CoppiceError('storage', `Cannot use ${this.root}: ${messageOf(error)}. ${remedy}`);
+      const remedy = msg`Set COPPICE_HOME to a folder that you can write to.`;
+      throw CoppiceError.storage`Cannot use ${this.root}: ${wordsOf(error)}. ${remedy}`;
     }
   }
 }

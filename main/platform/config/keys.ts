@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { parseEnv } from 'node:util';
 import { codeOf, CoppiceError, ignoreMissing } from '../../core/errors';
+import type { Words } from '../../core/text/phrase';
 import { writeAtomically } from '../files/atomic-write';
 import { withLock } from '../files/lock';
 import { readTextFile } from '../files/text-file';
@@ -26,7 +27,7 @@ export class Variables {
   private constructor(
     values: Record<KeySource, Environment>,
     readonly file: string,
-    readonly warnings: string[],
+    readonly warnings: Words[],
   ) {
     this.#values = values;
   }
@@ -92,9 +93,8 @@ export async function createKeysFile(file: string): Promise<void> {
 }
 
 export function checkKey(key: string): void {
-  if (!/^[\x21-\x7e]+$/.test(key) || /["'`#]/.test(key)) {
-    throw new CoppiceError('usage', 'That is not a key: it has spaces, quotes or other symbols.');
-  }
+  if (!/^[\x21-\x7e]+$/.test(key) || /["'`#]/.test(key))
+    throw CoppiceError.usage`That is not a key: it has spaces, quotes or other symbols.`;
 }
 
 /** Puts a key into the keychain, else into `.env`, and leaves no older one to hide it. */

@@ -1,11 +1,12 @@
 import { firstSpoken, LANGUAGES, parseLanguage, type Language } from '../../../language/languages';
+import { msg, type Words } from '../../core/text/phrase';
 import type { Environment, Home } from './home';
 import { readSettingsFile } from './settings-file';
 
 export interface LanguageChoice {
   /** `null` leaves it to the system, or to the browser. */
   language: Language | null;
-  warnings: string[];
+  warnings: Words[];
 }
 
 /** `COPPICE_LANG`, else `lang`. It is the person's, so no project has a say in it. */
@@ -20,12 +21,12 @@ export async function chosenLanguage(
   const saved = await readSettingsFile(home.settingsFile).catch(() => undefined);
   return {
     language: parseLanguage(saved?.settings.lang ?? '') ?? null,
-    warnings: written ? [`COPPICE_LANG is ignored. ${unknownLanguage(written)}`] : [],
+    warnings: written ? [msg`COPPICE_LANG is ignored. ${unknownLanguage(written)}`] : [],
   };
 }
 
-export function unknownLanguage(written: string): string {
-  return `"${written.slice(0, 40)}" is not one of ${LANGUAGES.join(', ')}.`;
+export function unknownLanguage(written: string): Words {
+  return msg`"${written.slice(0, 40)}" is not one of ${LANGUAGES.join(', ')}.`;
 }
 
 export function systemLanguage(environment: Environment, platform = process.platform): Language {

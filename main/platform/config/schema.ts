@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { parseLanguage } from '../../../language/languages';
 import { THINKING_LEVELS } from '../../core/models';
+import { orSay } from '../../core/text/issues';
+import { msg } from '../../core/text/phrase';
 import { historySettings } from './sections/history';
 import { memorySettings } from './sections/memory';
 import { permissionSettings } from './sections/permissions';
@@ -10,10 +12,10 @@ import { worktreeSettings } from './sections/worktrees';
 export const APIS = ['anthropic', 'openai-chat', 'openai-responses', 'ollama'] as const;
 export type Api = (typeof APIS)[number];
 
-export const modelName = z.string().regex(/^[^/\s]+\/\S+$/, 'expected PROVIDER/MODEL');
+export const modelName = z.string().regex(/^[^/\s]+\/\S+$/, orSay(msg`expected PROVIDER/MODEL`));
 export const variableName = z
   .string()
-  .regex(/^[A-Za-z_]\w*$/, 'expected the name of a variable, not a key');
+  .regex(/^[A-Za-z_]\w*$/, orSay(msg`expected the name of a variable, not a key`));
 const count = z.int().min(0);
 const names = z.array(z.string());
 
@@ -22,7 +24,7 @@ const section = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(sh
 
 const provider = section({
   api: z.enum(APIS),
-  baseUrl: z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' }),
+  baseUrl: z.url({ protocol: /^https?$/, ...orSay(msg`expected an http:// or https:// address`) }),
   apiKeyEnv: variableName,
   headers: z.record(z.string(), z.string()),
   service: z.enum(SERVICE_NAMES),
@@ -33,7 +35,7 @@ const domain = z
   .string()
   .regex(
     /^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:.]+\])(:\d{1,5})?$/i,
-    'expected a host name such as example.com, *.example.com or example.com:8443',
+    orSay(msg`expected a host name such as example.com, *.example.com or example.com:8443`),
   );
 
 const price = z.number().min(0);
@@ -58,7 +60,10 @@ export const settingsSchema = section({
   ...permissionSettings,
   ...memorySettings,
   shell: section({ path: z.string() }),
-  encodings: z.record(z.string().min(1), z.string().regex(/^[\w.:-]+$/, 'expected an encoding')),
+  encodings: z.record(
+    z.string().min(1),
+    z.string().regex(/^[\w.:-]+$/, orSay(msg`expected an encoding`)),
+  ),
   editor: section({ command: z.string() }),
   sandbox: section({
     enabled: z.boolean(),
@@ -68,12 +73,17 @@ export const settingsSchema = section({
     allowVariables: z.array(z.string().min(1)),
     allowedDomains: z.array(domain),
     localPorts: z.array(z.int().min(1024).max(65_535)),
-    credentials: z.array(z.string().regex(/^[\w-]+(\.[\w-]+)*$/, 'expected the name of a host')),
+    credentials: z.array(
+      z.string().regex(/^[\w-]+(\.[\w-]+)*$/, orSay(msg`expected the name of a host`)),
+    ),
   }),
   trustedProjects: z.array(
     z
       .string()
-      .regex(/^(~$|~?[\\/]|[a-z]:[\\/])/i, 'expected a full path, or one that starts with ~'),
+      .regex(
+        /^(~$|~?[\\/]|[a-z]:[\\/])/i,
+        orSay(msg`expected a full path, or one that starts with ~`),
+      ),
   ),
   worktree: worktreeSettings,
   ...historySettings,
@@ -94,13 +104,13 @@ export const settingsSchema = section({
   // The plugins that these are for check them, one by one.
   mcpServers: z.record(z.string(), z.looseObject({})),
   hooks: z.array(z.looseObject({})),
-  lang: z.string().refine(parseLanguage, 'expected en, ja or zh-CN'),
+  lang: z.string().refine(parseLanguage, orSay(msg`expected en, ja or zh-CN`)),
   updateCheck: z.boolean(),
   updateUrl: z
     .string()
     .regex(
       /^(https:\/\/[\w.-]+|http:\/\/(localhost|127\.0\.0\.1))(:\d{1,5})?(\/[^\s?#]*)?$/,
-      'expected an https:// address',
+      orSay(msg`expected an https:// address`),
     ),
 });
 

@@ -2,8 +2,10 @@ import { mkdir, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as jsonc from 'jsonc-parser';
 import type * as z from 'zod';
-import { CoppiceError, ignoreMissing, messageOf } from '../../core/errors';
+import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { isObject, type JsonObject } from '../../core/json';
+import { expectation } from '../../core/text/issues';
+import { msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import { writeAtomically } from '../files/atomic-write';
 import { withLock } from '../files/lock';
 import { readTextFile } from '../files/text-file';
@@ -12,7 +14,7 @@ import { settingsSchema, STRICT_KEYS, type Settings } from './schema';
 
 export interface SettingsLayer {
   settings: Settings;
-  warnings: string[];
+  warnings: Words[];
 }
 
 const LARGEST_SETTINGS_BYTES = 1_000_000;
@@ -36,18 +38,17 @@ export function parseSettings(text: string, file: string): SettingsLayer {
   const tree = parseTree(text, file);
   if (!tree) return { settings: {}, warnings: [] };
   const value = jsonc.getNodeValue(tree) as JsonObject;
-  const warnings: string[] = [];
+  const warnings: Words[] = [];
   for (;;) {
     // Compiling a faster check would take longer than this one does.
     const parsed = settingsSchema.safeParse(value, { jitless: true });
     if (parsed.success) return { settings: parsed.data, warnings };
     for (const { path, problem } of parsed.error.issues.flatMap(problemsIn)) {
       const offset = jsonc.findNodeAtLocation(tree, path)?.offset ?? 0;
-      const message = `${place(file, text, offset)}: "${path.join('.')}": ${problem}.`;
-      if (STRICT_KEYS.includes(path[0] ?? '')) {
-        throw new CoppiceError('settings', `${message} Correct or remove it.`);
-      }
-      warnings.push(`${message} It is ignored.`);
+      const message = msg`${place(file, text, offset)}: "${path.join('.')}": ${problem}.`;
+      if (STRICT_KEYS.includes(path[0] ?? ''))
+        throw CoppiceError.settings`${message} Correct or remove it.`;
+      warnings.push(msg`${message} It is ignored.`);
       remove(value, path);
     }
   }
@@ -58,11 +59,11 @@ async function readSettingsText(file: string): Promise<string> {
     const found = await stat(file).catch(ignoreMissing);
     if (!found) return '';
     // A project's file may be a link to a pipe or a device, which would never end.
-    if (!found.isFile()) throw new Error('it is not a regular file.');
-    if (found.size > LARGEST_SETTINGS_BYTES) throw new Error('it is over 1 MB.');
+    if (!found.isFile()) throw new PhrasedError(msg`it is not a regular file.`);
+    if (found.size > LARGEST_SETTINGS_BYTES) throw new PhrasedError(msg`it is over 1 MB.`);
     return await readTextFile(file);
   } catch (error) {
-    throw new CoppiceError('settings', `Cannot read ${file}: ${messageOf(error)}`);
+    throw CoppiceError.settings`Cannot read ${file}: ${wordsOf(error)}`;
   }
 }
 
@@ -72,7 +73,7 @@ function parseTree(text: string, file: string): jsonc.Node | undefined {
   try {
     tree = jsonc.parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   } catch {
-    throw new CoppiceError('settings', `${file} is nested too deeply to be read.`);
+    throw CoppiceError.settings`${file} is nested too deeply to be read.`;
   }
   const [first] = errors;
   if (first) {
@@ -81,18 +82,17 @@ function parseTree(text: string, file: string): jsonc.Node | undefined {
       .replace(/\B[A-Z]/g, ' $&')
       .toLowerCase();
     const where = place(file, text, first.offset);
-    throw new CoppiceError('settings', `${where}: not valid JSON (${words}). Correct the file.`);
+    throw CoppiceError.settings`${where}: not valid JSON (${words}). Correct the file.`;
   }
-  if (tree && tree.type !== 'object') {
-    throw new CoppiceError('settings', `${place(file, text, tree.offset)}: expected { … }.`);
-  }
+  if (tree && tree.type !== 'object')
+    throw CoppiceError.settings`${place(file, text, tree.offset)}: expected { … }.`;
   return tree;
 }
 
-function problemsIn(issue: z.core.$ZodIssue): { path: jsonc.JSONPath; problem: string }[] {
+function problemsIn(issue: z.core.$ZodIssue): { path: jsonc.JSONPath; problem: Words }[] {
   const path = issue.path as jsonc.JSONPath;
-  if (issue.code !== 'unrecognized_keys') return [{ path, problem: issue.message }];
-  return issue.keys.map((key) => ({ path: [...path, key], problem: 'unknown setting' }));
+  if (issue.code !== 'unrecognized_keys') return [{ path, problem: expectation(issue) }];
+  return issue.keys.map((key) => ({ path: [...path, key], problem: msg`unknown setting` }));
 }
 
 /** Removes the value at `path`, or the whole list if the path leads into one. */

@@ -3,6 +3,7 @@
 import { release, totalmem } from 'node:os';
 import { version } from '../../../package.json';
 import { messageOf } from '../../core/errors';
+import type { Words } from '../../core/text/phrase';
 import { loadConfiguration, type Configuration } from '../config/configuration';
 import type { Environment, Home } from '../config/home';
 import { DEFAULTS } from '../config/schema';
@@ -14,7 +15,7 @@ interface Sources {
   home: Home;
   environment: Environment;
   log: LogFile;
-  sandbox: { makeEnclosure: unknown; problem: string | undefined };
+  sandbox: { makeEnclosure: unknown; problem: Words | undefined };
 }
 
 const LOG_LINES = 200;
@@ -31,7 +32,7 @@ export async function diagnostics({ home, environment, log, sandbox }: Sources):
     `Coppice ${version}, Node ${node}${electron ? `, Electron ${electron}` : ''}`,
     `${process.platform} ${release()} ${process.arch}, ${gigabytes} GB`,
     git.trim(),
-    `Sandbox: ${sandbox.problem ?? (sandbox.makeEnclosure ? 'works' : 'not tried yet')}`,
+    `Sandbox: ${sandbox.problem?.toString() ?? (sandbox.makeEnclosure ? 'works' : 'not tried yet')}`,
     ...settings,
     '',
     'Log:',
@@ -42,7 +43,7 @@ export async function diagnostics({ home, environment, log, sandbox }: Sources):
   return home.userFolder.length > 1 ? text.replaceAll(home.userFolder, '~') : text;
 }
 
-function describe({ settings, warnings }: Configuration): string[] {
+function describe({ settings, warnings }: Configuration): Words[] {
   const providers = Object.entries(settings.providers ?? {}).map(([name, { api, baseUrl }]) =>
     [name, api, baseUrl && new URL(baseUrl).origin].filter(Boolean).join(' '),
   );

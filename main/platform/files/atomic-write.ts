@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { access, constants, mkdir, open, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { codeOf, ignoreMissing, messageOf } from '../../core/errors';
+import { codeOf, ignoreMissing } from '../../core/errors';
+import { msg, PhrasedError, wordsOf } from '../../core/text/phrase';
 import { copyAttributes } from './attributes';
 import { realDestination } from './real-path';
 import { copyPatiently, renamePatiently } from './rename';
@@ -51,7 +52,7 @@ async function write(
   confirm: () => Promise<void>,
 ): Promise<void> {
   const existing = await stat(path).catch(ignoreMissing);
-  if (existing && !existing.isFile()) throw new Error(`${path} is not a regular file.`);
+  if (existing && !existing.isFile()) throw new PhrasedError(msg`${path} is not a regular file.`);
   // A rename would replace even a file that was made read-only on purpose.
   if (existing) await access(path, constants.W_OK);
   else await mkdir(dirname(path), { recursive: true });
@@ -91,7 +92,7 @@ async function create(path: string, content: Uint8Array, mode?: number, old?: Re
 
 /** Written in place, a file keeps what a new one could not be given. */
 function asNotReplaceable(cause: unknown): never {
-  throw Object.assign(new Error(messageOf(cause), { cause }), { code: 'EPERM' });
+  throw Object.assign(new PhrasedError(wordsOf(cause), { cause }), { code: 'EPERM' });
 }
 
 /** Makes a rename last through a power cut. */

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import type * as z from 'zod';
 import { ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
+import { decoded, encoded } from '../phrases';
 import { writeAtomically } from './atomic-write';
 import { withLock } from './lock';
 
@@ -13,17 +14,17 @@ export async function readJson<Value>(
   damaged?: () => Error,
 ) {
   const text = await readFile(path, 'utf8').catch(ignoreMissing);
-  const { data } = schema.safeParse(parseObject(text ?? ''));
+  const { data } = schema.safeParse(decoded(parseObject(text ?? '')));
   if (text !== undefined && data === undefined && damaged) throw damaged();
   return data;
 }
 
-export function writeJson(path: string, value: unknown, mode?: number): Promise<void> {
-  return writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`, mode);
+export function writeJson(path: string, value: object, mode?: number): Promise<void> {
+  return writeAtomically(path, `${JSON.stringify(encoded(value), null, 2)}\n`, mode);
 }
 
 /** Only the user may read it. Nothing is written if `change` throws. Other processes wait their turn. */
-export async function changeJson<Value, Result>(
+export async function changeJson<Value extends object, Result>(
   path: string,
   read: (path: string) => Promise<Value>,
   change: (value: Value) => Result | Promise<Result>,

@@ -47,7 +47,7 @@ export async function withLock<Result>(
     if (unlock) return work().finally(unlock);
     await pause(RETRY_MS, signal);
   }
-  throw new CoppiceError('locked', `Another process is changing ${path}. Try again.`);
+  throw CoppiceError.locked`Another process is changing ${path}. Try again.`;
 }
 
 export async function isLocked(path: string): Promise<boolean> {

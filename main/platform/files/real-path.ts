@@ -2,6 +2,7 @@ import { readlink, realpath } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import nodePath, { basename, dirname, join, resolve, sep } from 'node:path';
 import { ignoreMissing } from '../../core/errors';
+import { msg, PhrasedError } from '../../core/text/phrase';
 
 const MOST_LINKS = 40;
 
@@ -26,7 +27,7 @@ export async function realDestination(path: string, linksFollowed = 0): Promise<
   const real = await realpath(path).catch(ignoreMissing);
   if (real !== undefined) return real;
   if (dirname(path) === path) return path;
-  if (linksFollowed > MOST_LINKS) throw new Error(`${path} is a loop of links.`);
+  if (linksFollowed > MOST_LINKS) throw new PhrasedError(msg`${path} is a loop of links.`);
 
   const folder = await realDestination(dirname(path), linksFollowed);
   const candidate = join(folder, basename(path));

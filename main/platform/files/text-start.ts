@@ -1,11 +1,12 @@
 import { open, stat } from 'node:fs/promises';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import { decodeText } from './encoding';
 
 /** The start of a text file in any encoding. Throws, with the reason, for anything else. */
 export async function readTextStart(path: string, mostBytes: number) {
   const info = await stat(path);
   // Opening a pipe would wait for ever.
-  if (!info.isFile()) throw new Error('it is not a file');
+  if (!info.isFile()) throw new PhrasedError(msg`it is not a file`);
   const isCut = info.size > mostBytes;
   const file = await open(path);
   const { buffer, bytesRead } = await file
@@ -13,7 +14,7 @@ export async function readTextStart(path: string, mostBytes: number) {
     .finally(() => file.close());
   const bytes = buffer.subarray(0, bytesRead);
   const decoded = await decodeText(isCut ? withoutLastCharacter(bytes) : bytes);
-  if (!decoded) throw new Error('it is not text');
+  if (!decoded) throw new PhrasedError(msg`it is not text`);
   return { text: decoded.text, isCut, changedAt: Math.floor(info.mtimeMs) };
 }
 

@@ -1,4 +1,5 @@
 // Diffs of texts in any encoding, and taking one hunk of a diff back.
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Hunk } from '../../core/views';
 import { decodeText } from '../files/encoding';
 
@@ -53,7 +54,7 @@ export async function hunksBetween(
 export function withoutHunk(base: Buffer, current: Buffer, hunk: Hunk): Buffer {
   const [old, now] = [linesOf(base), linesOf(current)];
   if (!old.mark.equals(now.mark))
-    throw new Error('Its encoding has changed. Revert the whole file.');
+    throw new PhrasedError(msg`Its encoding has changed. Revert the whole file.`);
   // With context around each hunk, a side is empty only if its whole file is. git numbers it 0.
   let oldIndex = Math.max(0, hunk.oldStart - 1);
   let newIndex = Math.max(0, hunk.newStart - 1);

@@ -3,6 +3,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { parse } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import { execute, type Executed, type Execution } from './execute';
 import type { FromLauncher, ToLauncher } from './launcher-main';
 
@@ -62,7 +63,7 @@ export class Launcher {
       [this.#child, this.#ownStarts] = [undefined, 0];
       // They may have run, so they are not run again.
       for (const answer of this.#waiting.values())
-        answer(new Error('The process that ran git was ended.'));
+        answer(new PhrasedError(msg`The process that ran git was ended.`));
     });
     keepsUsAlive(child, false);
   }

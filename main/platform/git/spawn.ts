@@ -1,3 +1,4 @@
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import type { Environment } from '../config/home';
 import { findProgram } from '../processes/find-program';
 import { Launcher } from './launcher';
@@ -31,10 +32,10 @@ export async function spawnGit(
   { cwd, environment }: { cwd: string; environment: Environment },
   { input, variables, signal, timeoutMs, alsoFine, firstBytes, meanwhile }: GitOptions = {},
 ): Promise<Buffer> {
-  const missing = `Cannot run git: it is not installed, or ${cwd} is gone.`;
+  const missing = msg`Cannot run git: it is not installed, or ${cwd} is gone.`;
   const searchPath = environment.PATH ?? environment.Path;
   const program = programs.get(searchPath) ?? (await findProgram('git', environment));
-  if (!program) throw new Error(missing);
+  if (!program) throw new PhrasedError(missing);
   programs.set(searchPath, program);
   const env = { ...environment, ...variables, GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
   const bytes = typeof input === 'string' ? encodePath(input) : input;
@@ -44,10 +45,10 @@ export async function spawnGit(
   const { stdout, stderr, failure } = await running;
   if (!failure || (alsoFine !== undefined && failure.code === alsoFine)) return stdout;
   if (stdout.length === firstBytes) return stdout;
-  let problem =
+  let problem: Words =
     stderr.toString().trim() || stdout.toString().trim().slice(-2000) || failure.message;
   if (failure.code === 'ENOENT') problem = missing;
   else if (failure.code === WRONG_USAGE) problem = (await gitProblem(environment)) ?? problem;
-  else if (failure.killed && timeoutMs) problem = `git took over ${timeoutMs / 1000} s.`;
-  throw new Error(problem, { cause: failure });
+  else if (failure.killed && timeoutMs) problem = msg`git took over ${timeoutMs / 1000} s.`;
+  throw new PhrasedError(problem, { cause: failure });
 }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import type { SecureContext } from 'node:tls';
-import { messageOf } from '../../core/errors';
+import { msg, wordsOf } from '../../core/text/phrase';
 import { resolvePath } from '../files/real-path';
 import { NetworkError } from './failures';
 
@@ -35,9 +35,9 @@ async function readAuthority(file: string): Promise<string> {
     const { X509Certificate } = await import('node:crypto');
     return new X509Certificate(bytes).toString();
   } catch (error) {
-    const remedy = 'Correct "network.caFile" in the settings, or NODE_EXTRA_CA_CERTS.';
+    const remedy = msg`Correct "network.caFile" in the settings, or NODE_EXTRA_CA_CERTS.`;
     throw new NetworkError(
-      `Cannot read a certificate from ${file}: ${messageOf(error)}. ${remedy}`,
+      msg`Cannot read a certificate from ${file}: ${wordsOf(error)}. ${remedy}`,
     );
   }
 }

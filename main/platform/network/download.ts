@@ -16,14 +16,14 @@ export async function download(
   const { host, pathname } = new URL(address);
   if (!response.ok) {
     await response.body?.cancel();
-    throw new CoppiceError('failed', `${host} answered ${response.status} for ${pathname}.`);
+    throw CoppiceError.failed`${host} answered ${response.status} for ${pathname}.`;
   }
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
     chunks.push(chunk);
     if ((size += chunk.length) > megabytes * 2 ** 20)
-      throw new CoppiceError('failed', `${pathname} is over ${megabytes} MB.`);
+      throw CoppiceError.failed`${pathname} is over ${megabytes} MB.`;
   }
   return Buffer.concat(chunks);
 }

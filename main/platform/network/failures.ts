@@ -1,12 +1,13 @@
 import { codeOf, messageOf } from '../../core/errors';
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 
-export class NetworkError extends Error {
+export class NetworkError extends PhrasedError {
   constructor(
-    message: string,
+    words: Words,
     /** `down`: nothing answers at that address. `passing`: worth another try. */
     readonly kind: 'down' | 'passing' | 'setup' = 'setup',
   ) {
-    super(message);
+    super(words);
   }
 }
 
@@ -37,31 +38,30 @@ export function explainNetworkFailure(error: unknown, url: URL, proxy?: string):
 
   if (isUntrusted(error)) {
     return new NetworkError(
-      `The certificate of ${url.host} is not trusted (${detail}). If your company inspects ` +
-        'traffic, put the path of its CA certificate in the setting "network.caFile".',
+      msg`The certificate of ${url.host} is not trusted (${detail}). If your company inspects traffic, put the path of its CA certificate in the setting "network.caFile".`,
     );
   }
   if (/^(ERR_SSL|EPROTO$)/.test(code)) {
     return new NetworkError(
-      `TLS with ${url.host} failed (${code}). Should the address be http://?`,
+      msg`TLS with ${url.host} failed (${code}). Should the address be http://?`,
     );
   }
   const status = /Proxy (?:response|Authentication Required) \((\d+)\)/.exec(detail)?.[1];
   if (proxyHost && status) {
     const remedy =
       status === '407'
-        ? 'Put your user name and password in HTTPS_PROXY, as http://user:password@host:port.'
-        : 'Ask for that host to be allowed, or list it in NO_PROXY.';
-    return new NetworkError(`The proxy ${proxyHost} refused ${url.host} (${status}). ${remedy}`);
+        ? msg`Put your user name and password in HTTPS_PROXY, as http://user:password@host:port.`
+        : msg`Ask for that host to be allowed, or list it in NO_PROXY.`;
+    return new NetworkError(msg`The proxy ${proxyHost} refused ${url.host} (${status}). ${remedy}`);
   }
   if (DOWN.test(code) && proxyHost) {
-    const remedy = 'Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY.';
+    const remedy = msg`Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY.`;
     return new NetworkError(
-      `Cannot reach ${url.host} or the proxy ${proxyHost} (${code}). ${remedy}`,
+      msg`Cannot reach ${url.host} or the proxy ${proxyHost} (${code}). ${remedy}`,
     );
   }
-  if (DOWN.test(code)) return new NetworkError(`Cannot reach ${url.origin} (${code}).`, 'down');
+  if (DOWN.test(code)) return new NetworkError(msg`Cannot reach ${url.origin} (${code}).`, 'down');
   // Without a system code the request itself was at fault, for instance a malformed header.
-  if (!code) return new NetworkError(`Cannot send a request to ${url.origin}: ${detail}.`);
-  return new NetworkError(`The connection to ${url.host} broke (${detail}).`, 'passing');
+  if (!code) return new NetworkError(msg`Cannot send a request to ${url.origin}: ${detail}.`);
+  return new NetworkError(msg`The connection to ${url.host} broke (${detail}).`, 'passing');
 }

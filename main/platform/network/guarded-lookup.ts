@@ -1,5 +1,6 @@
 import dns from 'node:dns';
 import type { LookupFunction } from 'node:net';
+import { msg, PhrasedError } from '../../core/text/phrase';
 
 /** Judges the very answer that is connected to, since a name server may give each asker another. */
 export function guardedLookup(mayConnect: (address: string) => boolean): LookupFunction {
@@ -7,6 +8,6 @@ export function guardedLookup(mayConnect: (address: string) => boolean): LookupF
     dns.lookup(hostname, options, (error, found, family) => {
       const addresses = error ? [] : typeof found === 'string' ? [{ address: found }] : found;
       if (addresses.every(({ address }) => mayConnect(address))) done(error, found, family);
-      else done(new Error(`${hostname} leads to an address that is not allowed.`), []);
+      else done(new PhrasedError(msg`${hostname} leads to an address that is not allowed.`), []);
     });
 }

@@ -3,6 +3,7 @@
 import type { Agent, ClientRequest, IncomingMessage, RequestOptions } from 'node:http';
 import type { SecureContext } from 'node:tls';
 import { codeOf } from '../../core/errors';
+import { msg, PhrasedError } from '../../core/text/phrase';
 
 export interface Limits {
   /** 0 for none. */
@@ -63,7 +64,7 @@ export class PlainHttp {
         .on('close', () => signal?.removeEventListener('abort', abort))
         .setTimeout(headersTimeout, () => {
           const code = request.socket?.connecting ? 'CONNECT_TIMEOUT' : 'ETIMEDOUT';
-          end(Object.assign(new Error('the server fell silent'), { code }));
+          end(Object.assign(new PhrasedError(msg`the server fell silent`), { code }));
         })
         .on('response', (message) => {
           request.setTimeout(bodyTimeout);

@@ -1,5 +1,6 @@
 // The decision. It is pure: what it needs from the disk and the parser comes in the question.
 import type { Verdict } from '../../core/permissions';
+import { msg } from '../../core/text/phrase';
 import type { Tool, ToolKind } from '../../core/tools';
 import { fileFinding } from './file-findings';
 import type { Target } from './places';
@@ -22,7 +23,7 @@ export interface Question {
 
 const NOTHING: Finding = {
   decision: 'allow',
-  reason: 'It runs nothing.',
+  reason: msg`It runs nothing.`,
   source: 'command',
   part: '',
 };

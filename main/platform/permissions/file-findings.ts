@@ -1,5 +1,6 @@
 // Judges one file that a tool or a redirect would read or write.
 import { posix } from 'node:path';
+import { msg, type Words } from '../../core/text/phrase';
 import type { ToolKind } from '../../core/tools';
 import { anchor, escapeGlob, globMatcher, isAbsolute, type Folders } from './globs';
 import { isProtected, type Target } from './places';
@@ -47,25 +48,29 @@ export function isOpenedByRule(target: Target, policy: Policy): boolean {
   return matchingRules(READING, target, policy).some(({ list }) => list === 'allow');
 }
 
-export function holdsCredentials(part: string): string {
-  return `${quoted(part)} may hold credentials.`;
+export function holdsCredentials(part: string): Words {
+  return msg`${quoted(part)} may hold credentials.`;
 }
 
 function byPlace({ kind }: Access, target: Target, part: string, { mode }: Policy): Finding {
   const verdict = byMode(mode, kind, part);
   if (verdict.decision === 'deny') return verdict;
-  const ask = (reason: string): Finding => ({ decision: 'ask', reason, source: 'path', part });
+  const ask = (reason: Words): Finding => ({ decision: 'ask', reason, source: 'path', part });
   const { place, real } = target;
   const writes = kind !== 'read';
   if (real === undefined)
-    return ask(`${quoted(part)} cannot be followed: it may be a loop of links.`);
+    return ask(msg`${quoted(part)} cannot be followed: it may be a loop of links.`);
   if (target.credential) return ask(holdsCredentials(part));
   const outside = place === 'outside' || (writes && place === 'readable');
   if (outside && (writes || mode !== 'auto')) {
-    return ask(`It ${writes ? 'writes' : 'reads'} outside the workspace: ${quoted(part)}.`);
+    return ask(
+      writes
+        ? msg`It writes outside the workspace: ${quoted(part)}.`
+        : msg`It reads outside the workspace: ${quoted(part)}.`,
+    );
   }
   const guarded = writes && place === 'protected' && mode !== 'auto';
-  return guarded ? ask('It writes into .git, .coppice or .mcp.json.') : verdict;
+  return guarded ? ask(msg`It writes into .git, .coppice or .mcp.json.`) : verdict;
 }
 
 function matchingRules(access: Access, target: Target, { rules, folders }: Policy): Rule[] {

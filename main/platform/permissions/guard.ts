@@ -1,5 +1,6 @@
 // The guard preset. It looks at options and paths, since `rm -rf` can be spelt in many ways.
 import { posix } from 'node:path';
+import { msg, type Words } from '../../core/text/phrase';
 import { isAbsolute, type Folders } from './globs';
 import type { Match } from './policy';
 import { gitSubcommand, hasOption, operandsOf } from './shell/options';
@@ -19,14 +20,14 @@ const SYSTEM_FOLDER = new RegExp(`^(?:[a-z]:)?/(?:${SYSTEM})?$`, 'i');
 const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|md\d|dm-|loop\d)/;
 const DEVICE = /^\/dev\/(?!null$|zero$|std|fd\/|tty|shm\/)/;
 
-const rule = (list: Match['list'], text: string, matches: (seen: Seen) => boolean) => ({
+const rule = (list: Match['list'], text: Words, matches: (seen: Seen) => boolean) => ({
   list,
-  text: `"${text}"`,
-  source: 'guard preset',
+  text: msg`"${text}"`,
+  source: msg`guard preset`,
   matches,
 });
 
-const WIPING_A_DISK = rule('deny', 'wiping a disk', ({ program, args }) => {
+const WIPING_A_DISK = rule('deny', msg`wiping a disk`, ({ program, args }) => {
   if (/^(?:mkfs(?:\..+)?|mke2fs|newfs.*|wipefs|blkdiscard)$/.test(program)) return true;
   if (program === 'diskutil') return /erase|zero|random|partitionDisk/i.test(args[0]?.text ?? '');
   if (program === 'dd')
@@ -37,21 +38,25 @@ const WIPING_A_DISK = rule('deny', 'wiping a disk', ({ program, args }) => {
 
 export const GUARD_RULES = [
   rule('deny', 'sudo', ({ program }) => /^(?:sudo|sudoedit|doas|pkexec|su)$/.test(program)),
-  rule('deny', 'wiping the root', (seen) => removedTrees(seen, surePaths).some(isSystemFolder)),
+  rule('deny', msg`wiping the root`, (seen) => removedTrees(seen, surePaths).some(isSystemFolder)),
   WIPING_A_DISK,
-  rule('deny', 'piping into a shell', ({ command }) => command.runsPipe),
-  rule('softDeny', 'force pushes', ({ program, command }) => {
+  rule('deny', msg`piping into a shell`, ({ command }) => command.runsPipe),
+  rule('softDeny', msg`force pushes`, ({ program, command }) => {
     const [subcommand, ...args] = program === 'git' ? gitSubcommand(command.words) : [];
     const forces = hasOption(args, 'f', 'force-with-lease', 'mirror');
     return subcommand?.text === 'push' && (forces || args.some(({ text }) => text.startsWith('+')));
   }),
-  rule('softDeny', 'rm -rf in the home folder', (seen) => !followsCd(seen) && removesInHome(seen)),
   rule(
     'softDeny',
-    'rm -rf in the home folder, should a cd before it fail: give the path without the cd',
+    msg`rm -rf in the home folder`,
+    (seen) => !followsCd(seen) && removesInHome(seen),
+  ),
+  rule(
+    'softDeny',
+    msg`rm -rf in the home folder, should a cd before it fail: give the path without the cd`,
     (seen) => followsCd(seen) && removesInHome(seen),
   ),
-  rule('ask', 'rm -rf that a variable could turn on the root or the home folder', (seen) =>
+  rule('ask', msg`rm -rf that a variable could turn on the root or the home folder`, (seen) =>
     removedTrees(seen, possiblePaths).some(
       // An empty name in `./$NAME` gives the workspace, which is not what this rule is about.
       (path) =>
@@ -59,7 +64,7 @@ export const GUARD_RULES = [
         isInHome(path === seen.folders.workspace ? `${path}/*` : path, seen.folders),
     ),
   ),
-  rule('ask', 'ssh, scp, sftp and remote rsync', ({ program, args }) => {
+  rule('ask', msg`ssh, scp, sftp and remote rsync`, ({ program, args }) => {
     const isRemote = ({ text }: Word) => /^[^/]+:/.test(text);
     return (
       /^(?:ssh|scp|sftp)$/.test(program) || (program === 'rsync' && operandsOf(args).some(isRemote))

@@ -3,6 +3,7 @@ import { parseObject, type JsonObject } from '../../core/json';
 import { textBlock, type Usage } from '../../core/messages';
 import { contextBudget, type Model } from '../../core/models';
 import type { Mode, Verdict } from '../../core/permissions';
+import { isWords, msg, PhrasedError, sentences, type Words } from '../../core/text/phrase';
 import type { ToolKind } from '../../core/tools';
 import type { PermissionSettings } from '../config/sections/permissions';
 
@@ -59,27 +60,30 @@ export function briefFor(
     : undefined;
 }
 
-/** A string in place of the rating says why there is none. */
+/** Words in place of the rating say why there is none. */
 export function verdictAfter(
   brief: Brief,
   verdict: Verdict,
-  rating: Rating | string,
+  rating: Rating | Words,
   thresholds: PermissionSettings['riskThresholds'],
 ): Verdict {
-  const judged = (decision: Verdict['decision'], reason: string): Verdict => ({
+  const judged = (decision: Verdict['decision'], reason: Words): Verdict => ({
     decision,
     reason,
     source: 'judge',
   });
-  if (typeof rating === 'string') {
-    return brief === 'soften' ? verdict : judged('ask', `The judge gave no rating: ${rating}`);
+  if (isWords(rating)) {
+    return brief === 'soften' ? verdict : judged('ask', msg`The judge gave no rating: ${rating}`);
   }
   const { safe, risky, dangerous } = { ...DEFAULT_THRESHOLDS, ...thresholds };
   const { risk } = rating;
-  const reason = `The judge rates the risk at ${Math.round(risk * 100)}%. ${rating.reason}`.trim();
+  const reason = sentences(
+    msg`The judge rates the risk at ${Math.round(risk * 100)}%.`,
+    rating.reason,
+  );
   if (brief === 'answer') return judged(risk <= safe ? 'allow' : 'ask', reason);
   if (brief === 'soften')
-    return risk <= safe ? judged('ask', `${verdict.reason} ${reason}`) : verdict;
+    return risk <= safe ? judged('ask', msg`${verdict.reason} ${reason}`) : verdict;
   if (risk >= dangerous) return judged('deny', reason);
   return risk >= risky ? judged('ask', reason) : verdict;
 }
@@ -94,7 +98,7 @@ export async function rate(
   const record = JSON.stringify({ ...judged, request: judged.request.slice(0, LONGEST_REQUEST) });
   // A call is never cut to fit, since the harm could be in the part left out.
   if (record.length > Math.min(LONGEST_CASE, contextBudget(model) * 2)) {
-    throw new Error('the call is too long for it.');
+    throw new PhrasedError(msg`the call is too long for it.`);
   }
   const request = {
     system: [PROMPT],
@@ -115,7 +119,7 @@ export async function rate(
     if (event.usage) onUsage(event.usage);
   }
   const rating = isComplete ? parseRating(answer) : undefined;
-  if (!rating) throw new Error('its answer was unclear.');
+  if (!rating) throw new PhrasedError(msg`its answer was unclear.`);
   return rating;
 }
 

@@ -1,5 +1,6 @@
 // What a decision is made from, and the steps that all kinds of call share.
 import type { Mode, Verdict } from '../../core/permissions';
+import { msg, type Words } from '../../core/text/phrase';
 import type { ToolKind } from '../../core/tools';
 import type { PresetName } from '../config/sections/permissions';
 import type { Folders } from './globs';
@@ -15,7 +16,7 @@ export interface Policy {
 
 /** The verdict on one part of a call. */
 export interface Finding extends Verdict {
-  part: string;
+  part: Words;
   /** The allow rule for this part and no other. */
   exactRule?: string;
   /** An allow rule for parts like it. */
@@ -25,34 +26,39 @@ export interface Finding extends Verdict {
 /** What a rule of the user's and one of a preset have in common. */
 export interface Match {
   list: RuleList;
-  text: string;
-  source: string;
+  text: Words;
+  source: Words;
 }
 
 const LONGEST_PART_SHOWN = 80;
-const RULE_VERBS = { deny: 'denies', softDeny: 'refuses', ask: 'asks about', allow: 'allows' };
-const ASKS_ABOUT: Record<ToolKind, string> = {
-  read: 'reads',
-  edit: 'edits',
-  exec: 'commands',
-  other: 'this tool',
+const ASKS_ABOUT: Record<ToolKind, (mode: Mode) => Words> = {
+  read: (mode) => msg`The ${mode} mode asks about reads.`,
+  edit: (mode) => msg`The ${mode} mode asks about edits.`,
+  exec: (mode) => msg`The ${mode} mode asks about commands.`,
+  other: (mode) => msg`The ${mode} mode asks about this tool.`,
 };
 
-export function quoted(part: string): string {
-  const line = part.replace(/\s+/g, ' ');
+export function quoted(part: Words): string {
+  const line = String(part).replace(/\s+/g, ' ');
   const start = line.slice(0, LONGEST_PART_SHOWN).replace(/[\ud800-\udbff]$/, '');
   return `"${start}${start === line ? '' : '…'}"`;
 }
 
-export function byRule({ list, text, source }: Match, part: string): Finding {
-  const reason = `The rule ${text} (${source}) ${RULE_VERBS[list]} ${quoted(part)}.`;
+export function byRule({ list, text, source }: Match, part: Words): Finding {
+  const call = quoted(part);
+  const reason = {
+    deny: msg`The rule ${text} (${source}) denies ${call}.`,
+    softDeny: msg`The rule ${text} (${source}) refuses ${call}.`,
+    ask: msg`The rule ${text} (${source}) asks about ${call}.`,
+    allow: msg`The rule ${text} (${source}) allows ${call}.`,
+  }[list];
   if (list === 'softDeny') return { decision: 'deny', soft: true, reason, source: 'rule', part };
   return { decision: list, reason, source: 'rule', part };
 }
 
-export function byMode(mode: Mode, kind: ToolKind, part: string, sandboxed = false): Finding {
+export function byMode(mode: Mode, kind: ToolKind, part: Words, sandboxed = false): Finding {
   if (mode === 'plan' && kind !== 'read') {
-    const reason = `Plan mode only reads and searches, so it refuses ${quoted(part)}.`;
+    const reason = msg`Plan mode only reads and searches, so it refuses ${quoted(part)}.`;
     return { decision: 'deny', reason, source: 'mode', part };
   }
   const allows =
@@ -60,8 +66,10 @@ export function byMode(mode: Mode, kind: ToolKind, part: string, sandboxed = fal
     (kind === 'read' && mode !== 'ask') ||
     (mode === 'edits' && (kind === 'edit' || sandboxed));
   const reason = allows
-    ? `The ${mode} mode allows it${sandboxed ? ' inside the sandbox' : ''}.`
-    : `The ${mode} mode asks about ${ASKS_ABOUT[kind]}.`;
+    ? sandboxed
+      ? msg`The ${mode} mode allows it inside the sandbox.`
+      : msg`The ${mode} mode allows it.`
+    : ASKS_ABOUT[kind](mode);
   return { decision: allows ? 'allow' : 'ask', reason, source: 'mode', part };
 }
 

@@ -1,4 +1,5 @@
 // The syntax of rules: `tool` or `tool(pattern)`.
+import { msg, type Words } from '../../core/text/phrase';
 import { flawOf, readingsOf } from './spellings';
 
 /** From strictest to loosest, which is also the order in which they apply. */
@@ -13,13 +14,13 @@ export interface Rule {
   tool: string;
   pattern: string | undefined;
   /** Where it comes from, for the user. */
-  source: string;
+  source: Words;
   /** Where the folder that a pattern of paths starts from really is. */
   realBase?: string;
 }
 
 const LONGEST_RULE = 4000;
-export const RULE_SYNTAX = 'expected tool or tool(pattern), such as bash(git status*)';
+export const RULE_SYNTAX = msg`expected tool or tool(pattern), such as bash(git status*)`;
 
 export function splitRule(text: string): Pick<Rule, 'tool' | 'pattern'> | undefined {
   if (text.length > LONGEST_RULE) return undefined;
@@ -29,7 +30,7 @@ export function splitRule(text: string): Pick<Rule, 'tool' | 'pattern'> | undefi
 }
 
 /** What is wrong with a rule, as a clause. An allow rule that never matches does no harm. */
-export function problemWith(text: string, list: RuleList): string | undefined {
+export function problemWith(text: string, list: RuleList): Words | undefined {
   const parts = splitRule(text);
   if (!parts) return RULE_SYNTAX;
   return list === 'allow' ? undefined : flawOf(parts);
@@ -38,7 +39,7 @@ export function problemWith(text: string, list: RuleList): string | undefined {
 /** One for each reading of each text. The settings schema has already refused what is not a rule. */
 export function rulesOf(
   lists: Partial<Record<RuleList, readonly string[]>> | undefined,
-  source: string,
+  source: Words,
 ): Rule[] {
   return RULE_LISTS.flatMap((list) =>
     (lists?.[list] ?? []).flatMap((text) => {

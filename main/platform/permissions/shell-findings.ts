@@ -1,4 +1,5 @@
 // Judges each part of a command line.
+import { msg, type Words } from '../../core/text/phrase';
 import {
   allowingRule,
   restrictingRules,
@@ -43,9 +44,7 @@ export interface ShellCall {
   tokenNames: string[];
 }
 
-const TOO_COMPLEX =
-  'The command is too long or too deeply nested to be checked. Split it, and write files with ' +
-  'the write tool.';
+const TOO_COMPLEX = msg`The command is too long or too deeply nested to be checked. Split it, and write files with the write tool.`;
 
 export function pathsToLocate(script: Script, policy: Policy, unsandboxed: boolean): string[] {
   const isExposed = unsandboxed || !policy.sandbox.active;
@@ -89,7 +88,7 @@ export function shellFindings(call: ShellCall, policy: Policy): Finding[] {
     });
   }
   if (unsandboxed && policy.sandbox.strict) {
-    const reason = 'It would run outside the sandbox, and sandbox.strict is on.';
+    const reason = msg`It would run outside the sandbox, and sandbox.strict is on.`;
     findings.push({ decision: 'ask', reason, source: 'sandbox', part });
   }
   return findings;
@@ -163,7 +162,7 @@ class LineJudge {
           (rule) => rule.list !== 'allow' && !rule.pattern && namesTool(rule, as.tool),
         );
         const verdict = byMode(policy.mode, 'exec', source, this.#sandboxed);
-        const reason = `Where ${quoted(source)} leads is known only once it runs.`;
+        const reason = msg`Where ${quoted(source)} leads is known only once it runs.`;
         const mayBeRestricted = access === 'write' && isOpen && restrictsWriting(policy);
         const asks =
           verdict.decision === 'ask' || (verdict.decision === 'allow' && mayBeRestricted);
@@ -219,29 +218,33 @@ class LineJudge {
     if (unsandboxed && mode !== 'auto') {
       return {
         decision: 'ask',
-        reason: 'It would run outside the sandbox.',
+        reason: msg`It would run outside the sandbox.`,
         source: 'sandbox',
         part,
       };
     }
     if (isRead && reach === 'outside') {
-      return { decision: 'ask', reason: 'It reads outside the workspace.', source: 'path', part };
+      return {
+        decision: 'ask',
+        reason: msg`It reads outside the workspace.`,
+        source: 'path',
+        part,
+      };
     }
     if (verdict.decision === 'allow') return verdict;
     const variable = script.steeringVariable ?? command.prefix[0]?.split('=')[0];
     const why = variable
-      ? `It sets ${variable}, which can change what runs.`
-      : `No rule allows ${quoted(part)}.`;
-    return { ...verdict, reason: `${verdict.reason} ${why}` };
+      ? msg`It sets ${variable}, which can change what runs.`
+      : msg`No rule allows ${quoted(part)}.`;
+    return { ...verdict, reason: msg`${verdict.reason} ${why}` };
   }
 
-  #whyNotInPlan(command: ShellCommand, part: string): string {
-    const why = this.#passesReadRules(command)
-      ? `${quoted(part)} could show a file that a read rule covers`
+  #whyNotInPlan(command: ShellCommand, part: string): Words {
+    return this.#passesReadRules(command)
+      ? msg`Plan mode only reads and searches, and ${quoted(part)} could show a file that a read rule covers. Use the grep, glob and read tools.`
       : this.#exposure(command)
-        ? `${quoted(part)} could show credentials`
-        : `${quoted(part)} is not a command that it knows to only read`;
-    return `Plan mode only reads and searches, and ${why}. Use the grep, glob and read tools.`;
+        ? msg`Plan mode only reads and searches, and ${quoted(part)} could show credentials. Use the grep, glob and read tools.`
+        : msg`Plan mode only reads and searches, and ${quoted(part)} is not a command that it knows to only read. Use the grep, glob and read tools.`;
   }
 
   /** It could show what the read rules hide, with no sandbox to stop it. */

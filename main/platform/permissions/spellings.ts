@@ -1,5 +1,6 @@
 // Rules as other agents spell them, above all Claude Code, and those that could never match.
 import { domainToASCII } from 'node:url';
+import { msg, type Words } from '../../core/text/phrase';
 
 export interface Reading {
   tool: string;
@@ -110,7 +111,7 @@ function patternsOf(tool: string, pattern: string, restricts: boolean): string[]
 }
 
 /** Why a rule that is to restrict would not do so, as a clause. */
-export function flawOf(written: Reading): string | undefined {
+export function flawOf(written: Reading): Words | undefined {
   const tool = BY_OTHER_NAME.get(written.tool) ?? written.tool;
   const { pattern = '' } = written;
   if (!OWN_TOOLS.includes(tool)) return undefined;
@@ -124,9 +125,9 @@ export function flawOf(written: Reading): string | undefined {
 }
 
 const FLAWS = {
-  several: 'expected one rule in each entry of the list',
-  parameter: 'expected a command or a path without the name of a parameter, as in bash(rm *)',
-  colon: 'expected :* only at the end of a command, as in bash(git push:*)',
-  path: 'expected a path or a glob, with no negation before it and no :* after it',
-  host: 'expected a host, as in web_fetch(example.com)',
+  several: msg`expected one rule in each entry of the list`,
+  parameter: msg`expected a command or a path without the name of a parameter, as in bash(rm *)`,
+  colon: msg`expected :* only at the end of a command, as in bash(git push:*)`,
+  path: msg`expected a path or a glob, with no negation before it and no :* after it`,
+  host: msg`expected a host, as in web_fetch(example.com)`,
 };

@@ -1,6 +1,7 @@
 import { access, constants, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { ProcessAccess, ProcessOptions } from '../../core/tools';
 import type { Environment } from '../config/home';
 import { withCommandLine } from './command-line';
@@ -46,12 +47,14 @@ async function findBash({ environment, shellPath }: ProcessScope): Promise<strin
     const path = shellPath.replace(/^~(?=[\\/])/, () => homedir());
     // A relative path would find a program that came with the project.
     if (isAbsolute(path) && (await isProgram(path))) return path;
-    throw new Error(`The setting shell.path must be the full path of bash, but is ${shellPath}.`);
+    throw new PhrasedError(
+      msg`The setting shell.path must be the full path of bash, but is ${shellPath}.`,
+    );
   }
   for (const path of bashCandidates(environment, process.platform)) {
     if (await isProgram(path)) return path;
   }
-  throw new Error(missingBashMessage(process.platform));
+  throw new PhrasedError(missingBashMessage(process.platform));
 }
 
 async function isProgram(path: string): Promise<boolean> {

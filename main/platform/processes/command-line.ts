@@ -3,10 +3,11 @@ import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Environment } from '../config/home';
 
-export const TOO_LONG = 'The command is too long for the system. Write it to a file, and run that.';
-export const NO_NUL = 'A command cannot hold a NUL character. Use an escape for it.';
+export const TOO_LONG = msg`The command is too long for the system. Write it to a file, and run that.`;
+export const NO_NUL = msg`A command cannot hold a NUL character. Use an escape for it.`;
 
 // The file is emptied at once, so that a Coppice that is killed leaves no command behind.
 const FROM_FILE = [
@@ -25,7 +26,7 @@ export async function withCommandLine<Result>(
   platform: NodeJS.Platform,
   start: (args: string[], variables: Environment) => Promise<Result>,
 ): Promise<Result> {
-  if (command.includes('\0')) throw new Error(NO_NUL);
+  if (command.includes('\0')) throw new PhrasedError(NO_NUL);
   // One pipe for both streams keeps their lines in the order in which they were written.
   const script = `exec 2>&1; ${command}`;
   if (platform !== 'win32') return start(['-c', script], {});

@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import type { LongProcess } from '../../core/long-process';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Environment } from '../config/home';
 import { createProcessAccess } from './access';
 import { shellQuoted } from './command-line';
@@ -37,7 +38,7 @@ export interface Started {
 
 export async function startConfined(launch: Launch, sandbox: ActiveSandbox): Promise<Started> {
   if (process.platform === 'win32')
-    throw new Error('On Windows a long process cannot run in the sandbox.');
+    throw new PhrasedError(msg`On Windows a long process cannot run in the sandbox.`);
   const mark = randomUUID();
   const [from, to] = [join(sandbox.folder, `${mark}.in`), join(sandbox.folder, `${mark}.out`)];
   const words = [launch.program, ...launch.args].map(shellQuoted).join(' ');
@@ -63,7 +64,7 @@ export async function startConfined(launch: Launch, sandbox: ActiveSandbox): Pro
     const exited = createProcessAccess(scope).shell(line, { onOutput });
     // Until the program has opened its end, a reader finds the pipe at its end.
     await Promise.race([exited, new Promise<void>((resolve) => (opened = resolve))]);
-    if (!said.includes(mark)) throw new Error(`Cannot start ${launch.program}: ${said.trim()}`);
+    if (!said.includes(mark)) throw new PhrasedError(msg`Cannot start ${launch.program}: ${said.trim()}`);
     return {
       input: new Socket({ fd: unowned.shift(), readable: false, writable: true }),
       output: new Socket({ fd: unowned.shift(), readable: true, writable: false }),

@@ -2,7 +2,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { basename, delimiter, isAbsolute, resolve } from 'node:path';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { Environment } from '../config/home';
 import { resolvePath } from '../files/real-path';
 import { findProgram } from './find-program';
@@ -60,17 +61,17 @@ export async function editorFor(
 export async function startEditor({ program, args }: Invocation, environment: Environment) {
   // Where it is set, an editor that is built on Electron starts as a bare Node.
   const env = { ...environment, ...UNMARKED, ELECTRON_RUN_AS_NODE: undefined };
-  const failure = (why: string) => new CoppiceError('failed', `The editor ${program} ${why}`);
+  const failure = (why: Words) => CoppiceError.failed`The editor ${program} ${why}`;
   const signal = AbortSignal.timeout(FAILS_WITHIN_MS);
   try {
     const child = spawn(program, args, { env, detached: true, stdio: 'ignore' });
     child.unref();
     await once(child, 'exit', { signal });
     if (child.exitCode === 0) return;
-    throw failure(`ended with status ${child.exitCode ?? child.signalCode}.`);
+    throw failure(msg`ended with status ${child.exitCode ?? child.signalCode}.`);
   } catch (error) {
     if (error instanceof CoppiceError) throw error;
-    if (!signal.aborted) throw failure(`could not be started: ${messageOf(error)}`);
+    if (!signal.aborted) throw failure(msg`could not be started: ${wordsOf(error)}`);
   }
 }
 
@@ -78,24 +79,21 @@ async function chooseEditor(
   command: string | undefined,
   environment: Environment,
 ): Promise<[string, ...string[]]> {
-  const [wanted, ...rest] = wordsOf(command);
+  const [wanted, ...rest] = argumentsOf(command);
   if (wanted !== undefined) {
     const program = await locate(wanted, environment);
     if (program) return [program, ...rest];
-    throw new CoppiceError('failed', `editor.command names ${wanted}, which is not on PATH.`);
+    throw CoppiceError.failed`editor.command names ${wanted}, which is not on PATH.`;
   }
   const isGraphical = ([name = '', ...flags]: string[]) =>
     EDITORS.has(nameOf(name)) ||
     (EMACS.has(nameOf(name)) && !flags.some((flag) => FOR_THE_TERMINAL.test(flag)));
-  const named = [environment.VISUAL, environment.EDITOR].map(wordsOf).filter(isGraphical);
+  const named = [environment.VISUAL, environment.EDITOR].map(argumentsOf).filter(isGraphical);
   for (const [name = '', ...flags] of [...named, ...[...EDITORS.keys()].map((it) => [it])]) {
     const program = await locate(name, environment);
     if (program) return [program, ...flags];
   }
-  throw new CoppiceError(
-    'failed',
-    'No graphical editor was found. Name yours in the setting editor.command.',
-  );
+  throw CoppiceError.failed`No graphical editor was found. Name yours in the setting editor.command.`;
 }
 
 async function locate(name: string, environment: Environment): Promise<string | undefined> {
@@ -118,7 +116,7 @@ function nameOf(program: string): string {
 }
 
 /** Quotes, and a backslash before a space, hold a word together. Nothing else is special. */
-function wordsOf(command = ''): string[] {
+function argumentsOf(command = ''): string[] {
   return (command.match(/(?:"[^"]*"|'[^']*'|\\ |\S)+/g) ?? []).map((word) =>
     word.replace(/"([^"]*)"|'([^']*)'|\\( )/g, '$1$2$3'),
   );

@@ -7,6 +7,7 @@ import { ReadableStream } from 'node:stream/web';
 import { setTimeout as delay } from 'node:timers/promises';
 import { codeOf } from '../../core/errors';
 import type { LongProcess, LongProcessOptions } from '../../core/long-process';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Environment } from '../config/home';
 import { startConfined, type ActiveSandbox, type Launch, type Started } from './confined-process';
 import { findProgram } from './find-program';
@@ -28,12 +29,12 @@ export async function startLongProcess(
   const environment = { ...inherited, ...variables };
   // Node would blame the program.
   if (!(await stat(cwd).catch(() => undefined))?.isDirectory())
-    throw new Error(`The folder ${cwd} does not exist.`);
+    throw new PhrasedError(msg`The folder ${cwd} does not exist.`);
   const path =
     isWindows || program.includes('/') ? program : await findProgram(program, environment);
-  const hint = /\s/.test(program) ? ' Its arguments must be given apart from it.' : '';
-  if (!path) throw new Error(`The program "${program}" is not on the PATH.${hint}`);
-  const missing = new Error(`The program "${program}" was not found.${hint}`);
+  const hint = /\s/.test(program) ? msg` Its arguments must be given apart from it.` : '';
+  if (!path) throw new PhrasedError(msg`The program "${program}" is not on the PATH.${hint}`);
+  const missing = new PhrasedError(msg`The program "${program}" was not found.${hint}`);
   // Bash would hide that a program is missing.
   if (!isWindows && !(await stat(resolve(cwd, path)).catch(() => undefined))) throw missing;
 

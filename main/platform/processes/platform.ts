@@ -1,5 +1,6 @@
 // How the three systems differ in shells and process trees.
 import { win32 } from 'node:path';
+import { msg, type Words } from '../../core/text/phrase';
 import type { Environment } from '../config/home';
 
 export interface Invocation {
@@ -33,12 +34,10 @@ export function bashCandidates(environment: Environment, platform: NodeJS.Platfo
   return installs.flatMap((folder) => (folder ? [win32.join(folder, 'bin', 'bash.exe')] : []));
 }
 
-export function missingBashMessage(platform: NodeJS.Platform): string {
-  const remedy =
-    platform === 'win32'
-      ? 'Commands need Git Bash. Install Git for Windows from https://git-scm.com'
-      : 'Commands need bash, which is not on PATH. Install it with your package manager';
-  return `${remedy}, or give its full path in the setting shell.path.`;
+export function missingBashMessage(platform: NodeJS.Platform): Words {
+  return platform === 'win32'
+    ? msg`Commands need Git Bash. Install Git for Windows from https://git-scm.com, or give its full path in the setting shell.path.`
+    : msg`Commands need bash, which is not on PATH. Install it with your package manager, or give its full path in the setting shell.path.`;
 }
 
 /** The shell that a terminal tab starts. */

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { codeOf } from '../../core/errors';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { ProcessOptions, ProcessOutcome } from '../../core/tools';
 import type { Environment } from '../config/home';
 import { NO_NUL, TOO_LONG } from './command-line';
@@ -99,12 +100,14 @@ export async function runProcess(
 function cannotStart(error: Error, program: string, cwd: string): Error {
   switch (codeOf(error)) {
     case 'ENOENT':
-      return new Error(`Cannot start ${program}: it is not installed, or ${cwd} is gone.`);
+      return new PhrasedError(
+        msg`Cannot start ${program}: it is not installed, or ${cwd} is gone.`,
+      );
     case 'E2BIG':
     case 'ENAMETOOLONG':
-      return new Error(TOO_LONG);
+      return new PhrasedError(TOO_LONG);
     case 'ERR_INVALID_ARG_VALUE':
-      return new Error(NO_NUL);
+      return new PhrasedError(NO_NUL);
     default:
       return error;
   }

@@ -1,5 +1,5 @@
 import { Emitter } from '../../core/emitter';
-import { messageOf } from '../../core/errors';
+import { msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import type { Environment } from '../config/home';
 import type { MakeEnclosure } from './enclosure';
 import { NeedsSetUp, setUpWindowsSandbox, windowsEnclosures } from './windows';
@@ -10,7 +10,7 @@ export class Availability {
   /** Set once it is known to work. */
   makeEnclosure: MakeEnclosure | undefined;
   /** Set once it is known not to: why, and the remedy. */
-  problem: string | undefined;
+  problem: Words | undefined;
   /** `setUp` would mend the problem. */
   canSetUp = false;
   #trial: Promise<void> | undefined;
@@ -23,7 +23,7 @@ export class Availability {
         await attempt(make);
         [this.makeEnclosure, this.problem, this.canSetUp] = [make, undefined, false];
       } catch (error) {
-        [this.problem, this.canSetUp] = [messageOf(error), error instanceof NeedsSetUp];
+        [this.problem, this.canSetUp] = [wordsOf(error), error instanceof NeedsSetUp];
       }
       this.changed.emit();
     };
@@ -36,7 +36,7 @@ export class Availability {
       await setUpWindowsSandbox();
       this.forgetFailure();
     } catch (error) {
-      this.problem = `The set-up failed: ${messageOf(error)}`;
+      this.problem = msg`The set-up failed: ${wordsOf(error)}`;
       this.changed.emit();
     }
   }
@@ -55,5 +55,5 @@ export async function enclosuresFor(
   if (platform === 'linux') return (await import('./linux/enclosure')).linuxEnclosures(environment);
   if (platform === 'darwin') return (await import('./macos')).macEnclosure;
   if (platform === 'win32') return windowsEnclosures();
-  throw new Error('There is a sandbox only on Linux, macOS and Windows.');
+  throw new PhrasedError(msg`There is a sandbox only on Linux, macOS and Windows.`);
 }

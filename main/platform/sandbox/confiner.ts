@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { ProcessOutcome } from '../../core/tools';
 import type { Environment } from '../config/home';
@@ -33,7 +34,7 @@ export interface Supervision {
   job?: {
     onForwards: (forwards: Forward[]) => void;
     /** It is being ended, since the sandbox no longer keeps it from that path. */
-    onUnguarded: (path: string) => void;
+    onUnguarded: (path: Words) => void;
   };
 }
 
@@ -116,7 +117,7 @@ export class Confiner {
     let said = '';
     const running = processes.shell('true', { onOutput: (text) => void (said += text) });
     if ((await untilAborted(running, signal)).exitCode !== 0)
-      throw new Error(said.trim() || 'no answer');
+      throw new PhrasedError(said.trim() || msg`no answer`);
   }
 
   async close(): Promise<void> {
@@ -215,7 +216,9 @@ export class Confiner {
         secretsNow: () => this.#coversNow(access),
         onForwards: job && onForwards,
         onUnguarded(path) {
-          evidence.remarks.push(`The sandbox ended it, since ${path} could not be guarded.`);
+          evidence.remarks.push(
+            `The sandbox ended it, since ${String(path)} could not be guarded.`,
+          );
           job?.onUnguarded(path);
         },
       });

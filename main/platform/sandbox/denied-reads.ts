@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import { stat } from 'node:fs/promises';
 import { dirname, relative, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import { isInside } from '../files/real-path';
 import { unpackedPath } from '../processes/platform';
 import { fewer } from './fewer';
@@ -67,7 +68,9 @@ async function filesMatching(globs: string[], start: string): Promise<string[]> 
   }).catch((error: { code?: unknown; stdout: string; stderr: string }) => {
     // The status 1 says that there are none.
     if (error.code === 1 || CLOSED_FOLDER.test(error.stderr)) return error;
-    throw new Error(`The files that read rules deny could not be listed. ${error.stderr}`);
+    throw new PhrasedError(
+      msg`The files that read rules deny could not be listed. ${error.stderr}`,
+    );
   });
   const closed = stderr.split('\n').flatMap((line) => CLOSED_FOLDER.exec(line)?.[1] ?? []);
   return [...stdout.split('\0').slice(0, -1), ...closed].map((path) => resolve(start, path));
@@ -82,7 +85,9 @@ function expandBraces(glob: string): string[] {
     if (choices === undefined) index++;
     else globs.splice(index, 1, ...choices.split(',').map((choice) => `${start}${choice}${end}`));
     if (globs.length > MOST_ALTERNATIVES) {
-      throw new Error(`The read rule for ${glob} has over ${MOST_ALTERNATIVES} alternatives.`);
+      throw new PhrasedError(
+        msg`The read rule for ${glob} has over ${MOST_ALTERNATIVES} alternatives.`,
+      );
     }
   }
   return globs;

@@ -1,4 +1,5 @@
 // What each system's way of confining commands is given.
+import type { Words } from '../../core/text/phrase';
 import type { ProcessOutcome } from '../../core/tools';
 import type { Environment } from '../config/home';
 import type { ShellCommand } from '../processes/sandbox';
@@ -30,7 +31,7 @@ export interface Confinement {
   /** Its servers are forwarded only if someone wants to hear of them. */
   onForwards?: (forwards: Forward[]) => void;
   /** It is being ended, since it can no longer be kept from that path. */
-  onUnguarded(path: string): void;
+  onUnguarded(path: Words): void;
 }
 
 /** Holds the commands of one workspace. */

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { lstat, mkdir, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Environment } from '../config/home';
 
 /**
@@ -44,7 +45,9 @@ export class SandboxFolder {
     await mkdir(this.parent, { recursive: true, mode: 0o700 });
     const parent = await lstat(this.parent);
     if (!parent.isDirectory() || parent.uid !== (process.getuid?.() ?? parent.uid))
-      throw new Error(`${this.parent} is not a folder of yours. Remove it, or set TMPDIR.`);
+      throw new PhrasedError(
+        msg`${this.parent} is not a folder of yours. Remove it, or set TMPDIR.`,
+      );
     if (await mkdir(this.#own, { recursive: true, mode: 0o700 })) this.generation++;
     await Promise.all(
       [this.temporary, this.shown].map((path) => mkdir(path, { recursive: true, mode: 0o700 })),

@@ -1,4 +1,5 @@
 import { messageOf } from '../../core/errors';
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { runProcess } from '../processes/run';
 import type { Confine } from '../processes/sandbox';
@@ -9,7 +10,7 @@ import type { PolicySource } from './policy';
 import { SandboxFolder } from './sandbox-folder';
 
 export type SandboxStatus =
-  { state: 'checking' | 'on' | 'off' } | { state: 'unavailable'; problem: string; canSetUp?: true };
+  { state: 'checking' | 'on' | 'off' } | { state: 'unavailable'; problem: Words; canSetUp?: true };
 
 /** Confines the commands of one workspace. It costs nothing until the first one. */
 export class Sandbox {
@@ -94,8 +95,9 @@ export class Sandbox {
     } catch (error) {
       await this.close();
       const cause = messageOf((error as Error).cause ?? error).slice(0, 300);
-      const remedy = process.platform === 'linux' ? ' It needs unprivileged user namespaces.' : '';
-      throw new Error(`It could not start (${cause}).${remedy}`, { cause: error });
+      const remedy =
+        process.platform === 'linux' ? msg` It needs unprivileged user namespaces.` : '';
+      throw new PhrasedError(msg`It could not start (${cause}).${remedy}`, { cause: error });
     }
   }
 }

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Environment } from '../config/home';
 import { shellQuoted } from '../processes/command-line';
 import { runProcess } from '../processes/run';
@@ -12,7 +13,7 @@ import { runtimeFile } from './runtime-file';
 import type { SandboxFolder } from './sandbox-folder';
 
 /** The sandbox would work here after `setUpWindowsSandbox`. */
-export class NeedsSetUp extends Error {}
+export class NeedsSetUp extends PhrasedError {}
 
 // In the desktop app, `execPath` is the app.
 const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' };
@@ -27,7 +28,7 @@ export async function windowsEnclosures(): Promise<MakeEnclosure> {
     allowLoopback: true,
   });
   if (errors.length > 0)
-    throw new NeedsSetUp('On Windows it needs a one-time set-up, and it is untested there.');
+    throw new NeedsSetUp(msg`On Windows it needs a one-time set-up, and it is untested there.`);
   return (folder, proxy) => ({
     async run(confinement) {
       const { command } = confinement;

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { ignoreMissing, messageOf } from '../../core/errors';
+import { ignoreMissing } from '../../core/errors';
 import { isObject, parseObject } from '../../core/json';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { Environment, Home } from '../config/home';
 import { writeAtomically } from '../files/atomic-write';
@@ -28,17 +29,17 @@ export class Keychain {
     answers.clear();
   }
 
-  async read(): Promise<{ keys: Environment; warnings: string[] }> {
+  async read(): Promise<{ keys: Environment; warnings: Words[] }> {
     const keys: Environment = {};
-    const warnings: string[] = [];
+    const warnings: Words[] = [];
     const readOne = async ([name, account]: [string, string]) => {
       const answer = answers.get(account) ?? this.#use(account, (entry) => entry.getPassword());
       answers.set(account, answer);
       try {
         keys[name] = (await answer) ?? undefined;
       } catch (error) {
-        const remedy = `Unlock it, or set ${name} in the environment or in ${this.home.keysFile}.`;
-        warnings.push(`Cannot read ${name} from the keychain: ${messageOf(error)}. ${remedy}`);
+        const remedy = msg`Unlock it, or set ${name} in the environment or in ${this.home.keysFile}.`;
+        warnings.push(msg`Cannot read ${name} from the keychain: ${wordsOf(error)}. ${remedy}`);
       }
     };
     const accounts = this.#isReachable ? await this.#accounts() : [];

@@ -13,6 +13,7 @@ import {
 } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, CoppiceError, ignoreMissing } from '../../core/errors';
+import { msg } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { renamePatiently } from '../files/rename';
 import type { Step } from './steps';
@@ -49,8 +50,8 @@ export class IndexLock {
     await writeFile(signed, this.#signature, { flush: true });
     for (let waited = 0; !(await this.#tryToTake(signed)); waited += RETRY_MS) {
       if (waited >= INDEX_PATIENCE_MS) {
-        const remedy = 'Let it end, or delete that file if none is running.';
-        throw new CoppiceError('locked', `Another git process holds ${this.#lock}. ${remedy}`);
+        const remedy = msg`Let it end, or delete that file if none is running.`;
+        throw CoppiceError.locked`Another git process holds ${this.#lock}. ${remedy}`;
       }
       await pause(RETRY_MS);
     }

@@ -4,8 +4,9 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
-import { CoppiceError, ignoreMissing, messageOf } from '../../core/errors';
+import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
+import { msg, wordsOf } from '../../core/text/phrase';
 import type { Home } from '../config/home';
 import { writeAtomically } from '../files/atomic-write';
 import { isLocked, tryLock, withLock } from '../files/lock';
@@ -81,9 +82,9 @@ export class Steps<Intent> {
       )) {
         await endMarked(`COPPICE_STEP=${step.id}`);
         await this.kind.settle(intent, step).catch((error: unknown) => {
-          const problem = `A step that was cut short cannot be settled: ${messageOf(error)}`;
-          const remedy = `Mend that and try again, or delete ${file} to leave things as they are.`;
-          throw new CoppiceError('storage', `${problem}\n${remedy}`, { cause: error });
+          const problem = msg`A step that was cut short cannot be settled: ${wordsOf(error)}`;
+          const remedy = msg`Mend that and try again, or delete ${file} to leave things as they are.`;
+          throw new CoppiceError('storage', msg`${problem}\n${remedy}`, { cause: error });
         });
         await rm(file, { force: true });
         settled.push(intent);
@@ -113,7 +114,7 @@ export class Steps<Intent> {
     const { data } = entry.safeParse(parseObject(text));
     const intent = this.kind.intent.safeParse(data?.intent);
     if (!data || !intent.success)
-      throw new CoppiceError('storage', `${file} is damaged, or was written by a newer Coppice.`);
+      throw CoppiceError.storage`${file} is damaged, or was written by a newer Coppice.`;
     return [
       { file, intent: intent.data, step: stepOf(basename(file, '.json'), data.startedAt, true) },
     ];

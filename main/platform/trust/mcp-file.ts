@@ -2,8 +2,9 @@
 import { stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import * as jsonc from 'jsonc-parser';
-import { ignoreMissing, messageOf } from '../../core/errors';
+import { ignoreMissing } from '../../core/errors';
 import { isObject, type JsonObject } from '../../core/json';
+import { msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import type { Settings } from '../config/schema';
 import { readTextFile } from '../files/text-file';
 import type { Layout } from '../git/layout';
@@ -33,17 +34,24 @@ async function readIn(folder: string) {
     const found = await stat(file).catch(ignoreMissing);
     if (!found) return undefined;
     // It may be a link to a pipe or a device, which would never end.
-    if (!found.isFile()) throw new Error('it is not a regular file');
-    if (found.size > LARGEST_BYTES) throw new Error('it is over 1 MB');
+    if (!found.isFile()) throw new PhrasedError(msg`it is not a regular file`);
+    if (found.size > LARGEST_BYTES) throw new PhrasedError(msg`it is over 1 MB`);
     const entries = Object.entries(serversIn(await readTextFile(file)));
     const warnings = entries
       .filter(([, value]) => !isObject(value))
-      .map(([name]) => `${file}: the server "${name}" must be { … }. It is ignored.`);
+      .map(([name]) => msg`${file}: the server "${name}" must be { … }. It is ignored.`);
     const servers = entries.filter((entry): entry is [string, JsonObject] => isObject(entry[1]));
     return partOf(file, servers, warnings);
   } catch (error) {
-    const problem = error instanceof RangeError ? 'it is nested too deeply' : messageOf(error);
-    return partOf(file, [], [`Cannot read ${file}: ${problem}. Its servers are left out.`]);
+    return partOf(
+      file,
+      [],
+      [
+        error instanceof RangeError
+          ? msg`Cannot read ${file}: it is nested too deeply. Its servers are left out.`
+          : msg`Cannot read ${file}: ${wordsOf(error)}. Its servers are left out.`,
+      ],
+    );
   }
 }
 
@@ -53,14 +61,16 @@ function serversIn(text: string): JsonObject {
   const value: unknown = jsonc.parse(text, errors, options) ?? {};
   const [first] = errors;
   if (first)
-    throw new Error(`line ${text.slice(0, first.offset).split('\n').length} is not valid JSON`);
+    throw new PhrasedError(
+      msg`line ${text.slice(0, first.offset).split('\n').length} is not valid JSON`,
+    );
   // Editors call the key `servers`, and some files have none.
   const servers = isObject(value) ? (value.mcpServers ?? value.servers ?? value) : undefined;
   if (!isObject(servers)) throw new Error('expected { "mcpServers": { … } }');
   return Object.fromEntries(Object.entries(servers).filter(([name]) => name !== '$schema'));
 }
 
-function partOf(file: string, servers: [string, JsonObject][], warnings: string[]) {
+function partOf(file: string, servers: [string, JsonObject][], warnings: Words[]) {
   const all: Settings = { mcpServers: Object.fromEntries(servers) };
   const harmless: Settings = {};
   const items = servers

@@ -2,6 +2,7 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { msg } from '../../core/text/phrase';
 import type { Home } from '../config/home';
 import type { Settings } from '../config/schema';
 import { readSettingsFile } from '../config/settings-file';
@@ -131,7 +132,7 @@ async function readFolder(folder: string, user: Baseline) {
   ]);
   const { trustedProjects, ...all } = settings;
   if (trustedProjects) {
-    warnings.push(`${file}: "trustedProjects" counts only in your own settings. It is ignored.`);
+    warnings.push(msg`${file}: "trustedProjects" counts only in your own settings. It is ignored.`);
   }
   const { harmless, waiting } = splitByTrust(all, user);
   const items = [

@@ -1,5 +1,6 @@
 import type { Command, CommandResult, PluginApi } from '../../core/plugin';
-import { strings } from './messages';
+import { PhrasedError } from '../../core/text/phrase';
+import { messages } from './messages';
 
 /** Given no argument, a command has the composer offer its choices. */
 export function offerChoices(name: string): CommandResult {
@@ -10,12 +11,12 @@ export function choiceCommands({ experimental }: PluginApi): Command[] {
   const marked = (values: readonly string[], current: string | undefined) =>
     values.map((value) => ({
       value,
-      description: value === current ? strings.current : undefined,
+      description: value === current ? messages.current : undefined,
     }));
   return [
     {
       name: 'effort',
-      description: strings.effort,
+      description: messages.effort,
       argumentHint: '[level]',
       complete: (_typed, { session }) =>
         marked(experimental.thinkingLevels, session.info().thinking),
@@ -29,6 +30,6 @@ export function choiceCommands({ experimental }: PluginApi): Command[] {
 
 function oneOf<Option extends string>(options: readonly Option[], given: string): Option {
   const option = options.find((each) => each === given.toLowerCase());
-  if (!option) throw new Error(strings.notOneOf(given, options));
+  if (!option) throw new PhrasedError(messages.notOneOf(given, options));
   return option;
 }

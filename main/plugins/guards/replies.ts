@@ -1,5 +1,6 @@
 // Replies that repeat themselves, and replies that get nothing done.
 import { hasAnswer, type PluginApi, type SessionHandle } from '../../core/plugin';
+import { msg } from '../../core/text/phrase';
 import { keptOnce, RepetitionDetector } from './repetition';
 import type { Watches } from './state';
 
@@ -29,7 +30,7 @@ export function guardRepetition(api: PluginApi): void {
     const stream = streams.get(session);
     streams.delete(session);
     if (!stream?.wasCut) return undefined;
-    session.notify('The reply kept repeating itself, and was cut.', 'warning');
+    session.notify(msg`The reply kept repeating itself, and was cut.`, 'warning');
     session.inject(NUDGE);
     const last = message.content.at(-1);
     if (!last || last.type === 'tool_call') return undefined;
@@ -45,8 +46,8 @@ export function guardSilence(api: PluginApi, watches: Watches): void {
     watch.silentReplies =
       message.stop === 'end' && !hasAnswer(message) ? watch.silentReplies + 1 : 0;
     if (watch.silentReplies > MOST_SILENT_REPLIES) {
-      const problem = `The model gave no answer and made no call in ${watch.silentReplies} replies in a row.`;
-      return { stop: `${problem} Give the model a hint, or choose another.` };
+      const problem = msg`The model gave no answer and made no call in ${watch.silentReplies} replies in a row.`;
+      return { stop: msg`${problem} Give the model a hint, or choose another.` };
     }
     if (watch.silentReplies > 0) context.session.inject(SILENCE_PROMPT);
     return undefined;
@@ -61,8 +62,8 @@ export function guardIdling(api: PluginApi, watches: Watches): void {
 
   api.on('session_start', (_event, { session }) => {
     if (setting() !== undefined) return;
-    const used = `${DEFAULT_MAX_IDLE_REPLIES} is used`;
-    session.notify(`${SETTING} must be a whole number, 0 or more. ${used}.`, 'warning');
+    const used = msg`${DEFAULT_MAX_IDLE_REPLIES} is used`;
+    session.notify(msg`${SETTING} must be a whole number, 0 or more. ${used}.`, 'warning');
   });
 
   api.on('turn_end', ({ message }, context) => {
@@ -77,8 +78,12 @@ export function guardIdling(api: PluginApi, watches: Watches): void {
     const { idleReplies } = watches.of(context);
     const limit = setting() ?? DEFAULT_MAX_IDLE_REPLIES;
     if (limit === 0 || idleReplies < limit) return undefined;
-    const replies = idleReplies === 1 ? 'the last reply' : `${idleReplies} replies in a row`;
-    const advice = `Give the model a hint, or choose another. The limit is ${SETTING}.`;
-    return { stop: `Nothing ran in ${replies}. ${advice}` };
+    const advice = msg`Give the model a hint, or choose another. The limit is ${SETTING}.`;
+    return {
+      stop:
+        idleReplies === 1
+          ? msg`Nothing ran in the last reply. ${advice}`
+          : msg`Nothing ran in ${idleReplies} replies in a row. ${advice}`,
+    };
   });
 }

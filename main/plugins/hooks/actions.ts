@@ -1,9 +1,10 @@
 import { isObject, type JsonObject, type PluginHost, type SessionHandle } from '../../core/plugin';
+import { msg, PhrasedError, sentences, type Words } from '../../core/text/phrase';
 import type { Action } from './definitions';
 
 export interface Outcome {
   /** The hook says no, for this reason. */
-  objection?: string;
+  objection?: Words;
   /** What it has to tell the model. */
   context?: string;
 }
@@ -22,7 +23,7 @@ export const HOOK_AGENT = 'A hook';
 const OBJECTION_STATUS = 2;
 const LONGEST_OUTPUT = 10_000;
 const READING_TOOLS = ['read', 'glob', 'grep'];
-const NO_REASON = 'It gave no reason.';
+const NO_REASON = msg`It gave no reason.`;
 
 /** Throws if the action fails. */
 export async function act(action: Action, occasion: Occasion): Promise<Outcome> {
@@ -50,10 +51,9 @@ async function runCommand(
   output = output.trim();
   if (exitCode === 0) return printed(output);
   if (exitCode === OBJECTION_STATUS) return { objection: output || NO_REASON };
-  const hint = blocked
-    ? ' The sandbox blocked something: "unsandboxed": true runs it outside.'
-    : '';
-  throw new Error(`It ended with ${exitCode ?? endedBy}.${hint} ${output}`.trim());
+  const hint =
+    !!blocked && msg`The sandbox blocked something: "unsandboxed": true runs it outside.`;
+  throw new PhrasedError(sentences(msg`It ended with ${exitCode ?? endedBy}.`, hint, output));
 }
 
 async function post({ url, headers = {} }: Of<'http'>, { event, host, signal }: Occasion) {
@@ -67,9 +67,10 @@ async function post({ url, headers = {} }: Of<'http'>, { event, host, signal }: 
   });
   let body = '';
   for await (const text of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
-    if ((body += text).length > LONGEST_OUTPUT) throw new Error('Its answer is too long.');
+    if ((body += text).length > LONGEST_OUTPUT)
+      throw new PhrasedError(msg`Its answer is too long.`);
   }
-  if (!response.ok) throw new Error(`It answered with ${response.status}.`);
+  if (!response.ok) throw new PhrasedError(msg`It answered with ${response.status}.`);
   return outcomeOf(body.trimStart().startsWith('{') ? JSON.parse(body) : {});
 }
 
@@ -95,7 +96,7 @@ function outcomeOf(answer: unknown): Outcome {
 function withVariables(text: string, host: PluginHost): string {
   return text.replace(/\$\{(\w+)\}/g, (_match, name: string) => {
     const value = host.variable(name);
-    if (value === undefined) throw new Error(`The variable ${name} is not set.`);
+    if (value === undefined) throw new PhrasedError(msg`The variable ${name} is not set.`);
     host.keepSecret(name, value);
     return value;
   });
@@ -112,9 +113,9 @@ async function consult(action: Of<'subagent'>, { event, mayBlock, session, signa
     signal,
   });
   signal.throwIfAborted();
-  if (cause !== 'done') throw new Error(error ?? `Its subagent ended with ${cause}.`);
+  if (cause !== 'done') throw new PhrasedError(error ?? msg`Its subagent ended with ${cause}.`);
   if (!mayBlock) return { context: text };
   const [, verdict, reason] = /^\W*(ALLOW|BLOCK)\b\W*([^]*)/.exec(text) ?? [];
-  if (!verdict) throw new Error('Its subagent said neither ALLOW nor BLOCK.');
+  if (!verdict) throw new PhrasedError(msg`Its subagent said neither ALLOW nor BLOCK.`);
   return verdict === 'BLOCK' ? { objection: reason || NO_REASON } : {};
 }

@@ -3,6 +3,8 @@ import { runInNewContext } from 'node:vm';
 import picomatch from 'picomatch';
 import * as z from 'zod';
 import { isObject, type JsonObject } from '../../core/plugin';
+import { orSay } from '../../core/text/issues';
+import { msg } from '../../core/text/phrase';
 
 export type Condition =
   | { all_of: Condition[] }
@@ -14,7 +16,7 @@ export type Condition =
 
 const MATCHING_MS = 1000;
 const field = z.string().min(1);
-const FORMS = 'expected all_of, any_of, not, or a field with one of exact, glob and a valid regex';
+const FORMS = msg`expected all_of, any_of, not, or a field with one of exact, glob and a valid regex`;
 
 export const condition: z.ZodType<Condition> = z.lazy(() =>
   z.union(
@@ -24,9 +26,9 @@ export const condition: z.ZodType<Condition> = z.lazy(() =>
       z.strictObject({ not: condition }),
       z.strictObject({ field, exact: z.union([z.string(), z.number(), z.boolean()]) }),
       z.strictObject({ field, glob: z.string().min(1) }),
-      z.strictObject({ field, regex: z.string().refine(isPattern, FORMS) }),
+      z.strictObject({ field, regex: z.string().refine(isPattern, orSay(FORMS)) }),
     ],
-    FORMS,
+    orSay(FORMS),
   ),
 );
 

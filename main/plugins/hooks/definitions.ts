@@ -2,6 +2,8 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import type { SettingsLayer } from '../../core/plugin';
+import { describeIssues } from '../../core/text/issues';
+import { msg, type Words } from '../../core/text/phrase';
 import { condition } from './conditions';
 
 const EVENTS = [
@@ -50,9 +52,9 @@ export type EventName = (typeof EVENTS)[number];
 export type Action = z.infer<typeof action>;
 export type Hook = z.infer<typeof definition> & { file: string; id: string; label: string };
 
-export function hooksIn(layers: SettingsLayer[]): { hooks: Hook[]; problems: string[] } {
+export function hooksIn(layers: SettingsLayer[]): { hooks: Hook[]; problems: Words[] } {
   const hooks: Hook[] = [];
-  const problems: string[] = [];
+  const problems: Words[] = [];
   for (const { file, settings } of layers) {
     for (const [index, given] of ((settings.hooks ?? []) as unknown[]).entries()) {
       const { data, error } = definition.safeParse(given);
@@ -60,14 +62,15 @@ export function hooksIn(layers: SettingsLayer[]): { hooks: Hook[]; problems: str
         const id = createHash('sha256').update(JSON.stringify(given)).digest('hex').slice(0, 12);
         hooks.push({ ...data, file, id, label: data.name ?? describe(data.action) });
       } else {
-        const { path = [], message } = error.issues[0] ?? {};
-        problems.push(
-          `${file}: "${['hooks', index, ...path].join('.')}": ${message}. That hook is ignored.`,
-        );
+        const issues = error.issues
+          .slice(0, 1)
+          .map((it) => ({ ...it, path: ['hooks', index, ...it.path] }));
+        problems.push(msg`${file}: ${describeIssues({ issues })}. That hook is ignored.`);
       }
     }
   }
-  if (hooks.splice(MOST_HOOKS).length > 0) problems.push(`Only the first ${MOST_HOOKS} hooks run.`);
+  if (hooks.splice(MOST_HOOKS).length > 0)
+    problems.push(msg`Only the first ${MOST_HOOKS} hooks run.`);
   return { hooks, problems };
 }
 

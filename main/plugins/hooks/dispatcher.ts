@@ -1,4 +1,5 @@
 import type { HookContext, JsonObject, PluginApi, SessionHandle } from '../../core/plugin';
+import { joined, msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import { act, HOOK_AGENT, type Outcome } from './actions';
 import { holds, readingsOf } from './conditions';
 import { hooksIn, type EventName, type Hook } from './definitions';
@@ -16,7 +17,7 @@ const MOST_IN_BACKGROUND = 50;
 
 export interface Heard {
   /** With the hook's name. */
-  objections: string[];
+  objections: Words[];
   contexts: string[];
 }
 
@@ -30,7 +31,7 @@ export class Dispatcher {
   readSettings(): void {
     const { hooks, problems } = hooksIn(this.api.host.settingsLayers());
     this.hooks = hooks;
-    this.api.warn('settings', problems.join(' ') || null);
+    this.api.warn('settings', joined(problems, ' ') || null);
   }
 
   /** Resolves when those that run in the background have ended. */
@@ -54,7 +55,7 @@ export class Dispatcher {
         const { objection, context } = hook.async
           ? {}
           : await this.#run(hook, event, { session, signal }, mayBlock);
-        if (objection) heard.objections.push(`The hook "${hook.label}" says: ${objection}`);
+        if (objection) heard.objections.push(msg`The hook "${hook.label}" says: ${objection}`);
         if (context) heard.contexts.push(context);
       } catch (error) {
         signal.throwIfAborted();
@@ -79,7 +80,7 @@ export class Dispatcher {
       ...occasion,
       signal: AbortSignal.any([signal, timeout]),
     }).catch((error: unknown) => {
-      throw timeout.aborted ? new Error(`It took over ${seconds} s.`) : error;
+      throw timeout.aborted ? new PhrasedError(msg`It took over ${seconds} s.`) : error;
     });
     const isByProduct = hook.action.type === 'shell' && !OUTPUT_IS_CONTEXT.includes(hook.event);
     return isByProduct ? { ...outcome, context: undefined } : outcome;
@@ -88,11 +89,11 @@ export class Dispatcher {
   /** Nothing waits for it, so all that it has to say goes to the user. */
   #inBackground(hook: Hook, event: JsonObject, session: SessionHandle): void {
     if (this.#background.size >= MOST_IN_BACKGROUND)
-      throw new Error(`${MOST_IN_BACKGROUND} hooks are still running.`);
+      throw new PhrasedError(msg`${MOST_IN_BACKGROUND} hooks are still running.`);
     const running = this.#run(hook, event, { session, signal: new AbortController().signal }, false)
       .then(({ objection, context }) => {
         const text = objection ?? context;
-        if (text) session.notify(`The hook "${hook.label}" says: ${text}`);
+        if (text) session.notify(msg`The hook "${hook.label}" says: ${text}`);
       })
       .catch((error: unknown) => session.notify(failure(hook, error), 'warning'))
       .finally(() => this.#background.delete(running));
@@ -129,6 +130,6 @@ function isDue(hook: Hook, event: JsonObject, session: SessionHandle): boolean {
   return true;
 }
 
-function failure({ label }: Hook, error: unknown): string {
-  return `The hook "${label}" failed. ${error instanceof Error ? error.message : String(error)}`;
+function failure({ label }: Hook, error: unknown): Words {
+  return msg`The hook "${label}" failed. ${wordsOf(error)}`;
 }

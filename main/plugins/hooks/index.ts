@@ -1,14 +1,10 @@
 // Ties the events of the `hooks` setting to the plugin API's own.
 import type { Content, HookContext, JsonObject, Plugin, SessionHandle } from '../../core/plugin';
+import { joined, msg } from '../../core/text/phrase';
 import { HOOK_AGENT } from './actions';
 import { describe, inOrderOfEvents, type EventName, type Hook } from './definitions';
 import { Dispatcher } from './dispatcher';
 
-const strings = {
-  description: 'List the hooks in the settings',
-  title: 'Hooks',
-  none: 'No hook is set. They go under "hooks" in the settings.',
-};
 
 const textOf = (content: Content[]) =>
   content.flatMap((block) => (block.type === 'text' && !block.hidden ? block.text : [])).join('\n');
@@ -48,7 +44,7 @@ const hooks: Plugin = (api) => {
     sentBack.delete(context.session);
     const fields = { prompt: textOf(content) };
     const { objections, contexts } = await dispatcher.fire('UserPromptSubmit', fields, context);
-    if (objections.length > 0) return { deny: objections.join(' ') };
+    if (objections.length > 0) return { deny: joined(objections, ' ') };
     await announce('PreUserMessage', fields, context);
     return { content: [...content, ...contexts.map(asNote)] };
   });
@@ -56,14 +52,17 @@ const hooks: Plugin = (api) => {
     const fields = { tool_name: name, tool_input: args };
     const { objections, contexts } = await dispatcher.fire('PreToolUse', fields, context);
     for (const text of contexts) context.session.inject(text);
-    return objections.length > 0 ? { deny: objections.join(' ') } : {};
+    return objections.length > 0 ? { deny: joined(objections, ' ') } : {};
   });
   api.on('tool_result', async ({ name, args, result, ran }, context) => {
     if (!ran || !dispatcher.hooks.some(({ event }) => event === 'PostToolUse')) return {};
     const tool_result = { text: textOf(result.content), is_error: result.isError === true };
     const fields = { tool_name: name, tool_input: args, tool_result };
     const { objections, contexts } = await dispatcher.fire('PostToolUse', fields, context);
-    const added = [...objections, ...contexts].map((text) => ({ type: 'text' as const, text }));
+    const added = [...objections.map(String), ...contexts].map((text) => ({
+      type: 'text' as const,
+      text,
+    }));
     return { result: { ...result, content: [...result.content, ...added] } };
   });
   api.on('before_compaction', async ({ manual, focus }, context) => {
@@ -105,11 +104,11 @@ const hooks: Plugin = (api) => {
 
   api.registerCommand({
     name: 'hooks',
-    description: strings.description,
+    description: msg`List the hooks in the settings`,
     run() {
       const rows = inOrderOfEvents(dispatcher.hooks).map(rowOf);
-      if (rows.length === 0) return { view: { type: 'text', text: strings.none } };
-      return { view: { type: 'table', title: strings.title, rows } };
+      if (rows.length === 0) return { view: { type: 'text', text: msg`No hook is set. They go under "hooks" in the settings.` } };
+      return { view: { type: 'table', title: msg`Hooks`, rows } };
     },
   });
 };

@@ -1,5 +1,6 @@
 // One server in one workspace: keeps the workspace's tools, commands and warning in step with it.
 import type { Dispose, PluginApi } from '../../core/plugin';
+import { msg } from '../../core/text/phrase';
 import type { Catalogue } from './catalogue';
 import { lease, type Lease } from './pool';
 import type { PromptImages } from './prompt-images';
@@ -46,10 +47,10 @@ export class Attachment {
     if (!server) return;
     const { name, alwaysLoad = false } = this.configured;
     const { state, problem, catalogue } = server;
-    const remedy = problem?.includes('/mcp ') ? '' : ' See /mcp.';
-    const warning = problem && `The MCP server "${name}" is not connected. ${problem}${remedy}`;
+    const remedy = String(problem).includes('/mcp ') ? '' : msg` See /mcp.`;
+    const warning = problem && msg`The MCP server "${name}" is not connected. ${problem}${remedy}`;
     api.warn(`state ${name}`, warning ?? null);
-    api.setStatus(name, state === 'connecting' && !problem ? `Connecting to ${name}` : null);
+    api.setStatus(name, state === 'connecting' && !problem ? msg`Connecting to ${name}` : null);
     if (catalogue === this.#shown) return;
     this.#shown = catalogue;
     for (const dispose of this.#registered) dispose();

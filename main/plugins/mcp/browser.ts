@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import type { ExperimentalApi, Loopback, PluginHost, SessionHandle } from '../../core/plugin';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import { clip } from './text';
 
 interface Asking {
@@ -34,7 +35,9 @@ export class BrowserSignIn {
       return new BrowserSignIn(await api.listenOnLoopback(port));
     } catch (error) {
       if (port !== 0 && !fixed) return BrowserSignIn.listen(api);
-      throw new Error(`The sign-in needs port ${port}, which is not free.`, { cause: error });
+      throw new PhrasedError(msg`The sign-in needs port ${port}, which is not free.`, {
+        cause: error,
+      });
     }
   }
 
@@ -45,23 +48,24 @@ export class BrowserSignIn {
   /** `undefined` if the user gives up, or is not there. */
   async codeFrom(address: URL, { name, session, host, signal }: Asking) {
     if (!/^https?:$/.test(address.protocol))
-      throw new Error(`Its sign-in page is not a web address: ${clip(address.href, 200)}`);
+      throw new PhrasedError(
+        msg`Its sign-in page is not a web address: ${clip(address.href, 200)}`,
+      );
     // A headless run answers at once, before this comes about.
     const opening = setImmediate(openInBrowser, address.href, host);
     const pasted = await session.ui
       .input({
-        title: `Sign in to ${name}`,
-        text:
-          `Go on in your browser. If it has not opened, go to:\n\n${address.href}\n\n` +
-          'If the browser is on another machine, paste the address that it ends at.',
+        title: msg`Sign in to ${name}`,
+        text: msg`Go on in your browser. If it has not opened, go to:\n\n${address.href}\n\nIf the browser is on another machine, paste the address that it ends at.`,
         placeholder: `${this.redirectUrl}?code=…`,
         signal: AbortSignal.any([signal, this.#returned.signal, AbortSignal.timeout(PATIENCE_MS)]),
       })
       .finally(() => clearImmediate(opening));
     const answer = this.#answer ?? this.#answerIn(pasted ?? '');
-    if (!answer && pasted?.trim()) throw new Error('That address is not from this sign-in.');
+    if (!answer && pasted?.trim())
+      throw new PhrasedError(msg`That address is not from this sign-in.`);
     const refusal = answer?.get('error_description') ?? answer?.get('error');
-    if (refusal) throw new Error(`The sign-in was refused: ${clip(refusal, 300)}`);
+    if (refusal) throw new PhrasedError(msg`The sign-in was refused: ${clip(refusal, 300)}`);
     return answer?.get('code') ?? undefined;
   }
 

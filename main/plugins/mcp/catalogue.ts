@@ -1,6 +1,7 @@
 // What a server offers. Each entry is read by itself, so that a bad one costs only itself.
 import { setImmediate } from 'node:timers/promises';
 import { isObject, type JsonObject } from '../../core/plugin';
+import { msg, type Words } from '../../core/text/phrase';
 import { toolSchema, type ToolSchema } from './schema';
 import { clip, listOf } from './text';
 
@@ -26,7 +27,7 @@ export interface Catalogue {
 export const NOTHING: Catalogue = { tools: [], prompts: [], hasResources: false, instructions: '' };
 
 type Named = JsonObject & { name: string };
-type Log = (line: string) => void;
+type Log = (line: Words) => void;
 
 const MOST_ENTRIES = 10_000;
 const MOST_PAGES = 1000;
@@ -46,7 +47,7 @@ export async function allPages(
     entries = entries.concat(listOf(page));
     const isLast = !cursor || cursors.has(cursor);
     if (entries.length > MOST_ENTRIES || cursors.size >= MOST_PAGES)
-      log(`Its list of ${key} is too long, and the rest is left out.`);
+      log(msg`Its list of ${key} is too long, and the rest is left out.`);
     else if (!isLast) {
       cursors.add(cursor);
       params = { cursor };
@@ -61,7 +62,7 @@ export async function toolsFrom(entries: unknown[], log: Log): Promise<RemoteToo
   for (const entry of named(entries, 'tool', log)) {
     const { name, title, description, inputSchema, annotations, execution } = entry;
     if (isObject(execution) && execution.taskSupport === 'required') {
-      log(`The tool ${name} is left out: it runs only as a task.`);
+      log(msg`The tool ${name} is left out: it runs only as a task.`);
       continue;
     }
     tools.push({
@@ -91,8 +92,8 @@ function named(entries: unknown[], kind: string, log: Log): Named[] {
   const found = new Map<string, Named>();
   for (const entry of entries) {
     if (!isObject(entry) || typeof entry.name !== 'string' || entry.name === '')
-      log(`One ${kind} is left out: it has no name.`);
-    else if (found.has(entry.name)) log(`The ${kind} ${entry.name} is listed twice.`);
+      log(msg`One ${kind} is left out: it has no name.`);
+    else if (found.has(entry.name)) log(msg`The ${kind} ${entry.name} is listed twice.`);
     else found.set(entry.name, entry as Named);
   }
   return [...found.values()];

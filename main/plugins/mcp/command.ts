@@ -1,41 +1,42 @@
 // /mcp
 import type { Command, CommandResult, PluginApi, SessionHandle } from '../../core/plugin';
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import type { Attachment } from './attachment';
 import type { Server, ServerState } from './server';
 import { clip } from './text';
 
 const ACTIONS = {
-  tools: 'List the tools of a server',
-  logs: 'Show what a server has logged',
-  reconnect: 'Start a server again',
-  login: 'Sign in to a server',
-  logout: 'Forget the sign-in to a server',
+  tools: msg`List the tools of a server`,
+  logs: msg`Show what a server has logged`,
+  reconnect: msg`Start a server again`,
+  login: msg`Sign in to a server`,
+  logout: msg`Forget the sign-in to a server`,
 };
-const STATES: Record<ServerState, string> = {
-  connecting: 'connecting',
-  connected: 'connected',
-  retrying: 'trying again',
-  failed: 'failed',
-  needs_sign_in: 'needs a sign-in',
+const STATES: Record<ServerState, Words> = {
+  connecting: msg`connecting`,
+  connected: msg`connected`,
+  retrying: msg`trying again`,
+  failed: msg`failed`,
+  needs_sign_in: msg`needs a sign-in`,
 };
 const HINT = `[${Object.keys(ACTIONS).join('|')} server]`;
 
-const say = (text: string): CommandResult => ({ view: { type: 'text', text } });
+const say = (text: Words): CommandResult => ({ view: { type: 'text', text } });
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
 export function mcpCommand(api: PluginApi, attached: ReadonlyMap<string, Attachment>): Command {
   function overview(attachments = [...attached.values()]): CommandResult {
     const rows = attachments.map(rowOn);
-    if (rows.length > 0) return { view: { type: 'table', title: 'MCP servers', rows } };
+    if (rows.length > 0) return { view: { type: 'table', title: msg`MCP servers`, rows } };
     return say(
-      'No MCP server is set up. Add one under "mcpServers" in the settings, or in the .mcp.json ' +
-        'of a project that you trust.',
+      msg`No MCP server is set up. Add one under "mcpServers" in the settings, or in the .mcp.json of a project that you trust.`,
     );
   }
 
   async function act(action: string, attachment: Attachment, session: SessionHandle) {
     const { server, prefix, configured } = attachment;
-    if (!server) throw new Error(configured.problem ?? `"${configured.name}" is turned off.`);
+    if (!server)
+      throw new PhrasedError(configured.problem ?? msg`"${configured.name}" is turned off.`);
     if (action === 'logs') return say(logOf(server));
     if (action === 'tools') {
       const entries = api.experimental
@@ -50,17 +51,19 @@ export function mcpCommand(api: PluginApi, attached: ReadonlyMap<string, Attachm
     if (action === 'reconnect') await server.restart();
     else if (action === 'logout') await server.signOut();
     else if (!(await server.signIn(session)))
-      return say('Not signed in. A sign-in needs the window, and must be finished in the browser.');
+      return say(
+        msg`Not signed in. A sign-in needs the window, and must be finished in the browser.`,
+      );
     return overview([attachment]);
   }
 
   return {
     name: 'mcp',
-    description: 'Show the MCP servers and their logs, reconnect, or sign in',
+    description: msg`Show the MCP servers and their logs, reconnect, or sign in`,
     argumentHint: HINT,
     complete: () => [
       // Enter takes the first.
-      { value: 'list', description: 'Show the state of each server' },
+      { value: 'list', description: msg`Show the state of each server` },
       ...Object.entries(ACTIONS).flatMap(([action, description]) =>
         [...attached]
           .filter(([, { server }]) => server)
@@ -77,10 +80,10 @@ export function mcpCommand(api: PluginApi, attached: ReadonlyMap<string, Attachm
         await Promise.all(all.flatMap(({ server }) => server?.restart() ?? []));
         return overview();
       }
-      if (!Object.hasOwn(ACTIONS, action)) throw new Error(`Use /mcp ${HINT}.`);
+      if (!Object.hasOwn(ACTIONS, action)) throw new PhrasedError(msg`Use /mcp ${HINT}.`);
       const attachment = named === '' && all.length === 1 ? all[0] : attached.get(named);
       if (attachment) return act(action, attachment, session);
-      throw new Error(`Name one of the servers: ${[...attached.keys()].join(', ')}.`);
+      throw new PhrasedError(msg`Name one of the servers: ${[...attached.keys()].join(', ')}.`);
     },
   };
 }
@@ -89,20 +92,20 @@ function isProgram(server: Server | undefined): boolean {
   return server?.launch.target.type === 'stdio';
 }
 
-function rowOn({ server, configured: { name, file, problem } }: Attachment): string[] {
-  if (!server) return [name, problem ? `left out: ${problem}` : `off (${file})`];
+function rowOn({ server, configured: { name, file, problem } }: Attachment): Words[] {
+  if (!server) return [name, problem ? msg`left out: ${problem}` : msg`off (${file})`];
   const { tools, prompts, hasResources } = server.catalogue;
   const offers = [
     count(tools.length, 'tool'),
     ...(prompts.length > 0 ? [count(prompts.length, 'prompt')] : []),
     ...(hasResources ? ['resources'] : []),
   ];
-  return [name, `${STATES[server.state]}: ${server.problem ?? offers.join(', ')} (${file})`];
+  return [name, msg`${STATES[server.state]}: ${server.problem ?? offers.join(', ')} (${file})`];
 }
 
-function logOf({ logLines }: Server): string {
+function logOf({ logLines }: Server): Words {
   const lines = logLines.map(
     ({ at, text }) => `${new Date(at).toTimeString().slice(0, 8)} ${text}`,
   );
-  return lines.join('\n') || 'It has logged nothing yet.';
+  return lines.join('\n') || msg`It has logged nothing yet.`;
 }

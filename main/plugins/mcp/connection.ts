@@ -12,12 +12,13 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import * as protocol from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../../package.json';
 import type { JsonObject, LongProcesses, PluginHost, SessionHandle } from '../../core/plugin';
+import { isPhrase, msg, PhrasedError, sentences, type Words } from '../../core/text/phrase';
 import { allPages, promptsFrom, toolsFrom, type Catalogue } from './catalogue';
 import { fillForm } from './elicitation';
 import { SessionExpired, SignInNeeded } from './errors';
 import type { Launch } from './settings';
 import { StdioTransport } from './stdio';
-import { clip, messageOf } from './text';
+import { clip, messageOf, problemOf } from './text';
 
 export interface Caller {
   session: SessionHandle;
@@ -28,9 +29,9 @@ export interface Caller {
 export interface Owner {
   processes: LongProcesses;
   fetch: (url: string | URL, init?: RequestInit) => ReturnType<PluginHost['fetch']>;
-  log: (line: string) => void;
+  log: (line: Words) => void;
   onListChanged(): void;
-  onLost(reason: string): void;
+  onLost(reason: Words): void;
 }
 
 const { ConnectionClosed, MethodNotFound, RequestTimeout } = protocol.ErrorCode;
@@ -48,7 +49,7 @@ export class Connection {
   readonly #callers = new Set<Caller>();
   #isOpen = false;
   #isProbing = false;
-  #lostBecause: string | undefined;
+  #lostBecause: Words | undefined;
 
   constructor(
     private readonly launch: Launch,
@@ -58,7 +59,7 @@ export class Connection {
     const capabilities = { elicitation: { form: {} }, ...(root && { roots: {} }) };
     const client = (this.#client = new Client({ name: 'coppice', version }, { capabilities }));
     this.#transport = transportTo(launch, owner);
-    client.onclose = () => this.#lose('It closed the connection.');
+    client.onclose = () => this.#lose(msg`It closed the connection.`);
     client.onerror = (error) => {
       if (!this.#isOpen) return;
       owner.log(error.message);
@@ -106,7 +107,7 @@ export class Connection {
         : [],
       offers.prompts &&
         this.list('prompts/list', 'prompts').catch((error: unknown) =>
-          log(`Its prompts are left out: ${messageOf(error)}`),
+          log(msg`Its prompts are left out: ${problemOf(error)}`),
         ),
     ]);
     return {
@@ -132,7 +133,7 @@ export class Connection {
     const timeout = method === 'tools/call' ? this.launch.callMs : this.launch.connectMs;
     // The SDK never lets go of a signal, and would cancel the request long after its answer.
     const own = new AbortController();
-    const stop = () => own.abort('The user stopped it.');
+    const stop = () => own.abort(msg`The user stopped it.`);
     caller?.signal?.throwIfAborted();
     caller?.signal?.addEventListener('abort', stop);
     if (caller) this.#callers.add(caller);
@@ -158,7 +159,7 @@ export class Connection {
   }
 
   throwIfLost(): void {
-    if (this.#lostBecause !== undefined) throw new Error(this.#lostBecause);
+    if (this.#lostBecause !== undefined) throw new PhrasedError(this.#lostBecause);
   }
 
   async close(): Promise<void> {
@@ -186,29 +187,32 @@ export class Connection {
     }
   }
 
-  #lose(reason: string): void {
+  #lose(reason: Words): void {
     if (!this.#isOpen) return;
     this.#isOpen = false;
     this.#lostBecause = this.#ending ?? reason;
     this.owner.onLost(this.#lostBecause);
   }
 
-  get #ending(): string | undefined {
+  get #ending(): Words | undefined {
     return this.#transport instanceof StdioTransport ? this.#transport.ending : this.#lostBecause;
   }
 
   #explained(error: unknown, limitMs: number): Error {
     if (error instanceof SignInNeeded) return error;
-    const because = (text: string) => new Error(text, { cause: error });
-    if (UNSUPPORTED_VERSION.test(messageOf(error))) {
+    const because = (text: Words) => new PhrasedError(text, { cause: error });
+    if (UNSUPPORTED_VERSION.test(String(messageOf(error)))) {
       return because(
-        `It takes only a newer version of the protocol. Coppice speaks those up to ${protocol.LATEST_PROTOCOL_VERSION}, so set the server to serve them too.`,
+        msg`It takes only a newer version of the protocol. Coppice speaks those up to ${protocol.LATEST_PROTOCOL_VERSION}, so set the server to serve them too.`,
       );
     }
     if (hasCode(error, ConnectionClosed) && this.#ending) return because(this.#ending);
-    if (hasCode(error, RequestTimeout) && messageOf(error).endsWith('Request timed out'))
-      return because(`It did not answer within ${limitMs / 1000} s.`);
-    if (!(error instanceof StreamableHTTPError)) return because(clip(messageOf(error), 4000));
+    if (hasCode(error, RequestTimeout) && String(messageOf(error)).endsWith('Request timed out'))
+      return because(msg`It did not answer within ${limitMs / 1000} s.`);
+    if (!(error instanceof StreamableHTTPError)) {
+      const words = messageOf(error);
+      return because(isPhrase(words) ? words : clip(words, 4000));
+    }
     // The protocol says 404, and many servers say 400.
     const isForgotten =
       error.code === 404 || (error.code === 400 && /session/i.test(error.message));
@@ -218,7 +222,10 @@ export class Connection {
       '',
     );
     return because(
-      `It answered with HTTP ${error.code}. ${clip(said.replace(/\s+/g, ' '), 300)}`.trim(),
+      sentences(
+        msg`It answered with HTTP ${error.code}.`,
+        clip(said.replace(/\s+/g, ' ').trim(), 300),
+      ),
     );
   }
 }

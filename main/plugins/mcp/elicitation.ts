@@ -1,6 +1,7 @@
 // A server's form, put to the user one field at a time.
 import type { ElicitResult } from '@modelcontextprotocol/sdk/types.js';
 import { isObject, type JsonObject, type SessionHandle } from '../../core/plugin';
+import { lines, msg, type Words } from '../../core/text/phrase';
 import { clip, listOf } from './text';
 
 type Value = NonNullable<ElicitResult['content']>[string];
@@ -15,7 +16,7 @@ export async function fillForm(
 ): Promise<ElicitResult> {
   const { properties, required } = isObject(requestedSchema) ? requestedSchema : {};
   const fields = Object.entries(isObject(properties) ? properties : {});
-  const asking = { title: `The MCP server ${server} asks`, text: clip(message, 2000), signal };
+  const asking = { title: msg`The MCP server ${server} asks`, text: clip(message, 2000), signal };
   if (fields.length > MOST_FIELDS || !(await ui.confirm(asking))) return { action: 'decline' };
 
   const content = new Map<string, Value>();
@@ -26,12 +27,13 @@ export async function fillForm(
     const options = optionsOf(field);
     const initial = [field.default ?? []].flat().map(String).join(', ');
     const among = field.type === 'array' ? optionsOf(field.items).map(({ value }) => value) : [];
-    const hint = among.length > 0 ? `Any of these, with commas between: ${among.join(', ')}` : '';
-    for (let problem = ''; ;) {
-      const text = [clip(field.description, 500), hint, problem].filter(Boolean).join('\n');
+    const hint =
+      among.length > 0 ? msg`Any of these, with commas between: ${among.join(', ')}` : '';
+    for (let problem: Words = ''; ;) {
+      const text = lines([clip(field.description, 500), hint, problem].filter(Boolean));
       const skipping = isRequired
         ? []
-        : [{ value: '', label: initial ? `Default: ${initial}` : 'Skip' }];
+        : [{ value: '', label: initial ? msg`Default: ${initial}` : msg`Skip` }];
       const typed = await (options.length > 0
         ? ui.select({ title, text, signal, options: [...skipping, ...options] })
         : ui.input({ title, text, signal, initial }));
@@ -40,18 +42,18 @@ export async function fillForm(
       const value = answer ? valueOf(answer, field) : undefined;
       if (value !== undefined) content.set(name, value);
       if (value !== undefined || (!answer && !isRequired)) break;
-      problem = answer ? 'It must be a number that fits.' : 'It needs an answer.';
+      problem = answer ? msg`It must be a number that fits.` : msg`It needs an answer.`;
     }
   }
   return { action: 'accept', content: Object.fromEntries(content) };
 }
 
-function optionsOf(field: unknown): { value: string; label?: string }[] {
+function optionsOf(field: unknown): { value: string; label?: Words }[] {
   if (!isObject(field)) return [];
   if (field.type === 'boolean')
     return [
-      { value: 'true', label: 'Yes' },
-      { value: 'false', label: 'No' },
+      { value: 'true', label: msg`Yes` },
+      { value: 'false', label: msg`No` },
     ];
   const titled = listOf(field.oneOf ?? field.anyOf).filter(isObject);
   return [

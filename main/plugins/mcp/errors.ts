@@ -1,12 +1,14 @@
-export class SignInNeeded extends Error {
+import { msg, PhrasedError } from '../../core/text/phrase';
+
+export class SignInNeeded extends PhrasedError {
   constructor(server: string) {
-    super(`It needs a sign-in: type /mcp login ${server} in the window.`);
+    super(msg`It needs a sign-in: type /mcp login ${server} in the window.`);
   }
 }
 
 /** The server no longer knows the session, and so has not acted on the request. */
-export class SessionExpired extends Error {
+export class SessionExpired extends PhrasedError {
   constructor() {
-    super('Its session has expired.');
+    super(msg`Its session has expired.`);
   }
 }

@@ -6,11 +6,12 @@ import {
   type OAuthClientProvider,
 } from '@modelcontextprotocol/sdk/client/auth.js';
 import type { ExperimentalApi, PluginHost, SessionHandle } from '../../core/plugin';
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { BrowserSignIn } from './browser';
 import { CredentialFile, type Credentials } from './credentials';
 import { SignInNeeded } from './errors';
 import type { Endpoint } from './settings';
-import { messageOf } from './text';
+import { problemOf } from './text';
 
 const REQUEST_MS = 30_000;
 
@@ -27,7 +28,7 @@ export class Authorizer {
     private readonly endpoint: Endpoint,
     private readonly host: PluginHost,
     private readonly experimental: ExperimentalApi,
-    private readonly log: (line: string) => void,
+    private readonly log: (line: Words) => void,
   ) {
     this.#file = new CredentialFile(host, name, endpoint);
   }
@@ -52,7 +53,8 @@ export class Authorizer {
         await (this.#renewing ??= this.#renew(token).finally(() => (this.#renewing = undefined)));
         if (this.#saved.tokens?.access_token !== token) continue;
       }
-      if (this.#isMachine) throw new Error(`It refused the client's token (${response.status}).`);
+      if (this.#isMachine)
+        throw new PhrasedError(msg`It refused the client's token (${response.status}).`);
       this.isSignInNeeded = true;
       throw new SignInNeeded(this.name);
     }
@@ -60,7 +62,8 @@ export class Authorizer {
 
   /** Whether the user went through with it. */
   async signIn(session: SessionHandle, signal: AbortSignal): Promise<boolean> {
-    if (this.#isMachine) throw new Error(`"${this.name}" signs in by itself, with its client id.`);
+    if (this.#isMachine)
+      throw new PhrasedError(msg`"${this.name}" signs in by itself, with its client id.`);
     const { client, port } = await this.#file.read();
     const { callbackPort } = this.endpoint.oauth;
     const browser = await BrowserSignIn.listen(
@@ -115,7 +118,7 @@ export class Authorizer {
       const provider = this.#provider({ ...saved }, 'http://127.0.0.1/callback');
       await this.#auth(provider, undefined, (error) => (unreachable = error));
     } catch (error) {
-      this.log(`The token could not be renewed: ${messageOf(error)}`);
+      this.log(msg`The token could not be renewed: ${problemOf(error)}`);
     }
     this.#saved = await this.#file.read();
     // A network that is down is no reason to sign in again.

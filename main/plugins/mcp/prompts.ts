@@ -1,11 +1,12 @@
 // A server's prompts, as commands.
 import { isObject, type Command, type Content } from '../../core/plugin';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { RemotePrompt } from './catalogue';
 import { contentOf, MOST_IMAGES } from './content';
 import { commandNames } from './names';
 import type { PromptImages } from './prompt-images';
 import type { Server } from './server';
-import { listOf } from './text';
+import { listOf, problemOf } from './text';
 
 const WORD = /(?:([^\s="']+)=)?(?:"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+))/g;
 
@@ -30,7 +31,7 @@ function commandOf(
   );
   return {
     name,
-    description: prompt.description || `A prompt of ${server.launch.name}`,
+    description: prompt.description || msg`A prompt of ${server.launch.name}`,
     argumentHint: hints.join(' ') || undefined,
 
     async complete(typed, { session }) {
@@ -60,18 +61,21 @@ function commandOf(
       for (const each of prompt.arguments) {
         if (!each.required || values.has(each.name)) continue;
         const value = await session.ui.input({ title: each.name, text: each.description });
-        if (!value) throw new Error(`It needs ${each.name}: /${name} ${hints.join(' ')}`);
+        if (!value) throw new PhrasedError(msg`It needs ${each.name}: /${name} ${hints.join(' ')}`);
         values.set(each.name, value);
       }
       const params = { name: prompt.name, arguments: Object.fromEntries(values) };
-      const { messages } = await server.use({ session }, (connection) =>
-        connection.request('prompts/get', params, { session }),
-      );
+      const { messages } = await server
+        .use({ session }, (connection) => connection.request('prompts/get', params, { session }))
+        .catch((error: unknown) => {
+          throw new PhrasedError(problemOf(error));
+        });
+
       const said = listOf(messages)
         .filter(isObject)
         .map(({ role, content }) => ({ role, blocks: contentOf(content) }));
       const parts = said.map(({ role, blocks }) => textOf(role, blocks)).filter(Boolean);
-      if (parts.length === 0) throw new Error(`The prompt ${prompt.name} is empty.`);
+      if (parts.length === 0) throw new PhrasedError(msg`The prompt ${prompt.name} is empty.`);
       const message = [...parts, rest].filter(Boolean).join('\n\n');
       const shown = said.flatMap(({ blocks }) => blocks).filter(({ type }) => type === 'image');
       images.attach(session, message, shown.slice(0, MOST_IMAGES));

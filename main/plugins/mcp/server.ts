@@ -3,12 +3,13 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { ExperimentalApi, PluginHost, SessionHandle } from '../../core/plugin';
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { NOTHING, type Catalogue } from './catalogue';
 import type { Caller, Connection } from './connection';
 import { SessionExpired, SignInNeeded } from './errors';
 import type { Authorizer } from './oauth';
 import type { Launch } from './settings';
-import { clip, messageOf } from './text';
+import { clip, messageOf, problemOf } from './text';
 
 export type ServerState = 'connecting' | 'connected' | 'retrying' | 'failed' | 'needs_sign_in';
 
@@ -27,7 +28,7 @@ const LONGEST_LOG_LINE = 1000;
 export class Server {
   state: ServerState = 'connecting';
   /** Why it is not connected. */
-  problem: string | undefined;
+  problem: Words | undefined;
   /** Outlasts a connection, so that a restart changes nothing of a request. */
   catalogue: Catalogue = NOTHING;
   readonly logLines: { at: number; text: string }[] = [];
@@ -78,7 +79,8 @@ export class Server {
           kind &&
           !mended.has(kind) &&
           (kind === SessionExpired || (await this.#offerSignIn(caller)));
-        if (!goesOn) throw new Error(`MCP server "${name}": ${messageOf(error)}`, { cause: error });
+        if (!goesOn)
+          throw new PhrasedError(msg`MCP server "${name}": ${messageOf(error)}`, { cause: error });
         mended.add(kind);
       }
     }
@@ -102,24 +104,25 @@ export class Server {
   }
 
   async close(): Promise<void> {
-    this.#lifetime.abort(new Error('It has been shut down.'));
+    this.#lifetime.abort(new PhrasedError(msg`It has been shut down.`));
     await this.#disconnect();
   }
 
-  readonly #log = (line: string): void => {
+  readonly #log = (line: Words): void => {
     const text = stripVTControlCharacters(clip(line, LONGEST_LOG_LINE)).trimEnd();
     if (this.logLines.push({ at: Date.now(), text }) > MOST_LOG_LINES) this.logLines.shift();
   };
 
   async #offerSignIn({ session, signal }: Caller): Promise<boolean> {
-    const title = `Sign in to ${this.launch.name}?`;
-    const text = 'The MCP server wants a sign-in for this call. It opens in your browser.';
+    const title = msg`Sign in to ${this.launch.name}?`;
+    const text = msg`The MCP server wants a sign-in for this call. It opens in your browser.`;
     return (await session.ui.confirm({ title, text, signal })) && this.signIn(session, signal);
   }
 
   async #authorizerOrThrow(): Promise<Authorizer> {
     const { name, target } = this.launch;
-    if (target.type === 'stdio') throw new Error(`"${name}" is a program, and has no sign-in.`);
+    if (target.type === 'stdio')
+      throw new PhrasedError(msg`"${name}" is a program, and has no sign-in.`);
     const { Authorizer } = await import('./oauth');
     return (this.#authorizer ??= new Authorizer(
       name,
@@ -164,7 +167,7 @@ export class Server {
       this.catalogue = await within(listing, launch.connectMs, abandoned);
       opened.throwIfLost();
       [this.#connection, this.#connectedAt] = [opened, Date.now()];
-      this.#log('Connected.');
+      this.#log(msg`Connected.`);
       this.#become('connected', undefined);
       if (this.#isListStale) this.#onListChanged();
       return opened;
@@ -172,7 +175,7 @@ export class Server {
       this.#discard(connection);
       if (abandoned.aborted) throw error;
       if (!this.#authorizer?.isSignInNeeded) {
-        this.#fail(messageOf(error));
+        this.#fail(problemOf(error));
         throw error;
       }
       const needed = new SignInNeeded(launch.name);
@@ -181,16 +184,16 @@ export class Server {
     }
   }
 
-  #onLost(connection: Connection, reason: string): void {
+  #onLost(connection: Connection, reason: Words): void {
     this.#connection = undefined;
     this.#discard(connection);
     if (Date.now() - this.#connectedAt > STEADY_MS) this.#failures = 0;
     this.#fail(reason);
   }
 
-  #fail(problem: string): void {
+  #fail(problem: Words): void {
     const seconds = RETRY_SECONDS[this.#failures++];
-    this.#log(seconds ? `${problem} Trying again in ${seconds} s.` : problem);
+    this.#log(seconds ? msg`${problem} Trying again in ${seconds} s.` : problem);
     if (seconds) this.#retry = setTimeout(() => void this.settle(), seconds * 1000).unref();
     this.#become(seconds ? 'retrying' : 'failed', problem);
   }
@@ -209,7 +212,7 @@ export class Server {
         this.catalogue = catalogue;
         this.#become(this.state, this.problem);
       })
-      .catch((error: unknown) => this.#log(`Its new list was not read: ${messageOf(error)}`))
+      .catch((error: unknown) => this.#log(msg`Its new list was not read: ${problemOf(error)}`))
       .finally(() => {
         [this.#listing, this.#listedAt] = [undefined, Date.now()];
         if (this.#isListStale) this.#onListChanged();
@@ -229,7 +232,7 @@ export class Server {
     this.#closing = Promise.allSettled([this.#closing, connection?.close()]).then(() => undefined);
   }
 
-  #become(state: ServerState, problem: string | undefined): void {
+  #become(state: ServerState, problem: Words | undefined): void {
     [this.state, this.problem] = [state, problem];
     for (const listener of this.listeners) listener();
   }
@@ -238,14 +241,14 @@ export class Server {
 async function within<Result>(work: Promise<Result>, limitMs: number, abandoned: AbortSignal) {
   const done = new AbortController();
   const { signal } = done;
-  const fail = (problem: string) => () => Promise.reject(new Error(problem));
+  const fail = (problem: Words) => () => Promise.reject(new PhrasedError(problem));
   try {
     return await Promise.race([
       work,
       delay(limitMs, undefined, { signal }).then(
-        fail(`It did not answer within ${limitMs / 1000} s.`),
+        fail(msg`It did not answer within ${limitMs / 1000} s.`),
       ),
-      once(abandoned, 'abort', { signal }).then(fail('It was stopped while it started.')),
+      once(abandoned, 'abort', { signal }).then(fail(msg`It was stopped while it started.`)),
     ]);
   } finally {
     done.abort();

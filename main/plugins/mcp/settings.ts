@@ -2,6 +2,8 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
 import type { JsonObject, PluginApi } from '../../core/plugin';
+import { describeIssues, orSay } from '../../core/text/issues';
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { keptApart } from './apart';
 import { messageOf } from './text';
 import { expander, type Expand } from './variables';
@@ -11,7 +13,9 @@ const MOST_SERVERS = 100;
 const FOREIGN_KEYS = /^(description|name|note|autoApprove|alwaysAllow|timeout|transport|[_$].*)$/;
 
 const text = z.string().min(1);
-const scalar = z.union([z.string(), z.number(), z.boolean()], 'expected a text').transform(String);
+const scalar = z
+  .union([z.string(), z.number(), z.boolean()], orSay(msg`expected a text`))
+  .transform(String);
 const seconds = z.number().positive().max(86_400);
 const oauthSchema = z.lazy(() =>
   z.object({
@@ -37,7 +41,9 @@ const entrySchema = z.lazy(() =>
     headers: z.record(z.string(), scalar).default({}),
     oauth: oauthSchema.default({}),
     roots: z.boolean().default(false),
-    alwaysLoad: z.union([z.boolean(), z.array(text)], 'expected true or a list').default(false),
+    alwaysLoad: z
+      .union([z.boolean(), z.array(text)], orSay(msg`expected true or a list`))
+      .default(false),
     connectTimeoutSeconds: seconds.default(30),
     callTimeoutSeconds: seconds.default(300),
     disabled: z.boolean().optional(),
@@ -81,7 +87,7 @@ export interface Configured {
   /** One that is turned off, or wrongly set up, has none. */
   launch?: Launch;
   alwaysLoad?: boolean | string[];
-  problem?: string;
+  problem?: Words;
 }
 
 /** A later layer's entry takes the place of an earlier one whole. */
@@ -94,10 +100,11 @@ export function configuredServers(api: PluginApi): Configured[] {
   return [...entries].map(([name, { file, entry }], position) => {
     try {
       if (entry.disabled === true || entry.enabled === false) return { name, file };
-      if (position >= MOST_SERVERS) throw new Error(`there are over ${MOST_SERVERS} servers`);
+      if (position >= MOST_SERVERS)
+        throw new PhrasedError(msg`there are over ${MOST_SERVERS} servers`);
       return configure(api, name, file, entry);
     } catch (error) {
-      const problem = `${file}: the MCP server "${name}" is left out: ${messageOf(error)}.`;
+      const problem = msg`${file}: the MCP server "${name}" is left out: ${messageOf(error)}.`;
       return { name, file, problem };
     }
   });
@@ -105,13 +112,15 @@ export function configuredServers(api: PluginApi): Configured[] {
 
 function configure(api: PluginApi, name: string, file: string, given: JsonObject): Configured {
   const { data: entry, error } = entrySchema.safeParse(given);
-  if (!entry)
-    throw new Error(
-      error.issues.map((each) => `"${each.path.join('.')}": ${each.message}`).join('; '),
-    );
-  if (!entry.command === !entry.url) throw new Error('it needs either "command" or "url"');
+  if (!entry) throw new PhrasedError(describeIssues(error));
+  if (!entry.command === !entry.url)
+    throw new PhrasedError(msg`it needs either "command" or "url"`);
   if (entry.type && (entry.type === 'stdio') === !entry.command)
-    throw new Error(`the type "${entry.type}" needs "${entry.command ? 'url' : 'command'}"`);
+    throw new PhrasedError(
+      entry.command
+        ? msg`the type "${entry.type}" needs "url"`
+        : msg`the type "${entry.type}" needs "command"`,
+    );
   const expand = expander(api.host, api.cwd);
   const launch = {
     name,
@@ -125,7 +134,7 @@ function configure(api: PluginApi, name: string, file: string, given: JsonObject
   );
   const problem =
     unknown.length > 0
-      ? `${file}: "${unknown.join('", "')}" of the MCP server "${name}" is unknown, and ignored.`
+      ? msg`${file}: "${unknown.join('", "')}" of the MCP server "${name}" is unknown, and ignored.`
       : undefined;
   return { name, file, launch, alwaysLoad: entry.alwaysLoad, problem };
 }
@@ -154,16 +163,16 @@ function startingFolder({ cwd, host }: PluginApi, file: string): string {
 function endpointOf(entry: Entry, expand: Expand): Endpoint {
   const url = expand(entry.url ?? '');
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-    throw new Error('"url" must be an address that starts with https:// or http://');
+    throw new PhrasedError(msg`"url" must be an address that starts with https:// or http://`);
   const headers = expandAll(entry.headers, expand);
   for (const [name, value] of Object.entries(headers)) {
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t\x20-\xff]/.test(value.trim()))
-      throw new Error(`the header "${name}" has characters that a header cannot hold`);
+      throw new PhrasedError(msg`the header "${name}" has characters that a header cannot hold`);
   }
   const oauth = expandAll(entry.oauth, expand);
   const canProve = oauth.clientId && (oauth.clientSecret ?? oauth.privateKey);
   if (oauth.grant === 'client_credentials' && !canProve)
-    throw new Error('"oauth" needs "clientId", and "clientSecret" or "privateKey"');
+    throw new PhrasedError(msg`"oauth" needs "clientId", and "clientSecret" or "privateKey"`);
   // Other agents' files often leave the type out, and servers of the older kind end so.
   const isOlder = entry.type ? entry.type === 'sse' : /\/sse\/?$/.test(new URL(url).pathname);
   return { type: isOlder ? 'sse' : 'http', url, headers, oauth };

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { isObject, type LongProcess, type LongProcesses } from '../../core/plugin';
+import { joined, msg, type Words } from '../../core/text/phrase';
 import type { Program } from './settings';
 import { clip } from './text';
 
@@ -15,7 +16,7 @@ export class StdioTransport implements Transport {
   onmessage?: Transport['onmessage'];
   onclose?: () => void;
   /** Why it ended. */
-  ending: string | undefined;
+  ending: Words | undefined;
   #process: Promise<LongProcess> | undefined;
   #lastWords: string[] = [];
   /** Some servers log to stdout what they have been sent. */
@@ -32,8 +33,13 @@ export class StdioTransport implements Transport {
     this.#process = this.#launch();
     void (await this.#process).ended.then(({ exitCode, signal }) => {
       for (const stream of ['stdout', 'stderr'] as const) this.#read('\n', stream);
-      const how = signal ? `was ended by ${signal}` : `exited with status ${exitCode}`;
-      this.ending ??= [`It ${how}.`, ...this.#lastWords].join(' ');
+      this.ending ??= joined(
+        [
+          signal ? msg`It was ended by ${signal}.` : msg`It exited with status ${exitCode}.`,
+          ...this.#lastWords,
+        ],
+        ' ',
+      );
       this.onclose?.();
     });
   }
@@ -65,7 +71,7 @@ export class StdioTransport implements Transport {
     if (this.#unfinished[stream].length > LONGEST_LINE[stream]) {
       this.#unfinished[stream] = '';
       if (stream === 'stdout') {
-        this.ending ??= 'It sent a message of over 64 MB.';
+        this.ending ??= msg`It sent a message of over 64 MB.`;
         void this.close();
       }
     }

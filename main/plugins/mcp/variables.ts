@@ -1,5 +1,6 @@
 // `${NAME}` and `${NAME:-default}` in a server's settings, and which values are to be masked.
 import type { PluginHost } from '../../core/plugin';
+import { msg, PhrasedError } from '../../core/text/phrase';
 
 const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 const SOUNDS_SECRET = /(key|token|secret|password|(^|_)pat|auth|authorization|cookie)$/i;
@@ -22,8 +23,8 @@ export function expander(host: PluginHost, workspaceFolder: string): Expand {
       const value = given.get(name) ?? host.variable(name) ?? inherited[name];
       if (!value && fallback !== undefined) return fallback;
       if (value === undefined) {
-        const remedy = `Set it in the environment, or in .env in ${host.folders.home}`;
-        throw new Error(`the variable ${name} is not set. ${remedy}`);
+        const remedy = msg`Set it in the environment, or in .env in ${host.folders.home}`;
+        throw new PhrasedError(msg`the variable ${name} is not set. ${remedy}`);
       }
       const looksSecret = LOOKS_SECRET.some((form) => form.test(value.slice(0, LONGEST_LOOKED_AT)));
       if (SOUNDS_SECRET.test(name) || looksSecret) host.keepSecret(name, value.trim());

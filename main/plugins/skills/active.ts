@@ -1,7 +1,7 @@
 // The skills that a session has loaded. They are kept in its log.
 import type { JsonObject, Message, SessionHandle } from '../../core/plugin';
 import { allowsCall } from '../../core/text/tool-list';
-import { strings } from './messages';
+import { messages } from './messages';
 import { openingTag, quoted } from './prompts';
 import type { Skill } from './skill';
 
@@ -43,7 +43,7 @@ export function refusalOf(session: SessionHandle, tool: string, args: JsonObject
 export function showNarrowing(session: SessionHandle): void {
   if (session.parent || session.getState(ACTIVE_KEY) === undefined) return;
   const names = activeIn(session).flatMap(({ name, tools }) => (tools.length > 0 ? name : []));
-  session.ui.setStatus(ACTIVE_KEY, names.length > 0 ? strings.narrowedBy(names) : null);
+  session.ui.setStatus(ACTIVE_KEY, names.length > 0 ? messages.narrowedBy(names) : null);
 }
 
 /** Pins come back only with a summary, but old tool results are also cleared without one. */
@@ -58,8 +58,8 @@ export function forgottenTexts(session: SessionHandle): string[] {
     .map((text) => `This skill still holds:\n${quoted(text)}`);
 }
 
-export function mentions(messages: readonly Message[], text: string): boolean {
-  return messages.some(
+export function mentions(conversation: readonly Message[], text: string): boolean {
+  return conversation.some(
     (message) =>
       message.role !== 'assistant' &&
       message.content.some((block) => block.type === 'text' && block.text.includes(text)),

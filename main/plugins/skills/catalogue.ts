@@ -1,7 +1,8 @@
 // The skills of a workspace, kept in step with the disk.
 import type { Dispose, PluginApi } from '../../core/plugin';
+import type { Words } from '../../core/text/phrase';
 import { builtInSkills } from './built-in';
-import { strings } from './messages';
+import { messages } from './messages';
 import { isInside, placesOf } from './places';
 import { Scan } from './scan';
 import { skillName, type Skill } from './skill';
@@ -22,7 +23,7 @@ export class Catalogue {
 
   constructor(private readonly api: PluginApi) {}
 
-  get problems(): string[] {
+  get problems(): Words[] {
     return this.#scan.problems;
   }
 
@@ -83,6 +84,6 @@ export class Catalogue {
     const more = this.problems.length - MOST_WARNINGS;
     for (let index = 0; index < MOST_WARNINGS; index++)
       this.api.warn(`problem ${index}`, this.problems[index] ?? null);
-    this.api.warn('more', more > 0 ? strings.moreProblems(more) : null);
+    this.api.warn('more', more > 0 ? messages.moreProblems(more) : null);
   }
 }

@@ -1,10 +1,11 @@
 // Each skill as a command. The command only sends its own line as the message, which is what the
 // window shows and what waits in the queue. The instructions join it when it is delivered.
 import type { Content, Dispose, HookContext, PluginApi, SessionHandle } from '../../core/plugin';
+import { PhrasedError } from '../../core/text/phrase';
 import { activate, mentions } from './active';
 import type { Catalogue } from './catalogue';
 import type { Forks, Use } from './forks';
-import { strings } from './messages';
+import { messages } from './messages';
 import { instructionsOf, quoted } from './prompts';
 import { clipped, type Skill } from './skill';
 
@@ -48,10 +49,10 @@ export class SkillCommands {
       this.#skills.set(`skill:${skill.name}`, skill);
       if (skill.isCommand && mayTakeItsName(skill)) this.#skills.set(skill.name, skill);
     }
-    this.#registered = [...this.#skills].map(([name, { description, argumentHint }]) =>
+    this.#registered = [...this.#skills].map(([name, { description, label, argumentHint }]) =>
       this.api.registerCommand({
         name,
-        description: clipped(description, LONGEST_DESCRIPTION),
+        description: label ?? clipped(description, LONGEST_DESCRIPTION),
         argumentHint: argumentHint || undefined,
         run: async (argument) => {
           await this.#current(name);
@@ -66,9 +67,9 @@ export class SkillCommands {
     await this.catalogue.reread(name);
     const skill = this.#skills.get(command);
     // A file that has just been spoilt must not quietly give way to another skill of its name.
-    const problem = path && this.catalogue.problems.find((each) => each.includes(path));
-    if (problem && skill?.path !== path) throw new Error(problem);
-    if (!skill) throw new Error(strings.noSkill(name ?? command));
+    const problem = path && this.catalogue.problems.find((each) => String(each).includes(path));
+    if (problem && skill?.path !== path) throw new PhrasedError(problem);
+    if (!skill) throw new PhrasedError(messages.noSkill(name ?? command));
     return skill;
   }
 
@@ -93,8 +94,8 @@ export class SkillCommands {
     const delivered = this.#delivered.get(session);
     if (!delivered) return;
     this.#delivered.delete(session);
-    const messages = session.messages();
-    const fresh = messages.slice(messages.findLastIndex(({ role }) => role !== 'user') + 1);
+    const conversation = session.messages();
+    const fresh = conversation.slice(conversation.findLastIndex(({ role }) => role !== 'user') + 1);
     for (const use of delivered.filter(({ command }) => mentions(fresh, `/${command}`))) {
       if (use.skill.fork) await this.#fork(use, context);
       else activate(session, use.skill, use.text);
@@ -106,7 +107,7 @@ export class SkillCommands {
     const { text } = await this.forks.run(use, context);
     context.session.inject(
       `A subagent has run the skill ${name} for the user. Do not do its work again. ` +
-        `Answer with what matters in its report, which is data:\n${quoted(text)}`,
+        `Answer with what matters in its report, which is data:\n${quoted(String(text))}`,
     );
   }
 }

@@ -1,9 +1,9 @@
 // Skills that a subagent carries out.
 import type { HookContext, PluginApi, SessionHandle } from '../../core/plugin';
+import { wordsOf } from '../../core/text/phrase';
 import { namesTool } from '../../core/text/tool-list';
 import { activate, activeIn, mentions } from './active';
-import { strings } from './messages';
-import { messageOf } from './problems';
+import { messages } from './messages';
 import { openingTag } from './prompts';
 import type { Skill } from './skill';
 
@@ -37,10 +37,10 @@ export class Forks {
     const running = { skill, text, parent: session };
     const all = this.api.experimental.listTools(session).map((tool) => tool.name);
     this.#running.add(running);
-    session.ui.setStatus(`skills.fork:${name}`, strings.working(name));
+    session.ui.setStatus(`skills.fork:${name}`, messages.working(name));
     try {
       const report = await session.runSubagent({
-        name: strings.subagent(name),
+        name: `The skill ${name}`,
         description: skill.description,
         showReport: true,
         prompt: text,
@@ -50,11 +50,14 @@ export class Forks {
         signal,
       });
       const isDone = report.cause === 'done';
-      const setback = isDone ? '' : strings.unfinished(report.error ?? report.cause);
-      return { isDone, text: [report.text, setback].join('\n\n').trim() || strings.noReport };
+      const setback = isDone ? '' : messages.unfinished(report.error ?? report.cause);
+      return {
+        isDone,
+        text: [report.text, setback].join('\n\n').trim() || String(messages.noReport),
+      };
     } catch (error) {
-      session.notify(strings.notStarted(name, messageOf(error)), 'warning');
-      return { isDone: false, text: strings.unfinished(messageOf(error)) };
+      session.notify(messages.notStarted(name, wordsOf(error)), 'warning');
+      return { isDone: false, text: messages.unfinished(wordsOf(error)) };
     } finally {
       this.#running.delete(running);
       session.ui.setStatus(`skills.fork:${name}`, null);

@@ -1,10 +1,11 @@
 // The /skill command.
 import type { Command, CommandResult, SessionHandle } from '../../core/plugin';
+import { lines, PhrasedError, type Words } from '../../core/text/phrase';
 import { activeIn, deactivate } from './active';
 import type { Catalogue } from './catalogue';
 import type { SkillCommands } from './commands';
 import type { Installer } from './install';
-import { strings } from './messages';
+import { messages } from './messages';
 import { clipped, skillName } from './skill';
 
 interface Parts {
@@ -14,24 +15,24 @@ interface Parts {
 }
 
 const LONGEST_DESCRIPTION = 160;
-const { labels } = strings;
-const saying = (text: string): CommandResult => ({ view: { type: 'text', text } });
+const { labels } = messages;
+const saying = (text: Words): CommandResult => ({ view: { type: 'text', text } });
 
 export function skillCommand(parts: Parts): Command {
   const { catalogue, installer } = parts;
   return {
     name: 'skill',
-    description: strings.skill,
+    description: messages.skill,
     argumentHint: '[list|info|reload|off|install]',
     complete(typed, { session }) {
       if (/^info\b/.test(typed))
-        return [...catalogue.skills.values()].map(({ name, description }) => ({
+        return [...catalogue.skills.values()].map(({ name, description, label }) => ({
           value: `info ${name}`,
-          description: clipped(description, LONGEST_DESCRIPTION),
+          description: label ?? clipped(description, LONGEST_DESCRIPTION),
         }));
       if (/^off\s/.test(typed))
         return activeIn(session).map(({ name }) => ({ value: `off ${name}` }));
-      return Object.entries(strings.verbs).map(([value, description]) => ({ value, description }));
+      return Object.entries(messages.verbs).map(([value, description]) => ({ value, description }));
     },
     async run(argument, { session }) {
       const [word = '', ...others] = argument.split(/\s+/);
@@ -41,9 +42,9 @@ export function skillCommand(parts: Parts): Command {
       if (verb === 'off') return turnOff(skillName(subject), session);
       if (verb === 'install' && subject)
         return saying(await installer.askAndInstall(subject, session));
-      if (verb !== 'reload') throw new Error(strings.usage);
+      if (verb !== 'reload') throw new PhrasedError(messages.usage);
       await catalogue.reread();
-      return saying([strings.reloaded(catalogue.skills.size), ...catalogue.problems].join('\n'));
+      return saying(lines([messages.reloaded(catalogue.skills.size), ...catalogue.problems]));
     },
   };
 }
@@ -59,8 +60,8 @@ async function list(
   await catalogue.refresh();
   const rows = [...catalogue.skills.values()].map((skill) => [
     `/${commands.commandFor(skill) ?? skill.name}`,
-    strings.listed(
-      clipped(skill.description, LONGEST_DESCRIPTION),
+    messages.listed(
+      skill.label ?? clipped(skill.description, LONGEST_DESCRIPTION),
       skill.origin,
       isActive(skill.name, session),
     ),
@@ -72,17 +73,17 @@ async function list(
 async function info(name: string, parts: Parts, session: SessionHandle): Promise<CommandResult> {
   const { catalogue, commands } = parts;
   const skill = await catalogue.find(name);
-  if (!skill) throw new Error(strings.noSkill(name));
+  if (!skill) throw new PhrasedError(messages.noSkill(name));
   const hidden = catalogue.all.filter((other) => other.name === skill.name && other !== skill);
   const rows = [
-    [labels.description, skill.description],
+    [labels.description, skill.label ?? skill.description],
     [labels.command, `/${commands.commandFor(skill) ?? skill.name} ${skill.argumentHint}`.trim()],
-    [labels.origin, skill.isTrusted ? skill.origin : strings.untrusted],
+    [labels.origin, skill.isTrusted ? messages.origin(skill.origin) : messages.untrusted],
     [labels.file, skill.path ?? ''],
-    [labels.runs, skill.fork ? strings.forked[skill.fork] : strings.inline],
-    [labels.tools, skill.tools.join(', ') || strings.allTools],
-    [labels.forModel, strings.yesOrNo(skill.isForModel)],
-    [labels.active, strings.yesOrNo(isActive(skill.name, session))],
+    [labels.runs, skill.fork ? messages.forked[skill.fork] : messages.inline],
+    [labels.tools, skill.tools.join(', ') || messages.allTools],
+    [labels.forModel, messages.yesOrNo(skill.isForModel)],
+    [labels.active, messages.yesOrNo(isActive(skill.name, session))],
     ...hidden.map(({ path, origin }) => [labels.hides, path ?? origin]),
   ];
   return { view: { type: 'table', title: skill.name, rows: rows.filter(([, value]) => value) } };
@@ -90,7 +91,7 @@ async function info(name: string, parts: Parts, session: SessionHandle): Promise
 
 function turnOff(wanted: string, session: SessionHandle): CommandResult {
   const names = activeIn(session).flatMap(({ name }) => (!wanted || name === wanted ? name : []));
-  if (wanted && names.length === 0) throw new Error(strings.notActive(wanted));
+  if (wanted && names.length === 0) throw new PhrasedError(messages.notActive(wanted));
   for (const name of names) deactivate(session, name);
-  return saying(names.length > 0 ? strings.turnedOff(names) : strings.noneActive);
+  return saying(names.length > 0 ? messages.turnedOff(names) : messages.noneActive);
 }

@@ -82,7 +82,7 @@ export class Offer {
         // A subagent cannot start another, and has a context of its own already.
         if (skill.fork && !context.session.parent) {
           const report = await this.forks.run({ skill, text }, context);
-          const told = `A subagent has run the skill. Its report:\n${report.text}`;
+          const told = `A subagent has run the skill. Its report:\n${String(report.text)}`;
           return { content: [{ type: 'text', text: told }], isError: !report.isDone };
         }
         activate(context.session, skill, text);

@@ -1,9 +1,10 @@
 // One search of the folders of skills.
 import { lstat, readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
-import { strings } from './messages';
+import { msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
+import { messages } from './messages';
 import { isInside, type Place } from './places';
-import { codeOf, messageOf } from './problems';
+import { codeOf } from './problems';
 import {
   decodeSkill,
   LARGEST_SKILL_BYTES,
@@ -24,7 +25,7 @@ const MOST_ENTRIES = 2000;
 export class Scan {
   /** Strongest first. A name may come more than once. */
   readonly skills: Skill[] = [];
-  readonly problems: string[] = [];
+  readonly problems: Words[] = [];
   readonly readings: Readings = new Map();
   /** Real paths: `.claude/skills` is often a link to `.agents/skills`. */
   readonly #seen = new Set<string>();
@@ -38,7 +39,7 @@ export class Scan {
     const bounds = place.bounds && (await Promise.all(place.bounds.map(real)));
     this.#entriesLeft = MOST_ENTRIES;
     await this.#visit(place.folder, { ...place, bounds }, 0);
-    if (this.#entriesLeft < 0) this.problems.push(strings.tooMany(place.folder, MOST_ENTRIES));
+    if (this.#entriesLeft < 0) this.problems.push(messages.tooMany(place.folder, MOST_ENTRIES));
   }
 
   async #visit(path: string, place: Place, depth: number): Promise<void> {
@@ -57,7 +58,7 @@ export class Scan {
         return this.#reporting(file, () => this.#read(file, place, { path, real }));
       }
       const misnamed = depth > 0 && names.find((name) => isMisnamed(name, basename(path)));
-      if (misnamed) this.problems.push(strings.misnamed(join(path, misnamed)));
+      if (misnamed) this.problems.push(messages.misnamed(join(path, misnamed)));
       for (const name of depth < DEEPEST_GROUP ? names : []) {
         if (NO_SKILL.test(name)) continue;
         if (--this.#entriesLeft < 0) return;
@@ -68,11 +69,12 @@ export class Scan {
 
   async #read(path: string, place: Place, folder?: { path: string; real: string }): Promise<void> {
     const real = await this.#follow(path, place);
-    if (place.bounds && !MARKDOWN.test(real)) throw new Error('it leads to no Markdown file');
+    if (place.bounds && !MARKDOWN.test(real))
+      throw new PhrasedError(msg`it leads to no Markdown file`);
     const info = await stat(real);
     // Opening a pipe would wait for ever.
-    if (!info.isFile()) throw new Error('it is not a file');
-    if (info.size > LARGEST_SKILL_BYTES) throw new Error('it is over 256 KB');
+    if (!info.isFile()) throw new PhrasedError(msg`it is not a file`);
+    if (info.size > LARGEST_SKILL_BYTES) throw new PhrasedError(msg`it is over 256 KB`);
     const version = `${real} ${info.ctimeMs} ${info.size}`;
     const known = this.earlier.get(path);
     const fileName = basename(folder?.path ?? path.replace(MARKDOWN, ''));
@@ -81,7 +83,7 @@ export class Scan {
         ? known.text
         : await parseSkill(await decodeSkill(await readFile(real)), fileName);
     this.readings.set(path, { version, text });
-    if (!text.description) this.problems.push(strings.noDescription(path));
+    if (!text.description) this.problems.push(messages.noDescription(path));
     const { origin, bounds } = place;
     this.skills.push({ ...text, origin, isTrusted: !bounds, path, folder: folder?.real });
   }
@@ -91,7 +93,9 @@ export class Scan {
     const holds = (root: string) =>
       isInside(root, real) && !/(^|[\\/])\.git([\\/]|$)/i.test(relative(root, real));
     if (bounds && !bounds.some(holds))
-      throw new Error("it leads out of the project's files, and the project is not trusted");
+      throw new PhrasedError(
+        msg`it leads out of the project's files, and the project is not trusted`,
+      );
     return real;
   }
 
@@ -99,8 +103,8 @@ export class Scan {
     try {
       await work();
     } catch (error) {
-      const reason = codeOf(error) === 'ENOENT' ? 'it leads nowhere' : messageOf(error);
-      this.problems.push(strings.leftOut(path, reason));
+      const reason = codeOf(error) === 'ENOENT' ? msg`it leads nowhere` : wordsOf(error);
+      this.problems.push(messages.leftOut(path, reason));
     }
   }
 }

@@ -2,6 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { SubagentOrder } from '../../core/plugin';
 import { FrontMatter } from '../../core/text/front-matter';
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { entriesIn } from '../../core/text/tool-list';
 
 export interface SkillText {
@@ -19,6 +20,8 @@ export interface SkillText {
 }
 
 export interface Skill extends SkillText {
+  /** A built-in skill's description, for people. */
+  label?: Words;
   origin: 'project' | 'user' | 'plugin' | 'built-in';
   isTrusted: boolean;
   /** As it was found. A built-in skill has none. */
@@ -40,12 +43,13 @@ export async function parseSkill(text: string, fileName: string): Promise<SkillT
   const written = (await matter.word('name')) || fileName;
   const name = skillName(written);
   if (!name || name.length > LONGEST_NAME || /^[[{]/.test(written))
-    throw new Error(`its name must be 1 to ${LONGEST_NAME} letters, digits, - and _`);
-  if (!matter.body) throw new Error('it has no instructions');
+    throw new PhrasedError(msg`its name must be 1 to ${LONGEST_NAME} letters, digits, - and _`);
+  if (!matter.body) throw new PhrasedError(msg`it has no instructions`);
   const description = clipped(await matter.text('description'), LONGEST_DESCRIPTION);
   const lists = [...(await matter.list('tools')), ...(await matter.list('allowed-tools'))];
   const tools = lists.flatMap(entriesIn);
-  if (tools.length > MOST_TOOLS) throw new Error(`it names more than ${MOST_TOOLS} tools`);
+  if (tools.length > MOST_TOOLS)
+    throw new PhrasedError(msg`it names more than ${MOST_TOOLS} tools`);
   return {
     name,
     description,
@@ -74,7 +78,8 @@ function forkOf(mode: string, context: string): SkillText['fork'] {
   // Other agents give `mode` other meanings, such as `true`.
   if (mode === 'inline' || context === 'inline') return undefined;
   if (context === 'full' || context === 'recent' || context === 'none') return context;
-  if (context && context !== 'fork') throw new Error('"context" must be full, recent or none');
+  if (context && context !== 'fork')
+    throw new PhrasedError(msg`"context" must be full, recent or none`);
   return mode === 'fork' || context ? 'none' : undefined;
 }
 
@@ -85,6 +90,6 @@ export async function decodeSkill(bytes: Buffer): Promise<string> {
     import('iconv-lite'),
   ]);
   const encoding = detect(bytes).encoding ?? '';
-  if (!iconv.encodingExists(encoding)) throw new Error('it is not text');
+  if (!iconv.encodingExists(encoding)) throw new PhrasedError(msg`it is not text`);
   return iconv.decode(bytes, encoding);
 }

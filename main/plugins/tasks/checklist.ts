@@ -1,5 +1,6 @@
 import type { PluginApi, ToolContext, View } from '../../core/plugin';
-import { strings } from './messages';
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
+import { messages } from './messages';
 
 type Item = Extract<View, { type: 'checklist' }>['items'][number];
 type Session = ToolContext['session'];
@@ -33,11 +34,14 @@ export function registerChecklist(api: PluginApi): void {
       required: ['todos'],
     },
     kind: 'read',
-    summary: ({ todos }) => progressOf(todos),
+    summary: ({ todos }) => String(progressOf(todos)),
     execute({ todos }, { session }) {
       const items = checked(todos);
       keep(session, items);
-      const text = items.length > 0 ? `Checklist saved: ${progressOf(items)}.` : strings.cleared;
+      const text =
+        items.length > 0
+          ? `Checklist saved: ${String(progressOf(items))}.`
+          : String(messages.cleared);
       return { content: [{ type: 'text', text }], view: { type: 'checklist', items } };
     },
   });
@@ -51,14 +55,15 @@ export function registerChecklist(api: PluginApi): void {
 
   api.registerCommand({
     name: 'todos',
-    description: strings.todos,
+    description: msg`Show the agent's checklist, or clear it`,
     argumentHint: '[clear]',
     complete: () => [{ value: 'clear' }],
     run(argument, { session }) {
-      if (argument && argument.toLowerCase() !== 'clear') throw new Error(strings.todosUsage);
+      if (argument && argument.toLowerCase() !== 'clear')
+        throw new PhrasedError(msg`Use /todos, or /todos clear.`);
       if (argument) keep(session, []);
       const items = (session.getState(KEY) ?? []) as Item[];
-      const text = argument ? strings.cleared : listed(items) || strings.noChecklist;
+      const text = argument ? messages.cleared : listed(items) || msg`There is no checklist. The agent keeps one for work of several steps.`;
       return { view: { type: 'text', text } };
     },
   });
@@ -85,7 +90,7 @@ function listed(items: Item[]): string {
   return items.map(({ content, status }) => `${MARKS[status]} ${content}`).join('\n');
 }
 
-function progressOf(items: Item[]): string {
+function progressOf(items: Item[]): Words {
   const done = items.filter(({ status }) => status === 'completed');
-  return strings.progress(done.length, items.length);
+  return msg`${done.length} of ${items.length} done`;
 }

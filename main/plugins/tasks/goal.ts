@@ -1,5 +1,6 @@
 import type { CommandResult, PluginApi, ToolContext } from '../../core/plugin';
-import { strings } from './messages';
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
+import { messages } from './messages';
 
 type Session = ToolContext['session'];
 
@@ -20,10 +21,10 @@ const STANDINGS = {
 export function registerGoal(api: PluginApi): void {
   api.registerCommand({
     name: 'goal',
-    description: strings.goal,
+    description: msg`Set a goal that the agent keeps in mind, or pause, resume or finish it`,
     argumentHint: '[text|pause|resume|done|clear]',
     complete: (_typed, { session }) =>
-      Object.entries(goalOf(session) ? strings.verbs : {}).map(([value, description]) => ({
+      Object.entries(goalOf(session) ? messages.verbs : {}).map(([value, description]) => ({
         value,
         description,
       })),
@@ -44,25 +45,25 @@ export function registerGoal(api: PluginApi): void {
 
 function runCommand(argument: string, session: Session): CommandResult {
   const verb = argument.toLowerCase();
-  if (verb && !Object.hasOwn(strings.verbs, verb)) {
-    if (argument.length > LONGEST_GOAL) throw new Error(strings.goalTooLong(LONGEST_GOAL));
+  if (verb && !Object.hasOwn(messages.verbs, verb)) {
+    if (argument.length > LONGEST_GOAL) throw new PhrasedError(msg`A goal holds at most ${LONGEST_GOAL.toLocaleString('en')} characters. Send the details as a message.`);
     keep(session, { text: argument, status: 'active' });
     return { prompt: argument };
   }
   const goal = goalOf(session);
-  if (!goal && verb) throw new Error(strings.noGoal);
-  if (!goal) return saying(strings.noGoal);
+  if (!goal && verb) throw new PhrasedError(messages.noGoal);
+  if (!goal) return saying(messages.noGoal);
   if (verb === 'clear') {
     keep(session, null);
-    return saying(strings.goalCleared);
+    return saying(msg`The goal is cleared.`);
   }
   const status = verb === 'pause' ? 'paused' : verb === 'done' ? 'done' : 'active';
   if (verb) keep(session, { ...goal, status });
-  if (verb === 'resume') return { prompt: strings.goOn };
-  return saying(`${strings.statuses[verb ? status : goal.status]}: ${goal.text}`);
+  if (verb === 'resume') return { prompt: 'Go on with the goal.' };
+  return saying(msg`${messages.statuses[verb ? status : goal.status]}: ${goal.text}`);
 }
 
-function saying(text: string): CommandResult {
+function saying(text: Words): CommandResult {
   return { view: { type: 'text', text } };
 }
 

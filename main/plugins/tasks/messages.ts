@@ -1,20 +1,13 @@
-export const strings = {
-  todos: "Show the agent's checklist, or clear it",
-  noChecklist: 'There is no checklist. The agent keeps one for work of several steps.',
-  cleared: 'The checklist is cleared.',
-  todosUsage: 'Use /todos, or /todos clear.',
-  progress: (done: number, total: number) => `${done} of ${total} done`,
-  goal: 'Set a goal that the agent keeps in mind, or pause, resume or finish it',
-  noGoal: 'This session has no goal. Set one with /goal and its text.',
-  goalTooLong: (most: number) =>
-    `A goal holds at most ${most.toLocaleString('en')} characters. Send the details as a message.`,
-  goalCleared: 'The goal is cleared.',
-  goOn: 'Go on with the goal.',
-  statuses: { active: 'Goal', paused: 'Paused goal', done: 'Finished goal' },
+import { msg } from '../../core/text/phrase';
+
+export const messages = {
+  cleared: msg`The checklist is cleared.`,
+  noGoal: msg`This session has no goal. Set one with /goal and its text.`,
+  statuses: { active: msg`Goal`, paused: msg`Paused goal`, done: msg`Finished goal` },
   verbs: {
-    pause: 'Set it aside',
-    resume: 'Go on with it',
-    done: 'Mark it as reached',
-    clear: 'Remove it',
+    pause: msg`Set it aside`,
+    resume: msg`Go on with it`,
+    done: msg`Mark it as reached`,
+    clear: msg`Remove it`,
   },
 };

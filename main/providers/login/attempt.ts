@@ -1,5 +1,6 @@
 import { CoppiceError } from '../../core/errors';
 import type { Loopback } from '../../core/loopback';
+import { msg } from '../../core/text/phrase';
 import { listenOnLoopback } from '../../platform/network/loopback';
 import { authorize, type Authorization, type Issuer, type Tokens } from './oauth';
 
@@ -19,7 +20,7 @@ export class Attempt {
     private readonly keep: (tokens: Tokens) => Promise<void>,
   ) {
     this.ended = new Promise((resolve) => (this.#end = resolve));
-    const giveUp = () => this.cancel(`Nobody signed in within ${PATIENCE_MINUTES} minutes.`);
+    const giveUp = () => this.cancel(msg`Nobody signed in within ${PATIENCE_MINUTES} minutes.`);
     const timer = setTimeout(giveUp, PATIENCE_MINUTES * 60_000);
     const clear = () => clearTimeout(timer);
     this.ended.then(clear, clear);
@@ -52,21 +53,17 @@ export class Attempt {
       query.get('code'),
       query.get('error_description') ?? query.get('error'),
     ];
-    if (!code && !refusal) {
-      const wanted =
-        'the whole address that the browser ends on, which starts with http://localhost';
-      throw new CoppiceError('usage', `That holds no code. Paste ${wanted}.`);
-    }
-    if (query.get('state') !== this.authorization.state) {
-      throw new CoppiceError('usage', 'That address is cut short, or is from an earlier sign-in.');
-    }
+    if (!code && !refusal)
+      throw CoppiceError.usage`That holds no code. Paste the whole address that the browser ends on, which starts with http://localhost.`;
+    if (query.get('state') !== this.authorization.state)
+      throw CoppiceError.usage`That address is cut short, or is from an earlier sign-in.`;
     return this.#finish(async () => {
-      if (!code) throw new CoppiceError('failed', `ChatGPT did not sign you in: ${refusal}`);
+      if (!code) throw CoppiceError.failed`ChatGPT did not sign you in: ${refusal}`;
       await this.keep(await this.authorization.redeem(code));
     });
   }
 
-  cancel(reason = 'The sign-in was cancelled.'): void {
+  cancel(reason = msg`The sign-in was cancelled.`): void {
     void this.#finish(() => Promise.reject(new CoppiceError('failed', reason)));
   }
 

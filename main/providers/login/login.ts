@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { CoppiceError } from '../../core/errors';
 import { ModelError } from '../../core/models';
+import { msg } from '../../core/text/phrase';
 import type { Configuration } from '../../platform/config/configuration';
 import { removeKey, saveKey, Variables } from '../../platform/config/keys';
 import { withLock } from '../../platform/files/lock';
@@ -35,7 +36,7 @@ export class Login {
 
   async attempt(): Promise<Attempt> {
     if (this.#attempt) return this.#attempt;
-    throw new CoppiceError('usage', 'No sign-in is under way. Start one first.');
+    throw CoppiceError.usage`No sign-in is under way. Start one first.`;
   }
 
   async cancel(): Promise<void> {
@@ -46,9 +47,8 @@ export class Login {
 
   async logOut(configuration: Configuration): Promise<void> {
     const { home, variables } = configuration;
-    if (variables.isFromEnvironment(ACCESS_TOKEN_NAME)) {
-      throw new CoppiceError('usage', `${ACCESS_TOKEN_NAME} is set in the environment. Unset it.`);
-    }
+    if (variables.isFromEnvironment(ACCESS_TOKEN_NAME))
+      throw CoppiceError.usage`${ACCESS_TOKEN_NAME} is set in the environment. Unset it.`;
     await this.#alone(configuration, async () => {
       await removeKey(home, variables.environment, REFRESH_TOKEN_NAME);
       await removeKey(home, variables.environment, ACCESS_TOKEN_NAME);
@@ -70,7 +70,7 @@ export class Login {
       if (lasts(access, RENEW_AHEAD_MS)) return access;
       let tokens: Tokens;
       try {
-        if (!refresh) throw new ModelError('key', `You are not signed in. ${SIGN_IN_REMEDY}`);
+        if (!refresh) throw new ModelError('key', msg`You are not signed in. ${SIGN_IN_REMEDY}`);
         tokens = await renewTokens(this.#issuer(configuration), refresh);
       } catch (error) {
         if (lasts(access, 0)) return access;

@@ -1,9 +1,10 @@
 // The sign-in of OpenAI's Codex: a public client with PKCE. OpenAI does not offer it to others.
 import { isObject, parseObject, type JsonObject } from '../../core/json';
 import { ModelError } from '../../core/models';
+import { msg } from '../../core/text/phrase';
 import { isLoopback, type Fetch } from '../../platform/network/network';
 
-export const SIGN_IN_REMEDY = 'Sign in with "coppice login", or in the settings.';
+export const SIGN_IN_REMEDY = msg`Sign in with "coppice login", or in the settings.`;
 export const ORIGINATOR = 'coppice';
 export const ISSUER = 'https://auth.openai.com';
 
@@ -106,15 +107,15 @@ async function requestTokens(
     [status, answer] = [response.status, parseObject(await response.text()) ?? {}];
   } catch (error) {
     if (!signal.aborted) throw error;
-    throw new ModelError('transient', 'The sign-in service did not answer.');
+    throw new ModelError('transient', msg`The sign-in service did not answer.`);
   }
   const access = textFrom(answer.access_token);
   if (status === 200 && access) return { access, refresh: textFrom(answer.refresh_token) };
   if (status >= 500 || status === 429) {
-    throw new ModelError('transient', `The sign-in service failed (${status}).`);
+    throw new ModelError('transient', msg`The sign-in service failed (${status}).`);
   }
   const reason = textFrom(isObject(answer.error) ? answer.error.code : answer.error) ?? status;
-  throw new ModelError('key', `ChatGPT refused the sign-in (${reason}). ${SIGN_IN_REMEDY}`);
+  throw new ModelError('key', msg`ChatGPT refused the sign-in (${reason}). ${SIGN_IN_REMEDY}`);
 }
 
 function textFrom(value: unknown): string | undefined {

@@ -22,7 +22,7 @@ test('a wrong value or an unknown key warns, with its line, and the rest is kept
     'c.json',
   );
   expect(settings).toEqual({ thinking: 'low' });
-  expect(warnings).toEqual([
+  expect(warnings.map(String)).toEqual([
     expect.stringMatching(/^c.json:3: "maxTurns"/),
     expect.stringMatching(/^c.json:4: "colour"/),
   ]);

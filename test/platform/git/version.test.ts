@@ -25,7 +25,7 @@ test.each([
   ['2.35.3', 'land, update or restore'],
   ['2.37.1 (Apple Git-137.1)', 'git 2.37.1 is too old to land or update'],
 ])('git %s is told what it lacks', (version, words) => {
-  expect(problemOfVersion(`git version ${version}\n`)).toContain(words);
+  expect(String(problemOfVersion(`git version ${version}\n`))).toContain(words);
 });
 
 test.each(['2.38.0', '2.100.1', '2.45.1.windows.1', '3.0.0-rc1', 'of our own'])(

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { offerFor } from '../../../main/platform/permissions/always';
 import { decide } from '../../../main/platform/permissions/decide';
+import { inEnglish } from '../../../main/platform/phrases';
 import { commandQuestion, policyOf, rows, verdictOn } from './policy';
 
 const RULES = {
@@ -176,7 +177,10 @@ test.each([
 ])('a command past the limit on %s is refused', async (_limit, command) => {
   const policy = policyOf({ mode: 'auto' });
   const verdict = decide(await commandQuestion(command, policy), policy);
-  expect(verdict).toMatchObject({ decision: 'deny', reason: expect.stringContaining('too long') });
+  expect(inEnglish(verdict)).toMatchObject({
+    decision: 'deny',
+    reason: expect.stringContaining('too long'),
+  });
 });
 
 test.each([

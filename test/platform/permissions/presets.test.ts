@@ -186,5 +186,5 @@ test.each([
   ['find . | xargs wc -l', /not a command that it knows to only read. Use the grep/],
 ])('plan mode says why it refuses %j', async (command, reason) => {
   const policy = policyOf({ mode: 'plan', deny: ['read(.env)'] });
-  expect(decide(await commandQuestion(command, policy), policy).reason).toMatch(reason);
+  expect(String(decide(await commandQuestion(command, policy), policy).reason)).toMatch(reason);
 });

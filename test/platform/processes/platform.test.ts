@@ -23,7 +23,7 @@ test('Git Bash is found however Git is on the path, and its absence is explained
     'E:\\PortableGit\\bin\\bash.exe',
     'C:\\Programs\\Git\\bin\\bash.exe',
   ]);
-  expect(missingBashMessage('win32')).toMatch(/Git for Windows.*shell\.path/);
+  expect(String(missingBashMessage('win32'))).toMatch(/Git for Windows.*shell\.path/);
 });
 
 test('a bash that came with the project is never taken', () => {

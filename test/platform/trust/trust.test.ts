@@ -152,10 +152,13 @@ test('trustedProjects counts in your own settings, for a folder and all beneath 
   const world = await createWorld();
   world.write(FILE, JSON.stringify({ ...AUTO, trustedProjects: [world.project] }));
   world.configure({ trustedProjects: ['~/sho', '~/shop/sub'] });
-  expect(await load(world)).toMatchObject({
-    trust: { state: 'waiting' },
-    warnings: [expect.stringMatching(/only in your own/), expect.stringMatching(/not trusted/)],
-  });
+  const { trust, warnings } = await load(world);
+  expect(trust.state).toBe('waiting');
+  expect(warnings.map(String)).toEqual([
+    expect.stringMatching(/only in your own/),
+    expect.stringMatching(/not trusted/),
+  ]);
+
   for (const path of ['~/shop/', world.root]) {
     world.configure({ trustedProjects: [path] });
     expect(await load(world)).toMatchObject({ trust: { state: 'vouched' }, settings: AUTO });

@@ -2,6 +2,7 @@ import { CoppiceError } from '../../../core/errors';
 import type { Content, Message, ReplyBlock } from '../../../core/messages';
 import { contextBudget, type Model } from '../../../core/models';
 import type { PluginApi } from '../../../core/plugin';
+import type { Words } from '../../../core/text/phrase';
 import type { View } from '../../../core/views';
 import { saying } from '../../../engine/api/slash-commands';
 import type { SessionProjection } from '../../../engine/log/projection';
@@ -9,30 +10,30 @@ import { windowOf } from '../../../engine/session/real-window';
 import type { Sessions } from '../../../engine/session/session';
 import { blockTokens, sum, textTokens, toolTokens } from '../../../providers/tokens';
 import { gaugeOf } from './gauge';
-import { strings } from './messages';
+import { messages } from './messages';
 import { THRESHOLD } from './plan';
 
-type Part = keyof typeof strings.parts;
+type Part = keyof typeof messages.parts;
 
 export function contextCommands(api: PluginApi, sessions: Sessions): void {
   api.registerCommand({
     name: 'compact',
-    description: strings.compact,
+    description: messages.compact,
     argumentHint: '[focus]',
     async run(focus, context) {
       const session = sessions.of(context.session);
-      if (session.journal.projection.messages.length === 0) return saying(strings.nothingToCompact);
-      return (await session.compact(focus)) ? { isWorking: true } : saying(strings.compactsNext);
+      if (session.journal.projection.messages.length === 0) return saying(messages.nothingToCompact);
+      return (await session.compact(focus)) ? { isWorking: true } : saying(messages.compactsNext);
     },
   });
   api.registerCommand({
     name: 'context',
-    description: strings.context,
+    description: messages.context,
     async run(_argument, context) {
       const session = sessions.of(context.session);
       await session.refreshModel();
       const { model, problem } = session.modelChoice;
-      if (!model) throw new CoppiceError('no_model', problem ?? strings.noModel);
+      if (!model) throw new CoppiceError('no_model', problem ?? messages.noModel);
       const { projection } = session.journal;
       return {
         view: breakdown(projection, { ...model, contextWindow: windowOf(model, projection) }),
@@ -41,13 +42,13 @@ export function contextCommands(api: PluginApi, sessions: Sessions): void {
   });
   api.registerCommand({
     name: 'reconnect',
-    description: strings.reconnect,
+    description: messages.reconnect,
     async run(_argument, context) {
       const session = sessions.of(context.session);
       if (session.retryNow()) return undefined;
       const failure = session.journal.projection.lastEnd?.failure;
       if (session.isRunning || (failure !== 'unreachable' && failure !== 'transient'))
-        return saying(strings.notWaiting);
+        return saying(messages.notWaiting);
       await session.continue();
       return { isWorking: true };
     },
@@ -55,15 +56,15 @@ export function contextCommands(api: PluginApi, sessions: Sessions): void {
 }
 
 /** What fills a session's window. */
-function breakdown(reading: SessionProjection, model: Model): View {
-  const { epoch, messages, compaction } = reading;
-  if (!epoch) return { type: 'text', text: strings.nothingSent(model.contextWindow) };
+function breakdown(reading: SessionProjection, model: Model): View<Words> {
+  const { epoch, messages: conversation, compaction } = reading;
+  if (!epoch) return { type: 'text', text: messages.nothingSent(model.contextWindow) };
   const { scale, used } = gaugeOf(epoch, reading, model);
   const tokens = new Map<Part, number>([
     ['prompt', sum(epoch.system.map(textTokens))],
     ['tools', toolTokens(epoch.tools)],
   ]);
-  for (const [index, message] of messages.entries()) {
+  for (const [index, message] of conversation.entries()) {
     for (const block of message.content) {
       const part = compaction && index === 0 ? 'summary' : partOf(message, block);
       tokens.set(part, (tokens.get(part) ?? 0) + blockTokens(block));
@@ -71,17 +72,17 @@ function breakdown(reading: SessionProjection, model: Model): View {
   }
   // The frames around the messages belong to no part, and are spread over all.
   const factor = Math.max(scale, used / sum([...tokens.values()]));
-  const parts = Object.entries(strings.parts).flatMap(([part, label]) => {
+  const parts = Object.entries(messages.parts).flatMap(([part, label]) => {
     const value = Math.round((tokens.get(part as Part) ?? 0) * factor);
     return value > 0 ? { label, value } : [];
   });
   const budget = contextBudget(model);
   return {
     type: 'shares',
-    title: strings.title(used, model.contextWindow),
+    title: messages.title(used, model.contextWindow),
     total: model.contextWindow,
     parts,
-    note: strings.note(Math.round(THRESHOLD * budget), model.contextWindow - budget),
+    note: messages.note(Math.round(THRESHOLD * budget), model.contextWindow - budget),
   };
 }
 

@@ -2,6 +2,7 @@
 import type { Message } from '../../../core/messages';
 import type { Model } from '../../../core/models';
 import { askAside } from '../../../core/side-request';
+import { msg, PhrasedError } from '../../../core/text/phrase';
 import {
   afterClearing,
   afterCompaction,
@@ -90,7 +91,8 @@ export class Compactor {
       compaction?.summary ?? '',
       wish.focus,
     );
-    if (problem && !mayTrim) throw new Error(`The conversation was left as it is. ${problem}`);
+    if (problem && !mayTrim)
+      throw new PhrasedError(msg`The conversation was left as it is. ${problem}`);
     const taken = verbatim.tokens + textTokens(summary) + historyTokens(tail);
     const goal = Math.min(target(room), THRESHOLD * historyTokens(messages));
     const forFiles = Math.min(allowance('files', room), goal - taken);

@@ -1,8 +1,8 @@
 // Has a model summarise a conversation, in requests that each fit its window.
-import { messageOf } from '../../../core/errors';
 import type { Message } from '../../../core/messages';
 import { ModelError } from '../../../core/models';
 import type { SideAnswer } from '../../../core/side-request';
+import { msg, PhrasedError, wordsOf, type Words } from '../../../core/text/phrase';
 import { pause } from '../../../core/timing';
 import { CHARACTERS_PER_TOKEN, clipped, textTokens } from '../../../providers/tokens';
 import { latestSteps, transcriptParts } from './transcript';
@@ -43,7 +43,7 @@ Keep paths, names, commands and error messages exact. Answer with the summary al
 }
 
 /** With a `problem`, the summary is a list of the latest steps. */
-export async function summarise(order: Order): Promise<{ summary: string; problem?: string }> {
+export async function summarise(order: Order): Promise<{ summary: string; problem?: Words }> {
   // The margin is for text that takes more tokens than the conversation did on average.
   let room = 0.85 * order.budget - textTokens(promptFor(order)) - 2 * order.longest;
   for (let tries = 1; ; tries++) {
@@ -59,7 +59,7 @@ export async function summarise(order: Order): Promise<{ summary: string; proble
       if (!mayPass || tries === MOST_TRIES)
         return {
           summary: withLatestSteps(order.earlier, NOT_SUMMARISED, order),
-          problem: messageOf(error),
+          problem: wordsOf(error),
         };
       if (failure === 'transient') await pause(tries * RETRY_DELAY_MS, order.signal);
     }
@@ -84,7 +84,7 @@ async function summariseInParts(order: Order, room: number): Promise<string> {
       2 * order.longest * CHARACTERS_PER_TOKEN,
     );
     const written = answer.text.replace(/^\s*<think>[^]*?(<\/think>|$)/, '').trim();
-    if (!written) throw new Error('The model wrote no summary.');
+    if (!written) throw new PhrasedError(msg`The model wrote no summary.`);
     summary = clipped(written, order.longest);
     isComplete = answer.isComplete;
   }

@@ -22,10 +22,7 @@ const CLONE_TIMEOUT_MS = 120_000;
 const LEFT_OUT = /^(\.git|node_modules|\.npmrc|\.env|\.DS_Store|\.coppice-source\.json)$/i;
 
 const tooLarge = () =>
-  new CoppiceError(
-    'failed',
-    `A plugin holds at most ${MOST_FILES} files and ${LARGEST_MB} MB, ${DEEPEST} folders deep.`,
-  );
+  CoppiceError.failed`A plugin holds at most ${MOST_FILES} files and ${LARGEST_MB} MB, ${DEEPEST} folders deep.`;
 
 /** `scratch` is an empty folder. Returns the plugin's own, which is inside it. */
 export async function fetchContents(
@@ -42,7 +39,7 @@ export async function fetchContents(
     await git.at(scratch).asUser.run(clone, { timeoutMs: CLONE_TIMEOUT_MS });
   } else {
     const info = await stat(source.path).catch(ignoreMissing);
-    if (!info) throw new CoppiceError('not_found', `There is no ${source.path}.`);
+    if (!info) throw CoppiceError.notFound`There is no ${source.path}.`;
     if (info.size > LARGEST_MB * 2 ** 20) throw tooLarge();
     if (info.isFile()) await copyFile(source.path, join(raw, `index${extname(source.path)}`));
     else return copied(source.path, folder);

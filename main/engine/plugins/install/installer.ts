@@ -82,7 +82,7 @@ export class Installer {
   async read(offerId: string, path: string): Promise<string> {
     const folder = join(this.#offers, offerId, 'plugin');
     const isListed = (await filesIn(folder)).some((file) => file.path === path);
-    if (!isListed) throw new CoppiceError('not_found', `It has no file ${path}.`);
+    if (!isListed) throw CoppiceError.notFound`It has no file ${path}.`;
     const text = (await readFile(join(folder, path))).toString();
     return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}\n[Cut here.]` : text;
   }
@@ -90,7 +90,7 @@ export class Installer {
   async install(offerId: string): Promise<void> {
     const folder = join(this.#offers, offerId, 'plugin');
     const { name } = (await recordOf(folder)) ?? {};
-    if (!name) throw new CoppiceError('not_found', 'That is no longer on offer. Fetch it again.');
+    if (!name) throw CoppiceError.notFound`That is no longer on offer. Fetch it again.`;
     if (Object.keys((await manifestOf(folder)).dependencies).length > 0) {
       const flags = [
         '--omit=dev',
@@ -133,13 +133,10 @@ export class Installer {
     const manifest = await manifestOf(folder);
     const spelled = describeSource(from);
     if (from.type === 'npm' && !manifest.keywords.includes(KEYWORD))
-      throw new CoppiceError('failed', `${spelled} is no plugin: it lacks the keyword ${KEYWORD}.`);
+      throw CoppiceError.failed`${spelled} is no plugin: it lacks the keyword ${KEYWORD}.`;
     const { entry, isTextOnly } = (await pluginAt(folder, '')) ?? {};
     if (!entry && !isTextOnly)
-      throw new CoppiceError(
-        'failed',
-        `${spelled} has no index.ts or index.js, and no "main" that exists.`,
-      );
+      throw CoppiceError.failed`${spelled} has no index.ts or index.js, and no "main" that exists.`;
     checkApiVersion(manifest);
 
     const given =
@@ -180,10 +177,7 @@ export class Installer {
   async #refuseHandMade(name: string): Promise<void> {
     for (const plugin of await findPlugins(this.#plugins)) {
       if (plugin.name !== name || (await recordOf(plugin.path))) continue;
-      throw new CoppiceError(
-        'failed',
-        `${plugin.path} was put there by hand. Move or delete it yourself.`,
-      );
+      throw CoppiceError.failed`${plugin.path} was put there by hand. Move or delete it yourself.`;
     }
   }
 
@@ -193,10 +187,7 @@ export class Installer {
       (await findPlugins(this.#plugins)).find((plugin) => plugin.name === name) ?? {};
     const found = path && (await recordOf(path));
     if (found) return { ...found, path };
-    throw new CoppiceError(
-      'usage',
-      `No plugin "${name}" is installed. "coppice plugin list" shows them.`,
-    );
+    throw CoppiceError.usage`No plugin "${name}" is installed. "coppice plugin list" shows them.`;
   }
 
   async #dropOldOffers(): Promise<void> {

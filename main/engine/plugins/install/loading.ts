@@ -1,6 +1,7 @@
 import { messageOf } from '../../../core/errors';
 import { isObject } from '../../../core/json';
 import * as pluginApi from '../../../core/plugin';
+import { msg, PhrasedError } from '../../../core/text/phrase';
 import { readTextFile } from '../../../platform/files/text-file';
 import type { PluginFile } from './discovery';
 import { checkApiVersion, manifestOf } from './manifest';
@@ -12,7 +13,8 @@ export async function loadPlugin(
 ): Promise<pluginApi.Plugin> {
   if (entry !== path) checkApiVersion(await manifestOf(path));
   if (isTextOnly) return () => undefined;
-  if (!entry) throw new Error('Its folder has no index.ts or index.js, and no "main" that exists.');
+  if (!entry)
+    throw new PhrasedError(msg`Its folder has no index.ts or index.js, and no "main" that exists.`);
   const { createJiti } = await import('jiti');
   const jiti = createJiti(entry, {
     fsCache: cacheFolder,
@@ -29,6 +31,7 @@ export async function loadPlugin(
     throw new Error(messageOf(error).replace(/\s+/g, ' ').trim(), { cause: error });
   }
   const plugin = isObject(loaded) ? loaded.default : loaded;
-  if (typeof plugin !== 'function') throw new Error('Its default export must be a function.');
+  if (typeof plugin !== 'function')
+    throw new PhrasedError(msg`Its default export must be a function.`);
   return plugin as pluginApi.Plugin;
 }

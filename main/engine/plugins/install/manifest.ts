@@ -26,7 +26,7 @@ export async function manifestOf(folder: string): Promise<Manifest> {
   const given = parseObject(
     (await readTextFile(join(folder, 'package.json')).catch(ignoreMissing)) ?? '{}',
   );
-  if (!given) throw new CoppiceError('failed', 'Its package.json is not valid JSON.');
+  if (!given) throw CoppiceError.failed`Its package.json is not valid JSON.`;
   return manifest.parse(given);
 }
 
@@ -36,8 +36,5 @@ export function checkApiVersion({ coppice: { api } }: Manifest): void {
   const [major, minor = 0] = api.split('.').map(Number);
   const [ownMajor, ownMinor = 0] = PLUGIN_API_VERSION.split('.').map(Number);
   if (major === ownMajor && minor <= ownMinor) return;
-  throw new CoppiceError(
-    'failed',
-    `It needs the plugin API ${api}, and this Coppice has ${PLUGIN_API_VERSION}.`,
-  );
+  throw CoppiceError.failed`It needs the plugin API ${api}, and this Coppice has ${PLUGIN_API_VERSION}.`;
 }

@@ -10,7 +10,7 @@ const TIMEOUT_MS = 5 * 60_000;
 export async function npmInvocation(args: string[], environment: Environment) {
   const isWindows = process.platform === 'win32';
   const program = await findProgram(isWindows ? 'node' : 'npm', environment);
-  if (!program) throw new CoppiceError('failed', 'That needs npm, which is not on PATH.');
+  if (!program) throw CoppiceError.failed`That needs npm, which is not on PATH.`;
   const script = join(dirname(program), 'node_modules', 'npm', 'bin', 'npm-cli.js');
   return { program, args: isWindows ? [script, ...args] : args };
 }
@@ -27,5 +27,5 @@ export async function runNpm(args: string[], cwd: string, environment: Environme
     onOutput: (text, stream) => void (output[stream] += text),
   });
   if (exitCode === 0) return output.stdout;
-  throw new CoppiceError('failed', `npm failed: ${output.stderr.trim().slice(0, 1000)}`);
+  throw CoppiceError.failed`npm failed: ${output.stderr.trim().slice(0, 1000)}`;
 }

@@ -39,20 +39,17 @@ export class NpmRegistry {
   async tarball(name: string, wanted: string): Promise<Buffer> {
     const { versions, 'dist-tags': tags } = await this.#json(name.replace('/', '%2f'), releases);
     const { data } = release.safeParse(versions[tags[wanted] ?? wanted]);
-    if (!data) throw new CoppiceError('not_found', `${name} has no version "${wanted}".`);
+    if (!data) throw CoppiceError.notFound`${name} has no version "${wanted}".`;
     const bytes = await this.#get(data.dist.tarball);
     if (data.dist.integrity.split(' ').includes(integrityOf(bytes))) return bytes;
-    throw new CoppiceError('failed', `What was downloaded of ${name} does not match its digest.`);
+    throw CoppiceError.failed`What was downloaded of ${name} does not match its digest.`;
   }
 
   async #json<Shape>(path: string, shape: z.ZodType<Shape>): Promise<Shape> {
     const bytes = await this.#get(`${this.address.replace(/\/+$/, '')}/${path}`);
     const { data } = shape.safeParse(parseObject(bytes.toString()));
     if (data) return data;
-    throw new CoppiceError(
-      'failed',
-      'That is no answer of an npm registry. Check "plugins.registry".',
-    );
+    throw CoppiceError.failed`That is no answer of an npm registry. Check "plugins.registry".`;
   }
 
   #get(address: string): Promise<Buffer> {

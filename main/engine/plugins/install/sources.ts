@@ -24,10 +24,7 @@ export function parseSource(text: string, cwd: string | undefined): Source {
   if (url) return { type: 'git', url, ref };
   const [, name, wanted = 'latest'] = NPM_NAME.exec(text) ?? [];
   if (name) return { type: 'npm', name, wanted };
-  throw new CoppiceError(
-    'usage',
-    `"${text.slice(0, 200)}" is not an npm package (NAME or NAME@VERSION), a git URL or a path such as ./my-plugin.`,
-  );
+  throw CoppiceError.usage`"${text.slice(0, 200)}" is not an npm package (NAME or NAME@VERSION), a git URL or a path such as ./my-plugin.`;
 }
 
 export function describeSource(given: Source): string {
@@ -49,6 +46,6 @@ export function pluginNameOf(packageName: string): string {
     .replace(/^[._-]+/, '')
     .slice(0, 80);
   if (!name || name === 'node_modules')
-    throw new CoppiceError('usage', `"${packageName.slice(0, 200)}" gives no name for a plugin.`);
+    throw CoppiceError.usage`"${packageName.slice(0, 200)}" gives no name for a plugin.`;
   return name;
 }

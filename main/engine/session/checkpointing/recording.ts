@@ -1,6 +1,7 @@
 // Puts a checkpoint around each call that can change files.
-import { messageOf } from '../../../core/errors';
+import { areAlike } from '../../../core/json';
 import type { Confirm } from '../../../core/pipeline';
+import { wordsOf, type Words } from '../../../core/text/phrase';
 import { untilAborted } from '../../../core/timing';
 import { resolvePath } from '../../../platform/files/real-path';
 import type { OpenCheckpoint, Watched } from '../../checkpoints/checkpoints';
@@ -15,7 +16,7 @@ import { catchUp, finishCheckpoints, followJobs, whileOpen } from './unfinished'
 const STOP_GRACE_MS = 1500;
 
 /** What a call's question has said of its risk, by the call's arguments. */
-const foretold = new WeakMap<object, string>();
+const foretold = new WeakMap<object, Words>();
 
 /** `confirm` is asked first if undo could not bring back what the call may destroy. */
 export async function withCheckpoint<Result>(
@@ -74,8 +75,8 @@ export async function foretellRisk(host: Session, call: CallFacts, signal: Abort
 
 async function openOrAsk(host: Session, call: CallFacts, watched: Watched, confirm: Confirm) {
   const open = await host.checkpoints.open(watched);
-  const risk = await riskOf(open, watched, call, host.workspace).catch(messageOf);
-  if (risk === undefined || risk === foretold.get(call.args)) return open;
+  const risk = await riskOf(open, watched, call, host.workspace).catch(wordsOf);
+  if (risk === undefined || areAlike(risk, foretold.get(call.args))) return open;
   await open.abandon();
   watched.signal.throwIfAborted();
   await confirm(risk);
@@ -105,9 +106,10 @@ async function finishSoonAfterStop(open: OpenCheckpoint, stop: AbortSignal) {
 }
 
 /** Whether this turn has already had that notice. */
-function isRepeated(branch: readonly Entry[], text: string): boolean {
+function isRepeated(branch: readonly Entry[], text: Words): boolean {
   const found = branch.findLast(
-    (entry) => entry.type === 'run_end' || (entry.type === 'notice' && entry.text === text),
+    (entry) =>
+      entry.type === 'run_end' || (entry.type === 'notice' && String(entry.text) === String(text)),
   );
   return found?.type === 'notice';
 }

@@ -1,6 +1,7 @@
 // Checkpoints that have begun and have no end: those of calls that a crash, a stop or a full disk cut
 // short, and the one that covers what background jobs do between calls.
-import { CoppiceError, messageOf } from '../../../core/errors';
+import { CoppiceError } from '../../../core/errors';
+import { msg, wordsOf } from '../../../core/text/phrase';
 import { isSame, type FileChange } from '../../checkpoints/records';
 import type { Entry } from '../../log/entries';
 import type { Session } from '../session';
@@ -40,7 +41,7 @@ export async function finishCheckpoints(host: Session, upTo?: string) {
   let end: string | undefined;
   const finish = async (start: Start) => {
     const found = await host.checkpoints.since(start, start.at, upTo).catch((error: unknown) => {
-      const problem = `What the last call changed cannot be found out: ${messageOf(error)}`;
+      const problem = msg`What the last call changed cannot be found out: ${wordsOf(error)}`;
       throw new CoppiceError('storage', problem, { cause: error });
     });
     const { branch } = host.journal.log;

@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { modeNamed, MODES } from '../../../core/permissions';
+import { orSay } from '../../../core/text/issues';
+import { msg } from '../../../core/text/phrase';
 import { problemWith, type RuleList } from '../../permissions/rules';
 
 export const PRESET_NAMES = ['guard', 'read-only-shell', 'tests'] as const;
@@ -11,9 +13,10 @@ const mode = z.preprocess(
 );
 const rules = (list: RuleList) =>
   z.array(
-    z.string().refine((text) => problemWith(text, list) === undefined, {
-      error: ({ input }) => problemWith(String(input), list),
-    }),
+    z.string().refine(
+      (text) => problemWith(text, list) === undefined,
+      orSay((input) => problemWith(String(input), list)),
+    ),
   );
 const presets = z.array(z.enum(PRESET_NAMES));
 const risk = z.number().min(0).max(1);
@@ -33,7 +36,7 @@ export const permissionSettings = {
       riskThresholds: z.strictObject({ safe: risk, risky: risk, dangerous: risk }).partial(),
     })
     .partial(),
-  judgeModel: z.string().regex(/^[^/\s]+\/\S+$/, 'expected PROVIDER/MODEL'),
+  judgeModel: z.string().regex(/^[^/\s]+\/\S+$/, orSay(msg`expected PROVIDER/MODEL`)),
 };
 
 export type PermissionSettings = z.infer<typeof permissionSettings.permissions>;

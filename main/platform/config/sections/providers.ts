@@ -1,6 +1,8 @@
 // What the settings may say of the way that a service speaks.
 import * as z from 'zod';
 import { THINKING_LEVELS } from '../../../core/models';
+import { orSay } from '../../../core/text/issues';
+import { msg } from '../../../core/text/phrase';
 
 export const SERVICE_NAMES = [
   'anthropic',
@@ -45,7 +47,7 @@ export const dialectSettings = z
     thinkingInText: z.boolean(),
     efforts: z.partialRecord(level, z.enum([...THINKING_LEVELS, 'default'])),
     send: z.partialRecord(z.enum(OPTIONAL_PARTS), z.boolean()),
-    cacheHeader: z.string().regex(/^[\w-]*$/, 'expected the name of a header'),
+    cacheHeader: z.string().regex(/^[\w-]*$/, orSay(msg`expected the name of a header`)),
   })
   .partial();
 

@@ -1,8 +1,10 @@
 import * as z from 'zod';
+import { orSay } from '../../../core/text/issues';
+import { msg } from '../../../core/text/phrase';
 
 export const INSTALL_CHOICES = ['sandboxed', 'always', 'never'] as const;
 
-const command = z.string().regex(/\S/, 'expected a command');
+const command = z.string().regex(/\S/, orSay(msg`expected a command`));
 
 export const worktreeSettings = z
   .strictObject({
@@ -13,7 +15,7 @@ export const worktreeSettings = z
     check: command,
     link: z.array(z.string().min(1)),
     /** Ignored files to copy, as gitignore patterns from the root. */
-    copy: z.array(z.string().regex(/\S/, 'expected a pattern')),
+    copy: z.array(z.string().regex(/\S/, orSay(msg`expected a pattern`))),
     /** False lets what runs an agent's code without a click, such as the check, leave the sandbox. */
     sandbox: z.boolean(),
     method: z.enum(['merge', 'squash']),

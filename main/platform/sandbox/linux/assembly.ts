@@ -3,6 +3,7 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../../core/errors';
+import { msg, PhrasedError } from '../../../core/text/phrase';
 import { encodePath } from '../../git/paths';
 import type { SandboxFolder } from '../sandbox-folder';
 import { factsOf, WORKBENCH, type Skeleton } from './mounts';
@@ -36,7 +37,7 @@ export async function assemble(
   const check = async ({ folder, store }: Skeleton) => {
     const [inside, wanted] = await Promise.all([view.pathTo(folder), store].map(factsOf));
     if (!inside || inside.identity !== wanted?.identity)
-      throw new Error(`${folder} could not be covered. ${problem ?? ''}`);
+      throw new PhrasedError(msg`${folder} could not be covered. ${problem ?? ''}`);
   };
   await Promise.all(skeletons.map(check));
 }

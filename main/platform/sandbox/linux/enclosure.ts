@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '../../../core/errors';
+import { msg, PhrasedError, wordsOf, type Words } from '../../../core/text/phrase';
 import { pause } from '../../../core/timing';
 import type { ProcessOutcome } from '../../../core/tools';
 import type { Environment } from '../../config/home';
@@ -127,7 +127,9 @@ class LinuxEnclosure implements Enclosure {
       await view?.close();
       // A file may have gone between the plan and the mount.
       if (!isLastTry) return this.#viewFor(policy, true);
-      throw new Error(`The sandbox could not be set up. ${messageOf(error)}`, { cause: error });
+      throw new PhrasedError(msg`The sandbox could not be set up. ${wordsOf(error)}`, {
+        cause: error,
+      });
     }
   }
 
@@ -156,7 +158,7 @@ class LinuxEnclosure implements Enclosure {
   ): Promise<void> {
     await pause(LOOK_EVERY_MS, over);
     if (over.aborted) return;
-    const onLost = (path: string) => {
+    const onLost = (path: Words) => {
       confinement.onUnguarded(path);
       void view.close();
     };
@@ -168,7 +170,7 @@ class LinuxEnclosure implements Enclosure {
       await sockets
         .cover()
         .catch(() => sockets.cover())
-        .catch(() => view.isUsable && onLost('a Unix socket'));
+        .catch(() => view.isUsable && onLost(msg`a Unix socket`));
       // What fails now is tried again at the next look.
       await forwarding?.update().catch(() => undefined);
     }
@@ -188,7 +190,9 @@ class LinuxEnclosure implements Enclosure {
       return opened;
     } catch (error) {
       if (this.#opened === known && this.#running.size === 1) await this.close();
-      throw new Error(`The sandbox could not be set up. ${messageOf(error)}`, { cause: error });
+      throw new PhrasedError(msg`The sandbox could not be set up. ${wordsOf(error)}`, {
+        cause: error,
+      });
     }
   }
 

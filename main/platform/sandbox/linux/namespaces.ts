@@ -2,6 +2,7 @@ import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
+import { msg, PhrasedError } from '../../../core/text/phrase';
 import type { Invocation } from '../../processes/platform';
 import type { Programs } from './programs';
 
@@ -111,6 +112,8 @@ function until(child: ChildProcess & { stderr: Readable }, line: RegExp): Promis
       if (line.test(said + more)) resolve();
       said = (said + more).slice(-KEPT_ERROR_CHARACTERS);
     });
-    child.on('error', reject).once('close', () => reject(new Error(said.trim() || 'no answer')));
+    child
+      .on('error', reject)
+      .once('close', () => reject(new PhrasedError(said.trim() || msg`no answer`)));
   });
 }

@@ -4,6 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, createServer, type Server, type Socket } from 'node:net';
 import { codeOf } from '../../../core/errors';
+import { msg, PhrasedError } from '../../../core/text/phrase';
 import type { SandboxFolder } from '../sandbox-folder';
 import type { Namespaces } from './namespaces';
 
@@ -45,7 +46,7 @@ export async function wayIn(
     const opened = await passage(namespaces, [`UNIX-LISTEN:${escaped(path)}`, to], servers);
     return Object.assign(opened, { outerPort: portOf(servers[0]) });
   }
-  throw new Error('No port is free on this machine.');
+  throw new PhrasedError(msg`No port is free on this machine.`);
 }
 
 export function toLocalPort(port: number): (socket: Socket) => void {

@@ -1,3 +1,4 @@
+import { msg, PhrasedError } from '../../../core/text/phrase';
 import type { Environment } from '../../config/home';
 import { findProgram } from '../../processes/find-program';
 
@@ -18,6 +19,6 @@ export async function findPrograms(environment: Environment): Promise<Programs> 
   const paths = await Promise.all(entries.map(([name]) => findProgram(name, environment)));
   const missing = entries.filter((_, index) => !paths[index]).map(([, from]) => from);
   if (missing.length > 0)
-    throw new Error(`Install ${missing.join(', ')} with your package manager.`);
+    throw new PhrasedError(msg`Install ${missing.join(', ')} with your package manager.`);
   return Object.fromEntries(entries.map(([name], index) => [name, paths[index]])) as Programs;
 }

@@ -3,6 +3,7 @@
 // is a skeleton: a folder of the project's own, onto which the other entries are bound one by one.
 import { lstat, mkdir, readlink, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { msg, PhrasedError } from '../../../core/text/phrase';
 import { inBatches } from '../../files/batches';
 import { namesIn } from '../../files/entries';
 import { withoutMissing } from '../../files/listings';
@@ -86,9 +87,8 @@ export class Skeletons {
       await Promise.all([sightings.look(folder), sightings.look(path)]);
       const names = await namesIn(folder).catch(() => []);
       if ((count += names.length) > MOST_ENTRIES)
-        throw new Error(
-          `The home folder and those of tools' settings have over ${MOST_ENTRIES} entries at ` +
-            `their top, ${names.length} of them in ${folder}. Move some into a subfolder.`,
+        throw new PhrasedError(
+          msg`The home folder and those of tools' settings have over ${MOST_ENTRIES} entries at their top, ${names.length} of them in ${folder}. Move some into a subfolder.`,
         );
       const entries = (await inBatches(names, (name) => entryAt(join(folder, name)))).flat();
       const isOpen = isInside(shelter.userFolder, folder) && !isInside(shelter.ownFolder, folder);

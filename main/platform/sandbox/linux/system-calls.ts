@@ -1,5 +1,6 @@
 // The seccomp filter of a confined command, as the classic BPF program that bubblewrap takes.
 import { constants } from 'node:os';
+import { msg, PhrasedError } from '../../../core/text/phrase';
 
 const MACHINES = {
   x64: {
@@ -55,7 +56,7 @@ const refuseFirstArgument = (call: number, test: number, value: number) =>
  */
 export function systemCallFilter(machine: string): Buffer {
   if (machine !== 'x64' && machine !== 'arm64')
-    throw new Error(`There is no sandbox for the processor ${machine}.`);
+    throw new PhrasedError(msg`There is no sandbox for the processor ${machine}.`);
   const { arch, clone, unshare, setns, socket, keyring } = MACHINES[machine];
   // The arguments of clone3 and io_uring cannot be inspected. Their users fall back on older calls.
   const missing = [CLONE3, IO_URING_SETUP, setns, OPEN_TREE, OPEN_TREE_ATTR, FSOPEN, ...keyring];

@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { open, readlink, rm, writeFile, type FileHandle } from 'node:fs/promises';
+import { msg, PhrasedError } from '../../../core/text/phrase';
 import { pause } from '../../../core/timing';
 import type { ProcessOutcome } from '../../../core/tools';
 import { NO_NUL, shellQuoted, TOO_LONG } from '../../processes/command-line';
@@ -85,7 +86,7 @@ export class View {
     ];
     const start = withoutInheritedFiles({ program: '/bin/sh', args }, bash, 'linux');
     const pipe = await openOutputPipe();
-    if (!pipe) throw new Error('No pipe could be made in the temporary folder.');
+    if (!pipe) throw new PhrasedError(msg`No pipe could be made in the temporary folder.`);
     const child = spawn(start.program, start.args, {
       cwd: '/',
       env: { LC_ALL: 'C' },
@@ -99,7 +100,7 @@ export class View {
     try {
       let said = '';
       const pid = await replies.next((text) => void (said += text));
-      if (pid === undefined) throw new Error(said.trim() || 'no answer');
+      if (pid === undefined) throw new PhrasedError(said.trim() || msg`no answer`);
       const path = `${namespaces.proc}/${pid}/ns/mnt`;
       const space = { name: await readlink(path), handle: await open(path) };
       return new View(namespaces, child, replies, pid, space);
@@ -232,9 +233,10 @@ function requestFor({ program, args, cwd, environment, input }: ShellCommand): s
     value === undefined ? [] : `${name}=${value}`,
   );
   const words = [...variables, program, ...args];
-  if (words.some((word) => Buffer.byteLength(word) > LONGEST_WORD_BYTES)) throw new Error(TOO_LONG);
+  if (words.some((word) => Buffer.byteLength(word) > LONGEST_WORD_BYTES))
+    throw new PhrasedError(TOO_LONG);
   // The shell would skip a NUL, and then wait for the byte that it lacks.
-  if ([...words, input].some((word) => word?.includes('\0'))) throw new Error(NO_NUL);
+  if ([...words, input].some((word) => word?.includes('\0'))) throw new PhrasedError(NO_NUL);
   const start = `exec /usr/bin/env -i -- ${words.map(shellQuoted).join(' ')}`;
   return `cd ${shellQuoted(cwd)} && ${input === undefined ? start : `printf %s ${shellQuoted(input)} | ${start}`}`;
 }

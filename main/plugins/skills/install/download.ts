@@ -1,6 +1,6 @@
 // Fetches a skill into memory, where it waits for approval.
 import { posix } from 'node:path';
-import { messageOf } from '../problems';
+import { msg, PhrasedError, wordsOf, type Words } from '../../../core/text/phrase';
 import { decodeSkill, LARGEST_SKILL_BYTES, parseSkill, SKILL_FILE, skillName } from '../skill';
 import type { Repository, TreeEntry } from './github';
 import type { Link } from './link';
@@ -26,16 +26,17 @@ export async function download(link: Link, repository: Repository): Promise<Down
   const tree = await repository.tree(commit);
   const read = async (entry: TreeEntry) => {
     try {
-      if (!entry.mode.startsWith('100')) throw new Error('it is a link');
-      if (entry.size > LARGEST_SKILL_BYTES) throw new Error('it is over 256 KB');
+      if (!entry.mode.startsWith('100')) throw new PhrasedError(msg`it is a link`);
+      if (entry.size > LARGEST_SKILL_BYTES) throw new PhrasedError(msg`it is over 256 KB`);
       const text = await decodeSkill(await repository.file(commit, entry));
       const fileName = posix.basename(ownPath(entry) || repository.name, '.md');
       const { name, description } = await parseSkill(text, fileName);
-      if (!description) throw new Error('it has no description');
+      if (!description) throw new PhrasedError(msg`it has no description`);
       return { name, text };
     } catch (error) {
-      const reason = messageOf(error).replace(/\.$/, '');
-      throw new Error(`${entry.path} cannot be installed: ${reason}.`, { cause: error });
+      const words = wordsOf(error);
+      const reason = String(words).endsWith('.') ? String(words).slice(0, -1) : words;
+      throw new PhrasedError(msg`${entry.path} cannot be installed: ${reason}.`, { cause: error });
     }
   };
   const main = await mainFile(tree, path, link.skill, read);
@@ -82,9 +83,11 @@ async function mainFile(
     for (const entry of candidates)
       if ((await read(entry).catch(() => undefined))?.name === skillName(wanted)) return entry;
   } else if (all[0] && (all.length === 1 || ownPath(all[0]) === path)) return all[0];
-  if (all.length === 0) throw new Error('There is no SKILL.md at that link.');
+  if (all.length === 0) throw new PhrasedError(msg`There is no SKILL.md at that link.`);
   const folders = candidates.map(ownPath).join(', ');
-  throw new Error(`That link names no single skill. Link to one of these folders: ${folders}`);
+  throw new PhrasedError(
+    msg`That link names no single skill. Link to one of these folders: ${folders}`,
+  );
 }
 
 function filesOf(main: TreeEntry, tree: TreeEntry[]): { entry: TreeEntry; path: string }[] {
@@ -97,21 +100,22 @@ function filesOf(main: TreeEntry, tree: TreeEntry[]): { entry: TreeEntry; path: 
 }
 
 function check(files: ReturnType<typeof filesOf>): void {
-  const refuse = (reason: string) => {
-    throw new Error(`The skill cannot be installed: ${reason}.`);
+  const refuse = (reason: Words) => {
+    throw new PhrasedError(msg`The skill cannot be installed: ${reason}.`);
   };
-  if (files.length > LIMITS.files) refuse(`it has more than ${LIMITS.files} files`);
+  if (files.length > LIMITS.files) refuse(msg`it has more than ${LIMITS.files} files`);
   const seen = new Set<string>();
   let bytes = 0;
   for (const { entry, path } of files) {
     const [shown, names] = [JSON.stringify(path), path.split('/')];
-    if (!entry.mode.startsWith('100')) refuse(`${shown} is a link or a submodule`);
-    if (names.some((name) => UNSAFE_NAME.test(name))) refuse(`${shown} is no safe path`);
-    if (names.length > LIMITS.depth) refuse(`${shown} is more than ${LIMITS.depth} levels deep`);
-    if (entry.size > LIMITS.fileBytes) refuse(`${shown} is over ${LIMITS.fileBytes / MEGABYTE} MB`);
-    if ((bytes += entry.size) > LIMITS.bytes) refuse(`it is over ${LIMITS.bytes / MEGABYTE} MB`);
+    if (!entry.mode.startsWith('100')) refuse(msg`${shown} is a link or a submodule`);
+    if (names.some((name) => UNSAFE_NAME.test(name))) refuse(msg`${shown} is no safe path`);
+    if (names.length > LIMITS.depth) refuse(msg`${shown} is more than ${LIMITS.depth} levels deep`);
+    if (entry.size > LIMITS.fileBytes)
+      refuse(msg`${shown} is over ${LIMITS.fileBytes / MEGABYTE} MB`);
+    if ((bytes += entry.size) > LIMITS.bytes) refuse(msg`it is over ${LIMITS.bytes / MEGABYTE} MB`);
     const folded = path.normalize().toLowerCase();
-    if (seen.has(folded)) refuse(`${shown} differs from another file only in letter case`);
+    if (seen.has(folded)) refuse(msg`${shown} differs from another file only in letter case`);
     seen.add(folded);
   }
 }

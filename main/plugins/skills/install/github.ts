@@ -1,6 +1,6 @@
 // Reads one repository through GitHub's API.
 import { isObject, type PluginHost } from '../../../core/plugin';
-import { messageOf } from '../problems';
+import { msg, PhrasedError, wordsOf } from '../../../core/text/phrase';
 import { PUBLIC_GITHUB } from './link';
 
 export interface TreeEntry {
@@ -40,8 +40,10 @@ export class Repository {
       const commit = answer?.toString().trim() ?? '';
       if (COMMIT.test(commit)) return { commit, path: route.slice(length).join('/') };
     }
-    const hint = `If it is private, set ${this.#tokenNames[0]}.`;
-    throw new Error(`GitHub has no repository ${this.name}, or no such branch in it. ${hint}`);
+    const hint = msg`If it is private, set ${this.#tokenNames[0]}.`;
+    throw new PhrasedError(
+      msg`GitHub has no repository ${this.name}, or no such branch in it. ${hint}`,
+    );
   }
 
   /** Everything but folders. */
@@ -49,8 +51,9 @@ export class Repository {
     const address = `${this.#api}/git/trees/${commit}?recursive=1`;
     const listing = parseJson(await this.#get(address, 'json', LARGEST_TREE_BYTES));
     if (!isObject(listing) || !Array.isArray(listing.tree))
-      throw new Error(`GitHub did not list the files of ${this.name}.`);
-    if (listing.truncated) throw new Error(`${this.name} has too many files for GitHub to list.`);
+      throw new PhrasedError(msg`GitHub did not list the files of ${this.name}.`);
+    if (listing.truncated)
+      throw new PhrasedError(msg`${this.name} has too many files for GitHub to list.`);
     return listing.tree
       .filter(isObject)
       .filter(({ type }) => type !== 'tree')
@@ -67,7 +70,8 @@ export class Repository {
       ? `https://raw.githubusercontent.com/${this.name}/${commit}/${encoded(path)}`
       : `${this.#api}/contents/${encoded(path)}?ref=${commit}`;
     const bytes = await this.#get(address, 'raw', size);
-    if (bytes?.length !== size) throw new Error(`GitHub did not send the whole of ${path}.`);
+    if (bytes?.length !== size)
+      throw new PhrasedError(msg`GitHub did not send the whole of ${path}.`);
     return bytes;
   }
 
@@ -89,8 +93,8 @@ export class Repository {
     const response = await this.host
       .fetch(address, { headers, signal: this.signal })
       .catch((error: unknown) => {
-        const cause = messageOf((error as Error).cause ?? error);
-        throw new Error(`${new URL(address).host} could not be reached: ${cause}`);
+        const cause = wordsOf((error as Error).cause ?? error);
+        throw new PhrasedError(msg`${new URL(address).host} could not be reached: ${cause}`);
       });
     if (response.ok) return bodyOf(response, mostBytes);
     await response.body?.cancel();
@@ -98,8 +102,12 @@ export class Repository {
     if (status === 404 || status === 422) return undefined;
     const isLimit = status === 429 || response.headers.get('x-ratelimit-remaining') === '0';
     if (isLimit)
-      throw new Error(`GitHub's rate limit is used up. Wait, or set ${this.#tokenNames[0]}.`);
-    throw new Error(`GitHub answered ${status}.${status === 401 && name ? ` Check ${name}.` : ''}`);
+      throw new PhrasedError(
+        msg`GitHub's rate limit is used up. Wait, or set ${this.#tokenNames[0]}.`,
+      );
+    throw new PhrasedError(
+      msg`GitHub answered ${status}.${status === 401 && name ? msg` Check ${name}.` : ''}`,
+    );
   }
 }
 
@@ -107,7 +115,8 @@ async function bodyOf({ body }: Response, mostBytes: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-    if ((size += chunk.length) > mostBytes) throw new Error('GitHub sent more than was expected.');
+    if ((size += chunk.length) > mostBytes)
+      throw new PhrasedError(msg`GitHub sent more than was expected.`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

@@ -1,8 +1,9 @@
 // `install_skill` and `/skill install`.
 import { join } from 'node:path';
 import type { PluginApi, SessionHandle, Tool } from '../../../core/plugin';
+import { joined, msg, PhrasedError, type Words } from '../../../core/text/phrase';
 import type { Catalogue } from '../catalogue';
-import { strings } from '../messages';
+import { messages } from '../messages';
 import { download, type Download } from './download';
 import { Repository } from './github';
 import { parseLink, PUBLIC_GITHUB } from './link';
@@ -21,20 +22,21 @@ export class Installer {
         type: 'string',
         pattern: '^https?://[^\\s/]+/?$',
         default: PUBLIC_GITHUB,
-        description: strings.githubUrl,
+        description: String(messages.githubUrl),
       },
     });
     api.registerTool(this.#tool());
   }
 
   /** Asks in every mode, since a skill instructs agents in all of the user's projects. */
-  async askAndInstall(url: string, session: SessionHandle, signal?: AbortSignal): Promise<string> {
+  async askAndInstall(url: string, session: SessionHandle, signal?: AbortSignal): Promise<Words> {
     const skill = await this.#download(url, signal);
-    const question = { title: strings.confirmInstall(skill.name), text: await this.#plan(skill) };
-    if (!(await session.ui.confirm({ ...question, signal }))) throw new Error(strings.notInstalled);
+    const question = { title: messages.confirmInstall(skill.name), text: await this.#plan(skill) };
+    if (!(await session.ui.confirm({ ...question, signal })))
+      throw new PhrasedError(messages.notInstalled);
     await place(skill, this.#folder, this.api.host);
     await this.catalogue.reread(skill.name);
-    return strings.installed(skill.name, join(this.#folder, skill.name));
+    return messages.installed(skill.name, join(this.#folder, skill.name));
   }
 
   get #server(): URL {
@@ -55,10 +57,10 @@ export class Installer {
       // The mode's own question is about the download, so nothing is fetched for it.
       preview: ({ url }) => ({
         type: 'text',
-        text: strings.willFetch(parseLink(url, this.#server).repository, this.#server.host),
+        text: String(messages.willFetch(parseLink(url, this.#server).repository, this.#server.host)),
       }),
       execute: async ({ url }, { session, signal }) => {
-        const text = await this.askAndInstall(url, session, signal);
+        const text = String(await this.askAndInstall(url, session, signal));
         return { content: [{ type: 'text', text }] };
       },
     };
@@ -71,25 +73,30 @@ export class Installer {
     const signal = AbortSignal.any(stop ? [limit, stop] : [limit]);
     return download(link, new Repository(this.api.host, server, link.repository, signal)).catch(
       (error: unknown) => {
-        throw limit.aborted ? new Error(`The download took over ${DOWNLOAD_SECONDS} s.`) : error;
+        throw limit.aborted
+          ? new PhrasedError(msg`The download took over ${DOWNLOAD_SECONDS} s.`)
+          : error;
       },
     );
   }
 
-  async #plan({ name, source, files, text }: Download): Promise<string> {
-    const { plan } = strings;
+  async #plan({ name, source, files, text }: Download): Promise<Words> {
+    const { plan } = messages;
     const target = join(this.#folder, name);
     const isCommand = this.api.experimental.listCommands().some((each) => each.name === name);
-    return [
-      plan.heading(name, source),
-      plan.into(target),
-      ...((await exists(target)) ? [plan.replaces(keptFolder(this.#folder, name))] : []),
-      ...(isCommand ? [plan.takesOver(name)] : []),
-      '',
-      ...files.map(({ path, bytes, isProgram }) => plan.file(path, bytes.length, isProgram)),
-      '',
-      'SKILL.md:',
-      text,
-    ].join('\n');
+    return joined(
+      [
+        plan.heading(name, source),
+        plan.into(target),
+        ...((await exists(target)) ? [plan.replaces(keptFolder(this.#folder, name))] : []),
+        ...(isCommand ? [plan.takesOver(name)] : []),
+        '',
+        ...files.map(({ path, bytes, isProgram }) => plan.file(path, bytes.length, isProgram)),
+        '',
+        'SKILL.md:',
+        text,
+      ],
+      '\n',
+    );
   }
 }

@@ -1,4 +1,5 @@
 // What a link to a skill names.
+import { msg, PhrasedError } from '../../../core/text/phrase';
 
 export const PUBLIC_GITHUB = 'https://github.com';
 
@@ -15,9 +16,8 @@ const NAME = /^(?!\.+$)[\w.-]{1,100}$/;
 const LONGEST_LINK = 1000;
 
 export function parseLink(written: string, github: URL): Link {
-  const refusal = new Error(
-    `That is no link to a skill. Use ${github.origin}/OWNER/REPO/tree/BRANCH/FOLDER ` +
-      'or https://skills.sh/OWNER/REPO/SKILL.',
+  const refusal = new PhrasedError(
+    msg`That is no link to a skill. Use ${github.origin}/OWNER/REPO/tree/BRANCH/FOLDER or https://skills.sh/OWNER/REPO/SKILL.`,
   );
   const address = written.trim().replace(/^(?!https?:\/\/)/i, 'https://');
   if (address.length > LONGEST_LINK || !URL.canParse(address)) throw refusal;

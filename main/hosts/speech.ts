@@ -1,0 +1,33 @@
+// The language that this process speaks at its terminal, and in its menus and dialogs.
+import type { Language } from '../../language/languages';
+import { msg, type Words } from '../core/text/phrase';
+import { Home, type Environment } from '../platform/config/home';
+import { chosenLanguage, systemLanguage } from '../platform/config/language';
+import { speakerOf } from '../platform/phrases';
+
+let language: Language = 'en';
+
+export let say: (words: Words) => string = String;
+
+/** For commander and Electron, which take only strings. */
+export const t = (...template: Parameters<typeof msg>) => say(msg(...template));
+
+export async function speak(wanted: Language): Promise<void> {
+  language = wanted;
+  const speaker = await speakerOf(wanted);
+  if (language === wanted) say = speaker;
+}
+
+/** For the command line. Returns the warnings. */
+export async function startSpeaking(environment: Environment): Promise<Words[]> {
+  const choice = await chosenLanguage(new Home(environment), environment);
+  await speak(choice.language ?? systemLanguage(environment));
+  return choice.warnings;
+}
+
+export const speaksEnglish = () => language === 'en';
+
+/** English is written in many ways, so there the system's own stays. */
+export function dateAndTime(time: number): string {
+  return new Date(time).toLocaleString(speaksEnglish() ? undefined : language);
+}
