@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { messageOf } from '../../core/errors';
 import type { Loopback } from '../../core/loopback';
-import { wordsOf } from '../../core/text/phrase';
 
 const HEADERS = {
   'content-type': 'text/plain; charset=utf-8',
@@ -20,7 +20,7 @@ export async function listenOnLoopback(port: number): Promise<Loopback> {
       server.on('request', ({ url = '' }, response) => {
         void Promise.resolve(url)
           .then(handler)
-          .catch((error: unknown) => [400, wordsOf(error)] as const)
+          .catch((error: unknown) => [400, messageOf(error)] as const)
           .then(([status, text]) => response.writeHead(status, HEADERS).end(text));
       }),
     close: () => server.close(),

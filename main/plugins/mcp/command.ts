@@ -1,6 +1,6 @@
 // /mcp
 import type { Command, CommandResult, PluginApi, SessionHandle } from '../../core/plugin';
-import { msg, PhrasedError, type Words } from '../../core/text/phrase';
+import { lines, msg, PhrasedError, type Words } from '../../core/text/phrase';
 import type { Attachment } from './attachment';
 import type { Server, ServerState } from './server';
 import { clip } from './text';
@@ -104,8 +104,9 @@ function rowOn({ server, configured: { name, file, problem } }: Attachment): Wor
 }
 
 function logOf({ logLines }: Server): Words {
-  const lines = logLines.map(
-    ({ at, text }) => `${new Date(at).toTimeString().slice(0, 8)} ${text}`,
+  const timeOf = (at: number) => new Date(at).toTimeString().slice(0, 8);
+  return (
+    lines(logLines.map(({ at, text }) => msg`${timeOf(at)} ${text}`)) ||
+    msg`It has logged nothing yet.`
   );
-  return lines.join('\n') || msg`It has logged nothing yet.`;
 }

@@ -133,7 +133,7 @@ export class Connection {
     const timeout = method === 'tools/call' ? this.launch.callMs : this.launch.connectMs;
     // The SDK never lets go of a signal, and would cancel the request long after its answer.
     const own = new AbortController();
-    const stop = () => own.abort(msg`The user stopped it.`);
+    const stop = () => own.abort('The user stopped it.');
     caller?.signal?.throwIfAborted();
     caller?.signal?.addEventListener('abort', stop);
     if (caller) this.#callers.add(caller);

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { ExperimentalApi, PluginHost, SessionHandle } from '../../core/plugin';
-import { msg, PhrasedError, type Words } from '../../core/text/phrase';
+import { isPhrase, msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { NOTHING, type Catalogue } from './catalogue';
 import type { Caller, Connection } from './connection';
 import { SessionExpired, SignInNeeded } from './errors';
@@ -31,7 +31,7 @@ export class Server {
   problem: Words | undefined;
   /** Outlasts a connection, so that a restart changes nothing of a request. */
   catalogue: Catalogue = NOTHING;
-  readonly logLines: { at: number; text: string }[] = [];
+  readonly logLines: { at: number; text: Words }[] = [];
   readonly listeners = new Set<() => void>();
   readonly #lifetime = new AbortController();
   #connection: Connection | undefined;
@@ -109,7 +109,10 @@ export class Server {
   }
 
   readonly #log = (line: Words): void => {
-    const text = stripVTControlCharacters(clip(line, LONGEST_LOG_LINE)).trimEnd();
+    const isOwn = isPhrase(line) && String(line).length <= LONGEST_LOG_LINE;
+    const text = isOwn
+      ? line
+      : stripVTControlCharacters(clip(String(line), LONGEST_LOG_LINE)).trimEnd();
     if (this.logLines.push({ at: Date.now(), text }) > MOST_LOG_LINES) this.logLines.shift();
   };
 

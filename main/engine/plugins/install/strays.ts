@@ -2,7 +2,6 @@
 // process and every agent in it.
 import { realpath } from 'node:fs/promises';
 import type { Dispose } from '../../../core/emitter';
-import { msg } from '../../../core/text/phrase';
 
 const watched = new Set<{ paths: string[]; report: (error: unknown) => void }>();
 
@@ -11,7 +10,7 @@ function onStray(error: unknown): void {
   const culprits = [...watched].filter(({ paths }) => paths.some((path) => stack.includes(path)));
   if (culprits.length > 0) for (const { report } of culprits) report(error);
   // Node's own errors, such as that of a file which is missing, name no caller.
-  else console.error(msg`A plugin or Coppice itself threw where nothing catches it:`, error);
+  else console.error('A plugin or Coppice itself threw where nothing catches it:', error);
 }
 
 /** Has errors whose stack leads through `path` reported. */
