@@ -1,4 +1,5 @@
-// Names each feature once. Their order is that of their tools and hooks, and so of the cached prefix.
+// Names each feature once. The order is that of their tools and hooks, and so of the cached prefix.
+// Crashes are settled in the same order, and features stop in the reverse.
 import { createOwnAgent } from './agents/coppice';
 import type { Client } from './contract';
 import { MaskingClient } from './engine/api/masking-client';

@@ -1,4 +1,4 @@
-// What a plugin may know about its engine, and do there outside a tool call.
+// What a plugin may know about its surroundings, and do there outside a tool call.
 import type { Dispose } from './emitter';
 import type { JsonObject } from './json';
 import type { ProcessOptions, ProcessOutcome } from './tools';

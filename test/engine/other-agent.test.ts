@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { textOf } from '../../main/core/messages';
 import { untilAborted } from '../../main/core/timing';
 import { Agent, createWorld, startEngine } from '../support/agent';
+import { guestOf } from '../support/guests';
 import { sandboxWorks } from '../support/sandbox-works';
 import { undo } from '../support/undo';
 
@@ -29,7 +30,7 @@ const writing = (path) => ({
 });
 
 /** `act(run, heard)` is its turn. */
-async function startOther(act, { mode = 'review', ...options } = {}) {
+async function startOther(act, { mode = 'review', plugins, ...options } = {}) {
   const world = await createWorld({ files: { 'a.txt': 'old\n' }, ...options });
   const other = () => ({
     can: { branch: false, chooseModel: false },
@@ -40,7 +41,7 @@ async function startOther(act, { mode = 'review', ...options } = {}) {
       return { cause: 'done' };
     },
   });
-  const engine = await startEngine(world, {}, { other });
+  const engine = await startEngine(world, plugins, { other });
   return Agent.open(world, engine, { agent: 'other', choices: { mode } });
 }
 
@@ -93,6 +94,72 @@ test('a no and a deny rule hold for it', async () => {
     expect.stringMatching(/^Refused: .*edit\(kept.txt\)/),
   ]);
   expect(agent.world.read('a.txt')).toBe('old\n');
+});
+
+test("plugins' guards hold for it, and all that is known of commands, whatever its shell is called", async () => {
+  const guard = (api) => {
+    api.on('tool_call', ({ args }) => (args.path === 'a.txt' ? { deny: 'Not that' } : undefined));
+    api.on('tool_call', ({ args }) =>
+      args.path === 'b.txt' ? { args: { path: 'c' } } : undefined,
+    );
+    const verdict = { decision: 'deny', reason: 'Nor that' };
+    api.on('permission', ({ args }) => (args.path === 'c.txt' ? { verdict } : undefined));
+  };
+  const shell = { id: '1', name: 'Shell', kind: 'exec', args: { command: 'cat ~/.ssh/id_rsa' } };
+  const answers = [];
+  const act = async (run) => {
+    for (const name of 'abcd') answers.push((await run.authorize(writing(`${name}.txt`))).message);
+    answers.push((await run.decide(shell)).decision);
+  };
+  const files = { '../.ssh/id_rsa': 'DUMMY' };
+  await (await startOther(act, { mode: 'auto', plugins: { guard }, files })).run('Go');
+  expect(answers).toEqual([
+    'Refused: Not that',
+    expect.stringContaining('a hook would change this call'),
+    'Refused: Nor that',
+    undefined,
+    'ask',
+  ]);
+});
+
+test('a guest does not see its call on a denied file, whatever the argument is called', async () => {
+  const call = { ...writing('kept.txt'), kind: 'read', args: { files: [{ at: 'kept.txt' }] } };
+  const settings = { permissions: { deny: ['read(kept.txt)'] } };
+  const act = (run) =>
+    [callOf(call), resultOf(call, 'Hidden words')].forEach((it) => run.record(it));
+  const agent = await startOther(act, { settings });
+  await agent.run('Go');
+  const guest = await guestOf(agent, 'viewer', { seesOutput: true });
+  const events = [];
+  await guest.subscribe('session', { sessionId: agent.id }, (event) => events.push(event));
+  await expect.poll(() => events[0]?.page.rows).toHaveLength(2);
+  expect(JSON.stringify(events)).not.toContain('Hidden words');
+});
+
+test('a call that it leaves open gets a result, and what it says after its end is dropped', async () => {
+  let late;
+  const agent = await startOther((run) => (late = run).record(callOf(writing('a.txt'))));
+  await agent.run('Go');
+  late.record(reply(text('Late')));
+  expect(agent.rows).toMatchObject([{ kind: 'user' }, { outcome: { isError: true } }]);
+  await expect(late.checkpoint(writing('a.txt'), async () => {})).rejects.toThrow('is over');
+});
+
+test('one that takes no message, or fails to compact, ends with an error and can go on', async () => {
+  const world = await createWorld();
+  const other = () => ({
+    can: {},
+    prepare: async () => {},
+    run: async () => ({ cause: 'done' }),
+    compact: () => Promise.reject(new Error('It has crashed.')),
+  });
+  const agent = await Agent.open(world, await startEngine(world, {}, { other }), {
+    agent: 'other',
+  });
+  const deaf = { cause: 'error', error: 'The agent ended without reading the message.' };
+  expect(await agent.run('Hi')).toEqual(deaf);
+  expect(await agent.run('/compact')).toEqual({ cause: 'error', error: 'It has crashed.' });
+  expect(await agent.run('Again')).toEqual(deaf);
 });
 
 test.runIf(sandboxWorks)(

@@ -11,7 +11,7 @@ import { Turn } from './turn';
 
 export function createOwnAgent({ sessions }: EngineApi): Feature {
   return {
-    name: 'context',
+    name: 'agent',
     agents: { [OWN_AGENT]: (session) => new OwnAgent(session) },
     plugin: (api) => contextCommands(api, sessions),
   };

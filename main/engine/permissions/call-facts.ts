@@ -8,7 +8,7 @@ export interface CallFacts {
   id: string;
   name: string;
   kind: ToolKind;
-  /** For the kind `exec`, `command` is the shell's line. */
+  /** For the kind `exec`, `command` must be the shell's line, as one string. */
   args: JsonObject;
   /** What patterns are held against if it names no file or command, and what a card shows. */
   summary?: string;

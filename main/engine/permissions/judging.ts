@@ -24,23 +24,23 @@ export function judgeUsage(session: SessionHandle): Usage {
   return (session.getState(USAGE_KEY) as Usage | undefined) ?? NO_USAGE;
 }
 
-interface Setting {
+interface Hearing {
   signal: AbortSignal;
   /** The agent's own. It judges where the settings name no judge. */
   model?: Model;
 }
 
 /** The verdict as it stands after the judge has had its say, if it has one. */
-export async function judged(verdict: Verdict, call: CallFacts, host: Session, setting: Setting) {
+export async function judged(verdict: Verdict, call: CallFacts, host: Session, hearing: Hearing) {
   const { workspace, handle: session } = host;
-  const { signal } = setting;
+  const { signal } = hearing;
   const secondOpinion = wantsSecondOpinion(workspace, session);
   const brief = briefFor(verdict, session.info().mode, call.kind, secondOpinion);
   if (!brief) return verdict;
 
   const timeout = AbortSignal.timeout(JUDGE_TIMEOUT_SECONDS * 1000);
   const either = AbortSignal.any([signal, timeout]);
-  const rating = await untilAborted(ratingOf(call, host, setting.model, either), either).catch(
+  const rating = await untilAborted(ratingOf(call, host, hearing.model, either), either).catch(
     (error: unknown) =>
       timeout.aborted ? msg`it took over ${JUDGE_TIMEOUT_SECONDS} s.` : wordsOf(error),
   );

@@ -116,6 +116,8 @@ export async function inquire(
 ): Promise<Inquiry> {
   const { workspace, session, readable } = asker;
   const { kind, args } = call;
+  // Whatever another agent calls its shell, all that is known of commands holds for it.
+  const isOthersShell = kind === 'exec' && !call.usesSandbox && call.name !== 'bash';
   if (isShellTool(call)) await workspace.sandbox.settle();
   const [policy, secrets] = await Promise.all([
     policyFor(workspace, session),
@@ -128,7 +130,7 @@ export async function inquire(
   const question = {
     tool: call.name,
     kind,
-    permissionsAs: call.permissionsAs?.toLowerCase(),
+    permissionsAs: isOthersShell ? 'bash' : call.permissionsAs?.toLowerCase(),
     subject: call.subject,
     summary: call.summary ?? JSON.stringify(args),
     targets: await Promise.all(

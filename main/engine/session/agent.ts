@@ -8,7 +8,7 @@ export interface Agent {
   readonly can: Abilities;
   /** Before each run. If it rejects, nothing is logged, and the sender keeps the message. */
   prepare(signal: AbortSignal): Promise<void>;
-  /** From the waiting messages to the end of all that follows from them. */
+  /** Takes the waiting messages, ends as `stopped` if they were refused, and does all that follows. */
   run(run: Run): Promise<RunEnd>;
   /** In place of `run`. It is no turn, and leaves the last one's end as it was. */
   compact?(run: Run): Promise<RunEnd>;

@@ -26,9 +26,13 @@ export class Feed {
   #reply: LiveBlock[] = [];
   #unsentReply: LiveBlock[] = [];
 
+  get openCalls(): ToolRow[] {
+    return [...this.#rows.openCalls.values()];
+  }
+
   /** The first call that is running. */
   get runningCall(): ToolRow | undefined {
-    return [...this.#rows.openCalls.values()].find((row) => this.#outputs.has(row.id));
+    return this.openCalls.find((row) => this.#outputs.has(row.id));
   }
 
   rowIdOf(callId: string): string | undefined {

@@ -117,10 +117,10 @@ function referencesTo(content: Content[], entryId: string): ImageReference[] {
   return imagesOf(content).map((_image, index) => ({ entryId, index }));
 }
 
-type Facts = Omit<EndedSubagent, 'status' | 'report'> & Pick<SubagentView, 'status'>;
+type PluginRunFacts = Omit<EndedSubagent, 'status' | 'report'> & Pick<SubagentView, 'status'>;
 
 /** A plugin's subagent has no number, no call and no worktree. */
-export function viewOfPluginRun(facts: Facts, endedAt: number | null): SubagentView {
+export function viewOfPluginRun(facts: PluginRunFacts, endedAt: number | null): SubagentView {
   const { sessionId, agent, description, status, problem = null, startedAt, steps } = facts;
   return {
     sessionId,

@@ -1,16 +1,21 @@
 import type { HookContext } from '../../core/hooks';
-import { noteMessage, type Message } from '../../core/messages';
+import { areAlike } from '../../core/json';
+import { noteMessage, textBlock, type Message } from '../../core/messages';
 import type { Model, Wait } from '../../core/models';
 import type { Verdict } from '../../core/permissions';
 import type { Answer, Confirm } from '../../core/pipeline';
 import type { Retry } from '../../core/reply';
 import { msg, type Words } from '../../core/text/phrase';
 import type { FileAccess } from '../../core/tools';
+import { createFileAccess } from '../../platform/files/access';
+import { encodingsIn } from '../../platform/files/declared-encodings';
 import { decide } from '../../platform/permissions/decide';
+import { guardedFiles } from '../../platform/secrets/tool-guards';
 import type { CallFacts } from '../permissions/call-facts';
 import { judged } from '../permissions/judging';
 import { inquire, type Inquiry } from '../permissions/policy';
-import { mayRead } from '../permissions/reading';
+import { mayRead, readFilter } from '../permissions/reading';
+import { secretsOf } from '../permissions/secrets';
 import type { Approvals } from './approvals';
 import { foretellRisk, withCheckpoint } from './checkpointing/recording';
 import { deliver, type Attach } from './delivery';
@@ -34,11 +39,18 @@ export interface RunHost extends Session {
 export type Permit =
   { allowed: true; mayRead: FileAccess['mayRead'] } | { allowed: false; message: string };
 
+const NO_RESULT = 'The turn ended before this call did. It may have partly run.';
+const REWRITTEN = 'Refused: a hook would change this call, which only its agent can do.';
+
 /** What an agent may do in one run. The session's log is held throughout. */
 export class Run {
   /** For hooks. */
   readonly context: HookContext;
+  hasTakenMessages = false;
   readonly #host: RunHost;
+  /** By the id of a call that has been allowed and has not run yet. */
+  readonly #acceptedRisks = new Map<string, Words | undefined>();
+  #isOver = false;
 
   constructor(
     host: RunHost,
@@ -71,6 +83,7 @@ export class Run {
   async takeMessages(attach?: Attach): Promise<{ messages: Message[]; refusal?: Words }> {
     const { journal } = this.#host;
     const before = journal.projection.messages.length;
+    this.hasTakenMessages = true;
     const refusal = await deliver(this.#host, this.context, attach);
     if (refusal === undefined) this.takeNotes();
     return { messages: journal.projection.messages.slice(before), refusal };
@@ -89,8 +102,29 @@ export class Run {
     return focus;
   }
 
+  /** Once the run is over the log is no longer held, and what comes late is dropped. */
   record(message: Message): void {
+    if (this.#isOver) return;
     this.#host.journal.append({ type: 'message', message });
+  }
+
+  /** For the runner. Each call gets exactly one result, also from an agent that was cut off. */
+  windUp(lastNote: string | undefined): void {
+    for (const { callId, tool: name } of this.#host.feed.openCalls)
+      this.record({ role: 'tool', callId, name, content: [textBlock(NO_RESULT)], isError: true });
+    this.live.discardReply();
+    this.showRetry(undefined);
+    this.showWait(undefined);
+    if (lastNote) this.record(noteMessage(lastNote));
+    this.#isOver = true;
+  }
+
+  /** As tools get it: under the read rules, and with secrets masked. */
+  files(): FileAccess {
+    const { workspace, handle } = this.#host;
+    const scope = { cwd: workspace.cwd, signal: this.signal, encodingsOf: encodingsIn(workspace) };
+    const files = createFileAccess({ ...scope, mayRead: readFilter(workspace, handle) });
+    return guardedFiles(files, () => secretsOf(workspace));
   }
 
   showRetry(retry: Retry | undefined): void {
@@ -107,12 +141,24 @@ export class Run {
     this.#host.publish();
   }
 
-  /** `decide`, and then `ask` if need be. */
+  /** For an agent that runs its own tools: the guards' hooks, `decide`, and `ask` if need be. */
   async authorize(call: CallFacts): Promise<Answer> {
-    const verdict = await this.decide(call);
-    if (verdict.decision === 'ask') return this.ask(call, verdict);
+    const { hooks } = this.#host.workspace.registry;
+    const refusal = (reason: Words) => ({
+      allowed: false as const,
+      message: `Refused: ${String(reason)}`,
+    });
+    const event = { callId: call.id, name: call.name, args: call.args };
+    const guarded = await hooks.guard('tool_call', structuredClone(event), this.context);
+    if (guarded.deny !== undefined) return refusal(guarded.deny);
+    if (!areAlike(guarded.args, call.args)) return { allowed: false, message: REWRITTEN };
+    const proposal = { ...event, verdict: await this.decide(call), files: this.files() };
+    const preview = async () => call.preview?.();
+    const verdict = await hooks.judge({ ...proposal, preview }, this.context);
+    if (verdict.decision === 'deny') return refusal(verdict.reason);
     if (verdict.decision === 'allow') return { allowed: true };
-    return { allowed: false, message: `Refused: ${String(verdict.reason)}` };
+    void hooks.run('approval_request', { ...event, reason: String(verdict.reason) }, this.context);
+    return this.ask(call, verdict);
   }
 
   /** By the rules, the mode and the judge. */
@@ -127,8 +173,11 @@ export class Run {
   async ask(call: CallFacts, verdict: Verdict): Promise<Permit> {
     const { approvals, workspace } = this.#host;
     const inquiry = await this.#inquire(call);
-    const answer = await approvals.ask(call, await this.#withRisk(verdict, call), inquiry, this);
+    const isOfRisk = verdict.source === 'checkpoint';
+    const risk = isOfRisk ? undefined : await foretellRisk(this.#host, call, this.signal);
+    const answer = await approvals.ask(call, withRisk(verdict, risk), inquiry, this);
     if (!answer.allowed) return answer;
+    this.#acceptedRisks.set(call.id, risk);
     const { question, policy } = inquiry;
     return { ...answer, mayRead: (path) => mayRead(path, workspace, policy, question.targets) };
   }
@@ -142,7 +191,10 @@ export class Run {
       const answer = await this.ask(call, { decision: 'ask', reason, source: 'checkpoint' });
       if (!answer.allowed) throw new Error(answer.message);
     };
-    return withCheckpoint(this.#host, call, { signal: this.signal, confirm }, work);
+    if (this.#isOver) return Promise.reject(new Error('The run is over.'));
+    const accepted = this.#acceptedRisks.get(call.id);
+    this.#acceptedRisks.delete(call.id);
+    return withCheckpoint(this.#host, call, { signal: this.signal, confirm, accepted }, work);
   }
 
   #inquire(call: CallFacts): Promise<Inquiry> {
@@ -150,12 +202,10 @@ export class Run {
     const readable = [outputFolder, ...workspace.readable];
     return inquire(call, { workspace, session: handle, readable });
   }
+}
 
-  async #withRisk(verdict: Verdict, call: CallFacts): Promise<Verdict> {
-    if (verdict.source === 'checkpoint') return verdict;
-    const risk = await foretellRisk(this.#host, call, this.signal);
-    if (risk === undefined) return verdict;
-    const source = verdict.source === 'sandbox' ? 'sandbox' : 'checkpoint';
-    return { ...verdict, source, reason: msg`${verdict.reason} ${risk}` };
-  }
+function withRisk(verdict: Verdict, risk: Words | undefined): Verdict {
+  if (risk === undefined) return verdict;
+  const source = verdict.source === 'sandbox' ? 'sandbox' : 'checkpoint';
+  return { ...verdict, source, reason: msg`${verdict.reason} ${risk}` };
 }

@@ -1,8 +1,7 @@
 import pLimit from 'p-limit';
 import { CoppiceError } from '../../core/errors';
 import type { RunEnd } from '../../core/loop';
-import { noteMessage } from '../../core/messages';
-import { wordsOf } from '../../core/text/phrase';
+import { msg, wordsOf } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { refuseUnknownTools } from '../permissions/unknown-tools';
 import { existingFolder } from '../workspace/projects';
@@ -112,7 +111,8 @@ export class Runner {
       const resumed = journal.projection.messages.length > 0;
       await workspace.registry.hooks.run('session_start', { resumed }, run.context);
     }
-    let end = (onlyCompacts && (await this.agent.compact?.(run))) || (await this.#turn(run));
+    const compaction = onlyCompacts ? this.agent.compact?.(run).catch(endOf(run)) : undefined;
+    let end = await (compaction ?? this.#turn(run));
     await catchUpWithJobs(this.host);
     try {
       await journal.letGo();
@@ -133,14 +133,14 @@ export class Runner {
   async #turn(run: Run): Promise<RunEnd> {
     const { journal } = this.host;
     const messagesBefore = journal.projection.messageCount;
-    const end = await this.agent.run(run).catch((error: unknown): RunEnd => {
-      return run.signal.aborted ? { cause: 'aborted' } : { cause: 'error', error: wordsOf(error) };
-    });
-    run.live.discardReply();
-    run.showRetry(undefined);
-    run.showWait(undefined);
-    if (end.cause === 'aborted' && journal.projection.messageCount > messagesBefore)
-      run.record(noteMessage(STOPPED_NOTE));
+    let end = await this.agent.run(run).catch(endOf(run));
+    // With the message still waiting, one run would follow the other without end.
+    if (end.cause === 'done' && !run.hasTakenMessages) {
+      await run.takeMessages().catch(() => undefined);
+      end = { cause: 'error', error: msg`The agent ended without reading the message.` };
+    }
+    const wasStopped = end.cause === 'aborted' && journal.projection.messageCount > messagesBefore;
+    run.windUp(wasStopped ? STOPPED_NOTE : undefined);
     if (journal.projection.messages.length > 0) journal.append({ type: 'run_end', ...end });
     return end;
   }
@@ -159,4 +159,9 @@ function tellOfPause({ journal: { projection }, handle }: Session): void {
   handle.inject(
     `${pause} have passed since the last turn. Files, branches and processes may have changed.`,
   );
+}
+
+function endOf({ signal }: Run) {
+  return (error: unknown): RunEnd =>
+    signal.aborted ? { cause: 'aborted' } : { cause: 'error', error: wordsOf(error) };
 }

@@ -83,7 +83,7 @@ export interface Session {
   refreshModel(): Promise<void>;
   /** Reads what another process has added to the log, and sees whether it is still at it. */
   catchUp(): Promise<void>;
-  /** Records what it did, unless a run is under way, which sees to that at its end. */
+  /** Checkpoints what a job has changed. A run that is under way does so at its own end. */
   backgroundWorkEnded(): Promise<void>;
   /** Tells watchers what has changed in the state. */
   publish(): void;

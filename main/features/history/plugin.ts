@@ -4,6 +4,7 @@ import { untilAborted } from '../../core/timing';
 import type { Client } from '../../engine/api/client';
 import { saying } from '../../engine/api/slash-commands';
 import type { Workspace } from '../../engine/workspace/workspace';
+import { detailsOf } from '../../platform/diagnostics/log-file';
 import type { historyCommands } from './contract';
 import { hasLimit } from './retention';
 
@@ -79,7 +80,7 @@ function pruneAfterTurns(api: PluginApi, workspace: Workspace, client: HistoryCl
     pruning = pruning
       .then(() => client.call('history/prune', { folder }))
       // What is left stays until the next time, and "coppice sessions prune" tells why.
-      .catch(() => undefined);
+      .catch((error: unknown) => workspace.engine.log.write('error', detailsOf(error)));
   });
   // A headless run would otherwise always end first.
   api.on('session_end', async (_event, { signal }) => {

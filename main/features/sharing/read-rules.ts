@@ -97,7 +97,8 @@ export class DeniedFiles {
 
   /** Of a call that is known only by its summary, which for a command is its start. */
   async coversSummary(toolName: string, summary: string): Promise<boolean> {
-    if (this.session.workspace.tools.get(toolName)?.kind !== 'exec') return false;
+    const tool = this.session.workspace.tools.get(toolName);
+    if (tool && tool.kind !== 'exec') return false;
     return this.coversAny(summary.split(/[\s<>|&;()'":=]+/, MOST_PATHS_OF_A_CALL));
   }
 
@@ -112,8 +113,11 @@ export class DeniedFiles {
   }
 
   #declaredPaths(toolName: string, args: JsonObject): unknown[] {
+    const tool = this.session.workspace.tools.get(toolName);
+    // Of another agent's tool, or one that is gone, any argument may be a path.
+    if (!tool) return textsIn(args).filter(({ length }) => length <= LONGEST_PATH);
     try {
-      return [...(this.session.workspace.tools.get(toolName)?.paths?.(args) ?? [])];
+      return [...(tool.paths?.(args) ?? [])];
     } catch {
       // Such arguments did not pass validation, so the call never ran.
       return [];
@@ -127,4 +131,9 @@ function operandsOf({ words, folders }: ShellCommand): (string | undefined)[] {
     .filter(({ text }) => text.length <= LONGEST_PATH && !text.includes('\n'))
     .flatMap((word) => [word, literal(word.text.replace(/^[^:=]*[:=]/, ''))])
     .flatMap((word) => pathsOf(word, folders));
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value ? Object.values(value).flatMap(textsIn) : [];
 }

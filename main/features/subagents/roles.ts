@@ -4,8 +4,8 @@ import { basename, dirname, join } from 'node:path';
 import { codeOf, CoppiceError } from '../../core/errors';
 import { msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import type { Workspace } from '../../engine/workspace/workspace';
+import { decodeText } from '../../platform/files/encoding';
 import { isInside } from '../../platform/files/real-path';
-import { decodeSkill } from '../../plugins/skills/skill';
 import { BUILT_IN_ROLES } from './built-in-roles';
 import { parseRole, type Role } from './role-file';
 
@@ -113,5 +113,7 @@ async function textAt(path: string, { bounds }: Place): Promise<string> {
   // Opening a pipe would wait for ever.
   if (!info.isFile()) throw new PhrasedError(msg`it is not a file`);
   if (info.size > LARGEST_BYTES) throw new PhrasedError(msg`it is over 256 KB`);
-  return decodeSkill(await readFile(real));
+  const decoded = await decodeText(await readFile(real));
+  if (!decoded) throw new PhrasedError(msg`it is not text`);
+  return decoded.text;
 }

@@ -166,6 +166,7 @@ export class Subagents implements SessionPart {
     const subagent = new Subagent(place, record, assignment, ({ log }) => {
       if (log && !log.path) this.#unsavedLogs.set(record.number, log);
       this.#live.delete(record.number);
+      this.#slots.concurrency = this.settings.maxParallel;
       this.news.announce(subagent.record);
     });
     this.#live.set(record.number, subagent);

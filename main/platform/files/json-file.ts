@@ -23,7 +23,7 @@ export function writeJson(path: string, value: object, mode?: number): Promise<v
   return writeAtomically(path, `${JSON.stringify(encoded(value), null, 2)}\n`, mode);
 }
 
-/** Only the user may read it. Nothing is written if `change` throws. Other processes wait their turn. */
+/** The file is private. Nothing is written if `change` throws. Other processes wait their turn. */
 export async function changeJson<Value extends object, Result>(
   path: string,
   read: (path: string) => Promise<Value>,

@@ -15,14 +15,17 @@ import { catchUp, finishCheckpoints, followJobs, whileOpen } from './unfinished'
 
 const STOP_GRACE_MS = 1500;
 
-/** What a call's question has said of its risk, by the call's arguments. */
-const foretold = new WeakMap<object, Words>();
+interface Consent {
+  /** Is asked first if undo could not bring back what the call may destroy. */
+  confirm: Confirm;
+  /** The risk that the call's own card has named. */
+  accepted?: Words;
+}
 
-/** `confirm` is asked first if undo could not bring back what the call may destroy. */
 export async function withCheckpoint<Result>(
   session: Session,
   call: CallFacts,
-  { signal, confirm }: { signal: AbortSignal; confirm: Confirm },
+  { signal, ...consent }: Consent & { signal: AbortSignal },
   run: () => Promise<Result>,
 ): Promise<Result> {
   // A subagent's changes are undone with its parent's turn.
@@ -30,7 +33,7 @@ export async function withCheckpoint<Result>(
   const { workspace, journal } = host;
   const callId = call.id;
   const watched = watchedFor(host, call, signal);
-  const open = await openOrAsk(host, call, watched, confirm);
+  const open = await openOrAsk(host, call, watched, consent);
   const { snapshot } = open.start;
   // What cannot be finished now stays open, and leaves out what this call logs.
   await (snapshot ? finishCheckpoints(host, snapshot) : catchUp(host)).catch(() => undefined);
@@ -68,18 +71,16 @@ export async function foretellRisk(host: Session, call: CallFacts, signal: Abort
   if (!watched.paths && !(await writesOf(watched.command, workspace.cwd)).namesAny)
     return undefined;
   const open = await checkpoints.open(watched);
-  const risk = await riskOf(open, watched, call, workspace).finally(() => open.abandon());
-  if (risk !== undefined) foretold.set(call.args, risk);
-  return risk;
+  return riskOf(open, watched, call, workspace).finally(() => open.abandon());
 }
 
-async function openOrAsk(host: Session, call: CallFacts, watched: Watched, confirm: Confirm) {
+async function openOrAsk(host: Session, call: CallFacts, watched: Watched, consent: Consent) {
   const open = await host.checkpoints.open(watched);
   const risk = await riskOf(open, watched, call, host.workspace).catch(wordsOf);
-  if (risk === undefined || areAlike(risk, foretold.get(call.args))) return open;
+  if (risk === undefined || areAlike(risk, consent.accepted)) return open;
   await open.abandon();
   watched.signal.throwIfAborted();
-  await confirm(risk);
+  await consent.confirm(risk);
   // The answer may have taken long, and what changed meanwhile is not the call's doing.
   return host.checkpoints.open(watched);
 }
