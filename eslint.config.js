@@ -42,7 +42,7 @@ export default defineConfig(
           selector: [
             'NewExpression[callee.name=CoppiceError] > :matches(Literal, TemplateLiteral):nth-child(2)',
             'NewExpression[callee.name=PhrasedError] > :matches(Literal, TemplateLiteral)',
-            'CallExpression[callee.name=/^(say|notify|print(Error|Outcome|Progress))$/] > :matches(Literal, TemplateLiteral):first-child',
+            'CallExpression[callee.name=/^(notify|print(Error|Outcome|Progress))$/] > :matches(Literal, TemplateLiteral):first-child',
             'CallExpression[callee.property.name=notify] > :matches(Literal, TemplateLiteral):first-child',
           ].join(),
           message: 'People read this, so write it as a msg template.',

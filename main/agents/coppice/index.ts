@@ -1,6 +1,7 @@
 // Coppice's own agent: the loop, on the model that the session has chosen.
 import type { RunEnd } from '../../core/loop';
 import type { Model } from '../../core/models';
+import { msg } from '../../core/text/phrase';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { OWN_AGENT, type Agent } from '../../engine/session/agent';
 import type { Run } from '../../engine/session/run';
@@ -35,7 +36,7 @@ class OwnAgent implements Agent {
     const [last, now] = [journal.projection.epoch?.model, this.#model?.name];
     // A change of model after the first run in this process is the user's own doing.
     if (!this.#hasRun && !origin && last && last !== now)
-      handle.notify(`This session last ran on ${last}, and goes on with ${now}.`);
+      handle.notify(msg`This session last ran on ${last}, and goes on with ${now}.`);
     return this.#turn(run).work();
   }
 

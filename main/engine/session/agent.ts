@@ -29,9 +29,9 @@ export function missingAgent(name: string): Agent {
 }
 
 export function refuseUnless(isAble: boolean): void {
-  if (!isAble) throw new CoppiceError('usage', 'This agent cannot do that.');
+  if (!isAble) throw CoppiceError.usage`This agent cannot do that.`;
 }
 
 export function noAgent(name: string): CoppiceError {
-  return new CoppiceError('not_found', `There is no agent "${name}".`);
+  return CoppiceError.notFound`There is no agent "${name}".`;
 }

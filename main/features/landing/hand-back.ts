@@ -34,12 +34,9 @@ export async function handBack(landings: LandingHistory, worktree: Worktree, sig
   const { worktrees } = landings.repository;
   const landing = (await landings.historyOf(worktree)).at(-1);
   if (landing?.lacksSetUp && landing.state !== 'cancelled')
-    throw new CoppiceError(
-      'usage',
-      `${worktree.name} did not land for lack of set-up, which its agent cannot mend.`,
-    );
+    throw CoppiceError.usage`${worktree.name} did not land for lack of set-up, which its agent cannot mend.`;
   if (!landing || !(canHandBack(landing) || landing.pullRequest?.ci === 'failing'))
-    throw new CoppiceError('usage', `${worktree.name} has no failed landing to hand back.`);
+    throw CoppiceError.usage`${worktree.name} has no failed landing to hand back.`;
 
   // In the sandbox the agent could not do this itself. Until its work is committed, nor can git.
   const isCommitted = landing.work !== undefined || landing.action === 'update';
@@ -101,7 +98,7 @@ async function mergeBase(
   const history = await landings.historyOf(worktree);
   const latest = history.at(-1);
   if (latest && isUnderWay(latest))
-    throw new CoppiceError('failed', `${worktree.name} is landing. Wait for that, or cancel it.`);
+    throw CoppiceError.failed`${worktree.name} is landing. Wait for that, or cancel it.`;
   // A pull request is merged with the base as the remote has it.
   const remoteTip = withMarkers && latest?.action === 'pull_request' ? latest.before : undefined;
   const base = remoteTip ?? (await baseTip(worktrees.store.git, worktree.base));

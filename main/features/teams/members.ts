@@ -134,7 +134,7 @@ async function stop({ engine }: Repository, { sessionId }: Member): Promise<void
 }
 
 function refuseIfNoRoom(team: Team, name: string): void {
-  if (team.isPaused) throw new CoppiceError('usage', 'The team waits for the user. End your turn.');
+  if (team.isPaused) throw CoppiceError.usage`The team waits for the user. End your turn.`;
   if (team.members.some((member) => member.name === name))
     throw CoppiceError.usage`The name ${name} is taken. Choose another.`;
   if (team.active.length >= MOST_MEMBERS)

@@ -53,7 +53,7 @@ export class TeamStore {
     return withLock(join(this.folder, 'names'), async () => {
       await this.refresh();
       for (const { team } of this.all) {
-        if (team.leadId === leadId) throw new CoppiceError('usage', `You lead ${team.name}.`);
+        if (team.leadId === leadId) throw CoppiceError.usage`You lead ${team.name}.`;
         if (team.name === name) throw CoppiceError.usage`There is a team ${name} already.`;
       }
       await writeAtomically(join(this.folder, `${randomUUID()}.jsonl`), line);

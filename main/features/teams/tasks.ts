@@ -85,7 +85,7 @@ export function leave(team: Team, name: string, how: 'shutdown' | 'killed'): Tea
 export function taskIn(tasks: Tasks, id: number): TeamTask {
   const task = tasks.get(id);
   if (task) return task;
-  throw new CoppiceError('not_found', `There is no task ${id}.`);
+  throw CoppiceError.notFound`There is no task ${id}.`;
 }
 
 function newTask({ tasks, lastTaskId }: Team): TeamTask {

@@ -32,7 +32,7 @@ export async function findWorktree({ worktrees }: Repository, { worktree }: Memb
 export async function worktreeOf(repository: Repository, member: Member): Promise<Worktree> {
   const worktree = await findWorktree(repository, member);
   if (worktree) return worktree;
-  throw new CoppiceError('not_found', `The worktree of ${member.name} has been removed.`);
+  throw CoppiceError.notFound`The worktree of ${member.name} has been removed.`;
 }
 
 /** What has not landed, committed or not. */

@@ -62,7 +62,6 @@ async function reasonToPause(model: string, session: Session, spending: Spending
   const isGoingOn = payer.handle.getState(PAUSED_RUN_KEY) === number - 1;
   if (today < perDay || (isGoingOn && known < perDay)) return undefined;
   payer.handle.setState(PAUSED_RUN_KEY, number);
-  const spent = `today has cost ${dollars(today)}, and the daily budget is ${dollars(perDay)}`;
   return msg`Paused: today has cost ${dollars(today)}, and the daily budget is ${dollars(perDay)}. Go on to allow this agent one more run, or raise "budget.perDay".`;
 }
 

@@ -1,5 +1,5 @@
 // What the user reads.
-import { msg, sentences, type Words } from '../../core/text/phrase';
+import { msg, type Words } from '../../core/text/phrase';
 
 const ORIGINS: Record<string, Words> = { project: msg`project`, 'built-in': msg`built-in` };
 
@@ -35,8 +35,10 @@ export const messages = {
   untrusted: msg`project (not trusted)`,
   allTools: msg`All`,
   yesOrNo: (holds: boolean) => (holds ? msg`Yes` : msg`No`),
-  listed: (description: Words, origin: string, isActive: boolean) =>
-    sentences(description, msg`(${ORIGINS[origin] ?? origin}${isActive ? msg`, active` : ''})`),
+  listed(description: Words, origin: string, isActive: boolean) {
+    const marks = msg`${ORIGINS[origin] ?? origin}${isActive ? msg`, active` : ''}`;
+    return description ? msg`${description} (${marks})` : msg`(${marks})`;
+  },
   origin: (origin: string) => ORIGINS[origin] ?? origin,
   reloaded: (count: number) => msg`Found ${count} skills.`,
   noSkill: (name: string) => msg`There is no skill "${name}". /skill list shows them.`,
