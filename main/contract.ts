@@ -56,7 +56,7 @@ export type { Mode } from './core/permissions';
 export type { Choices } from './core/session-handle';
 export type { Hunk, View } from './core/views';
 export type { ChangedFile } from './platform/git/changes';
-export type { ProviderStatus } from './providers/models';
+export type { ProviderStatus } from './providers/status';
 export type { InstalledCommand } from './engine/workspace/context';
 export type { Plain } from './core/text/phrase';
 export type * from './engine/api/desktop';

@@ -20,7 +20,7 @@ export function launchFromArguments(args: string[]): Launch | undefined {
   return given ? asLaunch(parseObject(decodeURIComponent(given))) : undefined;
 }
 
-/** Those that say how the app runs, such as `--ozone-platform=x11`, and not what it should do once. */
+/** The flags that say how the app runs, such as `--ozone-platform=x11`, not what to do once. */
 export function standingArguments(args: string[]): string[] {
   return args.filter((each) => each.startsWith('--') && !each.startsWith('--coppice-'));
 }

@@ -1,7 +1,8 @@
-import type { ModelRequest, StreamEvent, ThinkingLevel } from '../core/models';
+import * as z from 'zod';
+import { THINKING_LEVELS, type ModelRequest, type StreamEvent } from '../core/models';
 import type { Home } from '../platform/config/home';
 import type { Variables } from '../platform/config/keys';
-import type { Api } from '../platform/config/schema';
+import { APIS, type Api } from '../platform/config/schema';
 import type { ServiceName } from '../platform/config/sections/providers';
 import type { Fetch } from '../platform/network/network';
 import type { Dialect } from './dialects';
@@ -32,36 +33,37 @@ export interface Endpoint {
   speaking(address: ApiAddress): Endpoint;
 }
 
-export interface ApiAddress {
-  api: Api;
-  baseUrl: string;
-}
+export const apiAddress = z.object({ api: z.enum(APIS), baseUrl: z.string() });
+export type ApiAddress = z.infer<typeof apiAddress>;
 
 /** What a provider says about a model. `undefined` is "not known". */
-export interface ModelFacts {
-  id: string;
-  /** What a deployment of that name runs. */
-  baseModel?: string;
-  /** The APIs that it is served through, where a provider has several. */
-  apis?: Api[];
-  /** Usable, but not offered. */
-  hidden?: boolean;
-  contextWindow?: number;
-  /** The window is what the server was started with, so it may be another tomorrow. */
-  windowVaries?: boolean;
-  /** The `num_ctx` of its Modelfile. */
-  presetWindow?: number;
-  /** Ollama passes its requests on to Ollama's own service. */
-  isCloud?: boolean;
-  maxOutputTokens?: number;
-  images?: boolean;
-  tools?: boolean;
-  thinking?: 'none' | 'levels' | 'budget';
-  /** The levels that it takes. */
-  efforts?: ThinkingLevel[];
-  /** How its thinking is turned down as far as it goes. */
-  lowestThinking?: 'disabled' | 'between_tools';
-}
+export const modelFacts = z
+  .object({
+    /** What a deployment of that name runs. */
+    baseModel: z.string(),
+    /** The APIs that the model is served through, where a provider has several. */
+    apis: z.array(z.enum(APIS)),
+    /** Usable, but not offered. */
+    hidden: z.boolean(),
+    contextWindow: z.number().positive(),
+    /** The window is what the server was started with, so it may be another tomorrow. */
+    windowVaries: z.boolean(),
+    /** The `num_ctx` of its Modelfile. */
+    presetWindow: z.number().positive(),
+    /** Ollama passes its requests on to Ollama's own service. */
+    isCloud: z.boolean(),
+    maxOutputTokens: z.number().positive(),
+    images: z.boolean(),
+    tools: z.boolean(),
+    thinking: z.enum(['none', 'levels', 'budget']),
+    /** The levels that the model takes. */
+    efforts: z.array(z.enum(THINKING_LEVELS)),
+    /** How its thinking is turned down as far as it goes. */
+    lowestThinking: z.enum(['disabled', 'between_tools']),
+  })
+  .partial()
+  .extend({ id: z.string() });
+export type ModelFacts = z.infer<typeof modelFacts>;
 
 export interface ModelCall {
   endpoint: Endpoint;
@@ -75,8 +77,6 @@ export interface ModelCall {
 export interface Adapter {
   stream(call: ModelCall): AsyncIterable<StreamEvent>;
   list(endpoint: Endpoint, signal: AbortSignal): Promise<ModelFacts[]>;
-  /** For providers whose list says little. */
-  describe?(endpoint: Endpoint, id: string, signal: AbortSignal): Promise<ModelFacts>;
 }
 
 /** Unsets the headers that an SDK would take from the environment and send to any address. */

@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Variables } from '../platform/config/keys';
 import type { Endpoint } from './adapter';
 
 /** Whether Anthropic's SDK has a login of its own to use. Answered without loading the SDK. */
@@ -7,23 +8,20 @@ export async function hasAnthropicLogin({ api, official, variables }: Endpoint):
   if (api !== 'anthropic' || !official) return false;
   const named = ['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_PROFILE', 'ANTHROPIC_FEDERATION_RULE_ID'];
   if (named.some((name) => variables.isFromEnvironment(name))) return true;
-  const folder = anthropicConfigFolder((name) => variables.get(name), process.platform);
+  const folder = anthropicConfigFolder(variables);
   if (!folder) return false;
   const profiles = await readdir(join(folder, 'configs')).catch(() => []);
   return profiles.some((name) => name.endsWith('.json'));
 }
 
-function anthropicConfigFolder(
-  variable: (name: string) => string | undefined,
-  platform: NodeJS.Platform,
-): string | undefined {
+function anthropicConfigFolder(variables: Variables): string | undefined {
   const under = (name: string, ...parts: string[]) => {
-    const base = variable(name);
+    const base = variables.get(name);
     return base && join(base, ...parts);
   };
   const usual =
-    platform === 'win32'
+    process.platform === 'win32'
       ? under('APPDATA', 'Anthropic')
       : (under('XDG_CONFIG_HOME', 'anthropic') ?? under('HOME', '.config', 'anthropic'));
-  return variable('ANTHROPIC_CONFIG_DIR') ?? usual;
+  return variables.get('ANTHROPIC_CONFIG_DIR') ?? usual;
 }

@@ -5,6 +5,7 @@ import { remembered } from '../core/remembered';
 import type { ModelCall } from './adapter';
 
 type Turn = { role: 'user' | 'assistant'; content: Anthropic.ContentBlockParam[] };
+type Thinking = Pick<Anthropic.MessageCreateParams, 'thinking' | 'output_config'>;
 type Effort = Exclude<ThinkingLevel, 'off'>;
 
 const CACHE_MARK = { type: 'ephemeral' } as const;
@@ -35,10 +36,7 @@ export function anthropicRequest(call: ModelCall): Anthropic.MessageCreateParams
   };
 }
 
-function thinkingParameters({
-  model,
-  request,
-}: ModelCall): Pick<Anthropic.MessageCreateParams, 'thinking' | 'output_config'> {
+function thinkingParameters({ model, request }: ModelCall): Thinking {
   const level = request.thinking;
   if (level === undefined || model.thinking === 'none') return {};
   if (model.thinking === 'budget') {

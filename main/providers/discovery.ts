@@ -1,36 +1,13 @@
 import * as z from 'zod';
-import { THINKING_LEVELS } from '../core/models';
-import { APIS, type Api } from '../platform/config/schema';
-import type { Adapter, ApiAddress, Endpoint, ModelFacts } from './adapter';
+import type { Api } from '../platform/config/schema';
+import { apiAddress, modelFacts, type Adapter, type Endpoint, type ModelFacts } from './adapter';
 import { Answers, type Freshness, type Question } from './answers';
 import { hasAnthropicLogin } from './anthropic-login';
 import { detectApi } from './detection';
 import { listPlanModels } from './plan';
 import { withServerWindows } from './server-windows';
 
-const apiAddress = z.object({
-  api: z.enum(APIS),
-  baseUrl: z.string(),
-}) satisfies z.ZodType<ApiAddress>;
-const facts = z
-  .object({
-    baseModel: z.string(),
-    apis: z.array(z.enum(APIS)),
-    hidden: z.boolean(),
-    contextWindow: z.number().positive(),
-    windowVaries: z.boolean(),
-    presetWindow: z.number().positive(),
-    isCloud: z.boolean(),
-    maxOutputTokens: z.number().positive(),
-    images: z.boolean(),
-    tools: z.boolean(),
-    thinking: z.enum(['none', 'levels', 'budget']),
-    efforts: z.array(z.enum(THINKING_LEVELS)),
-    lowestThinking: z.enum(['disabled', 'between_tools']),
-  } satisfies Record<Exclude<keyof ModelFacts, 'id'>, z.ZodType>)
-  .partial()
-  .extend({ id: z.string() });
-const factsList = z.array(facts);
+const factsList = z.array(modelFacts);
 
 /** The SDKs are slow to load, so each is loaded when it is first needed. */
 export async function loadAdapter(api: Api): Promise<Adapter> {
@@ -81,14 +58,13 @@ export class Discovery {
 
   /** Ollama's list holds only names. `undefined` if there is nothing more to learn. */
   async describe(endpoint: Endpoint, id: string, freshness: Freshness) {
-    const adapter = endpoint.api === 'ollama' ? await loadAdapter(endpoint.api) : undefined;
-    const describe = adapter?.describe?.bind(adapter);
-    if (!describe) return undefined;
+    if (endpoint.api !== 'ollama') return undefined;
+    const { describeModel } = await import('./ollama');
     const question: Question<ModelFacts> = {
       endpoint,
       topic: `model ${id}`,
-      schema: facts,
-      ask: (signal) => describe(endpoint, id, signal),
+      schema: modelFacts,
+      ask: (signal) => describeModel(endpoint, id, signal),
     };
     return this.#answers
       .get(question, freshness === 'any' ? 'recent' : freshness)

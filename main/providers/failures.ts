@@ -50,10 +50,8 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
     return new ModelError('unparsed_call', detail);
   }
   // A rate limit may speak of a policy of fair use.
-  if (
-    status !== 429 &&
-    (says.POLICY.test(evidence) || codes.some((code) => says.POLICY_CODE.test(code)))
-  ) {
+  const isPolicy = says.POLICY.test(evidence) || codes.some((code) => says.POLICY_CODE.test(code));
+  if (status !== 429 && isPolicy) {
     const remedy = msg`Reword the task, or change the model.`;
     return new ModelError(
       'policy',
@@ -78,15 +76,11 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
     return new ModelError('rejected', msg`The account is out of credit: top it up. ${said}`);
   }
   if (status === undefined || status >= 500 || [408, 409, 429].includes(status)) {
-    return new ModelError(
-      'transient',
-      status === 429
-        ? msg`${endpoint.name} is limiting requests: ${detail}`
-        : status
-          ? msg`${endpoint.name} failed (${status}): ${detail}`
-          : msg`${endpoint.name} failed: ${detail}`,
-      retryAfter(headers),
-    );
+    const failed = status
+      ? msg`${endpoint.name} failed (${status}): ${detail}`
+      : msg`${endpoint.name} failed: ${detail}`;
+    const problem = status === 429 ? msg`${endpoint.name} is limiting requests: ${detail}` : failed;
+    return new ModelError('transient', problem, retryAfter(headers));
   }
   if (status === 413) {
     const remedy = msg`Rewind to before a large message, or start afresh with /clear.`;

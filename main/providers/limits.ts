@@ -4,7 +4,7 @@ import type { Endpoint, ModelCall, ModelFacts } from './adapter';
 import { tabulatedModel } from './price-table';
 import { SERVICES } from './services';
 
-type Override = NonNullable<Settings['modelOverrides']>[string];
+export type Override = NonNullable<Settings['modelOverrides']>[string];
 
 const ASSUMED_WINDOW = 128_000;
 // A window costs memory on the user's own machine, so the model's maximum is not the default.

@@ -1,15 +1,14 @@
 // What is known of a named model, with as little asking as it takes.
 import { CoppiceError } from '../core/errors';
 import { msg } from '../core/text/phrase';
-import type { Api, Settings } from '../platform/config/schema';
+import type { Api } from '../platform/config/schema';
 import type { Endpoint, ModelFacts } from './adapter';
 import { addressFor } from './detection';
 import type { Discovery } from './discovery';
+import type { Override } from './limits';
 import { findListed, isNeverListed, suggestion } from './names';
 import { isCloudModel } from './ollama-address';
 import { SERVICES } from './services';
-
-type Override = NonNullable<Settings['modelOverrides']>[string];
 
 /** Throws if the provider has just listed its models, and that is not among them. */
 export async function lookUpModel(

@@ -21,8 +21,6 @@ import { pluginModel, pluginStatus } from './plugin-models';
 import { PRESETS } from './services';
 import { statusOf, unconnected, type ProviderStatus } from './status';
 
-export type { ProviderStatus };
-
 /** Finds models by name, and tells which providers can be used. */
 export class Models {
   readonly network = new Network();
@@ -60,7 +58,7 @@ export class Models {
   }
 
   endpoints(configuration: Configuration): Endpoint[] {
-    return endpointsOf(configuration, { network: this.network, login: this.login });
+    return endpointsOf(configuration, this);
   }
 
   endpoint(name: string, configuration: Configuration): Endpoint {

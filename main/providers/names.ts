@@ -34,7 +34,7 @@ function withoutSnapshot(id: string): string {
   return id.replace(/^models\/|-(\d{8}|\d{4}-\d\d-\d\d)$|:latest$/g, '');
 }
 
-/** The nearest first. Those that are far from it are left out. */
+/** The nearest first. Names that are far from it are left out. */
 export function nearNames(typed: string, names: string[]): string[] {
   const wanted = typed.toLowerCase().slice(0, LONGEST_COMPARED);
   const scored = names.map((name) => {

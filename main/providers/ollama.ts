@@ -4,7 +4,7 @@ import { callsOf, imagesOf, NO_USAGE, textOf, type Message } from '../core/messa
 import type { StreamEvent } from '../core/models';
 import { remembered } from '../core/remembered';
 import { pause } from '../core/timing';
-import type { Adapter, ModelCall } from './adapter';
+import type { Adapter, Endpoint, ModelCall, ModelFacts } from './adapter';
 import { withImagesAfterResults } from './history';
 import { isCloudModel } from './ollama-address';
 import {
@@ -57,23 +57,27 @@ export const ollama: Adapter = {
     const { models } = (await response.json()) as { models?: { name: string }[] | null };
     return (models ?? []).map(({ name }) => ({ id: name }));
   },
-
-  async describe(endpoint, id, signal) {
-    const response = await send(endpoint, '/api/show', signal, { model: id });
-    const shown = (await response.json()) as Shown;
-    const { capabilities, model_info: info = {} } = shown;
-    const longest = info[`${String(info['general.architecture'])}.context_length`];
-    return {
-      id,
-      contextWindow: typeof longest === 'number' ? longest : undefined,
-      presetWindow: presetWindowIn(shown.parameters),
-      isCloud: Boolean(shown.remote_host) || isCloudModel(endpoint.baseUrl, id),
-      images: capabilities?.includes('vision'),
-      tools: capabilities?.includes('tools'),
-      thinking: capabilities && (capabilities.includes('thinking') ? 'levels' : 'none'),
-    };
-  },
 };
+
+export async function describeModel(
+  endpoint: Endpoint,
+  id: string,
+  signal: AbortSignal,
+): Promise<ModelFacts> {
+  const response = await send(endpoint, '/api/show', signal, { model: id });
+  const shown = (await response.json()) as Shown;
+  const { capabilities, model_info: info = {} } = shown;
+  const longest = info[`${String(info['general.architecture'])}.context_length`];
+  return {
+    id,
+    contextWindow: typeof longest === 'number' ? longest : undefined,
+    presetWindow: presetWindowIn(shown.parameters),
+    isCloud: Boolean(shown.remote_host) || isCloudModel(endpoint.baseUrl, id),
+    images: capabilities?.includes('vision'),
+    tools: capabilities?.includes('tools'),
+    thinking: capabilities && (capabilities.includes('thinking') ? 'levels' : 'none'),
+  };
+}
 
 async function* reply(call: ModelCall): AsyncGenerator<StreamEvent> {
   const { endpoint, model } = call;

@@ -139,11 +139,6 @@ function ending(response: OpenAI.Responses.Response, refused: boolean, cut: bool
   const declined = refused || incomplete?.reason === 'content_filter';
   const stop: StopReason = declined ? 'refusal' : cut || incomplete?.reason ? 'length' : 'end';
   if (!usage) return { type: 'end', stop };
-  const counts = usageOf(
-    usage.input_tokens,
-    usage.output_tokens,
-    usage.input_tokens_details,
-    usage,
-  );
-  return { type: 'end', stop, usage: counts };
+  const { input_tokens: input, output_tokens: output, input_tokens_details: details } = usage;
+  return { type: 'end', stop, usage: usageOf(input, output, details, usage) };
 }

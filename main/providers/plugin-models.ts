@@ -23,11 +23,8 @@ export async function pluginModel(
     const ids = offered.slice(0, 10).map((model) => model.id);
     throw CoppiceError.usage`${provider.name} has no model "${id}". It has: ${ids.join(', ')}.`;
   }
-  const {
-    contextWindow,
-    maxOutputTokens = contextWindow >> 2,
-    images = false,
-  } = { ...found, ...modelOverrides?.[name] };
+  const facts = { ...found, ...modelOverrides?.[name] };
+  const { contextWindow, maxOutputTokens = contextWindow >> 2, images = false } = facts;
   if (!(contextWindow > 0))
     throw CoppiceError.usage`${provider.name}/${id} states no contextWindow.`;
   const target = { name, api: API, images };
@@ -38,11 +35,8 @@ export async function pluginModel(
     async *stream(asked, signal) {
       const masked = knownKeys.maskAll(asked);
       try {
-        yield* provider.stream(
-          id,
-          { ...masked, messages: acceptableHistory(masked, target) },
-          signal,
-        );
+        const messages = acceptableHistory(masked, target);
+        yield* provider.stream(id, { ...masked, messages }, signal);
       } catch (error) {
         const failure = isObject(error) && error.transient === true ? 'transient' : 'rejected';
         throw new ModelError(failure, msg`${provider.name} failed: ${wordsOf(error)}`);

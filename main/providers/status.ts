@@ -15,7 +15,7 @@ export interface ProviderStatus {
   /** `own` is one that the settings add. `plan` takes a sign-in in place of a key. */
   kind: Endpoint['kind'] | 'plugin';
   service?: ServiceName;
-  /** One of the many that are offered in a list until they are set up. */
+  /** One of the many providers that are offered in a list until they are set up. */
   isListed?: boolean;
   baseUrl?: string;
   keyName?: string;
@@ -23,7 +23,7 @@ export interface ProviderStatus {
   keySource?: KeySource;
   state: 'ready' | 'needs_key' | 'needs_address' | 'key_refused' | 'failed';
   problem?: Words;
-  /** The one to take by default comes first, and those that cannot call tools last. */
+  /** The model to take by default comes first, and those that cannot call tools last. */
   models: (Pick<ModelFacts, 'id' | 'tools' | 'contextWindow' | 'presetWindow' | 'isCloud'> & {
     favourite?: boolean;
   })[];
@@ -53,18 +53,10 @@ export async function statusOf(
   const { name, kind, service, keyName, variables } = given;
   const keySource = keyName === undefined ? undefined : variables.sourceOf(keyName);
   const key = kind === 'plan' ? {} : { keyName, keySource };
-  const about = ({ api, baseUrl }: Endpoint) => ({
-    name,
-    api,
-    kind,
-    service,
-    baseUrl,
-    ...key,
-    models: [],
-  });
+  const about = ({ api, baseUrl }: Endpoint) => ({ name, api, kind, service, baseUrl, ...key });
   if (!(await hasCredentials(given))) {
     const isListed = kind === 'preset' && PRESETS.get(name)?.yieldsName;
-    return { ...about(given), isListed, state: 'needs_key' };
+    return { ...about(given), models: [], isListed, state: 'needs_key' };
   }
   try {
     const endpoint = await discovery.detect(given, freshness);
@@ -85,11 +77,11 @@ export async function statusOf(
         presetWindow,
         isCloud,
       }));
-    return { ...about(endpoint), state: 'ready', models };
+    return { ...about(endpoint), models, state: 'ready' };
   } catch (error) {
     const refused = error instanceof ModelError && error.failure === 'key';
     const state = refused ? 'key_refused' : 'failed';
-    return { ...about(given), state, problem: wordsOf(error) };
+    return { ...about(given), models: [], state, problem: wordsOf(error) };
   }
 }
 

@@ -1,8 +1,8 @@
 import { CoppiceError } from '../../core/errors';
 import { lines, msg } from '../../core/text/phrase';
 import { say } from '../speech';
+import { inProject } from './subcommands';
 import { printAnswer, printProgress } from './terminal-output';
-import { inProject } from './worktree';
 
 /** Finding conflicts is no failure. Being unable to look for some is. */
 export function conflicts(flags: { json?: boolean }): Promise<void> {

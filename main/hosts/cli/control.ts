@@ -73,12 +73,8 @@ export class Control {
       await client.call('session/send', { sessionId, text: line.text });
     else {
       if (!this.#asked.delete(line.id)) throw new Error(`No approval "${line.id}" is waiting.`);
-      const answer = {
-        approvalId: line.id,
-        decision: line.decision,
-        feedback: line.feedback ?? undefined,
-      };
-      await client.call('approval/answer', { sessionId, ...answer });
+      const answer = { sessionId, approvalId: line.id, decision: line.decision };
+      await client.call('approval/answer', { ...answer, feedback: line.feedback ?? undefined });
     }
   }
 

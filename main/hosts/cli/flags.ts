@@ -8,18 +8,27 @@ import { readTextFile } from '../../platform/files/text-file';
 import type { Launch } from '../launch';
 import { t } from '../speech';
 
-/** The flags that choose a session and how it runs, headless or in the window. */
-export interface SessionFlags {
-  model?: string;
+export interface RunFlags {
   permission?: Mode;
   thinking?: ThinkingLevel;
   maxTurns?: number;
+  trustProject?: boolean;
+}
+
+/** The flags that choose a session and how it runs, headless or in the window. */
+export interface SessionFlags extends RunFlags {
+  model?: string;
   continue?: boolean;
   resume?: string;
   session: boolean;
   appendSystemPromptFile?: string;
-  trustProject?: boolean;
 }
+
+/** Flags of many subcommands. Functions, since the language is chosen only after loading. */
+export const jsonFlag = () => new Option('--json', t`print JSON`);
+export const yesFlag = () => new Option('-y, --yes', t`do not ask`);
+export const trustFlag = () =>
+  new Option('--trust-project', t`trust the project's own settings for this run`);
 
 export function wholeNumber(largest = Number.MAX_SAFE_INTEGER) {
   return (text: string): number => {
@@ -87,19 +96,11 @@ export async function launchFor(folder: string, flags: SessionFlags): Promise<La
 
 /** With no folder and no flag, the window opens as it was left. */
 export async function windowLaunch(folder: string | undefined, flags: SessionFlags) {
-  const { model, permission, thinking, maxTurns, resume, appendSystemPromptFile } = flags;
-  const given = [
-    folder,
-    model,
-    permission,
-    thinking,
-    maxTurns,
-    flags.continue,
-    resume,
-    appendSystemPromptFile,
-    flags.trustProject,
-  ];
-  if (flags.session && given.every((value) => value === undefined)) return undefined;
+  const { model, permission, thinking, maxTurns, trustProject } = flags;
+  const ofRun = [model, permission, thinking, maxTurns, trustProject];
+  const ofSession = [folder, flags.continue, flags.resume, flags.appendSystemPromptFile];
+  if (flags.session && [...ofRun, ...ofSession].every((value) => value === undefined))
+    return undefined;
   return { ...(await launchFor(folder ?? '.', flags)), focus: true };
 }
 

@@ -1,6 +1,7 @@
 import type { Client, Landing } from '../../contract';
 import { CoppiceError } from '../../core/errors';
 import { joined, msg, sentences, type Words } from '../../core/text/phrase';
+import { inProject, type CommonFlags } from './subcommands';
 import {
   onInterrupt,
   printAnswer,
@@ -8,9 +9,8 @@ import {
   printOutcome,
   printProgress,
 } from './terminal-output';
-import { inProject, type WorktreeFlags } from './worktree';
 
-export interface LandFlags extends WorktreeFlags {
+export interface LandFlags extends CommonFlags {
   squash?: boolean;
   merge?: boolean;
   pr?: boolean;
@@ -28,13 +28,13 @@ export function land(names: string[], flags: LandFlags, pushOnly = false): Promi
   );
 }
 
-export function revert(name: string, flags: WorktreeFlags): Promise<void> {
+export function revert(name: string, flags: CommonFlags): Promise<void> {
   return showingSteps([name], flags, async (client, folder) => [
     await client.call('landing/revert', { folder, name }),
   ]);
 }
 
-export function update(name: string, flags: WorktreeFlags): Promise<void> {
+export function update(name: string, flags: CommonFlags): Promise<void> {
   return inProject(flags, async (client, folder) => {
     const params = { folder, name, withMarkers: true };
     const { changed, conflicts } = await client.call('landing/update', params);
@@ -47,7 +47,7 @@ export function update(name: string, flags: WorktreeFlags): Promise<void> {
   });
 }
 
-export function landings(flags: WorktreeFlags): Promise<void> {
+export function landings(flags: CommonFlags): Promise<void> {
   return inProject(flags, async (client, folder) => {
     const all = await client.call('landing/refresh', { folder });
     if (flags.json) return printAnswer(JSON.stringify(all));
@@ -58,7 +58,7 @@ export function landings(flags: WorktreeFlags): Promise<void> {
 
 function showingSteps(
   names: string[],
-  flags: WorktreeFlags,
+  flags: CommonFlags,
   work: (client: Client, folder: string) => Promise<Landing[]>,
 ): Promise<void> {
   return inProject(flags, async (client, folder) => {
@@ -97,7 +97,7 @@ const DOINGS = {
   handed_back: msg`handed back to the agent`,
 };
 
-function report(landing: Landing, { json }: WorktreeFlags): void {
+function report(landing: Landing, { json }: CommonFlags): void {
   const { name, state, action, problem, files = [], output } = landing;
   const line = msg`${name}: ${headline(landing)}`;
   if (SUCCESS.test(state)) {

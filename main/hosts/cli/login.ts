@@ -4,12 +4,11 @@ import type { Client, LoginStatus, QuotaWindow } from '../../contract';
 import { codeOf } from '../../core/errors';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { dateAndTime } from '../speech';
+import { callOnce, inProject } from './subcommands';
 import { printAnswer, printError, printOutcome, printProgress } from './terminal-output';
-import { withEngine } from './with-engine';
 
 export function logIn({ browser }: { browser: boolean }): Promise<void> {
-  return withEngine(async (engine) => {
-    const client = engine.connectHost();
+  return inProject({}, async (client) => {
     const { url, isListening } = await client.call('login/start', {});
     printProgress(
       msg`This sign-in is unofficial, and OpenAI may end it. Open this in a browser:\n`,
@@ -42,14 +41,14 @@ async function takePastes(client: Client, isListening: boolean): Promise<void> {
 
 /** Returns the exit status. */
 export async function showStatus({ json }: { json?: boolean }): Promise<number> {
-  const status = await withEngine((engine) => engine.connectHost().call('login/status', {}));
+  const status = await callOnce('login/status', {});
   if (json) printAnswer(JSON.stringify(status));
   else printStatus(status);
   return status.signedIn ? 0 : 1;
 }
 
 export async function logOut(): Promise<void> {
-  await withEngine((engine) => engine.connectHost().call('login/logout', {}));
+  await callOnce('login/logout', {});
   printProgress(msg`Signed out.`);
 }
 
@@ -77,15 +76,8 @@ function openInBrowser(url: string): void {
 
 function printStatus({ signedIn, email, plan, quota, problem }: LoginStatus): void {
   if (!signedIn) return printOutcome(msg`Not signed in. Use "coppice login".`);
-  printOutcome(
-    email
-      ? plan
-        ? msg`Signed in as ${email} (${plan}).`
-        : msg`Signed in as ${email}.`
-      : plan
-        ? msg`Signed in (${plan}).`
-        : msg`Signed in.`,
-  );
+  if (!email) printOutcome(plan ? msg`Signed in (${plan}).` : msg`Signed in.`);
+  else printOutcome(plan ? msg`Signed in as ${email} (${plan}).` : msg`Signed in as ${email}.`);
   for (const window of quota) printOutcome(quotaLine(window));
   if (problem) printError(problem);
 }

@@ -2,11 +2,9 @@ import { Option, type Command } from 'commander';
 import { APIS } from '../../platform/config/schema';
 import { t } from '../speech';
 import type { AddFlags } from './endpoints';
-import { wholeNumber } from './flags';
-import type { ListingFlags } from './listing';
-
-const JSON_FLAG = ['--json', t`print JSON`] as const;
-const TRUST = ['--trust-project', t`trust the project's own settings for this run`] as const;
+import { jsonFlag, trustFlag, wholeNumber } from './flags';
+import type { DoctorFlags } from './ollama-doctor';
+import type { CommonFlags } from './subcommands';
 
 /** `coppice models`, `endpoint`, `login` and `usage`. */
 export function addModelCommands(program: Command, exitWith: (status: number) => void): void {
@@ -15,9 +13,9 @@ export function addModelCommands(program: Command, exitWith: (status: number) =>
     .description(t`list what the providers offer, favourites first`)
     .argument('[words...]', t`only the names that hold all of these`)
     .option('--refresh', t`ask every provider again`)
-    .option(...JSON_FLAG)
-    .option(...TRUST)
-    .action(async (words: string[], flags: ListingFlags & { refresh?: boolean }) =>
+    .addOption(jsonFlag())
+    .addOption(trustFlag())
+    .action(async (words: string[], flags: CommonFlags & { refresh?: boolean }) =>
       exitWith(await (await import('./models')).listModels(words, flags)),
     );
 
@@ -30,7 +28,7 @@ export function addModelCommands(program: Command, exitWith: (status: number) =>
     .addOption(
       new Option('--api <api>', t`save it with this API, even if it is down`).choices(APIS),
     )
-    .option(...JSON_FLAG)
+    .addOption(jsonFlag())
     .action(async (name: string, url: string, flags: AddFlags) =>
       (await endpoints()).add(name, url, flags),
     );
@@ -41,9 +39,9 @@ export function addModelCommands(program: Command, exitWith: (status: number) =>
   endpoint
     .command('list')
     .description(t`list them, and whether they answer`)
-    .option(...JSON_FLAG)
-    .option(...TRUST)
-    .action(async (flags: ListingFlags) => (await endpoints()).list(flags));
+    .addOption(jsonFlag())
+    .addOption(trustFlag())
+    .action(async (flags: CommonFlags) => (await endpoints()).list(flags));
 
   const logins = () => import('./login');
   const login = program
@@ -54,8 +52,8 @@ export function addModelCommands(program: Command, exitWith: (status: number) =>
   login
     .command('status')
     .description(t`who is signed in, and the plan's quota`)
-    .option(...JSON_FLAG)
-    .action(async (flags: ListingFlags) => exitWith(await (await logins()).showStatus(flags)));
+    .addOption(jsonFlag())
+    .action(async (flags: CommonFlags) => exitWith(await (await logins()).showStatus(flags)));
   login
     .command('logout')
     .description(t`remove the sign-in from this computer`)
@@ -65,9 +63,22 @@ export function addModelCommands(program: Command, exitWith: (status: number) =>
     .command('usage')
     .description(t`tokens and cost of all projects, by day, model and purpose`)
     .option('--days <n>', t`how many days, up to today`, wholeNumber(3660), 30)
-    .option(...JSON_FLAG)
-    .option(...TRUST)
-    .action(async (flags: ListingFlags & { days: number }) =>
+    .addOption(jsonFlag())
+    .addOption(trustFlag())
+    .action(async (flags: CommonFlags & { days: number }) =>
       (await import('./usage')).showUsage(flags),
     );
+}
+
+export function addOllamaCommands(program: Command, exitWith: (status: number) => void): void {
+  const ollama = program.command('ollama').description(t`models on this computer`);
+  ollama
+    .command('doctor')
+    .description(t`check the server, the hardware, the model and its window`)
+    .option('-m, --model <model>', t`check this model, not the one in the settings`)
+    .option('--prove', t`also have the model do a small task in a temporary folder`)
+    .addOption(jsonFlag())
+    .action(async (flags: DoctorFlags) => {
+      exitWith(await (await import('./ollama-doctor')).doctor(flags));
+    });
 }

@@ -1,11 +1,11 @@
 import { msg } from '../../core/text/phrase';
 import { say, t } from '../speech';
-import { inThisProject, printTable, type ListingFlags } from './listing';
+import { inProject, printTable, type CommonFlags } from './subcommands';
 import { printAnswer, printError, printProgress } from './terminal-output';
 
 /** Returns the exit status: a failure if there were only failures. */
-export async function listModels(words: string[], flags: ListingFlags & { refresh?: boolean }) {
-  const { models: all, problems } = await inThisProject(flags, (client, folder) =>
+export async function listModels(words: string[], flags: CommonFlags & { refresh?: boolean }) {
+  const { models: all, problems } = await inProject(flags, (client, folder) =>
     // A list that was fetched in the background would come after the process has ended.
     client.call('model/list', { folder, refresh: flags.refresh, patient: true }),
   );

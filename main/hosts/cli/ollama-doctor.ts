@@ -1,9 +1,8 @@
-import { resolve } from 'node:path';
 import type { Client, Proof, ProviderStatus } from '../../contract';
 import { msg } from '../../core/text/phrase';
 import { reportLines, type Report } from './ollama-report';
+import { inProject } from './subcommands';
 import { onInterrupt, printAnswer, printProgress } from './terminal-output';
-import { withEngine } from './with-engine';
 
 export interface DoctorFlags {
   model?: string;
@@ -13,22 +12,22 @@ export interface DoctorFlags {
 
 /** Returns the exit status: 1 if an agent could not work with this set-up. */
 export async function doctor(flags: DoctorFlags): Promise<number> {
-  const report = await withEngine((engine) => examine(engine.connectHost(), flags));
+  const report = await inProject({}, (client, folder) => examine(client, folder, flags));
   printAnswer(flags.json ? JSON.stringify(report) : reportLines(report).join('\n'));
   return report.ok ? 0 : 1;
 }
 
-async function examine(client: Client, flags: DoctorFlags): Promise<Report> {
-  const start = (model?: string) =>
-    client.call('session/start', { folder: resolve('.'), unsaved: true, choices: { model } });
+async function examine(client: Client, folder: string, flags: DoctorFlags): Promise<Report> {
   // A session brings the project's own settings along.
-  let site = { sessionId: (await start()).sessionId };
+  const siteFor = async (model?: string) => {
+    const start = { folder, unsaved: true, choices: { model } };
+    return { sessionId: (await client.call('session/start', start)).sessionId };
+  };
+  let site = await siteFor();
   let survey = await client.call('local/survey', site);
   if (flags.model) {
     const providers = await client.call('provider/list', site);
-    site = {
-      sessionId: (await start(fullName(flags.model, providers, survey.provider))).sessionId,
-    };
+    site = await siteFor(fullName(flags.model, providers, survey.provider));
     survey = await client.call('local/survey', site);
   }
 

@@ -1,9 +1,7 @@
 import type { Command } from 'commander';
 import { t } from '../speech';
-import type { ListingFlags } from './listing';
-
-const JSON_FLAG = ['--json', t`print JSON`] as const;
-const YES = ['-y, --yes', t`do not ask`] as const;
+import { jsonFlag, yesFlag } from './flags';
+import type { CommonFlags } from './subcommands';
 
 export function addPluginCommands(program: Command, exitWith: (status: number) => void): void {
   const load = () => import('./plugins');
@@ -11,25 +9,25 @@ export function addPluginCommands(program: Command, exitWith: (status: number) =
   plugin
     .command('list')
     .description(t`list those that are bundled, yours and those of this project`)
-    .option(...JSON_FLAG)
+    .addOption(jsonFlag())
     .option('--trust-project', t`trust the project's own plugins for this run`)
-    .action(async (flags: ListingFlags) => (await load()).list(flags));
+    .action(async (flags: CommonFlags) => (await load()).list(flags));
   plugin
     .command('search [words...]')
     .description(t`search npm`)
-    .option(...JSON_FLAG)
-    .action(async (words: string[], flags: ListingFlags) => (await load()).search(words, flags));
+    .addOption(jsonFlag())
+    .action(async (words: string[], flags: CommonFlags) => (await load()).search(words, flags));
   plugin
     .command('install <source>')
     .description(t`from npm (NAME or NAME@VERSION), a git URL (URL#BRANCH) or a path (./FOLDER)`)
-    .option(...YES)
+    .addOption(yesFlag())
     .action(async (source: string, { yes }: { yes?: boolean }) =>
       exitWith(await (await load()).install(source, yes)),
     );
   plugin
     .command('update [names...]')
     .description(t`fetch them, or all, again from where they came`)
-    .option(...YES)
+    .addOption(yesFlag())
     .action(async (names: string[], { yes }: { yes?: boolean }) =>
       exitWith(await (await load()).update(names, yes)),
     );
@@ -40,7 +38,7 @@ export function addPluginCommands(program: Command, exitWith: (status: number) =
   plugin
     .command('publish [folder]')
     .description(t`check a plugin, show what it holds and publish it with npm`)
-    .option(...YES)
+    .addOption(yesFlag())
     .action(async (folder: string | undefined, { yes }: { yes?: boolean }) => {
       exitWith(await (await import('./publish')).publish(folder ?? '.', yes));
     });

@@ -2,11 +2,11 @@ import type { Client, PluginOffer } from '../../contract';
 import { msg, wordsOf } from '../../core/text/phrase';
 import { say } from '../speech';
 import { consents } from './consent';
-import { inThisProject, printTable, type ListingFlags } from './listing';
+import { callOnce, inProject, printTable, type CommonFlags } from './subcommands';
 import { printAnswer, printError, printOutcome, printProgress } from './terminal-output';
 
-export async function list(flags: ListingFlags): Promise<void> {
-  const plugins = await inThisProject(flags, (client, folder) =>
+export async function list(flags: CommonFlags): Promise<void> {
+  const plugins = await inProject(flags, (client, folder) =>
     client.call('plugin/list', { folder }),
   );
   if (flags.json) return printAnswer(JSON.stringify(plugins));
@@ -21,24 +21,22 @@ export async function list(flags: ListingFlags): Promise<void> {
   );
 }
 
-export async function search(words: string[], flags: ListingFlags): Promise<void> {
-  const found = await inThisProject({}, (client) =>
-    client.call('plugin/search', { words: words.join(' ') }),
-  );
+export async function search(words: string[], flags: CommonFlags): Promise<void> {
+  const found = await callOnce('plugin/search', { words: words.join(' ') });
   if (flags.json) return printAnswer(JSON.stringify(found));
   if (found.length === 0) return printProgress(msg`No plugin was found.`);
   printTable(found.map(({ name, version, description }) => [name, version, description]));
 }
 
 export function install(source: string, yes?: boolean): Promise<number> {
-  return inThisProject({}, async (client, folder) =>
+  return inProject({}, async (client, folder) =>
     decide(client, await client.call('plugin/offer', { source, folder }), yes),
   );
 }
 
-/** One that fails does not hold up the others. */
+/** A plugin that fails does not hold up the others. */
 export function update(names: string[], yes?: boolean): Promise<number> {
-  return inThisProject({}, async (client) => {
+  return inProject({}, async (client) => {
     const installed = async () =>
       (await client.call('plugin/list', {})).flatMap(({ name, source }) => (source ? name : []));
     let status = 0;
@@ -55,7 +53,7 @@ export function update(names: string[], yes?: boolean): Promise<number> {
 }
 
 export async function remove(name: string): Promise<void> {
-  await inThisProject({}, (client) => client.call('plugin/remove', { name }));
+  await callOnce('plugin/remove', { name });
   printProgress(msg`Removed ${name}.`);
 }
 
@@ -76,16 +74,9 @@ async function decide(client: Client, offer: PluginOffer, yes?: boolean): Promis
   }
 }
 
-function show({
-  name,
-  version,
-  description,
-  source,
-  files,
-  dependencies,
-  installScripts,
-  replaces,
-}: PluginOffer) {
+function show(offer: PluginOffer) {
+  const { name, version, description, source, files, dependencies, installScripts, replaces } =
+    offer;
   printOutcome(`${name} ${version}`.trim() + ` from ${source}`);
   if (description) printTable([[description]]);
   printTable(

@@ -3,25 +3,26 @@ import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import { CoppiceError } from '../../core/errors';
 import { t } from '../speech';
-import { addAppCommands } from './app-program';
 import {
   addRunFlags,
   addSessionFlags,
+  jsonFlag,
   launchFor,
   wholeNumber,
   windowLaunch,
   type SessionFlags,
 } from './flags';
 import { runHeadless, type HeadlessFlags } from './headless';
-import { addModelCommands } from './models-program';
-import { addOllamaCommands } from './ollama-program';
+import { addModelCommands, addOllamaCommands } from './models-program';
 import { addPluginCommands } from './plugin-program';
 import type { RaceFlags } from './race';
-import { addRemoteCommands } from './remote-program';
 import { addServeFlags, type ServeFlags } from './serve-flags';
 import { addSessionCommands } from './sessions-program';
+import { printAnswer } from './terminal-output';
 import { translateHelp } from './translated-help';
 import type { UndoFlags } from './undo';
+import type { UpdateFlags } from './update';
+import { withEngine } from './with-engine';
 import { addWorktreeCommands } from './worktree-program';
 
 type RootFlags = SessionFlags & HeadlessFlags & { print?: string | true };
@@ -31,6 +32,7 @@ const HEADLESS_ONLY = ['output', 'control', 'stdin', 'worktree'] as const;
 /** Returns the exit status. What only one subcommand needs is loaded by that subcommand. */
 export async function runProgram(args: string[]): Promise<number> {
   let status = 0;
+  const exitWith = (code: number) => void (status = code);
   const program = new Command('coppice')
     .description(t`A coding agent. Opens the desktop app, or with -p runs one task headless.`)
     .version(version)
@@ -74,7 +76,7 @@ export async function runProgram(args: string[]): Promise<number> {
       .option('-r, --resume <id>', t`in that session, not this folder's latest`)
       .option('--leave <file...>', t`go on without these files`)
       .option('--dry-run', t`only say what would be done`)
-      .option('--json', t`print JSON`);
+      .addOption(jsonFlag());
   restoring('undo', t`take back the last turn's file changes`)
     .argument('[file]', t`only this file`)
     .option('--all', t`also changes that may be someone else's`)
@@ -92,10 +94,10 @@ export async function runProgram(args: string[]): Promise<number> {
   });
 
   addWorktreeCommands(program);
-  addRemoteCommands(program, (code) => (status = code));
-  addModelCommands(program, (code) => (status = code));
-  addPluginCommands(program, (code) => (status = code));
-  addOllamaCommands(program, (code) => (status = code));
+  addRemoteCommands(program, exitWith);
+  addModelCommands(program, exitWith);
+  addPluginCommands(program, exitWith);
+  addOllamaCommands(program, exitWith);
 
   const collect = (model: string, earlier: string[] = []) => [...earlier, model];
   addRunFlags(program.command('race'))
@@ -105,8 +107,8 @@ export async function runProgram(args: string[]): Promise<number> {
     .option('--attempts <n>', t`attempts for each model`, wholeNumber(12), 1)
     .option('--base <branch>', t`start from, and land on, this branch`)
     .option('--land', t`land the best, unless it touched the tests, and archive the rest`)
-    .option('--json', t`print JSON`)
-    .action(async (flags: RaceFlags) => void (status = await (await import('./race')).race(flags)));
+    .addOption(jsonFlag())
+    .action(async (flags: RaceFlags) => exitWith(await (await import('./race')).race(flags)));
 
   addAppCommands(program);
 
@@ -133,4 +135,48 @@ function withPromptAttached(args: string[]): string[] {
   const at = args.findIndex((argument) => argument === '-p' || argument === '--print');
   const next = args[at + 1] ?? '';
   return at >= 0 && /^-[^=]*\s/.test(next) ? args.toSpliced(at, 2, `--print=${next}`) : args;
+}
+
+/** The commands about Coppice itself. */
+function addAppCommands(program: Command): void {
+  program
+    .command('update')
+    .description(t`install the latest release`)
+    .option('--check', t`only say whether there is one`)
+    .addOption(new Option('--json', t`only check, and print JSON`).implies({ check: true }))
+    .action(async (flags: UpdateFlags) => (await import('./update')).update(flags));
+
+  program
+    .command('diagnostics')
+    .description(t`print versions, settings and the end of the log, for a bug report`)
+    .action(() =>
+      withEngine(async (engine) =>
+        printAnswer(await engine.connectHost().call('app/diagnostics', {})),
+      ),
+    );
+}
+
+function addRemoteCommands(program: Command, exitWith: (status: number) => void): void {
+  const remote = program
+    .command('remote')
+    .description(t`the Coppice on this machine that windows on others connect to`);
+  const load = () => import('./remote');
+
+  remote
+    .command('status')
+    .description(t`say whether it is running; the exit status is 1 if not`)
+    .addOption(jsonFlag())
+    .action(async (flags: { json?: boolean }) => exitWith(await (await load()).status(flags)));
+  remote
+    .command('stop')
+    .description(t`end it, with its agents and terminals`)
+    .action(async () => (await load()).stop());
+  remote
+    .command('run')
+    .description(t`run it in the foreground, as a service manager would`)
+    .action(async () => (await load()).run());
+  remote
+    .command('attach')
+    .description(t`find or start it, and join it to stdin and stdout; a window runs this over SSH`)
+    .action(async () => (await load()).attach());
 }

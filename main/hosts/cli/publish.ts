@@ -13,7 +13,7 @@ import { KEYWORD } from '../../engine/plugins/install/npm-registry';
 import { loadConfiguration } from '../../platform/config/configuration';
 import { Home } from '../../platform/config/home';
 import { consents } from './consent';
-import { printTable } from './listing';
+import { printTable } from './subcommands';
 import { printAnswer } from './terminal-output';
 
 const packed = z.tuple([
@@ -56,9 +56,7 @@ export async function publish(given: string, yes?: boolean): Promise<number> {
     process.env,
   );
   // npm may ask for a sign-in or a one-time password.
-  const [status] = (await once(
-    spawn(program, args, { cwd: folder, stdio: 'inherit' }),
-    'exit',
-  )) as unknown[];
-  return status === 0 ? 0 : 1;
+  const npm = spawn(program, args, { cwd: folder, stdio: 'inherit' });
+  await once(npm, 'exit');
+  return npm.exitCode === 0 ? 0 : 1;
 }

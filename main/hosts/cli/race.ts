@@ -1,19 +1,23 @@
-import type { Attempt, Client, Mode, ThinkingLevel } from '../../contract';
+import type { Attempt, Client } from '../../contract';
 import { CoppiceError } from '../../core/errors';
 import { msg } from '../../core/text/phrase';
 import { say, t } from '../speech';
 import { Control } from './control';
+import type { RunFlags } from './flags';
 import { headline } from './land';
-import { onInterrupt, printAnswer, printError, printProgress, printVerbatim } from './terminal-output';
-import { inProject, type WorktreeFlags } from './worktree';
+import { inProject, type CommonFlags } from './subcommands';
+import {
+  onInterrupt,
+  printAnswer,
+  printError,
+  printProgress,
+  printVerbatim,
+} from './terminal-output';
 
-export interface RaceFlags extends WorktreeFlags {
+export interface RaceFlags extends CommonFlags, RunFlags {
   print: string;
   model: string[];
   attempts: number;
-  permission?: Mode;
-  thinking?: ThinkingLevel;
-  maxTurns?: number;
   base?: string;
   land?: boolean;
 }
@@ -26,23 +30,14 @@ export function race(flags: RaceFlags): Promise<number> {
   const models = flags.model.flatMap((model) => Array<string>(flags.attempts).fill(model));
   if (models.length < 2) throw CoppiceError.usage`Give -m at least twice, or --attempts 2.`;
   return inProject(flags, async (client, folder) => {
-    const started = await client.call('race/start', {
-      folder,
-      prompt,
-      models,
-      mode,
-      thinking,
-      base,
-      maxRequests,
-    });
+    const entry = { folder, prompt, models, mode, thinking, base, maxRequests };
+    const started = await client.call('race/start', entry);
     onInterrupt(() =>
       started.attempts.forEach(({ sessionId }) => void client.call('session/stop', { sessionId })),
     );
     await Promise.all(started.attempts.map((attempt) => follow(client, attempt)));
-    const { id: raceId, attempts } = await client.call('race/result', {
-      folder,
-      raceId: started.id,
-    });
+    const raceId = started.id;
+    const { attempts } = await client.call('race/result', { folder, raceId });
 
     if (flags.json) printAnswer(JSON.stringify(attempts));
     else attempts.forEach((attempt, index) => printAnswer(`${index + 1}. ${describe(attempt)}`));
@@ -78,14 +73,11 @@ async function follow(client: Client, { name, sessionId }: Attempt): Promise<voi
 
 function describe({ name, model, status, passed, added, removed, cost, flags }: Attempt): string {
   const check = passed === null ? msg`unchecked` : passed ? msg`check passes` : msg`check fails`;
-  const facts = [
+  return [
     name,
     model,
     status === 'done' ? say(check) : `${status === 'failed' ? t`failed` : status}, ${say(check)}`,
     `+${added} -${removed}`,
-  ];
-  return [
-    ...facts,
     ...(cost === null ? [] : [`$${cost.toFixed(2)}`]),
     ...flags.map((flag) => say(FLAGS[flag])),
   ].join('  ');

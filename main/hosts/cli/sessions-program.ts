@@ -1,20 +1,22 @@
 import type { Command } from 'commander';
 import { t } from '../speech';
-import { wholeNumber } from './flags';
+import { jsonFlag, wholeNumber, yesFlag } from './flags';
 
-const ID = t`the start of its id will do`;
 const load = () => import('./sessions');
 
 export function addSessionCommands(program: Command): void {
   const sessions = program.command('sessions').description(t`this project's sessions`);
   const about = (name: string, description: string) =>
-    sessions.command(name).description(description).argument('<id>', ID);
+    sessions
+      .command(name)
+      .description(description)
+      .argument('<id>', t`the start of its id will do`);
 
   sessions
     .command('list')
     .description(t`list them, newest first`)
     .option('--archived', t`list the archived ones instead`)
-    .option('--json', t`print JSON`)
+    .addOption(jsonFlag())
     .action(async (flags: object) => (await load()).list(flags));
   sessions
     .command('search')
@@ -22,7 +24,7 @@ export function addSessionCommands(program: Command): void {
     .argument('<words...>', t`plain text; put -- before a word that starts with a dash`)
     .option('--all', t`in all projects`)
     .option('--limit <n>', t`at most that many sessions; 0 for 10,000`, wholeNumber(10_000), 50)
-    .option('--json', t`print JSON`)
+    .addOption(jsonFlag())
     .action(async (words: string[], flags: { limit: number }) =>
       (await import('./session-search')).search(words.join(' '), flags),
     );
@@ -42,12 +44,12 @@ export function addSessionCommands(program: Command): void {
     (await load()).archive(id, false),
   );
   about('delete', t`delete its log and its saved output for good`)
-    .option('-y, --yes', t`do not ask`)
+    .addOption(yesFlag())
     .action(async (id: string, flags: object) => (await load()).remove(id, flags));
   sessions
     .command('prune')
     .description(t`delete those beyond history.keepDays or history.keepSessions`)
     .option('--dry-run', t`only say what would be done`)
-    .option('--json', t`print JSON`)
+    .addOption(jsonFlag())
     .action(async (flags: object) => (await load()).prune(flags));
 }

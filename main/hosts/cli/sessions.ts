@@ -4,12 +4,11 @@ import { codeOf, CoppiceError } from '../../core/errors';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { dateAndTime } from '../speech';
 import { consents } from './consent';
+import { callOnce, inProject } from './subcommands';
 import { printable, printAnswer, printOutcome, printProgress } from './terminal-output';
-import { withEngine } from './with-engine';
 
 export async function list(flags: { json?: boolean; archived?: boolean }): Promise<void> {
-  const folder = resolve('.');
-  const all = await withEngine((engine) => engine.connectHost().call('session/list', { folder }));
+  const all = await callOnce('session/list', { folder: resolve('.') });
   const sessions = all.filter(({ archived }) => archived === (flags.archived ?? false));
   if (flags.json) return printAnswer(JSON.stringify(sessions));
   for (const { id, updatedAt, title } of sessions) {
@@ -43,37 +42,27 @@ export function rename(prefix: string, words: string[], { byModel = false }): Pr
 export function archive(prefix: string, archived: boolean): Promise<void> {
   return withSession(prefix, async (client, sessionId) => {
     await client.call('history/archive', { sessionId, archived });
-    printProgress(
-      archived
-        ? msg`${sessionId.slice(0, 8)} is archived.`
-        : msg`${sessionId.slice(0, 8)} is no longer archived.`,
-    );
+    const id = sessionId.slice(0, 8);
+    printProgress(archived ? msg`${id} is archived.` : msg`${id} is no longer archived.`);
   });
 }
 
 export function remove(prefix: string, { yes = false }): Promise<void> {
   return withSession(prefix, async (client, sessionId) => {
     const { title, obstacle, worktree } = await client.call('history/deletion', { sessionId });
-    if (obstacle)
-      throw CoppiceError.failed`${sessionId.slice(0, 8)} "${title}" cannot be deleted. ${obstacle}`;
+    const id = sessionId.slice(0, 8);
+    if (obstacle) throw CoppiceError.failed`${id} "${title}" cannot be deleted. ${obstacle}`;
     if (worktree) printProgress(fateOf(worktree));
-    if (
-      !(await consents(
-        msg`Delete ${sessionId.slice(0, 8)} "${title}" and its saved output for good?`,
-        yes,
-      ))
-    )
+    if (!(await consents(msg`Delete ${id} "${title}" and its saved output for good?`, yes)))
       throw CoppiceError.failed`Nothing was deleted.`;
     await client.call('history/delete', { sessionId });
-    printProgress(msg`Deleted ${sessionId.slice(0, 8)} "${title}".`);
+    printProgress(msg`Deleted ${id} "${title}".`);
   });
 }
 
 export async function prune({ dryRun = false, json = false }): Promise<void> {
   const params = { folder: resolve('.'), dryRun };
-  const { hasLimit, deleted, kept } = await withEngine((engine) =>
-    engine.connectHost().call('history/prune', params),
-  );
+  const { hasLimit, deleted, kept } = await callOnce('history/prune', params);
   if (!hasLimit) printProgress(msg`Neither history.keepDays nor history.keepSessions is set.`);
   if (json) return printAnswer(JSON.stringify({ deleted, kept }));
   for (const { id, title } of deleted)
@@ -88,9 +77,8 @@ export async function prune({ dryRun = false, json = false }): Promise<void> {
 }
 
 function withSession(prefix: string, work: (client: Client, sessionId: string) => Promise<void>) {
-  return withEngine(async (engine) => {
-    const client = engine.connectHost();
-    const { sessionId } = await client.call('history/identify', { folder: resolve('.'), prefix });
+  return inProject({}, async (client, folder) => {
+    const { sessionId } = await client.call('history/identify', { folder, prefix });
     await work(client, sessionId);
   });
 }

@@ -1,10 +1,9 @@
-import { resolve } from 'node:path';
 import type { RestoredFile, RestoreTarget } from '../../contract';
 import { CoppiceError } from '../../core/errors';
 import { msg, type Words } from '../../core/text/phrase';
 import { say } from '../speech';
+import { inProject } from './subcommands';
 import { printAnswer, printError, printProgress } from './terminal-output';
-import { withEngine } from './with-engine';
 
 export interface UndoFlags {
   resume?: string;
@@ -36,9 +35,8 @@ const isInDoubt = ({ outcome, doubtful, partly }: RestoredFile) =>
 
 /** `coppice undo` and `coppice redo`. The exit status is 1 if any part of the turn stays. */
 export function restore(target: RestoreTarget, flags: UndoFlags): Promise<number> {
-  return withEngine(async (engine) => {
-    const client = engine.connectHost();
-    const start = { folder: resolve('.'), latest: !flags.resume, resume: flags.resume };
+  return inProject({}, async (client, folder) => {
+    const start = { folder, latest: !flags.resume, resume: flags.resume };
     const { sessionId } = await client.call('session/start', start);
     const request = { sessionId, target, withDoubtful: flags.all, leave: flags.leave };
     const preview = await client.call('restore/preview', request);

@@ -3,16 +3,16 @@ import { CoppiceError } from '../../core/errors';
 import { isPhrase, lines, msg, type Words } from '../../core/text/phrase';
 import { dollars } from '../../providers/format-cost';
 import { say } from '../speech';
-import { inThisProject, printTable, type ListingFlags } from './listing';
+import { inProject, printTable, type CommonFlags } from './subcommands';
 import { printAnswer, printOutcome } from './terminal-output';
 
 const HEADINGS = [msg`Requests`, msg`In`, msg`Cached`, msg`Out`, msg`Cost`, ''];
 const LONGEST_BAR = 20;
 
-export async function showUsage(flags: ListingFlags & { days: number }): Promise<void> {
+export async function showUsage(flags: CommonFlags & { days: number }): Promise<void> {
   const { days } = flags;
   if (days < 1) throw CoppiceError.usage`--days takes 1 or more. 1 is today.`;
-  const report = await inThisProject(flags, (client, folder) =>
+  const report = await inProject(flags, (client, folder) =>
     client.call('usage/report', { folder, days }),
   );
   if (flags.json) return printAnswer(JSON.stringify(report));

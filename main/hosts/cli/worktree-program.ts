@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
 import { t } from '../speech';
+import { jsonFlag, trustFlag } from './flags';
 import type { LandFlags } from './land';
-import type { CreateFlags, WorktreeFlags } from './worktree';
+import type { CommonFlags } from './subcommands';
+import type { CreateFlags } from './worktree';
 
-const TRUST = ['--trust-project', t`trust the project's own settings for this run`] as const;
-
-/** `coppice worktree …`. Returns the command, for others to add to. */
-export function addWorktreeCommands(program: Command): Command {
+/** `coppice worktree …`. */
+export function addWorktreeCommands(program: Command): void {
   const load = () => import('./worktree');
   const worktree = program
     .command('worktree')
@@ -18,14 +18,14 @@ export function addWorktreeCommands(program: Command): Command {
     .option('--fetch', t`start from the base as its remote has it now`)
     .option('--branch <branch>', t`go on with an existing branch`)
     .option('--with-changes', t`bring a copy of your uncommitted changes`)
-    .option('--json', t`print JSON`)
-    .option(...TRUST)
+    .addOption(jsonFlag())
+    .addOption(trustFlag())
     .action(async (name: string, flags: CreateFlags) => (await load()).create(name, flags));
   worktree
     .command('list')
     .description(t`list them, with their disk use`)
-    .option('--json', t`print JSON`)
-    .action(async (flags: WorktreeFlags) => (await load()).list(flags));
+    .addOption(jsonFlag())
+    .action(async (flags: CommonFlags) => (await load()).list(flags));
   worktree
     .command('remove <name>')
     .description(t`remove one, unless it holds work; it can be restored for 14 days`)
@@ -40,18 +40,18 @@ export function addWorktreeCommands(program: Command): Command {
   worktree
     .command('restore <name>')
     .description(t`bring back one that was archived, removed or deleted, or set it up again`)
-    .option(...TRUST)
-    .action(async (name: string, flags: WorktreeFlags) => (await load()).restore(name, flags));
+    .addOption(trustFlag())
+    .action(async (name: string, flags: CommonFlags) => (await load()).restore(name, flags));
   worktree
     .command('files <name>')
     .description(t`list the work in one, also if it is archived or removed`)
-    .option('--json', t`print JSON`)
-    .action(async (name: string, flags: WorktreeFlags) => (await load()).files(name, flags));
+    .addOption(jsonFlag())
+    .action(async (name: string, flags: CommonFlags) => (await load()).files(name, flags));
   worktree
     .command('removed')
     .description(t`list the removed ones that can still be restored`)
-    .option('--json', t`print JSON`)
-    .action(async (flags: WorktreeFlags) => (await load()).removed(flags));
+    .addOption(jsonFlag())
+    .action(async (flags: CommonFlags) => (await load()).removed(flags));
   worktree
     .command('empty [names...]')
     .description(t`delete these removed ones for good, or all of them`)
@@ -59,10 +59,9 @@ export function addWorktreeCommands(program: Command): Command {
   worktree
     .command('conflicts')
     .description(t`trial-merge their current files with each other and with the base`)
-    .option('--json', t`print JSON`)
-    .action(async (flags: WorktreeFlags) => (await import('./conflicts')).conflicts(flags));
+    .addOption(jsonFlag())
+    .action(async (flags: CommonFlags) => (await import('./conflicts')).conflicts(flags));
   addLandingCommands(worktree);
-  return worktree;
 }
 
 function addLandingCommands(worktree: Command): void {
@@ -75,30 +74,30 @@ function addLandingCommands(worktree: Command): void {
     .option('--merge', t`with a merge commit (the default)`)
     .option('--pr', t`push the checked result and open a pull request instead`)
     .option(...message)
-    .option('--json', t`print JSON`)
-    .option(...TRUST)
+    .addOption(jsonFlag())
+    .addOption(trustFlag())
     .action(async (names: string[], flags: LandFlags) => (await load()).land(names, flags));
   worktree
     .command('push <name>')
     .description(t`commit and push its branch, unchecked, and open a pull request`)
     .option(...message)
-    .option('--json', t`print JSON`)
-    .option(...TRUST)
+    .addOption(jsonFlag())
+    .addOption(trustFlag())
     .action(async (name: string, flags: LandFlags) => (await load()).land([name], flags, true));
   worktree
     .command('revert <name>')
     .description(t`take its latest landing back, with a new commit`)
-    .option('--json', t`print JSON`)
-    .option(...TRUST)
-    .action(async (name: string, flags: WorktreeFlags) => (await load()).revert(name, flags));
+    .addOption(jsonFlag())
+    .addOption(trustFlag())
+    .action(async (name: string, flags: CommonFlags) => (await load()).revert(name, flags));
   worktree
     .command('update <name>')
     .description(t`commit its work and merge its base into it`)
-    .option(...TRUST)
-    .action(async (name: string, flags: WorktreeFlags) => (await load()).update(name, flags));
+    .addOption(trustFlag())
+    .action(async (name: string, flags: CommonFlags) => (await load()).update(name, flags));
   worktree
     .command('landings')
     .description(t`show each one's latest landing, with the CI state of pull requests`)
-    .option('--json', t`print JSON`)
-    .action(async (flags: WorktreeFlags) => (await load()).landings(flags));
+    .addOption(jsonFlag())
+    .action(async (flags: CommonFlags) => (await load()).landings(flags));
 }

@@ -1,33 +1,16 @@
-import { resolve } from 'node:path';
 import type { Client, WorktreeListing } from '../../contract';
 import { CoppiceError } from '../../core/errors';
 import { msg } from '../../core/text/phrase';
 import { KEPT_MS } from '../../features/worktrees/removal';
+import { dayOf } from '../../providers/spending-log';
+import { inProject, type CommonFlags } from './subcommands';
 import { printable, printAnswer, printError, printProgress } from './terminal-output';
-import { withEngine } from './with-engine';
 
-export interface WorktreeFlags {
-  json?: boolean;
-  trustProject?: boolean;
-}
-
-export interface CreateFlags extends WorktreeFlags {
+export interface CreateFlags extends CommonFlags {
   base?: string;
   branch?: string;
   fetch?: boolean;
   withChanges?: boolean;
-}
-
-/** Runs `work` on the project in the current folder. */
-export function inProject<Result>(
-  flags: WorktreeFlags,
-  work: (client: Client, folder: string) => Promise<Result>,
-) {
-  return withEngine(async (engine) => {
-    const [client, folder] = [engine.connectHost(), resolve('.')];
-    if (flags.trustProject) await client.call('project/vouch', { folder });
-    return work(client, folder);
-  });
 }
 
 export function create(
@@ -42,7 +25,7 @@ export function create(
   });
 }
 
-export function restore(wanted: string, flags: WorktreeFlags): Promise<void> {
+export function restore(wanted: string, flags: CommonFlags): Promise<void> {
   return inProject(flags, async (client, folder) => {
     const { name } = await client.call('worktree/restore', { folder, name: wanted });
     printAnswer((await showingSetUp(client, folder, name)).path);
@@ -56,7 +39,7 @@ export function restore(wanted: string, flags: WorktreeFlags): Promise<void> {
   });
 }
 
-export function removed(flags: WorktreeFlags): Promise<void> {
+export function removed(flags: CommonFlags): Promise<void> {
   return inProject(flags, async (client, folder) => {
     const all = await client.call('worktree/removed', { folder });
     if (flags.json) return printAnswer(JSON.stringify(all));
@@ -79,7 +62,7 @@ export function empty(names: string[]): Promise<void> {
   });
 }
 
-export function files(name: string, flags: WorktreeFlags): Promise<void> {
+export function files(name: string, flags: CommonFlags): Promise<void> {
   return inProject(flags, async (client, folder) => {
     const holdings = await client.call('worktree/holdings', { folder, name });
     if (flags.json)
@@ -89,7 +72,7 @@ export function files(name: string, flags: WorktreeFlags): Promise<void> {
   });
 }
 
-export function list(flags: WorktreeFlags): Promise<void> {
+export function list(flags: CommonFlags): Promise<void> {
   return inProject(flags, async (client, folder) => {
     const worktrees = await client.call('worktree/list', { folder });
     if (flags.json) return printAnswer(JSON.stringify(worktrees));
@@ -136,10 +119,8 @@ async function showingSetUp(
   name: string,
   first?: () => Promise<unknown>,
 ) {
-  const show = (text: string) => process.stderr.write(printable(text));
-  const stop = await client.subscribe('worktree/output', { folder, name }, ({ text }) =>
-    show(text),
-  );
+  const show = ({ text }: { text: string }) => process.stderr.write(printable(text));
+  const stop = await client.subscribe('worktree/output', { folder, name }, show);
   try {
     await first?.();
     const worktree = await client.call('worktree/ready', { folder, name });
@@ -153,9 +134,4 @@ async function showingSetUp(
 
 function megabytes(bytes: number): string {
   return `${Math.ceil(bytes / 2 ** 20)} MB`;
-}
-
-/** As 2026-01-31, in local time. */
-function dayOf(time: number): string {
-  return new Date(time).toLocaleDateString('sv');
 }

@@ -1,7 +1,7 @@
-import { app, dialog, type BrowserWindow } from 'electron';
+import { app, dialog, powerSaveBlocker, type BrowserWindow } from 'electron';
 import { firstSpoken, type Language } from '../../../language/languages';
 import { Engine } from '../../compose';
-import type { DesktopChannel, MenuAction } from '../../contract';
+import type { DesktopChannel, MenuAction, OverviewEvent, SessionSummary } from '../../contract';
 import { wordsOf } from '../../core/text/phrase';
 import { Home } from '../../platform/config/home';
 import { chosenLanguage } from '../../platform/config/language';
@@ -16,7 +16,6 @@ import { installMenu } from './menu';
 import { bringToFront } from './notifications';
 import { servePage } from './page';
 import { QuitGuard } from './quit-guard';
-import { StayAwake } from './stay-awake';
 import { openStore, rememberProject, type DesktopStore } from './store';
 import { TrayIcon } from './tray';
 import { updaterFor } from './updater';
@@ -37,10 +36,12 @@ function complain(title: string, error: unknown): void {
 
 /** The running app: one engine, and one window onto it. */
 export class Desktop {
-  readonly #stayAwake = new StayAwake();
+  /** The sessions that are running or working, by id. */
+  readonly #busy = new Map<string, SessionSummary>();
   readonly #tray = new TrayIcon(() => void this.show());
   readonly #stopLogging: () => void;
   #window: BrowserWindow | undefined;
+  #sleepBlocker: number | undefined;
   #isSharing = false;
 
   private constructor(
@@ -78,7 +79,7 @@ export class Desktop {
     carryMessages(engine, desktop.store, () => desktop.#window);
     await desktop.#followLanguage();
     await desktop.#followProjects();
-    await engine.connectHost().subscribe('jobs/own', {}, ({ count }) => quitGuard.countJobs(count));
+    await engine.connectHost().subscribe('jobs/own', {}, ({ count }) => (quitGuard.jobs = count));
     await engine.connectHost().subscribe('sharing', {}, ({ invitations }) => {
       desktop.#isSharing = invitations.length > 0;
       desktop.#tray.followSharing(desktop.#isSharing);
@@ -151,12 +152,34 @@ export class Desktop {
     });
   }
 
+  #followAgents(event: OverviewEvent): void {
+    if (event.type === 'session_gone') this.#busy.delete(event.sessionId);
+    for (const session of 'sessions' in event ? event.sessions : []) {
+      if (session.runningSince !== null || session.status === 'working')
+        this.#busy.set(session.id, session);
+      else this.#busy.delete(session.id);
+    }
+    const busy = [...this.#busy.values()];
+    const running = busy.filter(({ runningSince }) => runningSince !== null);
+    this.quitGuard.agents = running.length;
+    this.#tray.followAgents(running);
+    // An agent that waits for a person lets the machine sleep.
+    this.#stayAwake(busy.some(({ status }) => status === 'working'));
+  }
+
+  /** The screen may still turn off and lock. */
+  #stayAwake(isWanted: boolean): void {
+    if (isWanted) this.#sleepBlocker ??= powerSaveBlocker.start('prevent-app-suspension');
+    else if (this.#sleepBlocker !== undefined) {
+      powerSaveBlocker.stop(this.#sleepBlocker);
+      this.#sleepBlocker = undefined;
+    }
+  }
+
   async #followProjects(): Promise<void> {
     let known: string[] = [];
     await this.engine.connectHost().subscribe('overview', {}, (event) => {
-      this.quitGuard.follow(event);
-      this.#tray.follow(event);
-      this.#stayAwake.follow(event);
+      this.#followAgents(event);
       if (event.type !== 'snapshot' && event.type !== 'projects') return;
       const folders = event.projects.map(({ folder }) => folder);
       const added =

@@ -75,17 +75,14 @@ export function installMenu(options: MenuOptions, platform = process.platform): 
 
 // Electron would fill these three menus by itself, but only in English.
 function appItems(): Item[] {
-  const hiding = [
-    role('hide', t`Hide Coppice`),
-    role('hideOthers', t`Hide Others`),
-    role('unhide', t`Show All`),
-  ];
   return [
     role('about', t`About Coppice`),
     separator,
     role('services', t`Services`),
     separator,
-    ...hiding,
+    role('hide', t`Hide Coppice`),
+    role('hideOthers', t`Hide Others`),
+    role('unhide', t`Show All`),
     separator,
     role('quit', t`Quit Coppice`),
   ];

@@ -5,7 +5,7 @@ import type { LogFile } from '../../platform/diagnostics/log-file';
 
 const notice = z.object({ sessionId: z.string(), title: z.string(), body: z.string() });
 
-/** The latest for each session. One that nothing refers to is collected, and its click with it. */
+/** Each session's latest notification. Unreferenced, it is collected, and its click with it. */
 const shown = new Map<string, Notification>();
 
 export function notify(window: BrowserWindow, message: unknown, log: LogFile): void {

@@ -10,7 +10,7 @@ export function savedBounds(store: DesktopStore): Partial<Rectangle> {
   return saved && isOnScreen(saved.bounds) ? saved.bounds : { width: 1440, height: 900 };
 }
 
-/** On X11, `getNormalBounds` forgets them when the window manager maximizes the window. */
+/** On X11, `getNormalBounds` forgets the bounds when the window manager maximizes the window. */
 export function keepPlacement(window: BrowserWindow, store: DesktopStore): void {
   let bounds = window.getBounds();
   let settling: NodeJS.Timeout | undefined;

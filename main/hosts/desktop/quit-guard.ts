@@ -1,13 +1,13 @@
 import { app, dialog } from 'electron';
-import type { OverviewEvent } from '../../contract';
 import { msg, sentences, type Words } from '../../core/text/phrase';
 import { say, t } from '../speech';
 
 /** Asks before a quit stops agents or jobs in the middle of their work. */
 export class QuitGuard {
   isQuitting = false;
-  readonly #working = new Set<string>();
-  #jobs = 0;
+  /** The numbers of running agents and jobs. */
+  agents = 0;
+  jobs = 0;
   #asking: Promise<void> | undefined;
   #isConfirmed = false;
 
@@ -21,19 +21,7 @@ export class QuitGuard {
   }
 
   get mayEnd(): boolean {
-    return this.#isConfirmed || this.#working.size + this.#jobs === 0;
-  }
-
-  follow(event: OverviewEvent): void {
-    if (event.type === 'session_gone') this.#working.delete(event.sessionId);
-    for (const { id, runningSince } of 'sessions' in event ? event.sessions : []) {
-      if (runningSince !== null) this.#working.add(id);
-      else this.#working.delete(id);
-    }
-  }
-
-  countJobs(count: number): void {
-    this.#jobs = count;
+    return this.#isConfirmed || this.agents + this.jobs === 0;
   }
 
   /** Whether the app may end. After a yes, nothing holds it back. */
@@ -55,7 +43,7 @@ export class QuitGuard {
   }
 
   async #ask(): Promise<void> {
-    const [agents, jobs] = [this.#working.size, this.#jobs];
+    const { agents, jobs } = this;
     const said = (ofAgents: Words, ofJobs: Words) =>
       say(sentences(agents && ofAgents, jobs && ofJobs));
     const { response } = await dialog.showMessageBox({

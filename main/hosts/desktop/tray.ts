@@ -1,23 +1,19 @@
 import { app, Menu, Tray } from 'electron';
-import type { OverviewEvent, SessionSummary } from '../../contract';
+import type { SessionSummary } from '../../contract';
 import { packagePath } from '../../platform/package-path';
 import { t } from '../speech';
 
 /** Shows that agents go on while the window is closed, and is the way back to them. */
 export class TrayIcon {
-  readonly #running = new Map<string, SessionSummary['status']>();
+  #running: SessionSummary[] = [];
   #isSharing = false;
   #tray: Tray | undefined;
   #shownSummary: string | undefined;
 
   constructor(private readonly open: () => void) {}
 
-  follow(event: OverviewEvent): void {
-    if (event.type === 'session_gone') this.#running.delete(event.sessionId);
-    for (const { id, status, runningSince } of 'sessions' in event ? event.sessions : []) {
-      if (runningSince !== null) this.#running.set(id, status);
-      else this.#running.delete(id);
-    }
+  followAgents(running: SessionSummary[]): void {
+    this.#running = running;
     this.describe();
   }
 
@@ -30,14 +26,14 @@ export class TrayIcon {
     // macOS colours an image whose name ends in Template to suit the menu bar.
     const image = platform === 'darwin' ? 'trayTemplate.png' : 'tray.png';
     this.#tray ??= new Tray(packagePath(`resources/${image}`)).on('click', () => {
-      // There a click opens the menu.
+      // On macOS a click opens the menu.
       if (platform !== 'darwin') this.open();
     });
     this.describe();
   }
 
   hide(platform = process.platform): void {
-    // There a destroyed icon stays in the panel, and no later one answers (electron/electron#49517).
+    // On Linux a destroyed icon stays shown, and no later one answers (electron/electron#49517).
     if (platform === 'linux') return;
     this.#tray?.destroy();
     this.#tray = this.#shownSummary = undefined;
@@ -45,8 +41,8 @@ export class TrayIcon {
 
   describe(): void {
     if (!this.#tray) return;
-    const working = [...this.#running.values()].filter((status) => status === 'working').length;
-    const waiting = this.#running.size - working;
+    const working = this.#running.filter(({ status }) => status === 'working').length;
+    const waiting = this.#running.length - working;
     const counts = [working && t`${working} working`, waiting && t`${waiting} waiting for you`];
     const agents = counts.filter(Boolean).join(t`, `) || t`No agent is working`;
     const summary = this.#isSharing ? `${agents} · ${t`Sharing is on`}` : agents;

@@ -1,11 +1,17 @@
+import { spawn } from 'node:child_process';
 import { app } from 'electron';
 import type { AppUpdater } from 'electron-updater';
 import { CoppiceError } from '../../core/errors';
 import { isPhrase, msg, PhrasedError, wordsOf } from '../../core/text/phrase';
 import type { Host } from '../../engine/workspace/context';
 import type { Environment } from '../../platform/config/home';
+import { withoutInheritedFiles } from '../../platform/processes/inherited-files';
+import { ownAppImage } from '../app-image';
+import { standingArguments } from '../launch';
 import type { QuitGuard } from './quit-guard';
-import { startAgainAfterExit } from './restart';
+
+/** The shell's input ends with this process, as does the lock that admits only one instance. */
+const START_AT_END_OF_INPUT = 'read -r _; exec "$@" </dev/null';
 
 /** If the user would rather not quit now, the update is installed at the next quit. */
 export function updaterFor(guard: QuitGuard, environment: Environment): Host['installUpdate'] {
@@ -44,4 +50,19 @@ function restart(updater: AppUpdater, environment: Environment): void {
   updater.off('error', note);
   if (failures[0]) throw failures[0];
   if (onLinux) startAgainAfterExit(environment);
+}
+
+/**
+ * For Linux. There `app.relaunch` leaves the new app unable to gain privileges, so that `sudo` fails
+ * in its terminals, and it runs from an AppImage's mount, which is gone by then.
+ */
+function startAgainAfterExit(environment: Environment): void {
+  const words = [ownAppImage ?? process.execPath, ...standingArguments(process.argv.slice(1))];
+  const waiting = { program: '/bin/sh', args: ['-c', START_AT_END_OF_INPUT, 'sh', ...words] };
+  const { program, args } = withoutInheritedFiles(waiting, 'bash', process.platform);
+  spawn(program, args, {
+    env: environment,
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  }).unref();
 }

@@ -25,7 +25,7 @@ export function openWindow(store: DesktopStore): BrowserWindow {
     },
   });
   keepPlacement(window, store);
-  // Drafts live there, and Chromium takes its time to write it.
+  // Drafts live in the page's storage, which Chromium takes its time to write.
   window.on('close', () => window.webContents.session.flushStorageData());
 
   installContextMenu(window);

@@ -11,7 +11,7 @@ import { callOn, readRecord, recordFile } from './record';
 
 const PATIENCE_MS = 45_000;
 const RETRY_MS = 50;
-// One may have lost the lock to another process that was only looking at it.
+// A resident may have lost the lock to another process that was only looking at it.
 const MOST_STARTS = 3;
 const LOG_TAIL_CHARACTERS = 1000;
 
@@ -53,7 +53,7 @@ async function startResident(home: Home, log: string): Promise<ChildProcess> {
     detached: true,
     windowsHide: true,
   });
-  // It then has an exit code, and counts as one that ended.
+  // A child that fails to start has an exit code, and counts as ended.
   child.on('error', () => undefined).unref();
   await output.close();
   return child;

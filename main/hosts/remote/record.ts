@@ -1,16 +1,15 @@
 // How other processes of this user find the Coppice that takes connections from other machines.
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { connect, type Socket } from 'node:net';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
-import { ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
 import { release, type Wish } from '../../features/remote/protocol';
 import { isSecret } from '../../features/remote/secret';
 import type { Home } from '../../platform/config/home';
+import { readJson } from '../../platform/files/json-file';
 
 /** Every release must be able to stop every other, so a later `version` keeps these fields. */
 const record = z.object({
@@ -34,9 +33,8 @@ export function recordFile(home: Home, platform = process.platform): string {
   return join(home.remoteFolder, `resident${machine}.json`);
 }
 
-export async function readRecord(home: Home): Promise<ResidentRecord | undefined> {
-  const text = await readFile(recordFile(home), 'utf8').catch(ignoreMissing);
-  return record.safeParse(parseObject(text ?? '')).data;
+export function readRecord(home: Home): Promise<ResidentRecord | undefined> {
+  return readJson(recordFile(home), record);
 }
 
 /** `undefined` if there is no resident, or it does not answer. */

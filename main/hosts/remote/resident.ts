@@ -12,7 +12,7 @@ import {
 } from '../../features/remote/protocol';
 import { isSecret, newSecret } from '../../features/remote/secret';
 import type { Home } from '../../platform/config/home';
-import { writeAtomically } from '../../platform/files/atomic-write';
+import { writeJson } from '../../platform/files/json-file';
 import { tryLock, type Unlock } from '../../platform/files/lock';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { Link } from './link';
@@ -21,7 +21,7 @@ import { recordFile, type ResidentRecord } from './record';
 const MOST_CONNECTIONS = 100;
 const MOST_REMEMBERED_LINKS = 1000;
 const KNOCK_PATIENCE_MS = 10_000;
-/** Never given back. Whoever finds one free knows that its process has ended, with every log closed. */
+/** Never given back, so a free lock shows that its process has ended, with every log closed. */
 const heldLocks: Unlock[] = [];
 
 /** The one engine of a home that other machines attach to, through `coppice remote attach`. */
@@ -58,11 +58,11 @@ export class Resident {
     await once(resident.#server.listen(0, '127.0.0.1'), 'listening');
     const { port } = resident.#server.address() as AddressInfo;
     const record: ResidentRecord = { version: 1, pid: process.pid, port, ...resident.#secrets };
-    await writeAtomically(file, `${JSON.stringify(record, null, 2)}\n`, 0o600);
+    await writeJson(file, record, 0o600);
     return resident;
   }
 
-  /** Or until someone tells it to stop. */
+  /** Ends sooner if a caller tells the resident to stop. */
   async stayUntil(interrupted: Promise<void>): Promise<void> {
     await Promise.race([interrupted, this.#dismissed]);
     this.#server.close();

@@ -1,14 +1,21 @@
 import type { Duplex } from 'node:stream';
-import type { WebSocket } from 'ws';
+import { WebSocketServer, type WebSocket } from 'ws';
 import type { Client } from '../../contract';
 import { parseObject } from '../../core/json';
 import { Connection, type Limits } from '../../engine/api/connection';
+import { protocolWithToken } from './guard';
 
 /** A client this far behind gets no more events until it has caught up, and then snapshots. */
 const CONGESTED_ABOVE_BYTES = 2 ** 20;
-/** One that goes on asking and does not read is cut off. */
+/** A client that goes on asking and does not read is cut off. */
 const LARGEST_BACKLOG_BYTES = 64 * 2 ** 20;
 const POLICY_VIOLATION = 1008;
+
+/** Answers with the subprotocol that carries the token, or a browser would hang up. */
+export function socketServer(maxPayload: number): WebSocketServer {
+  const handleProtocols = (offered: Set<string>) => protocolWithToken(offered) ?? false;
+  return new WebSocketServer({ noServer: true, maxPayload, handleProtocols });
+}
 
 /** Joins a socket to a client of the engine. `stream` is what the socket writes to. */
 export function carry(socket: WebSocket, stream: Duplex, client: Client, limits?: Limits) {

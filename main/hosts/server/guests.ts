@@ -1,29 +1,24 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { WebSocketServer, type WebSocket } from 'ws';
+import type { WebSocket } from 'ws';
 import type { Engine } from '../../compose';
 import type { InvitationView, Refusal } from '../../contract';
 import type { Dispose } from '../../core/emitter';
 import type { Limits } from '../../engine/api/connection';
 import { viewOf } from '../../features/sharing/sharing';
-import { carry } from './carrier';
-import { protocolWithToken } from './guard';
+import { carry, socketServer } from './carrier';
 
 const LARGEST_MESSAGE_BYTES = 2 ** 20;
 const MOST_CONNECTIONS = 200;
 const MOST_PER_INVITATION = 64;
 const LIMITS: Limits = { subscriptions: 200, commands: 100, rate: { burst: 500, perSecond: 50 } };
-/** The reason that goes with it is `revoked` or `expired`. */
+/** The reason that goes with this close code is `revoked` or `expired`. */
 const INVITATION_ENDED = 4001;
 const FAREWELL_MS = 1000;
 
 /** The guests of one server. They are counted apart, so that they cannot crowd the owner out. */
 export class Guests {
-  readonly #sockets = new WebSocketServer({
-    noServer: true,
-    maxPayload: LARGEST_MESSAGE_BYTES,
-    handleProtocols: (offered) => protocolWithToken(offered) ?? false,
-  });
+  readonly #sockets = socketServer(LARGEST_MESSAGE_BYTES);
   readonly #visits = new Map<WebSocket, { invitationId: string; end: Dispose }>();
   readonly #unfollow: Dispose;
 
@@ -55,7 +50,7 @@ export class Guests {
     });
   }
 
-  /** Those who have been dismissed are given a moment to hear why. */
+  /** Guests who have been dismissed are given a moment to hear why. */
   async close(): Promise<void> {
     this.#unfollow();
     for (const socket of this.#visits.keys()) socket.terminate();

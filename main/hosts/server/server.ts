@@ -10,7 +10,6 @@ import { createServer as createSecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import sirv from 'sirv';
-import { WebSocketServer } from 'ws';
 import type { Engine } from '../../compose';
 import type { Address, Refusal } from '../../contract';
 import { codeOf, CoppiceError } from '../../core/errors';
@@ -19,9 +18,9 @@ import type { GuestServer } from '../../features/sharing/sharing';
 import { hashOf, isSameHash } from '../../features/sharing/tokens';
 import { PAGE_HEADERS } from '../page-policy';
 import { isEveryAddress, isLocal, originOf, proxyOriginOf, publicHostOf, usesTls } from './address';
-import { carry } from './carrier';
+import { carry, socketServer } from './carrier';
 import { credentialsFor } from './certificate';
-import { isOwnHost, isOwnOrigin, protocolWithToken, tokenIn, type Site } from './guard';
+import { isOwnHost, isOwnOrigin, tokenIn, type Site } from './guard';
 import { Guests } from './guests';
 
 /** Without a port, the usual one if it is free, so that the browser finds its saved layout. */
@@ -40,7 +39,7 @@ export interface RunningServer extends GuestServer {
 const USUAL_PORTS = { owner: 41_870, guests: 41_871 };
 const LARGEST_MESSAGE_BYTES = 64 * 2 ** 20;
 const MOST_CONNECTIONS = 100;
-/** Of all kinds, also those that have not shown a token. */
+/** Streams of all kinds, also those that have not shown a token. */
 const MOST_STREAMS = 2000;
 /** The system then notices a peer that has vanished, such as a phone that went to sleep. */
 const KEEP_ALIVE = { keepAlive: true, keepAliveInitialDelay: 30_000 };
@@ -60,11 +59,7 @@ export async function startServer(engine: Engine, options: ServerOptions): Promi
   await engine.sharing.store.open();
 
   const guests = new Guests(engine);
-  const owners = new WebSocketServer({
-    noServer: true,
-    maxPayload: LARGEST_MESSAGE_BYTES,
-    handleProtocols: (offered) => protocolWithToken(offered) ?? false,
-  });
+  const owners = socketServer(LARGEST_MESSAGE_BYTES);
   const admit = ({ headers }: IncomingMessage) => {
     const given = tokenIn(headers);
     if (token === undefined || !isSameHash(hashOf(given), hashOf(token)))

@@ -9,7 +9,7 @@ const PATIENCE_MINUTES = 15;
 
 /** A sign-in that waits for the browser to come back, or for its address to be pasted. */
 export class Attempt {
-  /** Settles when it is over, either way. */
+  /** Settles when the attempt is over, either way. */
   readonly ended: Promise<void>;
   #end: (outcome: Promise<void>) => void = () => undefined;
   #outcome: Promise<void> | undefined;

@@ -16,7 +16,7 @@ import { Attempt } from './attempt';
 import { accountOf, ISSUER, renewTokens, SIGN_IN_REMEDY, type Issuer, type Tokens } from './oauth';
 
 const ACCESS_TOKEN_NAME = BUILT_IN_KEY_NAMES['openai-codex'];
-/** The only one that the service sends a browser back to. */
+/** The only port that the service sends a browser back to. */
 const CALLBACK_PORT = 1455;
 const RENEW_AHEAD_MS = 5 * 60_000;
 
@@ -99,7 +99,7 @@ export class Login {
   }
 }
 
-/** Afresh, since another process may have renewed them. */
+/** Reads the tokens afresh, since another process may have renewed them. */
 async function read({ home, variables }: Configuration): Promise<Partial<Tokens>> {
   const current = await Variables.load(home, variables.environment);
   return learnt({
@@ -110,7 +110,7 @@ async function read({ home, variables }: Configuration): Promise<Partial<Tokens>
 
 async function save({ home, variables }: Configuration, tokens: Tokens): Promise<void> {
   const { access, refresh } = learnt(tokens);
-  // This one first: with it, a crash in between costs only another renewal.
+  // The refresh token first: with it, a crash in between costs only another renewal.
   if (refresh) await saveKey(home, variables.environment, REFRESH_TOKEN_NAME, refresh);
   await saveKey(home, variables.environment, ACCESS_TOKEN_NAME, access);
 }

@@ -22,13 +22,6 @@ export interface Tokens {
   refresh: string | undefined;
 }
 
-export interface Account {
-  id: string | undefined;
-  email: string | undefined;
-  plan: string | undefined;
-  expiresAt: number | undefined;
-}
-
 /** One attempt to sign in. */
 export interface Authorization {
   url: string;
@@ -64,7 +57,7 @@ export function renewTokens(issuer: Issuer, refreshToken: string): Promise<Token
 }
 
 /** What an access token says of itself. It is for the service to verify. */
-export function accountOf(token: string): Account {
+export function accountOf(token: string) {
   const claims = parseObject(Buffer.from(token.split('.')[1] ?? '', 'base64url').toString()) ?? {};
   const claim = (group: string, name: string) => {
     const values = claims[`https://api.openai.com/${group}`];

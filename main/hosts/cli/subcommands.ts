@@ -1,17 +1,18 @@
-// What the subcommands about models and spending share.
+// What the subcommands share.
 import { resolve } from 'node:path';
 import type { Client } from '../../contract';
 import { padded, widthOf } from './columns';
 import { printable, printAnswer } from './terminal-output';
 import { withEngine } from './with-engine';
 
-export interface ListingFlags {
+export interface CommonFlags {
   json?: boolean;
   trustProject?: boolean;
 }
 
-export function inThisProject<Result>(
-  { trustProject }: ListingFlags,
+/** Runs `work` on the project in the current folder. */
+export function inProject<Result>(
+  { trustProject }: CommonFlags,
   work: (client: Client, folder: string) => Promise<Result>,
 ): Promise<Result> {
   return withEngine(async (engine) => {
@@ -20,6 +21,10 @@ export function inThisProject<Result>(
     return work(client, folder);
   });
 }
+
+/** Starts the engine for one command, and closes it before the answer is printed. */
+export const callOnce: Client['call'] = (name, params) =>
+  inProject({}, (client) => client.call(name, params));
 
 /** The columns in `figures` are aligned to the right. */
 export function printTable(given: string[][], figures: number[] = []): void {
