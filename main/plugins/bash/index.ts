@@ -1,4 +1,5 @@
 import type { Plugin, Tool } from '../../core/plugin';
+import { textResult } from '../../core/text/results';
 import { CommandOutput } from './output';
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
@@ -54,13 +55,9 @@ const tool: Tool<Args> = {
     const wantsJob =
       timedOut || (!blocked && IN_BACKGROUND.test(command) && !SEES_TO_IT.test(command));
     const advice = wantsJob && JOB_ADVICE;
-    const text = [collected.trimEnd(), ending && `[${ending}]`, advice, notice, blocked].filter(
-      Boolean,
-    );
-    return {
-      content: [{ type: 'text', text: text.join('\n') || '(no output)' }],
-      isError: ending !== '',
-    };
+    const parts = [collected.trimEnd(), ending && `[${ending}]`, advice, notice, blocked];
+    const text = parts.filter(Boolean).join('\n') || '(no output)';
+    return { ...textResult(text), isError: ending !== '' };
   },
 };
 

@@ -1,8 +1,6 @@
 import type { Command, CommandResult, PluginApi } from '../../core/plugin';
-import type { Words } from '../../core/text/phrase';
-import { messages } from './messages';
+import { msg, type Words } from '../../core/text/phrase';
 
-const { labels } = messages;
 const number = (value = 0) => value.toLocaleString();
 
 function table(title: Words, rows: Words[][]): CommandResult {
@@ -13,65 +11,60 @@ export function reportCommands({ experimental }: PluginApi): Command[] {
   return [
     {
       name: 'help',
-      description: messages.help,
+      description: msg`List the commands`,
       run() {
         const rows = experimental
           .listCommands()
           .map((each) => [`/${each.name} ${each.argumentHint ?? ''}`.trim(), each.label]);
-        return table(messages.helpTitle, rows);
+        return table(msg`Commands`, rows);
       },
     },
     {
       name: 'session',
-      description: messages.session,
+      description: msg`Show this session's id, log file and size`,
       run(_argument, { session }) {
         const { title, path } = session.info();
         const rows = [
-          [labels.id, session.id],
-          [labels.title, title || messages.none],
-          [labels.folder, session.cwd],
-          [labels.log, path ?? messages.notSaved],
-          [labels.messages, number(session.messages().length)],
+          [msg`Id`, session.id],
+          [msg`Title`, title || msg`none`],
+          [msg`Folder`, session.cwd],
+          [msg`Log`, path ?? msg`not saved`],
+          [msg`Messages`, number(session.messages().length)],
         ];
-        return table(labels.session, rows);
+        return table(msg`Session`, rows);
       },
     },
     {
       name: 'status',
-      description: messages.status,
+      description: msg`Show the model, mode, context and tokens`,
       run(_argument, { session }) {
         const { model, thinking, mode, usage, contextTokens, contextWindow } = session.info();
         const { input, output, cacheRead, cacheWrite } = usage;
-        const tokens = [
-          number(input),
-          number(output),
-          number(cacheRead),
-          number(cacheWrite),
-        ] as const;
-        const context = messages.context(number(contextTokens), number(contextWindow));
+        const tokens = msg`${number(input)} in, ${number(output)} out, ${number(cacheRead)} read from the cache, ${number(cacheWrite)} written to it`;
+        const context = msg`${number(contextTokens)} of ${number(contextWindow)} tokens`;
         const rows = [
-          [labels.model, model ?? messages.none],
-          [labels.effort, thinking],
-          [labels.mode, mode],
-          [labels.folder, session.cwd],
-          [labels.context, contextWindow ? context : messages.none],
-          [labels.tokens, messages.tokens(...tokens)],
+          [msg`Model`, model ?? msg`none`],
+          [msg`Effort`, thinking],
+          [msg`Mode`, mode],
+          [msg`Folder`, session.cwd],
+          [msg`Context`, contextWindow ? context : msg`none`],
+          [msg`Tokens`, tokens],
         ];
-        return table(labels.status, rows);
+        return table(msg`Status`, rows);
       },
     },
     {
       name: 'tools',
-      description: messages.tools,
+      description: msg`List the tools that the model can call`,
       run(_argument, { session }) {
         const rows = experimental
           .listTools(session)
           .map((tool) => [
             tool.name,
-            tool.deferred ? messages.deferred : tool.kind,
+            tool.deferred ? msg`loaded on demand` : tool.kind,
             tool.description,
           ]);
-        return table(labels.tools, rows);
+        return table(msg`Tools`, rows);
       },
     },
   ];

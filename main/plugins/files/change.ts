@@ -1,5 +1,6 @@
 // What write and edit share: a change is planned, can be previewed, and is then applied.
 import type { Replacement, TextSource, Tool, ToolContext } from '../../core/plugin';
+import { textResult } from '../../core/text/results';
 import { diffView } from './diff-view';
 import { Lines } from './lines';
 import { namedEncoding, remember, requireSeen } from './seen';
@@ -11,7 +12,7 @@ export interface Change {
   /** The text, with line feeds. */
   before: string;
   after: string;
-  /** The one that the agent has named. */
+  /** The encoding that the agent has named. */
   encoding: string | undefined;
   /** What the model is told once it is done. */
   report: string;
@@ -37,7 +38,7 @@ export function changeTool<Args extends { path: string }>(
       const view = await diffView(args.path, before, after);
       await context.files.write(args.path, newBytes, { replacing: oldBytes });
       await remember(args.path, newBytes, context, encoding);
-      return { content: [{ type: 'text', text: report }], view };
+      return { ...textResult(report), view };
     },
   };
 }

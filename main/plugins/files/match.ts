@@ -39,7 +39,7 @@ export function findMatches(text: string, wanted: Wanted): Found | undefined {
   return undefined;
 }
 
-/** Overlapping ones too, since they make a match just as ambiguous. */
+/** Overlapping spans too, since they make a match just as ambiguous. */
 function exactSpans(text: string, wanted: string): Span[] {
   const spans: Span[] = [];
   let overlaps = false;

@@ -1,8 +1,15 @@
-import type { DecodedText, Tool, ToolContext, ToolResult } from '../../core/plugin';
-import { imageTypeOf } from './images';
+import type { DecodedText, ImageBlock, Tool, ToolContext } from '../../core/plugin';
+import { textResult } from '../../core/text/results';
 import { Lines } from './lines';
 import { page, type PageRequest } from './page';
 import { namedEncoding, remember } from './seen';
+
+const SIGNATURES: [ImageBlock['mediaType'], RegExp][] = [
+  ['image/png', /^89504e470d0a1a0a/],
+  ['image/jpeg', /^ffd8ff/],
+  ['image/gif', /^474946383[79]61/],
+  ['image/webp', /^52494646.{8}57454250/],
+];
 
 const MOST_LISTED = 1000;
 const LARGEST_HELD_BYTES = 64 * 2 ** 20;
@@ -34,7 +41,7 @@ export const read: Tool<PageRequest & { encoding?: string }> = {
     const { files } = context;
     const room = context.resultLimit - FOOTER_CHARACTERS;
     const { kind, size = 0 } = (await files.stat(path)) ?? {};
-    if (kind === 'folder') return said(await listing(args, room, context));
+    if (kind === 'folder') return textResult(await listing(args, room, context));
 
     const small = size <= LARGEST_IMAGE_BYTES ? await files.read(path) : undefined;
     const start =
@@ -51,7 +58,7 @@ export const read: Tool<PageRequest & { encoding?: string }> = {
     if (size > LARGEST_HELD_BYTES) {
       const pieces = await files.streamText(path, args);
       if (!pieces) throw binary(path, size, start);
-      return said(await page(pieces, args, room));
+      return textResult(await page(pieces, args, room));
     }
     const bytes = small ?? (await files.read(path));
     const encoding = args.encoding || (await namedEncoding(path, bytes, context));
@@ -59,7 +66,7 @@ export const read: Tool<PageRequest & { encoding?: string }> = {
     if (!decoded) throw binary(path, size, start);
     const text = await page(new Lines(decoded.text).plain, args, room);
     await remember(path, bytes, context, encoding);
-    return said(text + noteOn(decoded));
+    return textResult(text + noteOn(decoded));
   },
 };
 
@@ -101,6 +108,8 @@ function binary(path: string, size: number, start: Uint8Array): Error {
   );
 }
 
-function said(text: string): ToolResult {
-  return { content: [{ type: 'text', text }] };
+/** By content, since providers refuse an image whose declared type is wrong. */
+function imageTypeOf(bytes: Uint8Array): ImageBlock['mediaType'] | undefined {
+  const start = Buffer.from(bytes.subarray(0, 12)).toString('hex');
+  return SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
 }

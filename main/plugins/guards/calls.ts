@@ -1,14 +1,8 @@
 // Duplicates within a reply, and calls that come round again and again.
 import type { JsonObject, PluginApi, SessionHandle, ToolResult } from '../../core/plugin';
-import { NOTED_ROUND, type Step } from './cycles';
-import { digestOf, signatureOf, type Watch, type Watches } from './state';
-
-interface Reply {
-  /** By signature, whether the call only reads. */
-  seen: Map<string, boolean>;
-  /** By call id. A `recheck` is refused afterwards, unless its result is new. */
-  open: Map<string, { step: Step; recheck?: boolean }>;
-}
+import { textResult, withTexts } from '../../core/text/results';
+import { NOTED_ROUND } from './cycles';
+import { digestOf, signatureOf, type Watches } from './state';
 
 const DUPLICATE = 'this reply has the same call twice. Only the first was taken.';
 const EXHAUSTED =
@@ -20,20 +14,14 @@ const RECHECKED = ['read', 'grep', 'glob', 'job_output'];
 const SAVED_OUTPUT = /[\da-f]{12}\.txt/g;
 
 export function guardCalls(api: PluginApi, watches: Watches): void {
-  const replies = new WeakMap<Watch, Reply>();
-  const replyOf = (watch: Watch) => {
-    const reply: Reply = replies.get(watch) ?? { seen: new Map(), open: new Map() };
-    replies.set(watch, reply);
-    return reply;
-  };
   const onlyReads = (name: string, session: SessionHandle) =>
     api.experimental.listTools(session).some((tool) => tool.name === name && tool.kind === 'read');
 
-  api.on('turn_end', (_event, context) => void replies.delete(watches.of(context)));
+  api.on('turn_end', (_event, context) => watches.of(context).endReply());
 
   api.on('tool_call', ({ callId, name, args }, context) => {
     const watch = watches.of(context);
-    const { seen, open } = replyOf(watch);
+    const { seen, open } = watch;
     const signature = signatureOf(name, args);
     if (seen.has(signature)) return { deny: DUPLICATE };
     seen.set(signature, onlyReads(name, context.session));
@@ -45,13 +33,13 @@ export function guardCalls(api: PluginApi, watches: Watches): void {
 
   api.on('tool_result', ({ callId, name, args, result, ran }, context) => {
     const watch = watches.of(context);
-    const { seen, open } = replyOf(watch);
+    const { seen, open } = watch;
     const { step, recheck } = open.get(callId) ?? {};
     if (!step) return undefined;
     const digest = digestOf(JSON.stringify(result.content).replace(SAVED_OUTPUT, ''));
     const waited = waitedForJob(name, args, result);
     if (recheck && !waited && digest === step.result) {
-      return { result: { content: [said(`Refused: ${EXHAUSTED}`)], isError: true } };
+      return { result: { ...textResult(`Refused: ${EXHAUSTED}`), isError: true } };
     }
     watch.progressed ||= ran || wasDeniedByUser(result);
     const changed = ran && changedFile(result);
@@ -69,7 +57,7 @@ export function guardCalls(api: PluginApi, watches: Watches): void {
     const round = watch.cycles.finish(step, digest);
     if (round < NOTED_ROUND) return undefined;
     const note = `[This call has had the same result ${round} times. Try something else.]`;
-    return { result: { ...result, content: [...result.content, said(note)] } };
+    return { result: withTexts(result, [note]) };
   });
 }
 
@@ -87,8 +75,4 @@ function waitedForJob(name: string, args: JsonObject | undefined, result: ToolRe
 
 function changedFile({ isError, view }: ToolResult): boolean {
   return !isError && view?.type === 'diff' && view.added + view.removed > 0;
-}
-
-function said(text: string) {
-  return { type: 'text' as const, text };
 }

@@ -1,17 +1,26 @@
 import { createHash } from 'node:crypto';
 import { isObject, type HookContext, type JsonObject, type SessionHandle } from '../../core/plugin';
-import { Cycles } from './cycles';
+import { Cycles, type Step } from './cycles';
 
 /** What the guards know of a session since its user last spoke. */
 export class Watch {
   readonly cycles = new Cycles();
   /** The signatures of the writes that the model has been asked about. */
   readonly questioned = new Set<string>();
+  /** The calls of the current reply: by signature, whether the call only reads. */
+  readonly seen = new Map<string, boolean>();
+  /** The same calls by id. A `recheck` is refused afterwards, unless its result is new. */
+  readonly open = new Map<string, { step: Step; recheck?: boolean }>();
   idleReplies = 0;
   silentReplies = 0;
   progressed = false;
 
   constructor(readonly signal: AbortSignal) {}
+
+  endReply(): void {
+    this.seen.clear();
+    this.open.clear();
+  }
 }
 
 /** Held weakly, so a session that is dropped takes its state along. */

@@ -32,28 +32,22 @@ export async function act(action: Action, occasion: Occasion): Promise<Outcome> 
   return action.type === 'http' ? post(action, occasion) : consult(action, occasion);
 }
 
-async function runCommand(
-  { command, unsandboxed }: Of<'shell'>,
-  { event, host, signal }: Occasion,
-) {
+async function runCommand(action: Of<'shell'>, { event, host, signal }: Occasion) {
   let output = '';
-  const {
-    exitCode,
-    signal: endedBy,
-    blocked,
-  } = await host.shell(command, {
-    unsandboxed,
+  const ended = await host.shell(action.command, {
+    unsandboxed: action.unsandboxed,
     signal,
     input: `${JSON.stringify(event)}\n`,
     onOutput: (text) => void (output = (output + text).slice(-LONGEST_OUTPUT)),
   });
   signal.throwIfAborted();
   output = output.trim();
-  if (exitCode === 0) return printed(output);
-  if (exitCode === OBJECTION_STATUS) return { objection: output || NO_REASON };
+  if (ended.exitCode === 0) return printed(output);
+  if (ended.exitCode === OBJECTION_STATUS) return { objection: output || NO_REASON };
   const hint =
-    !!blocked && msg`The sandbox blocked something: "unsandboxed": true runs it outside.`;
-  throw new PhrasedError(sentences(msg`It ended with ${exitCode ?? endedBy}.`, hint, output));
+    !!ended.blocked && msg`The sandbox blocked something: "unsandboxed": true runs it outside.`;
+  const ending = msg`It ended with ${ended.exitCode ?? ended.signal}.`;
+  throw new PhrasedError(sentences(ending, hint, output));
 }
 
 async function post({ url, headers = {} }: Of<'http'>, { event, host, signal }: Occasion) {

@@ -79,13 +79,11 @@ export function inOrderOfEvents(hooks: Hook[]): Hook[] {
 }
 
 export function describe(action: Action): string {
-  const what =
-    action.type === 'shell'
-      ? action.command
-      : action.type === 'http'
-        ? new URL(action.url).host
-        : action.type === 'prompt'
-          ? action.text
-          : action.prompt;
-  return `${action.type}: ${what.replace(/\s+/g, ' ').slice(0, 80)}`;
+  return `${action.type}: ${subjectOf(action).replace(/\s+/g, ' ').slice(0, 80)}`;
+}
+
+function subjectOf(action: Action): string {
+  if (action.type === 'shell') return action.command;
+  if (action.type === 'http') return new URL(action.url).host;
+  return action.type === 'prompt' ? action.text : action.prompt;
 }

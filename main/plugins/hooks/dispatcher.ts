@@ -34,7 +34,7 @@ export class Dispatcher {
     this.api.warn('settings', joined(problems, ' ') || null);
   }
 
-  /** Resolves when those that run in the background have ended. */
+  /** Resolves when the hooks that run in the background have ended. */
   settled(): Promise<unknown> {
     return Promise.all(this.#background);
   }
@@ -47,14 +47,15 @@ export class Dispatcher {
   ): Promise<Heard> {
     const heard: Heard = { objections: [], contexts: [] };
     for (const hook of this.hooks.filter(({ event }) => event === name)) {
-      const mayBlock = BLOCKING.includes(name) && !hook.async;
+      const mayBlock = canBlock(hook);
       try {
         const event = eventOf(name, fields, session);
         if (!isDue(hook, event, session)) continue;
-        if (hook.async) this.#inBackground(hook, event, session);
-        const { objection, context } = hook.async
-          ? {}
-          : await this.#run(hook, event, { session, signal }, mayBlock);
+        if (hook.async) {
+          this.#inBackground(hook, event, session);
+          continue;
+        }
+        const { objection, context } = await this.#run(hook, event, { session, signal });
         if (objection) heard.objections.push(msg`The hook "${hook.label}" says: ${objection}`);
         if (context) heard.contexts.push(context);
       } catch (error) {
@@ -67,15 +68,10 @@ export class Dispatcher {
     return heard;
   }
 
-  async #run(
-    hook: Hook,
-    event: JsonObject,
-    { session, signal }: HookContext,
-    mayBlock: boolean,
-  ): Promise<Outcome> {
+  async #run(hook: Hook, event: JsonObject, { session, signal }: HookContext): Promise<Outcome> {
     const seconds = hook.timeout ?? DEFAULT_SECONDS[hook.action.type];
     const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
-    const occasion = { event, mayBlock, session, host: this.api.host };
+    const occasion = { event, mayBlock: canBlock(hook), session, host: this.api.host };
     const outcome = await act(hook.action, {
       ...occasion,
       signal: AbortSignal.any([signal, timeout]),
@@ -86,11 +82,11 @@ export class Dispatcher {
     return isByProduct ? { ...outcome, context: undefined } : outcome;
   }
 
-  /** Nothing waits for it, so all that it has to say goes to the user. */
+  /** Nothing waits for the hook, so all that it has to say goes to the user. */
   #inBackground(hook: Hook, event: JsonObject, session: SessionHandle): void {
     if (this.#background.size >= MOST_IN_BACKGROUND)
       throw new PhrasedError(msg`${MOST_IN_BACKGROUND} hooks are still running.`);
-    const running = this.#run(hook, event, { session, signal: new AbortController().signal }, false)
+    const running = this.#run(hook, event, { session, signal: new AbortController().signal })
       .then(({ objection, context }) => {
         const text = objection ?? context;
         if (text) session.notify(msg`The hook "${hook.label}" says: ${text}`);
@@ -101,24 +97,20 @@ export class Dispatcher {
   }
 }
 
+function canBlock(hook: Hook): boolean {
+  return BLOCKING.includes(hook.event) && !hook.async;
+}
+
 function eventOf(event: EventName, fields: JsonObject, session: SessionHandle): JsonObject {
   const { mode, model, agent } = session.info();
   const session_id = (session.parent ?? session).id;
-  return {
-    event,
-    hook_event_name: event,
-    session_id,
-    cwd: session.cwd,
-    mode,
-    model,
-    agent,
-    ...fields,
-  };
+  const about = { session_id, cwd: session.cwd, mode, model, agent };
+  return { event, hook_event_name: event, ...about, ...fields };
 }
 
-/** Counts it as run, if it is to run only once. */
+/** Counts the hook as run, if it is to run only once. */
 function isDue(hook: Hook, event: JsonObject, session: SessionHandle): boolean {
-  // Its own calls would start it again, without end.
+  // The subagent's own calls would start the hook again, without end.
   if (hook.action.type === 'subagent' && event.agent === HOOK_AGENT) return false;
   const readings = readingsOf(event, session.cwd);
   const { if: condition } = hook;

@@ -1,24 +1,19 @@
 // Ties the events of the `hooks` setting to the plugin API's own.
 import type { Content, HookContext, JsonObject, Plugin, SessionHandle } from '../../core/plugin';
 import { joined, msg } from '../../core/text/phrase';
+import { noteBlock, textView, withTexts } from '../../core/text/results';
 import { HOOK_AGENT } from './actions';
 import { describe, inOrderOfEvents, type EventName, type Hook } from './definitions';
 import { Dispatcher } from './dispatcher';
 
-
 const textOf = (content: Content[]) =>
   content.flatMap((block) => (block.type === 'text' && !block.hidden ? block.text : [])).join('\n');
-const asNote = (text: string): Content => ({
-  type: 'text',
-  text: `<note>${text}</note>`,
-  hidden: true,
-});
 
 const hooks: Plugin = (api) => {
   const dispatcher = new Dispatcher(api);
   dispatcher.readSettings();
   api.host.onSettingsRead(() => dispatcher.readSettings());
-  /** Those that a Stop hook has sent back to work since the user last spoke. */
+  /** The sessions that a Stop hook has sent back to work since the user last spoke. */
   const sentBack = new WeakSet<SessionHandle>();
 
   /** For events that nothing can block: an objection only reaches the user. */
@@ -46,7 +41,7 @@ const hooks: Plugin = (api) => {
     const { objections, contexts } = await dispatcher.fire('UserPromptSubmit', fields, context);
     if (objections.length > 0) return { deny: joined(objections, ' ') };
     await announce('PreUserMessage', fields, context);
-    return { content: [...content, ...contexts.map(asNote)] };
+    return { content: [...content, ...contexts.map(noteBlock)] };
   });
   api.on('tool_call', async ({ name, args }, context) => {
     const fields = { tool_name: name, tool_input: args };
@@ -59,18 +54,11 @@ const hooks: Plugin = (api) => {
     const tool_result = { text: textOf(result.content), is_error: result.isError === true };
     const fields = { tool_name: name, tool_input: args, tool_result };
     const { objections, contexts } = await dispatcher.fire('PostToolUse', fields, context);
-    const added = [...objections.map(String), ...contexts].map((text) => ({
-      type: 'text' as const,
-      text,
-    }));
-    return { result: { ...result, content: [...result.content, ...added] } };
+    return { result: withTexts(result, [...objections.map(String), ...contexts]) };
   });
   api.on('before_compaction', async ({ manual, focus }, context) => {
-    const { objections, contexts } = await dispatcher.fire(
-      'PreCompact',
-      { manual, focus },
-      context,
-    );
+    const fields = { manual, focus };
+    const { objections, contexts } = await dispatcher.fire('PreCompact', fields, context);
     for (const text of objections) context.session.notify(text, 'warning');
     return { focus: [focus, ...contexts].filter(Boolean).join('\n') };
   });
@@ -82,7 +70,7 @@ const hooks: Plugin = (api) => {
     await announce('Notification', fields, context, false);
   });
   api.on('agent_end', async ({ cause }, { session, signal }) => {
-    // Sent back to work, it would answer something other than its verdict.
+    // Sent back to work, a hook's subagent would answer something other than its verdict.
     if (session.info().agent === HOOK_AGENT) return;
     // A stopped run's hooks are to run too.
     const context = { session, signal: signal.aborted ? new AbortController().signal : signal };
@@ -107,7 +95,8 @@ const hooks: Plugin = (api) => {
     description: msg`List the hooks in the settings`,
     run() {
       const rows = inOrderOfEvents(dispatcher.hooks).map(rowOf);
-      if (rows.length === 0) return { view: { type: 'text', text: msg`No hook is set. They go under "hooks" in the settings.` } };
+      if (rows.length === 0)
+        return textView(msg`No hook is set. They go under "hooks" in the settings.`);
       return { view: { type: 'table', title: msg`Hooks`, rows } };
     },
   });

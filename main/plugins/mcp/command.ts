@@ -1,6 +1,7 @@
 // /mcp
 import type { Command, CommandResult, PluginApi, SessionHandle } from '../../core/plugin';
 import { lines, msg, PhrasedError, type Words } from '../../core/text/phrase';
+import { textView } from '../../core/text/results';
 import type { Attachment } from './attachment';
 import type { Server, ServerState } from './server';
 import { clip } from './text';
@@ -21,14 +22,13 @@ const STATES: Record<ServerState, Words> = {
 };
 const HINT = `[${Object.keys(ACTIONS).join('|')} server]`;
 
-const say = (text: Words): CommandResult => ({ view: { type: 'text', text } });
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
 export function mcpCommand(api: PluginApi, attached: ReadonlyMap<string, Attachment>): Command {
   function overview(attachments = [...attached.values()]): CommandResult {
     const rows = attachments.map(rowOn);
     if (rows.length > 0) return { view: { type: 'table', title: msg`MCP servers`, rows } };
-    return say(
+    return textView(
       msg`No MCP server is set up. Add one under "mcpServers" in the settings, or in the .mcp.json of a project that you trust.`,
     );
   }
@@ -37,7 +37,7 @@ export function mcpCommand(api: PluginApi, attached: ReadonlyMap<string, Attachm
     const { server, prefix, configured } = attachment;
     if (!server)
       throw new PhrasedError(configured.problem ?? msg`"${configured.name}" is turned off.`);
-    if (action === 'logs') return say(logOf(server));
+    if (action === 'logs') return textView(logOf(server));
     if (action === 'tools') {
       const entries = api.experimental
         .listTools(session)
@@ -46,12 +46,12 @@ export function mcpCommand(api: PluginApi, attached: ReadonlyMap<string, Attachm
           const brief = clip(description.replace(/\s+/g, ' '), 200);
           return `${name}${kind === 'read' ? ' (read-only)' : ''}\n${brief}`;
         });
-      return entries.length > 0 ? say(entries.join('\n\n')) : overview([attachment]);
+      return entries.length > 0 ? textView(entries.join('\n\n')) : overview([attachment]);
     }
     if (action === 'reconnect') await server.restart();
     else if (action === 'logout') await server.signOut();
     else if (!(await server.signIn(session)))
-      return say(
+      return textView(
         msg`Not signed in. A sign-in needs the window, and must be finished in the browser.`,
       );
     return overview([attachment]);

@@ -37,6 +37,7 @@ export interface Owner {
 const { ConnectionClosed, MethodNotFound, RequestTimeout } = protocol.ErrorCode;
 /** The error's code. Over HTTP the SDK leaves it in the text of the answer. */
 const UNSUPPORTED_VERSION = /^MCP error -32022:|"code": ?-32022\b/;
+const HTTP_PREAMBLE = /^Streamable HTTP error: (Error POSTing to endpoint: )?/;
 const FAREWELL_MS = 1000;
 const LONGEST_INSTRUCTIONS = 1500;
 
@@ -75,12 +76,8 @@ export class Connection {
       // A request does not say which call it belongs to.
       const caller = [...this.#callers].at(-1);
       if (!caller) return { action: 'decline' };
-      return fillForm(
-        name,
-        params,
-        caller.session,
-        AbortSignal.any([signal, caller.signal ?? signal]),
-      );
+      const either = AbortSignal.any([signal, caller.signal ?? signal]);
+      return fillForm(name, params, caller.session, either);
     });
     if (root) {
       const roots = [{ uri: pathToFileURL(root).href, name: basename(root) }];
@@ -101,7 +98,7 @@ export class Connection {
     const { log } = this.owner;
     const offers = this.#client.getServerCapabilities() ?? {};
     const [tools, prompts] = await Promise.all([
-      // Some have tools without saying so.
+      // Some servers have tools without saying so.
       (offers.tools ?? !(offers.prompts ?? offers.resources))
         ? this.list('tools/list', 'tools')
         : [],
@@ -217,16 +214,8 @@ export class Connection {
     const isForgotten =
       error.code === 404 || (error.code === 400 && /session/i.test(error.message));
     if (isForgotten && this.#transport.sessionId) return new SessionExpired();
-    const said = error.message.replace(
-      /^Streamable HTTP error: (Error POSTing to endpoint: )?/,
-      '',
-    );
-    return because(
-      sentences(
-        msg`It answered with HTTP ${error.code}.`,
-        clip(said.replace(/\s+/g, ' ').trim(), 300),
-      ),
-    );
+    const said = error.message.replace(HTTP_PREAMBLE, '').replace(/\s+/g, ' ').trim();
+    return because(sentences(msg`It answered with HTTP ${error.code}.`, clip(said, 300)));
   }
 }
 

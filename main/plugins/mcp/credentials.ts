@@ -11,7 +11,7 @@ import type { Endpoint } from './settings';
 
 export interface Credentials {
   client?: OAuthClientInformationMixed;
-  /** The one that the client was registered with. */
+  /** The port that the client was registered with. */
   port?: number;
   tokens?: OAuthTokens;
 }

@@ -1,5 +1,6 @@
 // What a server says about using its tools reaches the model together with those tools.
 import type { PluginApi } from '../../core/plugin';
+import { withTexts } from '../../core/text/results';
 import type { Attachment } from './attachment';
 
 export function passOnInstructions(api: PluginApi, attached: ReadonlyMap<string, Attachment>) {
@@ -26,7 +27,7 @@ export function passOnInstructions(api: PluginApi, attached: ReadonlyMap<string,
     const added = notes()
       .filter(({ prefix }) => holds(result.content, `Loaded ${prefix}`))
       .filter(({ text }) => !session.messages().some(({ content }) => holds(content, text)))
-      .map(({ text }) => ({ type: 'text' as const, text }));
-    return { result: { ...result, content: [...result.content, ...added] } };
+      .map(({ text }) => text);
+    return { result: withTexts(result, added) };
   });
 }

@@ -5,12 +5,12 @@ import {
   extractWWWAuthenticateParams,
   type OAuthClientProvider,
 } from '@modelcontextprotocol/sdk/client/auth.js';
-import type { ExperimentalApi, PluginHost, SessionHandle } from '../../core/plugin';
+import type { SessionHandle } from '../../core/plugin';
 import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { BrowserSignIn } from './browser';
 import { CredentialFile, type Credentials } from './credentials';
 import { SignInNeeded } from './errors';
-import type { Endpoint } from './settings';
+import type { Endpoint, EngineContext } from './settings';
 import { problemOf } from './text';
 
 const REQUEST_MS = 30_000;
@@ -26,20 +26,19 @@ export class Authorizer {
   constructor(
     private readonly name: string,
     private readonly endpoint: Endpoint,
-    private readonly host: PluginHost,
-    private readonly experimental: ExperimentalApi,
+    private readonly engine: EngineContext,
     private readonly log: (line: Words) => void,
   ) {
-    this.#file = new CredentialFile(host, name, endpoint);
+    this.#file = new CredentialFile(engine.host, name, endpoint);
   }
 
   readonly fetch = async (url: string | URL, init: RequestInit = {}): Promise<Response> => {
-    if (new Headers(init.headers).has('authorization')) return this.host.fetch(url, init);
+    if (new Headers(init.headers).has('authorization')) return this.engine.host.fetch(url, init);
     for (let isRenewed = false; ; isRenewed = true) {
       const token = (this.#saved ??= await this.#file.read()).tokens?.access_token;
       const headers = new Headers(init.headers);
       if (token) headers.set('authorization', `Bearer ${token}`);
-      const response = await this.host.fetch(url, { ...init, headers: [...headers] });
+      const response = await this.engine.host.fetch(url, { ...init, headers: [...headers] });
       const { resourceMetadataUrl, scope, error } = extractWWWAuthenticateParams(response);
       const wantsMore = response.status === 403 && error === 'insufficient_scope';
       if (response.status !== 401 && !wantsMore) return response;
@@ -47,8 +46,7 @@ export class Authorizer {
 
       // A token for the new scope alone would lose what the old one allowed.
       const held = wantsMore ? (this.#saved.tokens?.scope ?? this.#challenge.scope) : undefined;
-      const scopes = new Set(`${held ?? ''} ${scope ?? ''}`.match(/\S+/g));
-      this.#challenge = { resourceMetadataUrl, scope: [...scopes].join(' ') || undefined };
+      this.#challenge = { resourceMetadataUrl, scope: bothScopes(held, scope) };
       if (!isRenewed && (!wantsMore || this.#isMachine)) {
         await (this.#renewing ??= this.#renew(token).finally(() => (this.#renewing = undefined)));
         if (this.#saved.tokens?.access_token !== token) continue;
@@ -66,11 +64,9 @@ export class Authorizer {
       throw new PhrasedError(msg`"${this.name}" signs in by itself, with its client id.`);
     const { client, port } = await this.#file.read();
     const { callbackPort } = this.endpoint.oauth;
-    const browser = await BrowserSignIn.listen(
-      this.experimental,
-      callbackPort ?? port,
-      callbackPort !== undefined,
-    );
+    const { experimental } = this.engine;
+    const isFixed = callbackPort !== undefined;
+    const browser = await BrowserSignIn.listen(experimental, callbackPort ?? port, isFixed);
     try {
       // A registration holds for one address only.
       const draft = {
@@ -87,7 +83,7 @@ export class Authorizer {
         }),
       };
       await this.#auth(provider);
-      const asking = { name: this.name, session, host: this.host, signal };
+      const asking = { name: this.name, session, host: this.engine.host, signal };
       const code = address && (await browser.codeFrom(address, asking));
       if (code === undefined) return false;
       await this.#auth(provider, code);
@@ -131,17 +127,16 @@ export class Authorizer {
     onUnreachable?: (error: Error) => void,
   ): Promise<void> {
     const { resourceMetadataUrl, scope } = this.#challenge;
-    const scopes = new Set(`${this.endpoint.oauth.scope ?? ''} ${scope ?? ''}`.match(/\S+/g));
     await auth(provider, {
       serverUrl: this.endpoint.url,
       authorizationCode,
       resourceMetadataUrl,
-      scope: [...scopes].join(' ') || undefined,
+      scope: bothScopes(this.endpoint.oauth.scope, scope),
       fetchFn: async (url, init) => {
         try {
           const headers = [...new Headers(init?.headers)];
           const signal = AbortSignal.timeout(REQUEST_MS);
-          const response = await this.host.fetch(url, { ...init, headers, signal });
+          const response = await this.engine.host.fetch(url, { ...init, headers, signal });
           // The SDK reads an OAuth error only from the global kind of response.
           const body = (await response.text()) || null;
           return new Response(body, { status: response.status, headers: [...response.headers] });
@@ -202,4 +197,8 @@ export class Authorizer {
         }),
     };
   }
+}
+
+function bothScopes(one: string | undefined, other: string | undefined): string | undefined {
+  return [...new Set(`${one ?? ''} ${other ?? ''}`.match(/\S+/g))].join(' ') || undefined;
 }

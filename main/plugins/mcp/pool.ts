@@ -1,6 +1,6 @@
-// The running servers of this process. One lives for as long as a workspace holds it.
-import { Server, type EngineContext } from './server';
-import type { Launch } from './settings';
+// The running servers of this process. A server lives for as long as a workspace holds it.
+import { Server } from './server';
+import type { EngineContext, Launch } from './settings';
 
 export interface Lease {
   server: Server;
@@ -10,7 +10,7 @@ export interface Lease {
 }
 
 const running = new Map<string, { server: Server; started: Promise<void> }>();
-/** By name. One that takes another's place may need its port or its lock. */
+/** By name. A server that takes another's place may need its port or its lock. */
 const stopping = new Map<string, Promise<void>>();
 
 export function lease(launch: Launch, engine: EngineContext, onChange: () => void): Lease {

@@ -12,10 +12,8 @@ const WORD = /(?:([^\s="']+)=)?(?:"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+))/g;
 
 export function commandsOf(server: Server, prefix: string, images: PromptImages): Command[] {
   const { prompts } = server.catalogue;
-  const names = commandNames(
-    prefix,
-    prompts.map(({ name }) => name),
-  );
+  const given = prompts.map(({ name }) => name);
+  const names = commandNames(prefix, given);
   return prompts.map((prompt) => commandOf(server, prompt, names.get(prompt.name) ?? '', images));
 }
 

@@ -2,24 +2,19 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import type { ExperimentalApi, PluginHost, SessionHandle } from '../../core/plugin';
+import type { SessionHandle } from '../../core/plugin';
 import { isPhrase, msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { NOTHING, type Catalogue } from './catalogue';
 import type { Caller, Connection } from './connection';
 import { SessionExpired, SignInNeeded } from './errors';
 import type { Authorizer } from './oauth';
-import type { Launch } from './settings';
+import type { EngineContext, Launch } from './settings';
 import { clip, messageOf, problemOf } from './text';
 
 export type ServerState = 'connecting' | 'connected' | 'retrying' | 'failed' | 'needs_sign_in';
 
-export interface EngineContext {
-  host: PluginHost;
-  experimental: ExperimentalApi;
-}
-
 const RETRY_SECONDS = [1, 2, 4, 8, 16, 32, 60, 60];
-/** One that is lost sooner than this counts as a failure, or a crash would restart it for ever. */
+/** A connection lost sooner than this is a failure, or a crashing server would restart for ever. */
 const STEADY_MS = 60_000;
 const BETWEEN_LISTINGS_MS = 250;
 const MOST_LOG_LINES = 300;
@@ -27,7 +22,7 @@ const LONGEST_LOG_LINE = 1000;
 
 export class Server {
   state: ServerState = 'connecting';
-  /** Why it is not connected. */
+  /** Why the server is not connected. */
   problem: Words | undefined;
   /** Outlasts a connection, so that a restart changes nothing of a request. */
   catalogue: Catalogue = NOTHING;
@@ -127,13 +122,7 @@ export class Server {
     if (target.type === 'stdio')
       throw new PhrasedError(msg`"${name}" is a program, and has no sign-in.`);
     const { Authorizer } = await import('./oauth');
-    return (this.#authorizer ??= new Authorizer(
-      name,
-      target,
-      this.engine.host,
-      this.engine.experimental,
-      this.#log,
-    ));
+    return (this.#authorizer ??= new Authorizer(name, target, this.engine, this.#log));
   }
 
   async #connected(): Promise<Connection> {
@@ -153,7 +142,7 @@ export class Server {
     this.#become('connecting', this.problem);
     let connection: Connection | undefined;
     try {
-      // The one before may still hold a port or a lock.
+      // The connection before may still hold a port or a lock.
       const [{ Connection }] = await Promise.all([import('./connection'), this.#closing]);
       const authorizer =
         launch.target.type === 'stdio' ? undefined : await this.#authorizerOrThrow();

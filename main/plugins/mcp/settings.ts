@@ -71,6 +71,9 @@ export interface Endpoint {
   oauth: OAuthSettings;
 }
 
+/** The parts of the API that outlast a workspace, as a shared server does. */
+export type EngineContext = Pick<PluginApi, 'host' | 'experimental'>;
+
 /** All that a running server depends on. Workspaces whose launches are equal share it. */
 export interface Launch {
   name: string;
@@ -84,7 +87,7 @@ export interface Launch {
 export interface Configured {
   name: string;
   file: string;
-  /** One that is turned off, or wrongly set up, has none. */
+  /** A server that is turned off, or wrongly set up, has none. */
   launch?: Launch;
   alwaysLoad?: boolean | string[];
   problem?: Words;

@@ -15,7 +15,7 @@ const REMEMBERED_MESSAGES = 20;
 export class StdioTransport implements Transport {
   onmessage?: Transport['onmessage'];
   onclose?: () => void;
-  /** Why it ended. */
+  /** Why the process ended. */
   ending: Words | undefined;
   #process: Promise<LongProcess> | undefined;
   #lastWords: string[] = [];
@@ -33,13 +33,10 @@ export class StdioTransport implements Transport {
     this.#process = this.#launch();
     void (await this.#process).ended.then(({ exitCode, signal }) => {
       for (const stream of ['stdout', 'stderr'] as const) this.#read('\n', stream);
-      this.ending ??= joined(
-        [
-          signal ? msg`It was ended by ${signal}.` : msg`It exited with status ${exitCode}.`,
-          ...this.#lastWords,
-        ],
-        ' ',
-      );
+      const ending = signal
+        ? msg`It was ended by ${signal}.`
+        : msg`It exited with status ${exitCode}.`;
+      this.ending ??= joined([ending, ...this.#lastWords], ' ');
       this.onclose?.();
     });
   }

@@ -1,5 +1,6 @@
 // A server's tools and resources, as tools of ours.
 import { isObject, type JsonObject, type Tool, type ToolContext } from '../../core/plugin';
+import { textResult } from '../../core/text/results';
 import type { RemoteTool } from './catalogue';
 import type { Caller } from './connection';
 import { resourceLine, resourceResultOf, toolResultOf } from './content';
@@ -16,10 +17,8 @@ export function toolsOf(server: Server, prefix: string, alwaysLoad: boolean | st
     ({ name }) => !own.some((tool) => tool.name === name),
   );
   const all = [...own, ...forResources];
-  const names = toolNames(
-    prefix,
-    all.map(({ name }) => name),
-  );
+  const given = all.map(({ name }) => name);
+  const names = toolNames(prefix, given);
   return all.map((tool) => {
     const name = names.get(tool.name) ?? tool.name;
     const isTelling = name === prefix + tool.name.replace(/[ ./:]/g, '_');
@@ -79,7 +78,7 @@ function resourceTools(server: Server): Tool[] {
           ]),
         );
         const text = lists.flat().filter(isObject).map(resourceLine).join('\n');
-        return { content: [{ type: 'text', text: text || 'It has no resources.' }] };
+        return textResult(text || 'It has no resources.');
       },
     },
     {

@@ -44,7 +44,7 @@ class CallHolder {
   /** The end of what has been shown. */
   #lead = '';
   #held = '';
-  /** Those that the held text could still become. */
+  /** The openings that the held text could still become. */
   #openings = OPENINGS;
   #isCall = false;
   #atLineStart = true;

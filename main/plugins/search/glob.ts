@@ -1,4 +1,5 @@
 import type { Tool } from '../../core/plugin';
+import { textResult } from '../../core/text/results';
 import { globMatcher, leftOutNote, ripgrep, shownPath } from './ripgrep';
 
 const MOST_SHOWN = 500;
@@ -44,10 +45,6 @@ export const glob: Tool<{ pattern: string; path?: string }> = {
       const total = found.length < MOST_COUNTED ? found.length - leftOut : `over ${MOST_COUNTED}`;
       lines.push(`[${MOST_SHOWN} of ${total} files. Narrow the pattern to see the rest.]`);
     }
-    return {
-      content: [
-        { type: 'text', text: [...lines, leftOutNote(leftOut), note].filter(Boolean).join('\n') },
-      ],
-    };
+    return textResult([...lines, leftOutNote(leftOut), note].filter(Boolean).join('\n'));
   },
 };

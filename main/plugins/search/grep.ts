@@ -1,4 +1,5 @@
 import type { Tool, ToolContext } from '../../core/plugin';
+import { textResult } from '../../core/text/results';
 import { findMatches, type Match } from './matches';
 import { findEncodedFiles, searchDecoded } from './other-encodings';
 import { globMatcher, leftOutNote, ripgrep, shownPath } from './ripgrep';
@@ -67,7 +68,7 @@ export const grep: Tool<{ pattern: string; path?: string; glob?: string }> = {
       lines.push(`[Stopped at ${MOST_MATCHES} matches. Narrow the pattern, path or glob.]`);
     }
     const text = [...lines, leftOutNote(leftOut), decoded.note, note].filter(Boolean).join('\n');
-    return { content: [{ type: 'text', text }] };
+    return textResult(text);
   },
 };
 

@@ -1,7 +1,7 @@
 // The skills that a session has loaded. They are kept in its log.
 import type { JsonObject, Message, SessionHandle } from '../../core/plugin';
+import { msg } from '../../core/text/phrase';
 import { allowsCall } from '../../core/text/tool-list';
-import { messages } from './messages';
 import { openingTag, quoted } from './prompts';
 import type { Skill } from './skill';
 
@@ -43,7 +43,8 @@ export function refusalOf(session: SessionHandle, tool: string, args: JsonObject
 export function showNarrowing(session: SessionHandle): void {
   if (session.parent || session.getState(ACTIVE_KEY) === undefined) return;
   const names = activeIn(session).flatMap(({ name, tools }) => (tools.length > 0 ? name : []));
-  session.ui.setStatus(ACTIVE_KEY, names.length > 0 ? messages.narrowedBy(names) : null);
+  const status = names.length > 0 ? msg`Tools limited by ${names.join(', ')}` : null;
+  session.ui.setStatus(ACTIVE_KEY, status);
 }
 
 /** Pins come back only with a summary, but old tool results are also cleared without one. */

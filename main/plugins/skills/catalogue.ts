@@ -1,8 +1,7 @@
 // The skills of a workspace, kept in step with the disk.
 import type { Dispose, PluginApi } from '../../core/plugin';
-import type { Words } from '../../core/text/phrase';
+import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { builtInSkills } from './built-in';
-import { messages } from './messages';
 import { isInside, placesOf } from './places';
 import { Scan } from './scan';
 import { skillName, type Skill } from './skill';
@@ -10,9 +9,9 @@ import { skillName, type Skill } from './skill';
 const MOST_WARNINGS = 5;
 
 export class Catalogue {
-  /** Strongest first, with those that a stronger one of their name hides. */
+  /** Strongest first, with the skills that a stronger one of their name hides. */
   all: Skill[] = [];
-  /** Those that count, by name. */
+  /** The skills that count, by name. */
   skills = new Map<string, Skill>();
   onRefresh: () => void = () => undefined;
   #scan = new Scan(new Map());
@@ -51,7 +50,7 @@ export class Catalogue {
     await this.refresh();
   }
 
-  /** As it is on disk now. */
+  /** The skill as it is on disk now. */
   async find(written: string): Promise<Skill | undefined> {
     const name = skillName(written.replace(/^\/?skill:/, ''));
     await this.reread(name);
@@ -75,7 +74,7 @@ export class Catalogue {
   #allowReading(): void {
     for (const dispose of this.#readable) dispose();
     this.#readable = this.all.flatMap(({ folder }) =>
-      // One in the workspace needs no leave, and could be swapped for a link that would inherit it.
+      // A workspace's skill needs no leave, and could be swapped for a link that would inherit it.
       folder && !isInside(this.api.cwd, folder) ? this.api.allowReading(folder) : [],
     );
   }
@@ -84,6 +83,11 @@ export class Catalogue {
     const more = this.problems.length - MOST_WARNINGS;
     for (let index = 0; index < MOST_WARNINGS; index++)
       this.api.warn(`problem ${index}`, this.problems[index] ?? null);
-    this.api.warn('more', more > 0 ? messages.moreProblems(more) : null);
+    const rest = msg`/skill list shows the problems of ${more} more skills.`;
+    this.api.warn('more', more > 0 ? rest : null);
   }
+}
+
+export function noSuchSkill(name: string): Error {
+  return new PhrasedError(msg`There is no skill "${name}". /skill list shows them.`);
 }

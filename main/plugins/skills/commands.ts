@@ -3,14 +3,12 @@
 import type { Content, Dispose, HookContext, PluginApi, SessionHandle } from '../../core/plugin';
 import { PhrasedError } from '../../core/text/phrase';
 import { activate, mentions } from './active';
-import type { Catalogue } from './catalogue';
+import { noSuchSkill, type Catalogue } from './catalogue';
 import type { Forks, Use } from './forks';
-import { messages } from './messages';
 import { instructionsOf, quoted } from './prompts';
-import { clipped, type Skill } from './skill';
+import { briefOf, type Skill } from './skill';
 
 const COMMAND_LINE = /^\/(\S+)\s*([^]*)$/;
-const LONGEST_DESCRIPTION = 160;
 
 export class SkillCommands {
   #skills = new Map<string, Skill>();
@@ -49,11 +47,11 @@ export class SkillCommands {
       this.#skills.set(`skill:${skill.name}`, skill);
       if (skill.isCommand && mayTakeItsName(skill)) this.#skills.set(skill.name, skill);
     }
-    this.#registered = [...this.#skills].map(([name, { description, label, argumentHint }]) =>
+    this.#registered = [...this.#skills].map(([name, skill]) =>
       this.api.registerCommand({
         name,
-        description: label ?? clipped(description, LONGEST_DESCRIPTION),
-        argumentHint: argumentHint || undefined,
+        description: briefOf(skill),
+        argumentHint: skill.argumentHint || undefined,
         run: async (argument) => {
           await this.#current(name);
           return { prompt: `/${name} ${argument}`.trim() };
@@ -69,7 +67,7 @@ export class SkillCommands {
     // A file that has just been spoilt must not quietly give way to another skill of its name.
     const problem = path && this.catalogue.problems.find((each) => String(each).includes(path));
     if (problem && skill?.path !== path) throw new PhrasedError(problem);
-    if (!skill) throw new PhrasedError(messages.noSkill(name ?? command));
+    if (!skill) throw noSuchSkill(name ?? command);
     return skill;
   }
 
@@ -80,10 +78,8 @@ export class SkillCommands {
     if (!command || !this.#skills.has(command)) return undefined;
     const skill = await this.#current(command);
     const text = instructionsOf(skill, argument);
-    this.#delivered.set(session, [
-      ...(this.#delivered.get(session) ?? []),
-      { skill, text, command },
-    ]);
+    const earlier = this.#delivered.get(session) ?? [];
+    this.#delivered.set(session, [...earlier, { skill, text, command }]);
     if (skill.fork) return undefined;
     const order = `The user's command runs this skill, which is loaded now. Follow it.\n${text}`;
     return { content: [...content, { type: 'text' as const, text: order, hidden: true }] };

@@ -1,9 +1,8 @@
 // Skills that a subagent carries out.
 import type { HookContext, PluginApi, SessionHandle } from '../../core/plugin';
-import { wordsOf } from '../../core/text/phrase';
+import { msg, wordsOf } from '../../core/text/phrase';
 import { namesTool } from '../../core/text/tool-list';
 import { activate, activeIn, mentions } from './active';
-import { messages } from './messages';
 import { openingTag } from './prompts';
 import type { Skill } from './skill';
 
@@ -37,7 +36,7 @@ export class Forks {
     const running = { skill, text, parent: session };
     const all = this.api.experimental.listTools(session).map((tool) => tool.name);
     this.#running.add(running);
-    session.ui.setStatus(`skills.fork:${name}`, messages.working(name));
+    session.ui.setStatus(`skills.fork:${name}`, msg`Running the skill ${name}`);
     try {
       const report = await session.runSubagent({
         name: `The skill ${name}`,
@@ -50,14 +49,12 @@ export class Forks {
         signal,
       });
       const isDone = report.cause === 'done';
-      const setback = isDone ? '' : messages.unfinished(report.error ?? report.cause);
-      return {
-        isDone,
-        text: [report.text, setback].join('\n\n').trim() || String(messages.noReport),
-      };
+      const setback = isDone ? '' : msg`It did not finish: ${report.error ?? report.cause}`;
+      const told = [report.text, setback].join('\n\n').trim();
+      return { isDone, text: told || String(msg`It finished without a report.`) };
     } catch (error) {
-      session.notify(messages.notStarted(name, wordsOf(error)), 'warning');
-      return { isDone: false, text: messages.unfinished(wordsOf(error)) };
+      session.notify(msg`The skill ${name} did not run: ${wordsOf(error)}`, 'warning');
+      return { isDone: false, text: msg`It did not finish: ${wordsOf(error)}` };
     } finally {
       this.#running.delete(running);
       session.ui.setStatus(`skills.fork:${name}`, null);

@@ -1,4 +1,5 @@
 import type { Plugin } from '../../core/plugin';
+import { noteBlock } from '../../core/text/results';
 import { forgottenTexts, refusalOf, showNarrowing } from './active';
 import { Catalogue } from './catalogue';
 import { SkillCommands } from './commands';
@@ -16,10 +17,7 @@ const skills: Plugin = async (api) => {
   api.on('user_prompt', async ({ content }, { session }) => {
     await catalogue.settled();
     const notes = [...offer.news(session), ...forgottenTexts(session)];
-    const blocks = notes.map((note) => ({ text: `<note>${note}</note>`, hidden: true }));
-    return {
-      content: [...content, ...blocks.map((block) => ({ type: 'text' as const, ...block }))],
-    };
+    return { content: [...content, ...notes.map(noteBlock)] };
   });
   // Without results the run is about to end, and a note would make it go on.
   api.on('turn_end', ({ results }, { session }) => {

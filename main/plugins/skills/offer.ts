@@ -1,5 +1,6 @@
 // Tells the model which skills there are, and lets it load one.
 import type { PluginApi, SessionHandle, Tool } from '../../core/plugin';
+import { textResult } from '../../core/text/results';
 import { activate } from './active';
 import type { Catalogue } from './catalogue';
 import type { Forks } from './forks';
@@ -83,20 +84,16 @@ export class Offer {
         if (skill.fork && !context.session.parent) {
           const report = await this.forks.run({ skill, text }, context);
           const told = `A subagent has run the skill. Its report:\n${String(report.text)}`;
-          return { content: [{ type: 'text', text: told }], isError: !report.isDone };
+          return { ...textResult(told), isError: !report.isDone };
         }
         activate(context.session, skill, text);
-        return { content: [{ type: 'text', text }] };
+        return textResult(text);
       },
     };
   }
 
   #suggestions(wanted: string): string {
-    const words =
-      wanted
-        .toLowerCase()
-        .match(/[\p{L}\p{N}]{2,}/gu)
-        ?.slice(0, 20) ?? [];
+    const words = (wanted.toLowerCase().match(/[\p{L}\p{N}]{2,}/gu) ?? []).slice(0, 20);
     const hits = ({ name, description }: Skill) =>
       words.filter((word) => `${name} ${description}`.toLowerCase().includes(word)).length;
     const nearest = offered(this.catalogue.skills.values(), Infinity)

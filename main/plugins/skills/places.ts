@@ -20,19 +20,14 @@ export function placesOf({ cwd, host, experimental }: PluginApi): Place[] {
   const roots = [...new Set([cwd, ...nearestFirst])].filter((root) => root !== user);
   const within = (folders: string[], origin: Skill['origin']): Place[] =>
     folders.map((folder) => ({ folder: join(folder, 'skills'), origin }));
-  const placesIn = (root: string) => {
-    const folders = ['.coppice', ...SHARED_FOLDERS].map((name) => join(root, name));
-    return within(
-      folders.filter((folder) => folder !== home),
-      'project',
-    );
-  };
+  const foldersIn = (root: string) =>
+    ['.coppice', ...SHARED_FOLDERS].map((name) => join(root, name)).filter((each) => each !== home);
   // Any `.git` above makes its folder a root, so a root's links do not get the reach of another.
   const boundsOf = (root: string) =>
     host.isProjectTrusted() ? undefined : root === cwd ? [cwd, project] : [root];
   return [
     ...roots.flatMap((root) =>
-      placesIn(root).map((place) => ({ ...place, bounds: boundsOf(root) })),
+      within(foldersIn(root), 'project').map((place) => ({ ...place, bounds: boundsOf(root) })),
     ),
     ...within([home, ...SHARED_FOLDERS.map((name) => join(user, name))], 'user'),
     ...within(experimental.pluginFolders(), 'plugin'),

@@ -2,9 +2,7 @@
 import { lstat, readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
 import { msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
-import { messages } from './messages';
 import { isInside, type Place } from './places';
-import { codeOf } from './problems';
 import {
   decodeSkill,
   LARGEST_SKILL_BYTES,
@@ -39,7 +37,10 @@ export class Scan {
     const bounds = place.bounds && (await Promise.all(place.bounds.map(real)));
     this.#entriesLeft = MOST_ENTRIES;
     await this.#visit(place.folder, { ...place, bounds }, 0);
-    if (this.#entriesLeft < 0) this.problems.push(messages.tooMany(place.folder, MOST_ENTRIES));
+    if (this.#entriesLeft < 0)
+      this.problems.push(
+        msg`Only the first ${MOST_ENTRIES} entries of ${place.folder} are searched for skills.`,
+      );
   }
 
   async #visit(path: string, place: Place, depth: number): Promise<void> {
@@ -58,7 +59,10 @@ export class Scan {
         return this.#reporting(file, () => this.#read(file, place, { path, real }));
       }
       const misnamed = depth > 0 && names.find((name) => isMisnamed(name, basename(path)));
-      if (misnamed) this.problems.push(messages.misnamed(join(path, misnamed)));
+      if (misnamed)
+        this.problems.push(
+          msg`The skill ${join(path, misnamed)} is left out: it must be named SKILL.md.`,
+        );
       for (const name of depth < DEEPEST_GROUP ? names : []) {
         if (NO_SKILL.test(name)) continue;
         if (--this.#entriesLeft < 0) return;
@@ -83,7 +87,10 @@ export class Scan {
         ? known.text
         : await parseSkill(await decodeSkill(await readFile(real)), fileName);
     this.readings.set(path, { version, text });
-    if (!text.description) this.problems.push(messages.noDescription(path));
+    if (!text.description)
+      this.problems.push(
+        msg`The skill ${path} has no description in its front matter, so it works only as a command.`,
+      );
     const { origin, bounds } = place;
     this.skills.push({ ...text, origin, isTrusted: !bounds, path, folder: folder?.real });
   }
@@ -103,8 +110,9 @@ export class Scan {
     try {
       await work();
     } catch (error) {
-      const reason = codeOf(error) === 'ENOENT' ? msg`it leads nowhere` : wordsOf(error);
-      this.problems.push(messages.leftOut(path, reason));
+      const isDangling = (error as NodeJS.ErrnoException).code === 'ENOENT';
+      const reason = isDangling ? msg`it leads nowhere` : wordsOf(error);
+      this.problems.push(msg`The skill ${path} is left out: ${reason}.`);
     }
   }
 }

@@ -34,6 +34,7 @@ export const LARGEST_SKILL_BYTES = 256 * 1024;
 export const SKILL_FILE = /^skill\.md$/i;
 const LONGEST_NAME = 64;
 const LONGEST_DESCRIPTION = 1024;
+const LONGEST_BRIEF = 160;
 const LONGEST_HINT = 80;
 const MOST_TOOLS = 200;
 
@@ -92,4 +93,9 @@ export async function decodeSkill(bytes: Buffer): Promise<string> {
   const encoding = detect(bytes).encoding ?? '';
   if (!iconv.encodingExists(encoding)) throw new PhrasedError(msg`it is not text`);
   return iconv.decode(bytes, encoding);
+}
+
+/** For the lists that people see. */
+export function briefOf({ label, description }: Skill): Words {
+  return label ?? clipped(description, LONGEST_BRIEF);
 }

@@ -1,14 +1,14 @@
-import type { PluginApi, ToolContext, View } from '../../core/plugin';
+import type { PluginApi, SessionHandle, View } from '../../core/plugin';
 import { msg, PhrasedError, type Words } from '../../core/text/phrase';
-import { messages } from './messages';
+import { textResult, textView } from '../../core/text/results';
 
 type Item = Extract<View, { type: 'checklist' }>['items'][number];
-type Session = ToolContext['session'];
 
 const KEY = 'tasks.checklist';
 const TOOL = 'todo_write';
 const MOST_ITEMS = 100;
 const LONGEST_ITEM = 500;
+const CLEARED = msg`The checklist is cleared.`;
 const MARKS = { pending: '[ ]', in_progress: '[>]', completed: '[x]' };
 
 export function registerChecklist(api: PluginApi): void {
@@ -39,14 +39,12 @@ export function registerChecklist(api: PluginApi): void {
       const items = checked(todos);
       keep(session, items);
       const text =
-        items.length > 0
-          ? `Checklist saved: ${String(progressOf(items))}.`
-          : String(messages.cleared);
-      return { content: [{ type: 'text', text }], view: { type: 'checklist', items } };
+        items.length > 0 ? `Checklist saved: ${String(progressOf(items))}.` : String(CLEARED);
+      return { ...textResult(text), view: { type: 'checklist', items } };
     },
   });
 
-  // It touches nothing but the session, so even the mode that asks about reads need not.
+  // The tool touches nothing but the session, so even the mode that asks about reads need not.
   api.on('permission', ({ name, verdict }) =>
     name === TOOL && verdict.decision === 'ask' && verdict.source === 'mode'
       ? { verdict: { decision: 'allow', reason: 'It only keeps a checklist.' } }
@@ -61,10 +59,12 @@ export function registerChecklist(api: PluginApi): void {
     run(argument, { session }) {
       if (argument && argument.toLowerCase() !== 'clear')
         throw new PhrasedError(msg`Use /todos, or /todos clear.`);
-      if (argument) keep(session, []);
-      const items = (session.getState(KEY) ?? []) as Item[];
-      const text = argument ? messages.cleared : listed(items) || msg`There is no checklist. The agent keeps one for work of several steps.`;
-      return { view: { type: 'text', text } };
+      if (argument) {
+        keep(session, []);
+        return textView(CLEARED);
+      }
+      const none = msg`There is no checklist. The agent keeps one for work of several steps.`;
+      return textView(listed((session.getState(KEY) ?? []) as Item[]) || none);
     },
   });
 }
@@ -80,7 +80,7 @@ function checked(todos: Item[]): Item[] {
   });
 }
 
-function keep(session: Session, items: Item[]): void {
+function keep(session: SessionHandle, items: Item[]): void {
   session.setState(KEY, items);
   const isOpen = items.some(({ status }) => status !== 'completed');
   session.pin(KEY, isOpen ? `Your checklist, which ${TOOL} updates:\n${listed(items)}` : null);

@@ -1,8 +1,6 @@
-import type { CommandResult, PluginApi, ToolContext } from '../../core/plugin';
-import { msg, PhrasedError, type Words } from '../../core/text/phrase';
-import { messages } from './messages';
-
-type Session = ToolContext['session'];
+import type { CommandResult, PluginApi, SessionHandle } from '../../core/plugin';
+import { msg, PhrasedError } from '../../core/text/phrase';
+import { noteBlock, textView } from '../../core/text/results';
 
 interface Goal {
   text: string;
@@ -17,6 +15,14 @@ const STANDINGS = {
   paused: 'is paused. Do not work on it until the user resumes it',
   done: 'is reached. Work on it no more',
 };
+const HEADINGS = { active: msg`Goal`, paused: msg`Paused goal`, done: msg`Finished goal` };
+const VERBS = {
+  pause: msg`Set it aside`,
+  resume: msg`Go on with it`,
+  done: msg`Mark it as reached`,
+  clear: msg`Remove it`,
+};
+const NO_GOAL = msg`This session has no goal. Set one with /goal and its text.`;
 
 export function registerGoal(api: PluginApi): void {
   api.registerCommand({
@@ -24,17 +30,15 @@ export function registerGoal(api: PluginApi): void {
     description: msg`Set a goal that the agent keeps in mind, or pause, resume or finish it`,
     argumentHint: '[text|pause|resume|done|clear]',
     complete: (_typed, { session }) =>
-      Object.entries(goalOf(session) ? messages.verbs : {}).map(([value, description]) => ({
-        value,
-        description,
-      })),
+      goalOf(session)
+        ? Object.entries(VERBS).map(([value, description]) => ({ value, description }))
+        : [],
     run: (argument, { session }) => runCommand(argument, session),
   });
 
   api.on('user_prompt', ({ content }, { session }) => {
     const news = untold(session);
-    if (!news) return undefined;
-    return { content: [...content, { type: 'text', text: `<note>${news}</note>`, hidden: true }] };
+    return news ? { content: [...content, noteBlock(news)] } : undefined;
   });
   // Without results the run is about to end, and a note would make it go on.
   api.on('turn_end', ({ results }, { session }) => {
@@ -43,35 +47,34 @@ export function registerGoal(api: PluginApi): void {
   });
 }
 
-function runCommand(argument: string, session: Session): CommandResult {
+function runCommand(argument: string, session: SessionHandle): CommandResult {
   const verb = argument.toLowerCase();
-  if (verb && !Object.hasOwn(messages.verbs, verb)) {
-    if (argument.length > LONGEST_GOAL) throw new PhrasedError(msg`A goal holds at most ${LONGEST_GOAL.toLocaleString('en')} characters. Send the details as a message.`);
+  if (verb && !Object.hasOwn(VERBS, verb)) {
+    if (argument.length > LONGEST_GOAL)
+      throw new PhrasedError(
+        msg`A goal holds at most ${LONGEST_GOAL.toLocaleString('en')} characters. Send the details as a message.`,
+      );
     keep(session, { text: argument, status: 'active' });
     return { prompt: argument };
   }
   const goal = goalOf(session);
-  if (!goal && verb) throw new PhrasedError(messages.noGoal);
-  if (!goal) return saying(messages.noGoal);
+  if (!goal && verb) throw new PhrasedError(NO_GOAL);
+  if (!goal) return textView(NO_GOAL);
   if (verb === 'clear') {
     keep(session, null);
-    return saying(msg`The goal is cleared.`);
+    return textView(msg`The goal is cleared.`);
   }
   const status = verb === 'pause' ? 'paused' : verb === 'done' ? 'done' : 'active';
   if (verb) keep(session, { ...goal, status });
   if (verb === 'resume') return { prompt: 'Go on with the goal.' };
-  return saying(msg`${messages.statuses[verb ? status : goal.status]}: ${goal.text}`);
+  return textView(msg`${HEADINGS[verb ? status : goal.status]}: ${goal.text}`);
 }
 
-function saying(text: Words): CommandResult {
-  return { view: { type: 'text', text } };
-}
-
-function goalOf(session: Session): Goal | null {
+function goalOf(session: SessionHandle): Goal | null {
   return (session.getState(KEY) ?? null) as Goal | null;
 }
 
-function keep(session: Session, goal: Goal | null): void {
+function keep(session: SessionHandle, goal: Goal | null): void {
   session.setState(KEY, goal);
   session.pin(KEY, goal && goal.status !== 'done' ? noteOn(goal) : null);
 }
@@ -81,7 +84,7 @@ function noteOn(goal: Goal | null): string {
 }
 
 /** Read off the conversation itself, so that it holds after a resume, a rewind or a compaction. */
-function untold(session: Session): string | undefined {
+function untold(session: SessionHandle): string | undefined {
   if (session.getState(KEY) === undefined) return undefined;
   const goal = goalOf(session);
   const last = session

@@ -1,4 +1,5 @@
 import { isObject, type Plugin, type ToolListing } from '../../core/plugin';
+import { textResult } from '../../core/text/results';
 
 const MOST_FOUND = 5;
 const MOST_NAMED = 20;
@@ -20,19 +21,11 @@ const toolSearch: Plugin = (api) => {
     async execute({ query }, { session }) {
       const tools = experimental.listTools(session).filter(({ name }) => name !== 'tool_search');
       const found = named(query, tools) ?? (await bestMatches(query, tools));
-      experimental.loadTools(
-        session,
-        found.map(({ name }) => name),
-      );
+      const names = found.map(({ name }) => name);
+      experimental.loadTools(session, names);
       const waiting = experimental.listTools(session).filter(({ deferred }) => deferred);
-      const lines = found.map((tool) =>
-        lineOn(
-          tool,
-          waiting.some(({ name }) => name === tool.name),
-        ),
-      );
-      const text = lines.join('\n') || noMatch(waiting);
-      return { content: [{ type: 'text', text }] };
+      const lines = found.map((tool) => lineOn(tool, waiting));
+      return textResult(lines.join('\n') || noMatch(waiting));
     },
   });
 
@@ -66,7 +59,8 @@ async function bestMatches(query: string, tools: ToolListing[]): Promise<ToolLis
   ].flatMap((matches) => matches.slice(0, MOST_FOUND).map(({ tool }) => tool));
 }
 
-function lineOn({ name, description, parameters, deferred }: ToolListing, stillWaits: boolean) {
+function lineOn({ name, description, parameters, deferred }: ToolListing, waiting: ToolListing[]) {
+  const stillWaits = waiting.some((tool) => tool.name === name);
   const brief = description.replace(/\s+/g, ' ').slice(0, LONGEST_DESCRIPTION).toWellFormed();
   if (!stillWaits) return deferred ? `Loaded ${name}: ${brief}` : `You have ${name} already.`;
   const names = Object.keys(isObject(parameters.properties) ? parameters.properties : {});

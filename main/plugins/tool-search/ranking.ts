@@ -12,7 +12,7 @@ const FILLERS = new Set(
 );
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー]+/gu;
 
-/** Those that match, best first. */
+/** The tools that match, best first. */
 export function rank(query: string, tools: ToolListing[]): { tool: ToolListing; score: number }[] {
   const fields = Object.keys(FIELD_WEIGHTS);
   const index = new MiniSearch({ fields, storeFields: ['tool'], tokenize: wordsOf });

@@ -1,4 +1,5 @@
 import type { ImageBlock, PluginApi, ToolContext, ToolResult } from '../../core/plugin';
+import { textResult } from '../../core/text/results';
 import { addressOf, isPrivate, looksPrivate, resolvesToPrivate } from './addresses';
 import { download, LARGEST_MB } from './download';
 import { readable } from './readable';
@@ -8,8 +9,6 @@ const KEPT_PAGES = 5;
 const NOTE_CHARACTERS = 200;
 const IMAGE = /^image\/(png|jpeg|gif|webp)\b/;
 const LARGEST_IMAGE = 3_750_000;
-
-export const saying = (text: string): ToolResult => ({ content: [{ type: 'text', text }] });
 
 export function registerFetch(api: PluginApi): void {
   /** So that the parts of one page fit together. */
@@ -67,7 +66,7 @@ export function registerFetch(api: PluginApi): void {
         },
       );
       if ('movedTo' in got) {
-        return saying(`It redirects to another host. To follow, fetch ${got.movedTo.href}`);
+        return textResult(`It redirects to another host. To follow, fetch ${got.movedTo.href}`);
       }
       const mediaType = IMAGE.exec(got.type)?.[0] as ImageBlock['mediaType'] | undefined;
       if (mediaType && got.bytes.length <= LARGEST_IMAGE) {
@@ -87,9 +86,9 @@ export function registerFetch(api: PluginApi): void {
 function partOf(page: string, offset: number, { resultLimit }: ToolContext): ToolResult {
   if (offset > page.length) throw new Error(`The page has only ${page.length} characters.`);
   let end = offset + resultLimit - NOTE_CHARACTERS;
-  if (end >= page.length) return saying(page.slice(offset) || 'The page has no text.');
+  if (end >= page.length) return textResult(page.slice(offset) || 'The page has no text.');
   const lineEnd = page.lastIndexOf('\n', end);
   if (lineEnd > (offset + end) / 2) end = lineEnd + 1;
   const more = `[Characters ${offset} to ${end} of ${page.length}. Go on with offset ${end}.]`;
-  return saying(`${page.slice(offset, end).toWellFormed()}\n${more}`);
+  return textResult(`${page.slice(offset, end).toWellFormed()}\n${more}`);
 }

@@ -1,6 +1,7 @@
 import type { Dispose, Plugin } from '../../core/plugin';
+import { textResult } from '../../core/text/results';
 import { findBrowsr, searchBrowsr } from './browsr';
-import { registerFetch, saying } from './fetch';
+import { registerFetch } from './fetch';
 import { searchSearxng } from './searxng';
 
 const web: Plugin = async (api) => {
@@ -30,7 +31,7 @@ const web: Plugin = async (api) => {
         const text = await (address
           ? searchSearxng(address, query, api.host, signal)
           : searchBrowsr(browsr ?? '', query, api, signal));
-        return saying(text || 'Nothing was found.');
+        return textResult(text || 'Nothing was found.');
       },
     });
 

@@ -1,9 +1,9 @@
 // `install_skill` and `/skill install`.
 import { join } from 'node:path';
 import type { PluginApi, SessionHandle, Tool } from '../../../core/plugin';
-import { joined, msg, PhrasedError, type Words } from '../../../core/text/phrase';
+import { lines, msg, PhrasedError, type Words } from '../../../core/text/phrase';
+import { textResult } from '../../../core/text/results';
 import type { Catalogue } from '../catalogue';
-import { messages } from '../messages';
 import { download, type Download } from './download';
 import { Repository } from './github';
 import { parseLink, PUBLIC_GITHUB } from './link';
@@ -22,7 +22,7 @@ export class Installer {
         type: 'string',
         pattern: '^https?://[^\\s/]+/?$',
         default: PUBLIC_GITHUB,
-        description: String(messages.githubUrl),
+        description: String(msg`The address of GitHub, or of your GitHub Enterprise server`),
       },
     });
     api.registerTool(this.#tool());
@@ -31,12 +31,12 @@ export class Installer {
   /** Asks in every mode, since a skill instructs agents in all of the user's projects. */
   async askAndInstall(url: string, session: SessionHandle, signal?: AbortSignal): Promise<Words> {
     const skill = await this.#download(url, signal);
-    const question = { title: messages.confirmInstall(skill.name), text: await this.#plan(skill) };
-    if (!(await session.ui.confirm({ ...question, signal })))
-      throw new PhrasedError(messages.notInstalled);
+    const title = msg`Install the skill ${skill.name}?`;
+    if (!(await session.ui.confirm({ title, text: await this.#plan(skill), signal })))
+      throw new PhrasedError(msg`Nothing was installed: it was not approved.`);
     await place(skill, this.#folder, this.api.host);
     await this.catalogue.reread(skill.name);
-    return messages.installed(skill.name, join(this.#folder, skill.name));
+    return msg`Installed the skill ${skill.name} in ${join(this.#folder, skill.name)}.`;
   }
 
   get #server(): URL {
@@ -57,12 +57,12 @@ export class Installer {
       // The mode's own question is about the download, so nothing is fetched for it.
       preview: ({ url }) => ({
         type: 'text',
-        text: String(messages.willFetch(parseLink(url, this.#server).repository, this.#server.host)),
+        text: String(
+          msg`Fetches a skill of ${parseLink(url, this.#server).repository} from ${this.#server.host}. You see it before it is installed.`,
+        ),
       }),
-      execute: async ({ url }, { session, signal }) => {
-        const text = String(await this.askAndInstall(url, session, signal));
-        return { content: [{ type: 'text', text }] };
-      },
+      execute: async ({ url }, { session, signal }) =>
+        textResult(String(await this.askAndInstall(url, session, signal))),
     };
   }
 
@@ -71,32 +71,32 @@ export class Installer {
     const link = parseLink(url, server);
     const limit = AbortSignal.timeout(DOWNLOAD_SECONDS * 1000);
     const signal = AbortSignal.any(stop ? [limit, stop] : [limit]);
-    return download(link, new Repository(this.api.host, server, link.repository, signal)).catch(
-      (error: unknown) => {
-        throw limit.aborted
-          ? new PhrasedError(msg`The download took over ${DOWNLOAD_SECONDS} s.`)
-          : error;
-      },
-    );
+    const repository = new Repository(this.api.host, server, link.repository, signal);
+    return download(link, repository).catch((error: unknown) => {
+      if (!limit.aborted) throw error;
+      throw new PhrasedError(msg`The download took over ${DOWNLOAD_SECONDS} s.`);
+    });
   }
 
   async #plan({ name, source, files, text }: Download): Promise<Words> {
-    const { plan } = messages;
     const target = join(this.#folder, name);
     const isCommand = this.api.experimental.listCommands().some((each) => each.name === name);
-    return joined(
-      [
-        plan.heading(name, source),
-        plan.into(target),
-        ...((await exists(target)) ? [plan.replaces(keptFolder(this.#folder, name))] : []),
-        ...(isCommand ? [plan.takesOver(name)] : []),
-        '',
-        ...files.map(({ path, bytes, isProgram }) => plan.file(path, bytes.length, isProgram)),
-        '',
-        'SKILL.md:',
-        text,
-      ],
-      '\n',
-    );
+    const kept = keptFolder(this.#folder, name);
+    return lines([
+      `${name}, from ${source}`,
+      msg`Into ${target}`,
+      (await exists(target)) && msg`It replaces the skill that is there, which moves to ${kept}`,
+      isCommand && msg`It takes over the command /${name}.`,
+      '',
+      ...files.map(({ path, bytes, isProgram }) => {
+        const size = bytes.length.toLocaleString('en');
+        return isProgram
+          ? msg`  ${path} (${size} bytes, executable)`
+          : msg`  ${path} (${size} bytes)`;
+      }),
+      '',
+      'SKILL.md:',
+      text,
+    ]);
   }
 }
