@@ -122,7 +122,7 @@ export interface PluginApi {
   /** Hides an earlier command of the same name. */
   registerCommand(command: Command): Dispose;
   registerProvider(provider: PluginProvider): Dispose;
-  /** They count beside the user's own, and the strictest wins. */
+  /** The rules count beside the user's own, and the strictest wins. */
   registerRules(rules: RuleLists): Dispose;
   /** Agents read this folder as they do their workspace. */
   allowReading(folder: string): Dispose;

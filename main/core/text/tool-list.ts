@@ -2,7 +2,7 @@
 import type { JsonObject } from '../plugin';
 import { msg, PhrasedError } from './phrase';
 
-/** They do nothing but lead to more, which the list then judges. */
+/** These tools do nothing but lead to more, which the list then judges. */
 const ALWAYS_ALLOWED = ['load_skill', 'tool_search'];
 
 /** Other agents' names, in lower case and without `_`. */

@@ -12,7 +12,7 @@ interface Carried {
 
 export interface Limits {
   subscriptions: number;
-  /** Those that wait for their answer. */
+  /** The commands that wait for their answer. */
   commands: number;
   /** Of messages. */
   rate?: { burst: number; perSecond: number };
@@ -42,7 +42,7 @@ const MOST_REFUSED_IN_A_FLOOD = 1000;
 /** A client at the far end of IPC or a socket. Its subscriptions end with it. */
 export class Connection {
   readonly #subscriptions = new Map<number, Subscription>();
-  /** Those whose events the far end could not keep up with, longest waiting first. */
+  /** The subscriptions whose events the far end could not keep up with, longest waiting first. */
   readonly #heldBack = new Set<Subscription>();
   readonly #limits: Limits;
   #unanswered = 0;

@@ -55,7 +55,7 @@ export interface Rewind {
   returned?: true;
 }
 
-/** One that a plugin ran. */
+/** A subagent that a plugin ran. */
 export interface EndedSubagent {
   sessionId: string;
   agent: string;

@@ -21,7 +21,7 @@ export interface FileTurn {
  */
 export class FileHistory {
   readonly turns: FileTurn[] = [];
-  /** Those that can be redone, oldest first. */
+  /** The restores that can be redone, oldest first. */
   readonly restores: Logged<Restore>[];
   readonly #undone: Set<string>;
   readonly #passed: Set<string>;
@@ -45,7 +45,7 @@ export class FileHistory {
     this.#undone = new Set(inForce.flatMap(({ undid = [] }) => undid.map(keyOf)));
   }
 
-  /** Those of the checkpoints that did something which cannot be undone, and that no undo has passed yet. */
+  /** The checkpoints that did something which cannot be undone, and that no undo has passed yet. */
   gaps(checkpoints: Logged<Checkpoint>[]): { entryId: string; path: '' }[] {
     return checkpoints
       .filter(

@@ -1,7 +1,9 @@
+import pLimit from 'p-limit';
 import { Emitter } from '../../core/emitter';
 import type { ReplyBlock } from '../../core/messages';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import type { Entry, EntryBody } from './entries';
+import { readLabel, type Label } from './labels';
 import type { SessionLog } from './log';
 import { SessionProjection } from './projection';
 
@@ -16,6 +18,8 @@ export class Journal {
   /** Another process has added to the log. */
   readonly reloaded = new Emitter();
   projection: SessionProjection;
+  label: Label = {};
+  readonly #labelReadings = pLimit(1);
   #holders = 0;
   #writable = false;
   #waiting: Setting[] = [];
@@ -86,6 +90,12 @@ export class Journal {
     for (const body of bodies) this.log.append(body);
     await this.log.settle();
     this.#reload();
+  }
+
+  /** One at a time, so that a slow reading cannot bring back an older label. */
+  async rereadLabel(): Promise<void> {
+    const { path } = this.log;
+    if (path !== null) this.label = await this.#labelReadings(() => readLabel(path));
   }
 
   async catchUp(): Promise<void> {

@@ -2,7 +2,7 @@
 // no branch, and may change while another process is writing the log.
 import { readFile } from 'node:fs/promises';
 import { parseObject, type JsonObject } from '../../core/json';
-import { writeAtomically } from '../../platform/files/atomic-write';
+import { writeJson } from '../../platform/files/json-file';
 import { withLock } from '../../platform/files/lock';
 
 export interface Label {
@@ -21,7 +21,7 @@ export function labelledIdOf(fileName: string): string | undefined {
   return fileName.endsWith(EXTENSION) ? fileName.slice(0, -EXTENSION.length) : undefined;
 }
 
-/** One that cannot be read must not hide its session. */
+/** A label that cannot be read must not hide its session. */
 export async function readLabel(logPath: string): Promise<Label> {
   const { title, archived } = await read(labelPath(logPath));
   return {
@@ -35,7 +35,7 @@ export function changeLabel(logPath: string, change: Label): Promise<void> {
   const path = labelPath(logPath);
   return withLock(path, async () => {
     const label = { version: 1, ...(await read(path)), ...change };
-    await writeAtomically(path, `${JSON.stringify(label, null, 2)}\n`, 0o600);
+    await writeJson(path, label, 0o600);
   });
 }
 

@@ -4,6 +4,7 @@ import { CoppiceError, ignoreMissing } from '../../core/errors';
 import type { EndCause } from '../../core/hooks';
 import type { RunEnd } from '../../core/loop';
 import { msg } from '../../core/text/phrase';
+import { inBatches } from '../../platform/files/batches';
 import { linesFrom } from '../../platform/files/lines';
 import { parseEntry, parseHeader, type Entry } from './entries';
 import { readLabel } from './labels';
@@ -51,12 +52,9 @@ export function sessionIdOf(fileName: string): string | undefined {
 
 /** Newest first. */
 export async function listSessions(folder: string): Promise<SavedSession[]> {
-  const ids = await sessionIds(folder);
-  const sessions: SavedSession[] = [];
-  while (ids.length > 0) {
-    const batch = ids.splice(0, FILES_AT_ONCE).map((id) => describeSession(logPath(folder, id)));
-    sessions.push(...(await Promise.all(batch)).filter((session) => session !== undefined));
-  }
+  const describe = (id: string) => describeSession(logPath(folder, id));
+  const described = await inBatches(await sessionIds(folder), describe, FILES_AT_ONCE);
+  const sessions = described.filter((session) => session !== undefined);
   return sessions.sort((a, b) => b.updatedAt - a.updatedAt);
 }
 

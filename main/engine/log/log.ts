@@ -2,7 +2,7 @@ import { mkdir, open, stat, type FileHandle } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import pLimit from 'p-limit';
 import { CoppiceError } from '../../core/errors';
-import { msg, wordsOf } from '../../core/text/phrase';
+import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { linesFrom } from '../../platform/files/lines';
 import { tryLock, type Unlock } from '../../platform/files/lock';
@@ -21,8 +21,8 @@ import type { ParsedLine } from './outline-worker';
 import { Residency } from './residency';
 import { EntryTree } from './tree';
 
-// Another process that only checks whether the session is in use holds the lock for a moment.
-const LOCK_RETRIES_MS = [20, 50, 100];
+// Whoever only checks whether the session is in use, or logs a setting, has the lock for a moment.
+const LOCK_RETRIES_MS = [20, 50, 100, 200, 0];
 const OUTLINER = new URL('./outline-worker.ts', import.meta.url);
 /** A shorter log is read before a thread has started. */
 const LONG_LOG_BYTES = 16 * 2 ** 20;
@@ -110,7 +110,8 @@ export class SessionLog {
   acquire(): Promise<boolean> {
     return this.#inTurn(async () => {
       if (!this.path || this.#unlock) return false;
-      const unlock = await lockSession(this.path, this.header.id);
+      const remedy = msg`Wait for it to finish, or start a new session.`;
+      const unlock = await lockSession(this.path, this.header.id, remedy);
       try {
         const grew = await this.#readNew();
         // With the lock ours, nobody is still writing that line.
@@ -239,17 +240,17 @@ export async function readHeader(path: string): Promise<Header> {
   return header;
 }
 
-async function lockSession(path: string, id: string): Promise<Unlock> {
+export async function lockSession(path: string, id: string, remedy: Words): Promise<Unlock> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 }).catch((error: unknown) => {
     throw unwritable(path, error);
   });
-  for (const delayMs of [...LOCK_RETRIES_MS, 0]) {
+  for (const delayMs of LOCK_RETRIES_MS) {
     const unlock = await tryLock(path);
     if (unlock) return unlock;
     await pause(delayMs);
   }
   const problem = msg`Session ${id.slice(0, 8)} is running in another Coppice process.`;
-  throw CoppiceError.locked`${problem} Wait for it to finish, or start a new session.`;
+  throw CoppiceError.locked`${problem} ${remedy}`;
 }
 
 function unwritable(path: string, error: unknown): CoppiceError {

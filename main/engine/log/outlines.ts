@@ -13,7 +13,7 @@ export function hasOutline({ type }: Entry): boolean {
   return type === 'message' || type === 'epoch' || type === 'compaction';
 }
 
-/** `isOutline` tells those that have been reduced already. */
+/** `isOutline` tells the entries that have been reduced already. */
 export function entriesInUse(branch: readonly Entry[], isOutline: (entry: Entry) => boolean) {
   const inUse = new Set(branch.slice(-LATEST_ENTRIES));
   const epoch = branch.findLast(({ type }) => type === 'epoch');

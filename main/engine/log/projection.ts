@@ -23,7 +23,7 @@ export const TOLD_KEY = 'coppice.toldRestores';
 export class SessionProjection {
   /** What the model sees. After a compaction, the first stands for all that came before. */
   messages: Message[] = [];
-  /** Those that are no longer seen count too. */
+  /** Messages that are no longer seen count too. */
   messageCount = 0;
   /** The user's messages since a turn was last finished. */
   turnMessages = 0;

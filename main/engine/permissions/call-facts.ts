@@ -31,7 +31,7 @@ export function factsOf(tool: Tool, args: JsonObject, id = ''): CallFacts {
   return { id, name, kind, args, ...named, paths, permissionsAs, usesSandbox: true };
 }
 
-/** Of a command that the user has typed. */
+/** The facts of a command that the user has typed. */
 export function typedCommand(args: JsonObject): CallFacts {
   return { id: '', name: 'bash', kind: 'exec', args, usesSandbox: true };
 }

@@ -30,7 +30,7 @@ export function experimentalApi(workspace: Workspace, sessionApi: SessionApi): E
     listenOnLoopback,
     inWorker,
     async startProcess(program, args, options) {
-      // One that runs elsewhere may serve others too, and must not end with this worktree.
+      // A process that runs elsewhere may serve others too, and must not end with this worktree.
       const isHere = isInside(workspace.checkout?.path ?? workspace.cwd, options.cwd);
       const { environment } = isHere ? workspace : workspace.engine;
       const inherited = withoutKeys(environment, workspace.configuration);

@@ -97,7 +97,7 @@ export class PluginInstance {
       dispose();
     };
     this.#registered.add(disown);
-    // One that was too slow to start, or has been taken down, may still be running.
+    // A plugin that was too slow to start, or has been taken down, may still be running.
     if (this.#lifetime.signal.aborted) disown();
     return disown;
   }
@@ -119,7 +119,6 @@ function ownSettings(plugin: string, given: JsonObject, specs: Record<string, Se
     const spec = Object.hasOwn(specs, key) ? specs[key] : undefined;
     const problem = spec ? problemWith(value, spec) : msg`unknown setting`;
     if (problem) problems.push(msg`"plugins.settings.${plugin}.${key}" is ignored: ${problem}.`);
-
     else values.set(key, value);
   }
   return { values: Object.fromEntries(values), problems };

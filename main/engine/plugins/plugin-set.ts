@@ -112,7 +112,7 @@ export class PluginSet {
     return candidates;
   }
 
-  /** One that fails is reported, and leaves nothing behind. */
+  /** A plugin that fails is reported, and leaves nothing behind. */
   async #start(name: string, candidate: Candidate): Promise<void> {
     const { version, path } = candidate;
     const instance = new PluginInstance(

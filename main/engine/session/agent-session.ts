@@ -28,7 +28,6 @@ import type { Draft, SessionEvent, SessionState, SessionStatus } from './contrac
 import { Feed } from './feed';
 import { handleOf } from './handle';
 import { Inbox } from './inbox';
-import { labelOf } from './labels';
 import { ModelChoice } from './model-choice';
 import { pageBefore, rowsOf } from './pages';
 import { modeOf, type Origin } from './profile';
@@ -37,8 +36,7 @@ import { windowOf } from './real-window';
 import type { RunHost } from './run';
 import { DAMAGE_KEY, Runner } from './runner';
 import type { Abilities, RunOptions, Session, SessionPart, SupervisedJob } from './session';
-import { statusAtRest } from './standing';
-import { summaryOf } from './summary';
+import { statusAtRest, summaryOf } from './summary';
 import { toolProcesses } from './tool-processes';
 
 const CLOSED_NOTE =
@@ -390,7 +388,7 @@ export class AgentSession implements RunHost {
     const { settings } = this.workspace.configuration;
     const { model } = this.modelChoice;
     return {
-      title: labelOf(this.journal.log).title ?? title,
+      title: this.journal.label.title ?? title,
       agent: this.origin?.profile.name,
       path: this.journal.log.path,
       model: choices.model ?? model?.name ?? settings.model,

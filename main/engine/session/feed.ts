@@ -8,7 +8,7 @@ import type { SessionEvent } from './contract';
 import { RowMaker } from './rows';
 import type { LiveBlock, ToolRow } from './transcript';
 
-/** Of a fast screen. The window waits for a frame of its own on top of this. */
+/** A frame of a fast screen. The window waits for a frame of its own on top of this. */
 const FRAME_MS = 8;
 const LIVE_OUTPUT_CHARACTERS = 16_000;
 

@@ -29,7 +29,6 @@ import { missingAgent, noAgent, OWN_AGENT, refuseUnless, type AgentFactory } fro
 import { AgentSession, type SessionWiring } from './agent-session';
 import { sessionApi } from './handle';
 import { QUEUE_KEY } from './inbox';
-import { labelOf, rereadLabel } from './labels';
 import { PROFILE_KEY, profileIn, type Origin, type Profile } from './profile';
 import type { Session, Sessions } from './session';
 
@@ -176,7 +175,7 @@ export class LiveSessions implements Sessions {
     for (const entry of await journal.log.whole(entries)) {
       const stays = entry.type === 'state' && uncopied.some((key) => entry.key.startsWith(key));
       if (entry.type === 'title')
-        log.adopt({ ...entry, title: titlePrefix + (labelOf(journal.log).title ?? entry.title) });
+        log.adopt({ ...entry, title: titlePrefix + (journal.label.title ?? entry.title) });
       else if (!stays && !/^(rewind|checkpoint_start)$/.test(entry.type)) log.adopt(entry);
     }
     const { messages, lastEnd } = new SessionProjection(log.branch);
@@ -249,7 +248,7 @@ export class LiveSessions implements Sessions {
     const cwd = log.header.cwd || (await this.projects.folderOf(place.projectId));
     const workspace = await this.workspace(place.projectId, cwd);
     const session = this.#sessionOn(log, workspace, id, await this.#originOf(log, id));
-    await Promise.all([session.catchUp(), rereadLabel(log)]);
+    await Promise.all([session.catchUp(), session.journal.rereadLabel()]);
     return this.#adopt(session);
   }
 

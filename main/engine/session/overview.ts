@@ -19,9 +19,8 @@ import {
 import type { Focus, OverviewEvent, Project, SessionSummary } from '../workspace/contract';
 import type { Projects } from '../workspace/projects';
 import { progressIn } from './checklist';
-import { rereadLabel } from './labels';
 import type { Session, Sessions } from './session';
-import { standingOf, statusAtRest } from './standing';
+import { standingOf, statusAtRest } from './summary';
 
 const MOST_LISTED_PER_PROJECT = 200;
 const SETTLE_MS = 150;
@@ -120,7 +119,7 @@ export class Overview {
     const { log } = session.journal;
     const isGone = !(await stat(path).catch(ignoreMissing));
     if (isGone && !session.isRunning && !log.isHeld) return this.sessions.forget(session.id);
-    await rereadLabel(log);
+    await session.journal.rereadLabel();
     if (session.isRunning) session.publish();
     else await session.catchUp();
   }

@@ -94,7 +94,7 @@ export class Run {
     for (const note of this.#host.inbox.notes.splice(0)) this.record(noteMessage(note));
   }
 
-  /** Of a compaction that the user has asked for. It is given once. */
+  /** The focus of a compaction that the user has asked for, given once. */
   takeCompactionFocus(): string | undefined {
     const { inbox } = this.#host;
     const focus = inbox.compactionFocus;

@@ -87,7 +87,7 @@ export interface Session {
   backgroundWorkEnded(): Promise<void>;
   /** Tells watchers what has changed in the state. */
   publish(): void;
-  /** Of a call that has no result yet. */
+  /** The row of a call that has no result yet. */
   rowIdOf(callId: string): string | undefined;
   /** The processes of one call or job: without keys, and its shell commands inside the sandbox. */
   processesFor(callId: string, signal: AbortSignal, job?: SupervisedJob): ProcessAccess;
@@ -115,7 +115,7 @@ export interface SessionPart extends OtherWriters {
   /** Before waiting messages go to the agent. */
   beforeDelivery?(): Promise<unknown>;
   runSubagent?: SessionHandle['runSubagent'];
-  /** Of one of its subagents that is not running. */
+  /** The log of a subagent that is not running. */
   logOf?(childId: string): Promise<SessionLog | undefined>;
   /** Someone has opened the conversation, until the result is called. */
   watchedBy?(caller: Caller): Dispose;

@@ -1,11 +1,42 @@
+// What the list shows of a session, and how an agent that is at rest came to be so.
+import type { EndCause } from '../../core/hooks';
+import type { RunEnd } from '../../core/loop';
 import { holdsRestore, isPlanning } from '../log/listing';
 import type { SessionSummary } from '../workspace/contract';
 import type { Approval } from './approval-contract';
 import { progressIn } from './checklist';
 import type { SessionStatus } from './contract';
-import { labelOf } from './labels';
 import type { RunHost } from './run';
-import { standingOf } from './standing';
+
+const AFTER: Record<EndCause, SessionStatus> = {
+  done: 'done',
+  aborted: 'idle',
+  max_turns: 'limit',
+  error: 'failed',
+  refusal: 'failed',
+  context_limit: 'failed',
+  stopped: 'failed',
+};
+
+const OUT_OF_CREDIT = /^The account is out of credit/;
+
+export function standingOf(
+  status: SessionStatus,
+  end: RunEnd | undefined,
+): Pick<SessionSummary, 'problem' | 'canContinue'> {
+  if (status !== 'failed') return { problem: null, canContinue: status === 'interrupted' };
+  const { failure, error = '' } = end ?? {};
+  // A sleep cuts the stream or the network, and a quota comes back. A wrong key stays wrong.
+  const passes =
+    failure === 'transient' || failure === 'unreachable' || OUT_OF_CREDIT.test(String(error));
+  return { problem: error || null, canContinue: passes };
+}
+
+/** The status of a session that has messages, and that this process is not running. */
+export function statusAtRest(lastEnd: EndCause | undefined, lockedByOther: boolean): SessionStatus {
+  if (lastEnd) return AFTER[lastEnd];
+  return lockedByOther ? 'elsewhere' : 'interrupted';
+}
 
 /** What the sidebar and the board show of a session that is in memory. */
 export function summaryOf(
@@ -16,7 +47,7 @@ export function summaryOf(
 ): SessionSummary {
   const { projection, log } = journal;
   const call = feed.runningCall;
-  const { title = projection.title, archived = false } = labelOf(log);
+  const { title = projection.title, archived = false } = journal.label;
   const hasStarted = projection.title !== '';
   return {
     id,

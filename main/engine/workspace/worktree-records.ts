@@ -88,7 +88,7 @@ export const worktreeRecord = z.looseObject({
       tip: z.optional(z.string()),
       /** HEAD, and those that it left behind. */
       commits: z.array(z.string()),
-      /** Those under `refs/coppice/detached`. */
+      /** The refs under `refs/coppice/detached`. */
       detached: z.array(z.string()),
       holdings: z.array(holding),
     }),
@@ -117,7 +117,7 @@ export class Records {
     return (await this.#all(LIVE)).sort((a, b) => a.createdAt - b.createdAt);
   }
 
-  /** Those that can still be restored, the latest removal first. */
+  /** The removed worktrees that can still be restored, the latest removal first. */
   async removed(): Promise<Worktree[]> {
     return (await this.#all(REMOVED)).sort((a, b) => (b.removedAt ?? 0) - (a.removedAt ?? 0));
   }

@@ -1,4 +1,4 @@
-import type { Retention } from '../../platform/config/sections/history';
+import type { Retention } from '../../platform/config/schema';
 
 const DAY_MS = 86_400_000;
 

@@ -8,7 +8,6 @@ import {
   sessionIds,
   type SavedSession,
 } from '../../engine/log/listing';
-import { rereadLabel } from '../../engine/session/labels';
 
 export type Located = SavedSession & { projectId: string };
 
@@ -46,7 +45,7 @@ export async function relabel(engine: EngineApi, id: string, change: Label): Pro
     throw CoppiceError.usage`This session has no title until it has a message.`;
   await changeLabel(path, change);
   const loaded = engine.sessions.loaded.get(id);
-  if (loaded) await rereadLabel(loaded.journal.log);
+  await loaded?.journal.rereadLabel();
   loaded?.publish();
   return savedSession(engine, id);
 }

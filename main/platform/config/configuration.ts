@@ -18,7 +18,7 @@ export interface Configuration {
   variables: Variables;
   trust: Trust;
   warnings: Words[];
-  /** Those of a workspace's plugins, by name. */
+  /** The providers of a workspace's plugins, by name. */
   pluginProviders?: () => ReadonlyMap<string, PluginProvider>;
 }
 

@@ -3,8 +3,6 @@ import { parseLanguage } from '../../../language/languages';
 import { THINKING_LEVELS } from '../../core/models';
 import { orSay } from '../../core/text/issues';
 import { msg } from '../../core/text/phrase';
-import { historySettings } from './sections/history';
-import { memorySettings } from './sections/memory';
 import { permissionSettings } from './sections/permissions';
 import { dialectSettings, SERVICE_NAMES } from './sections/providers';
 import { worktreeSettings } from './sections/worktrees';
@@ -21,6 +19,10 @@ const names = z.array(z.string());
 
 /** Every key is optional, so that one that is wrong can be left out. */
 const section = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
+
+/** 0, like leaving it out, sets no limit. */
+const retention = section({ keepDays: z.int().min(0), keepSessions: z.int().min(0) });
+export type Retention = z.infer<typeof retention>;
 
 const provider = section({
   api: z.enum(APIS),
@@ -58,7 +60,8 @@ export const settingsSchema = section({
   modelOverrides: z.record(z.string(), modelOverride),
   budget: section({ perRun: price, perDay: price }),
   ...permissionSettings,
-  ...memorySettings,
+  instructions: z.union([z.string(), names], orSay(msg`expected a text or a list of texts`)),
+  memory: section({ enabled: z.boolean(), tidy: z.boolean() }),
   shell: section({ path: z.string() }),
   encodings: z.record(
     z.string().min(1),
@@ -86,7 +89,7 @@ export const settingsSchema = section({
       ),
   ),
   worktree: worktreeSettings,
-  ...historySettings,
+  history: retention,
   network: section({ caFile: z.string() }),
   plugins: section({
     disabled: names,

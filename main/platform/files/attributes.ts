@@ -31,7 +31,7 @@ export async function copyAttributes(from: string, to: string): Promise<void> {
   }
 }
 
-/** Those that a checkpoint keeps. */
+/** The attributes that a checkpoint keeps. */
 export async function attributesOf(path: string | Buffer): Promise<Attributes | undefined> {
   if (!hasAttributes(path)) return undefined;
   const { getAttribute } = await library();
@@ -43,7 +43,7 @@ export async function attributesOf(path: string | Buffer): Promise<Attributes | 
   return found.length > 0 ? Object.fromEntries(found) : undefined;
 }
 
-/** Gives the file those that it lacks. Its content matters more than one that is refused. */
+/** Gives the file the attributes that it lacks. Its content matters more than one that is refused. */
 export async function giveAttributes(path: string | Buffer, wanted?: Attributes): Promise<void> {
   if (!wanted || Object.keys(wanted).length === 0 || !hasAttributes(path)) return;
   const { setAttribute } = await library();

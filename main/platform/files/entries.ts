@@ -42,7 +42,7 @@ export async function copyOver(from: string, to: string): Promise<void> {
   await utimes(onDisk(to), info.atime, info.mtime);
 }
 
-/** Of a file's bytes or a link's target. Empty for anything else. */
+/** A digest of a file's bytes or a link's target. Empty for anything else. */
 export async function digestOf(path: string): Promise<string> {
   const info = await infoOf(path);
   const hash = createHash('sha256');

@@ -1,10 +1,10 @@
-import { access, constants, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { msg, PhrasedError } from '../../core/text/phrase';
 import type { ProcessAccess, ProcessOptions } from '../../core/tools';
 import type { Environment } from '../config/home';
 import { withCommandLine } from './command-line';
+import { isProgram } from './find-program';
 import { bashCandidates, missingBashMessage, unpackedPath } from './platform';
 import { runProcess } from './run';
 import type { Confine } from './sandbox';
@@ -55,13 +55,4 @@ async function findBash({ environment, shellPath }: ProcessScope): Promise<strin
     if (await isProgram(path)) return path;
   }
   throw new PhrasedError(missingBashMessage(process.platform));
-}
-
-async function isProgram(path: string): Promise<boolean> {
-  try {
-    await access(path, constants.X_OK);
-    return (await stat(path)).isFile();
-  } catch {
-    return false;
-  }
 }

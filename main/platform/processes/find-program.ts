@@ -25,11 +25,12 @@ export async function findProgram(
   environment: Environment,
 ): Promise<string | undefined> {
   const candidates = programCandidates(name, environment, process.platform);
-  const usable = await Promise.all(candidates.map((path) => isProgram(path).catch(() => false)));
+  const usable = await Promise.all(candidates.map(isProgram));
   return candidates[usable.indexOf(true)];
 }
 
-async function isProgram(path: string): Promise<boolean> {
-  await access(path, constants.X_OK);
-  return (await stat(path)).isFile();
+export function isProgram(path: string): Promise<boolean> {
+  return access(path, constants.X_OK)
+    .then(async () => (await stat(path)).isFile())
+    .catch(() => false);
 }

@@ -64,7 +64,7 @@ async function modulesNamedIn(folder: string): Promise<string[]> {
     .filter(Boolean);
 }
 
-/** Not one whose module is missing: that must be reported. */
+/** Not a plugin whose module is missing: that must be reported. */
 async function holdsOnlyText(folder: string): Promise<boolean> {
   const names = await readdir(folder).catch(() => []);
   const hasText = names.some((name) => name === 'skills' || name === 'agents');

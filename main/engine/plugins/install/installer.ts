@@ -27,7 +27,7 @@ export interface Offer {
   files: PackedFile[];
   /** `name@range`. npm installs them. */
   dependencies: string[];
-  /** They will not run. */
+  /** These scripts will not run. */
   installScripts: string[];
   /** The installed plugin that it would replace. */
   replaces: { version: string; source: string; isSame: boolean } | null;
