@@ -4,14 +4,14 @@
   import Server from '@lucide/svelte/icons/server';
   import type { Snippet } from 'svelte';
   import type { App } from '../app/app.svelte';
-  import type { HostView } from '../backend/contract';
+  import type { MachineView } from '../backend/contract';
   import { t } from '../locale';
   import type { Machines } from './machines.svelte';
   import MachineStatus from './MachineStatus.svelte';
 
   interface Props {
     machines: Machines<App>;
-    machine: HostView;
+    machine: MachineView;
     projects: Snippet<[App]>;
     onmanage: () => void;
   }

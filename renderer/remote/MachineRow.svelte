@@ -1,6 +1,6 @@
 <script lang="ts">
   import Server from '@lucide/svelte/icons/server';
-  import type { HostView } from '../backend/contract';
+  import type { MachineView } from '../backend/contract';
   import { t } from '../locale';
   import { reachable } from '../ui/reachable';
   import { useServices } from '../ui/services';
@@ -8,7 +8,7 @@
   import SshQuestion from './SshQuestion.svelte';
 
   interface Props {
-    machine: HostView;
+    machine: MachineView;
     onadd: () => void;
     onedit: () => void;
     onfail: (error: unknown) => void;

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { HostView } from '../backend/contract';
+  import type { MachineView } from '../backend/contract';
   import { t } from '../locale';
 
-  const { machine }: { machine: HostView } = $props();
+  const { machine }: { machine: MachineView } = $props();
 </script>
 
 <span class={['row', machine.question ? 'asks' : machine.status]}>

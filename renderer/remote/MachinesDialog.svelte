@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount, tick } from 'svelte';
-  import type { HostView } from '../backend/contract';
+  import type { MachineView } from '../backend/contract';
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
   import { messageOf } from '../ui/format';
@@ -46,13 +46,13 @@
     connect(address);
   }
 
-  async function edit(machine: HostView) {
+  async function edit(machine: MachineView) {
     [address, command, showsCommand] = [machine.address, machine.command, true];
     await tick();
     commandField.focus();
   }
 
-  function add(machine: HostView) {
+  function add(machine: MachineView) {
     onclose();
     machines.appOf(machine)?.askForProject();
   }

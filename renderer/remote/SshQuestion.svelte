@@ -1,9 +1,9 @@
 <script lang="ts">
-  import type { HostView } from '../backend/contract';
+  import type { MachineView } from '../backend/contract';
   import { t } from '../locale';
 
   interface Props {
-    question: NonNullable<HostView['question']>;
+    question: NonNullable<MachineView['question']>;
     /** No text gives up the login. */
     onanswer: (text?: string) => void;
   }

@@ -1,6 +1,6 @@
 import { untrack } from 'svelte';
 import { Backend } from '../backend/backend.svelte';
-import type { HostView } from '../backend/contract';
+import type { MachineView } from '../backend/contract';
 import type { OtherMachine } from '../ui/services';
 import { ONLY_HERE, relayTransport } from './relay-transport';
 
@@ -17,7 +17,7 @@ interface Attached<App> {
 
 /** The other machines. Each has an `App` from its first link until it is disconnected on purpose. */
 export class Machines<App extends MachineApp = MachineApp> {
-  all = $state.raw<HostView[]>([]);
+  all = $state.raw<MachineView[]>([]);
   /** Why the machines cannot be listed. */
   problem = $state('');
   #attached = $state.raw<Attached<App>[]>([]);
@@ -38,11 +38,11 @@ export class Machines<App extends MachineApp = MachineApp> {
     return this.#attached.map(({ app }) => app);
   }
 
-  appOf({ id }: HostView): App | undefined {
+  appOf({ id }: MachineView): App | undefined {
     return this.apps.find((app) => app.id === id);
   }
 
-  find(id: string): HostView | undefined {
+  find(id: string): MachineView | undefined {
     return this.all.find((machine) => machine.id === id);
   }
 
@@ -55,7 +55,7 @@ export class Machines<App extends MachineApp = MachineApp> {
     }
   }
 
-  #apply(machines: HostView[]): void {
+  #apply(machines: MachineView[]): void {
     [this.all, this.problem] = [machines, ''];
     const before = this.#attached;
     this.#attached = machines
@@ -64,7 +64,7 @@ export class Machines<App extends MachineApp = MachineApp> {
     for (const each of before) if (!this.#attached.includes(each)) each.detach();
   }
 
-  #attach({ id, address }: HostView): Attached<App> {
+  #attach({ id, address }: MachineView): Attached<App> {
     const wanted = new AbortController();
     const backend = new Backend(relayTransport(this.local, id, wanted.signal), ONLY_HERE);
     const isConnected = () => this.find(id)?.status === 'connected';

@@ -41,18 +41,14 @@ export function withoutRefused(request: ModelRequest, { projection }: Journal): 
   const blind = (message: Message): Message => {
     if (message.role === 'assistant') return message;
     const note = textBlock('[An image, which the provider refused.]');
-    return {
-      ...message,
-      content: message.content.map((block) => (block.type === 'image' ? note : block)),
-    };
+    const content = message.content.map((block) => (block.type === 'image' ? note : block));
+    return { ...message, content };
   };
   const unsigned = (message: Message): Message => {
     if (message.role !== 'assistant' || !message.content.some(({ native }) => native?.extraContent))
       return message;
-    return {
-      ...message,
-      content: message.content.map((block) => ({ ...block, native: undefined })),
-    };
+    const content = message.content.map((block) => ({ ...block, native: undefined }));
+    return { ...message, content };
   };
   return {
     ...request,
@@ -73,10 +69,7 @@ export function learnFromRefusal(error: unknown, journal: Journal): boolean {
   });
   if (!fallback) return false;
   journal.append({ type: 'state', key: fallback.key, value: messageCount });
-  journal.append({
-    type: 'notice',
-    level: 'warning',
-    text: msg`${fallback.notice} ${error.words}`,
-  });
+  const text = msg`${fallback.notice} ${error.words}`;
+  journal.append({ type: 'notice', level: 'warning', text });
   return true;
 }

@@ -8,6 +8,7 @@ import type { Run } from '../../engine/session/run';
 import type { Session } from '../../engine/session/session';
 import { contextCommands } from './context/commands';
 import { Reconnector } from './reconnector';
+import { Replies } from './replies';
 import { Turn } from './turn';
 
 export function createOwnAgent({ sessions }: EngineApi): Feature {
@@ -50,6 +51,6 @@ class OwnAgent implements Agent {
 
   #turn(run: Run): Turn {
     this.#hasRun = true;
-    return new Turn(run, this.#model as Model, this.#reconnector);
+    return new Turn(run, new Replies(run, this.#model as Model, this.#reconnector));
   }
 }

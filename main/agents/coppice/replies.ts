@@ -29,7 +29,7 @@ export class Replies {
     private readonly reconnector: Reconnector,
   ) {}
 
-  /** With the window that it has been found to have. */
+  /** The chosen model, with the window that it has been found to have. */
   get model(): Model {
     return this.#known?.chosen === this.#chosen ? this.#known.real : this.#chosen;
   }
@@ -82,10 +82,7 @@ export class Replies {
   async compact(focus: string): Promise<boolean> {
     const epoch = await currentEpoch(await this.#source());
     const gauge = gaugeOf(epoch, this.run.session.journal.projection, this.model);
-    return new Compactor(this.run, this.model, gauge).summarise({
-      focus,
-      mayTrim: false,
-    });
+    return new Compactor(this.run, this.model, gauge).summarise({ focus, mayTrim: false });
   }
 
   /** The user may choose another model between two requests. */
@@ -138,8 +135,7 @@ export class Replies {
       throw new ModelError(failure, msg`${problem} Give the model a hint, or choose another.`);
     this.run.live.discardReply();
     this.run.session.handle.notify(problem, 'warning');
-    const note = noteMessage(`${UNPARSED_CALL_PROMPT} ${message}`);
-    this.run.record(note);
+    this.run.record(noteMessage(`${UNPARSED_CALL_PROMPT} ${message}`));
   }
 
   #discard({ model, usage }: AssistantMessage): void {

@@ -12,7 +12,8 @@ import type { Session } from '../../engine/session/session';
 import { describeState } from '../../platform/git/repository';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { preloadAdapter } from '../../providers/discovery';
-import { BASE_PROMPT, environmentBlock, today } from './prompt';
+import { dayOf } from '../../providers/spending-log';
+import { BASE_PROMPT, environmentBlock } from './prompt';
 
 export interface RequestSource {
   session: Session;
@@ -21,6 +22,8 @@ export interface RequestSource {
 }
 
 const DATE_KEY = 'coppice.date';
+
+const today = () => dayOf(Date.now());
 
 export async function buildRequest(source: RequestSource): Promise<ModelRequest> {
   const { session, model, context } = source;
@@ -93,12 +96,6 @@ async function writePrompt(source: RequestSource, appended: string | undefined):
   ]);
   const date = today();
   journal.append({ type: 'state', key: DATE_KEY, value: date });
-  const circumstances = {
-    cwd: workspace.cwd,
-    platform: process.platform,
-    date,
-    git,
-    model: model.name,
-  };
-  return [prompt, environmentBlock(circumstances)].filter((block) => block.trim());
+  const environment = environmentBlock({ cwd: workspace.cwd, date, git, model: model.name });
+  return [prompt, environment].filter((block) => block.trim());
 }

@@ -1,7 +1,6 @@
 // Connects the loop to a session.
 import { runLoop, type RunEnd } from '../../core/loop';
 import type { AssistantMessage, Content } from '../../core/messages';
-import type { Model } from '../../core/models';
 import { runCalls, type CheckedCall, type PipelineServices } from '../../core/pipeline';
 import { wordsOf } from '../../core/text/phrase';
 import { factsOf, type CallFacts } from '../../engine/permissions/call-facts';
@@ -10,22 +9,16 @@ import { attachMentions } from '../../engine/session/mentions';
 import { usableTools } from '../../engine/session/offered-tools';
 import type { Run } from '../../engine/session/run';
 import { DEFAULTS } from '../../platform/config/schema';
-import { messages } from './context/messages';
-import type { Reconnector } from './reconnector';
-import { Replies } from './replies';
+import { NOTHING_TO_COMPACT } from './context/commands';
+import type { Replies } from './replies';
 import { toolContext } from './tool-context';
 
 /** One run of the loop. */
 export class Turn {
-  readonly #replies: Replies;
-
   constructor(
     private readonly run: Run,
-    startingModel: Model,
-    reconnector: Reconnector,
-  ) {
-    this.#replies = new Replies(run, startingModel, reconnector);
-  }
+    private readonly replies: Replies,
+  ) {}
 
   work(): Promise<RunEnd> {
     const { run } = this;
@@ -51,8 +44,8 @@ export class Turn {
     const { session, signal } = this.run.context;
     const focus = this.run.takeCompactionFocus();
     try {
-      if (focus !== undefined && !(await this.#replies.compact(focus)))
-        session.notify(messages.nothingToCompact);
+      if (focus !== undefined && !(await this.replies.compact(focus)))
+        session.notify(NOTHING_TO_COMPACT);
       return { cause: 'done' };
     } catch (error) {
       if (signal.aborted) return { cause: 'aborted' };
@@ -64,20 +57,20 @@ export class Turn {
   async #attach(text: string): Promise<Content[]> {
     const { session } = this.run;
     const read = usableTools(session.workspace, session).get('read');
-    return read ? attachMentions(text, read, toolContext(this.run, this.#replies.model, '')) : [];
+    return read ? attachMentions(text, read, toolContext(this.run, this.replies.model, '')) : [];
   }
 
   async #requestReply(): Promise<AssistantMessage> {
     await replaceIfAsked(this.run.session.journal);
     await this.compactIfAsked();
     this.run.signal.throwIfAborted();
-    return this.#replies.next();
+    return this.replies.next();
   }
 
   #pipelineServices(): PipelineServices {
     const { run } = this;
     const { session } = run;
-    const { model } = this.#replies;
+    const { model } = this.replies;
     const facts = ({ tool, args, context }: CheckedCall): CallFacts => ({
       ...factsOf(tool, args, context.callId),
       preview: () => tool.preview?.(args, context),

@@ -20,9 +20,9 @@ export async function candidatesIn(folders: string[], query: Query, signal: Abor
     const folder = folders.find((each) => path.startsWith(each + sep)) ?? '';
     return /^[^/\\]*?(?=\.jsonl$|\.label\.json$|[/\\]|$)/.exec(relative(folder, path))?.[0] ?? '';
   };
-  const holders = (pattern: string) =>
+  const holders = (sieve: RegExp) =>
     new Promise<Set<string> | undefined>((resolve) => {
-      const args = [...FLAGS, '-e', pattern, '--', ...folders];
+      const args = [...FLAGS, '-e', sieve.source, '--', ...folders];
       const options = { signal, env: {}, maxBuffer: LARGEST_OUTPUT_BYTES, windowsHide: true };
       // The status 1 says that there are none.
       execFile(unpackedPath(rgPath), args, options, (error, paths) =>
@@ -32,7 +32,7 @@ export async function candidatesIn(folders: string[], query: Query, signal: Abor
       );
     });
   if (folders.length === 0) return undefined;
-  const found = await Promise.all(query.sievePatterns.slice(0, MOST_WORDS).map(holders));
+  const found = await Promise.all(query.sieves.slice(0, MOST_WORDS).map(holders));
   const [first, ...others] = found.filter((ids) => ids !== undefined);
   return first && new Set([...first].filter((id) => others.every((ids) => ids.has(id))));
 }

@@ -27,7 +27,7 @@ export interface FoundSession {
   archived: boolean;
   /** How many rows hold one of the words. */
   matchingRows: number;
-  /** The best of those. None, if the title alone holds the words. */
+  /** The best of the matching rows. None, if the title alone holds the words. */
   hits: SearchHit[];
 }
 

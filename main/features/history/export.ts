@@ -8,7 +8,7 @@ import type { ImageReference, Row, ToolRow } from '../../engine/session/transcri
 import { embedded, fenced, inline, plain } from './markdown';
 import { entriesOf, linesIn, spansOf, type Span } from './spans';
 
-const SPEAKERS = ['User', 'Assistant'] as const;
+const SPEAKERS = ['User', 'Assistant'];
 const LONGEST_FILE_NAME = 50;
 
 export async function planExport({ id, path, title, cwd, createdAt }: SavedSession) {
@@ -34,7 +34,7 @@ export async function exportPart(path: string, span: Span): Promise<string> {
   return blocks.map((block) => `\n${block}\n`).join('');
 }
 
-function speakerOf({ kind }: Row): (typeof SPEAKERS)[number] | undefined {
+function speakerOf({ kind }: Row): string | undefined {
   if (kind === 'user') return 'User';
   return kind === 'text' || kind === 'thinking' || kind === 'tool' ? 'Assistant' : undefined;
 }
@@ -107,9 +107,8 @@ function diffOf(view: View | undefined): string[] {
 }
 
 function imageNote({ length }: ImageReference[]): string[] {
-  return length === 0
-    ? []
-    : [note(`${length === 1 ? 'An image' : `${length} images`}, not exported.`)];
+  const images = length === 1 ? 'An image' : `${length} images`;
+  return length === 0 ? [] : [note(`${images}, not exported.`)];
 }
 
 function namesOf(paths: string[], count: number): string {

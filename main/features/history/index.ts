@@ -5,12 +5,12 @@ import { knownKeys } from '../../platform/secrets/known-keys';
 import { historyCommands, historyTopics } from './contract';
 import { deletionOf, prune } from './deletion';
 import { find } from './find';
-import { historyPlugin } from './plugin';
+import { pruneAfterTurns, slashCommands } from './plugin';
 import { identify, relabel, savedSession } from './saved';
 import { search } from './search';
 import { oneLine, suggestTitle } from './titles';
 
-// It brings a Markdown parser with it.
+// The exporter brings a Markdown parser with it.
 const exporter = () => import('./export');
 
 export function createHistory(engine: EngineApi): Feature {
@@ -77,6 +77,9 @@ export function createHistory(engine: EngineApi): Feature {
     name: 'history',
     commands,
     topics,
-    plugin: (api, workspace) => historyPlugin(api, workspace, client),
+    plugin(api, workspace) {
+      for (const command of slashCommands(client)) api.registerCommand(command);
+      pruneAfterTurns(api, workspace, client);
+    },
   };
 }

@@ -40,10 +40,7 @@ export async function* newestFirst(logs: Log[], isWanted: (id: string) => boolea
     await Promise.all(batch.map(describe));
     const newestUnread = (unread.at(-1)?.writtenAt ?? -Infinity) + COARSEST_TIME_MS;
     read.sort((a, b) => b.updatedAt - a.updatedAt);
-    const sure = read.splice(
-      0,
-      read.findLastIndex(({ updatedAt }) => updatedAt >= newestUnread) + 1,
-    );
-    for (const saved of sure) if (isWanted(saved.id)) yield saved;
+    const sureCount = read.findLastIndex(({ updatedAt }) => updatedAt >= newestUnread) + 1;
+    for (const saved of read.splice(0, sureCount)) if (isWanted(saved.id)) yield saved;
   }
 }

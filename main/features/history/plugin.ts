@@ -1,5 +1,5 @@
 import type { Command, PluginApi } from '../../core/plugin';
-import { msg } from '../../core/text/phrase';
+import { msg, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { Client } from '../../engine/api/client';
 import { saying } from '../../engine/api/slash-commands';
@@ -9,67 +9,49 @@ import type { historyCommands } from './contract';
 import { hasLimit } from './retention';
 
 const PRUNE_EVERY_MS = 3_600_000;
-
-const messages = {
-  rename: msg`Give this session another title`,
-  archive: msg`Put this session away`,
-  unarchive: msg`Take this session out of the archive`,
-  export: msg`Save this conversation as Markdown`,
-  delete: msg`Delete this session`,
-  search: msg`Search all sessions`,
-  find: msg`Find text in this conversation`,
-  renamed: (title: string) => msg`This session is now "${title}".`,
-  archived: msg`This session is archived. /unarchive brings it back.`,
-  unarchived: msg`This session is no longer archived.`,
-};
+const ARCHIVED = msg`This session is archived. /unarchive brings it back.`;
+const UNARCHIVED = msg`This session is no longer archived.`;
 
 type HistoryClient = Client<typeof historyCommands>;
+type WindowAction = 'export' | 'delete' | 'search' | 'find';
 
-export function historyPlugin(api: PluginApi, workspace: Workspace, client: HistoryClient): void {
-  for (const command of commands(client)) api.registerCommand(command);
-  pruneAfterTurns(api, workspace, client);
-}
-
-function commands(client: HistoryClient): Command[] {
-  const archiving = (name: 'archive' | 'unarchive'): Command => ({
+export function slashCommands(client: HistoryClient): Command[] {
+  const archiving = (name: 'archive' | 'unarchive', description: Words, done: Words): Command => ({
     name,
-    description: messages[name],
+    description,
     async run(_argument, { session }) {
-      const archived = name === 'archive';
-      await client.call('history/archive', { sessionId: session.id, archived });
-      return saying(archived ? messages.archived : messages.unarchived);
+      await client.call('history/archive', { sessionId: session.id, archived: name === 'archive' });
+      return saying(done);
     },
   });
-  const inWindow = (
-    task: 'export' | 'delete' | 'search' | 'find',
-    argumentHint?: string,
-  ): Command => ({
-    name: task,
-    description: messages[task],
+  const inWindow = (name: WindowAction, description: Words, argumentHint?: string): Command => ({
+    name,
+    description,
     argumentHint,
-    run: (text) => ({ action: { type: 'history', task, text } }),
+    run: (text) => ({ action: { type: 'history', task: name, text } }),
   });
   return [
     {
       name: 'rename',
-      description: messages.rename,
+      description: msg`Give this session another title`,
       argumentHint: '[title]',
       async run(title, { session: { id: sessionId } }) {
         if (!title) return { action: { type: 'history', task: 'rename' } };
-        return saying(messages.renamed(await client.call('history/rename', { sessionId, title })));
+        const renamed = await client.call('history/rename', { sessionId, title });
+        return saying(msg`This session is now "${renamed}".`);
       },
     },
-    archiving('archive'),
-    archiving('unarchive'),
-    inWindow('export'),
-    inWindow('delete'),
-    inWindow('search', '[words]'),
-    inWindow('find', '[text]'),
+    archiving('archive', msg`Put this session away`, ARCHIVED),
+    archiving('unarchive', msg`Take this session out of the archive`, UNARCHIVED),
+    inWindow('export', msg`Save this conversation as Markdown`),
+    inWindow('delete', msg`Delete this session`),
+    inWindow('search', msg`Search all sessions`, '[words]'),
+    inWindow('find', msg`Find text in this conversation`, '[text]'),
   ];
 }
 
 /** After a session's first turn, when it has come to count, and then once an hour. */
-function pruneAfterTurns(api: PluginApi, workspace: Workspace, client: HistoryClient): void {
+export function pruneAfterTurns(api: PluginApi, workspace: Workspace, client: HistoryClient): void {
   const prunedAt = new WeakMap<object, number>();
   let pruning: Promise<unknown> = Promise.resolve();
   api.on('agent_end', (_event, { session }) => {

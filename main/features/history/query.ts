@@ -26,9 +26,7 @@ export class Query {
   /** All the words, one after the other. */
   readonly phrase: RegExp;
   /** For each word, whether a line of JSON could hold it. Far cheaper than parsing the line. */
-  readonly sieves: ((line: string) => boolean)[];
-  /** The same as patterns, which ripgrep reads too. Case is to be ignored. */
-  readonly sievePatterns: string[];
+  readonly sieves: RegExp[];
   readonly #anyWord: RegExp;
 
   constructor(text: string) {
@@ -40,11 +38,7 @@ export class Query {
     const distinct = [...new Set(typed)].sort((a, b) => b.length - a.length);
     this.words = distinct.map((word) => new RegExp(sourceOf(word), 'iu'));
     this.phrase = new RegExp(typed.map(sourceOf).join('\\s+') || '(?!)', 'iu');
-    this.sievePatterns = distinct.map(sievePatternFor);
-    this.sieves = this.sievePatterns.map((source) => {
-      const pattern = new RegExp(source, 'iu');
-      return (line) => pattern.test(line);
-    });
+    this.sieves = distinct.map(sieveFor);
     this.#anyWord = new RegExp(distinct.map(sourceOf).join('|') || '(?!)', 'giu');
   }
 
@@ -99,8 +93,8 @@ function inEitherWidth(character: string): string {
   return `[${forms.map((form) => `\\u{${form.codePointAt(0)?.toString(16)}}`).join('')}]`;
 }
 
-/** Looks for the longest piece of the word that JSON writes as it is. */
-function sievePatternFor(word: string): string {
+/** Looks for the longest piece of the word that JSON writes as it is. ripgrep reads it too. */
+function sieveFor(word: string): RegExp {
   const [piece = ''] = word.split(/["\\/\p{Cc}]/u).sort((a, b) => b.length - a.length);
-  return `${sourceOf(piece)}|${ESCAPE}`;
+  return new RegExp(`${sourceOf(piece)}|${ESCAPE}`, 'iu');
 }

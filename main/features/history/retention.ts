@@ -1,18 +1,15 @@
+import type { SavedSession } from '../../engine/log/listing';
 import type { Retention } from '../../platform/config/schema';
 
 const DAY_MS = 86_400_000;
 
-interface Dated {
-  createdAt: number;
-  updatedAt: number;
-  archived?: boolean;
-}
+type Dated = Pick<SavedSession, 'createdAt' | 'updatedAt' | 'archived'>;
 
 export function hasLimit({ keepDays, keepSessions }: Retention = {}): boolean {
   return Boolean(keepDays) || Boolean(keepSessions);
 }
 
-/** Those that are beyond either limit. What the user has archived is kept, and not counted. */
+/** The sessions beyond either limit. What the user has archived is kept, and not counted. */
 export function expired<Session extends Dated>(
   sessions: readonly Session[],
   { keepDays, keepSessions }: Retention,

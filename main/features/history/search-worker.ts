@@ -1,5 +1,8 @@
 // Searches one session: on a thread of the pool if its log is long.
+import { createReadStream } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { ignoreMissing } from '../../core/errors';
 import { rowsOf } from '../../engine/session/pages';
 import type { Row } from '../../engine/session/transcript';
 import { linesFrom } from '../../platform/files/lines';
@@ -7,7 +10,6 @@ import type { SearchHit } from './contract';
 import { Query } from './query';
 import { wholeText } from './row-text';
 import type { Located } from './saved';
-import { searchOutputs, type OutputMatch } from './saved-outputs';
 import { entriesOf, linesIn, spansOf } from './spans';
 
 /** A row with all of its text, in which no key has been masked yet. */
@@ -22,7 +24,16 @@ interface Wanted extends Pick<Located, 'id' | 'path' | 'title'> {
   words: string;
 }
 
+interface OutputMatch {
+  /** As `Query.wordsIn` gives them. */
+  words: number[];
+  /** The text around one of them. */
+  excerpt: string;
+}
+
 const MOST_HITS = 3;
+/** More than the longest query. */
+const OVERLAP = 2000;
 const SOURCES: Partial<Record<Row['kind'], SearchHit['source']>> = {
   user: 'user',
   text: 'assistant',
@@ -43,7 +54,7 @@ export default async function searchSession(
   const tally = new Tally(query, title, outputs);
   const names = [...outputs.keys()];
   const matters = (line: string) =>
-    query.sieves.some((passes) => passes(line)) || names.some((name) => line.includes(name));
+    query.sieves.some((sieve) => sieve.test(line)) || names.some((name) => line.includes(name));
   for (const span of await spansOf(path, signal)) {
     const lines = await linesIn(path, span);
     signal.throwIfAborted();
@@ -57,7 +68,7 @@ async function mayHold(path: string, query: Query, known: number[], signal: Abor
   let missing = query.sieves.filter((_sieve, word) => !known.includes(word));
   for await (const lines of linesFrom(path, 0)) {
     signal.throwIfAborted();
-    missing = missing.filter((passes) => !lines.some(({ text }) => passes(text)));
+    missing = missing.filter((sieve) => !lines.some(({ text }) => sieve.test(text)));
     if (missing.length === 0) return true;
   }
   return false;
@@ -108,4 +119,30 @@ class Tally {
       .sort((a, b) => b.score - a.score)
       .slice(0, MOST_HITS);
   }
+}
+
+/** By file name. Of a long result the log has only the ends, and names a file with the whole. */
+async function searchOutputs(folder: string, query: Query, signal: AbortSignal) {
+  const matches = new Map<string, OutputMatch>();
+  const files = (await readdir(folder, { withFileTypes: true }).catch(ignoreMissing)) ?? [];
+  for (const { name } of files.filter((file) => file.isFile())) {
+    const match = await searchFile(join(folder, name), query, signal).catch(ignoreMissing);
+    if (match) matches.set(name, match);
+  }
+  return matches;
+}
+
+async function searchFile(path: string, query: Query, signal: AbortSignal) {
+  const words = new Set<number>();
+  let [text, excerpt] = ['', ''];
+  for await (const chunk of createReadStream(path, { encoding: 'utf8', signal })) {
+    text = text.slice(-OVERLAP) + (chunk as string);
+    const found = query.wordsIn(text).filter((word) => !words.has(word));
+    if (found.length === 0) continue;
+    const at = query.firstIn(text)?.index ?? 0;
+    excerpt ||= structuredClone(text.slice(Math.max(0, at - OVERLAP), at + OVERLAP));
+    for (const word of found) words.add(word);
+    if (words.size === query.words.length) break;
+  }
+  return words.size > 0 ? { words: [...words], excerpt } : undefined;
 }

@@ -14,6 +14,8 @@ import { Query } from './query';
 import type { Located } from './saved';
 import searchSession from './search-worker';
 
+type Search = ParamsOf<(typeof historyTopics)['history/search']> & { projectIds: string[] };
+
 /** Fewer logs are read sooner than another program starts. */
 const FEWEST_SIFTED = 20;
 const SEARCHER = new URL('./search-worker.ts', import.meta.url);
@@ -23,12 +25,7 @@ const LONG_LOG_BYTES = 256 * 1024;
 /** Never rejects. Without words, it finds every session. */
 export async function search(
   { home, projects, sessions }: EngineApi,
-  {
-    words,
-    projectIds,
-    onlyArchived,
-    limit,
-  }: ParamsOf<(typeof historyTopics)['history/search']> & Scope,
+  { words, projectIds, onlyArchived, limit }: Search,
   emit: (event: SearchEvent) => void,
   signal: AbortSignal,
 ): Promise<void> {
@@ -44,7 +41,7 @@ export async function search(
     logs.push(...((await logsIn(folder, projectId).catch(note(folder))) ?? []));
   }
 
-  // The newest are searched without waiting for it.
+  // The newest are searched without waiting for ripgrep.
   let candidates: Set<string> | undefined;
   const over = new AbortController();
   if (logs.length >= FEWEST_SIFTED) {
@@ -56,10 +53,8 @@ export async function search(
   }
 
   let count = 0;
-  for await (const saved of newestFirst(
-    logs,
-    (id) => !signal.aborted && candidates?.has(id) !== false,
-  )) {
+  const isWanted = (id: string) => !signal.aborted && candidates?.has(id) !== false;
+  for await (const saved of newestFirst(logs, isWanted)) {
     if (!saved.title || (onlyArchived && !saved.archived)) continue;
     const { id, projectId, title, cwd, path, updatedAt, archived } = saved;
     const found = await searchIn(saved, words, query, signal)
@@ -76,10 +71,6 @@ export async function search(
   }
   over.abort();
   if (!signal.aborted) emit({ type: 'end', hasMore: count > limit, problems });
-}
-
-interface Scope {
-  projectIds: string[];
 }
 
 async function searchIn(

@@ -1,11 +1,10 @@
 // Keeps the model of one session abreast of the instructions. What it has been told is in the log.
 import { createHash } from 'node:crypto';
 import { noteMessage } from '../../core/messages';
-import { distinct, type Words } from '../../core/text/phrase';
+import { distinct, msg, sentences, type Words } from '../../core/text/phrase';
 import type { Session } from '../../engine/session/session';
 import { textTokens } from '../../providers/tokens';
 import { fitted, instructionAllowance, tagged, type Instructions } from './fitting';
-import { messages } from './messages';
 import { Sources } from './sources';
 
 interface Deeper {
@@ -37,11 +36,9 @@ export class Briefing {
   async forPrompt(): Promise<string> {
     const standing = await this.#sources.standing();
     this.#keep(STANDING_KEY, digestsOf(standing));
-    // After a compaction, one that was not pinned is gone, and must come again when it is needed.
-    this.#keep(
-      DEEPER_KEY,
-      this.#deeper.filter(({ tokens }) => tokens > 0),
-    );
+    // After a compaction, a note that was not pinned is gone, and must come again when needed.
+    const pinned = this.#deeper.filter(({ tokens }) => tokens > 0);
+    this.#keep(DEEPER_KEY, pinned);
     const text = this.#fit(standing);
     return text && `${HEADING}\n${text}`;
   }
@@ -87,10 +84,8 @@ export class Briefing {
     const note = `${lead}\n${this.#fit([found], 0.5)}`;
     this.#tell(note);
     this.session.handle.pin(pinKey(folder), note);
-    this.#keep(
-      DEEPER_KEY,
-      this.#unpinOldest([...others, { folder, digest, tokens: textTokens(note) }]),
-    );
+    const latest = { folder, digest, tokens: textTokens(note) };
+    this.#keep(DEEPER_KEY, this.#unpinOldest([...others, latest]));
   }
 
   /** A hundred packages' files would leave a compaction no room for anything else. */
@@ -115,11 +110,11 @@ export class Briefing {
   #fit(all: Instructions[], share = 1): string {
     const tokens = Math.floor(this.#allowance * share);
     const { kept, cut } = fitted(all, tokens);
-    this.#warn(cut.map((source) => messages.cut(source, tokens)));
+    this.#warn(cut.map((source) => cutWarning(source, tokens)));
     return kept.map(tagged).join('\n');
   }
 
-  /** Each once in a session, however often the files are read. */
+  /** Gives each warning once in a session, however often the files are read. */
   #warn(more: Words[]): void {
     const warned = (this.session.handle.getState(WARNED_KEY) ?? []) as string[];
     const fresh = distinct([...more, ...this.#sources.problems])
@@ -138,6 +133,13 @@ export class Briefing {
     const before = this.session.handle.getState(key) ?? (Array.isArray(value) ? [] : {});
     if (JSON.stringify(before) !== JSON.stringify(value)) this.session.handle.setState(key, value);
   }
+}
+
+function cutWarning(source: Words, tokens: number): Words {
+  return sentences(
+    msg`The model gets only the start of ${source}: its window leaves ${tokens.toLocaleString('en')} tokens for these instructions.`,
+    msg`Shorten them, or choose a model with a larger window.`,
+  );
 }
 
 function pinKey(folder: string): string {

@@ -16,7 +16,7 @@ export function instructionAllowance(contextWindow: number): number {
   return Math.min(MOST_TOKENS, Math.floor(contextWindow * WINDOW_SHARE));
 }
 
-/** Short ones stay whole, and the long ones share what is left. `cut` names those. */
+/** Short texts stay whole, and the long ones, which `cut` names, share what is left. */
 export function fitted(all: readonly Instructions[], tokens: number) {
   const texts = new Map<Instructions, string>();
   let left = tokens;

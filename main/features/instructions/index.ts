@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path';
 import type { JsonObject } from '../../core/json';
 import type { PluginApi } from '../../core/plugin';
+import { remembered } from '../../core/remembered';
 import type { SessionHandle } from '../../core/session-handle';
 import { msg } from '../../core/text/phrase';
 import type { EngineApi, Feature } from '../../engine/api/feature';
@@ -8,24 +9,27 @@ import { recentReads } from '../../engine/log/message-parts';
 import type { Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { Briefing } from './briefing';
-import { pathsInCommand } from './folders';
-import { messages } from './messages';
 import { exists } from './reader';
 import { rootOf } from './sources';
 
 export { linesOf } from './markdown';
 
-/** What has happened since a session's last request. */
-interface News {
-  hasMessage: boolean;
-  touched: string[];
+interface Progress {
+  /** What has happened since the session's last request. */
+  news: { hasMessage: boolean; touched: string[] };
+  /** What was found on disk. It holds until a message comes, or a tool runs that may write. */
+  survey?: { root: string; bare: Set<string> };
 }
 
-/** What was found on disk. It holds until a message comes, or a tool runs that may write. */
-interface Survey {
-  root: string;
-  bare: Set<string>;
-}
+const MOST_WORDS = 40;
+const LONGEST_COMMAND = 4000;
+const INIT_ADVICE = `It is given to every coding agent that works here, so keep it under 60 lines. Cover:
+- how to build, test (also a single test), lint and run, with the project's real commands
+- the layout, and what cannot be seen from any one file
+- conventions that differ from the language's defaults, and traps
+Take over what a README, CONTRIBUTING.md, CLAUDE.md, .cursorrules or
+.github/copilot-instructions.md asks of contributors. Leave out general advice and secrets,
+invent nothing, and change no other file.`;
 
 export function createInstructions({ sessions }: EngineApi): Feature {
   return { name: 'instructions', plugin: (api, workspace) => plugin(api, workspace, sessions) };
@@ -43,21 +47,18 @@ function plugin(api: PluginApi, workspace: Workspace, sessions: Sessions): void 
     argumentHint: '[wishes]',
     async run(wishes) {
       const path = join(await rootOf(workspace), 'AGENTS.md');
-      const order = (await exists(path)) ? messages.improve : messages.draft;
-      const task = `${order(relative(workspace.cwd, path))} ${messages.advice}`;
-      return { prompt: `${task}\n\n${wishes}`.trim() };
+      const shown = relative(workspace.cwd, path);
+      const order = (await exists(path))
+        ? `Read ${shown}, study this project, and improve the file. Keep every rule that is in it.`
+        : `Study this project and write ${shown}.`;
+      return { prompt: `${order} ${INIT_ADVICE}\n\n${wishes}`.trim() };
     },
   });
 }
 
 function followWork(api: PluginApi, workspace: Workspace, sessions: Sessions): void {
-  const news = new WeakMap<SessionHandle, News>();
-  const surveys = new WeakMap<SessionHandle, Survey>();
-  const newsOf = (session: SessionHandle) => {
-    const known = news.get(session) ?? { hasMessage: false, touched: [] };
-    news.set(session, known);
-    return known;
-  };
+  const noNews = () => ({ hasMessage: false, touched: [] });
+  const progressOf = remembered<SessionHandle, Progress>(() => ({ news: noNews() }));
   const pathsOf = (name: string, args: JsonObject) => {
     const tool = workspace.tools.get(name);
     const command = tool?.kind === 'exec' && typeof args.command === 'string' ? args.command : '';
@@ -65,20 +66,20 @@ function followWork(api: PluginApi, workspace: Workspace, sessions: Sessions): v
   };
 
   api.on('user_prompt', (_event, { session }) => {
-    newsOf(session).hasMessage = true;
-    surveys.delete(session);
+    progressOf(session).news.hasMessage = true;
+    progressOf(session).survey = undefined;
   });
   api.on('tool_result', ({ name, args, ran }, { session }) => {
-    if (workspace.tools.get(name)?.kind !== 'read') surveys.delete(session);
-    if (ran && args) newsOf(session).touched.push(...pathsOf(name, args));
+    if (workspace.tools.get(name)?.kind !== 'read') progressOf(session).survey = undefined;
+    if (ran && args) progressOf(session).news.touched.push(...pathsOf(name, args));
   });
   api.on('before_request', async ({ model }, { session }) => {
-    const { hasMessage, touched } = newsOf(session);
-    news.delete(session);
+    const progress = progressOf(session);
+    const { hasMessage, touched } = progress.news;
+    progress.news = noNews();
     if (!hasMessage && touched.length === 0) return;
     const mentioned = hasMessage ? mentionedPaths(session) : [];
-    const survey = surveys.get(session) ?? { root: await rootOf(workspace), bare: new Set() };
-    surveys.set(session, survey);
+    const survey = (progress.survey ??= { root: await rootOf(workspace), bare: new Set() });
     const briefing = new Briefing(sessions.of(session), survey.root);
     const { epoch, isPromptStale } = sessions.of(session).journal.projection;
     if (hasMessage && epoch?.model === model && !isPromptStale) await briefing.tellOfEdits();
@@ -87,7 +88,16 @@ function followWork(api: PluginApi, workspace: Workspace, sessions: Sessions): v
 }
 
 function mentionedPaths(session: SessionHandle): string[] {
-  const conversation = session.messages();
-  const unanswered = conversation.slice(conversation.findLastIndex(({ role }) => role !== 'user') + 1);
+  const messages = session.messages();
+  const unanswered = messages.slice(messages.findLastIndex(({ role }) => role !== 'user') + 1);
   return recentReads(unanswered, []).map(({ path }) => String(path));
+}
+
+/** The words of a command that look like paths. A wrong guess only leads to no file. */
+function pathsInCommand(command: string): string[] {
+  const words = command.slice(0, LONGEST_COMMAND).match(/"[^"]*"|'[^']*'|[^\s;&|<>()="']+/g) ?? [];
+  return words
+    .filter((word, index) => word.includes('/') || words[index - 1] === 'cd')
+    .map((word) => word.replace(/^["']|["']$/g, ''))
+    .slice(0, MOST_WORDS);
 }

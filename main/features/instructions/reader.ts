@@ -54,7 +54,7 @@ export class InstructionReader {
     readonly problems: Words[] = [],
   ) {}
 
-  /** One that knows what this one has given, and leaves it as it is. */
+  /** A reader that knows what this one has given, and leaves it as it is. */
   fork(): InstructionReader {
     const reader = new InstructionReader(this.context, this.problems);
     reader.#given = new Set(this.#given);

@@ -1,6 +1,6 @@
 // Where a workspace's instructions come from.
 import { realpath, stat } from 'node:fs/promises';
-import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import type { SessionHandle } from '../../core/session-handle';
 import { msg, type Words } from '../../core/text/phrase';
 import { readFilter } from '../../engine/permissions/reading';
@@ -10,7 +10,6 @@ import { isInside, realDestination, resolvePath, slashed } from '../../platform/
 import { findLayout } from '../../platform/git/layout';
 import { maskSecrets } from '../../platform/secrets/masked-text';
 import type { Instructions } from './fitting';
-import { foldersDown, isForeign } from './folders';
 import { exists, instructionFileIn, InstructionReader, type Bounds } from './reader';
 
 const SETTING = msg`the instructions setting`;
@@ -26,10 +25,9 @@ export class Sources {
     private readonly root: string,
     session: SessionHandle,
   ) {
-    const mayRead = readFilter(workspace, session);
     const { home } = workspace.engine;
     this.#reader = new InstructionReader({
-      mayRead,
+      mayRead: readFilter(workspace, session),
       async masked(text, ...paths) {
         const format = (await secretsOf(workspace)).formatOf(...paths);
         return format ? maskSecrets(format, text) : text;
@@ -43,7 +41,7 @@ export class Sources {
     return this.#reader.problems;
   }
 
-  /** Those that hold from the start, weakest first. */
+  /** The instructions that hold from the start, weakest first. */
   standing(): Promise<Instructions[]> {
     return (this.#standing ??= this.#readStanding());
   }
@@ -53,11 +51,8 @@ export class Sources {
     const path = await instructionFileIn(resolve(this.root, route));
     if (!path) return undefined;
     await this.standing();
-    const found = await this.#file(
-      path,
-      await this.#boundsFrom(dirname(path)),
-      this.#reader.fork(),
-    );
+    const bounds = await this.#boundsFrom(dirname(path));
+    const found = await this.#file(path, bounds, this.#reader.fork());
     return found.text.trim() ? found : undefined;
   }
 
@@ -97,14 +92,8 @@ export class Sources {
     );
     const isTracked = async (path: string) => {
       const args = ['ls-files', '-z', '--', slashed(relative(root, path))];
-      return (
-        (
-          await git
-            .at(root)
-            .fields(args)
-            .catch(() => [])
-        ).length > 0
-      );
+      const tracked = git.at(root).fields(args);
+      return (await tracked.catch(() => [])).length > 0;
     };
     return {
       folders: [own, ...linked],
@@ -132,19 +121,14 @@ export class Sources {
       for (const entry of [settings.instructions ?? []].flat()) {
         const path = resolve(this.root, home.expand(entry));
         if (!(await namesFile(entry, path))) {
-          texts.push(
-            await this.#reader.text(entry, [this.root], await this.#boundsFrom(this.root)),
-          );
+          const bounds = await this.#boundsFrom(this.root);
+          texts.push(await this.#reader.text(entry, [this.root], bounds));
           continue;
         }
         // What lies in the project may be anyone's link, whoever has named it.
         const isOwn = isUsers && isAbsolute(home.expand(entry)) && !isInside(this.root, path);
-        files.push(
-          await this.#file(
-            path,
-            isOwn ? await boundsAround(path) : await this.#boundsFrom(dirname(path)),
-          ),
-        );
+        const bounds = isOwn ? await boundsAround(path) : await this.#boundsFrom(dirname(path));
+        files.push(await this.#file(path, bounds));
       }
     }
     return [...files, { source: SETTING, text: texts.join('\n') }];
@@ -177,4 +161,16 @@ async function boundsAround(path: string): Promise<Bounds> {
 async function namesFile(entry: string, path: string): Promise<boolean> {
   if (entry.length > LONGEST_PATH || !/^.+\.(md|mdc|markdown|txt)$/i.test(entry)) return false;
   return !/\s/.test(entry) || exists(path);
+}
+
+/** From `root` down to `path`, both included. Empty if `path` is not beneath it. */
+function foldersDown(root: string, path: string): string[] {
+  if (!isInside(root, path)) return [];
+  return relative(root, path) === '' ? [root] : [...foldersDown(root, dirname(path)), path];
+}
+
+/** What a dependency's authors tell their own agents is not the user's word. */
+function isForeign(root: string, path: string): boolean {
+  const names = relative(root, path).split(sep);
+  return names.some((name) => /^(\.git|node_modules|site-packages)$/i.test(name));
 }

@@ -8,13 +8,18 @@ import { typedCommand } from '../../engine/permissions/call-facts';
 import { inquire } from '../../engine/permissions/policy';
 import type { Sessions } from '../../engine/session/session';
 import { decide } from '../../platform/permissions/decide';
+import type { WorkspaceJobs } from './jobs';
 import { messages, shortCommand } from './messages';
 import { readOutput } from './output';
 import type { Job } from './records';
 import { startJob, type Order } from './start';
-import type { WorkspaceJobs } from './workspace-jobs';
 
 const SHOWN_BYTES = 4000;
+const TITLE = msg`Background jobs`;
+const ACTIONS = {
+  start: msg`Run a command in the background`,
+  'start --keep': msg`The same, and leave it running when Coppice closes`,
+};
 
 type Wish = { type: 'list' } | { type: 'read' | 'kill'; id: number } | ({ type: 'start' } & Order);
 
@@ -25,7 +30,8 @@ export function parseWish(argument: string): Wish {
   if (id) return { type: verb === 'kill' || verb === 'stop' ? 'kill' : 'read', id: Number(id) };
   const [, flags = '', command] =
     /^start((?:\s+--(?:keep|unsandboxed))*)\s+([^\s-][^]*)$/.exec(argument) ?? [];
-  if (!command) throw CoppiceError.usage`Use /bg, /bg ID, /bg kill ID or /bg start [--keep] [--unsandboxed] COMMAND.`;
+  if (!command)
+    throw CoppiceError.usage`Use /bg, /bg ID, /bg kill ID or /bg start [--keep] [--unsandboxed] COMMAND.`;
   const [keep, unsandboxed] = [flags.includes('--keep'), flags.includes('--unsandboxed')];
   return { type: 'start', command, keep, unsandboxed };
 }
@@ -47,7 +53,7 @@ export function backgroundCommand(jobs: WorkspaceJobs, sessions: Sessions): Comm
       messages.stateOf(job),
     ]);
     if (rows.length === 0) return saying(messages.none);
-    return { view: { type: 'table', title: messages.title, rows } };
+    return { view: { type: 'table', title: TITLE, rows } };
   }
 
   /** Typing the command answers any question about it. What would be refused still is. */
@@ -76,15 +82,15 @@ export function backgroundCommand(jobs: WorkspaceJobs, sessions: Sessions): Comm
         description: shortCommand(job.command),
       });
       return [
-        { value: 'list', description: messages.title },
-        ...Object.entries(messages.actions).map(([value, description]) => ({ value, description })),
+        { value: 'list', description: TITLE },
+        ...Object.entries(ACTIONS).map(([value, description]) => ({ value, description })),
         ...known.map(about('')),
         ...known.filter((job) => !job.end).map(about('kill ')),
       ];
     },
     async run(argument, { session }) {
       // Chosen from the completions, it still needs its command.
-      if (Object.hasOwn(messages.actions, argument))
+      if (Object.hasOwn(ACTIONS, argument))
         return { action: { type: 'compose', text: `/bg ${argument} ` } };
       const wish = parseWish(argument);
       if (wish.type === 'list') return list();

@@ -13,14 +13,14 @@ export type JobOutputEvent =
 const job = { sessionId: id, jobId: z.int().min(1) };
 
 export const jobsCommands = {
-  /** Returns once it has ended. */
+  /** Returns once the job has ended. */
   'job/stop': define()('owner', job),
-  /** Takes one that has ended off the list of `jobs`. It can still be read. */
+  /** Takes a job that has ended off the list of `jobs`. It can still be read. */
   'job/dismiss': define()('owner', job),
 };
 
 export const jobsTopics = {
-  /** Those of a session's workspace, oldest first. */
+  /** The jobs of a session's workspace, oldest first. */
   jobs: define<{ type: 'snapshot'; jobs: Job[] }>()('owner', { sessionId: id }),
   /** How many jobs, in all projects, would end with this engine. */
   'jobs/own': define<{ type: 'snapshot'; count: number }>()('owner', {}),

@@ -5,9 +5,9 @@ import { LineSettler } from '../../core/text/plain-text';
 import { Coalescer } from '../../core/timing';
 import { watchFolder } from '../../platform/files/watch-folder';
 import type { JobOutputEvent } from './contract';
+import type { WorkspaceJobs } from './jobs';
 import { PART_NAME, readOutput } from './output';
 import type { Job } from './records';
-import type { WorkspaceJobs } from './workspace-jobs';
 
 const LIST_EVERY_MS = 30;
 const OUTPUT_EVERY_MS = 100;

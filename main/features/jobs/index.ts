@@ -2,18 +2,17 @@ import type { PluginApi } from '../../core/plugin';
 import { msg } from '../../core/text/phrase';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
-import type { Sessions } from '../../engine/session/session';
+import type { Session, SessionPart, Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { AwaitedJobs } from './awaited';
-import { checkpointPart } from './checkpoint-part';
 import { backgroundCommand } from './command';
 import { jobsCommands, jobsTopics } from './contract';
 import { followJobs, followOutput } from './feeds';
-import { Jobs } from './jobs';
+import { Jobs, WorkspaceJobs } from './jobs';
 import { messages } from './messages';
+import type { Job } from './records';
 import { tellOfEndedJobs } from './reports';
 import { killTool, outputTool, startTool } from './tools';
-import { WorkspaceJobs } from './workspace-jobs';
 
 export type { Jobs } from './jobs';
 
@@ -80,4 +79,25 @@ function jobsPlugin(api: PluginApi, jobs: WorkspaceJobs, sessions: Sessions): vo
       session.notify(job.keep ? messages.staysAfterRun(job) : messages.endsWithRun(job));
     }
   });
+}
+
+/** Tells a session's checkpoints of the jobs that write beside its calls. */
+function checkpointPart(session: Session, jobs: WorkspaceJobs): SessionPart {
+  const { sessionsWithout } = jobs.all;
+  return {
+    async sharedPlaces() {
+      const { checkout, cwd } = session.workspace;
+      const isOthers = ({ end, sessionId }: Job) => !end && sessionId !== session.id;
+      return (await jobs.list()).some(isOthers) ? [checkout?.path ?? cwd] : [];
+    },
+    async hasBackgroundWork(since, isClosing) {
+      if (sessionsWithout.has(session)) return false;
+      sessionsWithout.add(session);
+      const own = (await jobs.list()).filter(
+        ({ end, sessionId }) => sessionId === session.id && (!end || end.at >= since),
+      );
+      if (own.length > 0) sessionsWithout.delete(session);
+      return own.some(({ keep }) => keep || !isClosing);
+    },
+  };
 }

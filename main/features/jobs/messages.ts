@@ -35,7 +35,6 @@ function stateOf({ end, keep, sandbox }: Job): Words {
 export const messages = {
   stateOf,
   headline: (job: Job) => msg`Job ${job.id} (${shortCommand(job.command)}) ${stateOf(job)}.`,
-  title: msg`Background jobs`,
   none: msg`This folder has no background job.`,
   keepNeedsFlag: sentences(
     msg`The sandbox ends with Coppice, so a job that outlives it must run outside.`,
@@ -57,8 +56,4 @@ export const messages = {
   endsWithRun: (job: Job) => msg`Job ${job.id} (${shortCommand(job.command)}) ends with this run.`,
   staysAfterRun: (job: Job) =>
     msg`Job ${job.id} (${shortCommand(job.command)}) runs on. To stop it: coppice -p "/bg kill ${job.id}"`,
-  actions: {
-    start: msg`Run a command in the background`,
-    'start --keep': msg`The same, and leave it running when Coppice closes`,
-  },
 };

@@ -91,7 +91,7 @@ export async function readOutput(
     const [first, last] = [Math.max(start, partStart), Math.min(end, starts[index + 1] ?? total)];
     if (first >= last) continue;
     const piece = await readPart(partPath(folder, partStart), first - partStart, last - first);
-    // It was dropped just now, and all before it.
+    // The part was dropped just now, and all before it.
     if (!piece) [start, bytes] = [last, Buffer.alloc(0)];
     else bytes = Buffer.concat([bytes, piece]);
   }

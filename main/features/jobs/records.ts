@@ -21,7 +21,7 @@ const jobEnd = z.lazy(() =>
 );
 export type JobEnd = z.infer<typeof jobEnd>;
 
-/** It holds no process id, so none can be mistaken for a stranger's that was given out again. */
+/** A record holds no process id, which could be given out again and so be a stranger's. */
 export const jobRecord = z.object({
   version: z.literal(1),
   /** Counts up within a project. */
@@ -35,7 +35,7 @@ export const jobRecord = z.object({
   /** Its servers in the sandbox, and the ports of the user's loopback that lead to them. */
   forwards: z.optional(z.array(z.object({ port: z.int(), outerPort: z.int() }))),
   startedAt: z.number(),
-  /** The session whose undo covers it. One that the user has started has none. */
+  /** The session whose undo covers it. A job that the user has started has none. */
   sessionId: z.optional(z.string()),
   end: z.optional(jobEnd),
   /** It has ended, and the user has closed its tab. */

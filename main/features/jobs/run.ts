@@ -1,4 +1,5 @@
 // Runs one job, in the engine or in a supervisor.
+import pLimit from 'p-limit';
 import { msg, PhrasedError, sentences, wordsOf, type Words } from '../../core/text/phrase';
 import { CodeStripper } from '../../core/text/plain-text';
 import type { ProcessAccess } from '../../core/tools';
@@ -19,6 +20,8 @@ interface Controls {
   setForwards: (forwards: Job['forwards']) => void;
 }
 
+export type Processes = (signal: AbortSignal, controls: Controls) => ProcessAccess;
+
 // The record is for lists, and the log of the session has the whole command.
 const LONGEST_RECORDED_COMMAND = 4000;
 
@@ -26,7 +29,7 @@ const LONGEST_RECORDED_COMMAND = 4000;
 export async function runJob(
   store: JobStore,
   job: Job,
-  processes: (signal: AbortSignal, controls: Controls) => ProcessAccess,
+  processes: Processes,
   reach?: string,
 ): Promise<Running> {
   const command = knownKeys.mask(job.command).slice(0, LONGEST_RECORDED_COMMAND).toWellFormed();
@@ -42,13 +45,11 @@ export async function runJob(
   const stop: Running['stop'] = (cause, remark) => stopper.abort({ cause, remark });
   const unwatch = store.onStopRequest(job.id, stop);
   const { signal } = stopper;
-  let saving = Promise.resolve();
-  const save = (changes: Partial<Job>) =>
-    (saving = saving
-      .then(async () =>
-        (await store.has(job.id)) ? store.save({ ...record, ...changes }) : undefined,
-      )
-      .catch(() => undefined));
+  const inTurn = pLimit(1);
+  const write = async (changes: Partial<Job>) => {
+    if (await store.has(job.id)) await store.save({ ...record, ...changes });
+  };
+  const save = (changes: Partial<Job>) => inTurn(() => write(changes)).catch(() => undefined);
   const controls: Controls = { stop, setForwards: (forwards) => void save({ forwards }) };
   const finish = async (end: JobEnd) => {
     unwatch();

@@ -7,11 +7,12 @@ import type { Session } from '../../engine/session/session';
 import { existingFolder } from '../../engine/workspace/projects';
 import { knownKeys, withoutKeys } from '../../platform/secrets/known-keys';
 import { AwaitedJobs } from './awaited';
+import type { WorkspaceJobs } from './jobs';
 import { messages } from './messages';
 import type { Job } from './records';
-import { runJob } from './run';
+import { runJob, type Processes } from './run';
+import type { JobStore } from './store';
 import { startSupervisor } from './supervisor';
-import type { WorkspaceJobs } from './workspace-jobs';
 
 export interface Order {
   command: string;
@@ -47,22 +48,12 @@ export async function startJob(
   const sessionId = callId ? undoer.id : undefined;
   const { job, over } = await jobs.store.add(workspace.cwd, async (id) => {
     const { cwd } = workspace;
-    const job: Job = {
-      version: 1,
-      id,
-      command,
-      cwd,
-      keep,
-      sandbox,
-      startedAt: Date.now(),
-      sessionId,
-    };
-    return {
-      job,
-      ...(await (keep
-        ? inSupervisor(job, jobs)
-        : inEngine(job, jobs, session, callId, order.reach))),
-    };
+    const startedAt = Date.now();
+    const job: Job = { version: 1, id, command, cwd, keep, sandbox, startedAt, sessionId };
+    const { over } = keep
+      ? await inSupervisor(job, jobs)
+      : await inEngine(job, jobs, session, callId, order.reach);
+    return { job, over };
   });
   new AwaitedJobs(session.handle).add(job);
   jobs.all.sessionsWithout.delete(undoer);
@@ -75,7 +66,7 @@ export async function startJob(
 
   await pause(FIRST_LOOK_MS, gone.signal);
   const seen = await jobs.get(job.id);
-  if (!seen.end) attend(session, over, () => jobs.store.find(job.id));
+  if (!seen.end) attend(session, over, jobs.store, job.id);
   return seen;
 }
 
@@ -86,24 +77,18 @@ async function inEngine(
   callId: string,
   reach?: string,
 ) {
-  const { ended } = await jobs.all.own(() =>
-    runJob(
-      jobs.store,
-      job,
-      (signal, { stop, setForwards }) =>
-        session.processesFor(callId, signal, {
-          id: job.id,
-          onUnguarded: (path) => stop('unguarded', messages.unguarded(path)),
-          onForwards(forwards) {
-            setForwards(forwards);
-            // Its own output names a port at which the user would find another server, or none.
-            if (forwards.some(({ port, outerPort }) => port !== outerPort))
-              session.handle.inject(`Job ${job.id}: ${messages.addresses(forwards)}`);
-          },
-        }),
-      reach,
-    ),
-  );
+  const processes: Processes = (signal, { stop, setForwards }) =>
+    session.processesFor(callId, signal, {
+      id: job.id,
+      onUnguarded: (path) => stop('unguarded', messages.unguarded(path)),
+      onForwards(forwards) {
+        setForwards(forwards);
+        // The job's output names a port at which the user would find another server, or none.
+        if (forwards.some(({ port, outerPort }) => port !== outerPort))
+          session.handle.inject(`Job ${job.id}: ${messages.addresses(forwards)}`);
+      },
+    });
+  const { ended } = await jobs.all.own(() => runJob(jobs.store, job, processes, reach));
   return { over: ended as Promise<unknown> };
 }
 
@@ -119,25 +104,19 @@ async function inSupervisor(job: Job, { store, workspace }: WorkspaceJobs) {
   return { over: exited };
 }
 
-/** Tells the user if it ends without anyone's wish. */
-function attend(
-  session: Session,
-  over: Promise<unknown>,
-  find: () => Promise<Job | undefined>,
-): void {
+/** Tells the user if the job ends without anyone's wish. */
+function attend(session: Session, over: Promise<unknown>, store: JobStore, id: number): void {
   // A session that is watched stays in memory, where the job's questions can be answered.
   const release = session.events.on(() => undefined);
   const tell = (job: Job | undefined) => {
     if (!job?.end || !/^(exited|failed|lost|unguarded)$/.test(job.end.cause)) return;
     const why = job.end.cause === 'unguarded' && job.end.remark;
-    session.handle.notify(
-      sentences(messages.headline(job), why),
-      job.end.exitCode === 0 ? 'info' : 'warning',
-    );
+    const level = job.end.exitCode === 0 ? 'info' : 'warning';
+    session.handle.notify(sentences(messages.headline(job), why), level);
   };
   // The pane shows the same, so nothing is lost if this fails.
   over
-    .then(find)
+    .then(() => store.find(id))
     .then(tell)
     .catch(() => undefined)
     .finally(release);

@@ -7,9 +7,10 @@ import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { msg, type Words } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { writeAtomically } from '../../platform/files/atomic-write';
+import { readJson } from '../../platform/files/json-file';
 import { tryLock, withLock, type Unlock } from '../../platform/files/lock';
 import { watchFolder } from '../../platform/files/watch-folder';
-import { decoded, encoded } from '../../platform/phrases';
+import { encoded } from '../../platform/phrases';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { jobRecord, stopCause, type Job, type StopCause } from './records';
 
@@ -34,7 +35,7 @@ export class JobStore {
     return jobs.filter((job) => job !== undefined);
   }
 
-  /** One that nobody runs any more is found to be lost. */
+  /** A job that nobody runs any more is found to be lost. */
   async find(id: number): Promise<Job | undefined> {
     const job = await this.#read(id);
     if (!job || job.end) return job;
@@ -72,14 +73,11 @@ export class JobStore {
   }
 
   save(job: Job): Promise<void> {
-    return writeAtomically(
-      this.#file(job.id),
-      JSON.stringify(encoded(knownKeys.maskAll(job))),
-      0o600,
-    );
+    const text = JSON.stringify(encoded(knownKeys.maskAll(job)));
+    return writeAtomically(this.#file(job.id), text, 0o600);
   }
 
-  /** Resolves once it has ended, whichever process runs it. */
+  /** Resolves once the job has ended, whichever process runs it. */
   async stop(id: number, cause: StopCause): Promise<Job | undefined> {
     const before = await this.find(id);
     if (!before || before.end) return before;
@@ -107,7 +105,7 @@ export class JobStore {
     }
   }
 
-  /** For the process that runs the job. One whose record is deleted could never be stopped. */
+  /** For the process that runs the job. A job whose record is deleted could never be stopped. */
   onStopRequest(id: number, stop: (cause: StopCause) => void): Dispose {
     const look = async () => {
       const asked = await readFile(this.#file(id, 'stop'), 'utf8').catch(ignoreMissing);
@@ -142,12 +140,8 @@ export class JobStore {
 
   /** A record that is damaged, or from a later version, is passed over. */
   async #read(id: number): Promise<Job | undefined> {
-    const text = await readFile(this.#file(id), 'utf8').catch(ignoreMissing);
-    try {
-      return text === undefined ? undefined : { ...jobRecord.parse(decoded(JSON.parse(text))), id };
-    } catch {
-      return undefined;
-    }
+    const job = await readJson(this.#file(id), jobRecord);
+    return job && { ...job, id };
   }
 
   async #remove(id: number): Promise<void> {

@@ -4,11 +4,11 @@ import type { Words } from '../../core/text/phrase';
 import type { Tool, ToolContext, ToolResult } from '../../core/tools';
 import type { Session, Sessions } from '../../engine/session/session';
 import { AwaitedJobs } from './awaited';
+import type { WorkspaceJobs } from './jobs';
 import { messages } from './messages';
 import type { Job } from './records';
 import { reportOn } from './reports';
 import { startJob, wouldEscape, type Order } from './start';
-import type { WorkspaceJobs } from './workspace-jobs';
 
 const LONGEST_WAIT_SECONDS = 86_400;
 const ROOM_FOR_REMARKS = 1200;
@@ -81,16 +81,14 @@ export function outputTool(
       let job = await jobs.get(id);
       if (wait > 0 && !job.end) {
         const patience = new AbortController();
-        const timer = setTimeout(
-          () => patience.abort(),
-          Math.min(wait, LONGEST_WAIT_SECONDS) * 1000,
-        );
+        const waitMs = Math.min(wait, LONGEST_WAIT_SECONDS) * 1000;
+        const timer = setTimeout(() => patience.abort(), waitMs);
         const either = AbortSignal.any([context.signal, patience.signal]);
         job = (await jobs.store.ended(id, either).finally(() => clearTimeout(timer))) ?? job;
       }
       const text = await read(job, jobs, context, from);
       if (job.end || wait <= 0) return result(text);
-      // It also keeps one patient wait after another from looking like a loop.
+      // The time also keeps one patient wait after another from looking like a loop.
       const seconds = Math.round((Date.now() - job.startedAt) / 1000);
       return result(`${text}\n[It has run for ${seconds} s.]`);
     },
@@ -129,13 +127,11 @@ async function read(job: Job, { store }: WorkspaceJobs, context: ToolContext, fr
 }
 
 function adviceOn({ keep }: Job, { options }: Session): string {
-  const advice = [
-    'job_output reads it or waits for it, and job_kill stops it.',
+  const ending =
     options.unattended && !keep
       ? 'It is stopped when you finish, so wait for it if its result matters.'
-      : 'Its end does not wake you: you hear of it with your next request.',
-  ];
-  return advice.filter(Boolean).join(' ');
+      : 'Its end does not wake you: you hear of it with your next request.';
+  return `job_output reads it or waits for it, and job_kill stops it. ${ending}`;
 }
 
 function result(text: Words, isError = false): ToolResult {

@@ -40,7 +40,7 @@ export class Activity {
   }
 
   watch(listener: (activity: LocalActivity) => void): Dispose {
-    // Its tab may have been closed in the terminal pane.
+    // The terminal's tab may have been closed in the terminal pane.
     const { terminal } = this.#state;
     if (terminal && !this.terminals.has(terminal.id)) this.#update({ terminal: null });
     listener(this.#state);
@@ -68,7 +68,7 @@ export class Activity {
     await this.#pull?.finished;
   }
 
-  /** Takes the place of one that is under way. */
+  /** Takes the place of a proof that is under way. */
   prove(run: (report: (proof: Proof) => void, signal: AbortSignal) => Promise<Proof>) {
     const stopper = new AbortController();
     const report = (proof: Proof) => this.#update({ proof });

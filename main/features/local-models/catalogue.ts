@@ -1,32 +1,17 @@
 // The models of Ollama's library that the wizard offers. All of them call tools.
-import type { ModelShape } from './memory';
 
-interface Offer extends ModelShape {
-  /** It uses at most 4 billion parameters for a token, so a processor alone is bearable. */
-  isLight: boolean;
-}
-
-const offer = (
-  name: string,
-  gigabytes: number,
-  cacheKibibytes: number,
-  longestWindow: number,
-  isLight: boolean,
-): Offer => ({
-  name,
-  bytes: gigabytes * 1e9,
-  cacheBytesPerToken: cacheKibibytes * 1024,
-  longestWindow,
-  isLight,
-});
-
+/** A light model uses at most 4 billion parameters a token, so a processor alone is bearable. */
 export const CATALOGUE = [
-  offer('qwen3.5:2b', 2.7, 12, 262_144, true),
-  offer('qwen3.5:4b', 3.4, 32, 262_144, true),
-  offer('qwen3.5:9b', 6.6, 32, 262_144, false),
-  offer('gemma4:12b', 7.6, 10, 262_144, false),
-  offer('gpt-oss:20b', 14, 24, 131_072, true),
-  offer('qwen3-coder:30b', 19, 96, 262_144, true),
-  offer('qwen3.5:35b-a3b', 24, 20, 262_144, true),
-  offer('gpt-oss:120b', 65, 36, 131_072, false),
-];
+  { name: 'qwen3.5:2b', gigabytes: 2.7, cacheKib: 12, longestWindow: 262_144, isLight: true },
+  { name: 'qwen3.5:4b', gigabytes: 3.4, cacheKib: 32, longestWindow: 262_144, isLight: true },
+  { name: 'qwen3.5:9b', gigabytes: 6.6, cacheKib: 32, longestWindow: 262_144, isLight: false },
+  { name: 'gemma4:12b', gigabytes: 7.6, cacheKib: 10, longestWindow: 262_144, isLight: false },
+  { name: 'gpt-oss:20b', gigabytes: 14, cacheKib: 24, longestWindow: 131_072, isLight: true },
+  { name: 'qwen3-coder:30b', gigabytes: 19, cacheKib: 96, longestWindow: 262_144, isLight: true },
+  { name: 'qwen3.5:35b-a3b', gigabytes: 24, cacheKib: 20, longestWindow: 262_144, isLight: true },
+  { name: 'gpt-oss:120b', gigabytes: 65, cacheKib: 36, longestWindow: 131_072, isLight: false },
+].map(({ gigabytes, cacheKib, ...offer }) => ({
+  ...offer,
+  bytes: gigabytes * 1e9,
+  cacheBytesPerToken: cacheKib * 1024,
+}));

@@ -14,16 +14,12 @@ export interface Finding {
 }
 
 const count = (amount: number) => amount.toLocaleString('en');
-export const warning = (text: Words, steps?: string[]): Finding => ({
-  level: 'warning',
-  text,
-  steps,
-});
-export const failure = (text: Words, steps?: string[]): Finding => ({
-  level: 'error',
-  text,
-  steps,
-});
+const findingOf =
+  (level: Finding['level']) =>
+  (text: Words, steps?: string[]): Finding => ({ level, text, steps });
+const info = findingOf('info');
+export const warning = findingOf('warning');
+export const failure = findingOf('error');
 
 export function named<Model extends { name: string }>(models: Model[], name: string) {
   return models.find((model) => canonicalName(model.name) === canonicalName(name));
@@ -50,20 +46,15 @@ export function setupFindings(survey: Survey): Finding[] {
   const findings: Finding[] = [];
   const choice = model.windows.find(({ tokens }) => tokens === current.window);
   if (choice?.isSmall) {
-    findings.push(
-      warning(
-        msg`A window of ${count(choice.tokens)} leaves ${count(choice.budget)} tokens, which one file can fill. Use ${count(SMALLEST_GOOD_WINDOW)} or more.`,
-      ),
-    );
+    const text = msg`A window of ${count(choice.tokens)} leaves ${count(choice.budget)} tokens, which one file can fill. Use ${count(SMALLEST_GOOD_WINDOW)} or more.`;
+    findings.push(warning(text));
   }
   if (choice?.fit === 'too_large' || choice?.fit === 'split') {
-    findings.push(
-      warning(
-        choice.fit === 'split'
-          ? msg`${model.name} needs about ${gigabytes(choice.bytes)} with this window, more than the GPU has. A smaller model or window is faster.`
-          : msg`${model.name} needs about ${gigabytes(choice.bytes)} with this window, more than this computer has. A smaller model or window is faster.`,
-      ),
-    );
+    const text =
+      choice.fit === 'split'
+        ? msg`${model.name} needs about ${gigabytes(choice.bytes)} with this window, more than the GPU has. A smaller model or window is faster.`
+        : msg`${model.name} needs about ${gigabytes(choice.bytes)} with this window, more than this computer has. A smaller model or window is faster.`;
+    findings.push(warning(text));
   }
   if (choice?.isTight && tuning?.settings.some(({ state }) => /unset|unknown/.test(state))) {
     const advice = msg`Memory is tight. Flash attention and a q8_0 cache halve what the window takes.`;
@@ -77,14 +68,9 @@ export function setupFindings(survey: Survey): Finding[] {
 export function loadedFindings({ hardware }: Survey, loaded: LoadedModel, window: number) {
   const findings: Finding[] = [];
   if (loaded.window !== undefined && loaded.window !== window) {
-    findings.push(
-      warning(
-        sentences(
-          msg`The model is loaded with a window of ${count(loaded.window)}, not ${count(window)}.`,
-          msg`If another program uses it with that window, each change between the two reloads it.`,
-        ),
-      ),
-    );
+    const fact = msg`The model is loaded with a window of ${count(loaded.window)}, not ${count(window)}.`;
+    const advice = msg`If another program uses it with that window, each change between the two reloads it.`;
+    findings.push(warning(sentences(fact, advice)));
   }
   const [gpu] = hardware?.gpus ?? [];
   if (loaded.gpuShare === 0 && gpu) {
@@ -93,28 +79,22 @@ export function loadedFindings({ hardware }: Survey, loaded: LoadedModel, window
       : msg`Update its driver, close what fills its memory, and restart Ollama.`;
     findings.push(warning(msg`Ollama does not use the ${gpu.name}. ${remedy}`));
   } else if (loaded.gpuShare > 0 && loaded.gpuShare < 0.99) {
-    findings.push(
-      warning(
-        sentences(
-          msg`Only ${Math.round(loaded.gpuShare * 100)}% of the model is on the GPU, which slows it.`,
-          msg`Take a smaller model or window, or close other programs that use the GPU.`,
-        ),
-      ),
-    );
+    const fact = msg`Only ${Math.round(loaded.gpuShare * 100)}% of the model is on the GPU, which slows it.`;
+    const advice = msg`Take a smaller model or window, or close other programs that use the GPU.`;
+    findings.push(warning(sentences(fact, advice)));
   }
   return findings;
 }
 
 /** Why a request may be taking so long. */
 export function stallFindings(survey: Survey, restart: string[]): Finding[] {
-  const { server, current, hardware, logErrors } = survey;
+  const { server, current, hardware, tuning, logErrors } = survey;
   const logged = logErrors.map((line) => warning(msg`The server's log says: ${line}`));
   if (server.version === undefined) {
     return [failure(msg`${server.problem} Stop the agent and restart Ollama.`, restart), ...logged];
   }
   const loaded = current && named(survey.loaded, current.name);
   const others = survey.loaded.filter((model) => model !== loaded).map(({ name }) => name);
-  const info = (text: Words, steps?: string[]): Finding => ({ level: 'info', text, steps });
   const findings = [
     info(
       loaded
@@ -124,20 +104,14 @@ export function stallFindings(survey: Survey, restart: string[]): Finding[] {
   ];
   if (others.length > 0) {
     const text = msg`Also in memory: ${others.join(', ')}. Ollama may be waiting for that room.`;
-    findings.push(
-      warning(
-        text,
-        others.map((name) => `ollama stop ${name}`),
-      ),
-    );
+    const steps = others.map((name) => `ollama stop ${name}`);
+    findings.push(warning(text, steps));
   }
   if (loaded?.gpuShare === 0 && !hardware?.gpus.length) {
     findings.push(warning(msg`It runs on the processor alone, where a long prompt takes minutes.`));
   }
-  if (
-    survey.tuning?.settings.some(({ name, state }) => name === 'OLLAMA_VULKAN' && state === 'unset')
-  ) {
-    findings.push(warning(msg`Vulkan is on, which can hang Ollama on WSL2.`, survey.tuning.steps));
+  if (tuning?.settings.some(({ name, state }) => name === 'OLLAMA_VULKAN' && state === 'unset')) {
+    findings.push(warning(msg`Vulkan is on, which can hang Ollama on WSL2.`, tuning.steps));
   }
   const last = info(msg`If nothing moves, stop the agent, restart Ollama and go on.`, restart);
   return [...findings, ...setupFindings(survey), ...logged, last];

@@ -21,7 +21,7 @@ const AMD_VENDOR = '0x1002';
 const WINDOWS_ADAPTERS =
   'HKLM\\SYSTEM\\CurrentControlSet\\Control\\Class\\{4d36e968-e325-11ce-bfc1-08002be10318}';
 
-/** `logged` are the GPUs that Ollama itself has named, for those that nothing here can read. */
+/** `logged` are the GPUs that Ollama itself has named, for cards that nothing here can read. */
 export async function readHardware(machine: Machine, logged: Gpu[] = []): Promise<Hardware> {
   const { platform, architecture, memoryBytes, kernel } = machine;
   if (platform === 'darwin' && architecture === 'arm64') {

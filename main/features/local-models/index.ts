@@ -12,12 +12,11 @@ import { localCommands, localTopics } from './contract';
 import { modelsDisk } from './disk';
 import { named, setupFindings, stallFindings } from './findings';
 import { oneLine, restartSteps } from './installation';
-import { prove } from './prove';
+import { prove, type Trial } from './prove';
 import { newPull, pullModel } from './pull';
 import { findServer, installedModels, isOnThisComputer } from './server';
 import { findSite } from './site';
 import { survey } from './survey';
-import type { Trial } from './trial';
 
 export function createLocalModels(
   engine: EngineApi,
@@ -43,11 +42,8 @@ export function createLocalModels(
       const baseUrl = ollamaAddress(address);
       if (!address.trim() || !URL.canParse(baseUrl))
         throw CoppiceError.usage`"${address}" is not an address. Write HOST or HOST:PORT.`;
-      const {
-        version,
-        state,
-        problem = '',
-      } = await findServer({ ...endpoint, baseUrl }, installation);
+      const server = await findServer({ ...endpoint, baseUrl }, installation);
+      const { version, state, problem = '' } = server;
       if (version === undefined) {
         const silence = msg`Nothing answers at ${baseUrl}.`;
         throw new CoppiceError('failed', state === 'unreachable' ? problem : silence);

@@ -11,7 +11,7 @@ export interface Installation {
   manager: 'systemd' | 'macos' | 'windows' | 'terminal';
 }
 
-export type ServerVariables = Record<string, string>;
+type ServerVariables = Record<string, string>;
 
 const DROP_IN_FOLDER = '/etc/systemd/system/ollama.service.d';
 // A file of its own, read last, so that the user's override.conf stays as it is.

@@ -4,8 +4,7 @@ import { msg, type Words } from '../../core/text/phrase';
 import { failure, warning, type Finding } from './findings';
 
 export const PROOF_FILE = 'limits.js';
-export const PROOF_TASK =
-  `Read ${PROOF_FILE}, then edit it so that MAX_RETRIES is 5. ` + 'Change nothing else.';
+export const PROOF_TASK = `Read ${PROOF_FILE}, then edit it so that MAX_RETRIES is 5. Change nothing else.`;
 export const PROOF_BEFORE =
   'export const TIMEOUT_SECONDS = 30;\nexport const MAX_RETRIES = 2;\n' +
   'export const PAGE_SIZE = 50;\n';
@@ -26,7 +25,7 @@ export interface Proof {
   since: number;
   calls: ProofCall[];
   loadMs?: number;
-  /** It was in memory before, so `loadMs` says little. */
+  /** The model was in memory before, so `loadMs` says little. */
   wasLoaded?: boolean;
   tokensPerSecond?: number;
   /** As the server reports them. */

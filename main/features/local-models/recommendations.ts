@@ -24,7 +24,7 @@ export interface LocalModel {
   longestWindow: number | undefined;
   windows: WindowChoice[];
   defaultWindow: number;
-  /** The one that the settings, the variables or its Modelfile ask for. */
+  /** The window that the settings, the variables or its Modelfile ask for. */
   savedWindow: number | undefined;
 }
 
@@ -78,7 +78,7 @@ function assess(model: ModelShape, given: Circumstances): LocalModel {
   };
 }
 
-/** Of those that fit with the usual window, the larger is better. Of the others, the smaller. */
+/** Of models that fit with the usual window, the larger is better. Of the others, the smaller. */
 function bestFirst(a: LocalModel, b: LocalModel): number {
   const rank = ({ tools, fit, defaultWindow: window }: LocalModel) =>
     (tools === false ? 10 : 0) + (FIT_RANKS[fit] || (window < USUAL_WINDOW ? 1 : 0));

@@ -1,7 +1,7 @@
 // No route of the API tells how the server is configured. Its log does.
-import { open } from 'node:fs/promises';
 import { posix, win32 } from 'node:path';
 import type { Words } from '../../core/text/phrase';
+import { readEdge } from '../../engine/log/log';
 import type { Gpu } from './hardware';
 import { localData, portOf, type Installation } from './installation';
 import type { Machine } from './machine';
@@ -37,7 +37,8 @@ export async function readServerLog(
     machine.platform === 'win32'
       ? win32.join(localData(machine), 'Ollama', 'server.log')
       : posix.join(machine.userFolder, '.ollama/logs/server.log');
-  return parseServerLog(await endOf(file).catch(() => ''), file, address);
+  const lines = await readEdge(file, 'end', READ_BYTES).catch(() => []);
+  return parseServerLog(lines.join('\n'), file, address);
 }
 
 /** `undefined` unless it holds the start of a server at that address. */
@@ -78,16 +79,4 @@ function gpuIn(line: string): Gpu[] {
   const [, size, unit] = / total="([\d.]+) (MiB|GiB)"/.exec(line) ?? [];
   const name = / description="([^"]+)"/.exec(line)?.[1] ?? 'GPU';
   return unit ? [{ name, bytes: Number(size) * UNITS[unit as keyof typeof UNITS] }] : [];
-}
-
-async function endOf(path: string): Promise<string> {
-  const file = await open(path);
-  try {
-    const { size } = await file.stat();
-    const buffer = Buffer.alloc(Math.min(size, READ_BYTES));
-    const { bytesRead } = await file.read(buffer, 0, buffer.length, size - buffer.length);
-    return buffer.toString('utf8', 0, bytesRead);
-  } finally {
-    await file.close();
-  }
 }

@@ -1,6 +1,7 @@
 // Finds the server, and asks what it holds.
 import { parseObject, type JsonObject } from '../../core/json';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
+import { inBatches } from '../../platform/files/batches';
 import { NetworkError } from '../../platform/network/failures';
 import { isLoopback } from '../../platform/network/network';
 import type { Endpoint } from '../../providers/adapter';
@@ -84,7 +85,7 @@ function whyNot(error: unknown, address: string): Words {
     : msg`Something answers at ${address}, but it is not Ollama.`;
 }
 
-/** Models that the server only passes on to another host are left out. */
+/** Models that the server only passes on to another machine are left out. */
 export async function installedModels(endpoint: Endpoint): Promise<InstalledModel[]> {
   type Listed = { name: string; size?: number; remote_host?: string };
   type Shown = { capabilities?: string[]; model_info?: JsonObject; parameters?: string };
@@ -103,12 +104,8 @@ export async function installedModels(endpoint: Endpoint): Promise<InstalledMode
     };
   };
   const { models } = await ask<{ models?: Listed[] | null }>(endpoint, '/api/tags');
-  const waiting = (models ?? []).filter((model) => !model.remote_host);
-  const described: InstalledModel[] = [];
-  while (waiting.length > 0) {
-    described.push(...(await Promise.all(waiting.splice(0, SHOWN_AT_ONCE).map(describe))));
-  }
-  return described;
+  const own = (models ?? []).filter((model) => !model.remote_host);
+  return inBatches(own, describe, SHOWN_AT_ONCE);
 }
 
 export async function loadedModels(endpoint: Endpoint): Promise<LoadedModel[]> {

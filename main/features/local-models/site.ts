@@ -1,7 +1,8 @@
 import { CoppiceError } from '../../core/errors';
 import { msg } from '../../core/text/phrase';
+import { configurationFor } from '../../engine/api/configuration';
 import type { EngineApi } from '../../engine/api/feature';
-import { loadConfiguration, type Configuration } from '../../platform/config/configuration';
+import type { Configuration } from '../../platform/config/configuration';
 import { addressFor } from '../../providers/detection';
 import type { Models } from '../../providers/models';
 import type { Activity } from './activity';
@@ -20,8 +21,7 @@ export async function findSite(
 ): Promise<Site> {
   const { home, environment, models, sessions } = engine;
   const session = sessionId === undefined ? undefined : await sessions.get(sessionId);
-  const configuration = await (session?.workspace.reloadConfiguration() ??
-    loadConfiguration(home, environment));
+  const configuration = await configurationFor({ sessionId }, engine);
   const { settings } = configuration;
   const named = session?.journal.projection.choices.model ?? settings.model ?? '';
   const inUse = await ollamaBehind(named, configuration, models);

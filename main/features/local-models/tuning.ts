@@ -1,6 +1,6 @@
 // The server's settings that save memory, and whether its log shows them.
 import type { Words } from '../../core/text/phrase';
-import { configureSteps, type Installation, type ServerVariables } from './installation';
+import { configureSteps, type Installation } from './installation';
 import type { ServerLog } from './server-log';
 
 export interface TuningSetting {
@@ -31,28 +31,18 @@ export function tuningFor(
     return asked ? 'ignored' : 'unset';
   };
   const isQuantised = (type: string | undefined) => /^q[48]_0$/.test(type ?? '');
+  const flash = stateOf(variables.OLLAMA_FLASH_ATTENTION === 'true', lastLoad?.flashAttention);
+  const usesQuantised = lastLoad && isQuantised(lastLoad.cacheType);
+  const cache = stateOf(isQuantised(variables.OLLAMA_KV_CACHE_TYPE), usesQuantised);
   const settings: TuningSetting[] = [
-    {
-      name: 'OLLAMA_FLASH_ATTENTION',
-      value: '1',
-      state: stateOf(variables.OLLAMA_FLASH_ATTENTION === 'true', lastLoad?.flashAttention),
-    },
-    {
-      name: 'OLLAMA_KV_CACHE_TYPE',
-      value: 'q8_0',
-      state: stateOf(
-        isQuantised(variables.OLLAMA_KV_CACHE_TYPE),
-        lastLoad && isQuantised(lastLoad.cacheType),
-      ),
-    },
+    { name: 'OLLAMA_FLASH_ATTENTION', value: '1', state: flash },
+    { name: 'OLLAMA_KV_CACHE_TYPE', value: 'q8_0', state: cache },
   ];
   if (wsl) {
     const state = stateOf(variables.OLLAMA_VULKAN !== 'true', undefined);
     settings.push({ name: 'OLLAMA_VULKAN', value: '0', state });
   }
-  const wanted: ServerVariables = Object.fromEntries(
-    settings.map((each) => [each.name, each.value]),
-  );
+  const wanted = Object.fromEntries(settings.map((each) => [each.name, each.value]));
   return {
     settings,
     manager: installation.manager,

@@ -1,7 +1,10 @@
 import pLimit from 'p-limit';
+import { parseObject, type JsonObject } from '../../core/json';
+import type { SideAnswer } from '../../core/side-request';
 import { untilAborted } from '../../core/timing';
 import type { Session } from '../../engine/session/session';
-import type { Ask } from './answers';
+
+export type Ask = (system: string, text: string) => Promise<SideAnswer>;
 
 const LONGEST_REQUEST_MS = 120_000;
 const LONGEST_ANSWER = 8000;
@@ -39,4 +42,12 @@ export class Background {
     const finished = this.#inTurn(() => {});
     await untilAborted(finished, deadline).catch(() => this.stop());
   }
+}
+
+/** Models wrap their JSON in fences, remarks and thoughts. An answer that was cut off has none. */
+export function objectIn({ text, isComplete }: SideAnswer): JsonObject | undefined {
+  const said = text.replace(/^[^]*<\/think>/, '');
+  return isComplete
+    ? parseObject(said.slice(said.indexOf('{'), said.lastIndexOf('}') + 1))
+    : undefined;
 }

@@ -4,8 +4,14 @@ import { msg } from '../../core/text/phrase';
 import { saying } from '../../engine/api/slash-commands';
 import type { Sessions } from '../../engine/session/session';
 import { LONGEST_NOTE } from './contract';
-import { messages } from './messages';
+import { savedNotice, shown } from './messages';
 import type { Memory, Note } from './notebook';
+
+const VERBS = [
+  { value: 'list', description: msg`List the notes` },
+  { value: 'add', description: msg`Add a note` },
+  { value: 'delete', description: msg`Delete a note` },
+];
 
 const labelOf = ({ scope, name }: Note) => `${scope}/${name}`;
 
@@ -15,17 +21,9 @@ export function memoryCommand(memory: Memory, sessions: Sessions): Command {
     description: msg`View, edit and delete what Coppice remembers`,
     argumentHint: '[list|add text|delete name]',
     async complete(typed) {
-      if (!typed.startsWith('delete ')) {
-        return Object.entries(messages.verbs).map(([value, description]) => ({
-          value,
-          description,
-        }));
-      }
+      if (!typed.startsWith('delete ')) return VERBS;
       const { notes } = await memory.read();
-      return notes.map((note) => ({
-        value: `delete ${labelOf(note)}`,
-        description: messages.shown(note),
-      }));
+      return notes.map((note) => ({ value: `delete ${labelOf(note)}`, description: shown(note) }));
     },
     async run(argument, { session }) {
       const [, verb, rest = ''] = /^(\S*)\s*([^]*)$/.exec(argument) ?? [];
@@ -40,7 +38,7 @@ export function memoryCommand(memory: Memory, sessions: Sessions): Command {
 }
 
 async function list(memory: Memory): Promise<CommandResult> {
-  const rows = (await memory.read()).notes.map((note) => [labelOf(note), messages.shown(note)]);
+  const rows = (await memory.read()).notes.map((note) => [labelOf(note), shown(note)]);
   return rows.length > 0
     ? { view: { type: 'table', title: msg`Memory`, rows } }
     : saying(msg`There are no notes. Start a message with "Remember" to make one.`);
@@ -48,14 +46,15 @@ async function list(memory: Memory): Promise<CommandResult> {
 
 async function add(memory: Memory, text: string): Promise<CommandResult> {
   if (text.length > LONGEST_NOTE) throw CoppiceError.usage`A note holds at most 50,000 characters.`;
-  return saying(messages.remembered(await memory.project.add({ text, isLearned: false })));
+  return saying(savedNotice(await memory.project.add({ text, isLearned: false })));
 }
 
 async function remove(memory: Memory, label: string): Promise<CommandResult> {
   const { notes } = await memory.read();
   const named = notes.filter((each) => [labelOf(each), each.name].includes(label));
   const [note] = named;
-  if (!note || named.length > 1) throw CoppiceError.notFound`There is no note "${label}". /memory list shows their names.`;
+  if (!note || named.length > 1)
+    throw CoppiceError.notFound`There is no note "${label}". /memory list shows their names.`;
   await memory[note.scope].remove(note);
-  return saying(messages.deleted(note));
+  return saying(msg`Deleted from memory: “${shown(note)}”`);
 }

@@ -5,6 +5,7 @@ import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { Home } from '../../platform/config/home';
 import { writeAtomically } from '../../platform/files/atomic-write';
+import { inBatches } from '../../platform/files/batches';
 import { withLock } from '../../platform/files/lock';
 import { readTextStart } from '../../platform/files/text-start';
 import { knownKeys } from '../../platform/secrets/known-keys';
@@ -38,20 +39,16 @@ export class Notebook {
 
   /** A file that cannot be read is a problem, and hides no other. */
   async read(): Promise<{ notes: Note[]; problems: Words[] }> {
-    const [notes, problems] = [[] as Note[], [] as Words[]];
+    const problems: Words[] = [];
     const reporting = (path: string) => (error: unknown) =>
       void problems.push(msg`${path} is left out of memory: ${wordsOf(error)}.`);
     const names = (await this.#names().catch(reporting(this.folder))) ?? [];
     if (names.splice(MOST_NOTES).length > 0) {
       problems.push(msg`Only the first ${MOST_NOTES} notes in ${this.folder} are read.`);
     }
-    while (names.length > 0) {
-      const batch = names
-        .splice(0, FILES_AT_ONCE)
-        .map((name) => this.#load(name).catch(reporting(join(this.folder, name))));
-      for (const loaded of await Promise.all(batch)) if (loaded?.note.text) notes.push(loaded.note);
-    }
-    return { notes, problems };
+    const load = (name: string) => this.#load(name).catch(reporting(join(this.folder, name)));
+    const loaded = await inBatches(names, load, FILES_AT_ONCE);
+    return { notes: loaded.flatMap((each) => (each?.note.text ? each.note : [])), problems };
   }
 
   /** What is there is not added again, but the user's word takes it out of tidying's hands. */
@@ -97,9 +94,8 @@ export class Notebook {
   }
 
   async #load(name: string) {
-    const read = await readTextStart(join(this.folder, name), LARGEST_NOTE_BYTES).catch(
-      ignoreMissing,
-    );
+    const path = join(this.folder, name);
+    const read = await readTextStart(path, LARGEST_NOTE_BYTES).catch(ignoreMissing);
     if (!read) return undefined;
     const { changedAt, isCut, text: file } = read;
     const content = knownKeys.maskAll(parseNote(file));

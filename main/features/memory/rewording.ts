@@ -1,11 +1,12 @@
 // Has the model turn the user's words, which are already on disk, into a note that stands alone.
 import * as z from 'zod';
-import { objectIn, type Ask } from './answers';
+import { objectIn, type Ask } from './background';
 import type { Memory, Note } from './notebook';
 import { keepsSubstance, shareFound } from './words';
 
 /** A longer note was written with care, and stays as it is. */
 const LONGEST_REWORDED = 600;
+const LONGEST_WORDING = 2 * LONGEST_REWORDED;
 const LEAST_GROUNDED = 0.4;
 
 const SYSTEM = `The user has asked a coding agent to remember something. Write it as one short note
@@ -15,11 +16,7 @@ Answer with JSON only: {"text": "the note", "scope": "project"}.
 The scope is "user" only for what is about the person and holds in all their projects.`;
 
 const answerSchema = z.object({
-  text: z
-    .string()
-    .trim()
-    .min(3)
-    .max(2 * LONGEST_REWORDED),
+  text: z.string().trim().min(3).max(LONGEST_WORDING),
   scope: z.enum(['project', 'user']).catch('project'),
 });
 

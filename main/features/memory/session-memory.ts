@@ -6,12 +6,11 @@ import { wordsIn } from '../../engine/log/message-parts';
 import type { Session } from '../../engine/session/session';
 import { Background } from './background';
 import { startOf } from './index-text';
-import { messages } from './messages';
+import { savedNotice } from './messages';
 import type { Memory } from './notebook';
 import { readOrders, type Order } from './orders';
 import { reword } from './rewording';
-import { Tidier } from './tidier';
-import { isTyped, typedText } from './typed';
+import { isTyped, Tidier, typedText } from './tidier';
 
 const LONGEST_EARLIER_BYTES = 1500;
 const SAVED =
@@ -21,7 +20,7 @@ const NOT_SAVED = 'Coppice could not save to memory what the user asked to have 
 export class SessionMemory {
   readonly #background: Background;
   readonly #tidier: Tidier;
-  /** Each gives what the model should hear of it. */
+  /** Each save gives what the model should hear of it. */
   #saves: Promise<string>[] = [];
   #rewordings: Parameters<Background['add']>[0][] = [];
 
@@ -81,7 +80,7 @@ export class SessionMemory {
     try {
       const note = await this.memory[scope].add({ text: earlier ?? text, isLearned: false });
       this.#rewordings.push((ask) => reword(this.memory, note, earlier, ask));
-      handle.notify(messages.remembered(note));
+      handle.notify(savedNotice(note));
       return SAVED;
     } catch (error) {
       handle.notify(msg`That could not be saved to memory: ${wordsOf(error)}`, 'error');

@@ -1,12 +1,12 @@
 // Decides when a session's words are due for tidying. The count is in its log, so it runs on
 // through a chain of headless runs.
+import type { Entry } from '../../engine/log/entries';
+import { wordsIn } from '../../engine/log/message-parts';
 import type { Session } from '../../engine/session/session';
-import type { Ask } from './answers';
-import type { Background } from './background';
+import type { Ask, Background } from './background';
 import type { Memory } from './notebook';
 import { readOrders } from './orders';
 import { tidy } from './tidying';
-import { typedSince, typedText } from './typed';
 
 /** The ids of the last message that a tidying was tried for, and of the last that one has read. */
 interface Marks {
@@ -28,7 +28,7 @@ export class Tidier {
     private readonly background: Background,
   ) {}
 
-  /** One that is broken off stays due, unless it was the `lastTry`. */
+  /** A tidying that is broken off stays due, unless it was the `lastTry`. */
   startIfDue({ lastTry = false } = {}): void {
     const { workspace, journal, handle } = this.session;
     const isWanted = workspace.configuration.settings.memory?.tidy !== false;
@@ -62,4 +62,24 @@ export class Tidier {
     const room = Math.min(MOST_BYTES, handle.info().contextWindow ?? MOST_BYTES);
     return said.length === 0 || tidy(this.memory, said, room, ask);
   }
+}
+
+/** What the user has typed, as against what came from tools, Coppice or a guest. */
+export function isTyped(entry: Entry): boolean {
+  return entry.type === 'message' && entry.author === 'owner';
+}
+
+export function typedText(entry: Entry): string {
+  return entry.type === 'message' ? wordsIn([entry.message]).join('\n') : '';
+}
+
+/** The latest typed messages after the entry with that id, oldest first. */
+function typedSince(branch: readonly Entry[], id: string | undefined, most: number): Entry[] {
+  const typed: Entry[] = [];
+  for (let index = branch.length - 1; typed.length < most; index--) {
+    const entry = branch[index];
+    if (!entry || entry.id === id) break;
+    if (isTyped(entry)) typed.unshift(entry);
+  }
+  return typed;
 }

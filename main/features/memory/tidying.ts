@@ -1,7 +1,7 @@
 // Has the model bring the learned notes up to date with what the user has said.
 import * as z from 'zod';
 import { CoppiceError } from '../../core/errors';
-import { objectIn, type Ask } from './answers';
+import { objectIn, type Ask } from './background';
 import { startOf } from './index-text';
 import type { Memory, Note } from './notebook';
 import { shareFound } from './words';

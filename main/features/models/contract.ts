@@ -48,7 +48,7 @@ export const providerCommands = {
     refresh: z.optional(z.boolean()),
     patient: z.optional(z.boolean()),
   })),
-  /** The one in the settings, else that of the first provider that can be used. */
+  /** The model in the settings, else that of the first provider that can be used. */
   'model/default': define<string | null>()('owner', scope),
   /** Asks the model for one word, and tells how long that took. */
   'model/test': define<{ milliseconds: number }>()('owner', { ...scope, model: modelName }),
@@ -66,7 +66,7 @@ export const endpointCommands = {
     key: z.optional(z.string().max(4096)),
   })),
   'endpoint/remove': define()('owner', { name: provider }),
-  /** Those that the settings add, as they answer now. */
+  /** The endpoints that the settings add, as they answer now. */
   'endpoint/list': define<ProviderStatus[]>()('owner', scope),
 };
 

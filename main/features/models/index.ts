@@ -1,20 +1,24 @@
+import type { Command } from '../../core/commands';
 import { CoppiceError } from '../../core/errors';
 import { askAside } from '../../core/side-request';
-import { msg } from '../../core/text/phrase';
+import { joined, msg } from '../../core/text/phrase';
 import { configurationFor, refreshWatchedSessions } from '../../engine/api/configuration';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
+import type { Workspace } from '../../engine/workspace/workspace';
 import { loadConfiguration } from '../../platform/config/configuration';
 import { checkKey, removeKey, saveKey } from '../../platform/config/keys';
 import { readSettingsFile, saveSetting } from '../../platform/config/settings-file';
 import { Keychain } from '../../platform/secrets/keychain';
 import type { Endpoint } from '../../providers/adapter';
+import type { Freshness } from '../../providers/answers';
 import { ollamaAddress } from '../../providers/ollama-address';
 import { listingOf } from '../../providers/status';
-import { modelCommand } from './command';
 import { providerCommands } from './contract';
 import { endpointRoutes } from './endpoint-handlers';
 import { loginRoutes } from './login-handlers';
+
+const REFRESH = '--refresh';
 
 /** A local model may have to be loaded first. */
 const TEST_MINUTES = 3;
@@ -37,9 +41,8 @@ export function createModels(engine: EngineApi): Feature {
       const configuration = await configurationFor({ sessionId }, engine);
       const keyName = savedKeyName(models.endpoint(provider, configuration));
       const variables = configuration.variables.with(keyName, key);
-      const status = await models.status(
-        models.endpoint(provider, { ...configuration, variables }),
-      );
+      const withKey = models.endpoint(provider, { ...configuration, variables });
+      const status = await models.status(withKey);
       if (status.state === 'key_refused')
         throw CoppiceError.failed`${provider} refused that key. Check that it is whole and active.`;
       await saveKey(home, environment, keyName, key);
@@ -114,4 +117,38 @@ function savedKeyName({ name, kind, keyName, variables }: Endpoint): string {
   if (!variables.isFromEnvironment(keyName)) return keyName;
   const problem = msg`${keyName} is set in the environment, which wins over a saved key.`;
   throw CoppiceError.usage`${problem} Change or unset it there, and restart Coppice.`;
+}
+
+function modelCommand(workspace: Workspace): Command {
+  async function list(freshness: Freshness) {
+    const configuration = await workspace.reloadConfiguration();
+    const providers = await workspace.engine.models.statuses(configuration, freshness);
+    return listingOf(providers, configuration.settings);
+  }
+
+  return {
+    name: 'model',
+    description: msg`Change the model`,
+    argumentHint: `[provider/model | ${REFRESH}]`,
+
+    async complete(_typed, { session }) {
+      const { models } = await list('any');
+      return models.map(({ name, favourite, contextWindow, tools }) => {
+        const notes = [
+          name === session.info().model && msg`current`,
+          favourite && msg`favourite`,
+          tools === false && msg`cannot call tools`,
+          contextWindow && msg`${contextWindow.toLocaleString()} tokens`,
+        ];
+        return { value: name, description: joined(notes.filter(Boolean), ' · ') || undefined };
+      });
+    },
+
+    async run(argument, { session }) {
+      if (argument && argument !== REFRESH) return void (await session.choose({ model: argument }));
+      const problems = argument ? (await list('new')).problems : [];
+      for (const { problem } of problems) session.notify(problem, 'warning');
+      return { action: { type: 'compose', text: '/model ' } };
+    },
+  };
 }

@@ -9,7 +9,7 @@ export type { FoundPlugin, Offer as PluginOffer };
 export interface ListedPlugin extends PluginStatus {
   version: string;
   description: string;
-  /** Where it was installed from. `null` for one that is bundled, or was put there by hand. */
+  /** Where it was installed from. `null` for a plugin that is bundled, or was put there by hand. */
   source: string | null;
   /** What the settings hold for it. */
   values: Record<string, unknown>;

@@ -84,7 +84,7 @@ async function installer({ home, environment, models }: EngineApi) {
   return new Installer(home.root, withoutKeys(environment, configuration), registry);
 }
 
-/** The others follow at their next run. */
+/** Workspaces with a running agent follow at their next run. */
 async function reloadIdle({ sessions }: EngineApi): Promise<void> {
   const loaded = [...sessions.loaded.values()];
   const idle = new Set(loaded.map(({ workspace }) => workspace));

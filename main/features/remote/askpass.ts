@@ -28,19 +28,10 @@ const SCRIPT = `#!/bin/sh
 ELECTRON_RUN_AS_NODE=1 exec "$COPPICE_ASKPASS_NODE" "$COPPICE_ASKPASS_ENTRY" "$@"
 `;
 
-interface Askpass {
-  /** To add to ssh's own. */
-  environment: Environment;
-  close(): void;
-}
-
-export async function startAskpass(
-  folder: string,
-  ask: Ask,
-  platform: NodeJS.Platform,
-): Promise<Askpass | undefined> {
+/** The `environment` that it returns is to be added to ssh's own. */
+export async function startAskpass(folder: string, ask: Ask) {
   // The script would be a batch file, and cmd.exe would read a server's question as commands.
-  if (platform === 'win32') return undefined;
+  if (process.platform === 'win32') return undefined;
   const program = join(folder, 'askpass');
   if ((await readFile(program, 'utf8').catch(ignoreMissing)) !== SCRIPT)
     await writeAtomically(program, SCRIPT, 0o700);

@@ -4,7 +4,7 @@ import { msg, type Words } from '../../core/text/phrase';
 import { define, id } from '../../engine/api/define';
 import type { SshQuestion } from './askpass';
 
-export type HostStatus =
+export type MachineStatus =
   | 'connecting'
   | 'connected'
   /** The link has dropped, or could not be made, and is being tried again. */
@@ -14,12 +14,12 @@ export type HostStatus =
   | 'disconnected';
 
 /** Another machine, reached over SSH. */
-export interface HostView {
+export interface MachineView {
   id: string;
   address: string;
   /** Empty for `coppice`. */
   command: string;
-  status: HostStatus;
+  status: MachineStatus;
   /** False until it has been connected to once. */
   isRemembered: boolean;
   /** Of the Coppice that runs there. */
@@ -41,12 +41,12 @@ const oneLine = (longest: number) =>
 const relayed = { hostId: id, name: z.string().max(100), params: z.unknown() };
 
 export const remoteCommands = {
-  /** Returns at once, and `hosts` tells how it goes. For a known host it means "try now". */
+  /** Returns at once, and `hosts` tells how it goes. For a known machine it means "try now". */
   'remote/connect': define<{ hostId: string }>()('owner', () => ({
     address: oneLine(300),
     command: z.optional(oneLine(1000)),
   })),
-  /** Its agents go on. */
+  /** The machine's agents go on. */
   'remote/disconnect': define()('owner', { hostId: id }),
   'remote/forget': define()('owner', { hostId: id }),
   /** Ends the Coppice that runs there, with its agents and terminals. */
@@ -64,7 +64,7 @@ export const remoteCommands = {
 };
 
 export const remoteTopics = {
-  /** The first subscription connects to the hosts that were connected last time. */
-  hosts: define<{ type: 'snapshot'; hosts: HostView[] }>()('owner', {}),
+  /** The first subscription connects to the machines that were connected last time. */
+  hosts: define<{ type: 'snapshot'; hosts: MachineView[] }>()('owner', {}),
   'remote/topic': define<RelayedEvent>()('owner', relayed),
 };

@@ -6,15 +6,15 @@ import { msg } from '../../core/text/phrase';
 import type { Home } from '../../platform/config/home';
 import { changeJson, readJson } from '../../platform/files/json-file';
 
-const savedHost = z.looseObject({
+const savedMachine = z.looseObject({
   address: z.string(),
   command: z.string(),
   /** Whether it is connected to at the start. */
   connects: z.boolean(),
 });
-const listing = z.looseObject({ version: z.literal(1), hosts: z.array(savedHost) });
+const listing = z.looseObject({ version: z.literal(1), hosts: z.array(savedMachine) });
 
-export type SavedHost = z.infer<typeof savedHost>;
+export type SavedMachine = z.infer<typeof savedMachine>;
 
 /** `hosts.json`: the machines that have been connected to. It holds no secret. */
 export class MachineList {
@@ -31,19 +31,19 @@ export class MachineList {
     return (await readJson(this.#file, listing, damaged)) ?? { version: 1, hosts: [] };
   }
 
-  save(host: SavedHost): Promise<void> {
-    return this.#change((hosts) => {
-      const index = hosts.findIndex(({ address }) => address === host.address);
-      return index < 0 ? [...hosts, host] : hosts.with(index, { ...hosts[index], ...host });
+  save(machine: SavedMachine): Promise<void> {
+    return this.#change((all) => {
+      const index = all.findIndex(({ address }) => address === machine.address);
+      return index < 0 ? [...all, machine] : all.with(index, { ...all[index], ...machine });
     });
   }
 
   remove(address: string): Promise<void> {
-    return this.#change((hosts) => hosts.filter((host) => host.address !== address));
+    return this.#change((all) => all.filter((machine) => machine.address !== address));
   }
 
   /** In the order in which they were asked for. */
-  #change(edit: (hosts: SavedHost[]) => SavedHost[]): Promise<void> {
+  #change(edit: (machines: SavedMachine[]) => SavedMachine[]): Promise<void> {
     const change = (saved: z.infer<typeof listing>) => void (saved.hosts = edit(saved.hosts));
     return this.#inTurn(() => changeJson(this.#file, () => this.read(), change));
   }

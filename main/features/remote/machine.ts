@@ -4,7 +4,7 @@ import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import type { Environment, Home } from '../../platform/config/home';
 import type { Ask } from './askpass';
-import type { HostView } from './contract';
+import type { MachineView } from './contract';
 import { LinkFailure } from './failures';
 import type { Target } from './invocation';
 import type { MachineList } from './machine-list';
@@ -24,13 +24,13 @@ const LONGEST_RETRY_MS = 30_000;
 const SOUND_AFTER_MS = 10_000;
 
 /** The window keeps drafts and places under it, so it is the same at every start. */
-export function hostIdOf(address: string): string {
+export function machineIdOf(address: string): string {
   return createHash('sha256').update(address).digest('hex').slice(0, 12);
 }
 
 /** Another machine, and the link to it, which is made again for as long as it is wanted. */
 export class RemoteMachine {
-  view: HostView;
+  view: MachineView;
   readonly relay: Relay;
   #wanted: AbortController | undefined;
   #answer: ((text: string) => void) | undefined;
@@ -43,7 +43,7 @@ export class RemoteMachine {
   ) {
     this.relay = new Relay(address);
     const blank = { version: null, problem: null, detail: null, question: null };
-    const id = hostIdOf(address);
+    const id = machineIdOf(address);
     this.view = { id, address, command, isRemembered, status: 'disconnected', ...blank };
   }
 
@@ -86,7 +86,7 @@ export class RemoteMachine {
       } catch (error) {
         if (signal.aborted) return;
         const { passes, detail } = error instanceof LinkFailure ? error.facts : {};
-        // A host that has never answered is more likely mistyped than down.
+        // A machine that has never answered is more likely mistyped than down.
         const status = passes && this.view.isRemembered ? 'reconnecting' : 'failed';
         this.#show({ status, problem: wordsOf(error), detail: detail || null });
         if (status === 'failed') return;
@@ -128,12 +128,12 @@ export class RemoteMachine {
       ));
   }
 
-  #halt(changes: Partial<HostView>): void {
+  #halt(changes: Partial<MachineView>): void {
     this.#wanted?.abort();
     this.#show({ problem: null, detail: null, question: null, ...changes });
   }
 
-  #show(changes: Partial<HostView>): void {
+  #show(changes: Partial<MachineView>): void {
     this.view = { ...this.view, ...changes };
     this.context.changed();
   }

@@ -1,16 +1,16 @@
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError } from '../../core/errors';
 import type { Environment, Home } from '../../platform/config/home';
-import { requireAddress } from './address';
-import type { HostView } from './contract';
-import { hostIdOf, RemoteMachine, type MachineContext } from './machine';
+import type { MachineView } from './contract';
+import { requireAddress } from './invocation';
+import { machineIdOf, RemoteMachine, type MachineContext } from './machine';
 import { MachineList } from './machine-list';
 
-const MOST_HOSTS = 50;
+const MOST_MACHINES = 50;
 
 /** The other machines. None is connected to until a window asks, so a headless run starts no ssh. */
 export class RemoteMachines {
-  readonly #hosts = new Map<string, RemoteMachine>();
+  readonly #machines = new Map<string, RemoteMachine>();
   readonly #changed = new Emitter();
   readonly #context: MachineContext;
   #loading: Promise<void> | undefined;
@@ -24,10 +24,10 @@ export class RemoteMachines {
   load(): Promise<void> {
     return (this.#loading ??= this.#context.list.read().then(
       ({ hosts }) => {
-        for (const saved of hosts.slice(0, MOST_HOSTS)) {
-          const host = new RemoteMachine(saved, true, this.#context);
-          this.#hosts.set(host.view.id, host);
-          if (saved.connects) host.connect();
+        for (const saved of hosts.slice(0, MOST_MACHINES)) {
+          const machine = new RemoteMachine(saved, true, this.#context);
+          this.#machines.set(machine.view.id, machine);
+          if (saved.connects) machine.connect();
         }
       },
       (error: unknown) => {
@@ -37,44 +37,44 @@ export class RemoteMachines {
     ));
   }
 
-  async watch(listener: (hosts: HostView[]) => void): Promise<Dispose> {
+  async watch(listener: (machines: MachineView[]) => void): Promise<Dispose> {
     await this.load();
-    const tell = () => listener([...this.#hosts.values()].map(({ view }) => view));
+    const tell = () => listener([...this.#machines.values()].map(({ view }) => view));
     tell();
     return this.#changed.on(tell);
   }
 
   get(id: string): RemoteMachine {
-    const host = this.#hosts.get(id);
-    if (!host) throw CoppiceError.notFound`That host has been forgotten.`;
-    return host;
+    const machine = this.#machines.get(id);
+    if (!machine) throw CoppiceError.notFound`That host has been forgotten.`;
+    return machine;
   }
 
   async connect(address: string, command?: string): Promise<string> {
     requireAddress(address);
     await this.load();
-    const id = hostIdOf(address);
-    if (!this.#hosts.has(id)) {
+    const id = machineIdOf(address);
+    if (!this.#machines.has(id)) {
       // Or each mistyped name would stay in the list.
-      for (const { view } of this.#hosts.values())
-        if (!view.isRemembered && view.status === 'failed') this.#hosts.delete(view.id);
-      if (this.#hosts.size >= MOST_HOSTS)
-        throw CoppiceError.usage`There are ${MOST_HOSTS} hosts. Forget one first.`;
-      this.#hosts.set(id, new RemoteMachine({ address, command: '' }, false, this.#context));
+      for (const { view } of this.#machines.values())
+        if (!view.isRemembered && view.status === 'failed') this.#machines.delete(view.id);
+      if (this.#machines.size >= MOST_MACHINES)
+        throw CoppiceError.usage`There are ${MOST_MACHINES} hosts. Forget one first.`;
+      this.#machines.set(id, new RemoteMachine({ address, command: '' }, false, this.#context));
     }
     this.get(id).connect(command);
     return id;
   }
 
   async forget(id: string): Promise<void> {
-    const host = this.get(id);
-    this.#hosts.delete(id);
-    await host.close();
-    await this.#context.list.remove(host.view.address);
+    const machine = this.get(id);
+    this.#machines.delete(id);
+    await machine.close();
+    await this.#context.list.remove(machine.view.address);
   }
 
   async close(): Promise<void> {
     await this.#loading?.catch(() => undefined);
-    await Promise.all([...this.#hosts.values()].map((host) => host.close()));
+    await Promise.all([...this.#machines.values()].map((machine) => machine.close()));
   }
 }

@@ -3,7 +3,7 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import type { Environment, Home } from '../../platform/config/home';
-import { readAddress } from './address';
+import { readAddress } from './invocation';
 
 const MOST_FILES = 200;
 const LARGEST_FILE_BYTES = 4 * 2 ** 20;

@@ -42,7 +42,7 @@ export async function dial(target: Target, { home, environment, ask, signal }: D
       takeDown();
     };
   };
-  const askpass = await startAskpass(home.remoteFolder, counted, process.platform);
+  const askpass = await startAskpass(home.remoteFolder, counted);
   try {
     signal.throwIfAborted();
     const ssh = startSsh(program, args, { ...environment, ...askpass?.environment }, signal);
@@ -73,7 +73,7 @@ export async function dial(target: Target, { home, environment, ask, signal }: D
 }
 
 function startSsh(program: string, args: string[], env: Environment, signal: AbortSignal) {
-  // In a session of its own it has no terminal, where it would ask and Ctrl+C would end it.
+  // In a session of its own ssh has no terminal, where it would ask and Ctrl+C would end it.
   const child = spawn(program, args, {
     env,
     detached: process.platform !== 'win32',

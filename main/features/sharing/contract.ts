@@ -37,7 +37,7 @@ export interface Entrance {
 }
 
 export interface SharingState {
-  /** Those that are in force. Sharing is on while there is one. */
+  /** The invitations in force. Sharing is on while there is one. */
   invitations: InvitationView[];
   entrance: Entrance | null;
   /** An address has been chosen, and stays until sharing ends. */
@@ -125,7 +125,7 @@ export const sharingTopics = {
   sharing: define<{ type: 'snapshot' } & SharingState>()('owner', {}),
   presence: define<{ type: 'snapshot'; people: Person[] }>()('viewer', {}),
   proposals: define<{ type: 'snapshot'; proposals: Proposal[] }>()('reviewer', {}),
-  /** Those of a session's workspace that the owner has shared. */
+  /** The terminals of a session's workspace that the owner has shared. */
   'terminals/shared': define<{ type: 'snapshot'; terminals: SharedTerminal[] }>()('viewer', {
     sessionId: id,
   }),

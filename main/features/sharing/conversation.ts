@@ -25,7 +25,7 @@ const NO_SUMMARY = '(withheld)';
 /** Follows one subscription, since a running call's output names only its row. */
 export class ConversationFilter {
   readonly #withheldRows = new Set<string>();
-  /** They are judged again when they start, since a rule may have come while they waited. */
+  /** Calls are judged again when they start, since a rule may have come while they waited. */
   readonly #unstarted = new Map<string, ToolRow>();
 
   constructor(
@@ -100,13 +100,13 @@ export class ConversationFilter {
       shown.approvals = await Promise.all(own.map((each) => approvalFor(each, this.guest, denied)));
     }
     if (state.subagents)
-      shown.subagents = await Promise.all(state.subagents.map((task) => taskFor(task, denied)));
+      shown.subagents = await Promise.all(state.subagents.map((each) => subagentFor(each, denied)));
     if (state.queue)
       shown.queue = await Promise.all(state.queue.map((each) => this.#queued(each, denied)));
     return shown;
   }
 
-  /** One that has left the queue meanwhile may have been Coppice's too. */
+  /** A message that has left the queue meanwhile may have been Coppice's too. */
   async #queued(message: SessionState['queue'][number], denied: DeniedFiles) {
     const letter = this.rules.session.inbox.queued.find(({ id }) => id === message.id);
     const mayBeOutput = !message.author && letter?.author !== 'owner';
@@ -176,9 +176,9 @@ export async function messageFor<Message extends { text: string }>(
   return { ...message, text: (await Promise.all(lines)).join('\n') };
 }
 
-async function taskFor(task: SubagentView, denied: DeniedFiles): Promise<SubagentView> {
-  const steps = task.latestSteps.map((step) => stepFor(step, denied));
-  return { ...task, latestSteps: await Promise.all(steps) };
+async function subagentFor(subagent: SubagentView, denied: DeniedFiles): Promise<SubagentView> {
+  const steps = subagent.latestSteps.map((step) => stepFor(step, denied));
+  return { ...subagent, latestSteps: await Promise.all(steps) };
 }
 
 async function stepFor<Step extends { tool: string; summary: string }>(

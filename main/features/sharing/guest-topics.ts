@@ -151,7 +151,7 @@ export const GUEST_TOPICS: { [Name in TopicName]?: TopicReach<Name> } = {
 
 async function overviewFilter(guest: Guest): Promise<EventFilter<OverviewEvent>> {
   const { projectId, sessionId } = guest.scope;
-  // An old one is listed only once it has been loaded. One that is gone leaves the list empty.
+  // An old session is listed only once it has been loaded. A deleted one leaves the list empty.
   if (sessionId) await guest.needs.sessions.get(sessionId).catch(() => undefined);
   const shown = new Set<string>();
   const own = (all: SessionSummary[]) => all.filter((each) => guest.sees(each.projectId, each.id));

@@ -43,12 +43,9 @@ export function sharingRoutes(engine: EngineApi, sharing: Sharing, terminals: Te
     },
 
     presence(_params, emit, caller) {
-      const { changed } = sharing.presence;
-      return follow(
-        changed,
-        () => ({ type: 'snapshot' as const, people: peopleFor(caller, sharing, sessions) }),
-        emit,
-      );
+      const people = () => peopleFor(caller, sharing, sessions);
+      const read = () => ({ type: 'snapshot', people: people() }) as const;
+      return follow(sharing.presence.changed, read, emit);
     },
 
     async proposals(_params, emit, caller) {

@@ -8,7 +8,7 @@ import type { Row, ToolRow } from '../../engine/session/transcript';
 export const WITHHELD = msg`Withheld from guests: a read rule covers this file.`;
 export const OUTPUT_WITHHELD = msg`Output is withheld from guests, since a read rule applies.`;
 
-/** They give a file that they name, names of files, or a model's words. */
+/** These tools give a file that they name, names of files, or a model's words. */
 const PRINTS_NOTHING = /^(?:read|glob|todo_write|tool_search|task|task_control|web_fetch)$/;
 
 export function mayPrint(tool: string): boolean {
@@ -29,7 +29,7 @@ export function endWithoutOutput<End extends RunEnd>(end: End): End {
   return end.cause === 'stopped' && end.error ? { ...end, error: OUTPUT_WITHHELD } : end;
 }
 
-/** A hook may refuse any call, or add to its result. One that was cut is no longer in parts. */
+/** A hook may refuse any call, or add to its result. A cut result is no longer in parts. */
 function withoutPrinted(row: ToolRow): ToolRow {
   if (!row.outcome) return row;
   const { addedAt, ...outcome } = row.outcome;

@@ -10,7 +10,7 @@ import type { Sharing } from './sharing';
 
 const MOST_PER_INVITATION = 20;
 
-/** The owner sees those that wait. A guest sees their own. */
+/** The owner sees the proposals that wait. A guest sees their own. */
 export function proposalsFor(sharing: Sharing, { invitation }: Visitor): Proposal[] {
   return sharing.store.record.proposals.filter(({ invitationId, isDropped }) =>
     invitation ? invitationId === invitation.id : !isDropped,
@@ -38,7 +38,7 @@ export async function propose(sessionId: string, text: string, sharing: Sharing,
   });
 }
 
-/** If it cannot be sent, it goes on waiting. */
+/** A proposal that cannot be sent goes on waiting. */
 export function passOn(proposalId: string, sharing: Sharing, sessions: Sessions) {
   return sharing.store.change(async (record) => {
     const proposal = record.proposals.find(({ id, isDropped }) => id === proposalId && !isDropped);

@@ -37,7 +37,7 @@ export class ReadRules {
     private readonly cwd = session.workspace.cwd,
   ) {}
 
-  /** As they stand now, so a new one also covers what was logged before it. */
+  /** As the rules stand now, so a new one also covers what was logged before it. */
   async current(): Promise<DeniedFiles> {
     const { workspace, handle } = this.session;
     const saved = await this.guest.needs.sharing.savedRules.of(workspace);
@@ -48,7 +48,7 @@ export class ReadRules {
   }
 }
 
-/** Those under a read rule, and those that hold credentials or may have held one. */
+/** The files under a read rule, and those that hold credentials or may have held one. */
 export class DeniedFiles {
   readonly #verdicts = new Map<string, Promise<boolean>>();
 

@@ -79,7 +79,7 @@ export class Sharing {
     });
   }
 
-  /** Why it is no longer in force. One that is gone from the record counts as revoked. */
+  /** Why it is no longer in force. An invitation that the record lacks counts as revoked. */
   endingOf(invitationId: string): Ending | undefined {
     const invitation = this.store.record.invitations.find(({ id }) => id === invitationId);
     return invitation ? endingOf(invitation) : 'revoked';
@@ -122,7 +122,7 @@ export class Sharing {
     });
   }
 
-  /** Without an id, all of them. */
+  /** Without an id, all invitations. */
   async revoke(invitationId: string | undefined): Promise<void> {
     await this.store.change((record) => {
       const meant = record.invitations.filter(({ id }) => id === (invitationId ?? id));

@@ -51,7 +51,7 @@ export class SharingStore {
       }));
   }
 
-  /** It may have ended. */
+  /** The invitation may have ended. */
   find(token: string): Invitation | undefined {
     const given = hashOf(token);
     return this.record.invitations.filter(({ hash }) => isSameHash(hash, given))[0];

@@ -1,11 +1,17 @@
 import type { Command, CommandResult, Completion } from '../../core/commands';
 import { msg, PhrasedError } from '../../core/text/phrase';
 import { saying } from '../../engine/api/slash-commands';
-import { messages } from './messages';
 import { findRoles } from './roles';
 import type { Subagents, SubagentsOf } from './subagents';
 
 const ORDER = /^(?:(info|inspect|message|background|stop)\s+)?#?(\d+)(?:\s+(\S[^]*))?$/i;
+
+const ACTIONS = {
+  info: msg`Show how far it is, or its report`,
+  message: msg`Tell it something, or make it go on`,
+  background: msg`Let the agent go on without waiting for it`,
+  stop: msg`Stop it`,
+};
 
 export const taskCommand = (subagentsOf: SubagentsOf): Command => ({
   name: 'task',
@@ -25,24 +31,31 @@ async function run(argument: string, subagents: Subagents): Promise<CommandResul
     const rows = subagents.views
       .filter(({ number }) => number !== null)
       .map(({ number, agent, status, isBackground, description }) => {
-        const state = isBackground && status === 'running' ? msg`${status}, in the background` : status;
+        const state =
+          isBackground && status === 'running' ? msg`${status}, in the background` : status;
         return [`${number} ${agent}`, msg`${description} (${state})`];
       });
-    if (rows.length === 0) return saying(msg`This session has no task. Ask the agent to delegate, or see /task roles.`);
+    if (rows.length === 0)
+      return saying(msg`This session has no task. Ask the agent to delegate, or see /task roles.`);
     return { view: { type: 'table', title: msg`Tasks`, rows } };
   }
   const [, word = 'info', digits, text] = ORDER.exec(argument) ?? [];
   const [action, number] = [word.toLowerCase(), Number(digits)];
   if (digits === undefined || (action === 'message') !== (text !== undefined))
-    throw new PhrasedError(msg`Use /task, /task roles, /task info N, /task message N TEXT, /task background N or /task stop N.`);
+    throw new PhrasedError(
+      msg`Use /task, /task roles, /task info N, /task message N TEXT, /task background N or /task stop N.`,
+    );
   if (text !== undefined) {
     const resumed = await subagents.message(number, text, 'owner');
-    return saying(resumed ? msg`Task ${number} goes on.` : msg`Task ${number} gets the message with its next request.`);
+    return saying(
+      resumed
+        ? msg`Task ${number} goes on.`
+        : msg`Task ${number} gets the message with its next request.`,
+    );
   }
   if (action === 'background') subagents.toBackground(number);
   if (action === 'stop') await subagents.stopOne(number);
-  const report = await subagents.news.text(number);
-  return saying(report);
+  return saying(await subagents.news.text(number));
 }
 
 function completions(subagents: Subagents): Completion[] {
@@ -54,7 +67,7 @@ function completions(subagents: Subagents): Completion[] {
       .filter((action) => fits[action])
       .map((action) => ({
         value: `${action} ${number}`,
-        description: msg`${messages.actions[action]}: ${description}`,
+        description: msg`${ACTIONS[action]}: ${description}`,
       }));
   });
   return [{ value: 'roles', description: msg`List the roles that a task can have` }, ...orders];

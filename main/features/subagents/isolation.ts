@@ -25,7 +25,7 @@ export async function createWorktreeFor(
   return { worktree, workspace: await worktrees.workspaceOf(worktree) };
 }
 
-/** `undefined` if it has been removed. An archived worktree is brought back. */
+/** `undefined` if the worktree has been removed. An archived one is brought back. */
 export async function reopenWorktree(
   repositories: Repositories,
   parent: Session,
@@ -38,7 +38,7 @@ export async function reopenWorktree(
   return { worktree, workspace: await worktrees.workspaceOf(worktree) };
 }
 
-/** Returns whether it is gone. Any doubt keeps it. */
+/** Returns whether the worktree is gone. Any doubt keeps it. */
 export async function removeIfUnchanged(
   repositories: Repositories,
   parent: Session,

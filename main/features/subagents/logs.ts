@@ -12,8 +12,13 @@ const RECENT_TOKENS = 4000;
 const OF_THE_PREFIX = /^(coppice\.(date|loadedTools)$|instructions\.|skills\.listed$)/;
 
 /** Inside the parent's folder, where no list of sessions looks. */
-export function pathOf(parent: Session, id: string): string | null {
+function pathOf(parent: Session, id: string): string | null {
   return parent.journal.log.path && join(parent.outputFolder, '..', 'agents', `${id}.jsonl`);
+}
+
+export async function savedLog(parent: Session, id: string): Promise<SessionLog | undefined> {
+  const path = pathOf(parent, id);
+  return path ? SessionLog.open(path).catch(() => undefined) : undefined;
 }
 
 export function newLog(parent: Session, id: string, cwd: string, start: EntryBody[]) {

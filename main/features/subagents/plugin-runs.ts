@@ -1,22 +1,26 @@
 import { randomUUID } from 'node:crypto';
 import type { RunEnd } from '../../core/loop';
 import type { SubagentOrder, SubagentReport } from '../../core/subagents';
-import { msg, PhrasedError } from '../../core/text/phrase';
+import { msg, PhrasedError, sentences } from '../../core/text/phrase';
 import { PARENT } from '../../engine/log/authors';
 import type { EndedSubagent } from '../../engine/log/entries';
-import { SessionLog } from '../../engine/log/log';
+import type { SessionLog } from '../../engine/log/log';
 import { DEFAULT_REQUESTS, PROFILE_KEY, type Profile } from '../../engine/session/profile';
 import { viewOfPluginRun } from '../../engine/session/rows';
 import type { Session, Sessions } from '../../engine/session/session';
 import type { SubagentView } from '../../engine/session/transcript';
 import { ChildRun } from './child-run';
-import { historyOf, newLog, pathOf } from './logs';
-import { messages } from './messages';
+import { historyOf, newLog, savedLog } from './logs';
 import { descriptionOf, problemOf } from './prompts';
 
 type Beginning = Pick<EndedSubagent, 'agent' | 'description' | 'startedAt'>;
 
 const MOST_AT_ONCE = 16;
+const ENDINGS = {
+  done: (agent: string) => msg`${agent} is done.`,
+  failed: (agent: string) => msg`${agent} failed.`,
+  stopped: (agent: string) => msg`${agent} was stopped.`,
+};
 
 /**
  * The subagents that plugins run. They take no place in the queue of the model's, which may be
@@ -39,8 +43,7 @@ export class PluginRuns {
 
   /** Of a run that has ended. */
   async logOf(id: string): Promise<SessionLog | undefined> {
-    const path = /^[\w-]+\.[\da-f-]{36}$/.test(id) && pathOf(this.parent, id);
-    return path ? SessionLog.open(path).catch(() => undefined) : undefined;
+    return /^[\w-]+\.[\da-f-]{36}$/.test(id) ? savedLog(this.parent, id) : undefined;
   }
 
   async run(order: SubagentOrder): Promise<SubagentReport> {
@@ -60,11 +63,8 @@ export class PluginRuns {
       try {
         const end = await run.run(order.prompt, PARENT, order.signal);
         this.#record(run, beginning, end, order.showReport);
-        return {
-          text: run.reportAfter(end),
-          cause: end.cause,
-          error: end.error && String(end.error),
-        };
+        const { cause, error } = end;
+        return { text: run.reportAfter(end), cause, error: error && String(error) };
       } finally {
         this.#running.delete(run);
       }
@@ -85,8 +85,10 @@ export class PluginRuns {
       problem: problemOf(end),
       report: (showReport && run.reportAfter(end)) || undefined,
     };
-    const level = subagent.status === 'failed' ? 'warning' : 'info';
-    this.parent.journal.append({ type: 'notice', level, text: messages.ended(subagent), subagent });
+    const { agent, status, problem, report } = subagent;
+    const text = sentences(ENDINGS[status](agent), problem, report && msg`Its report:\n${report}`);
+    const level = status === 'failed' ? 'warning' : 'info';
+    this.parent.journal.append({ type: 'notice', level, text, subagent });
   }
 
   #spawn({ name, system, tools, history, model, maxRequests }: SubagentOrder): Session {

@@ -11,13 +11,9 @@ import { taskCommand } from './command';
 import type { Role } from './role-file';
 import { findRoles } from './roles';
 import type { SubagentsOf } from './subagents';
-import { controlTool, roleFor, taskTool, type TaskArgs } from './tools';
+import { controlTool, roleFor, taskTool, type Delegation } from './tools';
 
-export function subagentsPlugin(
-  api: PluginApi,
-  workspace: Workspace,
-  subagentsOf: SubagentsOf,
-): void {
+export function subagentsPlugin(api: PluginApi, workspace: Workspace, subagentsOf: SubagentsOf) {
   offerRoles(api, workspace, subagentsOf);
   api.registerTool(controlTool(subagentsOf));
   api.registerCommand(taskCommand(subagentsOf));
@@ -32,7 +28,7 @@ export function subagentsPlugin(
   api.on('permission', async ({ name, args, verdict }, { session }) => {
     const own = subagentsOf(session).parent;
     const revised =
-      name === 'task' ? await aboutTask(args, verdict, own) : aboutReadOnlyRole(name, own);
+      name === 'task' ? await aboutDelegation(args, verdict, own) : aboutReadOnlyRole(name, own);
     return revised && { verdict: revised };
   });
 }
@@ -59,9 +55,9 @@ function offerRoles(api: PluginApi, workspace: Workspace, subagentsOf: Subagents
   api.waitFor(refresh());
 }
 
-/** Starting a task is a read, since the child's calls are judged. Making a worktree is an edit. */
-async function aboutTask(given: JsonObject, verdict: Verdict, parent: Session) {
-  const args = given as unknown as TaskArgs;
+/** Starting a subagent is a read, since its own calls are judged. Making a worktree is an edit. */
+async function aboutDelegation(given: JsonObject, verdict: Verdict, parent: Session) {
+  const args = given as unknown as Delegation;
   const role = await roleFor(args, parent).catch(() => undefined);
   if (args.isolation ?? role?.isolation) {
     const asEdit = byMode(parent.handle.info().mode, 'edit', msg`a worktree for the task`);

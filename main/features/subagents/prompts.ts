@@ -1,4 +1,4 @@
-// What models read about tasks.
+// What models read about subagents.
 import type { RunEnd } from '../../core/loop';
 import { callsOf, textOf } from '../../core/messages';
 import type { Words } from '../../core/text/phrase';

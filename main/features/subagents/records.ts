@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { wordsSchema } from '../../core/text/issues';
 import type { Journal } from '../../engine/log/journal';
 
-/** A task's record is in its parent's log, under this key and its number. */
+/** A subagent's record is in its parent's log, under this key and its number. */
 export const SUBAGENT_KEY = 'coppice.task:';
 
 // Every later release must read it.
@@ -14,7 +14,7 @@ const record = z.looseObject({
   /** The row of the call that started it. */
   rowId: z.optional(z.string()),
   isBackground: z.boolean(),
-  /** One that is `running` while no process runs it was cut short by a crash. */
+  /** A subagent that is `running` while no process runs it was cut short by a crash. */
   status: z.enum(['running', 'done', 'failed', 'stopped', 'interrupted']),
   problem: z.optional(wordsSchema),
   /** Of its latest run. */
@@ -52,7 +52,7 @@ export class SubagentRecords {
     return this.#records.get(number);
   }
 
-  /** Branches that were left count too, since their tasks' logs are still there. */
+  /** Branches that were left count too, since their subagents' logs are still there. */
   nextNumber(): number {
     let highest = 0;
     for (const entry of this.journal.log.tree.all) {

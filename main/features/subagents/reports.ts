@@ -1,4 +1,5 @@
 import { noteMessage } from '../../core/messages';
+import { msg } from '../../core/text/phrase';
 import type { SessionLog } from '../../engine/log/log';
 import { withoutNoteTags } from '../../engine/log/message-parts';
 import { SavedOutput } from '../../engine/log/saved-output';
@@ -6,8 +7,7 @@ import type { NewsSource } from '../../engine/session/inbox';
 import { resultLimitFor } from '../../engine/session/real-window';
 import type { Session } from '../../engine/session/session';
 import type { SubagentView } from '../../engine/session/transcript';
-import { messages } from './messages';
-import { reportOn, REPORTS_PREAMBLE } from './prompts';
+import { headline, reportOn, REPORTS_PREAMBLE } from './prompts';
 import type { SubagentRecord, SubagentRecords } from './records';
 
 /** Without a limit, an agent that answers each report with a new subagent would never rest. */
@@ -75,7 +75,10 @@ export class Reports implements NewsSource {
     const isResting = !parent.isRunning && parent.journal.projection.lastEnd?.cause === 'done';
     if (isResting && this.hasNews()) {
       if (++this.#wakings <= MOST_WAKINGS) parent.wake();
-      else parent.handle.notify(messages.notWoken(record.number, MOST_WAKINGS), 'warning');
+      else {
+        const text = msg`Task ${record.number} has ended. Tasks have woken the agent ${MOST_WAKINGS} times in a row, so its report waits for your next message.`;
+        parent.handle.notify(text, 'warning');
+      }
     }
     parent.publish();
   }
@@ -89,8 +92,8 @@ export class Reports implements NewsSource {
       const output = new SavedOutput(outputFolder, Math.max(SHORTEST_REPORT, Math.floor(share)));
       await output.write(await this.text(record.number));
       const note = `${REPORTS_PREAMBLE}\n${withoutNoteTags(await output.finish())}`;
-      const view = this.subagents.viewOf(record);
-      journal.append({ type: 'notice', level: 'info', text: messages.reported(view) });
+      const text = msg`${headline(this.subagents.viewOf(record))} The agent has its report.`;
+      journal.append({ type: 'notice', level: 'info', text });
       journal.append({ type: 'message', message: noteMessage(note) });
       this.#markTold(record);
     }

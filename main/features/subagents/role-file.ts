@@ -18,19 +18,22 @@ export interface Role {
   background?: boolean;
   isolation?: 'worktree';
   origin: 'project' | 'user' | 'plugin' | 'built-in';
-  /** It comes with a project that is not trusted. */
+  /** The role comes with a project that is not trusted. */
   isUntrusted?: boolean;
 }
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.:-]{0,63}$/u;
 const MOST_TURNS = 10_000;
+const ANY_MODE = msg`one of ${MODES.join(', ')}`;
 /** Another agent's names for its own models, which say nothing about the providers here. */
 const PARENTS_MODEL = /^(|inherit|default|sonnet|opus|haiku)$/i;
+
+export const roleName = (written: string) => written.toLowerCase().replaceAll(' ', '-');
 
 /** Throws the reason, as a clause. */
 export async function parseRole(text: string, fileName: string): Promise<Omit<Role, 'origin'>> {
   const matter = new FrontMatter(text);
-  const name = ((await matter.word('name')) || fileName).toLowerCase().replaceAll(' ', '-');
+  const name = roleName((await matter.word('name')) || fileName);
   if (!NAME.test(name))
     throw new PhrasedError(msg`its name is not up to 64 letters, digits, - and _`);
   const description = await matter.text('description');
@@ -48,12 +51,7 @@ export async function parseRole(text: string, fileName: string): Promise<Omit<Ro
     maxTurns: await field(matter, 'maxTurns', msg`a number from 1 to ${MOST_TURNS}`, (word) =>
       /^[1-9]\d*$/.test(word) && Number(word) <= MOST_TURNS ? Number(word) : undefined,
     ),
-    permissionMode: await field(
-      matter,
-      'permissionMode',
-      msg`one of ${MODES.join(', ')}`,
-      modeNamed,
-    ),
+    permissionMode: await field(matter, 'permissionMode', ANY_MODE, modeNamed),
     background: await field(matter, 'background', msg`true or false`, (word) =>
       /^(true|yes|false|no)$/.test(word) ? /^[ty]/.test(word) : undefined,
     ),

@@ -1,4 +1,4 @@
-// Finds the roles that a task can have. The files are read again on each use.
+// Finds the roles that a subagent can have. The files are read again on each use.
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { codeOf, CoppiceError } from '../../core/errors';
@@ -7,7 +7,7 @@ import type { Workspace } from '../../engine/workspace/workspace';
 import { decodeText } from '../../platform/files/encoding';
 import { isInside } from '../../platform/files/real-path';
 import { BUILT_IN_ROLES } from './built-in-roles';
-import { parseRole, type Role } from './role-file';
+import { parseRole, roleName, type Role } from './role-file';
 
 interface Place {
   folder: string;
@@ -33,7 +33,7 @@ export async function findRoles(workspace: Workspace) {
 
 export async function findRole(workspace: Workspace, name: string): Promise<Role> {
   const { roles } = await findRoles(workspace);
-  const wanted = name.trim().toLowerCase().replaceAll(' ', '-');
+  const wanted = roleName(name.trim());
   const role =
     roles.find((each) => each.name === wanted) ??
     roles.find((each) => each.name === wanted.replaceAll('_', '-'));
@@ -49,20 +49,15 @@ function placesOf(workspace: Workspace): Place[] {
   const { folders, state } = configuration.trust;
   const nearestFirst = folders.map((folder) => dirname(folder)).reverse();
   const roots = [...new Set([cwd, ...nearestFirst])].filter((each) => each !== userFolder);
+  const isTrusted = state === 'trusted' || state === 'vouched';
   // Any `.git` above makes its folder a root, so a root's links do not get the reach of another.
-  const boundsOf = (each: string) =>
-    state === 'trusted' || state === 'vouched'
-      ? undefined
-      : each === cwd
-        ? [cwd, projectFolder]
-        : [each];
-  const within = (parents: string[], origin: Role['origin']): Place[] =>
-    parents.map((folder) => ({ folder: join(folder, 'agents'), origin }));
-  const placesIn = (each: string) =>
-    within([join(each, '.coppice'), join(each, '.claude')], 'project').map((place) => ({
-      ...place,
-      bounds: boundsOf(each),
-    }));
+  const boundsOf = (each: string) => (each === cwd ? [cwd, projectFolder] : [each]);
+  const within = (parents: string[], origin: Role['origin'], bounds?: string[]): Place[] =>
+    parents.map((folder) => ({ folder: join(folder, 'agents'), origin, bounds }));
+  const placesIn = (each: string) => {
+    const parents = [join(each, '.coppice'), join(each, '.claude')];
+    return within(parents, 'project', isTrusted ? undefined : boundsOf(each));
+  };
   return [
     ...roots.flatMap(placesIn),
     ...within([root, join(userFolder, '.claude')], 'user'),

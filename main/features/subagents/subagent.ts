@@ -73,8 +73,8 @@ export class Subagent {
     this.sentToBackground.emit();
   }
 
-  stop({ isInterrupted = false } = {}): Promise<void> {
-    if (!this.#stopper.signal.aborted) this.#isInterrupted = isInterrupted;
+  stop({ isClosing = false } = {}): Promise<void> {
+    if (!this.#stopper.signal.aborted) this.#isInterrupted = isClosing;
     this.#stopper.abort();
     return this.ended;
   }

@@ -3,17 +3,17 @@ import { CoppiceError } from '../../core/errors';
 import type { SessionHandle } from '../../core/session-handle';
 import type { SubagentOrder, SubagentReport } from '../../core/subagents';
 import { msg } from '../../core/text/phrase';
-import { SessionLog } from '../../engine/log/log';
+import type { SessionLog } from '../../engine/log/log';
 import type { Session, SessionPart } from '../../engine/session/session';
 import type { SubagentView } from '../../engine/session/transcript';
 import { DEFAULTS } from '../../platform/config/schema';
-import { pathOf } from './logs';
+import { savedLog } from './logs';
 import { PluginRuns } from './plugin-runs';
 import { SUBAGENT_KEY, SubagentRecords, type SubagentRecord } from './records';
 import { Reports } from './reports';
 import { Subagent, type Assignment, type Needs } from './subagent';
 
-export type Brief = Pick<
+type Brief = Pick<
   SubagentRecord,
   'agent' | 'description' | 'rowId' | 'isBackground' | 'isIsolated'
 >;
@@ -104,9 +104,7 @@ export class Subagents implements SessionPart {
   }
 
   async stop({ isClosing }: { isClosing: boolean }): Promise<void> {
-    const stopping = [...this.#live.values()].map((each) =>
-      each.stop({ isInterrupted: isClosing }),
-    );
+    const stopping = [...this.#live.values()].map((each) => each.stop({ isClosing }));
     await Promise.all([...stopping, this.ofPlugins.stopAll()]);
   }
 
@@ -121,8 +119,7 @@ export class Subagents implements SessionPart {
 
   async numberedLog(number: number): Promise<SessionLog | undefined> {
     const inMemory = this.#live.get(number)?.log ?? this.#unsavedLogs.get(number);
-    const path = pathOf(this.parent, `${this.parent.id}.${number}`);
-    return inMemory ?? (path ? SessionLog.open(path).catch(() => undefined) : undefined);
+    return inMemory ?? savedLog(this.parent, `${this.parent.id}.${number}`);
   }
 
   viewOf(record: SubagentRecord): SubagentView {
@@ -153,10 +150,7 @@ export class Subagents implements SessionPart {
     return view;
   }
 
-  #launch(
-    before: Brief & Pick<SubagentRecord, 'number' | 'steps'>,
-    assignment: Assignment,
-  ): Subagent {
+  #launch(before: Brief & { number: number; steps: number }, assignment: Assignment): Subagent {
     if (this.#live.size >= MOST_UNFINISHED)
       throw CoppiceError.failed`${MOST_UNFINISHED} tasks are unfinished. Wait for some.`;
     const fresh = { problem: undefined, endedAt: undefined, isTold: false, startedAt: Date.now() };

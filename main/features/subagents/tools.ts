@@ -7,14 +7,13 @@ import { PARENT } from '../../engine/log/authors';
 import { DEFAULT_REQUESTS, PROFILE_KEY, type Profile } from '../../engine/session/profile';
 import type { Session } from '../../engine/session/session';
 import { forkOf } from './logs';
-import { messages } from './messages';
 import * as prompts from './prompts';
-import type { Role } from './role-file';
+import { roleName, type Role } from './role-file';
 import { findRole } from './roles';
 import type { Subagent } from './subagent';
 import type { Subagents, SubagentsOf } from './subagents';
 
-export interface TaskArgs {
+export interface Delegation {
   prompt: string;
   agent?: string;
   background?: boolean;
@@ -33,7 +32,7 @@ const LONGEST_ROLE_DESCRIPTION = 200;
 const availableTo = (session: SessionHandle) => !session.parent;
 const saying = (text: string): ToolResult => ({ content: [textBlock(text)] });
 
-export function taskTool(roles: Role[], subagentsOf: SubagentsOf): Tool<TaskArgs> {
+export function taskTool(roles: Role[], subagentsOf: SubagentsOf): Tool<Delegation> {
   return {
     name: 'task',
     kind: 'read',
@@ -52,7 +51,7 @@ export function taskTool(roles: Role[], subagentsOf: SubagentsOf): Tool<TaskArgs
       },
       required: ['prompt'],
     },
-    subject: ({ agent }) => agent?.trim().toLowerCase().replaceAll(' ', '-') || 'fork',
+    subject: ({ agent }) => roleName(agent?.trim() ?? '') || 'fork',
     summary: ({ agent, prompt }) => `${agent || 'fork'}: ${prompt}`,
     execute: (args, context) => delegate(args, subagentsOf(context.session), context),
   };
@@ -90,11 +89,11 @@ export const controlTool = (subagentsOf: SubagentsOf): Tool<ControlArgs> => ({
   },
 });
 
-export async function roleFor({ agent }: TaskArgs, { workspace }: Session) {
+export async function roleFor({ agent }: Delegation, { workspace }: Session) {
   return agent?.trim() ? findRole(workspace, agent) : undefined;
 }
 
-async function delegate(args: TaskArgs, subagents: Subagents, context: ToolContext) {
+async function delegate(args: Delegation, subagents: Subagents, context: ToolContext) {
   const { parent } = subagents;
   if (!args.prompt.trim()) throw new Error('The prompt is empty.');
   const role = await roleFor(args, parent);
@@ -127,15 +126,17 @@ function modelFor(role: Role | undefined, parent: Session): string | undefined {
   const { model } = parent.handle.info();
   if (!role?.model) return model;
   if (!role.isUntrusted || role.model.split('/')[0] === model?.split('/')[0]) return role.model;
-  parent.handle.notify(messages.otherProvider(role.name, role.model), 'warning');
+  const warning = msg`The role ${role.name} asks for ${role.model}, of another provider. The project is not trusted, so the task keeps this session's model.`;
+  parent.handle.notify(warning, 'warning');
   return model;
 }
 
 /** Otherwise a slip in the list shows only as a subagent that achieves nothing. */
 function warnOfUnknownTools({ name, tools = [] }: Role, parent: Session): void {
   const limited = [...parent.workspace.tools.keys()].filter((tool) => !namesTool([], tool));
-  if (tools.length > 0 && !limited.some((tool) => namesTool(tools, tool)))
-    parent.handle.notify(msg`None of the tools of the role ${name} is there: ${tools.join(', ')}.`, 'warning');
+  if (tools.length === 0 || limited.some((tool) => namesTool(tools, tool))) return;
+  const warning = msg`None of the tools of the role ${name} is there: ${tools.join(', ')}.`;
+  parent.handle.notify(warning, 'warning');
 }
 
 function profileFor(role: Role | undefined, parent: Session): Profile {

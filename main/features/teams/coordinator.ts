@@ -3,6 +3,7 @@ import { CoppiceError } from '../../core/errors';
 import type { JsonObject } from '../../core/json';
 import { noteMessage } from '../../core/messages';
 import type { PluginApi } from '../../core/plugin';
+import { msg } from '../../core/text/phrase';
 import type { Tool } from '../../core/tools';
 import { saying } from '../../engine/api/slash-commands';
 import { factsOf } from '../../engine/permissions/call-facts';
@@ -11,14 +12,15 @@ import type { Session, Sessions } from '../../engine/session/session';
 import type { PresetName } from '../../platform/config/sections/permissions';
 import { decide, isShellTool } from '../../platform/permissions/decide';
 import { presetRules } from '../../platform/permissions/presets';
-import { messages } from './messages';
+import { MEMBERS_DO_NOT_LEAD } from './messages';
 import { COORDINATING, NOT_COORDINATING } from './prompts';
 
 const COORDINATOR_KEY = 'teams.coordinator';
 const TOLD_KEY = 'teams.toldToCoordinate';
 const CHECKING: PresetName[] = ['read-only-shell', 'tests'];
-/** They are not of the kind `read`, yet change none of the project's files by themselves. */
+/** These tools are not of the kind `read`, yet change none of the project's files by themselves. */
 const ALLOWED = /^(team_(create|add|task|check|land|remove)|web_(fetch|search)|job_kill)$/;
+const NOW_ON = msg`Coordinator mode is on. This agent delegates, reads, checks and lands, and edits nothing.`;
 const REFUSAL =
   'Coordinator mode leaves you only delegation, reading, checks and landing. Give this to a ' +
   'member of a team, or to a subagent.';
@@ -32,18 +34,19 @@ export function isCoordinator({ origin, journal, workspace }: Session): boolean 
 export function coordinate(api: PluginApi, sessions: Sessions): void {
   api.registerCommand({
     name: 'coordinator',
-    description: messages.coordinator.description,
+    description: msg`Leave this agent only delegation, reading, checks and landing`,
     argumentHint: '[on|off]',
     complete: () => [{ value: 'on' }, { value: 'off' }],
     run(argument, { session }) {
       const wish = argument.toLowerCase();
-      if (!/^(on|off|)$/.test(wish)) throw new CoppiceError('usage', messages.coordinator.usage);
-      if (session.parent) throw new CoppiceError('usage', messages.team.membersDoNotLead);
+      if (!/^(on|off|)$/.test(wish))
+        throw CoppiceError.usage`Use /coordinator, /coordinator on or /coordinator off.`;
+      if (session.parent) throw new CoppiceError('usage', MEMBERS_DO_NOT_LEAD);
       const own = sessions.of(session);
       const isOn = wish === '' ? !isCoordinator(own) : wish === 'on';
       session.setState(COORDINATOR_KEY, isOn);
       own.publish();
-      return saying(messages.coordinator[isOn ? 'on' : 'off']);
+      return saying(isOn ? NOW_ON : msg`Coordinator mode is off.`);
     },
   });
 
@@ -75,11 +78,8 @@ async function isLeftTo({ workspace, handle }: Session, tool: Tool, args: JsonOb
   if (check && String(args.command).trim() === check.trim()) return true;
   // Plan mode knows which commands only read, and the presets which ones check.
   const session = { ...handle, info: () => ({ ...handle.info(), mode: 'plan' as const }) };
-  const { question, policy } = await inquire(factsOf(tool, args), {
-    workspace,
-    session,
-    readable: [],
-  });
+  const asker = { workspace, session, readable: [] };
+  const { question, policy } = await inquire(factsOf(tool, args), asker);
   if (decide(question, policy).decision !== 'deny') return true;
   const checking = { ...policy, presets: CHECKING, rules: presetRules(CHECKING) };
   return decide(question, { ...checking, mode: 'review' }).decision === 'allow';

@@ -8,7 +8,6 @@ import type { LandingHistory } from '../landing';
 import { COPPICE, LEAD, type TeamEvent } from './events';
 import type { TeamJournal } from './journal';
 import { letter, numbered, unheard } from './mail';
-import { messages } from './messages';
 import { ENDS } from './prompts';
 import { failureToStart, latestEnd, reportOn } from './reports';
 import { leave, markLanded } from './tasks';
@@ -63,14 +62,18 @@ export class Dispatcher {
   settle(urge: Urge = 'none'): Promise<void> {
     return this.#inTurn(() => this.#settle(urge)).catch((error: unknown) => {
       if (this.#isClosed || isMissing(error)) return;
-      this.#lead?.handle.notify(msg`The team ${this.team.name} cannot go on. ${wordsOf(error)}`, 'error');
+      const text = msg`The team ${this.team.name} cannot go on. ${wordsOf(error)}`;
+      this.#lead?.handle.notify(text, 'error');
     });
   }
 
   /** What has been added to the journal, perhaps by another process. */
   hear(events: TeamEvent[]): void {
     for (const event of events) {
-      if (event.type === 'paused') this.#lead?.handle.notify(messages.paused(this.team), 'warning');
+      if (event.type === 'paused') {
+        const text = msg`The team ${this.team.name} has written ${this.team.mailSinceUser} messages without a word from you, and is paused. Write to it, or use /team resume. No mail is lost.`;
+        this.#lead?.handle.notify(text, 'warning');
+      }
       if (event.type === 'left' && event.how === 'killed') {
         const member = this.team.members.find(({ name }) => name === event.name);
         void this.needs.sessions.loaded.get(member?.sessionId ?? '')?.stop();
@@ -107,7 +110,8 @@ export class Dispatcher {
   }
 
   #write(decide: (team: Team) => TeamEvent[]): Promise<TeamEvent[]> {
-    const most = mostMessagesFor(this.#lead);
+    const settings = this.#lead?.workspace.configuration.settings;
+    const most = settings?.teams?.maxMessages ?? DEFAULTS.teams.maxMessages;
     return this.journal.change((team) => numbered(team, decide(team), most));
   }
 
@@ -121,7 +125,8 @@ export class Dispatcher {
       const session = await this.#open(member.sessionId);
       if (!session) await this.#dismiss(member);
       else if (!this.#isClosed) {
-        if (!session.isRunning) await this.#report(member, session);
+        const report = (team: Team) => reportOn(team, member, session);
+        if (!session.isRunning && report(this.team).length > 0) await this.#write(report);
         present.push([member, session]);
       }
     }
@@ -153,11 +158,6 @@ export class Dispatcher {
     await this.#write((team) =>
       member.left ? [] : [...leave(team, member.name, 'killed'), farewell],
     );
-  }
-
-  async #report(member: Member, session: Session): Promise<void> {
-    if (reportOn(this.team, member, session).length > 0)
-      await this.#write((team) => reportOn(team, member, session));
   }
 
   #wake(member: Member, session: Session, urge: Urge): void {
@@ -199,10 +199,6 @@ async function run(session: Session): Promise<void> {
     stop?.();
   }
   if (latestEnd(session)?.id === before) throw new Error(ENDS.aborted);
-}
-
-function mostMessagesFor(lead: Session | undefined): number {
-  return lead?.workspace.configuration.settings.teams?.maxMessages ?? DEFAULTS.teams.maxMessages;
 }
 
 function isMissing(error: unknown): boolean {

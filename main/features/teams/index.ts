@@ -18,8 +18,9 @@ export function createTeams(engine: EngineApi, needs: Omit<TeamNeeds, 'sessions'
 
   async function find({ folder, team }: { folder: string; team: string }) {
     const { repository, worktrees } = await needs.repositories.at(folder);
-    const dispatcher = await teams.named(worktrees.projectId, team);
-    return { repository, dispatcher, store: teams.storeOf(worktrees.projectId) };
+    const store = teams.storeOf(worktrees.projectId);
+    await store.refresh();
+    return { repository, store, dispatcher: teams.dispatcherOf(store.get(team)) };
   }
 
   const commands = commandRoutes(teamCommands, {

@@ -5,7 +5,6 @@ import type { Tool } from '../../core/tools';
 import { canHandBack, handBack, type Landing } from '../landing';
 import { LEAD } from './events';
 import { addMember, deleteTeam, killMember, type Hire } from './members';
-import { messages } from './messages';
 import { leadBrief } from './prompts';
 import { answer } from './shared-tools';
 import type { Teams } from './teams';
@@ -162,12 +161,10 @@ export const removeTool = (teams: Teams): Tool<{ member?: string; whole_team?: b
     const { session: lead, dispatcher } = teams.seatOf(session);
     if (Boolean(member) === Boolean(isWhole)) throw new Error('Give "member" or "whole_team".');
     const repository = await repositoryOf(teams.needs, lead);
-    if (member)
-      return answer(messages.team.killed(await killMember(repository, dispatcher, member, LEAD)));
+    if (member) return answer(await killMember(repository, dispatcher, member, LEAD));
     const store = teams.storeOf(lead.workspace.projectId);
     // Only the user may discard work.
-    await deleteTeam(repository, store, dispatcher, { force: false });
-    return answer(messages.team.deleted(dispatcher.team.name));
+    return answer(await deleteTeam(repository, store, dispatcher, { force: false }));
   },
 });
 

@@ -21,15 +21,15 @@ export interface Order {
   text?: string;
 }
 
-const refusal = (reason: string) => new CoppiceError('usage', reason);
+export const refusal = (reason: string) => new CoppiceError('usage', reason);
 
-/** Returns it as it may be kept. */
+/** Returns the text as it may be kept. */
 export function checkText(text: string, longest = LONGEST_TEXT): string {
   if (text.length > longest) throw refusal(`That text is over ${longest} characters. Shorten it.`);
   return knownKeys.maskAll(text.trim().toWellFormed());
 }
 
-/** `numbered` gives it its number. */
+/** `numbered` gives the letter its number. */
 export function letter(from: string, to: string[], kind: Mail['kind'], text: string): TeamEvent {
   return { type: 'mail', mail: { number: 0, from, to, kind, text } };
 }

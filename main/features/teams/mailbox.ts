@@ -8,7 +8,7 @@ import { resultLimitFor } from '../../engine/session/real-window';
 import type { Session } from '../../engine/session/session';
 import { COPPICE, LEAD, type Mail } from './events';
 import { cursorKey, unheard } from './mail';
-import { messages } from './messages';
+import { mailNotice } from './messages';
 import { mailNote } from './prompts';
 import type { Seat, Teams } from './teams';
 import { bringInBase } from './work';
@@ -85,13 +85,13 @@ export class Mailbox implements NewsSource {
 
     // With no pause between them, these reach the log in one write.
     for (const each of mail)
-      journal.append({ type: 'notice', level: 'info', text: messages.mail(each) });
+      journal.append({ type: 'notice', level: 'info', text: mailNotice(each) });
     journal.append({ type: 'message', message: noteMessage(note) });
     journal.append({ type: 'state', key: cursorKey(team), value: upTo });
     // The loosest choice leaves its mode to its role and its lead.
     if (mail.some(({ kind }) => kind === 'plan_approved')) session.prefer({ mode: 'auto' });
     await journal.log.flush({ durable: true });
-    // It is only for show, and the team may have been deleted meanwhile.
+    // The mark is only for show, and the team may have been deleted meanwhile.
     await dispatcher.journal.change(() => [{ type: 'read', name, upTo }]).catch(() => undefined);
   }
 }

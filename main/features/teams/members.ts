@@ -1,6 +1,6 @@
 // How members come and go, and how a team ends.
 import { CoppiceError } from '../../core/errors';
-import { msg, sentences, type Words } from '../../core/text/phrase';
+import { lines, msg, sentences, type Words } from '../../core/text/phrase';
 import type { Profile } from '../../engine/session/profile';
 import type { Session } from '../../engine/session/session';
 import { DEFAULTS } from '../../platform/config/schema';
@@ -9,11 +9,10 @@ import { wouldLose, type Repository } from '../worktrees';
 import type { Dispatcher } from './dispatcher';
 import { COPPICE, LEAD } from './events';
 import { checkText, letter } from './mail';
-import { messages } from './messages';
 import { memberPrompt, PLAN_FIRST } from './prompts';
 import type { TeamStore } from './store';
 import { leave } from './tasks';
-import { newName, type Member, type Team } from './team';
+import { newName, type Team } from './team';
 import type { Seat } from './teams';
 import { findWorktree, type TeamNeeds } from './work';
 
@@ -39,11 +38,8 @@ export async function addMember(
   if (!prompt) throw CoppiceError.usage`The prompt is empty.`;
   refuseIfNoRoom(team, name);
   const role = hire.agent?.trim() ? await findRole(lead.workspace, hire.agent) : undefined;
-  const { worktree, workspace } = await createWorktreeFor(
-    repositories,
-    lead,
-    `${name} ${team.name}`,
-  );
+  const purpose = `${name} ${team.name}`;
+  const { worktree, workspace } = await createWorktreeFor(repositories, lead, purpose);
   const system = [memberPrompt(team, name), pathsNote(lead, workspace), role?.instructions];
   const profile = profileFor(lead, name, role, system.filter(Boolean).join('\n\n'));
   const session = sessions.createMember(lead, workspace, profile);
@@ -52,11 +48,8 @@ export async function addMember(
     const { model, thinking } = lead.handle.info();
     const about = /.+/.exec(prompt)?.[0].slice(0, LONGEST_TITLE).toWellFormed();
     await session.whileIdle(() => {
-      session.prefer({
-        model: role?.model ?? model,
-        thinking,
-        mode: needsPlan ? 'plan' : undefined,
-      });
+      const mode = needsPlan ? 'plan' : undefined;
+      session.prefer({ model: role?.model ?? model, thinking, mode });
       return Promise.resolve(session.journal.append({ type: 'title', title: `${name}: ${about}` }));
     });
     const place = { name: worktree.name, createdAt: worktree.createdAt };
@@ -74,7 +67,7 @@ export async function addMember(
   return { name, branch: worktree.branch };
 }
 
-/** Its worktree and its conversation stay, and its unfinished tasks are free again. */
+/** The member's unfinished tasks are free again. Returns what to tell whoever asked. */
 export async function killMember(
   repository: Repository,
   dispatcher: Dispatcher,
@@ -87,8 +80,8 @@ export async function killMember(
     ...leave(team, team.activeMember(name).name, 'killed'),
     ...(by === LEAD ? [] : [told]),
   ]);
-  await stop(repository, member);
-  return member.name;
+  await repository.engine.sessions.loaded.get(member.sessionId)?.stop();
+  return msg`${member.name} is off the team. Its worktree and conversation stay.`;
 }
 
 /** Why deleting the team would lose work, a line for each reason. */
@@ -101,36 +94,42 @@ export async function lossesOf(repository: Repository, team: Team): Promise<Word
     if (!member.left && (await worktrees.isBusy(worktree)))
       losses.push(msg`${member.name} is working.`);
     const held = (await wouldLose(worktrees.store, worktree)).map(({ what }) => what);
-    if (held.length > 0) losses.push(messages.holdsWork(member.name, some(held)));
+    if (held.length > 0)
+      losses.push(msg`${member.name} has work that has not landed: ${some(held)}`);
   }
   const open = [...team.tasks.values()].filter(({ status }) => status !== 'completed');
-  if (open.length > 0) losses.push(messages.openTasks(some(open.map(({ title }) => title))));
+  const titles = open.map(({ title }) => title);
+  if (open.length > 0) losses.push(msg`Tasks are not completed: ${some(titles)}`);
   return losses;
 }
 
-/** Removes the members' worktrees, the tasks and the mail. The conversations stay. */
+/** Removes the members' worktrees, the tasks and the mail. Returns what to tell whoever asked. */
 export async function deleteTeam(
   repository: Repository,
   store: TeamStore,
   { team, journal }: Dispatcher,
   { force }: { force: boolean },
-): Promise<void> {
+): Promise<Words> {
   const losses = force ? [] : await lossesOf(repository, team);
-  if (losses.length > 0) throw new CoppiceError('failed', messages.wouldLose(team.name, losses));
+  if (losses.length > 0) {
+    const problem = lines([
+      msg`Deleting ${team.name} would lose work, so nothing was deleted.`,
+      ...losses.map((loss) => msg`  ${loss}`),
+      msg`Finish and land it, or discard it with /team delete ${team.name} --force.`,
+    ]);
+    throw new CoppiceError('failed', problem);
+  }
   // First, so that no mail wakes anyone in a worktree that is about to go.
   await journal.change(({ active }) => active.flatMap(({ name }) => leave(team, name, 'killed')));
+  const { loaded } = repository.engine.sessions;
   for (const member of team.members) {
-    await stop(repository, member);
+    await loaded.get(member.sessionId)?.stop();
     if (await findWorktree(repository, member))
       await repository.worktrees.remove(member.worktree.name, force);
   }
   await store.delete(journal);
-  const lead = repository.engine.sessions.loaded.get(team.leadId);
-  lead?.handle.pin('team', null);
-}
-
-async function stop({ engine }: Repository, { sessionId }: Member): Promise<void> {
-  await engine.sessions.loaded.get(sessionId)?.stop();
+  loaded.get(team.leadId)?.handle.pin('team', null);
+  return msg`${team.name} is deleted. Its members' conversations stay.`;
 }
 
 function refuseIfNoRoom(team: Team, name: string): void {

@@ -105,12 +105,10 @@ export const statusTool = (teams: Teams): Tool<{ task?: number; member?: string 
   async execute({ task: id, member }, context) {
     const { session, dispatcher } = teams.seatOf(context.session);
     const { team } = dispatcher;
-    if (member)
-      return answer(
-        await diffOf(await repositoryOf(teams.needs, session), team.member(member), (path) =>
-          context.files.mayRead(path),
-        ),
-      );
+    if (member) {
+      const repository = await repositoryOf(teams.needs, session);
+      return answer(await diffOf(repository, team.member(member), context.files));
+    }
     if (!id) return answer(await describe(team, teams.needs.sessions));
     const task = taskIn(team.tasks, id);
     return answer(`${taskLine(team, task)}\n${task.description}`.trim());

@@ -1,7 +1,7 @@
 // The rules of the shared task list. Each function gives the events of a change, or throws.
 import { CoppiceError } from '../../core/errors';
 import { COPPICE, LEAD, type TeamEvent, type TeamTask } from './events';
-import { checkText, letter } from './mail';
+import { checkText, letter, refusal } from './mail';
 import { plainName, type Team } from './team';
 
 export interface TaskChange {
@@ -20,9 +20,7 @@ type Tasks = ReadonlyMap<number, TeamTask>;
 const MOST_TASKS = 1000;
 const LONGEST_TITLE = 200;
 
-const refusal = (reason: string) => new CoppiceError('usage', reason);
-
-/** What holds it back. Another's changes cannot be built on until they have landed. */
+/** What holds a task back. Another's changes cannot be built on until they have landed. */
 export function blockersOf(tasks: Tasks, task: TeamTask): TeamTask[] {
   return task.blockedBy
     .flatMap((id) => tasks.get(id) ?? [])

@@ -7,7 +7,7 @@ export interface Member extends Joiner {
   /** Its plan waits for the lead's answer. */
   hasPlan: boolean;
   isAskedToShutDown: boolean;
-  /** Those that the lead has been told of. A rewind makes an earlier one the latest again. */
+  /** The runs that the lead has been told of. A rewind makes an earlier one the latest again. */
   reportedRuns: Set<string>;
   /** The number of the team's latest mail when it last came to rest. */
   restsSince: number;
@@ -45,7 +45,7 @@ export class Team {
     return this.active.find((member) => member.sessionId === sessionId)?.name;
   }
 
-  /** Also one that has left. */
+  /** Also a member that has left. */
   member(name: string): Member {
     const found = this.#find(plainName(name));
     if (found) return found;

@@ -51,12 +51,6 @@ export class Teams {
     return dispatcher;
   }
 
-  async named(projectId: string, name: string): Promise<Dispatcher> {
-    const store = this.storeOf(projectId);
-    await store.refresh();
-    return this.dispatcherOf(store.get(name));
-  }
-
   findSeat(handle: SessionHandle): Seat | undefined {
     const session = this.needs.sessions.of(handle);
     for (const journal of this.#stores.get(session.workspace.projectId)?.all ?? []) {

@@ -1,6 +1,7 @@
 // What is in the members' worktrees.
 import { join, relative } from 'node:path';
 import { CoppiceError, messageOf } from '../../core/errors';
+import type { FileAccess } from '../../core/tools';
 import type { Session, Sessions } from '../../engine/session/session';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { changedPaths } from '../../platform/git/history';
@@ -23,7 +24,7 @@ export async function repositoryOf({ repositories }: TeamNeeds, { workspace }: S
   return (await repositories.of(workspace)).repository;
 }
 
-/** `undefined` if it has been removed. */
+/** `undefined` if the worktree has been removed. */
 export async function findWorktree({ worktrees }: Repository, { worktree }: Member) {
   const found = await worktrees.store.records.find(worktree.name);
   return found?.createdAt === worktree.createdAt ? found : undefined;
@@ -45,17 +46,13 @@ export async function changesOf(repository: Repository, member: Member) {
 }
 
 /** Leaves out the files that the reader's rules would hide in its own folder, and secrets. */
-export async function diffOf(
-  repository: Repository,
-  member: Member,
-  mayRead: (path: string) => Promise<boolean>,
-): Promise<string> {
+export async function diffOf(repository: Repository, member: Member, reader: FileAccess) {
   const { worktree, git, from, to, files } = await changesOf(repository, member);
   if (files.length === 0) return `${member.name} has no changes that have not landed.`;
   const shown: string[] = [];
   for (const file of files.slice(0, MOST_FILES_SHOWN)) {
     const inFolder = relative(join(worktree.path, worktree.subfolder), join(worktree.path, file));
-    if ((await mayRead(inFolder)) && !(await diffHoldsSecret(git, [from, to], file)))
+    if ((await reader.mayRead(inFolder)) && !(await diffHoldsSecret(git, [from, to], file)))
       shown.push(file);
   }
   const options = ['-r', '-p', '--no-color', '--no-ext-diff', '--no-textconv'];
@@ -70,17 +67,12 @@ export async function bringInBase(needs: TeamNeeds, session: Session, member: Me
   try {
     const repository = await repositoryOf(needs, session);
     const { worktrees } = repository;
-    const worktree = await worktrees.scripts.settled(
-      await worktreeOf(repository, member),
-      worktrees.signal,
-    );
+    const { signal } = worktrees;
+    const worktree = await worktrees.scripts.settled(await worktreeOf(repository, member), signal);
     const { path, base, subfolder } = worktree;
     const settings = await worktrees.settings(subfolder);
     const steps = worktrees.store.gitSteps;
-    const committer = {
-      ...committerIn(session.workspace, path, settings, worktrees.signal),
-      steps,
-    };
+    const committer = { ...committerIn(session.workspace, path, settings, signal), steps };
     const { changed, conflicts } = await updateFromBase(worktrees, worktree, committer, {
       base: await baseTip(worktrees.store.git, base),
       last: lastMove(await needs.queueOf(repository).landings.historyOf(worktree)),

@@ -69,12 +69,9 @@ async function reasonToPause(model: string, session: Session, spending: Spending
 async function countByEstimate(reply: AssistantMessage, session: Session): Promise<void> {
   const { journal, workspace } = session;
   const { epoch, messages } = journal.projection;
-  const asked = messages.slice(
-    0,
-    messages.findLastIndex(({ role }) => role === 'assistant'),
-  );
+  const replyAt = messages.findLastIndex(({ role }) => role === 'assistant');
   if (!epoch || reply.stop === 'aborted') return;
-  const usage = estimate({ ...epoch, messages: asked }, sizeOf(reply));
+  const usage = estimate({ ...epoch, messages: messages.slice(0, replyAt) }, sizeOf(reply));
   // The provider's own figure would have come at the end, so no price is missing.
   const isCut = reply.stop === 'stopped';
   if (isCut && !(await priceOf(reply, usage, workspace.configuration.settings))) return;

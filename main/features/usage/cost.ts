@@ -5,7 +5,7 @@ import type { Session } from '../../engine/session/session';
 import type { Settings } from '../../platform/config/schema';
 import { priceOf, type UsedModel } from '../../providers/prices';
 
-export interface Spent {
+interface Spent {
   /** US dollars, for the requests whose price is known. */
   known: number;
   /** The models whose price is not. */

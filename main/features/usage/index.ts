@@ -38,7 +38,7 @@ export function createUsage(engine: EngineApi): Feature {
   };
 }
 
-/** It holds at once, also for the agents that are working. */
+/** The setting holds at once, also for the agents that are working. */
 async function save(path: string[], value: object, { home, sessions }: EngineApi): Promise<void> {
   await saveSetting(home.settingsFile, path, value);
   const workspaces = new Set([...sessions.loaded.values()].map(({ workspace }) => workspace));

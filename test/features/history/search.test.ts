@@ -30,7 +30,7 @@ test.each([
   ['C:\\new\\"x"', 'in C:\\new\\"x" it is'],
 ])('%s finds %s', (words, text) => {
   const query = new Query(words);
-  expect([query.count(text), query.sieves[0](JSON.stringify(text))]).toEqual([1, true]);
+  expect([query.count(text), query.sieves[0].test(JSON.stringify(text))]).toEqual([1, true]);
   expect(query.count('anything else')).toBe(0);
 });
 
@@ -47,7 +47,7 @@ test('any text is found where it stands, also inside arguments, and marked in it
       const [query, whole] = [new Query(words), before.repeat(9) + words + after.repeat(20)];
       expect(query.count(whole)).toBeGreaterThan(0);
       const line = JSON.stringify(JSON.stringify(whole));
-      expect(query.sieves.every((passes) => passes(line))).toBe(true);
+      expect(query.sieves.every((sieve) => sieve.test(line))).toBe(true);
       const snippet = query.snippetOf(whole);
       expect(snippet.text.isWellFormed()).toBe(true);
       expect(query.wordsIn(snippet.text.slice(...snippet.marks[0]))).not.toEqual([]);

@@ -4,9 +4,8 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Home } from '../../../main/platform/config/home';
 import { remoteCommands, remoteTopics } from '../../../main/features/remote/contract';
-import { readAddress } from '../../../main/features/remote/address';
 import { Channel } from '../../../main/features/remote/channel';
-import { sshArguments } from '../../../main/features/remote/invocation';
+import { readAddress, sshArguments } from '../../../main/features/remote/invocation';
 import { configuredHosts } from '../../../main/features/remote/ssh-config';
 import { createWorld, startEngine } from '../../support/agent';
 

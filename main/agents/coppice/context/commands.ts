@@ -2,7 +2,7 @@ import { CoppiceError } from '../../../core/errors';
 import type { Content, Message, ReplyBlock } from '../../../core/messages';
 import { contextBudget, type Model } from '../../../core/models';
 import type { PluginApi } from '../../../core/plugin';
-import type { Words } from '../../../core/text/phrase';
+import { msg, type Words } from '../../../core/text/phrase';
 import type { View } from '../../../core/views';
 import { saying } from '../../../engine/api/slash-commands';
 import type { SessionProjection } from '../../../engine/log/projection';
@@ -10,45 +10,59 @@ import { windowOf } from '../../../engine/session/real-window';
 import type { Sessions } from '../../../engine/session/session';
 import { blockTokens, sum, textTokens, toolTokens } from '../../../providers/tokens';
 import { gaugeOf } from './gauge';
-import { messages } from './messages';
 import { THRESHOLD } from './plan';
 
-type Part = keyof typeof messages.parts;
+export const NOTHING_TO_COMPACT = msg`There is nothing to summarise yet.`;
+const PARTS = {
+  prompt: msg`System prompt, instructions and memory`,
+  tools: msg`Tool definitions`,
+  summary: msg`Summary of the earlier conversation`,
+  messages: msg`Your messages`,
+  attached: msg`Attached files and notes`,
+  replies: msg`Replies`,
+  thinking: msg`Thinking`,
+  calls: msg`Tool calls`,
+  results: msg`Tool results`,
+};
+
+type Part = keyof typeof PARTS;
+
+const number = (value: number) => value.toLocaleString('en');
 
 export function contextCommands(api: PluginApi, sessions: Sessions): void {
   api.registerCommand({
     name: 'compact',
-    description: messages.compact,
+    description: msg`Summarise the conversation, to make room`,
     argumentHint: '[focus]',
     async run(focus, context) {
       const session = sessions.of(context.session);
-      if (session.journal.projection.messages.length === 0) return saying(messages.nothingToCompact);
-      return (await session.compact(focus)) ? { isWorking: true } : saying(messages.compactsNext);
+      if (session.journal.projection.messages.length === 0) return saying(NOTHING_TO_COMPACT);
+      if (await session.compact(focus)) return { isWorking: true };
+      return saying(msg`The conversation will be summarised before the next request.`);
     },
   });
   api.registerCommand({
     name: 'context',
-    description: messages.context,
+    description: msg`Show what fills the context window`,
     async run(_argument, context) {
       const session = sessions.of(context.session);
       await session.refreshModel();
       const { model, problem } = session.modelChoice;
-      if (!model) throw new CoppiceError('no_model', problem ?? messages.noModel);
+      if (!model) throw new CoppiceError('no_model', problem ?? msg`No model is set up.`);
       const { projection } = session.journal;
-      return {
-        view: breakdown(projection, { ...model, contextWindow: windowOf(model, projection) }),
-      };
+      const contextWindow = windowOf(model, projection);
+      return { view: breakdown(projection, { ...model, contextWindow }) };
     },
   });
   api.registerCommand({
     name: 'reconnect',
-    description: messages.reconnect,
+    description: msg`Try the provider again now`,
     async run(_argument, context) {
       const session = sessions.of(context.session);
       if (session.retryNow()) return undefined;
       const failure = session.journal.projection.lastEnd?.failure;
       if (session.isRunning || (failure !== 'unreachable' && failure !== 'transient'))
-        return saying(messages.notWaiting);
+        return saying(msg`The agent is not waiting for its provider.`);
       await session.continue();
       return { isWorking: true };
     },
@@ -57,14 +71,17 @@ export function contextCommands(api: PluginApi, sessions: Sessions): void {
 
 /** What fills a session's window. */
 function breakdown(reading: SessionProjection, model: Model): View<Words> {
-  const { epoch, messages: conversation, compaction } = reading;
-  if (!epoch) return { type: 'text', text: messages.nothingSent(model.contextWindow) };
+  const { epoch, messages, compaction } = reading;
+  if (!epoch) {
+    const text = msg`Nothing has been sent yet. The window holds ${number(model.contextWindow)} tokens.`;
+    return { type: 'text', text };
+  }
   const { scale, used } = gaugeOf(epoch, reading, model);
   const tokens = new Map<Part, number>([
     ['prompt', sum(epoch.system.map(textTokens))],
     ['tools', toolTokens(epoch.tools)],
   ]);
-  for (const [index, message] of conversation.entries()) {
+  for (const [index, message] of messages.entries()) {
     for (const block of message.content) {
       const part = compaction && index === 0 ? 'summary' : partOf(message, block);
       tokens.set(part, (tokens.get(part) ?? 0) + blockTokens(block));
@@ -72,17 +89,18 @@ function breakdown(reading: SessionProjection, model: Model): View<Words> {
   }
   // The frames around the messages belong to no part, and are spread over all.
   const factor = Math.max(scale, used / sum([...tokens.values()]));
-  const parts = Object.entries(messages.parts).flatMap(([part, label]) => {
+  const parts = Object.entries(PARTS).flatMap(([part, label]) => {
     const value = Math.round((tokens.get(part as Part) ?? 0) * factor);
     return value > 0 ? { label, value } : [];
   });
   const budget = contextBudget(model);
+  const [threshold, reserve] = [Math.round(THRESHOLD * budget), model.contextWindow - budget];
   return {
     type: 'shares',
-    title: messages.title(used, model.contextWindow),
+    title: msg`About ${number(used)} of ${number(model.contextWindow)} tokens`,
     total: model.contextWindow,
     parts,
-    note: messages.note(Math.round(THRESHOLD * budget), model.contextWindow - budget),
+    note: msg`Room is made at ${number(threshold)}. ${number(reserve)} are kept for the reply.`,
   };
 }
 

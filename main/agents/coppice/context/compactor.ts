@@ -22,9 +22,7 @@ import {
   THRESHOLD,
   unansweredCount,
 } from './plan';
-import { recapContent } from './recap';
-import { pinnedToKeep, taskTokens, verbatimParts } from './recap-parts';
-import { filesAgain } from './recent-files';
+import { filesAgain, pinnedToKeep, recapContent, taskTokens, verbatimParts } from './recap';
 import { shortenedText, shortenResults } from './shortening';
 import { summarise } from './summary';
 
@@ -66,7 +64,7 @@ export class Compactor {
   /** Returns whether there was enough to summarise. */
   async summarise({ focus, leastGain = 0, mayTrim = true }: Wishes) {
     const { room } = this.gauge;
-    const { journal } = this.run.session;
+    const { journal, workspace, outputFolder } = this.run.session;
     const { compaction } = journal.projection;
     const messages = this.#messages;
     const kept = Math.min(
@@ -83,26 +81,21 @@ export class Compactor {
     if (fresh.length === 0 && !isWorthIt) return false;
     if (leastGain > 0 && !isWorthIt && historyTokens(messages) < freeRoom(room)) return false;
 
-    const { hooks } = this.run.session.workspace.registry;
+    const { hooks } = workspace.registry;
     const manual = !mayTrim;
     const wish = await hooks.run('before_compaction', { manual, focus }, this.run.context);
-    const { summary, problem } = await this.#summaryOf(
-      fresh,
-      compaction?.summary ?? '',
-      wish.focus,
-    );
+    const earlier = compaction?.summary ?? '';
+    const { summary, problem } = await this.#summaryOf(fresh, earlier, wish.focus);
     if (problem && !mayTrim)
       throw new PhrasedError(msg`The conversation was left as it is. ${problem}`);
     const taken = verbatim.tokens + textTokens(summary) + historyTokens(tail);
     const goal = Math.min(target(room), THRESHOLD * historyTokens(messages));
     const forFiles = Math.min(allowance('files', room), goal - taken);
-    const read = this.run.session.workspace.tools.get('read');
+    const read = workspace.tools.get('read');
     const files =
       read && (await filesAgain(recentReads(dropped, tail), forFiles, read, this.#tools));
     const words = await Promise.all(
-      verbatim.words.map(({ text, tokens }) =>
-        shortenedText(text, tokens, this.run.session.outputFolder),
-      ),
+      verbatim.words.map(({ text, tokens }) => shortenedText(text, tokens, outputFolder)),
     );
     this.run.signal.throwIfAborted();
 
@@ -150,7 +143,7 @@ export class Compactor {
     const { run, model, gauge } = this;
     const { signal, session } = run;
     const purpose = 'summary';
-    // It may take minutes, and a crash meanwhile must not lose the message that brought it about.
+    // A summary may take minutes, and a crash meanwhile must not lose the message that led to it.
     await session.journal.log.flush();
     run.showWait({ phase: 'compacting' });
     return summarise({

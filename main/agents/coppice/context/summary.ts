@@ -78,11 +78,8 @@ async function summariseInParts(order: Order, room: number): Promise<string> {
   for (const part of parts) {
     const earlier = summary && `<earlier_summary>\n${summary}\n</earlier_summary>\n`;
     const text = `${earlier}<transcript>\n${part}\n</transcript>\nNow write the summary.`;
-    const answer = await order.ask(
-      promptFor(order),
-      text,
-      2 * order.longest * CHARACTERS_PER_TOKEN,
-    );
+    const longestAnswer = 2 * order.longest * CHARACTERS_PER_TOKEN;
+    const answer = await order.ask(promptFor(order), text, longestAnswer);
     const written = answer.text.replace(/^\s*<think>[^]*?(<\/think>|$)/, '').trim();
     if (!written) throw new PhrasedError(msg`The model wrote no summary.`);
     summary = clipped(written, order.longest);
