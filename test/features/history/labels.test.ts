@@ -80,7 +80,7 @@ test('an id cannot name a path', async () => {
   );
   for (const name of names)
     for (const sessionId of ['..', '../x', 'a/../../b', '/tmp/x', 'a\\b', 'C:x', ''])
-      await expect(client.call(name, { sessionId })).rejects.toThrow('sessionId: not an id');
+      await expect(client.call(name, { sessionId })).rejects.toThrow('"sessionId": not an id');
   await expect(client.call('history/delete', { sessionId: 'project' })).rejects.toThrow(
     'no session',
   );
