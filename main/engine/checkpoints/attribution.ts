@@ -1,12 +1,12 @@
 // No system tells who wrote a file, so what changed during a command is judged by where it ran,
 // by what it names, and by who else is known to have been there.
-import { lstat } from 'node:fs/promises';
 import { relative, resolve } from 'node:path';
 import { inBatches } from '../../platform/files/batches';
 import { isInside, slashed } from '../../platform/files/real-path';
+import { CLOCK_SLACK_MS } from '../../platform/steps/git-locks';
 import { writesOf, type CommandWrites } from './command-writes';
 import { holdersOf, isFolder, isFolderMadeOrRemoved } from './folders';
-import { fileAt } from './names';
+import { infoAt } from './names';
 import { keepsContent, type Checkpoint, type FileChange } from './records';
 import type { Writer } from './writers';
 
@@ -18,7 +18,7 @@ interface Call {
   sharedPlaces?: () => Promise<string[]>;
   /** The folders that were left out before it. */
   rebuilt: string[];
-  /** Those who were at work meanwhile, if that is known. */
+  /** The writers who were at work meanwhile, if that is known. */
   met: Writer[] | undefined;
   startedAt: number;
 }
@@ -32,9 +32,6 @@ export interface Circumstances {
   others: string[];
   startedAt: number;
 }
-
-// File times come from a coarser clock than ours.
-export const CLOCK_SLACK_MS = 20;
 
 /** Marks the changes that are in doubt, and adds the rebuilt folders that the command reached into. */
 export async function attributed(found: Checkpoint, call: Call): Promise<Checkpoint> {
@@ -65,7 +62,6 @@ export async function markDoubtful(
   changes: FileChange[],
   { cwd, command, ownFolder, others, startedAt }: Circumstances,
 ): Promise<FileChange[]> {
-  const describe = (path: string) => lstat(fileAt(cwd, path)).catch(() => undefined);
   const nameOf = ({ path }: FileChange) => slashed(relative(cwd, resolve(cwd, path)));
   const changed = new Set(changes.map(nameOf));
   const comingBack = new Set(changes.map(({ before }) => before?.blob));
@@ -79,14 +75,14 @@ export async function markDoubtful(
     if (command.writes(path) || command.removes(path) || command.namesRef(path)) return true;
     if (!after) return false;
     for (const source of command.sourcesOf(path))
-      if (changed.has(source) || (await describe(source))) return true;
+      if (changed.has(source) || (await infoAt(cwd, source))) return true;
     return false;
   };
   // It came from where snapshots do not look, so undo would delete what was there before the turn.
   const wasMovedIn = async ({ path, before, after }: FileChange) => {
     if (before || isFolder({ path })) return false;
     if (after?.large ? goes : comingBack.has(after?.blob)) return false;
-    const born = (await describe(path))?.birthtimeMs ?? 0;
+    const born = (await infoAt(cwd, path))?.birthtimeMs ?? 0;
     return born > 0 && born < startedAt - CLOCK_SLACK_MS;
   };
   const isCertain = async (change: FileChange) => {

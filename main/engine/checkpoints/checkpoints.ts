@@ -1,18 +1,19 @@
-import { lstat } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { Environment, Home } from '../../platform/config/home';
+import { filterInBatches } from '../../platform/files/filter';
+import { isInside, slashed } from '../../platform/files/real-path';
 import type { Git } from '../../platform/git/git';
-import { findLayout, type Layout } from '../../platform/git/layout';
-import { operationsIn } from '../../platform/git/operations';
+import { findId } from '../../platform/git/history';
+import { findLayout, operationsIn, type Layout } from '../../platform/git/layout';
 import { attributed } from './attribution';
 import { coverageOf } from './coverage';
 import { recordedPath } from './disk';
 import { TooLarge } from './examination';
-import { holdersOf, missingAmong } from './folders';
+import { holdersOf, isFolder, missingAmong } from './folders';
+import { infoAt } from './names';
 import { pruneIfDue } from './prune';
-import { Reach } from './reach';
-import { isSame, type Checkpoint, type CheckpointStart } from './records';
+import { isSame, type Checkpoint, type CheckpointStart, type FileChange } from './records';
 import { Repositories } from './repositories';
 import type { IsDenied } from './secrecy';
 import { SingleFiles } from './single-files';
@@ -50,7 +51,7 @@ export interface OpenCheckpoint {
 
 type KeptFiles = NonNullable<CheckpointStart['files']>;
 
-interface EngineContext {
+interface Surroundings {
   home: Home;
   environment: Environment;
   readRules: () => Promise<IsDenied>;
@@ -72,14 +73,17 @@ interface Opening {
   whole?: { before: Snapshot; layout?: Layout; index?: KeptIndex; operations: string[] };
 }
 
+type Comparing = { before?: Snapshot; layout?: Layout; upTo?: string; giveUp?: AbortSignal };
+
 /** Finds out what the calls in one workspace change. */
 export class Checkpoints {
   readonly store: Store;
   readonly singleFiles: SingleFiles;
   readonly writers: Writers;
-  /** Their paths start at the top of `#reach`. */
+  /** What snapshots cover. For an agent in a subfolder of its worktree, more than its workspace. */
+  readonly #top: string;
+  /** The snapshots' paths start at `#top`. */
   readonly #snapshots: Snapshots;
-  readonly #reach: Reach;
   readonly #repositories: Repositories;
   readonly #staging: Staging;
   readonly #closing = new AbortController();
@@ -91,36 +95,25 @@ export class Checkpoints {
   constructor(
     private readonly git: Git,
     projectId: string,
-    {
-      home,
-      environment,
-      readRules,
-      folder = storeFolder(home, projectId),
-      top = git.cwd,
-    }: EngineContext,
+    surroundings: Surroundings,
   ) {
+    const { home, environment, readRules } = surroundings;
+    const { folder = storeFolder(home, projectId), top = git.cwd } = surroundings;
     this.store = new Store(folder, git.cwd, environment);
     this.singleFiles = new SingleFiles(this.store, git, readRules, home.userFolder);
     this.writers = new Writers(join(home.projectFolder(projectId), 'writers'));
     this.#repositories = new Repositories(this.store, readRules);
     this.#staging = new Staging(this.singleFiles);
-    this.#reach = new Reach(top, git.cwd);
-    const whole = new SingleFiles(
-      new Store(folder, top, environment),
-      git.at(top),
-      readRules,
-      home.userFolder,
-    );
+    this.#top = top;
+    const wholeStore = new Store(folder, top, environment);
+    const whole = new SingleFiles(wholeStore, git.at(top), readRules, home.userFolder);
     this.#snapshots = new Snapshots(whole, () => coverageOf(whole.git, home.root, environment));
   }
 
   /** The files and folders that the latest snapshot has no copy of. Absolute. */
   get unkept(): string[] {
     const skipped = this.#guardedIn(this.#snapshots.latest);
-    return [
-      ...skipped.map(({ path }) => resolve(this.#reach.top, path)),
-      ...this.#repositories.unkept,
-    ];
+    return [...skipped.map(({ path }) => resolve(this.#top, path)), ...this.#repositories.unkept];
   }
 
   beginTurn(): void {
@@ -145,7 +138,7 @@ export class Checkpoints {
   /** A start for what may change while no call runs: from that snapshot, or from now. */
   async begin(callId: string, from?: string): Promise<CheckpointStart> {
     const snapshot = from ?? (await this.#snapshots.take(this.#closing.signal)).id;
-    return { type: 'checkpoint_start', callId, snapshot, head: await this.#head() };
+    return { type: 'checkpoint_start', callId, snapshot, head: await findId(this.git, 'HEAD') };
   }
 
   /**
@@ -155,10 +148,8 @@ export class Checkpoints {
   async since(start: CheckpointStart, startedAt: number, upTo?: string): Promise<Checkpoint> {
     const { callId, snapshot } = start;
     try {
-      return await this.#compare(start, startedAt, {
-        upTo,
-        layout: await findLayout(this.git.cwd),
-      });
+      const layout = await findLayout(this.git.cwd);
+      return await this.#compare(start, startedAt, { upTo, layout });
     } catch (error) {
       const isKept = snapshot && (await this.#snapshots.read(snapshot).then(Boolean, () => false));
       if (isKept || start.files) throw error;
@@ -177,7 +168,7 @@ export class Checkpoints {
     const { sessionId, paths: given, signal } = opening.watched;
     const { cwd } = this.git;
     const paths = given && (await Promise.all(given.map((path) => recordedPath(cwd, path))));
-    const reach = paths?.map((path) => resolve(cwd, path)) ?? [this.#reach.top];
+    const reach = paths?.map((path) => resolve(cwd, path)) ?? [this.#top];
     opening.presence = await this.writers.enter({ sessionId, paths: reach });
     if (paths) {
       const holders = holdersOf(paths.map((path) => ({ path })));
@@ -188,7 +179,7 @@ export class Checkpoints {
     const layout = await findLayout(cwd);
     const [before, head, index, operations] = await Promise.all([
       this.#snapshots.take(signal),
-      this.#head(),
+      findId(this.git, 'HEAD'),
       this.#staging.keep(layout?.gitFolder),
       operationsOf(layout),
       this.#mirrorOwn(layout, signal),
@@ -196,7 +187,7 @@ export class Checkpoints {
     await this.#mirrorNested([before], signal);
     [start.snapshot, start.head] = [before.id, head];
     opening.unkept = this.#guardedIn(before).map(({ path, reason }) => ({
-      path: this.#reach.recorded(path),
+      path: this.#recorded(path),
       reason,
     }));
     opening.whole = { before, layout, index, operations };
@@ -216,8 +207,8 @@ export class Checkpoints {
     return attributed(await this.#withGitState(found, whole), {
       ...watched,
       cwd: this.git.cwd,
-      top: this.#reach.top,
-      rebuilt: whole.before.notes.ignored.map(this.#reach.recorded),
+      top: this.#top,
+      rebuilt: whole.before.notes.ignored.map(this.#recorded),
       met,
       startedAt: opening.openedAt,
     });
@@ -239,12 +230,7 @@ export class Checkpoints {
   async #compare(
     start: CheckpointStart,
     startedAt: number,
-    {
-      before,
-      layout,
-      upTo,
-      giveUp,
-    }: { before?: Snapshot; layout?: Layout; upTo?: string; giveUp?: AbortSignal },
+    { before, layout, upTo, giveUp }: Comparing,
   ): Promise<Checkpoint> {
     const { callId, snapshot, files = [] } = start;
     const checkpoint: Checkpoint = { type: 'checkpoint', callId, startedAt, changes: [] };
@@ -260,7 +246,7 @@ export class Checkpoints {
     const from = before ?? (await this.#snapshots.read(snapshot));
     const [to, head] = await Promise.all([
       upTo ? this.#snapshots.read(upTo) : takeNow(),
-      this.#head(),
+      findId(this.git, 'HEAD'),
       this.#mirrorOwn(layout, signal),
     ]);
     await this.#mirrorNested([from, to], signal);
@@ -271,25 +257,19 @@ export class Checkpoints {
     if (from.notes.prefix !== to.notes.prefix)
       return { ...checkpoint, changes: losses, problem: msg`The repository's root has moved.` };
 
-    const { recorded } = this.#reach;
     const { changes, skipped, uncovered } = await this.#snapshots.compare(from, to);
-    const madeRepositories = await this.#madeAmong(
-      ['.git', ...(to.notes.repositories ?? [])].map(recorded),
-      startedAt,
-      comesBack,
-    );
-    if (before)
-      this.#noteMade(
-        from,
-        to,
-        skipped,
-        changes.map(({ path }) => path),
-      );
+    const gitFolders = ['.git', ...(to.notes.repositories ?? [])].map(this.#recorded);
+    const madeRepositories = await filterInBatches(gitFolders, async (path) => {
+      const info = await infoAt(this.git.cwd, path);
+      return !comesBack.has(path) && info?.isDirectory() && info.birthtimeMs >= startedAt;
+    });
+    if (before) this.#noteMade(from, to, skipped, changes);
+    const recorded = changes.map((each) => ({ ...each, path: this.#recorded(each.path) }));
     return {
       ...checkpoint,
-      changes: [...changes.map((each) => ({ ...each, path: recorded(each.path) })), ...losses],
-      ...(skipped.length > 0 && { skipped: skipped.map(recorded) }),
-      ...(uncovered.length > 0 && { uncovered: uncovered.map(recorded) }),
+      changes: [...recorded, ...losses],
+      ...(skipped.length > 0 && { skipped: skipped.map(this.#recorded) }),
+      ...(uncovered.length > 0 && { uncovered: uncovered.map(this.#recorded) }),
       ...(madeRepositories.length > 0 && { madeRepositories }),
     };
   }
@@ -329,37 +309,30 @@ export class Checkpoints {
 
   #mirrorNested(snapshots: Snapshot[], signal: AbortSignal): Promise<void> {
     const paths = snapshots.flatMap(({ notes }) => notes.repositories ?? []);
-    return this.#repositories.mirror(
-      paths.map((path) => join(this.#reach.top, path)),
-      signal,
-    );
+    const gitFolders = paths.map((path) => join(this.#top, path));
+    return this.#repositories.mirror(gitFolders, signal);
   }
+
+  /** How a checkpoint names what a snapshot has under this path. */
+  readonly #recorded = (path: string): string => {
+    const { cwd } = this.git;
+    if (this.#top === cwd) return path;
+    const full = resolve(this.#top, path);
+    const name = isInside(cwd, full) ? slashed(relative(cwd, full)) || '.' : full;
+    return isFolder({ path }) ? `${name}/` : name;
+  };
 
   #guardedIn(snapshot: Snapshot | undefined): Unkept[] {
     return snapshot?.notes.skipped.filter(({ path }) => !this.#made.has(path)) ?? [];
   }
 
-  #noteMade(from: Snapshot, to: Snapshot, differing: string[], changed: string[]): void {
-    // If one that was guarded has changed too, the new one may be that, moved with its folder.
+  #noteMade(from: Snapshot, to: Snapshot, differing: string[], changes: FileChange[]): void {
+    // If a file that was guarded has changed too, the new one may be that, moved with its folder.
     if (this.#guardedIn(from).some(({ path }) => differing.includes(path))) return;
     for (const { path, reason } of to.notes.skipped) {
-      const isNew = differing.includes(path) && !changed.includes(path);
+      const isNew = differing.includes(path) && !changes.some((each) => each.path === path);
       if (reason === 'credential' && isNew) this.#made.add(path);
     }
-  }
-
-  async #madeAmong(gitFolders: string[], since: number, comesBack: Set<string | undefined>) {
-    const infos = await Promise.all(
-      gitFolders.map((path) => lstat(resolve(this.git.cwd, path)).catch(() => undefined)),
-    );
-    return gitFolders.filter(
-      (path, at) =>
-        !comesBack.has(path) && infos[at]?.isDirectory() && infos[at].birthtimeMs >= since,
-    );
-  }
-
-  #head(): Promise<string | undefined> {
-    return this.git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']);
   }
 }
 

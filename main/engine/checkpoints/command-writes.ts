@@ -174,12 +174,9 @@ function effectOf({ words, folders }: ShellCommand): Effect {
       return { swept: paths(named.length > 0 ? named : [literal('.')]), isKnown: false };
     return { written: action?.text === 'restore' ? paths(named) : [], isKnown: false };
   }
-  if (
-    args.some(
-      ({ text }) => REWRITES_OPERANDS.test(text) || SHORT_REWRITE.test(`${program} ${text}`),
-    )
-  )
-    return { written: paths(operands), isKnown: program === 'sed' };
+  const rewrites = ({ text }: Word) =>
+    REWRITES_OPERANDS.test(text) || SHORT_REWRITE.test(`${program} ${text}`);
+  if (args.some(rewrites)) return { written: paths(operands), isKnown: program === 'sed' };
   const isOutput = (_word: Word, index: number) =>
     /^(-o|--output)$/.test(args[index - 1]?.text ?? '');
   return { written: paths(args.filter(isOutput)), isKnown: false };

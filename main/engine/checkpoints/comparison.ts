@@ -1,4 +1,3 @@
-import { lstat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import { inBatches } from '../../platform/files/batches';
 import type { ChangedFile } from '../../platform/git/changes';
@@ -6,7 +5,7 @@ import { SKIP_HUGE_FILES, type Comparison } from '../../platform/git/comparison'
 import { decodePath } from '../../platform/git/paths';
 import { isFolder } from './folders';
 import { modeOf, permissionsBetween } from './modes';
-import { fileAt } from './names';
+import { infoAt } from './names';
 import { isSameMode, keepsContent, type FileChange, type FileVersion } from './records';
 import { GIT_MODES } from './snapshot-notes';
 import type { Store } from './store';
@@ -46,7 +45,7 @@ export async function opaqueChanges(store: Store, changes: FileChange[]): Promis
   const base = firstVersions(changes);
   const describe = async ([path, opaque]: [string, ChangedFile['opaque']]) => {
     const before = base.get(path) ?? null;
-    const found = await lstat(fileAt(store.cwd, path)).catch(() => undefined);
+    const found = await infoAt(store.cwd, path);
     const info = found?.isDirectory() === isFolder({ path }) ? found : undefined;
     const permissions = info && permissionsBetween(before?.mode, modeOf(info));
     const isAsBefore = async (version: FileVersion) =>

@@ -23,7 +23,10 @@ export interface Coverage {
 }
 
 const ALWAYS_IGNORED = ALWAYS_REBUILT.map((name) => `${name}/`);
-const LIST_IGNORED = ['ls-files', '--cached', '--ignored', '--exclude-standard', '-z'];
+const LIST_IGNORED = [
+  ...['ls-files', '--cached', '--ignored', '--exclude-standard', '-z'],
+  ...ALWAYS_IGNORED.map((pattern) => `--exclude=${pattern}`),
+];
 
 export async function coverageOf(
   git: Git,
@@ -31,25 +34,15 @@ export async function coverageOf(
   environment: Environment,
 ): Promise<Coverage> {
   const { cwd } = git;
-  const answer = await git.ask([
-    'rev-parse',
-    '--show-toplevel',
-    '--git-path',
-    'index',
-    '--git-path',
-    'info/exclude',
-  ]);
+  const places = ['--show-toplevel', '--git-path', 'index', '--git-path', 'info/exclude'];
+  const answer = await git.ask(['rev-parse', ...places]);
   const [top, index = join(cwd, '.git'), exclude] =
     answer?.split('\n').map((path) => resolve(cwd, path)) ?? [];
   const stamp = async () => String(await Promise.all([index, exclude].map(changedAt)));
   const stampThen = await stamp();
   const [globalFile, forced, ignoredItself] = await Promise.all([
     git.ask(['config', '--path', 'core.excludesFile']),
-    top
-      ? git
-          .fields([...LIST_IGNORED, ...ALWAYS_IGNORED.map((pattern) => `--exclude=${pattern}`)])
-          .catch(() => [])
-      : [],
+    top ? git.fields(LIST_IGNORED).catch(() => []) : [],
     // As in a home folder whose repository ignores all that it does not name.
     top && top !== cwd && git.ask(['--no-literal-pathspecs', 'check-ignore', '.']),
   ]);

@@ -1,11 +1,11 @@
 // What differs between two snapshots.
-import { lstat } from 'node:fs/promises';
-import { inBatches } from '../../platform/files/batches';
+import { filterInBatches } from '../../platform/files/filter';
 import { foldersAbove } from '../../platform/files/tree';
+import { byPath } from '../../platform/git/paths';
 import { folderChanges, type FolderListing } from './folder-listing';
 import { holdersOf, isFolderMadeOrRemoved } from './folders';
 import { kindFor, modeIn } from './modes';
-import { fileAt, isWithin } from './names';
+import { infoAt, isWithin } from './names';
 import { isSame, type FileChange, type FileVersion } from './records';
 import { kindOf, type Notes, type Snapshot } from './snapshot-notes';
 import type { Store } from './store';
@@ -37,16 +37,10 @@ export async function compareSnapshots(store: Store, from: Snapshot, to: Snapsho
   const unkept = new Set([...before.skipped, ...after.skipped].map(({ path }) => path));
   const still = new Set(after.ignored);
   const missed = before.ignored.filter((path) => !still.has(path));
-  const ifGone = (path: string) =>
-    lstat(fileAt(store.cwd, path)).then(
-      () => [],
-      () => [path],
-    );
+  const isGone = async (path: string) => !(await infoAt(store.cwd, path));
   return {
-    changes: changes
-      .filter((change) => !isSame(change.before, change.after))
-      .sort((a, b) => (a.path < b.path ? -1 : 1)),
-    uncovered: (await inBatches(missed, ifGone)).flat(),
+    changes: changes.filter((change) => !isSame(change.before, change.after)).sort(byPath),
+    uncovered: await filterInBatches(missed, isGone),
     skipped: [...unkept].filter((path) => then?.get(path) !== now?.get(path)),
   };
 }
@@ -115,7 +109,7 @@ function withUnreadable(change: FileChange, ...notes: [Notes, Notes]): FileChang
   };
 }
 
-/** One that is new may only have been found late. */
+/** A pointer that is new may only have been found late. */
 function pointersOf(before: Notes, after: Notes): FileChange[] {
   const versionOf = (blob?: string): FileVersion | null => (blob ? { blob, kind: 'file' } : null);
   return Object.entries(before.pointers ?? {}).map(([path, blob]) => ({

@@ -11,7 +11,7 @@ import { isInside, realDestination, slashed } from '../../platform/files/real-pa
 import { renamePatiently } from '../../platform/files/rename';
 import { foldersAbove, liesBehindLink } from '../../platform/files/tree';
 import { decodePath } from '../../platform/git/paths';
-import { CLOCK_SLACK_MS } from './attribution';
+import { CLOCK_SLACK_MS } from '../../platform/steps/git-locks';
 import { folderVersion, holdersOf, isFolder, missingAmong } from './folders';
 import { fileAt } from './names';
 import { keepsContent, type FileChange, type FileVersion } from './records';

@@ -4,13 +4,14 @@ import { access, constants, lstat, readFile } from 'node:fs/promises';
 import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { attributesOf } from '../../platform/files/attributes';
 import { inBatches } from '../../platform/files/batches';
-import { CLOCK_SLACK_MS } from './attribution';
+import { byPath } from '../../platform/git/paths';
+import { CLOCK_SLACK_MS } from '../../platform/steps/git-locks';
 import { largeIdOf, MOST_COPIED_BYTES } from './large-files';
 import { inKeyOrder, kindFor, modesAfter, type Seen } from './modes';
 import { fileAt } from './names';
 import type { SingleFiles } from './single-files';
 import type { Notes, Unkept } from './snapshot-notes';
-import { LARGEST_BLOB_BYTES } from './store';
+import { LARGEST_BLOB_BYTES, type Store } from './store';
 import type { Survey } from './survey';
 
 export class TooLarge extends PhrasedError {
@@ -31,7 +32,8 @@ export async function examine(
   previous: Notes | undefined,
   indexed: () => Promise<string[]>,
 ) {
-  const { cwd } = singleFiles.store;
+  const { store } = singleFiles;
+  const { cwd } = store;
   const startedAt = Date.now();
   const { seen, crowded } = await withinLimits(cwd, survey);
   const secrets = await singleFiles.secretsAmong(
@@ -64,22 +66,19 @@ export async function examine(
   for (const file of large.sort((a, b) => Number(a.info.size - b.info.size) || byPath(a, b))) {
     bytes += Number(file.info.size);
     const path = fileAt(cwd, file.path);
-    if (await singleFiles.store.large.keep(path, file.info, bytes <= MOST_COPIED_BYTES))
-      whole.push(file);
+    if (await store.large.keep(path, file.info, bytes <= MOST_COPIED_BYTES)) whole.push(file);
     else skip(file, 'size');
   }
 
   const kept = new Set(small.map(({ path }) => path));
   const dropped = [...survey.removed, ...survey.modified.filter((path) => !kept.has(path))];
   const handled = new Set([...seen.map(({ path }) => path), ...dropped]);
-  const seeRest = (paths: string[]) =>
-    see(
-      cwd,
-      paths.filter((path) => !handled.has(path)),
-    );
+  const isUnhandled = (path: string) => !handled.has(path);
+  const seeRest = (paths: string[]) => see(cwd, paths.filter(isUnhandled));
   const touched = await seeRest(survey.touched);
   for (const { path } of touched) handled.add(path);
   const described = [...small, ...whole, ...touched];
+  const gitPaths = ['.git', ...survey.repositories, ...repositoriesIn(previous)];
   const changed = { seen: [...described, ...unreadable], removed: dropped };
   return {
     // In the index's own order, each entry is appended instead of inserted.
@@ -98,11 +97,7 @@ export async function examine(
         .map(({ path, info }) => ({ path, blob: largeIdOf(info), kind: kindFor(info) })),
       ...(await modesAfter(previous, changed, async () => seeRest(await indexed()))),
       attributes: await attributesAfter(cwd, previous, described, survey.removed),
-      ...(await repositoriesAmong(singleFiles, [
-        '.git',
-        ...survey.repositories,
-        ...repositoriesIn(previous),
-      ])),
+      ...(await repositoriesAmong(store, gitPaths)),
     },
   };
 }
@@ -158,7 +153,7 @@ async function attributesAfter(
 }
 
 /** In a submodule or a worktree, `.git` is a file that points to the repository. */
-async function repositoriesAmong({ store }: SingleFiles, paths: string[]) {
+async function repositoriesAmong(store: Store, paths: string[]) {
   const [repositories, pointers]: [string[], Record<string, string>] = [[], {}];
   const sorted = [...new Set(paths)].sort();
   const infos = await inBatches(sorted, (path) => describe(store.cwd, path));
@@ -183,10 +178,6 @@ function isLarge({ info }: Seen): boolean {
 /** git tells times apart by the second, so it would miss another change within the same one. */
 function isRecent({ info }: Seen, now: number): boolean {
   return Number(info.ctimeMs) >= Math.floor((now - CLOCK_SLACK_MS) / 1000) * 1000;
-}
-
-function byPath(a: { path: string }, b: { path: string }): number {
-  return a.path < b.path ? -1 : 1;
 }
 
 function describe(cwd: string, path: string): Promise<BigIntStats | undefined> {

@@ -13,7 +13,7 @@ import { isSame, type FileChange } from './records';
 /** Paths end in a slash. */
 export interface FolderListing {
   modes: [path: string, mode: number | null][];
-  /** Those that could not be looked into. */
+  /** The folders that could not be looked into. */
   closed: string[];
 }
 
@@ -30,7 +30,7 @@ type Glance = Map<string, Stats | undefined>;
 const MOST_FOLDERS = 200_000;
 const FOLDERS_AT_ONCE = 512;
 // A folder's time is coarse, and may hide a change that follows at once.
-const SETTLED_MS = 2000;
+export const SETTLED_MS = 2000;
 // For thousands of calls, it takes half the time of the one in `node:fs/promises`.
 const describe = promisify(lstat);
 

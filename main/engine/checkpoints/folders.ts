@@ -1,8 +1,7 @@
 // Folders among changes. A folder's path ends in a slash, so a file can take its place.
-import { lstat } from 'node:fs/promises';
-import { inBatches } from '../../platform/files/batches';
+import { filterInBatches } from '../../platform/files/filter';
 import { foldersAbove } from '../../platform/files/tree';
-import { fileAt } from './names';
+import { infoAt } from './names';
 import type { FileChange, FileVersion } from './records';
 
 export const WORKSPACE = './';
@@ -25,9 +24,8 @@ export function holdersOf(items: { path: string }[]): Set<string> {
   return new Set(items.flatMap(above).map((folder) => `${folder}/`));
 }
 
-export async function missingAmong(cwd: string, folders: string[]): Promise<string[]> {
-  const infos = await inBatches(folders, (path) => lstat(fileAt(cwd, path)).catch(() => undefined));
-  return folders.filter((_, index) => !infos[index]?.isDirectory());
+export function missingAmong(cwd: string, folders: string[]): Promise<string[]> {
+  return filterInBatches(folders, async (path) => !(await infoAt(cwd, path))?.isDirectory());
 }
 
 /**

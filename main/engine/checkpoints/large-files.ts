@@ -11,7 +11,6 @@ import {
   lstat,
   mkdir,
   open,
-  readdir,
   rm,
   stat,
   statfs,
@@ -20,6 +19,7 @@ import {
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { ignoreMissing } from '../../core/errors';
+import { namesIn } from '../../platform/files/entries';
 import { renamePatiently } from '../../platform/files/rename';
 
 type Path = string | Buffer;
@@ -48,8 +48,8 @@ export class LargeFiles {
     return join(this.folder, id);
   }
 
-  async ids(): Promise<string[]> {
-    return (await readdir(this.folder).catch(ignoreMissing)) ?? [];
+  ids(): Promise<string[]> {
+    return namesIn(this.folder);
   }
 
   /** Returns whether the file, in the state that `info` describes, is now kept. */
@@ -115,7 +115,7 @@ export class LargeFiles {
     }
   }
 
-  /** Drops those that no change refers to, and that no snapshot of the last day has held. */
+  /** Drops the files that no change refers to, and that no snapshot of the last day has held. */
   async dropIdle(): Promise<void> {
     const needed = await this.needed();
     for (const { id, mtimeMs } of await this.#all()) {

@@ -1,10 +1,10 @@
 // What is now at the paths of changes that are to be taken back. What the same changes made gives
 // way: a link on the path, a folder in a file's place, or a name that differs only in letter case.
-import { lstat, readdir } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { foldersAbove, liesBehindLink } from '../../platform/files/tree';
 import { decodePath } from '../../platform/git/paths';
 import { isFolder } from './folders';
-import { fileAt } from './names';
+import { fileAt, infoAt } from './names';
 import type { FileChange, FileVersion } from './records';
 import type { SingleFiles } from './single-files';
 import { Spelling } from './spelling';
@@ -38,7 +38,7 @@ export class Occupants {
   /** Whether a file or a link that stays is where it needs a folder. */
   async isBarred(path: string): Promise<boolean> {
     for (const folder of foldersAbove(path)) {
-      const info = await lstat(fileAt(this.#cwd, folder)).catch(() => undefined);
+      const info = await infoAt(this.#cwd, folder);
       if (!info?.isDirectory()) return info !== undefined && !this.#isToGo(folder);
     }
     return false;

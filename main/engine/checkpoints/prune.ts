@@ -1,6 +1,7 @@
 import { readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ignoreMissing } from '../../core/errors';
+import { namesIn } from '../../platform/files/entries';
 import { tryLock } from '../../platform/files/lock';
 import { pruneRepositories } from './repositories';
 import type { Store } from './store';
@@ -13,7 +14,7 @@ const PRUNE_EVERY_MS = 7 * DAY_MS;
 /** At most once a week, drops what no checkpoint of the last 30 days needs. */
 export async function pruneIfDue(store: Store, signal: AbortSignal): Promise<void> {
   const { folder } = store;
-  const days = (await readdir(join(folder, 'kept')).catch(ignoreMissing)) ?? [];
+  const days = await namesIn(join(folder, 'kept'));
   const expired = days.filter((day) => Date.now() - Date.parse(day) > (KEPT_DAYS + 1) * DAY_MS);
   const stamp = join(folder, 'pruned');
   const prunedAt = (await stat(stamp).catch(ignoreMissing))?.mtimeMs ?? 0;
@@ -27,10 +28,8 @@ export async function pruneIfDue(store: Store, signal: AbortSignal): Promise<voi
     const refs = [...ids].sort().map((id) => `${id} refs/kept/${id}\n`);
     await store.replace(join(folder, 'packed-refs'), refs.join(''));
     // The grace covers what other processes store while this runs.
-    await store.bytes(
-      ['-c', 'gc.packRefs=false', 'gc', '--quiet', '--force', '--prune=1.day.ago'],
-      { signal },
-    );
+    const gc = ['-c', 'gc.packRefs=false', 'gc', '--quiet', '--force', '--prune=1.day.ago'];
+    await store.bytes(gc, { signal });
     for (const day of expired) await rm(join(folder, 'kept', day), { force: true });
     await store.large.dropIdle();
     await pruneRepositories(store, Date.now() - KEPT_DAYS * DAY_MS);

@@ -2,7 +2,7 @@
 import { lstat, readFile } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { foldersAbove } from '../../platform/files/tree';
-import { fileAt } from './names';
+import { fileAt, infoAt } from './names';
 
 /** Left out even where nothing ignores them yet, as in a new project. */
 export const ALWAYS_REBUILT = ['node_modules', '.venv', '__pycache__'];
@@ -82,9 +82,7 @@ const SOURCES = inside('CMakeLists.txt', 'pyproject.toml', 'requirements.txt');
 export async function isRebuilt(cwd: string, folder: string): Promise<boolean> {
   if (TOOLS_OWN.has(posix.basename(folder))) return true;
   const isShown = async ([file, says]: Sign) =>
-    says
-      ? says.test(await textIn(cwd, folder, file))
-      : lstat(fileAt(cwd, folder, file)).then(Boolean, () => false);
+    says ? says.test(await textIn(cwd, folder, file)) : infoAt(cwd, folder, file).then(Boolean);
   const showsAny = async (signs: Sign[]) => (await Promise.all(signs.map(isShown))).includes(true);
   const signs = Object.entries(SIGNS).flatMap(([name, own]) =>
     `/${folder}`.endsWith(`/${name}`) ? own : [],

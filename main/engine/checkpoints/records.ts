@@ -70,7 +70,7 @@ export interface Restore {
   changes: FileChange[];
   /** The changes of checkpoint entries that it took back. An empty path stands for what one lacked. */
   undid?: { entryId: string; path: string }[];
-  /** Those that the user chose to leave, which hold up no further undo. */
+  /** The changes that the user chose to leave, which hold up no further undo. */
   passed?: { entryId: string; path: string }[];
   /** The restore entry that it took back. */
   redid?: string;

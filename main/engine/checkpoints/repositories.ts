@@ -5,6 +5,7 @@ import { lstat, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises
 import { join, relative } from 'node:path';
 import { ignoreMissing } from '../../core/errors';
 import { inBatches } from '../../platform/files/batches';
+import { namesIn } from '../../platform/files/entries';
 import { withLock } from '../../platform/files/lock';
 import { isInside, slashed } from '../../platform/files/real-path';
 import { renamePatiently } from '../../platform/files/rename';
@@ -55,12 +56,12 @@ export class Repositories {
     }
   }
 
-  /** What those that have been mirrored have lost after that time. */
+  /** What the mirrored repositories have lost after that time. */
   async lossesSince(time: number): Promise<FileChange[]> {
     const changes: FileChange[][] = [];
     for (const source of this.#mirrors.keys()) {
       const place = this.#placeOf(source);
-      const names = (await readdir(place).catch(ignoreMissing)) ?? [];
+      const names = await namesIn(place);
       for (const name of names.filter((each) => parseInt(each) > time).sort())
         changes.push(await this.#changesOf(source, join(place, name), name.endsWith('whole')));
     }
@@ -120,17 +121,14 @@ export class Repositories {
     const paths = [...new Set([...then, ...now.filter(isLasting)])].filter(
       (path) => !objects.has(path) && !isDenied(slashed(join(source, path))),
     );
-    const changes = await inBatches(
-      paths.sort(),
-      async (path): Promise<FileChange> => ({
-        path: `${repository}/${path}`,
-        before: await this.#keep(loss, path),
-        after: await this.#keep(source, path),
-        ignored: true,
-        ...(isWhole && { repository }),
-      }),
-      8,
-    );
+    const changeOf = async (path: string): Promise<FileChange> => ({
+      path: `${repository}/${path}`,
+      before: await this.#keep(loss, path),
+      after: await this.#keep(source, path),
+      ignored: true,
+      ...(isWhole && { repository }),
+    });
+    const changes = await inBatches(paths.sort(), changeOf, 8);
     return changes.filter(({ before, after }) => !isSame(before, after));
   }
 
@@ -188,9 +186,9 @@ async function deletedRefs(
   return files;
 }
 
-/** Whether a branch has lost commits. One that is checked out moves with its files, and stays. */
+/** Whether a branch has lost commits. A checked-out branch moves with its files, and stays. */
 async function wasForced(store: Store, source: string, name: string, [from, to]: string[]) {
-  const worktrees = (await readdir(join(source, 'worktrees')).catch(ignoreMissing)) ?? [];
+  const worktrees = await namesIn(join(source, 'worktrees'));
   const heads = ['HEAD', ...worktrees.map((each) => `worktrees/${each}/HEAD`)];
   const texts = await Promise.all(heads.map((head) => textOf(source, head)));
   if (texts.includes(`ref: ${name}\n`)) return false;
@@ -203,13 +201,11 @@ async function wasForced(store: Store, source: string, name: string, [from, to]:
 async function refsIn(gitFolder: string): Promise<Map<string, string>> {
   const packed = (await textOf(gitFolder, 'packed-refs')).matchAll(/^([\da-f]{40,}) (.+)$/gm);
   const refs = new Map([...packed].map(([, id = '', name = '']) => [name, id]));
-  await inBatches(
-    ['HEAD', ...(await filesIn(gitFolder, 'refs/')).filter(isLasting)],
-    async (name) => {
-      const id = /^[\da-f]{40,}/.exec(await textOf(gitFolder, name))?.[0];
-      if (id) refs.set(name, id);
-    },
-  );
+  const loose = ['HEAD', ...(await filesIn(gitFolder, 'refs/')).filter(isLasting)];
+  await inBatches(loose, async (name) => {
+    const id = /^[\da-f]{40,}/.exec(await textOf(gitFolder, name))?.[0];
+    if (id) refs.set(name, id);
+  });
   return refs;
 }
 

@@ -14,12 +14,14 @@ import {
 import { basename, join } from 'node:path';
 import { codeOf, ignoreMissing } from '../../core/errors';
 import { inBatches } from '../../platform/files/batches';
+import { filterInBatches } from '../../platform/files/filter';
 import { slashed } from '../../platform/files/real-path';
 import {
   holdsCredential,
   isCredentialPlace,
   LARGEST_CREDENTIAL_BYTES,
 } from '../../platform/secrets/credentials';
+import { SETTLED_MS } from './folder-listing';
 import type { IsDenied } from './secrecy';
 import { LARGEST_BLOB_BYTES } from './store';
 
@@ -30,8 +32,6 @@ export interface Drift {
   gone: string[];
 }
 
-// A folder's time is coarse, and may hide a change that follows at once.
-const SETTLED_MS = 2000;
 const PASSING = /\.lock$|^tmp_(?:obj|pack|idx|rev)_/;
 const TOKENS =
   /(?<=:\/\/)[^/@\s]+@(?=\S)(?<!:\/\/git@)|^\s*(?:extraheader|password|token)\s*=.*\n?/gim;
@@ -114,9 +114,8 @@ export class RepositoryMirror {
         const [a, b] = await Promise.all([source, mirror].map((each) => timeOf(join(each, name))));
         return !(Math.abs((a ?? NaN) - (b ?? NaN)) < 1);
       };
-      const answers = await inBatches(theirs.files, isFresh);
-      for (const [index, name] of theirs.files.entries())
-        if (answers[index]) drift.fresh.push(within + name);
+      for (const name of await filterInBatches(theirs.files, isFresh))
+        drift.fresh.push(within + name);
       for (const name of ours.files) if (!there.has(name)) drift.gone.push(within + name);
       known = { stamp, folders: [...new Set([...theirs.folders, ...ours.folders])] };
     }

@@ -32,7 +32,7 @@ const intent = z.object({
 
 type Intent = z.infer<typeof intent>;
 
-/** Use them under the lock of the store's folder. */
+/** Use the steps under the lock of the store's folder. */
 export function restoreSteps(home: Home, projectId: string, environment: Environment) {
   return new Steps<Intent>(stepsFolder(home, projectId), {
     name: 'undo',
@@ -41,19 +41,14 @@ export function restoreSteps(home: Home, projectId: string, environment: Environ
       if ((await isLogged(log, id)) || !(await stat(cwd).catch(ignoreMissing))) return;
       const store = new Store(storeFolder(home, projectId), cwd, environment);
       // It stores nothing, so a file that someone has changed since stays as it is.
-      const singleFiles = new SingleFiles(
-        store,
-        new Git(cwd, environment),
-        () => Promise.resolve(() => true),
-        home.userFolder,
-      );
+      const denyAll = () => Promise.resolve(() => true);
+      const git = new Git(cwd, environment);
+      const singleFiles = new SingleFiles(store, git, denyAll, home.userFolder);
       const paths = changes.map(({ path }) => path);
       await removeLeftovers(cwd, paths, startedAt, 'temporary');
       const reversals = await planReversal(singleFiles, changes);
-      await writeChanges(
-        store,
-        reversals.flatMap(({ change }) => change ?? []),
-      );
+      const back = reversals.flatMap(({ change }) => change ?? []);
+      await writeChanges(store, back);
       const whole = reversals.flatMap(({ path, obstacle }) => (obstacle ? [] : path));
       await removeLeftovers(cwd, whole, startedAt, 'backup');
     },

@@ -114,11 +114,8 @@ function withPermissionsBack(version: FileVersion, { before, after }: FileChange
   const kind = version.kind === after.kind ? before.kind : version.kind;
   const mode = modeTakenBack(version.mode, before.mode, after.mode);
   // 0.1.0 noted a change of the executable bit, and not of the mode.
-  return {
-    ...version,
-    kind,
-    mode: mode !== undefined && kindFor({ mode }) === kind ? mode : undefined,
-  };
+  const fitsKind = mode !== undefined && kindFor({ mode }) === kind;
+  return { ...version, kind, mode: fitsKind ? mode : undefined };
 }
 
 async function reverseFile(
@@ -158,18 +155,10 @@ async function reverseFile(
     if (version && permitted && permitted.kind === version.kind)
       version = { ...version, mode: permitted.mode };
   }
-  return (await isAlike(store, version, current)) && isSameMode(version, current)
-    ? { path }
-    : {
-        path,
-        merged,
-        change: {
-          path,
-          before: current,
-          after: version,
-          ...(steps.every(({ staging }) => staging) && { staging: true }),
-        },
-      };
+  if ((await isAlike(store, version, current)) && isSameMode(version, current)) return { path };
+  const change: FileChange = { path, before: current, after: version };
+  if (steps.every(({ staging }) => staging)) change.staging = true;
+  return { path, merged, change };
 }
 
 /** Whatever their modes. A large file gets a new id whenever it is written, also with the same bytes. */

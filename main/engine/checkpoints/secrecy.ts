@@ -25,8 +25,8 @@ export interface Secret {
 const MOST_READ_FIRST = 200;
 
 /**
- * Those of the files that are denied or are credentials. What the repository tracks is no
- * credential: it is meant to be copied, as a test's key is.
+ * The files that are denied or are credentials. What the repository tracks is no credential:
+ * it is meant to be copied, as a test's key is.
  */
 export async function secretsAmong(
   git: Git,

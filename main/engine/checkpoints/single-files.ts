@@ -40,11 +40,7 @@ export class SingleFiles {
     if ((await access(full, constants.R_OK).catch(() => false)) === false) return 'unreadable';
 
     const size = Number(info.size);
-    const facts = {
-      kind: kindFor(info),
-      mode: modeOf(info),
-      attributes: await attributesOf(full),
-    };
+    const facts = { kind: kindFor(info), mode: modeOf(info), attributes: await attributesOf(full) };
     const secrecy = async () => (await this.secretsAmong([{ path, size }])).get(path)?.reason;
     if (size <= LARGEST_BLOB_BYTES) {
       const content = await readFile(full);

@@ -2,7 +2,6 @@
 import type { Attributes } from '../../platform/files/attributes';
 import type { FileModes } from './modes';
 import type { FileVersion } from './records';
-import type { Store } from './store';
 
 export interface Unkept {
   /** A folder's ends in a slash. */
@@ -34,16 +33,8 @@ export interface Notes extends FileModes {
 export const GIT_MODES = { file: '100644', executable: '100755', link: '120000' } as const;
 
 export function kindOf(gitMode: string): keyof typeof GIT_MODES {
-  return gitMode === GIT_MODES.link
-    ? 'link'
-    : gitMode === GIT_MODES.executable
-      ? 'executable'
-      : 'file';
-}
-
-export async function readNotes(store: Store, snapshot: string): Promise<Notes> {
-  const commit = await store.line(['cat-file', 'commit', snapshot]);
-  return JSON.parse(commit.slice(commit.indexOf('\n\n'))) as Notes;
+  if (gitMode === GIT_MODES.link) return 'link';
+  return gitMode === GIT_MODES.executable ? 'executable' : 'file';
 }
 
 export interface Snapshot {

@@ -11,7 +11,7 @@ import { FolderLister } from './folder-listing';
 import { isFolder } from './folders';
 import type { FileChange } from './records';
 import type { SingleFiles } from './single-files';
-import { readNotes, type Notes, type Snapshot } from './snapshot-notes';
+import type { Notes, Snapshot } from './snapshot-notes';
 import { NO_COMMIT, type Store } from './store';
 import { surveyOf, type Survey } from './survey';
 
@@ -40,13 +40,15 @@ export class Snapshots {
     this.#folders = new FolderLister(singleFiles.store.cwd);
   }
 
-  /** Of those that this process has taken. */
+  /** Of the snapshots that this process has taken. */
   get latest(): Snapshot | undefined {
     return this.#latest;
   }
 
   async read(id: string): Promise<Snapshot> {
-    return this.#latest?.id === id ? this.#latest : { id, notes: await readNotes(this.#store, id) };
+    if (this.#latest?.id === id) return this.#latest;
+    const commit = await this.#store.line(['cat-file', 'commit', id]);
+    return { id, notes: JSON.parse(commit.slice(commit.indexOf('\n\n'))) as Notes };
   }
 
   /** `onlyKnown` passes over new files, for when there are too many of them. */
@@ -93,7 +95,7 @@ export class Snapshots {
     return { ...found, changes };
   }
 
-  /** Those of the paths that the user's git ignores. */
+  /** The paths that the user's git ignores. */
   async #ignoredAmong(paths: string[]): Promise<Set<string>> {
     if (paths.length === 0) return new Set();
     const { root, forced } = await this.#currentCoverage();
@@ -119,13 +121,9 @@ export class Snapshots {
       throw new PhrasedError(msg`The index is for another root.`);
     // The files that had changed too lately for git to notice a further change.
     const recentFile = join(store.gitFolder, 'recent');
+    const known = { previous: previous?.id, crowded: this.#crowded.folders };
     const [surveyed, glance, wereRecent] = await Promise.all([
-      surveyOf(
-        store,
-        coverage,
-        { previous: previous?.id, crowded: this.#crowded.folders },
-        options,
-      ),
+      surveyOf(store, coverage, known, options),
       this.#folders.glance(),
       readFile(recentFile).then(decodePath, () => ''),
     ]);
@@ -150,13 +148,10 @@ export class Snapshots {
     const snapshot = previous && isSame ? previous : await this.#commit(seen, notes, options);
     const recent = listOf(seen.recent);
     if (recent !== wereRecent) await store.replace(recentFile, encodePath(recent));
-    // Last, so that after a crash they are looked at again.
+    // Last, so that after a crash the touched files are looked at again.
     const stale = new Set(surveyed.touched);
-    await this.#update(
-      ADD,
-      seen.touched.filter((path) => stale.has(path)),
-      options,
-    );
+    const refreshed = seen.touched.filter((path) => stale.has(path));
+    await this.#update(ADD, refreshed, options);
     return snapshot;
   }
 

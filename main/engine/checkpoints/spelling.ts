@@ -1,11 +1,17 @@
 // Where the file system folds letter case or Unicode forms, a file answers to names that it does not have.
-import { lstat, readdir } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { decodePath } from '../../platform/git/paths';
-import { fileAt } from './names';
+import { fileAt, infoAt } from './names';
 
 export function folded(path: string): string {
   return path.normalize().toUpperCase().toLowerCase();
+}
+
+/** A spelling that such a file system would take for the same, if there is one. */
+export function otherFormOf(name: string): string | undefined {
+  const forms = [name.toUpperCase(), name.toLowerCase(), name.normalize(), name.normalize('NFD')];
+  return forms.find((form) => form !== name);
 }
 
 /** Finds out how paths are spelt on disk. It remembers folders, so it is for one look only. */
@@ -27,10 +33,8 @@ export class Spelling {
     const cut = path.lastIndexOf('/');
     const folder = cut < 0 ? '' : `${await this.of(path.slice(0, cut))}/`;
     const name = path.slice(cut + 1);
-    const forms = [name.toUpperCase(), name.toLowerCase(), name.normalize(), name.normalize('NFD')];
-    const other = forms.find((form) => form !== name);
-    const answersTo = (each: string) =>
-      lstat(fileAt(this.cwd, folder + each)).then(Boolean, () => false);
+    const other = otherFormOf(name);
+    const answersTo = (each: string) => infoAt(this.cwd, folder + each).then(Boolean);
     if (other === undefined || !(await answersTo(other)) || !(await answersTo(name)))
       return folder + name;
     const listing = this.#listings.get(folder) ?? this.#list(folder);

@@ -68,11 +68,8 @@ export class Store {
     readonly cwd: string,
     environment: Environment,
   ) {
-    this.gitFolder = join(
-      folder,
-      'worktrees',
-      createHash('sha256').update(cwd).digest('hex').slice(0, 16),
-    );
+    const name = createHash('sha256').update(cwd).digest('hex').slice(0, 16);
+    this.gitFolder = join(folder, 'worktrees', name);
     this.large = new LargeFiles(join(folder, 'large'), async () => new Set(await this.keptIds()));
     this.#environment = {
       ...Object.fromEntries(
@@ -118,15 +115,10 @@ export class Store {
     const id = blobIdOf(content);
     const file = join(this.folder, 'objects', id.slice(0, 2), id.slice(2));
     // A new time keeps it from a pruning that is under way.
-    const isThere = await utimes(file, new Date(), new Date()).then(
-      () => true,
-      () => false,
-    );
-    if (!isThere)
-      await writeAtomically(
-        file,
-        await promisify(deflate)(Buffer.concat([headerOf(content), content]), { level: 1 }),
-      );
+    await utimes(file, new Date(), new Date()).catch(async () => {
+      const object = Buffer.concat([headerOf(content), content]);
+      await writeAtomically(file, await promisify(deflate)(object, { level: 1 }));
+    });
     return this.keep(id);
   }
 
@@ -134,21 +126,17 @@ export class Store {
     return this.bytes(['cat-file', 'blob', blob]);
   }
 
-  /** The same for many, in their order, with bounded memory. */
+  /** Gets many blobs, in their order, with bounded memory. */
   async *getAll(blobs: string[]): AsyncGenerator<Buffer, void> {
-    const sizes =
-      blobs.length > 0
-        ? await this.line(['cat-file', '--batch-check=%(objectsize)'], linesOf(blobs))
-        : '';
+    if (blobs.length === 0) return;
+    const sizes = await this.line(['cat-file', '--batch-check=%(objectsize)'], linesOf(blobs));
     const left = sizes.split('\n').map(Number);
     for (let next = 0; next < blobs.length;) {
       let [end, bytes] = [next, 0];
       while (end < blobs.length && bytes < LARGEST_BLOB_BYTES) bytes += left[end++] ?? 0;
       if (Number.isNaN(bytes)) throw new PhrasedError(msg`A checkpoint is gone.`);
-      let rest = await this.bytes(
-        ['cat-file', '--batch=%(objectname)'],
-        linesOf(blobs.slice(next, end)),
-      );
+      const batch = linesOf(blobs.slice(next, end));
+      let rest = await this.bytes(['cat-file', '--batch=%(objectname)'], batch);
       for (; next < end; next++) {
         const start = rest.indexOf('\n') + 1;
         yield rest.subarray(start, start + (left[next] ?? 0));
@@ -157,7 +145,7 @@ export class Store {
     }
   }
 
-  /** Those of the ids whose objects have not been pruned. */
+  /** The ids whose objects have not been pruned. */
   async present(ids: string[]): Promise<Set<string>> {
     if (ids.length === 0) return new Set();
     const answers = await this.line(['cat-file', '--batch-check=%(objectname)'], linesOf(ids));
@@ -195,12 +183,8 @@ export class Store {
     const { folder, gitFolder } = this;
     if (await stat(join(gitFolder, 'HEAD')).catch(ignoreMissing)) return;
     this.#kept.clear();
-    for (const path of [
-      gitFolder,
-      ...['objects', 'refs', 'info', 'kept'].map((name) => join(folder, name)),
-    ]) {
-      await mkdir(path, { recursive: true, mode: 0o700 });
-    }
+    const shared = ['objects', 'refs', 'info', 'kept'].map((name) => join(folder, name));
+    for (const path of [gitFolder, ...shared]) await mkdir(path, { recursive: true, mode: 0o700 });
     // Other processes may be doing the same, and HEAD comes last because it marks the end.
     await this.replace(join(folder, 'config'), CONFIG);
     await this.replace(join(folder, 'info', 'attributes'), ATTRIBUTES);

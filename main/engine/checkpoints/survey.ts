@@ -2,12 +2,13 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inBatches } from '../../platform/files/batches';
+import { filterInBatches } from '../../platform/files/filter';
 import { decodePath } from '../../platform/git/paths';
 import type { GitOptions } from '../../platform/git/spawn';
 import type { Coverage } from './coverage';
 import { fileAt, isWithin } from './names';
 import { DEPENDENCIES, isRebuilt, rebuiltFolderFinder } from './rebuilt';
-import { folded, Spelling } from './spelling';
+import { folded, otherFormOf, Spelling } from './spelling';
 import type { Store } from './store';
 
 export interface Survey {
@@ -78,10 +79,7 @@ export async function surveyOf(
   const inNestedRepository = (path: string) =>
     store.withScratch(async (scratch) => {
       const root = join(cwd, path);
-      const variables = {
-        GIT_WORK_TREE: root,
-        GIT_INDEX_FILE: join(scratch, 'index'),
-      };
+      const variables = { GIT_WORK_TREE: root, GIT_INDEX_FILE: join(scratch, 'index') };
       const records = await store.fields(['-C', root, ...status], { ...options, variables });
       return records.filter((record) => /^(\?\?|!!)/.test(record));
     });
@@ -165,8 +163,7 @@ async function respelt(store: Store, survey: Survey, prefix: string, options: Gi
   const added = [survey.added, ...survey.ignoredFolders.values()].flat();
   const spelling = new Spelling(store.cwd);
   const folds = async (path: string) => {
-    const forms = [path.toUpperCase(), path.toLowerCase(), path.normalize(), path.normalize('NFD')];
-    const other = forms.find((form) => form !== path);
+    const other = otherFormOf(path);
     return other !== undefined && (await spelling.of(other)) !== other;
   };
   if (added.length <= MOST_PROBED && !(await inBatches(added, folds)).includes(true)) return [];
@@ -176,6 +173,5 @@ async function respelt(store: Store, survey: Survey, prefix: string, options: Gi
   const twins = known
     .map((path) => path.slice(prefix.length))
     .filter((path) => names.has(folded(path)));
-  const spelt = await inBatches(twins, (path) => spelling.of(path));
-  return twins.filter((path, index) => spelt[index] !== path);
+  return filterInBatches(twins, async (path) => (await spelling.of(path)) !== path);
 }

@@ -3,12 +3,12 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
 import type { Home } from '../../platform/config/home';
+import { namesIn } from '../../platform/files/entries';
 import { tryLock, type Unlock } from '../../platform/files/lock';
 import { storeFolder } from './store';
 
-/** One engine's. It has a file in `unsaved/`, whose lock it holds for as long as it needs them. */
+/** An engine has a file in `unsaved/`, whose lock it holds for as long as it needs its stores. */
 export class UnsavedStores {
   readonly #id = randomUUID();
   readonly #claims: string;
@@ -22,7 +22,7 @@ export class UnsavedStores {
     this.#clearing = this.#clearAbandoned().catch(() => undefined);
   }
 
-  /** Must come before any of them is written to. */
+  /** Must come before any of the stores is written to. */
   async claim(): Promise<void> {
     const take = async () => {
       await mkdir(this.#claims, { recursive: true, mode: 0o700 });
@@ -45,7 +45,7 @@ export class UnsavedStores {
   }
 
   async #clearAbandoned(): Promise<void> {
-    const names = (await readdir(this.#claims).catch(ignoreMissing)) ?? [];
+    const names = await namesIn(this.#claims);
     for (const id of names.filter((name) => /^[\da-f-]{36}$/.test(name))) {
       const unlock = await tryLock(join(this.#claims, id));
       if (unlock) await this.#delete(id).finally(unlock);

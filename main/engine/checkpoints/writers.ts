@@ -58,7 +58,7 @@ export class Writers {
 async function meet(file: string, line: string): Promise<Writer[]> {
   if (!(await isLocked(file))) return remove(file).then(() => []);
   const [writer] = (await writersIn(file).catch(ignoreMissing)) ?? [];
-  // One that has not said who it is has yet to look for others.
+  // A writer that has not said who it is has yet to look for others.
   if (!writer) return [];
   const flag = constants.O_WRONLY | constants.O_APPEND;
   await appendFile(file, line, { flag }).catch(ignoreMissing);

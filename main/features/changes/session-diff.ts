@@ -23,6 +23,7 @@ import {
 } from '../../platform/git/changes';
 import { uncommitted, type Comparison } from '../../platform/git/comparison';
 import { withoutHunk } from '../../platform/git/hunks';
+import { byPath } from '../../platform/git/paths';
 import { currentBranch } from '../../platform/git/repository';
 import { sinceBase, sinceReview } from '../review';
 import { whileRestoring, writeRestore } from '../undo';
@@ -79,13 +80,9 @@ class SessionDiff {
 
   async hunks(path: string): Promise<Hunk[]> {
     const file = this.#files.find((each) => each.path === path);
-    if (file && this.#listed) return hunksOf(this.#listed, file, encodingsIn(this.host.workspace));
+    if (file && this.#listed) return this.#hunksOf(this.#listed, file);
     const comparison = await this.#comparison();
-    return hunksOf(
-      comparison,
-      await this.#find(comparison, path),
-      encodingsIn(this.host.workspace),
-    );
+    return this.#hunksOf(comparison, await this.#find(comparison, path));
   }
 
   /** Takes back one hunk, or without one the whole file, if it is still the version that was shown. */
@@ -103,13 +100,7 @@ class SessionDiff {
         const whole = hunkIndex === undefined || !file.base || !current || current.kind === 'link';
         const changes = whole
           ? await this.#wholeFile(comparison, file, current)
-          : [
-              {
-                path,
-                before: current,
-                after: await this.#withoutHunk(comparison, file, current, hunkIndex),
-              },
-            ];
+          : [await this.#oneHunk(comparison, file, current, hunkIndex)];
         await writeRestore(this.host, { action: 'revert', changes });
       });
     } finally {
@@ -143,23 +134,20 @@ class SessionDiff {
     ];
   }
 
-  async #withoutHunk(
-    comparison: Comparison,
-    file: ChangedFile,
-    current: FileVersion,
-    index: number,
-  ) {
-    const hunk = (await hunksOf(comparison, file, encodingsIn(this.host.workspace)))[index];
+  async #oneHunk(comparison: Comparison, file: ChangedFile, current: FileVersion, index: number) {
+    const hunk = (await this.#hunksOf(comparison, file))[index];
     if (!hunk || !file.base) throw CoppiceError.notFound`${file.path} has no such hunk.`;
     const now = await contentOf(join(comparison.cwd, file.path));
     // The repository may hold line feeds where the file on disk has CRLF.
     const base = await (now.includes('\r\n')
       ? comparison.checkedOut(file.base.blob, file.path)
       : comparison.blob(file.base.blob));
-    return {
-      ...current,
-      blob: await this.host.checkpoints.store.put(withoutHunk(base, now, hunk)),
-    };
+    const blob = await this.host.checkpoints.store.put(withoutHunk(base, now, hunk));
+    return { path: file.path, before: current, after: { ...current, blob } };
+  }
+
+  #hunksOf(comparison: Comparison, file: ChangedFile): Promise<Hunk[]> {
+    return hunksOf(comparison, file, encodingsIn(this.host.workspace));
   }
 
   async #keep(path: string): Promise<FileVersion | null> {
@@ -204,7 +192,7 @@ class SessionDiff {
       return file.doubtful === doubtful ? file : { ...file, doubtful };
     });
     const shown = withoutImplied(marked, ({ status }) => status !== 'modified');
-    return { files: shown.sort((a, b) => (a.path < b.path ? -1 : 1)), omitted };
+    return { files: shown.sort(byPath), omitted };
   }
 
   async #read(): Promise<ChangesState> {

@@ -5,6 +5,7 @@ import { CoppiceError } from '../../core/errors';
 import { msg } from '../../core/text/phrase';
 import { folderNameOf } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
+import { idOf } from '../../platform/git/history';
 import { withLimit } from '../../platform/limit';
 import {
   causeOfFailedCheck,
@@ -175,8 +176,9 @@ export class Checks {
   }
 
   async #filesOf(worktree: Worktree) {
-    const { name, path, prepared } = await this.repository.worktrees.store.current(worktree);
-    const commit = await currentCommit(this.repository.worktrees.store.git.at(path), prepared);
+    const { store } = this.repository.worktrees;
+    const { name, path, prepared } = await store.current(worktree);
+    const commit = await currentCommit(store.git.at(path), prepared);
     return { commit, tree: await this.#treeOf(name, commit) };
   }
 
@@ -184,9 +186,7 @@ export class Checks {
   async #treeOf(name: string, commit: string): Promise<string> {
     const known = this.#trees.get(name);
     if (known?.commit === commit) return known.tree;
-    const tree = (
-      await this.repository.worktrees.store.git.run(['rev-parse', `${commit}^{tree}`])
-    ).trim();
+    const tree = await idOf(this.repository.worktrees.store.git, `${commit}^{tree}`);
     this.#trees.set(name, { commit, tree });
     return tree;
   }

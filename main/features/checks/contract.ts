@@ -1,21 +1,8 @@
-import type { Words } from '../../core/text/phrase';
 import { define, path } from '../../engine/api/define';
 import { oneWorktree } from '../worktrees/contract';
+import type { CheckResult } from './records';
 
-export interface CheckResult {
-  command: string;
-  passed: boolean;
-  /** The end of what it printed. */
-  output: string;
-  /** What set-up lacks, if that is why it failed. */
-  problem?: Words;
-  /** A commit of the files that were checked. */
-  commit: string;
-  /** The trees that it holds for: that commit's, and the same with the files that it left behind. */
-  trees: string[];
-  finishedAt: number;
-  durationMs: number;
-}
+export type { CheckResult };
 
 export interface CheckView {
   /** The worktree's. */

@@ -5,23 +5,29 @@ import { wordsSchema } from '../../core/text/issues';
 import { folderNameOf } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { readJson, writeJson } from '../../platform/files/json-file';
-import type { CheckResult } from './contract';
 
+const result = z.object({
+  command: z.string(),
+  passed: z.boolean(),
+  /** The end of what the check printed. */
+  output: z.string(),
+  /** What set-up lacks, if that is why it failed. */
+  problem: z.optional(wordsSchema),
+  /** A commit of the files that were checked. */
+  commit: z.string(),
+  /** The trees that it holds for: that commit's, and the same with the files that it left behind. */
+  trees: z.array(z.string()),
+  finishedAt: z.number(),
+  durationMs: z.number(),
+});
 const record = z.object({
   version: z.literal(1),
   /** Tells the worktree from an earlier one of the same name. */
   worktreeCreatedAt: z.number(),
-  result: z.object({
-    command: z.string(),
-    passed: z.boolean(),
-    output: z.string(),
-    problem: z.optional(wordsSchema),
-    commit: z.string(),
-    trees: z.array(z.string()),
-    finishedAt: z.number(),
-    durationMs: z.number(),
-  }),
+  result,
 });
+
+export type CheckResult = z.infer<typeof result>;
 
 export class CheckRecords {
   constructor(private readonly folder: string) {}
@@ -33,11 +39,7 @@ export class CheckRecords {
   }
 
   async save(worktree: Worktree, result: CheckResult): Promise<void> {
-    const saved: z.infer<typeof record> = {
-      version: 1,
-      worktreeCreatedAt: worktree.createdAt,
-      result,
-    };
+    const saved = { version: 1, worktreeCreatedAt: worktree.createdAt, result };
     await writeJson(this.#fileOf(worktree), saved);
   }
 

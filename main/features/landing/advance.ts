@@ -1,13 +1,13 @@
 // Moves the base, and with it the checkout that has it checked out.
-import { lstat, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { ignoreMissing, messageOf } from '../../core/errors';
+import { messageOf } from '../../core/errors';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
-import { isThere } from '../../platform/files/entries';
+import { infoOf, isThere } from '../../platform/files/entries';
 import { filesIn, foldersAbove } from '../../platform/files/tree';
 import type { Git } from '../../platform/git/git';
 import { changesBetween, gitPath, isAncestor } from '../../platform/git/history';
-import { onDisk, quotedLines } from '../../platform/git/paths';
+import { quotedLines } from '../../platform/git/paths';
 import type { GitSteps } from '../../platform/steps/git-steps';
 import { statusOf, tipOf } from '../worktrees';
 import { Setback } from './setback';
@@ -54,7 +54,7 @@ export async function refuseIfInTheWay(checkout: Git, from: string, to: string):
   const added = [...changes].flatMap(([path, { isNew }]) => (isNew ? [path] : []));
   const addedFolders = added.flatMap(foldersAbove).filter((path) => !changes.has(path));
   for (const path of new Set([...added, ...addedFolders])) {
-    const found = await lstat(onDisk(checkout.cwd, path)).catch(ignoreMissing);
+    const found = await infoOf(checkout.cwd, path);
     if (found && !found.isDirectory() && !dirty.has(path)) dirty.set(path, '!!');
     if (!found?.isDirectory() || !changes.get(path)?.blob || changes.get(path)?.isSubmodule)
       continue;
@@ -114,7 +114,7 @@ async function isRebasing(checkout: Git, base: string): Promise<boolean> {
 
 /** `null` if nothing is there. */
 async function blobOf(checkout: Git, path: string): Promise<string | null | undefined> {
-  const found = await lstat(onDisk(checkout.cwd, path)).catch(ignoreMissing);
+  const found = await infoOf(checkout.cwd, path);
   if (!found) return null;
   if (!found.isFile()) return undefined;
   return checkout.withFilters.ask(['hash-object', '--stdin-paths'], { input: quotedLines([path]) });

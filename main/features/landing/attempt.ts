@@ -63,12 +63,8 @@ export class Attempt {
     });
     const start = (this.#start = await forkPoint(this.#git, worktree, work));
     const own = this.#git.at(worktree.path);
-    await bringSubmoduleCommits(
-      this.#project.store.gitSteps,
-      { own: this.#git, inner: own },
-      start,
-      work,
-    );
+    const { gitSteps } = this.#project.store;
+    await bringSubmoduleCommits(gitSteps, { own: this.#git, inner: own }, start, work);
     // The worktree's own attributes say which files may quote markers.
     refuseConflicts(await filesWithMarkers(own, work, [start]));
     this.landing = { ...this.landing, work };
@@ -88,7 +84,7 @@ export class Attempt {
       throw CoppiceError.failed`${name} has no landing to revert.`;
     if (!(await isAncestor(this.#git, last.commit, await baseTip(this.#git, base))))
       throw CoppiceError.failed`The landing ${last.commit} is no longer on ${base}.`;
-    const subject = (await this.#git.run(['log', '-1', '--format=%s', last.commit, '--'])).trim();
+    const subject = await this.#git.line(['log', '-1', '--format=%s', last.commit, '--']);
     const message = `Revert "${subject}"\n\nThis reverts commit ${last.commit}.`;
     this.landing = { ...this.landing, work: last.work };
     return this.#land(async (tip) => ({
@@ -131,12 +127,10 @@ export class Attempt {
     const onto = upstream && (await isAncestor(this.#git, before, upstream)) ? upstream : before;
     const { conflicts, ...merged } = await plan(onto);
     if (onto === before) merged.merged ??= upstream;
-    if (conflicts.length > 0)
-      throw new Setback({
-        state: 'conflict',
-        problem: msg`${base} is as it was.`,
-        files: conflicts,
-      });
+    if (conflicts.length > 0) {
+      const problem = msg`${base} is as it was.`;
+      throw new Setback({ state: 'conflict', problem, files: conflicts });
+    }
     const { tree: ground } = await groundOf(this.#git, this.landing);
     if (merged.tree === ground) return void (await this.report({ state: 'empty' }));
     this.landing = { ...this.landing, lines: await linesBetween(this.#git, ground, merged.tree) };
@@ -171,16 +165,9 @@ export class Attempt {
   async #summary(worktree: Worktree, start: string, work: string): Promise<string> {
     const last = lastMove(this.#history);
     const landed = last?.state === 'landed' && last.work ? [`^${last.work}`] : [];
-    const log = [
-      'log',
-      '-z',
-      '-100',
-      '--no-merges',
-      '--reverse',
-      '--ignore-missing',
-      '--format=%B',
-    ];
-    const messages = await this.#git.fields([...log, work, `^${start}`, ...landed, '--']);
+    const log = ['log', '-z', '-100', '--no-merges', '--reverse', '--ignore-missing'];
+    const range = [work, `^${start}`, ...landed];
+    const messages = await this.#git.fields([...log, '--format=%B', ...range, '--']);
     const files = await changedPaths(this.#git, start, work);
     return combinedMessage(messages, plainMessage(await taskOf(this.#project, worktree), files));
   }

@@ -7,7 +7,7 @@ import type { Installed, Worktree } from '../../engine/workspace/worktree-record
 import type { WorktreeSettings } from '../../platform/config/sections/worktrees';
 import { isThere } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
-import { changedPaths, idOf, isAncestor } from '../../platform/git/history';
+import { changedPaths, findId, idOf, isAncestor } from '../../platform/git/history';
 import { currentBranch } from '../../platform/git/repository';
 import {
   concerning,
@@ -101,7 +101,7 @@ export async function commitWork(
 ): Promise<string> {
   const { git } = committer;
   const plain = async () => {
-    if (await git.ask(['rev-parse', '--verify', '--quiet', 'MERGE_HEAD']))
+    if (await findId(git, 'MERGE_HEAD'))
       return `Merge branch '${worktree.base}' into ${worktree.branch}`;
     const files = await changedPaths(git, 'HEAD', await stagedTree(committer));
     return plainMessage(await taskOf(project, worktree), files);
@@ -137,11 +137,9 @@ export async function updateFromBase(
  */
 export async function catchUp(project: ProjectWorktrees, worktree: Worktree, last: Landing) {
   await whileIdle(project, worktree, project.signal, async ({ git, steps, signal }, now) => {
-    if (
-      !last.commit ||
-      (await currentCommit(git.withFilters, now.prepared)) !== (await idOf(git, 'HEAD'))
-    )
-      return;
+    if (!last.commit) return;
+    const present = await currentCommit(git.withFilters, now.prepared);
+    if (present !== (await idOf(git, 'HEAD'))) return;
     const update = { base: last.commit, last, withMarkers: false };
     await updateFromBase(project, now, { git, steps, signal }, update);
   });

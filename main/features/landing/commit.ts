@@ -5,13 +5,13 @@ import { CoppiceError } from '../../core/errors';
 import { msg } from '../../core/text/phrase';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import type { Git } from '../../platform/git/git';
-import { askForPath, gitPath, idOf, NO_HOOKS } from '../../platform/git/history';
-import { operationsIn } from '../../platform/git/operations';
+import { askForPath, findId, gitPath, idOf, NO_HOOKS } from '../../platform/git/history';
+import { operationsIn } from '../../platform/git/layout';
 import type { GitOptions } from '../../platform/git/spawn';
 import type { GitSteps } from '../../platform/steps/git-steps';
 import { currentCommit, type Cause } from '../worktrees';
 import { filesWithMarkers, untouchedConflicts } from './markers';
-import { Setback, withCause } from './setback';
+import { Setback } from './setback';
 
 export interface Committer {
   /** At the root of the checkout. */
@@ -42,11 +42,11 @@ export async function commitAll(
   const operation = operations.find((each) => each !== 'merge');
   if (operation)
     throw CoppiceError.failed`A ${operation} is under way in ${git.cwd}. End it first.`;
-  const head = await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']);
+  const head = await findId(git, 'HEAD');
   const staged = await stagedTree(committer).catch(() => undefined);
   if (head) {
     const snapshot = await currentCommit(git.asUser, prepared);
-    const parents = (await git.run(['rev-parse', `${snapshot}^@`])).trim().split('\n');
+    const parents = await git.lines(['rev-parse', `${snapshot}^@`]);
     const isSame = (await idOf(git, `${snapshot}^{tree}`)) === (await idOf(git, 'HEAD^{tree}'));
     if (snapshot === head || (isSame && parents.length === 1)) return false;
     const marked = await filesWithMarkers(git, snapshot, parents);
@@ -120,8 +120,6 @@ export async function hooksOf({ git, shell }: Committer) {
       `git hook run --ignore-missing ${name} -- ${args}`,
     );
     if (passed) return;
-    throw new Setback(
-      withCause({ state: 'hook_failed', problem: msg`${name} failed.`, output }, cause),
-    );
+    throw new Setback({ state: 'hook_failed', problem: msg`${name} failed.`, output }, cause);
   };
 }

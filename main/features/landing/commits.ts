@@ -2,7 +2,7 @@
 import { CoppiceError } from '../../core/errors';
 import type { ParamsOf } from '../../engine/api/define';
 import type { Sessions } from '../../engine/session/session';
-import { idOf } from '../../platform/git/history';
+import { findId, idOf } from '../../platform/git/history';
 import { currentCommit, statusOf, type Repositories } from '../worktrees';
 import { committerIn, whileIdle } from './checkouts';
 import { commitAll } from './commit';
@@ -15,7 +15,7 @@ type Finders = { repositories: Repositories; sessions: Sessions };
 
 export async function draftCommit(target: Target, finders: Finders): Promise<CommitDraft> {
   const { git, worktree, session, worktrees } = await find(target, finders);
-  if (!(await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']))) {
+  if (!(await findId(git, 'HEAD'))) {
     const files = (await statusOf(git)).map(({ path }) => path);
     return { message: plainMessage('First commit', files), files, problem: null };
   }

@@ -1,11 +1,13 @@
 // Has a session's model write a commit message, in a request of its own that has no tools.
 import { join } from 'node:path';
-import { textBlock, type Usage } from '../../core/messages';
+import type { Usage } from '../../core/messages';
 import { contextBudget } from '../../core/models';
+import { askAside } from '../../core/side-request';
 import { msg, PhrasedError, wordsOf } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { readFilter } from '../../engine/permissions/reading';
 import type { Session } from '../../engine/session/session';
+import { filterInBatches } from '../../platform/files/filter';
 import type { Git } from '../../platform/git/git';
 import { changedPaths } from '../../platform/git/history';
 import { diffHoldsSecret } from '../../platform/secrets/diffs';
@@ -26,7 +28,7 @@ const PROMPT =
   'message alone.';
 const TIMEOUT_SECONDS = 60;
 const LONGEST_DIFF = 40_000;
-const LONGEST_ANSWER = 8000;
+const REQUEST = { purpose: 'commit', system: PROMPT, longestAnswer: 8000 };
 const MOST_FILES = 200;
 
 export async function draftMessage(
@@ -55,13 +57,9 @@ async function ask(session: Session, change: Change, files: string[], signal: Ab
   const named = files.slice(0, MOST_FILES);
   // What the rules keep from the agent is kept from this request too.
   const mayRead = readFilter(session.workspace, session.handle);
-  const allowed = await Promise.all(
-    named.map(
-      async (path) =>
-        (await mayRead(join(git.cwd, path))) && !(await diffHoldsSecret(git, [from, to], path)),
-    ),
-  );
-  const readable = named.filter((_path, index) => allowed[index]);
+  const isReadable = async (path: string) =>
+    (await mayRead(join(git.cwd, path))) && !(await diffHoldsSecret(git, [from, to], path));
+  const readable = await filterInBatches(named, isReadable);
   const diff =
     readable.length > 0
       ? await git.run(['diff-tree', '-p', '-M', from, to, '--', ...readable])
@@ -74,25 +72,12 @@ async function ask(session: Session, change: Change, files: string[], signal: Ab
   ].join('\n\n');
   const room = Math.min(LONGEST_DIFF, contextBudget(model) * 2);
   const text = knownKeys.maskAll(question).slice(0, room).toWellFormed();
-  const request = {
-    system: [PROMPT],
-    tools: [],
-    messages: [{ role: 'user' as const, content: [textBlock(text)] }],
-    messagesBeforeEpoch: 0,
-    thinking: 'off' as const,
-    cacheKey: 'coppice-commit',
-  };
-  let answer = '';
-  let isComplete = false;
-  for await (const event of model.stream(request, signal)) {
-    if (event.type === 'text') answer += event.text;
-    if (answer.length > LONGEST_ANSWER) break;
-    if (event.type !== 'end') continue;
-    isComplete = event.stop === 'end';
-    if (event.usage) await charge(session, model.name, event.usage);
-  }
-  const message = answer.trim().replace(/^```\w*\n([^]*)\n```$/, '$1');
-  if (!isComplete || !message) throw new PhrasedError(msg`Its answer was cut short.`);
+  const request = { ...REQUEST, text, signal };
+  let charging: Promise<void> | undefined;
+  const onUsage = (usage: Usage) => void (charging = charge(session, model.name, usage));
+  const answer = await askAside(model, request, onUsage).finally(() => charging);
+  const message = answer.text.trim().replace(/^```\w*\n([^]*)\n```$/, '$1');
+  if (!answer.isComplete || !message) throw new PhrasedError(msg`Its answer was cut short.`);
   return message;
 }
 

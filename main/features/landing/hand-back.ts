@@ -17,12 +17,8 @@ export function canHandBack({ action, state, lacksSetUp }: Landing): boolean {
 /** A conflict that changed nothing is recorded, so that it can be handed back. */
 export async function update(landings: LandingHistory, worktree: Worktree, withMarkers: boolean) {
   const latest = (await landings.historyOf(worktree)).at(-1);
-  const result = await mergeBase(
-    landings,
-    worktree,
-    withMarkers,
-    landings.repository.worktrees.signal,
-  );
+  const { signal } = landings.repository.worktrees;
+  const result = await mergeBase(landings, worktree, withMarkers, signal);
   if (result.conflicts.length > 0 && !result.changed) {
     const landing = newLanding({ ...worktree, action: 'update', method: 'merge' });
     await landings.save({ ...landing, state: 'conflict', files: result.conflicts });
@@ -31,7 +27,7 @@ export async function update(landings: LandingHistory, worktree: Worktree, withM
 }
 
 export async function handBack(landings: LandingHistory, worktree: Worktree, signal: AbortSignal) {
-  const { worktrees } = landings.repository;
+  const { worktrees, engine } = landings.repository;
   const landing = (await landings.historyOf(worktree)).at(-1);
   if (landing?.lacksSetUp && landing.state !== 'cancelled')
     throw CoppiceError.usage`${worktree.name} did not land for lack of set-up, which its agent cannot mend.`;
@@ -49,16 +45,11 @@ export async function handBack(landings: LandingHistory, worktree: Worktree, sig
     merged.conflicts = error.outcome.files ?? [];
     if (landing.state === 'conflict') report = { ...landing, ...error.outcome };
   }
-  const text = handBackMessage(
-    report,
-    merged.conflicts,
-    merged.changed || report.state === 'conflict',
-  );
+  const isMerged = merged.changed || report.state === 'conflict';
+  const text = handBackMessage(report, merged.conflicts, isMerged);
 
   const project = { id: worktrees.projectId, name: '', folder: workingFolder(worktree) };
-  const agent =
-    (await worktrees.agentOf(worktree)) ??
-    (await landings.repository.engine.sessions.create(project));
+  const agent = (await worktrees.agentOf(worktree)) ?? (await engine.sessions.create(project));
   await agent.send({ text, images: [] }, 'coppice');
   // What was pushed stays on record.
   const record = landing.state === 'pushed' ? newLanding(landing) : landing;

@@ -11,7 +11,7 @@ import { viewPullRequest } from './pull-requests';
 type Owner = Pick<Landing, 'name' | 'createdAt'>;
 type Opening = Owner & Pick<Landing, 'base' | 'subfolder' | 'action' | 'method' | 'round'>;
 
-/** The latest that changed the base. */
+/** The latest landing or revert that changed the base. */
 export function lastMove(history: Landing[]): Landing | undefined {
   return history.findLast(({ state }) => state === 'landed' || state === 'reverted');
 }
@@ -51,7 +51,7 @@ export class LandingHistory {
     const [all, worktrees] = await Promise.all([this.journal.read(), records.list()]);
     return worktrees.flatMap(({ name, createdAt }) => {
       const history = all.filter((each) => each.name === name && each.createdAt === createdAt);
-      // One that came to nothing hides the failures before it, but not what was achieved.
+      // A landing that came to nothing hides the failures before it, but not what was achieved.
       const latest = /^(empty|cancelled)$/.test(history.at(-1)?.state ?? '')
         ? history.findLast(({ state }) => /^(landed|reverted|pushed)$/.test(state))
         : history.at(-1);

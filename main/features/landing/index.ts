@@ -32,11 +32,8 @@ export function createLanding(
 
     async 'landing/handBack'({ folder, name }) {
       const { repository, worktrees } = await repositories.at(folder);
-      const agent = await handBack(
-        queueOf(repository).landings,
-        await worktrees.store.get(name),
-        worktrees.signal,
-      );
+      const worktree = await worktrees.store.get(name);
+      const agent = await handBack(queueOf(repository).landings, worktree, worktrees.signal);
       return { sessionId: agent.id };
     },
 
@@ -47,10 +44,10 @@ export function createLanding(
     },
 
     async 'landing/refresh'({ folder }) {
-      const { repository } = await repositories.at(folder);
-      await queueOf(repository).recover();
-      await queueOf(repository).landings.refreshPullRequests();
-      return queueOf(repository).landings.views();
+      const queue = await queueAt(folder);
+      await queue.recover();
+      await queue.landings.refreshPullRequests();
+      return queue.landings.views();
     },
 
     async 'landing/draft'({ folder, name }) {

@@ -57,7 +57,7 @@ const landing = z.lazy(() =>
     /** The command that the result is checked with. Absent if it is unchecked. */
     check: z.optional(z.string()),
     lines: z.optional(z.object({ files: z.int(), added: z.int(), removed: z.int() })),
-    /** Those that conflict, or are in the way. */
+    /** The files that conflict, or are in the way. */
     files: z.optional(z.array(z.string())),
     problem: z.optional(wordsSchema),
     /** A check or a hook failed for lack of set-up, which is not for the agent to mend. */

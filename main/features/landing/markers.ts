@@ -1,9 +1,10 @@
 // Finds conflicts that nobody has resolved.
 import { lstat } from 'node:fs/promises';
 import { ignoreMissing } from '../../core/errors';
+import { infoOf } from '../../platform/files/entries';
+import { filterInBatches } from '../../platform/files/filter';
 import type { Git } from '../../platform/git/git';
 import { gitPath } from '../../platform/git/history';
-import { onDisk } from '../../platform/git/paths';
 
 /** The files of `commit` that have conflict markers which none of `others` has. */
 export async function filesWithMarkers(git: Git, commit: string, others: string[]) {
@@ -41,10 +42,8 @@ export async function unmergedFiles(git: Git): Promise<string[]> {
 export async function untouchedConflicts(git: Git): Promise<string[]> {
   const merge = await lstat(await gitPath(git, 'MERGE_HEAD')).catch(ignoreMissing);
   if (!merge) return [];
-  const untouched: string[] = [];
-  for (const path of await unmergedFiles(git)) {
-    const file = await lstat(onDisk(git.cwd, path)).catch(ignoreMissing);
-    if (file && file.ctimeMs <= merge.mtimeMs) untouched.push(path);
-  }
-  return untouched;
+  return filterInBatches(await unmergedFiles(git), async (path) => {
+    const file = await infoOf(git.cwd, path);
+    return file && file.ctimeMs <= merge.mtimeMs;
+  });
 }

@@ -46,7 +46,7 @@ const view = z.object({
 
 /** Where git itself would push a branch that starts from the base. */
 export async function pushRemote(git: Git, base: string): Promise<string> {
-  const remotes = (await git.run(['remote'])).split('\n').filter(Boolean);
+  const remotes = await git.lines(['remote']);
   const wanted = [
     await git.ask(['config', `branch.${base}.pushRemote`]),
     await git.ask(['config', 'remote.pushDefault']),
@@ -82,7 +82,7 @@ export async function push(
   }
 }
 
-/** Opens one, unless the branch, which was pushed to `address`, has an open one. */
+/** Opens a pull request, unless the branch, which was pushed to `address`, has an open one. */
 export async function openPullRequest(
   forge: Forge,
   { base, branch, address, message }: Proposal,
@@ -119,9 +119,8 @@ async function forkOwner(forge: Forge, address = ''): Promise<string | undefined
 
 export async function viewPullRequest(forge: Forge, branchOrUrl: string): Promise<PullRequest> {
   const fields = ['--json', 'url,state,statusCheckRollup'];
-  const { data } = view.safeParse(
-    parseObject(await gh(forge, ['pr', 'view', branchOrUrl, ...fields])),
-  );
+  const answer = await gh(forge, ['pr', 'view', branchOrUrl, ...fields]);
+  const { data } = view.safeParse(parseObject(answer));
   if (!data) throw new PhrasedError(msg`The answer of "gh pr view" cannot be read.`);
   const checks = (data.statusCheckRollup ?? []).map((check) => ({
     name: check.name ?? check.context ?? '',

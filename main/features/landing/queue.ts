@@ -104,9 +104,8 @@ export class LandingQueue {
     const known = this.#jobs.get(name);
     if (known) return known.done;
     const stopper = new AbortController();
-    const done = work(AbortSignal.any([stopper.signal, this.repository.worktrees.signal])).finally(
-      () => this.#jobs.delete(name),
-    );
+    const signal = AbortSignal.any([stopper.signal, this.repository.worktrees.signal]);
+    const done = work(signal).finally(() => this.#jobs.delete(name));
     this.#jobs.set(name, { done, stopper });
     return done;
   }

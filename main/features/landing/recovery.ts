@@ -16,7 +16,7 @@ export async function orphansIn(landings: LandingHistory): Promise<Landing[]> {
   for (const landing of (await landings.journal.read()).filter(isUnderWay))
     if (!(await isLocked(lockOf(landings, landing)))) unowned.add(landing.id);
   if (unowned.size === 0) return [];
-  // One may have ended just before its lock was tried.
+  // A landing may have ended just before its lock was tried.
   return (await landings.journal.read()).filter((each) => unowned.has(each.id) && isUnderWay(each));
 }
 

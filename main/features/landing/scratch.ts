@@ -12,7 +12,7 @@ import { committerIn } from './checkouts';
 import { commitStaged, hasCommitHooks } from './commit';
 import type { Landing } from './journal';
 import { recordMerge } from './merging';
-import { Setback, withCause } from './setback';
+import { Setback } from './setback';
 
 export interface Candidate {
   /** The first parent. */
@@ -68,5 +68,5 @@ export async function buildAndCheck(
   }
   const problem = msg`worktree.check (${check}) failed on the merged result.`;
   const failure = { state: 'check_failed', problem, output: failed.result.output } as const;
-  throw new Setback(withCause(failure, await causeOfFailedCheck(project, base, failed, options)));
+  throw new Setback(failure, await causeOfFailedCheck(project, base, failed, options));
 }

@@ -11,15 +11,16 @@ const MOST_FILES = 500;
 export class Setback extends CoppiceError {
   readonly outcome: Outcome;
 
-  constructor(outcome: Outcome) {
+  /** `cause` is what set-up lacks, if that is to blame. */
+  constructor(given: Outcome, cause?: Cause) {
+    const outcome = cause ? withCause(given, cause) : given;
     const files = outcome.files?.slice(0, MOST_FILES);
     super('failed', joined([outcome.problem, ...(files ?? []), outcome.output || null], '\n'));
     this.outcome = { ...outcome, files };
   }
 }
 
-export function withCause(outcome: Outcome, cause: Cause | undefined): Outcome {
-  if (!cause) return outcome;
+function withCause(outcome: Outcome, cause: Cause): Outcome {
   const output = joined([cause.output, outcome.output].filter(Boolean), '\n\n');
   return {
     ...outcome,

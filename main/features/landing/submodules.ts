@@ -47,7 +47,7 @@ export async function bringSubmoduleCommits(
   throw new Setback({ state: 'failed', problem, files });
 }
 
-/** Returns the paths of those whose commit cannot be brought. */
+/** Returns the paths of the submodules whose commit cannot be brought. */
 async function bring(steps: GitSteps, outer: Pair, from: string, to: string): Promise<string[]> {
   const lost: string[] = [];
   for (const { path, blob, was } of await movedSubmodules(outer.inner, from, to)) {
@@ -67,15 +67,14 @@ async function bring(steps: GitSteps, outer: Pair, from: string, to: string): Pr
       await steps.changeRefs(inner, [{ ref: `refs/remotes/coppice/landed-${blob}`, to: blob }]);
     } else if (!name || (await inner.run(['rev-list', '-1', blob, '--not', '--remotes'])))
       lost.push(outer.prefix + path);
-    const start = (await findCommit(inner, was)) ?? (await inner.run(['mktree'])).trim();
-    lost.push(
-      ...(await bring(steps, { own, inner, prefix: `${outer.prefix}${path}/` }, start, blob)),
-    );
+    const start = (await findCommit(inner, was)) ?? (await inner.line(['mktree']));
+    const pair = { own, inner, prefix: `${outer.prefix}${path}/` };
+    lost.push(...(await bring(steps, pair, start, blob)));
   }
   return lost;
 }
 
-/** In the checkout of the base. One that is at another commit, or has files in the way, stays. */
+/** In the base's checkout. A submodule stays if it is at another commit or has files in the way. */
 export async function followSubmodules(git: Git, steps: GitSteps, { base, before, commit }: Move) {
   const checkout = await checkoutOf(git, base).catch(() => undefined);
   if (checkout) await follow(steps, checkout, before, commit).catch(() => undefined);
@@ -88,13 +87,8 @@ async function follow(steps: GitSteps, checkout: Git, from: string, to: string) 
     try {
       if ((await findCommit(inner, 'HEAD')) === was) {
         const same = await refuseIfInTheWay(inner, was, blob);
-        await steps.moveCheckout(inner, {
-          from: was,
-          to: blob,
-          ref: 'HEAD',
-          flags: ['--no-deref'],
-          same,
-        });
+        const move = { from: was, to: blob, ref: 'HEAD', flags: ['--no-deref'], same };
+        await steps.moveCheckout(inner, move);
       }
       if ((await findCommit(inner, 'HEAD')) === blob) await follow(steps, inner, was, blob);
     } catch {

@@ -12,7 +12,7 @@ import { checkoutOf, type Move } from './advance';
 
 const LOSSLESS = /^(unspecified|unset|lfs|git-crypt.*)$/;
 
-/** Copies those that the move will replace into `folder`, and says so. */
+/** Copies each such file into `folder` if the move will replace it, and says so. */
 export async function keepUnstored(git: Git, { base, before, commit }: Move, folder: string) {
   const checkout = await checkoutOf(git, base);
   if (!checkout) return undefined;
@@ -25,12 +25,8 @@ export async function keepUnstored(git: Git, { base, before, commit }: Move, fol
   for (const [, path = '', filter = ''] of attributes.matchAll(/([^\0]*)\0filter\0([^\0]*)\0/g)) {
     if (LOSSLESS.test(filter) || !(await infoOf(checkout.cwd, path))?.isFile()) continue;
     const bytes = await readFile(onDisk(checkout.cwd, path));
-    const stored = await checkedOutStart(
-      checkout,
-      changes.get(path)?.was ?? '',
-      path,
-      bytes.length,
-    );
+    const blob = changes.get(path)?.was ?? '';
+    const stored = await checkedOutStart(checkout, blob, path, bytes.length);
     if (stored.equals(bytes)) continue;
     await copyOver(join(checkout.cwd, path), join(copies, path));
     isAnyKept = true;

@@ -60,6 +60,6 @@ export const raceCommands = {
 };
 
 export const raceTopics = {
-  /** Those that are not decided yet. */
+  /** The races that are not decided yet. */
   races: define<{ type: 'snapshot'; races: Race[] }>()('owner', { folder: path }),
 };

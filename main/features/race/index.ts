@@ -38,9 +38,8 @@ export function createRace(engine: EngineApi, { repositories, checksOf, queueOf 
       const service = racesOf(repository);
       let shown: Race[] = [];
       const read = async () => {
-        const all = await Promise.all(
-          (await service.records.list()).map((race) => service.viewOf(race)),
-        );
+        const records = await service.records.list();
+        const all = await Promise.all(records.map((race) => service.viewOf(race)));
         return all.filter(({ attempts }) => attempts.length > 0);
       };
       const isEntrant = (id: string) =>

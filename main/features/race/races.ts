@@ -7,6 +7,7 @@ import type { ParamsOf } from '../../engine/api/define';
 import type { Session } from '../../engine/session/session';
 import { nameFrom } from '../../engine/workspace/worktree-names';
 import { workingFolder, type Worktree } from '../../engine/workspace/worktree-records';
+import { changedPaths } from '../../platform/git/history';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import type { Checks } from '../checks';
 import { lastMove, type Landing, type LandingQueue } from '../landing';
@@ -33,9 +34,8 @@ export class Races {
     private readonly checks: Checks,
     private readonly queue: LandingQueue,
   ) {
-    this.records = new RaceRecords(
-      join(repository.engine.home.projectFolder(repository.worktrees.projectId), 'races'),
-    );
+    const folder = repository.engine.home.projectFolder(repository.worktrees.projectId);
+    this.records = new RaceRecords(join(folder, 'races'));
   }
 
   async start(
@@ -56,29 +56,23 @@ export class Races {
       createdAt: Date.now(),
       attempts: [],
     };
-    const sessions: Session[] = [];
+    const sessions = new Map<string, Session>();
     for (const [index, model] of models.entries()) {
       const name = `${nameFrom(race.prompt)}-${String.fromCharCode(97 + index)}`;
       const worktree = await worktrees.create({ name, orSimilar: true, subfolder, base, race: id });
-      const session = await engine.sessions.create({
-        id: worktrees.projectId,
-        name,
-        folder: workingFolder(worktree),
-      });
+      const project = { id: worktrees.projectId, name, folder: workingFolder(worktree) };
+      const session = await engine.sessions.create(project);
       session.prefer({ model, mode, thinking });
       session.options = { maxRequests };
-      sessions.push(session);
+      sessions.set(worktree.name, session);
       race.attempts.push({ name: worktree.name, model, sessionId: session.id });
       await this.records.save(race);
     }
-    for (const [index, { name }] of race.attempts.entries()) {
-      const attempt = this.#attempt(name, sessions[index], prompt).catch((error: unknown) => {
-        this.#problems.set(name, wordsOf(error));
-      });
-      this.#running.set(
-        name,
-        attempt.finally(() => this.#running.delete(name) && this.changed.emit()),
-      );
+    for (const [name, session] of sessions) {
+      const attempt = this.#attempt(name, session, prompt)
+        .catch((error: unknown) => void this.#problems.set(name, wordsOf(error)))
+        .finally(() => this.#running.delete(name) && this.changed.emit());
+      this.#running.set(name, attempt);
     }
     this.changed.emit();
     return race;
@@ -123,8 +117,7 @@ export class Races {
     this.changed.emit();
   }
 
-  async #attempt(name: string, session: Session | undefined, prompt: string): Promise<void> {
-    if (!session) return;
+  async #attempt(name: string, session: Session, prompt: string): Promise<void> {
     await this.repository.worktrees.ready(name);
     let stop = () => {};
     const ended = new Promise<boolean>((resolve) => {
@@ -140,7 +133,7 @@ export class Races {
     }
   }
 
-  /** `undefined` for one that has been removed or archived. */
+  /** `undefined` for an attempt that has been removed or archived. */
   async #attemptView(
     { name, model, sessionId }: Entrant,
     raceId: string,
@@ -191,9 +184,7 @@ export class Races {
     if (known?.commit === commit) return known.flags;
     const { git } = this.repository.worktrees.store;
     const start = await forkPoint(git, worktree, commit);
-    const flags = flagsFor(
-      await git.fields(['diff-tree', '-r', '-z', '--name-only', start, commit]),
-    );
+    const flags = flagsFor(await changedPaths(git, start, commit));
     this.#flags.set(worktree.name, { commit, flags });
     return flags;
   }

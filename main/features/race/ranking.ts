@@ -19,10 +19,7 @@ export function ranked(attempts: Attempt[]): Attempt[] {
   ];
   return attempts.toSorted((a, b) => {
     const other = keyOf(b);
-    return (
-      keyOf(a)
-        .map((value, index) => value - (other[index] ?? 0))
-        .find(Boolean) ?? 0
-    );
+    const differences = keyOf(a).map((value, index) => value - (other[index] ?? 0));
+    return differences.find(Boolean) ?? 0;
   });
 }

@@ -1,8 +1,9 @@
 // One file for each race that is not decided. Every later release must read it.
-import { readdir, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { CoppiceError, ignoreMissing } from '../../core/errors';
+import { CoppiceError } from '../../core/errors';
+import { namesIn } from '../../platform/files/entries';
 import { readJson, writeJson } from '../../platform/files/json-file';
 
 const record = z.object({
@@ -20,9 +21,7 @@ export class RaceRecords {
 
   /** Oldest first. */
   async list(): Promise<RaceRecord[]> {
-    const names = ((await readdir(this.folder).catch(ignoreMissing)) ?? []).filter((name) =>
-      name.endsWith('.json'),
-    );
+    const names = (await namesIn(this.folder)).filter((name) => name.endsWith('.json'));
     const read = names.map(async (name) => (await readJson(join(this.folder, name), record)) ?? []);
     const records = (await Promise.all(read)).flat();
     return records.sort((a, b) => a.createdAt - b.createdAt);

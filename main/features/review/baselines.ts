@@ -4,6 +4,7 @@ import { CoppiceError } from '../../core/errors';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { Records } from '../../engine/workspace/worktree-records';
 import { between, type Comparison } from '../../platform/git/comparison';
+import { findCommit, idOf } from '../../platform/git/history';
 import { currentCommit, forkPoint } from '../worktrees';
 import type { ReviewFacts, SignOff } from './contract';
 import { changeRecord, readRecord, type ReviewRecord } from './record';
@@ -27,17 +28,14 @@ export async function factsOf(
   workspace: Workspace,
   { reviewed }: Pick<ReviewRecord, 'reviewed'>,
 ): Promise<ReviewFacts> {
-  const exists = async (name: string) =>
-    (await workspace.git.ask(['rev-parse', '--verify', '--quiet', `${name}^{commit}`])) !==
-    undefined;
-  const [base = null, canMark, isKept] = await Promise.all([
+  const [base = null, head, isKept] = await Promise.all([
     baseOf(workspace),
-    exists('HEAD'),
+    findCommit(workspace.git, 'HEAD'),
     // Nothing refers to the commit, so in time git collects it.
-    reviewed && exists(reviewed.commit),
+    reviewed && findCommit(workspace.git, reviewed.commit),
   ]);
   const inWorktree = workspace.worktreeName !== undefined;
-  return { inWorktree, base, canMark, reviewedAt: reviewed && isKept ? reviewed.at : null };
+  return { inWorktree, base, canMark: !!head, reviewedAt: reviewed && isKept ? reviewed.at : null };
 }
 
 export async function markReviewed(workspace: Workspace): Promise<void> {
@@ -94,7 +92,7 @@ export async function sinceReview(workspace: Workspace): Promise<Comparison> {
 /** A commit of the same files leaves it as it is. */
 async function presentTree(workspace: Workspace): Promise<string> {
   const { root, commit } = await presentOf(workspace);
-  return (await root.run(['rev-parse', `${commit}^{tree}`])).trim();
+  return idOf(root, `${commit}^{tree}`);
 }
 
 async function presentOf(workspace: Workspace) {

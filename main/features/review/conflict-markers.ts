@@ -12,11 +12,9 @@ export interface ConflictHunk {
 }
 
 const CONTEXT_LINES = 3;
-const [OPENS, DIVIDES, CLOSES] = ['<', '=', '>'].map((sign) => sign.repeat(MARKER_SIZE)) as [
-  string,
-  string,
-  string,
-];
+const OPENS = '<'.repeat(MARKER_SIZE);
+const DIVIDES = '='.repeat(MARKER_SIZE);
+const CLOSES = '>'.repeat(MARKER_SIZE);
 
 export function parseConflicts(text: string): ConflictHunk[] {
   const hunks: ConflictHunk[] = [];

@@ -3,6 +3,7 @@ import { orSay } from '../../core/text/issues';
 import { msg, type Words } from '../../core/text/phrase';
 import { define, id, path } from '../../engine/api/define';
 import type { ConflictHunk } from './conflict-markers';
+import type { Problem } from './forecaster';
 import type { Comment } from './record';
 import type { ConflictedFile } from './trial-merge';
 
@@ -27,8 +28,7 @@ export interface Conflict {
 
 export interface ConflictForecast {
   conflicts: Conflict[];
-  /** What could not be tried, and why. */
-  problems: { worktrees: string[]; message: Words }[];
+  problems: Problem[];
 }
 
 export interface ThreadView {
@@ -82,7 +82,7 @@ const thread = { sessionId: id, threadId: id };
 
 export const reviewCommands = {
   'conflicts/list': define<ConflictForecast>()('owner', { folder: path }),
-  /** Without `second`, those with the base. Empty once the conflict has passed. */
+  /** Without `second`, the conflicts with the base. Empty once the conflict has passed. */
   'conflicts/hunks': define<ConflictedFile[]>()('owner', () => ({
     folder: path,
     first: name,
@@ -107,7 +107,7 @@ export const reviewCommands = {
   /** One comment, or without `commentId` the thread. A guest may delete only their own. */
   'comments/delete': define()('reviewer', () => ({ ...thread, commentId: z.optional(id) })),
   'comments/resolve': define()('reviewer', () => ({ ...thread, resolved: z.boolean() })),
-  /** All that wait, as one message. It also counts as a review. */
+  /** Sends all comments that wait, as one message. It also counts as a review. */
   'comments/send': define<{ outcome: 'sent' | 'queued' }>()('driver', { sessionId: id }),
   /** The scope `review` starts from the files as they are now. */
   'review/mark': define()('owner', { sessionId: id }),
@@ -119,7 +119,7 @@ export const reviewCommands = {
     path: z.optional(path),
     line: z.optional(line),
   })),
-  /** Those of the paths that name a file in the session's folder. */
+  /** The paths that name a file in the session's folder. */
   'editor/existing': define<string[]>()('owner', () => ({
     sessionId: id,
     paths: z.array(path).max(200),

@@ -62,12 +62,8 @@ export class Discussion {
   }
 
   async begin(spot: Spot): Promise<string> {
-    const thread = {
-      id: randomUUID(),
-      number: 0,
-      anchor: await this.locator.anchor(spot),
-      comments: [],
-    };
+    const anchor = await this.locator.anchor(spot);
+    const thread = { id: randomUUID(), number: 0, anchor, comments: [] };
     this.#unwritten.set(thread.id, thread);
     for (const id of [...this.#unwritten.keys()].slice(0, -MOST_UNWRITTEN))
       this.#unwritten.delete(id);

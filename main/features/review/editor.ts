@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
 import type { Workspace } from '../../engine/workspace/workspace';
+import { filterInBatches } from '../../platform/files/filter';
 import { isInside } from '../../platform/files/real-path';
 import { editorFor, startEditor } from '../../platform/processes/editor';
 import { withoutKeys } from '../../platform/secrets/known-keys';
@@ -30,12 +31,10 @@ async function noteOpenedInEditor(workspace: Workspace, path: string): Promise<v
   });
 }
 
-/** Those of the paths that name a file in the folder. */
-export async function existingFiles(folder: string, paths: string[]): Promise<string[]> {
-  const isFile = async (given: string) => {
+/** The paths that name a file in the folder. */
+export function existingFiles(folder: string, paths: string[]): Promise<string[]> {
+  return filterInBatches(paths, async (given) => {
     const path = resolve(folder, given);
     return isInside(folder, path) && (await stat(path).catch(() => undefined))?.isFile();
-  };
-  const found = await Promise.all(paths.map(isFile));
-  return paths.filter((_path, index) => found[index]);
+  });
 }

@@ -1,4 +1,5 @@
 // Which paths a piece of work touches, to tell without merging that two cannot conflict.
+import { foldersAbove } from '../../platform/files/tree';
 import type { Git } from '../../platform/git/git';
 
 export interface Footprint {
@@ -6,7 +7,7 @@ export interface Footprint {
   files: Set<string>;
   /** The folders, at every depth, that gain a file. */
   filled: Set<string>;
-  /** Those that lose one, and so may have been renamed. */
+  /** The folders that lose one, and so may have been renamed. */
   emptied: Set<string>;
 }
 
@@ -18,8 +19,7 @@ export async function footprintOf(git: Git, from: string, to: string): Promise<F
     const [status, path = ''] = [fields[index], fields[index + 1]];
     footprint.files.add(path);
     const folders = status === 'A' ? footprint.filled : status === 'D' && footprint.emptied;
-    for (let end = path.indexOf('/'); folders && end > 0; end = path.indexOf('/', end + 1))
-      folders.add(path.slice(0, end));
+    if (folders) for (const folder of foldersAbove(path)) folders.add(folder);
   }
   return footprint;
 }

@@ -25,7 +25,7 @@ export class Forecast {
   readonly #changed = new Emitter<Outlook>();
   readonly #refresher = new Coalescer(0, () => this.#refresh());
   readonly #forecaster: Forecaster;
-  /** Of agents that were not in memory. */
+  /** The titles of agents that were not in memory. */
   readonly #titles = new Map<string, string | undefined>();
   #unwatch: Dispose | undefined;
   readonly #inTurn = pLimit(1);

@@ -40,9 +40,8 @@ export function createReview(engine: EngineApi, repositories: Repositories): Fea
     async 'conflicts/hunks'({ folder, first, second }) {
       const forecast = await forecastAt(folder);
       const { clashes } = forecast.latest ?? (await forecast.now());
-      return (
-        clashes.find((it) => it.first.name === first && it.second?.name === second)?.files ?? []
-      );
+      const clash = clashes.find((it) => it.first.name === first && it.second?.name === second);
+      return clash?.files ?? [];
     },
 
     'comments/begin': async ({ sessionId, removed = false, ...spot }) => ({

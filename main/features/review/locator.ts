@@ -6,6 +6,7 @@ import { isInside } from '../../platform/files/real-path';
 import { liesBehindLink } from '../../platform/files/tree';
 import { contentOf } from '../../platform/git/changes';
 import type { Git } from '../../platform/git/git';
+import { findId } from '../../platform/git/history';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { likeness, nearestPlace, plainLines, traceLines, type Place } from './anchors';
 import type { Located } from './message';
@@ -44,10 +45,7 @@ export class Locator {
     const shown = plainLines(knownKeys.mask(await textOf(content)));
     const { line, outdated } = nearestPlace(shown, quote, spot.line);
     if (outdated) return { ...spot, quote };
-    const [blob, commit] = await Promise.all([
-      this.store.put(content),
-      this.git.ask(['rev-parse', '--verify', '--quiet', 'HEAD']),
-    ]);
+    const [blob, commit] = await Promise.all([this.store.put(content), findId(this.git, 'HEAD')]);
     return { ...spot, line, quote, blob, commit };
   }
 

@@ -40,10 +40,8 @@ export function messageFor(sessionId: string, threads: [Thread, Located][]): str
           : text,
     );
     // In a message, a word that starts with @ attaches a file. The code's own must not.
-    const quote = JSON.stringify(anchor.quote.slice(0, LONGEST_QUOTE)).replace(
-      /(?<=[\s(])@/g,
-      '\\u0040',
-    );
+    const quoted = JSON.stringify(anchor.quote.slice(0, LONGEST_QUOTE));
+    const quote = quoted.replace(/(?<=[\s(])@/g, '\\u0040');
     const heading = `Comment ${number}${knowsIt ? ', continued,' : ''} on ${where}`;
     return [`${heading}, ${outdated ? 'which was' : 'at'} ${quote}:`, ...lines].join('\n');
   });
@@ -61,10 +59,8 @@ export function answersIn(reply: string): Map<number, string> {
     const end = starts[index + 1]?.index;
     const text = reply.slice(match.index + match[0].length, end).trim();
     const [paragraph = ''] = text.split(/(?<!:)\n\s*\n/);
-    return [
-      Number(match[1]),
-      end === undefined && !text.includes('```') ? paragraph : text,
-    ] as const;
+    const answer = end === undefined && !text.includes('```') ? paragraph : text;
+    return [Number(match[1]), answer] as const;
   });
   return new Map(answers.filter(([, text]) => text !== ''));
 }

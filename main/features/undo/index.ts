@@ -12,7 +12,6 @@ import { settleRestores } from './writing';
 
 export { whileRestoring, writeRestore } from './writing';
 
-
 export function createUndo(engine: EngineApi): Feature {
   const { home, environment, sessions } = engine;
 
@@ -47,7 +46,7 @@ export function createUndo(engine: EngineApi): Feature {
   };
 }
 
-/** Each has the window show a preview first. */
+/** Each command has the window show a preview first. */
 function undoCommands(api: PluginApi, sessions: Sessions): void {
   api.registerCommand({
     name: 'undo',

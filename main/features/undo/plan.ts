@@ -9,15 +9,16 @@ import { permissionsBetween } from '../../engine/checkpoints/modes';
 import { planReversal, type Reversal } from '../../engine/checkpoints/reversal';
 import type { SingleFiles } from '../../engine/checkpoints/single-files';
 import type { Step } from '../../engine/log/file-history';
+import { byPath } from '../../platform/git/paths';
 import type { RestoredFile } from './contract';
 
 export interface Plan {
-  /** Those that are taken back, or that need not be. */
+  /** The steps that are taken back, or that need not be. */
   steps: Step[];
   reversals: Reversal[];
-  /** Those that stay because they may be someone else's. */
+  /** The steps that stay because they may be someone else's. */
   inDoubt: Step[];
-  /** Those that the user has named, to stay. */
+  /** The steps that the user has named, to stay. */
   left: Step[];
   files: RestoredFile[];
 }
@@ -71,7 +72,7 @@ export async function planFor(
   }
   const comingOrGoing = new Set(all.filter(isFolderMadeOrRemoved).map(({ path }) => path));
   const shown = withoutImplied(
-    [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)),
+    [...files.values()].sort(byPath),
     ({ path, outcome }) => comingOrGoing.has(path) && /^(removed|recreated|left)$/.test(outcome),
   );
   return { steps, reversals, inDoubt, left: all.filter(isLeft), files: shown };
@@ -80,16 +81,9 @@ export async function planFor(
 /** Gives the name under which a file is listed. A repository's many are one. */
 export function rowsOf(steps: Step[]): (path: string) => string {
   const folderOf = (path: string) => /^(?:.*?\/)?\.git(?=\/)/.exec(path)?.[0];
-  const whole = new Set(
-    steps.flatMap(
-      ({ path, staging }) =>
-        (!staging &&
-          !isFolder({ path }) &&
-          /\.git\/(?!(?:logs\/)?refs\/)/.test(path) &&
-          folderOf(path)) ||
-        [],
-    ),
-  );
+  const isMoreThanRef = ({ path, staging }: Step) =>
+    !staging && !isFolder({ path }) && /\.git\/(?!(?:logs\/)?refs\/)/.test(path);
+  const whole = new Set(steps.filter(isMoreThanRef).flatMap(({ path }) => folderOf(path) ?? []));
   return (path) => (whole.has(folderOf(path) ?? '') ? (folderOf(path) ?? path) : path);
 }
 

@@ -3,6 +3,7 @@ import { relative, resolve } from 'node:path';
 import { CoppiceError } from '../../core/errors';
 import { msg, type Words } from '../../core/text/phrase';
 import type { Hunk } from '../../core/views';
+import type { ParamsOf } from '../../engine/api/define';
 import { recordedPath } from '../../engine/checkpoints/disk';
 import { isFolder } from '../../engine/checkpoints/folders';
 import { KEPT_DAYS } from '../../engine/checkpoints/prune';
@@ -22,20 +23,13 @@ import type { Session } from '../../engine/session/session';
 import { encodingsIn } from '../../platform/files/declared-encodings';
 import { slashed } from '../../platform/files/real-path';
 import { hunksBetween } from '../../platform/git/hunks';
-import type { RestorePreview, RestoreResult, RestoreTarget } from './contract';
+import type { restoreCommands, RestorePreview, RestoreResult } from './contract';
 import { cutAt } from './cut';
 import { intentOf, type Intent } from './intent';
 import { planFor, rowsOf } from './plan';
 import { settleRestores, whileRestoring, writeRestore } from './writing';
 
-export interface RestoreRequest {
-  target: RestoreTarget;
-  withDoubtful?: boolean;
-  keepDoubtful?: boolean;
-  version?: string;
-  leave?: string[];
-  only?: 'files' | 'conversation';
-}
+type RestoreRequest = Omit<ParamsOf<(typeof restoreCommands)['restore/apply']>, 'sessionId'>;
 
 const LONGEST_SUBJECT = 200;
 const OBSTACLES: Record<Obstacle, (path: string) => Words> = {
@@ -73,9 +67,8 @@ export class Restorer {
     const bytes = async (version: FileVersion | null) =>
       version ? store.get(version.blob) : Buffer.alloc(0);
     const declared = await encodingsIn(this.host.workspace)(resolve(store.cwd, path));
-    return (
-      (await hunksBetween(await bytes(change.before), await bytes(change.after), declared)) ?? []
-    );
+    const [before, after] = [await bytes(change.before), await bytes(change.after)];
+    return (await hunksBetween(before, after, declared)) ?? [];
   }
 
   apply(request: RestoreRequest): Promise<RestoreResult> {
@@ -152,10 +145,8 @@ export class Restorer {
 
   /** A link stands for itself if the session changed it, and otherwise for what it leads to. */
   async #recorded(given: string): Promise<string> {
-    const {
-      journal,
-      workspace: { cwd },
-    } = this.host;
+    const { journal } = this.host;
+    const { cwd } = this.host.workspace;
     const path = slashed(relative(cwd, resolve(cwd, given)));
     const isChanged = (name: string) =>
       [...journal.log.tree.all].some(
@@ -174,10 +165,8 @@ export class Restorer {
     if (intent.branch && request.only !== 'files') refuseUnless(this.host.can.branch);
     const all = request.only === 'conversation' ? [] : intent.steps;
     const paths = new Set(intent.steps.map(({ path }) => path).map(rowsOf(intent.steps)));
-    const named = (given: string) => (paths.has(given) ? given : this.#recorded(given));
-    const leave = new Set(
-      await Promise.all((request.leave ?? []).map(async (each) => named(each))),
-    );
+    const named = async (given: string) => (paths.has(given) ? given : this.#recorded(given));
+    const leave = new Set(await Promise.all((request.leave ?? []).map(named)));
     const unknown = [...leave].find((path) => !paths.has(path));
     if (unknown !== undefined)
       throw CoppiceError.usage`${unknown} is not among the files to take back.`;

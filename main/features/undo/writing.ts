@@ -44,10 +44,8 @@ export async function writeRestore(
     const { path } = journal.log;
     const log = path ? { path, bytes: (await stat(path).catch(() => undefined))?.size ?? 0 } : null;
     await steps.run({ cwd, changes, log }, async (step) => {
-      await checkpoints.writers.during(
-        { paths: changes.map(({ path }) => resolve(cwd, path)) },
-        () => writeChanges(checkpoints.store, changes),
-      );
+      const paths = changes.map(({ path }) => resolve(cwd, path));
+      await checkpoints.writers.during({ paths }, () => writeChanges(checkpoints.store, changes));
       const { id } = journal.append({
         type: 'restore',
         ...restore,

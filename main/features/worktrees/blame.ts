@@ -14,7 +14,7 @@ export interface Cause {
 }
 
 const NOT_FOUND = 127;
-/** These only lead to a trial. A path into the project is the project's own file, not a package. */
+/** A match only leads to a trial. A path into the project is its own file, not a package. */
 const NO_PACKAGE =
   /command not found|: not found$|No module named|Cannot find (module|package) '[^./]/m;
 

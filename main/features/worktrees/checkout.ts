@@ -9,7 +9,7 @@ import { slashed } from '../../platform/files/real-path';
 import { renamePatiently } from '../../platform/files/rename';
 import { liesBehindLink } from '../../platform/files/tree';
 import type { Git } from '../../platform/git/git';
-import { commonFolderOf, NO_HOOKS } from '../../platform/git/history';
+import { commonFolderOf, idOf, NO_HOOKS } from '../../platform/git/history';
 import { onDisk } from '../../platform/git/paths';
 import { relinkSubmodules, type Parts } from '../../platform/git/submodules';
 import { endProcessesOf } from '../../platform/processes/marks';
@@ -59,7 +59,7 @@ export async function checkOutAgain(main: Git, { files, gitFolder }: Parts): Pro
 
 /** As `git worktree add` would. */
 export async function runCheckoutHook(git: Git): Promise<void> {
-  const head = (await git.run(['rev-parse', 'HEAD'])).trim();
+  const head = await idOf(git, 'HEAD');
   const hook = ['post-checkout', '--', '0'.repeat(head.length), head, '1'];
   await git.asUser.run(['hook', 'run', '--ignore-missing', ...hook]);
 }
@@ -83,7 +83,7 @@ export async function place(main: Git, parts: Parts, path: string): Promise<void
   if (isToMove) await moveFolder(parts.gitFolder, gitFolder);
 }
 
-/** It appears whole or not at all, also on another disk. */
+/** The folder appears whole or not at all, also on another disk. */
 export async function moveFolder(from: string, to: string): Promise<void> {
   await mkdir(dirname(to), { recursive: true });
   try {

@@ -18,16 +18,14 @@ const STATES = {
   missing: msg`missing`,
 };
 
-const messages = {
-  notInOne: msg`This agent is not in a worktree.`,
-  usage: msg`Use create [NAME], list, enter NAME, exit [--remove] [--discard], remove NAME [--discard] or restore NAME.`,
-  actions: {
-    create: msg`Make one, and go on in it`,
-    list: msg`List them`,
-    exit: msg`Go on in the project's folder`,
-    'exit --remove': msg`The same, and remove this worktree`,
-  },
+const ACTIONS = {
+  create: msg`Make one, and go on in it`,
+  list: msg`List them`,
+  exit: msg`Go on in the project's folder`,
+  'exit --remove': msg`The same, and remove this worktree`,
 };
+const USAGE = msg`Use create [NAME], list, enter NAME, exit [--remove] [--discard], remove NAME [--discard] or restore NAME.`;
+const NOT_IN_ONE = msg`This agent is not in a worktree.`;
 
 interface Needs {
   client: Client<typeof worktreeCommands>;
@@ -45,7 +43,7 @@ export function worktreeCommand(
     const [action = 'list', name, ...extra] = words.filter((word) => !word.startsWith('--'));
     const flags = words.filter((word) => word.startsWith('--'));
     if (extra.length > 0 || flags.some((flag) => !/^--(remove|discard)$/.test(flag)))
-      throw new PhrasedError(messages.usage);
+      throw new PhrasedError(USAGE);
     const discard = flags.includes('--discard');
     const { checkout, subfolder } = await repositories.of(workspace);
     const folder = workingFolder({ path: checkout.cwd, subfolder });
@@ -55,9 +53,8 @@ export function worktreeCommand(
     };
 
     if (action === 'create') {
-      return move(
-        (await client.call('worktree/create', { folder, name, about: session.info().title })).name,
-      );
+      const about = session.info().title;
+      return move((await client.call('worktree/create', { folder, name, about })).name);
     }
     if (action === 'enter' && name) return move(name);
     if (action === 'remove' && name) {
@@ -70,37 +67,28 @@ export function worktreeCommand(
     }
     if (action === 'exit') {
       const { worktreeName, cwd } = workspace;
-      if (cwd === folder) throw new PhrasedError(messages.notInOne);
+      if (cwd === folder) throw new PhrasedError(NOT_IN_ONE);
       if (!flags.includes('--remove')) return move();
       await sessions.getInFolder(session.id);
-      if (worktreeName === undefined) throw new PhrasedError(messages.notInOne);
+      if (worktreeName === undefined) throw new PhrasedError(NOT_IN_ONE);
       // First, so that a refusal leaves the agent where it is.
       await client.call('worktree/remove', { folder, name: worktreeName, discard });
       return move();
     }
-    if (action !== 'list') throw new PhrasedError(messages.usage);
-    const rows = (await client.call('worktree/list', { folder })).map((each) => [
-      each.name,
-      STATES[each.state],
-      each.path,
-    ]);
-    return {
-      view:
-        rows.length > 0
-          ? { type: 'table', title: msg`Worktrees`, rows }
-          : { type: 'text', text: msg`This project has no worktree.` },
-    };
+    if (action !== 'list') throw new PhrasedError(USAGE);
+    const worktrees = await client.call('worktree/list', { folder });
+    if (worktrees.length === 0) return saying(msg`This project has no worktree.`);
+    const rows = worktrees.map((each) => [each.name, STATES[each.state], each.path]);
+    return { view: { type: 'table', title: msg`Worktrees`, rows } };
   }
 
   async function complete(): Promise<Completion[]> {
-    const names = (await client.call('worktree/list', { folder: workspace.projectFolder })).map(
-      ({ name }) => name,
-    );
+    const worktrees = await client.call('worktree/list', { folder: workspace.projectFolder });
     const named = ['enter', 'remove'].flatMap((action) =>
-      names.map((name) => ({ value: `${action} ${name}` })),
+      worktrees.map(({ name }) => ({ value: `${action} ${name}` })),
     );
     return [
-      ...Object.entries(messages.actions).map(([value, description]) => ({ value, description })),
+      ...Object.entries(ACTIONS).map(([value, description]) => ({ value, description })),
       ...named,
     ];
   }

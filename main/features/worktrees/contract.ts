@@ -63,7 +63,7 @@ export interface RepositoryFacts {
   problem: Words | null;
   checkedOut: string | null;
   branches: string[];
-  /** Those that only a remote has, without its name. */
+  /** The branches that only a remote has, without its name. */
   remoteBranches: string[];
   hasRemote: boolean;
   hasChanges: boolean;
@@ -122,7 +122,7 @@ export const worktreeCommands = {
     install: z.optional(z.enum(INSTALL_CHOICES)),
     copy: z.optional(z.record(z.string().min(1).max(1000), z.boolean())),
   })),
-  /** Sets one up again that lacks packages, and waits for that. */
+  /** Sets a worktree up again that lacks packages, and waits for that. */
   'worktree/install': define<WorktreeListing>()('owner', oneWorktree),
   /** Lets a set-up that is under way go on without its installs. */
   'worktree/skipInstalls': define()('owner', oneWorktree),
@@ -135,10 +135,10 @@ export const worktreeCommands = {
     /** The holdings that were agreed to. If there is more by now, nothing is removed. */
     seen: z.optional(z.array(holding)),
   })),
-  /** Those that can still be restored, the latest first. */
+  /** The worktrees that can still be restored, the latest first. */
   'worktree/removed': define<RemovedWorktree[]>()('owner', { folder: path }),
   /**
-   * One that is archived or missing, or else a removed one, by its id or its name. That gets a
+   * A worktree that is archived or missing, or else a removed one, by its id or name. That gets a
    * number if its name is taken. A set-up goes on.
    */
   'worktree/restore': define<WorktreeListing>()('owner', oneWorktree),

@@ -5,7 +5,7 @@ import type { Git } from '../../platform/git/git';
 
 const MOST_LEFT_BEHIND = 50;
 
-/** Those that were made on a detached HEAD, which then moved on, and that no branch has. */
+/** The commits that were made on a detached HEAD, which then moved on, and that no branch has. */
 export async function leftBehind(git: Git): Promise<string[]> {
   const log = await git.run(['log', '--walk-reflogs', '--format=%gs', 'HEAD', '--']);
   const left = [...log.matchAll(/^checkout: moving from ([\da-f]{40,64}) to /gm)];
@@ -17,12 +17,11 @@ export async function leftBehind(git: Git): Promise<string[]> {
   return found;
 }
 
-/** Keeps one whose log is gone, as after an archive of release 0.1.0. */
+/** Keeps a commit whose log is gone, as after an archive of release 0.1.0. */
 export function detachedRef({ name }: Worktree, commit = ''): string {
   return `refs/coppice/detached/${folderNameOf(name)}/${commit}`;
 }
 
-export async function detachedCommits(main: Git, worktree: Worktree): Promise<string[]> {
-  const listing = await main.run(['for-each-ref', '--format=%(objectname)', detachedRef(worktree)]);
-  return listing.split('\n').filter(Boolean);
+export function detachedCommits(main: Git, worktree: Worktree): Promise<string[]> {
+  return main.lines(['for-each-ref', '--format=%(objectname)', detachedRef(worktree)]);
 }

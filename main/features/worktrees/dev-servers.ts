@@ -1,16 +1,15 @@
 import { createWriteStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { delimiter, dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { CoppiceError } from '../../core/errors';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Worktree } from '../../engine/workspace/worktree-records';
-import type { Environment } from '../../platform/config/home';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import type { WorktreeView } from './contract';
 import type { ProjectWorktrees } from './project-worktrees';
-import { environmentOf } from './python-environment';
+import { activatingVariables } from './python-environment';
 import { portOf, ServerAddress } from './server-address';
 
 const LARGEST_LOG_CHARACTERS = 20_000_000;
@@ -34,10 +33,7 @@ export class DevServers {
     const server = this.#servers.get(name);
     const { configuration } = await this.project.mainWorkspace(subfolder);
     if (!server && !configuration.settings.worktree?.run) return null;
-    return {
-      running: server?.running ?? false,
-      address: server?.address ?? null,
-    };
+    return { running: server?.running ?? false, address: server?.address ?? null };
   }
 
   async start(worktree: Worktree): Promise<void> {
@@ -52,7 +48,7 @@ export class DevServers {
     const tab = await terminals.open(workspace, SIZE, {
       command: run,
       title: 'dev server',
-      variables: await pythonVariables(workspace, run),
+      variables: await activatingVariables(workspace, run),
     });
     const server: Server = { terminalId: tab.id, running: true, address: null };
     this.#servers.set(worktree.name, server);
@@ -73,10 +69,8 @@ export class DevServers {
       server.running = false;
       project.changed.emit();
     });
-    this.#tell(
-      worktree,
-      `The user started the dev server (${run}). Its output goes to ${logFile}.`,
-    );
+    const news = `The user started the dev server (${run}). Its output goes to ${logFile}.`;
+    this.#tell(worktree, news);
     void this.#follow(server, finder, worktree, workspace);
   }
 
@@ -102,17 +96,4 @@ export class DevServers {
     for (const session of this.project.sessionsIn(worktree)) session.handle.inject(text);
     this.project.changed.emit();
   }
-}
-
-/** It runs the project's code outside the sandbox anyway, so it may have the environment on PATH. */
-async function pythonVariables(
-  { git, checkout, environment }: Workspace,
-  command: string,
-): Promise<Environment> {
-  const folder =
-    checkout && (await environmentOf(git.at(checkout.path), checkout.subfolder, command));
-  if (!folder) return {};
-  const scripts = join(folder, process.platform === 'win32' ? 'Scripts' : 'bin');
-  const name = 'Path' in environment ? 'Path' : 'PATH';
-  return { VIRTUAL_ENV: folder, [name]: [scripts, environment[name]].join(delimiter) };
 }

@@ -6,6 +6,7 @@ import { suggestScripts } from './suggestions';
 import { statusOf } from './work';
 
 const MOST_BRANCHES = 500;
+const LIST_LATEST = ['for-each-ref', '--sort=-committerdate', `--count=${MOST_BRANCHES}`];
 
 export const NO_FACTS: RepositoryFacts = {
   problem: null,
@@ -19,22 +20,13 @@ export const NO_FACTS: RepositoryFacts = {
 };
 
 /** What someone who is about to make a worktree chooses from. */
-export async function factsOf({
-  worktrees,
-  subfolder,
-  checkout,
-}: Located): Promise<RepositoryFacts> {
+export async function factsOf(located: Located): Promise<RepositoryFacts> {
+  const { worktrees, subfolder, checkout } = located;
   const { git } = worktrees.store;
   const list = async (prefix: string) => {
     const format = `--format=%(refname:lstrip=${prefix === 'heads' ? 2 : 3})`;
-    const names = await git.run([
-      'for-each-ref',
-      '--sort=-committerdate',
-      `--count=${MOST_BRANCHES}`,
-      format,
-      `refs/${prefix}`,
-    ]);
-    return [...new Set(names.split('\n'))].filter((name) => name && name !== 'HEAD');
+    const names = await git.lines([...LIST_LATEST, format, `refs/${prefix}`]);
+    return [...new Set(names)].filter((name) => name !== 'HEAD');
   };
   const [checkedOut = null, branches, remote, remotes, status, { setup, run, check }, suggested] =
     await Promise.all([

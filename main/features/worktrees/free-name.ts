@@ -12,7 +12,7 @@ export async function freeName(
   // Some file systems do not tell the two cases of a letter apart.
   const taken = new Set((await store.records.list()).map(({ name }) => name.toLowerCase()));
   const list = ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads/coppice'];
-  const branches = (await store.git.run(list)).split('\n').filter(Boolean);
+  const branches = await store.git.lines(list);
   for (let number = 1; ; number++) {
     const name = number === 1 ? wanted : `${wanted}-${number}`;
     const exists =

@@ -9,10 +9,15 @@ import { belongsTo, worktreeOf } from '../../engine/workspace/worktree-belonging
 import { nameFrom } from '../../engine/workspace/worktree-names';
 import { identityOf, keptFolderOf, type Worktree } from '../../engine/workspace/worktree-records';
 import { saveSetting } from '../../platform/config/settings-file';
-import { worktreeCommands, worktreeTopics, type RemovedWorktree, type WorktreeView } from './contract';
+import {
+  worktreeCommands,
+  worktreeTopics,
+  type RemovedWorktree,
+  type WorktreeView,
+} from './contract';
 import { factsOf, NO_FACTS } from './facts';
 import { withVersions } from './holdings';
-import { patternFor } from './patterns';
+import { patternFor } from './ignoring';
 import type { Measured } from './progress';
 import { listingOf } from './project-worktrees';
 import { empty, hasExpired, keptUntil, wouldLose } from './removal';
@@ -35,8 +40,7 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
       const { worktrees } = await repositories.at(folder);
       const worktree = await worktrees.store.get(name);
       // What an agent wrote meanwhile would be taken for set-up's, and neither land nor be kept.
-      if (worktree.state === 'failed' && (await worktrees.isBusy(worktree)))
-        throw CoppiceError.failed`An agent is working in ${name}. Stop it first.`;
+      if (worktree.state === 'failed') await worktrees.refuseIfBusy(worktree);
       return listingOf(await worktrees.ready(name));
     },
 
@@ -52,13 +56,9 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
 
     async 'worktree/saveScripts'({ folder, ...scripts }) {
       const { worktrees, subfolder } = await repositories.at(folder);
-      for (const [key, command] of Object.entries(scripts)) {
-        await saveSetting(
-          home.projectSettingsFile(worktrees.projectId),
-          ['worktree', key],
-          command.trim() || undefined,
-        );
-      }
+      const file = home.projectSettingsFile(worktrees.projectId);
+      for (const [key, command] of Object.entries(scripts))
+        await saveSetting(file, ['worktree', key], command.trim() || undefined);
       await worktrees.settings(subfolder);
       worktrees.changed.emit();
     },
@@ -80,8 +80,7 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
     async 'worktree/install'({ folder, name }) {
       const { worktrees } = await repositories.at(folder);
       const worktree = await worktrees.store.get(name);
-      if (await worktrees.isBusy(worktree))
-        throw CoppiceError.failed`An agent is working in ${name}. Stop it first.`;
+      await worktrees.refuseIfBusy(worktree);
       return listingOf(await worktrees.setUpAgain(worktree));
     },
 
@@ -131,9 +130,8 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
         throw CoppiceError.notFound`This conversation's worktree has been removed, and is no longer kept.`;
       worktree = await worktrees.restore(worktree);
       if (belongsTo(session.summary, worktree)) return { sessionId };
-      return {
-        sessionId: (await sessions.move(session, await worktrees.workspaceOf(worktree))).id,
-      };
+      const workspace = await worktrees.workspaceOf(worktree);
+      return { sessionId: (await sessions.move(session, workspace)).id };
     },
 
     'worktree/archive': async ({ folder, name }) =>
@@ -185,7 +183,7 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
     async 'worktree/removed'({ folder }, emit) {
       const { worktrees, progress } = await repositories.at(folder);
       const read = () => removedIn(worktrees.store);
-      // It watches the folder of the records, also for what other processes do.
+      // `progress` watches the folder of the records, also for what other processes do.
       const watch = (refresh: () => void) => [progress.on(refresh)];
       return followSnapshots({ read, watch }, (removed) => emit({ type: 'snapshot', removed }));
     },
@@ -221,31 +219,17 @@ async function removedIn(store: Worktrees): Promise<RemovedWorktree[]> {
 
 function removalOf(worktree: Worktree): RemovedWorktree {
   const { name, path, formerPaths, createdAt, removedAt = 0 } = worktree;
-  return {
-    id: identityOf(worktree),
-    name,
-    path,
-    formerPaths,
-    createdAt,
-    removedAt,
-    keptUntil: keptUntil(worktree),
-  };
+  const times = { createdAt, removedAt, keptUntil: keptUntil(worktree) };
+  return { id: identityOf(worktree), name, path, formerPaths, ...times };
 }
 
 /** In bytes. Links are not followed, and what vanishes meanwhile counts as nothing. */
-async function diskUse(root: string): Promise<number> {
-  let bytes = 0;
-  const folders = [root];
-  for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
-    const here = folder;
-    const entries = await readdir(here, { withFileTypes: true }).catch(() => []);
-    const measure = async (name: string) =>
-      (await lstat(join(here, name)).catch(() => undefined))?.size ?? 0;
-    for (const entry of entries) if (entry.isDirectory()) folders.push(join(here, entry.name));
-    const sizes = await Promise.all(
-      entries.filter((entry) => entry.isFile()).map(({ name }) => measure(name)),
-    );
-    bytes += sizes.reduce((sum, size) => sum + size, 0);
-  }
-  return bytes;
+async function diskUse(folder: string): Promise<number> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const sizeOf = async ({ name }: { name: string }) =>
+    (await lstat(join(folder, name)).catch(() => undefined))?.size ?? 0;
+  const sizes = await Promise.all(entries.filter((entry) => entry.isFile()).map(sizeOf));
+  for (const entry of entries)
+    if (entry.isDirectory()) sizes.push(await diskUse(join(folder, entry.name)));
+  return sizes.reduce((sum, size) => sum + size, 0);
 }

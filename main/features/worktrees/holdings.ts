@@ -16,17 +16,18 @@ import { stashOfWorktree } from '../../platform/sandbox/git/stash';
 import { gitFolderOf } from './checkout';
 import { detachedCommits, leftBehind } from './detached';
 import { oldArchiveFolder, oldArchiveHoldings } from './old-archives';
+import { tipOf } from './start-point';
 import { isContainedIn, statusOf, surelyPrepared, withoutPrepared, type StatusEntry } from './work';
 
 const MOST_COMMITS = 200;
 
 /** `git` is at the project's own checkout. What cannot be read counts as work. */
 export async function holdingsOf(
-  store: { git: Git; records: Records },
+  git: Git,
+  records: Records,
   worktree: Worktree,
 ): Promise<Holding[]> {
   try {
-    const { git, records } = store;
     const { kept, archive, branch } = worktree;
     const files = archive
       ? await oldArchiveHoldings(git, archive.commit, oldArchiveFolder(records, worktree))
@@ -34,23 +35,17 @@ export async function holdingsOf(
     const tips = [
       ...(archive ? [`${archive.commit}^`] : (kept?.commits ?? (await ownCommits(git, worktree)))),
       ...(worktree.removedAt === undefined
-        ? [...(await detachedCommits(git, worktree)), await findCommit(git, `refs/heads/${branch}`)]
+        ? [...(await detachedCommits(git, worktree)), await tipOf(git, branch)]
         : [...(kept?.detached ?? []), kept?.tip]),
     ];
-    return [
-      ...files,
-      ...(await unlanded(
-        git,
-        worktree,
-        tips.flatMap((tip) => tip ?? []),
-      )),
-    ];
+    const known = tips.flatMap((tip) => tip ?? []);
+    return [...files, ...(await unlanded(git, worktree, known))];
   } catch (error) {
     return [{ kind: 'unknown', what: messageOf(error) }];
   }
 }
 
-/** Each with a version that differs once the file, or anything in the folder, has changed. */
+/** Gives each holding a version that differs once its file, or anything in its folder, does. */
 export function withVersions({ path }: Worktree, holdings: Holding[]): Promise<Holding[]> {
   return inBatches(holdings, async (holding) => {
     if (holding.kind === 'commit' || holding.kind === 'unknown') return holding;
@@ -61,7 +56,7 @@ export function withVersions({ path }: Worktree, holdings: Holding[]): Promise<H
   });
 }
 
-/** HEAD, and what it left behind. Also of one whose folder was deleted by hand. */
+/** HEAD, and what it left behind. Also of a worktree whose folder was deleted by hand. */
 export async function ownCommits(main: Git, { path }: Worktree): Promise<string[]> {
   const gitFolder = await gitFolderOf(main, path);
   const own = gitFolder && inGitFolder(main, gitFolder);
@@ -86,7 +81,7 @@ async function fileHoldings(git: Git, worktree: Worktree): Promise<Holding[]> {
   const { path } = worktree;
   const prepared = surelyPrepared(worktree);
   // Without its own `.git`, git would answer for whatever repository lies above.
-  const root = await realpath((await git.run(['rev-parse', '--show-toplevel'])).trim());
+  const root = await realpath(await git.line(['rev-parse', '--show-toplevel']));
   if (root !== path) throw new PhrasedError(msg`${path} is no longer a worktree.`);
 
   const holdings: Holding[] = [];
@@ -127,25 +122,18 @@ async function embeddedHoldings(git: Git, prefix: string): Promise<Holding[]> {
   return holdings;
 }
 
-/** Those that it was cloned with, and those that have landed, are under `refs/remotes` too. */
+/** The commits that it was cloned with, and those that have landed, are under `refs/remotes` too. */
 async function unpublished(inner: Git, name: string): Promise<Holding[]> {
   const tips = ['--all', ...(await leftBehind(inner))];
-  return (await commitLines(inner, [...tips, '--not', '--remotes'])).map((line) => ({
-    kind: 'submodule',
-    what: `${name}: ${line}`,
-  }));
+  const lines = await commitLines(inner, [...tips, '--not', '--remotes']);
+  return lines.map((line) => ({ kind: 'submodule', what: `${name}: ${line}` }));
 }
 
 async function unlanded(git: Git, worktree: Worktree, tips: string[]): Promise<Holding[]> {
   const { base, branch, ownsBranch } = worktree;
   // The base may have been fetched but not pulled, or the work merged on the server.
-  const list = [
-    'for-each-ref',
-    '--format=%(refname)',
-    `refs/heads/${base}`,
-    `refs/remotes/*/${base}`,
-  ];
-  const bases = (await git.run(list)).split('\n').filter(Boolean);
+  const places = [`refs/heads/${base}`, `refs/remotes/*/${base}`];
+  const bases = await git.lines(['for-each-ref', '--format=%(refname)', ...places]);
   const open: string[] = [];
   for (const tip of new Set(tips)) {
     const contained = await Promise.all(bases.map((each) => isContainedIn(git, tip, each)));
@@ -157,7 +145,6 @@ async function unlanded(git: Git, worktree: Worktree, tips: string[]): Promise<H
   return lines.map((what) => ({ kind: 'commit', what }));
 }
 
-async function commitLines(git: Git, revisions: string[]): Promise<string[]> {
-  const lines = await git.run(['log', `-${MOST_COMMITS}`, '--format=%h %s', ...revisions, '--']);
-  return lines.split('\n').filter(Boolean);
+function commitLines(git: Git, revisions: string[]): Promise<string[]> {
+  return git.lines(['log', `-${MOST_COMMITS}`, '--format=%h %s', ...revisions, '--']);
 }

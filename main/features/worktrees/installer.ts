@@ -7,8 +7,9 @@ import { msg } from '../../core/text/phrase';
 import type { Checkout, Installed, Lack, Worktree } from '../../engine/workspace/worktree-records';
 import type { WorktreeSettings } from '../../platform/config/sections/worktrees';
 import { isThere } from '../../platform/files/entries';
+import { filterInBatches } from '../../platform/files/filter';
 import { liesBehindLink } from '../../platform/files/tree';
-import { ignoreInstalled, installedFolders } from './installed-folders';
+import { ignoreInstalled, installedFolders } from './ignoring';
 import { filesInCheckout, installsFor, type Files, type Install } from './installs';
 import type { ProjectWorktrees } from './project-worktrees';
 import { runScript, type ScriptOptions } from './scripts';
@@ -99,13 +100,12 @@ export class Installer {
   ): Promise<Installed> {
     const { source, command, stamp, folder, into } = install;
     const outcome = { source, command, stamp, at: checkout.path };
-    const hasPackages = async () => !!into && (await isThere(join(checkout.path, into)));
     const hindrance = await this.#hindranceTo(checkout, install, settings);
     // A build fetches into the cache by itself.
     if (hindrance?.kind === 'no_sandbox' && !into) return outcome;
     if (hindrance) return { ...outcome, into, lack: hindrance };
 
-    const hadPackages = await hasPackages();
+    const hadPackages = await hasPackages(checkout.path, into);
     onOutput?.(`$ ${folder ? `(${folder}) ` : ''}${command}\n`);
     const workspace = await this.project.workspaceOf(checkout);
     const { passed, blocked, output } = await runScript(
@@ -127,7 +127,8 @@ export class Installer {
       signal.throwIfAborted();
       return { passed: false, blocked: true, output: messageOf(error) };
     });
-    if (passed) return { ...outcome, into: (await hasPackages()) ? into : undefined };
+    if (passed)
+      return { ...outcome, into: (await hasPackages(checkout.path, into)) ? into : undefined };
 
     // Half of one would hide the machine's own Python from a check that needs nothing more.
     if (!hadPackages && into?.endsWith('.venv')) await this.#discard(checkout, into);
@@ -176,12 +177,14 @@ export function lackOfProgram({ source, program }: Install): Lack {
   };
 }
 
-/** Without those that did not run, but whose packages someone has installed since. */
-export async function stillLacking({ path, installs = [] }: Worktree): Promise<Installed[]> {
-  const isMadeUp = await Promise.all(
-    installs.map(async ({ into }) => !!into && (await isThere(join(path, into)))),
-  );
-  return installs.filter(({ lack }, index) => lack && !isMadeUp[index]);
+/** The installs that failed or did not run, unless someone has installed their packages since. */
+export function stillLacking({ path, installs = [] }: Worktree): Promise<Installed[]> {
+  const lacking = installs.filter(({ lack }) => lack);
+  return filterInBatches(lacking, async ({ into }) => !(await hasPackages(path, into)));
+}
+
+async function hasPackages(root: string, into: string | undefined): Promise<boolean> {
+  return !!into && isThere(join(root, into));
 }
 
 async function stillHolding({ path }: Checkout, { source, stamp }: Install, known: Installed[]) {

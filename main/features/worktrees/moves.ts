@@ -73,7 +73,7 @@ export async function settleMove(store: Store, left: Move, step: Step): Promise<
   await deleteCheckout(store.git, left.path);
 }
 
-/** It took effect if its files are at their path. */
+/** The step took effect if the files are at their path. */
 async function settleMaking(store: Store, left: Move & { type: 'make' }, step: Step) {
   const { git, gitSteps, records } = store;
   const { worktree } = left;
@@ -85,11 +85,11 @@ async function settleMaking(store: Store, left: Move & { type: 'make' }, step: S
   await place(git, draft, worktree.path);
   await saveWithPorts(store, { ...worktree, archive: undefined });
   if (!worktree.archive) return;
-  await gitSteps.changeRefs(git, [{ ref: oldArchiveRef(worktree), to: null }]);
+  await gitSteps.deleteRefs(git, [oldArchiveRef(worktree)]);
   await rm(oldArchiveFolder(records, worktree), { recursive: true, force: true });
 }
 
-/** It took effect if it is pinned, and both of its folders have been put away. */
+/** The step took effect if the worktree is pinned, and both of its folders have been put away. */
 async function settleKeeping(
   store: Store,
   { worktree, pin }: Move & { type: 'keep' },
@@ -98,41 +98,34 @@ async function settleKeeping(
   const parts = keptPartsOf(worktree);
   if ((await findCommit(git, pinOf(worktree))) !== pin) return;
   const gitFolder = await gitFolderOf(git, worktree.path);
-  const [areFilesAway, isGitAway] = await Promise.all([
-    isThere(parts.files),
-    isThere(parts.gitFolder),
-  ]);
+  const areFilesAway = await isThere(parts.files);
+  const isGitAway = await isThere(parts.gitFolder);
   if ((gitFolder && !isGitAway) || (!areFilesAway && (await isThere(worktree.path)))) {
     if (areFilesAway) await renamePatiently(parts.files, worktree.path);
-    return gitSteps.changeRefs(git, [{ ref: pinOf(worktree), to: null }]);
+    return gitSteps.deleteRefs(git, [pinOf(worktree)]);
   }
   // A move to another disk leaves it in both places for a moment.
   if (gitFolder) await deleteGitFolder(gitFolder);
   await records.save(worktree);
-  if (worktree.removedAt !== undefined) await freeName(store, worktree);
+  if (worktree.removedAt !== undefined) await releaseName(store, worktree);
 }
 
-async function freeName({ git, gitSteps, records }: Store, worktree: Worktree): Promise<void> {
+async function releaseName({ git, gitSteps, records }: Store, worktree: Worktree): Promise<void> {
   const { name, branch, base, ownsBranch, kept } = worktree;
   const ref = `refs/heads/${branch}`;
   const tip = await findCommit(git, ref);
   // The user may have checked it out elsewhere, or moved it, and then it stays.
   const goes = ownsBranch && (!tip || (tip === kept?.tip && !(await isCheckedOut(git, branch))));
-  const detached = (await detachedCommits(git, worktree)).map((each) =>
-    detachedRef(worktree, each),
-  );
-  const refs = [...(goes && tip ? [ref] : []), ...detached];
-  await gitSteps.changeRefs(
-    git,
-    refs.map((each) => ({ ref: each, to: null })),
-  );
-  // Those that were to land on a branch that is gone land where it was to.
+  const detached = await detachedCommits(git, worktree);
+  const refs = [...(goes && tip ? [ref] : []), ...detached.map((it) => detachedRef(worktree, it))];
+  await gitSteps.deleteRefs(git, refs);
+  // Worktrees that were to land on a branch that is gone land where it was to.
   for (const other of goes ? [...(await records.list()), ...(await records.removed())] : [])
     if (other.base === branch) await records.save({ ...other, base });
   await records.delete({ name });
 }
 
-/** It took effect if nothing is left of its files where they were kept. */
+/** The step took effect if nothing is left of the files where they were kept. */
 async function settleRestoring(store: Store, left: Move & { type: 'restore' }): Promise<void> {
   const { git, gitSteps, records } = store;
   const { kept, worktree } = left;
@@ -142,7 +135,7 @@ async function settleRestoring(store: Store, left: Move & { type: 'restore' }): 
   await place(git, parts, worktree.path);
   await saveWithPorts(store, worktree);
   if (kept.removedAt !== undefined) await records.delete(kept);
-  await gitSteps.changeRefs(git, [{ ref: pinOf(kept), to: null }]);
+  await gitSteps.deleteRefs(git, [pinOf(kept)]);
   await rm(keptFolderOf(kept), { recursive: true, force: true });
 }
 
@@ -162,8 +155,7 @@ async function dropNewBranch(
 ): Promise<void> {
   const ref = `refs/heads/${worktree.branch}`;
   if (!newBranchAt || (await findCommit(git, ref)) !== newBranchAt) return;
-  if (!(await isCheckedOut(git, worktree.branch)))
-    await gitSteps.changeRefs(git, [{ ref, to: null }]);
+  if (!(await isCheckedOut(git, worktree.branch))) await gitSteps.deleteRefs(git, [ref]);
 }
 
 function saveWithPorts({ home, records }: Store, worktree: Worktree): Promise<Worktree> {

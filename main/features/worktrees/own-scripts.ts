@@ -77,11 +77,8 @@ export class OwnScripts {
       const workspace = await project.workspaceOf(checkout);
       const result = await runScript(workspace, setup, { ...options, isBare: true });
       if (result.passed) return { warnings, installs: [] };
-      return {
-        warnings,
-        installs: [],
-        problem: msg`worktree.setup (${setup}) failed:\n${result.output.slice(-2000)}`,
-      };
+      const problem = msg`worktree.setup (${setup}) failed:\n${result.output.slice(-2000)}`;
+      return { warnings, installs: [], problem };
     } catch (error) {
       options.signal.throwIfAborted();
       return { warnings, installs: [], problem: wordsOf(error) };
@@ -107,11 +104,8 @@ export class OwnScripts {
       const copied = (await this.#unclaimed(worktree)).filter(isCopied);
       if (copied.length > 0) worktree = await store.update(worktree, claiming(worktree, copied));
     };
-    const known = worktree.installs;
-    const { warnings, problem, installs } = await this.prepare(worktree, options, {
-      known,
-      onCopied,
-    });
+    const preparing = { known: worktree.installs, onCopied };
+    const { warnings, problem, installs } = await this.prepare(worktree, options, preparing);
     warnings.push(...(await putWorkBack(worktree)));
     worktree = await this.#claim(worktree, options);
     worktree = await store.update(worktree, {
@@ -124,7 +118,7 @@ export class OwnScripts {
     return worktree;
   }
 
-  /** One that fails while the installs are behind the lockfiles gets them, and another try. */
+  /** A check that fails while the installs are behind the lockfiles gets them, and another try. */
   check(target: Worktree, command: string, options: ScriptOptions): Promise<ScriptResult> {
     const { project, installer } = this;
     return this.alone(target.name, options.signal, async () => {
@@ -149,7 +143,7 @@ export class OwnScripts {
     return result;
   }
 
-  /** Its record, once no check runs and what the last one wrote is known. */
+  /** The worktree's record, once no check runs and what the last one wrote is known. */
   async settled(target: Worktree, signal: AbortSignal): Promise<Worktree> {
     this.wanted.emit(target.name);
     return this.alone(target.name, signal, async () =>

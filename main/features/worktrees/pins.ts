@@ -1,7 +1,7 @@
 // Once its git folder is put away, git no longer sees what a checkout's HEAD, log and index refer to.
 import { identityOf, type Worktree } from '../../engine/workspace/worktree-records';
 import type { Git } from '../../platform/git/git';
-import { SNAPSHOT_IDENTITY } from '../../platform/git/history';
+import { commitTree } from '../../platform/git/history';
 
 const PARENTS_AT_ONCE = 200;
 
@@ -11,20 +11,12 @@ export const pinOf = (worktree: Worktree) => `refs/coppice/kept/${identityOf(wor
 export async function pinningCommit(main: Git, own: Git | undefined, commits: string[]) {
   const referred = own ? await referredTo(own) : { commits: [], blobs: [] };
   const input = [...new Set(referred.blobs)].map((id) => `100644 blob ${id}\t${id}\n`).join('');
-  const tree = (await main.run(['mktree'], { input })).trim();
+  const tree = await main.line(['mktree'], { input });
   const parents = [...new Set([...commits, ...referred.commits])];
   let pin: string[] = [];
   do {
-    const some = [...pin, ...parents.splice(0, PARENTS_AT_ONCE)].flatMap((each) => ['-p', each]);
-    const commit = [
-      'commit-tree',
-      '--no-gpg-sign',
-      ...some,
-      '-m',
-      'A worktree that is put away',
-      tree,
-    ];
-    pin = [(await main.run(commit, { variables: SNAPSHOT_IDENTITY })).trim()];
+    const some = [...pin, ...parents.splice(0, PARENTS_AT_ONCE)];
+    pin = [await commitTree(main, tree, some, 'A worktree that is put away')];
   } while (parents.length > 0);
   return pin.join('');
 }
@@ -33,17 +25,10 @@ export async function pinningCommit(main: Git, own: Git | undefined, commits: st
 async function referredTo(own: Git) {
   const words = async (args: string[]) => (await own.ask(args))?.split('\n').filter(Boolean) ?? [];
   const operations = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD', 'ORIG_HEAD'];
+  const refs = [...operations, '--glob=refs/bisect', '--glob=refs/worktree'];
   const commits = await Promise.all([
     words(['rev-list', '--walk-reflogs', 'HEAD', '--']),
-    words([
-      'rev-list',
-      '--no-walk',
-      '--ignore-missing',
-      ...operations,
-      '--glob=refs/bisect',
-      '--glob=refs/worktree',
-      '--',
-    ]),
+    words(['rev-list', '--no-walk', '--ignore-missing', ...refs, '--']),
   ]);
   const staged = await words(['diff-index', '--cached', '--ita-invisible-in-index', 'HEAD', '--']);
   const blobs = [

@@ -10,7 +10,7 @@ import { readTextFile } from '../../platform/files/text-file';
 import type { Git } from '../../platform/git/git';
 import { gitPath } from '../../platform/git/history';
 import { submodulesOf } from '../../platform/git/submodules';
-import { exclude, patternFor } from './patterns';
+import { exclude, patternFor } from './ignoring';
 
 export interface Preparation {
   /** At the root of the project's own checkout. */
@@ -43,7 +43,7 @@ async function initialiseSubmodules(main: Git, git: Git, signal: AbortSignal): P
   const warnings: Words[] = [];
   for (const { name, path } of await submodulesOf(git)) {
     const [source, inner] = [main.at(join(main.cwd, path)), git.at(join(git.cwd, path))];
-    // One that the user has not checked out is not wanted here either.
+    // A submodule that the user has not checked out is not wanted here either.
     if (!(await isThere(join(source.cwd, '.git'))) || (await isThere(join(inner.cwd, '.git'))))
       continue;
     const isFresh = !(await isThere(await gitPath(git, `modules/${name}`)));
@@ -56,11 +56,8 @@ async function initialiseSubmodules(main: Git, git: Git, signal: AbortSignal): P
       const origin = await source.ask(['remote', 'get-url', 'origin']);
       if (origin) await inner.run(['remote', 'set-url', 'origin', '--', origin]);
       // So that what it starts with is never taken for unpublished work.
-      const tags = [
-        'for-each-ref',
-        '--format=update refs/remotes/coppice/%(refname) %(objectname)',
-      ];
-      const cloned = isFresh ? await inner.run([...tags, 'refs/tags']) : '';
+      const format = '--format=update refs/remotes/coppice/%(refname) %(objectname)';
+      const cloned = isFresh ? await inner.run(['for-each-ref', format, 'refs/tags']) : '';
       const input = `${cloned}update refs/remotes/coppice/start HEAD\n`;
       if (isFresh) await inner.run(['update-ref', '--stdin'], { input });
       warnings.push(...(await initialiseSubmodules(source, inner, signal)));
@@ -99,9 +96,8 @@ async function linkFolder({ main, path }: Preparation, given: string): Promise<W
 /** The packages in a `node_modules` that are links back into the project. */
 async function workspacePackages(modules: string, root: string, scope = ''): Promise<string[]> {
   const found: string[] = [];
-  for (const entry of await readdir(join(modules, scope), { withFileTypes: true }).catch(
-    () => [],
-  )) {
+  const entries = await readdir(join(modules, scope), { withFileTypes: true }).catch(() => []);
+  for (const entry of entries) {
     const name = scope + entry.name;
     if (!scope && name.startsWith('@'))
       found.push(...(await workspacePackages(modules, root, `${name}/`)));

@@ -1,4 +1,4 @@
-import { watch, type FSWatcher } from 'node:fs';
+import { watch } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Emitter, type Dispose } from '../../core/emitter';
@@ -7,6 +7,7 @@ import { Coalescer } from '../../core/timing';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { isThere } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
+import { findId, linesBetween } from '../../platform/git/history';
 import type { Progress } from './contract';
 import type { ProjectWorktrees } from './project-worktrees';
 import { tipOf } from './start-point';
@@ -42,12 +43,7 @@ export async function measure(main: Git, worktree: Worktree, known?: Progress): 
   if (!baseCommit) throw new PhrasedError(msg`The base ${worktree.base} is gone.`);
   if (known?.commit === commit && known.baseCommit === baseCommit) return known;
   const start = await forkPoint(main, worktree, commit);
-  const lines = (await git.run(['diff-tree', '-r', '-M', '--numstat', start, commit]))
-    .split('\n')
-    .filter(Boolean);
-  const sum = (column: number) =>
-    lines.reduce((total, line) => total + (Number(line.split('\t')[column]) || 0), 0);
-  return { commit, baseCommit, files: lines.length, added: sum(0), removed: sum(1) };
+  return { commit, baseCommit, ...(await linesBetween(git, start, commit)) };
 }
 
 /** Where a commit left the base. What the base's remote already has is not the worktree's work. */
@@ -56,13 +52,10 @@ export async function forkPoint(
   { base }: Pick<Worktree, 'base'>,
   commit: string,
 ): Promise<string> {
-  const find = (name: string) => git.ask(['rev-parse', '--verify', '--quiet', name]);
   // A base that tracks nothing is fetched from `origin`.
   const upstream =
-    (await find(`${base}@{upstream}`)) ?? (await find(`refs/remotes/origin/${base}`));
-  return (
-    await git.run(['merge-base', commit, `refs/heads/${base}`, ...(upstream ? [upstream] : [])])
-  ).trim();
+    (await findId(git, `${base}@{upstream}`)) ?? (await findId(git, `refs/remotes/origin/${base}`));
+  return git.line(['merge-base', commit, `refs/heads/${base}`, ...(upstream ? [upstream] : [])]);
 }
 
 /** Keeps every worktree of a project measured, driven by changes, while someone listens. */
@@ -118,9 +111,10 @@ export class ProgressWatch {
     const { store } = this.project;
     const stale = this.#stale;
     this.#stale = new Set();
-    const wanted = new Set<string>();
-    await mkdir(store.records.folder, { recursive: true });
-    this.#watchFolder(store.records.folder, wanted);
+    const { folder } = store.records;
+    const wanted = new Set([folder]);
+    await mkdir(folder, { recursive: true });
+    if (!this.#watches.has(folder)) this.#watches.set(folder, this.#watch(folder));
 
     const measured: Measured[] = [];
     for (const worktree of await store.records.list()) {
@@ -142,36 +136,25 @@ export class ProgressWatch {
     const baseKey = `base ${worktree.base}`;
     wanted.add(key).add(baseKey);
     if (!this.#watches.has(baseKey)) {
-      const ref = resolve(
-        git.cwd,
-        (await git.run(['rev-parse', '--git-path', `refs/heads/${worktree.base}`])).trim(),
-      );
-      this.#watches.set(baseKey, this.#watch(dirname(ref)));
+      const ref = await git.line(['rev-parse', '--git-path', `refs/heads/${worktree.base}`]);
+      this.#watches.set(baseKey, this.#watch(dirname(resolve(git.cwd, ref))));
     }
     if (this.#watches.has(key)) return;
     const { changes } = await this.project.workspaceOf(worktree);
-    this.#watches.set(
-      key,
-      changes.on(() => this.refresh(worktree.name)),
-    );
+    const stop = changes.on(() => this.refresh(worktree.name));
+    this.#watches.set(key, stop);
     await changes.watch();
-  }
-
-  #watchFolder(folder: string, wanted: Set<string>): void {
-    wanted.add(folder);
-    if (!this.#watches.has(folder)) this.#watches.set(folder, this.#watch(folder));
   }
 
   /** Without a watch, all that is lost is the live view of what other processes do. */
   #watch(folder: string): Dispose {
-    let watcher: FSWatcher | undefined;
     try {
-      watcher = watch(folder, (_event, name) => name?.endsWith('.log') || this.refresh());
-      watcher.on('error', () => watcher?.close());
+      const watcher = watch(folder, (_event, name) => name?.endsWith('.log') || this.refresh());
+      watcher.on('error', () => watcher.close());
+      return () => watcher.close();
     } catch {
-      watcher = undefined;
+      return () => undefined;
     }
-    return () => watcher?.close();
   }
 
   #keepOnly(wanted: Set<string>): void {

@@ -59,7 +59,7 @@ export class ProjectWorktrees {
     return (await workspace.reloadConfiguration()).settings.worktree ?? {};
   }
 
-  /** Those in the user's own settings for the project. */
+  /** The patterns in the user's own settings for the project. */
   async ownCopyPatterns(): Promise<string[]> {
     const file = this.store.home.projectSettingsFile(this.projectId);
     return (await readSettingsFile(file)).settings.worktree?.copy ?? [];
@@ -71,17 +71,13 @@ export class ProjectWorktrees {
   }
 
   mainWorkspace(subfolder: string): Promise<Workspace> {
-    return this.neighbours.sessions.workspace(
-      this.projectId,
-      workingFolder({ path: this.store.git.cwd, subfolder }),
-    );
+    const folder = workingFolder({ path: this.store.git.cwd, subfolder });
+    return this.neighbours.sessions.workspace(this.projectId, folder);
   }
 
   async workspaceOf(checkout: Checkout): Promise<Workspace> {
-    const workspace = await this.neighbours.sessions.workspace(
-      this.projectId,
-      workingFolder(checkout),
-    );
+    const { sessions } = this.neighbours;
+    const workspace = await sessions.workspace(this.projectId, workingFolder(checkout));
     workspace.checkout = checkout;
     return workspace;
   }
@@ -109,7 +105,12 @@ export class ProjectWorktrees {
     return (await Promise.all(unfinished.map(({ path }) => isLocked(path)))).includes(true);
   }
 
-  /** Returns once it is checked out. Its set-up goes on. */
+  async refuseIfBusy(worktree: Worktree): Promise<void> {
+    if (await this.isBusy(worktree))
+      throw CoppiceError.failed`An agent is working in ${worktree.name}. Stop it first.`;
+  }
+
+  /** Returns once the worktree is checked out. Its set-up goes on. */
   async create(creation: Creation): Promise<Worktree> {
     const worktree = await this.store.create(creation);
     // A failure is in its record.
@@ -118,29 +119,26 @@ export class ProjectWorktrees {
     return worktree;
   }
 
-  /** Sets it up, again if that failed. One that is archived, or was deleted by hand, is brought back. */
+  /** Sets a worktree up, again if that failed. If it is archived or deleted, it is brought back. */
   ready(name: string): Promise<Worktree> {
     const known = this.#preparing.get(name);
     if (known) return known.done;
     const stopper = new AbortController();
     const signal = AbortSignal.any([stopper.signal, this.signal]);
-    const done = this.store
-      .get(name)
-      .then(async ({ state, path }) => state === 'ready' && (await isThere(path)))
-      .then((isReady) =>
-        isReady
-          ? this.store.get(name)
-          : this.scripts.alone(name, signal, () => this.#makeReady(name, signal)),
-      )
-      .finally(() => {
-        this.#preparing.delete(name);
-        this.changed.emit();
-      });
+    const prepare = async () => {
+      const { state, path } = await this.store.get(name);
+      if (state === 'ready' && (await isThere(path))) return this.store.get(name);
+      return this.scripts.alone(name, signal, () => this.#makeReady(name, signal));
+    };
+    const done = prepare().finally(() => {
+      this.#preparing.delete(name);
+      this.changed.emit();
+    });
     this.#preparing.set(name, { done, stopper });
     return done;
   }
 
-  /** For one that is ready, but lacks packages. */
+  /** For a worktree that is ready, but lacks packages. */
   async setUpAgain(worktree: Worktree): Promise<Worktree> {
     if (worktree.state === 'ready') await this.store.update(worktree, { state: 'preparing' });
     return this.ready(worktree.name);
@@ -186,9 +184,8 @@ export class ProjectWorktrees {
         ? bringBack(this.store, kept)
         : restoreRemoved(this.store, identityOf(kept));
     const worktree = await restoring.finally(() => this.changed.emit());
-    if (worktree.state !== 'preparing') return worktree;
     // A failure is in its record.
-    this.ready(worktree.name).catch(() => undefined);
+    if (worktree.state === 'preparing') this.ready(worktree.name).catch(() => undefined);
     return worktree;
   }
 
@@ -239,8 +236,7 @@ export class ProjectWorktrees {
   }
 
   async #vacating(worktree: Worktree, work: () => Promise<void>): Promise<void> {
-    if (await this.isBusy(worktree))
-      throw CoppiceError.failed`An agent is working in ${worktree.name}. Stop it first.`;
+    await this.refuseIfBusy(worktree);
     this.scripts.wanted.emit(worktree.name);
     await this.#release(worktree);
     await work().finally(() => this.changed.emit());

@@ -17,6 +17,7 @@ import { keptPartsOf } from './moves';
 import { pinningCommit, pinOf } from './pins';
 import { unpackArchive } from './restoring';
 import { deleteKept, dropCopies, putWorkBack } from './safekeeping';
+import { tipOf } from './start-point';
 import { thin } from './thinning';
 import { emptyTrash } from './trash';
 import type { Worktrees } from './worktrees';
@@ -46,7 +47,7 @@ export function keptUntil({ removedAt = 0 }: Worktree): number {
 }
 
 export function wouldLose(store: Worktrees, worktree: Worktree, isAsked = false) {
-  return holdingsOf({ git: viewer(store, isAsked), records: store.records }, worktree);
+  return holdingsOf(viewer(store, isAsked), store.records, worktree);
 }
 
 export async function refuseToLoseWork(store: Worktrees, worktree: Worktree, removal: Removal) {
@@ -113,8 +114,7 @@ async function forget({ git, gitSteps, records }: Worktrees, removed: Worktree[]
   );
   for (const worktree of removed) await deleteKept(worktree);
   const refs = new Set([...removed.map(pinOf), ...stashes.flat().map(({ id }) => stashPin(id))]);
-  const pins = [...refs].map((ref) => ({ ref, to: null }));
-  await gitSteps.changeRefs(git, pins);
+  await gitSteps.deleteRefs(git, [...refs]);
   // Last, so that whatever a crash leaves is still listed.
   for (const worktree of removed) await records.delete(worktree);
 }
@@ -141,7 +141,7 @@ async function keep(
       { kind: 'unknown' as const, what: messageOf(error) },
     ]),
   };
-  const tip = await findCommit(git, `refs/heads/${branch}`);
+  const tip = await tipOf(git, branch);
   const kept = { ...before, tip, detached: await detachedCommits(git, worktree) };
   const result: Worktree = { ...worktree, ...removal, state: 'archived', kept };
   const earlier = wasKept ? await findCommit(git, pinOf(worktree)) : undefined;
@@ -169,11 +169,6 @@ function listed(holdings: Holding[]): Words {
   const lines = holdings
     .slice(0, MOST_LISTED)
     .map(({ kind, what }) => msg`  ${KINDS[kind]}: ${what}`);
-  return joined(
-    [
-      ...lines,
-      ...(holdings.length > MOST_LISTED ? [msg`  and ${holdings.length - MOST_LISTED} more`] : []),
-    ],
-    '\n',
-  );
+  if (holdings.length > MOST_LISTED) lines.push(msg`  and ${holdings.length - MOST_LISTED} more`);
+  return joined(lines, '\n');
 }

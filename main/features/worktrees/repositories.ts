@@ -83,11 +83,8 @@ export class Repositories {
     const mainRoot = await projectRootOf(home, found);
     let repository = this.#byProject.get(id);
     if (!repository) {
-      const worktrees = new ProjectWorktrees(
-        id,
-        new Worktrees(git.at(mainRoot), home, id),
-        this.neighbours,
-      );
+      const store = new Worktrees(git.at(mainRoot), home, id);
+      const worktrees = new ProjectWorktrees(id, store, this.neighbours);
       this.#byProject.set(id, (repository = new Repository(worktrees, this.engine)));
     }
     const { worktrees, progress, servers } = repository;
@@ -101,11 +98,8 @@ export class Repositories {
     if (await isThere(projectFolder)) return this.at(projectFolder);
     const removed = await Records.of(this.engine.home, projectId).removed();
     const its = removed.find(({ path }) => isInside(path, projectFolder));
-    return this.at(
-      its
-        ? workingFolder({ ...its, path: its.project })
-        : await this.engine.projects.folderOf(projectId),
-    );
+    if (its) return this.at(workingFolder({ ...its, path: its.project }));
+    return this.at(await this.engine.projects.folderOf(projectId));
   }
 
   /** Holds an agent back until its worktree, if it has one, is fit to work in. */

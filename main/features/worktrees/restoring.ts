@@ -8,7 +8,7 @@ import { keptFolderOf, type Worktree } from '../../engine/workspace/worktree-rec
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { isThere } from '../../platform/files/entries';
 import { renamePatiently } from '../../platform/files/rename';
-import { findCommit, idOf } from '../../platform/git/history';
+import { idOf } from '../../platform/git/history';
 import { checkOut, checkOutAgain, gitFolderOf, readTree } from './checkout';
 import { freeName } from './free-name';
 import { isCheckedOut, keptPartsOf, restoreRefs } from './moves';
@@ -19,7 +19,7 @@ import { tipOf } from './start-point';
 import { fill } from './thinning';
 import type { Worktrees } from './worktrees';
 
-/** One that is archived, or whose folder is gone. */
+/** For a worktree that is archived, or whose folder is gone. */
 export function bringBack(store: Worktrees, target: Worktree): Promise<Worktree> {
   return store.exclusively(async () => {
     let worktree = await store.current(target);
@@ -66,12 +66,10 @@ async function takeOut(store: Worktrees, record: Worktree, name: string): Promis
     const wanted = was === record.branch ? branch : was;
     const isNew = wanted === branch && newBranchAt === kept.head;
     const on = isNew ? wanted : await branchAsLeft(store, wanted, kept.head);
+    const head = join(parts.gitFolder, 'HEAD');
     // An agent can write there, and may have left a link.
-    await rm(join(parts.gitFolder, 'HEAD'), { force: true });
-    await writeAtomically(
-      join(parts.gitFolder, 'HEAD'),
-      `${on ? `ref: refs/heads/${on}` : kept.head}\n`,
-    );
+    await rm(head, { force: true });
+    await writeAtomically(head, `${on ? `ref: refs/heads/${on}` : kept.head}\n`);
   }
   const intent = { type: 'restore', kept: record, worktree, newBranchAt } as const;
   await store.move(intent, async () => {
@@ -82,7 +80,7 @@ async function takeOut(store: Worktrees, record: Worktree, name: string): Promis
   return store.get(name);
 }
 
-/** For one of release 0.1.0. The caller holds the lock. */
+/** For an archive of release 0.1.0. The caller holds the lock. */
 export async function unpackArchive(store: Worktrees, worktree: Worktree): Promise<Worktree> {
   const { git, records } = store;
   const { commit = '' } = worktree.archive ?? {};
@@ -112,7 +110,7 @@ export async function completeCheckout(store: Worktrees, { path }: Worktree): Pr
 async function reattach(store: Worktrees, worktree: Worktree): Promise<Worktree> {
   const { name, path, branch } = worktree;
   const gitFolder = await gitFolderOf(store.git, path);
-  if (!gitFolder && !(await findCommit(store.git, `refs/heads/${branch}`))) {
+  if (!gitFolder && !(await tipOf(store.git, branch))) {
     const remedy = msg`"coppice worktree remove ${name}" frees the name.`;
     throw CoppiceError.failed`The folder and the branch of ${name} are both gone. ${remedy}`;
   }

@@ -52,21 +52,16 @@ export async function putWorkBack(worktree: Worktree): Promise<Words[]> {
   ];
 }
 
-/** They count only until the set-up has ended. */
+/** The copies count only until the set-up has ended. */
 export async function dropCopies(worktree: Worktree): Promise<void> {
   if (!(await isThere(copiesOf(worktree)))) return;
   await moveToTrash(copiesOf(worktree));
   await emptyTrash(dirname(copiesOf(worktree)));
 }
 
-/** All that is kept of it. */
+/** Deletes all that is kept of a worktree. */
 export async function deleteKept(worktree: Worktree): Promise<void> {
-  const folders = [
-    keptFolderOf(worktree),
-    copiesOf(worktree),
-    partialOf(worktree),
-    displacedOf(worktree),
-  ];
-  for (const folder of folders) await moveToTrash(folder);
+  for (const folderOf of [keptFolderOf, copiesOf, partialOf, displacedOf])
+    await moveToTrash(folderOf(worktree));
   await emptyTrash(dirname(keptFolderOf(worktree)));
 }

@@ -1,12 +1,12 @@
 // What a project's set-up and check write, as a run in a scratch checkout has shown it.
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { parseObject } from '../../core/json';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { inBatches } from '../../platform/files/batches';
 import { infoOf, portableDigestOf } from '../../platform/files/entries';
+import { filterInBatches } from '../../platform/files/filter';
+import { readJson } from '../../platform/files/json-file';
 import type { Git } from '../../platform/git/git';
 import { statusOf, withoutPrepared, type StatusEntry } from './work';
 
@@ -41,22 +41,13 @@ export class ScriptOutputs {
   }
 
   /** Of the files that it is known to write, those with its bytes and those with others. */
-  async among(
-    root: string,
-    written: Written[],
-  ): Promise<{ same: Written[]; different: Written[] }> {
-    const text = await readFile(this.file, 'utf8').catch(() => '');
-    const { data } = known.safeParse(parseObject(text));
+  async among(root: string, written: Written[]) {
+    const data = await readJson(this.file, known).catch(() => undefined);
     const marks = new Map(data?.command === this.command ? data.files : []);
     const named = written.filter(({ path }) => marks.has(path));
-    const isSame = await inBatches(
-      named,
-      async (each) => marks.get(each.path) === (await markOf(root, each)),
-    );
-    return {
-      same: named.filter((_each, index) => isSame[index]),
-      different: named.filter((_each, index) => !isSame[index]),
-    };
+    const isSame = async (each: Written) => marks.get(each.path) === (await markOf(root, each));
+    const same = new Set(await filterInBatches(named, isSame));
+    return { same: [...same], different: named.filter((each) => !same.has(each)) };
   }
 }
 

@@ -71,9 +71,7 @@ export async function runScript(
   const outcome = await processes.shell(script.command, {
     timeoutMs: TIMEOUT_MINUTES * 60_000,
     unsandboxed: !sandboxed,
-    onOutput(text) {
-      add(mask.write(stripVTControlCharacters(text)));
-    },
+    onOutput: (text) => add(mask.write(stripVTControlCharacters(text))),
   });
   add(mask.end());
   signal.throwIfAborted();

@@ -34,9 +34,8 @@ export class ServerAddress {
       const port = own.includes(this.offered) ? this.offered : Math.min(...own);
       return printed.find((each) => own.includes(portOf(each))) ?? `http://localhost:${port}`;
     }
-    return (
-      printed[0] ?? ((await answers(this.offered)) ? `http://localhost:${this.offered}` : undefined)
-    );
+    if (printed.length > 0) return printed[0];
+    return (await answers(this.offered)) ? `http://localhost:${this.offered}` : undefined;
   }
 
   /** Whether more than its own word says that the port is the server's. */

@@ -1,6 +1,7 @@
 import { CoppiceError } from '../../core/errors';
-import { msg, wordsOf } from '../../core/text/phrase';
+import { wordsOf } from '../../core/text/phrase';
 import type { Git } from '../../platform/git/git';
+import { findCommit, idOf } from '../../platform/git/history';
 import { currentBranch } from '../../platform/git/repository';
 
 export interface Origin {
@@ -17,7 +18,7 @@ export interface Origin {
 const FETCH_TIMEOUT_MS = 120_000;
 
 export function tipOf(git: Git, branch: string): Promise<string | undefined> {
-  return git.ask(['rev-parse', '--verify', '--quiet', `refs/heads/${branch}^{commit}`]);
+  return findCommit(git, `refs/heads/${branch}`);
 }
 
 export async function startPoint(
@@ -31,11 +32,9 @@ export async function startPoint(
   if (!base) throw CoppiceError.usage`HEAD is detached, so name the base branch to start from.`;
   const commit = (await isBranchName(git, base)) ? await tipOf(git, base) : undefined;
   if (!commit) {
-    const problem =
-      base === checkedOut
-        ? msg`The repository has no commit yet. Make one, or work in the folder itself.`
-        : msg`There is no branch "${base}".`;
-    throw new CoppiceError('failed', problem);
+    throw base === checkedOut
+      ? CoppiceError.failed`The repository has no commit yet. Make one, or work in the folder itself.`
+      : CoppiceError.failed`There is no branch "${base}".`;
   }
   if (origin.withChanges && base !== checkedOut)
     throw CoppiceError.usage`Your uncommitted changes are on ${checkedOut ?? 'HEAD'}, not on ${base}.`;
@@ -44,10 +43,8 @@ export async function startPoint(
 
 /** Not `main~2`, `@{-1}` or a flag. */
 export async function isBranchName(git: Git, name: string): Promise<boolean> {
-  return (
-    !name.startsWith('-') &&
-    (await git.ask(['check-ref-format', `refs/heads/${name}`])) !== undefined
-  );
+  if (name.startsWith('-')) return false;
+  return (await git.ask(['check-ref-format', `refs/heads/${name}`])) !== undefined;
 }
 
 /** The local branch stays where it is. */
@@ -59,7 +56,7 @@ async function fetched(git: Git, base: string): Promise<string> {
     await git.asUser.run(['fetch', '--quiet', '--', remote, `+${source}:${tracking}`], {
       timeoutMs: FETCH_TIMEOUT_MS,
     });
-    return (await git.run(['rev-parse', '--verify', tracking])).trim();
+    return await idOf(git, tracking);
   } catch (error) {
     throw CoppiceError.failed`Cannot fetch ${base} from ${remote}: ${wordsOf(error)}`;
   }

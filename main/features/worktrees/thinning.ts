@@ -17,7 +17,7 @@ import { moveToTrash } from './trash';
 const manifest = z.lazy(() =>
   z.object({
     version: z.literal(1),
-    /** Those whose bytes were exactly a blob of HEAD. */
+    /** The files whose bytes were exactly a blob of HEAD. */
     files: z.array(
       z.object({
         path: z.string(),
@@ -79,7 +79,7 @@ async function writeFiles(main: Git, root: string, files: Manifest['files']): Pr
   });
   await inBatches(contents, async ({ path, content, mode, at }) => {
     const file = onDisk(root, path);
-    // One that is there is whole, was cut off by an earlier try, or was written by someone since.
+    // A file that is there is whole, cut off by an earlier try, or written by someone since.
     const found = await infoOf(root, path);
     if (found && !(found.isFile() && (await isStartOf(content, file)))) return;
     await rm(file, { force: true });
@@ -109,9 +109,7 @@ async function unchangedFiles(main: Git, root: string, head: string): Promise<Ma
   });
   const files = found.flat();
   const input = quotedLines(files.map(({ path }) => join(root, path)));
-  const ids = (await main.run(['hash-object', '--no-filters', '--stdin-paths'], { input })).split(
-    '\n',
-  );
+  const ids = await main.lines(['hash-object', '--no-filters', '--stdin-paths'], { input });
   return files.filter(({ blob }, index) => blob === ids[index]);
 }
 

@@ -35,7 +35,7 @@ export interface Toolchain {
   /** The outermost folder installs those beneath it. */
   isNested?: boolean;
   /** `undefined` if there is nothing to install. */
-  recipe(folder: Folder, circumstances: Circumstances): Promise<Recipe | undefined>;
+  recipe(folder: Folder, circumstances: Circumstances): Promise<Recipe | undefined> | Recipe;
 }
 
 const NODE_LOCKS = [
@@ -173,11 +173,9 @@ const ruby: Toolchain = {
     // The machine's own gems are read-only in the sandbox.
     const place = folder.has('.bundle/config') ? '' : 'bundle config set --local path .bundle && ';
     const variables = { BUNDLE_FROZEN: 'true' };
-    return Promise.resolve({ program: 'bundle', command: `${place}bundle install`, variables });
+    return { program: 'bundle', command: `${place}bundle install`, variables };
   },
 };
-
-const always = (recipe: Recipe) => () => Promise.resolve(recipe);
 
 export const TOOLCHAINS: Toolchain[] = [
   node,
@@ -187,32 +185,30 @@ export const TOOLCHAINS: Toolchain[] = [
     locks: ['Cargo.lock'],
     manifests: [],
     describedBy: 'Cargo.toml',
-    recipe: always({ program: 'cargo', command: 'cargo fetch --locked' }),
+    recipe: () => ({ program: 'cargo', command: 'cargo fetch --locked' }),
   },
   {
     locks: ['go.sum'],
     manifests: [],
     describedBy: 'go.mod',
     // `go mod download` would add to a go.sum that is not complete.
-    recipe: always({ program: 'go', command: 'go list -deps -test ./... >/dev/null' }),
+    recipe: () => ({ program: 'go', command: 'go list -deps -test ./... >/dev/null' }),
   },
   {
     locks: ['pom.xml'],
     manifests: [],
     isNested: true,
     recipe: (folder) =>
-      Promise.resolve(
-        folder.has('mvnw')
-          ? { command: `./mvnw -B -q ${MAVEN_GOAL}` }
-          : { program: 'mvn', command: `mvn -B -q ${MAVEN_GOAL}` },
-      ),
+      folder.has('mvnw')
+        ? { command: `./mvnw -B -q ${MAVEN_GOAL}` }
+        : { program: 'mvn', command: `mvn -B -q ${MAVEN_GOAL}` },
   },
 ];
 
 /** Files that only change how another is installed. */
 export const COMPANIONS = ['.yarnrc.yml', 'mvnw', '.bundle/config'];
 
-/** Those keys of a TOML table that are meant for development. */
+/** The keys of a TOML table that are meant for development. */
 function keysOf(text: string, table: string): string[] {
   const body = text.split(/^\[/m).find((section) => section.startsWith(`${table}]`)) ?? '';
   return FOR_DEVELOPMENT.filter((name) => new RegExp(`^"?${name}"?\\s*=`, 'm').test(body));

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { chmod, lstat, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ignoreMissing } from '../../core/errors';
+import { namesIn } from '../../platform/files/entries';
 import { renamePatiently } from '../../platform/files/rename';
 
 const PREFIX = '.trash-';
@@ -14,7 +15,7 @@ export async function moveToTrash(path: string, folder = dirname(path)): Promise
 
 /** Follows no link. What cannot be deleted is in nobody's way, and is tried again next time. */
 export async function emptyTrash(folder: string): Promise<void> {
-  for (const name of (await readdir(folder).catch(ignoreMissing)) ?? []) {
+  for (const name of await namesIn(folder)) {
     if (!name.startsWith(PREFIX)) continue;
     const path = join(folder, name);
     const remove = () => rm(path, { recursive: true, force: true, maxRetries: 3 });

@@ -4,12 +4,13 @@ import { lstat, readdir, rm, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { ignoreMissing } from '../../core/errors';
 import type { Worktree } from '../../engine/workspace/worktree-records';
-import { namesIn } from '../../platform/files/entries';
+import { infoOf, namesIn } from '../../platform/files/entries';
+import { filterInBatches } from '../../platform/files/filter';
 import { foldersAbove } from '../../platform/files/tree';
 import type { Git } from '../../platform/git/git';
-import { SNAPSHOT_IDENTITY } from '../../platform/git/history';
+import { commitTree, findId } from '../../platform/git/history';
 import { opaqueEntries, type IndexEntry } from '../../platform/git/index-entries';
-import { listOf, onDisk, quotedLines } from '../../platform/git/paths';
+import { listOf, quotedLines } from '../../platform/git/paths';
 import { copyIndex } from '../../platform/steps/git-locks';
 
 export interface StatusEntry {
@@ -28,13 +29,8 @@ export const INSTALLED_FOLDER = /(^|\/)(node_modules|\.venv|\.bundle|[^/]+\.egg-
 
 /** With `ignored`, also all else that git keeps quiet about: see `unreported`. */
 export async function statusOf(git: Git, { ignored = false } = {}): Promise<StatusEntry[]> {
-  const flags = [
-    '--porcelain',
-    '-z',
-    '--no-renames',
-    '--untracked-files=all',
-    ...(ignored ? ['--ignored=matching'] : []),
-  ];
+  const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=all'];
+  if (ignored) flags.push('--ignored=matching');
   const entries = (await git.fields(['status', ...flags])).map((record) => ({
     code: record.slice(0, 2),
     path: record.slice(3),
@@ -74,15 +70,14 @@ async function unreported(git: Git): Promise<StatusEntry[]> {
 }
 
 async function hiddenEdits(git: Git, hidden: IndexEntry[]): Promise<StatusEntry[]> {
-  const present: IndexEntry[] = [];
   // A sparse checkout hides the files that it leaves out, and may leave out very many.
   const tops = new Set(hidden.length > 0 ? await namesIn(git.cwd) : []);
-  for (const entry of hidden.filter(({ path }) => tops.has(path.split('/')[0] ?? '')))
-    if ((await lstat(onDisk(git.cwd, entry.path)).catch(ignoreMissing))?.isFile())
-      present.push(entry);
+  const near = hidden.filter(({ path }) => tops.has(path.split('/')[0] ?? ''));
+  const isFile = async ({ path }: IndexEntry) => (await infoOf(git.cwd, path))?.isFile();
+  const present = await filterInBatches(near, isFile);
   if (present.length === 0) return [];
   const input = quotedLines(present.map(({ path }) => path));
-  const ids = (await git.run(['hash-object', '--stdin-paths'], { input })).split('\n');
+  const ids = await git.lines(['hash-object', '--stdin-paths'], { input });
   return present.flatMap(({ id, path }, index) =>
     id === ids[index] ? [] : { code: '!!', path, isHidden: true },
   );
@@ -95,21 +90,16 @@ export function surelyPrepared({ prepared = {}, doubtful }: Worktree): Record<st
 }
 
 /** Leaves out the files that set-up or the check wrote, and that nobody has touched since. */
-export async function withoutPrepared(
-  git: Git,
-  entries: StatusEntry[],
-  prepared: Worktree['prepared'],
-) {
+export function withoutPrepared(git: Git, entries: StatusEntry[], prepared: Worktree['prepared']) {
   const madeAt = new Map(Object.entries(prepared ?? {}));
   const isUntouched = async ({ code, path }: StatusEntry) => {
     // A folder that set-up made shows file by file once an edit of .gitignore lets it through.
     const places = [path, ...(code === '??' ? foldersAbove(path).map((each) => `${each}/`) : [])];
     const time = places.map((each) => madeAt.get(each)).find(Boolean);
-    const info = time && (await lstat(onDisk(git.cwd, path)).catch(ignoreMissing));
+    const info = time && (await infoOf(git.cwd, path));
     return info && !info.isDirectory() && info.ctimeMs <= time;
   };
-  const untouched = await Promise.all(entries.map(isUntouched));
-  return entries.filter((_entry, index) => !untouched[index]);
+  return filterInBatches(entries, async (entry) => !(await isUntouched(entry)));
 }
 
 /**
@@ -129,36 +119,20 @@ export async function currentCommit(git: Git, prepared?: Worktree['prepared']): 
   const merging = await stat(resolve(git.cwd, mergeHead)).catch(ignoreMissing);
   if (entries.length === 0 && !merging) return head;
 
-  const [original, copy] = [
-    resolve(git.cwd, index),
-    resolve(git.cwd, `${index}.coppice-${randomUUID()}`),
-  ];
-  const variables = { ...SNAPSHOT_IDENTITY, GIT_INDEX_FILE: copy };
-  const update = (flags: string[], some: StatusEntry[]) => {
-    const input = listOf(some.map(({ path }) => path));
-    return (
-      input &&
-      git.run(['-c', 'core.splitIndex=false', 'update-index', ...flags, '-z', '--stdin'], {
-        variables,
-        input,
-      })
-    );
+  const copy = resolve(git.cwd, `${index}.coppice-${randomUUID()}`);
+  const onCopy = git.with({ GIT_INDEX_FILE: copy });
+  const update = async (flags: string[], some: StatusEntry[]) => {
+    const args = ['-c', 'core.splitIndex=false', 'update-index', ...flags, '-z', '--stdin'];
+    if (some.length > 0) await onCopy.run(args, { input: listOf(some.map(({ path }) => path)) });
   };
   try {
-    await copyIndex(original, copy);
+    await copyIndex(resolve(git.cwd, index), copy);
     const isGone = ({ code }: StatusEntry) => /^([^U]D|D )$/.test(code);
+    const present = entries.filter((entry) => !isGone(entry));
     await update(['--force-remove'], entries.filter(isGone));
-    await update(
-      ['--add', '--remove', '--replace'],
-      entries.filter((entry) => !isGone(entry)),
-    );
-    const tree = (await git.run(['write-tree'], { variables })).trim();
-    const parents = ['-p', head, ...(merging ? ['-p', 'MERGE_HEAD'] : [])];
-    return (
-      await git.run(['commit-tree', '--no-gpg-sign', ...parents, '-m', 'Uncommitted work', tree], {
-        variables,
-      })
-    ).trim();
+    await update(['--add', '--remove', '--replace'], present);
+    const tree = await onCopy.line(['write-tree']);
+    return await commitTree(git, tree, merging ? [head, 'MERGE_HEAD'] : [head], 'Uncommitted work');
   } finally {
     await rm(copy, { force: true });
   }
@@ -168,7 +142,7 @@ export async function currentCommit(git: Git, prepared?: Worktree['prepared']): 
 export async function isContainedIn(git: Git, commit: string, base: string): Promise<boolean> {
   const [merged, tree] = await Promise.all([
     git.ask(['merge-tree', '--write-tree', base, commit]),
-    git.ask(['rev-parse', '--verify', '--quiet', `${base}^{tree}`]),
+    findId(git, `${base}^{tree}`),
   ]);
   return tree !== undefined && merged === tree;
 }

@@ -79,7 +79,7 @@ export class Worktrees {
     throw CoppiceError.notFound`There is no worktree "${name}". "coppice worktree list" shows them.`;
   }
 
-  /** Its record as it is now. Not that of a later one of the same name. */
+  /** A worktree's record as it is now. Not that of a later one of the same name. */
   async current({ name, createdAt }: Pick<Worktree, 'name' | 'createdAt'>): Promise<Worktree> {
     const worktree = await this.records.find(name);
     if (worktree?.createdAt === createdAt) return worktree;
@@ -94,7 +94,7 @@ export class Worktrees {
     throw CoppiceError.notFound`No removed worktree "${id}" is kept. "coppice worktree removed" shows them.`;
   }
 
-  /** Refuses one that has been put away meanwhile. */
+  /** Refuses a worktree that has been put away meanwhile. */
   update(target: Worktree, changes: Partial<Worktree>): Promise<Worktree> {
     return this.exclusively(async () => {
       const worktree = await this.current(target);
@@ -224,7 +224,7 @@ export class Worktrees {
     const intent = { type: 'scratch', path } as const;
     const inScratch = async (step: Step) => {
       await this.exclusively(async () => {
-        // One that could not be deleted, or that release 0.1.0 left.
+        // A checkout that could not be deleted, or that release 0.1.0 left.
         await deleteCheckout(this.git, path);
         const draft = await draftOf(this.git, path, step);
         await checkOut(this.git.with(step.variables), draft, ['--detach', commit]);

@@ -1,4 +1,5 @@
 import type { Git } from './git';
+import { findId } from './history';
 
 /** A base that the files of a workspace are compared with. */
 export interface Comparison {
@@ -21,23 +22,15 @@ export const SKIP_HUGE_FILES = ['-c', `core.bigFileThreshold=${LARGEST_DIFFED_BY
 
 /** Against the last commit, or against nothing where there is none yet. */
 export function uncommitted(git: Git): Comparison {
+  const diffIndex = [...SKIP_HUGE_FILES, 'diff-index', '-M', '--relative'];
   const baseTree = async () =>
-    (await git.ask(['rev-parse', '--verify', '--quiet', 'HEAD^{tree}'])) ??
-    (await git.run(['hash-object', '-t', 'tree', '--stdin'])).trim();
+    (await findId(git, 'HEAD^{tree}')) ??
+    (await git.line(['hash-object', '-t', 'tree', '--stdin']));
   return {
     cwd: git.cwd,
     // Plumbing, because `git diff` refreshes the user's index and obeys their display settings.
     diff: async (options, paths = []) =>
-      git.run([
-        ...SKIP_HUGE_FILES,
-        'diff-index',
-        '-M',
-        '--relative',
-        ...options,
-        await baseTree(),
-        '--',
-        ...paths,
-      ]),
+      git.run([...diffIndex, ...options, await baseTree(), '--', ...paths]),
     newFiles: () => git.fields(['ls-files', '--others', '--exclude-standard', '-z']),
     ...blobsIn(git),
   };

@@ -6,9 +6,9 @@ export interface Execution {
   args: string[];
   cwd: string;
   env: Record<string, string | undefined>;
-  input: string | Uint8Array | undefined;
+  input?: string | Uint8Array;
   timeout: number | undefined;
-  /** It is ended once it has printed more. */
+  /** The program is ended once it has printed more. */
   maxBuffer?: number;
 }
 

@@ -96,6 +96,15 @@ export class Git {
     return args.includes('-z') ? decodePath(output) : output.toString();
   }
 
+  /** Output that is one id or name. */
+  async line(args: string[], options?: GitOptions): Promise<string> {
+    return (await this.run(args, options)).trim();
+  }
+
+  async lines(args: string[], options?: GitOptions): Promise<string[]> {
+    return (await this.run(args, options)).split('\n').filter(Boolean);
+  }
+
   /** The answer to a question whose failure means "there is none". */
   async ask(args: string[], options?: GitOptions): Promise<string | undefined> {
     return (await this.run(args, options).catch(() => undefined))?.replace(/\r?\n$/, '');

@@ -5,7 +5,7 @@ import type { Git } from './git';
 import { findLayout } from './layout';
 
 /** Fixed, so that the same files on the same parent always make the same commit. */
-export const SNAPSHOT_IDENTITY = Object.fromEntries(
+const SNAPSHOT_IDENTITY = Object.fromEntries(
   ['AUTHOR', 'COMMITTER'].flatMap((role) => [
     [`GIT_${role}_NAME`, 'Coppice'],
     [`GIT_${role}_EMAIL`, 'snapshots@coppice.invalid'],
@@ -18,21 +18,25 @@ export const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 
 const SPARE_BYTES = 65_536;
 
-export async function idOf(git: Git, revision: string): Promise<string> {
-  return (await git.run(['rev-parse', '--verify', revision])).trim();
+export function idOf(git: Git, revision: string): Promise<string> {
+  return git.line(['rev-parse', '--verify', revision]);
+}
+
+export function findId(git: Git, revision: string): Promise<string | undefined> {
+  return git.ask(['rev-parse', '--verify', '--quiet', revision]);
 }
 
 export function findCommit(git: Git, revision: string): Promise<string | undefined> {
-  return git.ask(['rev-parse', '--verify', '--quiet', `${revision}^{commit}`]);
+  return findId(git, `${revision}^{commit}`);
 }
 
-/** Of a file that each checkout has its own of, such as `MERGE_HEAD`. */
+/** The path of a file that each checkout has its own of, such as `MERGE_HEAD`. */
 export async function gitPath(git: Git, name: string): Promise<string> {
   const layout = await findLayout(git.cwd);
   return layout?.root === git.cwd ? join(layout.gitFolder, name) : askForPath(git, name);
 }
 
-/** Holds the objects and branches that all checkouts share. */
+/** The folder with the objects and branches that all checkouts share. */
 export async function commonFolderOf(git: Git): Promise<string> {
   const layout = await findLayout(git.cwd);
   if (layout?.root === git.cwd) return layout.commonFolder;
@@ -73,24 +77,25 @@ export async function changesBetween(git: Git, from: string, to: string) {
 /** The blob as the user's git would write it to that path: all of it, or more than `bytes`. */
 export async function checkedOutStart(git: Git, blob: string, path: string, bytes: number) {
   const options = { input: `${blob} ${path}\0`, firstBytes: bytes + SPARE_BYTES };
-  // It stands between an empty heading and a line end.
-  return (await git.asUser.bytes(['cat-file', '--batch=', '--filters', '-z'], options)).subarray(
-    1,
-    -1,
-  );
+  const output = await git.asUser.bytes(['cat-file', '--batch=', '--filters', '-z'], options);
+  // The content stands between an empty heading and a line end.
+  return output.subarray(1, -1);
 }
 
 export async function linesBetween(git: Git, from: string, to: string) {
-  const listing = await git.run(['diff-tree', '-r', '-M', '--numstat', from, to]);
-  const rows = listing.split('\n').flatMap((line) => (line ? [line.split('\t')] : []));
+  const lines = await git.lines(['diff-tree', '-r', '-M', '--numstat', from, to]);
   const sum = (column: number) =>
-    rows.reduce((total, row) => total + (Number(row[column]) || 0), 0);
-  return { files: rows.length, added: sum(0), removed: sum(1) };
+    lines.reduce((total, line) => total + (Number(line.split('\t')[column]) || 0), 0);
+  return { files: lines.length, added: sum(0), removed: sum(1) };
+}
+
+/** Makes a commit that is Coppice's own, and that no branch points to. */
+export function commitTree(git: Git, tree: string, parents: string[], message: string) {
+  const args = ['--no-gpg-sign', '-m', message, ...parents.flatMap((each) => ['-p', each])];
+  return git.line(['commit-tree', ...args, tree], { variables: SNAPSHOT_IDENTITY });
 }
 
 /** A commit that only serves to give a merge the right ancestors. */
-export async function standIn(git: Git, filesOf: string, parents: string[]): Promise<string> {
-  const args = ['--no-gpg-sign', '-m', 'Stand-in', ...parents.flatMap((each) => ['-p', each])];
-  const variables = SNAPSHOT_IDENTITY;
-  return (await git.run(['commit-tree', ...args, `${filesOf}^{tree}`], { variables })).trim();
+export function standIn(git: Git, filesOf: string, parents: string[]): Promise<string> {
+  return commitTree(git, `${filesOf}^{tree}`, parents, 'Stand-in');
 }

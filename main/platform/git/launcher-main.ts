@@ -1,7 +1,7 @@
 // The process that starts git for a busy engine. See launcher.ts.
 import { execute, type Executed, type Execution } from './execute.ts';
 
-/** Without an execution, that one is to be ended. */
+/** Without an execution, the one with that id is to be ended. */
 export interface ToLauncher {
   id: number;
   execution?: Execution;

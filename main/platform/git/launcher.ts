@@ -13,7 +13,7 @@ const STARTS_BEFORE_HANDING_OVER = 300;
 
 export class Launcher {
   readonly #waiting = new Map<number, (answer: Executed | Error) => void>();
-  /** Once it is ready. */
+  /** Set once the child is ready. */
   #child: ChildProcess | undefined;
   #ownStarts = 0;
   #lastId = 0;
@@ -41,7 +41,7 @@ export class Launcher {
     return answer;
   }
 
-  /** One that never gets ready is not tried again, and nothing is lost but time. */
+  /** A child that never gets ready is not tried again, and nothing is lost but time. */
   #start(): void {
     const entry = fileURLToPath(new URL(ENTRY, import.meta.url));
     const child = spawn(process.execPath, ['--max-semi-space-size=1', entry], {
@@ -61,7 +61,7 @@ export class Launcher {
     child.on('exit', () => {
       if (this.#child !== child) return;
       [this.#child, this.#ownStarts] = [undefined, 0];
-      // They may have run, so they are not run again.
+      // These commands may have run, so they are not run again.
       for (const answer of this.#waiting.values())
         answer(new PhrasedError(msg`The process that ran git was ended.`));
     });

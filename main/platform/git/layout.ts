@@ -1,6 +1,7 @@
 // Where a repository keeps its parts, read from the files so that finding out starts no program.
-import { readFile, realpath, stat } from 'node:fs/promises';
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { ignoreMissing } from '../../core/errors';
 
 export interface Layout {
   /** The top of this checkout. */
@@ -14,6 +15,14 @@ export interface Layout {
 }
 
 const LARGEST_POINTER_BYTES = 1_000_000;
+const OPERATION_MARKS = {
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  BISECT_LOG: 'bisection',
+  MERGE_HEAD: 'merge',
+} as const;
 
 /** `undefined` outside a repository, and where `.git` names one that does not name it back. */
 export async function findLayout(folder: string): Promise<Layout | undefined> {
@@ -56,6 +65,12 @@ async function checkoutNamedBy(gitFolder: string): Promise<string | undefined> {
 /** The full name of the branch that a git folder's HEAD is on. */
 export async function branchAt(gitFolder: string): Promise<string | undefined> {
   return /^ref: (refs\/heads\/.+)/.exec(await readPointer(join(gitFolder, 'HEAD')))?.[1];
+}
+
+/** What git is in the middle of, in the checkout whose HEAD the folder holds. */
+export async function operationsIn(gitFolder: string) {
+  const names = new Set(await readdir(gitFolder).catch(ignoreMissing));
+  return Object.entries(OPERATION_MARKS).flatMap(([mark, name]) => (names.has(mark) ? name : []));
 }
 
 /** The real path that a file names, relative to the folder that it is in. */

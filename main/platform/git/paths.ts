@@ -37,6 +37,10 @@ export function onDisk(...parts: string[]): string | Buffer {
   return path.isWellFormed() ? path : encodePath(path);
 }
 
+export function byPath(a: { path: string }, b: { path: string }): number {
+  return a.path < b.path ? -1 : 1;
+}
+
 /** For `-z --stdin`. An argument cannot carry every name. */
 export function listOf(paths: string[]): string {
   return paths.map((path) => `${path}\0`).join('');

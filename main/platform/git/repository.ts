@@ -1,15 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Git } from './git';
-import { mainRootOf } from './layout';
+import { mainRootOf, type Layout } from './layout';
 
-export interface Repository {
-  /** The top of this checkout. */
-  root: string;
-  /** The same for a repository and all of its worktrees. */
-  mainRoot: string;
-  gitFolder: string;
-}
+export type Repository = Omit<Layout, 'commonFolder'>;
 
 export async function findRepository(git: Git): Promise<Repository | undefined> {
   const answer = await git.ask(['rev-parse', '--show-toplevel', '--git-dir', '--git-common-dir']);

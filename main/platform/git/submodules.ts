@@ -13,29 +13,24 @@ export interface Parts {
   gitFolder: string;
 }
 
+const PATH_SETTING = '^submodule\\..*\\.path$';
 const LEAVES_ITS_FOLDER = /^[\\/]|(^|[\\/])\.\.([\\/]|$)/;
 
 /** As `.gitmodules` has them: the checkout's, or the one that these flags of `git config` name. */
 export async function submodulesOf(git: Git, source = ['--file', '.gitmodules']) {
-  const listing = await git.ask([
-    'config',
-    ...source,
-    '-z',
-    '--get-regexp',
-    '^submodule\\..*\\.path$',
-  ]);
+  const listing = await git.ask(['config', ...source, '-z', '--get-regexp', PATH_SETTING]);
   const found = [...(listing ?? '').matchAll(/submodule\.([^\n]*)\.path\n([^\0]*)\0/g)];
   return found
     .map(([, name = '', path = '']) => ({ name, path }))
     .filter(({ name, path }) => !LEAVES_ITS_FOLDER.test(name) && !LEAVES_ITS_FOLDER.test(path));
 }
 
-/** For questions about its commits. Its files need not exist. */
+/** For questions about a repository's commits. Its files need not exist. */
 export function inGitFolder(git: Git, gitFolder: string): Git {
   return git.inert.at(gitFolder).with({ GIT_DIR: gitFolder, GIT_WORK_TREE: gitFolder });
 }
 
-/** At any depth, and also those that are no longer checked out. A name may hold slashes. */
+/** At any depth, also of submodules that are no longer checked out. A name may hold slashes. */
 export async function submoduleRepositories(gitFolder: string, prefix = '', within = '') {
   const found: { name: string; gitFolder: string }[] = [];
   for (const entry of await namesIn(join(gitFolder, 'modules', within))) {
@@ -53,27 +48,19 @@ export async function submoduleRepositories(gitFolder: string, prefix = '', with
 /** A submodule and its repository name each other by relative paths. Mends those for a move. */
 export async function relinkSubmodules(git: Git, now: Parts, then: Parts): Promise<void> {
   if (!(await isThere(join(now.gitFolder, 'modules')))) return;
-  for (const { name, path } of await submodulesOf(git, [
-    '--file',
-    join(now.files, '.gitmodules'),
-  ])) {
+  const submodules = await submodulesOf(git, ['--file', join(now.files, '.gitmodules')]);
+  for (const { name, path } of submodules) {
     const inner = ({ files, gitFolder }: Parts) => ({
       files: join(files, path),
       gitFolder: join(gitFolder, 'modules', name),
     });
     const { files, gitFolder } = inner(then);
+    const setting = `\tworktree = ${JSON.stringify(slashed(relative(gitFolder, files)))}`;
+    const pointer = `gitdir: ${slashed(relative(files, gitFolder))}\n`;
+    const withSetting = (text: string) => text.replace(/^\s*worktree = .*/m, () => setting);
     const isLinked =
-      (await rewrite(now.gitFolder, `modules/${name}/config`, (text) =>
-        text.replace(
-          /^\s*worktree = .*/m,
-          () => `\tworktree = ${JSON.stringify(slashed(relative(gitFolder, files)))}`,
-        ),
-      )) &&
-      (await rewrite(
-        now.files,
-        `${path}/.git`,
-        () => `gitdir: ${slashed(relative(files, gitFolder))}\n`,
-      ));
+      (await rewrite(now.gitFolder, `modules/${name}/config`, withSetting)) &&
+      (await rewrite(now.files, `${path}/.git`, () => pointer));
     if (isLinked) await relinkSubmodules(git, inner(now), inner(then));
   }
 }

@@ -7,7 +7,7 @@ import { execute } from './execute';
 
 const PATIENCE_MS = 10_000;
 
-/** Of each program, what is wrong with it. A git that is new enough is asked once. */
+/** What is wrong with each git program. A git that is new enough is asked once. */
 const problems = new Map<string, Promise<Words | undefined>>();
 
 /** Never rejects. */
@@ -26,14 +26,7 @@ export async function gitProblem(environment: Environment): Promise<Words | unde
 
 async function ask(program: string, env: Environment): Promise<Words | undefined> {
   const cwd = parse(program).root;
-  const execution = {
-    program,
-    args: ['--version'],
-    cwd,
-    env,
-    input: undefined,
-    timeout: PATIENCE_MS,
-  };
+  const execution = { program, args: ['--version'], cwd, env, timeout: PATIENCE_MS };
   const answer = await execute(execution).catch(() => undefined);
   return problemOfVersion(answer?.stdout.toString() ?? '');
 }

@@ -24,7 +24,7 @@ const RETRY_MS = 50;
 const REF_LOCK_LIFETIME_MS = 1500;
 const REF_LOCK_TAKEN_WITHIN_MS = 30_000;
 // File times come from a coarser clock than ours.
-const CLOCK_SLACK_MS = 20;
+export const CLOCK_SLACK_MS = 20;
 
 /** Coppice takes `index.lock` itself and signs it, and git works on a draft of the index. */
 export class IndexLock {

@@ -79,6 +79,11 @@ export class GitSteps {
     );
   }
 
+  deleteRefs(git: Git, refs: string[]): Promise<void> {
+    const changes = refs.map((ref) => ({ ref, to: null }));
+    return this.changeRefs(git, changes);
+  }
+
   /** For commands that lock these refs. */
   async withRefs<Result>(git: Git, refs: string[], work: (git: Git) => Promise<Result>) {
     return this.#run(await intentOf(git, refs), (step) => work(git.with(step.variables)));

@@ -37,7 +37,7 @@ export class Originals {
     this.#folder = join(stepFolder, 'originals');
   }
 
-  /** Until they are, no file has been touched. */
+  /** Until the originals are kept, no file has been touched. */
   areKept(): Promise<boolean> {
     return isThere(this.#folder);
   }
@@ -82,7 +82,7 @@ export class Originals {
     }
   }
 
-  /** Whatever a rollback did, they are not to be put back again. */
+  /** Whatever a rollback did, the originals are not to be put back again. */
   async forget(): Promise<void> {
     if (await this.areKept()) await renamePatiently(this.#folder, `${this.#folder}.spent`);
   }
@@ -96,7 +96,7 @@ export class Originals {
     }));
   }
 
-  /** Those that hold what git was to write, or the start of it. Deleting them loses nothing. */
+  /** The files that hold what git was to write, or the start of it. Deleting them loses nothing. */
   async #writtenByGit(entries: Entry[]): Promise<string[]> {
     const git = this.git.asUser;
     const [written, files]: [string[], (Entry & { size: number })[]] = [[], []];

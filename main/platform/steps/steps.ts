@@ -1,7 +1,7 @@
 // The journal of steps that change a user's files: one file for each step that has not ended.
 // Ending a step deletes its file, which works on a full disk too. Every later release must read it.
 import { randomUUID } from 'node:crypto';
-import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { mkdir, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { CoppiceError, ignoreMissing } from '../../core/errors';
@@ -9,6 +9,7 @@ import { parseObject } from '../../core/json';
 import { msg, wordsOf } from '../../core/text/phrase';
 import type { Home } from '../config/home';
 import { writeAtomically } from '../files/atomic-write';
+import { namesIn } from '../files/entries';
 import { isLocked, tryLock, withLock } from '../files/lock';
 import { endMarked } from '../processes/marks';
 
@@ -35,7 +36,7 @@ export function stepsFolder(home: Home, projectId: string): string {
 
 /** Whether any step of any kind has not ended. It may be in good hands. */
 export async function hasOpenSteps(folder: string): Promise<boolean> {
-  return (await filesIn(folder)).length > 0;
+  return (await stepFilesIn(folder)).length > 0;
 }
 
 /** A project's steps of one kind. A process holds a step's lock for as long as it works on it. */
@@ -67,19 +68,18 @@ export class Steps<Intent> {
     }
   }
 
-  /** Whether one waits to be settled. */
+  /** Whether a step waits to be settled. */
   async hasAbandoned(): Promise<boolean> {
     return (await this.#withAbandoned((files) => Promise.resolve(files.length > 0))) ?? false;
   }
 
-  /** Settles those that nobody works on, latest first, and returns their intents. */
+  /** Settles the steps that nobody works on, latest first, and returns their intents. */
   async settle(): Promise<Intent[]> {
     const settled: Intent[] = [];
     await this.#withAbandoned(async (files) => {
       const found = (await Promise.all(files.map((file) => this.#read(file)))).flat();
-      for (const { file, intent, step } of found.sort(
-        (a, b) => b.step.startedAt - a.step.startedAt,
-      )) {
+      found.sort((a, b) => b.step.startedAt - a.step.startedAt);
+      for (const { file, intent, step } of found) {
         await endMarked(`COPPICE_STEP=${step.id}`);
         await this.kind.settle(intent, step).catch((error: unknown) => {
           const problem = msg`A step that was cut short cannot be settled: ${wordsOf(error)}`;
@@ -96,7 +96,7 @@ export class Steps<Intent> {
   /** One caller at a time, so that nobody goes on while another is still settling. */
   async #withAbandoned<Result>(work: (files: string[]) => Promise<Result>) {
     const own = async () =>
-      (await filesIn(this.folder)).filter((name) => name.startsWith(`${this.kind.name}-`));
+      (await stepFilesIn(this.folder)).filter((name) => name.startsWith(`${this.kind.name}-`));
     if ((await own()).length === 0) return undefined;
     return withLock(join(this.folder, this.kind.name), async () => {
       const files: string[] = [];
@@ -106,7 +106,7 @@ export class Steps<Intent> {
     });
   }
 
-  /** Nothing if it ended just before its lock was tried. */
+  /** Nothing if the step ended just before its lock was tried. */
   async #read(file: string) {
     const text = await readFile(file, 'utf8').catch(ignoreMissing);
     if (text === undefined) return [];
@@ -115,9 +115,8 @@ export class Steps<Intent> {
     const intent = this.kind.intent.safeParse(data?.intent);
     if (!data || !intent.success)
       throw CoppiceError.storage`${file} is damaged, or was written by a newer Coppice.`;
-    return [
-      { file, intent: intent.data, step: stepOf(basename(file, '.json'), data.startedAt, true) },
-    ];
+    const step = stepOf(basename(file, '.json'), data.startedAt, true);
+    return [{ file, intent: intent.data, step }];
   }
 }
 
@@ -125,7 +124,6 @@ function stepOf(id: string, startedAt: number, isAbandoned: boolean): Step {
   return { id, startedAt, isAbandoned, variables: { COPPICE_STEP: id } };
 }
 
-async function filesIn(folder: string): Promise<string[]> {
-  const names = (await readdir(folder).catch(ignoreMissing)) ?? [];
-  return names.filter((name) => name.endsWith('.json'));
+async function stepFilesIn(folder: string): Promise<string[]> {
+  return (await namesIn(folder)).filter((name) => name.endsWith('.json'));
 }

@@ -126,6 +126,8 @@ test("a message is drafted apart from the conversation, in the project's own fol
     problem: null,
   });
   expect(world.model.requests[1].toolNames).toEqual([]);
+  const { purposes } = await client.call('usage/report', { days: 7 });
+  expect(purposes.map(({ purpose }) => purpose).sort()).toEqual(['commit', 'conversation']);
   expect(asked(world, 1)).toContain('+hello there');
   expect(asked(world, 1)).not.toMatch(/not for models|dummy-registry-token/);
   expect(agent.state.status).toBe('done');
