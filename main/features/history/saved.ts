@@ -40,7 +40,7 @@ export async function identify({ home, projects }: EngineApi, folder: string, pr
 
 export async function relabel(engine: EngineApi, id: string, change: Label): Promise<Located> {
   const { path, title } = await savedSession(engine, id);
-  // Its having a title is what tells that a session has begun.
+  // Only a title tells that a session has begun.
   if (change.title && !title)
     throw CoppiceError.usage`This session has no title until it has a message.`;
   await changeLabel(path, change);

@@ -28,7 +28,7 @@ export const jobRecord = z.object({
   id: z.int().min(1),
   command: z.string(),
   cwd: z.string(),
-  /** It runs on when Coppice closes. */
+  /** The job runs on when Coppice closes. */
   keep: z.boolean(),
   /** `none` where the workspace has no sandbox. */
   sandbox: z.enum(['inside', 'outside', 'none']),
@@ -38,7 +38,7 @@ export const jobRecord = z.object({
   /** The session whose undo covers it. A job that the user has started has none. */
   sessionId: z.optional(z.string()),
   end: z.optional(jobEnd),
-  /** It has ended, and the user has closed its tab. */
+  /** The job has ended, and the user has closed its tab. */
   dismissed: z.optional(z.boolean()),
 });
 export type Job = z.infer<typeof jobRecord>;

@@ -1,8 +1,8 @@
 import { CoppiceError } from '../../core/errors';
-import { textBlock } from '../../core/messages';
 import type { PluginApi } from '../../core/plugin';
 import type { SessionHandle } from '../../core/session-handle';
 import { msg, PhrasedError } from '../../core/text/phrase';
+import { textResult } from '../../core/text/results';
 import type { Tool } from '../../core/tools';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
@@ -114,7 +114,7 @@ function recallTool(memory: Memory, isOn: () => boolean): Tool<{ query: string }
       if (!isOn()) throw new PhrasedError(msg`The user has turned memory off.`);
       const found = recalled((await memory.read()).notes, query);
       const texts = found.map(({ scope, name, text }) => `## ${scope}/${name}\n${text}`);
-      return { content: [textBlock(texts.join('\n\n') || 'No note matches. Try other words.')] };
+      return textResult(texts.join('\n\n') || 'No note matches. Try other words.');
     },
   };
 }

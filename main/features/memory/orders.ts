@@ -5,7 +5,7 @@ import { endsOrder, isBare, namesAllProjects, orderStart } from './phrases';
 export interface Order {
   /** The user's own words. */
   text: string;
-  /** It only points at something said earlier, as "Remember that." does. */
+  /** The order only points at something said earlier, as "Remember that." does. */
   pointsBack: boolean;
   scope: 'project' | 'user';
 }

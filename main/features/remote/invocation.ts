@@ -42,7 +42,7 @@ export function sshArguments({ address, command }: Target, configFile?: string):
   const options = [
     `ConnectTimeout=${CONNECT_TIMEOUT_SECONDS}`,
     'RemoteCommand=none',
-    // It may use the user's shared connection. If it were that connection, its end would cut theirs.
+    // ssh may use the user's shared connection. Were it that connection, its end would cut theirs.
     'ControlMaster=no',
   ];
   return [

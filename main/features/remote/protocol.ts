@@ -62,5 +62,5 @@ export type LinkMessage = z.infer<typeof linkMessage>;
 export type ResidentMessage =
   /** Unless `resumed`, nothing is known of the link's earlier commands. */
   | { type: 'welcome'; resumed: boolean }
-  /** It was told to stop, and must not be started again unasked. */
+  /** The engine was told to stop, and must not be started again unasked. */
   | { type: 'stopping' };

@@ -100,7 +100,7 @@ function startSsh(program: string, args: string[], env: Environment, signal: Abo
       child.stderr.destroy();
       channel.close();
     });
-  // Its output ends just before it does, and a signal now would hide its status.
+  // ssh's output ends just before it does, and a signal now would hide its status.
   void channel.closed.then(() => setTimeout(kill, EXIT_PATIENCE_MS).unref());
   return { channel, ended, printed: () => printed };
 }

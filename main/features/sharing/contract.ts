@@ -23,7 +23,7 @@ export interface InvitationView {
   role: GuestRole;
   scope: Scope;
   expiresAt: number;
-  /** They get what commands print even where a read rule applies. */
+  /** The guest gets what commands print even where a read rule applies. */
   seesOutput: boolean;
 }
 
@@ -47,7 +47,7 @@ export interface SharingState {
 
 export interface Invited {
   invitation: InvitationView;
-  /** It holds the token, which is not kept and cannot be shown again. */
+  /** The link holds the token, which is not kept and cannot be shown again. */
   link: string;
   entrance: Entrance;
 }

@@ -12,7 +12,7 @@ import type { Guest } from './guest';
 import { endWithoutOutput, mayPrint, OUTPUT_WITHHELD, WITHHELD, withoutOutput } from './output';
 import { ReadRules, type DeniedFiles } from './read-rules';
 
-/** These tell of the owner's settings and files, or are a plugin's words to the owner. */
+/** These fields tell of the owner's settings and files, or are a plugin's words to the owner. */
 const OWNERS_STATE = {
   path: null,
   modelProblem: null,

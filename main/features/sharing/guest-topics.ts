@@ -66,7 +66,7 @@ export const GUEST_TOPICS: { [Name in TopicName]?: TopicReach<Name> } = {
           .filter(({ name }) => sees(name))
           .map(({ problem, ...worktree }) => ({
             ...worktree,
-            // It ends in what the set-up printed.
+            // A problem ends in what the set-up printed.
             problem: problem && isWithheld ? OUTPUT_WITHHELD : problem,
             server: null,
             warnings: [],

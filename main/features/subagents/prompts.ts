@@ -52,7 +52,7 @@ export function backgroundNote(view: SubagentView): string {
   );
 }
 
-/** Its answers if it is done. Otherwise all that it said, and did, in its latest run. */
+/** A subagent's answers if it is done. Otherwise all that it said, and did, in its latest run. */
 export async function reportOn(view: SubagentView, log: SessionLog | undefined): Promise<string> {
   const { status, problem, worktree } = view;
   const replies = log ? await repliesSince(view.startedAt, log) : [];

@@ -97,7 +97,7 @@ export class Subagent {
     let isHeld = false;
     let end: RunEnd;
     try {
-      // Its cost and its checkpoints go into the parent's log, also between the parent's runs.
+      // The child's cost and checkpoints go into the parent's log, also between the parent's runs.
       await journal.hold();
       isHeld = true;
       await journal.log.flush();

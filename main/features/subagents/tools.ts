@@ -1,6 +1,6 @@
-import { textBlock } from '../../core/messages';
 import type { SessionHandle } from '../../core/session-handle';
 import { msg } from '../../core/text/phrase';
+import { textResult } from '../../core/text/results';
 import { namesTool } from '../../core/text/tool-list';
 import type { Tool, ToolContext, ToolResult } from '../../core/tools';
 import { PARENT } from '../../engine/log/authors';
@@ -30,7 +30,6 @@ const LONGEST_ROLE_LIST = 2000;
 const LONGEST_ROLE_DESCRIPTION = 200;
 
 const availableTo = (session: SessionHandle) => !session.parent;
-const saying = (text: string): ToolResult => ({ content: [textBlock(text)] });
 
 export function taskTool(roles: Role[], subagentsOf: SubagentsOf): Tool<Delegation> {
   return {
@@ -77,15 +76,15 @@ export const controlTool = (subagentsOf: SubagentsOf): Tool<ControlArgs> => ({
     if (action === 'list') {
       const views = subagents.views.filter((view) => view.number !== null);
       const lines = views.map((view) => `${prompts.headline(view)} ${view.description}`);
-      return saying(lines.join('\n') || 'No task has been started.');
+      return textResult(lines.join('\n') || 'No task has been started.');
     }
     if (number === undefined) throw new Error('Give the number of a task in "task".');
     if (action === 'message') {
       const resumed = await subagents.message(number, text, PARENT);
-      return resumed ? follow(resumed, subagents) : saying(`Task ${number} has been told.`);
+      return resumed ? follow(resumed, subagents) : textResult(`Task ${number} has been told.`);
     }
     if (action === 'stop') await subagents.stopOne(number);
-    return saying(await subagents.news.handOver(number));
+    return textResult(await subagents.news.handOver(number));
   },
 });
 
@@ -162,8 +161,8 @@ async function follow(subagent: Subagent, subagents: Subagents): Promise<ToolRes
     clearTimeout(timer);
   }
   const { number, isBackground, status } = subagent.record;
-  if (isBackground) return saying(prompts.backgroundNote(subagents.viewOf(subagent.record)));
-  return { ...saying(await subagents.news.handOver(number)), isError: status !== 'done' };
+  if (isBackground) return textResult(prompts.backgroundNote(subagents.viewOf(subagent.record)));
+  return { ...textResult(await subagents.news.handOver(number)), isError: status !== 'done' };
 }
 
 /** With descriptions while they fit. A name that is not there gets an error that lists all. */

@@ -16,7 +16,7 @@ export interface TeamTaskView extends Pick<TeamTask, 'id' | 'title' | 'descripti
   owner: string | null;
   /** The tasks that hold it back. */
   waitsFor: number[];
-  /** It is completed, and its changes are still only in its owner's worktree. */
+  /** The task is completed, and its changes are still only in its owner's worktree. */
   isUnlanded: boolean;
 }
 
@@ -31,7 +31,7 @@ export interface TeamView {
   name: string;
   goal: string;
   leadId: string;
-  /** It has written its limit of mail, and waits for the user. */
+  /** The team has written its limit of mail, and waits for the user. */
   isPaused: boolean;
   members: TeamMemberView[];
   tasks: TeamTaskView[];

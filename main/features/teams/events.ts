@@ -13,7 +13,7 @@ const member = z.lazy(() =>
     role: z.optional(z.string()),
     /** With `createdAt`, since names get reused. */
     worktree: z.object({ name: z.string(), createdAt: z.number() }),
-    /** It only reads until a plan of its own is approved. */
+    /** The member only reads until a plan of its own is approved. */
     needsPlan: z.boolean(),
   }),
 );

@@ -1,12 +1,12 @@
 // The tools with which a lead makes a team, and brings in its work.
 import { messageOf } from '../../core/errors';
 import type { SessionHandle } from '../../core/session-handle';
+import { textResult } from '../../core/text/results';
 import type { Tool } from '../../core/tools';
 import { canHandBack, handBack, type Landing } from '../landing';
 import { LEAD } from './events';
 import { addMember, deleteTeam, killMember, type Hire } from './members';
 import { leadBrief } from './prompts';
-import { answer } from './shared-tools';
 import type { Teams } from './teams';
 import { repositoryOf, worktreeOf } from './work';
 
@@ -50,7 +50,7 @@ export const createTool = (teams: Teams): Tool<{ name: string; goal?: string }> 
     const { team } = await teams.storeOf(lead.workspace.projectId).create(name, goal, lead.id);
     session.setState(FOUNDED_KEY, founded + 1);
     session.pin('team', leadBrief(team));
-    return answer(leadBrief(team));
+    return textResult(leadBrief(team));
   },
 });
 
@@ -72,7 +72,7 @@ export const addTool = (teams: Teams): Tool<Hire> => ({
   summary: ({ name, prompt }) => `${name}: ${prompt}`,
   async execute(hire, { session }) {
     const added = await addMember(teams.needs, teams.seatOf(session), hire);
-    return answer(`${added.name} has joined, on the branch ${added.branch}.`);
+    return textResult(`${added.name} has joined, on the branch ${added.branch}.`);
   },
 });
 
@@ -97,9 +97,8 @@ export const checkTool = (teams: Teams): Tool<{ member: string }> => ({
     if (!result) throw new Error('No check is set (worktree.check). Ask the member to run tests.');
     const { command, passed, output, problem } = result;
     const lack = problem ? ` ${String(problem)} ${FOR_THE_USER}` : '';
-    return answer(
-      `${command} ${passed ? 'passed' : 'failed'}.${lack}\n${output.slice(-SHOWN_OUTPUT)}`,
-    );
+    const verdict = `${command} ${passed ? 'passed' : 'failed'}.${lack}`;
+    return textResult(`${verdict}\n${output.slice(-SHOWN_OUTPUT)}`);
   },
 });
 
@@ -131,7 +130,7 @@ export const landTool = (teams: Teams): Tool<{ member: string; message?: string 
     );
     await dispatcher.settle();
     if (!landing) throw new Error('Nothing was landed.');
-    if (/^(landed|empty|pushed)$/.test(landing.state)) return answer(outcomeOf(landing));
+    if (/^(landed|empty|pushed)$/.test(landing.state)) return textResult(outcomeOf(landing));
     const handsBack = canHandBack(landing) && !member.left && !dispatcher.team.isPaused;
     const next =
       handsBack &&
@@ -161,10 +160,10 @@ export const removeTool = (teams: Teams): Tool<{ member?: string; whole_team?: b
     const { session: lead, dispatcher } = teams.seatOf(session);
     if (Boolean(member) === Boolean(isWhole)) throw new Error('Give "member" or "whole_team".');
     const repository = await repositoryOf(teams.needs, lead);
-    if (member) return answer(await killMember(repository, dispatcher, member, LEAD));
+    if (member) return textResult(String(await killMember(repository, dispatcher, member, LEAD)));
     const store = teams.storeOf(lead.workspace.projectId);
     // Only the user may discard work.
-    return answer(await deleteTeam(repository, store, dispatcher, { force: false }));
+    return textResult(String(await deleteTeam(repository, store, dispatcher, { force: false })));
   },
 });
 

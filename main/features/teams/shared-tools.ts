@@ -1,8 +1,7 @@
 // The tools of everyone in a team.
-import { textBlock } from '../../core/messages';
 import type { SessionHandle } from '../../core/session-handle';
-import type { Words } from '../../core/text/phrase';
-import type { Tool, ToolResult } from '../../core/tools';
+import { textResult } from '../../core/text/results';
+import type { Tool } from '../../core/tools';
 import { LEAD, type TeamEvent } from './events';
 import { send, SENDABLE, type Order } from './mail';
 import { describe } from './overview';
@@ -12,8 +11,6 @@ import type { Teams } from './teams';
 import { bringInBase, changesOf, diffOf, repositoryOf } from './work';
 
 type TaskArgs = Omit<TaskChange, 'blockedBy'> & { blocked_by?: number[] };
-
-export const answer = (text: Words): ToolResult => ({ content: [textBlock(String(text))] });
 
 const common = (teams: Teams) => ({
   alwaysLoad: true,
@@ -50,7 +47,7 @@ export const taskTool = (teams: Teams): Tool<TaskArgs> => ({
       changeTask(latest, name, { ...change, blockedBy }, hasChanges),
     );
     const [first] = events;
-    if (first?.type !== 'task') return answer(`Task ${change.id} is deleted.`);
+    if (first?.type !== 'task') return textResult(`Task ${change.id} is deleted.`);
     const claims = member && change.status === 'in_progress';
     const lines = [
       taskLine(team, first.task),
@@ -60,7 +57,7 @@ export const taskTool = (teams: Teams): Tool<TaskArgs> => ({
         (await bringInBase(teams.needs, session, member)),
       toldIn(events),
     ];
-    return answer(lines.filter(Boolean).join('\n'));
+    return textResult(lines.filter(Boolean).join('\n'));
   },
 });
 
@@ -87,8 +84,8 @@ export const sendTool = (teams: Teams): Tool<Order> => ({
       ...send(team, name, order),
       ...(leaves ? leave(team, name, 'shutdown') : []),
     ]);
-    if (leaves) return answer('You have left the team. End your turn.');
-    return answer(toldIn(events) || 'The same mail is waiting to be read.');
+    if (leaves) return textResult('You have left the team. End your turn.');
+    return textResult(toldIn(events) || 'The same mail is waiting to be read.');
   },
 });
 
@@ -107,11 +104,11 @@ export const statusTool = (teams: Teams): Tool<{ task?: number; member?: string 
     const { team } = dispatcher;
     if (member) {
       const repository = await repositoryOf(teams.needs, session);
-      return answer(await diffOf(repository, team.member(member), context.files));
+      return textResult(await diffOf(repository, team.member(member), context.files));
     }
-    if (!id) return answer(await describe(team, teams.needs.sessions));
+    if (!id) return textResult(await describe(team, teams.needs.sessions));
     const task = taskIn(team.tasks, id);
-    return answer(`${taskLine(team, task)}\n${task.description}`.trim());
+    return textResult(`${taskLine(team, task)}\n${task.description}`.trim());
   },
 });
 

@@ -4,7 +4,7 @@ import { define, id } from '../../engine/api/define';
 export interface TerminalTab {
   id: string;
   title: string;
-  /** It is shown elsewhere, so the pane does not turn to it unasked. */
+  /** The terminal is shown elsewhere, so the pane does not turn to it unasked. */
   inBackground?: boolean;
   /** Guests may read it. */
   isShared?: boolean;

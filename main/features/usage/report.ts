@@ -12,7 +12,7 @@ export interface Totals {
   cacheWrite: number;
   /** US dollars. `null` if the price of any of the requests is unknown. */
   cost: number | null;
-  /** That of the requests whose price is known. */
+  /** The cost of the requests whose price is known. */
   knownCost: number;
   /** Requests whose price is unknown. */
   unpriced: number;

@@ -70,7 +70,7 @@ export function recentCount(messages: readonly Message[], tokens: number): numbe
 /** How many of the latest messages a summary leaves alone, if the task's words take `forTask`. */
 export function countToKeep(messages: readonly Message[], room: Room, forTask: number): number {
   const last = messages.at(-1);
-  // It may be a plan or a question that the user has yet to answer.
+  // The last reply may be a plan or a question that the user has yet to answer.
   const reply = last?.role === 'assistant' && callsOf(last).length === 0 ? messageTokens(last) : 0;
   const recent = Math.max(
     Math.min(allowance('recent', room), historyTokens(messages) / 4),
