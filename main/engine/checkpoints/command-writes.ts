@@ -6,9 +6,10 @@ import { slashed } from '../../platform/files/real-path';
 import { foldersAbove } from '../../platform/files/tree';
 import { gitSubcommand, operandsOf } from '../../platform/permissions/shell/options';
 import { shellParser } from '../../platform/permissions/shell/parser';
+import { pathsOf } from '../../platform/permissions/shell/paths';
 import { lookOf } from '../../platform/permissions/shell/read-only';
 import { readScript } from '../../platform/permissions/shell/reader';
-import { pathsOf, type ShellCommand } from '../../platform/permissions/shell/script';
+import type { ShellCommand } from '../../platform/permissions/shell/script';
 import { literal, programOf, type Word } from '../../platform/permissions/shell/words';
 
 type Paths = (string | undefined)[];

@@ -5,7 +5,7 @@ import { msg, wordsOf } from '../../core/text/phrase';
 import { resolvePath } from '../files/real-path';
 import { NetworkError } from './failures';
 
-const SYSTEM_BUNDLES = [
+export const SYSTEM_BUNDLES = [
   '/etc/ssl/certs/ca-certificates.crt',
   '/etc/pki/tls/certs/ca-bundle.crt',
   '/etc/ssl/cert.pem',

@@ -8,13 +8,11 @@ import type { Home } from '../config/home';
 import { knownKeys, SOUNDS_SECRET } from '../secrets/known-keys';
 
 const HIDDEN = '[hidden]';
-/** Of a request's headers. One of the user's own may hold a secret under any name. */
+/** Of a request's headers. A header of the user's own may hold a secret under any name. */
 const PLAIN_HEADER =
   /^(accept|content-type|user-agent|originator|anthropic-(version|beta)|x-stainless-.*)$/;
 /** Each request holds the whole conversation. Past this, a process logs no more bodies. */
 const MOST_BODY_CHARACTERS = 200_000_000;
-
-type Send = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
 export class DebugLog {
   #file: string | undefined;
@@ -22,7 +20,7 @@ export class DebugLog {
   #requests = 0;
   #bodyCharacters = 0;
 
-  watch(fetch: Send, home: Home): Send {
+  watch(fetch: typeof globalThis.fetch, home: Home): typeof fetch {
     return async (input, init) => {
       const [id, startedAt, method] = [++this.#requests, Date.now(), init?.method ?? 'GET'];
       const url = maskedAddress(new URL(input instanceof Request ? input.url : input));

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Server } from 'node:net';
 import { messageOf } from '../../core/errors';
 import type { Loopback } from '../../core/loopback';
 
@@ -15,7 +15,7 @@ export async function listenOnLoopback(port: number): Promise<Loopback> {
   const server = createServer();
   await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
-    port: (server.address() as AddressInfo).port,
+    port: boundPort(server),
     answer: (handler) =>
       server.on('request', ({ url = '' }, response) => {
         void Promise.resolve(url)
@@ -25,4 +25,8 @@ export async function listenOnLoopback(port: number): Promise<Loopback> {
       }),
     close: () => server.close(),
   };
+}
+
+export function boundPort(server: Server): number {
+  return (server.address() as AddressInfo).port;
 }

@@ -1,11 +1,13 @@
 // The one way out to the network.
+import dns from 'node:dns';
 import type { LookupFunction } from 'node:net';
 import type { RequestInit as UndiciRequestInit } from 'undici';
+import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Configuration } from '../config/configuration';
+import type { Variables } from '../config/keys';
 import { trustedContext } from './certificates';
 import { DebugLog } from './debug-log';
 import { explainNetworkFailure, isUntrusted, NetworkError } from './failures';
-import { guardedLookup } from './guarded-lookup';
 import { PlainHttp } from './plain-http';
 
 export type Fetch = (input: string | URL | Request, init?: Init) => Promise<Response>;
@@ -23,7 +25,7 @@ export function isLoopback({ hostname }: URL): boolean {
 
 export class Network {
   readonly #transports = new Map<string, Promise<Transport>>();
-  /** Those whose certificates Node's own authorities do not vouch for. */
+  /** The hosts whose certificates Node's own authorities do not vouch for. */
   readonly #uncommonHosts = new Set<string>();
   readonly #debugLog = new DebugLog();
 
@@ -57,10 +59,8 @@ export class Network {
   async #send(url: URL, init: Init | undefined, route: Route): Promise<Response> {
     if (init?.mayConnect) {
       // A connection that is kept from another request has passed no such check.
-      const transport = await createTransport(
-        { ...route, plain: false },
-        guardedLookup(init.mayConnect),
-      );
+      const lookup = guardedLookup(init.mayConnect);
+      const transport = await createTransport({ ...route, plain: false }, lookup);
       return transport.fetch(url, init).finally(() => void transport.close?.());
     }
     const through = async (taken: Route) => (await this.#transport(taken)).fetch(url, init);
@@ -102,19 +102,22 @@ interface Route {
   plain: boolean;
 }
 
-function routeTo(url: URL, { settings, variables }: Configuration) {
+/** The user's own proxies, each empty if there is none. */
+export function proxiesIn(variables: Variables) {
   const variable = (name: string) => variables.get(name.toLowerCase()) ?? variables.get(name);
+  const http = variable('HTTP_PROXY') ?? '';
+  return { http, https: variable('HTTPS_PROXY') ?? http, noProxy: variable('NO_PROXY') ?? '' };
+}
+
+function routeTo(url: URL, { settings, variables }: Configuration) {
+  const { http, https, noProxy } = proxiesIn(variables);
   const secure = url.protocol === 'https:';
-  const named = (secure ? variable('HTTPS_PROXY') : undefined) ?? variable('HTTP_PROXY');
+  const named = secure ? https : http;
   const proxy = isLoopback(url) || !named ? undefined : named.replace(/^(?!\w+:\/\/)/, 'http://');
-  const caFiles = [settings.network?.caFile, variables.get('NODE_EXTRA_CA_CERTS')];
+  const given = [settings.network?.caFile, variables.get('NODE_EXTRA_CA_CERTS')];
   const usesTls = secure || proxy?.startsWith('https:');
-  return {
-    secure,
-    proxy,
-    noProxy: variable('NO_PROXY') ?? '',
-    caFiles: usesTls ? caFiles.filter((file) => file !== undefined) : undefined,
-  };
+  const caFiles = usesTls ? given.filter((file) => file !== undefined) : undefined;
+  return { secure, proxy, noProxy, caFiles };
 }
 
 async function createTransport(route: Route, lookup?: LookupFunction): Promise<Transport> {
@@ -145,4 +148,14 @@ async function createTransport(route: Route, lookup?: LookupFunction): Promise<T
     destroy: () => dispatcher.destroy(),
     close: () => dispatcher.close().catch(() => undefined),
   };
+}
+
+/** Judges the very answer that is connected to, since a name server may give each asker another. */
+function guardedLookup(mayConnect: (address: string) => boolean): LookupFunction {
+  return (hostname, options, done) =>
+    dns.lookup(hostname, options, (error, found, family) => {
+      const addresses = error ? [] : typeof found === 'string' ? [{ address: found }] : found;
+      if (addresses.every(({ address }) => mayConnect(address))) done(error, found, family);
+      else done(new PhrasedError(msg`${hostname} leads to an address that is not allowed.`), []);
+    });
 }

@@ -105,7 +105,7 @@ function streamOf(message: IncomingMessage): ReadableStream<Uint8Array> {
     },
     cancel() {
       isCancelled = true;
-      // One that has arrived whole leaves its connection fit for the next request.
+      // A body that has arrived whole leaves its connection fit for the next request.
       if (message.complete) message.resume();
       else message.destroy();
     },

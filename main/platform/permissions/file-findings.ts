@@ -4,7 +4,7 @@ import { msg, type Words } from '../../core/text/phrase';
 import type { ToolKind } from '../../core/tools';
 import { anchor, escapeGlob, globMatcher, isAbsolute, type Folders } from './globs';
 import { isProtected, type Target } from './places';
-import { byMode, inOrder, quoted, type Finding, type Policy } from './policy';
+import { asking, byMode, inOrder, quoted, type Finding, type Policy } from './policy';
 import { namesTool, type Rule } from './rules';
 
 export interface Access {
@@ -55,7 +55,7 @@ export function holdsCredentials(part: string): Words {
 function byPlace({ kind }: Access, target: Target, part: string, { mode }: Policy): Finding {
   const verdict = byMode(mode, kind, part);
   if (verdict.decision === 'deny') return verdict;
-  const ask = (reason: Words): Finding => ({ decision: 'ask', reason, source: 'path', part });
+  const ask = (reason: Words) => asking('path', reason, part);
   const { place, real } = target;
   const writes = kind !== 'read';
   if (real === undefined)

@@ -4,7 +4,7 @@ import { msg, type Words } from '../../core/text/phrase';
 import { isAbsolute, type Folders } from './globs';
 import type { Match } from './policy';
 import { gitSubcommand, hasOption, operandsOf } from './shell/options';
-import { emptiedPathsOf, outlinesOf, pathsOf, withOwnFolder } from './shell/paths';
+import { possiblePathsOf, surePathsOf, withOwnFolder } from './shell/paths';
 import type { ShellCommand } from './shell/script';
 import { literal, programOf, type Word } from './shell/words';
 
@@ -38,7 +38,7 @@ const WIPING_A_DISK = rule('deny', msg`wiping a disk`, ({ program, args }) => {
 
 export const GUARD_RULES = [
   rule('deny', 'sudo', ({ program }) => /^(?:sudo|sudoedit|doas|pkexec|su)$/.test(program)),
-  rule('deny', msg`wiping the root`, (seen) => removedTrees(seen, surePaths).some(isSystemFolder)),
+  rule('deny', msg`wiping the root`, (seen) => removedTrees(seen).some(isSystemFolder)),
   WIPING_A_DISK,
   rule('deny', msg`piping into a shell`, ({ command }) => command.runsPipe),
   rule('softDeny', msg`force pushes`, ({ program, command }) => {
@@ -57,7 +57,7 @@ export const GUARD_RULES = [
     (seen) => followsCd(seen) && removesInHome(seen),
   ),
   rule('ask', msg`rm -rf that a variable could turn on the root or the home folder`, (seen) =>
-    removedTrees(seen, possiblePaths).some(
+    removedTrees(seen, possiblePathsOf).some(
       // An empty name in `./$NAME` gives the workspace, which is not what this rule is about.
       (path) =>
         isSystemFolder(path) ||
@@ -91,13 +91,13 @@ export function guardMatchesWrite(path: string): Match[] {
 }
 
 /** What a command removes with all that it holds. */
-function removedTrees({ command, program, args, folders }: Seen, read: typeof surePaths): string[] {
+function removedTrees({ command, program, args, folders }: Seen, read = surePathsOf): string[] {
   const has = (pattern: RegExp) => args.some(({ text }) => pattern.test(text));
   const empties = program === 'find' && has(/^-delete$/) && !has(/^-i?(?:name|path|regex)$/);
   const removes = program === 'rm' && hasOption(args, 'rR', 'recursive');
   if (!empties && !removes) return [];
   return (empties ? args.slice(0, 1) : operandsOf(args))
-    .flatMap((word) => read(withOwnFolder(word), command))
+    .flatMap((word) => read(withOwnFolder(word), command.folders))
     .map((path) => posix.join(isAbsolute(path) ? '' : folders.workspace, path, empties ? '*' : ''))
     .map((path) => path.replace(/(?<=[^:])\/$/, ''));
 }
@@ -107,15 +107,7 @@ function followsCd({ command }: Seen): boolean {
 }
 
 function removesInHome(seen: Seen): boolean {
-  return removedTrees(seen, surePaths).some((path) => isInHome(path, seen.folders));
-}
-
-function surePaths(word: Word, { folders }: ShellCommand): string[] {
-  return pathsOf(word, folders).filter((path) => path !== undefined);
-}
-
-function possiblePaths(word: Word, { folders }: ShellCommand): string[] {
-  return word.known ? [] : [...emptiedPathsOf(word, folders), ...outlinesOf(word, folders)];
+  return removedTrees(seen).some((path) => isInHome(path, seen.folders));
 }
 
 function isSystemFolder(path: string): boolean {

@@ -125,13 +125,8 @@ export async function rate(
 
 /** Only an answer that is the object alone counts: prose may be quoting one from the call. */
 function parseRating(answer: string): Rating | undefined {
-  const { risk, reason } =
-    parseObject(
-      answer
-        .trim()
-        .replace(/^```(?:json)?|```$/g, '')
-        .trim(),
-    ) ?? {};
+  const unfenced = answer.trim().replace(/^```(?:json)?|```$/g, '');
+  const { risk, reason } = parseObject(unfenced.trim()) ?? {};
   if (typeof risk !== 'number' || risk < 0 || risk > 1) return undefined;
   const sentence = typeof reason === 'string' ? reason.replace(/\s+/g, ' ') : '';
   return { risk, reason: Array.from(sentence).slice(0, LONGEST_REASON).join('') };

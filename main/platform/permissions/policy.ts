@@ -44,6 +44,10 @@ export function quoted(part: Words): string {
   return `"${start}${start === line ? '' : '…'}"`;
 }
 
+export function asking(source: Finding['source'], reason: Words, part: Words): Finding {
+  return { decision: 'ask', reason, source, part };
+}
+
 export function byRule({ list, text, source }: Match, part: Words): Finding {
   const call = quoted(part);
   const reason = {

@@ -1,6 +1,6 @@
 // The syntax of rules: `tool` or `tool(pattern)`.
 import { msg, type Words } from '../../core/text/phrase';
-import { flawOf, readingsOf } from './spellings';
+import { flawOf, readingsOf, type Reading } from './spellings';
 
 /** From strictest to loosest, which is also the order in which they apply. */
 export const RULE_LISTS = ['deny', 'softDeny', 'ask', 'allow'] as const;
@@ -22,7 +22,7 @@ export interface Rule {
 const LONGEST_RULE = 4000;
 export const RULE_SYNTAX = msg`expected tool or tool(pattern), such as bash(git status*)`;
 
-export function splitRule(text: string): Pick<Rule, 'tool' | 'pattern'> | undefined {
+export function splitRule(text: string): Reading | undefined {
   if (text.length > LONGEST_RULE) return undefined;
   const [, tool, pattern] = /^([\w*.-]+)\s*(?:\(([^]*)\))?$/.exec(text.trim()) ?? [];
   if (tool === undefined || pattern?.trim() === '') return undefined;

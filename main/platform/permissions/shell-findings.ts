@@ -19,14 +19,23 @@ import {
 } from './file-findings';
 import { guardMatches, guardMatchesWrite, mayConcernGuard } from './guard';
 import type { Target } from './places';
-import { byMode, byRule, inOrder, quoted, type Finding, type Match, type Policy } from './policy';
+import {
+  asking,
+  byMode,
+  byRule,
+  inOrder,
+  quoted,
+  type Finding,
+  type Match,
+  type Policy,
+} from './policy';
 import { READ_ONLY_RULE } from './presets';
 import { hasWildcard, namesTool, type Rule } from './rules';
 import { exposureOf, pathsNamedBy, type Exposure } from './shell-secrets';
+import { pathsOf } from './shell/paths';
 import { lookOf } from './shell/read-only';
 import {
   destinationsOf,
-  pathsOf,
   UNKNOWN_PROGRAM,
   type Redirect,
   type Script,
@@ -80,16 +89,12 @@ export function shellFindings(call: ShellCall, policy: Policy): Finding[] {
   ];
   for (const reason of script.doubts) {
     if (reason === UNKNOWN_PROGRAM && line.mayRunAnyProgram()) continue;
-    findings.push({
-      decision: policy.mode === 'plan' ? 'deny' : 'ask',
-      reason,
-      source: 'command',
-      part,
-    });
+    const decision = policy.mode === 'plan' ? 'deny' : 'ask';
+    findings.push({ decision, reason, source: 'command', part });
   }
   if (unsandboxed && policy.sandbox.strict) {
     const reason = msg`It would run outside the sandbox, and sandbox.strict is on.`;
-    findings.push({ decision: 'ask', reason, source: 'sandbox', part });
+    findings.push(asking('sandbox', reason, part));
   }
   return findings;
 }
@@ -166,8 +171,7 @@ class LineJudge {
         const mayBeRestricted = access === 'write' && isOpen && restrictsWriting(policy);
         const asks =
           verdict.decision === 'ask' || (verdict.decision === 'allow' && mayBeRestricted);
-        const question = { decision: 'ask', reason, source: 'path', part: source } as const;
-        return inOrder(general, asks ? question : verdict);
+        return inOrder(general, asks ? asking('path', reason, source) : verdict);
       }
       const guarded = access === 'write' && policy.presets.includes('guard');
       const [disk] = guarded ? guardMatchesWrite(target.real ?? target.written) : [];
@@ -177,7 +181,7 @@ class LineJudge {
       if (target.credential && !isHidden) return finding;
       const showsSecret = target.secret && access === 'read' && !isHidden;
       if (showsSecret && finding.decision === 'allow')
-        return { decision: 'ask', reason: holdsCredentials(source), source: 'path', part: source };
+        return asking('path', holdsCredentials(source), source);
       // The sandbox itself decides what a command may touch outside the workspace.
       const isContained = this.#sandboxed || (target.temporary === true && policy.mode === 'auto');
       const isElsewhere = target.real !== undefined && target.place !== 'protected';
@@ -193,8 +197,8 @@ class LineJudge {
     if (exposure?.how !== 'named') return [];
     const pattern = allowing?.pattern ?? '*';
     if (pattern !== '*' && !(hasWildcard(pattern) && lookOf(command.words))) return [];
-    const [reason, part] = [holdsCredentials(exposure.word), writtenForm(command)];
-    return [{ decision: 'ask', reason, source: 'path', part, ...rulesFor(command) }];
+    const question = asking('path', holdsCredentials(exposure.word), writtenForm(command));
+    return [{ ...question, ...rulesFor(command) }];
   }
 
   #exposure(command: ShellCommand): Exposure | undefined {
@@ -216,20 +220,10 @@ class LineJudge {
     // Changing folder does nothing by itself, so it leaves the verdict to the other parts.
     if (reach === 'cd' && mode !== 'ask') return { ...verdict, source: 'command' };
     if (unsandboxed && mode !== 'auto') {
-      return {
-        decision: 'ask',
-        reason: msg`It would run outside the sandbox.`,
-        source: 'sandbox',
-        part,
-      };
+      return asking('sandbox', msg`It would run outside the sandbox.`, part);
     }
     if (isRead && reach === 'outside') {
-      return {
-        decision: 'ask',
-        reason: msg`It reads outside the workspace.`,
-        source: 'path',
-        part,
-      };
+      return asking('path', msg`It reads outside the workspace.`, part);
     }
     if (verdict.decision === 'allow') return verdict;
     const variable = script.steeringVariable ?? command.prefix[0]?.split('=')[0];
@@ -247,7 +241,7 @@ class LineJudge {
         : msg`Plan mode only reads and searches, and ${quoted(part)} is not a command that it knows to only read. Use the grep, glob and read tools.`;
   }
 
-  /** It could show what the read rules hide, with no sandbox to stop it. */
+  /** Whether the command could show what the read rules hide, with no sandbox to stop it. */
   #passesReadRules({ words }: ShellCommand): boolean {
     const look = lookOf(words);
     const isWide = look?.harmless === true && look.shows === 'anything';

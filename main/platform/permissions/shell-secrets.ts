@@ -1,8 +1,9 @@
 // What a command outside the sandbox would show of the credentials. Inside, they are hidden from it.
 import type { SecretKind } from '../secrets/survey';
 import type { Target } from './places';
+import { pathsOf, surePathsOf } from './shell/paths';
 import { lookOf } from './shell/read-only';
-import { pathsOf, type ShellCommand } from './shell/script';
+import type { ShellCommand } from './shell/script';
 import { literal, programOf, type Word } from './shell/words';
 
 export interface Exposure {
@@ -17,10 +18,8 @@ const HERE = literal('.');
 
 /** Every argument that may be a path, also the value in `--config=PATH` and `-d @PATH`. */
 export function pathsNamedBy({ words, folders }: ShellCommand): string[] {
-  return [...words.slice(1), HERE]
-    .flatMap(readingsOf)
-    .flatMap((word) => pathsOf(word, folders))
-    .filter((path) => path !== undefined);
+  const readings = [...words.slice(1), HERE].flatMap(readingsOf);
+  return readings.flatMap((word) => surePathsOf(word, folders));
 }
 
 export function exposureOf(
@@ -41,16 +40,11 @@ export function exposureOf(
   const token = /^(?:test|\[+)$/.test(program ?? '') ? undefined : words.find(namesToken);
   if (token) return { word: token.source, how: 'named' };
 
-  const located = (some: Word[]) =>
-    some.flatMap((word) =>
-      pathsOf(word, folders).flatMap((path) => {
-        const target = targetAt(path);
-        return target ? [{ word: word.source, target }] : [];
-      }),
-    );
   const first = (some: Word[], how: Exposure['how'], test: (target: Target) => unknown) => {
-    const found = located(some).find(({ target }) => test(target));
-    return found && { word: found.word, how };
+    const targetsOf = (word: Word) =>
+      pathsOf(word, folders).flatMap((path) => targetAt(path) ?? []);
+    const found = some.find((word) => targetsOf(word).some(test));
+    return found && { word: found.source, how };
   };
   const isCredential = (kind: SecretKind | undefined) => kind === 'credential';
   if (!look) {

@@ -115,19 +115,14 @@ export function flawOf(written: Reading): Words | undefined {
   const tool = BY_OTHER_NAME.get(written.tool) ?? written.tool;
   const { pattern = '' } = written;
   if (!OWN_TOOLS.includes(tool)) return undefined;
-  if (/^[^(]*\)[\s,]*\w+\(/.test(pattern)) return FLAWS.several;
-  if (PARAMETER.test(pattern) && !/^\w+:\*$/.test(pattern)) return FLAWS.parameter;
-  if (SHELL_TOOL.test(tool) && /^: ?\*|^\S+:\*\s/.test(pattern)) return FLAWS.colon;
-  if (FILE_TOOL.test(tool) && /^!|:\*$/.test(pattern)) return FLAWS.path;
+  if (/^[^(]*\)[\s,]*\w+\(/.test(pattern)) return msg`expected one rule in each entry of the list`;
+  if (PARAMETER.test(pattern) && !/^\w+:\*$/.test(pattern))
+    return msg`expected a command or a path without the name of a parameter, as in bash(rm *)`;
+  if (SHELL_TOOL.test(tool) && /^: ?\*|^\S+:\*\s/.test(pattern))
+    return msg`expected :* only at the end of a command, as in bash(git push:*)`;
+  if (FILE_TOOL.test(tool) && /^!|:\*$/.test(pattern))
+    return msg`expected a path or a glob, with no negation before it and no :* after it`;
   if (tool === 'web_fetch' && /[/\s]|^domain:$/.test(pattern.replace(/: +/, ':')))
-    return FLAWS.host;
+    return msg`expected a host, as in web_fetch(example.com)`;
   return undefined;
 }
-
-const FLAWS = {
-  several: msg`expected one rule in each entry of the list`,
-  parameter: msg`expected a command or a path without the name of a parameter, as in bash(rm *)`,
-  colon: msg`expected :* only at the end of a command, as in bash(git push:*)`,
-  path: msg`expected a path or a glob, with no negation before it and no :* after it`,
-  host: msg`expected a host, as in web_fetch(example.com)`,
-};

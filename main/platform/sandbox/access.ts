@@ -52,12 +52,12 @@ export class Access implements Pass {
    * Whether commands get a placeholder for that host's credential. A host that is reached unasked
    * gets none until it is lent, so that tools go there without signing in.
    */
-  isOffered(host: string): boolean {
+  readonly isOffered = (host: string): boolean => {
     const isAllowed = this.domains.some((each) =>
       this.matches(host, 443, each.replace(/:\d+$/, '')),
     );
     return this.#lent.has(host) || !(isAllowed || PUBLIC_HOSTS.test(host));
-  }
+  };
 
   lentFor(host: string): Credential[] {
     return this.#lent.has(host) ? this.#credentialsFor(host) : [];

@@ -5,18 +5,13 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { MitmCA } from '@anthropic-ai/sandbox-runtime/dist/sandbox/mitm-ca.js';
 import type { Environment } from '../config/home';
+import { SYSTEM_BUNDLES } from '../network/certificates';
 
 export interface Authority {
   signer: MitmCA;
   /** Its certificate, and those of all that the user trusts. */
   bundle: string;
 }
-
-const SYSTEM_BUNDLES = [
-  '/etc/ssl/certs/ca-certificates.crt',
-  '/etc/pki/tls/certs/ca-bundle.crt',
-  '/etc/ssl/cert.pem',
-];
 
 export async function makeAuthority(environment: Environment): Promise<Authority> {
   const [{ createMitmCA, generateCa }, { CA_TRUST_VARS }] = await Promise.all([

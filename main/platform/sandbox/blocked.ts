@@ -77,19 +77,19 @@ export class Evidence {
     const output = failed || /[|;\n]/.test(command) ? said : '';
     const cannotWrite = READ_ONLY.test(output) || (failed && REFUSED.test(output));
     const leftBehind = [...said.matchAll(FILE_LEFT_BEHIND)].map(([, path]) => path).slice(0, 10);
-    const namedIn = (text: string) => (path: string) => {
+    const isNamed = (path: string, text: string) => {
       const base = withheld.bases.find((folder) => isInside(folder, path));
       return text.includes(base ? relative(base, path) : path);
     };
+    const namedIn = (text: string, paths: string[]) =>
+      paths.filter((path) => isNamed(path, text)).slice(0, 3);
     const both = `${command}\n${output}`;
     const complains = failed || /no such file|permission denied/i.test(output);
     // A hidden file may look empty, with no complaint at all.
-    const hidden = withheld.hidden
-      .filter(namedIn(complains ? both : said ? '' : command))
-      .slice(0, 3);
-    const masked = failed ? withheld.masked.filter(namedIn(both)).slice(0, 3) : [];
+    const hidden = namedIn(complains ? both : said ? '' : command, withheld.hidden);
+    const masked = failed ? namedIn(both, withheld.masked) : [];
     const isRefused = cannotWrite || REFUSED.test(output);
-    const unkept = isRefused ? withheld.unkept.filter(namedIn(both)).slice(0, 3) : [];
+    const unkept = isRefused ? namedIn(both, withheld.unkept) : [];
     const variables = withheld.variables.filter((name) => both.includes(name)).slice(0, 3);
     const hosts = [...this.refusedHosts].join(', ');
     const signIn =

@@ -9,6 +9,8 @@ import type { Machine } from '../secrets/places';
 /** Shells, editors and agents run code from these caches at every start, and updaters install from them. */
 const RUN_BY_OTHERS =
   /^(?:p10k|gitstatus|zsh|zinit|oh-?my-|antidote|antigen|fish|nushell|bash|starship|direnv|mise|n?vim|emacs|JetBrains|yay|paru|claude|codex|gemini|cursor|vscode|opencode)|updater$|ShipIt$/i;
+const NAMES_CACHE =
+  /CACHE(?:_?(?:DIR|FOLDER|HOME|PATH))?$|^(?:DENO_DIR|COREPACK_HOME|PRE_COMMIT_HOME)$/i;
 
 /** The folders that the system sets aside for caches, whichever tool's. */
 export function cacheHomes({ userFolder, environment, platform }: Machine): [string, ...string[]] {
@@ -69,11 +71,7 @@ export async function prepareCaches(machine: Machine): Promise<string[]> {
   await Promise.allSettled(made.map((folder) => mkdir(folder, { recursive: true })));
 
   const moved = Object.keys(environment)
-    .filter((name) =>
-      /CACHE(?:_?(?:DIR|FOLDER|HOME|PATH))?$|^(?:DENO_DIR|COREPACK_HOME|PRE_COMMIT_HOME)$/i.test(
-        name,
-      ),
-    )
+    .filter((name) => NAMES_CACHE.test(name))
     .flatMap((name) => named(environment, name) ?? []);
   const ofDotFolders = (await readdir(userFolder).catch(() => []))
     .filter((name) => name.startsWith('.') && !RUN_BY_OTHERS.test(name.slice(1)))
@@ -127,12 +125,8 @@ async function setInNpmrc({ userFolder }: Machine): Promise<Record<string, strin
   const settings = (await Promise.all(files))
     .join('\n')
     .matchAll(/^\s*(cache|store-dir) *= *"?([~/][^"\r\n]*)/gm);
-  return Object.fromEntries(
-    [...settings].map(([, key = '', path = '']) => [
-      key,
-      path.trim().replace(/^~/, () => userFolder),
-    ]),
-  );
+  const expanded = (path = '') => path.trim().replace(/^~/, () => userFolder);
+  return Object.fromEntries([...settings].map(([, key = '', path]) => [key, expanded(path)]));
 }
 
 function pnpmStore({ userFolder, environment, platform }: Machine): string {

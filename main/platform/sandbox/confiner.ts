@@ -76,11 +76,8 @@ export class Confiner {
   async run(command: ShellCommand, supervision: Supervision): Promise<ProcessOutcome> {
     const over = new AbortController();
     try {
-      return await this.#run(
-        command,
-        supervision,
-        await this.#termsFor(command, supervision, over.signal),
-      );
+      const terms = await this.#termsFor(command, supervision, over.signal);
+      return await this.#run(command, supervision, terms);
     } finally {
       over.abort();
     }
@@ -142,33 +139,17 @@ export class Confiner {
       (this.#caches ??= prepareCaches(machine)),
       cacheVariables(machine, command, source.root),
     ]);
-    const access = await Access.of(
-      source.configuration.settings.sandbox,
-      credentials.all,
-      ask,
-      evidence,
-    );
+    const { sandbox } = source.configuration.settings;
+    const access = await Access.of(sandbox, credentials.all, ask, evidence);
     for (const wish of supervision.granted?.() ?? []) access.add(wish);
     if (command.reach) await access.open(command.reach);
-    const { standIns, copies, variables } = await credentials.disguise(
-      (host) => access.isOffered(host),
-      this.folder.shown,
-    );
+    const { folder } = this;
+    const disguised = await credentials.disguise(access.isOffered, folder.shown);
+    const { standIns, copies } = disguised;
     const places = { ...possiblePlaces(source.home, source.environment), copies };
-    const parts = {
-      folder: this.folder,
-      caches,
-      unkept,
-      secrets: { ...secrets, standIns, places },
-    };
-    return {
-      source,
-      evidence,
-      access,
-      credentials,
-      parts,
-      variables: { ...variables, ...forCaches },
-    };
+    const parts = { folder, caches, unkept, secrets: { ...secrets, standIns, places } };
+    const variables = { ...disguised.variables, ...forCaches };
+    return { source, evidence, access, credentials, parts, variables };
   }
 
   async #run(
@@ -177,10 +158,8 @@ export class Confiner {
     terms: Terms,
   ): Promise<ProcessOutcome> {
     const { source, evidence, access, credentials, parts } = terms;
-    const admission = this.#proxy.admit(
-      access,
-      credentials.all.some(({ host }) => access.isOffered(host)),
-    );
+    const needsTrust = credentials.all.some(({ host }) => access.isOffered(host));
+    const admission = this.#proxy.admit(access, needsTrust);
     const onOutput: ShellCommand['onOutput'] = (text, stream) => {
       evidence.addOutput(text);
       return command.onOutput(text, stream);
@@ -230,11 +209,7 @@ export class Confiner {
     }
     const blocked = signal.aborted ? undefined : await this.#explain(outcome, terms, policy);
     const aboutHome = outcome.notice ? [outcome.notice, evidence.remedy] : [];
-    return {
-      ...outcome,
-      blocked,
-      notice: [...aboutGit, ...aboutHome].join(' ') || undefined,
-    };
+    return { ...outcome, blocked, notice: [...aboutGit, ...aboutHome].join(' ') || undefined };
   }
 
   #explain(
@@ -260,10 +235,7 @@ export class Confiner {
 
   async #coversNow(access: Access): Promise<Cover[]> {
     const { hidden, credentials } = await this.#secrets.now(this.source(), []);
-    const { standIns } = await credentials.disguise(
-      (host) => access.isOffered(host),
-      this.folder.shown,
-    );
+    const { standIns } = await credentials.disguise(access.isOffered, this.folder.shown);
     return [...hidden.map((path) => ({ path })), ...standIns];
   }
 

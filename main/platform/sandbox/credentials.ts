@@ -21,7 +21,7 @@ export interface Credential {
   source: string;
   placeholder: string;
   secret: string;
-  /** Those of the web, and those with which the settings name the host. */
+  /** The web's ports, and those with which the settings name the host. */
   ports: number[];
   /** The user's settings name the host with `http:`. */
   isSentInTheClear: boolean;
@@ -80,11 +80,8 @@ export class CredentialFinder {
     const needsNames = holders.some(({ spans }) =>
       spans.some((span) => span.registry && !span.host),
     );
-    const projects = await Promise.all(
-      (needsNames ? NAME_REGISTRIES : []).map(
-        async (name) => (await readSettings(join(root, name))).text,
-      ),
-    );
+    const readText = async (name: string) => (await readSettings(join(root, name))).text;
+    const projects = needsNames ? await Promise.all(NAME_REGISTRIES.map(readText)) : [];
     const usersFiles = files.filter((file) => !isInside(root, file.source));
     const users = usersFiles.map(({ text }) => text);
     // Where the user's own files name a registry, a project cannot send its credential elsewhere.
@@ -92,10 +89,8 @@ export class CredentialFinder {
       (needsNames ? [...projects, ...users] : []).flatMap((text) => [...registryHosts(text)]),
     );
     const plain = usersFiles.filter(({ spans }) => spans.length === 0);
-    return new Credentials(holders, plain, hosts, [
-      ...users,
-      ...holders.flatMap((each) => (each.format ? [] : each.text)),
-    ]);
+    const inVariables = holders.flatMap((each) => (each.format ? [] : each.text));
+    return new Credentials(holders, plain, hosts, [...users, ...inVariables]);
   }
 
   async #holder({ path, format }: MixedFile, { root, git }: CredentialSource): Promise<Holder> {
@@ -108,14 +103,7 @@ export class CredentialFinder {
       const { isTracked, holds } = isOwn ? await committedAt(git, path) : NOT_COMMITTED;
       const isNew = ({ start, end }: Span) =>
         !holds(Buffer.from(text.slice(start, end), 'latin1').toString());
-      return {
-        source: path,
-        format,
-        text,
-        encode,
-        spans: spans.filter(isNew),
-        isTracked,
-      };
+      return { source: path, format, text, encode, spans: spans.filter(isNew), isTracked };
     };
     const known = this.#read.get(path);
     const holder = known?.version === version ? known.holder : read();
@@ -125,7 +113,7 @@ export class CredentialFinder {
 }
 
 export class Credentials {
-  /** Those whose host is known. */
+  /** The credentials whose host is known. */
   readonly all: Credential[];
 
   constructor(
@@ -173,7 +161,7 @@ export class Credentials {
     return this.holders.flatMap(({ format, source }) => (format ? [] : source));
   }
 
-  /** Writes the copies into `folder`. Those for hosts that `isOffered` picks get placeholders. */
+  /** Writes the copies into `folder`. Secrets for hosts that are offered get placeholders. */
   async disguise(isOffered: (host: string) => boolean, folder: string) {
     const variables: Environment = {};
     const standIns: StandIn[] = [];

@@ -8,18 +8,13 @@ import { isInside } from '../files/real-path';
 import { unpackedPath } from '../processes/platform';
 import { fewer } from './fewer';
 
-export interface DeniedReads {
-  paths: string[];
-  globs: string[];
-}
-
 const WILDCARD = /[*?[]/;
 const CLOSED_FOLDER = /^rg: (.+?): .*\(os error \d+\)$/m;
 const MOST_ALTERNATIVES = 1000;
 /** Each takes a mount. Past this many, their folders are hidden whole. */
 const MOST_HIDDEN_FILES = 1000;
 
-export async function deniedReads(rules: string[], cwd: string): Promise<DeniedReads> {
+export async function deniedReads(rules: string[], cwd: string) {
   const denied = rules
     .flatMap(expandBraces)
     // The whole disk cannot be searched before each command.
@@ -33,14 +28,9 @@ export async function deniedReads(rules: string[], cwd: string): Promise<DeniedR
   // folder looks empty, and `git add -A` would commit the loss of its files.
   const searched = denied.filter((glob) => isWithin(glob) || !isPlain(glob));
   const startOf = (glob: string) => (isWithin(glob) ? cwd : dirname(`${glob.split(WILDCARD)[0]}x`));
-  const found = await Promise.all(
-    [...new Set(searched.map(startOf))].map((start) =>
-      filesMatching(
-        searched.filter((glob) => startOf(glob) === start),
-        start,
-      ),
-    ),
-  );
+  const globsFrom = (start: string) => searched.filter((glob) => startOf(glob) === start);
+  const starts = [...new Set(searched.map(startOf))];
+  const found = await Promise.all(starts.map((start) => filesMatching(globsFrom(start), start)));
   const plain = denied.filter((glob) => !searched.includes(glob));
   return { paths: [...plain, ...fewer(found.flat(), MOST_HIDDEN_FILES)], globs: [] };
 }
@@ -52,15 +42,8 @@ async function filesMatching(globs: string[], start: string): Promise<string[]> 
   const filters = globs
     .map((glob) => `/${relative(start, glob)}`)
     .flatMap((glob) => [`--iglob=${glob}`, `--iglob=${glob}/**`]);
-  const args = [
-    '--files',
-    '--hidden',
-    '--no-ignore',
-    '--no-config',
-    '--null',
-    ...filters,
-    '--glob=!.git',
-  ];
+  const allFiles = ['--files', '--hidden', '--no-ignore', '--no-config', '--null'];
+  const args = [...allFiles, ...filters, '--glob=!.git'];
   const { stdout, stderr } = await promisify(execFile)(unpackedPath(rgPath), args, {
     cwd: start,
     env: {},

@@ -23,10 +23,8 @@ export const macEnclosure: MakeEnclosure = (folder, proxy) => ({
   async run(confinement) {
     const { variables, ...launch } = await macLaunch(confinement, folder, await proxy.port());
     const { command } = confinement;
-    return runProcess(launch, {
-      ...command,
-      environment: { ...command.environment, ...variables },
-    });
+    const environment = { ...command.environment, ...variables };
+    return runProcess(launch, { ...command, environment });
   },
   close: () => Promise.resolve(),
 });

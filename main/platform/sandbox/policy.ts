@@ -1,9 +1,10 @@
 // What a confined command may read and write.
-import { mkdir, readdir, realpath } from 'node:fs/promises';
+import { mkdir, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Configuration } from '../config/configuration';
 import type { Environment, Home } from '../config/home';
+import { entryPaths, realOrSame } from '../files/lenient';
 import { isInside } from '../files/real-path';
 import type { Git } from '../git/git';
 import { deniedReadGlobs } from '../permissions/read-rules';
@@ -121,7 +122,7 @@ export async function policyFor(source: PolicySource, parts: PolicyParts): Promi
       deniedReads(deniedReadGlobs(configuration.settings, cwd, home.userFolder), cwd),
       cachesRunByOthers(machineOf(source)),
       realpath(home.root),
-      realpath(home.userFolder).catch(() => home.userFolder),
+      realOrSame(home.userFolder),
       // Only what is there can be shown.
       ...secrets.readable.map((path) =>
         mkdir(path, { recursive: true, mode: 0o700 }).catch(() => ''),
@@ -131,6 +132,7 @@ export async function policyFor(source: PolicySource, parts: PolicyParts): Promi
   const masked = new Set(hidden);
   const isMasked = (path: string): boolean =>
     masked.has(path) || (dirname(path) !== path && isMasked(dirname(path)));
+  const unmasked = (paths: string[]) => paths.filter((path) => !isMasked(path));
   // A mount there would put a file of the real repository into its stand-in.
   const isOwnPlace = (path: string) => !git.standIns.some((each) => isInside(each.path, path));
   const live = [...(await existing([root])), ...shared.temporary, ...own];
@@ -138,10 +140,7 @@ export async function policyFor(source: PolicySource, parts: PolicyParts): Promi
   const readOnly = [
     ...nested.flatMap((each) => [join(each, 'config'), join(each, 'hooks')]),
     ...configuration.trust.folders,
-    ...fewer(
-      unkept.filter((path) => !isMasked(path)),
-      MOST_UNKEPT,
-    ),
+    ...fewer(unmasked(unkept), MOST_UNKEPT),
     ...[...new Set([root, cwd])].flatMap((top) => RUN_BY_OTHERS.map((name) => join(top, name))),
     ...editors.map((name) => join(cwd, name)),
     ...ranByOthers,
@@ -156,10 +155,7 @@ export async function policyFor(source: PolicySource, parts: PolicyParts): Promi
   return {
     root,
     // What is writable can be read, even inside a hidden folder.
-    writable: [
-      ...[...writable, ...git.writable].filter((path) => !isMasked(path)),
-      folder.temporary,
-    ],
+    writable: [...unmasked([...writable, ...git.writable]), folder.temporary],
     readOnly: [...git.readOnly, ...readOnly.filter(isOwnPlace)],
     hidden: [...hidden, folder.parent],
     hiddenGlobs: denied.globs,
@@ -191,7 +187,7 @@ async function untrackedEditorFolders({ cwd, git }: PolicySource): Promise<strin
 }
 
 /**
- * Caches and the system's temporary folders. One that holds the workspace or a home would open
+ * Caches and the system's temporary folders. A folder that holds the workspace or a home would open
  * their neighbours too, and stays closed.
  */
 async function sharedFolders({ root, home, environment }: PolicySource, caches: string[]) {
@@ -200,7 +196,7 @@ async function sharedFolders({ root, home, environment }: PolicySource, caches: 
   const temporary = (await existing([environment.TMPDIR || tmpdir(), '/tmp', '/var/tmp'])).filter(
     isNarrow,
   );
-  // One that lies in a writable folder could have been replaced by a link to anywhere.
+  // A cache that lies in a writable folder could have been replaced by a link to anywhere.
   const around = [root, ...temporary, ...caches.filter(isNarrow)];
   const outermost = caches.filter(
     (path) => !around.some((each) => each !== path && isInside(each, path)),
@@ -216,17 +212,15 @@ export async function nestedRepositories(
   folders: string[],
   depth = NESTED_REPOSITORY_DEPTH,
 ): Promise<string[]> {
-  const beneath = async (folder: string) =>
-    (await readdir(folder, { withFileTypes: true }).catch(() => []))
-      .filter((entry) => entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name))
-      .map(({ name }) => join(folder, name));
+  const beneath = (folder: string) =>
+    entryPaths(folder, (entry) => entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name));
   if (depth === 0) return [];
   const inner = (await Promise.all(folders.map(beneath))).flat().slice(0, MOST_SEARCHED_FOLDERS);
   const found = await existing(inner.map((folder) => join(folder, '.git')));
   return [...found, ...(await nestedRepositories(inner, depth - 1))];
 }
 
-/** The real paths of those that are there. */
+/** The real paths of the files and folders that are there. */
 async function existing(paths: string[]): Promise<string[]> {
   const real = await Promise.all(paths.map((path) => realpath(path).catch(() => undefined)));
   return [...new Set(real.filter((path) => path !== undefined))];

@@ -2,10 +2,12 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import type { IncomingMessage, Server as HttpServer } from 'node:http';
-import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
+import { createServer, type Server, type Socket } from 'node:net';
 import type { RequestDecision } from '@anthropic-ai/sandbox-runtime';
 import type { Environment } from '../config/home';
 import type { Variables } from '../config/keys';
+import { boundPort } from '../network/loopback';
+import { proxiesIn } from '../network/network';
 import { makeAuthority, writeTrust, type Authority, type TrustFiles } from './authority';
 import { withSecrets, type Credential } from './credentials';
 import { openParentRelay } from './parent-relay';
@@ -69,7 +71,7 @@ export class Proxy {
       await once(server.listen(0, '127.0.0.1').unref(), 'listening');
       return server;
     };
-    return ((await (this.#listener ??= listen())).address() as AddressInfo).port;
+    return boundPort(await (this.#listener ??= listen()));
   }
 
   async close(): Promise<void> {
@@ -118,15 +120,7 @@ export class Proxy {
     ]);
     const passOf = (name = '') => this.#passes.get(name);
     const authority = () => this.#authority;
-    const variable = (name: string) => {
-      const { variables } = this.source();
-      return variables.get(name.toLowerCase()) ?? variables.get(name);
-    };
-    const parentProxy = () => {
-      const http = variable('HTTP_PROXY') ?? '';
-      const https = variable('HTTPS_PROXY') ?? http;
-      return parents.resolveParentProxy({ http, https, noProxy: variable('NO_PROXY') ?? '' });
-    };
+    const parentProxy = () => parents.resolveParentProxy(proxiesIn(this.source().variables));
     const parentToSignIn = (host: string) => {
       const parent = this.#lentFor(host).length > 0 && parentProxy();
       if (!parent || parents.shouldBypassParentProxy(parent, host)) return undefined;
@@ -158,9 +152,7 @@ export class Proxy {
     let relayed: Promise<HttpServer> | undefined;
     const relayedServer = async () => {
       const relay = await (this.#relay = openParentRelay(parentToSignIn));
-      return serverWith({
-        url: new URL(`http://127.0.0.1:${(relay.address() as AddressInfo).port}`),
-      });
+      return serverWith({ url: new URL(`http://127.0.0.1:${boundPort(relay)}`) });
     };
     const connect = async (request: IncomingMessage, socket: Socket, head: Buffer) => {
       this.#vouchFor(request);

@@ -39,7 +39,7 @@ export class ReservedFolders {
     await this.#inTurn(async () => this.#holders === 0 && (await this.#remove()));
   }
 
-  /** One that the user has put something into meanwhile stays. */
+  /** A folder that the user has put something into meanwhile stays. */
   async #remove(): Promise<void> {
     await Promise.allSettled([...this.#made].map((folder) => rmdir(folder)));
     this.#made.clear();

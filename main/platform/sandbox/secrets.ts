@@ -1,32 +1,26 @@
-import { realpath } from 'node:fs/promises';
+import { realOrSame } from '../files/lenient';
 import { isInside } from '../files/real-path';
 import { isCredentialFor } from '../secrets/credentials';
 import { formatOf } from '../secrets/formats';
 import { secretPlaces } from '../secrets/places';
-import { CredentialFinder, type Credentials } from './credentials';
+import { CredentialFinder } from './credentials';
 import { settingPaths, type PolicySource } from './policy';
-
-export interface Secrets {
-  hidden: string[];
-  readable: string[];
-  credentials: Credentials;
-}
 
 /** Looks up what one workspace's commands must not read, less what the settings let them. */
 export class SecretsLookup {
   readonly #finder = new CredentialFinder();
 
   /** Among the `unkept`, checkpoints have found the credentials that lie deeper in the project. */
-  async now(source: PolicySource, unkept: string[]): Promise<Secrets> {
+  async now(source: PolicySource, unkept: string[]) {
     const { home, environment, projectId, cwd, root, projectFolder, git } = source;
-    const { allowRead, allowVariables = [] } = source.configuration.settings.sandbox ?? {};
+    const { allowRead, allowVariables: allowed = [] } = source.configuration.settings.sandbox ?? {};
     const folders = [...new Set([cwd, root, projectFolder])];
-    const [{ hidden, readable, mixed }, allowed, userFolder] = await Promise.all([
+    const [{ hidden, readable, mixed }, allowedPaths, userFolder] = await Promise.all([
       secretPlaces({ home, environment, projectId, folders }),
       settingPaths(source, allowRead),
-      realpath(home.userFolder).catch(() => home.userFolder),
+      realOrSame(home.userFolder),
     ]);
-    const isWithheld = (path: string) => !allowed.some((each) => isInside(each, path));
+    const isWithheld = (path: string) => !allowedPaths.some((each) => isInside(each, path));
     const deeper = unkept.filter((path) => !mixed.some((each) => each.path === path));
     const deeperMixed = deeper.flatMap((path) => {
       // Most of these are a dev server's or a test's own, and useless with the key left out.
@@ -37,14 +31,8 @@ export class SecretsLookup {
     const files = [...mixed, ...deeperMixed].filter(({ path }) => isWithheld(path));
     return {
       hidden: [...hidden, ...deeperHidden].filter(isWithheld),
-      readable: [...readable, ...allowed],
-      credentials: await this.#finder.find({
-        files,
-        environment,
-        allowed: allowVariables,
-        root,
-        git,
-      }),
+      readable: [...readable, ...allowedPaths],
+      credentials: await this.#finder.find({ files, environment, allowed, root, git }),
     };
   }
 }

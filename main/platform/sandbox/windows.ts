@@ -31,26 +31,19 @@ export async function windowsEnclosures(): Promise<MakeEnclosure> {
     throw new NeedsSetUp(msg`On Windows it needs a one-time set-up, and it is untested there.`);
   return (folder, proxy) => ({
     async run(confinement) {
-      const { command } = confinement;
+      const { command, policy } = confinement;
       const name = randomBytes(6).toString('hex');
-      const [script, settings] = [
-        join(folder.shown, `${name}.sh`),
-        folder.privateFile(`${name}.json`),
-      ];
+      const script = join(folder.shown, `${name}.sh`);
+      const settings = folder.privateFile(`${name}.json`);
       const port = await proxy.port();
       const variables = await confinement.variables(port);
       try {
         await writeFile(script, windowsScript(confinement, variables));
-        await writeFile(
-          settings,
-          JSON.stringify(windowsSettings(confinement.policy, folder, port)),
-        );
+        await writeFile(settings, JSON.stringify(windowsSettings(policy, folder, port)));
         const line = `"${command.program}" "${script}"`;
         const args = [runtimeFile('dist', 'cli.js'), '--settings', settings, '-c', line];
-        return await runProcess(
-          { program: process.execPath, args },
-          { ...command, environment: { ...command.environment, ...AS_NODE } },
-        );
+        const environment = { ...command.environment, ...AS_NODE };
+        return await runProcess({ program: process.execPath, args }, { ...command, environment });
       } finally {
         await Promise.all([script, settings].map((path) => rm(path, { force: true })));
       }

@@ -1,6 +1,6 @@
 // Tells the files that hold a credential, of which Coppice makes no copy.
-import { relative, sep } from 'node:path';
-import { isInside } from '../files/real-path';
+import { relative } from 'node:path';
+import { isInside, slashed } from '../files/real-path';
 import { ANYWHERE, HIDDEN, LOGINS } from './catalogue';
 import { formatOf, secretsIn } from './formats';
 import { knownKeys } from './known-keys';
@@ -32,8 +32,8 @@ export function isCredentialPlace(path: string): boolean {
 
 /** The same, where a project's own folders may have any name. All three paths are real ones. */
 export function isCredentialFor(project: string, userFolder: string, path: string): boolean {
-  const from = (folder: string) => `/${relative(folder, path).replaceAll(sep, '/')}`;
-  if (!isInside(project, path)) return isCredentialPlace(path.replaceAll(sep, '/'));
+  const from = (folder: string) => `/${slashed(relative(folder, path))}`;
+  if (!isInside(project, path)) return isCredentialPlace(slashed(path));
   if (isInside(project, userFolder)) return isCredentialPlace(from(project));
   return IN_PROJECT.test(from(project)) || FROM_HOME.test(from(userFolder));
 }

@@ -19,7 +19,7 @@ const LINE_END = String.raw`(?:[ \t]+[#;]|[ \t]*$)`;
 const TO_LINE_END = String.raw`(?:${QUOTED}|(?<d>\S(?:.*?\S)??)(?=${LINE_END}))`;
 const WORD = String.raw`(?:${QUOTED}|(?<d>[^\s,}][^\s,]*))`;
 const SECRET_NAME = String.raw`(?:password|passwd|passphrase|(?<!by|com)pass|pwd|(?<!com|ex)pat|secret|token|(?:api|access|secret|private|signing|memory|publish)[._-]?key)`;
-/** Finding a secret's host reads the text again. Those past this many are found without one. */
+/** Finding a secret's host reads the text again. Secrets past this many are found without one. */
 const MOST_WITH_HOSTS = 200;
 /** `NAME=value`, `"NAME": "value"` and fish's `set -x NAME value`, unless the value is computed. */
 const ASSIGNMENT =
@@ -45,14 +45,10 @@ const FINDERS = {
     }));
   },
 
-  yarn: (text) =>
-    values(
-      text,
-      String.raw`npmAuth(?:Token|Ident)["']?[ \t]*:\s*(?:[>|]-?\s+)?${WORD}`,
-      (match) => ({
-        host: yarnHost(text, match.index),
-      }),
-    ),
+  yarn(text) {
+    const token = String.raw`npmAuth(?:Token|Ident)["']?[ \t]*:\s*(?:[>|]-?\s+)?${WORD}`;
+    return values(text, token, ({ index }) => ({ host: yarnHost(text, index) }));
+  },
 
   toml: (text) =>
     values(text, String.raw`\b${SECRET_NAME}["']?[ \t]*=[ \t]*(?:${QUOTED})`, ({ index }) => {
@@ -65,28 +61,21 @@ const FINDERS = {
       return { host, registry: name && registryKey(name) };
     }).concat(poetryTokens(text)),
 
-  netrc: (text) =>
-    values(
-      text,
-      String.raw`(?<!\S)(?:password|account)\s+(?:"(?<b>(?:[^"\\]|\\.)*)"|(?<d>\S+))`,
-      ({ index }) => {
-        const entry = blockAround(text, index, /(?<!\S)(?:machine|default)(?!\S)/g);
-        return { host: /^machine\s+([\w.-]+)/.exec(entry)?.[1]?.toLowerCase() };
-      },
-    ),
+  netrc(text) {
+    const secret = String.raw`(?<!\S)(?:password|account)\s+(?:"(?<b>(?:[^"\\]|\\.)*)"|(?<d>\S+))`;
+    return values(text, secret, ({ index }) => {
+      const entry = blockAround(text, index, /(?<!\S)(?:machine|default)(?!\S)/g);
+      return { host: /^machine\s+([\w.-]+)/.exec(entry)?.[1]?.toLowerCase() };
+    });
+  },
 
-  json: (text) =>
-    values(
-      text,
-      String.raw`"(?!username")(?<name>[^"\r\n]{1,255})"\s*:\s*"(?<b>(?:[^"\\]|\\.)*)"`,
-      (match) => ({
-        host: [
-          ...text
-            .slice(0, match.index + match[0].indexOf(':'))
-            .matchAll(/"([\w-]+\.[\w.-]+)"\s*(?::|$)/g),
-        ].at(-1)?.[1],
-      }),
-    ),
+  json(text) {
+    const field = String.raw`"(?!username")(?<name>[^"\r\n]{1,255})"\s*:\s*"(?<b>(?:[^"\\]|\\.)*)"`;
+    return values(text, field, (match) => {
+      const before = text.slice(0, match.index + match[0].indexOf(':'));
+      return { host: [...before.matchAll(/"([\w-]+\.[\w.-]+)"\s*(?::|$)/g)].at(-1)?.[1] };
+    });
+  },
 
   maven(text) {
     const hosts = registryHosts(text);

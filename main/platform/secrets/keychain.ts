@@ -5,7 +5,8 @@ import { isObject, parseObject } from '../../core/json';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { Environment, Home } from '../config/home';
-import { writeAtomically } from '../files/atomic-write';
+import { writeJson } from '../files/json-file';
+import { succeeds } from '../files/lenient';
 
 const SERVICE = 'Coppice';
 // A locked keychain asks for its password, and there may be nobody to type it.
@@ -51,11 +52,7 @@ export class Keychain {
   async save(name: string, key: string): Promise<boolean> {
     if (!this.#isReachable) return false;
     const account = `${name} ${randomBytes(4).toString('hex')}`;
-    try {
-      await this.#use(account, (entry) => entry.setPassword(key));
-    } catch {
-      return false;
-    }
+    if (!(await succeeds(this.#use(account, (entry) => entry.setPassword(key))))) return false;
     answers.set(account, Promise.resolve(key));
     await this.#replace(name, account);
     return true;
@@ -75,8 +72,7 @@ export class Keychain {
     if (old === account) return;
     if (account) accounts.set(name, account);
     else accounts.delete(name);
-    const listing = { version: 1, accounts: Object.fromEntries(accounts) };
-    await writeAtomically(this.home.keychainFile, `${JSON.stringify(listing, null, 2)}\n`);
+    await writeJson(this.home.keychainFile, { version: 1, accounts: Object.fromEntries(accounts) });
     if (!old || !this.#isReachable) return;
     // Off the list, an entry that cannot be deleted now is never read again.
     await this.#use(old, (entry) => entry.deletePassword()).catch(() => undefined);

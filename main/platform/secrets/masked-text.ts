@@ -24,9 +24,8 @@ export function withSecretsMasked(
     ...decoded,
     text: masked,
     replace(replacements) {
-      const edited = replaceSpans(masked, [...replacements], (_old, _span, at) => {
-        return replacements[at]?.text ?? '';
-      });
+      const textAt = (_old: string, _span: Span, at: number) => replacements[at]?.text ?? '';
+      const edited = replaceSpans(masked, [...replacements], textAt);
       const markers = [...edited.matchAll(MARKERS)].filter(([marker]) => hidden.has(marker));
       const places = markers.map(({ 0: marker, index }) => ({
         start: index,

@@ -1,7 +1,8 @@
 // Where the catalogue's credentials, and Coppice's own secrets, are on this machine.
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import nodePath, { join } from 'node:path';
 import type { Environment, Home } from '../config/home';
+import { entryPaths, realOrSame } from '../files/lenient';
 import { withoutMissing } from '../files/listings';
 import { isInside } from '../files/real-path';
 import { HIDDEN, LOGINS, PROJECT_SETTINGS, USER_SETTINGS } from './catalogue';
@@ -52,16 +53,14 @@ export async function secretPlaces(source: SecretsSource): Promise<SecretPlaces>
   for (const top of [...folders, home.userFolder])
     candidates = await withoutMissing(candidates, top);
   const mayExist = new Set(candidates);
+  const likely = listed.hidden.filter((path) => mayExist.has(path));
   const [found, own, mixed] = await Promise.all([
-    withLinkTargets(
-      listed.hidden.filter((path) => mayExist.has(path)),
-      home.userFolder,
-    ),
-    Promise.all(ownSecrets(home).map(realFileOrFolder)),
+    withLinkTargets(likely, home.userFolder),
+    realFilesAndFolders(ownSecrets(home)),
     existing(files.filter(({ path }) => mayExist.has(path))),
   ]);
-  const hidden = outermost([...found, ...own.filter((path) => path !== undefined)]);
-  const root = await realpath(home.root).catch(() => home.root);
+  const hidden = outermost([...found, ...own]);
+  const root = await realOrSame(home.root);
   return {
     hidden,
     readable: ownReadable(home, projectId).map((path) => root + path.slice(home.root.length)),
@@ -80,7 +79,8 @@ function catalogueFor(userFolder: string, environment: Environment) {
   const machine = { userFolder, environment, platform: process.platform };
   const known = catalogues.get(environment);
   if (known?.userFolder === userFolder) return known;
-  const mixed = [...loginFiles(machine), ...userSettingsFiles(machine)];
+  const settings = byFormat(USER_SETTINGS, (entry) => placesOf([entry], machine));
+  const mixed = [...loginFiles(machine), ...settings];
   const catalogue = { userFolder, hidden: placesOf(HIDDEN, machine), mixed };
   catalogues.set(environment, catalogue);
   return catalogue;
@@ -109,10 +109,6 @@ export function ownReadable(home: Home, projectId: string): string[] {
 export function loginFiles(machine: Machine): MixedFile[] {
   const files = byFormat(LOGINS, (entry) => placesOf([entry], machine));
   return files.map((file) => ({ ...file, isLogin: true }));
-}
-
-function userSettingsFiles(machine: Machine): MixedFile[] {
-  return byFormat(USER_SETTINGS, (entry) => placesOf([entry], machine));
 }
 
 /** Spells out entries of the catalogue. A place that a variable has moved counts at both ends. */
@@ -154,36 +150,33 @@ function kindOf({ platform }: Machine) {
 }
 
 /**
- * The real paths of those that exist, and of what the links directly in them lead to, as a dotfile
- * manager makes them. One that holds the whole home is a slip in a variable, and is left out.
+ * The real paths of the places that exist, and of what the links directly in them lead to, as a
+ * dotfile manager makes them. A place that holds the home is a slip in a variable, and is left out.
  */
 async function withLinkTargets(places: string[], userFolder: string): Promise<string[]> {
-  const real = async (paths: string[]) =>
-    (await Promise.all(paths.map(realFileOrFolder))).filter((path) => path !== undefined);
-  const [home = userFolder] = await real([userFolder]);
+  const [home = userFolder] = await realFilesAndFolders([userFolder]);
   const isNarrow = (path: string) => !isInside(path, home);
-  const found = (await real(places)).filter(isNarrow);
+  const found = (await realFilesAndFolders(places)).filter(isNarrow);
+  const linksIn = (folder: string) => entryPaths(folder, (entry) => entry.isSymbolicLink());
   const links = (await Promise.all(found.map(linksIn))).flat();
-  return [...new Set([...found, ...(await real(links)).filter(isNarrow)])];
-}
-
-async function linksIn(folder: string): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-  return entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => join(folder, name));
+  return [...new Set([...found, ...(await realFilesAndFolders(links)).filter(isNarrow)])];
 }
 
 /** `HISTFILE=/dev/null` names no secret. */
-async function realFileOrFolder(path: string): Promise<string | undefined> {
-  const stats = await stat(path).catch(() => undefined);
-  return stats?.isFile() || stats?.isDirectory() ? realpath(path).catch(() => path) : undefined;
+async function realFilesAndFolders(paths: string[]): Promise<string[]> {
+  const real = async (path: string) => {
+    const stats = await stat(path).catch(() => undefined);
+    return stats?.isFile() || stats?.isDirectory() ? [await realOrSame(path)] : [];
+  };
+  return (await Promise.all(paths.map(real))).flat();
 }
 
-/** Those that are files, once each and at their real paths. */
+/** The regular files, once each and at their real paths. */
 async function existing(files: MixedFile[]): Promise<MixedFile[]> {
   const real = await Promise.all(
     files.map(async ({ path, ...rest }) => {
       const isFile = (await stat(path).catch(() => undefined))?.isFile();
-      return isFile ? [{ path: await realpath(path).catch(() => path), ...rest }] : [];
+      return isFile ? [{ path: await realOrSame(path), ...rest }] : [];
     }),
   );
   return real.flat().filter(({ path }, at, all) => all.findIndex((b) => b.path === path) === at);

@@ -1,7 +1,7 @@
 // The list of credentials as it applies to one workspace, for the file tools and the permissions.
-import { realpath } from 'node:fs/promises';
 import { basename, dirname, relative } from 'node:path';
 import picomatch from 'picomatch';
+import { realOrSame } from '../files/lenient';
 import { isInside, slashed } from '../files/real-path';
 import { readTextStart } from '../files/text-start';
 import type { Git } from '../git/git';
@@ -53,8 +53,10 @@ export class Secrets {
   /** A place counts before it exists too, so that nothing makes `~/.ssh/authorized_keys`. */
   static async survey(source: SecretsSource, git: Git): Promise<Secrets> {
     const { home, environment } = source;
-    const real = (path: string) => realpath(path).catch(() => path);
-    const [found, userFolder] = await Promise.all([secretPlaces(source), real(home.userFolder)]);
+    const [found, userFolder] = await Promise.all([
+      secretPlaces(source),
+      realOrSame(home.userFolder),
+    ]);
     const listed = [...new Set([home.userFolder, userFolder])].flatMap((folder) => {
       const machine = { userFolder: folder, environment, platform: process.platform };
       const places = [...placesOf(HIDDEN, machine), ...loginFiles(machine).map(({ path }) => path)];
@@ -129,11 +131,10 @@ export class Secrets {
 
   /** Tells the existing secrets that cannot be known by their names, such as `$KUBECONFIG`. */
   async unrecognisable(): Promise<(path: string) => boolean> {
+    const { cwd } = this.git;
     const places = (await (this.#existing ??= this.#findExisting()))
-      .filter(
-        ([, path]) => !isCredentialFor(this.git.cwd, this.userFolder, path) && !formatOf(path),
-      )
-      .filter(([, path]) => !isInside(path, this.git.cwd))
+      .filter(([, path]) => !isCredentialFor(cwd, this.userFolder, path) && !formatOf(path))
+      .filter(([, path]) => !isInside(path, cwd))
       .map(([, path]) => `${keyOf(path)}/`);
     return (path) => places.some((place) => `${keyOf(path)}/`.startsWith(place));
   }

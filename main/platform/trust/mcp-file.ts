@@ -14,7 +14,7 @@ const FILE_NAME = '.mcp.json';
 const LARGEST_BYTES = 1_000_000;
 
 /**
- * That at the top of the repository, then that of the subfolder that was opened. The main
+ * The file at the top of the repository, then that of the subfolder that was opened. The main
  * checkout's stands in for one that a worktree lacks.
  */
 export async function readMcpFiles(cwd: string, layout: Layout | undefined) {
@@ -43,15 +43,11 @@ async function readIn(folder: string) {
     const servers = entries.filter((entry): entry is [string, JsonObject] => isObject(entry[1]));
     return partOf(file, servers, warnings);
   } catch (error) {
-    return partOf(
-      file,
-      [],
-      [
-        error instanceof RangeError
-          ? msg`Cannot read ${file}: it is nested too deeply. Its servers are left out.`
-          : msg`Cannot read ${file}: ${wordsOf(error)}. Its servers are left out.`,
-      ],
-    );
+    const warning =
+      error instanceof RangeError
+        ? msg`Cannot read ${file}: it is nested too deeply. Its servers are left out.`
+        : msg`Cannot read ${file}: ${wordsOf(error)}. Its servers are left out.`;
+    return partOf(file, [], [warning]);
   }
 }
 

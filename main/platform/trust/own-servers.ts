@@ -5,15 +5,14 @@ import { join } from 'node:path';
 import { isObject, type JsonObject } from '../../core/json';
 import type { Settings } from '../config/schema';
 import { digestOf } from './record';
+import type { WaitingSetting } from './tightening';
 
 interface Layer {
   file: string;
   settings: Settings;
 }
 
-export interface WaitingServer {
-  name: string;
-  value: unknown;
+export interface WaitingServer extends WaitingSetting {
   source: string;
   digest: string;
 }

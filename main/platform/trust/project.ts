@@ -1,11 +1,12 @@
 // Reads what a project brings, and decides how much of it counts.
-import { readdir, realpath } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { msg } from '../../core/text/phrase';
 import type { Home } from '../config/home';
 import type { Settings } from '../config/schema';
 import { readSettingsFile } from '../config/settings-file';
+import { realOrSame } from '../files/lenient';
 import { isInside } from '../files/real-path';
 import { findLayout, type Layout } from '../git/layout';
 import { readMcpFiles } from './mcp-file';
@@ -101,9 +102,9 @@ export async function loadProject(
 }
 
 /**
- * That at the top of the repository, then that of the subfolder that was opened. Settings that were
- * never committed are missing from a worktree, so the main checkout's stand in for them. Where the
- * worktree has its own, those of the main checkout are still `restricting`.
+ * The folder at the repository's top, then that of the subfolder that was opened. Settings that
+ * were never committed are missing from a worktree, so the main checkout's stand in for them. Where
+ * the worktree has its own, those of the main checkout are still `restricting`.
  */
 async function settingsFolders(home: Home, cwd: string, layout: Layout | undefined) {
   const inside = (folder: string) => join(folder, '.coppice');
@@ -137,11 +138,7 @@ async function readFolder(folder: string, user: Baseline) {
   const { harmless, waiting } = splitByTrust(all, user);
   const items = [
     ...waiting.map((setting) => ({ ...setting, source: file, digest: digestOf(setting) })),
-    ...plugins.map((plugin) => ({
-      name: plugin.name,
-      source: pluginFolder,
-      digest: digestOf(plugin),
-    })),
+    ...plugins.map((each) => ({ name: each.name, source: pluginFolder, digest: digestOf(each) })),
   ];
   return { file, all, harmless, items, warnings };
 }
@@ -149,8 +146,4 @@ async function readFolder(folder: string, user: Baseline) {
 async function isListed(places: string[], { trustedProjects = [] }: Settings, home: Home) {
   const listed = await Promise.all(trustedProjects.map((path) => realOrSame(home.expand(path))));
   return listed.some((folder) => places.some((place) => isInside(folder, place)));
-}
-
-function realOrSame(path: string): Promise<string> {
-  return realpath(path).catch(() => path);
 }

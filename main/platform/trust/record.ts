@@ -1,11 +1,10 @@
 // `trust.json`: what the user has answered about a project. It holds digests, never settings.
 import { createHash } from 'node:crypto';
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as z from 'zod';
-import { ignoreMissing } from '../../core/errors';
-import { isObject, parseObject } from '../../core/json';
-import { writeAtomically } from '../files/atomic-write';
+import { isObject } from '../../core/json';
+import { readJson, writeJson } from '../files/json-file';
 import { withLock } from '../files/lock';
 
 /** Branches and worktrees differ, and going back to one should not ask again. */
@@ -27,8 +26,7 @@ const NO_ANSWERS: TrustRecord = { version: 1, trusted: [], declined: [], items: 
 
 /** A record that is damaged trusts nothing. */
 export async function readRecord(file: string): Promise<TrustRecord> {
-  const text = await readFile(file, 'utf8').catch(ignoreMissing);
-  return recordSchema.safeParse(parseObject(text ?? '')).data ?? NO_ANSWERS;
+  return (await readJson(file, recordSchema)) ?? NO_ANSWERS;
 }
 
 export async function recordAnswer(
@@ -46,7 +44,7 @@ export async function recordAnswer(
     const after: TrustRecord = trusts
       ? { version: 1, trusted: added(before.trusted), declined: others(before.declined), items }
       : { ...takenBack, declined: added(before.declined) };
-    await writeAtomically(file, `${JSON.stringify(after, null, 2)}\n`);
+    await writeJson(file, after);
   });
 }
 

@@ -16,6 +16,10 @@ export function pathsOf({ text, known }: Word, folders: Folders): (string | unde
   return isAbsolute(path) ? [path] : folders.map((folder) => folder && `${folder}/${path}`);
 }
 
+export function surePathsOf(word: Word, folders: Folders): string[] {
+  return pathsOf(word, folders).filter((path) => path !== undefined);
+}
+
 /** The word with a leading `$PWD` or `$(pwd)` as `.`. */
 export function withOwnFolder(word: Word): Word {
   const [first, ...rest] = word.pieces.filter((piece) => piece !== '');
@@ -34,8 +38,13 @@ export function outlinesOf(word: Word, folders: Folders): string[] {
   return told(text, folders);
 }
 
+/** What a word that is not known may come to. */
+export function possiblePathsOf(word: Word, folders: Folders): string[] {
+  return word.known ? [] : [...emptiedPathsOf(word, folders), ...outlinesOf(word, folders)];
+}
+
 /** The paths if the word's variables are unset and its substitutions print nothing. */
-export function emptiedPathsOf(word: Word, folders: Folders): string[] {
+function emptiedPathsOf(word: Word, folders: Folders): string[] {
   const texts = withOwnFolder(word).pieces.map((piece) => {
     if (typeof piece === 'string') return piece;
     // `${NAME:?}` stops the command, and `${NAME:-text}` has a value to fall back on.
@@ -50,5 +59,5 @@ export function isTemporary({ source }: Word): boolean {
 }
 
 function told(text: string, folders: Folders): string[] {
-  return text ? pathsOf(literal(text), folders).filter((path) => path !== undefined) : [];
+  return text ? surePathsOf(literal(text), folders) : [];
 }

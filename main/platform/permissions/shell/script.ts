@@ -7,8 +7,6 @@ import { changesWhatRuns } from './variables';
 import { literal, programOf, variantsOf, type Word } from './words';
 import { runsSubstitution, unwrap } from './wrappers';
 
-export { pathsOf };
-
 export interface ShellCommand {
   words: Word[];
   /** The assignments before it that change what runs, as written. */
@@ -34,7 +32,7 @@ export interface Redirect {
 }
 
 /** What a command inherits from the syntax and the commands around it. */
-export interface EngineContext {
+export interface Surroundings {
   piped?: boolean;
   /** The text of a here-document or here-string. */
   input?: string;
@@ -90,7 +88,7 @@ export class ScriptBuilder {
   constructor(
     source: string,
     private readonly home: string,
-    private readonly readNested: (source: string, around: EngineContext) => void,
+    private readonly readNested: (source: string, around: Surroundings) => void,
   ) {
     this.script = { source, commands: [], redirects: [], doubts: new Set() };
   }
@@ -132,11 +130,11 @@ export class ScriptBuilder {
   }
 
   /** Syntax that can run code which is not in sight, such as arithmetic on a variable. */
-  addOpaque(source: string, around: EngineContext): void {
+  addOpaque(source: string, around: Surroundings): void {
     this.#push([{ ...literal(source), known: false }], around);
   }
 
-  addCommand(words: Word[], around: EngineContext): void {
+  addCommand(words: Word[], around: Surroundings): void {
     if (words.length === 0) return;
     const variants = around.guessed ? [] : variantsOf(words, this.#values);
     const named = words[0]?.known ? undefined : NAMED_PROGRAM.exec(words[0]?.text ?? '')?.[1];
@@ -155,7 +153,7 @@ export class ScriptBuilder {
     for (const variant of variants) this.addCommand(variant, { ...around, guessed: true });
   }
 
-  #addWrapped(command: ShellCommand, around: EngineContext): void {
+  #addWrapped(command: ShellCommand, around: Surroundings): void {
     const wrapped = unwrap(command.words);
     if (wrapped.transparent) command.needsPermission = false;
     command.runsPipe =
@@ -185,7 +183,7 @@ export class ScriptBuilder {
     for (const { text } of args) this.set(/^(?:-v)?(\w*)/.exec(text)?.[1] ?? '');
   }
 
-  #push(words: Word[], { prefix = [], wrappers = [], guessed }: EngineContext): ShellCommand {
+  #push(words: Word[], { prefix = [], wrappers = [], guessed }: Surroundings): ShellCommand {
     const folders = this.#folders;
     const command = {
       words,

@@ -114,15 +114,11 @@ export function documentIn(substitution: string): string | undefined {
 
 function decodeEscapes(text: string): string {
   const named: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
-  const escape = /\\(?:x([\da-fA-F]{1,2})|u([\da-fA-F]{1,4})|U([\da-fA-F]{1,8})|([0-7]{1,3})|(.))/g;
-  return text.replace(
-    escape,
-    (_all, ...[x, u, long, octal, other = '']: (string | undefined)[]) => {
-      const hex = x ?? u ?? long;
-      if (hex) return String.fromCodePoint(Math.min(parseInt(hex, 16), 0x10ffff));
-      return octal ? String.fromCharCode(parseInt(octal, 8) % 256) : (named[other] ?? other);
-    },
-  );
+  const escape = /\\(?:(x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|U[\da-fA-F]{1,8})|([0-7]{1,3})|(.))/g;
+  return text.replace(escape, (_all, hex?: string, octal?: string, other: string = '') => {
+    if (hex) return String.fromCodePoint(Math.min(parseInt(hex.slice(1), 16), 0x10ffff));
+    return octal ? String.fromCharCode(parseInt(octal, 8) % 256) : (named[other] ?? other);
+  });
 }
 
 /** What the words may turn into, given the values that their variables have been seen to take. */

@@ -2,6 +2,7 @@
 // real checkout. Nothing that git would run goes out with them.
 import { dirname } from 'node:path';
 import { inBatches } from '../../files/batches';
+import { succeeds } from '../../files/lenient';
 import { contentOf, digestOf, type Content, type Folder } from './folder';
 import { exchangeIndex, INDEX } from './index-file';
 import { branchInRebase, changeRealRefs, isComplete, realRefs, usesTables } from './real-refs';
@@ -60,10 +61,7 @@ export async function realState(round: Round) {
       if (!isInTables(path)) return real.replace(path, content, digests.get(path));
       const change = { ref: path, from: inTables.get(path), to: content && textOf(content) };
       if (change.to !== undefined && !isRefValue(change.to)) return true;
-      return changeRealRefs(round.git, [change], 'sandbox').then(
-        () => true,
-        () => false,
-      );
+      return succeeds(changeRealRefs(round.git, [change], 'sandbox'));
     },
   };
 }
@@ -85,11 +83,8 @@ export async function exchangeState(
   ]);
   const emptied: [Folder, string][] = [];
   const exchange = async (path: string) => {
-    const [before, ours, theirs] = [
-      base.files[path],
-      inside.digests.get(path),
-      real.digests.get(path),
-    ];
+    const before = base.files[path];
+    const [ours, theirs] = [inside.digests.get(path), real.digests.get(path)];
     const content = inside.contents.get(path);
     if (ours === theirs) return note(base.files, path, ours);
     if (ours !== before && theirs === before && (await isFitToGo(round, path, content))) {

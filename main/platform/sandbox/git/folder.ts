@@ -87,6 +87,10 @@ export class Folder {
     return listing;
   }
 
+  async hasFile(path: string): Promise<boolean> {
+    return (await this.list(dirname(path))).files.includes(basename(path));
+  }
+
   /** The files at any depth. */
   async walk(within: string): Promise<string[]> {
     const { files, folders } = await this.list(within);

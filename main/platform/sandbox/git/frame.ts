@@ -61,10 +61,8 @@ export async function putUpFrame(round: Round, hasSubmodules: boolean): Promise<
   const showsOthers = top.folders.includes('worktrees') && !hasTables;
   const noOthers = join(round.scratch, 'worktrees');
   shown.set('worktrees', showsOthers ? real('worktrees') : noOthers);
-  if (!showsOthers)
-    await mkdir(join(noOthers, isWorktree(round) ? basename(own.real.root) : ''), {
-      recursive: true,
-    });
+  const ownPlace = isWorktree(round) ? join(noOthers, basename(own.real.root)) : noOthers;
+  if (!showsOthers) await mkdir(ownPlace, { recursive: true });
   const isShown = (name: string, isOwn: boolean) =>
     !OWN_FOLDERS.test(name) && !(name === 'modules' && isOwn && hasSubmodules);
   for (const name of top.folders)
@@ -74,21 +72,16 @@ export async function putUpFrame(round: Round, hasSubmodules: boolean): Promise<
   await common.inside.put(ALTERNATES, alternates.map((path) => `${path}\n`).join(''));
   await common.inside.put(`refs/heads/${PLACE_HOLDER}`, '');
   // It would lead git away from the stand-in.
-  if ((await common.inside.list()).files.includes('commondir'))
-    await common.inside.unlink('commondir');
+  if (await common.inside.hasFile('commondir')) await common.inside.unlink('commondir');
   const mounts = [...shown].map(([name, from]) => ({ path: real(name), from, writable: false }));
-  mounts.push(
-    ...(await masksIn(
-      round,
-      mounts.filter(({ path, from }) => path === from),
-    )),
-  );
+  const inPlace = mounts.filter(({ path, from }) => path === from);
+  mounts.push(...(await masksIn(round, inPlace)));
   if (!isWorktree(round)) return mounts;
 
   // For `git -C MAIN_CHECKOUT status`, and so that git knows which branch is taken there.
   await common.inside.put('HEAD', `${await mainHead(round, hasTables)}\n`);
   if (top.files.includes('index')) {
-    if (!(await common.inside.list()).files.includes('index')) await common.inside.put('index', '');
+    if (!(await common.inside.hasFile('index'))) await common.inside.put('index', '');
     mounts.push({ path: real('index'), from: real('index'), writable: false });
   }
   const ownTop = await own.real.list();

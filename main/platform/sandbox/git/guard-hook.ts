@@ -1,7 +1,7 @@
 // Has git itself refuse to move a branch that would only be put back, so that a command stops
 // there. It is a courtesy: where the repository has hooks of its own in that place, it is not used.
 import { contentOf, type Content } from './folder';
-import { isAllowed, type Rights } from './ref-rules';
+import { mayMove, type Rights } from './ref-rules';
 import type { Round } from './round';
 
 export const LIST = 'coppice-guarded';
@@ -23,15 +23,14 @@ done
 export async function guardHook(round: Round, rights: Rights) {
   const refs = new Map(Object.entries(round.base.refs));
   const guarded = [...refs].filter(
-    ([ref, id]) =>
-      ref.startsWith('refs/heads/') && !isAllowed({ ref, from: id, to: id }, rights, refs),
+    ([ref]) => ref.startsWith('refs/heads/') && !mayMove(ref, rights, refs),
   );
   await round.common.inside.put(
     LIST,
     guarded.map(([ref, id]) => `${ref}\n${id} ${ref}\n`).join(''),
   );
   // A link to a folder of hooks must stay one.
-  if ((await round.common.real.list()).files.includes('hooks')) return new Map<string, Content>();
+  if (await round.common.real.hasFile('hooks')) return new Map<string, Content>();
   const hook: Content = { ...contentOf(HOOK), mode: 0o755 };
   return new Map(guarded.length > 0 ? [['hooks/reference-transaction', hook]] : []);
 }

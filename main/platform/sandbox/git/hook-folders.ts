@@ -2,6 +2,7 @@
 // But husky writes its part of them anew at each `npm install`, and gets a copy to do that in.
 import { cp, readFile, realpath, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { realOrSame } from '../../files/lenient';
 import { isInside } from '../../files/real-path';
 import type { Layout } from '../../git/layout';
 import type { StandIn as Mount } from '../policy';
@@ -19,10 +20,8 @@ export class HookFolders {
     const standIns: Mount[] = [];
     this.#sightings.begin();
     // `hooks` may be a link into the checkout.
-    for (const given of [
-      join(commonFolder, 'hooks'),
-      ...named.map((each) => resolve(root, each)),
-    ]) {
+    const places = [join(commonFolder, 'hooks'), ...named.map((each) => resolve(root, each))];
+    for (const given of places) {
       const { folder, generated } = await this.#sightings.of(given, [given], () => examine(given));
       if (isInside(folder, workspace) || (lease && isInside(commonFolder, folder))) continue;
       const path = generated && isInside(workspace, generated) ? generated : undefined;
@@ -33,7 +32,7 @@ export class HookFolders {
     return { readOnly, standIns };
   }
 
-  /** Returns whether there is a copy. One that a command is using stays as it is. */
+  /** Returns whether there is a copy. A copy that a command is using stays as it is. */
   async #copy(path: string, lease: Lease): Promise<boolean> {
     const copy = copyOf(path, lease);
     const make = async () => {
@@ -54,7 +53,7 @@ function copyOf(path: string, lease: Lease): string {
 
 /** A folder that a tool generates has git ignore all of it. Older husky has one inside the other. */
 async function examine(given: string) {
-  const folder = await realpath(given).catch(() => given);
+  const folder = await realOrSame(given);
   for (const each of [folder, join(folder, '_')]) {
     const ignored = await readFile(join(each, '.gitignore'), 'utf8').catch(() => '');
     if (ignored.trim() === '*' && (await realpath(each)) === each)

@@ -1,20 +1,20 @@
 // One process's use of a stand-in, from the first command to the last. Its folder outlives a crash,
 // and whoever then finds it unlocked finishes what it holds.
 import { randomBytes } from 'node:crypto';
-import { mkdir, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, realpath, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { Dispose } from '../../../core/emitter';
 import { messageOf } from '../../../core/errors';
-import { parseObject } from '../../../core/json';
 import { Coalescer, pause } from '../../../core/timing';
 import { isThere } from '../../files/entries';
+import { readJson } from '../../files/json-file';
 import { tryLock, withLock, type Unlock } from '../../files/lock';
 import { watchFolder } from '../../files/watch-folder';
 import type { Git } from '../../git/git';
 import type { StandIn as Mount } from '../policy';
-import { shortHash } from './notes';
+import { shortHash, type GitFolders } from './notes';
 import { listed } from './round';
 import { StandIn, type Report } from './stand-in';
 
@@ -38,12 +38,12 @@ const LOCK_PATIENCE_MS = 2000;
 const RETRY_MS = 50;
 const IDLE_RETRY_MS = 500;
 
-/** Those of this process, by folder. */
+/** The leases of this process, by folder. */
 const leases = new Map<string, Lease>();
 
 export class Lease {
   readonly #standIn: StandIn;
-  readonly #inside: { gitFolder: string; commonFolder: string };
+  readonly #inside: GitFolders;
   readonly #watches = new Map<string, Dispose>();
   readonly #meanwhile = new Coalescer(WATCH_DELAY_MS, () => this.#follow());
   readonly #inTurn = pLimit(1);
@@ -110,9 +110,8 @@ export class Lease {
   static async #finish(folder: string, git: Git): Promise<void> {
     const unlock = await tryLock(folder);
     if (!unlock) return;
-    const text = await readFile(join(folder, TERMS_FILE), 'utf8').catch(() => '');
-    const { data } = terms.safeParse(parseObject(text));
-    if (data) await new Lease(folder, data, git, unlock).end();
+    const agreed = await readJson(join(folder, TERMS_FILE), terms).catch(() => undefined);
+    if (agreed) await new Lease(folder, agreed, git, unlock).end();
     else await rm(folder, { recursive: true, force: true }).finally(unlock);
   }
 

@@ -128,11 +128,8 @@ export class NewRepositories {
           (await usual()).settings.some((each) => areAlike(each, setting)),
       );
       settings.push(...all.filter((_, at) => !fit[at]));
-      if (fit.includes(false))
-        left.set(
-          file,
-          all.filter((_, at) => fit[at]),
-        );
+      const rest = all.filter((_, at) => fit[at]);
+      if (rest.length < all.length) left.set(file, rest);
     }
     const names = (await namesIn(hooks)).filter((name) => !name.endsWith('.sample'));
     const isUsual = async (name: string) =>
@@ -198,10 +195,8 @@ export class NewRepositories {
   async #isHarmless([key, value]: Setting, folder: string): Promise<boolean> {
     if (key !== 'core.worktree')
       return HARMLESS.test(key) || (ADDRESS.test(key) && isAddress(value));
-    return isInside(
-      await realpath(this.source.root),
-      await realDestination(resolve(folder, value)),
-    );
+    const root = await realpath(this.source.root);
+    return isInside(root, await realDestination(resolve(folder, value)));
   }
 
   /** What `git init` gives this user, who may have a template. */

@@ -1,11 +1,10 @@
 // What the commands of one checkout have that the real repository does not get, or has no place for.
 import { createHash } from 'node:crypto';
-import { mkdir, readFile, stat } from 'node:fs/promises';
+import { mkdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { ignoreMissing } from '../../../core/errors';
-import { parseObject } from '../../../core/json';
 import { writeAtomically } from '../../files/atomic-write';
+import { readJson } from '../../files/json-file';
 import { withLock } from '../../files/lock';
 import type { Layout } from '../../git/layout';
 
@@ -29,6 +28,7 @@ const schema = z.looseObject({
     .default({}),
 });
 
+export type GitFolders = Pick<Layout, 'gitFolder' | 'commonFolder'>;
 export type Notes = z.infer<typeof schema>;
 
 /** In its git folder, so that they are archived, restored and deleted with it. */
@@ -37,23 +37,20 @@ export function worktreeNotesFile(gitFolder: string): string {
 }
 
 /** A main checkout's are in `folder`. A later repository in the same place has others. */
-export async function notesFileOf(
-  { gitFolder, commonFolder }: Pick<Layout, 'gitFolder' | 'commonFolder'>,
-  folder: string,
-): Promise<string> {
+export async function notesFileOf({ gitFolder, commonFolder }: GitFolders, folder: string) {
   if (gitFolder !== commonFolder) return worktreeNotesFile(gitFolder);
   const { ino, birthtimeMs } = await stat(gitFolder);
   return join(folder, `${shortHash(`${gitFolder} ${ino} ${birthtimeMs}`)}.json`);
 }
 
 export async function readNotes(file: string): Promise<Notes> {
-  const text = await readFile(file, 'utf8').catch(ignoreMissing);
-  return schema.safeParse(parseObject(text ?? '{}')).data ?? schema.parse({});
+  return (await readJson(file, schema)) ?? schema.parse({});
 }
 
 export async function changeNotes(file: string, change: (notes: Notes) => void): Promise<Notes> {
   // The git folder of a worktree that has been put away must not come back.
-  await (file.endsWith(WORKTREE_FILE) ? stat : makeFolder)(dirname(file));
+  if (file.endsWith(WORKTREE_FILE)) await stat(dirname(file));
+  else await mkdir(dirname(file), { recursive: true });
   return withLock(file, async () => {
     const notes = await readNotes(file);
     const before = JSON.stringify(notes);
@@ -65,8 +62,4 @@ export async function changeNotes(file: string, change: (notes: Notes) => void):
 
 export function shortHash(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 16);
-}
-
-async function makeFolder(path: string): Promise<void> {
-  await mkdir(path, { recursive: true });
 }

@@ -18,6 +18,7 @@ import { pipeline } from 'node:stream/promises';
 import { createInflate } from 'node:zlib';
 import { inBatches } from '../../files/batches';
 import { isThere } from '../../files/entries';
+import { succeeds } from '../../files/lenient';
 import type { Git } from '../../git/git';
 import { linkOrCopy } from '../../steps/git-locks';
 import { ignoreExisting, type Folder } from './folder';
@@ -26,6 +27,7 @@ import { ignoreRefusal } from './round';
 const FAN_OUT = /^[\da-f]{2}$/;
 const LOOSE = /^objects\/([\da-f]{2})\/([\da-f]{38}|[\da-f]{62})$/;
 const LARGE = /^lfs\/objects\/([\da-f]{2})\/([\da-f]{2})\/(\1\2[\da-f]{60})$/;
+const PROMISORS = '^(remote\\..*\\.promisor|extensions\\.partial)';
 const AT_ONCE = 32;
 
 export class NewObjects {
@@ -80,13 +82,7 @@ export class NewObjects {
     const target = join(this.real, path);
     const now = new Date();
     // As git does, so that a `git gc` that is under way takes it for new.
-    if (
-      await utimes(target, now, now).then(
-        () => true,
-        () => false,
-      )
-    )
-      return void this.#done.add(path);
+    if (await succeeds(utimes(target, now, now))) return void this.#done.add(path);
     // Not every program writes an object at once, so one that is damaged is looked at again.
     await this.#withCopy(path, 'objects/tmp_obj_', async (copy) => {
       if ((await idOf(copy, id.length, loose !== null)) !== id) return void this.#damaged.add(path);
@@ -111,12 +107,7 @@ export class NewObjects {
         await chmod(copy, 0o444);
         const file = await open(copy);
         await file.sync().finally(() => file.close());
-        const promisors = [
-          'config',
-          '--get-regexp',
-          '^(remote\\..*\\.promisor|extensions\\.partial)',
-        ];
-        if (isPromised && (await this.git.ask(promisors)))
+        if (isPromised && (await this.git.ask(['config', '--get-regexp', PROMISORS])))
           await writeFile(`${stem}.promisor`, '', { flag: 'wx' }).catch(ignoreExisting);
         await linkOrCopy(copy, `${stem}.pack`).catch(ignoreExisting);
         await linkOrCopy(index, `${stem}.idx`).catch(ignoreExisting);

@@ -5,9 +5,9 @@ import { realDestination } from '../../files/real-path';
 import type { Git } from '../../git/git';
 import { branchAt, type Layout } from '../../git/layout';
 import { submoduleRepositories } from '../../git/submodules';
-import { changeNotes, readNotes, worktreeNotesFile } from './notes';
+import { changeNotes, readNotes, worktreeNotesFile, type StashEntry } from './notes';
 import { branchInRebase, checkedOutElsewhere } from './real-refs';
-import { isAllowed } from './ref-rules';
+import { mayMove } from './ref-rules';
 import { listed, note } from './round';
 import { addToSharedStash, sharedStash, without } from './stash';
 
@@ -36,9 +36,9 @@ export async function pathRules(git: Git, layout: Layout, pinned: string | undef
   ]);
   const own = pinned ?? current;
   const rights = { isMain, own, made: new Map(Object.entries(notes.made)), taken };
-  const isGuarded = ([ref, id]: [string, string]) =>
-    /^refs\/(heads|tags)\//.test(ref) && !isAllowed({ ref, from: id, to: id }, rights, refs);
-  const guarded = [...refs].filter(isGuarded).map(([ref]) => ref);
+  const isGuarded = (ref: string) =>
+    /^refs\/(heads|tags)\//.test(ref) && !mayMove(ref, rights, refs);
+  const guarded = [...refs.keys()].filter(isGuarded);
   const pointers = ['commondir', 'config.worktree'].map((name) => join(gitFolder, name));
   return {
     writable: await withoutLinks([gitFolder, ...(isMain ? [] : FOR_WORKTREES.map(common))]),
@@ -112,10 +112,10 @@ async function noteMade(
 /** An entry's message names the branch that it was made on. */
 async function putStashBack(
   git: Git,
-  before: Awaited<ReturnType<typeof sharedStash>>,
+  before: StashEntry[],
   branches: (string | undefined)[],
 ): Promise<string[]> {
-  const isOthers = ({ message }: { message: string }) =>
+  const isOthers = ({ message }: StashEntry) =>
     !branches.includes(`refs/heads/${/^(?:WIP on|On) ([^:]+):/.exec(message)?.[1]}`);
   if (!before.some(isOthers)) return [];
   const taken = without(before, await sharedStash(git)).filter(isOthers);

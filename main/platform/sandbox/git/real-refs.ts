@@ -2,8 +2,10 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inBatches } from '../../files/batches';
+import { entryPaths } from '../../files/lenient';
 import type { Git } from '../../git/git';
-import { branchAt, readPointer, type Layout } from '../../git/layout';
+import { branchAt, readPointer } from '../../git/layout';
+import type { GitFolders } from './notes';
 import { isSymbolic, type RefChange, type Refs } from './ref-rules';
 import { ignoreRefusal, type Round } from './round';
 
@@ -20,21 +22,17 @@ export async function realRefs(round: Round): Promise<Refs> {
   const { git, common, own, sightings } = round;
   const hasTables = await usesTables(round);
   const foldersIn = async (path: string): Promise<string[]> => {
-    const entries = await sightings.of(`folders ${path}`, [path], async () =>
-      (await readdir(path, { withFileTypes: true }).catch(() => [])).filter((each) =>
-        each.isDirectory(),
-      ),
-    );
-    return [path, ...(await inBatches(entries, ({ name }) => foldersIn(join(path, name)))).flat()];
+    const list = () => entryPaths(path, (entry) => entry.isDirectory());
+    const inner = await sightings.of(`folders ${path}`, [path], list);
+    return [path, ...(await inBatches(inner, foldersIn)).flat()];
   };
   const sources = hasTables
     ? [common, own].map(({ real }) => join(real.root, 'reftable'))
     : [join(common.real.root, 'packed-refs'), ...(await foldersIn(join(common.real.root, 'refs')))];
   return sightings.of('refs', sources, async () => {
     const flags = hasTables ? ['--include-root-refs'] : [];
-    const lines = (await git.run(['for-each-ref', FORMAT, ...flags])).matchAll(
-      /^([^ \n]+) (.+)$/gm,
-    );
+    const listing = await git.run(['for-each-ref', FORMAT, ...flags]);
+    const lines = listing.matchAll(/^([^ \n]+) (.+)$/gm);
     const refs = new Map([...lines].map(([, ref = '', value = '']) => [ref, value]));
     // A branch without a commit.
     if (hasTables && !refs.has('HEAD'))
@@ -47,13 +45,8 @@ export async function realRefs(round: Round): Promise<Refs> {
 export async function changeRealRefs(git: Git, changes: RefChange[], message: string) {
   const [first] = changes;
   if (first && isSymbolic(first.to)) {
-    await git.run([
-      'symbolic-ref',
-      '-m',
-      message,
-      first.ref,
-      first.to?.slice('ref: '.length) ?? '',
-    ]);
+    const target = first.to?.slice('ref: '.length) ?? '';
+    await git.run(['symbolic-ref', '-m', message, first.ref, target]);
     return;
   }
   const lines = changes.map(({ ref, from, to }) => {
@@ -78,10 +71,7 @@ export async function isComplete({ git, tips }: Round, ids: string[]): Promise<b
 }
 
 /** The branches that other checkouts are on, or will be on again after a rebase. */
-export async function checkedOutElsewhere(
-  git: Git,
-  { gitFolder, commonFolder }: Pick<Layout, 'gitFolder' | 'commonFolder'>,
-): Promise<Set<string>> {
+export async function checkedOutElsewhere(git: Git, { gitFolder, commonFolder }: GitFolders) {
   const worktrees = join(commonFolder, 'worktrees');
   const ids = await readdir(worktrees).catch(() => []);
   const others = [commonFolder, ...ids.map((id) => join(worktrees, id))].filter(

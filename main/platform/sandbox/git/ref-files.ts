@@ -42,7 +42,7 @@ export class RefFiles {
     );
   }
 
-  /** Returns the changes that were made. One is not if a command has got there first. */
+  /** Returns the changes that were made, which leaves out those where a command got there first. */
   async change(changes: RefChange[]): Promise<RefChange[]> {
     const { folder, loose, packed } = this;
     // A branch is moved under its own lock, or a commit that is being made would hide the move.

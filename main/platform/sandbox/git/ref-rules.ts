@@ -15,7 +15,7 @@ export interface Rights {
   isMain: boolean;
   /** The checkout's own branch, which can be moved but not deleted. */
   own?: string;
-  /** What its commands made, and where they left it. One that has moved since is no longer theirs. */
+  /** What its commands made, and where they left it. A ref that has moved since is not theirs. */
   made: Refs;
   /** Checked out elsewhere. */
   taken: ReadonlySet<string>;
@@ -60,13 +60,18 @@ export function isRefName(name: string): boolean {
 }
 
 /** `real` are the refs of the real repository, and `change.from` is what it has of this one. */
-export function isAllowed({ ref, from, to }: RefChange, rights: Rights, real: Refs): boolean {
+function isAllowed({ ref, from, to }: RefChange, rights: Rights, real: Refs): boolean {
   if (!isRefName(ref) || CLOSED.test(ref) || rights.taken.has(ref)) return false;
   if (REMOTE.test(ref)) return !isSymbolic(to) || REMOTE.test(to ?? '');
   if (isSymbolic(from) || isSymbolic(to)) return false;
   if (ref === rights.own) return to !== undefined;
   if (from === undefined) return rights.isMain || !hidesBranch(ref, real);
   return rights.made.get(ref) === from || (rights.isMain && !ref.startsWith(AGENTS));
+}
+
+/** Whether a command may point the ref elsewhere, or make it if there is none. */
+export function mayMove(ref: string, rights: Rights, real: Refs): boolean {
+  return isAllowed({ ref, from: real.get(ref), to: real.get(ref) ?? ref }, rights, real);
 }
 
 /** Given a short name, git takes the tag before the branch. */

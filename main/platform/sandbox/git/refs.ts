@@ -117,7 +117,7 @@ async function withLogsOfRenamed<Result>(
 async function bringOut(round: Round, changes: RefChange[]) {
   const [done, failed]: [RefChange[], RefChange[]] = [[], []];
   const problems: string[] = [];
-  const attempt = async (some: RefChange[], message: string): Promise<void> => {
+  const attempt = async (some: RefChange[], message = MESSAGE): Promise<void> => {
     const [first] = some;
     if (!first) return;
     try {
@@ -146,17 +146,13 @@ async function bringOut(round: Round, changes: RefChange[]) {
   const created = owned.filter(({ from }) => from === undefined);
   if (created.length > 0) await claim(created);
 
-  // `a` must go before `a/b` can come.
+  const deleted = changes.filter(({ to }) => to === undefined);
   const written = changes.filter(({ to }) => to !== undefined);
-  await attempt(
-    changes.filter(({ to }) => to === undefined),
-    MESSAGE,
-  );
   const isApart = ({ to }: RefChange) => isSymbolic(to) || written.length <= MOST_ONE_BY_ONE;
-  await attempt(
-    written.filter((change) => !isApart(change)),
-    MESSAGE,
-  );
+  const together = written.filter((change) => !isApart(change));
+  // `a` must go before `a/b` can come.
+  await attempt(deleted);
+  await attempt(together);
   for (const change of written.filter(isApart))
     await attempt([change], await lastMessage(round, change.ref));
 

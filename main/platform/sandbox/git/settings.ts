@@ -7,7 +7,7 @@ import type { Git } from '../../git/git';
 import { secretsIn } from '../../secrets/formats';
 import { contentOf, digestOf, type Content } from './folder';
 import { realRefs } from './real-refs';
-import { isAllowed, isRefName, type Rights } from './ref-rules';
+import { isRefName, mayMove, type Rights } from './ref-rules';
 import { isWorktree, listed, type Pair, type Round } from './round';
 
 export type Setting = [key: string, value: string];
@@ -17,6 +17,9 @@ export interface SettingRights {
   /** Of a submodule's repository: the checkout that its files must be in. */
   within?: string;
 }
+
+/** Of one file: what the stand-in was given, what it holds now, and what the real one holds. */
+type Changes = { name: string; file: string } & Record<'given' | 'wanted' | 'real', Setting[]>;
 
 const PLACEHOLDER = /withheld[\da-f]{32}/;
 const LOGIN = /(?<=\b(?:https?|ftps?):\/\/)[^/\s]*@|(?<=:\/\/[^/:@\s]*):[^/\s]*(?=@)/gi;
@@ -36,12 +39,11 @@ export async function exchangeSettings(
   const { git, base, sightings } = round;
   const file = join(real.root, name);
   const readReal = async () =>
-    (await real.list()).files.includes(name)
+    (await real.hasFile(name))
       ? sightings.of(`settings ${file}`, [file], () => readSettings(git, file))
       : [];
   const given = base.settings[name] ?? [];
-  const hasFile = (await inside.list()).files.includes(name);
-  let digest = hasFile ? await inside.digest(name) : undefined;
+  let digest = (await inside.hasFile(name)) ? await inside.digest(name) : undefined;
   if (digest !== digestOf(fileOf(given))) {
     const content = await inside.read(name);
     digest = digestOf(content);
@@ -70,11 +72,7 @@ export async function exchangeSettings(
 }
 
 /** False if the real file is locked. */
-async function bringOut(
-  round: Round,
-  changes: { name: string; file: string; given: Setting[]; wanted: Setting[]; real: Setting[] },
-  rights: SettingRights,
-): Promise<boolean> {
+async function bringOut(round: Round, changes: Changes, rights: SettingRights): Promise<boolean> {
   const { name, file, given, wanted, real } = changes;
   const keys = [...new Set([...given, ...wanted].map(([key]) => key))].filter(
     (key) => !areAlike(valuesOf(given, key), valuesOf(wanted, key)),
@@ -147,11 +145,7 @@ function followsOwnRemote(key: string, wanted: Setting[], real: Setting[]): bool
 }
 
 /** The files and the index are sparse for the user too, so the switches that say so must follow. */
-function sparseVerdict(
-  round: Round,
-  key: string,
-  { name, wanted, real }: { name: string; wanted: Setting[]; real: Setting[] },
-) {
+function sparseVerdict(round: Round, key: string, { name, wanted, real }: Changes) {
   if (!valuesOf(wanted, key).every((value) => /^(?:true|false)$/.test(value))) return undefined;
   const isOfOneCheckout = name === 'config.worktree' || !isWorktree(round);
   if (SPARSE.test(key) && isOfOneCheckout) return 'shared';
@@ -173,9 +167,8 @@ async function verdictOn(
   const [section, subject, variable] = partsOf(key);
   const sharedIf = (isFit: (value: string) => boolean) => (values.every(isFit) ? 'shared' : 'kept');
   if (section === 'branch' && subject) {
-    const [ref, all] = [`refs/heads/${subject}`, await realRefs(round)];
-    const tip = all.get(ref);
-    if (!isAllowed({ ref, from: tip, to: tip ?? ref }, await refs(), all)) return 'put back';
+    const all = await realRefs(round);
+    if (!mayMove(`refs/heads/${subject}`, await refs(), all)) return 'put back';
     // A remote that only the sandbox knows, or an address, would redirect the user's push.
     const isKnown = (remote: string) =>
       remote === '.' || isNew === true || valuesOf(real, `remote.${remote}.url`).length > 0;
@@ -233,7 +226,7 @@ function shown(settings: Setting[]): Setting[] {
     );
 }
 
-/** Those of the sandbox's copy of the file for which the proxy can put a credential in. */
+/** The settings in the sandbox's copy of the file for which the proxy can put a credential in. */
 async function withPlaceholders(
   { git, sightings, copies }: Round,
   file: string,

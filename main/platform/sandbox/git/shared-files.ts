@@ -13,8 +13,8 @@ const MOST_KEPT = 100;
 const RESOLUTION = /^rr-cache\/[\da-f]{40,64}\/(?:pre|post)image(?:\.\d+)?$/;
 
 /**
- * Hooks, `info` and other programs' files at the top only go in. What a command writes there is kept for this checkout's sandbox.
- * `defaults` are used where there is no such file.
+ * Hooks, `info` and other programs' files at the top only go in. What a command writes there is
+ * kept for this checkout's sandbox. `defaults` are used where there is no such file.
  */
 export async function bringHooksIn(round: Round, defaults: Map<string, Content>): Promise<void> {
   const { common, base } = round;
@@ -55,7 +55,7 @@ export async function bringHooksIn(round: Round, defaults: Map<string, Content>)
       kept?.over === over ? { ...kept, bytes: Buffer.from(kept.base64, 'base64') } : undefined;
     const made = own ?? (over ? undefined : defaults.get(path));
     const wanted = digestOf(made) ?? (over || undefined);
-    // One that is too large to keep still serves until Coppice closes.
+    // A file that is too large to keep still serves until Coppice closes.
     if (!wanted && isLoose(path) && ours !== base.shared[path]) continue;
     const isThere =
       ours === wanted ||
@@ -92,32 +92,26 @@ async function keep(round: Round, path: string, content: Content | undefined, ov
 
 /** What `git rerere` has recorded is added to the side that lacks it. */
 export async function exchangeResolutions({ common }: Round): Promise<void> {
-  const pathsIn = async (folder: Folder) => {
-    // One is recorded along with a commit, which sets off a round anyway.
+  const sideOf = async (folder: Folder) => {
+    // A resolution is recorded along with a commit, which sets off a round anyway.
     const { folders } = await folder.list('rr-cache');
     const all = folders.length > 0 ? await folder.unwatched().walk('rr-cache') : [];
-    return new Set(all.filter((path) => RESOLUTION.test(path)));
+    return { folder, paths: new Set(all.filter((path) => RESOLUTION.test(path))) };
   };
-  const [real, inside] = await Promise.all([pathsIn(common.real), pathsIn(common.inside)]);
-  const copy = (paths: string[], from: Folder, to: Folder) =>
-    inBatches(paths, async (path) => {
-      const content = await from.read(path);
-      if (content && !content.isLink) await to.replace(path, content, undefined);
+  const [real, inside] = await Promise.all([sideOf(common.real), sideOf(common.inside)]);
+  const copy = (from: typeof real, to: typeof real) => {
+    const lacking = [...from.paths].filter((path) => !to.paths.has(path));
+    return inBatches(lacking, async (path) => {
+      const content = await from.folder.read(path);
+      if (content && !content.isLink) await to.folder.replace(path, content, undefined);
     });
-  await copy(
-    [...real].filter((path) => !inside.has(path)),
-    common.real,
-    common.inside,
-  );
-  await copy(
-    [...inside].filter((path) => !real.has(path)),
-    common.inside,
-    common.real,
-  );
+  };
+  await copy(real, inside);
+  await copy(inside, real);
 }
 
 export async function readShallow(folder: Folder) {
-  const isThere = (await folder.list()).files.includes('shallow');
+  const isThere = await folder.hasFile('shallow');
   return isThere ? folder.parsed('shallow', parseShallow) : parseShallow(undefined);
 }
 

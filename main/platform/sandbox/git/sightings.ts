@@ -7,7 +7,7 @@ const SETTLED_IN_WHOLE_SECONDS_MS = 2000;
 const MISSING = 'missing';
 
 export class Sightings {
-  /** Those that were looked at and are there. */
+  /** The folders that were looked at and are there. */
   readonly folders = new Set<string>();
   /** Without a stamp if it was too fresh to be relied on. */
   #stamps = new Map<string, string | undefined>();

@@ -3,6 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import { link, mkdir, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import pLimit from 'p-limit';
 import { inBatches } from '../../files/batches';
 import { tryLock, type Unlock } from '../../files/lock';
 import { realDestination } from '../../files/real-path';
@@ -16,8 +17,8 @@ export class SpareObjects {
   readonly #sightings = new Sightings();
   readonly #objects: string;
   readonly #spares: string;
+  readonly #inTurn = pLimit(1);
   #unlock: Unlock | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
 
   /** `isWhole` says whether the repository has all that its refs and indexes lead to. */
   constructor(
@@ -31,13 +32,11 @@ export class SpareObjects {
 
   /** Returns whether any had to be put back. `git gc` removes objects too, which is no loss. */
   keep(): Promise<boolean> {
-    const keeping = this.#queue.then(() => this.#keep());
-    this.#queue = keeping.catch(() => undefined);
-    return keeping;
+    return this.#inTurn(() => this.#keep());
   }
 
   async close(): Promise<void> {
-    await this.#queue;
+    await this.#inTurn(() => undefined);
     await drop(this.#spares, this.#unlock);
     this.#unlock = undefined;
   }
@@ -50,11 +49,8 @@ export class SpareObjects {
       this.#filesIn(this.#objects),
       this.#filesIn(this.#spares),
     ]);
-    await linkAll(
-      [...real].filter((path) => !spare.has(path)),
-      this.#objects,
-      this.#spares,
-    );
+    const fresh = [...real].filter((path) => !spare.has(path));
+    await linkAll(fresh, this.#objects, this.#spares);
     const gone = [...spare].filter((path) => !real.has(path));
     const isMissed = gone.length > 0 && !(await this.isWhole());
     if (isMissed) await linkAll(gone, this.#spares, this.#objects);
@@ -62,7 +58,7 @@ export class SpareObjects {
     return isMissed;
   }
 
-  /** Those that a crash has left go first. */
+  /** The spares that a crash has left go first. */
   async #takePlace(): Promise<Unlock | undefined> {
     const folder = dirname(this.#spares);
     await mkdir(folder, { recursive: true, mode: 0o700 });

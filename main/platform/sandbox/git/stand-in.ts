@@ -11,7 +11,7 @@ import { exchangeState, readState, realState, withHeadLog } from './checkout-sta
 import { Folder } from './folder';
 import { isIntact, putUpFrame } from './frame';
 import { guardHook } from './guard-hook';
-import { changeNotes, notesFileOf, readNotes } from './notes';
+import { changeNotes, notesFileOf, readNotes, type GitFolders } from './notes';
 import { NewObjects } from './objects';
 import { realRefs } from './real-refs';
 import { RefFiles } from './ref-files';
@@ -33,17 +33,15 @@ import { exchangeStash, readStash } from './stash';
 import { adoptClones, submodulesIn } from './submodules';
 
 /** A repository, and where its stand-in is. */
-export interface Place {
-  gitFolder: string;
-  commonFolder: string;
-  inside: { gitFolder: string; commonFolder: string };
+export interface Place extends GitFolders {
+  inside: GitFolders;
   /** The full name of the branch of a worktree of Coppice's, whatever is checked out there. */
   pinned?: string;
   isSubmodule?: boolean;
 }
 
 /** What the stand-ins of a checkout and of its submodules have in common. */
-export interface EngineContext {
+export interface Surroundings {
   git: Git;
   /** The top of the checkout. */
   root: string;
@@ -81,17 +79,17 @@ export class StandIn {
   #saved: string | undefined;
   #notesFile: string | undefined;
   #refs: RefFiles | undefined;
-  /** The one that was checked out when the command started. */
+  /** The branch that was checked out when the command started. */
   #branch: string | undefined;
   /** The last round, which did not do all that one on a quieter occasion does. */
   #last: Omit<Occasion, 'report'> = { isFinal: false, isIdle: false, copies: [] };
 
   constructor(
     private readonly place: Place,
-    private readonly engine: EngineContext,
+    private readonly surroundings: Surroundings,
   ) {
-    const { git, tag, scratch } = engine;
-    const pair = (part: 'gitFolder' | 'commonFolder') => ({
+    const { git, tag, scratch } = surroundings;
+    const pair = (part: keyof GitFolders) => ({
       real: new Folder(place[part], this.#sightings, { tag, isStandIn: false }),
       inside: new Folder(place.inside[part], this.#sightings, { tag, isStandIn: true }),
     });
@@ -157,7 +155,7 @@ export class StandIn {
     }
     if (isIdle) await Promise.all([this.#objects.clear(), inside.refs.tidy()]);
     if (isFinal && hasSubmodules)
-      submodules.push(...(await adoptClones(round, submodules, this.engine.scratch)));
+      submodules.push(...(await adoptClones(round, submodules, this.surroundings.scratch)));
     this.#takeSubmodules(hasSubmodules ? submodules : []);
   }
 
@@ -181,7 +179,7 @@ export class StandIn {
 
   async #exchangeTheRest(round: Round): Promise<void> {
     const own = (this.#branch = this.place.pinned ?? (await realState(round)).branch);
-    const within = this.place.isSubmodule ? this.engine.root : undefined;
+    const within = this.place.isSubmodule ? this.surroundings.root : undefined;
     const rights = { refs: () => rightsOf(round, own), within };
     await exchangeSettings(round, round.common, 'config', rights);
     await exchangeSettings(round, round.own, 'config.worktree', rights);
@@ -190,11 +188,11 @@ export class StandIn {
   }
 
   async #begin({ isFinal, isIdle, copies, report }: Occasion) {
-    const file = (this.#notesFile ??= await notesFileOf(this.place, this.engine.notesFolder));
+    const file = (this.#notesFile ??= await notesFileOf(this.place, this.surroundings.notesFolder));
     this.#saved ??= await readFile(join(this.#scratch, AGREED), 'utf8').catch(ignoreMissing);
     const { data } = baseline.safeParse(parseObject(this.#saved ?? ''));
     if (!data) await mkdir(this.#scratch, { recursive: true });
-    if (!(await this.#own.real.list()).files.includes('HEAD'))
+    if (!(await this.#own.real.hasFile('HEAD')))
       throw new Error(`${this.place.gitFolder} is no longer a repository.`);
     const round: Round = {
       ...{ git: this.#git, common: this.#common, own: this.#own, scratch: this.#scratch },
@@ -231,7 +229,7 @@ export class StandIn {
         commonFolder: join(folder, name),
       });
       const place = { ...both(this.place.gitFolder), inside: both(this.place.inside.gitFolder) };
-      return new StandIn({ ...place, isSubmodule: true }, this.engine);
+      return new StandIn({ ...place, isSubmodule: true }, this.surroundings);
     };
     this.#submodules = new Map(
       names.map((name) => [name, this.#submodules.get(name) ?? standInOf(name)]),

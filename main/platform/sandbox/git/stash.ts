@@ -1,5 +1,5 @@
 // git has one stash for all checkouts, so one agent's `pop` would take another's work. The main
-// checkout's commands have that one. Those of a worktree have their own.
+// checkout's commands have that one. A worktree's commands have their own.
 import { areAlike } from '../../../core/json';
 import type { Git } from '../../git/git';
 import { contentOf, digestOf, type Content } from './folder';
@@ -25,10 +25,7 @@ export async function stashOfWorktree(gitFolder: string): Promise<StashEntry[]> 
 export async function sharedStash(git: Git): Promise<StashEntry[]> {
   const format = ['--format=%H %ct %gs', '--ignore-missing'];
   const log = await git.run(['log', '--walk-reflogs', ...format, REF, '--']);
-  const entries = [...log.matchAll(/^(\w+) (\d+) (.*)$/gm)];
-  return entries
-    .map(([, id = '', seconds, message = '']) => ({ id, message, seconds: Number(seconds) }))
-    .reverse();
+  return [...log.matchAll(/^(\w+) (\d+) (.*)$/gm)].map(entryOf).reverse();
 }
 
 export async function addToSharedStash(git: Git, { id, message }: StashEntry): Promise<void> {
@@ -45,7 +42,7 @@ export function without(entries: StashEntry[], others: StashEntry[]): StashEntry
 }
 
 export async function readStash({ common, isIdle }: Round, refs: RefFiles) {
-  const hasFile = (await common.inside.list('logs/refs')).files.includes('stash');
+  const hasFile = await common.inside.hasFile(LOG);
   const log = hasFile ? await common.inside.parsed(LOG, parseLog) : parseLog(undefined);
   const top = refs.values.get(REF);
   // git writes the log and the ref one after the other, and `rm` takes only one.
@@ -124,10 +121,9 @@ function keyOf({ id, message }: StashEntry): string {
 
 function parseLog(content: Content | undefined) {
   const lines = [...(content?.bytes.toString().matchAll(LOG_LINE) ?? [])];
-  const entries = lines.map(([, id = '', seconds, message = '']) => ({
-    id,
-    message,
-    seconds: Number(seconds),
-  }));
-  return { entries, digest: digestOf(content) };
+  return { entries: lines.map(entryOf), digest: digestOf(content) };
+}
+
+function entryOf([, id = '', seconds, message = '']: RegExpExecArray): StashEntry {
+  return { id, message, seconds: Number(seconds) };
 }

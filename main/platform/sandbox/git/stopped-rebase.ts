@@ -2,7 +2,7 @@
 // command's, and move no branch that the command could not.
 import type { Content } from './folder';
 import { realRefs } from './real-refs';
-import { isAllowed, type Rights } from './ref-rules';
+import { mayMove, type Rights } from './ref-rules';
 import type { Round } from './round';
 
 const EXEC_DROPPED =
@@ -21,18 +21,16 @@ export async function defused(
   const name = /^rebase-(?:merge|apply)\/(head-name|update-refs|git-rebase-todo)$/.exec(path)?.[1];
   if (!name) return undefined;
   const [held, all] = await Promise.all([rights(), realRefs(round)]);
-  const mayMove = (line = '') => {
-    const ref = Buffer.from(line, 'latin1').toString().trim();
-    return isAllowed({ ref, from: all.get(ref), to: all.get(ref) ?? ref }, held, all);
-  };
+  const isMovable = (line = '') =>
+    mayMove(Buffer.from(line, 'latin1').toString().trim(), held, all);
   const text = content.bytes.toString('latin1');
   let why = BRANCH_DROPPED;
   let rest: string;
-  if (name === 'head-name') rest = mayMove(text) ? text : 'detached HEAD\n';
+  if (name === 'head-name') rest = isMovable(text) ? text : 'detached HEAD\n';
   // Each branch has three lines: its name, and where it is before and after.
   else if (name === 'update-refs')
     rest = text.replace(/([^\n]*)\n[^\n]*\n[^\n]*\n?/g, (whole, ref: string) =>
-      mayMove(ref) ? whole : '',
+      isMovable(ref) ? whole : '',
     );
   else {
     const known = new Set((await users())?.bytes.toString('latin1').split(/(?<=\n)/));
@@ -40,7 +38,7 @@ export async function defused(
       const [, runs, ref] = /^\s*(?:(x|exec)\s|(?:u|update-ref)\s([^]*))/.exec(line) ?? [];
       if (known.has(line)) return true;
       if (runs) why = EXEC_DROPPED;
-      return !runs && (ref === undefined || mayMove(ref));
+      return !runs && (ref === undefined || isMovable(ref));
     };
     rest = text
       .split(/(?<=\n)/)

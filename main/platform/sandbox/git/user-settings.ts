@@ -32,18 +32,10 @@ export class UserSettingsCache {
     this.#sightings.begin();
     return this.#sightings.of('settings', [...usual, ...this.#included], async () => {
       const listing = await git.ask(['config', '--list', '-z', '--show-scope', '--show-origin']);
+      const top = layout?.root ?? git.cwd;
       const settings = [...(listing ?? '').matchAll(RECORD)].flatMap(
         ([, scope, file, key, value = '']) =>
-          file
-            ? [
-                {
-                  scope,
-                  file: resolve(layout?.root ?? git.cwd, file),
-                  key,
-                  value: home.expand(value),
-                },
-              ]
-            : [],
+          file ? { scope, file: resolve(top, file), key, value: home.expand(value) } : [],
       );
       const files = settings.flatMap(({ file, key = '', value }) =>
         /^include(if\..*)?\.path$/.test(key) ? [file, resolve(file, '..', value)] : file,

@@ -16,10 +16,10 @@ import { Forwarding } from './forwarding';
 import { keepGuards } from './guards';
 import { mountArguments, neededInRun, planMounts, RUN, type InRun, type Plan } from './mounts';
 import { Namespaces } from './namespaces';
+import { PROXY_PORT, WaysOut } from './passages';
 import { findPrograms, type Programs } from './programs';
 import { Skeletons } from './skeletons';
 import { View } from './view';
-import { PROXY_PORT, WaysOut } from './ways-out';
 
 interface Opened {
   namespaces: Namespaces;
@@ -92,10 +92,8 @@ class LinuxEnclosure implements Enclosure {
     const over = new AbortController();
     const attending = this.#attend(opened, confinement, furnished, over.signal);
     try {
-      const outcome = await furnished.view.run({
-        ...command,
-        environment: { ...command.environment, ...variables },
-      });
+      const environment = { ...command.environment, ...variables };
+      const outcome = await furnished.view.run({ ...command, environment });
       return { ...outcome, notice: await this.#skeletons.notice().catch(() => undefined) };
     } finally {
       over.abort();
@@ -127,9 +125,7 @@ class LinuxEnclosure implements Enclosure {
       await view?.close();
       // A file may have gone between the plan and the mount.
       if (!isLastTry) return this.#viewFor(policy, true);
-      throw new PhrasedError(msg`The sandbox could not be set up. ${wordsOf(error)}`, {
-        cause: error,
-      });
+      throw notSetUp(error);
     }
   }
 
@@ -190,9 +186,7 @@ class LinuxEnclosure implements Enclosure {
       return opened;
     } catch (error) {
       if (this.#opened === known && this.#running.size === 1) await this.close();
-      throw new PhrasedError(msg`The sandbox could not be set up. ${wordsOf(error)}`, {
-        cause: error,
-      });
+      throw notSetUp(error);
     }
   }
 
@@ -212,4 +206,8 @@ class LinuxEnclosure implements Enclosure {
       ),
     };
   }
+}
+
+function notSetUp(cause: unknown): Error {
+  return new PhrasedError(msg`The sandbox could not be set up. ${wordsOf(cause)}`, { cause });
 }

@@ -1,5 +1,6 @@
-import { lstat, readdir, readFile, realpath } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { lstat, readFile, realpath } from 'node:fs/promises';
+import { basename, dirname, isAbsolute } from 'node:path';
+import { entryPaths } from '../../files/lenient';
 import { isInside } from '../../files/real-path';
 import { allProcesses, socketsHeldBy } from '../../processes/sockets';
 import type { Namespaces } from './namespaces';
@@ -8,12 +9,12 @@ import type { Namespaces } from './namespaces';
 const BOUND = /^\S+ \S+ \S+ (\S+) (\S+) \S+ +(\d+) ([^@\n].*)$/gm;
 const LISTENS = '00010000';
 const DATAGRAM = '0002';
-// One that has gone meanwhile needs no cover.
+// A socket that has gone meanwhile needs no cover.
 const COVER = 'for path; do "$0" -n --bind /dev/null "$path" || [ ! -S "$path" ] || exit; done';
 
 /**
  * A read-only mount does not stop a connection to a Unix socket. So each socket that is bound
- * outside the sandbox is covered inside it. Those of commands are in another network's list.
+ * outside the sandbox is covered inside it. Commands' sockets are in another network's list.
  */
 export class ForeignSockets {
   /** By the socket's inode. */
@@ -30,7 +31,7 @@ export class ForeignSockets {
     private readonly named: string[],
   ) {}
 
-  /** Rejects if one stays open. */
+  /** Rejects if a socket stays open. */
   async cover(): Promise<void> {
     const bound = await boundIn('/proc/self');
     const known = this.#covers;
@@ -44,16 +45,14 @@ export class ForeignSockets {
     await Promise.all([this.#named, ...new Set(this.#covers.values())]);
   }
 
-  /** One that is no longer at its path may have been renamed, as OpenSSH does with its own. */
+  /** A socket that has left its path may have been renamed, as OpenSSH does with its own. */
   async #withSuccessors(paths: string[]): Promise<string[]> {
     const found = await Promise.all(paths.map((path) => lstat(path).catch(() => undefined)));
     const folders = new Set(paths.filter((_, at) => !found[at]).map((path) => dirname(path)));
     if (folders.size === 0) return paths;
     const own = (await boundIn(`${this.namespaces.proc}/1`)).map(({ path }) => basename(path));
-    const socketsIn = async (folder: string) =>
-      (await readdir(folder, { withFileTypes: true }).catch(() => []))
-        .filter((entry) => entry.isSocket() && !own.includes(entry.name))
-        .map(({ name }) => join(folder, name));
+    const socketsIn = (folder: string) =>
+      entryPaths(folder, (entry) => entry.isSocket() && !own.includes(entry.name));
     return [...paths, ...(await Promise.all([...folders].map(socketsIn))).flat()];
   }
 

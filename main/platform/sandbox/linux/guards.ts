@@ -32,14 +32,9 @@ export interface Guarded {
   onLost: (path: string) => void;
 }
 
-export function keepGuards({
-  namespaces,
-  view,
-  plan: { mounts, skeletons },
-  secretsNow,
-  blankFor,
-  onLost,
-}: Guarded): Dispose {
+export function keepGuards(guarded: Guarded): Dispose {
+  const { namespaces, view, secretsNow, blankFor, onLost } = guarded;
+  const { mounts, skeletons } = guarded.plan;
   // What is mounted right in a stand-in does not lie on the real file.
   const isOnRealFile = (path: string) =>
     !mounts.some((each) => each.kind === 'standIn' && each.writable && each.path === dirname(path));

@@ -1,7 +1,8 @@
 // Turns a policy into the mounts of one command's view.
-import { readdir, readlink, realpath, stat } from 'node:fs/promises';
+import { readlink, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../../config/home';
+import { entryPaths } from '../../files/lenient';
 import { isInside } from '../../files/real-path';
 import type { Policy } from '../policy';
 import type { Entry } from './store';
@@ -115,10 +116,7 @@ export type InRun = Awaited<ReturnType<typeof neededInRun>>;
 
 /** What programs need of /run: NixOS and fnm put PATH there. */
 export async function neededInRun({ PATH = '' }: Environment) {
-  const entries = await readdir(RUN, { withFileTypes: true }).catch(() => []);
-  const links = entries
-    .filter((entry) => entry.isSymbolicLink())
-    .map(({ name }) => join(RUN, name));
+  const links = await entryPaths(RUN, (entry) => entry.isSymbolicLink());
   const installs = PATH.split(':').flatMap(
     (each) => /^(\/run\/user\/\d+\/.+)\/bin$/.exec(each)?.[1] ?? [],
   );
@@ -132,12 +130,8 @@ export async function neededInRun({ PATH = '' }: Environment) {
 /** The number of an inode is soon given out again. */
 export async function factsOf(path: string) {
   const info = await stat(path, { bigint: true }).catch(() => undefined);
-  return (
-    info && {
-      isFolder: info.isDirectory(),
-      identity: `${info.dev} ${info.ino} ${info.birthtimeNs}`,
-    }
-  );
+  if (!info) return undefined;
+  return { isFolder: info.isDirectory(), identity: `${info.dev} ${info.ino} ${info.birthtimeNs}` };
 }
 
 /**

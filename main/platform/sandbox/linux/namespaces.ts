@@ -45,7 +45,7 @@ export class Namespaces {
   }
 
   get isOpen(): boolean {
-    return this.holder.exitCode === null && this.holder.signalCode === null;
+    return isRunning(this.holder);
   }
 
   /** The /proc that lists its processes, by the ids that they have inside. */
@@ -68,7 +68,7 @@ export class Namespaces {
   }
 
   /** Starts a socat between two of its addresses, and resolves once that listens. */
-  async relay(from: string, to: string): Promise<Relay> {
+  async relay(from: string, to: string) {
     // It would cut a connection half a second after one side has stopped sending.
     const args = ['-d', '-d', '-t', '3600', `${from},fork,backlog=512`, to];
     const entering = this.entering(this.programs.socat, args);
@@ -82,8 +82,7 @@ export class Namespaces {
     return {
       ended,
       async stop() {
-        const isRunning = child.exitCode === null && child.signalCode === null;
-        if (isRunning && child.pid) process.kill(-child.pid, 'SIGKILL');
+        if (isRunning(child) && child.pid) process.kill(-child.pid, 'SIGKILL');
         await ended;
       },
     };
@@ -95,10 +94,7 @@ export class Namespaces {
   }
 }
 
-export interface Relay {
-  ended: Promise<void>;
-  stop(): Promise<void>;
-}
+const isRunning = (child: ChildProcess) => child.exitCode === null && child.signalCode === null;
 
 function endOf(child: ChildProcess): Promise<void> {
   return new Promise((resolve) => child.once('exit', () => resolve()).on('error', () => resolve()));

@@ -3,10 +3,14 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, createServer, type Server, type Socket } from 'node:net';
+import pLimit from 'p-limit';
 import { codeOf } from '../../../core/errors';
 import { msg, PhrasedError } from '../../../core/text/phrase';
+import { boundPort } from '../../network/loopback';
 import type { SandboxFolder } from '../sandbox-folder';
 import type { Namespaces } from './namespaces';
+
+export const PROXY_PORT = 3128;
 
 export interface Passage {
   /** A command can end the socat, as it can any process in its workspace. */
@@ -16,8 +20,45 @@ export interface Passage {
 
 const NEIGHBOURS_TRIED = 20;
 
+/** The ports inside that lead out: the proxy's, and those of the user's that have been opened. */
+export class WaysOut {
+  readonly #ways = new Map<number, Passage>();
+  readonly #inTurn = pLimit(1);
+  #generation = 0;
+
+  constructor(
+    private readonly namespaces: Namespaces,
+    private readonly folder: SandboxFolder,
+    private readonly toProxy: (socket: Socket) => void,
+  ) {}
+
+  /** Opens these and closes the rest. */
+  set(localPorts: number[]): Promise<void> {
+    return this.#inTurn(() => this.#set(new Set([PROXY_PORT, ...localPorts])));
+  }
+
+  async #set(ports: Set<number>): Promise<void> {
+    const hasSockets = this.#generation === this.folder.generation;
+    this.#generation = this.folder.generation;
+    for (const [port, way] of this.#ways) {
+      if (hasSockets && way.isOpen && ports.has(port)) continue;
+      this.#ways.delete(port);
+      await way.close();
+    }
+    for (const port of [...ports].filter((each) => !this.#ways.has(each))) {
+      const accept = port === PROXY_PORT ? this.toProxy : toLocalPort(port);
+      try {
+        this.#ways.set(port, await wayOut(this.namespaces, this.folder, port, accept));
+      } catch (error) {
+        // A job of the workspace's own listens there, and commands reach that instead.
+        if (!/Address already in use/.test(String(error))) throw error;
+      }
+    }
+  }
+}
+
 /** Hands each connection to `port` inside to `accept`. */
-export async function wayOut(
+async function wayOut(
   namespaces: Namespaces,
   folder: SandboxFolder,
   port: number,
@@ -44,12 +85,12 @@ export async function wayIn(
     if (!servers) continue;
     const to = `${host.includes(':') ? `TCP6:[${host}]` : `TCP4:${host}`}:${port},nodelay`;
     const opened = await passage(namespaces, [`UNIX-LISTEN:${escaped(path)}`, to], servers);
-    return Object.assign(opened, { outerPort: portOf(servers[0]) });
+    return Object.assign(opened, { outerPort: boundPort(servers[0]) });
   }
   throw new PhrasedError(msg`No port is free on this machine.`);
 }
 
-export function toLocalPort(port: number): (socket: Socket) => void {
+function toLocalPort(port: number): (socket: Socket) => void {
   return (socket) =>
     join(socket, connect({ host: 'localhost', port, allowHalfOpen: true, noDelay: true }));
 }
@@ -59,7 +100,7 @@ async function onLoopback(port: number, accept: (socket: Socket) => void) {
   const [first, second] = [serving(accept), serving(accept)];
   try {
     await once(first.listen(port, '127.0.0.1'), 'listening');
-    await once(second.listen(portOf(first), '::1'), 'listening');
+    await once(second.listen(boundPort(first), '::1'), 'listening');
     return [first, second] as const;
   } catch (error) {
     const lacksIPv6 = first.listening && codeOf(error) !== 'EADDRINUSE';
@@ -103,7 +144,6 @@ function join(one: Socket, other: Socket): void {
     .pipe(one);
 }
 
-const portOf = (server: Server) => (server.address() as { port: number }).port;
 const socketIn = (folder: SandboxFolder) => folder.privateFile(randomBytes(3).toString('hex'));
 /** socat gives meaning to many characters of an address. */
 const escaped = (path: string) => path.replace(/[^\w/.-]/gu, '\\$&');

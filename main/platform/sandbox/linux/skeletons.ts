@@ -66,7 +66,7 @@ export class Skeletons {
     const entryAt = async (path: string): Promise<Entry[]> => {
       const info = await lstat(onDisk(path)).catch(() => undefined);
       const [name, from] = [basename(path), copies.get(path)];
-      // It has come since the survey, and is judged for the next command.
+      // The name has come since the survey, and is judged for the next command.
       if (missing.has(path)) sightings.doubt();
       if (!info || missing.has(path)) return [];
       if (copies.has(path)) return from ? [{ name, from, isFolder: false }] : [];
@@ -94,11 +94,8 @@ export class Skeletons {
       const isOpen = isInside(shelter.userFolder, folder) && !isInside(shelter.ownFolder, folder);
       return { folder, store: path, isOpen, entries: await store.furnish(entries, names) };
     };
-    return inBatches(
-      [...folders].sort((a, b) => b.length - a.length),
-      skeletonOf,
-      8,
-    );
+    const deepestFirst = [...folders].sort((a, b) => b.length - a.length);
+    return inBatches(deepestFirst, skeletonOf, 8);
   }
 }
 
@@ -112,15 +109,15 @@ function isCover({ kind, path, isFolder }: Mount, mounts: Mount[]): boolean {
 async function survey(shelter: Shelter, shown: string[], mounts: Mount[]) {
   const { userFolder, live } = shelter;
   const byPath = new Map(mounts.map((mount) => [mount.path, mount]));
-  const real = once((path) => realDestination(path).catch(() => path));
-  const infoAt = once((path) => stat(path).catch(() => undefined));
+  const real = oncePerPath((path) => realDestination(path).catch(() => path));
+  const infoAt = oncePerPath((path) => stat(path).catch(() => undefined));
   const isIn = (tops: string[], path: string) =>
     tops.some((top) => `${path}/`.startsWith(`${top}/`));
   const mayExist = new Set(await withoutMissing([...shelter.mixed, ...shelter.hidden], userFolder));
   const [folders, missing] = [new Set<string>(), new Set<string>()];
   const withheld = new Map<string, 'hidden' | 'mixed'>();
 
-  const climbFrom = once(async (parent) => {
+  const climbFrom = oncePerPath(async (parent) => {
     const around = enclosing(parent, byPath);
     if (isIn([...live, ...SYSTEM], parent) || /hidden|standIn/.test(around?.kind ?? '')) return;
     // A cache takes new names as it is, so the folder of a token in it must be there beforehand.
@@ -138,7 +135,7 @@ async function survey(shelter: Shelter, shown: string[], mounts: Mount[]) {
     const path = mayExist.has(given)
       ? await real(given)
       : join(await real(dirname(given)), basename(given));
-    // One that holds the whole home is a slip in a variable.
+    // A place that holds the whole home is a slip in a variable.
     if (isIn(shown, path) || isIn([path], userFolder)) return;
     withheld.set(path, kind);
     await climbFrom(dirname(path));
@@ -148,9 +145,9 @@ async function survey(shelter: Shelter, shown: string[], mounts: Mount[]) {
   return { folders, withheld, missing };
 }
 
-function once<Value>(work: (path: string) => Promise<Value>): (path: string) => Promise<Value> {
+function oncePerPath<Value>(work: (path: string) => Promise<Value>) {
   const known = new Map<string, Promise<Value>>();
-  return (path) => {
+  return (path: string) => {
     const value = known.get(path) ?? work(path);
     known.set(path, value);
     return value;

@@ -13,6 +13,7 @@ import {
 } from 'node:fs/promises';
 import { inBatches } from '../../files/batches';
 import { infoOf, isThere, namesIn } from '../../files/entries';
+import { succeeds } from '../../files/lenient';
 import { withLock } from '../../files/lock';
 import { onDisk } from '../../git/paths';
 
@@ -80,14 +81,7 @@ export class Store {
   /** What a command has made gives way to the user's own, and stays under another name. */
   async #clear(name: string, info: Stats): Promise<void> {
     const path = onDisk(this.path, name);
-    if (
-      info.isDirectory() &&
-      (await rmdir(path).then(
-        () => true,
-        () => false,
-      ))
-    )
-      return;
+    if (info.isDirectory() && (await succeeds(rmdir(path)))) return;
     if (!info.isDirectory() && isPlaceholder(info)) return unlink(path);
     let aside = `${name}.sandbox`;
     for (let count = 2; await isThere(`${this.path}/${aside}`); count++)

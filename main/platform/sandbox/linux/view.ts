@@ -77,13 +77,8 @@ export class View {
   static async #start(namespaces: Namespaces, mark: string, files: string[]): Promise<View> {
     const { bash, bwrap } = namespaces.programs;
     const entering = namespaces.entering(bwrap, ['--args', '4', bash, '--norc', '-c', SERVE, mark]);
-    const args = [
-      '-c',
-      'exec 3<"$0" 4<"$1"; shift; exec "$@"',
-      ...files,
-      entering.program,
-      ...entering.args,
-    ];
+    const withFiles = ['-c', 'exec 3<"$0" 4<"$1"; shift; exec "$@"', ...files];
+    const args = [...withFiles, entering.program, ...entering.args];
     const start = withoutInheritedFiles({ program: '/bin/sh', args }, bash, 'linux');
     const pipe = await openOutputPipe();
     if (!pipe) throw new PhrasedError(msg`No pipe could be made in the temporary folder.`);
@@ -144,11 +139,8 @@ export class View {
         if ((await ask(Buffer.of())) === undefined) this.#isUsable = false;
       }
       if (ending) return { exitCode: null, signal: 'SIGTERM', timedOut };
-      return {
-        exitCode: status ?? null,
-        signal: status === undefined ? 'SIGKILL' : null,
-        timedOut,
-      };
+      if (status === undefined) return { exitCode: null, signal: 'SIGKILL', timedOut };
+      return { exitCode: status, signal: null, timedOut };
     } catch (error) {
       this.#isUsable = false;
       throw error;
