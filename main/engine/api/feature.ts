@@ -22,7 +22,7 @@ export interface EngineApi extends EngineContext {
 export interface Feature extends Routes {
   name: string;
   /** Its tools, slash commands and hooks. It cannot be replaced or turned off. */
-  plugin?(api: PluginApi, workspace: Workspace): void;
+  plugin?: (api: PluginApi, workspace: Workspace) => void;
   /** The agents that can stand behind a session, by the name in its log's header. */
   agents?: Record<string, AgentFactory>;
   /** For each session that comes into memory. */

@@ -51,7 +51,7 @@ export interface OpenCheckpoint {
 
 type KeptFiles = NonNullable<CheckpointStart['files']>;
 
-interface Surroundings {
+interface CheckpointOptions {
   home: Home;
   environment: Environment;
   readRules: () => Promise<IsDenied>;
@@ -95,10 +95,10 @@ export class Checkpoints {
   constructor(
     private readonly git: Git,
     projectId: string,
-    surroundings: Surroundings,
+    options: CheckpointOptions,
   ) {
-    const { home, environment, readRules } = surroundings;
-    const { folder = storeFolder(home, projectId), top = git.cwd } = surroundings;
+    const { home, environment, readRules } = options;
+    const { folder = storeFolder(home, projectId), top = git.cwd } = options;
     this.store = new Store(folder, git.cwd, environment);
     this.singleFiles = new SingleFiles(this.store, git, readRules, home.userFolder);
     this.writers = new Writers(join(home.projectFolder(projectId), 'writers'));

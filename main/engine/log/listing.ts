@@ -7,6 +7,7 @@ import { msg } from '../../core/text/phrase';
 import { inBatches } from '../../platform/files/batches';
 import { linesFrom } from '../../platform/files/lines';
 import { parseEntry, parseHeader, type Entry } from './entries';
+import type { Journal } from './journal';
 import { readLabel } from './labels';
 import { readEdge } from './log';
 import { SessionProjection } from './projection';
@@ -34,7 +35,7 @@ export interface SavedSession {
 }
 
 /** Its value is the id of the `run_end` that Coppice's closing brought about, not the user's stop. */
-export const CLOSED_KEY = 'coppice.closedAt';
+const CLOSED_KEY = 'coppice.closedAt';
 const PLAN_KEY = 'coppice.plan';
 
 const EXTENSION = '.jsonl';
@@ -103,6 +104,15 @@ export async function describeSession(path: string): Promise<SavedSession | unde
     // Choices alone never fill an edge, so a longer log holds more.
     holdsRestore: !title && (info.size > EDGE_BYTES || holdsRestore(lastEntries)),
   };
+}
+
+/** Has the next process take the last turn for interrupted, and not for stopped. */
+export async function noteClosing(journal: Journal): Promise<void> {
+  const end = journal.log.branch.findLast((entry) => entry.type === 'run_end');
+  if (end?.cause !== 'aborted') return;
+  await journal.hold();
+  journal.append({ type: 'state', key: CLOSED_KEY, value: end.id });
+  await journal.letGo();
 }
 
 export function endedByClosing({ lastEnd, state }: SessionProjection): boolean {

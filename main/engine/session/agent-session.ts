@@ -8,14 +8,13 @@ import { CoppiceError } from '../../core/errors';
 import { changedFields, definedOnly } from '../../core/json';
 import type { Wait } from '../../core/models';
 import type { Retry } from '../../core/reply';
-import type { Choices, NoticeLevel, SessionHandle, SessionInfo } from '../../core/session-handle';
+import type { Choices, NoticeLevel, SessionHandle } from '../../core/session-handle';
 import { asWords, msg, type Words } from '../../core/text/phrase';
 import type { ProcessAccess } from '../../core/tools';
-import { DEFAULTS } from '../../platform/config/schema';
 import { isLocked } from '../../platform/files/lock';
 import type { Checkpoints } from '../checkpoints/checkpoints';
 import { Journal } from '../log/journal';
-import { CLOSED_KEY, endedByClosing } from '../log/listing';
+import { endedByClosing, noteClosing } from '../log/listing';
 import type { SessionLog } from '../log/log';
 import type { SessionSummary } from '../workspace/contract';
 import type { Workspace } from '../workspace/workspace';
@@ -30,9 +29,8 @@ import { handleOf } from './handle';
 import { Inbox } from './inbox';
 import { ModelChoice } from './model-choice';
 import { pageBefore, rowsOf } from './pages';
-import { modeOf, type Origin } from './profile';
+import type { Origin } from './profile';
 import { Questions } from './questions';
-import { windowOf } from './real-window';
 import type { RunHost } from './run';
 import { DAMAGE_KEY, Runner } from './runner';
 import type { Abilities, RunOptions, Session, SessionPart, SupervisedJob } from './session';
@@ -102,7 +100,6 @@ export class AgentSession implements RunHost {
     this.modelChoice = new ModelChoice(workspace);
     this.handle = handleOf(this, {
       ui: this.questions.ui,
-      info: () => this.#info(),
       choose: (choices) => this.#choose(choices),
       inject: (text) => void this.inbox.notes.push(String(text)),
       notify: (text, level = 'info') => this.#notify(asWords(text), level),
@@ -170,7 +167,7 @@ export class AgentSession implements RunHost {
   get summary(): SessionSummary {
     // A job may ask, and a subagent work, while the agent is at rest. The list must say so, though
     // the composer is free.
-    const [approval = null] = this.#ownApprovals();
+    const [approval = null] = this.approvals.waitingFor(this);
     const own = this.isAtWork && !this.isRunning ? 'working' : this.#status();
     return summaryOf(this, approval ? 'approval' : own, approval, this.#runningSince);
   }
@@ -334,7 +331,7 @@ export class AgentSession implements RunHost {
     await catchUpWithJobs(this, { isClosing: true });
     this.origin?.parent.children.delete(this);
     const isNewEnd = wasRunning && this.journal.projection.lastEnd !== endBefore;
-    if (isNewEnd) await this.#noteClosing().catch(() => undefined);
+    if (isNewEnd) await noteClosing(this.journal).catch(() => undefined);
     await this.journal.log.flush().catch(() => undefined);
     if (this.journal.log.path || this.origin) return;
     await rm(join(this.outputFolder, '..'), { recursive: true, force: true });
@@ -342,15 +339,6 @@ export class AgentSession implements RunHost {
 
   #fromParts<Result>(ask: (part: SessionPart) => Result) {
     return Promise.all(this.parts.map(ask));
-  }
-
-  /** So that the next process takes the turn for interrupted, and not for stopped. */
-  async #noteClosing(): Promise<void> {
-    const end = this.journal.log.branch.findLast((entry) => entry.type === 'run_end');
-    if (end?.cause !== 'aborted') return;
-    await this.journal.hold();
-    this.journal.append({ type: 'state', key: CLOSED_KEY, value: end.id });
-    await this.journal.letGo();
   }
 
   #snapshot(): SessionEvent {
@@ -367,44 +355,18 @@ export class AgentSession implements RunHost {
       this.feed.emit({ type: 'rows', rows: [{ kind: 'notice', id: randomUUID(), level, text }] });
   }
 
-  /** A member of its team has a place in the list of its own. */
-  #ownApprovals(): SessionState['approvals'] {
-    return this.approvals.waiting.filter(({ asker }) =>
-      this.origin ? asker?.sessionId === this.id : !asker?.isMember,
-    );
-  }
-
   #status(): SessionStatus {
     const questions = this.origin ? [] : this.questions.waiting;
-    const waitsForUser = this.#ownApprovals().length + questions.length > 0;
+    const waitsForUser = this.approvals.waitingFor(this).length + questions.length > 0;
     if (this.isRunning) return waitsForUser ? 'approval' : 'working';
     const { projection } = this.journal;
     const cause = endedByClosing(projection) ? undefined : projection.lastEnd?.cause;
     return projection.messages.length === 0 ? 'idle' : statusAtRest(cause, this.#lockedByOther);
   }
 
-  #info(): SessionInfo {
-    const { choices, title, usage, contextTokens } = this.journal.projection;
-    const { settings } = this.workspace.configuration;
-    const { model } = this.modelChoice;
-    return {
-      title: this.journal.label.title ?? title,
-      agent: this.origin?.profile.name,
-      path: this.journal.log.path,
-      model: choices.model ?? model?.name ?? settings.model,
-      thinking: choices.thinking ?? settings.thinking ?? DEFAULTS.thinking,
-      mode: this.origin
-        ? modeOf(this.origin, choices.mode)
-        : (choices.mode ?? settings.permissions?.mode ?? DEFAULTS.mode),
-      usage,
-      contextTokens,
-      contextWindow: model && windowOf(model, this.journal.projection),
-    };
-  }
-
   #state(): SessionState {
     const { projectId, cwd, configuration, registry } = this.workspace;
-    const { model = null, contextWindow = null, ...info } = this.#info();
+    const { model = null, contextWindow = null, ...info } = this.handle.info();
     const { damagedLines, path } = this.journal.log;
     const damage = [...damagedLines]
       .filter((line) => !this.#reportedDamage.has(line))
@@ -419,7 +381,7 @@ export class AgentSession implements RunHost {
       modelProblem: this.modelChoice.problem ?? null,
       contextWindow,
       queue: this.inbox.queue,
-      approvals: this.origin ? this.#ownApprovals() : this.approvals.waiting,
+      approvals: this.origin ? this.approvals.waitingFor(this) : this.approvals.waiting,
       questions: this.origin ? [] : this.questions.waiting,
       statusItems: [...registry.statuses.texts, ...this.questions.statuses],
       retry: this.#retry,

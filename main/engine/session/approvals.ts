@@ -70,6 +70,13 @@ export class Approvals {
     return [...this.#pending.values()].map(({ approval }) => approval);
   }
 
+  /** Those that the list shows on this session. A member of a team has a place there of its own. */
+  waitingFor({ id, origin }: { id: string; origin?: unknown }): Approval[] {
+    return this.waiting.filter(({ asker }) =>
+      origin ? asker?.sessionId === id : !asker?.isMember,
+    );
+  }
+
   get grantedWishes(): Wish[] {
     return [...this.#grantedWishes.values()];
   }

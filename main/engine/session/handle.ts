@@ -1,7 +1,8 @@
 // A session, as plugins see it.
 import type { Usage } from '../../core/messages';
-import type { SessionHandle } from '../../core/session-handle';
+import type { SessionHandle, SessionInfo } from '../../core/session-handle';
 import { askAside, type SideAnswer, type SideRequest } from '../../core/side-request';
+import { DEFAULTS } from '../../platform/config/schema';
 import { isFolder } from '../checkpoints/folders';
 import { PIN_KEY } from '../log/message-parts';
 import { RULES_KEY } from '../permissions/saved-rules';
@@ -9,13 +10,11 @@ import type { SessionApi } from '../plugins/experimental';
 import type { Workspace } from '../workspace/workspace';
 import { askForReplacement } from './history-replacement';
 import { loadTools, toolListings } from './offered-tools';
-import { undoerFor } from './profile';
+import { modeOf, undoerFor } from './profile';
+import { windowOf } from './real-window';
 import type { Session, Sessions } from './session';
 
-type OwnMethods = Pick<
-  SessionHandle,
-  'ui' | 'info' | 'choose' | 'inject' | 'runSubagent' | 'notify'
->;
+type OwnMethods = Pick<SessionHandle, 'ui' | 'choose' | 'inject' | 'runSubagent' | 'notify'>;
 
 export function handleOf(session: Session, own: OwnMethods): SessionHandle {
   const { id, workspace, journal, origin } = session;
@@ -32,6 +31,7 @@ export function handleOf(session: Session, own: OwnMethods): SessionHandle {
     id,
     cwd: workspace.cwd,
     parent: origin?.parent.handle,
+    info: () => infoOf(session),
     messages: () => journal.projection.messages,
     replaceHistory: (replacement) => askForReplacement(replacement, journal),
     ask: (request) => askInSession(session, request),
@@ -54,6 +54,24 @@ export function sessionApi(workspace: Workspace, sessions: Sessions): SessionApi
           )
         : [];
     },
+  };
+}
+
+function infoOf({ journal, workspace, modelChoice: { model }, origin }: Session): SessionInfo {
+  const { choices, title, usage, contextTokens } = journal.projection;
+  const { settings } = workspace.configuration;
+  return {
+    title: journal.label.title ?? title,
+    agent: origin?.profile.name,
+    path: journal.log.path,
+    model: choices.model ?? model?.name ?? settings.model,
+    thinking: choices.thinking ?? settings.thinking ?? DEFAULTS.thinking,
+    mode: origin
+      ? modeOf(origin, choices.mode)
+      : (choices.mode ?? settings.permissions?.mode ?? DEFAULTS.mode),
+    usage,
+    contextTokens,
+    contextWindow: model && windowOf(model, journal.projection),
   };
 }
 

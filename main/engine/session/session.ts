@@ -116,7 +116,7 @@ export interface SessionPart extends OtherWriters {
   beforeDelivery?(): Promise<unknown>;
   runSubagent?: SessionHandle['runSubagent'];
   /** The log of a subagent that is not running. */
-  logOf?(childId: string): Promise<SessionLog | undefined>;
+  logOf?: (childId: string) => Promise<SessionLog | undefined>;
   /** Someone has opened the conversation, until the result is called. */
   watchedBy?(caller: Caller): Dispose;
   /** Whether others than the owner may see an answer to an approval. */

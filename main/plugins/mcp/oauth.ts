@@ -10,7 +10,7 @@ import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { BrowserSignIn } from './browser';
 import { CredentialFile, type Credentials } from './credentials';
 import { SignInNeeded } from './errors';
-import type { Endpoint, EngineContext } from './settings';
+import type { Endpoint, EngineAccess } from './settings';
 import { problemOf } from './text';
 
 const REQUEST_MS = 30_000;
@@ -26,7 +26,7 @@ export class Authorizer {
   constructor(
     private readonly name: string,
     private readonly endpoint: Endpoint,
-    private readonly engine: EngineContext,
+    private readonly engine: EngineAccess,
     private readonly log: (line: Words) => void,
   ) {
     this.#file = new CredentialFile(engine.host, name, endpoint);

@@ -1,6 +1,6 @@
 // The running servers of this process. A server lives for as long as a workspace holds it.
 import { Server } from './server';
-import type { EngineContext, Launch } from './settings';
+import type { EngineAccess, Launch } from './settings';
 
 export interface Lease {
   server: Server;
@@ -13,7 +13,7 @@ const running = new Map<string, { server: Server; started: Promise<void> }>();
 /** By name. A server that takes another's place may need its port or its lock. */
 const stopping = new Map<string, Promise<void>>();
 
-export function lease(launch: Launch, engine: EngineContext, onChange: () => void): Lease {
+export function lease(launch: Launch, engine: EngineAccess, onChange: () => void): Lease {
   const key = JSON.stringify([engine.host.folders.home, launch]);
   let shared = running.get(key);
   if (!shared) {

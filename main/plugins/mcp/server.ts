@@ -8,7 +8,7 @@ import { NOTHING, type Catalogue } from './catalogue';
 import type { Caller, Connection } from './connection';
 import { SessionExpired, SignInNeeded } from './errors';
 import type { Authorizer } from './oauth';
-import type { EngineContext, Launch } from './settings';
+import type { EngineAccess, Launch } from './settings';
 import { clip, messageOf, problemOf } from './text';
 
 export type ServerState = 'connecting' | 'connected' | 'retrying' | 'failed' | 'needs_sign_in';
@@ -42,7 +42,7 @@ export class Server {
 
   constructor(
     readonly launch: Launch,
-    private readonly engine: EngineContext,
+    private readonly engine: EngineAccess,
   ) {}
 
   /** Once it is connected, or this attempt has failed. */

@@ -72,7 +72,7 @@ export interface Endpoint {
 }
 
 /** The parts of the API that outlast a workspace, as a shared server does. */
-export type EngineContext = Pick<PluginApi, 'host' | 'experimental'>;
+export type EngineAccess = Pick<PluginApi, 'host' | 'experimental'>;
 
 /** All that a running server depends on. Workspaces whose launches are equal share it. */
 export interface Launch {

@@ -1,6 +1,6 @@
 // Walks the syntax of a command line. Where the grammar and bash may disagree, it records a doubt.
 import { parse, TooComplex, type Parser, type Syntax } from './parser';
-import { ScriptBuilder, type Script, type Surroundings } from './script';
+import { ScriptBuilder, type Inherited, type Script } from './script';
 import { documentIn, literal, wordOf, type Word } from './words';
 
 const LONGEST_COMMAND = 250_000;
@@ -52,7 +52,7 @@ class Reader {
     return script;
   }
 
-  #read(source: string, around: Surroundings): void {
+  #read(source: string, around: Inherited): void {
     if (++this.#nesting > DEEPEST_NESTING) throw new TooComplex();
     const { root, hasError } = parse(this.parser, source, this.#deadline);
     if (hasError || source.includes('\0')) this.#doubt();
@@ -74,7 +74,7 @@ class Reader {
   }
 
   /** `redirects` follow the node, and belong to the last command in it. */
-  #visit(node: Syntax, around: Surroundings, redirects: Syntax[] = []): void {
+  #visit(node: Syntax, around: Inherited, redirects: Syntax[] = []): void {
     const { type, children } = node;
     if (type === '&' && node.field !== 'operator') this.#builder.script.hasBackgroundJob = true;
     if (type === 'command') return this.#command(node, around, redirects);
@@ -97,7 +97,7 @@ class Reader {
     rest();
   }
 
-  #construct(node: Syntax, around: Surroundings): void {
+  #construct(node: Syntax, around: Inherited): void {
     const { type, text, children } = node;
     const builder = this.#builder;
     const named = (field: string) => children.filter((child) => child.field === field);
@@ -161,7 +161,7 @@ class Reader {
     }
   }
 
-  #command(node: Syntax, around: Surroundings, following: Syntax[]): void {
+  #command(node: Syntax, around: Inherited, following: Syntax[]): void {
     const isRedirect = ({ type }: Syntax) => type.endsWith('_redirect');
     const redirects = [...node.children.filter(isRedirect), ...following];
     const { words: late, rest, ...input } = this.#redirects(redirects, around);
@@ -199,7 +199,7 @@ class Reader {
    * Records the files, and returns what the grammar files under a redirect although it belongs to
    * the command: further words, and after a here-document the `rest` of the line.
    */
-  #redirects(nodes: Syntax[], around: Surroundings) {
+  #redirects(nodes: Syntax[], around: Inherited) {
     let { piped, input } = around;
     const words: Word[] = [];
     const later: Syntax[] = [];
@@ -237,7 +237,7 @@ class Reader {
   }
 
   /** Returns the text of a here-document, once sure that bash would end it in the same place. */
-  #document(node: Syntax, around: Surroundings): string {
+  #document(node: Syntax, around: Inherited): string {
     const part = (type: string) => node.children.find((child) => child.type === type);
     const [start, body, end] = ['start', 'body', 'end'].map((name) => part(`heredoc_${name}`));
     const delimiter = start?.text.replace(/['"\\]/g, '') ?? '';
@@ -254,7 +254,7 @@ class Reader {
   }
 
   /** Reads the substitutions in text that the grammar has left, or may have left, unread. */
-  #scan(text: string, around: Surroundings, more?: RegExp): void {
+  #scan(text: string, around: Inherited, more?: RegExp): void {
     if (!/[`$(]/.test(text)) return;
     const openers = new RegExp(`\\\\[^]|\`|\\$[({[]${more ? `|${more.source}` : ''}`, 'g');
     for (let found; (found = openers.exec(text));) {
@@ -269,14 +269,14 @@ class Reader {
     }
   }
 
-  #backticks(text: string, around: Surroundings): number | undefined {
+  #backticks(text: string, around: Inherited): number | undefined {
     const [whole, inner = ''] = /^`((?:\\[^]|[^\\`])*)`/.exec(text) ?? [];
     this.#read(inner.replace(/\\([\\`$])/g, '$1'), around);
     return whole?.length;
   }
 
   /** The substitution ends at the first closer with which it parses. */
-  #enclosed(text: string, closer: string, around: Surroundings): number | undefined {
+  #enclosed(text: string, closer: string, around: Inherited): number | undefined {
     for (let end = 0, tries = 0; tries < MOST_CLOSERS_TRIED; tries++) {
       end = text.indexOf(closer, end) + 1;
       if (end === 0) break;
@@ -291,14 +291,14 @@ class Reader {
     return undefined;
   }
 
-  #assignment({ children }: Syntax, around: Surroundings): [string, Word] {
+  #assignment({ children }: Syntax, around: Inherited): [string, Word] {
     for (const child of children) this.#visit(child, around);
     const name = /^\w*/.exec(children[0]?.text ?? '')?.[0] ?? '';
     return [name, this.#word(children.filter(({ field }) => field === 'value'))];
   }
 
   /** `export A=1` is only an assignment. With options or no names, it is a command as well. */
-  #declaration({ children }: Syntax, around: Surroundings): void {
+  #declaration({ children }: Syntax, around: Inherited): void {
     const args = children.slice(1);
     for (const { type, text } of args) if (type === 'variable_name') this.#builder.set(text);
     if (args.length > 0 && args.every(({ type }) => type.startsWith('variable_'))) return;
@@ -306,7 +306,7 @@ class Reader {
     this.#builder.addCommand(words, around);
   }
 
-  #test(node: Syntax, around: Surroundings): void {
+  #test(node: Syntax, around: Inherited): void {
     const leaves = (each: Syntax): Syntax[] =>
       /_expression$|^test_command$/.test(each.type) ? each.children.flatMap(leaves) : [each];
     const [bracket, ...rest] = leaves(node);

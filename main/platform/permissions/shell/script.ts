@@ -32,7 +32,7 @@ export interface Redirect {
 }
 
 /** What a command inherits from the syntax and the commands around it. */
-export interface Surroundings {
+export interface Inherited {
   piped?: boolean;
   /** The text of a here-document or here-string. */
   input?: string;
@@ -88,7 +88,7 @@ export class ScriptBuilder {
   constructor(
     source: string,
     private readonly home: string,
-    private readonly readNested: (source: string, around: Surroundings) => void,
+    private readonly readNested: (source: string, around: Inherited) => void,
   ) {
     this.script = { source, commands: [], redirects: [], doubts: new Set() };
   }
@@ -130,11 +130,11 @@ export class ScriptBuilder {
   }
 
   /** Syntax that can run code which is not in sight, such as arithmetic on a variable. */
-  addOpaque(source: string, around: Surroundings): void {
+  addOpaque(source: string, around: Inherited): void {
     this.#push([{ ...literal(source), known: false }], around);
   }
 
-  addCommand(words: Word[], around: Surroundings): void {
+  addCommand(words: Word[], around: Inherited): void {
     if (words.length === 0) return;
     const variants = around.guessed ? [] : variantsOf(words, this.#values);
     const named = words[0]?.known ? undefined : NAMED_PROGRAM.exec(words[0]?.text ?? '')?.[1];
@@ -153,7 +153,7 @@ export class ScriptBuilder {
     for (const variant of variants) this.addCommand(variant, { ...around, guessed: true });
   }
 
-  #addWrapped(command: ShellCommand, around: Surroundings): void {
+  #addWrapped(command: ShellCommand, around: Inherited): void {
     const wrapped = unwrap(command.words);
     if (wrapped.transparent) command.needsPermission = false;
     command.runsPipe =
@@ -183,7 +183,7 @@ export class ScriptBuilder {
     for (const { text } of args) this.set(/^(?:-v)?(\w*)/.exec(text)?.[1] ?? '');
   }
 
-  #push(words: Word[], { prefix = [], wrappers = [], guessed }: Surroundings): ShellCommand {
+  #push(words: Word[], { prefix = [], wrappers = [], guessed }: Inherited): ShellCommand {
     const folders = this.#folders;
     const command = {
       words,

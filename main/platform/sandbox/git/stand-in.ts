@@ -41,7 +41,7 @@ export interface Place extends GitFolders {
 }
 
 /** What the stand-ins of a checkout and of its submodules have in common. */
-export interface Surroundings {
+export interface CheckoutSetup {
   git: Git;
   /** The top of the checkout. */
   root: string;
@@ -86,9 +86,9 @@ export class StandIn {
 
   constructor(
     private readonly place: Place,
-    private readonly surroundings: Surroundings,
+    private readonly setup: CheckoutSetup,
   ) {
-    const { git, tag, scratch } = surroundings;
+    const { git, tag, scratch } = setup;
     const pair = (part: keyof GitFolders) => ({
       real: new Folder(place[part], this.#sightings, { tag, isStandIn: false }),
       inside: new Folder(place.inside[part], this.#sightings, { tag, isStandIn: true }),
@@ -155,7 +155,7 @@ export class StandIn {
     }
     if (isIdle) await Promise.all([this.#objects.clear(), inside.refs.tidy()]);
     if (isFinal && hasSubmodules)
-      submodules.push(...(await adoptClones(round, submodules, this.surroundings.scratch)));
+      submodules.push(...(await adoptClones(round, submodules, this.setup.scratch)));
     this.#takeSubmodules(hasSubmodules ? submodules : []);
   }
 
@@ -179,7 +179,7 @@ export class StandIn {
 
   async #exchangeTheRest(round: Round): Promise<void> {
     const own = (this.#branch = this.place.pinned ?? (await realState(round)).branch);
-    const within = this.place.isSubmodule ? this.surroundings.root : undefined;
+    const within = this.place.isSubmodule ? this.setup.root : undefined;
     const rights = { refs: () => rightsOf(round, own), within };
     await exchangeSettings(round, round.common, 'config', rights);
     await exchangeSettings(round, round.own, 'config.worktree', rights);
@@ -188,7 +188,7 @@ export class StandIn {
   }
 
   async #begin({ isFinal, isIdle, copies, report }: Occasion) {
-    const file = (this.#notesFile ??= await notesFileOf(this.place, this.surroundings.notesFolder));
+    const file = (this.#notesFile ??= await notesFileOf(this.place, this.setup.notesFolder));
     this.#saved ??= await readFile(join(this.#scratch, AGREED), 'utf8').catch(ignoreMissing);
     const { data } = baseline.safeParse(parseObject(this.#saved ?? ''));
     if (!data) await mkdir(this.#scratch, { recursive: true });
@@ -229,7 +229,7 @@ export class StandIn {
         commonFolder: join(folder, name),
       });
       const place = { ...both(this.place.gitFolder), inside: both(this.place.inside.gitFolder) };
-      return new StandIn({ ...place, isSubmodule: true }, this.surroundings);
+      return new StandIn({ ...place, isSubmodule: true }, this.setup);
     };
     this.#submodules = new Map(
       names.map((name) => [name, this.#submodules.get(name) ?? standInOf(name)]),
