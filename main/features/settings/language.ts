@@ -5,7 +5,11 @@ import { CoppiceError } from '../../core/errors';
 import { msg } from '../../core/text/phrase';
 import { saying } from '../../engine/api/slash-commands';
 import type { Environment, Home } from '../../platform/config/home';
-import { chosenLanguage, unknownLanguage, type LanguageChoice } from '../../platform/config/language';
+import {
+  chosenLanguage,
+  unknownLanguage,
+  type LanguageChoice,
+} from '../../platform/config/language';
 import { saveSetting } from '../../platform/config/settings-file';
 
 /** Tells windows and menus which language to speak. The engine itself keeps to English. */

@@ -12,7 +12,13 @@ import { Resident } from '../remote/resident';
 import { startServer } from '../server/server';
 import { dateAndTime } from '../speech';
 import type { ServeFlags } from './serve-flags';
-import { onInterrupt, printAnswer, printError, printProgress, printVerbatim } from './terminal-output';
+import {
+  onInterrupt,
+  printAnswer,
+  printError,
+  printProgress,
+  printVerbatim,
+} from './terminal-output';
 import { withEngine } from './with-engine';
 
 /** Serves until the process is asked to end. Returns the exit status. */

@@ -64,7 +64,8 @@ export async function startConfined(launch: Launch, sandbox: ActiveSandbox): Pro
     const exited = createProcessAccess(scope).shell(line, { onOutput });
     // Until the program has opened its end, a reader finds the pipe at its end.
     await Promise.race([exited, new Promise<void>((resolve) => (opened = resolve))]);
-    if (!said.includes(mark)) throw new PhrasedError(msg`Cannot start ${launch.program}: ${said.trim()}`);
+    if (!said.includes(mark))
+      throw new PhrasedError(msg`Cannot start ${launch.program}: ${said.trim()}`);
     return {
       input: new Socket({ fd: unowned.shift(), readable: false, writable: true }),
       output: new Socket({ fd: unowned.shift(), readable: true, writable: false }),
