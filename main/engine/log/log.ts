@@ -1,13 +1,13 @@
-import { mkdir, open, stat, type FileHandle } from 'node:fs/promises';
+import { mkdir, open, type FileHandle } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { CoppiceError } from '../../core/errors';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
-import { linesFrom } from '../../platform/files/lines';
+import { linesFrom, type Line } from '../../platform/files/lines';
 import { tryLock, type Unlock } from '../../platform/files/lock';
 import { encoded } from '../../platform/phrases';
-import { inWorker } from '../../platform/workers/pool';
 import {
   LOG_VERSION,
   parseEntry,
@@ -16,18 +16,11 @@ import {
   type EntryBody,
   type Header,
 } from './entries';
-import type outlineLines from './outline-worker';
-import type { ParsedLine } from './outline-worker';
 import { Residency } from './residency';
 import { EntryTree } from './tree';
 
 // Whoever only checks whether the session is in use, or logs a setting, has the lock for a moment.
 const LOCK_RETRIES_MS = [20, 50, 100, 200, 0];
-const OUTLINER = new URL('./outline-worker.ts', import.meta.url);
-/** A shorter log is read before a thread has started. */
-const LONG_LOG_BYTES = 16 * 2 ** 20;
-/** What a thread sends back of so much is taken in within a few milliseconds. */
-const STRETCH_BYTES = 2 ** 20;
 
 /**
  * One session's append-only file. Entries are appended in memory, and written by `flush` while
@@ -57,9 +50,9 @@ export class SessionLog {
 
   static async open(path: string): Promise<SessionLog> {
     const log = new SessionLog(await readHeader(path), path);
-    const { size } = await stat(path);
-    if (size > LONG_LOG_BYTES) await log.#readInWorkers(path, size);
     await log.#readOn(path);
+    // Other sessions get a turn between two passes over what may be a very long branch.
+    await setImmediate();
     return log;
   }
 
@@ -182,17 +175,6 @@ export class SessionLog {
     return this.branch.at(-1) !== leaf;
   }
 
-  /** Leaves the end of the file, whose entries are wanted whole. */
-  async #readInWorkers(path: string, size: number): Promise<void> {
-    const stretches: Promise<ParsedLine[]>[] = [];
-    for (let after = -1; after < size - 2 * STRETCH_BYTES; after += STRETCH_BYTES) {
-      const stretch = { path, after, last: after + STRETCH_BYTES };
-      stretches.push(inWorker<typeof outlineLines>(OUTLINER, stretch));
-    }
-    void Promise.allSettled(stretches);
-    for (const stretch of stretches) for (const line of await stretch) this.#takeLine(line);
-  }
-
   async #readOn(path: string): Promise<void> {
     this.#endsMidLine = this.#endsInDebris = false;
     for await (const lines of linesFrom(path, this.#bytesSeen)) {
@@ -201,18 +183,18 @@ export class SessionLog {
     await this.#settle();
   }
 
-  #takeLine({ text, start, end, isWhole, entry: parsed, isOutline }: ParsedLine): void {
+  #takeLine({ text, start, end, isWhole }: Line): void {
     // A line that is not whole is looked at again next time.
     if (isWhole) [this.#bytesSeen, this.#linesSeen] = [end, this.#linesSeen + 1];
     else this.#endsMidLine = true;
     const isHeader = isWhole && this.#linesSeen === 1 && parseHeader(text, '').intact;
-    if (isHeader || (isWhole && !parsed && text.trim() === '')) return;
-    const entry = parsed ?? parseEntry(text);
+    if (isHeader || (isWhole && text.trim() === '')) return;
+    const entry = parseEntry(text);
     if (!entry && isWhole) this.damagedLines.add(this.#linesSeen);
     else if (!entry) this.#endsInDebris = true;
     const added = entry && this.tree.add(entry);
     if (!added) return;
-    this.#residency?.written(added, start, isOutline);
+    this.#residency?.written(added, start);
     if (added.type === 'compaction' || added.type === 'clearing')
       this.#residency?.shed(this.branch);
   }

@@ -12,8 +12,8 @@ export class Residency {
   constructor(private readonly path: string) {}
 
   /** The entry stands in the file at this byte. */
-  written(entry: Entry, position: number, isOutline = false): void {
-    if (hasOutline(entry)) (isOutline ? this.#outlines : this.#whole).set(entry, position);
+  written(entry: Entry, position: number): void {
+    if (hasOutline(entry)) this.#whole.set(entry, position);
   }
 
   /** Reduces what the branch can do without, and returns the outlines that it needs whole. */

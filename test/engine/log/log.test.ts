@@ -95,16 +95,16 @@ test('each system has a lock that its kernel lets go of', () => {
   expect(lockMethod('/a', 'darwin')).toEqual({ kind: 'file', path: '/a.lock' });
 });
 
-test('a long log that threads have parsed is the same as one that was read as it grew', async () => {
+test('a long log that is opened is the same as one that was read as it grew', async () => {
   const world = await createWorld({ git: false });
   const bodies = [
     ...conversationOf(600, 'First'),
     ...Array.from({ length: 150 }, (_, n) => exchange('read', {}, '鷺'.repeat(n * 500))).flat(),
-    ...exchange('read', {}, 'A line of several stretches. '.repeat(110_000)),
+    ...exchange('read', {}, 'A line of several megabytes. '.repeat(110_000)),
     ...exchange('edit', {}, 'Short', { view: { type: 'text', text: 'Shown' } }),
     ...conversationOf(450, 'Second'),
     { type: 'clearing', kept: 20 },
-    ...exchange('read', {}, 'So that all of this is left to the threads. '.repeat(70_000)),
+    ...exchange('read', {}, 'After the clearing.'),
   ];
   const { path } = saveSession(world, 'Long', bodies);
   const lines = readFileSync(path, 'utf8').split(/(?<=\n)/);
@@ -113,7 +113,6 @@ test('a long log that threads have parsed is the same as one that was read as it
   const grown = await SessionLog.open(path);
   appendFileSync(path, `${lines.slice(1).join('')}{"torn`);
   await grown.catchUp();
-  expect(readFileSync(path).length).toBeGreaterThan(16 * 2 ** 20);
 
   const opened = await SessionLog.open(path);
   expect([...opened.damagedLines]).toEqual([701]);
