@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { LINGER_MS } from '../../main/platform/sandbox/enclosure';
 import { calls } from '../support/world';
 import { agentInWorktree, runAgents } from './app/agents';
 import { App, createBenchWorld, LONG, report } from './app/app';
@@ -74,6 +75,8 @@ test('20 agents streaming and editing in worktrees, and then idle', LONG, async 
   expect.soft(delay.p99).toBeLessThan(20);
   expect.soft((withAll - withOne) / AGENTS).toBeLessThan(15);
 
+  // Each sandbox is taken down once, a while after its last command.
+  await sleep(LINGER_MS);
   await app.settled();
   await app.probe('started');
   const gitRuns = () => readFileSync(trace, 'utf8').split('\n').filter(Boolean);
