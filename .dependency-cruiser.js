@@ -8,6 +8,7 @@ const LAYERS = [
   'engine',
   'agents',
   'features',
+  'contracts',
   'contract',
   'compose',
   'hosts',

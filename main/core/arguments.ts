@@ -1,7 +1,7 @@
 import { Validator, type Schema } from '@cfworker/json-schema';
-import { messageOf } from './errors';
 import { isObject, type JsonObject } from './json';
 import type { ToolSpec } from './models';
+import { messageOf } from './text/phrase';
 
 const validators = new WeakMap<ToolSpec, Validator>();
 

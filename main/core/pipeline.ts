@@ -1,7 +1,6 @@
 // Every call passes here: repair, validate, hooks, permission, checkpoint, run, bound, log.
 import { checkArguments, parseArguments } from './arguments';
 import { drawable } from './check-view';
-import { messageOf } from './errors';
 import type { HookRunner } from './hook-runner';
 import type { HookContext } from './hooks';
 import {
@@ -23,7 +22,7 @@ import {
   type ToolResultMessage,
 } from './messages';
 import type { Verdict } from './permissions';
-import type { Words } from './text/phrase';
+import { messageOf, type Words } from './text/phrase';
 import { untilAborted } from './timing';
 import type { Tool, ToolContext, ToolResult } from './tools';
 

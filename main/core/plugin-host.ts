@@ -53,3 +53,23 @@ export interface PluginHost {
     options: ProcessOptions & { unsandboxed?: boolean; variables?: Record<string, string> },
   ): Promise<ProcessOutcome>;
 }
+
+/** Where a browser comes back to at the end of a sign-in. */
+export interface Loopback {
+  readonly port: number;
+  /** Gives a status and a plain text for a path and its query. What it throws is shown with a 400. */
+  answer(handler: (address: string) => [number, string] | Promise<[number, string]>): void;
+  /** An answer that is under way is still sent. */
+  close(): void;
+}
+
+/**
+ * Calls the default export of a module on another thread. The input and the result are copied, as by
+ * `structuredClone`. An abort or the time limit ends the thread, and rejects with the signal's reason
+ * or a `TimeoutError`.
+ */
+export type InWorker = <Job extends (input: never) => unknown>(
+  module: URL,
+  input: Parameters<Job>[0],
+  options?: { signal?: AbortSignal; timeoutMs?: number },
+) => Promise<Awaited<ReturnType<Job>>>;

@@ -4,14 +4,12 @@ import type { Dispose } from './emitter';
 import type { HookEvent, HookHandler, HookName } from './hooks';
 import type { JsonObject } from './json';
 import type { LongProcesses } from './long-process';
-import type { Loopback } from './loopback';
 import type { ModelRequest, StreamEvent, ThinkingLevel, ToolSpec } from './models';
 import type { Mode } from './permissions';
-import type { PluginHost } from './plugin-host';
+import type { InWorker, Loopback, PluginHost } from './plugin-host';
 import type { SessionHandle } from './session-handle';
 import type { Plain, Words } from './text/phrase';
 import type { Tool, ToolKind } from './tools';
-import type { InWorker } from './worker';
 
 export type { Command, CommandResult, Completion } from './commands';
 export type { HookContext, ReplyPiece, StreamFilter } from './hooks';
@@ -31,11 +29,11 @@ export type {
 export type { Dispose } from './emitter';
 export type { EndCause, HookChange, HookEvent, HookName } from './hooks';
 export type { LongProcess, LongProcesses } from './long-process';
-export type { Loopback } from './loopback';
+
 export type { Content, Message, TextBlock, Usage } from './messages';
 export type { ModelRequest, StreamEvent } from './models';
 export type { Mode } from './permissions';
-export type { PluginHost, SettingsLayer } from './plugin-host';
+export type { Loopback, PluginHost, SettingsLayer } from './plugin-host';
 export type { SubagentOrder, SubagentReport } from './subagents';
 export type { View } from './views';
 

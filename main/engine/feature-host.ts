@@ -1,5 +1,5 @@
-import { messageOf } from '../core/errors';
 import type { Plugin } from '../core/plugin';
+import { messageOf } from '../core/text/phrase';
 import { Home, type Environment } from '../platform/config/home';
 import { createKeysFile } from '../platform/config/keys';
 import { LogFile } from '../platform/diagnostics/log-file';

@@ -2,9 +2,10 @@
 import { access, constants, mkdir, readFile, stat } from 'node:fs/promises';
 import { delimiter, join, resolve } from 'node:path';
 import type { InstalledCommand } from '../contract';
-import { CoppiceError, ignoreMissing } from '../core/errors';
+import { CoppiceError } from '../core/text/phrase';
 import { Home, type Environment } from '../platform/config/home';
 import { writeAtomically } from '../platform/files/atomic-write';
+import { ignoreMissing } from '../platform/files/entries';
 import { shellQuoted } from '../platform/processes/command-line';
 
 export interface Target {

@@ -1,7 +1,6 @@
 // Finds out which API a server speaks, from an address as people write it.
-import { CoppiceError } from '../core/errors';
 import { ModelError } from '../core/models';
-import { msg } from '../core/text/phrase';
+import { CoppiceError, msg } from '../core/text/phrase';
 import type { Api } from '../platform/config/schema';
 import type { ApiAddress, Endpoint } from './adapter';
 import { listDeployments } from './azure';

@@ -1,8 +1,7 @@
 // Turns whatever a provider or its SDK throws into a ModelError with a remedy.
-import { messageOf } from '../core/errors';
 import { isObject, parseObject, type JsonObject } from '../core/json';
 import { ModelError, Outage } from '../core/models';
-import { msg, PhrasedError, type Words } from '../core/text/phrase';
+import { messageOf, msg, PhrasedError, type Words } from '../core/text/phrase';
 import { causesOf, NetworkError } from '../platform/network/failures';
 import { knownKeys } from '../platform/secrets/known-keys';
 import type { Endpoint } from './adapter';

@@ -1,6 +1,5 @@
 // What is known of a named model, with as little asking as it takes.
-import { CoppiceError } from '../core/errors';
-import { msg } from '../core/text/phrase';
+import { CoppiceError, msg } from '../core/text/phrase';
 import type { Api } from '../platform/config/schema';
 import type { Endpoint, ModelFacts } from './adapter';
 import { addressFor } from './detection';

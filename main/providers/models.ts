@@ -1,6 +1,5 @@
-import { CoppiceError } from '../core/errors';
 import { ModelError, type Model, type ModelRequest, type StreamEvent } from '../core/models';
-import { msg } from '../core/text/phrase';
+import { CoppiceError, msg } from '../core/text/phrase';
 import type { Configuration } from '../platform/config/configuration';
 import type { Api } from '../platform/config/schema';
 import { Network } from '../platform/network/network';

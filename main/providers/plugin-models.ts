@@ -1,9 +1,8 @@
 // The models of a provider that a plugin has registered.
-import { CoppiceError } from '../core/errors';
 import { isObject } from '../core/json';
 import { ModelError, type Model } from '../core/models';
 import type { PluginProvider } from '../core/plugin';
-import { msg, wordsOf } from '../core/text/phrase';
+import { CoppiceError, msg, wordsOf } from '../core/text/phrase';
 import type { Settings } from '../platform/config/schema';
 import { knownKeys } from '../platform/secrets/known-keys';
 import { acceptableHistory } from './history';

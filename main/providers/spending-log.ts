@@ -2,8 +2,8 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { ignoreMissing } from '../core/errors';
 import { addUsage, NO_USAGE, type Usage } from '../core/messages';
+import { ignoreMissing } from '../platform/files/entries';
 import { JsonlFile } from '../platform/files/jsonl-file';
 
 const tokens = z.number().min(0);

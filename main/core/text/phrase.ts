@@ -86,3 +86,48 @@ export function wordsOf(error: unknown): Words {
   if (error instanceof PhrasedError) return error.words;
   return error instanceof Error ? error.message : String(error);
 }
+
+export type ErrorCode =
+  /** A flag, argument or command parameter is wrong. */
+  | 'usage'
+  /** A settings file cannot be used. */
+  | 'settings'
+  | 'no_model'
+  | 'not_found'
+  /** Another process is writing to the session. */
+  | 'locked'
+  | 'forbidden'
+  /** Something could not be read from or written to the home folder. */
+  | 'storage'
+  | 'failed';
+
+/** A failure that was foreseen. Its message names the cause and the remedy, and is shown as is. */
+export class CoppiceError extends PhrasedError {
+  // Templates, as `msg` is: CoppiceError.usage`There is no flag ${name}.`
+  static readonly usage = templateFor('usage');
+  static readonly settings = templateFor('settings');
+  static readonly noModel = templateFor('no_model');
+  static readonly notFound = templateFor('not_found');
+  static readonly locked = templateFor('locked');
+  static readonly forbidden = templateFor('forbidden');
+  static readonly storage = templateFor('storage');
+  static readonly failed = templateFor('failed');
+
+  constructor(
+    readonly code: ErrorCode,
+    words: Words,
+    options?: ErrorOptions,
+  ) {
+    super(words, options);
+  }
+}
+
+function templateFor(code: ErrorCode) {
+  return (...template: Parameters<typeof msg>): CoppiceError =>
+    new CoppiceError(code, msg(...template));
+}
+
+/** In English, for a model or a log. People get `wordsOf`. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

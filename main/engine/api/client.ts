@@ -1,6 +1,6 @@
 import type { Dispose } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
 import { describeIssues } from '../../core/text/issues';
+import { CoppiceError } from '../../core/text/phrase';
 import { isAtLeast, type Definition, type OutputOf, type ParamsOf } from './define';
 import type { Caller, Route, Routes } from './routes';
 

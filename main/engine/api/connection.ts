@@ -1,6 +1,5 @@
 import type { Dispose } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
-import { wordsOf } from '../../core/text/phrase';
+import { CoppiceError, wordsOf } from '../../core/text/phrase';
 import { encoded } from '../../platform/phrases';
 import { clientMessage, type ClientMessage, type EngineAnswer, type EngineMessage } from './wire';
 

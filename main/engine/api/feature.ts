@@ -1,4 +1,7 @@
+import type { Command, CommandResult, Screen } from '../../core/commands';
 import type { PluginApi } from '../../core/plugin';
+import type { Words } from '../../core/text/phrase';
+import { loadConfiguration, type Configuration } from '../../platform/config/configuration';
 import type { AgentFactory } from '../session/agent';
 import type { Overview } from '../session/overview';
 import type { Session, SessionPart, Sessions } from '../session/session';
@@ -37,4 +40,30 @@ export interface Feature extends Routes {
   stop?(): Promise<void>;
   /** While the sessions close. */
   close?(): Promise<void>;
+}
+
+export function saying(text: Words): CommandResult {
+  return { view: { type: 'text', text } };
+}
+
+/** A command that only has the window open a screen. */
+export function opening(screen: Screen, name: string, description: Words): Command {
+  return { name, description, run: () => ({ action: { type: 'open', screen } }) };
+}
+
+/** Freshly read: the user's settings, and those of the session's or the folder's project. */
+export async function configurationFor(
+  { sessionId, folder }: { sessionId?: string; folder?: string },
+  { home, environment, sessions, projects, trustedForNow }: EngineApi,
+): Promise<Configuration> {
+  if (sessionId) return (await sessions.get(sessionId)).workspace.reloadConfiguration();
+  if (!folder) return loadConfiguration(home, environment);
+  const { id, folder: cwd } = await projects.identify(folder);
+  return loadConfiguration(home, environment, { id, cwd, trustedForNow: trustedForNow.has(id) });
+}
+
+export function refreshWatchedSessions({ sessions }: EngineApi): void {
+  for (const session of sessions.loaded.values()) {
+    if (session.events.size > 0) void session.refreshModel();
+  }
 }

@@ -1,6 +1,5 @@
 import type { Dispose } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
-import { PhrasedError } from '../../core/text/phrase';
+import { CoppiceError, PhrasedError } from '../../core/text/phrase';
 import { detailsOf, type LogFile } from '../../platform/diagnostics/log-file';
 import { inEnglish } from '../../platform/phrases';
 import { knownKeys } from '../../platform/secrets/known-keys';

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import type { PhraseTree } from '../../../language/encoding';
-import type { ErrorCode } from '../../core/errors';
-import type { Plain, Words } from '../../core/text/phrase';
+import type { ErrorCode, Plain, Words } from '../../core/text/phrase';
 
 const id = z.int().min(0);
 const name = z.string().max(100);

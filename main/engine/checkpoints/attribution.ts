@@ -1,7 +1,7 @@
 // No system tells who wrote a file, so what changed during a command is judged by where it ran,
 // by what it names, and by who else is known to have been there.
 import { relative, resolve } from 'node:path';
-import { inBatches } from '../../platform/files/batches';
+import { inBatches } from '../../platform/files/entries';
 import { isInside, slashed } from '../../platform/files/real-path';
 import { CLOCK_SLACK_MS } from '../../platform/steps/git-locks';
 import { writesOf, type CommandWrites } from './command-writes';

@@ -1,7 +1,7 @@
 import { join, relative, resolve } from 'node:path';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { Environment, Home } from '../../platform/config/home';
-import { filterInBatches } from '../../platform/files/filter';
+import { filterInBatches } from '../../platform/files/entries';
 import { isInside, slashed } from '../../platform/files/real-path';
 import type { Git } from '../../platform/git/git';
 import { findId } from '../../platform/git/history';

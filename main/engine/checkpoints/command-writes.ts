@@ -2,8 +2,8 @@
 import { homedir } from 'node:os';
 import { posix, relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { foldersAbove } from '../../platform/files/entries';
 import { slashed } from '../../platform/files/real-path';
-import { foldersAbove } from '../../platform/files/tree';
 import { gitSubcommand, operandsOf } from '../../platform/permissions/shell/options';
 import { shellParser } from '../../platform/permissions/shell/parser';
 import { pathsOf } from '../../platform/permissions/shell/paths';

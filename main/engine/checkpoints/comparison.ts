@@ -1,5 +1,5 @@
 import { isAbsolute, join } from 'node:path';
-import { inBatches } from '../../platform/files/batches';
+import { inBatches } from '../../platform/files/entries';
 import type { ChangedFile } from '../../platform/git/changes';
 import { SKIP_HUGE_FILES, type Comparison } from '../../platform/git/comparison';
 import { decodePath } from '../../platform/git/paths';

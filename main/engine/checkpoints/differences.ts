@@ -1,6 +1,5 @@
 // What differs between two snapshots.
-import { filterInBatches } from '../../platform/files/filter';
-import { foldersAbove } from '../../platform/files/tree';
+import { filterInBatches, foldersAbove } from '../../platform/files/entries';
 import { byPath } from '../../platform/git/paths';
 import { folderChanges, type FolderListing } from './folder-listing';
 import { holdersOf, isFolderMadeOrRemoved } from './folders';

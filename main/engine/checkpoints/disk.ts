@@ -3,13 +3,12 @@
 import { randomBytes } from 'node:crypto';
 import { chmod, lstat, mkdir, open, readdir, rm, rmdir, symlink } from 'node:fs/promises';
 import { basename, dirname, relative, resolve } from 'node:path';
-import { codeOf, ignoreMissing } from '../../core/errors';
 import { msg, PhrasedError } from '../../core/text/phrase';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { attributesOf, giveAttributes } from '../../platform/files/attributes';
+import { codeOf, foldersAbove, ignoreMissing, liesBehindLink } from '../../platform/files/entries';
 import { isInside, realDestination, slashed } from '../../platform/files/real-path';
 import { renamePatiently } from '../../platform/files/rename';
-import { foldersAbove, liesBehindLink } from '../../platform/files/tree';
 import { decodePath } from '../../platform/git/paths';
 import { CLOCK_SLACK_MS } from '../../platform/steps/git-locks';
 import { folderVersion, holdersOf, isFolder, missingAmong } from './folders';

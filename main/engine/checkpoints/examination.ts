@@ -3,7 +3,7 @@ import type { BigIntStats } from 'node:fs';
 import { access, constants, lstat, readFile } from 'node:fs/promises';
 import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { attributesOf } from '../../platform/files/attributes';
-import { inBatches } from '../../platform/files/batches';
+import { inBatches } from '../../platform/files/entries';
 import { byPath } from '../../platform/git/paths';
 import { CLOCK_SLACK_MS } from '../../platform/steps/git-locks';
 import { largeIdOf, MOST_COPIED_BYTES } from './large-files';

@@ -2,8 +2,7 @@
 import { lstat, type Stats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { promisify } from 'node:util';
-import { codeOf } from '../../core/errors';
-import { inBatches } from '../../platform/files/batches';
+import { codeOf, inBatches } from '../../platform/files/entries';
 import { decodePath } from '../../platform/git/paths';
 import { folderVersion, WORKSPACE } from './folders';
 import { modeOf } from './modes';

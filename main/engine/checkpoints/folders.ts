@@ -1,6 +1,5 @@
 // Folders among changes. A folder's path ends in a slash, so a file can take its place.
-import { filterInBatches } from '../../platform/files/filter';
-import { foldersAbove } from '../../platform/files/tree';
+import { filterInBatches, foldersAbove } from '../../platform/files/entries';
 import { infoAt } from './names';
 import type { FileChange, FileVersion } from './records';
 

@@ -18,8 +18,7 @@ import {
 } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { ignoreMissing } from '../../core/errors';
-import { namesIn } from '../../platform/files/entries';
+import { ignoreMissing, namesIn } from '../../platform/files/entries';
 import { renamePatiently } from '../../platform/files/rename';
 
 type Path = string | Buffer;

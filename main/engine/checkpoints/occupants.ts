@@ -1,7 +1,7 @@
 // What is now at the paths of changes that are to be taken back. What the same changes made gives
 // way: a link on the path, a folder in a file's place, or a name that differs only in letter case.
 import { readdir } from 'node:fs/promises';
-import { foldersAbove, liesBehindLink } from '../../platform/files/tree';
+import { foldersAbove, liesBehindLink } from '../../platform/files/entries';
 import { decodePath } from '../../platform/git/paths';
 import { isFolder } from './folders';
 import { fileAt, infoAt } from './names';

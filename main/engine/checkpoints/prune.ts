@@ -1,7 +1,6 @@
 import { readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
-import { namesIn } from '../../platform/files/entries';
+import { ignoreMissing, namesIn } from '../../platform/files/entries';
 import { tryLock } from '../../platform/files/lock';
 import { pruneRepositories } from './repositories';
 import type { Store } from './store';

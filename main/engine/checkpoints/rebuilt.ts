@@ -1,7 +1,7 @@
 // The rule for the folders that checkpoints leave out, because a tool makes them again.
 import { lstat, readFile } from 'node:fs/promises';
 import { posix } from 'node:path';
-import { foldersAbove } from '../../platform/files/tree';
+import { foldersAbove } from '../../platform/files/entries';
 import { fileAt, infoAt } from './names';
 
 /** Left out even where nothing ignores them yet, as in a new project. */

@@ -3,13 +3,10 @@
 import { createHash } from 'node:crypto';
 import { lstat, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
-import { inBatches } from '../../platform/files/batches';
-import { namesIn } from '../../platform/files/entries';
+import { filesIn, ignoreMissing, inBatches, namesIn } from '../../platform/files/entries';
 import { withLock } from '../../platform/files/lock';
 import { isInside, slashed } from '../../platform/files/real-path';
 import { renamePatiently } from '../../platform/files/rename';
-import { filesIn } from '../../platform/files/tree';
 import { kindFor } from './modes';
 import { isSame, type FileChange, type FileVersion } from './records';
 import {

@@ -12,9 +12,7 @@ import {
   writeFile,
 } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { codeOf, ignoreMissing } from '../../core/errors';
-import { inBatches } from '../../platform/files/batches';
-import { filterInBatches } from '../../platform/files/filter';
+import { codeOf, filterInBatches, ignoreMissing, inBatches } from '../../platform/files/entries';
 import { slashed } from '../../platform/files/real-path';
 import {
   holdsCredential,

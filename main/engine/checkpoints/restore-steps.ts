@@ -2,9 +2,9 @@
 // end: a step that stops short of that is rolled back, so the same undo is the next one again.
 import { stat } from 'node:fs/promises';
 import * as z from 'zod';
-import { ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
 import type { Environment, Home } from '../../platform/config/home';
+import { ignoreMissing } from '../../platform/files/entries';
 import { linesFrom } from '../../platform/files/lines';
 import { Git } from '../../platform/git/git';
 import { Steps, stepsFolder } from '../../platform/steps/steps';

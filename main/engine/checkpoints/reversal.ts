@@ -1,9 +1,7 @@
 // Works out what taking changes back would write, without touching the workspace.
 import { lstat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
-import { inBatches } from '../../platform/files/batches';
-import { liesBehindLink } from '../../platform/files/tree';
+import { ignoreMissing, inBatches, liesBehindLink } from '../../platform/files/entries';
 import { folderVersion, isFolder } from './folders';
 import { kindFor, modeOf, modeTakenBack } from './modes';
 import { fileAt } from './names';

@@ -1,9 +1,8 @@
 // Which files must never be copied into the store.
 import { readFile, realpath } from 'node:fs/promises';
 import { isAbsolute, resolve } from 'node:path';
-import { inBatches } from '../../platform/files/batches';
+import { foldersAbove, inBatches } from '../../platform/files/entries';
 import { slashed } from '../../platform/files/real-path';
-import { foldersAbove } from '../../platform/files/tree';
 import type { Git } from '../../platform/git/git';
 import {
   holdsCredential,

@@ -1,6 +1,6 @@
 import { access, constants, lstat, readFile, readlink } from 'node:fs/promises';
-import { ignoreMissing } from '../../core/errors';
 import { attributesOf } from '../../platform/files/attributes';
+import { ignoreMissing } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { folderVersion, isFolder } from './folders';
 import { largeIdOf, MOST_COPIED_BYTES } from './large-files';

@@ -15,10 +15,10 @@ import {
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { deflate } from 'node:zlib';
-import { ignoreMissing } from '../../core/errors';
 import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Environment, Home } from '../../platform/config/home';
 import { writeAtomically } from '../../platform/files/atomic-write';
+import { ignoreMissing } from '../../platform/files/entries';
 import { renamePatiently } from '../../platform/files/rename';
 import { decodePath } from '../../platform/git/paths';
 import { spawnGit, type GitOptions } from '../../platform/git/spawn';

@@ -1,8 +1,7 @@
 // Finds what differs between a workspace and the index of its latest snapshot.
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { inBatches } from '../../platform/files/batches';
-import { filterInBatches } from '../../platform/files/filter';
+import { filterInBatches, inBatches } from '../../platform/files/entries';
 import { decodePath } from '../../platform/git/paths';
 import type { GitOptions } from '../../platform/git/spawn';
 import type { Coverage } from './coverage';

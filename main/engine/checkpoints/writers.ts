@@ -3,8 +3,8 @@
 import { randomUUID } from 'node:crypto';
 import { appendFile, constants, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
+import { ignoreMissing } from '../../platform/files/entries';
 import { isLocked, tryLock } from '../../platform/files/lock';
 
 export interface Writer {

@@ -1,10 +1,9 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { CoppiceError, ignoreMissing } from '../../core/errors';
 import type { EndCause } from '../../core/hooks';
 import type { RunEnd } from '../../core/loop';
-import { msg } from '../../core/text/phrase';
-import { inBatches } from '../../platform/files/batches';
+import { CoppiceError, msg } from '../../core/text/phrase';
+import { ignoreMissing, inBatches } from '../../platform/files/entries';
 import { linesFrom } from '../../platform/files/lines';
 import { parseEntry, parseHeader, type Entry } from './entries';
 import type { Journal } from './journal';

@@ -1,7 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { CoppiceError } from '../../core/errors';
-import { msg, wordsOf } from '../../core/text/phrase';
+import { CoppiceError, msg, wordsOf } from '../../core/text/phrase';
 import { labelPath } from './labels';
 import { lockSession } from './log';
 

@@ -1,5 +1,4 @@
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { linesFrom } from '../../platform/files/lines';
 import { parseEntry, type Entry } from './entries';
 import { entriesInUse, hasOutline, reduceToOutline } from './outlines';

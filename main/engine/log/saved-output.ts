@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, open, readdir, rm, stat, type FileHandle } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { ignoreMissing, messageOf } from '../../core/errors';
+import { messageOf } from '../../core/text/phrase';
 import type { OutputCollector } from '../../core/tools';
+import { ignoreMissing } from '../../platform/files/entries';
 
 const LARGEST_SAVED_MB = 100;
 const LARGEST_FOLDER_MB = 500;

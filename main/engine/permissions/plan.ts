@@ -1,9 +1,9 @@
 // Plan mode, as the model and the user meet it. The verdicts enforce it. The plan is the model's
 // last reply, so the mode needs no tool and leaves the cached prefix of the requests alone.
-import { CoppiceError } from '../../core/errors';
 import { callsOf, textOf } from '../../core/messages';
 import type { Mode } from '../../core/permissions';
 import type { SessionHandle } from '../../core/session-handle';
+import { CoppiceError } from '../../core/text/phrase';
 import { DEFAULTS } from '../../platform/config/schema';
 import type { Entry } from '../log/entries';
 import type { Plan } from '../session/approval-contract';

@@ -1,5 +1,4 @@
-import { CoppiceError } from '../../core/errors';
-import { msg, type Words } from '../../core/text/phrase';
+import { CoppiceError, msg, type Words } from '../../core/text/phrase';
 import { namesTool, rulesOf, type Rule } from '../../platform/permissions/rules';
 import { isKnownTool, mayBePluginTool } from '../../platform/permissions/spellings';
 import type { Workspace } from '../workspace/workspace';

@@ -1,5 +1,5 @@
-import { CoppiceError } from '../../core/errors';
 import type { RunEnd } from '../../core/loop';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Run } from './run';
 import type { Abilities, Session } from './session';
 

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { drawable } from '../../core/check-view';
-import { CoppiceError } from '../../core/errors';
 import type { JsonObject } from '../../core/json';
 import type { Verdict } from '../../core/permissions';
 import type { Answer } from '../../core/pipeline';
 import type { SessionHandle } from '../../core/session-handle';
-import { msg, sentences, type Words } from '../../core/text/phrase';
+import { CoppiceError, msg, sentences, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { offerFor, wouldAllow } from '../../platform/permissions/always';
 import { RULE_SYNTAX, splitRule } from '../../platform/permissions/rules';

@@ -1,8 +1,7 @@
 import { drawable } from '../../core/check-view';
 import { parseCommandLine } from '../../core/commands';
-import { CoppiceError } from '../../core/errors';
 import { imagesOf } from '../../core/messages';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { DEFAULTS } from '../../platform/config/schema';
 import type { ParamsOf } from '../api/define';
 import type { EngineApi } from '../api/feature';

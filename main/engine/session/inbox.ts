@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import { isGuest } from '../log/authors';
 import type { Journal } from '../log/journal';
 import type { Draft, SessionState } from './contract';

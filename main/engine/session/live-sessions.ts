@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { Emitter } from '../../core/emitter';
-import { CoppiceError, ignoreMissing } from '../../core/errors';
 import type { SessionHandle } from '../../core/session-handle';
-import { msg, PhrasedError } from '../../core/text/phrase';
+import { CoppiceError, msg, PhrasedError } from '../../core/text/phrase';
+import { ignoreMissing } from '../../platform/files/entries';
 import { isInside } from '../../platform/files/real-path';
 import type { Feature } from '../api/feature';
 import { Checkpoints } from '../checkpoints/checkpoints';

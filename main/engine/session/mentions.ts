@@ -1,5 +1,5 @@
-import { messageOf } from '../../core/errors';
 import { imagesOf, textOf, type Content } from '../../core/messages';
+import { messageOf } from '../../core/text/phrase';
 import type { Tool, ToolContext } from '../../core/tools';
 import { placeOf } from '../../platform/permissions/places';
 

@@ -1,6 +1,5 @@
-import { CoppiceError } from '../../core/errors';
 import type { Model } from '../../core/models';
-import { wordsOf, type Words } from '../../core/text/phrase';
+import { CoppiceError, wordsOf, type Words } from '../../core/text/phrase';
 import type { Workspace } from '../workspace/workspace';
 
 /** The model that a session would send its next request to, or why there is none. */

@@ -3,10 +3,10 @@ import { watch, type FSWatcher } from 'node:fs';
 import { mkdir, stat } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
-import { ignoreMissing } from '../../core/errors';
 import { areAlike } from '../../core/json';
 import { Coalescer } from '../../core/timing';
 import type { Home } from '../../platform/config/home';
+import { ignoreMissing } from '../../platform/files/entries';
 import { isLocked } from '../../platform/files/lock';
 import { labelledIdOf } from '../log/labels';
 import {

@@ -1,6 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { codeOf, CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
+import { codeOf } from '../../platform/files/entries';
 import type { EngineApi } from '../api/feature';
 import { commandRoutes, topicRoutes, type Routes } from '../api/routes';
 import { projectCommands, projectTopics } from '../workspace/contract';

@@ -1,8 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { CoppiceError } from '../../core/errors';
 import { isObject } from '../../core/json';
 import type { Question, UserInterface } from '../../core/questions';
-import { asWords, isWords, msg, PhrasedError, type Words } from '../../core/text/phrase';
+import {
+  asWords,
+  CoppiceError,
+  isWords,
+  msg,
+  PhrasedError,
+  type Words,
+} from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { decoded, encoded } from '../../platform/phrases';
 import type { SessionState } from './contract';

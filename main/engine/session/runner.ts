@@ -1,7 +1,6 @@
 import pLimit from 'p-limit';
-import { CoppiceError } from '../../core/errors';
 import type { RunEnd } from '../../core/loop';
-import { msg, wordsOf } from '../../core/text/phrase';
+import { CoppiceError, msg, wordsOf } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { refuseUnknownTools } from '../permissions/unknown-tools';
 import { existingFolder } from '../workspace/projects';

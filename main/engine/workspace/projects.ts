@@ -1,9 +1,10 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
-import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
+import { CoppiceError } from '../../core/text/phrase';
 import { projectIdOf, type Environment, type Home } from '../../platform/config/home';
+import { ignoreMissing } from '../../platform/files/entries';
 import { writeJson } from '../../platform/files/json-file';
 import { resolvePath } from '../../platform/files/real-path';
 import { Git } from '../../platform/git/git';

@@ -1,10 +1,9 @@
 // A conversation belongs to one worktree, and not to a later one that has the same name and path.
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { CoppiceError, ignoreMissing } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import type { Home } from '../../platform/config/home';
-import { isThere } from '../../platform/files/entries';
+import { ignoreMissing, isThere } from '../../platform/files/entries';
 import { isInside } from '../../platform/files/real-path';
 import type { Repository } from '../../platform/git/repository';
 import { identityOf, Records, type Worktree } from './worktree-records';

@@ -1,5 +1,4 @@
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 
 const LONGEST_NAME = 80;
 const PART = /^[\p{L}\p{N}_][\p{L}\p{N}\p{M}._-]*$/u;

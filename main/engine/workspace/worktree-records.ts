@@ -2,10 +2,11 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
-import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
 import { wordsSchema } from '../../core/text/issues';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Home } from '../../platform/config/home';
+import { ignoreMissing } from '../../platform/files/entries';
 import { writeJson } from '../../platform/files/json-file';
 import { decoded } from '../../platform/phrases';
 import { folderNameOf } from './worktree-names';

@@ -1,4 +1,4 @@
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
 import { diagnostics } from '../../platform/diagnostics/report';

@@ -1,8 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Dispose } from '../../core/emitter';
-import { CoppiceError, messageOf } from '../../core/errors';
-import { wordsOf } from '../../core/text/phrase';
+import { CoppiceError, messageOf, wordsOf } from '../../core/text/phrase';
 import type { Hunk } from '../../core/views';
 import { followSnapshots } from '../../engine/api/snapshots';
 import { firstVersions, opaqueChanges, sinceChanges } from '../../engine/checkpoints/comparison';
@@ -13,7 +12,7 @@ import { kindOf } from '../../engine/checkpoints/snapshot-notes';
 import { FileHistory } from '../../engine/log/file-history';
 import type { Session } from '../../engine/session/session';
 import { encodingsIn } from '../../platform/files/declared-encodings';
-import { liesBehindLink } from '../../platform/files/tree';
+import { liesBehindLink } from '../../platform/files/entries';
 import {
   contentOf,
   hunksOf,

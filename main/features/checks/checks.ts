@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import type { LimitFunction } from 'p-limit';
 import { Emitter } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { folderNameOf } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { idOf } from '../../platform/git/history';

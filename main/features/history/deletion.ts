@@ -1,11 +1,10 @@
 import { lstat, readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { EngineApi } from '../../engine/api/feature';
 import { describeSession, listSessions } from '../../engine/log/listing';
 import { Records } from '../../engine/workspace/worktree-records';
-import { isThere } from '../../platform/files/entries';
+import { ignoreMissing, isThere } from '../../platform/files/entries';
 import { isLocked } from '../../platform/files/lock';
 import { isInside } from '../../platform/files/real-path';
 import { Git } from '../../platform/git/git';

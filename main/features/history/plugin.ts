@@ -2,7 +2,7 @@ import type { Command, PluginApi } from '../../core/plugin';
 import { msg, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { Client } from '../../engine/api/client';
-import { saying } from '../../engine/api/slash-commands';
+import { saying } from '../../engine/api/feature';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { detailsOf } from '../../platform/diagnostics/log-file';
 import type { historyCommands } from './contract';

@@ -1,5 +1,5 @@
 // From an id to a saved session, without loading it.
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import type { EngineApi } from '../../engine/api/feature';
 import { changeLabel, type Label } from '../../engine/log/labels';
 import {

@@ -2,9 +2,9 @@
 import { createReadStream } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
 import { rowsOf } from '../../engine/session/pages';
 import type { Row } from '../../engine/session/transcript';
+import { ignoreMissing } from '../../platform/files/entries';
 import { linesFrom } from '../../platform/files/lines';
 import type { SearchHit } from './contract';
 import { Query } from './query';

@@ -1,10 +1,10 @@
 // Searches the logs themselves, so there is no index to fall behind, or to keep what was deleted.
 import { stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { ParamsOf } from '../../engine/api/define';
 import type { EngineApi } from '../../engine/api/feature';
+import { ignoreMissing } from '../../platform/files/entries';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { inWorker } from '../../platform/workers/pool';
 import { candidatesIn } from './candidates';

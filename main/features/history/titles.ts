@@ -1,5 +1,5 @@
-import { CoppiceError } from '../../core/errors';
 import { textOf, type Message } from '../../core/messages';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Session } from '../../engine/session/session';
 
 const SYSTEM =

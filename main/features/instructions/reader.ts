@@ -1,10 +1,10 @@
 // Reads instruction files with their includes, and nothing that they may not lead to.
 import { lstat, realpath } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
-import { codeOf } from '../../core/errors';
 import { msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
+import { codeOf } from '../../platform/files/entries';
 import { isInside } from '../../platform/files/real-path';
-import { readTextStart } from '../../platform/files/text-start';
+import { readTextStart } from '../../platform/files/text-file';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { includedPath, linesOf } from './markdown';
 

@@ -1,9 +1,8 @@
 import type { Command, CommandResult, Completion } from '../../core/commands';
-import { CoppiceError } from '../../core/errors';
 import type { SessionHandle } from '../../core/session-handle';
-import { lines, msg, type Words } from '../../core/text/phrase';
+import { CoppiceError, lines, msg, type Words } from '../../core/text/phrase';
 import { LineSettler } from '../../core/text/plain-text';
-import { saying } from '../../engine/api/slash-commands';
+import { saying } from '../../engine/api/feature';
 import { typedCommand } from '../../engine/permissions/call-facts';
 import { inquire } from '../../engine/permissions/policy';
 import type { Sessions } from '../../engine/session/session';

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { Emitter, type Dispose } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Home } from '../../platform/config/home';

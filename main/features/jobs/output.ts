@@ -3,9 +3,9 @@
 import { open, readdir, rm, stat, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
-import { ignoreMissing } from '../../core/errors';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
+import { ignoreMissing } from '../../platform/files/entries';
 
 export const PART_NAME = /^\d+\.log$/;
 const PART_BYTES = 1_000_000;

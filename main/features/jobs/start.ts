@@ -1,6 +1,5 @@
 // Starts a job that has been allowed.
-import { CoppiceError } from '../../core/errors';
-import { sentences } from '../../core/text/phrase';
+import { CoppiceError, sentences } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { undoerFor } from '../../engine/session/profile';
 import type { Session } from '../../engine/session/session';

@@ -3,10 +3,10 @@
 import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Dispose } from '../../core/emitter';
-import { CoppiceError, ignoreMissing } from '../../core/errors';
-import { msg, type Words } from '../../core/text/phrase';
+import { CoppiceError, msg, type Words } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { writeAtomically } from '../../platform/files/atomic-write';
+import { ignoreMissing } from '../../platform/files/entries';
 import { readJson } from '../../platform/files/json-file';
 import { tryLock, withLock, type Unlock } from '../../platform/files/lock';
 import { watchFolder } from '../../platform/files/watch-folder';

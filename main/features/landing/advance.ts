@@ -1,10 +1,8 @@
 // Moves the base, and with it the checkout that has it checked out.
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { messageOf } from '../../core/errors';
-import { msg, wordsOf, type Words } from '../../core/text/phrase';
-import { infoOf, isThere } from '../../platform/files/entries';
-import { filesIn, foldersAbove } from '../../platform/files/tree';
+import { messageOf, msg, wordsOf, type Words } from '../../core/text/phrase';
+import { filesIn, foldersAbove, infoOf, isThere } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { changesBetween, gitPath, isAncestor } from '../../platform/git/history';
 import { quotedLines } from '../../platform/git/paths';

@@ -1,5 +1,4 @@
-import { CoppiceError } from '../../core/errors';
-import { joined, msg, wordsOf, type Words } from '../../core/text/phrase';
+import { CoppiceError, joined, msg, wordsOf, type Words } from '../../core/text/phrase';
 import { branchOf } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import type { Git } from '../../platform/git/git';

@@ -1,6 +1,5 @@
 // Committing and merging in a worktree that an agent may want to work in at any moment.
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Installed, Worktree } from '../../engine/workspace/worktree-records';

@@ -1,8 +1,7 @@
 // Commits as the user would, but for where the hooks run: they may run an agent's code.
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import type { Git } from '../../platform/git/git';
 import { askForPath, findId, gitPath, idOf, NO_HOOKS } from '../../platform/git/history';

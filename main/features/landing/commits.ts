@@ -1,5 +1,5 @@
 // The Commit dialog, for a worktree and for the project's own folder alike.
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import type { ParamsOf } from '../../engine/api/define';
 import type { Sessions } from '../../engine/session/session';
 import { findId, idOf } from '../../platform/git/history';

@@ -7,7 +7,7 @@ import { msg, PhrasedError, wordsOf } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { readFilter } from '../../engine/permissions/reading';
 import type { Session } from '../../engine/session/session';
-import { filterInBatches } from '../../platform/files/filter';
+import { filterInBatches } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { changedPaths } from '../../platform/git/history';
 import { diffHoldsSecret } from '../../platform/secrets/diffs';

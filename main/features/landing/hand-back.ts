@@ -1,6 +1,5 @@
 // Gives a landing that failed to the worktree's agent, and brings the base into a worktree.
-import { CoppiceError } from '../../core/errors';
-import { PhrasedError } from '../../core/text/phrase';
+import { CoppiceError, PhrasedError } from '../../core/text/phrase';
 import { OWNER } from '../../engine/api/routes';
 import type { Session } from '../../engine/session/session';
 import { workingFolder, type Worktree } from '../../engine/workspace/worktree-records';

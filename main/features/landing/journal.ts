@@ -2,10 +2,10 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
 import { wordsSchema } from '../../core/text/issues';
 import { writeAtomically } from '../../platform/files/atomic-write';
+import { ignoreMissing } from '../../platform/files/entries';
 import { JsonlFile } from '../../platform/files/jsonl-file';
 import { withLock } from '../../platform/files/lock';
 import { decoded, encoded } from '../../platform/phrases';

@@ -1,8 +1,6 @@
 // Finds conflicts that nobody has resolved.
 import { lstat } from 'node:fs/promises';
-import { ignoreMissing } from '../../core/errors';
-import { infoOf } from '../../platform/files/entries';
-import { filterInBatches } from '../../platform/files/filter';
+import { filterInBatches, ignoreMissing, infoOf } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { gitPath } from '../../platform/git/history';
 

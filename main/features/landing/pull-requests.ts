@@ -1,9 +1,8 @@
 // Pushing, and pull requests through `gh`.
 import { execFile } from 'node:child_process';
 import * as z from 'zod';
-import { CoppiceError } from '../../core/errors';
 import { parseObject } from '../../core/json';
-import { msg, PhrasedError, wordsOf } from '../../core/text/phrase';
+import { CoppiceError, msg, PhrasedError, wordsOf } from '../../core/text/phrase';
 import type { Environment } from '../../platform/config/home';
 import type { Git } from '../../platform/git/git';
 import { findProgram } from '../../platform/processes/find-program';

@@ -1,7 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CoppiceError } from '../../core/errors';
-import { msg, wordsOf } from '../../core/text/phrase';
+import { CoppiceError, msg, wordsOf } from '../../core/text/phrase';
 import { pause, untilAborted } from '../../core/timing';
 import type { ParamsOf } from '../../engine/api/define';
 import type { Worktree } from '../../engine/workspace/worktree-records';

@@ -1,5 +1,4 @@
-import { CoppiceError } from '../../core/errors';
-import { joined, msg, type Words } from '../../core/text/phrase';
+import { CoppiceError, joined, msg, type Words } from '../../core/text/phrase';
 import type { Cause } from '../worktrees';
 import type { Landing } from './journal';
 

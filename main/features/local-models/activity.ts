@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { Emitter, type Dispose } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import { Coalescer } from '../../core/timing';
 import type { Environment } from '../../platform/config/home';
 import type { Terminals } from '../terminals';

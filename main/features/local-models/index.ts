@@ -1,9 +1,11 @@
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
-import { refreshWatchedSessions } from '../../engine/api/configuration';
-import type { EngineApi, Feature } from '../../engine/api/feature';
+import { CoppiceError, msg } from '../../core/text/phrase';
+import {
+  opening,
+  refreshWatchedSessions,
+  type EngineApi,
+  type Feature,
+} from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
-import { opening } from '../../engine/api/slash-commands';
 import { saveSetting } from '../../platform/config/settings-file';
 import { ollamaAddress } from '../../providers/ollama-address';
 import type { Terminals } from '../terminals';

@@ -1,7 +1,6 @@
 import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
 import type { RunEnd } from '../../core/loop';
 import { msg } from '../../core/text/phrase';
 import type { FeatureHost } from '../../engine/feature-host';
@@ -9,6 +8,7 @@ import type { Session } from '../../engine/session/session';
 import type { EngineContext } from '../../engine/workspace/context';
 import type { Environment } from '../../platform/config/home';
 import type { Settings } from '../../platform/config/schema';
+import { ignoreMissing } from '../../platform/files/entries';
 import { explainFailure } from '../../providers/failures';
 import { preload, replySpeeds } from '../../providers/ollama-api';
 import { failure, loadedFindings, named } from './findings';

@@ -1,5 +1,4 @@
-import { CoppiceError, messageOf } from '../../core/errors';
-import { msg, type Words } from '../../core/text/phrase';
+import { CoppiceError, messageOf, msg, type Words } from '../../core/text/phrase';
 import type { Endpoint } from '../../providers/adapter';
 import { HttpError } from '../../providers/failures';
 import { linesOf, send } from '../../providers/ollama-api';

@@ -1,7 +1,7 @@
 // Finds the server, and asks what it holds.
 import { parseObject, type JsonObject } from '../../core/json';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
-import { inBatches } from '../../platform/files/batches';
+import { inBatches } from '../../platform/files/entries';
 import { NetworkError } from '../../platform/network/failures';
 import { isLoopback } from '../../platform/network/network';
 import type { Endpoint } from '../../providers/adapter';

@@ -1,7 +1,5 @@
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
-import { configurationFor } from '../../engine/api/configuration';
-import type { EngineApi } from '../../engine/api/feature';
+import { CoppiceError, msg } from '../../core/text/phrase';
+import { configurationFor, type EngineApi } from '../../engine/api/feature';
 import type { Configuration } from '../../platform/config/configuration';
 import { addressFor } from '../../providers/detection';
 import type { Models } from '../../providers/models';

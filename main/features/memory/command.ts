@@ -1,7 +1,6 @@
 import type { Command, CommandResult } from '../../core/commands';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
-import { saying } from '../../engine/api/slash-commands';
+import { CoppiceError, msg } from '../../core/text/phrase';
+import { saying } from '../../engine/api/feature';
 import type { Sessions } from '../../engine/session/session';
 import { LONGEST_NOTE } from './contract';
 import { savedNotice, shown } from './messages';

@@ -1,7 +1,6 @@
-import { CoppiceError } from '../../core/errors';
 import type { PluginApi } from '../../core/plugin';
 import type { SessionHandle } from '../../core/session-handle';
-import { msg, PhrasedError } from '../../core/text/phrase';
+import { CoppiceError, msg, PhrasedError } from '../../core/text/phrase';
 import { textResult } from '../../core/text/results';
 import type { Tool } from '../../core/tools';
 import type { EngineApi, Feature } from '../../engine/api/feature';

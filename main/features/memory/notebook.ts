@@ -1,13 +1,12 @@
 // One folder of notes. The files are all there is, so whatever a person does to them just holds.
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CoppiceError, ignoreMissing } from '../../core/errors';
-import { msg, wordsOf, type Words } from '../../core/text/phrase';
+import { CoppiceError, msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { Home } from '../../platform/config/home';
 import { writeAtomically } from '../../platform/files/atomic-write';
-import { inBatches } from '../../platform/files/batches';
+import { ignoreMissing, inBatches } from '../../platform/files/entries';
 import { withLock } from '../../platform/files/lock';
-import { readTextStart } from '../../platform/files/text-start';
+import { readTextStart } from '../../platform/files/text-file';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { digestOf, fileNameFor, formatNote, parseNote, type NoteContent } from './note-file';
 import { isSameText } from './words';

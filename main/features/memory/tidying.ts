@@ -1,6 +1,6 @@
 // Has the model bring the learned notes up to date with what the user has said.
 import * as z from 'zod';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import { objectIn, type Ask } from './background';
 import { startOf } from './index-text';
 import type { Memory, Note } from './notebook';

@@ -1,8 +1,6 @@
-import { CoppiceError } from '../../core/errors';
 import { ModelError } from '../../core/models';
-import { isPhrase, msg, wordsOf, Phrase, type Words } from '../../core/text/phrase';
-import { configurationFor, refreshWatchedSessions } from '../../engine/api/configuration';
-import type { EngineApi } from '../../engine/api/feature';
+import { CoppiceError, isPhrase, msg, Phrase, wordsOf, type Words } from '../../core/text/phrase';
+import { configurationFor, refreshWatchedSessions, type EngineApi } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
 import type { Configuration } from '../../platform/config/configuration';
 import { checkKey, removeKey, saveKey } from '../../platform/config/keys';

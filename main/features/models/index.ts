@@ -1,9 +1,12 @@
 import type { Command } from '../../core/commands';
-import { CoppiceError } from '../../core/errors';
 import { askAside } from '../../core/side-request';
-import { joined, msg } from '../../core/text/phrase';
-import { configurationFor, refreshWatchedSessions } from '../../engine/api/configuration';
-import type { EngineApi, Feature } from '../../engine/api/feature';
+import { CoppiceError, joined, msg } from '../../core/text/phrase';
+import {
+  configurationFor,
+  refreshWatchedSessions,
+  type EngineApi,
+  type Feature,
+} from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { loadConfiguration } from '../../platform/config/configuration';

@@ -1,6 +1,5 @@
 import { msg } from '../../core/text/phrase';
-import { configurationFor, refreshWatchedSessions } from '../../engine/api/configuration';
-import type { EngineApi } from '../../engine/api/feature';
+import { configurationFor, refreshWatchedSessions, type EngineApi } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
 import { explainFailure } from '../../providers/failures';
 import { accountOf } from '../../providers/login/oauth';

@@ -1,7 +1,6 @@
 import { msg } from '../../core/text/phrase';
-import type { EngineApi, Feature } from '../../engine/api/feature';
+import { opening, type EngineApi, type Feature } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
-import { opening } from '../../engine/api/slash-commands';
 import { loadConfiguration } from '../../platform/config/configuration';
 import { readSettingsFile, saveSetting } from '../../platform/config/settings-file';
 import { withoutKeys } from '../../platform/secrets/known-keys';

@@ -1,8 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
-import { refreshWatchedSessions } from '../../engine/api/configuration';
-import type { EngineApi, Feature } from '../../engine/api/feature';
+import { CoppiceError, msg } from '../../core/text/phrase';
+import { refreshWatchedSessions, type EngineApi, type Feature } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
 import { recordAnswer } from '../../platform/trust/record';
 import { protectionCommands, protectionTopics, type Protection } from './contract';

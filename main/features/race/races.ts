@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { Emitter } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
-import { joined, msg, wordsOf, type Words } from '../../core/text/phrase';
+import { CoppiceError, joined, msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { ParamsOf } from '../../engine/api/define';
 import type { Session } from '../../engine/session/session';
 import { nameFrom } from '../../engine/workspace/worktree-names';

@@ -2,7 +2,7 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import { namesIn } from '../../platform/files/entries';
 import { readJson, writeJson } from '../../platform/files/json-file';
 

@@ -1,5 +1,4 @@
-import { CoppiceError } from '../../core/errors';
-import { msg, sentences } from '../../core/text/phrase';
+import { CoppiceError, msg, sentences } from '../../core/text/phrase';
 
 // No part starts with a dash or holds what a shell reads, since ssh puts both into `ProxyCommand`.
 const ADDRESS =

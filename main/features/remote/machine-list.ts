@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import type { Home } from '../../platform/config/home';
 import { changeJson, readJson } from '../../platform/files/json-file';
 

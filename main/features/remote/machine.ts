@@ -1,6 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { CoppiceError } from '../../core/errors';
-import { msg, wordsOf, type Words } from '../../core/text/phrase';
+import { CoppiceError, msg, wordsOf, type Words } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import type { Environment, Home } from '../../platform/config/home';
 import type { Ask } from './askpass';

@@ -1,5 +1,5 @@
 import { Emitter, type Dispose } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Environment, Home } from '../../platform/config/home';
 import type { MachineView } from './contract';
 import { requireAddress } from './invocation';

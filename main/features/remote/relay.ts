@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Dispose } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
 import { parseObject } from '../../core/json';
-import { msg, type Words } from '../../core/text/phrase';
+import { CoppiceError, msg, type Words } from '../../core/text/phrase';
 import type { ClientMessage, EngineAnswer, EngineMessage } from '../../engine/api/wire';
 import { decoded } from '../../platform/phrases';
 import type { Channel } from './channel';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { Records } from '../../engine/workspace/worktree-records';
 import { between, type Comparison } from '../../platform/git/comparison';

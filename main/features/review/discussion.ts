@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Emitter, type Dispose } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
 import { callsOf, textOf } from '../../core/messages';
-import { wordsOf } from '../../core/text/phrase';
+import { CoppiceError, wordsOf } from '../../core/text/phrase';
 import { followSnapshots } from '../../engine/api/snapshots';
 import type { Entry } from '../../engine/log/entries';
 import type { Session } from '../../engine/session/session';

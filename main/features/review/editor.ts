@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { CoppiceError, ignoreMissing } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Workspace } from '../../engine/workspace/workspace';
-import { filterInBatches } from '../../platform/files/filter';
+import { filterInBatches, ignoreMissing } from '../../platform/files/entries';
 import { isInside } from '../../platform/files/real-path';
 import { editorFor, startEditor } from '../../platform/processes/editor';
 import { withoutKeys } from '../../platform/secrets/known-keys';

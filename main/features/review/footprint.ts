@@ -1,5 +1,5 @@
 // Which paths a piece of work touches, to tell without merging that two cannot conflict.
-import { foldersAbove } from '../../platform/files/tree';
+import { foldersAbove } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 
 export interface Footprint {

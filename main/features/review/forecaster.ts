@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
-import { inBatches } from '../../platform/files/batches';
+import { inBatches } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { footprintOf, mayCollide, type Footprint } from './footprint';
 import type { ConflictedFile, TrialMerger } from './trial-merge';

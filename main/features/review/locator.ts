@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Store } from '../../engine/checkpoints/store';
 import { decodeText } from '../../platform/files/encoding';
+import { liesBehindLink } from '../../platform/files/entries';
 import { isInside } from '../../platform/files/real-path';
-import { liesBehindLink } from '../../platform/files/tree';
 import { contentOf } from '../../platform/git/changes';
 import type { Git } from '../../platform/git/git';
 import { findId } from '../../platform/git/history';

@@ -1,6 +1,6 @@
 // One file for the review of each folder or worktree. Every later release must read it.
 import * as z from 'zod';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import { changeJson, readJson } from '../../platform/files/json-file';
 
 const comment = z.looseObject({

@@ -1,9 +1,13 @@
 import { dirname, join, relative } from 'node:path';
-import { CoppiceError } from '../../core/errors';
 import { isObject } from '../../core/json';
 import { expectation } from '../../core/text/issues';
-import { configurationFor, refreshWatchedSessions } from '../../engine/api/configuration';
-import type { EngineApi, Feature } from '../../engine/api/feature';
+import { CoppiceError } from '../../core/text/phrase';
+import {
+  configurationFor,
+  refreshWatchedSessions,
+  type EngineApi,
+  type Feature,
+} from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
 import { mergeSettings } from '../../platform/config/configuration';
 import { DEFAULT_SETTINGS, settingsSchema } from '../../platform/config/schema';

@@ -1,9 +1,8 @@
 import { LANGUAGE_NAMES, parseLanguage, type Language } from '../../../language/languages';
 import type { Command } from '../../core/commands';
 import { Emitter, type Dispose } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
-import { saying } from '../../engine/api/slash-commands';
+import { CoppiceError, msg } from '../../core/text/phrase';
+import { saying } from '../../engine/api/feature';
 import type { Environment, Home } from '../../platform/config/home';
 import {
   chosenLanguage,

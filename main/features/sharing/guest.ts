@@ -1,5 +1,4 @@
-import { CoppiceError } from '../../core/errors';
-import type { Words } from '../../core/text/phrase';
+import { CoppiceError, type Words } from '../../core/text/phrase';
 import type { EngineApi } from '../../engine/api/feature';
 import { parentIdOf } from '../../engine/log/authors';
 import type { Approval } from '../../engine/session/approval-contract';

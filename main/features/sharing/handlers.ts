@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Dispose, Emitter } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import { Coalescer } from '../../core/timing';
 import type { ParamsOf } from '../../engine/api/define';
 import type { EngineApi } from '../../engine/api/feature';

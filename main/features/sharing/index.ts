@@ -1,7 +1,6 @@
 import { msg } from '../../core/text/phrase';
-import type { EngineApi, Feature } from '../../engine/api/feature';
+import { opening, type EngineApi, type Feature } from '../../engine/api/feature';
 import type { Routes } from '../../engine/api/routes';
-import { opening } from '../../engine/api/slash-commands';
 import { guestAuthor, isGuest } from '../../engine/log/authors';
 import type { Session } from '../../engine/session/session';
 import type { SessionDiffs } from '../changes';

@@ -1,7 +1,6 @@
 // Messages that a guest would like an agent to get, and that wait for the owner.
 import { randomUUID } from 'node:crypto';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import type { Sessions } from '../../engine/session/session';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import type { Visitor } from './presence';

@@ -1,7 +1,6 @@
 // The invitations of one home, which its processes share. Every later release must read it.
 import * as z from 'zod';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { changeJson, readJson } from '../../platform/files/json-file';
 
 export const GUEST_ROLES = ['viewer', 'reviewer', 'driver'] as const;

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import { Emitter } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
-import { msg, wordsOf, type Words } from '../../core/text/phrase';
+import { CoppiceError, msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { Ending, Entrance, InvitationView, Invited, SharingState } from './contract';
 import { Presence } from './presence';
 import { endingOf, type Address, type Invitation } from './record';

@@ -1,6 +1,6 @@
 import type { Command, CommandResult, Completion } from '../../core/commands';
 import { msg, PhrasedError } from '../../core/text/phrase';
-import { saying } from '../../engine/api/slash-commands';
+import { saying } from '../../engine/api/feature';
 import { findRoles } from './roles';
 import type { Subagents, SubagentsOf } from './subagents';
 

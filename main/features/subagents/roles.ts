@@ -1,10 +1,10 @@
 // Finds the roles that a subagent can have. The files are read again on each use.
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { codeOf, CoppiceError } from '../../core/errors';
-import { msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
+import { CoppiceError, msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { decodeText } from '../../platform/files/encoding';
+import { codeOf } from '../../platform/files/entries';
 import { isInside } from '../../platform/files/real-path';
 import { BUILT_IN_ROLES } from './built-in-roles';
 import { parseRole, roleName, type Role } from './role-file';

@@ -1,8 +1,7 @@
 import pLimit from 'p-limit';
-import { CoppiceError } from '../../core/errors';
 import type { SessionHandle } from '../../core/session-handle';
 import type { SubagentOrder, SubagentReport } from '../../core/subagents';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import type { SessionLog } from '../../engine/log/log';
 import type { Session, SessionPart } from '../../engine/session/session';
 import type { SubagentView } from '../../engine/session/transcript';

@@ -1,8 +1,7 @@
 import type { Command, CommandResult, Completion } from '../../core/commands';
-import { CoppiceError } from '../../core/errors';
 import type { SessionHandle } from '../../core/session-handle';
-import { msg, type Words } from '../../core/text/phrase';
-import { saying } from '../../engine/api/slash-commands';
+import { CoppiceError, msg, type Words } from '../../core/text/phrase';
+import { saying } from '../../engine/api/feature';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Dispatcher } from './dispatcher';
 import { deleteTeam, killMember } from './members';

@@ -1,11 +1,10 @@
 // Coordinator mode: the agent may delegate, read, check and land, and nothing else.
-import { CoppiceError } from '../../core/errors';
 import type { JsonObject } from '../../core/json';
 import { noteMessage } from '../../core/messages';
 import type { PluginApi } from '../../core/plugin';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import type { Tool } from '../../core/tools';
-import { saying } from '../../engine/api/slash-commands';
+import { saying } from '../../engine/api/feature';
 import { factsOf } from '../../engine/permissions/call-facts';
 import { inquire } from '../../engine/permissions/policy';
 import type { Session, Sessions } from '../../engine/session/session';

@@ -1,7 +1,6 @@
 import pLimit from 'p-limit';
 import type { Dispose } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
-import { msg, wordsOf } from '../../core/text/phrase';
+import { CoppiceError, msg, wordsOf } from '../../core/text/phrase';
 import type { Session } from '../../engine/session/session';
 import { DEFAULTS } from '../../platform/config/schema';
 import type { LandingHistory } from '../landing';

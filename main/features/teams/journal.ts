@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import pLimit from 'p-limit';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import { JsonlFile } from '../../platform/files/jsonl-file';
 import { withLock } from '../../platform/files/lock';
 import { JOURNAL_VERSION, journalLine, type TeamEvent } from './events';

@@ -1,6 +1,6 @@
 // The tools with which a lead makes a team, and brings in its work.
-import { messageOf } from '../../core/errors';
 import type { SessionHandle } from '../../core/session-handle';
+import { messageOf } from '../../core/text/phrase';
 import { textResult } from '../../core/text/results';
 import type { Tool } from '../../core/tools';
 import { canHandBack, handBack, type Landing } from '../landing';

@@ -1,5 +1,5 @@
 // Who may send what to whom.
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Session } from '../../engine/session/session';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { LEAD, type Mail, type TeamEvent } from './events';

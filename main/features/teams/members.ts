@@ -1,6 +1,5 @@
 // How members come and go, and how a team ends.
-import { CoppiceError } from '../../core/errors';
-import { lines, msg, sentences, type Words } from '../../core/text/phrase';
+import { CoppiceError, lines, msg, sentences, type Words } from '../../core/text/phrase';
 import type { Profile } from '../../engine/session/profile';
 import type { Session } from '../../engine/session/session';
 import { DEFAULTS } from '../../platform/config/schema';

@@ -1,5 +1,5 @@
 // The rules of the shared task list. Each function gives the events of a change, or throws.
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import { COPPICE, LEAD, type TeamEvent, type TeamTask } from './events';
 import { checkText, letter, refusal } from './mail';
 import { plainName, type Team } from './team';

@@ -1,5 +1,4 @@
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { LEAD, type Joiner, type Mail, type TeamEvent, type TeamTask } from './events';
 
 export interface Member extends Joiner {

@@ -1,6 +1,6 @@
 // What is in the members' worktrees.
 import { join, relative } from 'node:path';
-import { CoppiceError, messageOf } from '../../core/errors';
+import { CoppiceError, messageOf } from '../../core/text/phrase';
 import type { FileAccess } from '../../core/tools';
 import type { Session, Sessions } from '../../engine/session/session';
 import type { Worktree } from '../../engine/workspace/worktree-records';

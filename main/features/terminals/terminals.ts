@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
-import { wordsOf } from '../../core/text/phrase';
+import { CoppiceError, wordsOf } from '../../core/text/phrase';
 import type { Presence } from '../../engine/checkpoints/writers';
 import type { Environment } from '../../platform/config/home';
 import { isInside } from '../../platform/files/real-path';

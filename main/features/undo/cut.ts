@@ -1,5 +1,5 @@
-import { CoppiceError } from '../../core/errors';
 import { callsOf, imagesOf, textOf } from '../../core/messages';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Entry } from '../../engine/log/entries';
 import type { Draft } from '../../engine/session/contract';
 

@@ -1,5 +1,5 @@
 // What an undo, a redo or a rewind amounts to in one session's log.
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Checkpoint, Restore } from '../../engine/checkpoints/records';
 import type { Entry } from '../../engine/log/entries';
 import { FileHistory, withTheirFolders, type Step } from '../../engine/log/file-history';

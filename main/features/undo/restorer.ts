@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { relative, resolve } from 'node:path';
-import { CoppiceError } from '../../core/errors';
-import { msg, type Words } from '../../core/text/phrase';
+import { CoppiceError, msg, type Words } from '../../core/text/phrase';
 import type { Hunk } from '../../core/views';
 import type { ParamsOf } from '../../engine/api/define';
 import { recordedPath } from '../../engine/checkpoints/disk';

@@ -1,8 +1,7 @@
 // Writes what an undo, redo, rewind or revert has planned: all of it, or nothing.
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { CoppiceError } from '../../core/errors';
-import { msg, wordsOf } from '../../core/text/phrase';
+import { CoppiceError, msg, wordsOf } from '../../core/text/phrase';
 import { withMissingFolders, writeChanges } from '../../engine/checkpoints/disk';
 import type { Restore } from '../../engine/checkpoints/records';
 import { isLogged, restoreSteps } from '../../engine/checkpoints/restore-steps';

@@ -1,7 +1,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import { runNpm } from '../../engine/plugins/install/npm-program';
 import type { Environment } from '../../platform/config/home';
 import { download, integrityOf } from '../../platform/network/download';

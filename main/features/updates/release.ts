@@ -1,8 +1,8 @@
 // What a release address holds: `release.json`, the npm tarball, and electron-updater's files.
 import * as z from 'zod';
 import { updateUrl, version } from '../../../package.json';
-import { CoppiceError } from '../../core/errors';
 import { parseObject } from '../../core/json';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Settings } from '../../platform/config/schema';
 import { download } from '../../platform/network/download';
 import type { Fetch } from '../../platform/network/network';

@@ -1,8 +1,6 @@
 import { msg } from '../../core/text/phrase';
-import { configurationFor } from '../../engine/api/configuration';
-import type { EngineApi, Feature } from '../../engine/api/feature';
+import { configurationFor, opening, type EngineApi, type Feature } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
-import { opening } from '../../engine/api/slash-commands';
 import { saveSetting } from '../../platform/config/settings-file';
 import { SpendingLog } from '../../providers/spending-log';
 import { watchBudget } from './budget';

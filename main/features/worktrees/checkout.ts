@@ -2,12 +2,18 @@
 // `.git/worktrees`. git's own commands cannot move both, or pick up after a crash.
 import { cp, mkdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { codeOf, ignoreMissing } from '../../core/errors';
 import { writeAtomically } from '../../platform/files/atomic-write';
-import { copyOver, infoOf, isThere, namesIn } from '../../platform/files/entries';
+import {
+  codeOf,
+  copyOver,
+  ignoreMissing,
+  infoOf,
+  isThere,
+  liesBehindLink,
+  namesIn,
+} from '../../platform/files/entries';
 import { slashed } from '../../platform/files/real-path';
 import { renamePatiently } from '../../platform/files/rename';
-import { liesBehindLink } from '../../platform/files/tree';
 import type { Git } from '../../platform/git/git';
 import { commonFolderOf, idOf, NO_HOOKS } from '../../platform/git/history';
 import { onDisk } from '../../platform/git/paths';

@@ -3,7 +3,7 @@ import type { CommandResult, Completion } from '../../core/plugin';
 import type { SessionHandle } from '../../core/session-handle';
 import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Client } from '../../engine/api/client';
-import { saying } from '../../engine/api/slash-commands';
+import { saying } from '../../engine/api/feature';
 import type { Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { workingFolder } from '../../engine/workspace/worktree-records';

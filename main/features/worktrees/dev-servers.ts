@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { knownKeys } from '../../platform/secrets/known-keys';

@@ -1,5 +1,4 @@
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { branchOf } from '../../engine/workspace/worktree-names';
 import { isThere } from '../../platform/files/entries';
 import type { Creation, Worktrees } from './worktrees';

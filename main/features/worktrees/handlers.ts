@@ -1,7 +1,6 @@
 import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CoppiceError } from '../../core/errors';
-import { wordsOf } from '../../core/text/phrase';
+import { CoppiceError, wordsOf } from '../../core/text/phrase';
 import type { EngineApi } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes, type Routes } from '../../engine/api/routes';
 import { followSnapshots } from '../../engine/api/snapshots';

@@ -1,13 +1,10 @@
 // The work that is in a worktree and nowhere else.
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../../core/errors';
-import { msg, PhrasedError } from '../../core/text/phrase';
+import { messageOf, msg, PhrasedError } from '../../core/text/phrase';
 import { DEPENDENCIES } from '../../engine/checkpoints/rebuilt';
 import type { Holding, Records, Worktree } from '../../engine/workspace/worktree-records';
-import { inBatches } from '../../platform/files/batches';
-import { infoOf, isThere, namesIn } from '../../platform/files/entries';
-import { filesIn } from '../../platform/files/tree';
+import { filesIn, inBatches, infoOf, isThere, namesIn } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { findCommit } from '../../platform/git/history';
 import { opaqueEntries } from '../../platform/git/index-entries';

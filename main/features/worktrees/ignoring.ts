@@ -1,7 +1,7 @@
 // Has git ignore what is no work: links, and packages that the project does not ignore itself.
 import { appendFile, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
-import { foldersAbove } from '../../platform/files/tree';
+import { foldersAbove } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { askForPath } from '../../platform/git/history';
 import { INSTALLED_FOLDER, statusOf } from './work';

@@ -2,13 +2,10 @@
 // so it runs only in the sandbox, and its failure stops nothing.
 import { rm } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { messageOf } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { messageOf, msg } from '../../core/text/phrase';
 import type { Checkout, Installed, Lack, Worktree } from '../../engine/workspace/worktree-records';
 import type { WorktreeSettings } from '../../platform/config/sections/worktrees';
-import { isThere } from '../../platform/files/entries';
-import { filterInBatches } from '../../platform/files/filter';
-import { liesBehindLink } from '../../platform/files/tree';
+import { filterInBatches, isThere, liesBehindLink } from '../../platform/files/entries';
 import { ignoreInstalled, installedFolders } from './ignoring';
 import { filesInCheckout, installsFor, type Files, type Install } from './installs';
 import type { ProjectWorktrees } from './project-worktrees';

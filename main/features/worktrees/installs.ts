@@ -2,10 +2,8 @@
 import { createHash } from 'node:crypto';
 import { join, posix } from 'node:path';
 import type { Environment } from '../../platform/config/home';
-import { inBatches } from '../../platform/files/batches';
-import { infoOf, isThere } from '../../platform/files/entries';
+import { foldersAbove, inBatches, infoOf, isThere } from '../../platform/files/entries';
 import { readTextFile } from '../../platform/files/text-file';
-import { foldersAbove } from '../../platform/files/tree';
 import type { Git } from '../../platform/git/git';
 import { programCandidates } from '../../platform/processes/find-program';
 import { COMPANIONS, TOOLCHAINS, type Folder, type Recipe, type Toolchain } from './toolchains';

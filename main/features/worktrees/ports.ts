@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import { Records, type Worktree } from '../../engine/workspace/worktree-records';
 import type { Home } from '../../platform/config/home';
 import { tryLock, type Unlock } from '../../platform/files/lock';

@@ -1,10 +1,9 @@
 // Makes a fresh checkout ready to run.
 import { cp, lstat, mkdir, readdir, realpath, symlink } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { isWithin } from '../../engine/checkpoints/names';
-import { isThere } from '../../platform/files/entries';
+import { ignoreMissing, isThere } from '../../platform/files/entries';
 import { isInside, realDestination, slashed } from '../../platform/files/real-path';
 import { readTextFile } from '../../platform/files/text-file';
 import type { Git } from '../../platform/git/git';

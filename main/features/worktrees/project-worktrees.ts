@@ -1,5 +1,5 @@
 import { Emitter } from '../../core/emitter';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { listSessions } from '../../engine/log/listing';
 import type { Session, Sessions } from '../../engine/session/session';

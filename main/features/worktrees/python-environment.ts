@@ -2,8 +2,7 @@
 import { delimiter, join } from 'node:path';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Checkout } from '../../engine/workspace/worktree-records';
-import { isThere } from '../../platform/files/entries';
-import { filterInBatches } from '../../platform/files/filter';
+import { filterInBatches, isThere } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { filesInCheckout, foldersInstalledInto, namesFolder, wayUpFrom } from './installs';
 

@@ -1,7 +1,6 @@
 // Archiving and removing are one move: the worktree's folders are put away as they are.
 import { dirname } from 'node:path';
-import { CoppiceError, messageOf } from '../../core/errors';
-import { joined, msg, type Words } from '../../core/text/phrase';
+import { CoppiceError, joined, messageOf, msg, type Words } from '../../core/text/phrase';
 import { keptFolderOf, type Holding, type Worktree } from '../../engine/workspace/worktree-records';
 import { isThere } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { CoppiceError } from '../../core/errors';
 import { remembered } from '../../core/remembered';
+import { CoppiceError } from '../../core/text/phrase';
 import type { EngineApi } from '../../engine/api/feature';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { projectRootOf } from '../../engine/workspace/worktree-belonging';

@@ -1,8 +1,7 @@
 // Brings back a worktree that was archived, removed, or deleted by hand. It may then need its set-up.
 import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { branchOf } from '../../engine/workspace/worktree-names';
 import { keptFolderOf, type Worktree } from '../../engine/workspace/worktree-records';
 import { writeAtomically } from '../../platform/files/atomic-write';

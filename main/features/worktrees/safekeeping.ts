@@ -4,10 +4,15 @@ import { dirname, join } from 'node:path';
 import { msg, type Words } from '../../core/text/phrase';
 import { DEPENDENCIES } from '../../engine/checkpoints/rebuilt';
 import { keptFolderOf, type Holding, type Worktree } from '../../engine/workspace/worktree-records';
-import { inBatches } from '../../platform/files/batches';
-import { copyOver, digestOf, isThere } from '../../platform/files/entries';
+import {
+  copyOver,
+  digestOf,
+  filesIn,
+  inBatches,
+  isThere,
+  liesBehindLink,
+} from '../../platform/files/entries';
 import { renamePatiently } from '../../platform/files/rename';
-import { filesIn, liesBehindLink } from '../../platform/files/tree';
 import { emptyTrash, moveToTrash } from './trash';
 
 const copiesOf = (worktree: Worktree) => `${keptFolderOf(worktree)}.work`;

@@ -1,5 +1,4 @@
-import { CoppiceError } from '../../core/errors';
-import { wordsOf } from '../../core/text/phrase';
+import { CoppiceError, wordsOf } from '../../core/text/phrase';
 import type { Git } from '../../platform/git/git';
 import { findCommit, idOf } from '../../platform/git/history';
 import { currentBranch } from '../../platform/git/repository';

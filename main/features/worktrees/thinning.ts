@@ -3,13 +3,17 @@ import { createHash } from 'node:crypto';
 import { chmod, mkdir, readFile, rm, unlink, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { ignoreMissing } from '../../core/errors';
 import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Records, Worktree } from '../../engine/workspace/worktree-records';
 import { writeAtomically } from '../../platform/files/atomic-write';
-import { inBatches } from '../../platform/files/batches';
-import { infoOf, portableDigestOf } from '../../platform/files/entries';
-import { filesIn, liesBehindLink } from '../../platform/files/tree';
+import {
+  filesIn,
+  ignoreMissing,
+  inBatches,
+  infoOf,
+  liesBehindLink,
+  portableDigestOf,
+} from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { onDisk, quotedLines } from '../../platform/git/paths';
 import { moveToTrash } from './trash';

@@ -2,8 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { chmod, lstat, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
-import { namesIn } from '../../platform/files/entries';
+import { ignoreMissing, namesIn } from '../../platform/files/entries';
 import { renamePatiently } from '../../platform/files/rename';
 
 const PREFIX = '.trash-';

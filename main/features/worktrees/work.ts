@@ -2,11 +2,14 @@
 import { randomUUID } from 'node:crypto';
 import { lstat, readdir, rm, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
 import type { Worktree } from '../../engine/workspace/worktree-records';
-import { infoOf, namesIn } from '../../platform/files/entries';
-import { filterInBatches } from '../../platform/files/filter';
-import { foldersAbove } from '../../platform/files/tree';
+import {
+  filterInBatches,
+  foldersAbove,
+  ignoreMissing,
+  infoOf,
+  namesIn,
+} from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { commitTree, findId } from '../../platform/git/history';
 import { opaqueEntries, type IndexEntry } from '../../platform/git/index-entries';

@@ -1,7 +1,6 @@
 import { mkdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CoppiceError } from '../../core/errors';
-import { msg, wordsOf } from '../../core/text/phrase';
+import { CoppiceError, msg, wordsOf } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { branchOf, checkName, folderNameOf } from '../../engine/workspace/worktree-names';
 import {

@@ -1,5 +1,4 @@
-import { CoppiceError } from '../../core/errors';
-import { lines, msg } from '../../core/text/phrase';
+import { CoppiceError, lines, msg } from '../../core/text/phrase';
 import { say } from '../speech';
 import { inProject } from './subcommands';
 import { printAnswer, printProgress } from './terminal-output';

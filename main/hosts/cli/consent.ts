@@ -1,6 +1,5 @@
 import { createInterface } from 'node:readline';
-import { CoppiceError } from '../../core/errors';
-import type { Words } from '../../core/text/phrase';
+import { CoppiceError, type Words } from '../../core/text/phrase';
 import { say } from '../speech';
 import { printable } from './terminal-output';
 

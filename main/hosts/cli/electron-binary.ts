@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import { readFile, stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { ignoreMissing, messageOf } from '../../core/errors';
-import { msg, PhrasedError } from '../../core/text/phrase';
+import { messageOf, msg, PhrasedError } from '../../core/text/phrase';
 import { loadConfiguration } from '../../platform/config/configuration';
 import { Home, type Environment } from '../../platform/config/home';
+import { ignoreMissing } from '../../platform/files/entries';
 import { Network } from '../../platform/network/network';
 import { printProgress } from './terminal-output';
 

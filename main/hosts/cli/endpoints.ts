@@ -1,6 +1,5 @@
 import type { ProviderStatus } from '../../contract';
-import { CoppiceError } from '../../core/errors';
-import { msg, type Words } from '../../core/text/phrase';
+import { CoppiceError, msg, type Words } from '../../core/text/phrase';
 import { variableName, type Api } from '../../platform/config/schema';
 import { say } from '../speech';
 import { callOnce, inProject, printTable, type CommonFlags } from './subcommands';

@@ -1,4 +1,4 @@
-import { CoppiceError, type ErrorCode } from '../../core/errors';
+import { CoppiceError, type ErrorCode } from '../../core/text/phrase';
 
 const USAGE_ERRORS: ErrorCode[] = ['usage', 'settings', 'no_model'];
 

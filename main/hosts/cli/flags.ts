@@ -1,9 +1,8 @@
 import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { CoppiceError } from '../../core/errors';
 import { THINKING_LEVELS, type ThinkingLevel } from '../../core/models';
 import { modeNamed, MODES, type Mode } from '../../core/permissions';
-import { wordsOf } from '../../core/text/phrase';
+import { CoppiceError, wordsOf } from '../../core/text/phrase';
 import { readTextFile } from '../../platform/files/text-file';
 import type { Launch } from '../launch';
 import { t } from '../speech';

@@ -1,8 +1,7 @@
 import { Console } from 'node:console';
 import type { Client, CommandResult } from '../../contract';
-import { CoppiceError } from '../../core/errors';
 import type { RunEnd } from '../../core/loop';
-import { joined, lines, msg, wordsOf, type Words } from '../../core/text/phrase';
+import { CoppiceError, joined, lines, msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { Launch } from '../launch';
 import { say, startSpeaking } from '../speech';
 import { Control } from './control';

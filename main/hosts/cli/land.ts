@@ -1,6 +1,5 @@
 import type { Client, Landing } from '../../contract';
-import { CoppiceError } from '../../core/errors';
-import { joined, msg, sentences, type Words } from '../../core/text/phrase';
+import { CoppiceError, joined, msg, sentences, type Words } from '../../core/text/phrase';
 import { inProject, type CommonFlags } from './subcommands';
 import {
   onInterrupt,

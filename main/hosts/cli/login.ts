@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Client, LoginStatus, QuotaWindow } from '../../contract';
-import { codeOf } from '../../core/errors';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
+import { codeOf } from '../../platform/files/entries';
 import { dateAndTime } from '../speech';
 import { callOnce, inProject } from './subcommands';
 import { printAnswer, printError, printOutcome, printProgress } from './terminal-output';

@@ -1,5 +1,4 @@
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { LONGEST_MESSAGE } from '../../engine/api/define';
 import { printError } from './terminal-output';
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import { t } from '../speech';
 import {
   addRunFlags,

@@ -1,6 +1,5 @@
 import type { Attempt, Client } from '../../contract';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { say, t } from '../speech';
 import { Control } from './control';
 import type { RunFlags } from './flags';

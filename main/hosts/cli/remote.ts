@@ -1,5 +1,4 @@
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { greetingLine, OWN_RELEASE } from '../../features/remote/protocol';
 import { Home } from '../../platform/config/home';

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import type { FoundSession, SearchEvent, Snippet } from '../../contract';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { dateAndTime, say } from '../speech';
 import { printable, printAnswer, printProgress } from './terminal-output';
 import { withEngine } from './with-engine';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Client, Deletion } from '../../contract';
-import { codeOf, CoppiceError } from '../../core/errors';
-import { msg, wordsOf, type Words } from '../../core/text/phrase';
+import { CoppiceError, msg, wordsOf, type Words } from '../../core/text/phrase';
+import { codeOf } from '../../platform/files/entries';
 import { dateAndTime } from '../speech';
 import { consents } from './consent';
 import { callOnce, inProject } from './subcommands';

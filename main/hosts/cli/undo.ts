@@ -1,6 +1,5 @@
 import type { RestoredFile, RestoreTarget } from '../../contract';
-import { CoppiceError } from '../../core/errors';
-import { msg, type Words } from '../../core/text/phrase';
+import { CoppiceError, msg, type Words } from '../../core/text/phrase';
 import { say } from '../speech';
 import { inProject } from './subcommands';
 import { printAnswer, printError, printProgress } from './terminal-output';

@@ -1,6 +1,5 @@
 import { version } from '../../../package.json';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { installWithNpm } from '../../features/updates/npm-install';
 import {
   isNewer,

@@ -1,6 +1,5 @@
 import type { Totals, UsageReport } from '../../contract';
-import { CoppiceError } from '../../core/errors';
-import { isPhrase, lines, msg, type Words } from '../../core/text/phrase';
+import { CoppiceError, isPhrase, lines, msg, type Words } from '../../core/text/phrase';
 import { dollars } from '../../providers/format-cost';
 import { say } from '../speech';
 import { inProject, printTable, type CommonFlags } from './subcommands';

@@ -1,6 +1,5 @@
 import type { Client, WorktreeListing } from '../../contract';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { KEPT_MS } from '../../features/worktrees/removal';
 import { dayOf } from '../../providers/spending-log';
 import { inProject, type CommonFlags } from './subcommands';

@@ -1,8 +1,7 @@
 import { spawn } from 'node:child_process';
 import { app } from 'electron';
 import type { AppUpdater } from 'electron-updater';
-import { CoppiceError } from '../../core/errors';
-import { isPhrase, msg, PhrasedError, wordsOf } from '../../core/text/phrase';
+import { CoppiceError, isPhrase, msg, PhrasedError, wordsOf } from '../../core/text/phrase';
 import type { Host } from '../../engine/workspace/context';
 import type { Environment } from '../../platform/config/home';
 import { withoutInheritedFiles } from '../../platform/processes/inherited-files';

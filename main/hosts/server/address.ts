@@ -1,8 +1,7 @@
 // What follows from the address that a server is asked to listen on.
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
-import { CoppiceError } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import type { Address } from '../../features/sharing/record';
 import { networkAddresses } from '../../platform/network/interfaces';
 import { isLoopback } from '../../platform/network/network';

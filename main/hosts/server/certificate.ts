@@ -3,10 +3,10 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { createSecureContext } from 'node:tls';
-import { CoppiceError, ignoreMissing } from '../../core/errors';
-import { msg, wordsOf } from '../../core/text/phrase';
+import { CoppiceError, msg, wordsOf } from '../../core/text/phrase';
 import type { Address } from '../../features/sharing/record';
 import { writeAtomically } from '../../platform/files/atomic-write';
+import { ignoreMissing } from '../../platform/files/entries';
 import { withLock } from '../../platform/files/lock';
 import { networkAddresses } from '../../platform/network/interfaces';
 

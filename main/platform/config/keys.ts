@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { parseEnv } from 'node:util';
-import { codeOf, CoppiceError, ignoreMissing } from '../../core/errors';
-import type { Words } from '../../core/text/phrase';
+import { CoppiceError, type Words } from '../../core/text/phrase';
 import { writeAtomically } from '../files/atomic-write';
+import { codeOf, ignoreMissing } from '../files/entries';
 import { withLock } from '../files/lock';
 import { readTextFile } from '../files/text-file';
 import { Keychain } from '../secrets/keychain';

@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync } from 'node:fs';
 import { appendFile, mkdir, readFile, rename, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { ignoreMissing } from '../../core/errors';
+import { ignoreMissing } from '../files/entries';
 import { withLock } from '../files/lock';
 import { knownKeys } from '../secrets/known-keys';
 

@@ -2,8 +2,7 @@
 // that Coppice does not know as keys.
 import { release, totalmem } from 'node:os';
 import { version } from '../../../package.json';
-import { messageOf } from '../../core/errors';
-import type { Words } from '../../core/text/phrase';
+import { messageOf, type Words } from '../../core/text/phrase';
 import { loadConfiguration, type Configuration } from '../config/configuration';
 import type { Environment, Home } from '../config/home';
 import { DEFAULTS } from '../config/schema';

@@ -1,15 +1,15 @@
 import { isAscii } from 'node:buffer';
 import { constants, open, readdir, stat } from 'node:fs/promises';
 import { relative } from 'node:path';
-import { codeOf, ignoreMissing } from '../../core/errors';
 import type { FileAccess, FileInfo, TextSource } from '../../core/tools';
 import { writeAtomically } from './atomic-write';
 import type { DeclaredEncodings } from './declared-encodings';
 import { isPlainUtf8, type Declarations } from './encoding';
+import { codeOf, ignoreMissing } from './entries';
 import { findLookAlike, spelledOut } from './look-alike';
 import { isInside, realDestination, resolvePath } from './real-path';
 import { decodeForEditing } from './splice';
-import { PIECE_BYTES, streamText } from './text-stream';
+import { PIECE_BYTES, streamText } from './text-file';
 
 const LARGEST_FILE_MB = 64;
 const WRITE_FAILURES: Record<string, string> = {

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { access, constants, mkdir, open, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { codeOf, ignoreMissing } from '../../core/errors';
 import { msg, PhrasedError, wordsOf } from '../../core/text/phrase';
 import { copyAttributes } from './attributes';
+import { codeOf, ignoreMissing } from './entries';
 import { realDestination } from './real-path';
 import { copyPatiently, renamePatiently } from './rename';
 import { writeInPlace } from './write-in-place';

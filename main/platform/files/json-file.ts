@@ -1,10 +1,10 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type * as z from 'zod';
-import { ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
 import { decoded, encoded } from '../phrases';
 import { writeAtomically } from './atomic-write';
+import { ignoreMissing } from './entries';
 import { withLock } from './lock';
 
 /** `undefined` if there is no such file, and also for a damaged one unless `damaged` gives an error. */

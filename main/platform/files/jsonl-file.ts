@@ -1,8 +1,8 @@
 import { mkdir, open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import pLimit from 'p-limit';
-import { ignoreMissing } from '../../core/errors';
 import { parseObject, type JsonObject } from '../../core/json';
+import { ignoreMissing } from './entries';
 import { linesFrom } from './lines';
 
 /** An append-only file with a versioned record on each line, which several processes may share. */

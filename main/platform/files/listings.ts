@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join, sep } from 'node:path';
-import { codeOf } from '../../core/errors';
+import { codeOf } from './entries';
 
 /**
  * Drops the paths beneath `top` that are surely missing. Of hundreds that mostly are, reading a few

@@ -2,8 +2,9 @@
 import { createHash } from 'node:crypto';
 import { constants, open } from 'node:fs/promises';
 import { createServer } from 'node:net';
-import { codeOf, CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
+import { codeOf } from './entries';
 import { realDestination } from './real-path';
 
 export type Unlock = () => Promise<void>;

@@ -1,8 +1,8 @@
 import { readlink, realpath } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import nodePath, { basename, dirname, join, resolve, sep } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
 import { msg, PhrasedError } from '../../core/text/phrase';
+import { ignoreMissing } from './entries';
 
 const MOST_LINKS = 40;
 

@@ -2,7 +2,7 @@
 // scanners and indexers open every new file for a moment, and a closed program lets go late.
 import { constants, copyFile, rename } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
-import { codeOf } from '../../core/errors';
+import { codeOf } from './entries';
 
 interface Patience {
   patienceMs?: number;

@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { open, rm, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { codeOf, messageOf } from '../../core/errors';
+import { messageOf } from '../../core/text/phrase';
+import { codeOf } from './entries';
 
 /**
  * For a file that a rename cannot replace. No system makes this atomic, so the old content is first

@@ -1,9 +1,9 @@
 // What differs between a workspace and a base, new files included.
 import { lstat, readFile, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
 import type { Hunk } from '../../core/views';
 import type { DeclaredEncodings } from '../files/declared-encodings';
+import { ignoreMissing } from '../files/entries';
 import { LARGEST_DIFFED_BYTES, type Comparison } from './comparison';
 import { hunksBetween, parseHunks } from './hunks';
 import { onDisk } from './paths';

@@ -1,7 +1,7 @@
 // Where a repository keeps its parts, read from the files so that finding out starts no program.
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { ignoreMissing } from '../../core/errors';
+import { ignoreMissing } from '../files/entries';
 
 export interface Layout {
   /** The top of this checkout. */

@@ -2,9 +2,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { writeAtomically } from '../files/atomic-write';
-import { infoOf, isThere, namesIn } from '../files/entries';
+import { infoOf, isThere, liesBehindLink, namesIn } from '../files/entries';
 import { slashed } from '../files/real-path';
-import { liesBehindLink } from '../files/tree';
 import type { Git } from './git';
 
 /** Where a checkout's files and its git folder are. */

@@ -2,8 +2,8 @@
 import { appendFile, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { messageOf } from '../../core/errors';
 import { parseObject } from '../../core/json';
+import { messageOf } from '../../core/text/phrase';
 import type { Home } from '../config/home';
 import { knownKeys, SOUNDS_SECRET } from '../secrets/known-keys';
 

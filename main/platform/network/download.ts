@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { CoppiceError } from '../../core/errors';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Fetch } from './network';
 
 export interface DownloadLimits {

@@ -1,5 +1,5 @@
-import { codeOf, messageOf } from '../../core/errors';
-import { msg, PhrasedError, type Words } from '../../core/text/phrase';
+import { messageOf, msg, PhrasedError, type Words } from '../../core/text/phrase';
+import { codeOf } from '../files/entries';
 
 export class NetworkError extends PhrasedError {
   constructor(

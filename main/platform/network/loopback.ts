@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo, Server } from 'node:net';
-import { messageOf } from '../../core/errors';
-import type { Loopback } from '../../core/loopback';
+import type { Loopback } from '../../core/plugin-host';
+import { messageOf } from '../../core/text/phrase';
 
 const HEADERS = {
   'content-type': 'text/plain; charset=utf-8',

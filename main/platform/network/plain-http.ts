@@ -2,8 +2,8 @@
 // every start the loading of undici, and every request a few milliseconds.
 import type { Agent, ClientRequest, IncomingMessage, RequestOptions } from 'node:http';
 import type { SecureContext } from 'node:tls';
-import { codeOf } from '../../core/errors';
 import { msg, PhrasedError } from '../../core/text/phrase';
+import { codeOf } from '../files/entries';
 
 export interface Limits {
   /** 0 for none. */

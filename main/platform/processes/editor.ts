@@ -2,8 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { basename, delimiter, isAbsolute, resolve } from 'node:path';
-import { CoppiceError } from '../../core/errors';
-import { msg, wordsOf, type Words } from '../../core/text/phrase';
+import { CoppiceError, msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { Environment } from '../config/home';
 import { resolvePath } from '../files/real-path';
 import { findProgram } from './find-program';

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { pause } from '../../core/timing';
 import type { Environment } from '../config/home';
-import { inBatches } from '../files/batches';
+import { inBatches } from '../files/entries';
 import { allProcesses } from './sockets';
 
 const GRACE_MS = 500;

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { codeOf } from '../../core/errors';
 import { msg, PhrasedError } from '../../core/text/phrase';
 import type { ProcessOptions, ProcessOutcome } from '../../core/tools';
 import type { Environment } from '../config/home';
+import { codeOf } from '../files/entries';
 import { NO_NUL, TOO_LONG } from './command-line';
 import { withoutInheritedFiles } from './inherited-files';
 import { openOutputPipe } from './output-pipe';

@@ -1,6 +1,6 @@
 // What Linux's /proc says about processes and their sockets. Elsewhere no listener is found.
 import { readdir, readFile, readlink } from 'node:fs/promises';
-import { inBatches } from '../files/batches';
+import { inBatches } from '../files/entries';
 
 export interface Listener {
   /** An address at which it answers. */

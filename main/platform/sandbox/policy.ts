@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Configuration } from '../config/configuration';
 import type { Environment, Home } from '../config/home';
-import { entryPaths, realOrSame } from '../files/lenient';
+import { entryPaths, realOrSame } from '../files/entries';
 import { isInside } from '../files/real-path';
 import type { Git } from '../git/git';
 import { deniedReadGlobs } from '../permissions/read-rules';

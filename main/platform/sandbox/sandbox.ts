@@ -1,5 +1,4 @@
-import { messageOf } from '../../core/errors';
-import { msg, PhrasedError, type Words } from '../../core/text/phrase';
+import { messageOf, msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { runProcess } from '../processes/run';
 import type { Confine } from '../processes/sandbox';

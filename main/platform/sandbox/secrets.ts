@@ -1,4 +1,4 @@
-import { realOrSame } from '../files/lenient';
+import { realOrSame } from '../files/entries';
 import { isInside } from '../files/real-path';
 import { isCredentialFor } from '../secrets/credentials';
 import { formatOf } from '../secrets/formats';

@@ -1,12 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { ignoreMissing } from '../../core/errors';
 import { isObject, parseObject } from '../../core/json';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { Environment, Home } from '../config/home';
+import { ignoreMissing, succeeds } from '../files/entries';
 import { writeJson } from '../files/json-file';
-import { succeeds } from '../files/lenient';
 
 const SERVICE = 'Coppice';
 // A locked keychain asks for its password, and there may be nobody to type it.

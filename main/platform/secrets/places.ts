@@ -2,7 +2,7 @@
 import { stat } from 'node:fs/promises';
 import nodePath, { join } from 'node:path';
 import type { Environment, Home } from '../config/home';
-import { entryPaths, realOrSame } from '../files/lenient';
+import { entryPaths, realOrSame } from '../files/entries';
 import { withoutMissing } from '../files/listings';
 import { isInside } from '../files/real-path';
 import { HIDDEN, LOGINS, PROJECT_SETTINGS, USER_SETTINGS } from './catalogue';

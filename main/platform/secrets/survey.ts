@@ -1,9 +1,9 @@
 // The list of credentials as it applies to one workspace, for the file tools and the permissions.
 import { basename, dirname, relative } from 'node:path';
 import picomatch from 'picomatch';
-import { realOrSame } from '../files/lenient';
+import { realOrSame } from '../files/entries';
 import { isInside, slashed } from '../files/real-path';
-import { readTextStart } from '../files/text-start';
+import { readTextStart } from '../files/text-file';
 import type { Git } from '../git/git';
 import { HIDDEN } from './catalogue';
 import { committedAt } from './committed';

@@ -12,9 +12,9 @@ import {
   writeFile,
 } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf, CoppiceError, ignoreMissing } from '../../core/errors';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
+import { codeOf, ignoreMissing } from '../files/entries';
 import { renamePatiently } from '../files/rename';
 import type { Step } from './steps';
 

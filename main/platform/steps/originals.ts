@@ -2,10 +2,8 @@
 // to each old file takes no space, and lets a change be rolled back on a full disk too.
 import { mkdir, readFile, readlink, rm, rmdir, symlink } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
-import { inBatches } from '../files/batches';
-import { infoOf, isThere } from '../files/entries';
+import { foldersAbove, inBatches, infoOf, isThere, liesBehindLink } from '../files/entries';
 import { renamePatiently } from '../files/rename';
-import { foldersAbove, liesBehindLink } from '../files/tree';
 import type { Git } from '../git/git';
 import { changedPaths, changesBetween, checkedOutStart } from '../git/history';
 import { onDisk, quotedLines } from '../git/paths';

@@ -4,12 +4,11 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
-import { CoppiceError, ignoreMissing } from '../../core/errors';
 import { parseObject } from '../../core/json';
-import { msg, wordsOf } from '../../core/text/phrase';
+import { CoppiceError, msg, wordsOf } from '../../core/text/phrase';
 import type { Home } from '../config/home';
 import { writeAtomically } from '../files/atomic-write';
-import { namesIn } from '../files/entries';
+import { ignoreMissing, namesIn } from '../files/entries';
 import { isLocked, tryLock, withLock } from '../files/lock';
 import { endMarked } from '../processes/marks';
 

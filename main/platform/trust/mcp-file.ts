@@ -2,10 +2,10 @@
 import { stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import * as jsonc from 'jsonc-parser';
-import { ignoreMissing } from '../../core/errors';
 import { isObject, type JsonObject } from '../../core/json';
 import { msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import type { Settings } from '../config/schema';
+import { ignoreMissing } from '../files/entries';
 import { readTextFile } from '../files/text-file';
 import type { Layout } from '../git/layout';
 import { digestOf } from './record';

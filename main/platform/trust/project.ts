@@ -6,7 +6,7 @@ import { msg } from '../../core/text/phrase';
 import type { Home } from '../config/home';
 import type { Settings } from '../config/schema';
 import { readSettingsFile } from '../config/settings-file';
-import { realOrSame } from '../files/lenient';
+import { realOrSame } from '../files/entries';
 import { isInside } from '../files/real-path';
 import { findLayout, type Layout } from '../git/layout';
 import { readMcpFiles } from './mcp-file';

@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import pLimit from 'p-limit';
 import type { Piscina } from 'piscina';
-import type { InWorker } from '../../core/worker';
+import type { InWorker } from '../../core/plugin-host';
 import { withLimit } from '../limit';
 
 /** Two at least, so that one job that runs away does not hold up all others. */

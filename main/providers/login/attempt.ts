@@ -1,6 +1,5 @@
-import { CoppiceError } from '../../core/errors';
-import type { Loopback } from '../../core/loopback';
-import { msg } from '../../core/text/phrase';
+import type { Loopback } from '../../core/plugin-host';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { listenOnLoopback } from '../../platform/network/loopback';
 import { authorize, type Authorization, type Issuer, type Tokens } from './oauth';
 

@@ -1,8 +1,7 @@
 // The sign-in with a ChatGPT plan. Its tokens are saved as keys are, and so are guarded like them.
 import { join } from 'node:path';
-import { CoppiceError } from '../../core/errors';
 import { ModelError } from '../../core/models';
-import { msg } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import type { Configuration } from '../../platform/config/configuration';
 import { removeKey, saveKey, Variables } from '../../platform/config/keys';
 import { withLock } from '../../platform/files/lock';

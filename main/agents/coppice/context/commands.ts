@@ -1,10 +1,9 @@
-import { CoppiceError } from '../../../core/errors';
 import type { Content, Message, ReplyBlock } from '../../../core/messages';
 import { contextBudget, type Model } from '../../../core/models';
 import type { PluginApi } from '../../../core/plugin';
-import { msg, type Words } from '../../../core/text/phrase';
+import { CoppiceError, msg, type Words } from '../../../core/text/phrase';
 import type { View } from '../../../core/views';
-import { saying } from '../../../engine/api/slash-commands';
+import { saying } from '../../../engine/api/feature';
 import type { SessionProjection } from '../../../engine/log/projection';
 import { windowOf } from '../../../engine/session/real-window';
 import type { Sessions } from '../../../engine/session/session';

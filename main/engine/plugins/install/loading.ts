@@ -1,7 +1,6 @@
-import { messageOf } from '../../../core/errors';
 import { isObject } from '../../../core/json';
 import * as pluginApi from '../../../core/plugin';
-import { msg, PhrasedError } from '../../../core/text/phrase';
+import { messageOf, msg, PhrasedError } from '../../../core/text/phrase';
 import { readTextFile } from '../../../platform/files/text-file';
 import type { PluginFile } from './discovery';
 import { checkApiVersion, manifestOf } from './manifest';

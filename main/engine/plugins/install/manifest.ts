@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { CoppiceError, ignoreMissing } from '../../../core/errors';
 import { parseObject } from '../../../core/json';
 import { PLUGIN_API_VERSION } from '../../../core/plugin';
+import { CoppiceError } from '../../../core/text/phrase';
+import { ignoreMissing } from '../../../platform/files/entries';
 import { readTextFile } from '../../../platform/files/text-file';
 
 const text = z.string().catch('');

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { CoppiceError } from '../../../core/errors';
+import { CoppiceError } from '../../../core/text/phrase';
 import type { Environment } from '../../../platform/config/home';
 import { findProgram } from '../../../platform/processes/find-program';
 import { runProcess } from '../../../platform/processes/run';

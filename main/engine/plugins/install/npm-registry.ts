@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { CoppiceError } from '../../../core/errors';
 import { parseObject } from '../../../core/json';
+import { CoppiceError } from '../../../core/text/phrase';
 import { download, integrityOf } from '../../../platform/network/download';
 import type { Fetch } from '../../../platform/network/network';
 

@@ -1,7 +1,7 @@
 // Where a plugin is installed from, as the user writes it.
 import { isAbsolute, resolve } from 'node:path';
 import * as z from 'zod';
-import { CoppiceError } from '../../../core/errors';
+import { CoppiceError } from '../../../core/text/phrase';
 
 export const source = z.discriminatedUnion('type', [
   /** `wanted` is a version or a tag. */

@@ -1,7 +1,6 @@
 // Checkpoints that have begun and have no end: those of calls that a crash, a stop or a full disk cut
 // short, and the one that covers what background jobs do between calls.
-import { CoppiceError } from '../../../core/errors';
-import { msg, wordsOf } from '../../../core/text/phrase';
+import { CoppiceError, msg, wordsOf } from '../../../core/text/phrase';
 import { isSame, type FileChange } from '../../checkpoints/records';
 import type { Entry } from '../../log/entries';
 import type { Session } from '../session';

@@ -1,8 +1,7 @@
 // HEAD, the index and whatever operation is under way go both ways between a stand-in and the
 // real checkout. Nothing that git would run goes out with them.
 import { dirname } from 'node:path';
-import { inBatches } from '../../files/batches';
-import { succeeds } from '../../files/lenient';
+import { inBatches, succeeds } from '../../files/entries';
 import { contentOf, digestOf, type Content, type Folder } from './folder';
 import { exchangeIndex, INDEX } from './index-file';
 import { branchInRebase, changeRealRefs, isComplete, realRefs, usesTables } from './real-refs';

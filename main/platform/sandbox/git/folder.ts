@@ -18,8 +18,7 @@ import {
   writeFile,
 } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { codeOf, ignoreMissing } from '../../../core/errors';
-import { inBatches } from '../../files/batches';
+import { codeOf, ignoreMissing, inBatches } from '../../files/entries';
 import { linkOrCopy } from '../../steps/git-locks';
 import { Sightings } from './sightings';
 

@@ -2,7 +2,7 @@
 // But husky writes its part of them anew at each `npm install`, and gets a copy to do that in.
 import { cp, readFile, realpath, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { realOrSame } from '../../files/lenient';
+import { realOrSame } from '../../files/entries';
 import { isInside } from '../../files/real-path';
 import type { Layout } from '../../git/layout';
 import type { StandIn as Mount } from '../policy';

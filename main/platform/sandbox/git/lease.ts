@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { Dispose } from '../../../core/emitter';
-import { messageOf } from '../../../core/errors';
+import { messageOf } from '../../../core/text/phrase';
 import { Coalescer, pause } from '../../../core/timing';
 import { isThere } from '../../files/entries';
 import { readJson } from '../../files/json-file';

@@ -3,10 +3,17 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
-import { ignoreMissing, messageOf } from '../../../core/errors';
 import { areAlike } from '../../../core/json';
-import { inBatches } from '../../files/batches';
-import { copyOver, digestOf, infoOf, isThere, namesIn } from '../../files/entries';
+import { messageOf } from '../../../core/text/phrase';
+import {
+  copyOver,
+  digestOf,
+  ignoreMissing,
+  inBatches,
+  infoOf,
+  isThere,
+  namesIn,
+} from '../../files/entries';
 import { withLock } from '../../files/lock';
 import { isInside, realDestination } from '../../files/real-path';
 import { readPointer } from '../../git/layout';

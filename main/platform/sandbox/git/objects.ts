@@ -16,9 +16,7 @@ import {
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createInflate } from 'node:zlib';
-import { inBatches } from '../../files/batches';
-import { isThere } from '../../files/entries';
-import { succeeds } from '../../files/lenient';
+import { inBatches, isThere, succeeds } from '../../files/entries';
 import type { Git } from '../../git/git';
 import { linkOrCopy } from '../../steps/git-locks';
 import { ignoreExisting, type Folder } from './folder';

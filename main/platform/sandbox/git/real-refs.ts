@@ -1,8 +1,7 @@
 // The refs of the real repository, read and changed by git.
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { inBatches } from '../../files/batches';
-import { entryPaths } from '../../files/lenient';
+import { entryPaths, inBatches } from '../../files/entries';
 import type { Git } from '../../git/git';
 import { branchAt, readPointer } from '../../git/layout';
 import type { GitFolders } from './notes';

@@ -1,7 +1,7 @@
 // The refs of a stand-in, which are files whatever the real repository keeps them in. They are
 // read and written without git, which would obey the stand-in's settings.
 import { dirname } from 'node:path';
-import { inBatches } from '../../files/batches';
+import { inBatches } from '../../files/entries';
 import { contentOf, digestOf, type Content, type Folder } from './folder';
 import { isSymbolic, OF_ONE_CHECKOUT, withChanges, type RefChange, type Refs } from './ref-rules';
 

@@ -1,6 +1,6 @@
 // Brings the refs that a command may change out of its stand-in, and all others in.
-import { messageOf } from '../../../core/errors';
-import { inBatches } from '../../files/batches';
+import { messageOf } from '../../../core/text/phrase';
+import { inBatches } from '../../files/entries';
 import { isAncestor } from '../../git/history';
 import { digestOf } from './folder';
 import { changeRealRefs, checkedOutElsewhere, isComplete, realRefs } from './real-refs';

@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { messageOf } from '../../../core/errors';
+import { messageOf } from '../../../core/text/phrase';
 import type { Home } from '../../config/home';
 import { isThere } from '../../files/entries';
 import { isInside, realDestination } from '../../files/real-path';

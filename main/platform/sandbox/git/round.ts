@@ -1,7 +1,7 @@
 // One round of bringing a stand-in and the real repository into agreement.
 import { join } from 'node:path';
 import * as z from 'zod';
-import { messageOf } from '../../../core/errors';
+import { messageOf } from '../../../core/text/phrase';
 import type { Git } from '../../git/git';
 import type { StandIn as Mount } from '../policy';
 import type { Folder } from './folder';

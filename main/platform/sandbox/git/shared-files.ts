@@ -1,5 +1,5 @@
 // The files that all checkouts share, apart from objects, refs and settings.
-import { inBatches } from '../../files/batches';
+import { inBatches } from '../../files/entries';
 import { secretsIn } from '../../secrets/formats';
 import { AT_THE_TOP } from './checkout-state';
 import { contentOf, digestOf, type Content, type Folder } from './folder';

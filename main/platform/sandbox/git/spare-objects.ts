@@ -4,7 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { link, mkdir, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
-import { inBatches } from '../../files/batches';
+import { inBatches } from '../../files/entries';
 import { tryLock, type Unlock } from '../../files/lock';
 import { realDestination } from '../../files/real-path';
 import { Sightings } from './sightings';

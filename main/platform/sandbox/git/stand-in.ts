@@ -1,9 +1,8 @@
 // A copy of a repository's small files, which commands get in place of the real git folder.
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ignoreMissing } from '../../../core/errors';
 import { areAlike, parseObject } from '../../../core/json';
-import { isThere } from '../../files/entries';
+import { ignoreMissing, isThere } from '../../files/entries';
 import type { Git } from '../../git/git';
 import { inGitFolder } from '../../git/submodules';
 import type { StandIn as Mount } from '../policy';

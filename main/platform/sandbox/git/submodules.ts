@@ -1,8 +1,8 @@
 // The repository of each submodule has a stand-in of its own, at its place in its parent's.
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { ignoreMissing } from '../../../core/errors';
 import { parseObject } from '../../../core/json';
+import { ignoreMissing } from '../../files/entries';
 import { digestOf, type Folder } from './folder';
 import { AGREED, scratchOf, type Round } from './round';
 

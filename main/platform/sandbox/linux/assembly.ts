@@ -2,8 +2,7 @@
 // has it, so it keeps its guards and is as writable as it was.
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../../../core/errors';
-import { msg, PhrasedError } from '../../../core/text/phrase';
+import { messageOf, msg, PhrasedError } from '../../../core/text/phrase';
 import { encodePath } from '../../git/paths';
 import type { SandboxFolder } from '../sandbox-folder';
 import { factsOf, WORKBENCH, type Skeleton } from './mounts';

@@ -1,6 +1,6 @@
 import { lstat, readFile, realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute } from 'node:path';
-import { entryPaths } from '../../files/lenient';
+import { entryPaths } from '../../files/entries';
 import { isInside } from '../../files/real-path';
 import { allProcesses, socketsHeldBy } from '../../processes/sockets';
 import type { Namespaces } from './namespaces';

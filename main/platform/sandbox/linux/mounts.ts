@@ -2,7 +2,7 @@
 import { readlink, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../../config/home';
-import { entryPaths } from '../../files/lenient';
+import { entryPaths } from '../../files/entries';
 import { isInside } from '../../files/real-path';
 import type { Policy } from '../policy';
 import type { Entry } from './store';

@@ -4,8 +4,7 @@
 import { lstat, mkdir, readlink, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { msg, PhrasedError } from '../../../core/text/phrase';
-import { inBatches } from '../../files/batches';
-import { namesIn } from '../../files/entries';
+import { inBatches, namesIn } from '../../files/entries';
 import { withoutMissing } from '../../files/listings';
 import { isInside, realDestination } from '../../files/real-path';
 import { onDisk } from '../../git/paths';

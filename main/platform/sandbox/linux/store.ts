@@ -11,9 +11,7 @@ import {
   unlink,
   writeFile,
 } from 'node:fs/promises';
-import { inBatches } from '../../files/batches';
-import { infoOf, isThere, namesIn } from '../../files/entries';
-import { succeeds } from '../../files/lenient';
+import { inBatches, infoOf, isThere, namesIn, succeeds } from '../../files/entries';
 import { withLock } from '../../files/lock';
 import { onDisk } from '../../git/paths';
 
