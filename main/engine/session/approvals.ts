@@ -6,7 +6,7 @@ import type { Answer } from '../../core/pipeline';
 import type { SessionHandle } from '../../core/session-handle';
 import { CoppiceError, msg, sentences, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
-import { offerFor, wouldAllow } from '../../platform/permissions/always';
+import { offerFor, wouldAllow } from '../../platform/permissions/decide';
 import { RULE_SYNTAX, splitRule } from '../../platform/permissions/rules';
 import type { Wish } from '../../platform/sandbox/access';
 import type { ParamsOf } from '../api/define';

@@ -10,7 +10,7 @@ import type { Session } from '../../engine/session/session';
 import { filterInBatches } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { changedPaths } from '../../platform/git/history';
-import { diffHoldsSecret } from '../../platform/secrets/diffs';
+import { diffHoldsSecret } from '../../platform/secrets/committed';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import type { CommitDraft } from './contract';
 import { plainMessage } from './messages';

@@ -5,7 +5,7 @@ import type { FileAccess } from '../../core/tools';
 import type { Session, Sessions } from '../../engine/session/session';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { changedPaths } from '../../platform/git/history';
-import { diffHoldsSecret } from '../../platform/secrets/diffs';
+import { diffHoldsSecret } from '../../platform/secrets/committed';
 import type { ChecksOf } from '../checks';
 import { baseTip, committerIn, lastMove, updateFromBase, type QueueOf } from '../landing';
 import { currentCommit, forkPoint, type Repositories, type Repository } from '../worktrees';

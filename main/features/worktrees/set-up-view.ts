@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 import { slashed } from '../../platform/files/real-path';
 import type { Git } from '../../platform/git/git';
 import { findCommit } from '../../platform/git/history';
-import { deniedReadGlobs } from '../../platform/permissions/read-rules';
+import { deniedReadGlobs } from '../../platform/permissions/globs';
 import type { SetUpView } from './contract';
 import { lackOfProgram, wantsSandbox } from './installer';
 import { filesInCheckout, filesInCommit } from './installs';

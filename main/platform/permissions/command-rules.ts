@@ -29,15 +29,14 @@ export function restrictingRules(command: ShellCommand, rules: Rule[]): Rule[] {
   return restricting.filter((rule) => readings.some((text) => matches(rule.pattern, text)));
 }
 
-/** Restrictions such as `curl * | sh` span several commands, and are looked for in the line. */
+/** The restrictions on all commands, and those such as `curl * | sh` that span several. */
 export function spanningRules({ source }: Script, rules: Rule[]): Rule[] {
   const squeeze = (text: string) => text.replace(/\s+/g, ' ').replace(/ ?([|;&<>]) ?/g, '$1');
-  return rules.filter(
-    ({ list, pattern = '' }) =>
-      list !== 'allow' &&
-      HAS_OPERATOR.test(pattern) &&
-      matchesWildcards(`*${squeeze(pattern)}*`, squeeze(source)),
-  );
+  const isInLine = ({ pattern = '' }: Rule) =>
+    HAS_OPERATOR.test(pattern) && matchesWildcards(`*${squeeze(pattern)}*`, squeeze(source));
+  const restricting = rules.filter(({ list }) => list !== 'allow');
+  const onAll = restricting.filter(({ pattern = '*' }) => pattern === '*');
+  return [...onAll, ...restricting.filter(isInLine)];
 }
 
 export function allowingRule(command: ShellCommand, script: Script, rules: Rule[]) {

@@ -5,7 +5,7 @@ import type { Tool, ToolKind } from '../../core/tools';
 import { fileFinding } from './file-findings';
 import type { Target } from './places';
 import { byMode, byRule, inOrder, strictest, type Finding, type Policy } from './policy';
-import { escapeWildcards, matchesWildcards, namesTool, type Rule } from './rules';
+import { escapeWildcards, matchesWildcards, namesTool, rulesOf, type Rule } from './rules';
 import { shellFindings, type ShellCall } from './shell-findings';
 
 export interface Question {
@@ -21,6 +21,7 @@ export interface Question {
   shell?: ShellCall;
 }
 
+const MOST_OFFERED_RULES = 20;
 const NOTHING: Finding = {
   decision: 'allow',
   reason: msg`It runs nothing.`,
@@ -29,11 +30,8 @@ const NOTHING: Finding = {
 };
 
 /** Whether it runs a command line, and does nothing else. */
-export function isShellTool({
-  name,
-  permissionsAs,
-}: Pick<Tool, 'name' | 'permissionsAs'>): boolean {
-  return (permissionsAs?.toLowerCase() ?? name) === 'bash';
+export function isShellTool(tool: Pick<Tool, 'name' | 'permissionsAs'>): boolean {
+  return (tool.permissionsAs?.toLowerCase() ?? tool.name) === 'bash';
 }
 
 /** The strictest of the verdicts on the parts of the call. */
@@ -79,4 +77,28 @@ function rulesOn({ tool, summary, subject = summary }: Question, { rules }: Poli
   return rules.filter(
     (rule) => namesTool(rule, tool) && matchesWildcards(rule.pattern ?? '*', subject),
   );
+}
+
+/** The rules that "always" offers to add. */
+export interface Offer {
+  /** They allow the parts that were asked about and no others. Empty if no rule can say that. */
+  exact: string[];
+  /** They allow calls like it too. Empty if no allow rule would lift the question. */
+  wider: string[];
+}
+
+export function offerFor(question: Question, policy: Policy): Offer {
+  const asked = findingsOn(question, policy).filter(({ decision }) => decision !== 'allow');
+  const offered = (which: 'exactRule' | 'widerRule') => {
+    const rules = [...new Set(asked.map((finding) => finding[which] ?? ''))];
+    const isShowable =
+      rules.length <= MOST_OFFERED_RULES && !rules.some((rule) => /[\r\n]/.test(rule));
+    return isShowable && !rules.includes('') && wouldAllow(rules, question, policy) ? rules : [];
+  };
+  return { exact: offered('exactRule'), wider: offered('widerRule') };
+}
+
+export function wouldAllow(allow: string[], question: Question, policy: Policy): boolean {
+  const rules = [...policy.rules, ...rulesOf({ allow }, '')];
+  return decide(question, { ...policy, rules }).decision === 'allow';
 }

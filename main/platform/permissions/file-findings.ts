@@ -35,12 +35,8 @@ export function restrictionsOn(access: Access, target: Target, policy: Policy): 
   return matchingRules(access, target, policy).filter(({ list }) => list !== 'allow');
 }
 
-export function restrictsReading({ rules }: Policy): boolean {
-  return rules.some((rule) => rule.list !== 'allow' && namesTool(rule, 'read'));
-}
-
-export function restrictsWriting({ rules }: Policy): boolean {
-  return rules.some((rule) => rule.list !== 'allow' && concerns(rule, WRITING));
+export function isRestricted(access: Access, { rules }: Policy): boolean {
+  return rules.some((rule) => rule.list !== 'allow' && concerns(rule, access));
 }
 
 /** Whether an allow rule names the credential that this is, and so lifts the question about it. */

@@ -1,7 +1,9 @@
 // What the pattern of a rule about files stands for.
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import type { Rule } from './rules';
+import type { PermissionSettings } from '../config/sections/permissions';
+import { slashed } from '../files/real-path';
+import { namesTool, rulesOf, type Rule } from './rules';
 
 /** Absolute, with `/` between names on every platform, like all paths that rules are held to. */
 export interface Folders {
@@ -58,4 +60,21 @@ export function globMatcher(
     if (path === folder) return glob === '' || glob === '**';
     return path.startsWith(prefix) && matches(path.slice(prefix.length));
   };
+}
+
+/**
+ * Absolute globs of what the deny and softDeny rules keep from being read. A folder that matches
+ * is meant with all that it holds.
+ */
+export function deniedReadGlobs(
+  settings: { permissions?: PermissionSettings },
+  cwd: string,
+  home: string,
+): string[] {
+  const { deny, softDeny } = settings.permissions ?? {};
+  const folders = { workspace: slashed(cwd), home: slashed(home) };
+  return rulesOf({ deny, softDeny }, '')
+    .filter((rule) => namesTool(rule, 'read'))
+    .map((rule) => anchor(rule, folders))
+    .map(({ base, glob }) => posix.join(base, glob));
 }

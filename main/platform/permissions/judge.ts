@@ -1,8 +1,9 @@
 // Has a model rate a call, and turns the rating into a verdict.
 import { parseObject, type JsonObject } from '../../core/json';
-import { textBlock, type Usage } from '../../core/messages';
+import type { Usage } from '../../core/messages';
 import { contextBudget, type Model } from '../../core/models';
 import type { Mode, Verdict } from '../../core/permissions';
+import { askAside } from '../../core/side-request';
 import { isWords, msg, PhrasedError, sentences, type Words } from '../../core/text/phrase';
 import type { ToolKind } from '../../core/tools';
 import type { PermissionSettings } from '../config/sections/permissions';
@@ -100,25 +101,9 @@ export async function rate(
   if (record.length > Math.min(LONGEST_CASE, contextBudget(model) * 2)) {
     throw new PhrasedError(msg`the call is too long for it.`);
   }
-  const request = {
-    system: [PROMPT],
-    tools: [],
-    messages: [{ role: 'user' as const, content: [textBlock(record)] }],
-    messagesBeforeEpoch: 0,
-    thinking: 'off' as const,
-    cacheKey: 'coppice-judge',
-    purpose: 'judge',
-  };
-  let answer = '';
-  let isComplete = false;
-  for await (const event of model.stream(request, signal)) {
-    if (event.type === 'text') answer += event.text;
-    if (answer.length > LONGEST_ANSWER) break;
-    if (event.type !== 'end') continue;
-    isComplete = event.stop === 'end';
-    if (event.usage) onUsage(event.usage);
-  }
-  const rating = isComplete ? parseRating(answer) : undefined;
+  const question = { purpose: 'judge', system: PROMPT, text: record, signal };
+  const answer = await askAside(model, { ...question, longestAnswer: LONGEST_ANSWER }, onUsage);
+  const rating = answer.isComplete ? parseRating(answer.text) : undefined;
   if (!rating) throw new PhrasedError(msg`its answer was unclear.`);
   return rating;
 }

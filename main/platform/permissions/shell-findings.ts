@@ -11,24 +11,14 @@ import {
   fileFinding,
   holdsCredentials,
   isOpenedByRule,
+  isRestricted,
   READING,
   restrictionsOn,
-  restrictsReading,
-  restrictsWriting,
   WRITING,
 } from './file-findings';
 import { guardMatches, guardMatchesWrite, mayConcernGuard } from './guard';
 import type { Target } from './places';
-import {
-  asking,
-  byMode,
-  byRule,
-  inOrder,
-  quoted,
-  type Finding,
-  type Match,
-  type Policy,
-} from './policy';
+import { asking, byMode, byRule, inOrder, quoted, type Finding, type Policy } from './policy';
 import { READ_ONLY_RULE } from './presets';
 import { hasWildcard, namesTool, type Rule } from './rules';
 import { exposureOf, pathsNamedBy, type Exposure } from './shell-secrets';
@@ -61,7 +51,7 @@ export function pathsToLocate(script: Script, policy: Policy, unsandboxed: boole
     isExposed ||
     policy.mode === 'plan' ||
     policy.presets.includes('read-only-shell') ||
-    restrictsReading(policy);
+    isRestricted(READING, policy);
   const paths = [
     ...script.redirects.flatMap(({ paths, outlines }) => [...paths, ...outlines]),
     ...script.commands.flatMap((command) => destinationsOf(command, policy.folders.home) ?? []),
@@ -114,12 +104,7 @@ class LineJudge {
   /** The restrictions that no single command shows. */
   whole(): Finding[] {
     const { script } = this.call;
-    const onAll = this.#rules.filter(
-      ({ list, pattern = '*' }) => list !== 'allow' && pattern === '*',
-    );
-    return [...onAll, ...spanningRules(script, this.#rules)].map((rule) =>
-      byRule(rule, script.source),
-    );
+    return spanningRules(script, this.#rules).map((rule) => byRule(rule, script.source));
   }
 
   /** Whether the sandbox holds it and no rule could turn on which program it is. */
@@ -137,7 +122,7 @@ class LineJudge {
   command(command: ShellCommand): Finding[] {
     const { policy } = this;
     const part = writtenForm(command);
-    const matches: Match[] = [
+    const matches = [
       ...restrictingRules(command, this.#rules),
       ...(policy.presets.includes('guard') ? guardMatches(command, policy.folders) : []),
       ...this.#readRestrictions(command),
@@ -168,7 +153,7 @@ class LineJudge {
         );
         const verdict = byMode(policy.mode, 'exec', source, this.#sandboxed);
         const reason = msg`Where ${quoted(source)} leads is known only once it runs.`;
-        const mayBeRestricted = access === 'write' && isOpen && restrictsWriting(policy);
+        const mayBeRestricted = access === 'write' && isOpen && isRestricted(WRITING, policy);
         const asks =
           verdict.decision === 'ask' || (verdict.decision === 'allow' && mayBeRestricted);
         return inOrder(general, asks ? asking('path', reason, source) : verdict);
@@ -245,7 +230,7 @@ class LineJudge {
   #passesReadRules({ words }: ShellCommand): boolean {
     const look = lookOf(words);
     const isWide = look?.harmless === true && look.shows === 'anything';
-    return isWide && !this.#sandboxed && restrictsReading(this.policy);
+    return isWide && !this.#sandboxed && isRestricted(READING, this.policy);
   }
 
   #reach(command: ShellCommand): Reach {
@@ -264,7 +249,7 @@ class LineJudge {
   }
 
   /** The read rules that the files of `cat` and its like fall under. */
-  #readRestrictions(command: ShellCommand): Match[] {
+  #readRestrictions(command: ShellCommand): Rule[] {
     if ((lookOf(command.words)?.shows ?? 'names') === 'names') return [];
     return pathsLookedAt(command)
       .flatMap((path) => this.#target(path) ?? [])

@@ -2,6 +2,7 @@
 import { mkdir, readdir, readFile, stat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import type { Environment } from '../config/home';
+import { filterInBatches } from '../files/entries';
 import { findProgram } from '../processes/find-program';
 import type { ShellCommand } from '../processes/sandbox';
 import type { Machine } from '../secrets/places';
@@ -54,11 +55,10 @@ export async function prepareCaches(machine: Machine): Promise<string[]> {
   const { userFolder, environment } = machine;
   const packages = Object.entries(packageCaches(machine));
   const hasCorepack = await findProgram('corepack', environment);
-  const installed = await Promise.all(
-    packages.map(
-      async ([name]) =>
-        (hasCorepack && /^(?:yarn|pnpm)$/.test(name)) || findProgram(name, environment),
-    ),
+  const installed = await filterInBatches(
+    packages,
+    async ([name]) =>
+      (hasCorepack && /^(?:yarn|pnpm)$/.test(name)) || findProgram(name, environment),
   );
   const configured = Object.values(await setInNpmrc(machine));
   const made = [
@@ -66,7 +66,7 @@ export async function prepareCaches(machine: Machine): Promise<string[]> {
     ...cacheHomes(machine),
     // New names beside Hugging Face's token are one project's own, and its models are large.
     ...(machine.platform !== 'win32' ? [join(cacheHomes(machine)[0], 'huggingface', 'hub')] : []),
-    ...packages.flatMap(([, folders], index) => (installed[index] ? folders : [])),
+    ...installed.flatMap(([, folders]) => folders),
   ];
   await Promise.allSettled(made.map((folder) => mkdir(folder, { recursive: true })));
 
@@ -77,15 +77,13 @@ export async function prepareCaches(machine: Machine): Promise<string[]> {
     .filter((name) => name.startsWith('.') && !RUN_BY_OTHERS.test(name.slice(1)))
     .flatMap((name) => (/[-_]cache$/.test(name) ? [name] : [`${name}/cache`, `${name}/caches`]));
   const all = [
-    ...new Set([
-      ...made,
-      ...packages.flatMap(([, folders]) => folders),
-      ...moved,
-      ...ofDotFolders.map((name) => join(userFolder, name)),
-    ]),
+    ...made,
+    ...packages.flatMap(([, folders]) => folders),
+    ...moved,
+    ...ofDotFolders.map((name) => join(userFolder, name)),
   ];
-  const found = await Promise.all(all.map((path) => stat(path).catch(() => undefined)));
-  return all.filter((_, index) => found[index]?.isDirectory());
+  const isFolder = async (path: string) => (await stat(path).catch(() => undefined))?.isDirectory();
+  return filterInBatches([...new Set(all)], isFolder);
 }
 
 export async function cachesRunByOthers(machine: Machine): Promise<string[]> {

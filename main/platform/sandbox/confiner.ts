@@ -13,7 +13,7 @@ import { Evidence } from './blocked';
 import { cacheVariables, prepareCaches } from './caches';
 import type { Credentials } from './credentials';
 import type { Cover, Enclosure, Forward, MakeEnclosure } from './enclosure';
-import { takenAsStaged } from './git/as-staged';
+import { takenAsStaged } from './git/mounted-files';
 import { NewRepositories } from './git/new-repositories';
 import { SandboxedRepository, type GitAccess } from './git/repository';
 import { machineOf, policyFor, type Policy, type PolicyParts, type PolicySource } from './policy';

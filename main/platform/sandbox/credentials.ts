@@ -7,10 +7,10 @@ import type { Environment } from '../config/home';
 import { detectEncoding } from '../files/encoding';
 import { isInside } from '../files/real-path';
 import type { Git } from '../git/git';
-import { committedAt, NOT_COMMITTED } from '../secrets/committed';
+import { committedAt } from '../secrets/committed';
 import { registryHosts, secretsIn, variablesIn, type Format } from '../secrets/formats';
 import type { MixedFile } from '../secrets/places';
-import { replaceSpans, type Span } from '../secrets/spans';
+import { replaceSpans, textOf, type Span } from '../secrets/spans';
 import { tokenVariables } from '../secrets/token-variables';
 import { ignoreExisting } from './git/folder';
 import type { StandIn } from './policy';
@@ -61,9 +61,7 @@ export class CredentialFinder {
   async find(source: CredentialSource): Promise<Credentials> {
     const { environment, allowed, root } = source;
     const files = await Promise.all(source.files.map((file) => this.#holder(file, source)));
-    const variables = new Map(
-      tokenVariables(environment).map(({ name, secrets }) => [name, secrets]),
-    );
+    const variables = tokenVariables(environment);
     for (const { format, text } of files.filter((each) => each.format !== 'shell')) {
       for (const { name, ...owner } of format ? variablesIn(format, text) : []) {
         const end = environment[name]?.length;
@@ -100,9 +98,10 @@ export class CredentialFinder {
       const { text, encode } = await readSettings(path);
       const spans = secretsIn(format, text);
       const isOwn = spans.length > 0 && isInside(root, path);
-      const { isTracked, holds } = isOwn ? await committedAt(git, path) : NOT_COMMITTED;
-      const isNew = ({ start, end }: Span) =>
-        !holds(Buffer.from(text.slice(start, end), 'latin1').toString());
+      const committed = isOwn ? await committedAt(git, path) : undefined;
+      const isNew = (span: Span) =>
+        !committed?.holds(Buffer.from(textOf(span, text), 'latin1').toString());
+      const isTracked = committed !== undefined;
       return { source: path, format, text, encode, spans: spans.filter(isNew), isTracked };
     };
     const known = this.#read.get(path);
@@ -135,15 +134,14 @@ export class Credentials {
       holder.spans.flatMap((span) => {
         const host = this.#hostOf(holder, span);
         if (!host) return [];
-        const secret = decoded(holder.text.slice(span.start, span.end), span);
-        const isSentInTheClear = plainHosts.includes(host);
+        const secret = decoded(textOf(span, holder.text), span);
         return {
           host,
           source: holder.source,
           placeholder: placeholderFor(secret),
           secret,
           ports: portsOf(host),
-          isSentInTheClear,
+          isSentInTheClear: plainHosts.includes(host),
         };
       }),
     );

@@ -7,7 +7,7 @@ import type { Environment, Home } from '../config/home';
 import { entryPaths, realOrSame } from '../files/entries';
 import { isInside } from '../files/real-path';
 import type { Git } from '../git/git';
-import { deniedReadGlobs } from '../permissions/read-rules';
+import { deniedReadGlobs } from '../permissions/globs';
 import type { Machine } from '../secrets/places';
 import { cachesRunByOthers } from './caches';
 import { deniedReads } from './denied-reads';

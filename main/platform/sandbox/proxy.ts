@@ -1,8 +1,9 @@
 // A workspace's way to other hosts: sandbox-runtime's proxy, with Coppice deciding.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import type { IncomingMessage, Server as HttpServer } from 'node:http';
+import { createServer as createHttpServer, type IncomingMessage } from 'node:http';
 import { createServer, type Server, type Socket } from 'node:net';
+import { pipeline, type Duplex } from 'node:stream';
 import type { RequestDecision } from '@anthropic-ai/sandbox-runtime';
 import type { Environment } from '../config/home';
 import type { Variables } from '../config/keys';
@@ -10,7 +11,6 @@ import { boundPort } from '../network/loopback';
 import { proxiesIn } from '../network/network';
 import { makeAuthority, writeTrust, type Authority, type TrustFiles } from './authority';
 import { withSecrets, type Credential } from './credentials';
-import { openParentRelay } from './parent-relay';
 import { REGISTRIES } from './registries';
 import { runtimeFile } from './runtime-file';
 import type { SandboxFolder } from './sandbox-folder';
@@ -29,7 +29,7 @@ export class Proxy {
   /** By the name with which the command signs in to the proxy. */
   readonly #passes = new Map<string, Pass>();
   readonly #sockets = new Set<Socket>();
-  #server: Promise<HttpServer> | undefined;
+  #server: Promise<Server> | undefined;
   #relay: Promise<Server> | undefined;
   #listener: Promise<Server> | undefined;
   #trust: { files: Promise<TrustFiles>; generation: number } | undefined;
@@ -63,15 +63,9 @@ export class Proxy {
 
   /** A port of the user's loopback, for systems on which commands share that. */
   async port(): Promise<number> {
-    const listen = async () => {
-      const server = createServer(
-        { allowHalfOpen: true },
-        (socket) => void this.accept(socket.on('error', () => undefined)),
-      );
-      await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-      return server;
-    };
-    return boundPort(await (this.#listener ??= listen()));
+    const accept = (socket: Socket) => void this.accept(socket.on('error', () => undefined));
+    this.#listener ??= listening(createServer({ allowHalfOpen: true }, accept));
+    return boundPort(await this.#listener);
   }
 
   async close(): Promise<void> {
@@ -112,7 +106,7 @@ export class Proxy {
     return this.#trust.files;
   }
 
-  async #createServer(): Promise<HttpServer> {
+  async #createServer(): Promise<Server> {
     const [{ createHttpProxyServer }, parents, { createResolvedAddressGuard }] = await Promise.all([
       import('@anthropic-ai/sandbox-runtime/dist/sandbox/http-proxy.js'),
       import('@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js'),
@@ -149,7 +143,7 @@ export class Proxy {
         },
       });
     const direct = serverWith();
-    let relayed: Promise<HttpServer> | undefined;
+    let relayed: Promise<Server> | undefined;
     const relayedServer = async () => {
       const relay = await (this.#relay = openParentRelay(parentToSignIn));
       return serverWith({ url: new URL(`http://127.0.0.1:${boundPort(relay)}`) });
@@ -203,4 +197,31 @@ export class Proxy {
     });
     return { action: 'allow', ...(setHeaders.length > 0 && { setHeaders }) };
   }
+}
+
+/**
+ * Where sandbox-runtime ends TLS, it takes no heed of the user's own proxy. It can be given a tunnel
+ * instead, but only for all hosts and with no password. This relay is that tunnel. `parentFor` gives
+ * the user's proxy for a host that is signed in to. No other host is reached.
+ */
+async function openParentRelay(parentFor: (host: string) => URL | undefined): Promise<Server> {
+  const { connectViaParentProxy } =
+    await import('@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js');
+  const relay = async ({ url = '' }: IncomingMessage, socket: Duplex) => {
+    const [, host = '', port] = /^(.*):(\d+)$/.exec(url) ?? [];
+    const parent = parentFor(host);
+    socket.on('error', () => undefined);
+    const onward =
+      parent && (await connectViaParentProxy(parent, host, Number(port)).catch(() => undefined));
+    if (!onward) return void socket.end('HTTP/1.1 502 Bad Gateway\r\n\r\n');
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    pipeline(socket, onward, socket, () => undefined);
+  };
+  const server = createHttpServer((_request, response) => response.writeHead(405).end());
+  return listening(server.on('connect', (request, socket) => void relay(request, socket)));
+}
+
+async function listening(server: Server): Promise<Server> {
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  return server;
 }

@@ -7,7 +7,8 @@ import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Environment } from '../config/home';
 import { shellQuoted } from '../processes/command-line';
 import { runProcess } from '../processes/run';
-import type { Confinement, MakeEnclosure } from './enclosure';
+import type { ShellCommand } from '../processes/sandbox';
+import type { MakeEnclosure } from './enclosure';
 import type { Policy } from './policy';
 import { runtimeFile } from './runtime-file';
 import type { SandboxFolder } from './sandbox-folder';
@@ -38,7 +39,7 @@ export async function windowsEnclosures(): Promise<MakeEnclosure> {
       const port = await proxy.port();
       const variables = await confinement.variables(port);
       try {
-        await writeFile(script, windowsScript(confinement, variables));
+        await writeFile(script, windowsScript(command, variables));
         await writeFile(settings, JSON.stringify(windowsSettings(policy, folder, port)));
         const line = `"${command.program}" "${script}"`;
         const args = [runtimeFile('dist', 'cli.js'), '--settings', settings, '-c', line];
@@ -59,10 +60,7 @@ export async function setUpWindowsSandbox(): Promise<void> {
 }
 
 /** The account has an environment of its own, to which the user's variables are added. */
-export function windowsScript(
-  { command }: Pick<Confinement, 'command'>,
-  variables: Environment,
-): string {
+export function windowsScript(command: ShellCommand, variables: Environment): string {
   const lines = Object.entries({ ...command.environment, ...variables })
     .filter(([name, value]) => /^[a-z_]\w*$/i.test(name) && value !== undefined)
     .map(([name, value = '']) => {

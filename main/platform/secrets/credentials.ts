@@ -1,20 +1,17 @@
 // Tells the files that hold a credential, of which Coppice makes no copy.
 import { relative } from 'node:path';
 import { isInside, slashed } from '../files/real-path';
-import { ANYWHERE, HIDDEN, LOGINS } from './catalogue';
+import { ANYWHERE } from './catalogue';
 import { formatOf, secretsIn } from './formats';
 import { knownKeys } from './known-keys';
-import { placesOf } from './places';
+import { credentialPlaces } from './places';
 
 /** A larger file is no credential, whatever it holds. */
 export const LARGEST_CREDENTIAL_BYTES = 65_536;
 
 // Another user's home, or a copy of one, may lie anywhere. `.history` is also an editor's folder.
 const IN_ANY_HOME = (['linux', 'darwin', 'win32'] as const)
-  .flatMap((platform) => {
-    const machine = { userFolder: '/', environment: {}, platform };
-    return placesOf([...HIDDEN, ...Object.values(LOGINS).flat()], machine);
-  })
+  .flatMap((platform) => credentialPlaces({ userFolder: '/', environment: {}, platform }))
   .map((path) => path.replaceAll('\\', '/').replace(/^(?:[A-Z]:)?\//, ''))
   .filter((path) => path !== '.history');
 const oneOf = (start: string, names: string[]) =>

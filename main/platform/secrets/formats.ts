@@ -6,6 +6,7 @@ import {
   isReference,
   merged,
   passwordsInUrls,
+  textOf,
   tokensOfKnownMake,
   type Span,
 } from './spans';
@@ -183,10 +184,6 @@ function candidates(format: Format, saved: string): Span[] {
     )
     .replaceAll('\xa0', '\xa1');
   return [...FINDERS[format](text), ...passwordsInUrls(text), ...tokensOfKnownMake(text)];
-}
-
-function textOf({ start, end }: Span, text: string): string {
-  return text.slice(start, end);
 }
 
 /** The value is whichever of the groups `a` to `d` took part in a match. */

@@ -79,8 +79,9 @@ function catalogueFor(userFolder: string, environment: Environment) {
   const machine = { userFolder, environment, platform: process.platform };
   const known = catalogues.get(environment);
   if (known?.userFolder === userFolder) return known;
-  const settings = byFormat(USER_SETTINGS, (entry) => placesOf([entry], machine));
-  const mixed = [...loginFiles(machine), ...settings];
+  const spell = (entry: string) => placesOf([entry], machine);
+  const logins = byFormat(LOGINS, spell).map((file) => ({ ...file, isLogin: true }));
+  const mixed = [...logins, ...byFormat(USER_SETTINGS, spell)];
   const catalogue = { userFolder, hidden: placesOf(HIDDEN, machine), mixed };
   catalogues.set(environment, catalogue);
   return catalogue;
@@ -106,16 +107,17 @@ export function ownReadable(home: Home, projectId: string): string[] {
   return [home.sessionsFolder(projectId), join(folder, 'logs'), join(folder, 'memory')];
 }
 
-export function loginFiles(machine: Machine): MixedFile[] {
-  const files = byFormat(LOGINS, (entry) => placesOf([entry], machine));
-  return files.map((file) => ({ ...file, isLogin: true }));
+/** The places that hold nothing but credentials, whether or not they exist. */
+export function credentialPlaces(machine: Machine): string[] {
+  return placesOf([...HIDDEN, ...Object.values(LOGINS).flat()], machine);
 }
 
 /** Spells out entries of the catalogue. A place that a variable has moved counts at both ends. */
 export function placesOf(entries: string[], machine: Machine): string[] {
   const paths = machine.platform === 'win32' ? nodePath.win32 : nodePath.posix;
   const starts = (first: string): string[] => {
-    if (first.startsWith('{')) return BASES[first]?.[kindOf(machine)].flatMap(starts) ?? [];
+    const { all = [], [machine.platform]: own = [] } = BASES[first] ?? {};
+    if (first.startsWith('{')) return [...all, ...own].flatMap(starts);
     if (!first.startsWith('$')) return [paths.join(machine.userFolder, first)];
     return (machine.environment[first.slice(1)] ?? '')
       .split(paths.delimiter)
@@ -130,24 +132,18 @@ export function placesOf(entries: string[], machine: Machine): string[] {
 }
 
 // Many tools keep to Linux's folders on every platform.
-const CONFIG = ['.config', '$XDG_CONFIG_HOME'];
-const DATA = ['.local/share', '$XDG_DATA_HOME'];
-const BASES: Record<string, Record<'linux' | 'darwin' | 'win32', string[]>> = {
+const BASES: Record<string, Partial<Record<NodeJS.Platform | 'all', string[]>>> = {
   '{config}': {
-    linux: CONFIG,
-    darwin: [...CONFIG, 'Library/Application Support'],
-    win32: [...CONFIG, 'AppData/Roaming', '$APPDATA'],
+    all: ['.config', '$XDG_CONFIG_HOME'],
+    darwin: ['Library/Application Support'],
+    win32: ['AppData/Roaming', '$APPDATA'],
   },
   '{data}': {
-    linux: DATA,
-    darwin: [...DATA, 'Library/Application Support'],
-    win32: [...DATA, 'AppData/Local', '$LOCALAPPDATA', 'AppData/Roaming', '$APPDATA'],
+    all: ['.local/share', '$XDG_DATA_HOME'],
+    darwin: ['Library/Application Support'],
+    win32: ['AppData/Local', '$LOCALAPPDATA', 'AppData/Roaming', '$APPDATA'],
   },
 };
-
-function kindOf({ platform }: Machine) {
-  return platform === 'darwin' || platform === 'win32' ? platform : 'linux';
-}
 
 /**
  * The real paths of the places that exist, and of what the links directly in them lead to, as a

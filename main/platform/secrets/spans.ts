@@ -34,6 +34,10 @@ const KNOWN_MAKE = new RegExp(`\\b(?:${MAKES.map(([make]) => `(${make})`).join('
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,9}-----(?:\r?\n|\\n)((?:[^-]|-(?!-)){16,20000}?)(?:\r?\n|\\n)[ \t]*-----/dg;
 
+export function textOf({ start, end }: Span, text: string): string {
+  return text.slice(start, end);
+}
+
 export function isReference(value: string): boolean {
   const match = REFERENCE.exec(value);
   return match !== null && EMPTY_DEFAULT.test(match[1] ?? '');

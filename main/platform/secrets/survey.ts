@@ -1,29 +1,28 @@
 // The list of credentials as it applies to one workspace, for the file tools and the permissions.
 import { basename, dirname, relative } from 'node:path';
 import picomatch from 'picomatch';
-import { realOrSame } from '../files/entries';
+import { filterInBatches, realOrSame } from '../files/entries';
 import { isInside, slashed } from '../files/real-path';
 import { readTextStart } from '../files/text-file';
 import type { Git } from '../git/git';
-import { HIDDEN } from './catalogue';
 import { committedAt } from './committed';
 import { isCredentialFor, isCredentialPlace } from './credentials';
 import { formatOf, secretsIn, type Format } from './formats';
 import {
-  loginFiles,
+  credentialPlaces,
   ownReadable,
   ownSecrets,
-  placesOf,
   secretPlaces,
   type MixedFile,
   type SecretPlaces,
   type SecretsSource,
 } from './places';
-import type { Span } from './spans';
+import { textOf, type Span } from './spans';
 import { tokenVariables } from './token-variables';
 
 /** A credential is secret as a whole. A mixed file holds settings too. */
 export type SecretKind = 'credential' | 'mixed';
+type Existing = [kind: SecretKind, path: string];
 
 const LARGEST_MIXED_BYTES = 1_000_000;
 
@@ -33,7 +32,7 @@ export class Secrets {
   readonly #credentials: Set<string>;
   readonly #readable: Set<string>;
   readonly #formats: Map<string, Format>;
-  #existing: Promise<[SecretKind, string][]> | undefined;
+  #existing: Promise<Existing[]> | undefined;
   #tracked: Promise<string[]> | undefined;
 
   private constructor(
@@ -43,7 +42,7 @@ export class Secrets {
     private readonly userFolder: string,
     listed: string[],
   ) {
-    this.tokenNames = tokenVariables(source.environment).map(({ name }) => name);
+    this.tokenNames = [...tokenVariables(source.environment).keys()];
     this.#credentials = new Set([...listed, ...found.hidden].map(keyOf));
     const readable = [...found.readable, ...ownReadable(source.home, source.projectId)];
     this.#readable = new Set(readable.map(keyOf));
@@ -59,7 +58,7 @@ export class Secrets {
     ]);
     const listed = [...new Set([home.userFolder, userFolder])].flatMap((folder) => {
       const machine = { userFolder: folder, environment, platform: process.platform };
-      const places = [...placesOf(HIDDEN, machine), ...loginFiles(machine).map(({ path }) => path)];
+      const places = credentialPlaces(machine);
       return places.filter((path) => !isInside(path, folder) && !path.startsWith('/dev/'));
     });
     const logins = found.mixed.filter(({ isLogin }) => isLogin).map(({ path }) => path);
@@ -107,8 +106,8 @@ export class Secrets {
   async finderFor(file: MixedFile, text: string): Promise<(text: string) => Span[]> {
     const find = (version: string) => secretsIn(file.format, version);
     if (find(text).length === 0) return find;
-    const { holds } = await committedAt(this.git, file.path);
-    return (version) => find(version).filter(({ start, end }) => !holds(version.slice(start, end)));
+    const committed = await committedAt(this.git, file.path);
+    return (version) => find(version).filter((span) => !committed?.holds(textOf(span, version)));
   }
 
   /** The worst of what lies beneath a folder, and of what a path with wildcards may stand for. */
@@ -140,15 +139,13 @@ export class Secrets {
   }
 
   /** Credentials first. */
-  async #findExisting(): Promise<[SecretKind, string][]> {
+  async #findExisting(): Promise<Existing[]> {
     const { hidden, mixed } = this.found;
-    const holds = await Promise.all(mixed.map((file) => this.#hasSecret(file)));
+    const holding = await filterInBatches(mixed, (file) => this.#hasSecret(file));
     const logins = mixed.filter(({ isLogin }) => isLogin).map(({ path }) => path);
     return [
-      ...[...hidden, ...logins].map((path): [SecretKind, string] => ['credential', path]),
-      ...mixed
-        .filter((_, at) => holds[at])
-        .map(({ path }): [SecretKind, string] => ['mixed', path]),
+      ...[...hidden, ...logins].map((path): Existing => ['credential', path]),
+      ...holding.map(({ path }): Existing => ['mixed', path]),
     ];
   }
 

@@ -3,12 +3,6 @@
 import type { Environment } from '../config/home';
 import { hostIn, merged, passwordsInUrls, tokensOfKnownMake, type Span } from './spans';
 
-export interface TokenVariable {
-  name: string;
-  /** Within its value. One span over all of it, unless it is an address with a password. */
-  secrets: Span[];
-}
-
 const BY_HOST: Record<string, string> = {
   'github.com':
     'GH_TOKEN GITHUB_(API_|PERSONAL_ACCESS_)?TOKEN GITHUB_PAT HOMEBREW_GITHUB_API_TOKEN',
@@ -57,10 +51,12 @@ const ADDRESSES =
 /** What emulators such as LocalStack are given because an SDK insists on a key. */
 const STAND_IN = /^(?:test(?:ing)?|dummy|fake|local(?:stack)?|minioadmin|)$/i;
 
-export function tokenVariables(environment: Environment): TokenVariable[] {
-  return Object.entries(environment)
-    .map(([name, value = '']) => ({ name, secrets: secretsInVariable(name, value) }))
-    .filter(({ secrets }) => secrets.length > 0);
+/** The secrets in each value, by name: all of it, unless it is an address with a password. */
+export function tokenVariables(environment: Environment): Map<string, Span[]> {
+  const all = Object.entries(environment).map(
+    ([name, value = '']) => [name, secretsInVariable(name, value)] as const,
+  );
+  return new Map(all.filter(([, secrets]) => secrets.length > 0));
 }
 
 export function secretsInVariable(name: string, value: string): Span[] {

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { offerFor } from '../../../main/platform/permissions/always';
-import { decide } from '../../../main/platform/permissions/decide';
+import { decide, offerFor } from '../../../main/platform/permissions/decide';
 import { inEnglish } from '../../../main/platform/phrases';
 import { commandQuestion, policyOf, rows, verdictOn } from './policy';
 

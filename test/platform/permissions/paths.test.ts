@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { isStricter } from '../../../main/core/permissions';
-import { deniedReadGlobs } from '../../../main/platform/permissions/read-rules';
+import { deniedReadGlobs } from '../../../main/platform/permissions/globs';
 import { fileQuestion, outcome, policyOf } from './policy';
 
 test.each([

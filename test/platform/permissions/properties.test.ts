@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MODES } from '../../../main/core/permissions';
-import { offerFor } from '../../../main/platform/permissions/always';
+import { offerFor } from '../../../main/platform/permissions/decide';
 import {
   commandQuestion,
   fileQuestion,

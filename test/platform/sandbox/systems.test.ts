@@ -55,10 +55,7 @@ posixTest(
 
 posixTest("Windows' account gets the command, the user's variables and no secret", async () => {
   const world = await createWorld();
-  const script = windowsScript(
-    { command: { line, cwd: world.project, environment } },
-    { TOKEN: '' },
-  );
+  const script = windowsScript({ line, cwd: world.project, environment }, { TOKEN: '' });
   expect(script).not.toContain('DUMMY');
   expect(
     execFileSync('bash', ['-c', script], { env: { PATH: process.env.PATH }, encoding: 'utf8' }),

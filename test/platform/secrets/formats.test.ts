@@ -142,7 +142,7 @@ test("finds well-known tokens among variables, and leaves what a project's tests
       value.replace(/«(.*?)\|.*?»/g, '$1'),
     ]),
   );
-  const found = tokenVariables(environment).map(({ name, secrets }) => [
+  const found = [...tokenVariables(environment)].map(([name, secrets]) => [
     name,
     replaceSpans(
       environment[name] ?? '',

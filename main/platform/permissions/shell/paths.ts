@@ -1,6 +1,6 @@
 // The paths that a word of a command may stand for.
 import { isAbsolute } from '../globs';
-import { literal, type Word } from './words';
+import { fromPieces, literal, type Word } from './words';
 
 /** Where a part may run, from the workspace. `undefined` is a folder that cannot be told. */
 export type Folders = readonly (string | undefined)[];
@@ -24,10 +24,8 @@ export function surePathsOf(word: Word, folders: Folders): string[] {
 export function withOwnFolder(word: Word): Word {
   const [first, ...rest] = word.pieces.filter((piece) => piece !== '');
   if (typeof first !== 'object' || !OWN_FOLDER.test(first.source)) return word;
-  const text = `.${word.text.slice(first.source.length)}`;
-  if (!/^\.(?:\/|$)/.test(text)) return word;
-  const known = rest.every((piece) => typeof piece === 'string');
-  return { ...word, text, known, pieces: ['.', ...rest] };
+  const own = { ...word, ...fromPieces(['.', ...rest]) };
+  return /^\.(?:\/|$)/.test(own.text) ? own : word;
 }
 
 /** The paths with `*` for what is unknown. There are none if the word's start is. */
@@ -38,20 +36,16 @@ export function outlinesOf(word: Word, folders: Folders): string[] {
   return told(text, folders);
 }
 
-/** What a word that is not known may come to. */
+/** What an unknown word comes to if its variables and substitutions are empty, and its outlines. */
 export function possiblePathsOf(word: Word, folders: Folders): string[] {
-  return word.known ? [] : [...emptiedPathsOf(word, folders), ...outlinesOf(word, folders)];
-}
-
-/** The paths if the word's variables are unset and its substitutions print nothing. */
-function emptiedPathsOf(word: Word, folders: Folders): string[] {
+  if (word.known) return [];
   const texts = withOwnFolder(word).pieces.map((piece) => {
     if (typeof piece === 'string') return piece;
     // `${NAME:?}` stops the command, and `${NAME:-text}` has a value to fall back on.
     if (/^\$\{\w+:\?/.test(piece.source)) return 'set';
     return /^\$\{\w+:[-=]([^$`]*)\}$/.exec(piece.source)?.[1] ?? '';
   });
-  return told(texts.join(''), folders);
+  return [...told(texts.join(''), folders), ...outlinesOf(word, folders)];
 }
 
 export function isTemporary({ source }: Word): boolean {

@@ -31,10 +31,7 @@ const each = (names: string, program: Program) =>
 const noPaths = () => [];
 const afterPattern = (args: Word[]) =>
   operandsOf(args).slice(hasOption(args, 'ef', 'regexp', 'file', 'files') ? 0 : 1);
-const wideWith =
-  (letters: string, ...long: string[]) =>
-  (args: Word[]) =>
-    hasOption(args, letters, ...long) ? 'anything' : 'files';
+
 const FIND_ACTS = /^-(?:delete|exec|execdir|ok|okdir|fls|fprint.*|files0-from|L|follow)$/;
 const SED_ADDRESS = String.raw`(?:\d+|\$|/(?:[^/\\\n]|\\.)*/)`;
 const SED_PRINT = String.raw`${SED_ADDRESS}(?:,(?:${SED_ADDRESS}|\+\d+))? ?p`;
@@ -48,7 +45,7 @@ const PROGRAMS = new Map<string, Program>([
   ...each('ls stat df du wc realpath readlink', { shows: 'names' }),
   ...each('cat head tail nl tac cut paste comm cmp od', { shows: 'files' }),
   ...each('grep egrep fgrep', {
-    shows: wideWith('rRd', 'recursive', 'directories'),
+    shows: (args) => (hasOption(args, 'rRd', 'recursive', 'directories') ? 'anything' : 'files'),
     paths: afterPattern,
     acts: options('RS', 'dereference-recursive'),
   }),

@@ -51,7 +51,7 @@ export function wordOf(nodes: Syntax[], home: string): Word {
     .map(({ type, text }) => (/word|brace|glob|^\W$/.test(type) ? text.replace(/\\./g, '') : '_'))
     .join('');
   const expands = /[*?]/.test(bare) || encloses(bare, '[', ']') || hasBraces(bare);
-  return { source, expands, ...joined(pieces) };
+  return { source, expands, ...fromPieces(pieces) };
 }
 
 function encloses(text: string, open: string, close: string): boolean {
@@ -67,7 +67,7 @@ function flatten(node: Syntax): Syntax[] {
   return isGroup ? node.children.flatMap(flatten) : [node];
 }
 
-function joined(pieces: Word['pieces']) {
+export function fromPieces(pieces: Word['pieces']) {
   const text = pieces.map((piece) => (typeof piece === 'string' ? piece : piece.source)).join('');
   return { text, pieces, known: pieces.every((piece) => typeof piece === 'string') };
 }
@@ -143,7 +143,7 @@ function filled(word: Word, chosen: Map<string | undefined, string>): Word[] {
       ? piece
       : (chosen.get(piece.variable)?.slice(0, LONGEST_VARIANT) ?? piece),
   );
-  const whole = { ...word, ...joined(pieces) };
+  const whole = { ...word, ...fromPieces(pieces) };
   const splits = word.pieces.some((piece) => typeof piece !== 'string' && !piece.quoted);
   return whole.known && splits ? whole.text.split(/\s+/).filter(Boolean).map(literal) : [whole];
 }
@@ -161,7 +161,7 @@ function unbraced(word: Word): Word[] {
 export function programOf(word: Word | undefined): string | undefined {
   if (!word) return undefined;
   const lastGap = word.pieces.findLastIndex((piece) => typeof piece !== 'string');
-  const tail = joined(word.pieces.slice(lastGap + 1)).text;
+  const tail = fromPieces(word.pieces.slice(lastGap + 1)).text;
   if (word.expands || (lastGap >= 0 && !tail.includes('/'))) return undefined;
   // On macOS and Windows, `SUDO` finds the same file as `sudo`.
   return (tail.split(/[\\/]/).at(-1) ?? '').toLowerCase().replace(/\.(?:exe|cmd|bat)$/, '');

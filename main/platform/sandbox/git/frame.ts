@@ -1,13 +1,16 @@
 // What makes a stand-in a repository, and how it is mounted.
-import { mkdir, readFile, realpath, symlink } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { mkdir, readFile, realpath, symlink, writeFile } from 'node:fs/promises';
+import { basename, join, relative } from 'node:path';
 import { idOf } from '../../git/history';
+import { secretsIn } from '../../secrets/formats';
+import { replaceSpans } from '../../secrets/spans';
 import type { StandIn as Mount } from '../policy';
-import { PLACE_HOLDER, type Folder } from './folder';
+import { ignoreExisting, PLACE_HOLDER, type Content, type Folder } from './folder';
 import { LIST } from './guard-hook';
-import { masksIn } from './masks';
+import { shortHash } from './notes';
 import { usesTables } from './real-refs';
 import { isWorktree, type Round } from './round';
+import { submodulesIn } from './submodules';
 
 /** Beside `objects`, so that a relative alternate of the real repository still leads somewhere. */
 const REAL_OBJECTS = 'coppice-objects';
@@ -107,4 +110,43 @@ function mainHead({ git, common, sightings }: Round, hasTables: boolean): Promis
     const branch = await main.ask(['symbolic-ref', '--quiet', 'HEAD']);
     return branch ? `ref: ${branch}` : idOf(main, 'HEAD');
   });
+}
+
+/**
+ * Other checkouts and their submodules are shown as they are, apart from the tokens in their
+ * settings. Returns what is to be mounted within `shown`, which are folders of the real repository.
+ */
+async function masksIn({ common: { real }, own, scratch }: Round, shown: Mount[]) {
+  const settingsIn = async ({ path }: Mount) => {
+    const within = relative(real.root, path);
+    if (basename(path) === 'modules') return ofSubmodules(real, within);
+    const checkouts = within === 'worktrees' ? (await real.list(within)).folders : [];
+    const others = checkouts
+      .map((id) => join(within, id))
+      .filter((each) => join(real.root, each) !== own.real.root);
+    const inner = await Promise.all(others.map((each) => ofSubmodules(real, `${each}/modules`)));
+    return [...others.map((each) => `${each}/config.worktree`), ...inner.flat()];
+  };
+  const mask = async (path: string): Promise<Mount[]> => {
+    const text = await real.parsed(path, withoutSecrets);
+    if (text === undefined) return [];
+    const from = join(scratch, `masked-${shortHash(text)}`);
+    await writeFile(from, text, { flag: 'wx' }).catch(ignoreExisting);
+    return [{ path: join(real.root, path), from, writable: false }];
+  };
+  const paths = (await Promise.all(shown.map(settingsIn))).flat();
+  return (await Promise.all(paths.map(mask))).flat();
+}
+
+async function ofSubmodules(folder: Folder, within: string): Promise<string[]> {
+  const names = await submodulesIn(folder, within);
+  const inner = await Promise.all(names.map((name) => ofSubmodules(folder, `${name}/modules`)));
+  return [...names.map((name) => `${name}/config`), ...inner.flat()];
+}
+
+/** `undefined` if it holds none. */
+function withoutSecrets(content: Content | undefined): string | undefined {
+  const text = content?.bytes.toString() ?? '';
+  const spans = secretsIn('git', text);
+  return spans.length > 0 ? replaceSpans(text, spans, () => '') : undefined;
 }

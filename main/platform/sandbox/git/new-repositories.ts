@@ -8,6 +8,7 @@ import { messageOf } from '../../../core/text/phrase';
 import {
   copyOver,
   digestOf,
+  filterInBatches,
   ignoreMissing,
   inBatches,
   infoOf,
@@ -124,18 +125,15 @@ export class NewRepositories {
     let template: Promise<Template> | undefined;
     const usual = () => (template ??= this.#template());
 
+    const isFit = async (setting: Setting) =>
+      (await this.#isHarmless(setting, folder)) ||
+      (await usual()).settings.some((each) => areAlike(each, setting));
     const settings: Setting[] = [];
     const left = new Map<string, Setting[]>();
     for (const file of ['config', 'config.worktree'].map((name) => join(folder, name))) {
       const all = (await isThere(file)) ? await readSettings(git, file).catch(() => []) : [];
-      const fit = await inBatches(
-        all,
-        async (setting) =>
-          (await this.#isHarmless(setting, folder)) ||
-          (await usual()).settings.some((each) => areAlike(each, setting)),
-      );
-      settings.push(...all.filter((_, at) => !fit[at]));
-      const rest = all.filter((_, at) => fit[at]);
+      const rest = await filterInBatches(all, isFit);
+      settings.push(...all.filter((setting) => !rest.includes(setting)));
       if (rest.length < all.length) left.set(file, rest);
     }
     const names = (await namesIn(hooks)).filter((name) => !name.endsWith('.sample'));

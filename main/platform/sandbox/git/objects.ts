@@ -1,18 +1,8 @@
 // Brings a stand-in's new objects into the real repository. Each is copied first, and the copy is
 // checked against its name, so that none can stand for another.
 import { createHash, randomUUID } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import {
-  chmod,
-  constants,
-  copyFile,
-  mkdir,
-  open,
-  rm,
-  stat,
-  utimes,
-  writeFile,
-} from 'node:fs/promises';
+import { constants, createReadStream } from 'node:fs';
+import { chmod, copyFile, mkdir, open, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createInflate } from 'node:zlib';

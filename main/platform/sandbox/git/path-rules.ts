@@ -7,7 +7,7 @@ import { branchAt, type Layout } from '../../git/layout';
 import { submoduleRepositories } from '../../git/submodules';
 import { changeNotes, readNotes, worktreeNotesFile, type StashEntry } from './notes';
 import { branchInRebase, checkedOutElsewhere } from './real-refs';
-import { mayMove } from './ref-rules';
+import { mayMove, type Refs } from './ref-rules';
 import { listed, note } from './round';
 import { addToSharedStash, sharedStash, without } from './stash';
 
@@ -60,7 +60,7 @@ export async function pathRules(git: Git, layout: Layout, pinned: string | undef
       const now = await refsOf(git);
       const tip = pinned && !now.has(pinned) ? refs.get(pinned) : undefined;
       if (pinned && tip) await git.ask(['update-ref', pinned, tip, '']);
-      await noteMade(git, notesFile, gitFolder, refs, now);
+      await noteMade(git, gitFolder, refs, now);
       return [
         ...(tip ? [`The sandbox put back ${pinned}, which the workspace needs.`] : []),
         ...(await putStashBack(git, stash, [own, current, ...Object.keys(notes.made)])),
@@ -69,7 +69,7 @@ export async function pathRules(git: Git, layout: Layout, pinned: string | undef
   };
 }
 
-async function refsOf(git: Git): Promise<Map<string, string>> {
+async function refsOf(git: Git): Promise<Refs> {
   const listing = (await git.ask(['for-each-ref', '--format=%(refname) %(objectname)'])) ?? '';
   return new Map(
     [...listing.matchAll(/^(\S+) (\w+)$/gm)].map(([, ref = '', id = '']) => [ref, id]),
@@ -90,20 +90,14 @@ function fewer(guarded: string[], own = ''): string[] {
 }
 
 /** Others make branches meanwhile too, so a new one is the command's only if it has been on it. */
-async function noteMade(
-  git: Git,
-  notesFile: string,
-  gitFolder: string,
-  before: Map<string, string>,
-  now: Map<string, string>,
-): Promise<void> {
+async function noteMade(git: Git, gitFolder: string, before: Refs, now: Refs): Promise<void> {
   const fresh = [...now.keys()].filter((ref) => ref.startsWith('refs/heads/') && !before.has(ref));
   const log =
     fresh.length > 0 && (await git.ask(['log', '-g', '-50', '--format=%gs', 'HEAD', '--']));
   const visited = [...(log || '').matchAll(/^checkout: moving from \S+ to (\S+)$/gm)];
   const mine = fresh.filter((ref) => visited.some(([, name]) => ref === `refs/heads/${name}`));
   if (!(await isThere(gitFolder))) return;
-  await changeNotes(notesFile, ({ made }) => {
+  await changeNotes(worktreeNotesFile(gitFolder), ({ made }) => {
     const stillMine = Object.keys(made).filter((ref) => made[ref] === before.get(ref));
     for (const ref of [...stillMine, ...mine]) note(made, ref, now.get(ref));
   });

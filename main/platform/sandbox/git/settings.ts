@@ -79,10 +79,7 @@ async function bringOut(round: Round, changes: Changes, rights: SettingRights): 
   );
   const [kept, shared]: [string[], string[]] = [[], []];
   for (const key of keys) {
-    const verdict = followsOwnRemote(key, wanted, real)
-      ? 'kept'
-      : (sparseVerdict(round, key, changes) ??
-        (await verdictOn(round, key, valuesOf(wanted, key), real, rights)));
+    const verdict = await verdictOn(round, key, changes, rights);
     if (verdict !== 'put back') (verdict === 'shared' ? shared : kept).push(key);
   }
   for (const key of shared) {
@@ -145,24 +142,25 @@ function followsOwnRemote(key: string, wanted: Setting[], real: Setting[]): bool
 }
 
 /** The files and the index are sparse for the user too, so the switches that say so must follow. */
-function sparseVerdict(round: Round, key: string, { name, wanted, real }: Changes) {
-  if (!valuesOf(wanted, key).every((value) => /^(?:true|false)$/.test(value))) return undefined;
-  const isOfOneCheckout = name === 'config.worktree' || !isWorktree(round);
-  if (SPARSE.test(key) && isOfOneCheckout) return 'shared';
+function isSparseSwitch(round: Round, key: string, { name, wanted, real }: Changes): boolean {
+  if (!valuesOf(wanted, key).every((value) => /^(?:true|false)$/.test(value))) return false;
+  if (SPARSE.test(key)) return name === 'config.worktree' || !isWorktree(round);
   // With it, these two would come to hold for every worktree.
   const isPlain =
     valuesOf(real, 'core.worktree').length === 0 && !valuesOf(real, 'core.bare').includes('true');
-  const turnsOn = key === 'extensions.worktreeconfig' && valuesOf(wanted, key).includes('true');
-  return turnsOn && isPlain ? 'shared' : undefined;
+  return isPlain && key === 'extensions.worktreeconfig' && valuesOf(wanted, key).includes('true');
 }
 
 async function verdictOn(
   round: Round,
   key: string,
-  values: string[],
-  real: Setting[],
+  changes: Changes,
   { refs, within }: SettingRights,
 ): Promise<'shared' | 'kept' | 'put back'> {
+  const { wanted, real } = changes;
+  if (followsOwnRemote(key, wanted, real)) return 'kept';
+  if (isSparseSwitch(round, key, changes)) return 'shared';
+  const values = valuesOf(wanted, key);
   const { isNew } = round.base;
   const [section, subject, variable] = partsOf(key);
   const sharedIf = (isFit: (value: string) => boolean) => (values.every(isFit) ? 'shared' : 'kept');

@@ -1,5 +1,5 @@
 // The files that all checkouts share, apart from objects, refs and settings.
-import { inBatches } from '../../files/entries';
+import { filterInBatches, inBatches } from '../../files/entries';
 import { secretsIn } from '../../secrets/formats';
 import { AT_THE_TOP } from './checkout-state';
 import { contentOf, digestOf, type Content, type Folder } from './folder';
@@ -29,11 +29,8 @@ export async function bringHooksIn(round: Round, defaults: Map<string, Content>)
   };
   const [all, inside] = await Promise.all([pathsIn(common.real), pathsIn(common.inside)]);
   const isLoose = (path: string) => !path.includes('/') && path !== 'hooks';
-  const secret = await inBatches(
-    all,
-    async (path) => isLoose(path) && common.real.parsed(path, holdsSecret),
-  );
-  const real = all.filter((_, at) => !secret[at]);
+  const isSecret = async (path: string) => isLoose(path) && common.real.parsed(path, holdsSecret);
+  const real = await filterInBatches(all, async (path) => !(await isSecret(path)));
   const installed: string[] = [];
   const paths = new Set([
     ...real,

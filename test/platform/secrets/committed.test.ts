@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Git } from '../../../main/platform/git/git';
-import { diffHoldsSecret } from '../../../main/platform/secrets/diffs';
+import { diffHoldsSecret } from '../../../main/platform/secrets/committed';
 import { createWorld } from '../../support/agent';
 
 test('a diff holds a secret if either side of a mixed file does', async () => {
