@@ -1,3 +1,5 @@
+import { parseValue } from './text/parse-value';
+
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
@@ -16,15 +18,6 @@ export function isNestedTooDeep(value: unknown, room = DEEPEST_NESTING): boolean
 export function parseObject(text: string): JsonObject | undefined {
   const value = parseValue(text);
   return isObject(value) && !isNestedTooDeep(value) ? value : undefined;
-}
-
-/** `undefined` if `text` is not JSON. */
-export function parseValue(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Drops keys whose value is `undefined`, so that spreading the result overrides nothing. */

@@ -3,14 +3,7 @@ import { checkArguments, parseArguments } from './arguments';
 import { drawable } from './check-view';
 import type { HookRunner } from './hook-runner';
 import type { HookContext } from './hooks';
-import {
-  DEEPEST_NESTING,
-  isNestedTooDeep,
-  isObject,
-  parseObject,
-  parseValue,
-  type JsonObject,
-} from './json';
+import { DEEPEST_NESTING, isNestedTooDeep, isObject, parseObject, type JsonObject } from './json';
 import {
   callsOf,
   imagesOf,
@@ -22,6 +15,7 @@ import {
   type ToolResultMessage,
 } from './messages';
 import type { Verdict } from './permissions';
+import { parseValue } from './text/parse-value';
 import { messageOf, type Words } from './text/phrase';
 import { untilAborted } from './timing';
 import type { Tool, ToolContext, ToolResult } from './tools';

@@ -6,6 +6,7 @@ import { msg, type Words } from '../../core/text/phrase';
 import { readFilter } from '../../engine/permissions/reading';
 import { secretsOf } from '../../engine/permissions/secrets';
 import type { Workspace } from '../../engine/workspace/workspace';
+import { realOrSame } from '../../platform/files/entries';
 import { isInside, realDestination, resolvePath, slashed } from '../../platform/files/real-path';
 import { findLayout } from '../../platform/git/layout';
 import { maskSecrets } from '../../platform/secrets/masked-text';
@@ -152,8 +153,7 @@ export async function rootOf({ cwd }: Workspace): Promise<string> {
 
 /** A file of the user's own may be a link into their dotfiles. */
 async function boundsAround(path: string): Promise<Bounds> {
-  const real = (each: string) => realpath(each).catch(() => each);
-  const folders = [await real(dirname(path)), dirname(await real(path))];
+  const folders = [await realOrSame(dirname(path)), dirname(await realOrSame(path))];
   return { folders, name: msg`the folder of the file that includes it` };
 }
 

@@ -63,31 +63,23 @@ export function installCommand(platform: NodeJS.Platform): string {
 }
 
 export function startCommand(installation: Installation): string {
-  switch (installation.manager) {
-    case 'systemd':
-      return 'sudo systemctl start ollama';
-    case 'macos':
-      return 'open -a Ollama';
-    case 'windows':
-      return 'Start-Process "$env:LOCALAPPDATA\\Programs\\Ollama\\ollama app.exe"';
-    case 'terminal':
-      return `${programWord(installation)} serve`;
-  }
+  return {
+    systemd: 'sudo systemctl start ollama',
+    macos: 'open -a Ollama',
+    windows: 'Start-Process "$env:LOCALAPPDATA\\Programs\\Ollama\\ollama app.exe"',
+    terminal: `${programWord(installation)} serve`,
+  }[installation.manager];
 }
 
 /** A server that runs in a terminal must have been stopped there first. */
 export function restartSteps(installation: Installation): string[] {
   const start = startCommand(installation);
-  switch (installation.manager) {
-    case 'systemd':
-      return ['sudo systemctl restart ollama'];
-    case 'macos':
-      return [STOP_MAC_APP, start];
-    case 'windows':
-      return ["Stop-Process -Name 'ollama app', 'ollama' -ErrorAction SilentlyContinue", start];
-    case 'terminal':
-      return [start];
-  }
+  return {
+    systemd: ['sudo systemctl restart ollama'],
+    macos: [STOP_MAC_APP, start],
+    windows: ["Stop-Process -Name 'ollama app', 'ollama' -ErrorAction SilentlyContinue", start],
+    terminal: [start],
+  }[installation.manager];
 }
 
 /** Gives the server these variables, which are Coppice's own words, and restarts it. */

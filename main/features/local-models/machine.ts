@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { access, readdir, readFile } from 'node:fs/promises';
 import { arch, release, totalmem } from 'node:os';
 import type { Environment } from '../../platform/config/home';
+import { succeeds } from '../../platform/files/entries';
 import { findProgram } from '../../platform/processes/find-program';
 
 /** What can be asked of a computer. A question that it cannot answer gives nothing. */
@@ -46,11 +47,7 @@ export function thisMachine(environment: Environment, userFolder: string): Machi
         );
       });
     },
-    has: (path) =>
-      access(path).then(
-        () => true,
-        () => false,
-      ),
+    has: (path) => succeeds(access(path)),
     read: (path) => readFile(path, 'utf8').catch(() => undefined),
     list: (folder) => readdir(folder).catch(() => []),
   };

@@ -12,16 +12,11 @@ import {
 } from './memory';
 import type { InstalledModel } from './server';
 
-export interface LocalModel {
-  name: string;
-  bytes: number;
+export interface LocalModel extends Omit<InstalledModel, 'presetWindow' | 'cacheBytesPerToken'> {
   installed: boolean;
-  /** `undefined` if the server does not say. */
-  tools: boolean | undefined;
   recommended: boolean;
   /** With the default window. */
   fit: Fit;
-  longestWindow: number | undefined;
   windows: WindowChoice[];
   defaultWindow: number;
   /** The window that the settings, the variables or its Modelfile ask for. */

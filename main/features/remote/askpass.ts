@@ -8,8 +8,8 @@ import type { Environment } from '../../platform/config/home';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { ignoreMissing } from '../../platform/files/entries';
 import { packagePath } from '../../platform/package-path';
+import { isSecret, newSecret } from '../../platform/secrets/access-tokens';
 import { Channel } from './channel';
-import { isSecret, newSecret } from './secret';
 
 export interface SshQuestion {
   /** A `notice`, such as to touch a security key, goes away by itself. */

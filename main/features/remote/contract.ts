@@ -3,6 +3,7 @@ import { orSay } from '../../core/text/issues';
 import { msg, type Words } from '../../core/text/phrase';
 import { define, id } from '../../engine/api/define';
 import type { SshQuestion } from './askpass';
+import type { Target } from './invocation';
 
 export type MachineStatus =
   | 'connecting'
@@ -14,11 +15,8 @@ export type MachineStatus =
   | 'disconnected';
 
 /** Another machine, reached over SSH. */
-export interface MachineView {
+export interface MachineView extends Target {
   id: string;
-  address: string;
-  /** Empty for `coppice`. */
-  command: string;
   status: MachineStatus;
   /** False until it has been connected to once. */
   isRemembered: boolean;

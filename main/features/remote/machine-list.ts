@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { CoppiceError, msg } from '../../core/text/phrase';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Home } from '../../platform/config/home';
 import { changeJson, readJson } from '../../platform/files/json-file';
 
@@ -25,8 +25,8 @@ export class MachineList {
   }
 
   async read(): Promise<z.infer<typeof listing>> {
-    const problem = msg`${this.#file} is damaged, or from a later Coppice. Mend it, or delete it.`;
-    const damaged = () => new CoppiceError('storage', problem);
+    const damaged = () =>
+      CoppiceError.storage`${this.#file} is damaged, or from a later Coppice. Mend it, or delete it.`;
     return (await readJson(this.#file, listing, damaged)) ?? { version: 1, hosts: [] };
   }
 

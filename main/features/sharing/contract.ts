@@ -7,6 +7,7 @@ import {
   GUEST_ROLES,
   type Address,
   type Ending,
+  type Invitation,
   type Proposal,
   type Scope,
 } from './record';
@@ -17,11 +18,7 @@ export type GuestRole = (typeof GUEST_ROLES)[number];
 /** Why a server does not let someone in. */
 export type Refusal = Ending | 'unknown' | 'full';
 
-export interface InvitationView {
-  id: string;
-  name: string;
-  role: GuestRole;
-  scope: Scope;
+export interface InvitationView extends Pick<Invitation, 'id' | 'name' | 'role' | 'scope'> {
   expiresAt: number;
   /** The guest gets what commands print even where a read rule applies. */
   seesOutput: boolean;

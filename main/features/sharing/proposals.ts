@@ -1,6 +1,6 @@
 // Messages that a guest would like an agent to get, and that wait for the owner.
 import { randomUUID } from 'node:crypto';
-import { CoppiceError, msg } from '../../core/text/phrase';
+import { CoppiceError } from '../../core/text/phrase';
 import type { Sessions } from '../../engine/session/session';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import type { Visitor } from './presence';
@@ -21,10 +21,8 @@ export async function propose(sessionId: string, text: string, sharing: Sharing,
   const { id: invitationId, scope } = caller.invitation;
   await sharing.store.change(({ proposals }) => {
     const own = proposals.filter((each) => each.invitationId === invitationId);
-    if (own.length >= MOST_PER_INVITATION) {
-      const problem = msg`You have ${MOST_PER_INVITATION} proposals already. Take some back.`;
-      throw new CoppiceError('usage', problem);
-    }
+    if (own.length >= MOST_PER_INVITATION)
+      throw CoppiceError.usage`You have ${MOST_PER_INVITATION} proposals already. Take some back.`;
     proposals.push({
       id: randomUUID(),
       invitationId,

@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import { Emitter } from '../../core/emitter';
 import { CoppiceError, msg, wordsOf, type Words } from '../../core/text/phrase';
+import { hashOf, newSecret } from '../../platform/secrets/access-tokens';
 import type { Ending, Entrance, InvitationView, Invited, SharingState } from './contract';
 import { Presence } from './presence';
 import { endingOf, type Address, type Invitation } from './record';
 import { SavedRules } from './saved-rules';
 import { SharedFeeds } from './shared-feeds';
 import { SharingStore } from './store';
-import { hashOf, newGuestToken } from './tokens';
 
 /** A server that is listening for guests. */
 export interface GuestServer {
@@ -29,6 +29,8 @@ export interface GuestServerFactory {
 
 type Order = Omit<InvitationView, 'id' | 'expiresAt'> & { hours: number; address?: Address };
 
+/** By this, the page knows that it is a guest's before it has connected. */
+const GUEST_PREFIX = 'guest-';
 const MOST_INVITATIONS = 200;
 const LOOPBACK: Address = { host: '127.0.0.1' };
 
@@ -98,7 +100,7 @@ export class Sharing {
 
   invite({ hours, address, ...terms }: Order): Promise<Invited> {
     return this.#inTurn(async () => {
-      const token = newGuestToken();
+      const token = GUEST_PREFIX + newSecret();
       const createdAt = Date.now();
       const expiresAt = createdAt + Math.ceil(hours * 3_600_000);
       const invitation = { id: randomUUID(), ...terms, hash: hashOf(token), createdAt, expiresAt };
@@ -106,10 +108,8 @@ export class Sharing {
       await this.store
         .change((record) => {
           const live = record.invitations.filter((each) => !endingOf(each));
-          if (live.length >= MOST_INVITATIONS) {
-            const problem = msg`${MOST_INVITATIONS} invitations are in force. Revoke some.`;
-            throw new CoppiceError('usage', problem);
-          }
+          if (live.length >= MOST_INVITATIONS)
+            throw CoppiceError.usage`${MOST_INVITATIONS} invitations are in force. Revoke some.`;
           // An address on a network is chosen anew each time that sharing is turned on.
           if (live.length === 0) record.addresses = {};
           if (this.#server) record.addresses[kind] = this.#server.address;

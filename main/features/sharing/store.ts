@@ -4,6 +4,7 @@ import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { wordsOf, type Words } from '../../core/text/phrase';
 import { watchFolder } from '../../platform/files/watch-folder';
+import { hashOf, isSecret } from '../../platform/secrets/access-tokens';
 import {
   changeRecord,
   emptyRecord,
@@ -12,7 +13,6 @@ import {
   type Invitation,
   type SharingRecord,
 } from './record';
-import { hashOf, isSameHash } from './tokens';
 
 const FILE_NAME = 'invitations.json';
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -54,7 +54,7 @@ export class SharingStore {
   /** The invitation may have ended. */
   find(token: string): Invitation | undefined {
     const given = hashOf(token);
-    return this.record.invitations.filter(({ hash }) => isSameHash(hash, given))[0];
+    return this.record.invitations.filter(({ hash }) => isSecret(given, hash))[0];
   }
 
   async change<Result>(change: (record: SharingRecord) => Result | Promise<Result>) {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError, wordsOf } from '../../core/text/phrase';
+import { Coalescer } from '../../core/timing';
 import type { Presence } from '../../engine/checkpoints/writers';
 import type { Environment } from '../../platform/config/home';
 import { isInside } from '../../platform/files/real-path';
@@ -12,7 +13,6 @@ import {
   type TerminalViewer,
 } from '../../platform/processes/terminal';
 import type { TerminalEvent, TerminalTab } from './contract';
-import { watchUse } from './terminal-use';
 
 interface Place {
   cwd: string;
@@ -27,6 +27,7 @@ type OpenOptions = Job & {
 };
 
 const MOST_TABS = 20;
+const SETTLE_MS = 300;
 
 /** The open terminals. They belong to a workspace, so its sessions share them. */
 export class Terminals {
@@ -131,4 +132,34 @@ export class Terminals {
     this.#changed.emit(cwd);
     return tab;
   }
+}
+
+/**
+ * A person is at work in a terminal from the moment they enter a line until its shell runs nothing.
+ * What changes meanwhile may be their doing, and not that of an agent's command.
+ */
+function watchUse(terminal: Terminal, enter: () => Promise<Presence>): void {
+  let presence: Promise<Presence | undefined> | undefined;
+  let lines = 0;
+  const leave = async () => {
+    const leaving = presence;
+    presence = undefined;
+    await (await leaving)?.leave();
+  };
+  // The shell prints its prompt when a program has ended.
+  const look = new Coalescer(SETTLE_MS, async () => {
+    const linesBefore = lines;
+    if (presence && !(await terminal.runsProgram()) && lines === linesBefore) await leave();
+  });
+  terminal.entered.on(() => {
+    lines++;
+    presence ??= enter().catch(() => undefined);
+    look.cancel();
+    look.request();
+  });
+  terminal.printed.on(() => presence && look.request());
+  terminal.exited.on(() => {
+    look.cancel();
+    void leave();
+  });
 }

@@ -1,15 +1,10 @@
-import { addUsage, NO_USAGE } from '../../core/messages';
+import { addUsage, NO_USAGE, type Usage } from '../../core/messages';
 import type { Settings } from '../../platform/config/schema';
 import { overriddenCost } from '../../providers/prices';
 import { dayOf, type SpendingLog, type Tally } from '../../providers/spending-log';
 
-export interface Totals {
+export interface Totals extends Omit<Usage, 'cost'> {
   requests: number;
-  /** Tokens. `input` excludes what was read from or written to the cache. */
-  input: number;
-  output: number;
-  cacheRead: number;
-  cacheWrite: number;
   /** US dollars. `null` if the price of any of the requests is unknown. */
   cost: number | null;
   /** The cost of the requests whose price is known. */

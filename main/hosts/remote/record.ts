@@ -7,9 +7,9 @@ import { createInterface } from 'node:readline';
 import * as z from 'zod';
 import { parseObject } from '../../core/json';
 import { release, type Wish } from '../../features/remote/protocol';
-import { isSecret } from '../../features/remote/secret';
 import type { Home } from '../../platform/config/home';
 import { readJson } from '../../platform/files/json-file';
+import { isSecret } from '../../platform/secrets/access-tokens';
 
 /** Every release must be able to stop every other, so a later `version` keeps these fields. */
 const record = z.object({

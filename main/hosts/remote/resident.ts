@@ -10,10 +10,10 @@ import {
   OWN_RELEASE,
   type ResidentMessage,
 } from '../../features/remote/protocol';
-import { isSecret, newSecret } from '../../features/remote/secret';
 import type { Home } from '../../platform/config/home';
 import { writeJson } from '../../platform/files/json-file';
 import { tryLock, type Unlock } from '../../platform/files/lock';
+import { isSecret, newSecret } from '../../platform/secrets/access-tokens';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { Link } from './link';
 import { recordFile, type ResidentRecord } from './record';

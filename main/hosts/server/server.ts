@@ -14,8 +14,8 @@ import type { Engine } from '../../compose';
 import type { Address, Refusal } from '../../contract';
 import { CoppiceError, msg, wordsOf } from '../../core/text/phrase';
 import type { GuestServer } from '../../features/sharing/sharing';
-import { hashOf, isSameHash } from '../../features/sharing/tokens';
 import { codeOf } from '../../platform/files/entries';
+import { isSecret } from '../../platform/secrets/access-tokens';
 import { PAGE_HEADERS } from '../page-policy';
 import { isEveryAddress, isLocal, originOf, proxyOriginOf, publicHostOf, usesTls } from './address';
 import { carry, socketServer } from './carrier';
@@ -62,8 +62,7 @@ export async function startServer(engine: Engine, options: ServerOptions): Promi
   const owners = socketServer(LARGEST_MESSAGE_BYTES);
   const admit = ({ headers }: IncomingMessage) => {
     const given = tokenIn(headers);
-    if (token === undefined || !isSameHash(hashOf(given), hashOf(token)))
-      return guests.admit(given);
+    if (token === undefined || !isSecret(given, token)) return guests.admit(given);
     return owners.clients.size >= MOST_CONNECTIONS ? 'full' : 'owner';
   };
 

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { bodyUpTo } from '../../core/text/body';
 import { CoppiceError } from '../../core/text/phrase';
 import type { Fetch } from './network';
 
@@ -18,14 +19,9 @@ export async function download(
     await response.body?.cancel();
     throw CoppiceError.failed`${host} answered ${response.status} for ${pathname}.`;
   }
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-    chunks.push(chunk);
-    if ((size += chunk.length) > megabytes * 2 ** 20)
-      throw CoppiceError.failed`${pathname} is over ${megabytes} MB.`;
-  }
-  return Buffer.concat(chunks);
+  const { bytes, isCut } = await bodyUpTo(response, megabytes * 2 ** 20);
+  if (isCut) throw CoppiceError.failed`${pathname} is over ${megabytes} MB.`;
+  return bytes;
 }
 
 /** In the form that npm writes it. */

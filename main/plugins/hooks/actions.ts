@@ -1,4 +1,5 @@
 import { isObject, type JsonObject, type PluginHost, type SessionHandle } from '../../core/plugin';
+import { parseValue } from '../../core/text/parse-value';
 import { msg, PhrasedError, sentences, type Words } from '../../core/text/phrase';
 import type { Action } from './definitions';
 
@@ -70,12 +71,8 @@ async function post({ url, headers = {} }: Of<'http'>, { event, host, signal }: 
 
 /** Scripts written for other agents object by printing JSON, and end with status 0. */
 function printed(output: string): Outcome {
-  try {
-    const { objection } = outcomeOf(JSON.parse(output));
-    return objection ? { objection } : { context: output };
-  } catch {
-    return { context: output };
-  }
+  const { objection } = outcomeOf(parseValue(output));
+  return objection ? { objection } : { context: output };
 }
 
 function outcomeOf(answer: unknown): Outcome {

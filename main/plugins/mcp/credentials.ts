@@ -7,6 +7,7 @@ import type {
   OAuthTokens,
 } from '@modelcontextprotocol/sdk/shared/auth.js';
 import { isObject, type PluginHost } from '../../core/plugin';
+import { parseValue } from '../../core/text/parse-value';
 import type { Endpoint } from './settings';
 
 export interface Credentials {
@@ -31,9 +32,7 @@ export class CredentialFile {
 
   /** A file that is missing or damaged means signing in again. */
   async read(): Promise<Credentials> {
-    const saved = await readFile(this.#path, 'utf8')
-      .then((text): unknown => JSON.parse(text))
-      .catch(() => undefined);
+    const saved = parseValue(await readFile(this.#path, 'utf8').catch(() => ''));
     return this.#masked(isObject(saved) && saved.version === 1 ? saved : {});
   }
 

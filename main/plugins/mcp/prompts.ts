@@ -64,7 +64,7 @@ function commandOf(
       }
       const params = { name: prompt.name, arguments: Object.fromEntries(values) };
       const { messages } = await server
-        .use({ session }, (connection) => connection.request('prompts/get', params, { session }))
+        .request('prompts/get', params, { session })
         .catch((error: unknown) => {
           throw new PhrasedError(problemOf(error));
         });

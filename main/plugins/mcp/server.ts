@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import type { SessionHandle } from '../../core/plugin';
+import type { JsonObject, SessionHandle } from '../../core/plugin';
 import { isPhrase, msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { NOTHING, type Catalogue } from './catalogue';
 import type { Caller, Connection } from './connection';
@@ -79,6 +79,10 @@ export class Server {
         mended.add(kind);
       }
     }
+  }
+
+  request(method: string, params: JsonObject, caller: Caller): Promise<JsonObject> {
+    return this.use(caller, (connection) => connection.request(method, params, caller));
   }
 
   /** Whether the user went through with it. */

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { isObject, type LongProcess, type LongProcesses } from '../../core/plugin';
+import { parseValue } from '../../core/text/parse-value';
 import { joined, msg, type Words } from '../../core/text/phrase';
 import type { Program } from './settings';
 import { clip } from './text';
@@ -99,7 +100,7 @@ export class StdioTransport implements Transport {
 function messagesIn(line: string): JSONRPCMessage[] {
   if (!line.includes('"jsonrpc"')) return [];
   const start = line.search(/\{\s*"(jsonrpc|id|result|method|error)"/);
-  return [parsed(line) ?? (start > 0 ? parsed(line.slice(start)) : undefined)]
+  return [parseValue(line) ?? (start > 0 ? parseValue(line.slice(start)) : undefined)]
     .flat()
     .flatMap((message) => {
       if (!isObject(message) || message.jsonrpc !== '2.0') return [];
@@ -121,12 +122,4 @@ function completed(result: unknown): unknown {
     capabilities: result.capabilities ?? {},
     serverInfo: { name: '', version: '' },
   };
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,8 +1,7 @@
 // A server's tools and resources, as tools of ours.
-import { isObject, type JsonObject, type Tool, type ToolContext } from '../../core/plugin';
+import { isObject, type JsonObject, type Tool } from '../../core/plugin';
 import { textResult } from '../../core/text/results';
 import type { RemoteTool } from './catalogue';
-import type { Caller } from './connection';
 import { resourceLine, resourceResultOf, toolResultOf } from './content';
 import { toolNames } from './names';
 import type { Server } from './server';
@@ -31,11 +30,6 @@ export function toolsOf(server: Server, prefix: string, alwaysLoad: boolean | st
   });
 }
 
-function callerOf(context: ToolContext): Caller {
-  const { session, signal } = context;
-  return { session, signal, progress: (text) => context.progress(text) };
-}
-
 function remoteTool(server: Server, tool: RemoteTool): Tool {
   const { name, description, parameters, renamed, isReadOnly } = tool;
   const theirs = (args: JsonObject) =>
@@ -49,10 +43,7 @@ function remoteTool(server: Server, tool: RemoteTool): Tool {
     kind: isReadOnly ? 'read' : 'other',
     preview: (args) => ({ type: 'text', text: JSON.stringify(theirs(args), null, 2) }),
     async execute(args, context) {
-      const caller = callerOf(context);
-      const result = await server.use(caller, (connection) =>
-        connection.request('tools/call', { name, arguments: theirs(args) }, caller),
-      );
+      const result = await server.request('tools/call', { name, arguments: theirs(args) }, context);
       // A call that unlocks tools should have them in the very next request.
       await server.listed;
       return toolResultOf(result);
@@ -70,11 +61,10 @@ function resourceTools(server: Server): Tool[] {
       kind: 'read',
       summary: () => name,
       async execute(_args, context) {
-        const caller = callerOf(context);
-        const lists = await server.use(caller, (connection) =>
+        const lists = await server.use(context, (connection) =>
           Promise.all([
-            connection.list(LIST, 'resources', caller),
-            connection.list('resources/templates/list', 'resourceTemplates', caller),
+            connection.list(LIST, 'resources', context),
+            connection.list('resources/templates/list', 'resourceTemplates', context),
           ]),
         );
         const text = lists.flat().filter(isObject).map(resourceLine).join('\n');
@@ -88,12 +78,8 @@ function resourceTools(server: Server): Tool[] {
       kind: 'read',
       subject: ({ uri }) => String(uri),
       summary: ({ uri }) => String(uri),
-      async execute({ uri }, context) {
-        const caller = callerOf(context);
-        return resourceResultOf(
-          await server.use(caller, (connection) => connection.request(READ, { uri }, caller)),
-        );
-      },
+      execute: async ({ uri }, context) =>
+        resourceResultOf(await server.request(READ, { uri }, context)),
     },
   ];
 }

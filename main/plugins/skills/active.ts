@@ -35,7 +35,8 @@ export function refusalOf(session: SessionHandle, tool: string, args: JsonObject
   );
   if (!limiting) return undefined;
   const { name, tools } = limiting;
-  const plainly = allowsPatterns(tools) ? ' Commands must be plain: no $(…), < or >.' : '';
+  const hasPatterns = tools.some((entry) => entry.endsWith(')'));
+  const plainly = hasPatterns ? ' Commands must be plain: no $(…), < or >.' : '';
   const remedy = `The user can lift that with /skill off ${name}.`;
   return `The skill ${name} allows only ${tools.join(', ')}.${plainly} ${remedy}`;
 }
@@ -65,10 +66,6 @@ export function mentions(conversation: readonly Message[], text: string): boolea
       message.role !== 'assistant' &&
       message.content.some((block) => block.type === 'text' && block.text.includes(text)),
   );
-}
-
-function allowsPatterns(tools: string[]): boolean {
-  return tools.some((entry) => entry.endsWith(')'));
 }
 
 function otherThan(name: string, session: SessionHandle): Active[] {

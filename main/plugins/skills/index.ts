@@ -4,7 +4,7 @@ import { forgottenTexts, refusalOf, showNarrowing } from './active';
 import { Catalogue } from './catalogue';
 import { SkillCommands } from './commands';
 import { Forks } from './forks';
-import { Installer } from './install';
+import { registerInstall } from './install';
 import { skillCommand } from './manage';
 import { Offer } from './offer';
 
@@ -12,7 +12,7 @@ const skills: Plugin = async (api) => {
   const catalogue = new Catalogue(api);
   const forks = new Forks(api);
   const offer = new Offer(api, catalogue, forks);
-  const installer = new Installer(api, catalogue);
+  const install = registerInstall(api, catalogue);
 
   api.on('user_prompt', async ({ content }, { session }) => {
     await catalogue.settled();
@@ -27,7 +27,7 @@ const skills: Plugin = async (api) => {
   api.on('session_start', (_event, { session }) => showNarrowing(session));
 
   const commands = new SkillCommands(api, catalogue, forks);
-  api.registerCommand(skillCommand({ catalogue, commands, installer }));
+  api.registerCommand(skillCommand({ catalogue, commands, install }));
   api.host.onSettingsRead(() => api.waitFor(catalogue.refresh()));
   await catalogue.refresh();
 };

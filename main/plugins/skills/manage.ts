@@ -5,13 +5,13 @@ import { textView } from '../../core/text/results';
 import { activeIn, deactivate } from './active';
 import { noSuchSkill, type Catalogue } from './catalogue';
 import type { SkillCommands } from './commands';
-import type { Installer } from './install';
+import type { Install } from './install';
 import { briefOf, skillName, type Skill } from './skill';
 
 interface Parts {
   catalogue: Catalogue;
   commands: SkillCommands;
-  installer: Installer;
+  install: Install;
 }
 
 const VERBS = {
@@ -32,7 +32,7 @@ const originOf = ({ origin }: Skill) => ORIGINS[origin] ?? origin;
 const yesOrNo = (holds: boolean) => (holds ? msg`Yes` : msg`No`);
 
 export function skillCommand(parts: Parts): Command {
-  const { catalogue, installer } = parts;
+  const { catalogue, install } = parts;
   return {
     name: 'skill',
     description: msg`List, inspect, reload, turn off or install skills`,
@@ -53,8 +53,7 @@ export function skillCommand(parts: Parts): Command {
       if (verb === 'list') return list(parts, session);
       if (verb === 'info' && subject) return info(subject, parts, session);
       if (verb === 'off') return turnOff(skillName(subject), session);
-      if (verb === 'install' && subject)
-        return textView(await installer.askAndInstall(subject, session));
+      if (verb === 'install' && subject) return textView(await install(subject, session));
       if (verb !== 'reload')
         throw new PhrasedError(
           msg`Use /skill list, info NAME, reload, off [NAME] or install LINK.`,

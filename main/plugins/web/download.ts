@@ -1,4 +1,5 @@
 import type { PluginHost } from '../../core/plugin';
+import { bodyUpTo } from '../../core/text/body';
 
 export interface Download {
   url: URL;
@@ -31,12 +32,8 @@ export async function download(
   try {
     for (let [url, redirects] = [start, 0]; redirects <= MOST_REDIRECTS; redirects++) {
       const response = await fetch(url, init);
-      if (response.ok)
-        return {
-          url,
-          type: response.headers.get('content-type') ?? '',
-          ...(await bodyOf(response)),
-        };
+      const type = response.headers.get('content-type') ?? '';
+      if (response.ok) return { url, type, ...(await bodyUpTo(response, LARGEST_MB * 2 ** 20)) };
       await response.body?.cancel();
       const location = response.status < 400 && response.headers.get('location');
       if (!location) throw new Error(`${url.host} answered with ${response.status}.`);
@@ -47,15 +44,4 @@ export async function download(
   } catch (error) {
     throw timeout.aborted ? new Error(`${start.host} took over ${LONGEST_SECONDS} s.`) : error;
   }
-}
-
-async function bodyOf(response: Response) {
-  const largest = LARGEST_MB * 2 ** 20;
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-    chunks.push(chunk);
-    if ((size += chunk.length) > largest) break;
-  }
-  return { bytes: Buffer.concat(chunks, Math.min(size, largest)), isCut: size > largest };
 }

@@ -1,5 +1,7 @@
 // Reads one repository through GitHub's API.
 import { isObject, type PluginHost } from '../../../core/plugin';
+import { bodyUpTo } from '../../../core/text/body';
+import { parseValue } from '../../../core/text/parse-value';
 import { msg, PhrasedError, wordsOf } from '../../../core/text/phrase';
 import { PUBLIC_GITHUB } from './link';
 
@@ -49,7 +51,7 @@ export class Repository {
   /** Everything but folders. */
   async tree(commit: string): Promise<TreeEntry[]> {
     const address = `${this.#api}/git/trees/${commit}?recursive=1`;
-    const listing = parseJson(await this.#get(address, 'json', LARGEST_TREE_BYTES));
+    const listing = parseValue(String(await this.#get(address, 'json', LARGEST_TREE_BYTES)));
     if (!isObject(listing) || !Array.isArray(listing.tree))
       throw new PhrasedError(msg`GitHub did not list the files of ${this.name}.`);
     if (listing.truncated)
@@ -96,7 +98,11 @@ export class Repository {
         const cause = wordsOf((error as Error).cause ?? error);
         throw new PhrasedError(msg`${new URL(address).host} could not be reached: ${cause}`);
       });
-    if (response.ok) return bodyOf(response, mostBytes);
+    if (response.ok) {
+      const { bytes, isCut } = await bodyUpTo(response, mostBytes);
+      if (isCut) throw new PhrasedError(msg`GitHub sent more than was expected.`);
+      return bytes;
+    }
     await response.body?.cancel();
     const { status } = response;
     if (status === 404 || status === 422) return undefined;
@@ -108,24 +114,5 @@ export class Repository {
     throw new PhrasedError(
       msg`GitHub answered ${status}.${status === 401 && name ? msg` Check ${name}.` : ''}`,
     );
-  }
-}
-
-async function bodyOf({ body }: Response, mostBytes: number): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-    if ((size += chunk.length) > mostBytes)
-      throw new PhrasedError(msg`GitHub sent more than was expected.`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-function parseJson(bytes: Buffer | undefined): unknown {
-  try {
-    return JSON.parse(String(bytes));
-  } catch {
-    return undefined;
   }
 }

@@ -1,6 +1,6 @@
 // `install_skill` and `/skill install`.
 import { join } from 'node:path';
-import type { PluginApi, SessionHandle, Tool } from '../../../core/plugin';
+import type { PluginApi, SessionHandle } from '../../../core/plugin';
 import { lines, msg, PhrasedError, type Words } from '../../../core/text/phrase';
 import { textResult } from '../../../core/text/results';
 import type { Catalogue } from '../catalogue';
@@ -9,94 +9,84 @@ import { Repository } from './github';
 import { parseLink, PUBLIC_GITHUB } from './link';
 import { exists, keptFolder, place } from './placing';
 
-const TOOL = 'install_skill';
 const DOWNLOAD_SECONDS = 120;
 
-export class Installer {
-  constructor(
-    private readonly api: PluginApi,
-    private readonly catalogue: Catalogue,
-  ) {
-    api.registerSettings({
-      githubUrl: {
-        type: 'string',
-        pattern: '^https?://[^\\s/]+/?$',
-        default: PUBLIC_GITHUB,
-        description: String(msg`The address of GitHub, or of your GitHub Enterprise server`),
-      },
-    });
-    api.registerTool(this.#tool());
-  }
+export type Install = (url: string, session: SessionHandle, signal?: AbortSignal) => Promise<Words>;
 
+export function registerInstall(api: PluginApi, catalogue: Catalogue): Install {
   /** Asks in every mode, since a skill instructs agents in all of the user's projects. */
-  async askAndInstall(url: string, session: SessionHandle, signal?: AbortSignal): Promise<Words> {
-    const skill = await this.#download(url, signal);
+  const install: Install = async (url, session, signal) => {
+    const skill = await downloadInTime(url, api, signal);
+    const folder = join(api.host.folders.home, 'skills');
     const title = msg`Install the skill ${skill.name}?`;
-    if (!(await session.ui.confirm({ title, text: await this.#plan(skill), signal })))
+    if (!(await session.ui.confirm({ title, text: await planFor(skill, folder, api), signal })))
       throw new PhrasedError(msg`Nothing was installed: it was not approved.`);
-    await place(skill, this.#folder, this.api.host);
-    await this.catalogue.reread(skill.name);
-    return msg`Installed the skill ${skill.name} in ${join(this.#folder, skill.name)}.`;
-  }
+    await place(skill, folder, api.host);
+    await catalogue.reread(skill.name);
+    return msg`Installed the skill ${skill.name} in ${join(folder, skill.name)}.`;
+  };
 
-  get #server(): URL {
-    return new URL(String(this.api.settings().githubUrl));
-  }
+  api.registerSettings({
+    githubUrl: {
+      type: 'string',
+      pattern: '^https?://[^\\s/]+/?$',
+      default: PUBLIC_GITHUB,
+      description: String(msg`The address of GitHub, or of your GitHub Enterprise server`),
+    },
+  });
+  api.registerTool<{ url: string }>({
+    name: 'install_skill',
+    interactive: true,
+    description: 'Install a skill from a GitHub or skills.sh link.',
+    parameters: { type: 'object', properties: { url: { type: 'string' } }, required: ['url'] },
+    summary: ({ url }) => url,
+    // The mode's own question is about the download, so nothing is fetched for it.
+    preview: ({ url }) => ({
+      type: 'text',
+      text: String(
+        msg`Fetches a skill of ${parseLink(url, serverOf(api)).repository} from ${serverOf(api).host}. You see it before it is installed.`,
+      ),
+    }),
+    execute: async ({ url }, { session, signal }) =>
+      textResult(String(await install(url, session, signal))),
+  });
+  return install;
+}
 
-  get #folder(): string {
-    return join(this.api.host.folders.home, 'skills');
-  }
+function serverOf(api: PluginApi): URL {
+  return new URL(String(api.settings().githubUrl));
+}
 
-  #tool(): Tool<{ url: string }> {
-    return {
-      name: TOOL,
-      interactive: true,
-      description: 'Install a skill from a GitHub or skills.sh link.',
-      parameters: { type: 'object', properties: { url: { type: 'string' } }, required: ['url'] },
-      summary: ({ url }) => url,
-      // The mode's own question is about the download, so nothing is fetched for it.
-      preview: ({ url }) => ({
-        type: 'text',
-        text: String(
-          msg`Fetches a skill of ${parseLink(url, this.#server).repository} from ${this.#server.host}. You see it before it is installed.`,
-        ),
-      }),
-      execute: async ({ url }, { session, signal }) =>
-        textResult(String(await this.askAndInstall(url, session, signal))),
-    };
-  }
+async function downloadInTime(url: string, api: PluginApi, stop?: AbortSignal): Promise<Download> {
+  const server = serverOf(api);
+  const link = parseLink(url, server);
+  const limit = AbortSignal.timeout(DOWNLOAD_SECONDS * 1000);
+  const signal = AbortSignal.any(stop ? [limit, stop] : [limit]);
+  const repository = new Repository(api.host, server, link.repository, signal);
+  return download(link, repository).catch((error: unknown) => {
+    if (!limit.aborted) throw error;
+    throw new PhrasedError(msg`The download took over ${DOWNLOAD_SECONDS} s.`);
+  });
+}
 
-  async #download(url: string, stop?: AbortSignal): Promise<Download> {
-    const server = this.#server;
-    const link = parseLink(url, server);
-    const limit = AbortSignal.timeout(DOWNLOAD_SECONDS * 1000);
-    const signal = AbortSignal.any(stop ? [limit, stop] : [limit]);
-    const repository = new Repository(this.api.host, server, link.repository, signal);
-    return download(link, repository).catch((error: unknown) => {
-      if (!limit.aborted) throw error;
-      throw new PhrasedError(msg`The download took over ${DOWNLOAD_SECONDS} s.`);
-    });
-  }
-
-  async #plan({ name, source, files, text }: Download): Promise<Words> {
-    const target = join(this.#folder, name);
-    const isCommand = this.api.experimental.listCommands().some((each) => each.name === name);
-    const kept = keptFolder(this.#folder, name);
-    return lines([
-      `${name}, from ${source}`,
-      msg`Into ${target}`,
-      (await exists(target)) && msg`It replaces the skill that is there, which moves to ${kept}`,
-      isCommand && msg`It takes over the command /${name}.`,
-      '',
-      ...files.map(({ path, bytes, isProgram }) => {
-        const size = bytes.length.toLocaleString('en');
-        return isProgram
-          ? msg`  ${path} (${size} bytes, executable)`
-          : msg`  ${path} (${size} bytes)`;
-      }),
-      '',
-      'SKILL.md:',
-      text,
-    ]);
-  }
+async function planFor({ name, source, files, text }: Download, folder: string, api: PluginApi) {
+  const target = join(folder, name);
+  const isCommand = api.experimental.listCommands().some((each) => each.name === name);
+  const kept = keptFolder(folder, name);
+  return lines([
+    `${name}, from ${source}`,
+    msg`Into ${target}`,
+    (await exists(target)) && msg`It replaces the skill that is there, which moves to ${kept}`,
+    isCommand && msg`It takes over the command /${name}.`,
+    '',
+    ...files.map(({ path, bytes, isProgram }) => {
+      const size = bytes.length.toLocaleString('en');
+      return isProgram
+        ? msg`  ${path} (${size} bytes, executable)`
+        : msg`  ${path} (${size} bytes)`;
+    }),
+    '',
+    'SKILL.md:',
+    text,
+  ]);
 }
