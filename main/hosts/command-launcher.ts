@@ -5,7 +5,7 @@ import type { InstalledCommand } from '../contract';
 import { CoppiceError } from '../core/text/phrase';
 import { Home, type Environment } from '../platform/config/home';
 import { writeAtomically } from '../platform/files/atomic-write';
-import { ignoreMissing } from '../platform/files/entries';
+import { ignoreMissing, succeeds } from '../platform/files/entries';
 import { shellQuoted } from '../platform/processes/command-line';
 
 export interface Target {
@@ -53,7 +53,7 @@ export async function installCommand(
   const [own, ...shared] = folders(environment, platform);
   let folder = own;
   for (const other of isOnPath(own) ? [] : shared.filter(isOnPath)) {
-    if (await isWritable(other)) folder = other;
+    if (await succeeds(access(other, constants.W_OK))) folder = other;
   }
   const file = join(folder, platform === 'win32' ? 'coppice.cmd' : 'coppice');
   if (await isAnothers(file))
@@ -72,13 +72,6 @@ function folders(environment: Environment, platform: NodeJS.Platform): [string, 
   }
   const local = environment.LOCALAPPDATA ?? join(userFolder, 'AppData', 'Local');
   return [join(local, 'Microsoft', 'WindowsApps')];
-}
-
-function isWritable(folder: string): Promise<boolean> {
-  return access(folder, constants.W_OK).then(
-    () => true,
-    () => false,
-  );
 }
 
 async function isAnothers(file: string): Promise<boolean> {

@@ -1,5 +1,8 @@
 import { version } from '../../package.json';
+import type { Engine } from '../compose';
+import type { Entrance } from '../contract';
 import type { Host } from '../engine/workspace/context';
+import type { GuestServerFactory } from '../features/sharing/sharing';
 import { installationAt } from '../features/updates/installation';
 import type { Environment } from '../platform/config/home';
 import { detailsOf, type LogFile } from '../platform/diagnostics/log-file';
@@ -30,4 +33,16 @@ export function logStartAndCrash(log: LogFile, host: string): () => void {
   const onCrash = (error: unknown) => log.writeLastWords(detailsOf(error));
   process.on('uncaughtExceptionMonitor', onCrash);
   return () => void process.off('uncaughtExceptionMonitor', onCrash);
+}
+
+/** Lets the engine open a server for guests. Nothing listens, or is loaded, until it does. */
+export function serveGuests(engine: Engine, kind: GuestServerFactory['kind'], standing?: Entrance) {
+  return engine.sharing.serveWith({
+    kind,
+    standing,
+    async open(address) {
+      const { startServer } = await import('./server/server');
+      return startServer(engine, { ...address, pageFolder: packagePath('out/renderer') });
+    },
+  });
 }

@@ -2,8 +2,7 @@ import * as z from 'zod';
 import { THINKING_LEVELS, type ModelRequest, type StreamEvent } from '../core/models';
 import type { Home } from '../platform/config/home';
 import type { Variables } from '../platform/config/keys';
-import { APIS, type Api } from '../platform/config/schema';
-import type { ServiceName } from '../platform/config/sections/providers';
+import { APIS, type Api, type ServiceName } from '../platform/config/schema';
 import type { Fetch } from '../platform/network/network';
 import type { Dialect } from './dialects';
 

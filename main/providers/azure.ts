@@ -2,7 +2,7 @@
 // could be deployed.
 import type { Endpoint, ModelFacts } from './adapter';
 import { HttpError } from './failures';
-import { objectsIn, probe } from './probe';
+import { objectsIn, probe, rootOf } from './probe';
 
 /** The last version in which a resource's key may list its deployments. */
 const LISTING_VERSION = '2023-03-15-preview';
@@ -15,7 +15,7 @@ export async function listDeployments(
   signal: AbortSignal,
 ): Promise<ModelFacts[]> {
   const { baseUrl = '', key } = endpoint;
-  const url = `${baseUrl.replace(/\/v1$/, '')}/deployments?api-version=${LISTING_VERSION}`;
+  const url = `${rootOf(baseUrl)}/deployments?api-version=${LISTING_VERSION}`;
   const [access, deployments] = await Promise.all([
     probe(endpoint, `${baseUrl}/models`, signal),
     probe({ ...endpoint, key: undefined }, url, signal, key ? { 'api-key': key } : {}),

@@ -1,10 +1,5 @@
 // How services and families of models depart from the API that they claim to speak.
-import type { Api } from '../platform/config/schema';
-import type {
-  DialectSettings,
-  OptionalPart,
-  ServiceName,
-} from '../platform/config/sections/providers';
+import type { Api, DialectSettings, OptionalPart, ServiceName } from '../platform/config/schema';
 
 export type Dialect = Required<DialectSettings> & { send: Record<OptionalPart, boolean> };
 

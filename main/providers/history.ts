@@ -179,7 +179,7 @@ function acceptableContent(content: Content[], target: Target): Content[] {
     if (block.type === 'text')
       return block.text.trim() ? [textBlock(block.text.toWellFormed())] : [];
     if (!target.images) return [textBlock('[An image, which this model cannot see.]')];
-    return [acceptableImage(block) ?? textBlock('[An image, which is damaged or too large.]')];
+    return [acceptableImage(block)];
   });
 }
 

@@ -1,4 +1,5 @@
-import type { ImageBlock } from '../core/messages';
+import { textBlock, type ImageBlock } from '../core/messages';
+import { remembered } from '../core/remembered';
 
 const LARGEST_BASE64 = 5 * 2 ** 20;
 const LONGEST_SIDE = 8000;
@@ -17,14 +18,13 @@ const FORMATS: [ImageBlock['mediaType'], RegExp, (bytes: Buffer) => boolean][] =
   ['image/webp', /^52494646.{8}57454250/, (bytes) => bytes.readUInt32LE(4) + 8 <= bytes.length],
 ];
 
-// Every request holds every image, and decoding them each time would add up.
-const checked = new WeakMap<ImageBlock, ImageBlock | undefined>();
-
-/** The image under its real type, or `undefined` if a provider would refuse it. */
-export function acceptableImage(image: ImageBlock): ImageBlock | undefined {
-  if (!checked.has(image)) checked.set(image, check(image));
-  return checked.get(image);
-}
+/**
+ * The image under its real type, or a note if a provider would refuse it. Every request holds every
+ * image, and decoding them each time would add up.
+ */
+export const acceptableImage = remembered(
+  (image: ImageBlock) => check(image) ?? textBlock('[An image, which is damaged or too large.]'),
+);
 
 function check({ data }: ImageBlock): ImageBlock | undefined {
   if (data.length > LARGEST_BASE64) return undefined;

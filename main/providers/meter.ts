@@ -4,8 +4,7 @@ import { msg, wordsOf } from '../core/text/phrase';
 import type { Configuration } from '../platform/config/configuration';
 import { priceOf } from './prices';
 import { SpendingLog } from './spending-log';
-
-const CHARACTERS_PER_TOKEN = 4;
+import { CHARACTERS_PER_TOKEN } from './tokens';
 
 /** The same model, with each of its requests entered in the spending log. */
 export function metered(model: Model, { home, settings }: Configuration): Model {

@@ -1,19 +1,32 @@
 // Sends a request in the model's dialect. Where a refusal shows that to be wrong, the request is
 // corrected and sent again, and the correction is remembered.
 import { areAlike } from '../core/json';
-import type { ModelError, ModelRequest, StreamEvent, ThinkingLevel } from '../core/models';
+import {
+  THINKING_LEVELS,
+  type ModelError,
+  type ModelRequest,
+  type StreamEvent,
+  type ThinkingLevel,
+} from '../core/models';
 import { msg } from '../core/text/phrase';
-import { dialectSettings, type DialectSettings } from '../platform/config/sections/providers';
+import { dialectSettings, type DialectSettings } from '../platform/config/schema';
 import type { ModelCall } from './adapter';
 import { ageOf, CacheFile } from './cache';
 import { dialectOf, LESSONS, overlay, type Dialect } from './dialects';
 import { loadAdapter } from './discovery';
-import { lessonOnEffort, nearestLevel } from './efforts';
 import { explainFailure } from './failures';
 import { acceptableHistory } from './history';
+import { UNKNOWN_PARAMETER } from './refusals';
 
 /** A service may learn what it refused. */
 const REMEMBERED_MS = 30 * 24 * 60 * 60_000;
+
+/** What to try if a refusal names no levels. After these, the choice is left to the provider. */
+const NEXT_LEVEL: Partial<Record<ThinkingLevel, ThinkingLevel>> = {
+  max: 'xhigh',
+  xhigh: 'high',
+  off: 'low',
+};
 
 export class Negotiation {
   readonly #file: CacheFile<DialectSettings>;
@@ -121,4 +134,34 @@ function lessonsIn({ failure, message }: ModelError): DialectSettings[] {
   // A chat template that objects to a request makes llama.cpp answer with a 500.
   if (!['rejected', 'thinking', 'transient'].includes(failure)) return [];
   return LESSONS.filter(([refusal]) => refusal.test(message)).map(([, lesson]) => lesson);
+}
+
+/** Falls to the nearest effort that is left. `refused` ends with the one that `refusal` is about. */
+function lessonOnEffort(
+  wanted: ThinkingLevel,
+  refused: ThinkingLevel[],
+  refusal: string,
+): DialectSettings {
+  const named = levelsNamedIn(refusal);
+  if (named.length === 0 && UNKNOWN_PARAMETER.test(refusal))
+    return { send: { reasoning_effort: false } };
+  const untried = (level: ThinkingLevel) => !refused.includes(level);
+  const fallback = NEXT_LEVEL[refused.at(-1) ?? wanted];
+  const next = nearestLevel(wanted, named.filter(untried)) ?? fallback;
+  if (next && untried(next)) return { efforts: { [wanted]: next } };
+  return { efforts: { [wanted]: 'default' } };
+}
+
+/** Of two that are as near, the lower. Thinking is never turned off unasked. */
+export function nearestLevel(wanted: ThinkingLevel, levels: ThinkingLevel[]) {
+  const distance = (level: ThinkingLevel) =>
+    Math.abs(THINKING_LEVELS.indexOf(level) - THINKING_LEVELS.indexOf(wanted) + 0.1);
+  return levels
+    .filter((level) => level !== 'off' || wanted === 'off')
+    .sort((a, b) => distance(a) - distance(b))[0];
+}
+
+function levelsNamedIn(message: string): ThinkingLevel[] {
+  const words: string[] = message.match(/\w+/g) ?? [];
+  return THINKING_LEVELS.filter((level) => words.includes(level === 'off' ? 'none' : level));
 }

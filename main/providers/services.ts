@@ -1,7 +1,11 @@
 // The services that Coppice knows by name, and the providers that are built in for them.
 import type { Variables } from '../platform/config/keys';
-import type { Api, ProviderSettings } from '../platform/config/schema';
-import { SERVICE_NAMES, type ServiceName } from '../platform/config/sections/providers';
+import {
+  SERVICE_NAMES,
+  type Api,
+  type ProviderSettings,
+  type ServiceName,
+} from '../platform/config/schema';
 import { BUILT_IN_KEY_NAMES } from '../platform/secrets/known-keys';
 import { ollamaAddress } from './ollama-address';
 

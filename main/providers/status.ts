@@ -2,8 +2,7 @@
 import { ModelError } from '../core/models';
 import { wordsOf, type Words } from '../core/text/phrase';
 import type { KeySource } from '../platform/config/keys';
-import type { Api, Settings } from '../platform/config/schema';
-import type { ServiceName } from '../platform/config/sections/providers';
+import type { Api, ServiceName, Settings } from '../platform/config/schema';
 import type { Endpoint, ModelFacts } from './adapter';
 import type { Freshness } from './answers';
 import { hasCredentials, type Discovery } from './discovery';

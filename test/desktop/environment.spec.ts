@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { UNATTENDED } from '../../main/platform/processes/unattended';
+import { UNATTENDED } from '../../main/platform/processes/access';
 import { sandboxWorks } from '../support/sandbox-works';
 import { call, calls, says } from '../support/world';
 import { expect, test } from './support/app';

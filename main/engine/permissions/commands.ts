@@ -2,7 +2,7 @@ import { tmpdir } from 'node:os';
 import type { JsonObject } from '../../core/json';
 import type { Command, PluginApi } from '../../core/plugin';
 import { PhrasedError, type Words } from '../../core/text/phrase';
-import { PRESET_NAMES } from '../../platform/config/sections/permissions';
+import { PRESET_NAMES } from '../../platform/config/schema';
 import { DEFAULT_THRESHOLDS } from '../../platform/permissions/judge';
 import { activePresets } from '../../platform/permissions/presets';
 import type { Workspace } from '../workspace/workspace';

@@ -1,6 +1,6 @@
 import type { Mode } from '../../core/permissions';
 import { msg, type Words } from '../../core/text/phrase';
-import type { PresetName } from '../../platform/config/sections/permissions';
+import type { PresetName } from '../../platform/config/schema';
 
 export const messages = {
   permission: msg`List the rules, test a command, or change the mode`,

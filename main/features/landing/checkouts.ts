@@ -3,7 +3,7 @@ import { CoppiceError, msg } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Installed, Worktree } from '../../engine/workspace/worktree-records';
-import type { WorktreeSettings } from '../../platform/config/sections/worktrees';
+import type { WorktreeSettings } from '../../platform/config/schema';
 import { isThere } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { changedPaths, findId, idOf, isAncestor } from '../../platform/git/history';

@@ -1,6 +1,6 @@
 // The checkout in which a result is set up, committed and checked. Only the queue's holder uses it.
 import { msg } from '../../core/text/phrase';
-import type { WorktreeSettings } from '../../platform/config/sections/worktrees';
+import type { WorktreeSettings } from '../../platform/config/schema';
 import {
   causeOfFailedCheck,
   readTree,

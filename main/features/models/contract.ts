@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import type { Words } from '../../core/text/phrase';
 import { define, id, path } from '../../engine/api/define';
-import { APIS, modelName, variableName } from '../../platform/config/schema';
-import { SERVICE_NAMES } from '../../platform/config/sections/providers';
+import { APIS, modelName, SERVICE_NAMES, variableName } from '../../platform/config/schema';
 import type { QuotaWindow } from '../../providers/plan';
 import type { ModelListing, ProviderStatus } from '../../providers/status';
 

@@ -6,7 +6,7 @@ import type { ParamsOf } from '../../engine/api/define';
 import type { EngineApi } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes, type Routes } from '../../engine/api/routes';
 import type { Sessions } from '../../engine/session/session';
-import { networkAddresses } from '../../platform/network/interfaces';
+import { networkAddresses } from '../../platform/network/network';
 import type { Terminals } from '../terminals';
 import { sharingCommands, sharingTopics, type Person } from './contract';
 import type { Visitor } from './presence';

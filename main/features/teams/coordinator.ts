@@ -8,7 +8,7 @@ import { saying } from '../../engine/api/feature';
 import { factsOf } from '../../engine/permissions/call-facts';
 import { inquire } from '../../engine/permissions/policy';
 import type { Session, Sessions } from '../../engine/session/session';
-import type { PresetName } from '../../platform/config/sections/permissions';
+import type { PresetName } from '../../platform/config/schema';
 import { decide, isShellTool } from '../../platform/permissions/decide';
 import { presetRules } from '../../platform/permissions/presets';
 import { MEMBERS_DO_NOT_LEAD } from './messages';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Words } from '../../core/text/phrase';
 import { define, id, path } from '../../engine/api/define';
 import { holding, type Holding } from '../../engine/workspace/worktree-records';
-import { INSTALL_CHOICES } from '../../platform/config/sections/worktrees';
+import { INSTALL_CHOICES } from '../../platform/config/schema';
 import type { Suggestions } from './suggestions';
 
 export type { Holding, Suggestions };

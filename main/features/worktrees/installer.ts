@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { messageOf, msg } from '../../core/text/phrase';
 import type { Checkout, Installed, Lack, Worktree } from '../../engine/workspace/worktree-records';
-import type { WorktreeSettings } from '../../platform/config/sections/worktrees';
+import type { WorktreeSettings } from '../../platform/config/schema';
 import { filterInBatches, isThere, liesBehindLink } from '../../platform/files/entries';
 import { ignoreInstalled, installedFolders } from './ignoring';
 import { filesInCheckout, installsFor, type Files, type Install } from './installs';

@@ -11,7 +11,7 @@ import {
   type Checkout,
   type Worktree,
 } from '../../engine/workspace/worktree-records';
-import type { WorktreeSettings } from '../../platform/config/sections/worktrees';
+import type { WorktreeSettings } from '../../platform/config/schema';
 import { readSettingsFile } from '../../platform/config/settings-file';
 import { isThere } from '../../platform/files/entries';
 import { isLocked } from '../../platform/files/lock';

@@ -22,16 +22,13 @@ export class Control {
   /** Requests that have been printed and not yet answered. */
   readonly #asked = new Set<string>();
   #seen = new Set<string>();
-  #attended: boolean;
 
   constructor(
     private readonly client: Client,
     private readonly sessionId: string,
     private readonly report: Reporter,
-    attended: boolean,
-  ) {
-    this.#attended = attended;
-  }
+    private attended: boolean,
+  ) {}
 
   /** Lines are obeyed in order, so a message sent before an answer is delivered with its result. */
   async listen(): Promise<void> {
@@ -41,7 +38,7 @@ export class Control {
         this.report({ type: 'control_error', error: wordsOf(error) });
       });
     }
-    this.#attended = false;
+    this.attended = false;
     for (const id of this.#asked) this.#refuse(id);
   }
 
@@ -54,7 +51,7 @@ export class Control {
     const fresh = waiting.filter(({ id }) => !this.#seen.has(id));
     this.#seen = new Set(waiting.map(({ id }) => id));
     for (const { id, callId, tool, args, reason } of fresh) {
-      if (this.#attended) {
+      if (this.attended) {
         this.#asked.add(id);
         this.report({ type: 'approval_request', id, callId, tool, args, reason, cwd });
       } else this.#refuse(id);

@@ -2,15 +2,14 @@ import { Console } from 'node:console';
 import type { Client, CommandResult } from '../../contract';
 import type { RunEnd } from '../../core/loop';
 import { CoppiceError, joined, lines, msg, wordsOf, type Words } from '../../core/text/phrase';
+import { LONGEST_MESSAGE } from '../../engine/api/define';
 import type { Launch } from '../launch';
 import { say, startSpeaking } from '../speech';
 import { Control } from './control';
 import { EventTranslator } from './events';
-import { exitStatusFor } from './exit-status';
-import { readPipedInput } from './piped-input';
 import { jsonReporter, textReporter, type Reporter } from './reporters';
-import { onInterrupt } from './terminal-output';
-import { withEngine } from './with-engine';
+import { exitStatusFor, withEngine } from './subcommands';
+import { onInterrupt, printError } from './terminal-output';
 
 export interface HeadlessFlags {
   output?: 'text' | 'jsonl';
@@ -18,6 +17,9 @@ export interface HeadlessFlags {
   stdin?: boolean;
   worktree?: string;
 }
+
+// A parent process may leave stdin open without meaning to write to it.
+const STDIN_PATIENCE_MS = 5000;
 
 /** Returns the exit status. */
 export async function runHeadless(prompt: string, launch: Launch, flags: HeadlessFlags) {
@@ -110,4 +112,32 @@ function commandText({ view, action }: CommandResult): Words {
     return lines([view.title, ...parts, view.note].filter(Boolean));
   }
   return view?.type === 'text' ? view.text : '';
+}
+
+/** What is piped in. Unless `wait` is set, a terminal or a silent pipe counts as nothing. */
+function readPipedInput(wait: boolean): Promise<string> {
+  const { stdin } = process;
+  if (stdin.isTTY && !wait) return Promise.resolve('');
+  return new Promise((resolve, reject) => {
+    let text = '';
+    const giveUp = () => {
+      printError(msg`Nothing was piped in for 5 s, so stdin is ignored. --stdin waits for it.`);
+      stdin.destroy();
+      resolve('');
+    };
+    const timer = wait ? undefined : setTimeout(giveUp, STDIN_PATIENCE_MS);
+    const finish = () => {
+      clearTimeout(timer);
+      resolve(text.replace(/^\ufeff/, ''));
+    };
+    stdin.setEncoding('utf8').on('end', finish).on('error', finish);
+    stdin.on('data', (chunk: string) => {
+      clearTimeout(timer);
+      text += chunk;
+      if (text.length <= LONGEST_MESSAGE) return;
+      stdin.destroy();
+      const remedy = msg`Save it to a file, and name the file in the prompt.`;
+      reject(CoppiceError.usage`The piped input is over 4 million characters. ${remedy}`);
+    });
+  });
 }

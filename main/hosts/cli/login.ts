@@ -84,11 +84,14 @@ function printStatus({ signedIn, email, plan, quota, problem }: LoginStatus): vo
 
 function quotaLine({ minutes, usedPercent, resetsAt }: QuotaWindow): Words {
   const hours = Math.round(minutes / 60);
-  return hours >= 48
-    ? resetsAt
-      ? msg`${Math.round(hours / 24)}-day quota: ${Math.round(usedPercent)}% used, resets ${dateAndTime(resetsAt)}`
-      : msg`${Math.round(hours / 24)}-day quota: ${Math.round(usedPercent)}% used`
-    : resetsAt
-      ? msg`${hours}-hour quota: ${Math.round(usedPercent)}% used, resets ${dateAndTime(resetsAt)}`
-      : msg`${hours}-hour quota: ${Math.round(usedPercent)}% used`;
+  const used = Math.round(usedPercent);
+  if (hours < 48) {
+    return resetsAt
+      ? msg`${hours}-hour quota: ${used}% used, resets ${dateAndTime(resetsAt)}`
+      : msg`${hours}-hour quota: ${used}% used`;
+  }
+  const days = Math.round(hours / 24);
+  return resetsAt
+    ? msg`${days}-day quota: ${used}% used, resets ${dateAndTime(resetsAt)}`
+    : msg`${days}-day quota: ${used}% used`;
 }

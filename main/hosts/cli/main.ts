@@ -3,8 +3,8 @@ import { wordsOf } from '../../core/text/phrase';
 import { beforeV8FlagsChange } from '../../platform/processes/v8-flags';
 import { startSpeaking } from '../speech';
 import { restoreUserEnvironment } from '../user-environment';
-import { exitStatusFor } from './exit-status';
 import { runProgram } from './program';
+import { exitStatusFor } from './subcommands';
 import { printError } from './terminal-output';
 
 function statusFor(error: unknown): number {

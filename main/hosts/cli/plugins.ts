@@ -1,8 +1,7 @@
 import type { Client, PluginOffer } from '../../contract';
 import { msg, wordsOf } from '../../core/text/phrase';
 import { say } from '../speech';
-import { consents } from './consent';
-import { callOnce, inProject, printTable, type CommonFlags } from './subcommands';
+import { callOnce, consents, inProject, printTable, type CommonFlags } from './subcommands';
 import { printAnswer, printError, printOutcome, printProgress } from './terminal-output';
 
 export async function list(flags: CommonFlags): Promise<void> {

@@ -18,11 +18,11 @@ import { addPluginCommands } from './plugin-program';
 import type { RaceFlags } from './race';
 import { addServeFlags, type ServeFlags } from './serve-flags';
 import { addSessionCommands } from './sessions-program';
+import { withEngine } from './subcommands';
 import { printAnswer } from './terminal-output';
 import { translateHelp } from './translated-help';
 import type { UndoFlags } from './undo';
 import type { UpdateFlags } from './update';
-import { withEngine } from './with-engine';
 import { addWorktreeCommands } from './worktree-program';
 
 type RootFlags = SessionFlags & HeadlessFlags & { print?: string | true };

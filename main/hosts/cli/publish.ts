@@ -11,8 +11,7 @@ import { npmInvocation, runNpm } from '../../engine/plugins/install/npm-program'
 import { KEYWORD } from '../../engine/plugins/install/npm-registry';
 import { loadConfiguration } from '../../platform/config/configuration';
 import { Home } from '../../platform/config/home';
-import { consents } from './consent';
-import { printTable } from './subcommands';
+import { consents, printTable } from './subcommands';
 import { printAnswer } from './terminal-output';
 
 const packed = z.tuple([

@@ -3,14 +3,13 @@ import { pause } from '../../core/timing';
 import { greetingLine, OWN_RELEASE } from '../../features/remote/protocol';
 import { Home } from '../../platform/config/home';
 import { isLocked } from '../../platform/files/lock';
-import { serveGuests } from '../guest-servers';
-import { logStartAndCrash } from '../host';
+import { logStartAndCrash, serveGuests } from '../host';
 import { loginEnvironment } from '../login-environment';
 import { findOrStart, unresponsive } from '../remote/find-or-start';
 import { callOn, readRecord, recordFile } from '../remote/record';
 import { Resident } from '../remote/resident';
+import { withEngine } from './subcommands';
 import { onInterrupt, printAnswer, printOutcome } from './terminal-output';
-import { withEngine } from './with-engine';
 
 const STOP_PATIENCE_MS = 60_000;
 const RETRY_MS = 50;

@@ -5,13 +5,13 @@ import type { Address, Invited } from '../../contract';
 import { msg, wordsOf } from '../../core/text/phrase';
 import { Home } from '../../platform/config/home';
 import { packagePath } from '../../platform/package-path';
-import { serveGuests } from '../guest-servers';
-import { logStartAndCrash } from '../host';
+import { logStartAndCrash, serveGuests } from '../host';
 import type { Launch } from '../launch';
 import { Resident } from '../remote/resident';
 import { startServer } from '../server/server';
 import { dateAndTime } from '../speech';
 import type { ServeFlags } from './serve-flags';
+import { withEngine } from './subcommands';
 import {
   onInterrupt,
   printAnswer,
@@ -19,7 +19,6 @@ import {
   printProgress,
   printVerbatim,
 } from './terminal-output';
-import { withEngine } from './with-engine';
 
 /** Serves until the process is asked to end. Returns the exit status. */
 export function serve(launch: Launch | undefined, flags: ServeFlags) {

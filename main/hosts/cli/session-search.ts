@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import type { FoundSession, SearchEvent, Snippet } from '../../contract';
 import { CoppiceError, msg } from '../../core/text/phrase';
 import { dateAndTime, say } from '../speech';
+import { withEngine } from './subcommands';
 import { printable, printAnswer, printProgress } from './terminal-output';
-import { withEngine } from './with-engine';
 
 interface SearchFlags {
   all?: boolean;

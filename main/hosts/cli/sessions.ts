@@ -3,8 +3,7 @@ import type { Client, Deletion } from '../../contract';
 import { CoppiceError, msg, wordsOf, type Words } from '../../core/text/phrase';
 import { codeOf } from '../../platform/files/entries';
 import { dateAndTime } from '../speech';
-import { consents } from './consent';
-import { callOnce, inProject } from './subcommands';
+import { callOnce, consents, inProject } from './subcommands';
 import { printable, printAnswer, printOutcome, printProgress } from './terminal-output';
 
 export async function list(flags: { json?: boolean; archived?: boolean }): Promise<void> {

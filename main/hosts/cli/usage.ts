@@ -1,6 +1,6 @@
 import type { Totals, UsageReport } from '../../contract';
 import { CoppiceError, isPhrase, lines, msg, type Words } from '../../core/text/phrase';
-import { dollars } from '../../providers/format-cost';
+import { dollars } from '../../providers/prices';
 import { say } from '../speech';
 import { inProject, printTable, type CommonFlags } from './subcommands';
 import { printAnswer, printOutcome } from './terminal-output';

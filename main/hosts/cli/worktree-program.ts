@@ -60,7 +60,7 @@ export function addWorktreeCommands(program: Command): void {
     .command('conflicts')
     .description(t`trial-merge their current files with each other and with the base`)
     .addOption(jsonFlag())
-    .action(async (flags: CommonFlags) => (await import('./conflicts')).conflicts(flags));
+    .action(async (flags: CommonFlags) => (await load()).conflicts(flags));
   addLandingCommands(worktree);
 }
 

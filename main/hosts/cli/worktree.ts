@@ -1,7 +1,8 @@
 import type { Client, WorktreeListing } from '../../contract';
-import { CoppiceError, msg } from '../../core/text/phrase';
+import { CoppiceError, lines, msg } from '../../core/text/phrase';
 import { KEPT_MS } from '../../features/worktrees/removal';
 import { dayOf } from '../../providers/spending-log';
+import { say } from '../speech';
 import { inProject, type CommonFlags } from './subcommands';
 import { printable, printAnswer, printError, printProgress } from './terminal-output';
 
@@ -95,6 +96,32 @@ export function remove(name: string, { discard }: { discard?: boolean }): Promis
 
 export function archive(name: string): Promise<void> {
   return inProject({}, (client, folder) => client.call('worktree/archive', { folder, name }));
+}
+
+/** Finding conflicts is no failure. Being unable to look for some is. */
+export function conflicts(flags: { json?: boolean }): Promise<void> {
+  return inProject({}, async (client, folder) => {
+    const forecast = await client.call('conflicts/list', { folder });
+    const found = forecast.conflicts.map(({ sides: [first, second], files }) => ({
+      worktrees: [first.name, second.name],
+      files,
+      ...(second.type === 'base' && { base: second.name }),
+    }));
+    if (flags.json) printAnswer(JSON.stringify(found));
+    else {
+      for (const { worktrees, files, base } of found) {
+        const [one, other] = worktrees;
+        const heading = base
+          ? msg`${one} will conflict with its base ${other} in:`
+          : msg`${one} will conflict with ${other} in:`;
+        printAnswer([say(heading), ...files].join('\n  '));
+      }
+      if (found.length + forecast.problems.length === 0)
+        printProgress(msg`No conflict is in sight.`);
+    }
+    if (forecast.problems.length > 0)
+      throw new CoppiceError('failed', lines(forecast.problems.map(({ message }) => message)));
+  });
 }
 
 /** For `--worktree`: the worktree of that name, made if it is missing. */

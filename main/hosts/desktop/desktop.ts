@@ -5,8 +5,7 @@ import type { DesktopChannel, MenuAction, OverviewEvent, SessionSummary } from '
 import { wordsOf } from '../../core/text/phrase';
 import { Home } from '../../platform/config/home';
 import { chosenLanguage } from '../../platform/config/language';
-import { serveGuests } from '../guest-servers';
-import { commonHost, logStartAndCrash } from '../host';
+import { commonHost, logStartAndCrash, serveGuests } from '../host';
 import type { Launch } from '../launch';
 import { loginEnvironment } from '../login-environment';
 import { say, speak, t } from '../speech';

@@ -12,7 +12,7 @@ const separator: Item = { type: 'separator' };
 /** Electron's own labels for its roles are English in every language. */
 const role = (name: Item['role'], label: string): Item => ({ role: name, label });
 
-export function installMenu(options: MenuOptions, platform = process.platform): void {
+export function installMenu(options: MenuOptions): void {
   // The page handles these keys itself, since a focused terminal must be able to keep them.
   const item = (label: string, action: MenuAction, accelerator?: string): Item => ({
     label,
@@ -24,7 +24,7 @@ export function installMenu(options: MenuOptions, platform = process.platform): 
     label: folder.replaceAll('&', '&&'),
     click: () => options.openProject(folder),
   }));
-  const onMac = platform === 'darwin';
+  const onMac = process.platform === 'darwin';
   const template: Item[] = [
     ...(onMac ? [{ role: 'appMenu', submenu: appItems() } as const] : []),
     {

@@ -22,19 +22,19 @@ export class TrayIcon {
     this.describe();
   }
 
-  show(platform = process.platform): void {
+  show(): void {
     // macOS colours an image whose name ends in Template to suit the menu bar.
-    const image = platform === 'darwin' ? 'trayTemplate.png' : 'tray.png';
+    const image = process.platform === 'darwin' ? 'trayTemplate.png' : 'tray.png';
     this.#tray ??= new Tray(packagePath(`resources/${image}`)).on('click', () => {
       // On macOS a click opens the menu.
-      if (platform !== 'darwin') this.open();
+      if (process.platform !== 'darwin') this.open();
     });
     this.describe();
   }
 
-  hide(platform = process.platform): void {
+  hide(): void {
     // On Linux a destroyed icon stays shown, and no later one answers (electron/electron#49517).
-    if (platform === 'linux') return;
+    if (process.platform === 'linux') return;
     this.#tray?.destroy();
     this.#tray = this.#shownSummary = undefined;
   }

@@ -27,9 +27,9 @@ export type ResidentRecord = z.infer<typeof record>;
 const ANSWER_PATIENCE_MS = 5000;
 
 /** Whoever holds the lock of this name is the resident. A record without one is stale. */
-export function recordFile(home: Home, platform = process.platform): string {
+export function recordFile(home: Home): string {
   // The machines of a cluster share a home. A Mac's name changes with its network.
-  const machine = platform === 'linux' ? `-${hostname().replace(/[^\w.-]/g, '_')}` : '';
+  const machine = process.platform === 'linux' ? `-${hostname().replace(/[^\w.-]/g, '_')}` : '';
   return join(home.remoteFolder, `resident${machine}.json`);
 }
 

@@ -3,8 +3,7 @@ import { isIP } from 'node:net';
 import { hostname } from 'node:os';
 import { CoppiceError, msg } from '../../core/text/phrase';
 import type { Address } from '../../features/sharing/record';
-import { networkAddresses } from '../../platform/network/interfaces';
-import { isLoopback } from '../../platform/network/network';
+import { isLoopback, networkAddresses } from '../../platform/network/network';
 import type { Credentials } from './certificate';
 
 export function isLocal(host: string): boolean {

@@ -8,7 +8,7 @@ import type { Address } from '../../features/sharing/record';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { ignoreMissing } from '../../platform/files/entries';
 import { withLock } from '../../platform/files/lock';
-import { networkAddresses } from '../../platform/network/interfaces';
+import { networkAddresses } from '../../platform/network/network';
 
 export interface Credentials {
   key: string;

@@ -11,58 +11,38 @@ export class Home {
   readonly root: string;
   /** The user's own home, which `~` stands for. */
   readonly userFolder: string;
+  readonly settingsFile: string;
+  readonly keysFile: string;
+  readonly keychainFile: string;
+  /** What can be deleted at any time. */
+  readonly cacheFolder: string;
+  readonly usageFolder: string;
+  readonly sharingFolder: string;
+  readonly logsFolder: string;
+  readonly debugFolder: string;
+  /** The hosts that this machine connects to, and the token with which others attach to it. */
+  readonly remoteFolder: string;
+  readonly projectsFolder: string;
 
   constructor(environment: Environment) {
     const named = process.platform === 'win32' ? environment.USERPROFILE : environment.HOME;
     this.userFolder = named || homedir();
     this.root = resolve(environment.COPPICE_HOME?.trim() || join(this.userFolder, '.coppice'));
+    this.settingsFile = join(this.root, 'config.json');
+    this.keysFile = join(this.root, '.env');
+    this.keychainFile = join(this.root, 'keychain.json');
+    this.cacheFolder = join(this.root, 'cache');
+    this.usageFolder = join(this.root, 'usage');
+    this.sharingFolder = join(this.root, 'sharing');
+    this.logsFolder = join(this.root, 'logs');
+    this.debugFolder = join(this.root, 'debug');
+    this.remoteFolder = join(this.root, 'remote');
+    this.projectsFolder = join(this.root, 'projects');
   }
 
   /** Spells out the `~` at the start of a path from the settings. */
   expand(path: string): string {
     return path.replace(/^~(?=$|[\\/])/, () => this.userFolder);
-  }
-
-  get settingsFile(): string {
-    return join(this.root, 'config.json');
-  }
-
-  get keysFile(): string {
-    return join(this.root, '.env');
-  }
-
-  get keychainFile(): string {
-    return join(this.root, 'keychain.json');
-  }
-
-  /** What can be deleted at any time. */
-  get cacheFolder(): string {
-    return join(this.root, 'cache');
-  }
-
-  get usageFolder(): string {
-    return join(this.root, 'usage');
-  }
-
-  get sharingFolder(): string {
-    return join(this.root, 'sharing');
-  }
-
-  get logsFolder(): string {
-    return join(this.root, 'logs');
-  }
-
-  get debugFolder(): string {
-    return join(this.root, 'debug');
-  }
-
-  /** The hosts that this machine connects to, and the token with which others attach to it. */
-  get remoteFolder(): string {
-    return join(this.root, 'remote');
-  }
-
-  get projectsFolder(): string {
-    return join(this.root, 'projects');
   }
 
   projectFolder(projectId: string): string {

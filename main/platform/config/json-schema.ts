@@ -6,15 +6,12 @@ import { DEFAULT_SETTINGS, settingsSchema } from './schema';
 
 export const SCHEMA_FILE = 'config.schema.json';
 
-export function settingsJsonSchema(): JsonObject {
+export function settingsJsonSchemaText(): string {
   const schema = z.toJSONSchema(settingsSchema, { target: 'draft-7' }) as JsonObject;
   annotate(schema, [], DEFAULT_SETTINGS);
-  // Editors read these two.
-  return { ...schema, title: 'Coppice settings', allowComments: true, allowTrailingCommas: true };
-}
-
-export function settingsJsonSchemaText(): string {
-  return `${JSON.stringify(settingsJsonSchema(), null, 2)}\n`;
+  // Editors read the last two.
+  const hints = { title: 'Coppice settings', allowComments: true, allowTrailingCommas: true };
+  return `${JSON.stringify({ ...schema, ...hints }, null, 2)}\n`;
 }
 
 function annotate(schema: JsonObject, path: string[], defaults: unknown): void {

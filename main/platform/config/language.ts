@@ -29,11 +29,11 @@ export function unknownLanguage(written: string): Words {
   return msg`"${written.slice(0, 40)}" is not one of ${LANGUAGES.join(', ')}.`;
 }
 
-export function systemLanguage(environment: Environment, platform = process.platform): Language {
+export function systemLanguage(environment: Environment): Language {
   const named = environment.LC_ALL || environment.LC_MESSAGES || environment.LANG;
   if (named) return firstSpoken([named]);
   // On Linux, Intl knows no more than the variables, and is slow to start.
-  return platform === 'linux'
+  return process.platform === 'linux'
     ? 'en'
     : firstSpoken([Intl.DateTimeFormat().resolvedOptions().locale]);
 }

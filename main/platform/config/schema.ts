@@ -1,19 +1,58 @@
 import * as z from 'zod';
 import { parseLanguage } from '../../../language/languages';
 import { THINKING_LEVELS } from '../../core/models';
+import { modeNamed, MODES } from '../../core/permissions';
 import { orSay } from '../../core/text/issues';
-import { msg } from '../../core/text/phrase';
-import { permissionSettings } from './sections/permissions';
-import { dialectSettings, SERVICE_NAMES } from './sections/providers';
-import { worktreeSettings } from './sections/worktrees';
+import { msg, type Words } from '../../core/text/phrase';
+import { problemWith, type RuleList } from '../permissions/rules';
 
 export const APIS = ['anthropic', 'openai-chat', 'openai-responses', 'ollama'] as const;
 export type Api = (typeof APIS)[number];
 
-export const modelName = z.string().regex(/^[^/\s]+\/\S+$/, orSay(msg`expected PROVIDER/MODEL`));
-export const variableName = z
-  .string()
-  .regex(/^[A-Za-z_]\w*$/, orSay(msg`expected the name of a variable, not a key`));
+export const SERVICE_NAMES = [
+  'anthropic',
+  'openai',
+  'openrouter',
+  'commandcode',
+  'openai-codex',
+  'ollama',
+  'gemini',
+  'deepseek',
+  'mistral',
+  'xai',
+  'groq',
+  'moonshot',
+  'azure',
+  'lmstudio',
+] as const;
+export type ServiceName = (typeof SERVICE_NAMES)[number];
+
+/** The parts of a request that it can do without. */
+const OPTIONAL_PARTS = [
+  'reasoning_effort',
+  'reasoning_summary',
+  'thinking',
+  'earlier_reasoning',
+  'include',
+  'stream_options',
+  'prompt_cache_key',
+  'cache_control',
+  'eager_input_streaming',
+] as const;
+export type OptionalPart = (typeof OPTIONAL_PARTS)[number];
+
+export const PRESET_NAMES = ['guard', 'read-only-shell', 'tests'] as const;
+export type PresetName = (typeof PRESET_NAMES)[number];
+
+export const INSTALL_CHOICES = ['sandboxed', 'always', 'never'] as const;
+
+const matching = (form: RegExp, complaint: Words) => z.string().regex(form, orSay(complaint));
+
+export const modelName = matching(/^[^/\s]+\/\S+$/, msg`expected PROVIDER/MODEL`);
+export const variableName = matching(
+  /^[A-Za-z_]\w*$/,
+  msg`expected the name of a variable, not a key`,
+);
 const count = z.int().min(0);
 const names = z.array(z.string());
 
@@ -21,8 +60,21 @@ const names = z.array(z.string());
 const section = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
 
 /** 0, like leaving it out, sets no limit. */
-const retention = section({ keepDays: z.int().min(0), keepSessions: z.int().min(0) });
+const retention = section({ keepDays: count, keepSessions: count });
 export type Retention = z.infer<typeof retention>;
+
+/** What the settings may say of the way that a service speaks. */
+export const dialectSettings = section({
+  callIds: z.enum(['any', 'nine', 'numbered']),
+  alternateRoles: z.boolean(),
+  requireReasoning: z.boolean(),
+  requireSignatures: z.boolean(),
+  thinkingInText: z.boolean(),
+  efforts: z.partialRecord(z.enum(THINKING_LEVELS), z.enum([...THINKING_LEVELS, 'default'])),
+  send: z.partialRecord(z.enum(OPTIONAL_PARTS), z.boolean()),
+  cacheHeader: matching(/^[\w-]*$/, msg`expected the name of a header`),
+});
+export type DialectSettings = z.infer<typeof dialectSettings>;
 
 const provider = section({
   api: z.enum(APIS),
@@ -33,12 +85,10 @@ const provider = section({
   dialect: dialectSettings,
 });
 
-const domain = z
-  .string()
-  .regex(
-    /^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:.]+\])(:\d{1,5})?$/i,
-    orSay(msg`expected a host name such as example.com, *.example.com or example.com:8443`),
-  );
+const domain = matching(
+  /^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:.]+\])(:\d{1,5})?$/i,
+  msg`expected a host name such as example.com, *.example.com or example.com:8443`,
+);
 
 const price = z.number().min(0);
 const modelOverride = section({
@@ -48,6 +98,52 @@ const modelOverride = section({
   price: section({ input: price, output: price, cacheRead: price, cacheWrite: price }),
   dialect: dialectSettings,
 });
+
+const mode = z.preprocess(
+  (name) => (typeof name === 'string' ? (modeNamed(name) ?? name) : name),
+  z.enum(MODES),
+);
+const rules = (list: RuleList) =>
+  z.array(
+    z.string().refine(
+      (text) => problemWith(text, list) === undefined,
+      orSay((input) => problemWith(String(input), list)),
+    ),
+  );
+const presets = z.array(z.enum(PRESET_NAMES));
+const risk = z.number().min(0).max(1);
+const permissions = section({
+  mode,
+  allow: rules('allow'),
+  ask: rules('ask'),
+  softDeny: rules('softDeny'),
+  deny: rules('deny'),
+  presets,
+  disabledPresets: presets,
+  secondOpinion: z.boolean(),
+  riskThresholds: section({ safe: risk, risky: risk, dangerous: risk }),
+});
+export type PermissionSettings = z.infer<typeof permissions>;
+
+const command = matching(/\S/, msg`expected a command`);
+const worktree = section({
+  setup: command,
+  /** Without `setup`: where the installs that lockfiles call for may run. */
+  install: z.enum(INSTALL_CHOICES),
+  run: command,
+  check: command,
+  link: z.array(z.string().min(1)),
+  /** Ignored files to copy, as gitignore patterns from the root. */
+  copy: z.array(matching(/\S/, msg`expected a pattern`)),
+  /** False lets what runs an agent's code without a click, such as the check, leave the sandbox. */
+  sandbox: z.boolean(),
+  method: z.enum(['merge', 'squash']),
+  /** Base branches that are landed on by pull request. */
+  protected: z.array(z.string().min(1)),
+  /** How often a landing that fails goes back to the agent, and is tried again, without a click. */
+  handBackRounds: z.int().min(0).max(10),
+});
+export type WorktreeSettings = z.infer<typeof worktree>;
 
 export const settingsSchema = section({
   $schema: z.string(),
@@ -59,14 +155,12 @@ export const settingsSchema = section({
   providers: z.record(z.string().regex(/^[^/\s]+$/), provider),
   modelOverrides: z.record(z.string(), modelOverride),
   budget: section({ perRun: price, perDay: price }),
-  ...permissionSettings,
+  permissions,
+  judgeModel: modelName,
   instructions: z.union([z.string(), names], orSay(msg`expected a text or a list of texts`)),
   memory: section({ enabled: z.boolean(), tidy: z.boolean() }),
   shell: section({ path: z.string() }),
-  encodings: z.record(
-    z.string().min(1),
-    z.string().regex(/^[\w.:-]+$/, orSay(msg`expected an encoding`)),
-  ),
+  encodings: z.record(z.string().min(1), matching(/^[\w.:-]+$/, msg`expected an encoding`)),
   editor: section({ command: z.string() }),
   sandbox: section({
     enabled: z.boolean(),
@@ -76,19 +170,12 @@ export const settingsSchema = section({
     allowVariables: z.array(z.string().min(1)),
     allowedDomains: z.array(domain),
     localPorts: z.array(z.int().min(1024).max(65_535)),
-    credentials: z.array(
-      z.string().regex(/^[\w-]+(\.[\w-]+)*$/, orSay(msg`expected the name of a host`)),
-    ),
+    credentials: z.array(matching(/^[\w-]+(\.[\w-]+)*$/, msg`expected the name of a host`)),
   }),
   trustedProjects: z.array(
-    z
-      .string()
-      .regex(
-        /^(~$|~?[\\/]|[a-z]:[\\/])/i,
-        orSay(msg`expected a full path, or one that starts with ~`),
-      ),
+    matching(/^(~$|~?[\\/]|[a-z]:[\\/])/i, msg`expected a full path, or one that starts with ~`),
   ),
-  worktree: worktreeSettings,
+  worktree,
   history: retention,
   network: section({ caFile: z.string() }),
   plugins: section({
@@ -109,12 +196,10 @@ export const settingsSchema = section({
   hooks: z.array(z.looseObject({})),
   lang: z.string().refine(parseLanguage, orSay(msg`expected en, ja or zh-CN`)),
   updateCheck: z.boolean(),
-  updateUrl: z
-    .string()
-    .regex(
-      /^(https:\/\/[\w.-]+|http:\/\/(localhost|127\.0\.0\.1))(:\d{1,5})?(\/[^\s?#]*)?$/,
-      orSay(msg`expected an https:// address`),
-    ),
+  updateUrl: matching(
+    /^(https:\/\/[\w.-]+|http:\/\/(localhost|127\.0\.0\.1))(:\d{1,5})?(\/[^\s?#]*)?$/,
+    msg`expected an https:// address`,
+  ),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

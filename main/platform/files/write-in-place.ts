@@ -51,11 +51,8 @@ async function saveCopy(folder: string, original: string, content: Uint8Array): 
   const path = join(folder, `${name}.${randomBytes(4).toString('hex')}.coppice-backup`);
   const file = await open(path, 'wx', 0o600);
   try {
-    await file.writeFile(content);
-    await file.sync();
-    await file.close();
+    await overwrite(file, content).finally(() => file.close());
   } catch (error) {
-    await file.close();
     await rm(path, { force: true });
     throw error;
   }

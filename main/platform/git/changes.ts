@@ -3,10 +3,10 @@ import { lstat, readFile, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Hunk } from '../../core/views';
 import type { DeclaredEncodings } from '../files/declared-encodings';
-import { ignoreMissing } from '../files/entries';
+import { ignoreMissing, inBatches } from '../files/entries';
 import { LARGEST_DIFFED_BYTES, type Comparison } from './comparison';
 import { hunksBetween, parseHunks } from './hunks';
-import { onDisk } from './paths';
+import { byPath, onDisk } from './paths';
 
 export interface ChangedFile {
   /** Relative to the workspace, with forward slashes. */
@@ -62,15 +62,13 @@ export async function listChanges(
     ...untracked.map((path) => unmeasured(path, 'untracked')),
   ];
   const known = new Map(previous.map((file) => [file.path, file]));
-  const files: ChangedFile[] = [];
-  for (const waiting = all.slice(0, MOST_FILES); waiting.length > 0;) {
-    const batch = waiting
-      .splice(0, FILES_AT_ONCE)
-      .map((file) => measure(comparison, file, known.get(file.path)));
-    files.push(...(await Promise.all(batch)).filter((file) => file !== undefined));
-  }
+  const measured = await inBatches(
+    all.slice(0, MOST_FILES),
+    (file) => measure(comparison, file, known.get(file.path)),
+    FILES_AT_ONCE,
+  );
   return {
-    files: files.sort((a, b) => (a.path < b.path ? -1 : 1)),
+    files: measured.filter((file) => file !== undefined).sort(byPath),
     omitted: Math.max(0, all.length - MOST_FILES),
   };
 }

@@ -25,17 +25,12 @@ export function execute(
   { program, args, input, maxBuffer = LARGEST_OUTPUT_BYTES, ...place }: Execution,
   signal?: AbortSignal,
 ): Promise<Executed> {
-  const options = { ...place, signal, maxBuffer, windowsHide: true };
+  const options = { ...place, signal, maxBuffer, windowsHide: true, encoding: 'buffer' as const };
   return new Promise((resolve) => {
-    const child = execFile(
-      program,
-      args,
-      { ...options, encoding: 'buffer' },
-      (error, stdout, stderr) => {
-        const failure = error && { message: error.message, code: error.code, killed: error.killed };
-        resolve({ stdout, stderr, failure: failure ?? undefined });
-      },
-    );
+    const child = execFile(program, args, options, (error, stdout, stderr) => {
+      const failure = error && { message: error.message, code: error.code, killed: error.killed };
+      resolve({ stdout, stderr, failure: failure ?? undefined });
+    });
     child.stdin?.on('error', () => undefined).end(input);
   });
 }

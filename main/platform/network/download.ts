@@ -3,15 +3,10 @@ import { bodyUpTo } from '../../core/text/body';
 import { CoppiceError } from '../../core/text/phrase';
 import type { Fetch } from './network';
 
-export interface DownloadLimits {
-  megabytes: number;
-  timeoutMs: number;
-}
-
 export async function download(
   fetch: Fetch,
   address: string,
-  { megabytes, timeoutMs }: DownloadLimits,
+  { megabytes, timeoutMs }: { megabytes: number; timeoutMs: number },
 ): Promise<Buffer> {
   const response = await fetch(address, { signal: AbortSignal.timeout(timeoutMs) });
   const { host, pathname } = new URL(address);

@@ -1,6 +1,7 @@
 // The one way out to the network.
 import dns from 'node:dns';
 import type { LookupFunction } from 'node:net';
+import { networkInterfaces } from 'node:os';
 import type { RequestInit as UndiciRequestInit } from 'undici';
 import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Configuration } from '../config/configuration';
@@ -21,6 +22,14 @@ const SILENCE_TIMEOUT_MS = 5 * 60_000;
 
 export function isLoopback({ hostname }: URL): boolean {
   return /^(localhost|.+\.localhost|127(\.\d{1,3}){3}|\[::1\])$/.test(hostname);
+}
+
+/** The IPv4 addresses under which other computers may reach this one. */
+export function networkAddresses(): string[] {
+  return Object.values(networkInterfaces())
+    .flatMap((addresses) => addresses ?? [])
+    .filter(({ family, internal }) => family === 'IPv4' && !internal)
+    .map(({ address }) => address);
 }
 
 export class Network {

@@ -1,7 +1,7 @@
 // What the pattern of a rule about files stands for.
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import type { PermissionSettings } from '../config/sections/permissions';
+import type { PermissionSettings } from '../config/schema';
 import { slashed } from '../files/real-path';
 import { namesTool, rulesOf, type Rule } from './rules';
 

@@ -6,7 +6,7 @@ import type { Mode, Verdict } from '../../core/permissions';
 import { askAside } from '../../core/side-request';
 import { isWords, msg, PhrasedError, sentences, type Words } from '../../core/text/phrase';
 import type { ToolKind } from '../../core/tools';
-import type { PermissionSettings } from '../config/sections/permissions';
+import type { PermissionSettings } from '../config/schema';
 
 export interface Case {
   /** The user's latest message. */

@@ -2,7 +2,7 @@
 import type { Mode, Verdict } from '../../core/permissions';
 import { msg, type Words } from '../../core/text/phrase';
 import type { ToolKind } from '../../core/tools';
-import type { PresetName } from '../config/sections/permissions';
+import type { PresetName } from '../config/schema';
 import type { Folders } from './globs';
 import type { Rule, RuleList } from './rules';
 

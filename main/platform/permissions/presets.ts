@@ -1,8 +1,4 @@
-import {
-  PRESET_NAMES,
-  type PermissionSettings,
-  type PresetName,
-} from '../config/sections/permissions';
+import { PRESET_NAMES, type PermissionSettings, type PresetName } from '../config/schema';
 import { GUARD_RULES } from './guard';
 import type { Match } from './policy';
 import { rulesOf, type Rule } from './rules';

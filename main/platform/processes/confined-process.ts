@@ -14,7 +14,7 @@ import type { Environment } from '../config/home';
 import { createProcessAccess } from './access';
 import { shellQuoted } from './command-line';
 import type { Invocation } from './platform';
-import type { Confine } from './sandbox';
+import type { Confine } from './run';
 
 /** A sandbox that is on, and a folder that its commands share with the engine. */
 export interface ActiveSandbox {

@@ -6,6 +6,7 @@ import { pause } from '../../core/timing';
 import type { Environment } from '../config/home';
 import { inBatches } from '../files/entries';
 import { allProcesses } from './sockets';
+import { sendSignal } from './trees';
 
 const GRACE_MS = 500;
 // What a person starts in a terminal, such as an editor, may hold work from elsewhere.
@@ -27,24 +28,18 @@ export function endProcessesOf(path: string): Promise<void> {
 /** `mark` is `NAME=value`. Windows does not show a process's variables. */
 export async function endMarked(mark: string): Promise<void> {
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
-    const found = await marked(mark, process.platform);
+    const found = await marked(mark);
     // This may be running in one of that worktree's own terminals.
     const others = found.filter((pid) => pid !== process.pid && pid !== process.ppid);
     if (others.length === 0) return;
-    for (const pid of others) {
-      try {
-        process.kill(pid, signal);
-      } catch {
-        // It has ended by itself.
-      }
-    }
+    for (const pid of others) sendSignal(pid, signal);
     await pause(GRACE_MS);
   }
 }
 
-async function marked(mark: string, platform: NodeJS.Platform): Promise<number[]> {
-  if (platform === 'win32') return [];
-  if (platform !== 'linux') {
+async function marked(mark: string): Promise<number[]> {
+  if (process.platform === 'win32') return [];
+  if (process.platform !== 'linux') {
     const list = ['-axEww', '-o', 'pid=,command='];
     const { stdout } = await promisify(execFile)('/bin/ps', list, { maxBuffer: 2 ** 28 });
     return stdout

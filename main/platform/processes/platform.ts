@@ -1,4 +1,4 @@
-// How the three systems differ in shells and process trees.
+// How the three systems differ in shells and programs.
 import { win32 } from 'node:path';
 import { msg, type Words } from '../../core/text/phrase';
 import type { Environment } from '../config/home';
@@ -45,12 +45,6 @@ export function interactiveShell(environment: Environment, platform: NodeJS.Plat
   if (platform === 'win32') return { program: 'powershell.exe', args: ['-NoLogo'] };
   // Terminals on macOS start login shells, and people's profiles count on it.
   return { program: environment.SHELL || '/bin/sh', args: platform === 'darwin' ? ['-l'] : [] };
-}
-
-/** How to end a process and all that it started: signal its group, or run a program. */
-export function treeKiller(pid: number, platform: NodeJS.Platform): Invocation | { group: number } {
-  if (platform !== 'win32') return { group: -pid };
-  return { program: 'taskkill', args: ['/pid', String(pid), '/t', '/f'] };
 }
 
 /** A packaged app cannot start a program that lies inside its archive. */

@@ -20,6 +20,17 @@ export interface RunOptions extends ProcessOptions {
   leavesNothing?: boolean;
 }
 
+/** The bash that would run a command line, and all that it would be given. */
+export interface ShellCommand extends Invocation, RunOptions {
+  line: string;
+  unsandboxed?: boolean;
+  /** A local port as `localhost:PORT`, or a host, that it wants opened first. */
+  reach?: string;
+}
+
+/** Runs the command, in a sandbox if there is one. */
+export type Confine = (command: ShellCommand) => Promise<ProcessOutcome>;
+
 /**
  * Runs a program in a session of its own, where it has no terminal to prompt on. A timeout, an
  * abort and the end of Coppice each end all that it started.

@@ -6,7 +6,6 @@ import type { Socket } from 'node:net';
 import { parse } from 'node:path';
 import type { Writable } from 'node:stream';
 import type { Environment } from '../config/home';
-import { treeKiller } from './platform';
 import { END_AT_END_OF_INPUT } from './tree-script';
 
 export interface Tree {
@@ -25,6 +24,7 @@ export type Reaper = { shell: string | undefined; environment: Environment };
 const VARIABLE = `COPPICE_TREE_${randomBytes(6).toString('hex').toUpperCase()}`;
 const RECHECK_MS = 5000;
 const LONGEST_SWEEP_MS = 5000;
+const isWindows = process.platform === 'win32';
 
 const groups = new Set<number>();
 let trees = 0;
@@ -39,21 +39,19 @@ export function newTree(reaper: Reaper): Tree {
     mark: { [VARIABLE]: value },
     started(pid) {
       leader = pid;
-      if (process.platform === 'win32') return;
+      if (isWindows) return;
       groups.add(pid);
       tellWatchdog();
     },
     async end() {
       if (leader === undefined) return;
-      const killer = treeKiller(leader, process.platform);
-      if ('program' in killer) {
-        await new Promise((done) =>
-          execFile(killer.program, killer.args, { windowsHide: true }, done),
-        );
+      if (isWindows) {
+        const args = ['/pid', String(leader), '/t', '/f'];
+        await new Promise((done) => execFile('taskkill', args, { windowsHide: true }, done));
       }
-      await sweep(reaper, `${VARIABLE}=${value}\n${'group' in killer ? leader : ''}\n`);
+      await sweep(reaper, `${VARIABLE}=${value}\n${isWindows ? '' : leader}\n`);
       // The script may not have started, if the command used up the processes that are allowed.
-      if ('group' in killer) signalGroup(leader, 'SIGKILL');
+      if (!isWindows) sendSignal(-leader, 'SIGKILL');
     },
     exited() {
       if (leader !== undefined && groups.has(leader)) forgetOnceEmpty(leader);
@@ -63,7 +61,6 @@ export function newTree(reaper: Reaper): Tree {
 
 function startScript({ shell, environment }: Reaper) {
   if (shell === undefined) return undefined;
-  const isWindows = process.platform === 'win32';
   const child = spawn(shell, ['-c', END_AT_END_OF_INPUT], {
     cwd: parse(process.execPath).root,
     // The user's PATH could lead to programs of the project, and these run outside the sandbox.
@@ -104,15 +101,15 @@ function tellWatchdog(): void {
 
 /** The number of an empty group can be given out again, to a stranger. */
 function forgetOnceEmpty(group: number): void {
-  if (signalGroup(group, 0)) return void setTimeout(forgetOnceEmpty, RECHECK_MS, group).unref();
+  if (sendSignal(-group, 0)) return void setTimeout(forgetOnceEmpty, RECHECK_MS, group).unref();
   groups.delete(group);
   tellWatchdog();
 }
 
-/** Returns whether anyone was there to get the signal. */
-function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
+/** A negative id stands for a group. Returns whether anyone was there to get the signal. */
+export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
-    return process.kill(-group, signal);
+    return process.kill(pid, signal);
   } catch {
     return false;
   }

@@ -4,7 +4,7 @@ import { isAbsolute, join } from 'node:path';
 import type { Environment } from '../config/home';
 import { filterInBatches } from '../files/entries';
 import { findProgram } from '../processes/find-program';
-import type { ShellCommand } from '../processes/sandbox';
+import type { ShellCommand } from '../processes/run';
 import type { Machine } from '../secrets/places';
 
 /** Shells, editors and agents run code from these caches at every start, and updaters install from them. */

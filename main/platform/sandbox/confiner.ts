@@ -5,7 +5,7 @@ import type { ProcessOutcome } from '../../core/tools';
 import type { Environment } from '../config/home';
 import { createProcessAccess } from '../processes/access';
 import { shellQuoted } from '../processes/command-line';
-import type { ShellCommand } from '../processes/sandbox';
+import type { ShellCommand } from '../processes/run';
 import { listenersSeenBy } from '../processes/sockets';
 import { possiblePlaces } from '../secrets/places';
 import { Access, type Wish } from './access';

@@ -2,7 +2,7 @@
 import type { Words } from '../../core/text/phrase';
 import type { ProcessOutcome } from '../../core/tools';
 import type { Environment } from '../config/home';
-import type { ShellCommand } from '../processes/sandbox';
+import type { ShellCommand } from '../processes/run';
 import type { Policy } from './policy';
 import type { Proxy } from './proxy';
 import type { SandboxFolder } from './sandbox-folder';

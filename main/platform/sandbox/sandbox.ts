@@ -1,7 +1,6 @@
 import { messageOf, msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
-import { runProcess } from '../processes/run';
-import type { Confine } from '../processes/sandbox';
+import { runProcess, type Confine } from '../processes/run';
 import type { Availability } from './availability';
 import type { Confiner, Supervision } from './confiner';
 import type { MakeEnclosure } from './enclosure';

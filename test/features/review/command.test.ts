@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { conflicts } from '../../../main/hosts/cli/conflicts';
+import { conflicts } from '../../../main/hosts/cli/worktree';
 import { lines, startProject } from './repository';
 
 async function printed(world, flags) {

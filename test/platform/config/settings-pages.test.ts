@@ -1,10 +1,9 @@
 import { Validator } from '@cfworker/json-schema';
 import { expect, test } from 'vitest';
-import {
-  settingsJsonSchema,
-  settingsJsonSchemaText,
-} from '../../../main/platform/config/json-schema';
+import { settingsJsonSchemaText } from '../../../main/platform/config/json-schema';
 import { createWorld, startEngine } from '../../support/agent';
+
+const settingsJsonSchema = () => JSON.parse(settingsJsonSchemaText());
 
 test('config.schema.json is the schema of today. "vitest -u" writes it', async () => {
   await expect(settingsJsonSchemaText()).toMatchFileSnapshot('../../../config.schema.json');

@@ -5,7 +5,6 @@ import {
   bashCandidates,
   interactiveShell,
   missingBashMessage,
-  treeKiller,
   unpackedPath,
 } from '../../../main/platform/processes/platform';
 
@@ -33,15 +32,11 @@ test('a bash that came with the project is never taken', () => {
   ]);
 });
 
-test('shells, process trees, displays and paths differ by system', () => {
+test('shells, displays and paths differ by system', () => {
   expect(interactiveShell({ SHELL: '/bin/zsh' }, 'darwin')).toEqual({
     program: '/bin/zsh',
     args: ['-l'],
   });
-  expect([treeKiller(7, 'linux'), treeKiller(7, 'win32').program]).toEqual([
-    { group: -7 },
-    'taskkill',
-  ]);
   expect([hasDisplay({}, 'linux'), hasDisplay({}, 'darwin')]).toEqual([false, true]);
   expect([
     isInside('C:\\a', 'c:\\A\\b', 'win32'),

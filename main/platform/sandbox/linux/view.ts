@@ -7,7 +7,7 @@ import type { ProcessOutcome } from '../../../core/tools';
 import { NO_NUL, shellQuoted, TOO_LONG } from '../../processes/command-line';
 import { withoutInheritedFiles } from '../../processes/inherited-files';
 import { openOutputPipe } from '../../processes/output-pipe';
-import type { ShellCommand } from '../../processes/sandbox';
+import type { ShellCommand } from '../../processes/run';
 import { allProcesses } from '../../processes/sockets';
 import type { SandboxFolder } from '../sandbox-folder';
 import type { Namespaces } from './namespaces';
