@@ -1,4 +1,4 @@
-import { checkedChange } from './check-change';
+import { checkedChange } from './checks';
 import type { Dispose } from './emitter';
 import type {
   HookChange,

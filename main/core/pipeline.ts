@@ -1,6 +1,6 @@
 // Every call passes here: repair, validate, hooks, permission, checkpoint, run, bound, log.
 import { checkArguments, parseArguments } from './arguments';
-import { drawable } from './check-view';
+import { drawable } from './checks';
 import type { HookRunner } from './hook-runner';
 import type { HookContext } from './hooks';
 import { DEEPEST_NESTING, isNestedTooDeep, isObject, parseObject, type JsonObject } from './json';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { statedWindow } from '../../main/agents/coppice/context/overflow';
+import { statedWindow } from '../../main/agents/coppice/context/gauge';
 import { explainFailure, HttpError } from '../../main/providers/failures';
 import { startAgent } from '../support/agent';
 import { calls, says, TINY_PNG } from '../support/world';

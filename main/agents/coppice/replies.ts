@@ -7,12 +7,11 @@ import { learnWindow, withRealWindow } from '../../engine/session/real-window';
 import type { Run } from '../../engine/session/run';
 import { DEFAULTS } from '../../platform/config/schema';
 import { Compactor } from './context/compactor';
-import { gaugeOf } from './context/gauge';
-import { guessedWindow, statedWindow } from './context/overflow';
+import { gaugeOf, guessedWindow, statedWindow } from './context/gauge';
 import { isCrowded } from './context/plan';
 import { learnFromRefusal, withoutRefused } from './fallbacks';
 import type { Reconnector } from './reconnector';
-import { buildRequest, currentEpoch, requestFrom, type RequestSource } from './requests';
+import { buildRequest, currentEpoch, requestFrom } from './requests';
 
 const MOST_OVERFLOWS = 4;
 const MOST_UNPARSED_CALLS = 3;
@@ -37,7 +36,7 @@ export class Replies {
   async next(): Promise<AssistantMessage> {
     const { run } = this;
     const { modelChoice, journal, options } = run.session;
-    const { thinking } = await buildRequest(await this.#source());
+    const { thinking } = await buildRequest(run, await this.#nextModel());
     // What a `before_request` handler has injected is meant for this request.
     run.takeNotes();
     let tries = 0;
@@ -53,13 +52,13 @@ export class Replies {
 
   async #fitting(thinking: ThinkingLevel | undefined): Promise<AssistantMessage> {
     const { journal } = this.run.session;
-    const epoch = await currentEpoch(await this.#source());
+    const epoch = await currentEpoch(this.run, await this.#nextModel());
     const gauge = gaugeOf(epoch, journal.projection, this.model);
     if (isCrowded(journal.projection.messages, gauge.room)) {
       await new Compactor(this.run, this.model, gauge).makeRoom();
     }
     for (let overflows = 0, unparsedCalls = 0; ;) {
-      const request = await requestFrom(await this.#source(), thinking);
+      const request = await requestFrom(this.run, await this.#nextModel(), thinking);
       try {
         const reply = await this.#send(request);
         const isFull = reply.stop === 'context_limit' && ++overflows <= MOST_OVERFLOWS;
@@ -80,7 +79,7 @@ export class Replies {
 
   /** Returns whether there was anything to summarise. */
   async compact(focus: string): Promise<boolean> {
-    const epoch = await currentEpoch(await this.#source());
+    const epoch = await currentEpoch(this.run, await this.#nextModel());
     const gauge = gaugeOf(epoch, this.run.session.journal.projection, this.model);
     return new Compactor(this.run, this.model, gauge).summarise({ focus, mayTrim: false });
   }
@@ -90,15 +89,15 @@ export class Replies {
     return this.run.session.modelChoice.model ?? this.startingModel;
   }
 
-  async #source(): Promise<RequestSource> {
-    const { session, context } = this.run;
-    const { journal } = session;
+  /** The model for the next request. A change of it is logged. */
+  async #nextModel(): Promise<Model> {
+    const { journal } = this.run.session;
     const chosen = this.#chosen;
     if (this.#known?.chosen !== chosen)
       this.#known = { chosen, real: await withRealWindow(chosen, this.run.session) };
     if (journal.projection.choices.model !== chosen.name)
       journal.append({ type: 'choice', model: chosen.name });
-    return { session, model: this.#known.real, context };
+    return this.#known.real;
   }
 
   /** Learns what can be learned and makes room. Returns whether another try could fit. */
@@ -113,7 +112,7 @@ export class Replies {
     if (isNews) {
       learnWindow(this.#chosen, real, journal);
       this.#known = undefined;
-      sent = await currentEpoch(await this.#source());
+      sent = await currentEpoch(this.run, await this.#nextModel());
       const [name, tokens] = [this.model.name, real.toLocaleString('en')];
       this.run.session.handle.notify(
         stated

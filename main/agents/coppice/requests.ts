@@ -1,5 +1,4 @@
 // Builds each request so that it extends the one before.
-import type { HookContext } from '../../core/hooks';
 import { RunStopped } from '../../core/loop';
 import { noteMessage } from '../../core/messages';
 import type { Model, ModelRequest, ThinkingLevel, ToolSpec } from '../../core/models';
@@ -8,30 +7,24 @@ import type { Epoch } from '../../engine/log/entries';
 import { planNote } from '../../engine/permissions/plan';
 import { offeredTools } from '../../engine/session/offered-tools';
 import { payerFor } from '../../engine/session/profile';
-import type { Session } from '../../engine/session/session';
+import type { Run } from '../../engine/session/run';
 import { describeState } from '../../platform/git/repository';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { preloadAdapter } from '../../providers/discovery';
 import { dayOf } from '../../providers/spending-log';
 import { BASE_PROMPT, environmentBlock } from './prompt';
 
-export interface RequestSource {
-  session: Session;
-  model: Model;
-  context: HookContext;
-}
-
 const DATE_KEY = 'coppice.date';
 
 const today = () => dayOf(Date.now());
 
-export async function buildRequest(source: RequestSource): Promise<ModelRequest> {
-  const { session, model, context } = source;
+export async function buildRequest(run: Run, model: Model): Promise<ModelRequest> {
+  const { session, context } = run;
   const { workspace, journal } = session;
   const wanted = { model: model.name, thinking: context.session.info().thinking };
   const { thinking, stop } = await workspace.registry.hooks.run('before_request', wanted, context);
   if (stop !== undefined) throw new RunStopped(stop);
-  await currentEpoch(source);
+  await currentEpoch(run, model);
   if (journal.projection.state.get(DATE_KEY) !== today()) {
     journal.append({ type: 'state', key: DATE_KEY, value: today() });
     journal.append({ type: 'message', message: noteMessage(`The date is now ${today()}.`) });
@@ -40,24 +33,25 @@ export async function buildRequest(source: RequestSource): Promise<ModelRequest>
   const isSubagent = payerFor(session) !== session;
   const reminder = !isSubagent && planNote(context.session, journal.log.branch);
   if (reminder) journal.append({ type: 'message', message: noteMessage(reminder) });
-  return requestFrom(source, thinking);
+  return requestFrom(run, model, thinking);
 }
 
 /** The conversation as it stands. */
 export async function requestFrom(
-  source: RequestSource,
+  run: Run,
+  model: Model,
   thinking: ThinkingLevel | undefined,
 ): Promise<ModelRequest> {
-  const { id, origin, journal } = source.session;
-  const { system, tools } = await currentEpoch(source);
+  const { id, origin, journal } = run.session;
+  const { system, tools } = await currentEpoch(run, model);
   const { messages, messagesBeforeEpoch } = journal.projection;
   const cacheKey = origin?.profile.isFork ? origin.parent.id : id;
   return { system, tools, messages, messagesBeforeEpoch, thinking, cacheKey };
 }
 
 /** The logged prompt and tools, unless they must change. Then a new epoch is logged. */
-export async function currentEpoch(source: RequestSource): Promise<Epoch> {
-  const { session, model } = source;
+export async function currentEpoch(run: Run, model: Model): Promise<Epoch> {
+  const { session } = run;
   const { workspace, journal } = session;
   const last = journal.projection.epoch;
   // A run that gives none keeps what the session had.
@@ -69,7 +63,7 @@ export async function currentEpoch(source: RequestSource): Promise<Epoch> {
   const promptHolds = last?.model === model.name && last.appended === appended && !isStale;
   if (promptHolds && areSame(last.tools, tools)) return last;
 
-  const system = promptHolds ? last.system : await writePrompt(source, appended);
+  const system = promptHolds ? last.system : await writePrompt(run, model, appended);
   const window = promptHolds ? last.window : model.contextWindow;
   const epoch: Epoch = { type: 'epoch', model: model.name, system, tools, appended, window };
   journal.append(epoch);
@@ -86,12 +80,11 @@ function areSame(logged: ToolSpec[], offered: ToolSpec[]): boolean {
   return logged.length === offered.length && logged.every((tool, at) => isSame(tool, offered[at]));
 }
 
-async function writePrompt(source: RequestSource, appended: string | undefined): Promise<string[]> {
-  const { session, model, context } = source;
-  const { workspace, journal } = session;
+async function writePrompt(run: Run, model: Model, appended?: string): Promise<string[]> {
+  const { workspace, journal } = run.session;
   const base = { prompt: [BASE_PROMPT, appended?.trim()].filter(Boolean).join('\n\n') };
   const [{ prompt }, git] = await Promise.all([
-    workspace.registry.hooks.run('system_prompt', base, context),
+    workspace.registry.hooks.run('system_prompt', base, run.context),
     describeState(workspace.git, () => preloadAdapter(model.api)),
   ]);
   const date = today();

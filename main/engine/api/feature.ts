@@ -5,7 +5,7 @@ import { loadConfiguration, type Configuration } from '../../platform/config/con
 import type { AgentFactory } from '../session/agent';
 import type { Overview } from '../session/overview';
 import type { Session, SessionPart, Sessions } from '../session/session';
-import type { EngineContext } from '../workspace/context';
+import { configurationOf, type EngineContext } from '../workspace/context';
 import type { Projects } from '../workspace/projects';
 import type { Workspace } from '../workspace/workspace';
 import type { Routes } from './routes';
@@ -54,12 +54,13 @@ export function opening(screen: Screen, name: string, description: Words): Comma
 /** Freshly read: the user's settings, and those of the session's or the folder's project. */
 export async function configurationFor(
   { sessionId, folder }: { sessionId?: string; folder?: string },
-  { home, environment, sessions, projects, trustedForNow }: EngineApi,
+  engine: EngineApi,
 ): Promise<Configuration> {
+  const { home, environment, sessions, projects } = engine;
   if (sessionId) return (await sessions.get(sessionId)).workspace.reloadConfiguration();
   if (!folder) return loadConfiguration(home, environment);
   const { id, folder: cwd } = await projects.identify(folder);
-  return loadConfiguration(home, environment, { id, cwd, trustedForNow: trustedForNow.has(id) });
+  return configurationOf(engine, id, cwd);
 }
 
 export function refreshWatchedSessions({ sessions }: EngineApi): void {

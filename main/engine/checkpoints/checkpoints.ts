@@ -1,7 +1,7 @@
 import { join, relative, resolve } from 'node:path';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { Environment, Home } from '../../platform/config/home';
-import { filterInBatches } from '../../platform/files/entries';
+import { filterInBatches, succeeds } from '../../platform/files/entries';
 import { isInside, slashed } from '../../platform/files/real-path';
 import type { Git } from '../../platform/git/git';
 import { findId } from '../../platform/git/history';
@@ -15,8 +15,7 @@ import { infoAt } from './names';
 import { pruneIfDue } from './prune';
 import { isSame, type Checkpoint, type CheckpointStart, type FileChange } from './records';
 import { Repositories } from './repositories';
-import type { IsDenied } from './secrecy';
-import { SingleFiles } from './single-files';
+import { SingleFiles, type IsDenied } from './single-files';
 import type { Snapshot, Unkept } from './snapshot-notes';
 import { Snapshots } from './snapshots';
 import { Spelling } from './spelling';
@@ -151,7 +150,7 @@ export class Checkpoints {
       const layout = await findLayout(this.git.cwd);
       return await this.#compare(start, startedAt, { upTo, layout });
     } catch (error) {
-      const isKept = snapshot && (await this.#snapshots.read(snapshot).then(Boolean, () => false));
+      const isKept = snapshot && (await succeeds(this.#snapshots.read(snapshot)));
       if (isKept || start.files) throw error;
       return { type: 'checkpoint', callId, startedAt, changes: [], problem: wordsOf(error) };
     }

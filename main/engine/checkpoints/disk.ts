@@ -6,7 +6,14 @@ import { basename, dirname, relative, resolve } from 'node:path';
 import { msg, PhrasedError } from '../../core/text/phrase';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { attributesOf, giveAttributes } from '../../platform/files/attributes';
-import { codeOf, foldersAbove, ignoreMissing, liesBehindLink } from '../../platform/files/entries';
+import {
+  codeOf,
+  foldersAbove,
+  ignoreMissing,
+  infoOf,
+  liesBehindLink,
+  namesIn,
+} from '../../platform/files/entries';
 import { isInside, realDestination, slashed } from '../../platform/files/real-path';
 import { renamePatiently } from '../../platform/files/rename';
 import { decodePath } from '../../platform/git/paths';
@@ -182,8 +189,7 @@ async function respellFolders(cwd: string, writes: Write[]): Promise<void> {
 
 /** Fails if it holds anything but folders. */
 async function removeFolderTree(folder: string): Promise<void> {
-  if (!(await lstat(fileAt(folder)).catch(ignoreMissing))?.isDirectory()) return;
-  for (const name of await readdir(fileAt(folder), 'buffer'))
-    await removeFolderTree(resolve(folder, decodePath(name)));
+  if (!(await infoOf(folder))?.isDirectory()) return;
+  for (const name of await namesIn(folder)) await removeFolderTree(resolve(folder, name));
   await rmdir(fileAt(folder));
 }

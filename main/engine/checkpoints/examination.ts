@@ -3,7 +3,7 @@ import type { BigIntStats } from 'node:fs';
 import { access, constants, lstat, readFile } from 'node:fs/promises';
 import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { attributesOf } from '../../platform/files/attributes';
-import { inBatches } from '../../platform/files/entries';
+import { inBatches, succeeds } from '../../platform/files/entries';
 import { byPath } from '../../platform/git/paths';
 import { CLOCK_SLACK_MS } from '../../platform/steps/git-locks';
 import { largeIdOf, MOST_COPIED_BYTES } from './large-files';
@@ -187,5 +187,5 @@ function describe(cwd: string, path: string): Promise<BigIntStats | undefined> {
 async function canRead(cwd: string, { path, info }: Seen): Promise<boolean> {
   const isOwnAndReadable = Number(info.uid) === process.getuid?.() && (info.mode & 0o400n) !== 0n;
   if (info.isSymbolicLink() || isOwnAndReadable) return true;
-  return (await access(fileAt(cwd, path), constants.R_OK).catch(() => false)) !== false;
+  return succeeds(access(fileAt(cwd, path), constants.R_OK));
 }

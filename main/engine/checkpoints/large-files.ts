@@ -18,7 +18,7 @@ import {
 } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { ignoreMissing, namesIn } from '../../platform/files/entries';
+import { ignoreMissing, namesIn, succeeds } from '../../platform/files/entries';
 import { renamePatiently } from '../../platform/files/rename';
 
 type Path = string | Buffer;
@@ -57,7 +57,7 @@ export class LargeFiles {
     const kept = this.pathOf(id);
     // A new time says that it is still in use.
     const touch = (path: string) => utimes(path, new Date(), new Date());
-    if ((await touch(kept).catch(() => false)) !== false) return true;
+    if (await succeeds(touch(kept))) return true;
 
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     const temporary = `${kept}.${randomUUID()}`;
@@ -139,16 +139,13 @@ export class LargeFiles {
   }
 }
 
-async function clone(source: Path, target: Path): Promise<boolean> {
+function clone(source: Path, target: Path): Promise<boolean> {
   // Node cannot clone on macOS.
   const cloning =
     process.platform === 'darwin'
       ? cloneWithCp(String(source), String(target))
       : copyFile(source, target, constants.COPYFILE_FICLONE_FORCE);
-  return cloning.then(
-    () => true,
-    () => false,
-  );
+  return succeeds(cloning);
 }
 
 async function cloneWithCp(source: string, target: string): Promise<void> {

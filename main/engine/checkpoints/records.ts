@@ -1,18 +1,20 @@
 // What checkpoints put into the session log. Every later release must read it.
+import * as z from 'zod';
 import type { Words } from '../../core/text/phrase';
 
-export interface FileVersion {
+export const fileVersion = z.object({
   /** The id of its bytes in the project's checkpoint store. Empty for a folder. */
-  blob: string;
-  kind: 'file' | 'executable' | 'link' | 'folder';
+  blob: z.string(),
+  kind: z.enum(['file', 'executable', 'link', 'folder']),
   /** It is among the store's large files, and `blob` is its id there. */
-  large?: boolean;
-  /** Its permissions. 0.1.0 noted only tight ones, and with them those of the folders above. */
-  mode?: number;
-  folderModes?: Record<string, number>;
+  large: z.optional(z.boolean()),
   /** Its extended attributes, in base64. */
-  attributes?: Record<string, string>;
-}
+  attributes: z.optional(z.record(z.string(), z.string())),
+  /** Its permissions. 0.1.0 noted only tight ones, and with them those of the folders above. */
+  mode: z.optional(z.number()),
+  folderModes: z.optional(z.record(z.string(), z.number())),
+});
+export type FileVersion = z.infer<typeof fileVersion>;
 
 export interface FileChange {
   /** From the workspace, with forward slashes and one after a folder. Absolute for a file outside. */

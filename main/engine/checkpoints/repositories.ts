@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { lstat, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { filesIn, ignoreMissing, inBatches, namesIn } from '../../platform/files/entries';
+import { filesIn, ignoreMissing, inBatches, namesIn, succeeds } from '../../platform/files/entries';
 import { withLock } from '../../platform/files/lock';
 import { isInside, slashed } from '../../platform/files/real-path';
 import { renamePatiently } from '../../platform/files/rename';
@@ -17,7 +17,7 @@ import {
   RepositoryMirror,
   type Drift,
 } from './repository-mirror';
-import type { IsDenied } from './secrecy';
+import type { IsDenied } from './single-files';
 import { LARGEST_BLOB_BYTES, type Store } from './store';
 
 const OBJECT = /^(.*?)objects\/(?:(?:\w\w\/)+\w+|pack\/.*\.pack)$/;
@@ -103,7 +103,7 @@ export class Repositories {
         },
       };
       const check = this.store.bytes(['rev-list', walk, '--quiet', '--stdin'], options);
-      if (!(await check.then(Boolean, () => false))) return true;
+      if (!(await succeeds(check))) return true;
     }
     return false;
   }

@@ -12,7 +12,13 @@ import {
   writeFile,
 } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { codeOf, filterInBatches, ignoreMissing, inBatches } from '../../platform/files/entries';
+import {
+  codeOf,
+  filterInBatches,
+  ignoreMissing,
+  inBatches,
+  succeeds,
+} from '../../platform/files/entries';
 import { slashed } from '../../platform/files/real-path';
 import {
   holdsCredential,
@@ -20,7 +26,7 @@ import {
   LARGEST_CREDENTIAL_BYTES,
 } from '../../platform/secrets/credentials';
 import { SETTLED_MS } from './folder-listing';
-import type { IsDenied } from './secrecy';
+import type { IsDenied } from './single-files';
 import { LARGEST_BLOB_BYTES } from './store';
 
 /** Paths are relative to the `.git` folder, with forward slashes. */
@@ -124,7 +130,7 @@ export class RepositoryMirror {
   async #take(path: string, isDenied: IsDenied): Promise<void> {
     const [source, copy] = [join(this.source, path), join(this.folder, path)];
     if (isDenied(slashed(source))) return void this.unkept.add(source);
-    if (isObject(path) && (await link(source, copy).catch(() => false)) !== false) return;
+    if (isObject(path) && (await succeeds(link(source, copy)))) return;
     const { size, mode, atime, mtimeMs } = await lstat(source);
     if ((size > LARGEST_BLOB_BYTES && isObject(path)) || (await isSecret(this.source, path)))
       return void this.unkept.add(source);

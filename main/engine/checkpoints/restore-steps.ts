@@ -9,20 +9,12 @@ import { linesFrom } from '../../platform/files/lines';
 import { Git } from '../../platform/git/git';
 import { Steps, stepsFolder } from '../../platform/steps/steps';
 import { removeLeftovers, writeChanges } from './disk';
+import { fileVersion } from './records';
 import { planReversal } from './reversal';
 import { SingleFiles } from './single-files';
 import { Store, storeFolder } from './store';
 
-const version = z.nullable(
-  z.object({
-    blob: z.string(),
-    kind: z.enum(['file', 'executable', 'link', 'folder']),
-    large: z.optional(z.boolean()),
-    attributes: z.optional(z.record(z.string(), z.string())),
-    mode: z.optional(z.number()),
-    folderModes: z.optional(z.record(z.string(), z.number())),
-  }),
-);
+const version = z.nullable(fileVersion);
 const intent = z.object({
   cwd: z.string(),
   changes: z.array(z.object({ path: z.string(), before: version, after: version })),

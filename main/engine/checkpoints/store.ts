@@ -206,11 +206,7 @@ export class Store {
     await this.prepare();
     const scratch = join(this.gitFolder, `scratch-${randomUUID()}`);
     await mkdir(scratch);
-    try {
-      return await work(scratch);
-    } finally {
-      await rm(scratch, { recursive: true, force: true });
-    }
+    return work(scratch).finally(() => rm(scratch, { recursive: true, force: true }));
   }
 }
 

@@ -1,15 +1,16 @@
-import { readdir, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import type { EndCause } from '../../core/hooks';
-import type { RunEnd } from '../../core/loop';
 import { CoppiceError, msg } from '../../core/text/phrase';
-import { ignoreMissing, inBatches } from '../../platform/files/entries';
+import { inBatches, namesIn } from '../../platform/files/entries';
 import { linesFrom } from '../../platform/files/lines';
 import { parseEntry, parseHeader, type Entry } from './entries';
 import type { Journal } from './journal';
 import { readLabel } from './labels';
 import { readEdge } from './log';
 import { SessionProjection } from './projection';
+
+/** How a branch has ended. `lastEnd` is `undefined` if a run is going on, or was cut short. */
+export type Ending = Pick<SessionProjection, 'lastEnd' | 'state' | 'choices'>;
 
 /** What can be told about a session from the two ends of its log, and from its label. */
 export interface SavedSession {
@@ -21,21 +22,15 @@ export interface SavedSession {
   createdAt: number;
   worktreeCreatedAt?: number;
   updatedAt: number;
-  /** `undefined` if a run is going on, or was cut short. */
-  lastEnd: EndCause | undefined;
-  /** The whole of that end. */
-  end: RunEnd | undefined;
-  endedByClosing: boolean;
-  isPlanning: boolean;
-  /** Only what was set near the end of the log. */
-  state: Map<string, unknown>;
+  /** Its state and choices are only those that were set near the end of the log. */
+  ending: Ending;
   /** Only told of a session without a title. */
   holdsRestore: boolean;
 }
 
 /** Its value is the id of the `run_end` that Coppice's closing brought about, not the user's stop. */
 const CLOSED_KEY = 'coppice.closedAt';
-const PLAN_KEY = 'coppice.plan';
+export const PLAN_KEY = 'coppice.plan';
 
 const EXTENSION = '.jsonl';
 const EDGE_BYTES = 16_384;
@@ -95,11 +90,7 @@ export async function describeSession(path: string): Promise<SavedSession | unde
     createdAt: header.createdAt || Math.floor(info.birthtimeMs),
     worktreeCreatedAt: header.worktreeCreatedAt,
     updatedAt: last.updatedAt || Math.floor(info.mtimeMs),
-    lastEnd: last.lastEnd?.cause,
-    end: last.lastEnd,
-    endedByClosing: endedByClosing(last),
-    isPlanning: isPlanning(last),
-    state: last.state,
+    ending: { lastEnd: last.lastEnd, state: last.state, choices: last.choices },
     // Choices alone never fill an edge, so a longer log holds more.
     holdsRestore: !title && (info.size > EDGE_BYTES || holdsRestore(lastEntries)),
   };
@@ -114,12 +105,12 @@ export async function noteClosing(journal: Journal): Promise<void> {
   await journal.letGo();
 }
 
-export function endedByClosing({ lastEnd, state }: SessionProjection): boolean {
+export function endedByClosing({ lastEnd, state }: Ending): boolean {
   return lastEnd !== undefined && 'id' in lastEnd && state.get(CLOSED_KEY) === lastEnd.id;
 }
 
 /** Whether its last request was made in plan mode, which has not been left since. */
-export function isPlanning({ state, choices }: SessionProjection): boolean {
+export function isPlanning({ state, choices }: Ending): boolean {
   return Boolean(state.get(PLAN_KEY)) && (choices.mode ?? 'plan') === 'plan';
 }
 
@@ -140,6 +131,5 @@ async function firstTitle(path: string): Promise<string> {
 }
 
 export async function sessionIds(folder: string): Promise<string[]> {
-  const names = (await readdir(folder).catch(ignoreMissing)) ?? [];
-  return names.flatMap((name) => sessionIdOf(name) ?? []);
+  return (await namesIn(folder)).flatMap((name) => sessionIdOf(name) ?? []);
 }

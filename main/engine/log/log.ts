@@ -1,5 +1,5 @@
-import { mkdir, open, type FileHandle } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
+import { mkdir, open, rm, type FileHandle } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { CoppiceError, msg, wordsOf, type Words } from '../../core/text/phrase';
@@ -15,6 +15,7 @@ import {
   type EntryBody,
   type Header,
 } from './entries';
+import { labelPath } from './labels';
 import { Residency } from './residency';
 import { EntryTree } from './tree';
 
@@ -221,7 +222,7 @@ export async function readHeader(path: string): Promise<Header> {
   return header;
 }
 
-export async function lockSession(path: string, id: string, remedy: Words): Promise<Unlock> {
+async function lockSession(path: string, id: string, remedy: Words): Promise<Unlock> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 }).catch((error: unknown) => {
     throw unwritable(path, error);
   });
@@ -238,4 +239,25 @@ function unwritable(path: string, error: unknown): CoppiceError {
   const remedy = msg`Free some disk space or correct the permissions, then go on.`;
   const problem = msg`Cannot write the session log ${path} (${wordsOf(error)}).`;
   return new CoppiceError('storage', msg`${problem} ${remedy}`, { cause: error });
+}
+
+/**
+ * Deletes a log and all that lies beside it. `beforehand` runs once nobody can write to the log,
+ * and may throw to call it off.
+ */
+export async function removeSession(path: string, beforehand: () => void): Promise<void> {
+  const id = basename(path, '.jsonl');
+  const unlock = await lockSession(path, id, msg`Stop it there first.`);
+  try {
+    beforehand();
+    // As long as the log is there, a deletion that was cut short can be made again.
+    const label = labelPath(path);
+    for (const each of [join(dirname(path), id), path, label, `${label}.lock`, `${path}.lock`]) {
+      await rm(each, { recursive: true, force: true, maxRetries: 3 }).catch((error: unknown) => {
+        throw CoppiceError.storage`Cannot delete ${each} (${wordsOf(error)}).`;
+      });
+    }
+  } finally {
+    await unlock();
+  }
 }

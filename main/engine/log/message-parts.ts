@@ -26,6 +26,10 @@ export function wordsIn(messages: readonly Message[]): string[] {
   );
 }
 
+export function typedIn(message: Message): string {
+  return wordsIn([message]).join('\n\n');
+}
+
 /** The arguments of the latest reads in `dropped`, newest first, one for each file. */
 export function recentReads(dropped: readonly Message[], kept: readonly Message[]): JsonObject[] {
   const seen = new Set(kept.flatMap(readsIn).map(({ path }) => path));

@@ -1,8 +1,9 @@
 // A long session must not fill the memory. An entry that neither the model nor the window's first
 // page needs is reduced to an outline, and read from the file again when it is wanted.
-import { textBlock, textOf, type Content, type Message } from '../../core/messages';
+import { textBlock, type Content, type Message } from '../../core/messages';
 import { cleared, isClearable } from './compaction-records';
 import type { Entry } from './entries';
+import { typedIn } from './message-parts';
 
 /** More than a page of the conversation. */
 const LATEST_ENTRIES = 400;
@@ -55,8 +56,7 @@ function outlineOf(message: Message): Message {
     const { role, callId, name, isError } = message;
     return { role, callId, name, isError, content: cleared(message).content as Content[] };
   }
-  const typed = message.content.filter((block) => block.type === 'text' && !block.hidden);
   // A slice is a view of the whole text, which it would keep in memory.
-  const start = structuredClone(textOf(typed).slice(0, LONGEST_WORDS));
+  const start = structuredClone(typedIn(message).slice(0, LONGEST_WORDS));
   return { role: 'user', content: start ? [textBlock(start)] : NOTHING };
 }

@@ -1,11 +1,12 @@
 // Puts a call before the judge, in a session.
-import { addUsage, NO_USAGE, textOf, type Message, type Usage } from '../../core/messages';
+import { addUsage, NO_USAGE, type Usage } from '../../core/messages';
 import type { Model } from '../../core/models';
 import type { Verdict } from '../../core/permissions';
 import type { SessionHandle } from '../../core/session-handle';
 import { msg, wordsOf } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { briefFor, rate, verdictAfter } from '../../platform/permissions/judge';
+import { typedIn } from '../log/message-parts';
 import type { Session } from '../session/session';
 import type { Workspace } from '../workspace/workspace';
 import { isConfined, type CallFacts } from './call-facts';
@@ -61,7 +62,8 @@ async function ratingOf(
     ? await engine.models.resolve(judgeModel, configuration)
     : (own ?? (await modelChoice.lookUp(undefined)));
   const record = {
-    request: session.messages().map(writtenByUser).findLast(Boolean) ?? '',
+    // Without the contents of mentioned files, which anyone may have written.
+    request: session.messages().map(typedIn).findLast(Boolean) ?? '',
     workspace: cwd,
     tool: call.name,
     args: call.args,
@@ -72,10 +74,4 @@ async function ratingOf(
       journal.append({ type: 'usage', purpose: 'judge', model: model.name, usage });
     session.setState(USAGE_KEY, addUsage(judgeUsage(session), usage));
   });
-}
-
-/** Leaves out the contents of mentioned files, which anyone may have written. */
-function writtenByUser(message: Message): string {
-  if (message.role !== 'user') return '';
-  return textOf(message.content.filter((block) => block.type === 'text' && !block.hidden));
 }

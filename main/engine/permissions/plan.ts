@@ -3,12 +3,12 @@
 import { callsOf, textOf } from '../../core/messages';
 import type { Mode } from '../../core/permissions';
 import type { SessionHandle } from '../../core/session-handle';
-import { CoppiceError } from '../../core/text/phrase';
+import { CoppiceError, msg } from '../../core/text/phrase';
 import { DEFAULTS } from '../../platform/config/schema';
 import type { Entry } from '../log/entries';
+import { PLAN_KEY } from '../log/listing';
 import type { Plan } from '../session/approval-contract';
 import type { Workspace } from '../workspace/workspace';
-import { messages } from './messages';
 
 interface PlanState {
   /** The requests made since plan mode began. */
@@ -16,7 +16,6 @@ interface PlanState {
   modeBefore?: Mode;
 }
 
-const PLAN_KEY = 'coppice.plan';
 const FULL_REMINDER_EVERY = 4;
 const QUESTION_MARK = /\?[*_")]*(?:\s|$)|[？؟]/;
 const LIST_ITEM = /^[\s#*]{0,20}(?:\d+[.)]|step \d)|^\s*[-*+]\s/i;
@@ -93,11 +92,15 @@ export async function acceptPlan(
   { edited, remark }: { edited?: string; remark?: string },
 ): Promise<string> {
   const plan = lastReply(workspace, session);
-  if (!plan) throw new CoppiceError('usage', messages.noPlan);
-  if (edited?.trim() === '') throw new CoppiceError('usage', messages.emptyPlan);
+  if (!plan)
+    throw CoppiceError.usage`There is no plan to carry out. Ask for one with /plan, and let the agent finish.`;
+  if (edited?.trim() === '')
+    throw CoppiceError.usage`The plan is empty. Write one, or cancel the edit.`;
   await session.choose({ mode: plan.mode });
   session.pin('plan', `The plan that the user accepted:\n${edited?.trim() ?? plan.text}`);
   const isEdited = edited !== undefined && edited.trim() !== plan.text;
-  const order = isEdited ? messages.carryOutEdited(edited.trim()) : messages.carryOut;
+  const order = isEdited
+    ? `Carry out the plan, as I have edited it:\n\n${edited.trim()}`
+    : msg`Carry out the plan.`;
   return [order, remark].filter(Boolean).join('\n\n');
 }

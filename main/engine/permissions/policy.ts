@@ -6,7 +6,12 @@ import type { SessionHandle } from '../../core/session-handle';
 import { msg } from '../../core/text/phrase';
 import { isInside, resolvePath, slashed } from '../../platform/files/real-path';
 import { isShellTool, type Question } from '../../platform/permissions/decide';
-import { matcherOf } from '../../platform/permissions/file-findings';
+import {
+  isOpenedByRule,
+  matcherOf,
+  READING,
+  restrictionsOn,
+} from '../../platform/permissions/file-findings';
 import { anchor, type Folders } from '../../platform/permissions/globs';
 import {
   follow,
@@ -14,6 +19,7 @@ import {
   withCredential,
   withSecrets,
   type Boundary,
+  type Target,
 } from '../../platform/permissions/places';
 import type { Policy } from '../../platform/permissions/policy';
 import { activePresets, presetRules } from '../../platform/permissions/presets';
@@ -21,11 +27,10 @@ import { namesTool, rulesOf, type Rule } from '../../platform/permissions/rules'
 import { pathsToLocate, type ShellCall } from '../../platform/permissions/shell-findings';
 import { shellParser } from '../../platform/permissions/shell/parser';
 import { readScript } from '../../platform/permissions/shell/reader';
-import type { Secrets } from '../../platform/secrets/survey';
+import { Secrets } from '../../platform/secrets/survey';
 import type { Workspace } from '../workspace/workspace';
 import type { CallFacts } from './call-facts';
 import { sessionRules } from './saved-rules';
-import { secretsOf } from './secrets';
 
 export interface Inquiry {
   question: Question;
@@ -37,6 +42,7 @@ const MOST_PATHS_LOCATED = 2000;
 
 /** Followed again whenever the settings are read. */
 const realHomes = new WeakMap<object, string>();
+const surveys = new WeakMap<object, Promise<Secrets>>();
 
 /** The rules that the user has written or added, with their sources. */
 export function ownRules(workspace: Workspace, session?: SessionHandle): Rule[] {
@@ -155,4 +161,42 @@ async function shellCall(
   );
   const targets = new Map(await Promise.all(located));
   return { script, targets, unsandboxed: unsandboxed === true, tokenNames: secrets.tokenNames };
+}
+
+/** Looked for again whenever the settings are read, which is before each run. */
+export function secretsOf(workspace: Workspace): Promise<Secrets> {
+  const { configuration, engine, projectId, cwd, projectFolder, git } = workspace;
+  const { home, environment } = engine;
+  const folders = [...new Set([cwd, projectFolder])];
+  const survey =
+    surveys.get(configuration) ?? Secrets.survey({ home, environment, projectId, folders }, git);
+  surveys.set(configuration, survey);
+  return survey;
+}
+
+/** Whether a file that a search or a mention came upon may be shown to the model. */
+export function readFilter(workspace: Workspace, session: SessionHandle) {
+  let policy: Promise<Policy> | undefined;
+  return async (path: string) =>
+    mayRead(path, workspace, await (policy ??= policyFor(workspace, session)));
+}
+
+export async function mayRead(
+  path: string,
+  workspace: Workspace,
+  policy: Policy,
+  approved: Target[] = [],
+) {
+  const { cwd } = workspace;
+  const located = await locate(resolvePath(cwd, path), { workspace: cwd, readable: [] });
+  const target = await withCredential(located, await secretsOf(workspace));
+  const { real } = target;
+  if (real === undefined) return false;
+  const around = approved.filter((named) => named.real !== undefined && isInside(named.real, real));
+  const isOpen = () => around.some((named) => named.credential) || isOpenedByRule(target, policy);
+  if (target.credential && !isOpen()) return false;
+  const answered = around.flatMap((named) => restrictionsOn(READING, named, policy));
+  return restrictionsOn(READING, target, policy).every(
+    (rule) => rule.list !== 'deny' && answered.includes(rule),
+  );
 }

@@ -1,8 +1,8 @@
 // /permission
 import type { Command, CommandResult } from '../../core/commands';
-import { modeNamed, MODES, type Verdict } from '../../core/permissions';
+import { modeNamed, MODES, type Mode, type Verdict } from '../../core/permissions';
 import type { SessionHandle } from '../../core/session-handle';
-import { PhrasedError, sentences, type Words } from '../../core/text/phrase';
+import { msg, PhrasedError, sentences, type Words } from '../../core/text/phrase';
 import { decide, findingsOn } from '../../platform/permissions/decide';
 import { briefFor } from '../../platform/permissions/judge';
 import { activePresets, describePreset } from '../../platform/permissions/presets';
@@ -10,7 +10,6 @@ import { RULE_LISTS } from '../../platform/permissions/rules';
 import type { Workspace } from '../workspace/workspace';
 import { typedCommand } from './call-facts';
 import { wantsSecondOpinion } from './judging';
-import { messages } from './messages';
 import { inquire, ownRules } from './policy';
 import {
   projectSettingsFile,
@@ -19,10 +18,24 @@ import {
   setSessionRules,
 } from './saved-rules';
 
+const SUBCOMMANDS = {
+  rules: msg`List the rules and where they come from`,
+  test: msg`Show what would happen to a command, without running it`,
+  forget: msg`Remove a rule that "Always" added`,
+};
+const MODE_DESCRIPTIONS: Record<Mode, Words> = {
+  plan: msg`Only reads and searches, then proposes a plan`,
+  ask: msg`Asks before everything`,
+  review: msg`Reads freely, asks before edits and commands`,
+  edits: msg`Edits the workspace freely, asks before commands outside the sandbox`,
+  agent: msg`A judge model allows edits and commands, or asks`,
+  auto: msg`Runs everything that no rule stops`,
+};
+
 export function ruleCommand(workspace: Workspace): Command {
   return {
     name: 'permission',
-    description: messages.permission,
+    description: msg`List the rules, test a command, or change the mode`,
     argumentHint: '[mode | test COMMAND | forget RULE]',
     complete(typed, { session }) {
       if (/^test\b/.test(typed)) return [];
@@ -30,7 +43,7 @@ export function ruleCommand(workspace: Workspace): Command {
         const added = [...sessionRules(session), ...projectRules(workspace)];
         return added.map((rule) => ({ value: `forget ${rule}` }));
       }
-      const described = Object.entries({ ...messages.subcommands, ...messages.modes });
+      const described = Object.entries({ ...SUBCOMMANDS, ...MODE_DESCRIPTIONS });
       return described.map(([value, description]) => ({ value, description }));
     },
     async run(argument, { session }) {
@@ -40,7 +53,10 @@ export function ruleCommand(workspace: Workspace): Command {
       if (word === 'forget') await forget(rest, workspace, session);
       if (['', 'rules', 'forget'].includes(word)) return list(workspace, session);
       const mode = modeNamed(argument);
-      if (!mode) throw new PhrasedError(messages.notAMode(argument, MODES));
+      if (!mode)
+        throw new PhrasedError(
+          msg`"${argument}" is not one of ${MODES.join(', ')}, nor rules, test or forget.`,
+        );
       await session.choose({ mode });
     },
   };
@@ -56,8 +72,8 @@ function list(workspace: Workspace, session: SessionHandle): CommandResult {
   const rows = RULE_LISTS.flatMap((name) => rules.filter(({ list }) => list === name)).map(
     ({ list, text, source }): Words[] => [list, text, source],
   );
-  rows.push([messages.labels.mode, mode, messages.modes[mode]]);
-  return { view: { type: 'table', title: messages.titles.rules, rows } };
+  rows.push([msg`mode`, mode, MODE_DESCRIPTIONS[mode]]);
+  return { view: { type: 'table', title: msg`Permissions`, rows } };
 }
 
 async function test(command: string, workspace: Workspace, session: SessionHandle) {
@@ -72,19 +88,21 @@ async function test(command: string, workspace: Workspace, session: SessionHandl
     sentences(reason, more),
   ];
   const parts = findingsOn(question, policy).map((finding) => row(finding.part, finding));
-  const whole = row(messages.wholeCommand, verdict, isJudged && messages.judgeDecides);
+  const remark = isJudged && msg`The judge would rate it first.`;
+  const whole = row(msg`the whole command`, verdict, remark);
   const rows = [whole, ...(parts.length > 1 ? parts : [])];
-  return { view: { type: 'table' as const, title: messages.titles.test, rows } };
+  return { view: { type: 'table' as const, title: msg`Test`, rows } };
 }
 
 async function forget(rule: string, workspace: Workspace, session: SessionHandle): Promise<void> {
   const ofSession = sessionRules(session);
   const inProject = projectRules(workspace).includes(rule);
-  if (!ofSession.includes(rule) && !inProject) throw new PhrasedError(messages.notAdded(rule));
-  setSessionRules(
-    session,
-    ofSession.filter((each) => each !== rule),
-  );
+  if (!ofSession.includes(rule) && !inProject)
+    throw new PhrasedError(
+      msg`"Always" has not added ${rule || msg`such a rule`}. /permission shows the file of every rule.`,
+    );
+  const others = ofSession.filter((each) => each !== rule);
+  setSessionRules(session, others);
   if (inProject) await removeProjectRule(workspace, rule);
 }
 

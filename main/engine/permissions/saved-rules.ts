@@ -18,6 +18,9 @@ const LISTS = {
   },
 };
 
+type ListName = keyof typeof LISTS;
+type Item = string | number;
+
 export function sessionRules(session: SessionHandle): string[] {
   const rules = session.getState(RULES_KEY);
   return Array.isArray(rules) ? rules.filter((rule) => typeof rule === 'string') : [];
@@ -35,31 +38,23 @@ export function projectSettingsFile({ engine, projectId }: Workspace): string {
 // Two sessions may answer at once, and each change reads the file before it writes.
 const inTurn = pLimit(1);
 
-function changeProjectSettings(
+function changeProjectList(
   workspace: Workspace,
-  change: (file: string, settings: Settings) => Promise<void>,
-): Promise<unknown> {
+  list: ListName,
+  change: (present: Item[] | undefined) => Item[] | undefined,
+): Promise<void> {
   const file = projectSettingsFile(workspace);
   return inTurn(async () => {
-    await change(file, (await readSettingsFile(file)).settings);
+    const { settings } = await readSettingsFile(file);
+    await saveSetting(file, LISTS[list].path, change(LISTS[list].in(settings)));
     await workspace.reloadConfiguration();
   });
 }
 
-export async function addToProject(
-  workspace: Workspace,
-  list: keyof typeof LISTS,
-  items: (string | number)[],
-) {
-  await changeProjectSettings(workspace, async (file, settings) => {
-    const present = LISTS[list].in(settings) ?? [];
-    await saveSetting(file, LISTS[list].path, [...new Set([...present, ...items])]);
-  });
+export function addToProject(workspace: Workspace, list: ListName, items: Item[]): Promise<void> {
+  return changeProjectList(workspace, list, (present = []) => [...new Set([...present, ...items])]);
 }
 
-export async function removeProjectRule(workspace: Workspace, rule: string): Promise<void> {
-  await changeProjectSettings(workspace, async (file, settings) => {
-    const others = LISTS.rules.in(settings)?.filter((each) => each !== rule);
-    await saveSetting(file, LISTS.rules.path, others);
-  });
+export function removeProjectRule(workspace: Workspace, rule: string): Promise<void> {
+  return changeProjectList(workspace, 'rules', (rules) => rules?.filter((each) => each !== rule));
 }

@@ -5,12 +5,12 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { changedFields, definedOnly } from '../../core/json';
-import type { Wait } from '../../core/models';
-import type { Retry } from '../../core/reply';
 import type { Choices, NoticeLevel, SessionHandle } from '../../core/session-handle';
 import { asWords, CoppiceError, msg, type Words } from '../../core/text/phrase';
 import type { ProcessAccess } from '../../core/tools';
 import { isLocked } from '../../platform/files/lock';
+import { createProcessAccess } from '../../platform/processes/access';
+import { withoutKeys } from '../../platform/secrets/known-keys';
 import type { Checkpoints } from '../checkpoints/checkpoints';
 import { Journal } from '../log/journal';
 import { endedByClosing, noteClosing } from '../log/listing';
@@ -21,7 +21,7 @@ import { refuseUnless, type Agent, type AgentFactory } from './agent';
 import { Approvals } from './approvals';
 import { checklistIn, goalIn } from './checklist';
 import { catchUpWithJobs, unfinishedCheckpoints } from './checkpointing/unfinished';
-import { Children, untilNewsOrRest } from './children';
+import { Children } from './children';
 import type { Draft, SessionEvent, SessionState, SessionStatus } from './contract';
 import { Feed } from './feed';
 import { handleOf } from './handle';
@@ -34,7 +34,6 @@ import type { RunHost } from './run';
 import { DAMAGE_KEY, Runner } from './runner';
 import type { Abilities, RunOptions, Session, SessionPart, SupervisedJob } from './session';
 import { statusAtRest, summaryOf } from './summary';
-import { toolProcesses } from './tool-processes';
 
 const CLOSED_NOTE =
   'It was not the user who stopped you: Coppice was closed. Go on with that work.';
@@ -65,12 +64,12 @@ export class AgentSession implements RunHost {
     hasBackgroundWork: async (...when) =>
       (await this.#fromParts((part) => part.hasBackgroundWork?.(...when))).includes(true),
   };
+  retry: SessionState['retry'] = null;
+  waiting: SessionState['waiting'] = null;
   readonly #agent: Agent;
   readonly #runner: Runner;
   #options: RunOptions = {};
   readonly #unfollowPlugins: Dispose;
-  #retry: SessionState['retry'] = null;
-  #waiting: SessionState['waiting'] = null;
   #lockedByOther = false;
   #isClosed = false;
   #runningSince: number | null = null;
@@ -211,11 +210,6 @@ export class AgentSession implements RunHost {
     return this.#runner.start();
   }
 
-  linger(signal: AbortSignal): Promise<void> {
-    // Nobody would be there to hear of them later.
-    return this.options.unattended ? untilNewsOrRest(this, signal) : Promise.resolve();
-  }
-
   async compact(focus: string): Promise<boolean> {
     refuseUnless(this.#agent.compact !== undefined);
     this.inbox.compactionFocus = focus;
@@ -235,12 +229,24 @@ export class AgentSession implements RunHost {
     return this.children.keepWaiting();
   }
 
-  rowIdOf(callId: string): string | undefined {
-    return this.feed.rowIdOf(callId);
-  }
-
   processesFor(callId: string, signal: AbortSignal, job?: SupervisedJob): ProcessAccess {
-    return toolProcesses(this, callId, signal, job);
+    const { cwd, sandbox, configuration, environment } = this.workspace;
+    const asker = { session: this, callId, jobId: job?.id };
+    return createProcessAccess({
+      cwd,
+      signal,
+      leavesNothing: job !== undefined,
+      environment: withoutKeys(environment, configuration),
+      shellPath: configuration.settings.shell?.path,
+      confine: sandbox.confining({
+        signal,
+        job,
+        unkept: () => this.checkpoints.unkept,
+        granted: () => this.approvals.grantedWishes,
+        ask: (wish, whileRunning) =>
+          this.approvals.askToOpen(wish, { ...asker, signal: whileRunning }),
+      }),
+    });
   }
 
   async stop(author?: string): Promise<Draft[]> {
@@ -294,20 +300,6 @@ export class AgentSession implements RunHost {
     await this.whileIdle(() => catchUpWithJobs(this)).catch(() => undefined);
   }
 
-  showRetry(retry: Retry | undefined): void {
-    if (!retry && !this.#retry) return;
-    this.#retry = retry ? { ...retry, startedAt: Date.now() } : null;
-    this.publish();
-  }
-
-  showWait(wait: Wait | undefined): void {
-    const before = this.#waiting;
-    if (!wait && !before) return;
-    const since = before && before.phase === wait?.phase ? before.since : Date.now();
-    this.#waiting = wait ? { phase: wait.phase, ahead: wait.ahead, since } : null;
-    this.publish();
-  }
-
   publish(): void {
     const [before, state] = [this.#published, this.#state()];
     this.#published = state;
@@ -359,8 +351,8 @@ export class AgentSession implements RunHost {
     const waitsForUser = this.approvals.waitingFor(this).length + questions.length > 0;
     if (this.isRunning) return waitsForUser ? 'approval' : 'working';
     const { projection } = this.journal;
-    const cause = endedByClosing(projection) ? undefined : projection.lastEnd?.cause;
-    return projection.messages.length === 0 ? 'idle' : statusAtRest(cause, this.#lockedByOther);
+    if (projection.messages.length === 0) return 'idle';
+    return statusAtRest(projection, this.#lockedByOther);
   }
 
   #state(): SessionState {
@@ -383,8 +375,8 @@ export class AgentSession implements RunHost {
       approvals: this.origin ? this.approvals.waitingFor(this) : this.approvals.waiting,
       questions: this.origin ? [] : this.questions.waiting,
       statusItems: [...registry.statuses.texts, ...this.questions.statuses],
-      retry: this.#retry,
-      waiting: this.#waiting,
+      retry: this.retry,
+      waiting: this.waiting,
       warnings: [...configuration.warnings, ...registry.warnings.texts, ...damage.slice(0, 3)],
       checklist: checklistIn(this.journal.projection),
       goal: goalIn(this.journal.projection),

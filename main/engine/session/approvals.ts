@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { drawable } from '../../core/check-view';
+import { drawable } from '../../core/checks';
 import type { JsonObject } from '../../core/json';
 import type { Verdict } from '../../core/permissions';
 import type { Answer } from '../../core/pipeline';

@@ -1,5 +1,4 @@
 import { Emitter, type Dispose } from '../../core/emitter';
-import type { RunHost } from './run';
 import type { Session } from './session';
 
 /** The child sessions of one session that are in memory. */
@@ -39,20 +38,4 @@ export class Children {
       this.changed.emit();
     };
   }
-}
-
-/** Resolves once there is something to tell the session's model, or no child is left at work. */
-export function untilNewsOrRest(session: RunHost & { children: Children }, signal: AbortSignal) {
-  const { inbox, children, changed } = session;
-  return new Promise<void>((resolve) => {
-    const look = () => {
-      if (children.isAtWork && inbox.isEmpty && !session.hasNews && !signal.aborted) return;
-      for (const stop of listening) stop();
-      signal.removeEventListener('abort', look);
-      resolve();
-    };
-    const listening = [changed.on(look), children.changed.on(look)];
-    signal.addEventListener('abort', look);
-    look();
-  });
 }

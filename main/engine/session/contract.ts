@@ -2,10 +2,11 @@ import * as z from 'zod';
 import type { CommandResult, Completion } from '../../core/commands';
 import type { RunEnd } from '../../core/loop';
 import { IMAGE_TYPES, type ImageBlock, type Usage } from '../../core/messages';
-import { THINKING_LEVELS, type ThinkingLevel, type Wait } from '../../core/models';
-import { MODES, type Mode } from '../../core/permissions';
+import { THINKING_LEVELS, type Wait } from '../../core/models';
+import { MODES } from '../../core/permissions';
 import type { Question } from '../../core/questions';
 import type { Retry } from '../../core/reply';
+import type { SessionInfo } from '../../core/session-handle';
 import { orSay } from '../../core/text/issues';
 import { msg, type Words } from '../../core/text/phrase';
 import type { ChecklistItem } from '../../core/views';
@@ -43,21 +44,15 @@ export interface ChecklistProgress {
   current: string | null;
 }
 
-export interface SessionState {
+export interface SessionState extends Omit<SessionInfo, 'model' | 'contextWindow'> {
   id: string;
   projectId: string;
   cwd: string;
-  path: string | null;
-  title: string;
   status: SessionStatus;
   model: string | null;
   /** Why no message can be sent. */
   modelProblem: Words | null;
-  thinking: ThinkingLevel;
-  mode: Mode;
   contextWindow: number | null;
-  contextTokens: number;
-  usage: Usage;
   queue: { id: string; text: string; imageCount: number; author?: string }[];
   approvals: Approval[];
   questions: (Question & { id: string })[];

@@ -35,6 +35,7 @@ export class Feed {
     return this.openCalls.find((row) => this.#outputs.has(row.id));
   }
 
+  /** The row of a call that has no result yet. */
   rowIdOf(callId: string): string | undefined {
     return this.#rows.openCalls.get(callId)?.id;
   }
@@ -80,14 +81,14 @@ export class Feed {
   }
 
   startCall(callId: string): void {
-    const rowId = this.#rows.openCalls.get(callId)?.id;
+    const rowId = this.rowIdOf(callId);
     if (!rowId) return;
     this.#outputs.set(rowId, '');
     this.emit({ type: 'output', rowId, text: '' });
   }
 
   addOutput(callId: string, text: string): void {
-    const rowId = this.#rows.openCalls.get(callId)?.id;
+    const rowId = this.rowIdOf(callId);
     if (!rowId) return;
     const mask = this.#outputMasks.get(rowId) ?? knownKeys.stream();
     this.#outputMasks.set(rowId, mask);

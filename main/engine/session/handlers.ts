@@ -1,4 +1,4 @@
-import { drawable } from '../../core/check-view';
+import { drawable } from '../../core/checks';
 import { parseCommandLine } from '../../core/commands';
 import { imagesOf } from '../../core/messages';
 import { CoppiceError, msg } from '../../core/text/phrase';

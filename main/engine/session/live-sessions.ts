@@ -11,9 +11,8 @@ import { UnsavedStores } from '../checkpoints/unsaved-stores';
 import { parentIdOf } from '../log/authors';
 import { LOG_VERSION, type Entry, type Header } from '../log/entries';
 import { logPath } from '../log/listing';
-import { SessionLog } from '../log/log';
+import { removeSession, SessionLog } from '../log/log';
 import { SessionProjection } from '../log/projection';
-import { removeSession } from '../log/removal';
 import { readDenials } from '../permissions/policy';
 import type { EngineContext } from '../workspace/context';
 import type { Project } from '../workspace/contract';
@@ -111,11 +110,8 @@ export class LiveSessions implements Sessions {
     const stays = (entry: Entry) =>
       /^(epoch|checkpoint|restore)$/.test(entry.type) ||
       (entry.type === 'state' && entry.key.startsWith('files.'));
-    const session = await this.copy(
-      source,
-      source.journal.log.branch.filter((entry) => !stays(entry)),
-      workspace,
-    );
+    const entries = source.journal.log.branch.filter((entry) => !stays(entry));
+    const session = await this.copy(source, entries, workspace);
     const note = `You now work in ${workspace.cwd}. Changes made in ${source.workspace.cwd} have stayed there.`;
     if (session.journal.projection.messages.length > 0) session.handle.inject(note);
     return session;
@@ -353,13 +349,6 @@ function newLog(
   lineage?: Pick<Header, 'forkedFrom' | 'parent' | 'agent' | 'worktreeCreatedAt'>,
 ): SessionLog {
   const id = randomUUID();
-  const header = {
-    type: 'session' as const,
-    version: LOG_VERSION,
-    id,
-    createdAt: Date.now(),
-    cwd,
-    ...lineage,
-  };
-  return new SessionLog(header, saved ? logPath(sessionsFolder, id) : null);
+  const header: Header = { type: 'session', version: LOG_VERSION, id, createdAt: Date.now(), cwd };
+  return new SessionLog({ ...header, ...lineage }, saved ? logPath(sessionsFolder, id) : null);
 }

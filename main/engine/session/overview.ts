@@ -7,20 +7,12 @@ import { areAlike } from '../../core/json';
 import { Coalescer } from '../../core/timing';
 import type { Home } from '../../platform/config/home';
 import { ignoreMissing } from '../../platform/files/entries';
-import { isLocked } from '../../platform/files/lock';
 import { labelledIdOf } from '../log/labels';
-import {
-  describeSession,
-  listSessions,
-  logPath,
-  sessionIdOf,
-  type SavedSession,
-} from '../log/listing';
+import { describeSession, listSessions, logPath, sessionIdOf } from '../log/listing';
 import type { Focus, OverviewEvent, Project, SessionSummary } from '../workspace/contract';
 import type { Projects } from '../workspace/projects';
-import { progressIn } from './checklist';
 import type { Session, Sessions } from './session';
-import { standingOf, statusAtRest } from './summary';
+import { savedSummaryOf } from './summary';
 
 const MOST_LISTED_PER_PROJECT = 200;
 const SETTLE_MS = 150;
@@ -83,7 +75,7 @@ export class Overview {
     const saved = [false, true].flatMap((archived) =>
       all.filter((each) => each.archived === archived).slice(0, MOST_LISTED_PER_PROJECT),
     );
-    const summaries = await Promise.all(saved.map((each) => summaryOf(each, projectId)));
+    const summaries = await Promise.all(saved.map((each) => savedSummaryOf(each, projectId)));
     this.#update(summaries.filter(({ id }) => !this.sessions.loaded.has(id)));
   }
 
@@ -111,7 +103,7 @@ export class Overview {
     const path = logPath(this.home.sessionsFolder(projectId), id);
     if (loaded) return this.#refresh(loaded, path);
     const saved = await describeSession(path);
-    if (saved) this.#update([await summaryOf(saved, projectId)]);
+    if (saved) this.#update([await savedSummaryOf(saved, projectId)]);
     else this.#drop(id);
   }
 
@@ -133,30 +125,4 @@ export class Overview {
     for (const summary of sessions) this.#summaries.set(summary.id, summary);
     if (sessions.length > 0) this.#events.emit({ type: 'sessions', sessions });
   }
-}
-
-async function summaryOf(saved: SavedSession, projectId: string): Promise<SessionSummary> {
-  const { id, cwd, title, archived, createdAt, updatedAt, lastEnd, holdsRestore } = saved;
-  const lockedByOther = title !== '' && lastEnd === undefined && (await isLocked(saved.path));
-  const cause = saved.endedByClosing ? undefined : lastEnd;
-  const status = title ? statusAtRest(cause, lockedByOther) : 'idle';
-  return {
-    id,
-    projectId,
-    cwd,
-    title,
-    archived,
-    hasStarted: title !== '',
-    holdsRestore,
-    status,
-    activity: null,
-    approval: null,
-    hasPlan: status === 'done' && saved.isPlanning,
-    checklist: progressIn(saved),
-    ...standingOf(status, saved.end),
-    runningSince: null,
-    createdAt,
-    worktreeCreatedAt: saved.worktreeCreatedAt,
-    updatedAt,
-  };
 }

@@ -1,6 +1,7 @@
 // A window that turned out smaller than the settings or the provider's list said.
 import * as z from 'zod';
 import { contextBudget, type Model } from '../../core/models';
+import { CHARACTERS_PER_TOKEN } from '../../providers/tokens';
 import type { Journal } from '../log/journal';
 import type { SessionProjection } from '../log/projection';
 import type { Workspace } from '../workspace/workspace';
@@ -39,7 +40,6 @@ export async function withRealWindow(
 }
 
 const LONGEST_RESULT = 30_000;
-const CHARACTERS_PER_TOKEN = 4;
 
 /** In characters. */
 export function resultLimitFor(model: Model): number {

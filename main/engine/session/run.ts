@@ -13,11 +13,11 @@ import { decide } from '../../platform/permissions/decide';
 import { guardedFiles } from '../../platform/secrets/tool-guards';
 import type { CallFacts } from '../permissions/call-facts';
 import { judged } from '../permissions/judging';
-import { inquire, type Inquiry } from '../permissions/policy';
-import { mayRead, readFilter } from '../permissions/reading';
-import { secretsOf } from '../permissions/secrets';
+import { inquire, mayRead, readFilter, secretsOf, type Inquiry } from '../permissions/policy';
 import type { Approvals } from './approvals';
 import { foretellRisk, withCheckpoint } from './checkpointing/recording';
+import type { Children } from './children';
+import type { SessionState } from './contract';
 import { deliver, type Attach } from './delivery';
 import type { Feed } from './feed';
 import type { Inbox } from './inbox';
@@ -30,9 +30,9 @@ export interface RunHost extends Session {
   readonly feed: Feed;
   readonly parts: SessionPart[];
   readonly hasNews: boolean;
-  linger(signal: AbortSignal): Promise<void>;
-  showRetry(retry: Retry | undefined): void;
-  showWait(wait: Wait | undefined): void;
+  readonly children: Children;
+  retry: SessionState['retry'];
+  waiting: SessionState['waiting'];
 }
 
 /** `mayRead` also lets through what the user has just approved, which the rules would hide. */
@@ -74,9 +74,22 @@ export class Run {
     return !this.#host.inbox.isEmpty || this.#host.hasNews;
   }
 
-  /** Before a run ends: may wait for more to become pending. */
+  /** Before an unattended run ends: waits until more is pending, or no child is left at work. */
   linger(): Promise<void> {
-    return this.#host.linger(this.signal);
+    const { options, children, changed } = this.#host;
+    // Only an unattended run has nobody who would hear of them later.
+    if (!options.unattended) return Promise.resolve();
+    return new Promise((resolve) => {
+      const look = () => {
+        if (children.isAtWork && !this.hasPending() && !this.signal.aborted) return;
+        for (const stop of listening) stop();
+        this.signal.removeEventListener('abort', look);
+        resolve();
+      };
+      const listening = [changed.on(look), children.changed.on(look)];
+      this.signal.addEventListener('abort', look);
+      look();
+    });
   }
 
   /** Logs all that waits, and returns it. With a `refusal`, a guard has left nothing to answer. */
@@ -128,11 +141,17 @@ export class Run {
   }
 
   showRetry(retry: Retry | undefined): void {
-    this.#host.showRetry(retry);
+    if (!retry && !this.#host.retry) return;
+    this.#host.retry = retry ? { ...retry, startedAt: Date.now() } : null;
+    this.#host.publish();
   }
 
   showWait(wait: Wait | undefined): void {
-    this.#host.showWait(wait);
+    const before = this.#host.waiting;
+    if (!wait && !before) return;
+    const since = before && before.phase === wait?.phase ? before.since : Date.now();
+    this.#host.waiting = wait ? { phase: wait.phase, ahead: wait.ahead, since } : null;
+    this.#host.publish();
   }
 
   /** For a call that has been recorded. */

@@ -12,6 +12,7 @@ import type { Project, SessionSummary } from '../workspace/contract';
 import type { Workspace } from '../workspace/workspace';
 import type { Approvals } from './approvals';
 import type { Draft, SessionEvent, SessionState } from './contract';
+import type { Feed } from './feed';
 import type { Inbox, NewsSource } from './inbox';
 import type { ModelChoice } from './model-choice';
 import type { Origin, Profile } from './profile';
@@ -45,6 +46,7 @@ export interface Session {
   readonly modelChoice: ModelChoice;
   readonly inbox: Pick<Inbox, 'queued' | 'waiting' | 'take'>;
   readonly approvals: Pick<Approvals, 'waiting' | 'answer'>;
+  readonly feed: Pick<Feed, 'rowIdOf'>;
   readonly otherWriters: Required<OtherWriters>;
   options: RunOptions;
 
@@ -87,8 +89,7 @@ export interface Session {
   backgroundWorkEnded(): Promise<void>;
   /** Tells watchers what has changed in the state. */
   publish(): void;
-  /** The row of a call that has no result yet. */
-  rowIdOf(callId: string): string | undefined;
+
   /** The processes of one call or job: without keys, and its shell commands inside the sandbox. */
   processesFor(callId: string, signal: AbortSignal, job?: SupervisedJob): ProcessAccess;
   close(): Promise<void>;

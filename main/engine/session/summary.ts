@@ -1,7 +1,13 @@
 // What the list shows of a session, and how an agent that is at rest came to be so.
 import type { EndCause } from '../../core/hooks';
-import type { RunEnd } from '../../core/loop';
-import { holdsRestore, isPlanning } from '../log/listing';
+import { isLocked } from '../../platform/files/lock';
+import {
+  endedByClosing,
+  holdsRestore,
+  isPlanning,
+  type Ending,
+  type SavedSession,
+} from '../log/listing';
 import type { SessionSummary } from '../workspace/contract';
 import type { Approval } from './approval-contract';
 import { progressIn } from './checklist';
@@ -20,22 +26,24 @@ const AFTER: Record<EndCause, SessionStatus> = {
 
 const OUT_OF_CREDIT = /^The account is out of credit/;
 
-export function standingOf(
-  status: SessionStatus,
-  end: RunEnd | undefined,
-): Pick<SessionSummary, 'problem' | 'canContinue'> {
-  if (status !== 'failed') return { problem: null, canContinue: status === 'interrupted' };
-  const { failure, error = '' } = end ?? {};
+/** The status of a session that has messages, and that this process is not running. */
+export function statusAtRest(ending: Ending, lockedByOther: boolean): SessionStatus {
+  if (ending.lastEnd && !endedByClosing(ending)) return AFTER[ending.lastEnd.cause];
+  return lockedByOther ? 'elsewhere' : 'interrupted';
+}
+
+function standingOf(status: SessionStatus, ending: Ending) {
+  const { failure, error = '' } = (status === 'failed' && ending.lastEnd) || {};
   // A sleep cuts the stream or the network, and a quota comes back. A wrong key stays wrong.
   const passes =
     failure === 'transient' || failure === 'unreachable' || OUT_OF_CREDIT.test(String(error));
-  return { problem: error || null, canContinue: passes };
-}
-
-/** The status of a session that has messages, and that this process is not running. */
-export function statusAtRest(lastEnd: EndCause | undefined, lockedByOther: boolean): SessionStatus {
-  if (lastEnd) return AFTER[lastEnd];
-  return lockedByOther ? 'elsewhere' : 'interrupted';
+  return {
+    status,
+    hasPlan: status === 'done' && isPlanning(ending),
+    checklist: progressIn(ending),
+    problem: error || null,
+    canContinue: passes || status === 'interrupted',
+  };
 }
 
 /** What the sidebar and the board show of a session that is in memory. */
@@ -58,16 +66,32 @@ export function summaryOf(
     archived,
     hasStarted,
     holdsRestore: !hasStarted && holdsRestore(log.tree.all),
-    status,
+    ...standingOf(status, projection),
     activity: call ? { tool: call.tool, summary: call.summary } : null,
     approval,
-    hasPlan: status === 'done' && isPlanning(projection),
-    checklist: progressIn(projection),
-    ...standingOf(status, projection.lastEnd),
     runningSince,
     createdAt: log.header.createdAt,
     worktreeCreatedAt: log.header.worktreeCreatedAt,
     updatedAt: projection.updatedAt || log.header.createdAt,
     restoredAt: projection.restoredAt,
+  };
+}
+
+/** What they show of one that is only on disk. */
+export async function savedSummaryOf(
+  saved: SavedSession,
+  projectId: string,
+): Promise<SessionSummary> {
+  const { path, ending, ...facts } = saved;
+  const hasStarted = facts.title !== '';
+  const lockedByOther = hasStarted && !ending.lastEnd && (await isLocked(path));
+  return {
+    ...facts,
+    projectId,
+    hasStarted,
+    ...standingOf(hasStarted ? statusAtRest(ending, lockedByOther) : 'idle', ending),
+    activity: null,
+    approval: null,
+    runningSince: null,
   };
 }

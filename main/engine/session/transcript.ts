@@ -1,3 +1,4 @@
+import type { ReplyPiece } from '../../core/hooks';
 import type { JsonObject } from '../../core/json';
 import type { RunEnd } from '../../core/loop';
 import type { NoticeLevel } from '../../core/session-handle';
@@ -75,11 +76,8 @@ export interface Page {
   earlier: string | null;
 }
 
-/** A piece of the reply that is streaming. For a `call`, the text is the tool's name. */
-export interface LiveBlock {
-  kind: 'text' | 'thinking' | 'call';
-  text: string;
-}
+/** A piece of the reply that is streaming. */
+export type LiveBlock = ReplyPiece;
 
 export interface SubagentStep {
   id: string;

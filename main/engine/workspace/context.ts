@@ -1,4 +1,5 @@
 import type { Plugin } from '../../core/plugin';
+import { loadConfiguration } from '../../platform/config/configuration';
 import type { Environment, Home } from '../../platform/config/home';
 import type { LogFile } from '../../platform/diagnostics/log-file';
 import type { Availability } from '../../platform/sandbox/availability';
@@ -27,4 +28,9 @@ export interface EngineContext {
   /** The ids of the projects that `--trust-project` has vouched for. */
   trustedForNow: Set<string>;
   sandboxAvailability: Availability;
+}
+
+export function configurationOf(engine: EngineContext, projectId: string, cwd: string) {
+  const project = { id: projectId, cwd, trustedForNow: engine.trustedForNow.has(projectId) };
+  return loadConfiguration(engine.home, engine.environment, project);
 }

@@ -1,10 +1,10 @@
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { readFile, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseObject } from '../../core/json';
 import { CoppiceError } from '../../core/text/phrase';
 import { projectIdOf, type Environment, type Home } from '../../platform/config/home';
-import { ignoreMissing } from '../../platform/files/entries';
+import { ignoreMissing, namesIn } from '../../platform/files/entries';
 import { writeJson } from '../../platform/files/json-file';
 import { resolvePath } from '../../platform/files/real-path';
 import { Git } from '../../platform/git/git';
@@ -54,8 +54,8 @@ export class Projects {
     throw CoppiceError.notFound`That session has lost its folder. Resume it from there.`;
   }
 
-  async ids(): Promise<string[]> {
-    return (await readdir(this.home.projectsFolder).catch(ignoreMissing)) ?? [];
+  ids(): Promise<string[]> {
+    return namesIn(this.home.projectsFolder);
   }
 
   /** In the order in which they were added. */
@@ -73,12 +73,13 @@ export class Projects {
 
   async add({ id, folder }: Project): Promise<void> {
     const before = await this.#read(id);
-    await this.#write(id, { version: 1, addedAt: Date.now(), ...before, folder, listed: true });
+    const listing: Listing = { version: 1, addedAt: Date.now(), ...before, folder, listed: true };
+    await writeJson(this.#file(id), listing);
   }
 
   async remove(id: string): Promise<void> {
     const before = await this.#read(id);
-    if (before) await this.#write(id, { ...before, listed: false });
+    if (before) await writeJson(this.#file(id), { ...before, listed: false });
   }
 
   async #read(id: string): Promise<Listing | undefined> {
@@ -86,10 +87,6 @@ export class Projects {
       (await readFile(this.#file(id), 'utf8').catch(ignoreMissing)) ?? '',
     );
     return typeof listing?.folder === 'string' ? (listing as unknown as Listing) : undefined;
-  }
-
-  #write(id: string, listing: Listing): Promise<void> {
-    return writeJson(this.#file(id), listing);
   }
 
   #file(id: string): string {

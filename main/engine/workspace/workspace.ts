@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Emitter } from '../../core/emitter';
 import type { Tool } from '../../core/tools';
-import { loadConfiguration, type Configuration } from '../../platform/config/configuration';
+import type { Configuration } from '../../platform/config/configuration';
 import type { Environment } from '../../platform/config/home';
 import { isInside } from '../../platform/files/real-path';
 import { Git } from '../../platform/git/git';
@@ -12,7 +12,7 @@ import { Sandbox } from '../../platform/sandbox/sandbox';
 import { PluginSet, type PluginWiring } from '../plugins/plugin-set';
 import { Registry } from '../plugins/registry';
 import { ChangeTracker } from './change-tracker';
-import type { EngineContext } from './context';
+import { configurationOf, type EngineContext } from './context';
 import { Records, workingFolder, type Checkout, type Worktree } from './worktree-records';
 
 /** The folder that agents work in, with its settings and its own instance of each plugin. */
@@ -145,12 +145,4 @@ export class Workspace {
     const found = records.find(({ path }) => isInside(path, this.cwd));
     if (found) this.checkout = this.#worktree = found;
   }
-}
-
-function configurationOf(
-  { home, environment, trustedForNow }: EngineContext,
-  id: string,
-  cwd: string,
-) {
-  return loadConfiguration(home, environment, { id, cwd, trustedForNow: trustedForNow.has(id) });
 }

@@ -1,14 +1,12 @@
 // One file for each worktree. Every later release must read it.
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
-import { parseObject } from '../../core/json';
 import { wordsSchema } from '../../core/text/issues';
 import { CoppiceError } from '../../core/text/phrase';
 import type { Home } from '../../platform/config/home';
-import { ignoreMissing } from '../../platform/files/entries';
-import { writeJson } from '../../platform/files/json-file';
-import { decoded } from '../../platform/phrases';
+import { namesIn } from '../../platform/files/entries';
+import { readJson, writeJson } from '../../platform/files/json-file';
 import { folderNameOf } from './worktree-names';
 
 export const holding = z.object({
@@ -146,21 +144,17 @@ export class Records {
   }
 
   async #all(ending: string): Promise<Worktree[]> {
-    const names = (await readdir(this.folder).catch(ignoreMissing)) ?? [];
-    const files = names
-      .filter((name) => name.endsWith(ending))
-      .map((name) => join(this.folder, name));
-    const records = await Promise.all(files.map((file) => read(file).catch(() => undefined)));
+    const names = (await namesIn(this.folder)).filter((name) => name.endsWith(ending));
+    const readable = (name: string) => read(join(this.folder, name)).catch(() => undefined);
+    const records = await Promise.all(names.map(readable));
     return records.filter((each) => each !== undefined);
   }
 }
 
-async function read(file: string): Promise<Worktree | undefined> {
-  const text = await readFile(file, 'utf8').catch(ignoreMissing);
-  if (text === undefined) return undefined;
-  const { data } = worktreeRecord.safeParse(decoded(parseObject(text)));
-  if (data) return data;
-  throw CoppiceError.storage`${file} is damaged, or was written by a newer Coppice.`;
+function read(file: string): Promise<Worktree | undefined> {
+  const damaged = () =>
+    CoppiceError.storage`${file} is damaged, or was written by a newer Coppice.`;
+  return readJson(file, worktreeRecord, damaged);
 }
 
 /** Where agents and scripts start. */

@@ -5,7 +5,7 @@ import { contextBudget } from '../../core/models';
 import { askAside } from '../../core/side-request';
 import { msg, PhrasedError, wordsOf } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
-import { readFilter } from '../../engine/permissions/reading';
+import { readFilter } from '../../engine/permissions/policy';
 import type { Session } from '../../engine/session/session';
 import { filterInBatches } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';

@@ -1,6 +1,5 @@
 import type { JsonObject } from '../../core/json';
-import { ownRules, policyFor } from '../../engine/permissions/policy';
-import { secretsOf } from '../../engine/permissions/secrets';
+import { ownRules, policyFor, secretsOf } from '../../engine/permissions/policy';
 import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { resolvePath } from '../../platform/files/real-path';

@@ -103,7 +103,7 @@ async function delegate(args: Delegation, subagents: Subagents, context: ToolCon
   const brief = {
     agent: role?.name ?? 'fork',
     description: prompts.descriptionOf(args.prompt),
-    rowId: parent.rowIdOf(context.callId),
+    rowId: parent.feed.rowIdOf(context.callId),
     isBackground: wantsBackground && subagents.settings.background,
     isIsolated,
   };

@@ -101,7 +101,8 @@ export class ProjectWorktrees {
     const { withSubagents } = this.neighbours.sessions;
     if (withSubagents.some((each) => each.isAtWork && isInside(checkout.path, each.workspace.cwd)))
       return true;
-    const unfinished = (await this.#savedSessionsIn(checkout)).filter(({ lastEnd }) => !lastEnd);
+    const saved = await this.#savedSessionsIn(checkout);
+    const unfinished = saved.filter(({ ending }) => !ending.lastEnd);
     return (await Promise.all(unfinished.map(({ path }) => isLocked(path)))).includes(true);
   }
 

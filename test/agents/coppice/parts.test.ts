@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { statedWindow } from '../../../main/agents/coppice/context/overflow';
+import { statedWindow } from '../../../main/agents/coppice/context/gauge';
 import { recentCount } from '../../../main/agents/coppice/context/plan';
-import { textTokens } from '../../../main/providers/tokens';
 import { transcriptParts } from '../../../main/agents/coppice/context/transcript';
 import { wordsToKeep } from '../../../main/agents/coppice/context/words';
+import { textTokens } from '../../../main/providers/tokens';
 
 const options = { seed: 7, numRuns: 200 };
 const text = fc

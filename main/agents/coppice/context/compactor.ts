@@ -1,5 +1,5 @@
 // Shortens a session's conversation, and logs how.
-import type { Message } from '../../../core/messages';
+import { imagesOf, textBlock, textOf, type Message } from '../../../core/messages';
 import type { Model } from '../../../core/models';
 import { askAside } from '../../../core/side-request';
 import { msg, PhrasedError } from '../../../core/text/phrase';
@@ -9,8 +9,9 @@ import {
   type Clearing,
 } from '../../../engine/log/compaction-records';
 import { recentReads } from '../../../engine/log/message-parts';
+import { cutAndSaved } from '../../../engine/log/saved-output';
 import type { Run } from '../../../engine/session/run';
-import { historyTokens, sum, textTokens } from '../../../providers/tokens';
+import { historyTokens, messageTokens, sum, textTokens } from '../../../providers/tokens';
 import { toolContext } from '../tool-context';
 import type { Gauge } from './gauge';
 import {
@@ -23,7 +24,6 @@ import {
   unansweredCount,
 } from './plan';
 import { filesAgain, pinnedToKeep, recapContent, taskTokens, verbatimParts } from './recap';
-import { shortenedText, shortenResults } from './shortening';
 import { summarise } from './summary';
 
 interface Wishes {
@@ -38,6 +38,9 @@ interface Wishes {
 const LEAST_FRESH_SHARE = 0.15;
 /** A summary that frees less is not worth its request. */
 const LEAST_GAIN = 0.1;
+/** Enough for the note that says where the whole is. */
+const SHORTEST_TOKENS = 100;
+const IMAGE_LEFT_OUT = '\n[An image is left out, for lack of room. Read it on its own.]';
 
 export class Compactor {
   constructor(
@@ -166,4 +169,36 @@ export class Compactor {
       Math.round((room.fixed + historyTokens(messages)) * scale);
     return { tokensBefore: size(this.#messages), tokensAfter: size(after) };
   }
+}
+
+/** Saves the longest results whole and cuts them, until the messages come to about `tokens`. */
+async function shortenResults(
+  messages: readonly Message[],
+  tokens: number,
+  outputFolder: string,
+): Promise<Clearing['shortened']> {
+  if (historyTokens(messages) <= tokens) return undefined;
+  const results = messages.filter(({ role }) => role === 'tool');
+  // One result alone was bounded when it was made.
+  if (results.length < 2 && historyTokens(results) <= tokens) return undefined;
+  let left = tokens - historyTokens(messages.filter(({ role }) => role !== 'tool'));
+  const shortened: NonNullable<Clearing['shortened']> = [];
+  const shortestFirst = results.toSorted((a, b) => messageTokens(a) - messageTokens(b));
+  for (const [index, result] of shortestFirst.entries()) {
+    const share = Math.max(SHORTEST_TOKENS, left / (results.length - index));
+    left -= Math.min(share, messageTokens(result));
+    if (result.role !== 'tool' || messageTokens(result) <= share) continue;
+    const text = await shortenedText(textOf(result.content), share, outputFolder);
+    const loss = imagesOf(result.content).length > 0 ? IMAGE_LEFT_OUT : '';
+    const back = messages.length - messages.indexOf(result);
+    shortened.push({ back, content: [textBlock(text + loss)] });
+  }
+  return shortened.length > 0 ? shortened : undefined;
+}
+
+/** Within about that many tokens. A longer text is saved whole, and says where. */
+async function shortenedText(text: string, tokens: number, outputFolder: string) {
+  const size = textTokens(text);
+  if (size <= tokens) return text;
+  return cutAndSaved(text, outputFolder, Math.floor((text.length * tokens) / size));
 }

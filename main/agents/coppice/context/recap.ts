@@ -2,6 +2,7 @@
 import { checkArguments } from '../../../core/arguments';
 import type { JsonObject } from '../../../core/json';
 import { imagesOf, textBlock, textOf, type Content, type Message } from '../../../core/messages';
+import { noteBlock } from '../../../core/text/results';
 import type { Tool, ToolContext } from '../../../core/tools';
 import { hiddenBlock, pinnedIn, withoutNoteTags, wordsIn } from '../../../engine/log/message-parts';
 import type { SessionProjection } from '../../../engine/log/projection';
@@ -48,13 +49,14 @@ interface Recap {
 }
 
 export function recapContent({ summary, words, images, pinned, files }: Recap): Content[] {
-  const note = (text: string) => hiddenBlock(`<note>${text}</note>`);
   const opening = 'The conversation grew too long, and this summary replaces its start:';
   return [
-    note(`${opening}\n${withoutNoteTags(summary)}\n`),
-    ...pinned.map(note),
-    ...(files.length > 0 ? [note('Files that you read, as they are now:'), ...files] : []),
-    ...(words.length > 0 ? [note("The user's own messages from that part, oldest first:")] : []),
+    noteBlock(`${opening}\n${withoutNoteTags(summary)}\n`),
+    ...pinned.map(noteBlock),
+    ...(files.length > 0 ? [noteBlock('Files that you read, as they are now:'), ...files] : []),
+    ...(words.length > 0
+      ? [noteBlock("The user's own messages from that part, oldest first:")]
+      : []),
     ...words.map(textBlock),
     ...images,
   ];

@@ -1,7 +1,7 @@
 // A plugin's timer or forgotten promise may throw where nothing catches it, which would end the
 // process and every agent in it.
-import { realpath } from 'node:fs/promises';
 import type { Dispose } from '../../../core/emitter';
+import { realOrSame } from '../../../platform/files/entries';
 
 const watched = new Set<{ paths: string[]; report: (error: unknown) => void }>();
 
@@ -15,7 +15,7 @@ function onStray(error: unknown): void {
 
 /** Has errors whose stack leads through `path` reported. */
 export async function watchForStrays(path: string, report: (error: unknown) => void) {
-  const watch = { paths: [path, await realpath(path).catch(() => path)], report };
+  const watch = { paths: [path, await realOrSame(path)], report };
   if (watched.size === 0)
     process.on('uncaughtException', onStray).on('unhandledRejection', onStray);
   watched.add(watch);
