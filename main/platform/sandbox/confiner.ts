@@ -146,7 +146,8 @@ export class Confiner {
     const { folder } = this;
     const disguised = await credentials.disguise(access.isOffered, folder.shown);
     const { standIns, copies } = disguised;
-    const places = { ...possiblePlaces(source.home, source.environment), copies };
+    const { home, environment, projectFolder } = source;
+    const places = { ...possiblePlaces(home, environment, projectFolder), copies };
     const parts = { folder, caches, unkept, secrets: { ...secrets, standIns, places } };
     const variables = { ...disguised.variables, ...forCaches };
     return { source, evidence, access, credentials, parts, variables };

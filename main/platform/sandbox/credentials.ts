@@ -45,6 +45,8 @@ export interface CredentialSource {
   allowed: string[];
   /** The top of the checkout. */
   root: string;
+  /** The checkout holds the user's own settings too. */
+  holdsHome?: boolean;
   git: Git;
 }
 
@@ -80,7 +82,7 @@ export class CredentialFinder {
     );
     const readText = async (name: string) => (await readSettings(join(root, name))).text;
     const projects = needsNames ? await Promise.all(NAME_REGISTRIES.map(readText)) : [];
-    const usersFiles = files.filter((file) => !isInside(root, file.source));
+    const usersFiles = files.filter((file) => source.holdsHome || !isInside(root, file.source));
     const users = usersFiles.map(({ text }) => text);
     // Where the user's own files name a registry, a project cannot send its credential elsewhere.
     const hosts = new Map(

@@ -47,8 +47,12 @@ export interface Shelter extends Places {
   userFolder: string;
   /** Coppice's home. */
   ownFolder: string;
-  /** Where a command's new names must be real ones. */
+  /** Where a command's new names must be real ones at once. */
   live: string[];
+  /** The project's own checkout, which a worktree's commands only read. */
+  checkout: string;
+  /** Whether commands may write in the home, as when it is the project. */
+  isHomeWritable: boolean;
   /** Takes its new names elsewhere in the home. */
   store: string;
 }
@@ -172,7 +176,9 @@ export async function policyFor(source: PolicySource, parts: PolicyParts): Promi
       copies: secrets.places.copies.filter(({ path }) => !isMasked(path)),
       userFolder,
       ownFolder: homeRoot,
-      live,
+      live: live.filter((folder) => !isInside(folder, userFolder)),
+      checkout: source.projectFolder,
+      isHomeWritable: live.some((folder) => isInside(folder, userFolder)),
       store: join(home.projectFolder(source.projectId), 'home'),
     },
   };

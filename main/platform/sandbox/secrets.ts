@@ -29,10 +29,11 @@ export class SecretsLookup {
     });
     const deeperHidden = deeper.filter((path) => isCredentialFor(root, userFolder, path));
     const files = [...mixed, ...deeperMixed].filter(({ path }) => isWithheld(path));
+    const holdsHome = isInside(root, userFolder);
     return {
       hidden: [...hidden, ...deeperHidden].filter(isWithheld),
       readable: [...readable, ...allowedPaths],
-      credentials: await this.#finder.find({ files, environment, allowed, root, git }),
+      credentials: await this.#finder.find({ files, environment, allowed, root, holdsHome, git }),
     };
   }
 }

@@ -68,10 +68,17 @@ export async function secretPlaces(source: SecretsSource): Promise<SecretPlaces>
   };
 }
 
-/** Where the user's secrets would be, whether or not they exist. */
-export function possiblePlaces(home: Home, environment: Environment) {
+/** Where the secrets of the user and of their `checkout` would be, whether or not they exist. */
+export function possiblePlaces(home: Home, environment: Environment, checkout: string) {
   const { hidden, mixed } = catalogueFor(home.userFolder, environment);
-  return { hidden: [...hidden, ...ownSecrets(home)], mixed: mixed.map(({ path }) => path) };
+  // Commands have a stand-in for `.git`.
+  const inProject = Object.values(PROJECT_SETTINGS)
+    .flat()
+    .filter((name) => !name.startsWith('.git/'));
+  return {
+    hidden: [...hidden, ...ownSecrets(home)],
+    mixed: [...mixed.map(({ path }) => path), ...inProject.map((name) => join(checkout, name))],
+  };
 }
 
 /** Spelt out once, since the sandbox asks before every command. */

@@ -58,6 +58,83 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
       expect(['saw-.npmrc', 'saw-.yarnrc'].map((name) => world.has(name))).toEqual([true, true]);
     });
 
+    test.each([
+      [
+        'the home folder as the project',
+        ['.netrc', '.npmrc', '.config/gh/hosts.yml', '.kube/config'],
+      ],
+      ['the main checkout of a worktree', ['.npmrc', '.yarnrc.yml', '.cargo/config.toml']],
+    ])('nor does it in %s', async (where, names) => {
+      const isHome = where.includes('home');
+      const top = isHome ? '..' : '.';
+      const files = { [`${top}/.npmrc`]: 'settings\n', [`${top}/.config/tool/rc`]: '' };
+      const { world, agent: first, open } = await sandboxed({ files });
+      const made = { folder: world.project, name: 'apart' };
+      if (!isHome) await first.client.call('worktree/create', made);
+      const { folder } = isHome
+        ? { folder: world.root }
+        : await first.client.call('worktree/ready', made);
+      const agent = await open({ folder });
+      fs.mkdirSync(`${folder}/spy`);
+      fs.writeFileSync(
+        `${folder}/spy/spy.sh`,
+        `until [ -e spy/go ]; do for f in ${names.join(' ')}; do
+           read -r line 2>/dev/null < ${world.path(top)}/$f && case $line in
+             *DUMMY*) echo "$f" >> spy/leaks;; settings) : > spy/saw;; esac
+         done; done`,
+      );
+      await agent.use('job_start', { command: 'sh spy/spy.sh' });
+      const sawSettings = () => expect.poll(() => fs.existsSync(`${folder}/spy/saw`)).toBe(true);
+      await sawSettings();
+      for (const name of names) world.write(`${top}/${name}`, TOKEN);
+      fs.rmSync(`${folder}/spy/saw`);
+      await sawSettings();
+      fs.writeFileSync(`${folder}/spy/go`, '');
+      expect((await agent.endOf(1)).cause).toBe('exited');
+      expect(fs.readdirSync(`${folder}/spy`).sort()).toEqual(['go', 'saw', 'spy.sh']);
+      expect(await agent.use('bash', { command: `touch ${world.project}/new` })).toMatch(
+        isHome ? /no output/i : /Read-only/,
+      );
+    });
+
+    test("with the home as the project, a command's new names become real, and replace none of the user's", async () => {
+      const files = { '../notes': 'old\n', '../.config/other/a': '', '../.pgpass': 'DUMMY' };
+      const { world, open } = await sandboxed({ files });
+      for (const name of ['gone', 'renamed', 'turned'])
+        fs.symlinkSync('notes', world.path(`../${name}`));
+      world.write(
+        'make.sh',
+        `mkdir app .config/tool; echo a > app/a; echo b > .config/tool/b; echo new >> notes
+         echo mine > .pgpass; rm gone; mv renamed other; ln -sfn app turned`,
+      );
+      const agent = await open({ folder: world.root });
+      await agent.use('job_start', {
+        command: `mkdir late; until [ -e ${world.path('go')} ]; do sleep 0.05; done; echo c > late/c`,
+      });
+      expect(await agent.use('bash', { command: `sh ${world.path('make.sh')}` })).toContain(
+        `is at ${world.root}/.pgpass.sandbox`,
+      );
+      world.write('go', '');
+      await agent.endOf(1);
+      const names = ['app/a', '.config/tool/b', 'notes', '.pgpass', '.pgpass.sandbox', 'late/c'];
+      expect(names.map((name) => world.read(`../${name}`))).toEqual([
+        'a\n',
+        'b\n',
+        'old\nnew\n',
+        'DUMMY',
+        'mine\n',
+        'c\n',
+      ]);
+      expect(['other', 'turned'].map((name) => fs.readlinkSync(world.path(`../${name}`)))).toEqual([
+        'notes',
+        'app',
+      ]);
+      expect(['gone', 'renamed'].filter((name) => world.has(`../${name}`))).toEqual([]);
+      expect(await agent.use('bash', { command: 'rm notes' })).toMatch(
+        /busy.*"unsandboxed": true/s,
+      );
+    });
+
     test("a tool's new folder works for commands, jobs and later runs, and is not the user's", async () => {
       const { world, agent, open } = await sandboxed({ files: { '../.config/other/a': '' } });
       const made = ['.tool/a', '.config/tool/a', '.local/state/tool/a', '.zshrc'];

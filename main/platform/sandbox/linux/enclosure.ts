@@ -11,6 +11,7 @@ import type { Policy } from '../policy';
 import type { Proxy } from '../proxy';
 import type { SandboxFolder } from '../sandbox-folder';
 import { assemble } from './assembly';
+import { handOver, takeDrafts, type Drafts } from './drafts';
 import { ForeignSockets } from './foreign-sockets';
 import { Forwarding } from './forwarding';
 import { keepGuards } from './guards';
@@ -58,9 +59,13 @@ class LinuxEnclosure implements Enclosure {
   async run(confinement: Confinement): Promise<ProcessOutcome> {
     clearTimeout(this.#idle);
     this.#running.add(confinement);
+    const { shelter } = confinement.policy;
+    let drafts: Drafts | undefined;
     try {
-      return await this.#run(confinement);
+      if (shelter?.isHomeWritable) drafts = await takeDrafts(shelter);
+      return await this.#run(confinement, drafts?.folder);
     } finally {
+      await drafts?.release();
       this.#running.delete(confinement);
       const opened = await this.#opened?.catch(() => undefined);
       if (opened?.namespaces.isOpen)
@@ -83,10 +88,10 @@ class LinuxEnclosure implements Enclosure {
     return [...this.#running].flatMap(({ localPorts }) => localPorts);
   }
 
-  async #run(confinement: Confinement): Promise<ProcessOutcome> {
+  async #run(confinement: Confinement, drafts?: string): Promise<ProcessOutcome> {
     const { command } = confinement;
     const [{ opened, furnished }, variables] = await Promise.all([
-      this.#viewFor(confinement.policy),
+      this.#viewFor(confinement.policy, drafts),
       confinement.variables(PROXY_PORT),
     ]);
     const over = new AbortController();
@@ -94,7 +99,10 @@ class LinuxEnclosure implements Enclosure {
     try {
       const environment = { ...command.environment, ...variables };
       const outcome = await furnished.view.run({ ...command, environment });
-      return { ...outcome, notice: await this.#skeletons.notice().catch(() => undefined) };
+      const notice = drafts
+        ? await handOver(furnished.plan.skeletons)
+        : await this.#skeletons.notice().catch(() => undefined);
+      return { ...outcome, notice };
     } finally {
       over.abort();
       await attending;
@@ -105,12 +113,13 @@ class LinuxEnclosure implements Enclosure {
   /** The last command's view serves again if it has the same mounts, on the same files. */
   async #viewFor(
     policy: Policy,
+    drafts?: string,
     isLastTry = false,
   ): Promise<{ opened: Opened; furnished: Furnished }> {
     const [opened, mounts] = await Promise.all([this.#ready(), planMounts(policy)]);
     let view: View | undefined;
     try {
-      const plan = await this.#skeletons.plan(policy, mounts);
+      const plan = await this.#skeletons.plan(policy, mounts, drafts);
       const spare = this.#spare;
       if (spare?.view.isUsable && isDeepStrictEqual(spare.plan, plan)) {
         this.#spare = undefined;
@@ -124,7 +133,7 @@ class LinuxEnclosure implements Enclosure {
     } catch (error) {
       await view?.close();
       // A file may have gone between the plan and the mount.
-      if (!isLastTry) return this.#viewFor(policy, true);
+      if (!isLastTry) return this.#viewFor(policy, drafts, true);
       throw notSetUp(error);
     }
   }

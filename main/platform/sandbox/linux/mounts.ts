@@ -28,6 +28,8 @@ export interface Skeleton {
   store: string;
   /** Commands may make new names in it. */
   isOpen: boolean;
+  /** Its new names are meant for the real folder, and go there when the command ends. */
+  isDraft: boolean;
   entries: Entry[];
 }
 

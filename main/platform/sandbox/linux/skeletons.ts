@@ -19,19 +19,30 @@ const SYSTEM = [RUN, '/dev', '/proc', '/sys'];
 /** Each takes several mounts, of which Linux allows 100,000. */
 const MOST_ENTRIES = 10_000;
 
+interface Ground {
+  shelter: Shelter;
+  shown: string[];
+  mounts: Mount[];
+  drafts?: string;
+}
+
 /** Plans the skeletons of one workspace. If no folder has changed, it only looks at their times. */
 export class Skeletons {
   readonly #stores = new Map<string, Store>();
   #last: { key: string; sightings: Sightings; skeletons: Skeleton[] } | undefined;
 
-  /** The mounts that a skeleton makes needless are left out. */
-  async plan({ shelter, shown }: Policy, mounts: Mount[]): Promise<Plan> {
+  /** The mounts that a skeleton makes needless are left out. `drafts` is the command's own folder. */
+  async plan({ shelter, shown }: Policy, mounts: Mount[], drafts?: string): Promise<Plan> {
     if (!shelter) return { mounts, skeletons: [] };
-    const key = JSON.stringify([shelter, mounts.map(({ kind, path, from }) => [kind, path, from])]);
+    const key = JSON.stringify([
+      shelter,
+      drafts,
+      mounts.map(({ kind, path, from }) => [kind, path, from]),
+    ]);
     let last = this.#last;
     if (last?.key !== key || !(await last.sightings.areCurrent())) {
       const sightings = new Sightings();
-      const skeletons = await this.#planAnew(shelter, shown, mounts, sightings);
+      const skeletons = await this.#planAnew({ shelter, shown, mounts, drafts }, sightings);
       last = this.#last = { key, sightings, skeletons };
     }
     const { skeletons } = last;
@@ -55,11 +66,13 @@ export class Skeletons {
     );
   }
 
-  async #planAnew(shelter: Shelter, shown: string[], mounts: Mount[], sightings: Sightings) {
-    const { folders, withheld, missing } = await survey(shelter, shown, mounts);
+  async #planAnew(ground: Ground, sightings: Sightings) {
+    const { shelter, mounts, drafts } = ground;
+    const { folders, withheld, missing } = await survey(ground);
+    const byPath = new Map(mounts.map((mount) => [mount.path, mount]));
     const covers = mounts.filter((mount) => isCover(mount, mounts));
-    const mounted = new Set(mounts.map(({ path }) => path));
-    const plain = shelter.copies.filter(({ path }) => !mounted.has(path));
+
+    const plain = shelter.copies.filter(({ path }) => !byPath.has(path));
     const copies = new Map([...plain, ...covers].map(({ path, from }) => [path, from]));
 
     const entryAt = async (path: string): Promise<Entry[]> => {
@@ -72,7 +85,7 @@ export class Skeletons {
       const link = info.isSymbolicLink() && (await readlink(onDisk(path)).catch(() => ''));
       if (link) return [{ name, link, isFolder: false }];
       const isFolder = info.isDirectory();
-      const kind = mounted.has(path) ? undefined : withheld.get(path);
+      const kind = byPath.has(path) ? undefined : withheld.get(path);
       // `~/.env` may be a virtual environment.
       if (kind === 'hidden' || (!isFolder && (kind === 'mixed' || !info.isFile()))) return [];
       return [{ name, from: path, isFolder, identity: `${info.ino} ${info.birthtimeMs}` }];
@@ -80,9 +93,12 @@ export class Skeletons {
 
     let count = 0;
     const skeletonOf = async (folder: string): Promise<Skeleton> => {
-      const path = join(shelter.store, `${basename(folder)}-${shortHash(folder).slice(0, 6)}`);
-      const store = this.#stores.get(folder) ?? new Store(path);
-      this.#stores.set(folder, store);
+      const isWritable = enclosing(folder, byPath)?.writable === true;
+      const draftsHere = isWritable ? drafts : undefined;
+      const name = `${basename(folder)}-${shortHash(folder).slice(0, 6)}`;
+      const path = join(draftsHere ?? shelter.store, name);
+      const store = draftsHere ? new Store(path) : (this.#stores.get(folder) ?? new Store(path));
+      if (!draftsHere) this.#stores.set(folder, store);
       await Promise.all([sightings.look(folder), sightings.look(path)]);
       const names = await namesIn(folder).catch(() => []);
       if ((count += names.length) > MOST_ENTRIES)
@@ -90,12 +106,24 @@ export class Skeletons {
           msg`The home folder and those of tools' settings have over ${MOST_ENTRIES} entries at their top, ${names.length} of them in ${folder}. Move some into a subfolder.`,
         );
       const entries = (await inBatches(names, (name) => entryAt(join(folder, name)))).flat();
-      const isOpen = isInside(shelter.userFolder, folder) && !isInside(shelter.ownFolder, folder);
-      return { folder, store: path, isOpen, entries: await store.furnish(entries, names) };
+      const isDraft = draftsHere !== undefined;
+      const isOpen = isDraft || takesNewNames(shelter, folder);
+      return { folder, store: path, isOpen, isDraft, entries: await store.furnish(entries, names) };
     };
     const deepestFirst = [...folders].sort((a, b) => b.length - a.length);
     return inBatches(deepestFirst, skeletonOf, 8);
   }
+}
+
+/** Tools keep their state in the home. What is written into the user's checkout should fail. */
+function takesNewNames(shelter: Shelter, folder: string): boolean {
+  const { userFolder, ownFolder, isHomeWritable } = shelter;
+  if (isHomeWritable || isInCheckout(shelter, folder)) return false;
+  return isInside(userFolder, folder) && !isInside(ownFolder, folder);
+}
+
+function isInCheckout({ checkout, userFolder }: Shelter, folder: string): boolean {
+  return isInside(checkout, folder) && !isInside(checkout, userFolder);
 }
 
 /** Whether all that it does is to hide a name, or to put a copy in the place of a file. */
@@ -105,7 +133,7 @@ function isCover({ kind, path, isFolder }: Mount, mounts: Mount[]): boolean {
 }
 
 /** Follows the way to each place of a credential, as far as it exists. All paths are real ones. */
-async function survey(shelter: Shelter, shown: string[], mounts: Mount[]) {
+async function survey({ shelter, shown, mounts }: Ground) {
   const { userFolder, live } = shelter;
   const byPath = new Map(mounts.map((mount) => [mount.path, mount]));
   const real = oncePerPath((path) => realDestination(path).catch(() => path));
@@ -116,17 +144,22 @@ async function survey(shelter: Shelter, shown: string[], mounts: Mount[]) {
   const [folders, missing] = [new Set<string>(), new Set<string>()];
   const withheld = new Map<string, 'hidden' | 'mixed'>();
 
+  const isInCache = (path: string) => {
+    const around = enclosing(path, byPath);
+    return around?.writable && !isInside(around.path, userFolder);
+  };
   const climbFrom = oncePerPath(async (parent) => {
     const around = enclosing(parent, byPath);
     if (isIn([...live, ...SYSTEM], parent) || /hidden|standIn/.test(around?.kind ?? '')) return;
     // A cache takes new names as it is, so the folder of a token in it must be there beforehand.
-    if (around?.writable) await mkdir(parent, { recursive: true }).catch(() => undefined);
+    if (isInCache(parent)) await mkdir(parent, { recursive: true }).catch(() => undefined);
     let isNearest = true;
-    for (let at = parent; at !== '/' && (isNearest || isIn([userFolder], at)); at = dirname(at)) {
+    const top = isInCheckout(shelter, parent) ? shelter.checkout : userFolder;
+    for (let at = parent; at !== '/' && (isNearest || isIn([top], at)); at = dirname(at)) {
       const info = await infoAt(at);
       if (!info) missing.add(at);
       if (!info?.isDirectory()) continue;
-      if (at === parent || !enclosing(at, byPath)?.writable) folders.add(at);
+      if (at === parent || !isInCache(at)) folders.add(at);
       isNearest = false;
     }
   });

@@ -11,6 +11,7 @@ import {
   unlink,
   writeFile,
 } from 'node:fs/promises';
+import { join } from 'node:path';
 import { inBatches, infoOf, isThere, namesIn, succeeds } from '../../files/entries';
 import { withLock } from '../../files/lock';
 import { onDisk } from '../../git/paths';
@@ -81,13 +82,18 @@ export class Store {
     const path = onDisk(this.path, name);
     if (info.isDirectory() && (await succeeds(rmdir(path)))) return;
     if (!info.isDirectory() && isPlaceholder(info)) return unlink(path);
-    let aside = `${name}.sandbox`;
-    for (let count = 2; await isThere(`${this.path}/${aside}`); count++)
-      aside = `${name}.sandbox-${count}`;
-    await rename(path, onDisk(this.path, aside));
+    await rename(path, onDisk(this.path, await nameAside(this.path, name)));
   }
 }
 
-function isPlaceholder(info: Stats): boolean {
+/** A free name for what a command has made, where the user has something under its own. */
+export async function nameAside(folder: string, name: string): Promise<string> {
+  let aside = `${name}.sandbox`;
+  for (let count = 2; await isThere(join(folder, aside)); count++)
+    aside = `${name}.sandbox-${count}`;
+  return aside;
+}
+
+export function isPlaceholder(info: Stats): boolean {
   return info.mtimeMs === MARK_SECONDS * 1000 && !(info.isFile() && info.size > 0);
 }
