@@ -1,6 +1,5 @@
 <!-- The dialog that is open for one machine, which need not be the one on screen. -->
 <script lang="ts">
-  import SessionMenu from '../history/SessionMenu.svelte';
   import { commandsOf, entriesOf } from '../palette/entries';
   import { actionsOf } from './actions';
   import type { App, OpenDialog } from './app.svelte';
@@ -40,6 +39,3 @@
   {const props = $derived(propsOf(dialog))}
   {#if row && props}<RowView component={row.component} {props} />{/if}
 {/each}
-{#if app.history.menu}
-  {#key app.history.menu}<SessionMenu {...app.history.menu} />{/key}
-{/if}

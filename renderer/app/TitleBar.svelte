@@ -3,7 +3,7 @@
   import PanelLeft from '@lucide/svelte/icons/panel-left';
   import type { Snippet } from 'svelte';
   import { useHistory } from '../history/history.svelte';
-  import MenuButton from '../history/MenuButton.svelte';
+  import SessionMenu from '../history/SessionMenu.svelte';
   import { t } from '../locale';
   import MachineLabel from '../ui/MachineLabel.svelte';
   import type { Layout } from './layout.svelte';
@@ -36,7 +36,7 @@
   {#if title}<h2 class="clip">{title}</h2>
     <MachineLabel />{/if}
   {#if history.shown?.archived}<span class="pill">{t.history.archived}</span>{/if}
-  {#if history.shown?.hasStarted}<MenuButton sessionId={history.shown.id} />{/if}
+  {#if history.shown?.hasStarted}<SessionMenu sessionId={history.shown.id} />{/if}
   {#if branch}<span class="pill">
       <GitBranch size={12} /><span class="mono clip">{branch}</span>
     </span>{/if}

@@ -1,5 +1,6 @@
 <script lang="ts" module>
   import type { Desk } from '../app/desk.svelte';
+  import Select from '../ui/Select.svelte';
   import { Stored } from '../ui/stored.svelte';
 
   /** The key of the one project that is shown, or empty for all. */
@@ -89,16 +90,18 @@
 <TitleBar layout={app.layout}>
   {#if !app.layout.tabbed || places.length === 1}<h2>{t.board.title}</h2>{/if}
   {#if places.length > 1}
-    <select
+    <Select
       class="pill"
       aria-label={t.board.project}
+      choices={[
+        { value: '', label: t.board.allProjects },
+        ...places.map(({ app: { machine }, project: { name }, key }) => ({
+          value: key,
+          label: machine ? t.board.onMachine(name, machine.name) : name,
+        })),
+      ]}
       bind:value={() => only?.key ?? '', (key) => (filter.value = key)}
-    >
-      <option value="">{t.board.allProjects}</option>
-      {#each places as { app: { machine }, project: { name }, key } (key)}
-        <option value={key}>{machine ? t.board.onMachine(name, machine.name) : name}</option>
-      {/each}
-    </select>
+    />
   {/if}
   <span class="grow"></span>
   <button
@@ -151,10 +154,6 @@
 {/if}
 
 <style>
-  select {
-    max-width: 180px;
-    background: var(--background);
-  }
   .action {
     flex: none;
     padding-inline: 7px;

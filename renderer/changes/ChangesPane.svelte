@@ -3,6 +3,7 @@
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import { VList } from 'virtua/svelte';
   import { t } from '../locale';
+  import Select, { choicesFrom } from '../ui/Select.svelte';
   import { useTimeTravel } from '../undo/time-travel';
   import ReviewBar from '../review/ReviewBar.svelte';
   import Counts from '../ui/Counts.svelte';
@@ -24,11 +25,13 @@
 
 <header class="pane-bar row">
   <h2>{t.panes.changes}</h2>
-  <select class="pill" aria-label={t.changes.scope} bind:value={changes.scope}>
-    {#each Object.entries(changes.scopes) as [scope, name] (scope)}
-      <option value={scope}>{name}</option>
-    {/each}
-  </select>
+  <Select
+    class="pill"
+    style="flex: none; max-width: 150px"
+    aria-label={t.changes.scope}
+    choices={choicesFrom(changes.scopes)}
+    bind:value={changes.scope}
+  />
   <span class="summary row grow">
     {#if changes.files.length > 0}
       <span class="dim">{t.changes.files(changes.files.length)}</span>
@@ -82,13 +85,6 @@
 {#if changes.aboutToDelete}<RevertDialog file={changes.aboutToDelete} {changes} />{/if}
 
 <style>
-  select {
-    flex: none;
-    max-width: 150px;
-    field-sizing: content;
-    text-overflow: ellipsis;
-    background: var(--background);
-  }
   /* What does not fit wraps out of sight, rather than being cut. */
   .summary {
     flex-wrap: wrap;

@@ -5,6 +5,7 @@
   import { t } from '../locale';
   import Picker from '../ui/Picker.svelte';
   import { useServices } from '../ui/services';
+  import { MODES } from './modes';
 
   const { current, choose }: { current: SessionState; choose: (choices: Choices) => void } =
     $props();
@@ -56,7 +57,6 @@
   shown={current.mode}
   value={current.mode}
   danger={current.mode === 'auto'}
-  load={() =>
-    Object.entries(t.composer.modes).map(([value, description]) => ({ value, description }))}
+  load={() => MODES}
   onpick={(mode) => choose({ mode: mode as Mode })}
 />

@@ -17,8 +17,6 @@ interface HistoryHooks {
 
 /** What can be done with a session as a whole, from wherever it is asked for. */
 export class History {
-  /** The session whose menu is open, and the point that the menu hangs from. */
-  menu = $state.raw<{ sessionId: string; x: number; y: number }>();
   /** The words of the search outlast its dialog, so that another result can be tried. */
   words = $state('');
 

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { t } from '../locale';
+  import Select, { choicesFrom } from '../ui/Select.svelte';
   import { useServices } from '../ui/services';
   import type { WorktreeProps } from '../worktrees/worktrees.svelte';
   import { land } from './landings';
@@ -28,10 +29,10 @@
   {onclose}
 >
   {#if action !== 'push'}
-    <select class="field" aria-label={t.landing.method} bind:value={method}>
-      {#each Object.entries(t.landing.methods) as [value, label] (value)}
-        <option {value}>{label}</option>
-      {/each}
-    </select>
+    <Select
+      aria-label={t.landing.method}
+      choices={choicesFrom(t.landing.methods)}
+      bind:value={method}
+    />
   {/if}
 </MessageDialog>

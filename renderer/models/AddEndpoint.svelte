@@ -2,6 +2,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import type { ProviderStatus, SessionState } from '../backend/contract';
   import { t } from '../locale';
+  import Select from '../ui/Select.svelte';
   import { useServices } from '../ui/services';
   import { Submission } from '../ui/submission.svelte';
 
@@ -71,10 +72,13 @@
     </label>
     <label>
       {t.endpoints.api}
-      <select class="field" bind:value={typed.api}>
-        <option value={undefined}>{t.endpoints.detect}</option>
-        {#each APIS as api (api)}<option value={api}>{t.endpoints.apis[api]}</option>{/each}
-      </select>
+      <Select
+        choices={[
+          { value: undefined, label: t.endpoints.detect },
+          ...APIS.map((value) => ({ value, label: t.endpoints.apis[value] })),
+        ]}
+        bind:value={typed.api}
+      />
     </label>
     {#if form.problem}<p class="problem" role="alert">{form.problem}</p>{/if}
     <footer class="row">

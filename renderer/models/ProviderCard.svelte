@@ -3,6 +3,7 @@
   import type { ProviderStatus } from '../backend/contract';
   import { t } from '../locale';
   import { duration, shortCount } from '../ui/format';
+  import Select from '../ui/Select.svelte';
   import { useServices } from '../ui/services';
   import { Submission } from '../ui/submission.svelte';
   import ConnectForm from './ConnectForm.svelte';
@@ -86,11 +87,16 @@
 
   {#if provider.models.length > 0}
     <form class="row" onsubmit={form.of(() => use(full(picked)))}>
-      <select class="field grow" aria-label={t.setup.modelOf(name)} bind:value={picked}>
-        {#each provider.models as { id, tools }, index (index)}
-          <option value={id}>{tools === false ? t.setup.noTools(id) : id}</option>
-        {/each}
-      </select>
+      <Select
+        class="field grow"
+        style="min-width: 150px"
+        aria-label={t.setup.modelOf(name)}
+        choices={provider.models.map(({ id, tools }) => ({
+          value: id,
+          label: tools === false ? t.setup.noTools(id) : id,
+        }))}
+        bind:value={picked}
+      />
       {#if model?.contextWindow}
         <p class="dim">{t.endpoints.window(shortCount(model.contextWindow))}</p>
       {/if}
@@ -215,9 +221,6 @@
   }
   form {
     flex-wrap: wrap;
-  }
-  select {
-    min-width: 150px;
   }
   footer {
     gap: 14px;

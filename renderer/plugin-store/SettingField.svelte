@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { ListedPlugin } from '../backend/contract';
   import { t } from '../locale';
+  import Select from '../ui/Select.svelte';
 
   interface Props {
     name: string;
@@ -36,14 +37,10 @@
       onchange={({ currentTarget }) => onsave(currentTarget.checked)}
     />
   {:else if choices}
-    <select
-      class="field"
-      onchange={({ currentTarget }) => onsave(choices[currentTarget.selectedIndex])}
-    >
-      {#each choices as choice, index (index)}
-        <option selected={choice === (value ?? spec.default)}>{spell(choice)}</option>
-      {/each}
-    </select>
+    <Select
+      choices={choices.map((choice) => ({ value: choice, label: spell(choice) }))}
+      bind:value={() => value ?? spec.default, onsave}
+    />
   {:else}
     <input
       class="field"

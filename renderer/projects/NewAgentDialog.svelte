@@ -1,4 +1,6 @@
 <script lang="ts" module>
+  import { MODES } from '../composer/modes';
+  import Select, { named } from '../ui/Select.svelte';
   import { Stored } from '../ui/stored.svelte';
 
   /** What is typed outlasts a slip of the Esc key, and a restart. */
@@ -57,9 +59,13 @@
     return () => (isOpen = false);
   });
 
+  const lacksBranch = $derived(
+    form.place === 'worktree' && form.origin === 'branch' && !form.branch,
+  );
+
   async function submit(event: SubmitEvent) {
     event.preventDefault();
-    if (isStarting) return;
+    if (isStarting || lacksBranch) return;
     const text = firstMessage.value;
     [isStarting, form.problem] = [true, ''];
     shell.askToNotify?.();
@@ -99,69 +105,63 @@
     <fieldset disabled={isStarting}>
       <label>
         <span>{words.model}</span>
-        <select class="field" bind:value={form.model}>
-          {#if !form.model}<option value="">{t.composer.noModel}</option>{/if}
-          {#each models as model (model)}<option>{model}</option>{/each}
-        </select>
+        <Select choices={named(models)} placeholder={t.composer.noModel} bind:value={form.model} />
       </label>
       <label title={form.mode && t.composer.modes[form.mode]}>
         <span>{words.mode}</span>
-        <select
+        <Select
           class={['field', { problem: form.mode === 'auto' }]}
-          bind:value={() => form.mode ?? null, (mode) => (form.mode = mode ?? undefined)}
-        >
-          {#each Object.entries(t.composer.modes) as [mode, description] (mode)}
-            <option title={description}>{mode}</option>
-          {/each}
-        </select>
+          choices={MODES}
+          bind:value={form.mode}
+        />
       </label>
       <label>
         <span>{words.project}</span>
-        <select
-          class="field"
+        <Select
+          choices={(overview.projects ?? []).map(({ id, name }) => ({ value: id, label: name }))}
           bind:value={
             () => form.project.id, (id) => (form = formFor(overview.project(id) ?? project))
           }
-        >
-          {#each overview.projects ?? [] as { id, name } (id)}<option value={id}>
-              {name}
-            </option>{/each}
-        </select>
+        />
       </label>
       <label>
         <span>{words.place}</span>
-        <select class="field" bind:value={form.place}>
-          <option value="worktree" disabled={!!form.facts?.problem}>{words.places.worktree}</option>
-          <option value="folder">{words.places.folder}</option>
-        </select>
+        <Select
+          choices={[
+            { value: 'worktree', label: words.places.worktree, disabled: !!form.facts?.problem },
+            { value: 'folder', label: words.places.folder },
+          ]}
+          bind:value={form.place}
+        />
       </label>
       {#if form.place === 'worktree'}
         <label>
           <span>{words.origin}</span>
-          <select class="field" bind:value={form.origin}>
-            {#each form.origins as origin (origin)}
-              <option value={origin}>{words.origins[origin]}</option>
-            {/each}
-          </select>
+          <Select
+            choices={form.origins.map((value) => ({ value, label: words.origins[value] }))}
+            bind:value={form.origin}
+          />
         </label>
         <label>
           <span>{words.base}</span>
           {#if form.origin === 'changes'}
-            <select class="field" disabled><option>{form.facts?.checkedOut}</option></select>
+            <Select disabled choices={[]} value="" placeholder={form.facts?.checkedOut ?? ''} />
           {:else}
-            <select class="field" bind:value={form.base}>
-              {#if !form.facts}<option value="">{t.common.loading}</option>{/if}
-              {#each form.facts?.branches ?? [] as name (name)}<option>{name}</option>{/each}
-            </select>
+            <Select
+              choices={named(form.facts?.branches ?? [])}
+              placeholder={t.common.loading}
+              bind:value={form.base}
+            />
           {/if}
         </label>
         {#if form.origin === 'branch'}
           <label>
             <span>{words.branch}</span>
-            <select class="field" required bind:value={form.branch}>
-              <option value="" disabled>{words.choose}</option>
-              {#each form.otherBranches as name (name)}<option>{name}</option>{/each}
-            </select>
+            <Select
+              choices={named(form.otherBranches)}
+              placeholder={words.choose}
+              bind:value={form.branch}
+            />
           </label>
         {/if}
         {#if form.facts}<SetUpChoices form={form.setUp} branch={form.startingBranch} />{/if}
@@ -170,7 +170,7 @@
     {#if form.problem}<p class="problem" role="alert">{form.problem}</p>{/if}
     <footer class="row">
       <p class="dim grow">{note}</p>
-      <button class="button primary" disabled={isStarting}>
+      <button class="button primary" disabled={isStarting || lacksBranch}>
         {isStarting ? words.starting : words.start}
       </button>
     </footer>
@@ -204,8 +204,5 @@
     color: var(--dim);
     font-size: 12px;
     overflow-wrap: anywhere;
-  }
-  select.problem {
-    border-color: var(--failed);
   }
 </style>

@@ -10,8 +10,8 @@
   import { useAgents } from '../board/context';
   import { looksOf, stepOf } from '../board/step';
   import { checkOf, stateOf } from '../checks/checks';
-  import { useHistory } from '../history/history.svelte';
-  import MenuButton from '../history/MenuButton.svelte';
+
+  import SessionMenu from '../history/SessionMenu.svelte';
   import { t } from '../locale';
   import { racesOf } from '../race/races';
   import Counts from '../ui/Counts.svelte';
@@ -34,7 +34,7 @@
   const { project, session, active, onclick }: Props = $props();
   const { backend } = useServices();
   const { figures, attention } = useAgents();
-  const history = useHistory();
+  let hasMenu = $state(false);
   const title = $derived(session.title || t.conversation.untitled);
   const worktree = $derived(
     isInWorktree(session) ? worktreeOf(backend, project.folder, session) : undefined,
@@ -68,7 +68,7 @@
   function oncontextmenu(event: MouseEvent) {
     if (!session.hasStarted) return;
     event.preventDefault();
-    history.menu = { sessionId: session.id, x: event.clientX, y: event.clientY };
+    hasMenu = true;
   }
 </script>
 
@@ -81,7 +81,9 @@
       {#if lines}<Counts added={lines.added} removed={lines.removed} />{/if}
     </span>
   </button>
-  {#if session.hasStarted}<span class="menu"><MenuButton sessionId={session.id} /></span>{/if}
+  {#if session.hasStarted}<span class={['menu', { open: hasMenu }]}>
+      <SessionMenu sessionId={session.id} bind:open={hasMenu} />
+    </span>{/if}
 </div>
 
 <style>
@@ -96,7 +98,7 @@
     border-radius: 6px;
     background: var(--hover);
   }
-  div:not(:hover, :has(:focus-visible)) .menu {
+  div:not(:hover, :has(:focus-visible)) .menu:not(.open) {
     opacity: 0;
     pointer-events: none;
   }

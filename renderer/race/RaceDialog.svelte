@@ -2,9 +2,11 @@
   import X from '@lucide/svelte/icons/x';
   import { onMount, untrack } from 'svelte';
   import type { Mode, Project, RepositoryFacts } from '../backend/contract';
+  import { MODES } from '../composer/modes';
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
   import { messageOf } from '../ui/format';
+  import Select, { named } from '../ui/Select.svelte';
   import { useServices } from '../ui/services';
   import { Stored } from '../ui/stored.svelte';
 
@@ -104,18 +106,18 @@
     {/each}
     <label class="row">
       <span>{t.race.mode}</span>
-      <select class="field grow" bind:value={mode}>
-        <option value="">{t.race.usualMode}</option>
-        {#each Object.entries(t.composer.modes).filter(([name]) => name !== 'plan') as [name, description] (name)}
-          <option value={name}>{name}: {description}</option>
-        {/each}
-      </select>
+      <Select
+        class="field grow"
+        choices={[
+          { value: '', label: t.race.usualMode },
+          ...MODES.filter(({ value }) => value !== 'plan'),
+        ]}
+        bind:value={mode}
+      />
     </label>
     <label class="row">
       <span>{t.race.base}</span>
-      <select class="field grow" bind:value={base}>
-        {#each facts?.branches ?? [] as branch (branch)}<option>{branch}</option>{/each}
-      </select>
+      <Select class="field grow" choices={named(facts?.branches ?? [])} bind:value={base} />
     </label>
     {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
     <footer class="row">

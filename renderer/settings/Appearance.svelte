@@ -2,6 +2,7 @@
   import { LANGUAGE_NAMES, parseLanguage } from '../../language/languages';
   import { t } from '../locale';
   import Segments from '../ui/Segments.svelte';
+  import Select from '../ui/Select.svelte';
   import { useServices } from '../ui/services';
   import { languageSetting } from './language.svelte';
   import Row from './Row.svelte';
@@ -17,17 +18,15 @@
 </script>
 
 <Row label={t.settings.language} hint={t.settings.languageHint}>
-  <select
-    class="field"
+  <Select
     aria-label={t.settings.language}
     data-language-control
+    choices={[
+      { value: '', label: t.settings.systemLanguage },
+      ...Object.entries(LANGUAGE_NAMES).map(([tag, label]) => ({ value: tag, label, lang: tag })),
+    ]}
     bind:value={() => languageSetting.chosen ?? '', choose}
-  >
-    <option value="">{t.settings.systemLanguage}</option>
-    {#each Object.entries(LANGUAGE_NAMES) as [tag, name] (tag)}
-      <option value={tag} lang={tag}>{name}</option>
-    {/each}
-  </select>
+  />
 </Row>
 <Row label={t.settings.theme}>
   <Segments label={t.settings.theme} options={t.settings.themes} bind:value={theme.choice.value} />

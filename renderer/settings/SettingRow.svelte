@@ -3,6 +3,7 @@
   import { onDestroy } from 'svelte';
   import { t } from '../locale';
   import { messageOf } from '../ui/format';
+  import Select, { named } from '../ui/Select.svelte';
   import { useServices } from '../ui/services';
   import type { Layer, Value } from './layer.svelte';
   import type { Field } from './pages';
@@ -71,10 +72,15 @@
         save(checked === inherited ? undefined : checked)}
     />
   {:else if kind === 'choice' || kind === 'model'}
-    <select {...described} class="field" value={saved} onchange={typing.onchange}>
-      <option value="">{t.settings.inherited(String(inherited ?? ''))}</option>
-      {#each choices as choice (choice)}<option>{choice}</option>{/each}
-    </select>
+    <Select
+      {...described}
+      style="width: 260px; max-width: 100%"
+      choices={[
+        { value: '', label: t.settings.inherited(String(inherited ?? '')) },
+        ...named(choices),
+      ]}
+      bind:value={() => saved, (chosen) => save(valueOf(chosen))}
+    />
   {:else if kind === 'list'}
     <div class="grow">
       <textarea {...described} {...typing} class="field mono" spellcheck="false" value={saved}
@@ -97,7 +103,6 @@
 </Row>
 
 <style>
-  select,
   input.mono {
     width: 260px;
     max-width: 100%;

@@ -3,6 +3,7 @@
   import type { Invited, Project, SessionSummary, SharingState } from '../backend/contract';
   import { t } from '../locale';
   import { messageOf } from '../ui/format';
+  import Select, { choicesFrom } from '../ui/Select.svelte';
   import { useServices } from '../ui/services';
   import { InvitationForm } from './invitation-form.svelte';
 
@@ -73,40 +74,40 @@
   </label>
   <label>
     <span>{words.role}</span>
-    <select class="field" bind:value={form.role}>
-      {#each GUEST_ROLES as role (role)}<option value={role}>{t.people.roles[role]}</option>{/each}
-    </select>
+    <Select
+      choices={GUEST_ROLES.map((value) => ({ value, label: t.people.roles[value] }))}
+      bind:value={form.role}
+    />
   </label>
   <p class={['whole', form.role === 'driver' ? 'warning' : 'dim']} aria-live="polite">
     {words.roles[form.role]}
   </p>
   <label>
     <span>{words.scope}</span>
-    <select class="field" bind:value={projectId}>
-      {#if session}
-        <option value="">{words.agent(session.title || t.conversation.untitled)}</option>
-      {/if}
-      {#each projects as { id, name } (id)}<option value={id}>{words.project(name)}</option>{/each}
-    </select>
+    <Select
+      choices={[
+        ...(session
+          ? [{ value: '', label: words.agent(session.title || t.conversation.untitled) }]
+          : []),
+        ...projects.map(({ id, name }) => ({ value: id, label: words.project(name) })),
+      ]}
+      bind:value={projectId}
+    />
   </label>
   <label>
     <span>{words.lasts}</span>
-    <select class="field" bind:value={form.hours}>
-      {#each Object.entries(words.hours) as [hours, name] (hours)}
-        <option value={hours}>{name}</option>
-      {/each}
-    </select>
+    <Select choices={choicesFrom<string>(words.hours)} bind:value={form.hours} />
   </label>
   {#if !sharing.isAddressFixed}
     <label>
       <span>{words.reach}</span>
-      <select class="field" bind:value={form.reach}>
-        {#each Object.entries(words.reaches) as [reach, name] (reach)}
-          <option value={reach}>
-            {reach === 'local' && standing ? words.standing(standing) : name}
-          </option>
-        {/each}
-      </select>
+      <Select
+        choices={choicesFrom({
+          ...words.reaches,
+          ...(standing && { local: words.standing(standing) }),
+        })}
+        bind:value={form.reach}
+      />
     </label>
     <p class="dim beside">
       {form.reach === 'local' && standing ? '' : words.reachHints[form.reach]}

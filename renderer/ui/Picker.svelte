@@ -5,6 +5,7 @@
   import { messageOf } from './format';
   import { isComposing, movedIndex } from './keyboard';
   import OptionList, { type Option } from './OptionList.svelte';
+  import Popover from './Popover.svelte';
 
   interface Props {
     label: string;
@@ -17,7 +18,6 @@
 
   const { label, shown, value, danger = false, load, onpick }: Props = $props();
   const id = $props.id();
-  let pill: HTMLElement;
   let open = $state(false);
   let all = $state.raw<Option[]>([]);
   let note = $state('');
@@ -43,7 +43,6 @@
 
   function close(picked?: Option) {
     open = false;
-    pill.focus();
     if (picked) onpick(picked.value);
   }
 
@@ -52,53 +51,42 @@
     const moved = movedIndex(event, index, options.length);
     if (moved !== undefined) index = moved;
     else if (event.key === 'Enter') close(options[index]);
-    else if (event.key === 'Escape') close();
     else return;
     event.preventDefault();
   }
 </script>
 
-<button
-  bind:this={pill}
-  class={['pill', { danger }]}
-  aria-label="{label}: {value ?? shown}"
-  aria-haspopup="listbox"
-  aria-expanded={open}
-  onmousedown={(event) => open && event.preventDefault()}
-  onclick={() => (open ? close() : show())}
+<Popover
+  {label}
+  side="top"
+  align="start"
+  width={400}
+  bind:open={() => open, (is) => (is ? show() : close())}
 >
-  <span class="clip">{shown}</span><ChevronDown size={12} />
-</button>
-{#if open}
-  <div class="popup">
-    <OptionList {id} {label} {options} {index} onpick={close} />
-    {#if options.length === 0}<p class="dim">{note}</p>{/if}
-    <input
-      class="field"
-      role="combobox"
-      aria-label={t.common.filter}
-      aria-controls={id}
-      aria-expanded="true"
-      aria-activedescendant="{id}-{index}"
-      placeholder={t.common.filter}
-      bind:value={filter}
-      oninput={() => (index = 0)}
-      onblur={() => (open = false)}
-      {onkeydown}
-      {@attach (input) => input.focus()}
-    />
-  </div>
-{/if}
+  {#snippet button(props)}
+    <button {...props} class={['pill', { danger }]} aria-label="{label}: {value ?? shown}">
+      <span class="clip">{shown}</span><ChevronDown size={12} />
+    </button>{/snippet}
+  <OptionList {id} {label} {options} {index} onpick={close} />
+  {#if options.length === 0}<p class="dim">{note}</p>{/if}
+  <input
+    class="field"
+    role="combobox"
+    aria-label={t.common.filter}
+    aria-controls={id}
+    aria-expanded="true"
+    aria-activedescendant="{id}-{index}"
+    placeholder={t.common.filter}
+    bind:value={filter}
+    oninput={() => (index = 0)}
+    {onkeydown}
+  />
+</Popover>
 
 <style>
   .danger {
     border-color: var(--failed);
     color: var(--failed);
-  }
-  .popup {
-    bottom: calc(100% + 6px);
-    left: 0;
-    width: min(400px, 100%);
   }
   p {
     padding: 4px 8px;

@@ -1,5 +1,6 @@
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { choose } from '../e2e/window';
 import { sandboxWorks } from '../support/sandbox-works';
 import { calls, says } from '../support/world';
 import { expect, test } from './support/app';
@@ -25,7 +26,7 @@ test('with default settings, a turn is undone and a removed worktree comes back'
   await window.send('Generate');
   if (!sandboxWorks) await window.button('Allow').click();
   await expect(window.log).toContainText('Generated.');
-  await window.changes.getByLabel('Which changes').selectOption('Last turn');
+  await choose(window.changes.getByLabel('Which changes'), 'Last turn');
   await expect(window.changes).toContainText('644 → 600');
   await expect(window.sidebar).toContainText('+2');
   await photograph('last-turn');

@@ -1,21 +1,21 @@
 import { globSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { calls, says } from '../support/world';
-import { expect, test } from './window';
+import { choose, expect, test } from './window';
 
 /** The set-up waits until the test writes `../go`. */
 const GATED_SETUP = { setup: 'until [ -e "$HOME/go" ]; do sleep 0.05; done' };
 
-async function choose(dialog, choices) {
+async function chooseAll(dialog, choices) {
   for (const [name, label] of Object.entries(choices))
-    await dialog.getByRole('combobox', { name, exact: true }).selectOption({ label });
+    await choose(dialog.getByRole('combobox', { name, exact: true }), label);
 }
 
 async function startAgent(window, message, choices = {}) {
   await window.sidebar.getByRole('button', { name: /^New agent Alt/ }).click();
   const dialog = window.page.getByRole('dialog');
   await dialog.getByRole('textbox', { name: 'Task' }).fill(message);
-  await choose(dialog, choices);
+  await chooseAll(dialog, choices);
   await window.button('Start').click();
   return dialog;
 }
@@ -155,13 +155,13 @@ test('a worktree that cannot be made keeps the message, and other choices can be
   await expect(dialog.getByRole('alert')).toContainText('Cannot fetch main from origin');
   await expect(dialog.getByRole('textbox', { name: 'Task' })).toHaveValue('Look');
   expect(window.world.model.requests).toEqual([]);
-  await dialog.getByLabel('Starts from').selectOption('My uncommitted changes');
-  await choose(dialog, {
+  await choose(dialog.getByLabel('Starts from'), 'My uncommitted changes');
+  await chooseAll(dialog, {
     Mode: 'auto',
     'Starts from': 'An existing branch',
     Branch: 'feature/cart',
   });
-  await expect(dialog.getByLabel('Model')).toHaveValue('test/scripted');
+  await expect(dialog.getByLabel('Model')).toHaveText('test/scripted');
   await dialog.getByRole('textbox', { name: 'Task' }).press('Enter');
   await expect(window.log).toContainText('Seen.');
   await expect(window.button('Mode: auto')).toBeVisible();

@@ -1,6 +1,6 @@
 import { assistant, saveSession, user } from '../features/history/support';
 import { call, calls, says } from '../support/world';
-import { expect, test } from './window';
+import { choose, expect, test } from './window';
 
 const fromEnd = (log) =>
   log.evaluate((each) => each.scrollHeight - each.clientHeight - each.scrollTop);
@@ -175,7 +175,7 @@ test('two sessions run at once, each with its own status and draft', async ({ op
   await expect(window.sidebar.getByRole('button', { name: /Slow task/ })).toContainText('Working');
   await window.composer.fill('A note for the slow one');
   await page.keyboard.press('Alt+n');
-  await page.getByLabel('Works in').selectOption('The folder itself');
+  await choose(page.getByLabel('Works in'), 'The folder itself');
   await window.button('Start').click();
   await expect(window.composer).toHaveValue('');
   await window.send('Quick task');

@@ -1,5 +1,5 @@
 import { calls, says } from '../support/world';
-import { expect, test } from './window';
+import { choose, expect, test } from './window';
 
 test.use({ locale: 'zh-CN' });
 
@@ -29,8 +29,8 @@ test("the window follows the browser, then /language and the settings, and leave
   await page.getByRole('textbox', { name: 'メッセージ' }).fill('A draft');
   await window.button('設定').click();
   await window.button('外観').click();
-  await page.getByRole('combobox', { name: '言語' }).selectOption('en');
-  await expect(page.getByRole('combobox', { name: 'Language' })).toHaveValue('en');
+  await choose(page.getByRole('combobox', { name: '言語' }), 'English');
+  await expect(page.getByRole('combobox', { name: 'Language' })).toHaveText('English');
   await page.keyboard.press('Escape');
   await expect(window.composer).toHaveValue('A draft');
 });

@@ -1,6 +1,6 @@
 import { startChatGpt } from '../providers/chatgpt';
 import { listOf, startServer } from '../providers/server';
-import { expect, test } from './window';
+import { choose, expect, test } from './window';
 
 const openSettings = (window) => window.sidebar.getByRole('button', { name: /Settings/ }).click();
 
@@ -19,7 +19,9 @@ test('presets ask for a key, or are connected', async ({ open, page }) => {
   await expect(page.getByLabel('Address of LM Studio')).toHaveValue('http://localhost:1234');
   await page.getByLabel('Address of LM Studio').fill(`${window.world.model.url}/v1`);
   await page.keyboard.press('Enter');
-  await expect(card('LM Studio').getByRole('option')).toHaveText(['scripted', 'other']);
+  await card('LM Studio').getByRole('combobox').click();
+  await expect(page.getByRole('option')).toHaveText(['scripted', 'other']);
+  await page.keyboard.press('Escape');
 
   await more.getByRole('button', { name: 'Azure' }).click();
   await page.getByLabel('Address of Azure').fill(azure.url);
@@ -51,7 +53,7 @@ test('an endpoint is added and removed, and a plan is signed in to by pasting', 
   await form.getByLabel('Address').fill(`${window.world.model.url}/v1`);
   await window.button('Add').click();
   const attic = dialog.getByRole('region', { name: 'attic' });
-  await attic.getByRole('combobox').selectOption('other');
+  await choose(attic.getByRole('combobox'), 'other');
   await attic.getByRole('button', { name: 'Favourite' }).click();
   await expect(attic.getByRole('button', { name: 'Favourite', pressed: true })).toBeVisible();
   await attic.getByRole('button', { name: 'Remove the endpoint' }).click();

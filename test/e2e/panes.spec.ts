@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { expect, test } from './window';
+import { choose, expect, test } from './window';
 
 test('the diff follows the folder, unified or split, and says what it cannot show', async ({
   open,
@@ -52,7 +52,7 @@ test('a terminal keeps its scrollback and its Ctrl keys, has tabs, takes a flood
   await page.reload();
   await expect(window.screen).toContainText('kept-42');
   await window.sidebar.getByRole('button', { name: /^New agent Alt/ }).click();
-  await page.getByLabel('Works in').selectOption('The folder itself');
+  await choose(page.getByLabel('Works in'), 'The folder itself');
   await window.button('Start').click();
   await expect(page.getByText('What should be done in shop?')).toBeVisible();
   await expect(window.screen).toContainText('kept-42');

@@ -1,7 +1,7 @@
 import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { calls, says } from '../support/world';
-import { expect, test } from './window';
+import { choose, expect, test } from './window';
 
 const code = (changes = {}) =>
   Array.from({ length: 30 }, (_, at) => `const value${at + 1} = ${changes[at + 1] ?? 0};\n`).join(
@@ -37,7 +37,7 @@ test('comments follow their lines, and go to the agent together', async ({ open,
   await expect(thread(6)).toContainText('line changed');
   expect(world.model.requests[0].userTexts.join()).toMatch(/a\.js:6.*magic.*a\.js:21.*year/s);
 
-  await changes.getByLabel('Which changes').selectOption('Since last review');
+  await choose(changes.getByLabel('Which changes'), 'Since last review');
   await expect(changes.locator('.line.added')).toHaveText([/= limit/]);
   await expect(thread(21)).toContainText('const value20 = 2020;');
   await thread(6).getByRole('button', { name: 'Resolve' }).click();
@@ -68,7 +68,7 @@ test('a worktree shows its work since the base, and a conflict with its hunks', 
       args.push(paths.retry);
     },
   });
-  await expect(window.changes.getByLabel('Which changes')).toHaveValue('base');
+  await expect(window.changes.getByLabel('Which changes')).toHaveText(/base/i);
   await expect(window.changes).toContainText("const value5 = 'retry';");
 
   writeFileSync(join(paths.cents, 'src/charge.js'), code({ 5: "'cents'" }));

@@ -1,5 +1,5 @@
 import { calls, FAILING_PROJECT, says } from '../support/world';
-import { expect, test, Window } from './window';
+import { choose, expect, test, Window } from './window';
 
 /** A browser of their own, on a line that the test can cut. */
 async function guestAt(browser, link, viewport) {
@@ -20,8 +20,8 @@ async function guestAt(browser, link, viewport) {
 
 async function invite(dialog, name, role, scope) {
   await dialog.getByLabel('Name').fill(name);
-  await dialog.getByLabel('Role').selectOption(role);
-  if (scope) await dialog.getByLabel('Access to').selectOption(scope);
+  await choose(dialog.getByLabel('Role'), role);
+  if (scope) await choose(dialog.getByLabel('Access to'), scope);
   await dialog.getByRole('button', { name: 'Create link' }).click();
   await expect(dialog.getByRole('img', { name: 'The link as a QR code' })).toBeVisible();
   const link = await dialog.getByLabel('Invitation link').inputValue();
@@ -147,7 +147,7 @@ test("a driver sends and answers, short of what is the owner's", async ({
   await expect(driver.card).toContainText('Only the owner can allow this.');
   await expect(driver.card.getByRole('button')).toHaveText([/Deny/, /Say what/]);
   await owner.send('/share');
-  await page.getByLabel('Role').selectOption('Driver');
+  await choose(page.getByLabel('Role'), 'Driver');
   await expect(page.getByRole('dialog')).toContainText('amounts to running commands');
   expect([owner.world.has('made'), driver.faults]).toEqual([true, []]);
   await driver.page.close();

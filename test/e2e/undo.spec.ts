@@ -1,5 +1,5 @@
 import { calls, says } from '../support/world';
-import { expect, test } from './window';
+import { choose, expect, test } from './window';
 
 const AUTO = { permissions: { mode: 'auto' } };
 const turn = (command, answer) => [calls('bash', { command }), says(answer)];
@@ -77,7 +77,7 @@ test('what a command did not name is in doubt, and is undone or kept', async ({ 
   ]) {
     await window.send('Generate');
     await window.answered(`Generated ${times}.`);
-    await changes.getByLabel('Which changes').selectOption('Last turn');
+    await choose(changes.getByLabel('Which changes'), 'Last turn');
     await expect(changes.getByText("may be someone else's")).toHaveCount(2);
     await expect(changes).toContainText('git ignores this file');
     await expect(changes).not.toContainText('A=2');
@@ -132,7 +132,7 @@ test('the pane has scopes, reverts a hunk or a file, and folds what was viewed',
   await window.send('Go');
   await window.answered('Copied.');
   await expect(changes).toContainText('2 files');
-  await changes.getByLabel('Which changes').selectOption('Last turn');
+  await choose(changes.getByLabel('Which changes'), 'Last turn');
   await expect(changes).toContainText('1 file');
   await expect(changes).toContainText('changed 25');
 

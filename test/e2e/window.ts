@@ -5,6 +5,11 @@ import { World } from '../support/world';
 
 export { expect };
 
+export async function choose(select, name) {
+  await select.click();
+  await select.page().getByRole('listbox').getByRole('option', { name }).first().click();
+}
+
 export class Window {
   constructor(page, world) {
     Object.assign(this, { page, world });
