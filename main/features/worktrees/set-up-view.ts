@@ -1,10 +1,9 @@
 // What a new worktree would get, for someone who is about to make one.
 import { join } from 'node:path';
-import picomatch from 'picomatch';
 import { slashed } from '../../platform/files/real-path';
 import type { Git } from '../../platform/git/git';
 import { findCommit } from '../../platform/git/history';
-import { deniedReadGlobs } from '../../platform/permissions/globs';
+import { deniedReadGlobs, globMatcher } from '../../platform/permissions/globs';
 import type { SetUpView } from './contract';
 import { lackOfProgram, wantsSandbox } from './installer';
 import { filesInCheckout, filesInCommit } from './installs';
@@ -62,10 +61,8 @@ async function localSettingsOf({ worktrees, subfolder }: Located, copy: string[]
   const { git, home } = worktrees.store;
   const { configuration, cwd } = await worktrees.mainWorkspace(subfolder);
   const globs = deniedReadGlobs(configuration.settings, cwd, home.userFolder);
-  const isDenied = picomatch(
-    globs.flatMap((glob) => [glob, `${glob}/**`]),
-    { dot: true },
-  );
+  const matchers = globs.map((glob) => globMatcher(glob, { beneath: true, ignoreCase: true }));
+  const isDenied = (path: string) => matchers.some((matches) => matches(path));
   const found = await localSettingsIn(git, subfolder);
   const paths = found.filter((path) => !isDenied(slashed(join(git.cwd, path))));
   if (paths.length === 0) return [];

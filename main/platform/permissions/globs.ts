@@ -63,18 +63,17 @@ export function globMatcher(
 }
 
 /**
- * Absolute globs of what the deny and softDeny rules keep from being read. A folder that matches
+ * What the deny and softDeny rules keep from being read. A folder that matches
  * is meant with all that it holds.
  */
 export function deniedReadGlobs(
   settings: { permissions?: PermissionSettings },
   cwd: string,
   home: string,
-): string[] {
+): AnchoredGlob[] {
   const { deny, softDeny } = settings.permissions ?? {};
   const folders = { workspace: slashed(cwd), home: slashed(home) };
   return rulesOf({ deny, softDeny }, '')
     .filter((rule) => namesTool(rule, 'read'))
-    .map((rule) => anchor(rule, folders))
-    .map(({ base, glob }) => posix.join(base, glob));
+    .map((rule) => anchor(rule, folders));
 }

@@ -1,10 +1,11 @@
 // Turns the read rules into what the sandbox hides.
 import { execFile } from 'node:child_process';
 import { stat } from 'node:fs/promises';
-import { dirname, relative, resolve } from 'node:path';
+import { posix, relative, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { msg, PhrasedError } from '../../core/text/phrase';
-import { isInside } from '../files/real-path';
+import { isInside, slashed } from '../files/real-path';
+import { escapeGlob, type AnchoredGlob } from '../permissions/globs';
 import { unpackedPath } from '../processes/platform';
 import { fewer } from './fewer';
 
@@ -14,33 +15,47 @@ const MOST_ALTERNATIVES = 1000;
 /** Each takes a mount. Past this many, their folders are hidden whole. */
 const MOST_HIDDEN_FILES = 1000;
 
-export async function deniedReads(rules: string[], cwd: string) {
-  const denied = rules
-    .flatMap(expandBraces)
-    // The whole disk cannot be searched before each command.
-    .map((glob) => glob.replace(/^\/\*\*\//, () => `${cwd}/**/`).replace(/(?<=.)\/\*\*$/, ''));
-  const isWithin = (glob: string) => glob !== cwd && isInside(cwd, glob);
-  const isPlain = (glob: string) => !WILDCARD.test(glob.replace(cwd, ''));
-  if (process.platform !== 'linux')
-    return { paths: denied.filter(isPlain), globs: denied.filter((glob) => !isPlain(glob)) };
+/** A rule's `base` is a path, in which a star, a bracket or a brace stands for itself. */
+export async function deniedReads(rules: AnchoredGlob[], cwd: string) {
+  const denied = rules.flatMap(({ base, glob }) =>
+    expandBraces(glob).map((each) => narrowed({ base, glob: each }, cwd)),
+  );
+  const isPlain = ({ glob }: AnchoredGlob) => glob === '';
+  const spelt = ({ base, glob }: AnchoredGlob) => posix.join(base, glob);
+  if (process.platform !== 'linux') {
+    const globs = denied.filter((each) => !isPlain(each)).map(spelt);
+    return { paths: denied.filter(isPlain).map(spelt), globs };
+  }
 
   // Linux hides by mounting, so it needs paths. In the workspace they are those of files: a hidden
   // folder looks empty, and `git add -A` would commit the loss of its files.
-  const searched = denied.filter((glob) => isWithin(glob) || !isPlain(glob));
-  const startOf = (glob: string) => (isWithin(glob) ? cwd : dirname(`${glob.split(WILDCARD)[0]}x`));
-  const globsFrom = (start: string) => searched.filter((glob) => startOf(glob) === start);
+  const searched = denied.filter(
+    (each) => !isPlain(each) || (each.base !== cwd && isInside(cwd, each.base)),
+  );
+  const startOf = ({ base }: AnchoredGlob) => (isInside(cwd, base) ? cwd : base);
+  const globsFrom = (start: string) => searched.filter((each) => startOf(each) === start);
   const starts = [...new Set(searched.map(startOf))];
   const found = await Promise.all(starts.map((start) => filesMatching(globsFrom(start), start)));
-  const plain = denied.filter((glob) => !searched.includes(glob));
+  const plain = denied.filter((each) => !searched.includes(each)).map(spelt);
   return { paths: [...plain, ...fewer(found.flat(), MOST_HIDDEN_FILES)], globs: [] };
 }
 
+/** With as much in its base as has no wildcard. */
+function narrowed({ base, glob }: AnchoredGlob, cwd: string): AnchoredGlob {
+  // The whole disk cannot be searched before each command.
+  if (base === '/' && glob.startsWith('**/')) base = slashed(cwd);
+  const names = glob.replace(/(?:^|\/)\*\*$/, '').split('/');
+  const firstWild = names.findIndex((name) => WILDCARD.test(name));
+  const plain = names.splice(0, firstWild < 0 ? names.length : firstWild);
+  return { base: posix.join(base, ...plain), glob: names.join('/') };
+}
+
 /** A folder that cannot be searched counts as a match. */
-async function filesMatching(globs: string[], start: string): Promise<string[]> {
+async function filesMatching(globs: AnchoredGlob[], start: string): Promise<string[]> {
   if (!(await stat(start).catch(() => undefined))?.isDirectory()) return [];
   const { rgPath } = await import('@vscode/ripgrep');
   const filters = globs
-    .map((glob) => `/${relative(start, glob)}`)
+    .map(({ base, glob }) => posix.join('/', escapeGlob(relative(start, base)), glob))
     .flatMap((glob) => [`--iglob=${glob}`, `--iglob=${glob}/**`]);
   const allFiles = ['--files', '--hidden', '--no-ignore', '--no-config', '--null'];
   const args = [...allFiles, ...filters, '--glob=!.git'];

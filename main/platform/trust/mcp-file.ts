@@ -62,7 +62,7 @@ function serversIn(text: string): JsonObject {
     );
   // Editors call the key `servers`, and some files have none.
   const servers = isObject(value) ? (value.mcpServers ?? value.servers ?? value) : undefined;
-  if (!isObject(servers)) throw new Error('expected { "mcpServers": { … } }');
+  if (!isObject(servers)) throw new PhrasedError(msg`expected ${'{ "mcpServers": { … } }'}`);
   return Object.fromEntries(Object.entries(servers).filter(([name]) => name !== '$schema'));
 }
 

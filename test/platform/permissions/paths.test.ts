@@ -51,7 +51,8 @@ test.each([
 test('the sandbox gets the read rules as absolute globs', () => {
   const deny = ['read(.env)', 'Read(~/keys/)', 'read(/srv/*.pem)', 'write(a)'];
   const permissions = { deny, softDeny: ['read(./b)'], ask: ['read(c)'] };
-  expect(deniedReadGlobs({ permissions }, '/shop', '/me')).toEqual([
+  const globs = deniedReadGlobs({ permissions }, '/shop', '/me');
+  expect(globs.map(({ base, glob }) => (glob ? `${base}/${glob}` : base))).toEqual([
     '/shop/**/.env',
     '/me/keys/**',
     '/srv/*.pem',

@@ -145,6 +145,18 @@ describe.skipIf(!sandboxWorks)('a sandboxed command', { timeout: 60_000 }, () =>
     expect(await other.run(`cat ${folder}/a`)).not.toContain('note');
   });
 
+  test('is held to read rules in folders whose names look like patterns', async () => {
+    const { world, open } = await sandboxedWorld({
+      settings: { permissions: { deny: ['read(*.pem)', 'read(app/\\[id\\]/key)'] } },
+    });
+    const folder = '../odd {a,b} [c]*';
+    for (const name of ['a.pem', 'app/[id]/key']) world.write(`${folder}/${name}`, 'DENIED');
+    world.write(`${folder}/look.sh`, 'cat a.pem app/*/key; echo looked');
+    const said = await (await open({ folder: world.path(folder) })).run('sh look.sh');
+    expect(said).toContain('looked');
+    expect(said).not.toContain('DENIED');
+  });
+
   test('cannot carry a denied file away from its rule', async () => {
     const { world, shell } = await sandboxedWorld({
       settings: { permissions: { deny: ['read(a/b/c.txt)', 'read(~/far/**/*.pem)'] } },
