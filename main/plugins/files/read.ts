@@ -1,22 +1,14 @@
-import type { DecodedText, ImageBlock, Tool, ToolContext } from '../../core/plugin';
+import type { DecodedText, Tool, ToolContext } from '../../core/plugin';
+import { imageTypeOf, LARGEST_IMAGE_BYTES } from '../../core/text/images';
 import { textResult } from '../../core/text/results';
 import { Lines } from './lines';
 import { page, type PageRequest } from './page';
 import { namedEncoding, remember } from './seen';
 
-const SIGNATURES: [ImageBlock['mediaType'], RegExp][] = [
-  ['image/png', /^89504e470d0a1a0a/],
-  ['image/jpeg', /^ffd8ff/],
-  ['image/gif', /^474946383[79]61/],
-  ['image/webp', /^52494646.{8}57454250/],
-];
-
 const MOST_LISTED = 1000;
 const LARGEST_HELD_BYTES = 64 * 2 ** 20;
 const SNIFFED_BYTES = 16;
 const FOOTER_CHARACTERS = 200;
-// 5 MB in base64, the most that Anthropic takes.
-const LARGEST_IMAGE_BYTES = 3_750_000;
 
 export const read: Tool<PageRequest & { encoding?: string }> = {
   name: 'read',
@@ -106,10 +98,4 @@ function binary(path: string, size: number, start: Uint8Array): Error {
   return new Error(
     `${path} is a binary file of ${size} bytes, starting ${hex}. Inspect it with bash.`,
   );
-}
-
-/** By content, since providers refuse an image whose declared type is wrong. */
-function imageTypeOf(bytes: Uint8Array): ImageBlock['mediaType'] | undefined {
-  const start = Buffer.from(bytes.subarray(0, 12)).toString('hex');
-  return SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
 }

@@ -1,17 +1,9 @@
 // What a server returns, as text and images that a model can take.
 import { isObject, type Content, type JsonObject, type ToolResult } from '../../core/plugin';
+import { imageTypeOf, LARGEST_IMAGE_BYTES } from '../../core/text/images';
 import { clip, listOf } from './text';
 
 export const MOST_IMAGES = 20;
-/** 5 MB once it is encoded, which is the least that a provider takes. */
-const LARGEST_IMAGE_BYTES = 3_750_000;
-/** How each format starts in base64. Servers mislabel images, and providers refuse those. */
-const IMAGE_STARTS = [
-  ['iVBORw0KGg', 'image/png'],
-  ['/9j/', 'image/jpeg'],
-  ['R0lGOD', 'image/gif'],
-  ['UklGR', 'image/webp'],
-] as const;
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|javascript)\b/;
 
 const say = (text: string): Content => ({ type: 'text', text: text.toWellFormed() });
@@ -63,10 +55,8 @@ export function resourceLine({ uri, uriTemplate, name, description }: JsonObject
 function binary(encoded: string, mimeType: unknown, heading: string): Content {
   const bytes = Buffer.from(encoded.replace(/^data:[^,]*,/, ''), 'base64');
   const type = clip(mimeType, 100) || 'unknown';
-  const start = bytes.subarray(0, 12).toString('base64');
-  const mediaType = IMAGE_STARTS.find(([signature]) => start.startsWith(signature))?.[1];
-  // Sound files start as WebP does.
-  if (mediaType && (mediaType !== 'image/webp' || bytes.toString('latin1', 8, 12) === 'WEBP')) {
+  const mediaType = imageTypeOf(bytes);
+  if (mediaType) {
     return bytes.length > LARGEST_IMAGE_BYTES
       ? say(`${heading}[Too large an image. Ask for one under ${LARGEST_IMAGE_BYTES} bytes.]`)
       : { type: 'image', mediaType, data: bytes.toString('base64') };

@@ -28,7 +28,7 @@ export async function findBrowsr({ host, cwd }: PluginApi): Promise<string | und
       .map((finding) => finding.catch(() => undefined)),
   );
   const isOutside = (path: string) => (folder: string) =>
-    /^(\.\.|[a-z]:)/i.test(relative(folder, path));
+    /^(\.\.[\\/]|[a-z]:)/i.test(relative(folder, path));
   return found.find((path) => path && [cwd, host.folders.project].every(isOutside(path)));
 }
 

@@ -1,4 +1,5 @@
-import type { ImageBlock, PluginApi, ToolContext, ToolResult } from '../../core/plugin';
+import type { PluginApi, ToolContext, ToolResult } from '../../core/plugin';
+import { imageTypeOf, LARGEST_IMAGE_BYTES } from '../../core/text/images';
 import { textResult } from '../../core/text/results';
 import { addressOf, isPrivate, looksPrivate, resolvesToPrivate } from './addresses';
 import { download, LARGEST_MB } from './download';
@@ -7,8 +8,6 @@ import { readable } from './readable';
 const KEPT_PAGES = 5;
 /** For the line that says where the page goes on. */
 const NOTE_CHARACTERS = 200;
-const IMAGE = /^image\/(png|jpeg|gif|webp)\b/;
-const LARGEST_IMAGE = 3_750_000;
 
 export function registerFetch(api: PluginApi): void {
   /** So that the parts of one page fit together. */
@@ -68,8 +67,8 @@ export function registerFetch(api: PluginApi): void {
       if ('movedTo' in got) {
         return textResult(`It redirects to another host. To follow, fetch ${got.movedTo.href}`);
       }
-      const mediaType = IMAGE.exec(got.type)?.[0] as ImageBlock['mediaType'] | undefined;
-      if (mediaType && got.bytes.length <= LARGEST_IMAGE) {
+      const mediaType = imageTypeOf(got.bytes);
+      if (mediaType && got.bytes.length <= LARGEST_IMAGE_BYTES) {
         return { content: [{ type: 'image', mediaType, data: got.bytes.toString('base64') }] };
       }
       const text = await readable(got, api.experimental, context);

@@ -31,9 +31,10 @@ test('pages come as Markdown in any encoding, and what is not text is named', as
     '/japanese': ['text/html', iconv.encode('<meta charset="Shift_JIS"><p>青鷺</p>', 'shift_jis')],
     '/zip': ['application/zip', Buffer.from([80, 75, 3, 4, 0, 0, 0, 255, 0, 1])],
     '/loop': ['to', '/loop'],
+    '/fake': ['image/png', Buffer.from([80, 75, 3, 4, 0, 0, 0, 255, 0, 1])],
     '/deep': ['text/html', `${'<div>'.repeat(20_000)}bottom`],
   });
-  const paths = ['/', '/japanese', '/zip', '/loop', '/gone', '/deep'];
+  const paths = ['/', '/japanese', '/zip', '/loop', '/gone', '/deep', '/fake'];
   const { results } = await runCalls(
     paths.map((path) => fetches(url + path)),
     allowing(host),
@@ -44,7 +45,7 @@ test('pages come as Markdown in any encoding, and what is not text is named', as
   expect(results[0]).toContain(`[egret_one](${url}/egret)`);
   expect(results[0]).not.toMatch(/spy|Menu/);
   expect(results.slice(1).join('\n')).toMatch(
-    /^青鷺\n.*application\/zip.*\n.*10 times.*\n.*404.*\nbottom$/,
+    /^青鷺\n.*application\/zip.*\n.*10 times.*\n.*404.*\nbottom\n.*not text, but image\/png\.$/,
   );
 });
 
@@ -139,6 +140,7 @@ test('search is offered once a SearXNG is set, and its query stays text', async 
 test.for([
   ['../bin', 'serve --mode standard: heron'],
   ['bin', expect.stringContaining('no tool')],
+  ['..bin', expect.stringContaining('no tool')],
 ])('browsr-agent is used from PATH, but not from the project (%s)', async ([folder, result]) => {
   const world = await createWorld({ script: [calls('web_search', { query: 'heron' })] });
   const standIn = join(REPOSITORY, 'test/plugins/web/browsr-agent.mjs');
