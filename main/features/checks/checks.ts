@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import type { LimitFunction } from 'p-limit';
 import { Emitter } from '../../core/emitter';
 import { CoppiceError, msg } from '../../core/text/phrase';
-import { folderNameOf } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { idOf } from '../../platform/git/history';
 import { withLimit } from '../../platform/limit';
@@ -10,6 +9,7 @@ import {
   causeOfFailedCheck,
   currentCommit,
   KEPT_OUTPUT_CHARACTERS,
+  scratchOf,
   stillLacking,
   type Measured,
   type Repository,
@@ -162,16 +162,11 @@ export class Checks {
   async #causeOf(target: Worktree, check: string, result: ScriptResult, options: ScriptOptions) {
     const { worktrees } = this.repository;
     const worktree = await worktrees.store.current(target);
-    const { name, base, subfolder, state, problem = '' } = worktree;
+    const { state, problem = '' } = worktree;
     if (state === 'failed')
       return { problem: msg`The set-up of its worktree has failed.`, output: problem };
-    const scratch = {
-      name: `.trial-${folderNameOf(name)}`,
-      commit: `refs/heads/${base}`,
-      subfolder,
-    };
     const failed = { check, result, installs: await stillLacking(worktree) };
-    return causeOfFailedCheck(worktrees, scratch, failed, options);
+    return causeOfFailedCheck(worktrees, scratchOf(worktree, 'trial'), failed, options);
   }
 
   async #filesOf(worktree: Worktree) {

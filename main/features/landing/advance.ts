@@ -1,13 +1,20 @@
 // Moves the base, and with it the checkout that has it checked out.
-import { readFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { messageOf, msg, wordsOf, type Words } from '../../core/text/phrase';
-import { filesIn, foldersAbove, infoOf, isThere } from '../../platform/files/entries';
+import {
+  copyOver,
+  filesIn,
+  foldersAbove,
+  infoOf,
+  isThere,
+  namesIn,
+} from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
-import { changesBetween, gitPath, isAncestor } from '../../platform/git/history';
-import { quotedLines } from '../../platform/git/paths';
+import { changesBetween, checkedOutStart, gitPath, isAncestor } from '../../platform/git/history';
+import { listOf, onDisk, quotedLines } from '../../platform/git/paths';
 import type { GitSteps } from '../../platform/steps/git-steps';
-import { statusOf, tipOf } from '../worktrees';
+import { KEPT_MS, statusOf, tipOf } from '../worktrees';
 import { Setback } from './setback';
 
 export interface Move {
@@ -15,6 +22,8 @@ export interface Move {
   before: string;
   commit: string;
 }
+
+const LOSSLESS = /^(unspecified|unset|lfs|git-crypt.*)$/;
 
 /** The checkout that is on the branch, if one is. `git` is at the root of the project's own. */
 export async function checkoutOf(git: Git, base: string): Promise<Git | undefined> {
@@ -116,4 +125,34 @@ async function blobOf(checkout: Git, path: string): Promise<string | null | unde
   if (!found) return null;
   if (!found.isFile()) return undefined;
   return checkout.withFilters.ask(['hash-object', '--stdin-paths'], { input: quotedLines([path]) });
+}
+
+/**
+ * A clean filter may store less than a file holds, such as a notebook without its outputs. git
+ * takes such a file for unchanged, and overwrites it. So this copies each that the move will
+ * replace into `folder`, and says so.
+ */
+export async function keepUnstored(git: Git, { base, before, commit }: Move, folder: string) {
+  const checkout = await checkoutOf(git, base);
+  if (!checkout) return undefined;
+  const changes = await changesBetween(git, before, commit);
+  const input = listOf([...changes].flatMap(([path, { isNew }]) => (isNew ? [] : [path])));
+  const attributes = await checkout.run(['check-attr', '-z', '--stdin', 'filter'], { input });
+  const all = join(folder, 'replaced');
+  const copies = join(all, String(Date.now()));
+  let isAnyKept = false;
+  for (const [, path = '', filter = ''] of attributes.matchAll(/([^\0]*)\0filter\0([^\0]*)\0/g)) {
+    if (LOSSLESS.test(filter) || !(await infoOf(checkout.cwd, path))?.isFile()) continue;
+    const bytes = await readFile(onDisk(checkout.cwd, path));
+    const blob = changes.get(path)?.was ?? '';
+    const stored = await checkedOutStart(checkout, blob, path, bytes.length);
+    if (stored.equals(bytes)) continue;
+    await copyOver(join(checkout.cwd, path), join(copies, path));
+    isAnyKept = true;
+  }
+  for (const name of await namesIn(all))
+    if (Number(name) < Date.now() - KEPT_MS)
+      await rm(join(all, name), { recursive: true, force: true });
+  if (!isAnyKept) return undefined;
+  return msg`Files that held more than git's filter stores were replaced. Copies are in ${copies}.`;
 }

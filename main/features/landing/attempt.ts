@@ -4,20 +4,18 @@ import type { Worktree } from '../../engine/workspace/worktree-records';
 import type { Git } from '../../platform/git/git';
 import { changedPaths, isAncestor, linesBetween } from '../../platform/git/history';
 import { forkPoint, startPoint, type ProjectWorktrees } from '../worktrees';
-import { advance, checkoutOf, refuseIfInTheWay } from './advance';
+import { advance, checkoutOf, keepUnstored, refuseIfInTheWay } from './advance';
 import { baseTip, catchUp, committerIn, commitWork, taskOf, whileIdle } from './checkouts';
-import { hooksOf, refuseConflicts } from './commit';
+import { hooksOf, refuseConflicts, remarksOn } from './commit';
 import { lastMove, type LandingHistory } from './history';
 import type { Landing } from './journal';
 import { filesWithMarkers } from './markers';
 import { baseSide, groundOf, mergeCommits, withoutLanding, type Merged } from './merging';
 import { combinedMessage, plainMessage } from './messages';
 import { openPullRequest, push, pushAddress, pushRemote } from './pull-requests';
-import { remarksOn } from './remarks';
 import { buildAndCheck, type Candidate } from './scratch';
 import { Setback } from './setback';
 import { bringSubmoduleCommits, followSubmodules, refuseNestedWork } from './submodules';
-import { keepUnstored } from './unstored';
 
 type Plan = Merged & Pick<Candidate, 'merged' | 'message'>;
 

@@ -1,14 +1,14 @@
 // Commits as the user would, but for where the hooks run: they may run an agent's code.
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { CoppiceError, msg } from '../../core/text/phrase';
+import { CoppiceError, msg, type Words } from '../../core/text/phrase';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import type { Git } from '../../platform/git/git';
 import { askForPath, findId, gitPath, idOf, NO_HOOKS } from '../../platform/git/history';
 import { operationsIn } from '../../platform/git/layout';
 import type { GitOptions } from '../../platform/git/spawn';
 import type { GitSteps } from '../../platform/steps/git-steps';
-import { currentCommit, type Cause } from '../worktrees';
+import { currentCommit, statusOf, withoutPrepared, type Cause } from '../worktrees';
 import { filesWithMarkers, untouchedConflicts } from './markers';
 import { Setback } from './setback';
 
@@ -24,6 +24,7 @@ export interface Committer {
 
 export type JournalledCommitter = Committer & { steps: GitSteps };
 
+const MOST_NAMED = 10;
 const MESSAGE_FILE = 'COMMIT_EDITMSG';
 // No path is put into the command, so that none needs quoting.
 const MESSAGE_ARGUMENT = `"$(git rev-parse --path-format=absolute --git-path ${MESSAGE_FILE})"`;
@@ -121,4 +122,29 @@ export async function hooksOf({ git, shell }: Committer) {
     if (passed) return;
     throw new Setback({ state: 'hook_failed', problem: msg`${name} failed.`, output }, cause);
   };
+}
+
+/**
+ * What a commit of a worktree's work leaves out or takes along, and its author may not expect.
+ * `git` is at the root of the worktree, whose work is not yet committed.
+ */
+export async function remarksOn(git: Git, { prepared, doubtful }: Worktree): Promise<Words[]> {
+  const status = await statusOf(git.withFilters, { ignored: true });
+  const work = new Set(await withoutPrepared(git, status, prepared));
+  const unsure = new Set(doubtful);
+  const inDoubt = status.filter(({ code, path }) => code !== '!!' && unsure.has(path));
+  const [hidden, leftOut, taken] = [
+    [...work].filter(({ isHidden }) => isHidden),
+    inDoubt.filter((each) => !work.has(each)),
+    inDoubt.filter((each) => work.has(each)),
+  ].map((entries) => {
+    const names = entries.slice(0, MOST_NAMED).map(({ path }) => path);
+    return [...names, ...(entries.length > MOST_NAMED ? ['…'] : [])].join(', ');
+  });
+  return [
+    hidden && msg`Left out, since git is told to overlook their edits: ${hidden}.`,
+    leftOut &&
+      msg`Left out, since set-up or the check writes them: ${leftOut}. Save one again to have it land.`,
+    taken && msg`Taken for work, though set-up or the check also writes them: ${taken}.`,
+  ].flatMap((remark) => remark || []);
 }

@@ -1,11 +1,13 @@
+import type { Dispose } from '../../core/emitter';
+import { Coalescer } from '../../core/timing';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
 import { currentCommit, forkPoint, perRepository, type Repositories } from '../worktrees';
 import { createCommit, draftCommit } from './commits';
-import { landingCommands, landingTopics } from './contract';
+import { landingCommands, landingTopics, type LandingView } from './contract';
 import { draftMessage } from './drafting';
-import { followLandings } from './feed';
 import { handBack, update } from './hand-back';
+import { isUnderWay } from './journal';
 import { LandingQueue, type QueueOf } from './queue';
 
 export { baseTip, committerIn, updateFromBase } from './checkouts';
@@ -13,6 +15,10 @@ export { canHandBack, handBack } from './hand-back';
 export { lastMove, type LandingHistory } from './history';
 export type { Landing } from './journal';
 export type { LandingQueue, QueueOf } from './queue';
+
+const SETTLE_MS = 10;
+/** Neither a forge nor a process that has died can tell of it, so both must be asked. */
+const ASK_AGAIN_MS = 30_000;
 
 export function createLanding(
   engine: EngineApi,
@@ -84,5 +90,36 @@ export function createLanding(
     queueOf,
     settleSteps: async (_projectId, folder) =>
       queueOf((await repositories.locate(folder)).repository).recover(),
+  };
+}
+
+async function followLandings(
+  queue: LandingQueue,
+  listener: (landings: LandingView[]) => void,
+): Promise<Dispose> {
+  const history = queue.landings;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let isOver = false;
+  const ask = async () => {
+    await Promise.allSettled([queue.recover(), history.refreshPullRequests()]);
+    timer = undefined;
+    shower.request();
+  };
+  const show = async () => {
+    const landings = await history.views();
+    if (isOver || history.repository.worktrees.signal.aborted) return;
+    listener(landings);
+    if (landings.some((each) => isUnderWay(each) || each.pullRequest?.state === 'open'))
+      timer ??= setTimeout(() => void ask(), ASK_AGAIN_MS).unref();
+  };
+  const shower = new Coalescer(SETTLE_MS, () => show().catch(() => undefined));
+  listener(await history.views());
+  const stop = await history.onChange(() => shower.request());
+  void ask();
+  return () => {
+    isOver = true;
+    stop();
+    clearTimeout(timer);
+    shower.cancel();
   };
 }

@@ -1,23 +1,23 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CoppiceError, msg, wordsOf } from '../../core/text/phrase';
-import { pause, untilAborted } from '../../core/timing';
+import { untilAborted } from '../../core/timing';
 import type { ParamsOf } from '../../engine/api/define';
 import type { Worktree } from '../../engine/workspace/worktree-records';
-import { tryLock } from '../../platform/files/lock';
+import { isLocked, tryLock, waitForLock } from '../../platform/files/lock';
+import { isAncestor } from '../../platform/git/history';
 import { settleStandIns } from '../../platform/sandbox/git/repository';
-import type { Repository } from '../worktrees';
+import type { Repository, Worktrees } from '../worktrees';
+import { advance } from './advance';
 import { Attempt } from './attempt';
 import type { landingCommands } from './contract';
 import { canHandBack, handBack, untilAtRest } from './hand-back';
 import { LandingHistory, lastMove, newLanding } from './history';
 import { isUnderWay, type Landing } from './journal';
-import { lockOf, orphansIn, recover } from './recovery';
 import { Setback } from './setback';
+import { followSubmodules } from './submodules';
 
 type Wishes = Omit<ParamsOf<(typeof landingCommands)['landing/land']>, 'folder' | 'names'>;
-
-const RETRY_MS = 100;
 
 export type QueueOf = (repository: Repository) => LandingQueue;
 
@@ -85,7 +85,7 @@ export class LandingQueue {
       await settleStandIns(home, git);
       if ((await orphansIn(this.landings)).length === 0) return;
       const unlock = await tryLock(this.#lock);
-      if (unlock) await recover(this.landings).finally(unlock);
+      if (unlock) await settleOrphans(this.landings).finally(unlock);
     };
     return (this.#recovery ??= settle().finally(() => (this.#recovery = undefined)));
   }
@@ -144,8 +144,8 @@ export class LandingQueue {
     try {
       await attempt.report({});
       await untilAborted(ahead, signal);
-      unlocks.push(await this.#takeTurn(signal));
-      await recover(this.landings);
+      unlocks.push(await waitForLock(this.#lock, signal));
+      await settleOrphans(this.landings);
       await attempt.run();
     } catch (error) {
       const outcome = this.#outcomeOf(error, signal);
@@ -158,20 +158,47 @@ export class LandingQueue {
     return attempt.landing;
   }
 
-  /** Waits as long as it takes: the check of whoever is ahead may run for an hour. */
-  async #takeTurn(signal: AbortSignal) {
-    for (;;) {
-      signal.throwIfAborted();
-      const unlock = await tryLock(this.#lock);
-      if (unlock) return unlock;
-      await pause(RETRY_MS, signal);
-    }
-  }
-
   #outcomeOf(error: unknown, signal: AbortSignal): Partial<Landing> {
     if (this.repository.worktrees.signal.aborted) return { state: 'interrupted' };
     if (signal.aborted) return { state: 'cancelled' };
     if (error instanceof Setback) return error.outcome;
     return { state: 'failed', problem: wordsOf(error) };
   }
+}
+
+/** A process holds this lock for as long as the landing is under way. */
+const lockOf = ({ journal }: LandingHistory, { id }: Landing) => join(journal.folder, id);
+
+/** The landings whose process has died. */
+async function orphansIn(landings: LandingHistory): Promise<Landing[]> {
+  const unowned = new Set<string>();
+  for (const landing of (await landings.journal.read()).filter(isUnderWay))
+    if (!(await isLocked(lockOf(landings, landing)))) unowned.add(landing.id);
+  if (unowned.size === 0) return [];
+  // A landing may have ended just before its lock was tried.
+  return (await landings.journal.read()).filter((each) => unowned.has(each.id) && isUnderWay(each));
+}
+
+/** Settles what a crash left. The caller holds the queue. */
+async function settleOrphans(landings: LandingHistory): Promise<void> {
+  const { repository } = landings;
+  const orphans = await orphansIn(landings);
+  await repository.worktrees.store.recover();
+  for (const landing of orphans) {
+    const done = landing.action === 'revert' ? 'reverted' : 'landed';
+    const hasLanded = await finish(repository.worktrees.store, landing);
+    await landings.save({ ...landing, state: hasLanded ? done : 'interrupted' });
+  }
+}
+
+/** A result that had passed its check has reached the user's checkout whole, or not at all. */
+async function finish(store: Worktrees, { step, base, before, commit }: Landing): Promise<boolean> {
+  if (step !== 'advancing' || !before || !commit) return false;
+  const { git, gitSteps } = store;
+  const move = { base, before, commit };
+  const hasLanded =
+    (await isAncestor(git, commit, `refs/heads/${base}`)) ||
+    (await advance(git, gitSteps, move).catch(() => false));
+  if (hasLanded) await followSubmodules(git, gitSteps, move);
+  return hasLanded;
 }

@@ -5,32 +5,24 @@ import { orSay } from '../../core/text/issues';
 import { msg, type Words } from '../../core/text/phrase';
 import { define, id, path, text } from '../../engine/api/define';
 import type { SessionStatus } from '../../engine/session/contract';
+import type { Progress } from '../worktrees/contract';
+import type { Entrant, RaceRecord } from './records';
 
 const MOST_ATTEMPTS = 12;
 
-export interface Attempt {
-  /** Its worktree's. */
-  name: string;
-  model: string;
-  sessionId: string;
+export interface Attempt extends Entrant, Pick<Progress, 'files' | 'added' | 'removed'> {
   /** `preparing` and `checking` come before and after the agent's own work. */
   status: SessionStatus | 'preparing' | 'checking';
   /** Why it could not start, or how its run failed. */
   problem: Words | null;
   /** `null` where no check is set, or it has not run on these files. */
   passed: boolean | null;
-  files: number;
-  added: number;
-  removed: number;
   /** In US dollars. */
   cost: number | null;
   flags: ('changed_nothing' | 'touched_tests')[];
 }
 
-export interface Race {
-  id: string;
-  prompt: string;
-  createdAt: number;
+export interface Race extends Pick<RaceRecord, 'id' | 'prompt' | 'createdAt'> {
   /** No attempt is still at work. */
   finished: boolean;
   /** Best first. */

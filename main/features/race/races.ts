@@ -14,10 +14,10 @@ import { costOf } from '../usage';
 import { forkPoint, measure, type Repository } from '../worktrees';
 import type { Progress } from '../worktrees/contract';
 import type { Attempt, Race, raceCommands } from './contract';
-import { flagsFor, ranked } from './ranking';
-import { RaceRecords, type RaceRecord } from './records';
+import { RaceRecords, type Entrant, type RaceRecord } from './records';
 
-type Entrant = RaceRecord['attempts'][number];
+const TEST_PATH =
+  /(^|\/)(tests?|specs?|__tests__|e2e)\/|[._-](test|spec)\.\w+$|(^|\/)(test_[^/]*|conftest\.py|[^/]*Tests?\.\w+)$/;
 
 /** One task, tried in several worktrees at once. */
 export class Races {
@@ -194,4 +194,25 @@ function whyNot(landing: Landing | undefined): Words {
   if (state === 'empty') return msg`It adds nothing to ${base}.`;
   const reason = state === 'conflict' ? msg`It conflicts with ${base} in:` : problem;
   return joined([reason, ...files], '\n  ');
+}
+
+function flagsFor(changedPaths: string[]): Attempt['flags'] {
+  if (changedPaths.length === 0) return ['changed_nothing'];
+  return changedPaths.some((path) => TEST_PATH.test(path)) ? ['touched_tests'] : [];
+}
+
+/** By result, then by the size of the diff, then by cost. The empty diff is the smallest, and no solution. */
+function ranked(attempts: Attempt[]): Attempt[] {
+  const keyOf = ({ flags, passed, status, added, removed, cost }: Attempt) => [
+    Number(flags.includes('changed_nothing')),
+    passed === null ? 1 : passed ? 0 : 2,
+    Number(status !== 'done'),
+    added + removed,
+    cost ?? Number.MAX_VALUE,
+  ];
+  return attempts.toSorted((a, b) => {
+    const other = keyOf(b);
+    const differences = keyOf(a).map((value, index) => value - (other[index] ?? 0));
+    return differences.find(Boolean) ?? 0;
+  });
 }

@@ -15,6 +15,8 @@ const record = z.object({
 });
 
 export type RaceRecord = z.infer<typeof record>;
+/** `name` is its worktree's. */
+export type Entrant = RaceRecord['attempts'][number];
 
 export class RaceRecords {
   constructor(private readonly folder: string) {}

@@ -4,6 +4,7 @@ import { msg, type Words } from '../../core/text/phrase';
 import { define, id, path } from '../../engine/api/define';
 import type { ConflictHunk } from './conflict-markers';
 import type { Problem } from './forecaster';
+import type { Located } from './message';
 import type { Comment } from './record';
 import type { ConflictedFile } from './trial-merge';
 
@@ -31,17 +32,13 @@ export interface ConflictForecast {
   problems: Problem[];
 }
 
-export interface ThreadView {
+/** Its path and line are where that line is now. */
+export interface ThreadView extends Located {
   id: string;
-  /** Where its line is now. */
-  path: string;
-  line: number;
   /** The file's earlier name, if it has been renamed since. */
   begunOn?: string;
   /** Whether it is about a removed line, numbered as in the old file. */
   removed: boolean;
-  /** Whether the line has been changed since. */
-  outdated: boolean;
   /** The line as it was, without the space around it. */
   quote: string;
   /** Empty while the first is being written. */

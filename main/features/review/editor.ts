@@ -19,16 +19,13 @@ export async function openInEditor(workspace: Workspace, given = '.', line = 1):
   const environment = withoutKeys(workspace.engine.environment, configuration);
   const target = { path, line: found.isDirectory() ? undefined : line };
   const editor = await editorFor(target, configuration.settings.editor?.command, environment);
-  await noteOpenedInEditor(workspace, path);
+  // An editor does not tell when it is closed, so this holds for as long as the worktree does.
+  if (workspace.worktreeName !== undefined) {
+    await changeRecord(await recordFileOf(workspace), (record) => {
+      record.opened = [...new Set([...(record.opened ?? []), path])];
+    });
+  }
   await startEditor(editor, environment);
-}
-
-/** An editor does not tell when it is closed, so this holds for as long as the worktree does. */
-async function noteOpenedInEditor(workspace: Workspace, path: string): Promise<void> {
-  if (workspace.worktreeName === undefined) return;
-  await changeRecord(await recordFileOf(workspace), (record) => {
-    record.opened = [...new Set([...(record.opened ?? []), path])];
-  });
 }
 
 /** The paths that name a file in the folder. */

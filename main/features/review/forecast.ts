@@ -2,19 +2,14 @@ import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { msg } from '../../core/text/phrase';
 import { Coalescer } from '../../core/timing';
-import type { Worktree } from '../../engine/workspace/worktree-records';
 import { isMeasurable, tryToMeasure, type Measured, type Repository } from '../worktrees';
 import { trialFolderOf } from './baselines';
 import type { Conflict, ConflictForecast, ConflictSide } from './contract';
 import { Forecaster, type Clash, type Problem, type Work } from './forecaster';
 import { TrialMerger } from './trial-merge';
 
-export interface Party extends Work {
-  worktree: Worktree;
-}
-
 export interface Outlook {
-  clashes: (Clash<Party> & { sides: Conflict['sides'] })[];
+  clashes: (Clash & { sides: Conflict['sides'] })[];
   problems: Problem[];
 }
 
@@ -70,14 +65,14 @@ export class Forecast {
 
   /** Never rejects. */
   #outlookOf(measured: Measured[]): Promise<Outlook> {
-    const parties = measured.flatMap(({ worktree, progress }): Party[] =>
+    const parties = measured.flatMap(({ worktree, progress }): Work[] =>
       progress ? [{ ...progress, name: worktree.name, base: worktree.base, worktree }] : [],
     );
     const unread = measured.flatMap(({ worktree: { name }, problem }) =>
       problem ? { worktrees: [name], message: msg`${name} cannot be read: ${problem}` } : [],
     );
-    const forecast = async (): Promise<Outlook> => {
-      const found = await this.#forecaster.forecast(parties, areRivals);
+    return this.#inTurn(async () => {
+      const found = await this.#forecaster.forecast(parties);
       const clashes: Outlook['clashes'] = [];
       for (const clash of found.clashes) {
         const { first, second } = clash;
@@ -85,11 +80,10 @@ export class Forecast {
         clashes.push({ ...clash, sides: [await this.#sideOf(first), other] });
       }
       return { clashes, problems: [...unread, ...found.problems] };
-    };
-    return this.#inTurn(forecast);
+    });
   }
 
-  async #sideOf({ name, worktree }: Party): Promise<ConflictSide> {
+  async #sideOf({ name, worktree }: Work): Promise<ConflictSide> {
     const { worktrees } = this.repository;
     const key = `${name} ${worktree.createdAt}`;
     const loaded = worktrees
@@ -103,12 +97,7 @@ export class Forecast {
   }
 }
 
-const baseOf = ({ base }: Party): ConflictSide => ({ type: 'base', name: base, title: base });
-
-/** The attempts of one race. */
-function areRivals(a: Party, b: Party): boolean {
-  return a.worktree.race !== undefined && a.worktree.race === b.worktree.race;
-}
+const baseOf = ({ base }: Work): ConflictSide => ({ type: 'base', name: base, title: base });
 
 /** Without the hunks, which are fetched when someone wants to see them. */
 export function viewOf({ clashes, problems }: Outlook): ConflictForecast {

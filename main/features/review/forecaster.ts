@@ -1,22 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import { msg, wordsOf, type Words } from '../../core/text/phrase';
+import type { Worktree } from '../../engine/workspace/worktree-records';
 import { inBatches } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
+import type { Progress } from '../worktrees/contract';
 import { footprintOf, mayCollide, type Footprint } from './footprint';
 import type { ConflictedFile, TrialMerger } from './trial-merge';
 
 /** A worktree's present files, and where they are to land. */
-export interface Work {
-  name: string;
-  base: string;
-  commit: string;
-  baseCommit: string;
+export interface Work extends Progress, Pick<Worktree, 'name' | 'base'> {
+  worktree: Worktree;
 }
 
-export interface Clash<Side extends Work> {
-  first: Side;
+export interface Clash {
+  first: Work;
   /** Absent for a conflict with the base. */
-  second?: Side;
+  second?: Work;
   /** For a conflict with the base, where the work left it. */
   forkPoint?: string;
   files: ConflictedFile[];
@@ -48,8 +47,8 @@ export class Forecaster {
     private readonly merger: TrialMerger,
   ) {}
 
-  /** One call at a time. `areRivals` names pairs of which only one is meant to land. */
-  async forecast<Side extends Work>(all: Side[], areRivals: (a: Side, b: Side) => boolean) {
+  /** One call at a time. */
+  async forecast(all: Work[]) {
     const problems: Problem[] = [];
     const failed = (one: Work, other?: Work) => (error: unknown) =>
       void problems.push({
@@ -78,7 +77,7 @@ export class Forecaster {
       const files = (found ?? []).flatMap((file) => betweenThem(file, a, b) ?? []);
       return files.length > 0 ? { first, second, files } : undefined;
     });
-    const clashes: Clash<Side>[] = [...withBase, ...withEachOther];
+    const clashes: Clash[] = [...withBase, ...withEachOther];
     this.#standings.forgetUnused();
     this.#pairs.forgetUnused();
     return { clashes, problems };
@@ -108,6 +107,11 @@ export class Forecaster {
     }
     return false;
   }
+}
+
+/** The attempts of one race, of which only one is meant to land. */
+function areRivals(a: Work, b: Work): boolean {
+  return a.worktree.race !== undefined && a.worktree.race === b.worktree.race;
 }
 
 /** One of two may have a newer base, and with it the other's conflict with that base. */

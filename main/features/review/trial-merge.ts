@@ -17,12 +17,6 @@ export interface ConflictedFile {
   hunks: ConflictHunk[];
 }
 
-export interface Trial {
-  /** The merged files, with markers where they conflict. */
-  tree: string;
-  files: ConflictedFile[];
-}
-
 const MOST_FILES_WITH_HUNKS = 30;
 const TIMEOUT_MS = 60_000;
 const RENAME_SETTINGS = '^(merge|diff)\\.(renames|renamelimit|directoryrenames)$';
@@ -42,8 +36,8 @@ export class TrialMerger {
     private readonly gitFolder: string,
   ) {}
 
-  /** Both are full ids of commits. */
-  async merge(first: string, second: string): Promise<Trial> {
+  /** Both are full ids of commits. `tree` has markers where the files conflict. */
+  async merge(first: string, second: string): Promise<{ tree: string; files: ConflictedFile[] }> {
     const [tree = '', ...fields] = await this.#mergeTree(first, second);
     const end = fields.indexOf('');
     // A file that is in the way of a folder is set aside under the name of its side.

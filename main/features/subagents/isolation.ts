@@ -3,20 +3,16 @@ import type { Session, Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { nameFrom } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
+import { succeeds } from '../../platform/files/entries';
 import { findRepository } from '../../platform/git/repository';
 import type { Repositories } from '../worktrees';
-
-export interface Isolation {
-  worktree: Worktree;
-  workspace: Workspace;
-}
 
 /** From the latest commit of the parent's branch. Its set-up goes on, in the sandbox. */
 export async function createWorktreeFor(
   repositories: Repositories,
   parent: Session,
   about: string,
-): Promise<Isolation> {
+) {
   const { git } = parent.workspace;
   const { worktrees, subfolder } = await repositories.of(parent.workspace);
   const checkout = git.at((await findRepository(git))?.root ?? git.cwd);
@@ -39,18 +35,9 @@ export async function reopenWorktree(
 }
 
 /** Returns whether the worktree is gone. Any doubt keeps it. */
-export async function removeIfUnchanged(
-  repositories: Repositories,
-  parent: Session,
-  name: string,
-): Promise<boolean> {
-  try {
-    const located = await repositories.of(parent.workspace);
-    await located.worktrees.remove(name, false);
-    return true;
-  } catch {
-    return false;
-  }
+export function removeIfUnchanged(repositories: Repositories, parent: Session, name: string) {
+  const located = repositories.of(parent.workspace);
+  return succeeds(located.then(({ worktrees }) => worktrees.remove(name)));
 }
 
 /** Lists a copy of the conversation, in place of the last run's unless someone has gone on in that. */

@@ -6,12 +6,11 @@ import { allowsCall, namesTool } from '../../core/text/tool-list';
 import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { byMode } from '../../platform/permissions/policy';
-import { BUILT_IN_ROLES } from './built-in-roles';
 import { taskCommand } from './command';
 import type { Role } from './role-file';
-import { findRoles } from './roles';
+import { BUILT_IN_ROLES, findRole, findRoles } from './roles';
 import type { SubagentsOf } from './subagents';
-import { controlTool, roleFor, taskTool, type Delegation } from './tools';
+import { controlTool, taskTool, type Delegation } from './tools';
 
 export function subagentsPlugin(api: PluginApi, workspace: Workspace, subagentsOf: SubagentsOf) {
   offerRoles(api, workspace, subagentsOf);
@@ -58,7 +57,7 @@ function offerRoles(api: PluginApi, workspace: Workspace, subagentsOf: Subagents
 /** Starting a subagent is a read, since its own calls are judged. Making a worktree is an edit. */
 async function aboutDelegation(given: JsonObject, verdict: Verdict, parent: Session) {
   const args = given as unknown as Delegation;
-  const role = await roleFor(args, parent).catch(() => undefined);
+  const role = await findRole(parent.workspace, args.agent).catch(() => undefined);
   if (args.isolation ?? role?.isolation) {
     const asEdit = byMode(parent.handle.info().mode, 'edit', msg`a worktree for the task`);
     return verdict.source === 'mode' || asEdit.decision === 'deny' ? asEdit : undefined;

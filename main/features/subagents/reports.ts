@@ -1,26 +1,17 @@
 import { noteMessage } from '../../core/messages';
 import { msg } from '../../core/text/phrase';
-import type { SessionLog } from '../../engine/log/log';
 import { withoutNoteTags } from '../../engine/log/message-parts';
 import { SavedOutput } from '../../engine/log/saved-output';
 import type { NewsSource } from '../../engine/session/inbox';
 import { resultLimitFor } from '../../engine/session/real-window';
 import type { Session } from '../../engine/session/session';
-import type { SubagentView } from '../../engine/session/transcript';
 import { headline, reportOn, REPORTS_PREAMBLE } from './prompts';
-import type { SubagentRecord, SubagentRecords } from './records';
+import type { SubagentRecord } from './records';
+import type { Subagents } from './subagents';
 
 /** Without a limit, an agent that answers each report with a new subagent would never rest. */
 const MOST_WAKINGS = 25;
 const SHORTEST_REPORT = 1500;
-
-interface Reporters {
-  records: SubagentRecords;
-  get(number: number): SubagentRecord;
-  isLive(number: number): boolean;
-  viewOf(record: SubagentRecord): SubagentView;
-  numberedLog(number: number): Promise<SessionLog | undefined>;
-}
 
 /** Tells the parent's model how its subagents ended, once each. */
 export class Reports implements NewsSource {
@@ -30,7 +21,7 @@ export class Reports implements NewsSource {
 
   constructor(
     private readonly parent: Session,
-    private readonly subagents: Reporters,
+    private readonly subagents: Subagents,
   ) {
     parent.journal.appended.on((entry) => {
       if (entry.type === 'message' && entry.author !== undefined) this.#wakings = 0;

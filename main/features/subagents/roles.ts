@@ -6,7 +6,6 @@ import type { Workspace } from '../../engine/workspace/workspace';
 import { decodeText } from '../../platform/files/encoding';
 import { codeOf } from '../../platform/files/entries';
 import { isInside } from '../../platform/files/real-path';
-import { BUILT_IN_ROLES } from './built-in-roles';
 import { parseRole, roleName, type Role } from './role-file';
 
 interface Place {
@@ -22,6 +21,38 @@ const MOST_FILES = 500;
 const GROUP_LEVELS = 2;
 const MOST_GROUPS = 50;
 
+// Plan mode refuses the commands and the MCP tools that change anything.
+const READ_ONLY = {
+  origin: 'built-in',
+  tools: ['read', 'glob', 'grep', 'bash', 'mcp__*'],
+  permissionMode: 'plan',
+} satisfies Partial<Role>;
+
+export const BUILT_IN_ROLES: Role[] = [
+  {
+    origin: 'built-in',
+    name: 'general-purpose',
+    description: 'Any task, with all tools',
+    instructions: '',
+  },
+  {
+    ...READ_ONLY,
+    name: 'explore',
+    description: 'Finds and explains code, read-only',
+    instructions:
+      'Search widely first, then read only what matters. Report the answer, with the path and ' +
+      'line of each thing that it rests on, and say what you looked for and did not find.',
+  },
+  {
+    ...READ_ONLY,
+    name: 'plan',
+    description: 'Designs a change, read-only',
+    instructions:
+      'Study the code that the task touches, and its conventions. Report a plan: numbered steps ' +
+      'that name their files, how to check the result, and the risks.',
+  },
+];
+
 export async function findRoles(workspace: Workspace) {
   const roles = new Map<string, Role>();
   const problems: string[] = [];
@@ -31,7 +62,9 @@ export async function findRoles(workspace: Workspace) {
   return { roles: [...roles.values()], problems: [...new Set(problems)].sort() };
 }
 
-export async function findRole(workspace: Workspace, name: string): Promise<Role> {
+/** `undefined` if no role is named. */
+export async function findRole(workspace: Workspace, name?: string): Promise<Role | undefined> {
+  if (!name?.trim()) return undefined;
   const { roles } = await findRoles(workspace);
   const wanted = roleName(name.trim());
   const role =

@@ -62,10 +62,6 @@ export class Subagent {
     this.ended = this.#live(assignment);
   }
 
-  get sessionId(): string {
-    return `${this.place.parent.id}.${this.record.number}`;
-  }
-
   toBackground(): void {
     if (this.record.isBackground || this.record.status !== 'running') return;
     if (this.run?.child.origin) this.run.child.origin.isBackground = true;
@@ -128,7 +124,8 @@ export class Subagent {
     const { parent, sessions } = this.place;
     const isolated = this.record.isIsolated ? await this.#isolate() : undefined;
     const workspace = isolated ?? parent.workspace;
-    const log = Array.isArray(given) ? newLog(parent, this.sessionId, workspace.cwd, given) : given;
+    const id = `${parent.id}.${this.record.number}`;
+    const log = Array.isArray(given) ? newLog(parent, id, workspace.cwd, given) : given;
     this.log = log;
     const child = sessions.spawn(parent, workspace, log);
     if (child.origin) child.origin.isBackground = this.record.isBackground;

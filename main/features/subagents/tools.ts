@@ -88,14 +88,10 @@ export const controlTool = (subagentsOf: SubagentsOf): Tool<ControlArgs> => ({
   },
 });
 
-export async function roleFor({ agent }: Delegation, { workspace }: Session) {
-  return agent?.trim() ? findRole(workspace, agent) : undefined;
-}
-
 async function delegate(args: Delegation, subagents: Subagents, context: ToolContext) {
   const { parent } = subagents;
   if (!args.prompt.trim()) throw new Error('The prompt is empty.');
-  const role = await roleFor(args, parent);
+  const role = await findRole(parent.workspace, args.agent);
   context.signal.throwIfAborted();
   const isIsolated = (args.isolation ?? role?.isolation) === 'worktree';
   const wantsBackground = !role || role.background === true || args.background === true;

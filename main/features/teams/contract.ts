@@ -2,14 +2,11 @@ import * as z from 'zod';
 import type { Words } from '../../core/text/phrase';
 import { define, path } from '../../engine/api/define';
 import type { Mail, TeamTask } from './events';
+import type { Member, Team } from './team';
 
-export interface TeamMemberView {
-  name: string;
-  sessionId: string;
+export interface TeamMemberView extends Pick<Member, 'name' | 'sessionId' | 'hasPlan'> {
   role: string | null;
   left: 'shutdown' | 'killed' | null;
-  /** Its plan waits for the lead. */
-  hasPlan: boolean;
 }
 
 export interface TeamTaskView extends Pick<TeamTask, 'id' | 'title' | 'description' | 'status'> {
@@ -26,13 +23,7 @@ export interface TeamMailView extends Mail {
 }
 
 /** Long texts are cut short. */
-export interface TeamView {
-  id: string;
-  name: string;
-  goal: string;
-  leadId: string;
-  /** The team has written its limit of mail, and waits for the user. */
-  isPaused: boolean;
+export interface TeamView extends Pick<Team, 'id' | 'name' | 'goal' | 'leadId' | 'isPaused'> {
   members: TeamMemberView[];
   tasks: TeamTaskView[];
   mailCount: number;

@@ -11,7 +11,6 @@ import type { Session, Sessions } from '../../engine/session/session';
 import type { PresetName } from '../../platform/config/schema';
 import { decide, isShellTool } from '../../platform/permissions/decide';
 import { presetRules } from '../../platform/permissions/presets';
-import { MEMBERS_DO_NOT_LEAD } from './messages';
 import { COORDINATING, NOT_COORDINATING } from './prompts';
 
 const COORDINATOR_KEY = 'teams.coordinator';
@@ -19,6 +18,7 @@ const TOLD_KEY = 'teams.toldToCoordinate';
 const CHECKING: PresetName[] = ['read-only-shell', 'tests'];
 /** These tools are not of the kind `read`, yet change none of the project's files by themselves. */
 const ALLOWED = /^(team_(create|add|task|check|land|remove)|web_(fetch|search)|job_kill)$/;
+export const MEMBERS_DO_NOT_LEAD = msg`A member of a team cannot lead one.`;
 const NOW_ON = msg`Coordinator mode is on. This agent delegates, reads, checks and lands, and edits nothing.`;
 const REFUSAL =
   'Coordinator mode leaves you only delegation, reading, checks and landing. Give this to a ' +

@@ -1,20 +1,22 @@
 import pLimit from 'p-limit';
 import type { Dispose } from '../../core/emitter';
-import { CoppiceError, msg, wordsOf } from '../../core/text/phrase';
+import { textOf } from '../../core/messages';
+import { CoppiceError, msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { Session } from '../../engine/session/session';
 import { DEFAULTS } from '../../platform/config/schema';
 import type { LandingHistory } from '../landing';
 import { COPPICE, LEAD, type TeamEvent } from './events';
 import type { TeamJournal } from './journal';
-import { letter, numbered, unheard } from './mail';
-import { ENDS } from './prompts';
-import { failureToStart, latestEnd, reportOn } from './reports';
+import { checkText, letter, LONGEST_TEXT, numbered, unheard } from './mail';
+import { ENDS, standingNote } from './prompts';
 import { leave, markLanded } from './tasks';
 import type { Member, Team } from './team';
 import { repositoryOf, type TeamNeeds } from './work';
 
 /** Who goes on without new mail: those that a restart cut short, or also those that had failed. */
 type Urge = 'none' | 'interrupted' | 'all';
+
+const ROOM_FOR_REMARKS = 5000;
 
 /** Keeps one team moving: reports who has finished, and wakes who has mail. */
 export class Dispatcher {
@@ -202,4 +204,34 @@ async function run(session: Session): Promise<void> {
 
 function isMissing(error: unknown): boolean {
   return error instanceof CoppiceError && error.code === 'not_found';
+}
+
+function latestEnd({ journal }: Session) {
+  return journal.log.branch.findLast((entry) => entry.type === 'run_end');
+}
+
+/** The mail that tells the lead how a run has ended. Nothing if it has been told, or the run has not. */
+function reportOn(team: Team, member: Member, session: Session): TeamEvent[] {
+  const { projection } = session.journal;
+  const end = latestEnd(session);
+  const isAtRest = !/^(working|approval|interrupted|elsewhere)$/.test(session.summary.status);
+  if (!end || !isAtRest || member.left || member.reportedRuns.has(end.id)) return [];
+
+  const reply = projection.messages.findLast(({ role }) => role === 'assistant');
+  const words = reply?.role === 'assistant' ? textOf(reply.content).trim() : '';
+  const isPlan = member.needsPlan && projection.choices.mode === 'plan';
+  const kind = end.cause !== 'done' ? 'failed' : isPlan ? 'plan_request' : 'finished';
+  const parts = [
+    end.cause !== 'done' && `${ENDS[end.cause]} ${String(end.error ?? '')}`.trim(),
+    words.slice(0, LONGEST_TEXT - ROOM_FOR_REMARKS),
+    kind !== 'plan_request' && standingNote(team, member.name),
+  ];
+  const text = checkText(parts.filter(Boolean).join('\n\n').slice(0, LONGEST_TEXT));
+  const { name } = member;
+  return [letter(name, [LEAD], kind, text), { type: 'reported', name, runId: end.id }];
+}
+
+function failureToStart({ name }: Member, reason: Words): TeamEvent[] {
+  const text = checkText(`It could not be started. ${String(reason)}`.slice(0, LONGEST_TEXT));
+  return [letter(name, [LEAD], 'failed', text), { type: 'reported', name }];
 }

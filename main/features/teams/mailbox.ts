@@ -8,7 +8,7 @@ import { resultLimitFor } from '../../engine/session/real-window';
 import type { Session } from '../../engine/session/session';
 import { COPPICE, LEAD, type Mail } from './events';
 import { cursorKey, unheard } from './mail';
-import { mailNotice } from './messages';
+import { mailNotice } from './overview';
 import { mailNote } from './prompts';
 import type { Seat, Teams } from './teams';
 import { bringInBase } from './work';

@@ -36,7 +36,7 @@ export async function addMember(
   const [name, prompt] = [newName(hire.name), checkText(hire.prompt)];
   if (!prompt) throw CoppiceError.usage`The prompt is empty.`;
   refuseIfNoRoom(team, name);
-  const role = hire.agent?.trim() ? await findRole(lead.workspace, hire.agent) : undefined;
+  const role = await findRole(lead.workspace, hire.agent);
   const purpose = `${name} ${team.name}`;
   const { worktree, workspace } = await createWorktreeFor(repositories, lead, purpose);
   const system = [memberPrompt(team, name), pathsNote(lead, workspace), role?.instructions];
@@ -124,7 +124,7 @@ export async function deleteTeam(
   for (const member of team.members) {
     await loaded.get(member.sessionId)?.stop();
     if (await findWorktree(repository, member))
-      await repository.worktrees.remove(member.worktree.name, force);
+      await repository.worktrees.remove(member.worktree.name, { discard: force });
   }
   await store.delete(journal);
   loaded.get(team.leadId)?.handle.pin('team', null);

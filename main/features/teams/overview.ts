@@ -1,12 +1,29 @@
 // A team as the window, the user's command and the model's tool show it.
+import { joined, msg, type Words } from '../../core/text/phrase';
 import type { Sessions } from '../../engine/session/session';
 import type { TeamView } from './contract';
-import { shortened } from './messages';
+import type { Mail } from './events';
 import { taskLine } from './prompts';
 import { blockersOf } from './tasks';
 import type { Member, Team } from './team';
 
 const MOST_MAIL_SHOWN = 100;
+const LONGEST_SHOWN = 2000;
+
+const HEADS: Record<Mail['kind'], (from: string) => Words> = {
+  message: (from) => msg`Mail from ${from}`,
+  broadcast: (from) => msg`Mail from ${from} to everyone`,
+  task_ready: () => msg`From the task list`,
+  finished: (from) => msg`${from} has finished`,
+  failed: (from) => msg`${from} has not finished`,
+  left: () => msg`A member has left`,
+  plan_request: (from) => msg`${from} has a plan`,
+  plan_approved: () => msg`The lead approves the plan`,
+  plan_rejected: () => msg`The lead rejects the plan`,
+  shutdown_request: () => msg`The lead asks for a shutdown`,
+  shutdown_approved: (from) => msg`${from} has shut down`,
+  shutdown_refused: (from) => msg`${from} refuses to shut down`,
+};
 
 export function viewOf(team: Team): TeamView {
   const { id, name, goal, leadId, isPaused, tasks, readUpTo } = team;
@@ -71,3 +88,10 @@ async function stateOf({ left, hasPlan, sessionId }: Member, sessions: Sessions)
   if (status === 'failed' || status === 'interrupted') return status;
   return hasPlan ? 'its plan waits for the lead' : 'asleep';
 }
+
+export function shortened(text: string, longest = LONGEST_SHOWN): string {
+  return text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text;
+}
+
+export const mailNotice = ({ kind, from, text }: Mail) =>
+  joined([HEADS[kind](from), text ? shortened(text) : null], ': ');

@@ -26,6 +26,7 @@ export class Team {
   /** Ids are not used again. */
   lastTaskId = 0;
   mailSinceUser = 0;
+  /** The team has written its limit of mail, and waits for the user. */
   isPaused = false;
 
   constructor(readonly id: string) {}

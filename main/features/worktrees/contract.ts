@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Words } from '../../core/text/phrase';
 import { define, id, path } from '../../engine/api/define';
-import { holding, type Holding } from '../../engine/workspace/worktree-records';
+import { holding, type Holding, type Worktree } from '../../engine/workspace/worktree-records';
 import { INSTALL_CHOICES } from '../../platform/config/schema';
 import type { Suggestions } from './suggestions';
 
@@ -18,28 +18,22 @@ export interface Progress {
   removed: number;
 }
 
-export interface WorktreeListing {
-  name: string;
-  path: string;
-  branch: string;
-  base: string;
+export interface WorktreeListing extends Pick<
+  Worktree,
+  'name' | 'path' | 'branch' | 'base' | 'port' | 'createdAt' | 'warnings'
+> {
   /** Where its agents work: the path, or a subfolder of it. */
   folder: string;
-  port: number;
-  createdAt: number;
   /** `failed` is about its set-up, and `missing` means that its folder has been deleted. */
   state: 'preparing' | 'ready' | 'failed' | 'archived' | 'missing';
   problem: Words | null;
-  warnings: Words[];
   /** The installs from lockfiles that have failed or not run. `worktree/output` has what they printed. */
   lacks?: { problem: Words }[];
 }
 
-export interface WorktreeView extends WorktreeListing {
+export interface WorktreeView extends WorktreeListing, Pick<Worktree, 'formerPaths'> {
   /** The id of the race that it was made for. */
   race: string | null;
-  /** Where it was before it was restored under another name. */
-  formerPaths?: string[];
   progress: Progress | null;
   /** Its set-up runs installs in this process, which can be skipped. */
   isInstalling: boolean;
@@ -47,13 +41,12 @@ export interface WorktreeView extends WorktreeListing {
   server: { running: boolean; address: string | null } | null;
 }
 
-export interface RemovedWorktree {
+export interface RemovedWorktree extends Pick<
+  Worktree,
+  'name' | 'path' | 'formerPaths' | 'createdAt'
+> {
   /** `NAME@TIME`: several may have had one name. */
   id: string;
-  name: string;
-  path: string;
-  formerPaths?: string[];
-  createdAt: number;
   removedAt: number;
   keptUntil: number;
 }

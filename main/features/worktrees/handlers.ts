@@ -14,14 +14,13 @@ import {
   type RemovedWorktree,
   type WorktreeView,
 } from './contract';
-import { factsOf, NO_FACTS } from './facts';
-import { withVersions } from './holdings';
+import { withVersions, wouldLose } from './holdings';
 import { patternFor } from './ignoring';
 import type { Measured } from './progress';
 import { listingOf } from './project-worktrees';
-import { empty, hasExpired, keptUntil, wouldLose } from './removal';
+import { empty, hasExpired, keptUntil } from './removal';
 import type { Repositories } from './repositories';
-import { setUpViewOf } from './set-up-view';
+import { factsOf, NO_FACTS, setUpViewOf } from './set-up-view';
 import type { Worktrees } from './worktrees';
 
 export function worktreeRoutes(engine: EngineApi, repositories: Repositories): Routes {
@@ -101,8 +100,8 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
       return worktree.removedAt === undefined ? withVersions(worktree, holdings) : holdings;
     },
 
-    'worktree/remove': async ({ folder, name, discard = false, seen }) =>
-      (await repositories.at(folder)).worktrees.remove(name, discard, { seen, isAsked: true }),
+    'worktree/remove': async ({ folder, name, discard, seen }) =>
+      (await repositories.at(folder)).worktrees.remove(name, { discard, seen, isAsked: true }),
 
     'worktree/removed': async ({ folder }) =>
       removedIn((await repositories.at(folder)).worktrees.store),

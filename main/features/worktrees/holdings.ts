@@ -3,7 +3,7 @@ import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, msg, PhrasedError } from '../../core/text/phrase';
 import { DEPENDENCIES } from '../../engine/checkpoints/rebuilt';
-import type { Holding, Records, Worktree } from '../../engine/workspace/worktree-records';
+import type { Holding, Worktree } from '../../engine/workspace/worktree-records';
 import { filesIn, inBatches, infoOf, isThere, namesIn } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { findCommit } from '../../platform/git/history';
@@ -11,23 +11,25 @@ import { opaqueEntries } from '../../platform/git/index-entries';
 import { inGitFolder, submoduleRepositories } from '../../platform/git/submodules';
 import { stashOfWorktree } from '../../platform/sandbox/git/stash';
 import { gitFolderOf } from './checkout';
-import { detachedCommits, leftBehind } from './detached';
 import { oldArchiveFolder, oldArchiveHoldings } from './old-archives';
+import { detachedCommits, leftBehind } from './pins';
 import { tipOf } from './start-point';
 import { isContainedIn, statusOf, surelyPrepared, withoutPrepared, type StatusEntry } from './work';
+import type { Worktrees } from './worktrees';
 
 const MOST_COMMITS = 200;
 
-/** `git` is at the project's own checkout. What cannot be read counts as work. */
-export async function holdingsOf(
-  git: Git,
-  records: Records,
+/** What cannot be read counts as work. The repository's filters run only if the user has asked. */
+export async function wouldLose(
+  store: Worktrees,
   worktree: Worktree,
+  isAsked = false,
 ): Promise<Holding[]> {
+  const git = isAsked ? store.git.withFilters : store.git;
   try {
     const { kept, archive, branch } = worktree;
     const files = archive
-      ? await oldArchiveHoldings(git, archive.commit, oldArchiveFolder(records, worktree))
+      ? await oldArchiveHoldings(git, archive.commit, oldArchiveFolder(store.records, worktree))
       : (kept?.holdings ?? (await holdingsInFiles(git, worktree)));
     const tips = [
       ...(archive ? [`${archive.commit}^`] : (kept?.commits ?? (await ownCommits(git, worktree)))),

@@ -9,10 +9,11 @@ import { Repositories } from './repositories';
 
 export { causeOfFailedCheck, concerning, setsUpOnBase, suspectedCause, type Cause } from './blame';
 export { readTree } from './checkout';
+export { wouldLose } from './holdings';
 export { stillLacking } from './installer';
 export { forkPoint, isMeasurable, measure, tryToMeasure, type Measured } from './progress';
 export type { ProjectWorktrees } from './project-worktrees';
-export { KEPT_MS, wouldLose } from './removal';
+export { KEPT_MS } from './removal';
 export { perRepository, type Repositories, type Repository } from './repositories';
 export {
   KEPT_OUTPUT_CHARACTERS,
@@ -22,7 +23,7 @@ export {
 } from './scripts';
 export { startPoint, tipOf } from './start-point';
 export { currentCommit, statusOf, surelyPrepared, withoutPrepared } from './work';
-export { Worktrees } from './worktrees';
+export { scratchOf, Worktrees } from './worktrees';
 
 export function createWorktrees(
   engine: EngineApi,

@@ -6,17 +6,14 @@ import * as z from 'zod';
 import {
   keptFolderOf,
   worktreeRecord,
-  type Records,
   type Worktree,
 } from '../../engine/workspace/worktree-records';
-import type { Home } from '../../platform/config/home';
 import { isThere } from '../../platform/files/entries';
 import { withLock } from '../../platform/files/lock';
 import { renamePatiently } from '../../platform/files/rename';
 import type { Git } from '../../platform/git/git';
 import { findCommit } from '../../platform/git/history';
 import type { Parts } from '../../platform/git/submodules';
-import type { GitSteps } from '../../platform/steps/git-steps';
 import type { Step } from '../../platform/steps/steps';
 import {
   deleteCheckout,
@@ -26,10 +23,10 @@ import {
   gitFolderOf,
   place,
 } from './checkout';
-import { detachedCommits, detachedRef } from './detached';
 import { oldArchiveFolder, oldArchiveRef } from './old-archives';
-import { pinOf } from './pins';
+import { detachedCommits, detachedRef, pinOf } from './pins';
 import { freePortBlock } from './ports';
+import type { Worktrees } from './worktrees';
 
 export const move = z.lazy(() =>
   z.discriminatedUnion('type', [
@@ -52,20 +49,13 @@ export const move = z.lazy(() =>
 );
 export type Move = z.infer<typeof move>;
 
-interface Store {
-  git: Git;
-  gitSteps: GitSteps;
-  records: Records;
-  home: Home;
-}
-
 export function keptPartsOf(worktree: Worktree): Parts {
   const folder = keptFolderOf(worktree);
   return { files: join(folder, 'files'), gitFolder: join(folder, 'git') };
 }
 
 /** Completes a step that has taken effect, and rolls back one that has not. */
-export async function settleMove(store: Store, left: Move, step: Step): Promise<void> {
+export async function settleMove(store: Worktrees, left: Move, step: Step): Promise<void> {
   if (left.type === 'make') return settleMaking(store, left, step);
   if (left.type === 'keep') return settleKeeping(store, left);
   if (left.type === 'restore') return settleRestoring(store, left);
@@ -74,7 +64,7 @@ export async function settleMove(store: Store, left: Move, step: Step): Promise<
 }
 
 /** The step took effect if the files are at their path. */
-async function settleMaking(store: Store, left: Move & { type: 'make' }, step: Step) {
+async function settleMaking(store: Worktrees, left: Move & { type: 'make' }, step: Step) {
   const { git, gitSteps, records } = store;
   const { worktree } = left;
   const draft = await draftOf(git, worktree.path, step);
@@ -91,7 +81,7 @@ async function settleMaking(store: Store, left: Move & { type: 'make' }, step: S
 
 /** The step took effect if the worktree is pinned, and both of its folders have been put away. */
 async function settleKeeping(
-  store: Store,
+  store: Worktrees,
   { worktree, pin }: Move & { type: 'keep' },
 ): Promise<void> {
   const { git, gitSteps, records } = store;
@@ -110,7 +100,10 @@ async function settleKeeping(
   if (worktree.removedAt !== undefined) await releaseName(store, worktree);
 }
 
-async function releaseName({ git, gitSteps, records }: Store, worktree: Worktree): Promise<void> {
+async function releaseName(
+  { git, gitSteps, records }: Worktrees,
+  worktree: Worktree,
+): Promise<void> {
   const { name, branch, base, ownsBranch, kept } = worktree;
   const ref = `refs/heads/${branch}`;
   const tip = await findCommit(git, ref);
@@ -126,7 +119,7 @@ async function releaseName({ git, gitSteps, records }: Store, worktree: Worktree
 }
 
 /** The step took effect if nothing is left of the files where they were kept. */
-async function settleRestoring(store: Store, left: Move & { type: 'restore' }): Promise<void> {
+async function settleRestoring(store: Worktrees, left: Move & { type: 'restore' }): Promise<void> {
   const { git, gitSteps, records } = store;
   const { kept, worktree } = left;
   const parts = keptPartsOf(kept);
@@ -139,7 +132,7 @@ async function settleRestoring(store: Store, left: Move & { type: 'restore' }): 
   await rm(keptFolderOf(kept), { recursive: true, force: true });
 }
 
-export async function restoreRefs({ git, gitSteps }: Store, left: Move & { type: 'restore' }) {
+export async function restoreRefs({ git, gitSteps }: Worktrees, left: Move & { type: 'restore' }) {
   const { kept: before, worktree, newBranchAt } = left;
   const ref = `refs/heads/${worktree.branch}`;
   const detached = before.kept?.detached ?? [];
@@ -150,7 +143,7 @@ export async function restoreRefs({ git, gitSteps }: Store, left: Move & { type:
 }
 
 async function dropNewBranch(
-  { git, gitSteps }: Store,
+  { git, gitSteps }: Worktrees,
   { worktree, newBranchAt }: { worktree: Worktree; newBranchAt?: string },
 ): Promise<void> {
   const ref = `refs/heads/${worktree.branch}`;
@@ -158,7 +151,7 @@ async function dropNewBranch(
   if (!(await isCheckedOut(git, worktree.branch))) await gitSteps.deleteRefs(git, [ref]);
 }
 
-function saveWithPorts({ home, records }: Store, worktree: Worktree): Promise<Worktree> {
+function saveWithPorts({ home, records }: Worktrees, worktree: Worktree): Promise<Worktree> {
   return withLock(join(home.root, 'ports'), async () =>
     records.save({ ...worktree, port: await freePortBlock(home, worktree) }),
   );

@@ -3,12 +3,10 @@
 import { join, posix } from 'node:path';
 import { Emitter } from '../../core/emitter';
 import { distinct, msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
-import { pause } from '../../core/timing';
 import { DEPENDENCIES } from '../../engine/checkpoints/rebuilt';
-import { folderNameOf } from '../../engine/workspace/worktree-names';
 import type { Checkout, Installed, Worktree } from '../../engine/workspace/worktree-records';
 import { foldersAbove, isThere } from '../../platform/files/entries';
-import { tryLock } from '../../platform/files/lock';
+import { waitForLock } from '../../platform/files/lock';
 import { idOf } from '../../platform/git/history';
 import { readTree } from './checkout';
 import { Installer } from './installer';
@@ -18,6 +16,7 @@ import { dropCopies, putWorkBack } from './safekeeping';
 import { ScriptOutputs, writtenIn, type Written } from './script-outputs';
 import { runScript, type ScriptOptions, type ScriptResult } from './scripts';
 import { currentCommit, INSTALLED_FOLDER } from './work';
+import { scratchOf } from './worktrees';
 
 type Script = NonNullable<Worktree['unclaimed']>['script'];
 
@@ -28,8 +27,6 @@ interface Preparing {
   /** Asked once the files are in place. Without it, they are. */
   needsInstalls?: () => Promise<boolean>;
 }
-
-const RETRY_MS = 100;
 
 export class OwnScripts {
   /** Something is about to commit the worktree of that name or put it away, and waits for its check. */
@@ -43,11 +40,8 @@ export class OwnScripts {
 
   /** Runs `work` while no script of Coppice's runs in that worktree, in any process. */
   async alone<Result>(name: string, signal: AbortSignal, work: () => Promise<Result>) {
-    for (; ; await pause(RETRY_MS, signal)) {
-      signal.throwIfAborted();
-      const unlock = await tryLock(this.project.store.records.fileOf(name));
-      if (unlock) return work().finally(unlock);
-    }
+    const unlock = await waitForLock(this.project.store.records.fileOf(name), signal);
+    return work().finally(unlock);
   }
 
   /** Copies, links and runs `worktree.setup`, or else the installs. Never rejects but for a stop. */
@@ -206,21 +200,17 @@ export class OwnScripts {
   }
 
   async #rehearse(
-    { name, base, subfolder, port }: Worktree,
+    worktree: Worktree,
     { script, commit }: NonNullable<Worktree['unclaimed']>,
     outputs: ScriptOutputs,
     { onOutput, ...options }: ScriptOptions,
   ): Promise<void> {
     const { project } = this;
+    const { subfolder, port } = worktree;
     onOutput?.(
       '\n[Running it once more in a scratch copy, to tell the files that it writes from edits.]\n',
     );
-    const scratch = {
-      name: `.rehearsal-${folderNameOf(name)}`,
-      commit: `refs/heads/${base}`,
-      subfolder,
-    };
-    await project.withScratch(scratch, async (borrowed) => {
+    await project.withScratch(scratchOf(worktree, 'rehearsal'), async (borrowed) => {
       // Set-up may write its port into a file. A check may listen on it, beside a dev server.
       const checkout = script === 'setup' ? { ...borrowed, port } : borrowed;
       const git = project.store.git.at(checkout.path);

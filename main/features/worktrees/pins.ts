@@ -1,8 +1,11 @@
+// Commits that only a checkout's own git folder knows of, and the refs that keep them.
 // Once its git folder is put away, git no longer sees what a checkout's HEAD, log and index refer to.
+import { folderNameOf } from '../../engine/workspace/worktree-names';
 import { identityOf, type Worktree } from '../../engine/workspace/worktree-records';
 import type { Git } from '../../platform/git/git';
 import { commitTree } from '../../platform/git/history';
 
+const MOST_LEFT_BEHIND = 50;
 const PARENTS_AT_ONCE = 200;
 
 export const pinOf = (worktree: Worktree) => `refs/coppice/kept/${identityOf(worktree)}`;
@@ -36,4 +39,25 @@ async function referredTo(own: Git) {
     ...(await words(['ls-files', '--unmerged'])).map((line) => /^1[02]\d+ (\w+)/.exec(line)),
   ];
   return { commits: commits.flat(), blobs: blobs.flatMap((match) => match?.[1] ?? []) };
+}
+
+/** The commits that were made on a detached HEAD, which then moved on, and that no branch has. */
+export async function leftBehind(git: Git): Promise<string[]> {
+  const log = await git.run(['log', '--walk-reflogs', '--format=%gs', 'HEAD', '--']);
+  const left = [...log.matchAll(/^checkout: moving from ([\da-f]{40,64}) to /gm)];
+  const found: string[] = [];
+  for (const commit of [...new Set(left.map(([, id = '']) => id))].slice(0, MOST_LEFT_BEHIND)) {
+    const elsewhere = ['HEAD', '--branches', '--tags', '--remotes'];
+    if (await git.ask(['rev-list', '-1', commit, '--not', ...elsewhere, '--'])) found.push(commit);
+  }
+  return found;
+}
+
+/** Keeps a commit whose log is gone, as after an archive of release 0.1.0. */
+export function detachedRef({ name }: Worktree, commit = ''): string {
+  return `refs/coppice/detached/${folderNameOf(name)}/${commit}`;
+}
+
+export function detachedCommits(main: Git, worktree: Worktree): Promise<string[]> {
+  return main.lines(['for-each-ref', '--format=%(objectname)', detachedRef(worktree)]);
 }

@@ -62,6 +62,8 @@ export async function forkPoint(
 export class ProgressWatch {
   /** Oldest first. */
   latest: Measured[] = [];
+  /** Whether `latest` is being kept up. */
+  isWatching = false;
   readonly #measured = new Emitter<Measured[]>();
   readonly #refresher = new Coalescer(
     SETTLE_MS,
@@ -72,21 +74,15 @@ export class ProgressWatch {
   /** The worktrees whose files may have changed, or all. */
   #stale: Set<string> | 'all' = 'all';
   #work = Promise.resolve();
-  #hasMeasured = false;
 
   constructor(private readonly project: ProjectWorktrees) {
     project.changed.on(() => this.refresh());
   }
 
-  /** Whether `latest` is being kept up. */
-  get isWatching(): boolean {
-    return this.#hasMeasured;
-  }
-
   /** The listener is called soon, and then after every change. */
   on(listener: (measured: Measured[]) => void): Dispose {
     const stop = this.#measured.on(listener);
-    if (this.#hasMeasured) listener(this.latest);
+    if (this.isWatching) listener(this.latest);
     else this.refresh();
     return () => {
       stop();
@@ -102,7 +98,7 @@ export class ProgressWatch {
 
   async close(): Promise<void> {
     this.#refresher.cancel();
-    this.#hasMeasured = false;
+    this.isWatching = false;
     await this.#work;
     if (this.#measured.size === 0 || this.project.signal.aborted) this.#keepOnly(new Set());
   }
@@ -126,7 +122,7 @@ export class ProgressWatch {
       else measured.push({ worktree, progress: usable ? known : undefined });
     }
     this.#keepOnly(wanted);
-    this.#hasMeasured = this.#measured.size > 0;
+    this.isWatching = this.#measured.size > 0;
     this.#measured.emit((this.latest = measured));
   }
 

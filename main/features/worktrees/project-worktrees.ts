@@ -40,6 +40,8 @@ export class ProjectWorktrees {
   readonly scripts: OwnScripts = new OwnScripts(this);
   readonly #outputs = new Map<string, string>();
   readonly #closing = new AbortController();
+  /** Aborts when the engine closes. */
+  readonly signal = this.#closing.signal;
   readonly #preparing = new Map<string, { done: Promise<Worktree>; stopper: AbortController }>();
 
   constructor(
@@ -47,11 +49,6 @@ export class ProjectWorktrees {
     readonly store: Worktrees,
     readonly neighbours: Neighbours,
   ) {}
-
-  /** Aborts when the engine closes. */
-  get signal(): AbortSignal {
-    return this.#closing.signal;
-  }
 
   /** From the project's own checkout, so that an agent cannot change its check by editing a file. */
   async settings(subfolder: string): Promise<WorktreeSettings> {
@@ -166,9 +163,8 @@ export class ProjectWorktrees {
     }
   }
 
-  async remove(name: string, discard: boolean, more: Omit<Removal, 'discard'> = {}): Promise<void> {
+  async remove(name: string, removal: Removal = {}): Promise<void> {
     const worktree = await this.#stopPreparing(name);
-    const removal = { discard, ...more };
     await refuseToLoseWork(this.store, worktree, removal);
     await this.#vacating(worktree, () => remove(this.store, worktree, removal));
   }

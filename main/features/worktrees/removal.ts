@@ -2,18 +2,16 @@
 import { dirname } from 'node:path';
 import { CoppiceError, joined, messageOf, msg, type Words } from '../../core/text/phrase';
 import { keptFolderOf, type Holding, type Worktree } from '../../engine/workspace/worktree-records';
-import { isThere } from '../../platform/files/entries';
-import type { Git } from '../../platform/git/git';
+import { isThere, succeeds } from '../../platform/files/entries';
 import { findCommit } from '../../platform/git/history';
 import { branchAt } from '../../platform/git/layout';
 import { inGitFolder } from '../../platform/git/submodules';
 import { endProcessesOf } from '../../platform/processes/marks';
 import { stashOfWorktree, stashPin } from '../../platform/sandbox/git/stash';
 import { gitFolderOf, moveFolder } from './checkout';
-import { detachedCommits } from './detached';
-import { holdingsInFiles, holdingsOf, ownCommits, withVersions } from './holdings';
+import { holdingsInFiles, ownCommits, withVersions, wouldLose } from './holdings';
 import { keptPartsOf } from './moves';
-import { pinningCommit, pinOf } from './pins';
+import { detachedCommits, pinningCommit, pinOf } from './pins';
 import { unpackArchive } from './restoring';
 import { deleteKept, dropCopies, putWorkBack } from './safekeeping';
 import { tipOf } from './start-point';
@@ -43,10 +41,6 @@ const KINDS: Record<Holding['kind'], Words> = {
 
 export function keptUntil({ removedAt = 0 }: Worktree): number {
   return removedAt + KEPT_MS;
-}
-
-export function wouldLose(store: Worktrees, worktree: Worktree, isAsked = false) {
-  return holdingsOf(viewer(store, isAsked), store.records, worktree);
 }
 
 export async function refuseToLoseWork(store: Worktrees, worktree: Worktree, removal: Removal) {
@@ -89,10 +83,7 @@ export function archive(store: Worktrees, target: Worktree): Promise<void> {
 export function empty(store: Worktrees, isWanted: (removed: Worktree) => boolean) {
   return store.whileLocked(async () => {
     // A step that waits for space must not keep that space from being freed.
-    const isSettled = await store.settleMoves().then(
-      () => true,
-      () => false,
-    );
+    const isSettled = await succeeds(store.settleMoves());
     const chosen: Worktree[] = [];
     for (const each of (await store.records.removed()).filter(isWanted)) {
       // Without its files, it may be half way through being restored.
@@ -131,12 +122,13 @@ async function keep(
   await (wasKept ? store.refuseIfInTheWay(worktree) : putWorkBack(worktree));
   await dropCopies(worktree);
   const own = gitFolder ? inGitFolder(git, gitFolder) : undefined;
+  const viewer = isAsked ? git.withFilters : git;
   const before = worktree.kept ?? {
     state: wasKept ? 'preparing' : state,
     head: own && (await findCommit(own, 'HEAD')),
     headBranch: gitFolder && (await branchAt(gitFolder)),
     commits: await ownCommits(git, worktree).catch(() => []),
-    holdings: await holdingsInFiles(viewer(store, isAsked), worktree).catch((error: unknown) => [
+    holdings: await holdingsInFiles(viewer, worktree).catch((error: unknown) => [
       { kind: 'unknown' as const, what: messageOf(error) },
     ]),
   };
@@ -158,10 +150,6 @@ async function keep(
   // All that a failure here costs is space.
   await thin(git, store.records, keptFolderOf(result), result).catch(() => undefined);
   for (const place of [keptFolderOf(result), path]) await emptyTrash(dirname(place));
-}
-
-function viewer({ git }: Worktrees, isAsked: boolean): Git {
-  return isAsked ? git.withFilters : git;
 }
 
 function listed(holdings: Holding[]): Words {

@@ -1,19 +1,23 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { remembered } from '../../core/remembered';
 import { CoppiceError } from '../../core/text/phrase';
 import type { EngineApi } from '../../engine/api/feature';
+import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { projectRootOf } from '../../engine/workspace/worktree-belonging';
-import { Records, workingFolder } from '../../engine/workspace/worktree-records';
+import { Records, workingFolder, type Worktree } from '../../engine/workspace/worktree-records';
 import { isThere } from '../../platform/files/entries';
 import { isInside } from '../../platform/files/real-path';
 import { Git } from '../../platform/git/git';
 import { findRepository } from '../../platform/git/repository';
 import { DevServers } from './dev-servers';
+import { stillLacking } from './installer';
 import { ProgressWatch } from './progress';
 import { ProjectWorktrees, type Neighbours } from './project-worktrees';
-import { tellOfSetUp } from './set-up-notes';
 import { Worktrees } from './worktrees';
+
+const TOLD_KEY = 'coppice.toldSetUp';
+const TOLD_CHARACTERS = 600;
 
 /** All that this engine keeps about one repository's worktrees. */
 export class Repository {
@@ -117,4 +121,22 @@ export class Repositories {
   async close(): Promise<void> {
     await Promise.all([...this.#byProject.values()].map((repository) => repository.close()));
   }
+}
+
+/** Tells an agent, once, what it cannot see of its worktree's set-up. */
+async function tellOfSetUp({ handle }: Session, worktree: Worktree): Promise<void> {
+  const environments = (worktree.installs ?? []).flatMap(({ into, lack }) => {
+    if (lack || !into?.endsWith('.venv')) return [];
+    const folder = join(worktree.path, into);
+    return `Python's packages are installed in ${folder}. Use that environment's programs.`;
+  });
+  const lacks = (await stillLacking(worktree)).map(({ source, command, lack }) => {
+    const output = lack?.output?.slice(-TOLD_CHARACTERS).toWellFormed();
+    const outcome = output ? `failed.\n${output}` : 'was not run.';
+    return `The packages of ${source} are not installed here: \`${command}\` ${outcome}`.trim();
+  });
+  const text = [...environments, ...lacks].join('\n');
+  if (!text || handle.getState(TOLD_KEY) === text) return;
+  handle.setState(TOLD_KEY, text);
+  handle.inject(text);
 }

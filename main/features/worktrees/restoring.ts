@@ -9,14 +9,13 @@ import { isThere } from '../../platform/files/entries';
 import { renamePatiently } from '../../platform/files/rename';
 import { idOf } from '../../platform/git/history';
 import { checkOut, checkOutAgain, gitFolderOf, readTree } from './checkout';
-import { freeName } from './free-name';
 import { isCheckedOut, keptPartsOf, restoreRefs } from './moves';
 import { oldArchiveFolder, oldArchiveHoldings, unpackOldArchive } from './old-archives';
 import { freePortBlock } from './ports';
 import { copyWorkAside, dropCopies } from './safekeeping';
 import { tipOf } from './start-point';
 import { fill } from './thinning';
-import type { Worktrees } from './worktrees';
+import { freeName, type Worktrees } from './worktrees';
 
 /** For a worktree that is archived, or whose folder is gone. */
 export function bringBack(store: Worktrees, target: Worktree): Promise<Worktree> {

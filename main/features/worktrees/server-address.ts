@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { connect } from 'node:net';
+import { succeeds } from '../../platform/files/entries';
 import { listenersSeenBy, socketsOfSession } from '../../platform/processes/sockets';
 
 const PRINTED =
@@ -61,7 +63,5 @@ export function portOf(address: string): number {
 
 function answers(port: number): Promise<boolean> {
   const socket = connect(port, 'localhost');
-  return new Promise<boolean>((resolve) => {
-    socket.on('connect', () => resolve(true)).on('error', () => resolve(false));
-  }).finally(() => socket.destroy());
+  return succeeds(once(socket, 'connect')).finally(() => socket.destroy());
 }

@@ -1,15 +1,21 @@
-// What a new worktree would get, for someone who is about to make one.
+// For someone who is about to make a worktree: what there is to choose from, and what it would get.
 import { join } from 'node:path';
+import { msg } from '../../core/text/phrase';
 import { slashed } from '../../platform/files/real-path';
 import type { Git } from '../../platform/git/git';
 import { findCommit } from '../../platform/git/history';
+import { currentBranch } from '../../platform/git/repository';
 import { deniedReadGlobs, globMatcher } from '../../platform/permissions/globs';
-import type { SetUpView } from './contract';
+import type { RepositoryFacts, SetUpView } from './contract';
 import { lackOfProgram, wantsSandbox } from './installer';
 import { filesInCheckout, filesInCommit } from './installs';
 import { includedFiles } from './prepare';
 import type { Located } from './repositories';
+import { suggestScripts } from './suggestions';
+import { statusOf } from './work';
 
+const MOST_BRANCHES = 500;
+const LIST_LATEST = ['for-each-ref', '--sort=-committerdate', `--count=${MOST_BRANCHES}`];
 const MOST_OFFERED = 12;
 /** Ignored files that a project tends not to run without, and that a new checkout lacks. */
 const LOCAL_SETTINGS =
@@ -85,4 +91,45 @@ async function localSettingsIn(git: Git, subfolder: string): Promise<string[]> {
     .filter((path) => LOCAL_SETTINGS.test(path) && !NOT_OFFERED.test(path) && isNear(path))
     .sort((a, b) => a.split('/').length - b.split('/').length)
     .slice(0, MOST_OFFERED);
+}
+
+export const NO_FACTS: RepositoryFacts = {
+  problem: null,
+  checkedOut: null,
+  branches: [],
+  remoteBranches: [],
+  hasRemote: false,
+  hasChanges: false,
+  scripts: {},
+  suggested: {},
+};
+
+export async function factsOf(located: Located): Promise<RepositoryFacts> {
+  const { worktrees, subfolder, checkout } = located;
+  const { git } = worktrees.store;
+  const list = async (prefix: string) => {
+    const format = `--format=%(refname:lstrip=${prefix === 'heads' ? 2 : 3})`;
+    const names = await git.lines([...LIST_LATEST, format, `refs/${prefix}`]);
+    return [...new Set(names)].filter((name) => name !== 'HEAD');
+  };
+  const [checkedOut = null, branches, remote, remotes, status, { setup, run, check }, suggested] =
+    await Promise.all([
+      currentBranch(checkout),
+      list('heads'),
+      list('remotes'),
+      git.run(['remote']),
+      statusOf(checkout),
+      worktrees.settings(subfolder),
+      suggestScripts(git.cwd, subfolder),
+    ]);
+  return {
+    problem: branches.length === 0 ? msg`The repository has no commit yet.` : null,
+    checkedOut,
+    branches,
+    remoteBranches: remote.filter((name) => !branches.includes(name)),
+    hasRemote: remotes !== '',
+    hasChanges: status.length > 0,
+    scripts: { setup, run, check },
+    suggested,
+  };
 }

@@ -14,6 +14,7 @@ type LockMethod = { kind: 'socket'; address: string } | { kind: 'file'; path: st
 // From <fcntl.h> on macOS and the BSDs. Node does not export it.
 const O_EXLOCK = 0x20;
 const RETRY_MS = 15;
+const UNHURRIED_RETRY_MS = 100;
 const PATIENCE_MS = 5 * 60_000;
 
 export function lockMethod(path: string, platform: NodeJS.Platform): LockMethod {
@@ -49,6 +50,15 @@ export async function withLock<Result>(
     await pause(RETRY_MS, signal);
   }
   throw CoppiceError.locked`Another process is changing ${path}. Try again.`;
+}
+
+/** Waits as long as it takes, for a lock whose holder may be running a script for an hour. */
+export async function waitForLock(path: string, signal: AbortSignal): Promise<Unlock> {
+  for (; ; await pause(UNHURRIED_RETRY_MS, signal)) {
+    signal.throwIfAborted();
+    const unlock = await tryLock(path);
+    if (unlock) return unlock;
+  }
 }
 
 export async function isLocked(path: string): Promise<boolean> {
