@@ -4,6 +4,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Emitter, type Dispose } from '../../core/emitter';
 import type { Repository } from '../worktrees';
+import type { Progress } from '../worktrees/contract';
 import type { LandingView } from './contract';
 import { LandingJournal, type Landing } from './journal';
 import { viewPullRequest } from './pull-requests';
@@ -14,6 +15,19 @@ type Opening = Owner & Pick<Landing, 'base' | 'subfolder' | 'action' | 'method' 
 /** The latest landing or revert that changed the base. */
 export function lastMove(history: Landing[]): Landing | undefined {
   return history.findLast(({ state }) => state === 'landed' || state === 'reverted');
+}
+
+/** Whether a worktree's work is on its base, or in a sound pull request, with none new since. */
+export function isLanded(
+  landing: LandingView | undefined,
+  progress: Progress | undefined | null,
+): boolean {
+  if (!landing) return false;
+  const { state, pullRequest, work } = landing;
+  const isRed = pullRequest?.state === 'open' && pullRequest.ci === 'failing';
+  const isProposed = state === 'pushed' && pullRequest?.state !== 'closed' && !isRed;
+  if (state !== 'landed' && !isProposed) return false;
+  return !progress || progress.files === 0 || progress.commit === work;
 }
 
 export function newLanding(opening: Opening): Landing {

@@ -12,7 +12,7 @@ import { LandingQueue, type QueueOf } from './queue';
 
 export { baseTip, committerIn, updateFromBase } from './checkouts';
 export { canHandBack, handBack } from './hand-back';
-export { lastMove, type LandingHistory } from './history';
+export { isLanded, lastMove, type LandingHistory } from './history';
 export type { Landing } from './journal';
 export type { LandingQueue, QueueOf } from './queue';
 
