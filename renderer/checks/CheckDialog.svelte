@@ -4,10 +4,11 @@
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
   import { ago, duration, messageOf } from '../ui/format';
-  import { reachable } from '../ui/reachable';
+
   import { useServices } from '../ui/services';
   import CheckLabel from './CheckLabel.svelte';
   import { stateOf } from './checks';
+  import OutputDialog from './OutputDialog.svelte';
 
   interface Props {
     folder: string;
@@ -23,7 +24,7 @@
   let output = $state('');
   let problem = $state('');
   let typed = $state('');
-  let followsEnd = true;
+
   const fail = (error: unknown) => (problem = messageOf(error));
 
   onMount(() => {
@@ -49,50 +50,52 @@
   function stop() {
     backend.call('check/cancel', { folder, name: check.name }).catch(fail);
   }
-
-  function keepAtEnd(box: HTMLElement) {
-    if (output && followsEnd) box.scrollTop = box.scrollHeight;
-  }
 </script>
 
-<Dialog title={check.command ? t.checks.title : t.checks.unset} {onclose}>
-  <div class="content">
-    {#if check.command}
-      <div class="row">
-        <code class="grow">{check.command}</code>
-        {#if check.state === 'idle' && backend.may('check/run')}
-          <button class="button" onclick={onrun}>{t.checks.run}</button>
-        {:else if backend.may('check/cancel')}
-          <button class="button" onclick={stop}>{t.checks.stop}</button>
-        {/if}
-      </div>
-      <div class="row" role="status">
-        {#if shown}<CheckLabel state={shown} />{/if}
-        {#if check.latest && check.state === 'idle'}
-          {const { durationMs, finishedAt } = $derived(check.latest)}
-          <span class="dim">
-            {t.checks.took(duration(durationMs), ago(finishedAt, Date.now()))}
-          </span>
-        {/if}
-      </div>
-      {#if shown === 'unprepared'}<p>{check.latest?.problem}</p>{/if}
-      <pre
-        {@attach reachable}
-        role="group"
-        aria-label={t.checks.output}
-        onscroll={({ currentTarget: box }) =>
-          (followsEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 20)}
-        {@attach keepAtEnd}>{output || (check.state === 'idle' ? t.checks.silent : '')}</pre>
-    {:else if !backend.guest}
-      <p class="dim">{t.checks.unsetText}</p>
-      <form class="row" onsubmit={save}>
-        <input class="field mono grow" aria-label={t.checks.command} bind:value={typed} />
-        <button class="button primary" disabled={!typed.trim()}>{t.checks.saveAndRun}</button>
-      </form>
-    {/if}
-    {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
-  </div>
-</Dialog>
+{#snippet trouble()}
+  {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
+{/snippet}
+
+{#if check.command}
+  <OutputDialog
+    title={t.checks.title}
+    label={t.checks.output}
+    state={check.state !== 'idle' ? 'running' : check.latest?.passed ? 'passed' : 'failed'}
+    {output}
+    {onclose}
+  >
+    <div class="row">
+      <code class="grow">{check.command}</code>
+      {#if check.state === 'idle' && backend.may('check/run')}
+        <button class="button" onclick={onrun}>{t.checks.run}</button>
+      {:else if backend.may('check/cancel')}
+        <button class="button" onclick={stop}>{t.checks.stop}</button>
+      {/if}
+    </div>
+    <div class="row" role="status">
+      {#if shown}<CheckLabel state={shown} />{/if}
+      {#if check.latest && check.state === 'idle'}
+        {const { durationMs, finishedAt } = $derived(check.latest)}
+        <span class="dim">{t.checks.took(duration(durationMs), ago(finishedAt, Date.now()))}</span>
+      {/if}
+    </div>
+    {#if shown === 'unprepared'}<p>{check.latest?.problem}</p>{/if}
+    {@render trouble()}
+  </OutputDialog>
+{:else}
+  <Dialog title={t.checks.unset} {onclose}>
+    <div class="content">
+      {#if !backend.guest}
+        <p class="dim">{t.checks.unsetText}</p>
+        <form class="row" onsubmit={save}>
+          <input class="field mono grow" aria-label={t.checks.command} bind:value={typed} />
+          <button class="button primary" disabled={!typed.trim()}>{t.checks.saveAndRun}</button>
+        </form>
+      {/if}
+      {@render trouble()}
+    </div>
+  </Dialog>
+{/if}
 
 <style>
   .content {
@@ -101,12 +104,5 @@
     gap: 10px;
     white-space: normal;
     overflow-wrap: anywhere;
-  }
-  pre {
-    height: 40vh;
-    padding: 8px 10px;
-    overflow: auto;
-    border-radius: 6px;
-    background: var(--sidebar);
   }
 </style>

@@ -15,6 +15,7 @@ export const checks: Translation = {
     },
     took: (duration, when) => `用时 ${duration}，${when}`,
     output: '检查的输出',
+    printed: '输出',
     silent: '没有任何输出。',
     unset: '未设置检查',
     unsetText: '工作没问题时就会通过的命令，例如项目的测试。',

@@ -13,6 +13,7 @@ export const checks = {
     },
     took: (duration: string, when: string) => `Took ${duration}, ${when}`,
     output: 'Output of the checks',
+    printed: 'Output',
     silent: 'Nothing was printed.',
     unset: 'No check is set',
     unsetText: "A command that passes when the work is good, such as the project's tests.",

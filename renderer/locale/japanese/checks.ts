@@ -15,6 +15,7 @@ export const checks: Translation = {
     },
     took: (duration, when) => `所要 ${duration}、${when}`,
     output: 'チェックの出力',
+    printed: '出力',
     silent: '出力はありませんでした。',
     unset: 'チェックが設定されていません',
     unsetText: 'プロジェクトのテストなど、作業に問題がなければ成功するコマンドです。',
