@@ -42,7 +42,7 @@ export { hasAnswer, madeUpId } from './messages';
 
 export type Verdict = HookEvent<'permission'>['verdict'];
 
-export const PLUGIN_API_VERSION = '1.0';
+export const PLUGIN_API_VERSION = '1.1';
 
 export interface ToolListing extends ToolSpec {
   kind: ToolKind;

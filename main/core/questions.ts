@@ -10,6 +10,7 @@ export interface Option {
 export type Question = { title: Words; text?: Words } & (
   | { type: 'confirm' }
   | { type: 'select'; options: Option[] }
+  | { type: 'multiSelect'; options: Option[]; initial?: string[] }
   | { type: 'input'; initial?: string; placeholder?: string; secret?: boolean }
   | { type: 'editor'; initial?: string }
 );
@@ -20,6 +21,9 @@ type Asked<Type> = Omit<Extract<Question, { type: Type }>, 'type'> & { signal?: 
 export interface UserInterface {
   confirm(question: Asked<'confirm'>): Promise<boolean>;
   select(question: Asked<'select'>): Promise<string | undefined>;
+  /** The values that were ticked, in the order of the options. None is an answer too. */
+  multiSelect(question: Asked<'multiSelect'>): Promise<string[] | undefined>;
+  /** What is typed into a `secret` one is not shown, and the window does not keep it. */
   input(question: Asked<'input'>): Promise<string | undefined>;
   /** A long text to read or change. */
   editor(question: Asked<'editor'>): Promise<string | undefined>;

@@ -161,11 +161,11 @@ export const sessionCommands = {
   })),
   /** `text` is what stands before the cursor. */
   'session/complete': define<Completions | null>()('owner', { sessionId: id, text }),
-  /** No `answer` dismisses it. Only `yes` agrees to a `confirm`. */
+  /** No `answer` dismisses it. Only `yes` agrees to a `confirm`. A `multiSelect` takes a list. */
   'question/answer': define()('owner', () => ({
     sessionId: id,
     questionId: id,
-    answer: z.optional(text),
+    answer: z.optional(z.union([text, z.array(text)])),
   })),
   'queue/take': define<Draft>()('driver', { sessionId: id, messageId: id }),
 };

@@ -3,6 +3,7 @@ import type { ElicitResult } from '@modelcontextprotocol/sdk/types.js';
 import { isObject, type JsonObject, type SessionHandle } from '../../core/plugin';
 import { lines, msg, type Words } from '../../core/text/phrase';
 import { clip, listOf } from './text';
+import { SOUNDS_SECRET } from './variables';
 
 type Value = NonNullable<ElicitResult['content']>[string];
 
@@ -26,17 +27,21 @@ export async function fillForm(
     const title = `${server}: ${clip(field.title ?? name, 100)}`;
     const options = optionsOf(field);
     const initial = [field.default ?? []].flat().map(String).join(', ');
-    const among = field.type === 'array' ? optionsOf(field.items).map(({ value }) => value) : [];
-    const hint =
-      among.length > 0 ? msg`Any of these, with commas between: ${among.join(', ')}` : '';
+    const among = field.type === 'array' ? optionsOf(field.items) : [];
+    if (among.length > 0) {
+      const ticked = await tick(ui, field, { title, signal, options: among }, isRequired);
+      if (!ticked) return { action: 'cancel' };
+      if (ticked.length > 0 || isRequired || initial) content.set(name, ticked);
+      continue;
+    }
     for (let problem: Words = ''; ;) {
-      const text = lines([clip(field.description, 500), hint, problem].filter(Boolean));
+      const text = lines([clip(field.description, 500), problem].filter(Boolean));
       const skipping = isRequired
         ? []
         : [{ value: '', label: initial ? msg`Default: ${initial}` : msg`Skip` }];
       const typed = await (options.length > 0
         ? ui.select({ title, text, signal, options: [...skipping, ...options] })
-        : ui.input({ title, text, signal, initial }));
+        : ui.input({ title, text, signal, initial, secret: SOUNDS_SECRET.test(name) }));
       if (typed === undefined) return { action: 'cancel' };
       const answer = typed.trim() || initial;
       const value = answer ? valueOf(answer, field) : undefined;
@@ -46,6 +51,29 @@ export async function fillForm(
     }
   }
   return { action: 'accept', content: Object.fromEntries(content) };
+}
+
+/** Asks until the number of ticks fits. A field that is not required may stay empty. */
+async function tick(
+  ui: SessionHandle['ui'],
+  field: JsonObject,
+  asked: Parameters<SessionHandle['ui']['multiSelect']>[0],
+  isRequired: boolean,
+): Promise<string[] | undefined> {
+  const [least, most] = [
+    Number(field.minItems ?? 0),
+    Number(field.maxItems ?? asked.options.length),
+  ];
+  let initial = asked.options
+    .map(({ value }) => value)
+    .filter((value) => listOf(field.default).includes(value));
+  for (let problem: Words = ''; ;) {
+    const text = lines([clip(field.description, 500), problem].filter(Boolean));
+    const ticked = await ui.multiSelect({ ...asked, text, initial });
+    if (!ticked || (ticked.length === 0 && !isRequired)) return ticked;
+    if (!(ticked.length < least || ticked.length > most)) return ticked;
+    [initial, problem] = [ticked, msg`Choose from ${least} to ${most} of these.`];
+  }
 }
 
 function optionsOf(field: unknown): { value: string; label?: Words }[] {

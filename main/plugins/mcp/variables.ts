@@ -3,7 +3,7 @@ import type { PluginHost } from '../../core/plugin';
 import { msg, PhrasedError } from '../../core/text/phrase';
 
 const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
-const SOUNDS_SECRET = /(key|token|secret|password|(^|_)pat|auth|authorization|cookie)$/i;
+export const SOUNDS_SECRET = /(key|token|secret|password|(^|_)pat|auth|authorization|cookie)$/i;
 // A masked value is hidden wherever it occurs, so a path or an ordinary word must not count.
 const LOOKS_SECRET = [
   /^\w[\w+]*:\/\/[^/@\s]*:[^/@\s]+@/,

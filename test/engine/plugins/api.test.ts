@@ -79,6 +79,44 @@ test.for([
   expect(await confirmed.promise).toBe(meaning);
 });
 
+test('a multi-select gives the ticked values in order, and nothing when dismissed or headless', async () => {
+  const options = ['a', 'b', 'c'].map((value) => ({ value }));
+  const picking = (api) =>
+    api.registerCommand({
+      name: 'pick',
+      async run(text, { session }) {
+        const picked = await session.ui.multiSelect({ title: 'Which?', options, initial: [text] });
+        return { view: { type: 'text', text: JSON.stringify(picked) ?? 'nothing' } };
+      },
+    });
+  const agent = await startAgent({ git: false, plugins: { picking } });
+  const answer = (answer) =>
+    agent.call('question/answer', { questionId: agent.state.questions[0].id, answer });
+  for (const [given, result] of [
+    [['c', 'a', 'c'], '["a","c"]'],
+    [[], '[]'],
+    [undefined, 'nothing'],
+  ]) {
+    const command = agent.send('/pick b');
+    await expect
+      .poll(() => agent.state.questions)
+      .toMatchObject([{ type: 'multiSelect', initial: ['b'] }]);
+    await expect(answer(['a', 'z'])).rejects.toThrow('not an option');
+    await expect(answer('a')).rejects.toThrow('with a list');
+    await answer(given);
+    expect((await command).view.text).toBe(result);
+  }
+  await expect(agent.send('/pick z')).rejects.toThrow('"initial"');
+  const headless = await agent.client.call('session/start', {
+    folder: agent.world.project,
+    unattended: true,
+  });
+  expect(
+    (await agent.call('session/send', { sessionId: headless.sessionId, text: '/pick b' })).view
+      .text,
+  ).toBe('nothing');
+});
+
 test('a provider of a plugin is listed and used', async () => {
   const echo = (api) =>
     api.registerProvider({

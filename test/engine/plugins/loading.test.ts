@@ -35,7 +35,7 @@ test('files and folders load beside broken ones, which are named', async () => {
   await agent.run('Go');
   expect(agent.world.results).toEqual([
     '7',
-    '1.0',
+    '1.1',
     'old',
     'boxed',
     'bare',

@@ -161,3 +161,23 @@ test('a form is asked again until its answers fit, and has its defaults', async 
     content: { count: 3, sure: true },
   });
 });
+
+test("a form's list is ticked within its bounds, and a key is asked for as a secret", async () => {
+  const [asked, ticks] = [[], [['a', 'b, c'], ['b, c']]];
+  const ui = {
+    confirm: async () => true,
+    multiSelect: async ({ initial, text }) => (asked.push([initial, String(text)]), ticks.shift()),
+    input: async ({ secret }) => String(secret),
+  };
+  const properties = {
+    tags: { type: 'array', items: { enum: ['a', 'b, c'] }, default: ['a', 'z'], maxItems: 1 },
+    apiKey: { type: 'string' },
+    name: { type: 'string' },
+  };
+  const { content } = await fillForm('s', { requestedSchema: { properties } }, { ui });
+  expect(content).toEqual({ tags: ['b, c'], apiKey: 'true', name: 'false' });
+  expect(asked).toEqual([
+    [['a'], ''],
+    [['a', 'b, c'], 'Choose from 0 to 1 of these.'],
+  ]);
+});

@@ -61,12 +61,12 @@ async function useServer(world) {
   const seen = new Set();
   subscribe('session', { sessionId }, (event) => {
     if (event.type === 'run_end') ended.resolve();
-    for (const { id, text, type } of event.changes?.questions ?? []) {
+    for (const { id, text, type, initial } of event.changes?.questions ?? []) {
       if (seen.has(id)) continue;
       seen.add(id);
       // The sign-in page sends the browser straight back. An empty answer takes the default.
       const [address] = /http:\/\/localhost\S+/.exec(text) ?? [];
-      const answer = type === 'confirm' ? 'yes' : '';
+      const answer = { confirm: 'yes', multiSelect: initial }[type] ?? '';
       const answering = address
         ? fetch(address)
         : command('question/answer', { sessionId, questionId: id, answer });
