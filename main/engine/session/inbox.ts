@@ -43,7 +43,7 @@ export class Inbox {
   }
 
   get first(): QueuedMessage | undefined {
-    return this.#messages[0];
+    return this.messages[0];
   }
 
   get queue(): SessionState['queue'] {
@@ -75,7 +75,7 @@ export class Inbox {
 
   /** With `author`, only if it is theirs. */
   take(id: string, author?: string): Draft | undefined {
-    const message = this.#messages.find((each) => each.id === id);
+    const message = this.messages.find((each) => each.id === id);
     if (author !== undefined && message?.author !== author) return undefined;
     if (message === this.#starter) this.#starter = undefined;
     else if (message) this.#save(this.queued.filter((each) => each !== message));
@@ -83,11 +83,11 @@ export class Inbox {
   }
 
   takeAll(author?: string): Draft[] {
-    return this.#messages.flatMap(({ id }) => this.take(id, author) ?? []);
+    return this.messages.flatMap(({ id }) => this.take(id, author) ?? []);
   }
 
   /** In the order in which they were written. */
-  get #messages(): QueuedMessage[] {
+  get messages(): QueuedMessage[] {
     const queued = this.queued;
     const earlier = queued.filter(({ id }) => this.#leftOver.includes(id)).length;
     return this.#starter ? queued.toSpliced(earlier, 0, this.#starter) : queued;

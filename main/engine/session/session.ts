@@ -44,7 +44,7 @@ export interface Session {
   readonly outputFolder: string;
   readonly can: Abilities;
   readonly modelChoice: ModelChoice;
-  readonly inbox: Pick<Inbox, 'queued' | 'waiting' | 'take'>;
+  readonly inbox: Pick<Inbox, 'messages' | 'queued' | 'waiting' | 'take'>;
   readonly approvals: Pick<Approvals, 'waiting' | 'answer'>;
   readonly feed: Pick<Feed, 'rowIdOf'>;
   readonly otherWriters: Required<OtherWriters>;

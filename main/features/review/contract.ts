@@ -41,8 +41,8 @@ export interface ThreadView extends Located {
   removed: boolean;
   /** The line as it was, without the space around it. */
   quote: string;
-  /** Empty while the first is being written. */
-  comments: Comment[];
+  /** Empty while the first is being written. One that `isQueued` has yet to reach its agent. */
+  comments: (Comment & { isQueued?: boolean })[];
   resolvedBy: string | null;
   /** How many of its comments wait to go to the agent. */
   unsent: number;
@@ -92,6 +92,8 @@ export const reviewCommands = {
     line,
     removed: z.optional(z.boolean()),
     quote: z.string().max(2 ** 21),
+    /** Of a thread that is gone, though its comment is still being written. */
+    threadId: z.optional(id),
   })),
   'comments/add': define()('reviewer', () => ({
     ...thread,
@@ -104,8 +106,10 @@ export const reviewCommands = {
   /** One comment, or without `commentId` the thread. A guest may delete only their own. */
   'comments/delete': define()('reviewer', () => ({ ...thread, commentId: z.optional(id) })),
   'comments/resolve': define()('reviewer', () => ({ ...thread, resolved: z.boolean() })),
-  /** Sends all comments that wait, as one message. It also counts as a review. */
-  'comments/send': define<{ outcome: 'sent' | 'queued' }>()('driver', { sessionId: id }),
+  /** Sends all comments that wait, as one message. It also counts as a review. A guest gets no `text`. */
+  'comments/send': define<{ outcome: 'sent' | 'queued'; text?: string }>()('driver', {
+    sessionId: id,
+  }),
   /** The scope `review` starts from the files as they are now. */
   'review/mark': define()('owner', { sessionId: id }),
   /** Agrees to the files as they are now, or takes that back. */

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { callsOf, textOf } from '../../core/messages';
 import { CoppiceError, wordsOf } from '../../core/text/phrase';
@@ -10,7 +11,7 @@ import { knownKeys } from '../../platform/secrets/known-keys';
 import { factsOf, markReviewed, recordFileOf, signOffsOf } from './baselines';
 import { LONGEST_COMMENT, type ReviewState } from './contract';
 import type { Locator, Spot } from './locator';
-import { answersIn, messageFor } from './message';
+import { answersIn, carriedBy, mayCarryComments, messageFor } from './message';
 import {
   changeRecord,
   readRecord,
@@ -19,6 +20,7 @@ import {
   type ReviewRecord,
   type Thread,
 } from './record';
+import { Transit } from './transit';
 
 const MOST_THREADS = 1000;
 const MOST_COMMENTS_IN_THREAD = 200;
@@ -27,7 +29,9 @@ const MOST_UNWRITTEN = 100;
 /** The comments on one folder or worktree, which all of its sessions share. */
 export class Discussion {
   readonly #changed = new Emitter();
-  readonly #heard = new WeakSet<Session>();
+  readonly #transit = new Transit();
+  /** An answer is filed after the message that it answers. */
+  readonly #inOrder = pLimit(1);
   /** Threads whose first comment is still being typed. They follow their lines, but are not saved. */
   readonly #unwritten = new Map<string, Thread>();
 
@@ -36,13 +40,12 @@ export class Discussion {
     private readonly locator: Locator,
   ) {}
 
-  /** From now on, the answers of the session's agent are filed with their comments. */
-  listenTo(session: Session): this {
-    if (this.#heard.has(session)) return this;
-    this.#heard.add(session);
-    // An answer that cannot be filed is still in the conversation.
+  /** Notes the comments that reach the session's agent, and files its answers with them. */
+  listenTo(session: Session): Dispose {
+    session.changed.on(() => this.#transit.look(session));
+    // What cannot be filed is still in the conversation.
     session.journal.appended.on((entry) => void this.#hear(session, entry).catch(() => undefined));
-    return this;
+    return () => this.#transit.forget(session.id);
   }
 
   subscribe(listener: (state: ReviewState) => void): Dispose {
@@ -55,14 +58,21 @@ export class Discussion {
       }));
     const watch = (refresh: () => void) => {
       refresh();
-      return [this.workspace.changes.on(refresh), this.#changed.on(refresh)];
+      return [
+        this.workspace.changes.on(refresh),
+        this.#changed.on(refresh),
+        this.#transit.changed.on(refresh),
+      ];
     };
     return followSnapshots({ read, watch }, listener);
   }
 
-  async begin(spot: Spot): Promise<string> {
+  /** With an id, ties again a thread that a restart or a deletion took from under a writer. */
+  async begin(spot: Spot, threadId: string = randomUUID()): Promise<string> {
     const anchor = await this.locator.anchor(spot);
-    const thread = { id: randomUUID(), number: 0, anchor, comments: [] };
+    const { threads } = await readRecord(await recordFileOf(this.workspace));
+    if (this.#unwritten.has(threadId) || threads.some(({ id }) => id === threadId)) return threadId;
+    const thread = { id: threadId, number: 0, anchor, comments: [] };
     this.#unwritten.set(thread.id, thread);
     for (const id of [...this.#unwritten.keys()].slice(0, -MOST_UNWRITTEN))
       this.#unwritten.delete(id);
@@ -107,31 +117,47 @@ export class Discussion {
     });
   }
 
-  /** If the message cannot be sent, the comments go on waiting. */
-  async send(session: Session, author: string): Promise<'sent' | 'queued'> {
+  /** The comments count as sent only once the message is in the agent's log. */
+  async send(session: Session, author: string) {
     const waiting = (record: ReviewRecord) => {
-      const threads = record.threads.filter((thread) => unsentOf(thread).length > 0);
+      const threads = record.threads
+        .map(this.#transit.marker)
+        .filter((it) => unsentOf(it).length > 0);
       if (threads.length === 0) throw CoppiceError.usage`No comment is waiting to be sent.`;
       return threads;
     };
     waiting(await readRecord(await recordFileOf(this.workspace)));
     // Before the agent acts on them. A folder without a commit has comments, but no such mark.
     await markReviewed(this.workspace).catch(() => undefined);
+    // Under the record's lock, so that two senders do not both send them.
     return this.#change(async (record) => {
-      const threads = waiting(record);
-      const text = messageFor(session.id, await this.locator.locate(threads));
-      const outcome = await session.send({ text, images: [] }, author);
-      for (const comment of threads.flatMap(unsentOf)) comment.sentTo = session.id;
-      return outcome;
+      const text = messageFor(session.id, await this.locator.locate(waiting(record)));
+      return { outcome: await session.send({ text, images: [] }, author), text };
     });
   }
 
-  async #hear({ id }: Session, entry: Entry): Promise<void> {
-    if (entry.type !== 'message' || entry.message.role !== 'assistant') return;
+  async #hear({ id: sessionId }: Session, entry: Entry): Promise<void> {
+    if (entry.type !== 'message' || entry.message.role === 'tool') return;
+    const text = textOf(entry.message.content);
+    if (entry.message.role === 'user') {
+      if (entry.author === undefined || !mayCarryComments(text)) return;
+      const note = () => this.#inOrder(() => this.#noteArrival(sessionId, text));
+      return this.#transit.arrive({ sessionId, text }, note);
+    }
     // What it says between calls is a plan, and not yet an answer.
     if (callsOf(entry.message).length > 0) return;
-    const answers = answersIn(textOf(entry.message.content));
-    if (answers.size === 0) return;
+    const answers = answersIn(text);
+    if (answers.size > 0) await this.#inOrder(() => this.#fileAnswers(sessionId, answers));
+  }
+
+  #noteArrival(sessionId: string, message: string): Promise<void> {
+    return this.#change(({ threads }) => {
+      for (const comment of threads.flatMap((thread) => carriedBy(message, thread)))
+        comment.sentTo = sessionId;
+    });
+  }
+
+  async #fileAnswers(id: string, answers: Map<number, string>): Promise<void> {
     await this.#change(({ threads }) => {
       for (const { number, comments } of threads) {
         const text = answers.get(number)?.slice(0, LONGEST_COMMENT);
@@ -151,13 +177,17 @@ export class Discussion {
   async #state(): Promise<ReviewState> {
     // First, so that no change falls between the reading and the watch.
     await this.workspace.changes.watch();
-    const unwritten = [...this.#unwritten.values()];
+    // Before the record, which is where both of these go next.
+    const [unwritten, withTransit] = [[...this.#unwritten.values()], this.#transit.marker];
     const record = await readRecord(await recordFileOf(this.workspace));
     const isSaved = ({ id }: Thread) => record.threads.some((thread) => thread.id === id);
     const [facts, signOffs, located] = await Promise.all([
       factsOf(this.workspace, record),
       signOffsOf(this.workspace, record),
-      this.locator.locate([...record.threads, ...unwritten.filter((it) => !isSaved(it))]),
+      this.locator.locate([
+        ...record.threads.map(withTransit),
+        ...unwritten.filter((it) => !isSaved(it)),
+      ]),
     ]);
     const threads = located.map(([thread, place]) => ({
       id: thread.id,

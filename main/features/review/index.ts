@@ -31,7 +31,7 @@ export function createReview(engine: EngineApi, repositories: Repositories): Fea
       discussions.get(workspace) ??
       new Discussion(workspace, new Locator(workspace.git, checkpoints.store));
     discussions.set(workspace, discussion);
-    return discussion.listenTo(session);
+    return discussion;
   }
 
   const commands = commandRoutes(reviewCommands, {
@@ -44,8 +44,8 @@ export function createReview(engine: EngineApi, repositories: Repositories): Fea
       return clash?.files ?? [];
     },
 
-    'comments/begin': async ({ sessionId, removed = false, ...spot }) => ({
-      threadId: await (await discussionAt(sessionId)).begin({ ...spot, removed }),
+    'comments/begin': async ({ sessionId, removed = false, threadId, ...spot }) => ({
+      threadId: await (await discussionAt(sessionId)).begin({ ...spot, removed }, threadId),
     }),
 
     'comments/add': async ({ sessionId, threadId, text }, caller) =>
@@ -61,7 +61,9 @@ export function createReview(engine: EngineApi, repositories: Repositories): Fea
 
     async 'comments/send'({ sessionId }, caller) {
       const session = await sessions.get(sessionId);
-      return { outcome: await discussionOf(session).send(session, caller.name) };
+      const { outcome, text } = await discussionOf(session).send(session, caller.name);
+      // It may quote files that are withheld from guests.
+      return caller.role === 'owner' ? { outcome, text } : { outcome };
     },
 
     'review/mark': async ({ sessionId }) =>
@@ -94,9 +96,17 @@ export function createReview(engine: EngineApi, repositories: Repositories): Fea
     name: 'review',
     commands,
     topics,
-    part: ({ workspace }) => ({
-      sharedPlaces: async () => (await readRecord(await recordFileOf(workspace))).opened ?? [],
-    }),
+    part(session) {
+      const { workspace, origin } = session;
+      const isSubagent = origin !== undefined && origin.profile.kind !== 'member';
+      const leave = isSubagent ? undefined : discussionOf(session).listenTo(session);
+      return {
+        sharedPlaces: async () => (await readRecord(await recordFileOf(workspace))).opened ?? [],
+        async stop({ isClosing }) {
+          if (isClosing) leave?.();
+        },
+      };
+    },
     async beforeRun(workspace, signal) {
       if (workspace.worktreeName === undefined) return;
       await warningsOf((await repositories.of(workspace)).repository).beforeRun(signal);

@@ -10,7 +10,7 @@ const comment = z.looseObject({
   byAgent: z.optional(z.boolean()),
   text: z.string(),
   at: z.number(),
-  /** The id of the session that it went to. */
+  /** The id of the session whose log has it. */
   sentTo: z.optional(z.string()),
 });
 

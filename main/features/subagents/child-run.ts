@@ -1,6 +1,7 @@
 import type { RunEnd } from '../../core/loop';
 import { callsOf, textOf } from '../../core/messages';
 import { msg } from '../../core/text/phrase';
+import { PARENT } from '../../engine/log/authors';
 import type { Session } from '../../engine/session/session';
 import type { Row, SubagentStep } from '../../engine/session/transcript';
 
@@ -36,7 +37,10 @@ export class ChildRun {
         else if ('rows' in event) this.#follow(event.rows);
       }),
     );
-    const stop = () => void child.stop();
+    const stop = () => {
+      this.#keepUnread();
+      void child.stop();
+    };
     signal.addEventListener('abort', stop);
     try {
       signal.throwIfAborted();
@@ -45,6 +49,17 @@ export class ChildRun {
     } finally {
       signal.removeEventListener('abort', stop);
       await child.close();
+    }
+  }
+
+  /** A stop empties the child's inbox, and the child has no composer to give it back to. */
+  #keepUnread(): void {
+    const { inbox, handle } = this.child;
+    const { agent } = handle.info();
+    for (const { author, text } of inbox.messages) {
+      if (author === PARENT) continue;
+      const notice = msg`The subagent ${agent} was stopped before it read your message: ${text}`;
+      this.parent.handle.notify(notice, 'warning');
     }
   }
 

@@ -96,6 +96,36 @@ test('comments go on waiting when no run can start', async () => {
   await expect.poll(await follow(agent, 'review')).toMatchObject({ threads: [{ unsent: 1 }] });
 });
 
+test('a comment is sent only once it reaches the model, by the button or from the composer', async () => {
+  const script = [{ hang: true }, says('Comment 1: Because.')];
+  const agent = await startAgent({ files: { 'a.txt': lines() }, script });
+  const latest = await follow(agent, 'review');
+  const states = () =>
+    latest()?.threads.flatMap(({ comments }) =>
+      comments.map((it) =>
+        it.byAgent ? it.text : it.isQueued ? 'queued' : it.sentTo ? 'sent' : 'waits',
+      ),
+    );
+  await agent.send('Work');
+  await expect.poll(() => agent.requests).toHaveLength(1);
+  const threadId = await comment(agent, 1, 'Why?');
+  await agent.call('comments/send');
+  await expect.poll(states).toEqual(['queued']);
+  await expect(agent.call('comments/send')).rejects.toThrow('No comment is waiting');
+
+  await agent.call('comments/add', { threadId, text: 'Why' });
+  await agent.call('comments/send');
+  await expect.poll(states).toEqual(['queued', 'queued']);
+  await agent.call('queue/take', { messageId: agent.state.queue[1].id });
+  await expect.poll(states).toEqual(['queued', 'waits']);
+  const [{ text }] = await agent.call('session/stop');
+  await expect.poll(states).toEqual(['waits', 'waits']);
+  expect(latest().threads[0].unsent).toBe(2);
+
+  await agent.run(text);
+  await expect.poll(states).toEqual(['sent', 'Because.', 'waits']);
+});
+
 test('a worktree that takes an earlier name has none of its comments', async () => {
   const project = await startProject();
   const open = async () =>

@@ -155,8 +155,12 @@ test('stopping the parent stops its tasks, and they do not wake it', async () =>
   });
   await agent.run('Lead');
   await agent.asked('Child');
+  await agent.call('subagent/message', { number: 1, text: 'Mind the heron' });
   await agent.call('session/stop');
   await agent.reaches('stopped');
+  expect(agent.rows.map(({ text }) => text)).toContainEqual(
+    expect.stringContaining('before it read your message: Mind the heron'),
+  );
   expect([agent.state.status, agent.played.Lead.length]).toEqual(['done', 2]);
   await agent.run('Lead');
   expect(sent(agent.played.Lead[2])).toContain('Task 1 (general-purpose) was stopped.');
