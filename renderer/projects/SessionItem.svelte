@@ -13,7 +13,6 @@
 
   import SessionMenu from '../history/SessionMenu.svelte';
   import { t } from '../locale';
-  import { racesOf } from '../race/races';
   import Counts from '../ui/Counts.svelte';
   import { ago } from '../ui/format';
   import { useServices } from '../ui/services';
@@ -44,16 +43,6 @@
     const isRecent = session.hasStarted && now() - session.updatedAt < COUNTED_FOR_MS;
     return isRecent ? figures.of(session)?.lines : undefined;
   });
-  /** The attempts of a race share their title, and may share their model. */
-  const attempt = $derived(
-    (worktree ? racesOf(backend, project.folder) : [])
-      .flatMap(({ attempts }) => attempts)
-      .find(({ sessionId }) => sessionId === session.id),
-  );
-  const letter = $derived(/-([a-z])(-\d+)?$/.exec(attempt?.name ?? '')?.[1]?.toUpperCase());
-  const label = $derived(
-    attempt ? `${letter} · ${attempt.model.split('/').at(-1)} · ${title}` : title,
-  );
   const isAtRest = $derived(!isBusy(session) && !needsYou(session) && session.title !== '');
   const check = $derived(
     isAtRest && worktree ? stateOf(checkOf(backend, project.folder, worktree.name)) : undefined,
@@ -73,9 +62,9 @@
 </script>
 
 <div>
-  <button aria-current={active} title={label} {onclick} {oncontextmenu}>
+  <button aria-current={active} {title} {onclick} {oncontextmenu}>
     <StatusIcon status={check === 'failed' ? 'failed' : looksOf(session)} />
-    <span class={['clip', { unseen: attention.isUnseen(session.id) }]}>{label}</span>
+    <span class={['clip', { unseen: attention.isUnseen(session.id) }]}>{title}</span>
     <span class={['detail row', { waiting: needsYou(session) }]}>
       <span class="clip grow">{detail}</span>
       {#if lines}<Counts added={lines.added} removed={lines.removed} />{/if}

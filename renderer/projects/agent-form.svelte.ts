@@ -85,8 +85,8 @@ export class AgentForm {
     const from = JSON.stringify(origin);
     if (this.#made?.from !== from) {
       await this.setUp.save();
-      const about = firstMessage.trim().slice(0, 500);
-      const worktree = await this.backend.call('worktree/create', { folder, about, ...origin });
+      const wish = { folder, about: firstMessage, ...origin };
+      const worktree = await this.backend.call('worktree/create', wish);
       this.#made = { from, folder: worktree.folder };
     }
     return this.#made.folder;

@@ -25,8 +25,8 @@ test('a race is started, compared side by side, and decided', async ({ open, pag
   );
 
   const inSidebar = (name) => window.sidebar.getByRole('button', { name });
-  await expect(inSidebar(/A · wrong · Find the answer/)).toContainText('Checks fail');
-  await expect(inSidebar(/B · right · Find the answer/)).toContainText('Checks pass');
+  await expect(inSidebar(/wrong · Find the answer/)).toContainText('Checks fail');
+  await expect(inSidebar(/right · Find the answer/)).toContainText('Checks pass');
 
   await window.button('Compare').click();
   await expect(page.getByRole('dialog').locator('.line.added')).toHaveText([/right/, /wrong/]);

@@ -80,7 +80,8 @@ export type EntryBody =
   | ({ type: 'choice' } & Choices)
   /** What a side request, such as the judge's, has used. */
   | { type: 'usage'; purpose: string; model: string; usage: Usage }
-  | { type: 'title'; title: string }
+  /** `task` is what the work is, if the title is cut or says more. */
+  | { type: 'title'; title: string; task?: string }
   | { type: 'notice'; level: NoticeLevel; text: Words; subagent?: EndedSubagent }
   | {
       type: 'approval';

@@ -34,6 +34,7 @@ export class SessionProjection {
   measured: { model: string; tokens: number; messages: number } | undefined;
   readonly state = new Map<string, unknown>();
   title = '';
+  task: string | undefined;
   choices: Choices = {};
   epoch: Epoch | undefined;
   messagesBeforeEpoch = 0;
@@ -73,7 +74,7 @@ export class SessionProjection {
     else if (entry.type === 'choice') {
       const { model, thinking, mode } = entry;
       this.choices = { ...this.choices, ...definedOnly({ model, thinking, mode }) };
-    } else if (entry.type === 'title') this.title = entry.title;
+    } else if (entry.type === 'title') [this.title, this.task] = [entry.title, entry.task];
     else if (entry.type === 'state') {
       this.state.set(entry.key, entry.value);
       if (entry.key === TOLD_KEY) this.untold = [];

@@ -59,7 +59,7 @@ const buildShapes = () =>
         shortened: z.optional(z.array(z.object({ back: count, content }))),
       }),
       compaction: z.object({ kept: count, content, summary: text }),
-      title: z.object({ title: text }),
+      title: z.object({ title: text, task: z.optional(text) }),
       notice: z.object({
         level: z.enum(['info', 'warning', 'error']),
         text: wordsSchema,

@@ -11,13 +11,12 @@ import { TOLD_KEY } from '../log/projection';
 import { listed } from './checkpointing/shortfalls';
 import type { Inbox, QueuedMessage } from './inbox';
 import type { Session, SessionPart } from './session';
+import { titleFor } from './titles';
 
 type Recipient = Session & { inbox: Inbox; parts: SessionPart[] };
 
 /** Gives the contents of the files that a message mentions. */
 export type Attach = (text: string) => Promise<Content[]>;
-
-const LONGEST_TITLE = 80;
 
 /** Returns the reason if a guard refused the message that was to start the run. */
 export async function deliver(to: Recipient, context: HookContext, attach?: Attach) {
@@ -49,10 +48,11 @@ function tellOfRestores(journal: Journal): void {
 /** The message stays in the inbox until it is in the log, so a stop in between returns it. */
 async function deliverMessage(
   { id, text, images, author }: QueuedMessage,
-  { journal, inbox, origin, workspace }: Recipient,
+  to: Recipient,
   context: HookContext,
   attach: Attach | undefined,
 ): Promise<Words | undefined> {
+  const { journal, inbox, origin, workspace } = to;
   // Hooks take a message that starts with a slash for a command, which is not a guest's to run.
   const words = isGuest(author) ? text.replace(/^\//, ' /') : text;
   const written: Content[] = [...(words ? [textBlock(words)] : []), ...images];
@@ -61,20 +61,21 @@ async function deliverMessage(
       ? { content: written, deny: undefined }
       : await workspace.registry.hooks.guard('user_prompt', { content: written }, context);
   const attached = attach && deny === undefined && !isGuest(author) ? await attach(text) : [];
+  const named = journal.projection.title || deny !== undefined ? undefined : await naming(to, text);
   context.signal.throwIfAborted();
   if (!inbox.take(id)) return undefined;
   if (deny !== undefined) return msg`The message was not sent: ${deny}`;
 
-  if (!journal.projection.title) journal.append({ type: 'title', title: titleOf(text) });
+  if (named) journal.append({ type: 'title', ...named });
   const message = { role: 'user' as const, content: [...content, ...attached] };
   journal.append({ type: 'message', message, author });
   return undefined;
 }
 
-function titleOf(text: string): string {
-  const line = /\S.*/.exec(text)?.[0].trim() ?? 'Image';
-  if (line.length <= LONGEST_TITLE) return line;
-  return `${line.slice(0, LONGEST_TITLE).replace(/\s\S{0,20}$|[\ud800-\udbff]$/, '')}…`;
+async function naming(to: Recipient, text: string): Promise<{ title: string; task?: string }> {
+  const { title: plain, task } = titleFor(to, text);
+  const title = (await to.parts.find((part) => part.tellApart)?.tellApart?.(plain, text)) ?? plain;
+  return title === task ? { title } : { title, task };
 }
 
 /** What the model is told about something that the user took back. */

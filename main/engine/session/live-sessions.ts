@@ -30,6 +30,7 @@ import { sessionApi } from './handle';
 import { QUEUE_KEY } from './inbox';
 import { PROFILE_KEY, profileIn, type Origin, type Profile } from './profile';
 import type { Session, Sessions } from './session';
+import { taskOf } from './titles';
 
 const MOST_UNUSED_IN_MEMORY = 10;
 
@@ -171,7 +172,11 @@ export class LiveSessions implements Sessions {
     for (const entry of await journal.log.whole(entries)) {
       const stays = entry.type === 'state' && uncopied.some((key) => entry.key.startsWith(key));
       if (entry.type === 'title')
-        log.adopt({ ...entry, title: titlePrefix + (journal.label.title ?? entry.title) });
+        log.adopt({
+          ...entry,
+          title: titlePrefix + (journal.label.title ?? entry.title),
+          task: taskOf(source),
+        });
       else if (!stays && !/^(rewind|checkpoint_start)$/.test(entry.type)) log.adopt(entry);
     }
     const { messages, lastEnd } = new SessionProjection(log.branch);

@@ -13,6 +13,7 @@ import type { Approval } from './approval-contract';
 import { progressIn } from './checklist';
 import type { SessionStatus } from './contract';
 import type { RunHost } from './run';
+import { titleFor } from './titles';
 
 const AFTER: Record<EndCause, SessionStatus> = {
   done: 'done',
@@ -62,7 +63,7 @@ export function summaryOf(
     projectId: workspace.projectId,
     cwd: workspace.cwd,
     // The first message may wait for minutes while its worktree is set up.
-    title: title || (/\S.{0,79}/u.exec(inbox.first?.text ?? '')?.[0].trim() ?? ''),
+    title: title || (inbox.first ? titleFor({ journal }, inbox.first.text).title : ''),
     archived,
     hasStarted,
     holdsRestore: !hasStarted && holdsRestore(log.tree.all),

@@ -1,3 +1,4 @@
+import { gistOf, keywordsOf } from '../../core/text/gist';
 import { CoppiceError, msg } from '../../core/text/phrase';
 
 const LONGEST_NAME = 80;
@@ -5,9 +6,7 @@ const PART = /^[\p{L}\p{N}_][\p{L}\p{N}\p{M}._-]*$/u;
 // Not allowed in a branch, or not as a folder on Windows.
 const UNUSABLE = /\.\.|\.$|\.lock$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 const MOST_WORDS = 4;
-const FILLERS = new Set(
-  'a an the to of in on for and is it that this please can you we i'.split(' '),
-);
+const LONGEST_MADE_NAME = 28;
 
 export function checkName(name: string): void {
   const valid =
@@ -27,15 +26,24 @@ export function branchOf(name: string): string {
   return `coppice/${name}`;
 }
 
-export function nameFrom(prompt: string): string {
-  const words =
-    prompt
-      .slice(0, 500)
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]{1,15}/gu) ?? [];
-  const name = words
-    .filter((word) => !FILLERS.has(word))
-    .slice(0, MOST_WORDS)
-    .join('-');
+export function nameFrom(task: string): string {
+  // A file's ending and a host's domain say nothing about the work.
+  const gist = gistOf(task).replace(/\be\.g\.|(?<=\w)\.[a-z]{1,4}\b/g, '');
+  const [first = '', ...rest] = keywordsOf(gist).slice(0, MOST_WORDS);
+  let name = first;
+  for (const word of rest) {
+    if (name.length + word.length >= LONGEST_MADE_NAME) break;
+    name += `-${word}`;
+  }
   return name && !UNUSABLE.test(name) ? name : 'agent';
+}
+
+/** The end of a label, such as a model's name, as it can stand in a name. */
+export function asNamePart(label: string): string {
+  const words = label.toLowerCase().match(/[\p{L}\p{N}]+(?:\.\d+)*/gu) ?? [];
+  return words
+    .join('-')
+    .slice(-LONGEST_MADE_NAME)
+    .toWellFormed()
+    .replace(/^[^\p{L}\p{N}]+/u, '');
 }

@@ -60,6 +60,8 @@ export const worktreeRecord = z.looseObject({
   port: z.int(),
   /** Tells it from others that have had its name. */
   createdAt: z.number(),
+  /** Of the task that it is named after, from which the name of a like one gets its difference. */
+  keywords: z.optional(z.array(z.string())),
   /** The race that it is an attempt in. */
   race: z.optional(z.string()),
   /** An agent asked for it, so its set-up runs in the sandbox. */

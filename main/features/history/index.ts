@@ -5,6 +5,7 @@ import { knownKeys } from '../../platform/secrets/known-keys';
 import { historyCommands, historyTopics } from './contract';
 import { deletionOf, prune } from './deletion';
 import { find } from './find';
+import { Namesakes } from './namesakes';
 import { pruneAfterTurns, slashCommands } from './plugin';
 import { identify, relabel, savedSession } from './saved';
 import { search } from './search';
@@ -72,11 +73,15 @@ export function createHistory(engine: EngineApi): Feature {
       find(await sessions.get(sessionId), text, emit),
   });
 
+  const namesakes = new Namesakes(sessions);
   const client = new Client<typeof historyCommands>({ commands }, OWNER);
   return {
     name: 'history',
     commands,
     topics,
+    part: (session) => ({
+      tellApart: (title, message) => namesakes.tellApart(session, title, message),
+    }),
     plugin(api, workspace) {
       for (const command of slashCommands(client)) api.registerCommand(command);
       pruneAfterTurns(api, workspace, client);

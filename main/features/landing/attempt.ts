@@ -5,7 +5,7 @@ import type { Git } from '../../platform/git/git';
 import { changedPaths, isAncestor, linesBetween } from '../../platform/git/history';
 import { forkPoint, startPoint, type ProjectWorktrees } from '../worktrees';
 import { advance, checkoutOf, keepUnstored, refuseIfInTheWay } from './advance';
-import { baseTip, catchUp, committerIn, commitWork, taskOf, whileIdle } from './checkouts';
+import { baseTip, catchUp, committerIn, commitWork, taskIn, whileIdle } from './checkouts';
 import { hooksOf, refuseConflicts, remarksOn } from './commit';
 import { lastMove, type LandingHistory } from './history';
 import type { Landing } from './journal';
@@ -166,7 +166,7 @@ export class Attempt {
     const range = [work, `^${start}`, ...landed];
     const messages = await this.#git.fields([...log, '--format=%B', ...range, '--']);
     const files = await changedPaths(this.#git, start, work);
-    return combinedMessage(messages, plainMessage(await taskOf(this.#project, worktree), files));
+    return combinedMessage(messages, plainMessage(await taskIn(this.#project, worktree), files));
   }
 
   async #propose(

@@ -1,6 +1,7 @@
 // Committing and merging in a worktree that an agent may want to work in at any moment.
 import { CoppiceError, msg } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
+import { taskOf } from '../../engine/session/titles';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Installed, Worktree } from '../../engine/workspace/worktree-records';
 import type { WorktreeSettings } from '../../platform/config/schema';
@@ -87,8 +88,9 @@ export async function whileIdle<Result>(
   return agent ? agent.whileIdle(start) : start();
 }
 
-export async function taskOf(project: ProjectWorktrees, worktree: Worktree) {
-  return (await project.agentOf(worktree))?.summary.title;
+export async function taskIn(project: ProjectWorktrees, worktree: Worktree) {
+  const agent = await project.agentOf(worktree);
+  return agent && taskOf(agent);
 }
 
 /** Returns the worktree's commit. */
@@ -103,7 +105,7 @@ export async function commitWork(
     if (await findId(git, 'MERGE_HEAD'))
       return `Merge branch '${worktree.base}' into ${worktree.branch}`;
     const files = await changedPaths(git, 'HEAD', await stagedTree(committer));
-    return plainMessage(await taskOf(project, worktree), files);
+    return plainMessage(await taskIn(project, worktree), files);
   };
   await commitAll(committer, () => message ?? plain(), worktree.prepared);
   return idOf(git, 'HEAD');

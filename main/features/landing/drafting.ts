@@ -7,6 +7,7 @@ import { msg, PhrasedError, wordsOf } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import { readFilter } from '../../engine/permissions/policy';
 import type { Session } from '../../engine/session/session';
+import { taskOf } from '../../engine/session/titles';
 import { filterInBatches } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { changedPaths } from '../../platform/git/history';
@@ -38,7 +39,7 @@ export async function draftMessage(
 ): Promise<CommitDraft> {
   const files = await changedPaths(change.git, change.from, change.to);
   if (files.length === 0) return { message: '', files, problem: null };
-  const plain = { message: plainMessage(session?.summary.title, files), files };
+  const plain = { message: plainMessage(session && taskOf(session), files), files };
   if (!session) return { ...plain, problem: msg`No agent has worked here.` };
   const timeout = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
   const signal = AbortSignal.any([closing, timeout]);
@@ -65,7 +66,7 @@ async function ask(session: Session, change: Change, files: string[], signal: Ab
       ? await git.run(['diff-tree', '-p', '-M', from, to, '--', ...readable])
       : '';
   const question = [
-    `Task: ${session.summary.title}`,
+    `Task: ${taskOf(session)}`,
     `Recent subjects:\n${(await git.ask(['log', '-5', '--no-merges', '--format=%s'])) ?? ''}`,
     `Files:\n${named.join('\n')}`,
     `Diff:\n${diff}`,

@@ -4,7 +4,8 @@ import { Emitter } from '../../core/emitter';
 import { CoppiceError, joined, msg, wordsOf, type Words } from '../../core/text/phrase';
 import type { ParamsOf } from '../../engine/api/define';
 import type { Session } from '../../engine/session/session';
-import { nameFrom } from '../../engine/workspace/worktree-names';
+import { TITLE_PREFIX_KEY } from '../../engine/session/titles';
+import { asNamePart, nameFrom } from '../../engine/workspace/worktree-names';
 import { workingFolder, type Worktree } from '../../engine/workspace/worktree-records';
 import { changedPaths } from '../../platform/git/history';
 import { knownKeys } from '../../platform/secrets/known-keys';
@@ -57,11 +58,13 @@ export class Races {
     };
     const sessions = new Map<string, Session>();
     for (const [index, model] of models.entries()) {
-      const name = `${nameFrom(race.prompt)}-${String.fromCharCode(97 + index)}`;
+      const label = labelOf(models, index);
+      const name = `${nameFrom(race.prompt)}-${asNamePart(label)}`;
       const worktree = await worktrees.create({ name, orSimilar: true, subfolder, base, race: id });
       const project = { id: worktrees.projectId, name, folder: workingFolder(worktree) };
       const session = await engine.sessions.create(project);
       session.prefer({ model, mode, thinking });
+      session.handle.setState(TITLE_PREFIX_KEY, label);
       session.options = { maxRequests };
       sessions.set(worktree.name, session);
       race.attempts.push({ name: worktree.name, model, sessionId: session.id });
@@ -187,6 +190,17 @@ export class Races {
     this.#flags.set(worktree.name, { commit, flags });
     return flags;
   }
+}
+
+/** An attempt's model, with no more of its name than tells it from the others, or with a number. */
+function labelOf(models: string[], index: number): string {
+  const short = (model: string) => model.replace(/.*\//, '');
+  const model = models[index] ?? '';
+  const label = models.some((each) => each !== model && short(each) === short(model))
+    ? model
+    : short(model);
+  const same = models.flatMap((each, at) => (each === model ? [at] : []));
+  return same.length > 1 ? `${label} #${same.indexOf(index) + 1}` : label;
 }
 
 function whyNot(landing: Landing | undefined): Words {

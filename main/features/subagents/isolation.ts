@@ -1,11 +1,10 @@
 // Worktrees that an agent makes for its children.
 import type { Session, Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
-import { nameFrom } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
 import { succeeds } from '../../platform/files/entries';
 import { findRepository } from '../../platform/git/repository';
-import type { Repositories } from '../worktrees';
+import { namingFor, type Repositories } from '../worktrees';
 
 /** From the latest commit of the parent's branch. Its set-up goes on, in the sandbox. */
 export async function createWorktreeFor(
@@ -16,7 +15,7 @@ export async function createWorktreeFor(
   const { git } = parent.workspace;
   const { worktrees, subfolder } = await repositories.of(parent.workspace);
   const checkout = git.at((await findRepository(git))?.root ?? git.cwd);
-  const creation = { name: nameFrom(about), orSimilar: true, subfolder, checkout, byAgent: true };
+  const creation = { ...namingFor(about), subfolder, checkout, byAgent: true };
   const worktree = await worktrees.create(creation);
   return { worktree, workspace: await worktrees.workspaceOf(worktree) };
 }

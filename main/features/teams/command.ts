@@ -60,7 +60,7 @@ export function teamCommand(teams: Teams, { projectId }: Workspace): Command {
     if (session.parent) throw new CoppiceError('usage', MEMBERS_DO_NOT_LEAD);
     if (!goal) return { action: { type: 'compose', text: '/team start ' } };
     session.setState(WANTED_KEY, true);
-    return { prompt: `Do this with a team of agents that you lead: ${goal}` };
+    return { prompt: `${goal}\n\nDo this with a team of agents that you lead.` };
   }
 
   return {

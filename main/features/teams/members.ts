@@ -1,4 +1,5 @@
 // How members come and go, and how a team ends.
+import { asTitle, gistOf } from '../../core/text/gist';
 import { CoppiceError, lines, msg, sentences, type Words } from '../../core/text/phrase';
 import type { Profile } from '../../engine/session/profile';
 import type { Session } from '../../engine/session/session';
@@ -23,7 +24,7 @@ export interface Hire {
 }
 
 const MOST_MEMBERS = 20;
-const LONGEST_TITLE = 60;
+
 const MOST_NAMED = 5;
 const TEAM_TOOLS = ['team_task', 'team_send', 'team_status'];
 
@@ -45,11 +46,12 @@ export async function addMember(
   const needsPlan = hire.plan === true;
   try {
     const { model, thinking } = lead.handle.info();
-    const about = /.+/.exec(prompt)?.[0].slice(0, LONGEST_TITLE).toWellFormed();
+    const task = gistOf(prompt);
+    const title = `${name}: ${asTitle(task)}`;
     await session.whileIdle(() => {
       const mode = needsPlan ? 'plan' : undefined;
       session.prefer({ model: role?.model ?? model, thinking, mode });
-      return Promise.resolve(session.journal.append({ type: 'title', title: `${name}: ${about}` }));
+      return Promise.resolve(session.journal.append({ type: 'title', title, task }));
     });
     const place = { name: worktree.name, createdAt: worktree.createdAt };
     const member = { name, sessionId: session.id, role: role?.name, worktree: place, needsPlan };

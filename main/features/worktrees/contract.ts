@@ -90,7 +90,7 @@ export const worktreeCommands = {
   'worktree/create': define<WorktreeListing>()('owner', () => ({
     folder: path,
     name: z.optional(name),
-    about: z.optional(z.string().max(500)),
+    about: z.optional(z.string()),
     base: branch,
     branch,
     fetch: z.optional(z.boolean()),

@@ -5,7 +5,6 @@ import type { EngineApi } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes, type Routes } from '../../engine/api/routes';
 import { followSnapshots } from '../../engine/api/snapshots';
 import { belongsTo, worktreeOf } from '../../engine/workspace/worktree-belonging';
-import { nameFrom } from '../../engine/workspace/worktree-names';
 import { identityOf, keptFolderOf, type Worktree } from '../../engine/workspace/worktree-records';
 import { saveSetting } from '../../platform/config/settings-file';
 import {
@@ -21,7 +20,7 @@ import { listingOf } from './project-worktrees';
 import { empty, hasExpired, keptUntil } from './removal';
 import type { Repositories } from './repositories';
 import { factsOf, NO_FACTS, setUpViewOf } from './set-up-view';
-import type { Worktrees } from './worktrees';
+import { namingFor, type Worktrees } from './worktrees';
 
 export function worktreeRoutes(engine: EngineApi, repositories: Repositories): Routes {
   const { home, sessions } = engine;
@@ -29,8 +28,7 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
   const commands = commandRoutes(worktreeCommands, {
     async 'worktree/create'({ folder, name, about = '', ...origin }) {
       const { worktrees, subfolder, checkout } = await repositories.at(folder);
-      const naming =
-        name === undefined ? { name: nameFrom(origin.branch ?? about), orSimilar: true } : { name };
+      const naming = name === undefined ? namingFor(origin.branch ?? about) : { name };
       return listingOf(await worktrees.create({ ...origin, ...naming, subfolder, checkout }));
     },
 

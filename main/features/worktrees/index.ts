@@ -23,7 +23,7 @@ export {
 } from './scripts';
 export { startPoint, tipOf } from './start-point';
 export { currentCommit, statusOf, surelyPrepared, withoutPrepared } from './work';
-export { scratchOf, Worktrees } from './worktrees';
+export { namingFor, scratchOf, Worktrees } from './worktrees';
 
 export function createWorktrees(
   engine: EngineApi,

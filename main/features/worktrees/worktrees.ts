@@ -1,8 +1,9 @@
 import { mkdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
+import { allKeywordsOf, differenceOf } from '../../core/text/gist';
 import { CoppiceError, msg, wordsOf } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
-import { branchOf, checkName, folderNameOf } from '../../engine/workspace/worktree-names';
+import { branchOf, checkName, folderNameOf, nameFrom } from '../../engine/workspace/worktree-names';
 import {
   identityOf,
   Records,
@@ -16,6 +17,7 @@ import { renamePatiently } from '../../platform/files/rename';
 import type { Git } from '../../platform/git/git';
 import type { Parts } from '../../platform/git/submodules';
 import { settleStandIns } from '../../platform/sandbox/git/repository';
+import { knownKeys } from '../../platform/secrets/known-keys';
 import { GitSteps } from '../../platform/steps/git-steps';
 import { Steps, stepsFolder, type Step } from '../../platform/steps/steps';
 import {
@@ -35,6 +37,8 @@ export interface Creation extends Origin {
   name: string;
   /** If the name is taken, adds a number instead of refusing. */
   orSimilar?: boolean;
+  /** Of its task. One of them is added in place of the number, if it tells the tasks apart. */
+  keywords?: string[];
   subfolder: string;
   /** Whose branch is the default base, and whose changes are brought. Default: the main checkout. */
   checkout?: Git;
@@ -50,6 +54,7 @@ export interface Scratch {
 }
 
 const SECOND_MS = 1000;
+const MOST_KEYWORDS = 60;
 
 /** A scratch checkout of the worktree's base. */
 export function scratchOf({ name, base, subfolder }: Worktree, purpose: string): Scratch {
@@ -183,10 +188,11 @@ export class Worktrees {
 
   async create(creation: Creation): Promise<Worktree> {
     checkName(creation.name);
-    const { checkout = this.git, subfolder, race, byAgent } = creation;
+    const { checkout = this.git, subfolder, race, byAgent, keywords } = creation;
     const { base, commit } = await startPoint(checkout, creation);
     return this.exclusively(async () => {
-      const name = await freeName(this, creation);
+      const wanted = distinctName(creation, await this.records.list());
+      const name = await freeName(this, { ...creation, name: wanted });
       const branch = creation.branch ?? branchOf(name);
       if (!(await isBranchName(this.git, branch)))
         throw CoppiceError.usage`"${branch}" is no branch.`;
@@ -194,7 +200,7 @@ export class Worktrees {
       await this.refuseIfInTheWay({ name, path });
       const worktree: Worktree = {
         version: 1,
-        ...{ name, path, project: this.git.cwd, branch, base, subfolder, race, byAgent },
+        ...{ name, path, project: this.git.cwd, branch, base, subfolder, race, byAgent, keywords },
         ownsBranch: branch === branchOf(name),
         port: await freePortBlock(this.home, { path, port: 0 }),
         createdAt: Date.now(),
@@ -247,6 +253,21 @@ export class Worktrees {
     if (await gitFolderOf(this.git, path))
       throw CoppiceError.failed`git still lists ${path}. "git worktree prune" forgets it.`;
   }
+}
+
+/** For a worktree that is named after its task. */
+export function namingFor(task: string): Pick<Creation, 'name' | 'orSimilar' | 'keywords'> {
+  const masked = knownKeys.mask(task);
+  const keywords = allKeywordsOf(masked).slice(0, MOST_KEYWORDS);
+  return { name: nameFrom(masked), orSimilar: true, keywords };
+}
+
+function distinctName({ name, keywords = [] }: Creation, worktrees: Worktree[]): string {
+  if (!worktrees.some((each) => each.name === name && each.keywords)) return name;
+  const alike = worktrees.filter((each) => `${each.name}-`.startsWith(`${name}-`));
+  const others = alike.map((each) => each.keywords ?? []);
+  const word = differenceOf(keywords, others);
+  return word ? `${name}-${word}` : name;
 }
 
 /** The caller holds the lock. */

@@ -32,7 +32,7 @@ export function addSessionCommands(program: Command): void {
     (await load()).printMarkdown(id),
   );
   about('rename', t`give it another title`)
-    .argument('[title...]', t`"" brings back the first line of the first message`)
+    .argument('[title...]', t`"" brings back the title from the first message`)
     .option('--by-model', t`have the session's model write the title`)
     .action(async (id: string, words: string[], flags: object) =>
       (await load()).rename(id, words, flags),

@@ -19,7 +19,7 @@ export const history: Translation = {
     rename: {
       title: '重命名会话',
       field: '标题',
-      hint: '留空则以第一条消息的首行为标题。',
+      hint: '留空则根据第一条消息生成标题。',
       suggest: '让模型拟定',
       suggesting: '正在询问…',
     },

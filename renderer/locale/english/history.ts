@@ -20,7 +20,7 @@ export const history = {
     rename: {
       title: 'Rename the session',
       field: 'Title',
-      hint: 'Left empty, the title is the first line of the first message.',
+      hint: 'Left empty, the title is made from the first message.',
       suggest: 'Ask the model',
       suggesting: 'Asking…',
     },

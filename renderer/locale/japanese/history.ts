@@ -19,7 +19,7 @@ export const history: Translation = {
     rename: {
       title: 'セッションの名前を変更',
       field: 'タイトル',
-      hint: '空にすると、最初のメッセージの 1 行目がタイトルになります。',
+      hint: '空にすると、最初のメッセージからタイトルを付けます。',
       suggest: 'モデルに任せる',
       suggesting: '問い合わせ中…',
     },

@@ -56,14 +56,34 @@ test('the rest are archived only once the winner has landed', async () => {
   });
   await call('race/result', { raceId });
   const states = async () => (await call('worktree/list')).map(({ state }) => state);
-  await expect(call('race/decide', { raceId, winner: 'answer-a' })).rejects.toThrow(
+  await expect(call('race/decide', { raceId, winner: 'answer-wrong' })).rejects.toThrow(
     /did not land.*worktree.check/,
   );
   expect(await states()).toEqual(['ready', 'ready']);
   // Landed by itself first, as from its title bar.
-  await call('landing/land', { names: ['answer-b'] });
-  await call('race/decide', { raceId, winner: 'answer-b' });
+  await call('landing/land', { names: ['answer-terse'] });
+  await call('race/decide', { raceId, winner: 'answer-terse' });
   expect([world.read('answer'), await states()]).toEqual(['good\n', ['archived', 'ready']]);
+});
+
+test('attempts are named after their model, and numbered if that is the same', async () => {
+  const { call } = await startProject(RACE);
+  const { id: raceId } = await call('race/start', {
+    prompt: 'Could you answer?',
+    models: models('idle', 'terse', 'idle'),
+    mode: 'auto',
+  });
+  await call('race/result', { raceId });
+  expect((await call('worktree/list')).map(({ branch }) => branch)).toEqual([
+    'coppice/answer-idle-1',
+    'coppice/answer-terse',
+    'coppice/answer-idle-2',
+  ]);
+  expect((await call('session/list')).map(({ title }) => title).sort()).toEqual([
+    'idle #1 · Answer',
+    'idle #2 · Answer',
+    'terse · Answer',
+  ]);
 });
 
 test('a model that cannot be used costs no worktree', async () => {

@@ -6,13 +6,14 @@ import {
   realpathSync,
   rmSync,
   symlinkSync,
+  writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkName, folderNameOf, nameFrom } from '../../../main/engine/workspace/worktree-names';
 import { suggestScripts } from '../../../main/features/worktrees/suggestions';
-import { Agent, createWorld } from '../../support/agent';
+import { Agent, createWorld, startEngine } from '../../support/agent';
 import { calls } from '../../support/world';
 import { startProject } from '../../support/worktrees';
 
@@ -253,4 +254,27 @@ test('a set-up is not tried again under the hands of an agent', async () => {
   await agent.send('Go');
   await expect.poll(() => agent.requests).toHaveLength(1);
   await expect(call('worktree/ready', { name: 'one' })).rejects.toThrow('Stop it first');
+});
+
+test('agents with like tasks are told apart, also after a restart, and commit under their task', async () => {
+  const { world, engine, call } = await startProject();
+  const start = async (on, about) => {
+    const { name, folder } = await on
+      .connect()
+      .call('worktree/create', { folder: world.project, about });
+    const agent = await Agent.open(world, on, { folder });
+    await agent.run(about);
+    writeFileSync(join(folder, name), '');
+    return [name, agent.state.title];
+  };
+  const task = (part) => `Please add tests.\nCover the ${part} module.`;
+  expect(await start(engine, task('cart'))).toEqual(['add-tests', 'Add tests']);
+  expect(await start(engine, task('cart'))).toEqual(['add-tests-2', 'Add tests · 2']);
+  await call('landing/land', { names: ['add-tests-2'], method: 'squash' });
+  expect(world.git('log', '-1', '--format=%s').trim()).toBe('Add tests');
+  await engine.close();
+  expect(await start(await startEngine(world), task('billing'))).toEqual([
+    'add-tests-billing',
+    'Add tests · billing',
+  ]);
 });
