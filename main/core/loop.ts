@@ -1,7 +1,7 @@
 import type { HookRunner } from './hook-runner';
 import type { EndCause, HookContext } from './hooks';
 import { hasAnswer, type AssistantMessage, type ToolResultMessage } from './messages';
-import { ModelError, type ModelFailure } from './models';
+import { KeyRefusal, ModelError, type ModelFailure } from './models';
 import { repairCalls } from './pipeline';
 import { msg, PhrasedError, wordsOf, type Words } from './text/phrase';
 
@@ -10,6 +10,10 @@ export interface RunEnd {
   /** For the user: what went wrong, and what to do about it. */
   error?: Words;
   failure?: ModelFailure;
+  /** The provider that wants another key, if one that is entered in the window would count. */
+  keyProvider?: string;
+  /** The last reply stopped at the output limit. For scripts and plugins, such a run is `done`. */
+  cutOff?: true;
 }
 
 /** What the loop needs from a session. */
@@ -32,24 +36,36 @@ export interface LoopServices {
 /** Ends the run as a guard would, with the message as its reason. */
 export class RunStopped extends PhrasedError {}
 
+export const REPLY_CUT_OFF = msg`The reply was cut off at the output limit.`;
+
 const MOST_OVERFLOW_RETRIES = 2;
 
 /** Streams a reply, runs its calls and repeats, until there is nothing more to do. Never throws. */
 export async function runLoop(services: LoopServices): Promise<RunEnd> {
-  const { hooks, context, maxRequests } = services;
   for (let requests = 1; ; requests++) {
-    let end = await step(services).catch(endFromError);
-    if (end?.cause === 'done') await services.linger();
-    if (context.signal.aborted) end = { cause: 'aborted' };
-    const atLimit = requests === maxRequests;
-    const goesOn = !end || (end.cause === 'done' && services.hasPending());
-    if (goesOn && !atLimit) continue;
-    if (goesOn || !end) end = { cause: 'max_turns' };
-
-    await hooks.run('agent_end', { cause: end.cause }, context);
-    if (end.cause !== 'done' || !services.hasPending()) return end;
-    if (atLimit) return { cause: 'max_turns' };
+    const proposed = await step(services).catch(endFromError);
+    const end = await settle(proposed, requests === services.maxRequests, services);
+    if (proposed?.cutOff && !end?.cutOff) services.context.session.notify(REPLY_CUT_OFF, 'warning');
+    if (end) return end;
   }
+}
+
+/** How the run ends after a step, if it does: a message may have come, or a hook may send one. */
+async function settle(
+  end: RunEnd | undefined,
+  atLimit: boolean,
+  services: LoopServices,
+): Promise<RunEnd | undefined> {
+  const { hooks, context } = services;
+  if (end?.cause === 'done') await services.linger();
+  if (context.signal.aborted) end = { cause: 'aborted' };
+  const goesOn = !end || (end.cause === 'done' && services.hasPending());
+  if (goesOn && !atLimit) return undefined;
+  if (goesOn || !end) end = { cause: 'max_turns' };
+
+  await hooks.run('agent_end', { cause: end.cause }, context);
+  if (end.cause !== 'done' || !services.hasPending()) return end;
+  return atLimit ? { cause: 'max_turns' } : undefined;
 }
 
 /** One reply and its calls. Returns how the run ends, if it does. */
@@ -78,9 +94,8 @@ async function step(services: LoopServices): Promise<RunEnd | undefined> {
     return { cause: 'context_limit', error };
   }
   if (results.length > 0 || message.stop === 'paused') return undefined;
-  if (message.stop === 'length') {
-    context.session.notify(msg`The reply was cut off at the output limit.`, 'warning');
-  } else if (message.stop === 'end' && !hasAnswer(message) && !services.hasPending()) {
+  if (message.stop === 'length') return { cause: 'done', cutOff: true };
+  if (message.stop === 'end' && !hasAnswer(message) && !services.hasPending()) {
     context.session.notify(msg`The model sent an empty reply.`, 'warning');
   }
   return { cause: 'done' };
@@ -104,5 +119,6 @@ function endFromError(error: unknown): RunEnd {
   if (error instanceof RunStopped) return { cause: 'stopped', error: error.words };
   const failure = error instanceof ModelError ? error.failure : undefined;
   const cause = failure === 'context_limit' ? failure : 'error';
-  return { cause, error: wordsOf(error), failure };
+  const key = error instanceof KeyRefusal && { keyProvider: error.provider };
+  return { cause, error: wordsOf(error), failure, ...key };
 }

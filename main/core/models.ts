@@ -82,6 +82,16 @@ export class ModelError extends PhrasedError {
   }
 }
 
+/** A key that is entered for this provider would take the place of the one that it refused. */
+export class KeyRefusal extends ModelError {
+  constructor(
+    words: Words,
+    readonly provider: string,
+  ) {
+    super('key', words);
+  }
+}
+
 /** Nothing answers at the provider's address, which may change without the user's doing. */
 export class Outage extends ModelError {
   constructor(words: Words) {

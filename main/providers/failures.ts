@@ -1,7 +1,8 @@
 // Turns whatever a provider or its SDK throws into a ModelError with a remedy.
 import { isObject, parseObject, type JsonObject } from '../core/json';
-import { ModelError, Outage } from '../core/models';
+import { KeyRefusal, ModelError, Outage } from '../core/models';
 import { messageOf, msg, PhrasedError, type Words } from '../core/text/phrase';
+import { codeOf } from '../platform/files/entries';
 import { causesOf, NetworkError } from '../platform/network/failures';
 import { knownKeys } from '../platform/secrets/known-keys';
 import type { Endpoint } from './adapter';
@@ -25,6 +26,11 @@ const LONGEST_EXAMINED = 4000;
 const DEEPEST_WRAPPING = 6;
 const SHORTEST_REAL_KEY = 8;
 const SHORTEST_NAME = 3;
+/** What Node and undici throw while a body is read. Their messages are "aborted" and "terminated". */
+const BROKEN =
+  /^(ECONNRESET|ECONNABORTED|EPIPE|UND_ERR_(SOCKET|RES_CONTENT_LENGTH_MISMATCH)|HPE_|ERR_SSL)/;
+const SILENT = /^(ETIMEDOUT|UND_ERR_BODY_TIMEOUT)$/;
+const KEY_HEADER = /^(authorization|(x-(goog-)?)?api-key)$/i;
 
 export function explainFailure(error: unknown, endpoint: Endpoint, modelId = ''): ModelError {
   const explained = causesOf(error).find((cause) => cause instanceof ModelError);
@@ -32,6 +38,8 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
   const network = causesOf(error).find((cause) => cause instanceof NetworkError);
   if (network) return fromNetwork(network, endpoint);
 
+  const cut = howCut(error, endpoint);
+  if (cut) return new ModelError('transient', cut);
   // An adapter ran out of stack while it wrote out arguments that came as an object.
   if (error instanceof RangeError && error.message.includes('call stack'))
     return new ModelError('unparsed_call', msg`The arguments are nested too deep.`);
@@ -42,6 +50,15 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
   // A model's name may hold a word such as "thinking".
   const evidence = `${codes.join(' ')} ${param} ${modelId.length > SHORTEST_NAME ? whole.replaceAll(modelId, '') : whole}`;
   const said = msg`${endpoint.name} said: ${detail}`;
+
+  // A stream that is closed in good order within an event leaves half a JSON text.
+  if (modelId && !status && causesOf(error).some((cause) => cause instanceof SyntaxError)) {
+    const model = `${endpoint.name}/${modelId}`;
+    return new ModelError(
+      'transient',
+      msg`The reply from ${model} was cut off, or is garbled: ${detail}`,
+    );
+  }
 
   // First, since these quote the model's own words, which may be anything.
   const isParsers = endpoint.api === 'ollama' && error instanceof HttpError && status !== 400;
@@ -66,7 +83,10 @@ export function explainFailure(error: unknown, endpoint: Endpoint, modelId = '')
   }
   const isWrongKey = status === 400 && says.WRONG_KEY.test(evidence);
   if (status === 401 || status === 403 || isWrongKey || isLoginFailure(error)) {
-    return new ModelError('key', msg`${keyRemedy(endpoint)} ${said}`);
+    const words = msg`${keyRemedy(endpoint)} ${said}`;
+    return takesNewKey(endpoint)
+      ? new KeyRefusal(words, endpoint.name)
+      : new ModelError('key', words);
   }
   if (status === 404 || (status === 400 && says.UNKNOWN_MODEL.test(evidence))) {
     return new ModelError('unknown_model', msg`${modelRemedy(endpoint, modelId)} ${said}`);
@@ -118,6 +138,14 @@ function fromNetwork(error: NetworkError, { api, name }: Endpoint): ModelError {
   return new Outage(msg`${error.words} ${remedy}`);
 }
 
+function howCut(error: unknown, { name }: Endpoint): Words | undefined {
+  const hasCode = (codes: RegExp) =>
+    causesOf(error).some((cause) => codes.test(codeOf(cause) ?? ''));
+  if (hasCode(SILENT)) return msg`${name} fell silent before its answer was complete.`;
+  if (hasCode(BROKEN)) return msg`The connection to ${name} broke before the answer was complete.`;
+  return undefined;
+}
+
 function isLoginFailure(error: unknown): boolean {
   return error instanceof Error && /Credentials|WorkloadIdentity/.test(error.constructor.name);
 }
@@ -125,15 +153,29 @@ function isLoginFailure(error: unknown): boolean {
 function keyRemedy(endpoint: Endpoint): Words {
   const { name, key, keyName, variables } = endpoint;
   if (endpoint.kind === 'plan') return msg`The sign-in was refused. ${SIGN_IN_REMEDY}`;
+  if (hasKeyHeader(endpoint)) return msg`The key was refused. Check "providers.${name}.headers".`;
   if (!keyName)
-    return msg`${name} wants a key. Name its variable in "providers.${name}.apiKeyEnv".`;
+    return takesNewKey(endpoint)
+      ? msg`${name} wants a key. Enter one in the window, or name its variable in "providers.${name}.apiKeyEnv".`
+      : msg`${name} wants a key. Name its variable in "providers.${name}.apiKeyEnv".`;
   if (!key) return missingKeyMessage(endpoint);
   const source = variables.sourceOf(keyName);
-  if (source === 'keychain')
-    return msg`The key was refused. Enter another in the window's settings.`;
-  return source === 'environment'
-    ? msg`The key was refused. Check ${keyName} in the environment.`
-    : msg`The key was refused. Check ${keyName} in ${variables.file}.`;
+  if (source === 'environment')
+    return msg`The key was refused. Check ${keyName} in the environment.`;
+  return source === 'keychain'
+    ? msg`The key that is saved in the keychain was refused. Enter another in the window.`
+    : msg`The key that is saved in ${variables.file} was refused. Enter another in the window, or change ${keyName} in that file.`;
+}
+
+/** Whether a key that is saved now would be the one that is sent. */
+function takesNewKey(endpoint: Endpoint): boolean {
+  const { kind, keyName, variables } = endpoint;
+  if (kind === 'plan' || hasKeyHeader(endpoint)) return false;
+  return keyName ? !variables.isFromEnvironment(keyName) : kind === 'own';
+}
+
+function hasKeyHeader({ headers }: Endpoint): boolean {
+  return Object.keys(headers).some((name) => KEY_HEADER.test(name));
 }
 
 function modelRemedy({ name, api }: Endpoint, modelId: string): Words {

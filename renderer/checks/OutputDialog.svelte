@@ -4,7 +4,8 @@
   import { t } from '../locale';
   import CopyButton from '../ui/CopyButton.svelte';
   import Dialog from '../ui/Dialog.svelte';
-  import { firstError } from './first-error';
+  import { splitAtError } from './first-error';
+  import MarkedOutput from './MarkedOutput.svelte';
 
   interface Props {
     title: string;
@@ -19,20 +20,15 @@
   }
 
   const NEAR_END_PIXELS = 20;
-  const ABOVE_ERROR_PIXELS = 100;
+
   const { title, output, onclose, state: ran = 'failed', label, children }: Props = $props();
-  const lines = $derived(output.split('\n'));
-  const errorAt = $derived(ran === 'failed' ? firstError(lines) : -1);
-  const before = $derived([...lines.slice(0, errorAt), ''].join('\n'));
-  const after = $derived(lines.slice(errorAt + 1).join('\n'));
+  const parts = $derived(ran === 'failed' ? splitAtError(output) : undefined);
   let box = $state<HTMLElement>();
-  let error = $state<HTMLElement>();
+
   let followsEnd = true;
 
   $effect(() => {
-    if (!box || !output) return;
-    if (error) box.scrollTop = error.offsetTop - ABOVE_ERROR_PIXELS;
-    else if (followsEnd) box.scrollTop = box.scrollHeight;
+    if (box && output && !parts && followsEnd) box.scrollTop = box.scrollHeight;
   });
 </script>
 
@@ -50,8 +46,8 @@
         onscroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) =>
           (followsEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PIXELS)}
       >
-        {#if errorAt >= 0}
-          <pre>{before}<mark bind:this={error}>{lines[errorAt]}</mark>{after}</pre>
+        {#if parts}
+          <pre><MarkedOutput {parts} /></pre>
         {:else if output}
           <pre>{output}</pre>
         {:else if ran !== 'running'}
@@ -84,14 +80,6 @@
     overflow: auto;
     border-radius: 6px;
     background: var(--sidebar);
-  }
-  mark {
-    display: block;
-    margin: 0 -10px;
-    padding: 0 10px;
-    background: var(--removed);
-    box-shadow: inset 2px 0 var(--failed);
-    color: inherit;
   }
   .copy {
     position: absolute;

@@ -28,3 +28,11 @@ export function firstError(lines: string[]): number {
     return ERROR.test(start) && !HARMLESS.test(start);
   });
 }
+
+/** The output in three parts, of which the second is that line, without its line end. */
+export function splitAtError(output: string): [string, string, string] | undefined {
+  const lines = output.split('\n');
+  const at = firstError(lines);
+  if (at < 0) return undefined;
+  return [[...lines.slice(0, at), ''].join('\n'), lines[at] ?? '', lines.slice(at + 1).join('\n')];
+}

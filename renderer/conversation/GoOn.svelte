@@ -1,12 +1,18 @@
 <script lang="ts">
   import { useServices } from '../ui/services';
 
-  const { sessionId, label }: { sessionId: string; label: string } = $props();
+  interface Props {
+    sessionId: string;
+    label: string;
+    primary?: boolean;
+  }
+
+  const { sessionId, label, primary = true }: Props = $props();
   const { backend, toasts } = useServices();
 </script>
 
 {#if backend.may('session/continue')}<button
-    class="button primary"
+    class={['button', { primary }]}
     onclick={() => backend.call('session/continue', { sessionId }).catch(toasts.report)}
   >
     {label}

@@ -6,23 +6,24 @@
   import { useServices } from '../ui/services';
   import MessageActions from '../undo/MessageActions.svelte';
   import { useTimeTravel } from '../undo/time-travel';
+  import ActionNote from './ActionNote.svelte';
   import AnswerNote from './AnswerNote.svelte';
   import CompactionMark from './CompactionMark.svelte';
   import Fold from './Fold.svelte';
   import type { Folds } from './folds.svelte';
-  import GoOn from './GoOn.svelte';
+
   import type { Item } from './items';
   import Markdown from './Markdown.svelte';
   import Notice from './Notice.svelte';
   import type { Session } from './session.svelte';
   import ToolCall from './ToolCall.svelte';
+  import TurnEnd from './TurnEnd.svelte';
   import UserMessage from './UserMessage.svelte';
 
   const { item, session, folds }: { item: Item; session: Session; folds: Folds } = $props();
   const services = useServices();
   const mayRestore = services.backend.may('restore/apply');
   const travel = useTimeTravel();
-  const MODEL_FAILURES = ['key', 'unknown_model', 'unreachable'];
 
   function describe(rows: ToolRow[]): string {
     const reads = rows.filter(({ tool }) => tool === 'read').length;
@@ -69,7 +70,10 @@
       level="info"
       text="{t.restore.done[item.action]} {t.restore.files(item.paths, item.count)}"
     >
-      {#if mayRestore && item.action !== 'redo' && !session.busy && item === session.rows.at(-1)}
+      {const isLatest = $derived(
+        item.id === session.rows.findLast(({ kind }) => kind !== 'notice')?.id,
+      )}
+      {#if mayRestore && item.action !== 'redo' && !session.busy && isLatest}
         <button class="button" onclick={() => travel.restore({ type: 'redo' })}>
           {t.restore.takeBack}
         </button>
@@ -91,19 +95,10 @@
     <SubagentCard subagent={item.subagent} rowId={item.id} report={item.report} {session} {folds} />
   {:else if item.kind === 'notice'}
     <Notice level={item.level} text={item.text} />
+  {:else if item.kind === 'action'}
+    <ActionNote row={item} />
   {:else}
-    {const failed = $derived(!['aborted', 'max_turns', 'stopped'].includes(item.cause))}
-    {const level = $derived(failed ? 'error' : item.cause === 'aborted' ? 'info' : 'warning')}
-    <Notice {level} text={item.error ?? t.conversation.ends[item.cause]}>
-      {#if item.cause !== 'aborted' && !session.busy && !session.parentId && item === session.rows.at(-1)}
-        <GoOn sessionId={session.id} label={failed ? t.common.tryAgain : t.conversation.goOn} />
-        {#if !services.backend.guest && MODEL_FAILURES.includes(item.failure ?? '')}
-          <button class="button" onclick={() => services.openSettings()}>
-            {t.conversation.setUp}
-          </button>
-        {/if}
-      {/if}
-    </Notice>
+    <TurnEnd row={item} {session} />
   {/if}
   {#if mayRestore && (item.kind === 'user' || item.kind === 'text') && !item.id.startsWith('live:') && !session.parentId}
     <MessageActions rowId={item.id} text={item.text} busy={session.busy} />

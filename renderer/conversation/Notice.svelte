@@ -43,6 +43,7 @@
   }
   .row {
     grid-column: 2;
+    flex-wrap: wrap;
     color: var(--text);
   }
   .row:has(:global(button)) {

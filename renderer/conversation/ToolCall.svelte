@@ -6,8 +6,10 @@
   import X from '@lucide/svelte/icons/x';
   import type { ToolRow } from '../backend/contract';
   import { t } from '../locale';
+  import UnconfinedMark from '../protection/UnconfinedMark.svelte';
   import Counts from '../ui/Counts.svelte';
   import { duration } from '../ui/format';
+  import { failurePreview } from './failure-preview';
   import Fold from './Fold.svelte';
   import type { Folds } from './folds.svelte';
   import Images from './Images.svelte';
@@ -47,6 +49,7 @@
   />
   <span>{verb ?? row.tool}</span>
   <code class="clip grow">{row.summary}</code>
+  {#if row.sandbox}<UnconfinedMark sandbox={row.sandbox} />{/if}
   {#if outcome?.view?.type === 'diff'}
     <Counts added={outcome.view.added} removed={outcome.view.removed} />
   {:else if outcome?.durationMs && outcome.durationMs >= WORTH_TIMING_MS}
@@ -63,7 +66,10 @@
   {#if outcome}
     {#if outcome.view && 'title' in outcome.view}<h3>{outcome.view.title}</h3>{/if}
     {#if outcome.view || outcome.text}
-      <ViewBlock view={outcome.view ?? { type: 'text', text: outcome.text }} />
+      <ViewBlock
+        view={outcome.view ?? { type: 'text', text: outcome.text }}
+        failed={outcome.isError && command !== undefined}
+      />
     {/if}
     <Images sessionId={session.id} images={outcome.images} />
   {:else if output}
@@ -73,15 +79,29 @@
   {/if}
 </Fold>
 {#if outcome?.isError && !folds.isOpen(row.id)}
-  <p class="dim clip">{outcome.text.trim().split('\n').at(-1)}</p>
+  {const { error, status } = $derived(failurePreview(row))}
+  <p class="preview">
+    {#if error}<code>{error}</code>{/if}
+    {#if status}<span class="dim">{status}</span>{/if}
+  </p>
 {/if}
 
 <style>
   span {
     flex: none;
   }
-  p {
+  .preview {
+    display: flex;
+    flex-wrap: wrap;
+    column-gap: 10px;
+    align-items: baseline;
     padding-left: 22px;
     font-size: 12px;
+  }
+  .preview code {
+    max-height: 3lh;
+    overflow: hidden;
+    overflow-wrap: anywhere;
+    color: var(--failed);
   }
 </style>

@@ -3,11 +3,14 @@
   import type { View } from '../backend/contract';
   import InlineDiff from '../changes/InlineDiff.svelte';
   import Checklist from '../checklist/Checklist.svelte';
+  import { splitAtError } from '../checks/first-error';
+  import MarkedOutput from '../checks/MarkedOutput.svelte';
   import { revealHidden } from '../ui/format';
   import { reachable } from '../ui/reachable';
   import Shares from './Shares.svelte';
 
-  const { view }: { view: View } = $props();
+  /** A text that is the output of a command that has `failed` opens at its first error. */
+  const { view, failed = false }: { view: View; failed?: boolean } = $props();
   const LONGEST_UNBROKEN = 24;
   /** A character of Japanese or Chinese is as wide as two letters. */
   const isLong = (cell: string) => cell.replace(/[\u3000-\u9fff]/g, 'xx').length > LONGEST_UNBROKEN;
@@ -40,7 +43,10 @@
     {:else if view.type === 'command'}
       <pre>{revealHidden(view.command)}</pre>
     {:else}
-      <pre class="bounded" {@attach reachable}>{view.text}</pre>
+      {const parts = $derived(failed && splitAtError(view.text))}
+      <pre class="bounded" {@attach reachable}>{#if parts}<MarkedOutput
+            {parts}
+          />{:else}{view.text}{/if}</pre>
     {/if}
   </div>
 {/if}
@@ -56,6 +62,7 @@
     padding: 7px 10px;
   }
   .bounded {
+    position: relative;
     max-height: 340px;
     overflow-y: auto;
   }

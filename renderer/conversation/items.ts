@@ -31,6 +31,11 @@ export function liveItems(reply: LiveBlock[]): Item[] {
   });
 }
 
+/** Rows of other kinds may follow a turn that has ended, and leave it as it stands. */
+export function isOfTurn({ kind }: Row): boolean {
+  return ['user', 'text', 'thinking', 'tool', 'end'].includes(kind);
+}
+
 function isLookup(item: Item): item is ToolRow & { toolKind: 'read' } {
   if (item.kind !== 'tool' || item.toolKind !== 'read') return false;
   return !SHOWN_APART.includes(item.tool) && !item.tool.startsWith('mcp__');

@@ -2,7 +2,7 @@ import { SvelteMap } from 'svelte/reactivity';
 import type { Backend } from '../backend/backend.svelte';
 import type { LiveBlock, Row, SessionEvent, SessionState } from '../backend/contract';
 import { isBusy } from '../projects/overview.svelte';
-import { itemsOf, liveItems, type Item } from './items';
+import { isOfTurn, itemsOf, liveItems, type Item } from './items';
 
 const LIVE_OUTPUT_CHARACTERS = 16_000;
 
@@ -26,6 +26,8 @@ export class Session {
   /** The output of running calls, by the id of their row. */
   readonly outputs = new SvelteMap<string, string>();
   readonly busy = $derived(this.state !== undefined && isBusy(this.state));
+  /** The last row of the conversation's own, behind which only notices and the like have come. */
+  readonly lastOfTurn = $derived(this.rows.findLast(isOfTurn));
   readonly #settledItems = $derived(itemsOf(this.rows));
   readonly items = $derived(this.#settledItems.concat(liveItems(this.reply)));
   /** The deltas that wait for the next frame, so that a slow window skips steps and keeps up. */
@@ -107,6 +109,11 @@ export class Session {
       case 'output': {
         const text = (this.outputs.get(event.rowId) ?? '') + event.text;
         this.outputs.set(event.rowId, text.slice(-LIVE_OUTPUT_CHARACTERS));
+        return;
+      }
+      case 'unconfined': {
+        const { rowId, sandbox } = event;
+        this.rows = this.rows.map((row) => (row.id === rowId ? { ...row, sandbox } : row));
         return;
       }
       case 'run_end':

@@ -4,6 +4,7 @@
   import X from '@lucide/svelte/icons/x';
   import type { Job } from '../backend/contract';
   import { t } from '../locale';
+  import UnconfinedMark from '../protection/UnconfinedMark.svelte';
   import { useServices } from '../ui/services';
   import JobMark from './JobMark.svelte';
   import { standingOf } from './standing';
@@ -39,6 +40,7 @@
         <JobMark {job} />
         <span class="dim">{job.id}</span>
         <span class="clip">{job.command}</span>
+        {#if job.sandbox === 'outside'}<UnconfinedMark sandbox="outside" brief />{/if}
       </button>
       {#if job.end}
         <button class="icon-button" aria-label={t.jobs.close(job.id)} onclick={() => dismiss(job)}>

@@ -101,18 +101,37 @@ test("a command's output shows while it runs, and Esc stops it", async ({ open, 
   await expect(window.log).toContainText('You stopped the agent.');
 });
 
-test('a retry counts down, and a failed turn can be tried again', async ({ open, page }) => {
+test('a retry counts down, a refused key is replaced, and a cut reply goes on', async ({
+  open,
+  page,
+}) => {
   const window = await open({
-    script: [{ status: 429, headers: { 'retry-after': '300' } }, { status: 401 }, says('Back.')],
+    script: [
+      { status: 429, headers: { 'retry-after': '300' } },
+      { status: 401 },
+      { status: 401 },
+      { text: 'Ba', stop: 'length' },
+      says('Back.'),
+    ],
+    prepare(world) {
+      delete world.environment.TEST_KEY;
+      world.write('../.coppice/.env', 'TEST_KEY=dummy-old\n');
+    },
   });
   await window.send('Hello');
   await expect(window.log).toContainText(/Trying again in 2\d\d s \(1 of 5\)/);
   await page.keyboard.press('Escape');
   await expect(window.log).toContainText('You stopped the agent.');
   await window.send('Again');
-  await expect(window.log).toContainText('Check TEST_KEY');
-  await window.button('Try again').click();
+  await expect(window.log).toContainText('Enter another in the window');
+  await window.log.getByRole('button', { name: 'Try again', exact: true }).click();
+  await window.requested(3);
+  await page.getByLabel('New key for test').fill('dummy-new');
+  await window.button('Save and try again').click();
+  await expect(window.log).toContainText('The reply was cut off at the output limit.');
+  await window.log.getByRole('button', { name: 'Go on' }).click();
   await expect(window.log).toContainText('Back.');
+  expect(window.world.model.requests.at(-1).headers.authorization).toBe('Bearer dummy-new');
 });
 
 test('at the limit on requests the window asks whether to go on', async ({ open }) => {

@@ -101,20 +101,19 @@ test("a schema's objections are told in our own words, in each language", async 
   }
 });
 
-test('a notice is stored in English, and is translated when the session is opened again', async () => {
-  const agent = await startAgent({ script: [{ text: 'Stopped.', stop: 'length' }] });
+test('a failure is stored in English, and is translated when the session is opened again', async () => {
+  const agent = await startAgent({ script: [{ status: 401 }] });
   await agent.run('Stopped.');
   const log = readFileSync(agent.state.path, 'utf8');
-  expect(log).toContain('"text":"The reply was cut off at the output limit."');
+  expect(log).toContain('"error":"The key was refused. Check TEST_KEY');
   await agent.engine.close();
 
   const engine = await startEngine(agent.world);
   const { id } = await Agent.open(agent.world, engine, { latest: true });
   const { event } = await inJapanese(engine, 'subscribe', 'session', { sessionId: id });
-  expect(event.page.rows.map(({ text }) => text)).toEqual([
+  expect(event.page.rows.map(({ text, error }) => text ?? error)).toEqual([
     'Stopped.',
-    'Stopped.',
-    expect.stringMatching(/^\P{ASCII}+$/u),
+    expect.stringMatching(/^\P{ASCII}+ TEST_KEY \P{ASCII}+/u),
   ]);
   const refusal = await inJapanese(engine, 'command', 'session/send', { sessionId: id, text: 1 });
   expect(refusal.message).toMatch(/^\P{ASCII}+"text": \P{ASCII}+$/u);

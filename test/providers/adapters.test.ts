@@ -85,6 +85,35 @@ describe.each(APIS)('%s', (api) => {
   });
 
   test.each([
+    [
+      'is reset',
+      { text: 'Half a reply', chunkChars: 2, dropAfterChunks: 4 },
+      /connection to test broke before/,
+    ],
+    [
+      'is reset before its first word',
+      { text: 'None', dropAfterChunks: 0 },
+      /connection to test broke before/,
+    ],
+    [
+      'ends within an event',
+      { raw: [api === 'ollama' ? '{"message":{"con' : 'event: message_start\ndata: {"ty'] },
+      /reply from test.scripted was cut off/,
+    ],
+  ])('a stream that %s is said to be cut', async (_how, step, words) => {
+    const agent = await startAgent({
+      api,
+      git: false,
+      script: [step],
+      settings: { maxRetries: 0 },
+    });
+    expect(await agent.run('Go')).toMatchObject({
+      failure: 'transient',
+      error: expect.stringMatching(words),
+    });
+  });
+
+  test.each([
     [401, /key/i],
     [404, /has no model "scripted"/],
   ])('a %i is explained, not retried, and the message is kept', async (status, remedy) => {

@@ -6,6 +6,7 @@ import type { ToolSpec } from '../../core/models';
 import type { Choices, NoticeLevel } from '../../core/session-handle';
 import type { Words } from '../../core/text/phrase';
 import { decoded } from '../../platform/phrases';
+import type { Unconfined } from '../../platform/sandbox/confiner';
 import type { Checkpoint, CheckpointStart, Restore } from '../checkpoints/records';
 import type { Clearing, Compaction } from './compaction-records';
 import { isWellShaped } from './validation';
@@ -68,6 +69,11 @@ export interface EndedSubagent {
   report?: string;
 }
 
+/** What a person did to an agent that no message, answer or end of a run tells of. */
+export type Action = { author: string } & (
+  { action: 'continue' } | { action: 'stop_task' | 'background_task'; task: number }
+);
+
 export type EntryBody =
   | CheckpointStart
   | Checkpoint
@@ -92,7 +98,10 @@ export type EntryBody =
       witnessed?: true;
     }
   | { type: 'state'; key: string; value: unknown }
-  | ({ type: 'run_end' } & RunEnd);
+  | ({ type: 'action' } & Action)
+  | { type: 'unconfined'; callId: string; sandbox: Unconfined }
+  /** `author` has stopped the run. Without one it was Coppice, or a release that did not note it. */
+  | ({ type: 'run_end'; author?: string } & RunEnd);
 
 /** The last entry in the file is the active leaf. Entries of other types are kept and passed over. */
 export type Entry = EntryBody & { id: string; parentId: string | null; at: number };

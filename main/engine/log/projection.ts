@@ -80,7 +80,7 @@ export class SessionProjection {
       if (entry.key === TOLD_KEY) this.untold = [];
     } else if (entry.type === 'run_end') {
       this.lastEnd = entry;
-      if (entry.cause === 'done') this.turnMessages = 0;
+      if (entry.cause === 'done' && !entry.cutOff) this.turnMessages = 0;
     } else if (entry.type === 'restore' && entry.changes.length > 0) {
       this.untold.push(entry);
       this.restoredAt = entry.at;

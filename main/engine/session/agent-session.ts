@@ -12,8 +12,9 @@ import { isLocked } from '../../platform/files/lock';
 import { createProcessAccess } from '../../platform/processes/access';
 import { withoutKeys } from '../../platform/secrets/known-keys';
 import type { Checkpoints } from '../checkpoints/checkpoints';
+import { isGuest } from '../log/authors';
 import { Journal } from '../log/journal';
-import { endedByClosing, noteClosing } from '../log/listing';
+import { noteClosing } from '../log/listing';
 import type { SessionLog } from '../log/log';
 import type { SessionSummary } from '../workspace/contract';
 import type { Workspace } from '../workspace/workspace';
@@ -24,6 +25,7 @@ import { catchUpWithJobs, unfinishedCheckpoints } from './checkpointing/unfinish
 import { Children } from './children';
 import type { Draft, SessionEvent, SessionState, SessionStatus } from './contract';
 import { Feed } from './feed';
+import { notesToGoOn } from './going-on';
 import { handleOf } from './handle';
 import { Inbox } from './inbox';
 import { ModelChoice } from './model-choice';
@@ -34,9 +36,7 @@ import type { RunHost } from './run';
 import { DAMAGE_KEY, Runner } from './runner';
 import type { Abilities, RunOptions, Session, SessionPart, SupervisedJob } from './session';
 import { statusAtRest, summaryOf } from './summary';
-
-const CLOSED_NOTE =
-  'It was not the user who stopped you: Coppice was closed. Go on with that work.';
+import { markUnconfined } from './unconfined';
 
 /** What the features add to a session. */
 export interface SessionWiring {
@@ -189,16 +189,14 @@ export class AgentSession implements RunHost {
     return queued ? 'queued' : 'sent';
   }
 
-  async continue(): Promise<void> {
-    const last = this.journal.projection.messages.at(-1);
-    if (!last) throw CoppiceError.usage`There is nothing to go on with. Send a message.`;
-    // A request may not end with the model's own words.
-    const needsCue = last.role === 'assistant' && this.inbox.isEmpty && !this.isRunning;
-    if (needsCue) this.inbox.notes.push('Go on.');
-    const { notes } = this.inbox;
-    const wasClosed = endedByClosing(this.journal.projection) && !this.isRunning;
-    if (wasClosed && !notes.includes(CLOSED_NOTE)) notes.push(CLOSED_NOTE);
+  async continue(author?: string): Promise<void> {
+    const { journal, inbox } = this;
+    if (journal.projection.messages.length === 0)
+      throw CoppiceError.usage`There is nothing to go on with. Send a message.`;
+    if (!this.isRunning) inbox.notes.push(...notesToGoOn(journal.projection, inbox));
     await this.#runner.start();
+    if (author && journal.isWritable)
+      journal.append({ type: 'action', action: 'continue', author });
   }
 
   wake(): void {
@@ -242,6 +240,7 @@ export class AgentSession implements RunHost {
         signal,
         job,
         unkept: () => this.checkpoints.unkept,
+        onUnconfined: job ? undefined : (how) => markUnconfined(this, callId, how),
         granted: () => this.approvals.grantedWishes,
         ask: (wish, whileRunning) =>
           this.approvals.askToOpen(wish, { ...asker, signal: whileRunning }),
@@ -250,12 +249,12 @@ export class AgentSession implements RunHost {
   }
 
   async stop(author?: string): Promise<Draft[]> {
-    const undelivered = this.inbox.takeAll(author);
+    const undelivered = this.inbox.takeAll(author && isGuest(author) ? author : undefined);
     this.publish();
     if (!this.origin) this.questions.dismissAll();
     await Promise.all([
-      this.#runner.stop(),
-      this.#fromParts((part) => part.stop?.({ isClosing: false })),
+      this.#fromParts((part) => part.stop?.({ isClosing: false, author })),
+      this.#runner.stop(author),
     ]);
     return undelivered;
   }

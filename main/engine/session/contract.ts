@@ -10,6 +10,7 @@ import type { SessionInfo } from '../../core/session-handle';
 import { orSay } from '../../core/text/issues';
 import { msg, type Words } from '../../core/text/phrase';
 import type { ChecklistItem } from '../../core/views';
+import type { Unconfined } from '../../platform/sandbox/confiner';
 import { define, id, path, text } from '../api/define';
 import type { Approval } from './approval-contract';
 import type { LiveBlock, Page, Row, SubagentView } from './transcript';
@@ -18,7 +19,7 @@ export type SessionStatus =
   | 'idle'
   | 'working'
   | 'approval'
-  /** Stopped at the limit on requests. */
+  /** Stopped at the limit on requests, or on a reply's length. */
   | 'limit'
   | 'done'
   | 'failed'
@@ -85,6 +86,8 @@ export type SessionEvent =
   | { type: 'reply_end'; rows: Row[]; usage?: Usage }
   /** The first for a row, whose text is empty, says that the call has started. */
   | { type: 'output'; rowId: string; text: string }
+  /** A call that is running has started a command outside the sandbox. */
+  | { type: 'unconfined'; rowId: string; sandbox: Unconfined }
   | { type: 'run_end'; end: RunEnd };
 
 export type SendResult = { outcome: 'sent' | 'queued' } | ({ outcome: 'command' } & CommandResult);
@@ -146,7 +149,7 @@ export const sessionCommands = {
       z.array(image).max(MOST_IMAGES, orSay(msg`a message holds at most 10 images`)),
     ),
   })),
-  /** Goes on without a new message, after a failure, a crash or the limit on requests. */
+  /** Goes on without a new message, after a failure, a crash or a limit. */
   'session/continue': define()('driver', { sessionId: id }),
   /** Returns the messages that were queued. A guest gets their own, and the others stay. */
   'session/stop': define<Draft[]>()('driver', { sessionId: id }),

@@ -57,6 +57,10 @@ export class Feed {
       this.#addMasked(this.#maskedKind, this.#replyMask.end());
       this.#reply = [];
       this.emit({ type: 'reply_end', rows, usage: entry.message.usage });
+    } else if (entry.type === 'unconfined') {
+      // Watchers take a row without a result for a new call, and one with it for the end of its output.
+      for (const { id } of rows)
+        this.emit({ type: 'unconfined', rowId: id, sandbox: entry.sandbox });
     } else if (rows.length > 0) {
       for (const { id } of rows) {
         this.#addMaskedOutput(id, this.#outputMasks.get(id)?.end() ?? '');

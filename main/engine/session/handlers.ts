@@ -70,10 +70,11 @@ export function sessionRoutes(engine: EngineApi, sessions: LiveSessions): Routes
       return { outcome: await session.send({ text, images }, caller.name) };
     },
 
-    'session/continue': async ({ sessionId }) => (await sessions.get(sessionId)).continue(),
+    'session/continue': async ({ sessionId }, caller) =>
+      (await sessions.get(sessionId)).continue(caller.name),
 
     'session/stop': async ({ sessionId }, caller) =>
-      (await sessions.get(sessionId)).stop(guestName(caller)),
+      (await sessions.get(sessionId)).stop(caller.name),
 
     'session/choose': async ({ sessionId, choices }) =>
       (await sessions.get(sessionId)).handle.choose(choices),

@@ -26,8 +26,16 @@ export class RowMaker {
     }
     if (entry.type === 'run_end') {
       this.openCalls.clear();
-      const { cause, error, failure } = entry;
-      return cause === 'done' ? [] : [{ kind: 'end', id, cause, error, failure }];
+      const { cause, error, failure, keyProvider, cutOff, author } = entry;
+      if (cause === 'done' && !cutOff) return [];
+      return [{ kind: 'end', id, cause, error, failure, keyProvider, cutOff, author }];
+    }
+    if (entry.type === 'action') return actionRows(entry);
+    if (entry.type === 'unconfined') {
+      const call = this.openCalls.get(entry.callId);
+      const marked = call && { ...call, sandbox: entry.sandbox };
+      if (marked) this.openCalls.set(entry.callId, marked);
+      return marked ? [marked] : [];
     }
     if (entry.type === 'rewind') return [{ kind: 'rewind', id, returned: entry.returned === true }];
     if (entry.type === 'clearing' || entry.type === 'compaction') {
@@ -93,6 +101,14 @@ export class RowMaker {
     this.openCalls.set(block.id, row);
     return [row];
   }
+}
+
+/** A later release may log other actions. */
+function actionRows(entry: Entry & { type: 'action' }): Row[] {
+  const row = { kind: 'action', id: entry.id, author: entry.author } as const;
+  if (entry.action === 'continue') return [{ ...row, action: entry.action }];
+  const { action, task } = entry;
+  return ['stop_task', 'background_task'].includes(action) ? [{ ...row, action, task }] : [];
 }
 
 /** Never fails: the arguments may be ones that did not pass validation. */

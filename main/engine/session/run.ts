@@ -14,6 +14,7 @@ import { guardedFiles } from '../../platform/secrets/tool-guards';
 import type { CallFacts } from '../permissions/call-facts';
 import { judged } from '../permissions/judging';
 import { inquire, mayRead, readFilter, secretsOf, type Inquiry } from '../permissions/policy';
+import { OWN_AGENT } from './agent';
 import type { Approvals } from './approvals';
 import { foretellRisk, withCheckpoint } from './checkpointing/recording';
 import type { Children } from './children';
@@ -22,6 +23,7 @@ import { deliver, type Attach } from './delivery';
 import type { Feed } from './feed';
 import type { Inbox } from './inbox';
 import type { Session, SessionPart } from './session';
+import { markUnconfined } from './unconfined';
 
 /** What a run needs of its session beyond what features see. */
 export interface RunHost extends Session {
@@ -156,7 +158,14 @@ export class Run {
 
   /** For a call that has been recorded. */
   showStarted(callId: string): void {
-    this.#host.feed.startCall(callId);
+    const { feed, journal } = this.#host;
+    feed.startCall(callId);
+    // Another agent runs its commands itself.
+    const isCommand = feed.openCalls.some(
+      (row) => row.callId === callId && row.toolKind === 'exec',
+    );
+    const { agent = OWN_AGENT } = journal.log.header;
+    if (isCommand && agent !== OWN_AGENT) void markUnconfined(this.#host, callId, 'outside');
     this.#host.publish();
   }
 

@@ -23,6 +23,7 @@ export function pluginsReady({ workspace, options }: Session, signal?: AbortSign
 /** Starts, stops and winds up a session's runs, one at a time. */
 export class Runner {
   #stopper: AbortController | undefined;
+  #stoppedBy: string | undefined;
   #finished = Promise.resolve();
   #hasStarted = false;
   #isClosed = false;
@@ -60,7 +61,8 @@ export class Runner {
   }
 
   /** Resolves when the run has wound up. */
-  stop(): Promise<void> {
+  stop(author?: string): Promise<void> {
+    if (!this.#stopper?.signal.aborted) this.#stoppedBy = author;
     this.#stopper?.abort();
     return this.#finished;
   }
@@ -140,7 +142,8 @@ export class Runner {
     }
     const wasStopped = end.cause === 'aborted' && journal.projection.messageCount > messagesBefore;
     run.windUp(wasStopped ? STOPPED_NOTE : undefined);
-    if (journal.projection.messages.length > 0) journal.append({ type: 'run_end', ...end });
+    const author = run.signal.aborted && end.cause === 'aborted' ? this.#stoppedBy : undefined;
+    if (journal.projection.messages.length > 0) journal.append({ type: 'run_end', ...end, author });
     return end;
   }
 

@@ -46,7 +46,7 @@ export interface Session {
   readonly modelChoice: ModelChoice;
   readonly inbox: Pick<Inbox, 'messages' | 'queued' | 'waiting' | 'take'>;
   readonly approvals: Pick<Approvals, 'waiting' | 'answer'>;
-  readonly feed: Pick<Feed, 'rowIdOf'>;
+  readonly feed: Pick<Feed, 'rowIdOf' | 'openCalls'>;
   readonly otherWriters: Required<OtherWriters>;
   options: RunOptions;
 
@@ -63,8 +63,8 @@ export interface Session {
 
   /** If no run can be started, rejects and keeps nothing: the sender still has the message. */
   send(draft: Draft, author: string): Promise<'sent' | 'queued'>;
-  /** Goes on without a new message. */
-  continue(): Promise<void>;
+  /** Goes on without a new message. `author` is the person who asks for it, if one does. */
+  continue(author?: string): Promise<void>;
   /** Starts a run if a part has news, or lets the run that waits for some go on. */
   wake(): void;
   /** Like `wake`, for a caller that knows of news. Rejects if no run can be started. */
@@ -73,7 +73,7 @@ export interface Session {
   compact(focus: string): Promise<boolean>;
   /** Returns whether the agent was waiting to try a request again. */
   retryNow(): boolean;
-  /** Returns the messages that had not been delivered. With `author`, those of others stay. */
+  /** Returns the messages that had not been delivered. If `author` is a guest, those of others stay. */
   stop(author?: string): Promise<Draft[]>;
   /** Runs `work` with the log held, and with no run going on or able to start. */
   whileIdle<Result>(work: () => Promise<Result>): Promise<Result>;
@@ -124,7 +124,7 @@ export interface SessionPart extends OtherWriters {
   watchedBy?(caller: Caller): Dispose;
   /** Whether others than the owner may see an answer to an approval. */
   isWitnessed?(caller: Caller): boolean;
-  stop?(how: { isClosing: boolean }): Promise<void>;
+  stop?(how: { isClosing: boolean; author?: string }): Promise<void>;
 }
 
 export interface Sessions {

@@ -29,6 +29,7 @@ const OUT_OF_CREDIT = /^The account is out of credit/;
 
 /** The status of a session that has messages, and that this process is not running. */
 export function statusAtRest(ending: Ending, lockedByOther: boolean): SessionStatus {
+  if (ending.lastEnd?.cutOff) return 'limit';
   if (ending.lastEnd && !endedByClosing(ending)) return AFTER[ending.lastEnd.cause];
   return lockedByOther ? 'elsewhere' : 'interrupted';
 }

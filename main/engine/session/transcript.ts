@@ -5,7 +5,9 @@ import type { NoticeLevel } from '../../core/session-handle';
 import type { Words } from '../../core/text/phrase';
 import type { ToolKind } from '../../core/tools';
 import type { View } from '../../core/views';
+import type { Unconfined } from '../../platform/sandbox/confiner';
 import type { Restore } from '../checkpoints/records';
+import type { Action } from '../log/entries';
 
 /** Images are fetched apart, with `session/image`, so that a page stays small. */
 export interface ImageReference {
@@ -31,6 +33,8 @@ export interface ToolRow {
   toolKind: ToolKind;
   summary: string;
   args: JsonObject;
+  /** Only if it has run a command that no sandbox held. */
+  sandbox?: Unconfined;
   /** Absent while the call waits or runs, and after a crash. */
   outcome?: CallOutcome;
 }
@@ -68,7 +72,9 @@ export type Row =
   | NoticeRow
   | { kind: 'restore'; id: string; action: Restore['action']; paths: string[]; count: number }
   | { kind: 'rewind'; id: string; returned: boolean }
-  | ({ kind: 'end'; id: string } & RunEnd);
+  | ({ kind: 'action'; id: string } & Action)
+  /** `author` has stopped the run. */
+  | ({ kind: 'end'; id: string; author?: string } & RunEnd);
 
 export interface Page {
   rows: Row[];

@@ -1,7 +1,9 @@
 // The conversation as a Markdown document.
 import { setImmediate as breathe } from 'node:timers/promises';
+import { REPLY_CUT_OFF } from '../../core/loop';
 import type { View } from '../../core/views';
 import { isGuest, nameOf } from '../../engine/log/authors';
+import type { Action } from '../../engine/log/entries';
 import type { SavedSession } from '../../engine/log/listing';
 import { rowsOf } from '../../engine/session/pages';
 import type { ImageReference, Row, ToolRow } from '../../engine/session/transcript';
@@ -10,6 +12,7 @@ import { entriesOf, linesIn, spansOf, type Span } from './spans';
 
 const SPEAKERS = ['User', 'Assistant'];
 const LONGEST_FILE_NAME = 50;
+const UNCONFINED = { outside: 'Ran outside the sandbox.', none: 'Ran without a sandbox.' };
 
 export async function planExport({ id, path, title, cwd, createdAt }: SavedSession) {
   const facts = [`Session: ${id}`, `Folder: ${cwd}`, `Started: ${new Date(createdAt).toJSON()}`];
@@ -69,15 +72,23 @@ function blocksOf(row: Row): string[] {
       return [note(`Files were restored (${row.action}): ${namesOf(row.paths, row.count)}.`)];
     case 'rewind':
       return [note(row.returned ? 'A rewind was taken back.' : 'The conversation was rewound.')];
+    case 'action':
+      return [note(`${deedOf(row)} by ${String(nameOf(row.author))}.`)];
     case 'end':
+      if (row.author) return [note(`Stopped by ${String(nameOf(row.author))}.`)];
       return [
-        note(`The turn ended early (${row.cause}).`),
+        note(row.cutOff ? String(REPLY_CUT_OFF) : `The turn ended early (${row.cause}).`),
         ...(row.error ? [plain(String(row.error))] : []),
       ];
   }
 }
 
-function callBlocks({ tool, args, outcome }: ToolRow): string[] {
+function deedOf(row: Action): string {
+  if (row.action === 'continue') return 'Continued';
+  return `Task ${row.task} was ${row.action === 'stop_task' ? 'stopped' : 'sent to the background'}`;
+}
+
+function callBlocks({ tool, args, sandbox, outcome }: ToolRow): string[] {
   const { command, ...others } = args;
   const isShell = typeof command === 'string';
   const rest = isShell ? others : args;
@@ -85,6 +96,7 @@ function callBlocks({ tool, args, outcome }: ToolRow): string[] {
     `**Tool: ${inline(tool)}**`,
     ...(isShell ? [fenced(command, 'sh')] : []),
     ...(Object.keys(rest).length > 0 ? [fenced(JSON.stringify(rest, null, 2), 'json')] : []),
+    ...(sandbox ? [note(UNCONFINED[sandbox])] : []),
   ];
   if (!outcome) return [...call, note('The call has no result.')];
   const { isError, text, view, images } = outcome;

@@ -3,6 +3,7 @@ import { CoppiceError, sentences } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { undoerFor } from '../../engine/session/profile';
 import type { Session } from '../../engine/session/session';
+import { markUnconfined } from '../../engine/session/unconfined';
 import { existingFolder } from '../../engine/workspace/projects';
 import { knownKeys, withoutKeys } from '../../platform/secrets/known-keys';
 import { AwaitedJobs } from './awaited';
@@ -42,6 +43,7 @@ export async function startJob(
   if (wouldEscape(order, session)) throw new CoppiceError('usage', messages.keepNeedsFlag);
   const sandbox = workspace.sandbox.active ? (unsandboxed ? 'outside' : 'inside') : 'none';
 
+  if (sandbox !== 'inside') await markUnconfined(session, callId, sandbox);
   const undoer = undoerFor(session);
   // Without a call, it is the user who starts it.
   const sessionId = callId ? undoer.id : undefined;

@@ -89,7 +89,7 @@ function checkName(name: string, endpoints: Endpoint[]): void {
     : CoppiceError.usage`"${name}" is built in. Choose another name.`;
 }
 
-function unusedKeyName(name: string, { variables, settings }: Configuration): string {
+export function unusedKeyName(name: string, { variables, settings }: Configuration): string {
   const stem = name.toUpperCase().replace(/\W/g, '_').replace(/^\d/, '_$&');
   const named = Object.values(settings.providers ?? {}).map(({ apiKeyEnv }) => apiKeyEnv);
   for (let number = 1; ; number++) {

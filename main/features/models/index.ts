@@ -18,7 +18,7 @@ import type { Freshness } from '../../providers/answers';
 import { ollamaAddress } from '../../providers/ollama-address';
 import { listingOf } from '../../providers/status';
 import { providerCommands } from './contract';
-import { endpointRoutes } from './endpoint-handlers';
+import { endpointRoutes, unusedKeyName } from './endpoint-handlers';
 import { loginRoutes } from './login-handlers';
 
 const REFRESH = '--refresh';
@@ -42,13 +42,22 @@ export function createModels(engine: EngineApi): Feature {
       const key = typed.trim();
       checkKey(key);
       const configuration = await configurationFor({ sessionId }, engine);
-      const keyName = savedKeyName(models.endpoint(provider, configuration));
+      const endpoint = models.endpoint(provider, configuration);
+      // An endpoint that was added without a key gets a variable for it now.
+      const { providers: own } = (await readSettingsFile(home.settingsFile)).settings;
+      const isFirst = endpoint.kind === 'own' && !endpoint.keyName && own?.[provider] !== undefined;
+      const keyName = isFirst ? unusedKeyName(provider, configuration) : savedKeyName(endpoint);
+      const { providers } = configuration.settings;
+      const named = { ...providers, [provider]: { ...providers?.[provider], apiKeyEnv: keyName } };
+      const settings = { ...configuration.settings, ...(isFirst && { providers: named }) };
       const variables = configuration.variables.with(keyName, key);
-      const withKey = models.endpoint(provider, { ...configuration, variables });
+      const withKey = models.endpoint(provider, { ...configuration, settings, variables });
       const status = await models.status(withKey);
       if (status.state === 'key_refused')
         throw CoppiceError.failed`${provider} refused that key. Check that it is whole and active.`;
       await saveKey(home, environment, keyName, key);
+      if (isFirst)
+        await saveSetting(home.settingsFile, ['providers', provider, 'apiKeyEnv'], keyName);
       const saved = await configurationFor({ sessionId }, engine);
       refreshWatchedSessions(engine);
       return { ...status, keySource: saved.variables.sourceOf(keyName) };

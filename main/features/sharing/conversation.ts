@@ -35,7 +35,7 @@ export class ConversationFilter {
 
   /** The frequent events need no look at the disk, and are not kept waiting. */
   pass(event: SessionEvent): SessionEvent | Promise<SessionEvent> {
-    if (event.type === 'reply_delta') return event;
+    if (event.type === 'reply_delta' || event.type === 'unconfined') return event;
     if (event.type === 'output') {
       const shown = () => (this.#withheldRows.has(event.rowId) ? { ...event, text: '' } : event);
       const row = this.#unstarted.get(event.rowId);

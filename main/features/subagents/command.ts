@@ -53,8 +53,8 @@ async function run(argument: string, subagents: Subagents): Promise<CommandResul
         : msg`Task ${number} gets the message with its next request.`,
     );
   }
-  if (action === 'background') subagents.toBackground(number);
-  if (action === 'stop') await subagents.stopOne(number);
+  if (action === 'background') subagents.toBackground(number, 'owner');
+  if (action === 'stop') await subagents.stopOne(number, 'owner');
   return saying(await subagents.news.text(number));
 }
 

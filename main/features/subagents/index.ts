@@ -22,11 +22,11 @@ export function createSubagents(engine: EngineApi, repositories: Repositories): 
       await subagentsOf(await sessions.get(sessionId)).message(number, text, caller.name);
     },
 
-    'subagent/background': async ({ sessionId, number }) =>
-      subagentsOf(await sessions.get(sessionId)).toBackground(number),
+    'subagent/background': async ({ sessionId, number }, caller) =>
+      subagentsOf(await sessions.get(sessionId)).toBackground(number, caller.name),
 
-    'subagent/stop': async ({ sessionId, number }) =>
-      subagentsOf(await sessions.get(sessionId)).stopOne(number),
+    'subagent/stop': async ({ sessionId, number }, caller) =>
+      subagentsOf(await sessions.get(sessionId)).stopOne(number, caller.name),
   });
 
   return {

@@ -74,8 +74,8 @@ export class PluginRuns {
     }
   }
 
-  async stopAll(): Promise<void> {
-    await Promise.all([...this.#running.keys()].map(({ child }) => child.stop()));
+  async stopAll(author?: string): Promise<void> {
+    await Promise.all([...this.#running.keys()].map(({ child }) => child.stop(author)));
   }
 
   #record(run: ChildRun, beginning: Beginning, end: RunEnd, showReport = false): void {

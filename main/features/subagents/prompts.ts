@@ -1,5 +1,5 @@
 // What models read about subagents.
-import type { RunEnd } from '../../core/loop';
+import { REPLY_CUT_OFF, type RunEnd } from '../../core/loop';
 import { callsOf, textOf } from '../../core/messages';
 import type { Words } from '../../core/text/phrase';
 import type { SessionLog } from '../../engine/log/log';
@@ -37,7 +37,8 @@ export function descriptionOf(prompt: string): string {
   return line.slice(0, LONGEST_DESCRIPTION).join('') + ending;
 }
 
-export function problemOf({ cause, error }: RunEnd): Words | undefined {
+export function problemOf({ cause, error, cutOff }: RunEnd): Words | undefined {
+  if (cutOff) return REPLY_CUT_OFF;
   return cause === 'max_turns' ? 'It reached its limit on requests.' : error;
 }
 

@@ -62,15 +62,24 @@ export class Subagent {
     this.ended = this.#live(assignment);
   }
 
-  toBackground(): void {
+  /** `author` is the person who asks for it, if one does. */
+  toBackground(author?: string): void {
     if (this.record.isBackground || this.record.status !== 'running') return;
     if (this.run?.child.origin) this.run.child.origin.isBackground = true;
     this.#save({ isBackground: true });
+    this.#sign('background_task', author);
     this.sentToBackground.emit();
   }
 
-  stop({ isClosing = false } = {}): Promise<void> {
-    if (!this.#stopper.signal.aborted) this.#isInterrupted = isClosing;
+  stop({
+    isClosing = false,
+    author,
+  }: { isClosing?: boolean; author?: string } = {}): Promise<void> {
+    if (this.#stopper.signal.aborted) return this.ended;
+    this.#isInterrupted = isClosing;
+    if (this.record.status === 'running') this.#sign('stop_task', author);
+    // The signal would stop the child too, but in nobody's name.
+    if (this.run?.child.isRunning) void this.run.child.stop(author);
     this.#stopper.abort();
     return this.ended;
   }
@@ -149,6 +158,12 @@ export class Subagent {
     this.#save({ worktree: { name, branch, createdAt, folder: workingFolder(worktree) } });
     await untilAborted(parent.journal.log.flush(), this.#stopper.signal);
     return workspace;
+  }
+
+  #sign(action: 'stop_task' | 'background_task', author: string | undefined): void {
+    const task = this.record.number;
+    if (author)
+      void this.place.parent.journal.appendIfFree({ type: 'action', action, task, author });
   }
 
   #save(changes: Partial<SubagentRecord>): void {

@@ -92,19 +92,19 @@ export class Subagents implements SessionPart {
     return this.#launch(record, { text, author, log });
   }
 
-  toBackground(number: number): void {
+  toBackground(number: number, author: string): void {
     if (!this.settings.background)
       throw CoppiceError.usage`The setting "subagents.background" turns that off.`;
-    this.#live.get(this.get(number).number)?.toBackground();
+    this.#live.get(this.get(number).number)?.toBackground(author);
   }
 
-  async stopOne(number: number): Promise<void> {
-    await this.#live.get(this.get(number).number)?.stop();
+  async stopOne(number: number, author?: string): Promise<void> {
+    await this.#live.get(this.get(number).number)?.stop({ author });
   }
 
-  async stop({ isClosing }: { isClosing: boolean }): Promise<void> {
-    const stopping = [...this.#live.values()].map((each) => each.stop({ isClosing }));
-    await Promise.all([...stopping, this.ofPlugins.stopAll()]);
+  async stop(how: { isClosing: boolean; author?: string }): Promise<void> {
+    const stopping = [...this.#live.values()].map((each) => each.stop(how));
+    await Promise.all([...stopping, this.ofPlugins.stopAll(how.author)]);
   }
 
   runSubagent(order: SubagentOrder): Promise<SubagentReport> {

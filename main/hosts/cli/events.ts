@@ -2,6 +2,7 @@
 import type { Row, SessionEvent, SessionState } from '../../contract';
 import type { EndCause } from '../../core/hooks';
 import type { JsonObject } from '../../core/json';
+import { REPLY_CUT_OFF } from '../../core/loop';
 import type { Usage } from '../../core/messages';
 import type { Wait } from '../../core/models';
 import type { Retry } from '../../core/reply';
@@ -54,6 +55,7 @@ export class EventTranslator {
         return [{ type: 'reply', text, usage }, ...rows.flatMap(fromRow)];
       }
       case 'output':
+      case 'unconfined':
       case 'run_end':
         return [];
     }
@@ -72,6 +74,8 @@ export class EventTranslator {
 
 function fromRow(row: Row): HeadlessEvent[] {
   if (row.kind === 'notice') return [{ type: 'notice', level: row.level, text: row.text }];
+  if (row.kind === 'end' && row.cutOff)
+    return [{ type: 'notice', level: 'warning', text: REPLY_CUT_OFF }];
   if (row.kind === 'compaction') {
     const { summary, problem, tokensBefore, tokensAfter } = row;
     const event = { type: row.kind, summarised: summary !== undefined, tokensBefore, tokensAfter };

@@ -22,6 +22,9 @@ import { ReservedFolders } from './reserved-folders';
 import type { SandboxFolder } from './sandbox-folder';
 import { SecretsLookup } from './secrets';
 
+/** `outside` was let out of the sandbox. With `none`, that is off or cannot run. */
+export type Unconfined = 'outside' | 'none';
+
 /** One command's link to whoever runs it. */
 export interface Supervision {
   signal: AbortSignal;
@@ -29,6 +32,8 @@ export interface Supervision {
   unkept?: () => string[];
   /** What is open to it beyond the settings. */
   granted?: () => Wish[];
+  /** Before a command starts that no sandbox will hold. */
+  onUnconfined?: (sandbox: Unconfined) => Promise<void>;
   /** Without it, nothing more is opened. */
   ask?: (wish: Wish, signal: AbortSignal) => Promise<boolean>;
   job?: {

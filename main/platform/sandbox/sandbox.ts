@@ -49,6 +49,8 @@ export class Sandbox {
   confining(supervision: Supervision): Confine {
     return async (command) => {
       const confiner = await untilAborted(this.#ready(), supervision.signal);
+      if (!confiner || command.unsandboxed)
+        await supervision.onUnconfined?.(confiner ? 'outside' : 'none');
       if (!confiner) return runProcess(command, command);
       const granted = () => [
         ...(supervision.granted?.() ?? []),

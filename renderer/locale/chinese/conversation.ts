@@ -24,9 +24,12 @@ export const conversation: Translation = {
     interrupted: 'Coppice 在这一轮进行中被关闭。',
     goOn: '继续',
     setUp: '设置模型',
+    newKey: (provider) => `${provider} 的新密钥`,
+    ownersKey: '密钥被拒绝。只有所有者可以更换。',
+    saveKey: '保存并重试',
     ends: {
-      done: '已完成。',
-      aborted: '你停止了智能体。',
+      cut_off: '回复因达到输出上限而被截断。',
+      aborted: '智能体已被停止。',
       error: '这一轮失败了。',
       refusal: '模型拒绝了请求。',
       context_limit: '窗口已容纳不下此对话。',
@@ -65,6 +68,7 @@ export const conversation: Translation = {
         .filter(Boolean)
         .join('，'),
     failures: (amount) => `${amount} 个失败`,
+    unconfined: { outside: '在沙箱外', none: '未使用沙箱运行' },
     states: {
       done: '成功',
       failed: '失败',

@@ -9,6 +9,12 @@ export const sharing: Translation = {
     owner: '所有者',
     guest: (name) => `${name}（访客）`,
     answered: (name, allowed) => `${name} ${allowed ? '允许' : '拒绝'}了`,
+    stopped: (name) => `${name}停止了智能体。`,
+    continued: (name) => `${name}让智能体继续。`,
+    tasks: {
+      stop_task: (name, task) => `${name}停止了任务 ${task}。`,
+      background_task: (name, task) => `${name}将任务 ${task} 转到了后台。`,
+    },
     aCall: '一次调用',
     watching: (names) => `正在查看：${names.join('、')}`,
     withRole: (name, role) => (role === 'owner' ? name : `${name}，${roles[role]}`),

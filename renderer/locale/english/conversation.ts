@@ -23,9 +23,12 @@ export const conversation = {
     interrupted: 'Coppice was closed in the middle of this turn.',
     goOn: 'Go on',
     setUp: 'Set up a model',
+    newKey: (provider: string) => `New key for ${provider}`,
+    ownersKey: 'The key was refused. Only the owner can replace it.',
+    saveKey: 'Save and try again',
     ends: {
-      done: 'Done.',
-      aborted: 'You stopped the agent.',
+      cut_off: 'The reply was cut off at the output limit.',
+      aborted: 'The agent was stopped.',
       error: 'The turn failed.',
       refusal: 'The model declined.',
       context_limit: 'The conversation no longer fits.',
@@ -68,6 +71,7 @@ export const conversation = {
         .join(', ')
         .replace(/^./, (letter) => letter.toUpperCase()),
     failures: (amount: number) => `${amount} failed`,
+    unconfined: { outside: 'Outside the sandbox', none: 'Ran without a sandbox' },
     states: {
       done: 'Succeeded',
       failed: 'Failed',

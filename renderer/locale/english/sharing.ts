@@ -10,6 +10,13 @@ export const sharing = {
     // A guest may be called anything, "Owner" too.
     guest: (name: string) => `${name} (guest)`,
     answered: (name: string, allowed: boolean) => `${name} ${allowed ? 'allowed' : 'denied'}`,
+    stopped: (name: string) => `${name} stopped the agent.`,
+    continued: (name: string) => `${name} had the agent go on.`,
+    tasks: {
+      stop_task: (name: string, task: number) => `${name} stopped task ${task}.`,
+      background_task: (name: string, task: number) =>
+        `${name} sent task ${task} to the background.`,
+    },
     aCall: 'a call',
     watching: (names: string[]) => `Watching: ${names.join(', ')}`,
     withRole: (name: string, role: keyof typeof roles) =>

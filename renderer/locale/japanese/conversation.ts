@@ -25,9 +25,12 @@ export const conversation: Translation = {
     interrupted: 'このターンの途中で Coppice が終了しました。',
     goOn: '続行',
     setUp: 'モデルを設定',
+    newKey: (provider) => `${provider} の新しいキー`,
+    ownersKey: 'キーが拒否されました。差し替えられるのはオーナーだけです。',
+    saveKey: '保存して再試行',
     ends: {
-      done: '完了しました。',
-      aborted: 'エージェントを停止しました。',
+      cut_off: '出力の上限に達したため、応答が途中で切れました。',
+      aborted: 'エージェントは停止されました。',
       error: 'ターンが失敗しました。',
       refusal: 'モデルが応答を拒否しました。',
       context_limit: '会話がウィンドウに収まらなくなりました。',
@@ -66,6 +69,7 @@ export const conversation: Translation = {
         .filter(Boolean)
         .join('、'),
     failures: (amount) => `${amount} 件失敗`,
+    unconfined: { outside: 'サンドボックスの外', none: 'サンドボックスなしで実行' },
     states: {
       done: '成功',
       failed: '失敗',

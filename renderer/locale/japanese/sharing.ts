@@ -9,6 +9,12 @@ export const sharing: Translation = {
     owner: 'オーナー',
     guest: (name) => `${name}（ゲスト）`,
     answered: (name, allowed) => `${name} が${allowed ? '許可' : '拒否'}:`,
+    stopped: (name) => `${name}がエージェントを停止しました。`,
+    continued: (name) => `${name}がエージェントを続行させました。`,
+    tasks: {
+      stop_task: (name, task) => `${name}がタスク ${task} を停止しました。`,
+      background_task: (name, task) => `${name}がタスク ${task} をバックグラウンドに移しました。`,
+    },
     aCall: '呼び出し',
     watching: (names) => `閲覧中: ${names.join('、')}`,
     withRole: (name, role) => (role === 'owner' ? name : `${name}、${roles[role]}`),

@@ -4,6 +4,7 @@ import type { PluginApi } from '../../../core/plugin';
 import { CoppiceError, msg, type Words } from '../../../core/text/phrase';
 import type { View } from '../../../core/views';
 import { saying } from '../../../engine/api/feature';
+import { OWNER } from '../../../engine/api/routes';
 import type { SessionProjection } from '../../../engine/log/projection';
 import { windowOf } from '../../../engine/session/real-window';
 import type { Sessions } from '../../../engine/session/session';
@@ -62,7 +63,7 @@ export function contextCommands(api: PluginApi, sessions: Sessions): void {
       const failure = session.journal.projection.lastEnd?.failure;
       if (session.isRunning || (failure !== 'unreachable' && failure !== 'transient'))
         return saying(msg`The agent is not waiting for its provider.`);
-      await session.continue();
+      await session.continue(OWNER.name);
       return { isWorking: true };
     },
   });
