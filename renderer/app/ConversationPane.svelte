@@ -47,6 +47,8 @@
       focus: () => composer?.focus(),
       toggleFolds: () => transcript?.toggleFolds(),
       toOwnMessage: (step: 1 | -1) => void transcript?.toOwnMessage(step),
+      toStart: () => void transcript?.toStart(),
+      toEnd: () => transcript?.toEnd(),
       command: (name: string, options: { needsArgument: boolean }) =>
         void composer?.command(name, options).catch(app.toasts.report),
     };
@@ -136,6 +138,7 @@
       bind:this={composer}
       draft={app.draftOf(session.id)}
       onstop={() => app.stop()}
+      onpage={(step) => transcript?.turnPage(step)}
       onapproval={() => (questionCard ? questionCard.focus() : transcript?.focusApproval())}
       {current}
       {onsend}

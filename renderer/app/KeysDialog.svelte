@@ -11,6 +11,7 @@
     [t.keys.mode, 'Shift Tab'],
     [t.keys.newLine, 'Shift Enter'],
     [t.keys.history, '↑ ↓'],
+    [t.keys.page, 'PgUp PgDn'],
     [t.keys.answer, '1…4'],
   ]);
 </script>

@@ -1,6 +1,7 @@
 // All that keys, menus and the palette can have the window do. Panes and dialogs bring their own.
 import { t } from '../locale';
 import { copyDiagnostics } from '../settings/diagnostics';
+import { entryOf } from '../undo/time-travel';
 import type { App } from './app.svelte';
 import type { Desk } from './desk.svelte';
 import { DIALOGS, type DialogId, type DialogRequest } from './dialogs';
@@ -38,6 +39,12 @@ const openings = DIALOGS.flatMap(({ id, title, shortcut, isAvailable, isLocal, s
   return title ? [action({ id, title, shortcut, isAvailable, isLocal, run })] : [];
 });
 const openingOf = (...ids: DialogId[]) => openings.filter(({ id }) => ids.includes(id));
+
+/** The id of the entry of the latest message to the agent on screen. */
+function lastMessageOf({ session }: App): string | undefined {
+  const row = session?.rows.findLast(({ kind }) => kind === 'user');
+  return row && entryOf(row.id);
+}
 
 const LEADING = [
   action({
@@ -85,6 +92,21 @@ const LEADING = [
     shortcut: { key: '↓', code: 'ArrowDown' },
     run: ({ conversation }) => conversation?.toOwnMessage(1),
   }),
+  action({
+    id: 'first_message',
+    title: t.keys.first_message,
+    shortcut: { key: 'Home', code: 'Home', caretAt: 'start' },
+    run: ({ conversation }) => conversation?.toStart(),
+  }),
+  action({
+    id: 'latest_message',
+    title: t.keys.latest_message,
+    shortcut: { key: 'End', code: 'End', caretAt: 'end' },
+    run({ layout, conversation }) {
+      layout.show('conversation');
+      conversation?.toEnd();
+    },
+  }),
   ...openingOf('settings', 'keys'),
   action({
     id: 'add_project',
@@ -97,6 +119,18 @@ const LEADING = [
 /** The actions, in the order of the palette and of the list of keys. */
 const ACTIONS = [
   ...new Set([...LEADING, ...openings]),
+  action({
+    id: 'rewind',
+    title: t.restore.rewindLast,
+    isAvailable: (app) => app.session?.busy === false && lastMessageOf(app) !== undefined,
+    run: (app) => app.previewRestore({ type: 'rewind', entryId: lastMessageOf(app) ?? '' }),
+  }),
+  action({
+    id: 'fork',
+    title: t.restore.forkAll,
+    isAvailable: ({ navigator }) => navigator.shown?.hasStarted ?? false,
+    run: (app) => app.fork().catch(app.toasts.report),
+  }),
   action({ id: 'copy_diagnostics', title: t.settings.diagnostics.copy, run: copyDiagnostics }),
 ];
 

@@ -1,4 +1,4 @@
-import { tick, untrack } from 'svelte';
+import { tick } from 'svelte';
 import type { Backend } from '../backend/backend.svelte';
 import type {
   Choices,
@@ -13,7 +13,7 @@ import type { Attention } from '../board/attention.svelte';
 import { Board } from '../board/board.svelte';
 import type { Agents } from '../board/context';
 import { FigureBook } from '../board/figures.svelte';
-import { Draft } from '../composer/draft.svelte';
+import { draftShelf } from '../composer/draft.svelte';
 import { Session, type Finding } from '../conversation/session.svelte';
 import { History, type SessionAction } from '../history/history.svelte';
 import { t } from '../locale';
@@ -30,6 +30,8 @@ export interface ConversationControls {
   focus(): void;
   toggleFolds(): void;
   toOwnMessage(step: 1 | -1): void;
+  toStart(): void;
+  toEnd(): void;
   /** Runs a slash command, and leaves what has been typed. */
   command(name: string, options: { needsArgument: boolean }): void;
 }
@@ -65,10 +67,11 @@ export class App implements Services, Agents {
   readonly figures: FigureBook;
   readonly attention: Attention;
   readonly history: History;
+  readonly draftOf = draftShelf();
   readonly session: Session | undefined;
   conversation: ConversationControls | undefined;
   #dialog = $state.raw<OpenDialog>();
-  readonly #drafts = new Map<string, Draft>();
+
   readonly #sessionId: string | undefined;
 
   constructor(
@@ -105,12 +108,6 @@ export class App implements Services, Agents {
         if (finding) this.find(finding);
       },
     });
-  }
-
-  draftOf(sessionId: string): Draft {
-    const draft = this.#drafts.get(sessionId) ?? untrack(() => new Draft(sessionId));
-    this.#drafts.set(sessionId, draft);
-    return draft;
   }
 
   get dialog(): OpenDialog | undefined {

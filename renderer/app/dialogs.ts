@@ -12,6 +12,7 @@ import type { Session } from '../conversation/session.svelte';
 import DeleteDialog from '../history/DeleteDialog.svelte';
 import RenameDialog from '../history/RenameDialog.svelte';
 import SearchDialog from '../history/SearchDialog.svelte';
+import CommitDialog from '../landing/CommitDialog.svelte';
 import WizardDialog from '../local-models/WizardDialog.svelte';
 import { t } from '../locale';
 import MemoryDialog from '../memory/MemoryDialog.svelte';
@@ -139,6 +140,15 @@ export const DIALOGS = [
     title: t.share.title,
     component: ShareDialog,
     props: ({ app }) => ({ navigator: app.navigator }),
+  }),
+  dialog({
+    id: 'commit',
+    title: t.commit.open,
+    component: CommitDialog,
+    props: (_context, sessionId: string | undefined) =>
+      sessionId === undefined ? undefined : { target: { sessionId } },
+    isAvailable: ({ session }) => session !== undefined,
+    subjectAtHand: ({ session }) => session?.id,
   }),
   dialog({ id: 'race', title: t.board.race, component: RaceDialog, ...forProject }),
   dialog({ id: 'worktrees', title: t.board.worktrees, component: WorktreesDialog, ...forProject }),

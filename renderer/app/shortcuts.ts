@@ -12,6 +12,8 @@ export interface Shortcut {
   orAlt?: boolean;
   /** Shift may be held too, since a terminal keeps the combination without it for itself. */
   orShift?: boolean;
+  /** In a text field the keys move the caret to this edge, and count only once it is there. */
+  caretAt?: 'start' | 'end';
 }
 
 export function spelling({ key, shift, control, orAlt }: Shortcut): string {
@@ -26,11 +28,20 @@ export function isPressed(shortcut: Shortcut, event: KeyboardEvent): boolean {
   if (altKey) return !!shortcut.orAlt && !ctrlKey && isAtItsPlace;
   if (!(onMac && !shortcut.control ? metaKey : ctrlKey)) return false;
   if (shortcut.orShift && shiftKey && isAtItsPlace) return true;
+  if (shortcut.caretAt)
+    return key === shortcut.key && !shiftKey && !movesCaret(shortcut.caretAt, event);
   // Some layouts need Shift for punctuation.
   if (shortcut.key === key && !/\w/.test(key)) return true;
   const goesByCharacter = /^[ -~]$/.test(key) && !shortcut.control;
   const isSame = goesByCharacter ? key.toUpperCase() === shortcut.key : isAtItsPlace;
   return isSame && shiftKey === (shortcut.shift ?? false);
+}
+
+function movesCaret(edge: 'start' | 'end', { target }: KeyboardEvent): boolean {
+  if (!(target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement)) return false;
+  const { selectionStart, selectionEnd, value } = target;
+  if (selectionStart === null) return false;
+  return edge === 'start' ? selectionEnd !== 0 : selectionStart !== value.length;
 }
 
 /** The number of the agent that the keys switch to. */

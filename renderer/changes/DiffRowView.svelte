@@ -36,7 +36,7 @@
 <style>
   .line {
     display: grid;
-    grid-template-columns: 42px 18px minmax(0, 1fr);
+    grid-template-columns: 44px 16px minmax(0, 1fr);
     line-height: 20px;
   }
   .pair {
@@ -63,6 +63,15 @@
   button {
     position: relative;
     align-self: start;
+  }
+  /* Where a finger has made the number taller than its line. */
+  @media (pointer: coarse) {
+    .line {
+      align-items: center;
+    }
+    button {
+      align-self: stretch;
+    }
   }
   .line:hover button::before,
   button:focus-visible::before {

@@ -6,6 +6,7 @@
   import { ago, duration, messageOf } from '../ui/format';
 
   import { useServices } from '../ui/services';
+  import { Typed } from '../ui/typed.svelte';
   import CheckLabel from './CheckLabel.svelte';
   import { stateOf } from './checks';
   import OutputDialog from './OutputDialog.svelte';
@@ -19,11 +20,12 @@
 
   const KEPT_CHARACTERS = 16_000;
   const { folder, check, onrun, onclose }: Props = $props();
-  const { backend } = useServices();
+  const { backend, machine } = useServices();
   const shown = $derived(stateOf(check));
   let output = $state('');
   let problem = $state('');
-  let typed = $state('');
+  const kept = $derived(new Typed(`check:${machine?.id ?? ''}:${folder}`, ''));
+  let typed = $derived(kept.value);
 
   const fail = (error: unknown) => (problem = messageOf(error));
 
@@ -44,7 +46,11 @@
 
   function save(event: SubmitEvent) {
     event.preventDefault();
-    backend.call('worktree/saveScripts', { folder, check: typed }).then(onrun, fail);
+    const own = kept;
+    backend.call('worktree/saveScripts', { folder, check: typed }).then(() => {
+      own.clear();
+      onrun();
+    }, fail);
   }
 
   function stop() {
@@ -88,7 +94,11 @@
       {#if !backend.guest}
         <p class="dim">{t.checks.unsetText}</p>
         <form class="row" onsubmit={save}>
-          <input class="field mono grow" aria-label={t.checks.command} bind:value={typed} />
+          <input
+            class="field mono grow"
+            aria-label={t.checks.command}
+            bind:value={() => typed, (text) => (kept.value = typed = text)}
+          />
           <button class="button primary" disabled={!typed.trim()}>{t.checks.saveAndRun}</button>
         </form>
       {/if}

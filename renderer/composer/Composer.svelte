@@ -9,7 +9,7 @@
     SendResult,
     SessionState,
   } from '../backend/contract';
-  import { draftKey, editedPlans } from '../conversation/plans.svelte';
+  import { PlanDraft } from '../conversation/plans.svelte';
   import { t } from '../locale';
   import { isBusy } from '../projects/overview.svelte';
   import { messageOf } from '../ui/format';
@@ -30,9 +30,11 @@
     onstop: () => void;
     /** Tab was pressed while an approval or a question waits. */
     onapproval: () => void;
+    /** Page Up or Page Down was pressed, and the field has nothing to scroll. */
+    onpage: (step: 1 | -1) => void;
   }
 
-  const { current, draft, onsend, oncommand, onstop, onapproval }: Props = $props();
+  const { current, draft, onsend, oncommand, onstop, onapproval, onpage }: Props = $props();
   const { backend, machine, toasts } = useServices();
   // `agent` and `auto` are left out, so that no slip of a key turns them on.
   const NEXT_MODE: Record<Mode, Mode> = {
@@ -54,6 +56,10 @@
     if (asking) return t.composer.approvalWaits;
     if (busy) return t.composer.steer;
     return current.mode === 'plan' ? t.composer.planning : t.composer.placeholder;
+  });
+
+  $effect(() => {
+    if (draft.reclaim(current)) toasts.note(t.composer.reclaimed);
   });
 
   export function focus() {
@@ -86,9 +92,9 @@
     try {
       // Edits in the plan's card are known only here, and /do must not pass them over.
       const order = /^\/do(?:\s+([^]*))?$/i.exec(message.text);
-      const text = order ? editedPlans.get(draftKey(current.id)) : undefined;
-      if (text !== undefined) {
-        await backend.call('plan/accept', { sessionId: current.id, text, remark: order?.[1] });
+      const plan = new PlanDraft(current.id);
+      if (order && plan.edited !== undefined) {
+        await plan.accept(backend, own, order[1]);
         return own.restore([{ text: '', images: message.images }]);
       }
       const result = await backend.call('session/send', { sessionId: current.id, ...message });
@@ -110,7 +116,15 @@
     focus();
   }
 
+  function turnPage(event: KeyboardEvent) {
+    const { scrollHeight, clientHeight } = event.target as HTMLElement;
+    if (event.ctrlKey || event.shiftKey || scrollHeight > clientHeight) return;
+    event.preventDefault();
+    onpage(event.key === 'PageUp' ? -1 : 1);
+  }
+
   function onkey(event: KeyboardEvent) {
+    if (event.key === 'PageUp' || event.key === 'PageDown') return turnPage(event);
     if (event.key !== 'Tab' || event.ctrlKey || (!event.shiftKey && !asking)) return;
     event.preventDefault();
     if (event.shiftKey) choose({ mode: NEXT_MODE[current.mode] });

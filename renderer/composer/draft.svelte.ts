@@ -1,9 +1,12 @@
 import { del, get, set } from 'idb-keyval';
+import { untrack } from 'svelte';
 import type { Draft as Message, ImageBlock } from '../backend/contract';
 import { t } from '../locale';
 import { countLines } from '../ui/format';
 import { Stored } from '../ui/stored.svelte';
+import { Typed } from '../ui/typed.svelte';
 import { prepareImage } from './images';
+import { Replies, type Cards } from './replies';
 
 interface Paste {
   /** What stands for it in the text. */
@@ -16,18 +19,20 @@ const FOLD_ABOVE = { lines: 15, characters: 2000 };
 
 /** What has been typed for a session and not yet sent. It survives a restart. */
 export class Draft {
+  readonly replies: Replies;
   #images = $state.raw<ImageBlock[]>([]);
   readonly #imagesKey: string;
   /** Images are too large for local storage. This spares asking the database for every session. */
   readonly #hasImages: Stored<boolean>;
-  readonly #text: Stored<string>;
-  readonly #pastes: Stored<Paste[]>;
-  readonly #held: Stored<string[]>;
+  readonly #text: Typed<string>;
+  readonly #pastes: Typed<Paste[]>;
+  readonly #held: Typed<string[]>;
 
   constructor(sessionId: string) {
-    this.#text = new Stored(`draft:${sessionId}`, '');
-    this.#pastes = new Stored<Paste[]>(`pastes:${sessionId}`, []);
-    this.#held = new Stored<string[]>(`held:${sessionId}`, []);
+    this.#text = new Typed(`draft:${sessionId}`, '');
+    this.#pastes = new Typed<Paste[]>(`pastes:${sessionId}`, []);
+    this.#held = new Typed<string[]>(`held:${sessionId}`, []);
+    this.replies = new Replies(`replies:${sessionId}`);
     this.#imagesKey = `images:${sessionId}`;
     this.#hasImages = new Stored(this.#imagesKey, false);
     if (this.#hasImages.value) this.#loadImages().catch(leaveInMemory);
@@ -36,7 +41,7 @@ export class Draft {
     this.#held.value = [];
   }
 
-  /** The texts that were sent to another machine, and are not yet known to have arrived. */
+  /** The texts that were sent over a network, and are not yet known to have arrived. */
   get held(): string[] {
     return this.#held.value;
   }
@@ -110,6 +115,27 @@ export class Draft {
     return () => (this.#held.value = this.held.toSpliced(this.held.indexOf(text), 1));
   }
 
+  /** Empties the draft into `deliver`. The text comes back if that fails, or the page ends first. */
+  async send(deliver: (text: string) => Promise<unknown>): Promise<void> {
+    const message = this.take();
+    const release = this.hold(message.text);
+    try {
+      await deliver(message.text);
+    } catch (error) {
+      this.restore([message]);
+      throw error;
+    } finally {
+      release();
+    }
+  }
+
+  /** Takes in what was typed on cards that have gone unanswered. Returns whether there was any. */
+  reclaim(cards: Cards): boolean {
+    const texts = this.replies.takeStranded(cards);
+    if (texts.length > 0) untrack(() => this.restore(texts.map((text) => ({ text, images: [] }))));
+    return texts.length > 0;
+  }
+
   /** Puts messages that were not delivered in front of whatever has been typed since. */
   restore(messages: Message[]): void {
     const texts = [...messages.map(({ text }) => text), this.text];
@@ -129,6 +155,16 @@ export class Draft {
     const saved = (await get<ImageBlock[]>(this.#imagesKey)) ?? [];
     this.images = [...saved, ...this.#images];
   }
+}
+
+/** Returns a function that gives one `Draft` for each key. */
+export function draftShelf(): (key: string) => Draft {
+  const drafts = new Map<string, Draft>();
+  return (key) => {
+    const draft = drafts.get(key) ?? untrack(() => new Draft(key));
+    drafts.set(key, draft);
+    return draft;
+  };
 }
 
 /** Where the browser gives no database, images last as long as the page. */

@@ -1,5 +1,6 @@
 <!-- What "Always" will add, and the means to change that first. -->
 <script lang="ts">
+  import { tick } from 'svelte';
   import type { Approval } from '../backend/contract';
   import { t } from '../locale';
   import { revealHidden } from '../ui/format';
@@ -16,6 +17,14 @@
   const { rules, widerRules, kind, summary } = $derived(approval);
   const shown = $derived(kind === 'network' ? [summary] : rules);
 
+  let field = $state<HTMLTextAreaElement>();
+
+  async function widen() {
+    edited = widerRules.join('\n');
+    await tick();
+    field?.focus();
+  }
+
   function undo() {
     edited = undefined;
     if (rules.length === 0) scope = 'session';
@@ -30,8 +39,8 @@
       rows={Math.min(edited.split('\n').length, 6)}
       spellcheck="false"
       aria-label={t.approval.rules}
-      bind:value={edited}
-      {@attach (field) => field.focus()}></textarea>
+      bind:this={field}
+      bind:value={edited}></textarea>
     <button class="link" onclick={undo}>{t.approval.narrow}</button>
   {:else}
     {#each shown as rule (rule)}
@@ -40,7 +49,7 @@
       <span class="dim">{t.approval.thisCall}</span>
     {/each}
     {#if widerRules.length > 0}
-      <button class="link" onclick={() => (edited = widerRules.join('\n'))}>
+      <button class="link" onclick={widen}>
         {t.approval.widen}
       </button>
     {/if}

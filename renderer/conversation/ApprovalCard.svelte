@@ -1,10 +1,5 @@
-<script lang="ts" module>
-  /** What has been typed on each card, which should outlast a look at another session. */
-  const unsent = new Map<string, string>();
-</script>
-
 <script lang="ts">
-  import { onDestroy, untrack } from 'svelte';
+  import { onDestroy, tick, untrack } from 'svelte';
   import type { Approval, View } from '../backend/contract';
   import { t } from '../locale';
   import Counts from '../ui/Counts.svelte';
@@ -21,13 +16,13 @@
   }
 
   const { sessionId, approval, onanswer }: Props = $props();
-  const { backend, toasts } = useServices();
+  const { backend, draftOf, toasts } = useServices();
   let isShown = true;
   onDestroy(() => (isShown = false));
-  let feedback = $state(untrack(() => unsent.get(approval.id)) ?? '');
+  const { replies } = $derived(draftOf(sessionId));
+  const { text: feedback = '', rules: editedRules } = $derived(replies.to(approval.id));
   let explaining = $state(untrack(() => feedback !== ''));
-  $effect(() => void (feedback ? unsent.set(approval.id, feedback) : unsent.delete(approval.id)));
-  let editedRules = $state<string>();
+  let card: HTMLElement;
   const opens = $derived(
     (['port', 'credential'] as const).find(
       (each) => approval.kind === 'network' && each === approval.args.opens,
@@ -49,13 +44,32 @@
       ?.split('\n')
       .map((line) => line.trim())
       .filter(Boolean);
-    const details = { allow: {}, always: { scope, rules }, deny: { feedback } }[decision];
+    // Words that Esc has put out of sight are not sent. They go to the composer.
+    const deny = explaining ? { feedback } : {};
+    const details = { allow: {}, always: { scope, rules }, deny }[decision];
     problem = '';
-    backend
-      .call('approval/answer', { sessionId, approvalId: approval.id, decision, ...details })
+    const delivery = backend.call('approval/answer', {
+      sessionId,
+      approvalId: approval.id,
+      decision,
+      ...details,
+    });
+    (explaining ? replies.send(approval.id, delivery) : delivery)
       // If someone else was first, the card has gone by now.
       .catch((error: unknown) => (isShown ? (problem = messageOf(error)) : toasts.report(error)));
     onanswer();
+  }
+
+  async function explain() {
+    explaining = true;
+    await tick();
+    card.querySelector('textarea')?.focus();
+  }
+
+  function stopExplaining({ discards }: { discards: boolean }) {
+    if (discards) replies.change(approval.id, { text: undefined });
+    explaining = false;
+    card.focus();
   }
 
   const mayAnswer = backend.may('approval/answer');
@@ -66,7 +80,7 @@
       { label: t.approval.allow, act: () => answer('allow'), isOffered: mayAllow },
       { label: t.approval.always, act: () => answer('always'), isOffered: !backend.guest },
       { label: t.approval.deny, act: () => answer('deny'), isOffered: true },
-      { label: t.approval.instead, act: () => (explaining = true), isOffered: true },
+      { label: t.approval.instead, act: explain, isOffered: true },
     ].map((choice) => (mayAnswer && choice.isOffered ? choice : undefined)),
   );
 
@@ -76,15 +90,22 @@
     const isTyping = event.target instanceof HTMLTextAreaElement;
     if (isTyping && !explaining) return;
     const choice = choices[Number(event.key) - 1];
-    if (!explaining && choice) choice.act();
-    else if (explaining && event.key === 'Escape') [explaining, feedback] = [false, ''];
+    if (!explaining && choice) void choice.act();
+    else if (explaining && event.key === 'Escape') stopExplaining({ discards: false });
     else if (isTyping && event.key === 'Enter' && !event.shiftKey) answer('deny');
     else return;
     event.preventDefault();
   }
 </script>
 
-<div class="card" role="alertdialog" tabindex="0" aria-label={question} {onkeydown}>
+<div
+  bind:this={card}
+  class="card"
+  role="alertdialog"
+  tabindex="0"
+  aria-label={question}
+  {onkeydown}
+>
   <header class="row">
     <h3>{question}</h3>
     {#if approval.kind === 'exec' && approval.args.unsandboxed === true}
@@ -104,13 +125,12 @@
       rows="2"
       aria-label={t.approval.insteadPlaceholder}
       placeholder={t.approval.insteadPlaceholder}
-      bind:value={feedback}
-      {@attach (field) => field.focus()}></textarea>
+      bind:value={() => feedback, (text) => replies.change(approval.id, { text })}></textarea>
     <footer class="row">
       <button class="button primary" onclick={() => answer('deny')}>
         {t.approval.sendInstead}
       </button>
-      <button class="button" onclick={() => ([explaining, feedback] = [false, ''])}>
+      <button class="button" onclick={() => stopExplaining({ discards: true })}>
         {t.common.cancel}
       </button>
     </footer>
@@ -124,7 +144,11 @@
           </button>{/if}
       {/each}
     </footer>
-    {#if !backend.guest}<AlwaysRule {approval} bind:edited={editedRules} bind:scope />{/if}
+    {#if !backend.guest}<AlwaysRule
+        {approval}
+        bind:edited={() => editedRules, (rules) => replies.change(approval.id, { rules })}
+        bind:scope
+      />{/if}
     {#if !mayAllow}<p class="dim">{t.guest.ownerOnly}</p>{/if}
   {/if}
   {#if problem}<p class="problem" role="alert">{problem}</p>{/if}

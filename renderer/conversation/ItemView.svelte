@@ -35,7 +35,13 @@
 
 <div class="item {item.kind}">
   {#if item.kind === 'user'}
-    <UserMessage row={item} sessionId={session.id} />
+    <UserMessage row={item} sessionId={session.id}>
+      {#if mayRestore && !session.parentId}<MessageActions
+          rowId={item.id}
+          text={item.text}
+          busy={session.busy}
+        />{/if}
+    </UserMessage>
   {:else if item.kind === 'text'}
     <Markdown text={item.text} />
   {:else if item.kind === 'live_thinking'}
@@ -100,8 +106,8 @@
   {:else}
     <TurnEnd row={item} {session} />
   {/if}
-  {#if mayRestore && (item.kind === 'user' || item.kind === 'text') && !item.id.startsWith('live:') && !session.parentId}
-    <MessageActions rowId={item.id} text={item.text} busy={session.busy} />
+  {#if mayRestore && item.kind === 'text' && !item.id.startsWith('live:') && !session.parentId}
+    <MessageActions rowId={item.id} text={item.text} busy={session.busy} floats />
   {/if}
 </div>
 

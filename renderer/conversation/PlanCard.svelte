@@ -1,21 +1,25 @@
 <!-- The plan that a turn in plan mode has ended with. -->
 <script lang="ts">
+  import { tick, untrack } from 'svelte';
   import { t } from '../locale';
   import CopyButton from '../ui/CopyButton.svelte';
   import { isComposing } from '../ui/keyboard';
   import { useServices } from '../ui/services';
   import Markdown from './Markdown.svelte';
-  import { draftKey, editedPlans, shownPlans } from './plans.svelte';
+  import { PlanDraft, shownPlans } from './plans.svelte';
 
   const { sessionId, onanswer }: { sessionId: string; onanswer: () => void } = $props();
-  const { backend, toasts } = useServices();
-  let doing = $state<'reading' | 'editing' | 'replying'>('reading');
-  let feedback = $state('');
+  const { backend, draftOf, toasts } = useServices();
+  const draft = $derived(new PlanDraft(sessionId));
+  const feedback = $derived(draft.feedback.value);
+  let doing = $state<'reading' | 'editing' | 'replying'>(
+    untrack(() => feedback) ? 'replying' : 'reading',
+  );
+  let field = $state<HTMLTextAreaElement>();
   let sending = $state(false);
   const plan = $derived(shownPlans.get(sessionId));
-  const key = $derived(draftKey(sessionId));
-  const text = $derived(editedPlans.get(key) ?? plan?.text ?? '');
-  const isEdited = $derived(text !== plan?.text);
+  const text = $derived(draft.edited ?? plan?.text ?? '');
+  const isEdited = $derived(draft.edited !== undefined);
 
   $effect(() => {
     const id = sessionId;
@@ -31,22 +35,33 @@
     };
   });
 
+  async function begin(writing: 'editing' | 'replying') {
+    doing = writing;
+    await tick();
+    field?.focus();
+  }
+
+  function cancelReply() {
+    draft.feedback.clear();
+    doing = 'reading';
+  }
+
   async function submit(call: Promise<unknown>) {
-    const answered = key;
     sending = true;
     onanswer();
-    await call.then(() => editedPlans.delete(answered), toasts.report);
+    await call.catch(toasts.report);
     sending = false;
   }
 
   function accept() {
-    void submit(backend.call('plan/accept', { sessionId, text }));
+    void submit(draft.accept(backend, draftOf(sessionId)));
   }
 
   function sendBack() {
     if (sending || (!feedback.trim() && !isEdited)) return;
     const message = t.plan.revise(feedback.trim(), isEdited ? text : undefined);
-    void submit(backend.call('session/send', { sessionId, text: message }));
+    const own = draft;
+    void submit(backend.call('session/send', { sessionId, text: message }).then(() => own.clear()));
   }
 
   function onkeydown(event: KeyboardEvent) {
@@ -65,14 +80,23 @@
       <span class="dim grow">{isEdited ? t.plan.edited : ''}</span>
       <CopyButton {text} />
     </header>
+    {#if draft.superseded !== undefined}
+      <p class="row superseded">
+        <span class="dim grow">{t.plan.superseded}</span>
+        <button class="button" onclick={() => (draft.edited = draft.superseded)}>
+          {t.plan.useMine}
+        </button>
+        <button class="button" onclick={() => (draft.edited = undefined)}>{t.plan.revert}</button>
+      </p>
+    {/if}
     {#if doing === 'editing'}
       <textarea
         class="field source"
         rows={Math.min(Math.max(text.split('\n').length + 1, 6), 22)}
         aria-label={t.plan.text}
-        bind:value={() => text, (value) => editedPlans.set(key, value)}
-        {onkeydown}
-        {@attach (field) => field.focus()}></textarea>
+        bind:value={() => text, (value) => (draft.edited = value)}
+        bind:this={field}
+        {onkeydown}></textarea>
     {:else}
       <Markdown {text} />
     {/if}
@@ -82,9 +106,9 @@
         rows="2"
         aria-label={t.plan.feedback}
         placeholder={t.plan.feedback}
-        bind:value={feedback}
-        {onkeydown}
-        {@attach (field) => field.focus()}></textarea>
+        bind:value={draft.feedback.value}
+        bind:this={field}
+        {onkeydown}></textarea>
       <footer class="row">
         <button
           class="button primary"
@@ -93,7 +117,7 @@
         >
           {t.plan.sendBack}
         </button>
-        <button class="button" onclick={() => (doing = 'reading')}>{t.common.cancel}</button>
+        <button class="button" onclick={cancelReply}>{t.common.cancel}</button>
       </footer>
     {:else}
       <footer class="row">
@@ -102,13 +126,13 @@
         </button>
         <button
           class="button"
-          onclick={() => (doing = doing === 'editing' ? 'reading' : 'editing')}
+          onclick={() => (doing === 'editing' ? (doing = 'reading') : begin('editing'))}
         >
           {doing === 'editing' ? t.plan.preview : t.plan.edit}
         </button>
-        <button class="button" onclick={() => (doing = 'replying')}>{t.plan.sendBack}</button>
+        <button class="button" onclick={() => begin('replying')}>{t.plan.sendBack}</button>
         {#if isEdited}
-          <button class="button" onclick={() => editedPlans.delete(key)}>{t.plan.revert}</button>
+          <button class="button" onclick={() => (draft.edited = undefined)}>{t.plan.revert}</button>
         {/if}
         <span class="dim mode">{t.plan.runsIn(plan.mode)}</span>
       </footer>
@@ -136,8 +160,12 @@
     font-family: var(--mono);
     font-size: 12px;
   }
-  footer {
+  footer,
+  .superseded {
     flex-wrap: wrap;
+  }
+  .superseded span {
+    flex-basis: 200px;
   }
   .mode {
     margin-inline-start: auto;

@@ -1,6 +1,5 @@
 <!-- Something that a plugin asks the user. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
   import type { SessionState } from '../backend/contract';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
@@ -12,23 +11,46 @@
   }
 
   const { sessionId, question, onanswer }: Props = $props();
-  const { backend, toasts } = useServices();
-  let value = $state(untrack(() => ('initial' in question && question.initial) || ''));
-
+  const { backend, draftOf, toasts } = useServices();
+  const { replies } = $derived(draftOf(sessionId));
+  const reply = $derived(replies.to(question.id));
+  const isSecret = $derived(question.type === 'input' && question.secret);
+  /** Held here alone, so that it is neither stored nor moved to the composer. */
+  let secret = $state<string>();
+  const initial = $derived(
+    question.type === 'input' || question.type === 'editor' ? (question.initial ?? '') : '',
+  );
+  const value = $derived(secret ?? reply.text ?? initial);
+  const ticked = $derived(
+    question.type === 'multiSelect' ? (reply.ticked ?? question.initial ?? []) : [],
+  );
   let form: HTMLFormElement;
 
   export function focus() {
     form.querySelector<HTMLElement>('input, textarea, button')?.focus();
   }
 
-  function answer(text: string | undefined) {
-    const reply = { sessionId, questionId: question.id, answer: text };
-    backend.call('question/answer', reply).then(onanswer, toasts.report);
+  function type(text: string) {
+    if (isSecret) secret = text;
+    else replies.change(question.id, { text: text === initial ? undefined : text });
+  }
+
+  function tick(option: string, isOn: boolean) {
+    const others = ticked.filter((each) => each !== option);
+    replies.change(question.id, { ticked: isOn ? [...others, option] : others });
+  }
+
+  function answer(given: string | string[] | undefined) {
+    const params = { sessionId, questionId: question.id, answer: given };
+    replies
+      .send(question.id, backend.call('question/answer', params))
+      .then(onanswer, toasts.report);
   }
 
   function onsubmit(event: SubmitEvent) {
     event.preventDefault();
-    answer(question.type === 'confirm' ? 'yes' : value);
+    if (question.type === 'multiSelect') answer(ticked);
+    else answer(question.type === 'confirm' ? 'yes' : value);
   }
 </script>
 
@@ -42,16 +64,31 @@
         {#if option.description}<span class="dim">{option.description}</span>{/if}
       </button>
     {/each}
+  {:else if question.type === 'multiSelect'}
+    <div class="options" role="group" aria-label={question.title}>
+      {#each question.options as option, index (index)}
+        <label class="option tickable">
+          <input
+            type="checkbox"
+            bind:checked={() => ticked.includes(option.value), (isOn) => tick(option.value, isOn)}
+          />
+          <span>{option.label ?? option.value}</span>
+          {#if option.description}<span class="dim">{option.description}</span>{/if}
+        </label>
+      {/each}
+    </div>
   {:else if question.type === 'input'}
     <input
       class="field"
       type={question.secret ? 'password' : 'text'}
       aria-label={question.title}
       placeholder={question.placeholder}
-      bind:value
+      autocomplete="off"
+      bind:value={() => value, type}
     />
   {:else if question.type === 'editor'}
-    <textarea class="field" rows="10" aria-label={question.title} bind:value></textarea>
+    <textarea class="field" rows="10" aria-label={question.title} bind:value={() => value, type}
+    ></textarea>
   {/if}
   <div class="row">
     {#if question.type !== 'select'}
@@ -62,6 +99,11 @@
     <button type="button" class="button" onclick={() => answer(undefined)}>
       {question.type === 'confirm' ? t.question.no : t.common.cancel}
     </button>
+    {#if question.type === 'multiSelect'}
+      <span class="dim" role="status">
+        {t.question.ticked(ticked.length, question.options.length)}
+      </span>
+    {/if}
   </div>
 </form>
 
@@ -87,6 +129,23 @@
     padding: 6px 10px;
     border: 1px solid var(--line);
     text-align: left;
+  }
+  .options {
+    display: grid;
+    gap: 4px;
+    max-height: 30vh;
+    overflow-y: auto;
+  }
+  .tickable {
+    grid-template-columns: auto minmax(0, 1fr);
+    align-items: center;
+    column-gap: 6px;
+    border-radius: 6px;
+    overflow-wrap: anywhere;
+    cursor: pointer;
+  }
+  .tickable .dim {
+    grid-column: 2;
   }
   .option:hover {
     background: var(--hover);

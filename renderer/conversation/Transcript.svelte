@@ -24,6 +24,8 @@
   const { session, current, onanswer }: Props = $props();
   const { backend, toasts } = useServices();
   const LOAD_EARLIER_WITHIN = 600;
+  /** Less than the whole, so that a few lines stay to read on from. */
+  const PAGE_SHARE = 0.85;
   const folds = new Folds();
   const follower = new Follower();
   let scroller = $state<HTMLElement>();
@@ -66,6 +68,17 @@
 
   export function toEnd() {
     follower.toEnd();
+  }
+
+  export async function toStart() {
+    follower.following = false;
+    while (loading) await loading;
+    await loadEarlier(() => false);
+    if (!follower.following) list?.scrollToIndex(0);
+  }
+
+  export function turnPage(step: 1 | -1) {
+    scroller?.scrollBy({ top: step * scroller.clientHeight * PAGE_SHARE });
   }
 
   export function toggleFolds() {
@@ -121,13 +134,8 @@
     </div>
   </div>
   {#if !follower.following}
-    <button
-      class="to-end icon-button"
-      aria-label={t.conversation.toEnd}
-      title={t.conversation.toEnd}
-      onclick={toEnd}
-    >
-      <ArrowDown size={15} />
+    <button class="to-end button" onclick={toEnd}>
+      <ArrowDown size={14} />{t.conversation.toEnd}
     </button>
   {/if}
 </div>
@@ -151,9 +159,10 @@
   .to-end {
     position: absolute;
     bottom: 10px;
-    left: calc(50% - 13px);
-    border: 1px solid var(--strong-line);
-    border-radius: 50%;
+    left: 50%;
+    border-radius: 99px;
+    font-size: 12px;
+    translate: -50%;
     background: var(--raised);
     box-shadow: var(--shadow);
   }

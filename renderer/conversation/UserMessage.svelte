@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import type { Row } from '../backend/contract';
   import { t } from '../locale';
   import { isGuest, nameOf } from '../sharing/people';
@@ -6,7 +7,14 @@
   import { useServices } from '../ui/services';
   import Images from './Images.svelte';
 
-  const { row, sessionId }: { row: Extract<Row, { kind: 'user' }>; sessionId: string } = $props();
+  interface Props {
+    row: Extract<Row, { kind: 'user' }>;
+    sessionId: string;
+    /** What can be done with the message. */
+    children: Snippet;
+  }
+
+  const { row, sessionId, children }: Props = $props();
   const { backend } = useServices();
   const author = $derived(row.author ?? 'owner');
   const isSigned = $derived(isGuest(author) || (author === 'owner' && backend.guest !== undefined));
@@ -25,6 +33,7 @@
     </button>
   {/if}
   <Images {sessionId} images={row.images} />
+  <footer>{@render children()}</footer>
 </article>
 
 <style>
@@ -37,6 +46,9 @@
   p {
     white-space: pre-wrap;
     overflow-wrap: anywhere;
+  }
+  footer:has(:global(button)) {
+    margin: 0 -9px -6px;
   }
   h3,
   button {

@@ -23,8 +23,8 @@
 <style>
   header {
     flex: none;
-    height: 44px;
-    padding: 0 10px 0 14px;
+    min-height: 44px;
+    padding: 2px 10px 2px 14px;
     border-bottom: 1px solid var(--line);
   }
   .pill {

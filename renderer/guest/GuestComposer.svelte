@@ -1,13 +1,6 @@
 <!-- Plain words only: a driver's go to the agent, and a reviewer's to the owner. -->
-<script lang="ts" module>
-  import { SvelteMap } from 'svelte/reactivity';
-
-  /** The text typed for each session, which outlasts a look at the changes or the board. */
-  const drafts = new SvelteMap<string, string>();
-</script>
-
 <script lang="ts">
-  import type { Draft, SessionState } from '../backend/contract';
+  import type { SessionState } from '../backend/contract';
   import Queue from '../composer/Queue.svelte';
   import { t } from '../locale';
   import { isBusy } from '../projects/overview.svelte';
@@ -16,37 +9,32 @@
   import { useServices } from '../ui/services';
 
   const { current, onsend }: { current: SessionState; onsend: () => void } = $props();
-  const { backend, toasts } = useServices();
+  const { backend, draftOf, toasts } = useServices();
   /** Under what one message on the socket may hold, whatever the characters. */
   const LONGEST_TEXT = 150_000;
   const drives = backend.may('session/send');
-  const typed = $derived(drafts.get(current.id) ?? '');
+  const draft = $derived(draftOf(current.id));
   let problem = $state('');
 
-  function restore(sessionId: string, messages: Pick<Draft, 'text'>[]) {
-    const texts = [...messages.map(({ text }) => text), drafts.get(sessionId)];
-    drafts.set(sessionId, texts.filter(Boolean).join('\n\n'));
-  }
+  $effect(() => {
+    if (draft.reclaim(current)) toasts.note(t.composer.reclaimed);
+  });
 
   async function submit() {
-    const [sessionId, text] = [current.id, typed];
-    if (!text.trim()) return;
+    if (draft.isEmpty) return;
+    const [sessionId, command] = [current.id, drives ? 'session/send' : 'proposal/add'] as const;
     problem = '';
-    drafts.delete(sessionId);
     onsend();
-    try {
-      await backend.call(drives ? 'session/send' : 'proposal/add', { sessionId, text });
-    } catch (error) {
-      restore(sessionId, [{ text }]);
-      problem = messageOf(error);
-    }
+    await draft
+      .send((text) => backend.call(command, { sessionId, text }))
+      .catch((error: unknown) => (problem = messageOf(error)));
   }
 
   function stop() {
-    const sessionId = current.id;
+    const own = draft;
     backend
-      .call('session/stop', { sessionId })
-      .then((messages) => restore(sessionId, messages), toasts.report);
+      .call('session/stop', { sessionId: current.id })
+      .then((messages) => own.restore(messages), toasts.report);
   }
 
   function onkeydown(event: KeyboardEvent) {
@@ -56,7 +44,7 @@
   }
 </script>
 
-<Queue {current} onedit={(message) => restore(current.id, [message])} />
+<Queue {current} onedit={(message) => draft.restore([message])} />
 {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
 <div class="composer row">
   <textarea
@@ -65,12 +53,12 @@
     maxlength={LONGEST_TEXT}
     aria-label={t.guest.message}
     placeholder={drives ? t.guest.sendPlaceholder : t.guest.proposePlaceholder}
-    bind:value={() => typed, (text) => drafts.set(current.id, text)}
+    bind:value={draft.text}
     {onkeydown}></textarea>
   {#if drives && isBusy(current)}<button class="button" onclick={stop}>
       {t.composer.stop}
     </button>{/if}
-  <button class="button primary" disabled={!typed.trim()} onclick={submit}>
+  <button class="button primary" disabled={draft.isEmpty} onclick={submit}>
     {drives ? t.guest.send : t.guest.propose}
   </button>
 </div>
@@ -95,11 +83,5 @@
     background: none;
     resize: none;
     field-sizing: content;
-  }
-  /* A phone zooms in on a field with smaller letters. */
-  @media (pointer: coarse) {
-    textarea {
-      font-size: 16px;
-    }
   }
 </style>

@@ -5,6 +5,7 @@ import { Attention } from '../board/attention.svelte';
 import { Board } from '../board/board.svelte';
 import type { Agents } from '../board/context';
 import { FigureBook } from '../board/figures.svelte';
+import { draftShelf } from '../composer/draft.svelte';
 import { Overview } from '../projects/overview.svelte';
 import type { Services } from '../ui/services';
 import { Stored } from '../ui/stored.svelte';
@@ -26,6 +27,9 @@ export class Visit implements Services, Agents {
   tab = $state<Tab>('conversation');
   /** The id of the session that was chosen, or empty for the board. */
   readonly #place = new Stored('guest.place', '');
+  readonly #drafts = draftShelf();
+  /** The owner, or another guest, may use this browser too. */
+  readonly draftOf = (sessionId: string) => this.#drafts(`${sessionId}@${this.backend.author}`);
 
   constructor(
     token: string,

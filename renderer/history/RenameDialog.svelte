@@ -6,12 +6,14 @@
   import Dialog from '../ui/Dialog.svelte';
   import { messageOf } from '../ui/format';
   import { useServices } from '../ui/services';
+  import { Typed } from '../ui/typed.svelte';
 
   const { session, onclose }: { session: SessionSummary; onclose: () => void } = $props();
   const { backend } = useServices();
   const words = t.history.rename;
   const { id: sessionId, title: before } = untrack(() => session);
-  let title = $state(before);
+  const typed = new Typed(`title:${sessionId}`, before);
+  const title = $derived(typed.value);
   let problem = $state('');
   let isAsking = $state(false);
   let field = $state<HTMLInputElement>();
@@ -24,20 +26,25 @@
   }
 
   async function suggest() {
-    const typed = title;
+    const asItWas = title;
     [isAsking, problem] = [true, ''];
     const suggested = await backend.call('history/suggestTitle', { sessionId }).catch(report);
     isAsking = false;
     // What the user has typed meanwhile is theirs.
-    if (suggested === undefined || title !== typed) return;
-    title = suggested;
+    if (suggested === undefined || title !== asItWas) return;
+    typed.value = suggested;
     await selectTitle();
+  }
+
+  function finish() {
+    typed.clear();
+    onclose();
   }
 
   function onsubmit(event: SubmitEvent) {
     event.preventDefault();
     if (title === before) onclose();
-    else backend.call('history/rename', { sessionId, title }).then(onclose, report);
+    else backend.call('history/rename', { sessionId, title }).then(finish, report);
   }
 
   $effect(() => void selectTitle());
@@ -50,7 +57,7 @@
       aria-label={words.field}
       maxlength="200"
       bind:this={field}
-      bind:value={title}
+      bind:value={typed.value}
     />
     <p class="dim">{words.hint}</p>
     {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
@@ -59,7 +66,7 @@
         <Sparkles size={14} />{isAsking ? words.suggesting : words.suggest}
       </button>
       <span class="grow"></span>
-      <button type="button" class="button" onclick={onclose}>{t.common.cancel}</button>
+      <button type="button" class="button" onclick={finish}>{t.common.cancel}</button>
       <button class="button primary">{t.common.save}</button>
     </div>
   </form>

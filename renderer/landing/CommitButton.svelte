@@ -7,12 +7,7 @@
   let open = $state(false);
 </script>
 
-<button
-  class="icon-button"
-  aria-label={t.commit.open}
-  title={t.commit.open}
-  onclick={() => (open = true)}
->
-  <GitCommitHorizontal size={16} />
+<button class="button" onclick={() => (open = true)}>
+  <GitCommitHorizontal size={14} />{t.commit.open}
 </button>
 {#if open}<CommitDialog target={{ sessionId }} onclose={() => (open = false)} />{/if}

@@ -1,15 +1,18 @@
 <!-- Asks for a commit message, and offers a draft of it. -->
 <script lang="ts">
-  import { onMount, type Snippet } from 'svelte';
+  import { onMount, untrack, type Snippet } from 'svelte';
   import type { CommitDraft } from '../backend/contract';
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
   import { messageOf } from '../ui/format';
+  import type { Typed } from '../ui/typed.svelte';
 
   interface Props {
     title: string;
     verb: string;
     load: () => Promise<CommitDraft>;
+    /** The message, once the user has changed it. The caller clears it when it has served. */
+    typed: Typed<string>;
     /** The dialog stays open, with the message, if this rejects. */
     submit: (message: string) => Promise<void> | void;
     onclose: () => void;
@@ -17,9 +20,10 @@
   }
 
   const MOST_FILES = 200;
-  const { title, verb, load, submit, onclose, children }: Props = $props();
+  const { title, verb, load, typed, submit, onclose, children }: Props = $props();
   let draft = $state.raw<CommitDraft>();
-  let message = $state('');
+  let message = $state(untrack(() => typed.value));
+  const isRestored = untrack(() => message !== '');
   let problem = $state('');
   let busy = $state(false);
   let field: HTMLTextAreaElement;
@@ -35,6 +39,16 @@
       problem = messageOf(error);
     }
   });
+
+  function type(text: string) {
+    message = text;
+    typed.value = text === draft?.message ? '' : text;
+  }
+
+  function cancel() {
+    typed.clear();
+    onclose();
+  }
 
   async function onsubmit(event: Event) {
     event.preventDefault();
@@ -53,13 +67,22 @@
   <form {onsubmit}>
     <textarea
       bind:this={field}
-      bind:value={message}
+      bind:value={() => message, type}
       class="field mono"
       rows="7"
       aria-label={t.commit.message}
       placeholder={draft || problem ? t.commit.message : t.commit.drafting}
       onkeydown={(event) =>
         event.key === 'Enter' && (event.ctrlKey || event.metaKey) && onsubmit(event)}></textarea>
+    {#if isRestored && draft?.message && message !== draft.message}
+      {const drafted = $derived(draft.message)}
+      <p class="row">
+        <span class="dim grow">{t.commit.kept}</span>
+        <button type="button" class="button" onclick={() => type(drafted)}>
+          {t.commit.useDraft}
+        </button>
+      </p>
+    {/if}
     {#if draft?.problem}<p class="dim">{t.commit.notDrafted(draft.problem)}</p>{/if}
     {#if draft?.files.length === 0}
       <p class="dim">{t.commit.nothing}</p>
@@ -75,7 +98,7 @@
     <div class="row">
       {@render children?.()}
       <span class="grow"></span>
-      <button type="button" class="button" onclick={onclose}>{t.common.cancel}</button>
+      <button type="button" class="button" onclick={cancel}>{t.common.cancel}</button>
       <button class="button primary" disabled={!isReady}>{verb}</button>
     </div>
   </form>

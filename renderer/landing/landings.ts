@@ -41,6 +41,7 @@ export async function land({ backend, toasts }: Services, params: CommandParams<
   const landings = await backend.call('landing/land', params).catch(toasts.report);
   for (const { state, name, base } of landings ?? [])
     if (state === 'empty') toasts.note(t.landing.nothing(name, base));
+  return landings ?? [];
 }
 
 export function headlineOf(landing: LandingView): string {

@@ -9,6 +9,7 @@
   import Placeholder from '../ui/Placeholder.svelte';
   import Segments from '../ui/Segments.svelte';
   import { useServices } from '../ui/services';
+  import { Typed } from '../ui/typed.svelte';
   import NoteEditor from './NoteEditor.svelte';
   import { Notes } from './notes.svelte';
   import NoteView from './NoteView.svelte';
@@ -17,12 +18,19 @@
 
   const PAGE = 100;
   const sessionId = untrack(() => session?.id);
-  const notes = new Notes(useServices().backend, sessionId);
-  let scope = $state<Note['scope']>(sessionId ? 'project' : 'user');
+  const { backend, machine } = useServices();
+  const notes = new Notes(backend, sessionId);
+  /** The draft outlives its note, so that nothing typed is lost if the file changes or goes. */
+  const typed = new Typed<{
+    scope: Note['scope'];
+    name?: string;
+    version?: string;
+    text: string;
+  } | null>(`note:${machine?.id ?? ''}:${untrack(() => session?.projectId) ?? ''}`, null);
+  const draft = $derived(typed.value);
+  let scope = $state<Note['scope']>(typed.value?.scope ?? (sessionId ? 'project' : 'user'));
   let filter = $state('');
   let most = $state(PAGE);
-  /** The draft outlives its note, so that nothing typed is lost if the file changes or goes. */
-  let draft = $state<{ scope: Note['scope']; name?: string; version?: string; text: string }>();
   let failure = $state('');
 
   const { listing } = $derived(notes);
@@ -39,14 +47,18 @@
   void notes.load();
 
   async function save(text: string) {
-    if (!draft) return;
+    const was = draft;
+    if (!was) return;
     const current = listing?.notes.find(isDrafted);
     try {
-      await notes.save(draft.scope, text, current && { ...current, version: draft.version ?? '' });
-      draft = undefined;
+      await notes.save(was.scope, text, current && { ...current, version: was.version ?? '' });
+      typed.clear();
     } finally {
       // Once warned of a change, the user may save over it.
-      if (draft) draft.version = listing?.notes.find(isDrafted)?.version;
+      const version = notes.listing?.notes.find(
+        (note) => note.scope === was.scope && note.name === was.name,
+      )?.version;
+      if (typed.value) typed.value = { ...typed.value, version };
     }
   }
 
@@ -60,7 +72,12 @@
 
 {#snippet editor()}
   {#if draft}
-    <NoteEditor bind:text={draft.text} onsave={save} oncancel={() => (draft = undefined)} />
+    <NoteEditor
+      bind:text={() => draft.text, (text) => (typed.value = { ...draft, text })}
+      isChanged={draft.text !== (listing?.notes.find(isDrafted)?.text ?? '')}
+      onsave={save}
+      oncancel={() => typed.clear()}
+    />
   {/if}
 {/snippet}
 
@@ -86,8 +103,8 @@
         />
         <button
           class="button"
-          disabled={draft !== undefined}
-          onclick={() => (draft = { scope, text: '' })}
+          disabled={draft !== null}
+          onclick={() => (typed.value = { scope, text: '' })}
         >
           <Plus size={14} />{t.memory.add}
         </button>
@@ -113,7 +130,7 @@
               {:else}
                 <NoteView
                   {note}
-                  onedit={draft ? undefined : () => (draft = { ...note })}
+                  onedit={draft ? undefined : () => (typed.value = note)}
                   ondelete={() => attempt(notes.delete(note))}
                 />
               {/if}

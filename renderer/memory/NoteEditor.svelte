@@ -4,12 +4,13 @@
 
   interface Props {
     text: string;
+    isChanged: boolean;
     /** If it rejects, the editor stays open with what was typed. */
     onsave: (text: string) => Promise<void>;
     oncancel: () => void;
   }
 
-  let { text = $bindable(), onsave, oncancel }: Props = $props();
+  let { text = $bindable(), isChanged, onsave, oncancel }: Props = $props();
   let problem = $state('');
   let isSaving = $state(false);
 
@@ -24,8 +25,8 @@
   function onkeydown(event: KeyboardEvent) {
     if (event.isComposing) return;
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) void save(event);
-    if (event.key !== 'Escape') return;
-    // Esc would close the whole dialog.
+    // With something to lose, Esc closes the dialog, which opens on this text next time.
+    if (event.key !== 'Escape' || isChanged) return;
     event.preventDefault();
     oncancel();
   }

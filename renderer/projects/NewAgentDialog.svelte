@@ -1,10 +1,10 @@
 <script lang="ts" module>
   import { MODES } from '../composer/modes';
   import Select, { named } from '../ui/Select.svelte';
-  import { Stored } from '../ui/stored.svelte';
+  import { Typed } from '../ui/typed.svelte';
 
   /** What is typed outlasts a slip of the Esc key, and a restart. */
-  const firstMessage = new Stored('newAgent.task', '');
+  const firstMessage = new Typed('newAgent.task', '');
 </script>
 
 <script lang="ts">

@@ -8,13 +8,13 @@
   import { messageOf } from '../ui/format';
   import Select, { named } from '../ui/Select.svelte';
   import { useServices } from '../ui/services';
-  import { Stored } from '../ui/stored.svelte';
+  import { Typed } from '../ui/typed.svelte';
 
   const { project, onclose }: { project: Project; onclose: () => void } = $props();
   const { backend } = useServices();
   const MOST_ATTEMPTS = 12;
   const folder = untrack(() => project.folder);
-  const prompt = new Stored(`race:${folder}`, '');
+  const prompt = new Typed(`race:${folder}`, '');
   let facts = $state.raw<RepositoryFacts>();
   let available = $state.raw<string[]>([]);
   let models = $state(['', '']);

@@ -6,9 +6,10 @@
   import type { Comments } from './comments.svelte';
 
   const { thread, comments }: { thread: ThreadView; comments: Comments } = $props();
-  const { backend, toasts } = useServices();
+  const services = useServices();
+  const { backend, toasts } = services;
   const maySend = backend.may('comments/send');
-  const text = $derived(comments.drafts.get(thread.id) ?? '');
+  const text = $derived(comments.typedIn(thread.id) ?? '');
   let isBusy = $state(false);
   const isBlocked = $derived(isBusy || text.trim() === '');
 
@@ -19,7 +20,7 @@
     const review = comments;
     try {
       await review.save(thread.id);
-      if (sends && (await review.send()) === 'queued') toasts.note(t.comments.queued);
+      if (sends) await review.send(services);
     } catch (error) {
       toasts.report(error);
     }
@@ -58,7 +59,7 @@
   class="field"
   aria-label={thread.comments.length > 0 ? t.comments.reply : t.comments.field}
   placeholder={t.comments.placeholder}
-  bind:value={() => text, (value) => comments.drafts.set(thread.id, value)}
+  bind:value={() => text, (value) => comments.type(thread, value)}
   {onkeydown}
   {@attach takeFocus}></textarea>
 <div class="row">

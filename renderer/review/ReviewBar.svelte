@@ -9,13 +9,14 @@
   import { useServices } from '../ui/services';
 
   const { changes }: { changes: Changes } = $props();
-  const { backend, toasts } = useServices();
+  const services = useServices();
+  const { backend, toasts } = services;
   const comments = $derived(changes.comments);
   let isSending = $state(false);
 
   async function send() {
     isSending = true;
-    if ((await comments.send().catch(toasts.report)) === 'queued') toasts.note(t.comments.queued);
+    await comments.send(services).catch(toasts.report);
     isSending = false;
   }
 

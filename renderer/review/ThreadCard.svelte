@@ -32,13 +32,14 @@
       <code class="clip grow">{revealHidden(thread.quote.slice(0, LONGEST_QUOTE))}</code>
     </p>
   {/if}
-  {#each thread.comments as { id, author, byAgent, text, sentTo }, index (id)}
+  {#each thread.comments as { id, author, byAgent, text, sentTo, isQueued }, index (id)}
     <div>
       <p class="row dim small">
         <span class="clip">
           {byAgent ? t.comments.agent : nameOf(author, backend)}{index === 0 ? ` · ${place}` : ''}
         </span>
         {#if !byAgent && !sentTo && !isResolved}<span class="pill">{t.comments.unsent}</span>{/if}
+        {#if isQueued}<span class="pill">{t.comments.inQueue}</span>{/if}
         <span class="grow"></span>
         {#if !backend.guest || (author === backend.author && backend.may('comments/delete'))}<button
             class="icon-button"
@@ -52,7 +53,7 @@
       <p class="text">{text}</p>
     </div>
   {/each}
-  {#if comments.drafts.has(thread.id)}
+  {#if comments.typedIn(thread.id) !== undefined}
     <CommentField {thread} {comments} />
   {:else if backend.may('comments/add')}
     <footer class="row">

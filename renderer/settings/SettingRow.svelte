@@ -61,6 +61,8 @@
   onDestroy(() => void unsaved?.().catch(toasts.report));
 </script>
 
+<svelte:window onbeforeunload={() => void unsaved?.().catch(toasts.report)} />
+
 <Row {id} label={words[0]} hint={words[1]} {problem} stacked={kind === 'list'}>
   {#if kind === 'switch'}
     <input

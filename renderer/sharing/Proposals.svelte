@@ -6,13 +6,22 @@
   import { nameOf, proposalsOf } from './people';
 
   const { sessionId }: { sessionId: string } = $props();
-  const { backend, toasts } = useServices();
+  const { backend, draftOf, toasts } = useServices();
   const proposals = $derived(proposalsOf(backend, sessionId));
   const words = t.proposals;
 
   function act({ detail: clicks }: MouseEvent, verb: 'pass' | 'drop', proposalId: string) {
     // The second click of a double one would land on the proposal that has moved up.
     if (clicks <= 1) backend.call(`proposal/${verb}`, { proposalId }).catch(toasts.report);
+  }
+
+  /** The text goes back to the guest's composer. */
+  function withdraw({ detail: clicks }: MouseEvent, proposalId: string, text: string) {
+    if (clicks > 1) return;
+    const draft = draftOf(sessionId);
+    backend
+      .call('proposal/drop', { proposalId })
+      .then(() => draft.restore([{ text, images: [] }]), toasts.report);
   }
 </script>
 
@@ -23,7 +32,10 @@
         <div class="row">
           {#if backend.guest}
             <span class="dim grow clip">{isDropped ? words.dropped : words.waiting}</span>
-            <button class="button" onclick={(event) => act(event, 'drop', id)}>
+            <button
+              class="button"
+              onclick={(event) => (isDropped ? act(event, 'drop', id) : withdraw(event, id, text))}
+            >
               {isDropped ? t.common.dismiss : words.withdraw}
             </button>
           {:else}

@@ -1,11 +1,4 @@
 <!-- A subagent's transcript, and a field for telling it something. -->
-<script lang="ts" module>
-  import { SvelteMap } from 'svelte/reactivity';
-
-  /** The text typed for each subagent, which outlasts a look at the conversation. */
-  const unsent = new SvelteMap<string, string>();
-</script>
-
 <script lang="ts">
   import type { SubagentView } from '../backend/contract';
   import { Session } from '../conversation/session.svelte';
@@ -19,31 +12,23 @@
   import { isLive } from './subagents';
 
   const { subagent, session }: { subagent: SubagentView; session: Session } = $props();
-  const { backend } = useServices();
+  const { backend, draftOf } = useServices();
   let field = $state<HTMLTextAreaElement>();
   let problem = $state('');
   const id = $derived(subagent.sessionId);
-  const typed = $derived(unsent.get(id) ?? '');
+  const draft = $derived(draftOf(id));
   // Each run is a session of its own in the engine, and has to be followed anew.
   const run = $derived(subagent.status === 'waiting' ? undefined : subagent.startedAt);
   const child = $derived(run === undefined ? undefined : new Session(backend, id, session.id));
   $effect(() => child?.follow());
 
   async function send() {
-    const [key, text] = [id, typed];
-    if (subagent.number === null || !text.trim()) return;
+    const { number } = subagent;
+    if (number === null || draft.isEmpty) return;
     problem = '';
-    unsent.delete(key);
-    try {
-      await backend.call('subagent/message', {
-        sessionId: session.id,
-        number: subagent.number,
-        text,
-      });
-    } catch (error) {
-      unsent.set(key, text + (unsent.get(key) ?? ''));
-      problem = messageOf(error);
-    }
+    await draft
+      .send((text) => backend.call('subagent/message', { sessionId: session.id, number, text }))
+      .catch((error: unknown) => (problem = messageOf(error)));
   }
 
   function onkeydown(event: KeyboardEvent) {
@@ -71,13 +56,13 @@
       <div class="row">
         <textarea
           bind:this={field}
-          bind:value={() => typed, (text) => unsent.set(id, text)}
+          bind:value={draft.text}
           class="field grow"
           rows="2"
           aria-label={t.subagents.message}
           placeholder={isLive(subagent) ? t.subagents.tell : t.subagents.resume}
           {onkeydown}></textarea>
-        <button class="button primary" disabled={!typed.trim()} onclick={send}>
+        <button class="button primary" disabled={draft.isEmpty} onclick={send}>
           {t.subagents.send}
         </button>
       </div>

@@ -2,6 +2,7 @@ import { createContext } from 'svelte';
 import type { Backend } from '../backend/backend.svelte';
 import type { Screen } from '../backend/contract';
 import type { Shell } from '../backend/shell';
+import type { Draft } from '../composer/draft.svelte';
 import type { Toasts } from './toasts.svelte';
 
 /** Another machine than the one that the window's own engine runs on. */
@@ -18,6 +19,7 @@ export interface Services {
   machine?: OtherMachine;
   shell: Shell;
   toasts: Toasts;
+  readonly draftOf: (sessionId: string) => Draft;
   openSettings(): void;
   openScreen(screen: Screen): void;
 }

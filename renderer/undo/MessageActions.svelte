@@ -1,15 +1,22 @@
-<!-- Shown over the corner of a message, while the pointer or the focus is on it. -->
 <script lang="ts">
   import { t } from '../locale';
   import CopyButton from '../ui/CopyButton.svelte';
-  import { useTimeTravel } from './time-travel';
+  import { entryOf, useTimeTravel } from './time-travel';
 
-  const { rowId, text, busy }: { rowId: string; text: string; busy: boolean } = $props();
+  interface Props {
+    rowId: string;
+    text: string;
+    busy: boolean;
+    /** Shown over the corner of its row, while the pointer or the focus is on that. */
+    floats?: boolean;
+  }
+
+  const { rowId, text, busy, floats = false }: Props = $props();
   const travel = useTimeTravel();
-  const entryId = $derived(rowId.split(':')[0] ?? '');
+  const entryId = $derived(entryOf(rowId));
 </script>
 
-<div class="actions row dim">
+<div class={['actions row dim', { floats }]}>
   <button
     disabled={busy}
     title={busy ? t.restore.stopFirst : undefined}
@@ -23,19 +30,24 @@
 
 <style>
   .actions {
-    position: absolute;
-    z-index: 1;
-    right: 6px;
-    bottom: 0;
+    justify-content: end;
     gap: 0;
-    border: 1px solid var(--line);
-    border-radius: 7px;
-    background: var(--raised);
     font-size: 12px;
   }
-  :global(:not(:hover)) > .actions:not(:focus-within) {
-    opacity: 0;
-    pointer-events: none;
+  @media (hover: hover) {
+    .floats {
+      position: absolute;
+      z-index: 1;
+      right: 6px;
+      bottom: 0;
+      border: 1px solid var(--line);
+      border-radius: 7px;
+      background: var(--raised);
+    }
+    :global(:not(:hover)) > .floats:not(:focus-within) {
+      opacity: 0;
+      pointer-events: none;
+    }
   }
   button {
     padding: 4px 8px;

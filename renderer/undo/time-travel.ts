@@ -15,3 +15,8 @@ export const [useTimeTravel, provideTimeTravel] = createContext<TimeTravel>();
 export function isBlocked({ outcome }: RestoredFile): boolean {
   return outcome === 'conflict' || outcome === 'replaced' || outcome === 'pruned';
 }
+
+/** The id of the log's entry that a row shows. */
+export function entryOf(rowId: string): string {
+  return rowId.split(':')[0] ?? '';
+}

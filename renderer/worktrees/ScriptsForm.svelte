@@ -3,14 +3,23 @@
   import type { RepositoryFacts } from '../backend/contract';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
+  import { Typed } from '../ui/typed.svelte';
 
   const { folder, facts }: { folder: string; facts: RepositoryFacts } = $props();
-  const { backend, toasts } = useServices();
+  const { backend, machine, toasts } = useServices();
   const KEYS = ['setup', 'run', 'check'] as const;
   let saved = $state.raw(untrack(() => facts.scripts));
-  const typed = $state(
-    untrack(() => ({ setup: saved.setup ?? '', run: saved.run ?? '', check: saved.check ?? '' })),
+  const edits = new Typed<Record<string, string>>(
+    `scripts:${machine?.id ?? ''}:${untrack(() => folder)}`,
+    {},
   );
+  const typed = $derived({
+    setup: saved.setup ?? '',
+    run: saved.run ?? '',
+    check: saved.check ?? '',
+    ...edits.value,
+  });
+  const type = (key: string, text: string) => (edits.value = { ...edits.value, [key]: text });
   // Only changed fields are saved, so that the others go on following the project's settings.
   const changed = $derived(KEYS.filter((key) => typed[key].trim() !== (saved[key] ?? '')));
 
@@ -19,6 +28,7 @@
     const scripts = Object.fromEntries(changed.map((key) => [key, typed[key].trim()]));
     await backend.call('worktree/saveScripts', { folder, ...scripts });
     saved = { ...saved, ...scripts };
+    edits.clear();
     toasts.note(t.worktrees.saved);
   }
 </script>
@@ -33,10 +43,10 @@
         class="field mono grow"
         spellcheck="false"
         placeholder={t.worktrees.scriptHints[key]}
-        bind:value={typed[key]}
+        bind:value={() => typed[key], (text) => type(key, text)}
       />
       {#if suggested && !typed[key]}
-        <button type="button" class="pill" onclick={() => (typed[key] = suggested)}>
+        <button type="button" class="pill" onclick={() => type(key, suggested)}>
           <span class="clip">{t.worktrees.useSuggested(suggested)}</span>
         </button>
       {/if}

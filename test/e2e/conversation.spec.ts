@@ -168,7 +168,7 @@ test('a long conversation is virtualised and paged, and followed only from its e
   await expect(window.log.getByText('Working…')).toBeInViewport();
   await window.log.hover();
   await page.mouse.wheel(0, -500);
-  await expect(window.button('Go to the end')).toBeVisible();
+  await expect(window.button('Jump to latest')).toBeVisible();
   reply.resolve({
     text: `${'A paragraph.\n\n'.repeat(80)}Last words.`,
     chunkChars: 40,
@@ -176,13 +176,26 @@ test('a long conversation is virtualised and paged, and followed only from its e
   });
   await expect(window.sidebar).toContainText('Done');
   expect(await fromEnd(window.log)).toBeGreaterThan(400);
-  await window.button('Go to the end').click();
+  await window.button('Jump to latest').click();
   await expect(window.log.getByText('Last words.')).toBeInViewport();
 
   await expect(async () => {
     await page.keyboard.press('ControlOrMeta+ArrowUp');
     await expect(window.log.getByText('The very first message')).toBeInViewport({ timeout: 500 });
   }).toPass();
+
+  // In the composer, the keys move the caret first.
+  await page.reload();
+  await window.composer.fill('Typed');
+  await page.keyboard.press('ControlOrMeta+Home');
+  await expect(window.log.getByText('Last words.')).toBeInViewport();
+  await page.keyboard.press('ControlOrMeta+Home');
+  await expect(window.log.getByText('The very first message')).toBeInViewport();
+  await window.composer.fill('');
+  await page.keyboard.press('ControlOrMeta+End');
+  await expect(window.log.getByText('Last words.')).toBeInViewport();
+  await page.keyboard.press('PageUp');
+  await expect(window.button('Jump to latest')).toBeVisible();
 });
 
 test('two sessions run at once, each with its own status and draft', async ({ open, page }) => {

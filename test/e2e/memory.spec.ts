@@ -17,6 +17,10 @@ test('notes are viewed, edited, deleted and brought back', async ({ open, page }
   await expect(dialog.getByRole('listitem')).toContainText('Short <b>answers</b>');
   await window.button('Edit the note').click();
   await field.fill('Long answers');
+  await field.press('Escape');
+  await page.reload();
+  await window.send('/memory');
+  await expect(field).toHaveValue('Long answers');
   writeFileSync(window.world.path('../.coppice/memory/style.md'), 'Changed elsewhere');
   await window.button('Save').click();
   await expect(dialog.getByRole('alert')).toContainText('changed meanwhile');

@@ -55,6 +55,12 @@ test('a card marks a command that leaves the sandbox, and keeps what is typed on
   await expect(window.card).toHaveCount(0);
   await window.sidebar.getByRole('button', { name: /^Leave/ }).click();
   await expect(window.card.getByRole('textbox')).toHaveValue('Half a thought');
+  await page.reload();
+  await window.card.getByRole('textbox').press('Escape');
+  await page.keyboard.press('4');
+  await expect(window.card.getByRole('textbox')).toHaveValue('Half a thought');
+  await window.button('Stop').click();
+  await expect(window.composer).toHaveValue('Half a thought');
 });
 
 test("in agent mode the card gives the judge's reason", async ({ open }) => {
@@ -92,8 +98,14 @@ test('a plan is sent back, survives a reload, and is edited and accepted', async
 
   await card.getByRole('button', { name: 'Edit' }).click();
   await page.getByRole('textbox', { name: 'Text of the plan' }).fill(`${PLAN}\n2. Stop there`);
+  await window.button('Send back').click();
+  await page.keyboard.type('An afterthought');
+  await page.reload();
+  await expect(card.getByRole('textbox')).toHaveValue('An afterthought');
+  await card.getByRole('textbox').press('Escape');
   await window.button('Accept').click();
   await window.answered('Built.');
+  await expect(window.composer).toHaveValue('An afterthought');
   await expect(window.button('Mode: edits')).toBeVisible();
   await expect(card).toBeHidden();
   expect(window.world.has('b.txt')).toBe(true);

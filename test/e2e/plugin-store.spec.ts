@@ -45,3 +45,32 @@ test('a plugin is found, read and installed, asks a question, and is turned off'
     .poll(() => window.world.read('../.coppice/config.json'))
     .toMatch(/"disabled": \[\s*"freeze"/);
 });
+
+test("a plugin's questions keep what was put on them, except a secret", async ({ open, page }) => {
+  const plugin = `export default (api) => api.registerCommand({
+    name: 'ask',
+    async run(_text, { session: { ui } }) {
+      const options = ['unit', 'browser', 'speed'].map((value) => ({ value }));
+      const answers = [
+        await ui.multiSelect({ title: 'Which tests?', options, initial: ['unit'] }),
+        await ui.input({ title: 'Token', secret: true }),
+        await ui.editor({ title: 'Notes' }),
+      ];
+      ui.setStatus('answers', JSON.stringify(answers));
+    },
+  });`;
+  const window = await open({ files: { '../.coppice/plugins/ask.js': plugin } });
+  await window.send('/ask ');
+  await page.getByRole('checkbox', { name: 'speed' }).check();
+  await page.reload();
+  await expect(page.getByText('2 of 3 chosen')).toBeVisible();
+  await window.button('Done').click();
+  await page.getByRole('textbox', { name: 'Token' }).fill('hunter2');
+  expect(await page.evaluate(() => JSON.stringify({ ...localStorage }))).not.toContain('hunter2');
+  await window.button('Done').click();
+  await page.getByRole('textbox', { name: 'Notes' }).fill('Slow ones last');
+  await page.reload();
+  await window.button('Done').click();
+  await expect(page.getByText('[["unit","speed"],"hunter2","Slow ones last"]')).toBeVisible();
+  await expect(window.composer).toHaveValue('');
+});

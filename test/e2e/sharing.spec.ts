@@ -3,7 +3,7 @@ import { choose, expect, test, Window } from './window';
 
 /** A browser of their own, on a line that the test can cut. */
 async function guestAt(browser, link, viewport) {
-  const page = await browser.newPage({ viewport });
+  const page = await browser.newPage({ viewport, hasTouch: viewport?.width < 800 });
   const guest = Object.assign(new Window(page), { faults: [], isCut: false });
   page.on('pageerror', (error) => guest.faults.push(error.stack));
   await page.routeWebSocket('**/ws', (line) => {
@@ -16,6 +16,17 @@ async function guestAt(browser, link, viewport) {
   });
   await page.goto(link);
   return guest;
+}
+
+/** The controls on screen that are too small for a finger. A checkbox is pressed by its label. */
+function smallTargets({ page }) {
+  return page.locator('button, summary, input, textarea, [role=option]').evaluateAll((controls) =>
+    controls.flatMap((control) => {
+      const { width, height } = (control.closest('label') ?? control).getBoundingClientRect();
+      const isSmall = control.checkVisibility() && Math.min(width, height) < 44;
+      return isSmall ? `${width} × ${height}: ${control.outerHTML.slice(0, 150)}` : [];
+    }),
+  );
 }
 
 async function invite(dialog, name, role, scope) {
@@ -137,15 +148,35 @@ test("a driver sends and answers, short of what is the owner's", async ({
   });
   await owner.send('Get ready');
   const driver = await guestAt(browser, await owner.server.nextLine(), { width: 400, height: 800 });
+  await expect(driver.button('Get ready')).toBeVisible();
+  expect(await smallTargets(driver)).toEqual([]);
   await driver.button('Get ready').click();
-  await driver.send('Make a file');
+  await driver.composer.fill('Make a file');
+  await driver.page.reload();
+  await expect(driver.composer).toHaveValue('Make a file');
+  await driver.composer.press('Enter');
   await expect(driver.card.getByRole('button')).toHaveText([/Allow/, /Deny/, /Say what/]);
+  expect(await smallTargets(driver)).toEqual([]);
   await driver.card.getByRole('button', { name: 'Allow' }).click();
   await expect(owner.log).toContainText(
     /Dee \(guest\)\s*Make a file.*Dee \(guest\) allowed\s*touch made/,
   );
   await expect(driver.card).toContainText('Only the owner can allow this.');
   await expect(driver.card.getByRole('button')).toHaveText([/Deny/, /Say what/]);
+  await driver.button('Say what to do').click();
+  await driver.card.getByRole('textbox').fill('Stay inside');
+  await owner.button('Stop').click();
+  await expect(driver.composer).toHaveValue('Stay inside');
+
+  owner.world.write('notes.txt', 'one\n');
+  await driver.page.getByRole('tab', { name: 'Changes' }).click();
+  await driver.button('Comment on line 1').click();
+  await driver.page.getByRole('textbox', { name: 'Comment' }).fill('Only one?');
+  await driver.button('Add to review').click();
+  await expect(driver.button('Reply')).toBeVisible();
+  await driver.changes.getByLabel('Which changes').click();
+  await expect(driver.page.getByRole('option').first()).toBeVisible();
+  expect(await smallTargets(driver)).toEqual([]);
   await owner.send('/share');
   await choose(page.getByLabel('Role'), 'Driver');
   await expect(page.getByRole('dialog')).toContainText('amounts to running commands');

@@ -29,8 +29,10 @@ async function twoTurns(open) {
 
 async function actOn(window, text, action) {
   const message = window.log.locator('.item').filter({ hasText: text });
-  await message.hover();
-  await message.getByRole('button', { name: action }).click();
+  const button = message.getByRole('button', { name: action });
+  await window.composer.hover();
+  expect(await button.evaluate((it) => it.checkVisibility({ opacityProperty: true }))).toBe(true);
+  await button.click();
 }
 
 test('"Rewind here" previews, takes back files and conversation, and can itself be taken back', async ({
@@ -109,6 +111,21 @@ test('/undo names a file that the user has edited since, and a fork opens beside
   await expect(window.log).toContainText('Undid the changes to a.txt');
   await expect.poll(() => window.world.read('a.txt')).toBe('one\n');
   expect(window.world.read('b.txt')).toBe('mine\n');
+
+  // Outside a worktree too, Commit is in view and in the palette, and both find one message.
+  const message = page.getByRole('textbox', { name: 'Commit message' });
+  await window.changes.getByText('Commit…').click();
+  await message.fill('Keep one');
+  await page.keyboard.press('Escape');
+  await page.reload();
+  await expect(window.composer).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+K');
+  await page.keyboard.type('Commit…');
+  await page.keyboard.press('Enter');
+  await expect(message).toHaveValue('Keep one');
+  await window.button('Commit').click();
+  await expect(message).toHaveCount(0);
+  expect(window.world.git('log', '-1', '--format=%s')).toContain('Keep one');
 
   await actOn(window, 'Second', 'Fork');
   await expect(window.sidebar.getByRole('button', { name: /Fork: First/ })).toHaveAttribute(

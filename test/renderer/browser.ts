@@ -22,6 +22,7 @@ Object.assign(globalThis, {
     matches: matches(query),
     addEventListener: (_type, listener) => queries.push({ query, listener }),
   }),
+  addEventListener() {},
   requestAnimationFrame: (draw) => setTimeout(draw),
   document: { hasFocus: () => true },
 });

@@ -14,6 +14,7 @@ export const composer: Translation = {
     attach: '附加图片',
     suggestions: '建议',
     queued: '排队中',
+    reclaimed: '你在卡片上输入的内容已移到输入框。',
     editQueued: '编辑排队中的消息',
     dropQueued: '移除排队中的消息',
     images: (amount) => `${amount} 张图片`,

@@ -7,7 +7,7 @@ export const conversation: Translation = {
     cannotOpen: '无法打开此会话',
     emptyTitle: (project) => `要在 ${project} 中做什么？`,
     emptyText: '请描述任务。输入 / 使用命令，输入 @ 引用文件。',
-    toEnd: '跳到末尾',
+    toEnd: '跳到最新',
     thinking: '正在思考…',
     thought: '思考',
     thoughtFor: (duration) => `思考了 ${duration}`,
@@ -77,7 +77,12 @@ export const conversation: Translation = {
       unknown: '没有结果',
     },
   },
-  question: { yes: '是', no: '否', done: '完成' },
+  question: {
+    yes: '是',
+    no: '否',
+    done: '完成',
+    ticked: (amount, of) => `已选 ${amount}/${of} 项`,
+  },
   approval: {
     unsandboxed: '在沙箱外',
     questions: {
@@ -111,6 +116,8 @@ export const conversation: Translation = {
     edit: '编辑',
     preview: '预览',
     revert: '放弃编辑',
+    superseded: '你对之前计划的编辑尚未发送。',
+    useMine: '使用我的版本',
     sendBack: '退回',
     feedback: '需要改什么？',
     runsIn: (mode) => `以 ${mode} 模式运行`,

@@ -67,6 +67,8 @@ export const landing: Translation = {
     title: '提交',
     message: '提交信息',
     drafting: '正在起草提交信息…',
+    kept: '这是你之前写的消息。',
+    useDraft: '使用新草稿',
     notDrafted: (why) => `这不是模型起草的。${why}`,
     files,
     nothing: '没有可提交的内容。',

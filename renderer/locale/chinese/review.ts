@@ -11,6 +11,7 @@ export const review: Translation = {
     placeholder: '需要改什么，或想了解什么？',
     agent: '智能体',
     unsent: '未发送',
+    inQueue: '排队中',
     outdated: '该行已更改',
     keep: '加入审阅',
     keepHint: (key) => `先保留，稍后与其他评论一起发送（${key}+Enter）`,

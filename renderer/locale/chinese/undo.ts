@@ -6,6 +6,8 @@ export const undo: Translation = {
     verbs: { undo: '撤销', redo: '重做', rewind: '回退' },
     rewindHere: '回退到这里',
     fork: '分叉',
+    rewindLast: '回退到最后发送的消息',
+    forkAll: '分叉此对话',
     stopFirst: '请先停止智能体',
     part: '回退范围',
     parts: { both: '文件和对话', files: '仅文件', conversation: '仅对话' },

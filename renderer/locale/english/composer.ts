@@ -13,6 +13,7 @@ export const composer = {
     attach: 'Attach images',
     suggestions: 'Suggestions',
     queued: 'Queued',
+    reclaimed: 'What you had typed on the card is now in the composer.',
     editQueued: 'Edit the queued message',
     dropQueued: 'Remove the queued message',
     images: (amount: number) => count(amount, 'image'),

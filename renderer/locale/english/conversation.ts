@@ -6,7 +6,7 @@ export const conversation = {
     cannotOpen: 'This session cannot be opened',
     emptyTitle: (project: string) => `What should be done in ${project}?`,
     emptyText: 'Describe the task. Type / for commands and @ to mention a file.',
-    toEnd: 'Go to the end',
+    toEnd: 'Jump to latest',
     thinking: 'Thinking…',
     thought: 'Thought',
     thoughtFor: (duration: string) => `Thought for ${duration}`,
@@ -80,7 +80,12 @@ export const conversation = {
       unknown: 'No result',
     },
   },
-  question: { yes: 'Yes', no: 'No', done: 'Done' },
+  question: {
+    yes: 'Yes',
+    no: 'No',
+    done: 'Done',
+    ticked: (amount: number, of: number) => `${amount} of ${of} chosen`,
+  },
   approval: {
     unsandboxed: 'Outside the sandbox',
     questions: {
@@ -114,6 +119,8 @@ export const conversation = {
     edit: 'Edit',
     preview: 'Preview',
     revert: 'Discard edits',
+    superseded: 'Your edits of an earlier plan were never sent.',
+    useMine: 'Use my version',
     sendBack: 'Send back',
     feedback: 'What should change?',
     runsIn: (mode: string) => `Runs in ${mode} mode`,

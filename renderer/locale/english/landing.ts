@@ -70,6 +70,8 @@ export const landing = {
     title: 'Commit',
     message: 'Commit message',
     drafting: 'Drafting a message…',
+    kept: 'This is the message that you wrote earlier.',
+    useDraft: 'Use the new draft',
     notDrafted: (why: string) => `The model did not draft this. ${why}`,
     files: (files: number) => count(files, 'file'),
     nothing: 'There is nothing to commit.',

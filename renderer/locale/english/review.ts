@@ -10,6 +10,7 @@ export const review = {
     placeholder: 'What should change, or what do you want to know?',
     agent: 'Agent',
     unsent: 'not sent',
+    inQueue: 'queued',
     outdated: 'line changed',
     keep: 'Add to review',
     keepHint: (key: string) => `Keeps it, to be sent with the others (${key}+Enter)`,

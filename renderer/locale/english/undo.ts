@@ -5,6 +5,8 @@ export const undo = {
     verbs: { undo: 'Undo', redo: 'Redo', rewind: 'Rewind' },
     rewindHere: 'Rewind here',
     fork: 'Fork',
+    rewindLast: 'Rewind to the last message sent',
+    forkAll: 'Fork this conversation',
     stopFirst: 'Stop the agent first',
     part: 'What goes back',
     parts: {

@@ -14,6 +14,7 @@ export const composer: Translation = {
     attach: '画像を添付',
     suggestions: '候補',
     queued: '送信待ち',
+    reclaimed: 'カードに入力していた内容を入力欄に移しました。',
     editQueued: '送信待ちのメッセージを編集',
     dropQueued: '送信待ちのメッセージを削除',
     images: (amount) => `画像 ${amount} 枚`,

@@ -7,7 +7,7 @@ export const conversation: Translation = {
     cannotOpen: 'このセッションは開けません',
     emptyTitle: (project) => `${project} で何をしますか？`,
     emptyText: 'タスクを説明してください。/ でコマンド、@ でファイルを指定できます。',
-    toEnd: '末尾へ移動',
+    toEnd: '最新へ',
     thinking: '思考中…',
     thought: '思考',
     thoughtFor: (duration) => `思考 ${duration}`,
@@ -78,7 +78,12 @@ export const conversation: Translation = {
       unknown: '結果なし',
     },
   },
-  question: { yes: 'はい', no: 'いいえ', done: '完了' },
+  question: {
+    yes: 'はい',
+    no: 'いいえ',
+    done: '完了',
+    ticked: (amount, of) => `${of} 件中 ${amount} 件を選択`,
+  },
   approval: {
     unsandboxed: 'サンドボックスの外',
     questions: {
@@ -112,6 +117,8 @@ export const conversation: Translation = {
     edit: '編集',
     preview: 'プレビュー',
     revert: '編集を破棄',
+    superseded: '前の計画への編集は送信されていません。',
+    useMine: '自分の版を使う',
     sendBack: '差し戻す',
     feedback: '何を変えるべきですか？',
     runsIn: (mode) => `${mode} モードで実行`,

@@ -71,6 +71,8 @@ export const landing: Translation = {
     title: 'コミット',
     message: 'コミットメッセージ',
     drafting: 'メッセージを下書き中…',
+    kept: '以前に書いたメッセージです。',
+    useDraft: '新しい下書きを使う',
     notDrafted: (why) => `これはモデルの下書きではありません。${why}`,
     files,
     nothing: 'コミットするものはありません。',

@@ -11,6 +11,7 @@ export const review: Translation = {
     placeholder: '変えてほしいこと、知りたいことは？',
     agent: 'エージェント',
     unsent: '未送信',
+    inQueue: '送信待ち',
     outdated: '行が変更済み',
     keep: 'レビューに追加',
     keepHint: (key) => `保存して、ほかのコメントとまとめて送信します（${key}+Enter）`,

@@ -6,6 +6,8 @@ export const undo: Translation = {
     verbs: { undo: '元に戻す', redo: 'やり直す', rewind: '巻き戻す' },
     rewindHere: 'ここまで巻き戻す',
     fork: 'フォーク',
+    rewindLast: '最後に送ったメッセージまで巻き戻す',
+    forkAll: 'この会話をフォーク',
     stopFirst: '先にエージェントを停止してください',
     part: '戻す対象',
     parts: { both: 'ファイルと会話', files: 'ファイルのみ', conversation: '会話のみ' },
