@@ -3,7 +3,9 @@
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
   import { messageOf } from '../ui/format';
-  import { spell, withVisibleCharacters } from './spell';
+  import { describe, KINDS } from './effects';
+  import { withVisibleCharacters } from './spell';
+  import TrustEntry from './TrustEntry.svelte';
 
   interface Props {
     project: string;
@@ -13,9 +15,24 @@
   }
 
   const { project, trust, answer, onclose }: Props = $props();
-  const sources = $derived([...new Set(trust.items.map(({ source }) => source))]);
+  const sections = $derived.by(() => {
+    const ranked = trust.items.map((item) => ({ item, kind: describe(item).kind }));
+    const ofKind = (wanted: string) =>
+      ranked.flatMap(({ item, kind }) => (kind === wanted ? item : []));
+    return [
+      {
+        title: t.trust.whatChanged,
+        items: KINDS.flatMap(ofKind).filter(({ change }) => change),
+        removed: trust.removed,
+      },
+      ...KINDS.map((kind) => ({
+        title: trust.hasChanged ? t.trust.asBefore(t.trust.kinds[kind]) : t.trust.kinds[kind],
+        items: ofKind(kind).filter(({ change }) => !change),
+        removed: [],
+      })),
+    ].filter(({ items, removed }) => items.length + removed.length > 0);
+  });
   const trusted = $derived(trust.state === 'trusted' || trust.state === 'vouched');
-  const hasChanged = $derived(trust.items.some(({ isNew }) => isNew));
   let busy = $state(false);
   let problem = $state('');
 
@@ -28,19 +45,14 @@
 
 <Dialog title={trusted ? t.trust.titleTrusted(project) : t.trust.title(project)} {onclose}>
   <div class="text">
-    <p>{trusted ? t.trust.inUse : hasChanged ? t.trust.changed : t.trust.waits}</p>
-    {#each sources as source (source)}
-      <section>
-        <h3 class="mono dim">{withVisibleCharacters(source)}</h3>
+    <p>{trusted ? t.trust.inUse : trust.hasChanged ? t.trust.changed : t.trust.waits}</p>
+    {#each sections as { title, items, removed } (title)}
+      <section aria-label={title}>
+        <h3>{title}</h3>
         <ul>
-          {#each trust.items.filter((item) => item.source === source) as item, index (index)}
-            <li>
-              <div class="row">
-                <strong class="mono">{withVisibleCharacters(item.name)}</strong>
-                {#if item.isNew}<span class="pill">{t.trust.isNew}</span>{/if}
-              </div>
-              {#if item.value !== undefined}<pre class="mono">{spell(item.value)}</pre>{/if}
-            </li>
+          {#each items as item, index (index)}<TrustEntry {item} />{/each}
+          {#each removed as name, index (index)}
+            <li class="removed dim">{t.trust.removed(withVisibleCharacters(name))}</li>
           {/each}
         </ul>
       </section>
@@ -48,9 +60,9 @@
     <p class="dim">
       {trust.state === 'vouched' ? t.trust.vouched : trusted ? t.trust.asksAgain : t.trust.meaning}
     </p>
-    {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
     {#if trust.state !== 'vouched'}
       <footer class="row">
+        {#if problem}<p class="problem grow" role="alert">{problem}</p>{/if}
         <button class="button" disabled={busy} onclick={() => decide(false)}>
           {trusted ? t.trust.revoke : t.trust.decline}
         </button>
@@ -73,7 +85,6 @@
   }
   h3 {
     margin-bottom: 6px;
-    font-weight: 400;
   }
   ul {
     margin: 0;
@@ -83,25 +94,23 @@
     background: var(--raised);
     list-style: none;
   }
-  li {
-    padding: 8px 12px;
+  .removed {
+    padding: 9px 12px;
   }
-  li + li {
+  ul > :global(li + li) {
     border-top: 1px solid var(--line);
   }
-  strong {
-    color: var(--type);
-  }
-  pre {
-    margin: 4px 0 0;
-    white-space: pre-wrap;
-  }
-  .pill {
-    flex: none;
-    border-color: var(--needs-you);
-    color: var(--needs-you);
-  }
+  /* It lies over the padding of the dialog's body, which is what scrolls. */
   footer {
+    position: sticky;
+    bottom: -16px;
     justify-content: flex-end;
+    margin: 0 -18px -16px;
+    padding: 12px 18px;
+    border-top: 1px solid var(--line);
+    background: var(--background);
+  }
+  button {
+    flex: none;
   }
 </style>

@@ -16,9 +16,9 @@ test('the dialog lists just what waits, and returns when that changes', async ({
   const window = await open({ files, script: touch('made') });
   const dialog = page.getByRole('dialog', { name: 'Trust shop?' });
   await expect(dialog.getByRole('listitem')).toHaveText([
-    /providers\.theirs.*https:\/\/llm\.test\/v1/s,
-    /permissions\.mode.*auto/s,
-    /permissions\.allow\s+bash\(make <b>\*<\/b>\\u\{202e\}\)/,
+    /Sends all that goes to the provider theirs.*https:\/\/llm\.test\/v1/s,
+    /Starts agents in this mode.*auto/s,
+    /without asking:\s+bash\(make <b>\*<\/b>\\u\{202e\}\)/,
   ]);
   await window.button('Trust').click();
   await expect(window.button('Project trusted')).toBeVisible();
@@ -29,11 +29,18 @@ test('the dialog lists just what waits, and returns when that changes', async ({
   await page.reload();
   await expect(window.button('Project trusted')).toBeVisible();
   await expect(dialog).toBeHidden();
-  window.world.write(FILE, JSON.stringify({ ...THEIRS, shell: { path: '/bin/sh' } }));
+  const providers = { theirs: { baseUrl: 'https://other.test/v1' } };
+  const hooks = Array(20).fill({ event: 'Stop', action: { type: 'shell', command: 'make' } });
+  window.world.write(FILE, JSON.stringify({ ...THEIRS, providers, hooks }));
   await page.evaluate(() => dispatchEvent(new Event('focus')));
-  await expect(dialog.getByRole('listitem').filter({ hasText: 'New or changed' })).toHaveText([
-    /shell\.path/,
+  const changed = dialog.getByRole('region', { name: 'What has changed' });
+  await expect(changed.getByRole('listitem')).toHaveText([
+    /When a turn ends, runs:\s+New/,
+    /Changed/,
   ]);
+  await expect(changed.getByRole('deletion')).toContainText('llm.test');
+  await expect(changed.getByRole('insertion')).toContainText('other.test');
+  await expect(window.button('Trust')).toBeInViewport({ ratio: 1 });
 });
 
 test('Enter and Escape trust nothing, and a no is kept until the user changes it', async ({

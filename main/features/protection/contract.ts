@@ -8,7 +8,7 @@ export type { SandboxStatus };
 /** How a session's workspace is protected. Each event is the whole of it. */
 export interface Protection {
   sandbox: SandboxStatus;
-  trust: Pick<Trust, 'state' | 'items' | 'fingerprint'>;
+  trust: Pick<Trust, 'state' | 'items' | 'fingerprint' | 'hasChanged' | 'removed'>;
 }
 
 export const protectionCommands = {

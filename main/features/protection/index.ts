@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { CoppiceError, msg } from '../../core/text/phrase';
 import { refreshWatchedSessions, type EngineApi, type Feature } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
+import { remembered } from '../../platform/trust/changes';
 import { recordAnswer } from '../../platform/trust/record';
 import { protectionCommands, protectionTopics, type Protection } from './contract';
 
@@ -15,6 +16,8 @@ export function createProtection(engine: EngineApi): Feature {
       if (sandbox === 'setUp') await sandboxAvailability.setUp();
       // A run keeps the settings that it began with.
       if (!session.isRunning) await session.workspace.reloadConfiguration();
+      // A key or a server that was missing may have come since.
+      if (session.modelChoice.problem) void session.refreshModel();
       await session.workspace.sandbox.settle();
       session.publish();
     },
@@ -28,7 +31,8 @@ export function createProtection(engine: EngineApi): Feature {
         const remedy = msg`Take it out of "trustedProjects", or start without --trust-project.`;
         throw CoppiceError.usage`This project is trusted whatever it holds. ${remedy}`;
       }
-      await recordAnswer(home.trustFile(workspace.projectId), trust, trusts);
+      const file = home.trustFile(workspace.projectId);
+      await recordAnswer(file, fingerprint, trust.found.map(remembered), trusts);
       const workspaces = [...sessions.loaded.values()].map((session) => session.workspace);
       const affected = new Set(
         workspaces.filter(({ projectId }) => projectId === workspace.projectId),
@@ -44,8 +48,9 @@ export function createProtection(engine: EngineApi): Feature {
       const { workspace } = await sessions.get(sessionId);
       let told: Protection | undefined;
       const tell = () => {
-        const { state, items, fingerprint } = workspace.configuration.trust;
-        const now = { sandbox: workspace.sandbox.status, trust: { state, items, fingerprint } };
+        const { state, items, fingerprint, hasChanged, removed } = workspace.configuration.trust;
+        const trust = { state, items, fingerprint, hasChanged, removed };
+        const now = { sandbox: workspace.sandbox.status, trust };
         if (!isDeepStrictEqual(now, told)) emit((told = now));
         void workspace.sandbox.settle();
       };

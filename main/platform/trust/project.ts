@@ -9,6 +9,7 @@ import { readSettingsFile } from '../config/settings-file';
 import { realOrSame } from '../files/entries';
 import { isInside } from '../files/real-path';
 import { findLayout, type Layout } from '../git/layout';
+import { changesSince, type Found, type TrustChange } from './changes';
 import { readMcpFiles } from './mcp-file';
 import type { WaitingServer } from './own-servers';
 import { pluginsIn } from './plugin-files';
@@ -23,8 +24,8 @@ export interface TrustItem {
   source: string;
   /** A setting's value. A plugin has none. */
   value?: unknown;
-  /** It was added or changed since the user last trusted the project. */
-  isNew: boolean;
+  /** How it differs from what the user last trusted. */
+  change?: TrustChange;
 }
 
 export interface Trust {
@@ -33,7 +34,12 @@ export interface Trust {
   items: TrustItem[];
   /** Changes whenever the items do. */
   fingerprint: string;
-  digests: string[];
+  /** The user has trusted another version, and not this one. */
+  hasChanged: boolean;
+  /** The names of what that version had, and this one has not. */
+  removed: string[];
+  /** The items as they were found, for the record of an answer. */
+  found: Found[];
   /** The `.coppice` folders that are read, whether or not they are there. */
   folders: string[];
 }
@@ -49,7 +55,9 @@ export const NO_PROJECT: Trust = {
   state: 'nothing_waits',
   items: [],
   fingerprint: '',
-  digests: [],
+  hasChanged: false,
+  removed: [],
+  found: [],
   folders: [],
 };
 
@@ -72,9 +80,8 @@ export async function loadProject(
       ({ harmless }) => !ownFolders.some((part) => isDeepStrictEqual(part.harmless, harmless)),
     )
     .map(({ file, harmless }) => ({ file, settings: harmless }));
-  const found = [...parts.flatMap(({ items }) => items), ...ownItems];
-  const digests = found.map(({ digest }) => digest);
-  const fingerprint = digestOf(digests.toSorted());
+  const found: Found[] = [...parts.flatMap(({ items }) => items), ...ownItems];
+  const fingerprint = digestOf(found.map(({ digest }) => digest).sort());
   const record = await readRecord(home.trustFile(project.id));
 
   let state: Trust['state'] = 'waiting';
@@ -85,14 +92,17 @@ export async function loadProject(
   else if (record.declined.includes(fingerprint)) state = 'declined';
 
   const isTrusted = state === 'trusted' || state === 'vouched';
-  const items = found.map(({ digest, source, ...item }) => ({
-    ...item,
+  const hasChanged = !isTrusted && found.length > 0 && record.items.length > 0;
+  const { changes = [], removed = [] } = hasChanged ? changesSince(record, found) : {};
+  const items = found.map(({ name, source, value }, index) => ({
+    name,
     source: relative(project.cwd, source),
-    isNew: !isTrusted && record.items.length > 0 && !record.items.includes(digest),
+    value,
+    change: changes[index],
   }));
   return {
     isTrusted,
-    trust: { state, items, fingerprint, digests, folders } satisfies Trust,
+    trust: { state, items, fingerprint, hasChanged, removed, found, folders } satisfies Trust,
     layers: [
       ...inherited,
       ...parts.map(({ file, all, harmless }) => ({ file, settings: isTrusted ? all : harmless })),
@@ -138,7 +148,12 @@ async function readFolder(folder: string, user: Baseline) {
   const { harmless, waiting } = splitByTrust(all, user);
   const items = [
     ...waiting.map((setting) => ({ ...setting, source: file, digest: digestOf(setting) })),
-    ...plugins.map((each) => ({ name: each.name, source: pluginFolder, digest: digestOf(each) })),
+    ...plugins.map(({ files, ...each }) => ({
+      name: each.name,
+      source: pluginFolder,
+      digest: digestOf(each),
+      files,
+    })),
   ];
   return { file, all, harmless, items, warnings };
 }

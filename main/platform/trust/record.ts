@@ -1,4 +1,4 @@
-// `trust.json`: what the user has answered about a project. It holds digests, never settings.
+// `trust.json`: what the user has answered about a project. Only its digests decide anything.
 import { createHash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
@@ -11,6 +11,14 @@ import { withLock } from '../files/lock';
 const MOST_VERSIONS = 20;
 
 const digests = z.array(z.string());
+const remembered = z.object({
+  name: z.string(),
+  /** The last part of its source's path, which is the same from every worktree. */
+  place: z.string(),
+  digest: z.string(),
+  value: z.optional(z.unknown()),
+  files: z.optional(z.record(z.string(), z.string())),
+});
 const recordSchema = z.object({
   version: z.literal(1),
   /** Fingerprints, oldest first. */
@@ -18,8 +26,11 @@ const recordSchema = z.object({
   declined: digests,
   /** The items that were last trusted, to tell which are new. */
   items: digests,
+  /** What those items were, to tell how they have changed. 0.1.0 did not keep it. */
+  details: z.optional(z.array(remembered)).catch(undefined),
 });
 
+export type Remembered = z.infer<typeof remembered>;
 export type TrustRecord = z.infer<typeof recordSchema>;
 
 const NO_ANSWERS: TrustRecord = { version: 1, trusted: [], declined: [], items: [] };
@@ -31,7 +42,8 @@ export async function readRecord(file: string): Promise<TrustRecord> {
 
 export async function recordAnswer(
   file: string,
-  { fingerprint, digests: items }: { fingerprint: string; digests: string[] },
+  fingerprint: string,
+  details: Remembered[],
   trusts: boolean,
 ): Promise<void> {
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
@@ -41,10 +53,17 @@ export async function recordAnswer(
     const added = (list: string[]) => [...others(list), fingerprint].slice(-MOST_VERSIONS);
     // To take trust back takes it from the earlier versions too.
     const takenBack = before.trusted.includes(fingerprint) ? NO_ANSWERS : before;
+    const items = details.map(({ digest }) => digest);
     const after: TrustRecord = trusts
-      ? { version: 1, trusted: added(before.trusted), declined: others(before.declined), items }
+      ? {
+          version: 1,
+          trusted: added(before.trusted),
+          declined: others(before.declined),
+          items,
+          details,
+        }
       : { ...takenBack, declined: added(before.declined) };
-    await writeJson(file, after);
+    await writeJson(file, after, 0o600);
   });
 }
 

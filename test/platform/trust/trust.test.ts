@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { relative } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loadConfiguration } from '../../../main/platform/config/configuration';
@@ -11,6 +12,15 @@ import { calls, says } from '../../support/world';
 
 const FILE = '.coppice/config.json';
 const AUTO = { permissions: { mode: 'auto' } };
+const OLD_RECORD = {
+  version: 1,
+  trusted: ['594e73700b216bbc26d3a5e2d271b95d838446641394c3023a6ae64cd63350df'],
+  declined: [],
+  items: [
+    'a7897669b82536daca96cf46e06dcaecbe99c011f7c93192445cab485acfa7d1',
+    'd82110b60c16de0bcea469ba542868dd557d5e6f10ba7e8793ccca3f064247c9',
+  ],
+};
 const user = (settings = {}) => ({ settings, hasProvider: (name) => name === 'mine' });
 const waitingIn = (project, own) =>
   splitByTrust(project, user(own)).waiting.map(({ name }) => name);
@@ -104,7 +114,51 @@ test('an answer is kept through harmless edits, and lapses when what waits chang
   await later.run('Go');
   expect(later.state.mode).toBe('edits');
   expect(later.trust.state).toBe('waiting');
-  expect(later.trust.items.map(({ isNew }) => isNew)).toEqual([false, true]);
+  expect(later.trust.items.map(({ change }) => change)).toEqual([undefined, { type: 'added' }]);
+});
+
+test('what has changed since the last yes is told, and no secret is kept for that', async () => {
+  const env = { API_TOKEN: 'kept-secret-1' };
+  const docs = (version) => ({ command: 'docs', args: [version], env, disabled: true });
+  const { world, agent } = await openProject({ ...AUTO, mcpServers: { docs: docs('1') } });
+  for (const name of ['index.js', 'same.js', 'gone.js'])
+    world.write(`.coppice/plugins/lint/${name}`, 'export default () => {};');
+  await agent.call('protection/refresh');
+  await agent.answerTrust(true);
+  const record = new Home(world.environment).trustFile(agent.state.projectId);
+  expect(readFileSync(record, 'utf8')).not.toContain('kept-secret');
+
+  world.write(FILE, JSON.stringify({ mcpServers: { docs: docs('2') } }));
+  world.write('.coppice/plugins/lint/index.js', 'export default () => 1;');
+  renameSync(
+    world.path('.coppice/plugins/lint/gone.js'),
+    world.path('.coppice/plugins/lint/new.js'),
+  );
+  await agent.call('protection/refresh');
+  // A no leaves the last yes to compare with.
+  await agent.answerTrust(false);
+  expect(agent.trust).toMatchObject({ hasChanged: true, removed: ['permissions.mode'] });
+  const files = [
+    { path: 'lint/gone.js', type: 'removed' },
+    { path: 'lint/index.js', type: 'changed' },
+    { path: 'lint/new.js', type: 'added' },
+  ];
+  expect(agent.trust.items.map(({ change }) => change)).toEqual([
+    { type: 'changed', before: docs('1') },
+    { type: 'changed', files },
+  ]);
+});
+
+test('an answer that 0.1.0 recorded still holds, and tells which items differ', async () => {
+  const { world, agent } = await openProject(AUTO);
+  world.write('.coppice/plugins/lint/index.js', 'export default () => {};');
+  const record = new Home(world.environment).trustFile(agent.state.projectId);
+  world.write(relative(world.project, record), JSON.stringify(OLD_RECORD));
+  await agent.call('protection/refresh');
+  expect(agent.trust.state).toBe('trusted');
+  world.write(FILE, JSON.stringify({ permissions: { mode: 'agent' } }));
+  await agent.call('protection/refresh');
+  expect(agent.trust.items.map(({ change }) => change)).toEqual([{ type: 'unknown' }, undefined]);
 });
 
 test('an answer to a list that has changed since is refused', async () => {
