@@ -1,5 +1,5 @@
 import { ModelError, type Model, type ModelRequest, type StreamEvent } from '../core/models';
-import { CoppiceError, msg } from '../core/text/phrase';
+import { CoppiceError, msg, sentences } from '../core/text/phrase';
 import type { Configuration } from '../platform/config/configuration';
 import type { Api } from '../platform/config/schema';
 import { Network } from '../platform/network/network';
@@ -14,11 +14,11 @@ import { windowInUse, withLimits } from './limits';
 import { Login } from './login/login';
 import { lookUpModel, routed } from './lookup';
 import { metered } from './meter';
-import { nearNames } from './names';
+import { namesOf, nearNames, overrideOf, completedName } from './names';
 import { Negotiation } from './negotiation';
 import { pluginModel, pluginStatus } from './plugin-models';
 import { PRESETS } from './services';
-import { statusOf, unconnected, type ProviderStatus } from './status';
+import { listingOf, statusOf, unconnected, type ModelListing, type ProviderStatus } from './status';
 
 /** Finds models by name, and tells which providers can be used. */
 export class Models {
@@ -26,7 +26,9 @@ export class Models {
   readonly #discovery = new Discovery();
   readonly login = new Login(this.network);
 
-  async resolve(name: string, configuration: Configuration): Promise<Model> {
+  /** Throws unless the name starts with a provider, or has no slash and only one provider has it. */
+  async resolve(named: string, configuration: Configuration): Promise<Model> {
+    const name = await this.#withProvider(named, configuration);
     const slash = name.indexOf('/');
     const id = name.slice(slash + 1);
     if (slash < 1 || !id)
@@ -39,7 +41,7 @@ export class Models {
       throw new CoppiceError('no_model', missingKeyMessage(given));
     // A server that cannot be told is tried with the commonest API, and the request reports on it.
     const provider = await this.#discovery.detect(given, 'any').catch(() => given);
-    const override = configuration.settings.modelOverrides?.[name];
+    const override = overrideOf(configuration.settings, name);
     const facts = await lookUpModel(this.#discovery, provider, id, override);
     const endpoint = routed(provider, facts);
     const model = await withLimits(facts, endpoint, override);
@@ -54,6 +56,16 @@ export class Models {
       stream: (asked, signal) => this.#stream(provider, negotiation, masked(asked), signal),
     };
     return metered(unmetered, configuration);
+  }
+
+  /**
+   * What someone has just typed, with its provider if only one has the model. Here an id may hold a
+   * slash. What cannot be completed stays as it is, for `resolve` to explain.
+   */
+  async fullName(typed: string, configuration: Configuration): Promise<string> {
+    if (this.#startsWithProvider(typed, configuration)) return typed;
+    const [only = typed, other] = (await this.#search(typed, configuration)).names;
+    return other ? typed : only;
   }
 
   endpoints(configuration: Configuration): Endpoint[] {
@@ -82,7 +94,8 @@ export class Models {
 
   /** The model in the settings, else that of the first provider that can be used. */
   async defaultName(configuration: Configuration): Promise<string | undefined> {
-    if (configuration.settings.model) return configuration.settings.model;
+    const { model: named } = configuration.settings;
+    if (named) return named.includes('/') ? named : this.fullName(named, configuration);
     for (const endpoint of this.endpoints(configuration)) {
       const { state, models } = await statusOf(endpoint, this.#discovery, 'any');
       // With a key at hand, a failure is better reported by the request than passed over.
@@ -98,7 +111,7 @@ export class Models {
     configuration: Configuration,
     freshness: Freshness = 'any',
   ): Promise<ProviderStatus[]> {
-    const { modelOverrides, models: favourites = [] } = configuration.settings;
+    const { settings } = configuration;
     const ofPlugins = [...(configuration.pluginProviders?.().values() ?? [])].map(pluginStatus);
     const endpoints = this.endpoints(configuration);
     const ofEndpoints = endpoints.map(async (endpoint) => {
@@ -106,12 +119,21 @@ export class Models {
       const models = status.models.map((model) => {
         const name = `${endpoint.name}/${model.id}`;
         const server = { ...endpoint, api: status.api as Api };
-        const contextWindow = windowInUse(model, server, modelOverrides?.[name]);
-        return { ...model, contextWindow, favourite: favourites.includes(name) };
+        const contextWindow = windowInUse(model, server, overrideOf(settings, name));
+        return { ...model, contextWindow };
       });
       return { ...status, models };
     });
-    return [...(await Promise.all([...ofEndpoints, ...ofPlugins])), ...unconnected(endpoints)];
+    const all: ProviderStatus[] = await Promise.all([...ofEndpoints, ...ofPlugins]);
+    const favourites = (settings.models ?? []).map((name) => completedName(name, all));
+    const marked = all.map((provider) => ({
+      ...provider,
+      models: provider.models.map((model) => ({
+        ...model,
+        favourite: favourites.includes(`${provider.name}/${model.id}`),
+      })),
+    }));
+    return [...marked, ...unconnected(endpoints)];
   }
 
   /** Asks the provider now. */
@@ -122,6 +144,38 @@ export class Models {
   async close(): Promise<void> {
     await Promise.all([this.#discovery.close(), this.login.close()]);
     await this.network.close();
+  }
+
+  #startsWithProvider(name: string, configuration: Configuration): boolean {
+    const providers = [
+      ...Object.keys(configuration.settings.providers ?? {}),
+      ...PRESETS.keys(),
+      ...(configuration.pluginProviders?.().keys() ?? []),
+    ];
+    return providers.some((provider) => name.startsWith(`${provider}/`));
+  }
+
+  async #withProvider(name: string, configuration: Configuration): Promise<string> {
+    if (this.#startsWithProvider(name, configuration)) return name;
+    if (name.includes('/')) {
+      // A session whose provider has been removed must not move to another that lists its name.
+      const names = namesOf(name, await this.statuses(configuration));
+      if (names.length === 0) return name;
+      throw CoppiceError.usage`There is no provider "${name.split('/')[0]}". Did you mean ${names.join(', ')}?`;
+    }
+    const { names, providers } = await this.#search(name, configuration);
+    const [only, other] = names;
+    if (other)
+      throw CoppiceError.usage`Several providers have "${name}". Name one: ${names.join(', ')}.`;
+    if (only) return only;
+    throw unlisted(name, listingOf(providers, configuration.settings));
+  }
+
+  /** The lists that are at hand may be older than the model. */
+  async #search(id: string, configuration: Configuration) {
+    const lookIn = (providers: ProviderStatus[]) => ({ providers, names: namesOf(id, providers) });
+    const known = lookIn(await this.statuses(configuration));
+    return known.names.length > 0 ? known : lookIn(await this.statuses(configuration, 'new'));
   }
 
   async *#stream(
@@ -139,6 +193,20 @@ export class Models {
       throw error;
     }
   }
+}
+
+function unlisted(id: string, { models, problems }: ModelListing): CoppiceError {
+  const names = models.map(({ name }) => name).filter((name) => name !== id);
+  const near = nearNames(id, names);
+  const remedy =
+    near.length > 0
+      ? msg`Did you mean ${near.join(', ')}?`
+      : msg`Write PROVIDER/MODEL, or see "coppice models".`;
+  const silent = problems.map(({ provider, problem }) => msg`${provider}: ${problem}`);
+  return new CoppiceError(
+    'usage',
+    sentences(msg`No provider lists a model "${id}".`, remedy, ...silent),
+  );
 }
 
 /** A conversation was masked as it was logged. Side requests, which offer no tools, were not. */

@@ -1,6 +1,6 @@
 // Finds a model in a provider's list, or the names that may have been meant.
 import { msg, type Words } from '../core/text/phrase';
-import type { Api } from '../platform/config/schema';
+import type { Api, Settings } from '../platform/config/schema';
 import type { ModelFacts } from './adapter';
 
 const MOST_SUGGESTIONS = 5;
@@ -19,6 +19,51 @@ export function findListed(models: ModelFacts[], id: string, api: Api): ModelFac
     // A gateway may list a whole family as `openai/*`.
     models.find((model) => model.id.endsWith('*') && id.startsWith(model.id.slice(0, -1)))
   );
+}
+
+interface Offering {
+  name: string;
+  api: string;
+  kind: string;
+  baseUrl?: string;
+  keyName?: string;
+  models: { id: string }[];
+}
+
+/** The full name at each provider that lists a model of this id. */
+export function namesOf(id: string, providers: Offering[]): string[] {
+  const found = providers.flatMap((provider) => {
+    const listed = listedAs(id, provider);
+    return listed ? [{ ...provider, listed }] : [];
+  });
+  // `openai` and `openai-chat` are two ways to one account.
+  const accountOf = ({ name, kind, baseUrl, keyName }: Offering) =>
+    kind === 'preset' && keyName ? `${keyName} ${baseUrl}` : name;
+  return found
+    .filter((each) => each === found.find((other) => accountOf(other) === accountOf(each)))
+    .map(({ name, listed }) => `${name}/${listed}`);
+}
+
+/** Stricter than `findListed`: a provider that would merely take the name does not have the model. */
+function listedAs(id: string, { api, models }: Offering): string | undefined {
+  const ids = models.map((model) => model.id);
+  if (ids.includes(id)) return id;
+  if (api === 'ollama') return ids.find((each) => ollamaName(each) === ollamaName(id));
+  return ids.some((each) => withoutSnapshot(each) === id) ? id : undefined;
+}
+
+/** A name from the settings, with its provider if it had none and only one has the model. */
+export function completedName(name: string, providers: Offering[]): string {
+  const [only = name, other] = name.includes('/') ? [] : namesOf(name, providers);
+  return other ? name : only;
+}
+
+/** What `modelOverrides` says under the model's full name, over what it says under its id alone. */
+export function overrideOf({ modelOverrides: all = {} }: Settings, name: string) {
+  const id = name.slice(name.indexOf('/') + 1);
+  const bare = id.includes('/') ? [] : [id.replace(/:latest$/, ''), id];
+  const found = [...bare, name].flatMap((key) => (Object.hasOwn(all, key) && all[key]) || []);
+  return found.length > 0 ? found.reduce((weaker, each) => ({ ...weaker, ...each })) : undefined;
 }
 
 /** OpenRouter's presets and Ollama's cloud models are in no list. */

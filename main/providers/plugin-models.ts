@@ -6,6 +6,7 @@ import { CoppiceError, msg, wordsOf } from '../core/text/phrase';
 import type { Settings } from '../platform/config/schema';
 import { knownKeys } from '../platform/secrets/known-keys';
 import { acceptableHistory } from './history';
+import { overrideOf } from './names';
 import type { ProviderStatus } from './status';
 
 const API = 'plugin';
@@ -13,7 +14,7 @@ const API = 'plugin';
 export async function pluginModel(
   provider: PluginProvider,
   id: string,
-  { modelOverrides }: Settings,
+  settings: Settings,
 ): Promise<Model> {
   const name = `${provider.name}/${id}`;
   const offered = await provider.models();
@@ -22,7 +23,7 @@ export async function pluginModel(
     const ids = offered.slice(0, 10).map((model) => model.id);
     throw CoppiceError.usage`${provider.name} has no model "${id}". It has: ${ids.join(', ')}.`;
   }
-  const facts = { ...found, ...modelOverrides?.[name] };
+  const facts = { ...found, ...overrideOf(settings, name) };
   const { contextWindow, maxOutputTokens = contextWindow >> 2, images = false } = facts;
   if (!(contextWindow > 0))
     throw CoppiceError.usage`${provider.name}/${id} states no contextWindow.`;

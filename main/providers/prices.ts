@@ -1,6 +1,7 @@
 // What a request costs, in US dollars.
 import type { Usage } from '../core/messages';
 import type { Settings } from '../platform/config/schema';
+import { overrideOf } from './names';
 import { isCloudModel } from './ollama-address';
 import { PLAN_PROVIDER } from './plan';
 import { tabulatedModel } from './price-table';
@@ -51,7 +52,7 @@ export function isFree(used: UsedModel, settings: Settings): boolean {
 
 /** Half a price is no price: what it leaves out would count as free. */
 export function overriddenCost(model: string, usage: Usage, settings: Settings) {
-  const { input, output, cacheRead, cacheWrite } = settings.modelOverrides?.[model]?.price ?? {};
+  const { input, output, cacheRead, cacheWrite } = overrideOf(settings, model)?.price ?? {};
   if (input === undefined || output === undefined) return undefined;
   const cached = usage.cacheRead * (cacheRead ?? input) + usage.cacheWrite * (cacheWrite ?? input);
   return (usage.input * input + usage.output * output + cached) / TOKENS_PER_PRICE;

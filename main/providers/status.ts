@@ -6,6 +6,7 @@ import type { Api, ServiceName, Settings } from '../platform/config/schema';
 import type { Endpoint, ModelFacts } from './adapter';
 import type { Freshness } from './answers';
 import { hasCredentials, type Discovery } from './discovery';
+import { completedName } from './names';
 import { KEY_NAMES, PRESETS } from './services';
 
 export interface ProviderStatus {
@@ -106,7 +107,10 @@ export function listingOf(providers: ProviderStatus[], settings: Settings): Mode
   const isMissed = (name: string) =>
     name !== 'ollama' || settings.providers?.ollama || settings.model?.startsWith('ollama/');
   return {
-    models: offeredModels(providers, settings.models ?? []),
+    models: offeredModels(
+      providers,
+      (settings.models ?? []).map((name) => completedName(name, providers)),
+    ),
     problems: providers.flatMap(({ name, problem }) =>
       problem && isMissed(name) ? [{ provider: name, problem }] : [],
     ),

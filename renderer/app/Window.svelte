@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import BoardView from '../board/BoardView.svelte';
+  import DownloadStatus from '../local-models/DownloadStatus.svelte';
   import { t } from '../locale';
   import Sidebar from '../projects/Sidebar.svelte';
   import MachineBanner from '../remote/MachineBanner.svelte';
@@ -133,6 +134,7 @@
       >
         {#each desk.apps as each (each)}<MachineScope app={each}>
             <SharingStatus />
+            {#if each.download.pull}<DownloadStatus pull={each.download.pull} />{/if}
           </MachineScope>{/each}
         {#snippet last()}<MachineScope app={desk.local}><UpdateNotice /></MachineScope>{/snippet}
       </StatusBar>

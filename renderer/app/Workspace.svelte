@@ -7,6 +7,7 @@
   import type { Session } from '../conversation/session.svelte';
   import LandingControls from '../landing/LandingControls.svelte';
   import { t } from '../locale';
+  import { makeWayForChoice } from '../models/first-run.svelte';
   import ConflictNote from '../review/ConflictNote.svelte';
   import Proposals from '../sharing/Proposals.svelte';
   import Watchers from '../sharing/Watchers.svelte';
@@ -80,6 +81,7 @@
       () => undefined,
     );
   });
+  makeWayForChoice(session, layout);
   void session.glimpse();
   $effect(() => session.follow());
   $effect(() => changes.follow());

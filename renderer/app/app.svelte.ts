@@ -16,6 +16,7 @@ import { FigureBook } from '../board/figures.svelte';
 import { draftShelf } from '../composer/draft.svelte';
 import { Session, type Finding } from '../conversation/session.svelte';
 import { History, type SessionAction } from '../history/history.svelte';
+import { Download } from '../local-models/download.svelte';
 import { t } from '../locale';
 import { Navigator } from '../projects/navigator.svelte';
 import { ProtectionView } from '../protection/protection.svelte';
@@ -62,6 +63,7 @@ export class App implements Services, Agents {
   readonly toasts: Toasts;
   readonly layout: Layout;
   readonly protection: ProtectionView;
+  readonly download: Download;
   readonly navigator: Navigator;
   readonly board: Board;
   readonly figures: FigureBook;
@@ -84,6 +86,7 @@ export class App implements Services, Agents {
     this.shell = machine ? { ...desk.shell, pickFolder: undefined, pathOf: undefined } : desk.shell;
     [this.toasts, this.layout, this.attention] = [desk.toasts, desk.layout, desk.attention];
     this.protection = new ProtectionView(backend);
+    this.download = new Download(this, () => this.#dialog?.id === 'setup');
     const storageSuffix = machine ? `@${machine.id}` : '';
     this.navigator = new Navigator(backend, {
       storageSuffix,
@@ -93,6 +96,10 @@ export class App implements Services, Agents {
       draftOf: (id) => this.draftOf(id),
       changed: (session) => this.attention.follow(session, machine?.name),
       isWaiting: (id) => this.board.waiting.some(({ session }) => session.id === id),
+      offerSessions: (resuming) => {
+        this.history.words = '';
+        this.openDialog('resume', resuming);
+      },
       report: this.toasts.report,
     });
     this.board = new Board(backend, this.navigator.overview, storageSuffix);

@@ -3,6 +3,7 @@
 import type { Component } from 'svelte';
 import type {
   Choices,
+  Focus,
   Project,
   RestoreResult,
   RestoreTarget,
@@ -156,6 +157,11 @@ export const DIALOGS = [
   dialog({ id: 'setup', title: t.firstRun.local, component: WizardDialog, props: forSession }),
   dialog({ id: 'usage', title: t.usage.show, component: UsageDialog, props: forSession }),
   dialog({ id: 'memory', component: MemoryDialog, props: forSession }),
+  dialog({
+    id: 'resume',
+    component: SearchDialog,
+    props: (_context, resuming: Focus['resuming']) => resuming && { resuming },
+  }),
   dialog({ id: 'rename', component: RenameDialog, props: forSummary }),
   dialog({ id: 'delete', component: DeleteDialog, props: forSummary }),
   dialog({

@@ -29,6 +29,7 @@ export class Layout {
   readonly #shareOfTwo = new Stored('layout.shareOfTwo', 0.52);
   #tab = $state<PaneId | 'conversation'>('conversation');
   #drawerIsOpen = $state(false);
+  #isCleared = $state(false);
 
   constructor(rows: Pick<PaneRow, 'id' | 'startsOpen'>[]) {
     const states = rows.map(({ id, startsOpen = false }) => [id, new PaneState(id, startsOpen)]);
@@ -54,13 +55,21 @@ export class Layout {
     return sidePanes > 1 && !this.stacked ? this.#shareOfThree : this.#shareOfTwo;
   }
 
+  /** Leaves the conversation alone, until a pane is asked for. Returns the way to end that. */
+  clear(): () => void {
+    this.#isCleared = true;
+    return () => (this.#isCleared = false);
+  }
+
   shows(id: PaneId | 'conversation'): boolean {
+    if (this.#isCleared) return id === 'conversation';
     if (this.tabbed) return id === this.#tab;
     return id === 'conversation' || this.panes[id].isOpen.value;
   }
 
   show(id: PaneId | 'conversation'): void {
     [this.#tab, this.#drawerIsOpen] = [id, false];
+    if (id !== 'conversation') this.#isCleared = false;
     if (id !== 'conversation' && !this.tabbed) this.panes[id].isOpen.value = true;
     for (const [each, pane] of Object.entries(this.panes)) pane.wantsFocus = each === id;
   }

@@ -62,6 +62,12 @@
     if (draft.reclaim(current)) toasts.note(t.composer.reclaimed);
   });
 
+  // A message that was refused for want of a model can be sent once there is one.
+  const hasModel = $derived(!current.modelProblem);
+  $effect(() => {
+    if (hasModel) problem = '';
+  });
+
   export function focus() {
     field.focus();
   }

@@ -2,8 +2,10 @@
 <script lang="ts">
   import KeyRound from '@lucide/svelte/icons/key-round';
   import Laptop from '@lucide/svelte/icons/laptop';
-  import type { SessionState } from '../backend/contract';
+  import Server from '@lucide/svelte/icons/server';
+  import type { ProviderStatus, SessionState } from '../backend/contract';
   import { t } from '../locale';
+  import AddEndpoint from '../models/AddEndpoint.svelte';
   import ModelSetup from '../models/ModelSetup.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
   import { useServices } from '../ui/services';
@@ -13,7 +15,13 @@
   const openWizard = () => services.openScreen('setup');
   // A model that is named but cannot be used mostly lacks its key.
   const isNamed = $derived(current.model !== null);
-  let showsKeys = $derived(isNamed);
+  let way = $derived<'key' | 'endpoint' | undefined>(isNamed ? 'key' : undefined);
+  const toggle = (chosen: typeof way) => (way = way === chosen ? undefined : chosen);
+
+  /** A server that lists no model has its name typed on its card. */
+  function onadded({ models }: ProviderStatus) {
+    if (models.length === 0) way = 'key';
+  }
 </script>
 
 {#if current.modelProblem}
@@ -27,13 +35,22 @@
           <strong>{t.firstRun.local}</strong>
           <span class="dim">{t.firstRun.localText}</span>
         </button>
-        <button aria-expanded={showsKeys} onclick={() => (showsKeys = !showsKeys)}>
+        <button aria-expanded={way === 'key'} onclick={() => toggle('key')}>
           <KeyRound size={20} />
           <strong>{t.firstRun.key}</strong>
           <span class="dim">{t.firstRun.keyText}</span>
         </button>
+        <button aria-expanded={way === 'endpoint'} onclick={() => toggle('endpoint')}>
+          <Server size={20} />
+          <strong>{t.firstRun.server}</strong>
+          <span class="dim">{t.endpoints.meaning}</span>
+        </button>
       </div>
-      {#if showsKeys}<ModelSetup session={current} keysOnly />{/if}
+      {#if way === 'key'}
+        <ModelSetup session={current} keysOnly />
+      {:else if way === 'endpoint'}
+        <AddEndpoint session={current} {onadded} onclose={() => (way = undefined)} />
+      {/if}
     </div>
   </div>
 {:else}
@@ -51,7 +68,7 @@
     overflow-y: auto;
   }
   .setup {
-    width: min(560px, 100%);
+    width: min(720px, 100%);
     margin: auto;
     padding: 20px;
   }
@@ -88,5 +105,18 @@
   strong {
     font-size: 14px;
     font-weight: 600;
+  }
+  @media (width < 560px) {
+    .ways {
+      grid-template-columns: minmax(0, 1fr);
+    }
+    .ways button {
+      grid-template-columns: auto minmax(0, 1fr);
+      column-gap: 12px;
+      padding: 12px;
+    }
+    .ways :global(svg) {
+      grid-row: span 2;
+    }
   }
 </style>

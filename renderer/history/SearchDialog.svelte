@@ -1,6 +1,6 @@
 <script lang="ts">
   import { tick } from 'svelte';
-  import type { FoundSession, SearchHit, SessionState } from '../backend/contract';
+  import type { Focus, FoundSession, SearchHit, SessionState } from '../backend/contract';
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
   import { ago } from '../ui/format';
@@ -13,7 +13,14 @@
 
   type Choice = { found: FoundSession; hit?: SearchHit };
 
-  const { session, onclose }: { session: SessionState | undefined; onclose: () => void } = $props();
+  interface Props {
+    session?: SessionState;
+    /** Makes this the picker of `coppice -r`, which offers one project's sessions. */
+    resuming?: Focus['resuming'];
+    onclose: () => void;
+  }
+
+  const { session, resuming, onclose }: Props = $props();
   const { backend, toasts } = useServices();
   const history = useHistory();
   const words = t.history.search;
@@ -30,7 +37,7 @@
   const project = $derived(history.overview.project(session?.projectId));
   const { all, archived } = words.scopes;
   const scopes = $derived(project ? words.scopes : ({ all, archived } as typeof words.scopes));
-  const folder = $derived(scope === 'project' ? project?.folder : undefined);
+  const folder = $derived(resuming?.folder ?? (scope === 'project' ? project?.folder : undefined));
   const choices = $derived(
     search.sessions.flatMap((found): Choice[] =>
       found.hits.length > 0 ? found.hits.map((hit) => ({ found, hit })) : [{ found }],
@@ -53,8 +60,11 @@
   });
 
   function open({ found, hit }: Choice) {
+    const opening = resuming
+      ? history.resume(found.id, resuming)
+      : history.open(found.id, hit && { text: hit.found, rowId: hit.rowId });
     onclose();
-    history.open(found.id, hit && { text: hit.found, rowId: hit.rowId }).catch(toasts.report);
+    opening.catch(toasts.report);
   }
 
   function startOver() {
@@ -73,7 +83,7 @@
   }
 </script>
 
-<Dialog title={t.history.keys.search} {onclose}>
+<Dialog title={resuming ? t.history.resume : t.history.keys.search} {onclose}>
   <input
     class="field"
     role="combobox"
@@ -89,11 +99,13 @@
     {onkeydown}
   />
   <div class="scopes row">
-    <Segments
-      label={words.scope}
-      options={scopes}
-      bind:value={() => scope, (chosen) => ((scope = chosen), startOver(), field.focus())}
-    />
+    {#if !resuming}
+      <Segments
+        label={words.scope}
+        options={scopes}
+        bind:value={() => scope, (chosen) => ((scope = chosen), startOver(), field.focus())}
+      />
+    {/if}
     <span class="dim clip" role="status">{status}</span>
   </div>
   <div class="results">
@@ -115,7 +127,7 @@
               <strong class="clip grow"><Marked snippet={found.title} /></strong>
               {#if found.archived}<span class="pill">{t.history.archived}</span>{/if}
               <span class="facts dim clip">
-                {found.projectName} · {ago(found.updatedAt, now)}
+                {resuming ? found.id.slice(0, 8) : found.projectName} · {ago(found.updatedAt, now)}
                 {#if found.matchingRows > found.hits.length}· {words.rows(found.matchingRows)}{/if}
               </span>
             </span>

@@ -1,5 +1,5 @@
 import { createContext } from 'svelte';
-import type { SessionSummary } from '../backend/contract';
+import type { Focus, SessionSummary } from '../backend/contract';
 import type { Finding } from '../conversation/session.svelte';
 import { t } from '../locale';
 import type { Overview } from '../projects/overview.svelte';
@@ -42,6 +42,12 @@ export class History {
   async open(sessionId: string, finding?: Finding): Promise<void> {
     await this.services.backend.call('history/bringUp', { sessionId });
     this.hooks.open(sessionId, finding);
+  }
+
+  /** Opens the session as `coppice -r ID` would have, with the other flags of that command. */
+  async resume(sessionId: string, resuming: NonNullable<Focus['resuming']>): Promise<void> {
+    await this.services.backend.call('session/start', { ...resuming, resume: sessionId });
+    await this.open(sessionId);
   }
 
   async perform(action: SessionAction, sessionId: string): Promise<void> {

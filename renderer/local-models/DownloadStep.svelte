@@ -1,9 +1,10 @@
 <script lang="ts">
   import Notice from '../conversation/Notice.svelte';
   import { t } from '../locale';
+  import { isUnderWay, percentOf } from './download.svelte';
   import { elapsed, size } from './sizes';
   import StepPage from './StepPage.svelte';
-  import { isUnderWay, type Wizard } from './wizard.svelte';
+  import type { Wizard } from './wizard.svelte';
 
   const { wizard }: { wizard: Wizard } = $props();
   const words = t.wizard.download;
@@ -15,7 +16,7 @@
 {#if pull}
   {const { state, source, completedBytes, totalBytes, bytesPerSecond, secondsLeft } =
     $derived(pull)}
-  {const percent = $derived(totalBytes > 0 ? Math.floor((completedBytes / totalBytes) * 100) : 0)}
+  {const percent = $derived(percentOf(pull))}
   <StepPage
     {wizard}
     title={words.titles[state]}

@@ -29,7 +29,7 @@
   onMount(() => wizard.open());
 </script>
 
-<div class="wizard">
+<div class="wizard" oninput={() => (wizard.problem = '')}>
   <ol aria-label={t.wizard.stepsLabel}>
     {#each STEPS as step, index (step)}
       <li class={{ done: index < position }} aria-current={index === position ? 'step' : undefined}>

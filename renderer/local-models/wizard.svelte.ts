@@ -2,12 +2,10 @@ import { SvelteMap } from 'svelte/reactivity';
 import type { Backend } from '../backend/backend.svelte';
 import type { LocalAction, LocalActivity, LocalSurvey, Pull } from '../backend/contract';
 import { messageOf } from '../ui/format';
+import { isUnderWay } from './download.svelte';
 
 export const STEPS = ['server', 'model', 'download', 'window', 'tuning', 'proof'] as const;
 type Step = (typeof STEPS)[number];
-
-export const isUnderWay = (pull: Pull | null | undefined) =>
-  pull?.state === 'starting' || pull?.state === 'downloading' || pull?.state === 'verifying';
 
 /** Where the user is in the wizard, and what they have chosen. */
 export class Wizard {
@@ -46,6 +44,9 @@ export class Wizard {
   }
 
   go(step: Step): void {
+    // How the download ended has been seen, and need not be told again.
+    if (this.step === 'download' && step !== 'download')
+      this.backend.call('local/forgetPull', {}).catch(() => undefined);
     [this.step, this.problem] = [step, ''];
   }
 
@@ -60,6 +61,7 @@ export class Wizard {
     const request = ++this.#surveysBegun;
     const survey = await this.backend.call('local/survey', this.site);
     if (request < this.#surveyKept) return;
+    if (this.survey && survey.server.state !== this.survey.server.state) this.problem = '';
     [this.survey, this.#surveyKept] = [survey, request];
   }
 
@@ -86,7 +88,7 @@ export class Wizard {
   #follow(activity: LocalActivity): void {
     const [before, { pull }] = [this.activity, activity];
     this.activity = activity;
-    if (!before && isUnderWay(pull)) this.go('download');
+    if (!before && pull && pull.state !== 'cancelled') this.go('download');
     if (pull?.state === 'done' && isUnderWay(before?.pull)) void this.takeDownloaded(pull);
   }
 

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import Plus from '@lucide/svelte/icons/plus';
   import type { ProviderStatus, SessionState } from '../backend/contract';
   import { t } from '../locale';
   import Select from '../ui/Select.svelte';
@@ -8,25 +7,25 @@
 
   interface Props {
     session: SessionState | undefined;
-    onadded?: (provider: ProviderStatus) => unknown;
+    onadded: (provider: ProviderStatus) => unknown;
+    onclose: () => void;
   }
 
-  const { session, onadded }: Props = $props();
+  const { session, onadded, onclose }: Props = $props();
   const { backend, toasts } = useServices();
   const form = new Submission();
   const APIS = ['openai-chat', 'openai-responses', 'anthropic', 'ollama'] as const;
-  const blank = () => ({ name: '', address: '', key: '', api: undefined });
-  let typed = $state<{ name: string; address: string; key: string; api?: (typeof APIS)[number] }>(
-    blank(),
+
+  const typed = $state<{ name: string; address: string; key: string; api?: (typeof APIS)[number] }>(
+    { name: '', address: '', key: '' },
   );
-  let open = $state(false);
 
   async function add() {
     const { name, address, key, api } = typed;
     const added = await backend.call('endpoint/add', { name: name.trim(), address, key, api });
-    [typed, open] = [blank(), false];
+
     toasts.note(t.endpoints.added(added.name, t.endpoints.apis[added.api], added.models.length));
-    await onadded?.(added);
+    await onadded(added);
     // A session without a model takes the first that there is.
     const [first] = added.models;
     if (!session?.modelProblem || !first) return;
@@ -35,66 +34,60 @@
   }
 </script>
 
-{#if open}
-  <form aria-label={t.endpoints.add} onsubmit={form.of(add)}>
-    <h3>{t.endpoints.add}</h3>
-    <p class="dim">{t.endpoints.meaning}</p>
-    <label>
-      {t.endpoints.name}
-      <input
-        class="field"
-        required
-        spellcheck="false"
-        placeholder="llama"
-        bind:value={typed.name}
-        {@attach (input) => input.focus()}
-      />
-    </label>
-    <label>
-      {t.endpoints.address}
-      <input
-        class="field"
-        required
-        spellcheck="false"
-        placeholder="http://localhost:8080"
-        bind:value={typed.address}
-      />
-    </label>
-    <label>
-      {t.endpoints.key}
-      <input
-        class="field"
-        type="password"
-        autocomplete="off"
-        placeholder={t.endpoints.keyHint}
-        bind:value={typed.key}
-      />
-    </label>
-    <label>
-      {t.endpoints.api}
-      <Select
-        choices={[
-          { value: undefined, label: t.endpoints.detect },
-          ...APIS.map((value) => ({ value, label: t.endpoints.apis[value] })),
-        ]}
-        bind:value={typed.api}
-      />
-    </label>
-    {#if form.problem}<p class="problem" role="alert">{form.problem}</p>{/if}
-    <footer class="row">
-      <button class="button" type="button" onclick={() => (open = false)}>{t.common.cancel}</button>
-      <button class="button primary" disabled={form.busy}>
-        {form.busy ? t.endpoints.adding : t.endpoints.confirm}
-      </button>
-    </footer>
-  </form>
-{:else}
-  <div>
-    <button class="button" onclick={() => (open = true)}>
-      <Plus size={14} />{t.endpoints.add}
+<form
+  aria-label={t.endpoints.add}
+  onsubmit={form.of(add)}
+  {@attach (element) => element.scrollIntoView({ block: 'nearest' })}
+>
+  <label>
+    {t.endpoints.name}
+    <input
+      class="field"
+      required
+      spellcheck="false"
+      placeholder="llama"
+      bind:value={typed.name}
+      {@attach (input) => input.focus()}
+    />
+  </label>
+  <label>
+    {t.endpoints.address}
+    <input
+      class="field"
+      required
+      spellcheck="false"
+      placeholder="http://localhost:8080"
+      bind:value={typed.address}
+    />
+  </label>
+  <label>
+    {t.endpoints.key}
+    <input
+      class="field"
+      type="password"
+      autocomplete="off"
+      placeholder={t.endpoints.keyHint}
+      bind:value={typed.key}
+    />
+  </label>
+  <label>
+    {t.endpoints.api}
+    <Select
+      choices={[
+        { value: undefined, label: t.endpoints.detect },
+        ...APIS.map((value) => ({ value, label: t.endpoints.apis[value] })),
+      ]}
+      bind:value={() => typed.api, (api) => ([typed.api, form.problem] = [api, ''])}
+    />
+  </label>
+  {#if form.problem}<p class="problem" role="alert">{form.problem}</p>{/if}
+  <footer class="row">
+    <button class="button" type="button" onclick={onclose}>{t.common.cancel}</button>
+    <button class="button primary" disabled={form.busy}>
+      {form.busy ? t.endpoints.adding : t.endpoints.confirm}
     </button>
-  </div>
-{/if}
+  </footer>
+</form>
 
 <style>
   form {

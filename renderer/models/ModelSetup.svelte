@@ -9,7 +9,7 @@
 
   interface Props {
     session: SessionState | undefined;
-    /** Leaves out the built-in Ollama and the way to its wizard. */
+    /** Leaves out the built-in Ollama, and the ways to its wizard and to a new endpoint. */
     keysOnly?: boolean;
   }
 
@@ -19,6 +19,7 @@
   let providers = $state.raw<ProviderStatus[]>();
   let checking = $state(false);
   let problem = $state('');
+  let isAdding = $state(false);
   let savedModel = $state<string>();
   /** The listed provider whose card is open. */
   let opened = $state<string>();
@@ -50,6 +51,11 @@
     savedModel = model;
   }
 
+  async function onadded() {
+    await check(false);
+    isAdding = false;
+  }
+
   onMount(() => void check(true));
 </script>
 
@@ -65,7 +71,7 @@
 
 <div class="setup">
   {#if !keysOnly}
-    <div class="local row">
+    <div class="way row">
       <div class="grow">
         <h3>{t.firstRun.local}</h3>
         <p class="dim">{t.firstRun.localText}</p>
@@ -74,6 +80,16 @@
         {t.firstRun.setUp}
       </button>
     </div>
+    <div class="way row">
+      <div class="grow">
+        <h3>{t.firstRun.server}</h3>
+        <p class="dim">{t.endpoints.meaning}</p>
+      </div>
+      <button class="button" aria-expanded={isAdding} onclick={() => (isAdding = !isAdding)}>
+        {t.endpoints.add}
+      </button>
+    </div>
+    {#if isAdding}<AddEndpoint {session} {onadded} onclose={() => (isAdding = false)} />{/if}
   {/if}
   {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
   {#each providers?.filter(({ isListed }) => !isListed) ?? [] as provider (provider.name)}
@@ -98,7 +114,7 @@
       </div>
     {/each}
   {/if}
-  {#if providers}<AddEndpoint {session} onadded={() => check(false)} />{/if}
+
   <footer class="row">
     <p class="dim grow">{providers ? t.setup.keysAreKept : t.common.loading}</p>
     <button class="button" disabled={checking} onclick={() => check(true)}>
@@ -113,11 +129,14 @@
     grid-template-columns: minmax(0, 1fr);
     gap: 8px;
   }
-  .local {
+  .way {
     padding: 10px 12px;
     border: 1px solid var(--line);
     border-radius: 8px;
     background: var(--raised);
+  }
+  .way .button {
+    flex: none;
   }
   .more {
     flex-wrap: wrap;
@@ -127,7 +146,7 @@
     border-color: var(--accent);
   }
   .more p,
-  .local p,
+  .way p,
   footer p {
     font-size: 12px;
   }

@@ -35,6 +35,13 @@
   const isPlan = $derived(provider.kind === 'plan');
   const model = $derived(provider.models.find(({ id }) => id === picked));
 
+  // An outcome holds for the model that was tried, and the provider as it stood.
+  const tried = $derived(`${provider.state} ${picked}`);
+  $effect(() => {
+    void tried;
+    [form.problem, tested] = ['', ''];
+  });
+
   async function toggleFavourite() {
     const chosen = picked;
     await backend.call('model/favourite', { model: full(chosen), favourite: !model?.favourite });

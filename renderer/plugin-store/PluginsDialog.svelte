@@ -55,7 +55,7 @@
   }
 
   async function enable(name: string, enabled: boolean) {
-    await attempt(() => backend.call('plugin/enable', { name, enabled }));
+    await attempt(() => backend.call('plugin/enable', { name, enabled, folder }));
     const isOff = plugins.some((each) => each.name === name && each.state === 'disabled');
     if (enabled && isOff) problem ||= t.plugins.staysOff(name);
   }
@@ -85,6 +85,7 @@
           aria-label={t.plugins.source}
           placeholder={t.plugins.source}
           bind:value={typed}
+          oninput={() => (problem = '')}
         />
         <button class="button" disabled={busy}>{t.plugins.search}</button>
         <button

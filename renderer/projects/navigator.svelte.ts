@@ -19,6 +19,7 @@ export interface NavigatorHooks {
   changed(session: SessionSummary): void;
   /** Whether the session stands under "Needs you". */
   isWaiting(sessionId: string): boolean;
+  offerSessions(resuming: NonNullable<Focus['resuming']>): void;
   report(error: unknown): void;
 }
 
@@ -134,11 +135,12 @@ export class Navigator {
     await this.#settle();
   }
 
-  #obey({ requestId, sessionId }: Focus): void {
+  #obey({ requestId, sessionId, resuming }: Focus): void {
     // A reload gets the same request again, and should stay where the user has gone since.
     if (requestId === this.#obeyedFocus.value) return;
     this.#obeyedFocus.value = requestId;
     this.open(sessionId);
+    if (resuming) this.hooks.offerSessions(resuming);
   }
 
   async #recover(): Promise<void> {

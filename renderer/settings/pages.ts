@@ -62,6 +62,7 @@ export const FIELDS: Record<Page, Field[]> = {
   appearance: [],
   general: [
     { key: 'editor.command', kind: 'text' },
+    { key: 'instructionFiles', kind: 'switch' },
     { key: 'memory.enabled', kind: 'switch' },
     { key: 'history.keepDays', kind: 'number' },
     { key: 'updateCheck', kind: 'switch', isGeneral: true },

@@ -17,6 +17,11 @@
   {#each toasts.shown as toast (toast)}
     <div class={['toast row', { error: toast.isError }]} role={toast.isError ? 'alert' : 'status'}>
       <p class="grow">{toast.text}</p>
+      {#if toast.action}
+        <button class="button" onclick={() => (toast.action?.run(), toasts.dismiss(toast))}>
+          {toast.action.label}
+        </button>
+      {/if}
       <button
         class="icon-button"
         aria-label={t.common.dismiss}
@@ -49,6 +54,9 @@
     background: var(--raised);
     box-shadow: var(--shadow);
     overflow-wrap: anywhere;
+  }
+  .button {
+    flex: none;
   }
   .error {
     border-color: var(--failed);

@@ -3,6 +3,7 @@ import { messageOf } from './format';
 interface Toast {
   text: string;
   isError: boolean;
+  action?: { label: string; run(): void };
 }
 
 const NOTE_MS = 4000;
@@ -21,6 +22,12 @@ export class Toasts {
   readonly report = (error: unknown): undefined => {
     this.#show({ text: messageOf(error), isError: true });
   };
+
+  /** An error with the way to deal with it. Returns the way to take it back when its cause goes. */
+  alert(text: string, action: Toast['action']): () => void {
+    const toast = this.#show({ text, isError: true, action });
+    return () => this.dismiss(toast);
+  }
 
   dismiss(toast: Toast): void {
     this.shown = this.shown.filter((each) => each !== toast);

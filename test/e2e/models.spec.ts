@@ -51,6 +51,7 @@ test('an endpoint is added and removed, and a plan is signed in to by pasting', 
   await window.button('Add').click();
   await expect(form.getByRole('alert')).toContainText('gave no list of models');
   await form.getByLabel('Address').fill(`${window.world.model.url}/v1`);
+  await expect(form.getByRole('alert')).toBeHidden();
   await window.button('Add').click();
   const attic = dialog.getByRole('region', { name: 'attic' });
   await choose(attic.getByRole('combobox'), 'other');

@@ -64,6 +64,9 @@ test('with no model a message is kept, until a running Ollama is found by its ad
   await window.send('Do not lose me');
   await expect(page.getByRole('alert')).toContainText('No model is set up');
   await expect(window.composer).toHaveValue('Do not lose me');
+  await expect(window.changes.or(window.terminal)).toHaveCount(0);
+  await page.getByRole('button', { name: /^A server of your own/ }).click();
+  await expect(window.button('Add')).toBeInViewport();
 
   await page.getByRole('button', { name: /^A model on this computer/ }).click();
   await page.getByLabel('Address of Ollama').fill(window.world.model.url);
@@ -71,6 +74,8 @@ test('with no model a message is kept, until a running Ollama is found by its ad
   await expect(page.getByRole('heading', { name: 'Ollama is ready' })).toBeVisible();
   await page.keyboard.press('Escape');
   await expect(window.button('Model: ollama/coder:7b')).toBeVisible();
+  await expect(page.getByRole('alert')).toBeHidden();
+  await expect(window.changes).toBeVisible();
   await window.composer.press('Enter');
   await expect(window.log).toContainText('Hello from here.');
   expect(window.world.model.requests).toMatchObject([

@@ -112,6 +112,18 @@ test('-r takes the start of an id, and --no-session saves nothing', async () => 
   await world.run(['-p', 'Other']);
   await world.run(['-p', 'Second', '-r', id.slice(0, 6)]);
   expect(world.model.requests.at(-1).userTexts).toEqual(['First', 'Second']);
+
+  const { status, stdout } = await world.run(['-r', '-p', 'Third']);
+  expect([status, stdout]).toEqual([2, expect.stringMatching(`${id.slice(0, 8)}.*First\n.*Other`)]);
+  expect(world.model.requests.at(-1).userTexts).not.toContain('Third');
+});
+
+test('--plan changes nothing, and -m takes a name alone', async () => {
+  const script = [calls('write', { path: 'a', content: 'a' })];
+  const world = await createWorld({ script, models: ['scripted', 'other'] });
+  await world.run(['-p', 'Go', '--plan', '-m', 'other']);
+  expect([world.has('a'), world.results[0]]).toEqual([false, expect.stringMatching(/plan/i)]);
+  expect(world.model.requests[0].body.model).toBe('other');
 });
 
 test.each([
@@ -123,6 +135,8 @@ test.each([
   [['-p', 'a', '-c'], 'no session to continue'],
   [['-p', 'a', '-r', 'abc'], 'no session "abc"'],
   [['-p', 'a', '-m', 'openai/x'], 'OPENAI_API_KEY'],
+  [['-p', 'a', '--plan', '--permission', 'auto'], 'cannot be used with'],
+  [['serve', '-r', '--invite', 'viewer'], 'give -r the id'],
   [['absent'], 'does not exist'],
 ])('%j is wrong usage', async (args, message) => {
   const { status, stderr } = await (await createWorld({ git: false })).run(args);

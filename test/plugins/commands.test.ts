@@ -27,6 +27,19 @@ test.each([
   expect(agent.requests).toEqual([]);
 });
 
+test.each(['/exit', '/quit'])('%s closes the app', async (command) => {
+  expect((await (await startAgent()).send(command)).action).toEqual({ type: 'exit' });
+});
+
+test('a plugin is told no more of a session than its id, title and time', async () => {
+  let api;
+  const agent = await startAgent({ plugins: { nosy: (given) => void (api = given) } });
+  await agent.run('Hello');
+  expect(await api.experimental.listSessions()).toEqual([
+    { id: agent.id, title: 'Hello', updatedAt: expect.any(Number) },
+  ]);
+});
+
 test.each(['/usr/bin/env fails', ' /help'])('"%s" is a message', async (text) => {
   const agent = await startAgent();
   await agent.run(text);

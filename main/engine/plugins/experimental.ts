@@ -24,7 +24,10 @@ export function experimentalApi(workspace: Workspace, sessionApi: SessionApi): E
       const providers = await workspace.engine.models.statuses(workspace.configuration);
       return providers.flatMap(({ name, models }) => models.map(({ id }) => `${name}/${id}`));
     },
-    listSessions: () => listSessions(workspace.sessionsFolder),
+    async listSessions() {
+      const saved = await listSessions(workspace.sessionsFolder);
+      return saved.map(({ id, title, updatedAt }) => ({ id, title, updatedAt }));
+    },
     pluginFolders: () => workspace.plugins.folders,
     onOccupancy: (listener) => workspace.registry.onOccupancy(listener),
     listenOnLoopback,

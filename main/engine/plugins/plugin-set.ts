@@ -1,8 +1,9 @@
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import pLimit from 'p-limit';
 import type { Plugin, SettingSpec } from '../../core/plugin';
-import { msg, wordsOf, type Words } from '../../core/text/phrase';
+import { joined, msg, wordsOf, type Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
+import { nearNames } from '../../providers/names';
 import type { Workspace } from '../workspace/workspace';
 import type { SessionApi } from './experimental';
 import { findPlugins } from './install/discovery';
@@ -34,6 +35,13 @@ export interface PluginWiring {
 const START_SECONDS = 20;
 /** No file can be named so. */
 const OF_FEATURE = 'coppice/';
+const turnOff = (setting: string) => msg`To turn that off, set "${setting}" to false.`;
+/** What people take for plugins, and has a setting of its own. */
+const SWITCHES = new Map([
+  ['instructions', turnOff('instructionFiles')],
+  ['agents-md', turnOff('instructionFiles')],
+  ['memory', turnOff('memory.enabled')],
+]);
 
 /** The plugins of a workspace. It follows the settings, the folders and the project's trust. */
 export class PluginSet {
@@ -80,6 +88,7 @@ export class PluginSet {
     const candidates = (this.#candidates = await this.#find());
     const { disabled: named = [] } = this.workspace.configuration.settings.plugins ?? {};
     const disabled = named.filter((name) => !name.startsWith(OF_FEATURE));
+    this.#warnOfUnknown(named);
     for (const [name, { version }] of this.#started) {
       const wanted = disabled.includes(name) ? undefined : candidates.get(name);
       if (wanted?.version !== version || (afresh && wanted.path)) await this.#stop(name);
@@ -87,6 +96,31 @@ export class PluginSet {
     for (const [name, candidate] of candidates) {
       if (!disabled.includes(name) && !this.#started.has(name)) await this.#start(name, candidate);
     }
+  }
+
+  /** Otherwise a slip would leave running what the user believes to be off. */
+  #warnOfUnknown(disabled: string[]): void {
+    const { configuration, registry } = this.workspace;
+    const ofProject = configuration.trust.items.filter(({ value }) => value === undefined);
+    const known = [
+      ...this.statuses.map(({ name }) => name),
+      // Those that wait for trust are no candidates.
+      ...ofProject.flatMap(({ name }) => [name, parse(name).name]),
+    ];
+    const problems = [...new Set(disabled)]
+      .filter((name) => !known.includes(name))
+      .map((name) => {
+        const [near] = nearNames(name, known);
+        const remedy =
+          SWITCHES.get(name) ??
+          (this.#candidates.has(OF_FEATURE + name)
+            ? msg`It is a part of the engine, and cannot be turned off.`
+            : near
+              ? msg`Did you mean ${near}?`
+              : msg`"coppice plugin list" shows the names.`);
+        return msg`"plugins.disabled" names "${name}", which is no plugin. ${remedy}`;
+      });
+    registry.warnings.set('coppice.disabled', joined(problems, ' ') || null);
   }
 
   /** A later one takes the place of an earlier one of its name. */

@@ -266,7 +266,7 @@ export class AgentSession implements RunHost {
   async #choose(choices: Choices): Promise<void> {
     if (choices.model !== undefined) {
       refuseUnless(this.can.chooseModel);
-      this.modelChoice.use(await this.modelChoice.lookUp(choices.model));
+      choices = { ...choices, model: (await this.modelChoice.choose(choices.model)).name };
     }
     this.prefer(choices);
     this.retryNow();

@@ -137,6 +137,8 @@ export const sessionCommands = {
     trustProject: z.optional(z.boolean()),
     /** Lists the project, and has every window show the session. */
     focus: z.optional(z.boolean()),
+    /** With `focus`: the window offers the earlier sessions, to resume one with these parameters. */
+    pick: z.optional(z.boolean()),
   })),
   'session/list': define<
     { id: string; title: string; cwd: string; path: string; updatedAt: number; archived: boolean }[]

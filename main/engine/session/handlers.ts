@@ -29,18 +29,20 @@ export function sessionRoutes(engine: EngineApi, sessions: LiveSessions): Routes
       const project = await projects.identify(params.folder);
       if (params.trustProject) trustedForNow.add(project.id);
       const session = await sessionToStart(params, project, engine);
-      const configured =
-        session.workspace.configuration.settings.permissions?.mode ?? DEFAULTS.mode;
+      const { configuration } = session.workspace;
+      const configured = configuration.settings.permissions?.mode ?? DEFAULTS.mode;
       const inherits = session.journal.projection.choices.mode !== undefined;
       session.prefer({
         ...choices,
+        model: choices?.model && (await engine.models.fullName(choices.model, configuration)),
         mode: choices?.mode ?? (resetMode && inherits ? configured : undefined),
       });
       session.options = { appendedPrompt, maxRequests, unattended, piped };
       if (focus) {
         await projects.add({ ...project, folder: session.workspace.projectFolder });
         await overview.reloadProjects();
-        overview.focus(session.id);
+        const resuming = { folder: project.folder, choices, appendedPrompt, maxRequests };
+        overview.focus(session.id, params.pick ? resuming : undefined);
       }
       return { sessionId: session.id, path: session.journal.log.path };
     },

@@ -24,7 +24,7 @@ export class ModelChoice {
     const lookup = ++this.#latestLookup;
     try {
       const model = await this.lookUp(name);
-      if (lookup === this.#latestLookup) this.use(model);
+      if (lookup === this.#latestLookup) this.#use(model);
       return model;
     } catch (error) {
       if (lookup === this.#latestLookup) this.problem = wordsOf(error);
@@ -32,7 +32,16 @@ export class ModelChoice {
     }
   }
 
-  use(model: Model): void {
+  /** Takes the model whose name someone has typed, or throws and keeps the one it has. */
+  async choose(typed: string): Promise<Model> {
+    const { models } = this.workspace.engine;
+    const configuration = await this.workspace.reloadConfiguration();
+    const model = await models.resolve(await models.fullName(typed, configuration), configuration);
+    this.#use(model);
+    return model;
+  }
+
+  #use(model: Model): void {
     this.#latestLookup++;
     this.model = model;
     this.problem = undefined;

@@ -48,8 +48,8 @@ export class Overview {
     return this.#events.on(listener);
   }
 
-  focus(sessionId: string): void {
-    this.#focus = { requestId: randomUUID(), sessionId };
+  focus(sessionId: string, resuming?: Focus['resuming']): void {
+    this.#focus = { requestId: randomUUID(), sessionId, resuming };
     this.#events.emit({ type: 'focus', focus: this.#focus });
   }
 

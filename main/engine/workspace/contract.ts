@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Choices } from '../../core/session-handle';
 import type { Words } from '../../core/text/phrase';
 import { define, id, path } from '../api/define';
 import type { Approval } from '../session/approval-contract';
@@ -47,6 +48,8 @@ export interface SessionSummary {
 export interface Focus {
   requestId: string;
   sessionId: string;
+  /** Asks for a picker of the folder's sessions. The one that is picked is started with this. */
+  resuming?: { folder: string; choices?: Choices; appendedPrompt?: string; maxRequests?: number };
 }
 
 export type OverviewEvent =

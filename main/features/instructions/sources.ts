@@ -48,7 +48,7 @@ export class Sources {
 
   /** Without what the standing ones already include. */
   async inDeeperFolder(route: string): Promise<Instructions | undefined> {
-    const path = await instructionFileIn(resolve(this.root, route));
+    const path = await this.#fileIn(resolve(this.root, route));
     if (!path) return undefined;
     await this.standing();
     const bounds = await this.#boundsFrom(dirname(path));
@@ -102,11 +102,16 @@ export class Sources {
     };
   }
 
+  async #fileIn(folder: string): Promise<string | undefined> {
+    const isOff = this.workspace.configuration.settings.instructionFiles === false;
+    return isOff ? undefined : instructionFileIn(folder);
+  }
+
   async #readStanding(): Promise<Instructions[]> {
-    const own = await instructionFileIn(this.workspace.engine.home.root);
+    const own = await this.#fileIn(this.workspace.engine.home.root);
     const all = own ? [await this.#file(own, await boundsAround(own))] : [];
     for (const folder of foldersDown(this.root, this.workspace.cwd)) {
-      const path = await instructionFileIn(folder);
+      const path = await this.#fileIn(folder);
       if (path) all.push(await this.#file(path, await this.#boundsFrom(folder)));
     }
     return [...all, ...(await this.#configured())].filter(({ text }) => text.trim());

@@ -68,6 +68,11 @@ export class Activity {
     await this.#pull?.finished;
   }
 
+  forgetPull(): void {
+    const { state, problem } = this.#state.pull ?? {};
+    if (problem || state === 'done' || state === 'cancelled') this.#update({ pull: null });
+  }
+
   /** Takes the place of a proof that is under way. */
   prove(run: (report: (proof: Proof) => void, signal: AbortSignal) => Promise<Proof>) {
     const stopper = new AbortController();

@@ -47,6 +47,8 @@ export const localCommands = {
   /** Starts or resumes a download. With `force`, whatever room the disk seems to have. */
   'local/pull': define()('owner', () => ({ ...site, model, force: z.optional(z.boolean()) })),
   'local/cancelPull': define()('owner', {}),
+  /** Takes a download that has ended out of the activity. */
+  'local/forgetPull': define()('owner', {}),
   /** Has the model do a small task in a temporary folder. Saves nothing. */
   'local/prove': define<Proof>()('owner', choice),
   'local/stopProof': define()('owner', {}),

@@ -98,6 +98,8 @@ export function createLocalModels(
 
     'local/cancelPull': () => activity.cancelPull(),
 
+    'local/forgetPull': () => activity.forgetPull(),
+
     async 'local/prove'({ sessionId, model, window }) {
       const site = await siteOf(sessionId);
       return activity.prove((report, signal) =>

@@ -21,7 +21,8 @@ export async function findSite(
   const session = sessionId === undefined ? undefined : await sessions.get(sessionId);
   const configuration = await configurationFor({ sessionId }, engine);
   const { settings } = configuration;
-  const named = session?.journal.projection.choices.model ?? settings.model ?? '';
+  const given = session?.journal.projection.choices.model ?? settings.model;
+  const named = given ? await models.fullName(given, configuration) : '';
   const inUse = await ollamaBehind(named, configuration, models);
   const endpoint = inUse ?? models.endpoint(BUILT_IN, configuration);
   if (endpoint.api !== 'ollama')

@@ -4,6 +4,7 @@ import type { Settings } from '../../platform/config/schema';
 import type { Endpoint } from '../../providers/adapter';
 import { explainFailure } from '../../providers/failures';
 import { askedWindow } from '../../providers/limits';
+import { overrideOf } from '../../providers/names';
 import { canonicalName } from '../../providers/ollama-api';
 import { modelsDisk, type Disk } from './disk';
 import { readHardware, type Hardware } from './hardware';
@@ -98,6 +99,6 @@ function savedWindow(
 ): number | undefined {
   // The settings go by the name as the user spells it, which may lack the tag.
   const spelling = model && canonicalName(model) === canonicalName(name) ? model : name;
-  const override = settings.modelOverrides?.[`${endpoint.name}/${spelling}`]?.contextWindow;
+  const override = overrideOf(settings, `${endpoint.name}/${spelling}`)?.contextWindow;
   return override ?? askedWindow({ presetWindow }, endpoint.variables);
 }

@@ -15,6 +15,7 @@ import { readSettingsFile, saveSetting } from '../../platform/config/settings-fi
 import { Keychain } from '../../platform/secrets/keychain';
 import type { Endpoint } from '../../providers/adapter';
 import type { Freshness } from '../../providers/answers';
+import { completedName } from '../../providers/names';
 import { ollamaAddress } from '../../providers/ollama-address';
 import { listingOf } from '../../providers/status';
 import { providerCommands } from './contract';
@@ -111,7 +112,10 @@ export function createModels(engine: EngineApi): Feature {
 
     async 'model/favourite'({ model, favourite }) {
       const { models = [] } = (await readSettingsFile(home.settingsFile)).settings;
-      const others = models.filter((each) => each !== model);
+      const providers = models.every((each) => each.includes('/'))
+        ? []
+        : await engine.models.statuses(await configurationFor({}, engine));
+      const others = models.filter((each) => completedName(each, providers) !== model);
       await saveSetting(home.settingsFile, ['models'], favourite ? [...others, model] : others);
     },
   });
@@ -141,7 +145,7 @@ function modelCommand(workspace: Workspace): Command {
   return {
     name: 'model',
     description: msg`Change the model`,
-    argumentHint: `[provider/model | ${REFRESH}]`,
+    argumentHint: `[model | ${REFRESH}]`,
 
     async complete(_typed, { session }) {
       const { models } = await list('any');

@@ -31,7 +31,12 @@ export const pluginCommands = {
   'plugin/install': define()('owner', { offerId: id }),
   'plugin/decline': define()('owner', { offerId: id }),
   'plugin/remove': define()('owner', { name }),
-  /** These two write to the user's settings. No `value` takes the setting out. */
-  'plugin/enable': define()('owner', () => ({ name, enabled: z.boolean() })),
+  /** In the user's settings: those for the folder's project, if the plugin is that project's. */
+  'plugin/enable': define()('owner', () => ({
+    name,
+    enabled: z.boolean(),
+    folder: z.optional(path),
+  })),
+  /** In the user's settings. No `value` takes the setting out. */
   'plugin/configure': define()('owner', () => ({ name, key: name, value: z.optional(z.json()) })),
 };

@@ -9,10 +9,14 @@ import { pluginCommands } from './contract';
 export function createPluginStore(engine: EngineApi): Feature {
   const { home, projects, sessions } = engine;
 
+  async function workspaceAt(folder = home.userFolder) {
+    const project = await projects.identify(folder);
+    return sessions.workspace(project.id, project.folder);
+  }
+
   const commands = commandRoutes(pluginCommands, {
     async 'plugin/list'({ folder, afresh }) {
-      const project = await projects.identify(folder ?? home.userFolder);
-      const workspace = await sessions.workspace(project.id, project.folder);
+      const workspace = await workspaceAt(folder);
       const { settings } = await workspace.reloadConfiguration();
       await workspace.plugins.update({ afresh });
       const { provenanceOf } = await import('../../engine/plugins/install/installer');
@@ -45,14 +49,18 @@ export function createPluginStore(engine: EngineApi): Feature {
 
     async 'plugin/remove'({ name }) {
       await (await installer(engine)).remove(name);
+      if (!Object.hasOwn(engine.plugins, name)) await setDisabled(home.settingsFile, name, false);
       await reloadIdle(engine);
     },
 
-    async 'plugin/enable'({ name, enabled }) {
-      const file = home.settingsFile;
-      const { disabled = [] } = (await readSettingsFile(file)).settings.plugins ?? {};
-      const others = disabled.filter((each) => each !== name);
-      await saveSetting(file, ['plugins', 'disabled'], enabled ? others : [...others, name]);
+    async 'plugin/enable'({ name, enabled, folder }) {
+      const workspace = await workspaceAt(folder);
+      const ofProject = home.projectSettingsFile(workspace.projectId);
+      const { origin } = workspace.plugins.statuses.find((each) => each.name === name) ?? {};
+      // In other projects, the name of this one's plugin would be unknown.
+      const file = origin === 'project' ? ofProject : home.settingsFile;
+      for (const each of enabled ? [home.settingsFile, ofProject] : [file])
+        await setDisabled(each, name, !enabled);
       await reloadIdle(engine);
     },
 
@@ -68,6 +76,13 @@ export function createPluginStore(engine: EngineApi): Feature {
     plugin: (api) =>
       api.registerCommand(opening('plugins', 'plugins', msg`Find, install and set up plugins`)),
   };
+}
+
+async function setDisabled(file: string, name: string, isDisabled: boolean): Promise<void> {
+  const { disabled = [] } = (await readSettingsFile(file)).settings.plugins ?? {};
+  if (disabled.includes(name) === isDisabled) return;
+  const others = disabled.filter((each) => each !== name);
+  await saveSetting(file, ['plugins', 'disabled'], isDisabled ? [...others, name] : others);
 }
 
 /** Under the user's own settings: no project has a say in where plugins come from. */

@@ -42,10 +42,13 @@ export class Races {
     params: ParamsOf<(typeof raceCommands)['race/start']>,
     subfolder: string,
   ): Promise<RaceRecord> {
-    const { prompt, models, mode, thinking, base, maxRequests } = params;
+    const { prompt, mode, thinking, base, maxRequests } = params;
     const { worktrees, engine } = this.repository;
     // A mistyped model should cost no worktree.
     const configuration = await (await worktrees.mainWorkspace(subfolder)).reloadConfiguration();
+    const models = await Promise.all(
+      params.models.map((typed) => engine.models.fullName(typed, configuration)),
+    );
     for (const model of new Set(models)) await engine.models.resolve(model, configuration);
 
     const id = randomBytes(4).toString('hex');

@@ -11,7 +11,7 @@ export interface Role {
   instructions: string;
   tools?: string[];
   disallowedTools?: string[];
-  /** `provider/model`. */
+  /** `provider/model`, or the model's id alone. */
   model?: string;
   maxTurns?: number;
   permissionMode?: Mode;
@@ -39,7 +39,7 @@ export async function parseRole(text: string, fileName: string): Promise<Omit<Ro
   const description = await matter.text('description');
   if (!description) throw new PhrasedError(msg`it has no description in its front matter`);
   const model = (await matter.text('model')).replace(/(^| )#.*/, '');
-  if (!PARENTS_MODEL.test(model) && !/^[^/\s]+\/\S+$/.test(model))
+  if (!PARENTS_MODEL.test(model) && /\s/.test(model))
     throw new PhrasedError(msg`its model "${model}" is not provider/model`);
   return {
     name,

@@ -6,6 +6,7 @@ import type { Tool, ToolContext, ToolResult } from '../../core/tools';
 import { PARENT } from '../../engine/log/authors';
 import { DEFAULT_REQUESTS, PROFILE_KEY, type Profile } from '../../engine/session/profile';
 import type { Session } from '../../engine/session/session';
+import { providerOf } from '../../platform/config/schema';
 import { forkOf } from './logs';
 import * as prompts from './prompts';
 import { roleName, type Role } from './role-file';
@@ -120,7 +121,9 @@ async function delegate(args: Delegation, subagents: Subagents, context: ToolCon
 function modelFor(role: Role | undefined, parent: Session): string | undefined {
   const { model } = parent.handle.info();
   if (!role?.model) return model;
-  if (!role.isUntrusted || role.model.split('/')[0] === model?.split('/')[0]) return role.model;
+  const [own, wanted] = [providerOf(model ?? ''), providerOf(role.model)];
+  if (!role.isUntrusted || (own && wanted === own)) return role.model;
+  if (own && !wanted) return `${own}/${role.model}`;
   const warning = msg`The role ${role.name} asks for ${role.model}, of another provider. The project is not trusted, so the task keeps this session's model.`;
   parent.handle.notify(warning, 'warning');
   return model;

@@ -18,7 +18,9 @@ export interface RunFlags {
 export interface SessionFlags extends RunFlags {
   model?: string;
   continue?: boolean;
-  resume?: string;
+  /** `true` without an id. */
+  resume?: string | true;
+  plan?: boolean;
   session: boolean;
   appendSystemPromptFile?: string;
 }
@@ -65,11 +67,18 @@ export function addRunFlags(command: Command): Command {
 }
 
 export function addSessionFlags(command: Command): Command {
-  return addRunFlags(command.option('-m, --model <provider/model>', t`the model`))
+  return addRunFlags(
+    command.option('-m, --model <model>', t`the model, as PROVIDER/MODEL or its name alone`),
+  )
+    .addOption(
+      new Option('--plan', t`start in the plan mode, which changes nothing`).conflicts(
+        'permission',
+      ),
+    )
     .addOption(
       new Option('-c, --continue', t`continue this folder's latest session`).conflicts('resume'),
     )
-    .option('-r, --resume <id>', t`resume a session; the start of its id will do`)
+    .option('-r, --resume [id]', t`resume a session by the start of its id, or pick one`)
     .addOption(
       new Option(
         '--no-session',
@@ -84,8 +93,12 @@ export async function launchFor(folder: string, flags: SessionFlags): Promise<La
   return {
     folder: resolve(folder),
     latest: flags.continue,
-    resume: flags.resume,
-    choices: { model: flags.model, thinking: flags.thinking, mode: flags.permission },
+    ...(flags.resume === true ? { pick: true } : { resume: flags.resume }),
+    choices: {
+      model: flags.model,
+      thinking: flags.thinking,
+      mode: flags.plan ? 'plan' : flags.permission,
+    },
     appendedPrompt: promptFile === undefined ? undefined : await readPromptFile(promptFile),
     maxRequests: flags.maxTurns,
     unsaved: !flags.session,
@@ -96,7 +109,7 @@ export async function launchFor(folder: string, flags: SessionFlags): Promise<La
 /** With no folder and no flag, the window opens as it was left. */
 export async function windowLaunch(folder: string | undefined, flags: SessionFlags) {
   const { model, permission, thinking, maxTurns, trustProject } = flags;
-  const ofRun = [model, permission, thinking, maxTurns, trustProject];
+  const ofRun = [model, permission, flags.plan, thinking, maxTurns, trustProject];
   const ofSession = [folder, flags.continue, flags.resume, flags.appendSystemPromptFile];
   if (flags.session && [...ofRun, ...ofSession].every((value) => value === undefined))
     return undefined;

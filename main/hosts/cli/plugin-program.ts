@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { t } from '../speech';
 import { jsonFlag, yesFlag } from './flags';
+import type { PublishFlags } from './publish';
 import type { CommonFlags } from './subcommands';
 
 export function addPluginCommands(program: Command, exitWith: (status: number) => void): void {
@@ -36,10 +37,14 @@ export function addPluginCommands(program: Command, exitWith: (status: number) =
     .description(t`remove one that was installed`)
     .action(async (name: string) => (await load()).remove(name));
   plugin
-    .command('publish [folder]')
-    .description(t`check a plugin, show what it holds and publish it with npm`)
+    .command('publish [path]')
+    .description(t`check a plugin's folder or file, show what it holds and publish it with npm`)
+    .option('--name <name>', t`for one file: the package (default coppice-plugin-FILE)`)
+    .option('--version <version>', t`for one file: 1.0.0 at first, then the next patch by default`)
+    .option('--description <text>', t`for one file: what a search shows`)
+    .option('--license <id>', t`for one file: its licence, such as MIT`)
     .addOption(yesFlag())
-    .action(async (folder: string | undefined, { yes }: { yes?: boolean }) => {
-      exitWith(await (await import('./publish')).publish(folder ?? '.', yes));
+    .action(async (path: string | undefined, flags: PublishFlags) => {
+      exitWith(await (await import('./publish')).publish(path ?? '.', flags));
     });
 }

@@ -76,7 +76,7 @@ async function decide(client: Client, offer: PluginOffer, yes?: boolean): Promis
 function show(offer: PluginOffer) {
   const { name, version, description, source, files, dependencies, installScripts, replaces } =
     offer;
-  printOutcome(`${name} ${version}`.trim() + ` from ${source}`);
+  printOutcome(msg`${`${name} ${version}`.trim()} from ${source}`);
   if (description) printTable([[description]]);
   printTable(
     files.map(({ path, size }) => ['', `${size} B`, path]),

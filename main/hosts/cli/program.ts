@@ -63,6 +63,9 @@ export async function runProgram(args: string[]): Promise<number> {
     .description(t`serve the same window to a browser`)
     .argument('[folder]', t`the project to open`)
     .action(async (folder: string | undefined, flags: SessionFlags & ServeFlags) => {
+      // The invitation would be for the whole project.
+      if (flags.resume === true && flags.invite?.length)
+        throw CoppiceError.usage`With --invite, give -r the id of a session.`;
       const { serve } = await import('./serve');
       status = await serve(await windowLaunch(folder, flags), flags);
     });
@@ -103,7 +106,7 @@ export async function runProgram(args: string[]): Promise<number> {
   addRunFlags(program.command('race'))
     .description(t`try one task in a worktree for each model, and rank the attempts`)
     .requiredOption('-p, --print <prompt>', t`the task`)
-    .requiredOption('-m, --model <provider/model>', t`a model; give it once for each`, collect)
+    .requiredOption('-m, --model <model>', t`a model; give it once for each`, collect)
     .option('--attempts <n>', t`attempts for each model`, wholeNumber(12), 1)
     .option('--base <branch>', t`start from, and land on, this branch`)
     .option('--land', t`land the best, unless it touched the tests, and archive the rest`)
@@ -119,6 +122,10 @@ export async function runProgram(args: string[]): Promise<number> {
 async function print(word: string | undefined, flags: RootFlags): Promise<number> {
   if (typeof flags.print === 'string' && word !== undefined)
     throw CoppiceError.usage`"${word}" is one word too many. Put the prompt in quotes.`;
+  if (flags.resume === true) {
+    await (await import('./sessions')).list({ json: flags.output === 'jsonl' });
+    throw CoppiceError.usage`Nothing was run. With -p, give -r the id of a session.`;
+  }
   const prompt = typeof flags.print === 'string' ? flags.print : (word ?? '');
   return runHeadless(prompt, { ...(await launchFor('.', flags)), resetMode: true }, flags);
 }

@@ -1,5 +1,6 @@
 import type { Attempt, Client } from '../../contract';
 import { CoppiceError, msg } from '../../core/text/phrase';
+import { dollars } from '../../providers/prices';
 import { say, t } from '../speech';
 import { Control } from './control';
 import type { RunFlags } from './flags';
@@ -77,7 +78,7 @@ function describe({ name, model, status, passed, added, removed, cost, flags }: 
     model,
     status === 'done' ? say(check) : `${status === 'failed' ? t`failed` : status}, ${say(check)}`,
     `+${added} -${removed}`,
-    ...(cost === null ? [] : [`$${cost.toFixed(2)}`]),
+    ...(cost === null ? [] : [dollars(cost)]),
     ...flags.map((flag) => say(FLAGS[flag])),
   ].join('  ');
 }

@@ -2,7 +2,7 @@ import type { Client, WorktreeListing } from '../../contract';
 import { CoppiceError, lines, msg } from '../../core/text/phrase';
 import { KEPT_MS } from '../../features/worktrees/removal';
 import { dayOf } from '../../providers/spending-log';
-import { say } from '../speech';
+import { say, t } from '../speech';
 import { inProject, type CommonFlags } from './subcommands';
 import { printable, printAnswer, printError, printProgress } from './terminal-output';
 
@@ -46,7 +46,7 @@ export function removed(flags: CommonFlags): Promise<void> {
     if (all.length === 0) printProgress(msg`No removed worktree is kept.`);
     for (const { id, keptUntil } of all) {
       const { bytes } = await client.call('worktree/diskUse', { folder, name: id });
-      printAnswer([id, `until ${dayOf(keptUntil)}`, megabytes(bytes)].join('\t'));
+      printAnswer([id, t`until ${dayOf(keptUntil)}`, megabytes(bytes)].join('\t'));
     }
   });
 }

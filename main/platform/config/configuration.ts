@@ -7,7 +7,7 @@ import { loadProject, NO_PROJECT, type ProjectSource, type Trust } from '../trus
 import type { Baseline } from '../trust/tightening';
 import type { Environment, Home } from './home';
 import { Variables } from './keys';
-import type { Settings } from './schema';
+import { providerOf, type Settings } from './schema';
 import { readSettingsFile } from './settings-file';
 
 export interface Configuration {
@@ -64,10 +64,10 @@ function baselineOf(layers: { settings: Settings }[], variables: Variables): Bas
   const providers = [
     ...Object.keys(settings.providers ?? {}),
     ...withKeys.map(([name]) => name),
-    settings.model?.split('/')[0],
+    providerOf(settings.model ?? ''),
     'ollama',
   ];
-  return { settings, hasProvider: (name) => providers.includes(name) };
+  return { settings, hasProvider: (name) => name !== undefined && providers.includes(name) };
 }
 
 /** Once the user has said no, they need no reminder. */

@@ -1,7 +1,7 @@
 /** What editors show for each setting. `*` stands for a name of the user's own. */
 export const DESCRIPTIONS: Record<string, string | undefined> = {
   $schema: 'Where an editor finds this schema.',
-  model: 'The model of new sessions, as PROVIDER/MODEL.',
+  model: 'The model of new sessions, as PROVIDER/MODEL, or MODEL if only one provider has it.',
   models: 'Favourite models, which are listed first.',
   thinking: 'How much the model thinks before it answers.',
   maxTurns: 'Model requests in one turn. 0 sets no limit.',
@@ -13,7 +13,8 @@ export const DESCRIPTIONS: Record<string, string | undefined> = {
   'providers.*.headers': 'Sent with each request.',
   'providers.*.service': 'The known service behind the address, where that is a proxy.',
   'providers.*.dialect': 'Corrects how requests are put to its models.',
-  modelOverrides: 'Corrects what is known of a model, by PROVIDER/MODEL.',
+  modelOverrides:
+    'Corrects what is known of a model, by PROVIDER/MODEL, or by MODEL at any provider.',
   'modelOverrides.*.contextWindow': 'In tokens.',
   'modelOverrides.*.maxOutputTokens': 'The longest reply, in tokens.',
   'modelOverrides.*.images': 'Whether it can see images.',
@@ -29,8 +30,9 @@ export const DESCRIPTIONS: Record<string, string | undefined> = {
   'permissions.disabledPresets': 'Ready-made sets of rules to turn off.',
   'permissions.secondOpinion': 'Has the judge check what the auto mode runs.',
   'permissions.riskThresholds': "Where the judge's score counts as safe, risky or dangerous.",
-  judgeModel: "The model that judges calls, as PROVIDER/MODEL. By default the session's.",
+  judgeModel: "The model that judges calls. By default the session's.",
   instructions: 'A text, or a list of texts and Markdown files, added to AGENTS.md.',
+  instructionFiles: 'Whether agents are given AGENTS.md and CLAUDE.md.',
   'memory.enabled': 'Keeps notes across sessions.',
   'memory.tidy': 'Learns notes from your messages every fifth turn.',
   'shell.path': 'The full path of bash.',

@@ -49,6 +49,9 @@ export const INSTALL_CHOICES = ['sandboxed', 'always', 'never'] as const;
 const matching = (form: RegExp, complaint: Words) => z.string().regex(form, orSay(complaint));
 
 export const modelName = matching(/^[^/\s]+\/\S+$/, msg`expected PROVIDER/MODEL`);
+/** The provider may be left out where only one has the model. */
+const anyModel = matching(/^(?:[^/\s]+|[^/\s]+\/\S+)$/, msg`expected MODEL or PROVIDER/MODEL`);
+export const providerOf = (model: string) => /^([^/]+)\//.exec(model)?.[1];
 export const variableName = matching(
   /^[A-Za-z_]\w*$/,
   msg`expected the name of a variable, not a key`,
@@ -147,8 +150,8 @@ export type WorktreeSettings = z.infer<typeof worktree>;
 
 export const settingsSchema = section({
   $schema: z.string(),
-  model: modelName,
-  models: z.array(modelName),
+  model: anyModel,
+  models: z.array(anyModel),
   thinking: z.enum(THINKING_LEVELS),
   maxTurns: count,
   maxRetries: count,
@@ -156,8 +159,9 @@ export const settingsSchema = section({
   modelOverrides: z.record(z.string(), modelOverride),
   budget: section({ perRun: price, perDay: price }),
   permissions,
-  judgeModel: modelName,
+  judgeModel: anyModel,
   instructions: z.union([z.string(), names], orSay(msg`expected a text or a list of texts`)),
+  instructionFiles: z.boolean(),
   memory: section({ enabled: z.boolean(), tidy: z.boolean() }),
   shell: section({ path: z.string() }),
   encodings: z.record(z.string().min(1), matching(/^[\w.:-]+$/, msg`expected an encoding`)),
@@ -222,6 +226,7 @@ export const DEFAULT_SETTINGS: Settings = {
   permissions: { mode: DEFAULTS.mode, secondOpinion: false },
   sandbox: { enabled: true, strict: false },
   worktree: { install: 'sandboxed', sandbox: true, method: 'merge', handBackRounds: 0 },
+  instructionFiles: true,
   memory: { enabled: true, tidy: true },
   history: { keepDays: 0, keepSessions: 0 },
   subagents: DEFAULTS.subagents,

@@ -2,12 +2,12 @@
 // that is added to Coppice later waits without anyone having to remember it here.
 import { isObject, type JsonObject } from '../../core/json';
 import { isStricter, type Mode } from '../../core/permissions';
-import { DEFAULTS, type Settings } from '../config/schema';
+import { DEFAULTS, providerOf, type Settings } from '../config/schema';
 
 /** What the user has without the project. */
 export interface Baseline {
   settings: Settings;
-  hasProvider(name: string): boolean;
+  hasProvider(name: string | undefined): boolean;
 }
 
 export interface WaitingSetting {
@@ -42,7 +42,7 @@ const HARMLESS = new Map<string, (value: unknown, user: Baseline) => boolean>([
     'maxRetries',
     (limit, { settings }) => Number(limit) <= (settings.maxRetries ?? DEFAULTS.maxRetries),
   ],
-  ['model', (model, user) => user.hasProvider(String(model).split('/')[0] ?? '')],
+  ['model', (model, user) => user.hasProvider(providerOf(String(model)))],
 ]);
 
 export function splitByTrust(

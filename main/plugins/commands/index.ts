@@ -35,7 +35,11 @@ function actionCommands({ experimental }: PluginApi): Command[] {
       description: msg`Start a new session. This one stays saved`,
       run: () => ({ action: { type: 'new_session' } }),
     },
-    { name: 'exit', description: msg`Close Coppice`, run: () => ({ action: { type: 'exit' } }) },
+    ...['exit', 'quit'].map((name): Command => ({
+      name,
+      description: msg`Close Coppice`,
+      run: () => ({ action: { type: 'exit' } }),
+    })),
     {
       name: 'resume',
       description: msg`Open an earlier session of this project`,

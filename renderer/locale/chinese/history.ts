@@ -5,6 +5,7 @@ export const history: Translation = {
   history: {
     keys: { find: '在此对话中查找', search: '搜索所有会话' },
     archived: '已归档',
+    resume: '恢复会话',
     archiveOf: (amount) => `${number(amount)} 个已归档`,
     notStarted: '此会话在有消息之前不会保存。',
     menu: {

@@ -4,7 +4,7 @@ import { moment, number } from './formats';
 export const models: Translation = {
   setup: {
     title: '选择模型',
-    text: '使用在这台电脑上运行的模型，或输入托管模型的密钥。',
+    text: '使用这台电脑上的模型、托管模型，或你自己服务器上的模型。',
     providers: { 'openai-codex': 'ChatGPT 套餐' },
     states: {
       ready: '就绪',
@@ -42,7 +42,7 @@ export const models: Translation = {
   },
   endpoints: {
     add: '添加端点',
-    meaning: '你自己的服务器或网关：llama.cpp、vLLM、LM Studio、Ollama 等。',
+    meaning: '添加 llama.cpp、vLLM、LM Studio、Ollama 或网关的端点。',
     name: '名称',
     address: '地址',
     key: '密钥',

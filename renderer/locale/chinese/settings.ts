@@ -54,6 +54,7 @@ export const settings: Translation = {
       'worktree.protected': ['受保护的分支', '通过拉取请求合入。每行一个。'],
       'tools.disabled': ['要排除的工具', '每行一个名称。/tools 可列出它们。'],
       'editor.command': ['编辑器', '如 code --goto {file}:{line}。留空则自动查找。'],
+      instructionFiles: ['指令文件', '把你的和项目的 AGENTS.md 或 CLAUDE.md 交给智能体。'],
       'memory.enabled': ['记忆', '跨会话保留笔记。'],
       'history.keepDays': ['会话保留天数', '更早的会被删除。0 表示全部保留。'],
       updateCheck: ['检查更新', '每天一次。不会发送任何关于你或你工作的信息。'],

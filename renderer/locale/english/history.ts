@@ -6,6 +6,7 @@ export const history = {
   history: {
     keys: { find: 'Find in this conversation', search: 'Search all sessions' },
     archived: 'Archived',
+    resume: 'Resume a session',
     archiveOf: (amount: number) => `${number(amount)} archived`,
     notStarted: 'This session is not saved until it has a message.',
     menu: {

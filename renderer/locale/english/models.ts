@@ -9,7 +9,7 @@ const moment = new Intl.DateTimeFormat('en', {
 export const models = {
   setup: {
     title: 'Choose a model',
-    text: 'Use one that runs on this computer, or enter the key of a hosted one.',
+    text: 'Use one on this computer, a hosted one, or one on a server of your own.',
     providers: {
       ollama: 'Ollama',
       anthropic: 'Anthropic',
@@ -67,7 +67,7 @@ export const models = {
   },
   endpoints: {
     add: 'Add an endpoint',
-    meaning: 'A server or gateway of your own: llama.cpp, vLLM, LM Studio, Ollama and the like.',
+    meaning: 'Add the endpoint of llama.cpp, vLLM, LM Studio, Ollama or a gateway.',
     name: 'Name',
     address: 'Address',
     key: 'Key',

@@ -77,6 +77,10 @@ export const settings = {
       'worktree.protected': ['Protected branches', 'Landed on by pull request. One a line.'],
       'tools.disabled': ['Tools to leave out', 'One name a line. /tools lists them.'],
       'editor.command': ['Editor', 'Such as code --goto {file}:{line}. Found by itself if empty.'],
+      instructionFiles: [
+        'Instruction files',
+        "Gives agents AGENTS.md or CLAUDE.md, yours and the project's.",
+      ],
       'memory.enabled': ['Memory', 'Keeps notes across sessions.'],
       'history.keepDays': ['Days to keep sessions', 'Older ones are deleted. 0 keeps all.'],
       updateCheck: ['Look for updates', 'Once a day. Nothing about you or your work is sent.'],

@@ -5,6 +5,7 @@ export const history: Translation = {
   history: {
     keys: { find: 'この会話内を検索', search: 'すべてのセッションを検索' },
     archived: 'アーカイブ済み',
+    resume: 'セッションを再開',
     archiveOf: (amount) => `アーカイブ済み ${number(amount)} 件`,
     notStarted: 'このセッションは、メッセージを送るまで保存されません。',
     menu: {

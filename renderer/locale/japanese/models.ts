@@ -4,7 +4,7 @@ import { moment, number } from './formats';
 export const models: Translation = {
   setup: {
     title: 'モデルを選択',
-    text: 'このコンピューターで動くモデルを使うか、ホスト型モデルのキーを入力してください。',
+    text: 'このコンピューター上のモデル、ホスト型モデル、自前のサーバーのモデルから選べます。',
     providers: { 'openai-codex': 'ChatGPT プラン' },
     states: {
       ready: '準備完了',
@@ -44,7 +44,7 @@ export const models: Translation = {
   },
   endpoints: {
     add: 'エンドポイントを追加',
-    meaning: 'llama.cpp、vLLM、LM Studio、Ollama など、自前のサーバーやゲートウェイ。',
+    meaning: 'llama.cpp、vLLM、LM Studio、Ollama、ゲートウェイのエンドポイントを追加します。',
     name: '名前',
     address: 'アドレス',
     key: 'キー',

@@ -96,6 +96,10 @@ export const settings: Translation = {
       'worktree.protected': ['保護されたブランチ', 'プルリクエストで取り込みます。1 行に 1 つ。'],
       'tools.disabled': ['除外するツール', '1 行に 1 つの名前。/tools で一覧できます。'],
       'editor.command': ['エディター', '例: code --goto {file}:{line}。空なら自動で見つけます。'],
+      instructionFiles: [
+        '指示ファイル',
+        '自分とプロジェクトの AGENTS.md または CLAUDE.md をエージェントに渡します。',
+      ],
       'memory.enabled': ['記憶', 'セッションをまたいでメモを保持します。'],
       'history.keepDays': [
         'セッションの保存日数',

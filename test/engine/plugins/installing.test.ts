@@ -106,6 +106,32 @@ test('publishing shows the files, and refuses a secret among them', async () => 
   expect(published.map(({ name }) => name)).toEqual([manifest.name]);
 });
 
+test('one file is published in a package that is made for it, and installs', async () => {
+  const source = 'export default (api) => api.setStatus("sky", "Sunny");';
+  const world = await createWorld({
+    files: { 'Weather.ts': source, 'needy.ts': 'export { default } from "./Weather";' },
+  });
+  const { published, add } = await startRegistry(world);
+  const publish = (...args) => world.run(['plugin', 'publish', '--yes', ...args]);
+  expect((await publish('needy.ts')).stderr).toContain('does not load by itself');
+  world.environment.TEST_KEY = 'sk-dummy-0123456789abcdef';
+  world.write('../leaky.js', `export default () => "${world.environment.TEST_KEY}";`);
+  expect((await publish('../leaky.js')).stderr).toContain('holds one of your keys');
+
+  expect((await publish('Weather.ts', '--license', 'MIT')).status).toBe(0);
+  const first = published[0].versions['1.0.0'];
+  expect(first).toMatchObject({ name: 'coppice-plugin-weather', keywords: ['coppice-plugin'] });
+  expect([published.length, world.git('status', '--porcelain')]).toEqual([1, '']);
+
+  await add(first, { [first.main]: source });
+  const japanese = { environment: { COPPICE_LANG: 'ja' } };
+  const installed = await world.run(['plugin', 'install', first.name, '--yes'], japanese);
+  expect(installed).toMatchObject({ status: 0, stdout: expect.stringContaining('入手元') });
+  expect(world.read('../.coppice/plugins/weather/index.ts')).toBe(source);
+  await publish('Weather.ts');
+  expect(published[1].versions).toMatchObject({ '1.0.1': { license: 'MIT' } });
+});
+
 test('a source is never taken for an option of git, nor a name for a path', () => {
   for (const text of [
     '--upload-pack=x',

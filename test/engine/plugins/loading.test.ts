@@ -111,3 +111,33 @@ test('a headless run does not leave while it waits for a time limit', async () =
   const world = await createWorld({ git: false, files, script: [says('Hello')] });
   expect(await world.run(['-p', 'Go'])).toMatchObject({ status: 0, stdout: 'Hello\n' });
 });
+
+test('a name in plugins.disabled that is no plugin warns, until it is mended', async () => {
+  const agent = await startWithPlugins(
+    {},
+    {
+      files: { '.coppice/plugins/waits.js': 'export default () => {};' },
+      settings: { plugins: { disabled: ['gaurds', 'agents-md', 'jobs', 'web', 'waits'] } },
+    },
+  );
+  const warning = () => agent.state.warnings.find((text) => text.includes('plugins.disabled'));
+  expect(warning()).toMatch(
+    /"gaurds".*mean guards\?.*"agents-md".*"instructionFiles".*"jobs".*cannot be turned off\.$/,
+  );
+  agent.world.configure({ plugins: { disabled: ['guards'] } });
+  await agent.run('Go');
+  expect(warning()).toBeUndefined();
+});
+
+test("a project's plugin is turned off for that project alone", async () => {
+  const files = { '.coppice/plugins/local.js': 'export default () => {};' };
+  const { client, world } = await startWithPlugins({}, { files, start: { trustProject: true } });
+  const turn = async (enabled) => {
+    await client.call('plugin/enable', { name: 'local', enabled, folder: world.project });
+    const all = await client.call('plugin/list', { folder: world.project });
+    return all.find(({ name }) => name === 'local').state;
+  };
+  expect(await turn(false)).toBe('disabled');
+  expect(world.read('../.coppice/config.json')).not.toContain('local"');
+  expect(await turn(true)).toBe('running');
+});

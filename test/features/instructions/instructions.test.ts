@@ -23,6 +23,21 @@ async function start({ folder = '.', links = {}, ...options }) {
   return { agent, system, rules: rulesIn(system), warnings: warningsOf(agent) };
 }
 
+test('instructionFiles turns off every AGENTS.md, and leaves the setting', async () => {
+  const { agent } = await start({
+    settings: { instructionFiles: false, instructions: ['docs/style.md'] },
+    script: [read('a/b.txt'), says('Read.')],
+    files: {
+      '../.coppice/AGENTS.md': 'home-rule',
+      'CLAUDE.md': 'root-rule',
+      'a/AGENTS.md': 'deeper-rule',
+      'a/b.txt': 'b',
+      'docs/style.md': 'file-rule',
+    },
+  });
+  expect(agent.requests.map(rulesSent)).toEqual([['file'], ['file']]);
+});
+
 describe('at the start', () => {
   test('they come from the home, the root down, and the setting', async () => {
     const { rules, warnings } = await start({

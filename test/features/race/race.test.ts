@@ -95,7 +95,8 @@ test('a model that cannot be used costs no worktree', async () => {
 });
 
 test('with nobody to ask, a race refuses approvals and ends', async () => {
-  const world = await createWorld(RACE);
+  const modelOverrides = { 'test/terse': { price: { input: 0.001, output: 0.001 } } };
+  const world = await createWorld({ ...RACE, settings: { modelOverrides } });
   const { status, stdout } = await world.run([
     'race',
     '-p',
@@ -108,6 +109,7 @@ test('with nobody to ask, a race refuses approvals and ends', async () => {
     'review',
   ]);
   expect([status, stdout.match(/changed nothing/g).length]).toEqual([1, 2]);
+  expect(stdout).toMatch(/\$0\.000+[1-9]/);
 });
 
 test('on a protected base the winner is pushed, and that decides the race', async () => {

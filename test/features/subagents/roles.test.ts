@@ -35,7 +35,7 @@ test.for([
   ['permissionMode: root', 'permissionMode'],
   ['isolation: docker', 'isolation'],
   ['background: perhaps', 'background'],
-  ['model: gpt', 'provider/model'],
+  ['model: a large one', 'provider/model'],
   ['tools: Bash(', 'not a list'],
   ['name: ../up', 'its name'],
 ])('a role with "%s" is refused', ([fields, reason]) =>

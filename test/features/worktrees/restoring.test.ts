@@ -33,6 +33,8 @@ test('the command line lists, restores and empties what was removed', async () =
     /Until [\d-]{10}, .*restore/,
   );
   expect((await run('removed')).stdout).toMatch(/^fix\+one@\d+\tuntil [\d-]{10}\t1 MB\n$/);
+  const japanese = { environment: { COPPICE_LANG: 'ja' } };
+  expect((await world.run(['worktree', 'removed'], japanese)).stdout).toContain('まで\t');
   expect((await run('files', 'fix/one')).stdout).toBe('untracked\tnotes\n');
   expect((await run('restore', 'fix/one')).stdout.trim()).toBe(made.path);
   expect([text(made.at('notes')), made.git('branch', '--show-current')]).toEqual([
