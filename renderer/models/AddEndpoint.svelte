@@ -20,6 +20,12 @@
     { name: '', address: '', key: '' },
   );
 
+  /** An error makes the form longer, and could push its buttons out of sight. */
+  function keepInView(element: HTMLElement) {
+    void form.problem;
+    element.scrollIntoView({ block: 'nearest' });
+  }
+
   async function add() {
     const { name, address, key, api } = typed;
     const added = await backend.call('endpoint/add', { name: name.trim(), address, key, api });
@@ -34,11 +40,7 @@
   }
 </script>
 
-<form
-  aria-label={t.endpoints.add}
-  onsubmit={form.of(add)}
-  {@attach (element) => element.scrollIntoView({ block: 'nearest' })}
->
+<form aria-label={t.endpoints.add} onsubmit={form.of(add)} {@attach keepInView}>
   <label>
     {t.endpoints.name}
     <input

@@ -36,8 +36,7 @@
     <div class="lines mono">
       {#each differences as { sign, text }, index (index)}
         <svelte:element this={sign === '+' ? 'ins' : sign === '-' ? 'del' : 'span'}>
-          {sign}
-          {text}
+          {`${sign} ${text}`}
         </svelte:element>
       {/each}
     </div>
