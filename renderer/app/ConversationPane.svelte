@@ -33,7 +33,7 @@
   /** The answer to the latest slash command. */
   let answer = $state.raw<View>();
   let dismissed = $state.raw<string[]>([]);
-  const started = $derived(session.items.length > 0 || session.busy);
+  const started = $derived(session.items.length > 0 || session.busy || !!current?.queue.length);
   const openSubagent = $derived.by(() => {
     if (!session.openSubagent) return undefined;
     const ended = session.rows.flatMap((row) => (row.kind === 'notice' && row.subagent) || []);

@@ -25,34 +25,38 @@
 </script>
 
 <header class="row" data-actions>
-  <button
-    class="icon-button"
-    aria-label={t.sidebar.show}
-    title={t.sidebar.show}
-    onclick={() => layout.toggleSidebar()}
-  >
-    <PanelLeft size={15} />
-  </button>
-  {#if title}<h2 class="clip">{title}</h2>
-    <MachineLabel />{/if}
-  {#if history.shown?.archived}<span class="pill">{t.history.archived}</span>{/if}
-  {#if history.shown?.hasStarted}<SessionMenu sessionId={history.shown.id} />{/if}
-  {#if branch}<span class="pill">
-      <GitBranch size={12} /><span class="mono clip">{branch}</span>
-    </span>{/if}
-  <div class="extras row">{@render children?.()}</div>
-  {#each layout.tabbed ? [] : panes as pane (pane.id)}
-    {const label = $derived(t.panes.toggle(pane.title))}
+  <div class="name row">
     <button
       class="icon-button"
-      aria-label={label}
-      title={label}
-      aria-pressed={layout.shows(pane.id)}
-      onclick={() => layout.toggle(pane.id)}
+      aria-label={t.sidebar.show}
+      title={t.sidebar.show}
+      onclick={() => layout.toggleSidebar()}
     >
-      <pane.icon size={15} />
+      <PanelLeft size={15} />
     </button>
-  {/each}
+    {#if title}<h2 class="clip">{title}</h2>
+      <MachineLabel />{/if}
+    {#if history.shown?.archived}<span class="pill">{t.history.archived}</span>{/if}
+    {#if history.shown?.hasStarted}<SessionMenu sessionId={history.shown.id} />{/if}
+    {#if branch}<span class="pill branch" title={branch}>
+        <GitBranch size={12} /><span class="mono clip">{branch}</span>
+      </span>{/if}
+  </div>
+  <div class="extras row">
+    {@render children?.()}
+    {#each layout.tabbed ? [] : panes as pane (pane.id)}
+      {const label = $derived(t.panes.toggle(pane.title))}
+      <button
+        class="icon-button"
+        aria-label={label}
+        title={label}
+        aria-pressed={layout.shows(pane.id)}
+        onclick={() => layout.toggle(pane.id)}
+      >
+        <pane.icon size={15} />
+      </button>
+    {/each}
+  </div>
 </header>
 {#if title && layout.tabbed}
   <div role="tablist">
@@ -67,27 +71,41 @@
 <style>
   header {
     flex: none;
-    height: 44px;
+    flex-wrap: wrap;
+    gap: 0 8px;
     padding: 0 8px;
     border-bottom: 1px solid var(--line);
   }
+  .name,
   .extras {
-    flex: 1 1 auto;
+    min-height: 43px;
+  }
+  /* The title and the branch give way first. Past that, the badges take a line of their own. */
+  .name {
+    flex: 1000 1 460px;
+    max-width: max-content;
+  }
+  .extras {
+    flex: 1 0 auto;
+    flex-wrap: wrap;
+    row-gap: 4px;
+    max-width: 100%;
+  }
+  h2 {
+    min-width: 48px;
   }
   .pill {
     flex: none;
-    max-width: 35%;
   }
-  @media (width < 640px) {
-    header {
-      gap: 4px;
+  .branch {
+    max-width: 240px;
+  }
+  @media (width < 1280px) {
+    .name {
+      flex-basis: 200px;
     }
-    .pill {
+    .branch {
       display: none;
-    }
-    h2 {
-      flex-shrink: 1000;
-      min-width: 48px;
     }
   }
   [role='tablist'] {

@@ -2,10 +2,9 @@
 <script lang="ts">
   import { tick, untrack } from 'svelte';
   import { isInWorktree } from '../board/board.svelte';
+  import StandingBar from '../board/StandingBar.svelte';
   import { Changes } from '../changes/changes.svelte';
-  import CheckControls from '../checks/CheckControls.svelte';
   import type { Session } from '../conversation/session.svelte';
-  import LandingControls from '../landing/LandingControls.svelte';
   import { t } from '../locale';
   import { makeWayForChoice } from '../models/first-run.svelte';
   import ConflictNote from '../review/ConflictNote.svelte';
@@ -81,6 +80,11 @@
       () => undefined,
     );
   });
+  $effect(() => {
+    if (!summary || session.busy || changes.state?.state !== 'ready') return;
+    app.figures.noteFiles(summary.cwd, changes.files.map(({ version }) => version).join());
+  });
+
   makeWayForChoice(session, layout);
   void session.glimpse();
   $effect(() => session.follow());
@@ -94,12 +98,13 @@
   branch={!isGone && changes.state?.state === 'ready' ? changes.state.branch : null}
 >
   <Watchers sessionId={session.id} />
-  {#if worktree}
-    <ConflictNote {folder} {worktree} />
-    <span class="grow"></span>
-    <DevServer {folder} {worktree} onstart={() => layout.show('terminal')} />
-    <CheckControls {folder} {worktree} />
-    <LandingControls {folder} {worktree} />
+  {#if summary}
+    <StandingBar agent={summary} {folder} {worktree}>
+      {#if worktree}
+        <ConflictNote {folder} {worktree} />
+        <DevServer {folder} {worktree} onstart={() => layout.show('terminal')} />
+      {/if}
+    </StandingBar>
   {/if}
 </TitleBar>
 {#if session.problem}
@@ -116,6 +121,7 @@
             warnings={worktree?.warnings ?? []}
           >
             {#if worktree}<WorktreeNotice
+                sessionId={session.id}
                 {folder}
                 {worktree}
                 onmanage={() => app.openDialog('worktrees', project)}

@@ -95,14 +95,13 @@ export class App implements Services, Agents {
       makeCurrent: () => (desk.chosen.value = this.id),
       draftOf: (id) => this.draftOf(id),
       changed: (session) => this.attention.follow(session, machine?.name),
-      isWaiting: (id) => this.board.waiting.some(({ session }) => session.id === id),
       offerSessions: (resuming) => {
         this.history.words = '';
         this.openDialog('resume', resuming);
       },
       report: this.toasts.report,
     });
-    this.board = new Board(backend, this.navigator.overview, storageSuffix);
+    this.board = new Board(backend, this.navigator.overview);
     this.figures = new FigureBook(backend);
     this.#sessionId = $derived(this.navigator.shown?.id);
     this.session = $derived(this.#sessionId ? new Session(backend, this.#sessionId) : undefined);

@@ -7,6 +7,7 @@ export type * from '../../main/contract';
 // `Backend` translates phrases as they arrive, so the page has a string where these hold one.
 export type CommandOutput<Name extends Engine.CommandName> = Plain<Engine.CommandOutput<Name>>;
 export type TopicEvent<Name extends Engine.TopicName> = Plain<Engine.TopicEvent<Name>>;
+export type AgentSummary = Plain<Engine.AgentSummary>;
 export type Approval = Plain<Engine.Approval>;
 export type Attempt = Plain<Engine.Attempt>;
 export type ChangesState = Plain<Engine.ChangesState>;
@@ -47,5 +48,6 @@ export type SessionSummary = Plain<Engine.SessionSummary>;
 export type SetUpView = Plain<Engine.SetUpView>;
 export type SettingsView = Plain<Engine.SettingsView>;
 export type SharingState = Plain<Engine.SharingState>;
+export type Standing = Plain<Engine.Standing>;
 export type SubagentView = Plain<Engine.SubagentView>;
 export type WorktreeView = Plain<Engine.WorktreeView>;

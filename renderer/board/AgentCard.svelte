@@ -5,14 +5,9 @@
 </script>
 
 <script lang="ts">
-  import X from '@lucide/svelte/icons/x';
   import Progress from '../checklist/Progress.svelte';
-  import CheckControls from '../checks/CheckControls.svelte';
-  import GoOn from '../conversation/GoOn.svelte';
-  import LandingNote from '../landing/LandingNote.svelte';
   import { landingOf } from '../landing/landings';
   import { t } from '../locale';
-  import { isBusy, needsYou } from '../projects/overview.svelte';
   import StatusIcon from '../projects/StatusIcon.svelte';
   import ConflictNote from '../review/ConflictNote.svelte';
   import { proposalsOf } from '../sharing/people';
@@ -21,101 +16,78 @@
   import { ago } from '../ui/format';
   import MachineLabel from '../ui/MachineLabel.svelte';
   import { useServices } from '../ui/services';
-  import type { Card } from './board.svelte';
+  import { worktreeOf } from '../worktrees/worktrees.svelte';
+  import type { WorkDialog } from './actions';
+  import AgentActions from './AgentActions.svelte';
+  import { isInWorktree, type Card } from './board.svelte';
   import CardApproval from './CardApproval.svelte';
   import { useAgents } from './context';
-  import { looksOf, stepOf } from './step';
+  import { isAboutCheck, stepOf } from './step';
+  import WorkDetails from './WorkDetails.svelte';
 
   const { card, showsProject }: { card: Card; showsProject: boolean } = $props();
   const { backend } = useServices();
   const agents = useAgents();
-  const { session, project, worktree, column } = $derived(card);
-  const { id, title, status, approval, runningSince, updatedAt } = $derived(session);
+  const { session, project, column } = $derived(card);
+  const { id, title, standing, approval, runningSince, updatedAt } = $derived(session);
   const { folder } = $derived(project);
+  const inWorktree = $derived(isInWorktree(session));
+  const worktree = $derived(inWorktree ? worktreeOf(backend, folder, session) : undefined);
   const figures = $derived(agents.figures.of(session));
-  const landed = $derived(
-    worktree && column === 'landed' ? landingOf(backend, folder, worktree) : undefined,
-  );
-  const lines = $derived(landed?.lines ?? (worktree ? worktree.progress : figures?.lines));
-  const isAtRest = $derived(!isBusy(session) && status !== 'elsewhere');
-  const isWaiting = $derived(column === 'needs_you' && needsYou(session));
-  const showsStep = $derived(column === 'working' || isWaiting || worktree?.state === 'missing');
-  // Work that can still land leaves the board by landing, or with its worktree.
-  const canDismiss = $derived(
-    !backend.guest && isAtRest && (column === 'landed' || !worktree?.progress?.files),
-  );
+  const lines = $derived(inWorktree ? standing.lines : figures?.lines);
   const place = $derived(
-    worktree
-      ? `${showsProject ? `${project.name} · ` : ''}${worktree.branch}`
+    inWorktree
+      ? `${showsProject ? `${project.name} · ` : ''}${worktree?.branch ?? ''}`
       : t.board.inFolder(project.name),
   );
   const since = (time: number) =>
     t.board.elapsed(Math.max(0, Math.floor((second() - time) / 1000)));
   const time = $derived.by(() => {
     if (approval) return t.board.waiting(since(updatedAt));
+    const landed =
+      worktree && column === 'landed' ? landingOf(backend, folder, worktree) : undefined;
     return runningSince ? since(runningSince) : ago(landed?.at ?? updatedAt, minute());
   });
   const proposed = $derived(backend.guest ? 0 : proposalsOf(backend, id).length);
   const open = () => agents.open(id);
-
-  function dismiss() {
-    agents.attention.see(id);
-    agents.board.dismiss(session);
-  }
+  let dialog = $state<WorkDialog>();
 </script>
+
+{#snippet step()}<StatusIcon status={standing.state} /><span class="clip">
+    {stepOf(session)}
+  </span>{/snippet}
 
 <article aria-label={title} class={column}>
   <header class="row">
     <h3 class="grow"><button class="open" onclick={open}>{title}</button></h3>
     {#if agents.attention.isUnseen(id)}<span class="unseen"></span>{/if}
     <Watchers sessionId={id} />
-    {#if canDismiss}
-      <button
-        class="icon-button"
-        aria-label={t.board.dismiss}
-        title={t.board.dismiss}
-        onclick={dismiss}
-      >
-        <X size={14} />
-      </button>
-    {/if}
   </header>
   <p class="row"><span class="mono dim clip grow">{place}</span><MachineLabel /></p>
 
   {#if approval}
     {#key approval.id}<CardApproval sessionId={id} {approval} onopen={open} />{/key}
-  {:else if showsStep}
-    <p class="row">
-      <StatusIcon status={looksOf(session)} /><span class="clip">{stepOf(session, worktree)}</span>
-    </p>
-    {#if session.problem}<p class="reason dim">{session.problem}</p>{/if}
-  {:else if status === 'idle' && column !== 'landed'}
-    <p class="dim">{t.board.stopped}</p>
+  {:else if isAboutCheck(standing.state)}
+    <button class="row over" aria-haspopup="dialog" onclick={() => (dialog = 'check')}>
+      {@render step()}
+    </button>
+  {:else}
+    <p class="row">{@render step()}</p>
+    <WorkDetails agent={session} {folder} {worktree} onCard />
   {/if}
-
   {#if session.checklist && column !== 'landed'}<Progress {...session.checklist} />{/if}
-
   {#if worktree}
-    {#if worktree.state === 'failed'}<p class="problem">{t.board.setUpFailed}</p>{/if}
-    {#if isAtRest && column !== 'landed' && lines?.files}
-      <div class="row wrap"><CheckControls {folder} {worktree} onCard /></div>
+    {#if worktree.state === 'failed' && !/^set/.test(standing.state)}
+      <p class="problem">{t.board.setUpFailed}</p>
     {/if}
     <ConflictNote {folder} {worktree} onCard />
   {/if}
-
-  <div class="row wrap actions">
-    {#if isWaiting && session.hasPlan}
-      <button class="button primary" onclick={open}>{t.board.readPlan}</button>
-    {:else if isWaiting && isAtRest}
-      <GoOn sessionId={id} label={t.board.continue} />
-    {:else if column === 'ready' && lines?.files}
-      <button class="button" onclick={() => agents.review(id)}>{t.board.review}</button>
-    {/if}
-    {#if proposed > 0}<button class="button" onclick={open}>
-        {t.proposals.count(proposed)}
-      </button>{/if}
-    {#if worktree && isAtRest && !isWaiting}<LandingNote {folder} {worktree} />{/if}
-  </div>
+  {#if proposed > 0}<p class="proposed">{t.proposals.count(proposed)}</p>{/if}
+  {#if !approval}
+    <div class="row actions">
+      <AgentActions agent={session} {folder} {worktree} onCard bind:dialog />
+    </div>
+  {/if}
 
   <footer class="row dim">
     {#if lines?.files}
@@ -148,7 +120,7 @@
   }
   header {
     align-items: start;
-    margin-bottom: -4px;
+    margin: 0 20px -4px 0;
   }
   /* The whole card opens the agent, but for the controls that lie over it. */
   .open::before {
@@ -156,12 +128,31 @@
     position: absolute;
     inset: 0;
   }
-  .icon-button {
+  .over,
+  .actions > :global(button) {
     position: relative;
-    margin: -3px -6px -3px 0;
   }
-  .actions :global(:is(button, a, details, pre)) {
-    position: relative;
+  .over {
+    justify-self: start;
+    max-width: 100%;
+  }
+  .over:hover {
+    text-decoration: underline;
+  }
+  .actions > :global(.icon-button) {
+    margin: 0 -6px 0 auto;
+  }
+  .actions:not(:has(:global(button))) {
+    display: none;
+  }
+  /* With no main action, the menu needs no row of its own. */
+  .actions:not(:has(> :global(.button))) {
+    position: absolute;
+    top: 8px;
+    right: 13px;
+  }
+  .proposed {
+    color: var(--needs-you);
   }
   .unseen {
     width: 7px;
@@ -169,23 +160,6 @@
     margin-top: 6px;
     border-radius: 50%;
     background: var(--text);
-  }
-  .actions {
-    align-items: end;
-  }
-  .wrap {
-    flex-wrap: wrap;
-  }
-  .wrap:not(:has(*)) {
-    display: none;
-  }
-  .reason {
-    display: -webkit-box;
-    overflow: hidden;
-    font-size: 12px;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 3;
-    line-clamp: 3;
   }
   footer {
     flex-wrap: wrap;

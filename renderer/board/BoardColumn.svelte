@@ -5,16 +5,18 @@
   import LoaderCircle from '@lucide/svelte/icons/loader-circle';
   import type { Snippet } from 'svelte';
   import MachineScope, { type MachineServices } from '../app/MachineScope.svelte';
+  import type { Column } from '../backend/contract';
   import { t } from '../locale';
   import RaceCard from '../race/RaceCard.svelte';
   import AgentCard from './AgentCard.svelte';
-  import type { Card, Column, RaceOnBoard } from './board.svelte';
+  import type { Card, RaceOnBoard } from './board.svelte';
 
   interface Props {
     column: Column;
     cards: (Card & { app: MachineServices })[];
     races: (RaceOnBoard & { app: MachineServices })[];
     showsProject: boolean;
+    isLoading: boolean;
     action?: Snippet;
   }
 
@@ -25,7 +27,7 @@
     ready: { Icon: CircleCheck, colour: 'accent' },
     landed: { Icon: GitMerge, colour: 'dim' },
   };
-  const { column, cards, races, showsProject, action }: Props = $props();
+  const { column, cards, races, showsProject, isLoading, action }: Props = $props();
   const { Icon, colour } = $derived(LOOKS[column]);
   let most = $state(AT_A_TIME);
   // An agent that waits for an answer is never behind "Show more".
@@ -36,7 +38,7 @@
   <header class="row">
     <Icon size={14} color="var(--{colour})" />
     <h2 class="clip">{t.board.columns[column]}</h2>
-    <span class="dim grow">{cards.length + races.length}</span>
+    <span class="dim grow">{isLoading ? '' : cards.length + races.length}</span>
     {@render action?.()}
   </header>
   {#each races as { app, race, project } (`${app.id} ${race.id}`)}
@@ -47,7 +49,9 @@
   {#each shown as card (`${card.app.id} ${card.session.id}`)}
     <MachineScope app={card.app}><AgentCard {card} {showsProject} /></MachineScope>
   {/each}
-  {#if cards.length + races.length === 0}<p class="dim">{t.board.nobody[column]}</p>{/if}
+  {#if cards.length + races.length === 0}<p class="dim">
+      {isLoading ? t.common.loading : t.board.nobody[column]}
+    </p>{/if}
   {#if cards.length > shown.length}
     <button class="dim" onclick={() => (most += AT_A_TIME)}>
       {t.sidebar.more(Math.min(AT_A_TIME, cards.length - shown.length))}

@@ -13,12 +13,13 @@
   import MachineScope from '../app/MachineScope.svelte';
   import TitleBar from '../app/TitleBar.svelte';
   import type { Project } from '../backend/contract';
-  import { isUnderWay, land, landingOf } from '../landing/landings';
+  import { land } from '../landing/landings';
   import { t } from '../locale';
   import TeamPanel from '../teams/TeamPanel.svelte';
   import { teamsOf } from '../teams/teams';
   import { messageOf } from '../ui/format';
   import Placeholder from '../ui/Placeholder.svelte';
+  import { worktreeOf } from '../worktrees/worktrees.svelte';
   import { COLUMNS, type Board } from './board.svelte';
   import BoardColumn from './BoardColumn.svelte';
   import BoardGrid from './BoardGrid.svelte';
@@ -55,15 +56,24 @@
     ),
   );
   const interrupted = $derived(
-    cards.filter(({ session, column }) => session.canContinue && column === 'needs_you'),
+    cards.filter(
+      ({ session, column }) =>
+        session.canContinue && column === 'needs_you' && session.standing.next === 'continue',
+    ),
   );
 
   const landable = $derived(
     cards.filter(
-      ({ app, column, project: { folder }, worktree }) =>
+      ({ column, session }) =>
         column === 'ready' &&
-        worktree?.progress?.files &&
-        !isUnderWay(landingOf(app.backend, folder, worktree)),
+        session.standing.next === 'land' &&
+        session.standing.state !== 'reverted',
+    ),
+  );
+  const isLoading = $derived(
+    desk.apps.some(
+      ({ board, machine, navigator }) =>
+        board.isLoading && (!machine || navigator.overview.projects),
     ),
   );
 
@@ -71,7 +81,9 @@
   function landAll() {
     for (const { app, project, key } of places) {
       const own = landable.filter((card) => keyOf(card.app, card.project) === key);
-      const names = own.flatMap(({ worktree }) => worktree?.name ?? []).reverse();
+      const names = own
+        .flatMap(({ session }) => worktreeOf(app.backend, project.folder, session)?.name ?? [])
+        .reverse();
       if (names.length > 0) void land(app, { folder: project.folder, names });
     }
   }
@@ -123,7 +135,7 @@
   </button>
 </TitleBar>
 
-{#if cards.length + races.length + teams.length === 0}
+{#if cards.length + races.length + teams.length === 0 && !isLoading}
   <Placeholder title={t.board.emptyTitle} text={t.board.emptyText} />
 {:else}
   <BoardGrid>
@@ -137,6 +149,7 @@
     {#each COLUMNS as column (column)}
       <BoardColumn
         {column}
+        {isLoading}
         cards={cards.filter((card) => card.column === column)}
         showsProject={!only && places.length > 1}
         races={races.filter((race) => race.column === column)}

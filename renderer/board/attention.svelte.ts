@@ -1,4 +1,4 @@
-import type { SessionSummary } from '../backend/contract';
+import type { AgentSummary } from '../backend/contract';
 import type { Shell } from '../backend/shell';
 import { t } from '../locale';
 import { isBusy } from '../projects/overview.svelte';
@@ -10,8 +10,8 @@ const LONGEST_BODY = 200;
 /** The agents that have finished, or come to need the user, while nobody was looking at them. */
 export class Attention {
   readonly #unseen = new Stored<string[]>('unseen', []);
-  /** The approval that each working agent waits for, or `null`. */
-  readonly #atWork = new Map<string, string | null>();
+  /** How each agent stood when it was last heard of. */
+  readonly #last = new Map<string, { what: string; wasAtWork: boolean }>();
 
   constructor(
     private readonly shell: Shell,
@@ -28,22 +28,22 @@ export class Attention {
       this.#unseen.value = this.#unseen.value.filter((id) => id !== sessionId);
   }
 
-  follow(session: SessionSummary, machineName?: string): void {
-    const { id, status, approval } = session;
-    const before = this.#atWork.get(id);
-    if (isBusy(session)) this.#atWork.set(id, approval?.id ?? null);
-    else this.#atWork.delete(id);
+  follow(session: AgentSummary, machineName?: string): void {
+    const { id, approval, standing } = session;
+    const { state, column, label, card } = standing;
+    if (state === 'loading') return;
+    const [before, what] = [this.#last.get(id), `${state} ${approval?.id}`];
+    this.#last.set(id, { what, wasAtWork: column === 'working' || isBusy(session) });
+    if (column === 'working' || column === null || state === 'stopped') return this.see(id);
 
-    if (status === 'working' || status === 'idle' || status === 'elsewhere') return this.see(id);
-    const isFromJob = approval !== null && session.runningSince === null;
-    const isNews = (before !== undefined || isFromJob) && before !== approval?.id;
-    if (!isNews || this.inView() === id) return;
+    const isNews = before && before.what !== what && (before.wasAtWork || column === 'needs_you');
+    if (!isNews || card === null || this.inView() === id) return;
     const others = this.#unseen.value.filter((each) => each !== id);
     this.#unseen.value = [...others, id].slice(-MOST_REMEMBERED);
     if (this.inView() === 'board') return;
     const detail = approval?.summary ?? session.problem;
-    const what = session.hasPlan ? t.board.hasPlan : t.status[status];
-    const body = (detail ? `${what}: ${detail}` : what).slice(0, LONGEST_BODY);
+
+    const body = (detail ? `${label}: ${detail}` : label).slice(0, LONGEST_BODY);
     const title = machineName ? t.board.onMachine(session.title, machineName) : session.title;
     this.shell.notify({ sessionId: id, title, body });
   }

@@ -9,14 +9,16 @@ export class FigureBook {
   readonly #known = new SvelteMap<string, Figures>();
   readonly #askedAt = new Map<string, string>();
   readonly #wanted = new Set<string>();
+  /** By folder, a text that differs when its files do. */
+  readonly #files = new SvelteMap<string, string>();
   #isAsking = false;
   #repricings = $state(0);
 
   constructor(private readonly backend: Backend) {}
 
   /** What is known now. If the session has moved on since, newer figures follow. */
-  of({ id, updatedAt, restoredAt, status }: SessionSummary): Figures | undefined {
-    const moment = `${updatedAt} ${restoredAt} ${status} ${this.#repricings}`;
+  of({ id, cwd, updatedAt, restoredAt, status }: SessionSummary): Figures | undefined {
+    const moment = `${updatedAt} ${restoredAt} ${status} ${this.#repricings} ${this.#files.get(cwd)}`;
     if (this.#askedAt.get(id) !== moment) {
       this.#askedAt.set(id, moment);
       this.#wanted.add(id);
@@ -28,6 +30,11 @@ export class FigureBook {
   /** A price has changed, so the figures on show are asked for again. */
   reprice(): void {
     this.#repricings++;
+  }
+
+  /** Anyone may take an agent's lines back: another session, the user's editor, git. */
+  noteFiles(cwd: string, version: string): void {
+    this.#files.set(cwd, version);
   }
 
   async #askAll(): Promise<void> {

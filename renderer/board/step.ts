@@ -1,17 +1,16 @@
-import type { SessionStatus, SessionSummary, WorktreeView } from '../backend/contract';
+import type { AgentSummary, StandingState } from '../backend/contract';
 import { t } from '../locale';
 
-/** What an agent is doing, or how it came to rest. */
-export function stepOf(session: SessionSummary, worktree: WorktreeView | undefined): string {
-  const { status, activity, hasPlan } = session;
-  if (status === 'working' && worktree?.state === 'preparing') return t.board.settingUp;
-  if (status === 'working' && activity)
-    return `${t.tools.verbs[activity.tool] ?? activity.tool} ${activity.summary}`;
-  if (worktree?.state === 'missing') return t.board.missing;
-  return hasPlan ? t.board.hasPlan : t.status[status];
+/** How an agent stands. Of one that is simply at work, the call that is running says more. */
+export function stepOf({ standing, activity }: AgentSummary): string {
+  if (standing.state !== 'working' || !activity) return standing.label;
+  return `${t.tools.verbs[activity.tool] ?? activity.tool} ${activity.summary}`;
 }
 
-/** A plan that waits must not look like finished work. */
-export function looksOf({ status, hasPlan }: SessionSummary): SessionStatus {
-  return hasPlan ? 'approval' : status;
+export function isAboutLanding(state: StandingState): boolean {
+  return /^(landing|not_landed|handed_on|landed|reverted)$/.test(state);
+}
+
+export function isAboutCheck(state: StandingState): boolean {
+  return /^(checking|passed|check_failed)$/.test(state);
 }

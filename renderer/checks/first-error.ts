@@ -36,3 +36,12 @@ export function splitAtError(output: string): [string, string, string] | undefin
   if (at < 0) return undefined;
   return [[...lines.slice(0, at), ''].join('\n'), lines[at] ?? '', lines.slice(at + 1).join('\n')];
 }
+
+/** A few lines from the first error on, or else the last ones. */
+export function excerptOf(output: string, most: number): string[] {
+  const lines = output.split('\n').filter((line) => line.trim() !== '');
+  const start = firstError(lines);
+  return start < 0
+    ? lines.slice(-most)
+    : lines.slice(Math.min(start, Math.max(0, lines.length - most))).slice(0, most);
+}

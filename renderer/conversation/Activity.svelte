@@ -61,6 +61,10 @@
     </p>
   {:else if session.parentId}
     <!-- A subagent's dialog says how it ended. -->
+  {:else if status === 'interrupted' && session.items.length === 0}
+    <Notice level="info" text={t.board.notBegun}>
+      <GoOn sessionId={session.id} label={t.board.begin} primary={false} />
+    </Notice>
   {:else if status === 'interrupted'}
     <Notice level="warning" text={t.conversation.interrupted}>
       <GoOn sessionId={session.id} label={t.conversation.goOn} />

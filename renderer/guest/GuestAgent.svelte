@@ -2,14 +2,12 @@
 <script lang="ts">
   import Columns3 from '@lucide/svelte/icons/columns-3';
   import { untrack } from 'svelte';
-  import type { Project, SessionSummary } from '../backend/contract';
-  import { looksOf } from '../board/step';
+  import type { Project, AgentSummary } from '../backend/contract';
+  import StandingBar from '../board/StandingBar.svelte';
   import { Changes } from '../changes/changes.svelte';
   import ChangesPane from '../changes/ChangesPane.svelte';
-  import CheckControls from '../checks/CheckControls.svelte';
   import { Session } from '../conversation/session.svelte';
   import { t } from '../locale';
-  import StatusIcon from '../projects/StatusIcon.svelte';
   import { live } from '../ui/live.svelte';
   import { narrow } from '../ui/media.svelte';
   import { worktreeOf } from '../worktrees/worktrees.svelte';
@@ -18,7 +16,7 @@
   import SharedTerminals from './SharedTerminals.svelte';
   import type { Tab, Visit } from './visit.svelte';
 
-  const props: { visit: Visit; project: Project; summary: SessionSummary } = $props();
+  const props: { visit: Visit; project: Project; summary: AgentSummary } = $props();
   const { project, summary } = $derived(props);
   const [visit, sessionId] = untrack(() => [props.visit, props.summary.id] as const);
   const { backend } = visit;
@@ -38,8 +36,8 @@
   $effect(() => changes.follow());
 </script>
 
-{#snippet check()}
-  {#if worktree}<CheckControls folder={project.folder} {worktree} />{/if}
+{#snippet standing()}
+  <StandingBar agent={summary} folder={project.folder} {worktree} />
 {/snippet}
 
 <GuestBar {sessionId}>
@@ -48,14 +46,15 @@
       <Columns3 size={14} />{narrow.matches ? '' : t.board.title}
     </button>
   {/if}
-  <StatusIcon status={looksOf(summary)} />
+
   <h1 class="clip">{summary.title || t.conversation.untitled}</h1>
   {#if !narrow.matches}
     {#if worktree}<span class="pill mono">{worktree.branch}</span>{/if}
-    {@render check()}
+    {@render standing()}
   {/if}
 </GuestBar>
 {#if narrow.matches}
+  <div class="standing row">{@render standing()}</div>
   <div class="tabs row">
     <div role="tablist" class="grow">
       {#each tabs as pane (pane)}
@@ -64,7 +63,6 @@
         </button>
       {/each}
     </div>
-    {@render check()}
   </div>
 {/if}
 <div class="panes">
@@ -82,6 +80,10 @@
 </div>
 
 <style>
+  .standing {
+    padding: 4px 10px;
+  }
+
   .panes,
   .side,
   section {

@@ -15,7 +15,7 @@
 </script>
 
 <GuestBar><h1 class="clip">{project?.name ?? t.name}</h1></GuestBar>
-{#if !project || cards.length === 0}
+{#if !project || (cards.length === 0 && !visit.board.isLoading)}
   <Placeholder title={t.board.title} text={t.guest.noAgents} />
 {:else}
   <BoardGrid>
@@ -30,6 +30,7 @@
         cards={cards.filter((card) => card.column === column)}
         races={[]}
         showsProject={false}
+        isLoading={visit.board.isLoading}
       />
     {/each}
   </BoardGrid>

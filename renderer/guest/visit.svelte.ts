@@ -37,7 +37,7 @@ export class Visit implements Services, Agents {
   ) {
     const backend = new Backend(guestTransport(token, (why) => (this.refusal = why)));
     this.backend = backend;
-    this.board = new Board(backend, this.overview, '@guest');
+    this.board = new Board(backend, this.overview);
     this.figures = new FigureBook(backend);
     this.attention = new Attention(shell, () => this.sessionId ?? 'board');
     backend.subscribe(

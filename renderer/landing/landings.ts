@@ -18,24 +18,6 @@ export function landingOf(backend: Backend, folder: string, { name, createdAt }:
   );
 }
 
-/** Landed, or on its way in a sound pull request, with no new work since. */
-export function isLanded(backend: Backend, folder: string, worktree: WorktreeView): boolean {
-  const landing = landingOf(backend, folder, worktree);
-  const { progress } = worktree;
-  if (!landing || needsYou(backend, folder, worktree)) return false;
-  const isProposed = landing.state === 'pushed' && landing.pullRequest?.state !== 'closed';
-  if (!landing.revertible && !isProposed) return false;
-  return !progress || progress.files === 0 || progress.commit === landing.work;
-}
-
-export function needsYou(backend: Backend, folder: string, worktree: WorktreeView): boolean {
-  const landing = landingOf(backend, folder, worktree);
-  if (!landing || worktree.state === 'archived') return false;
-  const { state, pullRequest } = landing;
-  const isRed = state === 'pushed' && pullRequest?.state === 'open' && pullRequest.ci === 'failing';
-  return hasFailed(landing) || isRed;
-}
-
 /** Failures show in the landing's note, so only what leaves no trace there is told here. */
 export async function land({ backend, toasts }: Services, params: CommandParams<'landing/land'>) {
   const landings = await backend.call('landing/land', params).catch(toasts.report);
@@ -44,28 +26,15 @@ export async function land({ backend, toasts }: Services, params: CommandParams<
   return landings ?? [];
 }
 
-export function headlineOf(landing: LandingView): string {
-  const { state, step = 'merging', base, commit, pullRequest, pushedTo, action } = landing;
-  switch (state) {
-    case 'running':
-      return t.landing.steps[step];
-    case 'landed':
-    case 'reverted':
-      return t.landing[state](shortId(commit), base);
-    case 'pushed':
-      if (!pullRequest) return t.landing.pushed(`${pushedTo?.remote}/${pushedTo?.branch}`);
-      return `${t.landing.pullRequest[pullRequest.state]} · ${t.landing.ci[pullRequest.ci]}`;
-    case 'queued':
-    case 'handed_back':
-      return t.landing[state];
-    case 'empty':
-    case 'cancelled':
-      return '';
-    default: {
-      const plain = state === 'conflict' ? t.landing.conflict(base) : t.landing[state];
-      const why = landing.lacksSetUp ? t.landing.lacksSetUp : plain;
-      if (action !== 'revert') return why;
-      return t.landing.revertFailed(/^(failed|interrupted)$/.test(state) ? '' : why);
-    }
-  }
+/** What a landing that is under way is doing, or where a pushed one stands. */
+export function headlineOf({
+  state,
+  step = 'merging',
+  pullRequest,
+  pushedTo,
+}: LandingView): string {
+  if (state === 'running') return t.landing.steps[step];
+  if (state !== 'pushed') return '';
+  if (!pullRequest) return t.landing.pushed(`${pushedTo?.remote}/${pushedTo?.branch}`);
+  return `${t.landing.pullRequest[pullRequest.state]} · ${t.landing.ci[pullRequest.ci]}`;
 }

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
-  import type { Project, SessionSummary } from '../backend/contract';
+  import type { Project, AgentSummary } from '../backend/contract';
   import { t } from '../locale';
   import { useServices } from '../ui/services';
   import type { Navigator } from './navigator.svelte';
@@ -29,10 +29,10 @@
   }
 </script>
 
-{#snippet items(sessions: SessionSummary[])}
+{#snippet items(sessions: AgentSummary[])}
   {#each sessions as session (session.id)}
     {const active = $derived(session.id === navigator.shown?.id)}
-    <SessionItem {project} {session} {active} onclick={() => onopen(session.id)} />
+    <SessionItem {session} {active} onclick={() => onopen(session.id)} />
   {/each}
 {/snippet}
 

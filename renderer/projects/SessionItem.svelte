@@ -5,54 +5,39 @@
 </script>
 
 <script lang="ts">
-  import type { Project, SessionSummary } from '../backend/contract';
+  import type { AgentSummary } from '../backend/contract';
   import { isInWorktree } from '../board/board.svelte';
   import { useAgents } from '../board/context';
-  import { looksOf, stepOf } from '../board/step';
-  import { checkOf, stateOf } from '../checks/checks';
-
+  import { stepOf } from '../board/step';
   import SessionMenu from '../history/SessionMenu.svelte';
   import { t } from '../locale';
   import Counts from '../ui/Counts.svelte';
   import { ago } from '../ui/format';
-  import { useServices } from '../ui/services';
-  import { worktreeOf } from '../worktrees/worktrees.svelte';
-  import { isBusy, needsYou } from './overview.svelte';
   import StatusIcon from './StatusIcon.svelte';
 
   interface Props {
-    project: Project;
-    session: SessionSummary;
+    session: AgentSummary;
     active: boolean;
     onclick: () => void;
   }
 
   /** Counting an agent's own lines takes reading its log, which is not worth it for old ones. */
   const COUNTED_FOR_MS = 24 * 3_600_000;
-
-  const { project, session, active, onclick }: Props = $props();
-  const { backend } = useServices();
+  const { session, active, onclick }: Props = $props();
   const { figures, attention } = useAgents();
   let hasMenu = $state(false);
+  const { standing } = $derived(session);
   const title = $derived(session.title || t.conversation.untitled);
-  const worktree = $derived(
-    isInWorktree(session) ? worktreeOf(backend, project.folder, session) : undefined,
-  );
   const lines = $derived.by(() => {
-    if (isInWorktree(session)) return worktree?.progress;
+    if (isInWorktree(session)) return standing.lines;
     const isRecent = session.hasStarted && now() - session.updatedAt < COUNTED_FOR_MS;
     return isRecent ? figures.of(session)?.lines : undefined;
   });
-  const isAtRest = $derived(!isBusy(session) && !needsYou(session) && session.title !== '');
-  const check = $derived(
-    isAtRest && worktree ? stateOf(checkOf(backend, project.folder, worktree.name)) : undefined,
+  const detail = $derived(
+    /^(done|stopped)$/.test(standing.state) && !standing.lines?.files
+      ? `${standing.label} · ${ago(session.updatedAt, now())}`
+      : stepOf(session),
   );
-  const detail = $derived.by(() => {
-    const step = stepOf(session, worktree);
-    if (!isAtRest) return step;
-    if (check === 'failed') return t.checks.states.failed;
-    return `${step} · ${check ? t.checks.states[check] : ago(session.updatedAt, now())}`;
-  });
 
   function oncontextmenu(event: MouseEvent) {
     if (!session.hasStarted) return;
@@ -63,9 +48,9 @@
 
 <div>
   <button aria-current={active} {title} {onclick} {oncontextmenu}>
-    <StatusIcon status={check === 'failed' ? 'failed' : looksOf(session)} />
+    <StatusIcon status={standing.state} />
     <span class={['clip', { unseen: attention.isUnseen(session.id) }]}>{title}</span>
-    <span class={['detail row', { waiting: needsYou(session) }]}>
+    <span class={['detail row', { waiting: standing.column === 'needs_you' }]}>
       <span class="clip grow">{detail}</span>
       {#if lines}<Counts added={lines.added} removed={lines.removed} />{/if}
     </span>

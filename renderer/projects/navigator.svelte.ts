@@ -1,9 +1,9 @@
 import { SvelteSet } from 'svelte/reactivity';
 import type { Backend } from '../backend/backend.svelte';
-import type { Choices, Focus, Project, SessionSummary } from '../backend/contract';
+import type { Choices, Focus, Project, AgentSummary } from '../backend/contract';
 import type { Draft } from '../composer/draft.svelte';
 import { Stored } from '../ui/stored.svelte';
-import { isBusy, Overview } from './overview.svelte';
+import { isWaiting, Overview } from './overview.svelte';
 import { Unsent } from './unsent';
 
 const SHOWN_PER_PROJECT = 8;
@@ -16,9 +16,7 @@ export interface NavigatorHooks {
   isCurrent(): boolean;
   makeCurrent(): void;
   draftOf: (sessionId: string) => Draft;
-  changed(session: SessionSummary): void;
-  /** Whether the session stands under "Needs you". */
-  isWaiting(sessionId: string): boolean;
+  changed(session: AgentSummary): void;
   offerSessions(resuming: NonNullable<Focus['resuming']>): void;
   report(error: unknown): void;
 }
@@ -63,11 +61,11 @@ export class Navigator {
   }
 
   /** The active session, unless the board or another machine's covers it. */
-  get shown(): SessionSummary | undefined {
+  get shown(): AgentSummary | undefined {
     return this.showsBoard || !this.hooks.isCurrent() ? undefined : this.active;
   }
 
-  get active(): SessionSummary | undefined {
+  get active(): AgentSummary | undefined {
     const session = this.overview.session(this.#place.value.sessionId);
     return this.overview.project(session?.projectId) && session;
   }
@@ -77,21 +75,21 @@ export class Navigator {
   }
 
   /** The sessions that have a message, a revert or a draft, and the one on screen. */
-  sessionsOf({ id: projectId }: Project): SessionSummary[] {
-    const matters = ({ id, title, holdsRestore }: SessionSummary) =>
+  sessionsOf({ id: projectId }: Project): AgentSummary[] {
+    const matters = ({ id, title, holdsRestore }: AgentSummary) =>
       title !== '' || holdsRestore || id === this.active?.id || !this.hooks.draftOf(id).isEmpty;
     return this.overview.sessionsOf(projectId).filter(matters);
   }
 
-  listed(project: Project): SessionSummary[] {
+  listed(project: Project): AgentSummary[] {
     const all = this.sessionsOf(project);
     if (this.unfolded.has(project.id)) return all;
-    const pressing = (each: SessionSummary) =>
-      each.id === this.active?.id || isBusy(each) || this.hooks.isWaiting(each.id);
+    const pressing = (each: AgentSummary) =>
+      each.id === this.active?.id || each.standing.column === 'working' || isWaiting(each);
     return all.filter((each, index) => index < SHOWN_PER_PROJECT || pressing(each));
   }
 
-  get allListed(): SessionSummary[] {
+  get allListed(): AgentSummary[] {
     return (this.overview.projects ?? []).flatMap((project) => this.listed(project));
   }
 

@@ -1,16 +1,15 @@
-import type { OverviewEvent, Project, SessionStatus, SessionSummary } from '../backend/contract';
+import type { OverviewEvent, Project, SessionStatus, AgentSummary } from '../backend/contract';
 
-const NEEDS_YOU: SessionStatus[] = ['approval', 'limit', 'failed', 'interrupted'];
-
-export function needsYou({ status, hasPlan }: SessionSummary): boolean {
-  return hasPlan || NEEDS_YOU.includes(status);
+/** Whether it has a card under "Needs you". */
+export function isWaiting({ standing }: AgentSummary): boolean {
+  return standing.column === 'needs_you' && standing.card === 'own';
 }
 
 export function isBusy({ status }: { status: SessionStatus }): boolean {
   return status === 'working' || status === 'approval';
 }
 
-function isPutAway(session: SessionSummary): boolean {
+function isPutAway(session: AgentSummary): boolean {
   return session.archived && !isBusy(session);
 }
 
@@ -19,7 +18,7 @@ export class Overview {
   /** `undefined` until the engine has answered. */
   projects = $state.raw<Project[]>();
   problem = $state<string>();
-  #sessions = $state.raw<SessionSummary[]>([]);
+  #sessions = $state.raw<AgentSummary[]>([]);
 
   apply(event: OverviewEvent): void {
     if (event.type === 'snapshot') [this.#sessions, this.problem] = [event.sessions, undefined];
@@ -37,26 +36,26 @@ export class Overview {
     return this.projects?.find((project) => project.id === id);
   }
 
-  session(id: string): SessionSummary | undefined {
+  session(id: string): AgentSummary | undefined {
     return this.#sessions.find((session) => session.id === id);
   }
 
   /** A project's sessions, without the archived ones that are at rest. */
-  sessionsOf(projectId: string): SessionSummary[] {
+  sessionsOf(projectId: string): AgentSummary[] {
     return this.#allOf(projectId).filter((session) => !isPutAway(session));
   }
 
-  archiveOf(projectId: string): SessionSummary[] {
+  archiveOf(projectId: string): AgentSummary[] {
     return this.#allOf(projectId).filter(isPutAway);
   }
 
   /** The latest session to start comes first: an order by activity would shuffle under the pointer. */
-  #allOf(projectId: string): SessionSummary[] {
+  #allOf(projectId: string): AgentSummary[] {
     const sessions = this.#sessions.filter((session) => session.projectId === projectId);
     return sessions.sort((a, b) => b.createdAt - a.createdAt);
   }
 
-  #replace(ids: string[], sessions: SessionSummary[]): void {
+  #replace(ids: string[], sessions: AgentSummary[]): void {
     this.#sessions = [...this.#sessions.filter(({ id }) => !ids.includes(id)), ...sessions];
   }
 }

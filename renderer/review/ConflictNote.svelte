@@ -33,8 +33,8 @@
     aria-haspopup="dialog"
     onclick={() => (open = true)}
   >
-    <!-- In the title bar, the landing's own note stands beside this one. -->
-    <span class={{ clip: !onCard }}>{isMet && !onCard ? t.conflicts.show : note}</span>
+    <!-- The title bar has room for a word or two. -->
+    {onCard ? note : isMet ? t.conflicts.show : t.conflicts.ahead}
   </button>
   {#if open}
     <div>
@@ -55,6 +55,9 @@
   p {
     border: 1px solid color-mix(in srgb, var(--needs-you) 45%, transparent);
     color: var(--needs-you);
+  }
+  .pill {
+    flex: none;
   }
   .on-card {
     position: relative;

@@ -19,7 +19,7 @@
 
 {#if reasons}
   <button class="pill" title={reasons} aria-haspopup="dialog" onclick={() => (open = true)}>
-    <span class="clip">{t.conflicts.untried}</span>
+    {t.conflicts.untried}
   </button>
   {#if open}
     <Dialog title={t.conflicts.untried} onclose={() => (open = false)}>
@@ -31,6 +31,7 @@
 <style>
   button {
     position: relative;
+    flex: none;
     justify-self: start;
   }
   p {

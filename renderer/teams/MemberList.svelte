@@ -1,6 +1,6 @@
 <script lang="ts">
   import UserX from '@lucide/svelte/icons/user-x';
-  import type { SessionSummary, TeamMemberView, TeamView } from '../backend/contract';
+  import type { AgentSummary, TeamMemberView, TeamView } from '../backend/contract';
   import { useAgents } from '../board/context';
   import { stepOf } from '../board/step';
   import { t } from '../locale';
@@ -19,11 +19,11 @@
     ...team.members,
   ]);
 
-  function stateOf({ left, hasPlan }: TeamMemberView, session: SessionSummary | undefined) {
+  function stateOf({ left, hasPlan }: TeamMemberView, session: AgentSummary | undefined) {
     if (left) return t.teams.left[left];
     if (!session) return t.teams.gone;
     if (hasPlan && !isBusy(session)) return t.teams.hasPlan;
-    return /^(done|idle)$/.test(session.status) ? t.teams.asleep : stepOf(session, undefined);
+    return /^(done|idle|stopped)$/.test(session.standing.state) ? t.teams.asleep : stepOf(session);
   }
 
   function kill(member: string) {
@@ -36,7 +36,7 @@
   {#each everyone as member (member.sessionId)}
     {const session = $derived(overview.session(member.sessionId))}
     <li class="row">
-      <StatusIcon status={member.left || !session ? 'idle' : session.status} />
+      <StatusIcon status={member.left || !session ? 'idle' : session.standing.state} />
       <button
         class="clip name"
         title={member.role}

@@ -7,7 +7,12 @@
   import LacksNotice from './LacksNotice.svelte';
   import type { WorktreeProps } from './worktrees.svelte';
 
-  const { folder, worktree, onmanage }: WorktreeProps & { onmanage: () => void } = $props();
+  interface Props extends WorktreeProps {
+    sessionId: string;
+    onmanage: () => void;
+  }
+
+  const { sessionId, folder, worktree, onmanage }: Props = $props();
   const { backend, toasts } = useServices();
   const SHOWN_LINES = 10;
   const KEPT_CHARACTERS = 4000;
@@ -31,6 +36,7 @@
 
   const act = (command: 'worktree/ready' | 'worktree/skipInstalls') =>
     backend.call(command, { folder, name }).catch(toasts.report);
+  const setUp = () => backend.call('session/setUp', { sessionId }).catch(toasts.report);
 </script>
 
 {#if phase !== 'ready'}
@@ -39,7 +45,10 @@
     text={t.worktrees[phase]}
   >
     {#if phase !== 'preparing'}
-      <button class="button" onclick={() => act('worktree/ready')}>
+      <button
+        class="button primary"
+        onclick={() => (phase === 'failed' ? setUp() : act('worktree/ready'))}
+      >
         {phase === 'failed' ? t.common.tryAgain : t.worktrees.restore}
       </button>
     {:else if worktree.isInstalling && backend.may('worktree/skipInstalls')}

@@ -64,14 +64,14 @@ test('an agent goes from an approval on its card to a passed check', async ({ op
 test('a check can be set from the title bar, and its result goes stale', async ({ open, page }) => {
   const window = await open({ files: { 'a.txt': 'one\n' } });
   await expect(await startAgent(window, '')).toBeHidden();
-  await window.button('Run checks').click();
+  await window.more('Run checks');
   await page.getByLabel('Check command').fill('cat a.txt; false');
   await window.button('Save and run').click();
   await expect(page.getByLabel('Output of the checks')).toContainText('one');
   await page.keyboard.press('Escape');
   await expect(window.button('Checks fail')).toBeVisible();
   await window.type('echo two > a.txt');
-  await expect(window.button('Changed since the checks')).toBeVisible();
+  await expect(page.getByRole('main')).toContainText('Changed since the checks');
 });
 
 test('"Continue all" picks up after a restart and a quota, but not after a refused key', async ({
@@ -98,9 +98,7 @@ test('"Continue all" picks up after a restart and a quota, but not after a refus
   await window.button('Continue all').click();
   await expect(cardIn(window, 'Ready to review', 'Slow')).toBeVisible();
   await expect(cardIn(window, 'Ready to review', 'Quota')).toBeVisible();
-  await cardIn(window, 'Needs you', 'Key')
-    .getByRole('button', { name: 'Take off the board' })
-    .click();
+  await window.more('Take off the board', cardIn(window, 'Needs you', 'Key'));
   await expect(window.sidebar).not.toContainText('needs you');
 });
 

@@ -25,21 +25,21 @@ test('a failed check is shown and handed back, and the mended work lands', async
     ],
   });
   await window.send('/worktree create one');
-  await expect(window.button('More ways to land')).toBeEnabled();
+  await expect(window.button('More actions')).toBeEnabled();
   await window.send('Write b');
   await window.answered('Written');
-  await window.button('Land').click();
-  const details = page.getByRole('region', { name: 'Landing' });
+  await expect(window.button('Checks fail')).toBeVisible();
+  await window.more('Land');
+  const details = page.getByRole('dialog', { name: 'Landing' });
   await expect(details).toContainText('1 test fails');
   await window.button('Hand back to the agent').click();
   await window.answered('Mended');
 
-  await window.button('More ways to land').click();
-  await page.getByRole('menuitem', { name: 'Commit…' }).click();
+  await window.more('Commit…');
   await expect(page.getByLabel('Commit message')).toHaveValue('Fix the check');
   await window.button('Commit').click();
   await window.button('Land').click();
-  await page.getByRole('button', { name: /^Landed as/ }).click();
+  await window.button('Landed on main').click();
   await expect(details).toContainText('Checked on the merged result');
   expect(window.world.git('log', '--format=%s')).toContain('Fix the check');
 });
@@ -99,8 +99,7 @@ test('three agents work at once, a conflict is forecast, and all three land', as
   );
 
   await board(window);
-  // "Land all" takes only what it knows to have changes.
-  for (const title of Object.keys(FIRST)) await expect(card(title)).toContainText('1 file');
+  await expect(column(page, 'Ready to review').getByRole('article')).toHaveCount(3);
   await window.button('Land all').click();
   for (const title of ['Raise the price', 'Write the notes']) {
     await expect(column(page, 'Landed').getByRole('article', { name: title })).toContainText(
@@ -108,7 +107,7 @@ test('three agents work at once, a conflict is forecast, and all three land', as
     );
   }
   await expect(card('Lower the price')).toContainText('Conflicts with main in price.txt');
-  await expect(card('Lower the price').getByText(/conflict|price\.txt/i)).toHaveCount(1);
+  await expect(card('Lower the price').getByText(/price\.txt/i)).toHaveCount(1);
   await card('Lower the price').getByRole('button', { name: 'Hand back to the agent' }).click();
   await expect(column(page, 'Working').getByRole('article')).toHaveCount(1);
   expect(world.read('price.txt')).toBe('price = 2\n');

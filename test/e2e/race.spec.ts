@@ -19,7 +19,7 @@ test('a race is started, compared side by side, and decided', async ({ open, pag
   await expect(page.getByLabel('Attempt 2', { exact: true })).toHaveValue('test/right');
   await page.getByRole('textbox', { name: 'Task' }).fill('Find the answer');
   await window.button('Start the race').click();
-  // Until the window hears of the race, each attempt has a card with a longer name.
+
   await expect(page.getByRole('article', { name: 'Find the answer', exact: true })).toContainText(
     /test\/right.*Check passes.*test\/wrong.*Check fails/s,
   );

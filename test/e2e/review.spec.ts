@@ -72,7 +72,7 @@ test('a worktree shows its work since the base, and a conflict with its hunks', 
   await expect(window.changes).toContainText("const value5 = 'retry';");
 
   writeFileSync(join(paths.cents, 'src/charge.js'), code({ 5: "'cents'" }));
-  await window.button('Will conflict with “cents” in charge.js').click();
+  await page.getByTitle('Will conflict with “cents” in charge.js').click();
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByRole('group', { name: 'This agent' })).toContainText("= 'retry'");
   await expect(dialog.getByRole('group', { name: '“cents”' })).toContainText("= 'cents'");
@@ -81,7 +81,7 @@ test('a worktree shows its work since the base, and a conflict with its hunks', 
 
   window.world.write('src/charge.js', code({ 5: "'main'" }));
   window.world.commit();
-  await expect(window.button('Will conflict with main in charge.js')).toBeVisible();
+  await expect(page.getByTitle('Will conflict with main in charge.js')).toBeVisible();
 });
 
 test('a file opens in the editor at its first change, and a revert asks before it deletes one', async ({

@@ -32,6 +32,12 @@ export class Window {
     return this.page.getByRole('button', { name, exact: true });
   }
 
+  /** Picks from the menu of the title bar, or of a card. */
+  async more(name, within = this.page) {
+    await within.getByRole('button', { name: 'More actions' }).click();
+    await this.page.getByRole('menuitem', { name, exact: true }).click();
+  }
+
   async send(text) {
     // A dialog's work may show before the dialog has closed, and until then it takes the keys.
     await expect(this.page.locator('dialog[open]')).toHaveCount(0);

@@ -109,7 +109,7 @@ test('a conversation whose worktree is gone says so, and restores it', async ({ 
   const { world } = window;
   const worktree = (...args) => world.run(['worktree', ...args]);
   await window.send('/worktree create shop');
-  await expect(window.button('More ways to land')).toBeEnabled();
+  await expect(window.button('More actions')).toBeEnabled();
   await window.send('Hello');
   await window.answered('done');
   const [{ path }] = JSON.parse((await worktree('list', '--json')).stdout);

@@ -21,11 +21,9 @@ describe('the navigator', () => {
     await expect.poll(() => page.columns).toEqual({ 'A long task': 'working' });
     await page.restartEngine();
 
-    const drafts = () => listed(page).map(({ id, cwd }) => [page.app.draftOf(id).text, cwd]);
-    await expect.poll(drafts).toEqual([
-      ['A long task', expect.stringContaining('worktrees')],
-      ['Half a thought', page.world.project],
-    ]);
+    await expect.poll(() => page.columns).toEqual({ 'A long task': 'needs_you' });
+    const drafts = () => listed(page).flatMap(({ id }) => page.app.draftOf(id).text || []);
+    await expect.poll(drafts).toEqual(['Half a thought']);
   });
 
   test('stays with an unsent first message across a restart and a reload', async () => {
@@ -37,15 +35,6 @@ describe('the navigator', () => {
     await page.load();
     await page.shown();
     expect(page.draft.text).toBe('Half a thought');
-  });
-
-  test('puts the first message in the composer after a set-up that fails', async () => {
-    const page = await openPage({ settings: { worktree: { setup: `${GATED_SETUP}; false` } } });
-    await page.startAgent('Keep me');
-    await expect.poll(() => page.session.busy).toBe(true);
-    page.world.write('../go', '');
-    await expect.poll(() => page.draft.text).toBe('Keep me');
-    expect(page.world.model.requests).toEqual([]);
   });
 
   test('never gives a new agent the mode of an unused one', async () => {
@@ -130,6 +119,29 @@ describe('the board', () => {
     await expect.poll(() => page.columns).toEqual({});
   });
 
+  test('does not say that nothing waits before it knows, and counts no lines that were taken back', async () => {
+    const page = await openPage({
+      files,
+      settings: AUTO,
+      script: [bash('seq 3 > a.txt'), says('Done.')],
+    });
+    await page.startAgent('Count');
+    await expect.poll(() => page.columns).toEqual({ Count: 'ready' });
+    const seen = [];
+    await page.restartEngine();
+    page.effect(() => void seen.push(page.app.board.isLoading || page.columns));
+    await expect.poll(() => seen).toContain(true);
+    await expect.poll(() => seen.at(-1)).toEqual({ Count: 'ready' });
+    expect(seen).not.toContainEqual({});
+
+    const lines = () => page.app.board.cards[0].session.standing.lines;
+    expect(lines()).toEqual({ files: 1, added: 3, removed: 1 });
+    const changes = page.changes();
+    await expect.poll(() => changes.files).toHaveLength(1);
+    await changes.revert(changes.files[0]);
+    await expect.poll(lines).toEqual({ files: 0, added: 0, removed: 0 });
+  });
+
   test('drops a dismissed agent until it works again, and tells of news that is unseen', async () => {
     const page = await openPage({ git: false, script: [{ status: 401 }, says('Back.')] });
     const { app, session } = page;
@@ -138,8 +150,8 @@ describe('the board', () => {
     await expect.poll(() => page.columns).toEqual({ Try: 'needs_you' });
     expect(page.notified).toMatchObject([{ title: 'Try', body: expect.stringMatching(/^Failed/) }]);
     expect(app.attention.isUnseen(session.id)).toBe(true);
-    app.board.dismiss(app.board.cards[0].session);
-    expect(page.columns).toEqual({});
+    await page.call('board/dismiss');
+    await expect.poll(() => page.columns).toEqual({});
 
     page.desk.hasFocus = true;
     await page.send('Again');

@@ -46,8 +46,12 @@ export class Replies {
       return this.#fitting(thinking);
     };
     const limit = options.unattended ? this.#maxRetries : Infinity;
-    const onRetry = (retry: Retry) => this.#showRetry(retry);
-    return this.reconnector.persist(attempt, { limit, onRetry, signal: run.signal });
+    const onRetry = (retry: Retry) => {
+      run.showOutage(retry.reason);
+      this.#showRetry(retry);
+    };
+    const reply = this.reconnector.persist(attempt, { limit, onRetry, signal: run.signal });
+    return reply.finally(() => run.showOutage(null));
   }
 
   async #fitting(thinking: ThinkingLevel | undefined): Promise<AssistantMessage> {
@@ -149,7 +153,10 @@ export class Replies {
     await journal.log.flush();
     const observer: ReplyObserver = {
       attempt: () => run.showRetry(undefined),
-      delta: (kind, text) => run.live.addDelta(kind, text),
+      delta(kind, text) {
+        run.showOutage(null);
+        run.live.addDelta(kind, text);
+      },
       wait: (wait) => run.showWait(wait),
       retry: (retry) => this.#showRetry(retry),
     };

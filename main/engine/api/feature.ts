@@ -30,8 +30,8 @@ export interface Feature extends Routes {
   agents?: Record<string, AgentFactory>;
   /** For each session that comes into memory. */
   part?(session: Session): SessionPart | undefined;
-  /** May hold a run back, or refuse it. */
-  beforeRun?(workspace: Workspace, signal: AbortSignal): Promise<void>;
+  /** May hold a run back, or refuse it. Before a long wait it calls `keep`, which saves the message. */
+  beforeRun?(workspace: Workspace, signal: AbortSignal, keep: () => Promise<void>): Promise<void>;
   /** The user has saved a setting from the window. */
   settingsSaved?(): Promise<void> | void;
   /** Must not wait for a step that is in good hands. */

@@ -9,6 +9,8 @@ export interface Label {
   /** Takes the place of the title in the log. */
   title?: string;
   archived?: boolean;
+  /** What its card showed when it was taken off the board. */
+  dismissed?: string;
 }
 
 const EXTENSION = '.label.json';
@@ -23,10 +25,11 @@ export function labelledIdOf(fileName: string): string | undefined {
 
 /** A label that cannot be read must not hide its session. */
 export async function readLabel(logPath: string): Promise<Label> {
-  const { title, archived } = await read(labelPath(logPath));
+  const { title, archived, dismissed } = await read(labelPath(logPath));
   return {
     title: typeof title === 'string' && title.trim() ? title : undefined,
     archived: archived === true,
+    dismissed: typeof dismissed === 'string' ? dismissed : undefined,
   };
 }
 

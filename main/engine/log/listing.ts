@@ -10,7 +10,7 @@ import { readEdge } from './log';
 import { SessionProjection } from './projection';
 
 /** How a branch has ended. `lastEnd` is `undefined` if a run is going on, or was cut short. */
-export type Ending = Pick<SessionProjection, 'lastEnd' | 'state' | 'choices'>;
+export type Ending = Pick<SessionProjection, 'lastEnd' | 'state' | 'choices' | 'messageCount'>;
 
 /** What can be told about a session from the two ends of its log, and from its label. */
 export interface SavedSession {
@@ -19,6 +19,7 @@ export interface SavedSession {
   cwd: string;
   title: string;
   archived: boolean;
+  dismissed?: string;
   createdAt: number;
   worktreeCreatedAt?: number;
   updatedAt: number;
@@ -75,6 +76,7 @@ export async function describeSession(path: string): Promise<SavedSession | unde
   const entriesOf = (lines: string[]) => lines.flatMap((line) => parseEntry(line) ?? []);
   const lastEntries = entriesOf(end);
   const last = new SessionProjection(lastEntries);
+  const { lastEnd, state, choices, messageCount } = last;
   const label = await readLabel(path);
   const title =
     label.title ??
@@ -87,10 +89,11 @@ export async function describeSession(path: string): Promise<SavedSession | unde
     cwd: header.cwd,
     title,
     archived: label.archived ?? false,
+    dismissed: label.dismissed,
     createdAt: header.createdAt || Math.floor(info.birthtimeMs),
     worktreeCreatedAt: header.worktreeCreatedAt,
     updatedAt: last.updatedAt || Math.floor(info.mtimeMs),
-    ending: { lastEnd: last.lastEnd, state: last.state, choices: last.choices },
+    ending: { lastEnd, state, choices, messageCount },
     // Choices alone never fill an edge, so a longer log holds more.
     holdsRestore: !title && (info.size > EDGE_BYTES || holdsRestore(lastEntries)),
   };

@@ -6,9 +6,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { changedFields, definedOnly } from '../../core/json';
 import type { Choices, NoticeLevel, SessionHandle } from '../../core/session-handle';
-import { asWords, CoppiceError, msg, type Words } from '../../core/text/phrase';
+import { asWords, CoppiceError, type Words } from '../../core/text/phrase';
 import type { ProcessAccess } from '../../core/tools';
-import { isLocked } from '../../platform/files/lock';
 import { createProcessAccess } from '../../platform/processes/access';
 import { withoutKeys } from '../../platform/secrets/known-keys';
 import type { Checkpoints } from '../checkpoints/checkpoints';
@@ -20,10 +19,10 @@ import type { SessionSummary } from '../workspace/contract';
 import type { Workspace } from '../workspace/workspace';
 import { refuseUnless, type Agent, type AgentFactory } from './agent';
 import { Approvals } from './approvals';
-import { checklistIn, goalIn } from './checklist';
 import { catchUpWithJobs, unfinishedCheckpoints } from './checkpointing/unfinished';
 import { Children } from './children';
 import type { Draft, SessionEvent, SessionState, SessionStatus } from './contract';
+import { Delegation, wasLeftDelegating } from './delegation';
 import { Feed } from './feed';
 import { notesToGoOn } from './going-on';
 import { handleOf } from './handle';
@@ -33,16 +32,17 @@ import { pageBefore, rowsOf } from './pages';
 import type { Origin } from './profile';
 import { Questions } from './questions';
 import type { RunHost } from './run';
-import { DAMAGE_KEY, Runner } from './runner';
+import { DAMAGE_KEY, Runner, type BeforeRun } from './runner';
 import type { Abilities, RunOptions, Session, SessionPart, SupervisedJob } from './session';
-import { statusAtRest, summaryOf } from './summary';
+import { stateOf } from './state';
+import { isRunElsewhere, statusAtRest, summaryOf } from './summary';
 import { markUnconfined } from './unconfined';
 
 /** What the features add to a session. */
 export interface SessionWiring {
   agentFor: AgentFactory;
   partsFor(session: Session): SessionPart[];
-  beforeRun: (signal: AbortSignal) => Promise<void>;
+  beforeRun: BeforeRun;
 }
 
 /** One conversation: what it can be asked to do, and the state that its watchers see. */
@@ -55,6 +55,7 @@ export class AgentSession implements RunHost {
   readonly approvals: Approvals;
   readonly questions: Questions;
   readonly children = new Children();
+  readonly delegation: Delegation;
   readonly parts: SessionPart[];
   readonly modelChoice: ModelChoice;
   readonly outputFolder: string;
@@ -66,6 +67,7 @@ export class AgentSession implements RunHost {
   };
   retry: SessionState['retry'] = null;
   waiting: SessionState['waiting'] = null;
+  outage: Words | null = null;
   readonly #agent: Agent;
   readonly #runner: Runner;
   #options: RunOptions = {};
@@ -90,6 +92,7 @@ export class AgentSession implements RunHost {
     this.outputFolder = isSubagent ? origin.parent.outputFolder : join(folder, 'output');
     this.journal = new Journal(log);
     this.inbox = new Inbox(this.journal);
+    this.delegation = new Delegation(this.journal);
     const publish = () => this.publish();
     const publishAll = () => [this, ...this.children.all].forEach((each) => each.publish());
     const isUnattended = () => [this, ...this.children.all].some((each) => each.options.unattended);
@@ -191,7 +194,7 @@ export class AgentSession implements RunHost {
 
   async continue(author?: string): Promise<void> {
     const { journal, inbox } = this;
-    if (journal.projection.messages.length === 0)
+    if (journal.projection.messages.length === 0 && !inbox.first)
       throw CoppiceError.usage`There is nothing to go on with. Send a message.`;
     if (!this.isRunning) inbox.notes.push(...notesToGoOn(journal.projection, inbox));
     await this.#runner.start();
@@ -289,8 +292,8 @@ export class AgentSession implements RunHost {
   async catchUp(): Promise<void> {
     const { log } = this.journal;
     await this.journal.catchUp();
-    const unfinished = log.branch.length > 0 && !this.journal.projection.lastEnd && !log.isHeld;
-    this.#lockedByOther = unfinished && log.path !== null && (await isLocked(log.path));
+    const isOpen = log.path !== null && log.branch.length > 0 && !log.isHeld && !this.isAtWork;
+    this.#lockedByOther = isOpen && (await isRunElsewhere(log.path, this.journal.projection));
     this.publish();
   }
 
@@ -300,6 +303,7 @@ export class AgentSession implements RunHost {
   }
 
   publish(): void {
+    this.delegation.follow(this.parts.some((part) => part.isAtWork?.()));
     const [before, state] = [this.#published, this.#state()];
     this.#published = state;
     this.#runningSince = this.isAtWork ? (this.#runningSince ?? Date.now()) : null;
@@ -314,6 +318,7 @@ export class AgentSession implements RunHost {
     this.#unfollowPlugins();
     if (!this.origin) this.questions.dismissAll();
     await Promise.all([
+      this.delegation.close(),
       this.#fromParts((part) => part.stop?.({ isClosing: true })),
       this.#runner.close(),
     ]);
@@ -350,38 +355,12 @@ export class AgentSession implements RunHost {
     const waitsForUser = this.approvals.waitingFor(this).length + questions.length > 0;
     if (this.isRunning) return waitsForUser ? 'approval' : 'working';
     const { projection } = this.journal;
-    if (projection.messages.length === 0) return 'idle';
+    if (projection.messages.length === 0 && !this.inbox.first) return 'idle';
+    if (this.isAtWork && wasLeftDelegating(projection)) return 'done';
     return statusAtRest(projection, this.#lockedByOther);
   }
 
   #state(): SessionState {
-    const { projectId, cwd, configuration, registry } = this.workspace;
-    const { model = null, contextWindow = null, ...info } = this.handle.info();
-    const { damagedLines, path } = this.journal.log;
-    const damage = [...damagedLines]
-      .filter((line) => !this.#reportedDamage.has(line))
-      .map((line) => msg`${path}:${line} is damaged, and was passed over.`);
-    const own: SessionState = {
-      ...info,
-      id: this.id,
-      projectId,
-      cwd,
-      status: this.#status(),
-      model,
-      modelProblem: this.modelChoice.problem ?? null,
-      contextWindow,
-      queue: this.inbox.queue,
-      approvals: this.origin ? this.approvals.waitingFor(this) : this.approvals.waiting,
-      questions: this.origin ? [] : this.questions.waiting,
-      statusItems: [...registry.statuses.texts, ...this.questions.statuses],
-      retry: this.retry,
-      waiting: this.waiting,
-      warnings: [...configuration.warnings, ...registry.warnings.texts, ...damage.slice(0, 3)],
-      checklist: checklistIn(this.journal.projection),
-      goal: goalIn(this.journal.projection),
-      subagents: [],
-      isCoordinator: false,
-    };
-    return this.parts.reduce((state, part) => Object.assign(state, part.state?.()), own);
+    return stateOf(this, this.#status(), this.#reportedDamage);
   }
 }

@@ -19,7 +19,7 @@ export type SessionStatus =
   | 'idle'
   | 'working'
   | 'approval'
-  /** Stopped at the limit on requests, or on a reply's length. */
+  /** Paused by a limit on requests or on a reply's length, by a budget or by a guard. */
   | 'limit'
   | 'done'
   | 'failed'

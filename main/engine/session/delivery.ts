@@ -72,7 +72,10 @@ async function deliverMessage(
   return undefined;
 }
 
-async function naming(to: Recipient, text: string): Promise<{ title: string; task?: string }> {
+export async function naming(
+  to: Recipient,
+  text: string,
+): Promise<{ title: string; task?: string }> {
   const { title: plain, task } = titleFor(to, text);
   const title = (await to.parts.find((part) => part.tellApart)?.tellApart?.(plain, text)) ?? plain;
   return title === task ? { title } : { title, task };

@@ -7,7 +7,7 @@ import type { Draft, SessionState } from './contract';
 export interface QueuedMessage extends Draft {
   id: string;
   author: string;
-  /** False for the message that starts a run, which never shows as waiting. */
+  /** False for the message that starts a run, which shows as waiting only during a set-up. */
   queued: boolean;
   /** When it was sent. Logs of release 0.1.0 do not say. */
   at?: number;
@@ -71,6 +71,15 @@ export class Inbox {
     this.journal.set({ type: 'state', key: `${QUEUE_KEY}:${message.id}`, value: message });
     this.#save([...queued, message]);
     return message.id;
+  }
+
+  /** Moves the message that is starting a run into the queue, where it outlasts that run's failure. */
+  keepStarter(): void {
+    const [starter, all] = [this.#starter, this.messages];
+    if (!starter) return;
+    this.#starter = undefined;
+    this.journal.set({ type: 'state', key: `${QUEUE_KEY}:${starter.id}`, value: starter });
+    this.#save(all);
   }
 
   /** With `author`, only if it is theirs. */

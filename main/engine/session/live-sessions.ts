@@ -281,11 +281,11 @@ export class LiveSessions implements Sessions {
   ) {
     const checkpoints = this.#checkpointsIn(workspace, log.path !== null);
     workspace.registry.setOccupied(true);
-    const beforeRun = async (signal: AbortSignal) => {
+    const beforeRun: SessionWiring['beforeRun'] = async (...run) => {
       // Whoever starts a subagent sees to its worktree.
       if (!parentIdOf(id)) await this.#refuseIfWorktreeIsGone(session);
       if (origin?.parent.workspace !== workspace)
-        for (const feature of this.features) await feature.beforeRun?.(workspace, signal);
+        for (const feature of this.features) await feature.beforeRun?.(workspace, ...run);
       // Its worktree may have been archived and brought back.
       this.#deserted.delete(keyOf(workspace.projectId, workspace.cwd));
       workspace.registry.setOccupied(true);

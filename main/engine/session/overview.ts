@@ -9,7 +9,7 @@ import type { Home } from '../../platform/config/home';
 import { ignoreMissing } from '../../platform/files/entries';
 import { labelledIdOf } from '../log/labels';
 import { describeSession, listSessions, logPath, sessionIdOf } from '../log/listing';
-import type { Focus, OverviewEvent, Project, SessionSummary } from '../workspace/contract';
+import type { Focus, ListEvent, Project, SessionSummary } from '../workspace/contract';
 import type { Projects } from '../workspace/projects';
 import type { Session, Sessions } from './session';
 import { savedSummaryOf } from './summary';
@@ -21,7 +21,7 @@ const SETTLE_MS = 150;
 export class Overview {
   /** Whether a window has asked for it. One that is closed again will be back for the results. */
   hasBeenShown = false;
-  readonly #events = new Emitter<OverviewEvent>();
+  readonly #events = new Emitter<ListEvent>();
   readonly #summaries = new Map<string, SessionSummary>();
   readonly #watchers = new Map<string, FSWatcher | undefined>();
   /** Project ids by the id of a session whose log or label has been written to. */
@@ -40,7 +40,7 @@ export class Overview {
     sessions.gone.on((id) => this.#drop(id));
   }
 
-  async subscribe(listener: (event: OverviewEvent) => void): Promise<Dispose> {
+  async subscribe(listener: (event: ListEvent) => void): Promise<Dispose> {
     this.hasBeenShown = true;
     await this.reloadProjects();
     const sessions = [...this.#summaries.values()];

@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { CoppiceError } from '../../core/text/phrase';
 import { codeOf } from '../../platform/files/entries';
 import type { EngineApi } from '../api/feature';
-import { commandRoutes, topicRoutes, type Routes } from '../api/routes';
-import { projectCommands, projectTopics } from '../workspace/contract';
+import { commandRoutes, type Routes } from '../api/routes';
+import { projectCommands } from '../workspace/contract';
 import { existingFolder } from '../workspace/projects';
 
 const MOST_FOLDERS = 2000;
@@ -51,9 +51,5 @@ export function projectRoutes(engine: EngineApi): Routes {
     },
   });
 
-  const topics = topicRoutes(projectTopics, {
-    overview: (_params, emit) => overview.subscribe(emit),
-  });
-
-  return { commands, topics };
+  return { commands };
 }

@@ -19,6 +19,7 @@ import type { Approvals } from './approvals';
 import { foretellRisk, withCheckpoint } from './checkpointing/recording';
 import type { Children } from './children';
 import type { SessionState } from './contract';
+import { Delegation } from './delegation';
 import { deliver, type Attach } from './delivery';
 import type { Feed } from './feed';
 import type { Inbox } from './inbox';
@@ -33,8 +34,11 @@ export interface RunHost extends Session {
   readonly parts: SessionPart[];
   readonly hasNews: boolean;
   readonly children: Children;
+  readonly delegation: Delegation;
   retry: SessionState['retry'];
   waiting: SessionState['waiting'];
+  /** Why the model is out of reach, also during the tries between the pauses. */
+  outage: Words | null;
 }
 
 /** `mayRead` also lets through what the user has just approved, which the rules would hide. */
@@ -130,6 +134,7 @@ export class Run {
     this.live.discardReply();
     this.showRetry(undefined);
     this.showWait(undefined);
+    this.showOutage(null);
     if (lastNote) this.record(noteMessage(lastNote));
     this.#isOver = true;
   }
@@ -145,6 +150,12 @@ export class Run {
   showRetry(retry: Retry | undefined): void {
     if (!retry && !this.#host.retry) return;
     this.#host.retry = retry ? { ...retry, startedAt: Date.now() } : null;
+    this.#host.publish();
+  }
+
+  showOutage(reason: Words | null): void {
+    if (reason === this.#host.outage) return;
+    this.#host.outage = reason;
     this.#host.publish();
   }
 

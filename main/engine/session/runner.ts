@@ -6,6 +6,7 @@ import { refuseUnknownTools } from '../permissions/unknown-tools';
 import { existingFolder } from '../workspace/projects';
 import type { Agent } from './agent';
 import { catchUp, catchUpWithJobs } from './checkpointing/unfinished';
+import { naming } from './delivery';
 import { Run, type RunHost } from './run';
 import type { Session } from './session';
 
@@ -15,6 +16,9 @@ const HOUR_MS = 3_600_000;
 const LONG_PAUSE_HOURS = 6;
 const STOPPED_NOTE = 'The user stopped you here. Do not resume that work unless asked to.';
 const PATIENCE_MS = { headless: 60_000, window: 2000 };
+
+/** `beforeWaiting` is to be called before a wait that may take minutes, or outlast the process. */
+export type BeforeRun = (signal: AbortSignal, beforeWaiting: () => Promise<void>) => Promise<void>;
 
 export function pluginsReady({ workspace, options }: Session, signal?: AbortSignal) {
   return workspace.registry.ready(PATIENCE_MS[options.unattended ? 'headless' : 'window'], signal);
@@ -32,25 +36,44 @@ export class Runner {
   constructor(
     private readonly host: RunHost,
     private readonly agent: Agent,
-    private readonly beforeRun: (signal: AbortSignal) => Promise<void>,
+    private readonly beforeRun: BeforeRun,
   ) {}
 
   get isRunning(): boolean {
     return this.#stopper !== undefined;
   }
 
-  /** Resolves once the run is under way. If it cannot be, rejects with nothing logged. */
+  /**
+   * Resolves once the run is under way, or its message is safe in the queue. If neither can be,
+   * rejects with nothing logged.
+   */
   async start({ onlyCompacts = false } = {}): Promise<void> {
     if (this.#stopper) throw CoppiceError.usage`The agent is already working.`;
     const { signal } = (this.#stopper = new AbortController());
     this.host.publish();
-    const prepared = this.#prepare(signal);
-    this.#finished = prepared.then(
-      () => this.#drive(new Run(this.host, signal), onlyCompacts),
-      () => this.#finish(signal.aborted ? { cause: 'aborted' } : undefined),
-    );
-    await prepared.catch((error: unknown) => {
-      if (!signal.aborted) throw error;
+    await new Promise<void>((resolve, reject: (error: unknown) => void) => {
+      let isKept = false;
+      const keep = async () => void ((isKept = await this.#keepMessages()) && resolve());
+      const fail = (error: unknown) => {
+        if (signal.aborted) this.#finish({ cause: 'aborted' });
+        else this.#finish(isKept ? { cause: 'error', error: wordsOf(error) } : undefined);
+        if (signal.aborted) resolve();
+        else reject(error);
+      };
+      const prepare = async () => {
+        await this.#idleWork(() => {});
+        await this.beforeRun(signal, keep);
+        // The user has taken the message back meanwhile.
+        if (isKept && !this.host.inbox.first) this.#stopper?.abort();
+        await this.#prepare(signal).catch((error: unknown) => {
+          if (isKept && !signal.aborted) this.host.handle.notify(wordsOf(error), 'error');
+          throw error;
+        });
+      };
+      this.#finished = prepare().then(() => {
+        resolve();
+        return this.#drive(new Run(this.host, signal), onlyCompacts);
+      }, fail);
     });
   }
 
@@ -87,10 +110,20 @@ export class Runner {
     await this.host.workspace.registry.hooks.run('session_end', {}, context);
   }
 
+  /** Only a person comes back to a message that waits. Returns whether there is one. */
+  async #keepMessages(): Promise<boolean> {
+    const { inbox, journal, options, origin } = this.host;
+    if (!inbox.first || options.unattended || origin) return false;
+    const named = journal.projection.title ? undefined : await naming(this.host, inbox.first.text);
+    await journal.hold();
+    if (named) journal.append({ type: 'title', ...named });
+    inbox.keepStarter();
+    await journal.letGo();
+    return true;
+  }
+
   async #prepare(signal: AbortSignal): Promise<void> {
     const { workspace, journal } = this.host;
-    await this.#idleWork(() => {});
-    await this.beforeRun(signal);
     await existingFolder(workspace.cwd);
     await untilAborted(this.agent.prepare(signal), signal);
     await pluginsReady(this.host, signal);
@@ -142,6 +175,7 @@ export class Runner {
     }
     const wasStopped = end.cause === 'aborted' && journal.projection.messageCount > messagesBefore;
     run.windUp(wasStopped ? STOPPED_NOTE : undefined);
+    this.host.delegation.note();
     const author = run.signal.aborted && end.cause === 'aborted' ? this.#stoppedBy : undefined;
     if (journal.projection.messages.length > 0) journal.append({ type: 'run_end', ...end, author });
     return end;

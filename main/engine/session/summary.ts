@@ -1,5 +1,6 @@
 // What the list shows of a session, and how an agent that is at rest came to be so.
 import type { EndCause } from '../../core/hooks';
+import { msg } from '../../core/text/phrase';
 import { isLocked } from '../../platform/files/lock';
 import {
   endedByClosing,
@@ -12,6 +13,8 @@ import type { SessionSummary } from '../workspace/contract';
 import type { Approval } from './approval-contract';
 import { progressIn } from './checklist';
 import type { SessionStatus } from './contract';
+import { delegationLock, wasLeftDelegating } from './delegation';
+import { QUEUE_KEY } from './inbox';
 import type { RunHost } from './run';
 import { titleFor } from './titles';
 
@@ -22,53 +25,70 @@ const AFTER: Record<EndCause, SessionStatus> = {
   error: 'failed',
   refusal: 'failed',
   context_limit: 'failed',
-  stopped: 'failed',
+  stopped: 'limit',
 };
 
 const OUT_OF_CREDIT = /^The account is out of credit/;
 
-/** The status of a session that has messages, and that this process is not running. */
+/** The status of a session that this process is not running. */
 export function statusAtRest(ending: Ending, lockedByOther: boolean): SessionStatus {
-  if (ending.lastEnd?.cutOff) return 'limit';
-  if (ending.lastEnd && !endedByClosing(ending)) return AFTER[ending.lastEnd.cause];
+  const { lastEnd } = ending;
+  const isOver = lastEnd && !endedByClosing(ending) && !wasLeftDelegating(ending);
+  if (isOver) return lastEnd.cutOff ? 'limit' : AFTER[lastEnd.cause];
   return lockedByOther ? 'elsewhere' : 'interrupted';
 }
 
-function standingOf(status: SessionStatus, ending: Ending) {
-  const { failure, error = '' } = (status === 'failed' && ending.lastEnd) || {};
+/** Whether another process is running the session, or its subagents. */
+export async function isRunElsewhere(path: string, ending: Ending): Promise<boolean> {
+  if (wasLeftDelegating(ending)) return isLocked(delegationLock(path));
+  return !ending.lastEnd && isLocked(path);
+}
+
+function outcomeOf(status: SessionStatus, ending: Ending) {
+  const { failure, error } = (/failed|limit/.test(status) && ending.lastEnd) || {};
   // A sleep cuts the stream or the network, and a quota comes back. A wrong key stays wrong.
   const passes =
     failure === 'transient' || failure === 'unreachable' || OUT_OF_CREDIT.test(String(error));
+  const isCutOff = status === 'interrupted' && wasLeftDelegating(ending);
   return {
     status,
+    awaitsFirstRun: awaitsFirstRun(ending),
     hasPlan: status === 'done' && isPlanning(ending),
     checklist: progressIn(ending),
-    problem: error || null,
+    problem: isCutOff ? msg`Its subagents were cut off before they had finished.` : error || null,
     canContinue: passes || status === 'interrupted',
   };
 }
 
+function awaitsFirstRun({ messageCount, lastEnd, state }: Ending): boolean {
+  const queued = state.get(QUEUE_KEY);
+  return messageCount === 0 && !lastEnd && Array.isArray(queued) && queued.length > 0;
+}
+
 /** What the sidebar and the board show of a session that is in memory. */
 export function summaryOf(
-  { id, workspace, journal, feed, inbox }: RunHost,
+  { id, workspace, journal, feed, inbox, outage, isAtWork, isRunning }: RunHost,
   status: SessionStatus,
   approval: Approval | null,
   runningSince: number | null,
 ): SessionSummary {
   const { projection, log } = journal;
   const call = feed.runningCall;
-  const { title = projection.title, archived = false } = journal.label;
+  const { title = projection.title, archived = false, dismissed } = journal.label;
   const hasStarted = projection.title !== '';
   return {
     id,
     projectId: workspace.projectId,
     cwd: workspace.cwd,
-    // The first message may wait for minutes while its worktree is set up.
+    // The first message is not logged until its model has been found.
     title: title || (inbox.first ? titleFor({ journal }, inbox.first.text).title : ''),
     archived,
+    dismissed,
     hasStarted,
     holdsRestore: !hasStarted && holdsRestore(log.tree.all),
-    ...standingOf(status, projection),
+    ...outcomeOf(status, projection),
+    ...(outage && { problem: outage }),
+    isDelegating: isAtWork && !isRunning,
     activity: call ? { tool: call.tool, summary: call.summary } : null,
     approval,
     runningSince,
@@ -86,12 +106,13 @@ export async function savedSummaryOf(
 ): Promise<SessionSummary> {
   const { path, ending, ...facts } = saved;
   const hasStarted = facts.title !== '';
-  const lockedByOther = hasStarted && !ending.lastEnd && (await isLocked(path));
+  const lockedByOther = hasStarted && (await isRunElsewhere(path, ending));
   return {
     ...facts,
     projectId,
     hasStarted,
-    ...standingOf(hasStarted ? statusAtRest(ending, lockedByOther) : 'idle', ending),
+    ...outcomeOf(hasStarted ? statusAtRest(ending, lockedByOther) : 'idle', ending),
+    isDelegating: false,
     activity: null,
     approval: null,
     runningSince: null,

@@ -19,8 +19,12 @@ export interface SessionSummary {
   /** Empty until the first message. */
   title: string;
   archived: boolean;
-  /** False until a message is in its log, also while the first waits for a worktree's set-up. */
+  /** False until a message is in its log. */
   hasStarted: boolean;
+  /** Its first message is kept, and has not reached the agent. */
+  awaitsFirstRun: boolean;
+  /** What its card showed when the user took it off the board. */
+  dismissed?: string;
   /** It has no message, but something was taken back in it that a redo can bring back. */
   holdsRestore: boolean;
   status: SessionStatus;
@@ -31,8 +35,10 @@ export interface SessionSummary {
   /** Its finished turn ended with a plan for the user to accept. */
   hasPlan: boolean;
   checklist: ChecklistProgress | null;
-  /** Why its turn failed. */
+  /** Why its turn failed or paused, or why its model cannot be reached. */
   problem: Words | null;
+  /** Its own turn is over, and its subagents work on. */
+  isDelegating: boolean;
   /** Its turn was cut short by something that passes: a restart, the network, a quota. */
   canContinue: boolean;
   runningSince: number | null;
@@ -52,10 +58,10 @@ export interface Focus {
   resuming?: { folder: string; choices?: Choices; appendedPrompt?: string; maxRequests?: number };
 }
 
-export type OverviewEvent =
-  | { type: 'snapshot'; projects: Project[]; sessions: SessionSummary[]; focus: Focus | null }
+export type ListEvent<Summary = SessionSummary> =
+  | { type: 'snapshot'; projects: Project[]; sessions: Summary[]; focus: Focus | null }
   | { type: 'projects'; projects: Project[] }
-  | { type: 'sessions'; sessions: SessionSummary[] }
+  | { type: 'sessions'; sessions: Summary[] }
   | { type: 'session_gone'; sessionId: string }
   | { type: 'focus'; focus: Focus };
 
@@ -73,8 +79,4 @@ export const projectCommands = {
   'project/remove': define()('owner', { projectId: id }),
   /** Without a path, the user's home. */
   'folder/list': define<FolderListing>()('owner', () => ({ path: z.optional(path) })),
-};
-
-export const projectTopics = {
-  overview: define<OverviewEvent>()('viewer', {}),
 };

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { LimitFunction } from 'p-limit';
 import { Emitter } from '../../core/emitter';
 import { CoppiceError, msg } from '../../core/text/phrase';
-import type { Worktree } from '../../engine/workspace/worktree-records';
+import { workingFolder, type Worktree } from '../../engine/workspace/worktree-records';
 import { idOf } from '../../platform/git/history';
 import { withLimit } from '../../platform/limit';
 import {
@@ -18,6 +18,8 @@ import {
 } from '../worktrees';
 import type { CheckResult, CheckView } from './contract';
 import { CheckRecords } from './records';
+
+const HANDED_BACK_CHARACTERS = 6000;
 
 export type ChecksOf = (repository: Repository) => Checks;
 
@@ -99,6 +101,29 @@ export class Checks {
   async outputOf(worktree: Worktree): Promise<string> {
     const saved = await this.#records.find(worktree);
     return this.#jobs.get(worktree.name)?.[0]?.job.output ?? saved?.output ?? '';
+  }
+
+  async viewsOf(shown: Measured[]): Promise<CheckView[]> {
+    const commands = new Map<string, string | undefined>();
+    for (const subfolder of new Set(shown.map(({ worktree }) => worktree.subfolder)))
+      commands.set(subfolder, (await this.repository.worktrees.settings(subfolder)).check);
+    return Promise.all(
+      shown.map((each) => this.viewOf(each, commands.get(each.worktree.subfolder))),
+    );
+  }
+
+  /** Has the worktree's agent mend what the latest check has found. */
+  async handBack(name: string): Promise<void> {
+    const { worktrees, engine } = this.repository;
+    const worktree = await worktrees.store.get(name);
+    const result = await this.#records.find(worktree);
+    if (!result || result.passed || result.problem)
+      throw CoppiceError.usage`${name} has no failed check that its agent could mend.`;
+    const project = { id: worktrees.projectId, name, folder: workingFolder(worktree) };
+    const agent = (await worktrees.agentOf(worktree)) ?? (await engine.sessions.create(project));
+    const output = result.output.slice(-HANDED_BACK_CHARACTERS).toWellFormed();
+    const text = `The project's check, \`${result.command}\`, fails on your work. Fix the cause.\n\n<output>\n${output}\n</output>`;
+    await agent.send({ text, images: [] }, 'coppice');
   }
 
   async viewOf({ worktree, progress }: Measured, command: string | undefined): Promise<CheckView> {

@@ -20,6 +20,8 @@ export const checkCommands = {
   /** Returns when it has ended. `null` where no check is set, or if it was stopped. */
   'check/run': define<CheckResult | null>()('owner', oneWorktree),
   'check/cancel': define()('owner', oneWorktree),
+  /** Tells the worktree's agent why the latest check failed. */
+  'check/handBack': define()('owner', oneWorktree),
 };
 
 export const checkTopics = {

@@ -14,15 +14,18 @@ const SETTLE_MS = 20;
 
 const MOST_AT_ONCE = 3;
 
+/** The check that the end of the session's latest turn has set off. It never rejects. */
+export type CheckAfter = (session: Session) => Promise<void> | undefined;
+
 export function createChecks(
   engine: EngineApi,
   repositories: Repositories,
-): Feature & { checksOf: ChecksOf } {
+): Feature & { checksOf: ChecksOf; checkAfter: CheckAfter } {
   // All projects share the slots.
   const slots = pLimit(MOST_AT_ONCE);
   const checksOf = perRepository((repository) => new Checks(repository, slots));
   const checksAt = async (folder: string) => checksOf((await repositories.at(folder)).repository);
-  checkWhenFinished(engine, repositories, checksOf);
+  const checkAfter = checkWhenFinished(engine, repositories, checksOf);
 
   const commands = commandRoutes(checkCommands, {
     async 'check/run'({ folder, name }) {
@@ -34,6 +37,7 @@ export function createChecks(
     },
 
     'check/cancel': async ({ folder, name }) => (await checksAt(folder)).cancel(name),
+    'check/handBack': async ({ folder, name }) => (await checksAt(folder)).handBack(name),
   });
 
   const topics = topicRoutes(checkTopics, {
@@ -43,18 +47,10 @@ export function createChecks(
         emit({ type: 'snapshot', checks: [] });
         return () => undefined;
       }
-      const { repository, worktrees, progress } = located;
+      const { repository, progress } = located;
       const checks = checksOf(repository);
       // Settings that cannot be read are reported by the sessions, and by running the check.
-      const read = async () => {
-        const commands = new Map<string, string | undefined>();
-        const shown = progress.latest;
-        for (const subfolder of new Set(shown.map(({ worktree }) => worktree.subfolder)))
-          commands.set(subfolder, (await worktrees.settings(subfolder)).check);
-        return Promise.all(
-          shown.map((each) => checks.viewOf(each, commands.get(each.worktree.subfolder))),
-        );
-      };
+      const read = () => checks.viewsOf(progress.latest);
       const watch = (refresh: () => void) => [checks.changed.on(refresh), progress.on(refresh)];
       const source = { settleMs: SETTLE_MS, read, watch };
       return followSnapshots(source, (views) => emit({ type: 'snapshot', checks: views }));
@@ -70,7 +66,7 @@ export function createChecks(
     },
   });
 
-  return { name: 'checks', commands, topics, checksOf };
+  return { name: 'checks', commands, topics, checksOf, checkAfter };
 }
 
 /** Runs the check when a worktree's agent finishes. Not for `-p`, which nobody would see it in. */
@@ -78,8 +74,9 @@ function checkWhenFinished(
   { sessions, overview }: EngineApi,
   repositories: Repositories,
   checksOf: ChecksOf,
-) {
+): CheckAfter {
   const running = new WeakSet<Session>();
+  const checking = new WeakMap<Session, Promise<void>>();
 
   async function check({ workspace, handle }: Session, name: string) {
     const { repository, worktrees } = await repositories.of(workspace);
@@ -96,6 +93,11 @@ function checkWhenFinished(
     const { worktreeName } = session.workspace;
     if (!running.delete(session) || worktreeName === undefined || !overview.hasBeenShown) return;
     // Where the project itself is gone, there is nothing to check.
-    if (session.summary.status === 'done') check(session, worktreeName).catch(() => undefined);
+    if (session.summary.status === 'done')
+      checking.set(
+        session,
+        check(session, worktreeName).catch(() => undefined),
+      );
   });
+  return (session) => checking.get(session);
 }

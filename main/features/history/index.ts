@@ -88,3 +88,5 @@ export function createHistory(engine: EngineApi): Feature {
     },
   };
 }
+
+export { relabel } from './saved';

@@ -13,7 +13,8 @@ import { LandingQueue, type QueueOf } from './queue';
 export { baseTip, committerIn, updateFromBase } from './checkouts';
 export { canHandBack, handBack } from './hand-back';
 export { isLanded, lastMove, type LandingHistory } from './history';
-export type { Landing } from './journal';
+export { isUnderWay, type Landing } from './journal';
+export { unresolvedIn } from './markers';
 export type { LandingQueue, QueueOf } from './queue';
 
 const SETTLE_MS = 10;
@@ -93,7 +94,7 @@ export function createLanding(
   };
 }
 
-async function followLandings(
+export async function followLandings(
   queue: LandingQueue,
   listener: (landings: LandingView[]) => void,
 ): Promise<Dispose> {

@@ -80,7 +80,8 @@ export type Landing = z.infer<typeof landing>;
 /** Past this size, the lines that later ones have overtaken are dropped. */
 const COMPACT_ABOVE_BYTES = 1_000_000;
 
-export const isUnderWay = ({ state }: Landing) => state === 'queued' || state === 'running';
+export const isUnderWay = (landing: Landing | undefined) =>
+  /^(queued|running)$/.test(landing?.state ?? '');
 
 export class LandingJournal {
   readonly #file: string;

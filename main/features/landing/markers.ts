@@ -45,3 +45,10 @@ export async function untouchedConflicts(git: Git): Promise<string[]> {
     return file && file.ctimeMs <= merge.mtimeMs;
   });
 }
+
+/** What a merge that is under way has left to resolve. `snapshot` is a commit of the files. */
+export async function unresolvedIn(git: Git, snapshot: string): Promise<string[]> {
+  const parents = await git.lines(['rev-parse', `${snapshot}^@`]);
+  const marked = await filesWithMarkers(git, snapshot, parents);
+  return [...new Set([...marked, ...(await untouchedConflicts(git))])];
+}

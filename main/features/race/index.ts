@@ -3,11 +3,13 @@ import { commandRoutes, topicRoutes } from '../../engine/api/routes';
 import { followSnapshots } from '../../engine/api/snapshots';
 import type { ChecksOf } from '../checks';
 import type { QueueOf } from '../landing';
-import { perRepository, startPoint, type Repositories } from '../worktrees';
+import { perRepository, type Repository, startPoint, type Repositories } from '../worktrees';
 import { raceCommands, raceTopics, type Race } from './contract';
 import { Races } from './races';
 
 const SETTLE_MS = 150;
+
+export type RacesOf = (repository: Repository) => Races;
 
 interface Needs {
   repositories: Repositories;
@@ -15,7 +17,10 @@ interface Needs {
   queueOf: QueueOf;
 }
 
-export function createRace(engine: EngineApi, { repositories, checksOf, queueOf }: Needs): Feature {
+export function createRace(
+  engine: EngineApi,
+  { repositories, checksOf, queueOf }: Needs,
+): Feature & { racesOf: RacesOf } {
   const { sessions } = engine;
   const racesOf = perRepository((it) => new Races(it, checksOf(it), queueOf(it)));
   const racesAt = async (folder: string) => racesOf((await repositories.at(folder)).repository);
@@ -56,5 +61,5 @@ export function createRace(engine: EngineApi, { repositories, checksOf, queueOf 
     },
   });
 
-  return { name: 'race', commands, topics };
+  return { name: 'race', commands, topics, racesOf };
 }

@@ -59,6 +59,8 @@ export class Races {
       createdAt: Date.now(),
       attempts: [],
     };
+    // Before any worktree, so that no attempt is ever seen without its race.
+    await this.records.save(race);
     const sessions = new Map<string, Session>();
     for (const [index, model] of models.entries()) {
       const label = labelOf(models, index);

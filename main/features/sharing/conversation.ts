@@ -6,7 +6,7 @@ import type { Approval } from '../../engine/session/approval-contract';
 import type { SessionEvent, SessionState } from '../../engine/session/contract';
 import { mentionedPaths } from '../../engine/session/mentions';
 import type { Row, SubagentView, ToolRow } from '../../engine/session/transcript';
-import type { SessionSummary } from '../../engine/workspace/contract';
+import type { AgentSummary } from '../board/contract';
 import { quotedIn } from '../review';
 import type { Guest } from './guest';
 import { endWithoutOutput, mayPrint, OUTPUT_WITHHELD, WITHHELD, withoutOutput } from './output';
@@ -135,7 +135,7 @@ export async function approvalFor(
   return { ...shown, args: {}, summary, reason: '', preview: text, isForOwner: true };
 }
 
-export async function summaryFor(summary: SessionSummary, guest: Guest): Promise<SessionSummary> {
+export async function summaryFor(summary: AgentSummary, guest: Guest): Promise<AgentSummary> {
   const { id, activity, approval } = summary;
   if (!activity && !approval) return summary;
   const session = guest.needs.sessions.loaded.get(id);

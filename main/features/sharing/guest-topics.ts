@@ -1,9 +1,9 @@
 import type { TopicName } from '../../contract';
 import { msg } from '../../core/text/phrase';
-import type { OverviewEvent, SessionSummary } from '../../engine/workspace/contract';
 import type { ChangedFile } from '../../platform/git/changes';
 import { formatOf } from '../../platform/secrets/formats';
 import { knownKeys } from '../../platform/secrets/known-keys';
+import type { AgentSummary, OverviewEvent } from '../board/contract';
 import { ConversationFilter, summaryFor } from './conversation';
 import { forbidden, type Guest } from './guest';
 import { OUTPUT_WITHHELD } from './output';
@@ -154,8 +154,8 @@ async function overviewFilter(guest: Guest): Promise<EventFilter<OverviewEvent>>
   // An old session is listed only once it has been loaded. A deleted one leaves the list empty.
   if (sessionId) await guest.needs.sessions.get(sessionId).catch(() => undefined);
   const shown = new Set<string>();
-  const own = (all: SessionSummary[]) => all.filter((each) => guest.sees(each.projectId, each.id));
-  const show = (sessions: SessionSummary[]) => {
+  const own = (all: AgentSummary[]) => all.filter((each) => guest.sees(each.projectId, each.id));
+  const show = (sessions: AgentSummary[]) => {
     for (const { id } of sessions) shown.add(id);
     return Promise.all(sessions.map((each) => summaryFor(each, guest)));
   };

@@ -140,6 +140,8 @@ export const worktreeCommands = {
     folder: path,
     names: z.optional(z.array(name)),
   })),
+  /** Sets its worktree up again. A message that waits for that is then delivered. */
+  'session/setUp': define()('owner', { sessionId: id }),
   /** Restores its worktree. If that now has another name, a copy of the conversation goes on there. */
   'session/restoreWorktree': define<{ sessionId: string }>()('owner', { sessionId: id }),
   'worktree/archive': define()('owner', oneWorktree),

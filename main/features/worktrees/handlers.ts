@@ -118,6 +118,14 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
       return deleted.map(removalOf);
     },
 
+    async 'session/setUp'({ sessionId }) {
+      const session = await sessions.getInFolder(sessionId);
+      const { worktrees } = await repositories.of(session.workspace);
+      const ready = worktrees.ready(session.workspace.worktreeName ?? '');
+      const isWaiting = session.inbox.queued.length > 0 && !session.isRunning;
+      await Promise.all([ready, isWaiting && session.continue()]);
+    },
+
     async 'session/restoreWorktree'({ sessionId }) {
       const session = await sessions.get(sessionId);
       const { worktrees } = await repositories.of(session.workspace);

@@ -39,7 +39,7 @@ export function createWorktrees(
     repositories,
     plugin: (api, workspace) =>
       api.registerCommand(worktreeCommand(workspace, { client, repositories, sessions })),
-    beforeRun: (workspace, signal) => repositories.beforeRun(workspace, signal),
+    beforeRun: (...run) => repositories.beforeRun(...run),
     settleSteps: async (_projectId, folder) =>
       (await repositories.locate(folder)).worktrees.store.recover(),
     stop: () => repositories.close(),

@@ -65,10 +65,7 @@ export class ProgressWatch {
   /** Whether `latest` is being kept up. */
   isWatching = false;
   readonly #measured = new Emitter<Measured[]>();
-  readonly #refresher = new Coalescer(
-    SETTLE_MS,
-    () => (this.#work = this.#refresh().catch(() => undefined)),
-  );
+  readonly #refresher = new Coalescer(SETTLE_MS, () => this.#refreshInTurn());
   /** The ways to stop each watch, by what it watches. */
   readonly #watches = new Map<string, Dispose>();
   /** The worktrees whose files may have changed, or all. */
@@ -94,6 +91,16 @@ export class ProgressWatch {
     if (name === undefined) this.#stale = 'all';
     else if (this.#stale !== 'all') this.#stale.add(name);
     if (this.#measured.size > 0) this.#refresher.request();
+  }
+
+  /** Resolves once `latest` is true to the records, and to that worktree's files, as they are now. */
+  async catchUp(name?: string): Promise<void> {
+    if (name !== undefined && this.#stale !== 'all') this.#stale.add(name);
+    if (this.#measured.size > 0) await this.#refreshInTurn();
+  }
+
+  #refreshInTurn(): Promise<void> {
+    return (this.#work = this.#work.then(() => this.#refresh()).catch(() => undefined));
   }
 
   async close(): Promise<void> {

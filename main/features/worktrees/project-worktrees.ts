@@ -142,21 +142,38 @@ export class ProjectWorktrees {
     return this.ready(worktree.name);
   }
 
+  /** Whether some process is setting it up. */
+  async isSettingUp(name: string): Promise<boolean> {
+    return this.#preparing.has(name) || isLocked(this.store.records.fileOf(name));
+  }
+
   /** Takes up a set-up that a crash has cut short. `undefined` if there is none. */
   async resume(name: string): Promise<Worktree | undefined> {
     const { records } = this.store;
     if ((await records.find(name))?.state !== 'preparing') return undefined;
-    if (this.#preparing.has(name) || (await isLocked(records.fileOf(name)))) return undefined;
+    if (await this.isSettingUp(name)) return undefined;
     // A failure is in its record.
     return this.ready(name).catch(() => records.find(name));
   }
 
   /** An agent waits for a set-up that is under way. After one that failed it may try its luck. */
-  async beforeRun(name: string, signal: AbortSignal): Promise<void> {
+  async beforeRun(
+    name: string,
+    signal: AbortSignal,
+    beforeWaiting?: () => Promise<void>,
+  ): Promise<void> {
+    // Before the reading, during which it may fail.
+    const underWay = this.#preparing.get(name)?.done;
     const worktree = await this.store.records.find(name);
-    if (worktree?.state === 'preparing' || this.#preparing.has(name))
-      await untilAborted(this.ready(name), signal);
-    else if (worktree && !(await isThere(worktree.path))) {
+    const ready =
+      underWay ??
+      this.#preparing.get(name)?.done ??
+      (worktree?.state === 'preparing' && this.ready(name));
+    if (ready) {
+      ready.catch(() => undefined);
+      await beforeWaiting?.();
+      await untilAborted(ready, signal);
+    } else if (worktree && !(await isThere(worktree.path))) {
       throw worktree.state === 'archived'
         ? CoppiceError.failed`The worktree ${name} is archived. Restore it, or pass --worktree ${name}.`
         : CoppiceError.failed`The worktree ${name} has been deleted. Restore it, or pass --worktree ${name}.`;

@@ -107,11 +107,15 @@ export class Repositories {
   }
 
   /** Holds an agent back until its worktree, if it has one, is fit to work in. */
-  async beforeRun(workspace: Workspace, signal: AbortSignal): Promise<void> {
+  async beforeRun(
+    workspace: Workspace,
+    signal: AbortSignal,
+    keep: () => Promise<void>,
+  ): Promise<void> {
     const { worktreeName, projectId, projectFolder } = workspace;
     if (worktreeName === undefined) return this.engine.settleSteps(projectId, projectFolder);
     const { worktrees } = await this.of(workspace);
-    await worktrees.beforeRun(worktreeName, signal);
+    await worktrees.beforeRun(worktreeName, signal, keep);
     const worktree = await worktrees.store.records.find(worktreeName);
     for (const session of this.neighbours.sessions.withSubagents)
       if (worktree && session.workspace === workspace && session.isRunning)

@@ -2,17 +2,27 @@ import { resolve } from 'node:path';
 import type { Client, Deletion } from '../../contract';
 import { CoppiceError, msg, wordsOf, type Words } from '../../core/text/phrase';
 import { codeOf } from '../../platform/files/entries';
-import { dateAndTime } from '../speech';
+import { dateAndTime, say } from '../speech';
 import { callOnce, consents, inProject } from './subcommands';
 import { printable, printAnswer, printOutcome, printProgress } from './terminal-output';
 
 export async function list(flags: { json?: boolean; archived?: boolean }): Promise<void> {
-  const all = await callOnce('session/list', { folder: resolve('.') });
+  const [all, standings] = await inProject({}, (client, folder) =>
+    Promise.all([
+      client.call('session/list', { folder }),
+      client.call('board/standings', { folder }),
+    ]),
+  );
   const sessions = all.filter(({ archived }) => archived === (flags.archived ?? false));
-  if (flags.json) return printAnswer(JSON.stringify(sessions));
-  for (const { id, updatedAt, title } of sessions) {
-    printAnswer(`${id.slice(0, 8)}  ${dateAndTime(updatedAt)}  ${title}`);
-  }
+  const withStanding = (session: (typeof all)[number]) => {
+    const { state, column, label, next } = standings[session.id] ?? {};
+    return { ...session, standing: { state, column, label, next } };
+  };
+  if (flags.json) return printAnswer(JSON.stringify(sessions.map(withStanding)));
+  for (const { id, updatedAt, title, standing } of sessions.map(withStanding))
+    printAnswer(
+      `${id.slice(0, 8)}  ${dateAndTime(updatedAt)}  ${title}  (${say(standing.label ?? '')})`,
+    );
   const others = all.length - sessions.length;
   if (all.length === 0) printProgress(msg`This project has no sessions yet.`);
   else if (flags.archived && sessions.length === 0) printProgress(msg`No session is archived.`);

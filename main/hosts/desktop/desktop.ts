@@ -1,8 +1,9 @@
 import { app, dialog, powerSaveBlocker, type BrowserWindow } from 'electron';
 import { firstSpoken, type Language } from '../../../language/languages';
 import { Engine } from '../../compose';
-import type { DesktopChannel, MenuAction, OverviewEvent, SessionSummary } from '../../contract';
+import type { DesktopChannel, MenuAction, OverviewEvent } from '../../contract';
 import { wordsOf } from '../../core/text/phrase';
+import type { AgentSummary } from '../../features/board/contract';
 import { Home } from '../../platform/config/home';
 import { chosenLanguage } from '../../platform/config/language';
 import { commonHost, logStartAndCrash, serveGuests } from '../host';
@@ -35,8 +36,7 @@ function complain(title: string, error: unknown): void {
 
 /** The running app: one engine, and one window onto it. */
 export class Desktop {
-  /** The sessions that are running or working, by id. */
-  readonly #busy = new Map<string, SessionSummary>();
+  readonly #agents = new Map<string, AgentSummary>();
   readonly #tray = new TrayIcon(() => void this.show());
   readonly #stopLogging: () => void;
   #window: BrowserWindow | undefined;
@@ -152,18 +152,15 @@ export class Desktop {
   }
 
   #followAgents(event: OverviewEvent): void {
-    if (event.type === 'session_gone') this.#busy.delete(event.sessionId);
-    for (const session of 'sessions' in event ? event.sessions : []) {
-      if (session.runningSince !== null || session.status === 'working')
-        this.#busy.set(session.id, session);
-      else this.#busy.delete(session.id);
-    }
-    const busy = [...this.#busy.values()];
-    const running = busy.filter(({ runningSince }) => runningSince !== null);
-    this.quitGuard.agents = running.length;
-    this.#tray.followAgents(running);
+    if (event.type === 'session_gone') this.#agents.delete(event.sessionId);
+    for (const agent of 'sessions' in event ? event.sessions : [])
+      this.#agents.set(agent.id, agent);
+    const agents = [...this.#agents.values()];
+    this.quitGuard.agents = agents.filter(({ runningSince }) => runningSince !== null).length;
+    const standings = agents.map(({ standing }) => standing);
+    this.#tray.followAgents(standings);
     // An agent that waits for a person lets the machine sleep.
-    this.#stayAwake(busy.some(({ status }) => status === 'working'));
+    this.#stayAwake(standings.some(({ column }) => column === 'working'));
   }
 
   /** The screen may still turn off and lock. */

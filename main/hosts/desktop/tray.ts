@@ -1,19 +1,19 @@
 import { app, Menu, Tray } from 'electron';
-import type { SessionSummary } from '../../contract';
+import type { Standing } from '../../features/board/contract';
 import { packagePath } from '../../platform/package-path';
 import { t } from '../speech';
 
 /** Shows that agents go on while the window is closed, and is the way back to them. */
 export class TrayIcon {
-  #running: SessionSummary[] = [];
+  #standings: Standing[] = [];
   #isSharing = false;
   #tray: Tray | undefined;
   #shownSummary: string | undefined;
 
   constructor(private readonly open: () => void) {}
 
-  followAgents(running: SessionSummary[]): void {
-    this.#running = running;
+  followAgents(standings: Standing[]): void {
+    this.#standings = standings;
     this.describe();
   }
 
@@ -41,8 +41,10 @@ export class TrayIcon {
 
   describe(): void {
     if (!this.#tray) return;
-    const working = this.#running.filter(({ status }) => status === 'working').length;
-    const waiting = this.#running.length - working;
+    const working = this.#standings.filter(({ column }) => column === 'working').length;
+    const waiting = this.#standings.filter(
+      ({ column, card }) => column === 'needs_you' && card === 'own',
+    ).length;
     const counts = [working && t`${working} working`, waiting && t`${waiting} waiting for you`];
     const agents = counts.filter(Boolean).join(t`, `) || t`No agent is working`;
     const summary = this.#isSharing ? `${agents} · ${t`Sharing is on`}` : agents;

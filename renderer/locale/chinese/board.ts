@@ -3,6 +3,11 @@ import { files, roughCost } from './formats';
 
 export const board: Translation = {
   board: {
+    answer: '回答',
+    more: '更多操作',
+    startAnyway: '跳过准备直接开始',
+    notBegun: '智能体还没有收到你的消息。',
+    begin: '立即开始',
     title: '看板',
     project: '项目',
     allProjects: '所有项目',
@@ -26,11 +31,7 @@ export const board: Translation = {
     dismiss: '从看板移除',
     onMachine: (what, machine) => `${what} · ${machine}`,
     inFolder: (project) => `位于 ${project}`,
-    settingUp: '正在准备工作树',
     setUpFailed: '工作树准备失败',
-    missing: '其工作树已被删除',
-    hasPlan: '有计划待你查看',
-    stopped: '已停止',
     unchanged: '没有更改',
     files,
     waiting: (time) => `已等待 ${time}`,

@@ -37,6 +37,7 @@ export const review: Translation = {
     openFolder: '在编辑器中打开文件夹',
   },
   conflicts: {
+    ahead: '将会冲突',
     show: '显示冲突',
     untried: '冲突未知',
     note: (other, file, moreFiles, moreOthers, isMet) =>

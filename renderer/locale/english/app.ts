@@ -34,7 +34,7 @@ export const app = {
     idle: 'Idle',
     working: 'Working',
     approval: 'Waiting for approval',
-    limit: 'Waiting to go on',
+    limit: 'Paused',
     done: 'Done',
     failed: 'Failed',
     interrupted: 'Interrupted',

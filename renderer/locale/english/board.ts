@@ -4,6 +4,11 @@ const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD'
 
 export const board = {
   board: {
+    answer: 'Answer',
+    more: 'More actions',
+    startAnyway: 'Start without the set-up',
+    notBegun: 'The agent has not got your message yet.',
+    begin: 'Start now',
     title: 'Board',
     project: 'Project',
     allProjects: 'All projects',
@@ -32,11 +37,7 @@ export const board = {
     dismiss: 'Take off the board',
     onMachine: (what: string, machine: string) => `${what} · ${machine}`,
     inFolder: (project: string) => `in ${project}`,
-    settingUp: 'Setting up its worktree',
     setUpFailed: 'The set-up of its worktree failed',
-    missing: 'Its worktree has been deleted',
-    hasPlan: 'Has a plan for you',
-    stopped: 'Stopped',
     unchanged: 'No changes',
     files: (amount: number) => count(amount, 'file'),
     waiting: (time: string) => `waiting ${time}`,

@@ -36,6 +36,7 @@ export const review = {
     openFolder: 'Open the folder in the editor',
   },
   conflicts: {
+    ahead: 'Will conflict',
     show: 'Show the conflict',
     untried: 'Conflicts unknown',
     note: (other: string, file: string, moreFiles: number, moreOthers: number, isMet: boolean) =>

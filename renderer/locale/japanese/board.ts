@@ -3,6 +3,11 @@ import { files, roughCost } from './formats';
 
 export const board: Translation = {
   board: {
+    answer: '回答する',
+    more: 'その他の操作',
+    startAnyway: 'セットアップなしで開始',
+    notBegun: 'メッセージはまだエージェントに届いていません。',
+    begin: '今すぐ開始',
     title: 'ボード',
     project: 'プロジェクト',
     allProjects: 'すべてのプロジェクト',
@@ -32,11 +37,7 @@ export const board: Translation = {
     dismiss: 'ボードから外す',
     onMachine: (what, machine) => `${what} · ${machine}`,
     inFolder: (project) => `${project} 内`,
-    settingUp: 'ワークツリーをセットアップ中',
     setUpFailed: 'ワークツリーのセットアップに失敗',
-    missing: 'ワークツリーは削除されています',
-    hasPlan: '計画があります',
-    stopped: '停止',
     unchanged: '変更なし',
     files,
     waiting: (time) => `${time}待機`,

@@ -37,6 +37,7 @@ export const review: Translation = {
     openFolder: 'フォルダーをエディターで開く',
   },
   conflicts: {
+    ahead: '競合の見込み',
     show: '競合を表示',
     untried: '競合は不明',
     note: (other, file, moreFiles, moreOthers, isMet) =>
