@@ -5,6 +5,8 @@ import { msg, PhrasedError } from '../../core/text/phrase';
 import { ignoreMissing } from './entries';
 
 const MOST_LINKS = 40;
+/** Relative, or with a name that is empty, `.` or `..`. */
+const UNTIDY = /^(?!\/)|\/\.{0,2}(?:\/|$)/;
 
 /** Resolves a path as a person or a model would write it. */
 export function resolvePath(cwd: string, path: string): string {
@@ -37,6 +39,9 @@ export async function realDestination(path: string, linksFollowed = 0): Promise<
 
 /** Whether `path` is `folder` or lies beneath it. Both must be absolute. */
 export function isInside(folder: string, path: string, platform = process.platform): boolean {
+  // Every call and every command asks this hundreds of times, and `relative` is slow.
+  if (platform !== 'win32' && !UNTIDY.test(folder) && !UNTIDY.test(path))
+    return path === folder || path.startsWith(`${folder}/`);
   const paths = platform === 'win32' ? nodePath.win32 : nodePath.posix;
   const route = paths.relative(folder, path);
   return route.split(paths.sep)[0] !== '..' && !paths.isAbsolute(route);

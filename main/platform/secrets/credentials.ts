@@ -4,16 +4,13 @@ import { isInside, slashed } from '../files/real-path';
 import { ANYWHERE } from './catalogue';
 import { formatOf, secretsIn } from './formats';
 import { knownKeys } from './known-keys';
-import { credentialPlaces } from './places';
+import { namesInAnyHome } from './places';
 
 /** A larger file is no credential, whatever it holds. */
 export const LARGEST_CREDENTIAL_BYTES = 65_536;
 
 // Another user's home, or a copy of one, may lie anywhere. `.history` is also an editor's folder.
-const IN_ANY_HOME = (['linux', 'darwin', 'win32'] as const)
-  .flatMap((platform) => credentialPlaces({ userFolder: '/', environment: {}, platform }))
-  .map((path) => path.replaceAll('\\', '/').replace(/^(?:[A-Z]:)?\//, ''))
-  .filter((path) => path !== '.history');
+const IN_ANY_HOME = namesInAnyHome().filter((path) => path !== '.history');
 const oneOf = (start: string, names: string[]) =>
   new RegExp(`${start}(?:${[...new Set(names)].join('|').replaceAll('.', '\\.')})(?:/|$)`, 'i');
 const WELL_KNOWN = oneOf('/', [...IN_ANY_HOME, ...ANYWHERE]);

@@ -1,6 +1,7 @@
 // Where the catalogue's credentials, and Coppice's own secrets, are on this machine.
 import { stat } from 'node:fs/promises';
 import nodePath, { join } from 'node:path';
+import { remembered } from '../../core/remembered';
 import type { Environment, Home } from '../config/home';
 import { entryPaths, realOrSame } from '../files/entries';
 import { withoutMissing } from '../files/listings';
@@ -38,10 +39,13 @@ export interface SecretsSource {
   folders: string[];
 }
 
-const catalogues = new WeakMap<
-  Environment,
-  { userFolder: string; hidden: string[]; mixed: MixedFile[] }
->();
+interface Catalogue {
+  hidden: string[];
+  mixed: MixedFile[];
+}
+
+/** By the user's folder, which may have two names. */
+const cataloguesOf = remembered<Environment, Map<string, Catalogue>>(() => new Map());
 
 /** The real paths of the secrets that exist now, none of them beneath another. */
 export async function secretPlaces(source: SecretsSource): Promise<SecretPlaces> {
@@ -84,13 +88,13 @@ export function possiblePlaces(home: Home, environment: Environment, checkout: s
 /** Spelt out once, since the sandbox asks before every command. */
 function catalogueFor(userFolder: string, environment: Environment) {
   const machine = { userFolder, environment, platform: process.platform };
-  const known = catalogues.get(environment);
-  if (known?.userFolder === userFolder) return known;
+  const known = cataloguesOf(environment).get(userFolder);
+  if (known) return known;
   const spell = (entry: string) => placesOf([entry], machine);
   const logins = byFormat(LOGINS, spell).map((file) => ({ ...file, isLogin: true }));
   const mixed = [...logins, ...byFormat(USER_SETTINGS, spell)];
-  const catalogue = { userFolder, hidden: placesOf(HIDDEN, machine), mixed };
-  catalogues.set(environment, catalogue);
+  const catalogue = { hidden: placesOf(HIDDEN, machine), mixed };
+  cataloguesOf(environment).set(userFolder, catalogue);
   return catalogue;
 }
 
@@ -115,8 +119,20 @@ export function ownReadable(home: Home, projectId: string): string[] {
 }
 
 /** The places that hold nothing but credentials, whether or not they exist. */
-export function credentialPlaces(machine: Machine): string[] {
-  return placesOf([...HIDDEN, ...Object.values(LOGINS).flat()], machine);
+export function credentialPlaces(userFolder: string, environment: Environment): string[] {
+  const { hidden, mixed } = catalogueFor(userFolder, environment);
+  return [...hidden, ...mixed.filter(({ isLogin }) => isLogin).map(({ path }) => path)];
+}
+
+/** The same from the top of a home on any platform, with forward slashes. */
+export function namesInAnyHome(): string[] {
+  return [...HIDDEN, ...Object.values(LOGINS).flat()]
+    .flatMap((entry) => {
+      const [first = ''] = entry.split('/');
+      const starts = Object.values(BASES[first] ?? { all: [first] }).flat();
+      return starts.map((start) => start + entry.slice(first.length));
+    })
+    .filter((name) => !name.startsWith('$'));
 }
 
 /** Spells out entries of the catalogue. A place that a variable has moved counts at both ends. */

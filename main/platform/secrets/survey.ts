@@ -57,8 +57,7 @@ export class Secrets {
       realOrSame(home.userFolder),
     ]);
     const listed = [...new Set([home.userFolder, userFolder])].flatMap((folder) => {
-      const machine = { userFolder: folder, environment, platform: process.platform };
-      const places = credentialPlaces(machine);
+      const places = credentialPlaces(folder, environment);
       return places.filter((path) => !isInside(path, folder) && !path.startsWith('/dev/'));
     });
     const logins = found.mixed.filter(({ isLogin }) => isLogin).map(({ path }) => path);

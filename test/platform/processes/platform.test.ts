@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isInside } from '../../../main/platform/files/real-path';
 import { hasDisplay } from '../../../main/hosts/cli/electron-binary';
@@ -44,4 +46,18 @@ test('shells, displays and paths differ by system', () => {
     isInside('/a', '/ab', 'linux'),
   ]).toEqual([true, false, false]);
   expect(unpackedPath('/x/app.asar/rg')).toBe('/x/app.asar.unpacked/rg');
+});
+
+test('a path is inside a folder exactly if the way there does not go up', () => {
+  const path = fc
+    .array(fc.constantFrom('a', 'ab', '.a', '..a', '.', '..', ''), { maxLength: 4 })
+    .map((names) => `/${names.join('/')}`);
+  fc.assert(
+    fc.property(path, path, (folder, inner) => {
+      expect(isInside(folder, inner, 'linux')).toBe(
+        posix.relative(folder, inner).split('/')[0] !== '..',
+      );
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
 });
