@@ -65,9 +65,10 @@ test('a check can be set from the title bar, and its result goes stale', async (
   const window = await open({ files: { 'a.txt': 'one\n' } });
   await expect(await startAgent(window, '')).toBeHidden();
   await window.more('Run checks');
-  await page.getByLabel('Check command').fill('cat a.txt; false');
+  await page.getByLabel('Check command').fill('cat a.txt; seq 99; echo Error: no; seq 99; false');
   await window.button('Save and run').click();
   await expect(page.getByLabel('Output of the checks')).toContainText('one');
+  await expect(page.getByRole('dialog').locator('mark')).toBeInViewport();
   await page.keyboard.press('Escape');
   await expect(window.button('Checks fail')).toBeVisible();
   await window.type('echo two > a.txt');
