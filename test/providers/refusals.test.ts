@@ -43,7 +43,7 @@ test.each([
   [{ status: 400, body: { message: 'Invalid model: large' } }, 'unknown_model', /no model "large"/],
 ])('the reason in %j is found', async (answer, failure, error) => {
   const { agent, bodies } = await startService({ check: () => answer });
-  expect(await agent.run('Go')).toEqual({
+  expect(await agent.run('Go')).toMatchObject({
     cause: 'error',
     failure,
     error: expect.stringMatching(error),

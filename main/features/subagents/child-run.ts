@@ -1,7 +1,7 @@
 import type { RunEnd } from '../../core/loop';
 import { callsOf, textOf } from '../../core/messages';
 import { msg } from '../../core/text/phrase';
-import { PARENT } from '../../engine/log/authors';
+import { isGuest, nameOf, PARENT } from '../../engine/log/authors';
 import type { Session } from '../../engine/session/session';
 import type { Row, SubagentStep } from '../../engine/session/transcript';
 
@@ -37,10 +37,7 @@ export class ChildRun {
         else if ('rows' in event) this.#follow(event.rows);
       }),
     );
-    const stop = () => {
-      this.#keepUnread();
-      void child.stop();
-    };
+    const stop = () => void this.stop();
     signal.addEventListener('abort', stop);
     try {
       signal.throwIfAborted();
@@ -52,15 +49,19 @@ export class ChildRun {
     }
   }
 
-  /** A stop empties the child's inbox, and the child has no composer to give it back to. */
-  #keepUnread(): void {
+  /** The child has no composer to give unread messages back to, so the parent shows them. */
+  async stop(stoppedBy?: string): Promise<void> {
     const { inbox, handle } = this.child;
     const { agent } = handle.info();
-    for (const { author, text } of inbox.messages) {
+    for (const { id, author, text } of inbox.messages) {
+      inbox.take(id);
       if (author === PARENT) continue;
-      const notice = msg`The subagent ${agent} was stopped before it read your message: ${text}`;
+      const notice = isGuest(author)
+        ? msg`The subagent ${agent} was stopped before it read a message from ${nameOf(author)}: ${text}`
+        : msg`The subagent ${agent} was stopped before it read a message: ${text}`;
       this.parent.handle.notify(notice, 'warning');
     }
+    await this.child.stop(stoppedBy);
   }
 
   #passOnEntries(): void {

@@ -75,7 +75,7 @@ export class PluginRuns {
   }
 
   async stopAll(author?: string): Promise<void> {
-    await Promise.all([...this.#running.keys()].map(({ child }) => child.stop(author)));
+    await Promise.all([...this.#running.keys()].map((run) => run.stop(author)));
   }
 
   #record(run: ChildRun, beginning: Beginning, end: RunEnd, showReport = false): void {

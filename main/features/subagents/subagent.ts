@@ -79,7 +79,7 @@ export class Subagent {
     this.#isInterrupted = isClosing;
     if (this.record.status === 'running') this.#sign('stop_task', author);
     // The signal would stop the child too, but in nobody's name.
-    if (this.run?.child.isRunning) void this.run.child.stop(author);
+    if (this.run?.child.isRunning) void this.run.stop(author);
     this.#stopper.abort();
     return this.ended;
   }

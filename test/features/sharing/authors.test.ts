@@ -49,9 +49,11 @@ test('so has what a guest does to a subagent, also in its own transcript', async
   await agent.asked('Dig');
   await guest.call('subagent/background', first);
   await agent.ended();
+  await guest.call('subagent/message', { ...first, text: 'Deeper' });
   await guest.call('subagent/stop', first);
 
   expect(signed(agent.rows)).toEqual(['background_task guest:Kim', 'stop_task guest:Kim']);
+  expect(agent.rows.at(-1).text).toContain('before it read a message from Kim (guest): Deeper');
   expect(await exported(agent)).toContain('Task 1 was stopped by Kim (guest).');
   const childLog = agent.state.path.replace(/\.jsonl$/, `/agents/${agent.id}.1.jsonl`);
   const ends = jsonLines(readFileSync(childLog, 'utf8')).filter(({ type }) => type === 'run_end');

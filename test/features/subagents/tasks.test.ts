@@ -159,7 +159,7 @@ test('stopping the parent stops its tasks, and they do not wake it', async () =>
   await agent.call('session/stop');
   await agent.reaches('stopped');
   expect(agent.rows.map(({ text }) => text)).toContainEqual(
-    expect.stringContaining('before it read your message: Mind the heron'),
+    expect.stringContaining('before it read a message: Mind the heron'),
   );
   expect([agent.state.status, agent.played.Lead.length]).toEqual(['done', 2]);
   await agent.run('Lead');
