@@ -1,4 +1,4 @@
-import { mkdir, stat } from 'node:fs/promises';
+import { mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as jsonc from 'jsonc-parser';
 import type * as z from 'zod';
@@ -6,10 +6,10 @@ import { isObject, type JsonObject } from '../../core/json';
 import { expectation } from '../../core/text/issues';
 import { CoppiceError, msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import { writeAtomically } from '../files/atomic-write';
+import { decodeText, detectEncoding } from '../files/encoding';
 import { ignoreMissing } from '../files/entries';
 import { withLock } from '../files/lock';
-import { readTextFile } from '../files/text-file';
-import { withValue } from './jsonc-edit';
+
 import { settingsSchema, STRICT_KEYS, type Settings } from './schema';
 
 export interface SettingsLayer {
@@ -20,16 +20,20 @@ export interface SettingsLayer {
 const LARGEST_SETTINGS_BYTES = 1_000_000;
 
 export async function readSettingsFile(file: string): Promise<SettingsLayer> {
-  return parseSettings(await readSettingsText(file), file);
+  return parseSettings((await readSettingsText(file)).text, file);
 }
 
 /** Sets one value, and leaves the rest of the file as it is, comments included. */
 export async function saveSetting(file: string, path: string[], value: unknown): Promise<void> {
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  const { withValue } = await import('./jsonc-edit');
   await withLock(file, async () => {
-    const text = await readSettingsText(file);
+    const { text, encode } = await readSettingsText(file);
     parseTree(text, file);
-    await writeAtomically(file, withValue(text, path, value));
+    const edited = withValue(text, path, value);
+    const bytes = encode(edited);
+    // An older encoding may lack a new character, or be taken for another with it.
+    await writeAtomically(file, (await decodeText(bytes))?.text === edited ? bytes : edited);
   });
 }
 
@@ -54,14 +58,22 @@ export function parseSettings(text: string, file: string): SettingsLayer {
   }
 }
 
-async function readSettingsText(file: string): Promise<string> {
+/** `encode` gives a text the file's encoding and byte order mark. */
+async function readSettingsText(file: string) {
   try {
     const found = await stat(file).catch(ignoreMissing);
-    if (!found) return '';
+    if (!found) return { text: '', encode: (text: string) => Buffer.from(text) };
     // A project's file may be a link to a pipe or a device, which would never end.
     if (!found.isFile()) throw new PhrasedError(msg`it is not a regular file.`);
     if (found.size > LARGEST_SETTINGS_BYTES) throw new PhrasedError(msg`it is over 1 MB.`);
-    return await readTextFile(file);
+    const bytes = await readFile(file);
+    const detected = await detectEncoding(bytes);
+    if (!detected) throw new PhrasedError(msg`it is not text`);
+    const { codec, markLength } = detected;
+    return {
+      text: codec.decode(bytes.subarray(markLength)),
+      encode: (text: string) => Buffer.concat([bytes.subarray(0, markLength), codec.encode(text)]),
+    };
   } catch (error) {
     throw CoppiceError.settings`Cannot read ${file}: ${wordsOf(error)}`;
   }
