@@ -3,6 +3,7 @@ import type { Command, CommandSpec } from './commands';
 import type { Dispose } from './emitter';
 import type { HookEvent, HookHandler, HookName } from './hooks';
 import type { JsonObject } from './json';
+import type { Listings } from './listings';
 import type { LongProcesses } from './long-process';
 import type { ModelRequest, StreamEvent, ThinkingLevel, ToolSpec } from './models';
 import type { Mode } from './permissions';
@@ -28,6 +29,7 @@ export type {
 } from './tools';
 export type { Dispose } from './emitter';
 export type { EndCause, HookChange, HookEvent, HookName } from './hooks';
+export type { ListedServer } from './listings';
 export type { LongProcess, LongProcesses } from './long-process';
 
 export type { Content, Message, TextBlock, Usage } from './messages';
@@ -72,6 +74,8 @@ export interface ExperimentalApi extends LongProcesses {
    * is about to be deleted. Many workspaces are opened only for the board, or to run a check.
    */
   onOccupancy(listener: (isOccupied: boolean) => void): Dispose;
+  /** Settings shows this, until it is replaced or the plugin goes. */
+  setListing<Kind extends keyof Listings>(kind: Kind, listing: Listings[Kind]): void;
   /** On 127.0.0.1, for a sign-in. Port 0 is any free one. */
   listenOnLoopback(port: number): Promise<Loopback>;
   readonly inWorker: InWorker;

@@ -1,11 +1,16 @@
 // The language that this process speaks at its terminal, and in its menus and dialogs.
 import type { Language } from '../../language/languages';
+import type { AmbiguousWidth } from '../../language/widths';
 import { msg, type Words } from '../core/text/phrase';
 import { Home, type Environment } from '../platform/config/home';
 import { chosenLanguage, systemLanguage } from '../platform/config/language';
+import { preferencesOrDefaults } from '../platform/config/preferences';
 import { speakerOf } from '../platform/phrases';
 
 let language: Language = 'en';
+
+/** As the user's terminal draws them. */
+export let ambiguousWidth: AmbiguousWidth = 'narrow';
 
 export let say: (words: Words) => string = String;
 
@@ -20,7 +25,12 @@ export async function speak(wanted: Language): Promise<void> {
 
 /** For the command line. Returns the warnings. */
 export async function startSpeaking(environment: Environment): Promise<Words[]> {
-  const choice = await chosenLanguage(new Home(environment), environment);
+  const home = new Home(environment);
+  const [choice, preferences] = await Promise.all([
+    chosenLanguage(home, environment),
+    preferencesOrDefaults(home),
+  ]);
+  ({ ambiguousWidth } = preferences);
   await speak(choice.language ?? systemLanguage(environment));
   return choice.warnings;
 }

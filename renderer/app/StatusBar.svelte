@@ -6,6 +6,7 @@
   import { t } from '../locale';
   import type { ProtectionView } from '../protection/protection.svelte';
   import ProtectionStatus from '../protection/ProtectionStatus.svelte';
+  import ServerCount from '../settings/ServerCount.svelte';
   import { shortCount } from '../ui/format';
   import { useServices } from '../ui/services';
 
@@ -14,6 +15,7 @@
     summary: SessionSummary | undefined;
     protection: ProtectionView;
     onprotection: (dialog: 'trust' | 'sandbox') => void;
+    onservers: () => void;
     /** The cards of all machines. */
     cards: Card[];
     /** What stands first in the bar. */
@@ -21,7 +23,8 @@
     last: Snippet;
   }
 
-  const { current, summary, protection, onprotection, cards, children, last }: Props = $props();
+  const { current, summary, protection, onprotection, onservers, cards, children, last }: Props =
+    $props();
   const services = useServices();
   const { shell, toasts } = services;
   const { figures } = useAgents();
@@ -42,9 +45,11 @@
     {const input = $derived(usage.input + usage.cacheRead + usage.cacheWrite)}
     {#if contextWindow}
       {const used = $derived(percent(contextTokens, contextWindow))}
-      <span class={['clip', { full: used >= NEARLY_FULL_PERCENT }]}>
-        {t.statusBar.context(shortCount(contextTokens), shortCount(contextWindow), used)}
-      </span>
+      {const words = $derived(
+        t.statusBar.context(shortCount(contextTokens), shortCount(contextWindow), used),
+      )}
+      <span class={['clip minor', { full: used >= NEARLY_FULL_PERCENT }]}>{words}</span>
+      <span class={['brief', { full: used >= NEARLY_FULL_PERCENT }]} title={words}>{used}%</span>
     {/if}
     <button class="clip minor" title={t.usage.show} onclick={() => services.openScreen('usage')}>
       {t.statusBar.tokens(shortCount(input), shortCount(usage.output))}
@@ -57,6 +62,7 @@
     {/if}
     {#each current.statusItems as item, index (index)}<span class="clip">{item}</span>{/each}
     <ProtectionStatus {protection} onopen={onprotection} />
+    <ServerCount sessionId={id} onclick={onservers} />
     <button class="clip minor" title={t.statusBar.copyId} onclick={() => copy(id)}>
       {t.statusBar.session(id.slice(0, 8))}
     </button>
@@ -78,8 +84,17 @@
     font-size: 12px;
     white-space: nowrap;
   }
+  .brief {
+    display: none;
+  }
   /* /status and /usage have them. */
   @media (width < 560px) {
+    footer {
+      gap: 12px;
+    }
+    .brief {
+      display: inline;
+    }
     .minor {
       display: none;
     }

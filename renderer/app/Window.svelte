@@ -5,6 +5,7 @@
   import { t } from '../locale';
   import Sidebar from '../projects/Sidebar.svelte';
   import MachineBanner from '../remote/MachineBanner.svelte';
+  import { preferences } from '../settings/preferences.svelte';
   import { theme } from '../settings/theme.svelte';
   import SharingStatus from '../sharing/SharingStatus.svelte';
   import { isComposing } from '../ui/keyboard';
@@ -50,7 +51,7 @@
 
   $effect.pre(() => {
     document.documentElement.dataset.theme = theme.shown;
-    document.documentElement.dataset.motion = theme.motion.value;
+    document.documentElement.dataset.motion = preferences.current.motion;
   });
 
   function onfocus() {
@@ -131,6 +132,7 @@
         {protection}
         {cards}
         onprotection={(id) => app.openDialog(id)}
+        onservers={() => app.openDialog('settings', 'extensions')}
       >
         {#each desk.apps as each (each)}<MachineScope app={each}>
             <SharingStatus />

@@ -47,6 +47,7 @@ interface DialogOwner extends Services {
   inheritedChoices: Choices;
   startAgent(project: Project, cwd: string, choices: Choices, firstMessage: string): Promise<void>;
   takeRestored(sessionId: string, result: RestoreResult): void;
+  openDialog(id: 'trust'): void;
 }
 
 export interface DialogContext {
@@ -119,6 +120,7 @@ export const DIALOGS = [
       session: app.session?.state,
       project: app.navigator.project,
       first,
+      ontrust: () => app.openDialog('trust'),
     }),
     shortcut: { key: ',', code: 'Comma' },
   }),

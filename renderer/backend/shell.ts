@@ -17,6 +17,8 @@ export interface Shell {
   setBadge(count: number): void;
   /** Asks for leave to notify, where that has not been settled. It takes a click. */
   askToNotify?: () => void;
+  /** The browser has refused that leave. */
+  isBlocked?: () => boolean;
   pickFolder?: () => Promise<string | null>;
   pathOf?: (file: File) => string;
   onMenu?: (listener: (action: MenuAction) => void) => void;
@@ -71,6 +73,7 @@ export const browserShell: Shell = {
   askToNotify() {
     if (permission() === 'default') void Notification.requestPermission();
   },
+  isBlocked: () => permission() === 'denied',
   async copy(text) {
     if (isSecureContext) return navigator.clipboard.writeText(text);
     // Served over plain HTTP from another machine, the page has no clipboard API.
@@ -82,3 +85,13 @@ export const browserShell: Shell = {
     document.execCommand('copy');
   },
 };
+
+/** Calls for no attention while `notifies` says no. */
+export function silenceable(shell: Shell, notifies: () => boolean): Shell {
+  return {
+    ...shell,
+    notify: (notice) => void (notifies() && shell.notify(notice)),
+    setBadge: (count) => shell.setBadge(notifies() ? count : 0),
+    askToNotify: () => void (notifies() && shell.askToNotify?.()),
+  };
+}

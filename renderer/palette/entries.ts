@@ -4,8 +4,8 @@ import type { App } from '../app/app.svelte';
 import type { Desk } from '../app/desk.svelte';
 import { spelling } from '../app/shortcuts';
 import { t } from '../locale';
-import { FIELDS, pageNames } from '../settings/pages';
-import { theme } from '../settings/theme.svelte';
+import { labelsOf, pageNames } from '../settings/pages';
+import { preferences } from '../settings/preferences.svelte';
 import type { Entry } from './search';
 
 /** The bars whose buttons depend on what is open: Land, Check, the dev server, a new terminal. */
@@ -70,16 +70,16 @@ function agents(desk: Desk): Entry[] {
 }
 
 function settings(app: App): Entry[] {
-  const { title, pages, fields, themes } = t.settings;
+  const { title, pages, themes } = t.settings;
   const ofPages = pageNames().flatMap((page) => {
     const run = () => app.openDialog('settings', page);
     const description = `${title}: ${pages[page]}`;
-    const inside = FIELDS[page].map(({ key }) => ({ label: fields[key][0], description, run }));
+    const inside = labelsOf(page).map((label) => ({ label, description, run }));
     return [{ label: description, run }, ...inside];
   });
   const ofThemes = (Object.keys(themes) as (keyof typeof themes)[]).map((name) => ({
     label: t.palette.theme(themes[name]),
-    run: () => (theme.choice.value = name),
+    run: () => preferences.choose('theme', name).catch(app.toasts.report),
   }));
   return [...ofThemes, ...ofPages];
 }

@@ -5,8 +5,8 @@
   import Select from '../ui/Select.svelte';
   import { useServices } from '../ui/services';
   import { languageSetting } from './language.svelte';
+  import { preferences } from './preferences.svelte';
   import Row from './Row.svelte';
-  import { theme } from './theme.svelte';
 
   const { backend, toasts } = useServices();
 
@@ -17,7 +17,11 @@
   }
 </script>
 
-<Row label={t.settings.language} hint={t.settings.languageHint}>
+<Row
+  label={t.settings.language}
+  hint={t.settings.languageHint}
+  keywords={['language', ...Object.values(LANGUAGE_NAMES)]}
+>
   <Select
     aria-label={t.settings.language}
     data-language-control
@@ -28,13 +32,27 @@
     bind:value={() => languageSetting.chosen ?? '', choose}
   />
 </Row>
-<Row label={t.settings.theme}>
-  <Segments label={t.settings.theme} options={t.settings.themes} bind:value={theme.choice.value} />
+<Row label={t.settings.theme} keywords={['theme', ...Object.values(t.settings.themes)]}>
+  <Segments
+    label={t.settings.theme}
+    options={t.settings.themes}
+    bind:value={
+      () => preferences.current.theme,
+      (theme) => preferences.choose('theme', theme).catch(toasts.report)
+    }
+  />
 </Row>
-<Row label={t.settings.motion} hint={t.settings.motionHint}>
+<Row
+  label={t.settings.motion}
+  hint={t.settings.motionHint}
+  keywords={['motion', t.settings.motions.reduced]}
+>
   <Segments
     label={t.settings.motion}
     options={t.settings.motions}
-    bind:value={theme.motion.value}
+    bind:value={
+      () => preferences.current.motion,
+      (motion) => preferences.choose('motion', motion).catch(toasts.report)
+    }
   />
 </Row>

@@ -1,30 +1,42 @@
 <script lang="ts">
-  import X from '@lucide/svelte/icons/x';
   import { t } from '../locale';
   import { Submission } from '../ui/submission.svelte';
   import type { Layer } from './layer.svelte';
   import Row from './Row.svelte';
+  import { useSearch } from './search';
+  import ServerItem, { type Shown } from './ServerItem.svelte';
+  import type { Extensions } from './servers';
 
-  interface Server {
-    url?: string;
-    command?: string;
-    args?: unknown;
-    disabled?: boolean;
+  interface Props {
+    layer: Layer;
+    extensions: Extensions | undefined;
+    sessionId: string | undefined;
+    ontrust: () => void;
+    onclose: () => void;
   }
 
-  const { layer }: { layer: Layer } = $props();
+  const { layer, extensions, sessionId, ontrust, onclose }: Props = $props();
+  const search = useSearch();
   const words = t.settings.mcp;
-  const servers = $derived((layer.own('mcpServers') ?? {}) as Record<string, Server>);
+  const own = $derived(layer.view?.own.mcpServers ?? {});
+  const servers = $derived.by((): Shown[] => {
+    const [listed, file] = [extensions?.servers ?? [], layer.view?.file];
+    const unlisted = Object.keys(own)
+      .filter((name) => !listed.some((each) => each.name === name && each.file === file))
+      .map((name): Shown => {
+        const isReplaced = listed.some((each) => each.name === name && each.state !== 'untrusted');
+        return { name, file, detail: '', tools: 0, state: isReplaced ? 'replaced' : 'unread' };
+      });
+    return [...listed, ...unlisted];
+  });
+  const textOf = ({ name, detail }: Shown) => `${name} ${detail}`;
   const form = new Submission();
   let name = $state('');
   let line = $state('');
-  let removing = $state('');
-
-  const describe = ({ url, command, args }: Server) => url ?? [command, args].flat().join(' ');
 
   async function add() {
     const [key, text] = [name.trim(), line.trim()];
-    if (key in servers) throw new Error(words.isTaken(key));
+    if (Object.hasOwn(own, key)) throw new Error(words.isTaken(key));
     // No shell reads it. Quotes only hold a word together.
     const [command = '', ...args] = (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
       word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'),
@@ -35,41 +47,21 @@
   }
 </script>
 
-<Row label={words.title} hint={words.hint} problem={form.problem} stacked>
+<Row
+  label={words.title}
+  hint={extensions && !extensions.servers ? t.settings.pluginIsOff('mcp') : words.hint}
+  keywords={['mcpServers', ...servers.map(textOf)]}
+  problem={form.problem}
+  stacked
+>
   <div class="servers grow">
-    {#each Object.entries(servers) as [key, server] (key)}
-      <div class="row">
-        <label class="row grow">
-          <input
-            type="checkbox"
-            checked={!server.disabled}
-            onchange={form.of(() =>
-              layer.save(['mcpServers', key, 'disabled'], server.disabled ? undefined : true),
-            )}
-          />
-          {key}
-          <code class="dim clip grow">{describe(server)}</code>
-        </label>
-        {#if removing === key}
-          <button
-            class="problem"
-            onclick={form.of(() => layer.save(['mcpServers', key], undefined))}
-            onblur={() => (removing = '')}
-            {@attach (button) => button.focus()}
-          >
-            {t.endpoints.confirmRemoval}
-          </button>
-        {:else}
-          <button
-            class="icon-button"
-            aria-label={words.remove(key)}
-            onclick={() => (removing = key)}
-          >
-            <X size={14} />
-          </button>
-        {/if}
-      </div>
-    {/each}
+    {#if servers.length > 0}
+      <ul class="servers" aria-label={words.title}>
+        {#each search.among(servers, words.title, textOf) as server (`${server.file} ${server.name}`)}
+          <ServerItem {server} {layer} {sessionId} {ontrust} {onclose} />
+        {/each}
+      </ul>
+    {/if}
     <form class="row" onsubmit={form.of(add)}>
       <input
         class="field name"
@@ -96,6 +88,11 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 6px;
+  }
+  ul {
+    margin: 0;
+    padding: 0;
+    list-style: none;
   }
   .name {
     width: 24%;

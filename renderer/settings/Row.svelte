@@ -1,6 +1,7 @@
 <!-- A line of a settings page: what it is about on the left, and its controls on the right. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { useSearch } from './search';
 
   interface Props {
     label: string;
@@ -8,15 +9,18 @@
     /** The id of the field that the label is for. */
     id?: string;
     problem?: string;
+    /** What else a search finds it by. */
+    keywords?: (string | undefined)[];
     /** Puts the controls under the words, at full width. */
     stacked?: boolean;
     children: Snippet;
   }
 
-  const { label, hint, id, problem, stacked = false, children }: Props = $props();
+  const { label, hint, id, problem, keywords = [], stacked = false, children }: Props = $props();
+  const search = useSearch();
 </script>
 
-<div class={['setting', { stacked }]}>
+<div class={['setting', { stacked }]} hidden={!search.finds(label, hint, ...keywords)}>
   <div class="words">
     {#if id}<label for={id}>{label}</label>{:else}<h3>{label}</h3>{/if}
     {#if hint}<p class="dim" id={id && `${id}-hint`}>{hint}</p>{/if}
@@ -26,7 +30,7 @@
 </div>
 
 <style>
-  .setting {
+  .setting:not([hidden]) {
     display: flex;
     flex-wrap: wrap;
     align-items: center;
@@ -34,7 +38,7 @@
     padding: 10px 0;
     border-bottom: 1px solid var(--line);
   }
-  .setting:last-child {
+  .setting:not(:has(~ :global(.setting:not([hidden])))) {
     border: 0;
   }
   .words {
@@ -51,6 +55,10 @@
   }
   .controls {
     max-width: 100%;
+  }
+  .controls :global([role='switch']) {
+    width: 16px;
+    height: 16px;
   }
   .stacked .controls,
   .problem {

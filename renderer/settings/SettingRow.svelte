@@ -6,6 +6,7 @@
   import Select, { named } from '../ui/Select.svelte';
   import { useServices } from '../ui/services';
   import type { Layer, Value } from './layer.svelte';
+  import Modes from './Modes.svelte';
   import type { Field } from './pages';
   import Row from './Row.svelte';
 
@@ -19,6 +20,12 @@
   const saved = $derived(Array.isArray(own) ? own.join('\n') : String(own ?? ''));
   const choices = $derived([...new Set([...(field.choices ?? models), ...(saved ? [saved] : [])])]);
   const described = $derived({ id, 'aria-describedby': `${id}-hint` });
+  const keywords = $derived([
+    key,
+    saved,
+    ...(field.choices ?? []),
+    ...(kind === 'mode' ? Object.entries(t.composer.modes).flat() : []),
+  ]);
   let problem = $state('');
   /** What has been typed and not yet saved, and the way to save it where it was typed. */
   let unsaved: (() => Promise<void>) | undefined;
@@ -63,8 +70,17 @@
 
 <svelte:window onbeforeunload={() => void unsaved?.().catch(toasts.report)} />
 
-<Row {id} label={words[0]} hint={words[1]} {problem} stacked={kind === 'list'}>
-  {#if kind === 'switch'}
+<Row
+  id={kind === 'mode' ? undefined : id}
+  label={words[0]}
+  hint={words[1]}
+  {problem}
+  {keywords}
+  stacked={kind === 'list' || kind === 'mode'}
+>
+  {#if kind === 'mode'}
+    <Modes label={words[0]} chosen={saved} inherited={String(inherited)} onchoose={save} />
+  {:else if kind === 'switch'}
     <input
       {...described}
       type="checkbox"
@@ -124,9 +140,5 @@
     margin-top: 4px;
     font-size: 12px;
     overflow-wrap: anywhere;
-  }
-  [type='checkbox'] {
-    width: 16px;
-    height: 16px;
   }
 </style>

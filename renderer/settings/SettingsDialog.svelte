@@ -2,101 +2,97 @@
   import { untrack } from 'svelte';
   import type { Project, SessionState } from '../backend/contract';
   import { t } from '../locale';
-  import ModelSetup from '../models/ModelSetup.svelte';
   import Dialog from '../ui/Dialog.svelte';
+  import { isComposing } from '../ui/keyboard';
+  import { narrow } from '../ui/media.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
-  import Segments from '../ui/Segments.svelte';
   import { useServices } from '../ui/services';
-  import About from './About.svelte';
-  import Appearance from './Appearance.svelte';
   import { Layer } from './layer.svelte';
-  import McpServers from './McpServers.svelte';
-  import { FIELDS, pageNames, type Page } from './pages';
-  import Row from './Row.svelte';
-  import SettingRow from './SettingRow.svelte';
+  import { pageNames, type Page } from './pages';
+  import SettingsPage from './SettingsPage.svelte';
 
   interface Props {
     session: SessionState | undefined;
     project: Project | undefined;
     first?: Page;
+    ontrust: () => void;
     onclose: () => void;
   }
 
-  const { session, project, first = 'providers', onclose }: Props = $props();
-  const services = useServices();
-  const { backend, toasts } = services;
+  const { session, project, first = 'providers', ontrust, onclose }: Props = $props();
+  const { backend } = useServices();
+  const folder = $derived(project?.folder);
+  const all = new Layer(backend, undefined);
+  const layers = $derived({ all, project: folder ? new Layer(backend, folder) : all });
   let page = $state(untrack(() => first));
-  // Commands such as `npm test` seldom suit every project.
-  let scope = $derived<'all' | 'project'>(page === 'worktrees' && project ? 'project' : 'all');
-  const layer = $derived(new Layer(backend, scope === 'project' ? project?.folder : undefined));
-  const fields = $derived(FIELDS[page].filter(({ isGeneral }) => !isGeneral || !layer.folder));
-  let models = $state.raw<string[]>([]);
+  let query = $state('');
+  const typed = $derived(query.trim());
+  const problem = $derived(all.problem || layers.project.problem);
+  let content = $state<HTMLElement>();
 
-  $effect(() => void (FIELDS[page].length > 0 && layer.read()));
+  function open(name: Page) {
+    [page, query] = [name, ''];
+  }
+
+  /** Esc ends the search before it closes the dialog. */
+  function onkeydown(event: KeyboardEvent) {
+    if (event.key !== 'Escape' || !query || isComposing(event)) return;
+    event.preventDefault();
+    query = '';
+  }
+
   $effect(() => {
-    if (page !== 'models') return;
-    backend
-      .call('model/list', { folder: layer.folder })
-      .then((listing) => (models = listing.models.map(({ name }) => name)), toasts.report);
+    void [page, typed];
+    content?.scrollTo(0, 0);
   });
 </script>
 
 <!-- The user may come back from editing the file. -->
-<svelte:window onfocus={() => layer.read()} />
+<svelte:window onfocus={() => Object.values(layers).forEach((layer) => void layer.read())} />
 
 <Dialog title={t.settings.title} width={840} {onclose}>
   <div class="settings">
-    <div class="pages" role="group" aria-label={t.settings.title}>
-      {#each pageNames() as name (name)}
-        <button aria-current={name === page && 'page'} onclick={() => (page = name)}>
-          {t.settings.pages[name]}
-        </button>
-      {/each}
+    <div class="side">
+      <!-- svelte-ignore a11y_autofocus (on a phone, the keyboard would cover the page) -->
+      <input
+        class="field"
+        type="search"
+        aria-label={t.settings.search}
+        placeholder={t.settings.search}
+        spellcheck="false"
+        autofocus={!narrow.matches}
+        bind:value={query}
+        {onkeydown}
+      />
+      <div class="pages" role="group" aria-label={t.settings.title}>
+        {#each pageNames() as name (name)}
+          <button aria-current={!typed && name === page && 'page'} onclick={() => open(name)}>
+            {t.settings.pages[name]}
+          </button>
+        {/each}
+      </div>
     </div>
-    <section aria-label={t.settings.pages[page]}>
-      {#if page === 'providers'}
-        <ModelSetup {session} />
-      {:else if page === 'appearance'}
-        <Appearance />
-      {:else}
-        <header class="row">
-          {#if project}
-            <Segments
-              label={t.settings.scope}
-              options={{ all: t.settings.allProjects, project: t.settings.only(project.name) }}
-              bind:value={scope}
-            />
-          {/if}
-          <span class="grow"></span>
-          {#if backend.may('settings/edit')}<button
-              class="dim"
-              title={layer.view?.file}
-              onclick={() => layer.edit().catch(toasts.report)}
-            >
-              {t.settings.editFile}
-            </button>{:else}<span class="dim mono clip" title={layer.view?.file}>
-              {layer.view?.file}
-            </span>{/if}
-        </header>
-        {#if layer.problem}
-          <Placeholder kind="error" title={t.settings.unreadable} text={layer.problem} />
-        {:else if layer.view}
-          {#each layer.view.warnings as warning (warning)}<p class="warning">{warning}</p>{/each}
-          {#if page === 'extensions'}
-            <Row label={t.plugins.title} hint={t.settings.pluginsHint}>
-              <button class="button" onclick={() => services.openScreen('plugins')}>
-                {t.plugins.manage}
-              </button>
-            </Row>
-            <McpServers {layer} />
-          {/if}
-          {#each fields as field (field.key + layer.folder)}
-            <SettingRow {field} {layer} {models} />
-          {/each}
-          {#if page === 'general'}<About />{/if}
-        {/if}
+    <div class="content" bind:this={content}>
+      {#each typed ? pageNames() : [page] as name (name)}
+        <SettingsPage
+          page={name}
+          {typed}
+          {layers}
+          {session}
+          {project}
+          onopen={() => open(name)}
+          {ontrust}
+          {onclose}
+        />
+      {/each}
+      {#if typed && problem}
+        <Placeholder kind="error" title={t.settings.unreadable} text={problem} />
+      {:else if typed && all.view}
+        <div class="nothing">
+          <Placeholder title={t.settings.nothingFound(typed)} text={t.settings.moreInFile} />
+        </div>
       {/if}
-    </section>
+    </div>
   </div>
 </Dialog>
 
@@ -121,20 +117,24 @@
     background: var(--hover);
     color: var(--text);
   }
-  section {
+  .side {
+    display: grid;
+    align-content: start;
+    gap: 10px;
+  }
+  .side input::-webkit-search-cancel-button {
+    filter: grayscale(1);
+  }
+  .side input {
+    width: 100%;
+  }
+  .content {
     margin: -2px -10px;
     padding: 2px 10px;
     overflow-y: auto;
   }
-  header {
-    flex-wrap: wrap;
-    padding-bottom: 4px;
-    font-size: 12px;
-  }
-  .warning {
-    margin-top: 6px;
-    color: var(--needs-you);
-    overflow-wrap: anywhere;
+  .content:has(:global(.setting:not([hidden]))) .nothing {
+    display: none;
   }
   @media (width < 640px) {
     .settings {

@@ -8,13 +8,19 @@ export type Value = CommandParams<'settings/save'>['value'];
 export class Layer {
   view = $state.raw<SettingsView>();
   problem = $state('');
+  #reading: Promise<void> | undefined;
 
   constructor(
     private readonly backend: Backend,
     readonly folder: string | undefined,
   ) {}
 
-  async read(): Promise<void> {
+  /** The pages that a search shows all ask at once. */
+  read(): Promise<void> {
+    return (this.#reading ??= this.#read().finally(() => (this.#reading = undefined)));
+  }
+
+  async #read(): Promise<void> {
     try {
       this.view = await this.backend.call('settings/read', { folder: this.folder });
       this.problem = '';

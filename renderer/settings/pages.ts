@@ -5,7 +5,7 @@ export type Page = keyof Catalogue['settings']['pages'];
 export interface Field {
   /** The setting, such as `permissions.mode`. */
   key: keyof Catalogue['settings']['fields'];
-  kind: 'switch' | 'text' | 'number' | 'list' | 'model' | 'choice';
+  kind: 'switch' | 'text' | 'number' | 'list' | 'model' | 'choice' | 'mode';
   choices?: string[];
   ofNumbers?: boolean;
   /** Only the user's settings for all projects can hold this field. */
@@ -28,11 +28,7 @@ export const FIELDS: Record<Page, Field[]> = {
     { key: 'subagents.background', kind: 'switch' },
   ],
   permissions: [
-    {
-      key: 'permissions.mode',
-      kind: 'choice',
-      choices: ['plan', 'ask', 'review', 'edits', 'agent', 'auto'],
-    },
+    { key: 'permissions.mode', kind: 'mode' },
     { key: 'permissions.allow', kind: 'list' },
     { key: 'permissions.ask', kind: 'list' },
     { key: 'permissions.deny', kind: 'list' },
@@ -59,7 +55,9 @@ export const FIELDS: Record<Page, Field[]> = {
     { key: 'worktree.protected', kind: 'list' },
   ],
   extensions: [{ key: 'tools.disabled', kind: 'list' }],
-  appearance: [],
+  appearance: [
+    { key: 'ambiguousWidth', kind: 'choice', choices: ['narrow', 'wide'], isGeneral: true },
+  ],
   general: [
     { key: 'editor.command', kind: 'text' },
     { key: 'instructionFiles', kind: 'switch' },
@@ -68,3 +66,14 @@ export const FIELDS: Record<Page, Field[]> = {
     { key: 'updateCheck', kind: 'switch', isGeneral: true },
   ],
 };
+
+/** Of its fields, and of the rows that have components of their own. */
+export function labelsOf(page: Page): string[] {
+  const { fields, mcp, skills, hooks, language, theme, motion, notifications } = t.settings;
+  const others: Partial<Record<Page, string[]>> = {
+    extensions: [mcp.title, skills.title, hooks.title],
+    appearance: [language, theme, motion],
+    general: [notifications.title],
+  };
+  return [...(others[page] ?? []), ...FIELDS[page].map(({ key }) => fields[key][0])];
+}

@@ -3,6 +3,7 @@ import { FitAddon } from '@xterm/addon-fit';
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { Terminal, type ITheme } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
+import { addWidths } from '../../language/widths';
 import type { TerminalEvent } from '../backend/contract';
 import type { FileLinks } from '../ui/file-links';
 import type { Services } from '../ui/services';
@@ -44,9 +45,7 @@ export class Screen {
   ) {
     const terminal = this.#terminal;
     terminal.loadAddon(this.#fitter);
-    // The widths that today's programs count with, emoji among them. The engine's copy agrees.
-    terminal.loadAddon(new Unicode11Addon());
-    terminal.unicode.activeVersion = '11';
+    addWidths(terminal, new Unicode11Addon());
     addLinks(terminal, files);
     this.recolour();
     terminal.open(element);
@@ -88,6 +87,9 @@ export class Screen {
     const terminal = this.#terminal;
     if (event.type === 'output')
       return terminal.write(event.data, () => this.#drew(event.data.length));
+    // In turn with the output, which xterm queues, and as the engine's copy does.
+    terminal.write('', () => (terminal.unicode.activeVersion = event.ambiguousWidth));
+    if (event.type === 'width') return;
     [this.#viewerId, this.#unacknowledged, this.#restored] = [event.viewerId, 0, false];
     terminal.reset();
     // The picture is right only at the size that it was taken at.

@@ -94,7 +94,10 @@ test('panes and theme are remembered, and a narrow window has tabs', async ({ op
   await page.keyboard.press('ControlOrMeta+,');
   await window.button('Appearance').click();
   await window.button('Light').click();
-  await page.reload();
+  await expect(window.button('Light')).toHaveAttribute('aria-pressed', 'true');
+  await page.emulateMedia({ colorScheme: 'dark' });
+  // The theme is in the page as it is served, so its first paint is right.
+  expect(await (await page.reload()).text()).toContain('<html data-theme="light"');
   await expect(window.changes).toBeVisible();
   await expect(window.sidebar).toHaveCount(0);
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'light');

@@ -1,6 +1,6 @@
 import { chmodSync } from 'node:fs';
 import { FAILING_PROJECT, says } from '../support/world';
-import { expect, test } from './window';
+import { choose as pick, expect, test } from './window';
 
 test('settings are tested, saved, refused and found from the palette', async ({ open, page }) => {
   const window = await open({ script: [says('OK')] });
@@ -28,8 +28,9 @@ test('settings are tested, saved, refused and found from the palette', async ({ 
   await expect(dialog.getByRole('alert')).toContainText('"bash("');
   await dialog.getByLabel('Deny').fill('read(.env)\n\n bash(rm *) ');
   await dialog.getByLabel('Strict sandbox').check();
+  await dialog.getByRole('radio', { name: /^review Reads freely/ }).check();
   await expect.poll(saved).toMatchObject({
-    permissions: { deny: ['read(.env)', 'bash(rm *)'] },
+    permissions: { mode: 'review', deny: ['read(.env)', 'bash(rm *)'] },
     sandbox: { strict: true },
   });
 
@@ -43,10 +44,32 @@ test('settings are tested, saved, refused and found from the palette', async ({ 
   await dialog.getByLabel('Name').fill('docs');
   await dialog.getByLabel('A command').fill('node "my docs/server.js"');
   await page.keyboard.press('Enter');
-  await dialog.getByRole('checkbox', { name: /^docs/ }).uncheck();
+  const server = dialog.getByRole('listitem', { name: 'docs' });
+  // It names a path in the project, so it waits for trust.
+  await server.getByRole('button', { name: 'Review…' }).click();
+  await dialog.getByRole('button', { name: /^Trust/ }).click();
+  await window.button('MCP 0/1').click();
+  await expect(server).toContainText('Trying again');
+  await server.getByRole('button', { name: 'More for docs' }).click();
+  await page.getByRole('menuitem', { name: 'Show log' }).click();
+  await expect(server.locator('pre')).toContainText('Cannot find module');
+
+  await expect(dialog.getByRole('list', { name: 'Skills' })).toContainText('commit');
+  await server.getByRole('checkbox').uncheck();
+  await expect(server).toContainText('Off');
   await expect
     .poll(() => saved().mcpServers)
     .toEqual({ docs: { command: 'node', args: ['my docs/server.js'], disabled: true } });
+
+  const search = dialog.getByRole('searchbox');
+  await search.fill('NOTIF');
+  await expect(dialog.locator('.setting:visible')).toHaveCount(1);
+  await dialog.getByRole('switch', { name: 'Notifications' }).uncheck();
+  await expect.poll(() => saved().notifications).toBe(false);
+  await search.fill('no such thing');
+  await expect(dialog.getByText('No setting matches')).toBeVisible();
+  await search.press('Escape');
+  await expect(server).toBeVisible();
 
   await window.button('General').click();
   await window.button('Copy diagnostics').click();
@@ -61,7 +84,11 @@ test('paths open in the editor, and the terminal lines up and reaches the agent'
   page,
 }) => {
   const window = await open({
-    files: { ...FAILING_PROJECT, 'wide.txt': 'abcd|\n日本|\n😀✅|\n①●→±|\n界 sum.js:3\n' },
+    files: {
+      ...FAILING_PROJECT,
+      'ambiguous.txt': 'abcd!\n①●!\n',
+      'wide.txt': 'abcd|\n日本|\n😀✅|\n①●→±|\n界 sum.js:3\n',
+    },
     script: [says('See `sum.js:2`, [the check](check.js#L3) and gone.js.')],
     prepare(world) {
       world.write('../editor', '#!/bin/sh\necho "$(basename "$1") $2" >> ~/opened\n');
@@ -106,4 +133,15 @@ test('paths open in the editor, and the terminal lines up and reaches the agent'
   await window.terminal.getByRole('button', { name: /to the agent/ }).click();
   await expect(window.composer).toHaveValue(/^From my terminal:\n```\nabcd\|\n日本\|/);
   await expect(window.composer).toBeFocused();
+
+  await page.keyboard.press('ControlOrMeta+,');
+  await page.getByRole('searchbox').fill('ambiguous');
+  const width = page.getByRole('combobox', { name: /ambiguous width/ });
+  await pick(width, 'wide');
+  await expect(width).toHaveText('wide');
+  await page.getByRole('dialog').getByRole('button', { name: 'Close' }).click();
+  await window.type('clear; cat ambiguous.txt');
+  await expect(window.screen).toContainText('①●!');
+  const [narrow, wide] = await placesOf('!');
+  expect(Math.abs(narrow.x - wide.x)).toBeLessThan(1);
 });

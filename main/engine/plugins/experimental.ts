@@ -11,7 +11,10 @@ import type { Workspace } from '../workspace/workspace';
 
 export type SessionApi = Pick<ExperimentalApi, 'listTools' | 'loadTools' | 'changedFiles'>;
 
-export function experimentalApi(workspace: Workspace, sessionApi: SessionApi): ExperimentalApi {
+export function experimentalApi(
+  workspace: Workspace,
+  sessionApi: SessionApi,
+): Omit<ExperimentalApi, 'setListing'> {
   return {
     ...sessionApi,
     modes: MODES,

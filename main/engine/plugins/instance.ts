@@ -43,12 +43,17 @@ export class PluginInstance {
       };
     };
     const { signal } = this.#lifetime;
+    own(() => registry.dropListings(name));
     this.api = {
       version: PLUGIN_API_VERSION,
       name,
       cwd: workspace.cwd,
       host: hostFor(workspace, { name, signal, own, report: (error) => this.report(error) }),
-      experimental: experimentalApi(workspace, sessionApi),
+      experimental: {
+        ...experimentalApi(workspace, sessionApi),
+        setListing: (kind, listing) =>
+          void (signal.aborted || registry.setListing(kind, listing, name)),
+      },
       settings: () => this.#settings(),
       registerSettings: (specs) => {
         this.settingSpecs = structuredClone(specs);

@@ -2,6 +2,7 @@ import type { Command } from '../../core/commands';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { HookRunner } from '../../core/hook-runner';
 import { areAlike } from '../../core/json';
+import type { Listings } from '../../core/listings';
 import type { PluginProvider, RuleLists } from '../../core/plugin';
 import type { Words } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
@@ -57,6 +58,9 @@ export class Registry {
   readonly readable = new Set<{ folder: string }>();
   readonly warnings = new Board(this.changed);
   readonly statuses = new Board(this.changed);
+  /** A listing has changed. */
+  readonly relisted = new Emitter();
+  readonly #listings = new Map<string, Partial<Listings>>();
   readonly #starting = new Set<Promise<unknown>>();
   readonly #occupancyChanged = new Emitter<boolean>();
   #isOccupied = false;
@@ -70,6 +74,24 @@ export class Registry {
   onOccupancy(listener: (isOccupied: boolean) => void): Dispose {
     listener(this.#isOccupied);
     return this.#occupancyChanged.on(listener);
+  }
+
+  /** A kind is missing while no plugin lists it. */
+  get listings(): Partial<Listings> {
+    return [...this.#listings.values()].reduce((all, more) => ({ ...all, ...more }), {});
+  }
+
+  setListing<Kind extends keyof Listings>(
+    kind: Kind,
+    listing: Listings[Kind],
+    plugin: string,
+  ): void {
+    this.#listings.set(plugin, { ...this.#listings.get(plugin), [kind]: listing });
+    this.relisted.emit();
+  }
+
+  dropListings(plugin: string): void {
+    if (this.#listings.delete(plugin)) this.relisted.emit();
   }
 
   waitFor(work: Promise<unknown>): void {

@@ -1,4 +1,5 @@
 import { dirname, join, relative } from 'node:path';
+import { Emitter } from '../../core/emitter';
 import { isObject } from '../../core/json';
 import { expectation } from '../../core/text/issues';
 import { CoppiceError } from '../../core/text/phrase';
@@ -10,20 +11,27 @@ import {
 } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
 import { mergeSettings } from '../../platform/config/configuration';
+import { preferencesOrDefaults } from '../../platform/config/preferences';
 import { DEFAULT_SETTINGS, settingsSchema } from '../../platform/config/schema';
 import { readSettingsFile, saveSetting } from '../../platform/config/settings-file';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { editorFor, startEditor } from '../../platform/processes/editor';
 import { knownKeys, withoutKeys } from '../../platform/secrets/known-keys';
 import { settingsCommands, settingsTopics, type SettingsView } from './contract';
+import { followExtensions, rereadExtensions } from './extensions';
 import { languageCommand, LanguageSetting } from './language';
+import { followPreferences } from './preferences';
 
 export function createSettings(engine: EngineApi): Feature {
   const { home, environment } = engine;
   const language = new LanguageSetting(home, environment);
 
+  const saved = new Emitter();
+
   const commands = commandRoutes(settingsCommands, {
     'language/choose': (params) => language.choose(params.language),
+    'preferences/read': () => preferencesOrDefaults(home),
+    'extensions/reread': (place) => rereadExtensions(place, engine),
     'settings/read': ({ folder }) => viewOf(folder, engine),
 
     async 'settings/save'({ folder, key, value }) {
@@ -53,12 +61,15 @@ export function createSettings(engine: EngineApi): Feature {
 
   const topics = topicRoutes(settingsTopics, {
     language: (_params, emit) => language.follow(emit),
+    preferences: (_params, emit) => followPreferences(home, saved, emit),
+    extensions: (place, emit) => followExtensions(place, engine, emit),
   });
 
   return {
     name: 'settings',
     commands,
     topics,
+    settingsSaved: () => saved.emit(),
     plugin: (api) => api.registerCommand(languageCommand(language)),
   };
 }

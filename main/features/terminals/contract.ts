@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { AmbiguousWidth } from '../../../language/widths';
 import { define, id } from '../../engine/api/define';
 
 export interface TerminalTab {
@@ -11,7 +12,15 @@ export interface TerminalTab {
 }
 
 export type TerminalEvent =
-  | { type: 'snapshot'; viewerId: string; screen: string; columns: number; rows: number }
+  | {
+      type: 'snapshot';
+      viewerId: string;
+      screen: string;
+      columns: number;
+      rows: number;
+      ambiguousWidth: AmbiguousWidth;
+    }
+  | { type: 'width'; ambiguousWidth: AmbiguousWidth }
   /** The shell is held back until this is acknowledged. */
   | { type: 'output'; data: string };
 

@@ -8,7 +8,7 @@ export type { Terminals } from './terminals';
 
 export function createTerminals(engine: EngineApi): Feature & { terminals: Terminals } {
   const { sessions } = engine;
-  const terminals = new Terminals();
+  const terminals = new Terminals(engine.home);
 
   const commands = commandRoutes(terminalCommands, {
     async 'terminal/open'({ sessionId, unlessOpen, ...size }) {
@@ -33,5 +33,12 @@ export function createTerminals(engine: EngineApi): Feature & { terminals: Termi
     terminal: ({ terminalId }, emit) => terminals.view(terminalId, emit),
   });
 
-  return { name: 'terminals', commands, topics, terminals, close: () => terminals.closeAll() };
+  return {
+    name: 'terminals',
+    commands,
+    topics,
+    terminals,
+    settingsSaved: () => terminals.followSettings(),
+    close: () => terminals.closeAll(),
+  };
 }

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
+import type { AmbiguousWidth } from '../../../language/widths';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError, wordsOf } from '../../core/text/phrase';
 import { Coalescer } from '../../core/timing';
 import type { Presence } from '../../engine/checkpoints/writers';
-import type { Environment } from '../../platform/config/home';
+import type { Environment, Home } from '../../platform/config/home';
+import { preferencesOrDefaults } from '../../platform/config/preferences';
 import { isInside } from '../../platform/files/real-path';
 import {
   Terminal,
@@ -34,7 +36,18 @@ export class Terminals {
   readonly #open = new Map<string, { cwd: string; terminal: Terminal; tab: TerminalTab }>();
   readonly #viewers = new Map<string, TerminalViewer>();
   readonly #changed = new Emitter<string>();
+  readonly #widthChanged = new Emitter<AmbiguousWidth>();
   readonly #inTurn = pLimit(1);
+  #ambiguousWidth: AmbiguousWidth = 'narrow';
+
+  constructor(private readonly home: Home) {}
+
+  async followSettings(): Promise<void> {
+    const { ambiguousWidth } = await preferencesOrDefaults(this.home);
+    if (ambiguousWidth === this.#ambiguousWidth) return;
+    for (const { terminal } of this.#open.values()) terminal.ambiguousWidth = ambiguousWidth;
+    this.#widthChanged.emit((this.#ambiguousWidth = ambiguousWidth));
+  }
 
   /** One at a time, so that two windows that both want a first terminal get the same one. */
   open(place: Place, size: TerminalSize, options: OpenOptions = {}): Promise<TerminalTab> {
@@ -92,8 +105,16 @@ export class Terminals {
     const viewerId = randomUUID();
     const viewer = terminal.attach((data) => emit({ type: 'output', data }));
     this.#viewers.set(viewerId, viewer);
-    emit({ type: 'snapshot', viewerId, screen: viewer.screen, ...terminal.size });
+    emit({
+      type: 'snapshot',
+      viewerId,
+      screen: viewer.screen,
+      ...terminal.size,
+      ambiguousWidth: this.#ambiguousWidth,
+    });
+    const stop = this.#widthChanged.on((ambiguousWidth) => emit({ type: 'width', ambiguousWidth }));
     return () => {
+      stop();
       this.#viewers.delete(viewerId);
       viewer.detach();
     };
@@ -121,9 +142,11 @@ export class Terminals {
   ): Promise<TerminalTab> {
     if (this.#tabsIn(cwd).length >= MOST_TABS)
       throw CoppiceError.usage`A folder has at most ${MOST_TABS} terminals. Close one first.`;
+    await this.followSettings();
     const terminal = await Terminal.start(cwd, environment, size, job).catch((error: unknown) => {
       throw CoppiceError.failed`Cannot start a shell in ${cwd}: ${wordsOf(error)}`;
     });
+    terminal.ambiguousWidth = this.#ambiguousWidth;
     if (job.onUse) watchUse(terminal, job.onUse);
     const tab = { id: terminal.id, title: terminal.title, inBackground: job.inBackground };
     this.#open.set(terminal.id, { cwd, terminal, tab });

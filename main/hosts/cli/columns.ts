@@ -1,3 +1,6 @@
+import { isAmbiguous } from '../../../language/widths';
+import { ambiguousWidth } from '../speech';
+
 // A terminal gives two columns to the characters of East Asia and to emoji, and none to accents.
 const WIDE =
   /[\u1100-\u115f\u2e80-\u303e\u3041-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6\u{20000}-\u{3fffd}\p{Emoji_Presentation}]/u;
@@ -9,9 +12,11 @@ const UNBROKEN = new RegExp(
 );
 
 export function widthOf(text: string): number {
+  const isWide = (character: string) =>
+    WIDE.test(character) || (ambiguousWidth === 'wide' && isAmbiguous(character));
   let width = 0;
   for (const character of text)
-    if (!WITHOUT_WIDTH.test(character)) width += WIDE.test(character) ? 2 : 1;
+    if (!WITHOUT_WIDTH.test(character)) width += isWide(character) ? 2 : 1;
   return width;
 }
 

@@ -19,7 +19,7 @@ import { QuitGuard } from './quit-guard';
 import { openStore, rememberProject, type DesktopStore } from './store';
 import { TrayIcon } from './tray';
 import { updaterFor } from './updater';
-import { openWindow } from './window';
+import { followTheme, openWindow } from './window';
 
 /** The page falls back on the same list, as `navigator.languages`. */
 const ownLanguage = () => firstSpoken([app.getLocale(), ...app.getPreferredSystemLanguages()]);
@@ -77,6 +77,7 @@ export class Desktop {
     servePage();
     carryMessages(engine, desktop.store, () => desktop.#window);
     await desktop.#followLanguage();
+    await followTheme(engine.connectHost());
     await desktop.#followProjects();
     await engine.connectHost().subscribe('jobs/own', {}, ({ count }) => (quitGuard.jobs = count));
     await engine.connectHost().subscribe('sharing', {}, ({ invitations }) => {

@@ -1,4 +1,5 @@
 import { BrowserWindow, nativeTheme, screen, shell, type Rectangle } from 'electron';
+import type { Client } from '../../contract';
 import { packagePath } from '../../platform/package-path';
 import { installContextMenu } from './context-menu';
 import { isOwnPage, pageAddress } from './page';
@@ -8,6 +9,11 @@ import type { DesktopStore } from './store';
 const BETWEEN_RELOADS_MS = 3000;
 /** A window manager tells of a new size a little before it tells that the window is maximized. */
 const SETTLING_MS = 500;
+
+/** The frame, the menus and the page's first paint take their colours from it. */
+export async function followTheme(client: Client): Promise<void> {
+  await client.subscribe('preferences', {}, ({ theme }) => (nativeTheme.themeSource = theme));
+}
 
 export function openWindow(store: DesktopStore): BrowserWindow {
   const window = new BrowserWindow({

@@ -4,10 +4,12 @@ import {
   STATUS_CODES,
   type IncomingMessage,
   type RequestListener,
+  type ServerResponse,
   type Server,
 } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import sirv from 'sirv';
 import type { Engine } from '../../compose';
@@ -35,6 +37,9 @@ export interface RunningServer extends GuestServer {
   /** Where the owner finds it. */
   origin: string;
 }
+
+// Unlike an imported one, this `fs` can read the app's archive.
+const { readFile } = process.getBuiltinModule('node:fs/promises');
 
 const USUAL_PORTS = { owner: 41_870, guests: 41_871 };
 const LARGEST_MESSAGE_BYTES = 64 * 2 ** 20;
@@ -67,10 +72,24 @@ export async function startServer(engine: Engine, options: ServerOptions): Promi
   };
 
   const servePage = sirv(pageFolder, { etag: true, maxAge: 0 });
+  /** The browser paints the page before its socket is open, so the theme comes with it. */
+  const serveInTheme = async (response: ServerResponse) => {
+    const [page, { theme }] = await Promise.all([
+      readFile(join(pageFolder, 'index.html'), 'utf8'),
+      engine.connectHost().call('preferences/read', {}),
+    ]);
+    response.writeHead(200, {
+      'content-type': 'text/html;charset=utf-8',
+      'cache-control': 'no-cache',
+    });
+    response.end(theme === 'system' ? page : page.replace('<html', `<html data-theme="${theme}"`));
+  };
   const respond: RequestListener = (request, response) => {
     for (const [name, value] of Object.entries(PAGE_HEADERS)) response.setHeader(name, value);
     if (!isOwnHost(request.headers.host, site))
       return void response.writeHead(403).end('Open the link that Coppice gave you.\n');
+    if (token !== undefined && /^\/(\?|$)/.test(request.url ?? ''))
+      return void serveInTheme(response).catch(() => servePage(request, response));
     if (request.url !== '/ws') return servePage(request, response);
     // A browser does not tell a page why its socket was refused, so the page asks here.
     const caller = admit(request);

@@ -73,6 +73,12 @@ export const DESCRIPTIONS: Record<string, string | undefined> = {
   mcpServers: 'MCP servers by name, each with a command or a url.',
   hooks: "Commands and checks at points in an agent's work.",
   lang: "The language of the window, menus and command line: en, ja or zh-CN. By default the system's.",
+  theme: 'The colours of the window.',
+  motion: 'Whether spinners turn.',
+  notifications:
+    "Tells of agents that finish or need you, by the system's notifications and badge.",
+  ambiguousWidth:
+    'Whether characters such as ①, ● and → take one column or two, in terminals and in the tables of the command line.',
   updateCheck: 'Looks for a new release once a day while a window is open.',
   updateUrl: "The address of releases, in place of this build's own.",
 };

@@ -199,6 +199,10 @@ export const settingsSchema = section({
   mcpServers: z.record(z.string(), z.looseObject({})),
   hooks: z.array(z.looseObject({})),
   lang: z.string().refine(parseLanguage, orSay(msg`expected en, ja or zh-CN`)),
+  theme: z.enum(['system', 'light', 'dark']),
+  motion: z.enum(['system', 'reduced']),
+  notifications: z.boolean(),
+  ambiguousWidth: z.enum(['narrow', 'wide']),
   updateCheck: z.boolean(),
   updateUrl: matching(
     /^(https:\/\/[\w.-]+|http:\/\/(localhost|127\.0\.0\.1))(:\d{1,5})?(\/[^\s?#]*)?$/,
@@ -218,6 +222,18 @@ export const DEFAULTS = {
   teams: { maxMessages: 200 },
 } as const;
 
+/** The person's own, like the language, so no project has a say in them. */
+export type Preferences = Required<
+  Pick<Settings, 'theme' | 'motion' | 'notifications' | 'ambiguousWidth'>
+>;
+
+export const DEFAULT_PREFERENCES: Preferences = {
+  theme: 'system',
+  motion: 'system',
+  notifications: true,
+  ambiguousWidth: 'narrow',
+};
+
 /** What holds where nothing is set, as far as a value can say it. */
 export const DEFAULT_SETTINGS: Settings = {
   thinking: DEFAULTS.thinking,
@@ -231,6 +247,7 @@ export const DEFAULT_SETTINGS: Settings = {
   history: { keepDays: 0, keepSessions: 0 },
   subagents: DEFAULTS.subagents,
   teams: { ...DEFAULTS.teams, coordinator: false },
+  ...DEFAULT_PREFERENCES,
   updateCheck: true,
 };
 

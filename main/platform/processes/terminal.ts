@@ -5,6 +5,7 @@ import { basename } from 'node:path';
 import type { SerializeAddon } from '@xterm/addon-serialize';
 import type { Terminal as Screen } from '@xterm/headless';
 import type { IPty } from 'node-pty';
+import { addWidths, type AmbiguousWidth } from '../../../language/widths';
 import { Emitter, type Dispose } from '../../core/emitter';
 import type { Environment } from '../config/home';
 import { interactiveShell } from './platform';
@@ -95,8 +96,7 @@ export class Terminal {
     const screen = new headless.default.Terminal(options);
     const serializer = new serialize.default.SerializeAddon();
     screen.loadAddon(serializer);
-    screen.loadAddon(new unicode.default.Unicode11Addon());
-    screen.unicode.activeVersion = '11';
+    addWidths(screen, new unicode.default.Unicode11Addon());
     const { program, args } = interactiveShell(environment, process.platform);
     const env = {
       ...environment,
@@ -117,6 +117,11 @@ export class Terminal {
 
   get size(): TerminalSize {
     return { columns: this.screen.cols, rows: this.screen.rows };
+  }
+
+  /** For what is printed from now on. */
+  set ambiguousWidth(width: AmbiguousWidth) {
+    this.screen.unicode.activeVersion = width;
   }
 
   /** As plain text. What the terminal has wrapped is one line again, and none is cut at the top. */

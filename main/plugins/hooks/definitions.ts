@@ -78,7 +78,18 @@ export function inOrderOfEvents(hooks: Hook[]): Hook[] {
   return hooks.toSorted((a, b) => EVENTS.indexOf(a.event) - EVENTS.indexOf(b.event));
 }
 
-export function describe(action: Action): string {
+export function summaryOf(hook: Hook): string {
+  const { name, action, timeout } = hook;
+  const options = [
+    hook.if && `if ${JSON.stringify(hook.if)}`,
+    hook.only_once && 'once',
+    hook.async && 'async',
+    timeout && `${timeout} s`,
+  ];
+  return [name, describe(action), ...options].filter(Boolean).join(' · ');
+}
+
+function describe(action: Action): string {
   return `${action.type}: ${subjectOf(action).replace(/\s+/g, ' ').slice(0, 80)}`;
 }
 

@@ -2,7 +2,7 @@ import type { HookContext, JsonObject, PluginApi, SessionHandle } from '../../co
 import { joined, msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import { act, HOOK_AGENT, type Outcome } from './actions';
 import { holds, readingsOf } from './conditions';
-import { hooksIn, type EventName, type Hook } from './definitions';
+import { hooksIn, inOrderOfEvents, summaryOf, type EventName, type Hook } from './definitions';
 
 const DEFAULT_SECONDS = { shell: 60, http: 60, prompt: 60, subagent: 300 };
 const BLOCKING: EventName[] = ['UserPromptSubmit', 'PreToolUse'];
@@ -31,6 +31,12 @@ export class Dispatcher {
   readSettings(): void {
     const { hooks, problems } = hooksIn(this.api.host.settingsLayers());
     this.hooks = hooks;
+    const items = inOrderOfEvents(hooks).map((hook) => ({
+      name: hook.event,
+      detail: summaryOf(hook),
+      file: hook.file,
+    }));
+    this.api.experimental.setListing('hooks', { items, problems });
     this.api.warn('settings', joined(problems, ' ') || null);
   }
 

@@ -3,7 +3,7 @@ import type { Content, HookContext, JsonObject, Plugin, SessionHandle } from '..
 import { joined, msg } from '../../core/text/phrase';
 import { noteBlock, textView, withTexts } from '../../core/text/results';
 import { HOOK_AGENT } from './actions';
-import { describe, inOrderOfEvents, type EventName, type Hook } from './definitions';
+import { inOrderOfEvents, summaryOf, type EventName } from './definitions';
 import { Dispatcher } from './dispatcher';
 
 const textOf = (content: Content[]) =>
@@ -94,23 +94,16 @@ const hooks: Plugin = (api) => {
     name: 'hooks',
     description: msg`List the hooks in the settings`,
     run() {
-      const rows = inOrderOfEvents(dispatcher.hooks).map(rowOf);
+      const rows = inOrderOfEvents(dispatcher.hooks).map((hook) => [
+        hook.event,
+        summaryOf(hook),
+        hook.file,
+      ]);
       if (rows.length === 0)
         return textView(msg`No hook is set. They go under "hooks" in the settings.`);
       return { view: { type: 'table', title: msg`Hooks`, rows } };
     },
   });
 };
-
-function rowOf(hook: Hook): string[] {
-  const { event, name, action, file, timeout } = hook;
-  const options = [
-    hook.if && `if ${JSON.stringify(hook.if)}`,
-    hook.only_once && 'once',
-    hook.async && 'async',
-    timeout && `${timeout} s`,
-  ];
-  return [event, [name, describe(action), ...options].filter(Boolean).join(' · '), file];
-}
 
 export default hooks;

@@ -19,12 +19,16 @@ export class Attachment {
     readonly configured: Configured,
     readonly prefix: string,
     private readonly images: PromptImages,
+    onChange: () => void,
   ) {
     const { name, launch, problem } = configured;
     api.warn(`settings ${name}`, problem ?? null);
     if (!launch) return;
     const engine = { host: api.host, experimental: api.experimental };
-    this.#lease = lease(launch, engine, () => this.#show());
+    this.#lease = lease(launch, engine, () => {
+      this.#show();
+      onChange();
+    });
     api.waitFor(this.#lease.started);
     this.#show();
   }

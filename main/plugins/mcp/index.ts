@@ -1,16 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Plugin, PluginApi } from '../../core/plugin';
+import type { ListedServer, Plugin, PluginApi } from '../../core/plugin';
 import { withTexts } from '../../core/text/results';
 import { Attachment } from './attachment';
 import { mcpCommand } from './command';
 import { serverPrefixes } from './names';
 import { PromptImages } from './prompt-images';
-import { configuredServers } from './settings';
+import type { Server } from './server';
+import { configuredServers, type Configured } from './settings';
 
 /** Gives the workspace the tools, prompts and resources of the servers in `mcpServers`. */
 const mcp: Plugin = (api) => {
   const images = new PromptImages(api);
   const attached = new Map<string, Attachment>();
+  let configured: Configured[] = [];
   let isOccupied = false;
   let detaching: Promise<unknown> = Promise.resolve();
 
@@ -19,17 +21,24 @@ const mcp: Plugin = (api) => {
     attached.delete(name);
   }
 
+  function list(): void {
+    const listed = configured.map((each) => listingOf(each, attached.get(each.name)?.server));
+    api.experimental.setListing('servers', listed);
+  }
+
   function followSettings(): void {
-    const servers = isOccupied ? configuredServers(api) : [];
+    configured = configuredServers(api);
+    const servers = isOccupied ? configured : [];
     const prefixes = serverPrefixes(servers.map(({ name }) => name));
-    for (const [name, { configured, prefix }] of attached) {
-      const stays = servers.some((each) => isDeepStrictEqual(each, configured));
+    for (const [name, { configured: before, prefix }] of attached) {
+      const stays = servers.some((each) => isDeepStrictEqual(each, before));
       if (!stays || prefix !== prefixes.get(name)) detach(name);
     }
     for (const each of servers.filter(({ name }) => !attached.has(name))) {
       const prefix = prefixes.get(each.name) ?? '';
-      attached.set(each.name, new Attachment(api, each, prefix, images));
+      attached.set(each.name, new Attachment(api, each, prefix, images, list));
     }
+    list();
   }
 
   const stopFollowing = api.experimental.onOccupancy((now) => {
@@ -50,6 +59,20 @@ const mcp: Plugin = (api) => {
     return detaching;
   });
 };
+
+function listingOf(
+  { name, file, line, launch, problem }: Configured,
+  server?: Server,
+): ListedServer {
+  return {
+    name,
+    file,
+    detail: line,
+    state: server?.state ?? (launch ? 'idle' : problem ? 'left_out' : 'off'),
+    tools: server?.catalogue.tools.length ?? 0,
+    problem: server?.problem ?? problem,
+  };
+}
 
 /** What a server says about using its tools reaches the model together with those tools. */
 function passOnInstructions(api: PluginApi, attached: ReadonlyMap<string, Attachment>) {

@@ -2,6 +2,7 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
 import type { JsonObject, PluginApi } from '../../core/plugin';
+import { serverLine } from '../../core/text/server-line';
 import { describeIssues, orSay } from '../../core/text/issues';
 import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { keptApart } from './apart';
@@ -87,6 +88,8 @@ export interface Launch {
 export interface Configured {
   name: string;
   file: string;
+  /** Its command or address, as written: with variables filled in, it could show a secret. */
+  line: string;
   /** A server that is turned off, or wrongly set up, has none. */
   launch?: Launch;
   alwaysLoad?: boolean | string[];
@@ -101,19 +104,20 @@ export function configuredServers(api: PluginApi): Configured[] {
     for (const [name, entry] of Object.entries(servers)) entries.set(name, { file, entry });
   }
   return [...entries].map(([name, { file, entry }], position) => {
+    const line = serverLine(entry);
     try {
-      if (entry.disabled === true || entry.enabled === false) return { name, file };
+      if (entry.disabled === true || entry.enabled === false) return { name, file, line };
       if (position >= MOST_SERVERS)
         throw new PhrasedError(msg`there are over ${MOST_SERVERS} servers`);
-      return configure(api, name, file, entry);
+      return { ...configure(api, name, file, entry), line };
     } catch (error) {
       const problem = msg`${file}: the MCP server "${name}" is left out: ${messageOf(error)}.`;
-      return { name, file, problem };
+      return { name, file, line, problem };
     }
   });
 }
 
-function configure(api: PluginApi, name: string, file: string, given: JsonObject): Configured {
+function configure(api: PluginApi, name: string, file: string, given: JsonObject) {
   const { data: entry, error } = entrySchema.safeParse(given);
   if (!entry) throw new PhrasedError(describeIssues(error));
   if (!entry.command === !entry.url)

@@ -4,7 +4,7 @@ import { msg, PhrasedError, type Words } from '../../core/text/phrase';
 import { builtInSkills } from './built-in';
 import { isInside, placesOf } from './places';
 import { Scan } from './scan';
-import { skillName, type Skill } from './skill';
+import { briefOf, skillName, type Skill } from './skill';
 
 const MOST_WARNINGS = 5;
 
@@ -68,7 +68,17 @@ export class Catalogue {
       if (!this.skills.has(skill.name)) this.skills.set(skill.name, skill);
     this.#allowReading();
     this.#warn();
+    this.#list();
     this.onRefresh();
+  }
+
+  #list(): void {
+    const items = [...this.skills.values()].map((skill) => ({
+      name: skill.name,
+      detail: briefOf(skill),
+      file: skill.path,
+    }));
+    this.api.experimental.setListing('skills', { items, problems: this.problems });
   }
 
   #allowReading(): void {

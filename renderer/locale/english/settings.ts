@@ -1,3 +1,5 @@
+import { count } from './count';
+
 export const settings = {
   settings: {
     title: 'Settings',
@@ -9,6 +11,14 @@ export const settings = {
       extensions: 'Extensions',
       appearance: 'Appearance',
       general: 'General',
+    },
+    search: 'Search settings',
+    nothingFound: (words: string) => `No setting matches “${words}”`,
+    moreInFile: 'Rarer settings are only in config.json.',
+    providers: {
+      title: 'Keys and endpoints',
+      hint: 'API keys, sign-ins, servers of your own and local models.',
+      open: 'Open',
     },
     scope: 'Where these hold',
     allProjects: 'All projects',
@@ -76,6 +86,10 @@ export const settings = {
       'worktree.link': ['Shared folders', 'Linked from your checkout. One a line.'],
       'worktree.protected': ['Protected branches', 'Landed on by pull request. One a line.'],
       'tools.disabled': ['Tools to leave out', 'One name a line. /tools lists them.'],
+      ambiguousWidth: [
+        'Characters of ambiguous width',
+        'Whether ①, ● and → take one column or two, in terminals and on the command line.',
+      ],
       'editor.command': ['Editor', 'Such as code --goto {file}:{line}. Found by itself if empty.'],
       instructionFiles: [
         'Instruction files',
@@ -85,14 +99,44 @@ export const settings = {
       'history.keepDays': ['Days to keep sessions', 'Older ones are deleted. 0 keeps all.'],
       updateCheck: ['Look for updates', 'Once a day. Nothing about you or your work is sent.'],
     } satisfies Record<string, [string, string]>,
-    pluginsHint: 'Install, turn off and configure them. /skill and /hooks list skills and hooks.',
+    pluginsHint: 'Install, turn off and configure them.',
+    pluginIsOff: (name: string) => `The plugin ${name} is turned off.`,
+    skills: { title: 'Skills', hint: 'Folders with a SKILL.md. /skill install adds one.' },
+    hooks: {
+      title: 'Hooks',
+      hint: 'They run at points in an agent’s work, and go under "hooks" in config.json.',
+    },
+    builtIn: 'Built in',
+    none: 'None.',
+    showAll: (total: number) => `Show all ${total}`,
     mcp: {
       title: 'MCP servers',
-      hint: 'They start with the next run. /mcp shows how they are, and signs in.',
+      hint: 'Their tools are offered to agents. A working agent gets changes with its next run.',
       name: 'Name',
       line: 'A command, or an https:// address',
       add: 'Add',
-      remove: (name: string) => `Remove ${name}`,
+      remove: 'Remove',
+      more: (name: string) => `More for ${name}`,
+      reconnect: 'Reconnect',
+      showLog: 'Show log',
+      hideLog: 'Hide log',
+      review: 'Review…',
+      signIn: 'Sign in',
+      offers: (tools: number) => `Connected · ${count(tools, 'tool')}`,
+      connected: (connected: number, wanted: number) =>
+        `${connected} of ${wanted} MCP servers connected`,
+      states: {
+        connecting: 'Connecting',
+        retrying: 'Trying again',
+        failed: 'Failed',
+        needs_sign_in: 'Needs a sign-in',
+        idle: 'Starts with a session',
+        off: 'Off',
+        left_out: 'Left out',
+        untrusted: 'Waits for trust',
+        replaced: 'Replaced by another file',
+        unread: 'Not started',
+      },
       isTaken: (name: string) => `There is a server called ${name} already.`,
     },
     language: 'Language',
@@ -103,6 +147,11 @@ export const settings = {
     motion: 'Motion',
     motionHint: 'Whether spinners turn.',
     motions: { system: 'As the system', reduced: 'Reduced' },
+    notifications: {
+      title: 'Notifications',
+      hint: 'When an agent that is not on screen finishes or needs you. Also the badge.',
+      blocked: 'This browser blocks them. Allow them in its settings for this site.',
+    },
     command: {
       title: 'Command line',
       hint: 'Lets a terminal run coppice and coppice -p.',
