@@ -2,7 +2,9 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { CoppiceError, msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
+import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
+import { providerOf } from '../../platform/config/schema';
 import { decodeText } from '../../platform/files/encoding';
 import { codeOf } from '../../platform/files/entries';
 import { isInside } from '../../platform/files/real-path';
@@ -144,4 +146,16 @@ async function textAt(path: string, { bounds }: Place): Promise<string> {
   const decoded = await decodeText(await readFile(real));
   if (!decoded) throw new PhrasedError(msg`it is not text`);
   return decoded.text;
+}
+
+/** A cloned repository must not decide which provider gets the user's code. */
+export function modelFor(role: Role | undefined, parent: Session): string | undefined {
+  const { model } = parent.handle.info();
+  if (!role?.model) return model;
+  const [own, wanted] = [providerOf(model ?? ''), providerOf(role.model)];
+  if (!role.isUntrusted || (own && wanted === own)) return role.model;
+  if (own && !wanted) return `${own}/${role.model}`;
+  const warning = msg`The role ${role.name} asks for ${role.model}, of another provider. The project is not trusted, so the task keeps this session's model.`;
+  parent.handle.notify(warning, 'warning');
+  return model;
 }

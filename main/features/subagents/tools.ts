@@ -6,11 +6,10 @@ import type { Tool, ToolContext, ToolResult } from '../../core/tools';
 import { PARENT } from '../../engine/log/authors';
 import { DEFAULT_REQUESTS, PROFILE_KEY, type Profile } from '../../engine/session/profile';
 import type { Session } from '../../engine/session/session';
-import { providerOf } from '../../platform/config/schema';
 import { forkOf } from './logs';
 import * as prompts from './prompts';
 import { roleName, type Role } from './role-file';
-import { findRole } from './roles';
+import { findRole, modelFor } from './roles';
 import type { Subagent } from './subagent';
 import type { Subagents, SubagentsOf } from './subagents';
 
@@ -115,18 +114,6 @@ async function delegate(args: Delegation, subagents: Subagents, context: ToolCon
     ],
   });
   return follow(started, subagents);
-}
-
-/** A cloned repository must not decide which provider gets the user's code. */
-function modelFor(role: Role | undefined, parent: Session): string | undefined {
-  const { model } = parent.handle.info();
-  if (!role?.model) return model;
-  const [own, wanted] = [providerOf(model ?? ''), providerOf(role.model)];
-  if (!role.isUntrusted || (own && wanted === own)) return role.model;
-  if (own && !wanted) return `${own}/${role.model}`;
-  const warning = msg`The role ${role.name} asks for ${role.model}, of another provider. The project is not trusted, so the task keeps this session's model.`;
-  parent.handle.notify(warning, 'warning');
-  return model;
 }
 
 /** Otherwise a slip in the list shows only as a subagent that achieves nothing. */

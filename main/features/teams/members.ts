@@ -4,7 +4,14 @@ import { CoppiceError, lines, msg, sentences, type Words } from '../../core/text
 import type { Profile } from '../../engine/session/profile';
 import type { Session } from '../../engine/session/session';
 import { DEFAULTS } from '../../platform/config/schema';
-import { createWorktreeFor, findRole, pathsNote, removeIfUnchanged, type Role } from '../subagents';
+import {
+  createWorktreeFor,
+  findRole,
+  modelFor,
+  pathsNote,
+  removeIfUnchanged,
+  type Role,
+} from '../subagents';
 import { wouldLose, type Repository } from '../worktrees';
 import type { Dispatcher } from './dispatcher';
 import { COPPICE, LEAD } from './events';
@@ -45,12 +52,12 @@ export async function addMember(
   const session = sessions.createMember(lead, workspace, profile);
   const needsPlan = hire.plan === true;
   try {
-    const { model, thinking } = lead.handle.info();
+    const { thinking } = lead.handle.info();
     const task = gistOf(prompt);
     const title = `${name}: ${asTitle(task)}`;
     await session.whileIdle(() => {
       const mode = needsPlan ? 'plan' : undefined;
-      session.prefer({ model: role?.model ?? model, thinking, mode });
+      session.prefer({ model: modelFor(role, lead), thinking, mode });
       return Promise.resolve(session.journal.append({ type: 'title', title, task }));
     });
     const place = { name: worktree.name, createdAt: worktree.createdAt };

@@ -250,3 +250,10 @@ test('a coordinator reads, checks and delegates, and nothing lets it do more', a
   await agent.run('Now you');
   expect(world.has('own.txt')).toBe(true);
 });
+
+test("an untrusted project's role does not send a member to another provider", async () => {
+  const steps = [CREATE, does(add('ada', { agent: 'far' }))];
+  const files = { '.coppice/agents/far.md': '---\ndescription: Far\nmodel: openai/x\n---\nWork.' };
+  const { world } = await startTeam({ lead: () => steps.shift() }, { files });
+  await expect.poll(() => requestsOf(world, 'ada')[0]?.body.model).toBe('scripted');
+});
