@@ -14,11 +14,11 @@ import { windowInUse, withLimits } from './limits';
 import { Login } from './login/login';
 import { lookUpModel, routed } from './lookup';
 import { metered } from './meter';
-import { namesOf, nearNames, overrideOf, completedName } from './names';
+import { completedName, namesOf, nearNames, overrideOf } from './names';
 import { Negotiation } from './negotiation';
 import { pluginModel, pluginStatus } from './plugin-models';
 import { PRESETS } from './services';
-import { listingOf, statusOf, unconnected, type ModelListing, type ProviderStatus } from './status';
+import { statusOf, unconnected, type ProviderStatus } from './status';
 
 /** Finds models by name, and tells which providers can be used. */
 export class Models {
@@ -168,7 +168,7 @@ export class Models {
     if (other)
       throw CoppiceError.usage`Several providers have "${name}". Name one: ${names.join(', ')}.`;
     if (only) return only;
-    throw unlisted(name, listingOf(providers, configuration.settings));
+    throw unlisted(name, providers);
   }
 
   /** The lists that are at hand may be older than the model. */
@@ -195,17 +195,19 @@ export class Models {
   }
 }
 
-function unlisted(id: string, { models, problems }: ModelListing): CoppiceError {
-  const names = models.map(({ name }) => name).filter((name) => name !== id);
+function unlisted(id: string, providers: ProviderStatus[]): CoppiceError {
+  const names = providers.flatMap(({ name, models }) => models.map((each) => `${name}/${each.id}`));
   const near = nearNames(id, names);
-  const remedy =
-    near.length > 0
-      ? msg`Did you mean ${near.join(', ')}?`
-      : msg`Write PROVIDER/MODEL, or see "coppice models".`;
-  const silent = problems.map(({ provider, problem }) => msg`${provider}: ${problem}`);
+  const silent = providers.flatMap(({ name, problem }) => (problem ? name : []));
   return new CoppiceError(
     'usage',
-    sentences(msg`No provider lists a model "${id}".`, remedy, ...silent),
+    sentences(
+      msg`No provider lists a model "${id}".`,
+      ...(silent.length > 0 ? [msg`No list came from ${silent.join(', ')}.`] : []),
+      near.length > 0
+        ? msg`Did you mean ${near.join(', ')}?`
+        : msg`Write PROVIDER/MODEL, or see "coppice models".`,
+    ),
   );
 }
 

@@ -29,8 +29,10 @@ export class Layout {
   readonly #shareOfTwo = new Stored('layout.shareOfTwo', 0.52);
   #tab = $state<PaneId | 'conversation'>('conversation');
   #drawerIsOpen = $state(false);
-  /** The next session may ask for this before the one that it follows has ended its own. */
-  #clearing = $state<symbol>();
+  #isCleared = $state(false);
+  // The next session clears the layout before the last one lets go. As state, this would
+  // show that one's teardown its earlier value.
+  #clearings = 0;
 
   constructor(rows: Pick<PaneRow, 'id' | 'startsOpen'>[]) {
     const states = rows.map(({ id, startsOpen = false }) => [id, new PaneState(id, startsOpen)]);
@@ -58,21 +60,22 @@ export class Layout {
 
   /** Leaves the conversation alone, until a pane is asked for. Returns the way to end that. */
   clear(): () => void {
-    const own = (this.#clearing = Symbol());
+    const own = ++this.#clearings;
+    this.#isCleared = true;
     return () => {
-      if (this.#clearing === own) this.#clearing = undefined;
+      if (own === this.#clearings) this.#isCleared = false;
     };
   }
 
   shows(id: PaneId | 'conversation'): boolean {
-    if (this.#clearing) return id === 'conversation';
+    if (this.#isCleared) return id === 'conversation';
     if (this.tabbed) return id === this.#tab;
     return id === 'conversation' || this.panes[id].isOpen.value;
   }
 
   show(id: PaneId | 'conversation'): void {
     [this.#tab, this.#drawerIsOpen] = [id, false];
-    if (id !== 'conversation') this.#clearing = undefined;
+    if (id !== 'conversation') this.#isCleared = false;
     if (id !== 'conversation' && !this.tabbed) this.panes[id].isOpen.value = true;
     for (const [each, pane] of Object.entries(this.panes)) pane.wantsFocus = each === id;
   }

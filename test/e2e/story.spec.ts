@@ -61,6 +61,9 @@ test('with no model a message is kept, until a running Ollama is found by its ad
     models: ['coder:7b'],
     script: [{ text: 'Hello from here.' }],
   });
+  const first = await page.getByRole('button', { name: /^Session \w{8}$/ }).innerText();
+  await window.send('/clear');
+  await expect(window.button(first)).toBeHidden();
   await window.send('Do not lose me');
   await expect(page.getByRole('alert')).toContainText('No model is set up');
   await expect(window.composer).toHaveValue('Do not lose me');

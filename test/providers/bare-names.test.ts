@@ -57,7 +57,9 @@ test('a flag and /model take a name alone, and the session keeps the full one', 
   await agent.send('/model large');
   expect(agent.state.model).toBe('attic/large');
   await expect(agent.send('/model shared')).rejects.toThrow('Name one: test/shared, attic/shared.');
-  await expect(agent.send('/model lerge')).rejects.toThrow('Did you mean attic/large?');
+  await expect(agent.send('/model lerge')).rejects.toThrow(
+    'No list came from ollama. Did you mean attic/large?',
+  );
   await agent.run('Go');
   expect([attic.requests.map(({ body }) => body.model), agent.requests]).toEqual([['large'], []]);
 });

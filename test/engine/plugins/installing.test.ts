@@ -118,8 +118,8 @@ test('one file is published in a package that is made for it, and installs', asy
   world.write('../leaky.js', `export default () => "${world.environment.TEST_KEY}";`);
   expect((await publish('../leaky.js')).stderr).toContain('holds one of your keys');
 
-  expect((await publish('Weather.ts', '--license', 'MIT')).status).toBe(0);
-  const first = published[0].versions['1.0.0'];
+  expect((await publish('Weather.ts', '--license', 'MIT', '--version', '1.2.0')).status).toBe(0);
+  const first = published[0].versions['1.2.0'];
   expect(first).toMatchObject({ name: 'coppice-plugin-weather', keywords: ['coppice-plugin'] });
   expect([published.length, world.git('status', '--porcelain')]).toEqual([1, '']);
 
@@ -129,7 +129,7 @@ test('one file is published in a package that is made for it, and installs', asy
   expect(installed).toMatchObject({ status: 0, stdout: expect.stringContaining('入手元') });
   expect(world.read('../.coppice/plugins/weather/index.ts')).toBe(source);
   await publish('Weather.ts');
-  expect(published[1].versions).toMatchObject({ '1.0.1': { license: 'MIT' } });
+  expect(published[1].versions).toMatchObject({ '1.2.1': { license: 'MIT' } });
 });
 
 test('a source is never taken for an option of git, nor a name for a path', () => {
