@@ -92,6 +92,12 @@
     overflow: hidden;
     white-space: nowrap;
   }
+  /* A first item never wraps, so this stands before the count. */
+  .summary::before {
+    height: 1lh;
+    margin-inline-end: -8px;
+    content: '';
+  }
   p {
     padding: 6px 12px;
     border-top: 1px solid var(--line);

@@ -39,7 +39,7 @@
           {byAgent ? t.comments.agent : nameOf(author, backend)}{index === 0 ? ` · ${place}` : ''}
         </span>
         {#if !byAgent && !sentTo && !isResolved}<span class="pill">{t.comments.unsent}</span>{/if}
-        {#if isQueued}<span class="pill">{t.comments.inQueue}</span>{/if}
+        {#if isQueued}<span class="pill" title={t.comments.queued}>{t.comments.inQueue}</span>{/if}
         <span class="grow"></span>
         {#if !backend.guest || (author === backend.author && backend.may('comments/delete'))}<button
             class="icon-button"

@@ -2,7 +2,7 @@ import { SvelteSet } from 'svelte/reactivity';
 import type { Backend } from '../backend/backend.svelte';
 import type { ReviewState, ThreadView } from '../backend/contract';
 import type { Line } from '../changes/diff-rows';
-import { t } from '../locale';
+
 import type { Services } from '../ui/services';
 import { Typed } from '../ui/typed.svelte';
 import { groupBy } from './placement';
@@ -123,12 +123,11 @@ export class Comments {
     this.#close(threadId);
   }
 
-  async send({ draftOf, toasts }: Pick<Services, 'draftOf' | 'toasts'>): Promise<void> {
+  async send({ draftOf }: Pick<Services, 'draftOf'>): Promise<void> {
     const { sessionId } = this;
-    const { outcome, text } = await this.backend.call('comments/send', { sessionId });
+    const { text } = await this.backend.call('comments/send', { sessionId });
     // A stop may have put this very message in the composer.
     if (text) draftOf(sessionId).withdraw({ text, images: [] });
-    if (outcome === 'queued') toasts.note(t.comments.queued);
   }
 
   delete(threadId: string, commentId?: string): Promise<void> {

@@ -62,6 +62,7 @@
     background: var(--background);
     box-shadow: var(--shadow);
     color: inherit;
+    font-size: 13px;
   }
   dialog[open].wide {
     width: 1400px;
