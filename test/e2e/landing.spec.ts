@@ -19,8 +19,10 @@ test('a failed check is shown and handed back, and the mended work lands', async
     script: [
       calls('bash', { command: 'echo b > b.txt' }),
       says('Written'),
+      says('Drafted'),
       calls('bash', { command: 'touch fixed' }),
       says('Mended'),
+      says('Drafted again'),
       says('Fix the check'),
     ],
   });
@@ -28,12 +30,22 @@ test('a failed check is shown and handed back, and the mended work lands', async
   await expect(window.button('More actions')).toBeEnabled();
   await window.send('Write b');
   await window.answered('Written');
-  await expect(window.button('Checks fail')).toBeVisible();
-  await window.more('Land');
+await expect(window.button('Checks fail')).toBeVisible();
+  const message = page.getByRole('textbox', { name: 'Commit message' });
+  const askToLand = async () => {
+    await window.more('Land with a message…');
+    await expect(page.getByRole('dialog').filter({ has: message })).toContainText(/\d files?/);
+  };
+  await askToLand();
+  await message.fill('Add b');
+  await message.press('ControlOrMeta+Enter');
   const details = page.getByRole('dialog', { name: 'Landing' });
   await expect(details).toContainText('1 test fails');
   await window.button('Hand back to the agent').click();
   await window.answered('Mended');
+  await askToLand();
+  await expect(message).toHaveValue('Add b');
+  await window.button('Cancel').click();
 
   await window.more('Commit…');
   await expect(page.getByLabel('Commit message')).toHaveValue('Fix the check');

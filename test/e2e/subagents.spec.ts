@@ -36,7 +36,10 @@ test('a subagent shows its steps, goes to the background, is read, messaged and 
   await expect(dialog.getByRole('img', { name: 'Done' }).first()).toBeVisible();
   await expect(dialog.getByPlaceholder('make it go on')).toBeVisible();
   await dialog.getByRole('textbox').fill('And the rest?');
-  await page.keyboard.press('Enter');
+  await page.reload();
+  await window.log.getByTitle(/^Open/).first().click();
+  await expect(dialog.getByRole('textbox')).toHaveValue('And the rest?');
+  await dialog.getByRole('textbox').press('Enter');
   await expect(dialog.getByRole('log')).toContainText('The rest is fine.');
   await expect(dialog.getByPlaceholder('make it go on')).toBeVisible();
   await page.keyboard.press('Escape');
