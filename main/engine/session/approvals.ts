@@ -27,6 +27,8 @@ interface Pending {
   /** Keeps an "always". If it throws, the call goes on waiting. */
   remember: (reply: Reply) => Promise<void>;
   settle: (answer: Answer) => void;
+  /** The session whose call it is. */
+  handle: SessionHandle;
   /** Where the answer is logged. */
   journal: Journal;
   isBeingAnswered?: boolean;
@@ -172,7 +174,7 @@ export class Approvals {
     }
     // The run may have been stopped while the rule was being saved.
     if (!this.#pending.delete(approvalId)) return;
-    const { approval, settle, journal } = pending;
+    const { approval, settle, handle, journal } = pending;
     if (decision === 'unattended') {
       const advice = 'Do without it, or say what the user should run or allow.';
       const message = `Refused: it needs approval, and nobody is here to ask. ${String(approval.reason)}`;
@@ -188,6 +190,9 @@ export class Approvals {
       });
       this.#noteAnswer(approvalId, decision === 'deny' ? msg`denied` : msg`allowed`, author);
       const why = feedback?.trim() ? `They said: ${feedback}` : 'Do not try it another way.';
+      // The command that asked gets only a refused connection, so the words go to its agent.
+      if (approval.kind === 'network' && decision === 'deny' && feedback?.trim())
+        handle.inject(`The user denied a command's request for ${approval.summary}. ${why}`);
       const denial = { allowed: false, message: `The user denied this call. ${why}` } as const;
       settle(decision === 'deny' ? denial : { allowed: true });
     }
@@ -222,7 +227,13 @@ export class Approvals {
     const approval = { ...question, id: randomUUID(), reason: sentences(who, reason) };
     const journal = asker?.isMember ? session.journal : this.journal;
     const answered = new Promise<Answer>((settle) => {
-      this.#pending.set(approval.id, { approval, remember, settle, journal });
+      this.#pending.set(approval.id, {
+        approval,
+        remember,
+        settle,
+        handle: session.handle,
+        journal,
+      });
     });
     this.onChange();
     try {

@@ -100,6 +100,7 @@ test('a headless run tells the model which rule refused its call', async () => {
 test('requests for a domain share a question, and "always" can be saved', async () => {
   const agent = await startAgent({ script: [{ hang: true }] });
   await agent.send('Go');
+  await expect.poll(() => agent.requests).toHaveLength(1);
   const session = await agent.engine.host.api.sessions.get(agent.id);
   const ask = (domain) =>
     session.approvals.askToOpen(
@@ -118,4 +119,13 @@ test('requests for a domain share a question, and "always" can be saved', async 
   const other = ask('b.test');
   await agent.answer('unattended');
   expect(await other).toBe(false);
+
+  const refused = ask('c.test');
+  await agent.answer('deny', { feedback: 'Use the mirror.' });
+  expect(await refused).toBe(false);
+  await agent.call('session/stop');
+  await agent.run('Go on');
+  expect(JSON.stringify(agent.requests.at(-1).body)).toContain(
+    'c.test. They said: Use the mirror.',
+  );
 });
