@@ -42,10 +42,13 @@ export class Discussion {
 
   /** Notes the comments that reach the session's agent, and files its answers with them. */
   listenTo(session: Session): Dispose {
-    session.changed.on(() => this.#transit.look(session));
+    const stopLooking = session.changed.on(() => this.#transit.look(session));
     // What cannot be filed is still in the conversation.
     session.journal.appended.on((entry) => void this.#hear(session, entry).catch(() => undefined));
-    return () => this.#transit.forget(session.id);
+    return () => {
+      stopLooking();
+      this.#transit.forget(session.id);
+    };
   }
 
   subscribe(listener: (state: ReviewState) => void): Dispose {

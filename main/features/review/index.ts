@@ -102,9 +102,7 @@ export function createReview(engine: EngineApi, repositories: Repositories): Fea
       const leave = isSubagent ? undefined : discussionOf(session).listenTo(session);
       return {
         sharedPlaces: async () => (await readRecord(await recordFileOf(workspace))).opened ?? [],
-        async stop({ isClosing }) {
-          if (isClosing) leave?.();
-        },
+        stop: ({ isClosing }) => Promise.resolve(isClosing ? leave?.() : undefined),
       };
     },
     async beforeRun(workspace, signal) {
