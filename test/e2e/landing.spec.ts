@@ -30,7 +30,7 @@ test('a failed check is shown and handed back, and the mended work lands', async
   await expect(window.button('More actions')).toBeEnabled();
   await window.send('Write b');
   await window.answered('Written');
-await expect(window.button('Checks fail')).toBeVisible();
+  await expect(window.button('Checks fail')).toBeVisible();
   const message = page.getByRole('textbox', { name: 'Commit message' });
   const askToLand = async () => {
     await window.more('Land with a message…');
