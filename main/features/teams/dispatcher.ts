@@ -133,8 +133,9 @@ export class Dispatcher {
     }
     if (this.#isClosed || this.team.isPaused) return;
     for (const [member, session] of present) this.#wake(member, session, urge);
-    // A lead that was stopped, or has failed, hears its mail when the user goes on with it.
-    if (lead.isRunning || lead.summary.status === 'done') lead.wake();
+    // A lead that was stopped, or has failed, hears its mail when the user goes on with it. Its
+    // status would not do here, since that also speaks for its subagents and jobs.
+    if (lead.isRunning || lead.journal.projection.lastEnd?.cause === 'done') lead.wake();
   }
 
   async #open(id: string): Promise<Session | undefined> {

@@ -146,6 +146,30 @@ test('a stopped member stays stopped, a killed one frees its task, and only forc
   expect(requestsOf(world, 'ada')).toHaveLength(2);
 });
 
+test('mail wakes a lead while its subagent works in the background, and after that is stopped', async () => {
+  const [first, second] = [Promise.withResolvers(), Promise.withResolvers()];
+  const steps = [
+    CREATE,
+    does(add('ada'), add('bo'), ['task', { prompt: 'Dig', background: true }]),
+  ];
+  const { world, lead } = await startTeam({
+    lead: ({ userTexts }) => (userTexts[0].includes('Dig') ? HANG : steps.shift()),
+    ada: [first.promise],
+    bo: [second.promise],
+  });
+  const heard = () => lead.rows.map(({ text }) => text).join();
+  await until(() => [lead.state.status, lead.state.subagents[0]?.status]).toEqual([
+    'done',
+    'running',
+  ]);
+  first.resolve(says('Priced.'));
+  await until(heard).toContain('ada has finished');
+  await lead.ended();
+  await lead.call('subagent/stop', { number: 1 });
+  second.resolve(says('Built.'));
+  await until(() => heardBy(world, 'lead')).toContain('bo has finished');
+});
+
 test('a team goes on headless after a quit, and a member that cannot start is reported', async () => {
   const { world, engine, lead } = await startTeam(
     {
