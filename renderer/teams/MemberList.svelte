@@ -45,7 +45,7 @@
       >
         {member.name}
       </button>
-      <span class="grow clip dim">{stateOf(member, session)}</span>
+      <span class="grow dim state">{stateOf(member, session)}</span>
       {#if member.sessionId !== team.leadId && !member.left && backend.may('team/kill')}
         <button
           class="icon-button"
@@ -79,6 +79,15 @@
   .name:enabled:hover {
     text-decoration: underline;
   }
+  .state {
+    display: -webkit-box;
+    overflow: hidden;
+    overflow-wrap: anywhere;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
+  }
+
   .actions {
     justify-content: end;
     margin-top: 16px;

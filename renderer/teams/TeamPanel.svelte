@@ -103,7 +103,7 @@
   }
   .parts {
     display: grid;
-    grid-template-columns: minmax(0, 3fr) minmax(0, 4fr) minmax(0, 5fr);
+    grid-template-columns: minmax(0, 4fr) minmax(0, 4fr) minmax(0, 5fr);
     gap: 12px 24px;
     padding-bottom: 4px;
   }

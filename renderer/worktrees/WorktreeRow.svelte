@@ -7,12 +7,13 @@
   import DiskUse from './DiskUse.svelte';
   import HoldingsList from './HoldingsList.svelte';
   import KeptFiles from './KeptFiles.svelte';
-  import type { WorktreeProps } from './worktrees.svelte';
+  import { landedOf, type WorktreeProps } from './worktrees.svelte';
 
   const { folder, worktree }: WorktreeProps = $props();
   const { backend } = useServices();
   const name = $derived(worktree.name);
   const phase = $derived(worktree.state);
+  const landed = $derived(landedOf(backend, folder, worktree));
   const isCheckedOut = $derived(worktree.state !== 'archived' && worktree.state !== 'missing');
   /** The work that the user is being asked about losing. */
   let holdings = $state.raw<Holding[]>();
@@ -52,25 +53,31 @@
     {#if worktree.state !== 'ready'}<span class="pill">
         {t.worktrees.states[worktree.state]}
       </span>{/if}
-    {#if worktree.progress}<Counts
+    {#if landed}
+      <span class={['pill', landed.state]}>
+        <span class="clip">{t.worktrees.landed[landed.state](landed.base)}</span>
+      </span>
+    {:else if worktree.progress}<Counts
         added={worktree.progress.added}
         removed={worktree.progress.removed}
       />{/if}
-    {#key phase}<DiskUse {folder} {name} />{/key}
-    <button
-      class="button"
-      disabled={busy}
-      onclick={() => act(isCheckedOut ? 'worktree/archive' : 'worktree/ready')}
-    >
-      {isCheckedOut ? t.worktrees.archive : t.worktrees.restore}
-    </button>
-    <button
-      class="button"
-      disabled={busy || holdings !== undefined}
-      onclick={() => attempt(remove)}
-    >
-      {t.worktrees.remove}
-    </button>
+    <span class="row actions">
+      {#key phase}<DiskUse {folder} {name} />{/key}
+      <button
+        class="button"
+        disabled={busy}
+        onclick={() => act(isCheckedOut ? 'worktree/archive' : 'worktree/ready')}
+      >
+        {isCheckedOut ? t.worktrees.archive : t.worktrees.restore}
+      </button>
+      <button
+        class="button"
+        disabled={busy || holdings !== undefined}
+        onclick={() => attempt(remove)}
+      >
+        {t.worktrees.remove}
+      </button>
+    </span>
   </div>
   {#if phase === 'archived' && !holdings}<KeptFiles {folder} {name} />{/if}
   {#if holdings}
@@ -97,6 +104,19 @@
     padding: 8px 0;
     border-top: 1px solid var(--line);
   }
+  .actions {
+    flex: none;
+    margin-inline-start: auto;
+  }
+
+  .landed {
+    color: var(--accent);
+  }
+
+  .held {
+    color: var(--needs-you);
+  }
+
   .wrap {
     flex-wrap: wrap;
   }

@@ -4,6 +4,7 @@
   import Dialog from '../ui/Dialog.svelte';
   import { messageOf } from '../ui/format';
   import { useServices } from '../ui/services';
+  import ClearLanded from './ClearLanded.svelte';
   import RemovedWorktrees from './RemovedWorktrees.svelte';
   import ScriptsForm from './ScriptsForm.svelte';
   import WorktreeRow from './WorktreeRow.svelte';
@@ -30,6 +31,7 @@
       <p class="dim">{facts.problem}</p>
     {:else}
       <ScriptsForm {folder} {facts} />
+      <ClearLanded {folder} worktrees={worktrees ?? []} />
       <ul>
         {#each worktrees?.toReversed() ?? [] as worktree (worktree.name)}
           <WorktreeRow {folder} {worktree} />

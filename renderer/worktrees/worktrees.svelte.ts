@@ -23,6 +23,17 @@ export function removedOf(backend: Backend, folder: string): RemovedWorktree[] |
   return live(backend, 'worktree/removed', { folder })?.removed;
 }
 
+/** How far the work of a worktree has got, if it has none since its latest landing. */
+export function landedOf(
+  backend: Backend,
+  folder: string,
+  { name, createdAt }: Pick<WorktreeView, 'name' | 'createdAt'>,
+) {
+  return live(backend, 'landed', { folder })?.landed.find(
+    (each) => each.name === name && each.createdAt === createdAt,
+  );
+}
+
 export function daysLeft({ keptUntil }: RemovedWorktree): number {
   return Math.max(1, Math.round((keptUntil - Date.now()) / DAY_MS));
 }

@@ -102,6 +102,15 @@ test('commands are suggested, and a removal lists its work and can be taken back
   await expect(row).toContainText('notes.txt');
   await window.button('Delete for good').click();
   await expect(row).toHaveCount(0);
+
+  await window.world.run(['worktree', 'create', 'busy']);
+  writeFileSync(join(path, 'notes.txt'), 'finished');
+  await window.world.run(['worktree', 'land', 'busy']);
+  await expect(row).toContainText('Landed on main');
+  await window.button('Remove all landed').click();
+  await expect(row).toHaveText([/Kept for/]);
+  await window.button('Undo').click();
+  await expect(row).toHaveText([/Landed on main/]);
 });
 
 test('a conversation whose worktree is gone says so, and restores it', async ({ open, page }) => {

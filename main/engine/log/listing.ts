@@ -36,6 +36,7 @@ export const PLAN_KEY = 'coppice.plan';
 const EXTENSION = '.jsonl';
 const EDGE_BYTES = 16_384;
 const TITLE_WITHIN_BYTES = 1 << 20;
+const ENDING_WITHIN_BYTES = 1 << 20;
 const FILES_AT_ONCE = 16;
 
 export function logPath(folder: string, id: string): string {
@@ -67,15 +68,13 @@ export async function findSession(folder: string, prefix: string): Promise<strin
 
 /** `undefined` for a file that cannot be read as a log, which must not hide the others. */
 export async function describeSession(path: string): Promise<SavedSession | undefined> {
-  const read = [readEdge(path, 'start', EDGE_BYTES), readEdge(path, 'end', EDGE_BYTES)] as const;
+  const read = [readEdge(path, 'start', EDGE_BYTES), readEnding(path)] as const;
   const [start, end, info] = await Promise.all([...read, stat(path)]).catch(() => []);
   if (!start || !end || !info) return undefined;
   const id = basename(path, EXTENSION);
   const { header, intact } = parseHeader(start[0] ?? '', id);
   if (!intact && !start.some(parseEntry)) return undefined;
-  const entriesOf = (lines: string[]) => lines.flatMap((line) => parseEntry(line) ?? []);
-  const lastEntries = entriesOf(end);
-  const last = new SessionProjection(lastEntries);
+  const last = new SessionProjection(end);
   const { lastEnd, state, choices, messageCount } = last;
   const label = await readLabel(path);
   const title =
@@ -95,8 +94,20 @@ export async function describeSession(path: string): Promise<SavedSession | unde
     updatedAt: last.updatedAt || Math.floor(info.mtimeMs),
     ending: { lastEnd, state, choices, messageCount },
     // Choices alone never fill an edge, so a longer log holds more.
-    holdsRestore: !title && (info.size > EDGE_BYTES || holdsRestore(lastEntries)),
+    holdsRestore: !title && (info.size > EDGE_BYTES || holdsRestore(end)),
   };
+}
+
+const entriesOf = (lines: string[]) => lines.flatMap((line) => parseEntry(line) ?? []);
+
+/** Notices from between turns, such as those of landings, must not hide how the last one ended. */
+async function readEnding(path: string): Promise<Entry[]> {
+  for (let bytes = EDGE_BYTES; ; bytes *= 4) {
+    const entries = entriesOf(await readEdge(path, 'end', bytes));
+    const tells = entries.some(({ type }) => type === 'message' || type === 'run_end');
+    const hasNotices = entries.some(({ type }) => type === 'notice');
+    if (tells || !hasNotices || bytes >= ENDING_WITHIN_BYTES) return entries;
+  }
 }
 
 /** Has the next process take the last turn for interrupted, and not for stopped. */

@@ -15,6 +15,7 @@ import { changesBetween, checkedOutStart, gitPath, isAncestor } from '../../plat
 import { listOf, onDisk, quotedLines } from '../../platform/git/paths';
 import type { GitSteps } from '../../platform/steps/git-steps';
 import { KEPT_MS, statusOf, tipOf } from '../worktrees';
+import type { Landing } from './journal';
 import { Setback } from './setback';
 
 export interface Move {
@@ -85,16 +86,26 @@ export async function refuseIfInTheWay(checkout: Git, from: string, to: string):
   throw blocked(msg`Uncommitted files in ${checkout.cwd} would be overwritten. ${remedy}`, files);
 }
 
-/** Returns false if the base is no longer at `before`, or its checkout has just left it. */
-export async function advance(git: Git, steps: GitSteps, move: Move): Promise<boolean> {
-  const { base, before, commit } = move;
+/**
+ * Returns false if the base is no longer at `before`, or its checkout has just left it. A landing
+ * saves which uncommitted files it takes along before it does so, and its revert gives them back.
+ */
+export async function advance(
+  git: Git,
+  steps: GitSteps,
+  landing: Move & Pick<Landing, 'action' | 'uncommitted'>,
+  save: (taken: Pick<Landing, 'uncommitted'>) => Promise<unknown>,
+): Promise<boolean> {
+  const { base, before, commit, action } = landing;
+  const spared = action === 'revert' ? landing.uncommitted : undefined;
   const [ref, flags] = [`refs/heads/${base}`, ['-m', 'coppice: land']];
   const checkout = await checkoutOf(git, base);
   try {
     const same = checkout ? await refuseIfInTheWay(checkout, before, commit) : [];
     if ((await tipOf(git, base)) !== before) return false;
-    if (checkout)
-      return await steps.moveCheckout(checkout, { from: before, to: commit, ref, same, flags });
+    if (action === 'land' && same.length > 0) await save({ uncommitted: same });
+    const move = { from: before, to: commit, ref, same, spared, flags };
+    if (checkout) return await steps.moveCheckout(checkout, move);
     await steps.changeRefs(git, [{ ref, to: commit, from: before }], flags);
     return true;
   } catch (error) {

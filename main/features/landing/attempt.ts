@@ -1,6 +1,8 @@
-import { CoppiceError, joined, msg, wordsOf, type Words } from '../../core/text/phrase';
+import { CoppiceError, joined, msg, sentences, wordsOf, type Words } from '../../core/text/phrase';
+import { listed } from '../../engine/session/checkpointing/shortfalls';
 import { branchOf } from '../../engine/workspace/worktree-names';
 import type { Worktree } from '../../engine/workspace/worktree-records';
+import { isThere } from '../../platform/files/entries';
 import type { Git } from '../../platform/git/git';
 import { changedPaths, isAncestor, linesBetween } from '../../platform/git/history';
 import { forkPoint, startPoint, type ProjectWorktrees } from '../worktrees';
@@ -9,6 +11,7 @@ import { baseTip, catchUp, committerIn, commitWork, taskIn, whileIdle } from './
 import { hooksOf, refuseConflicts, remarksOn } from './commit';
 import { lastMove, type LandingHistory } from './history';
 import type { Landing } from './journal';
+import { receiverOf } from './landed';
 import { filesWithMarkers } from './markers';
 import { baseSide, groundOf, mergeCommits, withoutLanding, type Merged } from './merging';
 import { combinedMessage, plainMessage } from './messages';
@@ -34,7 +37,7 @@ export class Attempt {
     private readonly landings: LandingHistory,
     public landing: Landing,
     private readonly signal: AbortSignal,
-    private readonly message?: string,
+    private readonly wishes: { message?: string; landsToo?: Worktree[] } = {},
   ) {
     this.#project = landings.repository.worktrees;
     this.#git = landings.repository.worktrees.store.git;
@@ -53,10 +56,11 @@ export class Attempt {
     if (action === 'revert') return this.#revert();
     const worktree = await this.#worktree();
     await this.report({ state: 'running', step: 'committing' });
+    if (action === 'land') await this.#readyReceiver();
     const work = await whileIdle(this.#project, worktree, this.signal, async (committer, now) => {
       await refuseNestedWork(committer.git, now.prepared);
       this.#remarks = await remarksOn(committer.git, now);
-      return commitWork(this.#project, now, committer, this.message);
+      return commitWork(this.#project, now, committer, this.wishes.message);
     });
     const start = (this.#start = await forkPoint(this.#git, worktree, work));
     const own = this.#git.at(worktree.path);
@@ -65,13 +69,30 @@ export class Attempt {
     // The worktree's own attributes say which files may quote markers.
     refuseConflicts(await filesWithMarkers(own, work, [start]));
     this.landing = { ...this.landing, work };
-    const summary = this.message ?? (await this.#summary(worktree, start, work));
+    const summary = this.wishes.message ?? (await this.#summary(worktree, start, work));
     const plan = (base: string) => this.#plan(worktree, base, work, summary);
     return action === 'land' ? this.#land(plan) : this.#propose(worktree, work, summary, plan);
   }
 
   #worktree(): Promise<Worktree> {
     return this.#project.store.current(this.landing);
+  }
+
+  /** The base may be the branch of another worktree, as a member's is its lead's. */
+  async #readyReceiver(): Promise<void> {
+    const { landsToo = [], message } = this.wishes;
+    const receiver = receiverOf(this.landing, await this.#project.store.records.list());
+    if (!receiver) return;
+    const { name, path } = receiver;
+    // It would come back without the work, and still count as landed.
+    if (!(await isThere(path)))
+      throw CoppiceError.failed`It lands in ${name}, which is not checked out. Restore that first.`;
+    if (!landsToo.some((each) => each.name === name)) return;
+    // Its uncommitted files could be in the way. What keeps them so, its own landing will report.
+    await whileIdle(this.#project, receiver, this.signal, async (committer, now) => {
+      await refuseNestedWork(committer.git, now.prepared);
+      await commitWork(this.#project, now, committer, message);
+    }).catch(() => undefined);
   }
 
   async #revert(): Promise<void> {
@@ -83,7 +104,7 @@ export class Attempt {
       throw CoppiceError.failed`The landing ${last.commit} is no longer on ${base}.`;
     const subject = await this.#git.line(['log', '-1', '--format=%s', last.commit, '--']);
     const message = `Revert "${subject}"\n\nThis reverts commit ${last.commit}.`;
-    this.landing = { ...this.landing, work: last.work };
+    this.landing = { ...this.landing, work: last.work, uncommitted: last.uncommitted };
     return this.#land(async (tip) => ({
       ...(await withoutLanding(this.#git, tip, last)),
       message,
@@ -100,10 +121,14 @@ export class Attempt {
       // Work that was discarded during its check is no longer wanted.
       if (action === 'land') await this.#worktree();
       // From here on, recovery can tell whether it landed, and finish it.
-      await this.report({ step: 'advancing', commit });
+      const uncommitted = action === 'revert' ? this.landing.uncommitted : undefined;
+      await this.report({ step: 'advancing', commit, uncommitted });
       const [move, { gitSteps }] = [{ base, before, commit }, this.#project.store];
-      const problem = await keepUnstored(this.#git, move, this.landings.journal.folder);
-      if (!(await advance(this.#git, gitSteps, move))) continue;
+      const copied = await keepUnstored(this.#git, move, this.landings.journal.folder);
+      const givenBack = uncommitted && (await this.#remarkOn(uncommitted));
+      const problem = sentences(copied, givenBack) || undefined;
+      const save = (taken: Partial<Landing>) => this.report(taken);
+      if (!(await advance(this.#git, gitSteps, { ...move, action, uncommitted }, save))) continue;
       // It has landed, whatever comes of these.
       await followSubmodules(this.#git, gitSteps, move);
       const outcome = { state: action === 'revert' ? 'reverted' : 'landed', problem } as const;
@@ -112,6 +137,14 @@ export class Attempt {
       return;
     }
     throw CoppiceError.failed`${base} moved during each of ${MOST_TRIES} checks.`;
+  }
+
+  async #remarkOn(uncommitted: string[]): Promise<Words> {
+    const { base, work } = this.landing;
+    const files = listed(uncommitted);
+    return (await checkoutOf(this.#git, base))
+      ? msg`The uncommitted changes that it began from are uncommitted again: ${files}.`
+      : msg`${base} is not checked out, so the uncommitted changes that it began from stay in the commit ${work?.slice(0, 7)}: ${files}.`;
   }
 
   /** The checked commit, or `undefined` if it would change nothing. */
@@ -155,7 +188,7 @@ export class Attempt {
     const { tree, conflicts } = await mergeCommits(this.#git, side.commit, tip);
     const result = { tree, conflicts: [...new Set([...side.conflicts, ...conflicts])] };
     if (this.landing.method === 'squash') return { ...result, message: summary };
-    const message = this.message ?? `Merge branch '${worktree.branch}'\n\n${summary}`;
+    const message = this.wishes.message ?? `Merge branch '${worktree.branch}'\n\n${summary}`;
     return { ...result, merged: tip, message };
   }
 
@@ -212,6 +245,6 @@ export class Attempt {
   async #catchUp(): Promise<void> {
     const { state, method } = this.landing;
     if (state === 'landed' && method === 'merge') return;
-    await catchUp(this.#project, await this.#worktree(), this.landing);
+    await catchUp(this.#project, this.landings.updates, await this.#worktree(), this.landing);
   }
 }

@@ -22,6 +22,7 @@ import { commitAll, stagedTree, type Committer, type JournalledCommitter } from 
 import type { Landing } from './journal';
 import { baseSide, mergeCommits, mergeInto } from './merging';
 import { plainMessage } from './messages';
+import { Updates } from './updates';
 
 export interface Update {
   /** The commit of the base to merge. */
@@ -136,12 +137,19 @@ export async function updateFromBase(
  * After a squash or a revert, lets the worktree's history say so, for diffs and forecasts. One
  * that has gone on in the meantime is left alone: its next merge makes up for it.
  */
-export async function catchUp(project: ProjectWorktrees, worktree: Worktree, last: Landing) {
+export async function catchUp(
+  project: ProjectWorktrees,
+  updates: Updates,
+  worktree: Worktree,
+  last: Landing,
+) {
   await whileIdle(project, worktree, project.signal, async ({ git, steps, signal }, now) => {
     if (!last.commit) return;
     const present = await currentCommit(git.withFilters, now.prepared);
     if (present !== (await idOf(git, 'HEAD'))) return;
     const update = { base: last.commit, last, withMarkers: false };
-    await updateFromBase(project, now, { git, steps, signal }, update);
+    await updates.recording(now, last.commit, () =>
+      updateFromBase(project, now, { git, steps, signal }, update),
+    );
   });
 }

@@ -12,6 +12,22 @@ export interface LandingView extends Landing {
   revertible: boolean;
 }
 
+/** A worktree with no work since its latest landing. */
+export interface LandedWork extends Pick<Landing, 'name' | 'createdAt'> {
+  /** `held` is work on the branch of another worktree, which has not landed it in its turn. */
+  state: 'landed' | 'pushed' | 'held';
+  /** The branch that it has reached, or else is on its way to. */
+  base: string;
+  /** It has landed, and no worktree that must stay lands on its branch. */
+  isClearable: boolean;
+}
+
+export interface Cleared {
+  /** The ids of the removed worktrees, in the order in which to restore them. */
+  removed: string[];
+  kept: { name: string; problem: Words }[];
+}
+
 export interface CommitDraft {
   message: string;
   /** What a commit would hold. */
@@ -29,7 +45,10 @@ const message = z
 const target = z.union([z.strictObject({ sessionId: id }), z.strictObject(oneWorktree)]);
 
 export const landingCommands = {
-  /** Lands them in turn, and returns how each ended. One that fails does not hold up the rest. */
+  /**
+   * Lands them in turn, each before the one whose branch is its base, and returns how each ended.
+   * One that fails does not hold up the rest.
+   */
   'landing/land': define<Landing[]>()('owner', () => ({
     folder: path,
     names: z.array(oneWorktree.name).min(1).max(1000),
@@ -41,6 +60,11 @@ export const landingCommands = {
     unattended: z.optional(z.boolean()),
   })),
   'landing/revert': define<Landing>()('owner', oneWorktree),
+  /** Removes those of the worktrees whose work has landed, and that hold nothing else. */
+  'landing/clear': define<Cleared>()('owner', () => ({
+    folder: path,
+    names: z.array(oneWorktree.name),
+  })),
   /** Stops a landing that is under way, or puts away one that failed. */
   'landing/cancel': define()('owner', oneWorktree),
   /** Merges the base into the worktree, and tells its agent why the landing failed. */
@@ -63,4 +87,5 @@ export const landingCommands = {
 export const landingTopics = {
   /** Each worktree's latest landing. `createdAt` is the worktree's. */
   landings: define<{ type: 'snapshot'; landings: LandingView[] }>()('viewer', { folder: path }),
+  landed: define<{ type: 'snapshot'; landed: LandedWork[] }>()('owner', { folder: path }),
 };

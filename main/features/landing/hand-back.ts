@@ -6,8 +6,9 @@ import { workingFolder, type Worktree } from '../../engine/workspace/worktree-re
 import { baseTip, updateFromBase, whileIdle } from './checkouts';
 import { lastMove, newLanding, type LandingHistory } from './history';
 import { isUnderWay, type Landing } from './journal';
-import { handBackMessage } from './messages';
+import { handBackMessage, type Merge } from './messages';
 import { Setback } from './setback';
+import { takeAsHeard } from './telling';
 
 export function canHandBack({ action, state, lacksSetUp }: Landing): boolean {
   return action !== 'revert' && !lacksSetUp && /^(conflict|check_failed|hook_failed)$/.test(state);
@@ -17,7 +18,7 @@ export function canHandBack({ action, state, lacksSetUp }: Landing): boolean {
 export async function update(landings: LandingHistory, worktree: Worktree, withMarkers: boolean) {
   const latest = (await landings.historyOf(worktree)).at(-1);
   const { signal } = landings.repository.worktrees;
-  const result = await mergeBase(landings, worktree, withMarkers, signal);
+  const result = await mergeBase(landings, worktree, { withMarkers, isRecorded: true }, signal);
   if (result.conflicts.length > 0 && !result.changed) {
     const landing = newLanding({ ...worktree, action: 'update', method: 'merge' });
     await landings.save({ ...landing, state: 'conflict', files: result.conflicts });
@@ -35,20 +36,26 @@ export async function handBack(landings: LandingHistory, worktree: Worktree, sig
 
   // In the sandbox the agent could not do this itself. Until its work is committed, nor can git.
   const isCommitted = landing.work !== undefined || landing.action === 'update';
-  let report = landing;
-  let merged = { changed: false, conflicts: landing.files ?? [] };
+  let merge: Merge = {
+    changed: false,
+    conflicts: landing.state === 'conflict' ? (landing.files ?? []) : [],
+  };
   try {
-    if (isCommitted) merged = await mergeBase(landings, worktree, true, signal);
+    // The message tells of this merge.
+    const how = { withMarkers: true, isRecorded: false };
+    if (isCommitted) merge = await mergeBase(landings, worktree, how, signal);
   } catch (error) {
     if (!(error instanceof Setback)) throw error;
-    merged.conflicts = error.outcome.files ?? [];
-    if (landing.state === 'conflict') report = { ...landing, ...error.outcome };
+    const { state, files = [] } = error.outcome;
+    merge =
+      state === 'conflict'
+        ? { changed: false, conflicts: files }
+        : { changed: false, conflicts: [], obstacle: error.outcome };
   }
-  const isMerged = merged.changed || report.state === 'conflict';
-  const text = handBackMessage(report, merged.conflicts, isMerged);
-
+  const text = handBackMessage(landing, merge);
   const project = { id: worktrees.projectId, name: '', folder: workingFolder(worktree) };
   const agent = (await worktrees.agentOf(worktree)) ?? (await engine.sessions.create(project));
+  if (landing.state !== 'pushed') takeAsHeard(agent, landing);
   await agent.send({ text, images: [] }, 'coppice');
   // What was pushed stays on record.
   const record = landing.state === 'pushed' ? newLanding(landing) : landing;
@@ -81,7 +88,7 @@ export async function untilAtRest(agent: Session, unattended: boolean, signal: A
 async function mergeBase(
   landings: LandingHistory,
   worktree: Worktree,
-  withMarkers: boolean,
+  { withMarkers, isRecorded }: { withMarkers: boolean; isRecorded: boolean },
   signal: AbortSignal,
 ) {
   const { worktrees, progress } = landings.repository;
@@ -92,7 +99,9 @@ async function mergeBase(
   // A pull request is merged with the base as the remote has it.
   const remoteTip = withMarkers && latest?.action === 'pull_request' ? latest.before : undefined;
   const base = remoteTip ?? (await baseTip(worktrees.store.git, worktree.base));
-  return whileIdle(worktrees, worktree, signal, (committer, now) =>
-    updateFromBase(worktrees, now, committer, { base, last: lastMove(history), withMarkers }),
-  ).finally(() => progress.refresh(worktree.name));
+  return whileIdle(worktrees, worktree, signal, (committer, now) => {
+    const merge = () =>
+      updateFromBase(worktrees, now, committer, { base, last: lastMove(history), withMarkers });
+    return isRecorded ? landings.updates.recording(now, base, merge) : merge();
+  }).finally(() => progress.refresh(worktree.name));
 }

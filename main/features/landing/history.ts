@@ -1,13 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { watch } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import { Emitter, type Dispose } from '../../core/emitter';
-import type { Repository } from '../worktrees';
+import type { Worktree } from '../../engine/workspace/worktree-records';
+import { isContainedIn, tipOf, type Repository } from '../worktrees';
 import type { Progress } from '../worktrees/contract';
 import type { LandingView } from './contract';
 import { LandingJournal, type Landing } from './journal';
+import { outcomeOfLanding } from './outcomes';
 import { viewPullRequest } from './pull-requests';
+import { tellAgents } from './telling';
+import { Updates } from './updates';
 
 type Owner = Pick<Landing, 'name' | 'createdAt'>;
 type Opening = Owner & Pick<Landing, 'base' | 'subfolder' | 'action' | 'method' | 'round'>;
@@ -39,11 +42,15 @@ export function newLanding(opening: Opening): Landing {
 /** A project's landings, in this process and in others. */
 export class LandingHistory {
   readonly journal: LandingJournal;
+  readonly updates: Updates;
   readonly #saved = new Emitter();
 
   constructor(readonly repository: Repository) {
-    const folder = repository.engine.home.projectFolder(repository.worktrees.projectId);
-    this.journal = new LandingJournal(join(folder, 'landings'));
+    const { engine, worktrees } = repository;
+    this.journal = LandingJournal.of(engine.home, worktrees.projectId);
+    this.updates = new Updates(worktrees, this.journal.folder, (update) =>
+      tellAgents(repository, this.journal, update),
+    );
   }
 
   async save(landing: Landing): Promise<Landing> {
@@ -51,6 +58,7 @@ export class LandingHistory {
     const entry = { ...landing, step, at: Date.now() };
     await this.journal.append(entry);
     this.#saved.emit();
+    if (outcomeOfLanding(entry)) await tellAgents(this.repository, this.journal, entry);
     return entry;
   }
 
@@ -63,14 +71,26 @@ export class LandingHistory {
   async views(): Promise<LandingView[]> {
     const { records } = this.repository.worktrees.store;
     const [all, worktrees] = await Promise.all([this.journal.read(), records.list()]);
-    return worktrees.flatMap(({ name, createdAt }) => {
+    const views = worktrees.map(async (worktree) => {
+      const { name, createdAt, base } = worktree;
       const history = all.filter((each) => each.name === name && each.createdAt === createdAt);
       // A landing that came to nothing hides the failures before it, but not what was achieved.
       const latest = /^(empty|cancelled)$/.test(history.at(-1)?.state ?? '')
         ? history.findLast(({ state }) => /^(landed|reverted|pushed)$/.test(state))
         : history.at(-1);
+      if (latest?.state === 'landed' && latest.base !== base)
+        return this.#onNewBase(latest, worktree);
       return latest ? [{ ...latest, revertible: lastMove(history)?.state === 'landed' }] : [];
     });
+    return (await Promise.all(views)).flat();
+  }
+
+  /** The worktree that it landed in has been removed, with or without landing that work. */
+  async #onNewBase(landing: Landing, { base, branch }: Worktree): Promise<LandingView[]> {
+    const { git } = this.repository.worktrees.store;
+    const work = await tipOf(git, branch);
+    const hasArrived = work && (await isContainedIn(git, work, `refs/heads/${base}`));
+    return hasArrived ? [{ ...landing, base, work, revertible: false }] : [];
   }
 
   async refreshPullRequests(): Promise<void> {

@@ -1,14 +1,17 @@
-import type { Dispose } from '../../core/emitter';
+import { Emitter, type Dispose } from '../../core/emitter';
 import { Coalescer } from '../../core/timing';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
+import { followSnapshots } from '../../engine/api/snapshots';
 import { currentCommit, forkPoint, perRepository, type Repositories } from '../worktrees';
 import { createCommit, draftCommit } from './commits';
 import { landingCommands, landingTopics, type LandingView } from './contract';
 import { draftMessage } from './drafting';
 import { handBack, update } from './hand-back';
-import { isUnderWay } from './journal';
+import { isUnderWay, LandingJournal } from './journal';
+import { LandedWorks } from './landed';
 import { LandingQueue, type QueueOf } from './queue';
+import { Telling } from './telling';
 
 export { baseTip, committerIn, updateFromBase } from './checkouts';
 export { canHandBack, handBack } from './hand-back';
@@ -16,6 +19,7 @@ export { isLanded, lastMove, type LandingHistory } from './history';
 export { isUnderWay, type Landing } from './journal';
 export { unresolvedIn } from './markers';
 export type { LandingQueue, QueueOf } from './queue';
+export { tellModel } from './telling';
 
 const SETTLE_MS = 10;
 /** Neither a forge nor a process that has died can tell of it, so both must be asked. */
@@ -34,6 +38,9 @@ export function createLanding(
       (await queueAt(folder)).land(names, wishes),
 
     'landing/revert': async ({ folder, name }) => (await queueAt(folder)).revert(name),
+
+    'landing/clear': async ({ folder, names }) =>
+      new LandedWorks((await queueAt(folder)).landings).clear(names),
 
     'landing/cancel': async ({ folder, name }) => (await queueAt(folder)).cancel(name),
 
@@ -82,6 +89,16 @@ export function createLanding(
       emit({ type: 'snapshot', landings: [] });
       return () => undefined;
     },
+
+    async landed({ folder }, emit) {
+      const { repository, progress } = await repositories.at(folder);
+      const works = new LandedWorks(queueOf(repository).landings);
+      const changed = new Emitter();
+      const stop = await queueOf(repository).landings.onChange(() => changed.emit());
+      const read = () => works.among(progress.latest);
+      const watch = (refresh: () => void) => [progress.on(refresh), changed.on(refresh), stop];
+      return followSnapshots({ read, watch }, (landed) => emit({ type: 'snapshot', landed }));
+    },
   });
 
   return {
@@ -89,6 +106,13 @@ export function createLanding(
     commands,
     topics,
     queueOf,
+    part(session) {
+      // A subagent's parent speaks for the work.
+      if (session.origin && session.origin.profile.kind !== 'member') return undefined;
+      const { workspace } = session;
+      const recover = async () => queueOf((await repositories.of(workspace)).repository).recover();
+      return new Telling(session, LandingJournal.of(engine.home, workspace.projectId), recover);
+    },
     settleSteps: async (_projectId, folder) =>
       queueOf((await repositories.locate(folder)).repository).recover(),
   };

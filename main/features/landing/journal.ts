@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { parseObject } from '../../core/json';
 import { wordsSchema } from '../../core/text/issues';
+import { Home } from '../../platform/config/home';
 import { writeAtomically } from '../../platform/files/atomic-write';
 import { ignoreMissing } from '../../platform/files/entries';
 import { JsonlFile } from '../../platform/files/jsonl-file';
@@ -57,6 +58,8 @@ const landing = z.lazy(() =>
     /** The command that the result is checked with. Absent if it is unchecked. */
     check: z.optional(z.string()),
     lines: z.optional(z.object({ files: z.int(), added: z.int(), removed: z.int() })),
+    /** The user's uncommitted files that a landing took along, and that its revert gives back. */
+    uncommitted: z.optional(z.array(z.string())),
     /** The files that conflict, or are in the way. */
     files: z.optional(z.array(z.string())),
     problem: z.optional(wordsSchema),
@@ -86,13 +89,17 @@ export const isUnderWay = (landing: Landing | undefined) =>
 export class LandingJournal {
   readonly #file: string;
 
-  constructor(readonly folder: string) {
+  private constructor(readonly folder: string) {
     this.#file = join(folder, 'journal.jsonl');
   }
 
-  /** The latest state of each landing, in the order in which they were queued. */
-  async read(): Promise<Landing[]> {
-    const entries = (await this.#lines()).flatMap(
+  static of(home: Home, projectId: string): LandingJournal {
+    return new LandingJournal(join(home.projectFolder(projectId), 'landings'));
+  }
+
+  /** The latest state of each landing, or of those of one name, in the order of the queue. */
+  async read(name?: string): Promise<Landing[]> {
+    const entries = (await linesAbout(this.#file, name)).flatMap(
       (line) => landing.safeParse(decoded(parseObject(line))).data ?? [],
     );
     return [...new Map(entries.map((entry) => [entry.id, entry])).values()];
@@ -109,7 +116,7 @@ export class LandingJournal {
 
   /** Keeps what moved a branch, each name's last attempt, and what it does not understand. */
   async #compact(): Promise<void> {
-    const foreign = (await this.#lines()).filter((line) => {
+    const foreign = (await linesAbout(this.#file)).filter((line) => {
       const entry = parseObject(line);
       return entry && !landing.safeParse(entry).success;
     });
@@ -123,8 +130,11 @@ export class LandingJournal {
     const lines = [...foreign, ...kept.map((entry) => JSON.stringify(encoded(entry)))];
     await writeAtomically(this.#file, `${lines.join('\n')}\n`);
   }
+}
 
-  async #lines(): Promise<string[]> {
-    return (await readFile(this.#file, 'utf8').catch(ignoreMissing))?.split('\n') ?? [];
-  }
+/** With a name, spares parsing the lines of other worktrees. */
+export async function linesAbout(file: string, name?: string): Promise<string[]> {
+  const all = (await readFile(file, 'utf8').catch(ignoreMissing))?.split('\n') ?? [];
+  const field = `"name":${JSON.stringify(name)}`;
+  return name === undefined ? all : all.filter((line) => line.includes(field));
 }

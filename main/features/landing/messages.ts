@@ -22,27 +22,48 @@ export function combinedMessage(messages: string[], summary: string): string {
   return `${summary}\n\n${subjects.join('\n')}`;
 }
 
-/** `conflicts` are those in the worktree now, and `isMerged` says if it has the base's files. */
-export function handBackMessage(landing: Landing, conflicts: string[], isMerged: boolean): string {
-  const { base, state, problem, output, pullRequest } = landing;
+/** How bringing the base into a worktree went. */
+export interface Merge {
+  changed: boolean;
+  /** Those in the worktree now. */
+  conflicts: string[];
+  /** What stopped it, other than a conflict. */
+  obstacle?: Pick<Landing, 'problem' | 'files' | 'output'>;
+}
+
+export function handBackMessage(landing: Landing, { changed, conflicts, obstacle }: Merge): string {
+  const { base, state, pullRequest } = landing;
   const parts = [];
   if (pullRequest) {
     parts.push(`CI fails on ${pullRequest.url}: ${pullRequest.failing.join(', ')}. Fix the cause.`);
   } else if (state !== 'conflict') {
-    parts.push(`Your work could not land on ${base}. ${String(problem)} Fix the cause.`);
-    if (output)
-      parts.push(`<output>\n${String(output).slice(-LONGEST_OUTPUT).toWellFormed()}\n</output>`);
-  }
-  if (conflicts.length > 0) {
+    parts.push(`Your work could not land on ${base}. ${causeOf(landing)}`);
+  } else if (obstacle) parts.push(`Your work conflicts with ${base}.`);
+  if (obstacle) {
+    parts.push(`Merging ${base} into your worktree could not be finished. ${causeOf(obstacle)}`);
+  } else if (conflicts.length > 0) {
+    const where = changed
+      ? `Your work conflicts with ${base}, which has been merged into your worktree.`
+      : `Your work cannot land on ${base} while it holds conflicts.`;
     parts.push(
-      `Your work conflicts with ${base}, which has been merged into your worktree. Resolve the ` +
-        `conflicts in:\n${conflicts.map((path) => `- ${path}`).join('\n')}`,
+      `${where} Resolve the conflicts in:\n${bulleted(conflicts)}`,
       'Keep what both sides meant, and remove every conflict marker. Settle a file that has no ' +
         'markers (binary, or deleted on one side) with `git add` or `git rm`. Do not abort the ' +
         'merge. You need not commit.',
     );
-  } else if (isMerged) {
+  } else if (changed || state === 'conflict') {
     parts.push(`${base} has been merged into your worktree. See that the result works.`);
   }
   return parts.join('\n\n');
 }
+
+function causeOf({ problem, files = [], output }: NonNullable<Merge['obstacle']>): string {
+  const end = String(output ?? '')
+    .slice(-LONGEST_OUTPUT)
+    .toWellFormed();
+  const cause =
+    files.length > 0 ? `${String(problem)}\n${bulleted(files)}\n` : `${String(problem)} `;
+  return `${cause}Fix the cause.${end && `\n\n<output>\n${end}\n</output>`}`;
+}
+
+const bulleted = (paths: string[]) => paths.map((path) => `- ${path}`).join('\n');

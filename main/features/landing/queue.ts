@@ -4,6 +4,7 @@ import { CoppiceError, msg, wordsOf } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
 import type { ParamsOf } from '../../engine/api/define';
 import type { Worktree } from '../../engine/workspace/worktree-records';
+import type { WorktreeSettings } from '../../platform/config/schema';
 import { isLocked, tryLock, waitForLock } from '../../platform/files/lock';
 import { isAncestor } from '../../platform/git/history';
 import { settleStandIns } from '../../platform/sandbox/git/repository';
@@ -14,10 +15,18 @@ import type { landingCommands } from './contract';
 import { canHandBack, handBack, untilAtRest } from './hand-back';
 import { LandingHistory, lastMove, newLanding } from './history';
 import { isUnderWay, type Landing } from './journal';
+import { receiverOf } from './landed';
 import { Setback } from './setback';
 import { followSubmodules } from './submodules';
 
 type Wishes = Omit<ParamsOf<(typeof landingCommands)['landing/land']>, 'folder' | 'names'>;
+
+interface Order extends Wishes {
+  /** All the worktrees that were named together. */
+  landsToo?: Worktree[];
+  /** The landings that must have ended first, with all their rounds. */
+  after?: Promise<Landing>[];
+}
 
 export type QueueOf = (repository: Repository) => LandingQueue;
 
@@ -36,21 +45,32 @@ export class LandingQueue {
   async land(names: string[], wishes: Wishes): Promise<Landing[]> {
     const { worktrees } = this.repository;
     // A misspelt name stops them all before any has begun.
-    const orders = [];
+    const orders = new Map<Worktree, WorktreeSettings>();
     for (const name of new Set(names)) {
       const worktree = await worktrees.store.get(name);
-      orders.push({ worktree, settings: await worktrees.settings(worktree.subfolder) });
+      orders.set(worktree, await worktrees.settings(worktree.subfolder));
     }
-    const jobs = orders.map(({ worktree, settings }) => {
+    const all = [...orders.keys()];
+    const jobs = new Map<Worktree, Promise<Landing>>();
+    const start = (worktree: Worktree, others: Worktree[]): Promise<Landing> => {
+      const settings = orders.get(worktree) ?? {};
       const isProtected = settings.protected?.includes(worktree.base);
       const { action: wanted = 'land', method = settings.method ?? 'merge' } = wishes;
       const action = isProtected && wanted === 'land' ? 'pull_request' : wanted;
       const first = newLanding({ ...worktree, action, method });
-      return this.#job(worktree.name, (signal) =>
-        this.#rounds(worktree, first, { ...wishes, most: settings.handBackRounds ?? 0 }, signal),
+      // Work that lands on its branch is to go on with it.
+      const rest = others.filter((each) => each !== worktree);
+      const after = rest
+        .filter((each) => receiverOf(each, all) === worktree)
+        .map((each) => jobs.get(each) ?? start(each, rest));
+      const order = { ...wishes, most: settings.handBackRounds ?? 0, landsToo: all, after };
+      const job = this.#job(worktree.name, (signal) =>
+        this.#rounds(worktree, first, order, signal),
       );
-    });
-    return Promise.all(jobs);
+      jobs.set(worktree, job);
+      return job;
+    };
+    return Promise.all(all.map((worktree) => jobs.get(worktree) ?? start(worktree, all)));
   }
 
   /** Also once the worktree has been removed. */
@@ -83,6 +103,7 @@ export class LandingQueue {
     const settle = async () => {
       const { home, git } = this.repository.worktrees.store;
       await settleStandIns(home, git);
+      await this.landings.updates.settle();
       if ((await orphansIn(this.landings)).length === 0) return;
       const unlock = await tryLock(this.#lock);
       if (unlock) await settleOrphans(this.landings).finally(unlock);
@@ -113,28 +134,35 @@ export class LandingQueue {
   async #rounds(
     worktree: Worktree,
     first: Landing,
-    { message, unattended = false, most }: Wishes & { most: number },
+    { most, ...order }: Order & { most: number },
     signal: AbortSignal,
   ): Promise<Landing> {
-    let landing = await this.#attempt(first, signal, message);
+    let landing = await this.#attempt(first, signal, order);
     for (let round = 1; round <= most && canHandBack(landing) && !signal.aborted; round++) {
       try {
         const agent = await handBack(this.landings, worktree, signal);
-        await untilAtRest(agent, unattended, signal);
+        await untilAtRest(agent, order.unattended ?? false, signal);
       } catch (error) {
         const problem = msg`${landing.problem} It was not mended: ${wordsOf(error)}`;
         return this.landings.save({ ...landing, problem });
       }
-      landing = await this.#attempt(newLanding({ ...first, round }), signal, message);
+      landing = await this.#attempt(newLanding({ ...first, round }), signal, order);
     }
     return landing;
   }
 
-  /** Takes its place in the queue at once. */
-  #attempt(landing: Landing, signal: AbortSignal, message?: string): Promise<Landing> {
-    const ahead = this.#last;
-    const done = this.#run(new Attempt(this.landings, landing, signal, message), ahead, signal);
-    this.#last = Promise.allSettled([ahead, done]).then(() => undefined);
+  /** Takes its place in the queue as soon as those that it must wait for have ended. */
+  #attempt(landing: Landing, signal: AbortSignal, order: Order = {}): Promise<Landing> {
+    const turn = Promise.allSettled(order.after ?? []).then(() => {
+      const ahead = this.#last;
+      this.#last = Promise.allSettled([ahead, done]).then(() => undefined);
+      return ahead;
+    });
+    const done: Promise<Landing> = this.#run(
+      new Attempt(this.landings, landing, signal, order),
+      turn,
+      signal,
+    );
     return done;
   }
 
@@ -186,19 +214,26 @@ async function settleOrphans(landings: LandingHistory): Promise<void> {
   await repository.worktrees.store.recover();
   for (const landing of orphans) {
     const done = landing.action === 'revert' ? 'reverted' : 'landed';
-    const hasLanded = await finish(repository.worktrees.store, landing);
-    await landings.save({ ...landing, state: hasLanded ? done : 'interrupted' });
+    let latest = landing;
+    const hasLanded = await finish(repository.worktrees.store, landing, async (taken) => {
+      latest = await landings.save({ ...landing, ...taken });
+    });
+    await landings.save({ ...latest, state: hasLanded ? done : 'interrupted' });
   }
 }
 
 /** A result that had passed its check has reached the user's checkout whole, or not at all. */
-async function finish(store: Worktrees, { step, base, before, commit }: Landing): Promise<boolean> {
+async function finish(
+  { git, gitSteps }: Worktrees,
+  landing: Landing,
+  save: (taken: Partial<Landing>) => Promise<void>,
+): Promise<boolean> {
+  const { step, base, before, commit } = landing;
   if (step !== 'advancing' || !before || !commit) return false;
-  const { git, gitSteps } = store;
-  const move = { base, before, commit };
+  const move = { ...landing, before, commit };
   const hasLanded =
     (await isAncestor(git, commit, `refs/heads/${base}`)) ||
-    (await advance(git, gitSteps, move).catch(() => false));
+    (await advance(git, gitSteps, move, save).catch(() => false));
   if (hasLanded) await followSubmodules(git, gitSteps, move);
   return hasLanded;
 }

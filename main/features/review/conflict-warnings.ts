@@ -1,9 +1,10 @@
 import type { Dispose } from '../../core/emitter';
 import { untilAborted } from '../../core/timing';
 import type { Session } from '../../engine/session/session';
-import type { Repository } from '../worktrees';
+import { currentCommit, type Repository } from '../worktrees';
 import type { ConflictSide } from './contract';
 import type { Forecast, Outlook } from './forecast';
+import type { Work } from './forecaster';
 import type { ConflictedFile } from './trial-merge';
 
 const TOLD_KEY = 'coppice.toldConflicts';
@@ -39,8 +40,8 @@ export class ConflictWarnings {
       const earlier = this.#stops;
       this.#stops = [
         this.forecast.on((outlook) => {
-          for (const session of this.#working) warn(session, outlook);
-          resolve();
+          const warnings = this.#working.map((session) => warn(session, outlook));
+          void Promise.allSettled(warnings).then(() => resolve());
         }),
         engine.sessions.changed.on(() => {
           if (this.#working.length === 0) this.close();
@@ -63,7 +64,25 @@ export class ConflictWarnings {
   }
 }
 
-function warn({ handle, workspace }: Session, { clashes }: Outlook): void {
+async function warn(session: Session, outlook: Outlook): Promise<void> {
+  const { handle, workspace } = session;
+  const { own } = untold(session, outlook);
+  if (!own) return;
+  // The forecast may be older than a merge of the base, as a hand-back's. A newer one is then on its way.
+  const { path, prepared } = own.worktree;
+  if ((await currentCommit(workspace.git.at(path), prepared)) !== own.commit) return;
+  const { paragraphs, told } = untold(session, outlook);
+  if (paragraphs.length === 0 || !session.isRunning) return;
+  handle.setState(TOLD_KEY, [...told].slice(-Math.max(MOST_REMEMBERED, countOf(outlook.clashes))));
+  handle.inject(
+    `${paragraphs.join('\n\n')}\n\nThis is a forecast, which has changed none of your files. Go on ` +
+      'with your task. Avoid the overlap if that costs nothing, and otherwise mention it in your answer.',
+  );
+}
+
+/** `own` is the agent's work as the forecast saw it, if there is anything to tell. */
+function untold({ handle, workspace }: Session, { clashes }: Outlook) {
+  let own: Work | undefined;
   const told = new Set(handle.getState(TOLD_KEY) as string[] | undefined);
   const paragraphs: string[] = [];
   for (const { first, second, forkPoint, sides, files } of clashes) {
@@ -74,14 +93,11 @@ function warn({ handle, workspace }: Session, { clashes }: Outlook): void {
     const opponent = other ? `${other.name} ${other.createdAt}` : forkPoint;
     const fresh = files.filter(({ path }) => !told.has(`${opponent} ${path}`));
     for (const { path } of fresh) told.add(`${opponent} ${path}`);
-    if (fresh.length > 0) paragraphs.push(describe(sides[isFirst ? 1 : 0], fresh));
+    if (fresh.length === 0) continue;
+    paragraphs.push(describe(sides[isFirst ? 1 : 0], fresh));
+    own = isFirst ? first : second;
   }
-  if (paragraphs.length === 0) return;
-  handle.setState(TOLD_KEY, [...told].slice(-Math.max(MOST_REMEMBERED, countOf(clashes))));
-  handle.inject(
-    `${paragraphs.join('\n\n')}\n\nThis is a forecast, and nothing has been merged. Go on with ` +
-      'your task. Avoid the overlap if that costs nothing, and otherwise mention it in your answer.',
-  );
+  return { own, paragraphs, told };
 }
 
 const countOf = (clashes: Outlook['clashes']) =>

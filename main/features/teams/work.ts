@@ -7,7 +7,14 @@ import type { Worktree } from '../../engine/workspace/worktree-records';
 import { changedPaths } from '../../platform/git/history';
 import { diffHoldsSecret } from '../../platform/secrets/committed';
 import type { ChecksOf } from '../checks';
-import { baseTip, committerIn, lastMove, updateFromBase, type QueueOf } from '../landing';
+import {
+  baseTip,
+  committerIn,
+  lastMove,
+  tellModel,
+  updateFromBase,
+  type QueueOf,
+} from '../landing';
 import { currentCommit, forkPoint, type Repositories, type Repository } from '../worktrees';
 import type { Member } from './team';
 
@@ -62,7 +69,7 @@ export async function diffOf(repository: Repository, member: Member, reader: Fil
   return diff + (rest > 0 ? `[Not shown: ${rest} of ${files.length} files.]` : '');
 }
 
-/** Between the member's own steps, merges what has landed. Returns what it must know of that. */
+/** Between the member's own steps, merges what has landed. Returns why it could not. */
 export async function bringInBase(needs: TeamNeeds, session: Session, member: Member) {
   try {
     const repository = await repositoryOf(needs, session);
@@ -73,16 +80,22 @@ export async function bringInBase(needs: TeamNeeds, session: Session, member: Me
     const settings = await worktrees.settings(subfolder);
     const steps = worktrees.store.gitSteps;
     const committer = { ...committerIn(session.workspace, path, settings, signal), steps };
-    const { changed, conflicts } = await updateFromBase(worktrees, worktree, committer, {
-      base: await baseTip(worktrees.store.git, base),
-      last: lastMove(await needs.queueOf(repository).landings.historyOf(worktree)),
+    const { landings } = needs.queueOf(repository);
+    const tip = await baseTip(worktrees.store.git, base);
+    const update = {
+      base: tip,
+      last: lastMove(await landings.historyOf(worktree)),
       withMarkers: false,
-    });
+    };
+    const { conflicts } = await landings.updates.recording(worktree, tip, () =>
+      updateFromBase(worktrees, worktree, committer, update),
+    );
+    tellModel(session);
     if (conflicts.length > 0) {
       const cause = `your changes to ${conflicts.join(', ')} conflict with it`;
       return `Your worktree lacks what has landed on ${base}: ${cause}. Tell the lead.`;
     }
-    return changed ? `What has landed on ${base} is now in your worktree.` : undefined;
+    return undefined;
   } catch (error) {
     return `What has landed could not be merged into your worktree: ${messageOf(error)}`;
   }

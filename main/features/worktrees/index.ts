@@ -22,7 +22,7 @@ export {
   type ScriptResult,
 } from './scripts';
 export { startPoint, tipOf } from './start-point';
-export { currentCommit, statusOf, surelyPrepared, withoutPrepared } from './work';
+export { currentCommit, isContainedIn, statusOf, surelyPrepared, withoutPrepared } from './work';
 export { namingFor, scratchOf, Worktrees } from './worktrees';
 
 export function createWorktrees(

@@ -26,6 +26,8 @@ export interface Move extends Change {
   flags?: string[];
   /** Uncommitted files that already are as they will be. */
   same: string[];
+  /** Files that stay as they are while the index moves, and so become uncommitted changes. */
+  spared?: string[];
 }
 
 const intent = z.lazy(() =>
@@ -95,7 +97,10 @@ export class GitSteps {
   }
 
   /** Files, ref and index move together or not at all. False if `ref` is not checked out. */
-  async moveCheckout(git: Git, { from, to, ref, flags, same }: Move): Promise<boolean> {
+  async moveCheckout(
+    git: Git,
+    { from, to, ref, flags, same, spared = [] }: Move,
+  ): Promise<boolean> {
     const planned = { ...(await intentOf(git, [])), change: { from, to }, ref };
     return this.#holding(git, planned, async (held, { folder }) => {
       // Nobody can switch branches while the index is held.
@@ -106,7 +111,9 @@ export class GitSteps {
       if (same.length > 0)
         await run(['update-index', '--add', '--remove', '-z', '--stdin'], listOf(same));
       await run(REFRESH);
-      await run(['read-tree', '--no-recurse-submodules', '-m', '-u', from, to]);
+      const files = spared.length > 0 ? await sparing(git, planned.change, spared, folder) : to;
+      await run(['read-tree', '--no-recurse-submodules', '-m', '-u', from, files]);
+      if (files !== to) await run(['read-tree', '-m', '-i', files, to]);
       // `post-merge` hooks look there for what has changed.
       const changes = [
         { ref, to, from },
@@ -170,6 +177,21 @@ export class GitSteps {
     }
     await lock.release();
   }
+}
+
+/** The tree of the change's end, but with these files as they were at its start. */
+async function sparing(git: Git, { from, to }: Change, paths: string[], folder: string) {
+  const onCopy = git.with({ GIT_INDEX_FILE: join(folder, 'spared') });
+  const run = (args: string[], input?: string) =>
+    onCopy.run(['-c', 'core.splitIndex=false', ...args], { input });
+  const spared = new Set(paths);
+  const listing = await git.run(['diff-tree', '-r', '-z', to, from]);
+  const entries = [...listing.matchAll(/:\d+ (\d+) \w+ (\w+) \w\0([^\0]*)\0/g)].flatMap(
+    ([, mode, blob, path = '']) => (spared.has(path) ? `${mode} ${blob}\t${path}` : []),
+  );
+  await run(['read-tree', to]);
+  await run(['update-index', '-z', '--index-info'], listOf(entries));
+  return (await run(['write-tree'])).trim();
 }
 
 /** A ref that was to move back holds the change's end either way. */

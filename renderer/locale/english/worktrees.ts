@@ -19,6 +19,18 @@ export const worktrees = {
     remove: 'Remove',
     discard: 'Discard this work and remove',
     holdsWork: (name: string) => `${name} holds work that has not landed:`,
+    landed: {
+      landed: (base: string) => `Landed on ${base}`,
+      pushed: (base: string) => `Pushed for ${base}`,
+      held: (base: string) => `Not on ${base} yet`,
+    },
+    landedCount: (amount: number) =>
+      amount === 1 ? '1 worktree has landed.' : `${amount} worktrees have landed.`,
+    clear: 'Remove all landed',
+    cleared: (amount: number) =>
+      `Removed ${amount === 1 ? '1 worktree' : `${amount} worktrees`}. ${amount === 1 ? 'It is' : 'They are'} kept for 14 days.`,
+    stays: (name: string) => `${name} stays.`,
+    undo: 'Undo',
     staysRestorable: 'A removed worktree can be restored for 14 days.',
     hasChanged: 'It has changed since you were asked, so nothing was removed. Look again.',
     files: 'Files',

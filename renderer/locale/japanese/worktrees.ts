@@ -23,6 +23,17 @@ export const worktrees: Translation = {
     remove: '削除',
     discard: '作業を破棄して削除',
     holdsWork: (name) => `${name} には未取り込みの作業があります:`,
+    landed: {
+      landed: (base: string) => `${base} に取り込み済み`,
+      pushed: (base: string) => `${base} 向けにプッシュ済み`,
+      held: (base: string) => `${base} には未反映`,
+    },
+    landedCount: (amount: number) => `${amount} 個のワークツリーが取り込み済みです。`,
+    clear: '取り込み済みを削除',
+    cleared: (amount: number) =>
+      `${amount} 個のワークツリーを削除しました。14 日間は復元できます。`,
+    stays: (name: string) => `${name} は残しました。`,
+    undo: '元に戻す',
     staysRestorable: '削除したワークツリーは 14 日間復元できます。',
     hasChanged: '確認の後に変更があったため、削除しませんでした。もう一度確認してください。',
     files: 'ファイル',

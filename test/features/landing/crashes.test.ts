@@ -24,8 +24,8 @@ const CRASHES = {
   'after the base has moved': ['update-ref', ifAdvancing(`${GIT} "$@"`)],
 };
 
-async function crashAt([command, done]) {
-  const project = await openProject({
+function withCrash([command, done]) {
+  return openProject({
     worktree: { check: 'touch ~/checked' },
     prepare: (_world, program) =>
       program(
@@ -34,6 +34,10 @@ async function crashAt([command, done]) {
         exec ${GIT} "$@"`,
       ),
   });
+}
+
+async function crashAt(crash) {
+  const project = await withCrash(crash);
   const { world } = project;
   await project.worktree('one', { one: '111', 'a.txt': lines({ 2: 'one' }) });
   world.write('mine', 'typed');
@@ -119,4 +123,20 @@ test('a crash during the check, with a torn journal, is cleared up by the next l
     stdout: expect.stringMatching(/landed as \w+ on main/),
   });
   expect(project.checkouts()).toBe(2);
+});
+
+test('a revert that a crash cuts short still gives uncommitted changes back', async () => {
+  const project = await withCrash(CRASHES['with the base locked']);
+  const { world } = project;
+  world.write('a.txt', 'mine');
+  world.write('new', 'mine');
+  await project.worktree('one', { one: '1' }, { withChanges: true });
+  await project.land('one');
+  rmSync(world.path('../checked'));
+  const crashed = await world.run(['worktree', 'revert', 'one'], { environment: { CRASH: '1' } });
+  expect([crashed.status, (await project.latest('one')).state]).toEqual([null, 'reverted']);
+  expect([world.git('status', '--porcelain'), world.read('a.txt')]).toEqual([
+    ' M a.txt\n?? new\n',
+    'mine',
+  ]);
 });

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { borrowPortBlock } from '../../../main/features/worktrees/ports';
 import { startEngine } from '../../support/agent';
@@ -105,13 +106,30 @@ test("the user's files are named if they are in the way, and kept if they are no
   expect([project.git('status', '--porcelain'), world.read('secret')]).toEqual(['M  mine', 'new']);
 });
 
-test('changes that the agent started from are not in its way', async () => {
-  const project = await openProject();
-  project.world.write('a.txt', 'mine');
-  project.world.write('new', 'mine');
+test('changes that the agent started from are not in its way, and a revert gives them back', async () => {
+  const project = await openProject({ files: { gone: 'old', other: 'old' } });
+  const { world } = project;
+  world.write('a.txt', lines({ 2: 'mine' }));
+  world.write('new', 'mine');
+  rmSync(world.path('gone'));
   await project.worktree('one', { more: 'more' }, { withChanges: true });
   expect((await project.land('one')).state).toBe('landed');
-  expect([project.git('status', '--porcelain'), project.world.read('new')]).toEqual(['', 'mine']);
+  expect([project.git('status', '--porcelain'), world.read('new')]).toEqual(['', 'mine']);
+
+  world.write('a.txt', lines({ 2: 'mine', 25: 'later' }));
+  world.commit();
+  world.write('other', 'staged');
+  project.git('add', 'other');
+  expect(await project.call('landing/revert', { name: 'one' })).toMatchObject({
+    state: 'reverted',
+    problem: expect.stringContaining('uncommitted again: a.txt, gone, new.'),
+  });
+  expect(world.git('status', '--porcelain')).toBe(' M a.txt\n D gone\nM  other\n?? new\n');
+  expect([world.read('a.txt'), world.read('new'), world.git('show', 'main:a.txt')]).toEqual([
+    lines({ 2: 'mine', 25: 'later' }),
+    'mine',
+    lines({ 25: 'later' }),
+  ]);
 });
 
 test('a base that is not checked out moves alone', async () => {

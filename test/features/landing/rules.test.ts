@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { isLanded } from '../../../main/features/landing';
+import { handBackMessage } from '../../../main/features/landing/messages';
+import { outcomeOfLanding } from '../../../main/features/landing/outcomes';
 
 const pushed = (state, ci) => ({ state: 'pushed', pullRequest: { state, ci } });
 
@@ -18,4 +20,34 @@ test.each([
   ['never landed', undefined, { files: 0 }, false],
 ])('whether work has landed: %s', (_name, landing, progress, expected) => {
   expect(isLanded(landing && { ...landing, work: 'work' }, progress)).toBe(expected);
+});
+
+test.each([
+  ['conflict', { changed: true, conflicts: ['a'] }, true],
+  ['conflict', { changed: false, conflicts: ['a'] }, false],
+  [
+    'conflict',
+    { changed: false, conflicts: [], obstacle: { problem: 'In the way:', files: ['a'] } },
+    false,
+  ],
+  ['check_failed', { changed: true, conflicts: [] }, true],
+  ['check_failed', { changed: false, conflicts: [] }, false],
+])('a hand-back says that the base was merged only if it was (%#)', (state, merge, isMerged) => {
+  const text = handBackMessage({ base: 'main', state, problem: 'It failed.' }, merge);
+  expect(text.includes('has been merged')).toBe(isMerged);
+});
+
+test('a pull request is told of once while it is open, and once more when it ends', () => {
+  const told = (state, ci) =>
+    outcomeOfLanding({
+      id: 'x',
+      state: 'pushed',
+      pushedTo: { remote: 'origin', branch: 'b' },
+      pullRequest: { url: 'URL', state, ci },
+    });
+  const all = [told('open', 'pending'), told('open', 'passing'), told('merged', 'passing')];
+  expect([...new Map(all.map(({ id, text }) => [id, String(text)])).values()]).toEqual([
+    'The work has been pushed to origin/b. URL',
+    'URL has been merged.',
+  ]);
 });
