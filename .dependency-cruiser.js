@@ -78,7 +78,11 @@ export default {
       { path: '^(renderer|preload)/' },
       { path: '^main/', dependencyTypesNot: ['type-only'] },
     ),
-    forbid('language-stands-alone', { path: '^language/' }, { pathNot: '^language/' }),
+    forbid(
+      'language-stands-alone',
+      { path: '^language/' },
+      { pathNot: '^(language|node_modules)/' },
+    ),
     forbid('no-node-in-the-page', { path: '^renderer/' }, { dependencyTypes: ['core'] }),
     forbid('the-engine-knows-no-page', { path: '^main/' }, { path: '^(renderer|preload)/' }),
   ],

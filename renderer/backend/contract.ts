@@ -48,6 +48,6 @@ export type SessionSummary = Plain<Engine.SessionSummary>;
 export type SetUpView = Plain<Engine.SetUpView>;
 export type SettingsView = Plain<Engine.SettingsView>;
 export type SharingState = Plain<Engine.SharingState>;
-export type Standing = Plain<Engine.Standing>;
+
 export type SubagentView = Plain<Engine.SubagentView>;
 export type WorktreeView = Plain<Engine.WorktreeView>;

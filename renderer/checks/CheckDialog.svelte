@@ -18,7 +18,7 @@
     onclose: () => void;
   }
 
-  const KEPT_CHARACTERS = 16_000;
+  const KEPT_CHARACTERS = 500_000;
   const { folder, check, onrun, onclose }: Props = $props();
   const { backend, machine } = useServices();
   const shown = $derived(stateOf(check));

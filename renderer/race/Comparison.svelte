@@ -53,7 +53,7 @@
               {resultOf(attempt)}
             </span>
             <Counts added={attempt.added} removed={attempt.removed} />
-            {#if cost !== null}<span class="dim">{t.race.cost(cost)}</span>{/if}
+            {#if cost !== null}<span class="dim">{t.board.cost(cost)}</span>{/if}
           </p>
           <p class="row flags">
             {#each flags as flag (flag)}<span class="pill">{t.race.flags[flag]}</span>{/each}

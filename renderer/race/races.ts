@@ -1,12 +1,5 @@
-import type { Backend } from '../backend/backend.svelte';
-import type { Attempt, Race } from '../backend/contract';
+import type { Attempt } from '../backend/contract';
 import { t } from '../locale';
-import { live } from '../ui/live.svelte';
-
-/** A project's races that are not decided yet. */
-export function racesOf(backend: Backend, folder: string): Race[] {
-  return live(backend, 'races', { folder })?.races ?? [];
-}
 
 export function resultOf({ status, passed }: Attempt): string {
   if (status === 'preparing' || status === 'checking') return t.race[status];

@@ -8,12 +8,10 @@
   import { preferences } from './preferences.svelte';
   import Row from './Row.svelte';
 
-  const { backend, toasts } = useServices();
+  const { toasts } = useServices();
 
   function choose(written: string) {
-    backend
-      .call('language/choose', { language: parseLanguage(written) ?? null })
-      .catch(toasts.report);
+    languageSetting.choose(parseLanguage(written) ?? null)?.catch(toasts.report);
   }
 </script>
 

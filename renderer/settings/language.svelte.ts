@@ -9,10 +9,14 @@ const RETURNS_KEY = 'returnsToAppearance';
 
 let choice = $state.raw<TopicEvent<'language'>>({ language: null, warnings: [] });
 
+let followed: Backend | undefined;
+
 export const languageSetting = {
   get chosen() {
     return choice.language;
   },
+  /** The window's language is that of its own machine, whichever one's settings are open. */
+  choose: (language: Language | null) => followed?.call('language/choose', { language }),
 };
 
 /**
@@ -20,6 +24,7 @@ export const languageSetting = {
  * which keeps its drafts and its place.
  */
 export async function followLanguage(backend: Backend): Promise<void> {
+  followed = backend;
   const wanted = () => choice.language ?? ownLanguage();
   const page: { language?: Language } = {};
   await new Promise<unknown>((settle) => {

@@ -8,7 +8,7 @@ import { withLimit } from '../../platform/limit';
 import {
   causeOfFailedCheck,
   currentCommit,
-  KEPT_OUTPUT_CHARACTERS,
+  keptOutput,
   scratchOf,
   stillLacking,
   type Measured,
@@ -163,7 +163,7 @@ export class Checks {
     this.printed.emit({ name, type: 'snapshot', text: '' });
     this.changed.emit(name);
     const onOutput = (text: string) => {
-      job.output = (job.output + text).slice(-KEPT_OUTPUT_CHARACTERS);
+      job.output = keptOutput(job.output + text);
       this.printed.emit({ name, type: 'more', text });
     };
     const outcome = await worktrees.scripts.check(worktree, command, { ...options, onOutput });

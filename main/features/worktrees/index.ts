@@ -15,12 +15,7 @@ export { forkPoint, isMeasurable, measure, tryToMeasure, type Measured } from '.
 export type { ProjectWorktrees } from './project-worktrees';
 export { KEPT_MS } from './removal';
 export { perRepository, type Repositories, type Repository } from './repositories';
-export {
-  KEPT_OUTPUT_CHARACTERS,
-  runScript,
-  type ScriptOptions,
-  type ScriptResult,
-} from './scripts';
+export { keptOutput, runScript, type ScriptOptions, type ScriptResult } from './scripts';
 export { startPoint, tipOf } from './start-point';
 export { currentCommit, isContainedIn, statusOf, surelyPrepared, withoutPrepared } from './work';
 export { namingFor, scratchOf, Worktrees } from './worktrees';

@@ -23,7 +23,7 @@ import { stillLacking } from './installer';
 import { OwnScripts } from './own-scripts';
 import { archive, refuseToLoseWork, remove, type Removal } from './removal';
 import { bringBack, completeCheckout, restoreRemoved } from './restoring';
-import { KEPT_OUTPUT_CHARACTERS } from './scripts';
+import { keptOutput } from './scripts';
 import type { Creation, Scratch, Worktrees } from './worktrees';
 
 export interface Neighbours {
@@ -230,7 +230,7 @@ export class ProjectWorktrees {
     await completeCheckout(store, worktree);
     this.#outputs.delete(name);
     const onOutput = (text: string) => {
-      this.#outputs.set(name, (this.outputOf(name) + text).slice(-KEPT_OUTPUT_CHARACTERS));
+      this.#outputs.set(name, keptOutput(this.outputOf(name) + text));
       this.printed.emit({ name, text });
     };
     // What is checked out may hold an agent's code, which runs freely only if a person asked.

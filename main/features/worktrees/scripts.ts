@@ -23,18 +23,25 @@ export interface ScriptResult {
   exitCode: number | null;
   /** It failed, and the sandbox may be why. */
   blocked: boolean;
-  /** The end of what it printed, and how it ended if it failed. */
+  /** The start and the end of what it printed, and how it ended if it failed. */
   output: string;
   durationMs: number;
 }
 
-export const KEPT_OUTPUT_CHARACTERS = 16_000;
+/** A compiler's first error is at the start, and a test runner's summary at the end. */
+const KEPT_CHARACTERS = { start: 8000, end: 16_000 };
+const GAP = '\n[…]\n';
 const TIMEOUT_MINUTES = 60;
 const OPENED_BY = {
   domain: 'sandbox.allowedDomains',
   port: 'sandbox.localPorts',
   credential: 'sandbox.credentials',
 };
+
+export function keptOutput(all: string): string {
+  const { start, end } = KEPT_CHARACTERS;
+  return all.length <= start + GAP.length + end ? all : all.slice(0, start) + GAP + all.slice(-end);
+}
 
 /** Runs one of the project's `worktree` commands in a workspace. A stop rejects. */
 export async function runScript(
@@ -64,7 +71,7 @@ export async function runScript(
   let output = '';
   const mask = knownKeys.stream();
   const add = (text: string) => {
-    output = (output + text).slice(-KEPT_OUTPUT_CHARACTERS);
+    output = keptOutput(output + text);
     if (text) onOutput?.(text);
   };
   const startedAt = Date.now();

@@ -1,4 +1,4 @@
-import { isAmbiguous } from '../../../language/widths';
+import { eastAsianWidth } from 'get-east-asian-width';
 import { ambiguousWidth } from '../speech';
 
 // A terminal gives two columns to the characters of East Asia and to emoji, and none to accents.
@@ -12,11 +12,11 @@ const UNBROKEN = new RegExp(
 );
 
 export function widthOf(text: string): number {
-  const isWide = (character: string) =>
-    WIDE.test(character) || (ambiguousWidth === 'wide' && isAmbiguous(character));
+  const options = { ambiguousAsWide: ambiguousWidth === 'wide' };
   let width = 0;
   for (const character of text)
-    if (!WITHOUT_WIDTH.test(character)) width += isWide(character) ? 2 : 1;
+    if (!WITHOUT_WIDTH.test(character))
+      width += eastAsianWidth(character.codePointAt(0) ?? 0, options);
   return width;
 }
 

@@ -1,5 +1,5 @@
 import type { Translation } from '../translation';
-import { files, roughCost } from './formats';
+import { files } from './formats';
 
 export const race: Translation = {
   race: {
@@ -26,6 +26,5 @@ export const race: Translation = {
     unchecked: '未检查',
     flags: { changed_nothing: '没有更改', touched_tests: '改动了测试' },
     files,
-    cost: roughCost,
   },
 };

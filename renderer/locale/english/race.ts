@@ -27,6 +27,5 @@ export const race = {
     unchecked: 'Unchecked',
     flags: { changed_nothing: 'changed nothing', touched_tests: 'touched the tests' },
     files: (amount: number) => count(amount, 'file'),
-    cost: (dollars: number) => `$${dollars.toFixed(2)}`,
   },
 };

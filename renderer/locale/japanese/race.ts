@@ -1,5 +1,5 @@
 import type { Translation } from '../translation';
-import { files, roughCost } from './formats';
+import { files } from './formats';
 
 export const race: Translation = {
   race: {
@@ -27,6 +27,5 @@ export const race: Translation = {
     unchecked: '未チェック',
     flags: { changed_nothing: '変更なし', touched_tests: 'テストを変更' },
     files,
-    cost: roughCost,
   },
 };

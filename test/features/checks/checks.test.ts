@@ -12,6 +12,13 @@ const starts = ({ environment }) => {
 };
 const letGo = ({ environment }) => writeFileSync(join(environment.HOME, 'go'), '');
 
+test('of a long output, the start is kept with the end', async () => {
+  const project = await startProject({ check: 'echo first error; seq 50000; false' });
+  await project.worktree('a');
+  const { output } = await project.call('check/run', { name: 'a' });
+  expect(output).toMatch(/^first error\n1\n.{7000,8000}\n\[…\]\n.{15000,16000}50000\n/s);
+});
+
 test('a result outlives a restart and a commit, and is stale once the files differ', async () => {
   const first = await startProject({ check: 'cat a.txt; touch report.xml; grep -q two a.txt' });
   const { path } = await first.worktree('a');
