@@ -16,7 +16,7 @@
   import { land } from '../landing/landings';
   import { t } from '../locale';
   import TeamPanel from '../teams/TeamPanel.svelte';
-  import { teamsOf } from '../teams/teams';
+  import { teamsOf, withLeads } from '../teams/teams';
   import { messageOf } from '../ui/format';
   import Placeholder from '../ui/Placeholder.svelte';
   import { worktreeOf } from '../worktrees/worktrees.svelte';
@@ -80,10 +80,15 @@
   /** Oldest first, and each project in a queue of its own. */
   function landAll() {
     for (const { app, project, key } of places) {
-      const own = landable.filter((card) => keyOf(card.app, card.project) === key);
-      const names = own
-        .flatMap(({ session }) => worktreeOf(app.backend, project.folder, session)?.name ?? [])
-        .reverse();
+      const worktreesIn = (some: typeof cards) =>
+        some
+          .filter((card) => keyOf(card.app, card.project) === key)
+          .flatMap(({ session }) => worktreeOf(app.backend, project.folder, session) ?? []);
+      const resting = cards.filter(
+        ({ column, session }) =>
+          /ready|landed/.test(column) && session.standing.state !== 'reverted',
+      );
+      const names = withLeads(worktreesIn(landable).reverse(), worktreesIn(resting));
       if (names.length > 0) void land(app, { folder: project.folder, names });
     }
   }

@@ -54,7 +54,11 @@ export function outcomeOfLanding(landing: Landing): Outcome | undefined {
     case 'handed_back':
       return undefined;
     default:
-      return { ...told(failureOf(landing), reasonOf(landing)), level: 'warning' };
+      return {
+        ...told(failureOf(landing), reasonOf(landing)),
+        level: 'warning',
+        advice: 'Act on this only if you are asked to.',
+      };
   }
 }
 

@@ -122,5 +122,5 @@ test('on a protected base the winner is pushed, and that decides the race', asyn
   const attempts = ['-m', 'test/terse', '-m', 'test/idle', '--permission', 'auto'];
   const { status, stderr } = await world.run(['race', '-p', 'Go', ...attempts, '--land']);
   expect([status, world.read('answer')]).toEqual([0, 'none\n']);
-  expect(stderr).toContain('go-a: pushed to origin/coppice/go-a, unchecked');
+  expect(stderr).toContain('go-terse: pushed to origin/coppice/go-terse, unchecked');
 });
