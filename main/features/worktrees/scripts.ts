@@ -82,7 +82,6 @@ export async function runScript(
   });
   add(mask.end());
   signal.throwIfAborted();
-  if (outcome.notice) add(`\n[${outcome.notice}]\n`);
   const passed = outcome.exitCode === 0 && !outcome.timedOut;
   if (outcome.timedOut) add(`\n[Stopped after ${TIMEOUT_MINUTES} minutes.]\n`);
   else if (!passed) add(`\n[Exit status ${outcome.exitCode ?? outcome.signal}.]\n`);
