@@ -25,7 +25,13 @@
   import { isAboutCheck, stepOf } from './step';
   import WorkDetails from './WorkDetails.svelte';
 
-  const { card, showsProject }: { card: Card; showsProject: boolean } = $props();
+  interface Props {
+    card: Card;
+    showsProject: boolean;
+    openDialog: (dialog: WorkDialog) => void;
+  }
+
+  const { card, showsProject, openDialog }: Props = $props();
   const { backend } = useServices();
   const agents = useAgents();
   const { session, project, column } = $derived(card);
@@ -50,7 +56,6 @@
   });
   const proposed = $derived(backend.guest ? 0 : proposalsOf(backend, id).length);
   const open = () => agents.open(id);
-  let dialog = $state<WorkDialog>();
 </script>
 
 {#snippet step()}<StatusIcon status={standing.state} /><span class="clip">
@@ -68,7 +73,7 @@
   {#if approval}
     {#key approval.id}<CardApproval sessionId={id} {approval} onopen={open} />{/key}
   {:else if isAboutCheck(standing.state)}
-    <button class="row over" aria-haspopup="dialog" onclick={() => (dialog = 'check')}>
+    <button class="row over" aria-haspopup="dialog" onclick={() => openDialog('check')}>
       {@render step()}
     </button>
   {:else}
@@ -85,7 +90,7 @@
   {#if proposed > 0}<p class="proposed">{t.proposals.count(proposed)}</p>{/if}
   {#if !approval}
     <div class="row actions">
-      <AgentActions agent={session} {folder} {worktree} onCard bind:dialog />
+      <AgentActions agent={session} {folder} {worktree} onCard {openDialog} />
     </div>
   {/if}
 

@@ -10,6 +10,7 @@
   import RaceCard from '../race/RaceCard.svelte';
   import AgentCard from './AgentCard.svelte';
   import type { Card, RaceOnBoard } from './board.svelte';
+  import type { Opened } from './CardDialog.svelte';
 
   interface Props {
     column: Column;
@@ -18,6 +19,7 @@
     showsProject: boolean;
     isLoading: boolean;
     action?: Snippet;
+    openDialog: (opened: Opened) => void;
   }
 
   const AT_A_TIME = 12;
@@ -27,7 +29,7 @@
     ready: { Icon: CircleCheck, colour: 'accent' },
     landed: { Icon: GitMerge, colour: 'dim' },
   };
-  const { column, cards, races, showsProject, isLoading, action }: Props = $props();
+  const { column, cards, races, showsProject, isLoading, action, openDialog }: Props = $props();
   const { Icon, colour } = $derived(LOOKS[column]);
   let most = $state(AT_A_TIME);
   // An agent that waits for an answer is never behind "Show more".
@@ -43,11 +45,21 @@
   </header>
   {#each races as { app, race, project } (`${app.id} ${race.id}`)}
     <MachineScope {app}>
-      <RaceCard folder={project.folder} {race} onopen={(id) => app.open(id)} />
+      <RaceCard
+        {race}
+        oncompare={() => openDialog({ app, folder: project.folder, raceId: race.id })}
+      />
     </MachineScope>
   {/each}
   {#each shown as card (`${card.app.id} ${card.session.id}`)}
-    <MachineScope app={card.app}><AgentCard {card} {showsProject} /></MachineScope>
+    {const { app, session, project } = $derived(card)}
+    <MachineScope {app}>
+      <AgentCard
+        {card}
+        {showsProject}
+        openDialog={(dialog) => openDialog({ app, folder: project.folder, session, dialog })}
+      />
+    </MachineScope>
   {/each}
   {#if cards.length + races.length === 0}<p class="dim">
       {isLoading ? t.common.loading : t.board.nobody[column]}

@@ -1,14 +1,22 @@
 <!-- As many columns side by side as there is room for. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import CardDialog, { type Opened } from './CardDialog.svelte';
 
-  const { above, children }: { above: Snippet; children: Snippet } = $props();
+  interface Props {
+    above: Snippet;
+    columns: Snippet<[openDialog: (opened: Opened) => void]>;
+  }
+
+  const { above, columns }: Props = $props();
+  let opened = $state.raw<Opened>();
 </script>
 
 <div class="board">
   {@render above()}
-  <div class="columns">{@render children()}</div>
+  <div class="columns">{@render columns((it) => (opened = it))}</div>
 </div>
+<CardDialog bind:opened />
 
 <style>
   .board {

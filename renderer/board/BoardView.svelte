@@ -151,23 +151,26 @@
         </MachineScope>
       {/each}
     {/snippet}
-    {#each COLUMNS as column (column)}
-      <BoardColumn
-        {column}
-        {isLoading}
-        cards={cards.filter((card) => card.column === column)}
-        showsProject={!only && places.length > 1}
-        races={races.filter((race) => race.column === column)}
-      >
-        {#snippet action()}
-          {#if column === 'needs_you' && interrupted.length > 0}
-            <button class="pill action" onclick={continueAll}>{t.board.continueAll}</button>
-          {:else if column === 'ready' && landable.length > 1}
-            <button class="pill action" onclick={landAll}>{t.board.landAll}</button>
-          {/if}
-        {/snippet}
-      </BoardColumn>
-    {/each}
+    {#snippet columns(openDialog)}
+      {#each COLUMNS as column (column)}
+        <BoardColumn
+          {openDialog}
+          {column}
+          {isLoading}
+          cards={cards.filter((card) => card.column === column)}
+          showsProject={!only && places.length > 1}
+          races={races.filter((race) => race.column === column)}
+        >
+          {#snippet action()}
+            {#if column === 'needs_you' && interrupted.length > 0}
+              <button class="pill action" onclick={continueAll}>{t.board.continueAll}</button>
+            {:else if column === 'ready' && landable.length > 1}
+              <button class="pill action" onclick={landAll}>{t.board.landAll}</button>
+            {/if}
+          {/snippet}
+        </BoardColumn>
+      {/each}
+    {/snippet}
   </BoardGrid>
 {/if}
 

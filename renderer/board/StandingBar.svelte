@@ -8,6 +8,7 @@
   import AgentActions from './AgentActions.svelte';
   import { isAboutCheck, isAboutLanding } from './step';
   import WorkDetails from './WorkDetails.svelte';
+  import WorkDialogs from './WorkDialogs.svelte';
 
   interface Props extends Omit<Subject, 'openDialog'> {
     /** Stands between the badge and the actions. */
@@ -53,7 +54,10 @@
 {/if}
 <div class="beside row">{@render children?.()}</div>
 <span class="grow"></span>
-<AgentActions {agent} {folder} {worktree} bind:dialog />
+<AgentActions {agent} {folder} {worktree} openDialog={(it) => (dialog = it)} />
+{#if worktree && dialog}
+  <WorkDialogs {dialog} {folder} {worktree} onclose={() => (dialog = undefined)} />
+{/if}
 
 <style>
   .pill {

@@ -37,7 +37,8 @@ export function turnActions(
   const goOn = () => backend.call('session/continue', { sessionId });
   const isOwner = !backend.guest;
   const offers: Offer[] = [
-    next === 'answer' && { id: next, label: t.board.answer, run: open },
+    // A guest is not shown the question.
+    next === 'answer' && isOwner && { id: next, label: t.board.answer, run: open },
     next === 'read_plan' && { id: next, label: t.board.readPlan, run: open },
     next === 'continue' &&
       backend.may('session/continue') && {
@@ -64,7 +65,7 @@ export function turnActions(
         label: t.worktrees.restore,
         run: () => backend.call('worktree/ready', { folder, name: worktree.name }),
       },
-    (next === 'review' || !!lines?.files) && {
+    (!!lines?.files || (next === 'review' && agents.figures.of(agent)?.lines?.files !== 0)) && {
       id: 'review',
       label: t.board.review,
       run: () => agents.review(sessionId),
@@ -100,11 +101,13 @@ export function workActions(
       ? { action: landing.action, method: landing.method }
       : {};
   const isUsable = /ready|failed/.test(worktree.state);
+  // What was only pushed can still be landed, or be offered as a pull request.
+  const isOnlyPushed = landing?.state === 'pushed' && landing.pullRequest?.state !== 'merged';
   const mayLand =
     isUsable &&
     !isBusy(agent) &&
     (next === 'land' || !!lines?.files) &&
-    !/^(landed|handed_on)$/.test(state);
+    (isOnlyPushed || !/^(landed|handed_on)$/.test(state));
 
   async function update(withMarkers: boolean) {
     const { changed, conflicts } = await backend.call('landing/update', { ...target, withMarkers });

@@ -11,7 +11,7 @@ const LONGEST_BODY = 200;
 export class Attention {
   readonly #unseen = new Stored<string[]>('unseen', []);
   /** How each agent stood when it was last heard of. */
-  readonly #last = new Map<string, { what: string; wasAtWork: boolean }>();
+  readonly #last = new Map<string, { what: string; wasAtWork: boolean; state: string }>();
 
   constructor(
     private readonly shell: Shell,
@@ -33,13 +33,16 @@ export class Attention {
     const { state, column, label, card } = standing;
     if (state === 'loading') return;
     const [before, what] = [this.#last.get(id), `${state} ${approval?.id}`];
-    this.#last.set(id, { what, wasAtWork: column === 'working' || isBusy(session) });
-    if (column === 'working' || column === null || state === 'stopped') return this.see(id);
+    this.#last.set(id, { what, state, wasAtWork: column === 'working' || isBusy(session) });
+    const isStopped = session.status === 'idle' && column === 'ready';
+    if (column === 'working' || column === null || isStopped) return this.see(id);
 
     const isNews = before && before.what !== what && (before.wasAtWork || column === 'needs_you');
     if (!isNews || card === null || this.inView() === id) return;
     const others = this.#unseen.value.filter((each) => each !== id);
-    this.#unseen.value = [...others, id].slice(-MOST_REMEMBERED);
+    // A landing that went well leaves nothing to look at.
+    const isSettled = before.state === 'landing' && column !== 'needs_you';
+    if (!isSettled) this.#unseen.value = [...others, id].slice(-MOST_REMEMBERED);
     if (this.inView() === 'board') return;
     const detail = approval?.summary ?? session.problem;
 

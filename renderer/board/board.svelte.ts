@@ -33,7 +33,10 @@ export class Board {
   /** An empty column means nothing yet. */
   readonly isLoading: boolean;
 
-  constructor(backend: Backend, overview: Overview) {
+  constructor(
+    backend: Backend,
+    readonly overview: Overview,
+  ) {
     const projects = $derived(
       (overview.projects ?? []).map((project) => {
         const sessions = overview.sessionsOf(project.id);

@@ -24,14 +24,17 @@
         <TeamPanel {team} folder={project.folder} overview={visit.overview} />
       {/each}
     {/snippet}
-    {#each COLUMNS as column (column)}
-      <BoardColumn
-        {column}
-        cards={cards.filter((card) => card.column === column)}
-        races={[]}
-        showsProject={false}
-        isLoading={visit.board.isLoading}
-      />
-    {/each}
+    {#snippet columns(openDialog)}
+      {#each COLUMNS as column (column)}
+        <BoardColumn
+          {openDialog}
+          {column}
+          cards={cards.filter((card) => card.column === column)}
+          races={[]}
+          showsProject={false}
+          isLoading={visit.board.isLoading}
+        />
+      {/each}
+    {/snippet}
   </BoardGrid>
 {/if}

@@ -1,6 +1,7 @@
 <!-- The attempts of a race side by side, best first. -->
 <script lang="ts">
   import type { Race } from '../backend/contract';
+  import { useAgents } from '../board/context';
   import { t } from '../locale';
   import StatusIcon from '../projects/StatusIcon.svelte';
   import Counts from '../ui/Counts.svelte';
@@ -9,17 +10,17 @@
   import { live } from '../ui/live.svelte';
   import { useServices } from '../ui/services';
   import AttemptDiff from './AttemptDiff.svelte';
-  import { looksOf, resultOf } from './races';
+  import { lookOf, titleOf } from './races';
 
   interface Props {
     folder: string;
     race: Race;
-    title: string;
-    onopen: (sessionId: string) => void;
+
     onclose: () => void;
   }
 
-  const { folder, race, title, onopen, onclose }: Props = $props();
+  const { folder, race, onclose }: Props = $props();
+  const agents = useAgents();
   const { backend } = useServices();
   const UNFOLDED_FILES = 5;
   const MOST_FILES = 200;
@@ -40,17 +41,17 @@
   }
 </script>
 
-<Dialog {title} {onclose} wide>
+<Dialog title={titleOf(race)} {onclose} wide>
   <div class="columns">
     {#each race.attempts as attempt, index (attempt.name)}
       {const { name, model, sessionId, cost, flags } = $derived(attempt)}
-      {const isAtWork = $derived(looksOf(attempt) === 'working' || attempt.status === 'approval')}
+      {const look = $derived(lookOf(attempt, agents.board.overview))}
       <section aria-label={name}>
         <header>
           <h3 class="clip" title={name}>{index + 1}. {model}</h3>
           <p class="row">
-            <StatusIcon status={looksOf(attempt)} /><span class="grow clip">
-              {resultOf(attempt)}
+            <StatusIcon status={look.state} /><span class="grow clip">
+              {look.text}
             </span>
             <Counts added={attempt.added} removed={attempt.removed} />
             {#if cost !== null}<span class="dim">{t.board.cost(cost)}</span>{/if}
@@ -62,12 +63,12 @@
           <p class="row">
             <button
               class={['button', { primary: index === 0 }]}
-              disabled={busy || isAtWork || attempt.files === 0}
+              disabled={busy || look.isAtWork || attempt.files === 0}
               onclick={() => decide(name)}
             >
               {t.race.choose}
             </button>
-            <button class="button" onclick={() => onopen(sessionId)}>{t.race.open}</button>
+            <button class="button" onclick={() => agents.open(sessionId)}>{t.race.open}</button>
           </p>
         </header>
         {#each filesOf(sessionId) as file, position (file.path)}

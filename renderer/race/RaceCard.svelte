@@ -1,21 +1,15 @@
 <script lang="ts">
   import type { Race } from '../backend/contract';
+  import { useAgents } from '../board/context';
   import { t } from '../locale';
   import StatusIcon from '../projects/StatusIcon.svelte';
   import Counts from '../ui/Counts.svelte';
   import MachineLabel from '../ui/MachineLabel.svelte';
-  import Comparison from './Comparison.svelte';
-  import { looksOf, resultOf } from './races';
+  import { lookOf, titleOf } from './races';
 
-  interface Props {
-    folder: string;
-    race: Race;
-    onopen: (sessionId: string) => void;
-  }
-
-  const { folder, race, onopen }: Props = $props();
-  const title = $derived(race.prompt.trim().split('\n')[0]?.slice(0, 200) ?? '');
-  let comparing = $state(false);
+  const { race, oncompare }: { race: Race; oncompare: () => void } = $props();
+  const agents = useAgents();
+  const title = $derived(titleOf(race));
 </script>
 
 <article aria-label={title}>
@@ -25,29 +19,23 @@
   </p>
   <div>
     {#each race.attempts as attempt (attempt.name)}
-      <button class="attempt" title={attempt.name} onclick={() => onopen(attempt.sessionId)}>
-        <StatusIcon status={looksOf(attempt)} />
+      {const { state, text } = $derived(lookOf(attempt, agents.board.overview))}
+      <button class="attempt" title={attempt.name} onclick={() => agents.open(attempt.sessionId)}>
+        <StatusIcon status={state} />
         <span class="clip">{attempt.model}</span>
         <Counts added={attempt.added} removed={attempt.removed} />
         <span class="detail dim clip">
-          {[resultOf(attempt), ...attempt.flags.map((flag) => t.race.flags[flag])].join(' · ')}
+          {[text, ...attempt.flags.map((flag) => t.race.flags[flag])].join(' · ')}
         </span>
       </button>
     {/each}
   </div>
   <div>
-    <button class={['button', { primary: race.finished }]} onclick={() => (comparing = true)}>
+    <button class={['button', { primary: race.finished }]} onclick={oncompare}>
       {t.race.compare}
     </button>
   </div>
 </article>
-{#if comparing}<Comparison
-    {folder}
-    {race}
-    {title}
-    {onopen}
-    onclose={() => (comparing = false)}
-  />{/if}
 
 <style>
   article {

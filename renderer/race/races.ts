@@ -1,14 +1,23 @@
-import type { Attempt } from '../backend/contract';
+import type { Attempt, Race, StandingState } from '../backend/contract';
+import { stepOf } from '../board/step';
 import { t } from '../locale';
+import { isBusy, type Overview } from '../projects/overview.svelte';
 
-export function resultOf({ status, passed }: Attempt): string {
-  if (status === 'preparing' || status === 'checking') return t.race[status];
-  if (status !== 'done') return t.status[status];
-  return passed === null ? t.race.unchecked : passed ? t.race.passes : t.race.fails;
+export function titleOf({ prompt }: Race): string {
+  return prompt.trim().split('\n')[0]?.slice(0, 200) ?? '';
 }
 
-/** The session status whose icon says the same. */
-export function looksOf({ status, passed }: Attempt) {
-  if (status === 'preparing' || status === 'checking') return 'working';
-  return status === 'done' && passed === false ? 'failed' : status;
+/** An attempt stands as its agent does. One that never got its task may have none. */
+export function lookOf(
+  { sessionId, status }: Attempt,
+  overview: Overview,
+): { state: StandingState; text: string; isAtWork: boolean } {
+  const agent = overview.session(sessionId);
+  if (agent && agent.standing.state !== 'idle') {
+    const { state, column } = agent.standing;
+    return { state, text: stepOf(agent), isAtWork: column === 'working' || isBusy(agent) };
+  }
+  return status === 'failed' || status === 'interrupted'
+    ? { state: status, text: t.race.notStarted, isAtWork: false }
+    : { state: 'loading', text: t.common.loading, isAtWork: true };
 }

@@ -10,7 +10,13 @@ test('a race is started, compared side by side, and decided', async ({ open, pag
   const window = await open({
     files: { answer: 'none\n' },
     models: ['wrong', 'right'],
-    settings: { ...AUTO, worktree: { check: 'grep -q right answer' } },
+    settings: {
+      ...AUTO,
+      worktree: {
+        sandbox: false,
+        check: 'until [ -e "$HOME/go" ]; do sleep 0.05; done; grep -q right answer',
+      },
+    },
     script: ({ body, toolResults }) =>
       toolResults.length > 0 ? says('Done.') : bash(`echo ${body.model} > answer`),
   });
@@ -20,8 +26,15 @@ test('a race is started, compared side by side, and decided', async ({ open, pag
   await page.getByRole('textbox', { name: 'Task' }).fill('Find the answer');
   await window.button('Start the race').click();
 
+  // The comparison stays while its card goes to another column.
+  await column(page, 'Working').getByRole('button', { name: 'Compare' }).click();
+  window.world.write('../go', '');
+  await expect(page.getByRole('dialog')).toContainText(/Checks pass.*Checks fail/s);
+  await expect(column(page, 'Ready to review').getByRole('article')).toHaveCount(1);
+  await page.getByRole('dialog').getByRole('button', { name: 'Close' }).click();
+
   await expect(page.getByRole('article', { name: 'Find the answer', exact: true })).toContainText(
-    /test\/right.*Check passes.*test\/wrong.*Check fails/s,
+    /test\/right.*Checks pass.*test\/wrong.*Checks fail/s,
   );
 
   const inSidebar = (name) => window.sidebar.getByRole('button', { name });

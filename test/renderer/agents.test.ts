@@ -1,6 +1,8 @@
 import { AUTO, openPage } from './page.svelte';
 import { describe, expect, test } from 'vitest';
+import { workActions } from '../../renderer/board/actions';
 import { Wizard } from '../../renderer/local-models/wizard.svelte';
+import { worktreeOf } from '../../renderer/worktrees/worktrees.svelte';
 import { standIn } from '../support/ollama';
 import { calls, says } from '../support/world';
 
@@ -140,6 +142,35 @@ describe('the board', () => {
     await expect.poll(() => changes.files).toHaveLength(1);
     await changes.revert(changes.files[0]);
     await expect.poll(lines).toEqual({ files: 0, added: 0, removed: 0 });
+  });
+
+  test('counts no landing as unseen, and offers to land what was only pushed', async () => {
+    const page = await openPage({
+      files,
+      settings: AUTO,
+      script: [bash('seq 3 > a.txt'), says('Done.')],
+      prepare(world) {
+        world.git('init', '-q', '--bare', '../origin.git');
+        world.git('remote', 'add', 'origin', world.path('../origin.git'));
+        world.git('push', '-q', 'origin', 'main');
+      },
+    });
+    const { app, backend, world } = page;
+    const [id, folder] = [await page.startAgent('Count'), world.project];
+    await expect.poll(() => page.columns).toEqual({ Count: 'ready' });
+    app.attention.see(id);
+    app.showBoard();
+    let offered;
+    page.effect(() => {
+      const agent = app.navigator.overview.session(id);
+      const subject = { agent, folder, worktree: worktreeOf(backend, folder, agent) };
+      offered = [agent.standing.label, ...workActions(app, subject).flatMap(({ id }) => id ?? [])];
+    });
+    await backend.call('landing/land', { folder, names: ['count'], action: 'push' });
+    await expect.poll(() => offered).toEqual(['Pushed', 'land']);
+    await backend.call('landing/land', { folder, names: ['count'] });
+    await expect.poll(() => offered).toEqual(['Landed on main']);
+    expect(app.attention.isUnseen(id)).toBe(false);
   });
 
   test('drops a dismissed agent until it works again, and tells of news that is unseen', async () => {

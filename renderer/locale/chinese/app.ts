@@ -31,16 +31,6 @@ export const app: Translation = {
     noPath: '浏览器不会告知所拖入文件夹的位置。请在这里选择。',
     notAnImage: (name) => `${name} 不是图片。请用 @ 引用项目中的文件。`,
   },
-  status: {
-    idle: '空闲',
-    working: '工作中',
-    approval: '等待批准',
-    limit: '等待继续',
-    done: '已完成',
-    failed: '失败',
-    interrupted: '已中断',
-    elsewhere: '在别处运行',
-  },
   panes: {
     conversation: '对话',
     changes: '更改',

@@ -30,16 +30,6 @@ export const app = {
     noPath: 'A browser does not tell where a dropped folder is. Choose it here.',
     notAnImage: (name: string) => `${name} is not an image. Mention a project's file with @.`,
   },
-  status: {
-    idle: 'Idle',
-    working: 'Working',
-    approval: 'Waiting for approval',
-    limit: 'Paused',
-    done: 'Done',
-    failed: 'Failed',
-    interrupted: 'Interrupted',
-    elsewhere: 'Running elsewhere',
-  },
   panes: {
     conversation: 'Conversation',
     changes: 'Changes',

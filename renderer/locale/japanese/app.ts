@@ -33,16 +33,6 @@ export const app: Translation = {
     notAnImage: (name) =>
       `${name} は画像ではありません。プロジェクトのファイルは @ で指定してください。`,
   },
-  status: {
-    idle: '待機中',
-    working: '作業中',
-    approval: '承認待ち',
-    limit: '続行待ち',
-    done: '完了',
-    failed: '失敗',
-    interrupted: '中断',
-    elsewhere: '別の場所で実行中',
-  },
   panes: {
     conversation: '会話',
     changes: '変更',
