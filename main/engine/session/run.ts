@@ -37,7 +37,6 @@ export interface RunHost extends Session {
   readonly delegation: Delegation;
   retry: SessionState['retry'];
   waiting: SessionState['waiting'];
-  /** Why the model is out of reach, also during the tries between the pauses. */
   outage: Words | null;
 }
 
@@ -157,6 +156,7 @@ export class Run {
     if (reason === this.#host.outage) return;
     this.#host.outage = reason;
     this.#host.publish();
+    this.#host.origin?.parent.publish();
   }
 
   showWait(wait: Wait | undefined): void {

@@ -1,6 +1,7 @@
 // Sessions, as features and agents see them. Plugins get only the handle.
 import type { Dispose, Emitter } from '../../core/emitter';
 import type { Choices, SessionHandle } from '../../core/session-handle';
+import type { Words } from '../../core/text/phrase';
 import type { ProcessAccess } from '../../core/tools';
 import type { Supervision } from '../../platform/sandbox/confiner';
 import type { Caller } from '../api/routes';
@@ -54,6 +55,8 @@ export interface Session {
   readonly isRunning: boolean;
   /** Its subagents count, which may go on between its runs. */
   readonly isAtWork: boolean;
+  /** Why the model is out of reach, also during the tries between the pauses. */
+  readonly outage: Words | null;
   /** Whether dropping it from memory would lose nothing. */
   readonly isUnused: boolean;
   /** Its state or its summary may have changed. */

@@ -67,12 +67,16 @@ function awaitsFirstRun({ messageCount, lastEnd, state }: Ending): boolean {
 
 /** What the sidebar and the board show of a session that is in memory. */
 export function summaryOf(
-  { id, workspace, journal, feed, inbox, outage, isAtWork, isRunning }: RunHost,
+  session: RunHost,
   status: SessionStatus,
   approval: Approval | null,
   runningSince: number | null,
 ): SessionSummary {
+  const { id, workspace, journal, feed, inbox, children, isAtWork, isRunning } = session;
   const { projection, log } = journal;
+  // A team's members are listed themselves.
+  const subagents = children.all.filter(({ origin }) => origin?.profile.kind !== 'member');
+  const outage = [session, ...subagents].find((each) => each.outage)?.outage;
   const call = feed.runningCall;
   const { title = projection.title, archived = false, dismissed } = journal.label;
   const hasStarted = projection.title !== '';

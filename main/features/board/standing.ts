@@ -3,7 +3,7 @@ import { msg, type Words } from '../../core/text/phrase';
 import type { SessionSummary } from '../../engine/workspace/contract';
 import type { CheckView } from '../checks/contract';
 import { canHandBack, isLanded, isUnderWay } from '../landing';
-import type { LandingView } from '../landing/contract';
+import type { LandedWork, LandingView } from '../landing/contract';
 import type { Progress } from '../worktrees/contract';
 import type { Column, Lines, NextAction, Standing, StandingState } from './contract';
 
@@ -15,8 +15,8 @@ export interface Work {
   landing?: LandingView;
   /** A merge has left conflicts in its files. */
   hasConflicts?: boolean;
-  /** It lands on the branch of another worktree, which holds work that has not landed. */
-  isBaseUnlanded?: boolean;
+  /** How far its work has got, if none is newer than its latest landing. */
+  reached?: Pick<LandedWork, 'state' | 'base'>;
   isInRace?: boolean;
 }
 
@@ -81,18 +81,19 @@ function atRest({ agent, work, isSettling }: Facts): Place {
   if (work === undefined) return unfinishedRun(agent) ?? finishedRun(agent, 'review');
   if (work === 'unread') return nowhere('loading', msg`Loading…`);
   if (work === 'removed') return nowhere('put_away', msg`Its worktree was removed`);
-  const { setUp, landing, check, progress } = work;
+  const { setUp, landing, check } = work;
   if (landing && isUnderWay(landing)) return working('landing', stepOf(landing));
-  if (isSettling) return checking(check) ?? working('working', msg`Working`);
+  // A plan changes no files, so it does not wait for their check.
+  if (isSettling && !agent.hasPlan) return checking(check) ?? working('working', msg`Working`);
   if (setUp === 'archived')
     return onBase(work) ?? nowhere('put_away', msg`Its worktree is archived`);
 
   // Whoever has landed the work of an agent that failed has dealt with that failure.
-  const isDealtWith = isLanded(landing, progress) && (landing?.at ?? 0) >= agent.updatedAt;
+  const isDealtWith = (landing?.at ?? 0) >= agent.updatedAt;
   return (
     (isDealtWith ? onBase(work) : undefined) ??
     unfitWorktree(agent, work) ??
-    (landing && landing.at >= agent.updatedAt ? failedLanding(agent, work) : undefined) ??
+    (isDealtWith ? failedLanding(agent, work) : undefined) ??
     unfinishedRun(agent) ??
     (work.hasConflicts
       ? needsYou('unresolved', msg`Has conflicts to resolve`, 'review')
@@ -166,13 +167,11 @@ function failureOf({
   return lacksSetUp ? msg`Not landed, for lack of set-up` : reasons[state];
 }
 
-function onBase({ landing, progress, isBaseUnlanded }: Work): Place | undefined {
-  if (!landing || !isLanded(landing, progress) || failureOf(landing)) return undefined;
-  const { state, base, pullRequest } = landing;
-  if (state === 'pushed' && pullRequest?.state !== 'merged')
-    return landed('landed', pullRequest ? msg`Pull request open` : msg`Pushed`);
-  if (isBaseUnlanded) return ready('handed_on', msg`Waits to land with ${base}`);
-  return landed('landed', msg`Landed on ${base}`);
+function onBase({ landing, reached }: Work): Place | undefined {
+  if (!landing || !reached) return undefined;
+  if (reached.state === 'held') return ready('handed_on', msg`Waits to land with ${landing.base}`);
+  if (reached.state !== 'pushed') return landed('landed', msg`Landed on ${reached.base}`);
+  return landed('landed', landing.pullRequest ? msg`Pull request open` : msg`Pushed`);
 }
 
 function toReview(agent: SessionSummary, { landing, progress, check }: Work): Place {

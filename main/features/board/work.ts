@@ -6,7 +6,7 @@ import type { Worktree } from '../../engine/workspace/worktree-records';
 import { inBatches, isThere } from '../../platform/files/entries';
 import { findLayout, operationsIn } from '../../platform/git/layout';
 import type { ChecksOf } from '../checks';
-import { followLandings, isLanded, isUnderWay, unresolvedIn, type QueueOf } from '../landing';
+import { followLandings, isUnderWay, LandedWorks, unresolvedIn, type QueueOf } from '../landing';
 import type { RacesOf } from '../race';
 import type { Measured, ProjectWorktrees, Repositories, Repository } from '../worktrees';
 import type { Work } from './standing';
@@ -28,13 +28,16 @@ export class ProjectWork {
   readonly #changed = new Emitter();
   readonly #reader = new Coalescer(SETTLE_MS, () => this.#readInTurn());
   readonly #inTurn = pLimit(1);
+  readonly #landed: LandedWorks;
 
   #watching: Promise<Dispose[]> | undefined;
 
   constructor(
     private readonly repository: Repository,
     private readonly needs: Needs,
-  ) {}
+  ) {
+    this.#landed = new LandedWorks(needs.queueOf(repository).landings);
+  }
 
   get isWatched(): boolean {
     return this.#changed.size > 0;
@@ -103,8 +106,7 @@ export class ProjectWork {
         .catch(() => []),
     ]);
 
-    const isUnlanded = (each: Measured) =>
-      !isLanded(landingOf(each.worktree), each.progress) && each.worktree.state !== 'archived';
+    const landed = await this.#landed.among(measured, landings);
     return inBatches(measured, async (each): Promise<WorkIn> => {
       const { worktree } = each;
 
@@ -115,9 +117,7 @@ export class ProjectWork {
         check: checks.find(({ name }) => name === worktree.name),
         landing: landingOf(worktree),
         hasConflicts: await this.#hasConflicts(each).catch(() => false),
-        isBaseUnlanded: measured.some(
-          (other) => other.worktree.branch === worktree.base && isUnlanded(other),
-        ),
+        reached: landed.find(({ name }) => name === worktree.name),
         isInRace: races.some(({ id }) => id === worktree.race),
       };
     });

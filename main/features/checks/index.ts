@@ -89,7 +89,10 @@ function checkWhenFinished(
   }
 
   sessions.changed.on((session) => {
-    if (session.isAtWork) return void running.add(session);
+    if (session.isAtWork) {
+      checking.delete(session);
+      return void running.add(session);
+    }
     const { worktreeName } = session.workspace;
     if (!running.delete(session) || worktreeName === undefined || !overview.hasBeenShown) return;
     // Where the project itself is gone, there is nothing to check.

@@ -17,6 +17,7 @@ export { baseTip, committerIn, updateFromBase } from './checkouts';
 export { canHandBack, handBack } from './hand-back';
 export { isLanded, lastMove, type LandingHistory } from './history';
 export { isUnderWay, type Landing } from './journal';
+export { LandedWorks } from './landed';
 export { unresolvedIn } from './markers';
 export type { LandingQueue, QueueOf } from './queue';
 export { tellModel } from './telling';

@@ -2,8 +2,9 @@
 import { msg, wordsOf } from '../../core/text/phrase';
 import { listed } from '../../engine/session/checkpointing/shortfalls';
 import { identityOf, type Worktree } from '../../engine/workspace/worktree-records';
+import { isThere } from '../../platform/files/entries';
 import { isContainedIn, isMeasurable, tryToMeasure, wouldLose, type Measured } from '../worktrees';
-import type { Cleared, LandedWork } from './contract';
+import type { Cleared, LandedWork, LandingView } from './contract';
 import { isLanded, type LandingHistory } from './history';
 import type { Landing } from './journal';
 
@@ -18,8 +19,8 @@ export class LandedWorks {
 
   constructor(private readonly landings: LandingHistory) {}
 
-  async among(measured: Measured[]): Promise<LandedWork[]> {
-    const views = await this.landings.views();
+  async among(measured: Measured[], known?: LandingView[]): Promise<LandedWork[]> {
+    const views = known ?? (await this.landings.views());
     const all = measured.map(({ worktree }) => worktree);
     const found: LandedWork[] = [];
     // The latest first, and so each before the one that it lands in.
@@ -27,14 +28,18 @@ export class LandedWorks {
       const { name, createdAt } = worktree;
       const landing = views.find((each) => each.name === name && each.createdAt === createdAt);
       if (!landing || !isLanded(landing, progress)) continue;
-      if (!progress && !(await this.#wasPutAwayAfter(worktree, landing))) continue;
+      // What a deleted folder held can no longer be told.
+      const isGone = worktree.state !== 'archived' && !(await isThere(worktree.path));
+      const isJudged = progress || (await this.#wasPutAwayAfter(worktree, landing));
+      if (!isJudged && !isGone) continue;
       const place = await this.#placeOf(landing, all);
       const isNeeded = all.some(
         (other) =>
           receiverOf(other, all) === worktree &&
           !found.some((each) => each.name === other.name && each.isClearable),
       );
-      found.push({ name, createdAt, ...place, isClearable: place.state === 'landed' && !isNeeded });
+      const isClearable = place.state === 'landed' && !isNeeded && !isGone;
+      found.push({ name, createdAt, ...place, isClearable });
     }
     return found;
   }

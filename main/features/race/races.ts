@@ -166,7 +166,7 @@ export class Races {
       session?.journal.projection.lastEnd?.error ??
       null;
     let status: Attempt['status'] = session?.summary.status ?? 'failed';
-    if (isPreparing) status = 'preparing';
+    if (isPreparing) status = (await worktrees.isSettingUp(name)) ? 'preparing' : 'interrupted';
     else if (status === 'idle' && problem) status = 'failed';
     else if (!session?.isRunning && (check.state !== 'idle' || this.#running.has(name)))
       status = 'checking';

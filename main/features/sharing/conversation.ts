@@ -136,13 +136,18 @@ export async function approvalFor(
 }
 
 export async function summaryFor(summary: AgentSummary, guest: Guest): Promise<AgentSummary> {
-  const { id, activity, approval } = summary;
-  if (!activity && !approval) return summary;
+  const { id, activity, approval, status, problem } = summary;
+  // A hook that pauses a run says why.
+  const mayBeOutput = status === 'limit' && problem !== null;
+  if (!activity && !approval && !mayBeOutput) return summary;
   const session = guest.needs.sessions.loaded.get(id);
-  if (!session) return { ...summary, activity: null, approval: null };
+  // The rules of a session that is not in memory are not known.
+  const withheld = mayBeOutput ? OUTPUT_WITHHELD : problem;
+  if (!session) return { ...summary, activity: null, approval: null, problem: withheld };
   const denied = await new ReadRules(session, guest).current();
   return {
     ...summary,
+    problem: denied.coversOutput ? withheld : problem,
     activity: activity && (await stepFor(activity, denied)),
     approval: approval && (await approvalFor(approval, guest, denied)),
   };

@@ -121,9 +121,10 @@ export function worktreeRoutes(engine: EngineApi, repositories: Repositories): R
     async 'session/setUp'({ sessionId }) {
       const session = await sessions.getInFolder(sessionId);
       const { worktrees } = await repositories.of(session.workspace);
-      const ready = worktrees.ready(session.workspace.worktreeName ?? '');
+      const name = session.workspace.worktreeName ?? '';
       const isWaiting = session.inbox.queued.length > 0 && !session.isRunning;
-      await Promise.all([ready, isWaiting && session.continue()]);
+      if (isWaiting) await Promise.all([worktrees.readyForAgent(name), session.continue()]);
+      else await worktrees.ready(name);
     },
 
     async 'session/restoreWorktree'({ sessionId }) {

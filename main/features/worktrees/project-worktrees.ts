@@ -43,6 +43,8 @@ export class ProjectWorktrees {
   /** Aborts when the engine closes. */
   readonly signal = this.#closing.signal;
   readonly #preparing = new Map<string, { done: Promise<Worktree>; stopper: AbortController }>();
+  /** The set-ups that the next agent waits for, even if they have failed by the time it comes. */
+  readonly #awaited = new Map<string, Promise<Worktree>>();
 
   constructor(
     readonly projectId: string,
@@ -112,13 +114,24 @@ export class ProjectWorktrees {
   async create(creation: Creation): Promise<Worktree> {
     const worktree = await this.store.create(creation);
     // A failure is in its record.
-    this.ready(worktree.name).catch(() => undefined);
+    this.readyForAgent(worktree.name).catch(() => undefined);
     this.changed.emit();
+    return worktree;
+  }
+
+  /** The same as `ready`, with an agent's message on its way, which a failure must hold back. */
+  async readyForAgent(name: string): Promise<Worktree> {
+    const done = this.ready(name);
+    this.#awaited.set(name, done);
+    const worktree = await done;
+    this.#awaited.delete(name);
     return worktree;
   }
 
   /** Sets a worktree up, again if that failed. If it is archived or deleted, it is brought back. */
   ready(name: string): Promise<Worktree> {
+    // Whoever asks is told of a failure.
+    this.#awaited.delete(name);
     const known = this.#preparing.get(name);
     if (known) return known.done;
     const stopper = new AbortController();
@@ -163,7 +176,8 @@ export class ProjectWorktrees {
     beforeWaiting?: () => Promise<void>,
   ): Promise<void> {
     // Before the reading, during which it may fail.
-    const underWay = this.#preparing.get(name)?.done;
+    const underWay = this.#preparing.get(name)?.done ?? (beforeWaiting && this.#awaited.get(name));
+    if (beforeWaiting) this.#awaited.delete(name);
     const worktree = await this.store.records.find(name);
     const ready =
       underWay ??

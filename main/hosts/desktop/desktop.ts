@@ -37,6 +37,7 @@ function complain(title: string, error: unknown): void {
 /** The running app: one engine, and one window onto it. */
 export class Desktop {
   readonly #agents = new Map<string, AgentSummary>();
+  #listed = new Set<string>();
   readonly #tray = new TrayIcon(() => void this.show());
   readonly #stopLogging: () => void;
   #window: BrowserWindow | undefined;
@@ -153,15 +154,22 @@ export class Desktop {
   }
 
   #followAgents(event: OverviewEvent): void {
+    if ('projects' in event) this.#listed = new Set(event.projects.map(({ id }) => id));
     if (event.type === 'session_gone') this.#agents.delete(event.sessionId);
     for (const agent of 'sessions' in event ? event.sessions : [])
       this.#agents.set(agent.id, agent);
     const agents = [...this.#agents.values()];
     this.quitGuard.agents = agents.filter(({ runningSince }) => runningSince !== null).length;
-    const standings = agents.map(({ standing }) => standing);
+    // The window has no card for an agent of a project that was taken off its list.
+    const shown = agents.filter(
+      ({ projectId, runningSince }) => this.#listed.has(projectId) || runningSince !== null,
+    );
+    const standings = shown.map(({ standing }) => standing);
     this.#tray.followAgents(standings);
-    // An agent that waits for a person lets the machine sleep.
-    this.#stayAwake(standings.some(({ column }) => column === 'working'));
+    // An agent that waits for a person lets the machine sleep, and another process sees to its own.
+    this.#stayAwake(
+      standings.some(({ column, state }) => column === 'working' && state !== 'elsewhere'),
+    );
   }
 
   /** The screen may still turn off and lock. */

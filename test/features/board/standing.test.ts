@@ -20,6 +20,8 @@ const landing = (state, more) => ({
     ...more,
   },
 });
+const reached = (state, base = 'main') => ({ reached: { state, base } });
+const onMain = { ...landing('landed'), ...reached('landed') };
 const pullRequest = (state, ci) =>
   landing('pushed', { action: 'pull_request', pullRequest: { state, ci } });
 const working = { status: 'working' };
@@ -76,13 +78,15 @@ test.for([
   [{ updatedAt: 3000 }, [changed, landing('conflict')], 'needs_you: Conflicts with main → hand_back'],
   [{ updatedAt: 3000 }, [changed, landing('conflict', { work: 'older' })], 'ready: Done → land'],
   [{}, [changed, landing('handed_back')], 'ready: Done → land'],
-  [{}, [unchanged, checked(false), landing('landed')], 'landed: Landed on main → null'],
-  [{ status: 'failed' }, [unchanged, landing('landed')], 'landed: Landed on main → null'],
-  [{ status: 'failed', updatedAt: 3000 }, [unchanged, landing('landed')], 'needs_you: Failed → continue'],
+  [{}, [unchanged, checked(false), onMain], 'landed: Landed on main → null'],
+  [{ status: 'failed' }, [unchanged, onMain], 'landed: Landed on main → null'],
+  [{ status: 'failed', updatedAt: 3000 }, [unchanged, onMain], 'needs_you: Failed → continue'],
   [{}, [changed, landing('landed', { work: 'older' })], 'ready: Done → land'],
-  [{}, [{ setUp: 'archived' }, landing('landed')], 'landed: Landed on main → null'],
-  [{}, [unchanged, landing('landed', { base: 'lead' }), { isBaseUnlanded: true }], 'ready: Waits to land with lead → null'],
-  [{}, [changed, pullRequest('open', 'pending')], 'landed: Pull request open → null'],
+  [{}, [{ setUp: 'archived' }, onMain], 'landed: Landed on main → null'],
+  [{}, [unchanged, landing('landed', { base: 'lead' }), reached('held')], 'ready: Waits to land with lead → null'],
+  [{}, [unchanged, landing('landed', { base: 'lead' }), reached('landed')], 'landed: Landed on main → null'],
+  [{}, [{ setUp: 'archived' }, landing('landed')], 'null: Its worktree is archived → null'],
+  [{}, [changed, pullRequest('open', 'pending'), reached('pushed')], 'landed: Pull request open → null'],
   [{}, [changed, pullRequest('open', 'failing')], 'needs_you: CI fails → hand_back'],
   [{}, [changed, pullRequest('closed', 'none')], 'ready: Done → land'],
   [{}, [unchanged, landing('reverted', { action: 'revert' })], 'ready: Reverted → land'],
@@ -93,7 +97,9 @@ test.for([
 });
 
 test('a turn that has just ended is not judged by the files from before it', () => {
-  expect(derive({}, [unchanged, landing('landed')], { isSettling: true }).column).toBe('working');
+  expect(derive({}, [unchanged, onMain], { isSettling: true }).column).toBe('working');
+  const checking = [unchanged, { check: { state: 'running' } }];
+  expect(derive({ hasPlan: true }, checking, { isSettling: true }).state).toBe('plan');
 });
 
 test.for([
@@ -105,7 +111,7 @@ test.for([
   ['own', working, [changed], { isSuperseded: true }],
   [null, { archived: true }, undefined],
   [null, {}, undefined, { now: 8 * DAY }],
-  [null, {}, [unchanged, landing('landed')], { now: 8 * DAY }],
+  [null, {}, [unchanged, onMain], { now: 8 * DAY }],
   ['own', {}, [changed], { now: 80 * DAY }],
   [null, { dismissed: markOf(AGENT, { state: 'done' }) }, undefined],
   ['own', { dismissed: markOf(AGENT, { state: 'done' }) }, [{ setUp: 'missing' }]],

@@ -71,6 +71,55 @@ test('a first message outlasts a quit during its set-up, and a set-up that fails
   expect(world.model.requests.map(({ userTexts }) => userTexts[0])).toEqual(['Keep me']);
 });
 
+test('a set-up that has failed before the first message comes holds it back too', async () => {
+  const project = await startProject({
+    settings: { worktree: { setup: 'exit 3' } },
+    script: [says('Done.')],
+  });
+  const board = await follow(project);
+  const { folder } = await project.call('worktree/create', { name: 'one' });
+  await expect.poll(() => project.call('worktree/list')).toMatchObject([{ state: 'failed' }]);
+  const agent = await project.agentIn(folder);
+  await agent.send('Keep me');
+  await board.reaches(agent, 'Set-up failed');
+  await expect(agent.call('session/setUp')).rejects.toThrow('could not be set up');
+  await board.reaches(agent, 'Set-up failed');
+  expect(agent.requests).toEqual([]);
+  await agent.call('session/continue');
+  await board.reaches(agent, 'Done');
+});
+
+test('a turn that fails says so at once, while the check of the turn before goes on', async () => {
+  const project = await startProject({
+    check: 'sleep 600',
+    script: [says('Done.'), { status: 401 }],
+  });
+  const board = await follow(project);
+  const agent = await project.agentIn((await project.worktree('one')).folder);
+  await agent.run('Go');
+  await board.reaches(agent, 'Checking…');
+  await agent.run('More');
+  await board.reaches(agent, 'Failed');
+});
+
+test("a member's work has landed once its lead's has, whatever the lead does next", async () => {
+  const project = await startProject({ script: () => says('Done.') });
+  const { call } = project;
+  const board = await follow(project);
+  const lead = await project.worktree('lead');
+  const { folder } = await call('worktree/create', { name: 'member', base: lead.branch });
+  const [leader, member] = [await project.agentIn(lead.folder), await project.agentIn(folder)];
+  for (const agent of [leader, member]) await agent.run('Go');
+  writeFileSync(join(folder, 'b.txt'), 'member\n');
+  await call('landing/land', { names: ['member'] });
+  await board.reaches(member, `Waits to land with ${lead.branch}`);
+  await call('landing/land', { names: ['lead'] });
+  await board.reaches(leader, 'Landed on main');
+  writeFileSync(join(lead.folder, 'c.txt'), 'more\n');
+  await board.reaches(leader, 'Done');
+  expect(board.of(member).standing.label).toBe('Landed on main');
+});
+
 test('a message that is taken back during the set-up starts no turn', async () => {
   const project = await startProject({ settings: { worktree: { setup: SETUP } } });
   const agent = await project.agentIn(
@@ -160,6 +209,25 @@ test('a model server that is down needs the user, also during the tries', async 
   expect(board.path()).toEqual(['working', 'needs_you']);
   await agent.call('session/stop');
   expect(board.of(agent).problem).toBe(null);
+});
+
+test("a subagent's model server that is down needs the user too", async () => {
+  const task = { description: 'Look', prompt: 'Dig', agent: 'explore' };
+  const project = await startProject({ script: [calls('task', task), { hang: true }] });
+  const board = await follow(project);
+  const agent = await project.agentIn(project.world.project);
+  await agent.send('Go');
+  await expect.poll(() => agent.requests).toHaveLength(2);
+  await project.world.model.close();
+  await board.reaches(agent, 'Cannot reach its model');
+});
+
+test('a race whose set-up a quit has cut short is not at work', async () => {
+  const first = await startProject({ settings: { worktree: { setup: SETUP } } });
+  const models = ['test/scripted', 'test/scripted'];
+  const { id: raceId } = await first.call('race/start', { prompt: 'Count', models });
+  const { project } = await restart(first);
+  expect((await project.call('race/result', { raceId })).finished).toBe(true);
 });
 
 test('a lead whose subagent a restart cut off is interrupted, until it has gone on', async () => {

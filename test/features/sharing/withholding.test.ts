@@ -232,6 +232,20 @@ test('where a read rule applies, so is what a hook says of any call', async () =
   expect(JSON.stringify(events)).not.toContain('HIDDEN');
 });
 
+test('and why a hook has paused the agent, also in the list of agents', async () => {
+  const plugin = `export default (api) => api.on('before_request', () => ({ stop: 'HIDDEN' }));`;
+  const agent = await startAgent({
+    git: false,
+    files: { '../.coppice/plugins/pause.mjs': plugin },
+    settings: DENY,
+  });
+  await agent.run('Go');
+  expect(JSON.stringify(await eventsOf(agent.client, 'overview'))).toContain('HIDDEN');
+  const seen = JSON.stringify(await eventsOf(await guestOf(agent, 'viewer'), 'overview'));
+  expect(seen).toContain('Paused');
+  expect(seen).not.toContain('HIDDEN');
+});
+
 test.each(['open', 'closed'])(
   'revoking a guest drops what they queued in a session that is %s',
   async (state) => {

@@ -176,10 +176,9 @@ test('an agent waits for the set-up, and one that fails is reported and can be r
   });
   const { folder } = await call('worktree/create', { name: 'one' });
   const agent = await Agent.open(world, engine, { folder });
-  const sending = agent.send('Go').catch(({ message }) => message);
-  await expect.poll(() => agent.state.status).toBe('working');
+  await agent.send('Go');
   world.write('../go', '');
-  expect(await sending).toMatch(/could not be set up|no luck/);
+  expect((await agent.ended()).error).toMatch(/could not be set up.*no luck/s);
   expect([world.model.requests, (await call('worktree/list'))[0].state]).toEqual([[], 'failed']);
   await call('worktree/saveScripts', { setup: 'true' });
   expect((await call('worktree/ready', { name: 'one' })).state).toBe('ready');
