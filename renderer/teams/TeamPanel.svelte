@@ -47,7 +47,7 @@
     {#if isStalled && !isHalted && backend.may('team/resume')}
       <button class="pill" title={t.teams.stalled} onclick={resume}>{t.teams.resume}</button>
     {/if}
-    <span class="dim clip">{t.teams.summary(active.length, done, team.tasks.length)}</span>
+    <span class="summary dim clip">{t.teams.summary(active.length, done, team.tasks.length)}</span>
     {#if backend.may('team/delete')}<button
         class="icon-button"
         aria-label={t.teams.delete(team.name)}
@@ -113,8 +113,18 @@
     }
   }
   @container (width < 480px) {
+    header {
+      flex-wrap: wrap;
+    }
+
     .goal {
+      flex-basis: 0;
       visibility: hidden;
+    }
+
+    .summary {
+      order: 1;
+      width: 100%;
     }
   }
   h4 {

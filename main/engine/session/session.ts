@@ -117,7 +117,7 @@ export interface SessionPart extends OtherWriters {
   /** The starts of the keys of its state that a copy of the session does not get. */
   uncopiedKeys?: string[];
   /** The title that the first message gives, made to differ from those of other agents. */
-  tellApart?(title: string, message: string): Promise<string>;
+  tellApart?: (title: string, message: string) => Promise<string>;
   /** Before waiting messages go to the agent. */
   beforeDelivery?(): Promise<unknown>;
   runSubagent?: SessionHandle['runSubagent'];

@@ -176,7 +176,9 @@ test('a team goes on headless after a quit, and a member that cannot start is re
       lead: [CREATE, does(add('ada'), add('bo', { agent: 'broken' }))],
       ada: [HANG, says('Back again.')],
     },
-    { files: { '.coppice/agents/broken.md': '---\ndescription: d\nmodel: nowhere/none\n---\n' } },
+    {
+      files: { '../.coppice/agents/broken.md': '---\ndescription: d\nmodel: nowhere/none\n---\n' },
+    },
   );
   await until(() => heardBy(world, 'lead')).toMatch(/bo has not finished[^]*could not be started/);
   await until(() => requestsOf(world, 'ada')).toHaveLength(1);
