@@ -57,6 +57,8 @@ export interface Usage {
   output: number;
   cacheRead: number;
   cacheWrite: number;
+  /** Web searches that the provider has made, which are paid for by the piece. */
+  searches?: number;
   /** US dollars, if the provider gave its own figure. */
   cost?: number;
 }
@@ -105,11 +107,13 @@ export const NO_USAGE: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 
 
 /** The sum has a cost only if both have one. */
 export function addUsage(total: Usage, more: Usage): Usage {
+  const searches = (total.searches ?? 0) + (more.searches ?? 0);
   return {
     input: total.input + more.input,
     output: total.output + more.output,
     cacheRead: total.cacheRead + more.cacheRead,
     cacheWrite: total.cacheWrite + more.cacheWrite,
+    ...(searches > 0 && { searches }),
     ...(total.cost !== undefined && more.cost !== undefined && { cost: total.cost + more.cost }),
   };
 }

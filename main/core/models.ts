@@ -25,6 +25,14 @@ export interface ModelRequest {
   cacheKey: string;
   /** What a side request is for. */
   purpose?: string;
+  /** The provider is to search the web for the answer. Only for a model that `searchesWeb`. */
+  searchesWeb?: boolean;
+}
+
+/** A page that a provider's search has found. */
+export interface WebSource {
+  url: string;
+  title?: string;
 }
 
 /** What a reply is waiting for. */
@@ -45,7 +53,7 @@ export type StreamEvent =
   | { type: 'notice'; text: Words }
   /** Holds until the next one, or until the reply goes on. */
   | ({ type: 'waiting' } & Wait)
-  | { type: 'end'; stop: StopReason; usage?: Usage };
+  | { type: 'end'; stop: StopReason; usage?: Usage; sources?: WebSource[] };
 
 export interface Model {
   /** `provider/model`. */
@@ -54,6 +62,8 @@ export interface Model {
   contextWindow: number;
   maxOutputTokens: number;
   images: boolean;
+  /** Its provider has a web search of its own. */
+  searchesWeb?: boolean;
   stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<StreamEvent>;
 }
 

@@ -1,5 +1,5 @@
 // Every call passes here: repair, validate, hooks, permission, checkpoint, run, bound, log.
-import { checkArguments, parseArguments } from './arguments';
+import { checkArguments, noteOnUnknownArguments, parseArguments } from './arguments';
 import { drawable } from './checks';
 import type { HookRunner } from './hook-runner';
 import type { HookContext } from './hooks';
@@ -155,7 +155,7 @@ async function runCall(
     role: 'tool',
     callId: call.id,
     name: call.name,
-    content: await bounded(final, call.note, toolContext),
+    content: await bounded(final, notesOn(call, services.tools), toolContext),
     isError: final.isError === true,
     view:
       view?.type === 'text' ? { ...view, text: String(view.text) } : (view as typeof final.view),
@@ -214,7 +214,13 @@ function wellShaped(result: ToolResult): ToolResult {
   return valid ? result : failed('The tool returned something other than { content: [...] }.');
 }
 
-async function bounded(result: ToolResult, note: string | undefined, context: ToolContext) {
+function notesOn(call: ToolCallBlock, tools: PipelineServices['tools']): string {
+  const tool = call.refusal ? undefined : tools.get(call.name);
+  const unknown = tool && noteOnUnknownArguments(tool, parseObject(call.arguments));
+  return [call.note, unknown].filter(Boolean).join(' ');
+}
+
+async function bounded(result: ToolResult, note: string, context: ToolContext) {
   const content = note ? [...result.content, textBlock(note)] : result.content;
   const text = textOf(content);
   if (text.length <= context.resultLimit) return content;

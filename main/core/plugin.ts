@@ -9,6 +9,7 @@ import type { ModelRequest, StreamEvent, ThinkingLevel, ToolSpec } from './model
 import type { Mode } from './permissions';
 import type { InWorker, Loopback, PluginHost } from './plugin-host';
 import type { SessionHandle } from './session-handle';
+import type { SideAnswer, SideRequest } from './side-request';
 import type { Plain, Words } from './text/phrase';
 import type { Tool, ToolKind } from './tools';
 
@@ -65,6 +66,10 @@ export interface ExperimentalApi extends LongProcesses {
   listTools(session: SessionHandle): ToolListing[];
   /** Offers deferred tools from the next request on. */
   loadTools(session: SessionHandle, names: string[]): void;
+  /** Whether the provider of the session's model has a web search of its own. */
+  canSearchWeb(session: SessionHandle): boolean;
+  /** Like the session's `ask`, with that search. */
+  askWithSearch(session: SessionHandle, request: SideRequest): Promise<SideAnswer>;
   /** What a call of the current reply changed, by its checkpoint. Ignored files may be missing. */
   changedFiles(session: SessionHandle, callId: string): string[];
   /** The files and folders of the running plugins that are not bundled. */

@@ -1,6 +1,6 @@
 // A question to a model that is no part of a conversation, and offers no tools.
 import { textBlock, type Usage } from './messages';
-import type { Model } from './models';
+import type { Model, ModelRequest, WebSource } from './models';
 
 export interface SideRequest {
   /** One word, under which its tokens are counted. */
@@ -16,13 +16,22 @@ export interface SideAnswer {
   text: string;
   /** The model ended it of its own accord. */
   isComplete: boolean;
+  /** What a web search has found. */
+  sources?: WebSource[];
 }
 
 const LONGEST_ANSWER = 20_000;
 
 export async function askAside(
   model: Model,
-  { purpose, system, text, longestAnswer = LONGEST_ANSWER, signal }: SideRequest,
+  {
+    purpose,
+    system,
+    text,
+    longestAnswer = LONGEST_ANSWER,
+    signal,
+    searchesWeb,
+  }: SideRequest & Pick<ModelRequest, 'searchesWeb'>,
   onUsage: (usage: Usage) => void,
 ): Promise<SideAnswer> {
   const request = {
@@ -33,8 +42,9 @@ export async function askAside(
     thinking: 'off' as const,
     cacheKey: `coppice-${purpose}`,
     purpose,
+    ...(searchesWeb && { searchesWeb }),
   };
-  const answer = { text: '', isComplete: false };
+  const answer: SideAnswer = { text: '', isComplete: false };
   for await (const event of model.stream(request, signal)) {
     if (event.type === 'text') answer.text += event.text;
     if (answer.text.length > longestAnswer) {
@@ -42,6 +52,7 @@ export async function askAside(
     }
     if (event.type !== 'end') continue;
     answer.isComplete = event.stop === 'end';
+    if (event.sources) answer.sources = event.sources;
     if (event.usage) onUsage(event.usage);
   }
   signal.throwIfAborted();

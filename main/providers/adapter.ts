@@ -54,6 +54,7 @@ export const modelFacts = z
     maxOutputTokens: z.number().positive(),
     images: z.boolean(),
     tools: z.boolean(),
+    searchesWeb: z.boolean(),
     thinking: z.enum(['none', 'levels', 'budget']),
     /** The levels that the model takes. */
     efforts: z.array(z.enum(THINKING_LEVELS)),

@@ -9,6 +9,8 @@ type Thinking = Pick<Anthropic.MessageCreateParams, 'thinking' | 'output_config'
 type Effort = Exclude<ThinkingLevel, 'off'>;
 
 const CACHE_MARK = { type: 'ephemeral' } as const;
+/** The version that every model takes. */
+const WEB_SEARCH = { type: 'web_search_20250305', name: 'web_search', max_uses: 3 } as const;
 const SMALLEST_BUDGET = 1024;
 const BUDGETS = { low: 2048, medium: 8192, high: 16_384, xhigh: 24_576, max: 32_768 };
 
@@ -31,6 +33,7 @@ export function anthropicRequest(call: ModelCall): Anthropic.MessageCreateParams
       ...((index === 0 || index === request.system.length - 1) && { cache_control: CACHE_MARK }),
     })),
     ...(tools.length > 0 && { tools }),
+    ...(request.searchesWeb && { tools: [WEB_SEARCH] }),
     messages: withCacheMarks(turnsOf(request.messages)),
     ...thinkingParameters(call),
   };

@@ -1,6 +1,6 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { NO_USAGE, type StopReason, type Usage } from '../core/messages';
-import { ModelError, type StreamEvent } from '../core/models';
+import { ModelError, type StreamEvent, type WebSource } from '../core/models';
 import { remembered } from '../core/remembered';
 import { msg } from '../core/text/phrase';
 import { withoutEnvironmentHeaders, type Adapter, type Endpoint, type ModelFacts } from './adapter';
@@ -52,6 +52,7 @@ async function* translate(
   let block: Anthropic.ContentBlock | undefined;
   // A call's arguments, or a thinking block's signature.
   let collected = '';
+  const sources: WebSource[] = [];
 
   for await (const event of events) {
     switch (event.type) {
@@ -61,6 +62,8 @@ async function* translate(
       case 'content_block_start':
         block = event.content_block;
         collected = '';
+        if (block.type === 'web_search_tool_result' && Array.isArray(block.content))
+          sources.push(...block.content.map(({ url, title }) => ({ url, title })));
         yield* opening(block);
         break;
       case 'content_block_delta': {
@@ -85,7 +88,12 @@ async function* translate(
             msg`The model wrote a call that does not fit its tool.`,
           );
         }
-        yield { type: 'end', stop: (stop && STOP_REASONS[stop]) ?? 'end', usage };
+        yield {
+          type: 'end',
+          stop: (stop && STOP_REASONS[stop]) ?? 'end',
+          usage,
+          ...(sources.length > 0 && { sources }),
+        };
     }
   }
 }
@@ -94,6 +102,8 @@ function opening(block: Anthropic.ContentBlock): StreamEvent[] {
   if (block.type === 'text') return [{ type: 'text', text: block.text }];
   if (block.type === 'thinking') return [{ type: 'thinking', text: block.thinking }];
   if (block.type === 'redacted_thinking') return [{ type: 'thinking', text: '' }];
+  if (block.type === 'web_search_tool_result' && !Array.isArray(block.content))
+    return [{ type: 'text', text: `[A search failed: ${block.content.error_code}.]\n` }];
   return block.type === 'tool_use' ? [{ type: 'call_start', name: block.name }] : [];
 }
 
@@ -113,11 +123,13 @@ function closing(block: Anthropic.ContentBlock, collected: string): StreamEvent 
 
 /** The counts are running totals, and any of them may be absent. */
 function updated(usage: Usage, counts?: Partial<Anthropic.MessageDeltaUsage>): Usage {
+  const searches = counts?.server_tool_use?.web_search_requests ?? usage.searches;
   return {
     input: counts?.input_tokens ?? usage.input,
     output: counts?.output_tokens ?? usage.output,
     cacheRead: counts?.cache_read_input_tokens ?? usage.cacheRead,
     cacheWrite: counts?.cache_creation_input_tokens ?? usage.cacheWrite,
+    ...(searches && { searches }),
   };
 }
 
@@ -135,6 +147,8 @@ function factsOf(model: Anthropic.ModelInfo): ModelFacts {
   return {
     ...limits,
     images: image_input.supported,
+    searchesWeb: (model.capabilities as Partial<Anthropic.ModelCapabilities>).server_tools
+      ?.web_search?.supported,
     thinking: takes('adaptive') ? 'levels' : takes('enabled') ? 'budget' : 'none',
     efforts: efforts.filter((level) => effort[level]?.supported),
     lowestThinking: (['disabled', 'between_tools'] as const).find(takes),

@@ -28,6 +28,7 @@ const STANDARD: Dialect = {
     prompt_cache_key: false,
     cache_control: false,
     eager_input_streaming: false,
+    web_search: false,
   },
   cacheHeader: '',
 };
@@ -53,7 +54,9 @@ const DIALECTS: Row[] = [
   // Otherwise a large file is buffered, and the stream is silent while it is written.
   { service: 'anthropic', dialect: { send: { eager_input_streaming: true } } },
   { service: 'openai', dialect: { send: { prompt_cache_key: true } } },
-  { service: 'openai-codex', dialect: { cacheHeader: 'session-id' } },
+  { service: 'openai-codex', dialect: { cacheHeader: 'session-id', send: { web_search: true } } },
+  { service: 'anthropic', dialect: { send: { web_search: true } } },
+  { service: 'openai', dialect: { send: { web_search: true } } },
   // OpenRouter carries signatures in its own details, and caches for Anthropic only when asked to.
   { service: 'openrouter', dialect: { requireSignatures: false } },
   { service: 'openrouter', model: /^anthropic\//, dialect: { send: { cache_control: true } } },

@@ -14,12 +14,12 @@ export function metered(model: Model, { home, settings }: Configuration): Model 
   async function record(request: ModelRequest, counted: Usage | undefined, written: number) {
     const used = counted ?? estimate(request, written);
     const priced = await priceOf({ model: model.name, api: model.api }, used, settings);
-    const { input, output, cacheRead, cacheWrite } = used;
+    const { input, output, cacheRead, cacheWrite, searches } = used;
     await spending.record({
       at: Date.now(),
       model: model.name,
       purpose: request.purpose ?? 'conversation',
-      usage: { input, output, cacheRead, cacheWrite },
+      usage: { input, output, cacheRead, cacheWrite, searches },
       ...(!counted && { estimated: true }),
       ...(priced ?? { cost: null }),
     });

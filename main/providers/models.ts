@@ -51,6 +51,7 @@ export class Models {
       name,
       api: endpoint.api,
       images: model.images ?? true,
+      searchesWeb: negotiation.searchesWeb,
       contextWindow: model.contextWindow,
       maxOutputTokens: model.maxOutputTokens,
       stream: (asked, signal) => this.#stream(provider, negotiation, masked(asked), signal),

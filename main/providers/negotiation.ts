@@ -43,6 +43,13 @@ export class Negotiation {
     this.#file = new CacheFile(home, subject, dialectSettings);
   }
 
+  /** By the user's word, else the provider's list, else what is known of the service. */
+  get searchesWeb(): boolean {
+    const { endpoint, model } = this.target;
+    if (endpoint.api !== 'anthropic' && endpoint.api !== 'openai-responses') return false;
+    return this.own.send?.web_search ?? model.searchesWeb ?? this.#dialectWith({}).send.web_search;
+  }
+
   async *stream(request: ModelRequest, signal: AbortSignal): AsyncGenerator<StreamEvent> {
     const { endpoint, model } = this.target;
     const adapter = await loadAdapter(endpoint.api);

@@ -1,6 +1,7 @@
 import type OpenAI from 'openai';
 import {
   imagesOf,
+  NO_USAGE,
   textOf,
   type Content,
   type Message,
@@ -15,6 +16,7 @@ import { HttpError } from './failures';
 import { cacheHeaders, connect, dataUrl, effortOf, usageOf } from './openai-client';
 import { listModels } from './openai-list';
 
+type End = Extract<StreamEvent, { type: 'end' }>;
 type InputItem = OpenAI.Responses.ResponseInputItem;
 
 export const openaiResponses: Adapter = {
@@ -50,6 +52,10 @@ function requestOf(call: ModelCall): OpenAI.Responses.ResponseCreateParamsStream
     ...(thinking && {
       reasoning: { effort: effortOf(thinking), ...(send.reasoning_summary && { summary: 'auto' }) },
       ...(send.include && { include: ['reasoning.encrypted_content'] }),
+    }),
+    ...(request.searchesWeb && {
+      tools: [{ type: 'web_search' }],
+      ...(send.include && { include: ['web_search_call.action.sources'] }),
     }),
   };
 }
@@ -95,6 +101,7 @@ async function* translate(
 ): AsyncGenerator<StreamEvent> {
   let refused = false;
   let isCut = false;
+  const items: OpenAI.Responses.ResponseOutputItem[] = [];
   for await (const event of events) {
     if (event.type === 'response.output_text.delta' || event.type === 'response.refusal.delta') {
       refused ||= event.type === 'response.refusal.delta';
@@ -111,9 +118,11 @@ async function* translate(
     } else if (event.type === 'response.output_item.done') {
       // Compatible servers may say so here alone, and end the response as completed.
       isCut ||= event.item.type === 'function_call' && event.item.status === 'incomplete';
+      items.push(event.item);
       yield* finished(event.item);
     } else if (event.type === 'response.completed' || event.type === 'response.incomplete') {
-      yield ending(event.response, refused, isCut || event.type === 'response.incomplete');
+      const cut = isCut || event.type === 'response.incomplete';
+      yield withSearches(ending(event.response, refused, cut), items);
     } else if (event.type === 'response.failed' || event.type === 'error') {
       const { code, message } = (event.type === 'error' ? event : event.response.error) ?? {};
       throw Object.assign(new HttpError(undefined, message ?? msg`The response failed`), { code });
@@ -134,11 +143,28 @@ function* finished(item: OpenAI.Responses.ResponseOutputItem): Generator<StreamE
   }
 }
 
-function ending(response: OpenAI.Responses.Response, refused: boolean, cut: boolean): StreamEvent {
+function ending(response: OpenAI.Responses.Response, refused: boolean, cut: boolean): End {
   const { usage, incomplete_details: incomplete } = response;
   const declined = refused || incomplete?.reason === 'content_filter';
   const stop: StopReason = declined ? 'refusal' : cut || incomplete?.reason ? 'length' : 'end';
   if (!usage) return { type: 'end', stop };
   const { input_tokens: input, output_tokens: output, input_tokens_details: details } = usage;
   return { type: 'end', stop, usage: usageOf(input, output, details, usage) };
+}
+
+/** Opening a page, or looking in one, is free. The pages that the answer cites come first. */
+function withSearches(end: End, items: OpenAI.Responses.ResponseOutputItem[]): End {
+  const searches = items.flatMap((item) =>
+    item.type === 'web_search_call' && item.action?.type === 'search' ? item.action : [],
+  );
+  if (searches.length === 0) return end;
+  const cited = items
+    .flatMap((item) => (item.type === 'message' ? item.content : []))
+    .flatMap((part) => (part.type === 'output_text' ? part.annotations : []))
+    .flatMap((each) => (each.type === 'url_citation' ? { url: each.url, title: each.title } : []));
+  const seen = searches
+    .flatMap(({ sources }) => sources ?? [])
+    .flatMap(({ url }) => (url ? { url } : []));
+  const usage = { ...(end.usage ?? NO_USAGE), searches: searches.length };
+  return { ...end, usage, sources: [...cited, ...seen] };
 }

@@ -20,6 +20,8 @@ export interface UsedModel {
 }
 
 const TOKENS_PER_PRICE = 1_000_000;
+/** What both Anthropic and OpenAI charge for one web search, beside its tokens. */
+const SEARCH_PRICE = 0.01;
 /** Only its maker runs such a model, so its price holds behind a gateway. An open one's does not. */
 const CLOSED_MODEL = /^(claude|gpt-\d|o\d|gemini|grok)/;
 /** Open models are often named after the one that they imitate. */
@@ -55,7 +57,13 @@ export function overriddenCost(model: string, usage: Usage, settings: Settings) 
   const { input, output, cacheRead, cacheWrite } = overrideOf(settings, model)?.price ?? {};
   if (input === undefined || output === undefined) return undefined;
   const cached = usage.cacheRead * (cacheRead ?? input) + usage.cacheWrite * (cacheWrite ?? input);
-  return (usage.input * input + usage.output * output + cached) / TOKENS_PER_PRICE;
+  return (
+    (usage.input * input + usage.output * output + cached) / TOKENS_PER_PRICE + searchCost(usage)
+  );
+}
+
+function searchCost({ searches = 0 }: Usage): number {
+  return searches * SEARCH_PRICE;
 }
 
 function whyFree({ model, api }: UsedModel, settings: Settings): 'local' | 'plan' | undefined {
@@ -83,7 +91,7 @@ async function tabulatedCost(model: string, usage: Usage, settings: Settings) {
   ];
   for (const lookUp of lookUps) {
     const cost = lookUp ? (await tabulatedModel(lookUp, usage))?.cost : undefined;
-    if (cost !== undefined) return cost;
+    if (cost !== undefined) return cost + searchCost(usage);
   }
   return undefined;
 }

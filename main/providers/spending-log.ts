@@ -13,7 +13,13 @@ const spending = z.object({
   model: z.string(),
   /** `conversation`, or what a side request was for. */
   purpose: z.string(),
-  usage: z.object({ input: tokens, output: tokens, cacheRead: tokens, cacheWrite: tokens }),
+  usage: z.object({
+    input: tokens,
+    output: tokens,
+    cacheRead: tokens,
+    cacheWrite: tokens,
+    searches: z.optional(tokens),
+  }),
   /** The provider gave no counts, as when a reply is cut short. */
   estimated: z.optional(z.boolean()),
   /** US dollars, at the prices of the time. `null` is not known. */

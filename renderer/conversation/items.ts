@@ -7,7 +7,7 @@ export type Item =
   | { kind: 'live_thinking'; id: string; text: string };
 
 /** These tools only read, but are more than a look around. */
-const SHOWN_APART = ['job_output', 'todo_write', 'load_skill', 'task', 'task_control'];
+const SHOWN_APART = ['job_output', 'todo_write', 'goal', 'load_skill', 'task', 'task_control'];
 
 export function itemsOf(rows: Row[]): Item[] {
   const items: Item[] = [];

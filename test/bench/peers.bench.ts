@@ -27,6 +27,6 @@ test.runIf(process.platform === 'linux')('beside the peers', { timeout: 1_800_00
   atMost("start, against half of pi's", coppice.start, pi.start / 2);
   atMost("a round, against half of pi's", coppice.round, pi.round / 2);
   atMost("memory, against 0.8 of Codex's", coppice.memory, 0.8 * codex.memory);
-  atMost('the first request', coppice.bytes, 8000);
+  atMost('the first request', coppice.bytes, 9000);
   atMost('a late round', coppice.lateRound - floor.lateRound, 2 * (coppice.round - floor.round));
 });

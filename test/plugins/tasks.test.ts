@@ -110,3 +110,23 @@ describe('the goal', () => {
     expect((await world.run(['-p', '/goal', '-c'])).stdout).toContain('Paused goal: Count birds');
   });
 });
+
+test('the agent sets and finishes the goal that the user sees, and is not asked about it', async () => {
+  const script = [
+    calls('goal', { action: 'done' }),
+    calls('goal', { action: 'set' }),
+    calls('goal', { action: 'set', text: 'Ship it' }),
+    says('Set'),
+    calls('goal', { action: 'done' }),
+  ];
+  const agent = await startAgent({ mode: 'ask', script });
+  await agent.run('Go');
+  expect(agent.world.results).toEqual([
+    'This session has no goal.',
+    expect.stringContaining('"text"'),
+    'The goal is set.',
+  ]);
+  expect(JSON.stringify(await agent.send('/goal'))).toContain('Goal: Ship it');
+  await agent.run('Finish');
+  expect(JSON.stringify(await agent.send('/goal'))).toContain('Finished goal: Ship it');
+});

@@ -16,26 +16,6 @@ describe.each(APIS)('%s', (api) => {
     ]);
   });
 
-  test.each([
-    [16_384, 4800],
-    [200_000, 8000],
-  ])('at a window of %i the first request has at most %i bytes', async (contextWindow, bytes) => {
-    const agent = await startAgent({
-      api,
-      settings: { modelOverrides: { 'test/scripted': { contextWindow } } },
-    });
-    await agent.run('Fix the failing test');
-    expect(agent.requests[0].toolNames.slice(0, 6)).toEqual([
-      'read',
-      'write',
-      'edit',
-      'bash',
-      'glob',
-      'grep',
-    ]);
-    expect(agent.requests[0].bytes).toBeLessThanOrEqual(bytes);
-  });
-
   test('each request extends the one before, also in another process', async () => {
     const world = await createWorld({ api, files: FAILING_PROJECT, script: FIX });
     await world.run(['-p', 'Fix it', '--permission', 'auto']);

@@ -10,7 +10,8 @@ export { sandboxWorks } from './sandbox-works';
 /** A world whose model runs whatever call it is sent as JSON. Its agents are in the edits mode. */
 export async function sandboxedWorld({ sandbox = {}, settings = {}, prepare, ...options } = {}) {
   const script = ({ body }) => {
-    const last = body.messages.findLast(({ role }) => role !== 'system');
+    const isNote = ({ content }) => typeof content === 'string' && content.startsWith('<note>');
+    const last = body.messages.findLast((message) => message.role !== 'system' && !isNote(message));
     if (last.role === 'tool') return says('Done');
     const text = JSON.stringify(last.content).match(/run:([\w+/=]+)/)[1];
     return calls('bash', JSON.parse(Buffer.from(text, 'base64')));

@@ -11,10 +11,15 @@ export const BASE_PROMPT = `You are Coppice, a coding agent working in the user'
 
 type Circumstances = Record<'cwd' | 'date' | 'git' | 'model', string>;
 
-export function environmentBlock({ cwd, date, git, model }: Circumstances): string {
+export function environmentBlock(
+  { cwd, date, git, model }: Circumstances,
+  situation: Record<string, string>,
+): string {
   const { platform } = process;
   const system = platform === 'win32' ? 'Windows (commands run in Git Bash)' : platform;
   const facts = { Folder: cwd, Platform: system, Date: date, Git: git, Model: model };
-  const lines = Object.entries(facts).map(([name, value]) => `${name}: ${value}`);
+  const lines = Object.entries({ ...facts, ...situation }).map(
+    ([name, value]) => `${name}: ${value}`,
+  );
   return ['<environment>', ...lines, '</environment>'].join('\n');
 }

@@ -13,6 +13,7 @@ import { knownKeys } from '../../platform/secrets/known-keys';
 import { preloadAdapter } from '../../providers/discovery';
 import { dayOf } from '../../providers/spending-log';
 import { BASE_PROMPT, environmentBlock } from './prompt';
+import { toldSituation, updateSituation } from './situation';
 
 const DATE_KEY = 'coppice.date';
 
@@ -24,6 +25,7 @@ export async function buildRequest(run: Run, model: Model): Promise<ModelRequest
   const wanted = { model: model.name, thinking: context.session.info().thinking };
   const { thinking, stop } = await workspace.registry.hooks.run('before_request', wanted, context);
   if (stop !== undefined) throw new RunStopped(stop);
+  await updateSituation(session, run.signal);
   await currentEpoch(run, model);
   if (journal.projection.state.get(DATE_KEY) !== today()) {
     journal.append({ type: 'state', key: DATE_KEY, value: today() });
@@ -89,6 +91,7 @@ async function writePrompt(run: Run, model: Model, appended?: string): Promise<s
   ]);
   const date = today();
   journal.append({ type: 'state', key: DATE_KEY, value: date });
-  const environment = environmentBlock({ cwd: workspace.cwd, date, git, model: model.name });
+  const circumstances = { cwd: workspace.cwd, date, git, model: model.name };
+  const environment = environmentBlock(circumstances, toldSituation(run.session));
   return [prompt, environment].filter((block) => block.trim());
 }

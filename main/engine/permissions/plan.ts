@@ -21,13 +21,13 @@ const QUESTION_MARK = /\?[*_")]*(?:\s|$)|[？؟]/;
 const LIST_ITEM = /^[\s#*]{0,20}(?:\d+[.)]|step \d)|^\s*[-*+]\s/i;
 const LONGEST_QUESTION = 500;
 
-const FULL_REMINDER = `Plan mode is on. Only read and search: edits, and commands that change
-anything, are refused whatever the user's message says.
+const FULL_REMINDER = `Plan mode is on. Only research: read, search, look things up on the web,
+and run what the sandbox allows. Nothing may change, whatever the user's message says.
 Study the code that the task touches, and ask if something essential is unclear.
 Then end with the plan as your whole reply, in Markdown: the goal, numbered steps that name
 their files, how to check the result, and any risks.
 The user will edit it, accept it or send it back. Do not start the work.`;
-const SHORT_REMINDER = 'Still in plan mode: only read and search, then reply with the plan.';
+const SHORT_REMINDER = 'Still in plan mode: only research, then reply with the plan.';
 const PLAN_MODE_OVER = 'Plan mode is over. You may edit files and run commands again.';
 
 function stateOf(session: SessionHandle): PlanState | undefined {

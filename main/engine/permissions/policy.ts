@@ -77,8 +77,18 @@ export async function policyFor(
     mode: session.info().mode,
     presets,
     folders,
-    sandbox: { active: workspace.sandbox.active, strict: sandbox?.strict === true },
+    sandbox: {
+      active: workspace.sandbox.active,
+      strict: sandbox?.strict === true,
+      triesCommands: triesCommands(session),
+    },
   };
+}
+
+/** Whether plan mode runs any command in a read-only sandbox. A child gets no more than its parent. */
+export function triesCommands(session: SessionHandle): boolean {
+  const parentsMode = session.parent?.info().mode ?? 'plan';
+  return session.info().mode === 'plan' && ['plan', 'edits', 'auto'].includes(parentsMode);
 }
 
 /**

@@ -9,7 +9,10 @@ import { inWorker } from '../../platform/workers/pool';
 import { listSessions } from '../log/listing';
 import type { Workspace } from '../workspace/workspace';
 
-export type SessionApi = Pick<ExperimentalApi, 'listTools' | 'loadTools' | 'changedFiles'>;
+export type SessionApi = Pick<
+  ExperimentalApi,
+  'listTools' | 'loadTools' | 'changedFiles' | 'canSearchWeb' | 'askWithSearch'
+>;
 
 export function experimentalApi(
   workspace: Workspace,

@@ -47,6 +47,7 @@ export interface SessionWiring {
 
 /** One conversation: what it can be asked to do, and the state that its watchers see. */
 export class AgentSession implements RunHost {
+  readonly plannedCalls = new Set<string>();
   readonly changed = new Emitter();
   readonly feed = new Feed();
   readonly events = this.feed.events;
@@ -242,6 +243,7 @@ export class AgentSession implements RunHost {
       confine: sandbox.confining({
         signal,
         job,
+        isReadOnly: () => this.handle.info().mode === 'plan' || this.plannedCalls.has(callId),
         unkept: () => this.checkpoints.unkept,
         onUnconfined: job ? undefined : (how) => markUnconfined(this, callId, how),
         granted: () => this.approvals.grantedWishes,

@@ -1,5 +1,6 @@
 // A session, as plugins see it.
 import type { Usage } from '../../core/messages';
+import type { ModelRequest } from '../../core/models';
 import type { SessionHandle, SessionInfo } from '../../core/session-handle';
 import { askAside, type SideAnswer, type SideRequest } from '../../core/side-request';
 import { DEFAULTS } from '../../platform/config/schema';
@@ -45,6 +46,9 @@ export function sessionApi(workspace: Workspace, sessions: Sessions): SessionApi
   return {
     listTools: (session) => toolListings(workspace, sessions.of(session)),
     loadTools: (session, names) => loadTools(workspace, session, names),
+    canSearchWeb: (session) => sessions.of(session).modelChoice.model?.searchesWeb === true,
+    askWithSearch: (session, request) =>
+      askInSession(sessions.of(session), { ...request, searchesWeb: true }),
     changedFiles(session, callId) {
       const { branch } = undoerFor(sessions.of(session)).journal.log;
       const found = branch.findLast((each) => each.type === 'checkpoint' && each.callId === callId);
@@ -78,7 +82,7 @@ function infoOf({ journal, workspace, modelChoice: { model }, origin }: Session)
 /** Asks the session's model, and counts the tokens as the session's. */
 async function askInSession(
   { journal, modelChoice }: Session,
-  request: SideRequest,
+  request: SideRequest & Pick<ModelRequest, 'searchesWeb'>,
 ): Promise<SideAnswer> {
   const model = modelChoice.model ?? (await modelChoice.lookUp(journal.projection.choices.model));
   let usage: Usage | undefined;

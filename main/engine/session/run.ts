@@ -35,6 +35,8 @@ export interface RunHost extends Session {
   readonly hasNews: boolean;
   readonly children: Children;
   readonly delegation: Delegation;
+  /** The calls of this run that plan mode has judged. They stay read-only if the mode changes. */
+  readonly plannedCalls: Set<string>;
   retry: SessionState['retry'];
   waiting: SessionState['waiting'];
   outage: Words | null;
@@ -135,6 +137,7 @@ export class Run {
     this.showWait(undefined);
     this.showOutage(null);
     if (lastNote) this.record(noteMessage(lastNote));
+    this.#host.plannedCalls.clear();
     this.#isOver = true;
   }
 
@@ -203,6 +206,7 @@ export class Run {
   /** By the rules, the mode and the judge. */
   async decide(call: CallFacts, model?: Model): Promise<Verdict> {
     const inquiry = await this.#inquire(call);
+    if (inquiry.policy.mode === 'plan') this.#host.plannedCalls.add(call.id);
     const verdict = decide(inquiry.question, inquiry.policy);
     const isSettled = !verdict.soft && this.#host.approvals.isGranted(call, inquiry);
     return isSettled ? verdict : judged(verdict, call, this.#host, { signal: this.signal, model });

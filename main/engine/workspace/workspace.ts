@@ -75,6 +75,10 @@ export class Workspace {
     await Promise.all([this.changes.close(), this.sandbox.close()]);
   }
 
+  get worktree(): Readonly<Worktree> | undefined {
+    return this.#worktree;
+  }
+
   get worktreeName(): string | undefined {
     return this.#worktree?.name;
   }

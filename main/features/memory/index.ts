@@ -106,7 +106,11 @@ function recallTool(memory: Memory, isOn: () => boolean): Tool<{ query: string }
   return {
     name: 'recall',
     description: 'Search the memory notes from earlier sessions.',
-    parameters: { type: 'object', properties: { query: { type: 'string' } }, required: ['query'] },
+    parameters: {
+      type: 'object',
+      properties: { query: { type: 'string', description: 'Keywords' } },
+      required: ['query'],
+    },
     kind: 'read',
     summary: ({ query }) => query,
     async execute({ query }) {

@@ -9,7 +9,7 @@ import type { Session } from '../../engine/session/session';
 
 const RECENT_TOKENS = 4000;
 /** What the prompt and the tools depend on. */
-const OF_THE_PREFIX = /^(coppice\.(date|loadedTools)$|instructions\.|skills\.listed$)/;
+const OF_THE_PREFIX = /^(coppice\.(date|loadedTools|situation)$|instructions\.|skills\.listed$)/;
 
 /** Inside the parent's folder, where no list of sessions looks. */
 function pathOf(parent: Session, id: string): string | null {

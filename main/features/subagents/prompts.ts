@@ -13,7 +13,7 @@ export const SUBAGENT_PROMPT =
   'Only your final reply reaches it, so make that a complete, concise report that names files.';
 
 export const READ_ONLY_PROMPT =
-  'You can only read and search. Edits, and commands that change anything, are refused.';
+  'You can only read and search. Edits are refused, and no command may change anything.';
 
 export const FORK_PROMPT =
   'You are now a fork of the agent above, which goes on without you. Do only the task below, ' +

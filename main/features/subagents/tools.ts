@@ -36,17 +36,26 @@ export function taskTool(roles: Role[], subagentsOf: SubagentsOf): Tool<Delegati
     name: 'task',
     kind: 'read',
     availableTo,
-    description:
-      'Delegate to a subagent; only its report returns. Several calls run together. An agent ' +
-      'sees nothing of this conversation, so brief it fully. Without one, a fork of you works ' +
-      `in the background. Agents: ${listOf(roles)}`,
+    description: `Delegate to a subagent; only its report returns. Several calls run together. Agents: ${listOf(roles)}`,
     parameters: {
       type: 'object',
       properties: {
-        prompt: { type: 'string' },
-        agent: { type: 'string' },
-        background: { type: 'boolean' },
-        isolation: { type: 'string', enum: ['worktree'] },
+        prompt: {
+          type: 'string',
+          description:
+            'The task. A named agent sees nothing of this conversation, so brief it fully',
+        },
+        agent: {
+          type: 'string',
+          description:
+            'One of the agents. Omit it for a copy of you that knows this conversation and works in the background',
+        },
+        background: { type: 'boolean', description: 'Go on at once, and get the report later' },
+        isolation: {
+          type: 'string',
+          enum: ['worktree'],
+          description: 'Work on a separate branch, which the user lands',
+        },
       },
       required: ['prompt'],
     },
@@ -64,9 +73,13 @@ export const controlTool = (subagentsOf: SubagentsOf): Tool<ControlArgs> => ({
   parameters: {
     type: 'object',
     properties: {
-      action: { type: 'string', enum: ['list', 'inspect', 'message', 'stop'] },
-      task: { type: 'integer' },
-      text: { type: 'string' },
+      action: {
+        type: 'string',
+        enum: ['list', 'inspect', 'message', 'stop'],
+        description: 'inspect gives its report so far',
+      },
+      task: { type: 'integer', description: "The task's number. Not for list" },
+      text: { type: 'string', description: 'For message: what to tell it' },
     },
     required: ['action'],
   },
@@ -108,7 +121,7 @@ async function delegate(args: Delegation, subagents: Subagents, context: ToolCon
     author: PARENT,
     choices: { model: modelFor(role, parent), thinking: parent.handle.info().thinking },
     log: [
-      { type: 'state', key: PROFILE_KEY, value: profileFor(role, parent) },
+      { type: 'state', key: PROFILE_KEY, value: profileFor(role) },
       { type: 'title', title: brief.description },
       ...(role ? [] : forkOf(parent, !isIsolated)),
     ],
@@ -124,10 +137,10 @@ function warnOfUnknownTools({ name, tools = [] }: Role, parent: Session): void {
   parent.handle.notify(warning, 'warning');
 }
 
-function profileFor(role: Role | undefined, parent: Session): Profile {
+function profileFor(role: Role | undefined): Profile {
   if (!role) return { kind: 'task', name: 'fork', maxRequests: DEFAULT_REQUESTS, isFork: true };
   const { name, tools, disallowedTools, permissionMode: mode, instructions } = role;
-  const onlyReads = mode === 'plan' || parent.handle.info().mode === 'plan';
+  const onlyReads = mode === 'plan';
   const system = [prompts.SUBAGENT_PROMPT, onlyReads && prompts.READ_ONLY_PROMPT, instructions]
     .filter(Boolean)
     .join('\n\n');

@@ -79,6 +79,8 @@ async function isLeftTo({ workspace, handle }: Session, tool: Tool, args: JsonOb
   const session = { ...handle, info: () => ({ ...handle.info(), mode: 'plan' as const }) };
   const asker = { workspace, session, readable: [] };
   const { question, policy } = await inquire(factsOf(tool, args), asker);
+  // A coordinator's sandbox is not read-only.
+  policy.sandbox.triesCommands = false;
   if (decide(question, policy).decision !== 'deny') return true;
   const checking = { ...policy, presets: CHECKING, rules: presetRules(CHECKING) };
   return decide(question, { ...checking, mode: 'review' }).decision === 'allow';

@@ -22,7 +22,7 @@ const common = (teams: Teams) => ({
 });
 const oneMember = {
   type: 'object',
-  properties: { member: { type: 'string' } },
+  properties: { member: { type: 'string', description: "The member's name" } },
   required: ['member'],
 };
 
@@ -36,7 +36,10 @@ export const createTool = (teams: Teams): Tool<{ name: string; goal?: string }> 
     'tasks and mail. For large work, when the user wants one. Gives you the other team tools.',
   parameters: {
     type: 'object',
-    properties: { name: { type: 'string' }, goal: { type: 'string' } },
+    properties: {
+      name: { type: 'string', description: 'A short name for the team' },
+      goal: { type: 'string', description: 'What the team is to achieve. Every member is told' },
+    },
     required: ['name'],
   },
   summary: ({ name }) => name,
@@ -62,8 +65,8 @@ export const addTool = (teams: Teams): Tool<Hire> => ({
   parameters: {
     type: 'object',
     properties: {
-      name: { type: 'string' },
-      prompt: { type: 'string', description: 'All that it needs to know' },
+      name: { type: 'string', description: 'A short name for the new member' },
+      prompt: { type: 'string', description: 'Its first task, with all that it needs to know' },
       agent: { type: 'string', description: 'A role, as for the task tool' },
       plan: { type: 'boolean', description: 'It only reads until you approve its plan' },
     },
@@ -110,7 +113,10 @@ export const landTool = (teams: Teams): Tool<{ member: string; message?: string 
     'the result first. A conflict or a failed check is handed back to the member.',
   parameters: {
     ...oneMember,
-    properties: { ...oneMember.properties, message: { type: 'string', description: 'To commit' } },
+    properties: {
+      ...oneMember.properties,
+      message: { type: 'string', description: 'The commit message' },
+    },
   },
   subject: ({ member }) => member,
   summary: ({ member }) => member,
@@ -153,7 +159,10 @@ export const removeTool = (teams: Teams): Tool<{ member?: string; whole_team?: b
     'worktrees, once all is completed and landed.',
   parameters: {
     type: 'object',
-    properties: { member: { type: 'string' }, whole_team: { type: 'boolean' } },
+    properties: {
+      member: { type: 'string', description: 'The member to take off the team' },
+      whole_team: { type: 'boolean', description: 'Delete the team. Give this or member' },
+    },
   },
   summary: ({ member }) => member || 'the whole team',
   async execute({ member, whole_team: isWhole }, { session }) {

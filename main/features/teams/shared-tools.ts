@@ -20,17 +20,24 @@ const common = (teams: Teams) => ({
 export const taskTool = (teams: Teams): Tool<TaskArgs> => ({
   ...common(teams),
   name: 'team_task',
-  description:
-    "Add a task to the team's list, or change the one with this id. in_progress claims it.",
+  description: "Add a task to the team's list, or change one.",
   parameters: {
     type: 'object',
     properties: {
-      id: { type: 'integer' },
-      title: { type: 'string' },
-      description: { type: 'string' },
+      id: { type: 'integer', description: 'The task to change. Omit it to add one' },
+      title: { type: 'string', description: 'One line. A new task needs it' },
+      description: { type: 'string', description: 'All that its owner needs to know' },
       owner: { type: 'string', description: 'A member, or "" for nobody' },
-      blocked_by: { type: 'array', items: { type: 'integer' } },
-      status: { type: 'string', enum: ['pending', 'in_progress', 'completed', 'deleted'] },
+      blocked_by: {
+        type: 'array',
+        items: { type: 'integer' },
+        description: 'The ids of the tasks that must be completed first',
+      },
+      status: {
+        type: 'string',
+        enum: ['pending', 'in_progress', 'completed', 'deleted'],
+        description: 'in_progress claims the task',
+      },
     },
   },
   summary: ({ id, title, status, owner }) => [id, title, status, owner].filter(Boolean).join(' '),
@@ -66,13 +73,17 @@ export const sendTool = (teams: Teams): Tool<Order> => ({
   name: 'team_send',
   // So that a member that is still planning can ask and answer.
   kind: 'read',
-  description: 'Send mail to a member, to "lead", or to "*" for everyone. It wakes who sleeps.',
+  description: 'Send mail within the team. It wakes a recipient that sleeps.',
   parameters: {
     type: 'object',
     properties: {
-      to: { type: 'string' },
-      text: { type: 'string' },
-      kind: { type: 'string', enum: [...new Set([...SENDABLE.lead, ...SENDABLE.member])] },
+      to: { type: 'string', description: 'A member, "lead", or "*" for everyone' },
+      text: { type: 'string', description: 'The mail, or the reason for a rejection or refusal' },
+      kind: {
+        type: 'string',
+        enum: [...new Set([...SENDABLE.lead, ...SENDABLE.member])],
+        description: 'Default: message. The others answer a plan, or ask for or answer a shutdown',
+      },
     },
     required: ['to'],
   },
@@ -96,7 +107,10 @@ export const statusTool = (teams: Teams): Tool<{ task?: number; member?: string 
   description: "List the team's members and tasks. Or show one task, or one member's changes.",
   parameters: {
     type: 'object',
-    properties: { task: { type: 'integer' }, member: { type: 'string' } },
+    properties: {
+      task: { type: 'integer', description: 'Show the task with this id' },
+      member: { type: 'string', description: "Show this member's changes" },
+    },
   },
   summary: ({ task, member }) => member || (task ? `task ${task}` : 'all'),
   async execute({ task: id, member }, context) {

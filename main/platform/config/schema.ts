@@ -38,6 +38,7 @@ const OPTIONAL_PARTS = [
   'prompt_cache_key',
   'cache_control',
   'eager_input_streaming',
+  'web_search',
 ] as const;
 export type OptionalPart = (typeof OPTIONAL_PARTS)[number];
 

@@ -4,7 +4,7 @@ import { msg } from '../../core/text/phrase';
 import type { Tool, ToolKind } from '../../core/tools';
 import { fileFinding } from './file-findings';
 import type { Target } from './places';
-import { byMode, byRule, inOrder, strictest, type Finding, type Policy } from './policy';
+import { byModeForTool, byRule, inOrder, strictest, type Finding, type Policy } from './policy';
 import { escapeWildcards, matchesWildcards, namesTool, rulesOf, type Rule } from './rules';
 import { shellFindings, type ShellCall } from './shell-findings';
 
@@ -67,7 +67,7 @@ export function findingsOn(question: Question, policy: Policy): Finding[] {
 function toolFinding(question: Question, policy: Policy): Finding {
   const { tool, kind, subject } = question;
   return {
-    ...inOrder(rulesOn(question, policy), byMode(policy.mode, kind, tool)),
+    ...inOrder(rulesOn(question, policy), byModeForTool(policy.mode, kind, tool)),
     exactRule: subject ? `${tool}(${escapeWildcards(subject)})` : undefined,
     widerRule: tool,
   };

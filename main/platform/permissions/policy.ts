@@ -11,7 +11,12 @@ export interface Policy {
   rules: Rule[];
   presets: PresetName[];
   folders: Folders;
-  sandbox: { active: boolean; strict: boolean };
+  sandbox: {
+    active: boolean;
+    strict: boolean;
+    /** Plan mode leaves it to the sandbox, which is read-only then, to keep commands from changing anything. */
+    triesCommands?: boolean;
+  };
 }
 
 /** The verdict on one part of a call. */
@@ -31,6 +36,7 @@ export interface Match {
 }
 
 const LONGEST_PART_SHOWN = 80;
+const WEB_TOOLS = ['web_fetch', 'web_search'];
 const ASKS_ABOUT: Record<ToolKind, (mode: Mode) => Words> = {
   read: (mode) => msg`The ${mode} mode asks about reads.`,
   edit: (mode) => msg`The ${mode} mode asks about edits.`,
@@ -58,6 +64,12 @@ export function byRule({ list, text, source }: Match, part: Words): Finding {
   }[list];
   if (list === 'softDeny') return { decision: 'deny', soft: true, reason, source: 'rule', part };
   return { decision: list, reason, source: 'rule', part };
+}
+
+/** The web tools change nothing, but what they send leaves the machine, so plan mode asks. */
+export function byModeForTool(mode: Mode, kind: ToolKind, tool: string): Finding {
+  const isResearch = mode === 'plan' && kind === 'other' && WEB_TOOLS.includes(tool);
+  return isResearch ? asking('mode', ASKS_ABOUT.other(mode), tool) : byMode(mode, kind, tool);
 }
 
 export function byMode(mode: Mode, kind: ToolKind, part: Words, sandboxed = false): Finding {

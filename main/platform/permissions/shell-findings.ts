@@ -1,5 +1,6 @@
 // Judges each part of a command line.
 import { msg, type Words } from '../../core/text/phrase';
+import type { ToolKind } from '../../core/tools';
 import {
   allowingRule,
   restrictingRules,
@@ -45,6 +46,8 @@ export interface ShellCall {
 
 const TOO_COMPLEX = msg`The command is too long or too deeply nested to be checked. Split it, and write files with the write tool.`;
 
+const STAYS_INSIDE = msg`Plan mode runs no command outside the sandbox.`;
+
 export function pathsToLocate(script: Script, policy: Policy, unsandboxed: boolean): string[] {
   const isExposed = unsandboxed || !policy.sandbox.active;
   const looksMatter =
@@ -71,6 +74,8 @@ export function shellFindings(call: ShellCall, policy: Policy): Finding[] {
   const part = script.source;
   if (script.tooComplex)
     return [{ decision: 'deny', reason: TOO_COMPLEX, source: 'command', part }];
+  if (unsandboxed && policy.mode === 'plan' && policy.sandbox.active)
+    return [{ decision: 'deny', reason: STAYS_INSIDE, source: 'mode', part }];
   const line = new LineJudge(call, policy);
   const findings = [
     ...script.commands.flatMap((command) => line.command(command)),
@@ -79,7 +84,7 @@ export function shellFindings(call: ShellCall, policy: Policy): Finding[] {
   ];
   for (const reason of script.doubts) {
     if (reason === UNKNOWN_PROGRAM && line.mayRunAnyProgram()) continue;
-    const decision = policy.mode === 'plan' ? 'deny' : 'ask';
+    const decision = policy.mode === 'plan' && !line.isReadOnly ? 'deny' : 'ask';
     findings.push({ decision, reason, source: 'command', part });
   }
   if (unsandboxed && policy.sandbox.strict) {
@@ -90,6 +95,8 @@ export function shellFindings(call: ShellCall, policy: Policy): Finding[] {
 }
 
 class LineJudge {
+  /** Plan mode runs it in a sandbox that lets it change nothing. */
+  readonly isReadOnly: boolean;
   readonly #rules;
   readonly #sandboxed;
 
@@ -99,6 +106,7 @@ class LineJudge {
   ) {
     this.#rules = policy.rules.filter((rule) => namesTool(rule, 'bash'));
     this.#sandboxed = policy.sandbox.active && !call.unsandboxed;
+    this.isReadOnly = this.#sandboxed && policy.sandbox.triesCommands === true;
   }
 
   /** The restrictions that no single command shows. */
@@ -151,7 +159,7 @@ class LineJudge {
         const general = policy.rules.filter(
           (rule) => rule.list !== 'allow' && !rule.pattern && namesTool(rule, as.tool),
         );
-        const verdict = byMode(policy.mode, 'exec', source, this.#sandboxed);
+        const verdict = this.#byMode('exec', source);
         const reason = msg`Where ${quoted(source)} leads is known only once it runs.`;
         const mayBeRestricted = access === 'write' && isOpen && isRestricted(WRITING, policy);
         const asks =
@@ -161,6 +169,8 @@ class LineJudge {
       const guarded = access === 'write' && policy.presets.includes('guard');
       const [disk] = guarded ? guardMatchesWrite(target.real ?? target.written) : [];
       if (disk) return byRule(disk, source);
+      if (this.isReadOnly && access === 'write')
+        return inOrder(restrictionsOn(as, target, policy), this.#byMode('exec', source));
       const finding = fileFinding(as, target, policy);
       const isHidden = this.#sandboxed && access === 'read';
       if (target.credential && !isHidden) return finding;
@@ -171,9 +181,16 @@ class LineJudge {
       const isContained = this.#sandboxed || (target.temporary === true && policy.mode === 'auto');
       const isElsewhere = target.real !== undefined && target.place !== 'protected';
       if (finding.source !== 'path' || !isElsewhere || !isContained) return finding;
-      const verdict = byMode(policy.mode, 'exec', finding.part, this.#sandboxed);
+      const verdict = this.#byMode('exec', finding.part);
       return verdict.decision === 'allow' ? verdict : finding;
     });
+  }
+
+  #byMode(kind: ToolKind, part: Words): Finding {
+    const { mode } = this.policy;
+    if (!this.isReadOnly) return byMode(mode, kind, part, this.#sandboxed);
+    const reason = msg`The ${mode} mode allows it inside the sandbox.`;
+    return { decision: 'allow', reason, source: 'mode', part };
   }
 
   /** A rule with a wildcard, such as `bash(cat *)`, does not lift it for a command that prints. */
@@ -198,8 +215,8 @@ class LineJudge {
   #withoutRules(command: ShellCommand, reach: Reach, part: string): Finding {
     const { mode } = this.policy;
     const { script, unsandboxed } = this.call;
-    const isRead = reach === 'cd' || (mode === 'plan' && reach !== undefined);
-    const verdict = byMode(mode, isRead ? 'read' : 'exec', part, this.#sandboxed);
+    const isRead = reach === 'cd' || (mode === 'plan' && !this.isReadOnly && reach !== undefined);
+    const verdict = this.#byMode(isRead ? 'read' : 'exec', part);
     if (verdict.decision === 'deny')
       return { ...verdict, reason: this.#whyNotInPlan(command, part) };
     // Changing folder does nothing by itself, so it leaves the verdict to the other parts.

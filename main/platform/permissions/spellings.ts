@@ -10,7 +10,16 @@ export interface Reading {
 /** Coppice's own, some of which are offered only at times. */
 const OWN_TOOLS = [
   ...['read', 'write', 'edit', 'bash', 'glob', 'grep', 'job_start', 'job_output', 'job_kill'],
-  ...['task', 'task_control', 'web_fetch', 'web_search', 'tool_search', 'todo_write', 'recall'],
+  ...[
+    'task',
+    'task_control',
+    'web_fetch',
+    'web_search',
+    'tool_search',
+    'todo_write',
+    'recall',
+    'goal',
+  ],
   ...['load_skill', 'install_skill', 'team_create', 'team_add', 'team_task', 'team_send'],
   ...['team_status', 'team_check', 'team_land', 'team_remove'],
 ];

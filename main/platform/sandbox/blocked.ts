@@ -56,9 +56,12 @@ export class Evidence {
   constructor(
     private readonly command: string,
     private readonly tool: 'bash' | 'job_start' = 'bash',
+    private readonly isReadOnly = false,
   ) {}
 
   get remedy(): string {
+    if (this.isReadOnly)
+      return 'Plan mode allows no more. If the task needs it, put it into the plan.';
     return `If the task needs it, call ${this.tool} again with "unsandboxed": true, which may ask the user.`;
   }
 
@@ -94,6 +97,7 @@ export class Evidence {
     const hosts = [...this.refusedHosts].join(', ');
     const signIn =
       !hosts &&
+      !this.isReadOnly &&
       NOT_SIGNED_IN.test(output) &&
       withheld.signInHosts.find((host) => both.includes(host));
 
@@ -121,10 +125,15 @@ export class Evidence {
         "The sandbox keeps that branch read-only: a command may move only its workspace's own. " +
           'git may have stopped halfway, so look at `git status`.',
       cannotWrite &&
+        this.isReadOnly &&
+        'The sandbox is read-only in plan mode: commands write only in $TMPDIR.',
+      cannotWrite &&
+        !this.isReadOnly &&
         'The sandbox may have blocked this. Commands write only in the workspace, $TMPDIR and ' +
           "tools' caches, and cannot read credentials or what read rules deny.",
       cannotConnect &&
         !closed &&
+        !this.isReadOnly &&
         !LOCAL_PORT.test(both) &&
         "The sandbox may have blocked this. Commands reach the servers of this workspace's jobs, " +
           "and other hosts through an HTTP proxy. For a local server or database of the user's, " +
@@ -135,6 +144,10 @@ export class Evidence {
       hosts &&
         `The sandbox blocked connections to ${hosts}, which the user has not allowed. Do not try to get around that.`,
       closed &&
+        this.isReadOnly &&
+        `The user's own server at localhost:${closed} is closed in plan mode.`,
+      closed &&
+        !this.isReadOnly &&
         `The user's own server at localhost:${closed} is closed to the sandbox. If the task needs ` +
           `it, call ${tool} again with "reach": "localhost:${closed}", which asks the user.`,
       signIn &&

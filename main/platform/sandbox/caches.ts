@@ -137,3 +137,15 @@ function named(environment: Environment, variable: string): string | undefined {
   const value = environment[variable] ?? environment[variable.toLowerCase()];
   return value && isAbsolute(value) ? value : undefined;
 }
+
+/** For a command that may not write the user's caches. Go and npm do not run without one. */
+export function cachesIn(folder: string): Environment {
+  const cache = join(folder, 'cache');
+  return {
+    XDG_CACHE_HOME: cache,
+    GOCACHE: join(cache, 'go-build'),
+    npm_config_cache: join(cache, 'npm'),
+    UV_CACHE_DIR: join(cache, 'uv'),
+    CARGO_TARGET_DIR: join(cache, 'cargo-target'),
+  };
+}

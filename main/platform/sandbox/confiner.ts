@@ -10,7 +10,7 @@ import { listenersSeenBy } from '../processes/sockets';
 import { possiblePlaces } from '../secrets/places';
 import { Access, type Wish } from './access';
 import { Evidence } from './blocked';
-import { cacheVariables, prepareCaches } from './caches';
+import { cachesIn, cacheVariables, prepareCaches } from './caches';
 import type { Credentials } from './credentials';
 import type { Cover, Enclosure, Forward, MakeEnclosure } from './enclosure';
 import { takenAsStaged } from './git/mounted-files';
@@ -28,6 +28,8 @@ export type Unconfined = 'outside' | 'none';
 /** One command's link to whoever runs it. */
 export interface Supervision {
   signal: AbortSignal;
+  /** It may change nothing but `$TMPDIR`. */
+  isReadOnly?: () => boolean;
   /** What undo could not bring back, which the command may only read. */
   unkept?: () => string[];
   /** What is open to it beyond the settings. */
@@ -136,24 +138,30 @@ export class Confiner {
     const source = this.source();
     const machine = machineOf(source);
     const unkept = supervision.unkept?.() ?? [];
-    const evidence = new Evidence(command.line, supervision.job ? 'job_start' : 'bash');
+    const isReadOnly = supervision.isReadOnly?.() === true;
+    const evidence = new Evidence(command.line, supervision.job ? 'job_start' : 'bash', isReadOnly);
     const whileRunning = AbortSignal.any([supervision.signal, over]);
-    const ask = async (wish: Wish) => (await supervision.ask?.(wish, whileRunning)) === true;
+    // Through the user's own servers, or signed in as the user, it could change what is theirs.
+    const mayHave = ({ kind }: Wish) => !isReadOnly || kind === 'domain';
+    const ask = async (wish: Wish) =>
+      mayHave(wish) && (await supervision.ask?.(wish, whileRunning)) === true;
     const [{ credentials, ...secrets }, caches, forCaches] = await Promise.all([
       this.#secrets.now(source, unkept),
-      (this.#caches ??= prepareCaches(machine)),
-      cacheVariables(machine, command, source.root),
+      isReadOnly ? [] : (this.#caches ??= prepareCaches(machine)),
+      isReadOnly ? cachesIn(this.folder.temporary) : cacheVariables(machine, command, source.root),
     ]);
     const { sandbox } = source.configuration.settings;
-    const access = await Access.of(sandbox, credentials.all, ask, evidence);
-    for (const wish of supervision.granted?.() ?? []) access.add(wish);
+    const access = isReadOnly
+      ? await Access.of({ allowedDomains: sandbox?.allowedDomains }, [], ask, evidence)
+      : await Access.of(sandbox, credentials.all, ask, evidence);
+    for (const wish of supervision.granted?.() ?? []) if (mayHave(wish)) access.add(wish);
     if (command.reach) await access.open(command.reach);
     const { folder } = this;
     const disguised = await credentials.disguise(access.isOffered, folder.shown);
     const { standIns, copies } = disguised;
     const { home, environment, projectFolder } = source;
     const places = { ...possiblePlaces(home, environment, projectFolder), copies };
-    const parts = { folder, caches, unkept, secrets: { ...secrets, standIns, places } };
+    const parts = { folder, caches, unkept, isReadOnly, secrets: { ...secrets, standIns, places } };
     const variables = { ...disguised.variables, ...forCaches };
     return { source, evidence, access, credentials, parts, variables };
   }
@@ -180,8 +188,8 @@ export class Confiner {
     let policy: Policy;
     let outcome: ProcessOutcome;
     try {
-      const reserved = await this.#reserved.hold(source);
-      git = await this.#repository.enter(source, parts.secrets.standIns);
+      const reserved = parts.isReadOnly ? [] : await this.#reserved.hold(source);
+      git = await this.#repository.enter(source, parts.secrets.standIns, parts.isReadOnly);
       policy = await policyFor(source, { ...parts, git });
       const gitSettings = [
         made.setting,
@@ -210,7 +218,7 @@ export class Confiner {
     } finally {
       admission.revoke();
       this.#forwards.delete(terms);
-      this.#reserved.letGo();
+      if (!parts.isReadOnly) this.#reserved.letGo();
       aboutGit = [...((await git?.leave()) ?? []), ...(await made.setApart(job !== undefined))];
     }
     const blocked = signal.aborted ? undefined : await this.#explain(outcome, terms, policy);

@@ -82,6 +82,8 @@ export interface PolicyParts {
   secrets: { hidden: string[]; readable: string[]; standIns: StandIn[]; places: Places };
   /** The files and folders of the workspace that undo could not bring back. */
   unkept: string[];
+  /** Nothing but `$TMPDIR` may change. */
+  isReadOnly?: boolean;
 }
 
 /** Editors, shells and other agents run what these say, outside any sandbox. */
@@ -116,7 +118,7 @@ export function settingPaths({ cwd, home }: PolicySource, paths: string[] = []):
 
 export async function policyFor(source: PolicySource, parts: PolicyParts): Promise<Policy> {
   const { cwd, root, home, configuration } = source;
-  const { git, folder, secrets, unkept } = parts;
+  const { git, folder, secrets, unkept, isReadOnly = false } = parts;
   const [editors, nested, shared, own, denied, ranByOthers, homeRoot, userFolder] =
     await Promise.all([
       untrackedEditorFolders(source),
@@ -139,9 +141,12 @@ export async function policyFor(source: PolicySource, parts: PolicyParts): Promi
   const unmasked = (paths: string[]) => paths.filter((path) => !isMasked(path));
   // A mount there would put a file of the real repository into its stand-in.
   const isOwnPlace = (path: string) => !git.standIns.some((each) => isInside(each.path, path));
-  const live = [...(await existing([root])), ...shared.temporary, ...own];
-  const writable = [...live, ...shared.caches].filter(isOwnPlace);
+  const workspace = await existing([root]);
+  const live = [...workspace, ...shared.temporary, ...own];
+  // A read-only workspace is named in both lists, since on Windows only the writable can be read.
+  const writable = (isReadOnly ? workspace : [...live, ...shared.caches]).filter(isOwnPlace);
   const readOnly = [
+    ...(isReadOnly ? workspace : []),
     ...nested.flatMap((each) => [join(each, 'config'), join(each, 'hooks')]),
     ...configuration.trust.folders,
     ...fewer(unmasked(unkept), MOST_UNKEPT),
@@ -178,7 +183,7 @@ export async function policyFor(source: PolicySource, parts: PolicyParts): Promi
       ownFolder: homeRoot,
       live: live.filter((folder) => !isInside(folder, userFolder)),
       checkout: source.projectFolder,
-      isHomeWritable: live.some((folder) => isInside(folder, userFolder)),
+      isHomeWritable: !isReadOnly && live.some((folder) => isInside(folder, userFolder)),
       store: join(home.projectFolder(source.projectId), 'home'),
     },
   };

@@ -30,6 +30,8 @@ const HARMLESS = new Map<string, (value: unknown, user: Baseline) => boolean>([
     'permissions.mode',
     (mode, { settings }) => {
       const own = settings.permissions?.mode ?? DEFAULTS.mode;
+      // Plan mode runs commands in a read-only sandbox, about which these two would ask.
+      if (mode === 'plan' && (own === 'review' || own === 'agent')) return false;
       return mode === own || isStricter(mode as Mode, own);
     },
   ],

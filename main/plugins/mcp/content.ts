@@ -1,6 +1,8 @@
 // What a server returns, as text and images that a model can take.
+import { isDeepStrictEqual } from 'node:util';
 import { isObject, type Content, type JsonObject, type ToolResult } from '../../core/plugin';
 import { imageTypeOf, LARGEST_IMAGE_BYTES } from '../../core/text/images';
+import { parseValue } from '../../core/text/parse-value';
 import { clip, listOf } from './text';
 
 export const MOST_IMAGES = 20;
@@ -10,8 +12,11 @@ const say = (text: string): Content => ({ type: 'text', text: text.toWellFormed(
 
 export function toolResultOf({ content, structuredContent, isError }: JsonObject): ToolResult {
   const blocks = contentOf(content);
-  if (structuredContent && !blocks.some(({ type }) => type === 'text'))
-    blocks.push(say(JSON.stringify(structuredContent)));
+  // Servers are told to repeat the data as text, and many do.
+  const repeatsIt = (block: Content) =>
+    block.type === 'text' && isDeepStrictEqual(parseValue(block.text), structuredContent);
+  const hasData = structuredContent !== undefined && structuredContent !== null;
+  if (hasData && !blocks.some(repeatsIt)) blocks.push(say(JSON.stringify(structuredContent)));
   return { content: blocks.length > 0 ? blocks : [say('(no output)')], isError: isError === true };
 }
 

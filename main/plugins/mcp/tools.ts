@@ -74,7 +74,11 @@ function resourceTools(server: Server): Tool[] {
     {
       name: READ,
       description: `Read a resource of ${clip(name, 100)} by its URI.`,
-      parameters: { type: 'object', properties: { uri: { type: 'string' } }, required: ['uri'] },
+      parameters: {
+        type: 'object',
+        properties: { uri: { type: 'string', description: 'As the list of resources gives it' } },
+        required: ['uri'],
+      },
       kind: 'read',
       subject: ({ uri }) => String(uri),
       summary: ({ uri }) => String(uri),

@@ -69,7 +69,10 @@ export class Offer {
       description: "Load a skill's instructions.",
       parameters: {
         type: 'object',
-        properties: { name: { type: 'string' }, arguments: { type: 'string' } },
+        properties: {
+          name: { type: 'string', description: 'From the list of skills' },
+          arguments: { type: 'string', description: 'Text that the skill works on' },
+        },
         required: ['name'],
       },
       kind: 'read',

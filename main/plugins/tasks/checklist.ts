@@ -21,11 +21,12 @@ export function registerChecklist(api: PluginApi): void {
       properties: {
         todos: {
           type: 'array',
+          description: 'All steps, in order',
           items: {
             type: 'object',
             properties: {
-              content: { type: 'string' },
-              status: { type: 'string', enum: Object.keys(MARKS) },
+              content: { type: 'string', description: 'The step, in one line' },
+              status: { type: 'string', enum: Object.keys(MARKS), description: 'How far it is' },
             },
             required: ['content', 'status'],
           },

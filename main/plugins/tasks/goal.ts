@@ -1,6 +1,6 @@
-import type { CommandResult, PluginApi, SessionHandle } from '../../core/plugin';
+import type { CommandResult, PluginApi, SessionHandle, Tool } from '../../core/plugin';
 import { msg, PhrasedError } from '../../core/text/phrase';
-import { noteBlock, textView } from '../../core/text/results';
+import { noteBlock, textResult, textView } from '../../core/text/results';
 
 interface Goal {
   text: string;
@@ -8,10 +8,11 @@ interface Goal {
 }
 
 const KEY = 'tasks.goal';
+const TOOL = 'goal';
 const LONGEST_GOAL = 4000;
 const LEAD = "The session's goal";
 const STANDINGS = {
-  active: 'is this. Work toward it, and say when it is reached',
+  active: `is this. Work toward it. When it is reached, say so, and call ${TOOL} with the action "done"`,
   paused: 'is paused. Do not work on it until the user resumes it',
   done: 'is reached. Work on it no more',
 };
@@ -24,6 +25,43 @@ const VERBS = {
 };
 const NO_GOAL = msg`This session has no goal. Set one with /goal and its text.`;
 
+const tool: Tool<{ action: 'set' | 'done'; text?: string }> = {
+  name: TOOL,
+  description: "Set or finish the session's goal: an aim of the user's that spans many turns.",
+  parameters: {
+    type: 'object',
+    properties: {
+      action: {
+        type: 'string',
+        enum: ['set', 'done'],
+        description: 'set replaces any earlier goal',
+      },
+      text: { type: 'string', description: 'For set: the goal' },
+    },
+    required: ['action'],
+  },
+  kind: 'read',
+  // A subagent has a task instead, but the user may give a member of a team a goal.
+  availableTo: (session) => !session.parent || goalOf(session) !== null,
+  summary: ({ action, text }) => (action === 'set' && text ? text : action),
+  execute({ action, text = '' }, { session }) {
+    const goal = action === 'set' ? newGoal(text) : finished(goalOf(session));
+    keep(session, goal);
+    return textResult(action === 'set' ? 'The goal is set.' : 'The goal is finished.');
+  },
+};
+
+function newGoal(given: string): Goal {
+  const text = given.trim();
+  if (text && text.length <= LONGEST_GOAL) return { text, status: 'active' };
+  throw new Error(`Give the goal in "text", in 1 to ${LONGEST_GOAL} characters.`);
+}
+
+function finished(goal: Goal | null): Goal {
+  if (!goal) throw new Error('This session has no goal.');
+  return { ...goal, status: 'done' };
+}
+
 export function registerGoal(api: PluginApi): void {
   api.registerCommand({
     name: 'goal',
@@ -35,6 +73,14 @@ export function registerGoal(api: PluginApi): void {
         : [],
     run: (argument, { session }) => runCommand(argument, session),
   });
+
+  api.registerTool(tool);
+  // The tool touches nothing but the session, so even the mode that asks about reads need not.
+  api.on('permission', ({ name, verdict }) =>
+    name === TOOL && verdict.decision === 'ask' && verdict.source === 'mode'
+      ? { verdict: { decision: 'allow', reason: 'It only keeps the goal.' } }
+      : undefined,
+  );
 
   api.on('user_prompt', ({ content }, { session }) => {
     const news = untold(session);
@@ -80,7 +126,9 @@ function keep(session: SessionHandle, goal: Goal | null): void {
 }
 
 function noteOn(goal: Goal | null): string {
-  return goal ? `${LEAD} ${STANDINGS[goal.status]}:\n${goal.text}` : `${LEAD} is withdrawn.`;
+  // The agent may have copied the goal from a file, and it must not end the note.
+  const text = goal?.text.replace(/<(\/?note>)/gi, '‹$1');
+  return goal ? `${LEAD} ${STANDINGS[goal.status]}:\n${text}` : `${LEAD} is withdrawn.`;
 }
 
 /** Read off the conversation itself, so that it holds after a resume, a rewind or a compaction. */

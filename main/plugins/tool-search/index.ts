@@ -13,7 +13,11 @@ const toolSearch: Plugin = (api) => {
   api.registerTool<{ query: string }>({
     name: 'tool_search',
     description: 'Find and load more tools by keywords.',
-    parameters: { type: 'object', properties: { query: { type: 'string' } }, required: ['query'] },
+    parameters: {
+      type: 'object',
+      properties: { query: { type: 'string', description: 'Keywords, or tool names' } },
+      required: ['query'],
+    },
     kind: 'read',
     alwaysLoad: true,
     summary: ({ query }) => query,

@@ -35,10 +35,17 @@ export function registerFetch(api: PluginApi): void {
 
   api.registerTool<{ url: string; offset?: number }>({
     name: 'web_fetch',
-    description: 'Read a web page as Markdown. offset continues a long one.',
+    description: 'Read a web page as Markdown.',
     parameters: {
       type: 'object',
-      properties: { url: { type: 'string' }, offset: { type: 'integer', minimum: 0 } },
+      properties: {
+        url: { type: 'string', description: 'http or https' },
+        offset: {
+          type: 'integer',
+          minimum: 0,
+          description: 'The character at which a long page goes on',
+        },
+      },
       required: ['url'],
     },
     subject: ({ url }) => addressOf(url).host,

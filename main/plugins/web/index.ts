@@ -1,7 +1,8 @@
-import type { Dispose, Plugin } from '../../core/plugin';
+import type { Plugin } from '../../core/plugin';
 import { textResult } from '../../core/text/results';
 import { findBrowsr, searchBrowsr } from './browsr';
 import { registerFetch } from './fetch';
+import { searchProvider } from './provider-search';
 import { searchSearxng } from './searxng';
 
 const web: Plugin = async (api) => {
@@ -16,33 +17,28 @@ const web: Plugin = async (api) => {
 
   const browsr = await findBrowsr(api);
   const searxng = () => api.settings().searxng as string | undefined;
-  const registerSearch = () =>
-    api.registerTool<{ query: string }>({
-      name: 'web_search',
-      description: 'Search the web.',
-      parameters: {
-        type: 'object',
-        properties: { query: { type: 'string' } },
-        required: ['query'],
-      },
-      summary: ({ query }) => query,
-      async execute({ query }, { signal }) {
-        const address = searxng();
-        const text = await (address
-          ? searchSearxng(address, query, api.host, signal)
-          : searchBrowsr(browsr ?? '', query, api, signal));
-        return textResult(text || 'Nothing was found.');
-      },
-    });
-
-  // A tool that cannot work is not offered.
-  let unregister: Dispose | undefined;
-  const follow = () => {
-    if (browsr ?? searxng()) unregister ??= registerSearch();
-    else unregister = void unregister?.();
-  };
-  follow();
-  api.host.onSettingsRead(follow);
+  api.registerTool<{ query: string }>({
+    name: 'web_search',
+    description: 'Search the web.',
+    parameters: {
+      type: 'object',
+      properties: { query: { type: 'string', description: 'What to search for' } },
+      required: ['query'],
+    },
+    summary: ({ query }) => query,
+    // A tool that cannot work is not offered.
+    availableTo: (session) =>
+      Boolean(searxng() ?? browsr) || api.experimental.canSearchWeb(session),
+    async execute({ query }, context) {
+      if (!query.trim()) throw new Error('The query is empty.');
+      const address = searxng();
+      let text;
+      if (address) text = await searchSearxng(address, query, api.host, context.signal);
+      else if (browsr) text = await searchBrowsr(browsr, query, api, context.signal);
+      else text = await searchProvider(query, api, context);
+      return textResult(text || 'Nothing was found.');
+    },
+  });
 };
 
 export default web;

@@ -42,6 +42,7 @@ export const conversation: Translation = {
       web_fetch: '获取',
       web_search: '搜索网页',
       todo_write: '清单',
+      goal: '目标',
       recall: '回忆',
       task: '委派',
       task_control: '子智能体',

@@ -41,6 +41,7 @@ export const conversation = {
       web_fetch: 'Fetch',
       web_search: 'Search the web',
       todo_write: 'Checklist',
+      goal: 'Goal',
       recall: 'Recall',
       task: 'Delegate',
       task_control: 'Subagents',

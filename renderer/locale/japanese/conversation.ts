@@ -43,6 +43,7 @@ export const conversation: Translation = {
       web_fetch: '取得',
       web_search: 'Web 検索',
       todo_write: 'チェックリスト',
+      goal: '目標',
       recall: '記憶を検索',
       task: '委任',
       task_control: 'サブエージェント',

@@ -15,7 +15,7 @@ test('the reminder is full on every fourth request, and the prefix never changes
   const notes = agent.requests
     .at(-1)
     .userTexts.join()
-    .match(/(?<=<note>)(\w+ ){3}\w+/g);
+    .match(/(?<=<note>)(?!Your situation)(\w+ ){3}\w+/g);
   const [full, short] = ['Plan mode is on', 'Still in plan mode'];
   expect(notes).toEqual([full, short, short, short, full, short, 'Plan mode is over']);
   const prefixes = agent.requests.map(({ system, toolNames }) => `${system} ${toolNames}`);

@@ -132,10 +132,20 @@ test.each([
     saying('12 bytes'),
   ],
   ['only a structure', { structuredContent: { a: 1 } }, saying('{"a":1}')],
+  [
+    'a structure that the text repeats',
+    { content: [{ text: '{ "b": 2, "a": 1 }' }], structuredContent: { a: 1, b: 2 } },
+    saying('{ "b": 2, "a": 1 }'),
+  ],
   ['a bare text', { content: 'plain' }, saying('plain')],
   ['nothing', { content: [null, { text: '' }] }, saying('(no output)')],
 ])('a result with %s', (_name, result, block) => {
   expect(toolResultOf(result).content).toEqual([block]);
+});
+
+test('structured data goes beside a text that only sums it up', () => {
+  const result = { content: [{ text: '1 order' }], structuredContent: { orders: [417] } };
+  expect(toolResultOf(result).content).toEqual([saying('1 order'), saying('{"orders":[417]}')]);
 });
 
 test.each([

@@ -99,7 +99,26 @@ function checkCacheMarks(body) {
 }
 
 /** Each content block three ways: finished, as it opens a stream, and as deltas. */
-function* partsOf({ thinking, text, calls, split }) {
+function* partsOf({ thinking, text, calls, searches, split }) {
+  for (const [index, { query, pages = [], error }] of searches.entries()) {
+    const caller = { type: 'direct' };
+    const use = { type: 'server_tool_use', id: `srvtoolu_${index}`, name: 'web_search', caller };
+    yield {
+      block: { ...use, input: { query } },
+      start: { ...use, input: {} },
+      deltas: [{ type: 'input_json_delta', partial_json: JSON.stringify({ query }) }],
+    };
+    const content = error
+      ? { type: 'web_search_tool_result_error', error_code: error }
+      : pages.map((page) => ({
+          type: 'web_search_result',
+          ...page,
+          encrypted_content: sign(page.url),
+          page_age: null,
+        }));
+    const block = { type: 'web_search_tool_result', tool_use_id: use.id, caller, content };
+    yield { block, start: block, deltas: [] };
+  }
   if (thinking) {
     const signature = sign(thinking);
     yield {
@@ -142,6 +161,10 @@ function whole(reply) {
       output_tokens: output,
       cache_read_input_tokens: cacheRead,
       cache_creation_input_tokens: cacheWrite,
+      server_tool_use: {
+        web_fetch_requests: 0,
+        web_search_requests: reply.searches.filter(({ error }) => !error).length,
+      },
     },
   };
 }

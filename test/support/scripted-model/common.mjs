@@ -7,6 +7,7 @@ import { createHash } from 'node:crypto';
  * @property {string} [text]
  * @property {string} [thinking]
  * @property {{ name: string, args?: object | string, id?: string }[]} [toolCalls] A string `args` is sent as is.
+ * @property {Search[]} [searches] Made by the provider, if the request offers its search tool.
  * @property {number} [chunkChars] Characters in each streamed delta. Default: one delta for each block.
  * @property {number} [chunkDelayMs] Pause between wire chunks.
  * @property {(index: number) => Promise<void>} [beforeChunk] Each wire chunk waits for it.
@@ -19,6 +20,8 @@ import { createHash } from 'node:crypto';
  * @property {true} [hang] Never answer; with `dropAfterChunks`, go silent there instead of cutting.
  * @property {string[]} [raw] Literal wire chunks, sent in place of a generated reply.
  */
+
+/** @typedef {{ query: string, pages?: { url: string, title: string }[], error?: string }} Search */
 
 /** @typedef {{ input: number, output: number, cacheRead: number, cacheWrite: number }} Usage `input` excludes cached tokens. */
 
@@ -52,6 +55,7 @@ import { createHash } from 'node:crypto';
  * @property {string} text
  * @property {string} thinking
  * @property {{ id: string, name: string, args: string }[]} calls
+ * @property {Search[]} searches
  * @property {boolean} truncated
  * @property {Usage} usage
  * @property {(text: string) => string[]} split Cuts text into deltas.

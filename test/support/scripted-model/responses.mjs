@@ -51,9 +51,23 @@ function checkItems(items) {
 }
 
 /** Each output item three ways: finished, as it opens a stream, and as the events in between. */
-function* partsOf({ id, thinking, text, calls, split }, body) {
+function* partsOf({ id, thinking, text, calls, searches, split }, body) {
   const deltas = (type, value, fields) =>
     split(value).map((delta) => [`${type}.delta`, { ...fields, delta }]);
+  for (const [index, { query, pages = [] }] of searches.entries()) {
+    const sources = body.include?.includes('web_search_call.action.sources')
+      ? pages.map(({ url }) => ({ type: 'url', url }))
+      : undefined;
+    const action = { type: 'search', query, sources };
+    yield {
+      item: { id: `ws_${id}${index}`, type: 'web_search_call', status: 'completed', action },
+      start: { status: 'in_progress', action: undefined },
+      events: ['in_progress', 'searching', 'completed'].map((state) => [
+        `web_search_call.${state}`,
+        {},
+      ]),
+    };
+  }
   if (thinking) {
     const part = { type: 'summary_text', text: thinking };
     const at = { summary_index: 0 };
@@ -74,7 +88,10 @@ function* partsOf({ id, thinking, text, calls, split }, body) {
     };
   }
   if (text) {
-    const part = { type: 'output_text', text, annotations: [] };
+    const annotations = searches
+      .flatMap(({ pages = [] }) => pages.slice(0, 1))
+      .map((page) => ({ type: 'url_citation', ...page, start_index: 0, end_index: text.length }));
+    const part = { type: 'output_text', text, annotations };
     const at = { content_index: 0 };
     yield {
       item: {

@@ -202,7 +202,7 @@ function render(step, request, format) {
 
 /** @type {(step: Step, request: ModelRequest, format: Format) => import('./common.mjs').Reply} */
 function toReply(
-  { text = '', thinking = '', toolCalls = [], chunkChars, stop, usage },
+  { text = '', thinking = '', toolCalls = [], searches = [], chunkChars, stop, usage },
   request,
   format,
 ) {
@@ -221,6 +221,9 @@ function toReply(
     text,
     thinking,
     calls,
+    searches: request.body.tools?.some(({ type }) => /^web_search(_\d+)?$/.test(type))
+      ? searches
+      : [],
     truncated: stop === 'length',
     usage: { input: tokensIn(request.bytes), output, cacheRead: 0, cacheWrite: 0, ...usage },
     split: (value) => (chunkChars ? (value.match(delta) ?? []) : value ? [value] : []),

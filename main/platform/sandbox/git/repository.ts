@@ -69,11 +69,16 @@ export class SandboxedRepository {
   }
 
   /** `copies` are what commands see of the files that hold a credential. */
-  async enter(source: PolicySource, copies: StandIn[] = []): Promise<GitAccess> {
+  async enter(
+    source: PolicySource,
+    copies: StandIn[] = [],
+    isReadOnly = false,
+  ): Promise<GitAccess> {
     const { layout, pointers } = await this.#find(source.root);
     const user = await this.#settings.get(source, layout);
     let access: Access = NOTHING;
-    if (layout && this.platform === 'linux')
+    if (layout && isReadOnly) access = { ...NOTHING, readOnly: [layout.commonFolder] };
+    else if (layout && this.platform === 'linux')
       access = await this.#withStandIn(source, layout, user, copies);
     else if (layout) access = await this.#withPathRules(source, layout, user);
     return {

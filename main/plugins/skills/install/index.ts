@@ -38,7 +38,13 @@ export function registerInstall(api: PluginApi, catalogue: Catalogue): Install {
     name: 'install_skill',
     interactive: true,
     description: 'Install a skill from a GitHub or skills.sh link.',
-    parameters: { type: 'object', properties: { url: { type: 'string' } }, required: ['url'] },
+    parameters: {
+      type: 'object',
+      properties: {
+        url: { type: 'string', description: "The link to the skill's folder or page" },
+      },
+      required: ['url'],
+    },
     summary: ({ url }) => url,
     // The mode's own question is about the download, so nothing is fetched for it.
     preview: ({ url }) => ({
