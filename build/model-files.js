@@ -1,10 +1,10 @@
 // Fetches a model with trained weights, and makes of it what Ollama and llama.cpp load.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { JINJA_TEMPLATE, OLLAMA_TEMPLATE } from './model-templates.js';
+import { JINJA_TEMPLATE, OLLAMA_TEMPLATE, SMOLLM2_TEMPLATE } from './model-templates.js';
 import { fail, root, run, say } from './setup.js';
 
 /** The most capable first, each with llama.cpp's name for the way that it splits text. */
@@ -14,6 +14,12 @@ const MODELS = {
   'Qwen/Qwen2.5-0.5B-Instruct': 'qwen2',
   'HuggingFaceTB/SmolLM2-135M-Instruct': 'smollm',
 };
+/** For the evaluation, which wants a model that can do a task, not one that is quick. */
+const LARGER_MODELS = {
+  'HuggingFaceTB/SmolLM2-1.7B-Instruct': 'smollm',
+  'HuggingFaceTB/SmolLM2-360M-Instruct': 'smollm',
+};
+const QUANTISATION = 'Q8_0';
 // Apart, since Ollama would load llama.cpp's libggml, and crash.
 const ENVIRONMENTS = {
   ollama: ['ollama=*=cpu*'],
@@ -36,15 +42,35 @@ export function ensurePrograms() {
 
 /** Returns the model's name, and a folder with `model.gguf`, `Modelfile` and `chat.jinja`. */
 export async function ensureModel() {
-  for (const [name, splitting] of Object.entries(MODELS)) {
-    const source = download(name);
-    if (!source) continue;
+  const { name, folder } = await firstServed(MODELS);
+  writeFileSync(join(folder, 'Modelfile'), MODELFILE);
+  writeFileSync(join(folder, 'chat.jinja'), JINJA_TEMPLATE);
+  return { name, folder };
+}
+
+/** Returns the model's name, and the files of its quantised weights and of its chat template. */
+export async function ensureLargerModel() {
+  const { name, folder } = await firstServed(LARGER_MODELS);
+  const weights = join(folder, `${QUANTISATION}.gguf`);
+  if (!existsSync(weights)) {
+    say('Quantising the model…');
+    const args = [join(folder, 'model.gguf'), `${weights}.part`, QUANTISATION];
+    execFileSync(program('llama-quantize'), args, { stdio: 'pipe' });
+    renameSync(`${weights}.part`, weights);
+  }
+  const template = join(folder, 'trained.jinja');
+  writeFileSync(template, SMOLLM2_TEMPLATE);
+  return { name: `${name.split('/')[1]}-${QUANTISATION}`, weights, template };
+}
+
+async function firstServed(models) {
+  for (const [name, splitting] of Object.entries(models)) {
     const folder = join(CACHE, name);
     const weights = join(folder, 'model.gguf');
-    mkdirSync(folder, { recursive: true });
-    if (!existsSync(weights)) await convert(source, splitting, weights);
-    writeFileSync(join(folder, 'Modelfile'), MODELFILE);
-    writeFileSync(join(folder, 'chat.jinja'), JINJA_TEMPLATE);
+    if (existsSync(weights)) return { name, folder };
+    const source = download(name);
+    if (!source) continue;
+    await convert(source, splitting, weights);
     return { name, folder };
   }
   fail('The model hub served none of the models.');
@@ -88,7 +114,8 @@ async function convert(source, splitting, weights) {
     env.OLLAMA_HOST = await addressOf(server, exited);
     const options = { env, cwd: home, encoding: 'utf8', stdio: 'pipe' };
     const ollama = (...args) => execFileSync(program('ollama'), args, options);
-    writeFileSync(join(home, 'Modelfile'), `FROM "${source}"`);
+    // Ollama takes no folder that is named through a link.
+    writeFileSync(join(home, 'Modelfile'), `FROM "${realpathSync(source)}"`);
     ollama('create', 'converted');
     const [, blob] = /^FROM (.+)$/m.exec(ollama('show', 'converted', '--modelfile'));
     // Ollama does not know SmolLM2's way, and with its default the model cannot even write JSON.
