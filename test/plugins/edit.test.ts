@@ -88,12 +88,12 @@ test.each([
 test('lines whose quotes were matched loosely are shown as written', async () => {
   const box = toolbox({ f: "a\nf('one');\n" });
   const said = await box.edit('f', 'f("one");', 'f("two");\ng("three");');
-  expect(said).toContain(`as written:\n2\tf('two');\n3\tg("three");`);
+  expect(said).toContain(`as written.\n1\ta\n2\tf('two');\n3\tg("three");`);
 });
 
 test('replace_all gives each place its own line end', async () => {
   const box = toolbox({ f: 'a\r\na\n' });
-  expect(await box.edit('f', 'a', 'b\nc', { replace_all: true })).toBe('Edited f in 2 places.');
+  expect(await box.edit('f', 'a', 'b\nc', { replace_all: true })).toMatch(/^Edited f in 2 places/);
   expect(box.text('f')).toBe('b\r\nc\r\nb\nc\n');
 });
 
@@ -182,4 +182,29 @@ test('the diff shows decoded text at the right lines, and the changed part of a 
   expect((await view('min', 'OLD', 'NEW')).hunks[0].lines.join('\n')).toMatch(
     /^-…x{200}OLDx{200}…\n.*\n\+…x{200}NEWx{200}…\n/,
   );
+});
+
+test('the result shows the lines around each change, and only so many', async () => {
+  const box = toolbox({ f: Array.from({ length: 99 }, (_, at) => `n${at + 1};\n`).join('') });
+  expect(await box.edit('f', 'n50;\n', '')).toBe(
+    'Edited f.\n47\tn47;\n48\tn48;\n49\tn49;\n50\tn51;\n51\tn52;\n52\tn53;',
+  );
+  const lines = (await box.edit('f', ';', 'x'.repeat(500), { replace_all: true })).split('\n');
+  expect([lines.length, lines[17], lines.at(-1).length]).toEqual([26, '…', 204]);
+});
+
+test.each([
+  ['a.json', '{\n"a": 1,\n"b": 2\n}', '1,', '1', 'no longer valid JSON: comma expected at line 3'],
+  ['.babelrc', '{ "a": 1 }', '1', '1,', 'no longer valid JSON'],
+  ['a.json', '{ "a": 1 }', '1', '1 /* one */', 'no longer valid JSON'],
+  ['tsconfig.json', '// c\n{ "a": 1, }', '1', '[', 'no longer valid JSON'],
+  ['tsconfig.json', '// c\n{ "a": 1, }', '1', '2', undefined],
+  ['broken.json', '{ "a": 1', '1', '2', undefined],
+  ['version', '1', '1', '1.0.0', undefined],
+])('an edit says if it broke JSON: %s (%#)', async (path, content, from, to, warning) => {
+  const box = toolbox({ [path]: content });
+  const said = await box.edit(path, from, to);
+  if (warning) expect(said).toContain(warning);
+  else expect(said).not.toContain('JSON');
+  expect(box.text(path)).toBe(content.replace(from, to));
 });

@@ -78,3 +78,45 @@ test('a match in a huge line is bounded', async () => {
     `many:1:${'x'.repeat(400)}…\nvast:?:[too long to show]`,
   );
 });
+
+test('grep gives context, ignores case and lists files, in any encoding', async () => {
+  const box = toolbox(
+    {
+      'a.txt': '1\nÉté\n3\n4\n5\nété\nété\n',
+      'b.latin': iconv.encode('avant\nÉTÉ\n', 'latin1'),
+      'c.latin': iconv.encode('not near\ncafé\nété\nété\n', 'latin1'),
+      'd.latin': iconv.encode('plain\ndéjà\n', 'latin1'),
+      denied: 'secret\nété\n',
+    },
+    { encodings: { '*.latin': 'windows-1252' }, mayRead: (path) => !path.endsWith('denied') },
+  );
+  const grep = async (more) =>
+    (await box.run('grep', { pattern: 'été', ...more })).split('\n').slice(0, -1).join(' ');
+  expect(await grep({ ignore_case: true, context: 1 })).toBe(
+    'a.txt-1-1 a.txt:2:Été a.txt-3-3 -- a.txt-5-5 a.txt:6:été a.txt:7:été -- ' +
+      'b.latin-1-avant b.latin:2:ÉTÉ -- c.latin-2-café c.latin:3:été c.latin:4:été',
+  );
+  expect(await grep({ files_only: true, context: 1 })).toBe('a.txt c.latin');
+  expect(await grep({ pattern: 'plain', context: 1 })).toBe('d.latin:1:plain d.latin-2-déjà');
+});
+
+test('lines of context do not count as matches', async () => {
+  const box = toolbox({ f: 'x\ny\n'.repeat(300) });
+  const lines = (await box.run('grep', { pattern: 'x', context: 1 })).split('\n');
+  expect(lines.slice(-3)).toEqual([
+    'f:399:x',
+    'f-400-y',
+    expect.stringContaining('Stopped at 200'),
+  ]);
+});
+
+test('the lines around a match, and around an edit, have their secrets masked', async () => {
+  const steps = [
+    calls('grep', { pattern: 'fund', context: 2 }),
+    calls('edit', { path: '.npmrc', old_string: 'fund=false', new_string: 'fund=true' }),
+  ];
+  const npmrc = 'fund=false\n//registry.example/:_authToken=npm_0123456789abcdef\n';
+  const { results } = await runCalls(steps, { files: { '.npmrc': npmrc }, git: false });
+  expect(results).toEqual(Array(2).fill(expect.stringContaining('_authToken=')));
+  expect(results.join()).not.toContain('0123456789');
+});

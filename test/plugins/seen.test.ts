@@ -9,26 +9,46 @@ const write = calls('write', { path: 'a.txt', content: 'theirs\n' });
 const edit = calls('edit', { path: 'a.txt', old_string: 'one', new_string: 'uno' });
 const files = { 'a.txt': 'one\n' };
 
-test('a file that was never read is left alone', async () => {
-  const world = await runCalls([write, edit], { files });
-  expect(world.results).toEqual(Array(2).fill(expect.stringContaining('Read it first')));
-  expect(world.read('a.txt')).toBe('one\n');
+test('a file that was never read takes only an exact, unique edit, and stays unread', async () => {
+  const change = (old_string, more) =>
+    calls('edit', { path: 'a.txt', old_string, new_string: 'x', ...more });
+  const steps = [write, change('  one'), change('o', { replace_all: true }), edit, write];
+  const world = await runCalls(steps, { files: { 'a.txt': 'one\ntwo\n' } });
+  const refused = expect.stringContaining('Read it first');
+  expect(world.results).toEqual([
+    refused,
+    refused,
+    refused,
+    'Edited a.txt.\n1\tuno\n2\ttwo',
+    refused,
+  ]);
+  expect(world.read('a.txt')).toBe('uno\ntwo\n');
 });
 
-test.each([write, edit])('a save while the approval waits is kept (%#)', async (step) => {
+test('an edit gives away nothing of a file that may not be read', async () => {
+  const box = toolbox(files, { mayRead: () => false });
+  const guess = (old_string) => box.run('edit', { path: 'a.txt', old_string, new_string: 'x' });
+  expect(await guess('one')).toBe(await guess('two'));
+  expect(box.text('a.txt')).toBe('one\n');
+});
+
+test.each([
+  [write, 'has changed since you read it', 'one\nmine\n'],
+  [edit, 'had changed since you read it', 'uno\nmine\n'],
+])('a save while the approval waits is kept (%#)', async (step, said, content) => {
   const agent = await startAgent({ files, mode: 'review', script: [read, step] });
   await agent.send('Go');
   await agent.approval();
   agent.world.write('a.txt', 'one\nmine\n');
   await agent.answer('allow');
-  await expect.poll(() => agent.world.results[1]).toContain('has changed since you read it');
-  expect(agent.world.read('a.txt')).toBe('one\nmine\n');
+  await expect.poll(() => agent.world.results[1]).toContain(said);
+  expect(agent.world.read('a.txt')).toBe(content);
 });
 
 test("a mention counts as a read, and so do the agent's own changes", async () => {
   const agent = await startAgent({ files, script: [edit, write] });
   await agent.run('Change @a.txt');
-  expect(agent.world.results).toEqual(['Edited a.txt.', 'Replaced a.txt.']);
+  expect(agent.world.results).toEqual(['Edited a.txt.\n1\tuno', 'Replaced a.txt.']);
 });
 
 test('what was read is known after a resume, and is logged once', async () => {

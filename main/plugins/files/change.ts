@@ -2,8 +2,10 @@
 import type { Replacement, TextSource, Tool, ToolContext } from '../../core/plugin';
 import { textResult } from '../../core/text/results';
 import { diffView } from './diff-view';
+import { jsonWarning } from './json-check';
 import { Lines } from './lines';
-import { namedEncoding, remember, requireSeen } from './seen';
+import { knowledgeOf, namedEncoding, remember, setFirstUnreadLine } from './seen';
+import { surroundings } from './surroundings';
 
 export interface Change {
   /** `null` if there is no file yet. */
@@ -16,6 +18,10 @@ export interface Change {
   encoding: string | undefined;
   /** What the model is told once it is done. */
   report: string;
+  /** The lines that the model is shown with it: those of the file, or of a notebook's text. */
+  shows?: 'file' | { before: string; after: string };
+  /** How much of the new content the agent then knows: all, as much as before, or nothing for sure. */
+  known: 'all' | 'same' | 'nothing';
 }
 
 export function changeTool<Args extends { path: string }>(
@@ -30,44 +36,57 @@ export function changeTool<Args extends { path: string }>(
     summary: ({ path }) => path,
     async preview(args, context) {
       const { before, after } = await plan(args, context);
+      // What this refuses fails unasked.
+      await jsonWarning(args.path, before, after);
       return diffView(args.path, before, after);
     },
     async execute(args, context) {
       // Planned anew, since the file may have changed while an approval waited.
-      const { oldBytes, newBytes, before, after, report, encoding } = await plan(args, context);
-      const view = await diffView(args.path, before, after);
-      await context.files.write(args.path, newBytes, { replacing: oldBytes });
-      await remember(args.path, newBytes, context, encoding);
-      return { ...textResult(report), view };
+      const { oldBytes, newBytes, before, after, report, shows, known, encoding } = await plan(
+        args,
+        context,
+      );
+      const { path } = args;
+      const warning = await jsonWarning(path, before, after);
+      const view = await diffView(path, before, after);
+      const shown =
+        typeof shows === 'object' ? await diffView(path, shows.before, shows.after) : view;
+      await context.files.write(path, newBytes, { replacing: oldBytes });
+      if (known !== 'nothing') await remember(path, newBytes, context, encoding);
+      if (known === 'all') await setFirstUnreadLine(path, undefined, context);
+      const lines = shows ? surroundings(shown.hunks) : [];
+      return { ...textResult([report + warning, ...lines].join('\n')), view };
     },
   };
 }
 
-/** Refuses a file that is not text, or that the agent does not know as it is now. */
+/** Refuses a file that is not text. */
 export async function openForChange(source: TextSource & { path: string }, context: ToolContext) {
   const { path } = source;
   const oldBytes = await context.files.read(path);
   const encoding = source.encoding || (await namedEncoding(path, oldBytes, context));
   const decoded = await context.files.decode(oldBytes, { ...source, encoding });
   if (!decoded) throw new Error(`${path} is a binary file, so it was left alone. Use bash for it.`);
-  await requireSeen(path, oldBytes, context);
+  const knowledge = await knowledgeOf(path, oldBytes, context);
   const file = new Lines(decoded.text);
 
-  const change = (replacements: Replacement[], report: string): Change => {
-    let [after, done] = ['', 0];
-    for (const { start, end, text } of replacements) {
-      after += file.raw.slice(done, start) + text;
-      done = end;
-    }
-    after = file.toPlain(after + file.raw.slice(done));
-    return {
-      oldBytes,
-      newBytes: decoded.replace(replacements),
-      before: file.plain,
-      after,
-      report,
-      encoding,
-    };
-  };
-  return { file, change };
+  const change = (replacements: Replacement[], report: string, known: Change['known']): Change => ({
+    oldBytes,
+    newBytes: decoded.replace(replacements),
+    before: file.plain,
+    after: file.toPlain(replaced(file.raw, replacements)),
+    report,
+    known,
+    encoding,
+  });
+  return { file, knowledge, change };
+}
+
+export function replaced(text: string, replacements: Replacement[]): string {
+  let [result, done] = ['', 0];
+  for (const { start, end, text: added } of replacements) {
+    result += text.slice(done, start) + added;
+    done = end;
+  }
+  return result + text.slice(done);
 }

@@ -1,14 +1,15 @@
 import type { View } from '../../core/plugin';
 import { lineNumberAt, sharedEnds } from './lines';
 
-type Hunk = Extract<View, { type: 'diff' }>['hunks'][number];
+type DiffView = Extract<View, { type: 'diff' }>;
+export type Hunk = DiffView['hunks'][number];
 
 const DIFF_TIMEOUT_MS = 1000;
 const CONTEXT_LINES = 3;
 const LONG_LINE = 2000;
 const CONTEXT_CHARACTERS = 200;
 
-export async function diffView(path: string, before: string, after: string): Promise<View> {
+export async function diffView(path: string, before: string, after: string): Promise<DiffView> {
   // Only the part that differs is compared, which in a large file is much quicker.
   const { head, tail } = sharedEnds(before, after);
   let [start, end] = [head, before.length - tail];

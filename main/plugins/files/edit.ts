@@ -1,16 +1,20 @@
-import { changeTool, openForChange } from './change';
+import type { Replacement } from '../../core/plugin';
+import { changeTool, openForChange, replaced } from './change';
 import { closestLines } from './closest';
-import { lineNumberAt, type Lines } from './lines';
+import { lineNumberAt, Lines, sharedEnds } from './lines';
 import {
   findMatches,
   LONGEST_LOOSELY_SEARCHED,
   MOST_MATCHES,
   withoutLineNumbers,
+  type Found,
   type Wanted,
 } from './match';
-import { straightened } from './quotes';
+import { openNotebook } from './notebook';
+import { meansCells, withCells } from './notebook-edit';
 import { restyle } from './restyle';
-import { alignLines, rewrite, type NewLine, type Span } from './rewrite';
+import { alignLines, rewrite, type Span } from './rewrite';
+import { unknownFile } from './seen';
 
 interface EditArgs {
   path: string;
@@ -20,91 +24,136 @@ interface EditArgs {
   encoding?: string;
 }
 
+interface Planned {
+  replacements: Replacement[];
+  report: string;
+}
+
 const MOST_LISTED = 10;
-const MOST_LINES_SHOWN = 20;
-const LONGEST_LINE_SHOWN = 200;
 
 export const edit = changeTool<EditArgs>(
   {
     name: 'edit',
-    description:
-      'Replace exact text in a file that you have read. old_string must match once, unless ' +
-      'replace_all is set. Leave out the line numbers.',
+    description: 'Replace text in a file.',
     parameters: {
       type: 'object',
       properties: {
-        path: { type: 'string' },
-        old_string: { type: 'string' },
-        new_string: { type: 'string' },
-        replace_all: { type: 'boolean' },
-        encoding: { type: 'string' },
+        path: { type: 'string', description: 'The file' },
+        old_string: {
+          type: 'string',
+          description: 'Exact text, without line numbers. Must match once',
+        },
+        new_string: { type: 'string', description: 'What replaces it' },
+        replace_all: { type: 'boolean', description: 'Replace every match' },
+        encoding: { type: 'string', description: 'If not UTF-8' },
       },
       required: ['path', 'old_string', 'new_string'],
     },
   },
-  async ({ path, old_string, new_string, replace_all, encoding }, context) => {
+  async (args, context) => {
+    const { path, old_string, new_string, encoding } = args;
     if (old_string === '') throw new Error('old_string is empty. To create a file, use write.');
     if (old_string === new_string) throw new Error('old_string and new_string are the same.');
-    const { file, change } = await openForChange({ path, encoding, adding: new_string }, context);
-    const [before = '', after = ''] = [old_string, new_string].map((text) =>
-      file.toPlain(/^\ufeff./s.test(old_string) ? text.replace(/^\ufeff/, '') : text),
+    const { file, knowledge, change } = await openForChange(
+      { path, encoding, adding: new_string },
+      context,
     );
-    if (before === after) {
-      throw new Error('Only the line ends differ, and edit keeps those. Convert them with bash.');
-    }
-    const found = findMatches(file.plain, { before, after });
-    const [first] = found?.spans ?? [];
-    if (!found || !first) throw await notFound(path, file, { before, after });
+    const isKnown = knowledge === 'current';
+    // Whether it matches, and the lines around it, would give away what the file holds.
+    if (!isKnown && !(await context.files.mayRead(path))) throw unknownFile(path, knowledge);
 
-    if (found.overlooked.length > 0) {
-      const slips = found.overlooked.join(' and ');
-      if (found.spans.length > 1) {
-        const places = `apart from ${slips} it is at ${listLines(file, found.spans)}`;
-        throw new Error(`old_string is not in ${path}, but ${places}. Copy one exactly.`);
-      }
-      const restyled = await restyle(file.plain, first, found);
-      const replacements = rewrite(file, first, restyled);
-      const place = `${path} at line ${lineNumberAt(file.plain, first.start)}`;
-      if (replacements.length === 0) throw new Error(`That would change nothing in ${place}.`);
-      const note = `old_string differed in ${slips}; the file's own style was kept.`;
-      const written = found.overlooked.includes('quotes') ? asWritten(restyled, file, first) : '';
-      return change(replacements, `Edited ${place}. ${note}${written}`);
-    }
+    const { text, found, notebook } = locate(file, args);
+    if (!isKnown && !(found?.overlooked.length === 0 && found.spans.length === 1))
+      throw unknownFile(path, knowledge, 'old_string does not match exactly once. ');
+    if (!found && notebook?.text.includes(old_string))
+      throw new Error(`old_string is in no cell of ${path}. Outputs cannot be edited.`);
+    if (!found) throw await notFound(path, text, wantedIn(text, args));
+    const { replacements, report } = await (
+      found.overlooked.length > 0 ? replaceLoose : replaceExact
+    )(text, found, args);
+    const told = knowledge === 'outdated' ? `${report} It had changed since you read it.` : report;
+    const known = isKnown ? 'same' : 'nothing';
+    if (!notebook) return { ...change(replacements, told, known), shows: 'file' };
 
-    const spans = replace_all
-      ? withoutOverlaps(found.spans)
-      : narrowed(found.spans, file, old_string);
-    if (found.spans.length > MOST_MATCHES) {
-      const remedy = 'Quote more context, or replace them all with bash.';
-      throw new Error(`old_string is in ${path} over ${MOST_MATCHES} times. ${remedy}`);
-    }
-    if (spans.length > 1 && !replace_all) {
-      const places = `${spans.length} times, at ${listLines(file, spans)}`;
-      const remedy = 'Quote more context to pick one, or set replace_all.';
-      throw new Error(`old_string is in ${path} ${places}. ${remedy}`);
-    }
-    const lines = await alignLines(before.split('\n'), after.split('\n'));
-    return change(
-      spans.flatMap((span) => rewrite(file, span, lines)),
-      `Edited ${path}${spans.length > 1 ? ` in ${spans.length} places` : ''}.`,
-    );
+    const json = await withCells(file.raw, notebook, replaced(text.raw, replacements));
+    if (json === file.raw) throw new Error(`That would change no cell of ${path}.`);
+    const { head, tail } = sharedEnds(file.raw, json);
+    const replacement = {
+      start: head,
+      end: file.raw.length - tail,
+      text: json.slice(head, json.length - tail),
+    };
+    const after = text.toPlain(openNotebook(path, json)?.text ?? '');
+    return { ...change([replacement], told, known), shows: { before: text.plain, after } };
   },
 );
 
-/** Quotes can change what code means, so the model gets to see the new lines that have any. */
-function asWritten(lines: NewLine[], file: Lines, { start, end }: Span): string {
-  const old = new Set(file.plain.slice(start, end).split('\n'));
-  const first = lineNumberAt(file.plain, start);
-  const changed = lines.flatMap(({ text }, index) => {
-    if (old.has(text) || !straightened(text).includes("'")) return [];
-    const shown = text.slice(0, LONGEST_LINE_SHOWN).toWellFormed();
-    return `${first + index}\t${shown}${text.length > LONGEST_LINE_SHOWN ? '…' : ''}`;
+/** In a notebook, the cells as `read` shows them come first. Its JSON can be quoted too, exactly. */
+function locate(file: Lines, args: EditArgs) {
+  const inFile = () => ({
+    text: file,
+    found: findMatches(file.plain, wantedIn(file, args)),
+    notebook: undefined,
   });
-  if (changed.length === 0) return '';
-  const more = changed.length > MOST_LINES_SHOWN ? ['…'] : [];
-  return [' Check the quotes as written:', ...changed.slice(0, MOST_LINES_SHOWN), ...more].join(
-    '\n',
+  const notebook = openNotebook(args.path, file.raw);
+  if (!notebook) return inFile();
+  const text = new Lines(notebook.text);
+  const found = findMatches(text.plain, wantedIn(text, args), meansCells(text, notebook));
+  const quotesJson =
+    found?.overlooked.length !== 0 &&
+    /["\\]/.test(args.old_string) &&
+    file.plain.includes(wantedIn(file, args).before);
+  return quotesJson ? inFile() : { text, found, notebook };
+}
+
+function wantedIn(file: Lines, { old_string, new_string }: EditArgs): Wanted {
+  const [before = '', after = ''] = [old_string, new_string].map((text) =>
+    file.toPlain(/^\ufeff./s.test(old_string) ? text.replace(/^\ufeff/, '') : text),
   );
+  if (before === after) {
+    throw new Error('Only the line ends differ, and edit keeps those. Convert them with bash.');
+  }
+  return { before, after };
+}
+
+async function replaceLoose(file: Lines, found: Found, { path }: EditArgs): Promise<Planned> {
+  const slips = found.overlooked.join(' and ');
+  const [span, other] = found.spans;
+  if (!span || other) {
+    const places = `apart from ${slips} it is at ${listLines(file, found.spans)}`;
+    throw new Error(`old_string is not in ${path}, but ${places}. Copy one exactly.`);
+  }
+  const replacements = rewrite(file, span, await restyle(file.plain, span, found));
+  const place = `${path} at line ${lineNumberAt(file.plain, span.start)}`;
+  if (replacements.length === 0) throw new Error(`That would change nothing in ${place}.`);
+  const note = `old_string differed in ${slips}; the file's own style was kept.`;
+  // Quotes can change what code means.
+  const advice = found.overlooked.includes('quotes') ? ' Check the quotes as written.' : '';
+  return { replacements, report: `Edited ${place}. ${note}${advice}` };
+}
+
+async function replaceExact(
+  file: Lines,
+  found: Found,
+  { path, old_string, replace_all }: EditArgs,
+): Promise<Planned> {
+  const spans = replace_all
+    ? withoutOverlaps(found.spans)
+    : narrowed(found.spans, file, old_string);
+  if (found.spans.length > MOST_MATCHES) {
+    const remedy = 'Quote more context, or replace them all with bash.';
+    throw new Error(`old_string is in ${path} over ${MOST_MATCHES} times. ${remedy}`);
+  }
+  if (spans.length > 1 && !replace_all) {
+    const places = `${spans.length} times, at ${listLines(file, spans)}`;
+    const remedy = 'Quote more context to pick one, or set replace_all.';
+    throw new Error(`old_string is in ${path} ${places}. ${remedy}`);
+  }
+  const lines = await alignLines(found.before.split('\n'), found.after.split('\n'));
+  return {
+    replacements: spans.flatMap((span) => rewrite(file, span, lines)),
+    report: `Edited ${path}${spans.length > 1 ? ` in ${spans.length} places` : ''}.`,
+  };
 }
 
 function withoutOverlaps(spans: Span[]): Span[] {

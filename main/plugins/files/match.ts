@@ -19,8 +19,12 @@ export const LONGEST_LOOSELY_SEARCHED = 4_000_000;
 export const MOST_MATCHES = 100_000;
 const LINE_NUMBER = /^ *(\d+)(?:\t|→|: ?| ?\| ?|$)/;
 
-export function findMatches(text: string, wanted: Wanted): Found | undefined {
-  const spans = exactSpans(text, wanted.before);
+export function findMatches(
+  text: string,
+  wanted: Wanted,
+  counts: (span: Span) => boolean = () => true,
+): Found | undefined {
+  const spans = exactSpans(text, wanted.before).filter(counts);
   if (spans.length > 0) return { ...wanted, spans, overlooked: [] };
   if (text.length > LONGEST_LOOSELY_SEARCHED) return undefined;
 
@@ -29,7 +33,7 @@ export function findMatches(text: string, wanted: Wanted): Found | undefined {
   for (const version of unnumbered ? [wanted, unnumbered] : [wanted]) {
     for (const fold of [(line: string) => line, straightened]) {
       const wholeLines = version === unnumbered && LINE_NUMBER.test(wanted.before);
-      const spans = looseSpans(lines, version.before, fold, wholeLines);
+      const spans = looseSpans(lines, version.before, fold, wholeLines).filter(counts);
       if (spans.length === 0) continue;
       const overlooked = [fold === straightened ? 'quotes' : 'spacing'];
       if (version === unnumbered) overlooked.unshift('line numbers');

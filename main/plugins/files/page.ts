@@ -6,6 +6,13 @@ export interface PageRequest {
   limit?: number;
 }
 
+export interface Page {
+  text: string;
+  first: number;
+  /** The line to go on with, if there is more. */
+  next?: number;
+}
+
 const DEFAULT_LINES = 2000;
 const LONGEST_LINE = 2000;
 
@@ -14,8 +21,8 @@ export async function page(
   text: string | AsyncIterable<string>,
   { path, offset = 1, limit = 0 }: PageRequest,
   room: number,
-): Promise<string> {
-  if (text === '') return `${path} is empty.`;
+): Promise<Page> {
+  if (text === '') return { text: `${path} is empty.`, first: 1 };
   const first = Math.max(offset, 1);
   const most = limit > 0 ? limit : DEFAULT_LINES;
   const shown: string[] = [];
@@ -31,11 +38,11 @@ export async function page(
       const last = first + shown.length - 1;
       const total = typeof text === 'string' ? ` of ${lineNumberAt(text, text.length - 1)}` : '';
       shown.push(`[Lines ${first}-${last}${total}. Go on with offset ${last + 1}.]`);
-      break;
+      return { text: shown.join('\n'), first, next: last + 1 };
     }
     shown.push(numbered);
   }
-  return shown.join('\n');
+  return { text: shown.join('\n'), first };
 }
 
 /** Gives the lines from `first` on, shortened, and at the end how many there are in all. */

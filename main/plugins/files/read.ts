@@ -2,24 +2,27 @@ import type { DecodedText, Tool, ToolContext } from '../../core/plugin';
 import { imageTypeOf, LARGEST_IMAGE_BYTES } from '../../core/text/images';
 import { textResult } from '../../core/text/results';
 import { Lines } from './lines';
+import { imagesOn, openNotebook } from './notebook';
 import { page, type PageRequest } from './page';
-import { namedEncoding, remember } from './seen';
+import { namedEncoding, rememberPage } from './seen';
 
 const MOST_LISTED = 1000;
 const LARGEST_HELD_BYTES = 64 * 2 ** 20;
 const SNIFFED_BYTES = 16;
-const FOOTER_CHARACTERS = 200;
+const FOOTER_CHARACTERS = 300;
+/** About what an image costs, in characters of text. */
+const CHARACTERS_PER_IMAGE = 7000;
 
 export const read: Tool<PageRequest & { encoding?: string }> = {
   name: 'read',
-  description: 'Read a text file (with numbered lines) or an image, or list a folder.',
+  description: 'Read a text file (with numbered lines), notebook or image, or list a folder.',
   parameters: {
     type: 'object',
     properties: {
-      path: { type: 'string' },
+      path: { type: 'string', description: 'File or folder' },
       offset: { type: 'integer', description: 'First line, from 1' },
       limit: { type: 'integer', description: 'Number of lines' },
-      encoding: { type: 'string' },
+      encoding: { type: 'string', description: 'If not UTF-8' },
     },
     required: ['path'],
   },
@@ -50,15 +53,18 @@ export const read: Tool<PageRequest & { encoding?: string }> = {
     if (size > LARGEST_HELD_BYTES) {
       const pieces = await files.streamText(path, args);
       if (!pieces) throw binary(path, size, start);
-      return textResult(await page(pieces, args, room));
+      return textResult((await page(pieces, args, room)).text);
     }
     const bytes = small ?? (await files.read(path));
     const encoding = args.encoding || (await namedEncoding(path, bytes, context));
     const decoded = await files.decode(bytes, { path, encoding });
     if (!decoded) throw binary(path, size, start);
-    const text = await page(new Lines(decoded.text).plain, args, room);
-    await remember(path, bytes, context, encoding);
-    return textResult(text + noteOn(decoded));
+    const notebook = openNotebook(path, decoded.text);
+    const shown = await page(new Lines(notebook?.text ?? decoded.text).plain, args, room);
+    await rememberPage(path, bytes, shown, context, encoding);
+    if (!notebook) return textResult(shown.text + noteOn(decoded));
+    const images = imagesOn(shown, notebook).slice(0, context.resultLimit / CHARACTERS_PER_IMAGE);
+    return { content: [...textResult(`${shown.text}\n${notebook.legend}`).content, ...images] };
   },
 };
 

@@ -2,6 +2,8 @@
 // for each, so that it lasts through a resume and goes back with a rewind.
 import { createHash, subtle } from 'node:crypto';
 import type { ToolContext } from '../../core/plugin';
+import { firstUnreadLine, unreadKey } from '../../core/text/unread';
+import type { Page } from './page';
 
 /** A larger file is hashed on another thread. */
 const HASHED_AT_ONCE_BYTES = 500_000;
@@ -24,18 +26,54 @@ export async function namedEncoding(path: string, bytes: Uint8Array, context: To
   return encoding && digest === (await versionOf(bytes)) ? encoding : undefined;
 }
 
-/** Throws unless these are the bytes that the agent last read or wrote. */
-export async function requireSeen(path: string, bytes: Uint8Array, context: ToolContext) {
+export type Knowledge = 'current' | 'outdated' | 'none';
+
+/** Whether these are the bytes that the agent last read or wrote. */
+export async function knowledgeOf(
+  path: string,
+  bytes: Uint8Array,
+  context: ToolContext,
+): Promise<Knowledge> {
   const [known] = await knownOf(path, context);
-  if (known === undefined) {
-    if (bytes.length === 0) return;
-    throw new Error(
-      `${path} exists and you have not read it, so it was left alone. Read it first.`,
+  if (known === undefined) return bytes.length === 0 ? 'current' : 'none';
+  return known === (await versionOf(bytes)) ? 'current' : 'outdated';
+}
+
+export function unknownFile(path: string, knowledge: Knowledge, cause = ''): Error {
+  return new Error(
+    knowledge === 'none'
+      ? `${cause}${path} exists and you have not read it, so it was left alone. Read it first.`
+      : `${cause}${path} has changed since you read it, so it was left alone. Read it again.`,
+  );
+}
+
+/** As `remember`, and keeps count of how far the agent has read without a gap. */
+export async function rememberPage(
+  path: string,
+  bytes: Uint8Array,
+  { first, next }: Pick<Page, 'first' | 'next'>,
+  context: ToolContext,
+  encoding?: string,
+) {
+  const isKnown = (await knowledgeOf(path, bytes, context)) === 'current';
+  const unread = isKnown ? await firstUnreadLine(path, context.files, context.session) : 1;
+  if (unread !== undefined)
+    await setFirstUnreadLine(
+      path,
+      first > unread ? unread : next && Math.max(next, unread),
+      context,
     );
-  }
-  if (known !== (await versionOf(bytes))) {
-    throw new Error(`${path} has changed since you read it, so it was left alone. Read it again.`);
-  }
+  await remember(path, bytes, context, encoding);
+}
+
+/** `undefined` once the agent knows all of the file. */
+export async function setFirstUnreadLine(
+  path: string,
+  line: number | undefined,
+  { files, session }: ToolContext,
+) {
+  if (line !== (await firstUnreadLine(path, files, session)))
+    session.setState(await unreadKey(path, files), line ?? null);
 }
 
 async function knownOf(path: string, context: ToolContext): Promise<string[]> {

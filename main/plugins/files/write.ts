@@ -1,16 +1,17 @@
 import { changeTool, openForChange } from './change';
 import { alignLines, rewrite } from './rewrite';
+import { unknownFile } from './seen';
 
 export const write = changeTool<{ path: string; content: string; encoding?: string }>(
   {
     name: 'write',
-    description: 'Create a file, or replace all of one. To change part of a file, use edit.',
+    description: 'Create a file, or replace one that you have read. For a part, use edit.',
     parameters: {
       type: 'object',
       properties: {
-        path: { type: 'string' },
-        content: { type: 'string' },
-        encoding: { type: 'string' },
+        path: { type: 'string', description: 'The file' },
+        content: { type: 'string', description: 'Its whole text' },
+        encoding: { type: 'string', description: 'If not UTF-8' },
       },
       required: ['path', 'content'],
     },
@@ -24,12 +25,14 @@ export const write = changeTool<{ path: string; content: string; encoding?: stri
       const empty = await context.files.decode(new Uint8Array(), source);
       const newBytes =
         empty?.replace([{ start: 0, end: 0, text: content }]) ?? Buffer.from(content);
-      return { oldBytes: null, newBytes, before: '', after, report, encoding };
+      return { oldBytes: null, newBytes, before: '', after, report, known: 'all', encoding };
     }
-    const { file, change } = await openForChange(source, context);
+    const { file, knowledge, change } = await openForChange(source, context);
+    if (knowledge !== 'current') throw unknownFile(path, knowledge);
     const report = `Replaced ${path}.`;
-    if (!file.hasEnds) return change([{ start: 0, end: file.raw.length, text: content }], report);
+    if (!file.hasEnds)
+      return change([{ start: 0, end: file.raw.length, text: content }], report, 'all');
     const lines = await alignLines(file.plain.split('\n'), file.toPlain(content).split('\n'));
-    return change(rewrite(file, { start: 0, end: file.plain.length }, lines), report);
+    return change(rewrite(file, { start: 0, end: file.plain.length }, lines), report, 'all');
   },
 );

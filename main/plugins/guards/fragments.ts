@@ -3,6 +3,8 @@
 export interface Doubt {
   kind: 'placeholder' | 'fragment';
   reason: string;
+  /** Such as "30 of its 40 lines". */
+  loss: string;
 }
 
 const FEWEST_LINES = 20;
@@ -36,7 +38,7 @@ export function doubtAbout(before: string, after: string): Doubt | undefined {
   const [old, fresh] = [linesOf(before), linesOf(after)];
   const [oldSet, freshSet] = [new Set(old), new Set(fresh)];
   const lost = old.filter((line) => !freshSet.has(line)).length;
-  const loss = `${lost} of its ${old.length} lines would be lost`;
+  const loss = `${lost} of its ${old.length} lines`;
   // In a file that grows, "other fields stay the same" is more likely an ordinary comment.
   const isSuspect = (line: string) =>
     fresh.length < old.length || (/\.\.\.|…|\brest\b/i.test(line) && !ELLIPSIS.test(line));
@@ -44,8 +46,8 @@ export function doubtAbout(before: string, after: string): Doubt | undefined {
   const placeholder =
     lost > 1 && fresh.find((line) => !oldSet.has(line) && isPlaceholder(line) && isSuspect(line));
   if (placeholder) {
-    const reason = `"${placeholder}" would be written as it stands, and ${loss}.`;
-    return { kind: 'placeholder', reason };
+    const reason = `"${placeholder}" would be written as it stands, and ${loss} would be lost.`;
+    return { kind: 'placeholder', reason, loss };
   }
   // Size, and not likeness: a file that is rewritten in full keeps few of its lines either.
   const size = old.join('').length;
@@ -53,7 +55,11 @@ export function doubtAbout(before: string, after: string): Doubt | undefined {
   const isSmall = fresh.join('').length < size * (isExcerpt ? SMALLEST_EXCERPT : SMALLEST_SHARE);
   const isSlight = old.length < FEWEST_LINES && size < FEWEST_CHARACTERS;
   if (isSlight || !isSmall || lost <= old.length / 2) return undefined;
-  return { kind: 'fragment', reason: `the new text is much shorter, and ${loss}.` };
+  return {
+    kind: 'fragment',
+    reason: `the new text is much shorter, and ${loss} would be lost.`,
+    loss,
+  };
 }
 
 function linesOf(text: string): string[] {

@@ -7,6 +7,8 @@ export class Watch {
   readonly cycles = new Cycles();
   /** The signatures of the writes that the model has been asked about. */
   readonly questioned = new Set<string>();
+  /** By call, what a write that is under way drops of its file. */
+  readonly shrinking = new Map<string, string>();
   /** The calls of the current reply: by signature, whether the call only reads. */
   readonly seen = new Map<string, boolean>();
   /** The same calls by id. A `recheck` is refused afterwards, unless its result is new. */

@@ -1,5 +1,7 @@
 // Questions a write that would put a part of a file in the place of the whole.
 import type { FileAccess, PluginApi } from '../../core/plugin';
+import { withTexts } from '../../core/text/results';
+import { firstUnreadLine } from '../../core/text/unread';
 import { doubtAbout } from './fragments';
 import { signatureOf, type Watches } from './state';
 
@@ -8,7 +10,7 @@ const COMPARED_BYTES = 1_000_000;
 const ADVICE = 'To change a part, use edit. Otherwise send all of its content';
 
 export function guardWrites(api: PluginApi, watches: Watches): void {
-  api.on('permission', async ({ name, args, verdict, files, preview }, context) => {
+  api.on('permission', async ({ callId, name, args, verdict, files, preview }, context) => {
     const { path, content } = args;
     if (name !== 'write' || typeof path !== 'string' || typeof content !== 'string') return;
     if (verdict.decision === 'deny') return;
@@ -17,16 +19,30 @@ export function guardWrites(api: PluginApi, watches: Watches): void {
     // The tool has a better answer where the file was not read, or has changed since.
     if (!doubt || !(await preview().catch(() => undefined))) return;
 
+    const { questioned, shrinking } = watches.of(context);
+    if (doubt.kind === 'fragment') shrinking.set(callId, doubt.loss);
+    const unread = await firstUnreadLine(path, files, context.session);
     const reason = `This replaces all of ${path}: ${doubt.reason}`;
     const question = { verdict: { decision: 'ask' as const, reason } };
     if (verdict.decision === 'ask') return question;
+    // Who has read all of a file knows what a shorter one drops.
+    if (doubt.kind === 'fragment' && unread === undefined) return;
     // Where nobody would be asked, the model is, since it can usually mend this itself.
-    const { questioned } = watches.of(context);
     const signature = signatureOf(name, args);
     if (questioned.has(signature)) return doubt.kind === 'placeholder' ? question : undefined;
     questioned.add(signature);
+    const gap = unread === undefined ? '' : ' You have read only a part of it.';
     const insisting = doubt.kind === 'fragment' ? ', or the same call again if this is all' : '';
-    return { verdict: { decision: 'deny', reason: `${reason} ${ADVICE}${insisting}.` } };
+    return { verdict: { decision: 'deny', reason: `${reason}${gap} ${ADVICE}${insisting}.` } };
+  });
+
+  api.on('tool_result', ({ callId, result }, context) => {
+    const { shrinking } = watches.of(context);
+    const loss = shrinking.get(callId);
+    shrinking.delete(callId);
+    if (!loss || result.isError) return;
+    const note = `It is much shorter now: ${loss} are gone. If you meant to change only a part, write it again in full.`;
+    return { result: withTexts(result, [note]) };
   });
 }
 

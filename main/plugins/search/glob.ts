@@ -7,11 +7,11 @@ const MOST_COUNTED = 20_000;
 
 export const glob: Tool<{ pattern: string; path?: string }> = {
   name: 'glob',
-  description: 'List the files that match a glob, such as src/**/*.ts. Skips ignored files.',
+  description: 'List the files that match a glob. Skips ignored files.',
   parameters: {
     type: 'object',
     properties: {
-      pattern: { type: 'string', minLength: 1 },
+      pattern: { type: 'string', description: 'Such as src/**/*.ts', minLength: 1 },
       path: { type: 'string', description: 'Folder to search' },
     },
     required: ['pattern'],

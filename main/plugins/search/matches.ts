@@ -1,12 +1,23 @@
 import type { ToolContext } from '../../core/plugin';
 import { ripgrep, type Search } from './ripgrep';
 
+export interface Query {
+  pattern: string;
+  ignoresCase: boolean;
+  /** How many lines come with a match, on each side. */
+  linesAround: number;
+  /** One match in each file is enough. */
+  firstOnly: boolean;
+}
+
 export interface Match {
   file: string;
   /** 0 if it is not known. */
   line: number;
   text: string;
   isUtf8: boolean;
+  /** It is only near a line that matches. */
+  isContext: boolean;
 }
 
 /** ripgrep gives base64 for what is not UTF-8. */
@@ -16,25 +27,29 @@ interface Text {
 }
 
 interface MatchRecord {
+  type: 'match' | 'context';
   data: { path: Text; lines?: Text; line_number?: number; submatches?: { start: number }[] };
 }
 
 const LONGEST_LINE_BYTES = 400;
+const LINE_RECORD = /^\{"type":"(match|context)"/;
 
 /** `onMatch` returns false when it has had enough. Gives a note if something was not searched. */
 export function findMatches(
-  pattern: string,
+  { pattern, ignoresCase, linesAround, firstOnly }: Query,
   within: Search['within'],
   onMatch: (match: Match) => boolean | Promise<boolean>,
   context: ToolContext,
 ): Promise<string | undefined> {
   const onRecords = async (records: string[]) => {
     for (const record of records) {
-      if (record.startsWith('{"type":"match"') && !(await onMatch(parse(record)))) return false;
+      if (LINE_RECORD.test(record) && !(await onMatch(parse(record)))) return false;
     }
     return true;
   };
-  const args = ['--json', '--crlf', '--regexp', pattern];
+  const args = ['--json', '--crlf', '--context', String(linesAround), '--regexp', pattern];
+  if (ignoresCase) args.push('--ignore-case');
+  if (firstOnly) args.push('--max-count', '1');
   return ripgrep({ args, within, separator: '\n', onRecords }, context);
 }
 
@@ -45,12 +60,14 @@ function parse(record: string): Match {
   if (!json.endsWith(']}}') || !json.includes('"submatches":[')) {
     json = `${record.slice(0, record.indexOf(',"lines":{'))}}}`;
   }
-  const { path, lines, line_number = 0, submatches } = (JSON.parse(json) as MatchRecord).data;
+  const { type, data } = JSON.parse(json) as MatchRecord;
+  const { path, lines, line_number = 0, submatches } = data;
   return {
     file: bytesOf(path).toString(),
     line: line_number,
     text: lines ? excerpt(bytesOf(lines), submatches?.[0]?.start ?? 0) : '[too long to show]',
     isUtf8: lines?.bytes === undefined && !lines?.text?.includes('\0'),
+    isContext: type === 'context',
   };
 }
 

@@ -1,7 +1,7 @@
 // ripgrep knows UTF-8, and UTF-16 with a byte order mark. Other text is decoded as `read` does it,
 // and handed back to ripgrep, so that a pattern means the same in every file.
 import type { ToolContext } from '../../core/plugin';
-import { findMatches, type Match } from './matches';
+import { findMatches, type Match, type Query } from './matches';
 import { ripgrep } from './ripgrep';
 
 const MOST_FILES = 2000;
@@ -40,7 +40,7 @@ export async function findEncodedFiles(
 }
 
 export async function searchDecoded(
-  pattern: string,
+  query: Query,
   files: string[],
   mostMatches: number,
   context: ToolContext,
@@ -49,20 +49,20 @@ export async function searchDecoded(
   const matches: Match[] = [];
   // Many files go through one run, one after the other.
   let batch: { file: string; linesBefore: number }[] = [];
-  let [text, lines] = ['', 0];
+  let [text, lines, count] = ['', 0, 0];
   const flush = async () => {
     const onMatch = (match: Match) => {
       const source = batch.findLast(({ linesBefore }) => linesBefore < match.line);
-      if (source)
-        matches.push({ ...match, file: source.file, line: match.line - source.linesBefore });
-      return matches.length < mostMatches;
+      if (!source || (query.firstOnly && matches.at(-1)?.file === source.file)) return true;
+      matches.push({ ...match, file: source.file, line: match.line - source.linesBefore });
+      return match.isContext || ++count < mostMatches;
     };
-    if (text !== '') await findMatches(pattern, { text }, onMatch, context);
+    if (text !== '') await findMatches({ ...query, firstOnly: false }, { text }, onMatch, context);
     [batch, text, lines] = [[], '', 0];
   };
 
   for (const file of files.slice(0, MOST_FILES)) {
-    if (matches.length >= mostMatches) break;
+    if (count >= mostMatches) break;
     const content = await textOf(file, context);
     if (!content) continue;
     searched.add(file);

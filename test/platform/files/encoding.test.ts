@@ -58,7 +58,7 @@ test('on a guess that is not sure, ASCII is written and the rest waits for a nam
   const box = toolbox({ f: eucJp(SHORT) });
   expect(await box.run('read', { path: 'f' })).toContain('a guess');
   expect(await box.edit('f', 'x=1', 'x=日本')).toContain('Read it with "encoding"');
-  expect(await box.edit('f', 'x=1', 'x=2')).toBe('Edited f.');
+  expect(await box.edit('f', 'x=1', 'x=2')).toMatch(/^Edited f\.\n/);
   expect(await box.run('read', { path: 'f', encoding: 'klingon' })).toContain('no known encoding');
   expect(await box.run('read', { path: 'f', encoding: 'EUC-JP' })).toContain('設定');
   await box.edit('f', 'x=2', 'x=日本');

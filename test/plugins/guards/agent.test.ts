@@ -141,11 +141,24 @@ test('a model that only repeats itself is stopped', async () => {
 const big = Array.from({ length: 40 }, (_, at) => `line ${at}\n`).join('');
 const overwrite = (content) => calls('write', { path: 'big', content });
 
-test('unattended, a fragment is written only if the model insists', async () => {
-  const world = await runCalls([read('big'), ...times(2, overwrite('x'))], { files: { big } });
-  expect(world.results[1]).toMatch(/^Refused.*40 of its 40 lines.*use edit/);
+const readPart = (offset) => calls('read', { path: 'big', offset, limit: 20 });
+
+test('a much shorter rewrite of what was read, in pages too, is written with a note', async () => {
+  const world = await runCalls([readPart(1), readPart(21), overwrite('x')], { files: { big } });
+  expect(world.results[2]).toMatch(/^Replaced big[^]*much shorter now: 40 of its 40 lines/);
   expect(world.read('big')).toMatch(/^x\n?$/);
 });
+
+test.each([1, 21])(
+  'after reading a part, from line %i, it is written only if the model insists',
+  async (offset) => {
+    const world = await runCalls([readPart(offset), ...times(2, overwrite('x'))], {
+      files: { big },
+    });
+    expect(world.results[1]).toMatch(/^Refused.*40 of its 40 lines.*only a part.*use edit/);
+    expect(world.read('big')).toMatch(/^x\n?$/);
+  },
+);
 
 test.each([
   ['auto', 2],
