@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Dispose } from '../../core/emitter';
@@ -12,6 +13,7 @@ import { kindOf } from '../../engine/checkpoints/snapshot-notes';
 import { FileHistory } from '../../engine/log/file-history';
 import type { Session } from '../../engine/session/session';
 import { encodingsIn } from '../../platform/files/declared-encodings';
+import { isPlainUtf8 } from '../../platform/files/encoding';
 import { liesBehindLink } from '../../platform/files/entries';
 import {
   contentOf,
@@ -136,12 +138,19 @@ class SessionDiff {
   async #oneHunk(comparison: Comparison, file: ChangedFile, current: FileVersion, index: number) {
     const hunk = (await this.#hunksOf(comparison, file))[index];
     if (!hunk || !file.base) throw CoppiceError.notFound`${file.path} has no such hunk.`;
-    const now = await contentOf(join(comparison.cwd, file.path));
-    // The repository may hold line feeds where the file on disk has CRLF.
-    const base = await (now.includes('\r\n')
-      ? comparison.checkedOut(file.base.blob, file.path)
-      : comparison.blob(file.base.blob));
-    const blob = await this.host.checkpoints.store.put(withoutHunk(base, now, hunk));
+    const path = join(comparison.cwd, file.path);
+    const [now, stored] = await Promise.all([contentOf(path), comparison.blob(file.base.blob)]);
+    // The repository may hold line feeds and UTF-8, where the file on disk has CRLF or another encoding.
+    const isRecoded =
+      isPlainUtf8(stored) && !isPlainUtf8(now) && (now.includes(0) || !isAscii(stored));
+    const base =
+      isRecoded || now.includes('\r\n')
+        ? await comparison.checkedOut(file.base.blob, file.path)
+        : stored;
+    const declared = await encodingsIn(this.host.workspace)(path);
+    const blob = await this.host.checkpoints.store.put(
+      await withoutHunk(base, now, hunk, declared),
+    );
     return { path: file.path, before: current, after: { ...current, blob } };
   }
 

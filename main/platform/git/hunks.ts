@@ -1,7 +1,8 @@
 // Diffs of texts in any encoding, and taking one hunk of a diff back.
 import { msg, PhrasedError } from '../../core/text/phrase';
 import type { Hunk } from '../../core/views';
-import { decodeText } from '../files/encoding';
+import { UTF_8 } from '../files/codecs';
+import { decodeText, detectEncoding } from '../files/encoding';
 
 const DIFF_TIMEOUT_MS = 3000;
 
@@ -51,9 +52,15 @@ export async function hunksBetween(
 }
 
 /** `current` with one hunk as it was in `base`. Every other byte stays. */
-export function withoutHunk(base: Buffer, current: Buffer, hunk: Hunk): Buffer {
-  const [old, now] = [linesOf(base), linesOf(current)];
-  if (!old.mark.equals(now.mark))
+export async function withoutHunk(
+  base: Buffer,
+  current: Buffer,
+  hunk: Hunk,
+  declared: string[] = [],
+): Promise<Buffer> {
+  const now = await linesOf(current, declared);
+  const old = await linesOf(base, [now.encoding, ...declared]);
+  if (!old.mark.equals(now.mark) || !old.feed.equals(now.feed))
     throw new PhrasedError(msg`Its encoding has changed. Revert the whole file.`);
   // With context around each hunk, a side is empty only if its whole file is. git numbers it 0.
   let oldIndex = Math.max(0, hunk.oldStart - 1);
@@ -70,15 +77,17 @@ export function withoutHunk(base: Buffer, current: Buffer, hunk: Hunk): Buffer {
   return Buffer.concat(pieces.concat(now.lines.slice(newIndex)));
 }
 
-/** Lines with their ends. In all that is read as text but UTF-16, byte 10 is always a line feed. */
-function linesOf(bytes: Buffer): { mark: Buffer; lines: Buffer[] } {
-  const start = bytes.toString('hex', 0, 2);
-  const feed = Buffer.from(start === 'fffe' ? [10, 0] : start === 'feff' ? [0, 10] : [10]);
-  const mark = bytes.subarray(0, feed.length === 2 ? 2 : 0);
+/** Lines with their ends, in the encoding in which `hunksBetween` reads them. */
+async function linesOf(bytes: Buffer, declared: string[]) {
+  const { codec = UTF_8, markLength = 0 } = (await detectEncoding(bytes, { declared })) ?? {};
+  const feed = codec.encode('\n');
+  // In git's own diffs, the mark of UTF-8 is a part of the first line.
+  const mark = bytes.subarray(0, feed.length > 1 ? markLength : 0);
   const lines: Buffer[] = [];
   let from = mark.length;
   for (let at = bytes.indexOf(feed, from); at >= 0; at = bytes.indexOf(feed, at + 1)) {
     if (at % feed.length === 0) lines.push(bytes.subarray(from, (from = at + feed.length)));
   }
-  return { mark, lines: from < bytes.length ? [...lines, bytes.subarray(from)] : lines };
+  if (from < bytes.length) lines.push(bytes.subarray(from));
+  return { encoding: codec.name, feed, mark, lines };
 }

@@ -54,6 +54,18 @@ test.each(['utf8', 'utf16le', 'utf16be', 'shiftjis'])(
   },
 );
 
+test('a revert keeps the working-tree-encoding of a file', async () => {
+  const encode = (text) => iconv.encode(text.replaceAll('\r', ''), 'UTF-32BE');
+  const attributes = 'a.txt working-tree-encoding=UTF-32BE\n';
+  const agent = await startAgent({
+    files: { '.gitattributes': attributes, 'a.txt': encode(numbered()) },
+  });
+  agent.world.write('a.txt', encode(changedAt(0, 18)));
+  const [{ path, version }] = await changedFiles(agent, 'uncommitted');
+  await agent.call('changes/revert', { scope: 'uncommitted', path, version, hunk: 0 });
+  expect(readFileSync(agent.world.path(path))).toEqual(encode(changedAt(18)));
+});
+
 test('a revert keeps the line ends that autocrlf gave the file', async () => {
   const agent = await startAgent();
   agent.world.git('config', 'core.autocrlf', 'true');
@@ -89,15 +101,23 @@ test('reverting new, deleted and renamed files leaves a clean folder, and loses 
   expect(agent.world.read('new')).toBe('mine');
 });
 
-test('taking back every hunk, last first, gives the old bytes', async () => {
+test.each([
+  ['UTF-8', ''],
+  ['UTF-16BE', '\ufeff'],
+  ['UTF-16LE', ''],
+  ['UTF-32LE', '\ufeff'],
+  ['UTF-32BE', '\ufeff'],
+  ['UTF-32BE', ''],
+])('in %s, taking back every hunk, last first, gives the old bytes (%#)', async (name, mark) => {
+  // In wide encodings, 上 and U+0A05 hold the byte of a line feed.
   const text = fc
-    .array(fc.constantFrom('a\n', 'a\n', 'a\n', 'b\r\n', '\n', 'c'), { maxLength: 40 })
-    .map((lines) => Buffer.from(lines.join('')));
+    .array(fc.constantFrom('a\n', 'a\n', '上\u0a05\n', 'b\r\n', '\n', 'c'), { maxLength: 40 })
+    .map((lines) => iconv.encode(mark + (name === 'UTF-8' ? '' : 'x') + lines.join(''), name));
   const property = fc.asyncProperty(text, text, async (base, current) => {
-    const hunks = await hunksBetween(base, current);
-    expect(hunks.reduceRight((bytes, hunk) => withoutHunk(base, bytes, hunk), current)).toEqual(
-      base,
-    );
+    let bytes = current;
+    for (const hunk of (await hunksBetween(base, current, [name])).reverse())
+      bytes = await withoutHunk(base, bytes, hunk, [name]);
+    expect(bytes).toEqual(base);
   });
-  await fc.assert(property, { numRuns: 100 });
+  await fc.assert(property, { numRuns: 25 });
 });
