@@ -150,10 +150,13 @@ test('mail wakes a lead while its subagent works in the background, and after th
   const [first, second] = [Promise.withResolvers(), Promise.withResolvers()];
   const steps = [
     CREATE,
-    does(add('ada'), add('bo'), ['task', { prompt: 'Dig', background: true }]),
+    does(add('ada'), add('bo'), [
+      'task',
+      { agent: 'general-purpose', prompt: 'Dig', background: true },
+    ]),
   ];
   const { world, lead } = await startTeam({
-    lead: ({ userTexts }) => (userTexts[0].includes('Dig') ? HANG : steps.shift()),
+    lead: ({ userTexts }) => (userTexts.includes('Dig') ? HANG : steps.shift()),
     ada: [first.promise],
     bo: [second.promise],
   });
@@ -165,6 +168,7 @@ test('mail wakes a lead while its subagent works in the background, and after th
   first.resolve(says('Priced.'));
   await until(heard).toContain('ada has finished');
   await lead.ended();
+  expect(lead.state.subagents[0].status).toBe('running');
   await lead.call('subagent/stop', { number: 1 });
   second.resolve(says('Built.'));
   await until(() => heardBy(world, 'lead')).toContain('bo has finished');
