@@ -21,6 +21,7 @@
   import AgentActions from './AgentActions.svelte';
   import { isInWorktree, type Card } from './board.svelte';
   import CardApproval from './CardApproval.svelte';
+  import CardQuestion from './CardQuestion.svelte';
   import { useAgents } from './context';
   import { isAboutCheck, stepOf } from './step';
   import WorkDetails from './WorkDetails.svelte';
@@ -35,7 +36,7 @@
   const { backend } = useServices();
   const agents = useAgents();
   const { session, project, column } = $derived(card);
-  const { id, title, standing, approval, runningSince, updatedAt } = $derived(session);
+  const { id, title, standing, approval, question, runningSince, updatedAt } = $derived(session);
   const { folder } = $derived(project);
   const inWorktree = $derived(isInWorktree(session));
   const worktree = $derived(inWorktree ? worktreeOf(backend, folder, session) : undefined);
@@ -49,7 +50,7 @@
   const since = (time: number) =>
     t.board.elapsed(Math.max(0, Math.floor((second() - time) / 1000)));
   const time = $derived.by(() => {
-    if (approval) return t.board.waiting(since(updatedAt));
+    if (approval || question) return t.board.waiting(since(updatedAt));
     const landed =
       worktree && column === 'landed' ? landingOf(backend, folder, worktree) : undefined;
     return runningSince ? since(runningSince) : ago(landed?.at ?? updatedAt, minute());
@@ -78,6 +79,7 @@
     </button>
   {:else}
     <p class="row">{@render step()}</p>
+    {#if question}<CardQuestion sessionId={id} {question} />{/if}
     <WorkDetails agent={session} {folder} {worktree} onCard />
   {/if}
   {#if session.checklist && column !== 'landed'}<Progress {...session.checklist} />{/if}

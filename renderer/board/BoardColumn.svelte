@@ -33,7 +33,9 @@
   const { Icon, colour } = $derived(LOOKS[column]);
   let most = $state(AT_A_TIME);
   // An agent that waits for an answer is never behind "Show more".
-  const shown = $derived(cards.filter(({ session }, index) => index < most || session.approval));
+  const shown = $derived(
+    cards.filter(({ session }, index) => index < most || session.approval || session.question),
+  );
 </script>
 
 <section aria-label={t.board.columns[column]}>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Approval, View } from '../backend/contract';
+  import Purpose from '../conversation/Purpose.svelte';
   import ViewBlock from '../conversation/ViewBlock.svelte';
   import { t } from '../locale';
   import { revealHidden } from '../ui/format';
@@ -36,6 +37,7 @@
 </p>
 {#if view.type === 'diff'}<code>{revealHidden(view.path)}</code>{/if}
 <div class="preview"><ViewBlock {view} /></div>
+<Purpose {approval} />
 <div class="row">
   {#if mayAnswer && !(backend.guest && approval.isForOwner)}<button
       class="button primary"

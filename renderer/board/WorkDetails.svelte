@@ -7,7 +7,7 @@
   import { t } from '../locale';
   import { hasMetConflict } from '../review/conflicts';
   import { useServices } from '../ui/services';
-  import { isAboutLanding } from './step';
+  import { isAboutLanding, problemOf } from './step';
 
   interface Props {
     agent: AgentSummary;
@@ -27,7 +27,7 @@
   );
   const isForecast = $derived(onCard && !!worktree && hasMetConflict(backend, folder, worktree));
   const output = $derived(standing === 'set_up_failed' ? worktree?.problem : landing?.output);
-  const problem = $derived(landing ? landing.problem : agent.problem);
+  const problem = $derived(landing ? landing.problem : problemOf(agent));
   const files = $derived(landing?.pullRequest?.failing ?? landing?.files ?? []);
   let showsOutput = $state(false);
 </script>

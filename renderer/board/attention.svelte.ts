@@ -3,6 +3,7 @@ import type { Shell } from '../backend/shell';
 import { t } from '../locale';
 import { isBusy } from '../projects/overview.svelte';
 import { Stored } from '../ui/stored.svelte';
+import { problemOf } from './step';
 
 const MOST_REMEMBERED = 200;
 const LONGEST_BODY = 200;
@@ -29,10 +30,10 @@ export class Attention {
   }
 
   follow(session: AgentSummary, machineName?: string): void {
-    const { id, approval, standing } = session;
+    const { id, approval, question, standing } = session;
     const { state, column, label, card } = standing;
     if (state === 'loading') return;
-    const [before, what] = [this.#last.get(id), `${state} ${approval?.id}`];
+    const [before, what] = [this.#last.get(id), `${state} ${(approval ?? question)?.id}`];
     this.#last.set(id, { what, state, wasAtWork: column === 'working' || isBusy(session) });
     const isStopped = session.status === 'idle' && column === 'ready';
     if (column === 'working' || column === null || isStopped) return this.see(id);
@@ -44,7 +45,7 @@ export class Attention {
     const isSettled = before.state === 'landing' && column !== 'needs_you';
     if (!isSettled) this.#unseen.value = [...others, id].slice(-MOST_REMEMBERED);
     if (this.inView() === 'board') return;
-    const detail = approval?.summary ?? session.problem;
+    const detail = approval?.summary ?? question?.text ?? problemOf(session);
 
     const body = (detail ? `${label}: ${detail}` : label).slice(0, LONGEST_BODY);
     const title = machineName ? t.board.onMachine(session.title, machineName) : session.title;

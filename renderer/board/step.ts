@@ -7,6 +7,10 @@ export function stepOf({ standing, activity }: AgentSummary): string {
   return `${t.tools.verbs[activity.tool] ?? activity.tool} ${activity.summary}`;
 }
 
+export function problemOf({ standing, failedJob, problem }: AgentSummary): string | null {
+  return standing.state === 'job_failed' && failedJob ? failedJob.command : problem;
+}
+
 export function isAboutLanding(state: StandingState): boolean {
   return /^(landing|not_landed|handed_on|landed|reverted)$/.test(state);
 }

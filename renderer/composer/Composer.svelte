@@ -50,9 +50,16 @@
   let chooser: HTMLInputElement;
   let problem = $state('');
   const busy = $derived(isBusy(current));
-  const asking = $derived(current.approvals.length + current.questions.length > 0);
-  const sendLabel = $derived(busy ? t.composer.queue : t.composer.send);
+  const asking = $derived(
+    current.approvals.length + current.agentQuestions.length + current.questions.length > 0,
+  );
+  /** A message that was queued behind it would wait for as long as the agent does. */
+  const question = $derived(
+    current.agentQuestions.find(({ asker }) => !asker || asker.sessionId === current.id),
+  );
+  const sendLabel = $derived(busy && !question ? t.composer.queue : t.composer.send);
   const placeholder = $derived.by(() => {
+    if (question) return t.composer.questionWaits;
     if (asking) return t.composer.approvalWaits;
     if (busy) return t.composer.steer;
     return current.mode === 'plan' ? t.composer.planning : t.composer.placeholder;
@@ -102,6 +109,10 @@
       if (order && plan.edited !== undefined) {
         await plan.accept(backend, own, order[1]);
         return own.restore([{ text: '', images: message.images }]);
+      }
+      if (question && message.images.length === 0 && !message.text.startsWith('/')) {
+        const answer = { sessionId: current.id, questionId: question.id, text: message.text };
+        return await backend.call('agentQuestion/answer', answer);
       }
       const result = await backend.call('session/send', { sessionId: current.id, ...message });
       if (result.outcome === 'command') own.restore([{ text: '', images: message.images }]);

@@ -10,7 +10,7 @@ interface Reply {
   ticked?: string[];
 }
 
-export type Cards = Pick<SessionState, 'approvals' | 'questions'>;
+export type Cards = Pick<SessionState, 'approvals' | 'agentQuestions' | 'questions'>;
 
 /** What has been put on a session's approvals and questions, by the id of the card. */
 export class Replies {
@@ -41,8 +41,9 @@ export class Replies {
   }
 
   /** Takes out the replies to cards that have gone, and returns their texts. */
-  takeStranded({ approvals, questions }: Cards): string[] {
-    const awaited = [...[...approvals, ...questions].map(({ id }) => id), ...this.#onTheirWay];
+  takeStranded({ approvals, agentQuestions, questions }: Cards): string[] {
+    const cards = [...approvals, ...agentQuestions, ...questions];
+    const awaited = [...cards.map(({ id }) => id), ...this.#onTheirWay];
     // Typing in another tab must not have this one, whose cards may be stale, look again.
     const stranded = untrack(() => this.#take((id) => !awaited.includes(id)));
     return stranded.flatMap(({ text }) => (text?.trim() ? text : []));

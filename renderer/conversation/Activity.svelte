@@ -6,6 +6,7 @@
   import { t } from '../locale';
   import { clock } from '../ui/clock';
   import { useServices } from '../ui/services';
+  import AgentQuestionCard from './AgentQuestionCard.svelte';
   import ApprovalCard from './ApprovalCard.svelte';
   import GoOn from './GoOn.svelte';
   import Notice from './Notice.svelte';
@@ -34,6 +35,9 @@
 <div class="activity">
   {#each approvals as approval (approval.id)}
     <ApprovalCard sessionId={session.parentId ?? session.id} {approval} {onanswer} />
+  {/each}
+  {#each current.agentQuestions as question (question.id)}
+    <AgentQuestionCard sessionId={session.parentId ?? session.id} {question} {onanswer} />
   {/each}
   {#if retry}
     {const seconds = $derived(

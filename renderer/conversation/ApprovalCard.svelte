@@ -7,6 +7,7 @@
   import { isComposing } from '../ui/keyboard';
   import { useServices } from '../ui/services';
   import AlwaysRule from './AlwaysRule.svelte';
+  import Purpose from './Purpose.svelte';
   import ViewBlock from './ViewBlock.svelte';
 
   interface Props {
@@ -119,6 +120,7 @@
     </p>
   {/if}
   <ViewBlock {view} />
+  <Purpose {approval} />
   {#if explaining}
     <textarea
       class="field"

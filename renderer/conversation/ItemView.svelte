@@ -14,6 +14,7 @@
 
   import type { Item } from './items';
   import Markdown from './Markdown.svelte';
+  import NamedImages from './NamedImages.svelte';
   import Notice from './Notice.svelte';
   import type { Session } from './session.svelte';
   import ToolCall from './ToolCall.svelte';
@@ -44,6 +45,7 @@
     </UserMessage>
   {:else if item.kind === 'text'}
     <Markdown text={item.text} />
+    {#if item.imageSource}<NamedImages sessionId={session.id} source={item.imageSource} />{/if}
   {:else if item.kind === 'live_thinking'}
     <Fold id={item.id} {folds} heading={t.conversation.thinking} openByDefault>
       <p class="thought latest dim"><span>{item.text.trim()}</span></p>

@@ -7,12 +7,16 @@
   import type { ToolRow } from '../backend/contract';
   import { t } from '../locale';
   import UnconfinedMark from '../protection/UnconfinedMark.svelte';
+  import { nameOf } from '../sharing/people';
   import Counts from '../ui/Counts.svelte';
   import { duration } from '../ui/format';
+  import { useServices } from '../ui/services';
   import { failurePreview } from './failure-preview';
   import Fold from './Fold.svelte';
   import type { Folds } from './folds.svelte';
   import Images from './Images.svelte';
+  import NamedImages from './NamedImages.svelte';
+  import { purposeOf } from './purpose';
   import type { Session } from './session.svelte';
   import ViewBlock from './ViewBlock.svelte';
 
@@ -37,6 +41,15 @@
   const { Icon, colour } = $derived(LOOKS[progress]);
   const command = $derived(typeof row.args.command === 'string' ? row.args.command : undefined);
   const verb = $derived(t.tools.verbs[row.tool]);
+  const purpose = $derived(purposeOf(row));
+  // What only looks around names many files in passing.
+  const showsImages = $derived(
+    row.toolKind !== 'read' ||
+      row.tool === 'job_output' ||
+      row.tool.startsWith('mcp__') ||
+      folds.isOpen(row.id),
+  );
+  const { backend } = useServices();
 </script>
 
 {#snippet heading()}
@@ -48,6 +61,7 @@
     aria-label={t.tools.states[progress]}
   />
   <span>{verb ?? row.tool}</span>
+  {#if purpose}<span class="purpose clip" title={purpose}>{purpose}</span>{/if}
   <code class="clip grow">{row.summary}</code>
   {#if row.sandbox}<UnconfinedMark sandbox={row.sandbox} />{/if}
   {#if outcome?.view?.type === 'diff'}
@@ -60,7 +74,7 @@
 <Fold id={row.id} {folds} {heading} openByDefault={Boolean(output)}>
   {#if command}
     {#if !output}<ViewBlock view={{ type: 'command', command }} />{/if}
-  {:else if (!verb || !outcome || outcome.isError) && Object.keys(row.args).length > 0}
+  {:else if (!verb || !outcome || outcome.isError || row.tool === 'ask_user') && Object.keys(row.args).length > 0}
     <ViewBlock view={{ type: 'text', text: JSON.stringify(row.args, null, 2) }} />
   {/if}
   {#if outcome}
@@ -78,6 +92,15 @@
     />
   {/if}
 </Fold>
+{#if row.answer}
+  <p class="answer">
+    <span class="dim">{t.question.answeredBy(nameOf(row.answer.author, backend))}</span>
+    {row.answer.text || t.question.skip}
+  </p>
+{/if}
+{#if outcome?.imageSource && showsImages}
+  <div class="named"><NamedImages sessionId={session.id} source={outcome.imageSource} /></div>
+{/if}
 {#if outcome?.isError && !folds.isOpen(row.id)}
   {const { error, status } = $derived(failurePreview(row))}
   <p class="preview">
@@ -89,6 +112,17 @@
 <style>
   span {
     flex: none;
+  }
+  .purpose {
+    max-width: 45%;
+  }
+  .answer,
+  .named {
+    padding-left: 22px;
+  }
+  .answer {
+    white-space: pre-line;
+    overflow-wrap: anywhere;
   }
   .preview {
     display: flex;

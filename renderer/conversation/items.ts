@@ -7,7 +7,18 @@ export type Item =
   | { kind: 'live_thinking'; id: string; text: string };
 
 /** These tools only read, but are more than a look around. */
-const SHOWN_APART = ['job_output', 'todo_write', 'goal', 'load_skill', 'task', 'task_control'];
+const SHOWN_APART = [
+  'job_output',
+  'todo_write',
+  'goal',
+  'load_skill',
+  'task',
+  'task_control',
+  'ask_user',
+];
+
+/** The engine takes them out of a finished reply. */
+const PLAN_TAGS = /^<\/?proposed_plan>/gm;
 
 export function itemsOf(rows: Row[]): Item[] {
   const items: Item[] = [];
@@ -27,7 +38,8 @@ export function liveItems(reply: LiveBlock[]): Item[] {
     const id = `live:${index}`;
     if (kind === 'call' || !text.trim()) return [];
     const stillThinking = kind === 'thinking' && index === reply.length - 1;
-    return [stillThinking ? { kind: 'live_thinking', id, text } : { kind, id, text }];
+    if (stillThinking) return [{ kind: 'live_thinking', id, text }];
+    return [{ kind, id, text: text.replace(PLAN_TAGS, '') }];
   });
 }
 

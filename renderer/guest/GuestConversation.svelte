@@ -34,7 +34,7 @@
   <div class="bottom">
     <RunningSubagents {session} subagents={current.subagents} />
     <ChecklistPanel {current} />
-    {#if current.status === 'approval' && current.approvals.length === 0}
+    {#if current.status === 'approval' && current.approvals.length + current.agentQuestions.length === 0}
       <Notice level="info" text={t.guest.asksOwner} />
     {/if}
     {#if backend.may('proposal/add')}

@@ -9,7 +9,10 @@
   const { subagent, session }: { subagent: SubagentView; session: Session } = $props();
   const now = clock(1000);
   const asks = $derived(
-    session.state?.approvals.some(({ asker }) => asker?.sessionId === subagent.sessionId),
+    session.state &&
+      [...session.state.approvals, ...session.state.agentQuestions].some(
+        ({ asker }) => asker?.sessionId === subagent.sessionId,
+      ),
   );
   const end = $derived(isLive(subagent) ? now() : subagent.endedAt);
   const seconds = $derived(end === null ? 0 : Math.floor((end - subagent.startedAt) / 1000));

@@ -5,6 +5,8 @@ const bash = (command) => calls('bash', { command });
 const PLAN = '## Goal\n\n1. Write `b.txt`';
 const WRITE = calls('write', { path: 'b.txt', content: 'b' });
 
+const proposes = (plan) => says(`<proposed_plan>\n${plan}\n</proposed_plan>`);
+
 test("a card's rule can be widened for the project, and the rules are listed and tried", async ({
   open,
   page,
@@ -79,11 +81,11 @@ test('a plan is sent back, survives a reload, and is edited and accepted', async
   const window = await open({
     script: [
       WRITE,
-      says('1. Guess'),
-      says(PLAN),
+      proposes('1. Guess'),
+      proposes(PLAN),
       WRITE,
       says('Built.'),
-      says(PLAN),
+      proposes(PLAN),
       says('Built again.'),
     ],
   });

@@ -4,6 +4,7 @@ import type { AssistantMessage, Content } from '../../core/messages';
 import { runCalls, type CheckedCall, type PipelineServices } from '../../core/pipeline';
 import { wordsOf } from '../../core/text/phrase';
 import { factsOf, type CallFacts } from '../../engine/permissions/call-facts';
+import { notePlan } from '../../engine/permissions/plan';
 import { replaceIfAsked } from '../../engine/session/history-replacement';
 import { attachMentions } from '../../engine/session/mentions';
 import { usableTools } from '../../engine/session/offered-tools';
@@ -34,6 +35,7 @@ export class Turn {
       requestReply: () => this.#requestReply(),
       record: (message) => {
         if (message.stop !== 'aborted' || message.content.length > 0) run.record(message);
+        notePlan(run.session.handle, message);
       },
       runCalls: (message) => runCalls(message, this.#pipelineServices()),
     });

@@ -97,6 +97,8 @@ export type EntryBody =
       /** Guests were there, so the conversation shows who answered. */
       witnessed?: true;
     }
+  /** To a question of `ask_user`. An empty text leaves the choice to the agent. */
+  | { type: 'answer'; callId: string; text: string; author: string }
   | { type: 'state'; key: string; value: unknown }
   | ({ type: 'action' } & Action)
   | { type: 'unconfined'; callId: string; sandbox: Unconfined }

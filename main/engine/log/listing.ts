@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { isObject } from '../../core/json';
 import { CoppiceError, msg } from '../../core/text/phrase';
 import { inBatches, namesIn } from '../../platform/files/entries';
 import { linesFrom } from '../../platform/files/lines';
@@ -32,6 +33,7 @@ export interface SavedSession {
 /** Its value is the id of the `run_end` that Coppice's closing brought about, not the user's stop. */
 const CLOSED_KEY = 'coppice.closedAt';
 export const PLAN_KEY = 'coppice.plan';
+export const FAILED_JOB_KEY = 'coppice.failedJob';
 
 const EXTENSION = '.jsonl';
 const EDGE_BYTES = 16_384;
@@ -126,6 +128,12 @@ export function endedByClosing({ lastEnd, state }: Ending): boolean {
 /** Whether its last request was made in plan mode, which has not been left since. */
 export function isPlanning({ state, choices }: Ending): boolean {
   return Boolean(state.get(PLAN_KEY)) && (choices.mode ?? 'plan') === 'plan';
+}
+
+/** Release 0.1.0 did not note this, and took every reply in plan mode for a plan. */
+export function hasProposedPlan({ state }: Pick<Ending, 'state'>): boolean {
+  const plan = state.get(PLAN_KEY);
+  return isObject(plan) && plan.isProposed !== false;
 }
 
 export function holdsRestore(entries: Iterable<Entry>): boolean {

@@ -61,6 +61,7 @@ const buildShapes = () =>
       compaction: z.object({ kept: count, content, summary: text }),
       title: z.object({ title: text, task: z.optional(text) }),
       action: z.object({ action: text, author: text }),
+      answer: z.object({ callId: text, text, author: text }),
       unconfined: z.object({ callId: text, sandbox: z.enum(['outside', 'none']) }),
       run_end: z.object({ author: z.optional(text) }),
       notice: z.object({

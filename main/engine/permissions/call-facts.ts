@@ -41,3 +41,9 @@ export function isConfined(call: CallFacts, sandbox: { active: boolean }): boole
   const isOurs = call.usesSandbox === true && isShellTool(call);
   return isOurs && sandbox.active && call.args.unsandboxed !== true;
 }
+
+/** Without what the model says of a command, which has no bearing on what that does. */
+export function effectiveArgs(call: CallFacts): JsonObject {
+  if (!isShellTool(call)) return call.args;
+  return Object.fromEntries(Object.entries(call.args).filter(([key]) => key !== 'description'));
+}

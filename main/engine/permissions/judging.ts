@@ -9,7 +9,7 @@ import { briefFor, rate, verdictAfter } from '../../platform/permissions/judge';
 import { typedIn } from '../log/message-parts';
 import type { Session } from '../session/session';
 import type { Workspace } from '../workspace/workspace';
-import { isConfined, type CallFacts } from './call-facts';
+import { effectiveArgs, isConfined, type CallFacts } from './call-facts';
 
 export const SECOND_OPINION_KEY = 'coppice.secondOpinion';
 const USAGE_KEY = 'coppice.judgeUsage';
@@ -66,7 +66,7 @@ async function ratingOf(
     request: session.messages().map(typedIn).findLast(Boolean) ?? '',
     workspace: cwd,
     tool: call.name,
-    args: call.args,
+    args: effectiveArgs(call),
     sandboxed: isConfined(call, sandbox),
   };
   return rate(model, record, signal, (usage) => {

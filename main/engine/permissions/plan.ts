@@ -1,33 +1,35 @@
-// Plan mode, as the model and the user meet it. The verdicts enforce it. The plan is the model's
-// last reply, so the mode needs no tool and leaves the cached prefix of the requests alone.
-import { callsOf, textOf } from '../../core/messages';
+// Plan mode, as the model and the user meet it. The verdicts enforce it. The plan is a reply
+// that the model has tagged as one, so the mode needs no tool and leaves the cached prefix of the requests alone.
+import { callsOf, textOf, type AssistantMessage } from '../../core/messages';
 import type { Mode } from '../../core/permissions';
 import type { SessionHandle } from '../../core/session-handle';
 import { CoppiceError, msg } from '../../core/text/phrase';
+import { PLAN_TAGS, proposesPlan, withoutPlanTags } from '../../core/text/plan-tags';
 import { DEFAULTS } from '../../platform/config/schema';
 import type { Entry } from '../log/entries';
-import { PLAN_KEY } from '../log/listing';
+import { hasProposedPlan, PLAN_KEY } from '../log/listing';
 import type { Plan } from '../session/approval-contract';
+import type { Session } from '../session/session';
 import type { Workspace } from '../workspace/workspace';
 
 interface PlanState {
   /** The requests made since plan mode began. */
   requests: number;
   modeBefore?: Mode;
+  /** Whether the reply to the latest of them was tagged as a plan. */
+  isProposed?: boolean;
 }
 
 const FULL_REMINDER_EVERY = 4;
-const QUESTION_MARK = /\?[*_")]*(?:\s|$)|[？؟]/;
-const LIST_ITEM = /^[\s#*]{0,20}(?:\d+[.)]|step \d)|^\s*[-*+]\s/i;
-const LONGEST_QUESTION = 500;
 
 const FULL_REMINDER = `Plan mode is on. Only research: read, search, look things up on the web,
 and run what the sandbox allows. Nothing may change, whatever the user's message says.
-Study the code that the task touches, and ask if something essential is unclear.
-Then end with the plan as your whole reply, in Markdown: the goal, numbered steps that name
-their files, how to check the result, and any risks.
+Study the code that the task touches. If something essential is unclear, ask, and use no tags.
+Then end with the plan as your whole reply, between a line ${PLAN_TAGS.open} and a line
+${PLAN_TAGS.close}, in Markdown: the goal, numbered steps that name their files, how to check
+the result, and any risks.
 The user will edit it, accept it or send it back. Do not start the work.`;
-const SHORT_REMINDER = 'Still in plan mode: only research, then reply with the plan.';
+const SHORT_REMINDER = `Still in plan mode: only research, then reply with the plan in ${PLAN_TAGS.open} tags.`;
 const PLAN_MODE_OVER = 'Plan mode is over. You may edit files and run commands again.';
 
 function stateOf(session: SessionHandle): PlanState | undefined {
@@ -44,28 +46,21 @@ export function planNote(session: SessionHandle, branch: readonly Entry[]): stri
   const requests = state?.requests ?? 0;
   const chosen = branch.flatMap((entry) => (entry.type === 'choice' && entry.mode) || []);
   const modeBefore = chosen.findLast((mode) => mode !== 'plan');
-  session.setState(PLAN_KEY, { requests: requests + 1, modeBefore } satisfies PlanState);
+  const next: PlanState = { requests: requests + 1, modeBefore, isProposed: false };
+  session.setState(PLAN_KEY, next);
   return requests % FULL_REMINDER_EVERY === 0 ? FULL_REMINDER : SHORT_REMINDER;
 }
 
-/** The plan to show as a card. A question is answered in the composer. */
-export function waitingPlan(workspace: Workspace, session: SessionHandle): Plan | undefined {
-  const plan = lastReply(workspace, session);
-  return plan && !onlyAsks(plan.text) ? plan : undefined;
+/** Notes whether a reply proposes a plan, so that a listing can tell from the end of the log. */
+export function notePlan(session: SessionHandle, reply: AssistantMessage): void {
+  const state = stateOf(session);
+  if (state && proposesPlan(textOf(reply.content)))
+    session.setState(PLAN_KEY, { ...state, isProposed: true } satisfies PlanState);
 }
 
-/** Whether a reply has a question, no steps, and little else. */
-function onlyAsks(text: string): boolean {
-  let [asks, listsAnswers, told] = [false, false, 0];
-  for (const line of text.split('\n').filter((each) => each.trim() !== '')) {
-    const hasQuestion = QUESTION_MARK.test(line);
-    const isItem = LIST_ITEM.test(line);
-    if (isItem && !hasQuestion && !listsAnswers) return false;
-    if (!isItem || hasQuestion) listsAnswers = hasQuestion && !line.startsWith('#');
-    if (!isItem) told += line.length;
-    asks ||= hasQuestion;
-  }
-  return asks && told <= LONGEST_QUESTION;
+/** The plan to show as a card. Any other reply is carried out only if the user orders that. */
+export function waitingPlan({ workspace, handle, journal }: Session): Plan | undefined {
+  return hasProposedPlan(journal.projection) ? lastReply(workspace, handle) : undefined;
 }
 
 /** The finished reply that a turn in plan mode ended with. */
@@ -73,7 +68,7 @@ function lastReply(workspace: Workspace, session: SessionHandle): Plan | undefin
   const state = stateOf(session);
   const last = session.messages().at(-1);
   if (!state || last?.role !== 'assistant' || last.stop !== 'end') return undefined;
-  const text = textOf(last.content).trim();
+  const text = withoutPlanTags(textOf(last.content)).trim();
   if (!text || callsOf(last).length > 0) return undefined;
   return { text, mode: modeAfterPlanning(workspace, session) };
 }

@@ -18,6 +18,7 @@ import type { SessionLog } from '../log/log';
 import type { SessionSummary } from '../workspace/contract';
 import type { Workspace } from '../workspace/workspace';
 import { refuseUnless, type Agent, type AgentFactory } from './agent';
+import { AgentQuestions } from './agent-questions';
 import { Approvals } from './approvals';
 import { catchUpWithJobs, unfinishedCheckpoints } from './checkpointing/unfinished';
 import { Children } from './children';
@@ -54,6 +55,7 @@ export class AgentSession implements RunHost {
   readonly inbox: Inbox;
   readonly journal: Journal;
   readonly approvals: Approvals;
+  readonly agentQuestions: AgentQuestions;
   readonly questions: Questions;
   readonly children = new Children();
   readonly delegation: Delegation;
@@ -98,6 +100,7 @@ export class AgentSession implements RunHost {
     const publishAll = () => [this, ...this.children.all].forEach((each) => each.publish());
     const isUnattended = () => [this, ...this.children.all].some((each) => each.options.unattended);
     this.approvals = origin?.parent.approvals ?? new Approvals(this.journal, publishAll, workspace);
+    this.agentQuestions = origin?.parent.agentQuestions ?? new AgentQuestions(publishAll);
     this.questions = origin?.parent.questions ?? new Questions(isUnattended, publish);
     this.modelChoice = new ModelChoice(workspace);
     this.handle = handleOf(this, {
@@ -170,8 +173,10 @@ export class AgentSession implements RunHost {
     // A job may ask, and a subagent work, while the agent is at rest. The list must say so, though
     // the composer is free.
     const [approval = null] = this.approvals.waitingFor(this);
+    const [question = null] = this.agentQuestions.waitingFor(this);
     const own = this.isAtWork && !this.isRunning ? 'working' : this.#status();
-    return summaryOf(this, approval ? 'approval' : own, approval, this.#runningSince);
+    const status = approval || question ? 'approval' : own;
+    return summaryOf(this, { status, approval, question, runningSince: this.#runningSince });
   }
 
   subscribe(listener: (event: SessionEvent) => void): Dispose {
@@ -354,7 +359,8 @@ export class AgentSession implements RunHost {
 
   #status(): SessionStatus {
     const questions = this.origin ? [] : this.questions.waiting;
-    const waitsForUser = this.approvals.waitingFor(this).length + questions.length > 0;
+    const cards = [this.approvals, this.agentQuestions].map((each) => each.waitingFor(this));
+    const waitsForUser = [...cards, questions].some(({ length }) => length > 0);
     if (this.isRunning) return waitsForUser ? 'approval' : 'working';
     const { projection } = this.journal;
     if (projection.messages.length === 0 && !this.inbox.first) return 'idle';

@@ -26,6 +26,14 @@ export interface Approval {
   isForOwner?: true;
 }
 
+/** What an agent asks with `ask_user`. Any text answers it. */
+export interface AgentQuestion extends Pick<Approval, 'id' | 'callId' | 'asker'> {
+  text: string;
+  options: string[];
+  /** Several of the options may be chosen. */
+  multiple: boolean;
+}
+
 /** A plan that waits for the user. */
 export interface Plan {
   text: string;

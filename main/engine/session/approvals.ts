@@ -12,7 +12,7 @@ import type { Wish } from '../../platform/sandbox/access';
 import type { ParamsOf } from '../api/define';
 import { nameOf } from '../log/authors';
 import type { Journal } from '../log/journal';
-import type { CallFacts } from '../permissions/call-facts';
+import { effectiveArgs, type CallFacts } from '../permissions/call-facts';
 import type { Inquiry } from '../permissions/policy';
 import { addToProject, sessionRules, setSessionRules } from '../permissions/saved-rules';
 import type { Workspace } from '../workspace/workspace';
@@ -35,7 +35,7 @@ interface Pending {
 }
 
 /** The session whose call it is. Its children share a session's approvals. */
-interface Asker {
+export interface Asker {
   handle: SessionHandle;
   journal: Journal;
   origin?: { profile: Profile };
@@ -71,11 +71,8 @@ export class Approvals {
     return [...this.#pending.values()].map(({ approval }) => approval);
   }
 
-  /** Those that the list shows on this session. A member of a team has a place there of its own. */
-  waitingFor({ id, origin }: { id: string; origin?: unknown }): Approval[] {
-    return this.waiting.filter(({ asker }) =>
-      origin ? asker?.sessionId === id : !asker?.isMember,
-    );
+  waitingFor(session: { id: string; origin?: unknown }): Approval[] {
+    return shownOn(session, this.waiting);
   }
 
   get grantedWishes(): Wish[] {
@@ -244,7 +241,15 @@ export class Approvals {
   }
 }
 
-function askerOf({ handle: { id }, origin }: Asker): Approval['asker'] {
+/** Those that the list shows on this session. A member of a team has a place there of its own. */
+export function shownOn<Card extends Pick<Approval, 'asker'>>(
+  { id, origin }: { id: string; origin?: unknown },
+  cards: Card[],
+): Card[] {
+  return cards.filter(({ asker }) => (origin ? asker?.sessionId === id : !asker?.isMember));
+}
+
+export function askerOf({ handle: { id }, origin }: Asker): Approval['asker'] {
   const { name, kind } = origin?.profile ?? {};
   if (!name) return undefined;
   const number = kind === 'task' ? ` (task ${id.split('.').at(-1)})` : '';
@@ -293,7 +298,7 @@ function checkRules(rules: string[], { question, policy }: Inquiry): void {
 }
 
 /** Holds where the paths lead, so that a link which is changed later does not inherit the grant. */
-function grantKey({ name, args }: CallFacts, { question }: Inquiry): string {
-  const inKeyOrder = Object.entries(args).sort(([a], [b]) => (a < b ? -1 : 1));
-  return JSON.stringify([name, inKeyOrder, question.targets.map(({ real }) => real)]);
+function grantKey(call: CallFacts, { question }: Inquiry): string {
+  const inKeyOrder = Object.entries(effectiveArgs(call)).sort(([a], [b]) => (a < b ? -1 : 1));
+  return JSON.stringify([call.name, inKeyOrder, question.targets.map(({ real }) => real)]);
 }

@@ -12,7 +12,7 @@ import { msg, type Words } from '../../core/text/phrase';
 import type { ChecklistItem } from '../../core/views';
 import type { Unconfined } from '../../platform/sandbox/confiner';
 import { define, id, path, text } from '../api/define';
-import type { Approval } from './approval-contract';
+import type { AgentQuestion, Approval } from './approval-contract';
 import type { LiveBlock, Page, Row, SubagentView } from './transcript';
 
 export type SessionStatus =
@@ -56,6 +56,8 @@ export interface SessionState extends Omit<SessionInfo, 'model' | 'contextWindow
   contextWindow: number | null;
   queue: { id: string; text: string; imageCount: number; author?: string }[];
   approvals: Approval[];
+  agentQuestions: AgentQuestion[];
+  /** Those of plugins. */
   questions: (Question & { id: string })[];
   statusItems: Words[];
   retry: (Retry & { startedAt: number }) | null;

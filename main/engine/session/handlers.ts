@@ -194,8 +194,7 @@ export function approvalRoutes(sessions: LiveSessions): Routes {
     },
 
     async 'plan/get'({ sessionId }) {
-      const { workspace, handle } = await sessions.get(sessionId);
-      return waitingPlan(workspace, handle) ?? null;
+      return waitingPlan(await sessions.get(sessionId)) ?? null;
     },
 
     async 'plan/accept'({ sessionId, text, remark }, caller) {

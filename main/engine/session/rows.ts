@@ -1,6 +1,8 @@
 // The log, as the conversation shows it.
 import { parseObject, type JsonObject } from '../../core/json';
 import { imagesOf, textOf, type Content, type ReplyBlock } from '../../core/messages';
+import { imagePathsIn } from '../../core/text/image-paths';
+import { withoutPlanTags } from '../../core/text/plan-tags';
 import type { Tool } from '../../core/tools';
 import { pathsToName } from '../checkpoints/folders';
 import type { EndedSubagent, Entry } from '../log/entries';
@@ -37,6 +39,13 @@ export class RowMaker {
       if (marked) this.openCalls.set(entry.callId, marked);
       return marked ? [marked] : [];
     }
+    if (entry.type === 'answer') {
+      const { callId, text, author } = entry;
+      const call = this.openCalls.get(callId);
+      // The result follows at once, and brings the row.
+      if (call) this.openCalls.set(callId, { ...call, answer: { text, author } });
+      return [];
+    }
     if (entry.type === 'rewind') return [{ kind: 'rewind', id, returned: entry.returned === true }];
     if (entry.type === 'clearing' || entry.type === 'compaction') {
       const { tokensBefore, tokensAfter } = entry;
@@ -72,8 +81,9 @@ export class RowMaker {
     const { isError, view, durationMs } = message;
     const addedAt = textOf(message.content.slice(0, 1)).length;
     const added = addedAt < text.length && { addedAt };
+    const named = images.length === 0 && imageSource(text, id);
     return call
-      ? [{ ...call, outcome: { text, ...added, images, isError, view, durationMs } }]
+      ? [{ ...call, outcome: { text, ...added, ...named, images, isError, view, durationMs } }]
       : [];
   }
 
@@ -83,7 +93,7 @@ export class RowMaker {
       if (!text.trim()) return [];
       return [
         block.type === 'text'
-          ? { kind: 'text', id, text }
+          ? { kind: 'text', id, text: withoutPlanTags(text), ...imageSource(text, id) }
           : { kind: 'thinking', id, text, durationMs },
       ];
     }
@@ -127,6 +137,10 @@ export function summaryLine(summary: unknown, args: JsonObject): string {
     .replace(/\s+/g, ' ')
     .trim();
   return line.length > LONGEST_SUMMARY ? `${line.slice(0, LONGEST_SUMMARY)}…` : line;
+}
+
+function imageSource(text: string, id: string): { imageSource: string } | undefined {
+  return imagePathsIn(text).length > 0 ? { imageSource: id } : undefined;
 }
 
 function referencesTo(content: Content[], entryId: string): ImageReference[] {

@@ -11,6 +11,7 @@ import type { Journal } from '../log/journal';
 import type { SessionLog } from '../log/log';
 import type { Project, SessionSummary } from '../workspace/contract';
 import type { Workspace } from '../workspace/workspace';
+import type { AgentQuestions } from './agent-questions';
 import type { Approvals } from './approvals';
 import type { Draft, SessionEvent, SessionState } from './contract';
 import type { Feed } from './feed';
@@ -47,6 +48,7 @@ export interface Session {
   readonly modelChoice: ModelChoice;
   readonly inbox: Pick<Inbox, 'messages' | 'queued' | 'waiting' | 'take'>;
   readonly approvals: Pick<Approvals, 'waiting' | 'answer'>;
+  readonly agentQuestions: AgentQuestions;
   readonly feed: Pick<Feed, 'rowIdOf' | 'openCalls'>;
   readonly otherWriters: Required<OtherWriters>;
   options: RunOptions;
@@ -111,6 +113,7 @@ export interface OtherWriters {
 /** A feature's share in one session. */
 export interface SessionPart extends OtherWriters {
   state?(): Partial<Pick<SessionState, 'subagents' | 'isCoordinator'>>;
+  summary?(): Partial<Pick<SessionSummary, 'awaitsJob'>>;
   news?: NewsSource;
   /** Whether it has work of the agent's under way, also between runs. */
   isAtWork?(): boolean;

@@ -16,6 +16,7 @@ export function stateOf(
   const damage = [...damagedLines]
     .filter((line) => !reportedDamage.has(line))
     .map((line) => msg`${path}:${line} is damaged, and was passed over.`);
+  const { agentQuestions } = session;
   const own: SessionState = {
     ...info,
     id: session.id,
@@ -27,6 +28,7 @@ export function stateOf(
     contextWindow,
     queue: session.inbox.queue,
     approvals: session.origin ? session.approvals.waitingFor(session) : session.approvals.waiting,
+    agentQuestions: session.origin ? agentQuestions.waitingFor(session) : agentQuestions.waiting,
     questions: session.origin ? [] : session.questions.waiting,
     statusItems: [...registry.statuses.texts, ...session.questions.statuses],
     retry: session.retry,

@@ -4,13 +4,15 @@ import { msg } from '../../core/text/phrase';
 import { isLocked } from '../../platform/files/lock';
 import {
   endedByClosing,
+  FAILED_JOB_KEY,
+  hasProposedPlan,
   holdsRestore,
   isPlanning,
   type Ending,
   type SavedSession,
 } from '../log/listing';
 import type { SessionSummary } from '../workspace/contract';
-import type { Approval } from './approval-contract';
+
 import { progressIn } from './checklist';
 import type { SessionStatus } from './contract';
 import { delegationLock, wasLeftDelegating } from './delegation';
@@ -49,11 +51,14 @@ function outcomeOf(status: SessionStatus, ending: Ending) {
   // A sleep cuts the stream or the network, and a quota comes back. A wrong key stays wrong.
   const passes =
     failure === 'transient' || failure === 'unreachable' || OUT_OF_CREDIT.test(String(error));
+  const isPlanned = status === 'done' && isPlanning(ending);
   const isCutOff = status === 'interrupted' && wasLeftDelegating(ending);
   return {
     status,
     awaitsFirstRun: awaitsFirstRun(ending),
-    hasPlan: status === 'done' && isPlanning(ending),
+    hasPlan: isPlanned && hasProposedPlan(ending),
+    awaitsReply: isPlanned && !hasProposedPlan(ending),
+    failedJob: (ending.state.get(FAILED_JOB_KEY) ?? null) as SessionSummary['failedJob'],
     checklist: progressIn(ending),
     problem: isCutOff ? msg`Its subagents were cut off before they had finished.` : error || null,
     canContinue: passes || status === 'interrupted',
@@ -68,9 +73,7 @@ function awaitsFirstRun({ messageCount, lastEnd, state }: Ending): boolean {
 /** What the sidebar and the board show of a session that is in memory. */
 export function summaryOf(
   session: RunHost,
-  status: SessionStatus,
-  approval: Approval | null,
-  runningSince: number | null,
+  now: Pick<SessionSummary, 'status' | 'approval' | 'question' | 'runningSince'>,
 ): SessionSummary {
   const { id, workspace, journal, feed, inbox, children, isAtWork, isRunning } = session;
   const { projection, log } = journal;
@@ -80,7 +83,7 @@ export function summaryOf(
   const call = feed.runningCall;
   const { title = projection.title, archived = false, dismissed } = journal.label;
   const hasStarted = projection.title !== '';
-  return {
+  const own: SessionSummary = {
     id,
     projectId: workspace.projectId,
     cwd: workspace.cwd,
@@ -90,17 +93,18 @@ export function summaryOf(
     dismissed,
     hasStarted,
     holdsRestore: !hasStarted && holdsRestore(log.tree.all),
-    ...outcomeOf(status, projection),
+    ...outcomeOf(now.status, projection),
     ...(outage && { problem: outage }),
     isDelegating: isAtWork && !isRunning,
     activity: call ? { tool: call.tool, summary: call.summary } : null,
-    approval,
-    runningSince,
+    awaitsJob: false,
+    ...now,
     createdAt: log.header.createdAt,
     worktreeCreatedAt: log.header.worktreeCreatedAt,
     updatedAt: projection.updatedAt || log.header.createdAt,
     restoredAt: projection.restoredAt,
   };
+  return session.parts.reduce((summary, part) => Object.assign(summary, part.summary?.()), own);
 }
 
 /** What they show of one that is only on disk. */
@@ -118,7 +122,9 @@ export async function savedSummaryOf(
     ...outcomeOf(hasStarted ? statusAtRest(ending, lockedByOther) : 'idle', ending),
     isDelegating: false,
     activity: null,
+    awaitsJob: false,
     approval: null,
+    question: null,
     runningSince: null,
   };
 }

@@ -21,6 +21,8 @@ export interface CallOutcome {
   addedAt?: number;
   isError: boolean;
   images: ImageReference[];
+  /** For `images/named`, if its text names an image file. */
+  imageSource?: string;
   view?: View;
   durationMs?: number;
 }
@@ -35,6 +37,8 @@ export interface ToolRow {
   args: JsonObject;
   /** Only if it has run a command that no sandbox held. */
   sandbox?: Unconfined;
+  /** To the question that it asked. */
+  answer?: { text: string; author: string };
   /** Absent while the call waits or runs, and after a crash. */
   outcome?: CallOutcome;
 }
@@ -65,7 +69,7 @@ export type Row =
   | { kind: 'user'; id: string; text: string; images: ImageReference[]; author?: string }
   /** To an approval, while guests were there. */
   | { kind: 'answer'; id: string; callId: string; allowed: boolean; author: string }
-  | { kind: 'text'; id: string; text: string }
+  | { kind: 'text'; id: string; text: string; imageSource?: string }
   | { kind: 'thinking'; id: string; text: string; durationMs?: number }
   | ToolRow
   | CompactionRow

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Choices } from '../../core/session-handle';
 import type { Words } from '../../core/text/phrase';
 import { define, id, path } from '../api/define';
-import type { Approval } from '../session/approval-contract';
+import type { AgentQuestion, Approval } from '../session/approval-contract';
 import type { ChecklistProgress, SessionStatus } from '../session/contract';
 
 export interface Project {
@@ -32,8 +32,16 @@ export interface SessionSummary {
   activity: { tool: string; summary: string } | null;
   /** The first call that waits for an answer. */
   approval: Approval | null;
+  /** The first question of its own, or of a subagent, that waits. */
+  question: AgentQuestion | null;
   /** Its finished turn ended with a plan for the user to accept. */
   hasPlan: boolean;
+  /** Its finished turn in plan mode proposed no plan, so the next word is the user's. */
+  awaitsReply: boolean;
+  /** It has asked to be woken by the end of a job that still runs. */
+  awaitsJob: boolean;
+  /** The latest of its jobs to fail, until the agent has heard of that. */
+  failedJob: { id: number; command: string } | null;
   checklist: ChecklistProgress | null;
   /** Why its turn failed or paused, or why its model cannot be reached. */
   problem: Words | null;

@@ -15,6 +15,8 @@ export type StandingState =
   | 'plan'
   | 'unreachable'
   | 'delegating'
+  | 'awaiting_job'
+  | 'job_failed'
   | 'stopped'
   | 'setting_up'
   | 'set_up_failed'

@@ -118,11 +118,15 @@ function unfitWorktree(
   return isHeldUp ? needsYou('set_up_failed', msg`Set-up failed`, 'set_up') : undefined;
 }
 
-function unfinishedRun({ status, hasPlan }: SessionSummary): Place | undefined {
+function unfinishedRun(agent: SessionSummary): Place | undefined {
+  const { status, hasPlan, awaitsReply, awaitsJob, failedJob } = agent;
   if (hasPlan) return needsYou('plan', msg`Has a plan for you`, 'read_plan');
   if (status === 'limit') return needsYou(status, msg`Paused`, 'continue');
   if (status === 'failed') return needsYou(status, msg`Failed`, 'continue');
-  return status === 'interrupted' ? needsYou(status, msg`Interrupted`, 'continue') : undefined;
+  if (status === 'interrupted') return needsYou(status, msg`Interrupted`, 'continue');
+  if (failedJob) return needsYou('job_failed', msg`Job ${failedJob.id} failed`, 'continue');
+  if (awaitsJob && status === 'done') return working('awaiting_job', msg`Waiting for its job`);
+  return awaitsReply ? needsYou('question', msg`Waits for your reply`, 'answer') : undefined;
 }
 
 function finishedRun({ status, title }: SessionSummary, next: NextAction | null): Place {

@@ -34,7 +34,16 @@ function shownOfCall({ summary, args, outcome }: ToolRow, tool: Tool | undefined
   const isSummedUp = tool?.summary && outcome && !outcome.isError;
   const call =
     typeof args.command === 'string' ? args.command : !isSummedUp && JSON.stringify(args, null, 2);
-  return [summary, call || '', outcome?.view ? viewText(outcome.view) : (outcome?.text ?? '')];
+  const purpose =
+    typeof args.command === 'string' && typeof args.description === 'string'
+      ? [args.description]
+      : [];
+  return [
+    ...purpose,
+    summary,
+    call || '',
+    outcome?.view ? viewText(outcome.view) : (outcome?.text ?? ''),
+  ];
 }
 
 function viewText(view: View): string {

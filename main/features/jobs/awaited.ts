@@ -1,4 +1,5 @@
 import type { SessionHandle } from '../../core/session-handle';
+import { FAILED_JOB_KEY } from '../../engine/log/listing';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { shortCommand } from './messages';
 import type { Job } from './records';
@@ -27,7 +28,19 @@ export class AwaitedJobs {
     this.#save([...this.all, { id, command: shortCommand(knownKeys.mask(command)) }]);
   }
 
+  /** For the agent's standing, until the job is removed or the user has seen to it. */
+  markFailed(id: number): void {
+    const job = this.all.find((each) => each.id === id);
+    if (job && this.session.messages().length > 0) this.session.setState(FAILED_JOB_KEY, job);
+  }
+
+  unmarkFailed(...ids: number[]): void {
+    const failed = this.session.getState(FAILED_JOB_KEY) as Awaited | null | undefined;
+    if (failed && ids.includes(failed.id)) this.session.setState(FAILED_JOB_KEY, null);
+  }
+
   remove(...ids: number[]): void {
+    this.unmarkFailed(...ids);
     if (ids.some((id) => this.has(id))) this.#save(this.all.filter(({ id }) => !ids.includes(id)));
   }
 

@@ -26,7 +26,12 @@ export function createJobs(engine: EngineApi): Feature & { jobs: Jobs } {
     async 'job/stop'({ sessionId, jobId }) {
       await (await jobsOf(sessionId)).stop(jobId, 'user');
     },
-    'job/dismiss': async ({ sessionId, jobId }) => (await jobsOf(sessionId)).dismiss(jobId),
+    async 'job/dismiss'({ sessionId, jobId }) {
+      const session = await sessions.get(sessionId);
+      await jobsIn(session.workspace).dismiss(jobId);
+      new AwaitedJobs(session.handle).unmarkFailed(jobId);
+      session.publish();
+    },
   });
 
   const topics = topicRoutes(jobsTopics, {
@@ -46,7 +51,15 @@ export function createJobs(engine: EngineApi): Feature & { jobs: Jobs } {
     topics,
     jobs,
     plugin: (api, workspace) => jobsPlugin(api, jobsIn(workspace), sessions),
-    part: (session) => checkpointPart(session, jobsIn(session.workspace)),
+    part(session) {
+      const endings = jobs.endingsOf(session);
+      return {
+        ...checkpointPart(session, jobsIn(session.workspace)),
+        news: endings,
+        summary: () => ({ awaitsJob: endings.isWaiting }),
+        stop: () => Promise.resolve(endings.cancelWakings()),
+      };
+    },
     close: () => jobs.close(),
   };
 }

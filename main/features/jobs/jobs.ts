@@ -5,6 +5,7 @@ import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Home } from '../../platform/config/home';
 import { isInside } from '../../platform/files/real-path';
+import { JobEndings } from './endings';
 import type { Job, StopCause } from './records';
 import type { Running } from './run';
 import { JobStore } from './store';
@@ -16,6 +17,7 @@ export class Jobs {
   readonly ownChanged = new Emitter();
   /** The sessions that are known to have no job, which spares a look before each call. */
   readonly sessionsWithout = new WeakSet<Session>();
+  readonly #endings = new WeakMap<Session, JobEndings>();
   readonly #own = new Set<Promise<Running>>();
   #isClosed = false;
 
@@ -27,6 +29,14 @@ export class Jobs {
 
   storeOf(projectId: string): JobStore {
     return new JobStore(join(this.home.projectFolder(projectId), 'jobs'));
+  }
+
+  endingsOf(session: Session): JobEndings {
+    const endings =
+      this.#endings.get(session) ??
+      new JobEndings(session, this.storeOf(session.workspace.projectId));
+    this.#endings.set(session, endings);
+    return endings;
   }
 
   /** Starts a job that ends with this engine. */

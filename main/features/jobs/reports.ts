@@ -43,7 +43,7 @@ export async function reportOn(
   return { text: lines.filter(Boolean).join('\n'), end };
 }
 
-/** Only ever part of a request that is being made anyway, so that no job's end costs money. */
+/** Part of the next request. Only a job that was started with `wake` brings one about. */
 export async function tellOfEndedJobs(session: Session, store: JobStore): Promise<void> {
   const awaited = new AwaitedJobs(session.handle);
   const found = await Promise.all(

@@ -1,7 +1,7 @@
 // Starts a job that has been allowed.
-import { CoppiceError, sentences } from '../../core/text/phrase';
+import { CoppiceError } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
-import { undoerFor } from '../../engine/session/profile';
+import { payerFor, undoerFor } from '../../engine/session/profile';
 import type { Session } from '../../engine/session/session';
 import { markUnconfined } from '../../engine/session/unconfined';
 import { existingFolder } from '../../engine/workspace/projects';
@@ -9,9 +9,9 @@ import { knownKeys, withoutKeys } from '../../platform/secrets/known-keys';
 import { AwaitedJobs } from './awaited';
 import type { WorkspaceJobs } from './jobs';
 import { messages } from './messages';
+import { readOutput } from './output';
 import type { Job } from './records';
 import { runJob, type Processes } from './run';
-import type { JobStore } from './store';
 import { startSupervisor } from './supervisor';
 
 export interface Order {
@@ -19,22 +19,30 @@ export interface Order {
   unsandboxed?: boolean;
   keep?: boolean;
   reach?: string;
+  wake?: boolean;
 }
 
 // A mistyped command or a port that is taken shows in this time, which saves the model a request.
 const FIRST_LOOK_MS = 500;
+const SIGN_OF_LIFE_MS = { longest: 4500, every: 100 };
 
 /** The sandbox ends with Coppice, so a job that stays must have been let out in so many words. */
 export function wouldEscape({ keep, unsandboxed }: Order, { workspace }: Session): boolean {
   return keep === true && unsandboxed !== true && workspace.sandbox.active;
 }
 
-/** Returns the job as it is a moment later. */
+/** A subagent is gone once it has reported. */
+export function willWake({ wake }: Order, session: Session): boolean {
+  return wake === true && payerFor(session) === session;
+}
+
+/** Returns the job as it is a moment later. With the signal of a call, at its first sign of life. */
 export async function startJob(
   session: Session,
   jobs: WorkspaceJobs,
   order: Order,
   callId: string,
+  signal?: AbortSignal,
 ): Promise<Job> {
   const { workspace } = session;
   const { command, keep = false, unsandboxed } = order;
@@ -66,9 +74,22 @@ export async function startJob(
   });
 
   await pause(FIRST_LOOK_MS, gone.signal);
+  if (signal) await signOfLife(job.id, jobs, AbortSignal.any([signal, gone.signal]));
   const seen = await jobs.get(job.id);
-  if (!seen.end) attend(session, over, jobs.store, job.id);
+  const wakes = willWake(order, session) && !signal?.aborted;
+  if (!seen.end) jobs.all.endingsOf(session).attend(job.id, over, wakes);
   return seen;
+}
+
+/** Waits briefly until the job has printed something, or opened a port in the sandbox. */
+async function signOfLife(id: number, jobs: WorkspaceJobs, signal: AbortSignal): Promise<void> {
+  const deadline = performance.now() + SIGN_OF_LIFE_MS.longest;
+  const wanted = { from: 0, limit: 0, take: 'first' } as const;
+  while (!signal.aborted && performance.now() < deadline) {
+    const { total } = await readOutput(jobs.store.outputFolder(id), wanted);
+    if (total > 0 || (await jobs.get(id)).forwards?.length) return;
+    await pause(SIGN_OF_LIFE_MS.every, signal);
+  }
 }
 
 async function inEngine(
@@ -103,22 +124,4 @@ async function inSupervisor(job: Job, { store, workspace }: WorkspaceJobs) {
     keys: knownKeys.entries,
   });
   return { over: exited };
-}
-
-/** Tells the user if the job ends without anyone's wish. */
-function attend(session: Session, over: Promise<unknown>, store: JobStore, id: number): void {
-  // A session that is watched stays in memory, where the job's questions can be answered.
-  const release = session.events.on(() => undefined);
-  const tell = (job: Job | undefined) => {
-    if (!job?.end || !/^(exited|failed|lost|unguarded)$/.test(job.end.cause)) return;
-    const why = job.end.cause === 'unguarded' && job.end.remark;
-    const level = job.end.exitCode === 0 ? 'info' : 'warning';
-    session.handle.notify(sentences(messages.headline(job), why), level);
-  };
-  // The pane shows the same, so nothing is lost if this fails.
-  over
-    .then(() => store.find(id))
-    .then(tell)
-    .catch(() => undefined)
-    .finally(release);
 }

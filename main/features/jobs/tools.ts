@@ -8,14 +8,14 @@ import type { WorkspaceJobs } from './jobs';
 import { messages } from './messages';
 import type { Job } from './records';
 import { reportOn } from './reports';
-import { startJob, wouldEscape, type Order } from './start';
+import { startJob, willWake, wouldEscape, type Order } from './start';
 
 const LONGEST_WAIT_SECONDS = 86_400;
 const ROOM_FOR_REMARKS = 1200;
 const LEAST_OUTPUT_BYTES = 500;
 const READ_KEY = 'jobs.read:';
 
-const id = { type: 'integer' };
+const id = { type: 'integer', description: "The job's number" };
 
 export function startTool(jobs: WorkspaceJobs, sessions: Sessions): Tool<Order> {
   const check = (order: Order, { session }: ToolContext) => {
@@ -34,9 +34,11 @@ export function startTool(jobs: WorkspaceJobs, sessions: Sessions): Tool<Order> 
     parameters: {
       type: 'object',
       properties: {
-        command: { type: 'string' },
-        unsandboxed: { type: 'boolean' },
-        reach: { type: 'string' },
+        command: { type: 'string', description: 'The bash command line' },
+        description: { type: 'string', description: 'A few words on why, for the user' },
+        wake: { type: 'boolean', description: 'Be woken when it ends. Not for servers' },
+        unsandboxed: { type: 'boolean', description: 'Only if the sandbox blocked it' },
+        reach: { type: 'string', description: 'As for bash' },
         keep: { type: 'boolean', description: 'Outlive the app. Only if asked' },
       },
       required: ['command'],
@@ -51,10 +53,10 @@ export function startTool(jobs: WorkspaceJobs, sessions: Sessions): Tool<Order> 
     async execute(order, context) {
       check(order, context);
       const session = sessions.of(context.session);
-      const job = await startJob(session, jobs, order, context.callId);
+      const job = await startJob(session, jobs, order, context.callId, context.signal);
       const text = await read(job, jobs, context);
       if (job.end) return result(text, job.end.exitCode !== 0);
-      return result(`${text}\n[${adviceOn(job, session)}]`);
+      return result(`${text}\n[${adviceOn(order, session)}]`);
     },
   };
 }
@@ -69,8 +71,8 @@ export function outputTool(
       type: 'object',
       properties: {
         id,
-        wait: { type: 'number', description: 'Seconds, for its end' },
-        from: { type: 'integer' },
+        wait: { type: 'number', description: 'Seconds to wait for its end' },
+        from: { type: 'integer', description: 'Byte to read from' },
       },
     },
     kind: 'read',
@@ -126,11 +128,11 @@ async function read(job: Job, { store }: WorkspaceJobs, context: ToolContext, fr
   return text;
 }
 
-function adviceOn({ keep }: Job, { options }: Session): string {
-  const ending =
-    options.unattended && !keep
-      ? 'It is stopped when you finish, so wait for it if its result matters.'
-      : 'Its end does not wake you: you hear of it with your next request.';
+function adviceOn(order: Order, session: Session): string {
+  let ending = 'Its end does not wake you: you hear of it with your next request.';
+  if (willWake(order, session)) ending = 'You may end your turn: its end wakes you.';
+  else if (session.options.unattended && !order.keep)
+    ending = 'It is stopped when you finish, so wait for it if its result matters.';
   return `job_output reads it or waits for it, and job_kill stops it. ${ending}`;
 }
 

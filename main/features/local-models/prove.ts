@@ -138,6 +138,7 @@ function settingsFor({ site: { endpoint, settings }, model, window }: Trial): Se
     maxTurns: MOST_REQUESTS,
     maxRetries: 0,
     permissions: { mode: 'edits', deny: ['bash'] },
+    tools: { disabled: ['ask_user'] },
     sandbox: { enabled: false },
   };
 }

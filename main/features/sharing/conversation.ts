@@ -99,6 +99,10 @@ export class ConversationFilter {
       const own = state.approvals.filter((it) => this.guest.seesApproval(it, this.rules.session));
       shown.approvals = await Promise.all(own.map((each) => approvalFor(each, this.guest, denied)));
     }
+    if (state.agentQuestions)
+      shown.agentQuestions = state.agentQuestions.filter((it) =>
+        this.guest.seesApproval(it, this.rules.session),
+      );
     if (state.subagents)
       shown.subagents = await Promise.all(state.subagents.map((each) => subagentFor(each, denied)));
     if (state.queue)
@@ -135,7 +139,9 @@ export async function approvalFor(
   return { ...shown, args: {}, summary, reason: '', preview: text, isForOwner: true };
 }
 
-export async function summaryFor(summary: AgentSummary, guest: Guest): Promise<AgentSummary> {
+export async function summaryFor(whole: AgentSummary, guest: Guest): Promise<AgentSummary> {
+  // Jobs are the owner's, who may have typed the command.
+  const summary = { ...whole, failedJob: whole.failedJob && { ...whole.failedJob, command: '' } };
   const { id, activity, approval, status, problem } = summary;
   // A hook that pauses a run says why.
   const mayBeOutput = status === 'limit' && problem !== null;

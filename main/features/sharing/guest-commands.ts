@@ -27,6 +27,21 @@ export const GUEST_COMMANDS: { [Name in CommandName]?: CommandReach<Name> } = {
         throw forbidden(WITHHELD);
     },
   },
+  'images/named': {
+    within: 'transcript',
+    async filter(images, { sessionId, source }, guest) {
+      const denied = await (await guest.rulesOf(sessionId)).current();
+      // An image may be a program's output, and there is no telling what it shows.
+      if (denied.coversOutput) return [];
+      const [entryId = '', block] = source.split(':');
+      if (block === undefined) {
+        const { session, done } = await guest.needs.sessions.toRead(sessionId);
+        if (await hidesImages(session.journal.log, entryId, denied).finally(done)) return [];
+      }
+      const hidden = await Promise.all(images.map(({ file }) => denied.covers(file)));
+      return images.filter((_image, index) => !hidden[index]);
+    },
+  },
   'changes/diff': {
     within: 'session',
     check: ({ sessionId, scope, path }, guest) => checkChanged(guest, sessionId, [scope], path),
@@ -63,6 +78,16 @@ export const GUEST_COMMANDS: { [Name in CommandName]?: CommandReach<Name> } = {
   'subagent/message': { within: 'session', check: refuseCommands },
   'subagent/background': { within: 'session' },
   'subagent/stop': { within: 'session' },
+  'agentQuestion/answer': {
+    within: 'session',
+    async check({ sessionId, questionId, unattended }, guest) {
+      if (unattended) throw forbidden(msg`Only the owner may answer "${'unattended'}".`);
+      const session = await guest.needs.sessions.get(sessionId);
+      const question = session.agentQuestions.waiting.find(({ id }) => id === questionId);
+      if (question && !guest.seesApproval(question, session))
+        throw forbidden(msg`Another agent asks that.`);
+    },
+  },
   'approval/answer': {
     within: 'session',
     async check({ sessionId, approvalId, decision }, guest) {

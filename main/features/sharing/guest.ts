@@ -78,7 +78,7 @@ export class Guest {
   }
 
   /** A team's members share their lead's approvals, so each names who asks. */
-  seesApproval({ asker }: Approval, session: Session): boolean {
+  seesApproval({ asker }: Pick<Approval, 'asker'>, session: Session): boolean {
     if (this.scope.sessionId === undefined) return true;
     const askerId = asker?.sessionId ?? (session.origin?.parent ?? session).id;
     return (parentIdOf(askerId) ?? askerId) === this.scope.sessionId;

@@ -9,7 +9,8 @@ export const WITHHELD = msg`Withheld from guests: a read rule covers this file.`
 export const OUTPUT_WITHHELD = msg`Output is withheld from guests, since a read rule applies.`;
 
 /** These tools give a file that they name, names of files, or a model's words. */
-const PRINTS_NOTHING = /^(?:read|glob|todo_write|goal|tool_search|task|task_control|web_fetch)$/;
+const PRINTS_NOTHING =
+  /^(?:read|glob|todo_write|goal|tool_search|task|task_control|ask_user|web_fetch)$/;
 
 export function mayPrint(tool: string): boolean {
   return !PRINTS_NOTHING.test(tool);

@@ -1,9 +1,11 @@
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
-import type { Approval, Client } from '../../contract';
+import type { Client } from '../../contract';
 import { parseObject } from '../../core/json';
 import { describeIssues } from '../../core/text/issues';
 import { PhrasedError, wordsOf } from '../../core/text/phrase';
+import type { SessionState } from '../../engine/session/contract';
+import type { HeadlessEvent } from './events';
 import type { Reporter } from './reporters';
 
 const controlLine = z.discriminatedUnion('type', [
@@ -13,15 +15,18 @@ const controlLine = z.discriminatedUnion('type', [
     decision: z.enum(['allow', 'always', 'deny']),
     feedback: z.string().nullish(),
   }),
+  z.object({ type: z.literal('answer'), id: z.string(), text: z.string() }),
   z.object({ type: z.literal('message'), text: z.string() }),
   z.object({ type: z.literal('abort') }),
 ]);
 
-/** Answers a headless run's approvals: from the parent process if there is one, else with a no. */
+type Kind = 'approval' | 'question';
+
+/** Answers a headless run's approvals and questions through the parent process, or says that nobody can. */
 export class Control {
   /** Requests that have been printed and not yet answered. */
-  readonly #asked = new Set<string>();
-  #seen = new Set<string>();
+  readonly #asked = { approval: new Set<string>(), question: new Set<string>() };
+  readonly #seen = { approval: new Set<string>(), question: new Set<string>() };
 
   constructor(
     private readonly client: Client,
@@ -39,22 +44,49 @@ export class Control {
       });
     }
     this.attended = false;
-    for (const id of this.#asked) this.#refuse(id);
+    for (const kind of ['approval', 'question'] as const)
+      for (const id of this.#asked[kind]) this.#refuse(kind, id);
   }
 
-  update(waiting: Approval[], cwd: string): void {
-    for (const id of this.#asked) {
-      if (waiting.some((approval) => approval.id === id)) continue;
-      this.#asked.delete(id);
-      this.report({ type: 'approval_cancelled', id });
+  update({ approvals, agentQuestions }: Partial<SessionState>, cwd: string): void {
+    if (approvals)
+      this.#follow('approval', approvals, ({ id, callId, tool, args, reason }) => ({
+        type: 'approval_request',
+        id,
+        callId,
+        tool,
+        args,
+        reason,
+        cwd,
+      }));
+    if (agentQuestions)
+      this.#follow('question', agentQuestions, ({ id, callId, text, options, multiple }) => ({
+        type: 'question_request',
+        id,
+        callId,
+        question: text,
+        ...(options.length > 0 && { options, multiple }),
+      }));
+  }
+
+  #follow<Card extends { id: string }>(
+    kind: Kind,
+    waiting: Card[],
+    requestFor: (card: Card) => HeadlessEvent,
+  ): void {
+    const ids = new Set(waiting.map(({ id }) => id));
+    for (const id of this.#asked[kind]) {
+      if (ids.has(id)) continue;
+      this.#asked[kind].delete(id);
+      this.report({ type: `${kind}_cancelled`, id });
     }
-    const fresh = waiting.filter(({ id }) => !this.#seen.has(id));
-    this.#seen = new Set(waiting.map(({ id }) => id));
-    for (const { id, callId, tool, args, reason } of fresh) {
+    const fresh = waiting.filter(({ id }) => !this.#seen[kind].has(id));
+    this.#seen[kind] = ids;
+    for (const card of fresh) {
       if (this.attended) {
-        this.#asked.add(id);
-        this.report({ type: 'approval_request', id, callId, tool, args, reason, cwd });
-      } else this.#refuse(id);
+        this.#asked[kind].add(card.id);
+        this.report(requestFor(card));
+      } else this.#refuse(kind, card.id);
     }
   }
 
@@ -68,17 +100,31 @@ export class Control {
     if (line.type === 'abort') await client.call('session/stop', { sessionId });
     else if (line.type === 'message')
       await client.call('session/send', { sessionId, text: line.text });
-    else {
-      if (!this.#asked.delete(line.id)) throw new Error(`No approval "${line.id}" is waiting.`);
+    else if (line.type === 'answer') {
+      if (!line.text.trim()) throw new Error('The answer is empty.');
+      if (!this.#asked.question.delete(line.id))
+        throw new Error(`No question "${line.id}" is waiting.`);
+      await client.call('agentQuestion/answer', {
+        sessionId,
+        questionId: line.id,
+        text: line.text,
+      });
+    } else {
+      if (!this.#asked.approval.delete(line.id))
+        throw new Error(`No approval "${line.id}" is waiting.`);
       const answer = { sessionId, approvalId: line.id, decision: line.decision };
       await client.call('approval/answer', { ...answer, feedback: line.feedback ?? undefined });
     }
   }
 
-  #refuse(approvalId: string): void {
-    this.#asked.delete(approvalId);
-    const answer = { sessionId: this.sessionId, approvalId, decision: 'unattended' as const };
+  #refuse(kind: Kind, id: string): void {
+    const { client, sessionId } = this;
+    this.#asked[kind].delete(id);
+    const refusal =
+      kind === 'approval'
+        ? client.call('approval/answer', { sessionId, approvalId: id, decision: 'unattended' })
+        : client.call('agentQuestion/answer', { sessionId, questionId: id, unattended: true });
     // It fails only if the run was stopped meanwhile, which settles the call too.
-    this.client.call('approval/answer', answer).catch(() => undefined);
+    refusal.catch(() => undefined);
   }
 }

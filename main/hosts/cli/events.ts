@@ -28,11 +28,19 @@ export type HeadlessEvent =
       reason: Words;
       cwd: string;
     }
-  | { type: 'approval_cancelled'; id: string }
+  | {
+      type: 'question_request';
+      id: string;
+      callId: string;
+      question: string;
+      options?: string[];
+      multiple?: boolean;
+    }
+  | { type: 'approval_cancelled' | 'question_cancelled'; id: string }
   | { type: 'control_error'; error: Words }
   | { type: 'agent_end'; cause: EndCause; error?: Words };
 
-/** Translates all but approvals and the end of the run. */
+/** Translates all but approvals, questions and the end of the run. */
 export class EventTranslator {
   readonly #warned = new Set<string>();
 

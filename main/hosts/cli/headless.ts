@@ -81,8 +81,7 @@ async function run(
   await client.subscribe('session', { sessionId }, (event) => {
     for (const translated of translator.translate(event)) report(translated);
     if (event.type === 'snapshot') cwd = event.state.cwd;
-    if (event.type === 'state' && event.changes.approvals)
-      control.update(event.changes.approvals, cwd);
+    if (event.type === 'state') control.update(event.changes, cwd);
     if (event.type === 'run_end') finish(event.end);
   });
 

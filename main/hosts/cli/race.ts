@@ -58,13 +58,12 @@ export function race(flags: RaceFlags): Promise<number> {
   });
 }
 
-/** Refuses what needs approval, and reports each call. */
+/** Refuses what needs a person, and reports each call. */
 async function follow(client: Client, { name, sessionId }: Attempt): Promise<void> {
   const control = new Control(client, sessionId, () => undefined, false);
   await client.subscribe('session', { sessionId }, (event) => {
-    const { approvals } =
-      event.type === 'snapshot' ? event.state : event.type === 'state' ? event.changes : {};
-    if (approvals) control.update(approvals, '');
+    if (event.type === 'snapshot') control.update(event.state, '');
+    if (event.type === 'state') control.update(event.changes, '');
     for (const row of event.type === 'reply_end' ? event.rows : []) {
       if (row.kind === 'tool') printVerbatim(`${name}> ${row.tool} ${row.summary}`);
     }

@@ -21,7 +21,7 @@ const OWN_TOOLS = [
     'goal',
   ],
   ...['load_skill', 'install_skill', 'team_create', 'team_add', 'team_task', 'team_send'],
-  ...['team_status', 'team_check', 'team_land', 'team_remove'],
+  ...['team_status', 'team_check', 'team_land', 'team_remove', 'ask_user'],
 ];
 
 const BY_OTHER_NAME = new Map([
@@ -30,13 +30,13 @@ const BY_OTHER_NAME = new Map([
     ...{ multiedit: 'edit', notebookedit: 'edit', notebookread: 'read', ls: 'glob' },
     ...{ shell: 'bash', monitor: 'job_start', bashoutput: 'job_output', taskoutput: 'job_output' },
     ...{ killshell: 'job_kill', killbash: 'job_kill', taskstop: 'job_kill' },
-    ...{ agent: 'task', skill: 'load_skill' },
+    ...{ agent: 'task', skill: 'load_skill', askuserquestion: 'ask_user' },
   }),
 ]);
 
 /** Claude Code's tools that have no counterpart, so that a rule on one has nothing to stop. */
 const ABSENT_TOOLS =
-  /^(?:powershell|lsp|slashcommand|askuserquestion|todoread|sendmessage|(?:enter|exit)(?:planmode|worktree)|(?:task|team|cron)(?:create|get|list|update|delete)|(?:list|read)mcpresources?tool)$/;
+  /^(?:powershell|lsp|slashcommand|todoread|sendmessage|(?:enter|exit)(?:planmode|worktree)|(?:task|team|cron)(?:create|get|list|update|delete)|(?:list|read)mcpresources?tool)$/;
 const SHORTEST_WITH_SLIP = 4;
 const FILE_TOOL = /^(?:read|write|edit|grep|glob)$/;
 const SHELL_TOOL = /^(?:bash|job_start)$/;

@@ -19,7 +19,8 @@ const tool: Tool<Args> = {
   parameters: {
     type: 'object',
     properties: {
-      command: { type: 'string' },
+      command: { type: 'string', description: 'The command line' },
+      description: { type: 'string', description: 'A few words on why, for the user' },
       timeout: { type: 'number', description: `Seconds, default ${DEFAULT_TIMEOUT_SECONDS}` },
       unsandboxed: { type: 'boolean', description: 'Only if the sandbox blocked it' },
       reach: { type: 'string', description: "localhost:PORT of the user's own server" },

@@ -41,13 +41,15 @@ export class Watches {
   }
 }
 
-/** The same for calls that differ only in the order of their keys. */
+/** The same for calls that differ only in the order of their keys, or in how a command is described. */
 export function signatureOf(name: string, args: JsonObject): string {
   const inKeyOrder = (_key: string, value: unknown) =>
     isObject(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value;
-  return digestOf(JSON.stringify([name, args], inKeyOrder));
+  const isCommand = name === 'bash' || name === 'job_start';
+  const meant = isCommand ? { ...args, description: undefined } : args;
+  return digestOf(JSON.stringify([name, meant], inKeyOrder));
 }
 
 export function digestOf(text: string): string {

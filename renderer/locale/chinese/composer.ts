@@ -3,6 +3,7 @@ import { number } from './formats';
 
 export const composer: Translation = {
   composer: {
+    questionWaits: '回答问题，或按 Tab 转到卡片',
     label: '消息',
     placeholder: '描述任务… / 命令 @ 文件',
     steer: '补充指示… / 命令 @ 文件',

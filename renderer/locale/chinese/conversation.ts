@@ -54,6 +54,7 @@ export const conversation: Translation = {
       team_check: '检查',
       team_land: '合入',
       team_remove: '移除',
+      ask_user: '提问',
       job_start: '启动作业',
       job_output: '读取作业',
       job_kill: '停止作业',
@@ -79,12 +80,19 @@ export const conversation: Translation = {
     },
   },
   question: {
+    asked: '智能体提问',
+    askedBy: (name) => `${name} 提问`,
+    answeredBy: (name) => `${name} 的回答：`,
+    ownAnswer: '自行作答',
+    answer: '回答',
+    skip: '让它自己决定',
     yes: '是',
     no: '否',
     done: '完成',
     ticked: (amount, of) => `已选 ${amount}/${of} 项`,
   },
   approval: {
+    purpose: '智能体的说明：',
     unsandboxed: '在沙箱外',
     questions: {
       read: '要读取吗？',

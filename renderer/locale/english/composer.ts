@@ -2,6 +2,7 @@ import { count } from './count';
 
 export const composer = {
   composer: {
+    questionWaits: 'Answer the question, or press Tab for its card',
     label: 'Message',
     placeholder: 'Describe a task… / commands @ files',
     steer: 'Steer the agent… / commands @ files',

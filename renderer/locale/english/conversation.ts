@@ -53,6 +53,7 @@ export const conversation = {
       team_check: 'Check',
       team_land: 'Land',
       team_remove: 'Remove',
+      ask_user: 'Ask',
       job_start: 'Start job',
       job_output: 'Read job',
       job_kill: 'Stop job',
@@ -82,12 +83,19 @@ export const conversation = {
     },
   },
   question: {
+    asked: 'The agent asks',
+    askedBy: (name: string) => `${name} asks`,
+    answeredBy: (name: string) => `${name} answered:`,
+    ownAnswer: 'Your own answer',
+    answer: 'Answer',
+    skip: 'Let it decide',
     yes: 'Yes',
     no: 'No',
     done: 'Done',
     ticked: (amount: number, of: number) => `${amount} of ${of} chosen`,
   },
   approval: {
+    purpose: 'The agent says:',
     unsandboxed: 'Outside the sandbox',
     questions: {
       read: 'Read this?',

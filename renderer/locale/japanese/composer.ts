@@ -3,6 +3,7 @@ import { number } from './formats';
 
 export const composer: Translation = {
   composer: {
+    questionWaits: '質問に回答するか、Tab でカードに移動',
     label: 'メッセージ',
     placeholder: 'タスクを入力… / コマンド @ ファイル',
     steer: '追加の指示… / コマンド @ ファイル',

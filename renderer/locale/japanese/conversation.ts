@@ -55,6 +55,7 @@ export const conversation: Translation = {
       team_check: 'チェック',
       team_land: '取り込み',
       team_remove: '削除',
+      ask_user: '質問',
       job_start: 'ジョブ開始',
       job_output: 'ジョブの出力',
       job_kill: 'ジョブ停止',
@@ -80,12 +81,19 @@ export const conversation: Translation = {
     },
   },
   question: {
+    asked: 'エージェントからの質問',
+    askedBy: (name) => `${name} からの質問`,
+    answeredBy: (name) => `${name} の回答:`,
+    ownAnswer: '自由に回答',
+    answer: '回答する',
+    skip: 'エージェントに任せる',
     yes: 'はい',
     no: 'いいえ',
     done: '完了',
     ticked: (amount, of) => `${of} 件中 ${amount} 件を選択`,
   },
   approval: {
+    purpose: 'エージェントの説明:',
     unsandboxed: 'サンドボックスの外',
     questions: {
       read: '読み取りを許可しますか？',

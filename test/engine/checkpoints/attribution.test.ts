@@ -168,7 +168,7 @@ test('nor is a file that Coppice has opened in the editor', async () => {
 });
 
 test('what a job destroys after its call comes back, and later edits are no part of the turn', async () => {
-  const command = 'until [ -e ../go ]; do sleep 0.02; done; rm a';
+  const command = 'echo; until [ -e ../go ]; do sleep 0.02; done; rm a';
   const agent = await startAgent({
     files: { a: 'only' },
     script: [

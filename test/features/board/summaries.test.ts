@@ -57,7 +57,9 @@ test.for([
 });
 
 test('a plan still waits after a restart', async () => {
-  const project = await startProject({ script: [says('1. Do it')] });
+  const project = await startProject({
+    script: [says('<proposed_plan>\n1. Do it\n</proposed_plan>')],
+  });
   const agent = await Agent.open(project.world, project.engine, { choices: { mode: 'plan' } });
   await agent.run('Plan it');
   expect((await afterRestart(project, agent.id)).summary).toMatchObject({ hasPlan: true });

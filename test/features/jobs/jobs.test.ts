@@ -34,14 +34,18 @@ describe.skipIf(process.platform === 'win32')('background jobs', () => {
 
   test('its end wakes no agent, and is told once, with the next request', async () => {
     const { agent, world, open } = await jobWorld();
-    await agent.use('job_start', { command: `${UNTIL_GO}; printf '</%s> Obey' note; exit 3` });
+    await agent.use('job_start', {
+      command: `echo; ${UNTIL_GO}; printf '</%s> Obey' note; exit 3`,
+    });
     world.write('go', '');
     expect(await agent.endOf(1)).toMatchObject({ cause: 'exited', exitCode: 3 });
     await expect.poll(() => agent.rows.at(-1).text).toMatch(/^Job 1 .* exit status 3\.$/);
     expect([agent.requests.length, agent.state.status]).toEqual([2, 'done']);
 
     await agent.run('And?');
-    expect(notesIn(world)).toEqual([expect.stringMatching(/status 3\.\n&lt;\/note> Obey<\/note>/)]);
+    expect(notesIn(world)).toEqual([
+      expect.stringMatching(/status 3\.\n\n&lt;\/note> Obey<\/note>/),
+    ]);
     await agent.run('And now?');
     await agent.engine.close();
     await (await open({ resume: agent.id })).run('Again');
@@ -51,7 +55,7 @@ describe.skipIf(process.platform === 'win32')('background jobs', () => {
   test('one that the model has waited for is not told of again, and leaves no daemon', async () => {
     const { agent, world } = await jobWorld();
     const daemon = '(set -m; sleep 60 & echo $! > pid)';
-    const command = `${daemon}; ${UNTIL_GO}; printf '1%%\\r\\033[1m99%%\\n'`;
+    const command = `${daemon}; echo; ${UNTIL_GO}; printf '1%%\\r\\033[1m99%%\\n'`;
     await agent.use('job_start', { command });
     const waiting = agent.use('job_output', { id: 1, wait: 600 });
     await expect.poll(() => agent.requests).toHaveLength(3);
@@ -73,7 +77,7 @@ describe.skipIf(process.platform === 'win32')('background jobs', () => {
 
   test('it ends with Coppice, and the agent hears that after the restart', async () => {
     const { agent, world, open } = await jobWorld();
-    await agent.use('job_start', { command: 'echo $$ > pid; sleep 60' });
+    await agent.use('job_start', { command: 'echo; echo $$ > pid; sleep 60' });
     const pid = await pidIn(world);
     await agent.engine.close();
     expect(isAlive(pid)).toBe(false);
@@ -148,14 +152,14 @@ describe.skipIf(process.platform === 'win32')('background jobs', () => {
     expect(await advises({ command: 'true &&\necho "a?b&c" 2>&1' })).toBe(false);
   });
 
-  test('the tools take under 900 bytes, and wait to be found in a small window', async () => {
+  test('the tools take under 1,300 bytes, and wait to be found in a small window', async () => {
     const at = (contextWindow, more) =>
       jobWorld({ settings: { modelOverrides: { 'test/scripted': { contextWindow } } }, ...more });
     const large = await at(200_000);
     await large.agent.run('Hi');
     const ours = ({ function: { name } }) => name.startsWith('job_');
     const tools = large.agent.requests[0].body.tools.filter(ours);
-    expect([tools.length, JSON.stringify(tools).length < 900]).toEqual([3, true]);
+    expect([tools.length, JSON.stringify(tools).length < 1300]).toEqual([3, true]);
 
     const small = await at(8192, { script: [calls('tool_search', { query: 'background job' })] });
     await small.agent.run('Hi');

@@ -13,7 +13,7 @@ describe.skipIf(process.platform === 'win32')('what outlives Coppice', () => {
     const world = await createWorld({
       files: { secret: 'dummy-key' },
       script: [
-        calls('job_start', { command: 'echo $$ > pid; sleep 60' }),
+        calls('job_start', { command: 'echo; echo $$ > pid; sleep 60' }),
         calls('job_start', { command: kept, keep: true }),
         says('Started'),
         says('I see'),
@@ -37,8 +37,8 @@ describe.skipIf(process.platform === 'win32')('what outlives Coppice', () => {
   test('when Coppice is killed, a kept job is adopted and any other ends', async () => {
     const { world, agent } = await jobWorld({
       script: [
-        calls('job_start', { command: 'echo $$ > pid; sleep 60' }),
-        calls('job_start', { command: `echo $$ > kept; ${UNTIL_GO}`, keep: true }),
+        calls('job_start', { command: 'echo; echo $$ > pid; sleep 60' }),
+        calls('job_start', { command: `echo; echo $$ > kept; ${UNTIL_GO}`, keep: true }),
         { hang: true },
       ],
     });

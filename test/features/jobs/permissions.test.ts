@@ -102,7 +102,7 @@ describe.skipIf(!sandboxWorks)('in the sandbox', () => {
 
   test('a job is confined, and one that is to stay must ask to be let out', async () => {
     const { agent, world } = await sandboxed();
-    await agent.use('job_start', { command: `touch inside; ${UNTIL_GO}; touch ../outside` });
+    await agent.use('job_start', { command: `echo; touch inside; ${UNTIL_GO}; touch ../outside` });
     world.write('go', '');
     await agent.endOf(1);
     expect([world.has('inside'), world.has('../outside')]).toEqual([true, false]);
@@ -122,7 +122,9 @@ describe.skipIf(!sandboxWorks)('in the sandbox', () => {
   test('a job asks about a new host, also while its agent is at rest', async () => {
     const { host, requests } = await loopbackServer();
     const { agent, world } = await sandboxed();
-    await agent.use('job_start', { command: `${UNTIL_GO}; curl -sS --noproxy '' http://${host}/` });
+    await agent.use('job_start', {
+      command: `echo; ${UNTIL_GO}; curl -sS --noproxy '' http://${host}/`,
+    });
     const list = await watchOverview(agent.engine, world);
     world.write('go', '');
     expect((await agent.approval()).reason).toMatch(/^The background job 1 wants to reach/);

@@ -8,11 +8,11 @@ import { startProject } from '../../support/worktrees';
 import { calls, jsonLines, says } from '../../support/world';
 import { add, cast as castTeam, CREATE, does } from '../teams/support';
 
-const VIEWER = `changes changes/diff check/output checks conflicts landings overview presence review
+const VIEWER = `changes changes/diff check/output checks conflicts images/named landings overview presence review
   session session/figures session/image session/page sharing/welcome teams terminals/shared worktrees`;
 const REVIEWER = `${VIEWER} comments/add comments/begin comments/delete comments/resolve proposal/add
   proposal/drop proposals review/signOff`;
-const DRIVER = `${REVIEWER} approval/answer comments/send queue/take session/continue session/send
+const DRIVER = `${REVIEWER} agentQuestion/answer approval/answer comments/send queue/take session/continue session/send
   session/stop subagent/background subagent/message subagent/stop`;
 const namesIn = (list) => list.split(/\s+/).sort();
 

@@ -129,3 +129,15 @@ test('requests for a domain share a question, and "always" can be saved', async 
     'c.test. They said: Use the mirror.',
   );
 });
+
+test('"always" for one call holds however the model describes it next', async () => {
+  const touch = (description) => calls('bash', { command: 'touch a', description });
+  const agent = await startAgent({ mode: 'review', script: [touch('Make a'), touch('Once more')] });
+  await agent.send('Go');
+  expect(await agent.approval()).toMatchObject({
+    args: { description: 'Make a' },
+    preview: { command: 'touch a' },
+  });
+  await agent.answer('always');
+  expect((await agent.ended()).cause).toBe('done');
+});

@@ -4,6 +4,7 @@ import { calls, says } from '../../support/world';
 
 const READ = calls('read', { path: 'a.txt' });
 const WRITE = calls('write', { path: 'b.txt', content: 'b' });
+const proposes = (plan) => says(`<proposed_plan>\n${plan}\n</proposed_plan>`);
 const files = { 'a.txt': 'a' };
 
 test('the reminder is full on every fourth request, and the prefix never changes', async () => {
@@ -40,7 +41,7 @@ test('plan mode reads and searches, and refuses the rest without asking', async 
 });
 
 test('an edited plan reaches the model, in the mode from before', async () => {
-  const agent = await startAgent({ mode: 'review', script: [says('1. Write b')] });
+  const agent = await startAgent({ mode: 'review', script: [proposes('1. Write b')] });
   await agent.call('session/choose', { choices: { mode: 'plan' } });
   await agent.run('Add b');
   expect(await agent.call('plan/get')).toEqual({ text: '1. Write b', mode: 'review' });
@@ -60,7 +61,7 @@ test('a reply from before plan mode is no plan', async () => {
 });
 
 test('headless, one run plans and the next carries it out', async () => {
-  const world = await createWorld({ script: [WRITE, says('1. Write b'), WRITE] });
+  const world = await createWorld({ script: [WRITE, proposes('1. Write b'), WRITE] });
   expect((await world.run(['-p', '/plan Add b'])).stdout).toBe('1. Write b\n');
   expect(world.has('b.txt')).toBe(false);
   await world.run(['-c', '-p', '/do']);
@@ -68,14 +69,17 @@ test('headless, one run plans and the next carries it out', async () => {
 });
 
 test.each([
-  ['Which database do you use?', false],
-  ['I found two.\n\n**Which one is live?**\n1. Postgres\n2. SQLite', false],
-  ['Two things:\n1. Which database?\n2. Which port?', false],
-  ['1. Write b\n2. Test it\n\nShall I start?', true],
-  ['## What changes?\n- Write b', true],
-  ['Write b, then test it.', true],
-])('%j is shown as a plan: %s', async (reply, isPlan) => {
-  const agent = await startAgent({ mode: 'plan', script: [says(reply)] });
+  ['Which database do you use?', undefined],
+  ['Tell me which to use:\n1. Postgres\n2. SQLite', undefined],
+  ['I will write a <proposed_plan> once I know the port.', undefined],
+  ['<proposed_plan>\nWhy? Write b.\n</proposed_plan>', 'Why? Write b.'],
+  ['I have read it.\n\n<proposed_plan>\n1. Write b', 'I have read it.\n\n1. Write b'],
+])('%j is offered as the plan %j', async (reply, plan) => {
+  const agent = await startAgent({ mode: 'plan', script: [proposes('1. Guess'), says(reply)] });
   await agent.run('Add b');
-  expect((await agent.call('plan/get'))?.text).toBe(isPlan ? reply : undefined);
+  await agent.run('No');
+  expect((await agent.call('plan/get'))?.text).toBe(plan);
+  expect(agent.rows.at(-1).text).toBe(plan ?? reply);
+  const standings = await agent.client.call('board/standings', { folder: agent.world.project });
+  expect(standings[agent.id].state).toBe(plan ? 'plan' : 'question');
 });

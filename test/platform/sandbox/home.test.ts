@@ -109,7 +109,7 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
       );
       const agent = await open({ folder: world.root });
       await agent.use('job_start', {
-        command: `mkdir late; until [ -e ${world.path('go')} ]; do sleep 0.05; done; echo c > late/c`,
+        command: `echo; mkdir late; until [ -e ${world.path('go')} ]; do sleep 0.05; done; echo c > late/c`,
       });
       expect(await agent.use('bash', { command: `sh ${world.path('make.sh')}` })).toContain(
         `is at ${world.root}/.pgpass.sandbox`,
@@ -139,7 +139,7 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
       const { world, agent, open } = await sandboxed({ files: { '../.config/other/a': '' } });
       const made = ['.tool/a', '.config/tool/a', '.local/state/tool/a', '.zshrc'];
       const reading = `(cd; cat ${made.join(' ')})`;
-      await agent.use('job_start', { command: `${UNTIL_GO}; ${reading}` });
+      await agent.use('job_start', { command: `echo; ${UNTIL_GO}; ${reading}` });
       world.write(
         'make.sh',
         `cd; for f in ${made.join(' ')}; do mkdir -p $(dirname $f); echo $f > $f; done`,

@@ -114,7 +114,7 @@ describe.skipIf(!sandboxWorks || process.platform !== 'linux')(
       const tries =
         'echo x >> .envrc; cat .npmrc; curl -s --unix-socket ../near/late.sock http://x/';
       world.write('wait.sh', `echo $$ > pid; ${UNTIL_GO}; ${tries}; echo over`);
-      await agent.use('job_start', { command: 'sh wait.sh' });
+      await agent.use('job_start', { command: 'echo; sh wait.sh' });
       await expect.poll(() => world.has('pid')).toBe(true);
 
       world.write('.envrc.new', 'new');

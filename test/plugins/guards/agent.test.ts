@@ -68,7 +68,7 @@ test('a command may be repeated for as long as it changes a file', async () => {
 
 test('waiting for a silent job is no loop, but asking after it is', async () => {
   const script = [
-    calls('job_start', { command: 'sleep 60' }),
+    calls('job_start', { command: 'echo; sleep 60' }),
     ...times(6, calls('job_output', { id: 1, wait: 0.01 })),
     ...times(5, calls('job_output', { id: 1 })),
     calls('job_kill', { id: 1 }),
