@@ -93,7 +93,7 @@ export const SMOLLM2_TEMPLATE = [
   ),
   '{% for message in messages %}',
   `{% if message.role == 'user' %}${turn('user', '{{ message.content }}')}`,
-  `{% elif message.role == 'tool' %}${turn('user', '<tool_response>{{ message.content }}</tool_response>')}`,
+  `{% elif message.role == 'tool' %}${result('{{ message.content }}')}`,
   "{% elif message.role == 'assistant' %}",
   turn(
     'assistant',
