@@ -55,7 +55,7 @@ function outcomeOf(status: SessionStatus, ending: Ending) {
   const isCutOff = status === 'interrupted' && wasLeftDelegating(ending);
   return {
     status,
-    awaitsFirstRun: awaitsFirstRun(ending),
+    awaitsFirstRun: Boolean(waitingToBegin(ending)),
     hasPlan: isPlanned && hasProposedPlan(ending),
     awaitsReply: isPlanned && !hasProposedPlan(ending),
     failedJob: (ending.state.get(FAILED_JOB_KEY) ?? null) as SessionSummary['failedJob'],
@@ -65,9 +65,10 @@ function outcomeOf(status: SessionStatus, ending: Ending) {
   };
 }
 
-function awaitsFirstRun({ messageCount, lastEnd, state }: Ending): boolean {
+/** How many messages wait for its first run. `undefined` once it has run, or if none ever did. */
+function waitingToBegin({ messageCount, lastEnd, state }: Ending): number | undefined {
   const queued = state.get(QUEUE_KEY);
-  return messageCount === 0 && !lastEnd && Array.isArray(queued) && queued.length > 0;
+  return messageCount === 0 && !lastEnd && Array.isArray(queued) ? queued.length : undefined;
 }
 
 /** What the sidebar and the board show of a session that is in memory. */
@@ -115,11 +116,13 @@ export async function savedSummaryOf(
   const { path, ending, ...facts } = saved;
   const hasStarted = facts.title !== '';
   const lockedByOther = hasStarted && (await isRunElsewhere(path, ending));
+  // A first message that was taken back during the set-up has left only its title.
+  const isIdle = !hasStarted || (waitingToBegin(ending) === 0 && !lockedByOther);
   return {
     ...facts,
     projectId,
     hasStarted,
-    ...outcomeOf(hasStarted ? statusAtRest(ending, lockedByOther) : 'idle', ending),
+    ...outcomeOf(isIdle ? 'idle' : statusAtRest(ending, lockedByOther), ending),
     isDelegating: false,
     activity: null,
     awaitsJob: false,

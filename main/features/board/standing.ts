@@ -106,15 +106,16 @@ function atRest({ agent, work, isSettling }: Facts): Place {
 }
 
 function unfitWorktree(
-  { awaitsFirstRun, title }: SessionSummary,
-  { setUp }: Work,
+  { awaitsFirstRun, status }: SessionSummary,
+  { setUp, progress }: Work,
 ): Place | undefined {
   if (setUp === 'missing')
     return needsYou('missing', msg`Its worktree has been deleted`, 'restore');
   if (setUp === 'running') return settingUp();
   if (setUp === 'cut_short') return needsYou('set_up_failed', msg`Set-up was cut short`, 'set_up');
   // An agent that was sent in after that has its own result to show.
-  const isHeldUp = setUp === 'failed' && (awaitsFirstRun || !title);
+  const isHeldUp =
+    setUp === 'failed' && (awaitsFirstRun || (status === 'idle' && !progress?.files));
   return isHeldUp ? needsYou('set_up_failed', msg`Set-up failed`, 'set_up') : undefined;
 }
 

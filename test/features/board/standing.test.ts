@@ -65,6 +65,7 @@ test.for([
   [working, [{ setUp: 'running' }], 'working: Setting up its worktree → null'],
   [waiting, [{ setUp: 'running' }], 'working: Setting up its worktree → null'],
   [waiting, [{ setUp: 'failed' }], 'needs_you: Set-up failed → set_up'],
+  [{ status: 'idle' }, [{ setUp: 'failed' }, unchanged], 'needs_you: Set-up failed → set_up'],
   [waiting, [{ setUp: 'cut_short' }], 'needs_you: Set-up was cut short → set_up'],
   [waiting, [unchanged], 'needs_you: Interrupted → continue'],
   [{}, [{ setUp: 'failed' }, changed], 'ready: Done → land'],

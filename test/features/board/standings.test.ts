@@ -131,6 +131,7 @@ test('a message that is taken back during the set-up starts no turn', async () =
   });
   for (const name of ['mended', 'go']) project.world.write(`../${name}`, '');
   expect([await agent.ended(), agent.requests]).toEqual([{ cause: 'aborted' }, []]);
+  await (await restart(project)).board.reaches(agent, 'Stopped');
 });
 
 test('work goes from a failed check to the base and back, with no false step between', async () => {
