@@ -17,8 +17,13 @@
     ...(onCard ? turnActions(services, agents, subject) : []),
     ...workActions(services, subject),
   ]);
-  const main = $derived(actions.find(({ id }) => id && id === agent.standing.next));
+  // A guest can seldom do what comes next, and can always look.
+  const main = $derived(
+    actions.find(({ id }) => id && id === agent.standing.next) ??
+      (services.backend.guest ? actions.find(({ id }) => id === 'review') : undefined),
+  );
   const others = $derived(actions.filter((each) => each !== main));
+  const isPressing = $derived(agent.standing.column === 'needs_you' && !services.backend.guest);
   // The title bar has the session's own menu too.
   const icon = $derived(onCard ? undefined : main ? ChevronDown : GitPullRequestArrow);
   /** The standing in which the main action was taken. It may go on for minutes, and others follow. */
@@ -33,7 +38,7 @@
 
 {#if main}
   <button
-    class={['button', { primary: main.id !== 'review' || agent.standing.column === 'needs_you' }]}
+    class={['button', { primary: main.id !== 'review' || isPressing }]}
     title={main.id === 'land' && worktree ? t.landing.landHint(worktree.base) : undefined}
     disabled={takenIn === agent.standing.state}
     onclick={() => take(main)}

@@ -53,8 +53,9 @@
   <span class={look}>{@render badge()}</span>
 {/if}
 <div class="beside row">{@render children?.()}</div>
-<span class="grow"></span>
-<AgentActions {agent} {folder} {worktree} openDialog={(it) => (dialog = it)} />
+<div class="actions row">
+  <AgentActions {agent} {folder} {worktree} openDialog={(it) => (dialog = it)} />
+</div>
 {#if worktree && dialog}
   <WorkDialogs {dialog} {folder} {worktree} onclose={() => (dialog = undefined)} />
 {/if}
@@ -71,14 +72,14 @@
     border-color: var(--needs-you);
     color: var(--needs-you);
   }
+  /* The button and its menu go to the next line together. */
+  .actions {
+    flex: none;
+    margin-inline-start: auto;
+    padding-block: 4px;
+  }
   .beside:not(:has(:global(*))) {
     display: none;
-  }
-  @media (width < 640px) {
-    .beside {
-      order: 1;
-      padding-bottom: 6px;
-    }
   }
   .details {
     display: grid;

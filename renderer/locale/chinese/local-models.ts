@@ -31,7 +31,6 @@ export const localModels: Translation = {
     },
     back: '返回',
     next: '继续',
-    checkAgain: '重新检查',
     recommended: '推荐',
     size: (amount, unit) => `${amount} ${unit}`,
     fits: {

@@ -31,7 +31,6 @@ export const localModels = {
     },
     back: 'Back',
     next: 'Continue',
-    checkAgain: 'Check again',
     recommended: 'Recommended',
     size: (amount: string, unit: 'GB' | 'MB') => `${amount} ${unit}`,
     fits: {

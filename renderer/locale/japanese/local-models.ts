@@ -32,7 +32,6 @@ export const localModels: Translation = {
     },
     back: '戻る',
     next: '次へ',
-    checkAgain: '再確認',
     recommended: 'おすすめ',
     size: (amount, unit) => `${amount} ${unit}`,
     fits: {
