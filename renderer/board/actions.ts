@@ -19,7 +19,7 @@ export interface Subject {
   agent: AgentSummary;
   folder: string;
   worktree: WorktreeView | undefined;
-  openDialog(dialog: WorkDialog): void;
+  openDialog: (dialog: WorkDialog) => void;
 }
 
 type Offer = Action | false | undefined;
