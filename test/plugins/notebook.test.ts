@@ -110,6 +110,7 @@ test.each([
     { old_string: 'rate)\n--- output of cell 2 ---\nrate 3', new_string: 'rate)' },
     'change an output',
   ],
+  ['edit', { old_string: 'Notes\n', new_string: 'More' }, 'Keep the line end'],
   ['write', { content: '--- cell 1: code ---\nx\n' }, 'no longer be a valid notebook'],
 ])('%s leaves a notebook alone that it would spoil (%#)', async (tool, args, said) => {
   const box = toolbox({ [path]: json });

@@ -1,6 +1,6 @@
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { runCalls } from '../support/agent';
+import { runCalls, startAgent } from '../support/agent';
 import { calls } from '../support/world';
 import { toolbox } from './tools';
 
@@ -116,7 +116,11 @@ test('the lines around a match, and around an edit, have their secrets masked', 
     calls('edit', { path: '.npmrc', old_string: 'fund=false', new_string: 'fund=true' }),
   ];
   const npmrc = 'fund=false\n//registry.example/:_authToken=npm_0123456789abcdef\n';
-  const { results } = await runCalls(steps, { files: { '.npmrc': npmrc }, git: false });
+  const agent = await startAgent({ script: steps, files: { '.npmrc': npmrc }, git: false });
+  await agent.send('Go');
+  await agent.answer('allow');
+  await agent.ended();
+  const { results } = agent.world;
   expect(results).toEqual(Array(2).fill(expect.stringContaining('_authToken=')));
   expect(results.join()).not.toContain('0123456789');
 });

@@ -29,6 +29,8 @@ test('an edit gives away nothing of a file that may not be read', async () => {
   const box = toolbox(files, { mayRead: () => false });
   const guess = (old_string) => box.run('edit', { path: 'a.txt', old_string, new_string: 'x' });
   expect(await guess('one')).toBe(await guess('two'));
+  const outside = { path: box.path('a.txt'), old_string: 'one', new_string: 'x' };
+  expect(await toolbox().run('edit', outside)).toContain('Read it first');
   expect(box.text('a.txt')).toBe('one\n');
 });
 

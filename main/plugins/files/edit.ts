@@ -1,4 +1,5 @@
-import type { Replacement } from '../../core/plugin';
+import { isAbsolute, relative, sep } from 'node:path';
+import type { Replacement, ToolContext } from '../../core/plugin';
 import { changeTool, openForChange, replaced } from './change';
 import { closestLines } from './closest';
 import { lineNumberAt, Lines, sharedEnds } from './lines';
@@ -60,7 +61,7 @@ export const edit = changeTool<EditArgs>(
     );
     const isKnown = knowledge === 'current';
     // Whether it matches, and the lines around it, would give away what the file holds.
-    if (!isKnown && !(await context.files.mayRead(path))) throw unknownFile(path, knowledge);
+    if (!isKnown && !(await isOpen(path, context))) throw unknownFile(path, knowledge);
 
     const { text, found, notebook } = locate(file, args);
     if (!isKnown && !(found?.overlooked.length === 0 && found.spans.length === 1))
@@ -87,6 +88,12 @@ export const edit = changeTool<EditArgs>(
     return { ...change([replacement], told, known), shows: { before: text.plain, after } };
   },
 );
+
+/** Whether the agent could read it unasked. */
+async function isOpen(path: string, { cwd, files }: ToolContext): Promise<boolean> {
+  const route = relative(await files.realPath(cwd), await files.realPath(path));
+  return route.split(sep)[0] !== '..' && !isAbsolute(route) && files.mayRead(path);
+}
 
 /** In a notebook, the cells as `read` shows them come first. Its JSON can be quoted too, exactly. */
 function locate(file: Lines, args: EditArgs) {

@@ -29,9 +29,15 @@ export function meansCells(shown: Lines, { headings }: Notebook): (span: Span) =
 export async function withCells(json: string, notebook: Notebook, edited: string): Promise<string> {
   const parts = partsOf(edited, notebook);
   const origins = originsOf(parts, notebook);
-  const kept = new Set(
-    [...origins.values()].flatMap(({ cell, isOutput }) => (isOutput ? [] : cell)),
+  const present = new Set(origins.values());
+  const joined = notebook.sections.find(
+    (section) => !present.has(section) && edited.includes(section.heading),
   );
+  if (joined)
+    throw new Error(
+      `That would join "${joined.heading}" to another line. Keep the line end between them.`,
+    );
+  const kept = new Set([...present].flatMap(({ cell, isOutput }) => (isOutput ? [] : cell)));
   const outputs = new Set(
     parts.flatMap((part) => (part.type ? [] : `${part.heading}\n${part.body}`)),
   );
