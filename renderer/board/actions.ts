@@ -36,9 +36,11 @@ export function turnActions(
   const open = () => agents.open(sessionId);
   const goOn = () => backend.call('session/continue', { sessionId });
   const isOwner = !backend.guest;
+  // A plugin's question is for the owner alone, and the agent's for whoever may drive it.
+  const mayAnswer =
+    isOwner || (backend.may('session/send') && (!!agent.question || agent.awaitsReply));
   const offers: Offer[] = [
-    // A guest is not shown the question.
-    next === 'answer' && isOwner && { id: next, label: t.board.answer, run: open },
+    next === 'answer' && mayAnswer && { id: next, label: t.board.answer, run: open },
     next === 'read_plan' && { id: next, label: t.board.readPlan, run: open },
     next === 'continue' &&
       backend.may('session/continue') && {

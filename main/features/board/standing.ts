@@ -83,8 +83,9 @@ function atRest({ agent, work, isSettling }: Facts): Place {
   if (work === 'removed') return nowhere('put_away', msg`Its worktree was removed`);
   const { setUp, landing, check } = work;
   if (landing && isUnderWay(landing)) return working('landing', stepOf(landing));
-  // A plan changes no files, so it does not wait for their check.
-  if (isSettling && !agent.hasPlan) return checking(check) ?? working('working', msg`Working`);
+  // Planning changes no files, so it does not wait for their check.
+  if (isSettling && !agent.hasPlan && !agent.awaitsReply)
+    return checking(check) ?? working('working', msg`Working`);
   if (setUp === 'archived')
     return onBase(work) ?? nowhere('put_away', msg`Its worktree is archived`);
 

@@ -50,7 +50,7 @@ test.for([
   [{ failedJob: { id: 2 } }, [changed, checked(true)], 'needs_you: Job 2 failed → continue'],
   [{ failedJob: { id: 2 }, awaitsJob: true }, undefined, 'needs_you: Job 2 failed → continue'],
   [{ ...working, failedJob: { id: 2 } }, undefined, 'working: Working → null'],
-  [{ failedJob: { id: 2 } }, [unchanged, landing('landed')], 'landed: Landed on main → null'],
+  [{ failedJob: { id: 2 } }, [unchanged, onMain], 'landed: Landed on main → null'],
   [{ status: 'limit' }, [changed, checked(true)], 'needs_you: Paused → continue'],
   [{ status: 'failed' }, [changed, checked(true)], 'needs_you: Failed → continue'],
   [{ status: 'interrupted' }, undefined, 'needs_you: Interrupted → continue'],
