@@ -152,6 +152,8 @@ export interface Tool<Args = JsonObject> extends ToolSpec {
   kind?: ToolKind;
   /** Offered in every request, where other tools may wait behind `tool_search`. */
   alwaysLoad?: boolean;
+  /** Few sessions need it, so it waits behind `tool_search` even where there is room. */
+  seldomUsed?: boolean;
   /** It asks the user something of its own, so a subagent in the background does not get it. */
   interactive?: boolean;
   /** Whether this session is offered it, and may call it. Default: every session. */

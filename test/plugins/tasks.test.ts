@@ -128,5 +128,7 @@ test('the agent sets and finishes the goal that the user sees, and is not asked 
   ]);
   expect(JSON.stringify(await agent.send('/goal'))).toContain('Goal: Ship it');
   await agent.run('Finish');
+  const offered = agent.requests.map(({ toolNames }) => toolNames.includes('goal'));
+  expect([offered[0], offered.at(-1)]).toEqual([false, true]);
   expect(JSON.stringify(await agent.send('/goal'))).toContain('Finished goal: Ship it');
 });

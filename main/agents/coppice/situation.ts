@@ -55,9 +55,9 @@ async function situationOf(session: Session): Promise<Facts> {
     Mode: `${mode} (${UNASKED[mode]})`,
     Sandbox: sandboxOf(session, mode),
     ...(worktree && {
-      Worktree: `branch ${worktree.branch}. ${lander} lands it on ${worktree.base}. Serve on $COPPICE_PORT (${worktree.port})`,
+      Worktree: `${worktree.branch}. ${lander} lands it on ${worktree.base}. Serve on $COPPICE_PORT`,
     }),
-    ...(check && { Check: `\`${shortened(check)}\` must pass for it to land` }),
+    ...(check && { Check: `\`${shortened(check)}\` must pass to land` }),
   };
 }
 
@@ -65,9 +65,9 @@ function sandboxOf({ workspace, handle }: Session, mode: Mode): string {
   const onlyLooking = 'only commands that just look, such as ls, cat and git log, run';
   if (!workspace.sandbox.active) return mode === 'plan' ? `none, so ${onlyLooking}` : 'none';
   const { allowWrite = [], allowedDomains = [] } = workspace.configuration.settings.sandbox ?? {};
-  const network = `reach package registries${besides(allowedDomains)}; other hosts need approval`;
+  const network = `reach package registries${besides(allowedDomains)}; other hosts ask`;
   if (mode !== 'plan')
-    return `commands write only in this folder, $TMPDIR${besides(allowWrite)} and caches, see no credentials, and ${network}`;
+    return `commands write only here, in $TMPDIR${besides(allowWrite)} and caches, see no credentials, and ${network}`;
   return triesCommands(handle)
     ? `any command runs, but writes only in $TMPDIR. Commands see no credentials, and ${network}`
     : `on, and ${onlyLooking}`;

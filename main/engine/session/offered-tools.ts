@@ -58,8 +58,9 @@ function deferredTools(
     window <= SMALL_WINDOW ||
     tools.size >= limits.tools ||
     sum([...tools.values()].map(sizeOf)) >= limits.windowShare * window;
-  if (!isCrowded || !tools.has(SEARCH_TOOL)) return new Set();
-  const deferred = new Set([...tools.values()].filter(({ alwaysLoad }) => !alwaysLoad));
+  if (!tools.has(SEARCH_TOOL)) return new Set();
+  const waits = ({ alwaysLoad, seldomUsed }: Tool) => !alwaysLoad && (isCrowded || seldomUsed);
+  const deferred = new Set([...tools.values()].filter(waits));
   const loaded = loadedNames(session).flatMap((name) => tools.get(name) ?? []);
   for (const tool of newestThatFit(loaded, window || SMALL_WINDOW)) deferred.delete(tool);
   return deferred;
@@ -100,7 +101,7 @@ export function offeredTools(workspace: Workspace, session: Session): ToolSpec[]
     .map(specOf)
     .map((spec) =>
       spec.name === SEARCH_TOOL
-        ? { ...spec, description: spec.description + serverList(tools) }
+        ? { ...spec, description: spec.description + whatWaits([...deferred], tools) }
         : spec,
     );
 }
@@ -118,6 +119,11 @@ function newestThatFit(loaded: Tool[], window: number): Tool[] {
 }
 
 /** A model does not search for what it cannot know to be there. */
+function whatWaits(deferred: Tool[], all: Tool[]): string {
+  if (!deferred.every(({ seldomUsed }) => seldomUsed)) return serverList(all);
+  return ` It has ${deferred.map(({ name }) => name).join(', ')}.`;
+}
+
 function serverList(tools: Tool[]): string {
   const servers = [...new Set(tools.flatMap(({ name }) => SERVER_OF_TOOL.exec(name)?.[1] ?? []))];
   if (servers.length === 0) return '';

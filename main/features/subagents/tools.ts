@@ -48,13 +48,13 @@ export function taskTool(roles: Role[], subagentsOf: SubagentsOf): Tool<Delegati
         agent: {
           type: 'string',
           description:
-            'One of the agents. Omit it for a copy of you that knows this conversation and works in the background',
+            'Omit it for a copy of you that knows this conversation and works in the background',
         },
-        background: { type: 'boolean', description: 'Go on at once, and get the report later' },
+        background: { type: 'boolean', description: 'Get the report later' },
         isolation: {
           type: 'string',
           enum: ['worktree'],
-          description: 'Work on a separate branch, which the user lands',
+          description: 'Work on a separate branch',
         },
       },
       required: ['prompt'],
@@ -67,6 +67,7 @@ export function taskTool(roles: Role[], subagentsOf: SubagentsOf): Tool<Delegati
 
 export const controlTool = (subagentsOf: SubagentsOf): Tool<ControlArgs> => ({
   name: 'task_control',
+  seldomUsed: true,
   kind: 'read',
   availableTo,
   description: 'List, inspect, message or stop your subagents. A message resumes a finished one.',

@@ -12,12 +12,19 @@ const say = (text: string): Content => ({ type: 'text', text: text.toWellFormed(
 
 export function toolResultOf({ content, structuredContent, isError }: JsonObject): ToolResult {
   const blocks = contentOf(content);
-  // Servers are told to repeat the data as text, and many do.
-  const repeatsIt = (block: Content) =>
-    block.type === 'text' && isDeepStrictEqual(parseValue(block.text), structuredContent);
   const hasData = structuredContent !== undefined && structuredContent !== null;
-  if (hasData && !blocks.some(repeatsIt)) blocks.push(say(JSON.stringify(structuredContent)));
+  if (hasData && !isRepeated(structuredContent, blocks))
+    blocks.push(say(JSON.stringify(structuredContent)));
   return { content: blocks.length > 0 ? blocks : [say('(no output)')], isError: isError === true };
+}
+
+/** Servers are told to repeat the data as text. Many also wrap a plain result, as `{"result": …}`. */
+function isRepeated(data: unknown, blocks: Content[]): boolean {
+  const values = isObject(data) ? Object.values(data) : [];
+  const forms = values.length === 1 ? [data, values[0]] : [data];
+  const says = (text: string) => (form: unknown) =>
+    form === text || isDeepStrictEqual(parseValue(text), form);
+  return blocks.some((block) => block.type === 'text' && forms.some(says(block.text)));
 }
 
 export function resourceResultOf({ contents }: JsonObject): ToolResult {

@@ -70,8 +70,8 @@ export class Offer {
       parameters: {
         type: 'object',
         properties: {
-          name: { type: 'string', description: 'From the list of skills' },
-          arguments: { type: 'string', description: 'Text that the skill works on' },
+          name: { type: 'string', description: 'As listed' },
+          arguments: { type: 'string', description: 'Input for the skill' },
         },
         required: ['name'],
       },

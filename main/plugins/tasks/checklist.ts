@@ -25,7 +25,7 @@ export function registerChecklist(api: PluginApi): void {
           items: {
             type: 'object',
             properties: {
-              content: { type: 'string', description: 'The step, in one line' },
+              content: { type: 'string', description: 'The step' },
               status: { type: 'string', enum: Object.keys(MARKS), description: 'How far it is' },
             },
             required: ['content', 'status'],

@@ -41,6 +41,7 @@ const tool: Tool<{ action: 'set' | 'done'; text?: string }> = {
     required: ['action'],
   },
   kind: 'read',
+  seldomUsed: true,
   // A subagent has a task instead, but the user may give a member of a team a goal.
   availableTo: (session) => !session.parent || goalOf(session) !== null,
   summary: ({ action, text }) => (action === 'set' && text ? text : action),
@@ -81,6 +82,13 @@ export function registerGoal(api: PluginApi): void {
       ? { verdict: { decision: 'allow', reason: 'It only keeps the goal.' } }
       : undefined,
   );
+
+  // An agent that is told to finish its goal should not have to look for the tool.
+  api.on('before_request', (_event, { session }) => {
+    if (goalOf(session)?.status !== 'active') return;
+    if (api.experimental.listTools(session).some(({ name, deferred }) => name === TOOL && deferred))
+      api.experimental.loadTools(session, [TOOL]);
+  });
 
   api.on('user_prompt', ({ content }, { session }) => {
     const news = untold(session);

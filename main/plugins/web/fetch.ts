@@ -43,7 +43,7 @@ export function registerFetch(api: PluginApi): void {
         offset: {
           type: 'integer',
           minimum: 0,
-          description: 'The character at which a long page goes on',
+          description: 'Character to start at',
         },
       },
       required: ['url'],

@@ -137,6 +137,11 @@ test.each([
     { content: [{ text: '{ "b": 2, "a": 1 }' }], structuredContent: { a: 1, b: 2 } },
     saying('{ "b": 2, "a": 1 }'),
   ],
+  [
+    'a structure that only wraps the text',
+    { content: [{ text: 'plain' }], structuredContent: { result: 'plain' } },
+    saying('plain'),
+  ],
   ['a bare text', { content: 'plain' }, saying('plain')],
   ['nothing', { content: [null, { text: '' }] }, saying('(no output)')],
 ])('a result with %s', (_name, result, block) => {

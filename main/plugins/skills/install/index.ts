@@ -37,6 +37,7 @@ export function registerInstall(api: PluginApi, catalogue: Catalogue): Install {
   api.registerTool<{ url: string }>({
     name: 'install_skill',
     interactive: true,
+    seldomUsed: true,
     description: 'Install a skill from a GitHub or skills.sh link.',
     parameters: {
       type: 'object',
