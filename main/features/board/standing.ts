@@ -18,12 +18,14 @@ export interface Work {
   /** How far its work has got, if none is newer than its latest landing. */
   reached?: Pick<LandedWork, 'state' | 'base'>;
   isInRace?: boolean;
+  /** The queue has it in hand, also between the rounds in which a failure is handed back. */
+  isQueued?: boolean;
 }
 
 export interface Facts {
   agent: SessionSummary;
   /** Absent for an agent in the project's own folder. */
-  work?: Work | 'unread' | 'removed';
+  work?: Work | 'unread' | 'unreadable' | 'removed';
   /** Its turn has just ended, and `work` is from before that. */
   isSettling?: boolean;
   /** A later agent works in its worktree. */
@@ -80,9 +82,12 @@ function whileAtWork(agent: SessionSummary, work: Facts['work']): Place | undefi
 function atRest({ agent, work, isSettling }: Facts): Place {
   if (work === undefined) return unfinishedRun(agent) ?? finishedRun(agent, 'review');
   if (work === 'unread') return nowhere('loading', msg`Loading…`);
+  if (work === 'unreadable') return needsYou('missing', msg`Its repository cannot be read`);
   if (work === 'removed') return nowhere('put_away', msg`Its worktree was removed`);
   const { setUp, landing, check } = work;
   if (landing && isUnderWay(landing)) return working('landing', stepOf(landing));
+  if (work.isQueued && landing && (failureOf(landing) ?? landing.state === 'handed_back'))
+    return working('landing', msg`Landing`);
   // Planning changes no files, so it does not wait for their check.
   if (isSettling && !agent.hasPlan && !agent.awaitsReply)
     return checking(check) ?? working('working', msg`Working`);

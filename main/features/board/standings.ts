@@ -43,7 +43,9 @@ export class Standings {
   /** Returns them with their standings, and the other agents whose standings have changed by that. */
   update(summaries: SessionSummary[]): AgentSummary[] {
     const inWorktrees = summaries.filter(isInWorktree);
-    const unseen = inWorktrees.filter(({ id }) => !this.#agents.has(id));
+    const unseen = inWorktrees.filter(
+      ({ id, projectId }) => !this.#agents.has(id) || !this.#projects.has(projectId),
+    );
     for (const summary of summaries)
       this.#agents.set(summary.id, {
         ...summary,
@@ -84,6 +86,8 @@ export class Standings {
   #open(projectId: string) {
     const project: { work?: ProjectWork; isOpen: Promise<unknown> } = {
       isOpen: this.sources.workOf(projectId).then((work) => {
+        // The next news of one of its agents has it tried again.
+        if (!work) this.#projects.delete(projectId);
         if (!work || this.#isClosed) return;
         project.work = work;
         this.#stops.push(work.watch(() => this.#tellOf(projectId)));
@@ -112,7 +116,9 @@ export class Standings {
       const found = this.#workIn(agent);
       const isSuperseded = found && spokenFor.has(found);
       if (found && agent.title && !agent.archived) spokenFor.add(found);
-      const work = found ?? (this.#sought.has(agent.id) ? 'removed' : 'unread');
+      const isRead = this.#projects.get(agent.projectId)?.work?.latest !== undefined;
+      const absent = isRead ? 'removed' : 'unreadable';
+      const work = found ?? (this.#sought.has(agent.id) ? absent : 'unread');
       const isSettling = this.sources.isSettling(agent.id);
       const standing = standingOf({ agent, work, isSuperseded, isSettling, now: Date.now() });
       if (areAlike(standing, agent.standing)) return [];

@@ -23,7 +23,7 @@ export type WorkIn = Work & { worktree: Worktree };
 const SETTLE_MS = 10;
 
 export class ProjectWork {
-  /** `undefined` until it has been read for those who watch now. */
+  /** `undefined` until it could be read for those who watch now. */
   latest: WorkIn[] | undefined;
   readonly #changed = new Emitter();
   readonly #reader = new Coalescer(SETTLE_MS, () => this.#readInTurn());
@@ -79,7 +79,7 @@ export class ProjectWork {
   #readInTurn(): Promise<void> {
     return this.#inTurn(async () => {
       if (!this.isWatched) return;
-      const read = await this.#read().catch(() => this.latest ?? []);
+      const read = await this.#read().catch(() => this.latest);
       if (!this.isWatched) return;
       this.latest = read;
       this.#changed.emit();
@@ -118,6 +118,7 @@ export class ProjectWork {
         landing: landingOf(worktree),
         hasConflicts: await this.#hasConflicts(each).catch(() => false),
         reached: landed.find(({ name }) => name === worktree.name),
+        isQueued: needs.queueOf(repository).has(worktree.name),
         isInRace: races.some(({ id }) => id === worktree.race),
       };
     });

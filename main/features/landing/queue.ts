@@ -85,6 +85,10 @@ export class LandingQueue {
     return this.#job(name, (signal) => this.#attempt(landing, signal));
   }
 
+  has(name: string): boolean {
+    return this.#jobs.has(name);
+  }
+
   async cancel(name: string): Promise<void> {
     const job = this.#jobs.get(name);
     job?.stopper.abort();
@@ -125,7 +129,10 @@ export class LandingQueue {
     if (known) return known.done;
     const stopper = new AbortController();
     const signal = AbortSignal.any([stopper.signal, this.repository.worktrees.signal]);
-    const done = work(signal).finally(() => this.#jobs.delete(name));
+    const done = work(signal).finally(() => {
+      this.#jobs.delete(name);
+      this.repository.progress.refresh(name);
+    });
     this.#jobs.set(name, { done, stopper });
     return done;
   }

@@ -59,6 +59,7 @@ test.for([
   [{}, [unchanged], 'ready: Done → null'],
   // The worktree
   [{}, 'unread', 'null: Loading… → null'],
+  [{}, 'unreadable', 'needs_you: Its repository cannot be read → null'],
   [{ status: 'failed' }, 'removed', 'null: Its worktree was removed → null'],
   [{}, [{ setUp: 'archived' }], 'null: Its worktree is archived → null'],
   [{}, [{ setUp: 'missing' }], 'needs_you: Its worktree has been deleted → restore'],
@@ -78,6 +79,7 @@ test.for([
   [{}, [changed, checked(false, { problem: 'No tsc' })], 'needs_you: Checks lack set-up → show_check'],
   [{}, [changed, checked(false, { stale: true })], 'ready: Changed since the checks → land'],
   // The landing
+  [{}, [changed, landing('conflict'), { isQueued: true }], 'working: Landing → null'],
   [{}, [changed, landing('queued')], 'working: Waiting to land → null'],
   [{}, [unchanged, landing('running', { revertible: true })], 'working: Landing → null'],
   [{}, [changed, checked(true), landing('check_failed')], 'needs_you: Not landed: checks fail → hand_back'],

@@ -1,5 +1,5 @@
 // The standings that watchers are told, step by step, on the real engine.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Agent } from '../../support/agent';
@@ -180,6 +180,26 @@ test('markers that the user means to resolve need the user until they are gone',
   expect(readFileSync(join(folder, 'a.txt'), 'utf8')).toContain('<<<<<<<');
   writeFileSync(join(folder, 'a.txt'), 'both\n');
   await board.reaches(agent, 'Done');
+});
+
+test('an agent whose repository is gone stays on the board', async () => {
+  const first = await startProject({ script: [says('Done.')] });
+  await follow(first);
+  const agent = await first.agentIn((await first.worktree('one')).folder);
+  await agent.run('Go');
+  await first.engine.close();
+  renameSync(first.world.path('.git'), first.world.path('../moved.git'));
+  const { client } = await connect(first.world);
+  let standing;
+  await client.subscribe(
+    'overview',
+    {},
+    ({ sessions = [] }) =>
+      (standing = sessions.find(({ id }) => id === agent.id)?.standing ?? standing),
+  );
+  await expect
+    .poll(() => standing)
+    .toMatchObject({ label: 'Its repository cannot be read', card: 'own' });
 });
 
 test('a budget pauses, and does not fail', async () => {
