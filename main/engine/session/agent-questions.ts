@@ -6,7 +6,7 @@ import type { AgentQuestion } from './approval-contract';
 import { askerOf, shownOn, type Asker } from './approvals';
 
 /** An empty text leaves the choice to the agent. `unattended` comes from a client with nobody to ask. */
-export type QuestionOutcome = { text: string; author: string } | 'unattended';
+type QuestionOutcome = { text: string; author: string } | 'unattended';
 
 interface Pending {
   question: AgentQuestion;

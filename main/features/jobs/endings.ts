@@ -10,7 +10,7 @@ import type { JobStore } from './store';
 /** Without a limit, an agent that answers each end with a new job would never rest. */
 export const MOST_WAKINGS = 10;
 /** A server never ends, and in a headless run nobody is there to stop it. */
-export const UNATTENDED_WAIT_MINUTES = 10;
+const UNATTENDED_WAIT_MINUTES = 10;
 const BY_ITSELF = /^(exited|failed|lost|unguarded)$/;
 
 /** Tells the user of a session's jobs that end without anyone's wish, and wakes an agent that asked. */
