@@ -10,7 +10,7 @@ import { SandboxFolder } from './sandbox-folder';
 export type SandboxStatus =
   { state: 'checking' | 'on' | 'off' } | { state: 'unavailable'; problem: Words; canSetUp?: true };
 
-/** Confines the commands of one workspace. It costs nothing until the first one. */
+/** Confines the commands of one workspace. It costs nothing until it is settled. */
 export class Sandbox {
   /** Ports of the user's loopback that belong to the workspace, such as its dev server's. */
   ownPorts: number[] = [];
