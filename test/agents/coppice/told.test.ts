@@ -92,6 +92,16 @@ test('the prompt tells the situation, and a note each change of it', async () =>
   expect([note.includes('Worktree'), more, agent.requests[3].system]).toEqual([false, [], system]);
 });
 
+test('a conversation that leaves its worktree hears so', async () => {
+  const agent = await inWorktree({});
+  await agent.run('One');
+  const { sessionId } = await agent.call('session/move');
+  await agent.client.call('session/send', { sessionId, text: 'Two' });
+  await expect.poll(() => agent.requests.length).toBe(2);
+  expect(agent.requests[1].system).not.toContain('Worktree');
+  expect(notesIn(agent.requests[1])).toEqual([expect.stringContaining('Worktree: none')]);
+});
+
 test('a subagent is told its own mode, and a fork its own worktree', async () => {
   const steps = [
     calls('task', { agent: 'explore', prompt: 'Look about' }),
