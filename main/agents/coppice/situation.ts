@@ -47,13 +47,16 @@ export async function updateSituation(session: Session, signal: AbortSignal): Pr
 async function situationOf(session: Session): Promise<Facts> {
   const { workspace, handle, origin } = session;
   const { worktree } = workspace;
-  const [check] = await Promise.all([worktree && checkOf(workspace), workspace.sandbox.settle()]);
+  const [check, isConfined] = await Promise.all([
+    worktree && checkOf(workspace),
+    workspace.sandbox.isExpected(),
+  ]);
   const { mode } = handle.info();
   const lander = origin?.profile.kind === 'member' ? 'The lead' : 'The user';
   return {
     Folder: workspace.cwd,
     Mode: `${mode} (${UNASKED[mode]})`,
-    Sandbox: sandboxOf(session, mode),
+    Sandbox: sandboxOf(session, mode, isConfined),
     ...(worktree && {
       Worktree: `${worktree.branch}. ${lander} lands it on ${worktree.base}. Serve on $COPPICE_PORT`,
     }),
@@ -61,9 +64,9 @@ async function situationOf(session: Session): Promise<Facts> {
   };
 }
 
-function sandboxOf({ workspace, handle }: Session, mode: Mode): string {
+function sandboxOf({ workspace, handle }: Session, mode: Mode, isConfined: boolean): string {
   const onlyLooking = 'only commands that just look, such as ls, cat and git log, run';
-  if (!workspace.sandbox.active) return mode === 'plan' ? `none, so ${onlyLooking}` : 'none';
+  if (!isConfined) return mode === 'plan' ? `none, so ${onlyLooking}` : 'none';
   const { allowWrite = [], allowedDomains = [] } = workspace.configuration.settings.sandbox ?? {};
   const network = `reach package registries${besides(allowedDomains)}; other hosts ask`;
   if (mode !== 'plan')

@@ -1,7 +1,9 @@
 import { Emitter } from '../../core/emitter';
 import { msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import type { Environment } from '../config/home';
+import { succeeds } from '../files/entries';
 import type { MakeEnclosure } from './enclosure';
+import { findPrograms } from './linux/programs';
 import { NeedsSetUp, setUpWindowsSandbox, windowsEnclosures } from './windows';
 
 /** Whether the sandbox works on this machine. It is tried once for all workspaces. */
@@ -14,6 +16,7 @@ export class Availability {
   /** `setUp` would mend the problem. */
   canSetUp = false;
   #trial: Promise<void> | undefined;
+  #hasPrograms: Promise<boolean> | undefined;
 
   /** Only running something shows whether the system allows it, which is what `attempt` does. */
   settle(environment: Environment, attempt: (make: MakeEnclosure) => Promise<void>): Promise<void> {
@@ -28,6 +31,11 @@ export class Availability {
       this.changed.emit();
     };
     return (this.#trial ??= trial());
+  }
+
+  /** Whether Linux has what the trial needs, which takes far less time to find out. */
+  hasPrograms(environment: Environment): Promise<boolean> {
+    return (this.#hasPrograms ??= succeeds(findPrograms(environment)));
   }
 
   async setUp(): Promise<void> {

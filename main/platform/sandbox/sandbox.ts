@@ -10,7 +10,7 @@ import { SandboxFolder } from './sandbox-folder';
 export type SandboxStatus =
   { state: 'checking' | 'on' | 'off' } | { state: 'unavailable'; problem: Words; canSetUp?: true };
 
-/** Confines the commands of one workspace. It costs nothing until it is settled. */
+/** Confines the commands of one workspace. It costs nothing until the first one. */
 export class Sandbox {
   /** Ports of the user's loopback that belong to the workspace, such as its dev server's. */
   ownPorts: number[] = [];
@@ -38,6 +38,16 @@ export class Sandbox {
   async settle(): Promise<void> {
     if (this.status.state === 'off') return;
     await this.availability.settle(this.source().environment, (make) => this.#try(make));
+  }
+
+  /** For the prompt, since a trial would hold up the first request. The first command settles it. */
+  async isExpected(): Promise<boolean> {
+    const isUntried = this.status.state === 'checking';
+    if (isUntried && process.platform === 'darwin') return true;
+    if (isUntried && process.platform === 'linux')
+      return this.availability.hasPrograms(this.source().environment);
+    await this.settle();
+    return this.active;
   }
 
   /** The `$TMPDIR` of its commands, if it is active. */

@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { noteOnUnknownArguments } from '../../../main/core/arguments';
 import { Agent, createWorld, runCalls, startAgent, startEngine } from '../../support/agent';
@@ -91,6 +92,25 @@ test('the prompt tells the situation, and a note each change of it', async () =>
   expect(note.includes('Sandbox: commands write only')).toBe(sandboxWorks);
   expect([note.includes('Worktree'), more, agent.requests[3].system]).toEqual([false, [], system]);
 });
+
+test.runIf(sandboxWorks && process.platform === 'linux')(
+  'a sandbox is not tried before the first request, and one that then fails is told of',
+  async () => {
+    const world = await createWorld({
+      settings: { sandbox: {} },
+      script: [calls('bash', { command: 'true' })],
+    });
+    world.write('../bin/bwrap', '#!/bin/sh\nexit 1\n');
+    chmodSync(world.path('../bin/bwrap'), 0o755);
+    world.environment.PATH = `${world.path('../bin')}:${world.environment.PATH}`;
+    await (
+      await Agent.open(world, await startEngine(world), { choices: { mode: 'auto' } })
+    ).run('Go');
+    const [first, second] = world.model.requests.map(({ body }) => JSON.stringify(body.messages));
+    expect(first).toContain('Sandbox: commands write only here');
+    expect(second).toContain('Your situation is now:\\nSandbox: none');
+  },
+);
 
 test('a conversation that leaves its worktree hears so', async () => {
   const agent = await inWorktree({});
