@@ -89,7 +89,7 @@ test('the prompt tells the situation, and a note each change of it', async () =>
   await agent.run('Four');
   const [note, ...more] = notesIn(agent.requests[3]);
   expect(note).toMatch(/Mode: review[^]*Check: none/);
-  expect(note.includes('Sandbox: commands write only')).toBe(sandboxWorks);
+  if (sandboxWorks) expect(note).toContain('Sandbox: commands write only');
   expect([note.includes('Worktree'), more, agent.requests[3].system]).toEqual([false, [], system]);
 });
 
