@@ -51,29 +51,31 @@ export class Runner {
     if (this.#stopper) throw CoppiceError.usage`The agent is already working.`;
     const { signal } = (this.#stopper = new AbortController());
     this.host.publish();
-    await new Promise<void>((resolve, reject: (error: unknown) => void) => {
-      let isKept = false;
-      const keep = async () => void ((isKept = await this.#keepMessages()) && resolve());
-      const fail = (error: unknown) => {
-        if (signal.aborted) this.#finish({ cause: 'aborted' });
-        else this.#finish(isKept ? { cause: 'error', error: wordsOf(error) } : undefined);
-        if (signal.aborted) resolve();
-        else reject(error);
-      };
-      const prepare = async () => {
-        await this.#idleWork(() => {});
-        await this.beforeRun(signal, keep);
-        // The user has taken the message back meanwhile.
-        if (isKept && !this.host.inbox.first) this.#stopper?.abort();
-        await this.#prepare(signal).catch((error: unknown) => {
-          if (isKept && !signal.aborted) this.host.handle.notify(wordsOf(error), 'error');
-          throw error;
-        });
-      };
-      this.#finished = prepare().then(() => {
-        resolve();
-        return this.#drive(new Run(this.host, signal), onlyCompacts);
-      }, fail);
+    let isKept = false;
+    let onKept = () => {};
+    const kept = new Promise<void>((resolve) => (onKept = resolve));
+    const prepare = async () => {
+      await this.#idleWork(() => {});
+      await this.beforeRun(signal, async () => {
+        isKept = await this.#keepMessages();
+        if (isKept) onKept();
+      });
+      // The user has taken the message back meanwhile.
+      if (isKept && !this.host.inbox.first) this.#stopper?.abort();
+      await this.#prepare(signal).catch((error: unknown) => {
+        // The sender has had their answer, and would not hear of this.
+        if (isKept && !signal.aborted) this.host.handle.notify(wordsOf(error), 'error');
+        throw error;
+      });
+    };
+    const prepared = prepare();
+    this.#finished = prepared.then(
+      () => this.#drive(new Run(this.host, signal), onlyCompacts),
+      (error: unknown) =>
+        this.#finish(isKept || signal.aborted ? endOf({ signal })(error) : undefined),
+    );
+    await Promise.race([kept, prepared]).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
     });
   }
 
@@ -197,7 +199,7 @@ function tellOfPause({ journal: { projection }, handle }: Session): void {
   );
 }
 
-function endOf({ signal }: Run) {
+function endOf({ signal }: Pick<Run, 'signal'>) {
   return (error: unknown): RunEnd =>
     signal.aborted ? { cause: 'aborted' } : { cause: 'error', error: wordsOf(error) };
 }
