@@ -2,6 +2,7 @@ import { globSync } from 'node:fs';
 import { basename } from 'node:path';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'electron-vite';
+import { characterMaps } from './build/character-maps';
 import { plainFiles } from './build/plain-files';
 
 const workers = globSync('main/**/*-worker.ts').map(
@@ -10,7 +11,7 @@ const workers = globSync('main/**/*-worker.ts').map(
 
 export default defineConfig({
   main: {
-    plugins: [plainFiles()],
+    plugins: [plainFiles(), characterMaps()],
     build: {
       // The command line runs on the user's own Node.
       target: 'node20.19',

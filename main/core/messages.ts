@@ -12,6 +12,15 @@ export interface TextBlock {
   hidden?: boolean;
   /** What the adapter that made this block needs to replay it. */
   native?: JsonObject;
+  /** A model that takes documents gets this in place of the text, which all other readers get. */
+  document?: PdfDocument;
+}
+
+export interface PdfDocument {
+  name: string;
+  pages: number;
+  /** Base64. */
+  data: string;
 }
 
 export interface ImageBlock {
@@ -142,6 +151,19 @@ export function textOf(blocks: readonly (Content | ReplyBlock)[]): string {
 
 export function imagesOf(blocks: readonly Content[]): ImageBlock[] {
   return blocks.filter((block) => block.type === 'image');
+}
+
+export function hasDocument(block: Content | ReplyBlock): boolean {
+  return block.type === 'text' && block.document !== undefined;
+}
+
+/** Whether there is more to it than text. */
+export function isMedia(block: Content): boolean {
+  return block.type === 'image' || hasDocument(block);
+}
+
+export function withoutDocument(block: Content): Content {
+  return block.type === 'text' && block.document ? { ...block, document: undefined } : block;
 }
 
 export function callsOf(message: AssistantMessage): ToolCallBlock[] {

@@ -62,6 +62,8 @@ export interface Model {
   contextWindow: number;
   maxOutputTokens: number;
   images: boolean;
+  /** Whether it takes PDFs. */
+  documents?: boolean;
   /** Its provider has a web search of its own. */
   searchesWeb?: boolean;
   stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<StreamEvent>;

@@ -6,10 +6,13 @@ import type { HookContext } from './hooks';
 import { DEEPEST_NESTING, isNestedTooDeep, isObject, parseObject, type JsonObject } from './json';
 import {
   callsOf,
+  hasDocument,
   imagesOf,
   textBlock,
   textOf,
+  withoutDocument,
   type AssistantMessage,
+  type Content,
   type ReplyBlock,
   type ToolCallBlock,
   type ToolResultMessage,
@@ -155,7 +158,11 @@ async function runCall(
     role: 'tool',
     callId: call.id,
     name: call.name,
-    content: await bounded(final, notesOn(call, services.tools), toolContext),
+    content: await bounded(
+      withoutStaleDocuments(final, result),
+      notesOn(call, services.tools),
+      toolContext,
+    ),
     isError: final.isError === true,
     view:
       view?.type === 'text' ? { ...view, text: String(view.text) } : (view as typeof final.view),
@@ -218,6 +225,16 @@ function notesOn(call: ToolCallBlock, tools: PipelineServices['tools']): string 
   const tool = call.refusal ? undefined : tools.get(call.name);
   const unknown = tool && noteOnUnknownArguments(tool, parseObject(call.arguments));
   return [call.note, unknown].filter(Boolean).join(' ');
+}
+
+/** What a hook has taken out of a text must not reach the model in the document that it is from. */
+function withoutStaleDocuments(final: ToolResult, made: ToolResult): ToolResult {
+  const isCurrent = (block: Content) =>
+    made.content.some((each) => textOf([each]) === textOf([block]));
+  const content = final.content.map((block) =>
+    hasDocument(block) && !isCurrent(block) ? withoutDocument(block) : block,
+  );
+  return { ...final, content };
 }
 
 async function bounded(result: ToolResult, note: string, context: ToolContext) {

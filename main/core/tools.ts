@@ -142,6 +142,8 @@ export interface ToolContext {
   processes: ProcessAccess;
   /** The characters that one result may hold. */
   resultLimit: number;
+  /** The pages that a `document` in one result may have. 0 if the model takes none. */
+  documentPages: number;
   /** Shows output in the window while the tool runs. */
   progress(text: string): void;
   collectOutput(): OutputCollector;

@@ -53,6 +53,8 @@ export const modelFacts = z
     isCloud: z.boolean(),
     maxOutputTokens: z.number().positive(),
     images: z.boolean(),
+    /** It takes PDFs. */
+    documents: z.boolean(),
     tools: z.boolean(),
     searchesWeb: z.boolean(),
     thinking: z.enum(['none', 'levels', 'budget']),

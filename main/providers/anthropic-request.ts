@@ -100,7 +100,17 @@ function blocksOf(message: Message): Anthropic.ContentBlockParam[] {
   ];
 }
 
-function contentBlock(block: Content): Anthropic.TextBlockParam | Anthropic.ImageBlockParam {
+function contentBlock(
+  block: Content,
+): Anthropic.TextBlockParam | Anthropic.ImageBlockParam | Anthropic.DocumentBlockParam {
+  if (block.type === 'text' && block.document) {
+    const { name, data } = block.document;
+    return {
+      type: 'document',
+      title: name,
+      source: { type: 'base64', media_type: 'application/pdf', data },
+    };
+  }
   if (block.type === 'text') return { type: 'text', text: block.text };
   return {
     type: 'image',

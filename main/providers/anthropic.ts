@@ -140,13 +140,14 @@ function factsOf(model: Anthropic.ModelInfo): ModelFacts {
     maxOutputTokens: model.max_tokens ?? undefined,
   };
   if (!model.capabilities) return limits;
-  const { thinking, effort, image_input } = model.capabilities;
+  const { thinking, effort, image_input, pdf_input } = model.capabilities;
   const takes = (type: keyof Anthropic.ThinkingTypes) =>
     (thinking.types[type] as Anthropic.CapabilitySupport | undefined)?.supported === true;
   const efforts = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
   return {
     ...limits,
     images: image_input.supported,
+    documents: (pdf_input as Anthropic.CapabilitySupport | undefined)?.supported,
     searchesWeb: (model.capabilities as Partial<Anthropic.ModelCapabilities>).server_tools
       ?.web_search?.supported,
     thinking: takes('adaptive') ? 'levels' : takes('enabled') ? 'budget' : 'none',

@@ -2,7 +2,9 @@
 // looks only backwards, so a request's prefix does not change as the conversation grows.
 import { parseObject } from '../core/json';
 import {
+  hasDocument,
   isMadeUpId,
+  isMedia,
   textBlock,
   type AssistantMessage,
   type Content,
@@ -15,7 +17,8 @@ import type { Model, ModelRequest } from '../core/models';
 import type { Dialect } from './dialects';
 import { acceptableImage } from './images';
 
-type Target = Pick<Model, 'name' | 'api' | 'images'> & Partial<Pick<Dialect, 'callIds'>>;
+type Target = Pick<Model, 'name' | 'api' | 'images' | 'documents'> &
+  Partial<Pick<Dialect, 'callIds'>>;
 type Conversation = Pick<ModelRequest, 'messages' | 'messagesBeforeEpoch'>;
 
 const NO_RESULT =
@@ -176,31 +179,36 @@ function resultFor(
 
 function acceptableContent(content: Content[], target: Target): Content[] {
   return content.flatMap((block): Content[] => {
-    if (block.type === 'text')
-      return block.text.trim() ? [textBlock(block.text.toWellFormed())] : [];
+    if (block.type === 'text') {
+      const { text, document } = block;
+      if (!text.trim()) return [];
+      return [
+        { ...textBlock(text.toWellFormed()), ...(document && target.documents && { document }) },
+      ];
+    }
     if (!target.images) return [textBlock('[An image, which this model cannot see.]')];
     return [acceptableImage(block)];
   });
 }
 
 /**
- * For formats whose tool results hold text only: moves the results' images into a user message
- * that follows the last result.
+ * For formats whose tool results hold text only: moves the results' images and documents into a user
+ * message that follows the last result.
  */
 export function withImagesAfterResults(messages: Message[]): Message[] {
   const result: Message[] = [];
   const moved: Content[] = [];
   const leaveNote = (block: Content) => {
-    if (block.type === 'text') return block;
+    if (!isMedia(block)) return block;
     moved.push(block);
-    return textBlock('[The image follows.]');
+    return textBlock(`[The ${block.type === 'image' ? 'image' : 'document'} follows.]`);
   };
   messages.forEach((message, index) => {
-    const hasImage =
-      message.role === 'tool' && message.content.some(({ type }) => type === 'image');
-    result.push(hasImage ? { ...message, content: message.content.map(leaveNote) } : message);
+    const hasMedia = message.role === 'tool' && message.content.some(isMedia);
+    result.push(hasMedia ? { ...message, content: message.content.map(leaveNote) } : message);
     if (moved.length === 0 || messages[index + 1]?.role === 'tool') return;
-    const content = [textBlock('Images from the tool results:'), ...moved.splice(0)];
+    const things = moved.some(hasDocument) ? 'Files' : 'Images';
+    const content = [textBlock(`${things} from the tool results:`), ...moved.splice(0)];
     result.push({ role: 'user', content });
   });
   return result;

@@ -25,7 +25,15 @@ export async function withLimits(
     contextWindow,
     maxOutputTokens: override.maxOutputTokens ?? outputLimit(contextWindow, facts.maxOutputTokens),
     images: override.images ?? facts.images,
+    documents: takesDocuments(facts, endpoint, override),
   };
+}
+
+/** Servers that copy an API seldom copy this part, so unless one says so, only its maker is trusted to. */
+function takesDocuments(facts: ModelFacts, { api, official }: Endpoint, override: Override) {
+  if (api === 'ollama') return false;
+  const seesImages = override.images ?? facts.images ?? true;
+  return override.documents ?? (seesImages && (facts.documents ?? official));
 }
 
 export function outputLimit(contextWindow: number, allowed = ASSUMED_OUTPUT): number {

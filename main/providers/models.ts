@@ -51,6 +51,7 @@ export class Models {
       name,
       api: endpoint.api,
       images: model.images ?? true,
+      documents: model.documents,
       searchesWeb: negotiation.searchesWeb,
       contextWindow: model.contextWindow,
       maxOutputTokens: model.maxOutputTokens,

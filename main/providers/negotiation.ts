@@ -99,6 +99,7 @@ export class Negotiation {
       name: `${endpoint.name}/${model.id}`,
       api: endpoint.api,
       images: model.images ?? true,
+      documents: model.documents,
       callIds: dialect.callIds,
     });
     const thinking = request.thinking && this.#levelFor(request.thinking, dialect);

@@ -1,10 +1,11 @@
 import type { JsonObject } from '../core/json';
 import {
   callsOf,
-  imagesOf,
+  isMedia,
   textBlock,
   textOf,
   type AssistantMessage,
+  type Content,
   type Message,
 } from '../core/messages';
 import { remembered } from '../core/remembered';
@@ -12,7 +13,7 @@ import type { Adapter, ModelCall } from './adapter';
 import { readChatReply, type Chunk, type ReplyExtras } from './chat-reply';
 import type { Dialect } from './dialects';
 import { withImagesAfterResults } from './history';
-import { cacheHeaders, connect, dataUrl, effortOf } from './openai-client';
+import { cacheHeaders, connect, dataUrl, effortOf, fileOf } from './openai-client';
 import { listModels } from './openai-list';
 
 /** Google's documented stand-in, for a call that Gemini did not sign. */
@@ -100,15 +101,15 @@ function messageOf(message: Message, dialect: Dialect): JsonObject {
   if (message.role === 'assistant') return replyOf(message, dialect);
   const text = textOf(message.content);
   if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content: text };
-  if (imagesOf(message.content).length === 0) return { role: 'user', content: text };
-  return {
-    role: 'user',
-    content: message.content.map((block) =>
-      block.type === 'text'
-        ? { type: 'text', text: block.text }
-        : { type: 'image_url', image_url: { url: dataUrl(block) } },
-    ),
-  };
+  if (!message.content.some(isMedia)) return { role: 'user', content: text };
+  return { role: 'user', content: message.content.map(partOf) };
+}
+
+function partOf(block: Content): JsonObject {
+  if (block.type === 'image') return { type: 'image_url', image_url: { url: dataUrl(block) } };
+  return block.document
+    ? { type: 'file', file: fileOf(block.document) }
+    : { type: 'text', text: block.text };
 }
 
 /** What the service sent with the reply goes back where it came. */

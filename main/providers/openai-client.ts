@@ -1,6 +1,6 @@
 // What the two OpenAI formats share.
 import OpenAI from 'openai';
-import type { ImageBlock, Usage } from '../core/messages';
+import type { ImageBlock, PdfDocument, Usage } from '../core/messages';
 import type { ThinkingLevel } from '../core/models';
 import { remembered } from '../core/remembered';
 import { withoutEnvironmentHeaders, type Endpoint, type ModelCall } from './adapter';
@@ -36,6 +36,10 @@ export function effortOf(level: ThinkingLevel): OpenAI.ReasoningEffort {
 
 export function dataUrl({ mediaType, data }: ImageBlock): string {
   return `data:${mediaType};base64,${data}`;
+}
+
+export function fileOf({ name, data }: PdfDocument) {
+  return { filename: name, file_data: `data:application/pdf;base64,${data}` };
 }
 
 /** What else a server may report with its counts. */

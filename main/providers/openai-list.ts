@@ -60,6 +60,7 @@ function factsOf(model: ListedModel): ModelFacts {
       model.architecture?.input_modalities?.includes('image') ??
       model.supports_image_in ??
       can?.vision,
+    documents: model.architecture?.input_modalities?.includes('file'),
     tools: model.supported_parameters?.includes('tools') ?? can?.function_calling,
     thinking: can?.reasoning === false ? 'none' : undefined,
   };

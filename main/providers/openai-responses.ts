@@ -1,6 +1,6 @@
 import type OpenAI from 'openai';
 import {
-  imagesOf,
+  isMedia,
   NO_USAGE,
   textOf,
   type Content,
@@ -13,7 +13,7 @@ import { remembered } from '../core/remembered';
 import { msg } from '../core/text/phrase';
 import type { Adapter, ModelCall } from './adapter';
 import { HttpError } from './failures';
-import { cacheHeaders, connect, dataUrl, effortOf, usageOf } from './openai-client';
+import { cacheHeaders, connect, dataUrl, effortOf, fileOf, usageOf } from './openai-client';
 import { listModels } from './openai-list';
 
 type End = Extract<StreamEvent, { type: 'end' }>;
@@ -63,12 +63,14 @@ function requestOf(call: ModelCall): OpenAI.Responses.ResponseCreateParamsStream
 function itemsOf(message: Message): InputItem[] {
   if (message.role === 'assistant') return replyItems(message.content);
   const { content } = message;
-  const body = imagesOf(content).length > 0 ? content.map(partOf) : textOf(content);
+  const body = content.some(isMedia) ? content.map(partOf) : textOf(content);
   if (message.role === 'user') return [{ role: 'user', content: body }];
   return [{ type: 'function_call_output', call_id: message.callId, output: body }];
 }
 
 function partOf(block: Content) {
+  if (block.type === 'text' && block.document)
+    return { type: 'input_file', ...fileOf(block.document) } as const;
   return block.type === 'text'
     ? ({ type: 'input_text', text: block.text } as const)
     : ({ type: 'input_image', image_url: dataUrl(block), detail: 'auto' } as const);

@@ -5,7 +5,7 @@ import type { ToolSpec } from '../core/models';
 import { remembered } from '../core/remembered';
 
 export const CHARACTERS_PER_TOKEN = 4;
-const IMAGE_TOKENS = 1600;
+export const IMAGE_TOKENS = 1600;
 /** Roles, ids and the like. */
 const FRAME_TOKENS = 20;
 
@@ -17,6 +17,8 @@ export function textTokens(text: string): number {
 
 export function blockTokens(block: Content | ReplyBlock): number {
   if (block.type === 'image') return IMAGE_TOKENS;
+  if (block.type === 'text' && block.document)
+    return textTokens(block.text) + block.document.pages * IMAGE_TOKENS;
   return block.type === 'tool_call'
     ? textTokens(block.arguments) + FRAME_TOKENS
     : textTokens(block.text);

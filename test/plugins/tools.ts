@@ -11,12 +11,13 @@ import files from '../../main/plugins/files';
 import search from '../../main/plugins/search';
 import { createProcessAccess } from '../../main/platform/processes/access';
 import { runProcess } from '../../main/platform/processes/run';
+import { inWorker } from '../../main/platform/workers/pool';
 import { SavedOutput } from '../../main/engine/log/saved-output';
 import { harmlessVariables } from '../support/world';
 
 const tools = new Map();
 for (const plugin of [bash, files, search]) {
-  plugin({ registerTool: (tool) => tools.set(tool.name, tool) });
+  plugin({ registerTool: (tool) => tools.set(tool.name, tool), experimental: { inWorker } });
 }
 
 export function toolbox(
@@ -34,6 +35,7 @@ export function toolbox(
     cwd,
     signal,
     resultLimit: 30_000,
+    documentPages: 0,
     session: { getState: (key) => state.get(key), setState: (key, value) => state.set(key, value) },
     files: {
       ...createFileAccess({ cwd, signal, mayRead: async (path) => mayRead(path), encodingsOf }),

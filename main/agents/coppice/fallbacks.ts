@@ -1,6 +1,6 @@
-// Only a provider can tell that an image or a sealed thought is damaged inside. Once it has refused
+// Only a provider can tell that an image, a PDF or a sealed thought is damaged inside. Once it has refused
 // one, such things are left out for good, or every later request would be refused too.
-import { textBlock, type Message } from '../../core/messages';
+import { hasDocument, textBlock, withoutDocument, type Message } from '../../core/messages';
 import { ModelError, type ModelRequest } from '../../core/models';
 import { msg } from '../../core/text/phrase';
 import type { Journal } from '../../engine/log/journal';
@@ -24,6 +24,12 @@ const FALLBACKS = [
     isSuspect: (block: Block) => block.type === 'thinking' || isSignedCall(block),
     notice: msg`The provider refused the model's earlier thinking, so that is left out.`,
   },
+  {
+    key: 'coppice.documentsRefusedBefore',
+    refusal: /pdf|document|\bfile|input_file|\(413\)/i,
+    isSuspect: hasDocument,
+    notice: msg`The provider refused a PDF, so those sent until now go as text.`,
+  },
 ] as const;
 
 /** The log counts all messages, and a request only those since the last compaction. */
@@ -36,14 +42,20 @@ export function hasRefusedImages({ state }: SessionProjection): boolean {
 }
 
 export function withoutRefused(request: ModelRequest, { projection }: Journal): ModelRequest {
-  const [images = 0, thinking = 0] = FALLBACKS.map(({ key }) => refusedBefore(key, projection));
-  if (images + thinking === 0) return request;
+  const [images = 0, thinking = 0, documents = 0] = FALLBACKS.map(({ key }) =>
+    refusedBefore(key, projection),
+  );
+  if (images + thinking + documents === 0) return request;
   const blind = (message: Message): Message => {
     if (message.role === 'assistant') return message;
     const note = textBlock('[An image, which the provider refused.]');
     const content = message.content.map((block) => (block.type === 'image' ? note : block));
     return { ...message, content };
   };
+  const asText = (message: Message): Message =>
+    message.role === 'assistant' || !message.content.some(hasDocument)
+      ? message
+      : { ...message, content: message.content.map(withoutDocument) };
   const unsigned = (message: Message): Message => {
     if (message.role !== 'assistant' || !message.content.some(({ native }) => native?.extraContent))
       return message;
@@ -54,8 +66,9 @@ export function withoutRefused(request: ModelRequest, { projection }: Journal): 
     ...request,
     messages: request.messages
       .map((message, index) => (index < images ? blind(message) : message))
+      .map((message, index) => (index < documents ? asText(message) : message))
       .map((message, index) => (index < thinking ? unsigned(message) : message)),
-    messagesBeforeEpoch: Math.max(request.messagesBeforeEpoch, images, thinking),
+    messagesBeforeEpoch: Math.max(request.messagesBeforeEpoch, images, thinking, documents),
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Model } from '../../core/models';
 import type { ToolContext } from '../../core/tools';
 import { SavedOutput } from '../../engine/log/saved-output';
-import { resultLimitFor } from '../../engine/session/real-window';
+import { documentPagesFor, resultLimitFor } from '../../engine/session/real-window';
 import type { Run } from '../../engine/session/run';
 import { guardedProcesses, maskingCollector } from '../../platform/secrets/tool-guards';
 
@@ -16,6 +16,7 @@ export function toolContext(run: Run, model: Model, callId: string): ToolContext
     signal,
     session,
     resultLimit,
+    documentPages: documentPagesFor(model),
     files: run.files(),
     processes: guardedProcesses(run.session.processesFor(callId, signal)),
     progress: (text) => run.live.addOutput(callId, text),

@@ -1,6 +1,6 @@
 // What the log says about shortening a conversation. Messages are counted from the end, since the
 // count holds in a fork and after a lost line, where an id would not.
-import { textBlock, textOf, type Content, type Message } from '../../core/messages';
+import { isMedia, textBlock, textOf, type Content, type Message } from '../../core/messages';
 import type { Words } from '../../core/text/phrase';
 
 interface Sizes {
@@ -36,8 +36,7 @@ const NOTHING_LEFT = [textBlock(CLEARED)];
 export function isClearable(message: Message): boolean {
   if (message.role !== 'tool') return false;
   const text = textOf(message.content);
-  const hasImage = message.content.some(({ type }) => type === 'image');
-  return hasImage || (text.length > SHORT_RESULT && !text.startsWith(CLEARED));
+  return message.content.some(isMedia) || (text.length > SHORT_RESULT && !text.startsWith(CLEARED));
 }
 
 export function cleared(message: Message): Message {

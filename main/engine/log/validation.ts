@@ -7,7 +7,8 @@ import { wordsSchema } from '../../core/text/issues';
 const text = z.string();
 const count = z.int().min(0);
 const native = z.optional(z.record(text, z.unknown()));
-const textBlock = z.object({ type: z.literal('text'), text, native });
+const document = z.optional(z.object({ name: text, pages: count, data: text }));
+const textBlock = z.object({ type: z.literal('text'), text, native, document });
 const content = z.array(
   z.discriminatedUnion('type', [textBlock, z.object({ type: z.literal('image'), data: text })]),
 );

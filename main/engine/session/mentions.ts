@@ -1,4 +1,4 @@
-import { imagesOf, textOf, type Content } from '../../core/messages';
+import { hasDocument, imagesOf, textBlock, textOf, type Content } from '../../core/messages';
 import { messageOf } from '../../core/text/phrase';
 import type { Tool, ToolContext } from '../../core/tools';
 import { placeOf } from '../../platform/permissions/places';
@@ -21,7 +21,11 @@ export function mentionedPaths(text: string): string[] {
  */
 export async function attachMentions(text: string, read: Tool, context: ToolContext) {
   const paths = mentionedPaths(text);
-  const shared = { ...context, resultLimit: Math.max(2000, context.resultLimit / paths.length) };
+  const shared = {
+    ...context,
+    resultLimit: Math.max(2000, context.resultLimit / paths.length),
+    documentPages: Math.floor(context.documentPages / paths.length),
+  };
   const attachments: Content[] = [];
   for (const path of paths) {
     const place = await placeOf(path, { workspace: context.cwd, readable: [] });
@@ -33,8 +37,13 @@ export async function attachMentions(text: string, read: Tool, context: ToolCont
     } catch (error) {
       content = [{ type: 'text', text: messageOf(error) }];
     }
-    const file = `<file path=${JSON.stringify(path)}>\n${textOf(content)}\n</file>`;
-    attachments.push({ type: 'text', text: file, hidden: true }, ...imagesOf(content));
+    const opening = `<file path=${JSON.stringify(path)}>`;
+    const blocks = content.some(hasDocument)
+      ? [textBlock(opening), ...content, textBlock('</file>')]
+      : [textBlock(`${opening}\n${textOf(content)}\n</file>`), ...imagesOf(content)];
+    attachments.push(
+      ...blocks.map((block) => (block.type === 'text' ? { ...block, hidden: true } : block)),
+    );
   }
   return attachments;
 }

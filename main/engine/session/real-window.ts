@@ -1,7 +1,7 @@
 // A window that turned out smaller than the settings or the provider's list said.
 import * as z from 'zod';
 import { contextBudget, type Model } from '../../core/models';
-import { CHARACTERS_PER_TOKEN } from '../../providers/tokens';
+import { CHARACTERS_PER_TOKEN, IMAGE_TOKENS } from '../../providers/tokens';
 import type { Journal } from '../log/journal';
 import type { SessionProjection } from '../log/projection';
 import type { Workspace } from '../workspace/workspace';
@@ -40,8 +40,15 @@ export async function withRealWindow(
 }
 
 const LONGEST_RESULT = 30_000;
+const MOST_DOCUMENT_PAGES = 10;
 
 /** In characters. */
 export function resultLimitFor(model: Model): number {
   return Math.min(LONGEST_RESULT, Math.floor((contextBudget(model) / 4) * CHARACTERS_PER_TOKEN));
+}
+
+/** The pictures of a document's pages may take an eighth of the budget, besides their text. */
+export function documentPagesFor(model: Model): number {
+  const fitting = Math.floor(contextBudget(model) / 8 / IMAGE_TOKENS);
+  return model.documents ? Math.min(MOST_DOCUMENT_PAGES, fitting) : 0;
 }

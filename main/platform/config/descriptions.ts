@@ -18,6 +18,7 @@ export const DESCRIPTIONS: Record<string, string | undefined> = {
   'modelOverrides.*.contextWindow': 'In tokens.',
   'modelOverrides.*.maxOutputTokens': 'The longest reply, in tokens.',
   'modelOverrides.*.images': 'Whether it can see images.',
+  'modelOverrides.*.documents': 'Whether it takes PDFs as they are. If not, it gets their text.',
   'modelOverrides.*.price': 'US dollars for a million tokens.',
   'modelOverrides.*.dialect': 'Corrects how requests are put to it.',
   budget: 'US dollars at which an agent pauses, for one run or one day.',

@@ -99,6 +99,7 @@ const modelOverride = section({
   contextWindow: z.int().min(1024),
   maxOutputTokens: z.int().min(1),
   images: z.boolean(),
+  documents: z.boolean(),
   price: section({ input: price, output: price, cacheRead: price, cacheWrite: price }),
   dialect: dialectSettings,
 });

@@ -71,6 +71,11 @@ export class Masker {
       return items.every((item, index) => item === value[index]) ? value : items;
     }
     if (!isObject(value) || value.type === 'image') return value;
+    if (value.type === 'text' && typeof value.text === 'string' && value.document) {
+      // A key cannot be masked inside a PDF, so only the text is kept.
+      const text = this.mask(value.text);
+      return text === value.text ? value : { ...value, text, document: undefined };
+    }
     const fields = Object.entries(value).map(([name, inner]) => [name, this.#walk(inner)] as const);
     return fields.every(([name, inner]) => inner === value[name])
       ? value

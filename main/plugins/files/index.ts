@@ -1,10 +1,10 @@
 import type { Plugin } from '../../core/plugin';
 import { edit } from './edit';
-import { read } from './read';
+import { readTool } from './read';
 import { write } from './write';
 
 const files: Plugin = (api) => {
-  api.registerTool(read);
+  api.registerTool(readTool(api));
   api.registerTool(write);
   api.registerTool(edit);
 };

@@ -1,27 +1,29 @@
-import type { DecodedText, Tool, ToolContext } from '../../core/plugin';
+import type { DecodedText, PluginApi, Tool, ToolContext } from '../../core/plugin';
 import { imageTypeOf, LARGEST_IMAGE_BYTES } from '../../core/text/images';
 import { textResult } from '../../core/text/results';
 import { Lines } from './lines';
 import { imagesOn, openNotebook } from './notebook';
 import { page, type PageRequest } from './page';
+import { isPdf, readPdf } from './pdf';
 import { namedEncoding, rememberPage } from './seen';
 
 const MOST_LISTED = 1000;
 const LARGEST_HELD_BYTES = 64 * 2 ** 20;
-const SNIFFED_BYTES = 16;
+const SNIFFED_BYTES = 1024;
+const SHOWN_BYTES = 16;
 const FOOTER_CHARACTERS = 300;
 /** About what an image costs, in characters of text. */
 const CHARACTERS_PER_IMAGE = 7000;
 
-export const read: Tool<PageRequest & { encoding?: string }> = {
+export const readTool = (api: PluginApi): Tool<PageRequest & { encoding?: string }> => ({
   name: 'read',
-  description: 'Read a text file (with numbered lines), notebook or image, or list a folder.',
+  description: 'Read a text file (with numbered lines), notebook, PDF or image, or list a folder.',
   parameters: {
     type: 'object',
     properties: {
       path: { type: 'string', description: 'File or folder' },
-      offset: { type: 'integer', description: 'First line, from 1' },
-      limit: { type: 'integer', description: 'Number of lines' },
+      offset: { type: 'integer', description: 'First line or PDF page, from 1' },
+      limit: { type: 'integer', description: 'How many of them' },
       encoding: { type: 'string', description: 'If not UTF-8' },
     },
     required: ['path'],
@@ -50,6 +52,8 @@ export const read: Tool<PageRequest & { encoding?: string }> = {
       return { content: [{ type: 'image', mediaType, data }] };
     }
 
+    if (isPdf(path, start)) return readPdf(args, room, api.experimental, context);
+
     if (size > LARGEST_HELD_BYTES) {
       const pieces = await files.streamText(path, args);
       if (!pieces) throw binary(path, size, start);
@@ -66,7 +70,7 @@ export const read: Tool<PageRequest & { encoding?: string }> = {
     const images = imagesOn(shown, notebook).slice(0, context.resultLimit / CHARACTERS_PER_IMAGE);
     return { content: [...textResult(`${shown.text}\n${notebook.legend}`).content, ...images] };
   },
-};
+});
 
 function noteOn({ encoding, isUnsure }: DecodedText): string {
   if (!isUnsure) return encoding === 'UTF-8' ? '' : `\n[Encoding: ${encoding}]`;
@@ -98,7 +102,7 @@ async function listing(
 }
 
 function binary(path: string, size: number, start: Uint8Array): Error {
-  const hex = Buffer.from(start)
+  const hex = Buffer.from(start.subarray(0, SHOWN_BYTES))
     .toString('hex')
     .replace(/..(?!$)/g, '$& ');
   return new Error(

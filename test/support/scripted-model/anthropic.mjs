@@ -48,6 +48,8 @@ function checkContent({ system, messages }) {
     for (const [j, block] of blocksOf(content).entries()) {
       const path = `messages.${i}.content.${j}`;
       for (const part of Array.isArray(block.content) ? block.content : [block]) {
+        if (part.type === 'document' && !atob(part.source.data).startsWith('%PDF-'))
+          return `${path}.pdf.source.base64.data: The PDF specified was not valid.`;
         if (part.type !== 'text') continue;
         if (!part.text) return 'messages: text content blocks must be non-empty';
         if (!part.text.trim())

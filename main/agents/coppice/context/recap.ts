@@ -110,7 +110,12 @@ export async function filesAgain(
     const marks = new Map<string, unknown>();
     const session = { ...context.session, setState: marks.set.bind(marks) };
     const resultLimit = Math.max(context.resultLimit, left * CHARACTERS_PER_TOKEN);
-    const text = await textOfRead(args, read, { ...context, session, resultLimit }).catch(() => '');
+    const text = await textOfRead(args, read, {
+      ...context,
+      session,
+      resultLimit,
+      documentPages: 0,
+    }).catch(() => '');
     if (!text || textTokens(text) > left) continue;
     left -= textTokens(text);
     for (const [key, value] of marks) context.session.setState(key, value);
