@@ -37,7 +37,7 @@ export function changeTool<Args extends { path: string }>(
     async preview(args, context) {
       const { before, after } = await plan(args, context);
       // What this refuses fails unasked.
-      await jsonWarning(args.path, before, after);
+      jsonWarning(args.path, before, after);
       return diffView(args.path, before, after);
     },
     async execute(args, context) {
@@ -47,7 +47,7 @@ export function changeTool<Args extends { path: string }>(
         context,
       );
       const { path } = args;
-      const warning = await jsonWarning(path, before, after);
+      const warning = jsonWarning(path, before, after);
       const view = await diffView(path, before, after);
       const shown =
         typeof shows === 'object' ? await diffView(path, shows.before, shows.after) : view;

@@ -76,7 +76,7 @@ export const edit = changeTool<EditArgs>(
     const known = isKnown ? 'same' : 'nothing';
     if (!notebook) return { ...change(replacements, told, known), shows: 'file' };
 
-    const json = await withCells(file.raw, notebook, replaced(text.raw, replacements));
+    const json = withCells(file.raw, notebook, replaced(text.raw, replacements));
     if (json === file.raw) throw new Error(`That would change no cell of ${path}.`);
     const { head, tail } = sharedEnds(file.raw, json);
     const replacement = {

@@ -1,5 +1,5 @@
 // Whether a change breaks a file that held JSON.
-import type { JSONVisitor } from 'jsonc-parser';
+import { printParseErrorCode, visit, type JSONVisitor } from 'jsonc-parser';
 import { parseValue } from '../../core/text/parse-value';
 import { lineNumberAt } from './lines';
 import { isNotebookPath, openNotebook } from './notebook';
@@ -8,10 +8,9 @@ import { isNotebookPath, openNotebook } from './notebook';
  * A sentence for the model, or nothing. JSON may be broken on the way to a change of several steps.
  * A notebook may not, since its cells could no longer be read or edited, so that throws.
  */
-export async function jsonWarning(path: string, before: string, after: string): Promise<string> {
+export function jsonWarning(path: string, before: string, after: string): string {
   if (openNotebook(path, before) && !openNotebook(path, after)) {
-    const fault =
-      (await faultIn(after, false)) ?? 'each of its "cells" needs a cell_type and a source';
+    const fault = faultIn(after, false) ?? 'each of its "cells" needs a cell_type and a source';
     const remedy = 'To change a cell, use edit, and quote its text as read shows it.';
     throw new Error(
       `${path} would no longer be a valid notebook (${fault}), so it was left alone. ${remedy}`,
@@ -23,15 +22,14 @@ export async function jsonWarning(path: string, before: string, after: string): 
   if (parseValue(after) !== undefined) return '';
   const isNew = before === '';
   const wasStrict = !isNew && parseValue(before) !== undefined;
-  if (!wasStrict && !isNew && (await faultIn(before, true))) return '';
+  if (!wasStrict && !isNew && faultIn(before, true)) return '';
   if (/\.json5$/i.test(path) && !wasStrict) return '';
-  const fault = await faultIn(after, !wasStrict || /\.jsonc$/i.test(path));
+  const fault = faultIn(after, !wasStrict || /\.jsonc$/i.test(path));
   return fault ? ` It is ${isNew ? 'not' : 'no longer'} valid JSON: ${fault}.` : '';
 }
 
 /** `isLenient` allows comments and trailing commas, as tsconfig.json and its like do. */
-async function faultIn(text: string, isLenient: boolean): Promise<string | undefined> {
-  const { visit, printParseErrorCode } = await import('jsonc-parser');
+function faultIn(text: string, isLenient: boolean): string | undefined {
   let fault: string | undefined;
   const onError: JSONVisitor['onError'] = (code, offset) => {
     const words = printParseErrorCode(code)

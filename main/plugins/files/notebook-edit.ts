@@ -1,6 +1,6 @@
 // Carries a change of a notebook's text into its JSON, where all else keeps its bytes.
 import { randomUUID } from 'node:crypto';
-import type { Node } from 'jsonc-parser';
+import { parseTree, type Node } from 'jsonc-parser';
 import { sharedEnds, type Lines } from './lines';
 import type { Notebook, Section } from './notebook';
 import type { Span } from './rewrite';
@@ -26,7 +26,7 @@ export function meansCells(shown: Lines, { headings }: Notebook): (span: Span) =
 }
 
 /** The JSON of a notebook whose text has become `edited`. */
-export async function withCells(json: string, notebook: Notebook, edited: string): Promise<string> {
+export function withCells(json: string, notebook: Notebook, edited: string): string {
   const parts = partsOf(edited, notebook);
   const origins = originsOf(parts, notebook);
   const present = new Set(origins.values());
@@ -46,7 +46,7 @@ export async function withCells(json: string, notebook: Notebook, edited: string
   }
   if (outputs.size > 0) throw changedOutput();
 
-  const root = (await import('jsonc-parser')).parseTree(json);
+  const root = parseTree(json);
   const list = member(root, 'cells');
   const cells = parts.flatMap((part) => {
     if (!part.type) return [];
