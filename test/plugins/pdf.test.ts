@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Masker } from '../../main/platform/secrets/masking';
-import { startAgent } from '../support/agent';
+import { Agent, startAgent, startEngine } from '../support/agent';
 import { pdfOf } from '../support/pdf';
 import { calls, says } from '../support/world';
 import { toolbox } from './tools';
@@ -68,6 +68,19 @@ test.each(['anthropic', 'openai-chat', 'openai-responses'])(
     expect(formsIn(agent.requests[2])).toEqual(['limit is 42']);
   },
 );
+
+test('a document lasts through a resume, and an export and a summary get its text', async () => {
+  const script = [read, ...Array(3).fill(says('Read.'))];
+  const first = await startAgent({ files, settings, script });
+  await first.run('Go');
+  await first.engine.close();
+  const agent = await Agent.open(first.world, await startEngine(first.world), { resume: first.id });
+  await agent.run('Sure?');
+  const [{ start, end }] = (await agent.call('history/export')).parts;
+  expect(await agent.call('history/exportPart', { start, end })).toContain('limit is 42');
+  await agent.run('/compact');
+  expect(agent.requests.slice(2, 4).map(formsIn)).toEqual([['application/pdf'], ['limit is 42']]);
+});
 
 test('a mentioned PDF that the provider refuses is sent again as text', async () => {
   const script = [{ status: 400, error: 'The PDF specified was not valid.' }, says('Read.')];
