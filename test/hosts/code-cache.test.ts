@@ -67,10 +67,12 @@ test('asking for the version makes no home folder', async () => {
 
 test('no chunk loads an entry, whose name would not change with its code', () => {
   const folder = join(REPOSITORY, 'out/main');
-  const loaded = readdirSync(folder).flatMap(
-    (name) =>
-      readFileSync(join(folder, name), 'utf8').match(/(?<=require\(.\.\/)[\w-]+\.cjs/g) ?? [],
-  );
+  const loaded = readdirSync(folder)
+    .filter((name) => name.endsWith('.cjs'))
+    .flatMap(
+      (name) =>
+        readFileSync(join(folder, name), 'utf8').match(/(?<=require\(.\.\/)[\w-]+\.cjs/g) ?? [],
+    );
   expect(loaded.length).toBeGreaterThan(10);
   const entries = loaded.filter(
     (name) => /^git-launcher|-worker\.cjs$/.test(name) || !/-[\w-]{8}\./.test(name),

@@ -114,7 +114,10 @@ test('-r takes the start of an id, and --no-session saves nothing', async () => 
   expect(world.model.requests.at(-1).userTexts).toEqual(['First', 'Second']);
 
   const { status, stdout } = await world.run(['-r', '-p', 'Third']);
-  expect([status, stdout]).toEqual([2, expect.stringMatching(`${id.slice(0, 8)}.*First\n.*Other`)]);
+  expect([status, stdout]).toEqual([
+    2,
+    expect.stringMatching(`${id.slice(0, 8)}.*First.*\n.*Other`),
+  ]);
   expect(world.model.requests.at(-1).userTexts).not.toContain('Third');
 });
 

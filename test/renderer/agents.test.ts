@@ -231,10 +231,12 @@ describe('the changes', () => {
     const { comments } = changes;
     await comments.begin('a.js', added(changes)[0]);
     const threadId = comments.wantsFocus;
-    comments.drafts.set(threadId, 'No magic numbers.');
     await expect.poll(lineAboveThread).toBe(5);
+    comments.type(comments.threads[0], 'No magic numbers.');
     await comments.begin('a.js', added(changes)[0]);
-    expect([...comments.drafts]).toEqual([[threadId, 'No magic numbers.']]);
+    expect(comments.threads.map(({ id }) => [id, comments.typedIn(id)])).toEqual([
+      [threadId, 'No magic numbers.'],
+    ]);
     page.world.write('a.js', `// One\n${code({ 5: 55 })}`);
     await expect.poll(lineAboveThread).toBe(6);
     await comments.save(threadId);

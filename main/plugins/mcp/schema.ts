@@ -54,8 +54,10 @@ export function toolSchema(root: unknown): ToolSchema {
 
 /** Providers take one object at the top, and only plain names in it. */
 function asArguments(schema: Schema): ToolSchema {
-  const { properties = {}, required = [], additionalProperties } = withoutChoice(schema);
-  const all = new Map([...Object.entries(properties)]);
+  const { properties, required = [], ...rest } = withoutChoice(schema);
+  // A schema that lists no properties takes any, which an empty list alone would not say.
+  const additionalProperties = rest.additionalProperties ?? (properties ? undefined : true);
+  const all = new Map(Object.entries(properties ?? {}));
   for (const name of required) if (!all.has(name)) all.set(name, {});
   const names = argumentNames([...all.keys()]);
   const nameOf = (name: string) => names.get(name) ?? name;

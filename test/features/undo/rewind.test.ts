@@ -38,6 +38,7 @@ test('a rewind returns the message, survives a restart, and keeps the present mo
     'First',
     expect.stringContaining('<note>'),
     'Instead',
+    expect.stringContaining('Mode: review'),
   ]);
 });
 

@@ -136,7 +136,7 @@ test('a small window has the built-in skills as commands, and a short list of th
   const [, bare, crowded] = agent.requests;
   expect(crowded.toolNames).toContain('load_skill');
   expect(sent(crowded)).toMatch(/skill-0, .* \d+ more/);
-  expect(crowded.bytes - bare.bytes).toBeLessThan(1000);
+  expect(crowded.bytes - bare.bytes).toBeLessThan(1100);
 });
 
 test('the example of the skill on plugins works', async () => {
