@@ -68,7 +68,7 @@ test('a worktree shows its work since the base, and a conflict with its hunks', 
       args.push(paths.retry);
     },
   });
-  await expect(window.changes.getByLabel('Which changes')).toHaveText(/base/i);
+  await expect(window.changes.getByLabel('Which changes')).toHaveText('Since main');
   await expect(window.changes).toContainText("const value5 = 'retry';");
 
   writeFileSync(join(paths.cents, 'src/charge.js'), code({ 5: "'cents'" }));
