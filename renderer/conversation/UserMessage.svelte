@@ -17,7 +17,9 @@
   const { row, sessionId, children }: Props = $props();
   const { backend } = useServices();
   const author = $derived(row.author ?? 'owner');
-  const isSigned = $derived(isGuest(author) || (author === 'owner' && backend.guest !== undefined));
+  const isSigned = $derived(
+    isGuest(author) || author === 'coppice' || (author === 'owner' && backend.guest !== undefined),
+  );
   const SHOWN = { lines: 12, characters: 1500 };
   let whole = $state(false);
   const start = $derived(row.text.slice(0, SHOWN.characters).split('\n', SHOWN.lines).join('\n'));
@@ -25,7 +27,9 @@
 </script>
 
 <article>
-  {#if isSigned}<h3 class="dim clip">{nameOf(author, backend)}</h3>{/if}
+  {#if isSigned}<h3 class="dim clip">
+      {author === 'coppice' ? t.name : nameOf(author, backend)}
+    </h3>{/if}
   <p>{whole || !long ? row.text.trim() : `${start}…`}</p>
   {#if long}
     <button class="dim" aria-expanded={whole} onclick={() => (whole = !whole)}>

@@ -43,6 +43,7 @@ test('a failed check is shown and handed back, and the mended work lands', async
   await expect(details).toContainText('1 test fails');
   await window.button('Hand back to the agent').click();
   await window.answered('Mended');
+  await expect(window.log.getByRole('heading')).toHaveText('Coppice');
   await askToLand();
   await expect(message).toHaveValue('Add b');
   await window.button('Cancel').click();

@@ -40,13 +40,16 @@ const subagent = z.object({
 const buildShapes = () =>
   new Map<string, z.ZodType>(
     Object.entries({
-      message: z.object({
-        message: z.discriminatedUnion('role', [
-          z.object({ role: z.literal('user'), content }),
-          z.object({ role: z.literal('assistant'), content: z.array(replyBlock) }),
-          z.object({ role: z.literal('tool'), callId: text, content }),
-        ]),
-      }),
+      // Compiled, since a long log has tens of thousands.
+      message: z.compile(
+        z.object({
+          message: z.discriminatedUnion('role', [
+            z.object({ role: z.literal('user'), content }),
+            z.object({ role: z.literal('assistant'), content: z.array(replyBlock) }),
+            z.object({ role: z.literal('tool'), callId: text, content }),
+          ]),
+        }),
+      ),
       epoch: z.object({
         model: text,
         system: z.array(text.regex(/\S/)),
@@ -83,5 +86,6 @@ let shapes: Map<string, z.ZodType> | undefined;
 
 /** Further fields, and entries of other types, are no fault: a later release may have written them. */
 export function isWellShaped(entry: { type: string }): boolean {
-  return (shapes ??= buildShapes()).get(entry.type)?.safeParse(entry).success ?? true;
+  const shape = (shapes ??= buildShapes()).get(entry.type);
+  return !shape || z.validate(shape, entry);
 }
