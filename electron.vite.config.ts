@@ -42,8 +42,8 @@ export default defineConfig({
           entryFileNames: '[name].cjs',
           chunkFileNames: '[name]-[hash].cjs',
           comments: false,
-          // The names of functions and classes stay, for the stacks in the log.
-          minify: { compress: false, mangle: { keepNames: true } },
+          // Names stay, for the stacks in the log.
+          minify: { compress: false, mangle: false },
         },
       },
     },
