@@ -43,7 +43,12 @@ export default defineConfig({
           chunkFileNames: '[name]-[hash].cjs',
           comments: false,
           // Names stay, for the stacks in the log.
-          minify: { compress: false, mangle: false },
+          // V8 keeps a script's text, at two bytes a character unless all of it is Latin-1.
+          minify: {
+            compress: false,
+            mangle: false,
+            codegen: { removeWhitespace: true, asciiOnly: true },
+          },
         },
       },
     },

@@ -79,3 +79,9 @@ test('no chunk loads an entry, whose name would not change with its code', () =>
   );
   expect(entries).toEqual([]);
 });
+
+test("the engine's chunk is Latin-1, which the bundler cannot see to in a tagged template", () => {
+  const folder = join(REPOSITORY, 'out/main');
+  const [name] = readdirSync(folder).filter((each) => /^host-.*\.cjs$/.test(each));
+  expect(readFileSync(join(folder, name), 'utf8').match(/.{20}[\u0100-\uffff]/g)).toBe(null);
+});

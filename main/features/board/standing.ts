@@ -81,7 +81,7 @@ function whileAtWork(agent: SessionSummary, work: Facts['work']): Place | undefi
 
 function atRest({ agent, work, isSettling }: Facts): Place {
   if (work === undefined) return unfinishedRun(agent) ?? finishedRun(agent, 'review');
-  if (work === 'unread') return nowhere('loading', msg`Loading…`);
+  if (work === 'unread') return nowhere('loading', msg`Loading`);
   if (work === 'unreadable') return needsYou('missing', msg`Its repository cannot be read`);
   if (work === 'removed') return nowhere('put_away', msg`Its worktree was removed`);
   const { setUp, landing, check } = work;
@@ -206,7 +206,7 @@ function settingUp(): Place {
 
 function checking(check: CheckView | undefined): Place | undefined {
   if (!check || check.state === 'idle') return undefined;
-  return working('checking', check.state === 'running' ? msg`Checking…` : msg`Checks queued`);
+  return working('checking', check.state === 'running' ? msg`Checking` : msg`Checks queued`);
 }
 
 function stepOf({ state, action }: LandingView): Words {

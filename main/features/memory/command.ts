@@ -55,5 +55,5 @@ async function remove(memory: Memory, label: string): Promise<CommandResult> {
   if (!note || named.length > 1)
     throw CoppiceError.notFound`There is no note "${label}". /memory list shows their names.`;
   await memory[note.scope].remove(note);
-  return saying(msg`Deleted from memory: “${shown(note)}”`);
+  return saying(msg`Deleted from memory: "${shown(note)}"`);
 }

@@ -97,7 +97,7 @@ function parseTree(text: string, file: string): jsonc.Node | undefined {
     throw CoppiceError.settings`${where}: not valid JSON (${words}). Correct the file.`;
   }
   if (tree && tree.type !== 'object')
-    throw CoppiceError.settings`${place(file, text, tree.offset)}: expected { … }.`;
+    throw CoppiceError.settings`${place(file, text, tree.offset)}: expected { ... }.`;
   return tree;
 }
 

@@ -39,7 +39,7 @@ async function readIn(folder: string) {
     const entries = Object.entries(serversIn(await readTextFile(file)));
     const warnings = entries
       .filter(([, value]) => !isObject(value))
-      .map(([name]) => msg`${file}: the server "${name}" must be { … }. It is ignored.`);
+      .map(([name]) => msg`${file}: the server "${name}" must be { ... }. It is ignored.`);
     const servers = entries.filter((entry): entry is [string, JsonObject] => isObject(entry[1]));
     return partOf(file, servers, warnings);
   } catch (error) {

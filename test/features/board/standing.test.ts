@@ -58,7 +58,7 @@ test.for([
   [{}, undefined, 'ready: Done → review'],
   [{}, [unchanged], 'ready: Done → null'],
   // The worktree
-  [{}, 'unread', 'null: Loading… → null'],
+  [{}, 'unread', 'null: Loading → null'],
   [{}, 'unreadable', 'needs_you: Its repository cannot be read → null'],
   [{ status: 'failed' }, 'removed', 'null: Its worktree was removed → null'],
   [{}, [{ setUp: 'archived' }], 'null: Its worktree is archived → null'],
@@ -72,7 +72,7 @@ test.for([
   [{}, [{ setUp: 'failed' }, changed], 'ready: Done → land'],
   [{}, [changed, checked(true), { hasConflicts: true }], 'needs_you: Has conflicts to resolve → review'],
   // The check
-  [{}, [changed, { check: { state: 'running' } }], 'working: Checking… → null'],
+  [{}, [changed, { check: { state: 'running' } }], 'working: Checking → null'],
   [{}, [changed, checked(true)], 'ready: Checks pass → land'],
   [{}, [changed, checked(false)], 'needs_you: Checks fail → hand_back_check'],
   [{}, [unchanged, checked(false)], 'ready: Checks fail → null'],

@@ -97,7 +97,7 @@ test('a turn that fails says so at once, while the check of the turn before goes
   const board = await follow(project);
   const agent = await project.agentIn((await project.worktree('one')).folder);
   await agent.run('Go');
-  await board.reaches(agent, 'Checking…');
+  await board.reaches(agent, 'Checking');
   await agent.run('More');
   await board.reaches(agent, 'Failed');
 });
