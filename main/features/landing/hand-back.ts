@@ -74,7 +74,11 @@ export async function untilAtRest(agent: Session, unattended: boolean, signal: A
         // It may have been answered already.
         setImmediate(() => void agent.approvals.answer(answer, OWNER.name).catch(() => undefined));
       }
+      // Settling one calls this again, for the next.
+      const [question] = unattended ? agent.agentQuestions.waiting : [];
+      if (question) agent.agentQuestions.settle(question.id, 'unattended');
     };
+
     signal.addEventListener('abort', look);
     stops.push(agent.changed.on(look), () => signal.removeEventListener('abort', look));
     look();

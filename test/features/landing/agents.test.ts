@@ -61,14 +61,19 @@ test('the setting hands failures back until they are mended, or the rounds are u
   expect(project.world.model.requests).toHaveLength(6);
 });
 
-test('with nobody to ask, what a handed-back agent asks for is refused', async () => {
+test('with nobody to ask, what a handed-back agent asks for is refused, and its questions are left to it', async () => {
   const project = await withConflict({
     settings: { permissions: { mode: 'ask' } },
     worktree: { handBackRounds: 1 },
-    script: [bash('echo both > a.txt'), says('I may not.')],
+    script: [
+      bash('echo both > a.txt'),
+      calls('ask_user', { question: 'Whose line?' }),
+      says('I may not.'),
+    ],
   });
   const landing = await project.land('one', { unattended: true });
   expect(landing).toMatchObject({ state: 'conflict', files: ['a.txt'], round: 1 });
+  expect(asked(project.world, -1)).toContain('Nobody can answer');
 });
 
 test('a worktree whose agent is working does not land', async () => {
