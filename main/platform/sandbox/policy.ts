@@ -53,6 +53,9 @@ export interface Shelter extends Places {
   checkout: string;
   /** Whether commands may write in the home, as when it is the project. */
   isHomeWritable: boolean;
+  /** The store takes no new names, and what it holds stays as it is. */
+  isReadOnly: boolean;
+
   /** Takes its new names elsewhere in the home. */
   store: string;
 }
@@ -184,6 +187,7 @@ export async function policyFor(source: PolicySource, parts: PolicyParts): Promi
       live: live.filter((folder) => !isInside(folder, userFolder)),
       checkout: source.projectFolder,
       isHomeWritable: !isReadOnly && live.some((folder) => isInside(folder, userFolder)),
+      isReadOnly,
       store: join(home.projectFolder(source.projectId), 'home'),
     },
   };

@@ -49,6 +49,23 @@ describe.skipIf(!sandboxWorks)('plan mode', () => {
     },
   );
 
+  test.runIf(process.platform === 'linux')(
+    'changes nothing that commands keep in the home, also if that is the project',
+    async () => {
+      const { world, open, shell } = await sandboxedWorld({ files });
+      await shell.run('mkdir ~/.tool && echo kept > ~/.tool/state');
+      const attempts = ['echo x > ~/.tool/state', 'touch ~/.zshenv'];
+      const line = attempts.map((each) => `(${each}) && echo CHANGED`).join('; ');
+      await choose(shell, 'plan');
+      const told = await shell.run(`${line}; cat ~/.tool/state`);
+      expect(told).not.toContain('CHANGED');
+      expect(told).toContain('kept');
+
+      const atHome = await open({ folder: world.root, choices: { mode: 'plan' } });
+      expect(await atHome.run('touch new')).toContain('Read-only file system');
+    },
+  );
+
   test("keeps to the sandbox and the rules, and away from the user's servers and credentials", async () => {
     const { host, requests } = await loopbackServer();
     const { world, open } = await sandboxedWorld({

@@ -117,8 +117,8 @@ export class Skeletons {
 
 /** Tools keep their state in the home. What is written into the user's checkout should fail. */
 function takesNewNames(shelter: Shelter, folder: string): boolean {
-  const { userFolder, ownFolder, isHomeWritable } = shelter;
-  if (isHomeWritable || isInCheckout(shelter, folder)) return false;
+  const { userFolder, ownFolder, isHomeWritable, isReadOnly } = shelter;
+  if (isReadOnly || isHomeWritable || isInCheckout(shelter, folder)) return false;
   return isInside(userFolder, folder) && !isInside(ownFolder, folder);
 }
 
