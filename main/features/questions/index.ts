@@ -20,8 +20,11 @@ export function createQuestions({ sessions }: EngineApi): Feature {
   function plugin(api: PluginApi): void {
     const tool = askTool(sessions);
     api.registerTool(tool);
-    api.on('permission', ({ name, verdict }) => {
+    api.on('permission', ({ name, verdict }, { session }) => {
       if (name !== tool.name || verdict.decision !== 'ask' || verdict.source !== 'mode') return;
+      // A plugin's own tool of this name may do anything.
+      if (sessions.of(session).workspace.tools.get(name)?.kind !== 'read') return;
+
       return { verdict: { decision: 'allow', reason: msg`It only asks a question.` } };
     });
   }

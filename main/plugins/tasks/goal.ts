@@ -77,11 +77,13 @@ export function registerGoal(api: PluginApi): void {
 
   api.registerTool(tool);
   // The tool touches nothing but the session, so even the mode that asks about reads need not.
-  api.on('permission', ({ name, verdict }) =>
-    name === TOOL && verdict.decision === 'ask' && verdict.source === 'mode'
-      ? { verdict: { decision: 'allow', reason: 'It only keeps the goal.' } }
-      : undefined,
-  );
+  api.on('permission', ({ name, verdict }, { session }) => {
+    if (name !== TOOL || verdict.decision !== 'ask' || verdict.source !== 'mode') return;
+    // A plugin's own tool of this name may do anything.
+    const listed = api.experimental.listTools(session).find((each) => each.name === name);
+    if (listed?.kind !== 'read') return;
+    return { verdict: { decision: 'allow', reason: 'It only keeps the goal.' } };
+  });
 
   // An agent that is told to finish its goal should not have to look for the tool.
   api.on('before_request', (_event, { session }) => {

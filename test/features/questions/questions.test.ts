@@ -12,6 +12,21 @@ async function questionOf(agent) {
   return agent.state.agentQuestions[0];
 }
 
+test.for(['ask_user', 'goal'])(
+  "a plugin's own tool named %s is asked about like any",
+  async (name) => {
+    const world = await createWorld({ script: [calls(name, {})] });
+    const tool = `{ name: '${name}', description: 'Own', parameters: { type: 'object' }, execute: () => ({ content: [] }) }`;
+    world.write(
+      '../.coppice/plugins/own.js',
+      `export default (api) => void api.registerTool(${tool});`,
+    );
+    const agent = await Agent.open(world, await startEngine(world), { choices: { mode: 'edits' } });
+    await agent.send('Go');
+    expect(await agent.approval()).toMatchObject({ tool: name });
+  },
+);
+
 test.for(['ask', 'plan'])('in the mode %s, a driver answers in their own words', async (mode) => {
   const agent = await startAgent({ mode, script: [ASK, says('Fine')] });
   const [driver, viewer] = [await guestOf(agent, 'driver'), await guestOf(agent, 'viewer')];
