@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import type { Dispose } from '../../core/emitter';
 import { textOf } from '../../core/messages';
 import { CoppiceError, msg, wordsOf, type Words } from '../../core/text/phrase';
+import { withoutPlanTags } from '../../core/text/plan-tags';
 import type { Session } from '../../engine/session/session';
 import { DEFAULTS } from '../../platform/config/schema';
 import type { LandingHistory } from '../landing';
@@ -219,7 +220,7 @@ function reportOn(team: Team, member: Member, session: Session): TeamEvent[] {
   if (!end || !isAtRest || member.left || member.reportedRuns.has(end.id)) return [];
 
   const reply = projection.messages.findLast(({ role }) => role === 'assistant');
-  const words = reply?.role === 'assistant' ? textOf(reply.content).trim() : '';
+  const words = reply?.role === 'assistant' ? withoutPlanTags(textOf(reply.content)).trim() : '';
   const isPlan = member.needsPlan && projection.choices.mode === 'plan';
   const kind = end.cause !== 'done' ? 'failed' : isPlan ? 'plan_request' : 'finished';
   const parts = [

@@ -58,7 +58,7 @@ test('a headless lead waits for a plan, approves it, lands the work and ends the
       ada: [
         does(write('early.txt')),
         says('Big plan'),
-        says('Small plan'),
+        says('<proposed_plan>\nSmall plan\n</proposed_plan>'),
         does(write('price.txt', 'two'), ['bash', { command: 'echo hidden > secret.txt' }]),
         says('Priced.'),
         does(mail('lead', '', 'shutdown_approved')),
@@ -75,6 +75,8 @@ test('a headless lead waits for a plan, approves it, lands the work and ends the
   await until(() => lead.state.status).toBe('done');
   const [, , twice, , , diff, check, refused, landed, , deleted] = resultsOf(world, 'lead');
   expect(twice).toContain('is taken');
+  expect(requestsOf(world, 'lead').at(-1).userTexts.join()).not.toContain('proposed_plan');
+
   expect(diff).toMatch(/\+two[^]*Not shown: 1 of 2/);
   expect(diff).not.toContain('hidden');
   expect(check).toContain('passed');
