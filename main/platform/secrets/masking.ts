@@ -7,6 +7,8 @@ const SHORTEST_KEY = 8;
 const STAND_IN = /^(sk-)?(lm-?studio|not?[-_]?(key[-_]?)?(needed|required)|placeholder|anything)$/i;
 /** A title or a long line may be cut inside a key. A start of this length counts as the key. */
 const TELLING_START = 20;
+/** Stands where the start of a long line was left out. */
+const CUT = '…';
 
 /** Masks a text that arrives in pieces. */
 export interface StreamMask {
@@ -45,7 +47,10 @@ export class Masker {
   }
 
   mask(text: string): string {
-    return this.#scan(text, true).masked;
+    const { masked } = this.#scan(text, true);
+    if (!this.#starts || !masked.includes(CUT)) return masked;
+    const pieces = masked.split(CUT);
+    return pieces.map((piece, index) => (index > 0 ? this.#maskRest(piece) : piece)).join(CUT);
   }
 
   /** Masks every string in plain data. What holds no key is returned as the same object. */
@@ -107,6 +112,19 @@ export class Masker {
       masked += text.slice(done, found.index) + markerFor(name);
       done = found.index + length;
     }
+  }
+
+  /** The text after a cut may begin inside a key, whose start is then missing. */
+  #maskRest(text: string): string {
+    if (text.length < TELLING_START) return text;
+    for (const [key, name] of this.#names) {
+      const from = key.indexOf(text.slice(0, TELLING_START), 1);
+      if (from < 0) continue;
+      let length = TELLING_START;
+      while (length < text.length && text[length] === key[from + length]) length++;
+      return markerFor(name) + text.slice(length);
+    }
+    return text;
   }
 
   /** Where the text ends in what could still grow into a key; its length if it does not. */

@@ -74,6 +74,16 @@ test('a key is masked in output that comes in pieces, and in what is saved of it
   expect(everything(agent)).not.toContain(KEY);
 });
 
+test('a key is masked where an excerpt of a long line begins inside it', async () => {
+  const agent = await withKey({
+    files: { 'bundle.js': `${'a;'.repeat(300)}"${KEY}"${';'.repeat(74)}needle${';b'.repeat(300)}` },
+    script: [calls('grep', { pattern: 'needle' })],
+  });
+  await agent.run('Go');
+  expect(agent.world.results[0]).toContain(`…${MARKER}";`);
+  expect(everything(agent)).not.toContain(KEY.slice(-20));
+});
+
 test.each(APIS)(
   'a key in a message, a file or a reply is masked, and %s takes the history',
   async (api) => {
