@@ -38,7 +38,10 @@ export class JobEndings implements NewsSource {
   }
 
   async deliver(): Promise<void> {
-    if (this.hasNews()) await tellOfEndedJobs(this.session, this.store);
+    if (!this.hasNews()) return;
+    // News that reaches the agent in the middle of its work wakes nobody.
+    if (this.session.journal.projection.messages.at(-1)?.role === 'assistant') this.#wakings++;
+    await tellOfEndedJobs(this.session, this.store);
   }
 
   attend(id: number, over: Promise<unknown>, wakes: boolean): void {
@@ -97,7 +100,7 @@ export class JobEndings implements NewsSource {
 
   #wakeFor(id: number): void {
     const { session } = this;
-    if (++this.#wakings > MOST_WAKINGS) {
+    if (this.#wakings >= MOST_WAKINGS) {
       const text = msg`Jobs have woken the agent ${MOST_WAKINGS} times in a row, so it hears of job ${id} with your next message.`;
       return session.handle.notify(text, 'warning');
     }

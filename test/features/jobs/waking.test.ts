@@ -57,6 +57,24 @@ describe.skipIf(process.platform === 'win32')('the start and the end of a job', 
     expect(agent.rows.at(-1).text).toContain('times in a row');
   });
 
+  test('ends in the middle of its work do not count as wakings', async () => {
+    const { agent, world } = await jobWorld();
+    const session = agent.engine.host.api.sessions.loaded.get(agent.id);
+    const endings = session.parts.find((part) => part.news?.attend).news;
+    await agent.use('job_start', { command: 'true' });
+    const working = agent.use('bash', { command: UNTIL_GO });
+    await expect.poll(() => agent.requests).toHaveLength(3);
+    session.handle.setState('jobs.awaited', [{ id: 1, command: 'true' }]);
+    for (let round = 0; round <= MOST_WAKINGS; round++) {
+      endings.attend(1, Promise.resolve(), true);
+      await expect.poll(() => endings.isWaiting).toBe(false);
+    }
+    world.write('go', '');
+    await working;
+    expect(notesIn(world)).toHaveLength(1);
+    expect(JSON.stringify(agent.rows)).not.toContain('times in a row');
+  });
+
   test('a headless run stays for the end', async () => {
     const start = calls('job_start', { command: ending(0), wake: true });
     const world = await createWorld({ script: [start, says('Waiting'), says('It passed')] });
