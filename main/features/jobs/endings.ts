@@ -1,6 +1,7 @@
 import { msg, sentences } from '../../core/text/phrase';
 import type { NewsSource } from '../../engine/session/inbox';
 import type { Session } from '../../engine/session/session';
+import { Wakings } from '../../engine/session/wakings';
 import { AwaitedJobs } from './awaited';
 import { messages } from './messages';
 import type { Job } from './records';
@@ -18,15 +19,13 @@ export class JobEndings implements NewsSource {
   /** The running jobs that are to wake the agent, each with the way to stop waiting for it. */
   readonly #waking = new Map<number, () => void>();
   #ended: number[] = [];
-  #wakings = 0;
+  readonly #wakings: Wakings;
 
   constructor(
     private readonly session: Session,
     private readonly store: JobStore,
   ) {
-    session.journal.appended.on((entry) => {
-      if (entry.type === 'message' && entry.author !== undefined) this.#wakings = 0;
-    });
+    this.#wakings = new Wakings(session.journal, MOST_WAKINGS);
   }
 
   get isWaiting(): boolean {
@@ -40,7 +39,7 @@ export class JobEndings implements NewsSource {
   async deliver(): Promise<void> {
     if (!this.hasNews()) return;
     // News that reaches the agent in the middle of its work wakes nobody.
-    if (this.session.journal.projection.messages.at(-1)?.role === 'assistant') this.#wakings++;
+    if (this.session.journal.projection.messages.at(-1)?.role === 'assistant') this.#wakings.add();
     await tellOfEndedJobs(this.session, this.store);
   }
 
@@ -100,7 +99,7 @@ export class JobEndings implements NewsSource {
 
   #wakeFor(id: number): void {
     const { session } = this;
-    if (this.#wakings >= MOST_WAKINGS) {
+    if (this.#wakings.areUsedUp) {
       const text = msg`Jobs have woken the agent ${MOST_WAKINGS} times in a row, so it hears of job ${id} with your next message.`;
       return session.handle.notify(text, 'warning');
     }

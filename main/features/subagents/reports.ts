@@ -5,6 +5,7 @@ import { SavedOutput } from '../../engine/log/saved-output';
 import type { NewsSource } from '../../engine/session/inbox';
 import { resultLimitFor } from '../../engine/session/real-window';
 import type { Session } from '../../engine/session/session';
+import { Wakings } from '../../engine/session/wakings';
 import { headline, reportOn, REPORTS_PREAMBLE } from './prompts';
 import type { SubagentRecord } from './records';
 import type { Subagents } from './subagents';
@@ -17,15 +18,13 @@ const SHORTEST_REPORT = 1500;
 export class Reports implements NewsSource {
   /** The subagents whose report is the result of a call, which may not be in the log yet. */
   readonly #handedOver = new Set<SubagentRecord>();
-  #wakings = 0;
+  readonly #wakings: Wakings;
 
   constructor(
     private readonly parent: Session,
     private readonly subagents: Subagents,
   ) {
-    parent.journal.appended.on((entry) => {
-      if (entry.type === 'message' && entry.author !== undefined) this.#wakings = 0;
-    });
+    this.#wakings = new Wakings(parent.journal, MOST_WAKINGS);
   }
 
   /** Of a subagent that was stopped, the model hears only with a request that is made anyway. */
@@ -65,10 +64,12 @@ export class Reports implements NewsSource {
     const { parent } = this;
     const isResting = !parent.isRunning && parent.journal.projection.lastEnd?.cause === 'done';
     if (isResting && this.hasNews()) {
-      if (++this.#wakings <= MOST_WAKINGS) parent.wake();
-      else {
+      if (this.#wakings.areUsedUp) {
         const text = msg`Task ${record.number} has ended. Tasks have woken the agent ${MOST_WAKINGS} times in a row, so its report waits for your next message.`;
         parent.handle.notify(text, 'warning');
+      } else {
+        this.#wakings.add();
+        parent.wake();
       }
     }
     parent.publish();
