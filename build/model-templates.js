@@ -45,6 +45,15 @@ export const OLLAMA_TEMPLATE = [
   `{{ end }}{{ end }}${REPLY}`,
 ].join('');
 
+const jinjaMessages = (reply) => [
+  '{% for message in messages %}',
+  `{% if message.role == 'user' %}${turn('user', '{{ message.content }}')}`,
+  `{% elif message.role == 'tool' %}${result('{{ message.content }}')}`,
+  "{% elif message.role == 'assistant' %}",
+  turn('assistant', reply),
+  `{% endif %}{% endfor %}{% if add_generation_prompt %}{{ ${JSON.stringify(REPLY)} }}{% endif %}`,
+];
+
 export const JINJA_TEMPLATE = [
   turn(
     'system',
@@ -53,16 +62,10 @@ export const JINJA_TEMPLATE = [
       `{% if tools %}{{ '' }}${toolList('{% for tool in tools %}{{ tool.function | tojson }}\n{% endfor %}')}{% endif %}`,
   ),
   `{% if tools %}${EXAMPLES}{% endif %}`,
-  '{% for message in messages %}',
-  `{% if message.role == 'user' %}${turn('user', '{{ message.content }}')}`,
-  `{% elif message.role == 'tool' %}${result('{{ message.content }}')}`,
-  "{% elif message.role == 'assistant' %}",
-  turn(
-    'assistant',
+  ...jinjaMessages(
     "{{ message.content or '' }}{% for call in message.tool_calls or [] %}" +
       `${call('{{ call.function.name }}', '{{ call.function.arguments | tojson }}')}{% endfor %}`,
   ),
-  `{% endif %}{% endfor %}{% if add_generation_prompt %}{{ ${JSON.stringify(REPLY)} }}{% endif %}`,
 ].join('');
 
 // The words of SmolLM2-1.7B-Instruct's model card, on which it was trained to call functions. Only its
@@ -91,15 +94,9 @@ export const SMOLLM2_TEMPLATE = [
     "{% for message in system %}{{ message.content + '\\n\\n' }}{% endfor %}" +
       `{% if tools %}${TRAINED_INSTRUCTIONS}{% endif %}`,
   ),
-  '{% for message in messages %}',
-  `{% if message.role == 'user' %}${turn('user', '{{ message.content }}')}`,
-  `{% elif message.role == 'tool' %}${result('{{ message.content }}')}`,
-  "{% elif message.role == 'assistant' %}",
-  turn(
-    'assistant',
+  ...jinjaMessages(
     "{{ message.content or '' }}{% if message.tool_calls %}<tool_call>[{% for call in message.tool_calls %}" +
       '{"name": "{{ call.function.name }}", "arguments": {{ call.function.arguments | tojson }}}' +
       '{% if not loop.last %}, {% endif %}{% endfor %}]</tool_call>{% endif %}',
   ),
-  `{% endif %}{% endfor %}{% if add_generation_prompt %}{{ ${JSON.stringify(REPLY)} }}{% endif %}`,
 ].join('');
