@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { existsSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { JINJA_TEMPLATE, OLLAMA_TEMPLATE, SMOLLM2_TEMPLATE } from './model-templates.js';
+import { JINJA_TEMPLATE, OLLAMA_TEMPLATE } from './model-templates.js';
 import { fail, root, run, say } from './setup.js';
 
 /** The most capable first, each with llama.cpp's name for the way that it splits text. */
@@ -14,12 +14,6 @@ const MODELS = {
   'Qwen/Qwen2.5-0.5B-Instruct': 'qwen2',
   'HuggingFaceTB/SmolLM2-135M-Instruct': 'smollm',
 };
-/** For the evaluation, which wants a model that can do a task, not one that is quick. */
-const LARGER_MODELS = {
-  'HuggingFaceTB/SmolLM2-1.7B-Instruct': 'smollm',
-  'HuggingFaceTB/SmolLM2-360M-Instruct': 'smollm',
-};
-const QUANTISATION = 'Q8_0';
 // Apart, since Ollama would load llama.cpp's libggml, and crash.
 const ENVIRONMENTS = {
   ollama: ['ollama=*=cpu*'],
@@ -42,29 +36,14 @@ export function ensurePrograms() {
 
 /** Returns the model's name, and a folder with `model.gguf`, `Modelfile` and `chat.jinja`. */
 export async function ensureModel() {
-  const { name, folder } = await firstServed(MODELS);
+  const { name, folder } = await firstServed();
   writeFileSync(join(folder, 'Modelfile'), MODELFILE);
   writeFileSync(join(folder, 'chat.jinja'), JINJA_TEMPLATE);
   return { name, folder };
 }
 
-/** Returns the model's name, and the files of its quantised weights and of its chat template. */
-export async function ensureLargerModel() {
-  const { name, folder } = await firstServed(LARGER_MODELS);
-  const weights = join(folder, `${QUANTISATION}.gguf`);
-  if (!existsSync(weights)) {
-    say('Quantising the model…');
-    const args = [join(folder, 'model.gguf'), `${weights}.part`, QUANTISATION];
-    execFileSync(program('llama-quantize'), args, { stdio: 'pipe' });
-    renameSync(`${weights}.part`, weights);
-  }
-  const template = join(folder, 'trained.jinja');
-  writeFileSync(template, SMOLLM2_TEMPLATE);
-  return { name: `${name.split('/')[1]}-${QUANTISATION}`, weights, template };
-}
-
-async function firstServed(models) {
-  for (const [name, splitting] of Object.entries(models)) {
+async function firstServed() {
+  for (const [name, splitting] of Object.entries(MODELS)) {
     const folder = join(CACHE, name);
     const weights = join(folder, 'model.gguf');
     if (existsSync(weights)) return { name, folder };

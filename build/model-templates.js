@@ -1,5 +1,5 @@
-// Chat templates for small ChatML models, since SmolLM2's own shows no tools. That of the tests is in
-// Ollama's language and in llama.cpp's, with worked examples: without them 135M calls no tool.
+// One chat template for small ChatML models, in Ollama's language and in llama.cpp's. SmolLM2's own
+// shows no tools, and without worked examples its 135M calls none.
 
 const turn = (role, text) => `<|im_start|>${role}\n${text}<|im_end|>\n`;
 const call = (name, args) => `<tool_call>\n{"name": "${name}", "arguments": ${args}}\n</tool_call>`;
@@ -45,15 +45,6 @@ export const OLLAMA_TEMPLATE = [
   `{{ end }}{{ end }}${REPLY}`,
 ].join('');
 
-const jinjaMessages = (reply) => [
-  '{% for message in messages %}',
-  `{% if message.role == 'user' %}${turn('user', '{{ message.content }}')}`,
-  `{% elif message.role == 'tool' %}${result('{{ message.content }}')}`,
-  "{% elif message.role == 'assistant' %}",
-  turn('assistant', reply),
-  `{% endif %}{% endfor %}{% if add_generation_prompt %}{{ ${JSON.stringify(REPLY)} }}{% endif %}`,
-];
-
 export const JINJA_TEMPLATE = [
   turn(
     'system',
@@ -62,41 +53,14 @@ export const JINJA_TEMPLATE = [
       `{% if tools %}{{ '' }}${toolList('{% for tool in tools %}{{ tool.function | tojson }}\n{% endfor %}')}{% endif %}`,
   ),
   `{% if tools %}${EXAMPLES}{% endif %}`,
-  ...jinjaMessages(
+  '{% for message in messages %}',
+  `{% if message.role == 'user' %}${turn('user', '{{ message.content }}')}`,
+  `{% elif message.role == 'tool' %}${result('{{ message.content }}')}`,
+  "{% elif message.role == 'assistant' %}",
+  turn(
+    'assistant',
     "{{ message.content or '' }}{% for call in message.tool_calls or [] %}" +
       `${call('{{ call.function.name }}', '{{ call.function.arguments | tojson }}')}{% endfor %}`,
   ),
-].join('');
-
-// The words of SmolLM2-1.7B-Instruct's model card, on which it was trained to call functions. Only its
-// empty list for "no call" is replaced, since llama.cpp's grammar would force a call into it.
-
-const TRAINED_INSTRUCTIONS = `You are an expert in composing functions. You are given a question and a set of possible functions. 
-Based on the question, you will need to make one or more function/tool calls to achieve the purpose. 
-If none of the functions can be used, point it out and refuse to answer. 
-If the given question lacks the parameters required by the function, also point it out.
-
-You have access to the following tools:
-<tools>{{ tools | tojson }}</tools>
-
-The output MUST strictly adhere to the following format, and NO other text MUST be included.
-The example format is as follows. Please make sure the parameter type is correct. If no function call is needed, answer in plain text.
-<tool_call>[
-{"name": "func_name1", "arguments": {"argument1": "value1", "argument2": "value2"}},
-... (more tool calls as required)
-]</tool_call>`;
-
-/** For the evaluation. It has no worked examples, which would teach one harness's tools. */
-export const SMOLLM2_TEMPLATE = [
-  "{% set system = messages | selectattr('role', 'equalto', 'system') | list %}",
-  turn(
-    'system',
-    "{% for message in system %}{{ message.content + '\\n\\n' }}{% endfor %}" +
-      `{% if tools %}${TRAINED_INSTRUCTIONS}{% endif %}`,
-  ),
-  ...jinjaMessages(
-    "{{ message.content or '' }}{% if message.tool_calls %}<tool_call>[{% for call in message.tool_calls %}" +
-      '{"name": "{{ call.function.name }}", "arguments": {{ call.function.arguments | tojson }}}' +
-      '{% if not loop.last %}, {% endif %}{% endfor %}]</tool_call>{% endif %}',
-  ),
+  `{% endif %}{% endfor %}{% if add_generation_prompt %}{{ ${JSON.stringify(REPLY)} }}{% endif %}`,
 ].join('');

@@ -14,7 +14,7 @@ import { localUpstream, namedUpstream } from './upstream.js';
 
 const PEERS = Object.keys(HARNESSES).filter((name) => name !== 'coppice');
 const HOSTED_LIMITS = { window: 128_000, requests: 40, replyTokens: 8192, seconds: 900 };
-const LOCAL_LIMITS = { window: 8192, requests: 8, replyTokens: 400, seconds: 600 };
+const LOCAL_LIMITS = { window: 16_384, requests: 6, replyTokens: 300, seconds: 3600 };
 
 function count(text) {
   if (!/^[1-9]\d{0,6}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');

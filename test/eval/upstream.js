@@ -7,7 +7,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createJiti } from 'jiti';
-import { ensureLargerModel, ensurePrograms, program } from '../../build/model-files.js';
+import { ensureLocalModel } from './local-model.js';
 import { CACHE } from './toolchains.js';
 
 /** Of one of Coppice's built-in providers, or of the server that `baseUrl` names. */
@@ -41,10 +41,9 @@ export async function namedUpstream(fullName, { baseUrl, api, keyEnv }) {
   return { api: spoken, url, key, model, service: isOllama ? undefined : preset?.service };
 }
 
-/** Prepares the best model that the hub serves, and runs llama.cpp until this process ends. */
+/** Prepares the model, and runs llama.cpp until this process ends. */
 export async function localUpstream({ window, replyTokens }) {
-  ensurePrograms();
-  const { name, weights, template } = await ensureLargerModel();
+  const { name, program, weights, template } = await ensureLocalModel();
   const port = await freePort();
   const args = Object.entries({
     '--model': weights,
@@ -54,22 +53,17 @@ export async function localUpstream({ window, replyTokens }) {
     '--n-predict': replyTokens,
     '--parallel': 1,
     '--threads': availableParallelism(),
-    // conda-forge's build has no instructions for half precision, which flash attention uses.
-    '--flash-attn': 'off',
-
-    '--cache-type-k': 'f32',
-    '--cache-type-v': 'f32',
     // A request that was given up holds the server until its batch ends.
     '--batch-size': 512,
     // Keeps each harness's prompt while the others have their turn.
     '--cache-ram': 8192,
-    // As the model card has it for calls.
+    // So that a run can be repeated.
     '--temp': 0,
   }).flatMap(([flag, value]) => [flag, String(value)]);
   mkdirSync(CACHE, { recursive: true });
   const logFile = join(CACHE, 'llama-server.log');
   const log = openSync(logFile, 'w');
-  const server = spawn(program('llama-server'), args, {
+  const server = spawn(program, args, {
     env: { HOME: CACHE },
     stdio: ['ignore', log, log],
   });
