@@ -3,13 +3,13 @@
   import { t } from '../locale';
   import Splitter from '../ui/Splitter.svelte';
   import type { Layout } from './layout.svelte';
+  import PaneBody from './PaneBody.svelte';
   import { PANES, type PaneContext, type PaneRow } from './panes';
-  import RowView from './RowView.svelte';
 
   interface Props {
     layout: Layout;
     shown: PaneRow[];
-    context: Omit<PaneContext, 'focus'>;
+    context: Omit<PaneContext, 'view'>;
   }
 
   const { layout, shown, context }: Props = $props();
@@ -22,13 +22,13 @@
   <div class={{ stacked: layout.stacked }}>
     {#if pane && shown.includes(pane)}
       {const state = $derived(layout.panes[pane.id])}
-      {const props = $derived(pane.props({ ...context, focus: state }))}
+
       <section
         aria-label={pane.title}
         style:flex={hasMore ? `0 0 ${state.share.value * 100}%` : 1}
         style:background={pane.background}
       >
-        {#if props}<RowView component={pane.component} {props} />{/if}
+        <PaneBody {pane} context={{ ...context, view: state }} />
       </section>
       {#if hasMore}
         <Splitter

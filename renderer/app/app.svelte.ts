@@ -20,6 +20,7 @@ import { Download } from '../local-models/download.svelte';
 import { t } from '../locale';
 import { Navigator } from '../projects/navigator.svelte';
 import { ProtectionView } from '../protection/protection.svelte';
+import type { PaneId, ShowOptions } from '../ui/pane';
 import type { OtherMachine, Services } from '../ui/services';
 import type { Stored } from '../ui/stored.svelte';
 import type { Toasts } from '../ui/toasts.svelte';
@@ -136,6 +137,10 @@ export class App implements Services, Agents {
 
   openScreen(screen: Screen): void {
     this.openDialog(screen);
+  }
+
+  showPane(id: PaneId, options?: ShowOptions): void {
+    this.layout.show(id, options);
   }
 
   open(sessionId: string): void {

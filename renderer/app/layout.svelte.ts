@@ -1,22 +1,30 @@
-import type { FocusWish } from '../ui/keyboard';
 import { Media, narrow } from '../ui/media.svelte';
+import type { PaneId, PaneView, ShowOptions } from '../ui/pane';
 import { Stored } from '../ui/stored.svelte';
-import type { PaneId, PaneRow } from './panes';
+import type { PaneRow } from './panes';
 
 const medium = new Media('width < 1300px');
 
 const clamp = (value: number, least: number, most: number) =>
   Math.min(most, Math.max(least, value));
 
-class PaneState implements FocusWish {
+class PaneState implements PaneView {
   readonly isOpen: Stored<boolean>;
   /** The pane's share of the room that it divides with the panes after it. */
   readonly share: Stored<number>;
   wantsFocus = $state(false);
 
-  constructor(id: string, startsOpen: boolean) {
+  constructor(
+    id: string,
+    startsOpen: boolean,
+    private readonly isInView: () => boolean,
+  ) {
     this.isOpen = new Stored(`layout.${id}`, startsOpen);
     this.share = new Stored(`layout.${id}Share`, 0.58);
+  }
+
+  get isVisible(): boolean {
+    return this.isInView();
   }
 }
 
@@ -27,7 +35,7 @@ export class Layout {
   readonly #sidebarIsOpen = new Stored('layout.sidebar', true);
   readonly #shareOfThree = new Stored('layout.shareOfThree', 0.4);
   readonly #shareOfTwo = new Stored('layout.shareOfTwo', 0.52);
-  #tab = $state<PaneId | 'conversation'>('conversation');
+  #tab = $state<PaneId>('conversation');
   #drawerIsOpen = $state(false);
   #isCleared = $state(false);
   // The next session clears the layout before the last one lets go. As state, this would
@@ -35,7 +43,10 @@ export class Layout {
   #clearings = 0;
 
   constructor(rows: Pick<PaneRow, 'id' | 'startsOpen'>[]) {
-    const states = rows.map(({ id, startsOpen = false }) => [id, new PaneState(id, startsOpen)]);
+    const states = rows.map(({ id, startsOpen = false }) => [
+      id,
+      new PaneState(id, startsOpen, () => this.shows(id) && !this.#drawerIsOpen),
+    ]);
     this.panes = Object.fromEntries(states) as Record<PaneId, PaneState>;
   }
 
@@ -67,17 +78,18 @@ export class Layout {
     };
   }
 
-  shows(id: PaneId | 'conversation'): boolean {
+  shows(id: PaneId): boolean {
     if (this.#isCleared) return id === 'conversation';
     if (this.tabbed) return id === this.#tab;
     return id === 'conversation' || this.panes[id].isOpen.value;
   }
 
-  show(id: PaneId | 'conversation'): void {
+  show(id: PaneId, { focus = true }: ShowOptions = {}): void {
+    if (id !== 'conversation' && !(id in this.panes)) return;
     [this.#tab, this.#drawerIsOpen] = [id, false];
     if (id !== 'conversation') this.#isCleared = false;
     if (id !== 'conversation' && !this.tabbed) this.panes[id].isOpen.value = true;
-    for (const [each, pane] of Object.entries(this.panes)) pane.wantsFocus = each === id;
+    if (focus) for (const [each, pane] of Object.entries(this.panes)) pane.wantsFocus = each === id;
   }
 
   toggle(id: PaneId): void {

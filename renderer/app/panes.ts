@@ -4,11 +4,9 @@ import FileDiff from '@lucide/svelte/icons/file-diff';
 import SquareTerminal from '@lucide/svelte/icons/square-terminal';
 import type { Component } from 'svelte';
 import type { Changes } from '../changes/changes.svelte';
-import ChangesPane from '../changes/ChangesPane.svelte';
 import type { Session } from '../conversation/session.svelte';
 import { t } from '../locale';
-import TerminalPane from '../terminals/TerminalPane.svelte';
-import type { FocusWish } from '../ui/keyboard';
+import type { PaneId, PaneView } from '../ui/pane';
 import type { Services } from '../ui/services';
 import type { Shortcut } from './shortcuts';
 
@@ -16,18 +14,19 @@ import type { Shortcut } from './shortcuts';
 export interface PaneContext {
   session: Session;
   changes: Changes;
-  /** Is made whenever the user turns to this pane. */
-  focus: FocusWish;
+  /** Whether the pane can be seen, and whether the user has turned to it. */
+  view: PaneView;
   /** Puts a text into the composer. */
   quote: (heading: string, text: string) => void;
 }
 
-interface Pane<Id extends string, Props extends object> {
+interface Pane<Id extends PaneId, Props extends object> {
   /** The layout is stored under this. */
   id: Id;
   title: string;
   icon: Component<{ size: number }>;
-  component: Component<Props>;
+  /** Is called when the pane is first shown, so that its code costs nothing before. */
+  load: () => Promise<{ default: Component<Props> }>;
   /** The pane stays empty for as long as this gives `undefined`. */
   props: (context: PaneContext) => NoInfer<Props> | undefined;
   shortcut?: Shortcut;
@@ -40,7 +39,7 @@ interface Pane<Id extends string, Props extends object> {
 }
 
 /** Checks that a row's `props` are those of its component, which nothing then needs to know. */
-const pane = <const Id extends string, Props extends object>(row: Pane<Id, Props>) =>
+const pane = <const Id extends PaneId, Props extends object>(row: Pane<Id, Props>) =>
   row as unknown as Pane<Id, object>;
 
 export const PANES = [
@@ -48,7 +47,7 @@ export const PANES = [
     id: 'changes',
     title: t.panes.changes,
     icon: FileDiff,
-    component: ChangesPane,
+    load: () => import('../changes/ChangesPane.svelte'),
     props: ({ changes }) => ({ changes }),
     shortcut: { key: 'D', code: 'KeyD', shift: true },
     isAvailable: ({ backend }) => backend.may('changes'),
@@ -58,9 +57,9 @@ export const PANES = [
     id: 'terminal',
     title: t.panes.terminal,
     icon: SquareTerminal,
-    component: TerminalPane,
-    props: ({ session: { id, state }, focus, quote }) =>
-      state && { sessionId: id, cwd: state.cwd, focus, quote },
+    load: () => import('../terminals/TerminalPane.svelte'),
+    props: ({ session: { id, state }, view, quote }) =>
+      state && { sessionId: id, cwd: state.cwd, focus: view, quote },
     shortcut: { key: '`', code: 'Backquote', control: true },
     isAvailable: ({ backend }) => backend.may('terminals'),
     startsOpen: true,
@@ -70,7 +69,6 @@ export const PANES = [
 ];
 
 export type PaneRow = (typeof PANES)[number];
-export type PaneId = PaneRow['id'];
 
 export function panesOf(services: Services): PaneRow[] {
   return PANES.filter(({ isAvailable }) => isAvailable?.(services) ?? true);

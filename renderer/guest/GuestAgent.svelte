@@ -24,13 +24,13 @@
   const changes = new Changes(backend, sessionId);
   const worktree = $derived(worktreeOf(backend, project.folder, summary));
   const terminals = $derived(live(backend, 'terminals/shared', { sessionId })?.terminals ?? []);
-  const tabs: Tab[] = $derived([
+  const tabs = $derived([
     'conversation',
     'changes',
     ...(terminals.length > 0 ? (['terminal'] as const) : []),
-  ]);
-  const tab = $derived(tabs.includes(visit.tab) ? visit.tab : 'conversation');
-  const shows = (pane: Tab) => (narrow.matches ? pane === tab : tabs.includes(pane));
+  ] as const);
+  const tab = $derived(tabs.find((each) => each === visit.tab) ?? 'conversation');
+  const shows = (pane: Tab) => (narrow.matches ? pane === tab : tabs.some((each) => each === pane));
 
   $effect(() => session.follow());
   $effect(() => changes.follow());

@@ -7,12 +7,13 @@ import type { Agents } from '../board/context';
 import { FigureBook } from '../board/figures.svelte';
 import { draftShelf } from '../composer/draft.svelte';
 import { Overview } from '../projects/overview.svelte';
+import type { PaneId } from '../ui/pane';
 import type { Services } from '../ui/services';
 import { Stored } from '../ui/stored.svelte';
 import { Toasts } from '../ui/toasts.svelte';
 import { guestTransport } from './transport';
 
-export type Tab = 'conversation' | 'changes' | 'terminal';
+export type Tab = PaneId;
 
 /** The state of a guest's page. It holds nothing of the owner's window, so nothing of that leaks in. */
 export class Visit implements Services, Agents {
@@ -69,6 +70,10 @@ export class Visit implements Services, Agents {
 
   review(sessionId: string): void {
     this.open(sessionId, 'changes');
+  }
+
+  showPane(id: PaneId): void {
+    this.tab = id;
   }
 
   // A guest has no settings, and nothing on their page leads there.

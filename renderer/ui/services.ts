@@ -3,6 +3,7 @@ import type { Backend } from '../backend/backend.svelte';
 import type { Screen } from '../backend/contract';
 import type { Shell } from '../backend/shell';
 import type { Draft } from '../composer/draft.svelte';
+import type { PaneId, ShowOptions } from './pane';
 import type { Toasts } from './toasts.svelte';
 
 /** Another machine than the one that the window's own engine runs on. */
@@ -22,6 +23,8 @@ export interface Services {
   readonly draftOf: (sessionId: string) => Draft;
   openSettings(): void;
   openScreen(screen: Screen): void;
+  /** Opens the pane if it is closed, and brings its tab to the front. */
+  showPane(id: PaneId, options?: ShowOptions): void;
 }
 
 export const [useServices, provideServices] = createContext<Services>();
