@@ -5,6 +5,7 @@ import type { Client } from './contract';
 import { MaskingClient } from './engine/api/masking-client';
 import { OWNER } from './engine/api/routes';
 import { FeatureHost, type EngineOptions } from './engine/feature-host';
+import { createAgents } from './features/agents';
 import { createApp } from './features/app';
 import { createBoard } from './features/board';
 import { createChanges } from './features/changes';
@@ -61,6 +62,7 @@ function addFeatures(host: FeatureHost): Guests {
   host.add(createSubagents(engine, repositories));
   host.add(createTeams(engine, { repositories, checksOf, queueOf }));
   const { racesOf } = host.add(createRace(engine, { repositories, checksOf, queueOf }));
+  host.add(createAgents(engine));
   host.add(createQuestions(engine));
   host.add(createImages(engine));
   host.add(createHistory(engine));

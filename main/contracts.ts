@@ -2,6 +2,7 @@
 export * from './engine/session/approval-contract';
 export * from './engine/session/contract';
 export * from './engine/workspace/contract';
+export * from './features/agents/contract';
 export * from './features/app/contract';
 export * from './features/board/contract';
 export * from './features/changes/contract';

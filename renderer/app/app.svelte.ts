@@ -1,7 +1,7 @@
 import { tick } from 'svelte';
+import type { StartChoices } from '../agents/choices';
 import type { Backend } from '../backend/backend.svelte';
 import type {
-  Choices,
   CommandResult,
   Project,
   RestoreResult,
@@ -170,7 +170,7 @@ export class App implements Services, Agents {
   async startAgent(
     project: Project,
     cwd: string,
-    choices: Choices,
+    choices: StartChoices,
     firstMessage: string,
   ): Promise<void> {
     const sessionId = await this.navigator.newAgent(project, choices, cwd);
@@ -182,9 +182,10 @@ export class App implements Services, Agents {
       .catch(this.toasts.report);
   }
 
-  /** The model and the effort of the agent on screen, and never its mode. */
-  get inheritedChoices(): Choices {
+  /** The agent on screen, or its model and effort, and never its mode. */
+  get inheritedChoices(): StartChoices {
     const state = this.session?.state;
+    if (state?.hosted) return { agent: state.hosted.name };
     return state?.model && !state.modelProblem
       ? { model: state.model, thinking: state.thinking }
       : {};

@@ -1,8 +1,8 @@
 // The dialogs that the window opens by name. The palette, the keys and the menus follow from this
 // table. A dialog that belongs to one control, such as a confirmation, stays with that control.
 import type { Component } from 'svelte';
+import type { StartChoices } from '../agents/choices';
 import type {
-  Choices,
   Focus,
   Project,
   RestoreResult,
@@ -44,8 +44,13 @@ interface DialogOwner extends Services {
   navigator: Navigator;
   protection: ProtectionView;
   session: Session | undefined;
-  inheritedChoices: Choices;
-  startAgent(project: Project, cwd: string, choices: Choices, firstMessage: string): Promise<void>;
+  inheritedChoices: StartChoices;
+  startAgent(
+    project: Project,
+    cwd: string,
+    choices: StartChoices,
+    firstMessage: string,
+  ): Promise<void>;
   takeRestored(sessionId: string, result: RestoreResult): void;
   openDialog(id: 'trust'): void;
 }

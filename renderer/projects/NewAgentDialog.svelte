@@ -1,4 +1,5 @@
 <script lang="ts" module>
+  import { agentChoices, type StartChoices } from '../agents/choices';
   import { MODES } from '../composer/modes';
   import Select, { named } from '../ui/Select.svelte';
   import { Typed } from '../ui/typed.svelte';
@@ -9,7 +10,7 @@
 
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
-  import type { Choices, Project } from '../backend/contract';
+  import type { Project } from '../backend/contract';
   import { t } from '../locale';
   import Dialog from '../ui/Dialog.svelte';
   import { messageOf } from '../ui/format';
@@ -22,11 +23,11 @@
   interface Props {
     overview: Overview;
     project: Project;
-    inherited: Choices;
+    inherited: StartChoices;
     start: (
       project: Project,
       folder: string,
-      choices: Choices,
+      choices: StartChoices,
       firstMessage: string,
     ) => Promise<void>;
     onclose: () => void;
@@ -104,8 +105,24 @@
       {onkeydown}></textarea>
     <fieldset disabled={isStarting}>
       <label>
+        <span>{t.agents.agent}</span>
+        <Select
+          choices={agentChoices(form.agents)}
+          placeholder={form.agent}
+          bind:value={form.agent}
+        />
+      </label>
+      <label>
         <span>{words.model}</span>
-        <Select choices={named(models)} placeholder={t.composer.noModel} bind:value={form.model} />
+        {#if form.agent}
+          <Select disabled choices={[]} value="" placeholder={t.agents.ownModel} />
+        {:else}
+          <Select
+            choices={named(models)}
+            placeholder={t.composer.noModel}
+            bind:value={form.model}
+          />
+        {/if}
       </label>
       <label title={form.mode && t.composer.modes[form.mode]}>
         <span>{words.mode}</span>

@@ -1,5 +1,6 @@
+import type { StartChoices } from '../agents/choices';
 import type { Backend } from '../backend/backend.svelte';
-import type { Choices, Mode, Project, RepositoryFacts } from '../backend/contract';
+import type { ListedAgent, Mode, Project, RepositoryFacts } from '../backend/contract';
 import { messageOf } from '../ui/format';
 import { SetUpForm } from '../worktrees/set-up-form.svelte';
 
@@ -10,6 +11,9 @@ export class AgentForm {
   /** `undefined` until the engine has answered. */
   facts = $state.raw<RepositoryFacts>();
   models = $state.raw<string[]>([]);
+  agents = $state.raw<ListedAgent[]>([]);
+  /** Empty for Coppice's own. */
+  agent = $state('');
   model = $state('');
   mode = $state<Mode>();
   place = $state<'worktree' | 'folder'>('worktree');
@@ -19,7 +23,7 @@ export class AgentForm {
   problem = $state('');
   readonly setUp: SetUpForm;
   readonly #loaded: Promise<unknown>;
-  #thinking: Choices['thinking'];
+  #thinking: StartChoices['thinking'];
   /** A worktree whose agent could not be started serves the next try. */
   #made: { from: string; folder: string } | undefined;
 
@@ -30,7 +34,7 @@ export class AgentForm {
   constructor(
     private readonly backend: Backend,
     readonly project: Project,
-    private readonly inherited: Choices,
+    private readonly inherited: StartChoices,
     sessionId: string | undefined,
   ) {
     this.setUp = new SetUpForm(backend, project.folder);
@@ -39,6 +43,8 @@ export class AgentForm {
     // The models may wait for a provider, and an agent can start without them.
     this.#loaded.then(() => this.#findModel()).catch(fail);
     this.#loadModels(sessionId).catch(fail);
+    this.agent = inherited.agent ?? '';
+    backend.call('agent/list', { folder: project.folder }).then((all) => (this.agents = all), fail);
   }
 
   get origins(): Origin[] {
@@ -63,7 +69,8 @@ export class AgentForm {
     return (this.origin === 'branch' && this.branch) || this.base || undefined;
   }
 
-  get choices(): Choices {
+  get choices(): StartChoices {
+    if (this.agent) return { agent: this.agent, mode: this.mode };
     return { model: this.model || undefined, thinking: this.#thinking, mode: this.mode };
   }
 

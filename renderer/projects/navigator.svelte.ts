@@ -1,6 +1,7 @@
 import { SvelteSet } from 'svelte/reactivity';
+import { startParams, type StartChoices } from '../agents/choices';
 import type { Backend } from '../backend/backend.svelte';
-import type { Choices, Focus, Project, AgentSummary } from '../backend/contract';
+import type { Focus, Project, AgentSummary } from '../backend/contract';
 import type { Draft } from '../composer/draft.svelte';
 import { Stored } from '../ui/stored.svelte';
 import { isWaiting, Overview } from './overview.svelte';
@@ -116,10 +117,13 @@ export class Navigator {
   /** Always starts a session: an unused one may have been given a mode that is not meant here. */
   async newAgent(
     project: Project,
-    choices: Choices = {},
+    choices: StartChoices = {},
     folder = project.folder,
   ): Promise<string> {
-    const { sessionId } = await this.backend.call('session/start', { folder, choices });
+    const { sessionId } = await this.backend.call('session/start', {
+      folder,
+      ...startParams(choices),
+    });
     this.open(sessionId, project.id);
     return sessionId;
   }

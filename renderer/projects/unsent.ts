@@ -1,5 +1,6 @@
+import { startParams, type StartChoices } from '../agents/choices';
 import type { Backend } from '../backend/backend.svelte';
-import type { Choices, SendResult, SessionSummary } from '../backend/contract';
+import type { SendResult, SessionSummary } from '../backend/contract';
 import type { Draft } from '../composer/draft.svelte';
 import { Stored } from '../ui/stored.svelte';
 import { isBusy, type Overview } from './overview.svelte';
@@ -7,7 +8,7 @@ import { isBusy, type Overview } from './overview.svelte';
 interface Unstarted {
   projectId: string;
   cwd: string;
-  choices?: Choices;
+  choices?: StartChoices;
   /** The session's first message, which the engine has been given but may not have logged. */
   sent?: string;
 }
@@ -67,7 +68,8 @@ export class Unsent {
       this.#backToDraft(id);
       if (this.draftOf(id).isEmpty) this.#set(id, undefined);
       if (this.draftOf(id).isEmpty || !project) continue;
-      const start = (folder: string) => this.backend.call('session/start', { folder, choices });
+      const start = (folder: string) =>
+        this.backend.call('session/start', { folder, ...startParams(choices) });
       try {
         const { sessionId } = await start(cwd).catch((error: unknown) => {
           // The text is only put in a composer, and the user is told that its worktree is gone.

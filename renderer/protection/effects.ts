@@ -72,6 +72,7 @@ function knownEffects({ name, value }: TrustItem): Effect[] {
   if (value === undefined)
     return [{ kind: 'runs', words: t.trust.plugin(withVisibleCharacters(name)) }];
   if (name.startsWith('mcpServers.')) return ofServer(own, fieldsOf(value));
+  if (name.startsWith('agents.')) return ofAgent(own, fieldsOf(value));
   if (name.startsWith('providers.')) return ofProvider(own, fieldsOf(value));
   if (name === 'hooks') return [value].flat().map((hook) => ofHook(fieldsOf(hook)));
   if (isIn(KIND_OF, name))
@@ -95,6 +96,13 @@ function ofServer(name: string, { command, args = [], env, cwd, url }: Fields): 
   if (url !== undefined)
     effects.push({ kind: 'sends', words: t.trust.remoteServer(name), subject: shown(url) });
   return effects;
+}
+
+function ofAgent(name: string, { command = name, args, env }: Fields): Effect[] {
+  return ofServer(name, { command, args, env }).map((each) => ({
+    ...each,
+    words: t.agents.runs(name),
+  }));
 }
 
 function ofProvider(name: string, { baseUrl, apiKeyEnv }: Fields): Effect[] {

@@ -23,6 +23,7 @@ export interface SavedSession {
   dismissed?: string;
   createdAt: number;
   worktreeCreatedAt?: number;
+  agent?: string;
   updatedAt: number;
   /** Its state and choices are only those that were set near the end of the log. */
   ending: Ending;
@@ -93,6 +94,7 @@ export async function describeSession(path: string): Promise<SavedSession | unde
     dismissed: label.dismissed,
     createdAt: header.createdAt || Math.floor(info.birthtimeMs),
     worktreeCreatedAt: header.worktreeCreatedAt,
+    agent: header.agent,
     updatedAt: last.updatedAt || Math.floor(info.mtimeMs),
     ending: { lastEnd, state, choices, messageCount },
     // Choices alone never fill an edge, so a longer log holds more.

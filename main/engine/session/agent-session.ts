@@ -27,6 +27,7 @@ import { Delegation, wasLeftDelegating } from './delegation';
 import { Feed } from './feed';
 import { notesToGoOn } from './going-on';
 import { handleOf } from './handle';
+import type { Hosting } from './hosting';
 import { Inbox } from './inbox';
 import { ModelChoice } from './model-choice';
 import { pageBefore, rowsOf } from './pages';
@@ -142,6 +143,10 @@ export class AgentSession implements RunHost {
 
   get can(): Abilities {
     return this.#agent.can;
+  }
+
+  get hosting(): Hosting | undefined {
+    return this.#agent.hosting;
   }
 
   get hasNews(): boolean {
@@ -274,7 +279,7 @@ export class AgentSession implements RunHost {
   }
 
   async #choose(choices: Choices): Promise<void> {
-    if (choices.model !== undefined) {
+    if (choices.model !== undefined && !this.hosting?.prefer) {
       refuseUnless(this.can.chooseModel);
       choices = { ...choices, model: (await this.modelChoice.choose(choices.model)).name };
     }
@@ -283,7 +288,9 @@ export class AgentSession implements RunHost {
   }
 
   prefer(choices: Choices): void {
-    const given = definedOnly(choices);
+    this.hosting?.prefer?.(choices);
+    // The model in the log stays one of Coppice's, which writes titles and commit messages.
+    const given = definedOnly(this.hosting ? { mode: choices.mode } : choices);
     const before = this.journal.projection.choices;
     if (!isDeepStrictEqual({ ...before, ...given }, before))
       this.journal.set({ type: 'choice', ...given });
@@ -291,7 +298,8 @@ export class AgentSession implements RunHost {
   }
 
   async refreshModel(): Promise<void> {
-    if (this.isRunning || !this.can.chooseModel) return;
+    if (this.isRunning) return;
+    if (!this.can.chooseModel) return this.hosting?.refresh?.();
     await this.modelChoice.resolve(this.journal.projection.choices.model).catch(() => undefined);
     this.publish();
   }

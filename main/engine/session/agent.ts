@@ -1,11 +1,13 @@
 import type { RunEnd } from '../../core/loop';
 import { CoppiceError } from '../../core/text/phrase';
+import type { Hosting } from './hosting';
 import type { Run } from './run';
 import type { Abilities, Session } from './session';
 
 /** What answers in a session. The engine owns the log, the queue, approvals and checkpoints. */
 export interface Agent {
   readonly can: Abilities;
+  readonly hosting?: Hosting;
   /** Before each run. If it rejects, nothing is logged, and the sender keeps the message. */
   prepare(signal: AbortSignal): Promise<void>;
   /** Takes the waiting messages, ends as `stopped` if they were refused, and does all that follows. */

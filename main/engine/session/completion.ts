@@ -1,6 +1,6 @@
 // What the composer offers for `/commands`, their arguments and `@files`.
 import { readdir } from 'node:fs/promises';
-import { parseCommandLine, type Completion } from '../../core/commands';
+import { parseCommandLine, type Command, type Completion } from '../../core/commands';
 import type { Workspace } from '../workspace/workspace';
 import type { Completions } from './contract';
 import type { Session } from './session';
@@ -12,8 +12,13 @@ const FILE_LIST_LIFE_MS = 5000;
 
 const fileLists = new WeakMap<Workspace, { at: number; paths: Promise<string[]> }>();
 
+export function commandsOf({ workspace, hosting }: Session): ReadonlyMap<string, Command> {
+  const ours = workspace.registry.commands.byName;
+  return hosting?.commands?.(ours) ?? ours;
+}
+
 export async function complete(session: Session, text: string): Promise<Completions | null> {
-  const commands = session.workspace.registry.commands.byName;
+  const commands = commandsOf(session);
   if (/^\/[^\s/]*$/.test(text)) {
     const all = [...commands.values()].sort((a, b) => a.name.localeCompare(b.name));
     const items = all.map(({ name, description, argumentHint = '' }) => ({

@@ -13,6 +13,7 @@ import type { ChecklistItem } from '../../core/views';
 import type { Unconfined } from '../../platform/sandbox/confiner';
 import { define, id, path, text } from '../api/define';
 import type { AgentQuestion, Approval } from './approval-contract';
+import type { HostedState } from './hosting';
 import type { LiveBlock, Page, Row, SubagentView } from './transcript';
 
 export type SessionStatus =
@@ -51,6 +52,8 @@ export interface SessionState extends Omit<SessionInfo, 'model' | 'contextWindow
   cwd: string;
   status: SessionStatus;
   model: string | null;
+  /** `null` with Coppice's own agent. */
+  hosted: HostedState | null;
   /** Why no message can be sent. */
   modelProblem: Words | null;
   contextWindow: number | null;

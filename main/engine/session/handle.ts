@@ -61,7 +61,14 @@ export function sessionApi(workspace: Workspace, sessions: Sessions): SessionApi
   };
 }
 
-function infoOf({ journal, workspace, modelChoice: { model }, origin }: Session): SessionInfo {
+function infoOf(session: Session): SessionInfo {
+  const {
+    journal,
+    workspace,
+    modelChoice: { model },
+    origin,
+    hosting,
+  } = session;
   const { choices, title, usage, contextTokens } = journal.projection;
   const { settings } = workspace.configuration;
   return {
@@ -76,6 +83,7 @@ function infoOf({ journal, workspace, modelChoice: { model }, origin }: Session)
     usage,
     contextTokens,
     contextWindow: model && windowOf(model, journal.projection),
+    ...(hosting && { model: undefined, ...hosting.info?.() }),
   };
 }
 

@@ -12,8 +12,9 @@ import { acceptPlan, waitingPlan } from '../permissions/plan';
 import type { Project } from '../workspace/contract';
 import { belongsTo, worktreeOf } from '../workspace/worktree-belonging';
 import { Records } from '../workspace/worktree-records';
+import { OWN_AGENT } from './agent';
 import { approvalCommands } from './approval-contract';
-import { complete } from './completion';
+import { commandsOf, complete } from './completion';
 import { sessionCommands, sessionTopics } from './contract';
 import type { LiveSessions } from './live-sessions';
 import { lastPageIn, pageBefore, rowsOf } from './pages';
@@ -29,12 +30,17 @@ export function sessionRoutes(engine: EngineApi, sessions: LiveSessions): Routes
       const project = await projects.identify(params.folder);
       if (params.trustProject) trustedForNow.add(project.id);
       const session = await sessionToStart(params, project, engine);
+      const { agent = OWN_AGENT } = session.journal.log.header;
+      if (params.agent !== undefined && params.agent !== agent)
+        throw CoppiceError.usage`That session is with ${agent}, and cannot go on with ${params.agent}. Leave out --agent.`;
       const { configuration } = session.workspace;
       const configured = configuration.settings.permissions?.mode ?? DEFAULTS.mode;
       const inherits = session.journal.projection.choices.mode !== undefined;
+      const model = choices?.model;
       session.prefer({
         ...choices,
-        model: choices?.model && (await engine.models.fullName(choices.model, configuration)),
+        model:
+          model && !session.hosting ? await engine.models.fullName(model, configuration) : model,
         mode: choices?.mode ?? (resetMode && inherits ? configured : undefined),
       });
       session.options = { appendedPrompt, maxRequests, unattended, piped };
@@ -176,7 +182,7 @@ async function runCommand(
     await workspace.reloadConfiguration();
     await pluginsReady(session);
   }
-  const command = workspace.registry.commands.byName.get(line.name);
+  const command = commandsOf(session).get(line.name);
   if (command) {
     const result = await command.run(line.argument, { session: session.handle });
     return result?.view ? { ...result, view: drawable(result.view) } : result;

@@ -24,7 +24,7 @@ import {
   worktreeOf,
 } from '../workspace/worktree-belonging';
 import { Records } from '../workspace/worktree-records';
-import { missingAgent, noAgent, OWN_AGENT, refuseUnless, type AgentFactory } from './agent';
+import { missingAgent, OWN_AGENT, refuseUnless, type AgentFactory } from './agent';
 import { AgentSession, type SessionWiring } from './agent-session';
 import { sessionApi } from './handle';
 import { QUEUE_KEY } from './inbox';
@@ -33,6 +33,12 @@ import type { Session, Sessions } from './session';
 import { taskOf } from './titles';
 
 const MOST_UNUSED_IN_MEMORY = 10;
+
+interface Making {
+  id?: string;
+  origin?: Origin<AgentSession>;
+  agentFor?: AgentFactory;
+}
 
 /** The sessions that are in memory, and their workspaces. */
 export class LiveSessions implements Sessions {
@@ -68,13 +74,14 @@ export class LiveSessions implements Sessions {
 
   async create(
     { id: projectId, folder: cwd }: Project,
-    { saved = true, agent }: Parameters<Sessions['create']>[1] = {},
+    { saved = true, agent: name = OWN_AGENT }: Parameters<Sessions['create']>[1] = {},
   ): Promise<AgentSession> {
-    if (agent !== undefined && !this.#factoryOf(agent)) throw noAgent(agent);
     const workspace = await this.workspace(projectId, cwd);
+    const agentFor = await this.#loadAgent(name, workspace, true);
     if (!saved) await this.#unsavedStores.claim();
+    const agent = name === OWN_AGENT ? undefined : name;
     const log = newLog(workspace, saved, { agent, ...(await this.#worktreeFor(workspace)) });
-    return this.#adopt(this.#sessionOn(log, workspace));
+    return this.#adopt(this.#sessionOn(log, workspace, { agentFor }));
   }
 
   get withSubagents(): Session[] {
@@ -85,7 +92,7 @@ export class LiveSessions implements Sessions {
   spawn({ handle }: Session, workspace: Workspace, log: SessionLog): AgentSession {
     const profile = profileIn(log);
     if (!profile) throw CoppiceError.failed`${log.path} is too damaged to go on with.`;
-    return this.#sessionOn(log, workspace, log.header.id, { parent: this.of(handle), profile });
+    return this.#sessionOn(log, workspace, { origin: { parent: this.of(handle), profile } });
   }
 
   createMember(lead: Session, workspace: Workspace, profile: Profile): AgentSession {
@@ -248,7 +255,12 @@ export class LiveSessions implements Sessions {
     const log = await SessionLog.open(place.path);
     const cwd = log.header.cwd || (await this.projects.folderOf(place.projectId));
     const workspace = await this.workspace(place.projectId, cwd);
-    const session = this.#sessionOn(log, workspace, id, await this.#originOf(log, id));
+    const agentFor = await this.#loadAgent(log.header.agent ?? OWN_AGENT, workspace, false);
+    const session = this.#sessionOn(log, workspace, {
+      id,
+      agentFor,
+      origin: await this.#originOf(log, id),
+    });
     await Promise.all([session.catchUp(), session.journal.rereadLabel()]);
     return this.#adopt(session);
   }
@@ -276,8 +288,7 @@ export class LiveSessions implements Sessions {
   #sessionOn(
     log: SessionLog,
     workspace: Workspace,
-    id = log.header.id,
-    origin?: Origin<AgentSession>,
+    { id = log.header.id, origin, agentFor }: Making = {},
   ) {
     const checkpoints = this.#checkpointsIn(workspace, log.path !== null);
     workspace.registry.setOccupied(true);
@@ -293,12 +304,17 @@ export class LiveSessions implements Sessions {
     const { agent = OWN_AGENT } = log.header;
     const wiring: SessionWiring = {
       beforeRun,
-      agentFor: this.#factoryOf(agent) ?? (() => missingAgent(agent)),
+      agentFor: agentFor ?? this.#factoryOf(agent) ?? (() => missingAgent(agent)),
       partsFor: (its) => this.features.flatMap((feature) => feature.part?.(its) ?? []),
     };
     const session = new AgentSession(id, workspace, checkpoints, log, wiring, origin);
     this.#byHandle.set(session.handle, session);
     return session;
+  }
+
+  async #loadAgent(name: string, workspace: Workspace, isNew: boolean) {
+    const host = this.features.find((feature) => feature.loadAgent);
+    return this.#factoryOf(name) ?? host?.loadAgent?.(name, workspace, isNew);
   }
 
   #factoryOf(name: string): AgentFactory | undefined {

@@ -15,6 +15,7 @@ import type { AgentQuestions } from './agent-questions';
 import type { Approvals } from './approvals';
 import type { Draft, SessionEvent, SessionState } from './contract';
 import type { Feed } from './feed';
+import type { Hosting } from './hosting';
 import type { Inbox, NewsSource } from './inbox';
 import type { ModelChoice } from './model-choice';
 import type { Origin, Profile } from './profile';
@@ -45,6 +46,8 @@ export interface Session {
   /** Where results that are too long for the model are saved whole. */
   readonly outputFolder: string;
   readonly can: Abilities;
+  /** Only with an agent that is a program of someone else's. */
+  readonly hosting: Hosting | undefined;
   readonly modelChoice: ModelChoice;
   readonly inbox: Pick<Inbox, 'messages' | 'queued' | 'waiting' | 'take'>;
   readonly approvals: Pick<Approvals, 'waiting' | 'answer'>;

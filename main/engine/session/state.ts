@@ -24,6 +24,7 @@ export function stateOf(
     cwd,
     status,
     model,
+    hosted: session.hosting?.state ?? null,
     modelProblem: session.modelChoice.problem ?? null,
     contextWindow,
     queue: session.inbox.queue,

@@ -102,6 +102,7 @@ export function summaryOf(
     ...now,
     createdAt: log.header.createdAt,
     worktreeCreatedAt: log.header.worktreeCreatedAt,
+    agent: log.header.agent,
     updatedAt: projection.updatedAt || log.header.createdAt,
     restoredAt: projection.restoredAt,
   };

@@ -16,6 +16,8 @@ export interface SessionSummary {
   id: string;
   projectId: string;
   cwd: string;
+  /** The agent behind it, if that is not Coppice's own. */
+  agent?: string;
   /** Empty until the first message. */
   title: string;
   archived: boolean;

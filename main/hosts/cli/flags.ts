@@ -17,6 +17,7 @@ export interface RunFlags {
 /** The flags that choose a session and how it runs, headless or in the window. */
 export interface SessionFlags extends RunFlags {
   model?: string;
+  agent?: string;
   continue?: boolean;
   /** `true` without an id. */
   resume?: string | true;
@@ -68,7 +69,12 @@ export function addRunFlags(command: Command): Command {
 
 export function addSessionFlags(command: Command): Command {
   return addRunFlags(
-    command.option('-m, --model <model>', t`the model, as PROVIDER/MODEL or its name alone`),
+    command
+      .option('-m, --model <model>', t`the model, as PROVIDER/MODEL or its name alone`)
+      .option(
+        '--agent <name>',
+        t`another agent, such as claude or codex; "coppice agents" lists them`,
+      ),
   )
     .addOption(
       new Option('--plan', t`start in the plan mode, which changes nothing`).conflicts(
@@ -93,6 +99,7 @@ export async function launchFor(folder: string, flags: SessionFlags): Promise<La
   return {
     folder: resolve(folder),
     latest: flags.continue,
+    agent: flags.agent,
     ...(flags.resume === true ? { pick: true } : { resume: flags.resume }),
     choices: {
       model: flags.model,
@@ -109,7 +116,7 @@ export async function launchFor(folder: string, flags: SessionFlags): Promise<La
 /** With no folder and no flag, the window opens as it was left. */
 export async function windowLaunch(folder: string | undefined, flags: SessionFlags) {
   const { model, permission, thinking, maxTurns, trustProject } = flags;
-  const ofRun = [model, permission, flags.plan, thinking, maxTurns, trustProject];
+  const ofRun = [model, flags.agent, permission, flags.plan, thinking, maxTurns, trustProject];
   const ofSession = [folder, flags.continue, flags.resume, flags.appendSystemPromptFile];
   if (flags.session && [...ofRun, ...ofSession].every((value) => value === undefined))
     return undefined;

@@ -150,6 +150,18 @@ const worktree = section({
 });
 export type WorktreeSettings = z.infer<typeof worktree>;
 
+/** How Coppice talks to an agent that is a program of someone else's. */
+const AGENT_KINDS = ['acp'] as const;
+export type AgentKind = (typeof AGENT_KINDS)[number];
+
+const agent = section({
+  kind: z.enum(AGENT_KINDS),
+  command,
+  args: names,
+  env: z.record(variableName, z.string()),
+});
+export type AgentSettings = z.infer<typeof agent>;
+
 export const settingsSchema = section({
   $schema: z.string(),
   model: anyModel,
@@ -157,6 +169,7 @@ export const settingsSchema = section({
   thinking: z.enum(THINKING_LEVELS),
   maxTurns: count,
   maxRetries: count,
+  agents: z.record(z.string().regex(/^(?!coppice$)\w[\w.-]{0,99}$/), agent),
   providers: z.record(z.string().regex(/^[^/\s]+$/), provider),
   modelOverrides: z.record(z.string(), modelOverride),
   budget: section({ perRun: price, perDay: price }),

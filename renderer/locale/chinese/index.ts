@@ -6,6 +6,7 @@
 //   job 作业 · task 任务 · race 竞赛 · memory 记忆
 //   note 笔记 · owner 所有者 · guest 访客
 import type { Translation } from '../translation';
+import { agents } from './agents';
 import { app } from './app';
 import { board } from './board';
 import { changes } from './changes';
@@ -36,6 +37,7 @@ import { usage } from './usage';
 import { worktrees } from './worktrees';
 
 export const chinese: Translation = {
+  ...agents,
   ...app,
   ...board,
   ...changes,

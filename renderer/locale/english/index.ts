@@ -1,3 +1,4 @@
+import { agents } from './agents';
 import { app } from './app';
 import { board } from './board';
 import { changes } from './changes';
@@ -28,6 +29,7 @@ import { usage } from './usage';
 import { worktrees } from './worktrees';
 
 export const english = {
+  ...agents,
   ...app,
   ...board,
   ...changes,

@@ -6,6 +6,7 @@
 //   job ジョブ · task タスク · race レース · memory 記憶
 //   note メモ · owner オーナー · guest ゲスト
 import type { Translation } from '../translation';
+import { agents } from './agents';
 import { app } from './app';
 import { board } from './board';
 import { changes } from './changes';
@@ -36,6 +37,7 @@ import { usage } from './usage';
 import { worktrees } from './worktrees';
 
 export const japanese: Translation = {
+  ...agents,
   ...app,
   ...board,
   ...changes,

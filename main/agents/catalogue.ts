@@ -1,0 +1,149 @@
+// Which agents there are, and how each is started.
+import { join } from 'node:path';
+import { CoppiceError, msg } from '../core/text/phrase';
+import { noAgent } from '../engine/session/agent';
+import type { Obstacle } from '../engine/session/hosting';
+import type { Configuration } from '../platform/config/configuration';
+import type { Environment, Home } from '../platform/config/home';
+import type { AgentKind, AgentSettings } from '../platform/config/schema';
+import { findProgram, isProgram, programCandidates } from '../platform/processes/find-program';
+import { withoutKeys } from '../platform/secrets/known-keys';
+import { FAMILIES, KNOWN_AGENTS, type Family, type KnownAgent } from './known';
+
+export interface AgentEntry {
+  name: string;
+  title: string;
+  kind: AgentKind;
+  /** The known agent that it is, also under another name. */
+  family?: Family;
+  settings: AgentSettings;
+}
+
+export interface AgentLaunch {
+  program: string;
+  args: string[];
+  /** All that it gets. */
+  environment: Environment;
+}
+
+/** An agent cannot start, for a reason that the window can offer a remedy for. */
+export class Hindrance extends CoppiceError {
+  constructor(readonly obstacle: Obstacle) {
+    super(obstacle.type === 'failure' ? 'failed' : 'settings', obstacle.text);
+  }
+}
+
+/** The known ones come first, installed or not. */
+export function agentsIn({ layers }: Configuration): AgentEntry[] {
+  // Not from the merged settings, in which the arguments of two layers would add up.
+  const set = new Map<string, AgentSettings>(FAMILIES.map((name) => [name, {}]));
+  for (const [name, entry] of layers.flatMap(({ settings }) =>
+    Object.entries(settings.agents ?? {}),
+  ))
+    set.set(name, { ...set.get(name), ...entry, env: { ...set.get(name)?.env, ...entry.env } });
+  return [...set].map(([name, settings]) => {
+    const known = FAMILIES.find((family) => family === name);
+    const title = known ? KNOWN_AGENTS[known].title : name;
+    return {
+      name,
+      title,
+      kind: settings.kind ?? 'acp',
+      family: known ?? familyOf(settings),
+      settings,
+    };
+  });
+}
+
+export function agentNamed(name: string, configuration: Configuration): AgentEntry {
+  const all = agentsIn(configuration);
+  const found = all.find((each) => each.name === name);
+  if (found) return found;
+  if (configuration.trust.items.some((item) => item.name === `agents.${name}`))
+    throw CoppiceError.settings`The agent "${name}" comes with this project, which is not trusted. Trust it in the window, or pass --trust-project.`;
+  const names = all.map((each) => each.name).join(', ');
+  throw CoppiceError.usage`${noAgent(name).words} There are ${names}, and those that you add under "agents" in the settings.`;
+}
+
+function familyOf({ command = '', args = [] }: AgentSettings): Family | undefined {
+  const words = [command, ...args].map((word) =>
+    word.replace(/^.*[\\/]/, '').replace(/(@.*|\.(exe|cmd))$/, ''),
+  );
+  return FAMILIES.find((family) => {
+    const { program, adapter }: KnownAgent = KNOWN_AGENTS[family];
+    return adapter ? words.includes(adapter.program) : words[0] === program;
+  });
+}
+
+/** Where Coppice keeps an adapter that it has fetched. */
+export function adapterFolder(
+  home: Home,
+  { program, version }: NonNullable<KnownAgent['adapter']>,
+) {
+  return join(home.root, 'adapters', `${program}-${version}`);
+}
+
+/** Throws a `Hindrance` if something is not installed. `inherited` is what commands get there. */
+export async function launchOf(
+  entry: AgentEntry,
+  configuration: Configuration,
+  inherited: Environment,
+): Promise<AgentLaunch> {
+  const { name, title, settings } = entry;
+  const known: KnownAgent | undefined = entry.family && KNOWN_AGENTS[entry.family];
+  const environment = environmentOf(entry, configuration, inherited);
+  const missing = (text: Obstacle['text']) => new Hindrance({ type: 'missing', text });
+  const args = settings.args ?? [];
+  if (settings.command !== undefined) {
+    const command = configuration.home.expand(settings.command);
+    const program = /[\\/]/.test(command) ? command : await findInstalled(command, environment);
+    if (program) return { program, args, environment };
+    throw missing(msg`The program "${command}" of the agent ${name} is not on the PATH.`);
+  }
+  if (!known) throw missing(msg`The agent ${name} has no "command" in the settings.`);
+
+  const { adapter } = known;
+  const own =
+    (adapter && environment[adapter.variable]) || (await findInstalled(known.program, environment));
+  const onPath = adapter && (await findInstalled(adapter.program, environment));
+  if (adapter && own) environment[adapter.variable] = own;
+  if (onPath) return { program: onPath, args, environment };
+  if (!own) throw missing(msg`${title} is not installed. This installs it: ${known.install}`);
+  if (!adapter) return { program: own, args: [...(known.args ?? []), ...args], environment };
+  const programs = join(adapterFolder(configuration.home, adapter), 'node_modules', '.bin');
+  const fetched = await findInstalled(adapter.program, { PATH: programs });
+  if (fetched) return { program: fetched, args, environment };
+  const text = msg`${title} needs the adapter ${adapter.package}. Fetch it in the window, or run "coppice agents fetch ${name}".`;
+  throw new Hindrance({ type: 'adapter', text });
+}
+
+/** An agent gets its own keys as the user's shell would give them, and none that Coppice keeps. */
+function environmentOf(
+  { family, settings }: AgentEntry,
+  configuration: Configuration,
+  inherited: Environment,
+): Environment {
+  const own = Object.entries(inherited).filter(
+    ([name]) => family && KNOWN_AGENTS[family].keys.test(name),
+  );
+  const added = Object.entries(settings.env ?? {}).map(
+    ([name, value]) =>
+      [
+        name,
+        value.replace(
+          /\$\{(\w+)\}/g,
+          (_, other: string) => inherited[other] ?? configuration.variables.get(other) ?? '',
+        ),
+      ] as const,
+  );
+  return { ...withoutKeys(inherited, configuration), ...Object.fromEntries([...own, ...added]) };
+}
+
+/** On Windows, what npm installs is a script. */
+async function findInstalled(name: string, environment: Environment) {
+  const found = await findProgram(name, environment);
+  if (found || process.platform !== 'win32') return found;
+  const scripts = programCandidates(name, environment, 'win32').map((path) =>
+    path.replace(/exe$/, 'cmd'),
+  );
+  return scripts[(await Promise.all(scripts.map(isProgram))).indexOf(true)];
+}

@@ -1,0 +1,24 @@
+import type { Choices, ListedAgent } from '../backend/contract';
+import { t } from '../locale';
+
+/** What a new session starts with. Without an `agent`, it is Coppice's own. */
+export type StartChoices = Choices & { agent?: string };
+
+/** For `session/start`. */
+export function startParams({ agent, ...choices }: StartChoices = {}) {
+  return { agent, choices };
+}
+
+/** Coppice's own agent has the empty value. */
+export function agentChoices(agents: ListedAgent[]) {
+  return [
+    { value: '', label: t.agents.own },
+    ...agents.map(({ name, title, obstacle }) => ({
+      value: name,
+      label: title,
+      description: obstacle
+        ? t.agents.lacks[obstacle.type === 'adapter' ? 'adapter' : 'missing']
+        : undefined,
+    })),
+  ];
+}
