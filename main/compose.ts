@@ -39,6 +39,8 @@ import { createWorktrees } from './features/worktrees';
 import type { Environment } from './platform/config/home';
 import type { LogFile } from './platform/diagnostics/log-file';
 import { BUNDLED_PLUGINS } from './plugins';
+import { mcpWith } from './plugins/mcp';
+import type { GivenServers } from './plugins/mcp/settings';
 
 function addFeatures(host: FeatureHost): Guests {
   const engine = host.api;
@@ -83,13 +85,24 @@ function addFeatures(host: FeatureHost): Guests {
 export class Engine {
   readonly #guests: Guests;
 
-  private constructor(private readonly host: FeatureHost) {
+  private constructor(
+    private readonly host: FeatureHost,
+    private readonly ownsModels = true,
+  ) {
     this.#guests = addFeatures(host);
   }
 
   static async start(options: EngineOptions): Promise<Engine> {
     const plugins = { ...BUNDLED_PLUGINS, ...options.plugins };
     return new Engine(await FeatureHost.start({ ...options, plugins }));
+  }
+
+  /**
+   * Another engine on the same home and models, whose sessions alone have these MCP servers too.
+   * It must be closed before this one.
+   */
+  withServers(servers: GivenServers): Engine {
+    return new Engine(this.host.withPlugins({ mcp: mcpWith(servers) }), false);
   }
 
   get log(): LogFile {
@@ -118,7 +131,7 @@ export class Engine {
   /** Stops every agent, terminal and job that is not kept, and leaves every log complete. */
   async close(): Promise<void> {
     await this.host.close();
-    await this.host.api.models.close();
+    if (this.ownsModels) await this.host.api.models.close();
     await this.log.flush();
   }
 }

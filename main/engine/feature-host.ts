@@ -81,6 +81,11 @@ export class FeatureHost {
     return new FeatureHost({ ...this.context, environment, home: new Home(environment) });
   }
 
+  /** With no features yet, and these plugins in place of their namesakes. It shares all else. */
+  withPlugins(plugins: Record<string, Plugin>): FeatureHost {
+    return new FeatureHost({ ...this.context, plugins: { ...this.context.plugins, ...plugins } });
+  }
+
   add<Added extends Feature>(feature: Added): Added {
     this.#features.push(feature);
     Object.assign(this.routes.commands, feature.commands);

@@ -99,7 +99,8 @@ export class AgentSession implements RunHost {
     this.delegation = new Delegation(this.journal);
     const publish = () => this.publish();
     const publishAll = () => [this, ...this.children.all].forEach((each) => each.publish());
-    const isUnattended = () => [this, ...this.children.all].some((each) => each.options.unattended);
+    const isUnattended = () =>
+      [this, ...this.children.all].some(({ options }) => options.unattended && !options.staysOpen);
     this.approvals = origin?.parent.approvals ?? new Approvals(this.journal, publishAll, workspace);
     this.agentQuestions = origin?.parent.agentQuestions ?? new AgentQuestions(publishAll);
     this.questions = origin?.parent.questions ?? new Questions(isUnattended, publish);
@@ -134,7 +135,13 @@ export class AgentSession implements RunHost {
     if (!this.origin) return this.#options;
     const { parent, profile } = this.origin;
     const unattended = this.#options.unattended || parent.options.unattended;
-    return { unattended, maxRequests: profile.maxRequests, appendedPrompt: profile.system };
+    const { staysOpen } = parent.options;
+    return {
+      unattended,
+      staysOpen,
+      maxRequests: profile.maxRequests,
+      appendedPrompt: profile.system,
+    };
   }
 
   set options(options: RunOptions) {

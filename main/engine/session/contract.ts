@@ -29,9 +29,19 @@ export type SessionStatus =
   /** Running in another process, and read-only here. */
   | 'elsewhere';
 
+/** Text that an editor sends along, such as a selection. The model gets it, and no row shows it. */
+export interface Excerpt {
+  /** What the message calls it. */
+  name: string;
+  /** The file that it is from, whose read rules hold for it. */
+  path?: string;
+  text: string;
+}
+
 export interface Draft {
   text: string;
   images: ImageBlock[];
+  excerpts?: Excerpt[];
 }
 
 export interface Goal {
@@ -105,6 +115,7 @@ export interface Completions {
 }
 
 const MOST_IMAGES = 10;
+const MOST_EXCERPTS = 100;
 const LARGEST_IMAGE_BASE64 = 5_000_000;
 
 const image = z.strictObject({
@@ -134,6 +145,8 @@ export const sessionCommands = {
     unsaved: z.optional(z.boolean()),
     /** Nobody is there to stop it, so it gives up on a provider that stays out of reach. */
     unattended: z.optional(z.boolean()),
+    /** With `unattended`: the client stays between turns, so jobs go on, and it passes questions on. */
+    staysOpen: z.optional(z.boolean()),
     /** Whether text was piped into the message. If not told, an unattended one may hold some. */
     piped: z.optional(z.boolean()),
     /** Takes the mode from the settings, not from the earlier runs of a resumed session. */
@@ -145,15 +158,19 @@ export const sessionCommands = {
     /** With `focus`: the window offers the earlier sessions, to resume one with these parameters. */
     pick: z.optional(z.boolean()),
   })),
+  /** Newest first. Without a folder, those of every project. */
   'session/list': define<
     { id: string; title: string; cwd: string; path: string; updatedAt: number; archived: boolean }[]
-  >()('owner', { folder: path }),
+  >()('owner', () => ({ folder: z.optional(path) })),
   /** A text that is a `/command` is run, and never reaches the model. Only the owner may. */
   'session/send': define<SendResult>()('driver', () => ({
     sessionId: id,
     text,
     images: z.optional(
       z.array(image).max(MOST_IMAGES, orSay(msg`a message holds at most 10 images`)),
+    ),
+    excerpts: z.optional(
+      z.array(z.strictObject({ name: text, path: z.optional(path), text })).max(MOST_EXCERPTS),
     ),
   })),
   /** Goes on without a new message, after a failure, a crash or a limit. */

@@ -2,6 +2,7 @@
 import type { HookContext } from '../../core/hooks';
 import { noteMessage, textBlock, type Content } from '../../core/messages';
 import { msg, type Words } from '../../core/text/phrase';
+import type { FileAccess } from '../../core/tools';
 import { pathsToName } from '../checkpoints/folders';
 import type { Restore } from '../checkpoints/records';
 import { isGuest, PARENT } from '../log/authors';
@@ -10,23 +11,26 @@ import type { Journal } from '../log/journal';
 import { TOLD_KEY } from '../log/projection';
 import { listed } from './checkpointing/shortfalls';
 import type { Inbox, QueuedMessage } from './inbox';
+import { attachExcerpts } from './mentions';
 import type { Session, SessionPart } from './session';
 import { titleFor } from './titles';
 
 type Recipient = Session & { inbox: Inbox; parts: SessionPart[] };
 
+type Delivering = { context: HookContext; files(): FileAccess };
+
 /** Gives the contents of the files that a message mentions. */
 export type Attach = (text: string) => Promise<Content[]>;
 
 /** Returns the reason if a guard refused the message that was to start the run. */
-export async function deliver(to: Recipient, context: HookContext, attach?: Attach) {
+export async function deliver(to: Recipient, run: Delivering, attach?: Attach) {
   const { inbox, journal, parts, handle } = to;
   for (const part of parts) await part.beforeDelivery?.();
   tellOfRestores(journal);
   let refusal: Words | undefined;
   for (let queued = inbox.first; queued; queued = inbox.first) {
     if (refusal !== undefined) handle.notify(refusal, 'warning');
-    refusal = await deliverMessage(queued, to, context, attach);
+    refusal = await deliverMessage(queued, to, run, attach);
   }
   if (refusal !== undefined) {
     // In the middle of its work, the agent goes on without the message.
@@ -47,15 +51,19 @@ function tellOfRestores(journal: Journal): void {
 
 /** The message stays in the inbox until it is in the log, so a stop in between returns it. */
 async function deliverMessage(
-  { id, text, images, author }: QueuedMessage,
+  { id, text, images, excerpts = [], author }: QueuedMessage,
   to: Recipient,
-  context: HookContext,
+  run: Delivering,
   attach: Attach | undefined,
 ): Promise<Words | undefined> {
   const { journal, inbox, origin, workspace } = to;
+  const { context } = run;
   // Hooks take a message that starts with a slash for a command, which is not a guest's to run.
   const words = isGuest(author) ? text.replace(/^\//, ' /') : text;
   const written: Content[] = [...(words ? [textBlock(words)] : []), ...images];
+  // Nobody could see what a guest had said there.
+  if (excerpts.length > 0 && !isGuest(author))
+    written.push(...(await attachExcerpts(excerpts, run.files())));
   const { content, deny } =
     origin && author === PARENT
       ? { content: written, deny: undefined }

@@ -43,7 +43,13 @@ export function sessionRoutes(engine: EngineApi, sessions: LiveSessions): Routes
           model && !session.hosting ? await engine.models.fullName(model, configuration) : model,
         mode: choices?.mode ?? (resetMode && inherits ? configured : undefined),
       });
-      session.options = { appendedPrompt, maxRequests, unattended, piped };
+      session.options = {
+        appendedPrompt,
+        maxRequests,
+        unattended,
+        piped,
+        staysOpen: params.staysOpen,
+      };
       if (focus) {
         await projects.add({ ...project, folder: session.workspace.projectFolder });
         await overview.reloadProjects();
@@ -54,7 +60,10 @@ export function sessionRoutes(engine: EngineApi, sessions: LiveSessions): Routes
     },
 
     async 'session/list'({ folder }) {
-      const saved = await listSessions(home.sessionsFolder((await projects.identify(folder)).id));
+      const ids = folder ? [(await projects.identify(folder)).id] : await projects.ids();
+      const saved = [];
+      for (const id of ids) saved.push(...(await listSessions(home.sessionsFolder(id))));
+      saved.sort((a, b) => b.updatedAt - a.updatedAt);
       return saved.map(({ id, title, cwd, path, updatedAt, archived }) => ({
         id,
         title,
@@ -65,17 +74,17 @@ export function sessionRoutes(engine: EngineApi, sessions: LiveSessions): Routes
       }));
     },
 
-    async 'session/send'({ sessionId, text, images = [] }, caller) {
+    async 'session/send'({ sessionId, text, images = [], excerpts }, caller) {
       const session = await sessions.get(sessionId);
       const line = parseCommandLine(text);
       if (line) {
         const { prompt, isWorking, ...result } = (await runCommand(session, line, caller)) ?? {};
         if (isWorking) return { outcome: 'sent' };
         if (!prompt) return { outcome: 'command', ...result };
-        return { outcome: await session.send({ text: prompt, images }, caller.name) };
+        return { outcome: await session.send({ text: prompt, images, excerpts }, caller.name) };
       }
       if (!text.trim() && images.length === 0) throw CoppiceError.usage`The message is empty.`;
-      return { outcome: await session.send({ text, images }, caller.name) };
+      return { outcome: await session.send({ text, images, excerpts }, caller.name) };
     },
 
     'session/continue': async ({ sessionId }, caller) =>

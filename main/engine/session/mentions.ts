@@ -1,7 +1,8 @@
 import { hasDocument, imagesOf, textBlock, textOf, type Content } from '../../core/messages';
 import { messageOf } from '../../core/text/phrase';
-import type { Tool, ToolContext } from '../../core/tools';
+import type { FileAccess, Tool, ToolContext } from '../../core/tools';
 import { placeOf } from '../../platform/permissions/places';
+import type { Excerpt } from './contract';
 
 const MOST_MENTIONS = 10;
 const LEFT_OUT = '[Left out: the read rules cover this file.]';
@@ -46,4 +47,21 @@ export async function attachMentions(text: string, read: Tool, context: ToolCont
     );
   }
   return attachments;
+}
+
+/** As a read of their files would give them: under the read rules, and with secrets masked. */
+export function attachExcerpts(excerpts: Excerpt[], files: FileAccess): Promise<Content[]> {
+  const guarded = async ({ path, text }: Excerpt) => {
+    if (path === undefined) return text;
+    if (!(await files.mayRead(path))) return LEFT_OUT;
+    const decoded = await files.decode(Buffer.from(text), { path, encoding: 'utf-8' });
+    return decoded?.text ?? '[Left out: this is not text.]';
+  };
+  return Promise.all(
+    excerpts.map(async (excerpt) => {
+      const text = await guarded(excerpt).catch(messageOf);
+      const opening = `<context name=${JSON.stringify(excerpt.name)}>`;
+      return { ...textBlock(`${opening}\n${text}\n</context>`), hidden: true };
+    }),
+  );
 }

@@ -27,6 +27,8 @@ export class Overview {
   /** Project ids by the id of a session whose log or label has been written to. */
   readonly #touched = new Map<string, string>();
   readonly #rereader = new Coalescer(SETTLE_MS, () => this.#rereadTouched());
+  readonly #relister = new Coalescer(SETTLE_MS, () => this.reloadProjects().catch(() => undefined));
+  #projectsWatch: Promise<FSWatcher | undefined> | undefined;
   #listed: Project[] = [];
   #focus: Focus | null = null;
   readonly #inTurn = pLimit(1);
@@ -42,6 +44,9 @@ export class Overview {
 
   async subscribe(listener: (event: ListEvent) => void): Promise<Dispose> {
     this.hasBeenShown = true;
+    await (this.#projectsWatch ??= watchIfAble(this.home.projectsFolder, () =>
+      this.#relister.request(),
+    ));
     await this.reloadProjects();
     const sessions = [...this.#summaries.values()];
     listener({ type: 'snapshot', projects: this.#listed, sessions, focus: this.#focus });
@@ -54,6 +59,8 @@ export class Overview {
   }
 
   reloadProjects(): Promise<void> {
+    // Nobody would see it, and the first to look reloads.
+    if (!this.hasBeenShown) return Promise.resolve();
     return this.#inTurn(async () => {
       const projects = await this.projects.list();
       for (const { id } of projects) if (!this.#watchers.has(id)) await this.#follow(id);
@@ -63,6 +70,8 @@ export class Overview {
   }
 
   async close(): Promise<void> {
+    (await this.#projectsWatch)?.close();
+    this.#relister.cancel();
     await this.#inTurn(() => {});
     this.#rereader.cancel();
     for (const watcher of this.#watchers.values()) watcher?.close();
@@ -70,7 +79,7 @@ export class Overview {
 
   async #follow(projectId: string): Promise<void> {
     const folder = this.home.sessionsFolder(projectId);
-    this.#watchers.set(projectId, await this.#watch(folder, projectId).catch(() => undefined));
+    this.#watchers.set(projectId, await this.#watch(folder, projectId));
     const all = await listSessions(folder);
     const saved = [false, true].flatMap((archived) =>
       all.filter((each) => each.archived === archived).slice(0, MOST_LISTED_PER_PROJECT),
@@ -79,17 +88,14 @@ export class Overview {
     this.#update(summaries.filter(({ id }) => !this.sessions.loaded.has(id)));
   }
 
-  /** Without a watch, all that is lost is the live view of other processes. */
-  async #watch(folder: string, projectId: string): Promise<FSWatcher> {
-    await mkdir(folder, { recursive: true, mode: 0o700 });
-    const watcher = watch(folder, (_event, name) => {
-      const [logged, labelled] = [sessionIdOf(name ?? ''), labelledIdOf(name ?? '')];
+  #watch(folder: string, projectId: string): Promise<FSWatcher | undefined> {
+    return watchIfAble(folder, (name) => {
+      const [logged, labelled] = [sessionIdOf(name), labelledIdOf(name)];
       const id = logged ?? labelled;
       if (!id || (logged && this.sessions.loaded.get(id)?.isRunning)) return;
       this.#touched.set(id, projectId);
       this.#rereader.request();
     });
-    return watcher.on('error', () => watcher.close());
   }
 
   async #rereadTouched(): Promise<void> {
@@ -124,5 +130,16 @@ export class Overview {
     const sessions = summaries.filter((each) => !areAlike(each, this.#summaries.get(each.id)));
     for (const summary of sessions) this.#summaries.set(summary.id, summary);
     if (sessions.length > 0) this.#events.emit({ type: 'sessions', sessions });
+  }
+}
+
+/** Without a watch, all that is lost is the live view of other processes. */
+async function watchIfAble(folder: string, onChange: (name: string) => void) {
+  try {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    const watcher = watch(folder, (_event, name) => onChange(name ?? ''));
+    return watcher.on('error', () => watcher.close());
+  } catch {
+    return undefined;
   }
 }

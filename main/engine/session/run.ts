@@ -104,7 +104,7 @@ export class Run {
     const { journal } = this.#host;
     const before = journal.projection.messages.length;
     this.hasTakenMessages = true;
-    const refusal = await deliver(this.#host, this.context, attach);
+    const refusal = await deliver(this.#host, this, attach);
     if (refusal === undefined) this.takeNotes();
     return { messages: journal.projection.messages.slice(before), refusal };
   }

@@ -24,6 +24,7 @@ export interface RunOptions {
   appendedPrompt?: string;
   maxRequests?: number;
   unattended?: boolean;
+  staysOpen?: boolean;
   piped?: boolean;
 }
 

@@ -1,4 +1,4 @@
-import { readFile, realpath, stat } from 'node:fs/promises';
+import { readFile, realpath, stat, utimes } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseObject } from '../../core/json';
@@ -75,6 +75,8 @@ export class Projects {
     const before = await this.#read(id);
     const listing: Listing = { version: 1, addedAt: Date.now(), ...before, folder, listed: true };
     await writeJson(this.#file(id), listing);
+    // A window in another process watches only the folder above.
+    await utimes(this.home.projectFolder(id), new Date(), new Date());
   }
 
   async remove(id: string): Promise<void> {

@@ -66,7 +66,7 @@ export function backgroundCommand(jobs: WorkspaceJobs, sessions: Sessions): Comm
     if (decision === 'deny') throw CoppiceError.forbidden`Not started: ${reason}`;
     const agent = sessions.of(session);
     const job = await startJob(agent, jobs, { ...args, keep }, '');
-    const isDoomed = agent.options.unattended && !keep && !job.end;
+    const isDoomed = agent.options.unattended && !agent.options.staysOpen && !keep && !job.end;
     return show(job, isDoomed ? messages.endsWithRun(job) : undefined);
   }
 

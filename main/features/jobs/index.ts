@@ -85,7 +85,8 @@ function jobsPlugin(api: PluginApi, jobs: WorkspaceJobs, sessions: Sessions): vo
 
   // A headless run has no pane to show what is left.
   api.on('agent_end', async (_event, { session }) => {
-    if (!sessions.of(session).options.unattended) return;
+    const { unattended, staysOpen } = sessions.of(session).options;
+    if (!unattended || staysOpen) return;
     for (const { id } of new AwaitedJobs(session).all) {
       const job = await jobs.store.find(id);
       if (!job || job.end) continue;

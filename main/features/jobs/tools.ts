@@ -131,7 +131,7 @@ async function read(job: Job, { store }: WorkspaceJobs, context: ToolContext, fr
 function adviceOn(order: Order, session: Session): string {
   let ending = 'Its end does not wake you: you hear of it with your next request.';
   if (willWake(order, session)) ending = 'You may end your turn: its end wakes you.';
-  else if (session.options.unattended && !order.keep)
+  else if (session.options.unattended && !session.options.staysOpen && !order.keep)
     ending = 'It is stopped when you finish, so wait for it if its result matters.';
   return `job_output reads it or waits for it, and job_kill stops it. ${ending}`;
 }

@@ -5,6 +5,7 @@ import { saveSetting } from '../../platform/config/settings-file';
 import { SpendingLog } from '../../providers/spending-log';
 import { watchBudget } from './budget';
 import { usageCommands } from './contract';
+import { costOf } from './cost';
 import { reportOn } from './report';
 
 export { costOf } from './cost';
@@ -19,6 +20,7 @@ export function createUsage(engine: EngineApi): Feature {
       return reportOn(spending, days, settings);
     },
 
+    'usage/sessionCost': async ({ sessionId }) => costOf(await sessions.get(sessionId)),
     'usage/saveBudget': ({ perRun, perDay }) =>
       save(['budget'], { perRun: perRun || undefined, perDay: perDay || undefined }, engine),
 

@@ -100,7 +100,7 @@ async function run(
   return ended;
 }
 
-function commandText({ view, action }: CommandResult): Words {
+export function commandText({ view, action }: CommandResult): Words {
   if (action?.type === 'copy') return action.text;
   if (action?.type === 'undo' || action?.type === 'redo')
     throw CoppiceError.usage`Without the window, use "coppice ${action.type}".`;

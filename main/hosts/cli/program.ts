@@ -10,6 +10,7 @@ import {
   launchFor,
   wholeNumber,
   windowLaunch,
+  type RunFlags,
   type SessionFlags,
 } from './flags';
 import { runHeadless, type HeadlessFlags } from './headless';
@@ -69,6 +70,14 @@ export async function runProgram(args: string[]): Promise<number> {
       const { serve } = await import('./serve');
       status = await serve(await windowLaunch(folder, flags), flags);
     });
+
+  addRunFlags(
+    program
+      .command('acp')
+      .option('-m, --model <model>', t`the model, as PROVIDER/MODEL or its name alone`),
+  )
+    .description(t`be the agent of an editor, over the Agent Client Protocol on stdin and stdout`)
+    .action(async (flags: RunFlags & { model?: string }) => (await import('./acp')).acp(flags));
 
   addSessionCommands(program);
 

@@ -38,17 +38,9 @@ export function textReporter(): Reporter {
       printVerbatim(`  ${event.tool}: ${event.text.trim().split('\n').at(-1)?.slice(0, 200)}`);
     } else if (event.type === 'waiting' && event.phase !== 'reading') {
       printProgress(WAITS[event.phase]);
-    } else if (event.type === 'compaction') {
-      printProgress(
-        event.summarised
-          ? msg`Summarised the conversation: ${event.tokensBefore} tokens to ${event.tokensAfter}.`
-          : msg`Cleared old results: ${event.tokensBefore} tokens to ${event.tokensAfter}.`,
-      );
-    } else if (event.type === 'retry') {
-      const { reason, delayMs, attempt, of } = event;
-      const next = msg`Trying again in ${Math.ceil(delayMs / 1000)} s (${attempt} of ${of}).`;
-      printVerbatim(`${say(reason)} ${say(next)}`);
-    } else if (event.type === 'agent_end' && answer) printAnswer(answer);
+    } else if (event.type === 'compaction') printProgress(compactionWords(event));
+    else if (event.type === 'retry') printProgress(retryWords(event));
+    else if (event.type === 'agent_end' && answer) printAnswer(answer);
     reportProblem(event);
   };
 }
@@ -57,4 +49,20 @@ function reportProblem(event: HeadlessEvent): void {
   if (event.type === 'notice') printError(event.text);
   const problem = event.type === 'agent_end' && (event.error ?? ENDINGS[event.cause]);
   if (problem) printError(problem);
+}
+
+export function compactionWords(event: HeadlessEvent & { type: 'compaction' }): Words {
+  return event.summarised
+    ? msg`Summarised the conversation: ${event.tokensBefore} tokens to ${event.tokensAfter}.`
+    : msg`Cleared old results: ${event.tokensBefore} tokens to ${event.tokensAfter}.`;
+}
+
+export function retryWords({
+  reason,
+  delayMs,
+  attempt,
+  of,
+}: HeadlessEvent & { type: 'retry' }): string {
+  const next = msg`Trying again in ${Math.ceil(delayMs / 1000)} s (${attempt} of ${of}).`;
+  return `${say(reason)} ${say(next)}`;
 }

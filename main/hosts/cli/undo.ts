@@ -1,4 +1,4 @@
-import type { RestoredFile, RestoreTarget } from '../../contract';
+import type { Client, RestoredFile, RestoreTarget } from '../../contract';
 import { CoppiceError, msg, type Words } from '../../core/text/phrase';
 import { say } from '../speech';
 import { inProject } from './subcommands';
@@ -26,6 +26,7 @@ const OUTCOMES: Record<RestoredFile['outcome'], Words> = {
 const IN_DOUBT = msg`left, since the change may be someone else's`;
 const PARTLY = msg`restored, but for a change that may be someone else's`;
 const MOST_NAMED = 10;
+const TERMINAL = { printAnswer, printError, printProgress };
 
 const isBlocked = ({ outcome }: RestoredFile) =>
   ['conflict', 'replaced', 'pruned'].includes(outcome);
@@ -37,38 +38,48 @@ export function restore(target: RestoreTarget, flags: UndoFlags): Promise<number
   return inProject({}, async (client, folder) => {
     const start = { folder, latest: !flags.resume, resume: flags.resume };
     const { sessionId } = await client.call('session/start', start);
-    const request = { sessionId, target, withDoubtful: flags.all, leave: flags.leave };
-    const preview = await client.call('restore/preview', request);
-    const blocked = preview.files.filter(isBlocked);
-    if (blocked.length > 0 && !flags.dryRun) {
-      for (const { path, outcome } of blocked) printError(msg`${path} ${OUTCOMES[outcome]}.`);
-      const confirm = !flags.all && preview.files.some(isInDoubt) ? msg` --all may help too.` : '';
-      throw CoppiceError.failed`Nothing was changed. --leave FILE goes on without that file.${confirm}`;
-    }
-
-    const { subject, files, caveats, queued } = flags.dryRun
-      ? { ...preview, queued: [] }
-      : await client.call('restore/apply', { ...request, keepDoubtful: flags.keep });
-    if (subject) printProgress(msg`Turn: ${subject.split('\n')[0]}`);
-    if (flags.json) printAnswer(JSON.stringify({ files, caveats }));
-    else
-      for (const file of files) printAnswer(`${file.path}: ${say(wordsFor(file))}${modesOf(file)}`);
-    for (const caveat of caveats) printError(caveat);
-    // There is no composer for them to return to.
-    for (const { text } of queued) printProgress(msg`This queued message was not sent: ${text}`);
-    if (files.length === 0) printProgress(msg`No file had to change.`);
-
-    const left = files.filter((file) => file.outcome === 'left' || file.partly || isBlocked(file));
-    const names = left.slice(0, MOST_NAMED).map(({ path }) => path);
-    if (left.length > MOST_NAMED) names.push('…');
-    if (left.length > 0) printError(msg`Part of the turn stays: ${names.join(', ')}`);
-    if (files.some(isInDoubt) && !flags.keep) {
-      printProgress(
-        msg`"coppice undo --all" takes back what is in doubt too. "coppice undo --keep" keeps it.`,
-      );
-    }
-    return left.length + caveats.length > 0 ? 1 : 0;
+    return restoreIn(client, { sessionId, target }, flags, TERMINAL);
   });
+}
+
+/** Returns the exit status. */
+export async function restoreIn(
+  client: Client,
+  { sessionId, target }: { sessionId: string; target: RestoreTarget },
+  flags: UndoFlags,
+  { printAnswer, printError, printProgress }: typeof TERMINAL,
+): Promise<number> {
+  const request = { sessionId, target, withDoubtful: flags.all, leave: flags.leave };
+  const preview = await client.call('restore/preview', request);
+  const blocked = preview.files.filter(isBlocked);
+  if (blocked.length > 0 && !flags.dryRun) {
+    for (const { path, outcome } of blocked) printError(msg`${path} ${OUTCOMES[outcome]}.`);
+    const confirm = !flags.all && preview.files.some(isInDoubt) ? msg` --all may help too.` : '';
+    throw CoppiceError.failed`Nothing was changed. --leave FILE goes on without that file.${confirm}`;
+  }
+
+  const { subject, files, caveats, queued } = flags.dryRun
+    ? { ...preview, queued: [] }
+    : await client.call('restore/apply', { ...request, keepDoubtful: flags.keep });
+  if (subject) printProgress(msg`Turn: ${subject.split('\n')[0]}`);
+  if (flags.json) printAnswer(JSON.stringify({ files, caveats }));
+  else
+    for (const file of files) printAnswer(`${file.path}: ${say(wordsFor(file))}${modesOf(file)}`);
+  for (const caveat of caveats) printError(caveat);
+  // There is no composer for them to return to.
+  for (const { text } of queued) printProgress(msg`This queued message was not sent: ${text}`);
+  if (files.length === 0) printProgress(msg`No file had to change.`);
+
+  const left = files.filter((file) => file.outcome === 'left' || file.partly || isBlocked(file));
+  const names = left.slice(0, MOST_NAMED).map(({ path }) => path);
+  if (left.length > MOST_NAMED) names.push('…');
+  if (left.length > 0) printError(msg`Part of the turn stays: ${names.join(', ')}`);
+  if (files.some(isInDoubt) && !flags.keep) {
+    printProgress(
+      msg`"coppice undo --all" takes back what is in doubt too. "coppice undo --keep" keeps it.`,
+    );
+  }
+  return left.length + caveats.length > 0 ? 1 : 0;
 }
 
 function wordsFor(file: RestoredFile): Words {

@@ -6,10 +6,10 @@ import { mcpCommand } from './command';
 import { serverPrefixes } from './names';
 import { PromptImages } from './prompt-images';
 import type { Server } from './server';
-import { configuredServers, type Configured } from './settings';
+import { configuredServers, type Configured, type GivenServers } from './settings';
 
 /** Gives the workspace the tools, prompts and resources of the servers in `mcpServers`. */
-const mcp: Plugin = (api) => {
+function attachServers(api: PluginApi, given?: GivenServers): void {
   const images = new PromptImages(api);
   const attached = new Map<string, Attachment>();
   let configured: Configured[] = [];
@@ -27,7 +27,7 @@ const mcp: Plugin = (api) => {
   }
 
   function followSettings(): void {
-    configured = configuredServers(api);
+    configured = configuredServers(api, given);
     const servers = isOccupied ? configured : [];
     const prefixes = serverPrefixes(servers.map(({ name }) => name));
     for (const [name, { configured: before, prefix }] of attached) {
@@ -58,7 +58,7 @@ const mcp: Plugin = (api) => {
     for (const name of attached.keys()) detach(name);
     return detaching;
   });
-};
+}
 
 function listingOf(
   { name, file, line, launch, problem }: Configured,
@@ -103,5 +103,12 @@ function passOnInstructions(api: PluginApi, attached: ReadonlyMap<string, Attach
     return { result: withTexts(result, added) };
   });
 }
+
+/** The plugin, with servers beside those of the settings. */
+export function mcpWith(given: GivenServers): Plugin {
+  return (api) => attachServers(api, given);
+}
+
+const mcp: Plugin = (api) => attachServers(api);
 
 export default mcp;

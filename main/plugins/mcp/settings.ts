@@ -2,12 +2,12 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
 import type { JsonObject, PluginApi } from '../../core/plugin';
-import { serverLine } from '../../core/text/server-line';
 import { describeIssues, orSay } from '../../core/text/issues';
 import { msg, PhrasedError, type Words } from '../../core/text/phrase';
+import { serverLine } from '../../core/text/server-line';
 import { keptApart } from './apart';
 import { messageOf } from './text';
-import { expander, type Expand } from './variables';
+import { expander, literal, type Expand } from './variables';
 
 const MOST_SERVERS = 100;
 /** Other agents write these, and nothing is lost without them. */
@@ -83,6 +83,16 @@ export interface Launch {
   root: string | undefined;
   connectMs: number;
   callMs: number;
+  /** Keeps a server that a client has given from being shared with another's. */
+  owner?: string;
+}
+
+/** Entries as in `mcpServers`, from a client that has filled in their variables and vouches for them. */
+export interface GivenServers {
+  /** Shown where a settings file would be. */
+  source: string;
+  owner: string;
+  entries: Record<string, JsonObject>;
 }
 
 export interface Configured {
@@ -96,20 +106,29 @@ export interface Configured {
   problem?: Words;
 }
 
+interface Written {
+  file: string;
+  entry: JsonObject;
+  owner?: string;
+}
+
 /** A later layer's entry takes the place of an earlier one whole. */
-export function configuredServers(api: PluginApi): Configured[] {
-  const entries = new Map<string, { file: string; entry: JsonObject }>();
+export function configuredServers(api: PluginApi, given?: GivenServers): Configured[] {
+  const entries = new Map<string, Written>();
   for (const { file, settings } of api.host.settingsLayers()) {
     const servers = (settings.mcpServers ?? {}) as Record<string, JsonObject>;
     for (const [name, entry] of Object.entries(servers)) entries.set(name, { file, entry });
   }
-  return [...entries].map(([name, { file, entry }], position) => {
+  for (const [name, entry] of Object.entries(given?.entries ?? {}))
+    entries.set(name, { file: given?.source ?? '', entry, owner: given?.owner });
+  return [...entries].map(([name, written], position) => {
+    const { file, entry } = written;
     const line = serverLine(entry);
     try {
       if (entry.disabled === true || entry.enabled === false) return { name, file, line };
       if (position >= MOST_SERVERS)
         throw new PhrasedError(msg`there are over ${MOST_SERVERS} servers`);
-      return { ...configure(api, name, file, entry), line };
+      return { ...configure(api, name, written), line };
     } catch (error) {
       const problem = msg`${file}: the MCP server "${name}" is left out: ${messageOf(error)}.`;
       return { name, file, line, problem };
@@ -117,7 +136,7 @@ export function configuredServers(api: PluginApi): Configured[] {
   });
 }
 
-function configure(api: PluginApi, name: string, file: string, given: JsonObject) {
+function configure(api: PluginApi, name: string, { file, entry: given, owner }: Written) {
   const { data: entry, error } = entrySchema.safeParse(given);
   if (!entry) throw new PhrasedError(describeIssues(error));
   if (!entry.command === !entry.url)
@@ -128,10 +147,17 @@ function configure(api: PluginApi, name: string, file: string, given: JsonObject
         ? msg`the type "${entry.type}" needs "url"`
         : msg`the type "${entry.type}" needs "command"`,
     );
-  const expand = expander(api.host, api.cwd);
+  const expand = owner ? literal(api.host) : expander(api.host, api.cwd);
+  const program = () => {
+    const found = programOf(entry, expand, api, file);
+    return owner || api.host.isProjectTrusted()
+      ? found
+      : keptApart(found, entry.cwd !== undefined, api);
+  };
   const launch = {
     name,
-    target: entry.url ? endpointOf(entry, expand) : programOf(entry, expand, api, file),
+    target: entry.url ? endpointOf(entry, expand) : program(),
+    owner,
     root: entry.roots ? api.cwd : undefined,
     connectMs: entry.connectTimeoutSeconds * 1000,
     callMs: entry.callTimeoutSeconds * 1000,
@@ -149,14 +175,13 @@ function configure(api: PluginApi, name: string, file: string, given: JsonObject
 function programOf(entry: Entry, expand: Expand, api: PluginApi, file: string): Program {
   const path = (given: string) =>
     expand(given).replace(/^~(?=[\\/]|$)/, () => api.host.folders.user);
-  const program: Program = {
+  return {
     type: 'stdio',
     command: path(entry.command ?? ''),
     args: entry.args.map(path),
     env: expandAll(entry.env, expand),
     cwd: resolve(startingFolder(api, file), path(entry.cwd ?? '.')),
   };
-  return api.host.isProjectTrusted() ? program : keptApart(program, entry.cwd !== undefined, api);
 }
 
 /** Paths in `.mcp.json` start where the file is, or at the same place in this worktree. */

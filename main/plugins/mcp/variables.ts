@@ -14,6 +14,14 @@ const LONGEST_LOOKED_AT = 500;
 /** `key` is the name of the variable or header that the text is the value of. */
 export type Expand = (text: string, key?: string) => string;
 
+/** Fills in nothing, and only notes what is to be masked. */
+export function literal(host: PluginHost): Expand {
+  return (text, key = '') => {
+    if (SOUNDS_SECRET.test(key)) host.keepSecret(key, text.trim().replace(/^\w+ +/, ''));
+    return text;
+  };
+}
+
 /** The result throws if a variable is not set. */
 export function expander(host: PluginHost, workspaceFolder: string): Expand {
   const inherited = host.environment();
@@ -30,7 +38,6 @@ export function expander(host: PluginHost, workspaceFolder: string): Expand {
       if (SOUNDS_SECRET.test(name) || looksSecret) host.keepSecret(name, value.trim());
       return value;
     });
-    if (SOUNDS_SECRET.test(key)) host.keepSecret(key, expanded.trim().replace(/^\w+ +/, ''));
-    return expanded;
+    return literal(host)(expanded, key);
   };
 }
