@@ -63,13 +63,20 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     plugins: [svelte({ configFile: false })],
+    // Lumino's bundle is one module, whose menus and panels cannot be left out. Its sources can.
+    resolve: {
+      alias: [{ find: /^@lumino\/widgets$/, replacement: '@lumino/widgets/src/index.ts' }],
+    },
     build: {
       minify: true,
       license: { fileName: 'third-party-licences.md' },
       chunkSizeWarningLimit: 1000,
       // The content security policy allows fonts from files only.
       assetsInlineLimit: 0,
-      rollupOptions: { input: 'renderer/index.html' },
+      rollupOptions: {
+        input: 'renderer/index.html',
+        treeshake: { moduleSideEffects: [{ test: /@lumino.widgets.src/, sideEffects: false }] },
+      },
     },
   },
 });

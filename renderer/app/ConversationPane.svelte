@@ -1,6 +1,6 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { onMount, untrack, type Snippet } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
   import type { CommandResult, SessionState, View } from '../backend/contract';
   import ChecklistPanel from '../checklist/ChecklistPanel.svelte';
   import Composer from '../composer/Composer.svelte';
@@ -33,6 +33,8 @@
   /** The answer to the latest slash command. */
   let answer = $state.raw<View>();
   let dismissed = $state.raw<string[]>([]);
+  const { overview } = $derived(app.navigator);
+  const project = $derived(overview.project(overview.session(session.id)?.projectId));
   const started = $derived(session.items.length > 0 || session.busy || !!current?.queue.length);
   const openSubagent = $derived.by(() => {
     if (!session.openSubagent) return undefined;
@@ -42,7 +44,8 @@
     );
   });
 
-  onMount(() => {
+  $effect(() => {
+    if (app.session !== session) return;
     const controls = {
       focus: () => composer?.focus(),
       toggleFolds: () => transcript?.toggleFolds(),
@@ -59,7 +62,7 @@
   });
 
   $effect(() => {
-    if (composer) untrack(() => composer?.focus());
+    if (composer) untrack(() => app.session === session && composer?.focus());
   });
 
   function onsend() {
@@ -82,7 +85,7 @@
 {#if started}
   <Transcript bind:this={transcript} {session} {current} onanswer={() => composer?.focus()} />
 {:else if current}
-  <Opening {current} projectName={app.navigator.project?.name ?? ''} />
+  <Opening {current} projectName={project?.name ?? ''} />
 {/if}
 
 {#if openSubagent}<SubagentDialog subagent={openSubagent} {session} />{/if}

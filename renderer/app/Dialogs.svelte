@@ -1,10 +1,14 @@
 <!-- The dialog that is open for one machine, which need not be the one on screen. -->
 <script lang="ts">
+  import { t } from '../locale';
   import { commandsOf, entriesOf } from '../palette/entries';
+  import Dialog from '../ui/Dialog.svelte';
+  import { messageOf } from '../ui/format';
   import { actionsOf } from './actions';
   import type { App, OpenDialog } from './app.svelte';
   import type { Desk } from './desk.svelte';
   import { DIALOGS } from './dialogs';
+  import LazyRowView from './LazyRowView.svelte';
   import RowView from './RowView.svelte';
   import { spelling } from './shortcuts';
 
@@ -37,5 +41,13 @@
 {#each open ? [open] : [] as dialog (dialog)}
   {const row = $derived(rowOf(dialog))}
   {const props = $derived(propsOf(dialog))}
-  {#if row && props}<RowView component={row.component} {props} />{/if}
+  {#if row?.load}
+    <LazyRowView load={row.load} {props}>
+      {#snippet failed(error)}
+        <Dialog title={row.title ?? t.name} onclose={() => app.closeDialog(dialog)}>
+          <p class="problem" role="alert">{messageOf(error)}</p>
+        </Dialog>
+      {/snippet}
+    </LazyRowView>
+  {:else if row?.component && props}<RowView component={row.component} {props} />{/if}
 {/each}

@@ -17,6 +17,7 @@
   import { act, actionFor } from './actions';
   import type { Desk } from './desk.svelte';
   import Dialogs from './Dialogs.svelte';
+  import DockView from './DockView.svelte';
   import DropZone from './DropZone.svelte';
   import MachineScope from './MachineScope.svelte';
   import { agentNumberOf } from './shortcuts';
@@ -46,7 +47,7 @@
 
   $effect(() => desk.shell.setBadge(unseen));
   $effect(() => {
-    if (desk.inView) attention.see(desk.inView);
+    for (const id of desk.inView) attention.see(id);
   });
 
   $effect.pre(() => {
@@ -111,7 +112,14 @@
           {#if navigator.showsBoard}
             <BoardView {desk} {app} />
           {:else if app.session}
-            {#key app.session}<Workspace {app} session={app.session} />{/key}
+            <div class="workbench">
+              {#each app.seats.all as { seat, session } (session)}<Workspace
+                  {app}
+                  {session}
+                  {seat}
+                />{/each}
+              <DockView {app} />
+            </div>
           {:else}
             <TitleBar {layout} />
             {#if overview.problem}
@@ -165,6 +173,14 @@
   main {
     flex: 1;
     min-width: 0;
+  }
+  .workbench {
+    --tab-height: 30px;
+    position: relative;
+    display: grid;
+    flex: 1;
+    grid-template: 'title' auto 'tabs' auto 'panes' minmax(0, 1fr) / minmax(0, 1fr);
+    min-height: 0;
   }
   .sidebar {
     flex: none;

@@ -1,6 +1,6 @@
 <!-- One session: its conversation, and the panes beside it. -->
 <script lang="ts">
-  import { tick, untrack } from 'svelte';
+  import { untrack } from 'svelte';
   import { isInWorktree } from '../board/board.svelte';
   import StandingBar from '../board/StandingBar.svelte';
   import { Changes } from '../changes/changes.svelte';
@@ -11,22 +11,24 @@
   import Proposals from '../sharing/Proposals.svelte';
   import Watchers from '../sharing/Watchers.svelte';
   import { provideFileLinks } from '../ui/file-links';
+  import { messageOf } from '../ui/format';
   import Placeholder from '../ui/Placeholder.svelte';
-  import Splitter from '../ui/Splitter.svelte';
   import { provideTimeTravel } from '../undo/time-travel';
   import DevServer from '../worktrees/DevServer.svelte';
   import GoneNotice from '../worktrees/GoneNotice.svelte';
   import WorktreeNotice from '../worktrees/WorktreeNotice.svelte';
   import { belongsTo, worktreeOf, worktreesOf } from '../worktrees/worktrees.svelte';
   import type { App } from './app.svelte';
+  import { slotsIn, type Slot } from './arrangement';
   import ConversationPane from './ConversationPane.svelte';
+  import LazyRowView from './LazyRowView.svelte';
+  import PaneFrame from './PaneFrame.svelte';
   import { panesOf } from './panes';
-  import SidePanes from './SidePanes.svelte';
   import TitleBar from './TitleBar.svelte';
 
-  const props: { app: App; session: Session } = $props();
+  const props: { app: App; session: Session; seat: Slot } = $props();
   // Another session gets another instance of this component.
-  const { app, session } = untrack(() => ({ ...props }));
+  const { app, session, seat } = untrack(() => ({ ...props }));
   const { layout } = app;
   const changes = new Changes(app.backend, session.id);
   const title = $derived(
@@ -48,8 +50,11 @@
   /** Whether the worktree is gone. Its path may be another's by now, whose files must not show. */
   let isGone = $state(false);
   const panes = $derived(panesOf(app));
-  const shown = $derived(isGone ? [] : panes.filter(({ id }) => layout.shows(id)));
-  const share = $derived(layout.conversationShare(shown.length));
+  /** Of two agents side by side, only this one has the title bar and the other panes. */
+  const isActive = $derived(app.session === session);
+  const open = $derived(
+    panes.filter(({ id }) => layout.tabbed || slotsIn(layout.open).includes(id)),
+  );
 
   provideTimeTravel({
     restore: (target) => app.previewRestore(target),
@@ -64,11 +69,10 @@
       open: ({ path, line }) => void changes.openInEditor(path, line).catch(app.toasts.report),
     });
 
-  async function quote(heading: string, text: string) {
+  function quote(heading: string, text: string) {
     app.draftOf(session.id).quote(heading, text);
     layout.show('conversation');
-    await tick();
-    app.conversation?.focus();
+    app.focusConversation();
   }
 
   $effect(() => {
@@ -85,78 +89,56 @@
     app.figures.noteFiles(summary.cwd, changes.files.map(({ version }) => version).join());
   });
 
+  $effect.pre(() => (isGone && isActive ? layout.clear() : undefined));
   makeWayForChoice(session, layout);
   void session.glimpse();
   $effect(() => session.follow());
-  $effect(() => changes.follow());
+  $effect(() => (isActive ? changes.follow() : undefined));
 </script>
 
-<TitleBar
-  {layout}
-  {title}
-  {panes}
-  branch={!isGone && changes.state?.state === 'ready' ? changes.state.branch : null}
->
-  <Watchers sessionId={session.id} />
-  {#if summary}
-    <StandingBar agent={summary} {folder} {worktree}>
-      {#if worktree}
-        <ConflictNote {folder} {worktree} />
-        <DevServer {folder} {worktree} onstart={() => layout.show('terminal')} />
-      {/if}
-    </StandingBar>
-  {/if}
-</TitleBar>
-{#if session.problem}
-  <Placeholder kind="error" title={t.conversation.cannotOpen} text={session.problem} />
-{:else}
-  <div class="panes">
-    {#if layout.shows('conversation') || shown.length === 0}
-      <section style:flex={shown.length > 0 ? `0 0 ${share.value * 100}%` : 1}>
-        {#if session.state || session.rows.length > 0}
-          <ConversationPane
-            {app}
-            {session}
-            current={session.state}
-            warnings={worktree?.warnings ?? []}
-          >
-            {#if worktree}<WorktreeNotice
-                sessionId={session.id}
-                {folder}
-                {worktree}
-                onmanage={() => app.openDialog('worktrees', project)}
-              />{/if}
-            {#if isGone && summary}
-              <GoneNotice {folder} session={summary} onopen={(id) => app.open(id)} />
-            {/if}
-            <Proposals sessionId={session.id} />
-          </ConversationPane>
-        {:else}
-          <Placeholder kind="loading" title={t.common.loading} />
+{#if isActive}<TitleBar
+    {layout}
+    {title}
+    {panes}
+    branch={!isGone && changes.state?.state === 'ready' ? changes.state.branch : null}
+  >
+    <Watchers sessionId={session.id} />
+    {#if summary}
+      <StandingBar agent={summary} {folder} {worktree}>
+        {#if worktree}
+          <ConflictNote {folder} {worktree} />
+          <DevServer {folder} {worktree} onstart={() => layout.show('terminal')} />
         {/if}
-      </section>
-      {#if shown.length > 0}
-        <Splitter
-          label={t.panes.resize(t.panes.conversation)}
-          onmove={(_offset, moved) => layout.resize(share, moved)}
-        />
+      </StandingBar>
+    {/if}
+  </TitleBar>{/if}
+<PaneFrame {app} place={seat}>
+  {#if session.problem}
+    <Placeholder kind="error" title={t.conversation.cannotOpen} text={session.problem} />
+  {:else if session.state || session.rows.length > 0}
+    <ConversationPane {app} {session} current={session.state} warnings={worktree?.warnings ?? []}>
+      {#if worktree}<WorktreeNotice
+          sessionId={session.id}
+          {folder}
+          {worktree}
+          onmanage={() => app.openDialog('worktrees', project)}
+        />{/if}
+      {#if isGone && summary}
+        <GoneNotice {folder} session={summary} onopen={(id) => app.open(id)} />
       {/if}
+      <Proposals sessionId={session.id} />
+    </ConversationPane>
+  {:else}
+    <Placeholder kind="loading" title={t.common.loading} />
+  {/if}
+</PaneFrame>
+{#each isActive ? open : [] as pane (pane.id)}
+  {const view = $derived(layout.panes.get(pane.id))}
+  <PaneFrame {app} place={pane.id} background={pane.background}>
+    {#if view && !isGone && !session.problem}
+      <LazyRowView load={pane.load} props={pane.props({ session, changes, quote, view })}>
+        {#snippet failed(error)}<Placeholder kind="error" title={messageOf(error)} />{/snippet}
+      </LazyRowView>
     {/if}
-    {#if shown.length > 0}
-      <SidePanes {layout} {shown} context={{ session, changes, quote }} />
-    {/if}
-  </div>
-{/if}
-
-<style>
-  .panes,
-  section {
-    display: flex;
-    flex: 1;
-    min-width: 0;
-    min-height: 0;
-  }
-  section {
-    flex-direction: column;
-  }
-</style>
+  </PaneFrame>
+{/each}

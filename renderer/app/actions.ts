@@ -26,11 +26,12 @@ const toggling = ({ id, title, shortcut, isAvailable, keyboardTarget }: PaneRow)
     title,
     shortcut,
     isAvailable,
-    run({ layout, conversation }) {
+    run(app) {
+      const { layout } = app;
       if (!keyboardTarget) return layout.toggle(id);
       if (!document.activeElement?.closest(keyboardTarget)) return layout.show(id);
       layout.toggle(id);
-      conversation?.focus();
+      app.focusConversation();
     },
   });
 
@@ -67,6 +68,12 @@ const LEADING = [
     run: ({ layout }) => layout.toggleSidebar(),
   }),
   ...PANES.map(toggling),
+  action({
+    id: 'maximise_pane',
+    title: t.keys.maximise_pane,
+    shortcut: { key: 'X', code: 'KeyX', shift: true },
+    run: ({ layout }) => layout.toggleMaximised(),
+  }),
   action({
     id: 'toggle_folds',
     title: t.keys.toggle_folds,
@@ -131,6 +138,7 @@ const ACTIONS = [
     isAvailable: ({ navigator }) => navigator.shown?.hasStarted ?? false,
     run: (app) => app.fork().catch(app.toasts.report),
   }),
+  action({ id: 'reset_layout', title: t.keys.reset_layout, run: ({ layout }) => layout.reset() }),
   action({ id: 'copy_diagnostics', title: t.settings.diagnostics.copy, run: copyDiagnostics }),
 ];
 

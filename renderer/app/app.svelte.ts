@@ -14,7 +14,7 @@ import { Board } from '../board/board.svelte';
 import type { Agents } from '../board/context';
 import { FigureBook } from '../board/figures.svelte';
 import { draftShelf } from '../composer/draft.svelte';
-import { Session, type Finding } from '../conversation/session.svelte';
+import type { Finding, Session } from '../conversation/session.svelte';
 import { History, type SessionAction } from '../history/history.svelte';
 import { Download } from '../local-models/download.svelte';
 import { t } from '../locale';
@@ -26,6 +26,7 @@ import type { Stored } from '../ui/stored.svelte';
 import type { Toasts } from '../ui/toasts.svelte';
 import type { DialogId, DialogRequest } from './dialogs';
 import type { Layout } from './layout.svelte';
+import { Seats } from './seats.svelte';
 
 /** What the conversation on screen can be asked to do. */
 export interface ConversationControls {
@@ -71,6 +72,8 @@ export class App implements Services, Agents {
   readonly attention: Attention;
   readonly history: History;
   readonly draftOf = draftShelf();
+  readonly seats: Seats;
+  /** The agent on screen, or the active one of two. */
   readonly session: Session | undefined;
   conversation: ConversationControls | undefined;
   #dialog = $state.raw<OpenDialog>();
@@ -94,6 +97,7 @@ export class App implements Services, Agents {
       onBoard: desk.onBoard,
       isCurrent: () => desk.current === this,
       makeCurrent: () => (desk.chosen.value = this.id),
+      turningTo: (id) => this.seats.turningTo(id),
       draftOf: (id) => this.draftOf(id),
       changed: (session) => this.attention.follow(session, machine?.name),
       offerSessions: (resuming) => {
@@ -105,10 +109,12 @@ export class App implements Services, Agents {
     this.board = new Board(backend, this.navigator.overview);
     this.figures = new FigureBook(backend);
     this.#sessionId = $derived(this.navigator.shown?.id);
-    this.session = $derived(this.#sessionId ? new Session(backend, this.#sessionId) : undefined);
+    this.seats = new Seats(backend, this.navigator, storageSuffix);
+    this.session = $derived(this.seats.sessionIn(this.seats.activeSeat));
     this.history = new History(this, {
       overview: this.navigator.overview,
       shownId: () => this.#sessionId,
+      openBeside: (sessionId) => this.openBeside(sessionId),
       ask: (action, session) => this.openDialog(action, session),
       open: (sessionId, finding) => {
         this.open(sessionId);
@@ -146,6 +152,16 @@ export class App implements Services, Agents {
   open(sessionId: string): void {
     this.navigator.open(sessionId);
     this.#showConversation();
+  }
+
+  openBeside(sessionId: string): void {
+    this.seats.add(sessionId);
+    this.open(sessionId);
+  }
+
+  /** Waits for the page, since the conversation may be coming out from behind another pane. */
+  focusConversation(): void {
+    void tick().then(() => this.conversation?.focus());
   }
 
   review(sessionId: string): void {
@@ -223,7 +239,7 @@ export class App implements Services, Agents {
     const composed = this.draftOf(sessionId);
     if (regained) composed.withdraw(regained);
     composed.restore(draft ? [draft, ...queued] : queued);
-    void tick().then(() => this.conversation?.focus());
+    this.focusConversation();
   }
 
   /** Does what a slash command has asked of the window. */
@@ -267,6 +283,6 @@ export class App implements Services, Agents {
 
   #showConversation(): void {
     this.layout.show('conversation');
-    this.conversation?.focus();
+    this.focusConversation();
   }
 }

@@ -31,13 +31,18 @@ export class Desk implements Shared {
     this.machines = new Machines(backend, (...machine) => new App(this, ...machine));
     this.apps = $derived([this.local, ...this.machines.apps]);
     this.current = $derived(this.#pick());
+    layout.scene = () => this.current;
     shell.onOpen((id) => this.apps.find((app) => app.navigator.overview.session(id))?.open(id));
   }
 
-  /** The id of the session that the user is looking at, or `board`. */
-  get inView(): string | undefined {
-    if (!this.hasFocus) return undefined;
-    return this.current.navigator.showsBoard ? 'board' : this.current.session?.id;
+  /** The ids of the sessions that the user is looking at, or `board`. */
+  get inView(): string[] {
+    const { navigator, seats } = this.current;
+    if (!this.hasFocus) return [];
+    if (navigator.showsBoard) return ['board'];
+    return seats.all
+      .filter(({ seat }) => seat === seats.activeSeat || this.layout.isInFront(seat))
+      .map(({ session }) => session.id);
   }
 
   /** The sessions of all machines, in the sidebar's order. */

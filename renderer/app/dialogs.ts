@@ -10,32 +10,18 @@ import type {
   SessionSummary,
 } from '../backend/contract';
 import type { Session } from '../conversation/session.svelte';
-import DeleteDialog from '../history/DeleteDialog.svelte';
 import RenameDialog from '../history/RenameDialog.svelte';
 import SearchDialog from '../history/SearchDialog.svelte';
-import CommitDialog from '../landing/CommitDialog.svelte';
 import WizardDialog from '../local-models/WizardDialog.svelte';
 import { t } from '../locale';
-import MemoryDialog from '../memory/MemoryDialog.svelte';
 import Palette from '../palette/Palette.svelte';
 import type { PaletteSource } from '../palette/search';
-import PluginsDialog from '../plugin-store/PluginsDialog.svelte';
-import FolderPicker from '../projects/FolderPicker.svelte';
 import type { Navigator } from '../projects/navigator.svelte';
 import NewAgentDialog from '../projects/NewAgentDialog.svelte';
 import type { ProtectionView } from '../protection/protection.svelte';
-import SandboxDialog from '../protection/SandboxDialog.svelte';
-import TrustDialog from '../protection/TrustDialog.svelte';
-import RaceDialog from '../race/RaceDialog.svelte';
 import type { Machines } from '../remote/machines.svelte';
-import MachinesDialog from '../remote/MachinesDialog.svelte';
 import type { Page } from '../settings/pages';
-import SettingsDialog from '../settings/SettingsDialog.svelte';
-import ShareDialog from '../sharing/ShareDialog.svelte';
 import type { Services } from '../ui/services';
-import RestoreDialog from '../undo/RestoreDialog.svelte';
-import UsageDialog from '../usage/UsageDialog.svelte';
-import WorktreesDialog from '../worktrees/WorktreesDialog.svelte';
 import KeysDialog from './KeysDialog.svelte';
 import type { Shortcut } from './shortcuts';
 
@@ -73,7 +59,10 @@ interface Dialog<Id extends string, Subject, Props extends Closable> {
   id: Id;
   /** Puts the dialog in the palette, which needs it to open without a subject. */
   title?: undefined extends NoInfer<Subject> ? string : never;
-  component: Component<Props>;
+  /** For a dialog that must be there before the next key. Any other has `load`. */
+  component?: Component<Props>;
+  /** Is called when the dialog opens, so that its code costs nothing before. */
+  load?: () => Promise<{ default: Component<Props> }>;
   /** The dialog closes once this gives `undefined`. */
   props: (
     context: DialogContext,
@@ -120,7 +109,7 @@ export const DIALOGS = [
   dialog({
     id: 'settings',
     title: t.keys.settings,
-    component: SettingsDialog,
+    load: () => import('../settings/SettingsDialog.svelte'),
     props: ({ app }, first: Page | undefined) => ({
       session: app.session?.state,
       project: app.navigator.project,
@@ -139,41 +128,61 @@ export const DIALOGS = [
   dialog({
     id: 'connect',
     title: t.machines.title,
-    component: MachinesDialog,
+    load: () => import('../remote/MachinesDialog.svelte'),
     props: ({ machines }) => ({ machines }),
     isLocal: true,
   }),
   dialog({
     id: 'share',
     title: t.share.title,
-    component: ShareDialog,
+    load: () => import('../sharing/ShareDialog.svelte'),
     props: ({ app }) => ({ navigator: app.navigator }),
   }),
   dialog({
     id: 'commit',
     title: t.commit.open,
-    component: CommitDialog,
+    load: () => import('../landing/CommitDialog.svelte'),
     props: (_context, sessionId: string | undefined) =>
       sessionId === undefined ? undefined : { target: { sessionId } },
     isAvailable: ({ session }) => session !== undefined,
     subjectAtHand: ({ session }) => session?.id,
   }),
-  dialog({ id: 'race', title: t.board.race, component: RaceDialog, ...forProject }),
-  dialog({ id: 'worktrees', title: t.board.worktrees, component: WorktreesDialog, ...forProject }),
-  dialog({ id: 'plugins', title: t.plugins.title, component: PluginsDialog, props: forSession }),
+  dialog({
+    id: 'race',
+    title: t.board.race,
+    load: () => import('../race/RaceDialog.svelte'),
+    ...forProject,
+  }),
+  dialog({
+    id: 'worktrees',
+    title: t.board.worktrees,
+    load: () => import('../worktrees/WorktreesDialog.svelte'),
+    ...forProject,
+  }),
+  dialog({
+    id: 'plugins',
+    title: t.plugins.title,
+    load: () => import('../plugin-store/PluginsDialog.svelte'),
+    props: forSession,
+  }),
   dialog({ id: 'setup', title: t.firstRun.local, component: WizardDialog, props: forSession }),
-  dialog({ id: 'usage', title: t.usage.show, component: UsageDialog, props: forSession }),
-  dialog({ id: 'memory', component: MemoryDialog, props: forSession }),
+  dialog({
+    id: 'usage',
+    title: t.usage.show,
+    load: () => import('../usage/UsageDialog.svelte'),
+    props: forSession,
+  }),
+  dialog({ id: 'memory', load: () => import('../memory/MemoryDialog.svelte'), props: forSession }),
   dialog({
     id: 'resume',
     component: SearchDialog,
     props: (_context, resuming: Focus['resuming']) => resuming && { resuming },
   }),
   dialog({ id: 'rename', component: RenameDialog, props: forSummary }),
-  dialog({ id: 'delete', component: DeleteDialog, props: forSummary }),
+  dialog({ id: 'delete', load: () => import('../history/DeleteDialog.svelte'), props: forSummary }),
   dialog({
     id: 'folder',
-    component: FolderPicker,
+    load: () => import('../projects/FolderPicker.svelte'),
     props: ({ app }, note: string | undefined) => ({
       note,
       add: (folder: string) => app.navigator.addProject(folder),
@@ -191,7 +200,7 @@ export const DIALOGS = [
   }),
   dialog({
     id: 'restore',
-    component: RestoreDialog,
+    load: () => import('../undo/RestoreDialog.svelte'),
     props({ app, close }, { sessionId, target }: { sessionId: string; target: RestoreTarget }) {
       const ondone = (result: RestoreResult) => {
         close();
@@ -202,7 +211,7 @@ export const DIALOGS = [
   }),
   dialog({
     id: 'trust',
-    component: TrustDialog,
+    load: () => import('../protection/TrustDialog.svelte'),
     props: ({ app: { protection, navigator }, close }) =>
       protection.current && {
         project: navigator.project?.name ?? '',
@@ -218,7 +227,7 @@ export const DIALOGS = [
   }),
   dialog({
     id: 'sandbox',
-    component: SandboxDialog,
+    load: () => import('../protection/SandboxDialog.svelte'),
     props: ({ app: { protection } }) =>
       protection.current && {
         sandbox: protection.current.sandbox,

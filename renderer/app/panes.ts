@@ -33,6 +33,8 @@ interface Pane<Id extends PaneId, Props extends object> {
   isAvailable?: (services: Services) => boolean;
   /** Whether the pane is shown until the user hides it. */
   startsOpen?: boolean;
+  /** Whether its first place is below the panes that share Changes' group of tabs. */
+  startsBelow?: boolean;
   /** Selects the part that takes keys. The shortcut leads there, and only from there hides the pane. */
   keyboardTarget?: string;
   background?: string;
@@ -63,6 +65,7 @@ export const PANES = [
     shortcut: { key: '`', code: 'Backquote', control: true },
     isAvailable: ({ backend }) => backend.may('terminals'),
     startsOpen: true,
+    startsBelow: true,
     keyboardTarget: '.xterm',
     background: 'var(--sidebar)',
   }),

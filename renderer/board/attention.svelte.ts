@@ -16,8 +16,8 @@ export class Attention {
 
   constructor(
     private readonly shell: Shell,
-    /** What the user has before their eyes: a session's id, the board, or nothing of ours. */
-    private readonly inView: () => string | undefined,
+    /** What the user has before their eyes: the ids of sessions, or `board`. */
+    private readonly inView: () => string[],
   ) {}
 
   isUnseen(sessionId: string): boolean {
@@ -39,12 +39,12 @@ export class Attention {
     if (column === 'working' || column === null || isStopped) return this.see(id);
 
     const isNews = before && before.what !== what && (before.wasAtWork || column === 'needs_you');
-    if (!isNews || card === null || this.inView() === id) return;
+    if (!isNews || card === null || this.inView().includes(id)) return;
     const others = this.#unseen.value.filter((each) => each !== id);
     // A landing that went well leaves nothing to look at.
     const isSettled = before.state === 'landing' && column !== 'needs_you';
     if (!isSettled) this.#unseen.value = [...others, id].slice(-MOST_REMEMBERED);
-    if (this.inView() === 'board') return;
+    if (this.inView().includes('board')) return;
     const detail = approval?.summary ?? question?.text ?? problemOf(session);
 
     const body = (detail ? `${label}: ${detail}` : label).slice(0, LONGEST_BODY);

@@ -24,7 +24,6 @@
 </script>
 
 <header class="pane-bar row">
-  <h2>{t.panes.changes}</h2>
   <Select
     class="pill"
     style="flex: none; max-width: 150px"

@@ -40,7 +40,7 @@ export class Visit implements Services, Agents {
     this.backend = backend;
     this.board = new Board(backend, this.overview);
     this.figures = new FigureBook(backend);
-    this.attention = new Attention(shell, () => this.sessionId ?? 'board');
+    this.attention = new Attention(shell, () => [this.sessionId ?? 'board']);
     backend.subscribe(
       'overview',
       {},

@@ -9,6 +9,9 @@
     history.overview.session(sessionId)?.archived ? 'unarchive' : 'archive',
   );
   const items = $derived([
+    ...(history.shown && history.shown.id !== sessionId
+      ? [{ label: t.panes.openBeside, run: () => history.openBeside(sessionId) }]
+      : []),
     { label: t.history.menu.find, run: () => history.open(sessionId, {}) },
     ...(['rename', archiving, 'export', 'delete'] as const).map((action) => ({
       label: t.history.menu[action],

@@ -11,6 +11,7 @@ interface HistoryHooks {
   overview: Overview;
   shownId(): string | undefined;
   open(sessionId: string, finding?: Finding): void;
+  openBeside(sessionId: string): void;
   /** Opens the action's dialog. */
   ask(action: 'rename' | 'delete', session: SessionSummary): void;
 }
@@ -42,6 +43,10 @@ export class History {
   async open(sessionId: string, finding?: Finding): Promise<void> {
     await this.services.backend.call('history/bringUp', { sessionId });
     this.hooks.open(sessionId, finding);
+  }
+
+  openBeside(sessionId: string): void {
+    this.hooks.openBeside(sessionId);
   }
 
   /** Opens the session as `coppice -r ID` would have, with the other flags of that command. */

@@ -2,6 +2,7 @@
 import { act, actionsOf } from '../app/actions';
 import type { App } from '../app/app.svelte';
 import type { Desk } from '../app/desk.svelte';
+import { paneCommands, titleOf } from '../app/pane-commands';
 import { spelling } from '../app/shortcuts';
 import { t } from '../locale';
 import { labelsOf, pageNames } from '../settings/pages';
@@ -9,12 +10,13 @@ import { preferences } from '../settings/preferences.svelte';
 import type { Entry } from './search';
 
 /** The bars whose buttons depend on what is open: Land, Check, the dev server, a new terminal. */
-const BARS = ':is([data-actions], .pane-bar) button:enabled:not([aria-current], [aria-pressed])';
+const BARS =
+  ':is([data-actions], .pane-bar) button:enabled:not([aria-current], [aria-pressed], [inert] *)';
 
 export function entriesOf(desk: Desk, app: App): Entry[] {
   const own = actions(desk, app);
   const onScreen = buttons().filter(({ label }) => !own.some((each) => each.label === label));
-  return [...own, ...onScreen, ...agents(desk), ...settings(app)];
+  return [...own, ...onScreen, ...agents(desk), ...settings(app), ...panes(app)];
 }
 
 export async function commandsOf({
@@ -53,6 +55,23 @@ function buttons(): Entry[] {
     const label = (button.ariaLabel ?? (button.title || button.innerText)).trim();
     return label ? { label, description: t.palette.onScreen, run: () => button.click() } : [];
   });
+}
+
+function panes(app: App): Entry[] {
+  const { session, layout, navigator } = app;
+  if (!session) return [];
+  const title = titleOf(app, layout.current);
+  const arranging = paneCommands(app, layout.current).map(({ label, run }) => ({
+    label: t.panes.command(title, label),
+    run,
+  }));
+  const pairing = navigator.allListed
+    .filter(({ id }) => id !== session.id)
+    .map(({ id, title }) => ({
+      label: t.panes.command(t.panes.openBeside, title || t.conversation.untitled),
+      run: () => app.openBeside(id),
+    }));
+  return [...arranging, ...pairing];
 }
 
 function agents(desk: Desk): Entry[] {

@@ -16,6 +16,8 @@ export interface NavigatorHooks {
   /** Whether the window shows this machine, and not another. */
   isCurrent(): boolean;
   makeCurrent(): void;
+  /** Is called while the session that is being left is still the active one. */
+  turningTo(sessionId: string): void;
   draftOf: (sessionId: string) => Draft;
   changed(session: AgentSummary): void;
   offerSessions(resuming: NonNullable<Focus['resuming']>): void;
@@ -95,6 +97,7 @@ export class Navigator {
   }
 
   open(sessionId: string, projectId = this.overview.session(sessionId)?.projectId ?? ''): void {
+    this.hooks.turningTo(sessionId);
     this.#place.value = { projectId, sessionId };
     this.hooks.onBoard.value = false;
     this.hooks.makeCurrent();

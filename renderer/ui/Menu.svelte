@@ -54,7 +54,7 @@
       onCloseAutoFocus={(event) => event.preventDefault()}
       onkeydown={closingOnEscape(() => ((open = false), trigger?.focus()))}
     >
-      {#each items as item (item.label)}
+      {#each items as item, index (index)}
         <DropdownMenu.Item
           class={['item', { problem: item.isDanger }]}
           disabled={item.disabled}

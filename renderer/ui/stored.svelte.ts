@@ -24,6 +24,10 @@ export class Stored<Value> {
     }
   }
 
+  reset(): void {
+    this.value = this.fallback;
+  }
+
   #load(): Value {
     try {
       const saved: unknown = JSON.parse(localStorage.getItem(this.key) ?? 'null');

@@ -72,9 +72,20 @@ test('a terminal keeps its scrollback and its Ctrl keys, has tabs, takes a flood
     await expect(window.screen).toContainText(pattern);
     return Number(pattern.exec(await window.screen.textContent())[1]);
   };
+  // The desktop's first window.
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await expect.poll(async () => (await window.terminal.boundingBox()).width).toBeLessThan(650);
   const before = await columns('before');
+  expect(before).toBeGreaterThanOrEqual(80);
+  expect(
+    (await page.getByRole('region', { name: 'Conversation' }).boundingBox()).width,
+  ).toBeGreaterThan(560);
+  await expect(window.changes).toBeInViewport({ ratio: 0.99 });
+  await window.button('Maximise: Terminal').click();
+  expect(await columns('maximised')).toBeGreaterThan(150);
+  await window.button('Restore: Terminal').click();
   await window.button('Show or hide: Changes').click();
-  expect(await columns('after')).toBeGreaterThan(before);
+  expect(await columns('after')).toBe(before);
   await page.keyboard.press('Control+b');
   await expect(window.sidebar).toBeVisible();
 
@@ -88,7 +99,10 @@ test('a terminal keeps its scrollback and its Ctrl keys, has tabs, takes a flood
   await expect(window.changes).toBeVisible();
 });
 
-test('panes and theme are remembered, and a narrow window has tabs', async ({ open, page }) => {
+test('panes are dragged and arranged, they and the theme are remembered, and a narrow window has tabs', async ({
+  open,
+  page,
+}) => {
   const window = await open();
   await window.composer.press('ControlOrMeta+b');
   await page.keyboard.press('ControlOrMeta+,');
@@ -102,14 +116,82 @@ test('panes and theme are remembered, and a narrow window has tabs', async ({ op
   await expect(window.sidebar).toHaveCount(0);
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'light');
 
-  await page.setViewportSize({ width: 1100, height: 800 });
-  await expect
-    .poll(
-      async () => (await window.terminal.boundingBox()).x - (await window.changes.boundingBox()).x,
-    )
-    .toBe(0);
+  const tab = (name) => page.getByRole('tab', { name });
+  const boxOf = (pane) => pane.boundingBox();
+  const dragTab = async (name, to) => {
+    await tab(name).hover({ position: { x: 14, y: 14 } });
+    await page.mouse.down();
+    await page.mouse.move(to.x, to.y, { steps: 6 });
+    await page.mouse.up();
+  };
+  await window.type('echo kept-$((6 * 7))');
+  const screen = await window.screen.elementHandle();
+  const changes = await boxOf(window.changes);
+  await dragTab('Terminal', { x: changes.x + 300, y: changes.y - 15 });
+  await expect(window.changes).toHaveCount(0);
+  await tab('Changes').click({ position: { x: 14, y: 14 } });
+  await expect(window.terminal).toHaveCount(0);
+  await dragTab('Terminal', { x: 800, y: 925 });
+  await expect.poll(async () => (await boxOf(window.terminal))?.width).toBe(1600);
+  expect(await screen.evaluate((rows) => rows.isConnected)).toBe(true);
+
+  // The palette and the keys do as much.
+  await window.changes.click();
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.keyboard.type('Changes: Wider');
+  await page.keyboard.press('Enter');
+  await expect.poll(async () => (await boxOf(window.changes)).width).toBeCloseTo(960, -1);
+  await page
+    .getByRole('separator', { name: 'Resize the panes' })
+    .and(page.locator('[aria-orientation=vertical]'))
+    .press('ArrowRight');
+  await page.reload();
+  await expect.poll(async () => (await boxOf(window.changes))?.width).toBeCloseTo(936, -1);
+  expect(await window.barriers()).toEqual([]);
+  await window.button('Arrange: Changes').click();
+  await page.getByRole('menuitem', { name: 'Reset the layout' }).click();
+  await expect.poll(async () => (await boxOf(window.terminal)).x).toBeGreaterThan(800);
+
   await page.setViewportSize({ width: 400, height: 800 });
   await expect(window.changes).toHaveCount(0);
   await page.getByRole('tab', { name: 'Changes' }).click();
   await expect(window.changes).toContainText('No changes');
+});
+
+test('two agents stand side by side, and the keys and panes follow the one in use', async ({
+  open,
+  page,
+}) => {
+  const window = await open();
+  await window.send('First');
+  await expect(window.sidebar).toContainText('First');
+  await window.sidebar.getByRole('button', { name: /^New agent Alt/ }).click();
+  await window.button('Start').click();
+  await expect(page.getByText(/^What should be done/)).toBeVisible();
+  await window.send('Second');
+  await expect(window.sidebar).toContainText('Second');
+  await window.sidebar.getByTitle('First').click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Open side by side' }).click();
+
+  const [first, second] = ['First', 'Second'].map((name) => page.getByRole('region', { name }));
+  const heading = page.getByRole('heading', { level: 2, name: /^(First|Second)$/ });
+  await expect(first.getByRole('textbox')).toBeFocused();
+  await expect(heading).toHaveText('First');
+  const log = await first.getByRole('log').elementHandle();
+  await second.getByRole('textbox').click();
+  await page.keyboard.type('Only here\n');
+  await expect(second.getByRole('log')).toContainText('Only here');
+  await expect(heading).toHaveText('Second');
+  expect(await log.evaluate((own) => [own.isConnected, /Only/.test(own.textContent)])).toEqual([
+    true,
+    false,
+  ]);
+
+  await page.reload();
+  await expect(second.getByRole('textbox')).toBeFocused();
+  expect((await second.boundingBox()).x).toBeLessThan((await first.boundingBox()).x);
+  await window.button('Arrange: Second').click();
+  await page.getByRole('menuitem', { name: 'Close' }).click();
+  await expect(heading).toHaveText('First');
+  await expect(window.composer).toBeFocused();
 });
