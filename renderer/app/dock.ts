@@ -104,6 +104,10 @@ export class Dock {
 
   dispose(): void {
     this.#listening.abort();
+    // Svelte may have taken the host out of the page already, where `Widget.detach` would throw.
+    MessageLoop.sendMessage(this.#panel, Widget.Msg.BeforeDetach);
+    this.#panel.node.remove();
+    MessageLoop.sendMessage(this.#panel, Widget.Msg.AfterDetach);
     this.#panel.dispose();
     this.hooks.dragging(false);
   }
