@@ -10,6 +10,7 @@ import { createApp } from './features/app';
 import { createBoard } from './features/board';
 import { createChanges } from './features/changes';
 import { createChecks } from './features/checks';
+import { createFiles } from './features/files';
 import { createHistory } from './features/history';
 import { createImages } from './features/images';
 import { createInstructions } from './features/instructions';
@@ -67,6 +68,7 @@ function addFeatures(host: FeatureHost): Guests {
   host.add(createAgents(engine));
   host.add(createQuestions(engine));
   host.add(createImages(engine));
+  host.add(createFiles(engine, guests));
   host.add(createHistory(engine));
   host.add(createBoard(engine, { repositories, checksOf, checkAfter, queueOf, racesOf }));
   host.add(createModels(engine));

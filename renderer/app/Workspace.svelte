@@ -5,6 +5,7 @@
   import StandingBar from '../board/StandingBar.svelte';
   import { Changes } from '../changes/changes.svelte';
   import type { Session } from '../conversation/session.svelte';
+  import { fileLinksOf } from '../files/tabs.svelte';
   import { t } from '../locale';
   import { makeWayForChoice } from '../models/first-run.svelte';
   import ConflictNote from '../review/ConflictNote.svelte';
@@ -61,13 +62,7 @@
     fork: (entryId) => void app.fork(entryId).catch(app.toasts.report),
   });
 
-  if (app.backend.may('editor/open'))
-    provideFileLinks({
-      // Without an answer, a path is only text.
-      existing: (paths) =>
-        app.backend.call('editor/existing', { sessionId: session.id, paths }).catch(() => []),
-      open: ({ path, line }) => void changes.openInEditor(path, line).catch(app.toasts.report),
-    });
+  provideFileLinks(fileLinksOf(app, session));
 
   function quote(heading: string, text: string) {
     app.draftOf(session.id).quote(heading, text);

@@ -1,4 +1,5 @@
 // All that keys, menus and the palette can have the window do. Panes and dialogs bring their own.
+import { askOfFiles } from '../files/tabs.svelte';
 import { t } from '../locale';
 import { copyDiagnostics } from '../settings/diagnostics';
 import { entryOf } from '../undo/time-travel';
@@ -87,6 +88,20 @@ const LEADING = [
     run: (app) => app.find({}),
   }),
   ...openingOf('search'),
+  action({
+    id: 'go_to_file',
+    title: t.files.find.title,
+    shortcut: { key: 'P', code: 'KeyP', orShift: true },
+    isAvailable: ({ session }) => session !== undefined,
+    run: (app) => askOfFiles(app, app.session, 'find'),
+  }),
+  action({
+    id: 'search_files',
+    title: t.files.search.title,
+    shortcut: { key: 'H', code: 'KeyH', shift: true },
+    isAvailable: ({ session }) => session !== undefined,
+    run: (app) => askOfFiles(app, app.session, 'search'),
+  }),
   action({
     id: 'previous_message',
     title: t.keys.previous_message,

@@ -1,6 +1,7 @@
 // The panes beside the conversation, in the order in which they stand. The layout, the title bar,
 // the narrow window's tabs, the palette and the keys all follow from this table.
 import FileDiff from '@lucide/svelte/icons/file-diff';
+import FolderTree from '@lucide/svelte/icons/folder-tree';
 import SquareTerminal from '@lucide/svelte/icons/square-terminal';
 import type { Component } from 'svelte';
 import type { Changes } from '../changes/changes.svelte';
@@ -54,6 +55,16 @@ export const PANES = [
     shortcut: { key: 'D', code: 'KeyD', shift: true },
     isAvailable: ({ backend }) => backend.may('changes'),
     startsOpen: true,
+  }),
+  pane({
+    id: 'files',
+    title: t.panes.files,
+    icon: FolderTree,
+    load: () => import('../files/FilesPane.svelte'),
+    props: ({ session: { id, state }, view, quote }) =>
+      state && { sessionId: id, cwd: state.cwd, focus: view, quote },
+    shortcut: { key: 'E', code: 'KeyE', shift: true },
+    keyboardTarget: '.files',
   }),
   pane({
     id: 'terminal',

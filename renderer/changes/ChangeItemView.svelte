@@ -3,11 +3,12 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import CircleQuestionMark from '@lucide/svelte/icons/circle-question-mark';
   import MessageSquare from '@lucide/svelte/icons/message-square';
-  import SquareArrowOutUpRight from '@lucide/svelte/icons/square-arrow-out-up-right';
+  import FileCode from '@lucide/svelte/icons/file-code';
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import { t } from '../locale';
   import ThreadCard from '../review/ThreadCard.svelte';
   import Counts from '../ui/Counts.svelte';
+  import { useFileLinks } from '../ui/file-links';
   import { useServices } from '../ui/services';
   import type { Changes } from './changes.svelte';
   import type { ChangeItem } from './diff-rows';
@@ -15,6 +16,7 @@
 
   const { item, changes }: { item: ChangeItem; changes: Changes } = $props();
   const { backend, toasts } = useServices();
+  const links = useFileLinks();
   const file = $derived(changes.byPath.get(item.path));
   const row = $derived(item.row);
 
@@ -29,8 +31,8 @@
     else changes.revert(file, hunk).catch(toasts.report);
   }
 
-  function edit(line?: number) {
-    changes.openInEditor(item.path, line).catch(toasts.report);
+  function edit(line = changes.firstLineOf(item.path)) {
+    links?.open({ path: item.path, line });
   }
 </script>
 
@@ -41,7 +43,7 @@
 {:else if row?.kind === 'hunk' && backend.may('changes/revert') && file?.base && file.status !== 'deleted'}
   <div class="hunk row dim">
     <span class="grow clip">{row.text}</span>
-    {#if backend.may('editor/open')}
+    {#if links}
       <button onclick={() => edit(row.firstChange)}>{t.editor.openHunk}</button>
       <span aria-hidden="true">·</span>
     {/if}
@@ -90,10 +92,10 @@
         </span>
       {/if}
     </button>
-    {#if file.status !== 'deleted' && file.opaque !== 'folder' && backend.may('editor/open')}
+    {#if file.status !== 'deleted' && file.opaque !== 'folder' && links}
       {const label = $derived(t.editor.open(file.path))}
       <button class="icon-button" aria-label={label} title={label} onclick={() => edit()}>
-        <SquareArrowOutUpRight size={14} />
+        <FileCode size={14} />
       </button>
     {/if}
     {#if backend.may('changes/revert')}<button

@@ -99,11 +99,10 @@ export class Changes {
     return this.comments.follow();
   }
 
-  /** A file opens at its first change unless a line is given. Without a path, the folder opens. */
-  openInEditor(path?: string, line?: number): Promise<void> {
-    const hunk = this.#diffs.get(path ?? '')?.hunks[0];
-    line ??= hunk && firstChangeOf(hunk);
-    return this.backend.call('editor/open', { sessionId: this.sessionId, path, line });
+  /** The line of the file's first change, once its diff has come. */
+  firstLineOf(path: string): number | undefined {
+    const hunk = this.#diffs.get(path)?.hunks[0];
+    return hunk && firstChangeOf(hunk);
   }
 
   #followScope(): () => void {

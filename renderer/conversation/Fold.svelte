@@ -10,33 +10,39 @@
     openByDefault?: boolean;
     /** Plain words get a chevron. A snippet brings its own mark. */
     heading: string | Snippet;
+    /** A control at the end of the heading's line. */
+    beside?: Snippet;
     children: Snippet;
   }
 
-  const { id, folds, openByDefault, heading, children }: Props = $props();
+  const { id, folds, openByDefault, heading, beside, children }: Props = $props();
   const open = $derived(folds.isOpen(id, openByDefault));
 </script>
 
-<button class="row" data-fold={id} aria-expanded={open} onclick={() => folds.set(id, !open)}>
-  {#if typeof heading === 'string'}
-    {const Chevron = $derived(open ? ChevronDown : ChevronRight)}
-    <Chevron size={14} color="var(--dim)" /><span class="dim clip">{heading}</span>
-  {:else}
-    {@render heading()}
-  {/if}
-</button>
-{#if open}<div>{@render children()}</div>{/if}
+<div class="head">
+  <button class="row grow" data-fold={id} aria-expanded={open} onclick={() => folds.set(id, !open)}>
+    {#if typeof heading === 'string'}
+      {const Chevron = $derived(open ? ChevronDown : ChevronRight)}
+      <Chevron size={14} color="var(--dim)" /><span class="dim clip">{heading}</span>
+    {:else}
+      {@render heading()}
+    {/if}
+  </button>{@render beside?.()}
+</div>
+{#if open}<div class="body">{@render children()}</div>{/if}
 
 <style>
-  button {
-    width: calc(100% + 12px);
+  .head {
+    display: flex;
     margin: 0 -6px;
+  }
+  button {
     padding: 2px 6px;
   }
   button:hover {
     background: var(--hover);
   }
-  div {
+  .body {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 4px;

@@ -2,13 +2,17 @@
   import Check from '@lucide/svelte/icons/check';
   import CircleDashed from '@lucide/svelte/icons/circle-dashed';
   import CircleQuestionMark from '@lucide/svelte/icons/circle-question-mark';
+  import FileCode from '@lucide/svelte/icons/file-code';
   import LoaderCircle from '@lucide/svelte/icons/loader-circle';
   import X from '@lucide/svelte/icons/x';
-  import type { ToolRow } from '../backend/contract';
+  import { untrack } from 'svelte';
+  import type { ToolRow, View } from '../backend/contract';
+  import { placeOf } from '../files/tool-place';
   import { t } from '../locale';
   import UnconfinedMark from '../protection/UnconfinedMark.svelte';
   import { nameOf } from '../sharing/people';
   import Counts from '../ui/Counts.svelte';
+  import { useFileLinks } from '../ui/file-links';
   import { duration } from '../ui/format';
   import { useServices } from '../ui/services';
   import { failurePreview } from './failure-preview';
@@ -16,6 +20,7 @@
   import type { Folds } from './folds.svelte';
   import Images from './Images.svelte';
   import NamedImages from './NamedImages.svelte';
+  import { PathLinker } from './path-linker';
   import { purposeOf } from './purpose';
   import type { Session } from './session.svelte';
   import ViewBlock from './ViewBlock.svelte';
@@ -50,6 +55,15 @@
       folds.isOpen(row.id),
   );
   const { backend } = useServices();
+  const links = useFileLinks();
+  const place = $derived(links && placeOf(row));
+
+  /** What a search or a command prints names files. What is read from a file is only its text. */
+  function linkPaths(output: HTMLElement) {
+    const linker = links && !untrack(() => place) ? new PathLinker(output, links) : undefined;
+    linker?.update([...output.querySelectorAll('pre')]);
+    return () => linker?.stop();
+  }
 </script>
 
 {#snippet heading()}
@@ -71,7 +85,16 @@
   {/if}
 {/snippet}
 
-<Fold id={row.id} {folds} {heading} openByDefault={Boolean(output)}>
+{#snippet beside()}
+  {#if place}
+    {const label = $derived(t.editor.open(place.path))}
+    <button class="icon-button" aria-label={label} title={label} onclick={() => links?.open(place)}>
+      <FileCode size={13} />
+    </button>
+  {/if}
+{/snippet}
+
+<Fold id={row.id} {folds} {heading} {beside} openByDefault={Boolean(output)}>
   {#if command}
     {#if !output}<ViewBlock view={{ type: 'command', command }} />{/if}
   {:else if (!verb || !outcome || outcome.isError || row.tool === 'ask_user') && Object.keys(row.args).length > 0}
@@ -80,10 +103,11 @@
   {#if outcome}
     {#if outcome.view && 'title' in outcome.view}<h3>{outcome.view.title}</h3>{/if}
     {#if outcome.view || outcome.text}
-      <ViewBlock
-        view={outcome.view ?? { type: 'text', text: outcome.text }}
-        failed={outcome.isError && command !== undefined}
-      />
+      {const view = $derived<View>(outcome.view ?? { type: 'text', text: outcome.text })}
+      <!-- The links are put into the text as it is drawn, so another text is drawn anew. -->
+      {#key 'text' in view && view.text}<div {@attach linkPaths}>
+          <ViewBlock {view} failed={outcome.isError && command !== undefined} />
+        </div>{/key}
     {/if}
     <Images sessionId={session.id} images={outcome.images} />
   {:else if output}
@@ -110,6 +134,10 @@
 {/if}
 
 <style>
+  .icon-button {
+    width: 22px;
+    height: 22px;
+  }
   span {
     flex: none;
   }

@@ -7,9 +7,14 @@
   import { Changes } from '../changes/changes.svelte';
   import ChangesPane from '../changes/ChangesPane.svelte';
   import { Session } from '../conversation/session.svelte';
+  import { fileLinksOf } from '../files/tabs.svelte';
   import { t } from '../locale';
+  import { provideFileLinks } from '../ui/file-links';
+  import { messageOf } from '../ui/format';
   import { live } from '../ui/live.svelte';
   import { narrow } from '../ui/media.svelte';
+  import Placeholder from '../ui/Placeholder.svelte';
+  import Segments from '../ui/Segments.svelte';
   import { worktreeOf } from '../worktrees/worktrees.svelte';
   import GuestBar from './GuestBar.svelte';
   import GuestConversation from './GuestConversation.svelte';
@@ -22,15 +27,23 @@
   const { backend } = visit;
   const session = new Session(backend, sessionId);
   const changes = new Changes(backend, sessionId);
+  const seesFiles = backend.may('files/read');
+  if (seesFiles) provideFileLinks(fileLinksOf(visit, session));
+  const focus = $state({ wantsFocus: false });
   const worktree = $derived(worktreeOf(backend, project.folder, summary));
   const terminals = $derived(live(backend, 'terminals/shared', { sessionId })?.terminals ?? []);
   const tabs = $derived([
     'conversation',
     'changes',
+    ...(seesFiles ? (['files'] as const) : []),
     ...(terminals.length > 0 ? (['terminal'] as const) : []),
   ] as const);
   const tab = $derived(tabs.find((each) => each === visit.tab) ?? 'conversation');
-  const shows = (pane: Tab) => (narrow.matches ? pane === tab : tabs.some((each) => each === pane));
+  /** In a wide window, the files take the place of the changes. */
+  const hidden = $derived(tab === 'files' ? 'changes' : 'files');
+  const shows = (pane: Tab) =>
+    narrow.matches ? pane === tab : pane !== hidden && tabs.some((each) => each === pane);
+  const quote = (heading: string, text: string) => visit.draftOf(sessionId).quote(heading, text);
 
   $effect(() => session.follow());
   $effect(() => changes.follow());
@@ -51,6 +64,13 @@
   {#if !narrow.matches}
     {#if worktree}<span class="pill mono">{worktree.branch}</span>{/if}
     {@render standing()}
+    {#if seesFiles}
+      <Segments
+        label={t.files.view}
+        options={{ changes: t.panes.changes, files: t.panes.files }}
+        bind:value={() => (tab === 'files' ? tab : 'changes'), (pane) => (visit.tab = pane)}
+      />
+    {/if}
   {/if}
 </GuestBar>
 {#if narrow.matches}
@@ -67,10 +87,22 @@
 {/if}
 <div class="panes">
   {#if shows('conversation')}<section><GuestConversation {session} /></section>{/if}
-  {#if shows('changes') || shows('terminal')}
+  {#if shows('changes') || shows('files') || shows('terminal')}
     <div class="side">
       {#if shows('changes')}
         <section class="changes" aria-label={t.panes.changes}><ChangesPane {changes} /></section>
+      {/if}
+      {#if shows('files')}
+        <section class="changes" aria-label={t.panes.files}>
+          {#await import('../files/FilesPane.svelte') then { default: FilesPane }}
+            <FilesPane
+              {sessionId}
+              cwd={summary.cwd}
+              {focus}
+              quote={backend.may('proposal/add') ? quote : undefined}
+            />
+          {:catch error}<Placeholder kind="error" title={messageOf(error)} />{/await}
+        </section>
       {/if}
       {#if shows('terminal')}
         <section aria-label={t.panes.terminal}><SharedTerminals {terminals} /></section>

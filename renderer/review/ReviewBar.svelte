@@ -30,7 +30,8 @@
       class="icon-button"
       aria-label={t.editor.openFolder}
       title={t.editor.openFolder}
-      onclick={() => changes.openInEditor().catch(toasts.report)}
+      onclick={() =>
+        backend.call('editor/open', { sessionId: changes.sessionId }).catch(toasts.report)}
     >
       <SquareArrowOutUpRight size={14} />
     </button>{/if}

@@ -1,10 +1,11 @@
 <script lang="ts">
-  import SquareArrowOutUpRight from '@lucide/svelte/icons/square-arrow-out-up-right';
+  import FileCode from '@lucide/svelte/icons/file-code';
   import Trash2 from '@lucide/svelte/icons/trash-2';
   import type { ThreadView } from '../backend/contract';
   import type { Changes } from '../changes/changes.svelte';
   import { t } from '../locale';
   import { nameOf } from '../sharing/people';
+  import { useFileLinks } from '../ui/file-links';
   import { revealHidden } from '../ui/format';
   import { useServices } from '../ui/services';
   import CommentField from './CommentField.svelte';
@@ -18,6 +19,7 @@
 
   const { thread, isAdrift, changes }: Props = $props();
   const { backend, toasts } = useServices();
+  const links = useFileLinks();
   const LONGEST_QUOTE = 300;
   const comments = $derived(changes.comments);
   const place = $derived(t.comments.place(thread.line, thread.removed));
@@ -69,15 +71,15 @@
           ? ''
           : t.comments.resolvedBy(nameOf(thread.resolvedBy, backend))}
       </span>
-      {#if !thread.removed && backend.may('editor/open')}
+      {#if !thread.removed && links}
         {const label = $derived(t.editor.openAt(thread.line))}
         <button
           class="icon-button"
           aria-label={label}
           title={label}
-          onclick={() => changes.openInEditor(thread.path, thread.line).catch(toasts.report)}
+          onclick={() => links.open({ path: thread.path, line: thread.line })}
         >
-          <SquareArrowOutUpRight size={13} />
+          <FileCode size={13} />
         </button>
       {/if}
     </footer>

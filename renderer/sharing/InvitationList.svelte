@@ -11,9 +11,16 @@
   const { entrance, invitations, problem } = $derived(sharing);
   const titleOf = (id: string) => overview.session(id)?.title || words.anAgent;
 
-  function termsOf({ scope: { projectId, sessionId }, role, expiresAt }: InvitationView): string {
+  function termsOf({
+    scope: { projectId, sessionId },
+    role,
+    expiresAt,
+    seesFiles,
+  }: InvitationView): string {
     const what = sessionId ? titleOf(sessionId) : overview.project(projectId)?.name;
-    return [t.people.roles[role], what, words.until(timeOf(expiresAt))].filter(Boolean).join(' · ');
+    return [t.people.roles[role], what, seesFiles && t.panes.files, words.until(timeOf(expiresAt))]
+      .filter(Boolean)
+      .join(' · ');
   }
 
   function revoke({ detail: clicks }: MouseEvent, invitationId?: string) {

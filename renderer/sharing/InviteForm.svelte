@@ -36,13 +36,13 @@
 
   async function submit(event: SubmitEvent) {
     event.preventDefault();
-    const { name, role, seesOutput } = form;
+    const { name, role, seesOutput, seesFiles } = form;
     const scope = session && !projectId ? { sessionId: session.id } : { projectId };
     const address = sharing.isAddressFixed ? undefined : form.address;
     [isBusy, problem] = [true, ''];
     try {
       const hours = Number(form.hours);
-      const terms = { name, role, scope, hours, address, seesOutput };
+      const terms = { name, role, scope, hours, address, seesOutput, seesFiles };
       const invited = await backend.call('sharing/invite', terms);
       form.remember();
       oninvited(invited);
@@ -127,6 +127,10 @@
       {@render field('port', words.port, { required: true, pattern: '\\d{1,5}' })}
     {/if}
   {/if}
+  <label class="whole tick">
+    <input type="checkbox" bind:checked={form.seesFiles} />
+    {words.files}
+  </label>
   <label class="whole tick">
     <input type="checkbox" bind:checked={form.seesOutput} />
     {words.output}

@@ -10,6 +10,7 @@ export class InvitationForm {
   role = $state<GuestRole>('viewer');
   hours = $state('24');
   seesOutput = $state(false);
+  seesFiles = $state(false);
   reach = $state<'local' | 'network' | 'proxy'>('local');
   fields = $state({ ...NOTHING, ...remembered.value });
 

@@ -1,18 +1,24 @@
 // Paths in replies and in the terminal that lead to a file of the workspace.
 import { getContext, setContext } from 'svelte';
 
-export interface Mention {
+/** Lines and columns count from 1. */
+export interface Place {
+  path: string;
+  line?: number;
+  column?: number;
+}
+
+export interface Mention extends Place {
   /** The offsets in the text of the mention's first character, and of the one after its last. */
   start: number;
   end: number;
-  path: string;
-  line?: number;
 }
 
 export interface FileLinks {
   /** The paths that exist. Never rejects. */
   existing(paths: string[]): Promise<string[]>;
-  open(mention: Pick<Mention, 'path' | 'line'>): void;
+  /** Shows it in the Files pane. The path may be absolute. */
+  open(place: Place): void;
 }
 
 const KEY = Symbol('file links');
@@ -26,7 +32,7 @@ const WORD = /(?:\b[a-z]:(?=[\\/]))?[\p{L}\p{N}\p{M}_@+~./\\-]+/giu;
 const HAS_EXTENSION = /[^./\\]\.[a-z]\w{0,11}$/i;
 const IN_FOLDER = /[^/\\][/\\][^/\\]+$/;
 /** A line's number, as compilers, test runners, Python and forges write it. */
-const POSITION = /^(?::(\d{1,7})(?::\d+)?|\((\d{1,7})(?:,\d+)?\)|#L(\d{1,7})|", line (\d{1,7}))/;
+const POSITION = /^(?::\d{1,7}(?::\d+)?|\(\d{1,7}(?:,\d+)?\)|#L\d{1,7}|", line \d{1,7})/;
 /** Japanese and Chinese put no space around a name. */
 const SCRIPT_CHANGES = /(?<=\.[a-z]\w{0,11})(?=[^\0-\x7f])|(?<=[^\0-\x7f])(?=[a-z])/i;
 
@@ -61,7 +67,9 @@ function mentionAt(text: string, start: number, word: string): Mention[] {
   const path = word.replace(/\.+$/, '');
   if (!HAS_EXTENSION.test(path) && !IN_FOLDER.test(path)) return [];
   const after = start + path.length;
-  const [position = '', ...lines] = POSITION.exec(text.slice(after, after + 30)) ?? [];
-  const line = Number(lines.find(Boolean)) || undefined;
-  return [{ start, end: after + position.length, path, line }];
+  const [position = ''] = POSITION.exec(text.slice(after, after + 30)) ?? [];
+  const [line, column] = (position.match(/\d+/g) ?? []).map(
+    (digits) => Number(digits) || undefined,
+  );
+  return [{ start, end: after + position.length, path, line, column }];
 }

@@ -18,3 +18,10 @@ export function movedIndex(event: KeyboardEvent, index: number, length: number) 
 export interface FocusWish {
   wantsFocus: boolean;
 }
+
+/** Whether the letter is pressed with Ctrl, or with ⌘ on a Mac. Other alphabets go by its place. */
+export function isCommand(event: KeyboardEvent, letter: string, { shift = false } = {}): boolean {
+  const { key, code, ctrlKey, metaKey, altKey, shiftKey } = event;
+  const isSame = /^[ -~]$/.test(key) ? key.toUpperCase() === letter : code === `Key${letter}`;
+  return isSame && (onMac ? metaKey : ctrlKey) && !altKey && shiftKey === shift;
+}

@@ -46,7 +46,10 @@ test('an agent on another machine is followed through a dropped link and a resta
 
   await window.send('Fix the sum');
   await expect(window.changes).toContainText('a + b');
-  await expect(window.changes.getByRole('button', { name: /editor/ })).toHaveCount(0);
+  await expect(window.button('Open the folder in the editor')).toHaveCount(0);
+  await window.changes.getByRole('button', { name: 'Open sum.js in the editor' }).click();
+  await expect(window.files.locator('.cm-activeLine')).toContainText('a + b');
+  await page.keyboard.press('ControlOrMeta+Shift+D');
   await window.type('echo $((6 * 7)); until [ -e notes.md ]; do sleep 0.1; done; echo $((7 * 7))');
   await expect(window.screen).toContainText('42');
   await window.button('Board').click();
@@ -85,7 +88,7 @@ test('an agent on another machine is followed through a dropped link and a resta
   await expect(dialog).toContainText(there.home);
   await expect(window.button('Edit config.json')).toHaveCount(0);
   await page.keyboard.press('Escape');
-  await expect(window.log.getByRole('link')).toHaveCount(0);
+  await expect(window.log.getByRole('link')).toHaveCount(1);
 
   await machine.getByRole('button', { name: 'Connected' }).click();
   await window.button('Forget').click();

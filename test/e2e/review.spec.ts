@@ -97,8 +97,12 @@ test('a file opens in the editor at its first change, and a revert asks before i
   world.write('a.js', code({ 12: 99 }));
   await expect(window.changes).toContainText('= 99');
   await window.button('Open a.js in the editor').click();
+  await expect(window.files).toContainText('Line 12, column 1');
+  await window.button('More for this file').click();
+  await page.getByRole('menuitem', { name: 'Open in external editor' }).click();
   await expect.poll(() => world.read('../opened')).toBe(`--goto ${world.path('a.js')}:12\n`);
 
+  await page.keyboard.press('ControlOrMeta+Shift+D');
   world.commit();
   world.write('notes.txt', 'hours of work\n');
   await window.button('Revert notes.txt').click();

@@ -1,4 +1,3 @@
-import { chmodSync } from 'node:fs';
 import { FAILING_PROJECT, says } from '../support/world';
 import { choose as pick, expect, test } from './window';
 
@@ -90,18 +89,12 @@ test('paths open in the editor, and the terminal lines up and reaches the agent'
       'wide.txt': 'abcd|\n日本|\n😀✅|\n①●→±|\n界 sum.js:3\n',
     },
     script: [says('See `sum.js:2`, [the check](check.js#L3) and gone.js.')],
-    prepare(world) {
-      world.write('../editor', '#!/bin/sh\necho "$(basename "$1") $2" >> ~/opened\n');
-      world.write('../opened', '');
-      chmodSync(world.path('../editor'), 0o755);
-      world.configure({ editor: { command: `${world.path('../editor')} {file} {line}` } });
-    },
   });
-  const opened = () => window.world.read('../opened');
+  const opened = window.files.locator('.file');
   await window.send('Where is it?');
   await expect(window.log.getByRole('link')).toHaveText(['sum.js:2', 'the check']);
   await window.log.getByRole('link', { name: 'the check' }).click();
-  await expect.poll(opened).toBe('check.js 3\n');
+  await expect(opened).toContainText(/check\.js.*Line 3,/s);
 
   await window.type('clear; cat wide.txt');
   await expect(window.screen).toContainText('sum.js:3');
@@ -128,7 +121,7 @@ test('paths open in the editor, and the terminal lines up and reaches the agent'
   await page.keyboard.down('ControlOrMeta');
   await page.mouse.click(x + 3, y + 6);
   await page.keyboard.up('ControlOrMeta');
-  await expect.poll(opened).toBe('check.js 3\nsum.js 3\n');
+  await expect(opened).toContainText(/^\W*sum\.js.*Line 3,/s);
 
   await window.terminal.getByRole('button', { name: /to the agent/ }).click();
   await expect(window.composer).toHaveValue(/^From my terminal:\n```\nabcd\|\n日本\|/);

@@ -18,6 +18,7 @@ export class Window {
     this.card = page.getByRole('alertdialog');
     this.sidebar = page.getByRole('navigation');
     this.changes = page.getByRole('region', { name: 'Changes' });
+    this.files = page.getByRole('region', { name: 'Files' });
     this.terminal = page.getByRole('region', { name: 'Terminal' });
     this.screen = this.terminal.locator('.xterm-rows');
   }

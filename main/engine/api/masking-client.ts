@@ -7,6 +7,13 @@ import { Client } from './client';
 import type { OutputOf, ParamsOf } from './define';
 import type { Caller, Routes } from './routes';
 
+const OWN_FILES: unknown[] = ['files/read', 'files/search'];
+
+/** The command or topic that is meant, on this machine or another. */
+function relayed(name: string, params: unknown): unknown {
+  return /^remote\/(call|topic)$/.test(name) ? (params as { name?: unknown } | null)?.name : name;
+}
+
 /** No known key leaves the engine: not in a result, an error, a diff or an approval's preview. */
 export class MaskingClient<Commands, Topics> extends Client<Commands, Topics> {
   constructor(
@@ -23,7 +30,7 @@ export class MaskingClient<Commands, Topics> extends Client<Commands, Topics> {
     params: ParamsOf<Commands[Name]>,
   ): Promise<OutputOf<Commands[Name]>> {
     try {
-      return this.#out(await super.call(name, params));
+      return this.#out(await super.call(name, params), this.#isOwn(name, params));
     } catch (error) {
       if (!(error instanceof CoppiceError)) this.log.write('error', `${name}: ${detailsOf(error)}`);
       // Some errors, such as an abort's, have a message that cannot be set.
@@ -39,13 +46,18 @@ export class MaskingClient<Commands, Topics> extends Client<Commands, Topics> {
     listener: (event: OutputOf<Topics[Name]>) => void,
   ): Promise<Dispose> {
     // A terminal is the user's own, and its flow control counts the characters that were sent.
-    const topic = name === 'remote/topic' ? (params as { name?: unknown } | null)?.name : name;
-    if (topic === 'terminal') return super.subscribe(name, params, listener);
-    return super.subscribe(name, params, (event) => listener(this.#out(event)));
+    if (relayed(name, params) === 'terminal') return super.subscribe(name, params, listener);
+    const isOwn = this.#isOwn(name, params);
+    return super.subscribe(name, params, (event) => listener(this.#out(event, isOwn)));
   }
 
-  #out<Data>(data: Data): Data {
-    const masked = knownKeys.maskAll(data);
+  /** The owner's editor shows files as they are: a marker in one would be saved in the key's place. */
+  #isOwn(name: string, params: unknown): boolean {
+    return this.caller.role === 'owner' && OWN_FILES.includes(relayed(name, params));
+  }
+
+  #out<Data>(data: Data, isOwn: boolean): Data {
+    const masked = isOwn ? data : knownKeys.maskAll(data);
     return this.keepsPhrases ? masked : (inEnglish(masked) as Data);
   }
 }

@@ -12,6 +12,7 @@ import { recordedPath } from './disk';
 import { TooLarge } from './examination';
 import { holdersOf, isFolder, missingAmong } from './folders';
 import { infoAt } from './names';
+import { OwnEdits } from './own-edits';
 import { pruneIfDue } from './prune';
 import { isSame, type Checkpoint, type CheckpointStart, type FileChange } from './records';
 import { Repositories } from './repositories';
@@ -79,6 +80,7 @@ export class Checkpoints {
   readonly store: Store;
   readonly singleFiles: SingleFiles;
   readonly writers: Writers;
+  readonly ownEdits: OwnEdits;
   /** What snapshots cover. For an agent in a subfolder of its worktree, more than its workspace. */
   readonly #top: string;
   /** The snapshots' paths start at `#top`. */
@@ -101,6 +103,7 @@ export class Checkpoints {
     this.store = new Store(folder, git.cwd, environment);
     this.singleFiles = new SingleFiles(this.store, git, readRules, home.userFolder);
     this.writers = new Writers(join(home.projectFolder(projectId), 'writers'));
+    this.ownEdits = new OwnEdits(home.projectFolder(projectId), this.singleFiles);
     this.#repositories = new Repositories(this.store, readRules);
     this.#staging = new Staging(this.singleFiles);
     this.#top = top;
@@ -148,7 +151,8 @@ export class Checkpoints {
     const { callId, snapshot } = start;
     try {
       const layout = await findLayout(this.git.cwd);
-      return await this.#compare(start, startedAt, { upTo, layout });
+      const found = await this.#compare(start, startedAt, { upTo, layout });
+      return await this.#withoutOwnEdits(found, start, startedAt);
     } catch (error) {
       const isKept = snapshot && (await succeeds(this.#snapshots.read(snapshot)));
       if (isKept || start.files) throw error;
@@ -194,9 +198,9 @@ export class Checkpoints {
 
   async #finish(opening: Opening, startedAt: number, giveUp: AbortSignal | undefined) {
     const { watched, start, problem, whole } = opening;
-    const found = await this.#compare(start, startedAt, { ...whole, giveUp }).catch(
-      () => undefined,
-    );
+    const found = await this.#compare(start, startedAt, { ...whole, giveUp })
+      .then((all) => this.#withoutOwnEdits(all, start, opening.openedAt))
+      .catch(() => undefined);
     const met = await opening.presence?.leave();
     // A failure leaves the old checkpoints in place, and the next process tries again.
     this.#pruning ??= pruneIfDue(this.store, this.#closing.signal).catch(() => undefined);
@@ -211,6 +215,22 @@ export class Checkpoints {
       met,
       startedAt: opening.openedAt,
     });
+  }
+
+  async #withoutOwnEdits(
+    found: Checkpoint,
+    { snapshot, files }: CheckpointStart,
+    openedAt: number,
+  ) {
+    const nameOf = (full: string) => {
+      const name = this.#named(full, isFolder({ path: full }));
+      const isCovered = snapshot
+        ? isInside(this.#top, full)
+        : files?.some(({ path }) => path === name);
+      return isCovered ? name : undefined;
+    };
+    const changes = await this.ownEdits.leaveOut(found.changes, { ...found, openedAt }, nameOf);
+    return { ...found, changes };
   }
 
   /** Adds what the call has begun in git, or else what it has staged. */
@@ -313,13 +333,14 @@ export class Checkpoints {
   }
 
   /** How a checkpoint names what a snapshot has under this path. */
-  readonly #recorded = (path: string): string => {
+  readonly #recorded = (path: string): string =>
+    this.#top === this.git.cwd ? path : this.#named(resolve(this.#top, path), isFolder({ path }));
+
+  #named(full: string, asFolder: boolean): string {
     const { cwd } = this.git;
-    if (this.#top === cwd) return path;
-    const full = resolve(this.#top, path);
-    const name = isInside(cwd, full) ? slashed(relative(cwd, full)) || '.' : full;
-    return isFolder({ path }) ? `${name}/` : name;
-  };
+    const name = isInside(cwd, full) ? slashed(relative(cwd, full)) || '.' : resolve(full);
+    return asFolder ? `${name}/` : name;
+  }
 
   #guardedIn(snapshot: Snapshot | undefined): Unkept[] {
     return snapshot?.notes.skipped.filter(({ path }) => !this.#made.has(path)) ?? [];

@@ -1,16 +1,10 @@
 // What the composer offers for `/commands`, their arguments and `@files`.
-import { readdir } from 'node:fs/promises';
 import { parseCommandLine, type Command, type Completion } from '../../core/commands';
-import type { Workspace } from '../workspace/workspace';
+import { filesMatching } from '../workspace/file-list';
 import type { Completions } from './contract';
 import type { Session } from './session';
 
 const MOST_ITEMS = 50;
-const MOST_FILES = 200_000;
-// Long enough to serve the keystrokes of one mention from one listing.
-const FILE_LIST_LIFE_MS = 5000;
-
-const fileLists = new WeakMap<Workspace, { at: number; paths: Promise<string[]> }>();
 
 export function commandsOf({ workspace, hosting }: Session): ReadonlyMap<string, Command> {
   const ours = workspace.registry.commands.byName;
@@ -38,12 +32,8 @@ export async function complete(session: Session, text: string): Promise<Completi
 
   const typed = /(?:^|\s)@([^\s@]{0,200})$/.exec(text.slice(-300))?.[1];
   if (typed === undefined) return null;
-  const { go } = await import('fuzzysort');
-  const paths = await filesOf(session.workspace);
-  const best = typed
-    ? go(typed, paths, { limit: MOST_ITEMS, threshold: 0 }).map((hit) => hit.target)
-    : paths;
-  const items = best.slice(0, MOST_ITEMS).map((path) => ({
+  const best = await filesMatching(session.workspace, typed, MOST_ITEMS);
+  const items = best.map((path) => ({
     value: /\s/.test(path) ? `@"${path}"` : `@${path}`,
     label: path,
   }));
@@ -58,30 +48,4 @@ function ranked(typed: string, items: Completion[]): Completion[] {
   );
   const rank = ({ value }: Completion) => (value === typed ? 0 : value.startsWith(typed) ? 1 : 2);
   return matching.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_ITEMS);
-}
-
-function filesOf(workspace: Workspace): Promise<string[]> {
-  const known = fileLists.get(workspace);
-  if (known && Date.now() - known.at < FILE_LIST_LIFE_MS) return known.paths;
-  const paths = workspace.git
-    .fields(['ls-files', '--cached', '--others', '--exclude-standard', '-z'])
-    .catch(() => walk(workspace.cwd))
-    .then((found) => found.slice(0, MOST_FILES));
-  fileLists.set(workspace, { at: Date.now(), paths });
-  return paths;
-}
-
-/** For a folder without git: breadth first and bounded, since it may be a whole home folder. */
-async function walk(root: string): Promise<string[]> {
-  const files: string[] = [];
-  const folders = [''];
-  for (const folder of folders) {
-    const entries = await readdir(`${root}/${folder}`, { withFileTypes: true }).catch(() => []);
-    for (const entry of entries) {
-      const skipped = entry.name.startsWith('.') || entry.name === 'node_modules';
-      if (!entry.isDirectory()) files.push(folder + entry.name);
-      else if (!skipped && folders.length < 2000) folders.push(`${folder}${entry.name}/`);
-    }
-  }
-  return files;
 }

@@ -1,12 +1,11 @@
 // Reads the images that a text names, within the agent's own folders and its read rules.
-import { constants } from 'node:fs';
-import { open, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { relative, resolve, sep } from 'node:path';
 import { imageTypeOf } from '../../core/text/images';
 import { readFilter } from '../../engine/permissions/policy';
 import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
+import { readRealFile } from '../../platform/files/real-file';
 import { isInside, resolvePath } from '../../platform/files/real-path';
 import { follow } from '../../platform/permissions/places';
 import { knownKeys } from '../../platform/secrets/known-keys';
@@ -31,7 +30,7 @@ export async function readImages(
     const found = await locate(path, workspace, viewer).catch(() => undefined);
     if (!found || images.some(({ file }) => file === found.real)) continue;
     if (!(await mayRead(found.written))) continue;
-    const bytes = await readFile(found.real, Math.min(MOST_BYTES.each, room)).catch(
+    const bytes = await readRealFile(found.real, Math.min(MOST_BYTES.each, room)).catch(
       () => undefined,
     );
     const image = bytes && imageIn(bytes);
@@ -63,22 +62,6 @@ async function within(folder: string, written: string) {
   if (!root || !(isInside(folder, written) || isInside(root, written))) return undefined;
   const real = await follow(written);
   return real && isInside(root, real) ? { root, written, real } : undefined;
-}
-
-async function readFile(real: string, limit: number): Promise<Buffer | undefined> {
-  // A pipe would hold the opening up.
-  const file = await open(real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-  try {
-    const opened = await file.stat();
-    if (!opened.isFile() || opened.size > limit) return undefined;
-    // A running command may have put a link in the place of a folder since the path was judged.
-    const [leadsTo, named] = await Promise.all([follow(real), stat(real)]);
-    if (leadsTo !== real || named.ino !== opened.ino || named.dev !== opened.dev) return undefined;
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(opened.size), 0, opened.size, 0);
-    return buffer.subarray(0, bytesRead);
-  } finally {
-    await file.close();
-  }
 }
 
 function imageIn(bytes: Buffer): Pick<NamedImage, 'mediaType' | 'data'> | undefined {

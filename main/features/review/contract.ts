@@ -120,11 +120,6 @@ export const reviewCommands = {
     path: z.optional(path),
     line: z.optional(line),
   })),
-  /** The paths that name a file in the session's folder. */
-  'editor/existing': define<string[]>()('owner', () => ({
-    sessionId: id,
-    paths: z.array(path).max(200),
-  })),
 };
 
 export const reviewTopics = {

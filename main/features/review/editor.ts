@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { CoppiceError } from '../../core/text/phrase';
 import type { Workspace } from '../../engine/workspace/workspace';
-import { filterInBatches, ignoreMissing } from '../../platform/files/entries';
+import { ignoreMissing } from '../../platform/files/entries';
 import { isInside } from '../../platform/files/real-path';
 import { editorFor, startEditor } from '../../platform/processes/editor';
 import { withoutKeys } from '../../platform/secrets/known-keys';
@@ -26,12 +26,4 @@ export async function openInEditor(workspace: Workspace, given = '.', line = 1):
     });
   }
   await startEditor(editor, environment);
-}
-
-/** The paths that name a file in the folder. */
-export function existingFiles(folder: string, paths: string[]): Promise<string[]> {
-  return filterInBatches(paths, async (given) => {
-    const path = resolve(folder, given);
-    return isInside(folder, path) && (await stat(path).catch(() => undefined))?.isFile();
-  });
 }

@@ -8,7 +8,7 @@ import { markReviewed, recordFileOf, signOff } from './baselines';
 import { ConflictWarnings } from './conflict-warnings';
 import { reviewCommands, reviewTopics, type ConflictForecast } from './contract';
 import { Discussion } from './discussion';
-import { existingFiles, openInEditor } from './editor';
+import { openInEditor } from './editor';
 import { Forecast, viewOf } from './forecast';
 import { Locator } from './locator';
 import { readRecord } from './record';
@@ -74,9 +74,6 @@ export function createReview(engine: EngineApi, repositories: Repositories): Fea
 
     'editor/open': async ({ sessionId, path, line }) =>
       openInEditor((await sessions.getInFolder(sessionId)).workspace, path, line),
-
-    'editor/existing': async ({ sessionId, paths }) =>
-      existingFiles((await sessions.get(sessionId)).workspace.cwd, paths),
   });
 
   const topics = topicRoutes(reviewTopics, {

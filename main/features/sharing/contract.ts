@@ -22,6 +22,8 @@ export interface InvitationView extends Pick<Invitation, 'id' | 'name' | 'role' 
   expiresAt: number;
   /** The guest gets what commands print even where a read rule applies. */
   seesOutput: boolean;
+  /** The guest may read and search the workspace's files, and not only their changes. */
+  seesFiles: boolean;
 }
 
 /** Where guests come in. */
@@ -95,6 +97,7 @@ export const sharingCommands = {
       .max(LONGEST_HOURS, orSay(msg`an invitation lasts at most 90 days`)),
     address: z.optional(address),
     seesOutput: z.optional(z.boolean()),
+    seesFiles: z.optional(z.boolean()),
   })),
   'sharing/output': define()('owner', () => ({ invitationId: id, seesOutput: z.boolean() })),
   /** Without `invitationId`, all of them. */

@@ -24,6 +24,7 @@ export class GuestClient extends MaskingClient<Contract.Commands, Contract.Topic
     const { role } = invitation;
     const allowed = Object.entries({ ...routes.commands, ...routes.topics })
       .filter(([name]) => name in GUEST_COMMANDS || name in GUEST_TOPICS)
+      .filter(([name]) => invitation.seesFiles || !name.startsWith('files/'))
       .filter(([, { definition }]) => isAtLeast(role, definition.role))
       .map(([name]) => name);
     const visitor: Visitor = { role, name: guestAuthor(invitation.name), invitation, allowed };

@@ -6,6 +6,7 @@ import { approvalFor, ConversationFilter, hidesImages, messageFor } from './conv
 import { forbidden, type Guest } from './guest';
 import { WITHHELD } from './output';
 import type { CommandReach } from './reach';
+import { NOT_SHARED } from './shared-files';
 
 /** A command that is not here is refused to every guest, whatever its role in the contract. */
 export const GUEST_COMMANDS: { [Name in CommandName]?: CommandReach<Name> } = {
@@ -47,6 +48,30 @@ export const GUEST_COMMANDS: { [Name in CommandName]?: CommandReach<Name> } = {
     check: ({ sessionId, scope, path }, guest) => checkChanged(guest, sessionId, [scope], path),
   },
 
+  'files/read': {
+    within: 'session',
+    async check({ sessionId, path, encoding }, guest) {
+      // Read in a wrong encoding, a key would not be masked, and could still be worked out.
+      if (encoding !== undefined || !(await (await guest.filesOf(sessionId)).shows(path)))
+        throw forbidden(NOT_SHARED);
+    },
+    async filter(content, { sessionId }, guest) {
+      // A command may have put a link in the file's place meanwhile.
+      const { leadsTo } = content;
+      if (leadsTo !== undefined && !(await (await guest.filesOf(sessionId)).shows(leadsTo)))
+        throw forbidden(NOT_SHARED);
+      // A guess at a masked key could be tried against the version.
+      return content.kind === 'text' ? { ...content, version: '', isReadOnly: true } : content;
+    },
+  },
+  'files/find': {
+    within: 'session',
+    filter: async (paths, { sessionId }, guest) => (await guest.filesOf(sessionId)).among(paths),
+  },
+  'files/existing': {
+    within: 'session',
+    filter: async (paths, { sessionId }, guest) => (await guest.filesOf(sessionId)).among(paths),
+  },
   'comments/begin': {
     within: 'session',
     // A thread tells whether its quote is in the file, so it is only for files that they may see.

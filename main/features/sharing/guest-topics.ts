@@ -9,6 +9,7 @@ import { forbidden, type Guest } from './guest';
 import { OUTPUT_WITHHELD } from './output';
 import type { EventFilter, TopicReach } from './reach';
 import type { DeniedFiles } from './read-rules';
+import { NOT_SHARED } from './shared-files';
 
 /** A topic that is not here is refused to every guest, whatever its role in the contract. */
 export const GUEST_TOPICS: { [Name in TopicName]?: TopicReach<Name> } = {
@@ -91,6 +92,32 @@ export const GUEST_TOPICS: { [Name in TopicName]?: TopicReach<Name> } = {
       };
     },
   },
+  'files/folder': {
+    within: 'session',
+    open:
+      ({ sessionId, path }, guest) =>
+      async ({ type, folders, files, links }) => {
+        const shown = await (await guest.filesOf(sessionId)).namesIn(path);
+        const only = (names: string[]) => names.filter((name) => shown.has(name));
+        return { type, folders: only(folders), files: only(files), links: only(links), omitted: 0 };
+      },
+  },
+  'files/marks': {
+    within: 'session',
+    isCommon: true,
+    open:
+      () =>
+      ({ type, marks }) => ({ type, marks: marks.filter(([, mark]) => mark !== 'ignored') }),
+  },
+  'files/stamp': {
+    within: 'session',
+    async open({ sessionId, path }, guest) {
+      if (!(await (await guest.filesOf(sessionId)).shows(path))) throw forbidden(NOT_SHARED);
+      return (event) => event;
+    },
+  },
+  // The search itself passes over what is withheld, since even a count of matches would tell of it.
+  'files/search': { within: 'session' },
   'check/output': {
     within: 'folder',
     async open({ folder, name }, guest) {

@@ -7,6 +7,7 @@ import type { SessionDiffs } from '../changes';
 import type { InvitationView } from './contract';
 import { deniesReading, ReadRules } from './read-rules';
 import type { Scope } from './record';
+import { SharedFiles } from './shared-files';
 import type { Sharing } from './sharing';
 
 export interface GuestNeeds extends Pick<EngineApi, 'sessions' | 'projects' | 'log'> {
@@ -93,6 +94,11 @@ export class Guest {
     const { session, done } = await sessions.toRead(id);
     done();
     return new ReadRules(listed, this, session.journal.log.header.cwd || undefined);
+  }
+
+  async filesOf(sessionId: string): Promise<SharedFiles> {
+    const rules = await this.rulesOf(sessionId);
+    return new SharedFiles(rules.session.workspace, await rules.current());
   }
 
   async #listedIdOf(id: string): Promise<string> {

@@ -20,8 +20,8 @@ export function sharingRoutes(engine: EngineApi, sharing: Sharing, terminals: Te
   const { sessions } = engine;
 
   const commands = commandRoutes(sharingCommands, {
-    'sharing/invite': async ({ scope, seesOutput = false, ...order }) =>
-      sharing.invite({ ...order, seesOutput, scope: await scopeOf(scope, engine) }),
+    'sharing/invite': async ({ scope, seesOutput = false, seesFiles = false, ...order }) =>
+      sharing.invite({ ...order, seesOutput, seesFiles, scope: await scopeOf(scope, engine) }),
     'sharing/output': ({ invitationId, seesOutput }) =>
       sharing.shareOutput(invitationId, seesOutput),
     'sharing/revoke': ({ invitationId }) => sharing.revoke(invitationId),

@@ -6,15 +6,21 @@ import type { Session } from '../../engine/session/session';
 import type { SessionDiffs } from '../changes';
 import type { Terminals } from '../terminals';
 import type { InvitationView } from './contract';
+import { Guest } from './guest';
 import { GuestClient } from './guest-client';
 import { sharingRoutes } from './handlers';
 import type { Visitor } from './presence';
+import { SharedFiles } from './shared-files';
 import { Sharing } from './sharing';
 import type { SharingStore } from './store';
+
+export type { SharedFiles };
 
 export interface Guests {
   sharing: Sharing;
   connect(routes: Routes, invitation: InvitationView): GuestClient;
+  /** `undefined` for the owner. */
+  filesFor(caller: Visitor, sessionId: string): Promise<SharedFiles> | undefined;
 }
 
 export function createSharing(
@@ -24,14 +30,16 @@ export function createSharing(
   const sharing = new Sharing(engine.home.sharingFolder);
   const { store, presence } = sharing;
   store.changed.on(() => void dropRevokedMessagesIn(engine.sessions.withSubagents, store));
+  const needs = { ...engine, sharing, diffs };
   const command = opening('share', 'share', msg`Invite teammates to watch, review or drive`);
   return {
     name: 'sharing',
     ...sharingRoutes(engine, sharing, terminals),
     guests: {
       sharing,
-      connect: (routes, invitation) =>
-        new GuestClient(routes, { ...engine, sharing, diffs }, invitation),
+      connect: (routes, invitation) => new GuestClient(routes, needs, invitation),
+      filesFor: ({ invitation }, sessionId) =>
+        invitation && new Guest(needs, invitation).filesOf(sessionId),
     },
     plugin: (api) => api.registerCommand(command),
     part: (session) => ({

@@ -34,6 +34,7 @@ const invitation = z.lazy(() =>
     revokedAt: z.optional(z.number()),
     /** The owner shares what commands print, although a read rule applies. */
     seesOutput: z.optional(z.boolean()),
+    seesFiles: z.optional(z.boolean()),
   }),
 );
 

@@ -166,6 +166,6 @@ export class Sharing {
 }
 
 export function viewOf(invitation: Invitation): InvitationView {
-  const { id, name, role, scope, expiresAt, seesOutput = false } = invitation;
-  return { id, name, role, scope, expiresAt, seesOutput };
+  const { id, name, role, scope, expiresAt, seesOutput = false, seesFiles = false } = invitation;
+  return { id, name, role, scope, expiresAt, seesOutput, seesFiles };
 }

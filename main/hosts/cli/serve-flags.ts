@@ -9,6 +9,7 @@ export interface ServeFlags {
   host?: string;
   invite?: { role: GuestRole; name: string }[];
   inviteHours?: number;
+  inviteFiles?: boolean;
   tls?: boolean;
   tlsCert?: string;
   tlsKey?: string;
@@ -27,6 +28,7 @@ export function addServeFlags(command: Command): Command {
       invitation,
     )
     .option('--invite-hours <n>', t`how long the invitations last (default 24)`, hours)
+    .option('--invite-files', t`let those guests read and search the files too`)
     .option('--tls', t`use TLS on loopback too`)
     .option('--tls-cert <file>', t`your certificate, in PEM, in place of a generated one`)
     .option('--tls-key <file>', t`its private key`)

@@ -58,7 +58,7 @@ function addressOf({ host = '127.0.0.1', port, tls, ...flags }: ServeFlags): Add
 }
 
 async function invite(engine: Engine, flags: ServeFlags, folder: string, sessionId?: string) {
-  const { invite: wanted = [], inviteHours: hours = 24 } = flags;
+  const { invite: wanted = [], inviteHours: hours = 24, inviteFiles: seesFiles } = flags;
   if (wanted.length === 0) return [];
   const client = engine.connectHost();
   const scope = sessionId
@@ -66,7 +66,7 @@ async function invite(engine: Engine, flags: ServeFlags, folder: string, session
     : { projectId: (await client.call('project/add', { folder })).id };
   const invited: Invited[] = [];
   for (const guest of wanted)
-    invited.push(await client.call('sharing/invite', { ...guest, scope, hours }));
+    invited.push(await client.call('sharing/invite', { ...guest, scope, hours, seesFiles }));
   return invited;
 }
 

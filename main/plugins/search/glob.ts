@@ -1,6 +1,7 @@
 import type { Tool } from '../../core/plugin';
 import { textResult } from '../../core/text/results';
-import { globMatcher, leftOutNote, ripgrep, shownPath } from './ripgrep';
+import { ripgrep } from '../../core/text/search/ripgrep';
+import { globMatcher, leftOutNote, shownPath } from './paths';
 
 const MOST_SHOWN = 500;
 const MOST_COUNTED = 20_000;

@@ -1,8 +1,9 @@
 import type { Tool, ToolContext } from '../../core/plugin';
 import { textResult } from '../../core/text/results';
-import { findMatches, type Match, type Query } from './matches';
-import { findEncodedFiles, searchDecoded } from './other-encodings';
-import { globMatcher, leftOutNote, ripgrep, shownPath } from './ripgrep';
+import { findMatches, type Match, type Query } from '../../core/text/search/matches';
+import { findEncodedFiles, searchDecoded } from '../../core/text/search/other-encodings';
+import { ripgrep } from '../../core/text/search/ripgrep';
+import { globMatcher, leftOutNote, shownPath } from './paths';
 
 interface GrepArgs {
   pattern: string;

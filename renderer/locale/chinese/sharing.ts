@@ -54,6 +54,7 @@ export const sharing: Translation = {
     proxyUrl: '代理地址',
     output: '即使有读取规则，也共享命令的输出',
     outputWarning: '命令可能会输出被规则禁止的文件，此访客将会看到其内容。',
+    files: '允许阅读和搜索所有文件，而不只是已更改的文件',
     outputShort: '共享输出',
     outputFor: (name: string) => `向 ${name} 共享输出`,
     secrets:

@@ -33,6 +33,7 @@ export const app = {
   panes: {
     conversation: 'Conversation',
     changes: 'Changes',
+    files: 'Files',
     terminal: 'Terminal',
     toggle: (pane: string) => `Show or hide: ${pane}`,
     resize: 'Resize the panes',

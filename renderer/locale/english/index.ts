@@ -6,6 +6,7 @@ import { checklist } from './checklist';
 import { checks } from './checks';
 import { composer } from './composer';
 import { conversation } from './conversation';
+import { files } from './files';
 import { history } from './history';
 import { jobs } from './jobs';
 import { landing } from './landing';
@@ -37,6 +38,7 @@ export const english = {
   ...checks,
   ...composer,
   ...conversation,
+  ...files,
   ...history,
   ...jobs,
   ...landing,

@@ -63,6 +63,7 @@ export const sharing = {
     proxyUrl: 'Address of the proxy',
     output: 'Share the output of commands even where a read rule applies',
     outputWarning: 'A command can print a file that a rule denies, and this guest would see it.',
+    files: 'Let them read and search all files, not only the changed ones',
     outputShort: 'Share output',
     outputFor: (name: string) => `Share output with ${name}`,
     secrets:

@@ -36,6 +36,7 @@ export const app: Translation = {
   panes: {
     conversation: '会話',
     changes: '変更',
+    files: 'ファイル',
     terminal: 'ターミナル',
     toggle: (pane) => `${pane}の表示を切り替え`,
     resize: 'ペインの大きさを変更',

@@ -14,6 +14,7 @@ import { checklist } from './checklist';
 import { checks } from './checks';
 import { composer } from './composer';
 import { conversation } from './conversation';
+import { files } from './files';
 import { history } from './history';
 import { jobs } from './jobs';
 import { landing } from './landing';
@@ -45,6 +46,7 @@ export const japanese: Translation = {
   ...checks,
   ...composer,
   ...conversation,
+  ...files,
   ...history,
   ...jobs,
   ...landing,

@@ -59,6 +59,7 @@ export const sharing: Translation = {
     output: '読み取りルールがある場合もコマンドの出力を共有する',
     outputWarning:
       'コマンドはルールで拒否されたファイルを出力することがあり、その内容がこのゲストに表示されます。',
+    files: '変更されたファイルだけでなく、すべてのファイルの閲覧と検索を許可する',
     outputShort: '出力を共有',
     outputFor: (name: string) => `${name} に出力を共有`,
     secrets:

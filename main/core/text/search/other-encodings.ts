@@ -1,8 +1,7 @@
 // ripgrep knows UTF-8, and UTF-16 with a byte order mark. Other text is decoded as `read` does it,
 // and handed back to ripgrep, so that a pattern means the same in every file.
-import type { ToolContext } from '../../core/plugin';
 import { findMatches, type Match, type Query } from './matches';
-import { ripgrep } from './ripgrep';
+import { ripgrep, type SearchContext } from './ripgrep';
 
 const MOST_FILES = 2000;
 const BATCH_CHARACTERS = 4_000_000;
@@ -25,7 +24,7 @@ export async function findEncodedFiles(
   pattern: string,
   path: string | undefined,
   isOpen: (file: string) => Promise<boolean>,
-  context: ToolContext,
+  context: SearchContext,
 ): Promise<string[]> {
   const signs = ONLY_ASCII.test(pattern) ? NUL : `${NUL}|${NOT_UTF8}`;
   const args = ['--files-with-matches', '--null', '--text', '--max-filesize', '64M'];
@@ -43,7 +42,7 @@ export async function searchDecoded(
   query: Query,
   files: string[],
   mostMatches: number,
-  context: ToolContext,
+  context: SearchContext,
 ): Promise<{ searched: Set<string>; matches: Match[]; note?: string }> {
   const searched = new Set<string>();
   const matches: Match[] = [];
@@ -78,7 +77,7 @@ export async function searchDecoded(
   return { searched, matches, note };
 }
 
-async function textOf(file: string, { files, signal }: ToolContext): Promise<string | undefined> {
+async function textOf(file: string, { files, signal }: SearchContext): Promise<string | undefined> {
   try {
     const start = await files.read(file, { limit: SNIFFED_BYTES });
     if (start.includes(0) && !(await files.decode(start))) return undefined;

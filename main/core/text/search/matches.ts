@@ -1,9 +1,9 @@
-import type { ToolContext } from '../../core/plugin';
-import { ripgrep, type Search } from './ripgrep';
+import { ripgrep, type Search, type SearchContext } from './ripgrep';
 
 export interface Query {
   pattern: string;
   ignoresCase: boolean;
+  wholeWords?: boolean;
   /** How many lines come with a match, on each side. */
   linesAround: number;
   /** One match in each file is enough. */
@@ -15,6 +15,8 @@ export interface Match {
   /** 0 if it is not known. */
   line: number;
   text: string;
+  /** The line's first match: where it lies in `text`, and how much of the line comes before it. */
+  place: { start: number; end: number; column: number };
   isUtf8: boolean;
   /** It is only near a line that matches. */
   isContext: boolean;
@@ -26,9 +28,14 @@ interface Text {
   bytes?: string;
 }
 
+interface Bytes {
+  start: number;
+  end: number;
+}
+
 interface MatchRecord {
   type: 'match' | 'context';
-  data: { path: Text; lines?: Text; line_number?: number; submatches?: { start: number }[] };
+  data: { path: Text; lines?: Text; line_number?: number; submatches?: Bytes[] };
 }
 
 const LONGEST_LINE_BYTES = 400;
@@ -36,10 +43,10 @@ const LINE_RECORD = /^\{"type":"(match|context)"/;
 
 /** `onMatch` returns false when it has had enough. Gives a note if something was not searched. */
 export function findMatches(
-  { pattern, ignoresCase, linesAround, firstOnly }: Query,
+  { pattern, ignoresCase, wholeWords, linesAround, firstOnly }: Query,
   within: Search['within'],
   onMatch: (match: Match) => boolean | Promise<boolean>,
-  context: ToolContext,
+  context: SearchContext,
 ): Promise<string | undefined> {
   const onRecords = async (records: string[]) => {
     for (const record of records) {
@@ -49,6 +56,7 @@ export function findMatches(
   };
   const args = ['--json', '--crlf', '--context', String(linesAround), '--regexp', pattern];
   if (ignoresCase) args.push('--ignore-case');
+  if (wholeWords) args.push('--word-regexp');
   if (firstOnly) args.push('--max-count', '1');
   return ripgrep({ args, within, separator: '\n', onRecords }, context);
 }
@@ -65,7 +73,7 @@ function parse(record: string): Match {
   return {
     file: bytesOf(path).toString(),
     line: line_number,
-    text: lines ? excerpt(bytesOf(lines), submatches?.[0]?.start ?? 0) : '[too long to show]',
+    ...excerpt(lines ? bytesOf(lines) : Buffer.from('[too long to show]'), submatches?.[0]),
     isUtf8: lines?.bytes === undefined && !lines?.text?.includes('\0'),
     isContext: type === 'context',
   };
@@ -76,15 +84,22 @@ function bytesOf({ text, bytes = '' }: Text): Buffer {
 }
 
 /** Of a long line, the part around the match, in whole characters. */
-function excerpt(line: Buffer, matchStart: number): string {
+function excerpt(line: Buffer, match: Bytes = { start: 0, end: 0 }): Pick<Match, 'text' | 'place'> {
   const boundary = (index: number) => {
     const least = Math.max(0, index - 3);
     while (index > least && ((line[index] ?? 0) & 0xc0) === 0x80) index--;
     return index;
   };
   const long = line.length > LONGEST_LINE_BYTES;
-  const start = long ? boundary(Math.max(0, matchStart - LONGEST_LINE_BYTES / 4)) : 0;
+  const start = long ? boundary(Math.max(0, match.start - LONGEST_LINE_BYTES / 4)) : 0;
   const end = boundary(start + LONGEST_LINE_BYTES);
   const text = line.toString('utf8', start, end).trimEnd().replaceAll('\0', '␀');
-  return `${start > 0 ? '…' : ''}${text}${end < line.length ? '…' : ''}`;
+  const lead = start > 0 ? '…' : '';
+  const inText = (byte: number) =>
+    lead.length + line.toString('utf8', start, Math.min(byte, end)).length;
+  const column = line.toString('utf8', 0, match.start).length;
+  return {
+    text: `${lead}${text}${end < line.length ? '…' : ''}`,
+    place: { start: inText(match.start), end: inText(match.end), column },
+  };
 }

@@ -1,6 +1,9 @@
-import { isAbsolute, relative, sep } from 'node:path';
-import picomatch from 'picomatch';
-import type { ToolContext } from '../../core/plugin';
+import type { FileAccess, ToolContext } from '../../tools';
+
+/** What a search needs: a tool's context has it, and so has the window's search. */
+export interface SearchContext extends Pick<ToolContext, 'processes' | 'signal'> {
+  files: Omit<FileAccess, 'mayHideSecrets'>;
+}
 
 export interface Search {
   args: string[];
@@ -18,7 +21,7 @@ const LONGEST_RECORD = 16_000_000;
 const COMMON = ['--no-config', '--hidden', '--no-require-git', '--glob', '!.git'];
 
 /** Returns a note if the search could not cover everything. */
-export async function ripgrep(search: Search, context: ToolContext): Promise<string | undefined> {
+export async function ripgrep(search: Search, context: SearchContext): Promise<string | undefined> {
   const { within } = search;
   const input = typeof within === 'object' ? within.text : undefined;
   const target = typeof within === 'object' ? '-' : await searchable(within || '.', context);
@@ -49,39 +52,9 @@ export async function ripgrep(search: Search, context: ToolContext): Promise<str
   return `[Some files could not be read: ${complaints.split('\n')[0]}]`;
 }
 
-async function searchable(path: string, { files }: ToolContext): Promise<string> {
+async function searchable(path: string, { files }: SearchContext): Promise<string> {
   const info = await files.stat(path);
   if (!info) throw new Error(`${path} does not exist.`);
   if (info.kind === 'other') throw new Error(`${path} is neither a file nor a folder.`);
   return files.resolve(path);
-}
-
-export function leftOutNote(count: number): string | undefined {
-  return count > 0
-    ? `[Left out as credentials or by a read rule: ${count} ${count > 1 ? 'files' : 'file'}.]`
-    : undefined;
-}
-
-/** A path as the model should see it: relative if it lies in the agent's folder. */
-export function shownPath(path: string, { cwd }: ToolContext): string {
-  const route = relative(cwd, path);
-  return route.split(sep)[0] === '..' || isAbsolute(route) ? path : route.replaceAll(sep, '/');
-}
-
-/**
- * Tests absolute paths against a glob, which is relative to the searched folder or the agent's.
- * ripgrep's own `--glob` would not do, since it overrides the ignore files.
- */
-export function globMatcher(pattern: string, path: string | undefined, context: ToolContext) {
-  const negated = pattern.startsWith('!');
-  const positive = pattern
-    .slice(negated ? 1 : 0)
-    .replace(/^\.\//, '')
-    .normalize();
-  const matches = picomatch(positive.includes('/') ? positive : `**/${positive}`, { dot: true });
-  const bases = [context.files.resolve(path || '.'), context.cwd];
-  return (file: string) => {
-    const routes = isAbsolute(positive) ? [file] : bases.map((base) => relative(base, file));
-    return negated !== routes.some((route) => matches(route.replaceAll(sep, '/').normalize()));
-  };
 }
