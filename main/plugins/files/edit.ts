@@ -35,7 +35,7 @@ const MOST_LISTED = 10;
 export const edit = changeTool<EditArgs>(
   {
     name: 'edit',
-    description: 'Replace text in a file.',
+    description: 'Change an existing file: replace a part of its text.',
     parameters: {
       type: 'object',
       properties: {

@@ -5,7 +5,7 @@ import { unknownFile } from './seen';
 export const write = changeTool<{ path: string; content: string; encoding?: string }>(
   {
     name: 'write',
-    description: 'Create a file, or replace one that you have read. For a part, use edit.',
+    description: 'Create a new file, or replace ALL of one that you have read.',
     parameters: {
       type: 'object',
       properties: {
@@ -28,7 +28,12 @@ export const write = changeTool<{ path: string; content: string; encoding?: stri
       return { oldBytes: null, newBytes, before: '', after, report, known: 'all', encoding };
     }
     const { file, knowledge, change } = await openForChange(source, context);
-    if (knowledge !== 'current') throw unknownFile(path, knowledge);
+    if (knowledge === 'none') {
+      const problem = `${path} exists and you have not read it, so it was left alone: write would erase all that it holds.`;
+      throw new Error(`${problem} Read it first, then change it with edit.`);
+    }
+    if (knowledge === 'outdated') throw unknownFile(path, knowledge);
+
     const report = `Replaced ${path}.`;
     if (!file.hasEnds)
       return change([{ start: 0, end: file.raw.length, text: content }], report, 'all');

@@ -34,7 +34,8 @@ const PLACEHOLDERS = [
   /\bfor brevity\b|^\W*(unchanged|no changes?( here)?|same as (before|above))\W*$/,
 ];
 
-export function doubtAbout(before: string, after: string): Doubt | undefined {
+/** A text that was composed before the file was read `isBlind`: it cannot know what it drops. */
+export function doubtAbout(before: string, after: string, isBlind = false): Doubt | undefined {
   const [old, fresh] = [linesOf(before), linesOf(after)];
   const [oldSet, freshSet] = [new Set(old), new Set(fresh)];
   const lost = old.filter((line) => !freshSet.has(line)).length;
@@ -54,10 +55,11 @@ export function doubtAbout(before: string, after: string): Doubt | undefined {
   const isExcerpt = fresh.filter((line) => oldSet.has(line)).length > fresh.length / 2;
   const isSmall = fresh.join('').length < size * (isExcerpt ? SMALLEST_EXCERPT : SMALLEST_SHARE);
   const isSlight = old.length < FEWEST_LINES && size < FEWEST_CHARACTERS;
-  if (isSlight || !isSmall || lost <= old.length / 2) return undefined;
+  const shrinks = (isSmall && !isSlight) || (isBlind && fresh.length < old.length);
+  if (!shrinks || lost <= old.length / 2) return undefined;
   return {
     kind: 'fragment',
-    reason: `the new text is much shorter, and ${loss} would be lost.`,
+    reason: `the new text is shorter, and ${loss} would be lost.`,
     loss,
   };
 }

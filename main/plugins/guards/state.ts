@@ -7,6 +7,8 @@ export class Watch {
   readonly cycles = new Cycles();
   /** The signatures of the writes that the model has been asked about. */
   readonly questioned = new Set<string>();
+  /** The digests of the texts that were sent for a file before it had been read. */
+  readonly blind = new Set<string>();
   /** By call, what a write that is under way drops of its file. */
   readonly shrinking = new Map<string, string>();
   /** The calls of the current reply: by signature, whether the call only reads. */

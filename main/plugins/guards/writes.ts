@@ -3,7 +3,7 @@ import type { FileAccess, PluginApi } from '../../core/plugin';
 import { withTexts } from '../../core/text/results';
 import { firstUnreadLine } from '../../core/text/unread';
 import { doubtAbout } from './fragments';
-import { signatureOf, type Watches } from './state';
+import { digestOf, signatureOf, type Watches } from './state';
 
 // The start of a larger file is enough to show that it would be lost.
 const COMPARED_BYTES = 1_000_000;
@@ -15,23 +15,29 @@ export function guardWrites(api: PluginApi, watches: Watches): void {
     if (name !== 'write' || typeof path !== 'string' || typeof content !== 'string') return;
     if (verdict.decision === 'deny') return;
     const before = await textOf(path, files);
-    const doubt = before && doubtAbout(before, content.slice(0, COMPARED_BYTES));
+    if (!before) return;
+    const { questioned, shrinking, blind } = watches.of(context);
+    const [text, digest] = [content.slice(0, COMPARED_BYTES), digestOf(content)];
+    if (!doubtAbout(before, text, true)) return;
     // The tool has a better answer where the file was not read, or has changed since.
-    if (!doubt || !(await preview().catch(() => undefined))) return;
+    if (!(await preview().catch(() => undefined))) return void blind.add(digest);
+    const isBlind = blind.has(digest);
+    const doubt = doubtAbout(before, text, isBlind);
+    if (!doubt) return;
 
-    const { questioned, shrinking } = watches.of(context);
     if (doubt.kind === 'fragment') shrinking.set(callId, doubt.loss);
     const unread = await firstUnreadLine(path, files, context.session);
     const reason = `This replaces all of ${path}: ${doubt.reason}`;
     const question = { verdict: { decision: 'ask' as const, reason } };
     if (verdict.decision === 'ask') return question;
     // Who has read all of a file knows what a shorter one drops.
-    if (doubt.kind === 'fragment' && unread === undefined) return;
+    if (doubt.kind === 'fragment' && unread === undefined && !isBlind) return;
     // Where nobody would be asked, the model is, since it can usually mend this itself.
     const signature = signatureOf(name, args);
     if (questioned.has(signature)) return doubt.kind === 'placeholder' ? question : undefined;
     questioned.add(signature);
-    const gap = unread === undefined ? '' : ' You have read only a part of it.';
+    const partly = unread === undefined ? '' : ' You have read only a part of it.';
+    const gap = isBlind ? ' You wrote this text before you had read the file.' : partly;
     const insisting = doubt.kind === 'fragment' ? ', or the same call again if this is all' : '';
     return { verdict: { decision: 'deny', reason: `${reason}${gap} ${ADVICE}${insisting}.` } };
   });

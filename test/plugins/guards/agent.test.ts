@@ -186,6 +186,17 @@ test.each([
   expect((await agent.ended()).cause).toBe(cause);
 });
 
+test('a text from before the file was read does not replace it merely because it has been read since', async () => {
+  const small = 'host = 1\nretries = 2\ntimeout = 3\n';
+  const [blind, informed] = [overwrite('timeout = 10'), overwrite('timeout = 10\n')];
+  const world = await runCalls([blind, read('big'), blind], { files: { big: small } });
+  expect(world.results[2]).toMatch(/^Refused.*3 of its 3 lines.*before you had read.*use edit/);
+  expect(world.read('big')).toBe(small);
+
+  const other = await runCalls([blind, read('big'), informed], { files: { big: small } });
+  expect(other.read('big')).toBe('timeout = 10\n');
+});
+
 test('a write that the tool would refuse anyway is left to it', async () => {
   const world = await runCalls([overwrite('x')], { files: { big } });
   expect(world.results[0]).toContain('you have not read it');
