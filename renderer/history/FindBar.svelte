@@ -1,11 +1,9 @@
 <script lang="ts">
-  import ChevronDown from '@lucide/svelte/icons/chevron-down';
-  import ChevronUp from '@lucide/svelte/icons/chevron-up';
-  import X from '@lucide/svelte/icons/x';
   import { tick, untrack } from 'svelte';
   import { on } from 'svelte/events';
   import type { Finding } from '../conversation/session.svelte';
   import { t } from '../locale';
+  import FindRow from '../ui/FindRow.svelte';
   import { isComposing } from '../ui/keyboard';
   import type { Finder } from './finder.svelte';
 
@@ -17,10 +15,6 @@
 
   const { finder, request, onclose }: Props = $props();
   const words = t.history.find;
-  const STEPS = [
-    { step: -1, label: words.previous, Icon: ChevronUp },
-    { step: 1, label: words.next, Icon: ChevronDown },
-  ] as const;
   let field = $state<HTMLInputElement>();
   const status = $derived.by(() => {
     const { result, position, total } = finder;
@@ -60,47 +54,17 @@
   $effect(() => on(document, 'keydown', onkeydown));
 </script>
 
-<div class="pane-bar row" role="search">
-  <input
-    class="field grow"
-    aria-label={t.history.keys.find}
-    placeholder={t.history.keys.find}
-    maxlength="500"
-    bind:this={field}
-    bind:value={finder.text}
-  />
-  <span class="dim clip" role="status" title={status}>{status}</span>
-  {#each STEPS as { step, label, Icon } (step)}
-    <button
-      class="icon-button"
-      aria-label={label}
-      title={label}
-      disabled={finder.total === 0}
-      onclick={() => finder.step(step)}
-    >
-      <Icon size={15} />
-    </button>
-  {/each}
-  <button class="icon-button" aria-label={words.close} title={words.close} onclick={onclose}>
-    <X size={15} />
-  </button>
-</div>
+<FindRow
+  label={t.history.keys.find}
+  bind:text={finder.text}
+  bind:field
+  {status}
+  hasMatches={finder.total > 0}
+  onstep={(step) => finder.step(step)}
+  {onclose}
+/>
 
 <style>
-  div {
-    gap: 2px;
-  }
-  input {
-    padding-block: 2px;
-  }
-  span {
-    min-width: 80px;
-    max-width: 50%;
-    padding: 0 6px;
-    font-size: 12px;
-    font-variant-numeric: tabular-nums;
-    text-align: end;
-  }
   :global(::highlight(found)) {
     background: #e5b45b55;
   }

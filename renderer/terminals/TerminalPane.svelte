@@ -1,7 +1,11 @@
 <script lang="ts" module>
+  import Columns2 from '@lucide/svelte/icons/columns-2';
+  import Rows2 from '@lucide/svelte/icons/rows-2';
+  import Search from '@lucide/svelte/icons/search';
+  import SquareX from '@lucide/svelte/icons/square-x';
   import { SvelteMap } from 'svelte/reactivity';
 
-  /** The tab that was last chosen in each folder: the id of a terminal, or the number of a job. */
+  /** What was last chosen in each folder: the id of a terminal, or the number of a job. */
   const chosen = new SvelteMap<string, string | number>();
 </script>
 
@@ -14,11 +18,13 @@
   import JobTabs from '../jobs/JobTabs.svelte';
   import JobView from '../jobs/JobView.svelte';
   import { t } from '../locale';
+  import { groupBy } from '../review/placement';
   import { messageOf } from '../ui/format';
   import type { FocusWish } from '../ui/keyboard';
   import { live } from '../ui/live.svelte';
   import Placeholder from '../ui/Placeholder.svelte';
   import { useServices } from '../ui/services';
+  import Splits from './Splits.svelte';
   import TerminalView from './TerminalView.svelte';
 
   interface Props {
@@ -31,7 +37,8 @@
   const { sessionId, cwd, focus, quote }: Props = $props();
   const { backend, toasts } = useServices();
   let tabs = $state.raw<TerminalTab[]>();
-  let view = $state<{ text: () => string | undefined }>();
+  const views = $state<Record<string, TerminalView | null>>({});
+  let body = $state<HTMLElement>();
   let problem = $state('');
   const jobs = $derived(live(backend, 'jobs', { sessionId })?.jobs ?? []);
   const shownJob = $derived(jobs.find(({ id }) => id === chosen.get(cwd)));
@@ -40,6 +47,8 @@
     shownJob ? undefined : (tabs?.find(({ id }) => id === chosen.get(cwd)) ?? latest)?.id,
   );
   const shownTab = $derived(tabs?.find(({ id }) => id === shownId));
+  const byTab = $derived(groupBy(tabs ?? [], ({ tab }) => tab));
+  const inView = $derived(byTab.get(shownTab?.tab ?? '') ?? []);
   const hasGuests = $derived(Boolean(live(backend, 'sharing', {})?.invitations.length));
 
   function share({ id: terminalId, isShared }: TerminalTab) {
@@ -52,13 +61,30 @@
   }
 
   function quoteScreen() {
-    const text = view?.text();
+    const text = views[shownId ?? '']?.text();
     if (text) quote(t.terminal.quoted, text);
   }
 
-  function open({ unlessOpen = false } = {}) {
+  function close(terminals: TerminalTab[]) {
+    for (const { id } of terminals)
+      backend.call('terminal/close', { terminalId: id }).catch(toasts.report);
+  }
+
+  /** The keyboard stays in the tab, for as long as that has a terminal. */
+  function leaveClosed(now: TerminalTab[]) {
+    if (!shownTab || now.some(({ id }) => id === shownId)) return;
+    const mate = now.findLast(({ tab }) => tab === shownTab.tab);
+    if (mate) chosen.set(cwd, mate.id);
+    if (mate && body?.contains(document.activeElement)) focus.wantsFocus = true;
+  }
+
+  function open({
+    unlessOpen = false,
+    side,
+  }: { unlessOpen?: boolean; side?: 'right' | 'below' } = {}) {
+    const split = side && shownId ? { from: shownId, side } : undefined;
     problem = '';
-    backend.call('terminal/open', { sessionId, unlessOpen, columns: 80, rows: 24 }).then(
+    backend.call('terminal/open', { sessionId, unlessOpen, split, columns: 80, rows: 24 }).then(
       ({ id }) => unlessOpen || choose(id),
       (error: unknown) =>
         shownId || shownJob ? toasts.report(error) : (problem = messageOf(error)),
@@ -73,6 +99,7 @@
         // A tab that someone else opened, such as the dev server's, is what the user wants to see.
         const added = event.tabs.find(({ id }) => !first && !tabs?.some((tab) => tab.id === id));
         if (added && !added.inBackground) chosen.set(cwd, added.id);
+        leaveClosed(event.tabs);
         tabs = event.tabs;
       }
       first = false;
@@ -81,38 +108,56 @@
   });
 </script>
 
+{#snippet tool(label: string, Icon: typeof Plus, onclick: () => void)}
+  <button class="icon-button" aria-label={label} title={label} {onclick}><Icon size={14} /></button>
+{/snippet}
+
+{#snippet screen({ id }: TerminalTab)}
+  <div
+    class={['split', { 'in-use': inView.length > 1 && id === shownId }]}
+    onfocusin={() => chosen.set(cwd, id)}
+  >
+    <TerminalView
+      bind:this={views[id]}
+      terminalId={id}
+      bind:wantsFocus={
+        () => focus.wantsFocus && id === shownId, (wants) => (focus.wantsFocus = wants)
+      }
+    />
+  </div>
+{/snippet}
+
 <header class="pane-bar row">
   <div class="tabs row">
-    {#each tabs ?? [] as { id, title, isShared }, index (id)}
-      {const name = $derived(
-        tabs?.findIndex((tab) => tab.title === title) === index ? title : `${title} ${index + 1}`,
-      )}
-      <div class={['tab row', { shown: id === shownId }]}>
-        {#if isShared}<Radio
+    {const titles = $derived([...byTab.values()].map(([first]) => first?.title ?? ''))}
+    {#each byTab as [key, members], index (key)}
+      {const title = $derived(titles[index] ?? '')}
+      {const name = $derived(titles.indexOf(title) === index ? title : `${title} ${index + 1}`)}
+      {const isShown = $derived(key === shownTab?.tab)}
+      <div class={['tab row', { shown: isShown }]}>
+        {#if members.some(({ isShared }) => isShared)}<Radio
             size={13}
             class="shared"
             role="img"
             aria-label={t.share.terminalShared}
           />{/if}
-        <button aria-current={id === shownId} onclick={() => choose(id)}>{name}</button>
+        <button
+          aria-current={isShown}
+          onclick={() => choose((isShown ? shownTab : members[0])?.id ?? '')}
+        >
+          {name}
+        </button>
         <button
           class="icon-button"
           aria-label={t.terminal.close(name)}
-          onclick={() => backend.call('terminal/close', { terminalId: id }).catch(toasts.report)}
+          onclick={() => close(members)}
         >
           <X size={12} />
         </button>
       </div>
     {/each}
   </div>
-  <button
-    class="icon-button"
-    aria-label={t.terminal.open}
-    title={t.terminal.open}
-    onclick={() => open()}
-  >
-    <Plus size={14} />
-  </button>
+  {@render tool(t.terminal.open, Plus, () => open())}
   <span class="grow"></span>
   {#if shownTab && (hasGuests || shownTab.isShared)}
     <button
@@ -125,15 +170,14 @@
       {shownTab.isShared ? t.share.terminalShared : t.share.title}
     </button>
   {/if}
-  {#if shownId}
-    <button
-      class="icon-button"
-      aria-label={t.terminal.quote}
-      title={t.terminal.quote}
-      onclick={quoteScreen}
-    >
-      <MessageSquareQuote size={14} />
-    </button>
+  {#if shownTab}
+    {#if inView.length > 1}{@render tool(t.terminal.closeSplit, SquareX, () =>
+        close([shownTab]),
+      )}{/if}
+    {@render tool(t.terminal.splitRight, Columns2, () => open({ side: 'right' }))}
+    {@render tool(t.terminal.splitDown, Rows2, () => open({ side: 'below' }))}
+    {@render tool(t.terminal.find, Search, () => views[shownTab.id]?.find())}
+    {@render tool(t.terminal.quote, MessageSquareQuote, quoteScreen)}
   {/if}
 </header>
 
@@ -145,12 +189,19 @@
   {#key shownJob.id}<JobView {sessionId} job={shownJob} bind:wantsFocus={focus.wantsFocus} />{/key}
 {:else if problem}
   <Placeholder kind="error" title={t.terminal.failed} text={problem} />
-{:else if shownId}
-  {#key shownId}<TerminalView
-      bind:this={view}
-      terminalId={shownId}
-      bind:wantsFocus={focus.wantsFocus}
-    />{/key}
+{:else if shownTab}
+  <div class="split" bind:this={body}>
+    <Splits name={shownTab.tab} parts={groupBy(inView, ({ column }) => column)}>
+      {#snippet children(column, name)}
+        <Splits
+          {name}
+          parts={new Map(column.map((each) => [each.id, each]))}
+          stacked
+          children={screen}
+        />
+      {/snippet}
+    </Splits>
+  </div>
 {:else if tabs}
   <Placeholder title={t.terminal.none}>
     <button class="button" onclick={() => open()}>{t.terminal.open}</button>
@@ -165,6 +216,15 @@
   }
   .tabs {
     overflow-x: auto;
+  }
+  .split {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+  }
+  .in-use {
+    box-shadow: inset 2px 0 var(--accent);
   }
   .tab {
     flex: none;

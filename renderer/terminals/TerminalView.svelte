@@ -3,6 +3,7 @@
   import { theme } from '../settings/theme.svelte';
   import { useFileLinks } from '../ui/file-links';
   import { messageOf } from '../ui/format';
+  import { onMac } from '../ui/keyboard';
   import Placeholder from '../ui/Placeholder.svelte';
   import { useServices } from '../ui/services';
   import type { Screen } from './screen';
@@ -19,7 +20,26 @@
   let screen = $state.raw<Screen>();
   let problem = $state('');
 
+  let finding = $state.raw<{ text: string }>();
+
   export const text = () => screen?.text;
+
+  export function find() {
+    finding = { text: finding ? '' : (screen?.selection.split('\n')[0] ?? '') };
+  }
+
+  function closeFind() {
+    finding = undefined;
+    screen?.focus();
+  }
+
+  /** Ctrl+F is the shell's. */
+  function onkeydown(event: KeyboardEvent) {
+    const isHeld = onMac ? event.metaKey && !event.shiftKey : event.ctrlKey && event.shiftKey;
+    if (!isHeld || event.altKey || event.code !== 'KeyF') return;
+    event.preventDefault();
+    find();
+  }
 
   function attach(element: HTMLElement) {
     let gone = false;
@@ -51,11 +71,24 @@
 {#if problem}
   <Placeholder kind="error" title={t.terminal.failed} text={problem} />
 {:else}
-  <div {@attach attach}></div>
+  <div class="view" role="presentation" {onkeydown}>
+    {#if finding && screen}
+      {#await import('./TerminalFind.svelte') then { default: TerminalFind }}
+        {#if finding}<TerminalFind {screen} request={finding} onclose={closeFind} />{/if}
+      {/await}
+    {/if}
+    <div class="screen" {@attach attach}></div>
+  </div>
 {/if}
 
 <style>
-  div {
+  .view {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+  }
+  .screen {
     flex: 1;
     min-height: 0;
     margin: 8px 0 4px 10px;

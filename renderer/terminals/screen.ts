@@ -1,7 +1,7 @@
 // Joins an xterm to one of the engine's terminals.
 import { FitAddon } from '@xterm/addon-fit';
 import { Unicode11Addon } from '@xterm/addon-unicode11';
-import { Terminal, type ITheme } from '@xterm/xterm';
+import { Terminal, type ITerminalAddon, type ITheme } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
 import { addWidths } from '../../language/widths';
 import type { TerminalEvent } from '../backend/contract';
@@ -58,6 +58,14 @@ export class Screen {
 
   focus(): void {
     this.#terminal.focus();
+  }
+
+  load(addon: ITerminalAddon): void {
+    this.#terminal.loadAddon(addon);
+  }
+
+  get selection(): string {
+    return this.#terminal.getSelection();
   }
 
   /** The selection, or without one what is on the screen. */

@@ -5,6 +5,9 @@ import { define, id } from '../../engine/api/define';
 export interface TerminalTab {
   id: string;
   title: string;
+  /** Terminals that were split from each other share a tab. Those above each other share a column. */
+  tab: string;
+  column: string;
   /** The terminal is shown elsewhere, so the pane does not turn to it unasked. */
   inBackground?: boolean;
   /** Guests may read it. */
@@ -24,23 +27,27 @@ export type TerminalEvent =
   /** The shell is held back until this is acknowledged. */
   | { type: 'output'; data: string };
 
-const size = { columns: z.int().min(2).max(1000), rows: z.int().min(1).max(500) };
+export const terminalSize = () => ({
+  columns: z.int().min(2).max(1000),
+  rows: z.int().min(1).max(500),
+});
 
 export const terminalCommands = {
   /** With `unlessOpen`, returns the workspace's first terminal if it has one. */
   'terminal/open': define<TerminalTab>()('owner', () => ({
     sessionId: id,
     unlessOpen: z.optional(z.boolean()),
-    ...size,
+    split: z.optional(z.object({ from: id, side: z.enum(['right', 'below']) })),
+    ...terminalSize(),
   })),
   'terminal/write': define()('owner', () => ({ terminalId: id, data: z.string().max(1_000_000) })),
-  'terminal/resize': define()('owner', { terminalId: id, ...size }),
+  'terminal/resize': define()('owner', () => ({ terminalId: id, ...terminalSize() })),
   'terminal/close': define()('owner', { terminalId: id }),
   'terminal/acknowledge': define()('owner', () => ({ viewerId: id, characters: z.int().min(0) })),
 };
 
 export const terminalTopics = {
-  /** The tabs of a session's workspace. */
+  /** The terminals of a session's workspace. The first look brings back those of the last run. */
   terminals: define<{ type: 'snapshot'; tabs: TerminalTab[] }>()('owner', { sessionId: id }),
   terminal: define<TerminalEvent>()('owner', { terminalId: id }),
 };

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import type { AmbiguousWidth } from '../../../language/widths';
 import { Emitter, type Dispose } from '../../core/emitter';
@@ -15,32 +16,57 @@ import {
   type TerminalViewer,
 } from '../../platform/processes/terminal';
 import type { TerminalEvent, TerminalTab } from './contract';
+import { savedFolder, SavedTerminal, type Saved } from './saved-terminals';
 
 interface Place {
   cwd: string;
   environment: Environment;
 }
 
-type OpenOptions = Job & {
-  unlessOpen?: boolean;
-  inBackground?: boolean;
+type OpenOptions = Job & { inBackground?: boolean };
+
+/** A shell of the user's own, which outlasts a restart. */
+export interface ShellPlace extends Place {
+  savedIn: string;
   /** Says that a person is at work in it, until the presence is left. */
-  onUse?: () => Promise<Presence>;
-};
+  onUse: () => Promise<Presence>;
+}
+
+interface Split {
+  from: string;
+  side: 'right' | 'below';
+}
+
+type Position = Pick<Saved, 'tab' | 'column' | 'order'>;
+
+interface Open {
+  cwd: string;
+  terminal: Terminal;
+  tab: TerminalTab;
+  order: number;
+  saved?: SavedTerminal;
+}
 
 const MOST_TABS = 20;
 const SETTLE_MS = 300;
 
 /** The open terminals. They belong to a workspace, so its sessions share them. */
 export class Terminals {
-  readonly #open = new Map<string, { cwd: string; terminal: Terminal; tab: TerminalTab }>();
+  readonly #open = new Map<string, Open>();
+  /** The folders whose earlier terminals have been looked for. */
+  readonly #restored = new Set<string>();
+  readonly #removals = new Set<Promise<void>>();
   readonly #viewers = new Map<string, TerminalViewer>();
   readonly #changed = new Emitter<string>();
   readonly #widthChanged = new Emitter<AmbiguousWidth>();
   readonly #inTurn = pLimit(1);
   #ambiguousWidth: AmbiguousWidth = 'narrow';
 
-  constructor(private readonly home: Home) {}
+  constructor(
+    private readonly home: Home,
+    /** Is told why a terminal could not be saved or brought back, which stops no work. */
+    private readonly report: (error: unknown) => void,
+  ) {}
 
   async followSettings(): Promise<void> {
     const { ambiguousWidth } = await preferencesOrDefaults(this.home);
@@ -49,13 +75,38 @@ export class Terminals {
     this.#widthChanged.emit((this.#ambiguousWidth = ambiguousWidth));
   }
 
-  /** One at a time, so that two windows that both want a first terminal get the same one. */
   open(place: Place, size: TerminalSize, options: OpenOptions = {}): Promise<TerminalTab> {
     return this.#inTurn(
-      () =>
-        (options.unlessOpen ? this.#tabsIn(place.cwd)[0] : undefined) ??
-        this.#start(place, size, options),
+      async () => (await this.#start(place, size, options, this.#position(place.cwd))).tab,
     );
+  }
+
+  /** One at a time, so that two windows that both want a first terminal get the same one. */
+  async openShell(
+    place: ShellPlace,
+    size: TerminalSize,
+    { unlessOpen, split }: { unlessOpen?: boolean; split?: Split },
+  ): Promise<TerminalTab> {
+    await this.restore(place);
+    return this.#inTurn(async () => {
+      const { cwd, savedIn } = place;
+      const [first] = this.#tabsIn(cwd);
+      if (unlessOpen && first) return first;
+      const record = { cwd, size, scrollback: '', ...this.#position(cwd, split) };
+      const saved = await SavedTerminal.create(savedIn).catch((error) => void this.report(error));
+      return this.#startShell(place, record, saved);
+    });
+  }
+
+  /** Starts a new shell under each scrollback that an earlier run has left in the folder. */
+  restore(place: ShellPlace): Promise<void> {
+    const bringBack = async () => {
+      if (this.#restored.has(place.cwd)) return;
+      this.#restored.add(place.cwd);
+      for (const [saved, record] of await SavedTerminal.leftIn(place.savedIn, place.cwd))
+        await this.#startShell(place, record, saved).catch(this.report);
+    };
+    return this.#inTurn(bringBack).catch(this.report);
   }
 
   has(id: string): boolean {
@@ -71,6 +122,9 @@ export class Terminals {
     if (!found) return;
     this.#open.delete(id);
     found.terminal.close();
+    const removal = found.saved?.remove().catch(this.report);
+    if (removal) this.#removals.add(removal);
+    void removal?.then(() => this.#removals.delete(removal));
     this.#changed.emit(found.cwd);
   }
 
@@ -84,13 +138,23 @@ export class Terminals {
     return this.#tabsIn(cwd).flatMap(({ id, isShared }) => (isShared ? this.get(id) : []));
   }
 
-  closeInside(folder: string): void {
+  /** For a checkout that is about to go. What was saved of it goes too, also by an earlier run. */
+  async closeInside(projectId: string, folder: string): Promise<void> {
     for (const [id, { cwd }] of [...this.#open]) if (isInside(folder, cwd)) this.close(id);
+    await Promise.all(this.#removals);
+    const savedIn = savedFolder(this.home, projectId, folder);
+    await rm(savedIn, { recursive: true, force: true }).catch(this.report);
   }
 
   async closeAll(): Promise<void> {
     await this.#inTurn(() => {});
-    for (const id of [...this.#open.keys()]) this.close(id);
+    const leavings = [...this.#open].flatMap(([id, open]) => {
+      const leaving = open.saved?.leave();
+      open.saved = undefined;
+      this.close(id);
+      return leaving ?? [];
+    });
+    await Promise.all([...leavings, ...this.#removals]);
   }
 
   watchTabs(cwd: string, listener: (tabs: TerminalTab[]) => void): Dispose {
@@ -130,16 +194,50 @@ export class Terminals {
     return found;
   }
 
-  #tabsIn(cwd: string): TerminalTab[] {
+  #openIn(cwd: string): Open[] {
     const here = [...this.#open.values()].filter((each) => each.cwd === cwd);
-    return here.map(({ tab }) => tab);
+    return here.sort((a, b) => a.order - b.order);
+  }
+
+  #tabsIn(cwd: string): TerminalTab[] {
+    return this.#openIn(cwd).map(({ tab }) => tab);
+  }
+
+  /** A new tab comes last. A split follows the terminal that it comes from, or that one's column. */
+  #position(cwd: string, split?: Split): Position {
+    const here = this.#openIn(cwd);
+    const last = Math.max(Date.now(), (here.at(-1)?.order ?? 0) + 1);
+    if (!split) return { tab: randomUUID(), column: randomUUID(), order: last };
+    const from = here.find(({ tab }) => tab.id === split.from);
+    if (!from) throw CoppiceError.notFound`That terminal has closed.`;
+    const { tab, column } = from.tab;
+    const isBelow = split.side === 'below';
+    const before = isBelow ? from : (here.findLast((each) => each.tab.column === column) ?? from);
+    const after = here[here.indexOf(before) + 1];
+    const order = after ? (before.order + after.order) / 2 : last;
+    return { tab, column: isBelow ? column : randomUUID(), order };
+  }
+
+  async #startShell(place: ShellPlace, record: Saved, saved?: SavedTerminal): Promise<TerminalTab> {
+    const { size, scrollback } = record;
+    const open = await this.#start(place, size, { scrollback }, record).catch(
+      async (error: unknown) => {
+        await saved?.leave();
+        throw error;
+      },
+    );
+    watchUse(open.terminal, place.onUse);
+    open.saved = saved;
+    saved?.follow(open.terminal, record, this.report);
+    return open.tab;
   }
 
   async #start(
     { cwd, environment }: Place,
     size: TerminalSize,
     job: OpenOptions,
-  ): Promise<TerminalTab> {
+    { tab, column, order }: Position,
+  ): Promise<Open> {
     if (this.#tabsIn(cwd).length >= MOST_TABS)
       throw CoppiceError.usage`A folder has at most ${MOST_TABS} terminals. Close one first.`;
     await this.followSettings();
@@ -147,13 +245,18 @@ export class Terminals {
       throw CoppiceError.failed`Cannot start a shell in ${cwd}: ${wordsOf(error)}`;
     });
     terminal.ambiguousWidth = this.#ambiguousWidth;
-    if (job.onUse) watchUse(terminal, job.onUse);
-    const tab = { id: terminal.id, title: terminal.title, inBackground: job.inBackground };
-    this.#open.set(terminal.id, { cwd, terminal, tab });
+    const { id, title } = terminal;
+    const open = {
+      cwd,
+      terminal,
+      order,
+      tab: { id, title, tab, column, inBackground: job.inBackground },
+    };
+    this.#open.set(id, open);
     // What a command printed last is worth reading, so its tab stays.
-    if (!job.command) terminal.exited.on(() => this.close(terminal.id));
+    if (!job.command) terminal.exited.on(() => this.close(id));
     this.#changed.emit(cwd);
-    return tab;
+    return open;
   }
 }
 

@@ -225,7 +225,7 @@ export class ProjectWorktrees {
 
   /** Closes all that this engine has open in a checkout that is about to go. */
   async #release({ path }: Checkout): Promise<void> {
-    this.neighbours.terminals.closeInside(path);
+    await this.neighbours.terminals.closeInside(this.projectId, path);
     await this.neighbours.jobs.endInside(this.projectId, path);
     await this.neighbours.sessions.releaseInside(path);
   }

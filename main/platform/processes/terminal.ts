@@ -9,6 +9,7 @@ import { addWidths, type AmbiguousWidth } from '../../../language/widths';
 import { Emitter, type Dispose } from '../../core/emitter';
 import type { Environment } from '../config/home';
 import { interactiveShell } from './platform';
+import { linesOf, scrollbackOf } from './scrollback';
 
 export interface TerminalSize {
   columns: number;
@@ -20,6 +21,8 @@ export interface Job {
   command?: string;
   title?: string;
   variables?: Environment;
+  /** What an earlier terminal has left, to stand above the first prompt. */
+  scrollback?: string;
 }
 
 export interface TerminalViewer {
@@ -32,9 +35,16 @@ export interface TerminalViewer {
 
 const SCROLLBACK_LINES = 5000;
 const LAST_ROWS = 300;
+const RULE_COLUMNS = 40;
 const PAUSE_ABOVE = 200_000;
 const RESUME_BELOW = 20_000;
 const BATCH_MS = 4;
+
+/** A dim rule. Windows clears the screen for a new shell, so there all is scrolled off it first. */
+function endOfScrollback({ columns, rows }: TerminalSize, platform: NodeJS.Platform): string {
+  const rule = `\r\n\x1b[2m${'-'.repeat(Math.min(columns, RULE_COLUMNS))}\x1b[0m`;
+  return rule + (platform === 'win32' ? `${'\r\n'.repeat(rows)}\x1b[H` : '\r\n');
+}
 
 /** An app that is started from the Dock has no locale, and a shell then garbles all but ASCII. */
 export function missingLocale(environment: Environment, platform: NodeJS.Platform): Environment {
@@ -97,6 +107,10 @@ export class Terminal {
     const serializer = new serialize.default.SerializeAddon();
     screen.loadAddon(serializer);
     addWidths(screen, new unicode.default.Unicode11Addon());
+    if (job.scrollback) {
+      const text = job.scrollback + endOfScrollback(size, process.platform);
+      await new Promise<void>((drawn) => screen.write(text, drawn));
+    }
     const { program, args } = interactiveShell(environment, process.platform);
     const env = {
       ...environment,
@@ -124,17 +138,19 @@ export class Terminal {
     this.screen.unicode.activeVersion = width;
   }
 
-  /** As plain text. What the terminal has wrapped is one line again, and none is cut at the top. */
+  /** As plain text, in whole lines. */
   lastLines(): string {
     const buffer = this.screen.buffer.active;
-    const lines: string[] = [];
-    for (let row = Math.max(0, buffer.length - LAST_ROWS); row < buffer.length; row++) {
-      const line = buffer.getLine(row);
-      const text = line?.translateToString(!buffer.getLine(row + 1)?.isWrapped) ?? '';
-      if (!line?.isWrapped) lines.push(text);
-      else if (lines.length > 0) lines.push(`${lines.pop()}${text}`);
-    }
-    return lines.join('\n').trimEnd();
+    const lines = linesOf(buffer, Math.max(0, buffer.length - LAST_ROWS));
+    return lines
+      .map(({ text }) => text)
+      .join('\n')
+      .trimEnd();
+  }
+
+  /** What a later terminal can start with. It leaves out a full-screen program, and masks keys. */
+  scrollback(): string {
+    return scrollbackOf(this.screen.buffer.normal, this.serializer);
   }
 
   attach(send: (data: string) => void): TerminalViewer {

@@ -2,9 +2,10 @@ import { execFileSync } from 'node:child_process';
 import {
   chmodSync,
   existsSync,
+  globSync,
   mkdirSync,
-  readdirSync,
   readFileSync,
+  readdirSync,
   rmSync,
   symlinkSync,
 } from 'node:fs';
@@ -147,7 +148,10 @@ test.skipIf(process.platform === 'win32')(
       'trap "" HUP; touch ~/started; until [ -e ~/go ]; do sleep 0.05; done; touch ~/alive';
     await client.call('terminal/write', { terminalId, data: `sh -c '${editor}' &\n` });
     await expect.poll(() => world.has('../started')).toBe(true);
+    const saved = () => globSync('projects/*/terminals/*', { cwd: world.environment.COPPICE_HOME });
+    expect(saved()).toHaveLength(1);
     await call('worktree/remove', { name: 'one' });
+    expect(saved()).toEqual([]);
     world.write('../go', '');
     await expect.poll(() => world.has('../alive')).toBe(true);
   },
