@@ -1,4 +1,4 @@
-// The panes beside the conversation, in the order in which they stand. The layout, the title bar,
+// The panes beside the conversation, in the order of their first tabs. The layout, the title bar,
 // the narrow window's tabs, the palette and the keys all follow from this table.
 import FileDiff from '@lucide/svelte/icons/file-diff';
 import FolderTree from '@lucide/svelte/icons/folder-tree';

@@ -38,12 +38,13 @@ export class Seats {
     this.activeSeat = $derived(
       this.#otherId && this.#other.value.isFirst ? 'beside' : 'conversation',
     );
-    const [first, second] = (['conversation', 'beside'] as const).map((seat) => {
+    const follow = (seat: Slot) => {
       const id = $derived(seat === this.activeSeat ? navigator.shown?.id : this.#otherId);
       const seated = $derived(id ? [{ seat, session: new Session(backend, id) }] : []);
       return () => seated;
-    });
-    this.all = $derived([...(first?.() ?? []), ...(second?.() ?? [])]);
+    };
+    const [first, second] = [follow('conversation'), follow('beside')];
+    this.all = $derived([...first(), ...second()]);
   }
 
   get isPaired(): boolean {

@@ -13,16 +13,25 @@
   import type { Changes } from './changes.svelte';
   import type { ChangeItem } from './diff-rows';
   import DiffRowView from './DiffRowView.svelte';
+  import HunkBar from './HunkBar.svelte';
+  import ImagePair from './ImagePair.svelte';
 
   const { item, changes }: { item: ChangeItem; changes: Changes } = $props();
   const { backend, toasts } = useServices();
   const links = useFileLinks();
   const file = $derived(changes.byPath.get(item.path));
   const row = $derived(item.row);
+  const revertsHunks = $derived(
+    backend.may('changes/revert') && !!file?.base && file.status !== 'deleted',
+  );
 
   $effect(() => {
     if (file && row) void changes.load(file);
   });
+
+  function reveal(from: number, to: number) {
+    changes.reveal(item.path, { from, to }).catch(toasts.report);
+  }
 
   function revert(hunk?: number) {
     if (!file) return;
@@ -40,15 +49,18 @@
   <div class="thread">
     <ThreadCard thread={item.thread} isAdrift={item.isAdrift ?? false} {changes} />
   </div>
-{:else if row?.kind === 'hunk' && backend.may('changes/revert') && file?.base && file.status !== 'deleted'}
-  <div class="hunk row dim">
-    <span class="grow clip">{row.text}</span>
-    {#if links}
-      <button onclick={() => edit(row.firstChange)}>{t.editor.openHunk}</button>
-      <span aria-hidden="true">·</span>
+{:else if item.isImage}
+  {#if file}<ImagePair {file} {changes} />{/if}
+{:else if row?.kind === 'gap' || (row?.kind === 'hunk' && (row.gap || revertsHunks))}
+  <HunkBar gap={row.gap} onreveal={changes.canReveal ? reveal : undefined}>
+    {#if row.kind === 'hunk' && revertsHunks}
+      {#if links}
+        <button onclick={() => edit(row.firstChange)}>{t.editor.openHunk}</button>
+        <span aria-hidden="true">·</span>
+      {/if}
+      <button onclick={() => revert(row.index)}>{t.changes.revertHunk}</button>
     {/if}
-    <button onclick={() => revert(row.index)}>{t.changes.revertHunk}</button>
-  </div>
+  </HunkBar>
 {:else if row}
   <DiffRowView
     {row}
@@ -145,12 +157,5 @@
   }
   .thread {
     padding: 8px 12px 8px 42px;
-  }
-  .hunk {
-    padding: 2px 10px 2px 60px;
-    font-size: 12px;
-  }
-  .hunk button:hover {
-    color: var(--text);
   }
 </style>

@@ -25,8 +25,10 @@
   </div>
 {/snippet}
 
-{#if row.kind === 'note' || row.kind === 'hunk'}
-  {#if row.text}<p class="note dim">{row.text}</p>{/if}
+{#if row.kind === 'note'}
+  <p class="note dim">{row.text}</p>
+{:else if row.kind === 'hunk' || row.kind === 'gap'}
+  {#if row.gap}<p class="note dim">{t.changes.unchanged(row.gap.to - row.gap.from + 1)}</p>{/if}
 {:else if row.kind === 'line'}
   {@render side(row.line)}
 {:else}
@@ -51,6 +53,13 @@
   }
   .removed {
     background: var(--removed);
+  }
+  .text :global(mark) {
+    background: color-mix(in srgb, var(--accent) 20%, transparent);
+    color: var(--text);
+  }
+  .removed :global(mark) {
+    background: color-mix(in srgb, var(--failed) 24%, transparent);
   }
   .none {
     background: var(--sidebar);

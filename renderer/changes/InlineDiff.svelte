@@ -8,7 +8,7 @@
 
   const { path, hunks }: { path: string; hunks: Hunk[] } = $props();
   const MOST_ROWS_AT_ONCE = 100;
-  const rows = $derived(diffRows(path, hunks, 'unified', true));
+  const rows = $derived(diffRows(path, hunks, 'unified', { whole: true }));
 </script>
 
 {#if rows.length > MOST_ROWS_AT_ONCE}

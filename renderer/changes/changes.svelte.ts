@@ -11,6 +11,7 @@ import {
   diffRows,
   firstChangeOf,
   type ChangeItem,
+  type Context,
   type DiffLayout,
   type DiffRow,
 } from './diff-rows';
@@ -19,6 +20,8 @@ interface Diff {
   /** The version of the file that the hunks were asked for. */
   version: string;
   hunks: Hunk[];
+  /** The whole file, once more of it than the hunks is wanted. */
+  lines?: string[];
   problem?: string;
   items: Partial<Record<DiffLayout, ChangeItem[]>>;
 }
@@ -26,6 +29,7 @@ interface Diff {
 export const diffLayout = new Stored<DiffLayout>('diffLayout', 'unified');
 
 const MOST_VIEWED = 1000;
+const IMAGE = /\.(png|jpe?g|gif|webp|svg)$/i;
 const markOf = ({ path, version }: ChangedFile) => `${path} ${version}`;
 const scopeOutsideWorktrees = new Stored<DiffScope>('changeScope', 'uncommitted');
 
@@ -69,6 +73,7 @@ export class Changes {
   readonly #scopeInWorktree: Stored<DiffScope>;
   readonly #diffs = new SvelteMap<string, Diff>();
   readonly #requestedVersions = new Map<string, string>();
+  readonly #revealed = new Map<string, Context['revealed']>();
   /** The files that the user has folded or unfolded by hand. */
   readonly #folds = new SvelteMap<string, boolean>();
   /** The version of each file that was marked as viewed. A new version is not viewed. */
@@ -117,6 +122,7 @@ export class Changes {
           if (this.byPath.has(path)) continue;
           this.#requestedVersions.delete(path);
           this.#diffs.delete(path);
+          this.#revealed.delete(path);
         }
       },
       (problem) => (this.state = { state: 'failed', problem }),
@@ -127,11 +133,34 @@ export class Changes {
   async load({ path, version, opaque }: ChangedFile): Promise<void> {
     if (opaque || this.#requestedVersions.get(path) === version) return;
     this.#requestedVersions.set(path, version);
-    const diff = await this.backend.call('changes/diff', { ...this.#common, path }).then(
-      (hunks): Diff => ({ version, hunks, items: {} }),
+    const params = { ...this.#common, path };
+    const diff = await Promise.all([
+      this.backend.call('changes/diff', params),
+      this.#revealed.has(path) ? this.backend.call('changes/lines', params) : undefined,
+    ]).then(
+      ([hunks, lines]): Diff => ({ version, hunks, lines, items: {} }),
       (error: unknown): Diff => ({ version, hunks: [], problem: messageOf(error), items: {} }),
     );
     if (this.#requestedVersions.get(path) === version) this.#diffs.set(path, diff);
+  }
+
+  get canReveal(): boolean {
+    return this.backend.may('changes/lines');
+  }
+
+  /** Shows unchanged lines, which stay shown as the file changes. */
+  async reveal(path: string, stretch: Context['revealed'][number]): Promise<void> {
+    const diff = this.#diffs.get(path);
+    if (!diff) return;
+    this.#revealed.set(path, [...(this.#revealed.get(path) ?? []), stretch]);
+    const lines =
+      diff.lines ?? (await this.backend.call('changes/lines', { ...this.#common, path }));
+    if (this.#diffs.get(path)?.hunks === diff.hunks)
+      this.#diffs.set(path, { ...diff, lines, items: {} });
+  }
+
+  images(path: string) {
+    return this.backend.call('changes/images', { ...this.#common, path });
   }
 
   /** Takes back a hunk, or the file, as it is on screen. */
@@ -175,6 +204,7 @@ export class Changes {
   #forget(): void {
     this.state = undefined;
     this.#diffs.clear();
+    this.#revealed.clear();
     this.#requestedVersions.clear();
   }
 
@@ -182,15 +212,28 @@ export class Changes {
     const { path, opaque } = file;
     const heading = { key: path, path };
     if (this.isFolded(file)) return [heading];
-    const item = (row: DiffRow, index = 0) => ({ key: `${path}\0${index}`, path, row });
-    const noted = (text: string) => [heading, item({ kind: 'note', text })];
+    // A gap keeps its key as it shrinks, and so its button keeps the keyboard.
+    const item = (row: DiffRow, index = 0) => ({
+      key: `${path}\0${'gap' in row && row.gap ? `gap ${row.index}` : index}`,
+      path,
+      row,
+    });
     if (opaque === 'permissions') return [heading];
-    if (opaque) return noted(t.changes.opaque[opaque]);
+    const hasImage = IMAGE.test(path) && (!opaque || opaque === 'binary' || opaque === 'huge');
+    const top = hasImage ? [heading, { key: `${path}\0image`, path, isImage: true }] : [heading];
+    const noted = (text: string) => [...top, item({ kind: 'note', text })];
+    if (opaque) return hasImage ? top : noted(t.changes.opaque[opaque]);
     const diff = this.#diffs.get(path);
     if (!diff) return noted(t.common.loading);
     if (diff.hunks.length === 0) return noted(diff.problem ?? t.changes.sameLines);
     const layout = diffLayout.value;
-    return (diff.items[layout] ??= [heading, ...diffRows(path, diff.hunks, layout).map(item)]);
+    const context = this.canReveal
+      ? { lines: diff.lines, revealed: this.#revealed.get(path) ?? [] }
+      : undefined;
+    return (diff.items[layout] ??= [
+      ...top,
+      ...diffRows(path, diff.hunks, layout, { context }).map(item),
+    ]);
   }
 }
 

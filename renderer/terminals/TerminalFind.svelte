@@ -32,7 +32,7 @@
   const options = $derived({
     decorations: {
       matchBackground: theme.shown === 'light' ? '#f3dfb4' : '#55472a',
-      activeMatchBackground: '#f0b840',
+      activeMatchBorder: '#f0b840',
       matchOverviewRuler: '#f0b840',
       activeMatchColorOverviewRuler: '#f0b840',
     },

@@ -3,6 +3,7 @@ import { choose, expect, test } from './window';
 
 test('the diff follows the folder, unified or split, and says what it cannot show', async ({
   open,
+  page,
 }) => {
   const window = await open({ files: { 'a.js': 'const a = 1;\n', 'gone.txt': 'bye\n' } });
   const { world, changes } = window;
@@ -25,6 +26,7 @@ test('the diff follows the folder, unified or split, and says what it cannot sho
     await expect(changes).toContainText(text);
   }
   await expect(changes.locator('.hljs-number')).toHaveText(['1', '2']);
+  await expect(changes.locator('mark')).toHaveText(['1', '2']);
   await window.button('Split').click();
   await expect(changes.locator('.pair').first()).toHaveText(/const a = 1;.*const a = 2;/);
   world.write('a.js', 'const a = 3;\n');
@@ -39,6 +41,31 @@ test('the diff follows the folder, unified or split, and says what it cannot sho
   );
   await expect(window.changes).toContainText('line 10');
   expect(await window.changes.locator('.line').count()).toBeLessThan(200);
+
+  // The lines around a hunk, which stay as the file changes.
+  const svg = (width) => `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="9"/>\n`;
+  world.write('z.svg', svg(10));
+  world.commit();
+  const edit = (from, to) => world.write('long.txt', world.read('long.txt').replace(from, to));
+  const line = (text) => changes.getByText(text, { exact: true }).last();
+  edit('line 50\n', 'line fifty\n');
+  await window.button('Show 20 lines above').click();
+  await expect(line('line 27')).toBeVisible();
+  edit('line 0\n', '');
+  await expect(changes).toContainText('23 unchanged lines');
+  await window.button('Comment on line 28').click();
+  await page.keyboard.type('Out here');
+  await expect(changes.getByRole('textbox')).toHaveValue('Out here');
+  await window.button('Cancel').click();
+
+  // Many files get a list, which leads to each.
+  for (let index = 0; index < 12; index++) world.write(`more/${index}.txt`, 'x\n'.repeat(300));
+  world.write('z.svg', svg(20));
+  await changes.getByRole('textbox', { name: 'Filter files' }).fill('z.s');
+  await changes.getByRole('group', { name: 'List of files' }).getByTitle('z.svg').click();
+  await expect(changes.locator('figcaption')).toHaveText(['Before · 10 × 9', 'After · 20 × 9']);
+  await expect(changes.getByRole('img', { name: 'After: z.svg' })).toBeInViewport();
+  expect(await window.barriers()).toEqual([]);
 });
 
 test('a terminal keeps its scrollback and its Ctrl keys, has tabs, takes a flood and is resized', async ({
@@ -62,6 +89,23 @@ test('a terminal keeps its scrollback and its Ctrl keys, has tabs, takes a flood
   await expect(window.screen).not.toContainText('kept-42');
   await window.type('exit');
   await expect(window.screen).toContainText('kept-42');
+
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.keyboard.type('Split the terminal to the right\n');
+  const [left, right] = [window.screen.first(), window.screen.last()];
+  await expect(window.terminal.getByRole('textbox').nth(1)).toBeFocused();
+  await page.keyboard.type('echo Pin-$((1 + 1)); seq 99; echo pin-$((1 + 1))\n');
+  await expect(right).toContainText('pin-2');
+  await expect(left).not.toContainText('pin');
+  await page.keyboard.press('Control+Shift+f');
+  await window.terminal.getByRole('textbox', { name: 'Find in the terminal' }).fill('pin-2');
+  await expect(window.terminal.getByRole('status')).toHaveText('2 of 2');
+  await page.keyboard.press('Enter');
+  await expect(right).toContainText('Pin-2');
+  await page.keyboard.press('Escape');
+  await page.keyboard.type('exit\n');
+  await expect(window.screen).toHaveCount(1);
+  await expect(window.terminal.getByRole('textbox')).toBeFocused();
 
   await window.type('seq 300000; echo end-$((1 + 1))');
   await expect(window.screen).toContainText('end-2');

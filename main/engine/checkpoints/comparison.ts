@@ -35,7 +35,7 @@ export function sinceChanges(store: Store, changes: FileChange[]): Comparison {
     cwd: store.cwd,
     diff: (options, paths) => (base.size > 0 ? diff(options, paths) : Promise.resolve('')),
     newFiles: () => Promise.resolve([...base.keys()].filter((path) => !base.get(path))),
-    blob: (id) => store.get(id),
+    blob: (id, firstBytes) => store.bytes(['cat-file', 'blob', id], { firstBytes }),
     checkedOut: (id) => store.get(id),
   };
 }

@@ -25,11 +25,17 @@ export type ChangesState =
   | { state: 'no_repository' }
   | { state: 'failed'; problem: Words };
 
+/** One side of a changed image: `null` where there is no such file, or else why it is not shown. */
+export type ImageSide = { mediaType: string; data: string } | 'huge' | 'no_image' | null;
+
 const common = { sessionId: id, scope: z.enum(DIFF_SCOPES) };
 
 export const changeCommands = {
   /** Only for a file in the current list of changes. */
   'changes/diff': define<Hunk[]>()('viewer', { ...common, path }),
+  /** All lines of such a file as it is now. Guests get no more of a file than its hunks. */
+  'changes/lines': define<string[]>()('owner', { ...common, path }),
+  'changes/images': define<Record<'before' | 'after', ImageSide>>()('viewer', { ...common, path }),
   /** Refused if the file is no longer at `version`. A redo takes it back. */
   'changes/revert': define()('owner', () => ({
     ...common,

@@ -28,6 +28,10 @@ export function createChanges(
   const commands = commandRoutes(changeCommands, {
     'changes/diff': async ({ sessionId, scope, path }) =>
       diffs.of(await sessions.get(sessionId), scope).hunks(path),
+    'changes/lines': async ({ sessionId, scope, path }) =>
+      diffs.of(await sessions.getInFolder(sessionId), scope).lines(path),
+    'changes/images': async ({ sessionId, scope, path }) =>
+      diffs.of(await sessions.getInFolder(sessionId), scope).images(path),
     'changes/revert': async ({ sessionId, scope, path, version, hunk }) =>
       diffs.of(await sessions.getInFolder(sessionId), scope).revert(path, version, hunk),
   });

@@ -13,7 +13,7 @@ import { kindOf } from '../../engine/checkpoints/snapshot-notes';
 import { FileHistory } from '../../engine/log/file-history';
 import type { Session } from '../../engine/session/session';
 import { encodingsIn } from '../../platform/files/declared-encodings';
-import { isPlainUtf8 } from '../../platform/files/encoding';
+import { decodeText, isPlainUtf8 } from '../../platform/files/encoding';
 import { liesBehindLink } from '../../platform/files/entries';
 import {
   contentOf,
@@ -28,7 +28,8 @@ import { byPath } from '../../platform/git/paths';
 import { currentBranch } from '../../platform/git/repository';
 import { sinceBase, sinceReview } from '../review';
 import { whileRestoring, writeRestore } from '../undo';
-import type { ChangesState, DiffScope } from './contract';
+import type { ChangesState, DiffScope, ImageSide } from './contract';
+import { imagesOf } from './images';
 
 const MOST_NAMED_OUTSIDE = 10;
 
@@ -70,8 +71,7 @@ class SessionDiff {
   }
 
   async file(path: string): Promise<ChangedFile> {
-    const file = this.#listed && this.#files.find((each) => each.path === path);
-    return file ?? this.#find(await this.#comparison(), path);
+    return (await this.#listing(path)).file;
   }
 
   async deleted(): Promise<ChangedFile[]> {
@@ -80,10 +80,22 @@ class SessionDiff {
   }
 
   async hunks(path: string): Promise<Hunk[]> {
-    const file = this.#files.find((each) => each.path === path);
-    if (file && this.#listed) return this.#hunksOf(this.#listed, file);
-    const comparison = await this.#comparison();
-    return this.#hunksOf(comparison, await this.#find(comparison, path));
+    const { comparison, file } = await this.#listing(path);
+    return this.#hunksOf(comparison, file);
+  }
+
+  async lines(path: string): Promise<string[]> {
+    const { comparison, file } = await this.#listing(path);
+    if (file.opaque || file.status === 'deleted') return [];
+    const onDisk = join(comparison.cwd, path);
+    const declared = await encodingsIn(this.host.workspace)(onDisk);
+    const { text = '' } = (await decodeText(await contentOf(onDisk), { declared })) ?? {};
+    return text === '' ? [] : text.replace(/\n$/, '').split('\n');
+  }
+
+  async images(path: string): Promise<Record<'before' | 'after', ImageSide>> {
+    const { comparison, file } = await this.#listing(path);
+    return imagesOf(comparison, file);
   }
 
   /** Takes back one hunk, or without one the whole file, if it is still the version that was shown. */
@@ -163,6 +175,13 @@ class SessionDiff {
     const kept = (await liesBehindLink(store.cwd, path)) ? 'other' : await singleFiles.keep(path);
     if (typeof kept !== 'string') return kept;
     throw CoppiceError.failed`Reverting ${path} could not be undone: it is a folder, lies behind a link, is secret or is too large to copy.`;
+  }
+
+  async #listing(path: string): Promise<{ comparison: Comparison; file: ChangedFile }> {
+    const file = this.#files.find((each) => each.path === path);
+    if (file && this.#listed) return { comparison: this.#listed, file };
+    const comparison = await this.#comparison();
+    return { comparison, file: await this.#find(comparison, path) };
   }
 
   async #find(comparison: Comparison, path: string): Promise<ChangedFile> {

@@ -7,6 +7,8 @@ import type { SessionLog } from '../../engine/log/log';
 import { imagesCommands } from './contract';
 import { readImages } from './reading';
 
+export { imageIn, MOST_BYTES } from './reading';
+
 export function createImages({ sessions }: EngineApi): Feature {
   const commands = commandRoutes(imagesCommands, {
     async 'images/named'({ sessionId, source }, caller) {

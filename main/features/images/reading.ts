@@ -64,7 +64,7 @@ async function within(folder: string, written: string) {
   return real && isInside(root, real) ? { root, written, real } : undefined;
 }
 
-function imageIn(bytes: Buffer): Pick<NamedImage, 'mediaType' | 'data'> | undefined {
+export function imageIn(bytes: Buffer): Pick<NamedImage, 'mediaType' | 'data'> | undefined {
   const mediaType = imageTypeOf(bytes);
   if (mediaType) return { mediaType, data: bytes.toString('base64') };
   const start = bytes.toString('utf8', 0, SVG_START_BYTES).replace(SVG_PROLOGUE, '');

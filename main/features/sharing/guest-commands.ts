@@ -48,6 +48,14 @@ export const GUEST_COMMANDS: { [Name in CommandName]?: CommandReach<Name> } = {
     check: ({ sessionId, scope, path }, guest) => checkChanged(guest, sessionId, [scope], path),
   },
 
+  'changes/images': {
+    within: 'session',
+    async check({ sessionId, scope, path }, guest) {
+      await checkChanged(guest, sessionId, [scope], path);
+      const { coversOutput } = await (await guest.rulesOf(sessionId)).current();
+      if (coversOutput) throw forbidden(WITHHELD);
+    },
+  },
   'files/read': {
     within: 'session',
     async check({ sessionId, path, encoding }, guest) {

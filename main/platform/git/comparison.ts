@@ -12,7 +12,8 @@ export interface Comparison {
   diff(options: string[], paths?: string[]): Promise<string>;
   /** The files that the base does not know. Some may be gone. */
   newFiles(): Promise<string[]>;
-  blob(id: string): Promise<Buffer>;
+  /** With `firstBytes`, reading may stop once it has that many. */
+  blob(id: string, firstBytes?: number): Promise<Buffer>;
   /** The blob as it would be written to that path, with line ends converted. */
   checkedOut(id: string, path: string): Promise<Buffer>;
 }
@@ -58,7 +59,7 @@ export function between(git: Git, from: string, to: string): Comparison {
 
 function blobsIn(git: Git): Pick<Comparison, 'blob' | 'checkedOut'> {
   return {
-    blob: (id) => git.bytes(['cat-file', 'blob', id]),
+    blob: (id, firstBytes) => git.bytes(['cat-file', 'blob', id], { firstBytes }),
     // For a revert, which the user has asked for. Without its filters, git would give an LFS pointer.
     checkedOut: (id, path) => git.asUser.bytes(['cat-file', '--filters', `--path=${path}`, id]),
   };

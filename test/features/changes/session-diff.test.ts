@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
@@ -44,6 +44,7 @@ test.each(['utf8', 'utf16le', 'utf16be', 'shiftjis'])(
       2,
       expect.arrayContaining(['+日本語の行 18 変更\r']),
     ]);
+    expect(`${(await agent.call('changes/lines', common)).join('\n')}\n`).toBe(changedAt(0, 18));
     await agent.call('changes/revert', { ...common, version, hunk: 0 });
     expect(readFileSync(agent.world.path(path))).toEqual(encode(changedAt(18)));
     await expect(agent.call('changes/revert', { ...common, version, hunk: 0 })).rejects.toThrow(
@@ -120,4 +121,33 @@ test.each([
     expect(bytes).toEqual(base);
   });
   await fc.assert(property, { numRuns: 25 });
+});
+
+test.each(['uncommitted', 'turn'])('an image is given before and after (%s)', async (scope) => {
+  const png = (rest) =>
+    Buffer.concat([Buffer.from('89504e470d0a1a0a0000', 'hex'), Buffer.from(rest)]);
+  const huge = png('x'.repeat(8_000_000));
+  const command =
+    'cp b.png a.png; mv b.png moved.txt; rm gone.png; cp a.png huge.png; echo hi > text.png';
+  const agent = await startAgent({
+    files: {
+      'a.png': png('old'),
+      'b.png': png('new'),
+      'gone.png': png('bye'),
+      'huge.png': huge,
+      'same.png': png(''),
+    },
+    script: [calls('bash', { command }), says('Done')],
+  });
+  await agent.run('Draw');
+  const images = (path) => agent.call('changes/images', { scope, path });
+  const shown = (rest) => ({ mediaType: 'image/png', data: png(rest).toString('base64') });
+  expect(await images('a.png')).toEqual({ before: shown('old'), after: shown('new') });
+  expect(await images('gone.png')).toEqual({ before: shown('bye'), after: null });
+  expect(await images('text.png')).toEqual({ before: null, after: 'no_image' });
+  expect(await images('huge.png')).toEqual({ before: 'huge', after: shown('new') });
+  await expect(images('same.png')).rejects.toThrow('has no changes');
+  if (scope === 'turn' || process.platform === 'win32') return;
+  symlinkSync('same.png', agent.world.path('link.png'));
+  expect(await images('link.png')).toEqual({ before: null, after: 'no_image' });
 });

@@ -8,7 +8,7 @@ import { startProject } from '../../support/worktrees';
 import { calls, jsonLines, says } from '../../support/world';
 import { add, cast as castTeam, CREATE, does } from '../teams/support';
 
-const VIEWER = `changes changes/diff check/output checks conflicts images/named landings overview presence review
+const VIEWER = `changes changes/diff changes/images check/output checks conflicts images/named landings overview presence review
   session session/figures session/image session/page sharing/welcome teams terminals/shared worktrees`;
 const REVIEWER = `${VIEWER} comments/add comments/begin comments/delete comments/resolve proposal/add
   proposal/drop proposals review/signOff`;

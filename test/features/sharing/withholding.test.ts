@@ -64,6 +64,10 @@ test('a read rule withholds a file wherever it shows, also in what came before t
   expect((await diff('open.txt'))[0].lines).toContain('+visible');
   for (const path of ['secrets/old.txt', 'secrets/new.txt', 'moved.txt'])
     await expect(diff(path)).rejects.toThrow('Withheld');
+  for (const path of ['secrets/new.txt', 'open.txt'])
+    await expect(guest.call('changes/images', { sessionId, scope, path })).rejects.toThrow(
+      'Withheld',
+    );
   await expect(guest.call('comments/begin', { sessionId, ...spot })).rejects.toThrow('Withheld');
   const [image] = agent.rows.flatMap(({ outcome }) => outcome?.images ?? []);
   expect((await agent.call('session/image', image)).data).toBe(TINY_PNG);
